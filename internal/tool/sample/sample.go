@@ -1,0 +1,206 @@
+// Package sample reads the JSON messages in a user's files.
+//
+// [Reader] streams the messages of one input; [Load] draws a seeded sample
+// from many. Both accept what editors, shells and compressors do to a file,
+// and explain what is wrong with one that is not JSON. Messages come out
+// minified and otherwise as written.
+package sample
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The limits on one message, and the default size of a sample.
+const (
+	MaxMessageBytes = 64 << 20 // once minified
+	MaxDepth        = 1000
+
+	DefaultMaxMessages = 2000
+	DefaultMaxBytes    = 64 << 20
+)
+
+// Options says how to read. The zero value is ready to use.
+type Options struct {
+	Whole   bool // keep a top-level array of objects as one message
+	SkipBad bool // count and leave out what is not JSON, and go on
+
+	// The rest concerns Load alone.
+	Seed        uint64
+	MaxMessages int       // DefaultMaxMessages if zero
+	MaxBytes    int64     // DefaultMaxBytes if zero; one message is always kept
+	Stdin       io.Reader // what the path "-" reads; os.Stdin if nil
+}
+
+// An Origin is the place where a message starts.
+type Origin struct {
+	File string
+	Line int
+}
+
+// String returns file:line, safe to print whatever the file is called.
+func (o Origin) String() string { return printable(o.File) + ":" + strconv.Itoa(o.Line) }
+
+// A Set is a sample of messages, in the order of the input.
+type Set struct {
+	Messages [][]byte
+	Origins  []Origin // one for each message
+	Total    int      // good messages in the input, sampled or not
+	Skipped  int      // bad lines or messages left out by SkipBad
+	Notes    []string // sentences to show the user
+}
+
+// Hash identifies the messages and their order, wherever they came from.
+func (s *Set) Hash() string {
+	h := sha256.New()
+	for _, m := range s.Messages {
+		h.Write(m)
+		h.Write([]byte{'\n'}) // a minified message holds none
+	}
+	return hex.EncodeToString(h.Sum(nil)[:8])
+}
+
+// Load reads every message in the given files and folders, where "-" is
+// standard input, and returns a uniform sample within the limits of o. It holds
+// only the sample and one more message in memory. Input that is not JSON gives
+// an [*Error], and input without any message is an error too.
+func Load(ctx context.Context, paths []string, o Options) (*Set, error) {
+	files, notes, err := expand(paths)
+	if err != nil {
+		return nil, err
+	}
+	l := loader{
+		options: o,
+		kept:    newReservoir(o.Seed, cmp.Or(o.MaxMessages, DefaultMaxMessages), cmp.Or(o.MaxBytes, DefaultMaxBytes)),
+	}
+	for _, file := range files {
+		if err := l.read(ctx, file); err != nil {
+			return nil, err
+		}
+	}
+	set := l.finish()
+	switch {
+	case len(set.Messages) > 0:
+		set.Notes = append(notes, l.notes(set)...)
+		return set, nil
+	case l.stats.FirstBad != nil:
+		return nil, fmt.Errorf("no message is left after skipping the bad ones; the first: %w", l.stats.FirstBad)
+	case len(files) == 1:
+		return nil, fmt.Errorf("%s is empty: it holds no JSON message", printable(displayName(files[0])))
+	}
+	return nil, errors.New("the input is empty: it holds no JSON message")
+}
+
+type loader struct {
+	options     Options
+	kept        *reservoir
+	stats       Stats
+	firstSplit  string // the first file in which an array was split
+	total       int
+	emptyArrays int
+}
+
+func (l *loader) read(ctx context.Context, file string) error {
+	in, err := open(ctx, file, l.options.Stdin)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	r := NewReader(ctx, in, displayName(file), l.options)
+	defer r.Close()
+	for {
+		message, origin, err := r.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return err
+		}
+		l.total++
+		if isEmptyArray(message) {
+			l.emptyArrays++
+		}
+		l.kept.offer(message, origin)
+	}
+	stats := r.Stats()
+	if l.stats.Arrays == 0 {
+		l.firstSplit = displayName(file)
+	}
+	l.stats.Arrays += stats.Arrays
+	l.stats.Elements += stats.Elements
+	l.stats.Skipped += stats.Skipped
+	l.stats.FirstBad = cmp.Or(l.stats.FirstBad, stats.FirstBad)
+	return nil
+}
+
+func isEmptyArray(message []byte) bool { return string(message) == "[]" }
+
+func (l *loader) finish() *Set {
+	set := &Set{Total: l.total, Skipped: l.stats.Skipped}
+	entries := l.kept.inOrder()
+	// Beside arrays that were split, an empty one is a batch of no messages.
+	if l.stats.Elements > 0 && slices.ContainsFunc(entries, func(e entry) bool { return !isEmptyArray(e.message) }) {
+		entries = slices.DeleteFunc(entries, func(e entry) bool { return isEmptyArray(e.message) })
+		set.Total -= l.emptyArrays
+	}
+	for _, e := range entries {
+		set.Messages = append(set.Messages, e.message)
+		set.Origins = append(set.Origins, e.origin)
+	}
+	return set
+}
+
+func (l *loader) notes(set *Set) []string {
+	var notes []string
+	switch split := count(l.stats.Elements, "message"); {
+	case l.stats.Arrays == 1:
+		notes = append(notes, fmt.Sprintf("The top-level array in %s counts as %s; --whole keeps it as one.", printable(l.firstSplit), split))
+	case l.stats.Arrays > 1:
+		notes = append(notes, fmt.Sprintf("%s count as %s; --whole keeps each as one.", count(l.stats.Arrays, "top-level array"), split))
+	}
+	if set.Skipped > 0 {
+		notes = append(notes, fmt.Sprintf("Skipped %s, starting with %v.", count(set.Skipped, "bad record"), l.stats.FirstBad))
+	}
+	if len(set.Messages) < set.Total {
+		notes = append(notes, fmt.Sprintf("Sampled %s of %s (seed %d).", thousands(len(set.Messages)), count(set.Total, "message"), l.options.Seed))
+	}
+	// A quoted title or a row count is valid JSON, and would widen the root type unnoticed.
+	isObject := func(m []byte) bool { return m[0] == '{' }
+	odd := slices.IndexFunc(set.Messages, func(m []byte) bool { return !isObject(m) })
+	if odd >= 0 && slices.ContainsFunc(set.Messages, isObject) {
+		notes = append(notes, fmt.Sprintf("The message at %v is not an object, though others are; remove it if it is a title or a total.", set.Origins[odd]))
+	}
+	return notes
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return thousands(n) + " " + noun
+}
+
+func thousands(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", thousands(n/1000), n%1000)
+}
+
+// printable quotes a file name only if a terminal would act on part of it.
+func printable(name string) string {
+	if !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return strconv.Quote(name)
+	}
+	return name
+}
