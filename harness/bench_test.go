@@ -1,0 +1,136 @@
+// Package harness_test measures the standard workloads as plain Go benchmarks,
+// for use with a profiler. Scores come from "wirefit suite", which gives every
+// codec a process of its own and also generates easyjson's code.
+package harness_test
+
+import (
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/wirefit/wirefit/harness/codec"
+	"github.com/wirefit/wirefit/harness/corpus"
+	"github.com/wirefit/wirefit/harness/peer/goccy"
+	"github.com/wirefit/wirefit/harness/peer/jsoniter"
+	"github.com/wirefit/wirefit/harness/peer/jsonv2"
+	"github.com/wirefit/wirefit/harness/peer/segmentio"
+	"github.com/wirefit/wirefit/harness/peer/sonic"
+	"github.com/wirefit/wirefit/harness/peer/stdjson"
+	"github.com/wirefit/wirefit/harness/peer/wirefitjson"
+	"github.com/wirefit/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/harness/runner"
+	"github.com/wirefit/wirefit/harness/workload"
+	"github.com/wirefit/wirefit/internal/tool/jsondiff"
+)
+
+const seed = 1
+
+var codecs = []struct {
+	name string
+	codec.Codec
+}{
+	{"wirefit", wirefitjson.Codec},
+	{"std", stdjson.Codec},
+	{"v2", jsonv2.Codec},
+	{"jsoniter", jsoniter.Codec},
+	{"sonic", sonic.Codec},
+	{"goccy", goccy.Codec},
+	{"segmentio", segmentio.Codec},
+}
+
+var operations = []struct {
+	name     string
+	rotation func(runner.Work, uint64) (*runner.Rotation, error)
+}{
+	{"decode", func(w runner.Work, seed uint64) (*runner.Rotation, error) { return w.Decoding(seed), nil }},
+	{"encode", runner.Work.Encoding},
+}
+
+// BenchmarkJSON has sub-benchmarks named workload/operation/codec.
+func BenchmarkJSON(b *testing.B) {
+	ballast := runner.NewBallast(protocol.DefaultLiveHeap)
+	for _, w := range workload.All() {
+		b.Run(w.Name, func(b *testing.B) {
+			messages := load(b, w)
+			for _, op := range operations {
+				for _, c := range codecs {
+					b.Run(op.name+"/"+c.name, func(b *testing.B) {
+						r, err := op.rotation(work(w, c.Codec, messages), seed)
+						if err != nil {
+							b.Fatal(err)
+						}
+						step(b, r) // the first call may compile
+						runtime.GC()
+						b.ReportAllocs()
+						b.SetBytes(int64(r.MeanSize()))
+						for b.Loop() {
+							step(b, r)
+						}
+					})
+				}
+			}
+		})
+	}
+	runtime.KeepAlive(ballast)
+}
+
+// TestJSON runs the benchmark's bodies. Every codec must keep the meaning of
+// the messages, and Wirefit must give encoding/json's very bytes.
+func TestJSON(t *testing.T) {
+	for _, w := range workload.All() {
+		t.Run(w.Name, func(t *testing.T) {
+			t.Parallel()
+			messages := load(t, w)
+			for _, c := range codecs {
+				t.Run(c.name, func(t *testing.T) {
+					testWork(t, work(w, c.Codec, messages), c.name == "wirefit")
+				})
+			}
+		})
+	}
+}
+
+func testWork(t *testing.T, w runner.Work, exact bool) {
+	_, err := w.Check(func(o protocol.Output) {
+		changes, err := jsondiff.Compare(o.Reference, o.JSON)
+		if exact || err != nil || len(changes) > 0 {
+			t.Fatalf("%s of message %d differs from encoding/json: %v, %v", o.Operation, o.Message, changes[:min(len(changes), 3)], err)
+		}
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, op := range operations {
+		r, err := op.rotation(w, seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		step(t, r)
+	}
+}
+
+func step(tb testing.TB, r *runner.Rotation) {
+	if _, err := r.Step(); err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func work(w workload.Workload, c codec.Codec, messages [][]byte) runner.Work {
+	if w.Stream {
+		c = c.Streaming()
+	}
+	return runner.Work{Codec: c, New: w.New, Messages: messages}
+}
+
+func load(tb testing.TB, w workload.Workload) [][]byte {
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	messages, err := corpus.Messages(w, strings.TrimSpace(string(goroot)), seed)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return messages
+}

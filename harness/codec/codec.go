@@ -1,0 +1,37 @@
+// Package codec gives every library, Wirefit's own included, the same shape.
+package codec
+
+import (
+	"bytes"
+	"io"
+)
+
+// A Codec adapts one library in one configuration. Its functions receive a
+// pointer to a value, and return [errors.ErrUnsupported] for a type that the
+// library cannot take at all.
+type Codec struct {
+	Marshal   func(v any) ([]byte, error)
+	Unmarshal func(data []byte, v any) error
+
+	// Encode and Decode make a fresh Encoder or Decoder and use it once.
+	Encode func(w io.Writer, v any) error
+	Decode func(r io.Reader, v any) error
+
+	// Engine names the implementation in use, if the library chooses one at
+	// start-up.
+	Engine string
+}
+
+// Streaming returns a Codec whose Marshal and Unmarshal go through c's Encode
+// and Decode, as an HTTP handler does.
+func (c Codec) Streaming() Codec {
+	c.Marshal = func(v any) ([]byte, error) {
+		var buf bytes.Buffer
+		err := c.Encode(&buf, v)
+		return buf.Bytes(), err
+	}
+	c.Unmarshal = func(data []byte, v any) error {
+		return c.Decode(bytes.NewReader(data), v)
+	}
+	return c
+}

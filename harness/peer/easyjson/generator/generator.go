@@ -1,0 +1,44 @@
+// Package generator runs easyjson's code generator.
+package generator
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"reflect"
+	"slices"
+
+	"github.com/mailru/easyjson/gen"
+)
+
+// Main prints a file for the package that declares the listed types. The easyjson
+// command does the same through a program that it writes and runs.
+func Main(types map[string]func() any) {
+	g := gen.NewGenerator("generated.go")
+	// Without MarshalJSON and UnmarshalJSON, encoding/json stays an independent
+	// referee on this copy of the types.
+	g.NoStdMarshalers()
+	declared := false
+	for _, name := range slices.Sorted(maps.Keys(types)) {
+		v := types[name]()
+		t := reflect.TypeOf(v).Elem()
+		if t.PkgPath() == "" || t.Kind() == reflect.Interface || t.Kind() == reflect.Pointer {
+			continue // cannot have methods
+		}
+		g.SetPkg(path.Base(t.PkgPath()), t.PkgPath())
+		g.Add(v)
+		declared = true
+	}
+	if !declared {
+		fail("it needs a declared struct, slice or map type")
+	}
+	if err := g.Run(os.Stdout); err != nil {
+		fail(err.Error())
+	}
+}
+
+func fail(reason string) {
+	fmt.Fprintln(os.Stderr, reason)
+	os.Exit(1)
+}

@@ -1,0 +1,17 @@
+// Package stdjson adapts encoding/json.
+package stdjson
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/wirefit/wirefit/harness/codec"
+)
+
+// Codec is the library with its defaults.
+var Codec = codec.Codec{
+	Marshal:   json.Marshal,
+	Unmarshal: json.Unmarshal,
+	Encode:    func(w io.Writer, v any) error { return json.NewEncoder(w).Encode(v) },
+	Decode:    func(r io.Reader, v any) error { return json.NewDecoder(r).Decode(v) },
+}

@@ -1,0 +1,30 @@
+// This file stands in for go.mod when the harness is built, which keeps the peers
+// out of the requirements of everyone who imports the library. In the checkout,
+// pass it to the go command as -modfile=harness/peers.mod.
+module github.com/wirefit/wirefit
+
+go 1.26.0
+
+require (
+	github.com/bytedance/sonic v1.16.0
+	github.com/go-json-experiment/json v1.27.2
+	github.com/goccy/go-json v0.12.0
+	github.com/json-iterator/go v1.1.12
+	github.com/klauspost/compress v1.21.0
+	github.com/mailru/easyjson v0.9.2
+	github.com/segmentio/encoding v0.5.4
+	golang.org/x/sys v0.51.0
+)
+
+require (
+	github.com/bytedance/gopkg v0.1.3 // indirect
+	github.com/bytedance/sonic/loader v0.5.3 // indirect
+	github.com/cloudwego/base64x v0.1.6 // indirect
+	github.com/josharian/intern v1.0.0 // indirect
+	github.com/klauspost/cpuid/v2 v2.2.9 // indirect
+	github.com/modern-go/concurrent v0.0.0-20180228061459-e0a39a4cb421 // indirect
+	github.com/modern-go/reflect2 v1.0.2 // indirect
+	github.com/segmentio/asm v1.1.3 // indirect
+	github.com/twitchyliquid64/golang-asm v0.15.1 // indirect
+	golang.org/x/arch v0.0.0-20210923205945-b76863e36670 // indirect
+)

@@ -1,0 +1,148 @@
+package runner
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/metrics"
+	"time"
+
+	"github.com/wirefit/wirefit/harness/cputime"
+	"github.com/wirefit/wirefit/harness/protocol"
+)
+
+const (
+	// batchBytes of messages pass between two looks at the clock and the
+	// collector: enough to hide the look, and under 1% of a collection cycle.
+	batchBytes = 64 << 10
+
+	// A codec that allocates little may take seconds to cause a collection. Once
+	// its window has lasted this many times as long as a collection takes, the
+	// collection is forced instead, which overcharges it by 1/patience at most.
+	patience = 30
+)
+
+func (w Work) time(seed uint64, least time.Duration) (decode, encode protocol.Timing, err error) {
+	if decode, err = measure(w.Decoding(seed), least); err != nil {
+		return decode, encode, fmt.Errorf("decode: %w", err)
+	}
+	encoding, err := w.Encoding(seed)
+	if err == nil {
+		encode, err = measure(encoding, least)
+	}
+	if err != nil {
+		return decode, encode, fmt.Errorf("encode: %w", err)
+	}
+	return decode, encode, nil
+}
+
+// measure times the first call, warms up, and times one window.
+func measure(r *Rotation, least time.Duration) (protocol.Timing, error) {
+	start := time.Now()
+	if _, err := r.Step(); err != nil {
+		return protocol.Timing{}, err
+	}
+	first := time.Since(start)
+	// Codecs compile lazily, so warming up means seeing every message.
+	for r.next != 0 || time.Since(start) < least/8 {
+		if _, err := r.Step(); err != nil {
+			return protocol.Timing{}, err
+		}
+	}
+	timing, err := window(r, least)
+	timing.FirstCall = float64(first)
+	return timing, err
+}
+
+// window runs from the end of one collection to the end of a later one. On small
+// messages a collection costs as much as thousands of calls, so a window of
+// fixed length would swing with each one that it caught or missed; whole cycles
+// charge every call its share. The window also lasts for at least the given time
+// and covers every message.
+func window(r *Rotation, least time.Duration) (protocol.Timing, error) {
+	limit := max(least, patience*settleHeap())
+	var before, after runtime.MemStats
+	cycles := newCycleWatch()
+	runtime.ReadMemStats(&before)
+	start, startCPU := time.Now(), cputime.Now()
+
+	var done int64
+	for {
+		for batchEnd := done + batchBytes; done < batchEnd; {
+			size, err := r.Step()
+			if err != nil {
+				return protocol.Timing{}, err
+			}
+			done += int64(size)
+		}
+		collected, elapsed := cycles.advanced(), time.Since(start)
+		if elapsed < least || done < int64(r.total) {
+			continue
+		}
+		if collected {
+			break
+		}
+		if elapsed >= limit {
+			runtime.GC()
+			break
+		}
+	}
+
+	cpu, wall := cputime.Now()-startCPU, time.Since(start)
+	runtime.ReadMemStats(&after)
+	// The last pass is partial. Counting bytes keeps it from mattering whether
+	// it held the large messages or the small.
+	messages := float64(done) / r.MeanSize()
+	return protocol.Timing{
+		CPU:         float64(cpu) / messages,
+		Wall:        float64(wall) / messages,
+		Allocs:      float64(after.Mallocs-before.Mallocs) / messages,
+		Bytes:       float64(after.TotalAlloc-before.TotalAlloc) / messages,
+		Collections: float64(after.NumGC - before.NumGC),
+	}, nil
+}
+
+// settleHeap ends a collection cycle and returns the CPU time that this took. It
+// leaves the heap with the pages that the next cycle needs, as they are in a
+// service that has run for a while.
+func settleHeap() time.Duration {
+	cost := collect()
+	var m runtime.MemStats
+	runtime.ReadMemStats(&m)
+	// The bound is for GOGC=off, where the goal is infinite.
+	goal := min(m.NextGC, 8*m.HeapAlloc)
+	if m.HeapSys-m.HeapReleased >= goal {
+		return cost
+	}
+	filler := make([]byte, goal+goal/8-m.HeapAlloc)
+	for i := 0; i < len(filler); i += os.Getpagesize() {
+		filler[i] = 1
+	}
+	return collect()
+}
+
+func collect() time.Duration {
+	start := cputime.Now()
+	runtime.GC()
+	return cputime.Now() - start
+}
+
+// A cycleWatch notices finished collections without stopping the world.
+type cycleWatch struct {
+	sample [1]metrics.Sample
+	seen   uint64
+}
+
+func newCycleWatch() *cycleWatch {
+	w := &cycleWatch{sample: [1]metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}}}
+	w.advanced()
+	return w
+}
+
+// advanced reports whether a collection has finished since the last call.
+func (w *cycleWatch) advanced() bool {
+	metrics.Read(w.sample[:])
+	last := w.seen
+	w.seen = w.sample[0].Value.Uint64()
+	return w.seen != last
+}

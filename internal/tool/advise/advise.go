@@ -1,0 +1,60 @@
+// Package advise draws conclusions from what the lab measured: who is fastest,
+// who ties, how far the figures can be trusted, and the suite's score.
+package advise
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/wirefit/wirefit/internal/tool/lab"
+)
+
+// An Operation is something that codecs are ranked by.
+type Operation string
+
+// The operations.
+const (
+	Decode    Operation = "decode"
+	Encode    Operation = "encode"
+	RoundTrip Operation = "both" // one of each
+)
+
+// CPU returns the time that a timed codec takes for the operation.
+func (op Operation) CPU(m lab.Measurement) lab.Estimate {
+	switch op {
+	case Decode:
+		return m.Decode.CPU
+	case Encode:
+		return m.Encode.CPU
+	}
+	sums := slices.Clone(m.Decode.CPU.Rounds)
+	for i, encode := range m.Encode.CPU.Rounds {
+		sums[i] += encode
+	}
+	return lab.NewEstimate(sums)
+}
+
+// Sorted returns the timed codecs, fastest first.
+func (op Operation) Sorted(codecs []lab.Measurement) []lab.Measurement {
+	timed := slices.DeleteFunc(slices.Clone(codecs), func(m lab.Measurement) bool { return !m.Status.Timed() })
+	slices.SortStableFunc(timed, func(a, b lab.Measurement) int {
+		return cmp.Compare(op.CPU(a).Median, op.CPU(b).Median)
+	})
+	return timed
+}
+
+// canWin is the one rule of eligibility, for Wirefit as for its peers.
+func canWin(m lab.Measurement) bool { return m.Status == lab.OK && m.Strict }
+
+// Fastest names the fastest strict codec that kept the data intact, followed by
+// those that cannot be told from it. It is empty if no codec qualifies.
+func (op Operation) Fastest(codecs []lab.Measurement) []string {
+	ranked := slices.DeleteFunc(op.Sorted(codecs), func(m lab.Measurement) bool { return !canWin(m) })
+	names := []string{}
+	for i, m := range ranked {
+		if i == 0 || op.CPU(m).Ties(op.CPU(ranked[0])) {
+			names = append(names, m.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,120 @@
+package advise
+
+import (
+	"math"
+	"slices"
+
+	"github.com/wirefit/wirefit/internal/tool/lab"
+)
+
+// A Score sets Wirefit's codec for one format against the fastest peer of each
+// workload.
+type Score struct {
+	Format string `json:"format"`
+	// Decode and Encode are nil unless every row was scored: a row that goes
+	// badly cannot improve the score by dropping out.
+	Decode *Total `json:"decode"`
+	Encode *Total `json:"encode"`
+	Rows   []Row  `json:"rows"`
+}
+
+// A Total is the score for one operation.
+type Total struct {
+	Score    float64 `json:"score"` // the geometric mean of the rows' ratios
+	Low      float64 `json:"low"`   // the interval of that mean, taken round by round
+	High     float64 `json:"high"`
+	Worst    float64 `json:"worst"`
+	WorstRow string  `json:"worst_row"`
+}
+
+// A Row is one workload's part in a score.
+type Row struct {
+	Workload string `json:"workload"`
+	Unscored string `json:"unscored,omitempty"` // why Decode and Encode are nil
+	Decode   *Match `json:"decode,omitempty"`
+	Encode   *Match `json:"encode,omitempty"`
+}
+
+// A Match is Wirefit against the fastest strict peer that kept the data intact.
+type Match struct {
+	Ratio float64 `json:"ratio"` // the peer's time over Wirefit's
+	Peer  string  `json:"peer"`
+	Tie   bool    `json:"tie"`
+	// PassedOver names strict peers that were faster than Peer but changed the data.
+	PassedOver []string `json:"passed_over,omitempty"`
+
+	Ours   lab.Estimate `json:"-"`
+	Theirs lab.Estimate `json:"-"`
+}
+
+// NewScore scores one format.
+func NewScore(format string, workloads []lab.WorkloadResult) Score {
+	s := Score{Format: format}
+	complete := true
+	for _, w := range workloads {
+		row := newRow(format, w)
+		complete = complete && row.Unscored == ""
+		s.Rows = append(s.Rows, row)
+	}
+	if complete {
+		s.Decode = total(s.Rows, func(r Row) *Match { return r.Decode })
+		s.Encode = total(s.Rows, func(r Row) *Match { return r.Encode })
+	}
+	return s
+}
+
+func newRow(format string, w lab.WorkloadResult) Row {
+	var ours *lab.Measurement
+	var peers []lab.Measurement
+	for _, m := range w.Codecs {
+		switch {
+		case m.Format != format:
+		case m.Ours:
+			ours = &m
+		case m.Strict:
+			peers = append(peers, m)
+		}
+	}
+	row := Row{Workload: w.Name}
+	switch {
+	case ours == nil:
+		row.Unscored = "Wirefit's codec was not selected"
+	case !canWin(*ours):
+		row.Unscored = ours.Name + ": " + string(ours.Status)
+	case !slices.ContainsFunc(peers, canWin):
+		row.Unscored = "no strict peer kept the data intact"
+	default:
+		row.Decode, row.Encode = newMatch(Decode, *ours, peers), newMatch(Encode, *ours, peers)
+	}
+	return row
+}
+
+func newMatch(op Operation, ours lab.Measurement, peers []lab.Measurement) *Match {
+	peers = op.Sorted(peers)
+	best := slices.IndexFunc(peers, canWin)
+	m := &Match{Peer: peers[best].Name, Ours: op.CPU(ours), Theirs: op.CPU(peers[best])}
+	m.Ratio, m.Tie = m.Theirs.Median/m.Ours.Median, m.Ours.Ties(m.Theirs)
+	for _, faster := range peers[:best] {
+		m.PassedOver = append(m.PassedOver, faster.Name)
+	}
+	return m
+}
+
+func total(rows []Row, match func(Row) *Match) *Total {
+	t := &Total{Score: 1, Worst: math.Inf(1)}
+	weight := 1 / float64(len(rows))
+	rounds := slices.Repeat([]float64{1}, len(match(rows[0]).Ours.Rounds))
+	for _, row := range rows {
+		m := match(row)
+		t.Score *= math.Pow(m.Ratio, weight)
+		for i := range rounds {
+			rounds[i] *= math.Pow(m.Theirs.Rounds[i]/m.Ours.Rounds[i], weight)
+		}
+		if m.Ratio < t.Worst {
+			t.Worst, t.WorstRow = m.Ratio, row.Workload
+		}
+	}
+	interval := lab.NewEstimate(rounds)
+	t.Low, t.High = min(interval.Low, t.Score), max(interval.High, t.Score)
+	return t
+}

@@ -1,0 +1,79 @@
+package advise
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/wirefit/wirefit/internal/tool/lab"
+)
+
+const (
+	fewMessages = 16   // a branch predictor can learn this many small messages
+	noisy       = 0.10 // a codec's difference from itself that deserves a warning
+	starved     = 1.25 // wall time over CPU time that shows a wait for a core
+)
+
+// Noise is how much a codec differed from itself when measured twice, as a
+// fraction of its median time. With several workloads it is the median over them.
+type Noise struct {
+	Codec  string  `json:"codec"`
+	Decode float64 `json:"decode"`
+	Encode float64 `json:"encode"`
+}
+
+// MeasureNoise compares the control with its original. It returns nil if there
+// was no control.
+func MeasureNoise(workloads []lab.WorkloadResult) *Noise {
+	var name string
+	var decode, encode []float64
+	for _, w := range workloads {
+		i := slices.IndexFunc(w.Codecs, func(m lab.Measurement) bool {
+			return w.Control != nil && m.Name == w.Control.Name && m.Status.Timed()
+		})
+		if i < 0 {
+			continue
+		}
+		gap := func(op Operation) float64 {
+			return math.Abs(op.CPU(*w.Control).Median/op.CPU(w.Codecs[i]).Median - 1)
+		}
+		name, decode, encode = w.Control.Name, append(decode, gap(Decode)), append(encode, gap(Encode))
+	}
+	if name == "" {
+		return nil
+	}
+	return &Noise{Codec: name, Decode: lab.NewEstimate(decode).Median, Encode: lab.NewEstimate(encode).Median}
+}
+
+// SampleWarnings lists reasons to doubt that a sample stands for real traffic.
+func SampleWarnings(messages [][]byte) []string {
+	distinct := map[string]bool{}
+	for _, message := range messages {
+		if distinct[string(message)] = true; len(distinct) == fewMessages {
+			return nil
+		}
+	}
+	return []string{fmt.Sprintf("Few distinct messages (%d): the CPU learns them by heart, "+
+		"so real traffic will be slower and may rank differently.", len(distinct))}
+}
+
+// RunWarnings lists reasons to doubt the timings of a run.
+func RunWarnings(workloads []lab.WorkloadResult) []string {
+	var warnings []string
+	if n := MeasureNoise(workloads); n != nil && max(n.Decode, n.Encode) > noisy {
+		warnings = append(warnings, fmt.Sprintf("This machine is noisy: %s differed from itself by %.0f%%.",
+			n.Codec, 100*max(n.Decode, n.Encode)))
+	}
+	var waits []float64
+	for _, w := range workloads {
+		for _, m := range w.Codecs {
+			if m.Status.Timed() {
+				waits = append(waits, m.Decode.Wall.Median/m.Decode.CPU.Median, m.Encode.Wall.Median/m.Encode.CPU.Median)
+			}
+		}
+	}
+	if len(waits) > 0 && lab.NewEstimate(waits).Median > starved {
+		warnings = append(warnings, "Other programs were using the CPU: wall time is well above CPU time.")
+	}
+	return warnings
+}

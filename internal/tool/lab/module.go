@@ -1,0 +1,137 @@
+package lab
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"golang.org/x/sys/cpu"
+)
+
+// module is the path of this module and also of the copy in which the harness is
+// built. The copy differs in its go.mod, which pins the peers.
+const module = "github.com/wirefit/wirefit"
+
+var renamed = map[string]string{"harness/peers.mod": "go.mod", "harness/peers.sum": "go.sum"}
+
+// eachSource visits, in lexical order, the embedded files that a build can use.
+func (l *Lab) eachSource(visit func(name string, data []byte) error) error {
+	return fs.WalkDir(l.sources, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && entry.Name() == "testdata":
+			return fs.SkipDir
+		case entry.IsDir() || strings.HasSuffix(name, "_test.go"):
+			return nil
+		}
+		data, err := fs.ReadFile(l.sources, name)
+		if err != nil {
+			return err
+		}
+		return visit(name, data)
+	})
+}
+
+func (l *Lab) writeModule() error {
+	return l.eachSource(func(name string, data []byte) error {
+		if to, ok := renamed[name]; ok {
+			name = to
+		}
+		return l.writeFile(name, data)
+	})
+}
+
+// writeFile writes a file of the module, given its slash-separated name.
+func (l *Lab) writeFile(name string, data []byte) error {
+	name = filepath.Join(l.moduleDir(), filepath.FromSlash(name))
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(name, data, 0o600)
+}
+
+// fingerprint hashes what all programs for these types are built from.
+func (l *Lab) fingerprint(types Types) ([]byte, error) {
+	h := sha256.New()
+	fmt.Fprintf(h, "%q %q %q\n", l.tool.goEnv, types.Roots, types.Files) // maps print sorted
+	err := l.eachSource(func(name string, data []byte) error {
+		fmt.Fprintf(h, "%q %x\n", name, sha256.Sum256(data))
+		return nil
+	})
+	return h.Sum(nil), err
+}
+
+// writeTypes writes a copy of the types beneath dir.
+func (l *Lab) writeTypes(dir string, types Types) error {
+	for name, data := range types.Files {
+		if err := l.writeFile(path.Join(dir, TypesPackage, name), data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// program is the source of a main package that hands the list of types to call,
+// the opening of a function call. The types are imported from beneath dir, and
+// imports are relative to the harness.
+func program(dir string, roots []string, call string, imports ...string) []byte {
+	var list bytes.Buffer
+	name := "_"
+	for _, root := range roots {
+		typ := root
+		if root != "any" {
+			name, typ = TypesPackage, TypesPackage+"."+root
+		}
+		fmt.Fprintf(&list, "\t\t%q: func() any { return new(%s) },\n", root, typ)
+	}
+	var b bytes.Buffer
+	fmt.Fprintf(&b, "package main\n\nimport (\n\t%s %q\n", name, path.Join(module, dir, TypesPackage))
+	for _, pkg := range imports {
+		fmt.Fprintf(&b, "\t%q\n", path.Join(module, "harness", pkg))
+	}
+	fmt.Fprintf(&b, ")\n\nfunc main() {\n\t%smap[string]func() any{\n%s\t})\n}\n", call, &list)
+	return b.Bytes()
+}
+
+// Wirefit's codecs need one module, x/sys, and of that only the CPU's features.
+// This process already knows them, so when the module cannot be downloaded they
+// are built against a package that states them.
+const offlineModFile = "offline.mod"
+
+func (l *Lab) writeOfflineModule() error {
+	files := map[string][]byte{
+		offlineModFile:       fmt.Appendf(nil, "module %s\ngo 1.26.0\nrequire golang.org/x/sys v0.0.0\nreplace golang.org/x/sys => ./offline\n", module),
+		"offline/go.mod":     []byte("module golang.org/x/sys\ngo 1.26.0\n"),
+		"offline/cpu/cpu.go": cpuPackage(),
+	}
+	for name, data := range files {
+		if err := l.writeFile(name, data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func cpuPackage() []byte {
+	b := fmt.Appendf(nil, "package cpu\n\nconst IsBigEndian = %t\n", cpu.IsBigEndian)
+	b = appendFeatures(b, "X86", reflect.ValueOf(cpu.X86))
+	return appendFeatures(b, "ARM64", reflect.ValueOf(cpu.ARM64))
+}
+
+func appendFeatures(b []byte, name string, features reflect.Value) []byte {
+	var fields, values []string
+	for field, value := range features.Fields() {
+		if value.Kind() == reflect.Bool {
+			fields = append(fields, field.Name)
+			values = append(values, fmt.Sprint(value.Bool()))
+		}
+	}
+	return fmt.Appendf(b, "var %s = struct{ %s bool }{%s}\n", name, strings.Join(fields, ", "), strings.Join(values, ", "))
+}
