@@ -1,0 +1,83 @@
+package mem
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// A Map moves entries between the maps of one type and a pair of lists.
+type Map struct {
+	Key, Elem *Type
+
+	// Insert adds the first n entries of the lists to the map at p, in order.
+	// It makes the map, with room for them, if that is nil.
+	Insert func(p unsafe.Pointer, keys, elems *List, n int)
+	// Extract copies the entries of the map at p to the lists and counts them.
+	Extract func(p unsafe.Pointer, keys, elems *List) int
+}
+
+// MapOf returns the Map for the map type t.
+func MapOf(t reflect.Type) *Map {
+	m := &Map{Key: TypeOf(t.Key()), Elem: TypeOf(t.Elem())}
+	// The commonest maps do without reflect, which takes twice as long.
+	_ = specialize[string](m) || specialize[any](m) || specialize[[]string](m) ||
+		specialize[int](m) || specialize[int64](m) || specialize[float64](m) || specialize[bool](m)
+	if m.Insert == nil {
+		m.generalize(TypeOf(t))
+	}
+	return m
+}
+
+// specialize serves m if its underlying type is map[string]V.
+func specialize[V any](m *Map) bool {
+	if m.Key.Reflect != reflect.TypeFor[string]() || m.Elem.Reflect != reflect.TypeFor[V]() {
+		return false
+	}
+	m.Insert = func(p unsafe.Pointer, keys, elems *List, n int) {
+		target := *(*map[string]V)(p)
+		if target == nil {
+			target = make(map[string]V, n)
+			*(*map[string]V)(p) = target
+		}
+		values := Elements[V](elems, n)
+		for i, key := range Elements[string](keys, n) {
+			target[key] = values[i]
+		}
+	}
+	m.Extract = func(p unsafe.Pointer, keys, elems *List) (n int) {
+		for key, value := range *(*map[string]V)(p) {
+			*(*string)(keys.At(n)), *(*V)(elems.At(n)) = key, value
+			n++
+		}
+		return n
+	}
+	return true
+}
+
+func (m *Map) generalize(t *Type) {
+	m.Insert = func(p unsafe.Pointer, keys, elems *List, n int) {
+		target := t.Value(p)
+		if target.IsNil() {
+			target.Set(reflect.MakeMapWithSize(t.Reflect, n))
+		}
+		for i := range n {
+			target.SetMapIndex(m.Key.Value(keys.At(i)), m.Elem.Value(elems.At(i)))
+		}
+	}
+	m.Extract = func(p unsafe.Pointer, keys, elems *List) (n int) {
+		var entry reflect.MapIter
+		for entry.Reset(t.Value(p)); entry.Next(); n++ {
+			m.Key.Value(keys.At(n)).SetIterKey(&entry)
+			m.Elem.Value(elems.At(n)).SetIterValue(&entry)
+		}
+		return n
+	}
+}
+
+// MapLen returns the length of the map of type t at p.
+func MapLen(t *Type, p unsafe.Pointer) int {
+	if *(*unsafe.Pointer)(p) == nil {
+		return 0
+	}
+	return t.Value(p).Len()
+}

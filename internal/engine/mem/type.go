@@ -1,0 +1,94 @@
+package mem
+
+import (
+	"reflect"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+)
+
+// A Type gives access to values of one Go type by their address. Every address
+// given to its methods must be that of such a value.
+type Type struct {
+	Reflect reflect.Type
+	Size    uintptr
+	ID      TypeID
+
+	pointerID   TypeID
+	hasPointers bool
+	inDataWord  bool // an interface holds the value itself, not its address
+	index       int  // of this type's state in an Arena
+}
+
+var (
+	types     sync.Map // reflect.Type to *Type
+	typeCount atomic.Int32
+)
+
+// TypeOf returns the one Type for t.
+func TypeOf(t reflect.Type) *Type {
+	if known, ok := types.Load(t); ok {
+		return known.(*Type)
+	}
+	zero := Unpack(reflect.Zero(t).Interface())
+	known, _ := types.LoadOrStore(t, &Type{
+		Reflect:     t,
+		Size:        t.Size(),
+		ID:          zero.Type,
+		pointerID:   Unpack(reflect.Zero(reflect.PointerTo(t)).Interface()).Type,
+		hasPointers: hasPointers(t),
+		inDataWord:  zero.Data == nil,
+		index:       int(typeCount.Add(1)),
+	})
+	return known.(*Type)
+}
+
+// TypeFor returns the one Type for T.
+func TypeFor[T any]() *Type { return TypeOf(reflect.TypeFor[T]()) }
+
+func hasPointers(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return t.Len() > 0 && hasPointers(t.Elem())
+	case reflect.Struct:
+		for i := range t.NumField() {
+			if hasPointers(t.Field(i).Type) {
+				return true
+			}
+		}
+		return false
+	}
+	return t.Kind() > reflect.Complex128
+}
+
+// Pointer returns p as a *T in an interface, ready to be asked for its methods.
+func (t *Type) Pointer(p unsafe.Pointer) any { return Interface{t.pointerID, p}.Pack() }
+
+// Value returns the settable value at p.
+func (t *Type) Value(p unsafe.Pointer) reflect.Value { return reflect.ValueOf(t.Pointer(p)).Elem() }
+
+// Within returns the address of the value that the interface at i holds. The
+// value must not be written through it.
+func (t *Type) Within(i *Interface) unsafe.Pointer {
+	if t.inDataWord {
+		return unsafe.Pointer(&i.Data)
+	}
+	return i.Data
+}
+
+// Clear sets the value at p to zero.
+func (t *Type) Clear(p unsafe.Pointer) { t.Value(p).SetZero() }
+
+// IsClear reports whether every byte of the value at p is zero, padding included.
+func (t *Type) IsClear(p unsafe.Pointer) bool {
+	s := unsafe.String((*byte)(p), t.Size)
+	var seen uint64
+	i := 0
+	for ; i+8 <= len(s); i += 8 {
+		seen |= Load64(s, i)
+	}
+	for ; i < len(s); i++ {
+		seen |= uint64(s[i])
+	}
+	return seen == 0
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func controls(v reg.VecVirtual) reg.VecVirtual { return equal(apply(VPMINUB, lastControl, v), v) }
+
+// controlsOrHigh takes one comparison, since bytes past ASCII are negative.
+func controlsOrHigh(v reg.VecVirtual) reg.VecVirtual { return apply(VPCMPGTB, v, load(space)) }
+
+func delimiters(v reg.VecVirtual) reg.VecVirtual { return or(equal(quote, v), equal(backslash, v)) }
+
+// advance moves the pointers to the lowest bit of stops, or on by a whole
+// vector and back to the label if there is none.
+func advance(stops reg.GPVirtual, again LabelRef, pointers ...reg.GPVirtual) {
+	found := newLabel("found")
+	TESTL(stops.As32(), stops.As32())
+	JNZ(found)
+	for _, p := range pointers {
+		ADDQ(U8(32), p)
+	}
+	JMP(again)
+	mark(found)
+	TZCNTL(stops.As32(), stops.As32())
+	for _, p := range pointers {
+		ADDQ(stops, p)
+	}
+}
+
+// cursor returns the address of s[i].
+func cursor(start reg.GPVirtual) reg.GPVirtual {
+	p := GP64()
+	Load(Param("i"), p)
+	ADDQ(start, p)
+	return p
+}
+
+func scanString() {
+	TEXT("ScanString", NOSPLIT, "func(s string, i int) (end int, validUTF8 bool)")
+	requireAVX2("twin")
+	start, end := loadString("s")
+	p, faults := cursor(start), GP64()
+	XORL(faults.As32(), faults.As32())
+
+	Label("ascii")
+	v := loadPadded(p, end)
+	advance(bitsOf(or(delimiters(v), controlsOrHigh(v))), "ascii", p)
+	CMPQ(p, end)
+	JE(LabelRef("done"))
+	CMPB(Mem{Base: p}, U8(0))
+	JL(LabelRef("not_ascii"))
+
+	Label("done")
+	SUBQ(start, p)
+	Store(p, Return("end"))
+	valid := GP8()
+	TESTL(faults.As32(), faults.As32())
+	SETEQ(valid)
+	Store(valid, Return("validUTF8"))
+	VZEROUPPER()
+	RET()
+
+	Label("not_ascii")
+	previous := zero()
+	Label("unicode")
+	v = loadPadded(p, end)
+	stops := bitsOf(or(delimiters(v), controls(v)))
+	ORL(faultsUpTo(stops, utf8Faults(slide(previous, v))).As32(), faults.As32())
+	advance(stops, "unicode", p)
+	JMP(LabelRef("done"))
+
+	Label("twin")
+	tailCall("scanStringGo")
+}
+
+// passSpace moves p to the first byte that is not white space, or to end.
+func passSpace(p, end reg.GPVirtual) {
+	again := newLabel("space")
+	mark(again)
+	v := loadPadded(p, end)
+	stops := bitsOf(equal(lookup(v, spaces), v))
+	NOTL(stops.As32())
+	advance(stops, again, p)
+}
+
+func skipSpace() {
+	TEXT("SkipSpace", NOSPLIT, "func(s string, i int) int")
+	requireAVX2("twin")
+	start, end := loadString("s")
+	p := cursor(start)
+	passSpace(p, end)
+	SUBQ(start, p)
+	Store(p, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+
+	Label("twin")
+	tailCall("skipSpaceGo")
+}

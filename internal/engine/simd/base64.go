@@ -1,0 +1,25 @@
+package simd
+
+import (
+	"encoding/base64"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// The kernels here take the whole blocks at the front of their input and
+// return how many bytes that was. Their twin, encoding/base64, takes the rest.
+
+// EncodeBase64 is the Encode of [base64.StdEncoding].
+func EncodeBase64(dst, src []byte) {
+	dst = dst[:base64.StdEncoding.EncodedLen(len(src))]
+	done := encodeBase64Blocks(dst, src)
+	base64.StdEncoding.Encode(dst[done/3*4:], src[done:])
+}
+
+// DecodeBase64 is the Decode of [base64.StdEncoding], without the error's detail.
+func DecodeBase64(dst []byte, src string) (n int, ok bool) {
+	dst = dst[:base64.StdEncoding.DecodedLen(len(src))]
+	done := decodeBase64Blocks(dst, src)
+	n, err := base64.StdEncoding.Decode(dst[done/4*3:], mem.Bytes(src[done:]))
+	return done/4*3 + n, err == nil
+}

@@ -1,0 +1,96 @@
+package simd
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math/bits"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// Escapes says how [Escape] rewrites text. The assembly knows the offsets of
+// the first two fields.
+type Escapes struct {
+	// byNibble holds each of " & < > that is escaped, at the index of its low
+	// four bits, once per 16-byte lane.
+	byNibble [32]byte
+	// ascii holds the text for each character, with its length in the top byte.
+	ascii [utf8.RuneSelf]uint64
+
+	invalid string
+}
+
+// NewEscapes returns rules that escape U+2028, U+2029 and the characters in
+// chars, which may be control characters and any of " \ & < >. Each byte that
+// is not UTF-8 becomes invalid, at most six bytes, or stays if that is empty.
+func NewEscapes(chars, invalid string) *Escapes {
+	rules := &Escapes{invalid: invalid}
+	for c := range rules.ascii {
+		rules.ascii[c] = packText(string(rune(c)))
+	}
+	short := map[rune]string{
+		'"': `\"`, '\\': `\\`, '\b': `\b`, '\f': `\f`, '\n': `\n`, '\r': `\r`, '\t': `\t`,
+	}
+	for _, c := range chars {
+		text, ok := short[c]
+		if !ok {
+			text = fmt.Sprintf(`\u%04x`, c)
+		}
+		rules.ascii[c] = packText(text)
+		if c > ' ' && c != '\\' {
+			rules.byNibble[c&15], rules.byNibble[16+c&15] = byte(c), byte(c)
+		}
+	}
+	return rules
+}
+
+func packText(text string) uint64 {
+	word := [8]byte{7: byte(len(text))}
+	copy(word[:], text)
+	return binary.LittleEndian.Uint64(word[:])
+}
+
+// EscapeRoom is the space that [Escape] needs for n bytes of text.
+func EscapeRoom(n int) int { return 6*n + 32 }
+
+// escapeGo writes s to dst by the given rules and returns the length of the
+// result. It may overwrite all of the EscapeRoom(len(s)) bytes at dst.
+func escapeGo(dst *byte, s string, rules *Escapes) int {
+	out := unsafe.Slice(dst, EscapeRoom(len(s)))
+	n := 0
+	for i := 0; i < len(s); {
+		if i+8 <= len(s) && s[i] < utf8.RuneSelf {
+			w := mem.Load64(s, i)
+			binary.LittleEndian.PutUint64(out[n:], w)
+			// Setting one bit makes " equal to &, and < equal to >.
+			stop := w&highBits | below(w, ' ') | equal(w, '\\') | equal(w|4*lanes, '&') | equal(w|2*lanes, '>')
+			plain := bits.TrailingZeros64(stop) / 8
+			i, n = i+plain, n+plain
+			if stop == 0 {
+				continue
+			}
+		}
+		if c := s[i]; c < utf8.RuneSelf {
+			binary.LittleEndian.PutUint64(out[n:], rules.ascii[c])
+			i, n = i+1, n+int(rules.ascii[c]>>56)
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		switch {
+		case r == '\u2028':
+			n += copy(out[n:], `\u2028`)
+		case r == '\u2029':
+			n += copy(out[n:], `\u2029`)
+		case size == 1 && rules.invalid != "":
+			n += copy(out[n:], rules.invalid)
+		case i+4 <= len(s):
+			n += min(size, copy(out[n:n+4], s[i:i+4]))
+		default:
+			n += copy(out[n:], s[i:i+size])
+		}
+		i += size
+	}
+	return n
+}

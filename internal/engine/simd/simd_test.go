@@ -1,0 +1,215 @@
+package simd
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+const fencedSize = 64 << 10
+
+// A bench runs kernels on input and output that touch guard pages.
+type bench struct {
+	*testing.T
+	in, out []byte
+}
+
+func newBench(t *testing.T) bench { return bench{t, fenced(t), fenced(t)} }
+
+// place calls check with s at the very start of the input memory, then at its end.
+func (b bench) place(s string, check func(s string)) {
+	check(mem.String(b.in[:copy(b.in, s)]))
+	end := b.in[len(b.in)-len(s):]
+	copy(end, s)
+	check(mem.String(end))
+}
+
+func (b bench) output(n int) []byte { return b.out[len(b.out)-n:] }
+
+// asTwin runs f with the kernels off, so that twins call only twins.
+func asTwin(f func()) {
+	defer func(was bool) { useAVX2 = was }(useAVX2)
+	useAVX2 = false
+	f()
+}
+
+var (
+	controls  = "\x00\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f"
+	htmlRules = NewEscapes(controls+`"\<>&`, `\ufffd`)
+	allRules  = []*Escapes{htmlRules, NewEscapes(controls+`"\`, "\ufffd"), NewEscapes("<>&", "")}
+)
+
+func (b bench) checkText(s string) {
+	b.place(s, func(s string) {
+		for _, i := range []int{0, min(len(s), 3)} {
+			wantEnd := i
+			for wantEnd < len(s) && s[wantEnd] >= ' ' && s[wantEnd] != '"' && s[wantEnd] != '\\' {
+				wantEnd++
+			}
+			for _, scan := range []func(string, int) (int, bool){ScanString, scanStringGo} {
+				if end, valid := scan(s, i); end != wantEnd || valid != utf8.ValidString(s[i:end]) {
+					b.Fatalf("ScanString(%q, %d) = %d, %v", s, i, end, valid)
+				}
+			}
+			wantEnd = len(s) - len(strings.TrimLeft(s[i:], " \t\r\n"))
+			if got, twin := SkipSpace(s, i), skipSpaceGo(s, i); got != wantEnd || twin != wantEnd {
+				b.Fatalf("SkipSpace(%q, %d) = %d, twin %d, want %d", s, i, got, twin, wantEnd)
+			}
+		}
+		for _, rules := range allRules {
+			out := b.output(EscapeRoom(len(s)))
+			want := string(out[:escapeGo(&out[0], s, rules)])
+			clear(out)
+			if got := out[:Escape(&out[0], s, rules)]; string(got) != want {
+				b.Fatalf("Escape(%q) = %q, twin %q", s, got, want)
+			}
+		}
+	})
+}
+
+func TestTextAtEveryLength(t *testing.T) {
+	b := newBench(t)
+	odd := []string{
+		"", `"`, `\`, "\x00", "\x1f", "\x7f", "<", ">", "&", "\n", "é", "名", "😀", "\u2028", "\u2029", "\u2027",
+		"\x80", "\xff", "\xe5\x90", "\xf0\x9f\x98", "\xed\xa0\x80", "\xc0\x80", "\xf4\x90\x80\x80",
+	}
+	for _, filler := range []string{"a", " ", "字", "😀é"} {
+		for length := range 100 {
+			text := strings.Repeat(filler, 100)[:length]
+			for at := 0; at <= length; at++ {
+				if testing.Short() && (at+length)%5 != 0 {
+					continue
+				}
+				for _, piece := range odd {
+					b.checkText(text[:at] + piece + text[at:])
+				}
+			}
+		}
+	}
+}
+
+func TestEveryUTF8Boundary(t *testing.T) {
+	b := newBench(t)
+	later := []byte{'a', '"', 0x7f, 0x80, 0xbf, 0xc2}
+	for first := 0x80; first < 0x100; first++ {
+		for second := range 0x100 {
+			for _, third := range later {
+				for _, fourth := range later[2:] {
+					s := strings.Repeat("é", 14+second%3) + string([]byte{byte(first), byte(second), third, fourth})
+					if end, valid := ScanString(s, 0); valid != utf8.ValidString(s[:end]) {
+						b.Fatalf("ScanString(%q) = %d, %v", s, end, valid)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestEscapeAsEncodingJSON(t *testing.T) {
+	for c := range rune(0x2100) {
+		s := "12345" + string(c) + "6789012345"
+		want, _ := json.Marshal(s)
+		out := make([]byte, EscapeRoom(len(s)))
+		if got := out[:escapeGo(&out[0], s, htmlRules)]; !bytes.Equal(got, want[1:len(want)-1]) {
+			t.Errorf("escapeGo(%q) = %s, want %s", s, got, want)
+		}
+	}
+}
+
+func (b bench) checkValue(s string, maxDepth int) {
+	b.place(s, func(s string) {
+		var want int
+		var wantSpaced bool
+		asTwin(func() { want, wantSpaced = SkipValue(s, 0, maxDepth) })
+		if end, spaced := SkipValue(s, 0, maxDepth); end != want || spaced != wantSpaced {
+			b.Fatalf("SkipValue(%q) = %d, %v, twin %d, %v", s, end, spaced, want, wantSpaced)
+		}
+		if whole := want >= 0 && skipSpaceGo(s, want) == len(s); maxDepth == 10000 && whole != json.Valid([]byte(s)) {
+			b.Fatalf("SkipValue(%q) = %d, against json.Valid", s, want)
+		}
+
+		k, outcome := Skipper{MaxDepth: maxDepth}, Incomplete
+		for n := 0; n <= len(s) && outcome == Incomplete; n++ {
+			outcome = k.Run(s[:n], n == len(s))
+		}
+		if (outcome == Complete) != (want >= 0) || want >= 0 && k.Pos != want {
+			b.Fatalf("byte by byte, %q gives outcome %d at %d, want %d", s, outcome, k.Pos, want)
+		}
+	})
+}
+
+const document = ` {"a":[1,-0,0.5,-12.25e+10,3E7,0e-1,true,false,null,[],{}],"名\u00e9\"\\\/\b\f\n\r\t" : ` +
+	"\r\n\t                                    " + `{ "k" :[ "a string that is longer than one vector" , {"":0} ] } } `
+
+func TestSkipValue(t *testing.T) {
+	b := newBench(t)
+	for at := range len(document) {
+		b.checkValue(document[:at], 10000)
+		b.checkValue(document[at:], 10000)
+		b.checkValue(document[:at]+document[at+1:], 10000)
+		for _, c := range []byte("\x00\x1f \"\\,:[]{}019.+-eEutfnG\x80\xb0") {
+			b.checkValue(document[:at]+string([]byte{c})+document[at+1:], 10000)
+		}
+	}
+	for depth := range 200 {
+		nested := strings.Repeat(`[{"":`, depth) + "[7]" + strings.Repeat("}]", depth)
+		b.checkValue(nested, 10000)
+		b.checkValue(nested[:len(nested)-1]+"}", 10000)
+		if end, _ := SkipValue(nested, 0, 2*depth+1); end != len(nested) {
+			t.Errorf("depth %d is refused at its own limit", 2*depth+1)
+		}
+		if end, _ := SkipValue(nested, 0, 2*depth); end >= 0 {
+			t.Errorf("depth %d passes a lower limit", 2*depth+1)
+		}
+	}
+}
+
+func (b bench) checkBase64(s string) {
+	b.place(s, func(s string) {
+		text := b.output(base64.StdEncoding.EncodedLen(len(s)))
+		if EncodeBase64(text, mem.Bytes(s)); string(text) != base64.StdEncoding.EncodeToString([]byte(s)) {
+			b.Fatalf("EncodeBase64(%q) = %s", s, text)
+		}
+		want, err := base64.StdEncoding.DecodeString(s)
+		out := b.output(base64.StdEncoding.DecodedLen(len(s)))
+		if n, ok := DecodeBase64(out, s); ok != (err == nil) || ok && !bytes.Equal(out[:n], want) {
+			b.Fatalf("DecodeBase64(%q) = %x, %v", s, out[:n], ok)
+		}
+	})
+}
+
+func TestBase64(t *testing.T) {
+	b, random := newBench(t), rand.NewChaCha8([32]byte{})
+	for length := range 200 {
+		data := make([]byte, length)
+		_, _ = random.Read(data)
+		b.checkBase64(string(data))
+		text := base64.StdEncoding.EncodeToString(data)
+		b.checkBase64(text)
+		for c := 0; c < 0x100 && length > 0; c++ {
+			damaged := []byte(text)
+			damaged[(c+length)%len(text)] = byte(c)
+			b.checkBase64(string(damaged))
+		}
+	}
+}
+
+func FuzzKernels(f *testing.F) {
+	f.Add(document, 3)
+	f.Add("QUJDREVGR0hJSktMTU5PUFFSU1RVVldYWVowMTIzNDU2Nzg5Ky8=", 0)
+	in, out := fenced(f), fenced(f)
+	f.Fuzz(func(t *testing.T, s string, maxDepth int) {
+		b := bench{t, in, out}
+		s = s[:min(len(s), fencedSize/8)]
+		b.checkText(s)
+		b.checkValue(s, 10000)
+		b.checkValue(s, maxDepth&127)
+		b.checkBase64(s)
+	})
+}
