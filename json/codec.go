@@ -1,0 +1,111 @@
+package json
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/wirefit/wirefit/internal/engine/limit"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// Ownership says what memory decoded values share.
+type Ownership = mem.Ownership
+
+const (
+	// Shared packs the strings and raw messages of one call into blocks, and
+	// its small slices and pointer targets into batches of one type. Each has
+	// at most 4 KiB and serves one call only. A kept string holds its block. A
+	// kept pointer or slice holds its batch, and all that the other values in
+	// that batch point to.
+	Shared Ownership = mem.Shared
+
+	// Separate gives each value its own allocation. Choose it to keep a few
+	// small parts of many large messages.
+	Separate Ownership = mem.Separate
+
+	// Aliased lets strings without escapes point into the input of Unmarshal,
+	// which must then never change. A Decoder treats it as Shared.
+	Aliased Ownership = mem.Aliased
+)
+
+// A Config describes a [Codec]. The zero Config behaves as encoding/json does.
+type Config struct {
+	// Ownership says what memory decoded values share.
+	Ownership Ownership
+
+	// MaxDepth limits the nesting of a value that is decoded. Zero means
+	// 10,000, which is also the highest.
+	MaxDepth int
+
+	// MaxSize limits the bytes of the input to Unmarshal, and of each value
+	// that a Decoder reads, with the white space before it. Zero means no limit.
+	MaxSize int
+
+	// UseNumber decodes a number into an interface as a Number, not a float64.
+	UseNumber bool
+
+	// DisallowUnknownFields makes a key that matches no struct field an error.
+	DisallowUnknownFields bool
+
+	// DisableHTMLEscape writes <, > and & in strings as they are.
+	DisableHTMLEscape bool
+}
+
+// A Codec encodes and decodes by one [Config]. It is immutable and safe for
+// concurrent use. It compiles each type on first use, so make one and keep it.
+type Codec struct {
+	config   Config
+	decoders decodePlans
+	encoders *encodePlans // one of the next two
+	html     encodePlans
+	plain    encodePlans
+}
+
+// New returns a Codec, or an error that names the field of config at fault.
+func New(config Config) (*Codec, error) {
+	switch {
+	case config.Ownership > Aliased:
+		return nil, fmt.Errorf("json: Config.Ownership is %d, want Shared, Separate or Aliased", config.Ownership)
+	case config.MaxDepth < 0 || config.MaxDepth > limit.MaxDepth:
+		return nil, fmt.Errorf("json: Config.MaxDepth is %d, want 0 to %d", config.MaxDepth, limit.MaxDepth)
+	case config.MaxSize < 0:
+		return nil, fmt.Errorf("json: Config.MaxSize is %d, want 0 or more", config.MaxSize)
+	}
+	return newCodec(config), nil
+}
+
+func newCodec(config Config) *Codec {
+	config.MaxDepth = cmp.Or(config.MaxDepth, limit.MaxDepth)
+	c := &Codec{config: config}
+	c.html.style, c.plain.style = htmlStyle, plainStyle
+	c.encoders = c.encodePlans(!config.DisableHTMLEscape)
+	return c
+}
+
+func (c *Codec) encodePlans(escapeHTML bool) *encodePlans {
+	if escapeHTML {
+		return &c.html
+	}
+	return &c.plain
+}
+
+var standard = newCodec(Config{})
+
+// Marshal returns the JSON encoding of v, by the rules of [encoding/json.Marshal].
+func Marshal(v any) ([]byte, error) { return standard.Marshal(v) }
+
+// Append appends the JSON encoding of v to dst. It needs no memory for the
+// result if dst has room. On an error it returns dst as it was.
+func Append(dst []byte, v any) ([]byte, error) { return standard.Append(dst, v) }
+
+// Unmarshal decodes data into the value that v points to, by the rules of
+// [encoding/json.Unmarshal]. The value does not point into data.
+func Unmarshal(data []byte, v any) error { return standard.Unmarshal(data, v) }
+
+// NewEncoder returns an Encoder that writes to w.
+func NewEncoder(w io.Writer) *Encoder { return standard.NewEncoder(w) }
+
+// NewDecoder returns a Decoder that reads from r, and may read beyond the
+// values that it is asked for.
+func NewDecoder(r io.Reader) *Decoder { return standard.NewDecoder(r) }

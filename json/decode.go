@@ -1,0 +1,165 @@
+package json
+
+import (
+	"sync"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
+)
+
+// Unmarshal is like the function [Unmarshal], by the codec's Config.
+func (c *Codec) Unmarshal(data []byte, v any) error {
+	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
+		return c.sizeError()
+	}
+	d := c.newDecoder(&c.config, mem.String(data))
+	end := d.run(v)
+	err := d.err
+	d.free(len(data))
+	if end == malformed {
+		return c.syntaxError(data)
+	}
+	return err
+}
+
+// A decoder is the state of one call.
+//
+// It reads the input once, checking as it fills the target. Yet encoding/json
+// leaves a target untouched by malformed input. So the one pass is only for a
+// target that starts as zero, and can be made zero again; before anything
+// happens that cannot be taken back, [decoder.check] reads all of the input.
+type decoder struct {
+	src    string
+	config Config
+	plans  *decodePlans
+	arena  mem.Arena
+	text   mem.Buffer // for strings with escapes
+
+	open     bool // more may follow the value in src
+	checked  bool // src is known to hold a valid value
+	lent     bool // a user's method has seen src
+	inQuotes bool // within the string option: fail, and record no error
+
+	err      error
+	stopped  bool     // err ended the call; decoding goes on after most errors
+	detours  []detour // the pointers in interfaces that lead to the current value
+	rootPlan *decodePlan
+}
+
+var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
+
+// newDecoder returns a decoder for free to take back. One that a panic leaves
+// behind is simply not used again.
+func (c *Codec) newDecoder(config *Config, src string) *decoder {
+	d := decoderPool.Get().(*decoder)
+	d.src, d.config, d.plans = src, *config, &c.decoders
+	return d
+}
+
+func (d *decoder) free(consumed int) {
+	if d.rootPlan != nil {
+		d.arena.End(consumed)
+		d.text.Trim(consumed)
+	}
+	d.src, d.plans, d.rootPlan, d.err = "", nil, nil, nil
+	d.open, d.checked, d.lent, d.stopped = false, false, false, false
+	decoderPool.Put(d)
+}
+
+// A decodeFunc decodes the value at d.src[i] into the memory at p, with room
+// for so many more levels of nesting. It returns the index after the value, or
+// failed. Each handles its own kind of value and leaves all else, white space
+// and null included, to [decoder.unexpected].
+type decodeFunc func(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int
+
+const (
+	failed    = -1 // the input is malformed, unless the decoder has stopped
+	malformed = -2 // from run alone
+)
+
+// run decodes d.src into v and returns the index after the value. If that is
+// malformed instead, nothing has happened to v.
+func (d *decoder) run(v any) int {
+	target := mem.Unpack(v)
+	root := d.plans.root(target.Type, v)
+	if root.plan == nil || target.Data == nil || root.byReferee {
+		end := d.end()
+		if end >= 0 {
+			d.lent = true
+			d.err = refereeUnmarshal(mem.Bytes(d.src[:end]), v, &d.config)
+		}
+		return end
+	}
+	plan := root.plan.elem
+	if !plan.typ.IsClear(target.Data) && !d.check() {
+		return malformed
+	}
+	d.rootPlan = plan
+	d.arena.Begin(d.config.Ownership, &root.density)
+	end := plan.decode(d, plan, target.Data, 0, d.config.MaxDepth)
+	switch {
+	case d.stopped:
+		return d.end()
+	case end >= 0 && (d.open || skipSpace(d.src, end) == len(d.src)):
+		return end
+	}
+	plan.typ.Clear(target.Data)
+	return malformed
+}
+
+// check reports whether the input is valid.
+func (d *decoder) check() bool {
+	if !d.checked {
+		d.checked = d.end() >= 0
+	}
+	return d.checked
+}
+
+// end returns the index after the value in d.src, or malformed.
+func (d *decoder) end() int {
+	end, _ := simd.SkipValue(d.src, 0, d.config.MaxDepth)
+	if end < 0 || !d.open && skipSpace(d.src, end) < len(d.src) {
+		return malformed
+	}
+	return end
+}
+
+// unexpected handles all that is not a plan's own kind of value.
+func (d *decoder) unexpected(plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	switch c := peek(d.src, i); {
+	case simd.IsSpace(c):
+		return plan.decode(d, plan, p, simd.SkipSpace(d.src, i), room)
+	case !hasWord(d.src, i, "null"):
+		return d.misfit(plan, p, i, room)
+	case plan.nullable:
+		plan.typ.Clear(p)
+	}
+	return i + len("null")
+}
+
+// peek returns s[i], or zero, which JSON allows nowhere, if there is no such byte.
+func peek(s string, i int) byte {
+	if uint(i) < uint(len(s)) {
+		return s[i]
+	}
+	return 0
+}
+
+func hasWord(s string, i int, word string) bool {
+	return len(s)-i >= len(word) && s[i:i+len(word)] == word
+}
+
+// skipSpace returns the index after any white space at s[i]. Failed stays failed.
+func skipSpace(s string, i int) int {
+	if uint(i) < uint(len(s)) && s[i] <= ' ' {
+		return simd.SkipSpace(s, i)
+	}
+	return i
+}
+
+// skipValue is the decodeFunc for a value that has no place in the target.
+func skipValue(d *decoder, _ *decodePlan, _ unsafe.Pointer, i, room int) int {
+	end, _ := simd.SkipValue(d.src, i, room)
+	return end
+}

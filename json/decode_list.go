@@ -1,0 +1,67 @@
+package json
+
+import (
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+func decodeSlice(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	s, target, elem := d.src, (*mem.Slice)(p), plan.elem
+	if peek(s, i) != '[' || room == 0 {
+		return d.unexpected(plan, p, i, room)
+	}
+	if i = skipSpace(s, i+1); peek(s, i) == ']' {
+		*target = mem.EmptySlice()
+		return i + 1
+	}
+	list, n := d.list(elem.typ, *target, elem.exposed), 0
+	for {
+		i = elem.decode(d, elem, list.At(n), i, room-1)
+		n++
+		if i = skipSpace(s, i); peek(s, i) != ',' {
+			break
+		}
+		i = skipSpace(s, i+1)
+	}
+	if d.stopped && !v2 {
+		n = max(n, target.Len)
+	}
+	*target = list.Keep(n)
+	return closeWith(']', s, i)
+}
+
+// list returns a place for values whose number is not yet known. As a rule
+// that is borrowed, so that the result is allocated once and at its size. But
+// encoding/json decodes into the elements that a slice already has room for,
+// and a user's method may keep the address of its receiver.
+func (d *decoder) list(t *mem.Type, existing mem.Slice, exposed bool) *mem.List {
+	if existing.Cap > 0 || exposed {
+		return mem.NewList(t, existing)
+	}
+	return d.arena.Borrow(t)
+}
+
+func decodeArray(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	s, elem := d.src, plan.elem
+	if peek(s, i) != '[' || room == 0 {
+		return d.unexpected(plan, p, i, room)
+	}
+	n := 0
+	i = skipSpace(s, i+1)
+	for more := peek(s, i) != ']'; more; n++ {
+		if n < plan.length {
+			i = elem.decode(d, elem, unsafe.Add(p, uintptr(n)*elem.typ.Size), i, room-1)
+		} else {
+			i = skipValue(d, nil, nil, i, room-1)
+		}
+		i = skipSpace(s, i)
+		if more = peek(s, i) == ','; more {
+			i = skipSpace(s, i+1)
+		}
+	}
+	for ; n < plan.length && i >= 0; n++ {
+		elem.typ.Clear(unsafe.Add(p, uintptr(n)*elem.typ.Size))
+	}
+	return closeWith(']', s, i)
+}

@@ -1,0 +1,62 @@
+package json
+
+import (
+	"encoding"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+func decodeRaw(d *decoder, _ *decodePlan, p unsafe.Pointer, i, room int) int {
+	i = skipSpace(d.src, i)
+	end := skipValue(d, nil, nil, i, room)
+	if end < 0 {
+		return failed
+	}
+	if raw := (*[]byte)(p); cap(*raw) >= end-i {
+		*raw = append((*raw)[:0], d.src[i:end]...)
+	} else {
+		*raw = d.arena.Copy(d.src[i:end], len(d.src)-end)
+	}
+	return end
+}
+
+func decodeByMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	i = skipSpace(d.src, i)
+	end := skipValue(d, nil, nil, i, room)
+	if end < 0 || !d.check() {
+		return failed
+	}
+	d.lent = true
+	if err := plan.typ.Pointer(p).(Unmarshaler).UnmarshalJSON(mem.Bytes(d.src[i:end])); err != nil {
+		return d.methodFailed(&jsonStandIn{outcome{err: err}}, err, i, end)
+	}
+	return end
+}
+
+func decodeText(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if peek(d.src, i) != '"' {
+		return d.unexpected(plan, p, i, room)
+	}
+	text, end := d.unquote(i)
+	if end >= 0 {
+		end, _ = d.unmarshalText(plan.typ, p, text, i, end)
+	}
+	return end
+}
+
+// unmarshalText gives the value at p the text of the string from i to end.
+func (d *decoder) unmarshalText(t *mem.Type, p unsafe.Pointer, text string, i, end int) (next int, ok bool) {
+	if !d.check() {
+		return failed, false
+	}
+	d.lent = true
+	arg := mem.Bytes(text)
+	if text != d.src[i+1:end-1] {
+		arg = []byte(text) // methods that keep it, though they must not, keep working
+	}
+	if err := t.Pointer(p).(encoding.TextUnmarshaler).UnmarshalText(arg); err != nil {
+		return d.methodFailed(&textStandIn{outcome{err: err}}, err, i, end), false
+	}
+	return end, true
+}

@@ -1,0 +1,216 @@
+package json
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// A decodePlan says how to decode into one Go type.
+type decodePlan struct {
+	decode decodeFunc
+	typ    *mem.Type
+
+	elem   *decodePlan // of a pointer, slice, array or map, or what a field's wrapper wraps
+	length int         // of an array
+	offset uintptr     // of elem behind an embedded pointer
+	fields *fieldTable // of a struct
+	pairs  *mem.Map    // of a map
+	key    keyKind     // of a map
+
+	nullable  bool // null sets it to zero, and otherwise has no effect
+	takesText bool // it has UnmarshalText and not UnmarshalJSON
+	exposed   bool // a user's method may learn an address within it
+	embedded  bool // it stands for an embedded pointer, and typ is what that points to
+	byReferee bool
+}
+
+// A decodeRoot is the plan for the target of a call.
+type decodeRoot struct {
+	plan      *decodePlan // of a pointer; nil for any other target
+	byReferee bool        // true of some plan within it
+	density   mem.Density
+}
+
+// decodePlans holds the plans of one Codec.
+type decodePlans struct {
+	roots  typeinfo.Cache[decodeRoot]
+	byType map[reflect.Type]*decodePlan // guarded by roots.Compile
+}
+
+func (ps *decodePlans) root(id mem.TypeID, v any) *decodeRoot {
+	if root := ps.roots.Load(id); root != nil {
+		return root
+	}
+	return ps.compileRoot(id, reflect.TypeOf(v))
+}
+
+func (ps *decodePlans) compileRoot(id mem.TypeID, t reflect.Type) *decodeRoot {
+	return ps.roots.Compile(id, func() *decodeRoot {
+		if t == nil || t.Kind() != reflect.Pointer {
+			return new(decodeRoot)
+		}
+		plan := ps.plan(t)
+		return &decodeRoot{plan: plan, byReferee: plan.needsReferee(map[*decodePlan]bool{})}
+	})
+}
+
+func (plan *decodePlan) needsReferee(seen map[*decodePlan]bool) bool {
+	if plan == nil || seen[plan] {
+		return false
+	}
+	seen[plan] = true
+	if plan.fields != nil {
+		for i := range plan.fields.list {
+			if plan.fields.list[i].plan.needsReferee(seen) {
+				return true
+			}
+		}
+	}
+	return plan.byReferee || plan.elem.needsReferee(seen)
+}
+
+// plan returns the plan for t. While a recursive type is compiled, the plans
+// that it is within are not yet complete.
+func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
+	if plan := ps.byType[t]; plan != nil {
+		return plan
+	}
+	if ps.byType == nil {
+		ps.byType = map[reflect.Type]*decodePlan{}
+	}
+	kind := t.Kind()
+	plan := &decodePlan{
+		typ:      mem.TypeOf(t),
+		nullable: kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice || kind == reflect.Interface,
+		exposed:  exposed(t),
+	}
+	ps.byType[t] = plan
+	switch {
+	case t == numberType:
+		plan.decode = decodeNumber
+	case t == rawType:
+		plan.decode = decodeRaw
+	case t == timeType:
+		plan.decode = decodeTime
+	case kind == reflect.Pointer || kind == reflect.Interface || !decodesItself(t):
+		ps.byKind(plan, t)
+	case implements(t, true, unmarshalerFrom) || t.Name() == "":
+		plan.byReferee = true
+	case implements(t, true, unmarshaler):
+		plan.decode = decodeByMethod
+	default:
+		plan.decode, plan.takesText = decodeText, true
+		plan.nullable = plan.nullable && !v2
+	}
+	return plan
+}
+
+func exposed(t reflect.Type) bool {
+	switch {
+	case t == numberType || t == rawType || t == timeType:
+		return false
+	case t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface:
+		return false
+	case decodesItself(t):
+		return true
+	case t.Kind() == reflect.Array:
+		return exposed(t.Elem())
+	case t.Kind() == reflect.Struct:
+		for i := range t.NumField() {
+			if exposed(t.Field(i).Type) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var scalarDecoders = map[reflect.Kind]decodeFunc{
+	reflect.Bool: decodeBool, reflect.String: decodeString,
+	reflect.Int: decodeInt[int], reflect.Uint: decodeUint[uint], reflect.Uintptr: decodeUint[uintptr],
+	reflect.Int8: decodeInt[int8], reflect.Uint8: decodeUint[uint8],
+	reflect.Int16: decodeInt[int16], reflect.Uint16: decodeUint[uint16],
+	reflect.Int32: decodeInt[int32], reflect.Uint32: decodeUint[uint32],
+	reflect.Int64: decodeInt[int64], reflect.Uint64: decodeUint[uint64],
+	reflect.Float32: decodeFloat32, reflect.Float64: decodeFloat64,
+}
+
+func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
+	switch t.Kind() {
+	case reflect.Pointer:
+		plan.decode, plan.elem = decodePointer, ps.plan(t.Elem())
+		plan.byReferee = t.Name() != "" && decodesItself(t.Elem())
+	case reflect.Interface:
+		plan.decode = decodeInterface
+		if t.NumMethod() == 0 {
+			plan.decode = decodeAny
+		}
+	case reflect.Slice:
+		plan.decode, plan.elem = decodeSlice, ps.plan(t.Elem())
+		if t.Elem().Kind() == reflect.Uint8 {
+			plan.decode = decodeBytes
+		}
+	case reflect.Array:
+		plan.decode, plan.elem, plan.length = decodeArray, ps.plan(t.Elem()), t.Len()
+	case reflect.Map:
+		plan.decode, plan.elem, plan.pairs = decodeMap, ps.plan(t.Elem()), mem.MapOf(t)
+		plan.key = decodeKeyKind(t.Key())
+		plan.byReferee = plan.key == otherKey
+	case reflect.Struct:
+		ps.structPlan(plan, t)
+	default:
+		if plan.decode = scalarDecoders[t.Kind()]; plan.decode == nil {
+			plan.decode = (*decoder).unexpected
+		}
+	}
+}
+
+func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
+	fields, ok := structFields(t)
+	list := make([]decodeField, len(fields))
+	for i, f := range fields {
+		value := ps.plan(f.Go.Type)
+		if f.quoted {
+			scalar := f.Go.Type
+			if scalar.Kind() == reflect.Pointer {
+				scalar = scalar.Elem()
+			}
+			ok = ok && (scalar == numberType || !decodesItself(scalar))
+			value = &decodePlan{decode: decodeQuoted, elem: value, typ: quotedHolder(f.Go.Type)}
+		}
+		hops, offset := f.Route()
+		for h := len(hops) - 1; h >= 0; h-- {
+			ok = ok && hops[h].Exported
+			value = &decodePlan{decode: decodeEmbedded, elem: value, offset: offset, typ: mem.TypeOf(hops[h].Struct), embedded: true}
+			offset = hops[h].Offset
+		}
+		ok = ok && (f.Go.IsExported() || f.Go.Type.Kind() != reflect.Pointer)
+		list[i] = decodeField{plan: value, offset: offset, info: &fields[i].Field}
+	}
+	plan.decode, plan.fields, plan.byReferee = decodeStruct, newFieldTable(list), !ok
+}
+
+// decodeEmbedded follows an embedded pointer on the way to a field.
+func decodeEmbedded(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	return plan.elem.decode(d, plan.elem, unsafe.Add(d.pointee(plan.typ, p), plan.offset), i, room)
+}
+
+func decodePointer(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	c := peek(d.src, i)
+	if c == 'n' || c <= ' ' || plan.elem.takesText && c != '"' {
+		return d.unexpected(plan, p, i, room)
+	}
+	return plan.elem.decode(d, plan.elem, d.pointee(plan.elem.typ, p), i, room)
+}
+
+// pointee returns what the pointer at p points to, after making it if need be.
+func (d *decoder) pointee(t *mem.Type, p unsafe.Pointer) unsafe.Pointer {
+	pointer := (*unsafe.Pointer)(p)
+	if *pointer == nil {
+		*pointer = d.arena.New(t)
+	}
+	return *pointer
+}

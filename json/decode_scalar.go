@@ -1,0 +1,150 @@
+package json
+
+import (
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/numtext"
+	"github.com/wirefit/wirefit/internal/engine/simd"
+)
+
+type (
+	signed interface {
+		int | int8 | int16 | int32 | int64
+	}
+	unsigned interface {
+		uint | uint8 | uint16 | uint32 | uint64 | uintptr
+	}
+)
+
+func decodeBool(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	switch {
+	case hasWord(d.src, i, "true"):
+		*(*bool)(p) = true
+		return i + len("true")
+	case hasWord(d.src, i, "false"):
+		*(*bool)(p) = false
+		return i + len("false")
+	}
+	return d.unexpected(plan, p, i, room)
+}
+
+func decodeInt[T signed](d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	minus := 0
+	if peek(d.src, i) == '-' {
+		minus = 1
+	}
+	size, end := numtext.ConsumeUint(d.src, i+minus)
+	n := (int64(size) ^ -int64(minus)) + int64(minus)
+	if end < 0 || size > 1<<63-1+uint64(minus) || int64(T(n)) != n {
+		return d.unexpected(plan, p, i, room)
+	}
+	*(*T)(p) = T(n)
+	return end
+}
+
+func decodeUint[T unsigned](d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	n, end := numtext.ConsumeUint(d.src, i)
+	if end < 0 || uint64(T(n)) != n {
+		return d.unexpected(plan, p, i, room)
+	}
+	*(*T)(p) = T(n)
+	return end
+}
+
+func decodeFloat64(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	f, end := numtext.ConsumeFloat64(d.src, i)
+	if end < 0 {
+		return d.unexpected(plan, p, i, room)
+	}
+	*(*float64)(p) = f
+	return end
+}
+
+func decodeFloat32(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	f, end := numtext.ConsumeFloat32(d.src, i)
+	if end < 0 {
+		return d.unexpected(plan, p, i, room)
+	}
+	*(*float32)(p) = f
+	return end
+}
+
+func decodeNumber(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if peek(d.src, i) == '"' {
+		if text, end := d.unquote(i); end >= 0 && isNumber(text) {
+			*(*string)(p) = mem.String(d.arena.Copy(text, len(d.src)-end))
+			return end
+		}
+	} else if end, ok := numtext.SkipNumber(d.src, i); ok {
+		*(*string)(p) = d.arena.String(d.src, i, end)
+		return end
+	}
+	return d.unexpected(plan, p, i, room)
+}
+
+func isNumber(s string) bool {
+	end, ok := numtext.SkipNumber(s, 0)
+	return ok && end == len(s)
+}
+
+func decodeTime(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if peek(d.src, i) == '"' {
+		if end, _ := simd.ScanString(d.src, i+1); peek(d.src, end) == '"' {
+			var t time.Time
+			if t.UnmarshalText(mem.Bytes(d.src[i+1:end])) == nil {
+				*(*time.Time)(p) = t
+				return end + 1
+			}
+		}
+	}
+	return d.unexpected(plan, p, i, room)
+}
+
+// quotedHolder returns a struct laid out as t is, whose one field is a t with
+// the string option.
+func quotedHolder(t reflect.Type) *mem.Type {
+	return mem.TypeOf(reflect.StructOf([]reflect.StructField{{Name: "V", Type: t, Tag: `json:",string"`}}))
+}
+
+// decodeQuoted decodes a field with the string option.
+func decodeQuoted(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	s := d.src
+	i = skipSpace(s, i)
+	if peek(s, i) == 'n' {
+		return d.unexpected(plan.elem, p, i, room)
+	}
+	if end := quotedLiteral(s, i); end >= 0 {
+		d.inQuotes = true
+		fits := plan.elem.decode(d, plan.elem, p, i+1, room) >= 0
+		d.inQuotes = false
+		if fits {
+			return end
+		}
+	}
+	end := skipValue(d, nil, nil, i, room)
+	if end < 0 {
+		return failed
+	}
+	const key = `{"V":`
+	return d.handOver(key+s[i:end]+"}", plan.typ, p, handover{origin: i - len(key), at: i, end: end, wrapper: "V"})
+}
+
+// quotedLiteral returns the index after a string that holds just a number or a
+// boolean, or failed.
+func quotedLiteral(s string, i int) int {
+	if peek(s, i) != '"' {
+		return failed
+	}
+	for _, word := range [...]string{`"true"`, `"false"`} {
+		if hasWord(s, i, word) {
+			return i + len(word)
+		}
+	}
+	if end, ok := numtext.SkipNumber(s, i+1); ok && peek(s, end) == '"' {
+		return end + 1
+	}
+	return failed
+}

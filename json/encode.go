@@ -1,0 +1,133 @@
+package json
+
+import (
+	"sync"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/numtext"
+)
+
+// Marshal is like the function [Marshal], by the codec's Config.
+func (c *Codec) Marshal(v any) ([]byte, error) {
+	e, n := encode(c.encoders, v)
+	if n < 0 {
+		return nil, e.err
+	}
+	out := e.out.Detach(n)
+	e.free(n)
+	return out, nil
+}
+
+// Append is like the function [Append], by the codec's Config.
+func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
+	e, n := encode(c.encoders, v)
+	if n < 0 {
+		return dst, e.err
+	}
+	dst = append(dst, e.out.B[:n]...)
+	e.free(n)
+	return dst, nil
+}
+
+// An encoder is the state of one call. It writes to a buffer of its own, where
+// it is free to store whole words and vectors past the end of the text.
+type encoder struct {
+	out   mem.Buffer
+	plans *encodePlans
+	style *style
+	root  any // here, it has an address without being allocated
+	err   error
+
+	arena   mem.Arena  // lends lists for the entries of maps
+	members []member   // the keys of the maps that are being written
+	text    mem.Buffer // for what is written in two steps
+
+	visiting map[visit]bool
+	hops     int
+}
+
+var encoderPool = sync.Pool{New: func() any { return new(encoder) }}
+
+// slack is the room that every encodeFunc finds in the buffer: enough for a
+// number or a time, with quotes.
+const slack = len(numtext.Space{}) + 16
+
+// An encodeFunc writes the value at p to e.out.B[n:], where there is slack. It
+// returns the new length, or failed. Level counts what [encoder.descend] counts.
+type encodeFunc func(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int
+
+// encode returns an encoder whose buffer starts with the n bytes of v, for free
+// to take back. If n is negative the encoder holds an error and is not reused.
+func encode(plans *encodePlans, v any) (e *encoder, n int) {
+	e = encoderPool.Get().(*encoder)
+	e.plans, e.style, e.root = plans, plans.style, v
+	e.out.Reserve(0, slack)
+	return e, encodeAny(e, nil, unsafe.Pointer(&e.root), 0, 0)
+}
+
+func (e *encoder) free(n int) {
+	e.plans, e.root, e.visiting = nil, nil, nil
+	e.out.Trim(n)
+	e.text.Trim(n)
+	e.arena.Release()
+	if cap(e.members) > maxPooledMembers {
+		e.members = nil
+	}
+	encoderPool.Put(e)
+}
+
+// write appends s, for which there need be no room yet.
+func (e *encoder) write(n int, s string) int {
+	e.out.Reserve(n, len(s))
+	return n + copy(e.out.B[n:], s)
+}
+
+func (e *encoder) writeByte(n int, c byte) int {
+	e.out.Reserve(n, 1)
+	e.out.B[n] = c
+	return n + 1
+}
+
+func (e *encoder) null(n int) int {
+	*(*[4]byte)(e.out.B[n:]) = [4]byte{'n', 'u', 'l', 'l'}
+	return n + 4
+}
+
+func (e *encoder) fail(err error) int {
+	e.err = err
+	return failed
+}
+
+// encodeByReferee leaves a value, or the wording of its error, to the referee.
+func encodeByReferee(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
+	v := plan.typ.Pointer(p)
+	if !plan.addressable && !plan.isInterface {
+		v = plan.typ.Value(p).Interface()
+	}
+	text, err := refereeMarshal(v, e.style.html)
+	if err != nil {
+		return e.fail(err)
+	}
+	return e.write(n, mem.String(text))
+}
+
+func encodeAny(e *encoder, _ *encodePlan, p unsafe.Pointer, n, level int) int {
+	return e.dynamic(*(*any)(p), (*mem.Interface)(p), n, level)
+}
+
+func encodeInterface(e *encoder, _ *encodePlan, p unsafe.Pointer, n, level int) int {
+	return e.dynamic(mem.Dynamic(p), (*mem.Interface)(p), n, level)
+}
+
+// dynamic writes v, which is the value in the interface at holder.
+func (e *encoder) dynamic(v any, holder *mem.Interface, n, level int) int {
+	if v == nil {
+		return e.null(n)
+	}
+	plan := e.plans.roots.Load(mem.Unpack(v).Type)
+	if plan == nil {
+		plan = e.plans.compileRoot(v)
+	}
+	return plan.encode(e, plan, plan.typ.Within(holder), n, level)
+}

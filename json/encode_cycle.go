@@ -1,0 +1,77 @@
+package json
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/limit"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// Like the referee, the encoder looks for cycles only deep within a value. Its
+// error names the type at which one shows, so the two must count alike: the
+// first version counts pointers, slices and maps, and the second all brackets.
+const cycleLevel = 1000
+
+func mayCycle(level int) bool { return level >= cycleLevel }
+
+// tooDeep reports whether the referee refuses to open a bracket at this level.
+func tooDeep(level int) bool { return v2 && level > limit.MaxDepth }
+
+func encodePointer(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	switch target := *(*unsafe.Pointer)(p); {
+	case target == nil:
+		return e.null(n)
+	case mayCycle(level):
+		return e.descend(pointerTarget, plan, p, n, level)
+	default:
+		return plan.elem.encode(e, plan.elem, target, n, level+1-bracketLevel)
+	}
+}
+
+func pointerTarget(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	return plan.elem.encode(e, plan.elem, *(*unsafe.Pointer)(p), n, level+1-bracketLevel)
+}
+
+// encodeHop writes a pointer to a pointer or to an interface. These can form a
+// cycle without brackets, on which the second version would exhaust the stack.
+func encodeHop(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	if e.hops > 2*limit.MaxDepth && *(*unsafe.Pointer)(p) != nil {
+		return e.descend(pointerTarget, plan, p, n, level)
+	}
+	e.hops++
+	n = encodePointer(e, plan, p, n, level)
+	e.hops--
+	return n
+}
+
+// A visit identifies a pointer, slice or map that is being written.
+type visit struct {
+	typ    *mem.Type
+	data   unsafe.Pointer
+	length int
+}
+
+// descend writes the contents of the pointer, slice or map at p, unless that is
+// already being written.
+func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	value := plan.typ.Value(p)
+	v := visit{typ: plan.typ, data: value.UnsafePointer()}
+	if value.Kind() == reflect.Slice {
+		v.length = value.Len()
+	}
+	if e.visiting[v] {
+		err := &UnsupportedValueError{Str: "encountered a cycle via " + value.Type().String()}
+		if !v2 {
+			err.Value = reflect.ValueOf(value.Interface())
+		}
+		return e.fail(err)
+	}
+	if e.visiting == nil {
+		e.visiting = map[visit]bool{}
+	}
+	e.visiting[v] = true
+	n = contents(e, plan, p, n, level)
+	delete(e.visiting, v)
+	return n
+}

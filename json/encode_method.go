@@ -1,0 +1,102 @@
+package json
+
+import (
+	"encoding"
+	"errors"
+	"reflect"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/limit"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+func encodeRaw(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	raw := *(*[]byte)(p)
+	if raw == nil {
+		return e.null(n)
+	}
+	return e.splice(outcome{text: raw}, plan.typ, n, level)
+}
+
+func encodeByMethod(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	text, err := plan.typ.Pointer(p).(Marshaler).MarshalJSON()
+	return e.splice(outcome{text, err}, plan.typ, n, level)
+}
+
+// splice checks and compacts the JSON that a value of type t gave for itself.
+func (e *encoder) splice(result outcome, t *mem.Type, n, level int) int {
+	text, room := mem.String(result.text), limit.MaxDepth
+	if v2 {
+		room -= level
+	}
+	valid, spaced := validate(text, room)
+	if !valid || result.err != nil {
+		return e.methodFailed(&jsonStandIn{result}, t, n)
+	}
+	if spaced {
+		e.text.Reserve(0, len(text))
+		text = mem.String(appendCompact(e.text.B[:0], text))
+	}
+	if e.style.raw == nil {
+		return e.write(n, text)
+	}
+	return e.escape(n, text, e.style.raw)
+}
+
+func encodeText(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
+	text, standIn := e.marshalText(plan.typ, p, plan.addressable)
+	if standIn != nil {
+		return e.methodFailed(standIn, plan.typ, n)
+	}
+	return e.quote(n, mem.String(text), e.style.text)
+}
+
+// marshalText returns the text of a value, which lasts until the next such
+// call, or else a stand-in for the method that failed.
+func (e *encoder) marshalText(t *mem.Type, p unsafe.Pointer, addressable bool) (text []byte, standIn any) {
+	var err error
+	if appender, ok := t.Pointer(p).(encoding.TextAppender); v2 && ok && (addressable || t.Reflect.Implements(textAppender)) {
+		e.text.Reserve(0, slack)
+		if text, err = appender.AppendText(e.text.B[:0]); err != nil {
+			return nil, &appendStandIn{outcome{err: err}}
+		}
+	} else if text, err = t.Pointer(p).(encoding.TextMarshaler).MarshalText(); err != nil {
+		return nil, &textStandIn{outcome{err: err}}
+	}
+	return text, nil
+}
+
+// methodFailed has the referee word the failure of a method of t, whose value
+// was to be written at n.
+func (e *encoder) methodFailed(standIn any, t *mem.Type, n int) int {
+	_, err := refereeMarshal(standIn, e.style.html)
+	failure, ok := errors.AsType[*MarshalerError](err)
+	if !ok { // valid by itself, but too deep where it stands
+		failure = &MarshalerError{Err: depthError(0)}
+	}
+	failure.Type = t.Reflect
+	if v2 {
+		failure.Type = reflect.PointerTo(t.Reflect)
+		if s, ok := standIn.(*jsonStandIn); ok && s.err == nil {
+			if syntax, ok := errors.AsType[*SyntaxError](failure.Err); ok {
+				syntax.Offset += int64(n)
+			}
+		}
+	}
+	return e.fail(failure)
+}
+
+// encodePointerByMethod serves the first version, in which a pointer with
+// methods is no step towards a cycle and is named in their errors.
+func encodePointerByMethod(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	target := *(*unsafe.Pointer)(p)
+	if target == nil {
+		return e.null(n)
+	}
+	if n = plan.elem.encode(e, plan.elem, target, n, level); n < 0 {
+		if failure, ok := errors.AsType[*MarshalerError](e.err); ok {
+			failure.Type = plan.typ.Reflect
+		}
+	}
+	return n
+}

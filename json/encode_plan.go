@@ -1,0 +1,169 @@
+package json
+
+import (
+	"reflect"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// An encodePlan says how to encode one Go type.
+type encodePlan struct {
+	encode encodeFunc
+	typ    *mem.Type
+
+	elem   *encodePlan   // of a pointer, slice, array or map, or what the string option wraps
+	length int           // of an array
+	fields []encodeField // of a struct
+	pairs  *mem.Map      // of a map
+	key    keyKind       // of a map
+
+	addressable bool
+	isInterface bool
+}
+
+// encodePlans holds the plans of one Codec for one style.
+type encodePlans struct {
+	style  *style
+	roots  typeinfo.Cache[encodePlan]
+	byType map[encodeKey]*encodePlan // guarded by roots.Compile
+}
+
+// A type has two plans, since encoding/json calls a method with a pointer
+// receiver only on an addressable value.
+type encodeKey struct {
+	t           reflect.Type
+	addressable bool
+}
+
+func (ps *encodePlans) compileRoot(v any) *encodePlan {
+	return ps.roots.Compile(mem.Unpack(v).Type, func() *encodePlan { return ps.plan(reflect.TypeOf(v), false) })
+}
+
+// plan returns the plan for t. While a recursive type is compiled, the plans
+// that it is within are not yet complete.
+func (ps *encodePlans) plan(t reflect.Type, addressable bool) *encodePlan {
+	key := encodeKey{t, addressable}
+	if plan := ps.byType[key]; plan != nil {
+		return plan
+	}
+	if ps.byType == nil {
+		ps.byType = map[encodeKey]*encodePlan{}
+	}
+	plan := &encodePlan{typ: mem.TypeOf(t), addressable: addressable, isInterface: t.Kind() == reflect.Interface}
+	ps.byType[key] = plan
+	switch {
+	case t == numberType:
+		plan.encode = encodeNumber
+	case t == rawType:
+		plan.encode = encodeRaw
+	case t == timeType:
+		plan.encode = encodeTime
+	case t.Kind() == reflect.Pointer || !encodesItself(t, addressable):
+		ps.byKind(plan, t)
+	case plan.isInterface || implements(t, addressable, marshalerTo):
+		plan.encode = encodeByReferee
+	case implements(t, addressable, marshaler):
+		plan.encode = encodeByMethod
+	default:
+		plan.encode = encodeText
+	}
+	return plan
+}
+
+var scalarEncoders = map[reflect.Kind]encodeFunc{
+	reflect.Bool: encodeBool, reflect.String: encodeString,
+	reflect.Int: encodeInt[int], reflect.Uint: encodeUint[uint], reflect.Uintptr: encodeUint[uintptr],
+	reflect.Int8: encodeInt[int8], reflect.Uint8: encodeUint[uint8],
+	reflect.Int16: encodeInt[int16], reflect.Uint16: encodeUint[uint16],
+	reflect.Int32: encodeInt[int32], reflect.Uint32: encodeUint[uint32],
+	reflect.Int64: encodeInt[int64], reflect.Uint64: encodeUint[uint64],
+	reflect.Float32: encodeFloat32, reflect.Float64: encodeFloat64,
+}
+
+func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
+	switch t.Kind() {
+	case reflect.Pointer:
+		plan.encode, plan.elem = encodePointer, ps.plan(t.Elem(), true)
+		switch kind := t.Elem().Kind(); {
+		case v2 && (kind == reflect.Pointer || kind == reflect.Interface):
+			plan.encode = encodeHop
+		case !v2 && encodesItself(t, false):
+			plan.encode = encodePointerByMethod
+		}
+	case reflect.Interface:
+		plan.encode = encodeInterface
+		if t.NumMethod() == 0 {
+			plan.encode = encodeAny
+		}
+	case reflect.Slice:
+		plan.encode, plan.elem = encodeSlice, ps.plan(t.Elem(), true)
+		if t.Elem().Kind() == reflect.Uint8 && !encodesItself(t.Elem(), true) {
+			plan.encode = encodeBytes
+		}
+	case reflect.Array:
+		plan.encode, plan.elem, plan.length = encodeArray, ps.plan(t.Elem(), plan.addressable), t.Len()
+	case reflect.Map:
+		plan.encode, plan.elem, plan.pairs = encodeMap, ps.plan(t.Elem(), false), mem.MapOf(t)
+		if plan.key = encodeKeyKind(t.Key()); plan.key == otherKey {
+			plan.encode = encodeByReferee
+		}
+	case reflect.Struct:
+		ps.structPlan(plan, t)
+	default:
+		if plan.encode = scalarEncoders[t.Kind()]; plan.encode == nil {
+			plan.encode = encodeByReferee
+		}
+	}
+}
+
+func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
+	fields, ok := structFields(t)
+	for _, f := range fields {
+		hops, offset := f.Route()
+		addressable := plan.addressable || len(hops) > 0
+		out := encodeField{plan: ps.plan(f.Go.Type, addressable), offset: offset, hops: hops}
+		if f.quoted {
+			out.plan = ps.quotedPlan(f.Go.Type, addressable)
+			ok = ok && out.plan != nil
+		}
+		out.omit = omitTest(f, addressable)
+		out.setKey(ps.style.quote(f.Name))
+		plan.fields = append(plan.fields, out)
+	}
+	if plan.encode = encodeStruct; !ok {
+		plan.encode = encodeByReferee
+	}
+}
+
+// quotedPlan returns the plan for a field with the string option, or nil if a
+// method of the second version might ask about that option.
+func (ps *encodePlans) quotedPlan(t reflect.Type, addressable bool) *encodePlan {
+	plain := ps.plan(t, addressable)
+	quoted := *plain
+	switch {
+	case t.Kind() == reflect.Pointer:
+		if quoted.elem = ps.quotedPlan(t.Elem(), true); quoted.elem == nil {
+			return nil
+		}
+	case t == numberType || !encodesItself(t, addressable):
+		quoted.encode, quoted.elem = encodeQuoted, plain
+	case implements(t, addressable, marshalerTo):
+		return nil
+	}
+	return &quoted
+}
+
+func omitTest(f field, addressable bool) typeinfo.Test {
+	var first, second typeinfo.Test
+	if f.omitEmpty {
+		first = typeinfo.IsEmpty(f.Go.Type)
+	}
+	if f.omitZero {
+		second = typeinfo.IsZero(f.Go.Type, addressable)
+	}
+	if v2 { // the order shows in whether an IsZero method is called
+		first, second = second, first
+	}
+	return typeinfo.Either(first, second)
+}

@@ -1,0 +1,84 @@
+package json
+
+import (
+	"cmp"
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/numtext"
+)
+
+func (e *encoder) space(n int) *numtext.Space { return (*numtext.Space)(e.out.B[n:]) }
+
+var boolTexts = [2][8]byte{{'f', 'a', 'l', 's', 'e'}, {'t', 'r', 'u', 'e'}}
+
+func encodeBool(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+	bit := int(*(*byte)(p) & 1) // an index, where a branch would often be mispredicted
+	*(*[8]byte)(e.out.B[n:]) = boolTexts[bit]
+	return n + len("false") - bit
+}
+
+func encodeInt[T signed](e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+	return n + numtext.PutInt(e.space(n), int64(*(*T)(p)))
+}
+
+func encodeUint[T unsigned](e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+	return n + numtext.PutUint(e.space(n), uint64(*(*T)(p)))
+}
+
+func encodeFloat64(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	if size := numtext.PutFloat64(e.space(n), *(*float64)(p)); size > 0 {
+		return n + size
+	}
+	return encodeByReferee(e, plan, p, n, level)
+}
+
+func encodeFloat32(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	if size := numtext.PutFloat32(e.space(n), *(*float32)(p)); size > 0 {
+		return n + size
+	}
+	return encodeByReferee(e, plan, p, n, level)
+}
+
+func encodeNumber(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	if text := cmp.Or(*(*string)(p), "0"); isNumber(text) {
+		return e.write(n, text)
+	}
+	return encodeByReferee(e, plan, p, n, level)
+}
+
+func encodeTime(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	out := e.space(n)
+	text, err := (*time.Time)(p).AppendText(out[1:1])
+	if err != nil {
+		return encodeByReferee(e, plan, p, n, level)
+	}
+	out[0], out[1+len(text)] = '"', '"'
+	return n + len(text) + 2
+}
+
+// encodeQuoted writes a scalar field with the string option.
+func encodeQuoted(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	end := plan.elem.encode(e, plan.elem, p, n+1, level)
+	if end < 0 {
+		// Some errors quote the value, quotes and all.
+		_, err := refereeMarshal(quotedHolder(plan.typ.Reflect).Value(p).Interface(), e.style.html)
+		return e.fail(err)
+	}
+	if t := plan.typ.Reflect; t.Kind() == reflect.String && t != numberType {
+		once := string(e.out.B[n+1 : end])
+		return e.quote(n, once, plainStyle.text)
+	}
+	e.out.B[n] = '"'
+	return e.writeByte(end, '"')
+}
+
+// integerText returns the digits of the integer of type t at p.
+func integerText(dst *numtext.Space, t *mem.Type, p unsafe.Pointer) []byte {
+	if v := t.Value(p); v.CanInt() {
+		return dst[:numtext.PutInt(dst, v.Int())]
+	}
+	return dst[:numtext.PutUint(dst, t.Value(p).Uint())]
+}

@@ -1,0 +1,10 @@
+package json
+
+import "sync/atomic"
+
+var refereeCalls atomic.Int64
+
+func init() { refereeHook = func() { refereeCalls.Add(1) } }
+
+// RefereeCalls returns how often this package has turned to encoding/json.
+func RefereeCalls() int64 { return refereeCalls.Load() }

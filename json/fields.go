@@ -1,0 +1,119 @@
+package json
+
+import (
+	"encoding"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+var (
+	marshaler       = reflect.TypeFor[Marshaler]()
+	unmarshaler     = reflect.TypeFor[Unmarshaler]()
+	textMarshaler   = reflect.TypeFor[encoding.TextMarshaler]()
+	textAppender    = reflect.TypeFor[encoding.TextAppender]()
+	textUnmarshaler = reflect.TypeFor[encoding.TextUnmarshaler]()
+
+	numberType = reflect.TypeFor[Number]()
+	rawType    = reflect.TypeFor[RawMessage]()
+	timeType   = reflect.TypeFor[time.Time]()
+)
+
+// implements reports whether t has the interface's methods, counting those of
+// *t if t is addressable. Interfaces that this dialect ignores count for nothing.
+func implements(t reflect.Type, addressable bool, iface reflect.Type) bool {
+	if iface == nil || iface == textAppender && !v2 {
+		return false
+	}
+	return t.Implements(iface) || addressable && reflect.PointerTo(t).Implements(iface)
+}
+
+func encodesItself(t reflect.Type, addressable bool) bool {
+	return implements(t, addressable, marshaler) || implements(t, addressable, marshalerTo) ||
+		encodesAsText(t, addressable)
+}
+
+func encodesAsText(t reflect.Type, addressable bool) bool {
+	return implements(t, addressable, textMarshaler) || implements(t, addressable, textAppender)
+}
+
+func decodesItself(t reflect.Type) bool {
+	return implements(t, true, unmarshaler) || implements(t, true, unmarshalerFrom) ||
+		implements(t, true, textUnmarshaler)
+}
+
+// A field is a struct field as the json tag describes it.
+type field struct {
+	typeinfo.Field
+	omitEmpty, omitZero bool
+	quoted              bool // the string option, on a type that it applies to
+}
+
+// structFields returns the fields of t, or false if only the referee knows
+// what its tags mean.
+func structFields(t reflect.Type) (fields []field, ok bool) {
+	ok = true
+	found := typeinfo.Fields(t, func(sf reflect.StructField) (name string, hidden bool) {
+		tag := sf.Tag.Get("json")
+		if tag == "-" {
+			return "", true
+		}
+		name, options, _ := strings.Cut(tag, ",")
+		if v2 && !plainV2Tag(name, options) {
+			ok = false
+		}
+		if !v2 && strings.ContainsFunc(name, barredFromName) {
+			name = ""
+		}
+		return name, false
+	})
+	for _, f := range found {
+		options := strings.Split(f.Go.Tag.Get("json"), ",")[1:]
+		fields = append(fields, field{
+			Field:     f,
+			omitEmpty: slices.Contains(options, "omitempty"),
+			omitZero:  slices.Contains(options, "omitzero"),
+			quoted:    slices.Contains(options, "string") && canQuote(f.Go.Type),
+		})
+		if !f.Go.IsExported() && reflect.PointerTo(typeinfo.Indirect(f.Go.Type)).NumMethod() > 0 {
+			ok = false
+		}
+	}
+	return fields, ok
+}
+
+func canQuote(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer && (v2 || t.Name() == "") {
+		t = t.Elem()
+	}
+	return t.Kind() <= reflect.Float64 || t.Kind() == reflect.String
+}
+
+func isInteger(t reflect.Type) bool { return reflect.Int <= t.Kind() && t.Kind() <= reflect.Uintptr }
+
+func barredFromName(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' || strings.ContainsRune("\"'\\`\x7f", r)
+	}
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+}
+
+// plainV2Tag reports whether the second version reads a tag as the first does,
+// but for allowing more characters in the name.
+func plainV2Tag(name, options string) bool {
+	if strings.ContainsAny(name, "\"'\\`") || !utf8.ValidString(name) {
+		return false
+	}
+	for option := range strings.SplitSeq(options, ",") {
+		odd := strings.ContainsFunc(option, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' })
+		if odd || option == "embed" {
+			return false
+		}
+	}
+	return true
+}

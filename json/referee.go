@@ -1,0 +1,123 @@
+package json
+
+import (
+	"bytes"
+	std "encoding/json"
+	"errors"
+	"reflect"
+	"strings"
+
+	"github.com/wirefit/wirefit/internal/engine/limit"
+)
+
+// The referee is the toolchain's encoding/json. It words every error, and it
+// takes these rare constructs, which keeps them out of the hot loops.
+//
+// In both directions:
+//   - types with MarshalJSONTo or UnmarshalJSONFrom, but for Number (Go 1.27)
+//   - structs with a tag that has the embed option, an option that is not
+//     all letters, such as case:ignore, or quotes or backslashes (Go 1.27)
+//   - structs that give a name to an embedded, unexported type with methods
+//   - maps whose keys are not strings, integers, or text by a method; a key
+//     that is a pointer or an interface counts as none of these
+//
+// When encoding, for that value alone:
+//   - interface types that include a marshaling method
+//
+// When decoding, for the whole call:
+//   - unnamed structs with unmarshaling methods, and named pointers to any
+//     type with such methods
+//   - structs that embed a pointer to an unexported struct
+//   - map keys that have UnmarshalJSON as well as UnmarshalText
+//   - the string option on a type with unmarshaling methods
+//
+// When decoding, for that value alone:
+//   - the string option on a string, or around anything but a plain literal
+//   - a time with an escape in it, or the integer map key "null"
+//
+// And Indent with a prefix or indent that is not blank.
+
+// refereeHook lets tests see that a call went to the referee.
+var refereeHook func()
+
+func consultReferee() {
+	if refereeHook != nil {
+		refereeHook()
+	}
+}
+
+func refereeMarshal(v any, escapeHTML bool) ([]byte, error) {
+	consultReferee()
+	var out bytes.Buffer
+	enc := std.NewEncoder(&out)
+	enc.SetEscapeHTML(escapeHTML)
+	err := enc.Encode(v)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
+
+// refereeUnmarshal requires that data is valid, unless config has neither
+// UseNumber nor DisallowUnknownFields.
+func refereeUnmarshal(data []byte, v any, config *Config) error {
+	consultReferee()
+	if !config.UseNumber && !config.DisallowUnknownFields {
+		return std.Unmarshal(data, v)
+	}
+	dec := std.NewDecoder(bytes.NewReader(data))
+	if config.UseNumber {
+		dec.UseNumber()
+	}
+	if config.DisallowUnknownFields {
+		dec.DisallowUnknownFields()
+	}
+	return dec.Decode(v)
+}
+
+// refereeValue decodes one valid value, not null, as if it stood within a
+// larger one, and tells whether the referee would then stop or go on. Offsets
+// and paths in its errors count from the array that it puts around the value.
+func refereeValue(text string, pointer any, config *Config) (stops bool, err error) {
+	target := reflect.ValueOf(pointer)
+	pair := reflect.New(reflect.ArrayOf(2, target.Type())).Elem()
+	pair.Index(0).Set(target)
+	pair.Index(1).Set(target)
+	err = refereeUnmarshal([]byte("["+text+",null]"), pair.Addr().Interface(), config)
+	return !pair.Index(1).IsNil(), err
+}
+
+var errOverruled = errors.New("json: internal error: encoding/json accepts what this package refused")
+
+// syntaxError returns the referee's error for malformed data.
+func syntaxError(data []byte) error {
+	if err := refereeUnmarshal(data, new(RawMessage), &Config{}); err != nil {
+		return err
+	}
+	return errOverruled
+}
+
+// depthError returns the referee's error for a value nested too deeply.
+func depthError(offset int) error {
+	err := syntaxError([]byte(strings.Repeat("[", limit.MaxDepth+1)))
+	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
+		syntax.Offset = int64(offset)
+	}
+	return err
+}
+
+// An outcome is what a user's method returned. The stand-ins below repeat it
+// to the referee, which so words the error without running that method again.
+type outcome struct {
+	text []byte
+	err  error
+}
+
+type (
+	jsonStandIn   struct{ outcome }
+	textStandIn   struct{ outcome }
+	appendStandIn struct{ outcome }
+)
+
+func (s *jsonStandIn) MarshalJSON() ([]byte, error)        { return s.text, s.err }
+func (s *jsonStandIn) UnmarshalJSON([]byte) error          { return s.err }
+func (s *textStandIn) MarshalText() ([]byte, error)        { return s.text, s.err }
+func (s *textStandIn) UnmarshalText([]byte) error          { return s.err }
+func (s *appendStandIn) AppendText([]byte) ([]byte, error) { return s.text, s.err }

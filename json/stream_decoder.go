@@ -1,0 +1,169 @@
+package json
+
+import (
+	"io"
+	"strings"
+
+	"github.com/wirefit/wirefit/internal/engine/limit"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
+)
+
+// A Decoder reads JSON values, or their tokens, from a stream. It holds one
+// value at a time, and takes time in proportion to the input however small the
+// reads are. It is not safe for concurrent use.
+type Decoder struct {
+	in     mem.Window
+	codec  *Codec
+	config Config
+	err    error // one from which the stream does not recover
+
+	open  []byte // the brackets that Token has opened
+	place place
+
+	lastSize int   // of the value before
+	scanned  int64 // bytes of values, which offsets count in the first version
+	peeked   int   // what More adds to InputOffset in the second version
+}
+
+// NewDecoder is like the function [NewDecoder], by the codec's Config.
+func (c *Codec) NewDecoder(r io.Reader) *Decoder {
+	return &Decoder{in: mem.Window{Reader: r, MaxSize: c.config.MaxSize}, codec: c, config: c.config}
+}
+
+// UseNumber makes the Decoder put a number into an interface as a [Number].
+func (dec *Decoder) UseNumber() { dec.config.UseNumber = true }
+
+// DisallowUnknownFields makes a key that matches no struct field an error.
+func (dec *Decoder) DisallowUnknownFields() { dec.config.DisallowUnknownFields = true }
+
+// Buffered returns what the Decoder has read and not used. The reader is valid
+// until the next call of Decode, Token or More.
+func (dec *Decoder) Buffered() io.Reader {
+	dec.in.Own()
+	return strings.NewReader(dec.in.Unread)
+}
+
+// InputOffset returns the position in the stream between the last token and the next.
+func (dec *Decoder) InputOffset() int64 { return dec.in.Offset + int64(dec.peeked) }
+
+// Decode reads the next value into v, as [Unmarshal] would. At the end of the
+// stream it returns [io.EOF]. After a value that does not fit v the stream goes
+// on; after malformed input or a failed read it does not.
+func (dec *Decoder) Decode(v any) error {
+	if dec.err != nil {
+		return dec.err
+	}
+	dec.in.Err = nil
+	at, ok := dec.separator(cursor{place: dec.place})
+	if !ok || !at.place.wantsValue() && (!v2 || !dec.keyAt(at)) {
+		return dec.refuse(decodeCall, false)
+	}
+	return dec.value(v, at, decodeCall)
+}
+
+// value decodes the value that is next after the cursor.
+func (dec *Decoder) value(v any, at cursor, from call) error {
+	start, ok := dec.seek(at.index)
+	if !ok {
+		return dec.refuse(from, true)
+	}
+	if v2 { // the first version counts offsets from before the white space
+		at.index = start
+	}
+	if src := dec.in.Unread; dec.likelyWhole(start) {
+		if dec.config.MaxSize > 0 {
+			src = src[:max(start, min(len(src), dec.config.MaxSize))]
+		}
+		if done, err := dec.decode(v, at, src, false); done {
+			return err
+		}
+	}
+	end, err := dec.frame(start, from)
+	if err == nil {
+		_, err = dec.decode(v, at, dec.in.Unread[:end], true)
+	}
+	return err
+}
+
+// likelyWhole guesses whether an object or array at start is all in the window.
+// Decoding it then finds its end, which saves a pass.
+func (dec *Decoder) likelyWhole(start int) bool {
+	s := dec.in.Unread[start:]
+	if s[0] != '{' && s[0] != '[' {
+		return false
+	}
+	last := len(s) - 1
+	for last > len(s)-1-len("\r\n") && simd.IsSpace(s[last]) {
+		last--
+	}
+	return s[last] == s[0]+('}'-'{') || dec.lastSize > 0 && len(s) >= 2*dec.lastSize
+}
+
+// decode consumes the value in src after the cursor, if that is complete.
+func (dec *Decoder) decode(v any, at cursor, src string, checked bool) (done bool, err error) {
+	d := dec.codec.newDecoder(&dec.config, src[at.index:])
+	d.open, d.checked, d.config.MaxDepth = true, checked, dec.room()
+	if d.config.Ownership == Aliased {
+		d.config.Ownership = Shared
+	}
+	size := d.run(v)
+	if err = d.err; d.lent {
+		dec.in.Own()
+	}
+	d.free(max(size, 0))
+	if size < 0 {
+		return false, errOverruled
+	}
+	dec.lastSize, dec.scanned = size, dec.scanned+int64(size)
+	dec.advance(cursor{at.index + size, at.place.next()})
+	dec.in.Rest()
+	return true, err
+}
+
+// room returns how deep the next value may nest.
+func (dec *Decoder) room() int {
+	if !v2 && dec.config.MaxDepth == limit.MaxDepth {
+		return limit.MaxDepth // the first version does not count what Token opened
+	}
+	return dec.config.MaxDepth - len(dec.open)
+}
+
+// frame reads until the value at start is whole, and returns its end.
+func (dec *Decoder) frame(start int, from call) (end int, err error) {
+	k := simd.Skipper{Pos: start, MaxDepth: dec.room()}
+	outcome := k.Run(dec.in.Unread, false)
+	for outcome == simd.Incomplete && dec.in.Fill() {
+		outcome = k.Run(dec.in.Unread, false)
+	}
+	atEOF := dec.in.Err == io.EOF //nolint:errorlint // a Reader returns it bare
+	if outcome == simd.Incomplete && atEOF {
+		outcome = k.Run(dec.in.Unread, true)
+	}
+	// The first version knows that a scalar has ended only by what follows it.
+	if c := dec.in.Unread[start]; !v2 && outcome == simd.Complete && c != '{' && c != '[' &&
+		k.Pos == len(dec.in.Unread) && !dec.in.Fill() && dec.in.Err != io.EOF { //nolint:errorlint // as above
+		outcome = simd.Incomplete
+	}
+	switch {
+	case dec.config.MaxSize > 0 && k.Pos > dec.config.MaxSize:
+		dec.in.Err = mem.ErrTooLarge
+	case outcome == simd.Complete:
+		return k.Pos, nil
+	case outcome == simd.TooDeep:
+		return 0, dec.refuseDepth(from, true)
+	}
+	return 0, dec.refuse(from, true)
+}
+
+// seek returns the index of the first byte from i on that is not white space.
+func (dec *Decoder) seek(i int) (index int, ok bool) {
+	for {
+		if i = skipSpace(dec.in.Unread, i); i < len(dec.in.Unread) {
+			return i, true
+		}
+		if !dec.in.Fill() {
+			return i, false
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package json
+
+import (
+	"bytes"
+	"io"
+)
+
+// An Encoder writes JSON values to a stream, each followed by a newline. It is
+// not safe for concurrent use.
+type Encoder struct {
+	w     io.Writer
+	codec *Codec
+	plans *encodePlans
+	err   error
+
+	prefix, indent string
+	indented       *bytes.Buffer
+}
+
+// NewEncoder is like the function [NewEncoder], by the codec's Config.
+func (c *Codec) NewEncoder(w io.Writer) *Encoder {
+	return &Encoder{w: w, codec: c, plans: c.encoders}
+}
+
+// Encode writes v in one call of Write, or nothing if v cannot be encoded.
+// After a failed write it keeps returning that error.
+func (enc *Encoder) Encode(v any) error {
+	if enc.err != nil {
+		return enc.err
+	}
+	e, n := encode(enc.plans, v)
+	if n < 0 {
+		return e.err
+	}
+	n = e.writeByte(n, '\n')
+	text := e.out.B[:n]
+	if enc.indented != nil {
+		enc.indented.Reset()
+		if err := Indent(enc.indented, text[:n-1], enc.prefix, enc.indent); err != nil {
+			return err
+		}
+		enc.indented.WriteByte('\n')
+		text = enc.indented.Bytes()
+	}
+	_, enc.err = enc.w.Write(text)
+	e.free(n)
+	return enc.err
+}
+
+// SetIndent makes later values look as [Indent] would make them. Two empty
+// strings turn that off.
+func (enc *Encoder) SetIndent(prefix, indent string) {
+	enc.prefix, enc.indent, enc.indented = prefix, indent, nil
+	if prefix != "" || indent != "" {
+		enc.indented = new(bytes.Buffer)
+	}
+}
+
+// SetEscapeHTML says whether <, > and & in strings are escaped. They are at
+// first, unless the Config has DisableHTMLEscape.
+func (enc *Encoder) SetEscapeHTML(on bool) { enc.plans = enc.codec.encodePlans(on) }

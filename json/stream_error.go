@@ -1,0 +1,115 @@
+package json
+
+import (
+	std "encoding/json"
+	"io"
+	"strings"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// A call is a method of Decoder that can fail.
+type call uint8
+
+const (
+	decodeCall call = iota
+	tokenCall
+	moreCall
+)
+
+// refuse returns the error for a call that cannot go on, and remembers it if
+// the referee would. InValue says that it failed within or just before a value.
+func (dec *Decoder) refuse(from call, inValue bool) error {
+	var err error
+	switch cause := dec.in.Err; {
+	case cause == mem.ErrTooLarge: //nolint:errorlint // never wrapped
+		dec.err = dec.codec.sizeError()
+		return dec.err
+	case cause == io.EOF && dec.place == topLevel && skipSpace(dec.in.Unread, 0) == len(dec.in.Unread): //nolint:errorlint // a Reader returns it bare
+		err = io.EOF
+	default:
+		err = dec.replay(from, inValue)
+	}
+	if v2 && from != tokenCall || !v2 && inValue {
+		dec.err = err
+	}
+	return err
+}
+
+func (dec *Decoder) refuseDepth(from call, inValue bool) error {
+	if err := dec.codec.tooDeep(); err != nil {
+		dec.err = err
+		return err
+	}
+	return dec.refuse(from, inValue)
+}
+
+// replay brings a decoder of the referee's to the same place by a short made-up
+// text, and has it make the same call on the same input.
+func (dec *Decoder) replay(from call, inValue bool) (err error) {
+	consultReferee()
+	prefix, tokens := dec.prefix()
+	rest := &windowReader{in: dec.in}
+	referee := std.NewDecoder(io.MultiReader(strings.NewReader(prefix), rest))
+	for range tokens {
+		if _, err := referee.Token(); err != nil {
+			return errOverruled
+		}
+	}
+	switch from {
+	case decodeCall:
+		err = referee.Decode(new(RawMessage))
+	case moreCall:
+		referee.More()
+		fallthrough
+	case tokenCall:
+		_, err = referee.Token()
+	}
+	dec.in = rest.in
+	if v2 {
+		dec.peeked = max(dec.peeked, int(referee.InputOffset())-len(prefix))
+	}
+	switch syntax, ok := err.(*SyntaxError); { //nolint:errorlint // a reader's own error stays as it is
+	case err == nil:
+		return errOverruled
+	case !ok || err == dec.in.Err: //nolint:errorlint // as above
+	case v2:
+		syntax.Offset += dec.in.Offset - int64(len(prefix))
+	case inValue:
+		syntax.Offset += dec.scanned - int64(strings.Count(prefix, `"`))
+	default:
+		syntax.Offset = dec.in.Offset
+	}
+	return err
+}
+
+// prefix returns a text that leads to the Decoder's place, and its number of tokens.
+func (dec *Decoder) prefix() (text string, tokens int) {
+	var b strings.Builder
+	for _, bracket := range dec.open[:max(len(dec.open)-1, 0)] {
+		if b.WriteByte(bracket); bracket == '{' {
+			b.WriteString(`"":`)
+		}
+	}
+	// A space ends the last string, so that the referee need not read on.
+	b.WriteString([...]string{
+		arrayStart: `[`, afterElement: `["" `, beforeElement: `["",`,
+		objectStart: `{`, afterKey: `{"" `, beforeValue: `{"":`, afterValue: `{"":"" `, beforeKey: `{"":"",`,
+	}[dec.place])
+	return b.String(), len(dec.open) + strings.Count(b.String(), `""`)
+}
+
+// A windowReader reads a window without consuming it.
+type windowReader struct {
+	in   mem.Window
+	next int
+}
+
+func (r *windowReader) Read(p []byte) (int, error) {
+	if r.next == len(r.in.Unread) && !r.in.Fill() {
+		return 0, r.in.Err
+	}
+	n := copy(p, r.in.Unread[r.next:])
+	r.next += n
+	return n, nil
+}
