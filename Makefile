@@ -49,7 +49,7 @@ check-generated: ## Fail if regenerating changes a file
 SNAPSHOT = git ls-files --cached --others --exclude-standard | git hash-object --stdin-paths
 
 bench: ## Run the Go benchmarks: make bench BENCH=order/decode/wirefit FLAGS=-cpuprofile=cpu.pprof
-	go test $(PEERS) -run '^$$' -bench 'JSON/$(BENCH)' $(FLAGS) ./harness
+	go test $(PEERS) -run '^$$' -bench 'JSON/$(value BENCH)' $(FLAGS) ./harness
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' Makefile

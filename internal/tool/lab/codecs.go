@@ -54,7 +54,6 @@ var codecs = []Codec{
 	},
 	{
 		Name: "goccy", Format: JSON, Package: "github.com/goccy/go-json", Strict: true,
-		Note:    "strings share a copy of the input",
 		adapter: "goccy.Codec",
 	},
 	{

@@ -18,11 +18,14 @@ import (
 // built. The copy differs in its go.mod, which pins the peers.
 const module = "github.com/wirefit/wirefit"
 
+// sourceDirs is what main.go embeds.
+var sourceDirs = []string{"harness", "json", "internal/engine"}
+
 var renamed = map[string]string{"harness/peers.mod": "go.mod", "harness/peers.sum": "go.sum"}
 
-// eachSource visits, in lexical order, the embedded files that a build can use.
+// eachSource visits, in a fixed order, the embedded files that a build can use.
 func (l *Lab) eachSource(visit func(name string, data []byte) error) error {
-	return fs.WalkDir(l.sources, ".", func(name string, entry fs.DirEntry, err error) error {
+	walk := func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -36,7 +39,13 @@ func (l *Lab) eachSource(visit func(name string, data []byte) error) error {
 			return err
 		}
 		return visit(name, data)
-	})
+	}
+	for _, dir := range sourceDirs {
+		if err := fs.WalkDir(l.sources, dir, walk); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (l *Lab) writeModule() error {

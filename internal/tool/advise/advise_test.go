@@ -1,0 +1,109 @@
+package advise
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/wirefit/wirefit/internal/tool/lab"
+)
+
+// timed is a strict codec whose six rounds lie within 3 ns of the given times.
+func timed(name string, decode, encode float64, changes ...func(*lab.Measurement)) lab.Measurement {
+	figures := func(ns float64) *lab.Figures {
+		e := lab.NewEstimate([]float64{ns - 3, ns - 2, ns - 1, ns + 1, ns + 2, ns + 3})
+		return &lab.Figures{CPU: e, Wall: e}
+	}
+	m := lab.Measurement{
+		Codec:  lab.Codec{Name: name, Format: lab.JSON, Strict: true, Ours: name == "ours"},
+		Status: lab.OK, Decode: figures(decode), Encode: figures(encode),
+	}
+	for _, change := range changes {
+		change(&m)
+	}
+	return m
+}
+
+func changed(m *lab.Measurement) { m.Status = lab.Changed }
+func lax(m *lab.Measurement)     { m.Strict = false }
+func failed(m *lab.Measurement)  { m.Status, m.Decode, m.Encode = lab.Failed, nil, nil }
+
+func workload(name string, codecs ...lab.Measurement) lab.WorkloadResult {
+	return lab.WorkloadResult{Name: name, Codecs: codecs}
+}
+
+func TestFastest(t *testing.T) {
+	codecs := []lab.Measurement{
+		timed("ours", 10, 10, changed), timed("lax", 20, 20, lax), timed("broken", 5, 5, failed),
+		timed("b", 100.5, 100), timed("a", 100, 300), timed("slow", 200, 200),
+	}
+	for op, want := range map[Operation][]string{Decode: {"a", "b"}, Encode: {"b"}, RoundTrip: {"b"}} {
+		if got := op.Fastest(codecs); !slices.Equal(got, want) {
+			t.Errorf("%s: fastest is %v, want %v", op, got, want)
+		}
+	}
+}
+
+func TestScore(t *testing.T) {
+	s := NewScore(lab.JSON, []lab.WorkloadResult{
+		workload("one", timed("ours", 100, 100), timed("a", 800, 100), timed("b", 900, 200), timed("lax", 10, 10, lax)),
+		workload("two", timed("ours", 200, 100), timed("a", 50, 900, changed), timed("b", 100, 400)),
+	})
+	if math.Abs(s.Decode.Score-2) > 1e-9 || s.Decode.Worst != 0.5 || s.Decode.WorstRow != "two" {
+		t.Errorf("decode: %+v, want 2 from 8 and 0.5", s.Decode)
+	}
+	if math.Abs(s.Encode.Score-2) > 1e-9 || s.Encode.WorstRow != "one" || s.Encode.Low >= 2 || s.Encode.High <= 2 {
+		t.Errorf("encode: %+v, want 2 from 1 and 4", s.Encode)
+	}
+	if m := s.Rows[1].Decode; m.Peer != "b" || !slices.Equal(m.PassedOver, []string{"a"}) || m.Tie {
+		t.Errorf("a peer that changed the data: %+v", m)
+	}
+	if m := s.Rows[0].Encode; m.Peer != "a" || !m.Tie || m.PassedOver != nil {
+		t.Errorf("a tie: %+v", m)
+	}
+}
+
+func TestNoScoreWithoutEveryRow(t *testing.T) {
+	good := workload("good", timed("ours", 100, 100), timed("a", 200, 200))
+	for _, bad := range []lab.WorkloadResult{
+		workload("ours: changed", timed("ours", 10, 10, changed), timed("a", 200, 200)),
+		workload("ours: failed", timed("ours", 10, 10, failed), timed("a", 200, 200)),
+		workload("not selected", timed("a", 200, 200)),
+		workload("no strict peer", timed("ours", 10, 10), timed("a", 200, 200, changed)),
+	} {
+		s := NewScore(lab.JSON, []lab.WorkloadResult{bad, good})
+		if s.Decode != nil || s.Encode != nil || !strings.Contains(s.Rows[0].Unscored, bad.Name) || s.Rows[1].Decode.Ratio != 2 {
+			t.Errorf("%s: %+v", bad.Name, s)
+		}
+	}
+}
+
+func TestRunWarnings(t *testing.T) {
+	waiting := func(m *lab.Measurement) { m.Decode.Wall.Median, m.Encode.Wall.Median = 200, 200 }
+	for want, pair := range map[string][2]lab.Measurement{
+		"":                   {timed("ours", 100, 100), timed("ours", 102, 97)},
+		"from itself by 20%": {timed("ours", 100, 100), timed("ours", 102, 80)},
+		"Other programs":     {timed("ours", 100, 100, waiting), timed("ours", 100, 100)},
+	} {
+		w := workload("w", pair[0])
+		w.Control = &pair[1]
+		if got := strings.Join(RunWarnings([]lab.WorkloadResult{w}), " "); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("warned %q, want %q", got, want)
+		}
+	}
+}
+
+func TestSampleWarningsCountDistinctMessages(t *testing.T) {
+	messages := slices.Repeat([][]byte{[]byte("0")}, 100)
+	if SampleWarnings(messages) == nil {
+		t.Error("no warning for one message repeated")
+	}
+	for i := range fewMessages {
+		messages[i] = fmt.Append(nil, i)
+	}
+	if got := SampleWarnings(messages); got != nil {
+		t.Errorf("warned %q", got)
+	}
+}

@@ -1,0 +1,233 @@
+package lab
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// moodyTypes misbehaves as a message tells it to, but only inside goccy's
+// program, so that a real peer really crashes, hangs and loses data.
+const moodyTypes = `package model
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+type Message struct {
+	Mood Mood ` + "`json:\"mood\"`" + `
+}
+
+type Mood struct{ text string }
+
+func (m Mood) MarshalText() ([]byte, error) { return []byte(m.text), nil }
+
+func (m *Mood) UnmarshalText(text []byte) error {
+	m.text = string(text)
+	if !strings.HasPrefix(filepath.Base(os.Args[0]), "goccy") {
+		return nil
+	}
+	calls++
+	switch {
+	case m.text == "crash", m.text == "tire" && calls > 100:
+		panic("out of sorts")
+	case m.text == "hang":
+		time.Sleep(time.Hour)
+	case m.text == "refuse" && calls%2 == 0:
+		return errors.New("not today")
+	case m.text == "change" && calls%2 == 0:
+		m.text = "other"
+	}
+	return nil
+}
+
+var calls int
+`
+
+// recorder is an Observer that keeps what it hears.
+type recorder struct {
+	sync.Mutex
+	heard []string
+}
+
+func (r *recorder) Notice(text string) {
+	r.Lock()
+	defer r.Unlock()
+	r.heard = append(r.heard, text)
+}
+
+func (r *recorder) Progress(stage string, _, _ int) { r.Notice(stage) }
+
+func (r *recorder) count(prefix string) int {
+	return len(slices.DeleteFunc(slices.Clone(r.heard), func(s string) bool { return !strings.HasPrefix(s, prefix) }))
+}
+
+func runPlan(t *testing.T, source string, names []string, workloads ...Workload) (*Result, *recorder) {
+	t.Helper()
+	codecs, err := Select(names)
+	if err != nil {
+		t.Fatal(err)
+	}
+	observer := new(recorder)
+	l, err := Open(t.Context(), os.DirFS("../../.."), observer)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer l.Close()
+	result, err := l.Run(t.Context(), Plan{
+		Types:     Types{Files: map[string][]byte{"types.go": []byte(source)}, Roots: []string{"Message", "any"}},
+		Workloads: workloads, Codecs: codecs, Rounds: 2, Window: time.Millisecond, Patience: 5 * time.Second,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result, observer
+}
+
+func row(name, typ, message string) Workload {
+	return Workload{Name: name, Type: typ, Messages: [][]byte{[]byte(message)}}
+}
+
+func TestMisbehaviourIsAResult(t *testing.T) {
+	t.Setenv("WIREFIT_CACHE", t.TempDir())
+	// The check decodes twice, first with the referee, so even calls are goccy's.
+	want := []struct {
+		mood   string
+		status Status
+		reason string
+	}{
+		{"change", Changed, ""},
+		{"refuse", Failed, "message 1: decode: not today"},
+		{"crash", Failed, "crashed: panic: out of sorts"},
+		{"hang", Failed, "hung: no result in 5s"},
+		{"tire", Failed, "crashed: panic: out of sorts"},
+		{"calm", OK, ""},
+	}
+	var workloads []Workload
+	for _, w := range want {
+		workloads = append(workloads, row(w.mood, "Message", `{"mood":"`+w.mood+`","extra":1}`))
+	}
+	result, _ := runPlan(t, moodyTypes, []string{"goccy", Baseline}, workloads...)
+	for i, w := range want {
+		got := result.Workloads[i]
+		goccy, std := got.Codecs[0], got.Codecs[1]
+		if goccy.Status != w.status || goccy.Reason != w.reason || (goccy.Decode != nil) != w.status.Timed() {
+			t.Errorf("%s: goccy is %s (%s) with figures %v, want %s (%s)", w.mood, goccy.Status, goccy.Reason, goccy.Decode, w.status, w.reason)
+		}
+		if std.Status != OK || len(std.Decode.CPU.Rounds) != 2 {
+			t.Errorf("%s: %s was affected: %+v", w.mood, Baseline, std)
+		}
+		if losses := got.TypeLosses.Examples; len(losses) != 1 || losses[0].Path != "$.extra" {
+			t.Errorf("%s: the type loses %+v, want only $.extra", w.mood, losses)
+		}
+	}
+	changes := result.Workloads[0].Codecs[0].Changes.Examples
+	if len(changes) != 1 || changes[0].Path != "$.mood" || changes[0].Operation != "decode" || changes[0].After != `"other"` {
+		t.Errorf("goccy changed %+v, want only $.mood when decoding", changes)
+	}
+}
+
+func TestGeneratedCodeIsBuiltOnce(t *testing.T) {
+	cache := t.TempDir()
+	t.Setenv("WIREFIT_CACHE", cache)
+	for _, test := range []struct {
+		field  string
+		builds int
+	}{{"A", 2}, {"A", 0}, {"B", 2}} {
+		result, observer := runPlan(t, "package model\ntype Message struct{ "+test.field+" int }", []string{"easyjson"},
+			row("typed", "Message", `{"`+test.field+`":1}`), row("open", "any", `[]`))
+		if typed, open := result.Workloads[0].Codecs[0], result.Workloads[1].Codecs[0]; typed.Status != OK || open.Status != Skipped {
+			t.Errorf("easyjson is %s (%s) on a struct and %s on any", typed.Status, typed.Reason, open.Status)
+		}
+		if result.Setting.Modules["github.com/mailru/easyjson"] == "" {
+			t.Errorf("easyjson is not among the modules %v", result.Setting.Modules)
+		}
+		if builds := observer.count("building "); builds != test.builds {
+			t.Errorf("field %s: %d builds, want %d", test.field, builds, test.builds)
+		}
+	}
+	if left, err := fs.Glob(os.DirFS(cache), "wirefit/work/*"); err != nil || len(left) > 0 {
+		t.Errorf("work folders left behind: %v, %v", left, err)
+	}
+}
+
+func TestGeneratorRefusalIsAResult(t *testing.T) {
+	t.Setenv("WIREFIT_CACHE", t.TempDir())
+	result, _ := runPlan(t, "package model\ntype Message string", []string{"easyjson"}, row("scalar", "Message", `"a"`))
+	if m := result.Workloads[0].Codecs[0]; m.Status != Skipped || !strings.HasPrefix(m.Reason, "could not generate code: ") {
+		t.Errorf("easyjson is %s (%s)", m.Status, m.Reason)
+	}
+}
+
+func TestCodecChanges(t *testing.T) {
+	for _, test := range []struct{ name, original, reference, output, want string }{
+		{"another spelling", `{"a":1,"b":2}`, `{"a":1,"b":2}`, `{"b":2.0,"a":1}`, ""},
+		{"the type's loss", `{"a":1,"b":2}`, `{"a":1}`, `{ "a":1}`, ""},
+		{"keeps more", `{"a":1,"b":2,"c":3}`, `{"a":1}`, `{"a":1,"b":2}`, ""},
+		{"its own loss", `{"a":1,"b":2}`, `{"a":1}`, `{}`, "$.a"},
+		{"behind the type's loss", `[1.5,2]`, `[1,2]`, `[1,3]`, "$[]"},
+		{"inside what the type added", `{}`, `{"a":{"b":0}}`, `{"a":{"b":1}}`, "$.a.b"},
+		{"not JSON", `{}`, `{}`, `{`, "$"},
+	} {
+		var paths []string
+		for _, c := range codecChanges([]byte(test.original), []byte(test.reference), []byte(test.output)) {
+			paths = append(paths, c.Path)
+		}
+		if got := strings.Join(paths, " "); got != test.want {
+			t.Errorf("%s: changes at %q, want %q", test.name, got, test.want)
+		}
+	}
+}
+
+func TestPruneRemovesOnlyWhatIsOld(t *testing.T) {
+	dir := t.TempDir()
+	for name, age := range map[string]time.Duration{"old": 2 * time.Hour, "new": time.Minute} {
+		name, then := filepath.Join(dir, name), time.Now().Add(-age)
+		if err := errors.Join(os.WriteFile(name, nil, 0o600), os.Chtimes(name, then, then)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	prune(dir, time.Hour)
+	if left, _ := fs.Glob(os.DirFS(dir), "*"); !slices.Equal(left, []string{"new"}) {
+		t.Errorf("left %v", left)
+	}
+}
+
+// The library must be measured with the modules that its users get, and the peers
+// must stay out of their requirements.
+func TestModuleFilesAgree(t *testing.T) {
+	requirements := func(name string) map[string]string {
+		data, err := os.ReadFile(filepath.Join("../../..", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		versions := map[string]string{}
+		for _, m := range regexp.MustCompile(`(?m)^\t(\S+) (v\S+)`).FindAllStringSubmatch(string(data), -1) {
+			versions[m[1]] = m[2]
+		}
+		return versions
+	}
+	root, peers := requirements("go.mod"), requirements("harness/peers.mod")
+	if root["golang.org/x/sys"] == "" {
+		t.Fatalf("go.mod was misread: %v", root)
+	}
+	for path, version := range root {
+		if pinned, ok := peers[path]; ok && pinned != version {
+			t.Errorf("%s is %s in go.mod and %s in peers.mod", path, version, pinned)
+		}
+		if slices.ContainsFunc(codecs, func(c Codec) bool { return strings.HasPrefix(c.Package, path) }) {
+			t.Errorf("go.mod requires the peer %s", path)
+		}
+	}
+}
