@@ -36,7 +36,7 @@ vet: ## Run go vet on everything
 
 lint: ## Run golangci-lint on everything
 	$(GOLANGCI_LINT) run --build-tags e2e ./...
-	GOFLAGS="$$(go env GOFLAGS) $(PEERS)" $(GOLANGCI_LINT) run $(HARNESS)
+	GOFLAGS="$$(go env GOFLAGS) -overlay=harness/overlay.json" $(GOLANGCI_LINT) run $(HARNESS)
 	cd $(GENERATOR) && $(GOLANGCI_LINT) run ./...
 
 generate: ## Regenerate the generated files
