@@ -1,0 +1,258 @@
+//go:build e2e && unix
+
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/wirefit/wirefit/internal/engine/simd"
+	"github.com/wirefit/wirefit/internal/tool/lab"
+)
+
+const fewCodecs = "--codecs=encoding/json,easyjson,wirefit/json"
+
+// must runs a command in dir, with env added to the environment.
+func must(t *testing.T, dir string, env []string, name string, args ...string) string {
+	t.Helper()
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(t.Context(), name, args...)
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), env...), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s %v: %v\n%s", name, args, err, &stderr)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+// checkout makes a repository of the files as they are now, committed or not.
+func checkout(t *testing.T) string {
+	dir := t.TempDir()
+	for name := range strings.SplitSeq(must(t, ".", nil, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00") {
+		data, err := os.ReadFile(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		to := filepath.Join(dir, name)
+		if err := errors.Join(err, os.MkdirAll(filepath.Dir(to), 0o755), os.WriteFile(to, data, 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	must(t, dir, nil, "git", "init", "--quiet")
+	must(t, dir, nil, "git", "add", ".")
+	must(t, dir, nil, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false",
+		"commit", "--quiet", "--message=Test")
+	return dir
+}
+
+// A user has the binary, a folder with the example in it, and an empty cache.
+type user struct {
+	binary, home, cache string
+	env                 []string
+}
+
+func newUser(t *testing.T, binary string) user {
+	u := user{binary: binary, home: filepath.Join(t.TempDir(), "mes données"), cache: filepath.Join(t.TempDir(), "a cache")}
+	if err := os.CopyFS(u.home, os.DirFS("examples")); err != nil {
+		t.Fatal(err)
+	}
+	return u
+}
+
+func (u user) command(t *testing.T, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), u.binary, append([]string{"bench", "--quick", "--json"}, args...)...)
+	cmd.Dir, cmd.Env = u.home, append(append(os.Environ(), "WIREFIT_CACHE="+u.cache), u.env...)
+	return cmd
+}
+
+type outcome struct {
+	Setting lab.Setting
+	Codecs  []lab.Measurement
+	stderr  string
+}
+
+// bench requires encoding/json and Wirefit to be fine, and Wirefit to be on the
+// best vector path of the machine.
+func (u user) bench(t *testing.T, args ...string) outcome {
+	t.Helper()
+	var stderr strings.Builder
+	cmd := u.command(t, args...)
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	o := outcome{stderr: stderr.String()}
+	if err = errors.Join(err, json.Unmarshal(out, &o)); err != nil {
+		t.Errorf("bench %v: %v\n%s", args, err, o.stderr)
+	}
+	o.expect(t, lab.OK, "encoding/json", "wirefit/json")
+	if o.Setting.VectorPath != simd.Path() {
+		t.Errorf("vector path %q, want %q", o.Setting.VectorPath, simd.Path())
+	}
+	return o
+}
+
+func (o outcome) expect(t *testing.T, status lab.Status, names ...string) {
+	t.Helper()
+	for _, name := range names {
+		var got lab.Measurement
+		for _, m := range o.Codecs {
+			if m.Name == name {
+				got = m
+			}
+		}
+		if got.Status != status {
+			t.Errorf("%s is %q, want %s: %s %+v", name, got.Status, status, got.Reason, got.Changes)
+		}
+	}
+}
+
+func (u user) cached(pattern string) []string {
+	names, _ := fs.Glob(os.DirFS(u.cache), "wirefit/"+pattern)
+	return names
+}
+
+// processes lists those whose command line mentions the user's cache: harnesses,
+// the go command, compilers and linkers.
+func (u user) processes(t *testing.T) (found []string) {
+	for line := range strings.Lines(must(t, ".", nil, "ps", "-A", "-ww", "-o", "args=")) {
+		if strings.Contains(line, u.cache) {
+			found = append(found, line)
+		}
+	}
+	return found
+}
+
+func eventually(t *testing.T, what string, condition func() bool) {
+	t.Helper()
+	for start := time.Now(); !condition(); time.Sleep(10 * time.Millisecond) {
+		if time.Since(start) > 2*time.Minute {
+			t.Fatal("gave up waiting for", what)
+		}
+	}
+}
+
+func TestBuiltBinary(t *testing.T) {
+	source, binary := checkout(t), filepath.Join(t.TempDir(), "wirefit")
+	must(t, source, nil, "go", "build", "-o", binary, ".")
+	if err := os.RemoveAll(source); err != nil {
+		t.Fatal(err)
+	}
+	for name, test := range map[string]func(*testing.T, user){
+		"example": testExample, "samples": testSamples, "offline": testOffline,
+		"interrupt": testInterrupt, "two at once": testTwoAtOnce,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, newUser(t, binary)) })
+	}
+}
+
+func testExample(t *testing.T, u user) {
+	u.bench(t, "orders.ndjson").expect(t, lab.OK, lab.Names()...)
+}
+
+// Peers may change these files, but each must at least build.
+func testSamples(t *testing.T, u user) {
+	data := os.Getenv("WIREFIT_TESTDATA")
+	if data == "" {
+		t.Skip("WIREFIT_TESTDATA is not set")
+	}
+	files, err := filepath.Glob(filepath.Join(data, "samples", "*json"))
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no samples in %s: %v", data, err)
+	}
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			t.Parallel()
+			for _, m := range u.bench(t, file).Codecs {
+				if strings.HasPrefix(m.Reason, "could not") {
+					t.Errorf("%s: %s", m.Name, m.Reason)
+				}
+			}
+		})
+	}
+}
+
+// localProxy serves the modules that this machine already has.
+func localProxy(t *testing.T) string {
+	return "GOPROXY=file://" + must(t, ".", nil, "go", "env", "GOMODCACHE") + "/cache/download"
+}
+
+func emptyModuleCache(t *testing.T) []string {
+	return []string{"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw", "GOSUMDB=off"}
+}
+
+func testOffline(t *testing.T, u user) {
+	must(t, ".", nil, "go", "list", "-modfile=harness/peers.mod", "-deps", "./harness/peer/easyjson/generator", "./harness/peer/easyjson")
+	u.env = append(emptyModuleCache(t), "GOPROXY=off")
+	u.bench(t, "orders.ndjson").expect(t, lab.Skipped, "sonic", "goccy", "easyjson")
+
+	u.env = append(u.env, localProxy(t))
+	online := u.bench(t, fewCodecs, "orders.ndjson")
+	online.expect(t, lab.OK, "easyjson")
+	if !strings.Contains(online.stderr, "downloading github.com/mailru/easyjson v") {
+		t.Errorf("the download was not announced: %q", online.stderr)
+	}
+}
+
+func testInterrupt(t *testing.T, u user) {
+	for _, test := range []struct {
+		during string
+		signal syscall.Signal
+		exit   int
+	}{
+		{"/work/", syscall.SIGINT, 130},
+		{"/programs/", syscall.SIGINT, 130},
+		{"/programs/", syscall.SIGKILL, -1},
+	} {
+		cmd := u.command(t, fewCodecs, "orders.ndjson")
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		eventually(t, "a process in "+test.during, func() bool { return strings.Contains(strings.Join(u.processes(t), ""), test.during) })
+		if err := cmd.Process.Signal(test.signal); err != nil {
+			t.Fatal(err)
+		}
+		if err := cmd.Wait(); cmd.ProcessState.ExitCode() != test.exit {
+			t.Errorf("%v: %v, want exit %d", test.signal, err, test.exit)
+		}
+		if test.signal == syscall.SIGKILL {
+			eventually(t, "the harness to notice", func() bool { return u.processes(t) == nil })
+		} else if left := append(u.processes(t), u.cached("work/*")...); len(left) > 0 {
+			t.Errorf("Ctrl-C left %q", left)
+		}
+	}
+	u.bench(t, fewCodecs, "orders.ndjson").expect(t, lab.OK, "easyjson")
+}
+
+func testTwoAtOnce(t *testing.T, u user) {
+	var wg sync.WaitGroup
+	for range 2 {
+		wg.Go(func() { u.bench(t, fewCodecs, "orders.ndjson").expect(t, lab.OK, "easyjson") })
+	}
+	wg.Wait()
+	if programs := u.cached("programs/*"); len(programs) != 3 {
+		t.Errorf("the cache holds %q, want three programs", programs)
+	}
+}
+
+func TestInstalledBinary(t *testing.T) {
+	const module = "github.com/wirefit/wirefit"
+	source, bin, modules := checkout(t), t.TempDir(), t.TempDir()
+	must(t, bin, []string{
+		"GOBIN=" + bin, "GOMODCACHE=" + modules, "GOFLAGS=-modcacherw", "GOPRIVATE=" + module,
+		localProxy(t) + "," + must(t, ".", nil, "go", "env", "GOPROXY"),
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + source + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
+	}, "go", "install", module+"@latest")
+	if err := errors.Join(os.RemoveAll(source), os.RemoveAll(modules)); err != nil {
+		t.Fatal(err)
+	}
+	newUser(t, filepath.Join(bin, "wirefit")).bench(t, fewCodecs, "orders.ndjson").expect(t, lab.OK, "easyjson")
+}

@@ -1,0 +1,99 @@
+// Package cli is the wirefit command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/wirefit/wirefit/internal/tool/lab"
+	"github.com/wirefit/wirefit/internal/tool/report"
+)
+
+// The exit codes.
+const (
+	exitOK          = 0
+	exitFailure     = 1
+	exitUsage       = 2   // bad arguments or bad input
+	exitInterrupted = 130 // as shells report Ctrl-C
+)
+
+// Env is the command's view of the outside.
+type Env struct {
+	Sources        fs.FS // what [lab.Open] needs
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Run carries out the command line args, which leave out the program's name, and
+// returns the exit code. Ending ctx ends every process that Run started.
+func Run(ctx context.Context, env Env, args []string) int {
+	root := &cobra.Command{
+		Use:           "wirefit",
+		Short:         "Find out what your Go service should serialize with",
+		Version:       lab.Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(benchCommand(env), suiteCommand(env))
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	root.SetIn(env.Stdin)
+	root.SetOut(env.Stdout)
+	root.SetErr(env.Stderr)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	exit, ours := errors.AsType[*exitError](err)
+	switch {
+	case err == nil:
+		return exitOK
+	case ctx.Err() != nil:
+		fmt.Fprintln(env.Stderr, "wirefit: interrupted")
+		return exitInterrupted
+	case ours:
+		fmt.Fprintln(env.Stderr, "wirefit:", report.Escape(err.Error()))
+		return exit.code
+	}
+	fmt.Fprintf(env.Stderr, "wirefit: %s\nRun '%s --help' for usage.\n", report.Escape(oneLine(err)), cmd.CommandPath())
+	return exitUsage
+}
+
+// oneLine joins the lines in which cobra suggests a command.
+func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
+
+// An exitError is an error that the usage text would not help with. All others
+// are mistakes on the command line.
+type exitError struct {
+	code int
+	error
+}
+
+func badInput(err error) error { return &exitError{exitUsage, err} }
+func failure(err error) error  { return &exitError{exitFailure, err} }
+
+// terminal returns the file descriptor of a stream that is a terminal.
+func terminal(stream any) (fd int, ok bool) {
+	f, ok := stream.(*os.File)
+	if !ok {
+		return 0, false
+	}
+	return int(f.Fd()), term.IsTerminal(int(f.Fd()))
+}
+
+// columns is the width of a terminal that understands escape codes, or else 0.
+func columns(stream io.Writer) int {
+	fd, ok := terminal(stream)
+	if !ok || os.Getenv("TERM") == "dumb" {
+		return 0
+	}
+	if width, _, err := term.GetSize(fd); err == nil && width > 0 {
+		return width
+	}
+	return 80
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+	"testing"
+)
+
+func run(ctx context.Context, stdin io.Reader, args string) (code int, stdout, stderr string) {
+	var out, errs strings.Builder
+	code = Run(ctx, Env{Sources: os.DirFS("../../.."), Stdin: stdin, Stdout: &out, Stderr: &errs}, strings.Fields(args))
+	return code, out.String(), errs.String()
+}
+
+func TestMistakes(t *testing.T) {
+	for _, test := range []struct{ args, stdin, want string }{
+		{"bnech", "", "Did you mean this? bench"},
+		{"bench --fast", "", "unknown flag: --fast"},
+		{"bench --codecs sonik", "", `unknown codec "sonik"; the codecs are encoding/json,`},
+		{"bench --sample 0", "", "--sample must be at least 1"},
+		{"bench no-such\x1b.json", "", `no-such\x1b.json`},
+		{"bench", "", "standard input"},
+		{"bench -", "{}\n{\"a\":1,}", ":2:"},
+		{"bench --map $.absent", `{"a":1}`, "$.absent"},
+		{"suite orders", "", `unknown workload "orders"; the workloads are user,`},
+		{"suite --format xml", "", `unknown format "xml"; the formats are json`},
+	} {
+		code, stdout, stderr := run(t.Context(), strings.NewReader(test.stdin), test.args)
+		if code != exitUsage || stdout != "" || !strings.Contains(stderr, test.want) || strings.Contains(stderr, "\x1b") {
+			t.Errorf("%q: exit %d, output %q, errors %q; want exit 2 and %q", test.args, code, stdout, stderr, test.want)
+		}
+	}
+}
+
+func TestWithoutGo(t *testing.T) {
+	t.Setenv("WIREFIT_CACHE", t.TempDir())
+	t.Setenv("PATH", t.TempDir())
+	code, _, stderr := run(t.Context(), strings.NewReader("{}"), "bench")
+	if code != exitFailure || !strings.Contains(stderr, "install Go 1.26 or later") {
+		t.Errorf("exit %d: %s", code, stderr)
+	}
+}
+
+func TestInterruptWhileWaitingForInput(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	stdin, feed := io.Pipe()
+	defer feed.Close()
+	go func() {
+		_, _ = feed.Write([]byte("{")) // returns once the command is reading
+		cancel()
+	}()
+	if code, _, stderr := run(ctx, stdin, "bench"); code != exitInterrupted {
+		t.Errorf("exit %d: %s", code, stderr)
+	}
+}
+
+func TestBench(t *testing.T) {
+	t.Setenv("WIREFIT_CACHE", t.TempDir())
+	code, stdout, stderr := run(t.Context(), nil, "bench --quick --json --sample 50 --codecs wirefit/json,goccy/go-json ../../../examples/orders.ndjson")
+	if code != exitOK {
+		t.Fatalf("exit %d: %s", code, stderr)
+	}
+	var doc struct {
+		Messages int
+		Noise    struct{ Codec string }
+		Sizes    struct{ Compressed []struct{ Name string } }
+		Codecs   []struct {
+			Name, Status string
+			Decode       struct {
+				CPU struct {
+					Median, Low, High float64
+					Rounds            []float64
+				} `json:"cpu_ns"`
+			}
+		}
+	}
+	if err := json.Unmarshal([]byte(stdout), &doc); err != nil {
+		t.Fatal(err)
+	}
+	if doc.Messages != 50 || doc.Noise.Codec != "wirefit/json" || len(doc.Sizes.Compressed) != 2 || len(doc.Codecs) != 2 {
+		t.Fatalf("%+v", doc)
+	}
+	for _, c := range doc.Codecs {
+		if cpu := c.Decode.CPU; c.Status != "ok" || len(cpu.Rounds) != 6 || cpu.Low <= 0 || cpu.Low > cpu.Median || cpu.Median > cpu.High {
+			t.Errorf("%+v", c)
+		}
+	}
+}
+
+func TestSuite(t *testing.T) {
+	t.Setenv("WIREFIT_CACHE", t.TempDir())
+	code, stdout, stderr := run(t.Context(), nil, "suite --format json --quick --codecs wirefit/json,easyjson order-stream twitter")
+	if code != exitOK || !strings.Contains(stdout, "Score for json, the geometric mean of 2 rows") || strings.Contains(stdout+stderr, "\x1b") {
+		t.Errorf("exit %d:\n%s%s", code, stdout, stderr)
+	}
+}

@@ -1,0 +1,28 @@
+// Wirefit measures Go's serialization libraries on your own data.
+//
+//	wirefit bench FILE...   measure every codec on the JSON in the files
+//	wirefit suite           score Wirefit's codecs on the standard workloads
+package main
+
+import (
+	"context"
+	"embed"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/wirefit/wirefit/internal/tool/cli"
+)
+
+// sources is all that a harness is built from, so that the command needs no
+// checkout.
+//
+//go:embed harness json internal/engine
+var sources embed.FS
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	code := cli.Run(ctx, cli.Env{Sources: sources, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}, os.Args[1:])
+	stop()
+	os.Exit(code)
+}
