@@ -18,7 +18,7 @@ func (c *Codec) Unmarshal(data []byte, v any) error {
 	err := d.err
 	d.free(len(data))
 	if end == malformed {
-		return c.syntaxError(data)
+		return c.syntaxError(data, v)
 	}
 	return err
 }
@@ -42,9 +42,9 @@ type decoder struct {
 	inQuotes bool // within the string option: fail, and record no error
 
 	err      error
-	stopped  bool     // err ended the call; decoding goes on after most errors
-	detours  []detour // the pointers in interfaces that lead to the current value
-	rootPlan *decodePlan
+	stopped  bool        // err ended the call; decoding goes on after most errors
+	detours  []detour    // the pointers in interfaces that lead to the current value
+	rootPlan *decodePlan // of the pointer to the target
 }
 
 var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
@@ -95,7 +95,7 @@ func (d *decoder) run(v any) int {
 	if !plan.typ.IsClear(target.Data) && !d.check() {
 		return malformed
 	}
-	d.rootPlan = plan
+	d.rootPlan = root.plan
 	d.arena.Begin(d.config.Ownership, &root.density)
 	end := plan.decode(d, plan, target.Data, 0, d.config.MaxDepth)
 	switch {

@@ -107,7 +107,7 @@ func (d *decoder) follow(plan *decodePlan, p unsafe.Pointer, pointer any, i, roo
 			return d.unexpected(elem, words.Data, i, room)
 		}
 		return d.unexpected(plan, p, i, room)
-	case root.byReferee || elem.takesText && peek(d.src, i) != '"':
+	case root.byReferee:
 		return d.misfit(plan, p, i, room)
 	case len(d.detours) > 2*limit.MaxDepth:
 		d.err, d.stopped = errPointerCycle, true

@@ -24,14 +24,15 @@ func (c *Codec) tooDeep() error {
 	return &LimitError{Format: "json", Limit: "MaxDepth", Max: c.config.MaxDepth}
 }
 
-func (c *Codec) syntaxError(data []byte) error {
+// syntaxError returns the error for malformed data, which never reaches v.
+func (c *Codec) syntaxError(data []byte, v any) error {
 	if err := c.tooDeep(); err != nil {
 		k := simd.Skipper{MaxDepth: c.config.MaxDepth}
 		if k.Run(mem.String(data), true) == simd.TooDeep {
 			return err
 		}
 	}
-	return syntaxError(data)
+	return refereeUnmarshal(data, v, &Config{})
 }
 
 // misfit gives the referee a value that its plan does not take.
@@ -58,12 +59,16 @@ func (d *decoder) handOver(text string, t *mem.Type, p unsafe.Pointer, h handove
 	}
 	pointer := t.Pointer(p)
 	stops, err := refereeValue(text, pointer, &d.config)
-	if misfit, ok := err.(*UnmarshalTypeError); ok && (stops || d.err == nil) { //nolint:errorlint // the referee does not unwrap either
+	misfit, ok := err.(*UnmarshalTypeError) //nolint:errorlint // the referee does not unwrap either
+	// An error without an offset came from a method, and is not given one.
+	if ok && misfit.Offset > 0 && (stops || d.err == nil) {
 		misfit.Offset += int64(h.origin - len("["))
 		if v2 {
 			misfit.Field = trimStep(misfit.Field, "0")
-		} else if misfit.Type == reflect.TypeOf(pointer) && !d.isRoot(h.at) {
-			misfit.Type = t.Reflect
+		} else if misfit.Type == reflect.TypeOf(pointer) {
+			// For a type that takes text, the error names the variable's declared type.
+			_, declared := d.fieldPath(d.stepsTo(h.at), new(UnmarshalTypeError))
+			misfit.Type = declared.typ.Reflect
 		}
 		misfit.Field = trimStep(misfit.Field, h.wrapper)
 		inner := misfit.Struct
@@ -73,9 +78,6 @@ func (d *decoder) handOver(text string, t *mem.Type, p unsafe.Pointer, h handove
 	}
 	return d.record(err, stops, h.end)
 }
-
-// isRoot reports whether the value at an offset is the whole input.
-func (d *decoder) isRoot(at int) bool { return at == skipSpace(d.src, 0) }
 
 func trimStep(path, step string) string {
 	if step == "" {
@@ -91,7 +93,7 @@ func (d *decoder) methodFailed(standIn any, cause error, i, end int) int {
 		if !v2 {
 			d.locate(misfit, i)
 		} else if err != cause && misfit.Field != "" { //nolint:errorlint // whether the referee made a new one
-			misfit.Struct = d.rootPlan.typ.Reflect.Name()
+			misfit.Struct = d.rootPlan.elem.typ.Reflect.Name()
 		}
 	}
 	return d.record(err, stops, end)
@@ -119,10 +121,10 @@ func (d *decoder) locate(err *UnmarshalTypeError, at int) {
 			path = append(path, escaper.Replace(s.name))
 		}
 		if len(path) > 0 || err.Field != "" {
-			err.Struct = d.rootPlan.typ.Reflect.Name()
+			err.Struct = d.rootPlan.elem.typ.Reflect.Name()
 		}
 	} else {
-		path = d.fieldPath(steps, err)
+		path, _ = d.fieldPath(steps, err)
 	}
 	if err.Field != "" {
 		path = append(path, err.Field)
@@ -168,8 +170,8 @@ func (d *decoder) stepsTo(at int) []step {
 }
 
 // fieldPath returns the struct fields along the steps, as the first version of
-// encoding/json names them, and sets the Struct of err.
-func (d *decoder) fieldPath(steps []step, err *UnmarshalTypeError) (path []string) {
+// encoding/json names them, and the plan at their end. It sets the Struct of err.
+func (d *decoder) fieldPath(steps []step, err *UnmarshalTypeError) (path []string, plan *decodePlan) {
 	plan, detours := d.rootPlan, d.detours
 	for _, s := range steps {
 		for ; len(detours) > 0 && detours[0].at <= s.container; detours = detours[1:] {
@@ -195,5 +197,5 @@ func (d *decoder) fieldPath(steps []step, err *UnmarshalTypeError) (path []strin
 		}
 		path = append(path, f.info.Name)
 	}
-	return path
+	return path, plan
 }

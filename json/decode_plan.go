@@ -21,7 +21,6 @@ type decodePlan struct {
 	key    keyKind     // of a map
 
 	nullable  bool // null sets it to zero, and otherwise has no effect
-	takesText bool // it has UnmarshalText and not UnmarshalJSON
 	exposed   bool // a user's method may learn an address within it
 	embedded  bool // it stands for an embedded pointer, and typ is what that points to
 	byReferee bool
@@ -102,7 +101,7 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 	case implements(t, true, unmarshaler):
 		plan.decode = decodeByMethod
 	default:
-		plan.decode, plan.takesText = decodeText, true
+		plan.decode = decodeText
 		plan.nullable = plan.nullable && !v2
 	}
 	return plan
@@ -199,8 +198,7 @@ func decodeEmbedded(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int)
 }
 
 func decodePointer(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	c := peek(d.src, i)
-	if c == 'n' || c <= ' ' || plan.elem.takesText && c != '"' {
+	if c := peek(d.src, i); c == 'n' || c <= ' ' {
 		return d.unexpected(plan, p, i, room)
 	}
 	return plan.elem.decode(d, plan.elem, d.pointee(plan.elem.typ, p), i, room)

@@ -1,6 +1,7 @@
 package json
 
 import (
+	"errors"
 	"sync"
 	"unsafe"
 
@@ -39,6 +40,8 @@ type encoder struct {
 	root  any // here, it has an address without being allocated
 	err   error
 
+	committed bool // a user's method may have run, so there is no starting over
+
 	arena   mem.Arena  // lends lists for the entries of maps
 	members []member   // the keys of the maps that are being written
 	text    mem.Buffer // for what is written in two steps
@@ -63,11 +66,18 @@ func encode(plans *encodePlans, v any) (e *encoder, n int) {
 	e = encoderPool.Get().(*encoder)
 	e.plans, e.style, e.root = plans, plans.style, v
 	e.out.Reserve(0, slack)
-	return e, encodeAny(e, nil, unsafe.Pointer(&e.root), 0, 0)
+	if n = encodeAny(e, nil, unsafe.Pointer(&e.root), 0, 0); n < 0 && errors.Is(e.err, errStartOver) {
+		e.err, e.members, e.hops = nil, nil, 0
+		n = e.refer(v, 0)
+	}
+	return e, n
 }
 
+// errStartOver unwinds a call that the referee is to make instead.
+var errStartOver = errors.New("start over")
+
 func (e *encoder) free(n int) {
-	e.plans, e.root, e.visiting = nil, nil, nil
+	e.plans, e.root, e.visiting, e.committed = nil, nil, nil, false
 	e.out.Trim(n)
 	e.text.Trim(n)
 	e.arena.Release()
@@ -99,12 +109,13 @@ func (e *encoder) fail(err error) int {
 	return failed
 }
 
-// encodeByReferee leaves a value, or the wording of its error, to the referee.
-func encodeByReferee(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
-	v := plan.typ.Pointer(p)
-	if !plan.addressable && !plan.isInterface {
-		v = plan.typ.Value(p).Interface()
-	}
+// encodeError has the referee word the error for a value that JSON cannot hold.
+func encodeError(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
+	return e.refer(plan.typ.Value(p).Interface(), n)
+}
+
+// refer lets the referee write v.
+func (e *encoder) refer(v any, n int) int {
 	text, err := refereeMarshal(v, e.style.html)
 	if err != nil {
 		return e.fail(err)
@@ -125,9 +136,16 @@ func (e *encoder) dynamic(v any, holder *mem.Interface, n, level int) int {
 	if v == nil {
 		return e.null(n)
 	}
-	plan := e.plans.roots.Load(mem.Unpack(v).Type)
-	if plan == nil {
-		plan = e.plans.compileRoot(v)
+	root := e.plans.roots.Load(mem.Unpack(v).Type)
+	if root == nil {
+		root = e.plans.compileRoot(v)
 	}
-	return plan.encode(e, plan, plan.typ.Within(holder), n, level)
+	if root.traits&needsReferee != 0 {
+		if !e.committed {
+			return e.fail(errStartOver)
+		}
+		return e.refer(v, n)
+	}
+	e.committed = e.committed || root.traits&callsMethods != 0
+	return root.plan.encode(e, root.plan, root.plan.typ.Within(holder), n, level)
 }

@@ -85,7 +85,7 @@ func (e *encoder) keyNames(plan *encodePlan, keys *mem.List, count int) *mem.Lis
 			e.keyFailed(plan, standIn)
 			return nil
 		} else if v2 && !utf8.Valid(text) {
-			all.WriteString(string([]rune(string(text)))) // sorted as it will read
+			all.WriteString(replaceInvalid(string(text))) // sorted as it will read
 		} else {
 			all.Write(text)
 		}

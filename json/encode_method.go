@@ -8,6 +8,7 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/limit"
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 func encodeRaw(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
@@ -30,6 +31,11 @@ func (e *encoder) splice(result outcome, t *mem.Type, n, level int) int {
 		room -= level
 	}
 	valid, spaced := validate(text, room)
+	if !valid && result.err == nil && v2 {
+		if k := (simd.Skipper{MaxDepth: room}); k.Run(text, true) == simd.TooDeep {
+			result.err = depthError(n + k.Pos)
+		}
+	}
 	if !valid || result.err != nil {
 		return e.methodFailed(&jsonStandIn{result}, t, n)
 	}
@@ -71,8 +77,8 @@ func (e *encoder) marshalText(t *mem.Type, p unsafe.Pointer, addressable bool) (
 func (e *encoder) methodFailed(standIn any, t *mem.Type, n int) int {
 	_, err := refereeMarshal(standIn, e.style.html)
 	failure, ok := errors.AsType[*MarshalerError](err)
-	if !ok { // valid by itself, but too deep where it stands
-		failure = &MarshalerError{Err: depthError(0)}
+	if !ok {
+		return e.fail(errOverruled)
 	}
 	failure.Type = t.Reflect
 	if v2 {

@@ -19,13 +19,27 @@ type encodePlan struct {
 	key    keyKind       // of a map
 
 	addressable bool
-	isInterface bool
+	traits      traits // of this plan alone
+}
+
+// traits are what a call must know of a type before it starts on a value.
+type traits uint8
+
+const (
+	callsMethods traits = 1 << iota
+	needsReferee
+)
+
+// An encodeRoot is the plan for a value in an interface.
+type encodeRoot struct {
+	plan   *encodePlan
+	traits traits // of all plans within it
 }
 
 // encodePlans holds the plans of one Codec for one style.
 type encodePlans struct {
 	style  *style
-	roots  typeinfo.Cache[encodePlan]
+	roots  typeinfo.Cache[encodeRoot]
 	byType map[encodeKey]*encodePlan // guarded by roots.Compile
 }
 
@@ -36,8 +50,23 @@ type encodeKey struct {
 	addressable bool
 }
 
-func (ps *encodePlans) compileRoot(v any) *encodePlan {
-	return ps.roots.Compile(mem.Unpack(v).Type, func() *encodePlan { return ps.plan(reflect.TypeOf(v), false) })
+func (ps *encodePlans) compileRoot(v any) *encodeRoot {
+	return ps.roots.Compile(mem.Unpack(v).Type, func() *encodeRoot {
+		plan := ps.plan(reflect.TypeOf(v), false)
+		return &encodeRoot{plan, plan.allTraits(map[*encodePlan]bool{})}
+	})
+}
+
+func (plan *encodePlan) allTraits(seen map[*encodePlan]bool) traits {
+	if plan == nil || seen[plan] {
+		return 0
+	}
+	seen[plan] = true
+	all := plan.traits | plan.elem.allTraits(seen)
+	for i := range plan.fields {
+		all |= plan.fields[i].plan.allTraits(seen)
+	}
+	return all
 }
 
 // plan returns the plan for t. While a recursive type is compiled, the plans
@@ -50,7 +79,7 @@ func (ps *encodePlans) plan(t reflect.Type, addressable bool) *encodePlan {
 	if ps.byType == nil {
 		ps.byType = map[encodeKey]*encodePlan{}
 	}
-	plan := &encodePlan{typ: mem.TypeOf(t), addressable: addressable, isInterface: t.Kind() == reflect.Interface}
+	plan := &encodePlan{typ: mem.TypeOf(t), addressable: addressable}
 	ps.byType[key] = plan
 	switch {
 	case t == numberType:
@@ -61,12 +90,12 @@ func (ps *encodePlans) plan(t reflect.Type, addressable bool) *encodePlan {
 		plan.encode = encodeTime
 	case t.Kind() == reflect.Pointer || !encodesItself(t, addressable):
 		ps.byKind(plan, t)
-	case plan.isInterface || implements(t, addressable, marshalerTo):
-		plan.encode = encodeByReferee
+	case t.Kind() == reflect.Interface || implements(t, addressable, marshalerTo):
+		plan.traits = needsReferee
 	case implements(t, addressable, marshaler):
-		plan.encode = encodeByMethod
+		plan.encode, plan.traits = encodeByMethod, callsMethods
 	default:
-		plan.encode = encodeText
+		plan.encode, plan.traits = encodeText, callsMethods
 	}
 	return plan
 }
@@ -105,14 +134,13 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 		plan.encode, plan.elem, plan.length = encodeArray, ps.plan(t.Elem(), plan.addressable), t.Len()
 	case reflect.Map:
 		plan.encode, plan.elem, plan.pairs = encodeMap, ps.plan(t.Elem(), false), mem.MapOf(t)
-		if plan.key = encodeKeyKind(t.Key()); plan.key == otherKey {
-			plan.encode = encodeByReferee
-		}
+		plan.key = encodeKeyKind(t.Key())
+		plan.traits = map[keyKind]traits{textKey: callsMethods, otherKey: needsReferee}[plan.key]
 	case reflect.Struct:
 		ps.structPlan(plan, t)
 	default:
 		if plan.encode = scalarEncoders[t.Kind()]; plan.encode == nil {
-			plan.encode = encodeByReferee
+			plan.encode = encodeError
 		}
 	}
 }
@@ -125,31 +153,28 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 		out := encodeField{plan: ps.plan(f.Go.Type, addressable), offset: offset, hops: hops}
 		if f.quoted {
 			out.plan = ps.quotedPlan(f.Go.Type, addressable)
-			ok = ok && out.plan != nil
+		}
+		if f.omitZero && typeinfo.HasIsZero(f.Go.Type) {
+			plan.traits |= callsMethods
 		}
 		out.omit = omitTest(f, addressable)
 		out.setKey(ps.style.quote(f.Name))
 		plan.fields = append(plan.fields, out)
 	}
 	if plan.encode = encodeStruct; !ok {
-		plan.encode = encodeByReferee
+		plan.traits |= needsReferee
 	}
 }
 
-// quotedPlan returns the plan for a field with the string option, or nil if a
-// method of the second version might ask about that option.
+// quotedPlan returns the plan for a field with the string option.
 func (ps *encodePlans) quotedPlan(t reflect.Type, addressable bool) *encodePlan {
 	plain := ps.plan(t, addressable)
 	quoted := *plain
 	switch {
 	case t.Kind() == reflect.Pointer:
-		if quoted.elem = ps.quotedPlan(t.Elem(), true); quoted.elem == nil {
-			return nil
-		}
+		quoted.elem = ps.quotedPlan(t.Elem(), true)
 	case t == numberType || !encodesItself(t, addressable):
 		quoted.encode, quoted.elem = encodeQuoted, plain
-	case implements(t, addressable, marshalerTo):
-		return nil
 	}
 	return &quoted
 }

@@ -32,28 +32,28 @@ func encodeFloat64(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int)
 	if size := numtext.PutFloat64(e.space(n), *(*float64)(p)); size > 0 {
 		return n + size
 	}
-	return encodeByReferee(e, plan, p, n, level)
+	return encodeError(e, plan, p, n, level)
 }
 
 func encodeFloat32(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
 	if size := numtext.PutFloat32(e.space(n), *(*float32)(p)); size > 0 {
 		return n + size
 	}
-	return encodeByReferee(e, plan, p, n, level)
+	return encodeError(e, plan, p, n, level)
 }
 
 func encodeNumber(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
 	if text := cmp.Or(*(*string)(p), "0"); isNumber(text) {
 		return e.write(n, text)
 	}
-	return encodeByReferee(e, plan, p, n, level)
+	return encodeError(e, plan, p, n, level)
 }
 
 func encodeTime(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
 	out := e.space(n)
 	text, err := (*time.Time)(p).AppendText(out[1:1])
 	if err != nil {
-		return encodeByReferee(e, plan, p, n, level)
+		return encodeError(e, plan, p, n, level)
 	}
 	out[0], out[1+len(text)] = '"', '"'
 	return n + len(text) + 2

@@ -64,10 +64,10 @@ func structFields(t reflect.Type) (fields []field, ok bool) {
 			return "", true
 		}
 		name, options, _ := strings.Cut(tag, ",")
-		if v2 && !plainV2Tag(name, options) {
-			ok = false
-		}
-		if !v2 && strings.ContainsFunc(name, barredFromName) {
+		if v2 {
+			ok = ok && plainV2Tag(name, options)
+			name = replaceInvalid(name)
+		} else if strings.ContainsFunc(name, barredFromName) {
 			name = ""
 		}
 		return name, false
@@ -86,6 +86,9 @@ func structFields(t reflect.Type) (fields []field, ok bool) {
 	}
 	return fields, ok
 }
+
+// replaceInvalid puts U+FFFD in place of each byte that is not UTF-8.
+func replaceInvalid(s string) string { return string([]rune(s)) }
 
 func canQuote(t reflect.Type) bool {
 	if t.Kind() == reflect.Pointer && (v2 || t.Name() == "") {
@@ -106,7 +109,7 @@ func barredFromName(r rune) bool {
 // plainV2Tag reports whether the second version reads a tag as the first does,
 // but for allowing more characters in the name.
 func plainV2Tag(name, options string) bool {
-	if strings.ContainsAny(name, "\"'\\`") || !utf8.ValidString(name) {
+	if strings.ContainsAny(name, "\"'\\`") {
 		return false
 	}
 	for option := range strings.SplitSeq(options, ",") {

@@ -5,7 +5,6 @@ import (
 	std "encoding/json"
 	"errors"
 	"reflect"
-	"strings"
 
 	"github.com/wirefit/wirefit/internal/engine/limit"
 )
@@ -21,17 +20,21 @@ import (
 //   - maps whose keys are not strings, integers, or text by a method; a key
 //     that is a pointer or an interface counts as none of these
 //
-// When encoding, for that value alone:
+// When encoding:
 //   - interface types that include a marshaling method
 //
-// When decoding, for the whole call:
+// When decoding:
 //   - unnamed structs with unmarshaling methods, and named pointers to any
 //     type with such methods
 //   - structs that embed a pointer to an unexported struct
 //   - map keys that have UnmarshalJSON as well as UnmarshalText
 //   - the string option on a type with unmarshaling methods
 //
-// When decoding, for that value alone:
+// A type with any of those in it goes to the referee whole, since a method or
+// an error may tell where in the document it stands. If an interface hides such
+// a type until a user's method may have run, the referee gets that value alone.
+//
+// When decoding, these go to it alone:
 //   - the string option on a string, or around anything but a plain literal
 //   - a time with an escape in it, or the integer map key "null"
 //
@@ -86,19 +89,11 @@ func refereeValue(text string, pointer any, config *Config) (stops bool, err err
 
 var errOverruled = errors.New("json: internal error: encoding/json accepts what this package refused")
 
-// syntaxError returns the referee's error for malformed data.
-func syntaxError(data []byte) error {
-	if err := refereeUnmarshal(data, new(RawMessage), &Config{}); err != nil {
-		return err
-	}
-	return errOverruled
-}
-
-// depthError returns the referee's error for a value nested too deeply.
+// depthError returns the referee's error for a bracket, at an offset, that nests too deeply.
 func depthError(offset int) error {
-	err := syntaxError([]byte(strings.Repeat("[", limit.MaxDepth+1)))
+	err := refereeUnmarshal(bytes.Repeat([]byte("["), limit.MaxDepth+1), new(any), &Config{})
 	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
-		syntax.Offset = int64(offset)
+		syntax.Offset = int64(offset) + 1
 	}
 	return err
 }

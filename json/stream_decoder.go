@@ -55,7 +55,10 @@ func (dec *Decoder) Decode(v any) error {
 		return dec.err
 	}
 	dec.in.Err = nil
-	at, ok := dec.separator(cursor{place: dec.place})
+	at, ok := cursor{place: dec.place}, true
+	if v2 || at.place != afterValue { // only the second version decodes a key
+		at, ok = dec.separator(at)
+	}
 	if !ok || !at.place.wantsValue() && (!v2 || !dec.keyAt(at)) {
 		return dec.refuse(decodeCall, false)
 	}
@@ -107,7 +110,15 @@ func (dec *Decoder) decode(v any, at cursor, src string, checked bool) (done boo
 	if d.config.Ownership == Aliased {
 		d.config.Ownership = Shared
 	}
+	panicking := true
+	defer func() {
+		if panicking { // in a user's method; whoever recovers finds the value consumed
+			dec.in.Own()
+			dec.consume(at, max(d.end(), 0))
+		}
+	}()
 	size := d.run(v)
+	panicking = false
 	if err = d.err; d.lent {
 		dec.in.Own()
 	}
@@ -115,10 +126,14 @@ func (dec *Decoder) decode(v any, at cursor, src string, checked bool) (done boo
 	if size < 0 {
 		return false, errOverruled
 	}
+	dec.consume(at, size)
+	return true, err
+}
+
+func (dec *Decoder) consume(at cursor, size int) {
 	dec.lastSize, dec.scanned = size, dec.scanned+int64(size)
 	dec.advance(cursor{at.index + size, at.place.next()})
 	dec.in.Rest()
-	return true, err
 }
 
 // room returns how deep the next value may nest.

@@ -51,6 +51,12 @@ func IsEmpty(t reflect.Type) Test {
 
 type zeroer interface{ IsZero() bool }
 
+// HasIsZero reports whether the test that [IsZero] returns may run user code.
+func HasIsZero(t reflect.Type) bool {
+	method := reflect.TypeFor[zeroer]()
+	return Indirect(t) != reflect.TypeFor[time.Time]() && (t.Implements(method) || reflect.PointerTo(t).Implements(method))
+}
+
 // IsZero returns the test of the omitzero option, which asks the type's IsZero
 // method if it has one. A value that is not addressable is copied before a
 // method with a pointer receiver sees it.

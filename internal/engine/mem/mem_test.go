@@ -1,0 +1,130 @@
+package mem
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"reflect"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/iotest"
+	"time"
+	"unsafe"
+)
+
+func TestSliceLayout(t *testing.T) {
+	s := make([]int32, 2, 5)
+	if got, want := *(*Slice)(unsafe.Pointer(&s)), (Slice{unsafe.Pointer(&s[0]), 2, 5}); got != want {
+		t.Errorf("header is %v, want %v", got, want)
+	}
+}
+
+func TestInterfaceLayout(t *testing.T) {
+	n := 7
+	for _, v := range []any{
+		0, n, "text", &n, map[int]int{1: 2}, []int{3}, struct{}{}, [0]*int{},
+		struct{ P *int }{&n}, [1]*int{&n}, struct{ P, Q *int }{&n, nil},
+		struct {
+			_ struct{}
+			P *int
+		}{P: &n},
+	} {
+		words, typ := Unpack(v), TypeOf(reflect.TypeOf(v))
+		if words.Type != typ.ID || !reflect.DeepEqual(words.Pack(), v) {
+			t.Errorf("%T: the words are not type and data", v)
+		}
+		if got := typ.Value(typ.Within(&words)).Interface(); !reflect.DeepEqual(got, v) {
+			t.Errorf("%T: Within finds %v, want %v", v, got, v)
+		}
+	}
+	var s fmt.Stringer = time.Second
+	if got := Dynamic(unsafe.Pointer(&s)); got != time.Second {
+		t.Errorf("Dynamic = %v", got)
+	}
+	if words := (*Interface)(unsafe.Pointer(&s)); *(*time.Duration)(words.Data) != time.Second {
+		t.Error("the data word of an interface with methods is elsewhere")
+	}
+}
+
+func TestArenaValuesSurviveCollection(t *testing.T) {
+	type record struct {
+		Name *string
+		N    int
+	}
+	var arena Arena
+	var kept [][]record
+	for call := range 20 {
+		arena.Begin(Ownership(call%2), new(Density))
+		for n := 1; n < 300; n += 1 + n/4 {
+			list := arena.Borrow(TypeFor[record]())
+			for i := range n {
+				r := (*record)(list.At(i))
+				if *r != (record{}) {
+					t.Fatalf("a borrowed list holds %v", *r)
+				}
+				r.Name, r.N = (*string)(arena.New(TypeFor[string]())), i
+				*r.Name = String(arena.Copy(strconv.Itoa(i), 100))
+			}
+			s := list.Keep(n)
+			kept = append(kept, *(*[]record)(unsafe.Pointer(&s)))
+		}
+		arena.End(1000)
+		runtime.GC()
+	}
+	for _, records := range kept {
+		for i, r := range records {
+			if r.N != i || *r.Name != strconv.Itoa(i) || cap(records) != len(records) {
+				t.Fatalf("record %d of %d (capacity %d) is %d, %q", i, len(records), cap(records), r.N, *r.Name)
+			}
+		}
+	}
+}
+
+func TestBufferDropsWhatIsOversized(t *testing.T) {
+	var b Buffer
+	b.Reserve(0, 1<<20)
+	for range maxIdle * 2 {
+		b.Trim(1 << 20)
+	}
+	if b.B == nil {
+		t.Error("a buffer in full use was dropped")
+	}
+	for range maxIdle + 1 {
+		b.Trim(100)
+	}
+	if b.B != nil {
+		t.Error("an idle buffer was kept")
+	}
+	b.Reserve(0, 2*maxBuffer)
+	if b.Trim(2 * maxBuffer); b.B != nil {
+		t.Error("a huge buffer was kept")
+	}
+}
+
+func TestWindowDeliversTheStream(t *testing.T) {
+	stream := strings.Repeat("0123456789\n", 30_000)
+	for name, r := range map[string]io.Reader{
+		"whole": strings.NewReader(stream), "bytes": iotest.OneByteReader(strings.NewReader(stream)),
+		"with EOF": iotest.DataErrReader(strings.NewReader(stream)),
+	} {
+		w := Window{Reader: r}
+		var got bytes.Buffer
+		for sizes := []int{10, 1, 5000, 150_000, 3}; len(w.Unread) > 0 || w.Fill(); sizes = slices.Concat(sizes[1:], sizes[:1]) {
+			for len(w.Unread) < sizes[0] {
+				if !w.Fill() {
+					break
+				}
+			}
+			n := min(sizes[0], len(w.Unread))
+			got.WriteString(w.Unread[:n])
+			w.Consume(n)
+			w.Rest()
+		}
+		if got.String() != stream || w.Offset != int64(len(stream)) || w.Err != io.EOF { //nolint:errorlint // it must come bare
+			t.Errorf("%s: read %d bytes to offset %d, then %v", name, got.Len(), w.Offset, w.Err)
+		}
+	}
+}
