@@ -60,7 +60,11 @@ func measure(r *Rotation, least time.Duration) (protocol.Timing, error) {
 // charge every call its share. The window also lasts for at least the given time
 // and covers every message.
 func window(r *Rotation, least time.Duration) (protocol.Timing, error) {
-	limit := max(least, patience*settleHeap())
+	collection, err := settleHeap(r)
+	if err != nil {
+		return protocol.Timing{}, err
+	}
+	limit := max(least, patience*collection)
 	var before, after runtime.MemStats
 	cycles := newCycleWatch()
 	runtime.ReadMemStats(&before)
@@ -105,20 +109,22 @@ func window(r *Rotation, least time.Duration) (protocol.Timing, error) {
 // settleHeap ends a collection cycle and returns the CPU time that this took. It
 // leaves the heap with the pages that the next cycle needs, as they are in a
 // service that has run for a while.
-func settleHeap() time.Duration {
+func settleHeap(r *Rotation) (time.Duration, error) {
 	cost := collect()
 	var m runtime.MemStats
 	runtime.ReadMemStats(&m)
 	// The bound is for GOGC=off, where the goal is infinite.
 	goal := min(m.NextGC, 8*m.HeapAlloc)
 	if m.HeapSys-m.HeapReleased >= goal {
-		return cost
+		return cost, nil
 	}
 	filler := make([]byte, goal+goal/8-m.HeapAlloc)
 	for i := 0; i < len(filler); i += os.Getpagesize() {
 		filler[i] = 1
 	}
-	return collect()
+	// Two collections with no call between them would empty the codec's pools.
+	_, err := r.Step()
+	return collect(), err
 }
 
 func collect() time.Duration {

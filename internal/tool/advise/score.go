@@ -16,6 +16,9 @@ type Score struct {
 	Decode *Total `json:"decode"`
 	Encode *Total `json:"encode"`
 	Rows   []Row  `json:"rows"`
+	// Absent names the strict peers that were timed on no row. A score without
+	// them flatters Wirefit.
+	Absent []string `json:"absent_peers,omitempty"`
 }
 
 // A Total is the score for one operation.
@@ -49,7 +52,7 @@ type Match struct {
 
 // NewScore scores one format.
 func NewScore(format string, workloads []lab.WorkloadResult) Score {
-	s := Score{Format: format}
+	s := Score{Format: format, Absent: absentPeers(format, workloads)}
 	complete := true
 	for _, w := range workloads {
 		row := newRow(format, w)
@@ -61,6 +64,22 @@ func NewScore(format string, workloads []lab.WorkloadResult) Score {
 		s.Encode = total(s.Rows, func(r Row) *Match { return r.Encode })
 	}
 	return s
+}
+
+func absentPeers(format string, workloads []lab.WorkloadResult) []string {
+	timed := map[string]bool{}
+	for _, w := range workloads {
+		for _, m := range w.Codecs {
+			timed[m.Name] = timed[m.Name] || m.Status.Timed()
+		}
+	}
+	var absent []string
+	for _, c := range lab.Codecs() {
+		if c.Format == format && c.Strict && !c.Ours && !timed[c.Name] {
+			absent = append(absent, c.Name)
+		}
+	}
+	return absent
 }
 
 func newRow(format string, w lab.WorkloadResult) Row {

@@ -72,6 +72,9 @@ var codecs = []Codec{
 	},
 }
 
+// Codecs lists every codec.
+func Codecs() []Codec { return slices.Clone(codecs) }
+
 // Formats lists the formats that have codecs.
 func Formats() []string {
 	var formats []string
@@ -96,7 +99,7 @@ func Names() []string {
 // codec also answers to its import path, with or without "github.com/".
 func Select(names []string) ([]Codec, error) {
 	if len(names) == 0 {
-		return slices.Clone(codecs), nil
+		return Codecs(), nil
 	}
 	var selected []Codec
 	for _, name := range names {

@@ -63,6 +63,9 @@ func (p *page) score(s advise.Score) {
 	p.say("Score for %s, the geometric mean of %s:", s.Format, plural(len(s.Rows), "row"))
 	p.total(advise.Decode, s.Decode)
 	p.total(advise.Encode, s.Encode)
+	if len(s.Absent) > 0 {
+		p.say("This is not the full score: %s did not run.", strings.Join(s.Absent, ", "))
+	}
 }
 
 func matchCells(m *advise.Match) []string {
