@@ -157,7 +157,11 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 		if f.omitZero && typeinfo.HasIsZero(f.Go.Type) {
 			plan.traits |= callsMethods
 		}
-		out.omit = omitTest(f, addressable)
+		if word, ok := typeinfo.EmptyWord(f.Go.Type); ok && f.omitEmpty && !f.omitZero && len(hops) == 0 {
+			out.when, out.emptyWord = unlessWordIsZero, offset+word
+		} else if out.omit = omitTest(f, addressable); out.omit != nil || len(hops) > 0 {
+			out.when = ifPresent
+		}
 		out.setKey(ps.style.quote(f.Name))
 		plan.fields = append(plan.fields, out)
 	}

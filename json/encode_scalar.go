@@ -10,13 +10,13 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 )
 
-func (e *encoder) space(n int) *numtext.Space { return (*numtext.Space)(e.out.B[n:]) }
+func (e *encoder) space(n int) *numtext.Space { return (*numtext.Space)(e.out.At(n)) }
 
 var boolTexts = [2][8]byte{{'f', 'a', 'l', 's', 'e'}, {'t', 'r', 'u', 'e'}}
 
 func encodeBool(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
 	bit := int(*(*byte)(p) & 1) // an index, where a branch would often be mispredicted
-	*(*[8]byte)(e.out.B[n:]) = boolTexts[bit]
+	*(*[8]byte)(e.out.At(n)) = boolTexts[bit]
 	return n + len("false") - bit
 }
 

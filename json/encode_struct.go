@@ -8,13 +8,25 @@ import (
 
 // An encodeField is a struct field with its key ready to be copied.
 type encodeField struct {
-	head   [2][16]byte // the start of key, which is copied whatever its length
-	key    string      // `,"name":`
-	plan   *encodePlan
-	offset uintptr
-	omit   typeinfo.Test
-	hops   []typeinfo.Hop
+	when      condition
+	emptyWord uintptr
+	offset    uintptr
+	plan      *encodePlan
+	head      [2][16]byte // the start of key, which is copied whatever its length
+	key       string      // `,"name":`
+
+	omit typeinfo.Test
+	hops []typeinfo.Hop
 }
+
+// A condition says when a field is written.
+type condition uint8
+
+const (
+	always           condition = iota
+	unlessWordIsZero           // the one at emptyWord
+	ifPresent                  // by hops and omit
+)
 
 func (f *encodeField) setKey(quoted string) {
 	f.key = "," + quoted + ":"
@@ -25,22 +37,24 @@ func encodeStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) 
 	if level += bracketLevel; tooDeep(level) {
 		return e.fail(depthError(n))
 	}
-	start := n
-	for i := range plan.fields {
-		f, holder := &plan.fields[i], p
-		if len(f.hops) > 0 {
-			if holder = f.holder(p); holder == nil {
+	start, fields := n, plan.fields
+	for i := range fields {
+		f := &fields[i]
+		var value unsafe.Pointer
+		switch {
+		case f.when == unlessWordIsZero && *(*uintptr)(unsafe.Add(p, f.emptyWord)) == 0:
+			continue
+		case f.when != ifPresent:
+			value = unsafe.Add(p, f.offset)
+		default:
+			if value = f.find(p); value == nil {
 				continue
 			}
 		}
-		value := unsafe.Add(holder, f.offset)
-		if f.omit != nil && f.omit(value) {
-			continue
-		}
 		e.out.Reserve(n, len(f.key)+slack)
-		head := (*[32]byte)(e.out.B[n:])
-		*(*[16]byte)(head[:]), *(*[16]byte)(head[16:]) = f.head[0], f.head[1]
-		if len(f.key) > len(head) {
+		head := (*[2][16]byte)(e.out.At(n))
+		head[0], head[1] = f.head[0], f.head[1]
+		if len(f.key) > int(unsafe.Sizeof(f.head)) {
 			copy(e.out.B[n:], f.key)
 		}
 		if n = f.plan.encode(e, f.plan, value, n+len(f.key), level); n < 0 {
@@ -50,12 +64,16 @@ func encodeStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) 
 	return e.enclose(start, n, '{', '}')
 }
 
-// holder returns the embedded struct that has the field, or nil.
-func (f *encodeField) holder(p unsafe.Pointer) unsafe.Pointer {
+// find returns the address of the field in the struct at p, or nil if it is
+// left out or lies behind an embedded pointer that is nil.
+func (f *encodeField) find(p unsafe.Pointer) unsafe.Pointer {
 	for _, hop := range f.hops {
 		if p = *(*unsafe.Pointer)(unsafe.Add(p, hop.Offset)); p == nil {
-			break
+			return nil
 		}
+	}
+	if p = unsafe.Add(p, f.offset); f.omit != nil && f.omit(p) {
+		return nil
 	}
 	return p
 }

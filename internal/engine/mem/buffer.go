@@ -1,5 +1,7 @@
 package mem
 
+import "unsafe"
+
 const (
 	minBuffer = 4 << 10
 
@@ -22,6 +24,12 @@ func (b *Buffer) Reserve(n, more int) {
 	if more > len(b.B)-n {
 		b.grow(n, more)
 	}
+}
+
+// At returns the address of B[n], unchecked: Reserve must have made room for
+// all that is written there.
+func (b *Buffer) At(n int) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(b.B)), n)
 }
 
 // grow doubles the buffer, or fits it to one large request, so that a large

@@ -19,18 +19,23 @@ var pow10 = [20]uint64{
 // A Space is where a number is written. All of it may be overwritten.
 type Space = [48]byte
 
-// Spread returns the eight decimal digits of n < 1e8, one to a byte, the first
-// in the lowest. It divides two lanes, then four, by multiplying.
-func Spread(n uint64) uint64 {
-	high := n * 109951163 >> 40
-	v := high | (n-high*10000)<<32
-	q := v * 10486 >> 20 & 0x0000007f0000007f
-	v = q | (v-q*100)<<16
-	q = v * 103 >> 10 & 0x000f000f000f000f
-	return q | (v-q*10)<<8
+// quads holds the four digits of each index, one to a byte, the first in the
+// lowest. Computing them instead, by six dependent multiplications for eight
+// digits, took 28% of the time to encode a list of ids.
+var quads = func() (table [10000]uint32) {
+	for n := range uint32(len(table)) {
+		table[n] = n/1000 | n/100%10<<8 | n/10%10<<16 | n%10<<24
+	}
+	return table
+}()
+
+// spread returns the eight digits of n < 1e8, laid out as in quads.
+func spread(n uint64) uint64 {
+	high := n * 109951163 >> 40 // n / 10000
+	return uint64(quads[high]) | uint64(quads[n-high*10000])<<32
 }
 
-// gather is the inverse of Spread.
+// gather is the inverse of spread.
 func gather(digits uint64) uint64 {
 	v := (digits * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
 	v = (v * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
@@ -43,7 +48,7 @@ func leadingDigits(w uint64) int {
 	return bits.TrailingZeros64((w|(w+0x7676767676767676))&0x8080808080808080) >> 3
 }
 
-// putDigits writes eight digits from Spread at an index below 32.
+// putDigits writes eight digits from spread at an index below 32.
 func putDigits(dst *Space, at int, digits uint64) {
 	binary.LittleEndian.PutUint64(dst[at&31:], digits|zeros)
 }
@@ -60,23 +65,29 @@ func PutUint(dst *Space, u uint64) int { return putUint(dst, 0, u) }
 
 // PutInt writes i and returns its length.
 func PutInt(dst *Space, i int64) int {
-	dst[0] = '-'
-	sign := i >> 63
-	return putUint(dst, int(-sign), uint64(i^sign-sign))
+	at := 0
+	if i < 0 {
+		dst[0], at, i = '-', 1, -i
+	}
+	return putUint(dst, at, uint64(i))
 }
 
 func putUint(dst *Space, at int, u uint64) int {
 	switch {
+	case u < 1e4:
+		return putLeading(dst, at, uint64(quads[u])<<32)
 	case u < 1e8:
-		return putLeading(dst, at, Spread(u))
+		return putLeading(dst, at, spread(u))
+	case u < 1e12:
+		at = putLeading(dst, at, uint64(quads[u/1e8])<<32)
 	case u < 1e16:
-		at = putLeading(dst, at, Spread(u/1e8))
+		at = putLeading(dst, at, spread(u/1e8))
 	default:
-		at = putLeading(dst, at, Spread(u/1e16))
-		putDigits(dst, at, Spread(u/1e8%1e8))
+		at = putLeading(dst, at, uint64(quads[u/1e16])<<32)
+		putDigits(dst, at, spread(u/1e8%1e8))
 		at += 8
 	}
-	putDigits(dst, at, Spread(u%1e8))
+	putDigits(dst, at, spread(u%1e8))
 	return at + 8
 }
 

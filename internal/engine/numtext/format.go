@@ -24,7 +24,7 @@ func PutFloat64(dst *Space, f float64) int {
 	// back is the shortest. Prices and measurements end here.
 	if size < 1e7 {
 		if scaled := int64(size*1e8 + 0.5); float64(scaled)/1e8 == size {
-			return putTrailing(dst, at+1, Spread(uint64(scaled-whole*1e8)))
+			return putTrailing(dst, at+1, spread(uint64(scaled-whole*1e8)))
 		}
 	}
 	fraction := raw & (1<<52 - 1)
@@ -87,19 +87,19 @@ func putFraction(dst *Space, at int, digits, whole uint64, places int) int {
 	if places <= 16 {
 		digits *= pow10[16-places]
 	} else {
-		first := Spread(digits/1e16) >> (8 * (24 - places))
+		first := spread(digits/1e16) >> (8 * (24 - places))
 		if digits %= 1e16; digits == 0 {
 			return putTrailing(dst, at, first)
 		}
 		putDigits(dst, at, first)
 		at += places - 16
 	}
-	high, low := Spread(digits/1e8), digits%1e8
+	high, low := spread(digits/1e8), digits%1e8
 	if low == 0 {
 		return putTrailing(dst, at, high)
 	}
 	putDigits(dst, at, high)
-	return putTrailing(dst, at+8, Spread(low))
+	return putTrailing(dst, at+8, spread(low))
 }
 
 // shortest returns the decimal digits × 10^-places with the fewest significant

@@ -41,10 +41,12 @@ func ConsumeFloat64(s string, i int) (f float64, end int) {
 		return 0, -1
 	}
 	if at(s, end) == '.' {
-		if s[first] == '0' {
-			count = 0
-		}
 		point := end + 1
+		if digits == 0 && count == 1 { // leading zeros do not count
+			for count = 0; at(s, point-count) == '0'; {
+				count--
+			}
+		}
 		if digits, end = AddDigits(s, point, digits); end == point {
 			return 0, -1
 		}

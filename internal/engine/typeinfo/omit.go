@@ -11,6 +11,19 @@ import (
 // A Test says whether the value at an address is to be left out.
 type Test func(p unsafe.Pointer) bool
 
+// EmptyWord returns the offset of a word that is zero just when a value of the
+// type is empty, if there is one. An encoder can test that without a call.
+func EmptyWord(t reflect.Type) (offset uintptr, ok bool) {
+	const word = unsafe.Sizeof(uintptr(0))
+	switch t.Kind() {
+	case reflect.String, reflect.Slice:
+		return word, true
+	case reflect.Pointer, reflect.Interface:
+		return 0, true
+	}
+	return 0, reflect.Int <= t.Kind() && t.Kind() <= reflect.Uintptr && t.Size() == word
+}
+
 // Either returns a test that tries a and then b. Each may be nil, for never.
 func Either(a, b Test) Test {
 	switch {
