@@ -22,6 +22,10 @@ linters:
     presets:
       # Closing a file that was only read, and printing to the terminal.
       - std-error-handling
+    rules:
+      # avo is made to be imported so: its functions are named as instructions.
+      - path: _gen/
+        text: dot-imports
 
 formatters:
   enable:

@@ -61,7 +61,7 @@ func TestOwnership(t *testing.T) {
 		if err := errors.Join(c.Unmarshal(data, &direct), dec.Decode(&streamed), dec.Decode(&later)); err != nil {
 			t.Fatal(err)
 		}
-		copy(data[bytes.Index(data, []byte("tea")):], "pie")
+		copy(data, strings.ReplaceAll(basketText, "tea", "pie"))
 		want := "tea"
 		if ownership == json.Aliased {
 			want = "pie"

@@ -2,6 +2,7 @@ package json
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -118,8 +119,8 @@ func exposed(t reflect.Type) bool {
 	case t.Kind() == reflect.Array:
 		return exposed(t.Elem())
 	case t.Kind() == reflect.Struct:
-		for i := range t.NumField() {
-			if exposed(t.Field(i).Type) {
+		for f := range t.Fields() {
+			if exposed(f.Type) {
 				return true
 			}
 		}
@@ -181,10 +182,10 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 			value = &decodePlan{decode: decodeQuoted, elem: value, typ: quotedHolder(f.Go.Type)}
 		}
 		hops, offset := f.Route()
-		for h := len(hops) - 1; h >= 0; h-- {
-			ok = ok && hops[h].Exported
-			value = &decodePlan{decode: decodeEmbedded, elem: value, offset: offset, typ: mem.TypeOf(hops[h].Struct), embedded: true}
-			offset = hops[h].Offset
+		for _, hop := range slices.Backward(hops) {
+			ok = ok && hop.Exported
+			value = &decodePlan{decode: decodeEmbedded, elem: value, offset: offset, typ: mem.TypeOf(hop.Struct), embedded: true}
+			offset = hop.Offset
 		}
 		ok = ok && (f.Go.IsExported() || f.Go.Type.Kind() != reflect.Pointer)
 		list[i] = decodeField{plan: value, offset: offset, info: &fields[i].Field}

@@ -11,6 +11,8 @@ import (
 // outside strings. The index is negative if the value is malformed, cut off or
 // nested deeper than maxDepth. Like encoding/json, it accepts invalid UTF-8.
 // It requires 0 <= i <= len(s).
+//
+//nolint:unused // on amd64, only the assembly calls it
 func skipValueGo(s string, i, maxDepth int) (end int, spaced bool) {
 	k := Skipper{Pos: i, MaxDepth: maxDepth}
 	if k.Run(s, true) != Complete {

@@ -70,8 +70,7 @@ func candidates(root reflect.Type, namer Namer) []Field {
 		v := queue[0]
 		again := seen[v.t]
 		seen[v.t] = true
-		for i := range v.t.NumField() {
-			sf := v.t.Field(i)
+		for sf := range v.t.Fields() {
 			embedsStruct := sf.Anonymous && Indirect(sf.Type).Kind() == reflect.Struct
 			if !sf.IsExported() && !embedsStruct {
 				continue
