@@ -44,7 +44,7 @@ func reachable(v any) []reflect.Type {
 			types = append(types, t)
 		}
 	}
-	for i := 0; i < len(types); i++ {
+	for i := 0; i < len(types); i++ { //nolint:intrange // The list grows as it is read.
 		switch t := types[i]; t.Kind() {
 		case reflect.Map:
 			add(t.Key())
