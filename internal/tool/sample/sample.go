@@ -91,7 +91,7 @@ func Load(ctx context.Context, paths []string, o Options) (*Set, error) {
 	set := l.finish()
 	switch {
 	case len(set.Messages) > 0:
-		set.Notes = append(notes, l.notes(set)...)
+		set.Notes = slices.Concat(notes, l.notes(set))
 		return set, nil
 	case l.stats.FirstBad != nil:
 		return nil, fmt.Errorf("no message is left after skipping the bad ones; the first: %w", l.stats.FirstBad)

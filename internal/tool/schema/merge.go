@@ -25,7 +25,7 @@ func (m *merger) values(into, from *value) {
 }
 
 func (m *merger) run() {
-	for i := 0; i < len(m.queue); i++ {
+	for i := 0; i < len(m.queue); i++ { //nolint:intrange // merging adds to the queue
 		into, from := (&value{obj: m.queue[i][0]}).object(), (&value{obj: m.queue[i][1]}).object()
 		if into != from {
 			m.objects(into, from)
