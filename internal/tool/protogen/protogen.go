@@ -1,0 +1,147 @@
+// Package protogen does the work of protoc and protoc-gen-go in process, so
+// that neither has to be installed: it compiles .proto text into descriptors,
+// and generates Go from them.
+package protogen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bufbuild/protocompile"
+	gengo "google.golang.org/protobuf/cmd/protoc-gen-go/internal_gengo"
+	"google.golang.org/protobuf/compiler/protogen"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protodesc"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/gofeaturespb"
+	"google.golang.org/protobuf/types/pluginpb"
+)
+
+// Files are compiled .proto files.
+type Files []protoreflect.FileDescriptor
+
+// Compile compiles the named files of root, and returns them in that order.
+// Imports are looked up in root, and then among the files that come with protoc.
+func Compile(root fs.FS, names ...string) (Files, error) {
+	return compile(func(name string) (io.ReadCloser, error) { return root.Open(name) }, names)
+}
+
+// CompileText is [Compile] for texts by file name. It returns all of them, in
+// the order of their names.
+func CompileText(texts map[string]string) (Files, error) {
+	return compile(protocompile.SourceAccessorFromMap(texts), slices.Sorted(maps.Keys(texts)))
+}
+
+func compile(open func(string) (io.ReadCloser, error), names []string) (Files, error) {
+	sources := &protocompile.SourceResolver{Accessor: open}
+	compiler := protocompile.Compiler{
+		Resolver: protocompile.WithStandardImports(protocompile.ResolverFunc(func(name string) (protocompile.SearchResult, error) {
+			// The features of Go are not among protocompile's standard imports.
+			if features := gofeaturespb.File_google_protobuf_go_features_proto; name == features.Path() {
+				return protocompile.SearchResult{Desc: features}, nil
+			}
+			return sources.FindFileByPath(name)
+		})),
+	}
+	linked, err := compiler.Compile(context.Background(), names...)
+	if err != nil {
+		return nil, err
+	}
+	files := make(Files, len(linked))
+	for i, file := range linked {
+		files[i] = file
+	}
+	return files, nil
+}
+
+// Request returns what protoc would send to a plugin to generate code for the
+// files. The parameters are the plugin's, such as "paths=source_relative" or
+// "Ma.proto=example.com/apb".
+func (files Files) Request(parameters ...string) *pluginpb.CodeGeneratorRequest {
+	request := &pluginpb.CodeGeneratorRequest{Parameter: proto.String(strings.Join(parameters, ","))}
+	seen := map[string]bool{}
+	var add func(protoreflect.FileDescriptor)
+	add = func(file protoreflect.FileDescriptor) {
+		if seen[file.Path()] {
+			return
+		}
+		seen[file.Path()] = true
+		// Plugins expect every file to follow its imports.
+		for i := range file.Imports().Len() {
+			add(file.Imports().Get(i).FileDescriptor)
+		}
+		request.ProtoFile = append(request.ProtoFile, protodesc.ToFileDescriptorProto(file))
+	}
+	for _, file := range files {
+		request.FileToGenerate = append(request.FileToGenerate, file.Path())
+		add(file)
+	}
+	return request
+}
+
+// Go returns what protoc-gen-go generates for the files, given its parameters.
+// The generator is that of the protobuf-go which this program was built with.
+func (files Files) Go(parameters ...string) (Output, error) {
+	// The compiler holds custom options as dynamic messages. The generator needs
+	// them as the types that it gets by reading the request from the wire.
+	wire, err := proto.Marshal(files.Request(parameters...))
+	if err != nil {
+		return nil, err
+	}
+	request := new(pluginpb.CodeGeneratorRequest)
+	if err := proto.Unmarshal(wire, request); err != nil {
+		return nil, err
+	}
+	plugin, err := protogen.Options{}.New(request)
+	if err != nil {
+		return nil, fmt.Errorf("protoc-gen-go: %w", err)
+	}
+	for _, file := range plugin.Files {
+		if file.Generate {
+			gengo.GenerateFile(plugin, file)
+		}
+	}
+	return OutputOf(plugin.Response())
+}
+
+// Output is generated text by file name. Names are relative and use slashes.
+type Output map[string]string
+
+// OutputOf returns the files in a plugin's response, or the error in it.
+func OutputOf(response *pluginpb.CodeGeneratorResponse) (Output, error) {
+	if response.GetError() != "" {
+		return nil, errors.New(response.GetError())
+	}
+	output := Output{}
+	for _, file := range response.GetFile() {
+		output[file.GetName()] = file.GetContent()
+	}
+	return output, nil
+}
+
+// Write writes the files under dir, making folders as needed. It refuses a name
+// that leads out of dir.
+func (output Output) Write(dir string) error {
+	for name, text := range output {
+		local, err := filepath.Localize(name)
+		if err != nil {
+			return fmt.Errorf("generated file %q: %w", name, err)
+		}
+		path := filepath.Join(dir, local)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
