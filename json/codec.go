@@ -2,10 +2,9 @@ package json
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 
-	"github.com/wirefit/wirefit/internal/engine/limit"
+	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
@@ -64,19 +63,14 @@ type Codec struct {
 
 // New returns a Codec, or an error that names the field of config at fault.
 func New(config Config) (*Codec, error) {
-	switch {
-	case config.Ownership > Aliased:
-		return nil, fmt.Errorf("json: Config.Ownership is %d, want Shared, Separate or Aliased", config.Ownership)
-	case config.MaxDepth < 0 || config.MaxDepth > limit.MaxDepth:
-		return nil, fmt.Errorf("json: Config.MaxDepth is %d, want 0 to %d", config.MaxDepth, limit.MaxDepth)
-	case config.MaxSize < 0:
-		return nil, fmt.Errorf("json: Config.MaxSize is %d, want 0 or more", config.MaxSize)
+	if err := fault.CheckConfig("json", config.Ownership, config.MaxDepth, config.MaxSize); err != nil {
+		return nil, err
 	}
 	return newCodec(config), nil
 }
 
 func newCodec(config Config) *Codec {
-	config.MaxDepth = cmp.Or(config.MaxDepth, limit.MaxDepth)
+	config.MaxDepth = cmp.Or(config.MaxDepth, fault.MaxDepth)
 	c := &Codec{config: config}
 	c.html.style, c.plain.style = htmlStyle, plainStyle
 	c.encoders = c.encodePlans(!config.DisableHTMLEscape)

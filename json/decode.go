@@ -96,7 +96,7 @@ func (d *decoder) run(v any) int {
 		return malformed
 	}
 	d.rootPlan = root.plan
-	d.arena.Begin(d.config.Ownership, &root.density)
+	d.arena.Begin(d.config.Ownership, &root.density, len(d.src))
 	end := plan.decode(d, plan, target.Data, 0, d.config.MaxDepth)
 	switch {
 	case d.stopped:

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/wirefit/wirefit/internal/engine/limit"
+	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 )
@@ -109,7 +109,7 @@ func (d *decoder) follow(plan *decodePlan, p unsafe.Pointer, pointer any, i, roo
 		return d.unexpected(plan, p, i, room)
 	case root.byReferee:
 		return d.misfit(plan, p, i, room)
-	case len(d.detours) > 2*limit.MaxDepth:
+	case len(d.detours) > 2*fault.MaxDepth:
 		d.err, d.stopped = errPointerCycle, true
 		return failed
 	}

@@ -80,6 +80,7 @@ const (
 	stringKey
 	integerKey
 	textKey
+	repairedKey // a string that is sorted with its invalid UTF-8 replaced
 )
 
 func decodeKeyKind(t reflect.Type) keyKind {

@@ -187,7 +187,7 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 			value = &decodePlan{decode: decodeEmbedded, elem: value, offset: offset, typ: mem.TypeOf(hop.Struct), embedded: true}
 			offset = hop.Offset
 		}
-		ok = ok && (f.Go.IsExported() || f.Go.Type.Kind() != reflect.Pointer)
+		ok = ok && !f.nullInQuotes && (f.Go.IsExported() || f.Go.Type.Kind() != reflect.Pointer)
 		list[i] = decodeField{plan: value, offset: offset, info: &fields[i].Field}
 	}
 	plan.decode, plan.fields, plan.byReferee = decodeStruct, newFieldTable(list), !ok

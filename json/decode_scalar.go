@@ -129,7 +129,7 @@ func decodeQuoted(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) i
 		return failed
 	}
 	const key = `{"V":`
-	return d.handOver(key+s[i:end]+"}", plan.typ, p, handover{origin: i - len(key), at: i, end: end, wrapper: "V"})
+	return d.handOver(key+s[i:end]+"}", plan.typ, p, handover{origin: i - len(key), at: i, end: end, wrapper: ".V"})
 }
 
 // quotedLiteral returns the index after a string that holds just a number or a

@@ -34,13 +34,22 @@ func decodeBytes(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) in
 	if end < 0 {
 		return failed
 	}
-	b := make([]byte, base64.StdEncoding.DecodedLen(len(text)))
-	n, ok := simd.DecodeBase64(b, text)
+	b, ok := decodeBase64(*(*[]byte)(p), text)
 	if !ok {
 		return d.misfit(plan, p, i, room)
 	}
-	*(*[]byte)(p) = b[:n]
+	*(*[]byte)(p) = b
 	return end
+}
+
+func decodeBase64(existing []byte, text string) (b []byte, ok bool) {
+	if v2 && cap(existing) > 0 { // the second version writes over what was there
+		b, err := base64.StdEncoding.AppendDecode(existing[:0], mem.Bytes(text))
+		return b, err == nil
+	}
+	b = make([]byte, base64.StdEncoding.DecodedLen(len(text)))
+	n, ok := simd.DecodeBase64(b, text)
+	return b[:n], ok
 }
 
 // unquote returns the text of the string whose opening quote is at i, and the

@@ -123,7 +123,9 @@ func rareTarget(t reflect.Type) bool {
 			if base.Kind() == reflect.Pointer {
 				base = base.Elem()
 			}
-			return !f.IsExported() && base != f.Type || isQuoted(f) && (unmarshals(base) || base.Kind() == reflect.String)
+			composite := base.Kind() > reflect.Float64 && base != f.Type
+			return !f.IsExported() && base != f.Type ||
+				isQuoted(f) && (unmarshals(base) || base.Kind() == reflect.String || refereeIsV2 && composite)
 		})
 	}
 	return false

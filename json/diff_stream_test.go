@@ -32,6 +32,10 @@ func randomFeed(r enginetest.Rand, data []byte) feed {
 		// A reader that heals after io.EOF is a file that is still being written.
 		f.end, f.err = r.IntN(len(data)+1), enginetest.Pick(r, errIO, errIO, io.ErrUnexpectedEOF, io.EOF)
 		f.heals = !f.eager && r.Chance(50)
+		// A documented difference: from Go 1.27 on, io.EOF ends a number that goes on.
+		if refereeIsV2 && errors.Is(f.err, io.EOF) && f.end > 0 && data[f.end-1]-'0' <= 9 {
+			f.heals = false
+		}
 	}
 	return f
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/keyorder"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 )
@@ -42,9 +43,9 @@ type encoder struct {
 
 	committed bool // a user's method may have run, so there is no starting over
 
-	arena   mem.Arena  // lends lists for the entries of maps
-	members []member   // the keys of the maps that are being written
-	text    mem.Buffer // for what is written in two steps
+	arena  mem.Arena // lends lists for the entries of maps
+	orders keyorder.Stack
+	text   mem.Buffer // for what is written in two steps
 
 	visiting map[visit]bool
 	hops     int
@@ -67,7 +68,7 @@ func encode(plans *encodePlans, v any) (e *encoder, n int) {
 	e.plans, e.style, e.root = plans, plans.style, v
 	e.out.Reserve(0, slack)
 	if n = encodeAny(e, nil, unsafe.Pointer(&e.root), 0, 0); n < 0 && errors.Is(e.err, errStartOver) {
-		e.err, e.members, e.hops = nil, nil, 0
+		e.err, e.hops = nil, 0
 		n = e.refer(v, 0)
 	}
 	return e, n
@@ -81,9 +82,7 @@ func (e *encoder) free(n int) {
 	e.out.Trim(n)
 	e.text.Trim(n)
 	e.arena.Release()
-	if cap(e.members) > maxPooledMembers {
-		e.members = nil
-	}
+	e.orders.Reset()
 	encoderPool.Put(e)
 }
 

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/wirefit/wirefit/internal/engine/limit"
+	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
@@ -16,7 +16,7 @@ const cycleLevel = 1000
 func mayCycle(level int) bool { return level >= cycleLevel }
 
 // tooDeep reports whether the referee refuses to open a bracket at this level.
-func tooDeep(level int) bool { return v2 && level > limit.MaxDepth }
+func tooDeep(level int) bool { return v2 && level > fault.MaxDepth }
 
 func encodePointer(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
 	switch target := *(*unsafe.Pointer)(p); {
@@ -36,7 +36,7 @@ func pointerTarget(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int)
 // encodeHop writes a pointer to a pointer or to an interface. These can form a
 // cycle without brackets, on which the second version would exhaust the stack.
 func encodeHop(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
-	if e.hops > 2*limit.MaxDepth && *(*unsafe.Pointer)(p) != nil {
+	if e.hops > 2*fault.MaxDepth && *(*unsafe.Pointer)(p) != nil {
 		return e.descend(pointerTarget, plan, p, n, level)
 	}
 	e.hops++

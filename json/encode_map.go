@@ -2,9 +2,7 @@ package json
 
 import (
 	"fmt"
-	"math/bits"
 	"reflect"
-	"slices"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -15,6 +13,8 @@ import (
 
 func encodeKeyKind(t reflect.Type) keyKind {
 	switch {
+	case t.Kind() == reflect.String && v2 && (encodesItself(t, true) || decodesItself(t)):
+		return repairedKey
 	case t.Kind() == reflect.String:
 		return stringKey
 	case t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface:
@@ -51,10 +51,9 @@ func mapEntries(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) in
 		keys.Drop(count)
 	}
 
-	start, base := n, len(e.members)
-	e.members = appendSorted(e.members, mem.Elements[string](names, count))
+	start, order := n, e.orders.Push(stringType, names, count)
 	for i := range count {
-		index := e.members[base+i].index // an inner map may have moved the slice
+		index := e.orders.Index(order, i)
 		e.out.Reserve(n, 1+slack)
 		e.out.B[n] = ','
 		n = encodeString(e, nil, names.At(index), n+1, level)
@@ -64,7 +63,7 @@ func mapEntries(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) in
 			return failed
 		}
 	}
-	e.members = e.members[:base]
+	e.orders.Pop(order)
 	names.Drop(count)
 	elems.Drop(count)
 	return e.enclose(start, n, '{', '}')
@@ -78,13 +77,21 @@ func (e *encoder) keyNames(plan *encodePlan, keys *mem.List, count int) *mem.Lis
 	var all strings.Builder // growing it leaves earlier strings as they are
 	for i := range count {
 		start := all.Len()
-		if plan.key == integerKey {
-			var digits numtext.Space
-			all.Write(integerText(&digits, t, keys.At(i)))
-		} else if text, standIn := e.marshalText(t, keys.At(i), false); standIn != nil {
-			e.keyFailed(plan, standIn)
-			return nil
-		} else if v2 && !utf8.Valid(text) {
+		var text []byte
+		switch key := keys.At(i); plan.key {
+		case integerKey:
+			e.text.Reserve(0, slack)
+			text = integerText((*numtext.Space)(e.text.B), t, key)
+		case repairedKey:
+			text = mem.Bytes(*(*string)(key))
+		default:
+			var standIn any
+			if text, standIn = e.marshalText(t, key, false); standIn != nil {
+				e.keyFailed(plan, key, standIn)
+				return nil
+			}
+		}
+		if v2 && !utf8.Valid(text) {
 			all.WriteString(replaceInvalid(string(text))) // sorted as it will read
 		} else {
 			all.Write(text)
@@ -94,60 +101,13 @@ func (e *encoder) keyNames(plan *encodePlan, keys *mem.List, count int) *mem.Lis
 	return names
 }
 
-func (e *encoder) keyFailed(plan *encodePlan, standIn any) {
-	if text, ok := standIn.(*textStandIn); ok && !v2 {
-		e.err = fmt.Errorf("json: encoding error for type %q: %q", plan.typ.Reflect.String(), text.err.Error())
-		return
+func (e *encoder) keyFailed(plan *encodePlan, key unsafe.Pointer, standIn any) {
+	switch t := plan.pairs.Key; {
+	case !v2:
+		e.err = fmt.Errorf("json: encoding error for type %q: %q", plan.typ.Reflect.String(), standIn.(*textStandIn).err.Error())
+	case t.Reflect == timeType:
+		e.refer(t.Value(key).Interface(), 0)
+	default:
+		e.methodFailed(standIn, t, 0)
 	}
-	e.methodFailed(standIn, plan.pairs.Key, 0)
-}
-
-// A member is a map entry in the order of its key. Most keys differ within
-// their first eight bytes, which compare as one integer.
-type member struct {
-	prefix uint64
-	index  int
-}
-
-const maxPooledMembers = 1 << 16
-
-func appendSorted(members []member, names []string) []member {
-	base := len(members)
-	for i, name := range names {
-		members = append(members, member{prefixOf(name), i})
-	}
-	added := members[base:]
-	if len(added) > 32 {
-		slices.SortFunc(added, func(a, b member) int {
-			if a.before(b, names) {
-				return -1
-			}
-			return 1
-		})
-		return members
-	}
-	for i, m := range added {
-		for ; i > 0 && m.before(added[i-1], names); i-- {
-			added[i] = added[i-1]
-		}
-		added[i] = m
-	}
-	return members
-}
-
-func (m member) before(other member, names []string) bool {
-	return m.prefix < other.prefix || m.prefix == other.prefix && names[m.index] < names[other.index]
-}
-
-func prefixOf(s string) uint64 {
-	var word uint64
-	switch n := len(s); {
-	case n >= 8:
-		word = mem.Load64(s, 0)
-	case n >= 4:
-		word = uint64(mem.Load32(s, 0)) | uint64(mem.Load32(s, n-4))<<(8*(n-4))
-	case n > 0:
-		word = uint64(s[0]) | uint64(s[n/2])<<(8*(n/2)) | uint64(s[n-1])<<(8*(n-1))
-	}
-	return bits.ReverseBytes64(word)
 }

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/wirefit/wirefit/internal/engine/limit"
+	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
@@ -26,7 +26,7 @@ func encodeByMethod(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int
 
 // splice checks and compacts the JSON that a value of type t gave for itself.
 func (e *encoder) splice(result outcome, t *mem.Type, n, level int) int {
-	text, room := mem.String(result.text), limit.MaxDepth
+	text, room := mem.String(result.text), fault.MaxDepth
 	if v2 {
 		room -= level
 	}

@@ -52,6 +52,7 @@ type field struct {
 	typeinfo.Field
 	omitEmpty, omitZero bool
 	quoted              bool // the string option, on a type that it applies to
+	nullInQuotes        bool // it is on another pointer, which the second version then sets nil for "null"
 }
 
 // structFields returns the fields of t, or false if only the referee knows
@@ -74,11 +75,14 @@ func structFields(t reflect.Type) (fields []field, ok bool) {
 	})
 	for _, f := range found {
 		options := strings.Split(f.Go.Tag.Get("json"), ",")[1:]
+		quoted := slices.Contains(options, "string")
 		fields = append(fields, field{
 			Field:     f,
 			omitEmpty: slices.Contains(options, "omitempty"),
 			omitZero:  slices.Contains(options, "omitzero"),
-			quoted:    slices.Contains(options, "string") && canQuote(f.Go.Type),
+			quoted:    quoted && canQuote(f.Go.Type),
+
+			nullInQuotes: quoted && !canQuote(f.Go.Type) && v2 && f.Go.Type.Kind() == reflect.Pointer,
 		})
 		if !f.Go.IsExported() && reflect.PointerTo(typeinfo.Indirect(f.Go.Type)).NumMethod() > 0 {
 			ok = false

@@ -5,7 +5,7 @@ import (
 	std "encoding/json"
 	"strings"
 
-	"github.com/wirefit/wirefit/internal/engine/limit"
+	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
@@ -13,7 +13,7 @@ import (
 // Valid reports whether data is one JSON value. Like encoding/json, it accepts
 // invalid UTF-8 within strings.
 func Valid(data []byte) bool {
-	valid, _ := validate(mem.String(data), limit.MaxDepth)
+	valid, _ := validate(mem.String(data), fault.MaxDepth)
 	return valid
 }
 

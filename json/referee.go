@@ -6,7 +6,7 @@ import (
 	"errors"
 	"reflect"
 
-	"github.com/wirefit/wirefit/internal/engine/limit"
+	"github.com/wirefit/wirefit/internal/engine/fault"
 )
 
 // The referee is the toolchain's encoding/json. It words every error, and it
@@ -28,7 +28,8 @@ import (
 //     type with such methods
 //   - structs that embed a pointer to an unexported struct
 //   - map keys that have UnmarshalJSON as well as UnmarshalText
-//   - the string option on a type with unmarshaling methods
+//   - the string option on a type with unmarshaling methods, or (Go 1.27) on
+//     a pointer to anything but a scalar
 //
 // A type with any of those in it goes to the referee whole, since a method or
 // an error may tell where in the document it stands. If an interface hides such
@@ -91,7 +92,7 @@ var errOverruled = errors.New("json: internal error: encoding/json accepts what 
 
 // depthError returns the referee's error for a bracket, at an offset, that nests too deeply.
 func depthError(offset int) error {
-	err := refereeUnmarshal(bytes.Repeat([]byte("["), limit.MaxDepth+1), new(any), &Config{})
+	err := refereeUnmarshal(bytes.Repeat([]byte("["), fault.MaxDepth+1), new(any), &Config{})
 	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
 		syntax.Offset = int64(offset) + 1
 	}

@@ -2,9 +2,8 @@ package json
 
 import (
 	"io"
-	"strings"
 
-	"github.com/wirefit/wirefit/internal/engine/limit"
+	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
@@ -23,7 +22,10 @@ type Decoder struct {
 
 	lastSize int   // of the value before
 	scanned  int64 // bytes of values, which offsets count in the first version
-	peeked   int   // what More adds to InputOffset in the second version
+
+	// Since the last token, the second version has looked ahead in More, or has
+	// met the end of the stream in Token. InputOffset shows both.
+	peeked, ended bool
 }
 
 // NewDecoder is like the function [NewDecoder], by the codec's Config.
@@ -39,13 +41,21 @@ func (dec *Decoder) DisallowUnknownFields() { dec.config.DisallowUnknownFields =
 
 // Buffered returns what the Decoder has read and not used. The reader is valid
 // until the next call of Decode, Token or More.
-func (dec *Decoder) Buffered() io.Reader {
-	dec.in.Own()
-	return strings.NewReader(dec.in.Unread)
-}
+func (dec *Decoder) Buffered() io.Reader { return dec.in.Buffered() }
 
 // InputOffset returns the position in the stream between the last token and the next.
-func (dec *Decoder) InputOffset() int64 { return dec.in.Offset + int64(dec.peeked) }
+func (dec *Decoder) InputOffset() int64 {
+	ahead := 0
+	if dec.peeked || dec.ended {
+		ahead = skipSpace(dec.in.Unread, 0)
+		if ahead == len(dec.in.Unread) {
+			ahead = 0
+		} else if c := dec.in.Unread[ahead]; dec.ended && (c == ',' || c == ':') {
+			ahead++
+		}
+	}
+	return dec.in.Offset + int64(ahead)
+}
 
 // Decode reads the next value into v, as [Unmarshal] would. At the end of the
 // stream it returns [io.EOF]. After a value that does not fit v the stream goes
@@ -107,9 +117,7 @@ func (dec *Decoder) likelyWhole(start int) bool {
 func (dec *Decoder) decode(v any, at cursor, src string, checked bool) (done bool, err error) {
 	d := dec.codec.newDecoder(&dec.config, src[at.index:])
 	d.open, d.checked, d.config.MaxDepth = true, checked, dec.room()
-	if d.config.Ownership == Aliased {
-		d.config.Ownership = Shared
-	}
+	d.config.Ownership = d.config.Ownership.Copying()
 	panicking := true
 	defer func() {
 		if panicking { // in a user's method; whoever recovers finds the value consumed
@@ -138,8 +146,8 @@ func (dec *Decoder) consume(at cursor, size int) {
 
 // room returns how deep the next value may nest.
 func (dec *Decoder) room() int {
-	if !v2 && dec.config.MaxDepth == limit.MaxDepth {
-		return limit.MaxDepth // the first version does not count what Token opened
+	if !v2 && dec.config.MaxDepth == fault.MaxDepth {
+		return fault.MaxDepth // the first version does not count what Token opened
 	}
 	return dec.config.MaxDepth - len(dec.open)
 }

@@ -33,6 +33,7 @@ func (dec *Decoder) refuse(from call, inValue bool) error {
 	if v2 && from != tokenCall || !v2 && inValue {
 		dec.err = err
 	}
+	dec.ended = dec.ended || v2 && from == tokenCall && len(dec.open) > 0 && err == io.EOF //nolint:errorlint // never wrapped
 	return err
 }
 
@@ -66,9 +67,6 @@ func (dec *Decoder) replay(from call, inValue bool) (err error) {
 		_, err = referee.Token()
 	}
 	dec.in = rest.in
-	if v2 {
-		dec.peeked = max(dec.peeked, int(referee.InputOffset())-len(prefix))
-	}
 	switch syntax, ok := err.(*SyntaxError); { //nolint:errorlint // a reader's own error stays as it is
 	case err == nil:
 		return errOverruled

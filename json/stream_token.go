@@ -58,7 +58,7 @@ type cursor struct {
 // advance consumes all before the cursor.
 func (dec *Decoder) advance(to cursor) {
 	dec.in.Consume(to.index)
-	dec.place, dec.peeked = to.place, 0
+	dec.place, dec.peeked, dec.ended = to.place, false, false
 }
 
 // pass moves over white space or a separator. The first version of
@@ -187,9 +187,7 @@ func (dec *Decoder) More() bool {
 		return ok && !isCloser(c)
 	}
 	at, c, ok := dec.nextToken()
-	if first := skipSpace(dec.in.Unread, 0); first < len(dec.in.Unread) {
-		dec.peeked = max(dec.peeked, first)
-	}
+	dec.peeked = true
 	afterComma := at.place == beforeElement || at.place == beforeKey
 	if ok && (strings.IndexByte(`[{"tfn-0123456789`, c) >= 0 || isCloser(c) && !afterComma) {
 		return !isCloser(c)

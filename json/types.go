@@ -3,7 +3,7 @@ package json
 import (
 	std "encoding/json"
 
-	"github.com/wirefit/wirefit/internal/engine/limit"
+	"github.com/wirefit/wirefit/internal/engine/fault"
 )
 
 // These are the types of encoding/json itself, so values, methods and errors
@@ -49,4 +49,4 @@ type UnmarshalFieldError = std.UnmarshalFieldError //nolint:staticcheck // part 
 
 // LimitError reports input that exceeds the MaxDepth or MaxSize of a [Config].
 // Its field Limit names which, and Max gives the value.
-type LimitError = limit.Error
+type LimitError = fault.LimitError

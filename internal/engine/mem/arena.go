@@ -16,6 +16,14 @@ const (
 	Aliased
 )
 
+// Copying returns the ownership for input that will be overwritten.
+func (o Ownership) Copying() Ownership {
+	if o == Aliased {
+		return Shared
+	}
+	return o
+}
+
 const (
 	// blockSize bounds what the values of one call share. It leaves room for
 	// the header that the runtime puts before a batch with pointers.
@@ -25,6 +33,9 @@ const (
 	// A longer string that does not fit in the open block gets its own memory,
 	// so that little of a block is ever wasted.
 	maxSharedString = blockSize / 8
+
+	// budgetPerByte bounds what a call allocates on the word of its input.
+	budgetPerByte = 64
 
 	// maxListBytes bounds the spare lists that an Arena keeps between calls.
 	maxListBytes = 8 << 20
@@ -41,6 +52,7 @@ type Arena struct {
 	density   *Density
 	carved    int // string bytes in the closed blocks of this call
 	calls     uint
+	budget    uint64 // bytes that Trust may still grant
 
 	supplies  []*supply // by Type.index
 	active    *supply   // those that this call has drawn on
@@ -52,12 +64,12 @@ type Arena struct {
 // collector on, a wasted byte costs more than a copied one.
 type Density struct{ per256 atomic.Int32 }
 
-// Begin starts a call.
-func (a *Arena) Begin(ownership Ownership, density *Density) {
-	a.ownership, a.density = ownership, density
+// Begin starts a call whose input has the given length.
+func (a *Arena) Begin(ownership Ownership, density *Density, input int) {
+	a.ownership, a.density, a.budget = ownership, density, budgetPerByte*uint64(input)+blockSize
 }
 
-// End lets go of all that the call was given. Its input had the given length.
+// End lets go of all that the call was given. It consumed so many bytes of input.
 func (a *Arena) End(input int) {
 	// Learning from few calls keeps the cores from fighting over the figure.
 	if a.calls++; a.calls%16 == 1 && input > 0 && a.ownership == Shared {
@@ -74,7 +86,7 @@ func (a *Arena) End(input int) {
 // Release is all of End that a call needs if it only borrowed lists.
 func (a *Arena) Release() {
 	for s := a.active; s != nil; s = s.nextActive {
-		s.batch, s.taken = Slice{}, 0
+		s.batch, s.taken, s.expected = Slice{}, 0, 0
 	}
 	a.active = nil
 	if a.listBytes > maxListBytes {
@@ -98,6 +110,24 @@ func (a *Arena) String(input string, start, end int) string {
 		return input[start:end]
 	}
 	return String(a.Copy(input[start:end], len(input)-end))
+}
+
+// Bytes returns input[start:end] as bytes that the caller may keep, never nil.
+func (a *Arena) Bytes(input string, start, end int) []byte {
+	if a.ownership == Aliased && end > start {
+		return Bytes(input[start:end])
+	}
+	return a.Copy(input[start:end], len(input)-end)
+}
+
+// Carve returns the address of n > 0 bytes in the open block, for the caller
+// to fill, or nil if they do not fit.
+func (a *Arena) Carve(n int) unsafe.Pointer {
+	if uint(n-1) >= uint(len(a.block)-a.used) {
+		return nil
+	}
+	a.used += n
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(a.block)), a.used-n)
 }
 
 // Copy returns a copy of s, never nil and without spare capacity. Rest is the
@@ -130,81 +160,4 @@ func (a *Arena) openBlock(n, rest int) {
 	a.carved += a.used
 	a.block = slices.Grow([]byte(nil), min(n+expected+expected/8, blockSize))
 	a.block, a.used = a.block[:cap(a.block)], 0
-}
-
-// New returns the address of a new zero value.
-func (a *Arena) New(t *Type) unsafe.Pointer { return a.supply(t).take(1) }
-
-// Borrow returns an empty list whose memory is zero. Keep or Drop returns it.
-func (a *Arena) Borrow(t *Type) *List {
-	s := a.supply(t)
-	l := s.spare
-	if l == nil {
-		l = NewList(t, Slice{})
-		l.owner = s
-		a.listBytes += unsafe.Sizeof(*l)
-	}
-	s.spare = l.next
-	return l
-}
-
-func (a *Arena) supply(t *Type) *supply {
-	if t.index < len(a.supplies) && a.supplies[t.index] != nil {
-		return a.supplies[t.index]
-	}
-	return a.newSupply(t)
-}
-
-func (a *Arena) newSupply(t *Type) *supply {
-	if missing := t.index + 1 - len(a.supplies); missing > 0 {
-		a.supplies = append(a.supplies, make([]*supply, missing)...)
-	}
-	s := &supply{arena: a, size: t.Size, window: NewList(t, Slice{})}
-	if t.Size > 0 {
-		s.perBatch = int(batchSize / t.Size)
-	}
-	a.supplies[t.index] = s
-	return s
-}
-
-// A supply is what an Arena holds for one type.
-type supply struct {
-	batch    Slice // its first Len values are given out
-	size     uintptr
-	taken    int // values given out in this call
-	perBatch int
-
-	window     *List // shows reflect a slice of this type
-	spare      *List
-	arena      *Arena
-	nextActive *supply
-}
-
-// take returns n > 0 new zero values in a row.
-func (s *supply) take(n int) unsafe.Pointer {
-	if s.taken == 0 {
-		s.nextActive, s.arena.active = s.arena.active, s
-	}
-	s.taken += n
-	if n > s.batch.Cap-s.batch.Len {
-		if 2*n > s.perBatch || s.arena.ownership == Separate {
-			return s.allocate(n).Data
-		}
-		// Batches grow with demand, so at most a third of them goes unused.
-		s.batch = s.allocate(min(n+(s.taken-n)/2, s.perBatch))
-	}
-	p := unsafe.Add(s.batch.Data, uintptr(s.batch.Len)*s.size)
-	s.batch.Len += n
-	return p
-}
-
-// allocate returns room for at least n values. Unlike reflect.MakeSlice,
-// growing a nil slice allocates no header.
-func (s *supply) allocate(n int) Slice {
-	w := s.window
-	w.slice = Slice{}
-	w.value.Grow(n)
-	fresh := w.slice
-	w.slice.Data = nil
-	return fresh
 }

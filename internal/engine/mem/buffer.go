@@ -40,6 +40,20 @@ func (b *Buffer) grow(n, more int) {
 	b.B = grown
 }
 
+// ReserveFront is Reserve for a user that writes from the end towards the
+// start: it makes room for more bytes before the last n.
+func (b *Buffer) ReserveFront(n, more int) {
+	if more > len(b.B)-n {
+		b.growFront(n, more)
+	}
+}
+
+func (b *Buffer) growFront(n, more int) {
+	written := b.B[len(b.B)-n:]
+	b.grow(0, n+more)
+	copy(b.B[len(b.B)-n:], written)
+}
+
 // Detach returns the first n bytes for the caller to keep.
 func (b *Buffer) Detach(n int) []byte {
 	written := b.B[:n]

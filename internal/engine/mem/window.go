@@ -3,6 +3,7 @@ package mem
 import (
 	"errors"
 	"io"
+	"strings"
 	"sync"
 )
 
@@ -80,6 +81,12 @@ func (w *Window) room() []byte {
 
 // Own keeps the buffer out of the pool for good, because user code has seen it.
 func (w *Window) Own() { w.owned = true }
+
+// Buffered returns a reader of Unread.
+func (w *Window) Buffered() io.Reader {
+	w.Own()
+	return strings.NewReader(w.Unread)
+}
 
 // Rest gives up the buffer if it holds at most the end of a line.
 func (w *Window) Rest() {

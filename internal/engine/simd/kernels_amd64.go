@@ -2,7 +2,11 @@
 
 package simd
 
-import "golang.org/x/sys/cpu"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 var useAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
 
@@ -25,6 +29,16 @@ func SkipValue(s string, i, maxDepth int) (end int, spaced bool)
 //
 //go:noescape
 func Escape(dst *byte, s string, rules *Escapes) int
+
+// ValidUTF8 is the kernel that [validUTF8Go] defines.
+//
+//go:noescape
+func ValidUTF8(s string) bool
+
+// CopyUTF8 is the kernel that [copyUTF8Go] defines.
+//
+//go:noescape
+func CopyUTF8(dst unsafe.Pointer, s string) bool
 
 //go:noescape
 func encodeBase64Blocks(dst, src []byte) int

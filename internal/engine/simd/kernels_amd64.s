@@ -1402,6 +1402,259 @@ rare:
 twin:
 	JMP ·escapeGo+0(SB)
 
+// func ValidUTF8(s string) bool
+// Requires: AVX, AVX2, BMI2
+TEXT ·ValidUTF8(SB), NOSPLIT, $0-17
+	CMPB  ·useAVX2+0(SB), $0x00
+	JE    twin
+	MOVQ  s_base+0(FP), AX
+	MOVQ  s_len+8(FP), CX
+	ADDQ  AX, CX
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+
+validate:
+	MOVQ    CX, DX
+	SUBQ    AX, DX
+	CMPQ    DX, $0x20
+	JB      partial_88
+	VMOVDQU (AX), Y2
+	JMP     loaded_90
+
+tiny_89:
+	XORL BX, BX
+
+next_byte_91:
+	VMOVD BX, X2
+	DECQ  DX
+	JS    loaded_90
+	SHLL  $0x08, BX
+	MOVB  (AX)(DX*1), BL
+	JMP   next_byte_91
+
+partial_88:
+	CMPQ         DX, $0x04
+	JB           tiny_89
+	MOVL         $0x00000004, BX
+	MOVL         DX, SI
+	ANDL         $0x03, SI
+	SUBL         SI, BX
+	SHLL         $0x03, BX
+	LEAQ         dwordMasks<>+32(SB), DI
+	SUBQ         DX, DI
+	ADDQ         SI, DI
+	MOVL         -4(CX), SI
+	SHRXQ        BX, SI, SI
+	VMOVDQU      (DI), Y3
+	VPMASKMOVD   (AX), Y3, Y2
+	VMOVD        SI, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(DI), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y2, Y2
+
+loaded_90:
+	VPERM2I128 $0x21, Y2, Y0, Y0
+	VPALIGNR   $0x0f, Y0, Y2, Y3
+	VPALIGNR   $0x0e, Y0, Y2, Y4
+	VPALIGNR   $0x0d, Y0, Y2, Y5
+	VMOVDQA    Y2, Y0
+	VPSRLW     $0x04, Y3, Y6
+	VPAND      lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU    firstHigh<>+0(SB), Y7
+	VPSHUFB    Y6, Y7, Y6
+	VPAND      lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU    firstLow<>+0(SB), Y7
+	VPSHUFB    Y3, Y7, Y3
+	VPAND      Y6, Y3, Y3
+	VPSRLW     $0x04, Y2, Y6
+	VPAND      lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU    secondHigh<>+0(SB), Y7
+	VPSHUFB    Y6, Y7, Y6
+	VPAND      Y3, Y6, Y3
+	VPSUBUSB   thirdByte<>+0(SB), Y4, Y4
+	VPSUBUSB   fourthByte<>+0(SB), Y5, Y5
+	VPOR       Y4, Y5, Y4
+	VPAND      highBit<>+0(SB), Y4, Y4
+	VPXOR      Y4, Y3, Y3
+	VPOR       Y3, Y1, Y1
+	ADDQ       $0x20, AX
+	CMPQ       AX, CX
+	JBE        validate
+	VPTEST     Y1, Y1
+	SETEQ      AL
+	MOVB       AL, ret+16(FP)
+	VZEROUPPER
+	RET
+
+twin:
+	JMP ·validUTF8Go+0(SB)
+
+// func CopyUTF8(dst *byte, s string) bool
+// Requires: AVX, AVX2, BMI2
+TEXT ·CopyUTF8(SB), NOSPLIT, $0-25
+	CMPB      ·useAVX2+0(SB), $0x00
+	JE        twin
+	MOVQ      dst+0(FP), AX
+	MOVQ      s_base+8(FP), CX
+	MOVQ      s_len+16(FP), DX
+	CMPQ      DX, $0x10
+	JB        under_16
+	CMPQ      DX, $0x20
+	JA        long
+	VMOVDQU   (CX), X0
+	VMOVDQU   -16(CX)(DX*1), X1
+	VMOVDQU   X0, (AX)
+	VMOVDQU   X1, -16(AX)(DX*1)
+	VPOR      X0, X1, X0
+	VPMOVMSKB X0, BX
+	TESTL     BX, BX
+
+decide:
+	JNZ not_ascii
+
+ascii:
+	MOVB $0x01, AL
+	MOVB AL, ret+24(FP)
+	RET
+
+under_16:
+	CMPQ  DX, $0x08
+	JB    under_8
+	MOVQ  (CX), BX
+	MOVQ  -8(CX)(DX*1), SI
+	MOVQ  BX, (AX)
+	MOVQ  SI, -8(AX)(DX*1)
+	ORQ   SI, BX
+	TESTQ BX, highBit<>+0(SB)
+	JMP   decide
+
+under_8:
+	CMPQ  DX, $0x04
+	JB    under_4
+	MOVL  (CX), BX
+	MOVL  -4(CX)(DX*1), SI
+	MOVL  BX, (AX)
+	MOVL  SI, -4(AX)(DX*1)
+	ORL   SI, BX
+	TESTL BX, highBit<>+0(SB)
+	JMP   decide
+
+under_4:
+	CMPQ  DX, $0x01
+	JB    ascii
+	MOVB  (CX), BL
+	MOVB  -1(CX)(DX*1), SI
+	MOVB  BL, (AX)
+	MOVB  SI, -1(AX)(DX*1)
+	ORB   SI, BL
+	MOVQ  DX, DI
+	SHRQ  $0x01, DI
+	MOVB  (CX)(DI*1), SI
+	MOVB  SI, (AX)(DI*1)
+	ORB   SI, BL
+	TESTB BL, highBit<>+0(SB)
+	JMP   decide
+
+long:
+	VMOVDQU (CX), Y0
+	VMOVDQU Y0, (AX)
+	MOVQ    DX, BX
+
+backwards:
+	VMOVDQU   -32(CX)(BX*1), Y1
+	VMOVDQU   Y1, -32(AX)(BX*1)
+	VPOR      Y1, Y0, Y0
+	SUBQ      $0x20, BX
+	CMPQ      BX, $0x20
+	JA        backwards
+	VPMOVMSKB Y0, BX
+	VZEROUPPER
+	TESTL     BX, BX
+	JMP       decide
+
+not_ascii:
+	ADDQ  CX, DX
+	VPXOR X2, X2, X2
+	VPXOR X3, X3, X3
+
+validate:
+	MOVQ    DX, AX
+	SUBQ    CX, AX
+	CMPQ    AX, $0x20
+	JB      partial_92
+	VMOVDQU (CX), Y4
+	JMP     loaded_94
+
+tiny_93:
+	XORL BX, BX
+
+next_byte_95:
+	VMOVD BX, X4
+	DECQ  AX
+	JS    loaded_94
+	SHLL  $0x08, BX
+	MOVB  (CX)(AX*1), BL
+	JMP   next_byte_95
+
+partial_92:
+	CMPQ         AX, $0x04
+	JB           tiny_93
+	MOVL         $0x00000004, BX
+	MOVL         AX, SI
+	ANDL         $0x03, SI
+	SUBL         SI, BX
+	SHLL         $0x03, BX
+	LEAQ         dwordMasks<>+32(SB), DI
+	SUBQ         AX, DI
+	ADDQ         SI, DI
+	MOVL         -4(DX), SI
+	SHRXQ        BX, SI, SI
+	VMOVDQU      (DI), Y0
+	VPMASKMOVD   (CX), Y0, Y4
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        -4(DI), Y0, Y0
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y4, Y4
+
+loaded_94:
+	VPERM2I128 $0x21, Y4, Y2, Y2
+	VPALIGNR   $0x0f, Y2, Y4, Y0
+	VPALIGNR   $0x0e, Y2, Y4, Y1
+	VPALIGNR   $0x0d, Y2, Y4, Y5
+	VMOVDQA    Y4, Y2
+	VPSRLW     $0x04, Y0, Y6
+	VPAND      lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU    firstHigh<>+0(SB), Y7
+	VPSHUFB    Y6, Y7, Y6
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    firstLow<>+0(SB), Y7
+	VPSHUFB    Y0, Y7, Y0
+	VPAND      Y6, Y0, Y0
+	VPSRLW     $0x04, Y4, Y6
+	VPAND      lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU    secondHigh<>+0(SB), Y7
+	VPSHUFB    Y6, Y7, Y6
+	VPAND      Y0, Y6, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y1, Y1
+	VPSUBUSB   fourthByte<>+0(SB), Y5, Y5
+	VPOR       Y1, Y5, Y1
+	VPAND      highBit<>+0(SB), Y1, Y1
+	VPXOR      Y1, Y0, Y0
+	VPOR       Y0, Y3, Y3
+	ADDQ       $0x20, CX
+	CMPQ       CX, DX
+	JBE        validate
+	VPTEST     Y3, Y3
+	SETEQ      AL
+	MOVB       AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+twin:
+	JMP ·copyUTF8Go+0(SB)
+
 DATA spread<>+0(SB)/8, $0x0405030401020001
 DATA spread<>+8(SB)/8, $0x0a0b090a07080607
 DATA spread<>+16(SB)/8, $0x0405030401020001

@@ -2,6 +2,8 @@
 
 package simd
 
+import "unsafe"
+
 var useAVX2 = false
 
 // ScanString is the kernel that [scanStringGo] defines.
@@ -17,6 +19,12 @@ func SkipValue(s string, i, maxDepth int) (end int, spaced bool) {
 
 // Escape is the kernel that [escapeGo] defines.
 func Escape(dst *byte, s string, rules *Escapes) int { return escapeGo(dst, s, rules) }
+
+// ValidUTF8 is the kernel that [validUTF8Go] defines.
+func ValidUTF8(s string) bool { return validUTF8Go(s) }
+
+// CopyUTF8 is the kernel that [copyUTF8Go] defines.
+func CopyUTF8(dst unsafe.Pointer, s string) bool { return copyUTF8Go(dst, s) }
 
 func encodeBase64Blocks(_, _ []byte) int { return 0 }
 

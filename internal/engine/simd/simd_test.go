@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -62,6 +63,7 @@ func (b bench) checkText(s string) {
 				b.Fatalf("SkipSpace(%q, %d) = %d, twin %d, want %d", s, i, got, twin, wantEnd)
 			}
 		}
+		b.checkUTF8(s)
 		for _, rules := range allRules {
 			out := b.output(EscapeRoom(len(s)))
 			want := string(out[:escapeGo(&out[0], s, rules)])
@@ -71,6 +73,21 @@ func (b bench) checkText(s string) {
 			}
 		}
 	})
+}
+
+func (b bench) checkUTF8(s string) {
+	want := validUTF8Go(s)
+	if ValidUTF8(s) != want {
+		b.Fatalf("ValidUTF8(%q) = %v", s, !want)
+	}
+	for _, out := range [][]byte{b.out[:len(s)], b.output(len(s))} {
+		for _, kernel := range []func(unsafe.Pointer, string) bool{CopyUTF8, copyUTF8Go} {
+			clear(out)
+			if valid := kernel(unsafe.Pointer(unsafe.SliceData(out)), s); valid != want || string(out) != s {
+				b.Fatalf("CopyUTF8(%q) = %q, %v", s, out, valid)
+			}
+		}
+	}
 }
 
 func TestTextAtEveryLength(t *testing.T) {

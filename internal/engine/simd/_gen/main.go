@@ -20,6 +20,8 @@ func main() {
 	skipSpace()
 	skipValue()
 	escape()
+	validUTF8()
+	copyUTF8()
 	encodeBase64()
 	decodeBase64()
 	Generate()

@@ -84,3 +84,121 @@ func faultsUpTo(stops reg.GPVirtual, faults reg.VecVirtual) reg.GPVirtual {
 	ANDNL(reach.As32(), sound.As32(), reach.As32())
 	return reach
 }
+
+func validUTF8() {
+	TEXT("ValidUTF8", NOSPLIT, "func(s string) bool")
+	requireAVX2("twin")
+	returnValidity(loadString("s"))
+	Label("twin")
+	tailCall("validUTF8Go")
+}
+
+// returnValidity ends a function with whether the bytes from p to end are UTF-8.
+// The last vector always has padding, at which a cut-off sequence shows.
+func returnValidity(p, end reg.GPVirtual) {
+	previous, faults := zero(), zero()
+	Label("validate")
+	VPOR(utf8Faults(slide(previous, loadPadded(p, end))), faults, faults)
+	ADDQ(U8(32), p)
+	CMPQ(p, end)
+	JBE(LabelRef("validate"))
+	valid := GP8()
+	VPTEST(faults, faults)
+	SETEQ(valid)
+	Store(valid, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}
+
+// copyUTF8 moves the first and the last bytes in pieces that may overlap, as
+// memmove does, and validates only if one of them has a high bit.
+func copyUTF8() {
+	TEXT("CopyUTF8", NOSPLIT, "func(dst *byte, s string) bool")
+	requireAVX2("twin")
+	dst, src, n := Load(Param("dst"), GP64()), GP64(), GP64()
+	Load(Param("s").Base(), src)
+	Load(Param("s").Len(), n)
+	seen := GP64()
+	ends := func(base reg.Register, size int) (first, last Mem) {
+		return Mem{Base: base}, Mem{Base: base, Index: n, Scale: 1, Disp: -size}
+	}
+	move := func(size int, op func(from, to Op), a, b reg.Register) {
+		first, last := ends(src, size)
+		op(first, a)
+		op(last, b)
+		first, last = ends(dst, size)
+		op(a, first)
+		op(b, last)
+	}
+	atLeast := func(size int, otherwise LabelRef) {
+		CMPQ(n, U8(size))
+		JB(otherwise)
+	}
+	unaligned := func(from, to Op) { VMOVDQU(from, to) }
+
+	atLeast(16, "under_16")
+	CMPQ(n, U8(32))
+	JA(LabelRef("long"))
+	x, y := XMM(), XMM()
+	move(16, unaligned, x, y)
+	VPOR(x, y, x)
+	VPMOVMSKB(x, seen.As32())
+	TESTL(seen.As32(), seen.As32())
+	Label("decide")
+	JNZ(LabelRef("not_ascii"))
+	Label("ascii")
+	valid := GP8()
+	MOVB(U8(1), valid)
+	Store(valid, ReturnIndex(0))
+	RET()
+
+	Label("under_16")
+	atLeast(8, "under_8")
+	other := GP64()
+	move(8, MOVQ, seen, other)
+	ORQ(other, seen)
+	TESTQ(seen, highBit)
+	JMP(LabelRef("decide"))
+
+	Label("under_8")
+	atLeast(4, "under_4")
+	move(4, MOVL, seen.As32(), other.As32())
+	ORL(other.As32(), seen.As32())
+	TESTL(seen.As32(), highBit)
+	JMP(LabelRef("decide"))
+
+	Label("under_4")
+	atLeast(1, "ascii")
+	move(1, MOVB, seen.As8(), other.As8())
+	ORB(other.As8(), seen.As8())
+	middle := GP64()
+	MOVQ(n, middle)
+	SHRQ(U8(1), middle)
+	MOVB(Mem{Base: src, Index: middle, Scale: 1}, other.As8())
+	MOVB(other.As8(), Mem{Base: dst, Index: middle, Scale: 1})
+	ORB(other.As8(), seen.As8())
+	TESTB(seen.As8(), highBit)
+	JMP(LabelRef("decide"))
+
+	Label("long")
+	all, at := load(Mem{Base: src}), GP64()
+	VMOVDQU(all, Mem{Base: dst})
+	MOVQ(n, at)
+	Label("backwards")
+	v := load(Mem{Base: src, Index: at, Scale: 1, Disp: -32})
+	VMOVDQU(v, Mem{Base: dst, Index: at, Scale: 1, Disp: -32})
+	VPOR(v, all, all)
+	SUBQ(U8(32), at)
+	CMPQ(at, U8(32))
+	JA(LabelRef("backwards"))
+	VPMOVMSKB(all, seen.As32())
+	VZEROUPPER()
+	TESTL(seen.As32(), seen.As32())
+	JMP(LabelRef("decide"))
+
+	Label("not_ascii")
+	ADDQ(src, n)
+	returnValidity(src, n)
+	Label("twin")
+	tailCall("copyUTF8Go")
+}

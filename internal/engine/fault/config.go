@@ -1,0 +1,20 @@
+package fault
+
+import (
+	"fmt"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// CheckConfig checks the fields that every codec's Config has.
+func CheckConfig(format string, ownership mem.Ownership, maxDepth, maxSize int) error {
+	switch {
+	case ownership > mem.Aliased:
+		return fmt.Errorf("%s: Config.Ownership is %d, want Shared, Separate or Aliased", format, ownership)
+	case maxDepth < 0 || maxDepth > MaxDepth:
+		return fmt.Errorf("%s: Config.MaxDepth is %d, want 0 to %d", format, maxDepth, MaxDepth)
+	case maxSize < 0:
+		return fmt.Errorf("%s: Config.MaxSize is %d, want 0 or more", format, maxSize)
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+// Package fault holds the limits and the errors that the codecs share. The JSON
+// codec takes only LimitError from here, since its other errors are those of
+// encoding/json.
+package fault
+
+import (
+	"fmt"
+	"reflect"
+)
+
+const (
+	// MaxDepth is the default, and the highest, limit on nesting.
+	MaxDepth = 10000
+
+	// MaxStreamSize is the default limit on one message in a binary stream.
+	MaxStreamSize = 4 << 20
+)
+
+// A LimitError reports input that exceeds a limit of the codec's Config.
+type LimitError struct {
+	Format string // the codec's package, such as "json"
+	Limit  string // the field of Config: "MaxDepth" or "MaxSize"
+	Max    int    // its value
+	Offset int64  // where the input exceeds it, if that is known
+}
+
+func (e *LimitError) Error() string {
+	text := fmt.Sprintf("%s: input exceeds Config.%s of %d", e.Format, e.Limit, e.Max)
+	if e.Offset > 0 {
+		text += fmt.Sprintf(" at offset %d", e.Offset)
+	}
+	return text
+}
+
+// A SyntaxError reports malformed input.
+type SyntaxError struct {
+	Format string
+	Offset int64  // in the input
+	Path   string // of the value that it is in, such as items[2].name
+	Err    error  // the cause
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("%s: malformed input at offset %d%s: %v", e.Format, e.Offset, within(e.Path), e.Err)
+}
+
+func (e *SyntaxError) Unwrap() error { return e.Err }
+
+// An UnmarshalTypeError reports a well-formed value that does not fit its Go type.
+type UnmarshalTypeError struct {
+	Format string
+	Offset int64
+	Path   string
+	Value  string // a description, such as "integer 300"
+	Type   reflect.Type
+	Err    error // what the type's own method said, if it was asked
+}
+
+func (e *UnmarshalTypeError) Error() string {
+	text := fmt.Sprintf("%s: cannot unmarshal %s into %v at offset %d%s", e.Format, e.Value, e.Type, e.Offset, within(e.Path))
+	if e.Err != nil {
+		text += ": " + e.Err.Error()
+	}
+	return text
+}
+
+func (e *UnmarshalTypeError) Unwrap() error { return e.Err }
+
+// An UnsupportedValueError reports a Go value that cannot be written.
+type UnsupportedValueError struct {
+	Format string
+	Path   string
+	Err    error
+}
+
+func (e *UnsupportedValueError) Error() string {
+	return fmt.Sprintf("%s: cannot marshal a value%s: %v", e.Format, within(e.Path), e.Err)
+}
+
+func (e *UnsupportedValueError) Unwrap() error { return e.Err }
+
+// An UnsupportedTypeError reports a Go type that the format cannot hold, or a bad tag.
+type UnsupportedTypeError struct {
+	Format string
+	Type   reflect.Type
+	Field  string // the struct field that has the type, such as shop.Order.Items, if one does
+	Reason string
+}
+
+func (e *UnsupportedTypeError) Error() string {
+	if e.Field == "" {
+		return fmt.Sprintf("%s: type %v: %s", e.Format, e.Type, e.Reason)
+	}
+	return fmt.Sprintf("%s: field %s of type %v: %s", e.Format, e.Field, e.Type, e.Reason)
+}
+
+// An InvalidUnmarshalError reports a target that is nil or not a pointer.
+type InvalidUnmarshalError struct {
+	Format string
+	Type   reflect.Type
+}
+
+func (e *InvalidUnmarshalError) Error() string {
+	if e.Type != nil && e.Type.Kind() == reflect.Pointer {
+		return fmt.Sprintf("%s: cannot unmarshal into a nil %v", e.Format, e.Type)
+	}
+	return fmt.Sprintf("%s: cannot unmarshal into %v, which is not a pointer", e.Format, e.Type)
+}
+
+func within(path string) string {
+	if path == "" {
+		return ""
+	}
+	return " in " + path
+}

@@ -1,0 +1,16 @@
+package fault
+
+import (
+	"io"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// StreamEnd returns the error for a window that could not be filled: the
+// reader's own, io.EOF between messages, or a SyntaxError within one.
+func StreamEnd(format string, in *mem.Window) error {
+	if in.Err != io.EOF || in.Unread == "" { //nolint:errorlint // a Reader returns it bare
+		return in.Err
+	}
+	return &SyntaxError{Format: format, Offset: in.Offset + int64(len(in.Unread)), Err: io.ErrUnexpectedEOF}
+}

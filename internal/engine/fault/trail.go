@@ -1,0 +1,56 @@
+package fault
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Failed is what a codec's inner functions return in place of an offset.
+const Failed = -1
+
+// A Trail collects the path to an error while the calls above it return, so
+// that success pays nothing. Its methods return Failed.
+type Trail struct {
+	err   error
+	path  *string
+	steps []string // innermost first
+}
+
+// Fail starts the trail of err, whose path is to be stored at path, if not nil.
+func (t *Trail) Fail(err error, path *string) int {
+	*t = Trail{err: err, path: path}
+	return Failed
+}
+
+// Field notes that the error lies within a field.
+func (t *Trail) Field(name string) int {
+	if name != "" {
+		t.steps = append(t.steps, "."+name)
+	}
+	return Failed
+}
+
+// Index notes that the error lies within an element.
+func (t *Trail) Index(i int) int { return t.Key(i) }
+
+// Key notes that the error lies within a map entry.
+func (t *Trail) Key(key any) int {
+	t.steps = append(t.steps, fmt.Sprintf("[%.64s]", fmt.Sprintf("%#v", key)))
+	return Failed
+}
+
+// maxSteps keeps the path of a deep error readable.
+const maxSteps = 32
+
+// Err returns the error with its path.
+func (t *Trail) Err() error {
+	if t.path != nil {
+		slices.Reverse(t.steps)
+		if n := len(t.steps); n > maxSteps {
+			t.steps = slices.Replace(t.steps, maxSteps/2, n-maxSteps/2, ".…")
+		}
+		*t.path = strings.TrimPrefix(strings.Join(t.steps, ""), ".")
+	}
+	return t.err
+}

@@ -1,0 +1,116 @@
+package json
+
+import (
+	"reflect"
+	"strconv"
+	"strings"
+)
+
+// The path of a value is found only after an error, from its offset, so that
+// success pays nothing for it.
+
+// locateV2 gives err the path of the value at an offset, and then rest: all
+// keys and indexes from the root, as the second version names a place.
+func (d *decoder) locateV2(err *UnmarshalTypeError, at int, rest string) {
+	var path strings.Builder
+	escaper := strings.NewReplacer("~", "~0", "/", "~1")
+	for _, s := range d.stepsTo(at) {
+		path.WriteString("." + escaper.Replace(s.name))
+	}
+	var within bool
+	if err.Field, within = strings.CutPrefix(path.String()+rest, "."); within {
+		err.Struct = d.rootPlan.elem.typ.Reflect.Name()
+	}
+}
+
+// locate puts the struct fields that lead to an offset before the Field of err,
+// as the first version names a place. It returns the plan of the value there.
+func (d *decoder) locate(err *UnmarshalTypeError, at int) *decodePlan {
+	path, plan := d.fieldPath(d.stepsTo(at), err)
+	if err.Field != "" {
+		path = append(path, err.Field)
+	}
+	err.Field = strings.Join(path, ".")
+	return plan
+}
+
+// locateHandedOver is locate for the referee's error about a value, to which it
+// was given a pointer.
+func (d *decoder) locateHandedOver(err *UnmarshalTypeError, at int, pointer reflect.Type) {
+	inner := err.Struct
+	within := err.Field != ""
+	declared := d.locate(err, at)
+	if within {
+		err.Struct = inner
+	} else if err.Type == pointer { // of a type that takes text, it names the variable's type
+		err.Type = declared.typ.Reflect
+	}
+}
+
+// A step is a key or an index on the way from the root to a value.
+type step struct {
+	container int // the offset of the object or array
+	name      string
+	index     int
+}
+
+// stepsTo returns the way to the value, or the key, at an offset of valid input.
+func (d *decoder) stepsTo(at int) []step {
+	var steps []step
+	s := d.src
+	for i := 0; i <= at; i++ {
+		last := len(steps) - 1
+		switch c := s[i]; {
+		case c == '"':
+			text, end := d.unquote(i)
+			if peek(s, skipSpace(s, end)) == ':' && last >= 0 {
+				steps[last].name = strings.Clone(text)
+			}
+			i = end - 1
+		case i == at:
+		case c == '{' || c == '[':
+			steps = append(steps, step{container: i})
+		case c == '}' || c == ']':
+			steps = steps[:last]
+		case c == ',':
+			steps[last].index++
+		}
+	}
+	for i := range steps {
+		if s[steps[i].container] == '[' {
+			steps[i].name = strconv.Itoa(steps[i].index)
+		}
+	}
+	return steps
+}
+
+// fieldPath returns the struct fields along the steps, as the first version of
+// encoding/json names them, and the plan at their end. It sets the Struct of err.
+func (d *decoder) fieldPath(steps []step, err *UnmarshalTypeError) (path []string, plan *decodePlan) {
+	plan, detours := d.rootPlan, d.detours
+	for _, s := range steps {
+		for ; len(detours) > 0 && detours[0].at <= s.container; detours = detours[1:] {
+			plan = detours[0].plan
+		}
+		for plan != nil && plan.typ.Reflect.Kind() == reflect.Pointer {
+			plan = plan.elem
+		}
+		if plan == nil {
+			continue // within an empty interface
+		}
+		if plan.fields == nil {
+			plan = plan.elem
+			continue
+		}
+		f := plan.fields.lookup(s.name)
+		err.Struct = plan.typ.Reflect.Name()
+		for plan = f.plan; plan.embedded; {
+			plan = plan.elem
+		}
+		for _, outer := range f.info.Within {
+			path = append(path, outer.Name)
+		}
+		path = append(path, f.info.Name)
+	}
+	return path, plan
+}

@@ -1,0 +1,104 @@
+package proto
+
+import (
+	"cmp"
+	"io"
+
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// Ownership says what memory decoded values share.
+type Ownership = mem.Ownership
+
+const (
+	// Shared packs the strings and bytes of one call into blocks, and its
+	// sub-messages, small slices and optional scalars into batches of one type.
+	// Each has at most 4 KiB and serves one call only. A kept string holds its
+	// block. A kept pointer or slice holds its batch, and all that the other
+	// values in that batch point to.
+	Shared Ownership = mem.Shared
+
+	// Separate gives each value its own allocation. Choose it to keep a few
+	// small parts of many large messages, or to set finalizers on them.
+	Separate Ownership = mem.Separate
+
+	// Aliased lets strings and bytes point into the input of Unmarshal, which
+	// must then never change. A Decoder treats it as Shared.
+	Aliased Ownership = mem.Aliased
+)
+
+// A Config describes a [Codec]. The zero Config has the defaults of protobuf-go.
+type Config struct {
+	// Ownership says what memory decoded values share.
+	Ownership Ownership
+
+	// MaxDepth limits the nesting of messages that are decoded. The outermost
+	// one and each map entry count. Zero means 10,000, which is also the highest.
+	MaxDepth int
+
+	// MaxSize limits the bytes of a message that is decoded. Zero means no
+	// limit for Unmarshal, and 4 MiB for a Decoder.
+	MaxSize int
+
+	// Merge decodes into what the target holds, instead of resetting it first.
+	Merge bool
+
+	// DiscardUnknown drops unknown fields even where there is a place for them.
+	DiscardUnknown bool
+
+	// AllowPartial lets required fields be missing.
+	AllowPartial bool
+
+	// Deterministic writes the entries of maps in the order of their keys.
+	Deterministic bool
+
+	// DisableUTF8Check lets strings hold any bytes.
+	DisableUTF8Check bool
+}
+
+// A Codec encodes and decodes by one [Config]. It is immutable and safe for
+// concurrent use. It compiles each type on first use, so make one and keep it.
+type Codec struct {
+	config Config
+	plans  plans
+}
+
+// New returns a Codec, or an error that names the field of config at fault.
+func New(config Config) (*Codec, error) {
+	if err := fault.CheckConfig(format, config.Ownership, config.MaxDepth, config.MaxSize); err != nil {
+		return nil, err
+	}
+	return newCodec(config), nil
+}
+
+func newCodec(config Config) *Codec {
+	config.MaxDepth = cmp.Or(config.MaxDepth, fault.MaxDepth)
+	return &Codec{config: config, plans: plans{checkUTF8: !config.DisableUTF8Check}}
+}
+
+var standard = newCodec(Config{})
+
+// Marshal returns the wire encoding of v, or of what v points to. A nil
+// pointer is an empty message.
+func Marshal(v any) ([]byte, error) { return standard.Marshal(v) }
+
+// Append appends the wire encoding of v to dst. It needs no memory for the
+// result if dst has room. On an error it returns dst as it was.
+func Append(dst []byte, v any) ([]byte, error) { return standard.Append(dst, v) }
+
+// Size returns the length of v's encoding. It checks neither UTF-8 nor required
+// fields, and returns zero if v cannot be written for another reason. It takes
+// about as long as Append, so it is no use for sizing a buffer.
+func Size(v any) int { return standard.Size(v) }
+
+// Unmarshal resets the message that v points to and decodes data into it. The
+// result does not point into data. After an error it may be partly filled.
+func Unmarshal(data []byte, v any) error { return standard.Unmarshal(data, v) }
+
+// NewEncoder returns an Encoder that writes to w.
+func NewEncoder(w io.Writer) *Encoder { return standard.NewEncoder(w) }
+
+// NewDecoder returns a Decoder that reads from r, and may read beyond the
+// messages that it is asked for.
+func NewDecoder(r io.Reader) *Decoder { return standard.NewDecoder(r) }

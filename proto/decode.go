@@ -1,0 +1,121 @@
+package proto
+
+import (
+	"errors"
+	"io"
+	"reflect"
+	"sync"
+	"unsafe"
+
+	protobuf "google.golang.org/protobuf/proto"
+
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// Unmarshal is like the function [Unmarshal], by the codec's Config.
+func (c *Codec) Unmarshal(data []byte, v any) error {
+	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
+		return &LimitError{Format: format, Limit: "MaxSize", Max: c.config.MaxSize}
+	}
+	return c.unmarshal(mem.String(data), v, c.config.Ownership, 0)
+}
+
+// A decoder is the state of one call. Its methods take an index into src and
+// return the one after what they read, or failed.
+type decoder struct {
+	src    string
+	origin int64 // the offset of src in its stream
+	config *Config
+	arena  mem.Arena
+
+	key     unsafe.Pointer // of the map entry that is being read
+	partial bool           // a required field was missing where a message ended
+	span    span
+	open    any
+	trail   fault.Trail
+}
+
+var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
+
+func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) error {
+	var r *root
+	p := mem.Unpack(v).Data
+	if v != nil {
+		r = c.plans.root(v)
+	}
+	if v == nil || !r.pointer || p == nil {
+		return &InvalidUnmarshalError{Format: format, Type: reflect.TypeOf(v)}
+	}
+	if r.err != nil {
+		return r.err
+	}
+	if !c.config.Merge && !r.message.typ.IsClear(p) {
+		r.message.reset(p)
+	}
+
+	d := decoderPool.Get().(*decoder)
+	d.src, d.origin, d.config, d.partial = src, origin, &c.config, c.config.Merge && r.mayRequire
+	d.arena.Begin(ownership, &r.density, len(src))
+	if d.message(r.message, p, 0, len(src), c.config.MaxDepth, 0) < 0 {
+		return d.trail.Err() // and the decoder is not used again
+	}
+	partial := d.partial
+	d.src = ""
+	d.arena.End(len(src))
+	decoderPool.Put(d)
+
+	// A later part of the input may have set what an earlier one lacked, so
+	// only a look at the result can tell.
+	if partial && !c.config.AllowPartial {
+		if _, err := c.measure(v, false); err != nil {
+			if missing, ok := errors.AsType[*RequiredError](err); ok {
+				return missing
+			}
+		}
+	}
+	return nil
+}
+
+// reset leaves alone the fields of a plain struct that Protobuf does not know.
+func (m *message) reset(p unsafe.Pointer) {
+	switch {
+	case m.class == foreignClass:
+		if foreign := m.foreign(p); foreign != nil {
+			protobuf.Reset(foreign)
+		}
+	case m.descriptor != nil || m.class != structClass:
+		m.typ.Clear(p)
+	default:
+		for _, f := range m.fields {
+			f.holder.Clear(unsafe.Add(p, f.offset))
+		}
+		if m.unknown != nil {
+			*(*[]byte)(unsafe.Add(p, *m.unknown)) = nil
+		}
+	}
+}
+
+var errOverlong = errors.New("a varint has more than 64 bits")
+
+func (d *decoder) malformed(offset int, cause error) int {
+	err := &SyntaxError{Format: format, Offset: d.origin + int64(offset), Err: cause}
+	return d.trail.Fail(err, &err.Path)
+}
+
+// badVarint takes what consumeVarint returned, or an index past the message's end.
+func (d *decoder) badVarint(offset, result int) int {
+	if result == overlong {
+		return d.malformed(offset, errOverlong)
+	}
+	return d.malformed(offset, io.ErrUnexpectedEOF)
+}
+
+func (d *decoder) misfit(offset int, value string, t *mem.Type, cause error) int {
+	err := &UnmarshalTypeError{Format: format, Offset: d.origin + int64(offset), Value: value, Type: t.Reflect, Err: cause}
+	return d.trail.Fail(err, &err.Path)
+}
+
+func (d *decoder) tooDeep(offset int) int {
+	return d.trail.Fail(&LimitError{Format: format, Limit: "MaxDepth", Max: d.config.MaxDepth, Offset: d.origin + int64(offset)}, nil)
+}

@@ -1,0 +1,70 @@
+package proto
+
+import (
+	"unsafe"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// entries reads the entry at hand and all that follow it directly, so that a
+// new map is made at its size.
+func (d *decoder) entries(r *reader, p unsafe.Pointer, at extent, room int) int {
+	if room <= 0 {
+		return d.tooDeep(at.from)
+	}
+	keys, elems := d.arena.Borrow(r.pairs.Key), d.arena.Borrow(r.pairs.Elem)
+	outer, n := d.key, 0
+	for more := true; more; n++ {
+		key, elem := keys.At(n), elems.At(n)
+		d.key = key
+		if d.fields(r.message, elem, at.from, at.to, room-1, 0) < 0 || d.completeValue(r.inner, elem, at) < 0 {
+			return d.trail.Key(r.pairs.Key.Value(key).Interface())
+		}
+		at, more = d.nextEntry(at)
+	}
+	r.pairs.Insert(p, keys, elems, n)
+	keys.Drop(n)
+	elems.Drop(n)
+	d.key = outer
+	return at.to
+}
+
+// completeValue makes a message that an entry lacks an empty one.
+func (d *decoder) completeValue(r *reader, p unsafe.Pointer, at extent) int {
+	switch {
+	case r.message == nil:
+		return at.to
+	case r.pointer && *(*unsafe.Pointer)(p) == nil:
+		*(*unsafe.Pointer)(p) = d.arena.New(r.typ)
+		p = *(*unsafe.Pointer)(p)
+	case r.pointer || r.message.class == structClass || hasValue(d.src[at.from:at.to]):
+		return at.to
+	}
+	return d.message(r.message, p, at.to, at.to, 1, 0)
+}
+
+// hasValue reports whether a valid entry has a message as its field 2.
+func hasValue(entry string) bool {
+	for b := mem.Bytes(entry); len(b) > 0; {
+		number, wire, size := protowire.ConsumeField(b)
+		if size < 0 || number == 2 && wire == protowire.BytesType {
+			return true
+		}
+		b = b[size:]
+	}
+	return false
+}
+
+// nextEntry returns the field after one, if that has the same tag and a sound length.
+func (d *decoder) nextEntry(at extent) (next extent, ok bool) {
+	s := d.src[:at.end]
+	tag, _ := consumeVarint(s, at.tag)
+	if following, i := consumeVarint(s, at.to); following == tag {
+		if length, from := consumeVarint(s, i); from >= 0 && length <= uint64(len(s)-from) {
+			return extent{at.to, from, from + int(length), at.end}, true
+		}
+	}
+	return at, false
+}

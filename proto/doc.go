@@ -1,0 +1,39 @@
+// Package proto writes and reads Protocol Buffers, from plain Go structs and
+// from the messages that protoc-gen-go generates, with no generator of its own.
+//
+// # Plain structs
+//
+// A tag gives each field its number, and the Go type gives the rest, with the
+// meaning of proto3:
+//
+//	type Order struct {
+//		ID      string    `protobuf:"1"`
+//		Items   []Item    `protobuf:"2"`
+//		Delta   int64     `protobuf:"3,zigzag"`
+//		Note    *string   `protobuf:"4"` // optional
+//		Created time.Time `protobuf:"5"` // google.protobuf.Timestamp
+//		Cache   *Cache    `protobuf:"-"`
+//	}
+//
+// The other options are fixed, oneof=NAME, nullable and unknown. An exported
+// field must have a number or be hidden, by "-" in this tag or in its json tag.
+// [Schema] prints the .proto file that describes a type's bytes.
+//
+// # Generated messages
+//
+// They give the bytes and values that google.golang.org/protobuf gives. A
+// message with the opaque API, lazy fields or extension ranges, a dynamic one,
+// and one whose layout is not recognised are handed to that package.
+//
+// # Memory
+//
+// Decoded values never point into the input, and returned bytes are the
+// caller's to keep. The small values of one call share blocks of at most 4 KiB;
+// see [Shared] and the alternatives to it.
+//
+// # Untrusted input
+//
+// Bad input is an error with an offset, never a panic. Messages nest at most
+// 10,000 deep, strings must be UTF-8, and no length is trusted before the bytes
+// that it claims are there.
+package proto

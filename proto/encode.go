@@ -1,0 +1,229 @@
+package proto
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/keyorder"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// Marshal is like the function [Marshal], by the codec's Config.
+func (c *Codec) Marshal(v any) ([]byte, error) {
+	e := c.newEncoder()
+	n, err := e.run(c, v)
+	if err != nil {
+		return nil, err
+	}
+	var out []byte
+	if len(e.payloads) > 0 {
+		out = bytes.Join(e.pieces(n), nil) // unlike make, it does not clear what it then fills
+	} else {
+		written := e.written(n)
+		out = make([]byte, len(written))
+		copy(out, written)
+	}
+	e.free(n)
+	return out, nil
+}
+
+// Append is like the function [Append], by the codec's Config.
+func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
+	e := c.newEncoder()
+	n, err := e.run(c, v)
+	if err != nil {
+		return dst, err
+	}
+	dst = e.appendTo(dst, n)
+	e.free(n)
+	return dst, nil
+}
+
+// Size is like the function [Size], by the codec's Config.
+func (c *Codec) Size(v any) int {
+	size, _ := c.measure(v, true)
+	return size
+}
+
+// measure returns the size of v, or an error that is not about UTF-8.
+func (c *Codec) measure(v any, partial bool) (int, error) {
+	e := c.newEncoder()
+	e.measuring, e.partial, e.sorted = true, partial, false
+	n, err := e.run(c, v)
+	if err != nil {
+		return 0, err
+	}
+	size := n + e.apart
+	e.free(n)
+	return size, nil
+}
+
+const failed = fault.Failed
+
+// An encoder is the state of one call. It writes from the end of its buffer
+// towards the start, so that each length is known by the time it is due. Its
+// methods take and return n, the number of bytes written, or return failed.
+type encoder struct {
+	out      mem.Buffer
+	payloads []payload // long ones stay where they are until the result is put together
+	apart    int       // their bytes
+
+	sorted    bool
+	partial   bool
+	measuring bool // only the size and the required fields matter
+
+	root    mem.Interface // here, it has an address without being allocated
+	span    span
+	open    mem.Interface
+	arena   mem.Arena // lends lists for the entries of maps
+	orders  keyorder.Stack
+	scratch mem.Buffer
+	parts   [][]byte
+	trail   fault.Trail
+}
+
+// A payload belongs before the last n bytes of the buffer.
+type payload struct {
+	n    int
+	data string
+}
+
+const (
+	// longPayload is the size from which one copy beats two and their bookkeeping.
+	longPayload = 1 << 10
+
+	// slack is room for a tag and a varint, and for the words that store them.
+	slack = 32
+)
+
+var encoderPool = sync.Pool{New: func() any { return new(encoder) }}
+
+// newEncoder returns an encoder for free to take back, unless it fails.
+func (c *Codec) newEncoder() *encoder {
+	e := encoderPool.Get().(*encoder)
+	e.sorted, e.partial, e.measuring = c.config.Deterministic, c.config.AllowPartial, false
+	return e
+}
+
+func (e *encoder) run(c *Codec, v any) (n int, err error) {
+	if v == nil {
+		return 0, nil
+	}
+	r := c.plans.root(v)
+	if r.err != nil {
+		return 0, r.err
+	}
+	p := mem.Unpack(v).Data
+	if !r.pointer {
+		e.root = mem.Unpack(v)
+		p = r.message.typ.Within(&e.root)
+	}
+	if p == nil {
+		n = e.absent(r.message, 0)
+	} else {
+		n = e.message(r.message, p, 0, fault.MaxDepth)
+	}
+	if n < 0 {
+		return 0, e.trail.Err()
+	}
+	return n, nil
+}
+
+func (e *encoder) free(n int) {
+	if e.root.Type != nil || e.apart > 0 {
+		clear(e.payloads)
+		clear(e.parts)
+		e.root, e.payloads, e.parts, e.apart = mem.Interface{}, e.payloads[:0], e.parts[:0], 0
+	}
+	e.out.Trim(n)
+	e.scratch.Trim(n)
+	e.arena.Release()
+	e.orders.Reset()
+	encoderPool.Put(e)
+}
+
+func (e *encoder) written(n int) []byte { return e.out.B[len(e.out.B)-n:] }
+
+// pieces returns the result in order: stretches of the buffer, with payloads between.
+func (e *encoder) pieces(n int) [][]byte {
+	for _, p := range slices.Backward(e.payloads) {
+		e.parts = append(e.parts, e.written(n)[:n-p.n], mem.Bytes(p.data))
+		n = p.n
+	}
+	e.parts = append(e.parts, e.written(n))
+	return e.parts
+}
+
+func (e *encoder) appendTo(dst []byte, n int) []byte {
+	if len(e.payloads) == 0 {
+		return append(dst, e.written(n)...)
+	}
+	dst = slices.Grow(dst, n+e.apart)
+	for _, piece := range e.pieces(n) {
+		dst = append(dst, piece...)
+	}
+	return dst
+}
+
+// at returns the address of the first of the last n bytes.
+func (e *encoder) at(n int) unsafe.Pointer { return e.out.At(len(e.out.B) - n) }
+
+// put writes a tail, and may overwrite the bytes before it, up to eight in all.
+func (e *encoder) put(n int, t tail) int {
+	binary.LittleEndian.PutUint64((*[8]byte)(e.at(n + 8))[:], t.word)
+	return n + t.size
+}
+
+func (e *encoder) varint(n int, x uint64) int {
+	if x < 0x80 {
+		*(*byte)(e.at(n + 1)) = byte(x)
+		return n + 1
+	}
+	return e.longVarint(n, x)
+}
+
+func (e *encoder) longVarint(n int, x uint64) int {
+	if x >= 1<<56 {
+		return e.put(e.put(n, tailOf(x>>56)), tail{loosen(x) | continuations, 8})
+	}
+	return e.put(n, tailOf(x))
+}
+
+// bytes writes s, which must not change before the call ends, and leaves slack.
+func (e *encoder) bytes(n int, s string) int {
+	if len(s) < longPayload {
+		return e.copy(n, s)
+	}
+	e.payloads, e.apart = append(e.payloads, payload{n, s}), e.apart+len(s)
+	return n
+}
+
+func (e *encoder) copy(n int, s string) int {
+	e.out.ReserveFront(n, len(s)+slack)
+	n += len(s)
+	copy(e.written(n), s)
+	return n
+}
+
+// header writes the tag and length of all since n and e.apart added up to start.
+func (e *encoder) header(n, start int, tag tail) int {
+	e.out.ReserveFront(n, slack)
+	return e.put(e.varint(n, uint64(n+e.apart-start)), tag)
+}
+
+var errTooDeep = errors.New("messages nest more than 10,000 deep, or form a cycle")
+
+func (e *encoder) fail(cause error) int {
+	err := &UnsupportedValueError{Format: format, Err: cause}
+	return e.trail.Fail(err, &err.Path)
+}
+
+func (e *encoder) missing(cause error) int {
+	err := &RequiredError{Err: cause}
+	return e.trail.Fail(err, &err.Path)
+}

@@ -1,0 +1,73 @@
+package proto
+
+import (
+	"encoding/binary"
+	"slices"
+	"unsafe"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
+	elem, size := &w.parts[0], w.value.typ.Size
+	direct := elem.op == opMessage && elem.message.class == structClass && room > 0
+	for i := s.Len - 1; i >= 0; i-- {
+		slot := unsafe.Add(s.Data, uintptr(i)*size)
+		p, start := slot, n+e.apart
+		if elem.presence == byElement {
+			p = *(*unsafe.Pointer)(slot)
+		}
+		if !direct || p == nil {
+			n = e.fields(w.parts, slot, n, room)
+		} else if n = e.fields(elem.message.writers, p, n, room-1); n >= 0 {
+			n = e.header(n, start, elem.tag)
+		}
+		if n < 0 {
+			return e.trail.Index(i)
+		}
+	}
+	return n
+}
+
+// inWireOrder says that fixed-size numbers lie in memory as they do on the wire.
+var inWireOrder = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
+
+func (e *encoder) packed(w *writer, s *mem.Slice, n int) int {
+	if s.Len == 0 {
+		return n
+	}
+	start, size := n+e.apart, w.value.typ.Size
+	switch op := w.parts[0].op; {
+	case op == opBool, (op == opFixed64 || op == opFixed32) && inWireOrder:
+		n = e.bytes(n, unsafe.String((*byte)(s.Data), uintptr(s.Len)*size))
+	case op == opVarint64 || op == opZigzag64:
+		n = putVarints[int64](e, s, n, op == opZigzag64)
+	case op == opInt32 || op == opZigzag32:
+		n = putVarints[int32](e, s, n, op == opZigzag32)
+	case op == opUint32:
+		n = putVarints[uint32](e, s, n, false)
+	default:
+		for i := s.Len - 1; i >= 0; i-- {
+			e.out.ReserveFront(n, slack)
+			n = e.narrow(w.value, unsafe.Add(s.Data, uintptr(i)*size), n)
+		}
+	}
+	return e.header(n, start, w.tag)
+}
+
+func putVarints[T int64 | int32 | uint32](e *encoder, s *mem.Slice, n int, zigzagged bool) int {
+	for _, number := range slices.Backward(unsafe.Slice((*T)(s.Data), s.Len)) {
+		x := uint64(number)
+		if zigzagged {
+			x = protowire.EncodeZigZag(int64(number))
+		}
+		if e.out.ReserveFront(n, slack); x >= 1<<56 {
+			n = e.longVarint(n, x)
+		} else {
+			n = e.put(n, tailOf(x)) // the sizes vary too much to branch on
+		}
+	}
+	return n
+}

@@ -1,0 +1,115 @@
+package proto
+
+import (
+	"slices"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// A writer is a field, or the element of one, as the encoder's loop needs it.
+type writer struct {
+	op       op
+	presence presence
+	skipZero bool
+	offset   uintptr
+	tag      tail
+	message  *message
+
+	name  string // in the path of an error; empty for an element
+	field *field
+	value value
+	parts []writer // the element of a list; the value and key of a map; the variants of a oneof
+	pairs *mem.Map
+}
+
+// A presence says how to find a writer's value, and whether there is one.
+type presence uint8
+
+const (
+	inPlace    presence = iota
+	byPointer           // none if that is nil
+	byRequired          // the rest take the slow path
+	byElement           // a pointer in a list, map or oneof
+	byNonNil            // bytes
+	byFlag
+	byMember // of a oneof of plain pointers
+	byNonZeroTime
+)
+
+func (m *message) compileWriters(checkUTF8 bool) {
+	if m.unknown != nil {
+		m.writers = append(m.writers, writer{op: opUnknown, offset: *m.unknown})
+	}
+	if m.class == collectionClass {
+		m.writers = append(m.writers, writer{op: opNull, tag: tagTail(nullNumber, protowire.VarintType)})
+	}
+	for _, f := range slices.Backward(m.fields) {
+		if f.label != boxed || f == f.oneof.members[0] {
+			m.writers = append(m.writers, f.writer(checkUTF8))
+		}
+	}
+}
+
+// nullNumber is that of the field that tells a nil collection from an empty one.
+const nullNumber = 2
+
+func tagTail(number protowire.Number, wire protowire.Type) tail {
+	return tailOf(protowire.EncodeTag(number, wire))
+}
+
+// elementWriter writes a value whether or not it is zero.
+func (f *field) elementWriter(v value, number protowire.Number, checkUTF8 bool) writer {
+	w := writer{op: v.op(checkUTF8), tag: tagTail(number, v.wireType()), message: v.message, field: f, value: v}
+	if v.pointer {
+		w.presence = byElement
+	}
+	return w
+}
+
+func (f *field) writer(checkUTF8 bool) writer {
+	w := f.elementWriter(f.value, f.number, checkUTF8)
+	whole := writer{tag: tagTail(f.number, protowire.BytesType), field: f, value: f.value}
+	switch f.label {
+	case implicit:
+		if w.skipZero = true; w.message != nil && w.message.class == timeClass {
+			w.skipZero, w.presence = false, byNonZeroTime // the epoch is empty, and not zero
+		}
+	case optional:
+		w.presence = f.optionalPresence()
+	case flagged:
+		w.presence = byFlag
+	case repeated:
+		whole.op, whole.parts, whole.value.typ = opList, []writer{w}, f.value.element()
+		if w = whole; f.packed {
+			w.op = opPacked
+		}
+	case mapped:
+		w = whole
+		w.op, w.pairs = opMap, mem.MapOf(f.holder.Reflect)
+		w.parts = []writer{f.elementWriter(f.value, 2, checkUTF8), f.elementWriter(f.key, 1, checkUTF8)}
+	case boxed:
+		w = writer{op: opOneof, offset: f.offset, field: f}
+		for _, member := range f.oneof.members {
+			variant := member.elementWriter(member.value, member.number, checkUTF8)
+			variant.name = member.name
+			w.parts = append(w.parts, variant)
+		}
+		return w
+	}
+	w.name, w.offset = f.name, f.offset
+	return w
+}
+
+func (f *field) optionalPresence() presence {
+	switch {
+	case f.required:
+		return byRequired
+	case f.oneof != nil:
+		return byMember
+	case f.value.pointer:
+		return byPointer
+	}
+	return byNonNil
+}

@@ -1,0 +1,258 @@
+package proto
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// A message says what a Go type means in Protobuf. It comes from tags or from a
+// descriptor, and the tables of both directions and the printed schema come
+// from it.
+type message struct {
+	class   class
+	writers []writer // last field first
+	readers readers
+
+	typ    *mem.Type
+	name   string   // empty for an unnamed struct
+	fields []*field // in the order in which they are written
+	proxy  *message // what a time, duration or number is on the wire
+
+	descriptor protoreflect.MessageDescriptor // of a generated message
+	unknown    *uintptr                       // the offset of the bytes that keep unknown fields
+	mayRequire bool                           // it has, or may have, required fields
+}
+
+// A class says how a message lies in memory.
+type class uint8
+
+const (
+	structClass     class = iota // its fields are at their offsets
+	collectionClass              // likewise, and it is one slice or map, for which nil and empty differ
+	timeClass
+	durationClass
+	numberClass
+	foreignClass // only protobuf-go knows
+)
+
+// A field is one numbered field of a message.
+type field struct {
+	name   string
+	number protowire.Number
+	offset uintptr
+	holder *mem.Type // of what lies at the offset
+	label  label
+	value  value // of each element, in a list or map
+
+	key      value // of a map
+	packed   bool
+	required bool
+	flag     uintptr // the offset of a flagged value's bool
+	oneof    *oneof
+	variant  variant // of a boxed value
+}
+
+// A label says how many values a field has, and how its absence shows.
+type label uint8
+
+const (
+	implicit label = iota // absent when zero
+	optional              // absent when nil: a pointer, or bytes
+	flagged               // absent unless a bool beside it is set, as in sql.NullString
+	boxed                 // present when an interface holds its variant
+	repeated
+	mapped
+)
+
+// A value is a single scalar or message.
+type value struct {
+	kind      protoreflect.Kind
+	typ       *mem.Type
+	message   *message
+	pointer   bool // it is behind one
+	nilIsZero bool // and a nil in a list or map is written as an empty message
+	utf8      bool
+}
+
+type oneof struct {
+	name    string
+	rank    int // among those of its message
+	members []*field
+}
+
+// A variant is a type that an interface may hold.
+type variant struct {
+	word   mem.TypeID // the interface's first word while it does
+	box    *mem.Type  // what the second word points to; nil if that is the value
+	unread bool       // it is written under the number of another variant
+}
+
+func (v value) wireType() protowire.Type {
+	switch v.kind {
+	case protoreflect.FloatKind, protoreflect.Fixed32Kind, protoreflect.Sfixed32Kind:
+		return protowire.Fixed32Type
+	case protoreflect.DoubleKind, protoreflect.Fixed64Kind, protoreflect.Sfixed64Kind:
+		return protowire.Fixed64Type
+	case protoreflect.StringKind, protoreflect.BytesKind, protoreflect.MessageKind:
+		return protowire.BytesType
+	case protoreflect.GroupKind:
+		return protowire.StartGroupType
+	}
+	return protowire.VarintType
+}
+
+func (v value) packable() bool { return v.message == nil && v.wireType() != protowire.BytesType }
+
+// element returns the type of what a list or map holds for the value.
+func (v value) element() *mem.Type {
+	if v.pointer {
+		return mem.TypeOf(reflect.PointerTo(v.typ.Reflect))
+	}
+	return v.typ
+}
+
+// sortFields puts the fields in protobuf-go's order: by number, and oneofs last.
+func (m *message) sortFields() {
+	rank := func(f *field) int {
+		if f.oneof == nil {
+			return -1
+		}
+		return f.oneof.rank
+	}
+	slices.SortStableFunc(m.fields, func(a, b *field) int {
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.number, b.number))
+	})
+}
+
+// walk visits m and each message within it once, parents first.
+func (m *message) walk(seen map[*message]bool, visit func(*message)) {
+	if m == nil || seen[m] {
+		return
+	}
+	seen[m] = true
+	visit(m)
+	for _, f := range m.fields {
+		f.value.message.walk(seen, visit)
+	}
+	m.proxy.walk(seen, visit)
+}
+
+// A root is the plan for the argument of a call.
+type root struct {
+	message    *message
+	pointer    bool // the argument points to the message
+	mayRequire bool // true of some message within it
+	err        error
+	density    mem.Density
+}
+
+// plans holds the messages of one Codec.
+type plans struct {
+	roots     typeinfo.Cache[root]
+	byType    map[reflect.Type]*message // guarded by roots.Compile
+	checkUTF8 bool
+}
+
+// root requires that v is not nil.
+func (ps *plans) root(v any) *root {
+	if r := ps.roots.Load(mem.Unpack(v).Type); r != nil {
+		return r
+	}
+	return ps.roots.Compile(mem.Unpack(v).Type, func() *root { return ps.compile(reflect.TypeOf(v)) })
+}
+
+func (ps *plans) compile(t reflect.Type) *root {
+	r := &root{pointer: t.Kind() == reflect.Pointer}
+	if r.pointer {
+		t = t.Elem()
+	}
+	b := builder{known: ps.byType, added: map[builtKey]*message{}}
+	if r.message, r.err = b.message(t, options{}); r.err != nil {
+		return r
+	}
+	if ps.byType == nil {
+		ps.byType = map[reflect.Type]*message{}
+	}
+	for key, m := range b.added {
+		m.compileWriters(ps.checkUTF8)
+		m.compileReaders(ps.checkUTF8)
+		if key.options == (options{}) {
+			ps.byType[key.t] = m
+		}
+	}
+	r.message.walk(map[*message]bool{}, func(m *message) { r.mayRequire = r.mayRequire || m.mayRequire })
+	return r
+}
+
+// An op is what the hot loops do for a value: its Protobuf kind and its Go
+// type, taken together.
+type op uint8
+
+const (
+	opVarint64 op = iota
+	opInt32
+	opUint32
+	opZigzag64
+	opZigzag32
+	opBool
+	opFixed64
+	opFixed32
+	opNarrow // an integer whose Go type is smaller than its kind
+	opText   // a string that must be UTF-8
+	opString
+	opBytes
+	opByteArray
+	opMessage
+	opGroup
+
+	// These stand for whole fields.
+	opList
+	opPacked
+	opMap
+	opOneof
+	opNull // the flag of a collection
+	opUnknown
+)
+
+var opsByKind = map[protoreflect.Kind]struct {
+	op   op
+	size uintptr
+}{
+	protoreflect.Int64Kind: {opVarint64, 8}, protoreflect.Uint64Kind: {opVarint64, 8},
+	protoreflect.Int32Kind: {opInt32, 4}, protoreflect.EnumKind: {opInt32, 4},
+	protoreflect.Uint32Kind: {opUint32, 4}, protoreflect.BoolKind: {opBool, 1},
+	protoreflect.Sint64Kind: {opZigzag64, 8}, protoreflect.Sint32Kind: {opZigzag32, 4},
+	protoreflect.DoubleKind: {opFixed64, 8}, protoreflect.FloatKind: {opFixed32, 4},
+	protoreflect.Fixed64Kind: {opFixed64, 8}, protoreflect.Fixed32Kind: {opFixed32, 4},
+	protoreflect.Sfixed64Kind: {opFixed64, 8}, protoreflect.Sfixed32Kind: {opFixed32, 4},
+}
+
+func (v value) op(checkUTF8 bool) op {
+	switch v.kind {
+	case protoreflect.StringKind:
+		if v.utf8 && checkUTF8 {
+			return opText
+		}
+		return opString
+	case protoreflect.BytesKind:
+		if v.typ.Reflect.Kind() == reflect.Array {
+			return opByteArray
+		}
+		return opBytes
+	case protoreflect.MessageKind:
+		return opMessage
+	case protoreflect.GroupKind:
+		return opGroup
+	}
+	if scalar := opsByKind[v.kind]; scalar.size == v.typ.Size {
+		return scalar.op
+	}
+	return opNarrow
+}

@@ -1,0 +1,181 @@
+package proto
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// A builder makes the messages for one root. They join the codec's only if all
+// of them can be made.
+type builder struct {
+	known map[reflect.Type]*message
+	added map[builtKey]*message
+}
+
+// A wrapper depends on the tag of the field that it is in. A struct does not.
+type builtKey struct {
+	t       reflect.Type
+	options options
+}
+
+// message returns the message for any type. While a recursive type is built,
+// the messages that it is within are not yet complete.
+func (b *builder) message(t reflect.Type, o options) (*message, error) {
+	if isMessage(t) {
+		o = options{}
+	}
+	if m := cmp.Or(b.added[builtKey{t, o}], b.knownMessage(t, o)); m != nil {
+		return m, nil
+	}
+	m := &message{typ: mem.TypeOf(t), name: t.Name()}
+	b.added[builtKey{t, o}] = m
+	var err error
+	switch {
+	case isProxied(t):
+		err = b.proxied(m, t)
+	case isOpen(t):
+		err = b.openValue(m)
+	case !isMessage(t):
+		err = b.wrapper(m, t, o)
+	case isGenerated(t):
+		b.generated(m, t)
+	default:
+		err = b.plain(m, t)
+	}
+	m.sortFields()
+	if _, named := errors.AsType[*UnsupportedTypeError](err); err != nil && !named {
+		err = &UnsupportedTypeError{Format: format, Type: t, Reason: err.Error()}
+	}
+	return m, err
+}
+
+func (b *builder) knownMessage(t reflect.Type, o options) *message {
+	if o != (options{}) {
+		return nil
+	}
+	return b.known[t]
+}
+
+// isMessage reports whether t is a message without a wrapper.
+func isMessage(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && !isSQLNull(t) || isProxied(t) || isOpen(t)
+}
+
+func (b *builder) plain(m *message, t reflect.Type) error {
+	if err := b.addFields(m, t, 0); err != nil {
+		return err
+	}
+	if len(m.fields) == 0 && m.unknown == nil && hasOnlySecrets(t) {
+		return errors.New("it has only unexported fields, so nothing of it would be written")
+	}
+	m.sortFields()
+	var oneofs []*oneof
+	for _, f := range m.fields {
+		if f.oneof != nil && !slices.Contains(oneofs, f.oneof) {
+			f.oneof.rank, oneofs = len(oneofs), append(oneofs, f.oneof)
+		}
+	}
+	return nil
+}
+
+func hasOnlySecrets(t reflect.Type) bool {
+	secrets := false
+	for sf := range t.Fields() {
+		if sf.IsExported() {
+			return false
+		}
+		secrets = secrets || sf.Type.Size() > 0 && !hidden(sf)
+	}
+	return secrets
+}
+
+// addFields adds the fields of t, which lies at an offset within the message.
+func (b *builder) addFields(m *message, t reflect.Type, offset uintptr) error {
+	for sf := range t.Fields() {
+		_, tagged := sf.Tag.Lookup("protobuf")
+		sf.Offset += offset
+		var err error
+		switch {
+		case hidden(sf):
+		case sf.Anonymous && !tagged && lendsFields(sf.Type):
+			err = b.addFields(m, sf.Type, sf.Offset)
+		case sf.IsExported() || sf.Anonymous && (tagged || sf.Type.Kind() == reflect.Pointer):
+			err = b.addField(m, sf)
+		case tagged:
+			err = errors.New("it has a tag but is not exported")
+		}
+		if err != nil {
+			return blameField(err, t, sf)
+		}
+	}
+	return nil
+}
+
+func lendsFields(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && !isSQLNull(t) && !isGenerated(t) && !hasOnlySecrets(t)
+}
+
+// blameField names the innermost field in an error.
+func blameField(err error, owner reflect.Type, sf reflect.StructField) error {
+	unsupported, ok := errors.AsType[*UnsupportedTypeError](err)
+	if !ok {
+		unsupported = &UnsupportedTypeError{Format: format, Reason: err.Error()}
+	}
+	if unsupported.Field == "" {
+		unsupported.Type, unsupported.Field = sf.Type, sf.Name
+		if owner.Name() != "" {
+			unsupported.Field = owner.String() + "." + sf.Name
+		}
+	}
+	return unsupported
+}
+
+func (b *builder) addField(m *message, sf reflect.StructField) error {
+	tag, err := parseTag(sf.Tag)
+	if err != nil {
+		return err
+	}
+	if tag.unknown {
+		if m.unknown != nil || sf.Type.Kind() != reflect.Slice || !isBytes(sf.Type) {
+			return errors.New("unknown fields need one field of type []byte")
+		}
+		m.unknown = &sf.Offset
+		return nil
+	}
+	if i := slices.IndexFunc(m.fields, func(f *field) bool { return f.number == tag.number }); i >= 0 {
+		return fmt.Errorf("number %d is also that of %s", tag.number, m.fields[i].name)
+	}
+	f, err := b.field(sf.Type, tag.options)
+	if err != nil {
+		return err
+	}
+	f.name, f.number = cmp.Or(tag.name, sf.Name), tag.number
+	f.offset, f.flag = sf.Offset, sf.Offset+f.flag
+	f.packed = f.packed && !tag.unpacked
+	if f.label == implicit && sf.Type.Kind() == reflect.Slice && (tag.presence || tag.oneof != "") {
+		f.label = optional
+	}
+	if tag.oneof != "" {
+		if f.label != optional {
+			return errors.New("a member of a oneof must be a pointer")
+		}
+		m.joinOneof(f, tag.oneof)
+	}
+	m.fields = append(m.fields, f)
+	return tag.check(f)
+}
+
+func (m *message) joinOneof(f *field, name string) {
+	f.oneof = &oneof{name: name}
+	for _, other := range m.fields {
+		if other.oneof != nil && other.oneof.name == name {
+			f.oneof = other.oneof
+		}
+	}
+	f.oneof.members = append(f.oneof.members, f)
+}

@@ -1,0 +1,137 @@
+package proto
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// field returns the label and the values of a plain field of type t.
+func (b *builder) field(t reflect.Type, o options) (f *field, err error) {
+	f = &field{holder: mem.TypeOf(t)}
+	switch {
+	case t.Kind() == reflect.Pointer:
+		f.label = optional
+		f.value, err = b.value(t.Elem(), o)
+		f.value.pointer = true
+	case isSQLNull(t):
+		f.label, f.flag = flagged, t.Field(1).Offset
+		f.value, err = b.value(t.Field(0).Type, o)
+	case t.Kind() == reflect.Slice && !isBytes(t):
+		f.label = repeated
+		f.value, err = b.element(t.Elem(), o)
+		f.packed = err == nil && f.value.packable()
+	case t.Kind() == reflect.Map:
+		f.label = mapped
+		if f.key, err = mapKey(t.Key(), o.keyEncoding); err == nil {
+			f.value, err = b.element(t.Elem(), options{encoding: o.encoding, nullable: o.nullable})
+		}
+	default:
+		f.value, err = b.value(t, o)
+	}
+	return f, err
+}
+
+// element returns the value for what a slice or map holds.
+func (b *builder) element(t reflect.Type, o options) (value, error) {
+	if t.Kind() != reflect.Pointer || !isMessage(t.Elem()) || o.nullable {
+		return b.value(t, o)
+	}
+	v, err := b.value(t.Elem(), o)
+	v.pointer = true
+	return v, err
+}
+
+// value returns the single value for t, which is a wrapper if t is no such thing.
+func (b *builder) value(t reflect.Type, o options) (value, error) {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Map, reflect.Struct:
+	case reflect.Slice:
+		if isBytes(t) {
+			return scalar(t, o.encoding)
+		}
+	default:
+		if !isMessage(t) {
+			return scalar(t, o.encoding)
+		}
+	}
+	if isMessage(t) && o.encoding != varint {
+		return value{}, fmt.Errorf("zigzag and fixed do not apply to %v", t)
+	}
+	m, err := b.message(t, o)
+	return value{kind: protoreflect.MessageKind, typ: m.typ, message: m}, err
+}
+
+// wrapper makes m a message whose one field is a t.
+func (b *builder) wrapper(m *message, t reflect.Type, o options) error {
+	f, err := b.field(t, o)
+	f.name, f.number = "value", 1
+	m.name, m.fields = "", []*field{f}
+	if f.label == repeated || f.label == mapped {
+		m.class, f.name = collectionClass, "values"
+	}
+	return err
+}
+
+func mapKey(t reflect.Type, e encoding) (value, error) {
+	if t.Kind() > reflect.Uintptr && t.Kind() != reflect.String {
+		return value{}, fmt.Errorf("a map key must be a string, an integer or a bool, not %v", t)
+	}
+	v, err := scalar(t, e)
+	if v.kind == protoreflect.EnumKind {
+		v.kind = protoreflect.Int32Kind
+	}
+	return v, err
+}
+
+// scalarKinds gives, by encoding, the kind for each kind of Go type.
+var scalarKinds = func() map[reflect.Kind][3]protoreflect.Kind {
+	int32s := [3]protoreflect.Kind{protoreflect.Int32Kind, protoreflect.Sint32Kind, protoreflect.Sfixed32Kind}
+	int64s := [3]protoreflect.Kind{protoreflect.Int64Kind, protoreflect.Sint64Kind, protoreflect.Sfixed64Kind}
+	uint32s := [3]protoreflect.Kind{varint: protoreflect.Uint32Kind, fixed: protoreflect.Fixed32Kind}
+	uint64s := [3]protoreflect.Kind{varint: protoreflect.Uint64Kind, fixed: protoreflect.Fixed64Kind}
+	return map[reflect.Kind][3]protoreflect.Kind{
+		reflect.Int8: int32s, reflect.Int16: int32s, reflect.Int32: int32s,
+		reflect.Uint8: uint32s, reflect.Uint16: uint32s, reflect.Uint32: uint32s,
+		reflect.Int: int64s, reflect.Int64: int64s,
+		reflect.Uint: uint64s, reflect.Uint64: uint64s, reflect.Uintptr: uint64s,
+		reflect.Float32: {varint: protoreflect.FloatKind, fixed: protoreflect.FloatKind},
+		reflect.Float64: {varint: protoreflect.DoubleKind, fixed: protoreflect.DoubleKind},
+		reflect.Bool:    {protoreflect.BoolKind},
+		reflect.String:  {protoreflect.StringKind},
+	}
+}()
+
+func scalar(t reflect.Type, e encoding) (value, error) {
+	kinds, ok := scalarKinds[t.Kind()]
+	if isBytes(t) {
+		kinds, ok = [3]protoreflect.Kind{protoreflect.BytesKind}, true
+	}
+	v := value{kind: kinds[e], typ: mem.TypeOf(t), utf8: true}
+	switch {
+	case !ok && t.Kind() == reflect.Array:
+		return v, errors.New("an array has no mapping unless it holds bytes: use a slice")
+	case !ok:
+		return v, fmt.Errorf("%v has no mapping to Protobuf", t)
+	case v.kind == 0:
+		return v, fmt.Errorf("%s does not apply to %v", [...]string{zigzag: "zigzag", fixed: "fixed"}[e], t)
+	case t.PkgPath() != "" && (v.kind == protoreflect.Int32Kind || v.kind == protoreflect.Uint32Kind && t.Size() < 4):
+		v.kind = protoreflect.EnumKind
+	}
+	return v, nil
+}
+
+func isBytes(t reflect.Type) bool {
+	return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array) && t.Elem().Kind() == reflect.Uint8
+}
+
+// isSQLNull knows sql.NullString and its kin by name, to spare users the import.
+func isSQLNull(t reflect.Type) bool {
+	return t.PkgPath() == "database/sql" && strings.HasPrefix(t.Name(), "Null") && t.Kind() == reflect.Struct &&
+		t.NumField() == 2 && t.Field(1).Type.Kind() == reflect.Bool
+}

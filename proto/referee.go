@@ -1,0 +1,96 @@
+package proto
+
+import (
+	"errors"
+	"unsafe"
+
+	"google.golang.org/protobuf/encoding/protowire"
+	protobuf "google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/protoadapt"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// The referee is protobuf-go. It takes these messages, each by itself, while
+// those around them stay here:
+//   - those of the opaque API, and those with lazy fields or extension ranges
+//   - dynamic messages, and those of older or other generators
+//   - any whose Go fields are not as the descriptor leads one to expect
+
+// refereeHook lets tests see that a message went to the referee.
+var refereeHook func()
+
+func asMessage(pointer any) protobuf.Message {
+	if m, ok := pointer.(protobuf.Message); ok {
+		return m
+	}
+	return protoadapt.MessageV2Of(pointer.(protoadapt.MessageV1))
+}
+
+var errNoDescriptor = errors.New("a dynamic message has no descriptor unless it is set, and decoded into with Merge")
+
+// foreign returns the message at p as the referee wants it, or nil if it has no descriptor.
+func (m *message) foreign(p unsafe.Pointer) protobuf.Message {
+	if refereeHook != nil {
+		refereeHook()
+	}
+	foreign := asMessage(m.typ.Pointer(p))
+	if m.descriptor == nil && foreign.ProtoReflect().Descriptor() == nil {
+		return nil
+	}
+	return foreign
+}
+
+func (e *encoder) foreign(m *message, p unsafe.Pointer, n int) int {
+	foreign := m.foreign(p)
+	if foreign == nil {
+		return e.fail(errNoDescriptor)
+	}
+	if !e.partial {
+		if err := protobuf.CheckInitialized(foreign); err != nil {
+			return e.missing(err)
+		}
+	}
+	if e.measuring {
+		e.apart += protobuf.Size(foreign)
+		return n
+	}
+	options := protobuf.MarshalOptions{AllowPartial: true, Deterministic: e.sorted}
+	e.scratch.Reserve(0, options.Size(foreign))
+	options.UseCachedSize = true
+	data, err := options.MarshalAppend(e.scratch.B[:0], foreign)
+	if err != nil {
+		return e.fail(refereeCause(err))
+	}
+	return e.copy(n, mem.String(data))
+}
+
+// foreign decodes a message from i to end, or a group from i on.
+func (d *decoder) foreign(m *message, p unsafe.Pointer, i, end, room int, endTag uint64) int {
+	data, foreign := mem.Bytes(d.src[i:end]), m.foreign(p)
+	if foreign == nil {
+		return d.misfit(i, "a message", m.typ, errNoDescriptor)
+	}
+	if endTag != 0 {
+		var size int
+		if data, size = protowire.ConsumeGroup(protowire.Number(endTag>>3), data); size < 0 {
+			return d.malformed(i, protowire.ParseError(size))
+		}
+		end = i + size
+	}
+	options := protobuf.UnmarshalOptions{Merge: true, AllowPartial: true, DiscardUnknown: d.config.DiscardUnknown, RecursionLimit: room}
+	if err := options.Unmarshal(data, foreign); err != nil {
+		return d.malformed(i, refereeCause(err))
+	}
+	d.partial = d.partial || !d.config.AllowPartial && protobuf.CheckInitialized(foreign) != nil
+	return end
+}
+
+// refereeCause turns the referee's error about UTF-8 into ours.
+func refereeCause(err error) error {
+	var utf8 interface{ InvalidUTF8() bool }
+	if errors.As(err, &utf8) && utf8.InvalidUTF8() {
+		return ErrInvalidUTF8
+	}
+	return err
+}

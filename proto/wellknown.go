@@ -1,0 +1,131 @@
+package proto
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"time"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/numtext"
+)
+
+// A time, a duration or a number is converted to a proxy, which is written in
+// its place.
+
+// A span is both google.protobuf.Timestamp and google.protobuf.Duration.
+type span struct {
+	Seconds int64 `protobuf:"1"`
+	Nanos   int32 `protobuf:"2"`
+}
+
+// The seconds that a Timestamp may have: the years 1 to 9999.
+const minSeconds, maxSeconds = -62135596800, 253402300799
+
+var rawType = reflect.TypeFor[json.RawMessage]()
+
+var proxied = map[reflect.Type]class{
+	reflect.TypeFor[time.Time]():     timeClass,
+	reflect.TypeFor[time.Duration](): durationClass,
+	reflect.TypeFor[json.Number]():   numberClass,
+}
+
+func isProxied(t reflect.Type) bool { return proxied[t] != structClass }
+
+func (b *builder) proxied(m *message, t reflect.Type) (err error) {
+	proxy := reflect.TypeFor[span]()
+	if m.class = proxied[t]; m.class == numberClass {
+		proxy = reflect.TypeFor[any]()
+	}
+	m.proxy, err = b.message(proxy, options{})
+	return err
+}
+
+func (e *encoder) time(m *message, t *time.Time, n, room int) int {
+	e.span = span{t.Unix(), int32(t.Nanosecond())}
+	if e.span.Seconds < minSeconds || e.span.Seconds > maxSeconds {
+		return e.fail(fmt.Errorf("year %d is outside the 1 to 9999 of a Timestamp", t.UTC().Year()))
+	}
+	return e.fields(m.proxy.writers, unsafe.Pointer(&e.span), n, room)
+}
+
+func (e *encoder) duration(m *message, d time.Duration, n, room int) int {
+	e.span = span{int64(d / time.Second), int32(d % time.Second)}
+	return e.fields(m.proxy.writers, unsafe.Pointer(&e.span), n, room)
+}
+
+func (e *encoder) number(m *message, p unsafe.Pointer, n, room int) int {
+	if *(*string)(p) == "" {
+		return n
+	}
+	e.open = mem.Interface{Type: m.typ.ID, Data: p}
+	n = e.fields(m.proxy.writers, unsafe.Pointer(&e.open), n, room)
+	e.open = mem.Interface{}
+	return n
+}
+
+// A message that occurs twice is merged, so each of these starts from the value
+// that is there.
+
+func (d *decoder) time(m *message, t *time.Time, i, end, room int) int {
+	if d.span = (span{}); !t.IsZero() {
+		d.span = span{t.Unix(), int32(t.Nanosecond())}
+	}
+	if d.fields(m.proxy, unsafe.Pointer(&d.span), i, end, room, 0) < 0 {
+		return failed
+	}
+	s := d.span
+	if s.Seconds < minSeconds || s.Seconds > maxSeconds || s.Nanos < 0 || s.Nanos >= 1e9 {
+		return d.misfit(i, s.describe("Timestamp"), m.typ, nil)
+	}
+	*t = time.Unix(s.Seconds, int64(s.Nanos)).UTC()
+	return end
+}
+
+func (d *decoder) duration(m *message, target *time.Duration, i, end, room int) int {
+	d.span = span{int64(*target / time.Second), int32(*target % time.Second)}
+	if d.fields(m.proxy, unsafe.Pointer(&d.span), i, end, room, 0) < 0 {
+		return failed
+	}
+	// Only a valid span that does not overflow comes back from the sum.
+	s := d.span
+	sum := time.Duration(s.Seconds)*time.Second + time.Duration(s.Nanos)
+	if s != (span{int64(sum / time.Second), int32(sum % time.Second)}) {
+		return d.misfit(i, s.describe("Duration"), m.typ, nil)
+	}
+	*target = sum
+	return end
+}
+
+func (s span) describe(name string) string {
+	return fmt.Sprintf("a %s of %d s and %d ns", name, s.Seconds, s.Nanos)
+}
+
+func (d *decoder) number(m *message, target *json.Number, i, end, room int) int {
+	if d.fields(m.proxy, unsafe.Pointer(&d.open), i, end, room, 0) < 0 {
+		return failed
+	}
+	open := d.open
+	d.open = nil
+	switch v := open.(type) {
+	case nil:
+	case json.Number:
+		*target = v
+	case int64:
+		*target = json.Number(strconv.FormatInt(v, 10))
+	case uint64:
+		*target = json.Number(strconv.FormatUint(v, 10))
+	case float64:
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return d.misfit(i, fmt.Sprint(v), m.typ, nil)
+		}
+		var text numtext.Space
+		*target = json.Number(text[:numtext.PutFloat64(&text, v)])
+	default:
+		return d.misfit(i, fmt.Sprintf("a Value that holds %T", v), m.typ, nil)
+	}
+	return end
+}
