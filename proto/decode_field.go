@@ -68,7 +68,10 @@ func (d *decoder) composite(r *reader, p unsafe.Pointer, x uint64, at extent, ro
 	case opNarrow:
 		return d.narrow(r.value, p, x, at.from, at.to)
 	case opNull:
-		if x != 0 {
+		// Fields come in any order, so the flag must not undo values before it.
+		if x == 0 {
+			r.message.makeEmpty(p)
+		} else if r.typ.Value(p).Len() == 0 {
 			r.typ.Clear(p)
 		}
 	case opBytes:

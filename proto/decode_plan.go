@@ -63,7 +63,7 @@ func (rs *readers) add(number protowire.Number, wire protowire.Type, r *reader) 
 
 func (m *message) compileReaders(checkUTF8 bool) {
 	if m.class == collectionClass {
-		m.readers.add(nullNumber, protowire.VarintType, &reader{op: opNull, typ: m.typ})
+		m.readers.add(nullNumber, protowire.VarintType, &reader{op: opNull, typ: m.typ, message: m})
 	}
 	for _, f := range m.fields {
 		if f.required {
