@@ -2,6 +2,7 @@ package proto
 
 import (
 	"errors"
+	"strings"
 	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -80,6 +81,10 @@ func (d *decoder) foreign(m *message, p unsafe.Pointer, i, end, room int, endTag
 	}
 	options := protobuf.UnmarshalOptions{Merge: true, AllowPartial: true, DiscardUnknown: d.config.DiscardUnknown, RecursionLimit: room}
 	if err := options.Unmarshal(data, foreign); err != nil {
+		// The referee has no value or type for this error.
+		if strings.Contains(err.Error(), "recursion depth") {
+			return d.tooDeep(i)
+		}
 		return d.malformed(i, refereeCause(err))
 	}
 	d.partial = d.partial || !d.config.AllowPartial && protobuf.CheckInitialized(foreign) != nil
