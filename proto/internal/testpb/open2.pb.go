@@ -544,6 +544,7 @@ type Needy struct {
 	// Types that are valid to be assigned to Link:
 	//
 	//	*Needy_Next
+	//	*Needy_Other
 	Link          isNeedy_Link `protobuf_oneof:"link"`
 	Part          *Needy_Part  `protobuf:"group,6,opt,name=Part,json=part" json:"part,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -624,6 +625,15 @@ func (x *Needy) GetNext() *Needy {
 	return nil
 }
 
+func (x *Needy) GetOther() *Needy {
+	if x != nil {
+		if x, ok := x.Link.(*Needy_Other); ok {
+			return x.Other
+		}
+	}
+	return nil
+}
+
 func (x *Needy) GetPart() *Needy_Part {
 	if x != nil {
 		return x.Part
@@ -639,7 +649,13 @@ type Needy_Next struct {
 	Next *Needy `protobuf:"bytes,5,opt,name=next,oneof"`
 }
 
+type Needy_Other struct {
+	Other *Needy `protobuf:"bytes,7,opt,name=other,oneof"`
+}
+
 func (*Needy_Next) isNeedy_Link() {}
+
+func (*Needy_Other) isNeedy_Link() {}
 
 type Kinds2_Single struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -909,13 +925,14 @@ const file_open2_proto_rawDesc = "" +
 	"\treq_bytes\x18\x0f \x02(\fR\breqBytes\x123\n" +
 	"\n" +
 	"req_closed\x18\x10 \x02(\x0e2\x14.wirefit.test.ClosedR\treqClosed\x12)\n" +
-	"\x05needy\x18\x11 \x02(\v2\x13.wirefit.test.NeedyR\x05needy\"\xf5\x02\n" +
+	"\x05needy\x18\x11 \x02(\v2\x13.wirefit.test.NeedyR\x05needy\"\xa2\x03\n" +
 	"\x05Needy\x12\x0e\n" +
 	"\x02id\x18\x01 \x02(\x05R\x02id\x12)\n" +
 	"\x05child\x18\x02 \x01(\v2\x13.wirefit.test.NeedyR\x05child\x12/\n" +
 	"\bchildren\x18\x03 \x03(\v2\x13.wirefit.test.NeedyR\bchildren\x124\n" +
 	"\x05index\x18\x04 \x03(\v2\x1e.wirefit.test.Needy.IndexEntryR\x05index\x12)\n" +
-	"\x04next\x18\x05 \x01(\v2\x13.wirefit.test.NeedyH\x00R\x04next\x12,\n" +
+	"\x04next\x18\x05 \x01(\v2\x13.wirefit.test.NeedyH\x00R\x04next\x12+\n" +
+	"\x05other\x18\a \x01(\v2\x13.wirefit.test.NeedyH\x00R\x05other\x12,\n" +
 	"\x04part\x18\x06 \x01(\n" +
 	"2\x18.wirefit.test.Needy.PartR\x04part\x1aM\n" +
 	"\n" +
@@ -969,14 +986,15 @@ var file_open2_proto_depIdxs = []int32{
 	3,  // 9: wirefit.test.Needy.children:type_name -> wirefit.test.Needy
 	8,  // 10: wirefit.test.Needy.index:type_name -> wirefit.test.Needy.IndexEntry
 	3,  // 11: wirefit.test.Needy.next:type_name -> wirefit.test.Needy
-	9,  // 12: wirefit.test.Needy.part:type_name -> wirefit.test.Needy.Part
-	1,  // 13: wirefit.test.Kinds2.Single.child:type_name -> wirefit.test.Kinds2
-	3,  // 14: wirefit.test.Needy.IndexEntry.value:type_name -> wirefit.test.Needy
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	3,  // 12: wirefit.test.Needy.other:type_name -> wirefit.test.Needy
+	9,  // 13: wirefit.test.Needy.part:type_name -> wirefit.test.Needy.Part
+	1,  // 14: wirefit.test.Kinds2.Single.child:type_name -> wirefit.test.Kinds2
+	3,  // 15: wirefit.test.Needy.IndexEntry.value:type_name -> wirefit.test.Needy
+	16, // [16:16] is the sub-list for method output_type
+	16, // [16:16] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_open2_proto_init() }
@@ -990,6 +1008,7 @@ func file_open2_proto_init() {
 	}
 	file_open2_proto_msgTypes[2].OneofWrappers = []any{
 		(*Needy_Next)(nil),
+		(*Needy_Other)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -1,0 +1,244 @@
+package proto_test
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"google.golang.org/protobuf/encoding/protowire"
+	pb "google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/protoadapt"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/descriptorpb"
+	"google.golang.org/protobuf/types/dynamicpb"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/wirefit/wirefit/internal/engine/enginetest"
+	"github.com/wirefit/wirefit/proto"
+	"github.com/wirefit/wirefit/proto/internal/testpb"
+)
+
+func typeOf(m pb.Message) protoreflect.MessageType { return m.ProtoReflect().Type() }
+
+// generatedTypes returns those of testpb, and some that protobuf-go ships.
+func generatedTypes() []protoreflect.MessageType {
+	return append(typesIn("wirefit.test."), typeOf(&structpb.Struct{}), typeOf(&descriptorpb.FileDescriptorProto{}))
+}
+
+func TestGeneratedRandom(t *testing.T) {
+	var c match
+	enough := true
+	for _, typ := range generatedTypes() {
+		t.Run(string(typ.Descriptor().Name()), func(t *testing.T) {
+			rounds := 20 * min(typ.Descriptor().Fields().Len(), 30)
+			enough = enginetest.Run(t, rounds, func(r enginetest.Rand) error { return c.round(r, typ) }) && enough
+		})
+	}
+	if enough && c.cases > 10_000 {
+		c.requireVariety(t)
+	}
+}
+
+func TestDynamicMessages(t *testing.T) {
+	var types []protoreflect.MessageType
+	for _, typ := range generatedTypes() {
+		types = append(types, dynamicpb.NewMessageType(typ.Descriptor()))
+	}
+	var c match
+	enginetest.Run(t, 300, func(r enginetest.Rand) error { return c.round(r, enginetest.Pick(r, types...)) })
+}
+
+// An elder is a message as protoc-gen-go wrote them before it had descriptors.
+type elder struct {
+	ID               *int32   `protobuf:"varint,1,req,name=id"`
+	Deltas           []int64  `protobuf:"zigzag64,2,rep,name=deltas"`
+	Name             *string  `protobuf:"bytes,3,opt,name=name,def=none"`
+	Children         []*elder `protobuf:"bytes,4,rep,name=children"`
+	XXX_unrecognized []byte   //nolint:revive // The name is that generator's.
+}
+
+func (m *elder) Reset()       { *m = elder{} }
+func (*elder) String() string { return "elder" }
+func (*elder) ProtoMessage()  {}
+
+func TestLegacyMessage(t *testing.T) {
+	typ := typeOf(protoadapt.MessageV2Of(new(elder)))
+	enginetest.Run(t, 300, func(r enginetest.Rand) error {
+		m := randomMessage(typ, r.Uint64())
+		if pb.CheckInitialized(m) == nil {
+			if err := encodeAll(proto.Config{}, protoadapt.MessageV1Of(m), canonical(m)); err != nil {
+				return fmt.Errorf("encoding %x: %w", canonical(m), err)
+			}
+		}
+		data, got, want := disturb(r, typ.Descriptor(), canonical(m)), new(elder), typ.New().Interface()
+		refusal := refereeDecode(proto.Config{}, data, want)
+		err := verdictDiff(decodeCopy(proto.Config{}, data, got), refusal, data)
+		if err == nil && refusal == nil {
+			err = messageDiff(protoadapt.MessageV2Of(got), want)
+		}
+		if err != nil {
+			return fmt.Errorf("decoding %x: %w", data, err)
+		}
+		return nil
+	})
+}
+
+func TestOnlyListedSubMessagesAreHandedOver(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		inner  *testpb.Holder
+		handed bool
+	}{
+		{"none", &testpb.Holder{Name: new("plain")}, false},
+		{"opaque", &testpb.Holder{Opaque: testpb.Opaque_builder{Name: new("x")}.Build()}, true},
+		{"extendable", &testpb.Holder{Extendables: []*testpb.Extendable{{}}}, true},
+		{"lazy", &testpb.Holder{Lazies: map[int32]*testpb.Lazy{1: {}}}, true},
+	} {
+		m, got := &testpb.Holder{Child: c.inner}, new(testpb.Holder)
+		before := proto.RefereeCalls()
+		data, err := proto.Marshal(m)
+		between := proto.RefereeCalls()
+		if err := errors.Join(err, proto.Unmarshal(data, got), messageDiff(got, m)); err != nil {
+			t.Errorf("%s: %v", c.name, err)
+		}
+		if encoding, decoding := between > before, proto.RefereeCalls() > between; encoding != c.handed || decoding != c.handed {
+			t.Errorf("%s: handed over in encoding: %t, in decoding: %t; want %t", c.name, encoding, decoding, c.handed)
+		}
+	}
+}
+
+// TestValuesThatReflectionCannotMake covers the nils that only Go code can put
+// into a message.
+func TestValuesThatReflectionCannotMake(t *testing.T) {
+	var c match
+	for _, m := range []pb.Message{
+		(*testpb.Tree)(nil),
+		(*testpb.Needy)(nil),
+		(*testpb.Opaque)(nil),
+		&testpb.Tree{Children: []*testpb.Tree{nil, {Count: 1}, nil}},
+		&testpb.Tree{Children: []*testpb.Tree{}, Index: map[int32]*testpb.Tree{}},
+		&testpb.Tree{Index: map[int32]*testpb.Tree{1: nil}},
+		&testpb.Tree{Link: (*testpb.Tree_Next)(nil)},
+		&testpb.Tree{Link: (*testpb.Tree_End)(nil)},
+		&testpb.Tree{Link: &testpb.Tree_Next{}},
+		&testpb.Kinds3{Choice: &testpb.Kinds3_PickBytes{}},
+		&testpb.Kinds3{OneBytes: []byte{}, RepBytes: [][]byte{nil, {}}, RepInt32: []int32{}, MapBytes: map[int64][]byte{0: nil}},
+		&testpb.Kinds2{Many: []*testpb.Kinds2_Many{nil}, Choice: &testpb.Kinds2_Picked_{}},
+		&testpb.Needy{Id: new(int32(1)), Children: []*testpb.Needy{nil}},
+		&testpb.Needy{Id: new(int32(1)), Index: map[int32]*testpb.Needy{1: nil}},
+		&testpb.Needy{Id: new(int32(1)), Link: &testpb.Needy_Next{}},
+		&testpb.Needy{Id: new(int32(1)), Link: (*testpb.Needy_Next)(nil)},
+		&testpb.Holder{Extendables: []*testpb.Extendable{nil}, Lazies: map[int32]*testpb.Lazy{1: nil}, Choice: &testpb.Holder_Picked{}},
+	} {
+		if err := errors.Join(c.marshal(m, false), c.marshal(m, true)); err != nil {
+			t.Errorf("%v\nin Go: %#v", err, m)
+		}
+	}
+}
+
+func TestMergeIntoNils(t *testing.T) {
+	data := canonical(&testpb.Tree{Index: map[int32]*testpb.Tree{1: {Count: 1}}, Link: &testpb.Tree_Next{Next: &testpb.Tree{Count: 2}}})
+	var c match
+	for _, target := range []func() *testpb.Tree{
+		func() *testpb.Tree { return &testpb.Tree{Link: (*testpb.Tree_Next)(nil)} },
+		func() *testpb.Tree { return &testpb.Tree{Link: (*testpb.Tree_End)(nil)} },
+		func() *testpb.Tree { return &testpb.Tree{Link: &testpb.Tree_Next{}} },
+		func() *testpb.Tree { return &testpb.Tree{Index: map[int32]*testpb.Tree{1: nil}} },
+	} {
+		if err := c.unmarshal(proto.Config{Merge: true}, data, target(), target()); err != nil {
+			t.Errorf("%v\ntarget: %#v", err, target())
+		}
+	}
+}
+
+// TestDecodedMessagesAreIndependent changes decoded messages through
+// protobuf-go, which appends to their slices and writes through their pointers.
+// That would show in neighbours which shared memory with them.
+func TestDecodedMessagesAreIndependent(t *testing.T) {
+	types := generatedTypes()
+	enginetest.Run(t, 600, func(r enginetest.Rand) error {
+		typ := enginetest.Pick(r, types...)
+		config := proto.Config{AllowPartial: true, Ownership: enginetest.Pick(r, proto.Shared, proto.Separate, proto.Aliased)}
+		data, more := canonical(randomMessage(typ, r.Uint64())), canonical(randomMessage(typ, r.Uint64()))
+		got, want, merge := typ.New().Interface(), typ.New().Interface(), proto.Config{Merge: true, AllowPartial: true}
+		if refereeDecode(config, data, want) != nil || refereeDecode(merge, more, want) != nil {
+			return nil
+		}
+		if err := errors.Join(decodeCopy(config, data, got), refereeDecode(merge, more, got), messageDiff(got, want)); err != nil {
+			return fmt.Errorf("%T with %+v: %w\ninput: %.900x\n then: %.900x", got, config, err, data, more)
+		}
+		return nil
+	})
+}
+
+func TestDisableUTF8Check(t *testing.T) {
+	type plain struct {
+		One  string            `protobuf:"14"`
+		Opt  *string           `protobuf:"34"`
+		Rep  []string          `protobuf:"54"`
+		Pick *string           `protobuf:"74,oneof=choice"`
+		Map  map[string]string `protobuf:"92"`
+	}
+	const bad = "\xff"
+	lax := proto.Config{DisableUTF8Check: true}
+	for _, c := range []struct {
+		wire   string
+		values []any
+	}{
+		{"72 01 ff", []any{&testpb.Kinds3{OneString: bad}, &plain{One: bad}}},
+		{"9202 01 ff", []any{&testpb.Kinds3{OptString: new(bad)}, &plain{Opt: new(bad)}}},
+		{"b203 01 ff", []any{&testpb.Kinds3{RepString: []string{bad}}, &plain{Rep: []string{bad}}}},
+		{"d204 01 ff", []any{&testpb.Kinds3{Choice: &testpb.Kinds3_PickString{PickString: bad}}, &plain{Pick: new(bad)}}},
+		{"e205 05 0a01ff 1200", []any{&testpb.Kinds3{MapString: map[string]string{bad: ""}}, &plain{Map: map[string]string{bad: ""}}}},
+		{"e205 05 0a00 1201ff", []any{&testpb.Kinds3{MapString: map[string]string{"": bad}}, &plain{Map: map[string]string{"": bad}}}},
+	} {
+		for _, v := range c.values {
+			data, got := unhex(c.wire), reflect.New(reflect.TypeOf(v).Elem()).Interface()
+			if _, err := proto.Marshal(v); !errors.Is(err, proto.ErrInvalidUTF8) {
+				t.Errorf("encoding %s from %T with the check: %v", c.wire, v, err)
+			}
+			if err := proto.Unmarshal(data, got); !errors.Is(err, proto.ErrInvalidUTF8) {
+				t.Errorf("decoding %s into %T with the check: %v", c.wire, v, err)
+			}
+			if err := errors.Join(encodeAll(lax, v, data), decodeCopy(lax, data, got), encodeAll(lax, got, data)); err != nil {
+				t.Errorf("%s as %T without the check: %v", c.wire, v, err)
+			}
+		}
+	}
+}
+
+// TestUTF8AcrossStrings cuts valid text anywhere into two fields. A check of
+// all strings at once would pass the halves of a character.
+func TestUTF8AcrossStrings(t *testing.T) {
+	var c match
+	for _, text := range []string{"é世😀", strings.Repeat("世界😀", 14)} {
+		for at := range len(text) {
+			m := &testpb.Sparse{A: text[:at], B: text[at:]}
+			data := joinRecords([]record{{15, protowire.BytesType, []byte(m.A)}, {16, protowire.BytesType, []byte(m.B)}})
+			if err := errors.Join(c.marshal(m, false), c.both(proto.Config{}, typeOf(m), data)); err != nil {
+				t.Error(err)
+			}
+		}
+	}
+}
+
+// TestLengthsAtVarintEdges passes each size at which a length needs another
+// byte, for a string and for the messages around it.
+func TestLengthsAtVarintEdges(t *testing.T) {
+	var c match
+	for _, edge := range []int{1 << 7, 1 << 14, 1 << 21} {
+		for size := edge - 16; size <= edge; size += 1 + edge>>18 {
+			leaf := &testpb.Tree{Label: strings.Repeat("x", size)}
+			for _, m := range []pb.Message{
+				&testpb.Tree{Children: []*testpb.Tree{{Index: map[int32]*testpb.Tree{1: leaf}}}},
+				&testpb.Kinds3{RepBool: make([]bool, size%(1<<20)), RepFixed64: make([]uint64, size/8)},
+			} {
+				if err := c.both(proto.Config{}, typeOf(m), canonical(m)); err != nil {
+					t.Errorf("size %d: %v", size, err)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,162 @@
+package proto_test
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	pb "google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
+	"google.golang.org/protobuf/types/descriptorpb"
+
+	"github.com/wirefit/wirefit/internal/engine/enginetest"
+)
+
+// typesIn returns the generated types whose names begin with prefix, in order.
+func typesIn(prefix string) (types []protoreflect.MessageType) {
+	protoregistry.GlobalTypes.RangeMessages(func(t protoreflect.MessageType) bool {
+		if strings.HasPrefix(string(t.Descriptor().FullName()), prefix) {
+			types = append(types, t)
+		}
+		return true
+	})
+	slices.SortFunc(types, func(a, b protoreflect.MessageType) int {
+		return cmp.Compare(a.Descriptor().FullName(), b.Descriptor().FullName())
+	})
+	return types
+}
+
+func fieldsIn(message protoreflect.MessageDescriptor) []protoreflect.FieldDescriptor {
+	fields := make([]protoreflect.FieldDescriptor, message.Fields().Len())
+	for i := range fields {
+		fields[i] = message.Fields().Get(i)
+	}
+	return fields
+}
+
+// mayHandOver reports whether m is, or has room for, one of the messages that
+// the manual says are handed to protobuf-go.
+func mayHandOver(m protoreflect.Message, seen map[protoreflect.FullName]bool) bool {
+	if seen[m.Descriptor().FullName()] {
+		return false
+	}
+	seen[m.Descriptor().FullName()] = true
+	api := reflect.TypeOf(m.Interface()).Elem().Field(0).Tag.Get("protogen")
+	if api != "open.v1" && api != "hybrid.v1" || m.Descriptor().ExtensionRanges().Len() > 0 {
+		return true
+	}
+	return slices.ContainsFunc(fieldsIn(m.Descriptor()), func(field protoreflect.FieldDescriptor) bool {
+		if options, _ := field.Options().(*descriptorpb.FieldOptions); options.GetLazy() {
+			return true
+		}
+		if field.Message() == nil {
+			return false
+		}
+		value := m.NewField(field)
+		if field.IsMap() {
+			value = value.Map().NewValue()
+		} else if field.IsList() {
+			value = value.List().NewElement()
+		}
+		inner, ok := value.Interface().(protoreflect.Message)
+		return ok && mayHandOver(inner, seen)
+	})
+}
+
+// A filler makes random messages. A careless one leaves out some required
+// fields and writes some invalid UTF-8.
+type filler struct {
+	enginetest.Rand
+	careless bool
+}
+
+// randomMessage returns a message of type t. Calls with the same seed give
+// equal messages that share no memory.
+func randomMessage(t protoreflect.MessageType, seed uint64) pb.Message {
+	r, m := enginetest.NewRand(seed), t.New()
+	filler{r, r.Chance(15)}.fill(m, 3)
+	return m.Interface()
+}
+
+func (g filler) fill(m protoreflect.Message, depth int) {
+	fields := append(fieldsIn(m.Descriptor()), extensionsOf(m.Descriptor())...)
+	density := enginetest.Pick(g.Rand, 0, 5, 30, 30, 90)
+	for _, field := range fields {
+		switch {
+		case field.Cardinality() == protoreflect.Required && (!g.careless || g.Chance(90)):
+		case !g.Chance(density), depth <= 0 && field.Message() != nil:
+			continue
+		}
+		m.Set(field, g.field(field, m.NewField(field), depth-1))
+	}
+	if g.Chance(10) {
+		m.SetUnknown(joinRecords([]record{unknownRecord(g.Rand), unknownRecord(g.Rand)}))
+	}
+}
+
+func extensionsOf(message protoreflect.MessageDescriptor) (fields []protoreflect.FieldDescriptor) {
+	protoregistry.GlobalTypes.RangeExtensionsByMessage(message.FullName(), func(t protoreflect.ExtensionType) bool {
+		fields = append(fields, t.TypeDescriptor())
+		return true
+	})
+	slices.SortFunc(fields, func(a, b protoreflect.FieldDescriptor) int { return cmp.Compare(a.Number(), b.Number()) })
+	return fields
+}
+
+func (g filler) field(field protoreflect.FieldDescriptor, empty protoreflect.Value, depth int) protoreflect.Value {
+	count := g.IntN(4)
+	if field.Message() == nil && g.Chance(10) {
+		count = g.IntN(150)
+	}
+	switch {
+	case field.IsMap():
+		for range count {
+			key := g.value(field.MapKey(), protoreflect.Value{}, depth).MapKey()
+			empty.Map().Set(key, g.value(field.MapValue(), empty.Map().NewValue(), depth))
+		}
+	case field.IsList():
+		for range count {
+			empty.List().Append(g.value(field, empty.List().NewElement(), depth))
+		}
+	default:
+		return g.value(field, empty, depth)
+	}
+	return empty
+}
+
+func (g filler) value(field protoreflect.FieldDescriptor, empty protoreflect.Value, depth int) protoreflect.Value {
+	if field.Message() != nil {
+		g.fill(empty.Message(), depth)
+		return empty
+	}
+	bits, text := g.Bits(), g.Text()
+	if g.Chance(15) {
+		bits, text = 0, ""
+	}
+	switch field.Kind() {
+	case protoreflect.BoolKind:
+		return protoreflect.ValueOf(bits&1 != 0)
+	case protoreflect.EnumKind:
+		return protoreflect.ValueOf(protoreflect.EnumNumber(enginetest.Pick(g.Rand, 1, bits)))
+	case protoreflect.Int32Kind, protoreflect.Sint32Kind, protoreflect.Sfixed32Kind:
+		return protoreflect.ValueOf(int32(bits))
+	case protoreflect.Int64Kind, protoreflect.Sint64Kind, protoreflect.Sfixed64Kind:
+		return protoreflect.ValueOf(int64(bits))
+	case protoreflect.Uint32Kind, protoreflect.Fixed32Kind:
+		return protoreflect.ValueOf(uint32(bits))
+	case protoreflect.FloatKind:
+		return protoreflect.ValueOf(float32(g.Float(32)))
+	case protoreflect.DoubleKind:
+		return protoreflect.ValueOf(g.Float(64))
+	case protoreflect.BytesKind:
+		return protoreflect.ValueOf([]byte(text))
+	case protoreflect.StringKind:
+		if !g.careless {
+			text = strings.ToValidUTF8(text, "é")
+		}
+		return protoreflect.ValueOf(text)
+	}
+	return protoreflect.ValueOf(bits)
+}
