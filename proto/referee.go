@@ -2,6 +2,7 @@ package proto
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"unsafe"
 
@@ -80,7 +81,7 @@ func (d *decoder) foreign(m *message, p unsafe.Pointer, i, end, room int, endTag
 		end = i + size
 	}
 	options := protobuf.UnmarshalOptions{Merge: true, AllowPartial: true, DiscardUnknown: d.config.DiscardUnknown, RecursionLimit: room}
-	if err := options.Unmarshal(data, foreign); err != nil {
+	if err := refereeUnmarshal(options, data, foreign); err != nil {
 		// The referee has no value or type for this error.
 		if strings.Contains(err.Error(), "recursion depth") {
 			return d.tooDeep(i)
@@ -89,6 +90,17 @@ func (d *decoder) foreign(m *message, p unsafe.Pointer, i, end, room int, endTag
 	}
 	d.partial = d.partial || !d.config.AllowPartial && protobuf.CheckInitialized(foreign) != nil
 	return end
+}
+
+// refereeUnmarshal turns a panic into an error. Input alone can cause one: for a
+// dynamic message, a map entry whose second key has the wrong wire type does.
+func refereeUnmarshal(options protobuf.UnmarshalOptions, data []byte, m protobuf.Message) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("protobuf-go panicked: %v", p)
+		}
+	}()
+	return options.Unmarshal(data, m)
 }
 
 // refereeCause turns the referee's error about UTF-8 into ours.
