@@ -49,20 +49,20 @@ func guard(f func() error) (err error) {
 }
 
 func isA[E error](err error) bool {
-	_, ok := errors.AsType[E](err) //nolint:errcheck // Only the type matters.
+	_, ok := errors.AsType[E](err)
 	return ok
 }
 
 // offsetOf returns the offset in an error about input, or -1 for any other.
 func offsetOf(err error) int64 {
 	if e, ok := errors.AsType[*proto.SyntaxError](err); ok {
-		return int64(e.Offset)
+		return e.Offset
 	}
 	if e, ok := errors.AsType[*proto.LimitError](err); ok {
-		return int64(e.Offset)
+		return e.Offset
 	}
 	if e, ok := errors.AsType[*proto.UnmarshalTypeError](err); ok {
-		return int64(e.Offset)
+		return e.Offset
 	}
 	return -1
 }
@@ -94,7 +94,7 @@ func messageDiff(got, want pb.Message) error {
 		return err
 	}
 	if !pb.Equal(got, want) {
-		return fmt.Errorf("messages differ\n  got: %.900v\n want: %.900v", got, want)
+		return fmt.Errorf("messages differ\n  got: %s\n want: %s", clip(got), clip(want))
 	}
 	return nil
 }
@@ -141,7 +141,10 @@ func verdictDiff(got, want error, input []byte) error {
 	return fmt.Errorf("verdicts differ\n  got: %s\n want: %s", errorText(got), errorText(want))
 }
 
-func errorText(err error) string { return fmt.Sprintf("%T %.300v", err, err) }
+func errorText(err error) string { return fmt.Sprintf("%T %s", err, clip(err)) }
+
+// clip prints the start of a value, in ASCII.
+func clip(v any) string { return fmt.Sprintf("%+.900q", fmt.Sprintf("%+v", v)) }
 
 // encodeAll checks that Marshal, Append and Size all give want.
 func encodeAll(config proto.Config, v any, want []byte) error {
@@ -233,7 +236,7 @@ func (c *match) marshal(m pb.Message, partial bool) error {
 		return false, refusesToEncode[*proto.UnsupportedValueError](config, m, refusal)
 	})
 	if err != nil {
-		return fmt.Errorf("encoding %T with AllowPartial=%t: %w\nmessage: %.900v", m, partial, err, m)
+		return fmt.Errorf("encoding %T with AllowPartial=%t: %w\nmessage: %s", m, partial, err, clip(m))
 	}
 	return nil
 }
@@ -263,7 +266,7 @@ func entriesDiff(message protoreflect.MessageDescriptor, got, want []byte) error
 func sortEntries(message protoreflect.MessageDescriptor, data []byte) []byte {
 	list, start := records(data), 0
 	for i, f := range list {
-		if f.number != list[start].number {
+		if !f.sameTag(list[start]) {
 			start = i
 		}
 		field := message.Fields().ByNumber(f.number)
@@ -276,7 +279,7 @@ func sortEntries(message protoreflect.MessageDescriptor, data []byte) []byte {
 			continue
 		}
 		list[i].body = sortEntries(field.Message(), f.body)
-		if last := i+1 == len(list) || list[i+1].number != f.number; last && field.IsMap() {
+		if last := i+1 == len(list) || !f.sameTag(list[i+1]); last && field.IsMap() {
 			slices.SortFunc(list[start:i+1], func(a, b record) int { return bytes.Compare(a.body, b.body) })
 		}
 	}

@@ -34,6 +34,13 @@ func TestDeparturesOfGeneratedMessages(t *testing.T) {
 		t.Errorf("an incomplete second member of a oneof: got %v, and from protobuf-go %v", ours, theirs)
 	}
 
+	// dynamicpb panics on a second map key of the wrong wire type.
+	data, tree := unhex("1a04 0801 0a00"), typeOf(&testpb.Tree{}).Descriptor()
+	ours, theirs := decodeCopy(proto.Config{}, data, dynamicpb.NewMessage(tree)), refereeDecode(proto.Config{}, data, dynamicpb.NewMessage(tree))
+	if !isA[*proto.SyntaxError](ours) || !errors.Is(theirs, errPanic) {
+		t.Errorf("a second key in a dynamic message: got %v, and from protobuf-go %v", ours, theirs)
+	}
+
 	// protobuf-go counts a level for a map before it looks at the wire type.
 	config, data := proto.Config{MaxDepth: 1}, unhex("1801")
 	if ours, theirs := decodeCopy(config, data, new(testpb.Tree)), refereeDecode(config, data, new(testpb.Tree)); ours != nil || !tooDeep(theirs) {
@@ -76,7 +83,6 @@ func tooDeep(refereeErr error) bool {
 // undecided reports whether protobuf-go's refusal of data says nothing of ours.
 func undecided(message protoreflect.MessageDescriptor, data []byte, ours, refusal error) bool {
 	if errors.Is(refusal, errPanic) {
-		// dynamicpb panics on a second map key of the wrong wire type.
 		return !errors.Is(ours, errPanic)
 	}
 	return tooDeep(refusal) && (ours == nil || isA[*proto.RequiredError](ours)) && miswiresMap(message, data)

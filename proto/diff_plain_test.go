@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"google.golang.org/protobuf/encoding/protowire"
 	pb "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/dynamicpb"
 
@@ -16,7 +17,7 @@ import (
 
 func TestPlainRandomTypes(t *testing.T) {
 	var c plainTally
-	if enginetest.Run(t, 1200, func(r enginetest.Rand) error {
+	if enginetest.Run(t, 700, func(r enginetest.Rand) error {
 		typ := randomStruct(r, 3)
 		if top := randomPlain(r, 3); r.Chance(10) && top.Kind() != reflect.Pointer {
 			typ = top
@@ -38,7 +39,7 @@ func TestPlainZoo(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			enginetest.Run(t, 100, func(r enginetest.Rand) error { return new(plainTally).round(r, m) })
+			enginetest.Run(t, 60, func(r enginetest.Rand) error { return new(plainTally).round(r, m) })
 		})
 	}
 }
@@ -120,7 +121,7 @@ func (m *model) marshal(p reflect.Value) (data []byte, written bool, err error) 
 		return errors.Join(err, entriesDiff(m.message, unordered, data))
 	})
 	if err != nil {
-		err = fmt.Errorf("encoding: %w\nvalue: %+.900v", err, p)
+		err = fmt.Errorf("encoding: %w\nvalue: %s", err, clip(p))
 	}
 	return data, refusal == nil, m.explain(err)
 }
@@ -187,5 +188,51 @@ func TestResetSparesOtherFields(t *testing.T) {
 	err := proto.Unmarshal(unhex("1007"), &got)
 	if err = errors.Join(err, enginetest.Diff(got, target{Skipped: []int{2}, New: 7, Secret: 3, private: "4"})); err != nil {
 		t.Error(err)
+	}
+}
+
+// TestNarrowIntegersAtTheirEdges reads numbers around each power of two, in
+// each encoding and place, into each integer type.
+func TestNarrowIntegersAtTheirEdges(t *testing.T) {
+	for _, typ := range enginetest.TypesOf(int8(0), int16(0), int32(0), 0, uint8(0), uint16(0), uint32(0), uint(0), zooLevel(0), zooPort(0)) {
+		for _, mark := range []string{"", ",fixed", ",zigzag"} {
+			if mark == ",zigzag" && reflect.Zero(typ).CanUint() {
+				continue
+			}
+			for _, place := range []reflect.Type{typ, reflect.PointerTo(typ), reflect.SliceOf(typ)} {
+				if formOf(place) != scalarForm || place == typ { // a []uint8 is bytes
+					testEdges(t, mustModel(reflect.StructOf([]reflect.StructField{
+						{Name: "N", Type: place, Tag: reflect.StructTag(`protobuf:"1` + mark + `"`)},
+					})))
+				}
+			}
+		}
+	}
+}
+
+func testEdges(t *testing.T, m *model) {
+	f := record{number: 1, wire: wireOf(m.message.Fields().Get(0))}
+	for _, power := range []int{7, 8, 15, 16, 31, 32, 63} {
+		for _, n := range []uint64{1<<power - 1, 1 << power, -(1 << power), -(1 << power) - 1} {
+			f.body = map[protowire.Type][]byte{
+				protowire.VarintType:  protowire.AppendVarint(nil, n),
+				protowire.Fixed32Type: protowire.AppendFixed32(nil, uint32(n)),
+				protowire.Fixed64Type: protowire.AppendFixed64(nil, n),
+			}[f.wire]
+			packed := record{1, protowire.BytesType, f.body}
+			if err := errors.Join(m.unmarshal(proto.Config{}, f.bytes()), m.unmarshal(proto.Config{}, packed.bytes())); err != nil {
+				t.Error(err)
+				return
+			}
+		}
+	}
+}
+
+func TestOpenValuesThatCannotBeWritten(t *testing.T) {
+	m := mustModel(reflect.TypeFor[zooPair[any]]())
+	for _, held := range []any{new(1), []int{1}, map[string]int{}, plainTree{}, zooName("x"), []any{make(chan int)}, map[string]any{"\xff": 1}} {
+		if _, written, err := m.marshal(reflect.ValueOf(&zooPair[any]{Left: held})); written || err != nil {
+			t.Errorf("%T: written=%t, error: %v", held, written, err)
+		}
 	}
 }

@@ -48,6 +48,8 @@ func records(data []byte) (list []record) {
 
 func (f record) with(body []byte) record { return record{f.number, f.wire, body} }
 
+func (f record) sameTag(g record) bool { return f.number == g.number && f.wire == g.wire }
+
 func (f record) bytes() []byte { return f.append(nil, protowire.AppendVarint) }
 
 // append writes the record, leaving the spelling of its tags and length to varint.

@@ -137,7 +137,7 @@ func (g *getter) element(v reflect.Value, value protoreflect.Value, k marks) {
 		return
 	}
 	v.Set(reflect.New(v.Type().Elem()))
-	if generated, ok := v.Interface().(pb.Message); !ok {
+	if generated, ok := reflect.TypeAssert[pb.Message](v); !ok {
 		g.message(v.Elem(), value.Message(), k)
 	} else if err := recast(generated, value.Message().Interface()); err != nil {
 		g.err = err

@@ -88,9 +88,13 @@ func tameStruct(r enginetest.Rand, v reflect.Value, careless bool) {
 
 // settle takes from the generated messages in v what protobuf-go caches there,
 // so that they can be compared as Go values. It also makes empty bytes nil in
-// slices and maps, where the two mean the same.
+// slices and maps, where the two mean the same, and quiets a signalling float32
+// NaN, as dynamicpb does by holding it as a float64.
 func settle(v reflect.Value) {
 	visit(v, func(v reflect.Value, _ marks, element bool) {
+		if v.Kind() == reflect.Float32 {
+			v.SetFloat(v.Float())
+		}
 		if element && formOf(v.Type()) == scalarForm && v.Kind() == reflect.Slice && v.Len() == 0 {
 			v.SetZero()
 		}

@@ -66,7 +66,7 @@ func compile(open func(string) (io.ReadCloser, error), names []string) (Files, e
 // files. The parameters are the plugin's, such as "paths=source_relative" or
 // "Ma.proto=example.com/apb".
 func (files Files) Request(parameters ...string) *pluginpb.CodeGeneratorRequest {
-	request := &pluginpb.CodeGeneratorRequest{Parameter: proto.String(strings.Join(parameters, ","))}
+	request := &pluginpb.CodeGeneratorRequest{Parameter: new(strings.Join(parameters, ","))}
 	seen := map[string]bool{}
 	var add func(protoreflect.FileDescriptor)
 	add = func(file protoreflect.FileDescriptor) {
