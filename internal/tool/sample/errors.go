@@ -40,8 +40,6 @@ const (
 	wantNoDigit expectation = "the end of the number"
 )
 
-const titleCause = "this looks like a title, a header or other text that is not JSON"
-
 // telltales are starts of text that give away why it is not JSON.
 var telltales = []struct {
 	start *regexp.Regexp
@@ -56,7 +54,7 @@ var telltales = []struct {
 	{regexp.MustCompile(`^<`), "this looks like HTML or XML, perhaps a saved error page"},
 	{regexp.MustCompile(`^[\p{Zs}\x{200B}\x{FEFF}]`), "this is an invisible character or a special space, often from pasting"},
 	{regexp.MustCompile(`^[，：]`), "JSON needs the ASCII comma and colon, not the full-width ones"},
-	{regexp.MustCompile(`^[\x00-\x08]`), "this looks like binary data"},
+	{regexp.MustCompile(`[\x00-\x08]`), "this looks like binary data"},
 }
 
 // unexpected explains why the next token is not what the grammar wants.
@@ -88,7 +86,7 @@ func (s *scanner) likelyCause(want expectation, c int) string {
 	case s.depth == 0 && (c == '}' || c == ']'):
 		return "this bracket closes nothing"
 	case s.depth == 0, s.depth == 1 && string(s.out) == "[":
-		return titleCause
+		return s.textCause()
 	case want == wantNoDigit:
 		return "a number cannot have a leading zero; write a code as a string"
 	case c == ',':
@@ -101,6 +99,15 @@ func (s *scanner) likelyCause(want expectation, c int) string {
 		return "text needs double quotes, and a number starts with a digit or a minus"
 	}
 	return ""
+}
+
+// textCause explains a line that does not start with JSON, from the rest of it.
+func (s *scanner) textCause() string {
+	line, _, _ := bytes.Cut(s.ahead(200), []byte("\n"))
+	if bytes.Contains(line, []byte(`{"`)) {
+		return "text comes before the JSON, as in a log; cut each line up to its first {"
+	}
+	return "this looks like a title, a header or other text that is not JSON"
 }
 
 // startsMessage reports whether c, the first byte on its line, looks like the
@@ -132,14 +139,15 @@ func (s *scanner) badStringByte(c int) *Error {
 	return errorAt(s.position(), fmt.Sprintf("control character %U in a string", c), `it must be escaped, as \t is for a tab`)
 }
 
-// notUTF8 guesses the encoding. Latin-1 has lone high bytes among ASCII
-// letters; GBK has them in pairs.
+// notUTF8 guesses the encoding. GBK has high bytes in pairs. Latin-1 has them
+// alone, or two inside a word, as in "größe".
 func (s *scanner) notUTF8() *Error {
-	text := s.ahead(2)
+	text := s.ahead(3)
 	encoding, name := "Latin-1 or Windows-1252", "WINDOWS-1252"
 	// Some GBK pairs are valid UTF-8, so the first half may already be taken.
 	afterHigh := len(s.out) > 0 && s.out[len(s.out)-1] >= utf8.RuneSelf
-	if afterHigh || len(text) == 2 && text[1] >= utf8.RuneSelf {
+	inWord := len(s.out) > 0 && isLetter(s.out[len(s.out)-1]) && len(text) == 3 && isLetter(text[2])
+	if afterHigh || len(text) > 1 && text[1] >= utf8.RuneSelf && !inWord {
 		encoding, name = "GBK or another double-byte encoding", "GBK"
 	}
 	cause := fmt.Sprintf("the text looks like %s (convert it with iconv -f %s -t UTF-8)", encoding, name)
@@ -148,6 +156,8 @@ func (s *scanner) notUTF8() *Error {
 	}
 	return errorAt(s.position(), fmt.Sprintf("byte 0x%02X is not UTF-8", text[0]), cause)
 }
+
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
 
 func (s *scanner) tooLarge() *Error {
 	return errorAt(s.start, fmt.Sprintf("this message is larger than the limit of %d MiB", MaxMessageBytes>>20),

@@ -57,7 +57,7 @@ func walk(folder string) (files []string, others int, err error) {
 		case hidden && d.IsDir():
 			return filepath.SkipDir
 		case hidden || d.IsDir():
-		case namedAsJSON(path):
+		case namedAsJSON(path) && d.Type()&^fs.ModeSymlink == 0: // opening a pipe would block
 			files = append(files, path)
 		default:
 			others++

@@ -137,7 +137,7 @@ func (r *Reader) afterScalar() *Error {
 	if next := string(r.ahead(4)); spaced && (c == '"' || c == '-' || isDigit(c) || next == "null" || next == "true" || next == "fals") {
 		return nil
 	}
-	return errorAt(r.start, "this line starts like a JSON value and goes on as something else", titleCause)
+	return errorAt(r.start, "this line starts like a JSON value and goes on as something else", r.textCause())
 }
 
 // enterArray steps into the array that comes next if its first element is an

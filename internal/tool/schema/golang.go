@@ -5,25 +5,29 @@ import (
 	"fmt"
 	"go/format"
 	"go/token"
+	"strings"
+
+	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
 )
 
 // Go returns a formatted Go file in package pkg that declares the root type
 // and all it needs. The root is an alias where a defined type would lose its
-// meaning: for raw JSON, json.Number, time.Time and pointers.
+// meaning: for raw JSON, time.Time and pointers.
 func (s *Schema) Go(pkg string) ([]byte, error) {
 	if !token.IsIdentifier(pkg) {
 		return nil, fmt.Errorf("%q is not a Go package name", pkg)
 	}
-	w := goWriter{names: s.typeNames(), imports: map[string]bool{}}
+	order, uses := findUses(s.root)
+	w := goWriter{names: s.typeNames(order, uses), imports: map[string]bool{}}
 	if w.names[s.root.record] != s.name {
 		root, alias := w.typeOf(s.root, false), ""
-		if k := s.root.kind; root[0] == '*' || k == rawKind || k == decimalKind || k == timeKind {
+		if root[0] == '*' || s.root.isRaw() || s.root.kind == timeKind {
 			alias = "= "
 		}
 		fmt.Fprintf(&w.body, "\n// %s is one message.\ntype %[1]s %s%s\n", s.name, alias, root)
 	}
 	for _, r := range s.records {
-		w.record(r)
+		w.record(r, uses[r])
 	}
 	header := "package " + pkg + "\n"
 	switch {
@@ -43,31 +47,69 @@ type goWriter struct {
 	imports map[string]bool
 }
 
-func (w *goWriter) record(r *record) {
-	fmt.Fprintf(&w.body, "\n// %s is the object at %s.\ntype %[1]s struct {\n", w.names[r], r.path)
+func (w *goWriter) record(r *record, uses []use) {
+	what := "the object at " + uses[0].path
+	switch {
+	case uses[0].path == jsonwalk.Root:
+		what = "one message"
+	case len(uses) > 1:
+		what += " and elsewhere"
+	}
+	fmt.Fprintf(&w.body, "\n// %s is %s.\ntype %[1]s struct {\n", w.names[r], what)
 	names := fieldNames(r)
 	for _, m := range r.members {
 		tag, comment := m.key, ""
 		if m.optional {
 			tag += ",omitempty"
 		}
-		if m.unseen || m.elem != nil && m.elem.unseen {
-			comment = " // never seen with a value"
+		if why := remark(m); why != "" {
+			comment = " // " + why
 		}
 		fmt.Fprintf(&w.body, "%s %s `json:\"%s\"`%s\n", names[m.key], w.typeOf(m.shape, m.optional), tag, comment)
 	}
 	w.body.WriteString("}\n")
 }
 
+// remark explains a type that is vaguer than a reader would expect.
+func remark(m *member) string {
+	s := m.shape
+	for s.elem != nil {
+		s = s.elem
+	}
+	switch {
+	case s.unseen() && s.kind == rawKind:
+		return "never seen with a value; raw to tell null from missing"
+	case s.unseen():
+		return "never seen with a value"
+	case s.kind == decimalKind, s.kind == rawKind && s.digits:
+		return kindNames(s.seen) + "; raw to keep every digit"
+	case s.kind == openKind, s.kind == rawKind:
+		return kindNames(s.seen)
+	}
+	return ""
+}
+
+func kindNames(seen traits) string {
+	var names []string
+	for i, name := range []string{"bool", "number", "string", "array", "object"} {
+		if seen.has(sawBool << i) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, " or ")
+}
+
 // typeOf adds a pointer where nil must stand for null or for a missing key.
-// An optional number or bool always gets one, because json v2's omitempty
-// keeps 0 and false.
+// That leaves omitempty enough, and several libraries ignore omitzero.
 func (w *goWriter) typeOf(s *shape, optional bool) string {
 	pointer := s.nullable || optional
 	switch s.kind {
-	case openKind, rawKind:
+	case openKind, rawKind, decimalKind:
 		pointer = false
 	case listKind, mapKind:
+		if optional && s.elem.unseen() && !s.elem.nullable {
+			return goTypes[openKind] // plainer than a pointer, behind which easyjson turns {} into null
+		}
 		pointer = optional && s.empty
 	case stringKind:
 		pointer = s.nullable || optional && s.empty
@@ -78,9 +120,11 @@ func (w *goWriter) typeOf(s *shape, optional bool) string {
 	return w.baseType(s)
 }
 
+// A long number is raw JSON and not a json.Number, which easyjson writes as a
+// string and json v2 refuses outside the standard library.
 var goTypes = map[kind]string{
 	openKind: "any", rawKind: "json.RawMessage", boolKind: "bool", intKind: "int64", uintKind: "uint64",
-	floatKind: "float64", decimalKind: "json.Number", stringKind: "string", timeKind: "time.Time",
+	floatKind: "float64", decimalKind: "json.RawMessage", stringKind: "string", timeKind: "time.Time",
 }
 
 func (w *goWriter) baseType(s *shape) string {

@@ -41,7 +41,7 @@ func (a *auditor) checkText(text []byte) {
 
 func (a *auditor) value(s *shape) {
 	switch k := a.c.Kind(); {
-	case s.kind == rawKind:
+	case s.isRaw():
 		a.c.Value()
 	case k == jsonwalk.String:
 		a.checkText(jsonwalk.Unquote(a.c.Value()))
@@ -93,7 +93,7 @@ func (a *auditor) member(m *member, step string) {
 	case m == nil:
 		a.lose("no Go struct tag can spell this key")
 		a.c.Value()
-	case m.optional && m.kind != rawKind && a.c.Kind() == jsonwalk.Null:
+	case m.optional && !m.isRaw() && a.c.Kind() == jsonwalk.Null:
 		a.lose("both null and missing occur, and null comes back as missing")
 		a.c.Value()
 	default:

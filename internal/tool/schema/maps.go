@@ -48,11 +48,11 @@ func (o *object) isMap(key string, mapElsewhere bool) bool {
 	case mapElsewhere || o.sparse():
 		return true
 	}
-	first := o.fields[0]
+	first := o.typedFields()[0]
 	if !first.has(sawArray | sawObject) {
 		// Records such as log lines have dotted keys too, but always the same ones.
-		steady := key == "" && o.count > 2 && !slices.ContainsFunc(o.fields, func(f *field) bool { return f.count < o.count })
-		return o.keyedByData() && !steady || first.has(sawString) && mapName.MatchString(key)
+		return o.keyedByData() && (key != "" || !o.steady()) ||
+			first.has(sawString) && (mapName.MatchString(key) || strings.EqualFold(key, "options") && !o.steady())
 	}
 	if o.keyedByData() || n >= 16 || n >= 3 && o.share(plainKey.MatchString) < 0.5 {
 		return true
@@ -77,6 +77,11 @@ func (o *object) share(test func(key string) bool) float64 {
 	return float64(n) / float64(max(1, len(o.fields)))
 }
 
+// steady reports whether several objects all had the same keys.
+func (o *object) steady() bool {
+	return o.count > 2 && !slices.ContainsFunc(o.fields, func(f *field) bool { return f.count < o.count })
+}
+
 // sparse reports whether keys seldom recur from one object to the next.
 func (o *object) sparse() bool {
 	total := 0
@@ -92,9 +97,14 @@ func (o *object) sparse() bool {
 
 // uniform reports whether all values look alike, down to the given depth.
 func (o *object) uniform(depth int) bool {
-	i := slices.IndexFunc(o.fields, func(f *field) bool { return f.has(kinds) })
-	return i >= 0 && o.fields[0].has(kinds) &&
-		!slices.ContainsFunc(o.fields, func(f *field) bool { return !alike(&o.fields[i].value, &f.value, depth) })
+	typed := o.typedFields()
+	return len(typed) > 0 && (2*len(typed) >= len(o.fields) || o.keyedByData()) &&
+		!slices.ContainsFunc(typed, func(f *field) bool { return !alike(&typed[0].value, &f.value, depth) })
+}
+
+// typedFields returns the fields that were ever anything but null.
+func (o *object) typedFields() []*field {
+	return slices.DeleteFunc(slices.Clone(o.fields), func(f *field) bool { return !f.has(kinds) })
 }
 
 func alike(a, b *value, depth int) bool {

@@ -10,7 +10,8 @@ import (
 
 var (
 	word        = regexp.MustCompile(`\p{Lu}*[\p{Ll}\p{Lo}\p{Lm}\p{Lt}\p{Nd}]+|\p{Lu}+`)
-	initialisms = strings.Fields("API ARN CPU DB DNS HTML HTTP HTTPS ID IP JSON OS PID SHA SQL SSH SSL TCP TLS TTL UDP UID URI URL UUID XML")
+	initialisms = strings.Fields(`API ARN AWS CIDR CPU CSI CSS CSV DB DNS FS GCE GID GPU GRPC GUID HTML HTTP HTTPS ID IO IP IPv4 IPv6
+		ISCSI JSON JWT NFS OS PDF PEM PID RPC SHA SKU SQL SSH SSL TCP TLS TTL UDP UI UID URI URL UTC UUID VM XML`)
 )
 
 // spellable reports whether a struct tag can name key for every JSON library.
@@ -29,17 +30,21 @@ func words(key string) []string {
 	}
 	parts := word.FindAllString(key, -1)
 	for i, w := range parts {
-		upper, runes := strings.ToUpper(w), []rune(w)
-		switch stem, plural := strings.CutSuffix(upper, "S"); {
-		case slices.Contains(initialisms, upper):
-			parts[i] = upper
-		case plural && slices.Contains(initialisms, stem):
-			parts[i] = stem + "s"
-		default:
-			parts[i] = string(unicode.ToUpper(runes[0])) + string(runes[1:])
-		}
+		parts[i] = capitalise(w)
 	}
 	return parts
+}
+
+func capitalise(w string) string {
+	for _, suffix := range []string{"", "s"} {
+		for _, known := range initialisms {
+			if strings.EqualFold(w, known+suffix) {
+				return known + suffix
+			}
+		}
+	}
+	runes := []rune(w)
+	return string(unicode.ToUpper(runes[0])) + string(runes[1:])
 }
 
 func exported(parts []string, fallback string) string {
@@ -73,44 +78,6 @@ func (n namespace) claim(name string) string {
 		return name
 	}
 	return n.claim(name + strconv.Itoa(n[name]))
-}
-
-// commonName returns the ending that most uses share: Probe for livenessProbe
-// and readinessProbe. Of equals, the first and longest wins.
-func commonName(uses []string) string {
-	var endings []string
-	votes := map[string]int{}
-	for _, use := range uses {
-		parts := words(use)
-		for i := range parts {
-			name := exported(parts[i:], "")
-			endings = append(endings, name)
-			votes[name]++
-		}
-	}
-	best := "Item"
-	for i, name := range endings {
-		if i == 0 || votes[name] > votes[best] {
-			best = name
-		}
-	}
-	return best
-}
-
-func (s *Schema) typeNames() map[*record]string {
-	names, taken := map[*record]string{}, namespace{s.name: 1}
-	for _, r := range s.records {
-		name := commonName(r.uses)
-		if r == s.root.record && !s.root.nullable {
-			names[r] = s.name
-			continue
-		}
-		if taken[name] > 0 && len(names[r.parent]) < 30 {
-			name = names[r.parent] + name
-		}
-		names[r] = taken.claim(name)
-	}
-	return names
 }
 
 // fieldNames names in the order of the sorted keys, so that a name does not

@@ -70,7 +70,7 @@ func Infer(messages [][]byte, o Options) (*Schema, error) {
 	}
 	findMaps(&root, "", map[string]bool{})
 	shareShapes(&root)
-	s.root = (&resolver{schema: s, records: map[*object]*record{}}).shape(&root, jsonwalk.Root, "", 0)
+	s.root = (&resolver{schema: s, records: map[*object]*record{}}).shape(&root, jsonwalk.Root, 0)
 	s.Losses = findLosses(s.root, cursors)
 	return s, nil
 }

@@ -37,16 +37,20 @@ type shape struct {
 	kind     kind
 	nullable bool
 	empty    bool   // "", [] or {} occurs
-	unseen   bool   // no value ever showed the type
+	seen     traits // the kinds of JSON value that occur
+	digits   bool   // some number has more than float64 holds
 	elem     *shape // of a list or a map
 	record   *record
 }
 
+// unseen reports whether no value ever showed the type.
+func (s *shape) unseen() bool { return s.seen == 0 }
+
+// isRaw reports whether values are kept as their text.
+func (s *shape) isRaw() bool { return s.kind == rawKind || s.kind == decimalKind }
+
 // A record is an object with known keys. Several shapes may share one.
 type record struct {
-	path    string   // of its first use
-	uses    []string // a noun for each use
-	parent  *record
 	members []*member
 	byKey   map[string]*member
 }
@@ -61,15 +65,13 @@ type member struct {
 type resolver struct {
 	schema  *Schema
 	records map[*object]*record
-	parent  *record
 }
 
-func (r *resolver) shape(v *value, path, noun string, depth int) *shape {
-	s := &shape{nullable: v.has(sawNull), empty: v.has(sawEmpty)}
+func (r *resolver) shape(v *value, path string, depth int) *shape {
+	s := &shape{nullable: v.has(sawNull), empty: v.has(sawEmpty), seen: v.traits & kinds, digits: v.has(sawInexact) && !v.has(sawOverflow)}
 	o := v.object()
-	switch seen := v.traits & kinds; {
+	switch seen := s.seen; {
 	case seen == 0:
-		s.unseen = true
 		r.hint(path, "no value but null was seen, so the type is open")
 	case v.has(sawOverflow), v.has(sawArray|sawObject) && r.records[o] == nil && (depth >= maxTypeDepth || o != nil && len(r.records) >= maxRecords):
 		s.kind = rawKind
@@ -90,14 +92,13 @@ func (r *resolver) shape(v *value, path, noun string, depth int) *shape {
 			r.hint(path, fmt.Sprintf("could be an enum of %q", slices.Sorted(slices.Values(v.distinct))))
 		}
 	case seen == sawArray:
-		s.kind, s.elem = listKind, r.shape(v.elem, path+jsonwalk.Element, singular(noun), depth+1)
+		s.kind, s.elem = listKind, r.shape(v.elem, path+jsonwalk.Element, depth+1)
 	case o.form == asMap:
-		s.kind, s.elem = mapKind, r.shape(o.entry, path+jsonwalk.AnyKey, singular(noun), depth+1)
+		s.kind, s.elem = mapKind, r.shape(o.entry, path+jsonwalk.AnyKey, depth+1)
 	case len(o.fields) == 0 && o.form == undecided:
-		s.kind, s.elem = mapKind, r.shape(new(value), path+jsonwalk.AnyKey, noun, depth+1)
+		s.kind, s.elem = mapKind, r.shape(new(value), path+jsonwalk.AnyKey, depth+1)
 	default:
 		s.kind, s.record = recordKind, r.record(o, path, depth)
-		s.record.uses = append(s.record.uses, noun)
 	}
 	return s
 }
@@ -118,19 +119,18 @@ func (r *resolver) record(o *object, path string, depth int) *record {
 	if known := r.records[o]; known != nil {
 		return known
 	}
-	rec := &record{path: path, parent: r.parent, byKey: map[string]*member{}}
-	r.records[o], r.parent = rec, rec
+	rec := &record{byKey: map[string]*member{}}
+	r.records[o] = rec
 	r.schema.records = append(r.schema.records, rec)
 	for _, f := range o.fields {
 		if spellable(f.key) {
-			m := &member{r.shape(&f.value, path+jsonwalk.KeyStep(f.key), f.key, depth+1), f.key, f.count < o.count}
+			m := &member{r.shape(&f.value, path+jsonwalk.KeyStep(f.key), depth+1), f.key, f.count < o.count}
 			if m.kind == openKind && m.nullable && m.optional {
 				m.kind = rawKind // raw text tells null from missing
 			}
 			rec.members, rec.byKey[f.key] = append(rec.members, m), m
 		}
 	}
-	r.parent = rec.parent
 	return rec
 }
 
