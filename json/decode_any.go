@@ -33,7 +33,7 @@ func compileNaturalPlans() {
 // decodeAny decodes into an empty interface.
 func decodeAny(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	target := (*mem.Interface)(p)
-	if target.Type != nil && holdsPointer(*(*any)(p), p) {
+	if target.Type != nil && mem.PointsElsewhere(*(*any)(p), p) {
 		return d.follow(plan, p, *(*any)(p), i, room)
 	}
 	naturalOnce.Do(compileNaturalPlans)
@@ -75,16 +75,10 @@ func decodeAny(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int 
 // decodeInterface decodes into an interface with methods, which takes nothing
 // but null unless it holds a pointer.
 func decodeInterface(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	if held := mem.Dynamic(p); holdsPointer(held, p) {
+	if held := mem.Dynamic(p); mem.PointsElsewhere(held, p) {
 		return d.follow(plan, p, held, i, room)
 	}
 	return d.unexpected(plan, p, i, room)
-}
-
-// holdsPointer reports whether held, from the interface at p, points elsewhere.
-func holdsPointer(held any, p unsafe.Pointer) bool {
-	v := reflect.ValueOf(held)
-	return v.Kind() == reflect.Pointer && !v.IsNil() && v.UnsafePointer() != p
 }
 
 // A detour notes that the value at an offset is decoded through a pointer that

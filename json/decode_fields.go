@@ -6,38 +6,18 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
 // A decodeField is a struct field, ready to be recognised in the input.
 type decodeField struct {
-	words, masks [2]uint64 // the first 16 bytes of key
-	key          string    // `"name":`, or empty if the name needs escapes
-	plan         *decodePlan
-	offset       uintptr
-	next         *decodeField // the field most likely to follow
-	info         *typeinfo.Field
-}
-
-// startsAt reports whether the first 16 bytes of the key are at s[i]. It
-// reports false near the end of s.
-func (f *decodeField) startsAt(s string, i int) bool {
-	return i+16 <= len(s) && mem.Load64(s, i)&f.masks[0] == f.words[0] && mem.Load64(s, i+8)&f.masks[1] == f.words[1]
-}
-
-// continuesAt reports whether the rest of a longer key is there too.
-func (f *decodeField) continuesAt(s string, i int) bool {
-	last := len(f.key) - 8
-	if i+last+8 > len(s) {
-		return false
-	}
-	for at := 16; at < last; at += 8 {
-		if mem.Load64(s, i+at) != mem.Load64(f.key, at) {
-			return false
-		}
-	}
-	return mem.Load64(s, i+last) == mem.Load64(f.key, last)
+	key    keys.Pattern // `"name":`
+	plan   *decodePlan
+	offset uintptr
+	next   *decodeField // the field most likely to follow
+	info   *typeinfo.Field
 }
 
 // A fieldTable finds the fields of a struct by name.
@@ -53,8 +33,7 @@ type fieldSlot struct {
 	field *decodeField
 }
 
-// noField matches no input, since no bits under an empty mask make a one.
-var noField = decodeField{words: [2]uint64{1}}
+var noField = decodeField{key: keys.NewPattern("")}
 
 func newFieldTable(list []decodeField) *fieldTable {
 	size := 1
@@ -66,7 +45,7 @@ func newFieldTable(list []decodeField) *fieldTable {
 	for i := range list {
 		t.first, order[i] = &list[0], &list[i]
 		list[i].next = &list[(i+1)%len(list)]
-		list[i].setKey(list[i].info.Name)
+		list[i].key = keyPattern(list[i].info.Name)
 	}
 	// Of names that differ only in case, the first to be entered is preferred.
 	if v2 {
@@ -83,16 +62,11 @@ func newFieldTable(list []decodeField) *fieldTable {
 	return t
 }
 
-func (f *decodeField) setKey(name string) {
+func keyPattern(name string) keys.Pattern {
 	if strings.ContainsFunc(name, func(r rune) bool { return r < ' ' }) {
-		f.words = noField.words
-		return
+		return noField.key // it needs escapes
 	}
-	f.key = `"` + name + `":`
-	for i := range min(len(f.key), 16) {
-		f.words[i/8] |= uint64(f.key[i]) << (i % 8 * 8)
-		f.masks[i/8] |= 0xff << (i % 8 * 8)
-	}
+	return keys.NewPattern(`"` + name + `":`)
 }
 
 func (t *fieldTable) slot(i uint64) *fieldSlot { return &t.slots[i&uint64(len(t.slots)-1)] }

@@ -15,7 +15,15 @@ func decodeSlice(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) in
 		*target = mem.EmptySlice()
 		return i + 1
 	}
-	list, n := d.list(elem.typ, *target, elem.exposed), 0
+	// The elements wait in a list, so that the slice is allocated once and at
+	// its size. But encoding/json decodes into those that it already has room for.
+	var list *mem.List
+	if target.Cap > 0 {
+		list = mem.NewList(elem.typ, *target)
+	} else {
+		list = d.arena.List(elem.typ, elem.exposed)
+	}
+	n := 0
 	for {
 		i = elem.decode(d, elem, list.At(n), i, room-1)
 		n++
@@ -29,17 +37,6 @@ func decodeSlice(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) in
 	}
 	*target = list.Keep(n)
 	return closeWith(']', s, i)
-}
-
-// list returns a place for values whose number is not yet known. As a rule
-// that is borrowed, so that the result is allocated once and at its size. But
-// encoding/json decodes into the elements that a slice already has room for,
-// and a user's method may keep the address of its receiver.
-func (d *decoder) list(t *mem.Type, existing mem.Slice, exposed bool) *mem.List {
-	if existing.Cap > 0 || exposed {
-		return mem.NewList(t, existing)
-	}
-	return d.arena.Borrow(t)
 }
 
 func decodeArray(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {

@@ -2,10 +2,10 @@ package json
 
 import (
 	"reflect"
-	"strconv"
 	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
 // decodeMap collects the entries first, so that a new map is made at its size.
@@ -15,8 +15,8 @@ func decodeMap(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int 
 		return d.unexpected(plan, p, i, room)
 	}
 	m := entries{plan: plan, start: i}
-	m.keys = d.list(plan.pairs.Key, mem.Slice{}, plan.key == textKey)
-	m.elems = d.list(plan.pairs.Elem, mem.Slice{}, plan.elem.exposed)
+	m.keys = d.arena.List(plan.pairs.Key, plan.key == textKey)
+	m.elems = d.arena.List(plan.pairs.Elem, plan.elem.exposed)
 	i = skipSpace(s, i+1)
 	for more := peek(s, i) != '}'; more; {
 		i = skipSpace(s, d.entry(&m, i, room-1))
@@ -94,7 +94,7 @@ func decodeKeyKind(t reflect.Type) keyKind {
 		return textKey
 	case t.Kind() == reflect.String:
 		return stringKey
-	case isInteger(t):
+	case typeinfo.IsInteger(t):
 		return integerKey
 	}
 	return otherKey
@@ -114,7 +114,7 @@ func (d *decoder) mapKey(m *entries, p unsafe.Pointer, i int, store bool) (end i
 		end, fits = d.unmarshalText(t, p, text, i, end)
 		return end, fits
 	}
-	if setInteger(t.Value(p), text) {
+	if t.ParseInteger(p, text) {
 		return end, true
 	}
 	// The referee says what is wrong with the key, or takes it for zero.
@@ -122,19 +122,4 @@ func (d *decoder) mapKey(m *entries, p unsafe.Pointer, i int, store bool) (end i
 	result := d.arena.New(probe)
 	end = d.handOver("{"+d.src[i:end]+":null}", probe, result, handover{origin: i - 1, at: m.start, end: end})
 	return end, mem.MapLen(probe, result) > 0
-}
-
-func setInteger(v reflect.Value, text string) bool {
-	if v.CanInt() {
-		n, err := strconv.ParseInt(text, 10, v.Type().Bits())
-		if err == nil {
-			v.SetInt(n)
-		}
-		return err == nil
-	}
-	n, err := strconv.ParseUint(text, 10, v.Type().Bits())
-	if err == nil {
-		v.SetUint(n)
-	}
-	return err == nil
 }

@@ -85,7 +85,7 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 	plan := &decodePlan{
 		typ:      mem.TypeOf(t),
 		nullable: kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice || kind == reflect.Interface,
-		exposed:  exposed(t),
+		exposed:  typeinfo.Holds(t, hasUserMethod),
 	}
 	ps.byType[t] = plan
 	switch {
@@ -108,24 +108,9 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 	return plan
 }
 
-func exposed(t reflect.Type) bool {
-	switch {
-	case t == numberType || t == rawType || t == timeType:
-		return false
-	case t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface:
-		return false
-	case decodesItself(t):
-		return true
-	case t.Kind() == reflect.Array:
-		return exposed(t.Elem())
-	case t.Kind() == reflect.Struct:
-		for f := range t.Fields() {
-			if exposed(f.Type) {
-				return true
-			}
-		}
-	}
-	return false
+func hasUserMethod(t reflect.Type) bool {
+	return t != numberType && t != rawType && t != timeType &&
+		t.Kind() != reflect.Pointer && t.Kind() != reflect.Interface && decodesItself(t)
 }
 
 var scalarDecoders = map[reflect.Kind]decodeFunc{
@@ -195,21 +180,12 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 
 // decodeEmbedded follows an embedded pointer on the way to a field.
 func decodeEmbedded(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	return plan.elem.decode(d, plan.elem, unsafe.Add(d.pointee(plan.typ, p), plan.offset), i, room)
+	return plan.elem.decode(d, plan.elem, unsafe.Add(d.arena.Pointee(plan.typ, p), plan.offset), i, room)
 }
 
 func decodePointer(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	if c := peek(d.src, i); c == 'n' || c <= ' ' {
 		return d.unexpected(plan, p, i, room)
 	}
-	return plan.elem.decode(d, plan.elem, d.pointee(plan.elem.typ, p), i, room)
-}
-
-// pointee returns what the pointer at p points to, after making it if need be.
-func (d *decoder) pointee(t *mem.Type, p unsafe.Pointer) unsafe.Pointer {
-	pointer := (*unsafe.Pointer)(p)
-	if *pointer == nil {
-		*pointer = d.arena.New(t)
-	}
-	return *pointer
+	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.elem.typ, p), i, room)
 }

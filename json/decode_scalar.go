@@ -8,15 +8,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 	"github.com/wirefit/wirefit/internal/engine/simd"
-)
-
-type (
-	signed interface {
-		int | int8 | int16 | int32 | int64
-	}
-	unsigned interface {
-		uint | uint8 | uint16 | uint32 | uint64 | uintptr
-	}
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
 func decodeBool(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
@@ -31,7 +23,7 @@ func decodeBool(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int
 	return d.unexpected(plan, p, i, room)
 }
 
-func decodeInt[T signed](d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	minus := 0
 	if peek(d.src, i) == '-' {
 		minus = 1
@@ -45,7 +37,7 @@ func decodeInt[T signed](d *decoder, plan *decodePlan, p unsafe.Pointer, i, room
 	return end
 }
 
-func decodeUint[T unsigned](d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeUint[T typeinfo.Unsigned](d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	n, end := numtext.ConsumeUint(d.src, i)
 	if end < 0 || uint64(T(n)) != n {
 		return d.unexpected(plan, p, i, room)

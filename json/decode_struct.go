@@ -15,8 +15,8 @@ func decodeStruct(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) i
 	}
 	for expected := plan.fields.first; ; {
 		f := expected
-		if f.startsAt(s, i) && (len(f.key) <= 16 || f.continuesAt(s, i)) {
-			i += len(f.key)
+		if f.key.StartsAt(s, i) && (len(f.key.Text) <= 16 || f.key.ContinuesAt(s, i)) {
+			i += len(f.key.Text)
 		} else if f, i = d.findField(plan.fields, expected, i); i < 0 {
 			return failed
 		}
@@ -48,8 +48,8 @@ func closeWith(bracket byte, s string, i int) int {
 // of that name.
 func (d *decoder) findField(fields *fieldTable, expected *decodeField, i int) (f *decodeField, end int) {
 	s := d.src
-	if len(s)-i < 16 && expected.key != "" && hasWord(s, i, expected.key) {
-		return expected, i + len(expected.key)
+	if expected.key.NearEnd(s, i) {
+		return expected, i + len(expected.key.Text)
 	}
 	if peek(s, i) != '"' {
 		return nil, failed

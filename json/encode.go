@@ -5,7 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/wirefit/wirefit/internal/engine/keyorder"
+	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 )
@@ -44,7 +44,7 @@ type encoder struct {
 	committed bool // a user's method may have run, so there is no starting over
 
 	arena  mem.Arena // lends lists for the entries of maps
-	orders keyorder.Stack
+	orders keys.Stack
 	text   mem.Buffer // for what is written in two steps
 
 	visiting map[visit]bool

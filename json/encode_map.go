@@ -9,6 +9,7 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
 func encodeKeyKind(t reflect.Type) keyKind {
@@ -21,7 +22,7 @@ func encodeKeyKind(t reflect.Type) keyKind {
 		return otherKey
 	case encodesAsText(t, false):
 		return textKey
-	case isInteger(t):
+	case typeinfo.IsInteger(t):
 		return integerKey
 	}
 	return otherKey

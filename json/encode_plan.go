@@ -3,6 +3,7 @@ package json
 import (
 	"reflect"
 
+	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
@@ -148,21 +149,19 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 	fields, ok := structFields(t)
 	for _, f := range fields {
-		hops, offset := f.Route()
+		hops, _ := f.Route()
 		addressable := plan.addressable || len(hops) > 0
-		out := encodeField{plan: ps.plan(f.Go.Type, addressable), offset: offset, hops: hops}
+		out := encodeField{plan: ps.plan(f.Go.Type, addressable), key: keys.NewEncoded("," + ps.style.quote(f.Name) + ":")}
 		if f.quoted {
 			out.plan = ps.quotedPlan(f.Go.Type, addressable)
 		}
-		if f.omitZero && typeinfo.HasIsZero(f.Go.Type) {
-			plan.traits |= callsMethods
+		var isZero typeinfo.Test
+		if f.omitZero {
+			if isZero = typeinfo.IsZero(f.Go.Type, addressable); typeinfo.HasIsZero(f.Go.Type) {
+				plan.traits |= callsMethods
+			}
 		}
-		if word, ok := typeinfo.EmptyWord(f.Go.Type); ok && f.omitEmpty && !f.omitZero && len(hops) == 0 {
-			out.when, out.emptyWord = unlessWordIsZero, offset+word
-		} else if out.omit = omitTest(f, addressable); out.omit != nil || len(hops) > 0 {
-			out.when = ifPresent
-		}
-		out.setKey(ps.style.quote(f.Name))
+		out.Source = f.Source(f.omitEmpty, isZero, v2)
 		plan.fields = append(plan.fields, out)
 	}
 	if plan.encode = encodeStruct; !ok {
@@ -181,18 +180,4 @@ func (ps *encodePlans) quotedPlan(t reflect.Type, addressable bool) *encodePlan 
 		quoted.encode, quoted.elem = encodeQuoted, plain
 	}
 	return &quoted
-}
-
-func omitTest(f field, addressable bool) typeinfo.Test {
-	var first, second typeinfo.Test
-	if f.omitEmpty {
-		first = typeinfo.IsEmpty(f.Go.Type)
-	}
-	if f.omitZero {
-		second = typeinfo.IsZero(f.Go.Type, addressable)
-	}
-	if v2 { // the order shows in whether an IsZero method is called
-		first, second = second, first
-	}
-	return typeinfo.Either(first, second)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
 func (e *encoder) space(n int) *numtext.Space { return (*numtext.Space)(e.out.At(n)) }
@@ -20,11 +21,11 @@ func encodeBool(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
 	return n + len("false") - bit
 }
 
-func encodeInt[T signed](e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+func encodeInt[T typeinfo.Signed](e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
 	return n + numtext.PutInt(e.space(n), int64(*(*T)(p)))
 }
 
-func encodeUint[T unsigned](e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+func encodeUint[T typeinfo.Unsigned](e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
 	return n + numtext.PutUint(e.space(n), uint64(*(*T)(p)))
 }
 

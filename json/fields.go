@@ -101,8 +101,6 @@ func canQuote(t reflect.Type) bool {
 	return t.Kind() <= reflect.Float64 || t.Kind() == reflect.String
 }
 
-func isInteger(t reflect.Type) bool { return reflect.Int <= t.Kind() && t.Kind() <= reflect.Uintptr }
-
 func barredFromName(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || strings.ContainsRune("\"'\\`\x7f", r)

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	protobuf "google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/runtime/protoimpl"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -84,7 +85,14 @@ func (m *message) reset(p unsafe.Pointer) {
 		if foreign := m.foreign(p); foreign != nil {
 			protobuf.Reset(foreign)
 		}
-	case m.descriptor != nil || m.class != structClass:
+	case m.descriptor != nil:
+		// The state stays, as in Reset: a result of ProtoReflect depends on it.
+		state := protoimpl.X.MessageStateOf(protoimpl.Pointer(p))
+		info := state.LoadMessageInfo()
+		if m.typ.Clear(p); info != nil {
+			state.StoreMessageInfo(info)
+		}
+	case m.class != structClass:
 		m.typ.Clear(p)
 	default:
 		for _, f := range m.fields {

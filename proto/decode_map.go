@@ -20,7 +20,7 @@ func (d *decoder) entries(r *reader, p unsafe.Pointer, at extent, room int) int 
 		key, elem := keys.At(n), elems.At(n)
 		d.key = key
 		if d.fields(r.message, elem, at.from, at.to, room-1, 0) < 0 || d.completeValue(r.inner, elem, at) < 0 {
-			return d.trail.Key(r.pairs.Key.Value(key).Interface())
+			return d.trail.Key(r.pairs.Key.Value(key))
 		}
 		at, more = d.nextEntry(at)
 	}
@@ -37,8 +37,7 @@ func (d *decoder) completeValue(r *reader, p unsafe.Pointer, at extent) int {
 	case r.message == nil:
 		return at.to
 	case r.pointer && *(*unsafe.Pointer)(p) == nil:
-		*(*unsafe.Pointer)(p) = d.arena.New(r.typ)
-		p = *(*unsafe.Pointer)(p)
+		p = d.arena.Pointee(r.typ, p)
 	case r.pointer || r.message.class == structClass || hasValue(d.src[at.from:at.to]):
 		return at.to
 	}

@@ -100,10 +100,7 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 			p = d.place(r, base)
 		}
 		if r.pointer {
-			if *(*unsafe.Pointer)(p) == nil {
-				*(*unsafe.Pointer)(p) = d.arena.New(r.typ)
-			}
-			p = *(*unsafe.Pointer)(p)
+			p = d.arena.Pointee(r.typ, p)
 		}
 
 		switch r.op {

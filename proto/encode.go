@@ -1,15 +1,13 @@
 package proto
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
-	"slices"
 	"sync"
 	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
-	"github.com/wirefit/wirefit/internal/engine/keyorder"
+	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
@@ -20,14 +18,7 @@ func (c *Codec) Marshal(v any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var out []byte
-	if len(e.payloads) > 0 {
-		out = bytes.Join(e.pieces(n), nil) // unlike make, it does not clear what it then fills
-	} else {
-		written := e.written(n)
-		out = make([]byte, len(written))
-		copy(out, written)
-	}
+	out := e.payloads.Join(e.result(n))
 	e.free(n)
 	return out, nil
 }
@@ -39,7 +30,7 @@ func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
 	if err != nil {
 		return dst, err
 	}
-	dst = e.appendTo(dst, n)
+	dst = e.payloads.Append(dst, e.result(n))
 	e.free(n)
 	return dst, nil
 }
@@ -58,7 +49,7 @@ func (c *Codec) measure(v any, partial bool) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	size := n + e.apart
+	size := n + e.payloads.Size
 	e.free(n)
 	return size, nil
 }
@@ -70,8 +61,7 @@ const failed = fault.Failed
 // methods take and return n, the number of bytes written, or return failed.
 type encoder struct {
 	out      mem.Buffer
-	payloads []payload // long ones stay where they are until the result is put together
-	apart    int       // their bytes
+	payloads mem.Payloads
 
 	sorted    bool
 	partial   bool
@@ -81,25 +71,13 @@ type encoder struct {
 	span    span
 	open    mem.Interface
 	arena   mem.Arena // lends lists for the entries of maps
-	orders  keyorder.Stack
+	orders  keys.Stack
 	scratch mem.Buffer
-	parts   [][]byte
 	trail   fault.Trail
 }
 
-// A payload belongs before the last n bytes of the buffer.
-type payload struct {
-	n    int
-	data string
-}
-
-const (
-	// longPayload is the size from which one copy beats two and their bookkeeping.
-	longPayload = 1 << 10
-
-	// slack is room for a tag and a varint, and for the words that store them.
-	slack = 32
-)
+// slack is room for a tag and a varint, and for the words that store them.
+const slack = 32
 
 var encoderPool = sync.Pool{New: func() any { return new(encoder) }}
 
@@ -135,11 +113,8 @@ func (e *encoder) run(c *Codec, v any) (n int, err error) {
 }
 
 func (e *encoder) free(n int) {
-	if e.root.Type != nil || e.apart > 0 {
-		clear(e.payloads)
-		clear(e.parts)
-		e.root, e.payloads, e.parts, e.apart = mem.Interface{}, e.payloads[:0], e.parts[:0], 0
-	}
+	e.root = mem.Interface{}
+	e.payloads.Reset()
 	e.out.Trim(n)
 	e.scratch.Trim(n)
 	e.arena.Release()
@@ -149,25 +124,12 @@ func (e *encoder) free(n int) {
 
 func (e *encoder) written(n int) []byte { return e.out.B[len(e.out.B)-n:] }
 
-// pieces returns the result in order: stretches of the buffer, with payloads between.
-func (e *encoder) pieces(n int) [][]byte {
-	for _, p := range slices.Backward(e.payloads) {
-		e.parts = append(e.parts, e.written(n)[:n-p.n], mem.Bytes(p.data))
-		n = p.n
+// result ends the writing, and returns what the payloads belong in.
+func (e *encoder) result(n int) []byte {
+	if e.payloads.Size > 0 {
+		e.payloads.Flip(n)
 	}
-	e.parts = append(e.parts, e.written(n))
-	return e.parts
-}
-
-func (e *encoder) appendTo(dst []byte, n int) []byte {
-	if len(e.payloads) == 0 {
-		return append(dst, e.written(n)...)
-	}
-	dst = slices.Grow(dst, n+e.apart)
-	for _, piece := range e.pieces(n) {
-		dst = append(dst, piece...)
-	}
-	return dst
+	return e.written(n)
 }
 
 // at returns the address of the first of the last n bytes.
@@ -196,10 +158,10 @@ func (e *encoder) longVarint(n int, x uint64) int {
 
 // bytes writes s, which must not change before the call ends, and leaves slack.
 func (e *encoder) bytes(n int, s string) int {
-	if len(s) < longPayload {
+	if len(s) < mem.LongPayload {
 		return e.copy(n, s)
 	}
-	e.payloads, e.apart = append(e.payloads, payload{n, s}), e.apart+len(s)
+	e.payloads.Add(n, s)
 	return n
 }
 
@@ -210,10 +172,10 @@ func (e *encoder) copy(n int, s string) int {
 	return n
 }
 
-// header writes the tag and length of all since n and e.apart added up to start.
+// header writes the tag and length of all since n and the payloads added up to start.
 func (e *encoder) header(n, start int, tag tail) int {
 	e.out.ReserveFront(n, slack)
-	return e.put(e.varint(n, uint64(n+e.apart-start)), tag)
+	return e.put(e.varint(n, uint64(n+e.payloads.Size-start)), tag)
 }
 
 var errTooDeep = errors.New("messages nest more than 10,000 deep, or form a cycle")

@@ -15,7 +15,7 @@ func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
 	direct := elem.op == opMessage && elem.message.class == structClass && room > 0
 	for i := s.Len - 1; i >= 0; i-- {
 		slot := unsafe.Add(s.Data, uintptr(i)*size)
-		p, start := slot, n+e.apart
+		p, start := slot, n+e.payloads.Size
 		if elem.presence == byElement {
 			p = *(*unsafe.Pointer)(slot)
 		}
@@ -38,7 +38,7 @@ func (e *encoder) packed(w *writer, s *mem.Slice, n int) int {
 	if s.Len == 0 {
 		return n
 	}
-	start, size := n+e.apart, w.value.typ.Size
+	start, size := n+e.payloads.Size, w.value.typ.Size
 	switch op := w.parts[0].op; {
 	case op == opBool, (op == opFixed64 || op == opFixed32) && inWireOrder:
 		n = e.bytes(n, unsafe.String((*byte)(s.Data), uintptr(s.Len)*size))

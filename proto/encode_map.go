@@ -3,37 +3,37 @@ package proto
 import (
 	"unsafe"
 
-	"github.com/wirefit/wirefit/internal/engine/keyorder"
+	"github.com/wirefit/wirefit/internal/engine/keys"
 )
 
 func (e *encoder) entries(w *writer, p unsafe.Pointer, n, room int) int {
 	if *(*unsafe.Pointer)(p) == nil {
 		return n
 	}
-	keys, elems := e.arena.Borrow(w.pairs.Key), e.arena.Borrow(w.pairs.Elem)
-	count := w.pairs.Extract(p, keys, elems)
+	names, elems := e.arena.Borrow(w.pairs.Key), e.arena.Borrow(w.pairs.Elem)
+	count := w.pairs.Extract(p, names, elems)
 	if count > 0 && room <= 0 {
 		return e.fail(errTooDeep)
 	}
-	var order keyorder.Order
+	var order keys.Order
 	if e.sorted {
-		order = e.orders.Push(w.pairs.Key, keys, count)
+		order = e.orders.Push(w.pairs.Key, names, count)
 		defer e.orders.Pop(order)
 	}
 	for i := count - 1; i >= 0; i-- {
-		index, start := i, n+e.apart
+		index, start := i, n+e.payloads.Size
 		if e.sorted {
 			index = e.orders.Index(order, i)
 		}
 		if n = e.fields(w.parts[:1], elems.At(index), n, room-1); n >= 0 {
-			n = e.fields(w.parts[1:], keys.At(index), n, room-1)
+			n = e.fields(w.parts[1:], names.At(index), n, room-1)
 		}
 		if n < 0 {
-			return e.trail.Key(w.pairs.Key.Value(keys.At(index)).Interface())
+			return e.trail.Key(w.pairs.Key.Value(names.At(index)))
 		}
 		n = e.header(n, start, w.tag)
 	}
-	keys.Drop(count)
+	names.Drop(count)
 	elems.Drop(count)
 	return n
 }

@@ -87,7 +87,7 @@ func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int
 			if x = uint64(len(s)); x == 0 {
 				break
 			}
-			if len(s) >= longPayload {
+			if len(s) >= mem.LongPayload {
 				n = e.longString(w, s, n)
 			} else {
 				e.out.ReserveFront(n, len(s)+slack)
@@ -101,11 +101,11 @@ func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int
 				return e.trail.Field(w.name)
 			}
 		case opMessage:
-			start := n + e.apart
+			start := n + e.payloads.Size
 			if n = e.message(w.message, p, n, room); n < 0 {
 				return e.trail.Field(w.name)
 			}
-			x = uint64(n + e.apart - start)
+			x = uint64(n + e.payloads.Size - start)
 			e.out.ReserveFront(n, slack)
 		default:
 			if n = e.composite(w, p, n, room); n < 0 {

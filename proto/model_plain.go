@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
 // A builder makes the messages for one root. They join the codec's only if all
@@ -141,7 +142,7 @@ func (b *builder) addField(m *message, sf reflect.StructField) error {
 		return err
 	}
 	if tag.unknown {
-		if m.unknown != nil || sf.Type.Kind() != reflect.Slice || !isBytes(sf.Type) {
+		if m.unknown != nil || sf.Type.Kind() != reflect.Slice || !typeinfo.IsBytes(sf.Type) {
 			return errors.New("unknown fields need one field of type []byte")
 		}
 		m.unknown = &sf.Offset

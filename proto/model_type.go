@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
 // field returns the label and the values of a plain field of type t.
@@ -22,7 +23,7 @@ func (b *builder) field(t reflect.Type, o options) (f *field, err error) {
 	case isSQLNull(t):
 		f.label, f.flag = flagged, t.Field(1).Offset
 		f.value, err = b.value(t.Field(0).Type, o)
-	case t.Kind() == reflect.Slice && !isBytes(t):
+	case t.Kind() == reflect.Slice && !typeinfo.IsBytes(t):
 		f.label = repeated
 		f.value, err = b.element(t.Elem(), o)
 		f.packed = err == nil && f.value.packable()
@@ -52,7 +53,7 @@ func (b *builder) value(t reflect.Type, o options) (value, error) {
 	switch t.Kind() {
 	case reflect.Pointer, reflect.Map, reflect.Struct:
 	case reflect.Slice:
-		if isBytes(t) {
+		if typeinfo.IsBytes(t) {
 			return scalar(t, o.encoding)
 		}
 	default:
@@ -109,7 +110,7 @@ var scalarKinds = func() map[reflect.Kind][3]protoreflect.Kind {
 
 func scalar(t reflect.Type, e encoding) (value, error) {
 	kinds, ok := scalarKinds[t.Kind()]
-	if isBytes(t) {
+	if typeinfo.IsBytes(t) {
 		kinds, ok = [3]protoreflect.Kind{protoreflect.BytesKind}, true
 	}
 	v := value{kind: kinds[e], typ: mem.TypeOf(t), utf8: true}
@@ -124,10 +125,6 @@ func scalar(t reflect.Type, e encoding) (value, error) {
 		v.kind = protoreflect.EnumKind
 	}
 	return v, nil
-}
-
-func isBytes(t reflect.Type) bool {
-	return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array) && t.Elem().Kind() == reflect.Uint8
 }
 
 // isSQLNull knows sql.NullString and its kin by name, to spare users the import.

@@ -54,7 +54,7 @@ func (e *encoder) foreign(m *message, p unsafe.Pointer, n int) int {
 		}
 	}
 	if e.measuring {
-		e.apart += protobuf.Size(foreign)
+		e.payloads.Size += protobuf.Size(foreign)
 		return n
 	}
 	options := protobuf.MarshalOptions{AllowPartial: true, Deterministic: e.sorted}

@@ -31,12 +31,8 @@ func (enc *Encoder) Encode(v any) error {
 		return err
 	}
 	e.out.ReserveFront(n, slack)
-	n = e.varint(n, uint64(n+e.apart))
-	frame := e.written(n)
-	if e.apart > 0 {
-		e.scratch.Reserve(0, n+e.apart)
-		frame = e.appendTo(e.scratch.B[:0], n)
-	}
+	n = e.varint(n, uint64(n+e.payloads.Size))
+	frame := e.payloads.Borrow(&e.scratch, e.result(n))
 	_, enc.err = enc.w.Write(frame)
 	e.free(len(frame))
 	return enc.err

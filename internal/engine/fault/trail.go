@@ -2,6 +2,7 @@ package fault
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -34,9 +35,27 @@ func (t *Trail) Field(name string) int {
 // Index notes that the error lies within an element.
 func (t *Trail) Index(i int) int { return t.Key(i) }
 
-// Key notes that the error lies within a map entry.
+// Key notes that the error lies within a map entry. The key may be a reflect.Value.
 func (t *Trail) Key(key any) int {
-	t.steps = append(t.steps, fmt.Sprintf("[%.64s]", fmt.Sprintf("%#v", key)))
+	v, ok := key.(reflect.Value)
+	if !ok {
+		v = reflect.ValueOf(key)
+	}
+	if v.Kind() == reflect.Interface {
+		v = v.Elem()
+	}
+	text := "…" // printing any other key could run a method, or go round a cycle
+	switch {
+	case v.Kind() == reflect.String:
+		text = fmt.Sprintf("%.64q", v.String())
+	case v.CanInt():
+		text = fmt.Sprint(v.Int())
+	case v.CanUint():
+		text = fmt.Sprint(v.Uint())
+	case v.Kind() == reflect.Bool:
+		text = fmt.Sprint(v.Bool())
+	}
+	t.steps = append(t.steps, "["+text+"]")
 	return Failed
 }
 

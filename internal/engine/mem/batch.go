@@ -39,6 +39,24 @@ func (a *Arena) Grow(t *Type, s *Slice, n int) {
 	*s, w.slice = w.slice, Slice{}
 }
 
+// List is Borrow, unless the elements are exposed to methods of the user's,
+// which may keep the address of their receiver.
+func (a *Arena) List(t *Type, exposed bool) *List {
+	if exposed {
+		return NewList(t, Slice{})
+	}
+	return a.Borrow(t)
+}
+
+// Pointee returns what the pointer at p points to, after making it if need be.
+func (a *Arena) Pointee(t *Type, p unsafe.Pointer) unsafe.Pointer {
+	pointer := (*unsafe.Pointer)(p)
+	if *pointer == nil {
+		*pointer = a.New(t)
+	}
+	return *pointer
+}
+
 // Borrow returns an empty list whose memory is zero. Keep or Drop returns it.
 func (a *Arena) Borrow(t *Type) *List {
 	s := a.supply(t)

@@ -10,6 +10,7 @@ package mem
 
 import (
 	"encoding/binary"
+	"reflect"
 	"unsafe"
 )
 
@@ -59,3 +60,10 @@ func (i Interface) Pack() any { return *(*any)(unsafe.Pointer(&i)) }
 
 // Dynamic returns the value in the interface at p, which has methods.
 func Dynamic(p unsafe.Pointer) any { return *(*interface{ method() })(p) }
+
+// PointsElsewhere reports whether held, the value in the interface at p, is a
+// pointer that is neither nil nor p.
+func PointsElsewhere(held any, p unsafe.Pointer) bool {
+	v := reflect.ValueOf(held)
+	return v.Kind() == reflect.Pointer && !v.IsNil() && v.UnsafePointer() != p
+}

@@ -2,6 +2,7 @@ package mem
 
 import (
 	"reflect"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -74,6 +75,30 @@ func (t *Type) Within(i *Interface) unsafe.Pointer {
 		return unsafe.Pointer(&i.Data)
 	}
 	return i.Data
+}
+
+// Clone returns the address of a new copy of the value at p.
+func (t *Type) Clone(p unsafe.Pointer) unsafe.Pointer {
+	clone := reflect.New(t.Reflect)
+	clone.Elem().Set(t.Value(p))
+	return clone.UnsafePointer()
+}
+
+// ParseInteger sets the integer at p from decimal text, if that fits.
+func (t *Type) ParseInteger(p unsafe.Pointer, text string) bool {
+	v := t.Value(p)
+	if v.CanInt() {
+		n, err := strconv.ParseInt(text, 10, t.Reflect.Bits())
+		if err == nil {
+			v.SetInt(n)
+		}
+		return err == nil
+	}
+	n, err := strconv.ParseUint(text, 10, t.Reflect.Bits())
+	if err == nil {
+		v.SetUint(n)
+	}
+	return err == nil
 }
 
 // Clear sets the value at p to zero.

@@ -11,30 +11,6 @@ import (
 // A Test says whether the value at an address is to be left out.
 type Test func(p unsafe.Pointer) bool
 
-// EmptyWord returns the offset of a word that is zero just when a value of the
-// type is empty, if there is one. An encoder can test that without a call.
-func EmptyWord(t reflect.Type) (offset uintptr, ok bool) {
-	const word = unsafe.Sizeof(uintptr(0))
-	switch t.Kind() {
-	case reflect.String, reflect.Slice:
-		return word, true
-	case reflect.Pointer, reflect.Interface:
-		return 0, true
-	}
-	return 0, reflect.Int <= t.Kind() && t.Kind() <= reflect.Uintptr && t.Size() == word
-}
-
-// Either returns a test that tries a and then b. Each may be nil, for never.
-func Either(a, b Test) Test {
-	switch {
-	case a == nil:
-		return b
-	case b == nil:
-		return a
-	}
-	return func(p unsafe.Pointer) bool { return a(p) || b(p) }
-}
-
 func is[T comparable](p unsafe.Pointer) bool {
 	var zero T
 	return *(*T)(p) == zero
@@ -88,11 +64,7 @@ func IsZero(t reflect.Type, addressable bool) Test {
 	case addressable || t.Implements(method):
 		return func(p unsafe.Pointer) bool { return typ.Pointer(p).(zeroer).IsZero() }
 	}
-	return func(p unsafe.Pointer) bool {
-		clone := reflect.New(t)
-		clone.Elem().Set(typ.Value(p))
-		return clone.Interface().(zeroer).IsZero()
-	}
+	return func(p unsafe.Pointer) bool { return typ.Pointer(typ.Clone(p)).(zeroer).IsZero() }
 }
 
 func isZeroValue(t reflect.Type) Test {

@@ -1,5 +1,4 @@
-// Package keyorder sorts the keys of a map that is being written.
-package keyorder
+package keys
 
 import (
 	"math/bits"

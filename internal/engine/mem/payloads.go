@@ -1,0 +1,88 @@
+package mem
+
+import (
+	"bytes"
+	"slices"
+)
+
+// LongPayload is the size from which one copy beats two and their bookkeeping.
+const LongPayload = 1 << 10
+
+// Payloads are long strings that an encoder leaves where they are, and out of
+// its buffer, until it puts the result together. So each is copied only once.
+type Payloads struct {
+	Size int // of them all
+
+	list  []payload
+	parts [][]byte
+}
+
+type payload struct {
+	at   int
+	data string
+}
+
+// Add notes data, which must not change until Reset, at an offset of the
+// buffer. The offsets must not decrease.
+func (p *Payloads) Add(at int, data string) {
+	p.list, p.Size = append(p.list, payload{at, data}), p.Size+len(data)
+}
+
+// Flip is for an encoder that wrote n bytes backwards, and counted its offsets
+// from the end.
+func (p *Payloads) Flip(n int) {
+	slices.Reverse(p.list)
+	for i := range p.list {
+		p.list[i].at = n - p.list[i].at
+	}
+}
+
+// Join returns a new slice of what was written and the payloads.
+func (p *Payloads) Join(written []byte) []byte {
+	if p.Size > 0 {
+		return bytes.Join(p.split(written), nil) // unlike make, it does not clear what it then fills
+	}
+	out := make([]byte, len(written))
+	copy(out, written)
+	return out
+}
+
+// Append is like Join, and appends to dst.
+func (p *Payloads) Append(dst, written []byte) []byte {
+	if p.Size == 0 {
+		return append(dst, written...)
+	}
+	dst = slices.Grow(dst, len(written)+p.Size)
+	for _, part := range p.split(written) {
+		dst = append(dst, part...)
+	}
+	return dst
+}
+
+// Borrow is like Join, but the result lasts only until either buffer is used again.
+func (p *Payloads) Borrow(scratch *Buffer, written []byte) []byte {
+	if p.Size == 0 {
+		return written
+	}
+	scratch.Reserve(0, len(written)+p.Size)
+	return p.Append(scratch.B[:0], written)
+}
+
+func (p *Payloads) split(written []byte) [][]byte {
+	from := 0
+	for _, payload := range p.list {
+		p.parts = append(p.parts, written[from:payload.at], Bytes(payload.data))
+		from = payload.at
+	}
+	p.parts = append(p.parts, written[from:])
+	return p.parts
+}
+
+// Reset lets go of the payloads.
+func (p *Payloads) Reset() {
+	if p.Size > 0 {
+		clear(p.list)
+		clear(p.parts)
+		*p = Payloads{list: p.list[:0], parts: p.parts[:0]}
+	}
+}

@@ -1,0 +1,91 @@
+package typeinfo
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// A Source tells an encoder where in a struct a field is, and whether to write it.
+type Source struct {
+	When      Condition
+	EmptyWord uintptr
+	Offset    uintptr
+
+	omit Test
+	hops []Hop
+}
+
+// A Condition says when a field is written. An encoder tests the first two
+// kinds in its loop, and calls [Source.Find] for the third.
+type Condition uint8
+
+// The conditions.
+const (
+	Always           Condition = iota
+	UnlessWordIsZero           // the one at EmptyWord
+	IfFound
+)
+
+// Source returns the Source of a field that is left out when it is empty, if
+// omitEmpty says so, or when omitZero, which may be nil, reports true. The
+// order of the two shows in whether an IsZero method is called.
+func (f *Field) Source(omitEmpty bool, omitZero Test, zeroFirst bool) Source {
+	var s Source
+	s.hops, s.Offset = f.Route()
+	var empty Test
+	if omitEmpty {
+		empty = IsEmpty(f.Go.Type)
+	}
+	if s.omit = either(empty, omitZero); zeroFirst {
+		s.omit = either(omitZero, empty)
+	}
+	if word, ok := emptyWord(f.Go.Type); ok && omitEmpty && omitZero == nil && len(s.hops) == 0 {
+		s.When, s.EmptyWord = UnlessWordIsZero, s.Offset+word
+	} else if s.omit != nil || len(s.hops) > 0 {
+		s.When = IfFound
+	}
+	return s
+}
+
+// Locate returns the address of the field in the struct at p, or nil if it lies
+// behind an embedded pointer that is nil.
+func (s *Source) Locate(p unsafe.Pointer) unsafe.Pointer {
+	for _, hop := range s.hops {
+		if p = *(*unsafe.Pointer)(unsafe.Add(p, hop.Offset)); p == nil {
+			return nil
+		}
+	}
+	return unsafe.Add(p, s.Offset)
+}
+
+// Find is Locate, and also returns nil if the field is left out.
+func (s *Source) Find(p unsafe.Pointer) unsafe.Pointer {
+	if p = s.Locate(p); p != nil && s.omit != nil && s.omit(p) {
+		return nil
+	}
+	return p
+}
+
+// emptyWord returns the offset of a word that is zero just when a value of the
+// type is empty, if there is one.
+func emptyWord(t reflect.Type) (offset uintptr, ok bool) {
+	const word = unsafe.Sizeof(uintptr(0))
+	switch t.Kind() {
+	case reflect.String, reflect.Slice:
+		return word, true
+	case reflect.Pointer, reflect.Interface:
+		return 0, true
+	}
+	return 0, IsInteger(t) && t.Size() == word
+}
+
+// either returns a test that tries a and then b. Each may be nil, for never.
+func either(a, b Test) Test {
+	switch {
+	case a == nil:
+		return b
+	case b == nil:
+		return a
+	}
+	return func(p unsafe.Pointer) bool { return a(p) || b(p) }
+}

@@ -1,0 +1,112 @@
+package msgpack
+
+import (
+	"cmp"
+	"io"
+
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// Ownership says what memory decoded values share.
+type Ownership = mem.Ownership
+
+const (
+	// Shared packs the strings and bytes of one call into blocks, and its small
+	// slices and pointer targets into batches of one type. Each has at most
+	// 4 KiB and serves one call only. A kept string holds its block. A kept
+	// pointer or slice holds its batch, and all that the other values in that
+	// batch point to.
+	Shared Ownership = mem.Shared
+
+	// Separate gives each value its own allocation. Choose it to keep a few
+	// small parts of many large messages, or to set finalizers on them.
+	Separate Ownership = mem.Separate
+
+	// Aliased lets strings and bytes point into the input of Unmarshal, which
+	// must then never change. A Decoder treats it as Shared.
+	Aliased Ownership = mem.Aliased
+)
+
+// A Config describes a [Codec].
+type Config struct {
+	// Ownership says what memory decoded values share.
+	Ownership Ownership
+
+	// MaxDepth limits the nesting of a value that is decoded. Zero means
+	// 10,000, which is also the highest.
+	MaxDepth int
+
+	// MaxSize limits the bytes of a value that is decoded. Zero means no limit
+	// for Unmarshal, and 4 MiB for a Decoder.
+	MaxSize int
+
+	// StructAsArray writes each struct as an array of its fields, without names.
+	StructAsArray bool
+
+	// Deterministic writes the entries of maps in the order of their keys.
+	Deterministic bool
+
+	// DisallowUnknownFields makes a key that matches no struct field an error.
+	DisallowUnknownFields bool
+
+	// Vmihailenco names and embeds fields as vmihailenco/msgpack v5 does, so
+	// that either library reads all that the other writes. The msg and json
+	// tags then mean nothing: a field tagged json:"-" is written, and input can
+	// set it.
+	Vmihailenco bool
+
+	// Extensions gives, for numbers from 0 to 127, a value of the type that is
+	// written as that extension. The type's MarshalMsgpack and UnmarshalMsgpack,
+	// or else its binary methods, give and take the payload. An interface gets
+	// a pointer if the value here is one.
+	Extensions map[int8]any
+}
+
+// A Codec encodes and decodes by one [Config]. It is immutable and safe for
+// concurrent use. It compiles each type on first use, so make one and keep it.
+type Codec struct {
+	config     Config
+	extensions extensions
+	decoders   decodePlans
+	encoders   encodePlans
+}
+
+// New returns a Codec, or an error that names the field of config at fault.
+func New(config Config) (*Codec, error) {
+	if err := fault.CheckConfig(format, config.Ownership, config.MaxDepth, config.MaxSize); err != nil {
+		return nil, err
+	}
+	registered, err := newExtensions(config.Extensions)
+	if err != nil {
+		return nil, err
+	}
+	return newCodec(config, registered), nil
+}
+
+func newCodec(config Config, registered extensions) *Codec {
+	config.MaxDepth, config.Extensions = cmp.Or(config.MaxDepth, fault.MaxDepth), nil
+	c := &Codec{config: config, extensions: registered}
+	c.decoders.codec, c.encoders.codec = c, c
+	return c
+}
+
+var standard = newCodec(Config{}, nil)
+
+// Marshal returns the MessagePack encoding of v.
+func Marshal(v any) ([]byte, error) { return standard.Marshal(v) }
+
+// Append appends the MessagePack encoding of v to dst. It needs no memory for
+// the result if dst has room. On an error it returns dst as it was.
+func Append(dst []byte, v any) ([]byte, error) { return standard.Append(dst, v) }
+
+// Unmarshal decodes data, which must be exactly one value, into what v points
+// to. The result does not point into data. After an error it may be partly filled.
+func Unmarshal(data []byte, v any) error { return standard.Unmarshal(data, v) }
+
+// NewEncoder returns an Encoder that writes to w.
+func NewEncoder(w io.Writer) *Encoder { return standard.NewEncoder(w) }
+
+// NewDecoder returns a Decoder that reads from r, and may read beyond the
+// values that it is asked for.
+func NewDecoder(r io.Reader) *Decoder { return standard.NewDecoder(r) }

@@ -1,0 +1,202 @@
+package msgpack
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"reflect"
+	"sync"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// Unmarshal is like the function [Unmarshal], by the codec's Config.
+func (c *Codec) Unmarshal(data []byte, v any) error {
+	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
+		return &LimitError{Format: format, Limit: "MaxSize", Max: c.config.MaxSize}
+	}
+	return c.unmarshal(mem.String(data), v, c.config.Ownership, 0)
+}
+
+// A decoder is the state of one call.
+type decoder struct {
+	src      string
+	origin   int64 // the offset of src in its stream
+	codec    *Codec
+	maxDepth int
+	hops     int // the pointers that lead to the current value
+	arena    mem.Arena
+	trail    fault.Trail
+}
+
+var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
+
+// A decodeFunc decodes the value at d.src[i] into the memory at p, with room
+// for so many more levels of nesting. It returns the index after the value, or
+// failed. Each handles its own kinds of value and leaves all else, nil included,
+// to [decoder.unexpected].
+type decodeFunc func(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int
+
+func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) error {
+	root, p := c.decoders.root(v), mem.Unpack(v).Data
+	if root.plan == nil || p == nil {
+		return &InvalidUnmarshalError{Format: format, Type: reflect.TypeOf(v)}
+	}
+	d := decoderPool.Get().(*decoder)
+	d.src, d.origin, d.codec, d.maxDepth = src, origin, c, c.config.MaxDepth
+	d.arena.Begin(ownership, &root.density, len(src))
+	if d.finish(root.plan.decode(d, root.plan, p, 0, d.maxDepth)) < 0 {
+		return d.trail.Err() // and the decoder is not used again
+	}
+	d.src, d.codec = "", nil
+	d.arena.End(len(src))
+	decoderPool.Put(d)
+	return nil
+}
+
+var (
+	errNeverUsed = errors.New("no value starts with the byte 0xc1")
+	errTrailing  = errors.New("more bytes follow the value")
+)
+
+func (d *decoder) finish(end int) int {
+	if end >= 0 && end < len(d.src) {
+		return d.malformed(end, errTrailing)
+	}
+	return end
+}
+
+// header is consumeHeader, but fails unless the bytes that it claims are there.
+// Each value that it claims takes at least one.
+func (d *decoder) header(i int) (f family, number uint64, next int) {
+	f, number, next = consumeHeader(d.src, i)
+	if next >= 0 && f != neverUsed && f < strFamily {
+		return f, number, next
+	}
+	switch size, values := contents(f, number); {
+	case next < 0:
+		return f, 0, d.malformed(min(i, len(d.src)), io.ErrUnexpectedEOF)
+	case f == neverUsed:
+		return f, 0, d.malformed(i, errNeverUsed)
+	case size+values > uint64(len(d.src)-next):
+		return f, 0, d.malformed(i, fmt.Errorf("%v of length %d where %d bytes are left: %w", f, number, len(d.src)-next, io.ErrUnexpectedEOF))
+	}
+	return f, number, next
+}
+
+// open reads the header of an array or map, if the value at i is one of those
+// and sound. Otherwise next is negative, and no error is recorded.
+func (d *decoder) open(want family, i, room int) (count, next int) {
+	f, number, next := consumeHeader(d.src, i)
+	if f != want || next < 0 || room == 0 || number > uint64(len(d.src)-next)>>(f-arrayFamily) {
+		return 0, failed
+	}
+	return int(number), next
+}
+
+// text is like open for str and bin, and returns where the bytes start and end.
+func (d *decoder) text(i int) (from, end int) {
+	f, length, from := consumeHeader(d.src, i)
+	if !f.isText() || from < 0 || length > uint64(len(d.src)-from) {
+		return 0, failed
+	}
+	return from, from + int(length)
+}
+
+// skip passes the value at i.
+func (d *decoder) skip(i, room int) int {
+	f, number, next := d.header(i)
+	if next < 0 {
+		return failed
+	}
+	if f >= arrayFamily && room == 0 {
+		return d.trail.Fail(&LimitError{Format: format, Limit: "MaxDepth", Max: d.maxDepth, Offset: d.origin + int64(i)}, nil)
+	}
+	size, values := contents(f, number)
+	for ; values > 0 && next >= 0; values-- {
+		next = d.skip(next, room-1)
+	}
+	return next + int(size)
+}
+
+// unexpected handles all that is not a plan's own kind of value: nil, which
+// makes anything zero, and the errors.
+func (d *decoder) unexpected(plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if peek(d.src, i) == codeNil {
+		plan.typ.Clear(p)
+		return i + 1
+	}
+	return d.misfit(plan.typ, i, room, nil)
+}
+
+// peek returns s[i], or the byte that starts no value if there is none.
+func peek(s string, i int) byte {
+	if uint(i) < uint(len(s)) {
+		return s[i]
+	}
+	return 0xc1
+}
+
+func (d *decoder) malformed(offset int, cause error) int {
+	err := &SyntaxError{Format: format, Offset: d.origin + int64(offset), Err: cause}
+	return d.trail.Fail(err, &err.Path)
+}
+
+// misfit reports that the value at i does not fit a type, unless it is malformed.
+func (d *decoder) misfit(t *mem.Type, i, room int, cause error) int {
+	if d.skip(i, room) < 0 {
+		return failed
+	}
+	err := &UnmarshalTypeError{Format: format, Offset: d.origin + int64(i), Value: d.describe(i), Type: t.Reflect, Err: cause}
+	return d.trail.Fail(err, &err.Path)
+}
+
+func (d *decoder) describe(i int) string {
+	switch f, number, next := consumeHeader(d.src, i); f {
+	case uintFamily:
+		return fmt.Sprint("integer ", number)
+	case intFamily:
+		return fmt.Sprint("integer ", int64(number))
+	case float32Family:
+		return fmt.Sprint("float ", math.Float32frombits(uint32(number)))
+	case float64Family:
+		return fmt.Sprint("float ", math.Float64frombits(number))
+	case extFamily:
+		return fmt.Sprintf("extension %d of length %d", int8(d.src[next]), number)
+	case nilFamily, boolFamily:
+		return f.String()
+	default:
+		return fmt.Sprintf("%v of length %d", f, number)
+	}
+}
+
+func decodeUnsupported(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if peek(d.src, i) == codeNil {
+		return d.unexpected(plan, p, i, room)
+	}
+	err := &UnsupportedTypeError{Format: format, Type: plan.typ.Reflect, Reason: plan.refusal}
+	return d.trail.Fail(err, &err.Field)
+}
+
+var errPointerCycle = errors.New("its pointers and interfaces form a cycle")
+
+func decodePointer(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if peek(d.src, i) == codeNil {
+		return d.unexpected(plan, p, i, room)
+	}
+	return d.follow(plan.elem, d.arena.Pointee(plan.elem.typ, p), i, room)
+}
+
+// follow decodes into what a pointer points to.
+func (d *decoder) follow(plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if d.hops > 4*fault.MaxDepth {
+		return d.misfit(plan.typ, i, room, errPointerCycle)
+	}
+	d.hops++
+	i = plan.decode(d, plan, p, i, room)
+	d.hops--
+	return i
+}

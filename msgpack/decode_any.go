@@ -1,0 +1,151 @@
+package msgpack
+
+import (
+	"math"
+	"reflect"
+	"sync"
+	"time"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// naturalPlans are for the types that values take in an empty interface.
+type naturalPlans struct {
+	byFamily   [mapFamily + 1]*decodePlan
+	big, time  *decodePlan
+	open, keys *decodePlan // any, as a value and as a key
+}
+
+var (
+	natural     naturalPlans
+	naturalOnce sync.Once
+)
+
+func compileNaturalPlans() {
+	ps := decodePlans{codec: new(Codec)}
+	plan := func(sample any) *decodePlan { return ps.plan(reflect.TypeOf(sample)) }
+	natural = naturalPlans{
+		byFamily: [...]*decodePlan{
+			uintFamily: plan(int64(0)), intFamily: plan(int64(0)), float32Family: plan(float32(0)), float64Family: plan(0.0),
+			strFamily: plan(""), binFamily: plan([]byte{}), extFamily: plan(Ext{}),
+			arrayFamily: plan([]any{}), mapFamily: plan(map[string]any{}),
+		},
+		big: plan(uint64(0)), time: plan(time.Time{}),
+		open: ps.plan(reflect.TypeFor[any]()), keys: ps.keyPlan(reflect.TypeFor[any]()),
+	}
+}
+
+// decodeAny decodes into an empty interface.
+func decodeAny(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	target := (*mem.Interface)(p)
+	if target.Type != nil && mem.PointsElsewhere(*(*any)(p), p) {
+		return d.through(plan, p, *(*any)(p), i, room)
+	}
+	naturalOnce.Do(compileNaturalPlans)
+	f, number, next := consumeHeader(d.src, i)
+	boxed := natural.byFamily[f]
+	switch {
+	case f == boolFamily:
+		*(*any)(p) = number == 1
+		return next
+	case boxed == nil:
+		return d.unexpected(plan, p, i, room)
+	case f == mapFamily:
+		return d.openMap(plan, p, i, room)
+	case f == uintFamily && number > math.MaxInt64:
+		boxed = natural.big
+	case f == extFamily:
+		number, from, end := d.extension(i)
+		if x := d.codec.extensions.numbered(number); x != nil && end >= 0 {
+			return d.openExtension(x, p, i, room)
+		}
+		if end >= 0 && number == timestamp {
+			boxed = natural.time
+		} else if _, isTime := timeOfExtension(number, d.src[from:max(from, end)]); isTime && number == msgpTime {
+			boxed = natural.time
+		}
+	}
+	box := d.arena.New(boxed.typ)
+	end := boxed.decode(d, boxed, box, i, room)
+	*target = mem.Interface{Type: boxed.typ.ID, Data: box}
+	return end
+}
+
+func (d *decoder) openExtension(x *extension, p unsafe.Pointer, i, room int) int {
+	value := d.arena.New(x.typ)
+	end := decodeExtension(d, &decodePlan{typ: x.typ, extension: x}, value, i, room)
+	if *(*any)(p) = x.typ.Pointer(value); !x.asPointer {
+		*(*any)(p) = x.typ.Value(value).Interface()
+	}
+	return end
+}
+
+// openMap decodes a map[string]any, unless it meets a key of another kind.
+func (d *decoder) openMap(plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	count, next := d.open(mapFamily, i, room)
+	if next < 0 {
+		return d.unexpected(plan, p, i, room)
+	}
+	pairs := natural.byFamily[mapFamily].pairs
+	keys, elems := d.arena.Borrow(pairs.Key), d.arena.Borrow(pairs.Elem)
+	n := 0
+	for ; n < count; n++ {
+		from, end := d.text(next)
+		if end < 0 {
+			break
+		}
+		key := d.arena.String(d.src, from, end)
+		*(*string)(keys.At(n)) = key
+		if next = decodeAny(d, natural.open, elems.At(n), end, room-1); next < 0 {
+			return d.trail.Key(key)
+		}
+	}
+	target := (*mem.Interface)(p) // a map is the interface's data word itself
+	*target = mem.Interface{Type: natural.byFamily[mapFamily].typ.ID}
+	pairs.Insert(unsafe.Pointer(&target.Data), keys, elems, n)
+	keys.Drop(n)
+	elems.Drop(n)
+	if n < count {
+		return d.mixedMap((*any)(p), count-n, next, room-1)
+	}
+	return next
+}
+
+// mixedMap turns the map in target into a map[any]any, and adds more entries.
+func (d *decoder) mixedMap(target *any, more, i, room int) int {
+	mixed := map[any]any{}
+	for key, value := range (*target).(map[string]any) {
+		mixed[key] = value
+	}
+	*target = mixed
+	entry := new([2]any)
+	for ; more > 0; more-- {
+		*entry = [2]any{}
+		if i = decodeOpenKey(d, natural.keys, unsafe.Pointer(&entry[0]), i, room); i < 0 {
+			return failed
+		}
+		if i = decodeAny(d, natural.open, unsafe.Pointer(&entry[1]), i, room); i < 0 {
+			return d.trail.Key(entry[0])
+		}
+		mixed[entry[0]] = entry[1]
+	}
+	return i
+}
+
+// decodeInterface decodes into an interface with methods, which takes nothing
+// but nil unless it holds a pointer.
+func decodeInterface(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if held := mem.Dynamic(p); mem.PointsElsewhere(held, p) {
+		return d.through(plan, p, held, i, room)
+	}
+	return d.unexpected(plan, p, i, room)
+}
+
+// through decodes into what pointer, held by the interface at p, points to.
+func (d *decoder) through(plan *decodePlan, p unsafe.Pointer, pointer any, i, room int) int {
+	if peek(d.src, i) == codeNil {
+		return d.unexpected(plan, p, i, room)
+	}
+	return d.follow(d.codec.decoders.root(pointer).plan, mem.Unpack(pointer).Data, i, room)
+}

@@ -1,0 +1,48 @@
+package msgpack
+
+import (
+	"errors"
+	"unsafe"
+)
+
+// decodeMap collects the entries first, so that a new map is made at its true
+// size, whatever the header claims.
+func decodeMap(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	count, next := d.open(mapFamily, i, room)
+	if next < 0 {
+		return d.unexpected(plan, p, i, room)
+	}
+	keys, elems := d.arena.List(plan.pairs.Key, plan.key.exposed), d.arena.List(plan.pairs.Elem, plan.elem.exposed)
+	for index := range count {
+		key := keys.At(index)
+		if next = plan.key.decode(d, plan.key, key, next, room-1); next < 0 {
+			return failed
+		}
+		if next = plan.elem.decode(d, plan.elem, elems.At(index), next, room-1); next < 0 {
+			return d.trail.Key(plan.pairs.Key.Value(key))
+		}
+	}
+	plan.pairs.Insert(p, keys, elems, count)
+	keys.Drop(count)
+	elems.Drop(count)
+	return next
+}
+
+var errUnhashable = errors.New("Go cannot have it as the key of a map") //nolint:staticcheck // Go is a name
+
+// decodeOpenKey decodes a key that is or has an interface, in which only some
+// values can be hashed. Bin becomes a string for that reason.
+func decodeOpenKey(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	end := plan.elem.decode(d, plan.elem, p, i, room)
+	if end < 0 {
+		return failed
+	}
+	key := plan.typ.Value(p)
+	if bytes, ok := key.Interface().([]byte); ok {
+		*(*any)(p) = string(bytes)
+	}
+	if !key.Comparable() {
+		return d.misfit(plan.typ, i, room, errUnhashable)
+	}
+	return end
+}

@@ -1,0 +1,57 @@
+package msgpack
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+)
+
+func decodeRaw(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if peek(d.src, i) == codeNil {
+		return d.unexpected(plan, p, i, room)
+	}
+	end := d.skip(i, room)
+	if end >= 0 {
+		*(*[]byte)(p) = d.arena.Bytes(d.src, i, end)
+	}
+	return end
+}
+
+func decodeByMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	from, end := d.text(i)
+	if plan.method.family == neverUsed && peek(d.src, i) != codeNil {
+		if from, end = i, d.skip(i, room); end < 0 {
+			return failed
+		}
+	}
+	if end < 0 {
+		return d.unexpected(plan, p, i, room)
+	}
+	return d.call(plan.method, plan, p, i, from, end, room)
+}
+
+func decodeExtension(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	number, from, end := d.extension(i)
+	if end < 0 || number != plan.extension.number {
+		return d.unexpected(plan, p, i, room)
+	}
+	return d.call(plan.extension.unmarshal, plan, p, i, from, end, room)
+}
+
+// call gives a method src[from:end], which is of the value at i. It gets a
+// copy, since methods written for vmihailenco may keep their argument.
+func (d *decoder) call(m *method, plan *decodePlan, p unsafe.Pointer, i, from, end, room int) int {
+	if err := m.unmarshal(plan.typ.Pointer(p), d.arena.Bytes(d.src, from, end)); err != nil {
+		return d.misfit(plan.typ, i, room, fmt.Errorf("%s: %w", m.name, err))
+	}
+	return end
+}
+
+func decodeError(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	from, end := d.text(i)
+	if end < 0 {
+		return d.unexpected(plan, p, i, room)
+	}
+	*(*error)(p) = errors.New(d.arena.String(d.src, from, end))
+	return end
+}

@@ -1,0 +1,194 @@
+package msgpack
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/keys"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// A decodePlan says how to decode into one Go type.
+type decodePlan struct {
+	decode decodeFunc
+	typ    *mem.Type
+	op     op
+
+	elem   *decodePlan             // of a pointer, slice, array or map, or behind an embedded pointer
+	length int                     // of an array
+	offset uintptr                 // of elem behind an embedded pointer
+	fields []decodeField           // of a struct, in the order of its array
+	byName map[string]*decodeField // of a struct
+	pairs  *mem.Map                // of a map
+	key    *decodePlan             // of a map
+
+	method    *method
+	extension *extension
+	refusal   string
+	exposed   bool
+
+	ofPointers bool // a slice of them
+}
+
+// A decodeRoot is the plan for the target of a call.
+type decodeRoot struct {
+	plan    *decodePlan // of what it points to; nil if it is no pointer
+	density mem.Density
+}
+
+// decodePlans holds the plans of one Codec.
+type decodePlans struct {
+	codec  *Codec
+	roots  typeinfo.Cache[decodeRoot]
+	byType map[reflect.Type]*decodePlan // guarded by roots.Compile
+}
+
+func (ps *decodePlans) root(v any) *decodeRoot {
+	if root := ps.roots.Load(mem.Unpack(v).Type); root != nil {
+		return root
+	}
+	return ps.roots.Compile(mem.Unpack(v).Type, func() *decodeRoot {
+		if t := reflect.TypeOf(v); t != nil && t.Kind() == reflect.Pointer {
+			return &decodeRoot{plan: ps.plan(t.Elem())}
+		}
+		return new(decodeRoot)
+	})
+}
+
+var knownDecoders = map[reflect.Type]decodeFunc{
+	errorType: decodeError, extType: decodeExt, numberType: decodeNumber, rawType: decodeRaw, timeType: decodeTime,
+}
+
+// plan returns the plan for t. While a recursive type is compiled, the plans
+// that it is within are not yet complete.
+func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
+	if plan := ps.byType[t]; plan != nil {
+		return plan
+	}
+	if ps.byType == nil {
+		ps.byType = map[reflect.Type]*decodePlan{}
+	}
+	plan := &decodePlan{
+		typ: mem.TypeOf(t), op: opOf(t), exposed: exposed(t),
+		method: findMethod(t, unmarshalMethods), extension: ps.codec.extensions.ofType(t),
+	}
+	ps.byType[t] = plan
+	switch plan.refusal = refusal(t, plan.method); {
+	case plan.extension != nil:
+		plan.decode = decodeExtension
+	case knownDecoders[t] != nil:
+		plan.decode = knownDecoders[t]
+	case plan.refusal != "":
+		plan.decode = decodeUnsupported
+	case plan.method != nil:
+		plan.decode = decodeByMethod
+	default:
+		ps.byKind(plan, t)
+	}
+	return plan
+}
+
+var scalarDecoders = map[reflect.Kind]decodeFunc{
+	reflect.Bool: decodeBool, reflect.String: decodeString,
+	reflect.Int: decodeInt[int], reflect.Uint: decodeUint[uint], reflect.Uintptr: decodeUint[uintptr],
+	reflect.Int8: decodeInt[int8], reflect.Uint8: decodeUint[uint8],
+	reflect.Int16: decodeInt[int16], reflect.Uint16: decodeUint[uint16],
+	reflect.Int32: decodeInt[int32], reflect.Uint32: decodeUint[uint32],
+	reflect.Int64: decodeInt[int64], reflect.Uint64: decodeUint[uint64],
+	reflect.Float32: decodeFloat32, reflect.Float64: decodeFloat64,
+}
+
+func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
+	switch t.Kind() {
+	case reflect.Pointer:
+		plan.decode, plan.elem = decodePointer, ps.plan(t.Elem())
+	case reflect.Interface:
+		plan.decode = decodeInterface
+		if t.NumMethod() == 0 {
+			plan.decode = decodeAny
+		}
+	case reflect.Slice:
+		plan.decode, plan.elem = decodeSlice, ps.plan(t.Elem())
+		plan.ofPointers = t.Elem().Kind() == reflect.Pointer
+		if typeinfo.IsBytes(t) {
+			plan.decode = decodeBytes
+		}
+	case reflect.Array:
+		plan.decode, plan.elem, plan.length = decodeArray, ps.plan(t.Elem()), t.Len()
+		if typeinfo.IsBytes(t) {
+			plan.decode = decodeByteArray
+		}
+	case reflect.Map:
+		plan.decode, plan.key, plan.elem, plan.pairs = decodeMap, ps.keyPlan(t.Key()), ps.plan(t.Elem()), mem.MapOf(t)
+	case reflect.Struct:
+		ps.structPlan(plan, t)
+	default:
+		if plan.decode = scalarDecoders[t.Kind()]; plan.decode == nil {
+			plan.decode, plan.refusal = decodeUnsupported, "MessagePack has nothing like it"
+		}
+	}
+}
+
+// keyPlan wraps the plan of a key that takes more than a value of its type does, or less.
+func (ps *decodePlans) keyPlan(t reflect.Type) *decodePlan {
+	plain := ps.plan(t)
+	key := &decodePlan{typ: plain.typ, elem: plain, exposed: plain.exposed}
+	switch {
+	case typeinfo.Holds(t, func(t reflect.Type) bool { return t.Kind() == reflect.Interface }):
+		key.decode = decodeOpenKey
+	case hasMethods(t):
+		return plain
+	case t.Kind() == reflect.String:
+		key.decode = decodeStringKey
+	case typeinfo.IsInteger(t):
+		key.decode = decodeIntegerKey
+	default:
+		return plain
+	}
+	return key
+}
+
+func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
+	l := ps.codec.layout(t)
+	plan.decode, plan.fields, plan.byName = decodeStruct, make([]decodeField, len(l.fields)), map[string]*decodeField{}
+	for i, f := range l.fields {
+		out := &plan.fields[i]
+		*out = ps.field(f)
+		if out.next = &plan.fields[(i+1)%len(l.fields)]; !f.placeholder {
+			plan.byName[f.Name] = out
+		}
+	}
+	for i := range plan.fields {
+		if f := &plan.fields[i]; plan.byName[f.name] == f {
+			f.key = keys.NewPattern(encodedString(f.name))
+		}
+	}
+	for _, f := range l.others {
+		if plan.byName[f.Name] == nil {
+			other := ps.field(f)
+			plan.byName[f.Name] = &other
+		}
+	}
+}
+
+func (ps *decodePlans) field(f field) decodeField {
+	out := decodeField{key: noField.key, name: f.Name, plan: noField.plan}
+	if f.placeholder {
+		return out
+	}
+	hops, offset := f.Route()
+	out.plan, out.offset = ps.plan(f.Go.Type), offset
+	for _, hop := range slices.Backward(hops) {
+		out.plan = &decodePlan{decode: decodeEmbedded, elem: out.plan, offset: out.offset, typ: mem.TypeOf(hop.Struct)}
+		out.offset = hop.Offset
+	}
+	out.op, out.embedded = out.plan.op, len(hops) > 0
+	return out
+}
+
+// decodeEmbedded follows an embedded pointer on the way to a field.
+func decodeEmbedded(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	return plan.elem.decode(d, plan.elem, unsafe.Add(d.arena.Pointee(plan.typ, p), plan.offset), i, room)
+}

@@ -1,0 +1,183 @@
+package msgpack
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/numtext"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+func decodeBool(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	c := peek(d.src, i)
+	if c&^1 != codeFalse {
+		return d.unexpected(plan, p, i, room)
+	}
+	*(*bool)(p) = c == codeTrue
+	return i + 1
+}
+
+func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	f, x, end := consumeHeader(d.src, i)
+	if f != uintFamily && f != intFamily {
+		f, x = wholeFloat(f, x)
+	}
+	// The sign must survive, as well as the bits.
+	if end < 0 || f == neverUsed || (int64(x) < 0) != (f == intFamily) || int64(T(x)) != int64(x) {
+		return d.unexpected(plan, p, i, room)
+	}
+	*(*T)(p) = T(x)
+	return end
+}
+
+func decodeUint[T typeinfo.Unsigned](d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	f, x, end := consumeHeader(d.src, i)
+	if f != uintFamily {
+		f, x = wholeFloat(f, x)
+	}
+	if end < 0 || f != uintFamily || uint64(T(x)) != x {
+		return d.unexpected(plan, p, i, room)
+	}
+	*(*T)(p) = T(x)
+	return end
+}
+
+// wholeFloat returns the integer that a float equals, or else neverUsed.
+func wholeFloat(f family, number uint64) (family, uint64) {
+	x, ok := asFloat(f, number)
+	switch {
+	case !ok || f < float32Family || x != math.Trunc(x) || x < -1<<63 || x >= 1<<64:
+		return neverUsed, 0
+	case x < 0:
+		return intFamily, uint64(int64(x))
+	}
+	return uintFamily, uint64(x)
+}
+
+// asFloat returns a number as a float64, if that holds it exactly.
+func asFloat(f family, number uint64) (x float64, ok bool) {
+	switch f {
+	case float64Family:
+		return math.Float64frombits(number), true
+	case float32Family:
+		return float64(math.Float32frombits(uint32(number))), true
+	case uintFamily:
+		x = float64(number)
+		return x, x < 1<<64 && uint64(x) == number
+	case intFamily:
+		x = float64(int64(number))
+		return x, int64(x) == int64(number)
+	}
+	return 0, false
+}
+
+func decodeFloat64(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	f, number, end := consumeHeader(d.src, i)
+	x, ok := asFloat(f, number)
+	if !ok || end < 0 {
+		return d.unexpected(plan, p, i, room)
+	}
+	*(*float64)(p) = x
+	return end
+}
+
+func decodeFloat32(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	f, number, end := consumeHeader(d.src, i)
+	if f == float32Family && end >= 0 {
+		*(*uint32)(p) = uint32(number)
+		return end
+	}
+	// Other languages write 0.1 as a float 64 for want of another kind, so that
+	// may be rounded. It may not become infinite, or zero.
+	x, ok := asFloat(f, number)
+	narrow := float64(float32(x))
+	inRange := math.IsInf(narrow, 0) == math.IsInf(x, 0) && (narrow == 0) == (x == 0)
+	if !ok || end < 0 || !inRange || f != float64Family && narrow != x {
+		return d.unexpected(plan, p, i, room)
+	}
+	*(*float32)(p) = float32(x)
+	return end
+}
+
+func decodeString(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	from, end := d.text(i)
+	if end < 0 {
+		return d.unexpected(plan, p, i, room)
+	}
+	*(*string)(p) = d.arena.String(d.src, from, end)
+	return end
+}
+
+// decodeNumber decodes a json.Number.
+func decodeNumber(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	var text numtext.Space
+	size := 0
+	f, number, end := consumeHeader(d.src, i)
+	switch f {
+	case uintFamily:
+		size = numtext.PutUint(&text, number)
+	case intFamily:
+		size = numtext.PutInt(&text, int64(number))
+	case float32Family:
+		size = numtext.PutFloat32(&text, math.Float32frombits(uint32(number)))
+	case float64Family:
+		size = numtext.PutFloat64(&text, math.Float64frombits(number))
+	}
+	if size == 0 || end < 0 {
+		return decodeString(d, plan, p, i, room)
+	}
+	*(*string)(p) = string(text[:size])
+	return end
+}
+
+func decodeStringKey(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if f := forms[peek(d.src, i)].family; f == uintFamily || f == intFamily {
+		return decodeNumber(d, plan, p, i, room)
+	}
+	return decodeString(d, plan, p, i, room)
+}
+
+func decodeIntegerKey(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if from, end := d.text(i); end >= 0 && plan.typ.ParseInteger(p, d.src[from:end]) {
+		return end
+	}
+	return plan.elem.decode(d, plan.elem, p, i, room)
+}
+
+func decodeBytes(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	from, end := d.text(i)
+	if end < 0 {
+		return decodeSlice(d, plan, p, i, room)
+	}
+	*(*[]byte)(p) = d.arena.Bytes(d.src, from, end)
+	return end
+}
+
+func decodeByteArray(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	from, end := d.text(i)
+	if end < 0 || end-from > plan.length {
+		return decodeArray(d, plan, p, i, room)
+	}
+	array := unsafe.Slice((*byte)(p), plan.length)
+	clear(array[copy(array, d.src[from:end]):])
+	return end
+}
+
+// extension returns the number of the extension at i, and where its payload
+// starts and ends. The end is negative if there is no sound extension.
+func (d *decoder) extension(i int) (number int8, from, end int) {
+	f, length, next := consumeHeader(d.src, i)
+	if f != extFamily || next < 0 || length >= uint64(len(d.src)-next) {
+		return 0, 0, failed
+	}
+	return int8(d.src[next]), next + 1, next + 1 + int(length)
+}
+
+func decodeExt(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	number, from, end := d.extension(i)
+	if end < 0 {
+		return d.unexpected(plan, p, i, room)
+	}
+	*(*Ext)(p) = Ext{number, d.arena.Bytes(d.src, from, end)}
+	return end
+}

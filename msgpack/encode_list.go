@@ -1,0 +1,49 @@
+package msgpack
+
+import (
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+func encodeSlice(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+	s := (*mem.Slice)(p)
+	if s.Data == nil {
+		return e.code(n, codeNil)
+	}
+	return e.elements(plan.elem, s.Data, s.Len, n, room)
+}
+
+func encodeArray(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+	return e.elements(plan.elem, p, plan.length, n, room)
+}
+
+func (e *encoder) elements(elem *encodePlan, first unsafe.Pointer, count, n, room int) int {
+	if room == 0 {
+		return e.fail(errTooDeep)
+	}
+	if n = e.count(n, fixArray, array16, count); n < 0 {
+		return failed
+	}
+	switch elem.op {
+	case opFloat64:
+		e.out.Reserve(n, 9*count)
+		for _, x := range unsafe.Slice((*uint64)(first), count) {
+			n = e.sized(n, codeFloat64, 3, x)
+		}
+		return n
+	case opInt64:
+		for _, x := range unsafe.Slice((*int64)(first), count) {
+			e.out.Reserve(n, slack)
+			n = e.signed(n, x)
+		}
+		return n
+	}
+	for i := range count {
+		e.out.Reserve(n, slack)
+		if n = elem.encode(e, elem, unsafe.Add(first, uintptr(i)*elem.typ.Size), n, room-1); n < 0 {
+			return e.trail.Index(i)
+		}
+	}
+	return n
+}

@@ -1,0 +1,75 @@
+package msgpack
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/keys"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+func encodeMap(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+	switch {
+	case *(*unsafe.Pointer)(p) == nil:
+		return e.code(n, codeNil)
+	case room == 0:
+		return e.fail(errTooDeep)
+	}
+	names, elems := e.arena.List(plan.pairs.Key, plan.key.exposed), e.arena.List(plan.pairs.Elem, plan.elem.exposed)
+	count := plan.pairs.Extract(p, names, elems)
+	n = e.count(n, fixMap, map16, count)
+
+	var order keys.Order
+	var encoded *mem.List
+	sorted := e.codec.config.Deterministic && n >= 0
+	if kind := plan.key.typ.Reflect; sorted && kind.Kind() > reflect.Uintptr && kind.Kind() != reflect.String {
+		if encoded = e.encodedKeys(plan, names, count, room-1); encoded == nil {
+			return failed
+		}
+		order = e.orders.Push(stringType, encoded, count)
+	} else if sorted {
+		order = e.orders.Push(plan.pairs.Key, names, count)
+	}
+	for i := 0; i < count && n >= 0; i++ {
+		index := i
+		if sorted {
+			index = e.orders.Index(order, i)
+		}
+		if e.out.Reserve(n, slack); encoded != nil {
+			n = e.copy(n, *(*string)(encoded.At(index)))
+		} else {
+			n = plan.key.encode(e, plan.key, names.At(index), n, room-1)
+		}
+		if n >= 0 {
+			e.out.Reserve(n, slack)
+			n = plan.elem.encode(e, plan.elem, elems.At(index), n, room-1)
+		}
+		if n < 0 {
+			return e.trail.Key(plan.pairs.Key.Value(names.At(index)))
+		}
+	}
+	if sorted {
+		e.orders.Pop(order)
+	}
+	names.Drop(count)
+	elems.Drop(count)
+	return n
+}
+
+var stringType = mem.TypeFor[string]()
+
+// encodedKeys returns the bytes of each key, by which keys that have no order
+// of their own are sorted. It returns nil after an error.
+func (e *encoder) encodedKeys(plan *encodePlan, names *mem.List, count, room int) *mem.List {
+	encoded := mem.NewList(stringType, mem.Slice{})
+	for i := range count {
+		inner, n := e.codec.encode(plan.pairs.Key.Pointer(names.At(i)), room)
+		if n < 0 {
+			e.trail = inner.trail
+			return nil
+		}
+		*(*string)(encoded.At(i)) = mem.String(inner.payloads.Join(inner.out.B[:n]))
+		inner.free(n)
+	}
+	return encoded
+}

@@ -1,0 +1,69 @@
+package msgpack
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+func encodeRaw(e *encoder, _ *encodePlan, p unsafe.Pointer, n, room int) int {
+	raw := mem.String(*(*[]byte)(p))
+	if raw == "" {
+		return e.code(n, codeNil)
+	}
+	if err := checkValue(raw, room); err != nil {
+		return e.fail(fmt.Errorf("a RawMessage is not one value: %w", err))
+	}
+	return e.payload(n, raw)
+}
+
+// checkValue returns an error unless s is exactly one value.
+func checkValue(s string, room int) error {
+	d := decoder{src: s, maxDepth: room}
+	if d.finish(d.skip(0, room)) < 0 {
+		return d.trail.Err()
+	}
+	return nil
+}
+
+// What a method returns is copied at once, since it may use the memory again.
+
+func encodeByMethod(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+	data, err := plan.method.marshal(plan.typ.Pointer(p))
+	switch {
+	case err != nil:
+	case plan.method.family == binFamily:
+		n = e.length(n, bin8, len(data))
+	case plan.method.family == strFamily:
+		n = e.strHeader(n, len(data))
+	default:
+		err = checkValue(mem.String(data), room)
+	}
+	if err != nil {
+		return e.methodFailed(plan, plan.method, err)
+	}
+	return e.copy(n, mem.String(data))
+}
+
+func encodeExtension(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
+	x := plan.extension
+	data, err := x.marshal.marshal(plan.typ.Pointer(p))
+	if err != nil {
+		return e.methodFailed(plan, x.marshal, err)
+	}
+	return e.copy(e.extHeader(n, x.number, len(data)), mem.String(data))
+}
+
+func (e *encoder) methodFailed(plan *encodePlan, m *method, err error) int {
+	return e.fail(fmt.Errorf("%s of %v: %w", m.name, plan.typ.Reflect, err))
+}
+
+func encodeError(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+	err := *(*error)(p)
+	if err == nil {
+		return e.code(n, codeNil)
+	}
+	text := err.Error()
+	return e.payload(e.strHeader(n, len(text)), text)
+}

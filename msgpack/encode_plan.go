@@ -1,0 +1,153 @@
+package msgpack
+
+import (
+	"reflect"
+
+	"github.com/wirefit/wirefit/internal/engine/keys"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// An encodePlan says how to encode one Go type.
+type encodePlan struct {
+	encode encodeFunc
+	typ    *mem.Type
+	op     op
+
+	elem   *encodePlan   // of a pointer, slice, array or map
+	length int           // of an array
+	fields []encodeField // of a struct
+	header string        // of a struct that always has all its fields
+	pairs  *mem.Map      // of a map
+	key    *encodePlan   // of a map
+
+	method    *method
+	extension *extension
+	refusal   string
+	exposed   bool
+}
+
+// encodePlans holds the plans of one Codec.
+type encodePlans struct {
+	codec  *Codec
+	roots  typeinfo.Cache[encodePlan]
+	byType map[reflect.Type]*encodePlan // guarded by roots.Compile
+}
+
+func (ps *encodePlans) compileRoot(v any) *encodePlan {
+	return ps.roots.Compile(mem.Unpack(v).Type, func() *encodePlan { return ps.plan(reflect.TypeOf(v)) })
+}
+
+var knownEncoders = map[reflect.Type]encodeFunc{
+	errorType: encodeError, extType: encodeExt, rawType: encodeRaw, timeType: encodeTime,
+}
+
+// plan returns the plan for t. While a recursive type is compiled, the plans
+// that it is within are not yet complete.
+func (ps *encodePlans) plan(t reflect.Type) *encodePlan {
+	if plan := ps.byType[t]; plan != nil {
+		return plan
+	}
+	if ps.byType == nil {
+		ps.byType = map[reflect.Type]*encodePlan{}
+	}
+	plan := &encodePlan{
+		typ: mem.TypeOf(t), op: opOf(t), exposed: exposed(t),
+		method: findMethod(t, marshalMethods), extension: ps.codec.extensions.ofType(t),
+	}
+	ps.byType[t] = plan
+	switch plan.refusal = refusal(t, plan.method); {
+	case plan.extension != nil:
+		plan.encode = encodeExtension
+	case knownEncoders[t] != nil:
+		plan.encode = knownEncoders[t]
+	case plan.refusal != "":
+		plan.encode = encodeUnsupported
+	case plan.method != nil:
+		plan.encode = encodeByMethod
+	default:
+		ps.byKind(plan, t)
+	}
+	return plan
+}
+
+var scalarEncoders = map[reflect.Kind]encodeFunc{
+	reflect.Bool: encodeBool, reflect.String: encodeString,
+	reflect.Int: encodeInt[int], reflect.Uint: encodeUint[uint], reflect.Uintptr: encodeUint[uintptr],
+	reflect.Int8: encodeInt[int8], reflect.Uint8: encodeUint[uint8],
+	reflect.Int16: encodeInt[int16], reflect.Uint16: encodeUint[uint16],
+	reflect.Int32: encodeInt[int32], reflect.Uint32: encodeUint[uint32],
+	reflect.Int64: encodeInt[int64], reflect.Uint64: encodeUint[uint64],
+	reflect.Float32: encodeFloat32, reflect.Float64: encodeFloat64,
+}
+
+func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
+	switch t.Kind() {
+	case reflect.Pointer:
+		plan.encode, plan.elem = encodePointer, ps.plan(t.Elem())
+	case reflect.Interface:
+		plan.encode = encodeInterface
+		if t.NumMethod() == 0 {
+			plan.encode = encodeAny
+		}
+	case reflect.Slice:
+		plan.encode, plan.elem = encodeSlice, ps.plan(t.Elem())
+		if typeinfo.IsBytes(t) {
+			plan.encode = encodeBytes
+		}
+	case reflect.Array:
+		plan.encode, plan.elem, plan.length = encodeArray, ps.plan(t.Elem()), t.Len()
+		if typeinfo.IsBytes(t) {
+			plan.encode = encodeByteArray
+		}
+	case reflect.Map:
+		plan.encode, plan.key, plan.elem, plan.pairs = encodeMap, ps.plan(t.Key()), ps.plan(t.Elem()), mem.MapOf(t)
+	case reflect.Struct:
+		ps.structPlan(plan, t)
+	default:
+		if plan.encode = scalarEncoders[t.Kind()]; plan.encode == nil {
+			plan.encode, plan.refusal = encodeUnsupported, "MessagePack has nothing like it"
+		}
+	}
+}
+
+func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
+	l := ps.codec.layout(t)
+	optional := false
+	for _, f := range l.fields {
+		out := encodeField{name: f.Name, Source: f.Source(false, nil, false), op: opOf(f.Go.Type)}
+		if !f.placeholder {
+			out.plan = ps.plan(f.Go.Type)
+		}
+		if !l.asArray {
+			var isZero typeinfo.Test
+			if f.omitZero {
+				isZero = typeinfo.IsZero(f.Go.Type, true)
+			}
+			out.Source, out.key = f.Source(f.omitEmpty, isZero, false), keys.NewEncoded(encodedString(f.Name))
+		}
+		optional = optional || out.When != typeinfo.Always || f.placeholder
+		plan.fields = append(plan.fields, out)
+	}
+	switch count := len(l.fields); {
+	case l.asArray:
+		plan.encode, plan.header = encodeStruct, encodedCount(fixArray, array16, count)
+		if optional {
+			plan.encode = encodeTuple
+		}
+	case optional && count > maxFixCount:
+		plan.encode = encodeWideStruct
+	default:
+		plan.encode, plan.header = encodeStruct, encodedCount(fixMap, map16, count)
+	}
+}
+
+func encodedCount(fix, code16 byte, count int) string {
+	e := encoder{out: mem.Buffer{B: make([]byte, slack)}}
+	return string(e.out.B[:e.count(0, fix, code16, count)])
+}
+
+func encodedString(s string) string {
+	e := encoder{out: mem.Buffer{B: make([]byte, slack)}}
+	return string(e.out.B[:e.strHeader(0, len(s))]) + s
+}

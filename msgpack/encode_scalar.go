@@ -1,0 +1,183 @@
+package msgpack
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"math/bits"
+	"time"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// The methods here write at most nine bytes, into the slack.
+
+func (e *encoder) code(n int, code byte) int {
+	*(*byte)(e.out.At(n)) = code
+	return n + 1
+}
+
+// sized writes a code and then the low bytes of x, 1<<log of them.
+func (e *encoder) sized(n int, code byte, log uint, x uint64) int {
+	out := (*[9]byte)(e.out.At(n))
+	out[0] = code
+	binary.BigEndian.PutUint64(out[1:], x<<((64-8<<(log&3))&63))
+	return n + 1 + 1<<(log&3)
+}
+
+// widthLog gives the log of the least of 1, 2, 4 and 8 bytes that hold x. A
+// table in a constant takes the place of branches that the data would defeat.
+func widthLog(x uint64) uint {
+	return 0b11_11_11_11_10_10_01_00 >> (uint(bits.Len64(x|1)-1) >> 3 * 2 & 63) & 3
+}
+
+func (e *encoder) unsigned(n int, x uint64) int {
+	if x < 0x80 {
+		return e.code(n, byte(x))
+	}
+	log := widthLog(x)
+	return e.sized(n, uint8Code+byte(log), log, x)
+}
+
+func (e *encoder) signed(n int, x int64) int {
+	if uint64(x+32) < 32+0x80 {
+		return e.code(n, byte(x))
+	}
+	code, log := byte(uint8Code), widthLog(uint64(x))
+	if x < 0 {
+		code, log = int8Code, widthLog(uint64(^x)<<1)
+	}
+	return e.sized(n, code+byte(log), log, uint64(x))
+}
+
+// maxFixCount is the most elements or entries that fit in a first byte.
+const maxFixCount = 15
+
+var errTooLong = errors.New("it has more than the 4,294,967,295 elements or bytes that MessagePack allows")
+
+// count writes the header of an array or a map.
+func (e *encoder) count(n int, fix, code16 byte, count int) int {
+	switch {
+	case count <= maxFixCount:
+		return e.code(n, fix+byte(count))
+	case count <= math.MaxUint16:
+		return e.sized(n, code16, 1, uint64(count))
+	case uint64(count) <= math.MaxUint32:
+		return e.sized(n, code16+1, 2, uint64(count))
+	}
+	return e.fail(errTooLong)
+}
+
+// length writes a header that has forms of 8, 16 and 32 bits.
+func (e *encoder) length(n int, code8 byte, length int) int {
+	log := widthLog(uint64(length))
+	if log > 2 {
+		return e.fail(errTooLong)
+	}
+	return e.sized(n, code8+byte(log), log, uint64(length))
+}
+
+func (e *encoder) strHeader(n, length int) int {
+	if length < 32 {
+		return e.code(n, fixStr+byte(length))
+	}
+	return e.length(n, str8, length)
+}
+
+func (e *encoder) extHeader(n int, number int8, length int) int {
+	if length <= 16 && bits.OnesCount(uint(length)) == 1 {
+		n = e.code(n, fixExt1+byte(bits.TrailingZeros(uint(length))))
+	} else if n = e.length(n, ext8, length); n < 0 {
+		return failed
+	}
+	return e.code(n, byte(number))
+}
+
+// payload writes s, which must not change before the call ends, after a header
+// that may have failed.
+func (e *encoder) payload(n int, s string) int {
+	if n >= 0 && len(s) >= mem.LongPayload {
+		e.payloads.Add(n, s)
+		return n
+	}
+	return e.copy(n, s)
+}
+
+func (e *encoder) copy(n int, s string) int {
+	if n < 0 {
+		return failed
+	}
+	e.out.Reserve(n, len(s))
+	return n + copy(e.out.B[n:], s)
+}
+
+func encodeBool(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+	return e.code(n, codeFalse+*(*byte)(p))
+}
+
+func encodeInt[T typeinfo.Signed](e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+	return e.signed(n, int64(*(*T)(p)))
+}
+
+func encodeUint[T typeinfo.Unsigned](e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+	return e.unsigned(n, uint64(*(*T)(p)))
+}
+
+func encodeFloat32(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+	return e.sized(n, codeFloat32, 2, uint64(*(*uint32)(p)))
+}
+
+func encodeFloat64(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+	return e.sized(n, codeFloat64, 3, *(*uint64)(p))
+}
+
+func encodeString(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+	s := *(*string)(p)
+	if len(s) < 32 {
+		n = e.code(n, fixStr+byte(len(s)))
+		return n + copy(e.out.B[n:], s)
+	}
+	return e.payload(e.length(n, str8, len(s)), s)
+}
+
+func encodeBytes(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+	b := *(*[]byte)(p)
+	if b == nil {
+		return e.code(n, codeNil)
+	}
+	return e.payload(e.length(n, bin8, len(b)), mem.String(b))
+}
+
+// encodeByteArray copies at once, since the array may lie in a borrowed list.
+func encodeByteArray(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
+	return e.copy(e.length(n, bin8, plan.length), unsafe.String((*byte)(p), plan.length))
+}
+
+func encodeExt(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+	x := (*Ext)(p)
+	return e.payload(e.extHeader(n, x.Type, len(x.Data)), mem.String(x.Data))
+}
+
+// The numbers of the extensions that hold a time.
+const (
+	timestamp     = -1
+	msgpTime      = 5
+	nodeTimestamp = 13 // msgpack-lite's, which vmihailenco reads as the standard one
+)
+
+func encodeTime(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
+	t := (*time.Time)(p)
+	seconds, nanos := uint64(t.Unix()), uint64(t.Nanosecond())
+	const number = timestamp & 0xff
+	switch {
+	case seconds>>32 == 0 && nanos == 0:
+		return e.sized(e.code(n, fixExt1+2), number, 2, seconds)
+	case seconds>>34 == 0:
+		return e.sized(e.code(n, fixExt1+3), number, 3, nanos<<34|seconds)
+	}
+	n = e.sized(e.sized(n, ext8, 0, 12), number, 2, nanos)
+	binary.BigEndian.PutUint64(e.out.B[n:], seconds)
+	return n + 8
+}

@@ -1,0 +1,157 @@
+package msgpack
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// A field is a struct field as its tags describe it.
+type field struct {
+	typeinfo.Field
+	omitEmpty, omitZero bool
+	placeholder         bool // it is hidden, and only keeps its place in an array
+}
+
+// A layout is how a struct is written, and by what other names it is read.
+type layout struct {
+	fields  []field
+	others  []field // a later one never replaces an earlier, nor any of fields
+	asArray bool
+}
+
+func (c *Codec) layout(t reflect.Type) layout {
+	old := vmihailencoLayout(t, nil)
+	if c.config.Vmihailenco {
+		old.asArray = old.asArray || c.config.StructAsArray
+		return old
+	}
+	var l layout
+	if old.asArray {
+		// The marker is vmihailenco's, and so must be the places in the array.
+		for _, f := range old.fields {
+			f.Name, f.placeholder = cmp.Or(ownName(f.Go), f.Go.Name), isHidden(f)
+			l.fields = append(l.fields, f)
+		}
+	} else {
+		for _, f := range typeinfo.Fields(t, nameOf) {
+			options := optionsOf(f.Go)
+			l.fields = append(l.fields, field{
+				Field: f, omitEmpty: slices.Contains(options, "omitempty"), omitZero: slices.Contains(options, "omitzero"),
+			})
+		}
+	}
+	l.asArray = old.asArray || c.config.StructAsArray
+	l.others = slices.DeleteFunc(slices.Concat(old.fields, old.others), isHidden)
+	for _, f := range l.fields {
+		if f.Name = f.Go.Name; !f.placeholder {
+			l.others = append(l.others, f)
+		}
+	}
+	return l
+}
+
+var tagKeys = [...]string{"msgpack", "msg", "json"}
+
+// nameOf applies the first tag that names the field or hides it.
+func nameOf(sf reflect.StructField) (name string, hidden bool) {
+	for _, key := range tagKeys {
+		name, _ := splitTag(sf, key)
+		if name == "-" && (key != "json" || sf.Tag.Get(key) == "-") {
+			return "", true
+		}
+		if name != "" {
+			return name, false
+		}
+	}
+	return "", false
+}
+
+func ownName(sf reflect.StructField) string {
+	name, _ := nameOf(sf)
+	return name
+}
+
+func optionsOf(sf reflect.StructField) []string {
+	for _, key := range tagKeys {
+		if _, ok := sf.Tag.Lookup(key); ok {
+			_, options := splitTag(sf, key)
+			return options
+		}
+	}
+	return nil
+}
+
+func splitTag(sf reflect.StructField, key string) (name string, options []string) {
+	parts := strings.Split(sf.Tag.Get(key), ",")
+	if key == "msgpack" && strings.HasPrefix(parts[0], "alias:") {
+		return "", parts
+	}
+	return parts[0], parts[1:]
+}
+
+// isHidden reports whether this package's own rules keep input from a field.
+func isHidden(f field) bool {
+	hidden := func(sf reflect.StructField) bool {
+		_, hidden := nameOf(sf)
+		return hidden || !sf.IsExported() && typeinfo.Indirect(sf.Type).Kind() != reflect.Struct
+	}
+	return hidden(f.Go) || slices.ContainsFunc(f.Within, hidden)
+}
+
+// vmihailencoLayout follows that library's rules, for the struct t that the
+// embedded fields in within lead to. It goes through the fields once, in order,
+// so whether an embedded struct is inlined depends only on those before it.
+func vmihailencoLayout(t reflect.Type, within []reflect.StructField) (l layout) {
+	omitAll := false
+	for sf := range t.Fields() {
+		name, options := splitTag(sf, "msgpack")
+		has := func(option string) bool { return slices.Contains(options, option) }
+		if sf.Name == "_msgpack" {
+			l.asArray, omitAll = has("as_array") || has("asArray"), has("omitempty")
+		}
+		if name == "-" || !sf.IsExported() && !sf.Anonymous {
+			continue
+		}
+		f := field{
+			Field:     typeinfo.Field{Name: cmp.Or(name, sf.Name), Go: sf, Within: within},
+			omitEmpty: omitAll || has("omitempty"), omitZero: has("omitzero"),
+		}
+		if sf.Anonymous && !has("noinline") && l.inline(f, has("inline")) {
+			l.others = append(l.others, f)
+			continue
+		}
+		// Of two fields with one name both are written, and the later is read.
+		l.fields = append(l.fields, f)
+		for _, option := range options {
+			if alias, ok := strings.CutPrefix(option, "alias:"); ok {
+				f.Name = alias
+				l.others = append(l.others, f)
+			}
+		}
+	}
+	return l
+}
+
+// inline adds the fields of an embedded struct, unless it has methods or one of
+// its names is taken. When forced, it adds those whose names are not.
+func (l *layout) inline(embedded field, force bool) bool {
+	t := typeinfo.Indirect(embedded.Go.Type)
+	recurs := slices.ContainsFunc(embedded.Within, func(sf reflect.StructField) bool { return typeinfo.Indirect(sf.Type) == t })
+	if t.Kind() != reflect.Struct || recurs || !force && hasMethods(t) {
+		return false
+	}
+	taken := func(f field) bool {
+		sameName := func(other field) bool { return other.Name == f.Name }
+		return slices.ContainsFunc(l.fields, sameName) || slices.ContainsFunc(l.others, sameName)
+	}
+	inner := vmihailencoLayout(t, append(slices.Clip(embedded.Within), embedded.Go)).fields
+	if !force && slices.ContainsFunc(inner, taken) {
+		return false
+	}
+	l.fields = append(l.fields, slices.DeleteFunc(inner, taken)...)
+	return true
+}
