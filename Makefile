@@ -4,7 +4,7 @@ BENCH ?= .
 # The harness imports the peers, which only its own module file lists.
 PEERS := -modfile=harness/peers.mod
 # go.mod hides the harness from patterns, so its packages are named one by one.
-HARNESS := $(sort $(dir $(wildcard $(addprefix ./harness/,*.go */*.go */*/*.go */*/*/*.go))))
+HARNESS := $(filter-out ./harness/_run/%,$(sort $(dir $(wildcard $(addprefix ./harness/,*.go */*.go */*/*.go */*/*/*.go)))))
 LIBRARY := ./json/... ./internal/engine/...
 GENERATOR := internal/engine/simd/_gen
 
@@ -48,8 +48,25 @@ check-generated: ## Fail if regenerating changes a file
 
 SNAPSHOT = git ls-files --cached --others --exclude-standard | git hash-object --stdin-paths
 
-bench: ## Run the Go benchmarks: make bench BENCH=order/decode/wirefit FLAGS=-cpuprofile=cpu.pprof
+bench: ## Run JSON's Go benchmarks: make bench BENCH=order/decode/wirefit FLAGS=-cpuprofile=cpu.pprof
 	go test $(PEERS) -run '^$$' -bench 'JSON/$(value BENCH)' $(FLAGS) ./harness
+
+.PHONY: bench-proto bench-msgpack bench-code
+# One process holds two generators' copies of each message, under the same names.
+BENCH_BINARY = go test $(PEERS) -tags 'generated $(TAGS)' -run '^$$' \
+	-ldflags '-X google.golang.org/protobuf/reflect/protoregistry.conflictPolicy=ignore'
+
+bench-proto: harness/_run ## Run Protobuf's, likewise; codecs: wirefit, wirefit-generated, vtprotobuf, protobuf-go
+	$(BENCH_BINARY) -bench 'Proto/$(value BENCH)' $(FLAGS) ./harness
+
+bench-msgpack: harness/_run ## Run MessagePack's, likewise; codecs: wirefit, msgp, shamaton, vmihailenco
+	$(BENCH_BINARY) -bench 'Msgpack/$(value BENCH)' $(FLAGS) ./harness
+
+bench-code: ## Generate the peers' code for those two into harness/_run, with the payloads if WIREFIT_TESTDATA is set
+	go run ./internal/tool/standard/benchcode
+
+harness/_run: harness/workload/model/records.go harness/peers.mod
+	$(MAKE) bench-code
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' Makefile

@@ -155,7 +155,7 @@ func TestBuiltBinary(t *testing.T) {
 }
 
 func testExample(t *testing.T, u user) {
-	u.bench(t, "orders.ndjson").expect(t, lab.OK, lab.Names()...)
+	u.bench(t, "orders.ndjson").expect(t, lab.OK, lab.Names(lab.JSON)...)
 }
 
 // Peers may change these files, but each must at least build.

@@ -17,7 +17,7 @@ import (
 // sources is all that a harness is built from, so that the command needs no
 // checkout.
 //
-//go:embed harness json internal/engine
+//go:embed harness json msgpack proto internal/engine
 var sources embed.FS
 
 func main() {

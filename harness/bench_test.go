@@ -4,6 +4,7 @@
 package harness_test
 
 import (
+	"errors"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -39,10 +40,12 @@ var codecs = []struct {
 	{"segmentio", segmentio.Codec},
 }
 
-var operations = []struct {
+type operation struct {
 	name     string
 	rotation func(runner.Work, uint64) (*runner.Rotation, error)
-}{
+}
+
+var operations = []operation{
 	{"decode", func(w runner.Work, seed uint64) (*runner.Rotation, error) { return w.Decoding(seed), nil }},
 	{"encode", runner.Work.Encoding},
 }
@@ -55,24 +58,26 @@ func BenchmarkJSON(b *testing.B) {
 			messages := load(b, w)
 			for _, op := range operations {
 				for _, c := range codecs {
-					b.Run(op.name+"/"+c.name, func(b *testing.B) {
-						r, err := op.rotation(work(w, c.Codec, messages), seed)
-						if err != nil {
-							b.Fatal(err)
-						}
-						step(b, r) // the first call may compile
-						runtime.GC()
-						b.ReportAllocs()
-						b.SetBytes(int64(r.MeanSize()))
-						for b.Loop() {
-							step(b, r)
-						}
-					})
+					b.Run(op.name+"/"+c.name, func(b *testing.B) { benchmark(b, op, work(w, c.Codec, messages)) })
 				}
 			}
 		})
 	}
 	runtime.KeepAlive(ballast)
+}
+
+func benchmark(b *testing.B, op operation, w runner.Work) {
+	r, err := op.rotation(w, seed)
+	if err != nil {
+		b.Fatal(err)
+	}
+	step(b, r) // the first call may compile
+	runtime.GC()
+	b.ReportAllocs()
+	b.SetBytes(int64(r.MeanSize()))
+	for b.Loop() {
+		step(b, r)
+	}
 }
 
 // TestJSON runs the benchmark's bodies. Every codec must keep the meaning of
@@ -111,7 +116,9 @@ func testWork(t *testing.T, w runner.Work, exact bool) {
 }
 
 func step(tb testing.TB, r *runner.Rotation) {
-	if _, err := r.Step(); err != nil {
+	if _, err := r.Step(); errors.Is(err, errors.ErrUnsupported) {
+		tb.Skip("the codec cannot take the type")
+	} else if err != nil {
 		tb.Fatal(err)
 	}
 }
@@ -120,7 +127,7 @@ func work(w workload.Workload, c codec.Codec, messages [][]byte) runner.Work {
 	if w.Stream {
 		c = c.Streaming()
 	}
-	return runner.Work{Codec: c, New: w.New, Messages: messages}
+	return runner.Work{Codec: c, Type: runner.Type{New: w.New}, Messages: messages}
 }
 
 func load(tb testing.TB, w workload.Workload) [][]byte {

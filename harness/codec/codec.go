@@ -13,13 +13,24 @@ type Codec struct {
 	Marshal   func(v any) ([]byte, error)
 	Unmarshal func(data []byte, v any) error
 
-	// Encode and Decode make a fresh Encoder or Decoder and use it once.
+	// Encode and Decode make a fresh Encoder or Decoder and use it once. Only
+	// JSON has rows that call them.
 	Encode func(w io.Writer, v any) error
 	Decode func(r io.Reader, v any) error
 
 	// Engine names the implementation in use, if the library chooses one at
 	// start-up.
 	Engine string
+}
+
+// A Referee is the library that has the last word on a binary format. It writes
+// the bytes that all decoders read, fills the values that all encoders get, and
+// judges what they make of them.
+type Referee struct {
+	Marshal   func(v any) ([]byte, error)
+	Unmarshal func(data []byte, v any) error
+	// Meaning renders a message as JSON, so that two can be compared.
+	Meaning func(data []byte) ([]byte, error)
 }
 
 // Streaming returns a Codec whose Marshal and Unmarshal go through c's Encode

@@ -15,9 +15,10 @@ import (
 type Task int
 
 const (
-	// Reference reports what encoding/json makes of the messages.
+	// Reference reports what the referee makes of messages in JSON, and in a binary
+	// format also the bytes that it writes for them.
 	Reference Task = iota
-	// Check reports the messages on which the codec differs from encoding/json.
+	// Check reports the messages on which the codec differs from the referee.
 	Check
 	// Time measures decoding and encoding.
 	Time
@@ -49,12 +50,14 @@ type Event struct {
 	Done   *Done
 }
 
-// An Output is a message after it was decoded and encoded again.
+// An Output is a message after it was decoded and encoded again. A binary
+// message is rendered as JSON.
 type Output struct {
 	Message   int    // its index in the row
 	Operation string // "decode" or "encode": the half that the codec under test did
 	JSON      []byte
-	Reference []byte // the result when encoding/json does both halves
+	Reference []byte // the result when the referee does both halves
+	Wire      []byte // after Reference, the message in a binary format
 }
 
 // Done ends a row.

@@ -9,15 +9,21 @@ import (
 	"github.com/wirefit/wirefit/harness/protocol"
 )
 
-// reference emits every message as encoding/json returns it. What that loses is
-// the doing of the Go type and not of a codec.
+// reference emits every message as the referee returns it. What that loses is
+// the doing of the Go type or the format, and not of a codec.
 func (w Work) reference(emit func(protocol.Output)) error {
 	for i, message := range w.Messages {
-		_, reference, err := w.referee(message)
+		out := protocol.Output{Message: i}
+		var err error
+		if w.Referee == nil {
+			_, out.Reference, err = w.referee(message)
+		} else if out.Wire, err = w.FromJSON(message); err == nil {
+			out.Reference, err = w.toJSON(out.Wire)
+		}
 		if err != nil {
 			return &messageError{i, err}
 		}
-		emit(protocol.Output{Message: i, Reference: reference})
+		emit(out)
 	}
 	return nil
 }
@@ -33,16 +39,19 @@ func (w Work) referee(message []byte) (value any, encoded []byte, err error) {
 }
 
 // Check tries the codec's decoder and encoder on every message, each paired
-// with the other half of encoding/json so that two mistakes cannot cancel. It
-// emits the results whose bytes differ from encoding/json's, which may still
+// with the other half of the referee so that two mistakes cannot cancel. It
+// emits the results whose bytes differ from the referee's, which may still
 // mean the same, and returns the total size of what the codec encoded.
 func (w Work) Check(emit func(protocol.Output)) (size int64, err error) {
+	if w.Referee != nil {
+		return w.checkBinary(emit)
+	}
 	for i, message := range w.Messages {
 		value, reference, err := w.referee(message)
 		if err != nil {
 			return 0, &messageError{i, err}
 		}
-		decoded, err := w.checkDecode(message)
+		decoded, err := w.checkDecode(message, json.Marshal)
 		if err != nil {
 			return 0, &messageError{i, fmt.Errorf("decode: %w", err)}
 		}
@@ -62,8 +71,8 @@ func (w Work) Check(emit func(protocol.Output)) (size int64, err error) {
 	return size, nil
 }
 
-// checkDecode returns the value that the codec decodes, as JSON.
-func (w Work) checkDecode(message []byte) ([]byte, error) {
+// checkDecode returns the value that the codec decodes, as marshal writes it.
+func (w Work) checkDecode(message []byte, marshal func(any) ([]byte, error)) ([]byte, error) {
 	input, value := bytes.Clone(message), w.New()
 	if err := w.Codec.Unmarshal(input, value); err != nil {
 		return nil, err
@@ -72,5 +81,5 @@ func (w Work) checkDecode(message []byte) ([]byte, error) {
 		return nil, errors.New("wrote to its input")
 	}
 	clear(input) // a value that points into the input now shows as changed
-	return json.Marshal(value)
+	return marshal(value)
 }

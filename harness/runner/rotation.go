@@ -10,7 +10,7 @@ import (
 type Rotation struct {
 	apply func(message int) error
 	order []int
-	sizes []int // of the messages as JSON
+	sizes []int // of the messages
 	total int   // the sum of sizes
 	next  int
 }
@@ -22,13 +22,17 @@ func (w Work) Decoding(seed uint64) *Rotation {
 }
 
 // Encoding returns the rotation that encodes each message into a fresh buffer.
-// The values come from encoding/json, so that they lie in memory in the same way
+// The values come from the referee, so that they lie in memory in the same way
 // for every codec.
 func (w Work) Encoding(seed uint64) (*Rotation, error) {
+	load := json.Unmarshal
+	if w.Referee != nil {
+		load = w.Referee.Unmarshal
+	}
 	values := make([]any, len(w.Messages))
 	for i, message := range w.Messages {
 		values[i] = w.New()
-		if err := json.Unmarshal(message, values[i]); err != nil {
+		if err := load(message, values[i]); err != nil {
 			return nil, &messageError{i, err}
 		}
 	}
@@ -42,8 +46,9 @@ func (w Work) Encoding(seed uint64) (*Rotation, error) {
 func (w Work) rotation(seed uint64, apply func(int) error) *Rotation {
 	r := &Rotation{apply: apply, order: rand.New(rand.NewPCG(seed, 0)).Perm(len(w.Messages))}
 	for _, message := range w.Messages {
-		r.sizes = append(r.sizes, len(message))
-		r.total += len(message)
+		size := max(len(message), 1) // an empty Protobuf message is still a step forward
+		r.sizes = append(r.sizes, size)
+		r.total += size
 	}
 	return r
 }

@@ -16,9 +16,17 @@ import (
 	"github.com/wirefit/wirefit/harness/protocol"
 )
 
-// Main does the job on standard input. Types maps the type names of the job's
-// rows to functions that return a pointer to a fresh value.
-func Main(c codec.Codec, types map[string]func() any) {
+// Types are those that a process can measure, by the names that rows give.
+type Types map[string]Type
+
+// A Type is the Go type of a row's messages.
+type Type struct {
+	New     func() any     // returns a pointer to a fresh value
+	Referee *codec.Referee // nil for JSON, whose referee is encoding/json
+}
+
+// Main does the job on standard input.
+func Main(c codec.Codec, types Types) {
 	var job protocol.Job
 	exitOn(gob.NewDecoder(os.Stdin).Decode(&job))
 	go func() {
@@ -33,7 +41,7 @@ func Main(c codec.Codec, types map[string]func() any) {
 	for _, row := range job.Rows {
 		messages, err := protocol.ReadMessages(row.File)
 		exitOn(err)
-		w := Work{Codec: c, New: types[row.Type], Messages: messages}
+		w := Work{Codec: c, Type: types[row.Type], Messages: messages}
 		if row.Stream {
 			w.Codec = c.Streaming()
 		}
@@ -51,20 +59,22 @@ func exitOn(err error) {
 
 // Work is one codec on one workload.
 type Work struct {
-	Codec    codec.Codec
-	New      func() any
-	Messages [][]byte
+	Codec codec.Codec
+	Type
+	Messages [][]byte // in the codec's format
 }
 
 func (w Work) do(job protocol.Job, emit func(protocol.Output)) *protocol.Done {
 	done := &protocol.Done{Message: -1, Runtime: setting(w.Codec)}
 	var err error
-	switch job.Task {
-	case protocol.Reference:
+	switch task := job.Task; {
+	case w.New == nil:
+		err = errors.ErrUnsupported
+	case task == protocol.Reference:
 		err = w.reference(emit)
-	case protocol.Check:
+	case task == protocol.Check:
 		done.EncodedBytes, err = w.Check(emit)
-	case protocol.Time:
+	case task == protocol.Time:
 		done.Decode, done.Encode, err = w.time(job.Seed, job.Window)
 	}
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 
 // texts is work on n distinct JSON strings of one length.
 func texts(n int, change func(*codec.Codec)) Work {
-	w := Work{Codec: stdjson.Codec, New: func() any { return new(string) }}
+	w := Work{Codec: stdjson.Codec, Type: Type{New: func() any { return new(string) }}}
 	change(&w.Codec)
 	for i := range n {
 		w.Messages = append(w.Messages, fmt.Appendf(nil, `"text%04d"`, i))

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/wirefit/wirefit/harness/workload/model"
@@ -73,9 +74,10 @@ func (s source) logMessage() string {
 	case 0:
 		return fmt.Sprintf(`"GET %s HTTP/1.1" 200 %d`, s.url(), s.digits(2, 6))
 	case 1:
-		for range s.between(1, 4) {
-			text += fmt.Sprintf("\n\tat %s(%s.java:%d)", s.phrase(2, 4, "."), s.pick(words...), s.digits(1, 3))
-		}
+		frames := listOf(s.between(1, 4), func() string {
+			return fmt.Sprintf("\n\tat %s(%s.java:%d)", s.phrase(2, 4, "."), s.pick(words...), s.digits(1, 3))
+		})
+		return text + strings.Join(frames, "")
 	case 2:
 		return fmt.Sprintf(`%s: open C:\%s.dat: access denied`, text, s.phrase(2, 4, `\`))
 	case 3:

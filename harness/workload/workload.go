@@ -7,8 +7,11 @@
 package workload
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"reflect"
+	"slices"
 
 	"github.com/wirefit/wirefit/harness/workload/model"
 )
@@ -33,6 +36,14 @@ type Workload struct {
 	// Stream asks for a fresh Encoder and Decoder for each message, as in an
 	// HTTP handler.
 	Stream bool
+
+	// JSONOnly marks the rows that say nothing about the binary formats.
+	JSONOnly bool
+}
+
+// Type is the name of the row's type in package model, or "any".
+func (w Workload) Type() string {
+	return cmp.Or(reflect.TypeOf(w.New()).Elem().Name(), "any")
 }
 
 // many is the number of messages in a row of small ones: more than a branch
@@ -42,13 +53,13 @@ const many = 800
 // All returns the standard workloads in the order in which they are reported.
 func All() []Workload {
 	streamed := generated("order-stream", many, source.order)
-	streamed.Stream = true
+	streamed.Stream, streamed.JSONOnly = true, true
 
 	return []Workload{
 		generated("user", many, source.user),
 		generated("names", many, source.names),
 		generated("order", many, source.order),
-		{Name: "order-shuffled", New: fresh[model.Order], Messages: messages(many, source.shuffledOrder)},
+		{Name: "order-shuffled", New: fresh[model.Order], Messages: messages(many, source.shuffledOrder), JSONOnly: true},
 		streamed,
 		generated("profile", many, source.profile),
 		generated("click", many, source.click),
@@ -73,12 +84,17 @@ func All() []Workload {
 	}
 }
 
+// Binary returns the workloads that Protobuf and MessagePack take.
+func Binary() []Workload {
+	return slices.DeleteFunc(All(), func(w Workload) bool { return w.JSONOnly })
+}
+
 func generated[T any](name string, count int, next func(source) T) Workload {
 	return Workload{Name: name, New: fresh[T], Messages: messages(count, next)}
 }
 
 func document[T any](name, file string) Workload {
-	return Workload{Name: name, New: fresh[T], Document: file + ".json.zst"}
+	return Workload{Name: name, New: fresh[T], Document: file + ".json.zst", JSONOnly: true}
 }
 
 func fresh[T any]() any { return new(T) }

@@ -36,7 +36,7 @@ type Scripts struct {
 	HangulSyllables                    string `json:"Hangul Syllables"`
 	Hebrew                             string `json:"Hebrew"`
 	Hiragana                           string `json:"Hiragana"`
-	IPAExtensions                      string `json:"IPA Extentions"`
+	IPAExtensions                      string `json:"IPA Extentions"` //nolint:misspell // as the documents spell it
 	KangxiRadicals                     string `json:"Kangxi Radicals"`
 	Katakana                           string `json:"Katakana"`
 	Khmer                              string `json:"Khmer"`

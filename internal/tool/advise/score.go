@@ -7,10 +7,11 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/lab"
 )
 
-// A Score sets Wirefit's codec for one format against the fastest peer of each
+// A Score sets one of Wirefit's codecs against the fastest peer of each
 // workload.
 type Score struct {
 	Format string `json:"format"`
+	Codec  string `json:"codec"`
 	// Decode and Encode are nil unless every row was scored: a row that goes
 	// badly cannot improve the score by dropping out.
 	Decode *Total `json:"decode"`
@@ -19,6 +20,10 @@ type Score struct {
 	// Absent names the strict peers that were timed on no row. A score without
 	// them flatters Wirefit.
 	Absent []string `json:"absent_peers,omitempty"`
+	// Missing names the rows that could not run for want of their data.
+	Missing []string `json:"missing_rows,omitempty"`
+	// Inexpressible names the rows that a codec for plain structs cannot have.
+	Inexpressible []string `json:"generated_only_rows,omitempty"`
 }
 
 // A Total is the score for one operation.
@@ -45,21 +50,38 @@ type Match struct {
 	Tie   bool    `json:"tie"`
 	// PassedOver names strict peers that were faster than Peer but changed the data.
 	PassedOver []string `json:"passed_over,omitempty"`
+	// ProtobufGo is Wirefit against protobuf-go, if that kept the data intact.
+	ProtobufGo *Match `json:"protobuf_go,omitempty"`
 
 	Ours   lab.Estimate `json:"-"`
 	Theirs lab.Estimate `json:"-"`
 }
 
-// NewScore scores one format.
-func NewScore(format string, workloads []lab.WorkloadResult) Score {
-	s := Score{Format: format, Absent: absentPeers(format, workloads)}
+// Scores scores each of Wirefit's codecs for a format, on that format's workloads.
+func Scores(format string, workloads []lab.WorkloadResult) []Score {
+	workloads = slices.DeleteFunc(slices.Clone(workloads), func(w lab.WorkloadResult) bool { return w.Format != format })
+	var scores []Score
+	for _, c := range lab.Codecs() {
+		if c.Format == format && c.Ours {
+			scores = append(scores, newScore(c, workloads))
+		}
+	}
+	return scores
+}
+
+func newScore(codec lab.Codec, workloads []lab.WorkloadResult) Score {
+	s := Score{Format: codec.Format, Codec: codec.Name, Absent: absentPeers(codec.Format, workloads)}
 	complete := true
 	for _, w := range workloads {
-		row := newRow(format, w)
+		if w.GeneratedOnly && !codec.Generated {
+			s.Inexpressible = append(s.Inexpressible, w.Name)
+			continue
+		}
+		row := newRow(codec, w)
 		complete = complete && row.Unscored == ""
 		s.Rows = append(s.Rows, row)
 	}
-	if complete {
+	if complete && len(s.Rows) > 0 {
 		s.Decode = total(s.Rows, func(r Row) *Match { return r.Decode })
 		s.Encode = total(s.Rows, func(r Row) *Match { return r.Encode })
 	}
@@ -82,15 +104,14 @@ func absentPeers(format string, workloads []lab.WorkloadResult) []string {
 	return absent
 }
 
-func newRow(format string, w lab.WorkloadResult) Row {
+func newRow(codec lab.Codec, w lab.WorkloadResult) Row {
 	var ours *lab.Measurement
 	var peers []lab.Measurement
 	for _, m := range w.Codecs {
 		switch {
-		case m.Format != format:
-		case m.Ours:
+		case m.Name == codec.Name:
 			ours = &m
-		case m.Strict:
+		case m.Format == codec.Format && m.Strict && !m.Ours:
 			peers = append(peers, m)
 		}
 	}
@@ -111,11 +132,21 @@ func newRow(format string, w lab.WorkloadResult) Row {
 func newMatch(op Operation, ours lab.Measurement, peers []lab.Measurement) *Match {
 	peers = op.Sorted(peers)
 	best := slices.IndexFunc(peers, canWin)
-	m := &Match{Peer: peers[best].Name, Ours: op.CPU(ours), Theirs: op.CPU(peers[best])}
-	m.Ratio, m.Tie = m.Theirs.Median/m.Ours.Median, m.Ours.Ties(m.Theirs)
+	m := against(op, ours, peers[best])
 	for _, faster := range peers[:best] {
 		m.PassedOver = append(m.PassedOver, faster.Name)
 	}
+	for _, peer := range peers {
+		if peer.Name == lab.ProtobufGo && canWin(peer) {
+			m.ProtobufGo = against(op, ours, peer)
+		}
+	}
+	return m
+}
+
+func against(op Operation, ours, peer lab.Measurement) *Match {
+	m := &Match{Peer: peer.Name, Ours: op.CPU(ours), Theirs: op.CPU(peer)}
+	m.Ratio, m.Tie = m.Theirs.Median/m.Ours.Median, m.Ours.Ties(m.Theirs)
 	return m
 }
 

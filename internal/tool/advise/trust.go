@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/wirefit/wirefit/internal/tool/lab"
 )
@@ -15,7 +16,8 @@ const (
 )
 
 // Noise is how much a codec differed from itself when measured twice, as a
-// fraction of its median time. With several workloads it is the median over them.
+// fraction of its median time. With several workloads it is the median over them,
+// and with several formats Codec names the codec of each.
 type Noise struct {
 	Codec  string  `json:"codec"`
 	Decode float64 `json:"decode"`
@@ -25,7 +27,7 @@ type Noise struct {
 // MeasureNoise compares the control with its original. It returns nil if there
 // was no control.
 func MeasureNoise(workloads []lab.WorkloadResult) *Noise {
-	var name string
+	var names []string
 	var decode, encode []float64
 	for _, w := range workloads {
 		i := slices.IndexFunc(w.Codecs, func(m lab.Measurement) bool {
@@ -37,11 +39,12 @@ func MeasureNoise(workloads []lab.WorkloadResult) *Noise {
 		gap := func(op Operation) float64 {
 			return math.Abs(op.CPU(*w.Control).Median/op.CPU(w.Codecs[i]).Median - 1)
 		}
-		name, decode, encode = w.Control.Name, append(decode, gap(Decode)), append(encode, gap(Encode))
+		names, decode, encode = append(names, w.Control.Name), append(decode, gap(Decode)), append(encode, gap(Encode))
 	}
-	if name == "" {
+	if len(names) == 0 {
 		return nil
 	}
+	name := strings.Join(slices.Compact(names), " or ")
 	return &Noise{Codec: name, Decode: lab.NewEstimate(decode).Median, Encode: lab.NewEstimate(encode).Median}
 }
 

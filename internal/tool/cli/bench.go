@@ -40,7 +40,7 @@ plain or as .gz or .zst, with one document or many.`,
 		Example: "  wirefit bench orders.ndjson\n  wirefit bench --quick --codecs sonic,wirefit/json logs/",
 		RunE:    func(cmd *cobra.Command, paths []string) error { return b.run(cmd.Context(), paths) },
 	}
-	b.register(cmd)
+	b.register(cmd, lab.JSON)
 	flags := cmd.Flags()
 	flags.BoolVar(&b.sample.Whole, "whole", false, "take a top-level array as one message, not as many")
 	flags.BoolVar(&b.sample.SkipBad, "skip-bad", false, "leave out and count what is not JSON")
@@ -52,10 +52,11 @@ plain or as .gz or .zst, with one document or many.`,
 }
 
 func (b *bench) run(ctx context.Context, paths []string) error {
-	plan, err := b.plan(benchWindow)
+	codecs, err := lab.Select(b.codecs, lab.JSON)
 	if err != nil {
 		return err
 	}
+	plan := b.plan(lab.JSON, codecs, benchWindow)
 	if b.sample.MaxMessages < 1 || b.sampleMiB < 1 || b.sampleMiB > 1024 {
 		return errors.New("--sample must be at least 1, and --sample-mib from 1 to 1024")
 	}

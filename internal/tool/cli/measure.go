@@ -27,23 +27,22 @@ type measureFlags struct {
 	seed   uint64
 }
 
-func (f *measureFlags) register(cmd *cobra.Command) {
+func (f *measureFlags) register(cmd *cobra.Command, formats ...string) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.quick, "quick", false, "run 6 rounds instead of 10")
 	flags.BoolVar(&f.json, "json", false, "print one JSON document instead of tables")
 	flags.StringSliceVar(&f.codecs, "codecs", nil, "measure only these `names`, separated by commas")
 	flags.Uint64Var(&f.seed, "seed", 1, "seed of the messages chosen and of every order")
-	cmd.Long += "\n\nCodecs:\n  " + strings.Join(lab.Names(), "\n  ")
+	cmd.Long += "\n\nCodecs:\n  " + strings.Join(lab.Names(formats...), "\n  ")
 }
 
 // plan returns a Plan that lacks only its types and workloads.
-func (f *measureFlags) plan(window time.Duration) (lab.Plan, error) {
-	codecs, err := lab.Select(f.codecs)
-	plan := lab.Plan{Codecs: codecs, Rounds: fullRounds, Window: window, Seed: f.seed, Patience: patience}
+func (f *measureFlags) plan(format string, codecs []lab.Codec, window time.Duration) lab.Plan {
+	plan := lab.Plan{Format: format, Codecs: codecs, Rounds: fullRounds, Window: window, Seed: f.seed, Patience: patience}
 	if f.quick {
 		plan.Rounds = quickRounds
 	}
-	return plan, err
+	return plan
 }
 
 type document interface {

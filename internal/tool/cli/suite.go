@@ -1,22 +1,21 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"io/fs"
-	"path"
-	"reflect"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/wirefit/wirefit/harness/corpus"
-	"github.com/wirefit/wirefit/harness/workload"
 	"github.com/wirefit/wirefit/internal/tool/advise"
 	"github.com/wirefit/wirefit/internal/tool/lab"
 	"github.com/wirefit/wirefit/internal/tool/report"
+	"github.com/wirefit/wirefit/internal/tool/standard"
 )
 
 // suiteWindow is shorter than benchWindow because the suite has 25 times as many
@@ -26,73 +25,148 @@ const suiteWindow = 30 * time.Millisecond
 type suite struct {
 	env Env
 	measureFlags
-	formats []string
+	standard standard.Suite
+	formats  []string
+}
+
+// A part is what the suite does for one format.
+type part struct {
+	plan    lab.Plan // lacks its workloads
+	rows    []string
+	missing []string // rows that were wanted, and whose data is not at hand
 }
 
 func suiteCommand(env Env) *cobra.Command {
-	s := &suite{env: env}
+	s := &suite{env: env, standard: standard.Suite{Sources: env.Sources}}
 	cmd := &cobra.Command{
 		Use:   "suite [WORKLOAD...]",
 		Short: "Score Wirefit's codecs on the standard workloads",
 		Long: `Suite measures the standard workloads, or only those named, and scores Wirefit
-against the fastest strict peer of each.
+against the fastest peer of each, in every format.
 
-Workloads:
-  ` + strings.Join(workloadNames(), "\n  "),
-		Example:   "  wirefit suite --format json --quick\n  wirefit suite order twitter",
-		ValidArgs: workloadNames(),
+Workloads:` + workloadList(),
+		Example:   "  wirefit suite --format json --quick\n  wirefit suite --format proto,msgpack order log",
+		ValidArgs: standard.Names(lab.Formats()...),
 		RunE:      func(cmd *cobra.Command, names []string) error { return s.run(cmd.Context(), names) },
 	}
-	s.register(cmd)
-	cmd.Flags().Lookup("quick").Usage += ", without the codecs that cannot win"
-	cmd.Flags().StringSliceVar(&s.formats, "format", lab.Formats(), "score these `formats`")
+	s.register(cmd, lab.Formats()...)
+	flags := cmd.Flags()
+	flags.Lookup("quick").Usage += ", without the codecs that cannot win"
+	flags.StringSliceVar(&s.formats, "format", lab.Formats(), "score these `formats`")
+	flags.StringVar(&s.standard.Data, "testdata", "", "read Protobuf's payloads from this `folder` (default $"+standard.DataVariable+")")
 	return cmd
 }
 
+func workloadList() string {
+	var list strings.Builder
+	for _, name := range standard.Names(lab.Formats()...) {
+		list.WriteString("\n  " + name)
+		formats := slices.DeleteFunc(lab.Formats(), func(f string) bool { return !slices.Contains(standard.Names(f), name) })
+		if len(formats) == 1 {
+			list.WriteString(" (" + formats[0] + " only)")
+		}
+	}
+	return list.String()
+}
+
 func (s *suite) run(ctx context.Context, names []string) error {
-	plan, err := s.plan(suiteWindow)
+	s.standard.Data = cmp.Or(s.standard.Data, os.Getenv(standard.DataVariable))
+	parts, err := s.parts(names)
 	if err != nil {
 		return err
 	}
-	if plan.Codecs, err = s.narrow(plan.Codecs); err != nil {
-		return err
+	for i := range parts {
+		plan := &parts[i].plan
+		if plan.Types, err = s.standard.Types(plan.Format); err != nil {
+			return badInput(err)
+		}
 	}
-	workloads, err := selectWorkloads(names)
-	if err != nil {
-		return err
-	}
-	result, err := s.measure(ctx, plan, workloads)
+	result, err := s.measure(ctx, parts)
 	if err != nil {
 		return failure(err)
 	}
 	doc := report.Suite{Result: result, Warnings: advise.RunWarnings(result.Workloads)}
-	for _, format := range lab.Formats() {
-		if slices.Contains(s.formats, format) {
-			doc.Scores = append(doc.Scores, advise.NewScore(format, result.Workloads))
-		}
+	for _, p := range parts {
+		doc.Scores = append(doc.Scores, p.scores(result)...)
 	}
 	return s.print(s.env.Stdout, doc, result)
 }
 
-// narrow keeps the codecs of the chosen formats. A quick run saves time on the
-// rows that do not enter the score, unless they were asked for by name.
-func (s *suite) narrow(codecs []lab.Codec) ([]lab.Codec, error) {
-	known := strings.Join(lab.Formats(), ", ")
-	for _, format := range s.formats {
-		if !slices.Contains(lab.Formats(), format) {
-			return nil, fmt.Errorf("unknown format %q; the formats are %s", format, known)
-		}
+// scores leaves out the score of one of Wirefit's codecs if only another was chosen.
+func (p part) scores(result *lab.Result) []advise.Score {
+	scores := advise.Scores(p.plan.Format, result.Workloads)
+	for i := range scores {
+		scores[i].Missing = p.missing
 	}
-	codecs = slices.DeleteFunc(codecs, func(c lab.Codec) bool {
-		return !slices.Contains(s.formats, c.Format) || s.quick && len(s.codecs) == 0 && !c.Strict
+	chosen := slices.DeleteFunc(slices.Clone(scores), func(s advise.Score) bool {
+		return !slices.ContainsFunc(p.plan.Codecs, func(c lab.Codec) bool { return c.Name == s.Codec })
 	})
-	if len(codecs) == 0 {
-		return nil, fmt.Errorf("--format leaves no codec to measure; the formats are %s", known)
+	if len(chosen) == 0 {
+		return scores[:1]
 	}
-	return codecs, nil
+	return chosen
 }
 
-func (s *suite) measure(ctx context.Context, plan lab.Plan, workloads []workload.Workload) (*lab.Result, error) {
+// parts returns one for each format that the command line leaves a codec and a row.
+func (s *suite) parts(names []string) ([]part, error) {
+	codecs, err := s.selectCodecs()
+	if err != nil {
+		return nil, err
+	}
+	var parts []part
+	var formats, rows []string
+	for _, format := range lab.Formats() {
+		own := slices.DeleteFunc(slices.Clone(codecs), func(c lab.Codec) bool { return c.Format != format })
+		if len(own) == 0 {
+			continue
+		}
+		p := s.part(format, own, names)
+		if len(names) > 0 && len(p.missing) > 0 {
+			return nil, fmt.Errorf("workload %s needs --testdata or %s", p.missing[0], standard.DataVariable)
+		}
+		if formats, rows = append(formats, format), append(rows, p.rows...); len(p.rows) > 0 {
+			parts = append(parts, p)
+		}
+	}
+	for _, name := range names {
+		if !slices.Contains(rows, name) {
+			return nil, fmt.Errorf("unknown workload %q; the workloads are %s", name, strings.Join(standard.Names(formats...), ", "))
+		}
+	}
+	return parts, nil
+}
+
+func (s *suite) part(format string, codecs []lab.Codec, names []string) part {
+	p := part{plan: s.plan(format, codecs, suiteWindow)}
+	for _, row := range standard.Names(format) {
+		switch {
+		case len(names) > 0 && !slices.Contains(names, row):
+		case slices.Contains(s.standard.Missing(format), row):
+			p.missing = append(p.missing, row)
+		default:
+			p.rows = append(p.rows, row)
+		}
+	}
+	return p
+}
+
+// selectCodecs returns the codecs of the chosen formats. A quick run saves time on
+// those that do not enter the score, unless they were asked for by name.
+func (s *suite) selectCodecs() ([]lab.Codec, error) {
+	known := "the formats are " + strings.Join(lab.Formats(), ", ")
+	for _, format := range s.formats {
+		if !slices.Contains(lab.Formats(), format) {
+			return nil, fmt.Errorf("unknown format %q; %s", format, known)
+		}
+	}
+	if len(s.formats) == 0 {
+		return nil, errors.New("--format leaves no codec to measure; " + known)
+	}
+	codecs, err := lab.Select(s.codecs, s.formats...)
+	return slices.DeleteFunc(codecs, func(c lab.Codec) bool { return s.quick && len(s.codecs) == 0 && !c.Strict }), err
+}
+
+func (s *suite) measure(ctx context.Context, parts []part) (*lab.Result, error) {
 	progress := report.NewProgress(s.env.Stderr, columns(s.env.Stderr))
 	defer progress.Clear()
 	l, err := lab.Open(ctx, s.env.Sources, progress)
@@ -100,64 +174,25 @@ func (s *suite) measure(ctx context.Context, plan lab.Plan, workloads []workload
 		return nil, err
 	}
 	defer l.Close()
-	if plan.Types, err = standardTypes(s.env.Sources); err != nil {
-		return nil, err
-	}
-	for i, w := range workloads {
-		progress.Progress("generating "+w.Name, i, len(workloads))
-		messages, err := corpus.Messages(w, l.GOROOT(), s.seed)
-		if err != nil {
+	var all *lab.Result
+	for _, p := range parts {
+		for i, name := range p.rows {
+			progress.Progress("generating "+name, i, len(p.rows))
+			w, err := s.standard.Workload(p.plan.Format, name, l.GOROOT(), s.seed)
+			if err != nil {
+				return nil, err
+			}
+			p.plan.Workloads = append(p.plan.Workloads, w)
+		}
+		result, err := l.Run(ctx, p.plan)
+		switch {
+		case err != nil:
 			return nil, err
-		}
-		plan.Workloads = append(plan.Workloads, lab.Workload{Name: w.Name, Type: typeName(w), Messages: messages, Stream: w.Stream})
-	}
-	return l.Run(ctx, plan)
-}
-
-func workloadNames() []string {
-	var names []string
-	for _, w := range workload.All() {
-		names = append(names, w.Name)
-	}
-	return names
-}
-
-func selectWorkloads(names []string) ([]workload.Workload, error) {
-	known := workloadNames()
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("unknown workload %q; the workloads are %s", name, strings.Join(known, ", "))
+		case all == nil:
+			all = result
+		default:
+			all.Add(result)
 		}
 	}
-	return slices.DeleteFunc(workload.All(), func(w workload.Workload) bool {
-		return len(names) > 0 && !slices.Contains(names, w.Name)
-	}), nil
-}
-
-// standardTypes returns the types of all workloads, whichever are to run, so that
-// every selection finds the same programs in the cache.
-func standardTypes(sources fs.FS) (lab.Types, error) {
-	types := lab.Types{Files: map[string][]byte{}}
-	files, err := fs.Glob(sources, "harness/workload/model/*.go")
-	if err != nil {
-		return types, err
-	}
-	for _, file := range files {
-		if types.Files[path.Base(file)], err = fs.ReadFile(sources, file); err != nil {
-			return types, err
-		}
-	}
-	for _, w := range workload.All() {
-		if name := typeName(w); !slices.Contains(types.Roots, name) {
-			types.Roots = append(types.Roots, name)
-		}
-	}
-	return types, nil
-}
-
-func typeName(w workload.Workload) string {
-	if name := reflect.TypeOf(w.New()).Elem().Name(); name != "" {
-		return name
-	}
-	return "any"
+	return all, nil
 }

@@ -10,25 +10,36 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/jsondiff"
 )
 
-// typeLosses finds, for each workload, what does not survive its Go type even
-// with encoding/json. No codec is blamed for that.
+// typeLosses finds, for each workload, what does not survive its Go type and the
+// format even with the referee. No codec is blamed for that. In a binary format
+// it also replaces the messages with the bytes that the referee wrote.
 func (r *run) typeLosses(ctx context.Context, referee *entrant) ([]findings, error) {
-	r.observer.Progress("checking the types", 0, 1)
 	losses := make([]findings, len(r.Workloads))
-	err := r.execute(ctx, referee, protocol.Reference, r.Seed, func(row int, event protocol.Event) {
-		if event.Done != nil {
-			r.runtime = event.Done.Runtime
-			return
+	if referee == nil {
+		return losses, nil
+	}
+	r.observer.Progress("checking the types", 0, 1)
+	rows := slices.DeleteFunc(referee.liveRows(), func(row int) bool { return r.Workloads[row].Encoded })
+	wire := make([][][]byte, len(r.Workloads))
+	err := r.execute(ctx, referee, rows, protocol.Reference, r.Seed, func(row int, event protocol.Event) {
+		if out := event.Output; out != nil {
+			w := r.Workloads[row]
+			losses[row].add(w, out, compare(w.Messages[out.Message], out.Reference))
+			wire[row] = append(wire[row], out.Wire)
 		}
-		w, out := r.Workloads[row], event.Output
-		losses[row].add(w, out, compare(w.Messages[out.Message], out.Reference))
 	})
 	if err != nil {
 		return nil, err
 	}
-	for row, c := range referee.cells {
-		if c.status != OK {
-			return nil, fmt.Errorf("%s cannot carry %s in its Go type: %s", Baseline, r.Workloads[row].Name, c.reason)
+	for _, row := range rows {
+		if c := referee.cells[row]; c.status != OK {
+			return nil, fmt.Errorf("%s cannot carry %s in its Go type: %s", referee.Name, r.Workloads[row].Name, c.reason)
+		}
+		if r.Format != JSON {
+			r.Workloads[row].Messages = wire[row]
+			if err := r.writeRow(row); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return losses, nil
@@ -38,14 +49,18 @@ func (r *run) typeLosses(ctx context.Context, referee *entrant) ([]findings, err
 func (r *run) check(ctx context.Context, entrants []*entrant) error {
 	for i, e := range entrants {
 		r.observer.Progress("checking "+e.Name, i, len(entrants))
-		err := r.execute(ctx, e, protocol.Check, r.Seed, func(row int, event protocol.Event) {
+		err := r.execute(ctx, e, e.liveRows(), protocol.Check, r.Seed, func(row int, event protocol.Event) {
 			c := &e.cells[row]
 			if done := event.Done; done != nil {
 				c.encodedBytes, e.engine = done.EncodedBytes, done.Runtime.Engine
 				return
 			}
 			w, out := r.Workloads[row], event.Output
-			if changes := codecChanges(w.Messages[out.Message], out.Reference, out.JSON); len(changes) > 0 {
+			original := out.Reference
+			if r.Format == JSON {
+				original = w.Messages[out.Message]
+			}
+			if changes := codecChanges(original, out.Reference, out.JSON); len(changes) > 0 {
 				c.status = Changed
 				c.changes.add(w, out, changes)
 			}

@@ -34,10 +34,7 @@ func (r *run) download(ctx context.Context, entrants []*entrant) []error {
 				}
 			}
 		}}
-		args := []string{"list", "-mod=readonly", "-buildvcs=false", "-deps", "./harness/" + e.adapterPackage()}
-		if e.generator != "" {
-			args = append(args, "./harness/"+e.generatorPackage())
-		}
+		args := append([]string{"list", "-mod=readonly", "-buildvcs=false", "-deps", "./" + e.adapterPackage()}, e.copy.needs...)
 		wg.Go(func() {
 			if _, err := r.tool.run(ctx, log, args...); err != nil {
 				errs[i] = errors.New(importPosition.ReplaceAllString(err.Error(), ""))

@@ -5,6 +5,7 @@ import "github.com/wirefit/wirefit/harness/protocol"
 // An entrant is a codec in a run, with all that is known of it so far.
 type entrant struct {
 	Codec
+	files   files  // the sources of its program, before any generator has run
 	program string // empty if there is none
 	offline bool   // built without x/sys
 	engine  string

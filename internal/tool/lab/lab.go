@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/wirefit/wirefit/harness/protocol"
@@ -22,6 +23,7 @@ const TypesPackage = "model"
 
 // A Plan says what to measure.
 type Plan struct {
+	Format    string // of all its codecs
 	Types     Types
 	Workloads []Workload
 	Codecs    []Codec
@@ -38,14 +40,25 @@ type Plan struct {
 type Types struct {
 	Files map[string][]byte // by base name
 	Roots []string          // the types that workloads may name; "any" is allowed
+	// Protos gives Protobuf the message of each root. One that is not among
+	// Roots has no plain struct, and is measured as generated code alone.
+	Protos map[string]Proto
 }
 
-// A Workload is a set of JSON messages and the type that they decode into.
+// A Proto is a message and the .proto file that declares it, which may import
+// only the well-known types.
+type Proto struct {
+	Text    string
+	Message string // its name at the top level of the file
+}
+
+// A Workload is a set of messages and the type that they decode into.
 type Workload struct {
 	Name     string
-	Type     string // one of [Types.Roots]
-	Messages [][]byte
-	Stream   bool // a fresh Encoder and Decoder for each message
+	Type     string   // one of [Types.Roots]
+	Messages [][]byte // JSON, which the referee converts for a binary format
+	Encoded  bool     // the messages are already in the binary format
+	Stream   bool     // a fresh Encoder and Decoder for each message
 	// Locate says where a message came from. It may be nil.
 	Locate func(message int) string
 }
@@ -83,7 +96,7 @@ type Lab struct {
 }
 
 // Open prepares a Lab, which the caller must close. Sources holds the folders
-// harness, json and internal/engine of this module.
+// of this module that main.go embeds.
 func Open(ctx context.Context, sources fs.FS, observer Observer) (*Lab, error) {
 	cache, err := openCache()
 	if err != nil {
@@ -121,11 +134,14 @@ type run struct {
 }
 
 // Run builds the plan's codecs, checks each on every message, and times them.
-// A Lab runs one plan.
+// A Lab runs one plan at a time, and one for each format at most.
 func (l *Lab) Run(ctx context.Context, plan Plan) (*Result, error) {
-	r := &run{Lab: l, Plan: plan}
-	if err := r.writeRows(); err != nil {
-		return nil, err
+	r := &run{Lab: l, Plan: plan, rows: make([]protocol.Row, len(plan.Workloads))}
+	r.Workloads = slices.Clone(r.Workloads) // their messages may be converted
+	for row := range r.Workloads {
+		if err := r.writeRow(row); err != nil {
+			return nil, err
+		}
 	}
 	referee, entrants, err := r.build(ctx)
 	if err != nil {
@@ -145,13 +161,8 @@ func (l *Lab) Run(ctx context.Context, plan Plan) (*Result, error) {
 	return r.result(entrants, control, losses), nil
 }
 
-func (r *run) writeRows() error {
-	for i, w := range r.Workloads {
-		file := filepath.Join(r.dir, fmt.Sprintf("messages-%d", i))
-		if err := protocol.WriteMessages(file, w.Messages); err != nil {
-			return err
-		}
-		r.rows = append(r.rows, protocol.Row{Type: w.Type, File: file, Stream: w.Stream})
-	}
-	return nil
+func (r *run) writeRow(row int) error {
+	w, file := r.Workloads[row], filepath.Join(r.dir, fmt.Sprintf("messages-%d", row))
+	r.rows[row] = protocol.Row{Type: w.Type, File: file, Stream: w.Stream}
+	return protocol.WriteMessages(file, w.Messages)
 }

@@ -75,7 +75,7 @@ func (r *recorder) count(prefix string) int {
 
 func runPlan(t *testing.T, source string, names []string, workloads ...Workload) (*Result, *recorder) {
 	t.Helper()
-	codecs, err := Select(names)
+	codecs, err := Select(names, Formats()...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,6 +86,7 @@ func runPlan(t *testing.T, source string, names []string, workloads ...Workload)
 	}
 	defer l.Close()
 	result, err := l.Run(t.Context(), Plan{
+		Format:    codecs[0].Format,
 		Types:     Types{Files: map[string][]byte{"types.go": []byte(source)}, Roots: []string{"Message", "any"}},
 		Workloads: workloads, Codecs: codecs, Rounds: 2, Window: time.Millisecond, Patience: 5 * time.Second,
 	})
@@ -226,7 +227,8 @@ func TestModuleFilesAgree(t *testing.T) {
 		if pinned, ok := peers[path]; ok && pinned != version {
 			t.Errorf("%s is %s in go.mod and %s in peers.mod", path, version, pinned)
 		}
-		if slices.ContainsFunc(codecs, func(c Codec) bool { return strings.HasPrefix(c.Package, path) }) {
+		// protobuf-go is a peer, but wirefit/proto is also built on it.
+		if slices.ContainsFunc(codecs, func(c Codec) bool { return c.Name != ProtobufGo && strings.HasPrefix(c.Package, path) }) {
 			t.Errorf("go.mod requires the peer %s", path)
 		}
 	}

@@ -1,12 +1,10 @@
 package lab
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -19,7 +17,7 @@ import (
 const module = "github.com/wirefit/wirefit"
 
 // sourceDirs is what main.go embeds.
-var sourceDirs = []string{"harness", "json", "internal/engine"}
+var sourceDirs = []string{"harness", "json", "msgpack", "proto", "internal/engine"}
 
 var renamed = map[string]string{"harness/peers.mod": "go.mod", "harness/peers.sum": "go.sum"}
 
@@ -29,7 +27,7 @@ func (l *Lab) eachSource(visit func(name string, data []byte) error) error {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && entry.Name() == "testdata":
+		case entry.IsDir() && (entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), "_")):
 			return fs.SkipDir
 		case entry.IsDir() || strings.HasSuffix(name, "_test.go"):
 			return nil
@@ -66,10 +64,10 @@ func (l *Lab) writeFile(name string, data []byte) error {
 	return os.WriteFile(name, data, 0o600)
 }
 
-// fingerprint hashes what all programs for these types are built from.
-func (l *Lab) fingerprint(types Types) ([]byte, error) {
+// fingerprint hashes what all programs have in common.
+func (l *Lab) fingerprint() ([]byte, error) {
 	h := sha256.New()
-	fmt.Fprintf(h, "%q %q %q\n", l.tool.goEnv, types.Roots, types.Files) // maps print sorted
+	fmt.Fprintf(h, "%q\n", l.tool.goEnv)
 	err := l.eachSource(func(name string, data []byte) error {
 		fmt.Fprintf(h, "%q %x\n", name, sha256.Sum256(data))
 		return nil
@@ -77,41 +75,9 @@ func (l *Lab) fingerprint(types Types) ([]byte, error) {
 	return h.Sum(nil), err
 }
 
-// writeTypes writes a copy of the types beneath dir.
-func (l *Lab) writeTypes(dir string, types Types) error {
-	for name, data := range types.Files {
-		if err := l.writeFile(path.Join(dir, TypesPackage, name), data); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// program is the source of a main package that hands the list of types to call,
-// the opening of a function call. The types are imported from beneath dir, and
-// imports are relative to the harness.
-func program(dir string, roots []string, call string, imports ...string) []byte {
-	var list bytes.Buffer
-	name := "_"
-	for _, root := range roots {
-		typ := root
-		if root != "any" {
-			name, typ = TypesPackage, TypesPackage+"."+root
-		}
-		fmt.Fprintf(&list, "\t\t%q: func() any { return new(%s) },\n", root, typ)
-	}
-	var b bytes.Buffer
-	fmt.Fprintf(&b, "package main\n\nimport (\n\t%s %q\n", name, path.Join(module, dir, TypesPackage))
-	for _, pkg := range imports {
-		fmt.Fprintf(&b, "\t%q\n", path.Join(module, "harness", pkg))
-	}
-	fmt.Fprintf(&b, ")\n\nfunc main() {\n\t%smap[string]func() any{\n%s\t})\n}\n", call, &list)
-	return b.Bytes()
-}
-
-// Wirefit's codecs need one module, x/sys, and of that only the CPU's features.
-// This process already knows them, so when the module cannot be downloaded they
-// are built against a package that states them.
+// Wirefit's JSON codec needs one module, x/sys, and of that only the CPU's features.
+// This process already knows them, so when the module cannot be downloaded it
+// is built against a package that states them.
 const offlineModFile = "offline.mod"
 
 func (l *Lab) writeOfflineModule() error {

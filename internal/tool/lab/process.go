@@ -18,19 +18,22 @@ const patiencePerMiB = 2 * time.Second
 // A listener receives a process's events, with the workload that each is about.
 type listener func(row int, event protocol.Event)
 
-// execute has e do a task on all its live rows, in one process if all goes well.
+// execute has e do a task on some rows, in one process if all goes well.
 // A refusal, crash or hang is recorded in the row where it happened, and a new
 // process takes the rest. The listener hears Done only for rows that succeeded.
-func (r *run) execute(ctx context.Context, e *entrant, task protocol.Task, seed uint64, listen listener) error {
-	for rows := e.liveRows(); len(rows) > 0; {
+func (r *run) execute(ctx context.Context, e *entrant, rows []int, task protocol.Task, seed uint64, listen listener) error {
+	for len(rows) > 0 {
 		job := protocol.Job{Task: task, Seed: seed, LiveHeap: protocol.DefaultLiveHeap, Window: r.Window}
 		for _, row := range rows {
 			job.Rows = append(job.Rows, r.rows[row])
 		}
 		finished, err := r.spawn(ctx, e.program, job, rows, func(row int, event protocol.Event) {
-			if done := event.Done; done != nil && done.Error != "" {
-				e.cells[row] = refusal(r.Workloads[row], done)
-				return
+			if done := event.Done; done != nil {
+				r.runtime = done.Runtime
+				if done.Error != "" {
+					e.cells[row] = refusal(e.Codec, r.Workloads[row], done)
+					return
+				}
 			}
 			listen(row, event)
 		})
@@ -45,10 +48,10 @@ func (r *run) execute(ctx context.Context, e *entrant, task protocol.Task, seed 
 	return nil
 }
 
-func refusal(w Workload, done *protocol.Done) cell {
+func refusal(c Codec, w Workload, done *protocol.Done) cell {
 	switch {
 	case done.Unsupported:
-		return cell{status: Skipped, reason: "cannot take the type " + w.Type}
+		return cell{status: Skipped, reason: "cannot take the type " + w.Type + c.copy.unable}
 	case done.Message >= 0:
 		return cell{status: Failed, reason: w.locate(done.Message) + ": " + clip(done.Error)}
 	}

@@ -1,6 +1,10 @@
 package lab
 
-import "github.com/wirefit/wirefit/harness/protocol"
+import (
+	"slices"
+
+	"github.com/wirefit/wirefit/harness/protocol"
+)
 
 // A Status is how a codec fared.
 type Status string
@@ -22,12 +26,21 @@ type Result struct {
 	Workloads []WorkloadResult
 }
 
+// Add takes in the result of another plan of the same Lab.
+func (r *Result) Add(other *Result) {
+	r.Workloads = append(r.Workloads, other.Workloads...)
+	r.Setting = r.Setting.merge(other.Setting)
+}
+
 // A WorkloadResult is every codec on one workload.
 type WorkloadResult struct {
 	Name     string `json:"name"`
+	Format   string `json:"format"`
 	Messages int    `json:"messages"`
-	Bytes    int64  `json:"bytes"`
-	// TypeLosses is what the Go type loses whichever codec is used.
+	Bytes    int64  `json:"bytes"` // as the decoders read them
+	// GeneratedOnly marks a Protobuf message that no plain struct can express.
+	GeneratedOnly bool `json:"generated_only,omitempty"`
+	// TypeLosses is what the Go type and the format lose whichever codec is used.
 	TypeLosses Findings      `json:"type_losses,omitzero"`
 	Codecs     []Measurement `json:"codecs"`
 	// Control is one of Codecs measured a second time.
@@ -77,7 +90,8 @@ type Figures struct {
 func (r *run) result(entrants []*entrant, control *entrant, losses []findings) *Result {
 	result := &Result{Setting: r.setting(entrants)}
 	for row, w := range r.Workloads {
-		wr := WorkloadResult{Name: w.Name, Messages: len(w.Messages), Bytes: w.size(), TypeLosses: losses[row].Findings}
+		wr := WorkloadResult{Name: w.Name, Format: r.Format, Messages: len(w.Messages), Bytes: w.size(), TypeLosses: losses[row].Findings}
+		wr.GeneratedOnly = !slices.Contains(r.Types.Roots, w.Type)
 		for _, e := range entrants {
 			wr.Codecs = append(wr.Codecs, e.measurement(row, wr.Messages))
 		}

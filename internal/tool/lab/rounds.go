@@ -29,7 +29,7 @@ func (r *run) time(ctx context.Context, entrants []*entrant) (control *entrant, 
 				r.observer.Progress(stage, (round*len(field)+i)*len(r.rows)+row, r.Rounds*len(field)*len(r.rows))
 			}
 			progress(0)
-			err := r.execute(ctx, e, protocol.Time, r.Seed+uint64(round), func(row int, event protocol.Event) {
+			err := r.execute(ctx, e, e.liveRows(), protocol.Time, r.Seed+uint64(round), func(row int, event protocol.Event) {
 				c := &e.cells[row]
 				c.decode = append(c.decode, event.Done.Decode)
 				c.encode = append(c.encode, event.Done.Encode)

@@ -1,10 +1,12 @@
 package lab
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"debug/buildinfo"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"runtime"
@@ -78,7 +80,7 @@ func (r *run) setting(entrants []*entrant) Setting {
 		s.GOMEMLIMIT = r.runtime.GOMEMLIMIT
 	}
 	for _, e := range entrants {
-		if e.Ours {
+		if e.engine != "" && e.Ours {
 			s.VectorPath = e.engine
 		}
 		if info, err := buildinfo.ReadFile(e.program); err == nil && !e.offline {
@@ -87,6 +89,19 @@ func (r *run) setting(entrants []*entrant) Setting {
 			}
 		}
 	}
+	return s
+}
+
+// merge combines the settings of two runs, which differ only in what they linked,
+// what they read, and whether anything ran to report on itself.
+func (s Setting) merge(other Setting) Setting {
+	hash := sha256.Sum256([]byte(s.SampleHash + other.SampleHash))
+	if s.GOMAXPROCS == 0 {
+		s, other = other, s
+	}
+	s.Modules = maps.Clone(s.Modules)
+	maps.Copy(s.Modules, other.Modules)
+	s.VectorPath, s.SampleHash = cmp.Or(s.VectorPath, other.VectorPath), hex.EncodeToString(hash[:])
 	return s
 }
 

@@ -56,9 +56,14 @@ func findToolchain(ctx context.Context, moduleDir, tempDir string) (toolchain, e
 // run returns the standard output of a go command, and copies its standard
 // error to log.
 func (t toolchain) run(ctx context.Context, log io.Writer, args ...string) ([]byte, error) {
+	return t.pipe(ctx, nil, log, args...)
+}
+
+// pipe is run with a standard input.
+func (t toolchain) pipe(ctx context.Context, stdin io.Reader, log io.Writer, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := command(ctx, t.path, args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = t.dir, t.env, io.MultiWriter(&stderr, log)
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = t.dir, t.env, stdin, io.MultiWriter(&stderr, log)
 	out, err := cmd.Output()
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)

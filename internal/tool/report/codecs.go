@@ -104,8 +104,13 @@ func (p *page) details(w lab.WorkloadResult) {
 	}
 	p.blank()
 	p.table("lrrrr", rows)
+	p.notes(timed)
+}
+
+// notes says what each codec skips or shares.
+func (p *page) notes(codecs []lab.Measurement) {
 	p.blank()
-	for _, m := range timed {
+	for _, m := range codecs {
 		switch {
 		case m.Engine != "":
 			p.say("%s: %s; running on %s.", m.Name, m.Note, m.Engine)

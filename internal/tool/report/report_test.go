@@ -23,14 +23,14 @@ const hostile = "\x1b[2J\r\n\u009b\u202e\xff名字"
 
 // madeUp is a result with every status, the widest figures and awkward text.
 func madeUp(t *testing.T, name string) lab.WorkloadResult {
-	codecs, err := lab.Select([]string{"encoding/json", "encoding/json/v2", "sonic-default", "goccy", "sonic", "easyjson", "wirefit/json"})
+	codecs, err := lab.Select([]string{"encoding/json", "encoding/json/v2", "sonic-default", "goccy", "sonic", "easyjson", "wirefit/json"}, lab.JSON)
 	if err != nil {
 		t.Fatal(err)
 	}
 	findings := lab.Findings{Messages: 1, Examples: []lab.Change{
 		{Where: "a.json:3", Path: "$." + hostile, Kind: "lost", Before: strings.Repeat("长", 70)},
 	}}
-	w := lab.WorkloadResult{Name: name, Messages: 2, Bytes: 900, TypeLosses: findings}
+	w := lab.WorkloadResult{Name: name, Format: lab.JSON, Messages: 2, Bytes: 900, TypeLosses: findings}
 	for i, ns := range []float64{999e3, 888e3, 700, 800, 0, 0, 1500} {
 		m := lab.Measurement{Codec: codecs[i], Status: lab.OK}
 		if ns > 0 {
@@ -68,7 +68,7 @@ func documents(t *testing.T) map[string]document {
 			Limits:   []schema.Loss{{Path: "$." + hostile, Reason: "a reason"}},
 			Warnings: []string{"A warning."},
 		},
-		"suite": Suite{Result: &lab.Result{Setting: setting, Workloads: rows}, Scores: []advise.Score{advise.NewScore(lab.JSON, rows)}},
+		"suite": Suite{Result: &lab.Result{Setting: setting, Workloads: rows}, Scores: advise.Scores(lab.JSON, rows)},
 	}
 }
 

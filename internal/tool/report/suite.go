@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,32 +14,112 @@ import (
 // Suite is the outcome of measuring the standard workloads.
 type Suite struct {
 	Result   *lab.Result
-	Scores   []advise.Score // one for each format
+	Scores   []advise.Score // one for each of Wirefit's codecs
 	Warnings []string
 }
 
-// WriteText writes the report for a person. A workload that ran alone is shown
-// with every codec's figures.
+// WriteText writes the report for a person, one format after another.
 func (s Suite) WriteText(out io.Writer, colour bool) error {
-	p, workloads := page{colour: colour}, s.Result.Workloads
-	if len(workloads) == 1 {
-		w := workloads[0]
-		p.say("%s: %s, %s on average", w.Name, plural(w.Messages, "message"), size(float64(w.Bytes)/float64(w.Messages)))
-		p.blank()
-		p.ranking(w)
-		p.details(w)
-		p.blank()
+	p := page{colour: colour}
+	for i, workloads := range byFormat(s.Result.Workloads) {
+		if i > 0 {
+			p.blank()
+		}
+		p.format(workloads, s.Scores)
 	}
-	for _, score := range s.Scores {
-		p.score(score)
-	}
-	p.suiteTroubles(workloads)
-	p.setting(s.Result.Setting, advise.MeasureNoise(workloads), s.Warnings)
+	p.setting(s.Result.Setting, advise.MeasureNoise(s.Result.Workloads), s.Warnings)
 	_, err := io.WriteString(out, p.String())
 	return err
 }
 
+// byFormat groups workloads. Those of a group list the same codecs in one order.
+func byFormat(workloads []lab.WorkloadResult) [][]lab.WorkloadResult {
+	var groups [][]lab.WorkloadResult
+	for i, w := range workloads {
+		if i == 0 || w.Format != workloads[i-1].Format {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], w)
+	}
+	return groups
+}
+
+// format writes all about one format. A workload that ran alone is shown with
+// every codec's figures.
+func (p *page) format(workloads []lab.WorkloadResult, scores []advise.Score) {
+	first := workloads[0]
+	if len(workloads) == 1 {
+		p.say("%s in %s: %s, %s on average", first.Name, first.Format, plural(first.Messages, "message"),
+			size(float64(first.Bytes)/float64(first.Messages)))
+		p.blank()
+		p.ranking(first)
+		p.details(first)
+		p.blank()
+	}
+	scores = slices.DeleteFunc(slices.Clone(scores), func(s advise.Score) bool { return s.Format != first.Format })
+	for i, score := range scores {
+		if i > 0 {
+			p.blank()
+		}
+		p.score(score)
+	}
+	if len(workloads) > 1 && first.Format != lab.JSON {
+		p.notes(first.Codecs)
+	}
+	p.suiteTroubles(workloads)
+}
+
 func (p *page) score(s advise.Score) {
+	if len(s.Rows) > 0 {
+		p.scoreRows(s)
+	}
+	name := strings.TrimPrefix(s.Codec, "wirefit/")
+	if s.Decode == nil {
+		p.say("No %s score: not every row could be scored.", name)
+	} else {
+		p.say("Score for %s, the geometric mean of %s:", name, plural(len(s.Rows), "row"))
+		p.total(advise.Decode, s.Decode)
+		p.total(advise.Encode, s.Encode)
+		p.againstProtobufGo(s.Rows)
+		if len(s.Absent) > 0 {
+			p.say("This is not the full score: %s did not run.", strings.Join(s.Absent, ", "))
+		}
+	}
+	if len(s.Inexpressible) > 0 {
+		p.say("Left out, since no plain struct can express it: %s.", strings.Join(s.Inexpressible, ", "))
+	}
+	if len(s.Missing) > 0 {
+		p.say("The rows and the score are incomplete: %s need --testdata or WIREFIT_TESTDATA.", strings.Join(s.Missing, ", "))
+	}
+}
+
+// againstProtobufGo says whether Wirefit is ahead of it in every row. A tie is no
+// lead.
+func (p *page) againstProtobufGo(rows []advise.Row) {
+	var notAhead []string
+	least, leastAt := math.Inf(1), ""
+	for _, r := range rows {
+		for i, m := range []*advise.Match{r.Decode.ProtobufGo, r.Encode.ProtobufGo} {
+			if m == nil {
+				return
+			}
+			at := fmt.Sprintf("%s %s %s", r.Workload, []advise.Operation{advise.Decode, advise.Encode}[i], ratio(m))
+			if m.Tie || m.Ratio <= 1 {
+				notAhead = append(notAhead, at)
+			} else if m.Ratio < least {
+				least, leastAt = m.Ratio, at
+			}
+		}
+	}
+	if len(notAhead) > 0 {
+		p.say("Not ahead of %s in: %s.", lab.ProtobufGo, strings.Join(notAhead, ", "))
+	} else {
+		p.say("Ahead of %s in every row; the least lead is %s.", lab.ProtobufGo, leastAt)
+	}
+}
+
+func (p *page) scoreRows(s advise.Score) {
+	p.say("%s", s.Codec)
 	rows := []row{{bold, []string{"workload", "decode", "ratio", "fastest peer", "encode", "ratio", "fastest peer"}}}
 	for _, r := range s.Rows {
 		if r.Unscored != "" {
@@ -49,31 +130,26 @@ func (p *page) score(s advise.Score) {
 	}
 	p.table("lrrlrrl", rows)
 	p.blank()
-	p.say("Wirefit's CPU time per message: median and 95%% interval. The ratio is the fastest strict peer's time " +
-		"over Wirefit's: above 1 Wirefit is faster, and ~ marks a tie.")
+	peer := "peer"
+	if s.Format == lab.JSON {
+		peer = "strict peer"
+	}
+	p.say("Wirefit's CPU time per message: median and 95%% interval. The ratio is the fastest %s's time "+
+		"over Wirefit's: above 1 Wirefit is faster, and ~ marks a tie.", peer)
 	for _, r := range s.Rows {
 		p.passedOver(r.Workload, advise.Decode, r.Decode)
 		p.passedOver(r.Workload, advise.Encode, r.Encode)
 	}
 	p.blank()
-	if s.Decode == nil {
-		p.say("No %s score: not every row could be scored.", s.Format)
-		return
-	}
-	p.say("Score for %s, the geometric mean of %s:", s.Format, plural(len(s.Rows), "row"))
-	p.total(advise.Decode, s.Decode)
-	p.total(advise.Encode, s.Encode)
-	if len(s.Absent) > 0 {
-		p.say("This is not the full score: %s did not run.", strings.Join(s.Absent, ", "))
-	}
 }
 
-func matchCells(m *advise.Match) []string {
-	ratio := fmt.Sprintf("%.2f", m.Ratio)
+func matchCells(m *advise.Match) []string { return []string{estimate(m.Ours), ratio(m), m.Peer} }
+
+func ratio(m *advise.Match) string {
 	if m.Tie {
-		ratio = "~" + ratio
+		return fmt.Sprintf("~%.2f", m.Ratio)
 	}
-	return []string{estimate(m.Ours), ratio, m.Peer}
+	return fmt.Sprintf("%.2f", m.Ratio)
 }
 
 func (p *page) passedOver(workload string, op advise.Operation, m *advise.Match) {
@@ -126,12 +202,14 @@ type codecSummary struct {
 func summarise(workloads []lab.WorkloadResult) []codecSummary {
 	order := []lab.Status{lab.Skipped, lab.OK, lab.Changed, lab.Failed}
 	var summaries []codecSummary
-	for i, m := range workloads[0].Codecs {
-		worst := 0
-		for _, w := range workloads {
-			worst = max(worst, slices.Index(order, w.Codecs[i].Status))
+	for _, group := range byFormat(workloads) {
+		for i, m := range group[0].Codecs {
+			worst := 0
+			for _, w := range group {
+				worst = max(worst, slices.Index(order, w.Codecs[i].Status))
+			}
+			summaries = append(summaries, codecSummary{m.Codec, order[worst]})
 		}
-		summaries = append(summaries, codecSummary{m.Codec, order[worst]})
 	}
 	return summaries
 }

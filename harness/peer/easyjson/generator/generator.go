@@ -10,18 +10,20 @@ import (
 	"slices"
 
 	"github.com/mailru/easyjson/gen"
+
+	"github.com/wirefit/wirefit/harness/runner"
 )
 
 // Main prints a file for the package that declares the listed types. The easyjson
 // command does the same through a program that it writes and runs.
-func Main(types map[string]func() any) {
+func Main(types runner.Types) {
 	g := gen.NewGenerator("generated.go")
 	// Without MarshalJSON and UnmarshalJSON, encoding/json stays an independent
 	// referee on this copy of the types.
 	g.NoStdMarshalers()
 	declared := false
 	for _, name := range slices.Sorted(maps.Keys(types)) {
-		v := types[name]()
+		v := types[name].New()
 		t := reflect.TypeOf(v).Elem()
 		if t.PkgPath() == "" || t.Kind() == reflect.Interface || t.Kind() == reflect.Pointer {
 			continue // cannot have methods

@@ -1,0 +1,102 @@
+//go:build generated
+
+package harness_test
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	msgptypes "github.com/wirefit/wirefit/harness/_run/msgp"
+	msgpacktypes "github.com/wirefit/wirefit/harness/_run/msgpack"
+	protobuftypes "github.com/wirefit/wirefit/harness/_run/protobuf"
+	plaintypes "github.com/wirefit/wirefit/harness/_run/protoplain"
+	vttypes "github.com/wirefit/wirefit/harness/_run/vtprotobuf"
+	"github.com/wirefit/wirefit/harness/codec"
+	"github.com/wirefit/wirefit/harness/peer/msgp"
+	"github.com/wirefit/wirefit/harness/peer/protobufgo"
+	"github.com/wirefit/wirefit/harness/peer/shamaton"
+	"github.com/wirefit/wirefit/harness/peer/vmihailenco"
+	"github.com/wirefit/wirefit/harness/peer/vtprotobuf"
+	"github.com/wirefit/wirefit/harness/peer/wirefitmsgpack"
+	"github.com/wirefit/wirefit/harness/peer/wirefitproto"
+	"github.com/wirefit/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/harness/runner"
+	"github.com/wirefit/wirefit/harness/workload"
+)
+
+// An entry is a codec with its copy of the types, which "make bench-code" writes.
+type entry struct {
+	name  string
+	codec codec.Codec
+	types runner.Types
+}
+
+// BenchmarkProto has sub-benchmarks named workload/operation/codec.
+func BenchmarkProto(b *testing.B) {
+	entries := []entry{
+		{"wirefit", wirefitproto.Codec, plaintypes.Types},
+		{"wirefit-generated", wirefitproto.Codec, protobuftypes.Types},
+		{"vtprotobuf", vtprotobuf.Codec, vttypes.Types},
+		{"protobuf-go", protobufgo.Codec, protobuftypes.Types},
+	}
+	benchmarkWorkloads(b, entries)
+	for _, p := range workload.Payloads() {
+		b.Run(p.Name, func(b *testing.B) {
+			dir := os.Getenv("WIREFIT_TESTDATA")
+			if dir == "" || protobuftypes.Types[p.Type].New == nil {
+				b.Skip("WIREFIT_TESTDATA must be set, now and for make bench-code")
+			}
+			message, err := os.ReadFile(filepath.Join(dir, p.Data))
+			if err != nil {
+				b.Fatal(err)
+			}
+			benchmarkRow(b, entries, p.Type, [][]byte{message})
+		})
+	}
+}
+
+// BenchmarkMsgpack has sub-benchmarks named workload/operation/codec.
+func BenchmarkMsgpack(b *testing.B) {
+	benchmarkWorkloads(b, []entry{
+		{"wirefit", wirefitmsgpack.Codec, msgpacktypes.Types},
+		{"msgp", msgp.Codec, msgptypes.Types},
+		{"shamaton", shamaton.Codec, msgpacktypes.Types},
+		{"vmihailenco", vmihailenco.Codec, msgpacktypes.Types},
+	})
+}
+
+// benchmarkWorkloads converts the messages through the first entry's types.
+func benchmarkWorkloads(b *testing.B, entries []entry) {
+	for _, w := range workload.Binary() {
+		b.Run(w.Name, func(b *testing.B) {
+			messages := w.Messages(seed)
+			for i := range messages {
+				var err error
+				if messages[i], err = entries[0].types[w.Type()].FromJSON(messages[i]); err != nil {
+					b.Fatal(err)
+				}
+			}
+			benchmarkRow(b, entries, w.Type(), messages)
+		})
+	}
+}
+
+// benchmarkRow leaves the check to the suite, since the referee's work would
+// fill the profile.
+func benchmarkRow(b *testing.B, entries []entry, typeName string, messages [][]byte) {
+	ballast := runner.NewBallast(protocol.DefaultLiveHeap)
+	for _, op := range operations {
+		for _, e := range entries {
+			b.Run(op.name+"/"+e.name, func(b *testing.B) {
+				w := runner.Work{Codec: e.codec, Type: e.types[typeName], Messages: messages}
+				if w.New == nil {
+					b.Skip("no plain struct can express the message")
+				}
+				benchmark(b, op, w)
+			})
+		}
+	}
+	runtime.KeepAlive(ballast)
+}

@@ -1,0 +1,40 @@
+// Benchcode writes the code that the Go benchmarks of the binary formats import:
+// the copies of the types that the suite builds, with every generator's output.
+// Run it from the root of the checkout, as "make bench-code" does.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/wirefit/wirefit/internal/tool/lab"
+	"github.com/wirefit/wirefit/internal/tool/report"
+	"github.com/wirefit/wirefit/internal/tool/standard"
+)
+
+func main() {
+	if err := run(context.Background()); err != nil {
+		fmt.Fprintln(os.Stderr, "benchcode:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context) error {
+	suite := standard.Suite{Sources: os.DirFS("."), Data: os.Getenv(standard.DataVariable)}
+	l, err := lab.Open(ctx, suite.Sources, report.NewProgress(os.Stderr, 0))
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	for _, format := range []string{lab.Protobuf, lab.MessagePack} {
+		types, err := suite.Types(format)
+		if err != nil {
+			return err
+		}
+		if err := l.Generate(ctx, format, types); err != nil {
+			return err
+		}
+	}
+	return l.Export(".")
+}
