@@ -42,7 +42,7 @@ func TestBuiltTypes(t *testing.T) {
 	}
 	t.Run("random", func(t *testing.T) {
 		var c match
-		if enginetest.Run(t, 2000, func(r enginetest.Rand) error {
+		if runRounds(t, 2000, func(r enginetest.Rand) error {
 			typ := enginetest.Pick(r, types...)
 			if err := c.round(r, typ); err != nil {
 				name := typ.Descriptor().ParentFile().Path()
@@ -165,7 +165,7 @@ func testPayload(t *testing.T, typ protoreflect.MessageType, data []byte) {
 	if err := c.both(proto.Config{}, typ, data); err != nil || c.refused > 0 {
 		t.Fatalf("refused %d times; error: %v", c.refused, err)
 	}
-	enginetest.Run(t, min(1+200_000/len(data), 100), func(r enginetest.Rand) error {
+	runRounds(t, min(1+200_000/len(data), 100), func(r enginetest.Rand) error {
 		return c.both(enginetest.Pick(r, decodeConfigs...), typ, disturb(r, typ.Descriptor(), data))
 	})
 	// A set has an extension range, and goes to protobuf-go whole. Its files do not.

@@ -33,10 +33,10 @@ func TestGeneratedRandom(t *testing.T) {
 	for _, typ := range generatedTypes() {
 		t.Run(string(typ.Descriptor().Name()), func(t *testing.T) {
 			rounds := 20 * min(typ.Descriptor().Fields().Len(), 30)
-			enough = enginetest.Run(t, rounds, func(r enginetest.Rand) error { return c.round(r, typ) }) && enough
+			enough = runRounds(t, rounds, func(r enginetest.Rand) error { return c.round(r, typ) }) && enough
 		})
 	}
-	if enough && c.cases > 10_000 {
+	if enough && c.cases > 10_000 { // not when -run picks one type
 		c.requireVariety(t)
 	}
 }
@@ -47,7 +47,7 @@ func TestDynamicMessages(t *testing.T) {
 		types = append(types, dynamicpb.NewMessageType(typ.Descriptor()))
 	}
 	var c match
-	enginetest.Run(t, 300, func(r enginetest.Rand) error { return c.round(r, enginetest.Pick(r, types...)) })
+	runRounds(t, 300, func(r enginetest.Rand) error { return c.round(r, enginetest.Pick(r, types...)) })
 }
 
 // An elder is a message as protoc-gen-go wrote them before it had descriptors.
@@ -65,7 +65,7 @@ func (*elder) ProtoMessage()  {}
 
 func TestLegacyMessage(t *testing.T) {
 	typ := typeOf(protoadapt.MessageV2Of(new(elder)))
-	enginetest.Run(t, 300, func(r enginetest.Rand) error {
+	runRounds(t, 300, func(r enginetest.Rand) error {
 		m := randomMessage(typ, r.Uint64())
 		if pb.CheckInitialized(m) == nil {
 			if err := encodeAll(proto.Config{}, protoadapt.MessageV1Of(m), canonical(m)); err != nil {
@@ -158,7 +158,7 @@ func TestMergeIntoNils(t *testing.T) {
 // That would show in neighbours which shared memory with them.
 func TestDecodedMessagesAreIndependent(t *testing.T) {
 	types := generatedTypes()
-	enginetest.Run(t, 600, func(r enginetest.Rand) error {
+	runRounds(t, 600, func(r enginetest.Rand) error {
 		typ := enginetest.Pick(r, types...)
 		config := proto.Config{AllowPartial: true, Ownership: enginetest.Pick(r, proto.Shared, proto.Separate, proto.Aliased)}
 		data, more := canonical(randomMessage(typ, r.Uint64())), canonical(randomMessage(typ, r.Uint64()))

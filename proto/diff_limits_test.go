@@ -97,7 +97,7 @@ func TestMalformedInput(t *testing.T) {
 func TestEveryTruncation(t *testing.T) {
 	types := generatedTypes()
 	var c match
-	enginetest.Run(t, 100, func(r enginetest.Rand) error {
+	runRounds(t, 100, func(r enginetest.Rand) error {
 		typ := enginetest.Pick(r, types...)
 		data := canonical(randomMessage(typ, r.Uint64()))
 		for size := range min(len(data), 400) {

@@ -17,7 +17,7 @@ import (
 
 func TestPlainRandomTypes(t *testing.T) {
 	var c plainTally
-	if enginetest.Run(t, 700, func(r enginetest.Rand) error {
+	if runRounds(t, 700, func(r enginetest.Rand) error {
 		typ := randomStruct(r, 3)
 		if top := randomPlain(r, 3); r.Chance(10) && top.Kind() != reflect.Pointer {
 			typ = top
@@ -39,7 +39,7 @@ func TestPlainZoo(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			enginetest.Run(t, 60, func(r enginetest.Rand) error { return new(plainTally).round(r, m) })
+			runRounds(t, 60, func(r enginetest.Rand) error { return new(plainTally).round(r, m) })
 		})
 	}
 }

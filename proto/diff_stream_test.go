@@ -22,7 +22,7 @@ import (
 
 func TestStreamsAgainstProtodelim(t *testing.T) {
 	types := generatedTypes()
-	enginetest.Run(t, 600, func(r enginetest.Rand) error {
+	runRounds(t, 600, func(r enginetest.Rand) error {
 		typ := enginetest.Pick(r, types...)
 		data, err := compareEncoders(r, typ)
 		if err != nil {
@@ -64,10 +64,14 @@ func compareEncoders(r enginetest.Rand, typ protoreflect.MessageType) ([]byte, e
 // then, since a later one must not have changed an earlier one.
 func compareDecoders(config proto.Config, typ protoreflect.MessageType, input io.Reader, data []byte) error {
 	decoder, rest := codecFor(config).NewDecoder(input), bufio.NewReader(bytes.NewReader(data))
+	options := protodelim.UnmarshalOptions{UnmarshalOptions: pb.UnmarshalOptions{NoLazyDecoding: true}, MaxSize: int64(config.MaxSize)}
 	var pairs [][2]pb.Message
 	for {
 		got, want := typ.New().Interface(), typ.New().Interface()
-		refusal := protodelim.UnmarshalOptions{MaxSize: int64(config.MaxSize)}.UnmarshalFrom(rest, want)
+		refusal := options.UnmarshalFrom(rest, want)
+		if refusal == nil {
+			refusal = pb.CheckInitialized(want) // which Unmarshal skips too readily
+		}
 		if err := streamVerdictDiff(guard(func() error { return decoder.Decode(got) }), refusal, data); err != nil {
 			return fmt.Errorf("message %d: %w", len(pairs), err)
 		}
