@@ -29,13 +29,17 @@ test-builds: ## Test the library with the race detector, checkptr, purego, 32 bi
 	GOARCH=386 go test $(LIBRARY)
 	GOTOOLCHAIN=go1.27.3 go test $(LIBRARY)
 
+.PHONY: interop
+interop: ## Check Protobuf and MessagePack against Google's conformance suite, Python and Java
+	$(MAKE) -C interop
+
 vet: ## Run go vet on everything
-	go vet -tags e2e ./...
+	go vet -tags e2e,interop ./...
 	go vet $(PEERS) $(HARNESS)
 	go -C $(GENERATOR) vet ./...
 
 lint: ## Run golangci-lint on everything
-	$(GOLANGCI_LINT) run --build-tags e2e ./...
+	$(GOLANGCI_LINT) run --build-tags e2e,interop ./...
 	GOFLAGS="$$(go env GOFLAGS) -overlay=harness/overlay.json" $(GOLANGCI_LINT) run $(HARNESS)
 	cd $(GENERATOR) && $(GOLANGCI_LINT) run ./...
 

@@ -1,0 +1,108 @@
+//go:build interop
+
+package conformance
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"google.golang.org/protobuf/reflect/protodesc"
+	"google.golang.org/protobuf/reflect/protoregistry"
+	"google.golang.org/protobuf/types/descriptorpb"
+
+	"github.com/wirefit/wirefit/internal/tool/protogen"
+)
+
+const testeePackage = "github.com/wirefit/wirefit/interop/conformance/testee"
+
+// compileSuite compiles the suite's messages, up to edition 2023.
+func compileSuite(t *testing.T) protogen.Files {
+	t.Helper()
+	files, err := protogen.Compile(os.DirFS(suiteDir+"/include"),
+		"conformance/conformance.proto",
+		"google/protobuf/test_messages_proto2.proto",
+		"google/protobuf/test_messages_proto3.proto",
+		"google/protobuf/test_messages_proto2_editions.proto",
+		"google/protobuf/test_messages_proto3_editions.proto",
+		"google/protobuf/test_messages_edition2023.proto",
+	)
+	if err != nil {
+		t.Fatalf("%v\nmake interop installs the suite", err)
+	}
+	return files
+}
+
+// withoutExtensions returns the files with no extensions and no ranges for them.
+func withoutExtensions(t *testing.T, files protogen.Files) (stripped protogen.Files) {
+	t.Helper()
+	for _, file := range files {
+		source := protodesc.ToFileDescriptorProto(file)
+		source.Extension = nil
+		stripMessages(source.GetMessageType())
+		// All imports are well-known types, which protogen links in.
+		file, err := protodesc.NewFile(source, protoregistry.GlobalFiles)
+		if err != nil {
+			t.Fatal(err)
+		}
+		stripped = append(stripped, file)
+	}
+	return stripped
+}
+
+func stripMessages(messages []*descriptorpb.DescriptorProto) {
+	for _, m := range messages {
+		m.Extension, m.ExtensionRange = nil, nil
+		if m.Options != nil {
+			m.Options.MessageSetWireFormat = nil
+		}
+		stripMessages(m.GetNestedType())
+	}
+}
+
+// generate returns a package below the testee for each file, and a source file
+// for the testee that imports them.
+func generate(t *testing.T, files protogen.Files) protogen.Output {
+	t.Helper()
+	parameters, imports := []string{"module=" + testeePackage}, "package main\n"
+	for _, file := range files {
+		pkg := path.Join(testeePackage, strings.TrimSuffix(path.Base(file.Path()), ".proto"))
+		parameters = append(parameters, "M"+file.Path()+"="+pkg)
+		imports += fmt.Sprintf("import _ %q\n", pkg)
+	}
+	output, err := files.Go(parameters...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	output["imports.go"] = imports
+	return output
+}
+
+// buildTestee returns the path of a testee that has the types of the files. An
+// overlay keeps their code out of the source tree.
+func buildTestee(t *testing.T, files protogen.Files, tags string) string {
+	t.Helper()
+	dir, output, replace := t.TempDir(), generate(t, files), map[string]string{}
+	for name := range output {
+		replace[filepath.Join("testee", name)] = filepath.Join(dir, name)
+	}
+	overlay, err := json.Marshal(map[string]any{"Replace": replace})
+	if err != nil {
+		t.Fatal(err)
+	}
+	output["overlay.json"] = string(overlay)
+	if err := output.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	testee := filepath.Join(dir, "testee")
+	build := exec.CommandContext(t.Context(), "go", "build", "-tags", tags, "-overlay", filepath.Join(dir, "overlay.json"), "-o", testee, testeePackage)
+	if log, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("building the testee: %v\n%s", err, log)
+	}
+	return testee
+}

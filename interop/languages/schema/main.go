@@ -1,0 +1,20 @@
+//go:build interop
+
+// Schema prints the .proto file of [languages.Sample].
+package main
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/wirefit/wirefit/interop/languages"
+	"github.com/wirefit/wirefit/proto"
+)
+
+func main() {
+	text, err := proto.Schema(languages.Sample{}, "interop")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(text)
+}
