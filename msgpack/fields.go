@@ -45,9 +45,12 @@ func (c *Codec) layout(t reflect.Type) layout {
 		}
 	}
 	l.asArray = old.asArray || c.config.StructAsArray
-	l.others = slices.DeleteFunc(slices.Concat(old.fields, old.others), isHidden)
+	known := slices.Concat(old.fields, old.others)
+	l.others = slices.DeleteFunc(slices.Clone(known), isHidden)
 	for _, f := range l.fields {
-		if f.Name = f.Go.Name; !f.placeholder {
+		// In old data, a hidden field's name must not lead to another field.
+		taken := slices.ContainsFunc(known, func(other field) bool { return other.Name == f.Go.Name })
+		if f.Name = f.Go.Name; !f.placeholder && !taken {
 			l.others = append(l.others, f)
 		}
 	}
