@@ -5,7 +5,7 @@ BENCH ?= .
 PEERS := -modfile=harness/peers.mod
 # go.mod hides the harness from patterns, so its packages are named one by one.
 HARNESS := $(filter-out ./harness/_run/%,$(sort $(dir $(wildcard $(addprefix ./harness/,*.go */*.go */*/*.go */*/*/*.go)))))
-LIBRARY := ./json/... ./internal/engine/...
+LIBRARY := ./json/... ./msgpack/... ./internal/engine/...
 GENERATOR := internal/engine/simd/_gen
 
 .PHONY: build test test-harness test-e2e test-builds vet lint generate check-generated bench help
@@ -45,6 +45,7 @@ lint: ## Run golangci-lint on everything
 
 generate: ## Regenerate the generated files
 	go generate ./...
+	go generate $(PEERS) ./harness/msgpacktest
 
 check-generated: ## Fail if regenerating changes a file
 	@before=$$($(SNAPSHOT)) && $(MAKE) generate && after=$$($(SNAPSHOT)) && \

@@ -17,7 +17,9 @@ import (
 // sources is all that a harness is built from, so that the command needs no
 // checkout.
 //
-//go:embed harness json msgpack proto internal/engine
+//go:embed json msgpack proto internal/engine
+//go:embed harness/peers.mod harness/peers.sum harness/peer harness/workload
+//go:embed harness/codec harness/corpus harness/cputime harness/protocol harness/runner
 var sources embed.FS
 
 func main() {

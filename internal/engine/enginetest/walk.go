@@ -31,3 +31,19 @@ func Walk(v reflect.Value, change func(reflect.Value)) {
 	}
 	change(v)
 }
+
+// FillEmbedded points the nil embedded pointers within v at zero values. An
+// inlined struct has no value of its own on the wire to tell the two apart.
+func FillEmbedded(v reflect.Value) {
+	Walk(v, func(v reflect.Value) {
+		if v.Kind() != reflect.Struct {
+			return
+		}
+		for field, value := range v.Fields() {
+			if field.Anonymous && value.Kind() == reflect.Pointer && value.IsNil() {
+				value.Set(reflect.New(field.Type.Elem()))
+				FillEmbedded(value.Elem())
+			}
+		}
+	})
+}

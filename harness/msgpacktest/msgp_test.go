@@ -1,0 +1,52 @@
+package msgpacktest
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"testing"
+
+	"github.com/tinylib/msgp/msgp"
+
+	"github.com/wirefit/wirefit/internal/engine/enginetest"
+)
+
+var generated = library{
+	name:    "msgp",
+	marshal: func(v any) ([]byte, error) { return v.(msgp.Marshaler).MarshalMsg(nil) },
+	unmarshal: func(data []byte, v any) error {
+		rest, err := v.(msgp.Unmarshaler).UnmarshalMsg(data)
+		if err == nil && len(rest) > 0 {
+			return fmt.Errorf("%d bytes are left", len(rest))
+		}
+		enginetest.Walk(reflect.ValueOf(v).Elem(), uniform)
+		return err
+	},
+}
+
+// The referee is what msgp reads back from its own bytes.
+func TestGeneratedCode(t *testing.T) {
+	values := enginetest.Values{Dynamic: dynamic}
+	enginetest.Run(t, 3000, func(r enginetest.Rand) error {
+		typ := enginetest.Pick(r, enginetest.TypesOf(Record{}, Record{}, Event{}, Point{})...)
+		v := values.New(typ, r.Uint64()).Interface()
+		want, err := send(generated, generated, v)
+		if err != nil {
+			return err
+		}
+		// msgp writes a nil slice or map in an interface as an empty one, so ours
+		// starts from what came back.
+		return errors.Join(arrives(generated, ours, v, want), arrives(ours, generated, want, want))
+	})
+}
+
+func TestTimeExtensionOfMsgp(t *testing.T) {
+	enginetest.Run(t, 500, func(r enginetest.Rand) error {
+		event := Event{At: r.Time()}
+		data, err := event.MarshalMsg(nil)
+		if err != nil || string(data[4:7]) != "\xc7\x0c\x05" {
+			return errors.Join(fmt.Errorf("%x holds no extension 5", data), err)
+		}
+		return arrives(generated, ours, &event, &Event{At: event.At.UTC()})
+	})
+}
