@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 	"time"
 
 	"github.com/wirefit/wirefit/internal/engine/simd"
+	"github.com/wirefit/wirefit/internal/tool/advise"
 	"github.com/wirefit/wirefit/internal/tool/lab"
 )
 
@@ -148,7 +150,7 @@ func TestBuiltBinary(t *testing.T) {
 	}
 	for name, test := range map[string]func(*testing.T, user){
 		"example": testExample, "samples": testSamples, "offline": testOffline,
-		"interrupt": testInterrupt, "two at once": testTwoAtOnce,
+		"interrupt": testInterrupt, "two at once": testTwoAtOnce, "proto": testProto, "msgpack": testMsgpack,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newUser(t, binary)) })
 	}
@@ -178,6 +180,55 @@ func testSamples(t *testing.T, u user) {
 			}
 		})
 	}
+}
+
+// suite requires every codec of the format to be fine, and returns how many rows
+// entered each score.
+func (u user) suite(t *testing.T, format string, rows ...string) map[string]int {
+	t.Helper()
+	out := must(t, u.home, []string{"WIREFIT_CACHE=" + u.cache}, u.binary, append([]string{"suite", "--quick", "--json", "--format", format}, rows...)...)
+	var doc struct {
+		outcome
+		Scores []advise.Score
+	}
+	if err := json.Unmarshal([]byte(out), &doc); err != nil {
+		t.Fatal(err)
+	}
+	doc.expect(t, lab.OK, lab.Names(format)...)
+	scored := map[string]int{}
+	for _, s := range doc.Scores {
+		if s.Decode != nil && s.Absent == nil {
+			scored[s.Codec] = len(s.Rows)
+		}
+	}
+	return scored
+}
+
+func testProto(t *testing.T, u user) {
+	rows, want := []string{"click", "status-enum"}, map[string]int{"wirefit/proto": 2, "wirefit/proto-generated": 2}
+	if os.Getenv("WIREFIT_TESTDATA") == "" {
+		t.Log("WIREFIT_TESTDATA is not set, so the payloads are left out")
+	} else {
+		rows, want = append(rows, "google-message1", "google-message2"), map[string]int{"wirefit/proto": 3, "wirefit/proto-generated": 4}
+	}
+	if got := u.suite(t, lab.Protobuf, rows...); !maps.Equal(got, want) {
+		t.Errorf("scored %v rows, want %v", got, want)
+	}
+	u.expectWarm(t, lab.Protobuf)
+}
+
+func testMsgpack(t *testing.T, u user) {
+	if got := u.suite(t, lab.MessagePack, "click", "log"); got["wirefit/msgpack"] != 2 {
+		t.Errorf("scored %v rows, want 2", got)
+	}
+	u.expectWarm(t, lab.MessagePack)
+}
+
+// expectWarm runs another row where nothing can be built, for want of modules.
+func (u user) expectWarm(t *testing.T, format string) {
+	t.Setenv("GOMODCACHE", t.TempDir())
+	t.Setenv("GOPROXY", "off")
+	u.suite(t, format, "user")
 }
 
 // localProxy serves the modules that this machine already has.
@@ -240,6 +291,15 @@ func testTwoAtOnce(t *testing.T, u user) {
 	wg.Wait()
 	if programs := u.cached("programs/*"); len(programs) != 3 {
 		t.Errorf("the cache holds %q, want three programs", programs)
+	}
+}
+
+func TestBenchmarksOfBinaryFormats(t *testing.T) {
+	out := must(t, checkout(t), nil, "make", "bench-proto", "bench-msgpack", "BENCH=click", "FLAGS=-benchtime=1x")
+	for _, want := range []string{"Proto/click/decode/vtprotobuf", "Proto/click/encode/wirefit-generated", "Msgpack/click/decode/msgp"} {
+		if !strings.Contains(out, "Benchmark"+want) {
+			t.Errorf("%s did not run:\n%s", want, out)
+		}
 	}
 }
 

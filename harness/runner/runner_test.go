@@ -12,8 +12,11 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/vmihailenco/msgpack/v5"
+
 	"github.com/wirefit/wirefit/harness/codec"
 	"github.com/wirefit/wirefit/harness/peer/stdjson"
+	"github.com/wirefit/wirefit/harness/peer/vmihailenco"
 	"github.com/wirefit/wirefit/harness/protocol"
 )
 
@@ -66,6 +69,40 @@ func TestCheckFindsFaults(t *testing.T) {
 				t.Errorf("differs in %v with error %q, want %v and %q", differs, done.Error, test.differs, test.err)
 			}
 		})
+	}
+}
+
+func TestCheckFindsFaultsInABinaryFormat(t *testing.T) {
+	type record struct{ Data []byte }
+	message, err := msgpack.Marshal(record{[]byte("abc")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	writes := func(v any, extra ...byte) codec.Codec {
+		return codec.Codec{Unmarshal: msgpack.Unmarshal, Marshal: func(any) ([]byte, error) {
+			data, err := msgpack.Marshal(v)
+			return append(data, extra...), err
+		}}
+	}
+	for name, test := range map[string]struct {
+		codec codec.Codec
+		want  string
+	}{
+		"faithful":       {vmihailenco.Codec, ""},
+		"another key":    {writes(map[string][]byte{"data": []byte("abc")}), "encode"},
+		"an array":       {writes([][]byte{[]byte("abc")}), "encode"},
+		"trailing bytes": {writes(record{[]byte("abc")}, 0, 0), "encode: 2 bytes follow the message"},
+		"aliased input": {codec.Codec{Marshal: msgpack.Marshal, Unmarshal: func(data []byte, v any) error {
+			v.(*record).Data = data[len(data)-3:]
+			return nil
+		}}, "decode"},
+	} {
+		typ, got := Type{New: func() any { return new(record) }, Referee: vmihailenco.Referee}, ""
+		done := Work{Codec: test.codec, Type: typ, Messages: [][]byte{message}}.do(protocol.Job{Task: protocol.Check},
+			func(o protocol.Output) { got += o.Operation })
+		if got += done.Error; got != test.want {
+			t.Errorf("%s: found %q, want %q", name, got, test.want)
+		}
 	}
 }
 

@@ -26,6 +26,8 @@ func timed(name string, decode, encode float64, changes ...func(*lab.Measurement
 	return m
 }
 
+var ours = lab.Codec{Name: "ours", Format: lab.JSON}
+
 func changed(m *lab.Measurement) { m.Status = lab.Changed }
 func lax(m *lab.Measurement)     { m.Strict = false }
 func failed(m *lab.Measurement)  { m.Status, m.Decode, m.Encode = lab.Failed, nil, nil }
@@ -47,7 +49,7 @@ func TestFastest(t *testing.T) {
 }
 
 func TestScore(t *testing.T) {
-	s := NewScore(lab.JSON, []lab.WorkloadResult{
+	s := newScore(ours, []lab.WorkloadResult{
 		workload("one", timed("ours", 100, 100), timed("a", 800, 100), timed("b", 900, 200), timed("lax", 10, 10, lax)),
 		workload("two", timed("ours", 200, 100), timed("a", 50, 900, changed), timed("b", 100, 400)),
 	})
@@ -73,10 +75,34 @@ func TestNoScoreWithoutEveryRow(t *testing.T) {
 		workload("not selected", timed("a", 200, 200)),
 		workload("no strict peer", timed("ours", 10, 10), timed("a", 200, 200, changed)),
 	} {
-		s := NewScore(lab.JSON, []lab.WorkloadResult{bad, good})
+		s := newScore(ours, []lab.WorkloadResult{bad, good})
 		if s.Decode != nil || s.Encode != nil || !strings.Contains(s.Rows[0].Unscored, bad.Name) || s.Rows[1].Decode.Ratio != 2 {
 			t.Errorf("%s: %+v", bad.Name, s)
 		}
+	}
+}
+
+func TestProtobufHasTwoScores(t *testing.T) {
+	row := func(name string, times map[string]float64) lab.WorkloadResult {
+		w := lab.WorkloadResult{Name: name, Format: lab.Protobuf, GeneratedOnly: times["wirefit/proto"] == 0}
+		for _, c := range lab.Codecs() {
+			if ns := times[c.Name]; ns > 0 {
+				w.Codecs = append(w.Codecs, timed(c.Name, ns, ns, func(m *lab.Measurement) { m.Codec = c }))
+			}
+		}
+		return w
+	}
+	scores := Scores(lab.Protobuf, []lab.WorkloadResult{
+		{Name: "of another format", Format: lab.JSON},
+		row("both", map[string]float64{"wirefit/proto": 100, "wirefit/proto-generated": 200, "vtprotobuf": 400, lab.ProtobufGo: 900}),
+		row("groups", map[string]float64{"wirefit/proto-generated": 100, lab.ProtobufGo: 450}),
+	})
+	plain, generated := scores[0], scores[1]
+	if plain.Decode.Score != 4 || plain.Rows[0].Decode.ProtobufGo.Ratio != 9 || !slices.Equal(plain.Inexpressible, []string{"groups"}) {
+		t.Errorf("plain: %+v, want 4 from one row", plain)
+	}
+	if math.Abs(generated.Decode.Score-3) > 1e-9 || generated.Rows[1].Decode.Peer != lab.ProtobufGo {
+		t.Errorf("generated: %+v, want 3 from 2 and 4.5", generated)
 	}
 }
 

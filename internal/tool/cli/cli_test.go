@@ -16,6 +16,7 @@ func run(ctx context.Context, stdin io.Reader, args string) (code int, stdout, s
 }
 
 func TestMistakes(t *testing.T) {
+	t.Setenv("WIREFIT_TESTDATA", "")
 	for _, test := range []struct{ args, stdin, want string }{
 		{"bnech", "", "Did you mean this? bench"},
 		{"bench --fast", "", "unknown flag: --fast"},
@@ -26,7 +27,12 @@ func TestMistakes(t *testing.T) {
 		{"bench -", "{}\n{\"a\":1,}", ":2:"},
 		{"bench --map $.absent", `{"a":1}`, "$.absent"},
 		{"suite orders", "", `unknown workload "orders"; the workloads are user,`},
-		{"suite --format xml", "", `unknown format "xml"; the formats are json`},
+		{"suite --format xml", "", `unknown format "xml"; the formats are json, proto, msgpack`},
+		{"bench --codecs msgp", "", "msgp is a codec for msgpack, and this run is for json"},
+		{"suite --format proto --codecs goccy", "", "goccy is a codec for json"},
+		{"suite --format msgpack twitter", "", `unknown workload "twitter"`},
+		{"suite pprof", "", "workload pprof needs --testdata or WIREFIT_TESTDATA"},
+		{"suite --format proto --testdata absent", "", "workload pprof: open absent"},
 	} {
 		code, stdout, stderr := run(t.Context(), strings.NewReader(test.stdin), test.args)
 		if code != exitUsage || stdout != "" || !strings.Contains(stderr, test.want) || strings.Contains(stderr, "\x1b") {
@@ -86,6 +92,22 @@ func TestBench(t *testing.T) {
 	for _, c := range doc.Codecs {
 		if cpu := c.Decode.CPU; c.Status != "ok" || len(cpu.Rounds) != 6 || cpu.Low <= 0 || cpu.Low > cpu.Median || cpu.Median > cpu.High {
 			t.Errorf("%+v", c)
+		}
+	}
+}
+
+func TestBinaryFormatsOffline(t *testing.T) {
+	t.Setenv("WIREFIT_CACHE", t.TempDir())
+	t.Setenv("WIREFIT_TESTDATA", "")
+	t.Setenv("GOMODCACHE", t.TempDir())
+	t.Setenv("GOPROXY", "off")
+	code, stdout, stderr := run(t.Context(), nil, "suite --format proto --format msgpack --quick")
+	for _, want := range []string{
+		"vtprotobuf skipped: could not download", "msgp skipped: could not download", "No msgpack score",
+		"The rows and the score are incomplete: pprof, google-message1, google-message2",
+	} {
+		if code != exitFailure || !strings.Contains(stdout, want) {
+			t.Fatalf("exit %d, want 1 and %q:\n%s%s", code, want, stdout, stderr)
 		}
 	}
 }

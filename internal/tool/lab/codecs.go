@@ -99,11 +99,12 @@ var codecs = []Codec{
 	vmihailenco,
 	{
 		Name: "shamaton", Format: MessagePack, Package: "github.com/shamaton/msgpack/v3", Strict: true,
+		Note:    "a decoded []byte points into the input",
 		adapter: "shamaton.Codec", copy: msgpackCopy,
 	},
 	{
 		Name: "msgp", Format: MessagePack, Package: "github.com/tinylib/msgp", Strict: true,
-		Note:    "generated code",
+		Note:    "generated code; set to write the standard timestamp and to keep nil apart from empty",
 		adapter: "msgp.Codec", copy: msgpCopy,
 	},
 	{

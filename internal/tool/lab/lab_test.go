@@ -171,6 +171,20 @@ func TestGeneratorRefusalIsAResult(t *testing.T) {
 	}
 }
 
+func TestAddMsgpackTags(t *testing.T) {
+	source := "package model\ntype T struct {\nA int `json:\"a,omitempty\"`\nB []struct{ C []int `json:\"-\"` } `json:\"b\"`\nD int\n}"
+	got, err := addMsgpackTags("types.go", []byte(source))
+	for _, want := range []string{
+		"`json:\"a,omitempty\" msgpack:\"a,omitempty\" msg:\"a,omitempty\"`",
+		`json:"b" msgpack:"b" msg:"b,allownil"`,
+		`json:"-" msgpack:"-" msg:"-"`,
+	} {
+		if !strings.Contains(string(got), want) {
+			t.Errorf("no %s in %s (%v)", want, got, err)
+		}
+	}
+}
+
 func TestCodecChanges(t *testing.T) {
 	for _, test := range []struct{ name, original, reference, output, want string }{
 		{"another spelling", `{"a":1,"b":2}`, `{"a":1,"b":2}`, `{"b":2.0,"a":1}`, ""},

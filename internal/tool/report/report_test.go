@@ -47,6 +47,20 @@ func madeUp(t *testing.T, name string) lab.WorkloadResult {
 	return w
 }
 
+// madeUpProto is a row in which Wirefit leads protobuf-go on plain structs only.
+func madeUpProto(t *testing.T, name string) lab.WorkloadResult {
+	codecs, err := lab.Select(nil, lab.Protobuf)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := lab.WorkloadResult{Name: name, Format: lab.Protobuf, Messages: 2, Bytes: 400}
+	for i, ns := range []float64{900, 400, 300, 1000} {
+		figures := &lab.Figures{CPU: lab.NewEstimate([]float64{ns - 3, ns - 2, ns - 1, ns + 1, ns + 2, ns + 3})}
+		w.Codecs = append(w.Codecs, lab.Measurement{Codec: codecs[i], Status: lab.OK, Decode: figures, Encode: figures})
+	}
+	return w
+}
+
 type document interface {
 	WriteText(io.Writer, bool) error
 	WriteJSON(io.Writer) error
@@ -58,6 +72,10 @@ func documents(t *testing.T) map[string]document {
 		Pinning: "none", GOMAXPROCS: 2, GOGC: "100", LiveHeap: 8 << 20, Rounds: 6, Seed: 1, SampleHash: "0123456789abcdef",
 	}
 	rows := []lab.WorkloadResult{madeUp(t, "order"), madeUp(t, "twitter")}
+	rows = append(rows, madeUpProto(t, "order"), madeUpProto(t, "groups"))
+	rows[3].GeneratedOnly = true
+	scores := append(advise.Scores(lab.JSON, rows), advise.Scores(lab.Protobuf, rows)...)
+	scores[2].Missing = []string{"pprof"}
 	return map[string]document{
 		"bench": Bench{
 			Result: &lab.Result{Setting: setting, Workloads: []lab.WorkloadResult{madeUp(t, hostile)}},
@@ -68,7 +86,7 @@ func documents(t *testing.T) map[string]document {
 			Limits:   []schema.Loss{{Path: "$." + hostile, Reason: "a reason"}},
 			Warnings: []string{"A warning."},
 		},
-		"suite": Suite{Result: &lab.Result{Setting: setting, Workloads: rows}, Scores: advise.Scores(lab.JSON, rows)},
+		"suite": Suite{Result: &lab.Result{Setting: setting, Workloads: rows}, Scores: scores},
 	}
 }
 
@@ -121,7 +139,11 @@ func TestJSON(t *testing.T) {
 		for _, c := range got.Codecs {
 			statuses = append(statuses, c.Status)
 		}
-		if got.Version != 1 || strings.Join(statuses, " ") != "ok ok ok changed failed skipped ok" ||
+		want := "ok ok ok changed failed skipped ok"
+		if name == "suite" {
+			want += " ok ok ok ok"
+		}
+		if got.Version != 1 || strings.Join(statuses, " ") != want ||
 			got.Codecs[6].Name != "wirefit/json" || got.Codecs[6].Format != "json" {
 			t.Errorf("%s: %+v", name, got)
 		}

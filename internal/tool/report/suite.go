@@ -89,7 +89,8 @@ func (p *page) score(s advise.Score) {
 		p.say("Left out, since no plain struct can express it: %s.", strings.Join(s.Inexpressible, ", "))
 	}
 	if len(s.Missing) > 0 {
-		p.say("The rows and the score are incomplete: %s need --testdata or WIREFIT_TESTDATA.", strings.Join(s.Missing, ", "))
+		p.say("The rows and the score are incomplete: %s did not run without --testdata or WIREFIT_TESTDATA.",
+			strings.Join(s.Missing, ", "))
 	}
 }
 

@@ -1,0 +1,53 @@
+package standard
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/wirefit/wirefit/internal/tool/lab"
+)
+
+func TestPlainStructs(t *testing.T) {
+	source, ok, err := plainStructs("Root", lab.Proto{Message: "M", Text: `syntax = "proto2";
+		message M { required sint32 a = 1; repeated fixed64 b = 2; repeated fixed32 c = 3 [packed = true]; repeated N n = 4; }
+		message N { optional M m = 1; optional double d = 2; }`})
+	const want = "package model\n\ntype Root struct {\n" +
+		"\tF_a *int32 `protobuf:\"1,zigzag\"`\n" +
+		"\tF_b []uint64 `protobuf:\"fixed64,2,rep\"`\n" +
+		"\tF_c []uint32 `protobuf:\"3,fixed\"`\n" +
+		"\tF_n []Root_1N `protobuf:\"4\"`\n" +
+		"}\n\ntype Root_1N struct {\n" +
+		"\tF_m *Root `protobuf:\"1\"`\n" +
+		"\tF_d *float64 `protobuf:\"2\"`\n}\n"
+	if err != nil || !ok || string(source) != want {
+		t.Errorf("%t, %v:\n%s", ok, err, source)
+	}
+	_, ok, err = plainStructs("Root", lab.Proto{Message: "M", Text: `syntax = "proto2";
+		message M { optional N n = 1; } message N { optional group G = 1 {} }`})
+	if ok || err != nil {
+		t.Errorf("a nested group: %t, %v", ok, err)
+	}
+}
+
+func TestEveryRowHasItsTypes(t *testing.T) {
+	s := Suite{Sources: os.DirFS("../../.."), Data: os.Getenv(DataVariable)}
+	types, err := s.Types(lab.Protobuf)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, w := range workloads(lab.Protobuf) {
+		if !slices.Contains(types.Roots, w.Type()) || types.Protos[w.Type()].Text == "" {
+			t.Errorf("%s lacks its struct or its .proto file", w.Name)
+		}
+	}
+	if s.Data == "" {
+		t.Skip(DataVariable, "is not set, so the payloads are left out")
+	}
+	for name, plain := range map[string]bool{"pprof": true, "google-message1": true, "google-message2": false} {
+		w, err := s.Workload(lab.Protobuf, name, "", 1)
+		if err != nil || !w.Encoded || types.Protos[w.Type].Text == "" || slices.Contains(types.Roots, w.Type) != plain {
+			t.Errorf("%s: %v; want a .proto file, and a plain struct: %t", name, err, plain)
+		}
+	}
+}
