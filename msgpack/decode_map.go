@@ -2,6 +2,7 @@ package msgpack
 
 import (
 	"errors"
+	"reflect"
 	"unsafe"
 )
 
@@ -38,7 +39,7 @@ func decodeOpenKey(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) 
 		return failed
 	}
 	key := plan.typ.Value(p)
-	if bytes, ok := key.Interface().([]byte); ok {
+	if bytes, ok := reflect.TypeAssert[[]byte](key); ok {
 		*(*any)(p) = string(bytes)
 	}
 	if !key.Comparable() {

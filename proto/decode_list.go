@@ -66,11 +66,12 @@ func (d *decoder) packed(r *reader, list *mem.Slice, i, end int) int {
 	case protowire.Fixed64Type:
 		width = 8
 	}
-	if width > 0 && (end-i)%width == 0 {
+	switch {
+	case width > 0 && (end-i)%width == 0:
 		count = (end - i) / width
-	} else if width == 0 && d.src[end-1] < 0x80 {
+	case width == 0 && d.src[end-1] < 0x80:
 		count = countVarints(d.src[i:end])
-	} else {
+	default:
 		return d.malformed(end, io.ErrUnexpectedEOF)
 	}
 	if count > list.Cap-list.Len {

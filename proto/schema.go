@@ -35,8 +35,8 @@ func Schema(v any, packageName string) (string, error) {
 	if p.messageName(first, "Message"); len(p.queue) == 0 {
 		return "", &UnsupportedTypeError{Format: format, Type: reflect.TypeOf(v), Reason: "it has a .proto file of its own"}
 	}
-	for i := 0; i < len(p.queue); i++ { //nolint:intrange // printing a message adds those within it
-		p.queue[i]()
+	for ; len(p.queue) > 0; p.queue = p.queue[1:] {
+		p.queue[0]() // printing a message adds those within it
 	}
 	return p.file(), nil
 }
@@ -51,17 +51,17 @@ type printer struct {
 }
 
 func (p *printer) file() string {
-	head := "syntax = \"proto3\";\n"
+	lines := []string{`syntax = "proto3";`}
 	if p.packageName != "" {
-		head += "\npackage " + p.packageName + ";\n"
+		lines = append(lines, "", "package "+p.packageName+";")
 	}
 	if len(p.imports) > 0 {
-		head += "\n"
+		lines = append(lines, "")
 	}
 	for _, path := range slices.Sorted(maps.Keys(p.imports)) {
-		head += fmt.Sprintf("import %q;\n", path)
+		lines = append(lines, fmt.Sprintf("import %q;", path))
 	}
-	return head + p.body.String()
+	return strings.Join(append(lines, p.body.String()), "\n")
 }
 
 func (p *printer) printf(format string, args ...any) { fmt.Fprintf(&p.body, format, args...) }
