@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"google.golang.org/protobuf/types/known/wrapperspb"
+
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
 	"github.com/wirefit/wirefit/proto"
 )
@@ -156,6 +158,17 @@ func TestResetKeepsWhatProtobufDoesNotKnow(t *testing.T) {
 	}
 	if err := enginetest.Diff(c, &cart{ID: "new", Cache: []int{1}, visits: 2}); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestResetKeepsReflectionWorking(t *testing.T) {
+	m := wrapperspb.String("old")
+	view := m.ProtoReflect()
+	if err := proto.Unmarshal([]byte("\n\x03new"), m); err != nil {
+		t.Fatal(err)
+	}
+	if got := view.Get(view.Descriptor().Fields().ByNumber(1)).String(); got != "new" {
+		t.Errorf("got %q", got)
 	}
 }
 

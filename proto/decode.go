@@ -8,7 +8,6 @@ import (
 	"unsafe"
 
 	protobuf "google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/runtime/protoimpl"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -86,12 +85,7 @@ func (m *message) reset(p unsafe.Pointer) {
 			protobuf.Reset(foreign)
 		}
 	case m.descriptor != nil:
-		// The state stays, as in Reset: a result of ProtoReflect depends on it.
-		state := protoimpl.X.MessageStateOf(protoimpl.Pointer(p))
-		info := state.LoadMessageInfo()
-		if m.typ.Clear(p); info != nil {
-			state.StoreMessageInfo(info)
-		}
+		protobuf.Reset(asMessage(m.typ.Pointer(p))) // it keeps the state on which a result of ProtoReflect depends
 	case m.class != structClass:
 		m.typ.Clear(p)
 	default:
