@@ -41,10 +41,11 @@ type decoder struct {
 	lent     bool // a user's method has seen src
 	inQuotes bool // within the string option: fail, and record no error
 
-	err      error
-	stopped  bool        // err ended the call; decoding goes on after most errors
-	detours  []detour    // the pointers in interfaces that lead to the current value
-	rootPlan *decodePlan // of the pointer to the target
+	err     error
+	stopped bool     // err ended the call; decoding goes on after most errors
+	detours []detour // the pointers in interfaces that lead to the current value
+	root    *decodeRoot
+	began   bool
 }
 
 var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
@@ -53,16 +54,19 @@ var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
 // behind is simply not used again.
 func (c *Codec) newDecoder(config *Config, src string) *decoder {
 	d := decoderPool.Get().(*decoder)
-	d.src, d.config, d.plans = src, *config, &c.decoders
+	d.src, d.config = src, *config
+	mem.Refresh(&d.plans, &c.decoders)
 	return d
 }
 
 func (d *decoder) free(consumed int) {
-	if d.rootPlan != nil {
-		d.arena.End(consumed)
+	if d.began {
+		d.arena.End(&d.root.density, consumed)
 		d.text.Trim(consumed)
 	}
-	d.src, d.plans, d.rootPlan, d.err = "", nil, nil, nil
+	if d.src, d.began = "", false; d.err != nil {
+		d.err = nil
+	}
 	d.open, d.checked, d.lent, d.stopped = false, false, false, false
 	decoderPool.Put(d)
 }
@@ -95,7 +99,8 @@ func (d *decoder) run(v any) int {
 	if !plan.typ.IsClear(target.Data) && !d.check() {
 		return malformed
 	}
-	d.rootPlan = root.plan
+	mem.Refresh(&d.root, root)
+	d.began = true
 	d.arena.Begin(d.config.Ownership, &root.density, len(d.src))
 	end := plan.decode(d, plan, target.Data, 0, d.config.MaxDepth)
 	switch {

@@ -79,7 +79,7 @@ func (d *decoder) methodFailed(standIn any, cause error, i, end int) int {
 		if !v2 {
 			d.locate(misfit, i)
 		} else if err != cause && misfit.Field != "" { //nolint:errorlint // whether the referee made a new one
-			misfit.Struct = d.rootPlan.elem.typ.Reflect.Name()
+			misfit.Struct = d.root.plan.elem.typ.Reflect.Name()
 		}
 	}
 	return d.record(err, stops, end)

@@ -19,7 +19,7 @@ func (d *decoder) locateV2(err *UnmarshalTypeError, at int, rest string) {
 	}
 	var within bool
 	if err.Field, within = strings.CutPrefix(path.String()+rest, "."); within {
-		err.Struct = d.rootPlan.elem.typ.Reflect.Name()
+		err.Struct = d.root.plan.elem.typ.Reflect.Name()
 	}
 }
 
@@ -87,7 +87,7 @@ func (d *decoder) stepsTo(at int) []step {
 // fieldPath returns the struct fields along the steps, as the first version of
 // encoding/json names them, and the plan at their end. It sets the Struct of err.
 func (d *decoder) fieldPath(steps []step, err *UnmarshalTypeError) (path []string, plan *decodePlan) {
-	plan, detours := d.rootPlan, d.detours
+	plan, detours := d.root.plan, d.detours
 	for _, s := range steps {
 		for ; len(detours) > 0 && detours[0].at <= s.container; detours = detours[1:] {
 			plan = detours[0].plan

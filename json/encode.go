@@ -65,7 +65,9 @@ type encodeFunc func(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level in
 // to take back. If n is negative the encoder holds an error and is not reused.
 func encode(plans *encodePlans, v any) (e *encoder, n int) {
 	e = encoderPool.Get().(*encoder)
-	e.plans, e.style, e.root = plans, plans.style, v
+	mem.Refresh(&e.plans, plans)
+	mem.Refresh(&e.style, plans.style)
+	e.root = v
 	e.out.Reserve(0, slack)
 	if n = encodeAny(e, nil, unsafe.Pointer(&e.root), 0, 0); n < 0 && errors.Is(e.err, errStartOver) {
 		e.err, e.hops = nil, 0
@@ -78,7 +80,9 @@ func encode(plans *encodePlans, v any) (e *encoder, n int) {
 var errStartOver = errors.New("start over")
 
 func (e *encoder) free(n int) {
-	e.plans, e.root, e.visiting, e.committed = nil, nil, nil, false
+	if e.root, e.committed = nil, false; e.visiting != nil {
+		e.visiting = nil
+	}
 	e.out.Trim(n)
 	e.text.Trim(n)
 	e.arena.Release()

@@ -46,13 +46,14 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 		return &InvalidUnmarshalError{Format: format, Type: reflect.TypeOf(v)}
 	}
 	d := decoderPool.Get().(*decoder)
-	d.src, d.origin, d.codec, d.maxDepth = src, origin, c, c.config.MaxDepth
+	d.src, d.origin, d.maxDepth = src, origin, c.config.MaxDepth
+	mem.Refresh(&d.codec, c)
 	d.arena.Begin(ownership, &root.density, len(src))
 	if d.finish(root.plan.decode(d, root.plan, p, 0, d.maxDepth)) < 0 {
 		return d.trail.Err() // and the decoder is not used again
 	}
-	d.src, d.codec = "", nil
-	d.arena.End(len(src))
+	d.src = ""
+	d.arena.End(&root.density, len(src))
 	decoderPool.Put(d)
 	return nil
 }

@@ -28,8 +28,6 @@ type decodePlan struct {
 	extension *extension
 	refusal   string
 	exposed   bool
-
-	ofPointers bool // a slice of them
 }
 
 // A decodeRoot is the plan for the target of a call.
@@ -111,7 +109,6 @@ func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
 		}
 	case reflect.Slice:
 		plan.decode, plan.elem = decodeSlice, ps.plan(t.Elem())
-		plan.ofPointers = t.Elem().Kind() == reflect.Pointer
 		if typeinfo.IsBytes(t) {
 			plan.decode = decodeBytes
 		}

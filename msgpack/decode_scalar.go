@@ -100,6 +100,12 @@ func decodeFloat32(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) 
 }
 
 func decodeString(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if s := d.src; i+9 <= len(s) {
+		if from, size := shortStr(s, i); size > 0 && from+size <= len(s) {
+			*(*string)(p) = d.arena.String(s, from, from+size)
+			return from + size
+		}
+	}
 	from, end := d.text(i)
 	if end < 0 {
 		return d.unexpected(plan, p, i, room)

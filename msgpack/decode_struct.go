@@ -2,6 +2,7 @@ package msgpack
 
 import (
 	"errors"
+	"math"
 	"math/bits"
 	"unsafe"
 
@@ -51,21 +52,30 @@ func decodeStruct(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) i
 			expected = f.next
 		}
 		value := unsafe.Add(p, f.offset)
-		if f.op != opOther && i+9 <= len(s) {
-			switch c := s[i]; {
-			case f.op == opString && c&^31 == fixStr && i+int(c&31) < len(s):
-				*(*string)(value) = d.arena.String(s, i+1, i+1+int(c&31))
-				i += 1 + int(c&31)
-				continue
-			case f.op == opInt64 && c < 0x80:
-				*(*int64)(value), i = int64(c), i+1
-				continue
-			case f.op == opInt32 && c < 0x80:
-				*(*int32)(value), i = int32(c), i+1
-				continue
-			case f.op == opFloat64 && c == codeFloat64:
-				*(*uint64)(value), i = bits.ReverseBytes64(mem.Load64(s, i+1)), i+9
-				continue
+		if i+9 <= len(s) {
+			switch c := s[i]; f.op {
+			case opString:
+				if from, size := shortStr(s, i); from+size <= len(s) {
+					if to := d.arena.Carve(size); to != nil {
+						*(*string)(value), i = mem.Fill(to, s[from:from+size]), from+size
+						continue
+					}
+				}
+			case opInt64:
+				if x, size := shortUint(s, i); int64(x) >= 0 {
+					*(*uint64)(value), i = x, i+size
+					continue
+				}
+			case opInt32:
+				if x, size := shortUint(s, i); x <= math.MaxInt32 {
+					*(*int32)(value), i = int32(x), i+size
+					continue
+				}
+			case opFloat64:
+				if c == codeFloat64 {
+					*(*uint64)(value), i = bits.ReverseBytes64(mem.Load64(s, i+1)), i+9
+					continue
+				}
 			}
 		}
 		if i = f.plan.decode(d, f.plan, value, i, room-1); i < 0 {

@@ -62,13 +62,14 @@ type encodeFunc func(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int
 // to take back. If n is negative the encoder holds an error and is not reused.
 func (c *Codec) encode(v any, room int) (e *encoder, n int) {
 	e = encoderPool.Get().(*encoder)
-	e.codec, e.root = c, v
+	mem.Refresh(&e.codec, c)
+	e.root = v
 	e.out.Reserve(0, slack)
 	return e, e.dynamic(v, (*mem.Interface)(unsafe.Pointer(&e.root)), 0, room)
 }
 
 func (e *encoder) free(n int) {
-	e.codec, e.root = nil, nil
+	e.root = nil
 	e.payloads.Reset()
 	e.out.Trim(n)
 	e.scratch.Trim(n)

@@ -55,14 +55,15 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 	}
 
 	d := decoderPool.Get().(*decoder)
-	d.src, d.origin, d.config, d.partial = src, origin, &c.config, c.config.Merge && r.mayRequire
+	d.src, d.origin, d.partial = src, origin, c.config.Merge && r.mayRequire
+	mem.Refresh(&d.config, &c.config)
 	d.arena.Begin(ownership, &r.density, len(src))
 	if d.message(r.message, p, 0, len(src), c.config.MaxDepth, 0) < 0 {
 		return d.trail.Err() // and the decoder is not used again
 	}
 	partial := d.partial
 	d.src = ""
-	d.arena.End(len(src))
+	d.arena.End(&r.density, len(src))
 	decoderPool.Put(d)
 
 	// A later part of the input may have set what an earlier one lacked, so

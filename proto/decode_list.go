@@ -3,6 +3,7 @@ package proto
 import (
 	"io"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -19,9 +20,6 @@ func (d *decoder) makeRoom(r *reader, list *mem.Slice, tag uint64, start, end in
 	}
 	n := max(countRun(d.src[:end], start, tag), 1)
 	d.arena.Grow(r.element, list, d.arena.Trust(r.element, n))
-	if r.pointer {
-		d.arena.Expect(r.typ, n)
-	}
 }
 
 // countRun returns how many fields in a row have the tag. It stops at a group.
@@ -73,6 +71,11 @@ func (d *decoder) packed(r *reader, list *mem.Slice, i, end int) int {
 		count = countVarints(d.src[i:end])
 	default:
 		return d.malformed(end, io.ErrUnexpectedEOF)
+	}
+	if (r.op == opFixed64 || r.op == opFixed32) && inWireOrder && list.Cap == 0 && end-i >= mem.LongPayload {
+		// A clone is aligned for its size, and unlike new memory is not cleared first.
+		*list = mem.Slice{Data: unsafe.Pointer(unsafe.StringData(strings.Clone(d.src[i:end]))), Len: count, Cap: count}
+		return end
 	}
 	if count > list.Cap-list.Len {
 		d.arena.Grow(r.typ, list, count)

@@ -73,6 +73,7 @@ func (m *message) compileReaders(checkUTF8 bool) {
 			f.addReaders(&m.readers, checkUTF8)
 		}
 	}
+	m.simple = m.class == structClass && len(m.readers.required) == 0
 }
 
 func (v value) reader(checkUTF8 bool) *reader {

@@ -95,6 +95,9 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 				d.makeRoom(r, list, tag, start, end)
 			}
 			p = unsafe.Add(list.Data, uintptr(list.Len)*r.element.Size)
+			if r.pointer && *(*unsafe.Pointer)(p) == nil && !d.config.Merge {
+				d.arena.Populate(r.typ, list)
+			}
 			list.Len++
 		} else if r.place != atOffset {
 			p = d.place(r, base)
@@ -115,8 +118,12 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 		case opBool:
 			*(*bool)(p) = x != 0
 		case opText:
+			to := d.arena.Carve(int(x))
+			if to == nil {
+				to = d.arena.Room(int(x), len(d.src)-i)
+			}
 			var valid bool
-			if to := d.arena.Carve(int(x)); to != nil {
+			if to != nil {
 				*(*string)(p) = unsafe.String((*byte)(to), x)
 				valid = simd.CopyUTF8(to, s[from:i])
 			} else {
@@ -129,7 +136,11 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 		case opString:
 			*(*string)(p) = d.arena.String(d.src, from, i)
 		case opMessage:
-			i = d.message(r.message, p, from, i, room, 0)
+			if r.message.simple && room > 0 {
+				i = d.fields(r.message, p, from, i, room-1, 0)
+			} else {
+				i = d.message(r.message, p, from, i, room, 0)
+			}
 		default:
 			i = d.composite(r, p, x, extent{start, from, i, end}, room)
 		}

@@ -113,7 +113,9 @@ func (e *encoder) run(c *Codec, v any) (n int, err error) {
 }
 
 func (e *encoder) free(n int) {
-	e.root = mem.Interface{}
+	if e.root.Type != nil {
+		e.root = mem.Interface{}
+	}
 	e.payloads.Reset()
 	e.out.Trim(n)
 	e.scratch.Trim(n)

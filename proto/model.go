@@ -17,6 +17,7 @@ import (
 // from it.
 type message struct {
 	class   class
+	simple  bool     // a struct without required fields
 	writers []writer // last field first
 	readers readers
 

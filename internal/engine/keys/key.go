@@ -11,6 +11,7 @@ import (
 // A Pattern recognises the key that a decoder expects next, in its encoded form.
 type Pattern struct {
 	words, masks [2]uint64 // the first 16 bytes
+	second       int       // where the second word starts: it overlaps the first, to read nothing past the text
 	Text         string
 }
 
@@ -20,17 +21,20 @@ func NewPattern(text string) Pattern {
 	if text == "" {
 		p.words[0] = 1 // no bits under an empty mask make a one
 	}
-	for i := range min(len(text), 16) {
-		p.words[i/8] |= uint64(text[i]) << (i % 8 * 8)
-		p.masks[i/8] |= 0xff << (i % 8 * 8)
+	p.second = min(max(len(text)-8, 0), 8)
+	for w, start := range [...]int{0, p.second} {
+		for i := range min(len(text), 8) {
+			p.words[w] |= uint64(text[start+i]) << (8 * i)
+			p.masks[w] |= 0xff << (8 * i)
+		}
 	}
 	return p
 }
 
-// StartsAt reports whether the first 16 bytes of the text are at s[i]. It
-// reports false near the end of s. It is apart from ContinuesAt so that it inlines.
+// StartsAt reports whether the first 16 bytes of the text are at s[i]. It may
+// report false near the end of s. It is apart from ContinuesAt so that it inlines.
 func (p *Pattern) StartsAt(s string, i int) bool {
-	return i+16 <= len(s) && mem.Load64(s, i)&p.masks[0] == p.words[0] && mem.Load64(s, i+8)&p.masks[1] == p.words[1]
+	return i+p.second+8 <= len(s) && mem.Load64(s, i)&p.masks[0] == p.words[0] && mem.Load64(s, i+p.second)&p.masks[1] == p.words[1]
 }
 
 // ContinuesAt reports whether the rest of a text longer than 16 bytes is there too.
@@ -49,7 +53,7 @@ func (p *Pattern) ContinuesAt(s string, i int) bool {
 
 // NearEnd reports whether the text is at s[i], where StartsAt cannot tell.
 func (p *Pattern) NearEnd(s string, i int) bool {
-	return len(s)-i < 16 && p.Text != "" && len(s)-i >= len(p.Text) && s[i:i+len(p.Text)] == p.Text
+	return len(s)-i < 8 && p.Text != "" && len(s)-i >= len(p.Text) && s[i:i+len(p.Text)] == p.Text
 }
 
 // HeadSize is what [Encoded.PutHead] writes, whatever the length of the key.

@@ -1,6 +1,7 @@
 package mem
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 	"unsafe"
@@ -25,14 +26,12 @@ func (o Ownership) Copying() Ownership {
 }
 
 const (
-	// blockSize bounds what the values of one call share. It leaves room for
-	// the header that the runtime puts before a batch with pointers.
+	// blockSize bounds what the values of one call share.
 	blockSize = 4096
-	batchSize = blockSize - 8
 
-	// A longer string that does not fit in the open block gets its own memory,
+	// A larger value that does not fit in the open block gets its own memory,
 	// so that little of a block is ever wasted.
-	maxSharedString = blockSize / 8
+	maxShared = blockSize / 8
 
 	// budgetPerByte bounds what a call allocates on the word of its input.
 	budgetPerByte = 64
@@ -41,73 +40,101 @@ const (
 	maxListBytes = 8 << 20
 )
 
-// An Arena supplies the memory of one call at a time. Nothing that it hands
-// out is ever used again or shared with another call. The zero Arena is ready
-// for [Arena.Begin].
+// An Arena supplies the memory of one call at a time. Values without pointers
+// go into blocks, and the others into batches of one type. Nothing that it
+// hands out is ever used again or shared with another call. The zero Arena is
+// ready for [Arena.Begin].
 type Arena struct {
-	block []byte
-	used  int
+	block      unsafe.Pointer
+	used, size int
 
 	ownership Ownership
-	density   *Density
-	carved    int // string bytes in the closed blocks of this call
+	per256    int // the Density of this call
+	input     int // its length
+	carved    int // bytes in the closed blocks of this call
+	singles   int // values with pointers that this call has allocated one by one
+	budget    uint64
 	calls     uint
-	budget    uint64 // bytes that Trust may still grant
 
+	window    Slice     // on the heap, for reflect to grow
 	supplies  []*supply // by Type.index
 	active    *supply   // those that this call has drawn on
 	listBytes uintptr
 }
 
-// A Density remembers how much of the input for one type ends up in strings,
+// A Density remembers how many bytes of blocks the input for one type needs,
 // so that a small message gets one block of about the right size: with the
 // collector on, a wasted byte costs more than a copied one.
 type Density struct{ per256 atomic.Int32 }
 
 // Begin starts a call whose input has the given length.
 func (a *Arena) Begin(ownership Ownership, density *Density, input int) {
-	a.ownership, a.density, a.budget = ownership, density, budgetPerByte*uint64(input)+blockSize
+	a.ownership, a.per256, a.input = ownership, int(density.per256.Load()), input
+	a.budget = budgetPerByte*uint64(input) + blockSize
 }
 
 // End lets go of all that the call was given. It consumed so many bytes of input.
-func (a *Arena) End(input int) {
+func (a *Arena) End(density *Density, input int) {
 	// Learning from few calls keeps the cores from fighting over the figure.
 	if a.calls++; a.calls%16 == 1 && input > 0 && a.ownership == Shared {
-		seen := int32(min(int64(a.carved+a.used)*256/int64(input), 256)) + 1
-		if known := a.density.per256.Load(); known != 0 {
-			seen = (3*known + seen + 2) / 4
+		seen := int(min(int64(a.carved+a.used)*256/int64(input), 8*256)) + 1
+		if a.per256 != 0 {
+			seen = (3*a.per256 + seen + 2) / 4
 		}
-		a.density.per256.Store(seen)
+		density.per256.Store(int32(seen))
 	}
-	a.block, a.used, a.carved = nil, 0, 0
+	a.block, a.used, a.size, a.carved, a.singles = nil, 0, 0, 0, 0
 	a.Release()
 }
 
 // Release is all of End that a call needs if it only borrowed lists.
 func (a *Arena) Release() {
-	for s := a.active; s != nil; s = s.nextActive {
-		s.batch, s.taken, s.expected = Slice{}, 0, 0
+	if a.active != nil || a.listBytes > maxListBytes {
+		a.releaseSupplies()
 	}
-	a.active = nil
-	if a.listBytes > maxListBytes {
-		a.supplies, a.listBytes = nil, 0
+}
+
+// Carve returns the address of n > 0 bytes in the open block, for the caller
+// to fill, or nil if they do not fit.
+func (a *Arena) Carve(n int) unsafe.Pointer {
+	if uint(n-1) >= uint(a.size-a.used) {
+		return nil
 	}
+	a.used += n
+	return unsafe.Add(a.block, a.used-n)
+}
+
+// Fill copies s to the memory that Carve gave for it, and returns the copy.
+func Fill(to unsafe.Pointer, s string) string {
+	copy(unsafe.Slice((*byte)(to), len(s)), s)
+	return unsafe.String((*byte)(to), len(s))
+}
+
+// Room is Carve, but finds other memory if need be. It returns nil only if the
+// bytes are to stay in the input, or are better cloned. Rest is the length of
+// the input that follows them.
+func (a *Arena) Room(n, rest int) unsafe.Pointer {
+	if n == 0 || n > maxShared || a.ownership != Shared {
+		return nil
+	}
+	a.openBlock(n, rest)
+	return a.Carve(n)
 }
 
 // String returns input[start:end] as a string that the caller may keep.
 func (a *Arena) String(input string, start, end int) string {
 	n := end - start
-	if n <= 32 && n > 0 && start+32 <= len(input) && a.used+32 <= len(a.block) {
-		// Two moves and no branch on the length. The next string overwrites the excess.
-		to := unsafe.Add(unsafe.Pointer(unsafe.SliceData(a.block)), a.used)
-		from := unsafe.Add(unsafe.Pointer(unsafe.StringData(input)), start)
+	switch {
+	case n == 0:
+		return ""
+	case a.ownership == Aliased:
+		return input[start:end]
+	case n <= 32 && start+32 <= len(input) && a.used+32 <= a.size:
+		// Two moves and no branch on the length. The next value overwrites the excess.
+		to, from := a.Carve(n), unsafe.Add(unsafe.Pointer(unsafe.StringData(input)), start)
 		*(*[16]byte)(to) = *(*[16]byte)(from)
 		*(*[16]byte)(unsafe.Add(to, 16)) = *(*[16]byte)(unsafe.Add(from, 16))
-		a.used += n
 		return unsafe.String((*byte)(to), n)
-	}
-	if a.ownership == Aliased && n > 0 {
-		return input[start:end]
 	}
 	return String(a.Copy(input[start:end], len(input)-end))
 }
@@ -120,44 +147,40 @@ func (a *Arena) Bytes(input string, start, end int) []byte {
 	return a.Copy(input[start:end], len(input)-end)
 }
 
-// Carve returns the address of n > 0 bytes in the open block, for the caller
-// to fill, or nil if they do not fit.
-func (a *Arena) Carve(n int) unsafe.Pointer {
-	if uint(n-1) >= uint(len(a.block)-a.used) {
-		return nil
-	}
-	a.used += n
-	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(a.block)), a.used-n)
-}
-
 // Copy returns a copy of s, never nil and without spare capacity. Rest is the
 // length of the input still to be decoded.
 func (a *Arena) Copy(s string, rest int) []byte {
-	n := len(s)
-	if n == 0 {
-		return []byte{}
-	}
-	if n > len(a.block)-a.used {
-		if n > maxSharedString || a.ownership != Shared {
-			own := make([]byte, n)
+	to := a.Carve(len(s))
+	if to == nil {
+		if to = a.Room(len(s), rest); to == nil {
+			own := make([]byte, len(s))
 			copy(own, s)
 			return own
 		}
-		a.openBlock(n, rest)
 	}
-	b := a.block[a.used:][:n:n]
-	a.used += n
+	b := unsafe.Slice((*byte)(to), len(s))
 	copy(b, s)
 	return b
 }
 
+// openBlock makes a block for n bytes and for what the rest of the input is
+// likely to need, rounded up to what the allocator would take anyway.
 func (a *Arena) openBlock(n, rest int) {
-	per256 := int(a.density.per256.Load())
-	if per256 == 0 {
-		per256 = 128
+	per256 := int64(cmp.Or(a.per256, 128))
+	expected := int(min(int64(rest)*per256/256, blockSize))
+	if rest < 0 { // not known: what all of the input needs, less what it has had
+		expected = int(min(max(int64(a.input)*per256/256-int64(a.carved+a.used+n), int64(a.carved+a.used)/4), blockSize))
 	}
-	expected := min(rest, 256*blockSize) * per256 / 256
+	size := n + expected + expected/16
+	if per256 <= 256 && rest >= 0 {
+		size = min(size, n+rest)
+	}
+	var block []byte
+	if size <= 256 {
+		block = make([]byte, (size+15)&^15)
+	} else {
+		block = slices.Grow(block, min(size, blockSize))
+	}
 	a.carved += a.used
-	a.block = slices.Grow([]byte(nil), min(n+expected+expected/8, blockSize))
-	a.block, a.used = a.block[:cap(a.block)], 0
+	a.block, a.used, a.size = unsafe.Pointer(unsafe.SliceData(block)), 0, cap(block)
 }

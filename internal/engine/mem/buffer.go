@@ -1,12 +1,16 @@
 package mem
 
-import "unsafe"
+import (
+	"sync"
+	"unsafe"
+)
 
 const (
 	minBuffer = 4 << 10
 
-	// A buffer up to smallBuffer is always kept for the next call, and one up
-	// to maxBuffer until maxIdle calls in a row have left most of it unused.
+	// A buffer up to smallBuffer stays with its user. A larger one is lent for
+	// one call, and kept for others unless it exceeds maxBuffer, or maxIdle
+	// calls in a row have left most of it unused.
 	smallBuffer = 64 << 10
 	maxBuffer   = 8 << 20
 	maxIdle     = 8
@@ -16,7 +20,35 @@ const (
 // the bytes written, and may write past them.
 type Buffer struct {
 	B    []byte // as long as its capacity
+	loan *loan
+}
+
+// A loan holds a large buffer while it rests, and the small one that it has
+// replaced while it is in use.
+type loan struct {
+	b    []byte
 	idle int
+}
+
+var loans sync.Pool
+
+// giveBack puts an empty loan first. A pool keeps its first value where only
+// one processor finds it, and a goroutine that moved between calls then grew
+// a new buffer: that made encoding a 3 MB message a third slower.
+func (l *loan) giveBack() {
+	loans.Put((*loan)(nil))
+	loans.Put(l)
+}
+
+func takeLoan() *loan {
+	for {
+		switch l, ok := loans.Get().(*loan); {
+		case !ok:
+			return new(loan)
+		case l != nil:
+			return l
+		}
+	}
 }
 
 // Reserve makes room for more bytes after the first n.
@@ -24,20 +56,6 @@ func (b *Buffer) Reserve(n, more int) {
 	if more > len(b.B)-n {
 		b.grow(n, more)
 	}
-}
-
-// At returns the address of B[n], unchecked: Reserve must have made room for
-// all that is written there.
-func (b *Buffer) At(n int) unsafe.Pointer {
-	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(b.B)), n)
-}
-
-// grow doubles the buffer, or fits it to one large request, so that a large
-// payload is written once and Detach can give it away.
-func (b *Buffer) grow(n, more int) {
-	grown := make([]byte, max(2*len(b.B), n+more+more/32, minBuffer))
-	copy(grown, b.B[:n])
-	b.B = grown
 }
 
 // ReserveFront is Reserve for a user that writes from the end towards the
@@ -48,17 +66,42 @@ func (b *Buffer) ReserveFront(n, more int) {
 	}
 }
 
+// At returns the address of B[n], unchecked: Reserve must have made room for
+// all that is written there.
+func (b *Buffer) At(n int) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(b.B)), n)
+}
+
+func (b *Buffer) grow(n, more int) {
+	written := b.B[:n]
+	b.replace(n + more)
+	copy(b.B, written)
+}
+
 func (b *Buffer) growFront(n, more int) {
 	written := b.B[len(b.B)-n:]
-	b.grow(0, n+more)
+	b.replace(n + more)
 	copy(b.B[len(b.B)-n:], written)
+}
+
+// replace doubles the buffer, or fits it to one large request, so that a large
+// payload is written once and Detach can give it away.
+func (b *Buffer) replace(need int) {
+	size := max(2*len(b.B), need+need/32, minBuffer)
+	if size > smallBuffer && b.loan == nil {
+		b.loan = takeLoan()
+		if b.B, b.loan.b = b.loan.b, b.B; len(b.B) >= need {
+			return
+		}
+	}
+	b.B = make([]byte, max(size, need))
 }
 
 // Detach returns the first n bytes for the caller to keep.
 func (b *Buffer) Detach(n int) []byte {
 	written := b.B[:n]
 	if len(b.B) > maxBuffer && n > len(b.B)-len(b.B)/8 {
-		b.B = nil
+		b.B, b.loan = b.loan.b, nil
 		return written
 	}
 	out := make([]byte, len(written))
@@ -66,15 +109,20 @@ func (b *Buffer) Detach(n int) []byte {
 	return out
 }
 
-// Trim ends a call that used n bytes, and drops the buffer if it is oversized.
+// Trim ends a call that used n bytes, and gives back a large buffer.
 func (b *Buffer) Trim(n int) {
-	if len(b.B) <= smallBuffer {
-		return
+	if b.loan != nil {
+		b.repay(n)
 	}
-	if b.idle++; n > len(b.B)/4 {
-		b.idle = 0
+}
+
+func (b *Buffer) repay(n int) {
+	l := b.loan
+	b.B, l.b, b.loan = l.b, b.B, nil
+	if l.idle++; n > len(l.b)/4 {
+		l.idle = 0
 	}
-	if b.idle > maxIdle || len(b.B) > maxBuffer {
-		*b = Buffer{}
+	if l.idle <= maxIdle && len(l.b) <= maxBuffer {
+		l.giveBack()
 	}
 }

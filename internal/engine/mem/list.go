@@ -21,7 +21,7 @@ type List struct {
 // No one else ever gets its memory, so its addresses may be given to users.
 func NewList(t *Type, s Slice) *List {
 	l := &List{slice: s, size: t.Size, typ: t}
-	l.value = reflect.NewAt(reflect.SliceOf(t.Reflect), unsafe.Pointer(&l.slice)).Elem()
+	l.value = t.slice(&l.slice)
 	return l
 }
 
@@ -54,12 +54,12 @@ func (l *List) Keep(n int) Slice {
 	if l.owner == nil {
 		return Slice{l.slice.Data, n, l.slice.Cap}
 	}
-	kept := Slice{l.owner.take(n), n, n}
+	arena := l.owner.arena
+	kept := Slice{arena.Make(l.typ, n), n, n}
 	if l.typ.hasPointers {
-		target := l.owner.window
-		target.slice, l.slice.Len = kept, n
-		reflect.Copy(target.value, l.value)
-		target.slice.Data = nil
+		arena.window, l.slice.Len = kept, n
+		reflect.Copy(l.typ.slice(&arena.window), l.value)
+		arena.window.Data = nil
 	} else {
 		copy(l.bytes(kept.Data, n), l.bytes(l.slice.Data, n))
 	}

@@ -71,7 +71,7 @@ func TestArenaValuesSurviveCollection(t *testing.T) {
 			s := list.Keep(n)
 			kept = append(kept, *(*[]record)(unsafe.Pointer(&s)))
 		}
-		arena.End(1000)
+		arena.End(new(Density), 1000)
 		runtime.GC()
 	}
 	for _, records := range kept {
@@ -83,24 +83,34 @@ func TestArenaValuesSurviveCollection(t *testing.T) {
 	}
 }
 
-func TestBufferDropsWhatIsOversized(t *testing.T) {
+func TestBufferKeepsNothingLarge(t *testing.T) {
 	var b Buffer
-	b.Reserve(0, 1<<20)
-	for range maxIdle * 2 {
-		b.Trim(1 << 20)
+	for _, size := range []int{100, 1 << 20, 2 * maxBuffer, 100} {
+		b.Reserve(0, 3)
+		copy(b.B, "abc")
+		b.Reserve(3, size)
+		if len(b.B) < 3+size || string(b.Detach(3)) != "abc" {
+			t.Fatalf("room for %d is %d, and starts with %q", size, len(b.B), b.B[:3])
+		}
+		if b.Trim(size); len(b.B) > smallBuffer {
+			t.Errorf("%d bytes are kept", len(b.B))
+		}
+		if l := takeLoan(); len(l.b) > maxBuffer {
+			t.Errorf("%d bytes are pooled", len(l.b))
+		}
 	}
-	if b.B == nil {
-		t.Error("a buffer in full use was dropped")
-	}
+}
+
+func TestIdleLoansAreDropped(t *testing.T) {
+	var b Buffer
+	b.Reserve(0, 4<<20)
+	b.Trim(4 << 20)
 	for range maxIdle + 1 {
-		b.Trim(100)
+		b.Reserve(0, 2*smallBuffer)
+		b.Trim(2 * smallBuffer)
 	}
-	if b.B != nil {
-		t.Error("an idle buffer was kept")
-	}
-	b.Reserve(0, 2*maxBuffer)
-	if b.Trim(2 * maxBuffer); b.B != nil {
-		t.Error("a huge buffer was kept")
+	if b.Reserve(0, 2*smallBuffer); len(b.B) >= 4<<20 {
+		t.Errorf("%d bytes are still in use for %d", len(b.B), 2*smallBuffer)
 	}
 }
 

@@ -67,3 +67,11 @@ func PointsElsewhere(held any, p unsafe.Pointer) bool {
 	v := reflect.ValueOf(held)
 	return v.Kind() == reflect.Pointer && !v.IsNil() && v.UnsafePointer() != p
 }
+
+// Refresh stores p in a field of a pooled value, unless it is there from the
+// last call. While the collector marks, each store of a pointer has a barrier.
+func Refresh[T any](field **T, p *T) {
+	if *field != p {
+		*field = p
+	}
+}

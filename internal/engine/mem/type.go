@@ -15,10 +15,12 @@ type Type struct {
 	Size    uintptr
 	ID      TypeID
 
-	pointerID   TypeID
-	hasPointers bool
-	inDataWord  bool // an interface holds the value itself, not its address
-	index       int  // of this type's state in an Arena
+	pointerID       TypeID
+	slicePointerID  TypeID // of *[]T
+	align, perBatch int
+	hasPointers     bool
+	inDataWord      bool // an interface holds the value itself, not its address
+	index           int  // of this type's state in an Arena
 }
 
 var (
@@ -32,14 +34,25 @@ func TypeOf(t reflect.Type) *Type {
 		return known.(*Type)
 	}
 	zero := Unpack(reflect.Zero(t).Interface())
+	// On 32-bit systems, sync/atomic relies on an allocated value starting at a
+	// multiple of eight, though its type asks only for four.
+	align, perBatch := t.Align(), int(batchSize/max(t.Size(), 1))
+	if unsafe.Sizeof(uintptr(0)) == 4 && t.Size() >= 8 {
+		if align = 8; t.Size()%8 != 0 {
+			perBatch = 0
+		}
+	}
 	known, _ := types.LoadOrStore(t, &Type{
-		Reflect:     t,
-		Size:        t.Size(),
-		ID:          zero.Type,
-		pointerID:   Unpack(reflect.Zero(reflect.PointerTo(t)).Interface()).Type,
-		hasPointers: hasPointers(t),
-		inDataWord:  zero.Data == nil,
-		index:       int(typeCount.Add(1)),
+		Reflect:        t,
+		Size:           t.Size(),
+		ID:             zero.Type,
+		pointerID:      Unpack(reflect.Zero(reflect.PointerTo(t)).Interface()).Type,
+		slicePointerID: Unpack(reflect.Zero(reflect.PointerTo(reflect.SliceOf(t))).Interface()).Type,
+		align:          align,
+		perBatch:       perBatch,
+		hasPointers:    hasPointers(t),
+		inDataWord:     zero.Data == nil && t.Kind() != reflect.Interface,
+		index:          int(typeCount.Add(1)),
 	})
 	return known.(*Type)
 }
@@ -67,6 +80,11 @@ func (t *Type) Pointer(p unsafe.Pointer) any { return Interface{t.pointerID, p}.
 
 // Value returns the settable value at p.
 func (t *Type) Value(p unsafe.Pointer) reflect.Value { return reflect.ValueOf(t.Pointer(p)).Elem() }
+
+// slice returns the settable []T at s.
+func (t *Type) slice(s *Slice) reflect.Value {
+	return reflect.ValueOf(Interface{t.slicePointerID, unsafe.Pointer(s)}.Pack()).Elem()
+}
 
 // Within returns the address of the value that the interface at i holds. The
 // value must not be written through it.
