@@ -26,6 +26,12 @@ func (e *encoder) elements(elem *encodePlan, first unsafe.Pointer, count, n, roo
 		return failed
 	}
 	switch elem.op {
+	case opStruct:
+		written, index := e.structs(elem, first, count, n, room-1)
+		if written < 0 {
+			return e.trail.Index(index)
+		}
+		return written
 	case opFloat64:
 		e.out.Reserve(n, 9*count)
 		for _, x := range unsafe.Slice((*uint64)(first), count) {

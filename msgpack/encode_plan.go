@@ -18,6 +18,7 @@ type encodePlan struct {
 	length int           // of an array
 	fields []encodeField // of a struct
 	header string        // of a struct that always has all its fields
+	space  int           // of a struct: what its keys and the values written in place need at most
 	pairs  *mem.Map      // of a map
 	key    *encodePlan   // of a map
 
@@ -113,7 +114,8 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 
 func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 	l := ps.codec.layout(t)
-	optional := false
+	optional, irregular := false, false
+	plan.space = slack
 	for _, f := range l.fields {
 		out := encodeField{name: f.Name, Source: f.Source(false, nil, false), op: opOf(f.Go.Type)}
 		if !f.placeholder {
@@ -126,19 +128,22 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 			}
 			out.Source, out.key = f.Source(f.omitEmpty, isZero, false), keys.NewEncoded(encodedString(f.Name))
 		}
-		optional = optional || out.When != typeinfo.Always || f.placeholder
+		hops, _ := f.Route()
+		optional = optional || out.When != typeinfo.Always
+		irregular = irregular || f.placeholder || len(hops) > 0 || len(out.key.Text) > keys.HeadSize
+		plan.space += len(out.key.Text) + 32
 		plan.fields = append(plan.fields, out)
 	}
-	switch count := len(l.fields); {
-	case l.asArray:
-		plan.encode, plan.header = encodeStruct, encodedCount(fixArray, array16, count)
-		if optional {
-			plan.encode = encodeTuple
-		}
-	case optional && count > maxFixCount:
+	if plan.header = encodedCount(fixMap, map16, len(l.fields)); l.asArray {
+		plan.header = encodedCount(fixArray, array16, len(l.fields))
+	}
+	switch {
+	case l.asArray && irregular:
+		plan.encode = encodeTuple
+	case irregular || optional && len(l.fields) > maxFixCount:
 		plan.encode = encodeWideStruct
 	default:
-		plan.encode, plan.header = encodeStruct, encodedCount(fixMap, map16, count)
+		plan.encode, plan.op = encodeStruct, opStruct
 	}
 }
 

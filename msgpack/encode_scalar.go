@@ -27,10 +27,11 @@ func (e *encoder) sized(n int, code byte, log uint, x uint64) int {
 	return n + 1 + 1<<(log&3)
 }
 
-// widthLog gives the log of the least of 1, 2, 4 and 8 bytes that hold x. A
-// table in a constant takes the place of branches that the data would defeat.
+// widthLog gives the log of the least of 1, 2, 4 and 8 bytes that hold x, by
+// the borrows of three subtractions: the data would defeat a branch.
 func widthLog(x uint64) uint {
-	return 0b11_11_11_11_10_10_01_00 >> (uint(bits.Len64(x|1)-1) >> 3 * 2 & 63) & 3
+	half := x >> 1
+	return uint((0x7f-half)>>63 + (0x7fff-half)>>63 + (0x7fffffff-half)>>63)
 }
 
 func (e *encoder) unsigned(n int, x uint64) int {

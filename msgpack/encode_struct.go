@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/keys"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -28,6 +29,7 @@ const (
 	opInt32
 	opFloat64
 	opBool
+	opStruct // one that encoder.structs takes
 )
 
 func opOf(t reflect.Type) op {
@@ -44,64 +46,72 @@ func opOf(t reflect.Type) op {
 	}
 }
 
-// encodeStruct writes a struct whose header is known, or is one byte from which
-// each field that is left out takes one.
 func encodeStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
-	if room == 0 {
-		return e.fail(errTooDeep)
-	}
-	start, fields := n, plan.fields
-	if n = e.code(n, plan.header[0]); len(plan.header) > 1 {
-		n = start + copy(e.out.B[start:], plan.header)
-	}
-	for i := range fields {
-		f := &fields[i]
-		var value unsafe.Pointer
-		switch {
-		case f.When == typeinfo.Always:
-			value = unsafe.Add(p, f.Offset)
-		case f.When == typeinfo.IfFound:
-			value = f.Find(p)
-		case *(*uintptr)(unsafe.Add(p, f.EmptyWord)) != 0:
-			value = unsafe.Add(p, f.Offset)
-		}
-		if value == nil {
-			e.out.B[start]--
-			continue
-		}
-		e.out.Reserve(n, len(f.key.Text)+slack)
-		if f.key.PutHead(e.out.At(n)); len(f.key.Text) > keys.HeadSize {
-			copy(e.out.B[n:], f.key.Text)
-		}
-		switch n += len(f.key.Text); f.op {
-		case opString:
-			if s := *(*string)(value); len(s) < 32 {
-				n = e.code(n, fixStr+byte(len(s)))
-				n += copy(unsafe.Slice((*byte)(e.out.At(n)), 32), s)
-				continue
-			}
-		case opInt64:
-			n = e.signed(n, *(*int64)(value))
-			continue
-		case opInt32:
-			n = e.signed(n, int64(*(*int32)(value)))
-			continue
-		case opFloat64:
-			n = e.sized(n, codeFloat64, 3, *(*uint64)(value))
-			continue
-		case opBool:
-			n = e.code(n, codeFalse+*(*byte)(value))
-			continue
-		}
-		if n = f.plan.encode(e, f.plan, value, n, room-1); n < 0 {
-			return e.trail.Field(f.name)
-		}
-	}
+	n, _ = e.structs(plan, p, 1, n, room)
 	return n
 }
 
-// encodeWideStruct counts the fields first, since the size of the header
-// depends on their number.
+// structs is the hot loop. It writes so many structs in a row, whose header is
+// known, or is one byte from which each field that is left out takes one. After
+// an error it says in which struct.
+func (e *encoder) structs(plan *encodePlan, first unsafe.Pointer, count, n, room int) (written, index int) {
+	if room == 0 && count > 0 {
+		return e.fail(errTooDeep), 0
+	}
+	for index = range count {
+		p, start := unsafe.Add(first, uintptr(index)*plan.typ.Size), n
+		e.out.Reserve(n, plan.space)
+		if n = e.code(n, plan.header[0]); len(plan.header) > 1 {
+			n = start + copy(e.out.B[start:], plan.header)
+		}
+		for i := range plan.fields {
+			f := &plan.fields[i]
+			if f.When != typeinfo.Always && (f.When == typeinfo.IfFound && f.Find(p) == nil ||
+				f.When == typeinfo.UnlessWordIsZero && *(*uintptr)(unsafe.Add(p, f.EmptyWord)) == 0) {
+				e.out.B[start]--
+				continue
+			}
+			value := unsafe.Add(p, f.Offset)
+			f.key.PutHead(e.out.At(n))
+			switch n += len(f.key.Text); f.op {
+			case opString:
+				if s := *(*string)(value); len(s) < 32 {
+					n = e.code(n, fixStr+byte(len(s)))
+					mem.Fill(e.out.At(n), s)
+					n += len(s)
+					continue
+				}
+			case opInt64, opInt32:
+				x := int64(*(*int32)(value))
+				if f.op == opInt64 {
+					x = *(*int64)(value)
+				}
+				if uint64(x) < 0x80 {
+					n = e.code(n, byte(x))
+					continue
+				} else if x > 0 {
+					log := widthLog(uint64(x))
+					n = e.sized(n, uint8Code+byte(log), log, uint64(x))
+					continue
+				}
+			case opFloat64:
+				n = e.sized(n, codeFloat64, 3, *(*uint64)(value))
+				continue
+			case opBool:
+				n = e.code(n, codeFalse+*(*byte)(value))
+				continue
+			}
+			if n = f.plan.encode(e, f.plan, value, n, room-1); n < 0 {
+				return e.trail.Field(f.name), index
+			}
+			e.out.Reserve(n, plan.space)
+		}
+	}
+	return n, 0
+}
+
+// encodeWideStruct counts the fields first, since the size of the header may
+// depend on their number. It also takes keys of any length, and embedded pointers.
 func encodeWideStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
 	if room == 0 {
 		return e.fail(errTooDeep)

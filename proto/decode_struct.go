@@ -38,8 +38,8 @@ func (d *decoder) message(m *message, p unsafe.Pointer, i, end, room int, endTag
 	return i
 }
 
-// fields is the hot loop. For each field it finds the reader, takes the number
-// or length from the wire, finds the place for the value, and stores it.
+// fields is the hot loop. It finds the reader for each tag, and stores the
+// commonest values itself when nothing about them is unusual.
 func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endTag uint64) int {
 	s := d.src[:end]
 	for uint(i) < uint(len(s)) {
@@ -67,6 +67,54 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 			continue
 		}
 
+		p := unsafe.Add(base, r.offset)
+		if uint(i) < uint(len(s)) {
+			switch x := uint64(s[i]); r.quick {
+			case opText:
+				if next := i + 1 + int(x); x < 0x80 && next <= len(s) {
+					if to := d.arena.Carve(int(x)); to != nil {
+						*(*string)(p) = unsafe.String((*byte)(to), x)
+						if simd.CopyUTF8(to, s[i+1:next]) {
+							i = next
+							continue
+						}
+					}
+				}
+			case opVarint64, opInt32:
+				next := i + 1
+				if x >= 0x80 {
+					if x, next = consumeVarint(d.src, i); uint(next) > uint(len(s)) {
+						break
+					}
+				}
+				if i = next; r.quick == opVarint64 {
+					*(*uint64)(p) = x
+				} else {
+					*(*uint32)(p) = uint32(x)
+				}
+				continue
+			case opFixed64:
+				if i+8 <= len(s) {
+					*(*uint64)(p), i = mem.Load64(s, i), i+8
+					continue
+				}
+			}
+		}
+		if i = d.field(r, base, tag, start, i, end, room); i < 0 {
+			return failed
+		}
+	}
+	if endTag != 0 {
+		return d.malformed(end, fmt.Errorf("group %d does not end: %w", endTag>>3, io.ErrUnexpectedEOF))
+	}
+	return i
+}
+
+// field reads any field whose tag is src[start:i], and the rest of its run if
+// it is repeated. It takes the number or length from the wire, finds the place
+// for the value, and stores it.
+func (d *decoder) field(r *reader, base unsafe.Pointer, tag uint64, start, i, end, room int) int {
+	for s := d.src[:end]; ; start, i = i, i+1 {
 		// After this, x is the number, or else the value is s[from:i].
 		var x uint64
 		from := i
@@ -103,7 +151,10 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 			p = d.place(r, base)
 		}
 		if r.pointer {
-			p = d.arena.Pointee(r.typ, p)
+			if *(*unsafe.Pointer)(p) == nil {
+				*(*unsafe.Pointer)(p) = d.arena.New(r.typ)
+			}
+			p = *(*unsafe.Pointer)(p)
 		}
 
 		switch r.op {
@@ -118,21 +169,7 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 		case opBool:
 			*(*bool)(p) = x != 0
 		case opText:
-			to := d.arena.Carve(int(x))
-			if to == nil {
-				to = d.arena.Room(int(x), len(d.src)-i)
-			}
-			var valid bool
-			if to != nil {
-				*(*string)(p) = unsafe.String((*byte)(to), x)
-				valid = simd.CopyUTF8(to, s[from:i])
-			} else {
-				*(*string)(p) = d.arena.String(d.src, from, i)
-				valid = simd.ValidUTF8(s[from:i])
-			}
-			if !valid {
-				i = d.malformed(from, ErrInvalidUTF8)
-			}
+			i = d.text((*string)(p), from, i)
 		case opString:
 			*(*string)(p) = d.arena.String(d.src, from, i)
 		case opMessage:
@@ -147,11 +184,31 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 		if i < 0 {
 			return d.within(r, base)
 		}
+		if r.place != appended || i >= len(s) || uint64(s[i]) != tag || tag >= 0x80 {
+			return i
+		}
 	}
-	if endTag != 0 {
-		return d.malformed(end, fmt.Errorf("group %d does not end: %w", endTag>>3, io.ErrUnexpectedEOF))
+}
+
+// text stores src[from:to], which must be UTF-8.
+func (d *decoder) text(target *string, from, to int) int {
+	s := d.src[from:to]
+	space := d.arena.Carve(len(s))
+	if space == nil {
+		space = d.arena.Room(len(s), len(d.src)-to)
 	}
-	return i
+	var valid bool
+	if space != nil {
+		*target = unsafe.String((*byte)(space), len(s))
+		valid = simd.CopyUTF8(space, s)
+	} else {
+		*target = d.arena.String(d.src, from, to)
+		valid = simd.ValidUTF8(s)
+	}
+	if !valid {
+		return d.malformed(from, ErrInvalidUTF8)
+	}
+	return to
 }
 
 // fixed reads a value of four or eight bytes. At the start of a group it reads nothing.

@@ -72,12 +72,16 @@ func (b *Buffer) At(n int) unsafe.Pointer {
 	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(b.B)), n)
 }
 
+// grow and growFront stay calls so that their callers inline.
+//
+//go:noinline
 func (b *Buffer) grow(n, more int) {
 	written := b.B[:n]
 	b.replace(n + more)
 	copy(b.B, written)
 }
 
+//go:noinline
 func (b *Buffer) growFront(n, more int) {
 	written := b.B[len(b.B)-n:]
 	b.replace(n + more)
