@@ -12,15 +12,15 @@ import (
 type Ownership = mem.Ownership
 
 const (
-	// Shared packs the strings and raw messages of one call into blocks, and
-	// its small slices and pointer targets into batches of one type. Each has
-	// at most 4 KiB and serves one call only. A kept string holds its block. A
-	// kept pointer or slice holds its batch, and all that the other values in
-	// that batch point to.
+	// Shared packs the small values of one call together: strings and all else
+	// without pointers into blocks, the others into batches of one type. Each
+	// has at most 4 KiB and serves one call only. A kept string holds its block.
+	// A kept pointer, slice or interface value holds its block or its batch, and
+	// all that can be reached from the other values in that batch.
 	Shared Ownership = mem.Shared
 
 	// Separate gives each value its own allocation. Choose it to keep a few
-	// small parts of many large messages.
+	// small parts of many large messages, or to set finalizers on them.
 	Separate Ownership = mem.Separate
 
 	// Aliased lets strings without escapes point into the input of Unmarshal,
@@ -52,7 +52,8 @@ type Config struct {
 }
 
 // A Codec encodes and decodes by one [Config]. It is immutable and safe for
-// concurrent use. It compiles each type on first use, so make one and keep it.
+// concurrent use. It compiles each type on first use, so get one from [New] and
+// keep it.
 type Codec struct {
 	config   Config
 	decoders decodePlans

@@ -14,7 +14,7 @@ func (c *Codec) Unmarshal(data []byte, v any) error {
 		return c.sizeError()
 	}
 	d := c.newDecoder(&c.config, mem.String(data))
-	end := d.run(v)
+	end := d.run(v, len(data))
 	err := d.err
 	d.free(len(data))
 	if end == malformed {
@@ -37,7 +37,7 @@ type decoder struct {
 	text   mem.Buffer // for strings with escapes
 
 	open     bool // more may follow the value in src
-	checked  bool // src is known to hold a valid value
+	validTo  int  // the end of the value in src, once that is known to be valid
 	lent     bool // a user's method has seen src
 	inQuotes bool // within the string option: fail, and record no error
 
@@ -67,7 +67,7 @@ func (d *decoder) free(consumed int) {
 	if d.src, d.began = "", false; d.err != nil {
 		d.err = nil
 	}
-	d.open, d.checked, d.lent, d.stopped = false, false, false, false
+	d.open, d.validTo, d.lent, d.stopped = false, 0, false, false
 	decoderPool.Put(d)
 }
 
@@ -84,50 +84,45 @@ const (
 
 // run decodes d.src into v and returns the index after the value. If that is
 // malformed instead, nothing has happened to v.
-func (d *decoder) run(v any) int {
+func (d *decoder) run(v any, likelySize int) int {
 	target := mem.Unpack(v)
 	root := d.plans.root(target.Type, v)
 	if root.plan == nil || target.Data == nil || root.byReferee {
-		end := d.end()
-		if end >= 0 {
-			d.lent = true
-			d.err = refereeUnmarshal(mem.Bytes(d.src[:end]), v, &d.config)
+		if !d.check() {
+			return malformed
 		}
-		return end
+		d.lent = true
+		d.err = refereeUnmarshal(mem.Bytes(d.src[:d.validTo]), v, &d.config)
+		return d.validTo
 	}
 	plan := root.plan.elem
-	if !plan.typ.IsClear(target.Data) && !d.check() {
+	if (plan.exposed || !root.footprint.IsClear(target.Data)) && !d.check() {
 		return malformed
 	}
 	mem.Refresh(&d.root, root)
 	d.began = true
-	d.arena.Begin(d.config.Ownership, &root.density, len(d.src))
+	d.arena.Begin(d.config.Ownership, &root.density, likelySize)
 	end := plan.decode(d, plan, target.Data, 0, d.config.MaxDepth)
 	switch {
 	case d.stopped:
-		return d.end()
+		return d.validTo
 	case end >= 0 && (d.open || skipSpace(d.src, end) == len(d.src)):
 		return end
 	}
-	plan.typ.Clear(target.Data)
+	root.footprint.Clear(target.Data)
 	return malformed
 }
 
 // check reports whether the input is valid.
 func (d *decoder) check() bool {
-	if !d.checked {
-		d.checked = d.end() >= 0
+	if d.validTo == 0 {
+		end, _ := simd.SkipValue(d.src, 0, d.config.MaxDepth)
+		if end < 0 || !d.open && skipSpace(d.src, end) < len(d.src) {
+			return false
+		}
+		d.validTo = end
 	}
-	return d.checked
-}
-
-// end returns the index after the value in d.src, or malformed.
-func (d *decoder) end() int {
-	end, _ := simd.SkipValue(d.src, 0, d.config.MaxDepth)
-	if end < 0 || !d.open && skipSpace(d.src, end) < len(d.src) {
-		return malformed
-	}
-	return end
+	return true
 }
 
 // unexpected handles all that is not a plan's own kind of value.

@@ -102,10 +102,13 @@ func (d *decoder) follow(plan *decodePlan, p unsafe.Pointer, pointer any, i, roo
 		}
 		return d.unexpected(plan, p, i, room)
 	case root.byReferee:
-		return d.misfit(plan, p, i, room)
+		end := skipValue(d, nil, nil, i, room)
+		if end < 0 {
+			return failed
+		}
+		return d.handOver(d.src[i:end], plan.typ, p, handover{origin: i, at: i, end: end})
 	case len(d.detours) > 2*fault.MaxDepth:
-		d.err, d.stopped = errPointerCycle, true
-		return failed
+		return decodeEndless(d, plan, p, i, room)
 	}
 	d.detours = append(d.detours, detour{i, elem})
 	end := elem.decode(d, elem, words.Data, i, room)

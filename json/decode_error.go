@@ -40,7 +40,11 @@ func (d *decoder) misfit(plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	if end < 0 || d.inQuotes {
 		return failed
 	}
-	return d.handOver(d.src[i:end], plan.typ, p, handover{origin: i, at: i, end: end})
+	text := d.src[i:end]
+	if c := text[0]; c == '[' || c == '{' { // its kind is at fault, whatever is in it
+		text = string([]byte{c, c + ('}' - '{')})
+	}
+	return d.handOver(text, plan.typ, p, handover{origin: i, at: i, end: end})
 }
 
 // A handover places a text for the referee within the input.
@@ -59,8 +63,9 @@ func (d *decoder) handOver(text string, t *mem.Type, p unsafe.Pointer, h handove
 	pointer := t.Pointer(p)
 	stops, err := refereeValue(text, pointer, &d.config)
 	misfit, ok := err.(*UnmarshalTypeError) //nolint:errorlint // the referee does not unwrap either
-	// An error without an offset came from a method, and is not given one.
-	if ok && misfit.Offset > 0 && (stops || d.err == nil) {
+	// In the second version, an error that does not name the array around the
+	// value came from a method, and stays as it is.
+	if ok && (!v2 || misfit.Struct == "" && strings.HasPrefix(misfit.Field, "0")) && (stops || d.err == nil) {
 		misfit.Offset += int64(h.origin - len("["))
 		if v2 {
 			d.locateV2(misfit, h.at, strings.TrimPrefix(misfit.Field[len("0"):], h.wrapper))

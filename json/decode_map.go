@@ -8,68 +8,63 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-// decodeMap collects the entries first, so that a new map is made at its size.
 func decodeMap(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	s := d.src
 	if peek(s, i) != '{' || room == 0 {
 		return d.unexpected(plan, p, i, room)
 	}
-	m := entries{plan: plan, start: i}
-	m.keys = d.arena.List(plan.pairs.Key, plan.key == textKey)
-	m.elems = d.arena.List(plan.pairs.Elem, plan.elem.exposed)
+	start, entries := i, d.arena.Entries(plan.pairs, p, plan.key == textKey, plan.elem.exposed)
 	i = skipSpace(s, i+1)
 	for more := peek(s, i) != '}'; more; {
-		i = skipSpace(s, d.entry(&m, i, room-1))
+		key, value := entries.Add()
+		end, keep := d.entry(plan, key, value, start, i, room-1)
+		if !keep {
+			entries.Undo()
+		}
+		i = skipSpace(s, end)
 		if more = peek(s, i) == ','; more {
 			i = skipSpace(s, i+1)
 		}
 	}
-	plan.pairs.Insert(p, m.keys, m.elems, m.n)
-	m.keys.Drop(m.n)
-	m.elems.Drop(m.n)
+	entries.Finish()
 	return closeWith('}', s, i)
 }
 
-// entries is a map that is being decoded.
-type entries struct {
-	plan        *decodePlan
-	start       int // of the object in the input
-	keys, elems *mem.List
-	n           int
-}
-
-func (d *decoder) entry(m *entries, i, room int) int {
-	s, elem := d.src, m.plan.elem
+// entry decodes the member at i of the object at start, and says whether it
+// belongs in the map.
+func (d *decoder) entry(plan *decodePlan, key, value unsafe.Pointer, start, i, room int) (end int, keep bool) {
+	s := d.src
 	if peek(s, i) != '"' {
-		return failed
+		return failed, false
 	}
-	key, value := m.keys.At(m.n), m.elems.At(m.n)
 	// The first version of encoding/json reads the key after the value, which
 	// shows unless the key is a plain string.
-	keyFirst := v2 || m.plan.key == stringKey
-	end, fits := d.mapKey(m, key, i, keyFirst)
-	if end = closeWith(':', s, skipSpace(s, end)); end >= 0 {
-		if peek(s, end) == ' ' {
-			end++
-		}
-		if fits {
-			end = elem.decode(d, elem, value, end, room)
-		} else {
-			end = skipValue(d, nil, nil, end, room)
-		}
-	}
-	if end >= 0 && !keyFirst {
-		if _, fits = d.mapKey(m, key, i, true); d.stopped || !fits && !d.check() {
-			end = failed
-		}
-	}
-	if fits && (end >= 0 || v2 && d.stopped) {
-		m.n++
+	keyFirst, fits := v2 || plan.key == stringKey, true
+	if keyFirst {
+		end, fits = d.mapKey(plan, key, start, i)
 	} else {
-		m.plan.pairs.Key.Clear(key)
-		elem.typ.Clear(value)
+		_, end = d.unquote(i)
 	}
-	return end
+	if end = closeWith(':', s, skipSpace(s, end)); end < 0 {
+		return failed, false
+	}
+	if peek(s, end) == ' ' {
+		end++
+	}
+	if !fits {
+		return skipValue(d, nil, nil, end, room), false
+	}
+	if end = plan.elem.decode(d, plan.elem, value, end, room); end < 0 {
+		return failed, v2 // which keeps even the value at which it stops
+	}
+	if !keyFirst {
+		if keyEnd, fits := d.mapKey(plan, key, start, i); keyEnd < 0 {
+			return failed, false
+		} else if !fits {
+			return end, false
+		}
+	}
+	return end, true
 }
 
 // A keyKind says how the text of a key becomes a Go value.
@@ -100,19 +95,18 @@ func decodeKeyKind(t reflect.Type) keyKind {
 	return otherKey
 }
 
-// mapKey reads the key at i, and stores it at p if asked to.
-func (d *decoder) mapKey(m *entries, p unsafe.Pointer, i int, store bool) (end int, fits bool) {
-	if m.plan.key == stringKey {
+// mapKey decodes the key at i, of the object at start.
+func (d *decoder) mapKey(plan *decodePlan, p unsafe.Pointer, start, i int) (end int, fits bool) {
+	if plan.key == stringKey {
 		return decodeString(d, nil, p, i, 0), true
 	}
 	text, end := d.unquote(i)
-	if end < 0 || !store {
-		return end, true
-	}
-	t := m.plan.pairs.Key
-	if m.plan.key == textKey {
-		end, fits = d.unmarshalText(t, p, text, i, end)
-		return end, fits
+	t := plan.pairs.Key
+	switch {
+	case end < 0:
+		return failed, false
+	case plan.key == textKey:
+		return d.unmarshalText(t, p, text, i, end)
 	}
 	if t.ParseInteger(p, text) {
 		return end, true
@@ -120,6 +114,6 @@ func (d *decoder) mapKey(m *entries, p unsafe.Pointer, i int, store bool) (end i
 	// The referee says what is wrong with the key, or takes it for zero.
 	probe := mem.TypeOf(reflect.MapOf(t.Reflect, reflect.TypeFor[any]()))
 	result := d.arena.New(probe)
-	end = d.handOver("{"+d.src[i:end]+":null}", probe, result, handover{origin: i - 1, at: m.start, end: end})
+	end = d.handOver("{"+d.src[i:end]+":null}", probe, result, handover{origin: i - 1, at: start, end: end})
 	return end, mem.MapLen(probe, result) > 0
 }

@@ -42,7 +42,7 @@ func (d *decoder) locateHandedOver(err *UnmarshalTypeError, at int, pointer refl
 	declared := d.locate(err, at)
 	if within {
 		err.Struct = inner
-	} else if err.Type == pointer { // of a type that takes text, it names the variable's type
+	} else if err.Type == pointer && declared != nil { // of a type that takes text, it names the variable's type
 		err.Type = declared.typ.Reflect
 	}
 }
@@ -54,7 +54,8 @@ type step struct {
 	index     int
 }
 
-// stepsTo returns the way to the value, or the key, at an offset of valid input.
+// stepsTo returns the way to the value, or the key, at an offset of valid input. If
+// a user's method has written over its argument, that is a guess.
 func (d *decoder) stepsTo(at int) []step {
 	var steps []step
 	s := d.src
@@ -63,6 +64,9 @@ func (d *decoder) stepsTo(at int) []step {
 		switch c := s[i]; {
 		case c == '"':
 			text, end := d.unquote(i)
+			if end < 0 {
+				end = i + 2 + strings.IndexByte(s[i+1:], '"')
+			}
 			if peek(s, skipSpace(s, end)) == ':' && last >= 0 {
 				steps[last].name = strings.Clone(text)
 			}
@@ -70,6 +74,7 @@ func (d *decoder) stepsTo(at int) []step {
 		case i == at:
 		case c == '{' || c == '[':
 			steps = append(steps, step{container: i})
+		case last < 0:
 		case c == '}' || c == ']':
 			steps = steps[:last]
 		case c == ',':
@@ -103,6 +108,9 @@ func (d *decoder) fieldPath(steps []step, err *UnmarshalTypeError) (path []strin
 			continue
 		}
 		f := plan.fields.lookup(s.name)
+		if f == nil {
+			return path, nil
+		}
 		err.Struct = plan.typ.Reflect.Name()
 		for plan = f.plan; plan.embedded; {
 			plan = plan.elem

@@ -29,8 +29,9 @@ type decodePlan struct {
 
 // A decodeRoot is the plan for the target of a call.
 type decodeRoot struct {
-	plan      *decodePlan // of a pointer; nil for any other target
-	byReferee bool        // true of some plan within it
+	plan      *decodePlan        // of a pointer; nil for any other target
+	byReferee bool               // true of some plan within it
+	footprint typeinfo.Footprint // of the target
 	density   mem.Density
 }
 
@@ -53,7 +54,10 @@ func (ps *decodePlans) compileRoot(id mem.TypeID, t reflect.Type) *decodeRoot {
 			return new(decodeRoot)
 		}
 		plan := ps.plan(t)
-		return &decodeRoot{plan: plan, byReferee: plan.needsReferee(map[*decodePlan]bool{})}
+		return &decodeRoot{
+			plan: plan, byReferee: plan.needsReferee(map[*decodePlan]bool{}),
+			footprint: typeinfo.NewFootprint(t.Elem(), isHidden, decodesItself),
+		}
 	})
 }
 
@@ -128,6 +132,9 @@ func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
 	case reflect.Pointer:
 		plan.decode, plan.elem = decodePointer, ps.plan(t.Elem())
 		plan.byReferee = t.Name() != "" && decodesItself(t.Elem())
+		if pointsOnlyToPointers(t) {
+			plan.decode = decodeEndless
+		}
 	case reflect.Interface:
 		plan.decode = decodeInterface
 		if t.NumMethod() == 0 {
@@ -170,6 +177,7 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 		for _, hop := range slices.Backward(hops) {
 			ok = ok && hop.Exported
 			value = &decodePlan{decode: decodeEmbedded, elem: value, offset: offset, typ: mem.TypeOf(hop.Struct), embedded: true}
+			value.exposed = typeinfo.Holds(hop.Struct, hasUserMethod)
 			offset = hop.Offset
 		}
 		ok = ok && !f.nullInQuotes && (f.Go.IsExported() || f.Go.Type.Kind() != reflect.Pointer)
@@ -180,12 +188,32 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 
 // decodeEmbedded follows an embedded pointer on the way to a field.
 func decodeEmbedded(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	return plan.elem.decode(d, plan.elem, unsafe.Add(d.arena.Pointee(plan.typ, p), plan.offset), i, room)
+	return plan.elem.decode(d, plan.elem, unsafe.Add(d.arena.Pointee(plan.typ, p, plan.exposed), plan.offset), i, room)
 }
 
 func decodePointer(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	if c := peek(d.src, i); c == 'n' || c <= ' ' {
 		return d.unexpected(plan, p, i, room)
 	}
-	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.elem.typ, p), i, room)
+	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.elem.typ, p, plan.elem.exposed), i, room)
+}
+
+// pointsOnlyToPointers is true of a type such as P in: type P *P.
+func pointsOnlyToPointers(t reflect.Type) bool {
+	for seen := map[reflect.Type]bool{}; !seen[t]; t = t.Elem() {
+		if seen[t] = true; t.Kind() != reflect.Pointer {
+			return false
+		}
+	}
+	return true
+}
+
+func decodeEndless(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if i = skipSpace(d.src, i); peek(d.src, i) == 'n' {
+		return d.unexpected(plan, p, i, room)
+	}
+	if !d.check() {
+		return failed
+	}
+	return d.record(errPointerCycle, true, i)
 }

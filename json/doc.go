@@ -15,7 +15,7 @@
 //
 // Decoded values never point into the input, and returned bytes are the
 // caller's to keep. The small values of one call share blocks of at most 4 KiB,
-// so keeping one keeps its block; see [Shared] and the alternatives to it.
+// so keeping one keeps its neighbours; see [Shared] and the alternatives to it.
 //
 // # Untrusted input
 //

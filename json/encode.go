@@ -1,7 +1,6 @@
 package json
 
 import (
-	"errors"
 	"sync"
 	"unsafe"
 
@@ -69,15 +68,12 @@ func encode(plans *encodePlans, v any) (e *encoder, n int) {
 	mem.Refresh(&e.style, plans.style)
 	e.root = v
 	e.out.Reserve(0, slack)
-	if n = encodeAny(e, nil, unsafe.Pointer(&e.root), 0, 0); n < 0 && errors.Is(e.err, errStartOver) {
-		e.err, e.hops = nil, 0
+	if n = encodeAny(e, nil, unsafe.Pointer(&e.root), 0, 0); n < 0 && e.err == nil {
+		e.hops = 0 // the referee is to start over
 		n = e.refer(v, 0)
 	}
 	return e, n
 }
-
-// errStartOver unwinds a call that the referee is to make instead.
-var errStartOver = errors.New("start over")
 
 func (e *encoder) free(n int) {
 	if e.root, e.committed = nil, false; e.visiting != nil {
@@ -145,7 +141,7 @@ func (e *encoder) dynamic(v any, holder *mem.Interface, n, level int) int {
 	}
 	if root.traits&needsReferee != 0 {
 		if !e.committed {
-			return e.fail(errStartOver)
+			return failed // without an error
 		}
 		return e.refer(v, n)
 	}

@@ -2,7 +2,6 @@ package json
 
 import (
 	"encoding"
-	"errors"
 	"reflect"
 	"unsafe"
 
@@ -76,7 +75,7 @@ func (e *encoder) marshalText(t *mem.Type, p unsafe.Pointer, addressable bool) (
 // was to be written at n.
 func (e *encoder) methodFailed(standIn any, t *mem.Type, n int) int {
 	_, err := refereeMarshal(standIn, e.style.html)
-	failure, ok := errors.AsType[*MarshalerError](err)
+	failure, ok := err.(*MarshalerError) //nolint:errorlint // what it wraps is the user's
 	if !ok {
 		return e.fail(errOverruled)
 	}
@@ -84,7 +83,7 @@ func (e *encoder) methodFailed(standIn any, t *mem.Type, n int) int {
 	if v2 {
 		failure.Type = reflect.PointerTo(t.Reflect)
 		if s, ok := standIn.(*jsonStandIn); ok && s.err == nil {
-			if syntax, ok := errors.AsType[*SyntaxError](failure.Err); ok {
+			if syntax, ok := failure.Err.(*SyntaxError); ok { //nolint:errorlint // the referee's own
 				syntax.Offset += int64(n)
 			}
 		}
@@ -100,7 +99,7 @@ func encodePointerByMethod(e *encoder, plan *encodePlan, p unsafe.Pointer, n, le
 		return e.null(n)
 	}
 	if n = plan.elem.encode(e, plan.elem, target, n, level); n < 0 {
-		if failure, ok := errors.AsType[*MarshalerError](e.err); ok {
+		if failure, ok := e.err.(*MarshalerError); ok { //nolint:errorlint // what it wraps is the user's
 			failure.Type = plan.typ.Reflect
 		}
 	}

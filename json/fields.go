@@ -60,11 +60,10 @@ type field struct {
 func structFields(t reflect.Type) (fields []field, ok bool) {
 	ok = true
 	found := typeinfo.Fields(t, func(sf reflect.StructField) (name string, hidden bool) {
-		tag := sf.Tag.Get("json")
-		if tag == "-" {
+		if isHidden(sf) {
 			return "", true
 		}
-		name, options, _ := strings.Cut(tag, ",")
+		name, options, _ := strings.Cut(sf.Tag.Get("json"), ",")
 		if v2 {
 			ok = ok && plainV2Tag(name, options)
 			name = replaceInvalid(name)
@@ -90,6 +89,8 @@ func structFields(t reflect.Type) (fields []field, ok bool) {
 	}
 	return fields, ok
 }
+
+func isHidden(sf reflect.StructField) bool { return sf.Tag.Get("json") == "-" }
 
 // replaceInvalid puts U+FFFD in place of each byte that is not UTF-8.
 func replaceInvalid(s string) string { return string([]rune(s)) }

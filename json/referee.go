@@ -78,7 +78,8 @@ func refereeUnmarshal(data []byte, v any, config *Config) error {
 
 // refereeValue decodes one valid value, not null, as if it stood within a
 // larger one, and tells whether the referee would then stop or go on. Offsets
-// and paths in its errors count from the array that it puts around the value.
+// and paths in its errors count from the array that it puts around the value:
+// two pointers to the target, of which a null clears the second if it goes on.
 func refereeValue(text string, pointer any, config *Config) (stops bool, err error) {
 	target := reflect.ValueOf(pointer)
 	pair := reflect.New(reflect.ArrayOf(2, target.Type())).Elem()

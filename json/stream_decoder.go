@@ -94,7 +94,10 @@ func (dec *Decoder) value(v any, at cursor, from call) error {
 	}
 	end, err := dec.frame(start, from)
 	if err == nil {
-		_, err = dec.decode(v, at, dec.in.Unread[:end], true)
+		var done bool
+		if done, err = dec.decode(v, at, dec.in.Unread[:end], true); !done {
+			return errOverruled
+		}
 	}
 	return err
 }
@@ -116,23 +119,29 @@ func (dec *Decoder) likelyWhole(start int) bool {
 // decode consumes the value in src after the cursor, if that is complete.
 func (dec *Decoder) decode(v any, at cursor, src string, checked bool) (done bool, err error) {
 	d := dec.codec.newDecoder(&dec.config, src[at.index:])
-	d.open, d.checked, d.config.MaxDepth = true, checked, dec.room()
+	d.open, d.config.MaxDepth = true, dec.room()
+	likelySize := len(d.src)
+	if checked {
+		d.validTo = len(d.src)
+	} else if dec.lastSize > 0 {
+		likelySize = min(likelySize, dec.lastSize)
+	}
 	d.config.Ownership = d.config.Ownership.Copying()
 	panicking := true
 	defer func() {
 		if panicking { // in a user's method; whoever recovers finds the value consumed
 			dec.in.Own()
-			dec.consume(at, max(d.end(), 0))
+			dec.consume(at, d.validTo)
 		}
 	}()
-	size := d.run(v)
+	size := d.run(v, likelySize)
 	panicking = false
 	if err = d.err; d.lent {
 		dec.in.Own()
 	}
 	d.free(max(size, 0))
 	if size < 0 {
-		return false, errOverruled
+		return false, nil
 	}
 	dec.consume(at, size)
 	return true, err

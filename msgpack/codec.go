@@ -12,11 +12,11 @@ import (
 type Ownership = mem.Ownership
 
 const (
-	// Shared packs the strings and bytes of one call into blocks, and its small
-	// slices and pointer targets into batches of one type. Each has at most
-	// 4 KiB and serves one call only. A kept string holds its block. A kept
-	// pointer or slice holds its batch, and all that the other values in that
-	// batch point to.
+	// Shared packs the small values of one call together: strings and all else
+	// without pointers into blocks, the others into batches of one type. Each
+	// has at most 4 KiB and serves one call only. A kept string holds its block.
+	// A kept pointer, slice or interface value holds its block or its batch, and
+	// all that can be reached from the other values in that batch.
 	Shared Ownership = mem.Shared
 
 	// Separate gives each value its own allocation. Choose it to keep a few
@@ -44,14 +44,15 @@ type Config struct {
 	// StructAsArray writes each struct as an array of its fields, without names.
 	StructAsArray bool
 
-	// Deterministic writes the entries of maps in the order of their keys.
+	// Deterministic writes the entries of maps in the order of their keys: by
+	// value for strings, integers and booleans, and else by their bytes.
 	Deterministic bool
 
 	// DisallowUnknownFields makes a key that matches no struct field an error.
 	DisallowUnknownFields bool
 
-	// Vmihailenco names and embeds fields as vmihailenco/msgpack v5 does, so
-	// that either library reads all that the other writes. The msg and json
+	// Vmihailenco names and embeds fields, and sizes integers, as
+	// vmihailenco/msgpack v5 does, so that either reads all that the other writes. The msg and json
 	// tags then mean nothing: a field tagged json:"-" is written, and input can
 	// set it.
 	Vmihailenco bool
@@ -64,7 +65,8 @@ type Config struct {
 }
 
 // A Codec encodes and decodes by one [Config]. It is immutable and safe for
-// concurrent use. It compiles each type on first use, so make one and keep it.
+// concurrent use. It compiles each type on first use, so get one from [New] and
+// keep it.
 type Codec struct {
 	config     Config
 	extensions extensions

@@ -124,10 +124,10 @@ func (d *decoder) skip(i, room int) int {
 }
 
 // unexpected handles all that is not a plan's own kind of value: nil, which
-// makes anything zero, and the errors.
+// makes all zero that input could have set, and the errors.
 func (d *decoder) unexpected(plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	if peek(d.src, i) == codeNil {
-		plan.typ.Clear(p)
+		plan.footprint.Clear(p)
 		return i + 1
 	}
 	return d.misfit(plan.typ, i, room, nil)
@@ -188,7 +188,7 @@ func decodePointer(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) 
 	if peek(d.src, i) == codeNil {
 		return d.unexpected(plan, p, i, room)
 	}
-	return d.follow(plan.elem, d.arena.Pointee(plan.elem.typ, p), i, room)
+	return d.follow(plan.elem, d.arena.Pointee(plan.elem.typ, p, plan.elem.exposed), i, room)
 }
 
 // follow decodes into what a pointer points to.

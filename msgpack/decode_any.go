@@ -1,6 +1,7 @@
 package msgpack
 
 import (
+	"errors"
 	"math"
 	"reflect"
 	"sync"
@@ -36,6 +37,11 @@ func compileNaturalPlans() {
 	}
 }
 
+// internedString is the extension by which vmihailenco refers to an earlier string.
+const internedString = -128
+
+var errInterned = errors.New("it is one of vmihailenco/msgpack's interned strings, which are not supported")
+
 // decodeAny decodes into an empty interface.
 func decodeAny(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	target := (*mem.Interface)(p)
@@ -59,6 +65,9 @@ func decodeAny(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int 
 		number, from, end := d.extension(i)
 		if x := d.codec.extensions.numbered(number); x != nil && end >= 0 {
 			return d.openExtension(x, p, i, room)
+		}
+		if end >= 0 && number == internedString {
+			return d.misfit(plan.typ, i, room, errInterned)
 		}
 		if end >= 0 && number == timestamp {
 			boxed = natural.time
@@ -87,25 +96,21 @@ func (d *decoder) openMap(plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	if next < 0 {
 		return d.unexpected(plan, p, i, room)
 	}
-	pairs := natural.byFamily[mapFamily].pairs
-	keys, elems := d.arena.Borrow(pairs.Key), d.arena.Borrow(pairs.Elem)
-	n := 0
+	object, target := natural.byFamily[mapFamily], (*mem.Interface)(p)
+	*target = mem.Interface{Type: object.typ.ID} // a map is the interface's data word itself
+	entries, n := d.arena.Entries(object.pairs, unsafe.Pointer(&target.Data), false, false), 0
 	for ; n < count; n++ {
 		from, end := d.text(next)
 		if end < 0 {
 			break
 		}
-		key := d.arena.String(d.src, from, end)
-		*(*string)(keys.At(n)) = key
-		if next = decodeAny(d, natural.open, elems.At(n), end, room-1); next < 0 {
-			return d.trail.Key(key)
+		key, elem := entries.Add()
+		*(*string)(key) = d.arena.String(d.src, from, end)
+		if next = decodeAny(d, natural.open, elem, end, room-1); next < 0 {
+			return d.trail.Key(*(*string)(key))
 		}
 	}
-	target := (*mem.Interface)(p) // a map is the interface's data word itself
-	*target = mem.Interface{Type: natural.byFamily[mapFamily].typ.ID}
-	pairs.Insert(unsafe.Pointer(&target.Data), keys, elems, n)
-	keys.Drop(n)
-	elems.Drop(n)
+	entries.Finish()
 	if n < count {
 		return d.mixedMap((*any)(p), count-n, next, room-1)
 	}

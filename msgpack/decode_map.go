@@ -6,26 +6,22 @@ import (
 	"unsafe"
 )
 
-// decodeMap collects the entries first, so that a new map is made at its true
-// size, whatever the header claims.
 func decodeMap(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	count, next := d.open(mapFamily, i, room)
 	if next < 0 {
 		return d.unexpected(plan, p, i, room)
 	}
-	keys, elems := d.arena.List(plan.pairs.Key, plan.key.exposed), d.arena.List(plan.pairs.Elem, plan.elem.exposed)
-	for index := range count {
-		key := keys.At(index)
+	entries := d.arena.Entries(plan.pairs, p, plan.key.exposed, plan.elem.exposed)
+	for range count {
+		key, elem := entries.Add()
 		if next = plan.key.decode(d, plan.key, key, next, room-1); next < 0 {
 			return failed
 		}
-		if next = plan.elem.decode(d, plan.elem, elems.At(index), next, room-1); next < 0 {
+		if next = plan.elem.decode(d, plan.elem, elem, next, room-1); next < 0 {
 			return d.trail.Key(plan.pairs.Key.Value(key))
 		}
 	}
-	plan.pairs.Insert(p, keys, elems, count)
-	keys.Drop(count)
-	elems.Drop(count)
+	entries.Finish()
 	return next
 }
 

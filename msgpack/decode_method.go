@@ -2,7 +2,6 @@ package msgpack
 
 import (
 	"errors"
-	"fmt"
 	"unsafe"
 )
 
@@ -27,6 +26,9 @@ func decodeByMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int)
 	if end < 0 {
 		return d.unexpected(plan, p, i, room)
 	}
+	if plan.forText != nil && forms[d.src[i]].family == strFamily {
+		return d.call(plan.forText, plan, p, i, from, end, room)
+	}
 	return d.call(plan.method, plan, p, i, from, end, room)
 }
 
@@ -38,11 +40,11 @@ func decodeExtension(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int
 	return d.call(plan.extension.unmarshal, plan, p, i, from, end, room)
 }
 
-// call gives a method src[from:end], which is of the value at i. It gets a
-// copy, since methods written for vmihailenco may keep their argument.
+// call gives a method src[from:end], which is of the value at i. It owns those
+// bytes as a decoded []byte does, since methods written for vmihailenco may keep them.
 func (d *decoder) call(m *method, plan *decodePlan, p unsafe.Pointer, i, from, end, room int) int {
 	if err := m.unmarshal(plan.typ.Pointer(p), d.arena.Bytes(d.src, from, end)); err != nil {
-		return d.misfit(plan.typ, i, room, fmt.Errorf("%s: %w", m.name, err))
+		return d.misfit(plan.typ, i, room, &methodError{m.name, err})
 	}
 	return end
 }

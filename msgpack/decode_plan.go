@@ -24,7 +24,9 @@ type decodePlan struct {
 	pairs  *mem.Map                // of a map
 	key    *decodePlan             // of a map
 
+	footprint typeinfo.Footprint
 	method    *method
+	forText   *method // for a str, if the type has that as well as a binary method
 	extension *extension
 	refusal   string
 	exposed   bool
@@ -71,6 +73,10 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 	plan := &decodePlan{
 		typ: mem.TypeOf(t), op: opOf(t), exposed: exposed(t),
 		method: findMethod(t, unmarshalMethods), extension: ps.codec.extensions.ofType(t),
+	}
+	plan.footprint = typeinfo.NewFootprint(t, ps.codec.hides, hasMethods)
+	if plan.method == unmarshalMethods[1] {
+		plan.forText = findMethod(t, unmarshalMethods[2:])
 	}
 	ps.byType[t] = plan
 	switch plan.refusal = refusal(t, plan.method); {
@@ -131,7 +137,7 @@ func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
 // keyPlan wraps the plan of a key that takes more than a value of its type does, or less.
 func (ps *decodePlans) keyPlan(t reflect.Type) *decodePlan {
 	plain := ps.plan(t)
-	key := &decodePlan{typ: plain.typ, elem: plain, exposed: plain.exposed}
+	key := &decodePlan{typ: plain.typ, elem: plain, exposed: plain.exposed, footprint: plain.footprint}
 	switch {
 	case typeinfo.Holds(t, func(t reflect.Type) bool { return t.Kind() == reflect.Interface }):
 		key.decode = decodeOpenKey
@@ -178,7 +184,7 @@ func (ps *decodePlans) field(f field) decodeField {
 	hops, offset := f.Route()
 	out.plan, out.offset = ps.plan(f.Go.Type), offset
 	for _, hop := range slices.Backward(hops) {
-		out.plan = &decodePlan{decode: decodeEmbedded, elem: out.plan, offset: out.offset, typ: mem.TypeOf(hop.Struct)}
+		out.plan = &decodePlan{decode: decodeEmbedded, elem: out.plan, offset: out.offset, typ: mem.TypeOf(hop.Struct), exposed: exposed(hop.Struct)}
 		out.offset = hop.Offset
 	}
 	out.op, out.embedded = out.plan.op, len(hops) > 0
@@ -187,5 +193,5 @@ func (ps *decodePlans) field(f field) decodeField {
 
 // decodeEmbedded follows an embedded pointer on the way to a field.
 func decodeEmbedded(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	return plan.elem.decode(d, plan.elem, unsafe.Add(d.arena.Pointee(plan.typ, p), plan.offset), i, room)
+	return plan.elem.decode(d, plan.elem, unsafe.Add(d.arena.Pointee(plan.typ, p, plan.exposed), plan.offset), i, room)
 }

@@ -56,7 +56,7 @@ func encodeExtension(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) i
 }
 
 func (e *encoder) methodFailed(plan *encodePlan, m *method, err error) int {
-	return e.fail(fmt.Errorf("%s of %v: %w", m.name, plan.typ.Reflect, err))
+	return e.fail(&methodError{m.name + " of " + plan.typ.Reflect.String(), err})
 }
 
 func encodeError(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {

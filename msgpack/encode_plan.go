@@ -2,6 +2,7 @@ package msgpack
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -82,6 +83,8 @@ var scalarEncoders = map[reflect.Kind]encodeFunc{
 	reflect.Float32: encodeFloat32, reflect.Float64: encodeFloat64,
 }
 
+var unsized = []reflect.Kind{reflect.Int, reflect.Uint, reflect.Uintptr}
+
 func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 	switch t.Kind() {
 	case reflect.Pointer:
@@ -109,6 +112,9 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 		if plan.encode = scalarEncoders[t.Kind()]; plan.encode == nil {
 			plan.encode, plan.refusal = encodeUnsupported, "MessagePack has nothing like it"
 		}
+		if ps.codec.config.Vmihailenco && typeinfo.IsInteger(t) && !slices.Contains(unsized, t.Kind()) {
+			plan.encode, plan.op = encodeAtFullWidth, opOther
+		}
 	}
 }
 
@@ -117,9 +123,10 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 	optional, irregular := false, false
 	plan.space = slack
 	for _, f := range l.fields {
-		out := encodeField{name: f.Name, Source: f.Source(false, nil, false), op: opOf(f.Go.Type)}
+		out := encodeField{name: f.Name, Source: f.Source(false, nil, false)}
 		if !f.placeholder {
 			out.plan = ps.plan(f.Go.Type)
+			out.op = out.plan.op
 		}
 		if !l.asArray {
 			var isZero typeinfo.Test

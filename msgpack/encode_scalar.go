@@ -126,6 +126,16 @@ func encodeUint[T typeinfo.Unsigned](e *encoder, _ *encodePlan, p unsafe.Pointer
 	return e.unsigned(n, uint64(*(*T)(p)))
 }
 
+// encodeAtFullWidth writes an integer as vmihailenco does, whose readers put
+// into an interface the Go type of the form that they find.
+func encodeAtFullWidth(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
+	v, log := plan.typ.Value(p), uint(bits.TrailingZeros(uint(plan.typ.Size)))
+	if v.CanInt() {
+		return e.sized(n, int8Code+byte(log), log, uint64(v.Int()))
+	}
+	return e.sized(n, uint8Code+byte(log), log, v.Uint())
+}
+
 func encodeFloat32(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
 	return e.sized(n, codeFloat32, 2, uint64(*(*uint32)(p)))
 }

@@ -48,10 +48,13 @@ func (c *Codec) layout(t reflect.Type) layout {
 	known := slices.Concat(old.fields, old.others)
 	l.others = slices.DeleteFunc(slices.Clone(known), isHidden)
 	for _, f := range l.fields {
-		// In old data, a hidden field's name must not lead to another field.
-		taken := slices.ContainsFunc(known, func(other field) bool { return other.Name == f.Go.Name })
-		if f.Name = f.Go.Name; !f.placeholder && !taken {
-			l.others = append(l.others, f)
+		byMsgp, _ := splitTag(f.Go, "msg")
+		for _, f.Name = range []string{f.Go.Name, cmp.Or(byMsgp, f.Go.Name)} {
+			// In old data, a hidden field's name must not lead to another field.
+			taken := slices.ContainsFunc(known, func(other field) bool { return other.Name == f.Name })
+			if !f.placeholder && !taken && f.Name != "-" {
+				l.others = append(l.others, f)
+			}
 		}
 	}
 	return l
@@ -89,11 +92,42 @@ func optionsOf(sf reflect.StructField) []string {
 }
 
 func splitTag(sf reflect.StructField, key string) (name string, options []string) {
-	parts := strings.Split(sf.Tag.Get(key), ",")
-	if key == "msgpack" && strings.HasPrefix(parts[0], "alias:") {
-		return "", parts
+	if key != "msgpack" {
+		parts := strings.Split(sf.Tag.Get(key), ",")
+		return parts[0], parts[1:]
 	}
-	return parts[0], parts[1:]
+	name, options = vmihailencoTag(sf)
+	if first, _, _ := strings.Cut(sf.Tag.Get(key), ","); name == "" && !strings.Contains(first, "alias:") {
+		name = strings.TrimSpace(first) // such as dc:title, which to vmihailenco is an option
+	}
+	return name, options
+}
+
+// vmihailencoTag reads a msgpack tag by that library's grammar: spaces around a
+// part do not count, a name may stand in single quotes, and key:value is an
+// option even in the first place.
+func vmihailencoTag(sf reflect.StructField) (name string, options []string) {
+	tag, quoted := strings.CutPrefix(sf.Tag.Get("msgpack"), "'")
+	if quoted {
+		name, tag, _ = strings.Cut(tag, "'")
+	}
+	for part := range strings.SplitSeq(tag, ",") {
+		options = append(options, strings.TrimSpace(part))
+	}
+	if quoted || strings.Contains(options[0], ":") {
+		return name, options
+	}
+	return options[0], options[1:]
+}
+
+// hides reports whether a field is none of the codec's business.
+func (c *Codec) hides(sf reflect.StructField) bool {
+	if c.config.Vmihailenco {
+		name, _ := vmihailencoTag(sf)
+		return name == "-"
+	}
+	_, hidden := nameOf(sf)
+	return hidden
 }
 
 // isHidden reports whether this package's own rules keep input from a field.
@@ -111,7 +145,7 @@ func isHidden(f field) bool {
 func vmihailencoLayout(t reflect.Type, within []reflect.StructField) (l layout) {
 	omitAll := false
 	for sf := range t.Fields() {
-		name, options := splitTag(sf, "msgpack")
+		name, options := vmihailencoTag(sf)
 		has := func(option string) bool { return slices.Contains(options, option) }
 		if sf.Name == "_msgpack" {
 			l.asArray, omitAll = has("as_array") || has("asArray"), has("omitempty")

@@ -51,6 +51,16 @@ var (
 	}
 )
 
+// A methodError makes its text only on request. Methods that call the codec
+// again nest their errors, and each level would repeat all the text below it.
+type methodError struct {
+	method string
+	err    error
+}
+
+func (e *methodError) Error() string { return e.method + ": " + e.err.Error() }
+func (e *methodError) Unwrap() error { return e.err }
+
 // findMethod returns the first of the methods that *t has, or nil. Pointers
 // and interfaces have none: their values are asked instead.
 func findMethod(t reflect.Type, methods []*method) *method {

@@ -15,9 +15,10 @@ func TestMethodsComeInOrder(t *testing.T) {
 	}
 	for _, p := range []pair{
 		{texter{"text a"}, "'a"}, {texter{"text a"}, "c401 61"},
-		{binarer{texter{"binary a"}}, "c401 61"}, {binarer{texter{"binary a"}}, "'a"},
+		{binarer{texter{"binary a"}}, "c401 61"}, {binarer{texter{"text a"}}, "'a"},
 		{&packer{binarer{texter{"msgpack \x92\xa1a\x80"}}}, "92 'a 80"},
 		{netip.AddrFrom4([4]byte{192, 0, 2, 1}), "c404 c0000201"},
+		{netip.MustParseAddr("2001:db8:85a3::8a2e:370:7334"), "'2001:db8:85a3::8a2e:370:7334"},
 	} {
 		reads(t, defaults, everywhere(p))
 	}

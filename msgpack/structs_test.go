@@ -39,7 +39,8 @@ func TestFieldNames(t *testing.T) {
 	})
 	reads(t, defaults, []pair{
 		{named{A: 1, B: 2, C: 3}, "83 'C 03 'B 02 'A 01"},
-		{named{}, "85 'A1 01 'd 01 'a2 01 'a3 01 'a 01"},
+		{named{}, "84 'A1 01 'd 01 'a3 01 'a 01"},
+		{named{A: 1}, "81 'a2 01"}, // as msgp names it
 		{named{A: 1, B: 2}, "df00000002 c4026131 01 da00026232 02"},
 		{named{D: 2}, "82 'D 01 'D 02"},
 		{named{D: 1}, "84 07 01 c0 9190 9101 8101c0 'D 01"},

@@ -50,8 +50,15 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 	if r.err != nil {
 		return r.err
 	}
-	if !c.config.Merge && !r.message.typ.IsClear(p) {
-		r.message.reset(p)
+	if r.indirect {
+		pointer := (*unsafe.Pointer)(p)
+		if *pointer == nil {
+			*pointer = reflect.New(r.message.typ.Reflect).UnsafePointer()
+		}
+		p = *pointer
+	}
+	if !c.config.Merge && !r.footprint.IsClear(p) {
+		r.reset(p)
 	}
 
 	d := decoderPool.Get().(*decoder)
@@ -79,23 +86,16 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 }
 
 // reset leaves alone the fields of a plain struct that Protobuf does not know.
-func (m *message) reset(p unsafe.Pointer) {
-	switch {
+func (r *root) reset(p unsafe.Pointer) {
+	switch m := r.message; {
 	case m.class == foreignClass:
 		if foreign := m.foreign(p); foreign != nil {
 			protobuf.Reset(foreign)
 		}
 	case m.descriptor != nil:
 		protobuf.Reset(asMessage(m.typ.Pointer(p))) // it keeps the state on which a result of ProtoReflect depends
-	case m.class != structClass:
-		m.typ.Clear(p)
 	default:
-		for _, f := range m.fields {
-			f.holder.Clear(unsafe.Add(p, f.offset))
-		}
-		if m.unknown != nil {
-			*(*[]byte)(unsafe.Add(p, *m.unknown)) = nil
-		}
+		r.footprint.Clear(p)
 	}
 }
 

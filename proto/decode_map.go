@@ -14,19 +14,15 @@ func (d *decoder) entries(r *reader, p unsafe.Pointer, at extent, room int) int 
 	if room <= 0 {
 		return d.tooDeep(at.from)
 	}
-	keys, elems := d.arena.Borrow(r.pairs.Key), d.arena.Borrow(r.pairs.Elem)
-	outer, n := d.key, 0
-	for more := true; more; n++ {
-		key, elem := keys.At(n), elems.At(n)
+	entries, outer := d.arena.Entries(r.pairs, p, false, false), d.key
+	for more := true; more; at, more = d.nextEntry(at) {
+		key, elem := entries.Add()
 		d.key = key
-		if d.fields(r.message, elem, at.from, at.to, room-1, 0) < 0 || d.completeValue(r.inner, elem, at) < 0 {
+		if d.fields(r.message, elem, at.from, at.to, room-1, 0) < 0 || r.inner.message != nil && d.completeValue(r.inner, elem, at) < 0 {
 			return d.trail.Key(r.pairs.Key.Value(key))
 		}
-		at, more = d.nextEntry(at)
 	}
-	r.pairs.Insert(p, keys, elems, n)
-	keys.Drop(n)
-	elems.Drop(n)
+	entries.Finish()
 	d.key = outer
 	return at.to
 }
@@ -34,10 +30,8 @@ func (d *decoder) entries(r *reader, p unsafe.Pointer, at extent, room int) int 
 // completeValue makes a message that an entry lacks an empty one.
 func (d *decoder) completeValue(r *reader, p unsafe.Pointer, at extent) int {
 	switch {
-	case r.message == nil:
-		return at.to
 	case r.pointer && *(*unsafe.Pointer)(p) == nil:
-		p = d.arena.Pointee(r.typ, p)
+		p = d.arena.Pointee(r.typ, p, false)
 	case r.pointer || r.message.class == structClass || hasValue(d.src[at.from:at.to]):
 		return at.to
 	}
@@ -59,6 +53,12 @@ func hasValue(entry string) bool {
 // nextEntry returns the field after one, if that has the same tag and a sound length.
 func (d *decoder) nextEntry(at extent) (next extent, ok bool) {
 	s := d.src[:at.end]
+	if i := at.to; i+1 < len(s) && s[i] < 0x80 && s[i+1] < 0x80 { // both take a byte, as a rule
+		if next = (extent{i, i + 2, i + 2 + int(s[i+1]), at.end}); s[i] == s[at.tag] && next.to <= len(s) {
+			return next, true
+		}
+		return at, false
+	}
 	tag, _ := consumeVarint(s, at.tag)
 	if following, i := consumeVarint(s, at.to); following == tag {
 		if length, from := consumeVarint(s, i); from >= 0 && length <= uint64(len(s)-from) {

@@ -8,7 +8,7 @@ import (
 
 // A reader is what the decoder's loop does on meeting one tag.
 type reader struct {
-	quick   op // the op again if the value lies at the offset itself, and else opUnknown
+	quick   op // the op again if the value lies at the offset itself or is a key, and else opUnknown
 	op      op
 	place   place
 	pointer bool // the value is behind one, which is made if it is nil
@@ -48,7 +48,7 @@ type readers struct {
 const nearTags = 1 << 12
 
 func (rs *readers) add(number protowire.Number, wire protowire.Type, r *reader) {
-	if r.quick = r.op; r.place != atOffset || r.pointer {
+	if r.quick = r.op; r.place != atOffset && r.place != asKey || r.pointer {
 		r.quick = opUnknown
 	}
 	tag := protowire.EncodeTag(number, wire)

@@ -68,6 +68,9 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 		}
 
 		p := unsafe.Add(base, r.offset)
+		if r.place == asKey {
+			p = d.key
+		}
 		if uint(i) < uint(len(s)) {
 			switch x := uint64(s[i]); r.quick {
 			case opText:

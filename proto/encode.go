@@ -99,7 +99,11 @@ func (e *encoder) run(c *Codec, v any) (n int, err error) {
 	p := mem.Unpack(v).Data
 	if !r.pointer {
 		e.root = mem.Unpack(v)
-		p = r.message.typ.Within(&e.root)
+		if p = r.message.typ.Within(&e.root); r.mustCopy {
+			p = r.message.typ.Clone(p)
+		}
+	} else if r.indirect && p != nil {
+		p = *(*unsafe.Pointer)(p)
 	}
 	if p == nil {
 		n = e.absent(r.message, 0)

@@ -130,7 +130,7 @@ func (e *encoder) longString(w *writer, s string, n int) int {
 	return e.bytes(n, s)
 }
 
-var errNilElement = errors.New(`a nil message in a slice or map would come back empty: tag the field "nullable" to keep it`)
+var errNilElement = errors.New(`a nil message in a slice or map would come back empty: to keep it, have that in a field tagged "nullable"`)
 
 // find returns the address of a writer's value, or nil if there is nothing more to write.
 func (e *encoder) find(w *writer, base unsafe.Pointer, n int) (p unsafe.Pointer, written int) {

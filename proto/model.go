@@ -149,7 +149,10 @@ func (m *message) walk(seen map[*message]bool, visit func(*message)) {
 type root struct {
 	message    *message
 	pointer    bool // the argument points to the message
+	indirect   bool // or to a pointer to it
+	mustCopy   bool // it is passed by value, and protobuf-go would write to it
 	mayRequire bool // true of some message within it
+	footprint  typeinfo.Footprint
 	err        error
 	density    mem.Density
 }
@@ -174,6 +177,11 @@ func (ps *plans) compile(t reflect.Type) *root {
 	if r.pointer {
 		t = t.Elem()
 	}
+	if r.indirect = r.pointer && t.Kind() == reflect.Pointer && isMessage(t.Elem()); r.indirect {
+		t = t.Elem()
+	}
+	r.mustCopy = !r.pointer && typeinfo.Holds(t, isGenerated)
+	r.footprint = typeinfo.NewFootprint(t, hidden, func(t reflect.Type) bool { return isProxied(t) || isGenerated(t) })
 	b := builder{known: ps.byType, added: map[builtKey]*message{}}
 	if r.message, r.err = b.message(t, options{}); r.err != nil {
 		return r

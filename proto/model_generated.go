@@ -14,12 +14,16 @@ import (
 )
 
 // isGenerated reports whether protobuf-go takes a *t for a message. A struct
-// that has the methods only from one that it embeds is a plain one.
+// that has the methods only from one that it embeds is a plain one, and so is
+// one with a tag in the short form.
 func isGenerated(t reflect.Type) bool {
 	if t.Kind() != reflect.Struct || !hasMessageMethods(t) {
 		return false
 	}
 	for sf := range t.Fields() {
+		if tag := sf.Tag.Get("protobuf"); tag != "" && tag != "-" && tag[0] <= '9' {
+			return false
+		}
 		if sf.Anonymous && (sf.Type.Kind() == reflect.Interface || hasMessageMethods(typeinfo.Indirect(sf.Type))) {
 			return false
 		}

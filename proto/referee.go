@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	protobuf "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/protoadapt"
+	"google.golang.org/protobuf/runtime/protoiface"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -81,26 +82,29 @@ func (d *decoder) foreign(m *message, p unsafe.Pointer, i, end, room int, endTag
 		end = i + size
 	}
 	options := protobuf.UnmarshalOptions{Merge: true, AllowPartial: true, DiscardUnknown: d.config.DiscardUnknown, RecursionLimit: room}
-	if err := refereeUnmarshal(options, data, foreign); err != nil {
+	complete, err := refereeUnmarshal(options, data, foreign)
+	if err != nil {
 		// The referee has no value or type for this error.
 		if strings.Contains(err.Error(), "recursion depth") {
 			return d.tooDeep(i)
 		}
 		return d.malformed(i, refereeCause(err))
 	}
-	d.partial = d.partial || !d.config.AllowPartial && protobuf.CheckInitialized(foreign) != nil
+	d.partial = d.partial || !complete
 	return end
 }
 
-// refereeUnmarshal turns a panic into an error. Input alone can cause one: for a
+// refereeUnmarshal also says whether data is known to have had all required
+// fields. It turns a panic into an error. Input alone can cause one: for a
 // dynamic message, a map entry whose second key has the wrong wire type does.
-func refereeUnmarshal(options protobuf.UnmarshalOptions, data []byte, m protobuf.Message) (err error) {
+func refereeUnmarshal(options protobuf.UnmarshalOptions, data []byte, m protobuf.Message) (complete bool, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("protobuf-go panicked: %v", p)
 		}
 	}()
-	return options.Unmarshal(data, m)
+	out, err := options.UnmarshalState(protoiface.UnmarshalInput{Buf: data, Message: m.ProtoReflect()})
+	return out.Flags&protoiface.UnmarshalInitialized != 0, err
 }
 
 // refereeCause turns the referee's error about UTF-8 into ours.

@@ -35,9 +35,6 @@ const (
 
 	// budgetPerByte bounds what a call allocates on the word of its input.
 	budgetPerByte = 64
-
-	// maxListBytes bounds the spare lists that an Arena keeps between calls.
-	maxListBytes = 8 << 20
 )
 
 // An Arena supplies the memory of one call at a time. Values without pointers
@@ -59,7 +56,9 @@ type Arena struct {
 	window    Slice     // on the heap, for reflect to grow
 	supplies  []*supply // by Type.index
 	active    *supply   // those that this call has drawn on
-	listBytes uintptr
+	listBytes uintptr   // in the lists that it lends
+	listUse   uintptr   // the most that one of them has held lately
+	listAge   int       // for how many calls that is
 }
 
 // A Density remembers how many bytes of blocks the input for one type needs,
@@ -67,7 +66,7 @@ type Arena struct {
 // collector on, a wasted byte costs more than a copied one.
 type Density struct{ per256 atomic.Int32 }
 
-// Begin starts a call whose input has the given length.
+// Begin starts a call whose input has the given length, or is thought to.
 func (a *Arena) Begin(ownership Ownership, density *Density, input int) {
 	a.ownership, a.per256, a.input = ownership, int(density.per256.Load()), input
 	a.budget = budgetPerByte*uint64(input) + blockSize
@@ -89,7 +88,7 @@ func (a *Arena) End(density *Density, input int) {
 
 // Release is all of End that a call needs if it only borrowed lists.
 func (a *Arena) Release() {
-	if a.active != nil || a.listBytes > maxListBytes {
+	if a.active != nil || a.listBytes > smallBuffer {
 		a.releaseSupplies()
 	}
 }
@@ -166,10 +165,11 @@ func (a *Arena) Copy(s string, rest int) []byte {
 // openBlock makes a block for n bytes and for what the rest of the input is
 // likely to need, rounded up to what the allocator would take anyway.
 func (a *Arena) openBlock(n, rest int) {
-	per256 := int64(cmp.Or(a.per256, 128))
+	per256, had := int64(cmp.Or(a.per256, 128)), a.carved+a.used
+	rest = min(rest, max(a.input, 2*had)) // in a stream, the rest includes later values
 	expected := int(min(int64(rest)*per256/256, blockSize))
 	if rest < 0 { // not known: what all of the input needs, less what it has had
-		expected = int(min(max(int64(a.input)*per256/256-int64(a.carved+a.used+n), int64(a.carved+a.used)/4), blockSize))
+		expected = int(min(max(int64(a.input)*per256/256-int64(had+n), int64(had)/4), blockSize))
 	}
 	size := n + expected + expected/16
 	if per256 <= 256 && rest >= 0 {

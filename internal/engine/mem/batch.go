@@ -39,9 +39,15 @@ func (a *Arena) Make(t *Type, n int) unsafe.Pointer {
 var stringType = TypeFor[string]()
 
 // Pointee returns what the pointer at p points to, after making it if need be.
-func (a *Arena) Pointee(t *Type, p unsafe.Pointer) unsafe.Pointer {
+// If that is exposed to methods of the user's it gets an allocation of its own,
+// since they may set a finalizer on it.
+func (a *Arena) Pointee(t *Type, p unsafe.Pointer, exposed bool) unsafe.Pointer {
 	pointer := (*unsafe.Pointer)(p)
-	if *pointer == nil {
+	switch {
+	case *pointer != nil:
+	case exposed:
+		*pointer = reflect.New(t.Reflect).UnsafePointer()
+	default:
 		*pointer = a.New(t)
 	}
 	return *pointer
@@ -149,7 +155,14 @@ func (a *Arena) releaseSupplies() {
 	for s := a.active; s != nil; s = s.nextActive {
 		s.batch, s.taken = Slice{}, 0
 	}
-	if a.active = nil; a.listBytes > maxListBytes {
+	a.active = nil
+	// Large lists go as large buffers do.
+	idle := false
+	if a.listAge++; a.listAge > maxIdle {
+		idle = a.listBytes > smallBuffer && a.listUse < a.listBytes/32
+		a.listUse, a.listAge = 0, 0
+	}
+	if idle || a.listBytes > maxBuffer {
 		a.supplies, a.listBytes = nil, 0
 	}
 }

@@ -72,13 +72,18 @@ func (l *List) Drop(n int) {
 	if l.owner == nil {
 		return
 	}
+	l.clear(n)
+	l.owner.arena.listUse = max(l.owner.arena.listUse, uintptr(n)*l.size)
+	l.next, l.owner.spare = l.owner.spare, l
+}
+
+func (l *List) clear(n int) {
 	if n = min(n, l.slice.Cap); l.typ.hasPointers {
 		l.slice.Len = n
 		l.value.Clear()
 	} else {
 		clear(l.bytes(l.slice.Data, n))
 	}
-	l.next, l.owner.spare = l.owner.spare, l
 }
 
 func (l *List) bytes(p unsafe.Pointer, n int) []byte {

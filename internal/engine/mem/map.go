@@ -9,20 +9,23 @@ import (
 type Map struct {
 	Key, Elem *Type
 
-	// Insert adds the first n entries of the lists to the map at p, in order.
-	// It makes the map, with room for them, if that is nil.
-	Insert func(p unsafe.Pointer, keys, elems *List, n int)
 	// Extract copies the entries of the map at p to the lists and counts them.
 	Extract func(p unsafe.Pointer, keys, elems *List) int
+
+	// insert adds the first n entries of the lists to the map at p, in order.
+	// It makes the map, with room for them, if that is nil.
+	insert  func(p unsafe.Pointer, keys, elems *List, n int)
+	pending int // how many entries may wait for that
 }
 
 // MapOf returns the Map for the map type t.
 func MapOf(t reflect.Type) *Map {
 	m := &Map{Key: TypeOf(t.Key()), Elem: TypeOf(t.Elem())}
+	m.pending = 1 + maxPending/int(1+m.Key.Size+m.Elem.Size)
 	// The commonest maps do without reflect, which takes twice as long.
 	_ = specialize[string](m) || specialize[any](m) || specialize[[]string](m) ||
 		specialize[int](m) || specialize[int64](m) || specialize[float64](m) || specialize[bool](m)
-	if m.Insert == nil {
+	if m.insert == nil {
 		m.generalize(TypeOf(t))
 	}
 	return m
@@ -33,7 +36,7 @@ func specialize[V any](m *Map) bool {
 	if m.Key.Reflect != reflect.TypeFor[string]() || m.Elem.Reflect != reflect.TypeFor[V]() {
 		return false
 	}
-	m.Insert = func(p unsafe.Pointer, keys, elems *List, n int) {
+	m.insert = func(p unsafe.Pointer, keys, elems *List, n int) {
 		target := *(*map[string]V)(p)
 		if target == nil {
 			target = make(map[string]V, n)
@@ -55,7 +58,7 @@ func specialize[V any](m *Map) bool {
 }
 
 func (m *Map) generalize(t *Type) {
-	m.Insert = func(p unsafe.Pointer, keys, elems *List, n int) {
+	m.insert = func(p unsafe.Pointer, keys, elems *List, n int) {
 		target := t.Value(p)
 		if target.IsNil() {
 			target.Set(reflect.MakeMapWithSize(t.Reflect, n))

@@ -1,9 +1,9 @@
 package mem
 
 import (
+	"bytes"
 	"errors"
 	"io"
-	"strings"
 	"sync"
 )
 
@@ -85,7 +85,7 @@ func (w *Window) Own() { w.owned = true }
 // Buffered returns a reader of Unread.
 func (w *Window) Buffered() io.Reader {
 	w.Own()
-	return strings.NewReader(w.Unread)
+	return bytes.NewReader(Bytes(w.Unread))
 }
 
 // Rest gives up the buffer if it holds at most the end of a line.

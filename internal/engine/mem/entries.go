@@ -1,0 +1,47 @@
+package mem
+
+import "unsafe"
+
+// maxPending bounds the bytes of entries that wait for their map. Keys may
+// repeat, so that their number says little about the map's size.
+const maxPending = 256 << 10
+
+// Entries collects what is decoded for one map, so that a new map can be made
+// at its size.
+type Entries struct {
+	pairs       *Map
+	target      unsafe.Pointer
+	keys, elems *List
+	n           int
+}
+
+// Entries starts on the map at p. The flags are those of [Arena.List].
+func (a *Arena) Entries(m *Map, p unsafe.Pointer, exposedKeys, exposedElems bool) Entries {
+	return Entries{pairs: m, target: p, keys: a.List(m.Key, exposedKeys), elems: a.List(m.Elem, exposedElems)}
+}
+
+// Add returns a new entry, which is zero, for the caller to fill before the next.
+func (e *Entries) Add() (key, elem unsafe.Pointer) {
+	if e.n == e.pairs.pending {
+		e.pairs.insert(e.target, e.keys, e.elems, e.n)
+		e.keys.clear(e.n)
+		e.elems.clear(e.n)
+		e.n = 0
+	}
+	e.n++
+	return e.keys.At(e.n - 1), e.elems.At(e.n - 1)
+}
+
+// Undo takes back the last entry.
+func (e *Entries) Undo() {
+	e.n--
+	e.pairs.Key.Clear(e.keys.At(e.n))
+	e.pairs.Elem.Clear(e.elems.At(e.n))
+}
+
+// Finish puts the entries into the map, in order. It makes the map if that is nil.
+func (e *Entries) Finish() {
+	e.pairs.insert(e.target, e.keys, e.elems, e.n)
+	e.keys.Drop(e.n)
+	e.elems.Drop(e.n)
+}

@@ -1,0 +1,60 @@
+package typeinfo
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// A Footprint is the parts of a value that a codec may touch. The fields that
+// it cannot see are not its to clear, or even to read: one may be a mutex.
+type Footprint []part
+
+type part struct {
+	offset uintptr
+	typ    *mem.Type
+}
+
+// NewFootprint returns the Footprint of t, without the fields that are hidden
+// or unexported. The types for which whole is true are not looked into.
+func NewFootprint(t reflect.Type, hidden func(reflect.StructField) bool, whole func(reflect.Type) bool) Footprint {
+	if f, complete := footprint(t, 0, hidden, whole); !complete {
+		return f
+	}
+	return Footprint{{0, mem.TypeOf(t)}}
+}
+
+func footprint(t reflect.Type, offset uintptr, hidden func(reflect.StructField) bool, whole func(reflect.Type) bool) (f Footprint, complete bool) {
+	if t.Kind() != reflect.Struct || whole(t) {
+		return nil, true
+	}
+	complete = true
+	for sf := range t.Fields() {
+		if hidden(sf) || !sf.IsExported() && (!sf.Anonymous || Indirect(sf.Type).Kind() != reflect.Struct) {
+			complete = complete && sf.Type.Size() == 0
+		} else if inner, ok := footprint(sf.Type, offset+sf.Offset, hidden, whole); !ok {
+			f, complete = append(f, inner...), false
+		} else if sf.Type.Size() > 0 {
+			f = append(f, part{offset + sf.Offset, mem.TypeOf(sf.Type)})
+		}
+	}
+	return f, complete
+}
+
+// IsClear reports whether all the parts of the value at p are zero.
+func (f Footprint) IsClear(p unsafe.Pointer) bool {
+	for _, part := range f {
+		if !part.typ.IsClear(unsafe.Add(p, part.offset)) {
+			return false
+		}
+	}
+	return true
+}
+
+// Clear sets the parts of the value at p to zero.
+func (f Footprint) Clear(p unsafe.Pointer) {
+	for _, part := range f {
+		part.typ.Clear(unsafe.Add(p, part.offset))
+	}
+}
