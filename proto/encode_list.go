@@ -22,7 +22,12 @@ func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
 		if !direct || p == nil {
 			n = e.fields(w.parts, slot, n, room)
 		} else if n = e.fields(elem.message.writers, p, n, room-1); n >= 0 {
-			n = e.header(n, start, elem.tag)
+			// Fields has left slack.
+			if size := uint64(n + e.payloads.Size - start); size < 0x80 {
+				n = e.put(n, elem.tag.then(size))
+			} else {
+				n = e.put(e.longVarint(n, size), elem.tag)
+			}
 		}
 		if n < 0 {
 			return e.trail.Index(i)
@@ -35,9 +40,6 @@ func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
 var inWireOrder = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 
 func (e *encoder) packed(w *writer, s *mem.Slice, n int) int {
-	if s.Len == 0 {
-		return n
-	}
 	start, size := n+e.payloads.Size, w.value.typ.Size
 	switch op := w.parts[0].op; {
 	case op == opBool, (op == opFixed64 || op == opFixed32) && inWireOrder:

@@ -1,9 +1,6 @@
 package proto
 
 import (
-	"errors"
-	"fmt"
-	"math"
 	"time"
 	"unsafe"
 
@@ -39,9 +36,15 @@ func (e *encoder) absent(m *message, n int) int {
 	return n
 }
 
+// shortString is the longest whose length takes one byte.
+const shortString = 127
+
 // fields is the hot loop. Most fields take a few instructions, fewer than a
-// call would, so the common ones are written in place.
+// call would, so the common ones are written in place. It makes space for all
+// of those at once, and again after each of the others.
 func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int {
+	space := slack + len(writers)*(slack+shortString)
+	e.out.ReserveFront(n, space)
 	for i := range writers {
 		w := &writers[i]
 		p := unsafe.Add(base, w.offset)
@@ -53,10 +56,10 @@ func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int
 			if p, n = e.find(w, base, n); n < 0 {
 				return e.trail.Field(w.name)
 			} else if p == nil {
+				e.out.ReserveFront(n, space)
 				continue
 			}
 		}
-		e.out.ReserveFront(n, slack)
 
 		var x uint64
 		switch w.op {
@@ -82,192 +85,78 @@ func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int
 				n = e.put(e.put(n, tail{x << 32, 4}), w.tag)
 			}
 			continue
-		case opText, opString, opBytes: // a slice starts as a string does
+		case opText:
+			s := *(*string)(p)
+			if x = uint64(len(s)); x-1 < shortString {
+				// The header comes first, so that little is left to do after the call.
+				n = e.put(n+len(s), w.tag.then(x))
+				if !simd.CopyUTF8(e.at(n-w.tag.size-1), s) && !e.measuring {
+					e.fail(ErrInvalidUTF8)
+					return e.trail.Field(w.name)
+				}
+				continue
+			}
+			fallthrough
+		case opString, opBytes: // a slice starts as a string does
 			s := *(*string)(p)
 			if x = uint64(len(s)); x == 0 {
 				break
 			}
-			if len(s) >= mem.LongPayload {
-				n = e.longString(w, s, n)
+			if n = e.text(w, s, n); n < 0 {
+				return e.trail.Field(w.name)
+			}
+			e.out.ReserveFront(n, space)
+		case opMessage:
+			start := n + e.payloads.Size
+			if w.message.class == structClass && room > 0 {
+				n = e.fields(w.message.writers, p, n, room-1)
 			} else {
-				e.out.ReserveFront(n, len(s)+slack)
-				if n += len(s); w.op != opText {
-					copy(e.written(n), s)
-				} else if !simd.CopyUTF8(e.at(n), s) && !e.measuring {
-					n = e.fail(ErrInvalidUTF8)
-				}
+				n = e.message(w.message, p, n, room)
 			}
 			if n < 0 {
 				return e.trail.Field(w.name)
 			}
-		case opMessage:
-			start := n + e.payloads.Size
-			if n = e.message(w.message, p, n, room); n < 0 {
-				return e.trail.Field(w.name)
-			}
 			x = uint64(n + e.payloads.Size - start)
-			e.out.ReserveFront(n, slack)
+			e.out.ReserveFront(n, space)
+		case opList, opPacked, opUnknown:
+			if (*mem.Slice)(p).Len == 0 {
+				continue
+			}
+			fallthrough
 		default:
 			if n = e.composite(w, p, n, room); n < 0 {
 				return e.trail.Field(w.name)
 			}
+			e.out.ReserveFront(n, space)
 			continue
 		}
 		switch {
-		case x >= 0x80:
+		case x >= 1<<56:
 			n = e.put(e.longVarint(n, x), w.tag)
+		case x >= 0x80:
+			n = e.put(e.put(n, tailOf(x)), w.tag)
 		case x != 0 || !w.skipZero:
-			n = e.put(n, tail{x<<56 | w.tag.word>>8, w.tag.size + 1})
+			n = e.put(n, w.tag.then(x))
 		}
 	}
 	return n
 }
 
-func (e *encoder) longString(w *writer, s string, n int) int {
-	if w.op == opText && !e.measuring && !simd.ValidUTF8(s) {
+// text writes a string or bytes, without their header.
+func (e *encoder) text(w *writer, s string, n int) int {
+	valid := true
+	switch {
+	case w.op != opText:
+		n = e.bytes(n, s)
+	case len(s) >= mem.LongPayload:
+		valid, n = simd.ValidUTF8(s), e.bytes(n, s)
+	default:
+		e.out.ReserveFront(n, len(s))
+		n += len(s)
+		valid = simd.CopyUTF8(e.at(n), s)
+	}
+	if !valid && !e.measuring {
 		return e.fail(ErrInvalidUTF8)
 	}
-	return e.bytes(n, s)
-}
-
-var errNilElement = errors.New(`a nil message in a slice or map would come back empty: to keep it, have that in a field tagged "nullable"`)
-
-// find returns the address of a writer's value, or nil if there is nothing more to write.
-func (e *encoder) find(w *writer, base unsafe.Pointer, n int) (p unsafe.Pointer, written int) {
-	p = unsafe.Add(base, w.offset)
-	switch w.presence {
-	case byFlag:
-		if !*(*bool)(unsafe.Add(base, w.field.flag)) {
-			return nil, n
-		}
-		return p, n
-	case byNonZeroTime:
-		if (*time.Time)(p).IsZero() {
-			return nil, n
-		}
-		return p, n
-	}
-	target := *(*unsafe.Pointer)(p)
-	switch {
-	case target == nil && w.presence == byElement:
-		return nil, e.nilElement(w, n)
-	case target == nil && w.presence == byRequired && !e.partial:
-		return nil, e.missing(nil)
-	case target == nil:
-		return nil, n
-	case w.presence == byMember && !e.alone(w.field, base):
-		return nil, failed
-	case w.value.pointer:
-		return target, n
-	}
-	return p, n
-}
-
-func (e *encoder) nilElement(w *writer, n int) int {
-	if !w.value.nilIsZero {
-		return e.fail(errNilElement)
-	}
-	if e.absent(w.message, n) < 0 {
-		return failed
-	}
-	e.out.ReserveFront(n, slack)
-	if w.op == opGroup {
-		return e.put(e.put(n, endTag(w.field)), w.tag)
-	}
-	return e.put(e.varint(n, 0), w.tag)
-}
-
-// alone reports whether f is the only member of its oneof that is set.
-func (e *encoder) alone(f *field, base unsafe.Pointer) bool {
-	for _, other := range f.oneof.members {
-		if other != f && *(*unsafe.Pointer)(unsafe.Add(base, other.offset)) != nil {
-			e.fail(fmt.Errorf("%s is set too, and both are in the oneof %s", other.name, f.oneof.name))
-			return false
-		}
-	}
-	return true
-}
-
-func endTag(f *field) tail { return tagTail(f.number, protowire.EndGroupType) }
-
-// composite writes all that the hot loop does not.
-func (e *encoder) composite(w *writer, p unsafe.Pointer, n, room int) int {
-	switch w.op {
-	case opList:
-		return e.list(w, (*mem.Slice)(p), n, room)
-	case opPacked:
-		return e.packed(w, (*mem.Slice)(p), n)
-	case opMap:
-		return e.entries(w, p, n, room)
-	case opOneof:
-		return e.oneof(w, (*mem.Interface)(p), n, room)
-	case opUnknown:
-		return e.bytes(n, *(*string)(p))
-	case opGroup:
-		if n = e.message(w.message, p, e.put(n, endTag(w.field)), room); n < 0 {
-			return failed
-		}
-		e.out.ReserveFront(n, slack)
-	case opNull:
-		if *(*unsafe.Pointer)(p) != nil {
-			return n
-		}
-		n = e.varint(n, 1)
-	case opByteArray:
-		if w.skipZero && w.value.typ.IsClear(p) {
-			return n
-		}
-		size := w.value.typ.Size // copied, since it may lie in a borrowed list
-		n = e.varint(e.copy(n, unsafe.String((*byte)(p), size)), uint64(size))
-	case opNarrow:
-		if w.skipZero && w.value.typ.IsClear(p) {
-			return n
-		}
-		n = e.narrow(w.value, p, n)
-	}
-	return e.put(n, w.tag)
-}
-
-// narrow writes a number whose Go type is smaller than its kind, without a tag.
-func (e *encoder) narrow(v value, p unsafe.Pointer, n int) int {
-	var x uint64
-	switch number := v.typ.Value(p); {
-	case number.CanInt():
-		x = uint64(number.Int())
-	case number.CanUint():
-		x = number.Uint()
-	default:
-		x = math.Float64bits(number.Float())
-	}
-	switch opsByKind[v.kind].op {
-	case opFixed64:
-		return e.put(n, tail{x, 8})
-	case opFixed32:
-		return e.put(n, tail{x << 32, 4})
-	case opZigzag64, opZigzag32:
-		x = protowire.EncodeZigZag(int64(x))
-	}
-	return e.varint(n, x)
-}
-
-func (e *encoder) oneof(w *writer, holder *mem.Interface, n, room int) int {
-	if holder.Type == nil {
-		return n
-	}
-	for i := range w.parts {
-		switch v := &w.parts[i].field.variant; {
-		case v.word != holder.Type:
-		case v.box == nil:
-			return e.fields(w.parts[i:i+1], unsafe.Pointer(&holder.Data), n, room)
-		case holder.Data == nil: // a nil pointer to the wrapper
-			return n
-		default:
-			return e.fields(w.parts[i:i+1], holder.Data, n, room)
-		}
-	}
-	held := w.field.holder.Value(unsafe.Pointer(holder)).Elem().Type()
-	if !isOpen(w.field.holder.Reflect) {
-		return e.fail(fmt.Errorf("%v is no member of the oneof %s", held, w.field.oneof.name))
-	}
-	return e.fail(fmt.Errorf("an interface holds %v, and may hold only scalars, []byte, []any and map[string]any", held))
+	return n
 }

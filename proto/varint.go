@@ -63,6 +63,9 @@ func tailOf(x uint64) tail {
 	return tail{(word<<shift | continuations>>8), 8 - int(shift>>3)}
 }
 
+// then appends a varint of one byte.
+func (t tail) then(x uint64) tail { return tail{x<<56 | t.word>>8, t.size + 1} }
+
 // countVarints returns how many varints end in s.
 func countVarints(s string) int {
 	n, i := 0, 0

@@ -188,8 +188,8 @@ func (s *supply) take(n int) unsafe.Pointer {
 		if 2*n > s.typ.perBatch || s.arena.ownership == Separate {
 			return s.arena.allocate(s.typ, n).Data
 		}
-		// Batches grow with demand, so at most a third of them goes unused.
-		s.batch = s.arena.allocate(s.typ, min(n+(s.taken-n)/2, s.typ.perBatch))
+		// Batches grow with demand, so at most a fifth of them goes unused.
+		s.batch = s.arena.allocate(s.typ, min(n+(s.taken-n)/4, s.typ.perBatch))
 	}
 	p := unsafe.Add(s.batch.Data, uintptr(s.batch.Len)*s.typ.Size)
 	s.batch.Len += n

@@ -1,0 +1,155 @@
+package proto
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"time"
+	"unsafe"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+var errNilElement = errors.New(`a nil message in a slice or map would come back empty: to keep it, have that in a field tagged "nullable"`)
+
+// find returns the address of a writer's value, or nil if there is nothing more to write.
+func (e *encoder) find(w *writer, base unsafe.Pointer, n int) (p unsafe.Pointer, written int) {
+	p = unsafe.Add(base, w.offset)
+	switch w.presence {
+	case byFlag:
+		if !*(*bool)(unsafe.Add(base, w.field.flag)) {
+			return nil, n
+		}
+		return p, n
+	case byNonZeroTime:
+		if (*time.Time)(p).IsZero() {
+			return nil, n
+		}
+		return p, n
+	}
+	target := *(*unsafe.Pointer)(p)
+	switch {
+	case target == nil && w.presence == byElement:
+		return nil, e.nilElement(w, n)
+	case target == nil && w.presence == byRequired && !e.partial:
+		return nil, e.missing(nil)
+	case target == nil:
+		return nil, n
+	case w.presence == byMember && !e.alone(w.field, base):
+		return nil, failed
+	case w.value.pointer:
+		return target, n
+	}
+	return p, n
+}
+
+func (e *encoder) nilElement(w *writer, n int) int {
+	if !w.value.nilIsZero {
+		return e.fail(errNilElement)
+	}
+	if e.absent(w.message, n) < 0 {
+		return failed
+	}
+	e.out.ReserveFront(n, slack)
+	if w.op == opGroup {
+		return e.put(e.put(n, endTag(w.field)), w.tag)
+	}
+	return e.put(e.varint(n, 0), w.tag)
+}
+
+// alone reports whether f is the only member of its oneof that is set.
+func (e *encoder) alone(f *field, base unsafe.Pointer) bool {
+	for _, other := range f.oneof.members {
+		if other != f && *(*unsafe.Pointer)(unsafe.Add(base, other.offset)) != nil {
+			e.fail(fmt.Errorf("%s is set too, and both are in the oneof %s", other.name, f.oneof.name))
+			return false
+		}
+	}
+	return true
+}
+
+func endTag(f *field) tail { return tagTail(f.number, protowire.EndGroupType) }
+
+// composite writes all that the hot loop does not.
+func (e *encoder) composite(w *writer, p unsafe.Pointer, n, room int) int {
+	switch w.op {
+	case opList:
+		return e.list(w, (*mem.Slice)(p), n, room)
+	case opPacked:
+		return e.packed(w, (*mem.Slice)(p), n)
+	case opMap:
+		return e.entries(w, p, n, room)
+	case opOneof:
+		return e.oneof(w, (*mem.Interface)(p), n, room)
+	case opUnknown:
+		return e.bytes(n, *(*string)(p))
+	case opGroup:
+		if n = e.message(w.message, p, e.put(n, endTag(w.field)), room); n < 0 {
+			return failed
+		}
+		e.out.ReserveFront(n, slack)
+	case opNull:
+		if *(*unsafe.Pointer)(p) != nil {
+			return n
+		}
+		n = e.varint(n, 1)
+	case opByteArray:
+		if w.skipZero && w.value.typ.IsClear(p) {
+			return n
+		}
+		size := w.value.typ.Size // copied, since it may lie in a borrowed list
+		n = e.varint(e.copy(n, unsafe.String((*byte)(p), size)), uint64(size))
+	case opNarrow:
+		if w.skipZero && w.value.typ.IsClear(p) {
+			return n
+		}
+		n = e.narrow(w.value, p, n)
+	}
+	return e.put(n, w.tag)
+}
+
+// narrow writes a number whose Go type is smaller than its kind, without a tag.
+func (e *encoder) narrow(v value, p unsafe.Pointer, n int) int {
+	var x uint64
+	switch number := v.typ.Value(p); {
+	case number.CanInt():
+		x = uint64(number.Int())
+	case number.CanUint():
+		x = number.Uint()
+	default:
+		x = math.Float64bits(number.Float())
+	}
+	switch opsByKind[v.kind].op {
+	case opFixed64:
+		return e.put(n, tail{x, 8})
+	case opFixed32:
+		return e.put(n, tail{x << 32, 4})
+	case opZigzag64, opZigzag32:
+		x = protowire.EncodeZigZag(int64(x))
+	}
+	return e.varint(n, x)
+}
+
+func (e *encoder) oneof(w *writer, holder *mem.Interface, n, room int) int {
+	if holder.Type == nil {
+		return n
+	}
+	for i := range w.parts {
+		switch v := &w.parts[i].field.variant; {
+		case v.word != holder.Type:
+		case v.box == nil:
+			return e.fields(w.parts[i:i+1], unsafe.Pointer(&holder.Data), n, room)
+		case holder.Data == nil: // a nil pointer to the wrapper
+			return n
+		default:
+			return e.fields(w.parts[i:i+1], holder.Data, n, room)
+		}
+	}
+	held := w.field.holder.Value(unsafe.Pointer(holder)).Elem().Type()
+	if !isOpen(w.field.holder.Reflect) {
+		return e.fail(fmt.Errorf("%v is no member of the oneof %s", held, w.field.oneof.name))
+	}
+	return e.fail(fmt.Errorf("an interface holds %v, and may hold only scalars, []byte, []any and map[string]any", held))
+}
