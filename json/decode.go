@@ -61,7 +61,7 @@ func (c *Codec) newDecoder(config *Config, src string) *decoder {
 
 func (d *decoder) free(consumed int) {
 	if d.began {
-		d.arena.End(&d.root.density, consumed)
+		d.arena.End(consumed)
 		d.text.Trim(consumed)
 	}
 	if d.src, d.began = "", false; d.err != nil {

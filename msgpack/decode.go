@@ -53,7 +53,7 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 		return d.trail.Err() // and the decoder is not used again
 	}
 	d.src = ""
-	d.arena.End(&root.density, len(src))
+	d.arena.End(len(src))
 	decoderPool.Put(d)
 	return nil
 }

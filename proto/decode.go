@@ -70,7 +70,7 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 	}
 	partial := d.partial
 	d.src = ""
-	d.arena.End(&r.density, len(src))
+	d.arena.End(len(src))
 	decoderPool.Put(d)
 
 	// A later part of the input may have set what an earlier one lacked, so

@@ -75,7 +75,11 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 			switch x := uint64(s[i]); r.quick {
 			case opText:
 				if next := i + 1 + int(x); x < 0x80 && next <= len(s) {
-					if to := d.arena.Carve(int(x)); to != nil {
+					to := d.arena.Carve(int(x))
+					if to == nil {
+						to = d.arena.Room(int(x), len(d.src)-next)
+					}
+					if to != nil {
 						*(*string)(p) = unsafe.String((*byte)(to), x)
 						if simd.CopyUTF8(to, s[i+1:next]) {
 							i = next

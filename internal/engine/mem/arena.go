@@ -1,9 +1,7 @@
 package mem
 
 import (
-	"cmp"
 	"slices"
-	"sync/atomic"
 	"unsafe"
 )
 
@@ -46,7 +44,7 @@ type Arena struct {
 	used, size int
 
 	ownership Ownership
-	per256    int // the Density of this call
+	density   *Density
 	input     int // its length
 	carved    int // bytes in the closed blocks of this call
 	singles   int // values with pointers that this call has allocated one by one
@@ -61,26 +59,18 @@ type Arena struct {
 	listAge   int       // for how many calls that is
 }
 
-// A Density remembers how many bytes of blocks the input for one type needs,
-// so that a small message gets one block of about the right size: with the
-// collector on, a wasted byte costs more than a copied one.
-type Density struct{ per256 atomic.Int32 }
-
 // Begin starts a call whose input has the given length, or is thought to.
 func (a *Arena) Begin(ownership Ownership, density *Density, input int) {
-	a.ownership, a.per256, a.input = ownership, int(density.per256.Load()), input
+	Refresh(&a.density, density)
+	a.ownership, a.input = ownership, input
 	a.budget = budgetPerByte*uint64(input) + blockSize
 }
 
 // End lets go of all that the call was given. It consumed so many bytes of input.
-func (a *Arena) End(density *Density, input int) {
+func (a *Arena) End(input int) {
 	// Learning from few calls keeps the cores from fighting over the figure.
 	if a.calls++; a.calls%16 == 1 && input > 0 && a.ownership == Shared {
-		seen := int(min(int64(a.carved+a.used)*256/int64(input), 8*256)) + 1
-		if a.per256 != 0 {
-			seen = (3*a.per256 + seen + 2) / 4
-		}
-		density.per256.Store(int32(seen))
+		a.density.learn(input, a.carved+a.used)
 	}
 	a.block, a.used, a.size, a.carved, a.singles = nil, 0, 0, 0, 0
 	a.Release()
@@ -163,17 +153,17 @@ func (a *Arena) Copy(s string, rest int) []byte {
 }
 
 // openBlock makes a block for n bytes and for what the rest of the input is
-// likely to need, rounded up to what the allocator would take anyway.
+// likely to need, rounded up to what the allocator would take anyway. A rest
+// that is not known is negative.
 func (a *Arena) openBlock(n, rest int) {
-	per256, had := int64(cmp.Or(a.per256, 128)), a.carved+a.used
-	rest = min(rest, max(a.input, 2*had)) // in a stream, the rest includes later values
-	expected := int(min(int64(rest)*per256/256, blockSize))
-	if rest < 0 { // not known: what all of the input needs, less what it has had
-		expected = int(min(max(int64(a.input)*per256/256-int64(had+n), int64(had)/4), blockSize))
-	}
-	size := n + expected + expected/16
-	if per256 <= 256 && rest >= 0 {
-		size = min(size, n+rest)
+	var size int
+	switch had := a.carved + a.used; {
+	case had == 0:
+		size = max(n, a.density.whole(a.input))
+	case rest < 0:
+		size = max(n+had/8, a.density.whole(a.input)-had)
+	default: // in a stream, the rest includes later values
+		size = n + a.density.share(min(rest, max(a.input, 2*had)))
 	}
 	var block []byte
 	if size <= 256 {

@@ -71,13 +71,31 @@ func TestArenaValuesSurviveCollection(t *testing.T) {
 			s := list.Keep(n)
 			kept = append(kept, *(*[]record)(unsafe.Pointer(&s)))
 		}
-		arena.End(new(Density), 1000)
+		arena.End(1000)
 		runtime.GC()
 	}
 	for _, records := range kept {
 		for i, r := range records {
 			if r.N != i || *r.Name != strconv.Itoa(i) || cap(records) != len(records) {
 				t.Fatalf("record %d of %d (capacity %d) is %d, %q", i, len(records), cap(records), r.N, *r.Name)
+			}
+		}
+	}
+}
+
+func TestDensityFitsRecordsAndLists(t *testing.T) {
+	for name, need := range map[string]func(input int) int{
+		"records": func(input int) int { return input - 90 },
+		"lists":   func(input int) int { return input / 3 },
+	} {
+		var d Density
+		for i := range 50 {
+			input := 100 + i*371%700
+			d.learn(input, need(input))
+		}
+		for input := 100; input < 800; input += 50 {
+			if got, want := d.whole(input), need(input); got < want-2 || got > want+want/16+8 {
+				t.Errorf("%s: %d bytes for an input of %d, want %d", name, got, input, want)
 			}
 		}
 	}

@@ -1,0 +1,56 @@
+package mem
+
+import "sync/atomic"
+
+// A Density learns how many bytes of blocks the input for one type needs, so
+// that a small message gets one block of about the right size: with the
+// collector on, a wasted byte costs more than a copied one.
+//
+// Lists need a steady share of their input. Flat records need all of it but a
+// steady overhead, for keys and numbers. It tracks both, and which fits better.
+type Density struct {
+	per256   atomic.Int32 // zero until it has seen a call
+	overhead atomic.Int32
+	lean     atomic.Int32 // positive if the overhead has lately been the better guide
+}
+
+// maxLearned keeps the figures within 32 bits. Larger input fills its blocks anyway.
+const maxLearned = 1 << 20
+
+// share returns the likely need of a part of the input.
+func (d *Density) share(input int) int {
+	per256 := int(d.per256.Load())
+	if per256 == 0 {
+		per256 = 128
+	}
+	return min(input, maxLearned/8) * per256 / 256
+}
+
+// whole returns the likely need of a whole input, and a little more.
+func (d *Density) whole(input int) int {
+	if d.lean.Load() > 0 {
+		return input - int(d.overhead.Load()) + 4
+	}
+	need := d.share(input)
+	return need + need/32
+}
+
+func (d *Density) learn(input, need int) {
+	for input > maxLearned {
+		input, need = input/2, need/2
+	}
+	need = min(need, 8*input)
+	per256, overhead := int32(int64(need)*256/int64(input))+1, int32(input-need)
+	if known := d.per256.Load(); known != 0 {
+		lean := d.lean.Load() - 1
+		if distance(int(overhead), int(d.overhead.Load())) < distance(need, d.share(input)) {
+			lean += 2
+		}
+		d.lean.Store(min(max(lean, -4), 4))
+		per256, overhead = (3*known+per256+2)/4, (3*d.overhead.Load()+overhead)/4
+	}
+	d.per256.Store(per256)
+	d.overhead.Store(overhead)
+}
+
+func distance(a, b int) int { return max(a-b, b-a) }
