@@ -13,11 +13,11 @@ type encodePlan struct {
 	encode encodeFunc
 	typ    *mem.Type
 
-	elem   *encodePlan   // of a pointer, slice, array or map, or what the string option wraps
-	length int           // of an array
-	fields []encodeField // of a struct
-	pairs  *mem.Map      // of a map
-	key    keyKind       // of a map
+	elem   *encodePlan    // of a pointer, slice, array or map, or what the string option wraps
+	length int            // of an array
+	fields []*encodeField // of a struct
+	pairs  *mem.Map       // of a map
+	key    keyKind        // of a map
 
 	addressable bool
 	traits      traits // of this plan alone
@@ -64,8 +64,8 @@ func (plan *encodePlan) allTraits(seen map[*encodePlan]bool) traits {
 	}
 	seen[plan] = true
 	all := plan.traits | plan.elem.allTraits(seen)
-	for i := range plan.fields {
-		all |= plan.fields[i].plan.allTraits(seen)
+	for _, f := range plan.fields {
+		all |= f.plan.allTraits(seen)
 	}
 	return all
 }
@@ -151,7 +151,7 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 	for _, f := range fields {
 		hops, _ := f.Route()
 		addressable := plan.addressable || len(hops) > 0
-		out := encodeField{plan: ps.plan(f.Go.Type, addressable), key: keys.NewEncoded("," + ps.style.quote(f.Name) + ":")}
+		out := &encodeField{plan: ps.plan(f.Go.Type, addressable), key: keys.NewEncoded("," + ps.style.quote(f.Name) + ":")}
 		if f.quoted {
 			out.plan = ps.quotedPlan(f.Go.Type, addressable)
 		}

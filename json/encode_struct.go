@@ -18,9 +18,8 @@ func encodeStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) 
 	if level += bracketLevel; tooDeep(level) {
 		return e.fail(depthError(n))
 	}
-	start, fields := n, plan.fields
-	for i := range fields {
-		f := &fields[i]
+	start := n
+	for _, f := range plan.fields {
 		var value unsafe.Pointer
 		switch {
 		case f.When == typeinfo.UnlessWordIsZero && *(*uintptr)(unsafe.Add(p, f.EmptyWord)) == 0:

@@ -57,7 +57,13 @@ func decodeStruct(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) i
 			case opString:
 				if from, size := shortStr(s, i); from+size <= len(s) {
 					if to := d.arena.Carve(size); to != nil {
-						*(*string)(value), i = mem.Fill(to, s[from:from+size]), from+size
+						if size <= 16 && from+16 <= len(s) && d.arena.Spare() >= 16 {
+							// One move and no branch on the length. The next value overwrites the excess.
+							*(*[16]byte)(to) = *(*[16]byte)(mem.Bytes(s[from:]))
+						} else {
+							mem.Fill(to, s[from:from+size])
+						}
+						*(*string)(value), i = unsafe.String((*byte)(to), size), from+size
 						continue
 					}
 				}
@@ -69,6 +75,11 @@ func decodeStruct(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) i
 			case opInt32:
 				if x, size := shortUint(s, i); x <= math.MaxInt32 {
 					*(*int32)(value), i = int32(x), i+size
+					continue
+				}
+			case opBool:
+				if c&^1 == codeFalse {
+					*(*bool)(value), i = c == codeTrue, i+1
 					continue
 				}
 			case opFloat64:

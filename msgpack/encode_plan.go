@@ -15,13 +15,13 @@ type encodePlan struct {
 	typ    *mem.Type
 	op     op
 
-	elem   *encodePlan   // of a pointer, slice, array or map
-	length int           // of an array
-	fields []encodeField // of a struct
-	header string        // of a struct that always has all its fields
-	space  int           // of a struct: what its keys and the values written in place need at most
-	pairs  *mem.Map      // of a map
-	key    *encodePlan   // of a map
+	elem   *encodePlan    // of a pointer, slice, array or map
+	length int            // of an array
+	fields []*encodeField // of a struct
+	header string         // of a struct that always has all its fields
+	space  int            // of a struct: what its keys and the values written in place need at most
+	pairs  *mem.Map       // of a map
+	key    *encodePlan    // of a map
 
 	method    *method
 	extension *extension
@@ -123,7 +123,7 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 	optional, irregular := false, false
 	plan.space = slack
 	for _, f := range l.fields {
-		out := encodeField{name: f.Name, Source: f.Source(false, nil, false)}
+		out := &encodeField{name: f.Name, Source: f.Source(false, nil, false)}
 		if !f.placeholder {
 			out.plan = ps.plan(f.Go.Type)
 			out.op = out.plan.op

@@ -150,7 +150,18 @@ func encodeString(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
 		n = e.code(n, fixStr+byte(len(s)))
 		return n + copy(e.out.B[n:], s)
 	}
-	return e.payload(e.length(n, str8, len(s)), s)
+	return e.longString(n, s)
+}
+
+// longString writes one that is too long for a fixstr.
+func (e *encoder) longString(n int, s string) int {
+	if len(s) > math.MaxUint8 {
+		return e.payload(e.length(n, str8, len(s)), s)
+	}
+	e.out.Reserve(n, 2+len(s))
+	n = e.code(e.code(n, str8), byte(len(s)))
+	mem.Fill(e.out.At(n), s)
+	return n + len(s)
 }
 
 func encodeBytes(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {

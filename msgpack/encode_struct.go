@@ -64,10 +64,8 @@ func (e *encoder) structs(plan *encodePlan, first unsafe.Pointer, count, n, room
 		if n = e.code(n, plan.header[0]); len(plan.header) > 1 {
 			n = start + copy(e.out.B[start:], plan.header)
 		}
-		for i := range plan.fields {
-			f := &plan.fields[i]
-			if f.When != typeinfo.Always && (f.When == typeinfo.IfFound && f.Find(p) == nil ||
-				f.When == typeinfo.UnlessWordIsZero && *(*uintptr)(unsafe.Add(p, f.EmptyWord)) == 0) {
+		for _, f := range plan.fields {
+			if f.When != typeinfo.Always && f.isAbsent(p) {
 				e.out.B[start]--
 				continue
 			}
@@ -75,12 +73,27 @@ func (e *encoder) structs(plan *encodePlan, first unsafe.Pointer, count, n, room
 			f.key.PutHead(e.out.At(n))
 			switch n += len(f.key.Text); f.op {
 			case opString:
-				if s := *(*string)(value); len(s) < 32 {
-					n = e.code(n, fixStr+byte(len(s)))
-					mem.Fill(e.out.At(n), s)
-					n += len(s)
+				// A call of memmove would spill the loop's registers.
+				s := *(*string)(value)
+				to, from := e.out.At(n+1), unsafe.Pointer(unsafe.StringData(s))
+				switch size := uint(len(s)); {
+				case size-8 < 8:
+					mem.CopyEnds[[8]byte](to, from, len(s))
+				case size-16 < 16:
+					mem.CopyEnds[[16]byte](to, from, len(s))
+				case size-4 < 4:
+					mem.CopyEnds[[4]byte](to, from, len(s))
+				case size < 4:
+					mem.Fill(to, s)
+				default:
+					if n = e.longString(n, s); n < 0 {
+						return e.trail.Field(f.name), index
+					}
+					e.out.Reserve(n, plan.space)
 					continue
 				}
+				n = e.code(n, fixStr+byte(len(s))) + len(s)
+				continue
 			case opInt64, opInt32:
 				x := int64(*(*int32)(value))
 				if f.op == opInt64 {
@@ -110,6 +123,13 @@ func (e *encoder) structs(plan *encodePlan, first unsafe.Pointer, count, n, room
 	return n, 0
 }
 
+func (f *encodeField) isAbsent(p unsafe.Pointer) bool {
+	if f.When == typeinfo.UnlessWordIsZero {
+		return *(*uintptr)(unsafe.Add(p, f.EmptyWord)) == 0
+	}
+	return f.Find(p) == nil
+}
+
 // encodeWideStruct counts the fields first, since the size of the header may
 // depend on their number. It also takes keys of any length, and embedded pointers.
 func encodeWideStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
@@ -117,15 +137,15 @@ func encodeWideStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room in
 		return e.fail(errTooDeep)
 	}
 	base, count := len(e.present), 0
-	for i := range plan.fields {
-		found := plan.fields[i].Find(p) != nil
+	for _, f := range plan.fields {
+		found := f.Find(p) != nil
 		if e.present = append(e.present, found); found {
 			count++
 		}
 	}
 	n = e.count(n, fixMap, map16, count)
-	for i := range plan.fields {
-		if f := &plan.fields[i]; e.present[base+i] {
+	for i, f := range plan.fields {
+		if e.present[base+i] {
 			if n = e.field(f, p, e.copy(n, f.key.Text), room-1); n < 0 {
 				return failed
 			}
@@ -142,7 +162,7 @@ func encodeTuple(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) in
 	}
 	n += copy(e.out.B[n:], plan.header)
 	for i := 0; i < len(plan.fields) && n >= 0; i++ {
-		n = e.field(&plan.fields[i], p, n, room-1)
+		n = e.field(plan.fields[i], p, n, room-1)
 	}
 	return n
 }

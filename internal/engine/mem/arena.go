@@ -93,11 +93,11 @@ func (a *Arena) Carve(n int) unsafe.Pointer {
 	return unsafe.Add(a.block, a.used-n)
 }
 
-// Fill copies s to the memory that Carve gave for it, and returns the copy.
-func Fill(to unsafe.Pointer, s string) string {
-	copy(unsafe.Slice((*byte)(to), len(s)), s)
-	return unsafe.String((*byte)(to), len(s))
-}
+// Spare returns how many bytes are left in the open block.
+func (a *Arena) Spare() int { return a.size - a.used }
+
+// Fill copies s to the memory that was set aside for it.
+func Fill(to unsafe.Pointer, s string) { copy(unsafe.Slice((*byte)(to), len(s)), s) }
 
 // Room is Carve, but finds other memory if need be. It returns nil only if the
 // bytes are to stay in the input, or are better cloned. Rest is the length of

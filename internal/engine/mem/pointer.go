@@ -75,3 +75,12 @@ func Refresh[T any](field **T, p *T) {
 		*field = p
 	}
 }
+
+// CopyEnds copies n bytes by one move of a T from their start and one up to
+// their end. So n must be from one to two times the size of a T.
+func CopyEnds[T [4]byte | [8]byte | [16]byte](to, from unsafe.Pointer, n int) {
+	var piece T
+	last := n - len(piece)
+	*(*T)(to) = *(*T)(from)
+	*(*T)(unsafe.Add(to, last)) = *(*T)(unsafe.Add(from, last))
+}
