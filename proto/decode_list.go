@@ -3,7 +3,6 @@ package proto
 import (
 	"io"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -74,7 +73,7 @@ func (d *decoder) packed(r *reader, list *mem.Slice, i, end int) int {
 	}
 	if (r.op == opFixed64 || r.op == opFixed32) && inWireOrder && list.Cap == 0 && end-i >= mem.LongPayload {
 		// A clone is aligned for its size, and unlike new memory is not cleared first.
-		*list = mem.Slice{Data: unsafe.Pointer(unsafe.StringData(strings.Clone(d.src[i:end]))), Len: count, Cap: count}
+		*list = mem.Slice{Data: unsafe.Pointer(unsafe.SliceData(mem.Clone(mem.Bytes(d.src[i:end])))), Len: count, Cap: count}
 		return end
 	}
 	if count > list.Cap-list.Len {

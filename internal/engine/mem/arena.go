@@ -142,9 +142,7 @@ func (a *Arena) Copy(s string, rest int) []byte {
 	to := a.Carve(len(s))
 	if to == nil {
 		if to = a.Room(len(s), rest); to == nil {
-			own := make([]byte, len(s))
-			copy(own, s)
-			return own
+			return Clone(Bytes(s))
 		}
 	}
 	b := unsafe.Slice((*byte)(to), len(s))

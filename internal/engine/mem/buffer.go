@@ -108,9 +108,7 @@ func (b *Buffer) Detach(n int) []byte {
 		b.B, b.loan = b.loan.b, nil
 		return written
 	}
-	out := make([]byte, len(written))
-	copy(out, written)
-	return out
+	return Clone(written)
 }
 
 // Trim ends a call that used n bytes, and gives back a large buffer.

@@ -1,7 +1,6 @@
 package mem
 
 import (
-	"bytes"
 	"slices"
 )
 
@@ -40,11 +39,9 @@ func (p *Payloads) Flip(n int) {
 // Join returns a new slice of what was written and the payloads.
 func (p *Payloads) Join(written []byte) []byte {
 	if p.Size > 0 {
-		return bytes.Join(p.split(written), nil) // unlike make, it does not clear what it then fills
+		return join(len(written)+p.Size, p.split(written)...)
 	}
-	out := make([]byte, len(written))
-	copy(out, written)
-	return out
+	return Clone(written)
 }
 
 // Append is like Join, and appends to dst.

@@ -1,0 +1,39 @@
+package mem
+
+import "strings"
+
+// maxMove bounds one move of memory, during which a goroutine cannot be
+// stopped. A large allocation tends to start a collection, which then spins
+// until it can: moving megabytes at once cost a third more CPU.
+const maxMove = 64 << 10
+
+// Clone returns a copy of b that is never nil, in memory that is not cleared first.
+func Clone(b []byte) []byte {
+	if len(b) > maxMove {
+		return join(len(b), b)
+	}
+	out := make([]byte, len(b))
+	copy(out, b)
+	return out
+}
+
+// join is bytes.Join for parts of the given total size, in short moves.
+func join(size int, parts ...[]byte) []byte {
+	var out strings.Builder // the one public way to memory that is not cleared
+	out.Grow(size)
+	for _, part := range parts {
+		for len(part) > 0 {
+			part = writeSome(&out, part)
+		}
+	}
+	return Bytes(out.String())
+}
+
+// writeSome stays a call, since a call is where a goroutine stops.
+//
+//go:noinline
+func writeSome(out *strings.Builder, b []byte) (rest []byte) {
+	n := min(len(b), maxMove)
+	out.Write(b[:n])
+	return b[n:]
+}
