@@ -1,15 +1,149 @@
 package proto
 
 import (
-	"errors"
 	"fmt"
-	"reflect"
+	"io"
 	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 )
+
+// field reads any field whose tag is src[start:i], and the rest of its run if
+// it is repeated. It takes the number or length from the wire, finds the place
+// for the value, and stores it.
+func (d *decoder) field(r *reader, base unsafe.Pointer, tag uint64, start, i, end, room int) int {
+	for s := d.src[:end]; ; start, i = i, i+1 {
+		// After this, x is the number, or else the value is s[from:i].
+		var x uint64
+		from := i
+		if tag&5 != 0 {
+			if x, i = d.fixed(tag, i, end); i < 0 {
+				return d.within(r, nil)
+			}
+		} else if uint(i) < uint(len(s)) && s[i] < 0x80 {
+			x, i = uint64(s[i]), i+1
+		} else if x, i = consumeVarint(d.src, i); uint(i) > uint(len(s)) {
+			d.badVarint(from, i)
+			return d.within(r, nil)
+		}
+		if protowire.Type(tag&7) == protowire.BytesType {
+			if x > uint64(len(s)-i) {
+				d.falseLength(from, x, len(s)-i)
+				return d.within(r, nil)
+			}
+			from, i = i, i+int(x)
+		}
+
+		p := unsafe.Add(base, r.offset)
+		if r.place == appended {
+			list := (*mem.Slice)(p)
+			if list.Len == list.Cap || d.config.Merge {
+				d.makeRoom(r, list, tag, start, end)
+			}
+			p = unsafe.Add(list.Data, uintptr(list.Len)*r.element.Size)
+			if r.pointer && *(*unsafe.Pointer)(p) == nil && !d.config.Merge {
+				d.arena.Populate(r.typ, list)
+			}
+			list.Len++
+		} else if r.place != atOffset {
+			p = d.place(r, base)
+		}
+		if r.pointer {
+			if *(*unsafe.Pointer)(p) == nil {
+				*(*unsafe.Pointer)(p) = d.arena.New(r.typ)
+			}
+			p = *(*unsafe.Pointer)(p)
+		}
+
+		switch r.op {
+		case opVarint64, opFixed64:
+			*(*uint64)(p) = x
+		case opInt32, opUint32, opFixed32:
+			*(*uint32)(p) = uint32(x)
+		case opZigzag64:
+			*(*int64)(p) = protowire.DecodeZigZag(x)
+		case opZigzag32:
+			*(*int32)(p) = int32(protowire.DecodeZigZag(uint64(uint32(x))))
+		case opBool:
+			*(*bool)(p) = x != 0
+		case opText:
+			i = d.text((*string)(p), from, i)
+		case opString:
+			*(*string)(p) = d.arena.String(d.src, from, i)
+		case opBytes:
+			// Empty bytes are nil unless nil would say that they are absent.
+			if x == 0 && r.emptyIsNil {
+				*(*[]byte)(p) = nil
+			} else {
+				*(*[]byte)(p) = d.arena.Bytes(d.src, from, i)
+			}
+		case opMessage:
+			if r.message.simple && room > 0 {
+				i = d.fields(r.message, p, from, i, room-1, 0)
+			} else {
+				i = d.message(r.message, p, from, i, room, 0)
+			}
+		default:
+			i = d.composite(r, p, x, extent{start, from, i, end}, room)
+		}
+		if i < 0 {
+			return d.within(r, base)
+		}
+		if r.place != appended || i >= len(s) || uint64(s[i]) != tag || tag >= 0x80 {
+			return i
+		}
+	}
+}
+
+// text stores src[from:to], which must be UTF-8.
+func (d *decoder) text(target *string, from, to int) int {
+	s := d.src[from:to]
+	space := d.arena.Carve(len(s))
+	if space == nil {
+		space = d.arena.Room(len(s), len(d.src)-to)
+	}
+	var valid bool
+	if space != nil {
+		*target = unsafe.String((*byte)(space), len(s))
+		valid = simd.CopyUTF8(space, s)
+	} else {
+		*target = d.arena.String(d.src, from, to)
+		valid = simd.ValidUTF8(s)
+	}
+	if !valid {
+		return d.malformed(from, ErrInvalidUTF8)
+	}
+	return to
+}
+
+// fixed reads a value of four or eight bytes. At the start of a group it reads nothing.
+func (d *decoder) fixed(tag uint64, i, end int) (x uint64, next int) {
+	switch wire := protowire.Type(tag & 7); {
+	case wire == protowire.Fixed64Type && i+8 <= end:
+		return mem.Load64(d.src, i), i + 8
+	case wire == protowire.Fixed32Type && i+4 <= end:
+		return uint64(mem.Load32(d.src, i)), i + 4
+	case wire == protowire.StartGroupType:
+		return 0, i
+	}
+	return 0, d.malformed(i, io.ErrUnexpectedEOF)
+}
+
+func (d *decoder) falseLength(offset int, length uint64, left int) int {
+	return d.malformed(offset, fmt.Errorf("a length of %d where %d bytes are left: %w", length, left, io.ErrUnexpectedEOF))
+}
+
+// within adds a reader's field to the path of an error, and its last element
+// if base, the message, is given.
+func (d *decoder) within(r *reader, base unsafe.Pointer) int {
+	if r.place == appended && base != nil {
+		d.trail.Index((*mem.Slice)(unsafe.Add(base, r.offset)).Len - 1)
+	}
+	return d.trail.Field(r.name)
+}
 
 // place returns where a value goes that is neither at its offset nor appended.
 func (d *decoder) place(r *reader, base unsafe.Pointer) unsafe.Pointer {
@@ -47,103 +181,4 @@ func (d *decoder) box(r *reader, holder *mem.Interface) unsafe.Pointer {
 	}
 	holder.Data = box
 	return box
-}
-
-// An extent holds the offsets of a field that is being read.
-type extent struct {
-	tag      int
-	from, to int // its value, without the length
-	end      int // that of its message
-}
-
-// composite stores all that the hot loop does not.
-func (d *decoder) composite(r *reader, p unsafe.Pointer, x uint64, at extent, room int) int {
-	switch r.op {
-	case opPacked:
-		return d.packed(r.inner, (*mem.Slice)(p), at.from, at.to)
-	case opMap:
-		return d.entries(r, p, at, room)
-	case opGroup:
-		return d.message(r.message, p, at.from, at.end, room, protowire.EncodeTag(r.field.number, protowire.EndGroupType))
-	case opNarrow:
-		return d.narrow(r.value, p, x, at.from, at.to)
-	case opNull:
-		// Fields come in any order, so the flag must not undo values before it.
-		if x == 0 {
-			r.message.makeEmpty(p)
-		} else if r.typ.Value(p).Len() == 0 {
-			r.typ.Clear(p)
-		}
-	case opBytes:
-		// Empty bytes are nil unless nil would say that they are absent. An
-		// empty json.RawMessage could not even be written as JSON.
-		if x == 0 && (r.field.label == implicit || r.typ.Reflect == rawType && r.field.label != optional) {
-			*(*[]byte)(p) = nil
-		} else {
-			*(*[]byte)(p) = d.arena.Bytes(d.src, at.from, at.to)
-		}
-	case opByteArray:
-		if x != 0 && x != uint64(r.typ.Size) {
-			return d.misfit(at.from, fmt.Sprintf("%d bytes", x), r.typ, nil)
-		}
-		array := unsafe.Slice((*byte)(p), r.typ.Size)
-		clear(array[copy(array, d.src[at.from:at.to]):])
-	}
-	return at.to
-}
-
-// narrow stores a number, read from src[from:to], whose Go type may be too small for it.
-func (d *decoder) narrow(v value, p unsafe.Pointer, x uint64, from, to int) int {
-	target, scalar := v.typ.Value(p), opsByKind[v.kind]
-	if scalar.size == 4 {
-		x = uint64(uint32(x))
-	}
-	number := int64(x)
-	switch {
-	case scalar.op == opZigzag32 || scalar.op == opZigzag64:
-		number = protowire.DecodeZigZag(x)
-	case scalar.op == opInt32 || scalar.size == 4 && target.CanInt():
-		number = int64(int32(x))
-	}
-	switch {
-	case target.CanInt() && !target.OverflowInt(number):
-		target.SetInt(number)
-	case target.CanUint() && !target.OverflowUint(uint64(number)):
-		target.SetUint(uint64(number))
-	case target.CanUint() && scalar.size == 8:
-		return d.misfit(from, fmt.Sprint("integer ", x), v.typ, nil)
-	default:
-		return d.misfit(from, fmt.Sprint("integer ", number), v.typ, nil)
-	}
-	return to
-}
-
-// makeEmpty turns a nil collection into an empty one.
-func (m *message) makeEmpty(p unsafe.Pointer) {
-	switch {
-	case *(*unsafe.Pointer)(p) != nil:
-	case m.fields[0].label == repeated:
-		*(*mem.Slice)(p) = mem.EmptySlice()
-	default:
-		m.typ.Value(p).Set(reflect.MakeMap(m.typ.Reflect))
-	}
-}
-
-var errFieldNumber = errors.New("a field number is outside 1 to 536,870,911")
-
-// unknown passes a field whose tag is src[start:i], and keeps it if there is a place.
-func (d *decoder) unknown(m *message, base unsafe.Pointer, tag uint64, start, i, end int) int {
-	if tag>>3 < 1 || tag>>3 > uint64(protowire.MaxValidNumber) {
-		return d.malformed(start, errFieldNumber)
-	}
-	number, wire := protowire.DecodeTag(tag)
-	size := protowire.ConsumeFieldValue(number, wire, mem.Bytes(d.src[i:end]))
-	if size < 0 {
-		return d.malformed(start, fmt.Errorf("unknown field %d: %w", number, protowire.ParseError(size)))
-	}
-	if m.unknown != nil && !d.config.DiscardUnknown {
-		kept := (*[]byte)(unsafe.Add(base, *m.unknown))
-		*kept = append(protowire.AppendTag(*kept, number, wire), d.src[i:i+size]...)
-	}
-	return i + size
 }

@@ -8,13 +8,14 @@ import (
 
 // A reader is what the decoder's loop does on meeting one tag.
 type reader struct {
-	quick   op // the op again if the value lies at the offset itself or is a key, and else opUnknown
-	op      op
-	place   place
-	pointer bool // the value is behind one, which is made if it is nil
-	offset  uintptr
-	typ     *mem.Type
-	message *message // for a map, that of its entries
+	quick      op // what the hot loop may do by itself; opUnknown for nothing
+	op         op
+	place      place
+	pointer    bool // the value is behind one, which is made if it is nil
+	offset     uintptr
+	emptyIsNil bool // for bytes
+	typ        *mem.Type
+	message    *message // for a map, that of its entries
 
 	name    string // in the path of an error; empty within a map entry
 	field   *field
@@ -48,7 +49,14 @@ type readers struct {
 const nearTags = 1 << 12
 
 func (rs *readers) add(number protowire.Number, wire protowire.Type, r *reader) {
-	if r.quick = r.op; r.place != atOffset && r.place != asKey || r.pointer {
+	switch {
+	case r.place != atOffset && r.place != asKey:
+		r.quick = opUnknown
+	case !r.pointer:
+		r.quick = r.op
+	case r.op == opVarint64 || r.op == opInt32 || r.op == opUint32 || r.op == opBool:
+		r.quick = opOptionalVarint
+	default:
 		r.quick = opUnknown
 	}
 	tag := protowire.EncodeTag(number, wire)
@@ -86,6 +94,8 @@ func (v value) reader(checkUTF8 bool) *reader {
 
 func (f *field) addReaders(rs *readers, checkUTF8 bool) {
 	r := f.value.reader(checkUTF8)
+	// An empty json.RawMessage could not even be written as JSON.
+	r.emptyIsNil = f.label == implicit || f.value.typ.Reflect == rawType && f.label != optional
 	whole := &reader{offset: f.offset, name: f.name, field: f, inner: r}
 	switch {
 	case f.label == mapped:

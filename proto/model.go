@@ -228,6 +228,7 @@ const (
 	opOneof
 	opNull // the flag of a collection
 	opUnknown
+	opOptionalVarint // only as a reader's quick op
 )
 
 var opsByKind = map[protoreflect.Kind]struct {

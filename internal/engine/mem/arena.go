@@ -48,6 +48,8 @@ type Arena struct {
 	input     int // its length
 	carved    int // bytes in the closed blocks of this call
 	singles   int // values with pointers that this call has allocated one by one
+	boxes     *[4]string
+	boxesLeft int
 	budget    uint64
 	calls     uint
 
@@ -73,6 +75,9 @@ func (a *Arena) End(input int) {
 		a.density.learn(input, a.carved+a.used)
 	}
 	a.block, a.used, a.size, a.carved, a.singles = nil, 0, 0, 0, 0
+	if a.boxes != nil {
+		a.boxes, a.boxesLeft = nil, 0
+	}
 	a.Release()
 }
 
@@ -91,6 +96,16 @@ func (a *Arena) Carve(n int) unsafe.Pointer {
 	}
 	a.used += n
 	return unsafe.Add(a.block, a.used-n)
+}
+
+// CarveScalar is Carve for a number of the given size, which it aligns.
+func (a *Arena) CarveScalar(size int) unsafe.Pointer {
+	start := (a.used + size - 1) & -size
+	if start+size > a.size {
+		return nil
+	}
+	a.used = start + size
+	return unsafe.Add(a.block, start)
 }
 
 // Spare returns how many bytes are left in the open block.

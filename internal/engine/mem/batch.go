@@ -23,6 +23,9 @@ func (a *Arena) Make(t *Type, n int) unsafe.Pointer {
 	if !t.hasPointers {
 		return a.plain(t, n)
 	}
+	if t == stringType && n == 1 && a.singles <= maxSingles && a.ownership != Separate {
+		return a.stringBox()
+	}
 	switch a.singles++; {
 	case a.singles > maxSingles:
 		return a.supply(t).take(n)
@@ -34,6 +37,16 @@ func (a *Arena) Make(t *Type, n int) unsafe.Pointer {
 		return reflect.New(t.Reflect).UnsafePointer()
 	}
 	return a.allocate(t, n).Data
+}
+
+// stringBox makes the first few strings behind pointers or in interfaces, four at a time.
+func (a *Arena) stringBox() unsafe.Pointer {
+	if a.boxesLeft == 0 {
+		a.boxes, a.boxesLeft = new([4]string), len(a.boxes)
+		a.singles++
+	}
+	a.boxesLeft--
+	return unsafe.Pointer(&a.boxes[a.boxesLeft])
 }
 
 var stringType = TypeFor[string]()

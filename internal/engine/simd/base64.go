@@ -9,9 +9,16 @@ import (
 // The kernels here take the whole blocks at the front of their input and
 // return how many bytes that was. Their twin, encoding/base64, takes the rest.
 
+// groupsAtOnce bounds one call of the assembly, in which a goroutine cannot be stopped.
+const groupsAtOnce = 16 << 10
+
 // EncodeBase64 is the Encode of [base64.StdEncoding].
 func EncodeBase64(dst, src []byte) {
 	dst = dst[:base64.StdEncoding.EncodedLen(len(src))]
+	for len(src) > 3*groupsAtOnce {
+		EncodeBase64(dst, src[:3*groupsAtOnce])
+		dst, src = dst[4*groupsAtOnce:], src[3*groupsAtOnce:]
+	}
 	done := encodeBase64Blocks(dst, src)
 	base64.StdEncoding.Encode(dst[done/3*4:], src[done:])
 }

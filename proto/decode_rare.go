@@ -1,0 +1,103 @@
+package proto
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// An extent holds the offsets of a field that is being read.
+type extent struct {
+	tag      int
+	from, to int // its value, without the length
+	end      int // that of its message
+}
+
+// composite stores all that the hot loop does not.
+func (d *decoder) composite(r *reader, p unsafe.Pointer, x uint64, at extent, room int) int {
+	switch r.op {
+	case opPacked:
+		return d.packed(r.inner, (*mem.Slice)(p), at.from, at.to)
+	case opMap:
+		return d.entries(r, p, at, room)
+	case opGroup:
+		return d.message(r.message, p, at.from, at.end, room, protowire.EncodeTag(r.field.number, protowire.EndGroupType))
+	case opNarrow:
+		return d.narrow(r.value, p, x, at.from, at.to)
+	case opNull:
+		// Fields come in any order, so the flag must not undo values before it.
+		if x == 0 {
+			r.message.makeEmpty(p)
+		} else if r.typ.Value(p).Len() == 0 {
+			r.typ.Clear(p)
+		}
+	case opByteArray:
+		if x != 0 && x != uint64(r.typ.Size) {
+			return d.misfit(at.from, fmt.Sprintf("%d bytes", x), r.typ, nil)
+		}
+		array := unsafe.Slice((*byte)(p), r.typ.Size)
+		clear(array[copy(array, d.src[at.from:at.to]):])
+	}
+	return at.to
+}
+
+// narrow stores a number, read from src[from:to], whose Go type may be too small for it.
+func (d *decoder) narrow(v value, p unsafe.Pointer, x uint64, from, to int) int {
+	target, scalar := v.typ.Value(p), opsByKind[v.kind]
+	if scalar.size == 4 {
+		x = uint64(uint32(x))
+	}
+	number := int64(x)
+	switch {
+	case scalar.op == opZigzag32 || scalar.op == opZigzag64:
+		number = protowire.DecodeZigZag(x)
+	case scalar.op == opInt32 || scalar.size == 4 && target.CanInt():
+		number = int64(int32(x))
+	}
+	switch {
+	case target.CanInt() && !target.OverflowInt(number):
+		target.SetInt(number)
+	case target.CanUint() && !target.OverflowUint(uint64(number)):
+		target.SetUint(uint64(number))
+	case target.CanUint() && scalar.size == 8:
+		return d.misfit(from, fmt.Sprint("integer ", x), v.typ, nil)
+	default:
+		return d.misfit(from, fmt.Sprint("integer ", number), v.typ, nil)
+	}
+	return to
+}
+
+// makeEmpty turns a nil collection into an empty one.
+func (m *message) makeEmpty(p unsafe.Pointer) {
+	switch {
+	case *(*unsafe.Pointer)(p) != nil:
+	case m.fields[0].label == repeated:
+		*(*mem.Slice)(p) = mem.EmptySlice()
+	default:
+		m.typ.Value(p).Set(reflect.MakeMap(m.typ.Reflect))
+	}
+}
+
+var errFieldNumber = errors.New("a field number is outside 1 to 536,870,911")
+
+// unknown passes a field whose tag is src[start:i], and keeps it if there is a place.
+func (d *decoder) unknown(m *message, base unsafe.Pointer, tag uint64, start, i, end int) int {
+	if tag>>3 < 1 || tag>>3 > uint64(protowire.MaxValidNumber) {
+		return d.malformed(start, errFieldNumber)
+	}
+	number, wire := protowire.DecodeTag(tag)
+	size := protowire.ConsumeFieldValue(number, wire, mem.Bytes(d.src[i:end]))
+	if size < 0 {
+		return d.malformed(start, fmt.Errorf("unknown field %d: %w", number, protowire.ParseError(size)))
+	}
+	if m.unknown != nil && !d.config.DiscardUnknown {
+		kept := (*[]byte)(unsafe.Add(base, *m.unknown))
+		*kept = append(protowire.AppendTag(*kept, number, wire), d.src[i:i+size]...)
+	}
+	return i + size
+}
