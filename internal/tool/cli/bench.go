@@ -19,6 +19,7 @@ import (
 const (
 	benchWindow = 90 * time.Millisecond
 	rootType    = "Message"
+	typesFile   = "types.go"
 )
 
 type bench struct {
@@ -27,6 +28,7 @@ type bench struct {
 	sample    sample.Options
 	sampleMiB int64
 	schema    schema.Options
+	typesOnly bool
 }
 
 func benchCommand(env Env) *cobra.Command {
@@ -48,6 +50,8 @@ plain or as .gz or .zst, with one document or many.`,
 	flags.Int64Var(&b.sampleMiB, "sample-mib", sample.DefaultMaxBytes>>20, "measure at most `n` MiB of messages")
 	flags.StringArrayVar(&b.schema.MapPaths, "map", nil, "make the object at `path`, such as $.labels, a map (repeatable)")
 	flags.StringArrayVar(&b.schema.StructPaths, "struct", nil, "make the object at `path` a struct (repeatable)")
+	flags.BoolVar(&b.typesOnly, "types", false, "print the inferred Go types, and measure nothing")
+	cmd.MarkFlagsMutuallyExclusive("types", "json")
 	return cmd
 }
 
@@ -73,6 +77,13 @@ func (b *bench) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return badInput(err)
 	}
+	if b.typesOnly {
+		progress.Clear()
+		if err := doc.WriteTypes(b.env.Stdout, b.env.Stderr, plan.Types.Files[typesFile]); err != nil {
+			return failure(err)
+		}
+		return nil
+	}
 	if err := b.measure(ctx, plan, progress, doc); err != nil {
 		return failure(err)
 	}
@@ -96,7 +107,7 @@ func (b *bench) read(ctx context.Context, paths []string, plan *lab.Plan) (*repo
 	if err != nil {
 		return nil, err
 	}
-	plan.Types = lab.Types{Files: map[string][]byte{"types.go": source}, Roots: []string{rootType}}
+	plan.Types = lab.Types{Files: map[string][]byte{typesFile: source}, Roots: []string{rootType}}
 	plan.Workloads = []lab.Workload{{
 		Name: inputName(paths), Type: rootType, Messages: set.Messages,
 		Locate: func(message int) string { return set.Origins[message].String() },
@@ -104,6 +115,7 @@ func (b *bench) read(ctx context.Context, paths []string, plan *lab.Plan) (*repo
 	return &report.Bench{
 		Input:    report.Input{Paths: paths, Total: set.Total, Skipped: set.Skipped, Notes: set.Notes},
 		Limits:   inferred.Losses,
+		Hints:    inferred.Hints,
 		Warnings: advise.SampleWarnings(set.Messages),
 	}, nil
 }

@@ -63,6 +63,14 @@ func TestInterruptWhileWaitingForInput(t *testing.T) {
 	}
 }
 
+func TestTypes(t *testing.T) {
+	code, stdout, stderr := run(t.Context(), strings.NewReader(`{"id":1,"id":2,"\u001b[2J":null}`), "bench --types")
+	if code != exitOK || !strings.Contains(stdout, "type Message ") || !strings.Contains(stderr, "Lost at $") ||
+		strings.Contains(stdout+stderr, "\x1b") {
+		t.Errorf("exit %d:\n%s%s", code, stdout, stderr)
+	}
+}
+
 func TestBench(t *testing.T) {
 	t.Setenv("WIREFIT_CACHE", t.TempDir())
 	code, stdout, stderr := run(t.Context(), nil, "bench --quick --json --sample 50 --codecs wirefit/json,goccy/go-json ../../../examples/orders.ndjson")

@@ -82,9 +82,15 @@ func codecChanges(original, reference, output []byte) []Change {
 	untrue := compare(original, output)
 	return slices.DeleteFunc(changes, func(c Change) bool {
 		return !slices.ContainsFunc(untrue, func(u Change) bool {
-			return strings.HasPrefix(c.Path, u.Path) || strings.HasPrefix(u.Path, c.Path)
+			return within(c.Path, u.Path) || within(u.Path, c.Path)
 		})
 	})
+}
+
+// within reports whether a path is another, or leads on from it.
+func within(path, outer string) bool {
+	rest, ok := strings.CutPrefix(path, outer)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
 // compare treats output that is not JSON as one more kind of change.

@@ -14,6 +14,7 @@ type Bench struct {
 	Input    Input
 	Sizes    lab.Sizes
 	Limits   []schema.Loss // what inference knew that the type cannot keep
+	Hints    []schema.Hint
 	Warnings []string
 }
 
@@ -48,14 +49,34 @@ func (b Bench) WriteText(out io.Writer, colour bool) error {
 	return err
 }
 
-func (p *page) typeLosses(w lab.WorkloadResult, limits []schema.Loss) {
-	if w.TypeLosses.Messages == 0 {
-		return
+// WriteTypes writes the inferred Go source, and apart from it what inference
+// could not keep or has to suggest. It needs no Result.
+func (b Bench) WriteTypes(out, remarks io.Writer, source []byte) error {
+	if _, err := out.Write(source); err != nil {
+		return err
 	}
-	p.blank()
-	p.say("The inferred Go type changes %d of %s even with %s. No codec is blamed for that:",
-		w.TypeLosses.Messages, plural(w.Messages, "message"), lab.Baseline)
-	p.examples(w.TypeLosses)
+	var p page
+	for _, limit := range b.Limits {
+		p.say("Lost at %s: %s", limit.Path, limit.Reason)
+	}
+	for _, hint := range b.Hints {
+		p.say("Hint at %s: %s", hint.Path, hint.Text)
+	}
+	_, err := io.WriteString(remarks, p.String())
+	return err
+}
+
+func (p *page) typeLosses(w lab.WorkloadResult, limits []schema.Loss) {
+	switch {
+	case w.TypeLosses.Messages > 0:
+		p.blank()
+		p.say("The inferred Go type changes %d of %s even with %s. No codec is blamed for that:",
+			w.TypeLosses.Messages, plural(w.Messages, "message"), lab.Baseline)
+		p.examples(w.TypeLosses)
+	case len(limits) > 0:
+		p.blank()
+		p.say("The inferred Go type cannot keep everything. No codec is blamed for that:")
+	}
 	for _, limit := range limits[:min(len(limits), shownExamples)] {
 		p.say("  Cause at %s: %s", limit.Path, limit.Reason)
 	}

@@ -62,7 +62,7 @@ func (p *page) ranking(w lab.WorkloadResult) {
 	p.say("CPU time per message, collector included: median and 95%% interval. Speed is for one encode and one "+
 		"decode, against %s. Allocs and bytes allocated are encode/decode; output is in bytes. %s",
 		unit.Name, footnotes(w.Codecs))
-	if len(winners) > 0 {
+	if len(winners) > 0 && len(timed) > 1 {
 		p.blank()
 		p.say("Fastest with the data intact: %s", tie(winners))
 		p.say("  to encode: %s", tie(advise.Encode.Fastest(w.Codecs)))

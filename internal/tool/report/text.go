@@ -36,12 +36,17 @@ type page struct {
 	colour bool
 }
 
-func (p *page) blank() { p.WriteByte('\n') }
+func (p *page) blank() {
+	if !strings.HasSuffix(p.String(), "\n\n") {
+		p.WriteByte('\n')
+	}
+}
 
 // say writes a paragraph, escaped and wrapped. Lines after the first are indented
 // by two more spaces than it.
 func (p *page) say(format string, args ...any) {
 	text := Escape(fmt.Sprintf(format, args...))
+	text = strings.TrimRight(text, " ")
 	body := strings.TrimLeft(text, " ")
 	indent := text[:len(text)-len(body)]
 	for prefix := indent; body != ""; prefix = indent + "  " {

@@ -8,6 +8,7 @@ import (
 	"path"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/mailru/easyjson/gen"
 
@@ -25,15 +26,17 @@ func Main(types runner.Types) {
 	for _, name := range slices.Sorted(maps.Keys(types)) {
 		v := types[name].New()
 		t := reflect.TypeOf(v).Elem()
-		if t.PkgPath() == "" || t.Kind() == reflect.Interface || t.Kind() == reflect.Pointer {
-			continue // cannot have methods
+		// A type of the standard library, such as time.Time, cannot be given methods.
+		composite := t.Kind() == reflect.Struct || t.Kind() == reflect.Slice || t.Kind() == reflect.Map
+		if !composite || !strings.Contains(t.PkgPath(), ".") {
+			continue
 		}
 		g.SetPkg(path.Base(t.PkgPath()), t.PkgPath())
 		g.Add(v)
 		declared = true
 	}
 	if !declared {
-		fail("it needs a declared struct, slice or map type")
+		fail("it takes only messages that are objects or arrays of one type")
 	}
 	if err := g.Run(os.Stdout); err != nil {
 		fail(err.Error())
