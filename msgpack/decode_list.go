@@ -35,6 +35,14 @@ func (d *decoder) elements(elem *decodePlan, first unsafe.Pointer, from, to, i, 
 		case elem.op == opFloat64 && s[i] == codeFloat64:
 			*(*uint64)(value), i = bits.ReverseBytes64(mem.Load64(s, i+1)), i+9
 			continue
+		case elem.op == opString:
+			if from, size := shortStr(s, i); from+size <= len(s) {
+				if to := d.arena.Carve(size); to != nil {
+					*(*string)(value), i = unsafe.String((*byte)(to), size), from+size
+					mem.Fill(to, s[from:from+size])
+					continue
+				}
+			}
 		case elem.op == opInt64:
 			if x, size := shortUint(s, i); int64(x) >= 0 {
 				*(*uint64)(value), i = x, i+size
