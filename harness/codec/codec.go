@@ -18,10 +18,28 @@ type Codec struct {
 	Encode func(w io.Writer, v any) error
 	Decode func(r io.Reader, v any) error
 
+	// The rest may be nil where a library has no such thing.
+
+	// NewEncoder and NewDecoder make one that serves a whole stream. The Encoder has
+	// written all of a message when Encode returns.
+	NewEncoder func(w io.Writer) Encoder
+	NewDecoder func(r io.Reader) Decoder
+	// Reusing returns a Marshal for one goroutine that writes into the same buffer
+	// each time, in the library's cheapest way.
+	Reusing func() func(v any) ([]byte, error)
+	// Aliasing is Unmarshal with values that point into data.
+	Aliasing func(data []byte, v any) error
+
 	// Engine names the implementation in use, if the library chooses one at
 	// start-up.
 	Engine string
 }
+
+// An Encoder writes one message after another.
+type Encoder interface{ Encode(v any) error }
+
+// A Decoder reads one message after another.
+type Decoder interface{ Decode(v any) error }
 
 // A Referee is the library that has the last word on a binary format. It writes
 // the bytes that all decoders read, fills the values that all encoders get, and

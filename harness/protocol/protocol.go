@@ -24,6 +24,20 @@ const (
 	Time
 )
 
+// A Mode is a way of calling a codec.
+type Mode string
+
+// The modes.
+const (
+	Plain    Mode = ""          // a fresh buffer out and a fresh value in
+	Handler  Mode = "handler"   // a fresh Encoder and Decoder for each message
+	Convert  Mode = "convert"   // from and to the user's type, for a codec that takes another
+	Reuse    Mode = "reuse"     // encoding only, into the same buffer each time
+	ZeroCopy Mode = "zero-copy" // decoding only, into values that point into the input
+	Stream   Mode = "stream"    // one Encoder and one Decoder for all messages
+	Parallel Mode = "parallel"  // Plain, on every core at once
+)
+
 // DefaultLiveHeap is [Job.LiveHeap] in a standard run.
 const DefaultLiveHeap = 8 << 20
 

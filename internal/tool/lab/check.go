@@ -101,7 +101,7 @@ func compare(before, after []byte) []Change {
 	}
 	var changes []Change
 	for _, d := range differences {
-		changes = append(changes, Change{Path: d.Path, Kind: d.Kind.String(), Before: d.Before, After: d.After})
+		changes = append(changes, Change{Path: d.Path, Kind: Kind(d.Kind.String()), Before: d.Before, After: d.After})
 	}
 	return changes
 }

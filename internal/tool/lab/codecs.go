@@ -11,6 +11,10 @@ const (
 	JSON        = "json"
 	Protobuf    = "proto"
 	MessagePack = "msgpack"
+	// These have one codec each, and no part in the suite.
+	ProtoJSON = "protojson"
+	Gob       = "gob"
+	CBOR      = "cbor"
 )
 
 // Codecs that the reports and the score refer to.

@@ -50,32 +50,128 @@ type WorkloadResult struct {
 // A Measurement is one codec on one workload.
 type Measurement struct {
 	Codec
-	Engine  string   `json:"engine,omitempty"` // the implementation that it chose at start-up
-	Status  Status   `json:"status"`
-	Reason  string   `json:"reason,omitempty"` // for Skipped and Failed
+	Mode   Mode   `json:"mode,omitempty"`
+	Engine string `json:"engine,omitempty"` // the implementation that it chose at start-up
+	Status Status `json:"status"`
+	// Reason explains Skipped and Failed. It quotes no sample: a codec's own words,
+	// which may, are in Changes.
+	Reason  string   `json:"reason,omitempty"`
 	Changes Findings `json:"changes,omitzero"`
 
-	// The rest is set when Status.Timed.
+	// The rest is set when Status.Timed. A codec or a mode that does only one of
+	// the two operations lacks the other.
 	EncodedBytes float64  `json:"encoded_bytes,omitempty"` // per message
 	Encode       *Figures `json:"encode,omitempty"`
 	Decode       *Figures `json:"decode,omitempty"`
+	// Aliases marks a codec whose decoded values point into its input.
+	Aliases bool `json:"aliases_input,omitempty"`
+
+	// Only a plan with a Current codec fills the rest, and only in the plain mode.
+	Behaviour
+	Modes []Measurement `json:"modes,omitempty"` // the same codec in other modes
+}
+
+// Label is the codec's name, and its mode if that is not the plain one.
+func (m Measurement) Label() string {
+	if m.Mode == Plain {
+		return m.Name
+	}
+	return m.Name + "+" + string(m.Mode)
+}
+
+// In returns the same codec in another mode, if that was timed.
+func (m Measurement) In(mode Mode) (Measurement, bool) {
+	i := slices.IndexFunc(m.Modes, func(other Measurement) bool { return other.Mode == mode && other.Status.Timed() })
+	if i < 0 {
+		return Measurement{}, false
+	}
+	return m.Modes[i], true
+}
+
+// A Mode is a way of calling a codec.
+type Mode = protocol.Mode
+
+// The modes.
+const (
+	Plain    = protocol.Plain
+	Handler  = protocol.Handler
+	Convert  = protocol.Convert
+	Reuse    = protocol.Reuse
+	ZeroCopy = protocol.ZeroCopy
+	Stream   = protocol.Stream
+	Parallel = protocol.Parallel
+)
+
+// Behaviour is what is known of a codec beside its speed and what it changed.
+type Behaviour struct {
+	// NeedsConversion marks a codec that could not take the user's type even with
+	// tags added or code generated for it, so that Convert shows its true cost.
+	NeedsConversion bool `json:"needs_conversion,omitempty"`
+	// Unstable marks a codec that wrote other bytes for the same value in another run.
+	Unstable bool      `json:"unstable_output,omitempty"`
+	Exchange *Exchange `json:"exchange,omitempty"` // nil if it could not be tried
+	Edges    []Edge    `json:"edges,omitempty"`
+
+	Compressed []Compression `json:"compressed,omitempty"`
+	PeakMemory float64       `json:"peak_memory_bytes,omitempty"` // of a whole timing process
+	// Retained is the heap that one decoded message keeps alive.
+	Retained float64 `json:"retained_bytes,omitempty"`
+}
+
+// An Exchange is how a codec and the current one get on. Between two formats all
+// three are false without a trial.
+type Exchange struct {
+	ReadsCurrent bool `json:"reads_current"` // it reads what the current codec wrote
+	CurrentReads bool `json:"current_reads"`
+	SameBytes    bool `json:"same_bytes"` // it writes the very bytes of the current codec
+}
+
+// An Edge is what became of one kind of rare value, which was put into the fields of
+// the user's type that can hold it.
+type Edge struct {
+	Name     string `json:"name"`
+	Fields   int    `json:"fields"`   // how many were tried
+	Affected int    `json:"affected"` // in how many it did not come back
+	// First is about the first of those. Its Before and After quote a sample only
+	// for a Refusal or a Crash.
+	First *Change `json:"first,omitempty"`
 }
 
 // Findings are the differences between messages and what came back.
 type Findings struct {
-	Messages int      `json:"messages"` // how many were affected
-	Examples []Change `json:"examples"`
+	Messages int      `json:"messages"`       // how many suffered a change that is not harmless
+	Examples []Change `json:"examples"`       // one for each path and kind, the gravest first
+	More     int      `json:"more,omitempty"` // paths and kinds beyond Examples
 }
 
-// A Change is one difference. Its fields hold the user's text.
+// A Change is one kind of difference at one path, with its first example.
 type Change struct {
-	Where     string `json:"where"`
+	Where     string `json:"where,omitempty"`     // file and line
 	Operation string `json:"operation,omitempty"` // "decode" or "encode", if a codec is at fault
 	Path      string `json:"path"`
-	Kind      string `json:"kind"`
-	Before    string `json:"before"`
-	After     string `json:"after"`
+	Kind      Kind   `json:"kind"`
+	Count     int    `json:"count"` // of messages
+	// Before and After quote the samples. Either is empty for a key that is absent.
+	// After a Refusal or a Crash, After has the codec's words.
+	Before string `json:"before"`
+	After  string `json:"after"`
 }
+
+// A Kind says how grave a Change is.
+type Kind string
+
+// The kinds of change, gravest first.
+const (
+	Crash    Kind = "crash" // a panic, the death of the process, or a hang
+	Refusal  Kind = "refusal"
+	Value    Kind = "value"
+	Presence Kind = "presence" // a key came or went, or null and empty traded places
+	Spelling Kind = "spelling" // other text for the same string or number
+	Order    Kind = "order"    // of the keys of an object
+)
+
+// Harmless reports whether the message still means the same.
+func (k Kind) Harmless() bool { return k == Spelling || k == Order }
 
 // Figures describe one operation, per message unless stated.
 type Figures struct {

@@ -132,7 +132,7 @@ func (p *page) trouble(m lab.Measurement, scope string, messages int) {
 
 func (p *page) examples(f lab.Findings) {
 	for _, c := range f.Examples[:min(len(f.Examples), shownExamples)] {
-		what := c.Kind + " " + c.Before + c.After
+		what := string(c.Kind) + " " + c.Before + c.After
 		if c.Before != "" && c.After != "" {
 			what = c.Before + " became " + c.After
 		}
