@@ -40,9 +40,11 @@ type WorkloadResult struct {
 	Bytes    int64  `json:"bytes"` // as the decoders read them
 	// GeneratedOnly marks a Protobuf message that no plain struct can express.
 	GeneratedOnly bool `json:"generated_only,omitempty"`
-	// TypeLosses is what the Go type and the format lose whichever codec is used.
-	TypeLosses Findings      `json:"type_losses,omitzero"`
-	Codecs     []Measurement `json:"codecs"`
+	// TypeLosses is what the Go type loses whichever codec is used.
+	TypeLosses Findings `json:"type_losses,omitzero"`
+	// FormatLosses is what the format loses beyond that, even with its referee.
+	FormatLosses Findings      `json:"format_losses,omitzero"`
+	Codecs       []Measurement `json:"codecs"`
 	// Control is one of Codecs measured a second time.
 	Control *Measurement `json:"control,omitempty"`
 }
