@@ -1,0 +1,115 @@
+package probe
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// Plausible makes up values of the look and size that a field's name suggests.
+type Plausible struct{ *rand.Rand }
+
+// NewPlausible returns a source whose values depend only on the seed.
+func NewPlausible(seed uint64) Plausible { return Plausible{rand.New(rand.NewPCG(seed, 0))} }
+
+var vocabulary = []string{
+	"amber", "bridge", "canvas", "delta", "east", "field", "garden", "harbor", "iron", "junction", "kettle",
+	"lantern", "market", "north", "orchard", "paper", "quartz", "river", "signal", "timber", "upper", "valley",
+	"window", "yellow", "of", "the", "and", "with", "café", "Zürich", "東京",
+}
+
+// Word returns one word.
+func (p Plausible) Word() string { return p.oneOf(vocabulary...) }
+
+// Text returns a string for the named field.
+func (p Plausible) Text(name string) string {
+	switch is := matcher(name); {
+	case is("uuid", "guid"):
+		return p.uuid()
+	case is("id", "ids", "sku", "key", "token", "hash", "ref"):
+		return fmt.Sprintf("%012x", p.Uint64N(1<<48))
+	case is("email", "mail"):
+		return fmt.Sprintf("user%d@example.com", p.IntN(100_000))
+	case is("url", "uri", "link", "href"):
+		return fmt.Sprintf("https://example.com/items/%d", p.IntN(100_000))
+	case is("ip", "addr"):
+		return p.address()
+	case is("at", "time", "date", "timestamp"):
+		return p.Time().Format(time.RFC3339)
+	case is("zip", "zipcode", "code", "phone"):
+		return fmt.Sprintf("%06d", p.IntN(1_000_000))
+	case is("status", "state", "kind", "type", "level"):
+		return p.oneOf("new", "active", "pending", "closed")
+	case is("description", "text", "body", "message", "comment", "note", "summary", "content", "bio"):
+		return p.words(5 + p.IntN(20))
+	}
+	return p.words(1 + p.IntN(3))
+}
+
+// Integer returns a number from 0 to 2^31-1 for the named field.
+func (p Plausible) Integer(name string) int64 {
+	switch is := matcher(name); {
+	case is("id", "ids"):
+		return 1 + p.Int64N(100_000_000)
+	case is("at", "time", "timestamp", "ts"):
+		return p.Time().Unix()
+	case is("count", "quantity", "qty", "age", "page", "level", "version"):
+		return 1 + p.Int64N(50)
+	}
+	return p.Int64N(10 << p.IntN(14))
+}
+
+// Float returns a number with few decimals for the named field.
+func (p Plausible) Float(name string) float64 {
+	if matcher(name)("lat", "latitude", "lon", "lng", "longitude") {
+		return float64(p.IntN(180e5)-90e5) / 1e5
+	}
+	return float64(p.IntN(100<<p.IntN(11))) / 100
+}
+
+// Time returns a whole second of 2023 to 2025, in UTC.
+func (p Plausible) Time() time.Time {
+	const start, span = 1_672_531_200, 3 * 365 * 24 * 3600
+	return time.Unix(start+p.Int64N(span), 0).UTC()
+}
+
+// Bytes returns a short payload.
+func (p Plausible) Bytes() []byte {
+	data := make([]byte, 8+p.IntN(40))
+	for i := range data {
+		data[i] = byte(p.Uint32())
+	}
+	return data
+}
+
+func (p Plausible) oneOf(texts ...string) string { return texts[p.IntN(len(texts))] }
+
+func (p Plausible) words(n int) string {
+	words := make([]string, n)
+	for i := range words {
+		words[i] = p.Word()
+	}
+	return strings.Join(words, " ")
+}
+
+func (p Plausible) uuid() string {
+	return fmt.Sprintf("%08x-%04x-4%03x-8%03x-%012x", p.Uint32(), p.IntN(1<<16), p.IntN(1<<12), p.IntN(1<<12), p.Uint64N(1<<48))
+}
+
+func (p Plausible) address() string { return fmt.Sprintf("192.0.2.%d", p.IntN(256)) }
+
+// matcher returns a test of the last word of a name such as created_at or UserID.
+func matcher(name string) func(words ...string) bool {
+	start, previous := 0, ' '
+	for i, r := range name {
+		if unicode.IsLetter(r) && (!unicode.IsLetter(previous) || unicode.IsUpper(r) && unicode.IsLower(previous)) {
+			start = i
+		}
+		previous = r
+	}
+	last := strings.ToLower(name[start:])
+	return func(words ...string) bool { return slices.Contains(words, last) }
+}
