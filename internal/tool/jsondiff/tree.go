@@ -5,7 +5,8 @@ import "github.com/wirefit/wirefit/internal/tool/jsonwalk"
 // A node is one value of a parsed text.
 type node struct {
 	kind     jsonwalk.Kind
-	key      *string // nil unless the value is a member of an object
+	key      string // if the value is a member of an object
+	keyText  []byte // the key as written
 	text     []byte
 	children []node
 }
@@ -22,11 +23,11 @@ func (n *node) read(c *jsonwalk.Cursor) {
 		switch n.kind {
 		case jsonwalk.Array:
 			for range c.Elements() {
-				n.readChild(c, nil)
+				n.readChild(c, node{})
 			}
 		case jsonwalk.Object:
-			for key := range c.Members() {
-				n.readChild(c, new(string(key)))
+			for key := range c.QuotedMembers() {
+				n.readChild(c, node{key: string(jsonwalk.Unquote(key)), keyText: key})
 			}
 		default:
 			c.Value()
@@ -34,24 +35,31 @@ func (n *node) read(c *jsonwalk.Cursor) {
 	})
 }
 
-func (n *node) readChild(c *jsonwalk.Cursor, key *string) {
-	n.children = append(n.children, node{key: key})
+func (n *node) readChild(c *jsonwalk.Cursor, child node) {
+	n.children = append(n.children, child)
 	n.children[len(n.children)-1].read(c)
 }
 
-// byKey indexes an object's members. The last of a repeated key wins.
-func (n *node) byKey() map[string]*node {
-	members := make(map[string]*node, len(n.children))
+// members returns an object's members in order and by key. Of a repeated key only
+// the last is among them.
+func (n *node) members() ([]*node, map[string]*node) {
+	byKey := make(map[string]*node, len(n.children))
 	for i := range n.children {
-		members[*n.children[i].key] = &n.children[i]
+		byKey[n.children[i].key] = &n.children[i]
 	}
-	return members
+	list := make([]*node, 0, len(byKey))
+	for i := range n.children {
+		if m := &n.children[i]; len(byKey) == len(n.children) || byKey[m.key] == m {
+			list = append(list, m)
+		}
+	}
+	return list, byKey
 }
 
-// step returns the path step from the node's parent to it.
-func (n *node) step() string {
-	if n.key == nil {
-		return jsonwalk.Element
+// isEmpty reports whether the value is [], {} or "".
+func (n *node) isEmpty() bool {
+	if n.kind == jsonwalk.Array || n.kind == jsonwalk.Object {
+		return len(n.children) == 0
 	}
-	return jsonwalk.KeyStep(*n.key)
+	return string(n.text) == `""`
 }

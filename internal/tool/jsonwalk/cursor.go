@@ -85,7 +85,7 @@ func (c *Cursor) Value() []byte {
 			depth--
 			c.pos++
 		case '"':
-			c.skipString()
+			c.pos += StringLen(c.text[c.pos:])
 		default:
 			c.skipWord()
 		}
@@ -103,14 +103,16 @@ func (c *Cursor) Spanning(consume func()) []byte {
 	return c.text[start:c.pos]
 }
 
-func (c *Cursor) skipString() {
-	i := c.pos + 1
-	for ; c.text[i] != '"'; i++ {
-		if c.text[i] == '\\' {
+// StringLen returns the length, with its quotes, of the valid JSON string that
+// text starts with.
+func StringLen(text []byte) int {
+	i := 1
+	for ; text[i] != '"'; i++ {
+		if text[i] == '\\' {
 			i++
 		}
 	}
-	c.pos = i + 1
+	return i + 1
 }
 
 func (c *Cursor) skipWord() {
@@ -139,9 +141,16 @@ func (c *Cursor) Elements() func(yield func() bool) {
 // The loop body must consume each key's value.
 func (c *Cursor) Members() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
+		c.QuotedMembers()(func(key []byte) bool { return yield(Unquote(key)) })
+	}
+}
+
+// QuotedMembers is [Cursor.Members] with the keys as they are written.
+func (c *Cursor) QuotedMembers() iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
 		c.peek()
 		for c.pos++; c.peek() != '}'; {
-			if !yield(Unquote(c.Value())) {
+			if !yield(c.Value()) {
 				return
 			}
 		}
