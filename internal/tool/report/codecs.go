@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ func (p *page) ranking(w lab.WorkloadResult) {
 		cpu := advise.RoundTrip.CPU(m).Median
 		r := row{cells: []string{
 			label(m.Codec), estimate(m.Encode.CPU), estimate(m.Decode.CPU),
-			digits(advise.RoundTrip.CPU(unit).Median/cpu) + "x", bar(advise.RoundTrip.CPU(timed[0]).Median/cpu, barColumns),
+			times(advise.RoundTrip.CPU(unit).Median / cpu), bar(advise.RoundTrip.CPU(timed[0]).Median/cpu, barColumns),
 			count(m.Encode.Allocs) + "/" + count(m.Decode.Allocs), count(m.Encode.Bytes) + "/" + count(m.Decode.Bytes),
 			count(m.EncodedBytes), "intact",
 		}}
@@ -124,6 +125,7 @@ func (p *page) notes(codecs []lab.Measurement) {
 func (p *page) trouble(m lab.Measurement, scope string, messages int) {
 	if m.Status != lab.Changed {
 		p.say("%s %s%s: %s", m.Name, m.Status, scope, m.Reason)
+		p.examples(m.Changes)
 		return
 	}
 	p.say("%s changed %d of %s%s, so it cannot win:", m.Name, m.Changes.Messages, plural(messages, "message"), scope)
@@ -132,26 +134,25 @@ func (p *page) trouble(m lab.Measurement, scope string, messages int) {
 
 func (p *page) examples(f lab.Findings) {
 	for _, c := range f.Examples[:min(len(f.Examples), shownExamples)] {
-		what := string(c.Kind) + " " + c.Before + c.After
-		if c.Before != "" && c.After != "" {
-			what = c.Before + " became " + c.After
-		}
 		where := c.Where
 		if c.Operation != "" {
 			where = c.Operation + ", " + where
 		}
-		p.say("  %s: %s (%s)", c.Path, what, where)
+		p.say("  %s: %s (%s)", c.Path, transition(c, width), where)
 	}
 	if len(f.Examples) > shownExamples {
 		p.say("  and more, which --json lists")
 	}
 }
 
+func noiseText(n *advise.Noise) string {
+	return fmt.Sprintf("%s against itself differed by %.1f%% encoding and %.1f%% decoding", n.Codec, 100*n.Encode, 100*n.Decode)
+}
+
 func (p *page) setting(s lab.Setting, noise *advise.Noise, warnings []string) {
 	p.blank()
 	if noise != nil {
-		p.say("Noise: %s against itself differed by %.1f%% encoding and %.1f%% decoding.",
-			noise.Codec, 100*noise.Encode, 100*noise.Decode)
+		p.say("Noise: %s.", noiseText(noise))
 	}
 	var optional strings.Builder
 	for _, item := range [][2]string{

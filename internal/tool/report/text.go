@@ -1,5 +1,6 @@
-// Package report renders results, for a terminal or as JSON. Text that may come
-// from the user's data is escaped on its way out.
+// Package report renders results: for a terminal, and as JSON, HTML, Markdown, CSV
+// and benchstat's input. Text that may come from the user's data is escaped on its
+// way out.
 package report
 
 import (
@@ -13,6 +14,9 @@ import (
 
 // width is the number of columns that every report fits.
 const width = 100
+
+// gutter parts the columns of a table.
+const gutter = "  "
 
 // Escape spells out whatever a terminal would obey or hide: control codes, line
 // breaks, direction marks and bytes that are not UTF-8.
@@ -45,18 +49,53 @@ func (p *page) blank() {
 // say writes a paragraph, escaped and wrapped. Lines after the first are indented
 // by two more spaces than it.
 func (p *page) say(format string, args ...any) {
-	text := Escape(fmt.Sprintf(format, args...))
-	text = strings.TrimRight(text, " ")
+	text := fmt.Sprintf(format, args...)
 	body := strings.TrimLeft(text, " ")
 	indent := text[:len(text)-len(body)]
-	for prefix := indent; body != ""; prefix = indent + "  " {
-		line := fit(body, width-len(prefix))
-		if space := strings.LastIndexByte(line, ' '); len(line) < len(body) && body[len(line)] != ' ' && space > 0 {
+	p.wrap(plain, indent, indent+"  ", body)
+}
+
+// wrap writes a paragraph, escaped, with one prefix on its first line and another on
+// the rest.
+func (p *page) wrap(s style, first, rest, text string) {
+	text = strings.TrimRight(Escape(text), " ")
+	for _, line := range fold(text, width-uniseg.StringWidth(first), width-len(rest)) {
+		p.line(s, first+line)
+		first = rest
+	}
+}
+
+// line writes one line, which is already escaped.
+func (p *page) line(s style, text string) {
+	if p.colour && s != plain {
+		text = "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+	}
+	p.WriteString(text + "\n")
+}
+
+// fold breaks text into lines, at spaces where it can. The first line has its own
+// number of columns.
+func fold(text string, first, rest int) []string {
+	var lines []string
+	for columns := first; text != ""; columns = rest {
+		line := fit(text, columns)
+		if line == "" {
+			line, _, _, _ = uniseg.FirstGraphemeClusterInString(text, -1)
+		}
+		if space := strings.LastIndexByte(line, ' '); len(line) < len(text) && text[len(line)] != ' ' && space > 0 {
 			line = line[:space]
 		}
-		p.WriteString(prefix + line + "\n")
-		body = strings.TrimLeft(body[len(line):], " ")
+		lines, text = append(lines, line), strings.TrimLeft(text[len(line):], " ")
 	}
+	return lines
+}
+
+// clip is fit with a mark where it cut.
+func clip(text string, columns int) string {
+	if text = Escape(text); fit(text, columns) == text {
+		return text
+	}
+	return fit(text, columns-1) + "…"
 }
 
 // fit returns as much of text as fills the given number of columns.
@@ -76,18 +115,20 @@ type style string
 const (
 	plain  style = ""
 	bold   style = "1"
+	dim    style = "2"
 	green  style = "32"
 	yellow style = "33"
+	cyan   style = "36"
 )
 
-// A row is a line of a table. Its cells hold no text of the user's. A row with
-// fewer cells than the first lets its last cell run on.
+// A row is a line of a table.
 type row struct {
 	style style
 	cells []string
 }
 
 // table writes rows in columns, each aligned as its letter in align says: l or r.
+// It escapes nothing. A row with fewer cells than that lets its last cell run on.
 func (p *page) table(align string, rows []row) {
 	widths := make([]int, len(align))
 	for _, r := range rows {
@@ -105,10 +146,6 @@ func (p *page) table(align string, rows []row) {
 				cells[i] = padding + cell
 			}
 		}
-		line := strings.TrimRight(strings.Join(cells, "  "), " ")
-		if p.colour && r.style != plain {
-			line = "\x1b[" + string(r.style) + "m" + line + "\x1b[0m"
-		}
-		p.WriteString(line + "\n")
+		p.line(r.style, strings.TrimRight(strings.Join(cells, gutter), " "))
 	}
 }

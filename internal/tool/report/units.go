@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/wirefit/wirefit/internal/tool/lab"
@@ -32,7 +33,7 @@ func size(bytes float64) string {
 	if bytes < 999.5 {
 		return fmt.Sprintf("%.0f B", bytes)
 	}
-	return scaled(bytes/1000, " kB", " MB", " GB")
+	return scaled(bytes/1000, " kB", " MB", " GB", " TB", " PB")
 }
 
 // count is the narrowest of the formats, for columns that hold two figures.
@@ -49,12 +50,40 @@ func count(n float64) string {
 	return fmt.Sprintf("%.0f%s", n, unit)
 }
 
-func estimate(e lab.Estimate) string {
-	spread := fmt.Sprintf("±%.0f%%", 100*e.Spread())
-	if e.Spread() >= 0.995 {
-		spread = ">99%"
+// byteCount is exact while that takes no more room than count.
+func byteCount(n float64) string {
+	if n < 99999.5 {
+		return fmt.Sprintf("%.0f", n)
 	}
-	return fmt.Sprintf("%s %4s", duration(e.Median), spread)
+	return scaled(n/1000, "k", "M", "G")
+}
+
+func times(factor float64) string { return digits(factor) + "x" }
+
+// known formats a figure that is zero if it was not measured.
+func known(v float64, format func(float64) string) string {
+	if v == 0 {
+		return "-"
+	}
+	return format(v)
+}
+
+// signed formats a figure that may be negative.
+func signed(v float64, format func(float64) string) string {
+	if v < 0 {
+		return "-" + format(-v)
+	}
+	return format(math.Abs(v)) // which may be -0
+}
+
+func estimate(e lab.Estimate) string { return duration(e.Median) + " " + spread(e) }
+
+// spread always takes four columns.
+func spread(e lab.Estimate) string {
+	if e.Spread() >= 0.995 {
+		return ">99%"
+	}
+	return fmt.Sprintf("%4s", fmt.Sprintf("±%.0f%%", 100*e.Spread()))
 }
 
 // bar draws a fraction of the given number of columns, to an eighth of one.
