@@ -1,5 +1,6 @@
 // Package advise draws conclusions from what the lab measured: who is fastest,
-// who ties, how far the figures can be trusted, and the suite's score.
+// who ties, how far the figures can be trusted, the suite's score, the verdict on a
+// study, and what changed between two studies.
 package advise
 
 import (
@@ -19,24 +20,28 @@ const (
 	RoundTrip Operation = "both" // one of each
 )
 
-// CPU returns the time that a timed codec takes for the operation.
-func (op Operation) CPU(m lab.Measurement) lab.Estimate {
-	switch op {
-	case Decode:
-		return m.Decode.CPU
-	case Encode:
-		return m.Encode.CPU
-	}
-	sums := slices.Clone(m.Decode.CPU.Rounds)
-	for i, encode := range m.Encode.CPU.Rounds {
-		sums[i] += encode
-	}
-	return lab.NewEstimate(sums)
+// timedIn reports whether a measurement has figures for the operation.
+func (op Operation) timedIn(m lab.Measurement) bool {
+	return m.Status.Timed() && (m.Decode != nil || op == Encode) && (m.Encode != nil || op == Decode)
 }
 
-// Sorted returns the timed codecs, fastest first.
+// CPU returns the time that a codec takes for the operation. It is zero if the
+// codec was not timed for that.
+func (op Operation) CPU(m lab.Measurement) lab.Estimate {
+	switch {
+	case !op.timedIn(m):
+		return lab.Estimate{}
+	case op == Decode:
+		return m.Decode.CPU
+	case op == Encode:
+		return m.Encode.CPU
+	}
+	return evenMix.cpu(m)
+}
+
+// Sorted returns the codecs that were timed for the operation, fastest first.
 func (op Operation) Sorted(codecs []lab.Measurement) []lab.Measurement {
-	timed := slices.DeleteFunc(slices.Clone(codecs), func(m lab.Measurement) bool { return !m.Status.Timed() })
+	timed := slices.DeleteFunc(slices.Clone(codecs), func(m lab.Measurement) bool { return !op.timedIn(m) })
 	slices.SortStableFunc(timed, func(a, b lab.Measurement) int {
 		return cmp.Compare(op.CPU(a).Median, op.CPU(b).Median)
 	})
@@ -44,7 +49,9 @@ func (op Operation) Sorted(codecs []lab.Measurement) []lab.Measurement {
 }
 
 // canWin is the one rule of eligibility, for Wirefit as for its peers.
-func canWin(m lab.Measurement) bool { return m.Status == lab.OK && m.Strict }
+func canWin(m lab.Measurement) bool {
+	return m.Status == lab.OK && m.Strict && !m.Aliases && RoundTrip.timedIn(m)
+}
 
 // Fastest names the fastest strict codec that kept the data intact, followed by
 // those that cannot be told from it. It is empty if no codec qualifies.

@@ -31,7 +31,7 @@ func MeasureNoise(workloads []lab.WorkloadResult) *Noise {
 	var decode, encode []float64
 	for _, w := range workloads {
 		i := slices.IndexFunc(w.Codecs, func(m lab.Measurement) bool {
-			return w.Control != nil && m.Name == w.Control.Name && m.Status.Timed()
+			return w.Control != nil && m.Name == w.Control.Name && RoundTrip.timedIn(m) && RoundTrip.timedIn(*w.Control)
 		})
 		if i < 0 {
 			continue
@@ -70,8 +70,10 @@ func RunWarnings(workloads []lab.WorkloadResult) []string {
 	var waits []float64
 	for _, w := range workloads {
 		for _, m := range w.Codecs {
-			if m.Status.Timed() {
-				waits = append(waits, m.Decode.Wall.Median/m.Decode.CPU.Median, m.Encode.Wall.Median/m.Encode.CPU.Median)
+			for _, f := range []*lab.Figures{m.Decode, m.Encode} {
+				if f != nil && m.Status.Timed() {
+					waits = append(waits, f.Wall.Median/f.CPU.Median)
+				}
 			}
 		}
 	}
