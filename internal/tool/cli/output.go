@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wirefit/wirefit/internal/tool/advise"
+	"github.com/wirefit/wirefit/internal/tool/lab"
+	"github.com/wirefit/wirefit/internal/tool/outfile"
+	"github.com/wirefit/wirefit/internal/tool/report"
+	"github.com/wirefit/wirefit/internal/tool/study"
+)
+
+// standardStream is the path of standard input or standard output.
+const standardStream = "-"
+
+// outputFlags say how a study is shown, and where it goes.
+type outputFlags struct {
+	json, full, showValues               bool
+	save, html, markdown, csv, benchstat string
+}
+
+func (f *outputFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.json, "json", false, "print one JSON document instead of the text")
+	flags.BoolVar(&f.full, "full", false, "show every finding and figure")
+	flags.BoolVar(&f.showValues, "show-values", false, "quote your samples' values in reports that are made to be passed on")
+	flags.StringVar(&f.save, "save", "", "keep the study in this `file`, for report and compare; it quotes changed values")
+	flags.StringVar(&f.html, "html", "", "write one page with charts to this `file` (\"-\" is standard output)")
+	flags.StringVar(&f.markdown, "markdown", "", "write Markdown to this `file`")
+	flags.StringVar(&f.csv, "csv", "", "write the figures as CSV to this `file`")
+	flags.StringVar(&f.benchstat, "benchstat", "", "write every round in benchstat's format to this `file`")
+}
+
+// An output is one rendering that the user asked for.
+type output struct {
+	flag, path string
+	render     func(report.Study, io.Writer) error
+}
+
+const saveFlag = "--save"
+
+// outputs lists those asked for, the saved study first.
+func (f *outputFlags) outputs() []output {
+	outputs := []output{
+		{saveFlag, f.save, func(doc report.Study, out io.Writer) error { return study.Write(out, doc.Study) }},
+		{"--html", f.html, report.Study.WriteHTML},
+		{"--markdown", f.markdown, report.Study.WriteMarkdown},
+		{"--csv", f.csv, report.Study.WriteCSV},
+		{"--benchstat", f.benchstat, report.Study.WriteBenchstat},
+	}
+	if f.json {
+		outputs = append(outputs, output{"--json", standardStream, report.Study.WriteJSON})
+	}
+	return slices.DeleteFunc(outputs, func(o output) bool { return o.path == "" })
+}
+
+func (o output) toFile() bool { return o.path != standardStream }
+
+// check makes sure that every output can be written, before there is a run to lose.
+func (f *outputFlags) check() error {
+	outputs := f.outputs()
+	for i, o := range outputs {
+		for _, earlier := range outputs[:i] {
+			switch {
+			case !o.toFile() && !earlier.toFile():
+				return fmt.Errorf("%s and %s cannot share standard output", earlier.flag, o.flag)
+			case outfile.Same(earlier.path, o.path):
+				return fmt.Errorf("%s and %s both name %s", earlier.flag, o.flag, o.path)
+			}
+		}
+		if !o.toFile() {
+			continue
+		}
+		if strings.HasPrefix(o.path, "-") {
+			return fmt.Errorf("%s needs the name of a file, and got %s", o.flag, o.path)
+		}
+		if err := outfile.Check(o.path); err != nil {
+			return badInput(err)
+		}
+	}
+	return nil
+}
+
+// checkInputs refuses an output that would replace one of the given files, or what
+// may be a sample in one of the given folders.
+func (f *outputFlags) checkInputs(paths []string) error {
+	for _, o := range f.outputs() {
+		for _, input := range paths {
+			switch {
+			case !o.toFile() || input == standardStream:
+			case outfile.Same(o.path, input):
+				return badInput(fmt.Errorf("%s %s would overwrite an input", o.flag, o.path))
+			case mayBeSampleIn(input, o.path):
+				return badInput(fmt.Errorf("%s %s would overwrite a file in %s, which is an input", o.flag, o.path, input))
+			}
+		}
+	}
+	return nil
+}
+
+func mayBeSampleIn(folder, path string) bool {
+	path, err := filepath.EvalSymlinks(path) // fails unless the file exists
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err != nil || slices.Contains([]string{".html", ".htm", ".md", ".csv", ".txt"}, strings.ToLower(filepath.Ext(path))) {
+		return false
+	}
+	for parent := filepath.Dir(path); parent != path; path, parent = parent, filepath.Dir(parent) {
+		if outfile.Same(parent, folder) {
+			return true
+		}
+	}
+	return false
+}
+
+// present gives the verdict on a study, and writes every output that it can. The
+// flags have passed their checks.
+func present(env Env, s *study.Study, advice *adviceFlags, output *outputFlags) error {
+	var problems []string
+	note := func(err error) {
+		if err != nil {
+			problems = append(problems, err.Error())
+		}
+	}
+	outputs := output.outputs()
+	if output.save != "" && output.save != standardStream { // before anything else can go wrong
+		note(study.Save(output.save, s))
+		outputs = outputs[1:]
+	}
+	doc := report.Study{Study: s, Verdict: advise.Decide(s, advice.needs, advice.service), Full: output.full, ShowValues: output.showValues}
+	// Standard output comes last, since a closed pipe ends the process.
+	show := func(doc report.Study, out io.Writer) error { return doc.WriteText(out, wantsColour(out)) }
+	for _, o := range outputs {
+		if o.toFile() {
+			note(o.writeFile(doc))
+		} else {
+			show = o.render
+		}
+	}
+	note(show(doc, env.Stdout))
+	if !slices.ContainsFunc(s.Codecs, func(m lab.Measurement) bool { return m.Status.Timed() }) {
+		problems = append(problems, "no codec could be measured")
+	}
+	if len(problems) > 0 {
+		return failure(errors.New(strings.Join(problems, "; ")))
+	}
+	return nil
+}
+
+func (o output) writeFile(doc report.Study) error {
+	var b bytes.Buffer
+	if err := o.render(doc, &b); err != nil {
+		return fmt.Errorf("cannot write %s: %w", o.path, err)
+	}
+	return outfile.Write(o.path, b.Bytes(), 0o666)
+}
+
+func wantsColour(out io.Writer) bool { return columns(out) > 0 && os.Getenv("NO_COLOR") == "" }

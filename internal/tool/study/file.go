@@ -1,0 +1,116 @@
+package study
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/wirefit/wirefit/internal/tool/outfile"
+	"github.com/wirefit/wirefit/internal/tool/sample"
+)
+
+// Write writes the saved form of a study.
+func Write(out io.Writer, s *Study) error {
+	data, err := marshal(s)
+	if err == nil {
+		_, err = out.Write(data)
+	}
+	return err
+}
+
+// Save replaces the file at path with a study, whole or not at all. A study quotes
+// samples, so only its owner may read a new file.
+func Save(path string, s *Study) error {
+	data, err := marshal(s)
+	if err != nil {
+		return err
+	}
+	return outfile.Write(path, data, 0o600)
+}
+
+func marshal(s *Study) ([]byte, error) {
+	stamped := *s
+	stamped.Version = Version
+	data, err := json.MarshalIndent(stamped, "", "  ")
+	if err != nil {
+		return nil, fmt.Errorf("cannot save the study: %w", err)
+	}
+	return append(data, '\n'), nil
+}
+
+// Load reads the file at path as [Read] does.
+func Load(ctx context.Context, path string) (*Study, error) {
+	f, err := os.Open(path)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("cannot read %s: %w", path, pathErr.Err)
+	} else if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return Read(ctx, f, path)
+}
+
+// Read reads a saved study, or the JSON report of one, in any encoding and
+// compression that samples may have. Errors call the input name. The study is sound
+// enough to be advised on and rendered.
+func Read(ctx context.Context, in io.Reader, name string) (*Study, error) {
+	documents := sample.NewReader(ctx, in, name, sample.Options{Whole: true})
+	defer documents.Close()
+	data, _, err := documents.Next()
+	if errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("%s is empty", name)
+	} else if err != nil {
+		return nil, withoutFlags(err)
+	}
+	s, err := parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w", name, err)
+	}
+	if _, next, err := documents.Next(); err == nil {
+		return nil, fmt.Errorf("%v: more follows the study; a file holds one", next)
+	} else if !errors.Is(err, io.EOF) {
+		return nil, withoutFlags(err)
+	}
+	return s, nil
+}
+
+// withoutFlags drops advice that names a flag of the commands that read samples.
+func withoutFlags(err error) error {
+	if syntax, ok := errors.AsType[*sample.Error](err); ok && strings.Contains(syntax.Cause, " --") {
+		syntax.Cause = ""
+	}
+	return err
+}
+
+// parse returns errors that follow the name of the file.
+func parse(data []byte) (*Study, error) {
+	// A later version may have changed the type of any other field.
+	var head struct {
+		Version                  int
+		Setting, Current, Scores json.RawMessage
+	}
+	switch err := json.Unmarshal(data, &head); {
+	case err == nil && head.Scores != nil:
+		return nil, errors.New("is a report of wirefit suite, not a study; make one with wirefit bench --save FILE")
+	case err == nil && head.Version > Version && head.Setting != nil:
+		return nil, fmt.Errorf("is a study of version %d, and this wirefit reads up to %d; install a newer one", head.Version, Version)
+	case err != nil, head.Version < 1, head.Setting == nil, head.Current == nil:
+		return nil, errors.New("is not a study; make one with wirefit bench --save FILE")
+	}
+	s := new(Study)
+	err := json.Unmarshal(data, s)
+	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("%s cannot hold this %s", misfit.Field, misfit.Value)
+	} else if err == nil {
+		err = s.validate()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("is damaged: %w", err)
+	}
+	return s, nil
+}
