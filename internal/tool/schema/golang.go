@@ -12,7 +12,8 @@ import (
 
 // Go returns a formatted Go file in package pkg that declares the root type
 // and all it needs. The root is an alias where a defined type would lose its
-// meaning: for raw JSON, time.Time and pointers.
+// meaning: for raw JSON, time.Time and pointers. Every field has a json and a
+// protobuf tag.
 func (s *Schema) Go(pkg string) ([]byte, error) {
 	if !token.IsIdentifier(pkg) {
 		return nil, fmt.Errorf("%q is not a Go package name", pkg)
@@ -56,7 +57,7 @@ func (w *goWriter) record(r *record, uses []use) {
 		what += " and elsewhere"
 	}
 	fmt.Fprintf(&w.body, "\n// %s is %s.\ntype %[1]s struct {\n", w.names[r], what)
-	names := fieldNames(r)
+	names, tags := fieldNames(r), protobufTags(r)
 	for _, m := range r.members {
 		tag, comment := m.key, ""
 		if m.optional {
@@ -65,7 +66,7 @@ func (w *goWriter) record(r *record, uses []use) {
 		if why := remark(m); why != "" {
 			comment = " // " + why
 		}
-		fmt.Fprintf(&w.body, "%s %s `json:\"%s\"`%s\n", names[m.key], w.typeOf(m.shape, m.optional), tag, comment)
+		fmt.Fprintf(&w.body, "%s %s `json:\"%s\" protobuf:\"%s\"`%s\n", names[m.key], w.typeOf(m.shape, m.optional), tag, tags[m], comment)
 	}
 	w.body.WriteString("}\n")
 }

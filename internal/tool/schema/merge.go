@@ -8,6 +8,7 @@ type merger struct{ queue [][2]*object }
 
 func (m *merger) values(into, from *value) {
 	into.traits |= from.traits
+	into.nulls += from.nulls
 	into.strings += from.strings
 	for _, s := range from.distinct {
 		into.addDistinct(s)

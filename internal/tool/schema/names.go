@@ -84,7 +84,10 @@ func (n namespace) claim(name string) string {
 // depend on which sample came first.
 func fieldNames(r *record) map[string]string {
 	// Code generators add these methods, and a field cannot share a name with one.
-	taken := namespace{"MarshalJSON": 1, "UnmarshalJSON": 1, "MarshalEasyJSON": 1, "UnmarshalEasyJSON": 1}
+	taken := namespace{
+		"MarshalJSON": 1, "UnmarshalJSON": 1, "MarshalEasyJSON": 1, "UnmarshalEasyJSON": 1,
+		"MarshalMsg": 1, "UnmarshalMsg": 1, "Msgsize": 1,
+	}
 	names := map[string]string{}
 	for _, m := range slices.SortedFunc(slices.Values(r.members), func(a, b *member) int { return strings.Compare(a.key, b.key) }) {
 		names[m.key] = taken.claim(exported(words(m.key), "Field"))

@@ -41,6 +41,7 @@ const (
 // A value sums up everything seen at one position.
 type value struct {
 	traits
+	nulls    int
 	strings  int
 	distinct []string
 	elem     *value
@@ -95,6 +96,7 @@ func (ob *observer) value(c *jsonwalk.Cursor, v *value, rules []*rule, depth int
 	case jsonwalk.Null:
 		c.Value()
 		v.traits |= sawNull
+		v.nulls++
 	case jsonwalk.Bool:
 		c.Value()
 		v.traits |= sawBool

@@ -45,7 +45,7 @@ func TestPathsOverrideTheGuess(t *testing.T) {
 	} {
 		wantGo(t, infer(t, hosts, Options{MapPaths: []string{path}}), want)
 	}
-	wantGo(t, infer(t, hosts, Options{StructPaths: []string{"hosts"}}), "Hosts Hosts", "`json:\"a.com\"`")
+	wantGo(t, infer(t, hosts, Options{StructPaths: []string{"hosts"}}), "Hosts Hosts", `json:"a.com"`)
 }
 
 func TestBadOptions(t *testing.T) {

@@ -58,6 +58,7 @@ type record struct {
 type member struct {
 	*shape
 	key      string
+	written  int // how often it had a value other than null
 	optional bool
 }
 
@@ -124,7 +125,7 @@ func (r *resolver) record(o *object, path string, depth int) *record {
 	r.schema.records = append(r.schema.records, rec)
 	for _, f := range o.fields {
 		if spellable(f.key) {
-			m := &member{r.shape(&f.value, path+jsonwalk.KeyStep(f.key), depth+1), f.key, f.count < o.count}
+			m := &member{r.shape(&f.value, path+jsonwalk.KeyStep(f.key), depth+1), f.key, f.count - f.nulls, f.count < o.count}
 			if m.kind == openKind && m.nullable && m.optional {
 				m.kind = rawKind // raw text tells null from missing
 			}

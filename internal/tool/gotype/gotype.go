@@ -1,0 +1,130 @@
+// Package gotype finds Go types without linking them: in the user's module, or
+// in source that is held in memory.
+//
+// It asks the go command where packages lie and reads their source. Export data
+// would need a build first, and its format changes between toolchains.
+package gotype
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/types"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+)
+
+// Check type-checks a package whose files are held in memory, by name, and
+// which imports only the standard library. It needs the go command, but neither
+// a module nor a network.
+func Check(ctx context.Context, importPath string, files map[string][]byte) (*types.Package, error) {
+	if len(files) == 0 {
+		return nil, fmt.Errorf("package %s has no files", importPath)
+	}
+	c := newChecker()
+	var syntax []*ast.File
+	imports := map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		file, err := parser.ParseFile(c.positions, name, files[name], parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		syntax = append(syntax, file)
+		for _, spec := range file.Imports {
+			path, _ := strconv.Unquote(spec.Path.Value) // the parser has accepted it
+			imports[path] = true
+		}
+	}
+	if len(imports) > 0 {
+		paths := slices.Sorted(maps.Keys(imports))
+		tool := goCommand{dir: os.TempDir(), env: []string{"GO111MODULE=off", "GOFLAGS=-buildvcs=false", "GOWORK=off"}}
+		listed, err := tool.list(ctx, append([]string{"-deps", "--"}, paths...)...)
+		if err != nil {
+			return nil, err
+		}
+		c.add(listed)
+		for _, path := range paths {
+			if p := c.listed[path]; p == nil || !p.Standard {
+				return nil, fmt.Errorf("package %s imports %q, which is not in the standard library", importPath, path)
+			}
+		}
+	}
+	return c.check(&listedPackage{ImportPath: importPath}, syntax, true)
+}
+
+// Loaded is a type, and the module in which it can be built.
+type Loaded struct {
+	Type    types.Type // a named type or an alias
+	Package *types.Package
+	Name    string
+
+	// The module is that of the package, if it is the user's own. For a type of
+	// a dependency it is the user's module that requires it.
+	ModulePath, ModuleDir string
+	WorkFile              string // the go.work in effect, if any
+	Vendored              bool   // dependencies come from a vendor folder
+}
+
+// Load finds the type that spec names, as seen from the folder dir. A spec is a
+// folder or an import path, a dot, and a name: ./pkg.Order, .Order or
+// example.com/m/internal/pkg.Order. Load writes nothing to the user's tree.
+func Load(ctx context.Context, dir, spec string) (*Loaded, error) {
+	s, err := parseSpec(dir, spec)
+	if err != nil {
+		return nil, err
+	}
+	m, err := openModule(ctx, s.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer m.close()
+
+	listed, err := m.list(ctx, "-deps", "--", s.pattern)
+	if err != nil {
+		return nil, err
+	}
+	target, err := s.target(listed)
+	if err != nil {
+		return nil, err
+	}
+	loaded := &Loaded{Name: s.name, WorkFile: m.workFile, Vendored: m.vendored}
+	if loaded.ModulePath, loaded.ModuleDir, err = m.owner(ctx, target); err != nil {
+		return nil, err
+	}
+	if loaded.Package, err = m.check(ctx, target, listed); err != nil {
+		return nil, err
+	}
+	if loaded.Type, err = lookup(loaded.Package, s.name); err != nil {
+		return nil, err
+	}
+	return loaded, nil
+}
+
+// check leaves the last word on errors to the user's compiler, which may know a
+// newer language than this program does, and which understands cgo.
+func (m *module) check(ctx context.Context, target *listedPackage, listed []*listedPackage) (*types.Package, error) {
+	c := newChecker()
+	c.add(listed)
+	pkg := c.load(target)
+	if !c.doubtful {
+		return pkg, nil
+	}
+	built, err := m.list(ctx, "-deps", "-export", "--", target.ImportPath)
+	if err != nil {
+		return nil, err
+	}
+	return pkg, firstFailure(target, built)
+}
+
+func firstFailure(target *listedPackage, listed []*listedPackage) error {
+	for _, p := range listed {
+		if p.Error != nil {
+			return errors.New("package " + target.ImportPath + " does not compile: " + complaint(p.Error.Err))
+		}
+	}
+	return nil
+}
