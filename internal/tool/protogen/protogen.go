@@ -31,16 +31,18 @@ type Files []protoreflect.FileDescriptor
 // Compile compiles the named files of root, and returns them in that order.
 // Imports are looked up in root, and then among the files that come with protoc.
 func Compile(root fs.FS, names ...string) (Files, error) {
-	return compile(func(name string) (io.ReadCloser, error) { return root.Open(name) }, names)
+	return CompileFrom(func(name string) (io.ReadCloser, error) { return root.Open(name) }, names...)
 }
 
 // CompileText is [Compile] for texts by file name. It returns all of them, in
 // the order of their names.
 func CompileText(texts map[string]string) (Files, error) {
-	return compile(protocompile.SourceAccessorFromMap(texts), slices.Sorted(maps.Keys(texts)))
+	return CompileFrom(protocompile.SourceAccessorFromMap(texts), slices.Sorted(maps.Keys(texts))...)
 }
 
-func compile(open func(string) (io.ReadCloser, error), names []string) (Files, error) {
+// CompileFrom is [Compile] for the files that open returns, which may be called
+// from several goroutines.
+func CompileFrom(open func(name string) (io.ReadCloser, error), names ...string) (Files, error) {
 	sources := &protocompile.SourceResolver{Accessor: open}
 	compiler := protocompile.Compiler{
 		Resolver: protocompile.WithStandardImports(protocompile.ResolverFunc(func(name string) (protocompile.SearchResult, error) {
@@ -67,6 +69,18 @@ func compile(open func(string) (io.ReadCloser, error), names []string) (Files, e
 // "Ma.proto=example.com/apb".
 func (files Files) Request(parameters ...string) *pluginpb.CodeGeneratorRequest {
 	request := &pluginpb.CodeGeneratorRequest{Parameter: new(strings.Join(parameters, ","))}
+	for _, file := range files {
+		request.FileToGenerate = append(request.FileToGenerate, file.Path())
+	}
+	for _, file := range files.closure() {
+		request.ProtoFile = append(request.ProtoFile, protodesc.ToFileDescriptorProto(file))
+	}
+	return request
+}
+
+// closure returns the files and all that they import. Each follows its imports, as
+// plugins expect.
+func (files Files) closure() (all Files) {
 	seen := map[string]bool{}
 	var add func(protoreflect.FileDescriptor)
 	add = func(file protoreflect.FileDescriptor) {
@@ -74,22 +88,33 @@ func (files Files) Request(parameters ...string) *pluginpb.CodeGeneratorRequest 
 			return
 		}
 		seen[file.Path()] = true
-		// Plugins expect every file to follow its imports.
 		for i := range file.Imports().Len() {
 			add(file.Imports().Get(i).FileDescriptor)
 		}
-		request.ProtoFile = append(request.ProtoFile, protodesc.ToFileDescriptorProto(file))
+		all = append(all, file)
 	}
 	for _, file := range files {
-		request.FileToGenerate = append(request.FileToGenerate, file.Path())
 		add(file)
 	}
-	return request
+	return all
 }
 
 // Go returns what protoc-gen-go generates for the files, given its parameters.
 // The generator is that of the protobuf-go which this program was built with.
 func (files Files) Go(parameters ...string) (Output, error) {
+	plugin, err := files.plugin(parameters)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range plugin.Files {
+		if file.Generate {
+			gengo.GenerateFile(plugin, file)
+		}
+	}
+	return OutputOf(plugin.Response())
+}
+
+func (files Files) plugin(parameters []string) (*protogen.Plugin, error) {
 	// The compiler holds custom options as dynamic messages. The generator needs
 	// them as the types that it gets by reading the request from the wire.
 	wire, err := proto.Marshal(files.Request(parameters...))
@@ -104,25 +129,21 @@ func (files Files) Go(parameters ...string) (Output, error) {
 	if err != nil {
 		return nil, fmt.Errorf("protoc-gen-go: %w", err)
 	}
-	for _, file := range plugin.Files {
-		if file.Generate {
-			gengo.GenerateFile(plugin, file)
-		}
-	}
-	return OutputOf(plugin.Response())
+	return plugin, nil
 }
 
 // Output is generated text by file name. Names are relative and use slashes.
 type Output map[string]string
 
-// OutputOf returns the files in a plugin's response, or the error in it.
+// OutputOf returns the files in a plugin's response, or the error in it. A Go file
+// that the go command would pass over for its name gets another.
 func OutputOf(response *pluginpb.CodeGeneratorResponse) (Output, error) {
 	if response.GetError() != "" {
 		return nil, errors.New(response.GetError())
 	}
 	output := Output{}
 	for _, file := range response.GetFile() {
-		output[file.GetName()] = file.GetContent()
+		output[buildable(file.GetName())] = file.GetContent()
 	}
 	return output, nil
 }
