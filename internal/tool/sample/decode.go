@@ -18,6 +18,7 @@ import (
 // which it recognises by content, on the first read.
 type decoder struct {
 	raw     io.Reader
+	binary  bool // undo only the compression
 	text    io.Reader
 	format  string // of the compression, if any
 	release func()
@@ -34,6 +35,12 @@ func (d *decoder) Read(p []byte) (n int, err error) {
 		err = fmt.Errorf("the %s data is damaged or cut off: %w", d.format, err)
 	}
 	return n, err
+}
+
+func (d *decoder) close() {
+	if d.release != nil {
+		d.release()
+	}
 }
 
 func (d *decoder) open() (io.Reader, error) {
@@ -55,6 +62,9 @@ func (d *decoder) open() (io.Reader, error) {
 			return nil, err
 		}
 		in, d.release = bufio.NewReader(z), z.Close
+	}
+	if d.binary {
+		return in, nil
 	}
 	return asUTF8(in)
 }

@@ -7,17 +7,21 @@ import (
 	"unicode/utf8"
 )
 
-// An Error is a place where the input is not JSON or passes a limit.
-// Options.SkipBad goes on past it.
+// An Error is a place where the input is not JSON, does not fit its Format or
+// passes a limit. Options.SkipBad goes on past it.
 type Error struct {
 	File         string
-	Line, Column int    // from 1; columns count characters
+	Line, Column int    // from 1; columns count characters, and are 0 for a whole message
 	Problem      string // what was found
 	Cause        string // the likely reason or the remedy; may be empty
 }
 
 func (e *Error) Error() string {
-	text := fmt.Sprintf("%v:%d: %s", Origin{e.File, e.Line}, e.Column, e.Problem)
+	text := Origin{e.File, e.Line}.String()
+	if e.Column > 0 {
+		text += fmt.Sprintf(":%d", e.Column)
+	}
+	text += ": " + e.Problem
 	if e.Cause != "" {
 		text += "; " + e.Cause
 	}

@@ -14,11 +14,13 @@ import (
 
 const stdinPath = "-"
 
-// extensions picks the files of a folder. A file named outright is always read.
-var extensions = []string{".json", ".ndjson", ".jsonl", ".ldjson", ".geojson"}
+var jsonExtensions = []string{".json", ".ndjson", ".jsonl", ".ldjson", ".geojson"}
 
-// expand replaces each folder in paths with the JSON files under it.
-func expand(paths []string) (files, notes []string, err error) {
+// extensions picks the files of a folder. A file named outright is always read.
+func (f Format) extensions() []string { return slices.Concat(jsonExtensions, f.Extensions) }
+
+// expand replaces each folder in paths with the files of the format under it.
+func (f Format) expand(paths []string) (files, notes []string, err error) {
 	if len(paths) == 0 {
 		return nil, nil, errors.New("no input: name a file, a folder, or - for standard input")
 	}
@@ -29,25 +31,25 @@ func expand(paths []string) (files, notes []string, err error) {
 		} else if err != nil {
 			return nil, nil, fileError(path, err)
 		}
-		found, others, err := walk(path)
+		found, others, err := f.walk(path)
 		if err != nil {
 			return nil, nil, err
 		}
-		wanted := strings.Join(extensions, ", ")
+		wanted := strings.Join(f.extensions(), ", ")
 		if len(found) == 0 {
-			return nil, nil, fmt.Errorf("the folder %s has no JSON file (%s, plain, .gz or .zst); name other files one by one", printable(path), wanted)
+			return nil, nil, fmt.Errorf("the folder %s has no %s file (%s, plain, .gz or .zst); name other files one by one", printable(path), f.Name, wanted)
 		}
 		if others > 0 {
-			notes = append(notes, fmt.Sprintf("Left out %s in %s not named as JSON (%s).", count(others, "file"), printable(path), wanted))
+			notes = append(notes, fmt.Sprintf("Left out %s in %s not named as %s (%s).", Count(others, "file"), printable(path), f.Name, wanted))
 		}
 		files = append(files, found...)
 	}
 	return files, notes, nil
 }
 
-// walk lists the JSON files under a folder in lexical order and counts the
+// walk lists the format's files under a folder in lexical order and counts the
 // others. Hidden files and folders are neither.
-func walk(folder string) (files []string, others int, err error) {
+func (f Format) walk(folder string) (files []string, others int, err error) {
 	root := folder + string(filepath.Separator) // follows a folder that is a link
 	err = filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
 		hidden := path != root && strings.HasPrefix(filepath.Base(path), ".")
@@ -57,7 +59,7 @@ func walk(folder string) (files []string, others int, err error) {
 		case hidden && d.IsDir():
 			return filepath.SkipDir
 		case hidden || d.IsDir():
-		case namedAsJSON(path) && d.Type()&^fs.ModeSymlink == 0: // opening a pipe would block
+		case slices.Contains(f.extensions(), Extension(path)) && d.Type()&^fs.ModeSymlink == 0: // opening a pipe would block
 			files = append(files, path)
 		default:
 			others++
@@ -67,9 +69,10 @@ func walk(folder string) (files []string, others int, err error) {
 	return files, others, err
 }
 
-func namedAsJSON(path string) bool {
+// Extension returns that of a file in lower case, looking past .gz and .zst.
+func Extension(path string) string {
 	name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst")
-	return slices.Contains(extensions, filepath.Ext(name))
+	return filepath.Ext(name)
 }
 
 func open(ctx context.Context, path string, stdin io.Reader) (io.ReadCloser, error) {

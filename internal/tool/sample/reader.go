@@ -42,11 +42,7 @@ func NewReader(ctx context.Context, in io.Reader, name string, o Options) *Reade
 }
 
 // Close frees the decompressor. It does not close the input.
-func (r *Reader) Close() {
-	if r.decoder.release != nil {
-		r.decoder.release()
-	}
-}
+func (r *Reader) Close() { r.decoder.close() }
 
 // Stats returns the counts so far.
 func (r *Reader) Stats() Stats { return r.stats }

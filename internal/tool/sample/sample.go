@@ -3,7 +3,8 @@
 // [Reader] streams the messages of one input; [Load] draws a seeded sample
 // from many. Both accept what editors, shells and compressors do to a file,
 // and explain what is wrong with one that is not JSON. Messages come out
-// minified and otherwise as written.
+// minified and otherwise as written. A [Format] adds a schema's checks, and
+// binary messages.
 package sample
 
 import (
@@ -45,7 +46,7 @@ type Options struct {
 // An Origin is the place where a message starts.
 type Origin struct {
 	File string
-	Line int
+	Line int // in binary input, the number of the message
 }
 
 // String returns file:line, safe to print whatever the file is called.
@@ -75,11 +76,17 @@ func (s *Set) Hash() string {
 // only the sample and one more message in memory. Input that is not JSON gives
 // an [*Error], and input without any message is an error too.
 func Load(ctx context.Context, paths []string, o Options) (*Set, error) {
-	files, notes, err := expand(paths)
+	return Format{Name: "JSON"}.Load(ctx, paths, o)
+}
+
+// Load is the package's [Load] for input of this format.
+func (f Format) Load(ctx context.Context, paths []string, o Options) (*Set, error) {
+	files, notes, err := f.expand(paths)
 	if err != nil {
 		return nil, err
 	}
 	l := loader{
+		format:  f,
 		options: o,
 		kept:    newReservoir(o.Seed, cmp.Or(o.MaxMessages, DefaultMaxMessages), cmp.Or(o.MaxBytes, DefaultMaxBytes)),
 	}
@@ -96,18 +103,21 @@ func Load(ctx context.Context, paths []string, o Options) (*Set, error) {
 	case l.stats.FirstBad != nil:
 		return nil, fmt.Errorf("no message is left after skipping the bad ones; the first: %w", l.stats.FirstBad)
 	case len(files) == 1:
-		return nil, fmt.Errorf("%s is empty: it holds no JSON message", printable(displayName(files[0])))
+		return nil, fmt.Errorf("%s is empty: it holds no %s message", printable(displayName(files[0])), f.Name)
 	}
-	return nil, errors.New("the input is empty: it holds no JSON message")
+	return nil, fmt.Errorf("the input is empty: it holds no %s message", f.Name)
 }
 
 type loader struct {
+	format      Format
 	options     Options
 	kept        *reservoir
 	stats       Stats
 	firstSplit  string // the first file in which an array was split
 	total       int
 	emptyArrays int
+
+	firstJSON, firstBinary string // the first file of each kind, where they are detected
 }
 
 func (l *loader) read(ctx context.Context, file string) error {
@@ -116,7 +126,14 @@ func (l *loader) read(ctx context.Context, file string) error {
 		return err
 	}
 	defer in.Close()
-	r := NewReader(ctx, in, displayName(file), l.options)
+	if l.format.Detect != nil {
+		return l.readDetected(ctx, in, displayName(file))
+	}
+	return l.readJSON(ctx, in, displayName(file))
+}
+
+func (l *loader) readJSON(ctx context.Context, in io.Reader, name string) error {
+	r := NewReader(ctx, in, name, l.options)
 	defer r.Close()
 	for {
 		message, origin, err := r.Next()
@@ -126,20 +143,51 @@ func (l *loader) read(ctx context.Context, file string) error {
 		if err != nil {
 			return err
 		}
-		l.total++
-		if isEmptyArray(message) {
-			l.emptyArrays++
+		l.stats.FirstBad = cmp.Or(l.stats.FirstBad, r.Stats().FirstBad)
+		if err := l.offerJSON(message, origin); err != nil {
+			return err
 		}
-		l.kept.offer(message, origin)
 	}
 	stats := r.Stats()
 	if l.stats.Arrays == 0 {
-		l.firstSplit = displayName(file)
+		l.firstSplit = name
 	}
 	l.stats.Arrays += stats.Arrays
 	l.stats.Elements += stats.Elements
 	l.stats.Skipped += stats.Skipped
 	l.stats.FirstBad = cmp.Or(l.stats.FirstBad, stats.FirstBad)
+	return nil
+}
+
+func (l *loader) offerJSON(message []byte, origin Origin) error {
+	if l.format.CheckJSON != nil {
+		if err := l.format.CheckJSON(message); err != nil {
+			if isEmptyArray(message) && !l.options.Whole { // a batch of no messages
+				return nil
+			}
+			return l.reject(origin, err.Error())
+		}
+	}
+	if isEmptyArray(message) {
+		l.emptyArrays++
+	}
+	l.offer(message, origin)
+	return nil
+}
+
+func (l *loader) offer(message []byte, origin Origin) {
+	l.total++
+	l.kept.offer(message, origin)
+}
+
+// reject returns the error for a bad message, or counts it under SkipBad.
+func (l *loader) reject(at Origin, problem string) error {
+	bad := &Error{File: at.File, Line: at.Line, Problem: problem}
+	if !l.options.SkipBad {
+		return bad
+	}
+	l.stats.Skipped++
+	l.stats.FirstBad = cmp.Or(l.stats.FirstBad, bad)
 	return nil
 }
 
@@ -162,17 +210,20 @@ func (l *loader) finish() *Set {
 
 func (l *loader) notes(set *Set) []string {
 	var notes []string
-	switch split := count(l.stats.Elements, "message"); {
+	switch split := Count(l.stats.Elements, "message"); {
 	case l.stats.Arrays == 1:
 		notes = append(notes, fmt.Sprintf("The top-level array in %s counts as %s; --whole keeps it as one.", printable(l.firstSplit), split))
 	case l.stats.Arrays > 1:
-		notes = append(notes, fmt.Sprintf("%s count as %s; --whole keeps each as one.", count(l.stats.Arrays, "top-level array"), split))
+		notes = append(notes, fmt.Sprintf("%s count as %s; --whole keeps each as one.", Count(l.stats.Arrays, "top-level array"), split))
 	}
 	if set.Skipped > 0 {
-		notes = append(notes, fmt.Sprintf("Skipped %s, starting with %v.", count(set.Skipped, "bad record"), l.stats.FirstBad))
+		notes = append(notes, fmt.Sprintf("Skipped %s, starting with %v.", Count(set.Skipped, "bad record"), l.stats.FirstBad))
 	}
 	if len(set.Messages) < set.Total {
-		notes = append(notes, fmt.Sprintf("Sampled %s of %s (seed %d).", thousands(len(set.Messages)), count(set.Total, "message"), l.options.Seed))
+		notes = append(notes, fmt.Sprintf("Sampled %s of %s (seed %d).", thousands(len(set.Messages)), Count(set.Total, "message"), l.options.Seed))
+	}
+	if l.firstBinary != "" {
+		return notes
 	}
 	// A quoted title or a row count is valid JSON, and would widen the root type unnoticed.
 	isObject := func(m []byte) bool { return m[0] == '{' }
@@ -183,7 +234,8 @@ func (l *loader) notes(set *Set) []string {
 	return notes
 }
 
-func count(n int, noun string) string {
+// Count returns a phrase such as "2,000 messages".
+func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

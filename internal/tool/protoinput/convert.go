@@ -1,0 +1,99 @@
+package protoinput
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/dynamicpb"
+
+	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
+	"github.com/wirefit/wirefit/internal/tool/sample"
+)
+
+// fromJSON reads a message, and lists the paths of what the schema has no place for.
+func (s *Schema) fromJSON(text []byte) (m *dynamicpb.Message, unknown []string, err error) {
+	m = dynamicpb.NewMessage(s.Message)
+	if (protojson.UnmarshalOptions{Resolver: s.types}).Unmarshal(text, m) == nil {
+		return m, nil, nil
+	}
+	if err := (protojson.UnmarshalOptions{Resolver: s.types, DiscardUnknown: true}).Unmarshal(text, m); err != nil {
+		return nil, nil, s.misfit(reason(err))
+	}
+	cursor, err := jsonwalk.New(text)
+	if err != nil {
+		return nil, nil, err
+	}
+	search := unknownSearch{Cursor: cursor, types: s.types}
+	if known := search.message(s.Message, jsonwalk.Root); known == 0 && len(search.paths) > 0 {
+		return nil, nil, s.misfit("none of its keys is a field: " + list(search.paths, 5))
+	}
+	return m, search.paths, nil
+}
+
+// fromWire reads a message, and also returns it as JSON.
+func (s *Schema) fromWire(wire []byte) (m *dynamicpb.Message, text []byte, err error) {
+	if m, err = s.parse(wire); err != nil {
+		return nil, nil, s.misfit(err.Error())
+	}
+	text, err = s.toJSON(m)
+	return m, text, err
+}
+
+// parse reads a message that has a known field, or no field at all.
+func (s *Schema) parse(wire []byte) (*dynamicpb.Message, error) {
+	m := dynamicpb.NewMessage(s.Message)
+	if err := (proto.UnmarshalOptions{Resolver: s.types, RecursionLimit: sample.MaxDepth}).Unmarshal(wire, m); err != nil {
+		return nil, errors.New(reason(err))
+	}
+	if len(wire) > 0 && len(m.GetUnknown()) == len(wire) {
+		return nil, errors.New("all of its fields are unknown, by number or by type")
+	}
+	return m, nil
+}
+
+// knownBytes returns the size of a message that parses, without its unknown fields.
+func (s *Schema) knownBytes(wire []byte) int {
+	m := dynamicpb.NewMessage(s.Message)
+	if (proto.UnmarshalOptions{Resolver: s.types, DiscardUnknown: true}).Unmarshal(wire, m) != nil {
+		return 0
+	}
+	return proto.Size(m)
+}
+
+func toWire(m proto.Message) ([]byte, error) {
+	return proto.MarshalOptions{Deterministic: true}.Marshal(m)
+}
+
+func (s *Schema) toJSON(m proto.Message) ([]byte, error) {
+	text, err := protojson.MarshalOptions{Resolver: s.types}.Marshal(m)
+	if err != nil {
+		return nil, fmt.Errorf("this %s has no JSON form: %s", s.Message.FullName(), reason(err))
+	}
+	var compact bytes.Buffer // protojson adds spaces that differ from build to build
+	err = json.Compact(&compact, text)
+	return compact.Bytes(), err
+}
+
+func (s *Schema) misfit(why string) error {
+	return fmt.Errorf("this message does not fit %s: %s", s.Message.FullName(), why)
+}
+
+// errorNoise is protobuf-go's prefix, and a place in the minified text.
+var errorNoise = regexp.MustCompile(`^proto:[\s\x{a0}]*|\(line \d+:\d+\):? ?`)
+
+// reason returns protobuf-go's words, which may quote a sample, short and safe to print.
+func reason(err error) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsGraphic(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, fmt.Sprintf("%.200s", errorNoise.ReplaceAllString(err.Error(), "")))
+}

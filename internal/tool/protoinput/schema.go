@@ -1,0 +1,201 @@
+// Package protoinput reads a user's .proto file and the samples of one of its
+// messages, which may be JSON or binary. It needs no protoc.
+package protoinput
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bufbuild/protocompile/reporter"
+	"google.golang.org/protobuf/reflect/protodesc"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
+	"google.golang.org/protobuf/types/descriptorpb"
+	"google.golang.org/protobuf/types/dynamicpb"
+
+	"github.com/wirefit/wirefit/internal/tool/protogen"
+)
+
+// A Schema is one message of a compiled .proto file.
+type Schema struct {
+	// Files are the user's file, and then all that it imports but the well-known ones.
+	Files   protogen.Files
+	Message protoreflect.MessageDescriptor
+
+	types *dynamicpb.Types // for extensions and the contents of an Any
+}
+
+// Open compiles a .proto file. Imports are looked up in importPaths, the current
+// folder and the file's own, in that order; the well-known ones are built in.
+//
+// message is a full name, or the end of exactly one. It may be empty if the file has
+// only one message at its top level.
+func Open(file, message string, importPaths []string) (*Schema, error) {
+	tree, err := newSourceTree(file, importPaths)
+	if err != nil {
+		return nil, err
+	}
+	files, err := protogen.CompileFrom(tree.open, tree.name)
+	if err != nil {
+		return nil, tree.explain(err)
+	}
+	s := &Schema{Files: files.WithImports()}
+	for _, f := range s.Files {
+		if strings.ContainsAny(f.Path(), ",=") {
+			return nil, fmt.Errorf("the generator of Go code cannot take the comma or equals sign in %q; rename the file", f.Path())
+		}
+	}
+	name, err := findMessage(s.Files, file, message)
+	if err != nil {
+		return nil, err
+	}
+	// Samples are read by protobuf-go's own descriptors, as generated code reads them.
+	registry, err := protodesc.NewFiles(&descriptorpb.FileDescriptorSet{File: files.Request().GetProtoFile()})
+	if err != nil {
+		return nil, fmt.Errorf("protobuf-go does not accept %s: %s", file, reason(err))
+	}
+	protoregistry.GlobalFiles.RangeFilesByPackage("google.protobuf", func(f protoreflect.FileDescriptor) bool {
+		_ = registry.RegisterFile(f) // an Any may hold these; refused if imported already
+		return true
+	})
+	found, err := registry.FindDescriptorByName(name)
+	if err != nil {
+		return nil, err
+	}
+	s.Message, s.types = found.(protoreflect.MessageDescriptor), dynamicpb.NewTypes(registry)
+	return s, nil
+}
+
+// A sourceTree finds .proto files by the names that imports give them.
+type sourceTree struct {
+	name, path string // of the user's file
+	folders    []string
+}
+
+func newSourceTree(file string, importPaths []string) (*sourceTree, error) {
+	for _, folder := range importPaths {
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("the import path %q is not a folder", folder)
+		}
+	}
+	t := &sourceTree{path: file, folders: importPaths}
+	if !isFile(file) { // protoc also takes a name within an import path
+		if t.path = t.locate(file); t.path == "" {
+			return nil, fmt.Errorf("cannot read %q: there is no such file", file)
+		}
+	}
+	t.folders = slices.Concat(importPaths, []string{".", filepath.Dir(t.path)})
+	for _, folder := range t.folders {
+		if name, ok := within(folder, t.path); ok {
+			t.name = name
+			break
+		}
+	}
+	if protogen.WellKnown(t.name) {
+		return nil, fmt.Errorf("%s comes with Protobuf; name a file of your own", t.name)
+	}
+	return t, nil
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// within returns the name of a file inside a folder.
+func within(folder, file string) (name string, ok bool) {
+	folder, _ = filepath.Abs(folder) // fails only without a current folder, and then so does Rel
+	file, _ = filepath.Abs(file)
+	name, err := filepath.Rel(folder, file)
+	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
+}
+
+// locate returns the path of the named file, or nothing.
+func (t *sourceTree) locate(name string) string {
+	if name == t.name {
+		return t.path
+	}
+	for _, folder := range t.folders {
+		if path := filepath.Join(folder, name); isFile(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+func (t *sourceTree) open(name string) (io.ReadCloser, error) {
+	// A copy of a well-known file may be older than the code that is linked for it.
+	if protogen.WellKnown(name) {
+		return nil, fs.ErrNotExist
+	}
+	path := t.locate(name)
+	if path == "" {
+		return nil, fmt.Errorf("the import %q is in none of the folders %q; add its root with -I", name, slices.Compact(slices.Clone(t.folders)))
+	}
+	return os.Open(path)
+}
+
+// explain puts the path of a file into the compiler's error, in place of its name.
+func (t *sourceTree) explain(err error) error {
+	placed, ok := errors.AsType[reporter.ErrorWithPos](err)
+	if !ok {
+		return err
+	}
+	at := placed.GetPosition()
+	if path := t.locate(at.Filename); path != "" {
+		at.Filename = path
+	}
+	return fmt.Errorf("%v: %w", at, placed.Unwrap())
+}
+
+// findMessage returns the full name of the message that the user means.
+func findMessage(files protogen.Files, path, wanted string) (protoreflect.FullName, error) {
+	own := messageNames(files[0].Messages())
+	var matches []string
+	for _, file := range files {
+		for _, name := range messageNames(file.Messages()) {
+			if name == strings.TrimPrefix(wanted, ".") {
+				return protoreflect.FullName(name), nil
+			}
+			if strings.HasSuffix(name, "."+wanted) {
+				matches = append(matches, name)
+			}
+		}
+	}
+	switch {
+	case len(matches) == 1:
+		return protoreflect.FullName(matches[0]), nil
+	case len(matches) > 1:
+		return "", fmt.Errorf("%q may be any of %s; give --message the full name", wanted, list(matches, 30))
+	case len(own) == 0:
+		return "", fmt.Errorf("%s declares no message; name the file that does, or one of an import's with --message", path)
+	case wanted != "":
+		return "", fmt.Errorf("%s has no message %q; it has %s", path, wanted, list(own, 30))
+	case files[0].Messages().Len() > 1:
+		return "", fmt.Errorf("%s has several messages; choose one with --message: %s", path, list(own, 30))
+	}
+	return protoreflect.FullName(own[0]), nil
+}
+
+// messageNames lists the messages, each followed by those nested in it.
+func messageNames(messages protoreflect.MessageDescriptors) (names []string) {
+	for i := range messages.Len() {
+		if m := messages.Get(i); !m.IsMapEntry() {
+			names = append(append(names, string(m.FullName())), messageNames(m.Messages())...)
+		}
+	}
+	return names
+}
+
+func list(items []string, limit int) string {
+	if len(items) <= limit {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", list(items[:limit], limit), len(items)-limit)
+}
