@@ -8,7 +8,7 @@ HARNESS := $(filter-out ./harness/_run/%,$(sort $(dir $(wildcard $(addprefix ./h
 LIBRARY := ./json/... ./msgpack/... ./proto/... ./internal/engine/...
 GENERATOR := internal/engine/simd/_gen
 
-.PHONY: build test test-harness test-e2e test-builds vet lint generate check-generated bench help
+.PHONY: build test test-harness test-e2e test-browser test-builds vet lint generate check-generated bench help
 
 build: ## Build ./wirefit
 	go build -o wirefit .
@@ -22,6 +22,9 @@ test-harness: ## Run the harness's tests, which download the peers
 test-e2e: ## Run the slow tests of the installed command
 	go test -tags e2e -timeout 25m -count 1 .
 
+test-browser: ## Test the HTML report in Chromium, from PATH or CHROMIUM
+	go test -tags browser -run Browser -count 1 ./internal/tool/report $(FLAGS)
+
 test-builds: ## Test the library with the race detector, checkptr, purego, 32 bits and Go 1.27
 	go test -race $(LIBRARY)
 	go test -gcflags=all=-d=checkptr $(LIBRARY)
@@ -34,12 +37,12 @@ interop: ## Check Protobuf and MessagePack against Google's conformance suite, P
 	$(MAKE) -C interop
 
 vet: ## Run go vet on everything
-	go vet -tags e2e,interop ./...
+	go vet -tags browser,e2e,interop ./...
 	go vet $(PEERS) $(HARNESS)
 	go -C $(GENERATOR) vet ./...
 
 lint: ## Run golangci-lint on everything
-	$(GOLANGCI_LINT) run --build-tags e2e,interop ./...
+	$(GOLANGCI_LINT) run --build-tags browser,e2e,interop ./...
 	GOFLAGS="$$(go env GOFLAGS) -overlay=harness/overlay.json" $(GOLANGCI_LINT) run $(HARNESS)
 	cd $(GENERATOR) && $(GOLANGCI_LINT) run ./...
 

@@ -47,7 +47,7 @@ func (s Study) charts() []section {
 		formats = append(formats, st.Format)
 	}
 	formats = slices.Compact(formats)
-	const parts = "The darker part is decoding and the lighter encoding. "
+	const parts = "The solid part is decoding and the faint part encoding. "
 	const footnotes = "*Ours. †Cannot win."
 	return []section{
 		{"CPU time per message", []block{

@@ -52,7 +52,7 @@ func (s Study) edges() section {
 	}
 	return section{"What could break", append(matrix.between(
 		paragraph("Rare values were put into the fields of your type. These are not findings about your samples."),
-		note(kept+" kept, s spelled otherwise, P presence changed, V value changed, R refused, C crashed, blank not tried."),
+		note(kept+" kept, s spelling, P presence changed, V value changed, R refused, C crashed, blank not tried."),
 	), examples.between(nil)...)}
 }
 

@@ -106,7 +106,7 @@ func (m *markdown) grid(g *grid) {
 				cell = "`" + Escape(r.cells[i]) + "`"
 			case c.Type == numbers:
 				cell = strings.Join(strings.Fields(cell), " ")
-			case r.style == green && cell != "":
+			case r.style == green && cell != "" && c.Title == "codec":
 				cell = "**" + cell + "**"
 			}
 			lines[2+n] += "| " + cell + " "

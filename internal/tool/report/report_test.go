@@ -28,7 +28,7 @@ func madeUp(t *testing.T, name string) lab.WorkloadResult {
 		t.Fatal(err)
 	}
 	findings := lab.Findings{Messages: 1, Examples: []lab.Change{
-		{Where: "a.json:3", Path: "$." + hostile, Kind: "lost", Before: strings.Repeat("长", 70)},
+		{Where: "a.json:3", Path: "$." + hostile, Kind: lab.Presence, Before: strings.Repeat("长", 70)},
 	}}
 	w := lab.WorkloadResult{Name: name, Format: lab.JSON, Messages: 2, Bytes: 900, TypeLosses: findings}
 	for i, ns := range []float64{999e3, 888e3, 700, 800, 0, 0, 1500} {
@@ -41,7 +41,8 @@ func madeUp(t *testing.T, name string) lab.WorkloadResult {
 		w.Codecs = append(w.Codecs, m)
 	}
 	w.Codecs[3].Status, w.Codecs[3].Changes = lab.Changed, findings
-	w.Codecs[4].Status, w.Codecs[4].Reason = lab.Failed, "crashed: panic: "+hostile
+	w.Codecs[4].Status, w.Codecs[4].Reason = lab.Failed, "crashed"
+	w.Codecs[4].Changes.Examples = []lab.Change{{Where: "a.json:3", Operation: "decode", Path: "$", Kind: lab.Crash, After: "panic: " + hostile}}
 	w.Codecs[5].Status, w.Codecs[5].Reason = lab.Skipped, "could not download"
 	w.Control = &w.Codecs[6]
 	return w
@@ -61,33 +62,42 @@ func madeUpProto(t *testing.T, name string) lab.WorkloadResult {
 	return w
 }
 
-type document interface {
-	WriteText(io.Writer, bool) error
-	WriteJSON(io.Writer) error
+var madeUpSetting = lab.Setting{
+	Wirefit: "v0.1.0", Go: "go1.26.0", Platform: "linux/amd64", CPU: "Some CPU", VectorPath: "avx2", Governor: "performance",
+	Pinning: "none", GOMAXPROCS: 2, GOGC: "100", LiveHeap: 8 << 20, Rounds: 6, Window: 1e8, Seed: 1, SampleHash: "0123456789abcdef",
+	Modules: map[string]string{"github.com/bytedance/sonic": "v1.15.0", "google.golang.org/protobuf": "v1.36.12"},
 }
 
-func documents(t *testing.T) map[string]document {
-	setting := lab.Setting{
-		Go: "go1.26.0", Platform: "linux/amd64", CPU: "Some CPU", VectorPath: "avx2", Governor: "performance",
-		Pinning: "none", GOMAXPROCS: 2, GOGC: "100", LiveHeap: 8 << 20, Rounds: 6, Seed: 1, SampleHash: "0123456789abcdef",
-	}
+func madeUpSuite(t *testing.T) Suite {
 	rows := []lab.WorkloadResult{madeUp(t, "order"), madeUp(t, "twitter")}
 	rows = append(rows, madeUpProto(t, "order"), madeUpProto(t, "groups"))
+	rows[2].FormatLosses = lab.Findings{Messages: 1, Examples: []lab.Change{{Path: "$.tags", Kind: lab.Presence, Before: "[]"}}}
 	rows[3].GeneratedOnly = true
 	scores := append(advise.Scores(lab.JSON, rows), advise.Scores(lab.Protobuf, rows)...)
 	scores[2].Missing = []string{"pprof"}
-	return map[string]document{
-		"bench": Bench{
-			Result: &lab.Result{Setting: setting, Workloads: []lab.WorkloadResult{madeUp(t, hostile)}},
-			Input:  Input{Paths: []string{hostile}, Notes: []string{"A note about " + hostile}},
-			Sizes: lab.Sizes{Minified: 450, Compressed: []lab.Compression{
-				{Name: "gzip", Alone: lab.Packed{Bytes: 300, CPU: 2e4}, Batch: lab.Packed{Bytes: 90, CPU: 9e3}},
-			}},
-			Limits:   []schema.Loss{{Path: "$." + hostile, Reason: "a reason"}},
-			Warnings: []string{"A warning."},
-		},
-		"suite": Suite{Result: &lab.Result{Setting: setting, Workloads: rows}, Scores: scores},
+	return Suite{Result: &lab.Result{Setting: madeUpSetting, Workloads: rows}, Scores: scores}
+}
+
+func rendered(t *testing.T, write func(io.Writer) error) string {
+	t.Helper()
+	var out strings.Builder
+	if err := write(&out); err != nil {
+		t.Fatal(err)
 	}
+	return out.String()
+}
+
+// terminalText renders without colour, and checks that the text suits a terminal.
+func terminalText(t *testing.T, write func(io.Writer, bool) error) string {
+	t.Helper()
+	text := rendered(t, func(w io.Writer) error { return write(w, false) })
+	checkPrintable(t, text)
+	for line := range strings.Lines(text) {
+		if w := uniseg.StringWidth(line); w > width {
+			t.Errorf("%d columns: %s", w, line)
+		}
+	}
+	return text
 }
 
 func checkPrintable(t *testing.T, text string) {
@@ -97,56 +107,65 @@ func checkPrintable(t *testing.T, text string) {
 	}
 }
 
-func TestText(t *testing.T) {
-	for name, doc := range documents(t) {
-		var out strings.Builder
-		if err := doc.WriteText(&out, false); err != nil {
+func checkGolden(t *testing.T, name, got string) {
+	t.Helper()
+	golden := filepath.Join("testdata", name)
+	if *update {
+		if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		checkPrintable(t, out.String())
-		for line := range strings.Lines(out.String()) {
-			if w := uniseg.StringWidth(line); w > width {
-				t.Errorf("%d columns: %s", w, line)
-			}
-		}
-		golden := filepath.Join("testdata", name+".txt")
-		if *update {
-			if err := os.WriteFile(golden, []byte(out.String()), 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if want, err := os.ReadFile(golden); err != nil || out.String() != string(want) {
-			t.Errorf("%s differs from %s (%v); -update rewrites it:\n%s", name, golden, err, &out)
+	}
+	if want, err := os.ReadFile(golden); err != nil || got != string(want) {
+		t.Errorf("the report differs from %s (%v); -update rewrites it:\n%s", golden, err, got)
+	}
+}
+
+func checkContains(t *testing.T, text string, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(text, want) {
+			t.Errorf("no %q in:\n%s", want, text)
 		}
 	}
 }
 
-func TestJSON(t *testing.T) {
-	for name, doc := range documents(t) {
-		var out strings.Builder
-		if err := doc.WriteJSON(&out); err != nil {
-			t.Fatal(err)
-		}
-		checkPrintable(t, out.String())
-		var got struct {
-			Version int
-			Codecs  []struct{ Name, Format, Status string }
-		}
-		if err := json.Unmarshal([]byte(out.String()), &got); err != nil {
-			t.Fatal(err)
-		}
-		var statuses []string
-		for _, c := range got.Codecs {
-			statuses = append(statuses, c.Status)
-		}
-		want := "ok ok ok changed failed skipped ok"
-		if name == "suite" {
-			want += " ok ok ok ok"
-		}
-		if got.Version != 1 || strings.Join(statuses, " ") != want ||
-			got.Codecs[6].Name != "wirefit/json" || got.Codecs[6].Format != "json" {
-			t.Errorf("%s: %+v", name, got)
-		}
+func TestSuiteText(t *testing.T) {
+	suite := madeUpSuite(t)
+	checkGolden(t, "suite.txt", terminalText(t, suite.WriteText))
+	suite.Result.Workloads, suite.Scores = suite.Result.Workloads[:1], nil
+	checkGolden(t, "workload.txt", terminalText(t, suite.WriteText))
+}
+
+func TestSuiteJSON(t *testing.T) {
+	text := rendered(t, madeUpSuite(t).WriteJSON)
+	checkPrintable(t, text)
+	var got struct {
+		Version   int
+		Codecs    []struct{ Name, Format, Status string }
+		Workloads []lab.WorkloadResult
+	}
+	if err := json.Unmarshal([]byte(text), &got); err != nil {
+		t.Fatal(err)
+	}
+	var statuses []string
+	for _, c := range got.Codecs {
+		statuses = append(statuses, c.Status)
+	}
+	if got.Version != 1 || strings.Join(statuses, " ") != "ok ok ok changed failed skipped ok ok ok ok ok" ||
+		got.Codecs[6].Name != "wirefit/json" || got.Codecs[6].Format != "json" || got.Workloads[2].FormatLosses.Messages != 1 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestWriteTypes(t *testing.T) {
+	var out, notes strings.Builder
+	inferred := &schema.Schema{
+		Losses: []schema.Loss{{Path: "$.a\x1b", Reason: "a reason"}},
+		Hints:  []schema.Hint{{Path: "$.b", Text: "a hint"}},
+	}
+	err := WriteTypes(&out, &notes, []byte("package p\n"), inferred, []string{"A note."})
+	if want := "A note.\nLost at $.a\\x1b: a reason\nHint at $.b: a hint\n"; err != nil || out.String() != "package p\n" || notes.String() != want {
+		t.Errorf("source %q, notes %q, error %v", &out, &notes, err)
 	}
 }
 

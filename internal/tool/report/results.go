@@ -240,18 +240,21 @@ var modeMeanings = []fact{
 }
 
 func (s Study) legend(standings []standing) note {
-	text := fmt.Sprintf("CPU time per message, ± its %.0f%% interval. Speed is against %s. Allocs are encode/decode.",
-		100*lab.Confidence, s.yardstick().Name)
+	parts := []string{fmt.Sprintf("CPU time per message, ± its %.0f%% interval. Speed is against %s. Allocs are encode/decode.",
+		100*lab.Confidence, s.yardstick().Name)}
 	if slices.ContainsFunc(standings, func(st standing) bool { return st.Ours }) {
-		text += " *Ours."
+		parts = append(parts, "*Ours.")
 	}
 	if slices.ContainsFunc(standings, func(st standing) bool { return st.barred }) {
-		text += " †Cannot win."
+		parts = append(parts, "†Cannot win.")
 	}
 	for _, mode := range modeMeanings {
 		if slices.ContainsFunc(standings, func(st standing) bool { return string(st.Mode) == mode.Name }) {
-			text += " +" + mode.Name + " " + mode.Text + "."
+			parts = append(parts, "+"+mode.Name+" "+mode.Text+".")
 		}
 	}
-	return note(text)
+	if !s.Full {
+		parts = append(parts, "--full shows more.")
+	}
+	return note(strings.Join(parts, " "))
 }

@@ -96,7 +96,7 @@ func (s Study) plot(standings []standing, width, height float64, label func(i in
 	for power := math.Floor(math.Log10(slow)); power <= math.Log10(fast); power++ {
 		for _, digit := range []float64{1, 2, 5} {
 			if speed := digit * math.Pow(10, power); slow <= speed && speed <= fast {
-				p.Speeds = append(p.Speeds, tick{y(speed), strconv.FormatFloat(speed, 'g', 4, 64) + "x"})
+				p.Speeds = append(p.Speeds, tick{y(speed), multiple(speed)})
 			}
 		}
 	}
@@ -110,6 +110,14 @@ func (s Study) plot(standings []standing, width, height float64, label func(i in
 	}
 	p.placeLabels()
 	return p
+}
+
+// multiple writes a round factor in at most five characters.
+func multiple(factor float64) string {
+	if factor < 0.01 {
+		return "1/" + count(1/factor)
+	}
+	return strconv.FormatFloat(factor, 'g', 4, 64) + "x"
 }
 
 // placeLabels gives each label the free place nearest to its dot. One that finds

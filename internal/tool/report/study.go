@@ -61,9 +61,7 @@ func (s Study) WriteMarkdown(w io.Writer) error {
 func (s Study) WriteJSON(w io.Writer) error {
 	fastest := map[advise.Operation][]string{}
 	for _, op := range []advise.Operation{advise.Decode, advise.Encode, advise.RoundTrip} {
-		fastest[op] = op.Fastest(slices.DeleteFunc(slices.Clone(s.Study.Codecs), func(m lab.Measurement) bool {
-			return m.Encode == nil && op != advise.Decode || m.Decode == nil && op != advise.Encode
-		}))
+		fastest[op] = op.Fastest(s.Study.Codecs)
 	}
 	return writeJSON(w, struct {
 		*study.Study

@@ -73,21 +73,23 @@ func (p *page) choice(c choice) {
 	p.wrap(look, mark, "    ", strings.TrimSuffix(c.Title+": "+c.Codec, ": "))
 	var short []string
 	for _, f := range c.Facts {
-		short = append(short, f.Name+"   "+f.Text)
+		short = append(short, fmt.Sprintf("%-7s%s", f.Name, f.Text))
 	}
-	if line := Escape("    " + strings.Join(short, "   ")); uniseg.StringWidth(line) <= width {
+	if line := Escape("    " + strings.Join(short, "     ")); uniseg.StringWidth(line) <= width {
 		p.line(plain, line)
 	} else {
 		for _, f := range c.Facts {
 			p.wrap(plain, fmt.Sprintf("    %-7s", f.Name), indent, f.Text)
 		}
 	}
-	p.list(indent, c.Conditions)
+	p.list("    ", c.Conditions)
 	// Code is not wrapped, so that it can be copied.
 	prefix := "    Go     "
 	for _, line := range c.Code.lines() {
-		p.line(cyan, strings.TrimRight(prefix+line, " "))
-		prefix = indent
+		if line != "" {
+			p.line(cyan, prefix+line)
+			prefix = indent
+		}
 	}
 }
 
@@ -104,7 +106,7 @@ func (l listing) lines() []string {
 // text, and gives bars the room that is left.
 func (p *page) grid(g *grid) {
 	head := row{style: bold}
-	var align string
+	var align []byte
 	var key []string
 	for _, c := range g.Columns {
 		if c.Type == marks {
@@ -113,9 +115,9 @@ func (p *page) grid(g *grid) {
 		}
 		head.cells = append(head.cells, c.Title)
 		if c.Type == numbers || c.Type == marks {
-			align += "r"
+			align = append(align, 'r')
 		} else {
-			align += "l"
+			align = append(align, 'l')
 		}
 	}
 	rows := append([]row{head}, g.Rows...)
@@ -136,7 +138,7 @@ func (p *page) grid(g *grid) {
 			}
 		}
 	}
-	p.table(align, lines)
+	p.table(string(align), lines)
 	if len(key) > 0 {
 		p.wrap(plain, "", "", strings.Join(key, "; ")+".")
 	}

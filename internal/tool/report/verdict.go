@@ -50,7 +50,7 @@ func (s Study) choice(o advise.Option) choice {
 	}
 	c.Facts = []fact{{"Gain", o.Gain}, {"Risk", o.Risk}, {"Work", o.Work}}
 	if o.Savings != nil {
-		c.Facts = append(c.Facts, fact{"Saves", o.Savings.Summary})
+		c.Facts = append(c.Facts, fact{"Effect", o.Savings.Summary})
 	}
 	c.Facts = slices.DeleteFunc(c.Facts, func(f fact) bool { return f.Text == "" })
 	if s.Full || c.Picked {
