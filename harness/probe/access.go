@@ -9,11 +9,9 @@ import (
 	"time"
 )
 
-// keptElements is how much of a slice on the way is sent along with the edge.
-const keptElements = 8
-
-// put stores value at the end of the way from v, and makes what is missing on it. The
-// way leads through the first element of a slice. A map is left with one entry.
+// put stores value at the end of the way from v, and makes what is missing on it. It
+// copies all that it passes, so nothing that v shares is changed. The way leads through
+// the first element of a slice. A map is left with one entry.
 func put(v reflect.Value, way []step, value reflect.Value) {
 	t := v.Type()
 	if len(way) == 0 {
@@ -25,15 +23,17 @@ func put(v reflect.Value, way []step, value reflect.Value) {
 	case reflect.Struct:
 		put(v.Field(next.field), rest, value)
 	case reflect.Pointer:
-		if v.IsNil() {
-			v.Set(reflect.New(t.Elem()))
+		target := reflect.New(t.Elem())
+		if !v.IsNil() {
+			target.Elem().Set(v.Elem())
 		}
+		v.Set(target)
 		put(v.Elem(), rest, value)
 	case reflect.Slice:
-		if v.Len() == 0 {
-			v.Set(reflect.MakeSlice(t, 1, 1))
-		}
-		v.SetLen(min(v.Len(), keptElements))
+		n := max(v.Len(), 1)
+		elements := reflect.MakeSlice(t, n, n)
+		reflect.Copy(elements, v)
+		v.Set(elements)
 		put(v.Index(0), rest, value)
 	case reflect.Array:
 		put(v.Index(0), rest, value)
@@ -58,13 +58,29 @@ func put(v reflect.Value, way []step, value reflect.Value) {
 
 // firstEntry returns the same entry of a map on every run.
 func firstEntry(m reflect.Value) (key, element reflect.Value) {
-	var least string
-	for k, e := range m.Seq2() {
-		if text := fmt.Sprint(k); !key.IsValid() || text < least {
-			key, element, least = k, e, text
-		}
+	first := sortedEntries(m)[0]
+	return first.key, first.element
+}
+
+type entry struct {
+	key, element reflect.Value
+	text         string // of the key
+}
+
+func sortedEntries(m reflect.Value) []entry {
+	entries := make([]entry, 0, m.Len())
+	for key, element := range m.Seq2() {
+		entries = append(entries, entry{key, element, fmt.Sprint(key)})
 	}
-	return key, element
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.text, b.text) })
+	return entries
+}
+
+// copyOf returns a shallow copy that can be set.
+func copyOf(v reflect.Value) reflect.Value {
+	c := reflect.New(v.Type()).Elem()
+	c.Set(v)
+	return c
 }
 
 // follow goes along the way from v as far as it exists, and counts the steps taken.

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 	"unicode/utf8"
 )
@@ -55,7 +56,8 @@ const (
 )
 
 // Try puts the edge into each field that can hold it, one field at a time, in a real
-// sample. It sends that through the codec, and compares the one field.
+// sample whose long slices and maps are cut short. It sends that through the codec,
+// and compares the one field.
 //
 // A field counts only if the edge is to blame: one that does not carry an ordinary
 // value either is left out. Where fields or time run short, those that differ in type
@@ -82,40 +84,27 @@ func Try(e Edge, s Subject) Outcome {
 	return outcome
 }
 
-// noSample stands for the zero value, where no sample can be loaded.
-const noSample = -1
-
-func (s Subject) load(sample int) (root reflect.Value, err error) {
-	err = guard(func() (err error) {
-		v := s.New()
-		if sample != noSample {
-			v, err = s.Load(sample)
-		}
-		if err == nil {
-			root = reflect.ValueOf(v).Elem()
-		}
-		return err
-	})
-	return root, err
-}
-
-// survey returns, for each site, the sample that has the most of the way to it.
-func (s Subject) survey(sites []site) []int {
-	best, reached := make([]int, len(sites)), make([]int, len(sites))
-	for i := range sites {
-		best[i], reached[i] = noSample, -1
-	}
+// survey returns, for each site, the sample that has the most of the way to it, or
+// the zero value if none can be loaded.
+func (s Subject) survey(sites []site) []reflect.Value {
+	best := slices.Repeat([]reflect.Value{reflect.ValueOf(s.New()).Elem()}, len(sites))
+	reached := slices.Repeat([]int{-1}, len(sites))
 	deadline := time.Now().Add(surveyTime)
 	surveyed, lacking := min(s.Samples, maxSurveyed), len(sites)
 	for n := 0; n < surveyed && lacking > 0 && (n == 0 || time.Now().Before(deadline)); n++ {
-		sample := n * s.Samples / surveyed
-		root, err := s.load(sample)
+		var sample any
+		err := guard(func() (err error) {
+			sample, err = s.Load(n * s.Samples / surveyed)
+			return err
+		})
 		if err != nil {
 			continue
 		}
+		root := reflect.ValueOf(sample).Elem()
+		pruner{}.prune(root)
 		for i, at := range sites {
 			if _, steps := follow(root, at.way); steps > reached[i] {
-				best[i], reached[i] = sample, steps
+				best[i], reached[i] = root, steps
 				if steps == len(at.way) {
 					lacking--
 				}
@@ -129,7 +118,7 @@ func (s Subject) survey(sites []site) []int {
 type trial struct {
 	Subject
 	site
-	sample int
+	sample reflect.Value // shared with other trials
 }
 
 // errNotTried marks a failure that is not the codec's.
@@ -173,10 +162,7 @@ func (t trial) send(value reflect.Value, spliced string, zoned bool) (*Finding, 
 	if spliced != "" {
 		value = reflect.ValueOf(marker)
 	}
-	root, err := t.load(t.sample)
-	if err != nil {
-		return nil, errNotTried
-	}
+	root := copyOf(t.sample)
 	put(root, t.way, value)
 
 	marshal := t.Marshal
@@ -184,7 +170,7 @@ func (t trial) send(value reflect.Value, spliced string, zoned bool) (*Finding, 
 		marshal = json.Marshal
 	}
 	var data []byte
-	err = guard(func() (err error) {
+	err := guard(func() (err error) {
 		data, err = marshal(root.Addr().Interface())
 		return err
 	})

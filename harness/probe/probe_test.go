@@ -141,6 +141,26 @@ func TestUsesTheSampleThatHasTheWay(t *testing.T) {
 	expect(t, NegativeZero, s, Outcome{Fields: 2})
 }
 
+func TestLargeSampleIsLoadedOnceAndCutDown(t *testing.T) {
+	s, loads := subject[order](`{}`), 0
+	s.Load = func(int) (any, error) {
+		loads++
+		lines := slices.Repeat([]line{{Labels: map[string]string{"k": "v"}}}, 10_000)
+		return &order{Lines: lines, Extra: map[string]any{"a": make([]any, 10_000)}}, nil
+	}
+	s.Marshal = func(v any) ([]byte, error) {
+		text, err := json.Marshal(v)
+		if len(text) > 1000 || bytes.Count(text, []byte("😀")) > 1 {
+			t.Errorf("too much, or an earlier trial's edge, in %.1000s", text)
+		}
+		return text, err
+	}
+	expect(t, Emoji, s, Outcome{Fields: 4})
+	if loads != 1 {
+		t.Errorf("loaded %d times", loads)
+	}
+}
+
 type (
 	tree   []tree
 	loop   *loop
