@@ -137,6 +137,7 @@ func TestSparseStudies(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := Study{Study: madeUpStudy().Study}
+			s.Study.Control.Edges = nil
 			c.trim(s.Study)
 			for i := range s.Study.Codecs {
 				s.Study.Codecs[i].Edges = nil // one is named NaN
