@@ -11,13 +11,14 @@ import (
 // The margins are fixed, and wider than the noise of a shared machine. A margin
 // drawn from the intervals would move from run to run, and the pick with it.
 const (
-	importMargin = 1.2 // the speedup that is worth an import, and the least that is no tie
-	choreMargin  = 1.5 // and a generator or a conversion
-	formatMargin = 3.0 // and another format, over the best that keeps this one
+	tieMargin    = 1.15 // the least lead of one replacement over another that is no tie
+	importMargin = 1.2  // the speedup that is worth an import
+	choreMargin  = 1.5  // and a generator or a conversion
+	formatMargin = 3.0  // and another format, over the best that keeps this one
 	formatSize   = 2.0 / 3
 	// trifle is the fraction of today's time by which one replacement must lead
 	// another, or the more established is taken.
-	trifle = 0.05
+	trifle = 0.03
 	// wobble is how far a ratio is taken to move between runs, at the least.
 	wobble = 0.05
 )
@@ -122,10 +123,7 @@ func (j judge) margin(c *candidate) float64 {
 // best returns the most established candidate that no other clearly outruns.
 func (j judge) best(candidates []*candidate) *candidate {
 	return firstUnbeaten(candidates, func(a, b *candidate) bool {
-		if a.cpu.Median > j.current.cpu.Median {
-			return j.beats(a, b, importMargin)
-		}
-		return j.beats(a, b, max(importMargin, 1+trifle*a.speedup(j.current)))
+		return j.beats(a, b, max(tieMargin, 1+trifle*a.speedup(j.current)))
 	})
 }
 

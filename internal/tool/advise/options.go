@@ -62,7 +62,7 @@ func (j judge) describe(o *Option, c *candidate, service Service) {
 
 	work := j.chores(c)
 	if !j.keepsFormat(c) {
-		work = append([]string{"migrate every reader and writer"}, work...)
+		work = append([]string{"migrate both ends"}, work...)
 	} else if len(work) == 0 {
 		work = []string{"change the import"}
 	}

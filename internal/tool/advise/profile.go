@@ -85,8 +85,9 @@ func (s stack) operation(belongs func(string) bool) Operation {
 		if slices.ContainsFunc(s.functions[i:], isTransport) {
 			return ""
 		}
-		// The import path is left out: it may well say "encoding".
-		name := strings.ToLower(function[strings.LastIndexByte(function, '/')+1:])
+		// Import paths and type arguments are left out: they may well say "encoding".
+		name, _, _ := strings.Cut(function, "[")
+		name = strings.ToLower(name[strings.LastIndexByte(name, '/')+1:])
 		switch {
 		case strings.Contains(name, "unmarshal"), strings.Contains(name, "decod"):
 			return Decode

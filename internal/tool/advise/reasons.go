@@ -29,7 +29,7 @@ func (j judge) pick(r ruling) Pick {
 	if r.move != ChangeFormat {
 		p.Reasons = append(p.Reasons, j.whyNotFormat(r))
 	}
-	p.Reasons = append(p.Reasons, j.whyNotFaster(cmp.Or(r.winner, j.current)))
+	p.Reasons = append(p.Reasons, j.whyNotLossy(r), j.whyNotFaster(cmp.Or(r.winner, j.current)))
 	if other := j.runnerUp(r); other != nil {
 		p.Reasons = append(p.Reasons, fmt.Sprintf("It is a close call: another run may pick %s.", other.Name))
 	}
@@ -99,7 +99,7 @@ func (j judge) whyNotRival(winner *candidate) string {
 	switch {
 	case rival == nil:
 		return ""
-	case j.beats(winner, rival, importMargin):
+	case j.beats(winner, rival, tieMargin):
 		return fmt.Sprintf("The next best, %s, takes %s as long.", rival.Name, times(winner.speedup(rival)))
 	case winner.place < rival.place:
 		return fmt.Sprintf("%s: too little to choose by, so the more established library wins.", j.versus(rival, winner))
@@ -135,11 +135,25 @@ func (j judge) whyNotFormat(r ruling) string {
 		return j.noOtherFormat()
 	case r.stay == nil || j.pays(c, r.stay):
 		return fmt.Sprintf("Only %s suits every use; where the format may change, see %s.", formatName(j.current.Format), c.Name)
-	case j.loses(c, lab.Value):
-		return fmt.Sprintf("%s changes values in your samples, and %s does not make up for that.", formatName(c.Format), c.Name)
 	}
 	return fmt.Sprintf("Against %s, %s is %s and its messages are %s: too little for a migration.",
 		r.stay.Name, c.Name, pace(c.speedup(r.stay)), bulk(c.size(r.stay)))
+}
+
+// whyNotLossy names the formats that were passed over for the values that they change.
+func (j judge) whyNotLossy(r ruling) string {
+	_, others := j.eligible()
+	var names []string
+	for _, c := range others {
+		if name := formatName(c.Format); j.loses(c, lab.Value) && c.size(j.current) <= formatSize &&
+			c.Format != cmp.Or(r.winner, j.current).Format && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Values in your samples change in %s, so fewer bytes are no reason to move there.", some(names))
 }
 
 // noOtherFormat gives the rule that bars every other format, if there is one.

@@ -43,14 +43,14 @@ func (f *field) savings(c *candidate, service Service) *Savings {
 	var parts []string
 	if f.share > 0 {
 		s.ServiceCPU = new(f.share * (1 - 1/c.speedup(f.current)))
-		parts = append(parts, change(*s.ServiceCPU, percent, "less", "more")+" CPU")
+		parts = append(parts, change(*s.ServiceCPU, percent, "less")+" CPU")
 	}
 	if service.Rate > 0 {
 		s.Traffic = f.traffic(c, service)
 		raw := s.Traffic[0]
-		parts = append(parts, change(raw.CostPerYear, dollars, "less", "more")+" a year", change(raw.Cores, figure, "fewer", "more")+" cores")
+		parts = append(parts, change(raw.CostPerYear, dollars, "less")+" a year", change(raw.Cores, figure, "fewer")+" cores")
 		if raw.BytesPerDay != 0 {
-			parts = append(parts, change(raw.BytesPerDay, volume, "less", "more")+" a day")
+			parts = append(parts, change(raw.BytesPerDay, volume, "less")+" a day")
 		}
 	}
 	if len(parts) == 0 {
@@ -60,9 +60,9 @@ func (f *field) savings(c *candidate, service Service) *Savings {
 	return &s
 }
 
-func change(saved float64, format func(float64) string, less, more string) string {
+func change(saved float64, format func(float64) string, less string) string {
 	if saved < 0 {
-		less = more
+		less = "more"
 	}
 	return format(math.Abs(saved)) + " " + less
 }

@@ -40,7 +40,11 @@ enc := msgpack.NewEncoder(&buf)
 enc.UseArrayEncodedStructs(true)
 err := enc.Encode(&v)
 err = msgpack.Unmarshal(buf.Bytes(), &v)`},
-	{name: "cbor", safe: true},
+	{name: "cbor", safe: true, code: `import "github.com/fxamacker/cbor/v2"
+enc, err := cbor.EncOptions{Time: cbor.TimeRFC3339Nano}.EncMode() // once
+dec, err := cbor.DecOptions{DefaultMapType: reflect.TypeFor[map[string]any]()}.DecMode()
+data, err := enc.Marshal(&v)
+err = dec.Unmarshal(data, &v)`},
 	{name: "encoding/json/v2", safe: true, symbols: []string{"encoding/json/v2."},
 		code: `import "github.com/go-json-experiment/json" // with its jsontext, and its v1 as jsonv1
 opts := json.JoinOptions(jsontext.EscapeForHTML(true), json.Deterministic(true),
@@ -52,11 +56,11 @@ data, err := json.Marshal(&v, opts) // json.Unmarshal needs no options`},
 var json = jsoniter.ConfigCompatibleWithStandardLibrary
 ` + calls("json")},
 	{name: "goccy"},
-	{name: "sonic", jit: true, code: `import "github.com/bytedance/sonic"
+	{name: "sonic", jit: true, symbols: []string{"bytedance/sonic/"}, code: `import "github.com/bytedance/sonic"
 
 var json = sonic.ConfigStd
 ` + calls("json")},
-	{name: "sonic-default", jit: true},
+	{name: "sonic-default", jit: true, symbols: []string{"bytedance/sonic/"}},
 	{name: "segmentio", avx2: true},
 	{name: "shamaton", safe: true, tag: "msgpack"},
 	{name: "shamaton-array", safe: true, tag: "msgpack", arrays: true, code: `import "github.com/shamaton/msgpack/v3"
@@ -119,7 +123,7 @@ func (t traits) tuning(m lab.Measurement, s lab.Setting) string {
 	switch {
 	case t.jit && !strings.HasPrefix(m.Engine, lab.Baseline): // to which sonic falls back
 		return "a JIT"
-	case strings.EqualFold(m.Engine, "avx2"),
+	case m.Engine == "avx2", m.Ours && m.Engine == "" && s.VectorPath == "avx2",
 		t.avx2 && measuredArch(s) == "amd64" && !strings.Contains(s.GOFLAGS, "purego"):
 		return "AVX2"
 	}

@@ -99,8 +99,11 @@ func parse(data []byte) (*Study, error) {
 		return nil, errors.New("is a report of wirefit suite, not a study; make one with wirefit bench --save FILE")
 	case err == nil && head.Version > Version && head.Setting != nil:
 		return nil, fmt.Errorf("is a study of version %d, and this wirefit reads up to %d; install a newer one", head.Version, Version)
-	case err != nil, head.Version < 1, head.Setting == nil, head.Current == nil:
+	case head.Setting == nil, head.Current == nil:
 		return nil, errors.New("is not a study; make one with wirefit bench --save FILE")
+	}
+	if head.Version < 1 {
+		return nil, errors.New("is damaged: its version is missing, or not a whole number")
 	}
 	s := new(Study)
 	err := json.Unmarshal(data, s)

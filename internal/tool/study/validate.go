@@ -60,6 +60,11 @@ func validateCodec(m lab.Measurement) error {
 	if err != nil {
 		return fmt.Errorf("%s %w", m.Label(), err)
 	}
+	for _, c := range m.Compressed {
+		if c.Name != "gzip" && c.Name != "zstd" {
+			return fmt.Errorf("%s has the unknown compression %q", m.Label(), c.Name)
+		}
+	}
 	for _, mode := range m.Modes {
 		if err := validateCodec(mode); err != nil {
 			return err
