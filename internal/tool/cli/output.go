@@ -32,7 +32,7 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.json, "json", false, "print one JSON document instead of the text")
 	flags.BoolVar(&f.full, "full", false, "show every finding and figure")
-	flags.BoolVar(&f.showValues, "show-values", false, "quote your samples' values in reports that are made to be passed on")
+	flags.BoolVar(&f.showValues, "show-values", false, "quote your samples' values in the HTML and Markdown too")
 	flags.StringVar(&f.save, "save", "", "keep the study in this `file`, for report and compare; it quotes changed values")
 	flags.StringVar(&f.html, "html", "", "write one page with charts to this `file` (\"-\" is standard output)")
 	flags.StringVar(&f.markdown, "markdown", "", "write Markdown to this `file`")
