@@ -30,7 +30,7 @@ const (
 	from direction = "from"
 )
 
-// order turns the user's side and the carrier's into dst and src, and back.
+// order turns the user's side and the carrier's into dst and src.
 func (d direction) order(own, carrier string) (dst, src string) {
 	if d == to {
 		return carrier, own
@@ -89,18 +89,28 @@ func (b *bridge) function(key funcKey, carrier string, body func()) string {
 	if name := b.funcs[key]; name != "" {
 		return name
 	}
-	name, label := b.names.claim(string(key.direction)+exported(key.hint)), b.label
+	subject := exported(key.hint)
+	if key.kind == openKind {
+		subject = "Open"
+	}
+	name, label := b.names.claim(string(key.direction)+subject), b.label
 	b.funcs[key], b.queue = name, append(b.queue, func() {
 		b.temps, b.label = 0, label
-		own, _ := key.order("dst", "src")
+		own, other := "src", "dst"
+		if key.direction == from {
+			own, other = other, own
+		}
 		typ, prologue := "*"+b.ownType(key.typ), ""
 		if typ == "*" {
 			// A parameter needs a named type, so a variable of that type stands for one.
-			b.line("\nvar %sType = &%s", name, b.witness(key.node))
-			typ, prologue = "any", fmt.Sprintf("\n%s := like(%[1]sPointer, %sType)\n_ = %[1]s", own, name)
+			witness := b.names.claim(name + "Type")
+			b.line("\nvar %s = &%s", witness, b.witness(key.node))
+			typ, prologue = "any", fmt.Sprintf("\n%s := like(%[1]sPointer, %s)", own, witness)
+			if key.kind == recordKind && len(key.fields) == 0 {
+				prologue += "\n_ = " + own
+			}
 			own += "Pointer"
 		}
-		_, other := key.order("dst", "src")
 		dst, src := key.order(own+" "+typ, other+" *"+carrier)
 		b.line("\nfunc %s(%s, %s) error {%s", name, dst, src, prologue)
 		body()
@@ -135,9 +145,6 @@ func (b *bridge) ownType(t types.Type) string {
 	nameable := true
 	var other func(types.Type) string
 	other = func(t types.Type) string {
-		if types.Identical(t, b.t.root) {
-			return "Own"
-		}
 		named, ok := t.(*types.Named)
 		if !ok || !named.Obj().Exported() || !b.mayImport(named.Obj().Pkg()) {
 			nameable = false
@@ -155,6 +162,9 @@ func (b *bridge) ownType(t types.Type) string {
 	}
 	if text := spell(t, other); nameable {
 		return text
+	}
+	if types.Identical(t, b.t.root) {
+		return "Own"
 	}
 	return ""
 }

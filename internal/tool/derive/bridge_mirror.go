@@ -52,7 +52,8 @@ func (b mirrorBridge) typesOf(n *node) (dst, src string) {
 // isSame reports whether the mirror has the user's very type.
 func (b mirrorBridge) isSame(n *node) bool {
 	dst, src := b.typesOf(n)
-	return dst == src || n.kind == rawKind
+	standard, ok := standardKinds[fullName(n.typ)]
+	return dst == src || ok && n.kind == standard
 }
 
 // isAssignable also holds if the user has only given that type a name.

@@ -101,7 +101,7 @@ func hasMethod(t types.Type, name string) bool {
 func isGenerated(t types.Type) bool {
 	s := structOf(t)
 	return s != nil && s.NumFields() > 0 && hasMethod(t, "ProtoReflect") &&
-		strings.HasPrefix(fullName(s.Field(0).Type()), "google.golang.org/protobuf/") && !s.Field(0).Embedded()
+		fullName(s.Field(0).Type()) == "google.golang.org/protobuf/internal/impl.MessageState"
 }
 
 // hasOnlySecrets reports whether all that a struct holds is unexported.

@@ -19,12 +19,15 @@ type source struct {
 	imports map[string]string // paths by name
 }
 
+// knownImports go by their own names.
+var knownImports = []string{
+	"database/sql", "encoding/json", "fmt", "strconv", "time",
+	"google.golang.org/protobuf/types/known/durationpb", "google.golang.org/protobuf/types/known/timestamppb",
+}
+
 func newSource() *source {
 	s := &source{imports: map[string]string{}}
-	for _, p := range []string{
-		"database/sql", "encoding/json", "fmt", "strconv", "time",
-		"google.golang.org/protobuf/types/known/durationpb", "google.golang.org/protobuf/types/known/timestamppb",
-	} {
+	for _, p := range knownImports {
 		s.imports[path.Base(p)] = p
 	}
 	return s
@@ -56,8 +59,8 @@ func (s *source) when(condition string, body func()) {
 // qualifier returns the name by which the file knows a package. It is never the
 // package's own, which could be that of a variable here.
 func (s *source) qualifier(importPath string) string {
-	for name, known := range s.imports {
-		if known == importPath {
+	for _, name := range slices.Sorted(maps.Keys(s.imports)) {
+		if s.imports[name] == importPath {
 			return name
 		}
 	}
@@ -77,7 +80,7 @@ func (s *source) file(pkgName string) ([]byte, error) {
 	for name, importPath := range s.imports {
 		switch first, _, _ := strings.Cut(importPath, "/"); {
 		case !used[name]:
-		case name != path.Base(importPath):
+		case name != path.Base(importPath) || !slices.Contains(knownImports, importPath):
 			other = append(other, fmt.Sprintf("%s %q\n", name, importPath))
 		case strings.Contains(first, "."):
 			other = append(other, fmt.Sprintf("%q\n", importPath))

@@ -233,7 +233,7 @@ func (v *view) fillLeaf(n *node) {
 // carryAsText gives a kind to a type that has marshaling methods. A struct that
 // only reads itself is still written field by field, and so keeps its fields.
 func (v *view) carryAsText(n *node) bool {
-	if types.IsInterface(n.typ) {
+	if types.IsInterface(n.typ) || pointee(n.typ) != nil {
 		return false
 	}
 	has := func(method string) bool { return hasMethod(n.typ, method) }

@@ -1,0 +1,154 @@
+// Package driver sends samples over bridges, and prints what goes wrong.
+package driver
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"reflect"
+	"time"
+
+	official "google.golang.org/protobuf/proto"
+
+	"github.com/wirefit/wirefit/proto"
+)
+
+// A Bridge is the functions of a generated file.
+type Bridge[Own, Carrier any] struct {
+	To   func(*Own) (*Carrier, error)
+	From func(*Carrier, *Own) error
+}
+
+func NewBridge[Own, Carrier any](to func(*Own) (*Carrier, error), from func(*Carrier, *Own) error) Bridge[Own, Carrier] {
+	return Bridge[Own, Carrier]{to, from}
+}
+
+func (b Bridge[Own, Carrier]) back(c *Carrier) *Own {
+	own := new(Own)
+	check(b.From(c, own))
+	return own
+}
+
+// A Case is what derive said of a type. Its folder has the files samples and
+// schema.proto.
+type Case struct {
+	Dir               string
+	Numbered, Wrapped bool
+}
+
+func Run[Own, Mirror, Message any](c Case, mirror Bridge[Own, Mirror], generated Bridge[Own, Message]) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			fmt.Printf("%s: %.3000v\n", c.Dir, failure)
+		}
+	}()
+	var described any = new(Mirror)
+	if c.Numbered {
+		described = new(Own)
+	} else if _, err := proto.Marshal(new(Own)); err == nil && !c.Wrapped {
+		panic("wirefit/proto takes the type, but it is not Numbered")
+	}
+	same("the schema", must(os.ReadFile(c.Dir+"/schema.proto")), []byte(must(proto.Schema(described, c.Dir))))
+
+	// plain is the way through wirefit/proto.
+	plain := Bridge[Own, []byte]{
+		To: func(own *Own) (*[]byte, error) {
+			if c.Numbered {
+				return new(must(proto.Marshal(own))), nil
+			}
+			return new(must(proto.Marshal(must(mirror.To(own))))), nil
+		},
+		From: func(wire *[]byte, own *Own) error {
+			if c.Numbered {
+				return proto.Unmarshal(*wire, own)
+			}
+			m := new(Mirror)
+			check(proto.Unmarshal(*wire, m))
+			return mirror.From(m, own)
+		},
+	}
+	for sample := range bytes.Lines(must(os.ReadFile(c.Dir + "/samples"))) {
+		own := new(Own)
+		check(json.Unmarshal(sample, own))
+		original := text(own)
+
+		mirrored := must(mirror.To(own))
+		want := original
+		if c.Wrapped {
+			want = fmt.Appendf(nil, `{"value":%s}`, original)
+		}
+		same("the mirror's JSON", text(mirrored), want)
+		same("back from the mirror", text(mirror.back(mirrored)), original)
+		must(proto.Marshal(mirrored))
+
+		wire := must(plain.To(own))
+		kept := text(plain.back(wire))
+		if !reflect.DeepEqual(meaning(kept), meaning(original)) {
+			same("what Protobuf keeps", kept, original)
+		}
+		message := new(Message)
+		check(official.Unmarshal(*wire, any(message).(official.Message)))
+		same("from wirefit/proto to protobuf-go", text(generated.back(message)), kept)
+
+		wire = new(must(official.Marshal(any(must(generated.To(own))).(official.Message))))
+		same("from protobuf-go to wirefit/proto", text(plain.back(wire)), kept)
+		same("the value after all that", text(own), original)
+	}
+}
+
+// meaning leaves out what Protobuf loses: a field that is empty, and the zone of a time.
+func meaning(text []byte) any {
+	var reduce func(any) any
+	reduce = func(v any) any {
+		switch v := v.(type) {
+		case string:
+			if at, err := time.Parse(time.RFC3339Nano, v); err == nil {
+				return at.UTC().String()
+			}
+		case []any:
+			for i := range v {
+				v[i] = reduce(v[i])
+			}
+		case map[string]any:
+			for key, member := range v {
+				if r := reflect.ValueOf(member); member == nil || (r.Kind() == reflect.Slice || r.Kind() == reflect.Map) && r.Len() == 0 {
+					delete(v, key)
+				} else {
+					v[key] = reduce(member)
+				}
+			}
+		}
+		return v
+	}
+	var v any
+	d := json.NewDecoder(bytes.NewReader(text))
+	d.UseNumber()
+	check(d.Decode(&v))
+	return reduce(v)
+}
+
+func text(v any) []byte { return must(json.Marshal(v)) }
+
+func same(what string, got, want []byte) {
+	if bytes.Equal(got, want) {
+		return
+	}
+	i := 0
+	for i < min(len(got), len(want)) && got[i] == want[i] {
+		i++
+	}
+	i = max(0, i-80)
+	panic(fmt.Sprintf("%s differs:\n got …%.200s\nwant …%.200s", what, got[i:], want[i:]))
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
