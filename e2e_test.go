@@ -15,6 +15,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/wirefit/wirefit/internal/engine/simd"
@@ -22,7 +23,11 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/lab"
 )
 
-const fewCodecs = "--codecs=encoding/json,easyjson,wirefit/json"
+const (
+	fewCodecs = "--codecs=encoding/json,easyjson,wirefit/json"
+	// generators are the codecs whose code depends on the types, and Wirefit's.
+	generators = fewCodecs + ",protobuf-go,vtprotobuf,wirefit/proto,msgp,wirefit/msgpack"
+)
 
 // must runs a command in dir, with env added to the environment.
 func must(t *testing.T, dir string, env []string, name string, args ...string) string {
@@ -72,7 +77,7 @@ func newUser(t *testing.T, binary string) user {
 }
 
 func (u user) command(t *testing.T, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), u.binary, append([]string{"bench", "--quick", "--json"}, args...)...)
+	cmd := exec.CommandContext(t.Context(), u.binary, append([]string{"bench", "--quick", "--window=1ms", "--json"}, args...)...)
 	cmd.Dir, cmd.Env = u.home, append(append(os.Environ(), "WIREFIT_CACHE="+u.cache), u.env...)
 	return cmd
 }
@@ -149,7 +154,8 @@ func TestBuiltBinary(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, test := range map[string]func(*testing.T, user){
-		"example": testExample, "samples": testSamples, "offline": testOffline,
+		"example": testExample, "untyped": testUntyped, "schema": testSchema, "type": testType,
+		"samples": testSamples, "offline": testOffline,
 		"interrupt": testInterrupt, "two at once": testTwoAtOnce, "proto": testProto, "msgpack": testMsgpack,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newUser(t, binary)) })
@@ -157,10 +163,50 @@ func TestBuiltBinary(t *testing.T) {
 }
 
 func testExample(t *testing.T, u user) {
-	u.bench(t, "orders.ndjson").expect(t, lab.OK, lab.Names(lab.JSON)...)
+	o := u.bench(t, "--all", "--reuse", "--stream", "--parallel", "--save=saved.json", "orders.ndjson")
+	o.expect(t, lab.OK, lab.Names(lab.Field{Secondary: true}.Codecs())...)
+	for _, m := range o.Codecs {
+		for _, mode := range m.Modes {
+			if mode.Status != lab.OK || mode.Mode == lab.ZeroCopy && !mode.Aliases {
+				t.Errorf("%s is %s: %s %+v; aliases: %t", mode.Label(), mode.Status, mode.Reason, mode.Changes, mode.Aliases)
+			}
+		}
+	}
+	if text := must(t, u.home, nil, u.binary, "report", "--use=public-api", "saved.json"); !strings.Contains(text, "wirefit/json") {
+		t.Errorf("the saved result reads:\n%s", text)
+	}
+	must(t, u.home, nil, u.binary, "compare", "--fail-over=10%", "saved.json", "saved.json")
 }
 
-// Peers may change these files, but each must at least build.
+func testUntyped(t *testing.T, u user) {
+	o := u.bench(t, "--untyped", generators+",simdjson-go,fastjson", "orders.ndjson")
+	o.expect(t, lab.OK, "fastjson", "wirefit/proto", "wirefit/msgpack")
+	o.expect(t, lab.Skipped, "easyjson", "msgp")
+	if simd.Path() == "avx2" {
+		o.expect(t, lab.OK, "simdjson-go")
+	}
+}
+
+func testSchema(t *testing.T, u user) {
+	for _, samples := range [][]string{{"orders.ndjson"}, nil} {
+		o := u.bench(t, append(samples, "--proto=order.proto", "--message=shop.Order", "--codecs=wirefit/json,vtprotobuf,wirefit/proto-generated,protojson")...)
+		o.expect(t, lab.OK, "vtprotobuf", "wirefit/proto-generated", "protojson")
+	}
+}
+
+func testType(t *testing.T, u user) {
+	err := os.CopyFS(u.home, fstest.MapFS{
+		"go.mod":       {Data: []byte("module example.com/app\ngo 1.22\n")},
+		"shop/shop.go": {Data: []byte("package shop\ntype Order struct { ID int; Tags []string; Next *Order }\n")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	u.bench(t, generators, "--type=./shop.Order").expect(t, lab.OK, "easyjson", "vtprotobuf", "wirefit/proto", "msgp", "wirefit/msgpack")
+}
+
+// Peers may change these files, but each must at least build, and Wirefit must keep
+// them in all three formats.
 func testSamples(t *testing.T, u user) {
 	data := os.Getenv("WIREFIT_TESTDATA")
 	if data == "" {
@@ -173,8 +219,10 @@ func testSamples(t *testing.T, u user) {
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
-			for _, m := range u.bench(t, file).Codecs {
-				if strings.HasPrefix(m.Reason, "could not") {
+			o := u.bench(t, generators, file)
+			o.expect(t, lab.OK, "protobuf-go", "wirefit/proto", "wirefit/msgpack")
+			for _, m := range o.Codecs {
+				if m.Status == lab.Skipped || strings.HasPrefix(m.Reason, "could not") {
 					t.Errorf("%s: %s", m.Name, m.Reason)
 				}
 			}
@@ -194,7 +242,7 @@ func (u user) suite(t *testing.T, format string, rows ...string) map[string]int 
 	if err := json.Unmarshal([]byte(out), &doc); err != nil {
 		t.Fatal(err)
 	}
-	doc.expect(t, lab.OK, lab.Names(format)...)
+	doc.expect(t, lab.OK, lab.Names(lab.Suite(format))...)
 	scored := map[string]int{}
 	for _, s := range doc.Scores {
 		if s.Decode != nil && s.Absent == nil {

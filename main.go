@@ -19,7 +19,7 @@ import (
 //
 //go:embed json msgpack proto internal/engine
 //go:embed harness/peers.mod harness/peers.sum harness/peer harness/workload
-//go:embed harness/codec harness/corpus harness/cputime harness/protocol harness/runner
+//go:embed harness/codec harness/corpus harness/cputime harness/kept harness/probe harness/protocol harness/runner
 var sources embed.FS
 
 func main() {

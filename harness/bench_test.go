@@ -4,7 +4,7 @@
 package harness_test
 
 import (
-	"errors"
+	"bytes"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/wirefit/wirefit/harness/codec"
 	"github.com/wirefit/wirefit/harness/corpus"
+	"github.com/wirefit/wirefit/harness/kept"
 	"github.com/wirefit/wirefit/harness/peer/goccy"
 	"github.com/wirefit/wirefit/harness/peer/jsoniter"
 	"github.com/wirefit/wirefit/harness/peer/jsonv2"
@@ -71,13 +72,7 @@ func benchmark(b *testing.B, op operation, w runner.Work) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	step(b, r) // the first call may compile
-	runtime.GC()
-	b.ReportAllocs()
-	b.SetBytes(int64(r.MeanSize()))
-	for b.Loop() {
-		step(b, r)
-	}
+	kept.Loop(b, r)
 }
 
 // TestJSON runs the benchmark's bodies. Every codec must keep the meaning of
@@ -97,37 +92,41 @@ func TestJSON(t *testing.T) {
 }
 
 func testWork(t *testing.T, w runner.Work, exact bool) {
-	_, err := w.Check(func(o protocol.Output) {
-		changes, err := jsondiff.Compare(o.Reference, o.JSON)
-		if exact || err != nil || len(changes) > 0 {
-			t.Fatalf("%s of message %d differs from encoding/json: %v, %v", o.Operation, o.Message, changes[:min(len(changes), 3)], err)
-		}
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, op := range operations {
-		r, err := op.rotation(w, seed)
+	referee := runner.Work{Codec: stdjson.Codec, Type: w.Type}
+	for i, message := range w.Sources {
+		want, err := referee.Write(message)
 		if err != nil {
 			t.Fatal(err)
 		}
-		step(t, r)
+		for operation, half := range map[string]func([]byte) (protocol.Output, error){"decode": w.Read, "encode": w.Write} {
+			got, err := half(message)
+			if err != nil || got.Aliases {
+				t.Fatalf("%s of message %d: %v; aliases its input: %t", operation, i, err, got.Aliases)
+			}
+			if bytes.Equal(bytes.TrimSpace(got.Data), want.Data) {
+				continue
+			}
+			if changes, err := jsondiff.Compare(want.Data, got.Data); exact || err != nil || len(changes) > 0 {
+				t.Fatalf("%s of message %d differs from encoding/json: %v, %v", operation, i, changes[:min(len(changes), 3)], err)
+			}
+		}
 	}
-}
-
-func step(tb testing.TB, r *runner.Rotation) {
-	if _, err := r.Step(); errors.Is(err, errors.ErrUnsupported) {
-		tb.Skip("the codec cannot take the type")
-	} else if err != nil {
-		tb.Fatal(err)
+	for _, op := range operations {
+		r, err := op.rotation(w, seed)
+		if err == nil {
+			_, err = r.Step()
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 
 func work(w workload.Workload, c codec.Codec, messages [][]byte) runner.Work {
 	if w.Stream {
-		c = c.Streaming()
+		c = c.Handling()
 	}
-	return runner.Work{Codec: c, Type: runner.Type{New: w.New}, Messages: messages}
+	return runner.Work{Codec: c, Type: runner.Type{New: w.New}, Sources: messages, Wire: messages}
 }
 
 func load(tb testing.TB, w workload.Workload) [][]byte {

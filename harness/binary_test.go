@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	msgptypes "github.com/wirefit/wirefit/harness/_run/msgp"
-	msgpacktypes "github.com/wirefit/wirefit/harness/_run/msgpack"
+	msgpacktypes "github.com/wirefit/wirefit/harness/_run/own"
 	protobuftypes "github.com/wirefit/wirefit/harness/_run/protobuf"
 	plaintypes "github.com/wirefit/wirefit/harness/_run/protoplain"
 	vttypes "github.com/wirefit/wirefit/harness/_run/vtprotobuf"
@@ -41,7 +41,7 @@ func BenchmarkProto(b *testing.B) {
 		{"vtprotobuf", vtprotobuf.Codec, vttypes.Types},
 		{"protobuf-go", protobufgo.Codec, protobuftypes.Types},
 	}
-	benchmarkWorkloads(b, entries)
+	benchmarkWorkloads(b, entries[3], entries)
 	for _, p := range workload.Payloads() {
 		b.Run(p.Name, func(b *testing.B) {
 			dir := os.Getenv("WIREFIT_TESTDATA")
@@ -52,14 +52,14 @@ func BenchmarkProto(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			benchmarkRow(b, entries, p.Type, [][]byte{message})
+			benchmarkRow(b, entries, p.Type, [][]byte{message}, [][]byte{message})
 		})
 	}
 }
 
 // BenchmarkMsgpack has sub-benchmarks named workload/operation/codec.
 func BenchmarkMsgpack(b *testing.B) {
-	benchmarkWorkloads(b, []entry{
+	benchmarkWorkloads(b, entry{codec: vmihailenco.Referee, types: msgpacktypes.Types}, []entry{
 		{"wirefit", wirefitmsgpack.Codec, msgpacktypes.Types},
 		{"msgp", msgp.Codec, msgptypes.Types},
 		{"shamaton", shamaton.Codec, msgpacktypes.Types},
@@ -67,30 +67,32 @@ func BenchmarkMsgpack(b *testing.B) {
 	})
 }
 
-// benchmarkWorkloads converts the messages through the first entry's types.
-func benchmarkWorkloads(b *testing.B, entries []entry) {
+// benchmarkWorkloads has every decoder read what the referee wrote.
+func benchmarkWorkloads(b *testing.B, referee entry, entries []entry) {
 	for _, w := range workload.Binary() {
 		b.Run(w.Name, func(b *testing.B) {
-			messages := w.Messages(seed)
-			for i := range messages {
-				var err error
-				if messages[i], err = entries[0].types[w.Type()].FromJSON(messages[i]); err != nil {
+			sources := w.Messages(seed)
+			var wire [][]byte
+			for _, source := range sources {
+				out, err := runner.Work{Codec: referee.codec, Type: referee.types[w.Type()]}.Write(source)
+				if err != nil {
 					b.Fatal(err)
 				}
+				wire = append(wire, out.Data)
 			}
-			benchmarkRow(b, entries, w.Type(), messages)
+			benchmarkRow(b, entries, w.Type(), sources, wire)
 		})
 	}
 }
 
 // benchmarkRow leaves the check to the suite, since the referee's work would
 // fill the profile.
-func benchmarkRow(b *testing.B, entries []entry, typeName string, messages [][]byte) {
+func benchmarkRow(b *testing.B, entries []entry, typeName string, sources, wire [][]byte) {
 	ballast := runner.NewBallast(protocol.DefaultLiveHeap)
 	for _, op := range operations {
 		for _, e := range entries {
 			b.Run(op.name+"/"+e.name, func(b *testing.B) {
-				w := runner.Work{Codec: e.codec, Type: e.types[typeName], Messages: messages}
+				w := runner.Work{Codec: e.codec, Type: e.types[typeName], Sources: sources, Wire: wire}
 				if w.New == nil {
 					b.Skip("no plain struct can express the message")
 				}

@@ -8,17 +8,15 @@ import (
 
 // A Codec adapts one library in one configuration. Its functions receive a
 // pointer to a value, and return [errors.ErrUnsupported] for a type that the
-// library cannot take at all.
+// library cannot take at all. One is nil where the library has no such thing.
 type Codec struct {
 	Marshal   func(v any) ([]byte, error)
 	Unmarshal func(data []byte, v any) error
 
-	// Encode and Decode make a fresh Encoder or Decoder and use it once. Only
-	// JSON has rows that call them.
+	// Encode and Decode take a single message through io, in the way that the library
+	// offers for that. Without them, a fresh Encoder or Decoder does it.
 	Encode func(w io.Writer, v any) error
 	Decode func(r io.Reader, v any) error
-
-	// The rest may be nil where a library has no such thing.
 
 	// NewEncoder and NewDecoder make one that serves a whole stream. The Encoder has
 	// written all of a message when Encode returns.
@@ -41,19 +39,47 @@ type Encoder interface{ Encode(v any) error }
 // A Decoder reads one message after another.
 type Decoder interface{ Decode(v any) error }
 
-// A Referee is the library that has the last word on a binary format. It writes
-// the bytes that all decoders read, fills the values that all encoders get, and
-// judges what they make of them.
-type Referee struct {
-	Marshal   func(v any) ([]byte, error)
-	Unmarshal func(data []byte, v any) error
-	// Meaning renders a message as JSON, so that two can be compared.
-	Meaning func(data []byte) ([]byte, error)
+// Func makes an [Encoder] or a [Decoder] of a function.
+type Func func(v any) error
+
+// Encode calls f.
+func (f Func) Encode(v any) error { return f(v) }
+
+// Decode calls f.
+func (f Func) Decode(v any) error { return f(v) }
+
+// Appending returns [Codec.Reusing] for a library that appends to a slice.
+func Appending(appendTo func(dst []byte, v any) ([]byte, error)) func() func(any) ([]byte, error) {
+	return func() func(any) ([]byte, error) {
+		var buf []byte
+		return func(v any) (_ []byte, err error) {
+			buf, err = appendTo(buf[:0], v)
+			return buf, err
+		}
+	}
 }
 
-// Streaming returns a Codec whose Marshal and Unmarshal go through c's Encode
-// and Decode, as an HTTP handler does.
-func (c Codec) Streaming() Codec {
+// Buffering returns [Codec.Reusing] for a library that reuses a buffer only
+// through an Encoder.
+func Buffering(newEncoder func(io.Writer) Encoder) func() func(any) ([]byte, error) {
+	return func() func(any) ([]byte, error) {
+		var buf bytes.Buffer
+		encoder := newEncoder(&buf)
+		return func(v any) ([]byte, error) {
+			buf.Reset()
+			err := encoder.Encode(v)
+			return buf.Bytes(), err
+		}
+	}
+}
+
+// Handling returns a Codec whose Marshal and Unmarshal take each message through
+// io by itself, as an HTTP handler does.
+func (c Codec) Handling() Codec {
+	if c.Encode == nil {
+		c.Encode = func(w io.Writer, v any) error { return c.NewEncoder(w).Encode(v) }
+		c.Decode = func(r io.Reader, v any) error { return c.NewDecoder(r).Decode(v) }
+	}
 	c.Marshal = func(v any) ([]byte, error) {
 		var buf bytes.Buffer
 		err := c.Encode(&buf, v)
@@ -63,4 +89,12 @@ func (c Codec) Streaming() Codec {
 		return c.Decode(bytes.NewReader(data), v)
 	}
 	return c
+}
+
+// Must returns what a library made of a fixed configuration.
+func Must[T any](configured T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return configured
 }

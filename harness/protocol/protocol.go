@@ -1,7 +1,7 @@
 // Package protocol is what the command and a harness process say to each
-// other: one gob-encoded [Job] on standard input, then a stream of [Event]
-// values on standard output. Gob keeps every JSON library cold until its first
-// call is timed.
+// other: one gob-encoded [Job] on standard input, then [Greeting] and a stream of
+// [Event] values on standard output. Gob keeps every JSON library cold until its
+// first call is timed.
 package protocol
 
 import (
@@ -9,19 +9,25 @@ import (
 	"errors"
 	"os"
 	"time"
+
+	"github.com/wirefit/wirefit/harness/probe"
 )
 
-// A Task is what a process does with each row of its job.
+// Greeting precedes the events, since a user's package may print as it starts.
+const Greeting = "\x00wirefit events\n"
+
+// A Task is what a process does with a row.
 type Task int
 
+// The tasks. The first four send an [Output] for each message.
 const (
-	// Reference reports what the referee makes of messages in JSON, and in a binary
-	// format also the bytes that it writes for them.
-	Reference Task = iota
-	// Check reports the messages on which the codec differs from the referee.
-	Check
-	// Time measures decoding and encoding.
-	Time
+	Generate Task = iota // make up values of the type, as JSON
+	Show                 // load each source, and render it as JSON; the codec has no part
+	Write                // load each source, and encode it
+	Read                 // decode the wire, and render each value as JSON
+	Probe                // try an edge value in the fields of the type
+	Memory               // measure what decoding and encoding take and keep
+	Time                 // measure decoding and encoding
 )
 
 // A Mode is a way of calling a codec.
@@ -38,23 +44,35 @@ const (
 	Parallel Mode = "parallel"  // Plain, on every core at once
 )
 
+// Encodes reports whether the mode has an encoder.
+func (m Mode) Encodes() bool { return m != ZeroCopy }
+
+// Decodes reports whether the mode has a decoder.
+func (m Mode) Decodes() bool { return m != Reuse }
+
 // DefaultLiveHeap is [Job.LiveHeap] in a standard run.
 const DefaultLiveHeap = 8 << 20
 
 // A Job is the whole work of one process.
 type Job struct {
-	Task     Task
 	Rows     []Row
 	Seed     uint64        // orders the messages
 	LiveHeap int           // bytes kept alive for the collector to mark
 	Window   time.Duration // the least time for which an operation is measured
 }
 
-// A Row is one workload.
+// A Row is one task on one workload.
 type Row struct {
-	Type   string // a name from the list of types that the process was built with
-	File   string // written by [WriteMessages]
-	Stream bool   // a fresh Encoder and Decoder for each message
+	Task Task
+	Mode Mode
+	Type string // a name from the list of types that the process was built with
+	// Sources and Wire name files written by [WriteMessages]: the messages from which
+	// values are loaded, and those that the codec decodes. Without one, Time and
+	// Memory leave out the operation that needs it.
+	Sources, Wire string
+	Count         int        // for Generate
+	Edge          probe.Edge // for Probe
+	JSON          bool       // for Probe: the codec writes JSON
 }
 
 // An Event has exactly one field set. For each row of the job, in order, a
@@ -64,25 +82,23 @@ type Event struct {
 	Done   *Done
 }
 
-// An Output is a message after it was decoded and encoded again. A binary
-// message is rendered as JSON.
+// An Output is what became of the next message.
 type Output struct {
-	Message   int    // its index in the row
-	Operation string // "decode" or "encode": the half that the codec under test did
-	JSON      []byte
-	Reference []byte // the result when the referee does both halves
-	Wire      []byte // after Reference, the message in a binary format
+	Data     []byte
+	Problem  string // in place of Data: the words of an error or a panic
+	Panicked bool
+	Aliases  bool // the decoded value points into the input
 }
 
 // Done ends a row.
 type Done struct {
 	Error       string // why the row could not be completed
-	Message     int    // the index of the message behind Error, or -1
-	Unsupported bool   // the codec cannot take the row's type at all
+	Unsupported bool   // the codec cannot take the row's type, or has no such mode
 
 	Runtime        Runtime
-	EncodedBytes   int64  // over all messages, after Check
-	Decode, Encode Timing // after Time
+	Outcome        probe.Outcome // after Probe
+	Peak, Retained float64       // after Memory: bytes of the process, and of one value
+	Decode, Encode *Timing       // after Time
 }
 
 // Runtime is the setting as the process sees it.
@@ -111,8 +127,11 @@ func WriteMessages(name string, messages [][]byte) error {
 	return errors.Join(gob.NewEncoder(f).Encode(messages), f.Close())
 }
 
-// ReadMessages is the inverse of [WriteMessages].
+// ReadMessages is the inverse of [WriteMessages]. No name means no messages.
 func ReadMessages(name string) ([][]byte, error) {
+	if name == "" {
+		return nil, nil
+	}
 	f, err := os.Open(name)
 	if err != nil {
 		return nil, err

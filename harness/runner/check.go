@@ -2,84 +2,102 @@ package runner
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 
+	"github.com/wirefit/wirefit/harness/probe"
 	"github.com/wirefit/wirefit/harness/protocol"
 )
 
-// reference emits every message as the referee returns it. What that loses is
-// the doing of the Go type or the format, and not of a codec.
-func (w Work) reference(emit func(protocol.Output)) error {
-	for i, message := range w.Messages {
-		out := protocol.Output{Message: i}
-		var err error
-		if w.Referee == nil {
-			_, out.Reference, err = w.referee(message)
-		} else if out.Wire, err = w.FromJSON(message); err == nil {
-			out.Reference, err = w.toJSON(out.Wire)
+// A step does one half of a check on one message. The command pairs it with the
+// other half from a referee, so that two mistakes cannot cancel.
+type step func(message []byte) (protocol.Output, error)
+
+// each emits what becomes of every message. A refusal or a panic costs only the
+// message that caused it.
+func (s step) each(messages [][]byte, emit func(protocol.Output)) error {
+	for _, message := range messages {
+		out, err := s.guarded(message)
+		if errors.Is(err, errors.ErrUnsupported) {
+			return err
 		}
 		if err != nil {
-			return &messageError{i, err}
+			out = protocol.Output{Problem: err.Error()}
 		}
 		emit(out)
 	}
 	return nil
 }
 
-// referee decodes and encodes a message with encoding/json.
-func (w Work) referee(message []byte) (value any, encoded []byte, err error) {
-	value = w.New()
-	if err := json.Unmarshal(message, value); err != nil {
-		return nil, nil, err
-	}
-	encoded, err = json.Marshal(value)
-	return value, encoded, err
+func (s step) guarded(message []byte) (out protocol.Output, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			out = protocol.Output{Problem: fmt.Sprint("panic: ", cause), Panicked: true}
+		}
+	}()
+	return s(message)
 }
 
-// Check tries the codec's decoder and encoder on every message, each paired
-// with the other half of the referee so that two mistakes cannot cancel. It
-// emits the results whose bytes differ from the referee's, which may still
-// mean the same, and returns the total size of what the codec encoded.
-func (w Work) Check(emit func(protocol.Output)) (size int64, err error) {
-	if w.Referee != nil {
-		return w.checkBinary(emit)
+// show renders a source as the user's own type holds it.
+func (w Work) show(source []byte) (out protocol.Output, err error) {
+	own := w.own()
+	v, err := own.Value(source)
+	if err == nil {
+		out.Data, err = own.JSON(v)
 	}
-	for i, message := range w.Messages {
-		value, reference, err := w.referee(message)
-		if err != nil {
-			return 0, &messageError{i, err}
-		}
-		decoded, err := w.checkDecode(message, json.Marshal)
-		if err != nil {
-			return 0, &messageError{i, fmt.Errorf("decode: %w", err)}
-		}
-		encoded, err := w.Codec.Marshal(value)
-		if err != nil {
-			return 0, &messageError{i, fmt.Errorf("encode: %w", err)}
-		}
-		encoded = bytes.TrimSuffix(encoded, []byte("\n")) // an Encoder's
-		size += int64(len(encoded))
-		if !bytes.Equal(decoded, reference) {
-			emit(protocol.Output{Message: i, Operation: "decode", JSON: decoded, Reference: reference})
-		}
-		if !bytes.Equal(encoded, reference) {
-			emit(protocol.Output{Message: i, Operation: "encode", JSON: encoded, Reference: reference})
-		}
-	}
-	return size, nil
+	return out, err
 }
 
-// checkDecode returns the value that the codec decodes, as marshal writes it.
-func (w Work) checkDecode(message []byte, marshal func(any) ([]byte, error)) ([]byte, error) {
-	input, value := bytes.Clone(message), w.New()
-	if err := w.Codec.Unmarshal(input, value); err != nil {
-		return nil, err
+// Write encodes the value of a source.
+func (w Work) Write(source []byte) (out protocol.Output, err error) {
+	v, err := w.Value(source)
+	if err == nil {
+		out.Data, err = w.Codec.Marshal(v)
+	}
+	return out, err
+}
+
+// takesType tells a refusal of the type from that of a message: the zero value is
+// refused in the same words, which therefore quote no sample.
+func (w Work) takesType() error {
+	_, refusal := step(w.Write).guarded(w.Sources[0])
+	if refusal == nil || errors.Is(refusal, errors.ErrUnsupported) {
+		return nil
+	}
+	_, err := step(func([]byte) (out protocol.Output, err error) {
+		_, err = w.Codec.Marshal(w.New())
+		return out, err
+	}).guarded(nil)
+	if err == nil || err.Error() != refusal.Error() {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", errors.ErrUnsupported, err)
+}
+
+// Read decodes a message and renders the value, once before and once after wiping
+// the input, which exposes a value that points into it.
+func (w Work) Read(message []byte) (out protocol.Output, err error) {
+	input, v := bytes.Clone(message), w.New()
+	if err := w.Codec.Unmarshal(input, v); err != nil {
+		return out, err
 	}
 	if !bytes.Equal(input, message) {
-		return nil, errors.New("wrote to its input")
+		return out, errors.New("wrote to its input")
 	}
-	clear(input) // a value that points into the input now shows as changed
-	return marshal(value)
+	if out.Data, err = w.JSON(v); err != nil {
+		return out, err
+	}
+	clear(input)
+	wiped, _ := w.JSON(v) // an error is one more way to differ
+	out.Aliases = !bytes.Equal(wiped, out.Data)
+	return out, nil
+}
+
+func (w Work) probe(row protocol.Row) probe.Outcome {
+	w = w.converting()
+	return probe.Try(row.Edge, probe.Subject{
+		Samples: len(w.Sources),
+		Load:    func(sample int) (any, error) { return w.Value(w.Sources[sample]) },
+		New:     w.New, Marshal: w.Codec.Marshal, Unmarshal: w.Codec.Unmarshal, JSON: row.JSON,
+	})
 }

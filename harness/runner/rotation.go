@@ -1,8 +1,8 @@
 package runner
 
 import (
-	"encoding/json"
 	"math/rand/v2"
+	"slices"
 )
 
 // A Rotation applies one operation to a workload's messages in a seeded order,
@@ -17,35 +17,34 @@ type Rotation struct {
 
 // Decoding returns the rotation that decodes each message into a fresh value.
 func (w Work) Decoding(seed uint64) *Rotation {
-	unmarshal, fresh, messages := w.Codec.Unmarshal, w.New, w.Messages
-	return w.rotation(seed, func(i int) error { return unmarshal(messages[i], fresh()) })
+	unmarshal, fresh, messages := w.Codec.Unmarshal, w.New, w.Wire
+	return w.rotation(messages, seed, func(i int) error { return unmarshal(messages[i], fresh()) })
 }
 
-// Encoding returns the rotation that encodes each message into a fresh buffer.
-// The values come from the referee, so that they lie in memory in the same way
-// for every codec.
+// Encoding returns the rotation that encodes each message. The codec has no part
+// in making the values, so they lie in memory in the same way for all that take
+// the type.
 func (w Work) Encoding(seed uint64) (*Rotation, error) {
-	load := json.Unmarshal
-	if w.Referee != nil {
-		load = w.Referee.Unmarshal
-	}
-	values := make([]any, len(w.Messages))
-	for i, message := range w.Messages {
-		values[i] = w.New()
-		if err := load(message, values[i]); err != nil {
-			return nil, &messageError{i, err}
+	values := make([]any, len(w.Sources))
+	for i, source := range w.Sources {
+		var err error
+		if values[i], err = w.Value(source); err != nil {
+			return nil, err
 		}
 	}
 	marshal := w.Codec.Marshal
-	return w.rotation(seed, func(i int) error {
+	return w.rotation(w.Sources, seed, func(i int) error {
 		_, err := marshal(values[i])
 		return err
 	}), nil
 }
 
-func (w Work) rotation(seed uint64, apply func(int) error) *Rotation {
-	r := &Rotation{apply: apply, order: rand.New(rand.NewPCG(seed, 0)).Perm(len(w.Messages))}
-	for _, message := range w.Messages {
+func (w Work) rotation(messages [][]byte, seed uint64, apply func(int) error) *Rotation {
+	r := &Rotation{apply: apply, order: rand.New(rand.NewPCG(seed, 0)).Perm(len(messages))}
+	if w.ordered {
+		slices.Sort(r.order)
+	}
+	for _, message := range messages {
 		size := max(len(message), 1) // an empty Protobuf message is still a step forward
 		r.sizes = append(r.sizes, size)
 		r.total += size
@@ -59,10 +58,24 @@ func (r *Rotation) Step() (int, error) {
 	if r.next++; r.next == len(r.order) {
 		r.next = 0
 	}
-	if err := r.apply(i); err != nil {
-		return 0, &messageError{i, err}
+	return r.sizes[i], r.apply(i)
+}
+
+// batchBytes of messages pass between two looks at the clock and the collector:
+// enough to hide the look, and under 1% of a collection cycle.
+const batchBytes = 64 << 10
+
+// batch handles at least batchBytes of messages, and returns how many bytes.
+func (r *Rotation) batch() (int64, error) {
+	var done int64
+	for done < batchBytes {
+		size, err := r.Step()
+		if err != nil {
+			return 0, err
+		}
+		done += int64(size)
 	}
-	return r.sizes[i], nil
+	return done, nil
 }
 
 // MeanSize is the mean size of the messages in bytes.

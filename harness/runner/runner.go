@@ -13,17 +13,9 @@ import (
 	"runtime/metrics"
 
 	"github.com/wirefit/wirefit/harness/codec"
+	"github.com/wirefit/wirefit/harness/probe"
 	"github.com/wirefit/wirefit/harness/protocol"
 )
-
-// Types are those that a process can measure, by the names that rows give.
-type Types map[string]Type
-
-// A Type is the Go type of a row's messages.
-type Type struct {
-	New     func() any     // returns a pointer to a fresh value
-	Referee *codec.Referee // nil for JSON, whose referee is encoding/json
-}
 
 // Main does the job on standard input.
 func Main(c codec.Codec, types Types) {
@@ -34,18 +26,23 @@ func Main(c codec.Codec, types Types) {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		os.Exit(1)
 	}()
+	_, err := os.Stdout.WriteString(protocol.Greeting)
+	exitOn(err)
 	events := gob.NewEncoder(os.Stdout)
 	send := func(e protocol.Event) { exitOn(events.Encode(e)) }
+	os.Stdout = os.Stderr // a user's method may print
 
 	ballast := NewBallast(job.LiveHeap)
 	for _, row := range job.Rows {
-		messages, err := protocol.ReadMessages(row.File)
-		exitOn(err)
-		w := Work{Codec: c, Type: types[row.Type], Messages: messages}
-		if row.Stream {
-			w.Codec = c.Streaming()
+		done := &protocol.Done{Runtime: setting(c)}
+		w, err := Open(c, types, row)
+		if err == nil {
+			err = w.do(job, row, done, func(o protocol.Output) { send(protocol.Event{Output: &o}) })
 		}
-		send(protocol.Event{Done: w.do(job, func(o protocol.Output) { send(protocol.Event{Output: &o}) })})
+		if err != nil {
+			done.Error, done.Unsupported = err.Error(), errors.Is(err, errors.ErrUnsupported)
+		}
+		send(protocol.Event{Done: done})
 	}
 	runtime.KeepAlive(ballast)
 }
@@ -61,39 +58,58 @@ func exitOn(err error) {
 type Work struct {
 	Codec codec.Codec
 	Type
-	Messages [][]byte // in the codec's format
+	Sources [][]byte // of the values that are encoded
+	Wire    [][]byte // the messages that are decoded
+
+	ordered  bool // the messages are a stream
+	parallel bool
 }
 
-func (w Work) do(job protocol.Job, emit func(protocol.Output)) *protocol.Done {
-	done := &protocol.Done{Message: -1, Runtime: setting(w.Codec)}
-	var err error
-	switch task := job.Task; {
-	case w.New == nil:
-		err = errors.ErrUnsupported
-	case task == protocol.Reference:
-		err = w.reference(emit)
-	case task == protocol.Check:
-		done.EncodedBytes, err = w.Check(emit)
-	case task == protocol.Time:
+// Open returns the work that a row describes.
+func Open(c codec.Codec, types Types, row protocol.Row) (w Work, err error) {
+	w = Work{Codec: c, Type: types[row.Type]}
+	if w.New == nil {
+		return w, errors.ErrUnsupported
+	}
+	if w.Sources, err = protocol.ReadMessages(row.Sources); err != nil {
+		return w, err
+	}
+	if row.Wire == row.Sources {
+		w.Wire = w.Sources
+	} else if w.Wire, err = protocol.ReadMessages(row.Wire); err != nil {
+		return w, err
+	}
+	return w.In(row.Mode)
+}
+
+func (w Work) do(job protocol.Job, row protocol.Row, done *protocol.Done, emit func(protocol.Output)) (err error) {
+	switch row.Task {
+	case protocol.Generate:
+		messages, err := probe.Generate(w.New, row.Count, job.Seed)
+		for _, message := range messages {
+			emit(protocol.Output{Data: message})
+		}
+		return err
+	case protocol.Show:
+		return step(w.show).each(w.Sources, emit)
+	case protocol.Write:
+		if row.Mode != protocol.Stream { // where a trial would become part of the stream
+			if err := w.takesType(); err != nil {
+				return err
+			}
+		}
+		return step(w.Write).each(w.Sources, emit)
+	case protocol.Read:
+		return step(w.Read).each(w.Wire, emit)
+	case protocol.Probe:
+		done.Outcome = w.probe(row)
+	case protocol.Memory:
+		done.Peak, done.Retained, err = w.memory()
+	case protocol.Time:
 		done.Decode, done.Encode, err = w.time(job.Seed, job.Window)
 	}
-	if err != nil {
-		done.Error = err.Error()
-		done.Unsupported = errors.Is(err, errors.ErrUnsupported)
-		if m, ok := errors.AsType[*messageError](err); ok {
-			done.Message = m.index
-		}
-	}
-	return done
+	return err
 }
-
-// A messageError ties a codec's refusal to the message that caused it.
-type messageError struct {
-	index int
-	error
-}
-
-func (e *messageError) Unwrap() error { return e.error }
 
 func setting(c codec.Codec) protocol.Runtime {
 	gc := []metrics.Sample{{Name: "/gc/gogc:percent"}, {Name: "/gc/gomemlimit:bytes"}}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,11 +13,8 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/vmihailenco/msgpack/v5"
-
 	"github.com/wirefit/wirefit/harness/codec"
 	"github.com/wirefit/wirefit/harness/peer/stdjson"
-	"github.com/wirefit/wirefit/harness/peer/vmihailenco"
 	"github.com/wirefit/wirefit/harness/protocol"
 )
 
@@ -25,84 +23,93 @@ func texts(n int, change func(*codec.Codec)) Work {
 	w := Work{Codec: stdjson.Codec, Type: Type{New: func() any { return new(string) }}}
 	change(&w.Codec)
 	for i := range n {
-		w.Messages = append(w.Messages, fmt.Appendf(nil, `"text%04d"`, i))
+		w.Sources = append(w.Sources, fmt.Appendf(nil, `"text%04d"`, i))
 	}
+	w.Wire = w.Sources
 	return w
 }
 
-func TestCheckFindsFaults(t *testing.T) {
-	recase := func(c *codec.Codec) {
-		c.Unmarshal = func(data []byte, v any) error { return json.Unmarshal([]byte(strings.ToUpper(string(data))), v) }
-		c.Marshal = func(v any) ([]byte, error) { return json.Marshal(strings.ToLower(*v.(*string))) }
-	}
-	for _, test := range []struct {
-		name    string
-		change  func(*codec.Codec)
-		differs []string
-		err     string
+// outputs does a task, and describes what became of each message.
+func outputs(w Work, task protocol.Task) (got []string, err error) {
+	err = w.do(protocol.Job{}, protocol.Row{Task: task}, new(protocol.Done), func(o protocol.Output) {
+		got = append(got, fmt.Sprintf("%s%s%s", bytes.TrimSpace(o.Data), o.Problem, map[bool]string{true: " aliased"}[o.Aliases]))
+	})
+	return got, err
+}
+
+func TestChecksShowFaults(t *testing.T) {
+	for name, test := range map[string]struct {
+		task   protocol.Task
+		change func(*codec.Codec)
+		want   string
 	}{
-		{name: "faithful", change: func(*codec.Codec) {}},
-		{name: "faithful stream", change: func(c *codec.Codec) { *c = c.Streaming() }},
-		{name: "mistakes that cancel", change: recase, differs: []string{"decode"}},
-		{name: "wrong output", differs: []string{"encode"}, change: func(c *codec.Codec) {
-			c.Marshal = func(any) ([]byte, error) { return []byte("null"), nil }
-		}},
-		{name: "aliased input", differs: []string{"decode"}, change: func(c *codec.Codec) {
+		"faithful": {protocol.Read, func(*codec.Codec) {}, `"text0000" "text0001"`},
+		"aliased input": {protocol.Read, func(c *codec.Codec) {
 			c.Unmarshal = func(data []byte, v any) error {
 				*v.(*string) = unsafe.String(&data[1], len(data)-2)
 				return nil
 			}
-		}},
-		{name: "damaged input", err: "decode: wrote to its input", change: func(c *codec.Codec) {
+		}, `"text0000" aliased "text0001" aliased`},
+		"damaged input": {protocol.Read, func(c *codec.Codec) {
 			c.Unmarshal = func(data []byte, _ any) error { clear(data); return nil }
-		}},
-		{name: "refusal", err: "encode: no", change: func(c *codec.Codec) {
-			c.Marshal = func(any) ([]byte, error) { return nil, errors.New("no") }
-		}},
-	} {
-		t.Run(test.name, func(t *testing.T) {
-			var differs []string
-			done := texts(1, test.change).do(protocol.Job{Task: protocol.Check}, func(o protocol.Output) {
-				differs = append(differs, o.Operation)
-			})
-			if !slices.Equal(differs, test.differs) || done.Error != test.err {
-				t.Errorf("differs in %v with error %q, want %v and %q", differs, done.Error, test.differs, test.err)
+		}, "wrote to its input wrote to its input"},
+		"a panic costs one message": {protocol.Write, func(c *codec.Codec) {
+			c.Marshal = func(v any) ([]byte, error) {
+				if *v.(*string) == "text0000" {
+					panic("no")
+				}
+				return json.Marshal(v)
 			}
-		})
+		}, `panic: no "text0001"`},
+		"a refusal that quotes the message": {protocol.Write, func(c *codec.Codec) {
+			c.Marshal = func(v any) ([]byte, error) { return nil, errors.New("not " + *v.(*string)) }
+		}, "not text0000 not text0001"},
+		"a refusal of the type": {protocol.Write, func(c *codec.Codec) {
+			c.Marshal = func(any) ([]byte, error) { return nil, errors.New("no strings") }
+		}, "unsupported operation: no strings"},
+	} {
+		got, err := outputs(texts(2, test.change), test.task)
+		if err != nil {
+			got = append(got, err.Error())
+		}
+		if strings.Join(got, " ") != test.want {
+			t.Errorf("%s: %q, want %s", name, got, test.want)
+		}
 	}
 }
 
-func TestCheckFindsFaultsInABinaryFormat(t *testing.T) {
-	type record struct{ Data []byte }
-	message, err := msgpack.Marshal(record{[]byte("abc")})
-	if err != nil {
-		t.Fatal(err)
-	}
-	writes := func(v any, extra ...byte) codec.Codec {
-		return codec.Codec{Unmarshal: msgpack.Unmarshal, Marshal: func(any) ([]byte, error) {
-			data, err := msgpack.Marshal(v)
-			return append(data, extra...), err
-		}}
-	}
-	for name, test := range map[string]struct {
-		codec codec.Codec
-		want  string
-	}{
-		"faithful":       {vmihailenco.Codec, ""},
-		"another key":    {writes(map[string][]byte{"data": []byte("abc")}), "encode"},
-		"an array":       {writes([][]byte{[]byte("abc")}), "encode"},
-		"trailing bytes": {writes(record{[]byte("abc")}, 0, 0), "encode: 2 bytes follow the message"},
-		"aliased input": {codec.Codec{Marshal: msgpack.Marshal, Unmarshal: func(data []byte, v any) error {
-			v.(*record).Data = data[len(data)-3:]
-			return nil
-		}}, "decode"},
-	} {
-		typ, got := Type{New: func() any { return new(record) }, Referee: vmihailenco.Referee}, ""
-		done := Work{Codec: test.codec, Type: typ, Messages: [][]byte{message}}.do(protocol.Job{Task: protocol.Check},
-			func(o protocol.Output) { got += o.Operation })
-		if got += done.Error; got != test.want {
-			t.Errorf("%s: found %q, want %q", name, got, test.want)
+func TestModes(t *testing.T) {
+	want := []string{`"text0000"`, `"text0001"`}
+	for _, mode := range []protocol.Mode{protocol.Handler, protocol.Reuse, protocol.Stream, protocol.Parallel} {
+		w, err := texts(2, func(*codec.Codec) {}).In(mode)
+		if err != nil {
+			t.Fatal(err)
 		}
+		for _, task := range []protocol.Task{protocol.Write, protocol.Read, protocol.Read} {
+			if got, err := outputs(w, task); err != nil || !slices.Equal(got, want) {
+				t.Errorf("%s: %q, %v", mode, got, err)
+			}
+		}
+		if decode, encode, err := w.time(1, time.Millisecond); err != nil || decode.CPU <= 0 || encode.Allocs > 4 {
+			t.Errorf("%s: %+v, %+v, %v", mode, decode, encode, err)
+		}
+	}
+	for _, mode := range []protocol.Mode{protocol.ZeroCopy, protocol.Convert} {
+		if _, err := texts(1, func(*codec.Codec) {}).In(mode); !errors.Is(err, errors.ErrUnsupported) {
+			t.Errorf("%s: %v", mode, err)
+		}
+	}
+}
+
+func TestRetainedCountsWhatAValueHolds(t *testing.T) {
+	w := texts(10, func(c *codec.Codec) {
+		c.Unmarshal = func(_ []byte, v any) error {
+			*v.(*string) = strings.Repeat("x", 1024)[:1]
+			return nil
+		}
+	})
+	if peak, retained, err := w.memory(); err != nil || peak < 1<<20 || retained < 1000 || retained > 1100 {
+		t.Errorf("peak %v, retained %v, %v", peak, retained, err)
 	}
 }
 
@@ -139,7 +146,7 @@ func TestWindowSpansACollectionAndCountsPerMessage(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := measure(r, time.Millisecond)
+		got, err := measure(r, time.Millisecond, 1)
 		if err != nil {
 			t.Fatal(err)
 		}

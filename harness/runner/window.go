@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -11,99 +12,101 @@ import (
 	"github.com/wirefit/wirefit/harness/protocol"
 )
 
-const (
-	// batchBytes of messages pass between two looks at the clock and the
-	// collector: enough to hide the look, and under 1% of a collection cycle.
-	batchBytes = 64 << 10
+// A codec that allocates little may take seconds to cause a collection. Once its
+// window has lasted this many times as long as a collection takes, the collection
+// is forced instead, which overcharges it by 1/patience at most.
+const patience = 30
 
-	// A codec that allocates little may take seconds to cause a collection. Once
-	// its window has lasted this many times as long as a collection takes, the
-	// collection is forced instead, which overcharges it by 1/patience at most.
-	patience = 30
-)
-
-func (w Work) time(seed uint64, least time.Duration) (decode, encode protocol.Timing, err error) {
-	if decode, err = measure(w.Decoding(seed), least); err != nil {
-		return decode, encode, fmt.Errorf("decode: %w", err)
+func (w Work) time(seed uint64, least time.Duration) (decode, encode *protocol.Timing, err error) {
+	threads := 1
+	if w.parallel {
+		threads = runtime.GOMAXPROCS(0)
 	}
-	encoding, err := w.Encoding(seed)
-	if err == nil {
-		encode, err = measure(encoding, least)
+	if len(w.Wire) > 0 {
+		if decode, err = measure(w.Decoding(seed), least, threads); err != nil {
+			return nil, nil, fmt.Errorf("decode: %w", err)
+		}
 	}
-	if err != nil {
-		return decode, encode, fmt.Errorf("encode: %w", err)
+	if len(w.Sources) > 0 {
+		encoding, err := w.Encoding(seed)
+		if err == nil {
+			encode, err = measure(encoding, least, threads)
+		}
+		if err != nil {
+			return nil, nil, fmt.Errorf("encode: %w", err)
+		}
 	}
 	return decode, encode, nil
 }
 
 // measure times the first call, warms up, and times one window.
-func measure(r *Rotation, least time.Duration) (protocol.Timing, error) {
+func measure(r *Rotation, least time.Duration, threads int) (*protocol.Timing, error) {
 	start := time.Now()
 	if _, err := r.Step(); err != nil {
-		return protocol.Timing{}, err
+		return nil, err
 	}
 	first := time.Since(start)
 	// Codecs compile lazily, so warming up means seeing every message.
 	for r.next != 0 || time.Since(start) < least/8 {
 		if _, err := r.Step(); err != nil {
-			return protocol.Timing{}, err
+			return nil, err
 		}
 	}
-	timing, err := window(r, least)
+	timing, err := window(r, least, threads)
 	timing.FirstCall = float64(first)
-	return timing, err
+	return &timing, err
 }
 
 // window runs from the end of one collection to the end of a later one. On small
 // messages a collection costs as much as thousands of calls, so a window of
 // fixed length would swing with each one that it caught or missed; whole cycles
-// charge every call its share. The window also lasts for at least the given time
-// and covers every message.
-func window(r *Rotation, least time.Duration) (protocol.Timing, error) {
+// charge every call its share.
+func window(r *Rotation, least time.Duration, threads int) (protocol.Timing, error) {
 	collection, err := settleHeap(r)
 	if err != nil {
 		return protocol.Timing{}, err
 	}
-	limit := max(least, patience*collection)
 	var before, after runtime.MemStats
 	cycles := newCycleWatch()
 	runtime.ReadMemStats(&before)
 	start, startCPU := time.Now(), cputime.Now()
 
-	var done int64
-	for {
-		for batchEnd := done + batchBytes; done < batchEnd; {
-			size, err := r.Step()
-			if err != nil {
-				return protocol.Timing{}, err
-			}
-			done += int64(size)
-		}
-		collected, elapsed := cycles.advanced(), time.Since(start)
-		if elapsed < least || done < int64(r.total) {
-			continue
-		}
-		if collected {
-			break
-		}
-		if elapsed >= limit {
-			runtime.GC()
-			break
-		}
-	}
+	others := startCrew(r, threads-1)
+	done, err := cycles.run(r, least, max(least, patience*collection))
+	theirs, theirErr := others.stop()
 
 	cpu, wall := cputime.Now()-startCPU, time.Since(start)
 	runtime.ReadMemStats(&after)
 	// The last pass is partial. Counting bytes keeps it from mattering whether
 	// it held the large messages or the small.
-	messages := float64(done) / r.MeanSize()
+	messages := float64(done+theirs) / r.MeanSize()
 	return protocol.Timing{
 		CPU:         float64(cpu) / messages,
 		Wall:        float64(wall) / messages,
 		Allocs:      float64(after.Mallocs-before.Mallocs) / messages,
 		Bytes:       float64(after.TotalAlloc-before.TotalAlloc) / messages,
 		Collections: float64(after.NumGC - before.NumGC),
-	}, nil
+	}, errors.Join(err, theirErr)
+}
+
+// run turns r for at least the given time and over every message, and then until a
+// collection ends, which it forces at limit. It returns the bytes handled.
+func (w *cycleWatch) run(r *Rotation, least, limit time.Duration) (done int64, err error) {
+	for start := time.Now(); ; {
+		size, err := r.batch()
+		if err != nil {
+			return 0, err
+		}
+		done += size
+		switch collected, elapsed := w.advanced(), time.Since(start); {
+		case elapsed < least || done < int64(r.total):
+		case collected:
+			return done, nil
+		case elapsed >= limit:
+			runtime.GC()
+			return done, nil
+		}
+	}
 }
 
 // settleHeap ends a collection cycle and returns the CPU time that this took. It

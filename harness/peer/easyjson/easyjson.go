@@ -24,17 +24,22 @@ var Codec = codec.Codec{
 		}
 		return errors.ErrUnsupported
 	},
-	Encode: func(w io.Writer, v any) error {
-		if m, ok := v.(easyjson.Marshaler); ok {
-			_, err := easyjson.MarshalToWriter(m, w)
-			return err
-		}
-		return errors.ErrUnsupported
-	},
+	Encode: encode,
 	Decode: func(r io.Reader, v any) error {
 		if u, ok := v.(easyjson.Unmarshaler); ok {
 			return easyjson.UnmarshalFromReader(r, u)
 		}
 		return errors.ErrUnsupported
 	},
+	Reusing: codec.Buffering(func(w io.Writer) codec.Encoder {
+		return codec.Func(func(v any) error { return encode(w, v) })
+	}),
+}
+
+func encode(w io.Writer, v any) error {
+	if m, ok := v.(easyjson.Marshaler); ok {
+		_, err := easyjson.MarshalToWriter(m, w)
+		return err
+	}
+	return errors.ErrUnsupported
 }

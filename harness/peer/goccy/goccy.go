@@ -11,8 +11,12 @@ import (
 
 // Codec is the library with its defaults.
 var Codec = codec.Codec{
-	Marshal:   json.Marshal,
-	Unmarshal: json.Unmarshal,
-	Encode:    func(w io.Writer, v any) error { return json.NewEncoder(w).Encode(v) },
-	Decode:    func(r io.Reader, v any) error { return json.NewDecoder(r).Decode(v) },
+	Marshal:    json.Marshal,
+	Unmarshal:  json.Unmarshal,
+	NewEncoder: newEncoder,
+	NewDecoder: func(r io.Reader) codec.Decoder { return json.NewDecoder(r) },
+	Reusing:    codec.Buffering(newEncoder),
+	Aliasing:   func(data []byte, v any) error { return json.UnmarshalWithOption(data, v, json.DecodeNoCopyString()) },
 }
+
+func newEncoder(w io.Writer) codec.Encoder { return json.NewEncoder(w) }

@@ -24,8 +24,19 @@ var options = json.JoinOptions(
 
 // Codec is the library in a strict configuration.
 var Codec = codec.Codec{
-	Marshal:   func(v any) ([]byte, error) { return json.Marshal(v, options) },
-	Unmarshal: func(data []byte, v any) error { return json.Unmarshal(data, v) },
-	Encode:    func(w io.Writer, v any) error { return json.MarshalWrite(w, v, options) },
-	Decode:    func(r io.Reader, v any) error { return json.UnmarshalRead(r, v) },
+	Marshal:    func(v any) ([]byte, error) { return json.Marshal(v, options) },
+	Unmarshal:  func(data []byte, v any) error { return json.Unmarshal(data, v) },
+	Encode:     func(w io.Writer, v any) error { return json.MarshalWrite(w, v, options) },
+	Decode:     func(r io.Reader, v any) error { return json.UnmarshalRead(r, v) },
+	NewEncoder: newEncoder,
+	NewDecoder: func(r io.Reader) codec.Decoder {
+		decoder := jsontext.NewDecoder(r)
+		return codec.Func(func(v any) error { return json.UnmarshalDecode(decoder, v) })
+	},
+	Reusing: codec.Buffering(newEncoder),
+}
+
+func newEncoder(w io.Writer) codec.Encoder {
+	encoder := jsontext.NewEncoder(w, options)
+	return codec.Func(func(v any) error { return json.MarshalEncode(encoder, v, options) })
 }

@@ -3,6 +3,7 @@ package msgp
 
 import (
 	"errors"
+	"io"
 
 	"github.com/tinylib/msgp/msgp"
 
@@ -11,12 +12,7 @@ import (
 
 // Codec takes only types that went through the generator.
 var Codec = codec.Codec{
-	Marshal: func(v any) ([]byte, error) {
-		if m, ok := v.(msgp.Marshaler); ok {
-			return m.MarshalMsg(nil) // allocates once, by its estimate of the size
-		}
-		return nil, errors.ErrUnsupported
-	},
+	Marshal: func(v any) ([]byte, error) { return appendTo(nil, v) }, // allocates once, by its estimate of the size
 	Unmarshal: func(data []byte, v any) error {
 		if u, ok := v.(msgp.Unmarshaler); ok {
 			_, err := u.UnmarshalMsg(data)
@@ -24,4 +20,30 @@ var Codec = codec.Codec{
 		}
 		return errors.ErrUnsupported
 	},
+	NewEncoder: func(w io.Writer) codec.Encoder {
+		writer := msgp.NewWriter(w)
+		return codec.Func(func(v any) error {
+			if e, ok := v.(msgp.Encodable); ok {
+				return errors.Join(e.EncodeMsg(writer), writer.Flush())
+			}
+			return errors.ErrUnsupported
+		})
+	},
+	NewDecoder: func(r io.Reader) codec.Decoder {
+		reader := msgp.NewReader(r)
+		return codec.Func(func(v any) error {
+			if d, ok := v.(msgp.Decodable); ok {
+				return d.DecodeMsg(reader)
+			}
+			return errors.ErrUnsupported
+		})
+	},
+	Reusing: codec.Appending(appendTo),
+}
+
+func appendTo(dst []byte, v any) ([]byte, error) {
+	if m, ok := v.(msgp.Marshaler); ok {
+		return m.MarshalMsg(dst)
+	}
+	return nil, errors.ErrUnsupported
 }

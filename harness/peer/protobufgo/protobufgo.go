@@ -1,27 +1,44 @@
 // Package protobufgo adapts google.golang.org/protobuf, which is also the referee
-// of its format.
+// of its format. Its codecs take only generated messages.
 package protobufgo
 
 import (
-	"errors"
+	"bufio"
+	"io"
 
+	"google.golang.org/protobuf/encoding/protodelim"
+	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/wirefit/wirefit/harness/codec"
 )
 
-// Codec is the library with its defaults. It takes only generated messages.
+// Codec is the library with its defaults.
 var Codec = codec.Codec{
-	Marshal: func(v any) ([]byte, error) {
-		if m, ok := v.(proto.Message); ok {
-			return proto.Marshal(m)
-		}
-		return nil, errors.ErrUnsupported
+	Marshal:   func(v any) ([]byte, error) { return proto.Marshal(v.(proto.Message)) },
+	Unmarshal: func(data []byte, v any) error { return proto.Unmarshal(data, v.(proto.Message)) },
+	NewEncoder: func(w io.Writer) codec.Encoder {
+		return codec.Func(func(v any) error {
+			_, err := protodelim.MarshalTo(w, v.(proto.Message))
+			return err
+		})
 	},
-	Unmarshal: func(data []byte, v any) error {
-		if m, ok := v.(proto.Message); ok {
-			return proto.Unmarshal(data, m)
-		}
-		return errors.ErrUnsupported
+	NewDecoder: func(r io.Reader) codec.Decoder {
+		reader := bufio.NewReader(r)
+		return codec.Func(func(v any) error {
+			return protodelim.UnmarshalOptions{MaxSize: -1}.UnmarshalFrom(reader, v.(proto.Message))
+		})
 	},
+	Reusing: codec.Appending(func(dst []byte, v any) ([]byte, error) {
+		return proto.MarshalOptions{}.MarshalAppend(dst, v.(proto.Message))
+	}),
+}
+
+// JSON is protojson with its defaults.
+var JSON = codec.Codec{
+	Marshal:   func(v any) ([]byte, error) { return protojson.Marshal(v.(proto.Message)) },
+	Unmarshal: func(data []byte, v any) error { return protojson.Unmarshal(data, v.(proto.Message)) },
+	Reusing: codec.Appending(func(dst []byte, v any) ([]byte, error) {
+		return protojson.MarshalOptions{}.MarshalAppend(dst, v.(proto.Message))
+	}),
 }

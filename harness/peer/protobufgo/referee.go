@@ -1,64 +1,63 @@
 package protobufgo
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"reflect"
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
-
-	"github.com/wirefit/wirefit/harness/codec"
 )
 
-// Referee returns the referee for messages of the prototype's type, and for plain
-// structs whose tags give the same field numbers. It copies those to and from
-// such a message, so every byte is protobuf-go's.
-func Referee(prototype proto.Message) *codec.Referee {
-	fresh := func() proto.Message { return prototype.ProtoReflect().New().Interface() }
-	return &codec.Referee{
-		Marshal: func(v any) (data []byte, err error) {
-			defer recoverMisfit(&err)
-			m, generated := v.(proto.Message)
-			if !generated {
-				m = fresh()
-				putStruct(m.ProtoReflect(), reflect.ValueOf(v).Elem())
-			}
-			return proto.MarshalOptions{Deterministic: true}.Marshal(m)
-		},
-		Unmarshal: func(data []byte, v any) (err error) {
-			defer recoverMisfit(&err)
-			if m, generated := v.(proto.Message); generated {
-				return proto.Unmarshal(data, m)
-			}
-			m := fresh()
-			if err = proto.Unmarshal(data, m); err == nil {
-				getStruct(m.ProtoReflect(), reflect.ValueOf(v).Elem())
-			}
-			return err
-		},
-		Meaning: func(data []byte) ([]byte, error) { return meaning(data, fresh(), fresh()) },
+// Load returns the function that fills a value from Protobuf. The value is a
+// message of the prototype's type, or a plain struct whose tags give the same field
+// numbers. That is copied from such a message, so only protobuf-go reads the bytes.
+func Load(prototype proto.Message) func(source []byte, v any) error {
+	return func(source []byte, v any) error {
+		if m, generated := v.(proto.Message); generated {
+			return proto.Unmarshal(source, m)
+		}
+		m := prototype.ProtoReflect().New()
+		err := proto.Unmarshal(source, m.Interface())
+		if err == nil {
+			getStruct(m, reflect.ValueOf(v).Elem())
+		}
+		return err
 	}
 }
 
-// recoverMisfit reports a struct that does not match its message. Both kinds of
-// reflection say so by a panic.
-func recoverMisfit(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("the referee cannot match the struct to its message: %v", cause)
+// Show returns the function that renders as JSON a value that [Load] can fill.
+func Show(prototype proto.Message) func(v any) ([]byte, error) {
+	return func(v any) ([]byte, error) {
+		m, generated := v.(proto.Message)
+		if !generated {
+			m = prototype.ProtoReflect().New().Interface()
+			putStruct(m.ProtoReflect(), reflect.ValueOf(v).Elem())
+		}
+		text, err := protojson.MarshalOptions{UseProtoNames: true}.Marshal(m)
+		if err != nil {
+			return nil, err
+		}
+		var compact bytes.Buffer // protojson's white space differs from program to program
+		err = json.Compact(&compact, text)
+		return compact.Bytes(), err
 	}
 }
 
-// meaning refuses unknown fields, which JSON would not show.
-func meaning(data []byte, whole, known proto.Message) ([]byte, error) {
-	if err := proto.Unmarshal(data, whole); err != nil {
-		return nil, err
+// Known refuses a message with unknown fields, which JSON would not show.
+func Known(v any) error {
+	whole := v.(proto.Message)
+	data, err := proto.Marshal(whole)
+	if err != nil {
+		return err
 	}
+	known := whole.ProtoReflect().New().Interface()
 	if err := (proto.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(data, known); err != nil {
-		return nil, err
+		return err
 	}
-	if proto.Size(whole) != proto.Size(known) {
-		return nil, errors.New("the message has fields that its .proto file does not")
+	if proto.Size(known) != len(data) {
+		return errors.New("the message has fields that its .proto file does not")
 	}
-	return protojson.MarshalOptions{UseProtoNames: true}.Marshal(whole)
+	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"database/sql"
 	"reflect"
-	"strings"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -27,31 +26,34 @@ type (
 	}
 )
 
-func TestRefereeCopiesPlainStructsByNumber(t *testing.T) {
+func TestPlainStructsAreCopiedByNumber(t *testing.T) {
 	plain := enum{1, sql.NullString{String: "名", Valid: true}, []enumValue{{-1}, {}}, &sourceContext{}}
-	want, err := proto.Marshal(&typepb.Enum{
+	message := &typepb.Enum{
 		Syntax: typepb.Syntax_SYNTAX_PROTO3, Name: "名",
 		Enumvalue: []*typepb.EnumValue{{Number: -1}, {}}, SourceContext: &sourcecontextpb.SourceContext{},
-	})
+	}
+	show := Show(new(typepb.Enum))
+	want, err := show(message)
+	if got, _ := show(&plain); err != nil || !bytes.Equal(got, want) {
+		t.Errorf("showed %s, want %s (%v)", got, want, err)
+	}
+	wire, err := proto.Marshal(message)
 	if err != nil {
 		t.Fatal(err)
 	}
-	referee := Referee(new(typepb.Enum))
-	if got, err := referee.Marshal(&plain); err != nil || !bytes.Equal(got, want) {
-		t.Errorf("wrote %x (%v), want %x", got, err, want)
-	}
 	var back enum
-	if err := referee.Unmarshal(want, &back); err != nil || !reflect.DeepEqual(back, plain) {
+	if err := Load(new(typepb.Enum))(wire, &back); err != nil || !reflect.DeepEqual(back, plain) {
 		t.Errorf("read %+v (%v), want %+v", back, err, plain)
 	}
 }
 
-func TestRefereeRefusesWhatItCannotJudge(t *testing.T) {
-	referee := Referee(new(sourcecontextpb.SourceContext))
-	if _, err := referee.Marshal(&enumValue{}); err == nil || !strings.Contains(err.Error(), "no field for Number") {
-		t.Errorf("a struct with a field too many: %v", err)
+func TestKnown(t *testing.T) {
+	m := &sourcecontextpb.SourceContext{FileName: "a"}
+	if err := Known(m); err != nil {
+		t.Error(err)
 	}
-	if _, err := referee.Meaning([]byte{2 << 3, 1}); err == nil {
+	m.ProtoReflect().SetUnknown([]byte{2 << 3, 1})
+	if Known(m) == nil {
 		t.Error("an unknown field went unnoticed")
 	}
 }

@@ -11,8 +11,15 @@ import (
 
 // Codec is the library with its defaults.
 var Codec = codec.Codec{
-	Marshal:   json.Marshal,
-	Unmarshal: json.Unmarshal,
-	Encode:    func(w io.Writer, v any) error { return json.NewEncoder(w).Encode(v) },
-	Decode:    func(r io.Reader, v any) error { return json.NewDecoder(r).Decode(v) },
+	Marshal:    json.Marshal,
+	Unmarshal:  json.Unmarshal,
+	NewEncoder: func(w io.Writer) codec.Encoder { return json.NewEncoder(w) },
+	NewDecoder: func(r io.Reader) codec.Decoder { return json.NewDecoder(r) },
+	Reusing: codec.Appending(func(dst []byte, v any) ([]byte, error) {
+		return json.Append(dst, v, json.EscapeHTML|json.SortMapKeys)
+	}),
+	Aliasing: func(data []byte, v any) error {
+		_, err := json.Parse(data, v, json.ZeroCopy)
+		return err
+	},
 }

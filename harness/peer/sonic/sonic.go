@@ -3,25 +3,39 @@ package sonic
 
 import (
 	"io"
+	"unsafe"
 
 	"github.com/bytedance/sonic"
+	"github.com/bytedance/sonic/encoder"
 
 	"github.com/wirefit/wirefit/harness/codec"
 )
 
 var (
-	// Codec is the strict configuration.
-	Codec = adapt(sonic.ConfigStd)
+	// Codec is the strict configuration, which always copies its strings.
+	Codec = adapt(sonic.ConfigStd, encoder.EscapeHTML|encoder.SortMapKeys|encoder.CompactMarshaler|encoder.ValidateString, nil)
 	// Default is what sonic's package-level functions do.
-	Default = adapt(sonic.ConfigDefault)
+	Default = adapt(sonic.ConfigDefault, 0, func(data []byte, v any) error {
+		return sonic.UnmarshalString(unsafe.String(unsafe.SliceData(data), len(data)), v)
+	})
 )
 
-func adapt(json sonic.API) codec.Codec {
+// adapt takes the encoder's options apart, since a configuration cannot append.
+func adapt(json sonic.API, options encoder.Options, aliasing func([]byte, any) error) codec.Codec {
 	c := codec.Codec{
-		Marshal:   json.Marshal,
-		Unmarshal: json.Unmarshal,
-		Encode:    func(w io.Writer, v any) error { return json.NewEncoder(w).Encode(v) },
-		Decode:    func(r io.Reader, v any) error { return json.NewDecoder(r).Decode(v) },
+		Marshal:    json.Marshal,
+		Unmarshal:  json.Unmarshal,
+		NewEncoder: func(w io.Writer) codec.Encoder { return json.NewEncoder(w) },
+		NewDecoder: func(r io.Reader) codec.Decoder { return json.NewDecoder(r) },
+		Reusing: func() func(any) ([]byte, error) {
+			buf := new([]byte)
+			return func(v any) ([]byte, error) {
+				*buf = (*buf)[:0]
+				err := encoder.EncodeInto(buf, v, options)
+				return *buf, err
+			}
+		},
+		Aliasing: aliasing,
 	}
 	if sonic.APIKind == sonic.UseStdJSON {
 		c.Engine = "encoding/json, for want of support for this Go or CPU"

@@ -4,41 +4,47 @@ package vmihailenco
 
 import (
 	"bytes"
-	"encoding/json"
-	"fmt"
+	"io"
 
 	"github.com/vmihailenco/msgpack/v5"
 
 	"github.com/wirefit/wirefit/harness/codec"
 )
 
-// Codec is the library with its defaults.
-var Codec = codec.Codec{Marshal: msgpack.Marshal, Unmarshal: msgpack.Unmarshal}
+var (
+	// Codec is the library with its defaults.
+	Codec = adapt(msgpack.Marshal, func(*msgpack.Encoder) {})
+	// Arrays writes structs as arrays.
+	Arrays = configured(func(e *msgpack.Encoder) { e.UseArrayEncodedStructs(true) })
+	// Referee writes the shortest integer forms, as the specification asks and other
+	// languages do.
+	Referee = configured(func(e *msgpack.Encoder) { e.SetSortMapKeys(true).UseCompactInts(true) })
+)
 
-// Referee writes the shortest integer forms, as the specification asks and other
-// languages do.
-var Referee = &codec.Referee{
-	Marshal: func(v any) ([]byte, error) {
+// configured takes its encoders from the pool that the library's Marshal uses.
+func configured(set func(*msgpack.Encoder)) codec.Codec {
+	return adapt(func(v any) ([]byte, error) {
 		var buf bytes.Buffer
-		encoder := msgpack.NewEncoder(&buf).SetSortMapKeys(true)
-		encoder.UseCompactInts(true)
+		encoder := msgpack.GetEncoder()
+		defer msgpack.PutEncoder(encoder)
+		encoder.Reset(&buf)
+		set(encoder)
 		err := encoder.Encode(v)
 		return buf.Bytes(), err
-	},
-	Unmarshal: msgpack.Unmarshal,
-	Meaning:   meaning,
+	}, set)
 }
 
-// meaning reads a message without its Go type, so that another name for a key, or
-// an array in place of a map, shows.
-func meaning(data []byte) ([]byte, error) {
-	input := bytes.NewReader(data)
-	value, err := msgpack.NewDecoder(input).DecodeInterface()
-	if err != nil {
-		return nil, err
+func adapt(marshal func(any) ([]byte, error), set func(*msgpack.Encoder)) codec.Codec {
+	newEncoder := func(w io.Writer) codec.Encoder {
+		encoder := msgpack.NewEncoder(w)
+		set(encoder)
+		return encoder
 	}
-	if input.Len() > 0 {
-		return nil, fmt.Errorf("%d bytes follow the message", input.Len())
+	return codec.Codec{
+		Marshal:    marshal,
+		Unmarshal:  msgpack.Unmarshal,
+		NewEncoder: newEncoder,
+		NewDecoder: func(r io.Reader) codec.Decoder { return msgpack.NewDecoder(r) },
+		Reusing:    codec.Buffering(newEncoder),
 	}
-	return json.Marshal(value)
 }

@@ -3,6 +3,7 @@ package vtprotobuf
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/wirefit/wirefit/harness/codec"
 )
@@ -10,6 +11,9 @@ import (
 type message interface {
 	MarshalVT() ([]byte, error)
 	UnmarshalVT(data []byte) error
+	UnmarshalVTUnsafe(data []byte) error
+	SizeVT() int
+	MarshalToSizedBufferVT(dst []byte) (int, error)
 }
 
 // Codec takes only messages that went through the plugin.
@@ -23,6 +27,22 @@ var Codec = codec.Codec{
 	Unmarshal: func(data []byte, v any) error {
 		if m, ok := v.(message); ok {
 			return m.UnmarshalVT(data)
+		}
+		return errors.ErrUnsupported
+	},
+	Reusing: codec.Appending(func(dst []byte, v any) ([]byte, error) {
+		m, ok := v.(message)
+		if !ok {
+			return nil, errors.ErrUnsupported
+		}
+		size := m.SizeVT()
+		dst = slices.Grow(dst, size)[:len(dst)+size]
+		_, err := m.MarshalToSizedBufferVT(dst)
+		return dst, err
+	}),
+	Aliasing: func(data []byte, v any) error {
+		if m, ok := v.(message); ok {
+			return m.UnmarshalVTUnsafe(data)
 		}
 		return errors.ErrUnsupported
 	},

@@ -11,9 +11,11 @@ import (
 
 // Codec is the library with its defaults.
 var Codec = codec.Codec{
-	Marshal:   json.Marshal,
-	Unmarshal: json.Unmarshal,
-	Encode:    func(w io.Writer, v any) error { return json.NewEncoder(w).Encode(v) },
-	Decode:    func(r io.Reader, v any) error { return json.NewDecoder(r).Decode(v) },
-	Engine:    simd.Path(),
+	Marshal:    json.Marshal,
+	Unmarshal:  json.Unmarshal,
+	NewEncoder: func(w io.Writer) codec.Encoder { return json.NewEncoder(w) },
+	NewDecoder: func(r io.Reader) codec.Decoder { return json.NewDecoder(r) },
+	Reusing:    codec.Appending(json.Append),
+	Aliasing:   codec.Must(json.New(json.Config{Ownership: json.Aliased})).Unmarshal,
+	Engine:     simd.Path(),
 }

@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"io/fs"
+	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,154 +15,169 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/advise"
 	"github.com/wirefit/wirefit/internal/tool/lab"
 	"github.com/wirefit/wirefit/internal/tool/report"
-	"github.com/wirefit/wirefit/internal/tool/sample"
-	"github.com/wirefit/wirefit/internal/tool/schema"
+	"github.com/wirefit/wirefit/internal/tool/study"
 )
 
-const (
-	benchWindow = 90 * time.Millisecond
-	rootType    = "Message"
-	typesFile   = "types.go"
-)
+const benchWindow = 90 * time.Millisecond
 
 type bench struct {
 	env Env
 	measureFlags
-	sample    sample.Options
-	sampleMiB int64
-	schema    schema.Options
-	typesOnly bool
+	input  inputFlags
+	advice adviceFlags
+	output outputFlags
+
+	current                 string
+	all                     bool
+	reuse, stream, parallel bool
+	keep                    string
+	typesOnly               bool
 }
 
 func benchCommand(env Env) *cobra.Command {
 	b := &bench{env: env}
 	cmd := &cobra.Command{
-		Use:   "bench FILE...",
-		Short: "Measure every codec on your own JSON",
-		Long: `Bench infers Go types from your JSON, checks that each codec gives the data
-back intact, and times it. It reads files, folders and standard input ("-"),
-plain or as .gz or .zst, with one document or many.`,
-		Example: "  wirefit bench orders.ndjson\n  wirefit bench --quick --codecs sonic,wirefit/json logs/",
-		RunE:    func(cmd *cobra.Command, paths []string) error { return b.run(cmd.Context(), paths) },
+		Use:   "bench [FILE...]",
+		Short: "Measure every codec on your own data, and recommend one",
+		Long: `Bench checks that each codec gives your messages back intact, times it, and says
+what to use. It reads files, folders and standard input ("-"), plain or as .gz
+or .zst, with one message or many. Their Go type is inferred, unless --type or
+--proto gives it.`,
+		Example: `  wirefit bench orders.ndjson
+  wirefit bench --type ./shop.Order --use queue --cpu-share 60% --html report.html logs/
+  wirefit bench --proto order.proto --message shop.Order orders.bin`,
+		RunE: func(cmd *cobra.Command, paths []string) error { return b.run(cmd.Context(), paths) },
 	}
-	b.register(cmd, lab.JSON)
 	flags := cmd.Flags()
-	flags.BoolVar(&b.sample.Whole, "whole", false, "take a top-level array as one message, not as many")
-	flags.BoolVar(&b.sample.SkipBad, "skip-bad", false, "leave out and count what is not JSON")
-	flags.IntVar(&b.sample.MaxMessages, "sample", sample.DefaultMaxMessages, "measure at most `n` messages")
-	flags.Int64Var(&b.sampleMiB, "sample-mib", sample.DefaultMaxBytes>>20, "measure at most `n` MiB of messages")
-	flags.StringArrayVar(&b.schema.MapPaths, "map", nil, "make the object at `path`, such as $.labels, a map (repeatable)")
-	flags.StringArrayVar(&b.schema.StructPaths, "struct", nil, "make the object at `path` a struct (repeatable)")
+	flags.SortFlags = false
+	b.input.register(cmd)
 	flags.BoolVar(&b.typesOnly, "types", false, "print the inferred Go types, and measure nothing")
-	cmd.MarkFlagsMutuallyExclusive("types", "json")
+	b.register(cmd, lab.Codecs())
+	flags.StringVar(&b.current, "current", "", "the `codec` that you use today (default "+lab.Baseline+")")
+	flags.BoolVar(&b.all, "all", false, "add the secondary rows, such as MessagePack as arrays")
+	flags.BoolVar(&b.reuse, "reuse", false, "add rows that reuse the output buffer, and zero-copy ones")
+	flags.BoolVar(&b.stream, "stream", false, "add rows with one Encoder and one Decoder for all messages")
+	flags.BoolVar(&b.parallel, "parallel", false, "add rows that use all cores")
+	b.advice.register(cmd)
+	b.output.register(cmd)
+	flags.StringVar(&b.keep, "keep", "", "leave a harness that runs by itself in this new `folder`")
+	for _, other := range []string{"type", "untyped", "json", "save", "html", "markdown", "csv", "benchstat", "keep"} {
+		cmd.MarkFlagsMutuallyExclusive("types", other)
+	}
 	return cmd
 }
 
 func (b *bench) run(ctx context.Context, paths []string) error {
-	codecs, err := lab.Select(b.codecs, lab.JSON)
+	paths, err := b.input.check(paths, b.env.Stdin)
 	if err != nil {
 		return err
 	}
-	plan := b.plan(lab.JSON, codecs, benchWindow)
-	if b.sample.MaxMessages < 1 || b.sampleMiB < 1 || b.sampleMiB > 1024 {
-		return errors.New("--sample must be at least 1, and --sample-mib from 1 to 1024")
+	if _, _, err := b.field(lab.Baseline); err != nil {
+		return err
 	}
-	if len(paths) == 0 {
-		if _, typed := terminal(b.env.Stdin); typed {
-			return errors.New("name a JSON file or folder, or pipe JSON in")
-		}
-		paths = []string{"-"}
+	inputs := append([]string{b.input.protoFile, b.advice.profile}, paths...)
+	if err := cmp.Or(b.advice.check(), b.output.checkInputs(inputs), b.output.check(), b.checkKeep()); err != nil {
+		return err
 	}
 	progress := report.NewProgress(b.env.Stderr, columns(b.env.Stderr))
 	defer progress.Clear()
 	progress.Progress("reading", 0, 1)
-	doc, err := b.read(ctx, paths, &plan)
+	in, err := b.input.read(ctx, paths, b.env.Stdin, b.seed)
 	if err != nil {
 		return badInput(err)
 	}
 	if b.typesOnly {
 		progress.Clear()
-		if err := doc.WriteTypes(b.env.Stdout, b.env.Stderr, plan.Types.Files[typesFile]); err != nil {
+		if err := report.WriteTypes(b.env.Stdout, b.env.Stderr, in.types.Files[typesFile], in.inferred, in.Notes); err != nil {
 			return failure(err)
 		}
 		return nil
 	}
-	if err := b.measure(ctx, plan, progress, doc); err != nil {
+	plan, err := b.planFor(in)
+	if err != nil {
+		return err
+	}
+	result, err := b.measure(ctx, plan, progress)
+	if _, misfit := errors.AsType[*lab.MisfitError](err); misfit {
+		return badInput(err)
+	} else if err != nil {
 		return failure(err)
 	}
 	progress.Clear()
-	return b.print(b.env.Stdout, doc, doc.Result)
+	return present(b.env, newStudy(in, plan.Current, result), &b.advice, &b.output)
 }
 
-// read completes the plan from the user's files, and starts the report.
-func (b *bench) read(ctx context.Context, paths []string, plan *lab.Plan) (*report.Bench, error) {
-	b.sample.Seed, b.sample.MaxBytes, b.sample.Stdin = b.seed, b.sampleMiB<<20, b.env.Stdin
-	set, err := interruptible(ctx, func() (*sample.Set, error) { return sample.Load(ctx, paths, b.sample) })
-	if err != nil {
-		return nil, err
+func (b *bench) checkKeep() error {
+	if b.keep == "" {
+		return nil
 	}
-	b.schema.Name = rootType
-	inferred, err := interruptible(ctx, func() (*schema.Schema, error) { return schema.Infer(set.Messages, b.schema) })
-	if err != nil {
-		return nil, err
+	entries, err := os.ReadDir(b.keep)
+	switch {
+	case len(entries) > 0:
+		return badInput(fmt.Errorf("--keep needs a new or empty folder, and %s holds files", b.keep))
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return badInput(fmt.Errorf("--keep: %w", err))
 	}
-	source, err := inferred.Go(lab.TypesPackage)
-	if err != nil {
-		return nil, err
-	}
-	plan.Types = lab.Types{Files: map[string][]byte{typesFile: source}, Roots: []string{rootType}}
-	plan.Workloads = []lab.Workload{{
-		Name: inputName(paths), Type: rootType, Messages: set.Messages,
-		Locate: func(message int) string { return set.Origins[message].String() },
-	}}
-	return &report.Bench{
-		Input:    report.Input{Paths: paths, Total: set.Total, Skipped: set.Skipped, Notes: set.Notes},
-		Limits:   inferred.Losses,
-		Hints:    inferred.Hints,
-		Warnings: advise.SampleWarnings(set.Messages),
-	}, nil
+	return nil
 }
 
-func (b *bench) measure(ctx context.Context, plan lab.Plan, progress *report.Progress, doc *report.Bench) error {
+// field returns the codecs to measure, and which of them is in use today.
+func (b *bench) field(usual string) (codecs []lab.Codec, current lab.Codec, err error) {
+	field := lab.Field{Secondary: b.all, Untyped: b.input.untyped, Generated: b.input.protoFile != ""}
+	codecs = field.Codecs()
+	field.Secondary = true
+	if len(b.codecs) > 0 {
+		if codecs, err = lab.Select(field.Codecs(), b.codecs...); err != nil {
+			return nil, current, err
+		}
+	}
+	named, err := lab.Select(field.Codecs(), cmp.Or(b.current, usual))
+	if err != nil {
+		return nil, current, fmt.Errorf("--current: %w", err)
+	}
+	if current = named[0]; !slices.Contains(codecs, current) {
+		codecs = append(codecs, current)
+	}
+	return codecs, current, nil
+}
+
+func (b *bench) planFor(in *input) (lab.Plan, error) {
+	usual := lab.Baseline
+	if in.binary {
+		usual = lab.ProtobufGo
+	}
+	codecs, current, err := b.field(usual)
+	plan := b.plan(codecs, benchWindow)
+	plan.Types, plan.Workloads = in.types, []lab.Workload{in.workload}
+	plan.Current, plan.Secondary, plan.Keep = current.Name, b.all, b.keep
+	if b.reuse {
+		plan.Modes = append(plan.Modes, lab.Reuse, lab.ZeroCopy)
+	}
+	if b.stream {
+		plan.Modes = append(plan.Modes, lab.Stream)
+	}
+	if b.parallel {
+		plan.Modes = append(plan.Modes, lab.Parallel)
+	}
+	return plan, err
+}
+
+func (b *bench) measure(ctx context.Context, plan lab.Plan, progress *report.Progress) (*lab.Result, error) {
 	l, err := lab.Open(ctx, b.env.Sources, progress)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer l.Close()
-	if doc.Result, err = l.Run(ctx, plan); err != nil {
-		return err
-	}
-	doc.Warnings = append(doc.Warnings, advise.RunWarnings(doc.Result.Workloads)...)
-	progress.Progress("compressing", 1, 1)
-	doc.Sizes, err = lab.MeasureSizes(ctx, plan.Workloads[0].Messages)
-	return err
+	return l.Run(ctx, plan)
 }
 
-// interruptible abandons work that cannot be cancelled, such as a read from a
-// silent pipe, when ctx ends. The process is then about to exit.
-func interruptible[T any](ctx context.Context, work func() (*T, error)) (*T, error) {
-	var result *T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = work()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return result, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
+func newStudy(in *input, current string, result *lab.Result) *study.Study {
+	s := study.New(in.Input, current, result)
+	if in.inferred != nil {
+		for _, loss := range in.inferred.Losses {
+			s.TypeLimits = append(s.TypeLimits, study.Limit(loss))
+		}
 	}
-}
-
-func inputName(paths []string) string {
-	name := filepath.Base(paths[0])
-	if paths[0] == "-" {
-		name = "standard input"
-	}
-	if len(paths) > 1 {
-		return fmt.Sprintf("%s and %d more", name, len(paths)-1)
-	}
-	return name
+	s.Warnings = slices.Concat(in.warnings, s.Warnings, advise.RunWarnings(result.Workloads))
+	return s
 }

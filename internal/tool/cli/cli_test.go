@@ -28,8 +28,14 @@ func TestMistakes(t *testing.T) {
 		{"bench --map $.absent", `{"a":1}`, "$.absent"},
 		{"suite orders", "", `unknown workload "orders"; the workloads are user,`},
 		{"suite --format xml", "", `unknown format "xml"; the formats are json, proto, msgpack`},
-		{"bench --codecs msgp", "", "msgp is a codec for msgpack, and this run is for json"},
-		{"suite --format proto --codecs goccy", "", "goccy is a codec for json"},
+		{"bench --codecs fastjson", "", "fastjson has no part in this run"},
+		{"bench --current xml", "", `--current: unknown codec "xml"`},
+		{"bench --type a.B --untyped", "", "give only one of --type, --proto and --untyped"},
+		{"bench --message shop.Order", "", "need --proto"},
+		{"bench --type .Absent", "", "Absent"},
+		{"bench --proto absent.proto", "", "absent.proto"},
+		{"bench --keep .", "", "--keep needs a new or empty folder"},
+		{"suite --format proto --codecs goccy", "", "goccy has no part in this run, whose codecs are protobuf-go,"},
 		{"suite --format msgpack twitter", "", `unknown workload "twitter"`},
 		{"suite pprof", "", "workload pprof needs --testdata or WIREFIT_TESTDATA"},
 		{"suite --format proto --testdata absent", "", "workload pprof: open absent"},
@@ -73,15 +79,15 @@ func TestTypes(t *testing.T) {
 
 func TestBench(t *testing.T) {
 	t.Setenv("WIREFIT_CACHE", t.TempDir())
-	code, stdout, stderr := run(t.Context(), nil, "bench --quick --json --sample 50 --codecs wirefit/json,goccy/go-json ../../../examples/orders.ndjson")
+	code, stdout, stderr := run(t.Context(), nil, "bench --quick --window 5ms --json --sample 50 --codecs wirefit/json,goccy/go-json ../../../examples/orders.ndjson")
 	if code != exitOK {
 		t.Fatalf("exit %d: %s", code, stderr)
 	}
 	var doc struct {
-		Messages int
-		Noise    struct{ Codec string }
-		Sizes    struct{ Compressed []struct{ Name string } }
-		Codecs   []struct {
+		Input   struct{ Messages int }
+		Noise   struct{ Codec string }
+		Verdict struct{ Pick struct{ Move string } }
+		Codecs  []struct {
 			Name, Status string
 			Decode       struct {
 				CPU struct {
@@ -94,7 +100,7 @@ func TestBench(t *testing.T) {
 	if err := json.Unmarshal([]byte(stdout), &doc); err != nil {
 		t.Fatal(err)
 	}
-	if doc.Messages != 50 || doc.Noise.Codec != "wirefit/json" || len(doc.Sizes.Compressed) != 2 || len(doc.Codecs) != 2 {
+	if doc.Input.Messages != 50 || doc.Noise.Codec != "wirefit/json" || doc.Verdict.Pick.Move == "" || len(doc.Codecs) != 3 {
 		t.Fatalf("%+v", doc)
 	}
 	for _, c := range doc.Codecs {
@@ -104,14 +110,14 @@ func TestBench(t *testing.T) {
 	}
 }
 
-func TestBinaryFormatsOffline(t *testing.T) {
+func TestProtobufOffline(t *testing.T) {
 	t.Setenv("WIREFIT_CACHE", t.TempDir())
 	t.Setenv("WIREFIT_TESTDATA", "")
 	t.Setenv("GOMODCACHE", t.TempDir())
 	t.Setenv("GOPROXY", "off")
-	code, stdout, stderr := run(t.Context(), nil, "suite --format proto --format msgpack --quick")
+	code, stdout, stderr := run(t.Context(), nil, "suite --format proto --quick")
 	for _, want := range []string{
-		"vtprotobuf skipped: could not download", "msgp skipped: could not download", "No msgpack score",
+		"vtprotobuf skipped: could not download", "No proto score",
 		"The rows and the score are incomplete: pprof, google-message1, google-message2",
 	} {
 		if code != exitFailure || !strings.Contains(stdout, want) {

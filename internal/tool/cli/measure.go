@@ -1,9 +1,8 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
-	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -22,46 +21,33 @@ const (
 // measureFlags are the flags of every command that measures.
 type measureFlags struct {
 	quick  bool
-	json   bool
 	codecs []string
 	seed   uint64
+	window time.Duration
 }
 
-func (f *measureFlags) register(cmd *cobra.Command, formats ...string) {
+func (f *measureFlags) register(cmd *cobra.Command, codecs []lab.Codec) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.quick, "quick", false, "run 6 rounds instead of 10")
-	flags.BoolVar(&f.json, "json", false, "print one JSON document instead of tables")
 	flags.StringSliceVar(&f.codecs, "codecs", nil, "measure only these `names`, separated by commas")
 	flags.Uint64Var(&f.seed, "seed", 1, "seed of the messages chosen and of every order")
-	cmd.Long += "\n\nCodecs:\n  " + strings.Join(lab.Names(formats...), "\n  ")
+	flags.DurationVar(&f.window, "window", 0, "least length of one measurement")
+	flags.Lookup("window").Hidden = true // for tests, which need no figures
+	cmd.Long += "\n\nCodecs:\n  " + strings.Join(lab.Names(codecs), "\n  ")
 }
 
-// plan returns a Plan that lacks only its types and workloads.
-func (f *measureFlags) plan(format string, codecs []lab.Codec, window time.Duration) lab.Plan {
-	plan := lab.Plan{Format: format, Codecs: codecs, Rounds: fullRounds, Window: window, Seed: f.seed, Patience: patience}
+// plan returns a Plan that lacks its types and workloads.
+func (f *measureFlags) plan(codecs []lab.Codec, window time.Duration) lab.Plan {
+	plan := lab.Plan{Codecs: codecs, Rounds: fullRounds, Window: cmp.Or(f.window, window), Seed: f.seed, Patience: patience}
 	if f.quick {
 		plan.Rounds = quickRounds
 	}
 	return plan
 }
 
-type document interface {
-	WriteText(out io.Writer, colour bool) error
-	WriteJSON(out io.Writer) error
-}
-
-// print writes the report of a result. Codecs that did badly are part of a report
-// and no failure, unless not one was timed.
-func (f *measureFlags) print(out io.Writer, doc document, result *lab.Result) error {
-	var err error
-	if f.json {
-		err = doc.WriteJSON(out)
-	} else {
-		err = doc.WriteText(out, columns(out) > 0 && os.Getenv("NO_COLOR") == "")
-	}
-	if err != nil {
-		return failure(err)
-	}
+// anyTimed fails a run in which not one codec was timed. Short of that, codecs that
+// did badly are part of the report.
+func anyTimed(result *lab.Result) error {
 	for _, w := range result.Workloads {
 		if slices.ContainsFunc(w.Codecs, func(m lab.Measurement) bool { return m.Status.Timed() }) {
 			return nil

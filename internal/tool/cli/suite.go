@@ -25,12 +25,14 @@ const suiteWindow = 30 * time.Millisecond
 type suite struct {
 	env Env
 	measureFlags
+	json     bool
 	standard standard.Suite
 	formats  []string
 }
 
 // A part is what the suite does for one format.
 type part struct {
+	format  string
 	plan    lab.Plan // lacks its workloads
 	rows    []string
 	missing []string // rows that were wanted, and whose data is not at hand
@@ -49,8 +51,9 @@ Workloads:` + workloadList(),
 		ValidArgs: standard.Names(lab.Formats()...),
 		RunE:      func(cmd *cobra.Command, names []string) error { return s.run(cmd.Context(), names) },
 	}
-	s.register(cmd, lab.Formats()...)
+	s.register(cmd, lab.Suite(lab.Formats()...))
 	flags := cmd.Flags()
+	flags.BoolVar(&s.json, "json", false, "print one JSON document instead of tables")
 	flags.Lookup("quick").Usage += ", without the codecs that cannot win"
 	flags.StringSliceVar(&s.formats, "format", lab.Formats(), "score these `formats`")
 	flags.StringVar(&s.standard.Data, "testdata", "", "read Protobuf's payloads from this `folder` (default $"+standard.DataVariable+")")
@@ -76,8 +79,7 @@ func (s *suite) run(ctx context.Context, names []string) error {
 		return err
 	}
 	for i := range parts {
-		plan := &parts[i].plan
-		if plan.Types, err = s.standard.Types(plan.Format); err != nil {
+		if parts[i].plan.Types, err = s.standard.Types(parts[i].format); err != nil {
 			return badInput(err)
 		}
 	}
@@ -89,12 +91,20 @@ func (s *suite) run(ctx context.Context, names []string) error {
 	for _, p := range parts {
 		doc.Scores = append(doc.Scores, p.scores(result)...)
 	}
-	return s.print(s.env.Stdout, doc, result)
+	if s.json {
+		err = doc.WriteJSON(s.env.Stdout)
+	} else {
+		err = doc.WriteText(s.env.Stdout, wantsColour(s.env.Stdout))
+	}
+	if err != nil {
+		return failure(err)
+	}
+	return anyTimed(result)
 }
 
 // scores leaves out the score of one of Wirefit's codecs if only another was chosen.
 func (p part) scores(result *lab.Result) []advise.Score {
-	scores := advise.Scores(p.plan.Format, result.Workloads)
+	scores := advise.Scores(p.format, result.Workloads)
 	for i := range scores {
 		scores[i].Missing = p.missing
 	}
@@ -137,7 +147,7 @@ func (s *suite) parts(names []string) ([]part, error) {
 }
 
 func (s *suite) part(format string, codecs []lab.Codec, names []string) part {
-	p := part{plan: s.plan(format, codecs, suiteWindow)}
+	p := part{format: format, plan: s.plan(codecs, suiteWindow)}
 	for _, row := range standard.Names(format) {
 		switch {
 		case len(names) > 0 && !slices.Contains(names, row):
@@ -162,8 +172,11 @@ func (s *suite) selectCodecs() ([]lab.Codec, error) {
 	if len(s.formats) == 0 {
 		return nil, errors.New("--format leaves no codec to measure; " + known)
 	}
-	codecs, err := lab.Select(s.codecs, s.formats...)
-	return slices.DeleteFunc(codecs, func(c lab.Codec) bool { return s.quick && len(s.codecs) == 0 && !c.Strict }), err
+	codecs := lab.Suite(s.formats...)
+	if len(s.codecs) > 0 {
+		return lab.Select(codecs, s.codecs...)
+	}
+	return slices.DeleteFunc(codecs, func(c lab.Codec) bool { return s.quick && !c.Strict }), nil
 }
 
 func (s *suite) measure(ctx context.Context, parts []part) (*lab.Result, error) {
@@ -178,7 +191,7 @@ func (s *suite) measure(ctx context.Context, parts []part) (*lab.Result, error) 
 	for _, p := range parts {
 		for i, name := range p.rows {
 			progress.Progress("generating "+name, i, len(p.rows))
-			w, err := s.standard.Workload(p.plan.Format, name, l.GOROOT(), s.seed)
+			w, err := s.standard.Workload(p.format, name, l.GOROOT(), s.seed)
 			if err != nil {
 				return nil, err
 			}

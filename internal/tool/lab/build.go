@@ -3,13 +3,19 @@ package lab
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 )
 
 func (c Codec) adapterPackage() string {
@@ -18,35 +24,35 @@ func (c Codec) adapterPackage() string {
 }
 
 // build gives each of the plan's codecs a program, or the reason why it has
-// none. The referee is built whether or not it is to be timed. That of a binary
-// format is a download: without it, it is nil and every codec is skipped.
-func (r *run) build(ctx context.Context) (referee *entrant, entrants []*entrant, err error) {
+// none. Referees are built whether or not they are to be timed.
+func (r *run) build(ctx context.Context) error {
+	var all []*entrant
 	for _, c := range r.Codecs {
-		entrants = append(entrants, r.newEntrant(c))
+		all = append(all, r.newEntrant(c))
 	}
-	all := entrants
-	if i := slices.Index(r.Codecs, referees[r.Format]); i >= 0 {
-		referee = entrants[i]
-	} else {
-		referee = r.newEntrant(referees[r.Format])
-		all = append([]*entrant{referee}, entrants...)
+	r.referees = map[string]*entrant{}
+	for _, format := range append(r.formats(), JSON) {
+		referee := refereeOf(format)
+		i := slices.IndexFunc(all, func(e *entrant) bool { return e.Name == referee.Name && e.adapter == referee.adapter })
+		if i < 0 {
+			i, all = len(all), append(all, r.newEntrant(referee))
+		}
+		r.referees[format] = all[i]
 	}
 	if err := r.buildAll(ctx, all); err != nil {
-		return nil, nil, err
+		return err
 	}
-	if referee.program != "" {
-		return referee, entrants, nil
+	if std := r.referees[JSON]; std.program == "" {
+		return fmt.Errorf("the harness for %s: %s", Baseline, std.cells[0].reason)
 	}
-	reason := referee.cells[0].reason
-	if r.Format == JSON {
-		return nil, nil, fmt.Errorf("the harness for %s: %s", Baseline, reason)
-	}
-	for _, e := range entrants {
-		if e.program != "" {
-			e.withdraw(Skipped, "needs its referee, "+referee.Name+": "+reason)
+	for _, e := range all[:len(r.Codecs)] {
+		if r.entrants = append(r.entrants, e); e.program != "" {
+			for _, mode := range r.modes(e) {
+				r.entrants = append(r.entrants, e.in(mode))
+			}
 		}
 	}
-	return nil, entrants, nil
+	return nil
 }
 
 func (r *run) buildAll(ctx context.Context, entrants []*entrant) error {
@@ -55,24 +61,39 @@ func (r *run) buildAll(ctx context.Context, entrants []*entrant) error {
 		return err
 	}
 	var missing []*entrant
+	drafts := map[*typeCopy]*draft{}
 	for _, e := range entrants {
-		if e.files, err = e.copy.files(r.Types); err != nil {
-			e.withdraw(Skipped, "could not generate code: "+err.Error())
-			continue
+		if drafts[e.copy] == nil {
+			drafts[e.copy], err = r.model.draft(e.copy)
 		}
-		e.files[e.mainDir()+"/main.go"] = mainProgram(e.Codec)
-		if !r.findProgram(e, fingerprint) {
+		if e.draft = drafts[e.copy]; e.draft == nil {
+			e.withdraw(Skipped, "cannot take the type: "+err.Error())
+		} else if cached := r.findProgram(e, fingerprint); !cached || r.Keep != "" {
 			missing = append(missing, e)
 		}
 	}
-	return r.buildMissing(ctx, missing, fingerprint)
+	missing = r.fetch(ctx, missing, fingerprint)
+	missing = r.generate(ctx, missing)
+	return r.concurrently(ctx, "building", missing, func(e *entrant) error {
+		switch err := r.compile(ctx, e); {
+		case err == nil:
+		case e.copy.generate != nil:
+			e.withdraw(Skipped, "its generated code does not compile: "+importPosition.ReplaceAllString(err.Error(), ""))
+		default:
+			e.withdraw(Failed, "could not build: "+err.Error())
+		}
+		return nil
+	})
 }
 
 // findProgram sets e.program to where the cache keeps it, and reports whether it
 // is there.
 func (r *run) findProgram(e *entrant, fingerprint []byte) (cached bool) {
 	h := sha256.New()
-	fmt.Fprintf(h, "%x %q %q\n", fingerprint, e.copy.command, e.files) // maps print sorted
+	fmt.Fprintf(h, "%x %q %q\n", fingerprint, r.model.identity, e.mainProgram())
+	for _, name := range slices.Sorted(maps.Keys(e.draft.files)) {
+		fmt.Fprintf(h, "%q %x\n", name, sha256.Sum256(e.draft.files[name]))
+	}
 	if e.offline {
 		h.Write(cpuPackage())
 	}
@@ -80,50 +101,86 @@ func (r *run) findProgram(e *entrant, fingerprint []byte) (cached bool) {
 	return cached
 }
 
-func (r *run) buildMissing(ctx context.Context, missing []*entrant, fingerprint []byte) error {
-	r.observer.Progress("fetching modules", 0, len(missing))
-	unavailable := r.download(ctx, missing)
-	for i, e := range missing {
-		r.observer.Progress("building "+e.Name, i, len(missing))
-		if err := unavailable[i]; err != nil {
-			if !e.Ours || e.Format != JSON {
-				e.withdraw(Skipped, "could not download: "+err.Error())
+// fetch downloads what the entrants need, and returns those that are to be built.
+func (r *run) fetch(ctx context.Context, entrants []*entrant, fingerprint []byte) (ready []*entrant) {
+	r.observer.Progress("fetching modules", 0, len(entrants))
+	for i, err := range r.download(ctx, entrants) {
+		switch e := entrants[i]; {
+		case err == nil:
+			ready = append(ready, e)
+		case !e.Ours || e.Format == Protobuf || r.model.User != nil:
+			e.withdraw(Skipped, "could not download: "+err.Error())
+		default:
+			if e.offline = true; r.findProgram(e, fingerprint) && r.Keep == "" {
 				continue
 			}
-			e.offline = true
-			if r.findProgram(e, fingerprint) {
+			if err := r.writeOfflineModule(); err != nil {
+				e.withdraw(Failed, "could not build: "+err.Error())
 				continue
 			}
-		}
-		if err := r.writeCopy(ctx, e.copy, r.Types, e.files); err != nil {
-			e.withdraw(Skipped, "could not generate code: "+err.Error())
-		} else if err := r.compile(ctx, e); err != nil {
-			e.withdraw(Failed, "could not build: "+err.Error())
+			ready = append(ready, e)
 		}
 	}
-	return ctx.Err()
+	return ready
 }
 
-func (c Codec) mainDir() string { return c.copy.dir + "/main" }
+// generate writes the sources of the entrants, and returns those that have them.
+func (r *run) generate(ctx context.Context, entrants []*entrant) (ready []*entrant) {
+	written := map[*typeCopy]error{}
+	for i, e := range entrants {
+		if _, done := written[e.copy]; !done {
+			r.observer.Progress("generating code for "+e.Name, i, len(entrants))
+			written[e.copy] = r.writeCopy(ctx, e.copy, e.draft)
+		}
+		if err := errors.Join(written[e.copy], r.writeFiles(files{e.mainDir() + "/main.go": e.mainProgram()})); err != nil {
+			e.withdraw(Skipped, "could not generate code: "+err.Error())
+		} else {
+			ready = append(ready, e)
+		}
+	}
+	return ready
+}
 
-func mainProgram(c Codec) []byte {
-	return fmt.Appendf(nil, "package main\n\nimport (\n\ttypes %q\n\t%q\n\t%q\n)\n\nfunc main() { runner.Main(%s, types.Types) }\n",
-		path.Join(module, c.copy.dir), path.Join(module, c.adapterPackage()), runnerPackage, c.adapter)
+func (c Codec) mainDir() string { return "codecs/" + slug(c.Name) }
+
+// slug makes a codec's name fit for a folder or a benchmark.
+var slug = strings.NewReplacer("/", "-", " ", "-").Replace
+
+func (e *entrant) mainProgram() []byte {
+	return fmt.Appendf(nil, "package main\n\nimport (\n\ttypes %q\n\t%q\n\t%q\n)\n\nvar adapter, list = %s, types.Types\n\nfunc main() { runner.Main(adapter, list) }\n",
+		e.draft.importPath(e.draft.dir), path.Join(module, e.adapterPackage()), runnerPackage, e.adapter)
 }
 
 // compile builds e's program and moves it into the cache.
 func (r *run) compile(ctx context.Context, e *entrant) error {
-	built := filepath.Join(r.dir, executable("program"))
+	built := filepath.Join(r.dir, executable(path.Base(e.mainDir())))
 	// Leaving out debug information halves the time to link.
-	args := []string{"build", "-mod=readonly", "-buildvcs=false", "-ldflags=-w", "-o", built}
+	args := []string{"-ldflags=-w", "-o", built}
 	if e.offline {
-		if err := r.writeOfflineModule(); err != nil {
-			return err
-		}
 		args = append(args, "-modfile="+offlineModFile)
 	}
-	if _, err := r.tool.run(ctx, io.Discard, append(args, "./"+e.mainDir())...); err != nil {
+	if _, err := r.tool.build(ctx, io.Discard, "build", append(args, "./"+path.Join(CopiesDir, e.mainDir()))...); err != nil {
 		return err
 	}
 	return os.Rename(built, e.program)
+}
+
+// concurrently does work that is not timed for each entrant. The first goes alone,
+// since it fills caches for the rest.
+func (r *run) concurrently(ctx context.Context, stage string, entrants []*entrant, work func(*entrant) error) error {
+	const most = 4 // each may hold several copies of the messages
+	var group errgroup.Group
+	group.SetLimit(min(runtime.GOMAXPROCS(0), most))
+	var done atomic.Int64
+	for i, e := range entrants {
+		group.Go(func() error {
+			r.observer.Progress(stage+" "+e.label(), int(done.Load()), len(entrants))
+			defer done.Add(1)
+			return work(e)
+		})
+		if i == 0 && group.Wait() != nil {
+			break
+		}
+	}
+	return errors.Join(group.Wait(), ctx.Err())
 }

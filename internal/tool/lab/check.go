@@ -2,130 +2,181 @@ package lab
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/wirefit/wirefit/harness/protocol"
-	"github.com/wirefit/wirefit/internal/tool/jsondiff"
 )
 
-// typeLosses finds, for each workload, what does not survive its Go type and the
-// format even with the referee. No codec is blamed for that. In a binary format
-// it also replaces the messages with the bytes that the referee wrote.
-func (r *run) typeLosses(ctx context.Context, referee *entrant) ([]findings, error) {
-	losses := make([]findings, len(r.Workloads))
-	if referee == nil {
-		return losses, nil
-	}
-	r.observer.Progress("checking the types", 0, 1)
-	rows := slices.DeleteFunc(referee.liveRows(), func(row int) bool { return r.Workloads[row].Encoded })
-	wire := make([][][]byte, len(r.Workloads))
-	err := r.execute(ctx, referee, rows, protocol.Reference, r.Seed, func(row int, event protocol.Event) {
-		if out := event.Output; out != nil {
-			w := r.Workloads[row]
-			losses[row].add(w, out, compare(w.Messages[out.Message], out.Reference))
-			wire[row] = append(wire[row], out.Wire)
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, row := range rows {
-		if c := referee.cells[row]; c.status != OK {
-			return nil, fmt.Errorf("%s cannot carry %s in its Go type: %s", referee.Name, r.Workloads[row].Name, c.reason)
-		}
-		if r.Format != JSON {
-			r.Workloads[row].Messages = wire[row]
-			if err := r.writeRow(row); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return losses, nil
+// A trial is the check of one entrant on one workload. What the codec writes is read
+// by the referee, and the other way round, so that two mistakes cannot cancel.
+type trial struct {
+	*run
+	*rubric
+	*cell
+	entrant  *entrant
+	workload int
+
+	written [][]byte
+	file    string   // of written
+	back    [][]byte // what it decoded, as JSON
 }
 
-// check tries every codec on every message.
-func (r *run) check(ctx context.Context, entrants []*entrant) error {
-	for i, e := range entrants {
-		r.observer.Progress("checking "+e.Name, i, len(entrants))
-		err := r.execute(ctx, e, e.liveRows(), protocol.Check, r.Seed, func(row int, event protocol.Event) {
-			c := &e.cells[row]
-			if done := event.Done; done != nil {
-				c.encodedBytes, e.engine = done.EncodedBytes, done.Runtime.Engine
-				return
+// check tries every entrant on every message.
+func (r *run) check(ctx context.Context) error {
+	// The current codec goes first and alone, for the others to be compared with it.
+	order := slices.Clone(r.entrants)
+	if i := slices.IndexFunc(order, func(e *entrant) bool { return e.Name == r.Current }); i > 0 {
+		order[0], order[i] = order[i], order[0]
+	}
+	current := make([]*trial, len(r.Workloads))
+	return r.concurrently(ctx, "checking", order, func(e *entrant) error {
+		for _, row := range e.liveRows() {
+			t := &trial{run: r, rubric: &r.rubrics[e.Format][row], cell: &e.cells[row], entrant: e, workload: row}
+			if err := t.try(ctx); err != nil {
+				return err
 			}
-			w, out := r.Workloads[row], event.Output
-			original := out.Reference
-			if r.Format == JSON {
-				original = w.Messages[out.Message]
+			if r.Current != "" && e.mode == Plain && t.status.Timed() {
+				if e.Name == r.Current {
+					current[row] = t
+				}
+				t.examine(ctx, current[row])
 			}
-			if changes := codecChanges(original, out.Reference, out.JSON); len(changes) > 0 {
-				c.status = Changed
-				c.changes.add(w, out, changes)
+			if t.file != t.cell.wire && t != current[row] {
+				_ = os.Remove(t.file) // it would go with the Lab, but may be large
 			}
-		})
-		if err != nil {
+		}
+		return nil
+	})
+}
+
+func (t *trial) try(ctx context.Context) (err error) {
+	if t.expected == nil {
+		referee := t.referees[t.format]
+		t.status, t.reason = Skipped, "needs its referee, "+referee.Name+": "+referee.cells[t.workload].reason
+		return nil
+	}
+	if !t.entrant.decodeOnly {
+		var ok bool
+		if t.written, ok = t.outcome("encode", t.write(ctx)); !ok {
+			return nil
+		}
+		if t.file, err = t.store(t.written); err != nil {
 			return err
 		}
+		t.encodedBytes = size(t.written)
+	}
+	if t.cell.wire, err = t.input(); err != nil {
+		return err
+	}
+	read := t.read(ctx, t.entrant, t.cell.wire)
+	var ok bool
+	if t.back, ok = t.outcome("decode", read); !ok {
+		return nil
+	}
+	t.entrant.engine = read.Runtime.Engine
+	t.aliases = slices.ContainsFunc(read.outputs, func(out protocol.Output) bool { return out.Aliases })
+	t.judge(ctx)
+	if t.changes.harmful() {
+		t.status = Changed
 	}
 	return nil
 }
 
-// codecChanges lists how output departs from the reference, except where it is
-// true to the original: a codec that keeps more than encoding/json is not faulted.
-func codecChanges(original, reference, output []byte) []Change {
-	changes := compare(reference, output)
-	if len(changes) == 0 {
-		return nil
-	}
-	untrue := compare(original, output)
-	return slices.DeleteFunc(changes, func(c Change) bool {
-		return !slices.ContainsFunc(untrue, func(u Change) bool {
-			return within(c.Path, u.Path) || within(u.Path, c.Path)
-		})
-	})
+func (t *trial) write(ctx context.Context) answer {
+	row := t.row(t.entrant, t.workload, protocol.Write)
+	row.Sources = t.sources
+	return t.ask(ctx, t.entrant, t.workload, row)
 }
 
-// within reports whether a path is another, or leads on from it.
-func within(path, outer string) bool {
-	rest, ok := strings.CutPrefix(path, outer)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+func (t *trial) read(ctx context.Context, reader *entrant, file string) answer {
+	row := t.row(reader, t.workload, protocol.Read)
+	row.Wire = file
+	return t.ask(ctx, reader, t.workload, row)
 }
 
-// compare treats output that is not JSON as one more kind of change.
-func compare(before, after []byte) []Change {
-	differences, err := jsondiff.Compare(before, after)
-	if err != nil {
-		return []Change{{Path: "$", Kind: "not JSON", After: clip(err.Error())}}
+// input returns the file that the entrant is to decode.
+func (t *trial) input() (string, error) {
+	switch stream := t.entrant.mode == Stream; {
+	case stream && t.format == JSON:
+		var lines [][]byte
+		for _, message := range t.Workloads[t.workload].Messages {
+			lines = append(lines, append(slices.Clip(message), '\n'))
+		}
+		return t.store(lines)
+	case stream || t.rubric.wire == "" || t.entrant.arrays:
+		return t.file, nil
 	}
-	var changes []Change
-	for _, d := range differences {
-		changes = append(changes, Change{Path: d.Path, Kind: Kind(d.Kind.String()), Before: d.Before, After: d.After})
-	}
-	return changes
+	return t.rubric.wire, nil
 }
 
-// maxExamples bounds the changes kept for one codec on one workload.
-const maxExamples = 20
-
-// findings collects changes: the number of messages affected, and the first
-// example of each kind at each path.
-type findings struct {
-	Findings
-	last int // the latest message counted
+// outcome returns what became of every message, or else takes the entrant out.
+func (t *trial) outcome(operation string, a answer) (messages [][]byte, ok bool) {
+	if messages, ok = a.data(); !ok {
+		t.fail(t.Workloads[t.workload], t.entrant, operation, a)
+	}
+	return messages, ok
 }
 
-func (f *findings) add(w Workload, out *protocol.Output, changes []Change) {
-	if len(changes) > 0 && (f.Messages == 0 || f.last != out.Message) {
-		f.Messages++
-		f.last = out.Message
+// fail records why an answer is not whole.
+func (c *cell) fail(w Workload, e *entrant, operation string, a answer) {
+	if a.Unsupported {
+		cause, _ := strings.CutPrefix(a.Error, errors.ErrUnsupported.Error())
+		if cause == "" {
+			cause = e.copy.unable
+		}
+		c.status, c.reason = Skipped, "cannot take the type "+w.Type+clip(cause)
+		return
 	}
-	for _, c := range changes {
-		known := func(e Change) bool { return e.Path == c.Path && e.Kind == c.Kind }
-		if len(f.Examples) < maxExamples && !slices.ContainsFunc(f.Examples, known) {
-			c.Where, c.Operation = w.locate(out.Message), out.Operation
-			f.Examples = append(f.Examples, c)
+	var problems findings
+	problems.addProblems(w, operation, a)
+	c.status, c.changes = Failed, append(c.changes, problems...)
+	switch hang, hung := errors.AsType[hangError](a.death); {
+	case hung:
+		c.reason = hang.Error()
+	case slices.ContainsFunc(problems, func(p finding) bool { return p.Kind == Crash }):
+		c.reason = "crashed in " + operation
+	default:
+		c.reason = fmt.Sprintf("refused %d of %d messages in %s", len(problems), w.count(), operation)
+	}
+}
+
+// judge finds the changes in what the entrant read and wrote.
+func (t *trial) judge(ctx context.Context) {
+	w, own := t.Workloads[t.workload], t.cell.wire == t.file
+	operation := "decode"
+	if own {
+		operation = "" // it may have been either
+	}
+	for i, got := range t.back {
+		faults := t.faults(i, got)
+		t.changes.add(w, i, operation, faults)
+		if t.rubric.wire == "" && len(faults) == 0 {
+			t.excused.add(w, i, "", compare(t.ideal[i], got))
+		}
+	}
+	switch {
+	case t.written == nil || t.rubric.wire == "":
+	case t.format == JSON:
+		for i, got := range t.written {
+			harmless := slices.DeleteFunc(t.compareText(t.expected[i], got), func(c Change) bool { return !c.Kind.Harmless() })
+			t.changes.add(w, i, "encode", append(t.faults(i, got), harmless...))
+		}
+	case t.entrant.mode != Stream:
+		refereed := t.read(ctx, t.referees[t.format], t.file)
+		for i, out := range refereed.outputs {
+			if out.Problem == "" {
+				t.changes.add(w, i, "encode", t.faults(i, out.Data))
+			}
+		}
+		var unreadable findings
+		unreadable.addProblems(w, "encode", refereed)
+		for _, f := range unreadable {
+			f.Kind, f.After = Value, t.referees[t.format].Name+" cannot read it: "+f.After
+			t.changes = append(t.changes, f)
 		}
 	}
 }

@@ -1,10 +1,6 @@
 package lab
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+import "slices"
 
 // The formats.
 const (
@@ -37,39 +33,54 @@ type Codec struct {
 	// Generated marks a Protobuf codec that takes protoc-gen-go's types.
 	Generated bool `json:"generated,omitempty"`
 
-	adapter string // "package.Variable" beneath harness/peer
-	copy    *typeCopy
+	adapter    string // "package.Variable" beneath harness/peer
+	copy       *typeCopy
+	tier       tier
+	arrays     bool // it writes structs as arrays, and so decodes its own bytes
+	decodeOnly bool
 }
 
+// A tier says when a codec is measured without being asked for by name.
+type tier int
+
+const (
+	always    tier = iota
+	secondary      // another configuration of a library that has a row
+	untyped        // it reads into nothing but any
+)
+
 var codecs = []Codec{
-	stdjson,
+	{
+		Name: Baseline, Format: JSON, Package: "encoding/json", Strict: true,
+		adapter: "stdjson.Codec", copy: ownCopy,
+	},
 	{
 		Name: "encoding/json/v2", Format: JSON, Package: "github.com/go-json-experiment/json", Strict: true,
 		Note:    "set to escape HTML, sort map keys and write nil as null",
-		adapter: "jsonv2.Codec", copy: jsonCopy,
+		adapter: "jsonv2.Codec", copy: ownCopy,
 	},
 	{
 		Name: "jsoniter", Format: JSON, Package: "github.com/json-iterator/go", Strict: true,
 		Note:    "compatible configuration; checks no UTF-8 when decoding",
-		adapter: "jsoniter.Codec", copy: jsonCopy,
+		adapter: "jsoniter.Codec", copy: ownCopy,
 	},
 	{
 		Name: "sonic", Format: JSON, Package: "github.com/bytedance/sonic", Strict: true,
 		Note:    "ConfigStd; compiles machine code on the first call",
-		adapter: "sonic.Codec", copy: jsonCopy,
+		adapter: "sonic.Codec", copy: ownCopy,
 	},
 	{
 		Name: "sonic-default", Format: JSON, Package: "github.com/bytedance/sonic",
 		Note:    "no HTML escaping, key sorting or string checks; strings share a copy of the input",
-		adapter: "sonic.Default", copy: jsonCopy,
+		adapter: "sonic.Default", copy: ownCopy,
 	},
 	{
 		Name: "goccy", Format: JSON, Package: "github.com/goccy/go-json", Strict: true,
-		adapter: "goccy.Codec", copy: jsonCopy,
+		adapter: "goccy.Codec", copy: ownCopy,
 	},
 	{
 		Name: "segmentio", Format: JSON, Package: "github.com/segmentio/encoding/json", Strict: true,
-		adapter: "segmentio.Codec", copy: jsonCopy,
+		adapter: "segmentio.Codec", copy: ownCopy,
 	},
 	{
 		Name: "easyjson", Format: JSON, Package: "github.com/mailru/easyjson", Strict: true,
@@ -79,7 +90,17 @@ var codecs = []Codec{
 	{
 		Name: "wirefit/json", Format: JSON, Package: module + "/json", Strict: true, Ours: true,
 		Note:    sharing,
-		adapter: "wirefitjson.Codec", copy: jsonCopy,
+		adapter: "wirefitjson.Codec", copy: ownCopy,
+	},
+	{
+		Name: "simdjson-go", Format: JSON, Package: "github.com/minio/simdjson-go",
+		Note:    "decodes only, and only into any, which is built from its tape",
+		adapter: "simdjson.Codec", copy: ownCopy, tier: untyped, decodeOnly: true,
+	},
+	{
+		Name: "fastjson", Format: JSON, Package: "github.com/valyala/fastjson",
+		Note:    "decodes only, and only into any, which is built from its tree; checks neither strings nor numbers",
+		adapter: "fastjson.Codec", copy: ownCopy, tier: untyped, decodeOnly: true,
 	},
 	{
 		Name: ProtobufGo, Format: Protobuf, Package: "google.golang.org/protobuf/proto", Strict: true, Generated: true,
@@ -98,13 +119,16 @@ var codecs = []Codec{
 	{
 		Name: "wirefit/proto-generated", Format: Protobuf, Package: module + "/proto", Strict: true, Ours: true, Generated: true,
 		Note:    "on protoc-gen-go's types; checks UTF-8; " + sharing,
-		adapter: "wirefitproto.Codec", copy: protobufCopy,
+		adapter: "wirefitproto.Codec", copy: protobufCopy, tier: secondary,
 	},
-	vmihailenco,
+	{
+		Name: "vmihailenco", Format: MessagePack, Package: "github.com/vmihailenco/msgpack/v5", Strict: true,
+		adapter: "vmihailenco.Codec", copy: ownCopy,
+	},
 	{
 		Name: "shamaton", Format: MessagePack, Package: "github.com/shamaton/msgpack/v3", Strict: true,
 		Note:    "a decoded []byte points into the input",
-		adapter: "shamaton.Codec", copy: msgpackCopy,
+		adapter: "shamaton.Codec", copy: ownCopy,
 	},
 	{
 		Name: "msgp", Format: MessagePack, Package: "github.com/tinylib/msgp", Strict: true,
@@ -114,84 +138,50 @@ var codecs = []Codec{
 	{
 		Name: "wirefit/msgpack", Format: MessagePack, Package: module + "/msgpack", Strict: true, Ours: true,
 		Note:    sharing,
-		adapter: "wirefitmsgpack.Codec", copy: msgpackCopy,
+		adapter: "wirefitmsgpack.Codec", copy: ownCopy,
+	},
+	{
+		Name: "vmihailenco-array", Format: MessagePack, Package: "github.com/vmihailenco/msgpack/v5", Strict: true,
+		Note:    asArrays,
+		adapter: "vmihailenco.Arrays", copy: ownCopy, tier: secondary, arrays: true,
+	},
+	{
+		Name: "shamaton-array", Format: MessagePack, Package: "github.com/shamaton/msgpack/v3", Strict: true,
+		Note:    asArrays,
+		adapter: "shamaton.Arrays", copy: ownCopy, tier: secondary, arrays: true,
+	},
+	{
+		Name: "wirefit/msgpack-array", Format: MessagePack, Package: module + "/msgpack", Strict: true, Ours: true,
+		Note:    asArrays + "; " + sharing,
+		adapter: "wirefitmsgpack.Arrays", copy: ownCopy, tier: secondary, arrays: true,
+	},
+	{
+		Name: ProtoJSON, Format: ProtoJSON, Package: "google.golang.org/protobuf/encoding/protojson", Strict: true, Generated: true,
+		Note:    "Protobuf's own JSON, with other names and spellings than yours",
+		adapter: "protobufgo.JSON", copy: protobufCopy,
+	},
+	{
+		Name: Gob, Format: Gob, Package: "encoding/gob", Strict: true,
+		Note:    "describes the type anew in each message, and once in a stream",
+		adapter: "gob.Codec", copy: ownCopy,
+	},
+	{
+		Name: CBOR, Format: CBOR, Package: "github.com/fxamacker/cbor/v2", Strict: true,
+		Note:    "set to write times as RFC 3339, and with its limits raised",
+		adapter: "cbor.Codec", copy: ownCopy,
 	},
 }
 
-const sharing = "the strings of one call share blocks of at most 4 KiB"
-
-// referees are the programs that convert and judge the messages of each format.
-// They take the plain types, since the messages start as JSON.
-var referees = map[string]Codec{
-	JSON:        stdjson,
-	Protobuf:    {Name: ProtobufGo, Format: Protobuf, adapter: "protobufgo.Codec", copy: protoPlainCopy},
-	MessagePack: vmihailenco,
-}
-
-var (
-	stdjson = Codec{
-		Name: Baseline, Format: JSON, Package: "encoding/json", Strict: true,
-		adapter: "stdjson.Codec", copy: jsonCopy,
-	}
-	vmihailenco = Codec{
-		Name: "vmihailenco", Format: MessagePack, Package: "github.com/vmihailenco/msgpack/v5", Strict: true,
-		adapter: "vmihailenco.Codec", copy: msgpackCopy,
-	}
+const (
+	sharing  = "the strings of one call share blocks of at most 4 KiB"
+	asArrays = "structs as arrays, so the order of fields is part of the format"
 )
 
-// Codecs lists every codec.
-func Codecs() []Codec { return slices.Clone(codecs) }
-
-// Formats lists the formats that have codecs.
-func Formats() []string {
-	var formats []string
-	for _, c := range codecs {
-		if !slices.Contains(formats, c.Format) {
-			formats = append(formats, c.Format)
-		}
+// refereeOf returns the program that writes the messages which a format's decoders
+// read, and reads what its encoders write. It is never Wirefit's.
+func refereeOf(format string) Codec {
+	if format == MessagePack {
+		return Codec{Name: "vmihailenco as referee", Format: format, adapter: "vmihailenco.Referee", copy: ownCopy}
 	}
-	return formats
-}
-
-// Names lists the names of the codecs of some formats.
-func Names(formats ...string) []string {
-	var names []string
-	for _, c := range codecs {
-		if slices.Contains(formats, c.Format) {
-			names = append(names, c.Name)
-		}
-	}
-	return names
-}
-
-// Select returns the named codecs, or all of them if there are no names, from
-// among those of some formats. A codec also answers to its import path, with or
-// without "github.com/".
-func Select(names []string, formats ...string) ([]Codec, error) {
-	if len(names) == 0 {
-		names = Names(formats...)
-	}
-	var selected []Codec
-	for _, name := range names {
-		c, ok := lookup(strings.ToLower(strings.TrimSpace(name)))
-		if !ok {
-			return nil, fmt.Errorf("unknown codec %q; the codecs are %s", name, strings.Join(Names(formats...), ", "))
-		}
-		if !slices.Contains(formats, c.Format) {
-			return nil, fmt.Errorf("%s is a codec for %s, and this run is for %s", c.Name, c.Format, strings.Join(formats, ", "))
-		}
-		if !slices.Contains(selected, c) {
-			selected = append(selected, c)
-		}
-	}
-	return selected, nil
-}
-
-func lookup(name string) (Codec, bool) {
-	for _, c := range codecs {
-		if name == c.Name || name == c.Package || "github.com/"+name == c.Package {
-			return c, true
-		}
-	}
-	return Codec{}, false
+	return codecs[slices.IndexFunc(codecs, func(c Codec) bool { return c.Format == format })]
 }

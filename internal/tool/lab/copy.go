@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 	runnerPackage = module + "/harness/runner"
 )
 
-// files are sources by their slash-separated names in the module.
+// files are sources by their slash-separated names beneath [CopiesDir].
 type files map[string][]byte
 
 // A typeCopy is the measured types as some codecs need them. Generated methods
@@ -29,106 +30,176 @@ type files map[string][]byte
 type typeCopy struct {
 	dir   string
 	needs []string // packages to download, beside a codec's adapter
-	// sources returns all that can be made without running another program.
-	sources func(dir string, types Types) (files, error)
-	// generate, if set, then adds a generator's code, by "go run" with command.
-	generate func(ctx context.Context, l *Lab, c *typeCopy, types Types) error
-	command  []string
-	unable   string // continues "cannot take the type T" with the cause, if there is only one
+	// draft fills in all that can be made without running another program.
+	draft func(d *draft) error
+	// generate, if set, then adds a generator's code.
+	generate func(ctx context.Context, l *Lab, d *draft) error
+	// method is one that the generator writes. A user's type that has it needs no copy.
+	method string
+	unable string // continues "cannot take the type T" with the cause, if there is only one
 }
 
-func (c *typeCopy) files(types Types) (files, error) { return c.sources(c.dir, types) }
+// ownCopy is the types as they are, for the codecs that work by reflection.
+var ownCopy = &typeCopy{dir: "own", draft: func(d *draft) error {
+	for _, root := range d.Roots {
+		d.list(root, d.own(root))
+	}
+	return nil
+}}
 
-// runGenerator returns what the copy's generator prints.
-func (c *typeCopy) runGenerator(ctx context.Context, l *Lab, stdin io.Reader) ([]byte, error) {
-	return l.tool.pipe(ctx, stdin, io.Discard, append([]string{"run", "-mod=readonly", "-buildvcs=false"}, c.command...)...)
+// A draft is the sources of a typeCopy.
+type draft struct {
+	*model
+	dir   string
+	files files
+	// converts marks a copy that adding tags or running a generator would not give the
+	// user, so that they would have to convert to it.
+	converts bool
+
+	imports []string // of the list of types
+	entries bytes.Buffer
 }
 
-func (l *Lab) writeCopy(ctx context.Context, c *typeCopy, types Types, sources files) error {
-	for name, data := range sources {
-		if err := l.writeFile(name, data); err != nil {
+func (m *model) draft(c *typeCopy) (*draft, error) {
+	d := &draft{model: m, dir: c.dir, files: files{}}
+	if err := d.copyFiles(TypesPackage); err != nil {
+		return nil, err
+	}
+	if err := c.draft(d); err != nil {
+		return nil, err
+	}
+	list := fmt.Appendf(nil, "package types\n\nimport (\n\t%q\n", runnerPackage)
+	for i, imported := range d.imports {
+		list = fmt.Appendf(list, "\tp%d %q\n", i, imported)
+	}
+	d.files[d.dir+"/types.go"] = fmt.Appendf(list, ")\n\nvar Types = runner.Types{\n%s}\n", &d.entries)
+	return d, nil
+}
+
+// copyFiles puts the package of [Types.Files] at dir.
+func (d *draft) copyFiles(dir string) (err error) {
+	for name, source := range d.Files {
+		if d.files[path.Join(dir, name)], err = addMsgpackTags(name, source); err != nil {
 			return err
-		}
-	}
-	if c.generate == nil {
-		return nil
-	}
-	return c.generate(ctx, l, c, types)
-}
-
-// Generate writes the copies of the types that a format's codecs take, generated
-// code included, for [Lab.Export].
-func (l *Lab) Generate(ctx context.Context, format string, types Types) error {
-	for _, c := range codecs {
-		if c.Format != format {
-			continue
-		}
-		sources, err := c.copy.files(types)
-		if err == nil {
-			err = l.writeCopy(ctx, c.copy, types, sources)
-		}
-		if err != nil {
-			return fmt.Errorf("generating code for %s: %w", c.Name, err)
 		}
 	}
 	return nil
 }
 
-// Export replaces [CopiesDir] in a checkout with what the Lab has generated.
-func (l *Lab) Export(checkout string) error {
+// importPath is that of a folder beneath [CopiesDir].
+func (m *model) importPath(dir string) string { return path.Join(m.path, dir) }
+
+// use returns the Go expression by which the list refers to a name of a package.
+func (d *draft) use(importPath, name string) string {
+	if !slices.Contains(d.imports, importPath) {
+		d.imports = append(d.imports, importPath)
+	}
+	return fmt.Sprintf("p%d.%s", slices.Index(d.imports, importPath), name)
+}
+
+// own returns the Go expression for a root as it is.
+func (d *draft) own(root string) string {
+	switch {
+	case d.User != nil:
+		return d.use(d.User.Package.Path(), root)
+	case root == "any":
+		return root
+	}
+	return d.use(d.importPath(TypesPackage), root)
+}
+
+// list enters a root, given Go expressions for its type and for more fields of a
+// runner.Type.
+func (d *draft) list(root, typ string, fields ...string) {
+	fmt.Fprintf(&d.entries, "\t%q: {New: func() any { return new(%s) }, %s},\n", root, typ, strings.Join(fields, ", "))
+}
+
+// listBridged enters a root whose values reach the codec through a bridge.
+func (d *draft) listBridged(root string, bridge []byte, fields ...string) {
+	dir := path.Join(d.dir, "bridge"+root)
+	d.files[dir+"/bridge.go"] = bridge
+	name := func(name string) string { return d.use(d.importPath(dir), name) }
+	d.list(root, name("Carrier"), append(fields, fmt.Sprintf("Bridge: runner.NewBridge(%s, %s)", name("To"), name("From")))...)
+}
+
+// listMirrored enters a root by way of a copy without methods, in the package at dir.
+func (d *draft) listMirrored(root, dir string) error {
+	t, err := d.describe(root)
+	if err != nil {
+		return err
+	}
+	mirror, faithful, err := t.Mirror(TypesPackage, root)
+	if err != nil {
+		return err
+	}
+	d.converts = d.converts || !faithful
+	if d.files[dir+"/mirror.go"], err = addMsgpackTags("mirror.go", mirror); err != nil {
+		return err
+	}
+	bridge, err := t.BridgeToMirror("bridge", d.importPath(dir), root)
+	d.listBridged(root, bridge)
+	return err
+}
+
+// privateDir is where a generator finds the types that it is to give methods.
+func (d *draft) privateDir() string { return path.Join(d.dir, TypesPackage) }
+
+// listPrivate enters every root by way of the package at privateDir.
+func (d *draft) listPrivate() error {
+	if d.User != nil {
+		return d.listMirrored(d.User.Name, d.privateDir())
+	}
+	for _, root := range d.Roots {
+		if root != "any" {
+			d.list(root, d.use(d.importPath(d.privateDir()), root))
+		}
+	}
+	return d.copyFiles(d.privateDir())
+}
+
+// runGenerator returns what "go run" prints.
+func (l *Lab) runGenerator(ctx context.Context, stdin io.Reader, args ...string) ([]byte, error) {
+	return l.tool.pipe(ctx, stdin, io.Discard, slices.Concat([]string{"run"}, buildFlags, args)...)
+}
+
+func (l *Lab) writeFiles(sources files) error {
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		if err := l.writeFile(path.Join(CopiesDir, name), sources[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Lab) writeCopy(ctx context.Context, c *typeCopy, d *draft) error {
+	if err := l.writeFiles(d.files); err != nil || c.generate == nil {
+		return err
+	}
+	return c.generate(ctx, l, d)
+}
+
+// Generate writes the copies of the types that some formats' codecs take, generated
+// code included, and replaces [CopiesDir] in a checkout with them.
+func (l *Lab) Generate(ctx context.Context, checkout string, types Types, formats ...string) error {
+	m, err := l.newModel(ctx, types)
+	if err != nil {
+		return err
+	}
+	for _, c := range codecs {
+		if !slices.Contains(formats, c.Format) {
+			continue
+		}
+		d, err := m.draft(c.copy)
+		if err == nil {
+			err = l.writeCopy(ctx, c.copy, d)
+		}
+		if err != nil {
+			return fmt.Errorf("generating code for %s: %w", c.Name, err)
+		}
+	}
 	to := filepath.Join(checkout, CopiesDir)
 	if err := os.RemoveAll(to); err != nil {
 		return err
 	}
 	return os.CopyFS(to, os.DirFS(filepath.Join(l.moduleDir(), CopiesDir)))
-}
-
-// A typeList is the source of the package that lists a copy's types.
-type typeList struct {
-	imports map[string]string // paths by name
-	entries bytes.Buffer
-}
-
-// use imports a package of this module, and returns the name that it has there.
-func (t *typeList) use(dir string) string {
-	if t.imports == nil {
-		t.imports = map[string]string{}
-	}
-	t.imports[path.Base(dir)] = path.Join(module, dir)
-	return path.Base(dir)
-}
-
-// plain returns the Go expression for a root of the package beneath dir.
-func (t *typeList) plain(dir, root string) string {
-	if root == "any" {
-		return root
-	}
-	return t.use(path.Join(dir, TypesPackage)) + "." + root
-}
-
-// add lists a root, given Go expressions for its type and its referee.
-func (t *typeList) add(root, typ, referee string) {
-	fmt.Fprintf(&t.entries, "\t%q: {New: func() any { return new(%s) }, Referee: %s},\n", root, typ, referee)
-}
-
-func (t *typeList) source() []byte {
-	b := fmt.Appendf(nil, "package types\n\nimport (\n\t%q\n", runnerPackage)
-	for _, name := range slices.Sorted(maps.Keys(t.imports)) {
-		b = fmt.Appendf(b, "\t%s %q\n", name, t.imports[name])
-	}
-	return fmt.Appendf(b, ")\n\nvar Types = runner.Types{\n%s}\n", &t.entries)
-}
-
-// plainSources returns the types as they are, with a list that gives each root
-// the referee named by a Go expression.
-func plainSources(dir string, types Types, referee func(list *typeList, root string) string) files {
-	var list typeList
-	for _, root := range types.Roots {
-		list.add(root, list.plain(dir, root), referee(&list, root))
-	}
-	sources := files{dir + "/types.go": list.source()}
-	for name, data := range types.Files {
-		sources[path.Join(dir, TypesPackage, name)] = data
-	}
-	return sources
 }

@@ -16,31 +16,9 @@ import (
 	"strings"
 )
 
-const (
-	msgpDir        = CopiesDir + "/msgp"
-	msgpackReferee = "harness/peer/vmihailenco"
-	msgpTool       = "github.com/tinylib/msgp"
-)
+const msgpTool = "github.com/tinylib/msgp"
 
-var (
-	msgpackCopy = &typeCopy{dir: CopiesDir + "/msgpack", needs: []string{"./" + msgpackReferee}, sources: msgpackSources}
-	msgpCopy    = &typeCopy{
-		dir: msgpDir, needs: []string{"./" + msgpackReferee, msgpTool}, sources: msgpSources, generate: generateMsgp,
-		command: []string{msgpTool, "-io=false", "-tests=false", "-file", path.Join(msgpDir, TypesPackage)},
-	}
-)
-
-func msgpackSources(dir string, types Types) (files, error) {
-	tagged := map[string][]byte{}
-	for name, source := range types.Files {
-		var err error
-		if tagged[name], err = addMsgpackTags(name, source); err != nil {
-			return nil, err
-		}
-	}
-	types.Files = tagged
-	return plainSources(dir, types, func(list *typeList, _ string) string { return list.use(msgpackReferee) + ".Referee" }), nil
-}
+var msgpCopy = &typeCopy{dir: "msgp", needs: []string{msgpTool}, method: "MarshalMsg", draft: draftMsgp, generate: generateMsgp}
 
 // addMsgpackTags repeats each json tag under the keys that the peers read, so
 // that all use the same names and leave out the same fields. msgp is also told to
@@ -89,13 +67,9 @@ var sqlNulls = map[string]string{
 	"String": "string", "Time": "time.Time",
 }
 
-// msgpSources adds directives that have msgp write the standard timestamp, and
+// draftMsgp adds directives that have msgp write the standard timestamp, and
 // take the standard library's types by a cast, which costs nothing.
-func msgpSources(dir string, types Types) (files, error) {
-	sources, err := msgpackSources(dir, types)
-	if err != nil {
-		return nil, err
-	}
+func draftMsgp(d *draft) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "package %s\n\nimport \"time\"\n\nvar _ time.Time\n\n", TypesPackage)
 	b.WriteString("//msgp:newtime\n//msgp:timezone utc\n//msgp:replace json.RawMessage with:[]byte\n")
@@ -103,12 +77,12 @@ func msgpSources(dir string, types Types) (files, error) {
 		fmt.Fprintf(&b, "\n//msgp:replace sql.Null%[1]s with:MsgpNull%[1]s\n\ntype MsgpNull%[1]s struct {\n\t%[1]s %[2]s\n\tValid bool\n}\n",
 			name, sqlNulls[name])
 	}
-	sources[path.Join(dir, TypesPackage, "msgp_directives.go")] = []byte(b.String())
-	return sources, nil
+	d.files[d.privateDir()+"/msgp_directives.go"] = []byte(b.String())
+	return d.listPrivate()
 }
 
 // generateMsgp runs the msgp command, which writes its file beside the types.
-func generateMsgp(ctx context.Context, l *Lab, c *typeCopy, _ Types) error {
-	_, err := c.runGenerator(ctx, l, nil)
+func generateMsgp(ctx context.Context, l *Lab, d *draft) error {
+	_, err := l.runGenerator(ctx, nil, msgpTool, "-tests=false", "-file", path.Join(CopiesDir, d.privateDir()))
 	return err
 }

@@ -3,182 +3,200 @@ package lab
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	gen "google.golang.org/protobuf/compiler/protogen"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/pluginpb"
 
 	"github.com/wirefit/wirefit/internal/tool/protogen"
 )
 
 const (
-	protobufDir     = CopiesDir + "/protobuf"
+	protobufDir     = "protobuf"
 	protobufReferee = "harness/peer/protobufgo"
 	vtprotobufTool  = "github.com/planetscale/vtprotobuf/cmd/protoc-gen-go-vtproto"
 )
 
 var (
-	protobufCopy   = &typeCopy{dir: protobufDir, needs: []string{"./" + protobufReferee}, sources: protobufSources}
+	protobufCopy   = &typeCopy{dir: protobufDir, needs: []string{"./" + protobufReferee}, draft: draftGenerated}
 	protoPlainCopy = &typeCopy{
-		dir: CopiesDir + "/protoplain", needs: []string{"./" + protobufReferee}, sources: protoPlainSources,
-		unable: ": no plain struct can express it",
+		dir: "protoplain", needs: []string{"./" + protobufReferee}, draft: draftPlain,
+		unable: ": it has no plain struct",
 	}
 	vtprotobufCopy = &typeCopy{
-		dir: CopiesDir + "/vtprotobuf", needs: []string{"./" + protobufReferee, vtprotobufTool}, sources: protobufSources,
-		generate: generateVtprotobuf, command: []string{vtprotobufTool},
-		unable: ": its generated code does not compile",
+		dir: "vtprotobuf", needs: []string{"./" + protobufReferee, vtprotobufTool}, draft: draftGenerated,
+		generate: generateVtprotobuf, unable: ": its generated code does not compile",
 	}
 )
 
-// A protoSet is the .proto files of some types, compiled. Each root gets a Go
-// package of its own beneath dir, so that the files need not agree on names, and
-// code that does not compile costs only its own rows.
-type protoSet struct {
-	dir        string
-	roots      []string
-	files      protogen.Files
-	parameters []string
-}
-
-func compileProtos(dir string, types Types) (protoSet, error) {
-	s := protoSet{dir: dir, roots: slices.Sorted(maps.Keys(types.Protos)), parameters: []string{"module=" + module}}
-	texts := map[string]string{}
-	for _, root := range s.roots {
-		texts[protoFile(root)] = types.Protos[root].Text
-		pkg := s.packageDir(root)
-		s.parameters = append(s.parameters, fmt.Sprintf("M%s=%s/%s;%s", protoFile(root), module, pkg, path.Base(pkg)))
-	}
-	var err error
-	s.files, err = protogen.CompileText(texts)
-	return s, err
-}
-
-func protoFile(root string) string { return root + ".proto" }
-
-func (s protoSet) packageDir(root string) string { return s.dir + "/pb" + root }
-
-// messageTypes returns the name that protoc-gen-go gives each root's message.
-func (s protoSet) messageTypes(types Types) (map[string]string, error) {
-	plugin, err := gen.Options{}.New(s.files.Request(s.parameters...))
+// schema returns the text of the .proto file that is derived from a root, and the
+// name of its message.
+func (m *model) schema(root string) (text, message string, err error) {
+	t, err := m.describe(root)
 	if err != nil {
-		return nil, err
+		return "", "", err
 	}
-	names := map[string]string{}
-	for _, root := range s.roots {
-		want, declared := types.Protos[root].Message, plugin.FilesByPath[protoFile(root)].Messages
-		i := slices.IndexFunc(declared, func(m *gen.Message) bool { return string(m.Desc.Name()) == want })
-		if i < 0 {
-			return nil, fmt.Errorf("the .proto file of %s has no message %s", root, want)
+	return t.Proto(protoPackage(root))
+}
+
+// message returns a root's message, given or derived, and the parameters that lay
+// out its code beneath dir. Each root gets packages of its own, so that the files
+// need not agree on names, and code that does not compile costs only its own rows.
+func (m *model) message(root, dir string) (p Proto, layout []string, err error) {
+	p, given := m.Protos[root]
+	if !given {
+		text, name, err := m.schema(root)
+		if err != nil {
+			return p, nil, err
 		}
-		names[root] = declared[i].GoIdent.GoName
+		if p.Files, err = protogen.CompileText(map[string]string{root + ".proto": text}); err != nil {
+			return p, nil, err
+		}
+		p.Message = protoreflect.FullName(protoPackage(root)).Append(protoreflect.FullName(name).Name())
 	}
-	return names, nil
+	return p, p.Files.Layout(m.path, path.Join(dir, "pb"+root)), nil
 }
 
-// protocSources returns protoc-gen-go's code, and a function that gives a root's
-// type in it as a Go expression for a list.
-func protocSources(dir string, types Types) (files, func(list *typeList, root string) string, error) {
-	s, err := compileProtos(dir, types)
+// protoc adds protoc-gen-go's code for a root beneath dir, and names its type.
+func (d *draft) protoc(root, dir string) (importPath, name string, err error) {
+	p, layout, err := d.message(root, dir)
 	if err != nil {
-		return nil, nil, err
+		return "", "", err
 	}
-	names, err := s.messageTypes(types)
+	output, err := p.Files.Go(layout...)
 	if err != nil {
-		return nil, nil, err
+		return "", "", err
 	}
-	output, err := s.files.Go(s.parameters...)
-	sources := files{}
 	for name, text := range output {
-		sources[name] = []byte(text)
+		d.files[name] = []byte(text)
 	}
-	return sources, func(list *typeList, root string) string { return list.use(s.packageDir(root)) + "." + names[root] }, err
+	return p.Files.GoType(p.Message, layout...)
 }
 
-func refereeFor(list *typeList, message string) string {
-	return fmt.Sprintf("%s.Referee(new(%s))", list.use(protobufReferee), message)
+func (d *draft) referee(name string) string { return d.use(path.Join(module, protobufReferee), name) }
+
+// listGiven enters a root whose values come from Protobuf.
+func (d *draft) listGiven(root, typ, message string) {
+	d.list(root, typ, fmt.Sprintf("Load: %s(new(%s))", d.referee("Load"), message), fmt.Sprintf("Show: %s(new(%s))", d.referee("Show"), message))
 }
 
-func protobufSources(dir string, types Types) (files, error) {
-	sources, message, err := protocSources(dir, types)
-	if err != nil {
-		return nil, err
+func draftGenerated(d *draft) error {
+	for _, root := range d.protoRoots() {
+		importPath, name, err := d.protoc(root, d.dir)
+		if err != nil {
+			return err
+		}
+		if _, given := d.Protos[root]; given {
+			d.listGiven(root, d.use(importPath, name), d.use(importPath, name))
+			continue
+		}
+		t, err := d.describe(root)
+		if err != nil {
+			return err
+		}
+		bridge, err := t.BridgeToGenerated("bridge", protoPackage(root), importPath)
+		if err != nil {
+			return err
+		}
+		d.converts = true
+		d.listBridged(root, bridge, "Audit: "+d.referee("Known"))
 	}
-	var list typeList
-	for _, root := range slices.Sorted(maps.Keys(types.Protos)) {
-		list.add(root, message(&list, root), refereeFor(&list, message(&list, root)))
-	}
-	sources[dir+"/types.go"] = list.source()
-	return sources, nil
+	return nil
 }
 
-// protoPlainSources includes protoc-gen-go's code, for the referee.
-func protoPlainSources(dir string, types Types) (files, error) {
-	for _, root := range types.Roots {
-		if _, ok := types.Protos[root]; !ok {
-			return nil, fmt.Errorf("the type %s has no .proto file", root)
+func draftPlain(d *draft) error {
+	for _, root := range d.Roots {
+		if err := d.listPlain(root); err != nil {
+			return err
 		}
 	}
-	sources, message, err := protocSources(protobufDir, types)
-	if err != nil {
-		return nil, err
+	return nil
+}
+
+func (d *draft) listPlain(root string) error {
+	if p, given := d.Protos[root]; given {
+		if !p.Plain {
+			return nil
+		}
+		importPath, name, err := d.protoc(root, protobufDir)
+		d.listGiven(root, d.own(root), d.use(importPath, name))
+		return err
 	}
-	maps.Copy(sources, plainSources(dir, types, func(list *typeList, root string) string {
-		return refereeFor(list, message(list, root))
-	}))
-	return sources, nil
+	t, err := d.describe(root)
+	if err != nil {
+		return err
+	}
+	if !t.Numbered() {
+		return d.listMirrored(root, path.Join(d.dir, "mirror"+root))
+	}
+	d.list(root, d.own(root))
+	return nil
 }
 
 // generateVtprotobuf plays protoc's part for the plugin.
-func generateVtprotobuf(ctx context.Context, l *Lab, c *typeCopy, types Types) error {
-	s, err := compileProtos(c.dir, types)
-	if err != nil {
+func generateVtprotobuf(ctx context.Context, l *Lab, d *draft) error {
+	generated := files{}
+	for _, root := range d.protoRoots() {
+		p, layout, err := d.message(root, d.dir)
+		if err != nil {
+			return err
+		}
+		output, err := l.runPlugin(ctx, vtprotobufTool, p.Files.Request(append(layout, "features=marshal+unmarshal+unmarshal_unsafe+size")...))
+		if err != nil {
+			return err
+		}
+		for name, text := range output {
+			generated[name] = []byte(text)
+		}
+	}
+	if err := l.writeFiles(generated); err != nil {
 		return err
 	}
-	request, err := proto.Marshal(s.files.Request(append(s.parameters, "features=marshal+unmarshal+size")...))
+	return l.removeBroken(ctx, d.model, generated)
+}
+
+func (l *Lab) runPlugin(ctx context.Context, plugin string, request *pluginpb.CodeGeneratorRequest) (protogen.Output, error) {
+	wire, err := proto.Marshal(request)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	reply, err := c.runGenerator(ctx, l, bytes.NewReader(request))
+	reply, err := l.runGenerator(ctx, bytes.NewReader(wire), plugin)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	response := new(pluginpb.CodeGeneratorResponse)
 	if err := proto.Unmarshal(reply, response); err != nil {
-		return err
+		return nil, err
 	}
-	output, err := protogen.OutputOf(response)
-	if err != nil {
-		return err
-	}
-	if err := output.Write(l.moduleDir()); err != nil {
-		return err
-	}
-	return l.removeBroken(ctx, output)
+	return protogen.OutputOf(response)
 }
 
 // removeBroken takes a plugin's output back out of the packages that do not
 // compile with it.
-func (l *Lab) removeBroken(ctx context.Context, output protogen.Output) error {
-	args := []string{"list", "-mod=readonly", "-buildvcs=false", "-e", "-export", "-f", "{{if not .Export}}{{.ImportPath}}{{end}}"}
-	for name := range output {
-		args = append(args, "./"+path.Dir(name))
+func (l *Lab) removeBroken(ctx context.Context, m *model, generated files) error {
+	if len(generated) == 0 {
+		return errors.New("the plugin wrote nothing")
 	}
-	listed, err := l.tool.run(ctx, io.Discard, args...)
+	args := []string{"-e", "-export", "-f", "{{if not .Export}}{{.ImportPath}}{{end}}"}
+	for name := range generated {
+		args = append(args, m.importPath(path.Dir(name)))
+	}
+	listed, err := l.tool.build(ctx, io.Discard, "list", args...)
 	if err != nil {
 		return err
 	}
 	broken := strings.Fields(string(listed))
-	for name := range output {
-		if slices.Contains(broken, path.Join(module, path.Dir(name))) {
-			if err := os.Remove(filepath.Join(l.moduleDir(), filepath.FromSlash(name))); err != nil {
+	for name := range generated {
+		if slices.Contains(broken, m.importPath(path.Dir(name))) {
+			if err := os.Remove(filepath.Join(l.moduleDir(), CopiesDir, filepath.FromSlash(name))); err != nil {
 				return err
 			}
 		}

@@ -34,9 +34,9 @@ func (r *run) download(ctx context.Context, entrants []*entrant) []error {
 				}
 			}
 		}}
-		args := append([]string{"list", "-mod=readonly", "-buildvcs=false", "-deps", "./" + e.adapterPackage()}, e.copy.needs...)
+		args := append([]string{"-deps", "./" + e.adapterPackage()}, e.copy.needs...)
 		wg.Go(func() {
-			if _, err := r.tool.run(ctx, log, args...); err != nil {
+			if _, err := r.tool.build(ctx, log, "list", args...); err != nil {
 				errs[i] = errors.New(importPosition.ReplaceAllString(err.Error(), ""))
 			}
 		})

@@ -1,33 +1,70 @@
 package lab
 
-import "github.com/wirefit/wirefit/harness/protocol"
+import (
+	"slices"
 
-// An entrant is a codec in a run, with all that is known of it so far.
+	"github.com/wirefit/wirefit/harness/protocol"
+)
+
+// An entrant is a codec in one mode, with all that is known of it so far.
 type entrant struct {
 	Codec
-	files   files  // the sources of its program, before any generator has run
+	mode    Mode
+	draft   *draft // nil if the codec cannot take the types
 	program string // empty if there is none
 	offline bool   // built without x/sys
 	engine  string
 	cells   []cell // one for each workload
 }
 
-// A cell is one codec on one workload.
+// A cell is one entrant on one workload.
 type cell struct {
-	status         Status
-	reason         string
-	changes        findings
-	encodedBytes   int64
+	status  Status
+	reason  string
+	changes findings
+	aliases bool
+	Behaviour
+
+	wire         string   // the file of the messages that it decodes
+	head         [][]byte // the first that it wrote, for compressing
+	encodedBytes int64
+	excused      findings // what it lost where the format has no referee to say so
+
 	decode, encode []protocol.Timing // one for each round
 }
 
 func (r *run) newEntrant(c Codec) *entrant {
+	if r.model.hasMethod(c.copy.method) {
+		c.copy = ownCopy
+	}
 	e := &entrant{Codec: c, cells: make([]cell, len(r.Workloads))}
 	for i := range e.cells {
 		e.cells[i].status = OK
 	}
 	return e
 }
+
+// in returns the entrant as it stands, in a mode.
+func (e *entrant) in(mode Mode) *entrant {
+	other := *e
+	other.mode, other.cells = mode, slices.Clone(e.cells)
+	return &other
+}
+
+// modes lists those in which a built codec is to be tried beside the plain one.
+func (r *run) modes(e *entrant) []Mode {
+	modes := slices.Clone(r.Modes)
+	// Nobody would convert to protojson for its speed.
+	if r.Current != "" && e.draft.converts && (r.Secondary || e.Format != ProtoJSON) {
+		modes = slices.Insert(modes, 0, Convert)
+	}
+	if r.Secondary && e.Format == Gob && !slices.Contains(modes, Stream) {
+		modes = append(modes, Stream)
+	}
+	return modes
+}
+
+func (e *entrant) label() string { return Measurement{Codec: e.Codec, Mode: e.mode}.Label() }
 
 // withdraw takes the codec out of every workload.
 func (e *entrant) withdraw(status Status, reason string) {
@@ -46,4 +83,25 @@ func (e *entrant) liveRows() []int {
 		}
 	}
 	return rows
+}
+
+// row returns a task on a workload, for the caller to give its messages.
+func (r *run) row(e *entrant, workload int, task protocol.Task) protocol.Row {
+	row := protocol.Row{Task: task, Mode: e.mode, Type: r.Workloads[workload].Type}
+	if r.Workloads[workload].Stream && e.mode == Plain {
+		row.Mode = Handler
+	}
+	return row
+}
+
+// timedRow returns what an entrant is timed on.
+func (r *run) timedRow(e *entrant, workload int) protocol.Row {
+	row := r.row(e, workload, protocol.Time)
+	if e.mode.Encodes() && !e.decodeOnly {
+		row.Sources = r.rubrics[e.Format][workload].sources
+	}
+	if e.mode.Decodes() {
+		row.Wire = e.cells[workload].wire
+	}
+	return row
 }

@@ -13,52 +13,44 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/wirefit/wirefit/harness/protocol"
 )
 
-// TypesPackage is the name of the package that declares the measured types.
-const TypesPackage = "model"
-
 // A Plan says what to measure.
 type Plan struct {
-	Format    string // of all its codecs
 	Types     Types
 	Workloads []Workload
 	Codecs    []Codec
+	Modes     []Mode // beside the plain one, for each codec that has them
+	// Current names the codec in use today, which is among Codecs. With it, a run
+	// also finds each codec's [Behaviour] and what converting to its type costs.
+	Current string
+	// Secondary adds the modes that are of interest for one codec only.
+	Secondary bool
 	Rounds    int
 	Window    time.Duration // the least length of one measurement
 	Seed      uint64
 	// Patience is how long a process may stay silent before it counts as hung.
 	// Large workloads are allowed more.
 	Patience time.Duration
-}
-
-// Types is a Go package named [TypesPackage] that imports only the standard
-// library.
-type Types struct {
-	Files map[string][]byte // by base name
-	Roots []string          // the types that workloads may name; "any" is allowed
-	// Protos gives Protobuf the message of each root. One that is not among
-	// Roots has no plain struct, and is measured as generated code alone.
-	Protos map[string]Proto
-}
-
-// A Proto is a message and the .proto file that declares it, which may import
-// only the well-known types.
-type Proto struct {
-	Text    string
-	Message string // its name at the top level of the file
+	// Keep is a folder in which to leave the harness, or empty.
+	Keep string
 }
 
 // A Workload is a set of messages and the type that they decode into.
 type Workload struct {
 	Name     string
-	Type     string   // one of [Types.Roots]
-	Messages [][]byte // JSON, which the referee converts for a binary format
-	Encoded  bool     // the messages are already in the binary format
-	Stream   bool     // a fresh Encoder and Decoder for each message
+	Type     string   // a root of [Types]
+	Messages [][]byte // JSON, from which the values are made
+	// Wire has the same messages in Protobuf, for a root of [Types.Protos]. Only
+	// the other formats then need Messages.
+	Wire [][]byte
+	// Generate is the number of messages to make up from the type, in place of Messages.
+	Generate int
+	Stream   bool // a fresh Encoder and Decoder for each message
 	// Locate says where a message came from. It may be nil.
 	Locate func(message int) string
 }
@@ -70,9 +62,11 @@ func (w Workload) locate(message int) string {
 	return w.Locate(message)
 }
 
-func (w Workload) size() int64 {
+func (w Workload) count() int { return max(len(w.Messages), len(w.Wire)) }
+
+func size(messages [][]byte) int64 {
 	var size int64
-	for _, message := range w.Messages {
+	for _, message := range messages {
 		size += int64(len(message))
 	}
 	return size
@@ -93,6 +87,7 @@ type Lab struct {
 	cache    cache
 	dir      string // holds the module, the messages and the go command's temporary files
 	tool     toolchain
+	stored   atomic.Int64 // files of messages
 }
 
 // Open prepares a Lab, which the caller must close. Sources holds the folders
@@ -129,40 +124,40 @@ func (l *Lab) moduleDir() string { return filepath.Join(l.dir, "module") }
 type run struct {
 	*Lab
 	Plan
-	rows    []protocol.Row // one for each workload
-	runtime protocol.Runtime
+	model    *model
+	entrants []*entrant          // in the order of Codecs, each followed by its modes
+	referees map[string]*entrant // by format
+	rubrics  map[string][]rubric // by format, then one for each workload
+	runtime  protocol.Runtime
 }
 
 // Run builds the plan's codecs, checks each on every message, and times them.
-// A Lab runs one plan at a time, and one for each format at most.
+// A Lab runs one plan at a time. The error is a [*MisfitError] if a message does
+// not fit its type.
 func (l *Lab) Run(ctx context.Context, plan Plan) (*Result, error) {
-	r := &run{Lab: l, Plan: plan, rows: make([]protocol.Row, len(plan.Workloads))}
-	r.Workloads = slices.Clone(r.Workloads) // their messages may be converted
-	for row := range r.Workloads {
-		if err := r.writeRow(row); err != nil {
+	r := &run{Lab: l, Plan: plan}
+	r.Workloads = slices.Clone(r.Workloads) // their messages may be made up
+	var err error
+	if r.model, err = l.newModel(ctx, plan.Types); err != nil {
+		return nil, err
+	}
+	for _, stage := range []func(context.Context) error{r.build, r.makeUp, r.prepare, r.check, r.compress, r.keep} {
+		if err := stage(ctx); err != nil {
 			return nil, err
 		}
 	}
-	referee, entrants, err := r.build(ctx)
+	control, err := r.time(ctx)
 	if err != nil {
 		return nil, err
 	}
-	losses, err := r.typeLosses(ctx, referee)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.check(ctx, entrants); err != nil {
-		return nil, err
-	}
-	control, err := r.time(ctx, entrants)
-	if err != nil {
-		return nil, err
-	}
-	return r.result(entrants, control, losses), nil
+	return r.result(control), nil
 }
 
-func (r *run) writeRow(row int) error {
-	w, file := r.Workloads[row], filepath.Join(r.dir, fmt.Sprintf("messages-%d", row))
-	r.rows[row] = protocol.Row{Type: w.Type, File: file, Stream: w.Stream}
-	return protocol.WriteMessages(file, w.Messages)
+// formats lists those of the plan's codecs.
+func (r *run) formats() []string { return formatsOf(r.Codecs) }
+
+// store writes messages where a harness process can read them.
+func (l *Lab) store(messages [][]byte) (file string, err error) {
+	file = filepath.Join(l.dir, fmt.Sprint("messages-", l.stored.Add(1)))
+	return file, protocol.WriteMessages(file, messages)
 }

@@ -44,9 +44,9 @@ func (m *Mood) UnmarshalText(text []byte) error {
 		panic("out of sorts")
 	case m.text == "hang":
 		time.Sleep(time.Hour)
-	case m.text == "refuse" && calls%2 == 0:
+	case m.text == "refuse":
 		return errors.New("not today")
-	case m.text == "change" && calls%2 == 0:
+	case m.text == "change":
 		m.text = "other"
 	}
 	return nil
@@ -75,7 +75,13 @@ func (r *recorder) count(prefix string) int {
 
 func runPlan(t *testing.T, source string, names []string, workloads ...Workload) (*Result, *recorder) {
 	t.Helper()
-	codecs, err := Select(names, Formats()...)
+	types := Types{Files: map[string][]byte{"types.go": []byte(source)}, Roots: []string{"Message", "any"}}
+	return carryOut(t, Plan{Types: types, Workloads: workloads}, names...)
+}
+
+func carryOut(t *testing.T, plan Plan, names ...string) (*Result, *recorder) {
+	t.Helper()
+	codecs, err := Select(Codecs(), names...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,11 +91,8 @@ func runPlan(t *testing.T, source string, names []string, workloads ...Workload)
 		t.Fatal(err)
 	}
 	defer l.Close()
-	result, err := l.Run(t.Context(), Plan{
-		Format:    codecs[0].Format,
-		Types:     Types{Files: map[string][]byte{"types.go": []byte(source)}, Roots: []string{"Message", "any"}},
-		Workloads: workloads, Codecs: codecs, Rounds: 2, Window: time.Millisecond, Patience: 5 * time.Second,
-	})
+	plan.Codecs, plan.Rounds, plan.Window, plan.Patience = codecs, 2, time.Millisecond, 5*time.Second
+	result, err := l.Run(t.Context(), plan)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,18 +105,19 @@ func row(name, typ, message string) Workload {
 
 func TestMisbehaviourIsAResult(t *testing.T) {
 	t.Setenv("WIREFIT_CACHE", t.TempDir())
-	// The check decodes twice, first with the referee, so even calls are goccy's.
 	want := []struct {
 		mood   string
 		status Status
 		reason string
+		kind   Kind
+		after  string
 	}{
-		{"change", Changed, ""},
-		{"refuse", Failed, "message 1: decode: not today"},
-		{"crash", Failed, "crashed: panic: out of sorts"},
-		{"hang", Failed, "hung: no result in 5s"},
-		{"tire", Failed, "crashed: panic: out of sorts"},
-		{"calm", OK, ""},
+		{"change", Changed, "", Value, `"other"`},
+		{"refuse", Failed, "refused 1 of 1 messages in encode", Refusal, "not today"},
+		{"crash", Failed, "crashed in encode", Crash, "panic: out of sorts"},
+		{"hang", Failed, "hung: no result in 5s", Crash, "hung"},
+		{"tire", Failed, "crashed in a timed round", Crash, "panic: out of sorts"},
+		{"calm", OK, "", "", ""},
 	}
 	var workloads []Workload
 	for _, w := range want {
@@ -126,16 +130,15 @@ func TestMisbehaviourIsAResult(t *testing.T) {
 		if goccy.Status != w.status || goccy.Reason != w.reason || (goccy.Decode != nil) != w.status.Timed() {
 			t.Errorf("%s: goccy is %s (%s) with figures %v, want %s (%s)", w.mood, goccy.Status, goccy.Reason, goccy.Decode, w.status, w.reason)
 		}
+		if changes := goccy.Changes.Examples; w.kind != "" && (len(changes) != 1 || changes[0].Kind != w.kind || !strings.HasPrefix(changes[0].After, w.after)) {
+			t.Errorf("%s: goccy's changes are %+v, want one %s: %s", w.mood, changes, w.kind, w.after)
+		}
 		if std.Status != OK || len(std.Decode.CPU.Rounds) != 2 {
 			t.Errorf("%s: %s was affected: %+v", w.mood, Baseline, std)
 		}
 		if losses := got.TypeLosses.Examples; len(losses) != 1 || losses[0].Path != "$.extra" {
 			t.Errorf("%s: the type loses %+v, want only $.extra", w.mood, losses)
 		}
-	}
-	changes := result.Workloads[0].Codecs[0].Changes.Examples
-	if len(changes) != 1 || changes[0].Path != "$.mood" || changes[0].Operation != "decode" || changes[0].After != `"other"` {
-		t.Errorf("goccy changed %+v, want only $.mood when decoding", changes)
 	}
 }
 
@@ -185,7 +188,7 @@ func TestAddMsgpackTags(t *testing.T) {
 	}
 }
 
-func TestCodecChanges(t *testing.T) {
+func TestDepartures(t *testing.T) {
 	for _, test := range []struct{ name, original, reference, output, want string }{
 		{"another spelling", `{"a":1,"b":2}`, `{"a":1,"b":2}`, `{"b":2.0,"a":1}`, ""},
 		{"the type's loss", `{"a":1,"b":2}`, `{"a":1}`, `{ "a":1}`, ""},
@@ -196,12 +199,32 @@ func TestCodecChanges(t *testing.T) {
 		{"not JSON", `{}`, `{}`, `{`, "$"},
 	} {
 		var paths []string
-		for _, c := range codecChanges([]byte(test.original), []byte(test.reference), []byte(test.output)) {
+		for _, c := range departures([]byte(test.original), []byte(test.reference), []byte(test.output)) {
 			paths = append(paths, c.Path)
 		}
 		if got := strings.Join(paths, " "); got != test.want {
 			t.Errorf("%s: changes at %q, want %q", test.name, got, test.want)
 		}
+	}
+}
+
+func TestFindingsAreCountedByPath(t *testing.T) {
+	var f findings
+	for message, pair := range [][2]string{
+		{`{"m":{"a":1,"b":1},"n":null}`, `{"m":{"a":2,"b":2}}`},
+		{`{"m":{"c":1}}`, `{"m":{"c":3}}`},
+		{`{"m":{"c":1}}`, `{"m":{"c":1.0}}`},
+	} {
+		f.add(Workload{}, message, "decode", (&run{Plan: Plan{Current: Baseline}}).compareText([]byte(pair[0]), []byte(pair[1])))
+	}
+	got := f.result(func(path string) string { return path[:3] })
+	want := []Change{
+		{"message 1", "decode", "$.m", Value, 2, "1", "2"},
+		{"message 1", "decode", "$.n", Presence, 1, "null", ""},
+		{"message 3", "decode", "$.m", Spelling, 1, "1", "1.0"},
+	}
+	if got.Messages != 2 || !slices.Equal(got.Examples, want) {
+		t.Errorf("%+v", got)
 	}
 }
 
@@ -242,7 +265,7 @@ func TestModuleFilesAgree(t *testing.T) {
 			t.Errorf("%s is %s in go.mod and %s in peers.mod", path, version, pinned)
 		}
 		// protobuf-go is a peer, but wirefit/proto is also built on it.
-		if slices.ContainsFunc(codecs, func(c Codec) bool { return c.Name != ProtobufGo && strings.HasPrefix(c.Package, path) }) {
+		if slices.ContainsFunc(codecs, func(c Codec) bool { return path != "google.golang.org/protobuf" && strings.HasPrefix(c.Package, path) }) {
 			t.Errorf("go.mod requires the peer %s", path)
 		}
 	}

@@ -75,15 +75,15 @@ func (l *Lab) fingerprint() ([]byte, error) {
 	return h.Sum(nil), err
 }
 
-// Wirefit's JSON codec needs one module, x/sys, and of that only the CPU's features.
-// This process already knows them, so when the module cannot be downloaded it
-// is built against a package that states them.
+// Wirefit's JSON and MessagePack need one module, x/sys, and of that only the CPU's
+// features. This process already knows them, so when the module cannot be downloaded
+// they are built against a package that states them.
 const offlineModFile = "offline.mod"
 
 func (l *Lab) writeOfflineModule() error {
 	files := map[string][]byte{
-		offlineModFile:       fmt.Appendf(nil, "module %s\ngo 1.26.0\nrequire golang.org/x/sys v0.0.0\nreplace golang.org/x/sys => ./offline\n", module),
-		"offline/go.mod":     []byte("module golang.org/x/sys\ngo 1.26.0\n"),
+		offlineModFile:       fmt.Appendf(nil, "module %s\ngo %s\nrequire golang.org/x/sys v0.0.0\nreplace golang.org/x/sys => ./offline\n", module, languageVersion),
+		"offline/go.mod":     []byte("module golang.org/x/sys\ngo " + languageVersion + "\n"),
 		"offline/cpu/cpu.go": cpuPackage(),
 	}
 	for name, data := range files {

@@ -1,6 +1,8 @@
 package lab
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -15,52 +17,84 @@ import (
 // slowest codecs need a tenth of it.
 const patiencePerMiB = 2 * time.Second
 
-// A listener receives a process's events, with the workload that each is about.
-type listener func(row int, event protocol.Event)
+// A question is a row for a process, and the workload that it is about.
+type question struct {
+	protocol.Row
+	workload int
+}
 
-// execute has e do a task on some rows, in one process if all goes well.
-// A refusal, crash or hang is recorded in the row where it happened, and a new
-// process takes the rest. The listener hears Done only for rows that succeeded.
-func (r *run) execute(ctx context.Context, e *entrant, rows []int, task protocol.Task, seed uint64, listen listener) error {
-	for len(rows) > 0 {
-		job := protocol.Job{Task: task, Seed: seed, LiveHeap: protocol.DefaultLiveHeap, Window: r.Window}
-		for _, row := range rows {
-			job.Rows = append(job.Rows, r.rows[row])
+// An answer is what a process made of a question.
+type answer struct {
+	outputs []protocol.Output
+	protocol.Done
+	death error // why the process ended before it was done
+}
+
+// complete reports whether the process got to the end of the row.
+func (a answer) complete() bool { return a.death == nil && a.Error == "" }
+
+// data returns what every message became, if none met with a problem.
+func (a answer) data() (messages [][]byte, ok bool) {
+	for _, out := range a.outputs {
+		if out.Problem != "" {
+			return nil, false
 		}
-		finished, err := r.spawn(ctx, e.program, job, rows, func(row int, event protocol.Event) {
-			if done := event.Done; done != nil {
-				r.runtime = done.Runtime
-				if done.Error != "" {
-					e.cells[row] = refusal(e.Codec, r.Workloads[row], done)
-					return
-				}
+		messages = append(messages, out.Data)
+	}
+	return messages, a.complete()
+}
+
+// ask has e do one row, without the live heap that timing needs.
+func (r *run) ask(ctx context.Context, e *entrant, workload int, row protocol.Row) answer {
+	return r.execute(ctx, e, protocol.Job{}, []question{{row, workload}}, nil)[0]
+}
+
+// execute has e answer the questions, in one process if all goes well. After a
+// crash or a hang a new process takes the rest. Progress may be nil.
+func (r *run) execute(ctx context.Context, e *entrant, job protocol.Job, questions []question, progress func(done int)) []answer {
+	answers := make([]answer, len(questions))
+	for done := 0; done < len(questions); {
+		job.Rows = nil
+		for _, q := range questions[done:] {
+			job.Rows = append(job.Rows, q.Row)
+		}
+		patience := func() time.Duration {
+			w := r.Workloads[questions[done].workload]
+			return r.Patience + patiencePerMiB*time.Duration(max(size(w.Messages), size(w.Wire))>>20)
+		}
+		limit := patience()
+		err := spawn(ctx, e.program, job, limit, func(event protocol.Event) (time.Duration, bool) {
+			a := &answers[done]
+			if event.Done == nil {
+				a.outputs = append(a.outputs, *event.Output)
+				return limit, true
 			}
-			listen(row, event)
+			a.Done = *event.Done
+			if done++; progress != nil {
+				progress(done)
+			}
+			if done == len(questions) {
+				return 0, false
+			}
+			limit = patience()
+			return limit, true
 		})
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if rows = rows[finished:]; err != nil {
-			e.cells[rows[0]] = cell{status: Failed, reason: err.Error()}
-			rows = rows[1:]
+		if err != nil {
+			answers[done].death = err
+			done++
 		}
 	}
-	return nil
+	return answers
 }
 
-func refusal(c Codec, w Workload, done *protocol.Done) cell {
-	switch {
-	case done.Unsupported:
-		return cell{status: Skipped, reason: "cannot take the type " + w.Type + c.copy.unable}
-	case done.Message >= 0:
-		return cell{status: Failed, reason: w.locate(done.Message) + ": " + clip(done.Error)}
-	}
-	return cell{status: Failed, reason: clip(done.Error)}
-}
+// A hangError ends a process that has been silent for too long.
+type hangError time.Duration
 
-// spawn runs one process and returns how many rows it finished. The error says
-// what became of the next row; it is nil if there is none.
-func (r *run) spawn(ctx context.Context, program string, job protocol.Job, rows []int, listen listener) (finished int, err error) {
+func (e hangError) Error() string { return fmt.Sprint("hung: no result in ", time.Duration(e)) }
+
+// spawn runs one process and passes on its events, until listen wants no more or
+// the error says what became of it. Listen also says how long to wait for the next.
+func spawn(ctx context.Context, program string, job protocol.Job, limit time.Duration, listen func(protocol.Event) (time.Duration, bool)) error {
 	ctx, kill := context.WithCancelCause(ctx)
 	defer kill(nil)
 	cmd := command(ctx, program)
@@ -68,43 +102,55 @@ func (r *run) spawn(ctx context.Context, program string, job protocol.Job, rows 
 	cmd.Stderr = &lineWriter{line: complaint.add}
 	stdin, err := cmd.StdinPipe() // stays open until Wait
 	if err != nil {
-		return 0, err
+		return err
 	}
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {
-		return 0, err
+		return err
 	}
 	if err := cmd.Start(); err != nil {
-		return 0, fmt.Errorf("could not start: %w", err)
+		return fmt.Errorf("could not start: %w", err)
 	}
 
 	// A process that cannot take its job has died, which the loop below reports.
 	_ = gob.NewEncoder(stdin).Encode(job)
-	events := gob.NewDecoder(stdout)
-	for finished < len(rows) {
-		row := rows[finished]
-		limit := r.Patience + patiencePerMiB*time.Duration(r.Workloads[row].size()>>20)
-		watchdog := time.AfterFunc(limit, func() { kill(fmt.Errorf("hung: no result in %v", limit)) })
+	events := gob.NewDecoder(&greeted{Reader: bufio.NewReader(stdout)})
+	for more := true; more; {
+		hang := hangError(limit)
+		watchdog := time.AfterFunc(limit, func() { kill(hang) })
 		var event protocol.Event
-		err := events.Decode(&event)
-		if err != nil {
+		if events.Decode(&event) != nil {
 			// The watchdog stays on, for a process that garbled its output and lives.
 			exit := cmd.Wait()
 			watchdog.Stop()
-			if ctx.Err() != nil {
-				return finished, context.Cause(ctx)
-			}
-			return finished, complaint.explain(exit)
+			return cmp.Or(context.Cause(ctx), complaint.explain(exit))
 		}
 		watchdog.Stop()
-		listen(row, event)
-		if event.Done != nil {
-			finished++
+		if event.Done == nil && event.Output == nil {
+			event.Output = new(protocol.Output) // gob leaves out what is zero
 		}
+		limit, more = listen(event)
 	}
 	kill(nil)
 	_ = cmd.Wait() // every result is in, so how it ends does not matter
-	return finished, nil
+	return nil
+}
+
+// greeted reads what follows [protocol.Greeting].
+type greeted struct {
+	*bufio.Reader
+	seen bool
+}
+
+func (g *greeted) Read(p []byte) (int, error) {
+	for !g.seen {
+		line, err := g.ReadString('\n')
+		if err != nil {
+			return 0, err
+		}
+		g.seen = strings.HasSuffix(line, protocol.Greeting)
+	}
+	return g.Reader.Read(p)
 }
 
 // A crashLog keeps the line of a process's standard error that best explains
@@ -124,9 +170,9 @@ func (c *crashLog) add(line string) {
 func (c *crashLog) explain(exit error) error {
 	switch {
 	case c.line != "":
-		return fmt.Errorf("crashed: %s", clip(c.line))
+		return errors.New(clip(c.line))
 	case exit != nil:
-		return fmt.Errorf("crashed: %w", exit)
+		return exit
 	}
 	return errors.New("ended without a result")
 }

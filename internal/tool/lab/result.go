@@ -37,7 +37,12 @@ type WorkloadResult struct {
 	Name     string `json:"name"`
 	Format   string `json:"format"`
 	Messages int    `json:"messages"`
-	Bytes    int64  `json:"bytes"` // as the decoders read them
+	Bytes    int64  `json:"bytes,omitempty"`          // as the decoders read them
+	Minified int64  `json:"minified_bytes,omitempty"` // as JSON
+	// OwnBytes reports that the format's referee could not serve, so that each codec
+	// was checked and timed on what it wrote itself.
+	OwnBytes bool   `json:"own_bytes,omitempty"`
+	Schema   string `json:"schema,omitempty"` // the .proto file that was derived for a user
 	// GeneratedOnly marks a Protobuf message that no plain struct can express.
 	GeneratedOnly bool `json:"generated_only,omitempty"`
 	// TypeLosses is what the Go type loses whichever codec is used.
@@ -183,46 +188,4 @@ type Figures struct {
 	Allocs      float64  `json:"allocs"`
 	Bytes       float64  `json:"alloc_bytes"`
 	Collections float64  `json:"collections_per_window"`
-}
-
-func (r *run) result(entrants []*entrant, control *entrant, losses []findings) *Result {
-	result := &Result{Setting: r.setting(entrants)}
-	for row, w := range r.Workloads {
-		wr := WorkloadResult{Name: w.Name, Format: r.Format, Messages: len(w.Messages), Bytes: w.size(), TypeLosses: losses[row].Findings}
-		wr.GeneratedOnly = !slices.Contains(r.Types.Roots, w.Type)
-		for _, e := range entrants {
-			wr.Codecs = append(wr.Codecs, e.measurement(row, wr.Messages))
-		}
-		if control != nil && control.cells[row].status.Timed() {
-			wr.Control = new(control.measurement(row, wr.Messages))
-		}
-		result.Workloads = append(result.Workloads, wr)
-	}
-	return result
-}
-
-func (e *entrant) measurement(row, messages int) Measurement {
-	c := e.cells[row]
-	m := Measurement{Codec: e.Codec, Engine: e.engine, Status: c.status, Reason: c.reason, Changes: c.changes.Findings}
-	if c.status.Timed() {
-		m.EncodedBytes = float64(c.encodedBytes) / float64(messages)
-		m.Encode, m.Decode = figures(c.encode), figures(c.decode)
-	}
-	return m
-}
-
-func figures(rounds []protocol.Timing) *Figures {
-	var cpu, wall, first, allocs, bytes, collections []float64
-	for _, t := range rounds {
-		cpu, wall, first = append(cpu, t.CPU), append(wall, t.Wall), append(first, t.FirstCall)
-		allocs, bytes, collections = append(allocs, t.Allocs), append(bytes, t.Bytes), append(collections, t.Collections)
-	}
-	return &Figures{
-		CPU:         NewEstimate(cpu),
-		Wall:        NewEstimate(wall),
-		FirstCall:   NewEstimate(first).Median,
-		Allocs:      NewEstimate(allocs).Median,
-		Bytes:       NewEstimate(bytes).Median,
-		Collections: NewEstimate(collections).Median,
-	}
 }

@@ -12,12 +12,14 @@ import (
 // time runs the rounds: in each, every codec gets a fresh process, one at a time
 // and in shuffled order. One codec is entered twice, and the difference between
 // its two entries is the noise of the run. That second entry is returned.
-func (r *run) time(ctx context.Context, entrants []*entrant) (control *entrant, err error) {
-	field := slices.DeleteFunc(slices.Clone(entrants), func(e *entrant) bool { return len(e.liveRows()) == 0 })
+func (r *run) time(ctx context.Context) (control *entrant, err error) {
+	field := slices.DeleteFunc(slices.Clone(r.entrants), func(e *entrant) bool { return len(e.liveRows()) == 0 })
 	if len(field) == 0 {
 		return nil, nil
 	}
-	control = newControl(field)
+	// Wirefit's figures most need the scrutiny.
+	control = field[max(0, slices.IndexFunc(field, func(e *entrant) bool { return e.Ours }))]
+	control = control.in(control.mode)
 	field = append(field, control)
 
 	random := rand.New(rand.NewPCG(r.Seed, 1))
@@ -25,17 +27,12 @@ func (r *run) time(ctx context.Context, entrants []*entrant) (control *entrant, 
 		random.Shuffle(len(field), func(i, j int) { field[i], field[j] = field[j], field[i] })
 		for i, e := range field {
 			progress := func(row int) {
-				stage := fmt.Sprintf("round %d of %d: %s", round+1, r.Rounds, e.Name)
-				r.observer.Progress(stage, (round*len(field)+i)*len(r.rows)+row, r.Rounds*len(field)*len(r.rows))
+				stage := fmt.Sprintf("round %d of %d: %s", round+1, r.Rounds, e.label())
+				r.observer.Progress(stage, (round*len(field)+i)*len(r.Workloads)+row, r.Rounds*len(field)*len(r.Workloads))
 			}
 			progress(0)
-			err := r.execute(ctx, e, e.liveRows(), protocol.Time, r.Seed+uint64(round), func(row int, event protocol.Event) {
-				c := &e.cells[row]
-				c.decode = append(c.decode, event.Done.Decode)
-				c.encode = append(c.encode, event.Done.Encode)
-				progress(row + 1)
-			})
-			if err != nil {
+			r.timeOnce(ctx, e, r.Seed+uint64(round), progress)
+			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
 		}
@@ -43,10 +40,26 @@ func (r *run) time(ctx context.Context, entrants []*entrant) (control *entrant, 
 	return control, nil
 }
 
-// newControl copies Wirefit's codec, whose figures most need the scrutiny, or
-// else the first.
-func newControl(field []*entrant) *entrant {
-	control := *field[max(0, slices.IndexFunc(field, func(e *entrant) bool { return e.Ours }))]
-	control.cells = slices.Clone(control.cells)
-	return &control
+func (r *run) timeOnce(ctx context.Context, e *entrant, seed uint64, progress func(done int)) {
+	var questions []question
+	for _, row := range e.liveRows() {
+		questions = append(questions, question{r.timedRow(e, row), row})
+	}
+	job := protocol.Job{Seed: seed, LiveHeap: protocol.DefaultLiveHeap, Window: r.Window}
+	for i, a := range r.execute(ctx, e, job, questions, progress) {
+		row := questions[i].workload
+		c := &e.cells[row]
+		if !a.complete() {
+			c.changes = slices.Clip(c.changes) // the control shares them
+			c.fail(r.Workloads[row], e, "a timed round", a)
+			continue
+		}
+		r.runtime = a.Runtime
+		if a.Decode != nil {
+			c.decode = append(c.decode, *a.Decode)
+		}
+		if a.Encode != nil {
+			c.encode = append(c.encode, *a.Encode)
+		}
+	}
 }

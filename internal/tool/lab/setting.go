@@ -11,6 +11,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -52,7 +53,7 @@ func Version() string {
 	return "(devel)"
 }
 
-func (r *run) setting(entrants []*entrant) Setting {
+func (r *run) setting() Setting {
 	s := Setting{
 		Wirefit:      Version(),
 		Go:           r.tool.GOVERSION,
@@ -79,13 +80,15 @@ func (r *run) setting(entrants []*entrant) Setting {
 	if r.runtime.GOMEMLIMIT != math.MaxInt64 {
 		s.GOMEMLIMIT = r.runtime.GOMEMLIMIT
 	}
-	for _, e := range entrants {
+	for _, e := range r.entrants {
 		if e.engine != "" && e.Ours {
 			s.VectorPath = e.engine
 		}
 		if info, err := buildinfo.ReadFile(e.program); err == nil && !e.offline {
 			for _, dep := range info.Deps {
-				s.Modules[dep.Path] = dep.Version
+				if dep.Path != module {
+					s.Modules[dep.Path] = dep.Version
+				}
 			}
 		}
 	}
@@ -138,7 +141,7 @@ func systemValue(file, key string) string {
 func sampleHash(workloads []Workload) string {
 	h := sha256.New()
 	for _, w := range workloads {
-		for _, message := range w.Messages {
+		for _, message := range slices.Concat(w.Messages, w.Wire) {
 			fmt.Fprintf(h, "%d:", len(message))
 			h.Write(message)
 		}

@@ -10,13 +10,16 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
 const (
-	oldestGo  = "go1.26"
-	installGo = "install Go 1.26 or later from https://go.dev/dl/ and put its bin folder on your PATH"
+	oldestGo        = "go1.26"
+	languageVersion = "1.26.0" // as in go.mod
+	installGo       = "install Go 1.26 or later from https://go.dev/dl/ and put its bin folder on your PATH"
 )
 
 // A toolchain is the user's go command.
@@ -38,8 +41,12 @@ func findToolchain(ctx context.Context, moduleDir, tempDir string) (toolchain, e
 	if err != nil {
 		return toolchain{}, errors.New("the codecs are compiled for your data, which needs the go command: " + installGo)
 	}
+	work := filepath.Join(moduleDir, "go.work")
+	if _, err := os.Stat(work); err != nil {
+		work = "off"
+	}
 	t := toolchain{path: path, dir: moduleDir, env: append(os.Environ(),
-		"GOWORK=off", "GO111MODULE=on", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "GOTMPDIR="+tempDir)}
+		"GOWORK="+work, "GO111MODULE=on", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "GOTMPDIR="+tempDir)}
 	out, err := t.run(ctx, io.Discard, "env", "-json")
 	if err == nil {
 		err = json.Unmarshal(out, &t.goEnv)
@@ -57,6 +64,15 @@ func findToolchain(ctx context.Context, moduleDir, tempDir string) (toolchain, e
 // error to log.
 func (t toolchain) run(ctx context.Context, log io.Writer, args ...string) ([]byte, error) {
 	return t.pipe(ctx, nil, log, args...)
+}
+
+// buildFlags override the user's GOFLAGS. With -trimpath, what one run compiled
+// serves the next, although its work folder has another name.
+var buildFlags = []string{"-mod=readonly", "-buildvcs=false", "-trimpath"}
+
+// build is run for a command that takes the flags of "go build".
+func (t toolchain) build(ctx context.Context, log io.Writer, command string, args ...string) ([]byte, error) {
+	return t.run(ctx, log, slices.Concat([]string{command}, buildFlags, args)...)
 }
 
 // pipe is run with a standard input.

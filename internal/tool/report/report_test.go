@@ -23,7 +23,7 @@ const hostile = "\x1b[2J\r\n\u009b\u202e\xff名字"
 
 // madeUp is a result with every status, the widest figures and awkward text.
 func madeUp(t *testing.T, name string) lab.WorkloadResult {
-	codecs, err := lab.Select([]string{"encoding/json", "encoding/json/v2", "sonic-default", "goccy", "sonic", "easyjson", "wirefit/json"}, lab.JSON)
+	codecs, err := lab.Select(lab.Codecs(), "encoding/json", "encoding/json/v2", "sonic-default", "goccy", "sonic", "easyjson", "wirefit/json")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,10 +50,7 @@ func madeUp(t *testing.T, name string) lab.WorkloadResult {
 
 // madeUpProto is a row in which Wirefit leads protobuf-go on plain structs only.
 func madeUpProto(t *testing.T, name string) lab.WorkloadResult {
-	codecs, err := lab.Select(nil, lab.Protobuf)
-	if err != nil {
-		t.Fatal(err)
-	}
+	codecs := lab.Suite(lab.Protobuf)
 	w := lab.WorkloadResult{Name: name, Format: lab.Protobuf, Messages: 2, Bytes: 400}
 	for i, ns := range []float64{900, 400, 300, 1000} {
 		figures := &lab.Figures{CPU: lab.NewEstimate([]float64{ns - 3, ns - 2, ns - 1, ns + 1, ns + 2, ns + 3})}

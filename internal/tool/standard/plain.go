@@ -9,30 +9,21 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/internal/tool/lab"
-	"github.com/wirefit/wirefit/internal/tool/protogen"
 )
 
 // plainStructs declares a message as the struct root, in the way that one would
 // by hand: repeated messages by value, and pointers only for presence. It reports
 // false for a message with groups or extensions anywhere within it, which no
 // plain struct has, or with maps or oneofs, which no payload has.
-func plainStructs(root string, p lab.Proto) (source []byte, ok bool, err error) {
-	files, err := protogen.CompileText(map[string]string{root + ".proto": p.Text})
-	if err != nil {
-		return nil, false, err
-	}
-	first := files[0].Messages().ByName(protoreflect.Name(p.Message))
-	if first == nil {
-		return nil, false, fmt.Errorf("its .proto file has no message %s", p.Message)
-	}
+func plainStructs(root string, first protoreflect.MessageDescriptor) (source []byte, ok bool) {
 	d := declarer{root: root, messages: []protoreflect.MessageDescriptor{first}}
 	fmt.Fprintf(&d.source, "package %s\n", lab.TypesPackage)
 	for i := 0; i < len(d.messages); i++ { //nolint:intrange // declaring a message adds those within it
 		if !d.declare(d.messages[i]) {
-			return nil, false, nil
+			return nil, false
 		}
 	}
-	return d.source.Bytes(), true, nil
+	return d.source.Bytes(), true
 }
 
 type declarer struct {

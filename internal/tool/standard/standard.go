@@ -9,12 +9,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/harness/corpus"
 	"github.com/wirefit/wirefit/harness/workload"
 	"github.com/wirefit/wirefit/internal/tool/lab"
-	"github.com/wirefit/wirefit/proto"
+	"github.com/wirefit/wirefit/internal/tool/protogen"
 )
 
 // DataVariable is the environment variable that names the folder of test data.
@@ -89,16 +90,8 @@ func (s Suite) Types(format string) (lab.Types, error) {
 		}
 	}
 	for _, w := range workloads(format) {
-		root := w.Type()
-		if slices.Contains(types.Roots, root) {
-			continue
-		}
-		if types.Roots = append(types.Roots, root); format == lab.Protobuf {
-			text, err := proto.Schema(w.New(), "suite."+strings.ToLower(root))
-			if err != nil {
-				return types, err
-			}
-			types.Protos[root] = lab.Proto{Text: text, Message: root}
+		if !slices.Contains(types.Roots, w.Type()) {
+			types.Roots = append(types.Roots, w.Type())
 		}
 	}
 	for _, p := range s.payloads(format) {
@@ -117,12 +110,20 @@ func (s Suite) addPayloadType(types *lab.Types, p workload.Payload) error {
 	if _, err := os.Stat(filepath.Join(s.Data, p.Data)); err != nil {
 		return err
 	}
-	types.Protos[p.Type] = lab.Proto{Text: string(text), Message: p.Message}
-	source, ok, err := plainStructs(p.Type, types.Protos[p.Type])
-	if ok {
+	files, err := protogen.CompileText(map[string]string{p.Type + ".proto": string(text)})
+	if err != nil {
+		return err
+	}
+	message := files[0].Messages().ByName(protoreflect.Name(p.Message))
+	if message == nil {
+		return fmt.Errorf("its .proto file has no message %s", p.Message)
+	}
+	source, plain := plainStructs(p.Type, message)
+	if plain {
 		types.Files[p.Type+".go"], types.Roots = source, append(types.Roots, p.Type)
 	}
-	return err
+	types.Protos[p.Type] = lab.Proto{Files: files, Message: message.FullName(), Plain: plain}
+	return nil
 }
 
 func (s Suite) read(name string) ([]byte, error) { return os.ReadFile(filepath.Join(s.Data, name)) }
@@ -139,7 +140,7 @@ func (s Suite) Workload(format, name, goroot string, seed uint64) (lab.Workload,
 	for _, p := range s.payloads(format) {
 		if p.Name == name {
 			message, err := s.read(p.Data)
-			return lab.Workload{Name: name, Type: p.Type, Messages: [][]byte{message}, Encoded: true}, err
+			return lab.Workload{Name: name, Type: p.Type, Wire: [][]byte{message}}, err
 		}
 	}
 	return lab.Workload{}, fmt.Errorf("%s has no workload %s", format, name)

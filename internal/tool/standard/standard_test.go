@@ -6,12 +6,21 @@ import (
 	"testing"
 
 	"github.com/wirefit/wirefit/internal/tool/lab"
+	"github.com/wirefit/wirefit/internal/tool/protogen"
 )
 
+func plain(t *testing.T, text string) ([]byte, bool) {
+	files, err := protogen.CompileText(map[string]string{"m.proto": text})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plainStructs("Root", files[0].Messages().ByName("M"))
+}
+
 func TestPlainStructs(t *testing.T) {
-	source, ok, err := plainStructs("Root", lab.Proto{Message: "M", Text: `syntax = "proto2";
+	source, ok := plain(t, `syntax = "proto2";
 		message M { required sint32 a = 1; repeated fixed64 b = 2; repeated fixed32 c = 3 [packed = true]; repeated N n = 4; }
-		message N { optional M m = 1; optional double d = 2; }`})
+		message N { optional M m = 1; optional double d = 2; }`)
 	const want = "package model\n\ntype Root struct {\n" +
 		"\tF_a *int32 `protobuf:\"1,zigzag\"`\n" +
 		"\tF_b []uint64 `protobuf:\"fixed64,2,rep\"`\n" +
@@ -20,13 +29,13 @@ func TestPlainStructs(t *testing.T) {
 		"}\n\ntype Root_1N struct {\n" +
 		"\tF_m *Root `protobuf:\"1\"`\n" +
 		"\tF_d *float64 `protobuf:\"2\"`\n}\n"
-	if err != nil || !ok || string(source) != want {
-		t.Errorf("%t, %v:\n%s", ok, err, source)
+	if !ok || string(source) != want {
+		t.Errorf("%t:\n%s", ok, source)
 	}
-	_, ok, err = plainStructs("Root", lab.Proto{Message: "M", Text: `syntax = "proto2";
-		message M { optional N n = 1; } message N { optional group G = 1 {} }`})
-	if ok || err != nil {
-		t.Errorf("a nested group: %t, %v", ok, err)
+	_, ok = plain(t, `syntax = "proto2";
+		message M { optional N n = 1; } message N { optional group G = 1 {} }`)
+	if ok {
+		t.Error("a nested group has a plain struct")
 	}
 }
 
@@ -37,8 +46,8 @@ func TestEveryRowHasItsTypes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, w := range workloads(lab.Protobuf) {
-		if !slices.Contains(types.Roots, w.Type()) || types.Protos[w.Type()].Text == "" {
-			t.Errorf("%s lacks its struct or its .proto file", w.Name)
+		if !slices.Contains(types.Roots, w.Type()) {
+			t.Errorf("%s lacks its struct", w.Name)
 		}
 	}
 	if s.Data == "" {
@@ -46,7 +55,7 @@ func TestEveryRowHasItsTypes(t *testing.T) {
 	}
 	for name, plain := range map[string]bool{"pprof": true, "google-message1": true, "google-message2": false} {
 		w, err := s.Workload(lab.Protobuf, name, "", 1)
-		if err != nil || !w.Encoded || types.Protos[w.Type].Text == "" || slices.Contains(types.Roots, w.Type) != plain {
+		if err != nil || w.Wire == nil || types.Protos[w.Type].Files == nil || slices.Contains(types.Roots, w.Type) != plain {
 			t.Errorf("%s: %v; want a .proto file, and a plain struct: %t", name, err, plain)
 		}
 	}

@@ -2,6 +2,7 @@
 package generator
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -15,8 +16,9 @@ import (
 	"github.com/wirefit/wirefit/harness/runner"
 )
 
-// Main prints a file for the package that declares the listed types. The easyjson
-// command does the same through a program that it writes and runs.
+// Main writes the file that its argument names, for the package that declares the
+// listed types. The easyjson command does the same through a program that it
+// writes and runs.
 func Main(types runner.Types) {
 	g := gen.NewGenerator("generated.go")
 	// Without MarshalJSON and UnmarshalJSON, encoding/json stays an independent
@@ -38,7 +40,12 @@ func Main(types runner.Types) {
 	if !declared {
 		fail("it takes only messages that are objects or arrays of one type")
 	}
-	if err := g.Run(os.Stdout); err != nil {
+	file, err := os.Create(os.Args[1])
+	if err != nil {
+		fail(err.Error())
+	}
+	os.Stdout = file // where the generator prints its header
+	if err := errors.Join(g.Run(file), file.Close()); err != nil {
 		fail(err.Error())
 	}
 }

@@ -27,14 +27,9 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer l.Close()
-	for _, format := range []string{lab.Protobuf, lab.MessagePack} {
-		types, err := suite.Types(format)
-		if err != nil {
-			return err
-		}
-		if err := l.Generate(ctx, format, types); err != nil {
-			return err
-		}
+	types, err := suite.Types(lab.Protobuf) // which include MessagePack's
+	if err != nil {
+		return err
 	}
-	return l.Export(".")
+	return l.Generate(ctx, ".", types, lab.Protobuf, lab.MessagePack)
 }

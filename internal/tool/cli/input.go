@@ -1,0 +1,223 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wirefit/wirefit/internal/tool/advise"
+	"github.com/wirefit/wirefit/internal/tool/derive"
+	"github.com/wirefit/wirefit/internal/tool/gotype"
+	"github.com/wirefit/wirefit/internal/tool/lab"
+	"github.com/wirefit/wirefit/internal/tool/protoinput"
+	"github.com/wirefit/wirefit/internal/tool/sample"
+	"github.com/wirefit/wirefit/internal/tool/schema"
+	"github.com/wirefit/wirefit/internal/tool/study"
+)
+
+const (
+	rootType  = "Message"
+	typesFile = "types.go"
+	// generatedMessages stand in for samples that a type or a schema came without.
+	generatedMessages = 200
+)
+
+// inputFlags say how to read the user's messages, and what they decode into.
+type inputFlags struct {
+	sample    sample.Options
+	sampleMiB int64
+	schema    schema.Options
+
+	goType      string
+	protoFile   string
+	message     string
+	importPaths []string
+	untyped     bool
+}
+
+func (f *inputFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.goType, "type", "", "decode into your own Go `type`, such as ./pkg.Order")
+	flags.StringVar(&f.protoFile, "proto", "", "take the messages from this .proto `file`")
+	flags.StringVar(&f.message, "message", "", "`name` of the message in that file, such as shop.Order")
+	flags.StringArrayVarP(&f.importPaths, "proto-path", "I", nil, "look for the .proto file's imports in this `folder` (repeatable)")
+	flags.BoolVar(&f.untyped, "untyped", false, "decode into any")
+	flags.BoolVar(&f.sample.Whole, "whole", false, "take a top-level array as one message, not as many")
+	flags.BoolVar(&f.sample.SkipBad, "skip-bad", false, "leave out and count what is not JSON")
+	flags.IntVar(&f.sample.MaxMessages, "sample", sample.DefaultMaxMessages, "measure at most `n` messages")
+	flags.Int64Var(&f.sampleMiB, "sample-mib", sample.DefaultMaxBytes>>20, "measure at most `n` MiB of messages")
+	flags.StringArrayVar(&f.schema.MapPaths, "map", nil, "make the object at `path`, such as $.labels, a map (repeatable)")
+	flags.StringArrayVar(&f.schema.StructPaths, "struct", nil, "make the object at `path` a struct (repeatable)")
+}
+
+// check returns the paths to read. With none, values are to be generated.
+func (f *inputFlags) check(paths []string, stdin io.Reader) ([]string, error) {
+	typed, described := f.goType != "", f.protoFile != ""
+	switch {
+	case f.sample.MaxMessages < 1 || f.sampleMiB < 1 || f.sampleMiB > 1024:
+		return nil, errors.New("--sample must be at least 1, and --sample-mib from 1 to 1024")
+	case typed && described, f.untyped && (typed || described):
+		return nil, errors.New("give only one of --type, --proto and --untyped")
+	case !described && (f.message != "" || f.importPaths != nil):
+		return nil, errors.New("--message and --proto-path need --proto")
+	case (typed || f.untyped) && (f.schema.MapPaths != nil || f.schema.StructPaths != nil):
+		return nil, errors.New("--map and --struct steer inferred types, and with --type or --untyped none is inferred")
+	case len(paths) > 0 || typed || described:
+		return paths, nil
+	}
+	if _, isTerminal := terminal(stdin); isTerminal {
+		return nil, errors.New("name a JSON file or folder, or pipe JSON in")
+	}
+	return []string{"-"}, nil
+}
+
+// An input is the user's messages and their types.
+type input struct {
+	study.Input
+	types    lab.Types
+	workload lab.Workload
+	inferred *schema.Schema // nil where no type was inferred
+	binary   bool           // the samples came as Protobuf
+	warnings []string
+}
+
+func (f *inputFlags) read(ctx context.Context, paths []string, stdin io.Reader, seed uint64) (*input, error) {
+	f.sample.Seed, f.sample.MaxBytes, f.sample.Stdin = seed, f.sampleMiB<<20, stdin
+	in := &input{Input: study.Input{Paths: paths, Generated: len(paths) == 0}}
+	read := f.readSamples
+	if f.goType != "" {
+		read = f.readTyped
+	} else if f.protoFile != "" {
+		read = f.readDescribed
+	}
+	if _, err := interruptible(ctx, func() (*input, error) { return in, read(ctx, in) }); err != nil {
+		return nil, err
+	}
+	if in.Name == "" {
+		in.Name = inputName(paths)
+	}
+	in.workload.Name = in.Name
+	if in.Generated {
+		in.warnings = append(in.warnings, "There were no samples, so the values were made up and real data may rank "+
+			`the codecs differently. Name a file, or "-" for standard input.`)
+	}
+	return in, nil
+}
+
+func (f *inputFlags) readSamples(ctx context.Context, in *input) error {
+	set, err := sample.Load(ctx, in.Paths, f.sample)
+	if err != nil {
+		return err
+	}
+	in.take(set)
+	if in.Untyped = f.untyped; f.untyped {
+		in.declare(fmt.Appendf(nil, "package %s\n\ntype %s = any\n", lab.TypesPackage, rootType))
+		return nil
+	}
+	return in.infer(f.schema)
+}
+
+func (f *inputFlags) readTyped(ctx context.Context, in *input) error {
+	user, err := gotype.Load(ctx, ".", f.goType)
+	if err != nil {
+		return err
+	}
+	derived := derive.New(user.Type, user.Package, user.Name)
+	if derived.IsGenerated() {
+		return fmt.Errorf("%s is generated Protobuf code; name its .proto file with --proto instead", f.goType)
+	}
+	in.Type, in.Numbered = user.Package.Path()+"."+user.Name, derived.Numbered()
+	in.types, in.workload.Type = lab.Types{User: user, Roots: []string{user.Name}}, user.Name
+	if user.Vendored {
+		in.Notes = append(in.Notes, "Your module's dependencies came from the module cache, not from vendor/, so changes made there are not measured.")
+	}
+	if in.Generated {
+		in.Name, in.workload.Generate = user.Package.Name()+"."+user.Name, min(generatedMessages, f.sample.MaxMessages)
+		return nil
+	}
+	set, err := sample.Load(ctx, in.Paths, f.sample)
+	if err == nil {
+		in.take(set)
+	}
+	return err
+}
+
+// readDescribed infers a Go type too, for the formats that take no generated code.
+func (f *inputFlags) readDescribed(ctx context.Context, in *input) error {
+	described, err := protoinput.Open(f.protoFile, f.message, f.importPaths)
+	if err != nil {
+		return err
+	}
+	in.Message, in.Numbered = string(described.Message.FullName()), true
+	var set *protoinput.Set
+	if in.Generated {
+		in.Name = in.Message
+		set, err = described.Generate(min(generatedMessages, f.sample.MaxMessages), f.sample.Seed)
+	} else {
+		set, err = described.Load(ctx, in.Paths, f.sample)
+	}
+	if err != nil {
+		return err
+	}
+	in.take(set.Set)
+	in.workload.Wire, in.binary = set.Wire, set.Binary
+	in.types.Protos = map[string]lab.Proto{rootType: {Files: described.Files, Message: described.Message.FullName()}}
+	return in.infer(f.schema)
+}
+
+func (in *input) take(set *sample.Set) {
+	in.Total, in.Skipped, in.Notes = set.Total, set.Skipped, append(in.Notes, set.Notes...)
+	in.workload.Messages = set.Messages
+	if !in.Generated {
+		in.workload.Locate = func(message int) string { return set.Origins[message].String() }
+		in.warnings = advise.SampleWarnings(set.Messages)
+	}
+}
+
+func (in *input) infer(options schema.Options) (err error) {
+	options.Name = rootType
+	if in.inferred, err = schema.Infer(in.workload.Messages, options); err != nil {
+		return err
+	}
+	source, err := in.inferred.Go(lab.TypesPackage)
+	in.declare(source)
+	return err
+}
+
+// declare gives the messages the type [rootType] of a Go file.
+func (in *input) declare(source []byte) {
+	in.types.Files, in.types.Roots, in.workload.Type = map[string][]byte{typesFile: source}, []string{rootType}, rootType
+}
+
+// interruptible abandons work that cannot be cancelled, such as a read from a
+// silent pipe, when ctx ends. The process is then about to exit.
+func interruptible[T any](ctx context.Context, work func() (*T, error)) (*T, error) {
+	var result *T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func inputName(paths []string) string {
+	name := filepath.Base(paths[0])
+	if paths[0] == "-" {
+		name = "standard input"
+	}
+	if len(paths) > 1 {
+		return fmt.Sprintf("%s and %d more", name, len(paths)-1)
+	}
+	return name
+}
