@@ -55,6 +55,17 @@ func TestMirror(t *testing.T) {
 	}
 }
 
+func TestHasRecursiveCollection(t *testing.T) {
+	for declarations, want := range map[string]bool{
+		`type T struct{ A U }; type U map[string][]U`: true,
+		`type T []U; type U struct{ A T; B *U }`:      false,
+	} {
+		if got := declare(t, declarations).HasRecursiveCollection(); got != want {
+			t.Errorf("%s: got %v", declarations, got)
+		}
+	}
+}
+
 func TestErrorsNameTheField(t *testing.T) {
 	for declarations, want := range map[string]string{
 		`type T struct{ A []U }; type U struct{ C chan int }`: "U.C: chan int cannot be encoded",

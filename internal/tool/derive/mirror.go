@@ -41,6 +41,13 @@ func (t *Type) Mirror(pkgName, rootName string) (src []byte, faithful bool, err 
 // its JSON is that of the type within {"value":...}.
 func (t *Type) Wrapped() bool { return t.mirror.root.via == nil }
 
+// HasRecursiveCollection reports whether the mirror has a type that holds itself
+// without a struct between, such as type Tree map[string]Tree. easyjson's
+// generator expands such a type until it runs out of memory.
+func (t *Type) HasRecursiveCollection() bool {
+	return slices.ContainsFunc(t.mirror.nodes, func(n *node) bool { return n.recursive })
+}
+
 func (t *Type) mirrorNamed(pkgName, rootName string) (mirrorTypes, error) {
 	if err := checkNames(pkgName, rootName); err != nil {
 		return mirrorTypes{}, err
