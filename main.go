@@ -1,7 +1,9 @@
 // Wirefit measures Go's serialization libraries on your own data.
 //
-//	wirefit bench FILE...   measure every codec on the JSON in the files
-//	wirefit suite           score Wirefit's codecs on the standard workloads
+//	wirefit bench FILE...     measure every codec on your messages, and recommend one
+//	wirefit report FILE       show or advise on a saved result
+//	wirefit compare OLD NEW   show what changed between two saved results
+//	wirefit suite             score Wirefit's codecs on the standard workloads
 package main
 
 import (

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -85,6 +86,8 @@ func (w Work) Read(message []byte) (out protocol.Output, err error) {
 		return out, errors.New("wrote to its input")
 	}
 	if out.Data, err = w.JSON(v); err != nil {
+		// The source could be rendered, so this is another value and no refusal.
+		out.Data, err = json.Marshal("a value that JSON cannot show: " + err.Error())
 		return out, err
 	}
 	clear(input)

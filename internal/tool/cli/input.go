@@ -142,6 +142,7 @@ func (f *inputFlags) readTyped(ctx context.Context, in *input) error {
 	set, err := sample.Load(ctx, in.Paths, f.sample)
 	if err == nil {
 		in.take(set)
+		in.types.Samples = set.Messages
 	}
 	return err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/types"
 	"path"
 )
 
@@ -19,10 +18,13 @@ var easyjsonCopy = &typeCopy{
 // by reflection.
 func draftEasyjson(d *draft) error {
 	if d.User != nil {
-		// A mirror wraps such a type in a struct, which would change its JSON.
-		_, isStruct := d.User.Type.Underlying().(*types.Struct)
-		if !isStruct || d.hasMethod("MarshalJSON", "UnmarshalJSON", "MarshalText", "UnmarshalText") {
+		switch t, err := d.describe(d.User.Name); {
+		case err != nil:
+			return err
+		case t.Wrapped(): // so the mirror's JSON is not the user's
 			return errors.New("it is measured only on structs that have no marshaling methods")
+		case t.HasRecursiveCollection():
+			return errors.New("its generator never ends on a slice or map that holds itself")
 		}
 	}
 	d.files[d.dir+"/generate/main.go"] = fmt.Appendf(nil,

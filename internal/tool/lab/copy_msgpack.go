@@ -36,7 +36,7 @@ func addMsgpackTags(name string, source []byte) ([]byte, error) {
 		}
 		tags, _ := strconv.Unquote(field.Tag.Value) // the parser has accepted it
 		if tag, ok := reflect.StructTag(tags).Lookup("json"); ok {
-			msg := tag
+			msg := strings.ReplaceAll(tag, ",omitzero", "") // for which msgp would call an IsZero method
 			if tag != "-" && isCollection(field.Type) {
 				msg += ",allownil"
 			}

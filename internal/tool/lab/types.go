@@ -28,6 +28,8 @@ type Types struct {
 	Roots []string // types of that package; "any" is allowed for JSON
 	// User replaces Files with a type of the user's, whose name is the one root.
 	User *gotype.Loaded
+	// Samples of that type spare its derived schema the wrappers for nulls that they lack.
+	Samples [][]byte
 	// Protos gives a root the message that Protobuf takes, in place of one that is
 	// derived from its Go type. Such a root need not be among Roots.
 	Protos map[string]Proto
@@ -61,7 +63,11 @@ func (l *Lab) newModel(ctx context.Context, t Types) (*model, error) {
 
 func (m *model) derive(ctx context.Context) (map[string]*derive.Type, error) {
 	if u := m.User; u != nil {
-		return map[string]*derive.Type{u.Name: derive.New(u.Type, u.Package, u.Name)}, nil
+		t := derive.New(u.Type, u.Package, u.Name)
+		if m.Samples != nil {
+			t.Fit(m.Samples)
+		}
+		return map[string]*derive.Type{u.Name: t}, nil
 	}
 	pkg, err := gotype.Check(ctx, path.Join(m.path, TypesPackage), m.Files)
 	if err != nil {
