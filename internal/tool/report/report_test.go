@@ -49,7 +49,7 @@ func madeUp(t *testing.T, name string) lab.WorkloadResult {
 }
 
 // madeUpProto is a row in which Wirefit leads protobuf-go on plain structs only.
-func madeUpProto(t *testing.T, name string) lab.WorkloadResult {
+func madeUpProto(name string) lab.WorkloadResult {
 	codecs := lab.Suite(lab.Protobuf)
 	w := lab.WorkloadResult{Name: name, Format: lab.Protobuf, Messages: 2, Bytes: 400}
 	for i, ns := range []float64{900, 400, 300, 1000} {
@@ -67,7 +67,7 @@ var madeUpSetting = lab.Setting{
 
 func madeUpSuite(t *testing.T) Suite {
 	rows := []lab.WorkloadResult{madeUp(t, "order"), madeUp(t, "twitter")}
-	rows = append(rows, madeUpProto(t, "order"), madeUpProto(t, "groups"))
+	rows = append(rows, madeUpProto("order"), madeUpProto("groups"))
 	rows[2].FormatLosses = lab.Findings{Messages: 1, Examples: []lab.Change{{Path: "$.tags", Kind: lab.Presence, Before: "[]"}}}
 	rows[3].GeneratedOnly = true
 	scores := append(advise.Scores(lab.JSON, rows), advise.Scores(lab.Protobuf, rows)...)
