@@ -1,10 +1,10 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package simd
 
 import "unsafe"
 
-var useAVX2 = false
+func path() string { return "go" }
 
 // ScanString is the kernel that [scanStringGo] defines.
 func ScanString(s string, i int) (end int, validUTF8 bool) { return scanStringGo(s, i) }

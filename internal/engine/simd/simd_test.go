@@ -33,13 +33,6 @@ func (b bench) place(s string, check func(s string)) {
 
 func (b bench) output(n int) []byte { return b.out[len(b.out)-n:] }
 
-// asTwin runs f with the kernels off, so that twins call only twins.
-func asTwin(f func()) {
-	defer func(was bool) { useAVX2 = was }(useAVX2)
-	useAVX2 = false
-	f()
-}
-
 var (
 	controls  = "\x00\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f"
 	htmlRules = NewEscapes(controls+`"\<>&`, `\ufffd`)
@@ -122,6 +115,9 @@ func TestEveryUTF8Boundary(t *testing.T) {
 					if end, valid := ScanString(s, 0); valid != utf8.ValidString(s[:end]) {
 						b.Fatalf("ScanString(%q) = %d, %v", s, end, valid)
 					}
+					if valid := ValidUTF8(s); valid != utf8.ValidString(s) {
+						b.Fatalf("ValidUTF8(%q) = %v", s, valid)
+					}
 				}
 			}
 		}
@@ -143,7 +139,7 @@ func (b bench) checkValue(s string, maxDepth int) {
 	b.place(s, func(s string) {
 		var want int
 		var wantSpaced bool
-		asTwin(func() { want, wantSpaced = SkipValue(s, 0, maxDepth) })
+		asTwin(func() { want, wantSpaced = skipValueGo(s, 0, maxDepth) })
 		if end, spaced := SkipValue(s, 0, maxDepth); end != want || spaced != wantSpaced {
 			b.Fatalf("SkipValue(%q) = %d, %v, twin %d, %v", s, end, spaced, want, wantSpaced)
 		}
