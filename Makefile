@@ -33,11 +33,12 @@ test-builds: ## Test the library with the race detector, checkptr, purego, 32 bi
 	GOTOOLCHAIN=go1.27.3 go test $(LIBRARY)
 
 .PHONY: interop
-interop: ## Check Protobuf and MessagePack against Google's conformance suite, Python and Java
+interop: ## Check Protobuf and MessagePack against Google's conformance suite, Python and Java, and test on arm64
 	$(MAKE) -C interop
 
 vet: ## Run go vet on everything
 	go vet -tags browser,e2e,interop ./...
+	GOARCH=arm64 go vet $(LIBRARY)
 	go vet $(PEERS) $(HARNESS)
 	go -C $(GENERATOR) vet ./...
 

@@ -1,4 +1,4 @@
-# Checks the codecs against other implementations; see docs/interop.md.
+# Checks the codecs against other implementations and on arm64; see docs/interop.md.
 # The tests look for what is installed and built here under $(OUT).
 OUT := ../.build/interop
 
@@ -14,10 +14,10 @@ JARS := $(OUT)/maven/protobuf-java.jar:$(OUT)/maven/msgpack-core.jar
 # $(call need,COMMAND,WHAT TO INSTALL)
 need = @command -v $(1) >/dev/null || { echo "make interop needs $(1): install $(2)" >&2; exit 1; }
 
-.PHONY: all install conformance languages lint-python FORCE
+.PHONY: all install conformance languages arm64 lint-python FORCE
 .DELETE_ON_ERROR:
 
-all: conformance languages
+all: conformance languages arm64
 
 install: $(OUT)/runner.done $(OUT)/venv.done $(OUT)/maven.done
 
@@ -27,6 +27,11 @@ conformance: $(OUT)/runner.done
 
 languages: lint-python $(OUT)/classes.done
 	go test -tags interop -count 1 ./languages
+
+arm64:
+	$(call need,qemu-aarch64,qemu-user)
+	GOOS=linux GOARCH=arm64 CGO_ENABLED=0 WIREFIT_WANT_PATH=neon go -C .. test -exec qemu-aarch64 -short -count 1 $(FLAGS) \
+		./json/... ./msgpack/... ./proto/... ./internal/engine/...
 
 lint-python: $(OUT)/venv.done $(OUT)/generated.done
 	$(PYTHON) -m ruff check --no-cache languages/python
