@@ -3,7 +3,8 @@
 //
 // It gives the bytes, values and errors of the encoding/json that it is
 // compiled with, corners included, and its types are aliases of that package's.
-// It adds [Append], and [New] for a [Codec] with options and limits.
+// It adds [Append], [Get] to read one value without decoding, and [New] for a
+// [Codec] with options and limits.
 //
 // # Types
 //

@@ -1,10 +1,6 @@
 package json
 
 import (
-	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
-
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
@@ -25,103 +21,58 @@ import (
 // and keeps the last: do not vet a message with one and act on it with the other.
 //
 // The error is a [*SyntaxError] if what Get checks is malformed, and wraps
-// [ErrNotFound] if a step leads nowhere. A negative index, or a step of another
-// type, is an error of neither kind, whatever data holds.
+// [ErrNotFound] if a step leads nowhere in a value that is valid to its end. A
+// negative index, or a step of another type, is an error of neither kind,
+// whatever data holds.
 func Get(data []byte, path ...any) (RawMessage, error) {
-	s := mem.String(data)
-	i, closer := skipSpace(s, 0), byte(0)
-	for n, step := range path {
-		room := fault.MaxDepth - n - 1
-		found, at := false, failed
-		switch step := step.(type) {
-		case string:
-			if closer = '}'; peek(s, i) == '{' && room >= 0 {
-				at, found = findKey(s, i, room, step)
-			}
-		case int:
-			if closer = ']'; peek(s, i) == '[' && room >= 0 && step >= 0 {
-				at, found = findIndex(s, i, room, step)
-			}
+	s, at := mem.String(data), 0
+	var steps [8]simd.Step // a longer path is followed in stages
+	for depth := 0; depth < len(path); depth += len(steps) {
+		stage := steps[:min(len(steps), len(path)-depth)]
+		if !convertSteps(stage, path[depth:]) {
+			return nil, checkPath(path)
 		}
-		if !found {
-			return nil, stepError(data, path, n, i, at >= 0)
+		var taken int
+		if at, taken = simd.Find(s, at, fault.MaxDepth-depth, stage); taken < len(stage) {
+			return nil, stepError(data, at, path, depth+taken)
 		}
-		i = skipSpace(s, at)
 	}
-	end, _ := simd.SkipValue(s, i, fault.MaxDepth-len(path))
-	next := skipSpace(s, end)
-	if c := peek(s, next); closer == 0 && next != len(s) || closer != 0 && c != ',' && c != closer {
+	at = skipSpace(s, at)
+	end := skipWhole(s, at, path)
+	if end < 0 {
 		return nil, malformedError(data)
 	}
-	return data[i:end:end], nil
+	return data[at:end:end], nil
 }
 
-func findKey(s string, i, room int, key string) (at int, found bool) {
-	if i = skipSpace(s, i+1); peek(s, i) == '}' {
-		return i, false
-	}
-	for peek(s, i) == '"' {
-		end, _ := simd.SkipValue(s, i, 0)
-		colon := skipSpace(s, end)
-		if peek(s, colon) != ':' {
-			break
-		}
-		if spells(s[i+1:end-1], key) {
-			return colon + 1, true
-		}
-		end, _ = simd.SkipValue(s, colon+1, room)
-		if i = skipSpace(s, end); peek(s, i) == '}' {
-			return i, false
-		} else if peek(s, i) != ',' {
-			break
-		}
-		i = skipSpace(s, i+1)
-	}
-	return failed, false
-}
-
-func findIndex(s string, i, room, index int) (at int, found bool) {
-	if i = skipSpace(s, i+1); peek(s, i) == ']' {
-		return i, false
-	}
-	for range index {
-		end, _ := simd.SkipValue(s, i, room)
-		if i = skipSpace(s, end); peek(s, i) == ']' {
-			return i, false
-		} else if peek(s, i) != ',' {
-			return failed, false
-		}
-		i++
-	}
-	return i, true
-}
-
-// spells reports whether text, the inside of a valid string, decodes to key.
-func spells(text, key string) bool {
-	for {
-		plain := strings.IndexByte(text, '\\')
-		if plain < 0 {
-			return text == key
-		}
-		r, size := firstEscape(text[plain:])
-		var buf [utf8.UTFMax]byte
-		char := mem.String(utf8.AppendRune(buf[:0], r))
-		if !strings.HasPrefix(key, text[:plain]) || !strings.HasPrefix(key[plain:], char) {
+// convertSteps fills steps from the start of path, unless it meets a bad step.
+func convertSteps(steps []simd.Step, path []any) bool {
+	for i := range steps {
+		if key, ok := path[i].(string); ok {
+			steps[i] = simd.Step{Key: key, Index: -1}
+		} else if index, ok := path[i].(int); ok && index >= 0 {
+			steps[i].Index = index
+		} else {
 			return false
 		}
-		text, key = text[plain+size:], key[plain+len(char):]
 	}
+	return true
 }
 
-// firstEscape decodes the valid escape, or surrogate pair, that starts s.
-func firstEscape(s string) (r rune, size int) {
-	const unit = len(`\u0000`)
-	if c := shortEscapes[s[1]]; c != 0 {
-		return rune(c), len(`\n`)
+// skipWhole returns the end of the value at s[i], to which path has led, or
+// failed. It checks the next token too, since only that tells a whole number
+// from one that was cut off.
+func skipWhole(s string, i int, path []any) int {
+	end, _ := simd.SkipValue(s, i, fault.MaxDepth-len(path))
+	next := skipSpace(s, end)
+	whole := next == len(s)
+	if len(path) > 0 {
+		_, inArray := path[len(path)-1].(int)
+		c := peek(s, next)
+		whole = c == ',' || c == ']' && inArray || c == '}' && !inArray
 	}
-	r = codeUnit(s, 0)
-	if pair := utf16.DecodeRune(r, codeUnit(s, unit)); pair != utf8.RuneError {
-		return pair, 2 * unit
+	if !whole {
+		return failed
 	}
-	return r, unit // half a pair is encoded as U+FFFD
+	return end
 }

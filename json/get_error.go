@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 
-	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
-	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 // ErrNotFound is what the error of [Get] wraps if an object lacks the key, an
@@ -17,8 +16,9 @@ var ErrNotFound = errors.New("json: value not found")
 
 // A notFoundError is worded only on demand, since many callers expect it.
 type notFoundError struct {
-	position int    // in the path
-	step     []byte // the key, or the index in decimal
+	position int // in the path
+	key      string
+	index    int
 	isKey    bool
 	first    byte // of the value that the step met
 }
@@ -26,9 +26,9 @@ type notFoundError struct {
 func (e *notFoundError) Unwrap() error { return ErrNotFound }
 
 func (e *notFoundError) Error() string {
-	step := "index " + string(e.step)
+	step := "index " + strconv.Itoa(e.index)
 	if e.isKey {
-		step = "key " + strconv.Quote(string(e.step))
+		step = "key " + strconv.Quote(e.key)
 	}
 	return fmt.Sprintf("%v: path[%d]: no %s in %s", ErrNotFound, e.position, step, kindStartingWith(e.first))
 }
@@ -49,26 +49,25 @@ func kindStartingWith(c byte) string {
 	return "a number"
 }
 
-// stepError tells why path[n] failed in the value at data[i], which may be
-// known to be valid. It keeps nothing of path, or else the steps of every call
-// would be allocated.
-func stepError(data []byte, path []any, n, i int, valid bool) error {
+// stepError tells why simd.Find stopped before path[n], at data[at]. It keeps
+// nothing of path, or else the steps of every call would be allocated.
+func stepError(data []byte, at int, path []any, n int) error {
 	if err := checkPath(path); err != nil {
 		return err
 	}
-	if !valid {
-		if end, _ := simd.SkipValue(mem.String(data), i, fault.MaxDepth-n); end < 0 {
+	if at < 0 {
+		return malformedError(data)
+	}
+	s := mem.String(data)
+	key, isKey := path[n].(string)
+	first := peek(s, at)
+	if searched := isKey && first == '{' || !isKey && first == '['; !searched {
+		if skipWhole(s, at, path[:n]) < 0 {
 			return malformedError(data)
 		}
 	}
-	err := &notFoundError{position: n, first: data[i]}
-	switch step := path[n].(type) {
-	case string:
-		err.step, err.isKey = []byte(step), true
-	case int:
-		err.step = strconv.AppendInt(nil, int64(step), 10)
-	}
-	return err
+	index, _ := path[n].(int)
+	return &notFoundError{position: n, key: strings.Clone(key), index: index, isKey: isKey, first: first}
 }
 
 func checkPath(path []any) error {

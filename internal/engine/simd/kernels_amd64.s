@@ -86,6 +86,54 @@ DATA highBit<>+16(SB)/8, $0x8080808080808080
 DATA highBit<>+24(SB)/8, $0x8080808080808080
 GLOBL highBit<>(SB), RODATA|NOPTR, $32
 
+DATA digitBias<>+0(SB)/8, $0x4646464646464646
+DATA digitBias<>+8(SB)/8, $0x4646464646464646
+DATA digitBias<>+16(SB)/8, $0x4646464646464646
+DATA digitBias<>+24(SB)/8, $0x4646464646464646
+GLOBL digitBias<>(SB), RODATA|NOPTR, $32
+
+DATA belowDigits<>+0(SB)/8, $0x7575757575757575
+DATA belowDigits<>+8(SB)/8, $0x7575757575757575
+DATA belowDigits<>+16(SB)/8, $0x7575757575757575
+DATA belowDigits<>+24(SB)/8, $0x7575757575757575
+GLOBL belowDigits<>(SB), RODATA|NOPTR, $32
+
+DATA letterU<>+0(SB)/8, $0x7575757575757575
+DATA letterU<>+8(SB)/8, $0x7575757575757575
+DATA letterU<>+16(SB)/8, $0x7575757575757575
+DATA letterU<>+24(SB)/8, $0x7575757575757575
+GLOBL letterU<>(SB), RODATA|NOPTR, $32
+
+DATA nibbleBits<>+0(SB)/8, $0x8040201008040201
+DATA nibbleBits<>+8(SB)/8, $0x0000000000000000
+DATA nibbleBits<>+16(SB)/8, $0x8040201008040201
+DATA nibbleBits<>+24(SB)/8, $0x0000000000000000
+GLOBL nibbleBits<>(SB), RODATA|NOPTR, $32
+
+DATA escapeLetters<>+0(SB)/8, $0x0040808000c40000
+DATA escapeLetters<>+8(SB)/8, $0x0440002000000000
+DATA escapeLetters<>+16(SB)/8, $0x0040808000c40000
+DATA escapeLetters<>+24(SB)/8, $0x0440002000000000
+GLOBL escapeLetters<>(SB), RODATA|NOPTR, $32
+
+DATA hexDigits<>+0(SB)/8, $0x0858585858585808
+DATA hexDigits<>+8(SB)/8, $0x0000000000000808
+DATA hexDigits<>+16(SB)/8, $0x0858585858585808
+DATA hexDigits<>+24(SB)/8, $0x0000000000000808
+GLOBL hexDigits<>(SB), RODATA|NOPTR, $32
+
+DATA openingBrace<>+0(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA openingBrace<>+8(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA openingBrace<>+16(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA openingBrace<>+24(SB)/8, $0x7b7b7b7b7b7b7b7b
+GLOBL openingBrace<>(SB), RODATA|NOPTR, $32
+
+DATA closingBrace<>+0(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA closingBrace<>+8(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA closingBrace<>+16(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA closingBrace<>+24(SB)/8, $0x7d7d7d7d7d7d7d7d
+GLOBL closingBrace<>(SB), RODATA|NOPTR, $32
+
 // func ScanString(s string, i int) (end int, validUTF8 bool)
 // Requires: AVX, AVX2, BMI, BMI2
 TEXT ·ScanString(SB), NOSPLIT, $0-33
@@ -369,64 +417,63 @@ DATA classes<>+248(SB)/8, $0x0000000000000000
 GLOBL classes<>(SB), RODATA|NOPTR, $256
 
 // func SkipValue(s string, i int, maxDepth int) (end int, spaced bool)
-// Requires: AVX, AVX2, BMI, BMI2
-TEXT ·SkipValue(SB), NOSPLIT, $0-41
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
+TEXT ·SkipValue(SB), NOSPLIT, $48-41
 	CMPB ·useAVX2+0(SB), $0x00
 	JE   twin
 	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), CX
-	ADDQ AX, CX
-	MOVQ i+16(FP), DX
-	ADDQ AX, DX
-	MOVQ maxDepth+24(FP), SI
-	MOVL $0x00000001, BX
-	XORL DI, DI
+	MOVQ s_len+8(FP), BX
+	ADDQ AX, BX
+	MOVQ i+16(FP), SI
+	ADDQ AX, SI
+	XORL CX, CX
+	XORL DX, DX
 
-value:
-	CMPQ    DX, CX
+short_value:
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
+	MOVBLZX (SI), AX
 	CMPB    AL, $0x20
 	JA      token_17
-	MOVL    $0x00000001, DI
+	MOVL    $0x00000001, DX
 
 space_18:
-	MOVQ    CX, AX
-	SUBQ    DX, AX
+	MOVQ    BX, AX
+	SUBQ    SI, AX
 	CMPQ    AX, $0x20
 	JB      partial_19
-	VMOVDQU (DX), Y0
+	VMOVDQU (SI), Y0
 	JMP     loaded_21
 
 tiny_20:
-	XORL R8, R8
+	XORL DI, DI
 
 next_byte_22:
-	VMOVD R8, X0
+	VMOVD DI, X0
 	DECQ  AX
 	JS    loaded_21
-	SHLL  $0x08, R8
-	MOVB  (DX)(AX*1), R8
+	SHLL  $0x08, DI
+	MOVB  (SI)(AX*1), DI
 	JMP   next_byte_22
 
 partial_19:
 	CMPQ         AX, $0x04
 	JB           tiny_20
-	MOVL         $0x00000004, R8
-	MOVL         AX, R9
-	ANDL         $0x03, R9
-	SUBL         R9, R8
-	SHLL         $0x03, R8
-	LEAQ         dwordMasks<>+32(SB), R10
-	SUBQ         AX, R10
-	ADDQ         R9, R10
-	MOVL         -4(CX), R9
-	SHRXQ        R8, R9, R9
-	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (DX), Y1, Y0
-	VMOVD        R9, X2
+	MOVL         $0x00000004, DI
+	MOVL         AX, R8
+	ANDL         $0x03, R8
+	SUBL         R8, DI
+	SHLL         $0x03, DI
+	LEAQ         dwordMasks<>+32(SB), R9
+	SUBQ         AX, R9
+	ADDQ         R8, R9
+	MOVL         -4(BX), R8
+	SHRXQ        DI, R8, R8
+	VMOVDQU      (R9), Y1
+	VPMASKMOVD   (SI), Y1, Y0
+	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
-	VPXOR        -4(R10), Y1, Y1
+	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
@@ -438,24 +485,23 @@ loaded_21:
 	NOTL      AX
 	TESTL     AX, AX
 	JNZ       found_23
-	ADDQ      $0x20, DX
+	ADDQ      $0x20, SI
 	JMP       space_18
 
 found_23:
 	TZCNTL  AX, AX
-	ADDQ    AX, DX
-	CMPQ    DX, CX
+	ADDQ    AX, SI
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
+	MOVBLZX (SI), AX
 
 token_17:
-first_byte:
 	CMPB    AL, $0x22
-	JE      string
+	JE      short_string
 	CMPB    AL, $0x7b
-	JE      object
+	JE      short_container
 	CMPB    AL, $0x5b
-	JE      array
+	JE      short_container
 	CMPB    AL, $0x74
 	JE      true
 	CMPB    AL, $0x66
@@ -463,402 +509,342 @@ first_byte:
 	CMPB    AL, $0x6e
 	JE      null
 	CMPB    AL, $0x2d
-	JNE     integer
-	INCQ    DX
-	CMPQ    DX, CX
+	JNE     short_integer
+	INCQ    SI
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
+	MOVBLZX (SI), AX
 
-integer:
+short_integer:
 	CMPB AL, $0x30
-	JE   zero
-	LEAL -48(AX), R8
-	CMPL R8, $0x09
+	JE   short_zero
+	LEAL -48(AX), AX
+	CMPL AX, $0x09
 	JA   give_up
 
 digit_24:
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     after_value
-	MOVBLZX (DX), AX
-	LEAL    -48(AX), R8
-	CMPL    R8, $0x09
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     short_after_value
+	MOVBLZX (SI), AX
+	LEAL    -48(AX), DI
+	CMPL    DI, $0x09
 	JBE     digit_24
-	JMP     fraction
+	JMP     short_fraction
 
-zero:
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     after_value
-	MOVBLZX (DX), AX
+short_zero:
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     short_after_value
+	MOVBLZX (SI), AX
 
-fraction:
+short_fraction:
 	CMPB    AL, $0x2e
-	JNE     exponent
-	INCQ    DX
-	CMPQ    DX, CX
+	JNE     short_exponent
+	INCQ    SI
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
-	LEAL    -48(AX), R8
-	CMPL    R8, $0x09
+	MOVBLZX (SI), AX
+	LEAL    -48(AX), AX
+	CMPL    AX, $0x09
 	JA      give_up
 
 digit_25:
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     after_value
-	MOVBLZX (DX), AX
-	LEAL    -48(AX), R8
-	CMPL    R8, $0x09
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     short_after_value
+	MOVBLZX (SI), AX
+	LEAL    -48(AX), DI
+	CMPL    DI, $0x09
 	JBE     digit_25
 
-exponent:
+short_exponent:
 	ORB     $0x20, AL
 	CMPB    AL, $0x65
-	JNE     after_value
-	INCQ    DX
-	CMPQ    DX, CX
+	JNE     short_after_value
+	INCQ    SI
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
+	MOVBLZX (SI), AX
 	CMPB    AL, $0x2b
-	JE      sign
+	JE      short_sign
 	CMPB    AL, $0x2d
-	JNE     power
+	JNE     short_power
 
-sign:
-	INCQ    DX
-	CMPQ    DX, CX
+short_sign:
+	INCQ    SI
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
+	MOVBLZX (SI), AX
 
-power:
+short_power:
 	LEAL -48(AX), AX
 	CMPL AX, $0x09
 	JA   give_up
 
 digit_26:
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     after_value
-	MOVBLZX (DX), AX
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     short_after_value
+	MOVBLZX (SI), AX
 	LEAL    -48(AX), AX
 	CMPL    AX, $0x09
 	JBE     digit_26
-	JMP     after_value
+	JMP     short_after_value
 
 true:
-	ADDQ $0x04, DX
-	CMPQ DX, CX
+	ADDQ $0x04, SI
+	CMPQ SI, BX
 	JA   give_up
-	CMPL -4(DX), $0x65757274
+	CMPL -4(SI), $0x65757274
 	JNE  give_up
-	JMP  after_value
+	JMP  short_after_value
 
 false:
-	ADDQ $0x05, DX
-	CMPQ DX, CX
+	ADDQ $0x05, SI
+	CMPQ SI, BX
 	JA   give_up
-	CMPL -4(DX), $0x65736c61
+	CMPL -4(SI), $0x65736c61
 	JNE  give_up
-	JMP  after_value
+	JMP  short_after_value
 
 null:
-	ADDQ $0x04, DX
-	CMPQ DX, CX
+	ADDQ $0x04, SI
+	CMPQ SI, BX
 	JA   give_up
-	CMPL -4(DX), $0x6c6c756e
+	CMPL -4(SI), $0x6c6c756e
 	JNE  give_up
-	JMP  after_value
+	JMP  short_after_value
 
-array:
-	DECQ    SI
-	JS      give_up
-	TESTQ   BX, BX
-	JS      give_up
-	LEAQ    (BX)(BX*1), BX
-	INCQ    DX
-	CMPQ    DX, CX
+short_container:
+	TESTQ   CX, CX
+	JNZ     tokens
+	MOVQ    maxDepth+24(FP), CX
+	CMPQ    CX, $0x00
+	JLE     give_up
+	LEAQ    2(AX), CX
+	INCQ    SI
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
-	CMPB    AL, $0x20
-	JA      token_27
-	MOVL    $0x00000001, DI
-
-space_28:
-	MOVQ    CX, AX
-	SUBQ    DX, AX
+	MOVBLZX (SI), AX
+	CMPQ    AX, CX
+	JE      short_close
+	MOVQ    BX, AX
+	SUBQ    SI, AX
 	CMPQ    AX, $0x20
-	JB      partial_29
-	VMOVDQU (DX), Y3
-	JMP     loaded_31
+	JB      partial_27
+	VMOVDQU (SI), Y3
+	JMP     loaded_29
 
-tiny_30:
-	XORL R8, R8
+tiny_28:
+	XORL DI, DI
 
-next_byte_32:
-	VMOVD R8, X3
+next_byte_30:
+	VMOVD DI, X3
 	DECQ  AX
-	JS    loaded_31
-	SHLL  $0x08, R8
-	MOVB  (DX)(AX*1), R8
-	JMP   next_byte_32
+	JS    loaded_29
+	SHLL  $0x08, DI
+	MOVB  (SI)(AX*1), DI
+	JMP   next_byte_30
 
-partial_29:
+partial_27:
 	CMPQ         AX, $0x04
-	JB           tiny_30
-	MOVL         $0x00000004, R8
-	MOVL         AX, R9
-	ANDL         $0x03, R9
-	SUBL         R9, R8
-	SHLL         $0x03, R8
-	LEAQ         dwordMasks<>+32(SB), R10
-	SUBQ         AX, R10
-	ADDQ         R9, R10
-	MOVL         -4(CX), R9
-	SHRXQ        R8, R9, R9
-	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (DX), Y1, Y3
-	VMOVD        R9, X2
+	JB           tiny_28
+	MOVL         $0x00000004, DI
+	MOVL         AX, R8
+	ANDL         $0x03, R8
+	SUBL         R8, DI
+	SHLL         $0x03, DI
+	LEAQ         dwordMasks<>+32(SB), R9
+	SUBQ         AX, R9
+	ADDQ         R8, R9
+	MOVL         -4(BX), R8
+	SHRXQ        DI, R8, R8
+	VMOVDQU      (R9), Y1
+	VPMASKMOVD   (SI), Y1, Y3
+	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
-	VPXOR        -4(R10), Y1, Y1
+	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y3, Y3
 
-loaded_31:
-	VMOVDQU   spaces<>+0(SB), Y1
-	VPSHUFB   Y3, Y1, Y1
-	VPCMPEQB  Y1, Y3, Y1
+loaded_29:
+	VPOR      space<>+0(SB), Y3, Y1
+	VPCMPEQB  openingBrace<>+0(SB), Y1, Y2
+	VPCMPEQB  closingBrace<>+0(SB), Y1, Y1
+	VPOR      Y2, Y1, Y1
 	VPMOVMSKB Y1, AX
-	NOTL      AX
-	TESTL     AX, AX
-	JNZ       found_33
-	ADDQ      $0x20, DX
-	JMP       space_28
+	TZCNTL    AX, AX
+	JCS       tokens
+	CMPB      CL, (SI)(AX*1)
+	JNE       tokens
+	CMPQ      SI, BX
+	JAE       give_up
+	MOVBLZX   (SI), AX
+	CMPB      AL, $0x20
+	JA        token_31
+	MOVL      $0x00000001, DX
 
-found_33:
-	TZCNTL  AX, AX
-	ADDQ    AX, DX
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-
-token_27:
-	CMPB AL, $0x5d
-	JE   close
-	JMP  first_byte
-
-object:
-	DECQ    SI
-	JS      give_up
-	TESTQ   BX, BX
-	JS      give_up
-	LEAQ    1(BX)(BX*1), BX
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-	CMPB    AL, $0x20
-	JA      token_34
-	MOVL    $0x00000001, DI
-
-space_35:
-	MOVQ    CX, AX
-	SUBQ    DX, AX
+space_32:
+	MOVQ    BX, AX
+	SUBQ    SI, AX
 	CMPQ    AX, $0x20
-	JB      partial_36
-	VMOVDQU (DX), Y4
-	JMP     loaded_38
+	JB      partial_33
+	VMOVDQU (SI), Y4
+	JMP     loaded_35
 
-tiny_37:
-	XORL R8, R8
+tiny_34:
+	XORL DI, DI
 
-next_byte_39:
-	VMOVD R8, X4
+next_byte_36:
+	VMOVD DI, X4
 	DECQ  AX
-	JS    loaded_38
-	SHLL  $0x08, R8
-	MOVB  (DX)(AX*1), R8
-	JMP   next_byte_39
+	JS    loaded_35
+	SHLL  $0x08, DI
+	MOVB  (SI)(AX*1), DI
+	JMP   next_byte_36
 
-partial_36:
+partial_33:
 	CMPQ         AX, $0x04
-	JB           tiny_37
-	MOVL         $0x00000004, R8
-	MOVL         AX, R9
-	ANDL         $0x03, R9
-	SUBL         R9, R8
-	SHLL         $0x03, R8
-	LEAQ         dwordMasks<>+32(SB), R10
-	SUBQ         AX, R10
-	ADDQ         R9, R10
-	MOVL         -4(CX), R9
-	SHRXQ        R8, R9, R9
-	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (DX), Y1, Y4
-	VMOVD        R9, X2
+	JB           tiny_34
+	MOVL         $0x00000004, DI
+	MOVL         AX, R8
+	ANDL         $0x03, R8
+	SUBL         R8, DI
+	SHLL         $0x03, DI
+	LEAQ         dwordMasks<>+32(SB), R9
+	SUBQ         AX, R9
+	ADDQ         R8, R9
+	MOVL         -4(BX), R8
+	SHRXQ        DI, R8, R8
+	VMOVDQU      (R9), Y1
+	VPMASKMOVD   (SI), Y1, Y4
+	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
-	VPXOR        -4(R10), Y1, Y1
+	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y4, Y4
 
-loaded_38:
+loaded_35:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y4, Y1, Y1
 	VPCMPEQB  Y1, Y4, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_40
-	ADDQ      $0x20, DX
-	JMP       space_35
+	JNZ       found_37
+	ADDQ      $0x20, SI
+	JMP       space_32
 
-found_40:
+found_37:
 	TZCNTL  AX, AX
-	ADDQ    AX, DX
-	CMPQ    DX, CX
+	ADDQ    AX, SI
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
+	MOVBLZX (SI), AX
 
-token_34:
-	CMPB AL, $0x7d
-	JE   close
+token_31:
+	CMPQ AX, CX
+	JE   short_close
 
-key:
-	CMPB AL, $0x22
-	JNE  give_up
+short_member:
+	CMPB    CL, $0x5d
+	JE      short_value
+	CMPQ    SI, BX
+	JAE     give_up
+	MOVBLZX (SI), AX
+	CMPB    AL, $0x20
+	JA      token_38
+	MOVL    $0x00000001, DX
 
-next_41:
-	INCQ DX
-
-scan_42:
-	MOVQ    CX, AX
-	SUBQ    DX, AX
+space_39:
+	MOVQ    BX, AX
+	SUBQ    SI, AX
 	CMPQ    AX, $0x20
-	JB      partial_44
-	VMOVDQU (DX), Y5
-	JMP     loaded_46
+	JB      partial_40
+	VMOVDQU (SI), Y5
+	JMP     loaded_42
 
-tiny_45:
-	XORL R8, R8
+tiny_41:
+	XORL DI, DI
 
-next_byte_47:
-	VMOVD R8, X5
+next_byte_43:
+	VMOVD DI, X5
 	DECQ  AX
-	JS    loaded_46
-	SHLL  $0x08, R8
-	MOVB  (DX)(AX*1), R8
-	JMP   next_byte_47
+	JS    loaded_42
+	SHLL  $0x08, DI
+	MOVB  (SI)(AX*1), DI
+	JMP   next_byte_43
 
-partial_44:
+partial_40:
 	CMPQ         AX, $0x04
-	JB           tiny_45
-	MOVL         $0x00000004, R8
-	MOVL         AX, R9
-	ANDL         $0x03, R9
-	SUBL         R9, R8
-	SHLL         $0x03, R8
-	LEAQ         dwordMasks<>+32(SB), R10
-	SUBQ         AX, R10
-	ADDQ         R9, R10
-	MOVL         -4(CX), R9
-	SHRXQ        R8, R9, R9
-	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (DX), Y1, Y5
-	VMOVD        R9, X2
+	JB           tiny_41
+	MOVL         $0x00000004, DI
+	MOVL         AX, R8
+	ANDL         $0x03, R8
+	SUBL         R8, DI
+	SHLL         $0x03, DI
+	LEAQ         dwordMasks<>+32(SB), R9
+	SUBQ         AX, R9
+	ADDQ         R8, R9
+	MOVL         -4(BX), R8
+	SHRXQ        DI, R8, R8
+	VMOVDQU      (R9), Y1
+	VPMASKMOVD   (SI), Y1, Y5
+	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
-	VPXOR        -4(R10), Y1, Y1
+	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y5, Y5
 
-loaded_46:
-	VPCMPEQB  quote<>+0(SB), Y5, Y1
-	VPCMPEQB  backslash<>+0(SB), Y5, Y2
-	VPOR      Y1, Y2, Y1
-	VPMINUB   lastControl<>+0(SB), Y5, Y2
-	VPCMPEQB  Y2, Y5, Y2
-	VPOR      Y1, Y2, Y1
+loaded_42:
+	VMOVDQU   spaces<>+0(SB), Y1
+	VPSHUFB   Y5, Y1, Y1
+	VPCMPEQB  Y1, Y5, Y1
 	VPMOVMSKB Y1, AX
+	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_48
-	ADDQ      $0x20, DX
-	JMP       scan_42
+	JNZ       found_44
+	ADDQ      $0x20, SI
+	JMP       space_39
 
-found_48:
+found_44:
 	TZCNTL  AX, AX
-	ADDQ    AX, DX
-	CMPQ    DX, CX
+	ADDQ    AX, SI
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
-	CMPB    AL, $0x22
-	JE      closed_43
-	CMPB    AL, $0x5c
-	JNE     give_up
-	LEAQ    classes<>+0(SB), R8
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-	TESTB   $0x01, (R8)(AX*1)
-	JNZ     next_41
-	CMPB    AL, $0x75
-	JNE     give_up
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	JMP     next_41
+	MOVBLZX (SI), AX
 
-closed_43:
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-	CMPB    AL, $0x20
-	JA      token_49
-	MOVL    $0x00000001, DI
+token_38:
+	CMPB AL, $0x22
+	JNE  give_up
+	MOVL $0x00000004, DI
 
-space_50:
-	MOVQ    CX, AX
-	SUBQ    DX, AX
+next_45:
+	INCQ SI
+
+scan_46:
+	MOVQ    BX, AX
+	SUBQ    SI, AX
 	CMPQ    AX, $0x20
-	JB      partial_51
-	VMOVDQU (DX), Y6
-	JMP     loaded_53
+	JB      partial_48
+	VMOVDQU (SI), Y6
+	JMP     loaded_50
 
-tiny_52:
+tiny_49:
 	XORL R8, R8
 
-next_byte_54:
+next_byte_51:
 	VMOVD R8, X6
 	DECQ  AX
-	JS    loaded_53
+	JS    loaded_50
 	SHLL  $0x08, R8
-	MOVB  (DX)(AX*1), R8
-	JMP   next_byte_54
+	MOVB  (SI)(AX*1), R8
+	JMP   next_byte_51
 
-partial_51:
+partial_48:
 	CMPQ         AX, $0x04
-	JB           tiny_52
+	JB           tiny_49
 	MOVL         $0x00000004, R8
 	MOVL         AX, R9
 	ANDL         $0x03, R9
@@ -867,177 +853,177 @@ partial_51:
 	LEAQ         dwordMasks<>+32(SB), R10
 	SUBQ         AX, R10
 	ADDQ         R9, R10
-	MOVL         -4(CX), R9
+	MOVL         -4(BX), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (DX), Y1, Y6
+	VPMASKMOVD   (SI), Y1, Y6
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y6, Y6
 
-loaded_53:
-	VMOVDQU   spaces<>+0(SB), Y1
-	VPSHUFB   Y6, Y1, Y1
-	VPCMPEQB  Y1, Y6, Y1
+loaded_50:
+	VPCMPEQB  quote<>+0(SB), Y6, Y1
+	VPCMPEQB  backslash<>+0(SB), Y6, Y2
+	VPOR      Y1, Y2, Y1
+	VPMINUB   lastControl<>+0(SB), Y6, Y2
+	VPCMPEQB  Y2, Y6, Y2
+	VPOR      Y1, Y2, Y1
 	VPMOVMSKB Y1, AX
-	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_55
-	ADDQ      $0x20, DX
-	JMP       space_50
+	JNZ       found_52
+	ADDQ      $0x20, SI
+	JMP       scan_46
 
-found_55:
+found_52:
 	TZCNTL  AX, AX
-	ADDQ    AX, DX
-	CMPQ    DX, CX
+	ADDQ    AX, SI
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
+	MOVBLZX (SI), AX
+	CMPB    AL, $0x22
+	JE      closed_47
+	CMPB    AL, $0x5c
+	JNE     give_up
+	DECL    DI
+	JS      tokens
+	LEAQ    classes<>+0(SB), R8
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     give_up
+	MOVBLZX (SI), AX
+	TESTB   $0x01, (R8)(AX*1)
+	JNZ     next_45
+	CMPB    AL, $0x75
+	JNE     give_up
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     give_up
+	MOVBLZX (SI), AX
+	TESTB   $0x02, (R8)(AX*1)
+	JZ      give_up
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     give_up
+	MOVBLZX (SI), AX
+	TESTB   $0x02, (R8)(AX*1)
+	JZ      give_up
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     give_up
+	MOVBLZX (SI), AX
+	TESTB   $0x02, (R8)(AX*1)
+	JZ      give_up
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     give_up
+	MOVBLZX (SI), AX
+	TESTB   $0x02, (R8)(AX*1)
+	JZ      give_up
+	JMP     next_45
 
-token_49:
-	CMPB AL, $0x3a
-	JNE  give_up
-	INCQ DX
-	JMP  value
+closed_47:
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     give_up
+	MOVBLZX (SI), AX
+	CMPB    AL, $0x20
+	JA      token_53
+	MOVL    $0x00000001, DX
 
-string:
-next_56:
-	INCQ DX
-
-scan_57:
-	MOVQ    CX, AX
-	SUBQ    DX, AX
+space_54:
+	MOVQ    BX, AX
+	SUBQ    SI, AX
 	CMPQ    AX, $0x20
-	JB      partial_59
-	VMOVDQU (DX), Y7
-	JMP     loaded_61
+	JB      partial_55
+	VMOVDQU (SI), Y7
+	JMP     loaded_57
 
-tiny_60:
-	XORL R8, R8
+tiny_56:
+	XORL DI, DI
 
-next_byte_62:
-	VMOVD R8, X7
+next_byte_58:
+	VMOVD DI, X7
 	DECQ  AX
-	JS    loaded_61
-	SHLL  $0x08, R8
-	MOVB  (DX)(AX*1), R8
-	JMP   next_byte_62
+	JS    loaded_57
+	SHLL  $0x08, DI
+	MOVB  (SI)(AX*1), DI
+	JMP   next_byte_58
 
-partial_59:
+partial_55:
 	CMPQ         AX, $0x04
-	JB           tiny_60
-	MOVL         $0x00000004, R8
-	MOVL         AX, R9
-	ANDL         $0x03, R9
-	SUBL         R9, R8
-	SHLL         $0x03, R8
-	LEAQ         dwordMasks<>+32(SB), R10
-	SUBQ         AX, R10
-	ADDQ         R9, R10
-	MOVL         -4(CX), R9
-	SHRXQ        R8, R9, R9
-	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (DX), Y1, Y7
-	VMOVD        R9, X2
+	JB           tiny_56
+	MOVL         $0x00000004, DI
+	MOVL         AX, R8
+	ANDL         $0x03, R8
+	SUBL         R8, DI
+	SHLL         $0x03, DI
+	LEAQ         dwordMasks<>+32(SB), R9
+	SUBQ         AX, R9
+	ADDQ         R8, R9
+	MOVL         -4(BX), R8
+	SHRXQ        DI, R8, R8
+	VMOVDQU      (R9), Y1
+	VPMASKMOVD   (SI), Y1, Y7
+	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
-	VPXOR        -4(R10), Y1, Y1
+	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y7, Y7
 
-loaded_61:
-	VPCMPEQB  quote<>+0(SB), Y7, Y1
-	VPCMPEQB  backslash<>+0(SB), Y7, Y2
-	VPOR      Y1, Y2, Y1
-	VPMINUB   lastControl<>+0(SB), Y7, Y2
-	VPCMPEQB  Y2, Y7, Y2
-	VPOR      Y1, Y2, Y1
+loaded_57:
+	VMOVDQU   spaces<>+0(SB), Y1
+	VPSHUFB   Y7, Y1, Y1
+	VPCMPEQB  Y1, Y7, Y1
 	VPMOVMSKB Y1, AX
+	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_63
-	ADDQ      $0x20, DX
-	JMP       scan_57
+	JNZ       found_59
+	ADDQ      $0x20, SI
+	JMP       space_54
 
-found_63:
+found_59:
 	TZCNTL  AX, AX
-	ADDQ    AX, DX
-	CMPQ    DX, CX
+	ADDQ    AX, SI
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
-	CMPB    AL, $0x22
-	JE      closed_58
-	CMPB    AL, $0x5c
-	JNE     give_up
-	LEAQ    classes<>+0(SB), R8
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-	TESTB   $0x01, (R8)(AX*1)
-	JNZ     next_56
-	CMPB    AL, $0x75
-	JNE     give_up
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    DX
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	JMP     next_56
+	MOVBLZX (SI), AX
 
-closed_58:
-	INCQ DX
+token_53:
+	CMPB AL, $0x3a
+	JNE  give_up
+	INCQ SI
+	JMP  short_value
 
-after_value:
-	CMPQ    BX, $0x01
-	JE      done
-	CMPQ    DX, CX
-	JAE     give_up
-	MOVBLZX (DX), AX
-	CMPB    AL, $0x20
-	JA      token_64
-	MOVL    $0x00000001, DI
+short_string:
+	MOVL $0x00000004, DI
 
-space_65:
-	MOVQ    CX, AX
-	SUBQ    DX, AX
+next_60:
+	INCQ SI
+
+scan_61:
+	MOVQ    BX, AX
+	SUBQ    SI, AX
 	CMPQ    AX, $0x20
-	JB      partial_66
-	VMOVDQU (DX), Y8
-	JMP     loaded_68
+	JB      partial_63
+	VMOVDQU (SI), Y8
+	JMP     loaded_65
 
-tiny_67:
+tiny_64:
 	XORL R8, R8
 
-next_byte_69:
+next_byte_66:
 	VMOVD R8, X8
 	DECQ  AX
-	JS    loaded_68
+	JS    loaded_65
 	SHLL  $0x08, R8
-	MOVB  (DX)(AX*1), R8
-	JMP   next_byte_69
+	MOVB  (SI)(AX*1), R8
+	JMP   next_byte_66
 
-partial_66:
+partial_63:
 	CMPQ         AX, $0x04
-	JB           tiny_67
+	JB           tiny_64
 	MOVL         $0x00000004, R8
 	MOVL         AX, R9
 	ANDL         $0x03, R9
@@ -1046,137 +1032,1616 @@ partial_66:
 	LEAQ         dwordMasks<>+32(SB), R10
 	SUBQ         AX, R10
 	ADDQ         R9, R10
-	MOVL         -4(CX), R9
+	MOVL         -4(BX), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (DX), Y1, Y8
+	VPMASKMOVD   (SI), Y1, Y8
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y8, Y8
 
-loaded_68:
-	VMOVDQU   spaces<>+0(SB), Y1
-	VPSHUFB   Y8, Y1, Y1
-	VPCMPEQB  Y1, Y8, Y1
+loaded_65:
+	VPCMPEQB  quote<>+0(SB), Y8, Y1
+	VPCMPEQB  backslash<>+0(SB), Y8, Y2
+	VPOR      Y1, Y2, Y1
+	VPMINUB   lastControl<>+0(SB), Y8, Y2
+	VPCMPEQB  Y2, Y8, Y2
+	VPOR      Y1, Y2, Y1
 	VPMOVMSKB Y1, AX
-	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_70
-	ADDQ      $0x20, DX
-	JMP       space_65
+	JNZ       found_67
+	ADDQ      $0x20, SI
+	JMP       scan_61
 
-found_70:
+found_67:
 	TZCNTL  AX, AX
-	ADDQ    AX, DX
-	CMPQ    DX, CX
+	ADDQ    AX, SI
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
-
-token_64:
-	TESTB   $0x01, BL
-	JZ      in_array
-	CMPB    AL, $0x7d
-	JE      close
-	CMPB    AL, $0x2c
+	MOVBLZX (SI), AX
+	CMPB    AL, $0x22
+	JE      closed_62
+	CMPB    AL, $0x5c
 	JNE     give_up
-	INCQ    DX
-	CMPQ    DX, CX
+	DECL    DI
+	JS      tokens
+	LEAQ    classes<>+0(SB), R8
+	INCQ    SI
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
+	MOVBLZX (SI), AX
+	TESTB   $0x01, (R8)(AX*1)
+	JNZ     next_60
+	CMPB    AL, $0x75
+	JNE     give_up
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     give_up
+	MOVBLZX (SI), AX
+	TESTB   $0x02, (R8)(AX*1)
+	JZ      give_up
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     give_up
+	MOVBLZX (SI), AX
+	TESTB   $0x02, (R8)(AX*1)
+	JZ      give_up
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     give_up
+	MOVBLZX (SI), AX
+	TESTB   $0x02, (R8)(AX*1)
+	JZ      give_up
+	INCQ    SI
+	CMPQ    SI, BX
+	JAE     give_up
+	MOVBLZX (SI), AX
+	TESTB   $0x02, (R8)(AX*1)
+	JZ      give_up
+	JMP     next_60
+
+closed_62:
+	INCQ SI
+
+short_after_value:
+	TESTQ   CX, CX
+	JZ      short_done
+	CMPQ    SI, BX
+	JAE     give_up
+	MOVBLZX (SI), AX
 	CMPB    AL, $0x20
-	JA      token_71
-	MOVL    $0x00000001, DI
+	JA      token_68
+	MOVL    $0x00000001, DX
 
-space_72:
-	MOVQ    CX, AX
-	SUBQ    DX, AX
+space_69:
+	MOVQ    BX, AX
+	SUBQ    SI, AX
 	CMPQ    AX, $0x20
-	JB      partial_73
-	VMOVDQU (DX), Y9
-	JMP     loaded_75
+	JB      partial_70
+	VMOVDQU (SI), Y9
+	JMP     loaded_72
 
-tiny_74:
-	XORL R8, R8
+tiny_71:
+	XORL DI, DI
 
-next_byte_76:
-	VMOVD R8, X9
+next_byte_73:
+	VMOVD DI, X9
 	DECQ  AX
-	JS    loaded_75
-	SHLL  $0x08, R8
-	MOVB  (DX)(AX*1), R8
-	JMP   next_byte_76
+	JS    loaded_72
+	SHLL  $0x08, DI
+	MOVB  (SI)(AX*1), DI
+	JMP   next_byte_73
 
-partial_73:
+partial_70:
 	CMPQ         AX, $0x04
-	JB           tiny_74
-	MOVL         $0x00000004, R8
-	MOVL         AX, R9
-	ANDL         $0x03, R9
-	SUBL         R9, R8
-	SHLL         $0x03, R8
-	LEAQ         dwordMasks<>+32(SB), R10
-	SUBQ         AX, R10
-	ADDQ         R9, R10
-	MOVL         -4(CX), R9
-	SHRXQ        R8, R9, R9
-	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (DX), Y1, Y9
-	VMOVD        R9, X2
+	JB           tiny_71
+	MOVL         $0x00000004, DI
+	MOVL         AX, R8
+	ANDL         $0x03, R8
+	SUBL         R8, DI
+	SHLL         $0x03, DI
+	LEAQ         dwordMasks<>+32(SB), R9
+	SUBQ         AX, R9
+	ADDQ         R8, R9
+	MOVL         -4(BX), R8
+	SHRXQ        DI, R8, R8
+	VMOVDQU      (R9), Y1
+	VPMASKMOVD   (SI), Y1, Y9
+	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
-	VPXOR        -4(R10), Y1, Y1
+	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y9, Y9
 
-loaded_75:
+loaded_72:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y9, Y1, Y1
 	VPCMPEQB  Y1, Y9, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_77
-	ADDQ      $0x20, DX
-	JMP       space_72
+	JNZ       found_74
+	ADDQ      $0x20, SI
+	JMP       space_69
 
-found_77:
+found_74:
 	TZCNTL  AX, AX
-	ADDQ    AX, DX
-	CMPQ    DX, CX
+	ADDQ    AX, SI
+	CMPQ    SI, BX
 	JAE     give_up
-	MOVBLZX (DX), AX
+	MOVBLZX (SI), AX
 
-token_71:
-	JMP key
-
-in_array:
-	CMPB AL, $0x5d
-	JE   close
+token_68:
 	CMPB AL, $0x2c
-	JNE  give_up
-	INCQ DX
-	JMP  value
-
-close:
-	INCQ DX
+	JNE  short_bracket
 	INCQ SI
-	SHRQ $0x01, BX
-	JMP  after_value
+	JMP  short_member
 
-done:
+short_bracket:
+	CMPQ AX, CX
+	JNE  give_up
+
+short_close:
+	INCQ SI
+
+short_done:
 	MOVQ s_base+0(FP), AX
-	SUBQ AX, DX
-	MOVQ DX, end+32(FP)
-	MOVB DI, spaced+40(FP)
+	SUBQ AX, SI
+	MOVQ SI, end+32(FP)
+	MOVB DL, spaced+40(FP)
 	VZEROUPPER
 	RET
+
+tokens:
+	MOVQ s_base+0(FP), AX
+	MOVQ s_len+8(FP), CX
+	ADDQ AX, CX
+	MOVQ i+16(FP), SI
+	ADDQ AX, SI
+	MOVQ CX, (SP)
+	MOVQ CX, 8(SP)
+	MOVQ $-1, 16(SP)
+	SUBQ $0x00000080, SI
+	XORL AX, AX
+	XORL CX, CX
+	MOVQ AX, 24(SP)
+	MOVQ AX, 32(SP)
+	MOVQ AX, 40(SP)
+	MOVQ maxDepth+24(FP), R8
+	MOVL $0x00000001, DI
+
+token_76:
+	TZCNTQ  AX, DX
+	JCS     empty_75
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x7b
+	JE      object
+	CMPB    BL, $0x5b
+	JE      array
+
+done:
+	LEAQ  1(SI)(DX*1), AX
+	CMPQ  AX, 16(SP)
+	SETHI CL
+	MOVB  CL, spaced+40(FP)
+	MOVQ  s_base+0(FP), CX
+	SUBQ  CX, AX
+	MOVQ  AX, end+32(FP)
+	VZEROUPPER
+	RET
+
+object:
+	DECQ  R8
+	JS    give_up
+	TESTQ DI, DI
+	JS    give_up
+	LEAQ  1(DI)(DI*1), DI
+
+token_78:
+	TZCNTQ  AX, DX
+	JCS     empty_77
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x7d
+	JE      close
+
+key:
+	CMPB BL, $0x22
+	JNE  give_up
+
+token_80:
+	TZCNTQ  AX, DX
+	JCS     empty_79
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x3a
+	JNE     give_up
+
+value:
+token_82:
+	TZCNTQ  AX, DX
+	JCS     empty_81
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+
+first_byte:
+	CMPB BL, $0x22
+	JNE  not_string
+
+after_value:
+token_84:
+	TZCNTQ  AX, DX
+	JCS     empty_83
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+
+separator:
+	CMPB  BL, $0x2c
+	JNE   bracket
+	TESTB $0x01, DI
+	JZ    element
+
+token_86:
+	TZCNTQ  AX, DX
+	JCS     empty_85
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	JMP     key
+
+element:
+	JMP value
+
+bracket:
+	MOVL DI, R9
+	ANDL $0x01, R9
+	SHLL $0x05, R9
+	ADDL $0x5d, R9
+	CMPL BX, R9
+	JNE  give_up
+
+close:
+	INCQ R8
+	SHRQ $0x01, DI
+	CMPQ DI, $0x01
+	JE   done
+	JMP  after_value
+
+not_string:
+	CMPB BL, $0x39
+	JA   not_number
+	CMPB BL, $0x31
+	JB   sign_or_zero
+
+integer:
+token_88:
+	TZCNTQ  AX, DX
+	JCS     empty_87
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x2c
+	JE      separator
+	CMPB    BL, $0x2e
+	JNE     exponent
+	CMPB    -1(SI)(DX*1), $0x20
+	JBE     give_up
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	INCQ    DX
+	MOVBLZX (SI)(DX*1), BX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	LEAL    -48(BX), DX
+	CMPL    DX, $0x09
+	JA      give_up
+
+token_90:
+	TZCNTQ  AX, DX
+	JCS     empty_89
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+
+exponent:
+	MOVL    BX, R9
+	ORL     $0x20, R9
+	CMPB    R9, $0x65
+	JNE     separator
+	CMPB    -1(SI)(DX*1), $0x20
+	JBE     give_up
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	INCQ    DX
+	MOVBLZX (SI)(DX*1), BX
+	BLSRQ   CX, R9
+	BLSRQ   AX, AX
+	CMOVQCS R9, CX
+	CMPB    BL, $0x2b
+	JE      sign
+	CMPB    BL, $0x2d
+	JNE     power
+
+sign:
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	INCQ    DX
+	MOVBLZX (SI)(DX*1), BX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+
+power:
+	LEAL -48(BX), DX
+	CMPL DX, $0x09
+	JA   give_up
+	JMP  after_value
+
+sign_or_zero:
+	CMPB    BL, $0x30
+	JE      zero
+	CMPB    BL, $0x2d
+	JNE     give_up
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	INCQ    DX
+	MOVBLZX (SI)(DX*1), BX
+	BLSRQ   CX, R9
+	BLSRQ   AX, AX
+	CMOVQCS R9, CX
+	LEAL    -48(BX), R9
+	CMPL    R9, $0x09
+	JA      give_up
+	CMPB    BL, $0x30
+	JNE     integer
+
+zero:
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	MOVBLZX 1(SI)(DX*1), BX
+	LEAL    -48(BX), DX
+	CMPL    DX, $0x09
+	JA      integer
+	JMP     give_up
+
+not_number:
+	CMPB BL, $0x7b
+	JE   object
+	CMPB BL, $0x5b
+	JNE  literal
+
+array:
+	DECQ  R8
+	JS    give_up
+	TESTQ DI, DI
+	JS    give_up
+	LEAQ  (DI)(DI*1), DI
+
+token_92:
+	TZCNTQ  AX, DX
+	JCS     empty_91
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x5d
+	JNE     first_byte
+	JMP     close
+
+literal:
+	CMPB    BL, $0x74
+	JNE     not_true_93
+	LEAQ    3(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	CMPL    (SI)(DX*1), $0x65757274
+	JNE     give_up
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	JMP     after_value
+
+not_true_93:
+	CMPB    BL, $0x66
+	JNE     not_false_94
+	LEAQ    4(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	CMPL    1(SI)(DX*1), $0x65736c61
+	JNE     give_up
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	JMP     after_value
+
+not_false_94:
+	CMPB    BL, $0x6e
+	JNE     not_null_95
+	LEAQ    3(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	CMPL    (SI)(DX*1), $0x6c6c756e
+	JNE     give_up
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	JMP     after_value
+
+not_null_95:
+	JMP give_up
+
+empty_75:
+	MOVL $0x00000000, DX
+	JMP  next_block
+
+empty_77:
+	MOVL $0x00000001, DX
+	JMP  next_block
+
+empty_79:
+	MOVL $0x00000002, DX
+	JMP  next_block
+
+empty_81:
+	MOVL $0x00000003, DX
+	JMP  next_block
+
+empty_83:
+	MOVL $0x00000004, DX
+	JMP  next_block
+
+empty_85:
+	MOVL $0x00000005, DX
+	JMP  next_block
+
+empty_87:
+	MOVL $0x00000006, DX
+	JMP  next_block
+
+empty_89:
+	MOVL $0x00000007, DX
+	JMP  next_block
+
+empty_91:
+	MOVL $0x00000008, DX
+
+next_block:
+	ADDQ    $0x40, SI
+	MOVQ    CX, AX
+	LEAQ    128(SI), CX
+	CMPQ    CX, 8(SP)
+	JA      last_block
+	VMOVDQU -64(CX), Y0
+	VMOVDQU -32(CX), Y1
+
+classify:
+	VPCMPEQB  quote<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, CX
+	VPCMPEQB  quote<>+0(SB), Y1, Y2
+	VPMOVMSKB Y2, BX
+	SHLQ      $0x20, BX
+	ORQ       BX, CX
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, BX
+	VPCMPEQB  backslash<>+0(SB), Y1, Y2
+	VPMOVMSKB Y2, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, BX
+	ORQ       40(SP), BX
+	JNZ       escapes
+
+escaped:
+	VMOVQ      CX, X2
+	VPCMPEQB   X0, X0, X3
+	VPCLMULQDQ $0x00, X3, X2, X2
+	VMOVQ      X2, CX
+	XORQ       24(SP), CX
+	MOVQ       CX, R9
+	SARQ       $0x3f, R9
+	MOVQ       R9, 24(SP)
+	VMOVDQU    spaces<>+0(SB), Y2
+	VPSHUFB    Y0, Y2, Y2
+	VPCMPEQB   Y2, Y0, Y2
+	VPMOVMSKB  Y2, R9
+	VMOVDQU    spaces<>+0(SB), Y2
+	VPSHUFB    Y1, Y2, Y2
+	VPCMPEQB   Y2, Y1, Y2
+	VPMOVMSKB  Y2, R10
+	SHLQ       $0x20, R10
+	ORQ        R10, R9
+	VPMINUB    lastControl<>+0(SB), Y0, Y2
+	VPCMPEQB   Y2, Y0, Y2
+	VPMOVMSKB  Y2, R10
+	VPMINUB    lastControl<>+0(SB), Y1, Y2
+	VPCMPEQB   Y2, Y1, Y2
+	VPMOVMSKB  Y2, R11
+	SHLQ       $0x20, R11
+	ORQ        R11, R10
+	ANDNQ      R9, CX, R9
+	ANDNQ      R10, R9, R10
+	ORQ        R10, BX
+	TZCNTQ     R9, R10
+	LEAQ       64(SI)(R10*1), R10
+	CMOVQCS    16(SP), R10
+	CMPQ       R10, 16(SP)
+	CMOVQHI    16(SP), R10
+	MOVQ       R10, 16(SP)
+	ORQ        R9, CX
+	VPADDB     digitBias<>+0(SB), Y0, Y0
+	VPCMPGTB   belowDigits<>+0(SB), Y0, Y0
+	VPMOVMSKB  Y0, R9
+	VPADDB     digitBias<>+0(SB), Y1, Y0
+	VPCMPGTB   belowDigits<>+0(SB), Y0, Y0
+	VPMOVMSKB  Y0, R10
+	SHLQ       $0x20, R10
+	ORQ        R10, R9
+	LEAQ       (R9)(R9*1), R10
+	ORQ        32(SP), R10
+	ANDQ       R9, R10
+	SHRQ       $0x3f, R9
+	MOVQ       R9, 32(SP)
+	ORQ        R10, CX
+	NOTQ       CX
+	TESTQ      BX, BX
+	JNZ        fault
+
+classified:
+	TESTQ AX, AX
+	JZ    no_tokens
+
+resume:
+	CMPL DX, $0x04
+	JAE  upper_96
+	CMPL DX, $0x02
+	JAE  upper_97
+	CMPL DX, $0x01
+	JAE  token_78
+	JMP  token_76
+
+upper_97:
+	CMPL DX, $0x03
+	JAE  token_82
+	JMP  token_80
+
+upper_96:
+	CMPL DX, $0x06
+	JAE  upper_98
+	CMPL DX, $0x05
+	JAE  token_86
+	JMP  token_84
+
+upper_98:
+	CMPL DX, $0x07
+	JAE  upper_99
+	JMP  token_88
+
+upper_99:
+	CMPL DX, $0x08
+	JAE  token_92
+	JMP  token_90
+
+no_tokens:
+	MOVQ 24(SP), AX
+	NOTQ AX
+	ORQ  CX, AX
+	ORQ  40(SP), AX
+	JNZ  next_block
+
+long_string:
+	LEAQ      192(SI), AX
+	CMPQ      AX, 8(SP)
+	JA        next_block
+	VMOVDQU   -64(AX), Y0
+	VMOVDQU   -32(AX), Y1
+	VPCMPEQB  quote<>+0(SB), Y0, Y2
+	VPCMPEQB  backslash<>+0(SB), Y0, Y3
+	VPOR      Y2, Y3, Y2
+	VPCMPEQB  quote<>+0(SB), Y1, Y3
+	VPCMPEQB  backslash<>+0(SB), Y1, Y4
+	VPOR      Y3, Y4, Y3
+	VPOR      Y2, Y3, Y2
+	VPMINUB   Y0, Y1, Y0
+	VPMINUB   lastControl<>+0(SB), Y0, Y1
+	VPCMPEQB  Y1, Y0, Y0
+	VPOR      Y2, Y0, Y0
+	VPMOVMSKB Y0, AX
+	TESTL     AX, AX
+	JNZ       next_block
+	ADDQ      $0x40, SI
+	JMP       long_string
+
+escapes:
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, R9
+	VPCMPEQB  backslash<>+0(SB), Y1, Y2
+	VPMOVMSKB Y2, BX
+	SHLQ      $0x20, BX
+	ORQ       BX, R9
+	MOVQ      40(SP), BX
+	ANDL      $0x01, BX
+	ANDNQ     R9, BX, R9
+	MOVQ      $0xaaaaaaaaaaaaaaaa, R11
+	LEAQ      (R9)(R9*1), R10
+	ORQ       R11, R10
+	SUBQ      R9, R10
+	XORQ      R11, R10
+	ORQ       R9, BX
+	ANDQ      R10, R9
+	XORQ      BX, R10
+	SHRQ      $0x3f, R9
+	ANDNQ     CX, R10, CX
+	VPXOR     X10, X10, X10
+	VMOVDQU   escapeLetters<>+0(SB), Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPSRLW    $0x04, Y0, Y3
+	VPAND     lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU   nibbleBits<>+0(SB), Y4
+	VPSHUFB   Y3, Y4, Y3
+	VPAND     Y2, Y3, Y2
+	VPCMPEQB  Y10, Y2, Y2
+	VPMOVMSKB Y2, BX
+	VPXOR     X10, X10, X10
+	VMOVDQU   escapeLetters<>+0(SB), Y2
+	VPSHUFB   Y1, Y2, Y2
+	VPSRLW    $0x04, Y1, Y3
+	VPAND     lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU   nibbleBits<>+0(SB), Y4
+	VPSHUFB   Y3, Y4, Y3
+	VPAND     Y2, Y3, Y2
+	VPCMPEQB  Y10, Y2, Y2
+	VPMOVMSKB Y2, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, BX
+	ANDQ      R10, BX
+	VPCMPEQB  letterU<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, R11
+	VPCMPEQB  letterU<>+0(SB), Y1, Y2
+	VPMOVMSKB Y2, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, R11
+	ANDQ      R11, R10
+	MOVQ      R10, R11
+	SHRQ      $0x3c, R11
+	IMUL3Q    $0x0000001e, R11, R11
+	SHRQ      $0x04, R11
+	LEAQ      (R9)(R11*2), R9
+	MOVQ      40(SP), R11
+	MOVQ      R9, 40(SP)
+	SHRQ      $0x01, R11
+	IMUL3Q    $0x0000001e, R10, R10
+	ORQ       R10, R11
+	VPXOR     X10, X10, X10
+	VMOVDQU   hexDigits<>+0(SB), Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPSRLW    $0x04, Y0, Y3
+	VPAND     lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU   nibbleBits<>+0(SB), Y4
+	VPSHUFB   Y3, Y4, Y3
+	VPAND     Y2, Y3, Y2
+	VPCMPEQB  Y10, Y2, Y2
+	VPMOVMSKB Y2, R9
+	VPXOR     X10, X10, X10
+	VMOVDQU   hexDigits<>+0(SB), Y2
+	VPSHUFB   Y1, Y2, Y2
+	VPSRLW    $0x04, Y1, Y3
+	VPAND     lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU   nibbleBits<>+0(SB), Y4
+	VPSHUFB   Y3, Y4, Y3
+	VPAND     Y2, Y3, Y2
+	VPCMPEQB  Y10, Y2, Y2
+	VPMOVMSKB Y2, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	ANDQ      R9, R11
+	ORQ       R11, BX
+	JMP       escaped
+
+fault:
+	TZCNTQ BX, BX
+	BZHIQ  BX, CX, CX
+	MOVQ   $0x00000000, 8(SP)
+	JMP    classified
+
+last_block:
+	LEAQ    64(SI), CX
+	MOVQ    8(SP), BX
+	CMPQ    CX, BX
+	JAE     no_block
+	MOVQ    BX, R9
+	SUBQ    CX, R9
+	CMPQ    R9, $0x20
+	JB      partial_100
+	VMOVDQU (CX), Y11
+	JMP     loaded_102
+
+tiny_101:
+	XORL R10, R10
+
+next_byte_103:
+	VMOVD R10, X11
+	DECQ  R9
+	JS    loaded_102
+	SHLL  $0x08, R10
+	MOVB  (CX)(R9*1), R10
+	JMP   next_byte_103
+
+partial_100:
+	CMPQ         R9, $0x04
+	JB           tiny_101
+	MOVL         $0x00000004, R10
+	MOVL         R9, R11
+	ANDL         $0x03, R11
+	SUBL         R11, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         R9, R12
+	ADDQ         R11, R12
+	MOVL         -4(BX), R11
+	SHRXQ        R10, R11, R11
+	VMOVDQU      (R12), Y0
+	VPMASKMOVD   (CX), Y0, Y11
+	VMOVD        R11, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        -4(R12), Y0, Y0
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y11, Y11
+
+loaded_102:
+	VMOVDQA Y11, Y0
+	VPXOR   Y1, Y1, Y1
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JAE     classify
+	MOVQ    BX, R9
+	SUBQ    CX, R9
+	CMPQ    R9, $0x20
+	JB      partial_104
+	VMOVDQU (CX), Y12
+	JMP     loaded_106
+
+tiny_105:
+	XORL BX, BX
+
+next_byte_107:
+	VMOVD BX, X12
+	DECQ  R9
+	JS    loaded_106
+	SHLL  $0x08, BX
+	MOVB  (CX)(R9*1), BL
+	JMP   next_byte_107
+
+partial_104:
+	CMPQ         R9, $0x04
+	JB           tiny_105
+	MOVL         $0x00000004, R10
+	MOVL         R9, R11
+	ANDL         $0x03, R11
+	SUBL         R11, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         R9, R12
+	ADDQ         R11, R12
+	MOVL         -4(BX), R11
+	SHRXQ        R10, R11, R11
+	VMOVDQU      (R12), Y1
+	VPMASKMOVD   (CX), Y1, Y12
+	VMOVD        R11, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        -4(R12), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPOR         Y1, Y12, Y12
+
+loaded_106:
+	VMOVDQA Y12, Y1
+	JMP     classify
+
+no_block:
+	XORL  CX, CX
+	TESTQ AX, AX
+	JNZ   resume
 
 give_up:
 	VZEROUPPER
 
 twin:
-	JMP ·skipValueGo+0(SB)
+	RET ·skipValueGo+0(SB)
+
+// func Find(s string, i int, maxDepth int, path []struct{}) (at int, taken int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
+TEXT ·Find(SB), NOSPLIT, $96-72
+	CMPB ·useAVX2+0(SB), $0x00
+	JE   twin
+	MOVQ s_base+0(FP), AX
+	MOVQ s_len+8(FP), CX
+	ADDQ AX, CX
+	MOVQ i+16(FP), SI
+	ADDQ AX, SI
+	MOVQ CX, (SP)
+	MOVQ CX, 8(SP)
+	MOVQ $-1, 16(SP)
+	SUBQ $0x00000080, SI
+	XORL AX, AX
+	XORL CX, CX
+	MOVQ AX, 24(SP)
+	MOVQ AX, 32(SP)
+	MOVQ AX, 40(SP)
+	MOVQ maxDepth+24(FP), R8
+	MOVL $0x00000001, DI
+	MOVQ path_base+32(FP), DX
+	MOVQ DX, 48(SP)
+	MOVQ $0x00000000, 56(SP)
+
+token_109:
+	TZCNTQ  AX, DX
+	JCS     empty_108
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	JMP     reached
+
+found:
+token_111:
+	TZCNTQ  AX, DX
+	JCS     empty_110
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+
+found_in_hand:
+	ADDQ $0x18, 48(SP)
+	INCQ 56(SP)
+
+reached:
+	LEAQ  (SI)(DX*1), DX
+	MOVQ  DX, 64(SP)
+	MOVQ  path_len+40(FP), DX
+	CMPQ  DX, 56(SP)
+	JE    done
+	LEAQ  -1(R8), DX
+	MOVQ  DX, 72(SP)
+	MOVQ  48(SP), DX
+	MOVQ  16(DX), DX
+	TESTQ DX, DX
+	JS    by_key
+	CMPB  BL, $0x5b
+	JNE   done
+	MOVQ  DX, 80(SP)
+	TESTQ DX, DX
+	JNZ   array
+	DECQ  R8
+	JS    give_up
+	TESTQ DI, DI
+	JS    give_up
+	LEAQ  (DI)(DI*1), DI
+
+token_113:
+	TZCNTQ  AX, DX
+	JCS     empty_112
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x5d
+	JNE     found_in_hand
+	JMP     done
+
+by_key:
+	CMPB BL, $0x7b
+	JE   object
+
+done:
+	MOVQ 64(SP), AX
+	MOVQ s_base+0(FP), CX
+	SUBQ CX, AX
+	MOVQ AX, at+56(FP)
+	MOVQ 56(SP), AX
+	MOVQ AX, taken+64(FP)
+	VZEROUPPER
+	RET
+
+compare:
+	MOVQ 88(SP), DX
+	MOVQ 48(SP), BX
+	MOVQ (BX), R11
+	MOVQ $-1, R9
+
+same:
+	INCQ    R9
+	MOVBLZX (DX)(R9*1), R10
+	CMPB    R10, $0x5c
+	JE      give_up
+	CMPQ    R9, 8(BX)
+	JE      key_ended
+	CMPB    R10, (R11)(R9*1)
+	JNE     value
+	CMPB    R10, $0x22
+	JNE     same
+	JMP     value
+
+key_ended:
+	CMPB R10, $0x22
+	JE   found
+	JMP  value
+
+object:
+	DECQ  R8
+	JS    give_up
+	TESTQ DI, DI
+	JS    give_up
+	LEAQ  1(DI)(DI*1), DI
+
+token_115:
+	TZCNTQ  AX, DX
+	JCS     empty_114
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x7d
+	JE      close
+
+key:
+	CMPB BL, $0x22
+	JNE  give_up
+	LEAQ 1(SI)(DX*1), DX
+	MOVQ DX, 88(SP)
+
+token_117:
+	TZCNTQ  AX, DX
+	JCS     empty_116
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x3a
+	JNE     give_up
+	CMPQ    R8, 72(SP)
+	JE      compare
+
+value:
+token_119:
+	TZCNTQ  AX, DX
+	JCS     empty_118
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+
+first_byte:
+	CMPB BL, $0x22
+	JNE  not_string
+
+after_value:
+token_121:
+	TZCNTQ  AX, DX
+	JCS     empty_120
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+
+separator:
+	CMPB  BL, $0x2c
+	JNE   bracket
+	TESTB $0x01, DI
+	JZ    element
+
+token_123:
+	TZCNTQ  AX, DX
+	JCS     empty_122
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	JMP     key
+
+element:
+	CMPQ R8, 72(SP)
+	JNE  value
+	DECQ 80(SP)
+	JZ   found
+	JMP  value
+
+bracket:
+	MOVL DI, DX
+	ANDL $0x01, DX
+	SHLL $0x05, DX
+	ADDL $0x5d, DX
+	CMPL BX, DX
+	JNE  give_up
+
+close:
+	INCQ R8
+	SHRQ $0x01, DI
+	CMPQ R8, 72(SP)
+	JG   done
+	JMP  after_value
+
+not_string:
+	CMPB BL, $0x39
+	JA   not_number
+	CMPB BL, $0x31
+	JB   sign_or_zero
+
+integer:
+token_125:
+	TZCNTQ  AX, DX
+	JCS     empty_124
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x2c
+	JE      separator
+	CMPB    BL, $0x2e
+	JNE     exponent
+	CMPB    -1(SI)(DX*1), $0x20
+	JBE     give_up
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	INCQ    DX
+	MOVBLZX (SI)(DX*1), BX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	LEAL    -48(BX), DX
+	CMPL    DX, $0x09
+	JA      give_up
+
+token_127:
+	TZCNTQ  AX, DX
+	JCS     empty_126
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+
+exponent:
+	MOVL    BX, R9
+	ORL     $0x20, R9
+	CMPB    R9, $0x65
+	JNE     separator
+	CMPB    -1(SI)(DX*1), $0x20
+	JBE     give_up
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	INCQ    DX
+	MOVBLZX (SI)(DX*1), BX
+	BLSRQ   CX, R9
+	BLSRQ   AX, AX
+	CMOVQCS R9, CX
+	CMPB    BL, $0x2b
+	JE      sign
+	CMPB    BL, $0x2d
+	JNE     power
+
+sign:
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	INCQ    DX
+	MOVBLZX (SI)(DX*1), BX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+
+power:
+	LEAL -48(BX), DX
+	CMPL DX, $0x09
+	JA   give_up
+	JMP  after_value
+
+sign_or_zero:
+	CMPB    BL, $0x30
+	JE      zero
+	CMPB    BL, $0x2d
+	JNE     give_up
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	INCQ    DX
+	MOVBLZX (SI)(DX*1), BX
+	BLSRQ   CX, R9
+	BLSRQ   AX, AX
+	CMOVQCS R9, CX
+	LEAL    -48(BX), R9
+	CMPL    R9, $0x09
+	JA      give_up
+	CMPB    BL, $0x30
+	JNE     integer
+
+zero:
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	MOVBLZX 1(SI)(DX*1), BX
+	LEAL    -48(BX), DX
+	CMPL    DX, $0x09
+	JA      integer
+	JMP     give_up
+
+not_number:
+	CMPB BL, $0x7b
+	JE   object
+	CMPB BL, $0x5b
+	JNE  literal
+
+array:
+	DECQ  R8
+	JS    give_up
+	TESTQ DI, DI
+	JS    give_up
+	LEAQ  (DI)(DI*1), DI
+
+token_129:
+	TZCNTQ  AX, DX
+	JCS     empty_128
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x5d
+	JNE     first_byte
+	JMP     close
+
+literal:
+	CMPB    BL, $0x74
+	JNE     not_true_130
+	LEAQ    3(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	CMPL    (SI)(DX*1), $0x65757274
+	JNE     give_up
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	JMP     after_value
+
+not_true_130:
+	CMPB    BL, $0x66
+	JNE     not_false_131
+	LEAQ    4(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	CMPL    1(SI)(DX*1), $0x65736c61
+	JNE     give_up
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	JMP     after_value
+
+not_false_131:
+	CMPB    BL, $0x6e
+	JNE     not_null_132
+	LEAQ    3(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	CMPL    (SI)(DX*1), $0x6c6c756e
+	JNE     give_up
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	JMP     after_value
+
+not_null_132:
+	JMP give_up
+
+empty_108:
+	MOVL $0x00000000, DX
+	JMP  next_block
+
+empty_110:
+	MOVL $0x00000001, DX
+	JMP  next_block
+
+empty_112:
+	MOVL $0x00000002, DX
+	JMP  next_block
+
+empty_114:
+	MOVL $0x00000003, DX
+	JMP  next_block
+
+empty_116:
+	MOVL $0x00000004, DX
+	JMP  next_block
+
+empty_118:
+	MOVL $0x00000005, DX
+	JMP  next_block
+
+empty_120:
+	MOVL $0x00000006, DX
+	JMP  next_block
+
+empty_122:
+	MOVL $0x00000007, DX
+	JMP  next_block
+
+empty_124:
+	MOVL $0x00000008, DX
+	JMP  next_block
+
+empty_126:
+	MOVL $0x00000009, DX
+	JMP  next_block
+
+empty_128:
+	MOVL $0x0000000a, DX
+
+next_block:
+	ADDQ    $0x40, SI
+	MOVQ    CX, AX
+	LEAQ    128(SI), CX
+	CMPQ    CX, 8(SP)
+	JA      last_block
+	VMOVDQU -64(CX), Y0
+	VMOVDQU -32(CX), Y1
+
+classify:
+	VPCMPEQB  quote<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, BX
+	VPCMPEQB  quote<>+0(SB), Y1, Y2
+	VPMOVMSKB Y2, CX
+	SHLQ      $0x20, CX
+	ORQ       CX, BX
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, R9
+	VPCMPEQB  backslash<>+0(SB), Y1, Y2
+	VPMOVMSKB Y2, CX
+	SHLQ      $0x20, CX
+	ORQ       CX, R9
+	ORQ       40(SP), R9
+	JNZ       escapes
+
+escaped:
+	VMOVQ      BX, X2
+	VPCMPEQB   X0, X0, X3
+	VPCLMULQDQ $0x00, X3, X2, X2
+	VMOVQ      X2, CX
+	XORQ       24(SP), CX
+	MOVQ       CX, R10
+	SARQ       $0x3f, R10
+	MOVQ       R10, 24(SP)
+	VMOVDQU    spaces<>+0(SB), Y2
+	VPSHUFB    Y0, Y2, Y2
+	VPCMPEQB   Y2, Y0, Y2
+	VPMOVMSKB  Y2, R10
+	VMOVDQU    spaces<>+0(SB), Y2
+	VPSHUFB    Y1, Y2, Y2
+	VPCMPEQB   Y2, Y1, Y2
+	VPMOVMSKB  Y2, R11
+	SHLQ       $0x20, R11
+	ORQ        R11, R10
+	VPMINUB    lastControl<>+0(SB), Y0, Y2
+	VPCMPEQB   Y2, Y0, Y2
+	VPMOVMSKB  Y2, R11
+	VPMINUB    lastControl<>+0(SB), Y1, Y2
+	VPCMPEQB   Y2, Y1, Y2
+	VPMOVMSKB  Y2, R12
+	SHLQ       $0x20, R12
+	ORQ        R12, R11
+	ANDNQ      R10, CX, R10
+	ANDNQ      R11, R10, R11
+	ORQ        R11, R9
+	ORQ        R10, CX
+	VPADDB     digitBias<>+0(SB), Y0, Y0
+	VPCMPGTB   belowDigits<>+0(SB), Y0, Y0
+	VPMOVMSKB  Y0, R10
+	VPADDB     digitBias<>+0(SB), Y1, Y0
+	VPCMPGTB   belowDigits<>+0(SB), Y0, Y0
+	VPMOVMSKB  Y0, R11
+	SHLQ       $0x20, R11
+	ORQ        R11, R10
+	LEAQ       (R10)(R10*1), R11
+	ORQ        32(SP), R11
+	ANDQ       R10, R11
+	SHRQ       $0x3f, R10
+	MOVQ       R10, 32(SP)
+	ORQ        R11, CX
+	NOTQ       CX
+	XORQ       BX, CX
+	TESTQ      R9, R9
+	JNZ        fault
+
+classified:
+	TESTQ AX, AX
+	JZ    no_tokens
+
+resume:
+	CMPL DX, $0x05
+	JAE  upper_133
+	CMPL DX, $0x02
+	JAE  upper_134
+	CMPL DX, $0x01
+	JAE  token_111
+	JMP  token_109
+
+upper_134:
+	CMPL DX, $0x03
+	JAE  upper_135
+	JMP  token_113
+
+upper_135:
+	CMPL DX, $0x04
+	JAE  token_117
+	JMP  token_115
+
+upper_133:
+	CMPL DX, $0x08
+	JAE  upper_136
+	CMPL DX, $0x06
+	JAE  upper_137
+	JMP  token_119
+
+upper_137:
+	CMPL DX, $0x07
+	JAE  token_123
+	JMP  token_121
+
+upper_136:
+	CMPL DX, $0x09
+	JAE  upper_138
+	JMP  token_125
+
+upper_138:
+	CMPL DX, $0x0a
+	JAE  token_129
+	JMP  token_127
+
+no_tokens:
+	MOVQ 24(SP), AX
+	NOTQ AX
+	ORQ  CX, AX
+	ORQ  40(SP), AX
+	JNZ  next_block
+
+long_string:
+	LEAQ      192(SI), AX
+	CMPQ      AX, 8(SP)
+	JA        next_block
+	VMOVDQU   -64(AX), Y0
+	VMOVDQU   -32(AX), Y1
+	VPCMPEQB  quote<>+0(SB), Y0, Y2
+	VPCMPEQB  backslash<>+0(SB), Y0, Y6
+	VPOR      Y2, Y6, Y2
+	VPCMPEQB  quote<>+0(SB), Y1, Y6
+	VPCMPEQB  backslash<>+0(SB), Y1, Y7
+	VPOR      Y6, Y7, Y6
+	VPOR      Y2, Y6, Y2
+	VPMINUB   Y0, Y1, Y0
+	VPMINUB   lastControl<>+0(SB), Y0, Y1
+	VPCMPEQB  Y1, Y0, Y0
+	VPOR      Y2, Y0, Y0
+	VPMOVMSKB Y0, AX
+	TESTL     AX, AX
+	JNZ       next_block
+	ADDQ      $0x40, SI
+	JMP       long_string
+
+escapes:
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, CX
+	VPCMPEQB  backslash<>+0(SB), Y1, Y2
+	VPMOVMSKB Y2, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, CX
+	MOVQ      40(SP), R9
+	ANDL      $0x01, R9
+	ANDNQ     CX, R9, CX
+	MOVQ      $0xaaaaaaaaaaaaaaaa, R11
+	LEAQ      (CX)(CX*1), R10
+	ORQ       R11, R10
+	SUBQ      CX, R10
+	XORQ      R11, R10
+	ORQ       CX, R9
+	ANDQ      R10, CX
+	XORQ      R9, R10
+	SHRQ      $0x3f, CX
+	ANDNQ     BX, R10, BX
+	VPXOR     X3, X3, X3
+	VMOVDQU   escapeLetters<>+0(SB), Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPSRLW    $0x04, Y0, Y6
+	VPAND     lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU   nibbleBits<>+0(SB), Y7
+	VPSHUFB   Y6, Y7, Y6
+	VPAND     Y2, Y6, Y2
+	VPCMPEQB  Y3, Y2, Y2
+	VPMOVMSKB Y2, R9
+	VPXOR     X3, X3, X3
+	VMOVDQU   escapeLetters<>+0(SB), Y2
+	VPSHUFB   Y1, Y2, Y2
+	VPSRLW    $0x04, Y1, Y6
+	VPAND     lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU   nibbleBits<>+0(SB), Y7
+	VPSHUFB   Y6, Y7, Y6
+	VPAND     Y2, Y6, Y2
+	VPCMPEQB  Y3, Y2, Y2
+	VPMOVMSKB Y2, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R9
+	ANDQ      R10, R9
+	VPCMPEQB  letterU<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, R11
+	VPCMPEQB  letterU<>+0(SB), Y1, Y2
+	VPMOVMSKB Y2, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, R11
+	ANDQ      R11, R10
+	MOVQ      R10, R11
+	SHRQ      $0x3c, R11
+	IMUL3Q    $0x0000001e, R11, R11
+	SHRQ      $0x04, R11
+	LEAQ      (CX)(R11*2), CX
+	MOVQ      40(SP), R11
+	MOVQ      CX, 40(SP)
+	SHRQ      $0x01, R11
+	IMUL3Q    $0x0000001e, R10, R10
+	ORQ       R10, R11
+	VPXOR     X3, X3, X3
+	VMOVDQU   hexDigits<>+0(SB), Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPSRLW    $0x04, Y0, Y6
+	VPAND     lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU   nibbleBits<>+0(SB), Y7
+	VPSHUFB   Y6, Y7, Y6
+	VPAND     Y2, Y6, Y2
+	VPCMPEQB  Y3, Y2, Y2
+	VPMOVMSKB Y2, CX
+	VPXOR     X3, X3, X3
+	VMOVDQU   hexDigits<>+0(SB), Y2
+	VPSHUFB   Y1, Y2, Y2
+	VPSRLW    $0x04, Y1, Y6
+	VPAND     lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU   nibbleBits<>+0(SB), Y7
+	VPSHUFB   Y6, Y7, Y6
+	VPAND     Y2, Y6, Y2
+	VPCMPEQB  Y3, Y2, Y2
+	VPMOVMSKB Y2, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, CX
+	ANDQ      CX, R11
+	ORQ       R11, R9
+	JMP       escaped
+
+fault:
+	TZCNTQ R9, R9
+	BZHIQ  R9, CX, CX
+	MOVQ   $0x00000000, 8(SP)
+	JMP    classified
+
+last_block:
+	LEAQ    64(SI), CX
+	MOVQ    8(SP), BX
+	CMPQ    CX, BX
+	JAE     no_block
+	MOVQ    BX, R9
+	SUBQ    CX, R9
+	CMPQ    R9, $0x20
+	JB      partial_139
+	VMOVDQU (CX), Y4
+	JMP     loaded_141
+
+tiny_140:
+	XORL R10, R10
+
+next_byte_142:
+	VMOVD R10, X4
+	DECQ  R9
+	JS    loaded_141
+	SHLL  $0x08, R10
+	MOVB  (CX)(R9*1), R10
+	JMP   next_byte_142
+
+partial_139:
+	CMPQ         R9, $0x04
+	JB           tiny_140
+	MOVL         $0x00000004, R10
+	MOVL         R9, R11
+	ANDL         $0x03, R11
+	SUBL         R11, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         R9, R12
+	ADDQ         R11, R12
+	MOVL         -4(BX), R11
+	SHRXQ        R10, R11, R11
+	VMOVDQU      (R12), Y0
+	VPMASKMOVD   (CX), Y0, Y4
+	VMOVD        R11, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        -4(R12), Y0, Y0
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y4, Y4
+
+loaded_141:
+	VMOVDQA Y4, Y0
+	VPXOR   Y1, Y1, Y1
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JAE     classify
+	MOVQ    BX, R9
+	SUBQ    CX, R9
+	CMPQ    R9, $0x20
+	JB      partial_143
+	VMOVDQU (CX), Y5
+	JMP     loaded_145
+
+tiny_144:
+	XORL BX, BX
+
+next_byte_146:
+	VMOVD BX, X5
+	DECQ  R9
+	JS    loaded_145
+	SHLL  $0x08, BX
+	MOVB  (CX)(R9*1), BL
+	JMP   next_byte_146
+
+partial_143:
+	CMPQ         R9, $0x04
+	JB           tiny_144
+	MOVL         $0x00000004, R10
+	MOVL         R9, R11
+	ANDL         $0x03, R11
+	SUBL         R11, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         R9, R12
+	ADDQ         R11, R12
+	MOVL         -4(BX), R11
+	SHRXQ        R10, R11, R11
+	VMOVDQU      (R12), Y1
+	VPMASKMOVD   (CX), Y1, Y5
+	VMOVD        R11, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        -4(R12), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPOR         Y1, Y5, Y5
+
+loaded_145:
+	VMOVDQA Y5, Y1
+	JMP     classify
+
+no_block:
+	XORL  CX, CX
+	TESTQ AX, AX
+	JNZ   resume
+
+give_up:
+	VZEROUPPER
+
+twin:
+	RET ·findGo+0(SB)
 
 DATA separator0<>+0(SB)/8, $0xe2e2e2e2e2e2e2e2
 DATA separator0<>+8(SB)/8, $0xe2e2e2e2e2e2e2e2
@@ -1218,24 +2683,24 @@ ascii:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_78
+	JB      partial_147
 	VMOVDQU (AX), Y1
-	JMP     loaded_80
+	JMP     loaded_149
 
-tiny_79:
+tiny_148:
 	XORL DI, DI
 
-next_byte_81:
+next_byte_150:
 	VMOVD DI, X1
 	DECQ  SI
-	JS    loaded_80
+	JS    loaded_149
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_81
+	JMP   next_byte_150
 
-partial_78:
+partial_147:
 	CMPQ         SI, $0x04
-	JB           tiny_79
+	JB           tiny_148
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -1254,7 +2719,7 @@ partial_78:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y1, Y1
 
-loaded_80:
+loaded_149:
 	VMOVDQU   Y1, (DX)
 	VPSHUFB   Y1, Y0, Y2
 	VPCMPEQB  Y2, Y1, Y2
@@ -1265,12 +2730,12 @@ loaded_80:
 	VPOR      Y2, Y3, Y2
 	VPMOVMSKB Y2, SI
 	TESTL     SI, SI
-	JNZ       found_82
+	JNZ       found_151
 	ADDQ      $0x20, AX
 	ADDQ      $0x20, DX
 	JMP       ascii
 
-found_82:
+found_151:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -1302,24 +2767,24 @@ unicode:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_83
+	JB      partial_152
 	VMOVDQU (AX), Y5
-	JMP     loaded_85
+	JMP     loaded_154
 
-tiny_84:
+tiny_153:
 	XORL DI, DI
 
-next_byte_86:
+next_byte_155:
 	VMOVD DI, X5
 	DECQ  SI
-	JS    loaded_85
+	JS    loaded_154
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_86
+	JMP   next_byte_155
 
-partial_83:
+partial_152:
 	CMPQ         SI, $0x04
-	JB           tiny_84
+	JB           tiny_153
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -1338,7 +2803,7 @@ partial_83:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y5, Y5
 
-loaded_85:
+loaded_154:
 	VMOVDQU    Y5, (DX)
 	VPSHUFB    Y5, Y0, Y2
 	VPCMPEQB   Y2, Y5, Y2
@@ -1385,12 +2850,12 @@ loaded_85:
 	ANDNL      R8, DI, R8
 	JNZ        rare
 	TESTL      SI, SI
-	JNZ        found_87
+	JNZ        found_156
 	ADDQ       $0x20, AX
 	ADDQ       $0x20, DX
 	JMP        unicode
 
-found_87:
+found_156:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -1417,24 +2882,24 @@ validate:
 	MOVQ    CX, DX
 	SUBQ    AX, DX
 	CMPQ    DX, $0x20
-	JB      partial_88
+	JB      partial_157
 	VMOVDQU (AX), Y2
-	JMP     loaded_90
+	JMP     loaded_159
 
-tiny_89:
+tiny_158:
 	XORL BX, BX
 
-next_byte_91:
+next_byte_160:
 	VMOVD BX, X2
 	DECQ  DX
-	JS    loaded_90
+	JS    loaded_159
 	SHLL  $0x08, BX
 	MOVB  (AX)(DX*1), BL
-	JMP   next_byte_91
+	JMP   next_byte_160
 
-partial_88:
+partial_157:
 	CMPQ         DX, $0x04
-	JB           tiny_89
+	JB           tiny_158
 	MOVL         $0x00000004, BX
 	MOVL         DX, SI
 	ANDL         $0x03, SI
@@ -1453,7 +2918,7 @@ partial_88:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y2, Y2
 
-loaded_90:
+loaded_159:
 	VPERM2I128 $0x21, Y2, Y0, Y0
 	VPALIGNR   $0x0f, Y0, Y2, Y3
 	VPALIGNR   $0x0e, Y0, Y2, Y4
@@ -1582,24 +3047,24 @@ validate:
 	MOVQ    DX, AX
 	SUBQ    CX, AX
 	CMPQ    AX, $0x20
-	JB      partial_92
+	JB      partial_161
 	VMOVDQU (CX), Y4
-	JMP     loaded_94
+	JMP     loaded_163
 
-tiny_93:
+tiny_162:
 	XORL BX, BX
 
-next_byte_95:
+next_byte_164:
 	VMOVD BX, X4
 	DECQ  AX
-	JS    loaded_94
+	JS    loaded_163
 	SHLL  $0x08, BX
 	MOVB  (CX)(AX*1), BL
-	JMP   next_byte_95
+	JMP   next_byte_164
 
-partial_92:
+partial_161:
 	CMPQ         AX, $0x04
-	JB           tiny_93
+	JB           tiny_162
 	MOVL         $0x00000004, BX
 	MOVL         AX, SI
 	ANDL         $0x03, SI
@@ -1618,7 +3083,7 @@ partial_92:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y4, Y4
 
-loaded_94:
+loaded_163:
 	VPERM2I128 $0x21, Y4, Y2, Y2
 	VPALIGNR   $0x0f, Y2, Y4, Y0
 	VPALIGNR   $0x0e, Y2, Y4, Y1

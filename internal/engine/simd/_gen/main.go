@@ -16,9 +16,11 @@ import (
 func main() {
 	ConstraintExpr("!purego")
 	declareTables()
+	declareTokenTables()
 	scanString()
 	skipSpace()
 	skipValue()
+	find()
 	escape()
 	validUTF8()
 	copyUTF8()
@@ -47,6 +49,12 @@ func requireAVX2(otherwise LabelRef) {
 func tailCall(name string) {
 	target := NewDataAddr(Symbol{Name: "·" + name}, 0)
 	Instruction(&ir.Instruction{Opcode: "JMP", Operands: []Op{target}, IsTerminal: true})
+}
+
+// leaveFor is tailCall for a function with a stack frame, which it pops first.
+func leaveFor(name string) {
+	target := NewDataAddr(Symbol{Name: "·" + name}, 0)
+	Instruction(&ir.Instruction{Opcode: "RET", Operands: []Op{target}, IsTerminal: true})
 }
 
 // loadString returns the address of a string argument and of its end.

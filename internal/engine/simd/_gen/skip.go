@@ -1,26 +1,24 @@
 package main
 
 import (
-	"encoding/binary"
-
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A skipper emits the JSON grammar as a state machine. It only ever accepts:
-// whatever is wrong, or nested deeper than a register has bits, goes to the twin.
+// A skipper passes scalars, and short containers of nothing else, byte by byte.
+// For those a tokenizer is slow to start: {"a":1} takes it nearly twice as long.
+// All else goes to skipTokens.
 type skipper struct {
 	p, end  reg.GPVirtual
 	c       reg.GPVirtual // the byte at p
-	objects reg.GPVirtual // a 1, then a bit for each open container, set for an object
-	room    reg.GPVirtual // how many more may open
+	closer  reg.GPVirtual // the bracket that ends the open container, or zero
 	spaced  reg.GPVirtual
 	classes Mem
 }
 
 const (
-	giveUp = LabelRef("give_up")
+	toTokens = LabelRef("tokens")
 
 	shortEscape = 1
 	hexDigit    = 2
@@ -28,125 +26,111 @@ const (
 
 func skipValue() {
 	classes := make([]byte, 256)
-	for _, c := range `"\/bfnrt` {
+	for _, c := range shortEscapes {
 		classes[c] |= shortEscape
 	}
-	for _, c := range "0123456789abcdefABCDEF" {
+	for _, c := range hexadecimal {
 		classes[c] |= hexDigit
 	}
-	k := skipper{classes: table("classes", classes)}
+	k := skipper{c: GP64(), closer: GP64(), spaced: GP64(), classes: table("classes", classes)}
 
 	TEXT("SkipValue", NOSPLIT, "func(s string, i, maxDepth int) (end int, spaced bool)")
 	requireAVX2("twin")
 	start, end := loadString("s")
 	k.p, k.end = cursor(start), end
-	k.c, k.objects, k.room, k.spaced = GP64(), GP64(), GP64(), GP64()
-	Load(Param("maxDepth"), k.room)
-	MOVL(U32(1), k.objects.As32())
+	XORL(k.closer.As32(), k.closer.As32())
 	XORL(k.spaced.As32(), k.spaced.As32())
 
 	k.value()
+	k.container()
+	Label("short_string")
+	k.quoted()
 	k.afterValue()
 
-	Label("done")
+	Label("short_done")
 	SUBQ(Load(Param("s").Base(), GP64()), k.p)
 	Store(k.p, Return("end"))
 	Store(k.spaced.As8(), Return("spaced"))
 	VZEROUPPER()
 	RET()
 
-	mark(giveUp)
-	VZEROUPPER()
-	Label("twin")
-	tailCall("skipValueGo")
+	mark(toTokens)
+	skipTokens()
 }
 
 func (k skipper) value() {
-	Label("value")
+	Label("short_value")
 	k.nextToken()
-	Label("first_byte")
-	k.on('"', "string")
-	k.on('{', "object")
-	k.on('[', "array")
-	k.on('t', "true")
-	k.on('f', "false")
-	k.on('n', "null")
+	jumpIf(k.c, '"', "short_string")
+	jumpIf(k.c, '{', "short_container")
+	jumpIf(k.c, '[', "short_container")
+	for _, word := range literals {
+		jumpIf(k.c, word[0], LabelRef(word))
+	}
 	k.number()
 
-	for _, word := range []string{"true", "false", "null"} {
+	for _, word := range literals {
 		Label(word)
 		ADDQ(U8(len(word)), k.p)
 		CMPQ(k.p, k.end)
 		JA(giveUp)
-		CMPL(Mem{Base: k.p, Disp: -4}, U32(binary.LittleEndian.Uint32([]byte(word[len(word)-4:]))))
+		CMPL(Mem{Base: k.p, Disp: -4}, lastFour(word))
 		JNE(giveUp)
-		JMP(LabelRef("after_value"))
+		JMP(LabelRef("short_after_value"))
 	}
+}
 
-	Label("array")
-	k.open(0)
-	k.on(']', "close")
-	JMP(LabelRef("first_byte"))
+func brackets(v reg.VecVirtual) reg.VecVirtual {
+	v = or(space, v) // which turns square brackets into braces
+	return or(equal(openingBrace, v), equal(closingBrace, v))
+}
 
-	Label("object")
-	k.open(1)
-	k.on('}', "close")
-	Label("key")
-	k.require('"')
+// container enters one whose closing bracket seems to be the next bracket, and
+// within a vector's reach.
+func (k skipper) container() {
+	Label("short_container")
+	TESTQ(k.closer, k.closer)
+	JNZ(toTokens)
+	CMPQ(Load(Param("maxDepth"), GP64()), U8(0))
+	JLE(giveUp)
+	LEAQ(Mem{Base: k.c, Disp: ']' - '['}, k.closer)
+	k.step(giveUp)
+	CMPQ(k.c, k.closer)
+	JE(LabelRef("short_close"))
+	first := bitsOf(brackets(loadPadded(k.p, k.end)))
+	TZCNTL(first.As32(), first.As32())
+	JCS(toTokens)
+	CMPB(k.closer.As8(), Mem{Base: k.p, Index: first, Scale: 1})
+	JNE(toTokens)
+	k.nextToken()
+	CMPQ(k.c, k.closer)
+	JE(LabelRef("short_close"))
+
+	Label("short_member")
+	jumpIf(k.closer, ']', "short_value")
+	k.nextToken()
+	jumpUnless(k.c, '"', giveUp)
 	k.quoted()
 	k.nextToken()
-	k.require(':')
+	jumpUnless(k.c, ':', giveUp)
 	INCQ(k.p)
-	JMP(LabelRef("value"))
-
-	Label("string")
-	k.quoted()
+	JMP(LabelRef("short_value"))
 }
 
 func (k skipper) afterValue() {
-	Label("after_value")
-	CMPQ(k.objects, U8(1))
-	JE(LabelRef("done"))
+	Label("short_after_value")
+	TESTQ(k.closer, k.closer)
+	JZ(LabelRef("short_done"))
 	k.nextToken()
-	TESTB(U8(1), k.objects.As8())
-	JZ(LabelRef("in_array"))
-	k.on('}', "close")
-	k.require(',')
+	jumpUnless(k.c, ',', "short_bracket")
 	INCQ(k.p)
-	k.nextToken()
-	JMP(LabelRef("key"))
+	JMP(LabelRef("short_member"))
 
-	Label("in_array")
-	k.on(']', "close")
-	k.require(',')
-	INCQ(k.p)
-	JMP(LabelRef("value"))
-
-	Label("close")
-	INCQ(k.p)
-	INCQ(k.room)
-	SHRQ(U8(1), k.objects)
-	JMP(LabelRef("after_value"))
-}
-
-func (k skipper) open(object int) {
-	DECQ(k.room)
-	JS(giveUp)
-	TESTQ(k.objects, k.objects)
-	JS(giveUp)
-	LEAQ(Mem{Base: k.objects, Index: k.objects, Scale: 1, Disp: object}, k.objects)
-	INCQ(k.p)
-	k.nextToken()
-}
-
-func (k skipper) on(c byte, target LabelRef) {
-	CMPB(k.c.As8(), U8(c))
-	JE(target)
-}
-
-func (k skipper) require(c byte) {
-	CMPB(k.c.As8(), U8(c))
+	Label("short_bracket")
+	CMPQ(k.c, k.closer)
 	JNE(giveUp)
+	Label("short_close")
+	INCQ(k.p)
 }
 
 func (k skipper) peek(atEnd LabelRef) {
@@ -171,24 +155,30 @@ func (k skipper) nextToken() {
 	mark(found)
 }
 
-// quoted passes the string whose opening quote is at p.
+// quoted passes the string whose opening quote is at p. One with many escapes
+// goes to skipTokens, which checks a block of them at once.
 func (k skipper) quoted() {
+	const fewEscapes = 4
 	next, again, closed := newLabel("next"), newLabel("scan"), newLabel("closed")
+	patience := GP32()
+	MOVL(U32(fewEscapes), patience)
 	mark(next)
 	INCQ(k.p)
 	mark(again)
 	v := loadPadded(k.p, k.end)
 	advance(bitsOf(or(delimiters(v), controls(v))), again, k.p)
 	k.peek(giveUp)
-	k.on('"', closed)
-	k.require('\\')
+	jumpIf(k.c, '"', closed)
+	jumpUnless(k.c, '\\', giveUp)
+	DECL(patience)
+	JS(toTokens)
 	classes := GP64()
 	LEAQ(k.classes, classes)
 	class := Mem{Base: classes, Index: k.c, Scale: 1}
 	k.step(giveUp)
 	TESTB(U8(shortEscape), class)
 	JNZ(next)
-	k.require('u')
+	jumpUnless(k.c, 'u', giveUp)
 	for range 4 {
 		k.step(giveUp)
 		TESTB(U8(hexDigit), class)
@@ -200,49 +190,73 @@ func (k skipper) quoted() {
 }
 
 func (k skipper) number() {
-	const after = LabelRef("after_value")
-	CMPB(k.c.As8(), U8('-'))
-	JNE(LabelRef("integer"))
+	const after = LabelRef("short_after_value")
+	jumpUnless(k.c, '-', "short_integer")
 	k.step(giveUp)
-	Label("integer")
-	k.on('0', "zero")
+	Label("short_integer")
+	jumpIf(k.c, '0', "short_zero")
 	k.digits(after)
-	JMP(LabelRef("fraction"))
-	Label("zero")
+	JMP(LabelRef("short_fraction"))
+	Label("short_zero")
 	k.step(after)
 
-	Label("fraction")
-	CMPB(k.c.As8(), U8('.'))
-	JNE(LabelRef("exponent"))
+	Label("short_fraction")
+	jumpUnless(k.c, '.', "short_exponent")
 	k.step(giveUp)
 	k.digits(after)
 
-	Label("exponent")
+	Label("short_exponent")
 	ORB(U8(0x20), k.c.As8())
-	CMPB(k.c.As8(), U8('e'))
-	JNE(after)
+	jumpUnless(k.c, 'e', after)
 	k.step(giveUp)
-	k.on('+', "sign")
-	CMPB(k.c.As8(), U8('-'))
-	JNE(LabelRef("power"))
-	Label("sign")
+	jumpIf(k.c, '+', "short_sign")
+	jumpUnless(k.c, '-', "short_power")
+	Label("short_sign")
 	k.step(giveUp)
-	Label("power")
+	Label("short_power")
 	k.digits(after)
 	JMP(after)
 }
 
 // digits passes one digit or more.
 func (k skipper) digits(atEnd LabelRef) {
-	again, digit := newLabel("digit"), GP32()
-	compare := func() {
-		LEAL(Mem{Base: k.c, Disp: -'0'}, digit)
-		CMPL(digit, U8(9))
-	}
-	compare()
+	again := newLabel("digit")
+	compareDigit(k.c)
 	JA(giveUp)
 	mark(again)
 	k.step(atEnd)
-	compare()
+	compareDigit(k.c)
 	JBE(again)
+}
+
+// skipTokens starts over, on a value that opens with a bracket or a quote.
+func skipTokens() {
+	g := newGrammar(newTokenizer(false))
+	g.next()
+	jumpIf(g.c, '{', "object")
+	jumpIf(g.c, '[', "array")
+
+	Label("done")
+	end, spaced := g.address(1), GP8()
+	CMPQ(end, g.firstSpace)
+	SETHI(spaced)
+	Store(spaced, Return("spaced"))
+	SUBQ(Load(Param("s").Base(), GP64()), end)
+	Store(end, Return("end"))
+	VZEROUPPER()
+	RET()
+
+	g.emit(untilClosed{g}, "skipValueGo")
+}
+
+// untilClosed watches only for the last bracket.
+type untilClosed struct{ grammar }
+
+func (untilClosed) key()        {}
+func (untilClosed) colon()      {}
+func (untilClosed) arrayComma() {}
+
+func (u untilClosed) closed() {
+	CMPQ(u.objects, U8(1))
+	JE(LabelRef("done"))
 }

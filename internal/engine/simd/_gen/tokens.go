@@ -1,0 +1,187 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A tokenizer emits the first stage of simdjson (Langdale and Lemire, "Parsing
+// Gigabytes of JSON per Second"): it turns each block of 64 bytes into a word
+// with a bit for each token. A string is one token, a run of digits is one, and
+// so is every other byte but white space.
+//
+// It checks strings by itself, and its tokens end at the first fault. So all
+// that precedes a token is sound, and faults past the end of a value are harmless.
+//
+// It works one block ahead, so that the next tokens are ready when the branch
+// that asks for them is mispredicted.
+type tokenizer struct {
+	block         reg.GPVirtual // the address of the current block
+	tokens, ahead reg.GPVirtual // what is left of this block, and the next
+	offset, c     reg.GPVirtual // the token in hand: its place in the block, and its byte
+	caller        reg.GPVirtual // which of the sites asked for a block
+	sites         []site
+
+	end        Mem
+	limit      Mem // end, or zero after a fault
+	firstSpace Mem // the address of the first white space outside strings, or all ones
+
+	// What one block tells the next.
+	inString Mem // all ones, or zero
+	inDigits Mem // one, or zero
+	inEscape Mem // bit 0 if the first byte is escaped; above it, bits for the hex digits due
+
+	opening bool // a string's token is its opening quote, not its closing one
+}
+
+// A site is a place that takes a token.
+type site struct{ empty, retry LabelRef }
+
+const blockSize = 64
+
+// newTokenizer starts at s[i].
+func newTokenizer(opening bool) *tokenizer {
+	t := &tokenizer{
+		tokens: GP64(), ahead: GP64(), offset: GP64(), c: GP64(), caller: GP64(),
+		end: AllocLocal(8), limit: AllocLocal(8), firstSpace: AllocLocal(8),
+		inString: AllocLocal(8), inDigits: AllocLocal(8), inEscape: AllocLocal(8),
+		opening: opening,
+	}
+	start, end := loadString("s")
+	t.block = cursor(start)
+	MOVQ(end, t.end)
+	MOVQ(end, t.limit)
+	MOVQ(I32(-1), t.firstSpace)
+	SUBQ(U32(2*blockSize), t.block) // as if after two blocks without tokens
+	XORL(t.tokens.As32(), t.tokens.As32())
+	XORL(t.ahead.As32(), t.ahead.As32())
+	for _, carry := range []Mem{t.inString, t.inDigits, t.inEscape} {
+		MOVQ(t.tokens, carry)
+	}
+	return t
+}
+
+// at is the byte at a distance from the token in hand.
+func (t *tokenizer) at(distance int) Mem {
+	return Mem{Base: t.block, Index: t.offset, Scale: 1, Disp: distance}
+}
+
+func (t *tokenizer) address(distance int) reg.GPVirtual {
+	p := GP64()
+	LEAQ(t.at(distance), p)
+	return p
+}
+
+// next takes a token, or gives up if there is none.
+func (t *tokenizer) next() {
+	s := site{newLabel("empty"), newLabel("token")}
+	t.sites = append(t.sites, s)
+	mark(s.retry)
+	TZCNTQ(t.tokens, t.offset)
+	JCS(s.empty)
+	BLSRQ(t.tokens, t.tokens)
+	MOVBLZX(t.at(0), t.c.As32())
+}
+
+// drop passes a token that is known to lie within a few bytes.
+func (t *tokenizer) drop() {
+	rest := GP64()
+	BLSRQ(t.ahead, rest)
+	BLSRQ(t.tokens, t.tokens)
+	CMOVQCS(rest, t.ahead)
+}
+
+// finish emits the code that all sites share, after the last of them.
+func (t *tokenizer) finish() {
+	for i, s := range t.sites {
+		mark(s.empty)
+		MOVL(U32(i), t.caller.As32())
+		JMP(LabelRef("next_block"))
+	}
+
+	Label("next_block")
+	ADDQ(U8(blockSize), t.block)
+	MOVQ(t.ahead, t.tokens)
+	p := GP64()
+	LEAQ(Mem{Base: t.block, Disp: 2 * blockSize}, p)
+	CMPQ(p, t.limit)
+	JA(LabelRef("last_block"))
+	v := loadBefore(p)
+	Label("classify")
+	rare := t.classify(v)
+	TESTQ(t.tokens, t.tokens)
+	JZ(LabelRef("no_tokens"))
+	Label("resume")
+	t.resume(0, len(t.sites))
+
+	t.longString()
+	rare()
+	t.lastBlock(v)
+}
+
+// longString passes the blocks in the middle of a string that hold nothing of
+// note, in less than half the time that classify takes.
+func (t *tokenizer) longString() {
+	Label("no_tokens")
+	busy := fetch(t.inString)
+	NOTQ(busy)
+	ORQ(t.ahead, busy)
+	ORQ(t.inEscape, busy)
+	JNZ(LabelRef("next_block"))
+
+	Label("long_string")
+	p := GP64()
+	LEAQ(Mem{Base: t.block, Disp: 3 * blockSize}, p)
+	CMPQ(p, t.limit)
+	JA(LabelRef("next_block"))
+	v := loadBefore(p)
+	stops := bitsOf(or(or(delimiters(v[0]), delimiters(v[1])), controls(apply(VPMINUB, v[0], v[1]))))
+	TESTL(stops.As32(), stops.As32())
+	JNZ(LabelRef("next_block"))
+	ADDQ(U8(blockSize), t.block)
+	JMP(LabelRef("long_string"))
+}
+
+// resume jumps back to the caller, which is one of sites[from:to].
+func (t *tokenizer) resume(from, to int) {
+	middle := (from + to) / 2
+	if middle == from {
+		JMP(t.sites[from].retry)
+		return
+	}
+	CMPL(t.caller.As32(), U8(middle))
+	if middle == to-1 {
+		JAE(t.sites[middle].retry)
+		t.resume(from, middle)
+		return
+	}
+	upper := newLabel("upper")
+	JAE(upper)
+	t.resume(from, middle)
+	mark(upper)
+	t.resume(middle, to)
+}
+
+// lastBlock loads what is left of the input. The padding counts as a fault.
+func (t *tokenizer) lastBlock(v halves) {
+	Label("last_block")
+	p, end := GP64(), GP64()
+	LEAQ(Mem{Base: t.block, Disp: blockSize}, p)
+	MOVQ(t.limit, end)
+	CMPQ(p, end)
+	JAE(LabelRef("no_block"))
+	VMOVDQA(loadPadded(p, end), v[0])
+	VPXOR(v[1], v[1], v[1])
+	ADDQ(U8(32), p)
+	CMPQ(p, end)
+	JAE(LabelRef("classify"))
+	VMOVDQA(loadPadded(p, end), v[1])
+	JMP(LabelRef("classify"))
+
+	Label("no_block")
+	XORL(t.ahead.As32(), t.ahead.As32())
+	TESTQ(t.tokens, t.tokens)
+	JNZ(LabelRef("resume"))
+	JMP(giveUp)
+}
