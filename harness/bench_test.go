@@ -123,7 +123,7 @@ func testWork(t *testing.T, w runner.Work, exact bool) {
 }
 
 func work(w workload.Workload, c codec.Codec, messages [][]byte) runner.Work {
-	if w.Stream {
+	if w.Mode == protocol.Handler {
 		c = c.Handling()
 	}
 	return runner.Work{Codec: c, Type: runner.Type{New: w.New}, Sources: messages, Wire: messages}

@@ -28,6 +28,11 @@ type Codec struct {
 	// Aliasing is Unmarshal with values that point into data.
 	Aliasing func(data []byte, v any) error
 
+	// Getting returns a function for one goroutine that finds the value at a path of
+	// strings and ints, without decoding. Its result is JSON, or nil if the message has
+	// no such value, and need last only until the next call.
+	Getting func(path []any) func(data []byte) ([]byte, error)
+
 	// Engine names the implementation in use, if the library chooses one at
 	// start-up.
 	Engine string

@@ -28,6 +28,7 @@ const (
 	Probe                // try an edge value in the fields of the type
 	Memory               // measure what decoding and encoding take and keep
 	Time                 // measure decoding and encoding
+	Copy                 // measure copying each value, as decoding, and the wire, as encoding
 )
 
 // A Mode is a way of calling a codec.
@@ -42,13 +43,22 @@ const (
 	ZeroCopy Mode = "zero-copy" // decoding only, into values that point into the input
 	Stream   Mode = "stream"    // one Encoder and one Decoder for all messages
 	Parallel Mode = "parallel"  // Plain, on every core at once
+	Refill   Mode = "refill"    // decoding only, into the same value each time
+	Trickle  Mode = "trickle"   // decoding only, from a stream that gives [TrickleBytes] at a time
+	Get      Mode = "get"       // in place of decoding, finding the value at [Row.Path]
 )
 
+// TrickleBytes is the most that one read returns in the mode [Trickle].
+const TrickleBytes = 64
+
 // Encodes reports whether the mode has an encoder.
-func (m Mode) Encodes() bool { return m != ZeroCopy }
+func (m Mode) Encodes() bool { return m != ZeroCopy && m != Refill && m != Trickle && m != Get }
 
 // Decodes reports whether the mode has a decoder.
 func (m Mode) Decodes() bool { return m != Reuse }
+
+// Streams reports whether the messages follow each other in one stream.
+func (m Mode) Streams() bool { return m == Stream || m == Trickle }
 
 // DefaultLiveHeap is [Job.LiveHeap] in a standard run.
 const DefaultLiveHeap = 8 << 20
@@ -73,6 +83,7 @@ type Row struct {
 	Count         int        // for Generate
 	Edge          probe.Edge // for Probe
 	JSON          bool       // for Probe: the codec writes JSON
+	Path          []any      // for the mode Get: strings and ints
 }
 
 // An Event has exactly one field set. For each row of the job, in order, a
@@ -94,6 +105,7 @@ type Output struct {
 type Done struct {
 	Error       string // why the row could not be completed
 	Unsupported bool   // the codec cannot take the row's type, or has no such mode
+	NoMode      bool   // it is the mode
 
 	Runtime        Runtime
 	Outcome        probe.Outcome // after Probe

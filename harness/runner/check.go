@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/wirefit/wirefit/harness/probe"
 	"github.com/wirefit/wirefit/harness/protocol"
@@ -87,7 +88,11 @@ func (w Work) Read(message []byte) (out protocol.Output, err error) {
 	}
 	if out.Data, err = w.JSON(v); err != nil {
 		// The source could be rendered, so this is another value and no refusal.
-		out.Data, err = json.Marshal("a value that JSON cannot show: " + err.Error())
+		what := "a value that JSON cannot show: " + err.Error()
+		if odd, ok := errors.AsType[*json.UnsupportedTypeError](err); ok {
+			what = "holds a " + strings.ReplaceAll(odd.Type.String(), "interface {}", "any")
+		}
+		out.Data, err = json.Marshal(what)
 		return out, err
 	}
 	clear(input)

@@ -25,18 +25,25 @@ func (w Work) Decoding(seed uint64) *Rotation {
 // in making the values, so they lie in memory in the same way for all that take
 // the type.
 func (w Work) Encoding(seed uint64) (*Rotation, error) {
-	values := make([]any, len(w.Sources))
-	for i, source := range w.Sources {
-		var err error
-		if values[i], err = w.Value(source); err != nil {
-			return nil, err
-		}
+	values, err := w.values()
+	if err != nil {
+		return nil, err
 	}
 	marshal := w.Codec.Marshal
 	return w.rotation(w.Sources, seed, func(i int) error {
 		_, err := marshal(values[i])
 		return err
 	}), nil
+}
+
+func (w Work) values() (values []any, err error) {
+	values = make([]any, len(w.Sources))
+	for i, source := range w.Sources {
+		if values[i], err = w.Value(source); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
 }
 
 func (w Work) rotation(messages [][]byte, seed uint64, apply func(int) error) *Rotation {

@@ -41,6 +41,7 @@ func Main(c codec.Codec, types Types) {
 		}
 		if err != nil {
 			done.Error, done.Unsupported = err.Error(), errors.Is(err, errors.ErrUnsupported)
+			done.NoMode = errors.Is(err, errNoMode)
 		}
 		send(protocol.Event{Done: done})
 	}
@@ -79,6 +80,9 @@ func Open(c codec.Codec, types Types, row protocol.Row) (w Work, err error) {
 	} else if w.Wire, err = protocol.ReadMessages(row.Wire); err != nil {
 		return w, err
 	}
+	if row.Mode == protocol.Get {
+		return w.getting(row.Path)
+	}
 	return w.In(row.Mode)
 }
 
@@ -93,7 +97,7 @@ func (w Work) do(job protocol.Job, row protocol.Row, done *protocol.Done, emit f
 	case protocol.Show:
 		return step(w.show).each(w.Sources, emit)
 	case protocol.Write:
-		if row.Mode != protocol.Stream { // where a trial would become part of the stream
+		if !row.Mode.Streams() { // where a trial would become part of the stream
 			if err := w.takesType(); err != nil {
 				return err
 			}
@@ -107,6 +111,8 @@ func (w Work) do(job protocol.Job, row protocol.Row, done *protocol.Done, emit f
 		done.Peak, done.Retained, err = w.memory()
 	case protocol.Time:
 		done.Decode, done.Encode, err = w.time(job.Seed, job.Window)
+	case protocol.Copy:
+		done.Decode, done.Encode, err = w.timeCopies(job.Seed, job.Window)
 	}
 	return err
 }

@@ -16,6 +16,8 @@ type Type struct {
 	Show func(v any) ([]byte, error)
 	// Audit, if set, refuses a decoded value that holds more than would be shown.
 	Audit func(v any) error
+	// Copy, if set, returns a copy of a value that shares no memory with it.
+	Copy func(v any) any
 }
 
 // A Bridge converts between the user's own type and the one that a codec takes.

@@ -68,23 +68,41 @@ func (s source) shuffledOrder() object {
 	o := s.order()
 	items := make([]object, len(o.Items))
 	for i, item := range o.Items {
-		items[i] = s.shuffled(object{
-			{"product_id", item.ProductID}, {"name", item.Name}, {"quantity", item.Quantity}, {"price", item.Price},
-		}, member{"discount", float64(s.IntN(50)) / 100})
+		items[i] = s.shuffled(itemMembers(item), member{"discount", float64(s.IntN(50)) / 100})
 	}
-	address := s.shuffled(object{
-		{"province", o.Address.Province}, {"city", o.Address.City}, {"street", o.Address.Street}, {"zipcode", o.Address.Zipcode},
-	}, member{"verified", s.chance(80)})
+	address := s.shuffled(addressMembers(o.Address), member{"verified", s.chance(80)})
 
-	return s.shuffled(object{
-		{"id", o.ID}, {"user_id", o.UserID}, {"items", items}, {"total_price", o.TotalPrice},
-		{"status", o.Status}, {"created_at", o.CreatedAt}, {"address", address},
-	},
+	return s.shuffled(orderMembers(o, items, address),
 		member{"trace_id", s.hex(32)},
 		member{"coupon", nil},
 		member{"note", s.phrase(2, 10, " ")},
 		member{"client", object{{"build", s.digits(3, 5)}, {"flags", []string{s.pick(words...), s.pick(words...)}}}},
 	)
+}
+
+// reshapedOrder returns an order, each of whose objects went through reshape.
+func (s source) reshapedOrder(reshape func(object) object) object {
+	o := s.order()
+	items := make([]object, len(o.Items))
+	for i, item := range o.Items {
+		items[i] = reshape(itemMembers(item))
+	}
+	return reshape(orderMembers(o, items, reshape(addressMembers(o.Address))))
+}
+
+func orderMembers(o model.Order, items []object, address object) object {
+	return object{
+		{"id", o.ID}, {"user_id", o.UserID}, {"items", items}, {"total_price", o.TotalPrice},
+		{"status", o.Status}, {"created_at", o.CreatedAt}, {"address", address},
+	}
+}
+
+func itemMembers(item model.Item) object {
+	return object{{"product_id", item.ProductID}, {"name", item.Name}, {"quantity", item.Quantity}, {"price", item.Price}}
+}
+
+func addressMembers(a model.Address) object {
+	return object{{"province", a.Province}, {"city", a.City}, {"street", a.Street}, {"zipcode", a.Zipcode}}
 }
 
 // shuffled adds some of the unknown members to o and puts it in random order.

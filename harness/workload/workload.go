@@ -13,6 +13,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/wirefit/wirefit/harness/protocol"
 	"github.com/wirefit/wirefit/harness/workload/model"
 )
 
@@ -33,9 +34,8 @@ type Workload struct {
 	// the same bytes.
 	Messages func(seed uint64) [][]byte
 
-	// Stream asks for a fresh Encoder and Decoder for each message, as in an
-	// HTTP handler.
-	Stream bool
+	// Mode is how the codecs are called.
+	Mode protocol.Mode
 
 	// JSONOnly marks the rows that say nothing about the binary formats.
 	JSONOnly bool
@@ -53,7 +53,7 @@ const many = 800
 // All returns the standard workloads in the order in which they are reported.
 func All() []Workload {
 	streamed := generated("order-stream", many, source.order)
-	streamed.Stream, streamed.JSONOnly = true, true
+	streamed.Mode, streamed.JSONOnly = protocol.Handler, true
 
 	return []Workload{
 		generated("user", many, source.user),
@@ -100,11 +100,15 @@ func document[T any](name, file string) Workload {
 func fresh[T any]() any { return new(T) }
 
 func messages[T any](count int, next func(source) T) func(uint64) [][]byte {
+	return written(count, next, func(v any) []byte { return encode(v) })
+}
+
+func written[T any](count int, next func(source) T, write func(any) []byte) func(uint64) [][]byte {
 	return func(seed uint64) [][]byte {
 		s := newSource(seed)
 		out := make([][]byte, count)
 		for i := range out {
-			out[i] = encode(next(s))
+			out[i] = write(next(s))
 		}
 		return out
 	}

@@ -22,8 +22,8 @@ func TestRows(t *testing.T) {
 		if (w.Document == "") == (w.Messages == nil) {
 			t.Errorf("%s must have either a document or messages", w.Name)
 		}
-		if w.Stream != (w.Name == "order-stream") {
-			t.Errorf("%s: Stream = %t", w.Name, w.Stream)
+		if (w.Mode != "") != (w.Name == "order-stream") {
+			t.Errorf("%s has the mode %q", w.Name, w.Mode)
 		}
 		if a, b := w.New(), w.New(); a == b {
 			t.Errorf("%s: New returns the same pointer twice", w.Name)

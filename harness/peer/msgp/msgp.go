@@ -10,12 +10,16 @@ import (
 	"github.com/wirefit/wirefit/harness/codec"
 )
 
-// Codec takes only types that went through the generator.
+// Codec takes types that went through the generator, and any.
 var Codec = codec.Codec{
 	Marshal: func(v any) ([]byte, error) { return appendTo(nil, v) }, // allocates once, by its estimate of the size
-	Unmarshal: func(data []byte, v any) error {
+	Unmarshal: func(data []byte, v any) (err error) {
 		if u, ok := v.(msgp.Unmarshaler); ok {
-			_, err := u.UnmarshalMsg(data)
+			_, err = u.UnmarshalMsg(data)
+			return err
+		}
+		if open, ok := v.(*any); ok {
+			*open, _, err = msgp.ReadIntfBytes(data)
 			return err
 		}
 		return errors.ErrUnsupported
@@ -44,6 +48,9 @@ var Codec = codec.Codec{
 func appendTo(dst []byte, v any) ([]byte, error) {
 	if m, ok := v.(msgp.Marshaler); ok {
 		return m.MarshalMsg(dst)
+	}
+	if open, ok := v.(*any); ok {
+		return msgp.AppendIntf(dst, *open)
 	}
 	return nil, errors.ErrUnsupported
 }

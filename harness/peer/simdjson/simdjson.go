@@ -13,7 +13,9 @@ import (
 
 // Codec parses a message and then builds its values, as its rivals do. It writes
 // nothing.
-var Codec = codec.Codec{Unmarshal: unmarshal}
+var Codec = codec.Codec{Unmarshal: unmarshal, Getting: getting}
+
+var errCPU = fmt.Errorf("%w: it needs AVX2 and CLMUL", errors.ErrUnsupported)
 
 // tapes are reused, as the library advises.
 var tapes sync.Pool
@@ -24,7 +26,7 @@ func unmarshal(data []byte, v any) error {
 		return errors.ErrUnsupported
 	}
 	if !simdjson.SupportedCPU() {
-		return fmt.Errorf("%w: it needs AVX2 and CLMUL", errors.ErrUnsupported)
+		return errCPU
 	}
 	tape, _ := tapes.Get().(*simdjson.ParsedJson)
 	tape, err := simdjson.Parse(data, tape)

@@ -2,10 +2,12 @@
 package sonic
 
 import (
+	"errors"
 	"io"
 	"unsafe"
 
 	"github.com/bytedance/sonic"
+	"github.com/bytedance/sonic/ast"
 	"github.com/bytedance/sonic/encoder"
 
 	"github.com/wirefit/wirefit/harness/codec"
@@ -36,9 +38,25 @@ func adapt(json sonic.API, options encoder.Options, aliasing func([]byte, any) e
 			}
 		},
 		Aliasing: aliasing,
+		Getting:  getting,
 	}
 	if sonic.APIKind == sonic.UseStdJSON {
 		c.Engine = "encoding/json, for want of support for this Go or CPU"
 	}
 	return c
+}
+
+// getting is sonic.Get, less the copy that it makes of the result.
+func getting(path []any) func([]byte) ([]byte, error) {
+	return func(data []byte) ([]byte, error) {
+		node, err := sonic.GetWithOptions(data, ast.SearchOptions{ValidateJSON: true}, path...)
+		if err != nil {
+			if errors.Is(err, ast.ErrNotExist) {
+				err = nil
+			}
+			return nil, err
+		}
+		raw, err := node.Raw()
+		return unsafe.Slice(unsafe.StringData(raw), len(raw)), err
+	}
 }

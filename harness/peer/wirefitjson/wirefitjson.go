@@ -2,6 +2,7 @@
 package wirefitjson
 
 import (
+	"errors"
 	"io"
 
 	"github.com/wirefit/wirefit/harness/codec"
@@ -17,5 +18,16 @@ var Codec = codec.Codec{
 	NewDecoder: func(r io.Reader) codec.Decoder { return json.NewDecoder(r) },
 	Reusing:    codec.Appending(json.Append),
 	Aliasing:   codec.Must(json.New(json.Config{Ownership: json.Aliased})).Unmarshal,
+	Getting:    getting,
 	Engine:     simd.Path(),
+}
+
+func getting(path []any) func([]byte) ([]byte, error) {
+	return func(data []byte) ([]byte, error) {
+		raw, err := json.Get(data, path...)
+		if err != nil && errors.Is(err, json.ErrNotFound) {
+			return nil, nil
+		}
+		return raw, err
+	}
 }

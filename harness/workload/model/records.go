@@ -55,6 +55,9 @@ type Address struct {
 	Zipcode  string `json:"zipcode" protobuf:"4"`
 }
 
+// Fields is a flat record, held in a map.
+type Fields map[string]string
+
 // Profile is an account of twelve fields.
 type Profile struct {
 	ID        int64    `json:"id" protobuf:"1"`

@@ -49,14 +49,19 @@ func (op Operation) Sorted(codecs []lab.Measurement) []lab.Measurement {
 }
 
 // canWin is the one rule of eligibility, for Wirefit as for its peers.
-func canWin(m lab.Measurement) bool {
-	return m.Status == lab.OK && m.Strict && !m.Aliases && RoundTrip.timedIn(m)
-}
+func canWin(m lab.Measurement) bool { return playsFair(m) && RoundTrip.timedIn(m) }
+
+// playsFair is canWin for whichever operations were timed.
+func playsFair(m lab.Measurement) bool { return m.Status == lab.OK && m.Strict && !m.Aliases }
 
 // Fastest names the fastest strict codec that kept the data intact, followed by
 // those that cannot be told from it. It is empty if no codec qualifies.
 func (op Operation) Fastest(codecs []lab.Measurement) []string {
-	ranked := slices.DeleteFunc(op.Sorted(codecs), func(m lab.Measurement) bool { return !canWin(m) })
+	return op.leaders(slices.DeleteFunc(op.Sorted(codecs), func(m lab.Measurement) bool { return !canWin(m) }))
+}
+
+// leaders names the first of ranked, and those that tie with it.
+func (op Operation) leaders(ranked []lab.Measurement) []string {
 	names := []string{}
 	for i, m := range ranked {
 		if i == 0 || op.CPU(m).Ties(op.CPU(ranked[0])) {

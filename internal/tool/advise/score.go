@@ -17,6 +17,8 @@ type Score struct {
 	Decode *Total `json:"decode"`
 	Encode *Total `json:"encode"`
 	Rows   []Row  `json:"rows"`
+	// Extras are reported like Rows, and enter no score.
+	Extras []Row `json:"extra_rows,omitempty"`
 	// Absent names the strict peers that were timed on no row. A score without
 	// them flatters Wirefit.
 	Absent []string `json:"absent_peers,omitempty"`
@@ -35,12 +37,14 @@ type Total struct {
 	WorstRow string  `json:"worst_row"`
 }
 
-// A Row is one workload's part in a score.
+// A Row is one workload's part in a score. An extra one may lack an operation.
 type Row struct {
 	Workload string `json:"workload"`
 	Unscored string `json:"unscored,omitempty"` // why Decode and Encode are nil
 	Decode   *Match `json:"decode,omitempty"`
 	Encode   *Match `json:"encode,omitempty"`
+
+	Limits *lab.Limits `json:"-"`
 }
 
 // A Match is Wirefit against the fastest strict peer that kept the data intact.
@@ -50,6 +54,8 @@ type Match struct {
 	Tie   bool    `json:"tie"`
 	// PassedOver names strict peers that were faster than Peer but changed the data.
 	PassedOver []string `json:"passed_over,omitempty"`
+	// Aliasing names those that were faster, but whose values point into the input.
+	Aliasing []string `json:"passed_over_for_aliasing,omitempty"`
 	// ProtobufGo is Wirefit against protobuf-go, if that kept the data intact.
 	ProtobufGo *Match `json:"protobuf_go,omitempty"`
 
@@ -78,8 +84,15 @@ func newScore(codec lab.Codec, workloads []lab.WorkloadResult) Score {
 			continue
 		}
 		row := newRow(codec, w)
+		if w.Extra != "" {
+			s.Extras = append(s.Extras, row)
+			continue
+		}
 		complete = complete && row.Unscored == ""
 		s.Rows = append(s.Rows, row)
+	}
+	if len(s.Rows) == 0 && len(s.Extras) > 0 {
+		s.Absent = nil
 	}
 	if complete && len(s.Rows) > 0 {
 		s.Decode = total(s.Rows, func(r Row) *Match { return r.Decode })
@@ -92,7 +105,7 @@ func absentPeers(format string, workloads []lab.WorkloadResult) []string {
 	timed := map[string]bool{}
 	for _, w := range workloads {
 		for _, m := range w.Codecs {
-			timed[m.Name] = timed[m.Name] || m.Status.Timed()
+			timed[m.Name] = timed[m.Name] || m.Status.Timed() && w.Extra == ""
 		}
 	}
 	var absent []string
@@ -108,6 +121,9 @@ func newRow(codec lab.Codec, w lab.WorkloadResult) Row {
 	var ours *lab.Measurement
 	var peers []lab.Measurement
 	for _, m := range w.Codecs {
+		if w.Mode == lab.Parallel {
+			m.Decode, m.Encode = byWall(m.Decode), byWall(m.Encode)
+		}
 		switch {
 		case m.Name == codec.Name:
 			ours = &m
@@ -115,29 +131,45 @@ func newRow(codec lab.Codec, w lab.WorkloadResult) Row {
 			peers = append(peers, m)
 		}
 	}
-	row := Row{Workload: w.Name}
+	row := Row{Workload: w.Name, Limits: w.Limits}
 	switch {
 	case ours == nil:
 		row.Unscored = "Wirefit's codec was not selected"
-	case !canWin(*ours):
+	case !playsFair(*ours):
 		row.Unscored = ours.Name + ": " + string(ours.Status)
-	case !slices.ContainsFunc(peers, canWin):
-		row.Unscored = "no strict peer kept the data intact"
+	case !slices.ContainsFunc(peers, playsFair):
+		row.Unscored = "no strict peer ran and kept the data intact"
 	default:
 		row.Decode, row.Encode = newMatch(Decode, *ours, peers), newMatch(Encode, *ours, peers)
 	}
 	return row
 }
 
+// byWall has figures ranked by wall time, in which waiting for another core shows.
+func byWall(f *lab.Figures) *lab.Figures {
+	if f == nil {
+		return nil
+	}
+	return &lab.Figures{CPU: f.Wall}
+}
+
+// newMatch returns nil for an operation that the row does not time.
 func newMatch(op Operation, ours lab.Measurement, peers []lab.Measurement) *Match {
 	peers = op.Sorted(peers)
-	best := slices.IndexFunc(peers, canWin)
+	best := slices.IndexFunc(peers, playsFair)
+	if best < 0 {
+		return nil
+	}
 	m := against(op, ours, peers[best])
 	for _, faster := range peers[:best] {
-		m.PassedOver = append(m.PassedOver, faster.Name)
+		if faster.Status == lab.OK {
+			m.Aliasing = append(m.Aliasing, faster.Name)
+		} else {
+			m.PassedOver = append(m.PassedOver, faster.Name)
+		}
 	}
 	for _, peer := range peers {
-		if peer.Name == lab.ProtobufGo && canWin(peer) {
+		if peer.Name == lab.ProtobufGo && playsFair(peer) {
 			m.ProtobufGo = against(op, ours, peer)
 		}
 	}

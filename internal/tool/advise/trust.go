@@ -21,7 +21,7 @@ const (
 type Noise struct {
 	Codec  string  `json:"codec"`
 	Decode float64 `json:"decode"`
-	Encode float64 `json:"encode"`
+	Encode float64 `json:"encode"` // 0 for a getter
 }
 
 // MeasureNoise compares the control with its original. It returns nil if there
@@ -31,12 +31,15 @@ func MeasureNoise(workloads []lab.WorkloadResult) *Noise {
 	var decode, encode []float64
 	for _, w := range workloads {
 		i := slices.IndexFunc(w.Codecs, func(m lab.Measurement) bool {
-			return w.Control != nil && m.Name == w.Control.Name && RoundTrip.timedIn(m) && RoundTrip.timedIn(*w.Control)
+			return w.Control != nil && m.Name == w.Control.Name && (RoundTrip.timedIn(m) || m.Gets && Decode.timedIn(m))
 		})
 		if i < 0 {
 			continue
 		}
 		gap := func(op Operation) float64 {
+			if !op.timedIn(*w.Control) {
+				return 0
+			}
 			return math.Abs(op.CPU(*w.Control).Median/op.CPU(w.Codecs[i]).Median - 1)
 		}
 		names, decode, encode = append(names, w.Control.Name), append(decode, gap(Decode)), append(encode, gap(Encode))

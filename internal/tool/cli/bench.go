@@ -30,7 +30,7 @@ type bench struct {
 	current                 string
 	all                     bool
 	reuse, stream, parallel bool
-	keep                    string
+	keep, get               string
 	typesOnly               bool
 }
 
@@ -45,13 +45,20 @@ or .zst, with one message or many. Their Go type is inferred, unless --type or
 --proto gives it.`,
 		Example: `  wirefit bench orders.ndjson
   wirefit bench --type ./shop.Order --use queue --cpu-share 60% --html report.html logs/
-  wirefit bench --proto order.proto --message shop.Order orders.bin`,
-		RunE: func(cmd *cobra.Command, paths []string) error { return b.run(cmd.Context(), paths) },
+  wirefit bench --proto order.proto --message shop.Order orders.bin
+  wirefit bench --get '$.items[0].price' orders.ndjson`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if cmd.Flags().Changed("get") {
+				return b.runGet(cmd.Context(), cmd.Flags(), paths)
+			}
+			return b.run(cmd.Context(), paths)
+		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	b.input.register(cmd)
 	flags.BoolVar(&b.typesOnly, "types", false, "print the inferred Go types, and measure nothing")
+	flags.StringVar(&b.get, "get", "", "race the libraries that read one `path`, such as $.items[0].price, without decoding")
 	b.register(cmd, lab.Codecs())
 	flags.StringVar(&b.current, "current", "", "the `codec` that you use today (default "+lab.Baseline+")")
 	flags.BoolVar(&b.all, "all", false, "add the secondary rows, such as MessagePack as arrays")
@@ -98,10 +105,8 @@ func (b *bench) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	result, err := b.measure(ctx, plan, progress)
-	if _, misfit := errors.AsType[*lab.MisfitError](err); misfit {
-		return badInput(err)
-	} else if err != nil {
-		return failure(err)
+	if err != nil {
+		return err
 	}
 	progress.Clear()
 	return present(b.env, newStudy(in, plan.Current, result), &b.advice, &b.output)
@@ -165,10 +170,16 @@ func (b *bench) planFor(in *input) (lab.Plan, error) {
 func (b *bench) measure(ctx context.Context, plan lab.Plan, progress *report.Progress) (*lab.Result, error) {
 	l, err := lab.Open(ctx, b.env.Sources, progress)
 	if err != nil {
-		return nil, err
+		return nil, failure(err)
 	}
 	defer l.Close()
-	return l.Run(ctx, plan)
+	result, err := l.Run(ctx, plan)
+	if _, misfit := errors.AsType[*lab.MisfitError](err); misfit {
+		return nil, badInput(err)
+	} else if err != nil {
+		return nil, failure(err)
+	}
+	return result, nil
 }
 
 func newStudy(in *input, current string, result *lab.Result) *study.Study {

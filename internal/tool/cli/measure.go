@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -45,9 +46,23 @@ func (f *measureFlags) plan(codecs []lab.Codec, window time.Duration) lab.Plan {
 	return plan
 }
 
-// anyTimed fails a run in which not one codec was timed. Short of that, codecs that
-// did badly are part of the report.
-func anyTimed(result *lab.Result) error {
+// A document is a report that is either text or JSON.
+type document interface {
+	WriteText(out io.Writer, colour bool) error
+	WriteJSON(out io.Writer) error
+}
+
+// show prints the report on a result, and fails a run in which not one codec was timed.
+// Short of that, codecs that did badly are part of the report.
+func show(env Env, asJSON bool, result *lab.Result, doc document) (err error) {
+	if asJSON {
+		err = doc.WriteJSON(env.Stdout)
+	} else {
+		err = doc.WriteText(env.Stdout, wantsColour(env.Stdout))
+	}
+	if err != nil {
+		return failure(err)
+	}
 	for _, w := range result.Workloads {
 		if slices.ContainsFunc(w.Codecs, func(m lab.Measurement) bool { return m.Status.Timed() }) {
 			return nil

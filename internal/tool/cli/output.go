@@ -46,14 +46,18 @@ type output struct {
 	render     func(report.Study, io.Writer) error
 }
 
-const saveFlag = "--save"
+const (
+	saveFlag     = "--save"
+	htmlFlag     = "--html"
+	markdownFlag = "--markdown"
+)
 
 // outputs lists those asked for, the saved study first.
 func (f *outputFlags) outputs() []output {
 	outputs := []output{
 		{saveFlag, f.save, func(doc report.Study, out io.Writer) error { return study.Write(out, doc.Study) }},
-		{"--html", f.html, report.Study.WriteHTML},
-		{"--markdown", f.markdown, report.Study.WriteMarkdown},
+		{htmlFlag, f.html, report.Study.WriteHTML},
+		{markdownFlag, f.markdown, report.Study.WriteMarkdown},
 		{"--csv", f.csv, report.Study.WriteCSV},
 		{"--benchstat", f.benchstat, report.Study.WriteBenchstat},
 	}
@@ -138,16 +142,25 @@ func present(env Env, s *study.Study, advice *adviceFlags, output *outputFlags) 
 		outputs = outputs[1:]
 	}
 	doc := report.Study{Study: s, Verdict: advise.Decide(s, advice.needs, advice.service), Full: output.full, ShowValues: output.showValues}
+	toPassOn := doc
+	if !doc.ShowValues {
+		toPassOn.Study = s.Veiled()
+		toPassOn.Verdict = advise.Decide(toPassOn.Study, advice.needs, advice.service)
+	}
 	// Standard output comes last, since a closed pipe ends the process.
-	show := func(doc report.Study, out io.Writer) error { return doc.WriteText(out, wantsColour(out)) }
+	last := func(out io.Writer) error { return doc.WriteText(out, wantsColour(out)) }
 	for _, o := range outputs {
+		doc := doc
+		if o.flag == htmlFlag || o.flag == markdownFlag {
+			doc = toPassOn
+		}
 		if o.toFile() {
 			note(o.writeFile(doc))
 		} else {
-			show = o.render
+			last = func(out io.Writer) error { return o.render(doc, out) }
 		}
 	}
-	note(show(doc, env.Stdout))
+	note(last(env.Stdout))
 	if !slices.ContainsFunc(s.Codecs, func(m lab.Measurement) bool { return m.Status.Timed() }) {
 		problems = append(problems, "no codec could be measured")
 	}

@@ -26,6 +26,7 @@ type suite struct {
 	env Env
 	measureFlags
 	json     bool
+	extra    bool
 	standard standard.Suite
 	formats  []string
 }
@@ -46,14 +47,15 @@ func suiteCommand(env Env) *cobra.Command {
 		Long: `Suite measures the standard workloads, or only those named, and scores Wirefit
 against the fastest peer of each, in every format.
 
-Workloads:` + workloadList(),
+Workloads:` + workloadList() + "\n\nUnscored, by name or with --extra:" + extraList(),
 		Example:   "  wirefit suite --format json --quick\n  wirefit suite --format proto,msgpack order log",
-		ValidArgs: standard.Names(lab.Formats()...),
+		ValidArgs: rowNames(lab.Formats()...),
 		RunE:      func(cmd *cobra.Command, names []string) error { return s.run(cmd.Context(), names) },
 	}
 	s.register(cmd, lab.Suite(lab.Formats()...))
 	flags := cmd.Flags()
 	flags.BoolVar(&s.json, "json", false, "print one JSON document instead of tables")
+	flags.BoolVar(&s.extra, "extra", false, "add the rows that enter no score")
 	flags.Lookup("quick").Usage += ", without the codecs that cannot win"
 	flags.StringSliceVar(&s.formats, "format", lab.Formats(), "score these `formats`")
 	flags.StringVar(&s.standard.Data, "testdata", "", "read Protobuf's payloads from this `folder` (default $"+standard.DataVariable+")")
@@ -70,6 +72,25 @@ func workloadList() string {
 		}
 	}
 	return list.String()
+}
+
+func extraList() string {
+	var list strings.Builder
+	for _, x := range standard.Extras(lab.Formats()...) {
+		fmt.Fprintf(&list, "\n  %-15s %s (%s)", x.Name, x.About, strings.Join(x.Formats, ", "))
+	}
+	return list.String()
+}
+
+// rowNames lists the scored rows of some formats, and then the others.
+func rowNames(formats ...string) []string {
+	names := standard.Names(formats...)
+	for _, x := range standard.Extras(formats...) {
+		if !slices.Contains(names, x.Name) {
+			names = append(names, x.Name)
+		}
+	}
+	return names
 }
 
 func (s *suite) run(ctx context.Context, names []string) error {
@@ -91,15 +112,7 @@ func (s *suite) run(ctx context.Context, names []string) error {
 	for _, p := range parts {
 		doc.Scores = append(doc.Scores, p.scores(result)...)
 	}
-	if s.json {
-		err = doc.WriteJSON(s.env.Stdout)
-	} else {
-		err = doc.WriteText(s.env.Stdout, wantsColour(s.env.Stdout))
-	}
-	if err != nil {
-		return failure(err)
-	}
-	return anyTimed(result)
+	return show(s.env, s.json, result, doc)
 }
 
 // scores leaves out the score of one of Wirefit's codecs if only another was chosen.
@@ -140,7 +153,7 @@ func (s *suite) parts(names []string) ([]part, error) {
 	}
 	for _, name := range names {
 		if !slices.Contains(rows, name) {
-			return nil, fmt.Errorf("unknown workload %q; the workloads are %s", name, strings.Join(standard.Names(formats...), ", "))
+			return nil, fmt.Errorf("unknown workload %q; the workloads are %s", name, strings.Join(rowNames(formats...), ", "))
 		}
 	}
 	return parts, nil
@@ -155,6 +168,11 @@ func (s *suite) part(format string, codecs []lab.Codec, names []string) part {
 			p.missing = append(p.missing, row)
 		default:
 			p.rows = append(p.rows, row)
+		}
+	}
+	for _, x := range standard.Extras(format) {
+		if s.extra || slices.Contains(names, x.Name) {
+			p.rows = append(p.rows, x.Name)
 		}
 	}
 	return p

@@ -12,11 +12,24 @@ import (
 
 var pathStep = regexp.MustCompile(`\["(?:[^"\\]|\\.)*"\]|\[\d*\]|\.[^.\[]+`)
 
-// General rewrites a JSON path within a message so that it holds no sample
-// values: an index becomes [] and the key of a map .*. Keys that the type does
-// not describe stay, as within an open value.
+// General rewrites a JSON path within a message: an index becomes [] and the key
+// of a map .*. Keys that the type does not describe stay, as within an open value.
+// A nil Type describes nothing.
 func (t *Type) General(path string) string {
-	n := t.jsonRoot()
+	return t.rewrite(path, func(n *node) bool { return n != nil && n.kind == mapKind })
+}
+
+// Veiled is like General, but only the keys of structs stay, so that the path holds
+// no sample values.
+func (t *Type) Veiled(path string) string {
+	return t.rewrite(path, func(n *node) bool { return n == nil || n.kind != recordKind && n.kind != nullKind })
+}
+
+func (t *Type) rewrite(path string, hidesKeys func(*node) bool) string {
+	var n *node
+	if t != nil {
+		n = t.jsonRoot()
+	}
 	return pathStep.ReplaceAllStringFunc(path, func(step string) string {
 		key := strings.TrimPrefix(step, ".")
 		switch {
@@ -26,7 +39,7 @@ func (t *Type) General(path string) string {
 			n = n.element()
 			return jsonwalk.Element
 		}
-		if n = n.pointedTo(); n != nil && n.kind == mapKind {
+		if n = n.pointedTo(); hidesKeys(n) {
 			step = jsonwalk.AnyKey
 		}
 		n, _ = n.member(key)

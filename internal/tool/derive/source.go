@@ -21,7 +21,7 @@ type source struct {
 
 // knownImports go by their own names.
 var knownImports = []string{
-	"database/sql", "encoding/json", "fmt", "strconv", "time",
+	"database/sql", "encoding/json", "fmt", "slices", "strconv", "strings", "time",
 	"google.golang.org/protobuf/types/known/durationpb", "google.golang.org/protobuf/types/known/timestamppb",
 }
 

@@ -2,6 +2,7 @@ package jsonwalk
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -31,15 +32,8 @@ func needsQuotes(r rune) bool {
 // SplitPath returns the steps of a path, each in its canonical spelling. As
 // people type paths, the leading "$." may be left out.
 func SplitPath(path string) ([]string, error) {
-	rest := path
-	switch {
-	case path == Root || strings.HasPrefix(path, Root+".") || strings.HasPrefix(path, Root+"["):
-		rest = path[len(Root):]
-	case !strings.HasPrefix(path, ".") && !strings.HasPrefix(path, "["):
-		rest = "." + path
-	}
 	var steps []string
-	for rest != "" {
+	for rest := afterRoot(path); rest != ""; {
 		step, size := firstStep(rest)
 		if size == 0 {
 			return nil, fmt.Errorf(`%q is not a path such as $.items[].tags, $.hosts.*.labels or $["a.b"]`, path)
@@ -47,6 +41,62 @@ func SplitPath(path string) ([]string, error) {
 		steps, rest = append(steps, step), rest[size:]
 	}
 	return steps, nil
+}
+
+func afterRoot(path string) string {
+	switch {
+	case path == Root || strings.HasPrefix(path, Root+".") || strings.HasPrefix(path, Root+"["):
+		return path[len(Root):]
+	case !strings.HasPrefix(path, ".") && !strings.HasPrefix(path, "["):
+		return "." + path
+	}
+	return path
+}
+
+var indexStep = regexp.MustCompile(`^\[(\d{1,9})\]`)
+
+// Locate returns the steps of a path that leads to one value within a message, as in
+// $.items[0].price: a string for each key, and an int for each index.
+func Locate(path string) ([]any, error) {
+	const example = `$.items[0].price or $["a.b"]`
+	var steps []any
+	for rest := afterRoot(path); rest != ""; {
+		if match := indexStep.FindStringSubmatch(rest); match != nil {
+			index, _ := strconv.Atoi(match[1]) // nine digits fit
+			steps, rest = append(steps, index), rest[len(match[0]):]
+			continue
+		}
+		step, size := firstStep(rest)
+		switch {
+		case size == 0:
+			return nil, fmt.Errorf("%q is not a path such as %s", path, example)
+		case step == Element || step == AnyKey:
+			return nil, fmt.Errorf("%q leads to many values; name one, as in %s", path, example)
+		}
+		key := step[1:]
+		if step[0] == '[' {
+			key, _ = strconv.Unquote(step[1 : len(step)-1]) // KeyStep quoted it
+		}
+		steps, rest = append(steps, key), rest[size:]
+	}
+	if steps == nil {
+		return nil, fmt.Errorf("%q is the whole message; name a value, as in %s", path, example)
+	}
+	return steps, nil
+}
+
+// Spell is the inverse of [Locate].
+func Spell(steps []any) string {
+	var path strings.Builder
+	path.WriteString(Root)
+	for _, step := range steps {
+		if key, ok := step.(string); ok {
+			path.WriteString(KeyStep(key))
+		} else {
+			fmt.Fprintf(&path, "[%d]", step)
+		}
+	}
+	return path.String()
 }
 
 // firstStep returns the step that s starts with and its length in s, which

@@ -39,6 +39,9 @@ func (r *run) build(ctx context.Context) error {
 		}
 		r.referees[format] = all[i]
 	}
+	if r.copier = r.newCopier(); r.copier != nil {
+		all = append(all, r.copier)
+	}
 	if err := r.buildAll(ctx, all); err != nil {
 		return err
 	}

@@ -36,7 +36,11 @@ func (r *run) check(ctx context.Context) error {
 	return r.concurrently(ctx, "checking", order, func(e *entrant) error {
 		for _, row := range e.liveRows() {
 			t := &trial{run: r, rubric: &r.rubrics[e.Format][row], cell: &e.cells[row], entrant: e, workload: row}
-			if err := t.try(ctx); err != nil {
+			try := t.try
+			if e.Gets {
+				try = t.tryGet
+			}
+			if err := try(ctx); err != nil {
 				return err
 			}
 			if r.Current != "" && e.mode == Plain && t.status.Timed() {
@@ -98,9 +102,11 @@ func (t *trial) read(ctx context.Context, reader *entrant, file string) answer {
 	return t.ask(ctx, reader, t.workload, row)
 }
 
+func (t *trial) streams() bool { return t.row(t.entrant, t.workload, protocol.Read).Mode.Streams() }
+
 // input returns the file that the entrant is to decode.
 func (t *trial) input() (string, error) {
-	switch stream := t.entrant.mode == Stream; {
+	switch stream := t.streams(); {
 	case stream && t.format == JSON:
 		var lines [][]byte
 		for _, message := range t.Workloads[t.workload].Messages {
@@ -123,6 +129,10 @@ func (t *trial) outcome(operation string, a answer) (messages [][]byte, ok bool)
 
 // fail records why an answer is not whole.
 func (c *cell) fail(w Workload, e *entrant, operation string, a answer) {
+	if a.NoMode {
+		c.status, c.reason = Skipped, "cannot be called in that way"
+		return
+	}
 	if a.Unsupported {
 		cause, _ := strings.CutPrefix(a.Error, errors.ErrUnsupported.Error())
 		if cause == "" {
@@ -165,7 +175,7 @@ func (t *trial) judge(ctx context.Context) {
 			harmless := slices.DeleteFunc(t.compareText(t.expected[i], got), func(c Change) bool { return !c.Kind.Harmless() })
 			t.changes.add(w, i, "encode", append(t.faults(i, got), harmless...))
 		}
-	case t.entrant.mode != Stream:
+	case !t.streams():
 		refereed := t.read(ctx, t.referees[t.format], t.file)
 		for i, out := range refereed.outputs {
 			if out.Problem == "" {

@@ -32,6 +32,8 @@ type Codec struct {
 	Note   string `json:"note,omitempty"` // what it skips or shares
 	// Generated marks a Protobuf codec that takes protoc-gen-go's types.
 	Generated bool `json:"generated,omitempty"`
+	// Gets marks one of the [Getters], whose time stands in place of decoding.
+	Gets bool `json:"gets,omitempty"`
 
 	adapter    string // "package.Variable" beneath harness/peer
 	copy       *typeCopy

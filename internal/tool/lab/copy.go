@@ -150,7 +150,9 @@ func (d *draft) listPrivate() error {
 		return d.listMirrored(d.User.Name, d.privateDir())
 	}
 	for _, root := range d.Roots {
-		if root != "any" {
+		if root == "any" {
+			d.list(root, root)
+		} else {
 			d.list(root, d.use(d.importPath(d.privateDir()), root))
 		}
 	}

@@ -84,8 +84,11 @@ func (d *draft) protoc(root, dir string) (importPath, name string, err error) {
 func (d *draft) referee(name string) string { return d.use(path.Join(module, protobufReferee), name) }
 
 // listGiven enters a root whose values come from Protobuf.
-func (d *draft) listGiven(root, typ, message string) {
-	d.list(root, typ, fmt.Sprintf("Load: %s(new(%s))", d.referee("Load"), message), fmt.Sprintf("Show: %s(new(%s))", d.referee("Show"), message))
+func (d *draft) listGiven(root, typ, message string, fields ...string) {
+	for _, name := range []string{"Load", "Show"} {
+		fields = append(fields, fmt.Sprintf("%s: %s(new(%s))", name, d.referee(name), message))
+	}
+	d.list(root, typ, fields...)
 }
 
 func draftGenerated(d *draft) error {

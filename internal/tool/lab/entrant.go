@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/wirefit/wirefit/harness/protocol"
@@ -24,6 +25,7 @@ type cell struct {
 	changes findings
 	aliases bool
 	Behaviour
+	validates []Validation
 
 	wire         string   // the file of the messages that it decodes
 	head         [][]byte // the first that it wrote, for compressing
@@ -87,9 +89,10 @@ func (e *entrant) liveRows() []int {
 
 // row returns a task on a workload, for the caller to give its messages.
 func (r *run) row(e *entrant, workload int, task protocol.Task) protocol.Row {
-	row := protocol.Row{Task: task, Mode: e.mode, Type: r.Workloads[workload].Type}
-	if r.Workloads[workload].Stream && e.mode == Plain {
-		row.Mode = Handler
+	w := r.Workloads[workload]
+	row := protocol.Row{Task: task, Mode: cmp.Or(e.mode, w.Mode), Type: w.Type}
+	if e.Gets {
+		row.Mode, row.Path = Get, w.Query.Steps
 	}
 	return row
 }
@@ -97,10 +100,14 @@ func (r *run) row(e *entrant, workload int, task protocol.Task) protocol.Row {
 // timedRow returns what an entrant is timed on.
 func (r *run) timedRow(e *entrant, workload int) protocol.Row {
 	row := r.row(e, workload, protocol.Time)
-	if e.mode.Encodes() && !e.decodeOnly {
-		row.Sources = r.rubrics[e.Format][workload].sources
+	b := r.rubrics[e.Format][workload]
+	if e == r.copier {
+		return protocol.Row{Task: protocol.Copy, Type: row.Type, Sources: b.sources, Wire: b.wire}
 	}
-	if e.mode.Decodes() {
+	if row.Mode.Encodes() && !e.decodeOnly && !r.Workloads[workload].DecodeOnly {
+		row.Sources = b.sources
+	}
+	if row.Mode.Decodes() {
 		row.Wire = e.cells[workload].wire
 	}
 	return row

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/wirefit/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/internal/tool/query"
 )
 
 // A Plan says what to measure.
@@ -50,7 +51,17 @@ type Workload struct {
 	Wire [][]byte
 	// Generate is the number of messages to make up from the type, in place of Messages.
 	Generate int
-	Stream   bool // a fresh Encoder and Decoder for each message
+	// Packed has the same messages in MessagePack, in place of what its referee would write.
+	Packed [][]byte
+	Mode   Mode // in which the codecs are called, in place of the plain one
+	// DecodeOnly leaves encoding untimed.
+	DecodeOnly bool
+	// Limits asks for [WorkloadResult.Limits], in a plan of one format.
+	Limits bool
+	// Extra marks a row that enters no score, and says what it tries.
+	Extra string
+	// Query is what the [Getters] among the codecs look for.
+	Query *query.Query
 	// Locate says where a message came from. It may be nil.
 	Locate func(message int) string
 }
@@ -126,6 +137,7 @@ type run struct {
 	Plan
 	model    *model
 	entrants []*entrant          // in the order of Codecs, each followed by its modes
+	copier   *entrant            // nil unless a workload asks for its limits
 	referees map[string]*entrant // by format
 	rubrics  map[string][]rubric // by format, then one for each workload
 	runtime  protocol.Runtime

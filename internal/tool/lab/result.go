@@ -36,6 +36,8 @@ func (r *Result) Add(other *Result) {
 type WorkloadResult struct {
 	Name     string `json:"name"`
 	Format   string `json:"format"`
+	Extra    string `json:"extra,omitempty"` // what the row tries, if it enters no score
+	Mode     Mode   `json:"mode,omitempty"`  // in which every codec was called
 	Messages int    `json:"messages"`
 	Bytes    int64  `json:"bytes,omitempty"`          // as the decoders read them
 	Minified int64  `json:"minified_bytes,omitempty"` // as JSON
@@ -52,6 +54,7 @@ type WorkloadResult struct {
 	Codecs       []Measurement `json:"codecs"`
 	// Control is one of Codecs measured a second time.
 	Control *Measurement `json:"control,omitempty"`
+	Limits  *Limits      `json:"limits,omitempty"`
 }
 
 // A Measurement is one codec on one workload.
@@ -72,6 +75,8 @@ type Measurement struct {
 	Decode       *Figures `json:"decode,omitempty"`
 	// Aliases marks a codec whose decoded values point into its input.
 	Aliases bool `json:"aliases_input,omitempty"`
+	// Validates is set for a getter.
+	Validates []Validation `json:"validates,omitempty"`
 
 	// Only a plan with a Current codec fills the rest, and only in the plain mode.
 	Behaviour
@@ -107,6 +112,7 @@ const (
 	ZeroCopy = protocol.ZeroCopy
 	Stream   = protocol.Stream
 	Parallel = protocol.Parallel
+	Get      = protocol.Get
 )
 
 // Behaviour is what is known of a codec beside its speed and what it changed.
@@ -149,6 +155,9 @@ type Findings struct {
 	Messages int      `json:"messages"`       // how many suffered a change that is not harmless
 	Examples []Change `json:"examples"`       // one for each path and kind, the gravest first
 	More     int      `json:"more,omitempty"` // paths and kinds beyond Examples
+	// Veiled is the same without the keys inside values that the type does not describe,
+	// which may be ids or names. It is nil if no path has such a key.
+	Veiled *Findings `json:"veiled,omitempty"`
 }
 
 // A Change is one kind of difference at one path, with its first example.

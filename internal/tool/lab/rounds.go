@@ -21,6 +21,9 @@ func (r *run) time(ctx context.Context) (control *entrant, err error) {
 	control = field[max(0, slices.IndexFunc(field, func(e *entrant) bool { return e.Ours }))]
 	control = control.in(control.mode)
 	field = append(field, control)
+	if r.copier != nil && len(r.copier.liveRows()) > 0 {
+		field = append(field, r.copier)
+	}
 
 	random := rand.New(rand.NewPCG(r.Seed, 1))
 	for round := range r.Rounds {

@@ -127,7 +127,10 @@ func (r *run) convert(ctx context.Context, b *rubric, workload int) (err error) 
 	if referee.program == "" || b.format == MessagePack && r.model.User != nil {
 		return nil
 	}
-	wire, ok := r.ask(ctx, referee, workload, protocol.Row{Task: protocol.Write, Type: w.Type, Sources: b.sources}).data()
+	wire, ok := w.Packed, true
+	if wire == nil || b.format != MessagePack {
+		wire, ok = r.ask(ctx, referee, workload, protocol.Row{Task: protocol.Write, Type: w.Type, Sources: b.sources}).data()
+	}
 	if !ok {
 		return nil
 	}

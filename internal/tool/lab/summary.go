@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/wirefit/wirefit/harness/protocol"
@@ -26,8 +27,9 @@ func (r *run) workloadResult(format string, row int) WorkloadResult {
 	given, isGiven := r.Types.Protos[w.Type]
 	wr := WorkloadResult{
 		Name: w.Name, Format: format, Messages: w.count(), Bytes: b.wireBytes, Minified: size(w.Messages),
+		Extra: w.Extra, Mode: w.Mode, Limits: r.limits(row),
 		GeneratedOnly: format == Protobuf && isGiven && !given.Plain,
-		TypeLosses:    b.typeLosses.result(r.general(w)),
+		TypeLosses:    r.summarise(w, b.typeLosses),
 	}
 	if format == Protobuf && !isGiven && r.Current != "" {
 		wr.Schema, _, _ = r.model.schema(w.Type) // an error is the reason why its codecs were skipped
@@ -49,29 +51,30 @@ func (r *run) workloadResult(format string, row int) WorkloadResult {
 		}
 	}
 	wr.OwnBytes = b.wire == "" && slices.ContainsFunc(wr.Codecs, func(m Measurement) bool { return m.Status.Timed() })
-	wr.FormatLosses = losses.result(r.general(w))
+	wr.FormatLosses = r.summarise(w, losses)
 	return wr
 }
 
-// general returns the function that takes the keys of maps, which are the user's
-// values, out of a path.
-func (r *run) general(w Workload) func(string) string {
-	if r.Current == "" || !slices.Contains(r.Types.Roots, w.Type) {
-		return nil
+// summarise takes the keys of maps, which are the user's values, out of the paths.
+func (r *run) summarise(w Workload, f findings) Findings {
+	if r.Current == "" || len(f) == 0 {
+		return f.result(nil)
 	}
-	t, err := r.model.describe(w.Type)
-	if err != nil {
-		return nil
+	t, _ := r.model.describe(w.Type) // without one, no key is known to be a field's
+	all, veiled := f.result(t.General), f.result(t.Veiled)
+	if !reflect.DeepEqual(all, veiled) {
+		all.Veiled = &veiled
 	}
-	return t.General
+	return all
 }
 
 func (r *run) measurement(e *entrant, row int) Measurement {
 	w, c := r.Workloads[row], e.cells[row]
-	m := Measurement{Codec: e.Codec, Mode: e.mode, Engine: e.engine, Status: c.status, Reason: c.reason, Changes: c.changes.result(r.general(w))}
+	m := Measurement{Codec: e.Codec, Mode: e.mode, Engine: e.engine, Status: c.status, Reason: c.reason, Changes: r.summarise(w, c.changes)}
 	if c.status.Timed() {
 		m.EncodedBytes, m.Aliases, m.Behaviour = float64(c.encodedBytes)/float64(w.count()), c.aliases, c.Behaviour
 		m.Encode, m.Decode = figures(c.encode), figures(c.decode)
+		m.Validates = c.validates
 	}
 	return m
 }

@@ -113,6 +113,8 @@ func (p *page) notes(codecs []lab.Measurement) {
 	p.blank()
 	for _, m := range codecs {
 		switch {
+		case m.Engine != "" && m.Note == "":
+			p.say("%s: running on %s.", m.Name, m.Engine)
 		case m.Engine != "":
 			p.say("%s: %s; running on %s.", m.Name, m.Note, m.Engine)
 		case m.Note != "":
@@ -146,6 +148,9 @@ func (p *page) examples(f lab.Findings) {
 }
 
 func noiseText(n *advise.Noise) string {
+	if slices.Contains(lab.Names(lab.Getters()), n.Codec) && n.Encode == 0 {
+		return fmt.Sprintf("%s against itself differed by %.1f%%", n.Codec, 100*n.Decode)
+	}
 	return fmt.Sprintf("%s against itself differed by %.1f%% encoding and %.1f%% decoding", n.Codec, 100*n.Encode, 100*n.Decode)
 }
 

@@ -125,7 +125,7 @@ func (s Study) changes() section {
 	if len(blocks) == 0 {
 		blocks = []block{paragraph("Every codec that ran kept every message intact.")}
 	} else if !s.ShowValues {
-		blocks = slices.Insert(blocks, 0, block(note("The values of the samples are left out; --show-values adds them.")))
+		blocks = slices.Insert(blocks, 0, block(note("The values of the samples are left out, and so are keys that are no struct's; --show-values adds them.")))
 	}
 	return section{"What changed", append(blocks, absent.between(heading("Not timed"))...)}
 }

@@ -48,7 +48,8 @@ func byFormat(workloads []lab.WorkloadResult) [][]lab.WorkloadResult {
 // every codec's figures.
 func (p *page) format(workloads []lab.WorkloadResult, scores []advise.Score) {
 	first := workloads[0]
-	if len(workloads) == 1 {
+	alone := len(workloads) == 1 && first.Extra == ""
+	if alone {
 		p.say("%s in %s: %s, %s on average", first.Name, first.Format, plural(first.Messages, "message"),
 			size(float64(first.Bytes)/float64(first.Messages)))
 		p.blank()
@@ -61,9 +62,15 @@ func (p *page) format(workloads []lab.WorkloadResult, scores []advise.Score) {
 		if i > 0 {
 			p.blank()
 		}
-		p.score(score)
+		if len(score.Rows) > 0 || len(score.Extras) == 0 {
+			p.score(score)
+		}
+		p.extras(score, workloads)
 	}
-	if len(workloads) > 1 && first.Format != lab.JSON {
+	if !alone {
+		p.firstCalls(workloads)
+	}
+	if !alone && first.Format != lab.JSON {
 		p.notes(first.Codecs)
 	}
 	p.suiteTroubles(workloads)
@@ -116,47 +123,6 @@ func (p *page) againstProtobufGo(rows []advise.Row) {
 		p.say("Not ahead of %s in: %s.", lab.ProtobufGo, strings.Join(notAhead, ", "))
 	} else {
 		p.say("Ahead of %s in every row; the least lead is %s.", lab.ProtobufGo, leastAt)
-	}
-}
-
-func (p *page) scoreRows(s advise.Score) {
-	p.say("%s", s.Codec)
-	rows := []row{{bold, []string{"workload", "decode", "ratio", "fastest peer", "encode", "ratio", "fastest peer"}}}
-	for _, r := range s.Rows {
-		if r.Unscored != "" {
-			rows = append(rows, row{yellow, []string{r.Workload, "not scored: " + r.Unscored}})
-			continue
-		}
-		rows = append(rows, row{cells: slices.Concat([]string{r.Workload}, matchCells(r.Decode), matchCells(r.Encode))})
-	}
-	p.table("lrrlrrl", rows)
-	p.blank()
-	peer := "peer"
-	if s.Format == lab.JSON {
-		peer = "strict peer"
-	}
-	p.say("Wirefit's CPU time per message: median and 95%% interval. The ratio is the fastest %s's time "+
-		"over Wirefit's: above 1 Wirefit is faster, and ~ marks a tie.", peer)
-	for _, r := range s.Rows {
-		p.passedOver(r.Workload, advise.Decode, r.Decode)
-		p.passedOver(r.Workload, advise.Encode, r.Encode)
-	}
-	p.blank()
-}
-
-func matchCells(m *advise.Match) []string { return []string{estimate(m.Ours), ratio(m), m.Peer} }
-
-func ratio(m *advise.Match) string {
-	if m.Tie {
-		return fmt.Sprintf("~%.2f", m.Ratio)
-	}
-	return fmt.Sprintf("%.2f", m.Ratio)
-}
-
-func (p *page) passedOver(workload string, op advise.Operation, m *advise.Match) {
-	if m != nil && len(m.PassedOver) > 0 {
-		p.say("Faster than %s at %s on %s, but not counted for changing the data: %s.",
-			m.Peer, op, workload, strings.Join(m.PassedOver, ", "))
 	}
 }
 

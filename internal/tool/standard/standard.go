@@ -49,6 +49,13 @@ func Names(formats ...string) []string {
 	return names
 }
 
+// Extras lists the rows of some formats that enter no score.
+func Extras(formats ...string) []workload.Extra {
+	return slices.DeleteFunc(workload.Extras(), func(x workload.Extra) bool {
+		return !slices.ContainsFunc(x.Formats, func(f string) bool { return slices.Contains(formats, f) })
+	})
+}
+
 func payloadNames() []string {
 	var names []string
 	for _, p := range workload.Payloads() {
@@ -89,7 +96,11 @@ func (s Suite) Types(format string) (lab.Types, error) {
 			return types, err
 		}
 	}
-	for _, w := range workloads(format) {
+	rows := workloads(format)
+	for _, x := range Extras(format) {
+		rows = append(rows, x.Workload)
+	}
+	for _, w := range rows {
 		if !slices.Contains(types.Roots, w.Type()) {
 			types.Roots = append(types.Roots, w.Type())
 		}
@@ -134,13 +145,22 @@ func (s Suite) Workload(format, name, goroot string, seed uint64) (lab.Workload,
 	for _, w := range workloads(format) {
 		if w.Name == name {
 			messages, err := corpus.Messages(w, goroot, seed)
-			return lab.Workload{Name: name, Type: w.Type(), Messages: messages, Stream: w.Stream}, err
+			return lab.Workload{Name: name, Type: w.Type(), Messages: messages, Mode: w.Mode, Limits: true}, err
 		}
 	}
 	for _, p := range s.payloads(format) {
 		if p.Name == name {
 			message, err := s.read(p.Data)
-			return lab.Workload{Name: name, Type: p.Type, Wire: [][]byte{message}}, err
+			return lab.Workload{Name: name, Type: p.Type, Wire: [][]byte{message}, Limits: true}, err
+		}
+	}
+	for _, x := range Extras(format) {
+		if x.Name == name {
+			w := lab.Workload{Name: name, Type: x.Type(), Messages: x.Messages(seed), Mode: x.Mode, DecodeOnly: x.DecodeOnly, Extra: x.About}
+			if x.Packed != nil && format == lab.MessagePack {
+				w.Packed = x.Packed(seed)
+			}
+			return w, nil
 		}
 	}
 	return lab.Workload{}, fmt.Errorf("%s has no workload %s", format, name)

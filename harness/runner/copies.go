@@ -1,0 +1,56 @@
+package runner
+
+import (
+	"bytes"
+	"errors"
+	"reflect"
+	"time"
+
+	"github.com/wirefit/wirefit/harness/protocol"
+)
+
+// These keep the compiler from sparing a copy its allocation.
+var (
+	copiedValue any
+	copiedBytes []byte
+)
+
+// timeCopies measures making what a decoder and an encoder return, with nothing to
+// parse or format: a copy of each value, and of each message's bytes.
+func (w Work) timeCopies(seed uint64, least time.Duration) (value, wire *protocol.Timing, err error) {
+	if w.Copy != nil {
+		copying, err := w.copying(seed)
+		if err == nil {
+			value, err = measure(copying, least, 1)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	if messages := w.Wire; len(messages) > 0 {
+		wire, err = measure(w.rotation(messages, seed, func(i int) error {
+			copiedBytes = bytes.Clone(messages[i])
+			return nil
+		}), least, 1)
+	}
+	copiedValue, copiedBytes = nil, nil
+	return value, wire, err
+}
+
+// copying returns the rotation that copies each value, once it has seen that it does.
+func (w Work) copying(seed uint64) (*Rotation, error) {
+	values, err := w.values()
+	if err != nil {
+		return nil, err
+	}
+	deep := w.Copy
+	for _, v := range values {
+		if !reflect.DeepEqual(deep(v), v) {
+			return nil, errors.New("a copy differs from its original")
+		}
+	}
+	return w.rotation(w.Sources, seed, func(i int) error {
+		copiedValue = deep(values[i])
+		return nil
+	}), nil
+}

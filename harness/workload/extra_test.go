@@ -1,0 +1,45 @@
+package workload
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+	"testing"
+
+	"github.com/vmihailenco/msgpack/v5"
+)
+
+func TestPackedMessagesMeanTheSame(t *testing.T) {
+	for _, x := range Extras() {
+		if x.Packed == nil {
+			continue
+		}
+		packed := x.Packed(1)
+		for i, message := range x.Messages(1) {
+			var unpacked, got, want any
+			if err := msgpack.Unmarshal(packed[i], &unpacked); err != nil {
+				t.Fatalf("%s: %v", x.Name, err)
+			}
+			decode(t, encode(unpacked), &got)
+			if decode(t, message, &want); !reflect.DeepEqual(got, want) {
+				t.Fatalf("%s: got %v, want %v", x.Name, got, want)
+			}
+		}
+	}
+}
+
+func TestExtraInput(t *testing.T) {
+	all := map[string][]byte{}
+	for _, x := range Extras() {
+		all[x.Name] = bytes.Join(x.Messages(1), nil)
+	}
+	count := func(name, text string) int { return bytes.Count(all[name], []byte(text)) }
+	if keys, unknown := count("order-unknown", `":`), count("order-unknown", `"previous_`); keys-4*many != 2*unknown {
+		t.Errorf("%d of %d keys are unknown, not counting the four within those", unknown, keys)
+	}
+	within(t, "orders with a status", count("order-absent", `"status"`), many*45/100, many*55/100)
+	var first json.RawMessage
+	if err := json.NewDecoder(bytes.NewReader(all["order-indented"])).Decode(&first); err != nil || !bytes.Contains(first, []byte("\n      \"")) {
+		t.Errorf("%v: %s", err, first)
+	}
+}
