@@ -13,7 +13,7 @@ func key(name string) Step { return Step{Key: name, Index: -1} }
 func (b bench) checkFind(s string, maxDepth int, path ...Step) {
 	b.place(s, func(s string) {
 		var want, wantTaken int
-		asTwin(func() { want, wantTaken = Find(s, 0, maxDepth, path) })
+		asTwin(func() { want, wantTaken = findGo(s, 0, maxDepth, path) })
 		if at, taken := Find(s, 0, maxDepth, path); at != want || taken != wantTaken {
 			b.Fatalf("Find(%q, %v) = %d, %d, twin %d, %d", s, path, at, taken, want, wantTaken)
 		}
@@ -23,9 +23,7 @@ func (b bench) checkFind(s string, maxDepth int, path ...Step) {
 // checkScans is the lighter part of checkValue, and Find on a few paths.
 func (b bench) checkScans(s string) {
 	b.place(s, func(s string) {
-		var want int
-		var wantSpaced bool
-		asTwin(func() { want, wantSpaced = SkipValue(s, 0, 100) })
+		want, wantSpaced := skipAsTwin(s, 0, 100)
 		if end, spaced := SkipValue(s, 0, 100); end != want || spaced != wantSpaced {
 			b.Fatalf("SkipValue(%q) = %d, %v, twin %d, %v", s, end, spaced, want, wantSpaced)
 		}

@@ -137,9 +137,7 @@ func TestEscapeAsEncodingJSON(t *testing.T) {
 
 func (b bench) checkValue(s string, maxDepth int) {
 	b.place(s, func(s string) {
-		var want int
-		var wantSpaced bool
-		asTwin(func() { want, wantSpaced = skipValueGo(s, 0, maxDepth) })
+		want, wantSpaced := skipAsTwin(s, 0, maxDepth)
 		if end, spaced := SkipValue(s, 0, maxDepth); end != want || spaced != wantSpaced {
 			b.Fatalf("SkipValue(%q) = %d, %v, twin %d, %v", s, end, spaced, want, wantSpaced)
 		}

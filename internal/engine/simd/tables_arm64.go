@@ -1,8 +1,7 @@
 //go:build !purego
 
+//nolint:unused // only the assembly reads these tables
 package simd
-
-// The tables of the NEON kernels. Only the assembly reads them.
 
 var zeroWord uint64
 

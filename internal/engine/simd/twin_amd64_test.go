@@ -8,3 +8,8 @@ func asTwin(f func()) {
 	useAVX2 = false
 	f()
 }
+
+func skipAsTwin(s string, i, maxDepth int) (end int, spaced bool) {
+	asTwin(func() { end, spaced = SkipValue(s, i, maxDepth) })
+	return end, spaced
+}

@@ -2,5 +2,8 @@
 
 package simd
 
-// asTwin runs f. There is no switch here, so a twin may call other kernels.
+// asTwin runs f. There is no switch here, so a NEON kernel stays itself.
 func asTwin(f func()) { f() }
+
+// skipAsTwin still calls the kernels for strings and space.
+var skipAsTwin = skipValueGo
