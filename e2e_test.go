@@ -157,6 +157,7 @@ func TestBuiltBinary(t *testing.T) {
 		"example": testExample, "untyped": testUntyped, "schema": testSchema, "type": testType,
 		"samples": testSamples, "offline": testOffline,
 		"interrupt": testInterrupt, "two at once": testTwoAtOnce, "proto": testProto, "msgpack": testMsgpack,
+		"get": testGet, "extra": testExtra,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newUser(t, binary)) })
 	}
@@ -180,8 +181,8 @@ func testExample(t *testing.T, u user) {
 
 func testUntyped(t *testing.T, u user) {
 	o := u.bench(t, "--untyped", generators+",simdjson-go,fastjson", "orders.ndjson")
-	o.expect(t, lab.OK, "fastjson", "wirefit/proto", "wirefit/msgpack")
-	o.expect(t, lab.Skipped, "easyjson", "msgp")
+	o.expect(t, lab.OK, "fastjson", "wirefit/proto", "msgp", "wirefit/msgpack")
+	o.expect(t, lab.Skipped, "easyjson")
 	if simd.Path() == "avx2" {
 		o.expect(t, lab.OK, "simdjson-go")
 	}
@@ -234,7 +235,7 @@ func testSamples(t *testing.T, u user) {
 // entered each score.
 func (u user) suite(t *testing.T, format string, rows ...string) map[string]int {
 	t.Helper()
-	out := must(t, u.home, []string{"WIREFIT_CACHE=" + u.cache}, u.binary, append([]string{"suite", "--quick", "--json", "--format", format}, rows...)...)
+	out := must(t, u.home, []string{"WIREFIT_CACHE=" + u.cache}, u.binary, append([]string{"suite", "--quick", "--window=1ms", "--json", "--format", format}, rows...)...)
 	var doc struct {
 		outcome
 		Scores []advise.Score
@@ -270,6 +271,42 @@ func testMsgpack(t *testing.T, u user) {
 		t.Errorf("scored %v rows, want 2", got)
 	}
 	u.expectWarm(t, lab.MessagePack)
+}
+
+// Every decoder must read the same reshaped bytes, and no peer may be lost to a mode.
+func testExtra(t *testing.T, u user) {
+	out := must(t, u.home, []string{"WIREFIT_CACHE=" + u.cache}, u.binary,
+		"suite", "--quick", "--window=1ms", "--json", "--extra", "--codecs=wirefit/msgpack,msgp", "user")
+	var doc struct {
+		Scores    []advise.Score
+		Workloads []lab.WorkloadResult
+	}
+	if err := json.Unmarshal([]byte(out), &doc); err != nil {
+		t.Fatal(err)
+	}
+	if s := doc.Scores[0]; len(s.Rows) != 1 || len(s.Extras) != 9 {
+		t.Errorf("%+v", s)
+	}
+	for _, w := range doc.Workloads {
+		outcome{Codecs: w.Codecs}.expect(t, lab.OK, "wirefit/msgpack", "msgp")
+		if w.OwnBytes || (w.Extra == "") != (w.Limits != nil && w.Limits.Value != nil && w.Limits.Bytes != nil) {
+			t.Errorf("%s: on their own bytes: %t; limits %+v", w.Name, w.OwnBytes, w.Limits)
+		}
+	}
+}
+
+func testGet(t *testing.T, u user) {
+	for _, path := range []string{"$.items[1].price", "$.address"} {
+		var o outcome
+		out, err := u.command(t, "--get", path, "orders.ndjson").Output()
+		if err = errors.Join(err, json.Unmarshal(out, &o)); err != nil {
+			t.Fatal(err)
+		}
+		o.expect(t, lab.OK, "encoding/json", "wirefit/json.Get", "sonic.Get", "gjson")
+		if simd.Path() == "avx2" {
+			o.expect(t, lab.OK, "simdjson-go")
+		}
+	}
 }
 
 // expectWarm runs another row where nothing can be built, for want of modules.

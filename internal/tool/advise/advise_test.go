@@ -133,3 +133,59 @@ func TestSampleWarningsCountDistinctMessages(t *testing.T) {
 		t.Errorf("warned %q", got)
 	}
 }
+
+func TestAliasingPeerIsPassedOverForThat(t *testing.T) {
+	aliasing := func(m *lab.Measurement) { m.Aliases = true }
+	s := newScore(ours, []lab.WorkloadResult{workload("w", timed("ours", 100, 100), timed("a", 50, 50, aliasing), timed("b", 200, 200))})
+	if m := s.Rows[0].Decode; m.Peer != "b" || m.PassedOver != nil || !slices.Equal(m.Aliasing, []string{"a"}) {
+		t.Errorf("%+v", m)
+	}
+}
+
+func TestExtraRowsEnterNoScore(t *testing.T) {
+	decodeOnly := func(m *lab.Measurement) { m.Encode = nil }
+	waiting := func(m *lab.Measurement) { m.Decode.Wall.Median = 400 }
+	rows := []lab.WorkloadResult{
+		workload("scored", timed("ours", 100, 100), timed("a", 200, 200)),
+		workload("lost", timed("ours", 100, 100, decodeOnly), timed("a", 50, 50, decodeOnly)),
+		workload("broken", timed("ours", 100, 100, failed), timed("a", 50, 50)),
+		workload("parallel", timed("ours", 100, 100, waiting), timed("a", 100, 100)),
+	}
+	rows[1].Extra, rows[2].Extra, rows[3].Extra, rows[3].Mode = "x", "x", "x", lab.Parallel
+	s := newScore(ours, rows)
+	if len(s.Rows) != 1 || s.Decode.Score != 2 || s.Decode.Worst != 2 {
+		t.Fatalf("%+v", s)
+	}
+	if x := s.Extras; x[0].Decode.Ratio != 0.5 || x[0].Encode != nil || x[1].Unscored == "" || x[2].Decode.Ratio != 0.25 {
+		t.Errorf("%+v", x)
+	}
+}
+
+func TestOnlyTheSuitesPeersAreMissed(t *testing.T) {
+	w := lab.WorkloadResult{Format: lab.MessagePack}
+	for _, c := range lab.Suite(lab.MessagePack) {
+		w.Codecs = append(w.Codecs, timed(c.Name, 100, 100, func(m *lab.Measurement) { m.Codec = c }))
+	}
+	if scores := Scores(lab.MessagePack, []lab.WorkloadResult{w}); len(scores) != 1 || scores[0].Absent != nil {
+		t.Errorf("%+v", scores)
+	}
+}
+
+func TestRace(t *testing.T) {
+	// missing makes a getter that lets a fault through in each place marked x.
+	missing := func(places string) func(*lab.Measurement) {
+		return func(m *lab.Measurement) {
+			m.Gets, m.Encode = true, nil
+			for _, mark := range places {
+				m.Validates = append(m.Validates, lab.Validation{Missed: strings.Fields(strings.Trim(string(mark), "."))})
+			}
+		}
+	}
+	got := NewRace([]lab.Measurement{
+		timed("decoder", 5, 5), timed("wrong", 10, 10, missing("..."), changed), timed("lax", 20, 20, missing("x.x")),
+		timed("prefix", 40, 40, missing("..x")), timed("whole", 80, 80, missing("...")),
+	})
+	if fmt.Sprint(got) != "{[lax] [prefix] [whole]}" {
+		t.Errorf("%+v", got)
+	}
+}

@@ -67,8 +67,8 @@ type Match struct {
 func Scores(format string, workloads []lab.WorkloadResult) []Score {
 	workloads = slices.DeleteFunc(slices.Clone(workloads), func(w lab.WorkloadResult) bool { return w.Format != format })
 	var scores []Score
-	for _, c := range lab.Codecs() {
-		if c.Format == format && c.Ours {
+	for _, c := range lab.Suite(format) {
+		if c.Ours {
 			scores = append(scores, newScore(c, workloads))
 		}
 	}
@@ -109,8 +109,8 @@ func absentPeers(format string, workloads []lab.WorkloadResult) []string {
 		}
 	}
 	var absent []string
-	for _, c := range lab.Codecs() {
-		if c.Format == format && c.Strict && !c.Ours && !timed[c.Name] {
+	for _, c := range lab.Suite(format) {
+		if c.Strict && !c.Ours && !timed[c.Name] {
 			absent = append(absent, c.Name)
 		}
 	}

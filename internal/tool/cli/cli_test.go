@@ -5,8 +5,12 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/wirefit/wirefit/internal/tool/lab"
 )
 
 func run(ctx context.Context, stdin io.Reader, args string) (code int, stdout, stderr string) {
@@ -35,6 +39,12 @@ func TestMistakes(t *testing.T) {
 		{"bench --type .Absent", "", "Absent"},
 		{"bench --proto absent.proto", "", "absent.proto"},
 		{"bench --keep .", "", "--keep needs a new or empty folder"},
+		{"bench --get $.a[].b", "", "leads to many values"},
+		{"bench --get $.a.b.c", `{"a":{"c":1}}`, "no sample has $.a.b\n"},
+		{"bench --get $.a --html a.html", "", "--get does not go with --html"},
+		{"bench --get $.a --codecs goccy", "", "goccy has no part in --get"},
+		{"bench --get $.a --current msgp", "", "--current: msgp has no part"},
+		{"suite --format proto order-any", "", `unknown workload "order-any"`},
 		{"suite --format proto --codecs goccy", "", "goccy has no part in this run, whose codecs are protobuf-go,"},
 		{"suite --format msgpack twitter", "", `unknown workload "twitter"`},
 		{"suite pprof", "", "workload pprof needs --testdata or WIREFIT_TESTDATA"},
@@ -128,8 +138,53 @@ func TestProtobufOffline(t *testing.T) {
 
 func TestSuite(t *testing.T) {
 	t.Setenv("WIREFIT_CACHE", t.TempDir())
-	code, stdout, stderr := run(t.Context(), nil, "suite --format json --quick --codecs wirefit/json,easyjson order-stream twitter")
+	code, stdout, stderr := run(t.Context(), nil, "suite --format json --quick --window 1ms --codecs wirefit/json,easyjson order-stream twitter order-refill")
 	if code != exitOK || !strings.Contains(stdout, "Score for json, the geometric mean of 2 rows") || strings.Contains(stdout+stderr, "\x1b") {
 		t.Errorf("exit %d:\n%s%s", code, stdout, stderr)
+	}
+	for _, row := range []string{`twitter .*easyjson +[\d.]+ .s .*easyjson +[\d.]+ .s`, `order-refill .*easyjson +-`} {
+		if !regexp.MustCompile("(?m)^" + row + "$").MatchString(stdout) {
+			t.Errorf("no row %s in:\n%s", row, stdout)
+		}
+	}
+}
+
+func TestGet(t *testing.T) {
+	t.Setenv("WIREFIT_CACHE", t.TempDir())
+	// Of repeated keys encoding/json keeps the last, and the getters the first.
+	const messages = `{"a.b":[0,{"c":1.0}]} {"a.b":[]} {"a.b":[0,{"c":1,"c":2}]}`
+	code, stdout, stderr := run(t.Context(), strings.NewReader(messages), `bench --quick --window 1ms --json --codecs wirefit/json,gjson --get $["a.b"][1].c`)
+	var doc struct {
+		Found  int
+		Codecs []lab.Measurement
+	}
+	if err := json.Unmarshal([]byte(stdout), &doc); err != nil || code != exitOK || doc.Found != 2 || len(doc.Codecs) != 3 {
+		t.Fatalf("exit %d, %v:\n%s%s", code, err, stdout, stderr)
+	}
+	for i, want := range [][3]bool{{false, false, true}, {true, true, true}} {
+		m := doc.Codecs[i]
+		if m.Status != lab.Changed || m.Changes.Messages != 1 || m.Changes.Examples[0].Before != "2" || m.Decode.CPU.Median <= 0 {
+			t.Errorf("%+v", m)
+		}
+		for place, misses := range want {
+			if v := m.Validates[place]; len(v.Missed) > 0 != misses {
+				t.Errorf("%s: %+v", m.Name, v)
+			}
+		}
+	}
+}
+
+func TestPagesHoldNoKeysOfOpenValues(t *testing.T) {
+	t.Setenv("WIREFIT_CACHE", t.TempDir())
+	saved := filepath.Join(t.TempDir(), "saved.json")
+	code, page, stderr := run(t.Context(), strings.NewReader(`{"ann@example.com":9007199254740993}`),
+		"bench --quick --window 1ms --untyped --codecs encoding/json --html - --save "+saved)
+	if code != exitOK || !strings.Contains(page, "$.*") || strings.Contains(page, "ann@") {
+		t.Errorf("exit %d: %s%s", code, stderr, page)
+	}
+	for flags, want := range map[string]bool{"--full --markdown -": false, "--full --markdown - --show-values": true, "--full": true} {
+		if _, text, _ := run(t.Context(), nil, "report "+saved+" "+flags); text == "" || strings.Contains(text, "ann@") != want {
+			t.Errorf("%s:\n%s", flags, text)
+		}
 	}
 }

@@ -143,6 +143,21 @@ func TestGeneral(t *testing.T) {
 	}
 }
 
+func TestVeiled(t *testing.T) {
+	typ := declare(t, `type T struct{ Hosts map[string]*T; Open any }`)
+	for path, want := range map[string]string{
+		`$.Hosts.db.Open.ann[2].x`: `$.Hosts.*.Open.*[].*`,
+		`$.absent.ann`:             `$.absent.*`,
+	} {
+		if got := typ.Veiled(path); got != want {
+			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
+	if got := (*Type)(nil).Veiled("$.ann[0]"); got != "$.*[]" {
+		t.Errorf("without a type, got %s", got)
+	}
+}
+
 func TestFitKeepsWrappersOnlyForNulls(t *testing.T) {
 	typ := declare(t, `type T struct{ A, B []*T; C map[string][]*T; D [1]*T }`)
 	typ.Fit([][]byte{[]byte(`{"A":[{"C":{"k":[null]}}],"B":null,"X":[null]}`)})

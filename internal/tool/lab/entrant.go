@@ -102,7 +102,7 @@ func (r *run) timedRow(e *entrant, workload int) protocol.Row {
 	row := r.row(e, workload, protocol.Time)
 	b := r.rubrics[e.Format][workload]
 	if e == r.copier {
-		return protocol.Row{Task: protocol.Copy, Type: row.Type, Sources: b.sources, Wire: b.wire}
+		return protocol.Row{Task: protocol.Copy, Type: row.Type, Sources: b.sources, Wire: cmp.Or(b.output, b.wire)}
 	}
 	if row.Mode.Encodes() && !e.decodeOnly && !r.Workloads[workload].DecodeOnly {
 		row.Sources = b.sources

@@ -13,7 +13,7 @@ type Limits struct {
 	// Value is a deep copy of the value by typed code, with an allocation for each string,
 	// slice, map and pointer. A decoder that allocates less often can beat it.
 	Value *Figures `json:"deep_copy,omitempty"`
-	// Bytes is a copy of the message into a fresh buffer.
+	// Bytes is a copy of the encoded message into a fresh buffer.
 	Bytes *Figures `json:"copy_bytes,omitempty"`
 	// Reason says why there are neither.
 	Reason string `json:"reason,omitempty"`

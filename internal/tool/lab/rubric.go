@@ -22,6 +22,8 @@ type rubric struct {
 	// Without one, each codec reads what it wrote itself.
 	wire      string
 	wireBytes int64
+	// output is the file of what the referee writes, for the limits, where wire may be longer.
+	output string
 
 	// A codec is at fault where it departs from both of these.
 	ideal, expected [][]byte
@@ -117,7 +119,10 @@ func (r *run) convert(ctx context.Context, b *rubric, workload int) (err error) 
 	switch {
 	case b.format == JSON:
 		b.wire, b.wireBytes = b.sources, size(w.Messages)
-		return nil
+		if w.Limits {
+			b.output, err = r.store(b.expected)
+		}
+		return err
 	case b.format == Protobuf && w.Wire != nil:
 		b.wire, b.wireBytes = b.sources, size(w.Wire)
 		return nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/wirefit/wirefit/internal/tool/advise"
 	"github.com/wirefit/wirefit/internal/tool/lab"
+	"github.com/wirefit/wirefit/internal/tool/query"
 	"github.com/wirefit/wirefit/internal/tool/schema"
 )
 
@@ -70,6 +71,16 @@ func madeUpSuite(t *testing.T) Suite {
 	rows = append(rows, madeUpProto("order"), madeUpProto("groups"))
 	rows[2].FormatLosses = lab.Findings{Messages: 1, Examples: []lab.Change{{Path: "$.tags", Kind: lab.Presence, Before: "[]"}}}
 	rows[3].GeneratedOnly = true
+	// The widest row that there can be.
+	rows[3].Name, rows[3].Codecs[1].Aliases = "google-message2", true
+	rows[3].Limits = &lab.Limits{Value: rows[0].Codecs[6].Decode, Bytes: rows[0].Codecs[0].Decode}
+	rows[0].Limits = rows[3].Limits
+	extra := madeUpProto("order-append")
+	extra.Extra = "into the same buffer each time"
+	for i := range extra.Codecs {
+		extra.Codecs[i].Decode = nil
+	}
+	rows = append(rows, extra)
 	scores := append(advise.Scores(lab.JSON, rows), advise.Scores(lab.Protobuf, rows)...)
 	scores[2].Missing = []string{"pprof"}
 	return Suite{Result: &lab.Result{Setting: madeUpSetting, Workloads: rows}, Scores: scores}
@@ -152,6 +163,23 @@ func TestSuiteJSON(t *testing.T) {
 		got.Codecs[6].Name != "wirefit/json" || got.Codecs[6].Format != "json" || got.Workloads[2].FormatLosses.Messages != 1 {
 		t.Errorf("%+v", got)
 	}
+}
+
+func TestGetText(t *testing.T) {
+	w := madeUp(t, "a.json")
+	for i, getter := range lab.Getters() {
+		m := &w.Codecs[[]int{6, 2, 3, 4}[i]]
+		m.Codec, m.Encode = getter, nil
+		for place, missed := range [][]string{nil, []string{"a bad escape"}[:i%2], {"a bad escape", "a wrong bracket"}} {
+			m.Validates = append(m.Validates, lab.Validation{Place: query.Places()[place], Faults: 2, Missed: missed})
+		}
+	}
+	w.Codecs = []lab.Measurement{w.Codecs[6], w.Codecs[2], w.Codecs[3], w.Codecs[4], w.Codecs[0]}
+	doc := Get{
+		Result: &lab.Result{Setting: madeUpSetting, Workloads: []lab.WorkloadResult{w}},
+		Query:  &query.Query{Path: "$." + hostile, Found: 1}, Current: lab.Baseline,
+	}
+	checkGolden(t, "get.txt", terminalText(t, doc.WriteText))
 }
 
 func TestWriteTypes(t *testing.T) {
