@@ -102,13 +102,28 @@ func TestTokensAcrossBlocks(t *testing.T) {
 }
 
 func TestTokensOfEveryByte(t *testing.T) {
-	b := newBench(t)
+	b, long := newBench(t), strings.Repeat("1", 32) // too long to go byte by byte
 	for c := range 256 {
 		for _, form := range []string{`?`, `1?`, `1?1`, `0?`, `-?`, `1.?`, `1e?`, `1e?1`, `"?"`, `"\?"`, `"\u?000"`, `"\u000?"`, `[1?`, `{"k"?1}`, `{"k":1?`} {
 			value := strings.Replace(form, "?", string([]byte{byte(c)}), 1)
 			b.checkScans(value)
 			b.checkScans("[" + value + "]")
-			b.checkScans("[[]," + value + ",0]")
+			b.checkScans("[[]," + value + "," + long + "]")
+		}
+	}
+}
+
+// TestShortContainers covers those that go byte by byte, being short or seeming so.
+func TestShortContainers(t *testing.T) {
+	b := newBench(t)
+	for _, value := range append(values, spacedValues...) {
+		for _, form := range []string{`[?]`, `{"k":?}`, `[ [?] , {} ]`, `[{"":?},0]`, `[[?}]`, `["]",[?,0]]`} {
+			b.checkValue(strings.Replace(form, "?", value, 1), 10000)
+		}
+	}
+	for depth := range 12 {
+		for maxDepth := range 14 {
+			b.checkValue(`["]",`+strings.Repeat("[", depth)+"0"+strings.Repeat("]", depth+1), maxDepth)
 		}
 	}
 }

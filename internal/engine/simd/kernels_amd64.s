@@ -618,16 +618,16 @@ null:
 
 short_container:
 	TESTQ   CX, CX
-	JNZ     tokens
+	JNZ     short_nested
 	MOVQ    maxDepth+24(FP), CX
-	CMPQ    CX, $0x00
-	JLE     give_up
+	CMPQ    CX, $0x08
+	JL      tokens
 	LEAQ    2(AX), CX
 	INCQ    SI
 	CMPQ    SI, BX
 	JAE     give_up
 	MOVBLZX (SI), AX
-	CMPQ    AX, CX
+	CMPB    AL, CL
 	JE      short_close
 	MOVQ    BX, AX
 	SUBQ    SI, AX
@@ -671,19 +671,35 @@ partial_27:
 loaded_29:
 	VPOR      space<>+0(SB), Y3, Y1
 	VPCMPEQB  openingBrace<>+0(SB), Y1, Y2
+	VPMOVMSKB Y2, AX
 	VPCMPEQB  closingBrace<>+0(SB), Y1, Y1
-	VPOR      Y2, Y1, Y1
-	VPMOVMSKB Y1, AX
-	TZCNTL    AX, AX
-	JCS       tokens
-	CMPB      CL, (SI)(AX*1)
-	JNE       tokens
-	CMPQ      SI, BX
-	JAE       give_up
-	MOVBLZX   (SI), AX
-	CMPB      AL, $0x20
-	JA        token_31
-	MOVL      $0x00000001, DX
+	VPMOVMSKB Y1, DI
+
+short_pair:
+	TZCNTL DI, R9
+	JCS    tokens
+	TZCNTL AX, R8
+	CMPL   R9, R8
+	JB     short_first
+	BLSRL  AX, AX
+	BLSRL  DI, DI
+	JMP    short_pair
+
+short_nested:
+	MOVQ CX, DI
+	SHRQ $0x38, DI
+	JNZ  tokens
+	SHLQ $0x08, CX
+	LEAQ 2(CX)(AX*1), CX
+	INCQ SI
+
+short_first:
+	CMPQ    SI, BX
+	JAE     give_up
+	MOVBLZX (SI), AX
+	CMPB    AL, $0x20
+	JA      token_31
+	MOVL    $0x00000001, DX
 
 space_32:
 	MOVQ    BX, AX
@@ -744,7 +760,7 @@ found_37:
 	MOVBLZX (SI), AX
 
 token_31:
-	CMPQ AX, CX
+	CMPB AL, CL
 	JE   short_close
 
 short_member:
@@ -1106,8 +1122,10 @@ closed_62:
 	INCQ SI
 
 short_after_value:
-	TESTQ   CX, CX
-	JZ      short_done
+	TESTQ CX, CX
+	JZ    short_done
+
+short_separator:
 	CMPQ    SI, BX
 	JAE     give_up
 	MOVBLZX (SI), AX
@@ -1180,11 +1198,13 @@ token_68:
 	JMP  short_member
 
 short_bracket:
-	CMPQ AX, CX
+	CMPB AL, CL
 	JNE  give_up
 
 short_close:
 	INCQ SI
+	SHRQ $0x08, CX
+	JNZ  short_separator
 
 short_done:
 	MOVQ s_base+0(FP), AX

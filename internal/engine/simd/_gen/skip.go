@@ -6,13 +6,13 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A skipper passes scalars, and short containers of nothing else, byte by byte.
+// A skipper passes scalars and short containers byte by byte.
 // For those a tokenizer is slow to start: {"a":1} takes it nearly twice as long.
 // All else goes to skipTokens.
 type skipper struct {
 	p, end  reg.GPVirtual
 	c       reg.GPVirtual // the byte at p
-	closer  reg.GPVirtual // the bracket that ends the open container, or zero
+	closers reg.GPVirtual // a byte for each open container: the bracket that ends it
 	spaced  reg.GPVirtual
 	classes Mem
 }
@@ -32,13 +32,13 @@ func skipValue() {
 	for _, c := range hexadecimal {
 		classes[c] |= hexDigit
 	}
-	k := skipper{c: GP64(), closer: GP64(), spaced: GP64(), classes: table("classes", classes)}
+	k := skipper{c: GP64(), closers: GP64(), spaced: GP64(), classes: table("classes", classes)}
 
 	TEXT("SkipValue", NOSPLIT, "func(s string, i, maxDepth int) (end int, spaced bool)")
 	requireAVX2("twin")
 	start, end := loadString("s")
 	k.p, k.end = cursor(start), end
-	XORL(k.closer.As32(), k.closer.As32())
+	XORL(k.closers.As32(), k.closers.As32())
 	XORL(k.spaced.As32(), k.spaced.As32())
 
 	k.value()
@@ -80,34 +80,36 @@ func (k skipper) value() {
 	}
 }
 
-func brackets(v reg.VecVirtual) reg.VecVirtual {
-	v = or(space, v) // which turns square brackets into braces
-	return or(equal(openingBrace, v), equal(closingBrace, v))
-}
-
-// container enters one whose closing bracket seems to be the next bracket, and
-// within a vector's reach.
+// container enters one, unless it is the outermost and seems long.
 func (k skipper) container() {
+	const deepest = 8 // the bytes in closers
 	Label("short_container")
-	TESTQ(k.closer, k.closer)
-	JNZ(toTokens)
-	CMPQ(Load(Param("maxDepth"), GP64()), U8(0))
-	JLE(giveUp)
-	LEAQ(Mem{Base: k.c, Disp: ']' - '['}, k.closer)
+	TESTQ(k.closers, k.closers)
+	JNZ(LabelRef("short_nested"))
+	CMPQ(Load(Param("maxDepth"), GP64()), U8(deepest))
+	JL(toTokens)
+	LEAQ(Mem{Base: k.c, Disp: ']' - '['}, k.closers)
 	k.step(giveUp)
-	CMPQ(k.c, k.closer)
+	CMPB(k.c.As8(), k.closers.As8())
 	JE(LabelRef("short_close"))
-	first := bitsOf(brackets(loadPadded(k.p, k.end)))
-	TZCNTL(first.As32(), first.As32())
-	JCS(toTokens)
-	CMPB(k.closer.As8(), Mem{Base: k.p, Index: first, Scale: 1})
-	JNE(toTokens)
+	k.requireShort("short_first")
+
+	Label("short_nested")
+	outermost := GP64()
+	MOVQ(k.closers, outermost)
+	SHRQ(U8(8*(deepest-1)), outermost)
+	JNZ(toTokens)
+	SHLQ(U8(8), k.closers)
+	LEAQ(Mem{Base: k.closers, Index: k.c, Scale: 1, Disp: ']' - '['}, k.closers)
+	INCQ(k.p)
+
+	Label("short_first")
 	k.nextToken()
-	CMPQ(k.c, k.closer)
+	CMPB(k.c.As8(), k.closers.As8())
 	JE(LabelRef("short_close"))
 
 	Label("short_member")
-	jumpIf(k.closer, ']', "short_value")
+	jumpIf(k.closers, ']', "short_value")
 	k.nextToken()
 	jumpUnless(k.c, '"', giveUp)
 	k.quoted()
@@ -117,20 +119,40 @@ func (k skipper) container() {
 	JMP(LabelRef("short_value"))
 }
 
+// requireShort jumps to the label if a vector at p holds a closing bracket that
+// none in it opens. Brackets in strings may mislead it, which costs only time.
+func (k skipper) requireShort(short LabelRef) {
+	v := or(space, loadPadded(k.p, k.end)) // which turns square brackets into braces
+	opens, closes := bitsOf(equal(openingBrace, v)), bitsOf(equal(closingBrace, v))
+	firstOpen, firstClose := GP32(), GP32()
+	Label("short_pair")
+	TZCNTL(closes.As32(), firstClose)
+	JCS(toTokens)
+	TZCNTL(opens.As32(), firstOpen)
+	CMPL(firstClose, firstOpen)
+	JB(short)
+	BLSRL(opens.As32(), opens.As32())
+	BLSRL(closes.As32(), closes.As32())
+	JMP(LabelRef("short_pair"))
+}
+
 func (k skipper) afterValue() {
 	Label("short_after_value")
-	TESTQ(k.closer, k.closer)
+	TESTQ(k.closers, k.closers)
 	JZ(LabelRef("short_done"))
+	Label("short_separator")
 	k.nextToken()
 	jumpUnless(k.c, ',', "short_bracket")
 	INCQ(k.p)
 	JMP(LabelRef("short_member"))
 
 	Label("short_bracket")
-	CMPQ(k.c, k.closer)
+	CMPB(k.c.As8(), k.closers.As8())
 	JNE(giveUp)
 	Label("short_close")
 	INCQ(k.p)
+	SHRQ(U8(8), k.closers)
+	JNZ(LabelRef("short_separator"))
 }
 
 func (k skipper) peek(atEnd LabelRef) {
