@@ -55,7 +55,7 @@ func (j judge) sameFormatTitle(c *candidate) string {
 
 func (j judge) describe(o *Option, c *candidate, service Service) {
 	o.Codec, o.Speedup, o.Size, o.Code = c.Name, c.speedup(j.current), c.size(j.current), c.code
-	if c.converts && strings.Count(o.Code, "\n") < 4 {
+	if c.converts {
 		o.Code += "\n// v is a copy of your value in the type that this codec takes"
 	}
 	o.Gain, o.Savings = j.gain(c), j.savings(c, service)
@@ -82,8 +82,7 @@ func (j judge) gain(c *candidate) string {
 	speed := pace(c.speedup(j.current))
 	if !j.beats(c, j.current, 1) && !j.beats(j.current, c, 1) {
 		speed = "no change in speed beyond the noise"
-	}
-	if c.converts {
+	} else if c.converts {
 		speed += " with conversion"
 	}
 	if c.Exchange != nil && c.Exchange.SameBytes {
@@ -98,7 +97,7 @@ func (j judge) gain(c *candidate) string {
 
 // newGenerator names the generator that a candidate adds to the user's build, if any.
 func (f *field) newGenerator(c *candidate) string {
-	if c.generator == "" && f.current.Generated {
+	if c.HasCode || c.generator == "" && f.current.Generated {
 		return ""
 	}
 	return f.generator(c)
@@ -113,7 +112,7 @@ func (f *field) chores(c *candidate) []string {
 		chores = append(chores, "keep a .proto")
 	case c.Format == lab.Protobuf && !c.Generated && !numbered:
 		chores = append(chores, "number the fields with protobuf tags")
-	case c.tag != "" && c.tag != f.current.tag && !c.arrays && !input.Untyped:
+	case c.tag != "" && c.tag != f.current.tag && !c.arrays && !c.HasCode && !input.Untyped:
 		chores = append(chores, "add "+c.tag+" tags")
 	}
 	if c.converts && (!f.current.converts || c.Generated != f.current.Generated) {

@@ -36,6 +36,7 @@ err = gob.NewDecoder(&buf).Decode(&v)`},
 	{name: "protojson"},
 	{name: "vmihailenco", tag: "msgpack"},
 	{name: "vmihailenco-array", tag: "msgpack", arrays: true, code: `import "github.com/vmihailenco/msgpack/v5"
+var buf bytes.Buffer
 enc := msgpack.NewEncoder(&buf)
 enc.UseArrayEncodedStructs(true)
 err := enc.Encode(&v)
@@ -46,11 +47,14 @@ dec, err := cbor.DecOptions{DefaultMapType: reflect.TypeFor[map[string]any]()}.D
 data, err := enc.Marshal(&v)
 err = dec.Unmarshal(data, &v)`},
 	{name: "encoding/json/v2", safe: true, symbols: []string{"encoding/json/v2."},
-		code: `import "github.com/go-json-experiment/json" // with its jsontext, and its v1 as jsonv1
+		code: `import "github.com/go-json-experiment/json"
+import "github.com/go-json-experiment/json/jsontext"
+import jsonv1 "github.com/go-json-experiment/json/v1"
 opts := json.JoinOptions(jsontext.EscapeForHTML(true), json.Deterministic(true),
 	json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true),
 	jsonv1.OmitEmptyWithLegacySemantics(true))
-data, err := json.Marshal(&v, opts) // json.Unmarshal needs no options`},
+data, err := json.Marshal(&v, opts)
+err = json.Unmarshal(data, &v)`},
 	{name: "jsoniter", code: `import jsoniter "github.com/json-iterator/go"
 
 var json = jsoniter.ConfigCompatibleWithStandardLibrary

@@ -73,7 +73,7 @@ type Option struct {
 	Risk       string   `json:"risk,omitempty"`
 	Work       string   `json:"work,omitempty"`
 	Conditions []string `json:"conditions,omitempty"` // the risks in full
-	Code       string   `json:"code,omitempty"`       // the lines of Go to write, at most five
+	Code       string   `json:"code,omitempty"`       // the lines of Go to write, at most eight
 	Savings    *Savings `json:"savings,omitempty"`
 }
 

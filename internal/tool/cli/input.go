@@ -135,6 +135,13 @@ func (f *inputFlags) readTyped(ctx context.Context, in *input) error {
 	if user.Vendored {
 		in.Notes = append(in.Notes, "Your module's dependencies came from the module cache, not from vendor/, so changes made there are not measured.")
 	}
+	if in.types.HasMethod("MarshalJSON", "UnmarshalJSON") {
+		warning := user.Name + " has its own MarshalJSON or UnmarshalJSON, which the JSON codecs call, so their rows mostly time that code."
+		if in.types.HasMethod("MarshalEasyJSON") {
+			warning += " To time them without it, run easyjson with -no_std_marshalers."
+		}
+		in.warnings = append(in.warnings, warning)
+	}
 	if in.Generated {
 		in.Name, in.workload.Generate = user.Package.Name()+"."+user.Name, min(generatedMessages, f.sample.MaxMessages)
 		return nil
@@ -175,7 +182,7 @@ func (in *input) take(set *sample.Set) {
 	in.workload.Messages = set.Messages
 	if !in.Generated {
 		in.workload.Locate = func(message int) string { return set.Origins[message].String() }
-		in.warnings = advise.SampleWarnings(set.Messages)
+		in.warnings = append(in.warnings, advise.SampleWarnings(set.Messages)...)
 	}
 }
 

@@ -48,6 +48,8 @@ func (s spec) target(listed []*listedPackage) (*listedPackage, error) {
 		return nil, fmt.Errorf("%s matches %d packages: name one", s.place, len(named))
 	}
 	switch p := named[0]; {
+	case p.Error != nil && p.Name == "" && token.IsIdentifier(s.place):
+		return nil, fmt.Errorf("no package %[1]s: give its folder or import path, such as ./internal/%[1]s.%[2]s", s.place, s.name)
 	case p.Error != nil && len(p.GoFiles)+len(p.CgoFiles) == 0 && p.Name == "":
 		return nil, fmt.Errorf("no package %s: %s", s.place, complaint(p.Error.Err))
 	case p.Name == "main":

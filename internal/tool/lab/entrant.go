@@ -36,12 +36,13 @@ type cell struct {
 }
 
 func (r *run) newEntrant(c Codec) *entrant {
-	if r.model.hasMethod(c.copy.method) {
+	hasCode := r.model.HasMethod(c.copy.method)
+	if hasCode {
 		c.copy = ownCopy
 	}
 	e := &entrant{Codec: c, cells: make([]cell, len(r.Workloads))}
 	for i := range e.cells {
-		e.cells[i].status = OK
+		e.cells[i].status, e.cells[i].HasCode = OK, hasCode
 	}
 	return e
 }

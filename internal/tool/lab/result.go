@@ -120,6 +120,8 @@ type Behaviour struct {
 	// NeedsConversion marks a codec that could not take the user's type even with
 	// tags added or code generated for it, so that Convert shows its true cost.
 	NeedsConversion bool `json:"needs_conversion,omitempty"`
+	// HasCode marks a generator whose code the user's type has already.
+	HasCode bool `json:"has_code,omitempty"`
 	// Unstable marks a codec that wrote other bytes for the same value in another run.
 	Unstable bool      `json:"unstable_output,omitempty"`
 	Exchange *Exchange `json:"exchange,omitempty"` // nil if it could not be tried

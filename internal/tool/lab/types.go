@@ -100,9 +100,9 @@ func (m *model) protoRoots() []string {
 
 func protoPackage(root string) string { return "bench." + strings.ToLower(root) }
 
-// hasMethod reports whether the user's type has one of the methods.
-func (m *model) hasMethod(names ...string) bool {
-	return m.User != nil && slices.ContainsFunc(names, func(name string) bool {
-		return types.NewMethodSet(types.NewPointer(m.User.Type)).Lookup(nil, name) != nil
+// HasMethod reports whether the user's type has one of the methods.
+func (t Types) HasMethod(names ...string) bool {
+	return t.User != nil && slices.ContainsFunc(names, func(name string) bool {
+		return types.NewMethodSet(types.NewPointer(t.User.Type)).Lookup(nil, name) != nil
 	})
 }
