@@ -4,15 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"reflect"
+	"runtime"
 	"time"
 
 	"github.com/wirefit/wirefit/harness/protocol"
-)
-
-// These keep the compiler from sparing a copy its allocation.
-var (
-	copiedValue any
-	copiedBytes []byte
 )
 
 // timeCopies measures making what a decoder and an encoder return, with nothing to
@@ -28,12 +23,13 @@ func (w Work) timeCopies(seed uint64, least time.Duration) (value, wire *protoco
 		}
 	}
 	if messages := w.Wire; len(messages) > 0 {
+		var copied []byte // outlives each call, so that the copy is allocated
 		wire, err = measure(w.rotation(messages, seed, func(i int) error {
-			copiedBytes = bytes.Clone(messages[i])
+			copied = bytes.Clone(messages[i])
 			return nil
 		}), least, 1)
+		runtime.KeepAlive(copied)
 	}
-	copiedValue, copiedBytes = nil, nil
 	return value, wire, err
 }
 
@@ -50,7 +46,7 @@ func (w Work) copying(seed uint64) (*Rotation, error) {
 		}
 	}
 	return w.rotation(w.Sources, seed, func(i int) error {
-		copiedValue = deep(values[i])
+		deep(values[i])
 		return nil
 	}), nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"runtime"
 	"slices"
@@ -98,6 +99,46 @@ func TestModes(t *testing.T) {
 		if _, err := texts(1, func(*codec.Codec) {}).In(mode); !errors.Is(err, errors.ErrUnsupported) {
 			t.Errorf("%s: %v", mode, err)
 		}
+	}
+}
+
+func TestTrickleReadsLittleAtATime(t *testing.T) {
+	w, err := texts(20, func(c *codec.Codec) {
+		c.NewDecoder = func(r io.Reader) codec.Decoder {
+			return codec.Func(func(v any) error {
+				n, err := r.Read(make([]byte, 1000))
+				*v.(*string) = fmt.Sprint(n)
+				return err
+			})
+		}
+	}).In(protocol.Trickle)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := outputs(w, protocol.Read); strings.Join(got[:4], "") != `"64""64""64""8"` {
+		t.Errorf("read %v", got)
+	}
+}
+
+func TestRefillKeepsItsValue(t *testing.T) {
+	w, err := texts(2, func(c *codec.Codec) {
+		c.Unmarshal = func(_ []byte, v any) error { *v.(*string) += "x"; return nil }
+	}).In(protocol.Refill)
+	if got, _ := outputs(w, protocol.Read); err != nil || strings.Join(got, "") != `"x""xx"` {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestCopiesAreCheckedAndAllocated(t *testing.T) {
+	w := texts(2, func(*codec.Codec) {})
+	w.Copy = func(v any) any { return new(strings.Clone(*v.(*string))) }
+	value, wire, err := w.timeCopies(1, time.Millisecond)
+	if err != nil || math.Round(value.Allocs) != 2 || math.Round(wire.Allocs) != 1 {
+		t.Errorf("%+v, %+v, %v", value, wire, err)
+	}
+	w.Copy = func(any) any { return new(string) }
+	if _, _, err := w.timeCopies(1, time.Millisecond); err == nil {
+		t.Error("a wrong copy was timed")
 	}
 }
 

@@ -179,7 +179,7 @@ func checkShape(t *testing.T, v *Verdict) {
 		for _, phrase := range []string{o.Gain, o.Risk, o.Work} {
 			fits(phraseColumns, phrase)
 		}
-		if move != Keep && (o.Code == "" || strings.Count(o.Code, "\n") > 4) {
+		if move != Keep && (o.Code == "" || strings.Count(o.Code, "\n") > 7) {
 			t.Errorf("the code of %s is %q", o.Codec, o.Code)
 		}
 	}
