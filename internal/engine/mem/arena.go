@@ -186,4 +186,5 @@ func (a *Arena) openBlock(n, rest int) {
 	}
 	a.carved += a.used
 	a.block, a.used, a.size = unsafe.Pointer(unsafe.SliceData(block)), 0, cap(block)
+	warmNext(a.block, a.size)
 }

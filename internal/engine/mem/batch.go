@@ -216,5 +216,6 @@ func (a *Arena) allocate(t *Type, n int) Slice {
 	t.slice(&a.window).Grow(n)
 	fresh := a.window
 	a.window.Data = nil
+	warmNext(fresh.Data, fresh.Cap*int(t.Size))
 	return fresh
 }

@@ -1,6 +1,9 @@
 package mem
 
-import "strings"
+import (
+	"strings"
+	"unsafe"
+)
 
 // maxMove bounds one move of memory, during which a goroutine cannot be
 // stopped. A large allocation tends to start a collection, which then spins
@@ -14,6 +17,7 @@ func Clone(b []byte) []byte {
 	}
 	out := make([]byte, len(b))
 	copy(out, b)
+	warmNext(unsafe.Pointer(unsafe.SliceData(out)), len(b))
 	return out
 }
 

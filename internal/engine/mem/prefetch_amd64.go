@@ -1,0 +1,6 @@
+//go:build !purego
+
+package mem
+
+// prefetch asks the cache for n bytes at an address, which need not be valid.
+func prefetch(at uintptr, n int)
