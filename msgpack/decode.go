@@ -30,6 +30,7 @@ type decoder struct {
 	hops     int // the pointers that lead to the current value
 	arena    mem.Arena
 	trail    fault.Trail
+	view     mem.View
 }
 
 var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
@@ -48,11 +49,13 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 	d := decoderPool.Get().(*decoder)
 	d.src, d.origin, d.maxDepth = src, origin, c.config.MaxDepth
 	mem.Refresh(&d.codec, c)
+	d.view.Open(src)
 	d.arena.Begin(ownership, &root.density, len(src))
 	if d.finish(root.plan.decode(d, root.plan, p, 0, d.maxDepth)) < 0 {
 		return d.trail.Err() // and the decoder is not used again
 	}
 	d.src = ""
+	d.view.Close()
 	d.arena.End(len(src))
 	decoderPool.Put(d)
 	return nil

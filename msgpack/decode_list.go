@@ -27,33 +27,29 @@ func decodeSlice(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) in
 
 // elements decodes those of an array at first whose indexes lie between from and to.
 func (d *decoder) elements(elem *decodePlan, first unsafe.Pointer, from, to, i, room int) int {
-	s, size := d.src, elem.typ.Size
+	size := elem.typ.Size
+	if elem.op == opFloat64 {
+		from, i = floats(unsafe.Slice((*uint64)(first), to), from, d.src, i)
+	}
 	for index := from; index < to; index++ {
-		value := unsafe.Add(first, uintptr(index)*size)
-		switch {
-		case elem.op == opOther || i+9 > len(s):
-		case elem.op == opFloat64 && s[i] == codeFloat64:
-			*(*uint64)(value), i = bits.ReverseBytes64(mem.Load64(s, i+1)), i+9
-			continue
-		case elem.op == opString:
-			if from, size := shortStr(s, i); from+size <= len(s) {
-				if to := d.arena.Carve(size); to != nil {
-					*(*string)(value), i = unsafe.String((*byte)(to), size), from+size
-					mem.Fill(to, s[from:from+size])
-					continue
-				}
-			}
-		case elem.op == opInt64:
-			if x, size := shortUint(s, i); int64(x) >= 0 {
-				*(*uint64)(value), i = x, i+size
-				continue
-			}
+		if elem.op != opOther && index < to-1 {
+			// The last is left out, since a pointer past it would not be valid.
+			_, next, left := d.scalars(&elem.element, unsafe.Add(first, uintptr(index)*size), i, to-1-index)
+			i, index = next, to-1-left
 		}
-		if i = elem.decode(d, elem, value, i, room); i < 0 {
+		if i = elem.decode(d, elem, unsafe.Add(first, uintptr(index)*size), i, room); i < 0 {
 			return d.trail.Index(index)
 		}
 	}
 	return i
+}
+
+// floats decodes elements from index on, for as long as they are written as float 64.
+func floats(elements []uint64, index int, s string, i int) (left, next int) {
+	for ; uint(index) < uint(len(elements)) && i+9 <= len(s) && s[i] == codeFloat64; index, i = index+1, i+9 {
+		elements[index] = bits.ReverseBytes64(mem.Load64(s, i+1))
+	}
+	return index, i
 }
 
 func decodeArray(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {

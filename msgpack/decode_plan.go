@@ -12,14 +12,16 @@ import (
 
 // A decodePlan says how to decode into one Go type.
 type decodePlan struct {
-	decode decodeFunc
-	typ    *mem.Type
-	op     op
+	decode  decodeFunc
+	typ     *mem.Type
+	op      op
+	element decodeField // a value of the type in an array, for decoder.scalars
 
 	elem   *decodePlan             // of a pointer, slice, array or map, or behind an embedded pointer
 	length int                     // of an array
 	offset uintptr                 // of elem behind an embedded pointer
 	fields []decodeField           // of a struct, in the order of its array
+	first  *decodeField            // of those
 	byName map[string]*decodeField // of a struct
 	pairs  *mem.Map                // of a map
 	key    *decodePlan             // of a map
@@ -78,6 +80,7 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 	if plan.method == unmarshalMethods[1] {
 		plan.forText = findMethod(t, unmarshalMethods[2:])
 	}
+	plan.element = decodeField{key: keys.Anything(), quick: plan.op, stride: plan.typ.Size, next: &plan.element}
 	ps.byType[t] = plan
 	switch plan.refusal = refusal(t, plan.method); {
 	case plan.extension != nil:
@@ -166,7 +169,13 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 	for i := range plan.fields {
 		if f := &plan.fields[i]; plan.byName[f.name] == f {
 			f.key = keys.NewPattern(encodedString(f.name))
+			if len(f.key.Text) <= 16 {
+				f.quick = f.plan.op
+			}
 		}
+	}
+	if plan.first = &noField; len(plan.fields) > 0 {
+		plan.first = &plan.fields[0]
 	}
 	for _, f := range l.others {
 		if plan.byName[f.Name] == nil {
@@ -187,7 +196,7 @@ func (ps *decodePlans) field(f field) decodeField {
 		out.plan = &decodePlan{decode: decodeEmbedded, elem: out.plan, offset: out.offset, typ: mem.TypeOf(hop.Struct), exposed: exposed(hop.Struct)}
 		out.offset = hop.Offset
 	}
-	out.op, out.embedded = out.plan.op, len(hops) > 0
+	out.embedded = len(hops) > 0
 	return out
 }
 

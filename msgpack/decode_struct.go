@@ -2,18 +2,16 @@ package msgpack
 
 import (
 	"errors"
-	"math"
-	"math/bits"
 	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/keys"
-	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // A decodeField is a struct field, ready to be recognised in the input.
 type decodeField struct {
 	key    keys.Pattern // its name as a str
-	op     op
+	quick  op           // for decoder.scalars
+	stride uintptr      // from one element to the next, where the field stands for those of an array
 	offset uintptr
 	next   *decodeField // the field most likely to follow, if that is known
 	plan   *decodePlan
@@ -37,11 +35,12 @@ func decodeStruct(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) i
 	} else {
 		return decodeTuple(d, plan, p, i, room)
 	}
-	expected := &noField
-	if len(plan.fields) > 0 {
-		expected = &plan.fields[0]
-	}
-	for ; count > 0; count-- {
+	for expected := plan.first; count > 0; count-- {
+		if expected.quick != opOther {
+			if expected, i, count = d.scalars(expected, p, i, count); count == 0 {
+				break
+			}
+		}
 		f := expected
 		if f.key.StartsAt(s, i) && (len(f.key.Text) <= 16 || f.key.ContinuesAt(s, i)) {
 			i += len(f.key.Text)
@@ -51,45 +50,7 @@ func decodeStruct(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) i
 		if f.next != nil {
 			expected = f.next
 		}
-		value := unsafe.Add(p, f.offset)
-		if i+9 <= len(s) {
-			switch c := s[i]; f.op {
-			case opString:
-				if from, size := shortStr(s, i); from+size <= len(s) {
-					if to := d.arena.Carve(size); to != nil {
-						if size <= 16 && from+16 <= len(s) && d.arena.Spare() >= 16 {
-							// One move and no branch on the length. The next value overwrites the excess.
-							*(*[16]byte)(to) = *(*[16]byte)(mem.Bytes(s[from:]))
-						} else {
-							mem.Fill(to, s[from:from+size])
-						}
-						*(*string)(value), i = unsafe.String((*byte)(to), size), from+size
-						continue
-					}
-				}
-			case opInt64:
-				if x, size := shortUint(s, i); int64(x) >= 0 {
-					*(*uint64)(value), i = x, i+size
-					continue
-				}
-			case opInt32:
-				if x, size := shortUint(s, i); x <= math.MaxInt32 {
-					*(*int32)(value), i = int32(x), i+size
-					continue
-				}
-			case opBool:
-				if c&^1 == codeFalse {
-					*(*bool)(value), i = c == codeTrue, i+1
-					continue
-				}
-			case opFloat64:
-				if c == codeFloat64 {
-					*(*uint64)(value), i = bits.ReverseBytes64(mem.Load64(s, i+1)), i+9
-					continue
-				}
-			}
-		}
-		if i = f.plan.decode(d, f.plan, value, i, room-1); i < 0 {
+		if i = f.plan.decode(d, f.plan, unsafe.Add(p, f.offset), i, room-1); i < 0 {
 			return d.trail.Field(f.name)
 		}
 	}

@@ -66,6 +66,9 @@ func (a *Arena) Begin(ownership Ownership, density *Density, input int) {
 	Refresh(&a.density, density)
 	a.ownership, a.input = ownership, input
 	a.budget = budgetPerByte*uint64(input) + blockSize
+	if ownership == Shared && density.likely() {
+		a.openBlock(1, input)
+	}
 }
 
 // End lets go of all that the call was given. It consumed so many bytes of input.

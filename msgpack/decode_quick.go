@@ -1,0 +1,86 @@
+package msgpack
+
+import (
+	"math"
+	"math/bits"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// scalars is the hot loop. It decodes up to count fields, from f on, for as long as
+// each is the one expected and a scalar in one of its usual forms. It returns what is
+// left for the general code, and raises no error itself.
+//
+// It makes no call, since one would spill its registers at every field.
+func (d *decoder) scalars(f *decodeField, p unsafe.Pointer, i, count int) (expected *decodeField, next, left int) {
+	in := d.view.Reader()
+	for ; count > 0 && i <= d.view.Limit && f.key.Matches(in, i); f, p, count = f.next, unsafe.Add(p, f.stride), count-1 {
+		at := i + len(f.key.Text)
+		switch c := in.Byte(at); f.quick {
+		case opString:
+			size := int(c - fixStr)
+			if c == str8 {
+				at, size = at+1, int(in.Byte(at+1))
+			} else if size > 31 {
+				return f, i, count
+			}
+			if at++; at+size > d.view.Limit {
+				return f, i, count
+			}
+			to := d.arena.Carve(size)
+			if to == nil {
+				return f, i, count
+			}
+			switch from := in.At(at); {
+			case size > 32:
+				for done := 0; done < size-32; done += 32 {
+					mem.Copy32(unsafe.Add(to, done), unsafe.Add(from, done))
+				}
+				mem.Copy32(unsafe.Add(to, size-32), unsafe.Add(from, size-32))
+			case size+d.arena.Spare() >= 32: // the next value overwrites the excess
+				mem.Copy32(to, from)
+			case size >= 16:
+				mem.CopyEnds[[16]byte](to, from, size)
+			case size >= 8:
+				mem.CopyEnds[[8]byte](to, from, size)
+			case size >= 4:
+				mem.CopyEnds[[4]byte](to, from, size)
+			default:
+				mem.CopyTiny(to, from, size)
+			}
+			*(*string)(unsafe.Add(p, f.offset)), i = mem.StringAt(to, size), at+size
+		case opInt64, opInt32:
+			x := uint64(c)
+			if at++; c&^3 == uint8Code { // the data would defeat a branch on the width
+				x, at = bits.ReverseBytes64(in.Word(at))>>((64-8<<(c&3))&63), at+1<<(c&3)
+			} else if c >= 0x80 {
+				return f, i, count
+			}
+			if at > d.view.Limit {
+				return f, i, count
+			}
+			switch {
+			case f.quick == opInt64 && x <= math.MaxInt64:
+				*(*uint64)(unsafe.Add(p, f.offset)), i = x, at
+			case x <= math.MaxInt32:
+				*(*uint32)(unsafe.Add(p, f.offset)), i = uint32(x), at
+			default:
+				return f, i, count
+			}
+		case opFloat64:
+			if c != codeFloat64 || at+9 > d.view.Limit {
+				return f, i, count
+			}
+			*(*uint64)(unsafe.Add(p, f.offset)), i = bits.ReverseBytes64(in.Word(at+1)), at+9
+		case opBool:
+			if c&^1 != codeFalse || at >= d.view.Limit {
+				return f, i, count
+			}
+			*(*bool)(unsafe.Add(p, f.offset)), i = c == codeTrue, at+1
+		default:
+			return f, i, count
+		}
+	}
+	return f, i, count
+}
