@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
@@ -21,8 +22,17 @@ func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
 		}
 		if !direct || p == nil {
 			n = e.fields(w.parts, slot, n, room)
-		} else if n = e.fields(elem.message.writers, p, n, room-1); n >= 0 {
-			// Fields has left slack.
+		} else {
+			writers, done := elem.message.writers, 0
+			if simd.CanPut && len(writers) > 0 && writers[0].puts != nil {
+				n, done = e.hasten(&writers[0], p, n)
+			}
+			if done < len(writers) {
+				if n = e.fields(writers[done:], p, n, room-1); n < 0 {
+					return e.trail.Index(i)
+				}
+			}
+			e.out.ReserveFront(n, slack)
 			if size := uint64(n + e.payloads.Size - start); size < 0x80 {
 				n = e.put(n, elem.tag.then(size))
 			} else {

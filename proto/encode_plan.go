@@ -2,10 +2,12 @@ package proto
 
 import (
 	"slices"
+	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 // A writer is a field, or the element of one, as the encoder's loop needs it.
@@ -16,6 +18,7 @@ type writer struct {
 	offset   uintptr
 	tag      tail
 	message  *message
+	puts     []simd.Put // for this writer and those after it; nil if the kernel cannot start here
 
 	name  string // in the path of an error; empty for an element
 	field *field
@@ -50,6 +53,46 @@ func (m *message) compileWriters(checkUTF8 bool) {
 			m.writers = append(m.writers, f.writer(checkUTF8))
 		}
 	}
+	addPuts(m.writers)
+}
+
+// addPuts prepares writers that are used in a row for [simd.PutFields].
+func addPuts(writers []writer) {
+	puts := make([]simd.Put, len(writers))
+	for i := range writers {
+		w := &writers[i]
+		puts[i] = w.put()
+		// Passing over one empty field does not repay a call.
+		if op := puts[i].Op; op < simd.PutNothing || op == simd.PutNothing && w.op == opUnknown {
+			w.puts = puts[i:]
+		}
+		for part := range w.parts {
+			addPuts(w.parts[part : part+1])
+		}
+	}
+}
+
+// The kernel leaves what is not UTF-8 to the loop, so it may take unchecked strings too.
+var putOps = map[op]simd.PutOp{
+	opText: simd.PutString, opString: simd.PutString, opVarint64: simd.PutVarint64, opInt32: simd.PutInt32,
+	opUint32: simd.PutUint32, opBool: simd.PutBool, opFixed64: simd.PutFixed64,
+}
+
+func (w *writer) put() simd.Put {
+	const length = unsafe.Offsetof(mem.Slice{}.Len)
+	put := simd.Put{Tag: w.tag.word, TagSize: uint64(w.tag.size), Offset: w.offset, Zero: !w.skipZero, Op: simd.PutNever}
+	switch op, scalar := putOps[w.op]; {
+	case scalar && w.presence <= byPointer:
+		put.Op, put.Pointer = op, w.presence == byPointer
+	case w.op == opList && w.parts[0].put().Op == simd.PutString:
+		put = w.parts[0].put()
+		put.Op, put.Offset = simd.PutStrings, w.offset
+	case w.op == opList || w.op == opPacked || w.op == opUnknown || w.op == opBytes && w.skipZero:
+		put.Op, put.Offset = simd.PutNothing, w.offset+length
+	case w.presence == byPointer || w.presence == byNonNil || w.op == opMap || w.op == opOneof:
+		put.Op = simd.PutNothing
+	}
+	return put
 }
 
 // nullNumber is that of the field that tells a nil collection from an empty one.

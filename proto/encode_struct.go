@@ -45,8 +45,17 @@ const shortString = 127
 func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int {
 	space := slack + len(writers)*(slack+shortString)
 	e.out.ReserveFront(n, space)
-	for i := range writers {
+	for i := 0; i < len(writers); i++ {
 		w := &writers[i]
+		if simd.CanPut && w.puts != nil {
+			var done int
+			n, done = e.hasten(w, base, n)
+			e.out.ReserveFront(n, space)
+			if i += done; i == len(writers) {
+				break
+			}
+			w = &writers[i]
+		}
 		p := unsafe.Add(base, w.offset)
 		if w.presence == byPointer {
 			if p = *(*unsafe.Pointer)(p); p == nil {
@@ -140,6 +149,12 @@ func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int
 		}
 	}
 	return n
+}
+
+// hasten has the kernel write as many fields as it will, from w on.
+func (e *encoder) hasten(w *writer, base unsafe.Pointer, n int) (written, fields int) {
+	start, done := simd.PutFields(e.out.At(0), len(e.out.B)-n, base, w.puts)
+	return len(e.out.B) - start, done
 }
 
 // text writes a string or bytes, without their header.

@@ -17,8 +17,8 @@ type Density struct {
 // maxLearned keeps the figures within 32 bits. Larger input fills its blocks anyway.
 const maxLearned = 1 << 20
 
-// likely reports whether earlier input has needed a block.
-func (d *Density) likely() bool { return d.per256.Load() > 2 }
+// likely reports whether a good part of earlier input has gone into blocks.
+func (d *Density) likely() bool { return d.per256.Load() > 40 }
 
 // share returns the likely need of a part of the input.
 func (d *Density) share(input int) int {

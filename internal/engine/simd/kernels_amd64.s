@@ -3140,6 +3140,472 @@ loaded_163:
 twin:
 	JMP ·copyUTF8Go+0(SB)
 
+DATA tailMask<>+0(SB)/8, $0x0000000000000000
+DATA tailMask<>+8(SB)/8, $0x0000000000000000
+DATA tailMask<>+16(SB)/8, $0x0000000000000000
+DATA tailMask<>+24(SB)/8, $0x0000000000000000
+DATA tailMask<>+32(SB)/8, $0xffffffffffffffff
+DATA tailMask<>+40(SB)/8, $0xffffffffffffffff
+DATA tailMask<>+48(SB)/8, $0xffffffffffffffff
+DATA tailMask<>+56(SB)/8, $0xffffffffffffffff
+GLOBL tailMask<>(SB), RODATA|NOPTR, $64
+
+// func PutFields(buf *byte, at int, base *byte, puts []byte) (start int, done int)
+// Requires: AVX, AVX2, BMI2, CMOV
+TEXT ·PutFields(SB), NOSPLIT, $8-64
+	MOVQ  base+16(FP), DI
+	MOVQ  buf+0(FP), DX
+	MOVQ  at+8(FP), CX
+	MOVQ  puts_base+24(FP), AX
+	MOVQ  puts_len+32(FP), SI
+	ADDQ  DX, CX
+	ADDQ  $0x000000a0, DX
+	CMPB  ·useAVX2+0(SB), $0x00
+	JE    return
+	TESTQ SI, SI
+	JZ    return
+
+field:
+	CMPQ  CX, DX
+	JB    stop
+	MOVQ  16(AX), BX
+	ADDQ  DI, BX
+	CMPB  25(AX), $0x00
+	JE    found
+	MOVQ  (BX), BX
+	TESTQ BX, BX
+	JZ    next
+
+found:
+	MOVBLZX    24(AX), R8
+	TESTL      R8, R8
+	JNZ        other
+	MOVQ       (BX), R8
+	MOVQ       8(BX), BX
+	MOVQ       CX, R9
+	SUBQ       BX, R9
+	LEAQ       -4(BX), R11
+	CMPQ       R11, $0x1c
+	JA         unusual_165
+	MOVL       BX, R11
+	ANDL       $0x3c, R11
+	LEAQ       tailMask<>+0(SB), R10
+	VMOVDQU    (R10)(R11*1), Y0
+	VPMASKMOVD -32(R8)(BX*1), Y0, Y0
+	MOVL       (R8), R11
+	VMOVDQU    Y0, -32(CX)
+	MOVL       R11, (R9)
+	VPMOVMSKB  Y0, R10
+	ANDL       highBit<>+0(SB), R11
+	ORL        R11, R10
+	JZ         header_169
+
+check_168:
+	LEAQ  (R8)(BX*1), R10
+	VPXOR X1, X1, X1
+	VPXOR X2, X2, X2
+
+validate_171:
+	MOVQ    R10, R11
+	SUBQ    R8, R11
+	CMPQ    R11, $0x20
+	JB      partial_172
+	VMOVDQU (R8), Y3
+	JMP     loaded_174
+
+tiny_173:
+	XORL R12, R12
+
+next_byte_175:
+	VMOVD R12, X3
+	DECQ  R11
+	JS    loaded_174
+	SHLL  $0x08, R12
+	MOVB  (R8)(R11*1), R12
+	JMP   next_byte_175
+
+partial_172:
+	CMPQ         R11, $0x04
+	JB           tiny_173
+	MOVL         $0x00000004, R12
+	MOVL         R11, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R11, R14
+	ADDQ         R13, R14
+	MOVL         -4(R10), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y0
+	VPMASKMOVD   (R8), Y0, Y3
+	VMOVD        R13, X7
+	VPBROADCASTD X7, Y7
+	VPXOR        -4(R14), Y0, Y0
+	VPAND        Y0, Y7, Y0
+	VPOR         Y0, Y3, Y3
+
+loaded_174:
+	VPERM2I128 $0x21, Y3, Y1, Y1
+	VPALIGNR   $0x0f, Y1, Y3, Y0
+	VPALIGNR   $0x0e, Y1, Y3, Y7
+	VPALIGNR   $0x0d, Y1, Y3, Y8
+	VMOVDQA    Y3, Y1
+	VPSRLW     $0x04, Y0, Y9
+	VPAND      lowNibble<>+0(SB), Y9, Y9
+	VMOVDQU    firstHigh<>+0(SB), Y10
+	VPSHUFB    Y9, Y10, Y9
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    firstLow<>+0(SB), Y10
+	VPSHUFB    Y0, Y10, Y0
+	VPAND      Y9, Y0, Y0
+	VPSRLW     $0x04, Y3, Y9
+	VPAND      lowNibble<>+0(SB), Y9, Y9
+	VMOVDQU    secondHigh<>+0(SB), Y10
+	VPSHUFB    Y9, Y10, Y9
+	VPAND      Y0, Y9, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y7, Y7
+	VPSUBUSB   fourthByte<>+0(SB), Y8, Y8
+	VPOR       Y7, Y8, Y7
+	VPAND      highBit<>+0(SB), Y7, Y7
+	VPXOR      Y7, Y0, Y0
+	VPOR       Y0, Y2, Y2
+	ADDQ       $0x20, R8
+	CMPQ       R8, R10
+	JBE        validate_171
+	VPTEST     Y2, Y2
+	JZ         header_169
+	JMP        stop
+
+unusual_165:
+	CMPQ  BX, $0x20
+	JA    long_167
+	TESTQ BX, BX
+	JNZ   tiny_166
+	CMPB  26(AX), $0x00
+	JE    done_170
+	JMP   header_169
+
+tiny_166:
+	XORL    R10, R10
+	MOVQ    BX, R11
+	SHRQ    $0x01, R11
+	MOVBLZX (R8), R12
+	MOVB    R12, (R9)
+	ORL     R12, R10
+	MOVBLZX (R8)(R11*1), R12
+	MOVB    R12, (R9)(R11*1)
+	ORL     R12, R10
+	MOVBLZX -1(R8)(BX*1), R11
+	MOVB    R11, -1(R9)(BX*1)
+	ORL     R11, R10
+	TESTB   $0x80, R10
+	JZ      header_169
+	JMP     check_168
+
+long_167:
+	CMPQ      BX, $0x7f
+	JA        stop
+	VMOVDQU   (R8), Y0
+	VMOVDQU   Y0, (R9)
+	MOVL      $0x00000040, R11
+	CMPQ      R11, BX
+	CMOVQHI   BX, R11
+	VMOVDQU   -32(R8)(R11*1), Y7
+	VMOVDQU   Y7, -32(R9)(R11*1)
+	VPOR      Y7, Y0, Y0
+	MOVL      $0x00000060, R11
+	CMPQ      R11, BX
+	CMOVQHI   BX, R11
+	VMOVDQU   -32(R8)(R11*1), Y7
+	VMOVDQU   Y7, -32(R9)(R11*1)
+	VPOR      Y7, Y0, Y0
+	MOVL      $0x00000080, R11
+	CMPQ      R11, BX
+	CMOVQHI   BX, R11
+	VMOVDQU   -32(R8)(R11*1), Y7
+	VMOVDQU   Y7, -32(R9)(R11*1)
+	VPOR      Y7, Y0, Y0
+	VPMOVMSKB Y0, R10
+	TESTL     R10, R10
+	JNZ       check_168
+
+header_169:
+	MOVB BL, -1(R9)
+	MOVQ (AX), R11
+	MOVQ R11, -9(R9)
+	LEAQ -1(R9), CX
+	SUBQ 8(AX), CX
+
+done_170:
+next:
+	ADDQ $0x20, AX
+	DECQ SI
+	JNZ  field
+
+stop:
+	VZEROUPPER
+
+return:
+	MOVQ buf+0(FP), AX
+	SUBQ AX, CX
+	MOVQ CX, start+48(FP)
+	MOVQ puts_len+32(FP), AX
+	SUBQ SI, AX
+	MOVQ AX, done+56(FP)
+	RET
+
+other:
+	CMPL R8, $0x01
+	JE   varint64
+	CMPL R8, $0x02
+	JE   int32
+	CMPL R8, $0x03
+	JE   fixed64
+	CMPL R8, $0x04
+	JE   bool
+	CMPL R8, $0x05
+	JE   uint32
+	CMPL R8, $0x06
+	JE   strings
+	CMPL R8, $0x07
+	JE   nothing
+	JMP  stop
+
+int32:
+	MOVLQSX (BX), BX
+	JMP     varint
+
+bool:
+	MOVBQZX (BX), BX
+	JMP     varint
+
+uint32:
+	MOVL (BX), BX
+	JMP  varint
+
+fixed64:
+	MOVQ (BX), BX
+	MOVQ BX, -8(CX)
+	MOVQ $-8, R8
+	JMP  tag
+
+varint64:
+	MOVQ (BX), BX
+
+varint:
+	MOVQ  BX, R9
+	SHRQ  $0x38, R9
+	JNZ   stop
+	PDEPQ payloadBits<>+0(SB), BX, R9
+	MOVQ  R9, R8
+	ORQ   $0x01, R8
+	BSRQ  R8, R8
+	NOTQ  R8
+	MOVQ  R8, R10
+	ANDL  $0x38, R10
+	SHLXQ R10, R9, R9
+	ORQ   moreBits<>+0(SB), R9
+	MOVQ  R9, -8(CX)
+	SARQ  $0x03, R8
+
+tag:
+	MOVQ    (AX), R9
+	MOVQ    R9, -8(CX)(R8*1)
+	SUBQ    8(AX), R8
+	MOVBQZX 26(AX), R9
+	ORQ     BX, R9
+	CMOVQEQ R9, R8
+	ADDQ    R8, CX
+	JMP     next
+
+strings:
+	MOVQ (BX), R8
+	MOVQ 8(BX), BX
+	SHLQ $0x04, BX
+	ADDQ R8, BX
+	MOVQ CX, R9
+
+element:
+	CMPQ       BX, R8
+	JE         next
+	SUBQ       $0x10, BX
+	MOVQ       (BX), R10
+	MOVQ       8(BX), R11
+	MOVQ       CX, R12
+	SUBQ       R11, R12
+	LEAQ       -4(R11), R14
+	CMPQ       R14, $0x1c
+	JA         unusual_176
+	MOVL       R11, R14
+	ANDL       $0x3c, R14
+	LEAQ       tailMask<>+0(SB), R13
+	VMOVDQU    (R13)(R14*1), Y0
+	VPMASKMOVD -32(R10)(R11*1), Y0, Y0
+	MOVL       (R10), R14
+	VMOVDQU    Y0, -32(CX)
+	MOVL       R14, (R12)
+	VPMOVMSKB  Y0, R13
+	ANDL       highBit<>+0(SB), R14
+	ORL        R14, R13
+	JZ         header_180
+
+check_179:
+	LEAQ  (R10)(R11*1), R13
+	VPXOR X4, X4, X4
+	VPXOR X5, X5, X5
+
+validate_182:
+	MOVQ    R13, CX
+	SUBQ    R10, CX
+	CMPQ    CX, $0x20
+	JB      partial_183
+	VMOVDQU (R10), Y6
+	JMP     loaded_185
+
+tiny_184:
+	XORL R14, R14
+
+next_byte_186:
+	VMOVD R14, X6
+	DECQ  CX
+	JS    loaded_185
+	SHLL  $0x08, R14
+	MOVB  (R10)(CX*1), R14
+	JMP   next_byte_186
+
+partial_183:
+	CMPQ         CX, $0x04
+	JB           tiny_184
+	MOVL         $0x00000004, R14
+	MOVL         CX, R15
+	ANDL         $0x03, R15
+	SUBL         R15, R14
+	SHLL         $0x03, R14
+	LEAQ         dwordMasks<>+32(SB), BP
+	SUBQ         CX, BP
+	ADDQ         R15, BP
+	MOVL         -4(R13), R15
+	SHRXQ        R14, R15, R15
+	VMOVDQU      (BP), Y0
+	VPMASKMOVD   (R10), Y0, Y6
+	VMOVD        R15, X7
+	VPBROADCASTD X7, Y7
+	VPXOR        -4(BP), Y0, Y0
+	VPAND        Y0, Y7, Y0
+	VPOR         Y0, Y6, Y6
+
+loaded_185:
+	VPERM2I128 $0x21, Y6, Y4, Y4
+	VPALIGNR   $0x0f, Y4, Y6, Y0
+	VPALIGNR   $0x0e, Y4, Y6, Y7
+	VPALIGNR   $0x0d, Y4, Y6, Y8
+	VMOVDQA    Y6, Y4
+	VPSRLW     $0x04, Y0, Y9
+	VPAND      lowNibble<>+0(SB), Y9, Y9
+	VMOVDQU    firstHigh<>+0(SB), Y10
+	VPSHUFB    Y9, Y10, Y9
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    firstLow<>+0(SB), Y10
+	VPSHUFB    Y0, Y10, Y0
+	VPAND      Y9, Y0, Y0
+	VPSRLW     $0x04, Y6, Y9
+	VPAND      lowNibble<>+0(SB), Y9, Y9
+	VMOVDQU    secondHigh<>+0(SB), Y10
+	VPSHUFB    Y9, Y10, Y9
+	VPAND      Y0, Y9, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y7, Y7
+	VPSUBUSB   fourthByte<>+0(SB), Y8, Y8
+	VPOR       Y7, Y8, Y7
+	VPAND      highBit<>+0(SB), Y7, Y7
+	VPXOR      Y7, Y0, Y0
+	VPOR       Y0, Y5, Y5
+	ADDQ       $0x20, R10
+	CMPQ       R10, R13
+	JBE        validate_182
+	VPTEST     Y5, Y5
+	JZ         header_180
+	JMP        undo
+
+unusual_176:
+	CMPQ  R11, $0x20
+	JA    long_178
+	TESTQ R11, R11
+	JNZ   tiny_177
+	CMPB  26(AX), $0x00
+	JE    done_181
+	JMP   header_180
+
+tiny_177:
+	XORL    R13, R13
+	MOVQ    R11, R14
+	SHRQ    $0x01, R14
+	MOVBLZX (R10), CX
+	MOVB    CL, (R12)
+	ORL     CX, R13
+	MOVBLZX (R10)(R14*1), CX
+	MOVB    CL, (R12)(R14*1)
+	ORL     CX, R13
+	MOVBLZX -1(R10)(R11*1), CX
+	MOVB    CL, -1(R12)(R11*1)
+	ORL     CX, R13
+	TESTB   $0x80, R13
+	JZ      header_180
+	JMP     check_179
+
+long_178:
+	CMPQ      R11, $0x7f
+	JA        undo
+	VMOVDQU   (R10), Y0
+	VMOVDQU   Y0, (R12)
+	MOVL      $0x00000040, R14
+	CMPQ      R14, R11
+	CMOVQHI   R11, R14
+	VMOVDQU   -32(R10)(R14*1), Y7
+	VMOVDQU   Y7, -32(R12)(R14*1)
+	VPOR      Y7, Y0, Y0
+	MOVL      $0x00000060, R14
+	CMPQ      R14, R11
+	CMOVQHI   R11, R14
+	VMOVDQU   -32(R10)(R14*1), Y7
+	VMOVDQU   Y7, -32(R12)(R14*1)
+	VPOR      Y7, Y0, Y0
+	MOVL      $0x00000080, R14
+	CMPQ      R14, R11
+	CMOVQHI   R11, R14
+	VMOVDQU   -32(R10)(R14*1), Y7
+	VMOVDQU   Y7, -32(R12)(R14*1)
+	VPOR      Y7, Y0, Y0
+	VPMOVMSKB Y0, R13
+	TESTL     R13, R13
+	JNZ       check_179
+
+header_180:
+	MOVB R11, -1(R12)
+	MOVQ (AX), R14
+	MOVQ R14, -9(R12)
+	LEAQ -1(R12), CX
+	SUBQ 8(AX), CX
+
+done_181:
+	CMPQ CX, DX
+	JAE  element
+
+undo:
+	MOVQ R9, CX
+	JMP  stop
+
+nothing:
+	CMPQ (BX), $0x00
+	JE   next
+	JMP  stop
+
+DATA payloadBits<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+GLOBL payloadBits<>(SB), RODATA|NOPTR, $8
+
+DATA moreBits<>+0(SB)/8, $0x0080808080808080
+GLOBL moreBits<>(SB), RODATA|NOPTR, $8
+
 DATA spread<>+0(SB)/8, $0x0405030401020001
 DATA spread<>+8(SB)/8, $0x0a0b090a07080607
 DATA spread<>+16(SB)/8, $0x0405030401020001

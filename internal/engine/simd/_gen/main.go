@@ -24,6 +24,7 @@ func main() {
 	escape()
 	validUTF8()
 	copyUTF8()
+	putFields()
 	encodeBase64()
 	decodeBase64()
 	Generate()
