@@ -22,9 +22,10 @@ type decodeField struct {
 
 // A fieldTable finds the fields of a struct by name.
 type fieldTable struct {
-	first *decodeField
-	list  []decodeField
-	slots []fieldSlot // open addressing, by the hash of the folded name
+	first   *decodeField
+	list    []decodeField
+	guesser keys.Guesser[decodeField]
+	slots   []fieldSlot // open addressing, by the hash of the folded name
 }
 
 type fieldSlot struct {
@@ -40,12 +41,13 @@ func newFieldTable(list []decodeField) *fieldTable {
 	for size < 4*len(list) {
 		size *= 2
 	}
-	t := &fieldTable{first: &noField, list: list, slots: make([]fieldSlot, size)}
+	t := &fieldTable{first: &noField, list: list, slots: make([]fieldSlot, size), guesser: keys.NewGuesser[decodeField](len(list), len(`"a":`))}
 	order := make([]*decodeField, len(list))
 	for i := range list {
 		t.first, order[i] = &list[0], &list[i]
 		list[i].next = &list[(i+1)%len(list)]
 		list[i].key = keyPattern(list[i].info.Name)
+		t.guesser.Add(&list[i].key, &list[i])
 	}
 	// Of names that differ only in case, the first to be entered is preferred.
 	if v2 {

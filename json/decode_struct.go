@@ -48,6 +48,9 @@ func closeWith(bracket byte, s string, i int) int {
 // of that name.
 func (d *decoder) findField(fields *fieldTable, expected *decodeField, i int) (f *decodeField, end int) {
 	s := d.src
+	if f, end = fields.guesser.Find(s, i); f != nil {
+		return f, end
+	}
 	if expected.key.NearEnd(s, i) {
 		return expected, i + len(expected.key.Text)
 	}

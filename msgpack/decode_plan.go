@@ -17,14 +17,15 @@ type decodePlan struct {
 	op      op
 	element decodeField // a value of the type in an array, for decoder.scalars
 
-	elem   *decodePlan             // of a pointer, slice, array or map, or behind an embedded pointer
-	length int                     // of an array
-	offset uintptr                 // of elem behind an embedded pointer
-	fields []decodeField           // of a struct, in the order of its array
-	first  *decodeField            // of those
-	byName map[string]*decodeField // of a struct
-	pairs  *mem.Map                // of a map
-	key    *decodePlan             // of a map
+	elem    *decodePlan   // of a pointer, slice, array or map, or behind an embedded pointer
+	length  int           // of an array
+	offset  uintptr       // of elem behind an embedded pointer
+	fields  []decodeField // of a struct, in the order of its array
+	first   *decodeField  // of those
+	guesser keys.Guesser[decodeField]
+	byName  map[string]*decodeField // of a struct
+	pairs   *mem.Map                // of a map
+	key     *decodePlan             // of a map
 
 	footprint typeinfo.Footprint
 	method    *method
@@ -166,9 +167,11 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 			plan.byName[f.Name] = out
 		}
 	}
+	plan.guesser = keys.NewGuesser[decodeField](len(plan.fields), len(encodedString("a")))
 	for i := range plan.fields {
 		if f := &plan.fields[i]; plan.byName[f.name] == f {
 			f.key = keys.NewPattern(encodedString(f.name))
+			plan.guesser.Add(&f.key, f)
 			if len(f.key.Text) <= 16 {
 				f.quick = f.plan.op
 			}

@@ -34,20 +34,13 @@ func (d *decoder) scalars(f *decodeField, p unsafe.Pointer, i, count int) (expec
 			}
 			switch from := in.At(at); {
 			case size > 32:
-				for done := 0; done < size-32; done += 32 {
-					mem.Copy32(unsafe.Add(to, done), unsafe.Add(from, done))
-				}
-				mem.Copy32(unsafe.Add(to, size-32), unsafe.Add(from, size-32))
+				mem.CopyLong(to, from, size)
 			case size+d.arena.Spare() >= 32: // the next value overwrites the excess
 				mem.Copy32(to, from)
-			case size >= 16:
-				mem.CopyEnds[[16]byte](to, from, size)
 			case size >= 8:
-				mem.CopyEnds[[8]byte](to, from, size)
-			case size >= 4:
-				mem.CopyEnds[[4]byte](to, from, size)
+				mem.CopyWords(to, from, size)
 			default:
-				mem.CopyTiny(to, from, size)
+				mem.CopyBytes(to, from, size)
 			}
 			*(*string)(unsafe.Add(p, f.offset)), i = mem.StringAt(to, size), at+size
 		case opInt64, opInt32:

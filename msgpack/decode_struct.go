@@ -61,6 +61,9 @@ var errUnknownField = errors.New("the key matches no field, and Config.DisallowU
 
 // findField reads the key at i.
 func (d *decoder) findField(plan *decodePlan, expected *decodeField, i, room int) (f *decodeField, end int) {
+	if f, end = plan.guesser.Find(d.src, i); f != nil {
+		return f, end
+	}
 	if expected.key.NearEnd(d.src, i) {
 		return expected, i + len(expected.key.Text)
 	}

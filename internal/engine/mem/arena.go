@@ -139,9 +139,8 @@ func (a *Arena) String(input string, start, end int) string {
 	case n <= 32 && start+32 <= len(input) && a.used+32 <= a.size:
 		// Two moves and no branch on the length. The next value overwrites the excess.
 		to, from := a.Carve(n), unsafe.Add(unsafe.Pointer(unsafe.StringData(input)), start)
-		*(*[16]byte)(to) = *(*[16]byte)(from)
-		*(*[16]byte)(unsafe.Add(to, 16)) = *(*[16]byte)(unsafe.Add(from, 16))
-		return unsafe.String((*byte)(to), n)
+		Copy32(to, from)
+		return StringAt(to, n)
 	}
 	return String(a.Copy(input[start:end], len(input)-end))
 }

@@ -76,29 +76,7 @@ func Refresh[T any](field **T, p *T) {
 	}
 }
 
-// CopyEnds copies n bytes by one move of a T from their start and one up to
-// their end. So n must be from one to two times the size of a T.
-func CopyEnds[T [4]byte | [8]byte | [16]byte](to, from unsafe.Pointer, n int) {
-	var piece T
-	last := n - len(piece)
-	*(*T)(to) = *(*T)(from)
-	*(*T)(unsafe.Add(to, last)) = *(*T)(unsafe.Add(from, last))
-}
-
-// Copy32 copies 32 bytes without the test for overlap that one assignment would have.
-func Copy32(to, from unsafe.Pointer) {
-	*(*[16]byte)(to) = *(*[16]byte)(from)
-	*(*[16]byte)(unsafe.Add(to, 16)) = *(*[16]byte)(unsafe.Add(from, 16))
-}
-
-// CopyTiny copies from one to three bytes.
-func CopyTiny(to, from unsafe.Pointer, n int) {
-	*(*byte)(to) = *(*byte)(from)
-	*(*byte)(unsafe.Add(to, n>>1)) = *(*byte)(unsafe.Add(from, n>>1))
-	*(*byte)(unsafe.Add(to, n-1)) = *(*byte)(unsafe.Add(from, n-1))
-}
-
-// StringAt is unsafe.String without its checks, for n > 0 bytes at p.
+// StringAt is unsafe.String without its checks, for n bytes at p.
 func StringAt(p unsafe.Pointer, n int) string {
 	return *(*string)(unsafe.Pointer(&struct {
 		data unsafe.Pointer

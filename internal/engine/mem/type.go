@@ -123,10 +123,16 @@ func (t *Type) ParseInteger(p unsafe.Pointer, text string) bool {
 func (t *Type) Clear(p unsafe.Pointer) { t.Value(p).SetZero() }
 
 // IsClear reports whether every byte of the value at p is zero, padding included.
+// Inlined into a call's entry, its loop would run on spilled registers.
+//
+//go:noinline
 func (t *Type) IsClear(p unsafe.Pointer) bool {
-	s := unsafe.String((*byte)(p), t.Size)
+	s := StringAt(p, int(t.Size))
 	var seen uint64
 	i := 0
+	for ; i+32 <= len(s); i += 32 {
+		seen |= Load64(s, i) | Load64(s, i+8) | Load64(s, i+16) | Load64(s, i+24)
+	}
 	for ; i+8 <= len(s); i += 8 {
 		seen |= Load64(s, i)
 	}
