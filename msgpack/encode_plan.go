@@ -6,6 +6,7 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -98,6 +99,8 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 		plan.encode, plan.elem = encodeSlice, ps.plan(t.Elem())
 		if typeinfo.IsBytes(t) {
 			plan.encode = encodeBytes
+		} else if plan.elem.op == opString {
+			plan.op = opStrings
 		}
 	case reflect.Array:
 		plan.encode, plan.elem, plan.length = encodeArray, ps.plan(t.Elem()), t.Len()
@@ -151,6 +154,25 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 		plan.encode = encodeWideStruct
 	default:
 		plan.encode, plan.op = encodeStruct, opStruct
+		addPacks(plan.fields)
+	}
+}
+
+var packOps = map[op]simd.PackOp{
+	opString: simd.PackString, opInt64: simd.PackInt64, opInt32: simd.PackInt32, opFloat64: simd.PackFloat64,
+	opBool: simd.PackBool, opStrings: simd.PackStrings,
+}
+
+// addPacks prepares the fields of a struct for [simd.PackFields].
+func addPacks(fields []*encodeField) {
+	packs := make([]simd.Pack, len(fields))
+	for i, f := range fields {
+		pack := &packs[i]
+		*pack = simd.Pack{Offset: f.Offset, EmptyWord: f.EmptyWord, OmitEmpty: f.When == typeinfo.UnlessWordIsZero, Op: simd.PackNever}
+		pack.KeySize = uint64(copy(pack.Key[:], f.key.Text))
+		if op, ok := packOps[f.op]; ok && f.When != typeinfo.IfFound {
+			pack.Op, f.packs = op, packs[i:]
+		}
 	}
 }
 

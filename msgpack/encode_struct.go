@@ -6,16 +6,18 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
 // An encodeField is a struct field with its key ready to be copied.
 type encodeField struct {
 	typeinfo.Source
-	op   op
-	plan *encodePlan  // nil for a placeholder
-	key  keys.Encoded // empty in an array
-	name string
+	op    op
+	plan  *encodePlan  // nil for a placeholder
+	key   keys.Encoded // empty in an array
+	name  string
+	packs []simd.Pack // for this field and those after it; nil if the kernel cannot start here
 }
 
 // An op marks the commonest types, which take fewer instructions than a call
@@ -29,7 +31,8 @@ const (
 	opInt32
 	opFloat64
 	opBool
-	opStruct // one that encoder.structs takes
+	opStruct  // one that encoder.structs takes
+	opStrings // a slice of them, when encoding
 )
 
 func opOf(t reflect.Type) op {
@@ -64,7 +67,18 @@ func (e *encoder) structs(plan *encodePlan, first unsafe.Pointer, count, n, room
 		if n = e.code(n, plan.header[0]); len(plan.header) > 1 {
 			n = start + copy(e.out.B[start:], plan.header)
 		}
-		for _, f := range plan.fields {
+		for i := 0; i < len(plan.fields); i++ {
+			f := plan.fields[i]
+			if simd.HasFieldKernels && f.packs != nil && room > 1 { // it does not count a slice as a level
+				var done, omitted int
+				n, done, omitted = simd.PackFields(e.out.B, n, p, f.packs)
+				*(*byte)(e.out.At(start)) -= byte(omitted)
+				if i += done; i == len(plan.fields) {
+					break
+				}
+				f = plan.fields[i]
+				e.out.Reserve(n, plan.space)
+			}
 			if f.When != typeinfo.Always && f.isAbsent(p) {
 				e.out.B[start]--
 				continue

@@ -24,7 +24,7 @@ func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
 			n = e.fields(w.parts, slot, n, room)
 		} else {
 			writers, done := elem.message.writers, 0
-			if simd.CanPut && len(writers) > 0 && writers[0].puts != nil {
+			if simd.HasFieldKernels && len(writers) > 0 && writers[0].puts != nil {
 				n, done = e.hasten(&writers[0], p, n)
 			}
 			if done < len(writers) {

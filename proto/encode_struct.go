@@ -47,7 +47,7 @@ func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int
 	e.out.ReserveFront(n, space)
 	for i := 0; i < len(writers); i++ {
 		w := &writers[i]
-		if simd.CanPut && w.puts != nil {
+		if simd.HasFieldKernels && w.puts != nil {
 			var done int
 			n, done = e.hasten(w, base, n)
 			e.out.ReserveFront(n, space)

@@ -55,6 +55,13 @@ func packText(text string) uint64 {
 // EscapeRoom is the space that [Escape] needs for n bytes of text.
 func EscapeRoom(n int) int { return 6*n + 32 }
 
+// isPlainTriple reports whether w starts with three bytes that are a character whatever
+// follows the first. It leaves out those that may be overlong, a surrogate or a separator.
+func isPlainTriple(w uint32) bool {
+	const rareLeads = 1<<0x0 | 1<<0x2 | 1<<0xd
+	return w&0xc0c0f0 == 0x8080e0 && rareLeads>>(w&15)&1 == 0
+}
+
 // escapeGo writes s to dst by the given rules and returns the length of the
 // result. It may overwrite all of the EscapeRoom(len(s)) bytes at dst.
 func escapeGo(dst *byte, s string, rules *Escapes) int {
@@ -76,6 +83,14 @@ func escapeGo(dst *byte, s string, rules *Escapes) int {
 			binary.LittleEndian.PutUint64(out[n:], rules.ascii[c])
 			i, n = i+1, n+int(rules.ascii[c]>>56)
 			continue
+		}
+		if i+4 <= len(s) {
+			if w := mem.Load32(s, i); isPlainTriple(w) || w&0xc0e0 == 0x80c0 && w&0x1e != 0 {
+				binary.LittleEndian.PutUint32(out[n:], w)
+				size := 2 + int(w>>5&1)
+				i, n = i+size, n+size
+				continue
+			}
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
 		switch {

@@ -3537,19 +3537,19 @@ unusual_176:
 	JMP   header_180
 
 tiny_177:
-	XORL    R13, R13
-	MOVQ    R11, R14
-	SHRQ    $0x01, R14
-	MOVBLZX (R10), CX
-	MOVB    CL, (R12)
-	ORL     CX, R13
-	MOVBLZX (R10)(R14*1), CX
-	MOVB    CL, (R12)(R14*1)
-	ORL     CX, R13
-	MOVBLZX -1(R10)(R11*1), CX
-	MOVB    CL, -1(R12)(R11*1)
-	ORL     CX, R13
-	TESTB   $0x80, R13
+	XORL    CX, CX
+	MOVQ    R11, R13
+	SHRQ    $0x01, R13
+	MOVBLZX (R10), R14
+	MOVB    R14, (R12)
+	ORL     R14, CX
+	MOVBLZX (R10)(R13*1), R14
+	MOVB    R14, (R12)(R13*1)
+	ORL     R14, CX
+	MOVBLZX -1(R10)(R11*1), R13
+	MOVB    R13, -1(R12)(R11*1)
+	ORL     R13, CX
+	TESTB   $0x80, CL
 	JZ      header_180
 	JMP     check_179
 
@@ -3605,6 +3605,289 @@ GLOBL payloadBits<>(SB), RODATA|NOPTR, $8
 
 DATA moreBits<>+0(SB)/8, $0x0080808080808080
 GLOBL moreBits<>(SB), RODATA|NOPTR, $8
+
+// func PackFields(buf []byte, at int, base *byte, packs []byte) (end int, done int, omitted int)
+// Requires: AVX, AVX2, BMI2
+TEXT ·PackFields(SB), NOSPLIT, $0-88
+	MOVQ  base+32(FP), R9
+	MOVQ  buf_base+0(FP), BX
+	MOVQ  buf_len+8(FP), CX
+	LEAQ  -320(BX)(CX*1), CX
+	MOVQ  at+24(FP), AX
+	ADDQ  AX, BX
+	MOVQ  packs_base+40(FP), SI
+	MOVQ  packs_len+48(FP), DI
+	XORL  R8, R8
+	CMPB  ·useAVX2+0(SB), $0x00
+	JE    return
+	TESTQ DI, DI
+	JZ    return
+
+field:
+	CMPB 56(SI), $0x00
+	JNE  optional
+
+present:
+	CMPQ       BX, CX
+	JA         stop
+	VMOVDQU    (SI), Y0
+	VMOVDQU    Y0, (BX)
+	MOVQ       32(SI), AX
+	ADDQ       BX, AX
+	MOVQ       40(SI), DX
+	ADDQ       R9, DX
+	MOVBLZX    57(SI), R10
+	TESTL      R10, R10
+	JNZ        other
+	MOVQ       (DX), R10
+	MOVQ       8(DX), DX
+	CMPQ       DX, $0x20
+	JAE        long_189
+	LEAQ       160(DX), BX
+	MOVB       BL, (AX)
+	LEAQ       -4(DX), BX
+	TESTQ      BX, BX
+	JS         tiny_187
+	ANDL       $0x1c, BX
+	LEAQ       dwordMasks<>+28(SB), R11
+	SUBQ       BX, R11
+	VMOVDQU    (R11), Y0
+	VPMASKMOVD (R10), Y0, Y0
+	MOVL       -4(R10)(DX*1), BX
+	VMOVDQU    Y0, 1(AX)
+	MOVL       BX, -3(AX)(DX*1)
+
+copied_188:
+	LEAQ 1(AX)(DX*1), AX
+	JMP  done_191
+
+tiny_187:
+	TESTQ   DX, DX
+	JZ      copied_188
+	XORL    BX, BX
+	MOVQ    DX, R11
+	SHRQ    $0x01, R11
+	MOVBLZX (R10), R12
+	MOVB    R12, 1(AX)
+	ORL     R12, BX
+	MOVBLZX (R10)(R11*1), R12
+	MOVB    R12, 1(AX)(R11*1)
+	ORL     R12, BX
+	MOVBLZX -1(R10)(DX*1), R10
+	MOVB    R10, (AX)(DX*1)
+	ORL     R10, BX
+	JMP     copied_188
+
+long_189:
+	CMPQ    DX, $0x000000ff
+	JA      stop
+	MOVB    $0xd9, (AX)
+	MOVB    DL, 1(AX)
+	VMOVDQU (R10), Y0
+	VMOVDQU Y0, 2(AX)
+	MOVQ    DX, BX
+
+piece_190:
+	VMOVDQU -32(R10)(BX*1), Y0
+	VMOVDQU Y0, -30(AX)(BX*1)
+	SUBQ    $0x20, BX
+	CMPQ    BX, $0x20
+	JG      piece_190
+	LEAQ    2(AX)(DX*1), AX
+
+done_191:
+written:
+	MOVQ AX, BX
+
+next:
+	ADDQ $0x40, SI
+	DECQ DI
+	JNZ  field
+
+stop:
+	VZEROUPPER
+
+return:
+	MOVQ buf_base+0(FP), AX
+	SUBQ AX, BX
+	MOVQ BX, end+64(FP)
+	MOVQ packs_len+48(FP), AX
+	SUBQ DI, AX
+	MOVQ AX, done+72(FP)
+	MOVQ R8, omitted+80(FP)
+	RET
+
+optional:
+	MOVQ 48(SI), DX
+	CMPQ (R9)(DX*1), $0x00
+	JNE  present
+	INCQ R8
+	JMP  next
+
+other:
+	CMPL R10, $0x01
+	JE   int64
+	CMPL R10, $0x02
+	JE   int32
+	CMPL R10, $0x03
+	JE   float64
+	CMPL R10, $0x04
+	JE   bool
+	CMPL R10, $0x05
+	JE   strings
+	JMP  stop
+
+int32:
+	MOVLQSX (DX), DX
+	JMP     integer
+
+int64:
+	MOVQ (DX), DX
+
+integer:
+	MOVQ   DX, R10
+	ORQ    $0x01, R10
+	JS     stop
+	BSRQ   R10, R10
+	LEAQ   integerForms<>+0(SB), BX
+	MOVL   (BX)(R10*4), BX
+	MOVB   BL, (AX)
+	RORXL  $0x10, BX, R10
+	SHLXQ  R10, DX, DX
+	BSWAPQ DX
+	RORXL  $0x08, BX, R10
+	ANDL   $0x01, R10
+	MOVQ   DX, (AX)(R10*1)
+	SHRL   $0x18, BX
+	ADDQ   BX, AX
+	JMP    written
+
+float64:
+	MOVQ   (DX), DX
+	BSWAPQ DX
+	MOVB   $0xcb, (AX)
+	MOVQ   DX, 1(AX)
+	ADDQ   $0x09, AX
+	JMP    written
+
+bool:
+	MOVBLZX (DX), DX
+	ADDL    $0x000000c2, DX
+	MOVB    DL, (AX)
+	INCQ    AX
+	JMP     written
+
+strings:
+	MOVQ  8(DX), R10
+	MOVQ  (DX), DX
+	TESTQ DX, DX
+	JZ    stop
+	CMPQ  R10, $0x0f
+	JA    stop
+	LEAQ  144(R10), R11
+	MOVB  R11, (AX)
+	INCQ  AX
+	SHLQ  $0x04, R10
+	ADDQ  DX, R10
+
+element:
+	CMPQ       DX, R10
+	JE         written
+	CMPQ       AX, CX
+	JA         stop
+	MOVQ       (DX), R11
+	MOVQ       8(DX), R12
+	CMPQ       R12, $0x20
+	JAE        long_194
+	LEAQ       160(R12), R13
+	MOVB       R13, (AX)
+	LEAQ       -4(R12), R13
+	TESTQ      R13, R13
+	JS         tiny_192
+	ANDL       $0x1c, R13
+	LEAQ       dwordMasks<>+28(SB), R14
+	SUBQ       R13, R14
+	VMOVDQU    (R14), Y0
+	VPMASKMOVD (R11), Y0, Y0
+	MOVL       -4(R11)(R12*1), R13
+	VMOVDQU    Y0, 1(AX)
+	MOVL       R13, -3(AX)(R12*1)
+
+copied_193:
+	LEAQ 1(AX)(R12*1), AX
+	JMP  done_196
+
+tiny_192:
+	TESTQ   R12, R12
+	JZ      copied_193
+	XORL    R13, R13
+	MOVQ    R12, R14
+	SHRQ    $0x01, R14
+	MOVBLZX (R11), R15
+	MOVB    R15, 1(AX)
+	ORL     R15, R13
+	MOVBLZX (R11)(R14*1), R15
+	MOVB    R15, 1(AX)(R14*1)
+	ORL     R15, R13
+	MOVBLZX -1(R11)(R12*1), R11
+	MOVB    R11, (AX)(R12*1)
+	ORL     R11, R13
+	JMP     copied_193
+
+long_194:
+	CMPQ    R12, $0x000000ff
+	JA      stop
+	MOVB    $0xd9, (AX)
+	MOVB    R12, 1(AX)
+	VMOVDQU (R11), Y0
+	VMOVDQU Y0, 2(AX)
+	MOVQ    R12, R13
+
+piece_195:
+	VMOVDQU -32(R11)(R13*1), Y0
+	VMOVDQU Y0, -30(AX)(R13*1)
+	SUBQ    $0x20, R13
+	CMPQ    R13, $0x20
+	JG      piece_195
+	LEAQ    2(AX)(R12*1), AX
+
+done_196:
+	ADDQ $0x10, DX
+	JMP  element
+
+DATA integerForms<>+0(SB)/8, $0x0138000001380000
+DATA integerForms<>+8(SB)/8, $0x0138000001380000
+DATA integerForms<>+16(SB)/8, $0x0138000001380000
+DATA integerForms<>+24(SB)/8, $0x023801cc01380000
+DATA integerForms<>+32(SB)/8, $0x033001cd033001cd
+DATA integerForms<>+40(SB)/8, $0x033001cd033001cd
+DATA integerForms<>+48(SB)/8, $0x033001cd033001cd
+DATA integerForms<>+56(SB)/8, $0x033001cd033001cd
+DATA integerForms<>+64(SB)/8, $0x052001ce052001ce
+DATA integerForms<>+72(SB)/8, $0x052001ce052001ce
+DATA integerForms<>+80(SB)/8, $0x052001ce052001ce
+DATA integerForms<>+88(SB)/8, $0x052001ce052001ce
+DATA integerForms<>+96(SB)/8, $0x052001ce052001ce
+DATA integerForms<>+104(SB)/8, $0x052001ce052001ce
+DATA integerForms<>+112(SB)/8, $0x052001ce052001ce
+DATA integerForms<>+120(SB)/8, $0x052001ce052001ce
+DATA integerForms<>+128(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+136(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+144(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+152(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+160(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+168(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+176(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+184(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+192(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+200(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+208(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+216(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+224(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+232(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+240(SB)/8, $0x090001cf090001cf
+DATA integerForms<>+248(SB)/8, $0x090001cf090001cf
+GLOBL integerForms<>(SB), RODATA|NOPTR, $256
 
 DATA spread<>+0(SB)/8, $0x0405030401020001
 DATA spread<>+8(SB)/8, $0x0a0b090a07080607

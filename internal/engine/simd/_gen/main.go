@@ -25,6 +25,7 @@ func main() {
 	validUTF8()
 	copyUTF8()
 	putFields()
+	packFields()
 	encodeBase64()
 	decodeBase64()
 	Generate()

@@ -75,12 +75,7 @@ func putFields() {
 	Store(done, ReturnIndex(1))
 	RET()
 
-	Label("other")
-	for value, name := range putOps[1:] {
-		CMPL(op, U8(1+value))
-		JE(LabelRef(name))
-	}
-	JMP(LabelRef("stop"))
+	dispatch(op, putOps)
 	k.numbers()
 	k.texts()
 	Label("nothing")
@@ -91,15 +86,16 @@ func putFields() {
 
 func (k putter) numbers() {
 	x, size := GP64(), GP64()
-	for name, load := range []func(){
-		func() { MOVLQSX(Mem{Base: k.p}, x) },
-		func() { MOVBQZX(Mem{Base: k.p}, x) },
-		func() { MOVL(Mem{Base: k.p}, x.As32()) },
-	} {
-		Label([]string{"int32", "bool", "uint32"}[name])
-		load()
-		JMP(LabelRef("varint"))
-	}
+	Label("int32")
+	MOVLQSX(Mem{Base: k.p}, x)
+	JMP(LabelRef("varint"))
+	Label("bool")
+	MOVBQZX(Mem{Base: k.p}, x)
+	JMP(LabelRef("varint"))
+	Label("uint32")
+	MOVL(Mem{Base: k.p}, x.As32())
+	JMP(LabelRef("varint"))
+
 	Label("fixed64")
 	MOVQ(Mem{Base: k.p}, x)
 	MOVQ(x, Mem{Base: k.out, Disp: -8})
@@ -209,20 +205,7 @@ func (k putter) text(rare LabelRef) {
 	JMP(header)
 
 	mark(tiny)
-	XORL(high.As32(), high.As32())
-	MOVQ(n, t)
-	SHRQ(U8(1), t)
-	for _, at := range []func(reg.Register) Mem{
-		func(base reg.Register) Mem { return Mem{Base: base} },
-		func(base reg.Register) Mem { return Mem{Base: base, Index: t, Scale: 1} },
-		func(base reg.Register) Mem { return last(base, 1) },
-	} {
-		c := GP32()
-		MOVBLZX(at(src), c)
-		MOVB(c.As8(), at(dst))
-		ORL(c, high.As32())
-	}
-	TESTB(U8(0x80), high.As8())
+	TESTB(U8(0x80), copyTiny(Mem{Base: dst}, src, n).As8())
 	JZ(header)
 	JMP(check)
 
