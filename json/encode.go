@@ -15,7 +15,7 @@ func (c *Codec) Marshal(v any) ([]byte, error) {
 	if n < 0 {
 		return nil, e.err
 	}
-	out := e.out.Detach(n)
+	out := e.out.Detach(e.out.B[:n])
 	e.free(n)
 	return out, nil
 }

@@ -16,7 +16,7 @@ func (c *Codec) Marshal(v any) ([]byte, error) {
 	if n < 0 {
 		return nil, e.trail.Err()
 	}
-	out := e.payloads.Join(e.out.B[:n])
+	out := e.payloads.Join(&e.out, e.out.B[:n])
 	e.free(n)
 	return out, nil
 }

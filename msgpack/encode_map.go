@@ -68,7 +68,7 @@ func (e *encoder) encodedKeys(plan *encodePlan, names *mem.List, count, room int
 			e.trail = inner.trail
 			return nil
 		}
-		*(*string)(encoded.At(i)) = mem.String(inner.payloads.Join(inner.out.B[:n]))
+		*(*string)(encoded.At(i)) = mem.String(inner.payloads.Join(&inner.out, inner.out.B[:n]))
 		inner.free(n)
 	}
 	return encoded

@@ -18,7 +18,7 @@ func (c *Codec) Marshal(v any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := e.payloads.Join(e.result(n))
+	out := e.payloads.Join(&e.out, e.result(n))
 	e.free(n)
 	return out, nil
 }

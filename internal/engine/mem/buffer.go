@@ -2,6 +2,7 @@ package mem
 
 import (
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -98,13 +99,25 @@ func (b *Buffer) replace(need int) {
 			return
 		}
 	}
+	if last := int(lastOversized.Load()); b.loan != nil && last+last/32 >= need {
+		for size = last + last/32; size/maxGrowth >= max(need, 2*len(b.B)); {
+			size /= maxGrowth
+		}
+	}
 	b.B = make([]byte, max(size, need))
 }
 
-// Detach returns the first n bytes for the caller to keep.
-func (b *Buffer) Detach(n int) []byte {
-	written := b.B[:n]
-	if len(b.B) > maxBuffer && n > len(b.B)-len(b.B)/8 {
+// lastOversized is what the last large call wrote, if no pool would keep so much. The
+// next heads for that size in steps of maxGrowth: doubling all the way allocated four
+// times the result.
+var lastOversized atomic.Int64
+
+const maxGrowth = 16
+
+// Detach returns a part of the buffer for the caller to keep.
+func (b *Buffer) Detach(written []byte) []byte {
+	if len(b.B) > maxBuffer && len(written) > len(b.B)-len(b.B)/8 {
+		lastOversized.Store(int64(len(written)))
 		b.B, b.loan = b.loan.b, nil
 		return written
 	}
@@ -121,6 +134,11 @@ func (b *Buffer) Trim(n int) {
 func (b *Buffer) repay(n int) {
 	l := b.loan
 	b.B, l.b, b.loan = l.b, b.B, nil
+	if n > maxBuffer {
+		lastOversized.Store(int64(n))
+	} else if lastOversized.Load() != 0 {
+		lastOversized.Store(0)
+	}
 	if l.idle++; n > len(l.b)/4 {
 		l.idle = 0
 	}

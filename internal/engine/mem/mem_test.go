@@ -107,7 +107,7 @@ func TestBufferKeepsNothingLarge(t *testing.T) {
 		b.Reserve(0, 3)
 		copy(b.B, "abc")
 		b.Reserve(3, size)
-		if len(b.B) < 3+size || string(b.Detach(3)) != "abc" {
+		if len(b.B) < 3+size || string(b.Detach(b.B[:3])) != "abc" {
 			t.Fatalf("room for %d is %d, and starts with %q", size, len(b.B), b.B[:3])
 		}
 		if b.Trim(size); len(b.B) > smallBuffer {

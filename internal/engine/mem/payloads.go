@@ -36,12 +36,12 @@ func (p *Payloads) Flip(n int) {
 	}
 }
 
-// Join returns a new slice of what was written and the payloads.
-func (p *Payloads) Join(written []byte) []byte {
+// Join returns a new slice of what was written to a buffer and the payloads.
+func (p *Payloads) Join(b *Buffer, written []byte) []byte {
 	if p.Size > 0 {
 		return join(len(written)+p.Size, p.split(written)...)
 	}
-	return Clone(written)
+	return b.Detach(written)
 }
 
 // Append is like Join, and appends to dst.
