@@ -61,6 +61,11 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 		r.reset(p)
 	}
 
+	// Counting a list hops from length to length, and in input that has left the cache
+	// each hop waited for memory: a tenth of the time on messages of 10 KB.
+	if len(src) > 1<<10 {
+		mem.Warm(src)
+	}
 	d := decoderPool.Get().(*decoder)
 	d.src, d.origin, d.partial = src, origin, c.config.Merge && r.mayRequire
 	mem.Refresh(&d.config, &c.config)

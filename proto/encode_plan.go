@@ -87,6 +87,8 @@ func (w *writer) put() simd.Put {
 	case w.op == opList && w.parts[0].put().Op == simd.PutString:
 		put = w.parts[0].put()
 		put.Op, put.Offset = simd.PutStrings, w.offset
+	case w.op == opPacked && w.parts[0].op == opVarint64:
+		put.Op, put.Zero = simd.PutPacked64, false
 	case w.op == opList || w.op == opPacked || w.op == opUnknown || w.op == opBytes && w.skipZero:
 		put.Op, put.Offset = simd.PutNothing, w.offset+length
 	case w.presence == byPointer || w.presence == byNonNil || w.op == opMap || w.op == opOneof:

@@ -11,3 +11,6 @@ func warmNext(p unsafe.Pointer, n int) {
 		prefetch(uintptr(p)+uintptr(n), n+n/8)
 	}
 }
+
+// Warm fetches the start of s into the cache.
+func Warm(s string) { prefetch(uintptr(unsafe.Pointer(unsafe.StringData(s))), min(len(s), 16<<10)) }

@@ -100,6 +100,11 @@ func TestIntegerFieldsAtEveryWidth(t *testing.T) {
 				pack = append([]byte(longKey), byte(x))
 			}
 			b.put(PutVarint64, unsafe.Pointer(&x), PutRoom, put)
+			var packed []byte
+			if put != nil {
+				packed = slices.Concat([]byte(longTag), []byte{byte(len(put) - 4), 7}, put[5:])
+			}
+			b.put(PutPacked64, unsafe.Pointer(&[]uint64{7, x}), 2*PutRoom, packed)
 			b.pack(PackInt64, unsafe.Pointer(&x), PackRoom, pack)
 		}
 	}

@@ -3150,6 +3150,12 @@ DATA tailMask<>+48(SB)/8, $0xffffffffffffffff
 DATA tailMask<>+56(SB)/8, $0xffffffffffffffff
 GLOBL tailMask<>(SB), RODATA|NOPTR, $64
 
+DATA payloadBits<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+GLOBL payloadBits<>(SB), RODATA|NOPTR, $8
+
+DATA moreBits<>+0(SB)/8, $0x0080808080808080
+GLOBL moreBits<>(SB), RODATA|NOPTR, $8
+
 // func PutFields(buf *byte, at int, base *byte, puts []byte) (start int, done int)
 // Requires: AVX, AVX2, BMI2, CMOV
 TEXT ·PutFields(SB), NOSPLIT, $8-64
@@ -3367,76 +3373,115 @@ other:
 	CMPL R8, $0x05
 	JE   uint32
 	CMPL R8, $0x06
-	JE   strings
+	JE   packed64
 	CMPL R8, $0x07
+	JE   strings
+	CMPL R8, $0x08
 	JE   nothing
 	JMP  stop
 
 int32:
-	MOVLQSX (BX), BX
+	MOVLQSX (BX), R8
 	JMP     varint
 
 bool:
-	MOVBQZX (BX), BX
+	MOVBQZX (BX), R8
 	JMP     varint
 
 uint32:
-	MOVL (BX), BX
+	MOVL (BX), R8
+	JMP  varint
+
+packed64:
+	MOVQ   (BX), R10
+	IMUL3Q $0x00000008, 8(BX), BX
+	ADDQ   R10, BX
+	MOVQ   CX, R11
+
+element_176:
+	CMPQ  BX, R10
+	JE    elements_done_178
+	SUBQ  $+8, BX
+	MOVQ  (BX), R8
+	MOVQ  R8, R12
+	SHRQ  $0x38, R12
+	JNZ   undo_177
+	PDEPQ payloadBits<>+0(SB), R8, R12
+	MOVQ  R12, R9
+	ORQ   $0x01, R9
+	BSRQ  R9, R9
+	NOTQ  R9
+	MOVQ  R9, R8
+	ANDL  $0x38, R8
+	SHLXQ R8, R12, R12
+	ORQ   moreBits<>+0(SB), R12
+	MOVQ  R12, -8(CX)
+	SARQ  $0x03, R9
+	ADDQ  R9, CX
+	CMPQ  CX, DX
+	JAE   element_176
+
+undo_177:
+	MOVQ R11, CX
+	JMP  stop
+
+elements_done_178:
+	MOVQ R11, R8
+	SUBQ CX, R8
 	JMP  varint
 
 fixed64:
-	MOVQ (BX), BX
-	MOVQ BX, -8(CX)
-	MOVQ $-8, R8
+	MOVQ (BX), R8
+	MOVQ R8, -8(CX)
+	MOVQ $-8, R9
 	JMP  tag
 
 varint64:
-	MOVQ (BX), BX
+	MOVQ (BX), R8
 
 varint:
-	MOVQ  BX, R9
-	SHRQ  $0x38, R9
+	MOVQ  R8, BX
+	SHRQ  $0x38, BX
 	JNZ   stop
-	PDEPQ payloadBits<>+0(SB), BX, R9
-	MOVQ  R9, R8
-	ORQ   $0x01, R8
-	BSRQ  R8, R8
-	NOTQ  R8
-	MOVQ  R8, R10
+	PDEPQ payloadBits<>+0(SB), R8, BX
+	MOVQ  BX, R9
+	ORQ   $0x01, R9
+	BSRQ  R9, R9
+	NOTQ  R9
+	MOVQ  R9, R10
 	ANDL  $0x38, R10
-	SHLXQ R10, R9, R9
-	ORQ   moreBits<>+0(SB), R9
-	MOVQ  R9, -8(CX)
-	SARQ  $0x03, R8
+	SHLXQ R10, BX, BX
+	ORQ   moreBits<>+0(SB), BX
+	MOVQ  BX, -8(CX)
+	SARQ  $0x03, R9
 
 tag:
-	MOVQ    (AX), R9
-	MOVQ    R9, -8(CX)(R8*1)
-	SUBQ    8(AX), R8
-	MOVBQZX 26(AX), R9
-	ORQ     BX, R9
-	CMOVQEQ R9, R8
-	ADDQ    R8, CX
+	MOVQ    (AX), BX
+	MOVQ    BX, -8(CX)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 26(AX), BX
+	ORQ     R8, BX
+	CMOVQEQ BX, R9
+	ADDQ    R9, CX
 	JMP     next
 
 strings:
-	MOVQ (BX), R8
-	MOVQ 8(BX), BX
-	SHLQ $0x04, BX
-	ADDQ R8, BX
-	MOVQ CX, R9
+	MOVQ   (BX), R8
+	IMUL3Q $0x00000010, 8(BX), BX
+	ADDQ   R8, BX
+	MOVQ   CX, R9
 
-element:
+element_179:
 	CMPQ       BX, R8
-	JE         next
-	SUBQ       $0x10, BX
+	JE         elements_done_181
+	SUBQ       $+16, BX
 	MOVQ       (BX), R10
 	MOVQ       8(BX), R11
 	MOVQ       CX, R12
 	SUBQ       R11, R12
 	LEAQ       -4(R11), R14
 	CMPQ       R14, $0x1c
-	JA         unusual_176
+	JA         unusual_182
 	MOVL       R11, R14
 	ANDL       $0x3c, R14
 	LEAQ       tailMask<>+0(SB), R13
@@ -3448,35 +3493,35 @@ element:
 	VPMOVMSKB  Y0, R13
 	ANDL       highBit<>+0(SB), R14
 	ORL        R14, R13
-	JZ         header_180
+	JZ         header_186
 
-check_179:
+check_185:
 	LEAQ  (R10)(R11*1), R13
 	VPXOR X4, X4, X4
 	VPXOR X5, X5, X5
 
-validate_182:
+validate_188:
 	MOVQ    R13, CX
 	SUBQ    R10, CX
 	CMPQ    CX, $0x20
-	JB      partial_183
+	JB      partial_189
 	VMOVDQU (R10), Y6
-	JMP     loaded_185
+	JMP     loaded_191
 
-tiny_184:
+tiny_190:
 	XORL R14, R14
 
-next_byte_186:
+next_byte_192:
 	VMOVD R14, X6
 	DECQ  CX
-	JS    loaded_185
+	JS    loaded_191
 	SHLL  $0x08, R14
 	MOVB  (R10)(CX*1), R14
-	JMP   next_byte_186
+	JMP   next_byte_192
 
-partial_183:
+partial_189:
 	CMPQ         CX, $0x04
-	JB           tiny_184
+	JB           tiny_190
 	MOVL         $0x00000004, R14
 	MOVL         CX, R15
 	ANDL         $0x03, R15
@@ -3495,7 +3540,7 @@ partial_183:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y6, Y6
 
-loaded_185:
+loaded_191:
 	VPERM2I128 $0x21, Y6, Y4, Y4
 	VPALIGNR   $0x0f, Y4, Y6, Y0
 	VPALIGNR   $0x0e, Y4, Y6, Y7
@@ -3522,21 +3567,21 @@ loaded_185:
 	VPOR       Y0, Y5, Y5
 	ADDQ       $0x20, R10
 	CMPQ       R10, R13
-	JBE        validate_182
+	JBE        validate_188
 	VPTEST     Y5, Y5
-	JZ         header_180
-	JMP        undo
+	JZ         header_186
+	JMP        undo_180
 
-unusual_176:
+unusual_182:
 	CMPQ  R11, $0x20
-	JA    long_178
+	JA    long_184
 	TESTQ R11, R11
-	JNZ   tiny_177
+	JNZ   tiny_183
 	CMPB  26(AX), $0x00
-	JE    done_181
-	JMP   header_180
+	JE    done_187
+	JMP   header_186
 
-tiny_177:
+tiny_183:
 	XORL    CX, CX
 	MOVQ    R11, R13
 	SHRQ    $0x01, R13
@@ -3550,12 +3595,12 @@ tiny_177:
 	MOVB    R13, -1(R12)(R11*1)
 	ORL     R13, CX
 	TESTB   $0x80, CL
-	JZ      header_180
-	JMP     check_179
+	JZ      header_186
+	JMP     check_185
 
-long_178:
+long_184:
 	CMPQ      R11, $0x7f
-	JA        undo
+	JA        undo_180
 	VMOVDQU   (R10), Y0
 	VMOVDQU   Y0, (R12)
 	MOVL      $0x00000040, R14
@@ -3578,33 +3623,30 @@ long_178:
 	VPOR      Y7, Y0, Y0
 	VPMOVMSKB Y0, R13
 	TESTL     R13, R13
-	JNZ       check_179
+	JNZ       check_185
 
-header_180:
+header_186:
 	MOVB R11, -1(R12)
 	MOVQ (AX), R14
 	MOVQ R14, -9(R12)
 	LEAQ -1(R12), CX
 	SUBQ 8(AX), CX
 
-done_181:
+done_187:
 	CMPQ CX, DX
-	JAE  element
+	JAE  element_179
 
-undo:
+undo_180:
 	MOVQ R9, CX
 	JMP  stop
+
+elements_done_181:
+	JMP next
 
 nothing:
 	CMPQ (BX), $0x00
 	JE   next
 	JMP  stop
-
-DATA payloadBits<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
-GLOBL payloadBits<>(SB), RODATA|NOPTR, $8
-
-DATA moreBits<>+0(SB)/8, $0x0080808080808080
-GLOBL moreBits<>(SB), RODATA|NOPTR, $8
 
 // func PackFields(buf []byte, at int, base *byte, packs []byte) (end int, done int, omitted int)
 // Requires: AVX, AVX2, BMI2
@@ -3642,12 +3684,12 @@ present:
 	MOVQ       (DX), R10
 	MOVQ       8(DX), DX
 	CMPQ       DX, $0x20
-	JAE        long_189
+	JAE        long_195
 	LEAQ       160(DX), BX
 	MOVB       BL, (AX)
 	LEAQ       -4(DX), BX
 	TESTQ      BX, BX
-	JS         tiny_187
+	JS         tiny_193
 	ANDL       $0x1c, BX
 	LEAQ       dwordMasks<>+28(SB), R11
 	SUBQ       BX, R11
@@ -3657,13 +3699,13 @@ present:
 	VMOVDQU    Y0, 1(AX)
 	MOVL       BX, -3(AX)(DX*1)
 
-copied_188:
+copied_194:
 	LEAQ 1(AX)(DX*1), AX
-	JMP  done_191
+	JMP  done_197
 
-tiny_187:
+tiny_193:
 	TESTQ   DX, DX
-	JZ      copied_188
+	JZ      copied_194
 	XORL    BX, BX
 	MOVQ    DX, R11
 	SHRQ    $0x01, R11
@@ -3676,9 +3718,9 @@ tiny_187:
 	MOVBLZX -1(R10)(DX*1), R10
 	MOVB    R10, (AX)(DX*1)
 	ORL     R10, BX
-	JMP     copied_188
+	JMP     copied_194
 
-long_189:
+long_195:
 	CMPQ    DX, $0x000000ff
 	JA      stop
 	MOVB    $0xd9, (AX)
@@ -3687,15 +3729,15 @@ long_189:
 	VMOVDQU Y0, 2(AX)
 	MOVQ    DX, BX
 
-piece_190:
+piece_196:
 	VMOVDQU -32(R10)(BX*1), Y0
 	VMOVDQU Y0, -30(AX)(BX*1)
 	SUBQ    $0x20, BX
 	CMPQ    BX, $0x20
-	JG      piece_190
+	JG      piece_196
 	LEAQ    2(AX)(DX*1), AX
 
-done_191:
+done_197:
 written:
 	MOVQ AX, BX
 
@@ -3798,12 +3840,12 @@ element:
 	MOVQ       (DX), R11
 	MOVQ       8(DX), R12
 	CMPQ       R12, $0x20
-	JAE        long_194
+	JAE        long_200
 	LEAQ       160(R12), R13
 	MOVB       R13, (AX)
 	LEAQ       -4(R12), R13
 	TESTQ      R13, R13
-	JS         tiny_192
+	JS         tiny_198
 	ANDL       $0x1c, R13
 	LEAQ       dwordMasks<>+28(SB), R14
 	SUBQ       R13, R14
@@ -3813,13 +3855,13 @@ element:
 	VMOVDQU    Y0, 1(AX)
 	MOVL       R13, -3(AX)(R12*1)
 
-copied_193:
+copied_199:
 	LEAQ 1(AX)(R12*1), AX
-	JMP  done_196
+	JMP  done_202
 
-tiny_192:
+tiny_198:
 	TESTQ   R12, R12
-	JZ      copied_193
+	JZ      copied_199
 	XORL    R13, R13
 	MOVQ    R12, R14
 	SHRQ    $0x01, R14
@@ -3832,9 +3874,9 @@ tiny_192:
 	MOVBLZX -1(R11)(R12*1), R11
 	MOVB    R11, (AX)(R12*1)
 	ORL     R11, R13
-	JMP     copied_193
+	JMP     copied_199
 
-long_194:
+long_200:
 	CMPQ    R12, $0x000000ff
 	JA      stop
 	MOVB    $0xd9, (AX)
@@ -3843,15 +3885,15 @@ long_194:
 	VMOVDQU Y0, 2(AX)
 	MOVQ    R12, R13
 
-piece_195:
+piece_201:
 	VMOVDQU -32(R11)(R13*1), Y0
 	VMOVDQU Y0, -30(AX)(R13*1)
 	SUBQ    $0x20, R13
 	CMPQ    R13, $0x20
-	JG      piece_195
+	JG      piece_201
 	LEAQ    2(AX)(R12*1), AX
 
-done_196:
+done_202:
 	ADDQ $0x10, DX
 	JMP  element
 

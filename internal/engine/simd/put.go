@@ -21,9 +21,10 @@ const (
 	PutFixed64
 	PutBool
 	PutUint32
-	PutStrings // a slice
-	PutNothing // left out if the word at the offset is zero, and else the caller's
-	PutNever   // always the caller's
+	PutPacked64 // a slice of 64-bit integers as packed varints
+	PutStrings  // a slice
+	PutNothing  // left out if the word at the offset is zero, and else the caller's
+	PutNever    // always the caller's
 )
 
 // PutRoom is what [PutFields] needs before it starts on a field or an element.

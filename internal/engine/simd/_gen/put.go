@@ -15,15 +15,15 @@ const (
 	putRoom = 160
 )
 
-var putOps = []string{"string", "varint64", "int32", "fixed64", "bool", "uint32", "strings", "nothing"}
+var putOps = []string{"string", "varint64", "int32", "fixed64", "bool", "uint32", "packed64", "strings", "nothing"}
 
 // A putter holds the registers of PutFields.
 type putter struct {
-	put      reg.GPVirtual // the field at hand
-	out      reg.GPVirtual // the first byte written
-	floor    reg.GPVirtual // the least out that leaves room
-	p        reg.GPVirtual // the value
-	tailMask Mem
+	put                             reg.GPVirtual // the field at hand
+	out                             reg.GPVirtual // the first byte written
+	floor                           reg.GPVirtual // the least out that leaves room
+	p                               reg.GPVirtual // the value
+	tailMask, payloadBits, moreBits Mem
 }
 
 func (k putter) field(at int) Mem { return Mem{Base: k.put, Disp: at} }
@@ -31,6 +31,8 @@ func (k putter) field(at int) Mem { return Mem{Base: k.put, Disp: at} }
 func putFields() {
 	k := putter{put: GP64(), out: GP64(), floor: GP64(), p: GP64()}
 	k.tailMask = table("tailMask", append(make([]byte, 32), bytes.Repeat([]byte{0xff}, 32)...))
+	k.payloadBits = table("payloadBits", bytes.Repeat([]byte{0x7f}, 8))
+	k.moreBits = table("moreBits", append(bytes.Repeat([]byte{0x80}, 7), 0))
 
 	TEXT("PutFields", NOSPLIT, "func(buf *byte, at int, base *byte, puts []byte) (start, done int)")
 	left, base := GP64(), Load(Param("base"), GP64())
@@ -77,7 +79,8 @@ func putFields() {
 
 	dispatch(op, putOps)
 	k.numbers()
-	k.texts()
+	Label("strings")
+	k.elements(16, k.text, func(reg.Register) { JMP(LabelRef("next")) })
 	Label("nothing")
 	CMPQ(Mem{Base: k.p}, U8(0))
 	JE(LabelRef("next"))
@@ -96,6 +99,18 @@ func (k putter) numbers() {
 	MOVL(Mem{Base: k.p}, x.As32())
 	JMP(LabelRef("varint"))
 
+	// The length of the elements is then written as any number is.
+	Label("packed64")
+	k.elements(8, func(rare LabelRef) {
+		MOVQ(Mem{Base: k.p}, x)
+		k.varint(x, size, rare)
+		ADDQ(size, k.out)
+	}, func(before reg.Register) {
+		MOVQ(before, x)
+		SUBQ(k.out, x)
+		JMP(LabelRef("varint"))
+	})
+
 	Label("fixed64")
 	MOVQ(Mem{Base: k.p}, x)
 	MOVQ(x, Mem{Base: k.out, Disp: -8})
@@ -105,21 +120,7 @@ func (k putter) numbers() {
 	Label("varint64")
 	MOVQ(Mem{Base: k.p}, x)
 	Label("varint")
-	word, shift := GP64(), GP64()
-	MOVQ(x, word)
-	SHRQ(U8(56), word)
-	JNZ(LabelRef("stop"))
-	PDEPQ(table("payloadBits", bytes.Repeat([]byte{0x7f}, 8)), x, word)
-	MOVQ(word, size)
-	ORQ(U8(1), size)
-	BSRQ(size, size)
-	NOTQ(size)
-	MOVQ(size, shift)
-	ANDL(U8(56), shift.As32())
-	SHLXQ(shift, word, word)
-	ORQ(table("moreBits", append(bytes.Repeat([]byte{0x80}, 7), 0)), word)
-	MOVQ(word, Mem{Base: k.out, Disp: -8})
-	SARQ(U8(3), size)
+	k.varint(x, size, "stop")
 
 	// Size is that of the value, negated. A zero is written all the same, and then not counted.
 	Label("tag")
@@ -134,25 +135,45 @@ func (k putter) numbers() {
 	JMP(LabelRef("next"))
 }
 
-// texts writes a slice of strings, or none of it.
-func (k putter) texts() {
-	Label("strings")
+// varint stores x before out, and sets size to its size, negated.
+func (k putter) varint(x, size reg.GPVirtual, rare LabelRef) {
+	word, shift := GP64(), GP64()
+	MOVQ(x, word)
+	SHRQ(U8(56), word)
+	JNZ(rare)
+	PDEPQ(k.payloadBits, x, word)
+	MOVQ(word, size)
+	ORQ(U8(1), size)
+	BSRQ(size, size)
+	NOTQ(size)
+	MOVQ(size, shift)
+	ANDL(U8(56), shift.As32())
+	SHLXQ(shift, word, word)
+	ORQ(k.moreBits, word)
+	MOVQ(word, Mem{Base: k.out, Disp: -8})
+	SARQ(U8(3), size)
+}
+
+// elements writes all of the slice at p, last first, and then ends it; or else none of it.
+func (k putter) elements(size int32, element func(rare LabelRef), end func(before reg.Register)) {
+	more, undo, done := newLabel("element"), newLabel("undo"), newLabel("elements_done")
 	first, before := GP64(), GP64()
 	MOVQ(Mem{Base: k.p}, first)
-	MOVQ(Mem{Base: k.p, Disp: 8}, k.p)
-	SHLQ(U8(4), k.p)
+	IMUL3Q(U32(size), Mem{Base: k.p, Disp: 8}, k.p)
 	ADDQ(first, k.p)
 	MOVQ(k.out, before)
-	Label("element")
+	mark(more)
 	CMPQ(k.p, first)
-	JE(LabelRef("next"))
-	SUBQ(U8(16), k.p)
-	k.text("undo")
+	JE(done)
+	SUBQ(I32(size), k.p)
+	element(undo)
 	CMPQ(k.out, k.floor)
-	JAE(LabelRef("element"))
-	Label("undo")
+	JAE(more)
+	mark(undo)
 	MOVQ(before, k.out)
 	JMP(LabelRef("stop"))
+	mark(done)
+	end(before)
 }
 
 // text writes the string at p with its tag, or jumps to rare and leaves out as it was.
