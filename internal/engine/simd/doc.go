@@ -6,6 +6,8 @@
 // Deciding there, and not in a Go wrapper too large to inline, keeps a kernel one
 // call away. The purego tag leaves the assembly out.
 //
+// [PutFields] and [PackFields] differ: they hasten an encoder's loop on amd64 alone.
+//
 // The AVX2 kernels are generated from _gen. The generator has no arm64, so the
 // NEON kernels are plain assembly, over the macros in neon_arm64.h.
 //

@@ -187,7 +187,7 @@ func (j judge) whyNotFaster(picked *candidate) string {
 func (j judge) caveats(service Service) []string {
 	var caveats []string
 	if j.elsewhere() {
-		caveats = append(caveats, fmt.Sprintf("These times are from %s. A JIT or AVX2 result does not carry over to %s, so such "+
+		caveats = append(caveats, fmt.Sprintf("These times are from %s. A JIT, AVX2 or NEON result does not carry over to %s, so such "+
 			"codecs were left out: measure there to rank them.", j.study.Setting.Platform, j.needs.Arch))
 		if tuning := j.current.tuning(j.current.Measurement, j.study.Setting); tuning != "" {
 			caveats = append(caveats, fmt.Sprintf("%s's own time rests on %s, so every gain may differ there.", j.current.Name, tuning))

@@ -127,6 +127,8 @@ func (t traits) tuning(m lab.Measurement, s lab.Setting) string {
 	switch {
 	case t.jit && !strings.HasPrefix(m.Engine, lab.Baseline): // to which sonic falls back
 		return "a JIT"
+	case m.Engine == "neon", m.Ours && m.Engine == "" && s.VectorPath == "neon":
+		return "NEON"
 	case m.Engine == "avx2", m.Ours && m.Engine == "" && s.VectorPath == "avx2",
 		t.avx2 && measuredArch(s) == "amd64" && !strings.Contains(s.GOFLAGS, "purego"):
 		return "AVX2"
