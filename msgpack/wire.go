@@ -141,22 +141,8 @@ func contents(f family, number uint64) (size, values uint64) {
 	return 0, 0
 }
 
-// The next two read the commonest forms for the hot loops, without a call. They
-// require nine bytes at s[i].
-
-// shortUint returns the value and the size of an unsigned form, or else all ones.
-func shortUint(s string, i int) (x uint64, size int) {
-	c := uint(s[i])
-	if c < 0x80 {
-		return uint64(c), 1
-	}
-	if c&^3 != uint8Code {
-		return 1<<64 - 1, 0
-	}
-	return bits.ReverseBytes64(mem.Load64(s, i+1)) >> ((64 - 8<<(c&3)) & 63), 1 + 1<<(c&3)
-}
-
 // shortStr returns the start and the length of a str of under 256 bytes, or else zeros.
+// It makes no call, for the hot loops, and requires two bytes at s[i].
 func shortStr(s string, i int) (from, size int) {
 	switch c := s[i]; {
 	case c&^31 == fixStr:
