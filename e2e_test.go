@@ -148,6 +148,7 @@ func eventually(t *testing.T, what string, condition func() bool) {
 }
 
 func TestBuiltBinary(t *testing.T) {
+	t.Parallel()
 	source, binary := checkout(t), filepath.Join(t.TempDir(), "wirefit")
 	must(t, source, nil, "go", "build", "-o", binary, ".")
 	if err := os.RemoveAll(source); err != nil {
@@ -159,7 +160,10 @@ func TestBuiltBinary(t *testing.T) {
 		"interrupt": testInterrupt, "two at once": testTwoAtOnce, "proto": testProto, "msgpack": testMsgpack,
 		"get": testGet, "extra": testExtra,
 	} {
-		t.Run(name, func(t *testing.T) { test(t, newUser(t, binary)) })
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, newUser(t, binary))
+		})
 	}
 }
 
@@ -235,7 +239,7 @@ func testSamples(t *testing.T, u user) {
 // entered each score.
 func (u user) suite(t *testing.T, format string, rows ...string) map[string]int {
 	t.Helper()
-	out := must(t, u.home, []string{"WIREFIT_CACHE=" + u.cache}, u.binary, append([]string{"suite", "--quick", "--window=1ms", "--json", "--format", format}, rows...)...)
+	out := must(t, u.home, append(u.env, "WIREFIT_CACHE="+u.cache), u.binary, append([]string{"suite", "--quick", "--window=1ms", "--json", "--format", format}, rows...)...)
 	var doc struct {
 		outcome
 		Scores []advise.Score
@@ -311,8 +315,7 @@ func testGet(t *testing.T, u user) {
 
 // expectWarm runs another row where nothing can be built, for want of modules.
 func (u user) expectWarm(t *testing.T, format string) {
-	t.Setenv("GOMODCACHE", t.TempDir())
-	t.Setenv("GOPROXY", "off")
+	u.env = []string{"GOMODCACHE=" + t.TempDir(), "GOPROXY=off"}
 	u.suite(t, format, "user")
 }
 
@@ -380,6 +383,7 @@ func testTwoAtOnce(t *testing.T, u user) {
 }
 
 func TestBenchmarksOfBinaryFormats(t *testing.T) {
+	t.Parallel()
 	out := must(t, checkout(t), nil, "make", "bench-proto", "bench-msgpack", "BENCH=click", "FLAGS=-benchtime=1x")
 	for _, want := range []string{"Proto/click/decode/vtprotobuf", "Proto/click/encode/wirefit-generated", "Msgpack/click/decode/msgp"} {
 		if !strings.Contains(out, "Benchmark"+want) {
@@ -389,6 +393,7 @@ func TestBenchmarksOfBinaryFormats(t *testing.T) {
 }
 
 func TestInstalledBinary(t *testing.T) {
+	t.Parallel()
 	const module = "github.com/wirefit/wirefit"
 	source, bin, modules := checkout(t), t.TempDir(), t.TempDir()
 	must(t, bin, []string{
