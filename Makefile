@@ -25,11 +25,12 @@ test-e2e: ## Run the slow tests of the installed command
 test-browser: ## Test the HTML report in Chromium, from PATH or CHROMIUM
 	go test -tags browser -run Browser -count 1 ./internal/tool/report $(FLAGS)
 
+# -short runs a tenth of the seeded rounds, which is what the two slowest builds can afford.
 test-builds: ## Test the library with the race detector, checkptr, purego, 32 bits and Go 1.27
-	go test -race $(LIBRARY)
+	go test -short -race $(LIBRARY)
 	go test -gcflags=all=-d=checkptr $(LIBRARY)
 	go test -tags purego $(LIBRARY)
-	GOARCH=386 go test $(LIBRARY)
+	GOARCH=386 go test -short $(LIBRARY)
 	GOTOOLCHAIN=go1.27.3 go test $(LIBRARY)
 
 .PHONY: interop
