@@ -112,6 +112,9 @@ func (d *decoder) text(i int) (from, end int) {
 
 // skip passes the value at i.
 func (d *decoder) skip(i, room int) int {
+	if size := int(wholeSizes[peek(d.src, i)]); size > 0 && size <= len(d.src)-i {
+		return i + size
+	}
 	f, number, next := d.header(i)
 	if next < 0 {
 		return failed

@@ -75,7 +75,10 @@ func (d *decoder) findField(plan *decodePlan, expected *decodeField, i, room int
 	case f != nil:
 		return f, end
 	case !d.codec.config.DisallowUnknownFields:
-		return &noField, d.skip(i, room)
+		if end < 0 { // the key is no text
+			end = d.skip(i, room)
+		}
+		return &noField, end
 	case d.misfit(plan.typ, i, room, errUnknownField) < 0 && end >= 0:
 		d.trail.Key(d.src[from:end])
 	}

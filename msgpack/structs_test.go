@@ -134,6 +134,31 @@ func TestStructsAsArrays(t *testing.T) {
 	})
 }
 
+func TestUnknownValuesOfEveryForm(t *testing.T) {
+	// The bytes that follow each code, when all are zero.
+	tails := map[int]int{
+		0xc4: 1, 0xc5: 2, 0xc6: 4, 0xc7: 2, 0xc8: 3, 0xc9: 5, 0xca: 4, 0xcb: 8,
+		0xcc: 1, 0xcd: 2, 0xce: 4, 0xcf: 8, 0xd0: 1, 0xd1: 2, 0xd2: 4, 0xd3: 8,
+		0xd4: 2, 0xd5: 3, 0xd6: 5, 0xd7: 9, 0xd8: 17, 0xd9: 1, 0xda: 2, 0xdb: 4,
+		0xdc: 2, 0xdd: 4, 0xde: 2, 0xdf: 4,
+	}
+	for n := range 16 {
+		tails[0x80+n], tails[0x90+n], tails[0xa0+n], tails[0xb0+n] = 2*n, n, n, 16+n
+	}
+	for code := range 256 {
+		value := string([]byte{byte(code)}) + strings.Repeat("\x00", tails[code])
+		var got struct{ A int }
+		err := msgpack.Unmarshal([]byte("\x82\xa1x"+value+"\xa1A\x07"), &got)
+		if valid := code != 0xc1; (err == nil) != valid || valid && got.A != 7 {
+			t.Errorf("%#x: got %d, %v", code, got.A, err)
+		}
+		err = msgpack.Unmarshal([]byte("\x81\xa1x"+value[:len(value)-1]), &got)
+		if _, ok := errors.AsType[*msgpack.SyntaxError](err); !ok {
+			t.Errorf("%#x cut short: got %v", code, err)
+		}
+	}
+}
+
 func TestDisallowUnknownFields(t *testing.T) {
 	type account struct {
 		ID    int `json:"id" msgpack:",alias:old"`

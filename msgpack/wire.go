@@ -126,6 +126,18 @@ func consumeHeader(s string, i int) (f family, number uint64, next int) {
 	return intFamily, uint64(int64(number) >> unused), next
 }
 
+// wholeSizes has the size of each value whose first byte tells it, and zero for the others.
+var wholeSizes = func() (table [256]uint8) {
+	for code, form := range forms {
+		size, _ := contents(form.family, uint64(form.number))
+		claimsLength := form.family >= strFamily && form.width > 0
+		if form.family != neverUsed && form.family < arrayFamily && !claimsLength {
+			table[code] = 1 + form.width + uint8(size)
+		}
+	}
+	return table
+}()
+
 // contents returns how many bytes, and how many values, follow a header.
 func contents(f family, number uint64) (size, values uint64) {
 	switch f {
