@@ -76,9 +76,14 @@ func newUser(t *testing.T, binary string) user {
 	return u
 }
 
+// environment is what the user adds to that of the test.
+func (u user) environment() []string {
+	return append([]string{"WIREFIT_CACHE=" + u.cache}, u.env...)
+}
+
 func (u user) command(t *testing.T, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), u.binary, append([]string{"bench", "--quick", "--window=1ms", "--json"}, args...)...)
-	cmd.Dir, cmd.Env = u.home, append(append(os.Environ(), "WIREFIT_CACHE="+u.cache), u.env...)
+	cmd.Dir, cmd.Env = u.home, append(os.Environ(), u.environment()...)
 	return cmd
 }
 
@@ -239,7 +244,7 @@ func testSamples(t *testing.T, u user) {
 // entered each score.
 func (u user) suite(t *testing.T, format string, rows ...string) map[string]int {
 	t.Helper()
-	out := must(t, u.home, append(u.env, "WIREFIT_CACHE="+u.cache), u.binary, append([]string{"suite", "--quick", "--window=1ms", "--json", "--format", format}, rows...)...)
+	out := must(t, u.home, u.environment(), u.binary, append([]string{"suite", "--quick", "--window=1ms", "--json", "--format", format}, rows...)...)
 	var doc struct {
 		outcome
 		Scores []advise.Score
@@ -279,7 +284,7 @@ func testMsgpack(t *testing.T, u user) {
 
 // Every decoder must read the same reshaped bytes, and no peer may be lost to a mode.
 func testExtra(t *testing.T, u user) {
-	out := must(t, u.home, []string{"WIREFIT_CACHE=" + u.cache}, u.binary,
+	out := must(t, u.home, u.environment(), u.binary,
 		"suite", "--quick", "--window=1ms", "--json", "--extra", "--codecs=wirefit/msgpack,msgp", "user")
 	var doc struct {
 		Scores    []advise.Score
