@@ -25,7 +25,8 @@ test-e2e: ## Run the slow tests of the installed command
 test-browser: ## Test the HTML report in Chromium, from PATH or CHROMIUM
 	go test -tags browser -run Browser -count 1 ./internal/tool/report $(FLAGS)
 
-# -short runs a tenth of the seeded rounds, which is what the two slowest builds can afford.
+# The two slowest builds use -short: a tenth of the seeded rounds, fewer lengths for the
+# kernels, and no test that builds a program.
 test-builds: ## Test the library with the race detector, checkptr, purego, 32 bits and Go 1.27
 	go test -short -race $(LIBRARY)
 	go test -gcflags=all=-d=checkptr $(LIBRARY)
