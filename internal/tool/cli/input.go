@@ -32,19 +32,15 @@ type inputFlags struct {
 	sampleMiB int64
 	schema    schema.Options
 
-	goType      string
-	protoFile   string
-	message     string
-	importPaths []string
-	untyped     bool
+	protoFlags
+	goType  string
+	untyped bool
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.goType, "type", "", "decode into your own Go `type`, such as ./pkg.Order")
-	flags.StringVar(&f.protoFile, "proto", "", "take the messages from this .proto `file`")
-	flags.StringVar(&f.message, "message", "", "`name` of the message in that file, such as shop.Order")
-	flags.StringArrayVarP(&f.importPaths, "proto-path", "I", nil, "look for the .proto file's imports in this `folder` (repeatable)")
+	f.protoFlags.register(cmd)
 	flags.BoolVar(&f.untyped, "untyped", false, "decode into any")
 	flags.BoolVar(&f.sample.Whole, "whole", false, "take a top-level array as one message, not as many")
 	flags.BoolVar(&f.sample.SkipBad, "skip-bad", false, "leave out and count what is not JSON")
@@ -62,8 +58,8 @@ func (f *inputFlags) check(paths []string, stdin io.Reader) ([]string, error) {
 		return nil, errors.New("--sample must be at least 1, and --sample-mib from 1 to 1024")
 	case typed && described, f.untyped && (typed || described):
 		return nil, errors.New("give only one of --type, --proto and --untyped")
-	case !described && (f.message != "" || f.importPaths != nil):
-		return nil, errors.New("--message and --proto-path need --proto")
+	case f.protoFlags.check() != nil:
+		return nil, f.protoFlags.check()
 	case (typed || f.untyped) && (f.schema.MapPaths != nil || f.schema.StructPaths != nil):
 		return nil, errors.New("--map and --struct steer inferred types, and with --type or --untyped none is inferred")
 	case len(paths) > 0 || typed || described:
@@ -156,7 +152,7 @@ func (f *inputFlags) readTyped(ctx context.Context, in *input) error {
 
 // readDescribed infers a Go type too, for the formats that take no generated code.
 func (f *inputFlags) readDescribed(ctx context.Context, in *input) error {
-	described, err := protoinput.Open(f.protoFile, f.message, f.importPaths)
+	described, err := f.open()
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,129 @@
+// Package marks defines the comments by which a .proto file remembers the shape
+// of the JSON that it was made from.
+//
+// Users keep such files, so this is a stored format: a mark never changes its
+// meaning. Marks are comments and not options, since an option would need an
+// import, or an extension number that two files of one program may not share.
+//
+// A comment line of the form "wirefit:word word..." before or after a declaration
+// holds its marks. Without any, a key is the field's JSON name, and an unset field
+// is left out if it has presence, and otherwise shows as its zero, [] or {}.
+package marks
+
+import (
+	"fmt"
+	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+)
+
+const prefix = "wirefit:"
+
+// A Set holds the marks of one declaration.
+type Set uint8
+
+// The marks. The first three say what an unset or empty field is in JSON, and
+// exclude each other.
+const (
+	Omit Set = 1 << iota // the key is left out
+	Null                 // null
+	Zero                 // a message with nothing set; for a Timestamp, Go's zero time
+
+	JSON   // the field's strings or bytes hold JSON text, of any kind of value
+	Quoted // the field's number, bool or string stands within a JSON string
+	Nanos  // the field's Duration is a number of nanoseconds
+
+	// Unwrap marks a message that stands for the value of the one field that is set.
+	// With none set it is null, or, if its first field has no presence, that field's
+	// zero. A bool field named "null" that is true makes it null.
+	Unwrap
+
+	absence = Omit | Null | Zero
+)
+
+var words = [...]string{"omit", "null", "zero", "json", "quoted", "nanos", "unwrap"}
+
+// Has reports whether s holds any mark of other.
+func (s Set) Has(other Set) bool { return s&other != 0 }
+
+// String returns the text of a comment that holds s, or nothing for no marks.
+func (s Set) String() string {
+	var held []string
+	for i, word := range words {
+		if s.Has(1 << i) {
+			held = append(held, word)
+		}
+	}
+	if held == nil {
+		return ""
+	}
+	return prefix + strings.Join(held, " ")
+}
+
+// Of returns the marks of a field or a message. One that is unknown or misplaced
+// is an error, since passing over it would change the JSON without a word.
+func Of(d protoreflect.Descriptor) (Set, error) {
+	at := d.ParentFile().SourceLocations().ByDescriptor(d)
+	s, err := parse(at.LeadingComments + "\n" + at.TrailingComments)
+	if err == nil {
+		err = s.check(d)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("%s:%d: %s: %w", d.ParentFile().Path(), at.StartLine+1, d.Name(), err)
+	}
+	return s, nil
+}
+
+func parse(comments string) (s Set, err error) {
+	for line := range strings.Lines(comments) {
+		rest, marked := strings.CutPrefix(strings.TrimSpace(line), prefix)
+		if !marked {
+			continue
+		}
+		rest, _, _ = strings.Cut(rest, ";") // a remark may follow
+	next:
+		for word := range strings.FieldsSeq(rest) {
+			for i, known := range words {
+				if word == known {
+					s |= 1 << i
+					continue next
+				}
+			}
+			return 0, fmt.Errorf("unknown mark %q; this version of wirefit knows %s", word, strings.Join(words[:], ", "))
+		}
+	}
+	return s, nil
+}
+
+func (s Set) check(d protoreflect.Descriptor) error {
+	allowed := Unwrap
+	if field, ok := d.(protoreflect.FieldDescriptor); ok {
+		allowed = suiting(field)
+	}
+	if extra := s &^ allowed; extra != 0 {
+		return fmt.Errorf("%q does not suit this declaration", extra)
+	}
+	for _, rivals := range []Set{s & absence, s & (JSON | Quoted)} {
+		if rivals&(rivals-1) != 0 {
+			return fmt.Errorf("the marks %q exclude each other", rivals)
+		}
+	}
+	return nil
+}
+
+func suiting(field protoreflect.FieldDescriptor) Set {
+	if field.IsMap() {
+		field = field.MapValue()
+	}
+	switch kind, message := field.Kind(), field.Message(); {
+	case kind == protoreflect.StringKind:
+		return absence | JSON | Quoted
+	case kind == protoreflect.BytesKind:
+		return absence | JSON
+	case message == nil:
+		return absence | Quoted
+	case message.FullName() == "google.protobuf.Duration":
+		return absence | Nanos
+	}
+	return absence
+}
