@@ -1,0 +1,38 @@
+package loss
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+)
+
+func TestNilLedgerRefuses(t *testing.T) {
+	var l *Ledger
+	err := l.Add("$.a[1]", "too large")
+	if got, ok := errors.AsType[*Error](err); !ok || got.Error() != "$.a[1]: too large" || l.Counts() != nil {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestCounting(t *testing.T) {
+	var l Ledger
+	for _, path := range []string{"$.a[1]", `$["[7]"][0]`, "$.a[20]"} {
+		if err := l.Add(path, "gone"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if want := []Count{{"$.a[]", "gone", 2}, {`$["[7]"][]`, "gone", 1}}; !slices.Equal(l.Counts(), want) {
+		t.Errorf("got %v", l.Counts())
+	}
+}
+
+func TestManyPathsStayBounded(t *testing.T) {
+	var l Ledger
+	for i := range 3 * maxCounts {
+		_ = l.Add(fmt.Sprint("$.k", i), "gone")
+	}
+	if rest := l.Counts()[maxCounts:]; !slices.Equal(rest, []Count{{Elsewhere, "gone", 2 * maxCounts}}) {
+		t.Errorf("got %v", rest)
+	}
+}
