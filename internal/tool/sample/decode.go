@@ -2,7 +2,6 @@ package sample
 
 import (
 	"bufio"
-	"compress/gzip"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -10,18 +9,18 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
-
-	"github.com/klauspost/compress/zstd"
 )
 
 // A decoder undoes the compression and the text encoding of an input, both of
 // which it recognises by content, on the first read.
 type decoder struct {
-	raw     io.Reader
-	binary  bool // undo only the compression
-	text    io.Reader
-	format  string // of the compression, if any
-	release func()
+	raw        io.Reader
+	binary     bool // undo only the compression
+	doubt      bool // what starts like compressed data may not be
+	text       io.Reader
+	format     string // of the compression, if any
+	falseStart string // the format that doubt ruled out
+	release    func()
 }
 
 func (d *decoder) Read(p []byte) (n int, err error) {
@@ -43,35 +42,31 @@ func (d *decoder) close() {
 	}
 }
 
-func (d *decoder) open() (io.Reader, error) {
+func (d *decoder) open() (text io.Reader, err error) {
 	in := bufio.NewReader(d.raw)
-	switch head, err := sniff(in); {
+	switch d.format, err = compression(in); {
+	case d.format == "":
+	case d.doubt:
+		in, err = d.tryDecompress(in)
+	default:
+		in, err = d.decompress(in)
+	}
+	switch {
 	case err != nil:
 		return nil, err
-	case strings.HasPrefix(head, "\x1f\x8b"):
-		d.format = "gzip"
-		z, err := gzip.NewReader(in)
-		if err != nil {
-			return nil, err
-		}
-		in = bufio.NewReader(z)
-	case head == "\x28\xb5\x2f\xfd", head == "\x50\x2a\x4d\x18": // pzstd starts with a skippable frame
-		d.format = "zstd"
-		z, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return nil, err
-		}
-		in, d.release = bufio.NewReader(z), z.Close
-	}
-	if d.binary {
+	case d.binary:
 		return in, nil
 	}
 	return asUTF8(in)
 }
 
-// sniff returns the first four bytes, or as many as there are.
-func sniff(in *bufio.Reader) (string, error) {
-	head, err := in.Peek(4)
+// sniff returns the first bytes. It waits for four only if the first is one of
+// the given ones, so that a short first message on a slow pipe is not held up.
+func sniff(in *bufio.Reader, telling string) (string, error) {
+	head, err := in.Peek(1)
+	if err == nil && strings.IndexByte(telling, head[0]) >= 0 {
+		head, err = in.Peek(4)
+	}
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
@@ -81,7 +76,15 @@ func sniff(in *bufio.Reader) (string, error) {
 // asUTF8 leaves a byte-order mark in the text, for the Reader to pass over.
 // Without one, JSON's first character is ASCII, so a zero byte gives UTF-16 away.
 func asUTF8(in *bufio.Reader) (io.Reader, error) {
-	switch head, err := sniff(in); {
+	head, err := sniff(in, "\x00\xff\xfdPB")
+	if len(head) == 1 && err == nil {
+		var two []byte
+		if two, err = in.Peek(2); errors.Is(err, io.EOF) {
+			err = nil
+		}
+		head = string(two)
+	}
+	switch {
 	case err != nil:
 		return nil, err
 	case head == "\xff\xfe\x00\x00", head == "\x00\x00\xfe\xff":

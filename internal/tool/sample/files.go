@@ -17,10 +17,16 @@ const stdinPath = "-"
 var jsonExtensions = []string{".json", ".ndjson", ".jsonl", ".ldjson", ".geojson"}
 
 // extensions picks the files of a folder. A file named outright is always read.
-func (f Format) extensions() []string { return slices.Concat(jsonExtensions, f.Extensions) }
+func (f Format) extensions() []string {
+	if f.NoJSON {
+		return f.Extensions
+	}
+	return slices.Concat(jsonExtensions, f.Extensions)
+}
 
-// expand replaces each folder in paths with the files of the format under it.
-func (f Format) expand(paths []string) (files, notes []string, err error) {
+// Expand replaces each folder in paths with the files of the format under it. The notes
+// are sentences for the user.
+func (f Format) Expand(paths []string) (files, notes []string, err error) {
 	if len(paths) == 0 {
 		return nil, nil, errors.New("no input: name a file, a folder, or - for standard input")
 	}

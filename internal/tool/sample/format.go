@@ -17,6 +17,7 @@ import (
 type Format struct {
 	Name       string   // for errors and notes
 	Extensions []string // of the files to take from a folder, beside those of JSON
+	NoJSON     bool     // take none of JSON's
 
 	// Detect tells how a file holds its messages; if nil, all files are JSON. head is
 	// the decompressed file, or, if it is longer than MaxMessageBytes, the file's start.

@@ -81,7 +81,7 @@ func Load(ctx context.Context, paths []string, o Options) (*Set, error) {
 
 // Load is the package's [Load] for input of this format.
 func (f Format) Load(ctx context.Context, paths []string, o Options) (*Set, error) {
-	files, notes, err := f.expand(paths)
+	files, notes, err := f.Expand(paths)
 	if err != nil {
 		return nil, err
 	}
