@@ -57,3 +57,24 @@ func addSmall(integer string, delta int64) string {
 	}
 	return fmt.Sprintf("%s%s", sign, bytes.TrimLeft(sum, "0"))
 }
+
+// Integer returns a number such as 1e3 or 2.0 in plain digits, and zero without a
+// sign. It reports false if the number is not whole, or has more than 20 digits.
+func Integer(number string) (digits string, ok bool) {
+	const longest = 20 // as uint64
+	if number == "" || !strings.ContainsRune("0123456789", rune(number[len(number)-1])) {
+		return "", false
+	}
+	d := parseDecimal(number)
+	if d.digits == "" {
+		return "0", true
+	}
+	zeros, err := strconv.Atoi(d.exponent)
+	if err != nil || zeros < 0 || zeros > longest-len(d.digits) {
+		return "", false
+	}
+	if digits = d.digits + strings.Repeat("0", zeros); d.negative {
+		digits = "-" + digits
+	}
+	return digits, true
+}

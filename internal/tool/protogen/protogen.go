@@ -45,6 +45,7 @@ func CompileText(texts map[string]string) (Files, error) {
 func CompileFrom(open func(name string) (io.ReadCloser, error), names ...string) (Files, error) {
 	sources := &protocompile.SourceResolver{Accessor: open}
 	compiler := protocompile.Compiler{
+		SourceInfoMode: protocompile.SourceInfoStandard, // comments hold marks
 		Resolver: protocompile.WithStandardImports(protocompile.ResolverFunc(func(name string) (protocompile.SearchResult, error) {
 			// The features of Go are not among protocompile's standard imports.
 			if features := gofeaturespb.File_google_protobuf_go_features_proto; name == features.Path() {

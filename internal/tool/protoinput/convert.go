@@ -20,17 +20,17 @@ import (
 // fromJSON reads a message, and lists the paths of what the schema has no place for.
 func (s *Schema) fromJSON(text []byte) (m *dynamicpb.Message, unknown []string, err error) {
 	m = dynamicpb.NewMessage(s.Message)
-	if (protojson.UnmarshalOptions{Resolver: s.types}).Unmarshal(text, m) == nil {
+	if (protojson.UnmarshalOptions{Resolver: s.Types}).Unmarshal(text, m) == nil {
 		return m, nil, nil
 	}
-	if err := (protojson.UnmarshalOptions{Resolver: s.types, DiscardUnknown: true}).Unmarshal(text, m); err != nil {
+	if err := (protojson.UnmarshalOptions{Resolver: s.Types, DiscardUnknown: true}).Unmarshal(text, m); err != nil {
 		return nil, nil, s.misfit(reason(err))
 	}
 	cursor, err := jsonwalk.New(text)
 	if err != nil {
 		return nil, nil, err
 	}
-	search := unknownSearch{Cursor: cursor, types: s.types}
+	search := unknownSearch{Cursor: cursor, types: s.Types}
 	if known := search.message(s.Message, jsonwalk.Root); known == 0 && len(search.paths) > 0 {
 		return nil, nil, s.misfit("none of its keys is a field: " + list(search.paths, 5))
 	}
@@ -49,7 +49,7 @@ func (s *Schema) fromWire(wire []byte) (m *dynamicpb.Message, text []byte, err e
 // parse reads a message that has a known field, or no field at all.
 func (s *Schema) parse(wire []byte) (*dynamicpb.Message, error) {
 	m := dynamicpb.NewMessage(s.Message)
-	if err := (proto.UnmarshalOptions{Resolver: s.types, RecursionLimit: sample.MaxDepth}).Unmarshal(wire, m); err != nil {
+	if err := (proto.UnmarshalOptions{Resolver: s.Types, RecursionLimit: sample.MaxDepth}).Unmarshal(wire, m); err != nil {
 		return nil, errors.New(reason(err))
 	}
 	if len(wire) > 0 && len(m.GetUnknown()) == len(wire) {
@@ -61,7 +61,7 @@ func (s *Schema) parse(wire []byte) (*dynamicpb.Message, error) {
 // knownBytes returns the size of a message that parses, without its unknown fields.
 func (s *Schema) knownBytes(wire []byte) int {
 	m := dynamicpb.NewMessage(s.Message)
-	if (proto.UnmarshalOptions{Resolver: s.types, DiscardUnknown: true}).Unmarshal(wire, m) != nil {
+	if (proto.UnmarshalOptions{Resolver: s.Types, DiscardUnknown: true}).Unmarshal(wire, m) != nil {
 		return 0
 	}
 	return proto.Size(m)
@@ -72,7 +72,7 @@ func toWire(m proto.Message) ([]byte, error) {
 }
 
 func (s *Schema) toJSON(m proto.Message) ([]byte, error) {
-	text, err := protojson.MarshalOptions{Resolver: s.types}.Marshal(m)
+	text, err := protojson.MarshalOptions{Resolver: s.Types}.Marshal(m)
 	if err != nil {
 		return nil, fmt.Errorf("this %s has no JSON form: %s", s.Message.FullName(), reason(err))
 	}

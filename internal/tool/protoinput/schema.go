@@ -27,15 +27,14 @@ type Schema struct {
 	// Files are the user's file, and then all that it imports but the well-known ones.
 	Files   protogen.Files
 	Message protoreflect.MessageDescriptor
-
-	types *dynamicpb.Types // for extensions and the contents of an Any
+	Types   *dynamicpb.Types // for extensions and the contents of an Any
 }
 
 // Open compiles a .proto file. Imports are looked up in importPaths, the current
 // folder and the file's own, in that order; the well-known ones are built in.
 //
-// message is a full name, or the end of exactly one. It may be empty if the file has
-// only one message at its top level.
+// message is a full name, or the end of exactly one. It may be empty if the file's
+// first message holds all the others at its top level.
 func Open(file, message string, importPaths []string) (*Schema, error) {
 	tree, err := newSourceTree(file, importPaths)
 	if err != nil {
@@ -68,7 +67,7 @@ func Open(file, message string, importPaths []string) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Message, s.types = found.(protoreflect.MessageDescriptor), dynamicpb.NewTypes(registry)
+	s.Message, s.Types = found.(protoreflect.MessageDescriptor), dynamicpb.NewTypes(registry)
 	return s, nil
 }
 
@@ -177,10 +176,32 @@ func findMessage(files protogen.Files, path, wanted string) (protoreflect.FullNa
 		return "", fmt.Errorf("%s declares no message; name the file that does, or one of an import's with --message", path)
 	case wanted != "":
 		return "", fmt.Errorf("%s has no message %q; it has %s", path, wanted, list(own, 30))
-	case files[0].Messages().Len() > 1:
+	case !firstHoldsAll(files[0].Messages()):
 		return "", fmt.Errorf("%s has several messages; choose one with --message: %s", path, list(own, 30))
 	}
 	return protoreflect.FullName(own[0]), nil
+}
+
+// firstHoldsAll reports whether the fields of the first message lead to all others.
+func firstHoldsAll(messages protoreflect.MessageDescriptors) bool {
+	held := map[protoreflect.FullName]bool{}
+	var visit func(protoreflect.MessageDescriptor)
+	visit = func(m protoreflect.MessageDescriptor) {
+		if m == nil || held[m.FullName()] {
+			return
+		}
+		held[m.FullName()] = true
+		for i := range m.Fields().Len() {
+			visit(m.Fields().Get(i).Message())
+		}
+	}
+	visit(messages.Get(0))
+	for i := range messages.Len() {
+		if !held[messages.Get(i).FullName()] {
+			return false
+		}
+	}
+	return true
 }
 
 // messageNames lists the messages, each followed by those nested in it.

@@ -12,6 +12,7 @@ package marks
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -20,7 +21,7 @@ import (
 const prefix = "wirefit:"
 
 // A Set holds the marks of one declaration.
-type Set uint8
+type Set uint16
 
 // The marks. The first three say what an unset or empty field is in JSON, and
 // exclude each other.
@@ -32,16 +33,22 @@ const (
 	JSON   // the field's strings or bytes hold JSON text, of any kind of value
 	Quoted // the field's number, bool or string stands within a JSON string
 	Nanos  // the field's Duration is a number of nanoseconds
+	Number // the field's enum is its number, not its name
 
 	// Unwrap marks a message that stands for the value of the one field that is set.
 	// With none set it is null, or, if its first field has no presence, that field's
 	// zero. A bool field named "null" that is true makes it null.
 	Unwrap
 
+	// Exact stands above the syntax line of a file that describes its JSON in full, as
+	// all do that wirefit prints. JSON that would come back in another shape, such as
+	// null for a missing key, is then a loss. In other files it is the same message.
+	Exact
+
 	absence = Omit | Null | Zero
 )
 
-var words = [...]string{"omit", "null", "zero", "json", "quoted", "nanos", "unwrap"}
+var words = [...]string{"omit", "null", "zero", "json", "quoted", "nanos", "number", "unwrap", "exact"}
 
 // Has reports whether s holds any mark of other.
 func (s Set) Has(other Set) bool { return s&other != 0 }
@@ -60,11 +67,11 @@ func (s Set) String() string {
 	return prefix + strings.Join(held, " ")
 }
 
-// Of returns the marks of a field or a message. One that is unknown or misplaced
+// Of returns the marks of a field, a message or a file. One that is unknown or misplaced
 // is an error, since passing over it would change the JSON without a word.
 func Of(d protoreflect.Descriptor) (Set, error) {
-	at := d.ParentFile().SourceLocations().ByDescriptor(d)
-	s, err := parse(at.LeadingComments + "\n" + at.TrailingComments)
+	at, comments := locate(d)
+	s, err := parse(strings.Join(append(comments, at.LeadingComments, at.TrailingComments), "\n"))
 	if err == nil {
 		err = s.check(d)
 	}
@@ -74,6 +81,20 @@ func Of(d protoreflect.Descriptor) (Set, error) {
 	return s, nil
 }
 
+// locate returns the place of a declaration. That of a file is its first statement,
+// whose comments may stand apart from it.
+func locate(d protoreflect.Descriptor) (at protoreflect.SourceLocation, detached []string) {
+	const syntax, edition = 12, 14 // fields of FileDescriptorProto
+	locations := d.ParentFile().SourceLocations()
+	if d.Parent() != nil {
+		return locations.ByDescriptor(d), nil
+	}
+	if at = locations.ByPath(protoreflect.SourcePath{syntax}); at.Path == nil {
+		at = locations.ByPath(protoreflect.SourcePath{edition})
+	}
+	return at, slices.Clone(at.LeadingDetachedComments)
+}
+
 func parse(comments string) (s Set, err error) {
 	for line := range strings.Lines(comments) {
 		rest, marked := strings.CutPrefix(strings.TrimSpace(line), prefix)
@@ -81,15 +102,12 @@ func parse(comments string) (s Set, err error) {
 			continue
 		}
 		rest, _, _ = strings.Cut(rest, ";") // a remark may follow
-	next:
 		for word := range strings.FieldsSeq(rest) {
-			for i, known := range words {
-				if word == known {
-					s |= 1 << i
-					continue next
-				}
+			i := slices.Index(words[:], word)
+			if i < 0 {
+				return 0, fmt.Errorf("unknown mark %q; this version of wirefit knows %s", word, strings.Join(words[:], ", "))
 			}
-			return 0, fmt.Errorf("unknown mark %q; this version of wirefit knows %s", word, strings.Join(words[:], ", "))
+			s |= 1 << i
 		}
 	}
 	return s, nil
@@ -97,8 +115,11 @@ func parse(comments string) (s Set, err error) {
 
 func (s Set) check(d protoreflect.Descriptor) error {
 	allowed := Unwrap
-	if field, ok := d.(protoreflect.FieldDescriptor); ok {
-		allowed = suiting(field)
+	switch d := d.(type) {
+	case protoreflect.FileDescriptor:
+		allowed = Exact
+	case protoreflect.FieldDescriptor:
+		allowed = suiting(d)
 	}
 	if extra := s &^ allowed; extra != 0 {
 		return fmt.Errorf("%q does not suit this declaration", extra)
@@ -120,6 +141,8 @@ func suiting(field protoreflect.FieldDescriptor) Set {
 		return absence | JSON | Quoted
 	case kind == protoreflect.BytesKind:
 		return absence | JSON
+	case kind == protoreflect.EnumKind:
+		return absence | Quoted | Number
 	case message == nil:
 		return absence | Quoted
 	case message.FullName() == "google.protobuf.Duration":

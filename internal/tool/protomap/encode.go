@@ -1,0 +1,219 @@
+package protomap
+
+import (
+	"slices"
+
+	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/wirefit/wirefit/internal/tool/schema/marks"
+)
+
+// An encoder writes one message. A method that returns false has reported a loss,
+// and has written nothing.
+type encoder struct {
+	*trail
+	*compiler
+	out []byte
+}
+
+// message writes the fields of a message, without a tag or a length.
+func (e *encoder) message(m *message, v Value) bool {
+	if !e.enter() {
+		return false
+	}
+	defer e.leave()
+	switch m.form {
+	case asField:
+		return e.wrapper(m, v)
+	case asTime:
+		return e.time(v, false)
+	case asCanonical:
+		return e.canonical(m, v)
+	}
+	if v.Kind != Object {
+		return e.lose("%v, where the schema has %s", v.Kind, m.desc.Name())
+	}
+	e.object(m, v.Items)
+	return true
+}
+
+func (e *encoder) object(m *message, items []Value) {
+	fields := make([]*field, len(items)/2)
+	for i := range fields {
+		if key := items[2*i]; key.Kind == String {
+			fields[i] = e.byKey(m, key.Text)
+		}
+	}
+	last := make([]int, len(m.fields)) // one more than the last member of each field
+	for i, f := range fields {
+		if f != nil {
+			last[f.index] = i + 1
+		}
+	}
+	var oneofs []protoreflect.OneofDescriptor // that have a member
+	for i, f := range fields {
+		e.intoKey(items[2*i].Text)
+		switch start := len(e.out); {
+		case f == nil:
+			e.lose("%s has no such key", m.desc.Name())
+		case last[f.index] != i+1:
+			e.lose(repeatedKey)
+		default:
+			e.field(f, items[2*i+1])
+			if oneof := f.ContainingOneof(); oneof != nil && !oneof.IsSynthetic() && len(e.out) > start {
+				if slices.Contains(oneofs, oneof) {
+					e.lose("a second member of the oneof %s", oneof.Name())
+					e.out = e.out[:start]
+				}
+				oneofs = append(oneofs, oneof)
+			}
+			if len(e.out) == start && f.Cardinality() == protoreflect.Required {
+				last[f.index] = 0
+			}
+		}
+		e.back()
+	}
+	for i, f := range m.fields[:len(last)] {
+		switch {
+		case last[i] > 0:
+		case f.Cardinality() == protoreflect.Required:
+			e.loseKey(f.key, missingRequired)
+		case f.exact && f.unset != marks.Omit:
+			e.loseKey(f.key, "a missing key would come back as %s", f.unsetName())
+		}
+	}
+}
+
+const (
+	repeatedKey     = "a repeated key, of which the last counts"
+	missingRequired = "a required field is missing"
+)
+
+// field writes all of a field, or nothing where that means v.
+func (e *encoder) field(f *field, v Value) bool {
+	switch {
+	case v.Kind == Null && f.unset == marks.Null:
+		return true
+	case v.Kind == Null && (f.isRepeated() || f.fit(v, 0) == noFit):
+		return !f.exact || e.lose("null would come back as %s", f.unsetName())
+	case f.IsList() && v.Kind != Array:
+		return e.lose("%v, where the schema has a list", v.Kind)
+	case f.IsMap() && v.Kind != Object:
+		return e.lose("%v, where the schema has a map", v.Kind)
+	case f.isRepeated() && len(v.Items) == 0:
+	case f.IsList():
+		e.list(f, v.Items)
+		return true
+	case f.IsMap():
+		e.entries(f, v.Items)
+		return true
+	default:
+		start := len(e.out)
+		if !e.tagged(f, v) {
+			return false
+		}
+		if f.HasPresence() || !isZero(e.out[start+protowire.SizeTag(f.Number()):]) {
+			return true
+		}
+		e.out = e.out[:start]
+	}
+	return !f.exact || f.unset == marks.Zero || e.lose("%s would come back as %s", v.AppendJSON(nil), f.unsetName())
+}
+
+// isZero reports whether the bytes after a tag are a zero of any wire type.
+func isZero(b []byte) bool { return !slices.ContainsFunc(b, func(b byte) bool { return b != 0 }) }
+
+func (e *encoder) list(f *field, elements []Value) {
+	each := func(write func(*field, Value) bool) bool {
+		for i := 0; i < len(elements) && e.err == nil; i++ {
+			e.intoIndex(i)
+			write(f, elements[i])
+			e.back()
+		}
+		return true
+	}
+	if f.IsPacked() {
+		e.delimited(f.Number(), func() bool { return each(e.scalar) })
+	} else {
+		each(e.tagged)
+	}
+}
+
+func (e *encoder) entries(f *field, items []Value) {
+	last := make(map[string]int, len(items)/2)
+	for i := 0; i < len(items); i += 2 {
+		last[items[i].Text] = i
+	}
+	for i := 0; i < len(items) && e.err == nil; i += 2 {
+		key := items[i]
+		e.intoKey(key.Text)
+		if last[key.Text] != i {
+			e.lose(repeatedKey)
+		} else {
+			if key.Kind == String && f.MapKey().Kind() != protoreflect.StringKind {
+				key = unquoted(key)
+			}
+			e.delimited(f.Number(), func() bool { return e.tagged(f.mapKey(), key) && e.tagged(f.mapValue(), items[i+1]) })
+		}
+		e.back()
+	}
+}
+
+// tagged writes one value of a field, even a zero.
+func (e *encoder) tagged(f *field, v Value) bool {
+	if f.Kind() == protoreflect.MessageKind {
+		return e.delimited(f.Number(), func() bool { return e.nested(f, v) })
+	}
+	start := len(e.out)
+	e.out = protowire.AppendTag(e.out, f.Number(), f.wireType())
+	switch {
+	case f.message == nil && e.scalar(f, v):
+	case f.message != nil && e.nested(f, v):
+		e.out = protowire.AppendTag(e.out, f.Number(), protowire.EndGroupType)
+	default:
+		e.out = e.out[:start]
+		return false
+	}
+	return true
+}
+
+// nested is message, with the say that the field has in it.
+func (e *encoder) nested(f *field, v Value) bool {
+	switch {
+	case f.marks.Has(marks.Nanos):
+		return e.nanos(v)
+	case f.message.form == asTime:
+		return e.time(v, f.exact)
+	}
+	return e.message(f.message, v)
+}
+
+// delimited writes a tag, and then a length for what body writes.
+func (e *encoder) delimited(n protowire.Number, body func() bool) bool {
+	start := len(e.out)
+	e.out = append(protowire.AppendTag(e.out, n, protowire.BytesType), 0)
+	from := len(e.out)
+	if !body() {
+		e.out = e.out[:start]
+		return false
+	}
+	var space [10]byte
+	e.out = slices.Replace(e.out, from-1, from, protowire.AppendVarint(space[:0], uint64(len(e.out)-from))...)
+	return true
+}
+
+// wrapper writes v into the field of m that suits it best.
+func (e *encoder) wrapper(m *message, v Value) bool {
+	if v.Kind == Null && m.null != nil {
+		return e.field(m.null, boolean(true))
+	}
+	switch f, fit := m.choose(v, 0); {
+	case f == nil:
+		return true
+	case fit == noFit && (v.Kind == Null || m.fields[0].ContainingOneof() != nil && len(m.fields) > 1):
+		return e.lose("%v, where the schema has %s", v.Kind, m.desc.Name())
+	default:
+		return e.field(f, v)
+	}
+}

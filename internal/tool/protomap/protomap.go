@@ -1,0 +1,120 @@
+// Package protomap converts between Protobuf and the formats that name their
+// fields, by a descriptor and its [marks].
+//
+// A file marked [marks.Exact] promises that JSON comes back with the same meaning,
+// and whatever would not is a loss. For any other file the reading is that of
+// protojson: either name of a field, numbers in strings, null for unset.
+//
+// Fields are written and read in the order in which they come, so keys keep theirs.
+// A key that leaves nothing on the wire comes back after the one declared before it.
+package protomap
+
+import (
+	"fmt"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
+	"google.golang.org/protobuf/types/dynamicpb"
+
+	"github.com/wirefit/wirefit/internal/tool/loss"
+)
+
+// Options steers a [Mapper]. The zero value is ready to use.
+type Options struct {
+	// ProtoJSON passes over all marks, and writes the canonical mapping.
+	ProtoJSON bool
+	// Types finds extensions, and what an Any holds.
+	Types *dynamicpb.Types
+	// Losses counts what is left out or rounded. If it is nil, the first loss is
+	// returned as a [*loss.Error].
+	Losses *loss.Ledger
+}
+
+// A Mapper converts messages of one type, one at a time.
+type Mapper struct {
+	root     *message
+	compiler *compiler
+	trail    trail
+}
+
+// New returns a Mapper for the type, or the error in its marks.
+func New(desc protoreflect.MessageDescriptor, o Options) (*Mapper, error) {
+	if o.Types == nil {
+		o.Types = dynamicpb.NewTypes(protoregistry.GlobalFiles)
+	}
+	m := &Mapper{compiler: newCompiler(o)}
+	var err error
+	m.root, err = m.compiler.message(desc)
+	return m, err
+}
+
+// Encode appends the message that holds v. Each of a value's losses is counted or
+// returned; with a ledger, what does not fit is left out and a decimal is rounded.
+func (m *Mapper) Encode(dst []byte, v Value) ([]byte, error) {
+	e := encoder{trail: m.start(), compiler: m.compiler, out: dst}
+	e.message(m.root, v)
+	if e.err != nil {
+		return dst, e.err
+	}
+	return e.out, nil
+}
+
+// Decode reads a message. Unlike [Mapper.ToJSON], it keeps NaN and the infinities.
+func (m *Mapper) Decode(wire []byte) (Value, error) { return m.decode(wire, false) }
+
+// FromJSON is [Mapper.Encode] for JSON text.
+func (m *Mapper) FromJSON(dst, text []byte) ([]byte, error) {
+	v, err := ParseJSON(text)
+	if err != nil {
+		return dst, err
+	}
+	return m.Encode(dst, v)
+}
+
+// ToJSON appends a message as minified JSON.
+func (m *Mapper) ToJSON(dst, wire []byte) ([]byte, error) {
+	v, err := m.decode(wire, !m.compiler.ProtoJSON)
+	if err != nil {
+		return dst, err
+	}
+	return v.AppendJSON(dst), nil
+}
+
+func (m *Mapper) decode(wire []byte, finite bool) (Value, error) {
+	d := decoder{trail: m.start(), compiler: m.compiler, finite: finite}
+	v := d.message(m.root, wire)
+	if d.err != nil || !m.compiler.ProtoJSON {
+		return v, d.err
+	}
+	// That pass found the losses, of which protojson says nothing.
+	return canonical(m.root.desc, wire, m.compiler.Types)
+}
+
+func (m *Mapper) start() *trail {
+	m.trail = trail{losses: m.compiler.Losses, steps: m.trail.steps[:0]}
+	return &m.trail
+}
+
+// canonical returns what protojson makes of a message.
+func canonical(desc protoreflect.MessageDescriptor, wire []byte, types *dynamicpb.Types) (Value, error) {
+	m := dynamicpb.NewMessage(desc)
+	if err := (proto.UnmarshalOptions{Resolver: types, AllowPartial: true}).Unmarshal(wire, m); err != nil {
+		return Value{}, err
+	}
+	text, err := protojson.MarshalOptions{Resolver: types, AllowPartial: true}.Marshal(m)
+	if err != nil {
+		return Value{}, fmt.Errorf("this %s has no canonical JSON: %w", desc.FullName(), err)
+	}
+	return ParseJSON(text)
+}
+
+// fromCanonical is the inverse of canonical.
+func fromCanonical(dst []byte, desc protoreflect.MessageDescriptor, v Value, types *dynamicpb.Types) ([]byte, error) {
+	m := dynamicpb.NewMessage(desc)
+	if err := (protojson.UnmarshalOptions{Resolver: types}).Unmarshal(v.AppendJSON(nil), m); err != nil {
+		return dst, err
+	}
+	return proto.MarshalOptions{Deterministic: true}.MarshalAppend(dst, m)
+}
