@@ -49,7 +49,7 @@ func (s *Schema) fromWire(wire []byte) (m *dynamicpb.Message, text []byte, err e
 // parse reads a message that has a known field, or no field at all.
 func (s *Schema) parse(wire []byte) (*dynamicpb.Message, error) {
 	m := dynamicpb.NewMessage(s.Message)
-	if err := (proto.UnmarshalOptions{Resolver: s.Types, RecursionLimit: sample.MaxDepth}).Unmarshal(wire, m); err != nil {
+	if err := Unmarshal(proto.UnmarshalOptions{Resolver: s.Types, RecursionLimit: sample.MaxDepth}, wire, m); err != nil {
 		return nil, errors.New(reason(err))
 	}
 	if len(wire) > 0 && len(m.GetUnknown()) == len(wire) {
@@ -61,10 +61,30 @@ func (s *Schema) parse(wire []byte) (*dynamicpb.Message, error) {
 // knownBytes returns the size of a message that parses, without its unknown fields.
 func (s *Schema) knownBytes(wire []byte) int {
 	m := dynamicpb.NewMessage(s.Message)
-	if (proto.UnmarshalOptions{Resolver: s.Types, DiscardUnknown: true}).Unmarshal(wire, m) != nil {
+	if Unmarshal(proto.UnmarshalOptions{Resolver: s.Types, DiscardUnknown: true}, wire, m) != nil {
 		return 0
 	}
 	return proto.Size(m)
+}
+
+// Unmarshal is o.Unmarshal for a user's bytes.
+func Unmarshal(o proto.UnmarshalOptions, wire []byte, m *dynamicpb.Message) (err error) {
+	defer survive(&err)
+	return o.Unmarshal(wire, m)
+}
+
+// MarshalJSON is protojson's, which also decodes the user's bytes within an Any.
+func MarshalJSON(o protojson.MarshalOptions, m proto.Message) (text []byte, err error) {
+	defer survive(&err)
+	return o.Marshal(m)
+}
+
+// survive turns a panic into an error. protobuf-go's decoder of dynamic messages panics
+// on a map entry whose key comes again with another wire type.
+func survive(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("protobuf-go fails on these bytes: %v", cause)
+	}
 }
 
 func toWire(m proto.Message) ([]byte, error) {
@@ -72,7 +92,7 @@ func toWire(m proto.Message) ([]byte, error) {
 }
 
 func (s *Schema) toJSON(m proto.Message) ([]byte, error) {
-	text, err := protojson.MarshalOptions{Resolver: s.Types}.Marshal(m)
+	text, err := MarshalJSON(protojson.MarshalOptions{Resolver: s.Types}, m)
 	if err != nil {
 		return nil, fmt.Errorf("this %s has no JSON form: %s", s.Message.FullName(), reason(err))
 	}

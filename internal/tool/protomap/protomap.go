@@ -19,6 +19,7 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/internal/tool/loss"
+	"github.com/wirefit/wirefit/internal/tool/protoinput"
 )
 
 // Options steers a [Mapper]. The zero value is ready to use.
@@ -100,10 +101,10 @@ func (m *Mapper) start() *trail {
 // canonical returns what protojson makes of a message.
 func canonical(desc protoreflect.MessageDescriptor, wire []byte, types *dynamicpb.Types) (Value, error) {
 	m := dynamicpb.NewMessage(desc)
-	if err := (proto.UnmarshalOptions{Resolver: types, AllowPartial: true}).Unmarshal(wire, m); err != nil {
+	if err := protoinput.Unmarshal(proto.UnmarshalOptions{Resolver: types, AllowPartial: true}, wire, m); err != nil {
 		return Value{}, err
 	}
-	text, err := protojson.MarshalOptions{Resolver: types, AllowPartial: true}.Marshal(m)
+	text, err := protoinput.MarshalJSON(protojson.MarshalOptions{Resolver: types, AllowPartial: true}, m)
 	if err != nil {
 		return Value{}, fmt.Errorf("this %s has no canonical JSON: %w", desc.FullName(), err)
 	}
