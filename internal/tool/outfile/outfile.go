@@ -2,6 +2,7 @@
 package outfile
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -10,19 +11,79 @@ import (
 	"path/filepath"
 )
 
-// Write replaces the file at path, or what it links to, in one step. A file keeps
-// its permissions, and a new one gets perm less the umask. A device or a pipe is
-// simply written to.
+// Write replaces the file at path with data, as [Create] and [File.Commit] do.
 func Write(path string, data []byte, perm fs.FileMode) error {
-	target, info, err := resolve(path)
+	f, err := Create(path, perm)
+	if err != nil {
+		return err
+	}
+	defer f.Discard()
+	if _, err := f.Write(data); err != nil {
+		return err
+	}
+	return f.Commit()
+}
+
+// A File is being written. Until Commit, the user's path holds what it held.
+type File struct {
+	path   string
+	target string // what Commit replaces; empty for a device or a pipe
+	file   *os.File
+}
+
+// Create starts to replace the file at path, or what it links to. A file keeps its
+// permissions, and a new one gets perm less the umask. A device or a pipe is simply
+// written to. The caller must call Discard, whether it commits or not.
+func Create(path string, perm fs.FileMode) (*File, error) {
+	target, old, err := resolve(path)
+	f := &File{path: path}
 	switch {
 	case err != nil:
-	case info != nil && !info.Mode().IsRegular():
-		err = os.WriteFile(path, data, perm)
+	case old != nil && !old.Mode().IsRegular():
+		f.file, err = os.OpenFile(path, os.O_WRONLY, 0)
 	default:
-		err = replace(target, info, data, perm)
+		f.target = target
+		if f.file, err = createBeside(target, perm); err == nil && old != nil {
+			_ = f.file.Chmod(old.Mode().Perm()) // some file systems have no permissions
+		}
 	}
-	return describe(path, err)
+	if err != nil {
+		return nil, describe(path, err)
+	}
+	return f, nil
+}
+
+// Device returns the device or the pipe that is written to, or nil for a file.
+func (f *File) Device() *os.File {
+	if f.target != "" {
+		return nil
+	}
+	return f.file
+}
+
+func (f *File) Write(p []byte) (int, error) {
+	n, err := f.file.Write(p)
+	return n, describe(f.path, err)
+}
+
+// Commit puts what was written in the place of the user's file, in one step.
+func (f *File) Commit() error {
+	if f.target == "" {
+		return describe(f.path, f.file.Close())
+	}
+	err := cmp.Or(f.file.Sync(), f.file.Close())
+	if err == nil {
+		err = os.Rename(f.file.Name(), f.target)
+	}
+	return describe(f.path, err)
+}
+
+// Discard drops what was not committed. Another goroutine may still be writing.
+func (f *File) Discard() {
+	f.file.Close()
+	if f.target != "" {
+		os.Remove(f.file.Name())
+	}
 }
 
 // Check reports why Write would fail, and leaves the file as it is.
@@ -69,27 +130,6 @@ func resolve(path string) (target string, info fs.FileInfo, err error) {
 func createBeside(target string, perm fs.FileMode) (*os.File, error) {
 	name := filepath.Join(filepath.Dir(target), ".wirefit-"+rand.Text())
 	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-}
-
-func replace(target string, old fs.FileInfo, data []byte, perm fs.FileMode) error {
-	f, err := createBeside(target, perm)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name()) // gone already, unless something failed
-	if old != nil {
-		_ = f.Chmod(old.Mode().Perm()) // some file systems have no permissions
-	}
-	if _, err = f.Write(data); err == nil {
-		err = f.Sync()
-	}
-	if closeErr := f.Close(); err == nil {
-		err = closeErr
-	}
-	if err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), target)
 }
 
 // describe names the user's path in an error, in place of the temporary one.

@@ -8,7 +8,7 @@ import (
 
 const progressColumns = 20
 
-// Progress tells the user what the lab is doing. It is a [lab.Observer].
+// Progress tells the user what a command is doing. It is a [lab.Observer].
 type Progress struct {
 	out     io.Writer
 	columns int
@@ -33,12 +33,31 @@ func (p *Progress) Notice(text string) {
 
 // Progress replaces the progress line.
 func (p *Progress) Progress(stage string, done, total int) {
-	if p.columns == 0 || total == 0 {
+	if total > 0 {
+		p.draw(progressBar(float64(done)/float64(total)) + Escape(stage))
+	}
+}
+
+// Bytes replaces the progress line with how much of a stream has been read. The total
+// is negative where it is not known.
+func (p *Progress) Bytes(stage string, done, total int64) {
+	line := size(float64(done))
+	if total > 0 {
+		line = progressBar(min(float64(done)/float64(total), 1)) + line + " of " + size(float64(total))
+	}
+	p.draw(line + ", " + Escape(stage))
+}
+
+func progressBar(fraction float64) string {
+	return fmt.Sprintf("[%-*s] ", progressColumns, bar(fraction, progressColumns))
+}
+
+func (p *Progress) draw(line string) {
+	if p.columns == 0 {
 		return
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	line := fmt.Sprintf("[%-*s] %s", progressColumns, bar(float64(done)/float64(total), progressColumns), Escape(stage))
 	fmt.Fprint(p.out, "\r", fit(line, p.columns-1), "\x1b[K")
 	p.shown = true
 }

@@ -115,8 +115,11 @@ const invalidByte = 0xFF
 // Read needs room in p for one character.
 func (u *utf16Reader) Read(p []byte) (int, error) {
 	out := p[:0]
-	for len(p)-len(out) >= utf8.UTFMax {
-		units, err := u.in.Peek(4)
+	for len(p)-len(out) >= utf8.UTFMax && (len(out) == 0 || u.in.Buffered() >= 2) { // what has come does not wait for more
+		units, err := u.in.Peek(2)
+		if err == nil && utf16.IsSurrogate(rune(u.order.Uint16(units))) {
+			units, err = u.in.Peek(4)
+		}
 		if len(units) == 0 || err != nil && !errors.Is(err, io.EOF) {
 			return len(out), err
 		}

@@ -13,6 +13,7 @@ type scanner struct {
 	start   position // where it starts
 	lastEnd position // where its latest token ends
 	depth   int
+	slow    bool // never take the quick path, for the test that compares the two
 }
 
 func (s *scanner) begin() {
@@ -38,6 +39,7 @@ func (s *scanner) token() int {
 func (s *scanner) value() *Error {
 	var err *Error
 	switch c := s.token(); {
+	case (c == '{' || c == '[') && s.quickContainer():
 	case c == '{':
 		err = s.container('}', s.member)
 	case c == '[':
