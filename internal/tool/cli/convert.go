@@ -1,5 +1,229 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
 
-func convertCommand(Env) *cobra.Command { return &cobra.Command{Use: "convert", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/wirefit/wirefit/internal/tool/loss"
+	"github.com/wirefit/wirefit/internal/tool/outfile"
+	"github.com/wirefit/wirefit/internal/tool/report"
+	"github.com/wirefit/wirefit/internal/tool/sample"
+	"github.com/wirefit/wirefit/internal/tool/transcode"
+)
+
+type convert struct {
+	env Env
+	protoFlags
+	from, to           string
+	framing, toFraming string
+	output             string
+	options            transcode.Options
+}
+
+func convertCommand(env Env) *cobra.Command {
+	c := &convert{env: env}
+	cmd := &cobra.Command{
+		Use:   "convert --from FORMAT --to FORMAT [INPUT...]",
+		Short: "Convert records among JSON, MessagePack and Protobuf",
+		Long: `Convert one message or a stream of any length among json, msgpack and proto.
+
+The input is files, folders or standard input, plain or compressed with gzip or
+zstd. JSON comes out one record to a line, and MessagePack back to back. Protobuf
+needs --proto, and comes out with a varint length before each message unless you
+give --framing single. The framing of Protobuf input is detected and announced.
+
+Key order and every digit are kept. What the target cannot hold stops the run
+with exit code 1, unless --lossy accepts and counts it.`,
+		Example: `  wirefit convert --from json --to msgpack orders.ndjson -o orders.msgpack.zst
+  wirefit convert --from msgpack --to json orders.msgpack.zst | head
+  wirefit convert --from json --to proto --proto order.proto --message Order orders.ndjson -o orders.binpb
+  wirefit convert --from proto --to json --proto order.proto --message Order --array orders.binpb
+  wirefit convert --from json --to proto --proto order.proto --message Order --framing single < one.json > one.binpb`,
+		RunE: func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), paths) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&c.from, "from", "", "`format` of the input: json, msgpack or proto")
+	flags.StringVar(&c.to, "to", "", "`format` of the output")
+	flags.StringVarP(&c.output, "output", "o", standardStream, "replace this `file` on success; .gz and .zst are compressed")
+	flags.BoolVar(&c.options.Lossy, "lossy", false, "go on past what the target cannot hold, and count it")
+	flags.BoolVar(&c.options.SkipBad, "skip-bad", false, "leave out and count damaged records")
+	flags.BoolVar(&c.options.Whole, "whole", false, "take a top-level JSON array as one record, not as many")
+	flags.BoolVar(&c.options.Array, "array", false, "write JSON as one array of all the records")
+	c.protoFlags.register(cmd)
+	flags.BoolVar(&c.options.ProtoJSON, "protojson", false, "use Protobuf's canonical JSON, not the shape that the schema records")
+	flags.StringVar(&c.framing, "framing", "", "Protobuf's `framing`: single for one bare message, or delimited")
+	flags.StringVar(&c.toFraming, "to-framing", "", "`framing` of the output alone, from proto to proto")
+	return cmd
+}
+
+// check completes the options.
+func (c *convert) check() error {
+	o := &c.options
+	o.From, o.To = transcode.Format(c.from), transcode.Format(c.to)
+	o.FromFraming, o.ToFraming = transcode.Framing(c.framing), transcode.Framing(cmp.Or(c.toFraming, c.framing))
+	formats := []transcode.Format{transcode.JSON, transcode.Msgpack, transcode.Proto}
+	framings := []transcode.Framing{transcode.Single, transcode.Delimited}
+	if c.from == "" || c.to == "" {
+		return errors.New("give --from and --to, each json, msgpack or proto")
+	}
+	if err := cmp.Or(checkChoice("--from", o.From, formats), checkChoice("--to", o.To, formats),
+		checkChoice("--framing", o.FromFraming, framings), checkChoice("--to-framing", o.ToFraming, framings)); err != nil {
+		return err
+	}
+	has := func(f transcode.Format) bool { return o.From == f || o.To == f }
+	switch {
+	case has(transcode.Proto) && c.protoFile == "":
+		return errors.New("the format proto needs a schema: give --proto FILE, which wirefit schema can write")
+	case !has(transcode.Proto) && (c.protoFile != "" || c.framing != ""):
+		return errors.New("--proto and --framing need --from proto or --to proto; JSON and MessagePack take no schema")
+	case c.toFraming != "" && o.To != transcode.Proto:
+		return errors.New("--to-framing needs --to proto")
+	case o.ProtoJSON && (!has(transcode.Proto) || !has(transcode.JSON)):
+		return errors.New("--protojson is for converting between json and proto")
+	case o.Array && o.To != transcode.JSON:
+		return errors.New("--array needs --to json; --whole keeps an array of the input in one piece")
+	case o.Whole && o.From != transcode.JSON:
+		return errors.New("--whole needs --from json; no other array is split")
+	case c.output == "" || c.output != standardStream && strings.HasPrefix(c.output, "-"):
+		return fmt.Errorf("-o needs the name of a file, and got %q", c.output)
+	}
+	return c.protoFlags.check()
+}
+
+func checkChoice[T ~string](flag string, value T, choices []T) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("%s cannot be %q; it is one of %s", flag, value, strings.Trim(strings.ReplaceAll(fmt.Sprint(choices), " ", ", "), "[]"))
+}
+
+func (c *convert) run(ctx context.Context, paths []string) error {
+	if err := c.check(); err != nil {
+		return err
+	}
+	if len(paths) == 0 {
+		if _, typed := terminal(c.env.Stdin); typed {
+			return errors.New("name a file or a folder, or pipe the input in")
+		}
+		paths = []string{standardStream}
+	}
+	progress := report.NewProgress(c.env.Stderr, columns(c.env.Stderr))
+	defer progress.Clear()
+	files, err := c.prepare(paths, progress)
+	if err != nil {
+		return badInput(err)
+	}
+	out, err := openSink(ctx, c.env.Stdout, c.output)
+	if err != nil {
+		return badInput(err)
+	}
+	defer out.discard()
+	if _, c.options.Terminal = terminal(out.stream); c.options.Terminal && c.options.To != transcode.JSON {
+		return badInput(errors.New("binary output would garble the terminal; give -o FILE, or pipe it into wirefit inspect"))
+	}
+	// What a pipe leads to may well be writing to the same terminal.
+	if total := totalSize(files, c.env.Stdin); !c.options.Terminal && (total >= 0 || out.isFile()) {
+		c.options.Progress = throttled(progress, total)
+	}
+	job, err := transcode.New(c.options)
+	if err != nil {
+		return badInput(err)
+	}
+	if _, err := interruptible(ctx, func() (*struct{}, error) { return nil, job.Run(ctx, files, out) }); err != nil {
+		return convertError(err)
+	}
+	if err := out.commit(ctx); err != nil {
+		return failure(err)
+	}
+	return nil
+}
+
+// prepare loads the schema, and returns the files to read.
+func (c *convert) prepare(paths []string, progress *report.Progress) (files []string, err error) {
+	c.options.Stdin, c.options.Notice = c.env.Stdin, progress.Notice
+	if c.protoFile != "" {
+		if c.options.Schema, err = c.open(); err != nil {
+			return nil, err
+		}
+	}
+	files, notes, err := c.options.From.Expand(paths)
+	for _, note := range notes {
+		progress.Notice(note)
+	}
+	stdout := regularFile(standardStream, c.env.Stdout)
+	for _, file := range files {
+		switch {
+		case c.output == standardStream && os.SameFile(stdout, regularFile(file, c.env.Stdin)):
+			return nil, fmt.Errorf("standard output is the input %s; -o replaces a file safely", file)
+		case c.output == standardStream:
+		case !slices.Contains(paths, file) && outfile.Same(c.output, file):
+			return nil, fmt.Errorf("-o %s would overwrite a file in a folder that is an input", c.output)
+		}
+	}
+	if c.protoFile != "" && outfile.Same(c.output, c.protoFile) {
+		return nil, fmt.Errorf("-o %s would overwrite the schema", c.output)
+	}
+	return files, err
+}
+
+// convertError gives an error its exit code. A closed pipe is none: its reader has had enough.
+func convertError(err error) error {
+	if written, ok := errors.AsType[*transcode.WriteError](err); ok {
+		if errors.Is(written, syscall.EPIPE) {
+			return nil
+		}
+		return failure(written)
+	}
+	if _, ok := errors.AsType[*loss.Error](err); ok {
+		return failure(fmt.Errorf("%w; --lossy goes on and counts", err))
+	}
+	return badInput(err)
+}
+
+// throttled redraws the progress a few times a second, and never for a short run.
+func throttled(progress *report.Progress, total int64) func(records int, read int64) {
+	const interval = 200 * time.Millisecond
+	last := time.Now()
+	return func(records int, read int64) {
+		if time.Since(last) >= interval {
+			last = time.Now()
+			progress.Bytes(sample.Count(records, "record"), read, total)
+		}
+	}
+}
+
+// totalSize is negative if one of the files is a pipe.
+func totalSize(files []string, stdin io.Reader) (total int64) {
+	for _, file := range files {
+		info := regularFile(file, stdin)
+		if info == nil {
+			return -1
+		}
+		total += info.Size()
+	}
+	return total
+}
+
+// regularFile describes the file at path, where "-" is stream, or is nil for anything else.
+func regularFile(path string, stream any) (info os.FileInfo) {
+	if path != standardStream {
+		info, _ = os.Stat(path)
+	} else if f, ok := stream.(*os.File); ok {
+		info, _ = f.Stat()
+	}
+	if info == nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	return info
+}

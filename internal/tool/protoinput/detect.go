@@ -53,7 +53,7 @@ func (d *detector) choose(name string, head []byte) (sample.Framing, error) {
 	single, stream := d.asSingle(head), d.asStream(head)
 	if single.flaw != nil && stream.flaw != nil {
 		// The reader of JSON knows best what is wrong with a text.
-		if bytes.HasPrefix(first, []byte(`{"`)) || text && !slices.Contains(binaryExtensions, sample.Extension(name)) {
+		if bytes.HasPrefix(first, []byte(`{"`)) || text && !slices.Contains(BinaryExtensions, sample.Extension(name)) {
 			return sample.JSON, nil
 		}
 		// A stream that fits for the most part is damaged, and its reader says where.

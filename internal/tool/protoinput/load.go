@@ -19,8 +19,8 @@ type Set struct {
 	Binary bool     // Wire holds the user's own bytes
 }
 
-// binaryExtensions are those of the binary files to take from a folder.
-var binaryExtensions = []string{".bin", ".binpb", ".pb", ".protobuf"}
+// BinaryExtensions are those of the binary files to take from a folder.
+var BinaryExtensions = []string{".bin", ".binpb", ".pb", ".protobuf"}
 
 // Load is [sample.Load] for messages of the schema: JSON that protojson reads, or
 // binary, one message to a file or each after its length as a varint. A message that
@@ -29,7 +29,7 @@ func (s *Schema) Load(ctx context.Context, paths []string, options sample.Option
 	d := &detector{Schema: s, ctx: ctx, last: sample.Single, files: map[sample.Framing]int{}}
 	loaded, err := sample.Format{
 		Name:       "JSON or Protobuf",
-		Extensions: binaryExtensions,
+		Extensions: BinaryExtensions,
 		Detect:     d.detect,
 		CheckJSON: func(text []byte) error {
 			_, _, err := s.fromJSON(text)

@@ -1,0 +1,56 @@
+package transcode
+
+import (
+	"strconv"
+
+	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
+	"github.com/wirefit/wirefit/internal/tool/loss"
+)
+
+// A trail is the way to the value at hand. It is spelled out only for a loss.
+type trail struct {
+	losses *loss.Ledger
+	steps  []step
+	keyAt  func(at int) string
+	err    error // the first loss that was not accepted
+}
+
+// A step is an index into an array or, for a map, what keyAt finds the key by.
+type step struct {
+	at    int
+	isKey bool
+}
+
+// enter starts a container, and returns its place in steps.
+func (t *trail) enter(isMap bool) int {
+	t.steps = append(t.steps, step{isKey: isMap})
+	return len(t.steps) - 1
+}
+
+func (t *trail) leave() { t.steps = t.steps[:len(t.steps)-1] }
+
+// lose reports a loss here. The caller goes on as if it were accepted.
+func (t *trail) lose(reason string) {
+	if t.err != nil {
+		return
+	}
+	path := []byte(jsonwalk.Root)
+	for _, s := range t.steps {
+		if s.isKey {
+			path = append(path, jsonwalk.KeyStep(t.keyAt(s.at))...)
+		} else {
+			path = append(strconv.AppendInt(append(path, '['), int64(s.at), 10), ']')
+		}
+	}
+	t.err = t.losses.Add(string(path), reason)
+}
+
+// keyBytes is how much of a key goes into a path, which is spelled again for each loss.
+const keyBytes = 200
+
+func clip(key []byte) string {
+	if len(key) > keyBytes {
+		return string(key[:keyBytes]) + "…"
+	}
+	return string(key)
+}
