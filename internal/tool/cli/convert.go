@@ -81,6 +81,9 @@ func (c *convert) check() error {
 		checkChoice("--framing", o.FromFraming, framings), checkChoice("--to-framing", o.ToFraming, framings)); err != nil {
 		return err
 	}
+	if c.output == "/dev/stdout" { // replacing the file behind it would undo a shell's >>
+		c.output = standardStream
+	}
 	has := func(f transcode.Format) bool { return o.From == f || o.To == f }
 	switch {
 	case has(transcode.Proto) && c.protoFile == "":

@@ -116,5 +116,5 @@ func (s *Schema) hasField(number protowire.Number, kind protowire.Type) bool {
 		field = append(field, 0)
 	}
 	m := dynamicpb.NewMessage(s.Message)
-	return proto.UnmarshalOptions{Resolver: s.Types, AllowPartial: true}.Unmarshal(field, m) == nil && len(m.GetUnknown()) == 0
+	return Unmarshal(proto.UnmarshalOptions{Resolver: s.Types, AllowPartial: true}, field, m) == nil && len(m.GetUnknown()) == 0
 }

@@ -32,41 +32,80 @@ func startsAsJSON(head []byte) bool {
 // A valueReader finds where each MessagePack value ends, and holds it to the limits.
 type valueReader struct {
 	*window
+	due  uint64   // values that must still come
 	open []uint64 // for each open container, how many values are due after it
 }
 
-func (r *valueReader) next() ([]byte, error) {
+// wholeSizes has the size of each value that holds no other and whose first byte tells it.
+var wholeSizes = func() (sizes [256]uint8) {
+	for code := range sizes {
+		h, err := msgwalk.ReadHead([]byte{byte(code), 0, 0, 0, 0, 0, 0, 0, 0})
+		if err == nil && (h.Kind < msgwalk.Str || h.Kind < msgwalk.Array && h.N > 0) {
+			sizes[code] = h.Size + uint8(h.PayloadSize())
+		}
+	}
+	return sizes
+}()
+
+func (r *valueReader) next() (value []byte, err error) {
 	if !r.need(1) {
 		return nil, io.EOF
 	}
-	r.open = r.open[:0]
+	r.open, r.due = r.open[:0], 1
 	at := 0
-	for due := uint64(1); due > 0; {
-		h, err := msgwalk.ReadHead(r.bytes()[at:])
-		if errors.Is(err, io.ErrUnexpectedEOF) && r.fill() {
-			continue
-		} else if err != nil {
-			return nil, r.damage(at)
+	for r.due > 0 && err == nil {
+		if at = r.passScalars(at); r.due > 0 {
+			at, err = r.pass(at)
 		}
-		after := due - 1
-		due = after + h.Values()
-		end := uint64(at) + uint64(h.Size) + h.PayloadSize()
-		switch {
-		case end+due > sample.MaxMessageBytes: // each value takes a byte
-			return nil, fmt.Errorf("the %s at offset %d has a false length, or goes %w", h.Format(), r.offset+int64(at), errTooLarge)
-		case h.Kind >= msgwalk.Array && len(r.open) == sample.MaxDepth:
-			return nil, fmt.Errorf("the %s at offset %d nests deeper than the limit of %s", h.Format(), r.offset+int64(at), sample.Count(sample.MaxDepth, "level"))
-		case !r.need(int(end)):
-			return nil, r.damage(at)
-		case h.Kind >= msgwalk.Array:
-			r.open = append(r.open, after)
-		}
-		for len(r.open) > 0 && r.open[len(r.open)-1] == due {
-			r.open = r.open[:len(r.open)-1]
-		}
-		at = int(end)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case at > sample.MaxMessageBytes:
+		return nil, fmt.Errorf("this value goes %w", errTooLarge)
 	}
 	return r.consume(at), nil
+}
+
+// passScalars is a shortcut past short values that are in the window. They are most.
+func (r *valueReader) passScalars(at int) int {
+	b, due := r.bytes(), r.due
+	for ; due > 0 && at < len(b); due-- {
+		end := at + int(wholeSizes[b[at]])
+		if end == at || end > len(b) {
+			break
+		}
+		at = end
+	}
+	r.due = due
+	return at
+}
+
+// pass returns the index after any head and its payload, and reads on as needed.
+func (r *valueReader) pass(at int) (int, error) {
+	h, err := msgwalk.ReadHead(r.bytes()[at:])
+	for err != nil {
+		if !errors.Is(err, io.ErrUnexpectedEOF) || !r.fill() {
+			return 0, r.damage(at)
+		}
+		h, err = msgwalk.ReadHead(r.bytes()[at:])
+	}
+	for len(r.open) > 0 && r.open[len(r.open)-1] >= r.due { // those that have ended
+		r.open = r.open[:len(r.open)-1]
+	}
+	if r.due--; h.Kind >= msgwalk.Array {
+		r.open, r.due = append(r.open, r.due), r.due+h.Values()
+	}
+	end := uint64(at) + uint64(h.Size) + h.PayloadSize()
+	switch {
+	case end+r.due > sample.MaxMessageBytes: // each value takes a byte
+		return 0, fmt.Errorf("the %s at offset %d has a false length, or goes %w", h.Format(), r.offset+int64(at), errTooLarge)
+	case len(r.open) > sample.MaxDepth:
+		return 0, fmt.Errorf("the %s at offset %d nests deeper than the limit of %s", h.Format(), r.offset+int64(at), sample.Count(sample.MaxDepth, "level"))
+	case !r.need(int(end)):
+		return 0, r.damage(at)
+	}
+	return int(end), nil
 }
 
 // damage explains why there is no value at the given index.

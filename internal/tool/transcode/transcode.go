@@ -135,7 +135,7 @@ func byTree(read func([]byte) (protomap.Value, error), write func([]byte, protom
 func checkedCopy(s *protoinput.Schema) conversion {
 	options := proto.UnmarshalOptions{Resolver: s.Types, AllowPartial: true}
 	return func(dst, record []byte) ([]byte, error) {
-		if err := options.Unmarshal(record, dynamicpb.NewMessage(s.Message)); err != nil {
+		if err := protoinput.Unmarshal(options, record, dynamicpb.NewMessage(s.Message)); err != nil {
 			return dst, fmt.Errorf("this is no %s: %w", s.Message.FullName(), err)
 		}
 		return append(dst, record...), nil

@@ -42,7 +42,19 @@ func (u *unpacker) read(i int) (h msgwalk.Head, payload []byte, next int) {
 	return h, payload, i + int(h.Size) + len(payload)
 }
 
+// shortStr writes the value at i if it is a fixstr, as most are, and else returns zero.
+func (u *unpacker) shortStr(i int) (next int) {
+	if size := int(u.wire[i] ^ fixStr); size < 32 {
+		next = i + 1 + size
+		u.string(mem.String(u.wire[i+1 : next]))
+	}
+	return next
+}
+
 func (u *unpacker) value(i int) int {
+	if next := u.shortStr(i); next > 0 {
+		return next
+	}
 	h, payload, i := u.read(i)
 	switch h.Kind {
 	case msgwalk.Array:
@@ -96,6 +108,9 @@ func (u *unpacker) entries(i, count int) int {
 }
 
 func (u *unpacker) key(i int) int {
+	if next := u.shortStr(i); next > 0 {
+		return next
+	}
 	h, payload, next := u.read(i)
 	if h.Kind == msgwalk.Str {
 		u.string(mem.String(payload))
