@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/wirefit/wirefit/internal/tool/advise"
 	"github.com/wirefit/wirefit/internal/tool/derive"
@@ -42,12 +43,20 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.goType, "type", "", "decode into your own Go `type`, such as ./pkg.Order")
 	f.protoFlags.register(cmd)
 	flags.BoolVar(&f.untyped, "untyped", false, "decode into any")
-	flags.BoolVar(&f.sample.Whole, "whole", false, "take a top-level array as one message, not as many")
-	flags.BoolVar(&f.sample.SkipBad, "skip-bad", false, "leave out and count what is not JSON")
+	registerReading(flags, &f.sample)
 	flags.IntVar(&f.sample.MaxMessages, "sample", sample.DefaultMaxMessages, "measure at most `n` messages")
 	flags.Int64Var(&f.sampleMiB, "sample-mib", sample.DefaultMaxBytes>>20, "measure at most `n` MiB of messages")
-	flags.StringArrayVar(&f.schema.MapPaths, "map", nil, "make the object at `path`, such as $.labels, a map (repeatable)")
-	flags.StringArrayVar(&f.schema.StructPaths, "struct", nil, "make the object at `path` a struct (repeatable)")
+	registerForms(flags, &f.schema)
+}
+
+func registerReading(flags *pflag.FlagSet, o *sample.Options) {
+	flags.BoolVar(&o.Whole, "whole", false, "take a top-level array as one message, not as many")
+	flags.BoolVar(&o.SkipBad, "skip-bad", false, "leave out and count what is not JSON")
+}
+
+func registerForms(flags *pflag.FlagSet, o *schema.Options) {
+	flags.StringArrayVar(&o.MapPaths, "map", nil, "make the object at `path`, such as $.labels, a map (repeatable)")
+	flags.StringArrayVar(&o.StructPaths, "struct", nil, "make the object at `path` a struct (repeatable)")
 }
 
 // check returns the paths to read. With none, values are to be generated.

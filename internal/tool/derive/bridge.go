@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/wirefit/wirefit/internal/tool/naming"
 )
 
 // A bridge is a file that converts between the user's type and a carrier. Its
@@ -15,7 +17,7 @@ type bridge struct {
 	t     *Type
 	queue []func() // writes the functions that have been named
 	funcs map[funcKey]string
-	names namespace
+	names naming.Scope
 	err   error
 
 	temps int    // variables in the current function
@@ -45,7 +47,7 @@ type funcKey struct {
 }
 
 func (t *Type) newBridge(carrierImportPath string) *bridge {
-	b := &bridge{source: newSource(), t: t, funcs: map[funcKey]string{}, names: namespace{}}
+	b := &bridge{source: newSource(), t: t, funcs: map[funcKey]string{}, names: naming.Scope{}}
 	b.imports["own"], b.imports["carrier"] = t.pkg.Path(), carrierImportPath
 	return b
 }
@@ -93,7 +95,7 @@ func (b *bridge) function(key funcKey, carrier string, body func()) string {
 	if key.kind == openKind {
 		subject = "Open"
 	}
-	name, label := b.names.claim(string(key.direction)+subject), b.label
+	name, label := b.names.Claim(string(key.direction)+subject), b.label
 	b.funcs[key], b.queue = name, append(b.queue, func() {
 		b.temps, b.label = 0, label
 		own, other := "src", "dst"
@@ -103,7 +105,7 @@ func (b *bridge) function(key funcKey, carrier string, body func()) string {
 		typ, prologue := "*"+b.ownType(key.typ), ""
 		if typ == "*" {
 			// A parameter needs a named type, so a variable of that type stands for one.
-			witness := b.names.claim(name + "Type")
+			witness := b.names.Claim(name + "Type")
 			b.line("\nvar %s = &%s", witness, b.witness(key.node))
 			typ, prologue = "any", fmt.Sprintf("\n%s := like(%[1]sPointer, %s)", own, witness)
 			if key.kind == recordKind && len(key.fields) == 0 {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/wirefit/wirefit/harness/workload"
 	"github.com/wirefit/wirefit/internal/tool/gotype"
+	"github.com/wirefit/wirefit/internal/tool/naming"
 	"github.com/wirefit/wirefit/internal/tool/protogen"
 	"github.com/wirefit/wirefit/internal/tool/sample"
 	"github.com/wirefit/wirefit/internal/tool/schema"
@@ -155,6 +156,6 @@ func (tr *trial) addPublicSamples() {
 	for _, name := range names {
 		set, err := sample.Load(tr.Context(), []string{name}, sample.Options{})
 		tr.check(err)
-		tr.addInferred(snakeCase(filepath.Base(name)), set.Messages)
+		tr.addInferred(naming.Snake(filepath.Base(name)), set.Messages)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/wirefit/wirefit/internal/tool/naming"
 )
 
 // generatedMethods are those that easyjson and msgp add. No field may share a
@@ -16,11 +18,11 @@ var generatedMethods = []string{
 }
 
 func (v *view) addJSONFields(n *node) {
-	names := newNamespace(generatedMethods...)
+	names := naming.NewScope(generatedMethods...)
 	n.fields = dominant(jsonCandidates(n, n.typ, nil, nil))
 	for _, f := range n.fields {
 		f.node = v.node(f.path[len(f.path)-1].Type(), n, f)
-		f.name = names.claim(exported(f.name))
+		f.name = names.Claim(exported(f.name))
 	}
 	if len(n.fields) == 0 && hasOnlySecrets(structOf(n.typ)) {
 		v.faithful = false

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/wirefit/wirefit/internal/tool/naming"
 )
 
 // Mirror returns a file of package pkgName that declares, as rootName, a copy of
@@ -73,11 +75,11 @@ type mirrorTypes struct {
 }
 
 func newMirrorTypes(v *view, rootName string) mirrorTypes {
-	taken := newNamespace(rootName)
+	taken := naming.NewScope(rootName)
 	names := map[*node]string{v.root: rootName}
 	for _, n := range v.nodes {
 		if n.isDeclared() && n != v.root {
-			names[n] = taken.claim(exported(n.hint))
+			names[n] = taken.Claim(exported(n.hint))
 		}
 	}
 	return mirrorTypes{names: names}

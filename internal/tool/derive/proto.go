@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/wirefit/wirefit/internal/tool/naming"
 )
 
 // Proto returns a .proto file that describes exactly the bytes that wirefit/proto
@@ -30,7 +32,7 @@ type protoFile struct {
 	body    strings.Builder
 	queue   []func() // prints the declarations that have been named
 	names   map[declaration]string
-	taken   namespace
+	taken   naming.Scope
 	imports map[string]bool
 }
 
@@ -49,7 +51,7 @@ func (t *Type) protoFile(pkg string) (*protoFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &protoFile{view: v, pkg: pkg, names: map[declaration]string{}, taken: namespace{}, imports: map[string]bool{}}
+	p := &protoFile{view: v, pkg: pkg, names: map[declaration]string{}, taken: naming.Scope{}, imports: map[string]bool{}}
 	if v.mirrored {
 		p.mirror = newMirrorTypes(v, t.name)
 	}
@@ -92,8 +94,12 @@ func (n *node) held(o options) (*node, options) {
 
 // isEnum requires a single value. The mirror has no named integers.
 func (p *protoFile) isEnum(n *node, o options) bool {
-	return !p.view.mirrored && n.kind == scalarKind && o.encoding == "" && ownName(n.typ) != "" &&
-		(carrierType(n) == "int32" || n.basic().Kind() == types.Uint8 || n.basic().Kind() == types.Uint16)
+	return !p.view.mirrored && n.kind == scalarKind && o.encoding == "" && ownName(n.typ) != "" && fitsEnum(n)
+}
+
+// fitsEnum reports whether int32 holds all values of a scalar.
+func fitsEnum(n *node) bool {
+	return carrierType(n) == "int32" || n.basic().Kind() == types.Uint8 || n.basic().Kind() == types.Uint16
 }
 
 func singleName(n *node, encoding string) string {
@@ -120,7 +126,7 @@ func (p *protoFile) declare(n *node, o options, want func() string, write func(n
 		d.goType = p.mirror.typeOf(n)
 	}
 	if p.names[d] == "" {
-		name := p.taken.claim(pascalCase(want()))
+		name := p.taken.Claim(naming.Pascal(want()))
 		p.names[d], p.queue = name, append(p.queue, func() { write(name) })
 	}
 	return p.names[d]
@@ -128,7 +134,7 @@ func (p *protoFile) declare(n *node, o options, want func() string, write func(n
 
 func (p *protoFile) enumName(n *node) string {
 	return p.declare(n, options{}, func() string { return n.hint }, func(name string) {
-		p.printf("\nenum %s {\n  %s = 0;\n}\n", name, p.taken.claim(strings.ToUpper(snakeCase(name))+"_UNSPECIFIED"))
+		p.printf("\nenum %s {\n  %s = 0;\n}\n", name, p.taken.Claim(strings.ToUpper(naming.Snake(name))+"_UNSPECIFIED"))
 	})
 }
 
@@ -179,12 +185,12 @@ func (p *protoFile) baseName(n *node, o options, fallback string, depth int) str
 		return cmp.Or(ownName(n.typ), fallback)
 	}
 	inner, innerOptions := n.held(o)
-	held := pascalCase(p.baseName(inner, innerOptions, fallback, depth+1))
+	held := naming.Pascal(p.baseName(inner, innerOptions, fallback, depth+1))
 	switch {
 	case n.isList():
 		return held + "List"
 	case n.kind == mapKind:
-		return pascalCase(p.keyName(n, o)) + held + "Map"
+		return naming.Pascal(p.keyName(n, o)) + held + "Map"
 	}
 	return "Nullable" + held
 }
@@ -233,11 +239,11 @@ func (p *protoFile) recordFields(n *node) {
 		groups[f.proto.oneof] = append(groups[f.proto.oneof], f)
 	}
 	// protoc-gen-go adds this method, and does not rename a field for it.
-	names := newNamespace("ProtoReflect")
+	names := naming.NewScope("ProtoReflect")
 	for _, oneof := range oneofs {
 		indent := "  "
 		if oneof != "" {
-			p.printf("  oneof %s {\n", names.claim(snakeCase(oneof)))
+			p.printf("  oneof %s {\n", names.Claim(naming.Snake(oneof)))
 			indent = "    "
 		}
 		for _, f := range groups[oneof] {
@@ -245,7 +251,7 @@ func (p *protoFile) recordFields(n *node) {
 			if f.isList() && f.proto.unpacked && wireName(f.elem, f.proto.encoding) != "bytes" {
 				option = " [packed = false]"
 			}
-			p.printf("%s%s %s = %d%s;\n", indent, p.fieldType(f.node, f.proto, name), names.claim(snakeCase(name)), f.proto.number, option)
+			p.printf("%s%s %s = %d%s;\n", indent, p.fieldType(f.node, f.proto, name), names.Claim(naming.Snake(name)), f.proto.number, option)
 		}
 		if oneof != "" {
 			p.printf("  }\n")

@@ -40,16 +40,26 @@ func CompileText(texts map[string]string) (Files, error) {
 	return CompileFrom(protocompile.SourceAccessorFromMap(texts), slices.Sorted(maps.Keys(texts))...)
 }
 
+// CompileBeside is [Compile] for one text, which may import files that are compiled already.
+func CompileBeside(name, text string, imports Files) (Files, error) {
+	return compile(protocompile.SourceAccessorFromMap(map[string]string{name: text}), imports.WithImports(), name)
+}
+
 // CompileFrom is [Compile] for the files that open returns, which may be called
 // from several goroutines.
 func CompileFrom(open func(name string) (io.ReadCloser, error), names ...string) (Files, error) {
+	return compile(open, nil, names...)
+}
+
+func compile(open func(name string) (io.ReadCloser, error), ready Files, names ...string) (Files, error) {
+	// The features of Go are not among protocompile's standard imports.
+	ready = append(ready, gofeaturespb.File_google_protobuf_go_features_proto)
 	sources := &protocompile.SourceResolver{Accessor: open}
 	compiler := protocompile.Compiler{
 		SourceInfoMode: protocompile.SourceInfoStandard, // comments hold marks
 		Resolver: protocompile.WithStandardImports(protocompile.ResolverFunc(func(name string) (protocompile.SearchResult, error) {
-			// The features of Go are not among protocompile's standard imports.
-			if features := gofeaturespb.File_google_protobuf_go_features_proto; name == features.Path() {
-				return protocompile.SearchResult{Desc: features}, nil
+			if i := slices.IndexFunc(ready, func(f protoreflect.FileDescriptor) bool { return f.Path() == name }); i >= 0 {
+				return protocompile.SearchResult{Desc: ready[i]}, nil
 			}
 			return sources.FindFileByPath(name)
 		})),

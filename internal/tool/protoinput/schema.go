@@ -24,6 +24,7 @@ import (
 
 // A Schema is one message of a compiled .proto file.
 type Schema struct {
+	Path string // where the user's file was found
 	// Files are the user's file, and then all that it imports but the well-known ones.
 	Files   protogen.Files
 	Message protoreflect.MessageDescriptor
@@ -36,6 +37,20 @@ type Schema struct {
 // message is a full name, or the end of exactly one. It may be empty if the file's
 // first message holds all the others at its top level.
 func Open(file, message string, importPaths []string) (*Schema, error) {
+	return openWith(file, importPaths, func(files protogen.Files) (protoreflect.FullName, error) { return findMessage(files, file, message) })
+}
+
+// OpenFirst is [Open] for the first message of the file, whatever else it has.
+func OpenFirst(file string, importPaths []string) (*Schema, error) {
+	return openWith(file, importPaths, func(files protogen.Files) (protoreflect.FullName, error) {
+		if messages := files[0].Messages(); messages.Len() > 0 {
+			return messages.Get(0).FullName(), nil
+		}
+		return findMessage(files, file, "")
+	})
+}
+
+func openWith(file string, importPaths []string, choose func(protogen.Files) (protoreflect.FullName, error)) (*Schema, error) {
 	tree, err := newSourceTree(file, importPaths)
 	if err != nil {
 		return nil, err
@@ -44,13 +59,13 @@ func Open(file, message string, importPaths []string) (*Schema, error) {
 	if err != nil {
 		return nil, tree.explain(err)
 	}
-	s := &Schema{Files: files.WithImports()}
+	s := &Schema{Path: tree.path, Files: files.WithImports()}
 	for _, f := range s.Files {
 		if strings.ContainsAny(f.Path(), ",=") {
 			return nil, fmt.Errorf("the generator of Go code cannot take the comma or equals sign in %q; rename the file", f.Path())
 		}
 	}
-	name, err := findMessage(s.Files, file, message)
+	name, err := choose(s.Files)
 	if err != nil {
 		return nil, err
 	}

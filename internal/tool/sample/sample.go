@@ -81,37 +81,47 @@ func Load(ctx context.Context, paths []string, o Options) (*Set, error) {
 
 // Load is the package's [Load] for input of this format.
 func (f Format) Load(ctx context.Context, paths []string, o Options) (*Set, error) {
-	files, notes, err := f.Expand(paths)
-	if err != nil {
-		return nil, err
-	}
 	l := loader{
 		format:  f,
 		options: o,
 		kept:    newReservoir(o.Seed, cmp.Or(o.MaxMessages, DefaultMaxMessages), cmp.Or(o.MaxBytes, DefaultMaxBytes)),
+	}
+	notes, err := l.readAll(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	set := l.finish()
+	set.Notes = slices.Concat(notes, l.notes(set))
+	return set, nil
+}
+
+// readAll returns the notes on folders. Input without a message is an error.
+func (l *loader) readAll(ctx context.Context, paths []string) ([]string, error) {
+	files, notes, err := l.format.Expand(paths)
+	if err != nil {
+		return nil, err
 	}
 	for _, file := range files {
 		if err := l.read(ctx, file); err != nil {
 			return nil, err
 		}
 	}
-	set := l.finish()
 	switch {
-	case len(set.Messages) > 0:
-		set.Notes = slices.Concat(notes, l.notes(set))
-		return set, nil
+	case l.total > 0:
+		return notes, nil
 	case l.stats.FirstBad != nil:
 		return nil, fmt.Errorf("no message is left after skipping the bad ones; the first: %w", l.stats.FirstBad)
 	case len(files) == 1:
-		return nil, fmt.Errorf("%s is empty: it holds no %s message", printable(displayName(files[0])), f.Name)
+		return nil, fmt.Errorf("%s is empty: it holds no %s message", printable(displayName(files[0])), l.format.Name)
 	}
-	return nil, fmt.Errorf("the input is empty: it holds no %s message", f.Name)
+	return nil, fmt.Errorf("the input is empty: it holds no %s message", l.format.Name)
 }
 
 type loader struct {
 	format      Format
 	options     Options
 	kept        *reservoir
+	visit       func([]byte, Origin) error // takes JSON messages in its place
 	stats       Stats
 	firstSplit  string // the first file in which an array was split
 	total       int
@@ -171,6 +181,10 @@ func (l *loader) offerJSON(message []byte, origin Origin) error {
 	if isEmptyArray(message) {
 		l.emptyArrays++
 	}
+	if l.visit != nil {
+		l.total++
+		return l.visit(message, origin)
+	}
 	l.offer(message, origin)
 	return nil
 }
@@ -191,6 +205,7 @@ func (l *loader) reject(at Origin, problem string) error {
 	return nil
 }
 
+func isObject(message []byte) bool     { return message[0] == '{' }
 func isEmptyArray(message []byte) bool { return string(message) == "[]" }
 
 func (l *loader) finish() *Set {
@@ -226,7 +241,6 @@ func (l *loader) notes(set *Set) []string {
 		return notes
 	}
 	// A quoted title or a row count is valid JSON, and would widen the root type unnoticed.
-	isObject := func(m []byte) bool { return m[0] == '{' }
 	odd := slices.IndexFunc(set.Messages, func(m []byte) bool { return !isObject(m) })
 	if odd >= 0 && slices.ContainsFunc(set.Messages, isObject) {
 		notes = append(notes, fmt.Sprintf("The message at %v is not an object, though others are; remove it if it is a title or a total.", set.Origins[odd]))

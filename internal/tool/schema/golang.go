@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"strings"
 
+	"github.com/wirefit/wirefit/internal/tool/blueprint"
 	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
 )
 
@@ -79,9 +80,9 @@ func remark(m *member) string {
 	}
 	switch {
 	case s.unseen() && s.kind == rawKind:
-		return "never seen with a value; raw to tell null from missing"
+		return blueprint.NeverSeen + "; raw to tell null from missing"
 	case s.unseen():
-		return "never seen with a value"
+		return blueprint.NeverSeen
 	case s.kind == decimalKind, s.kind == rawKind && s.digits:
 		return kindNames(s.seen) + "; raw to keep every digit"
 	case s.kind == openKind, s.kind == rawKind:

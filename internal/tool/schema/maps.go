@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/wirefit/wirefit/internal/tool/naming"
 )
 
 var (
@@ -41,7 +43,7 @@ func (o *object) isMap(key string, mapElsewhere bool) bool {
 	switch {
 	case n == 0:
 		return false
-	case o.share(spellable) < 1:
+	case o.share(naming.Spellable) < 1:
 		return true
 	case !o.uniform(2):
 		return n >= 16 && o.keyedByData() && o.sparse()

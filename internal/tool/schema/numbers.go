@@ -10,14 +10,14 @@ import (
 // shortNumbers is how many field numbers fit in a tag of one byte.
 const shortNumbers = 15
 
-// protobufTags gives the short numbers to the members that are written most
+// fieldNumbers gives the short numbers to the members that are written most
 // often. Otherwise numbers follow the order of the members.
-func protobufTags(r *record) map[*member]string {
+func fieldNumbers(r *record) map[*member]int {
 	ranked := slices.Clone(r.members)
 	slices.SortStableFunc(ranked, func(a, b *member) int { return b.written - a.written })
 	frequent := ranked[:min(len(ranked), shortNumbers)]
 
-	tags := map[*member]string{}
+	numbers := map[*member]int{}
 	short, long := protowire.Number(1), protowire.Number(shortNumbers+1)
 	for _, m := range r.members {
 		next := &long
@@ -27,11 +27,18 @@ func protobufTags(r *record) map[*member]string {
 		if *next == protowire.FirstReservedNumber {
 			*next = protowire.LastReservedNumber + 1
 		}
-		tags[m] = strconv.Itoa(int(*next))
-		if holdsNullMessage(m.shape) {
+		numbers[m] = int(*next)
+		*next++
+	}
+	return numbers
+}
+
+func protobufTags(r *record) map[*member]string {
+	tags := map[*member]string{}
+	for m, number := range fieldNumbers(r) {
+		if tags[m] = strconv.Itoa(number); holdsNullMessage(m.shape) {
 			tags[m] += ",nullable"
 		}
-		*next++
 	}
 	return tags
 }

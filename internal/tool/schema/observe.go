@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/wirefit/wirefit/internal/tool/blueprint"
 	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
 )
 
@@ -16,7 +17,7 @@ const (
 )
 
 // traits records which things have been seen at least once.
-type traits uint16
+type traits uint32
 
 const (
 	sawNull traits = 1 << iota
@@ -30,10 +31,12 @@ const (
 	sawNegative
 	sawPastInt64
 	sawPastUint64
-	sawInexact // a number that float64 cannot hold, here or further down
-	sawNonTime
-	sawFreeText // strings too many or too long for an enum
-	sawOverflow // more than maxTotalFields allows
+	sawInexact   // a number that float64 cannot hold, here or further down
+	sawNonTime   // a string that time.Time would change in JSON
+	sawLocalTime // or in the other formats
+	sawUndated   // a string that is no time at all
+	sawFreeText  // strings too many or too long for an enum
+	sawOverflow  // more than maxTotalFields allows
 
 	kinds = sawBool | sawNumber | sawString | sawArray | sawObject
 )
@@ -231,8 +234,8 @@ func (v *value) addString(quoted []byte) {
 	if len(quoted) == len(`""`) {
 		v.traits |= sawEmpty
 	}
-	if !v.has(sawNonTime) && !survivesAsTime(quoted) {
-		v.traits |= sawNonTime
+	if !v.has(sawUndated) {
+		v.traits |= timeTraits(quoted)
 	}
 	if !v.has(sawFreeText) {
 		v.addDistinct(string(jsonwalk.Unquote(quoted)))
@@ -249,11 +252,16 @@ func (v *value) addDistinct(s string) {
 	}
 }
 
-func survivesAsTime(quoted []byte) bool {
+func timeTraits(quoted []byte) traits {
 	var t time.Time
 	if t.UnmarshalJSON(quoted) != nil {
-		return false
+		return sawUndated | sawNonTime
 	}
-	back, err := t.MarshalJSON()
-	return err == nil && bytes.Equal(back, quoted)
+	if blueprint.IsTime(jsonwalk.Unquote(quoted)) {
+		return 0
+	}
+	if back, err := t.MarshalJSON(); err != nil || !bytes.Equal(back, quoted) {
+		return sawNonTime
+	}
+	return sawLocalTime
 }

@@ -8,9 +8,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"go/token"
 
 	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
+	"github.com/wirefit/wirefit/internal/tool/naming"
 )
 
 // Options steers inference. The zero value is ready to use.
@@ -39,39 +39,76 @@ type Schema struct {
 // Infer merges the messages into one shape. A path in o that matches no object
 // is an error.
 func Infer(messages [][]byte, o Options) (*Schema, error) {
-	s := &Schema{name: cmp.Or(o.Name, "Message")}
-	if !token.IsIdentifier(s.name) || !token.IsExported(s.name) {
-		return nil, fmt.Errorf("%q is not an exported Go name, such as Order", s.name)
-	}
-	if len(messages) == 0 {
-		return nil, errors.New("no messages to infer a type from")
-	}
-	rules, err := parseRules(o)
+	in, err := Start(o)
 	if err != nil {
 		return nil, err
 	}
-	var (
-		root    value
-		seen    observer
-		cursors []*jsonwalk.Cursor
-	)
-	for i, m := range messages {
-		c, err := jsonwalk.New(m)
+	var cursors []*jsonwalk.Cursor
+	for _, m := range messages {
+		c, err := in.add(m)
 		if err != nil {
-			return nil, fmt.Errorf("message %d: %w", i+1, err)
+			return nil, err
 		}
 		cursors = append(cursors, c.Rewound())
-		seen.value(c, &root, rules, 0)
 	}
-	for _, r := range rules {
+	s, err := in.resolve(false)
+	if err != nil {
+		return nil, err
+	}
+	s.Losses = findLosses(s.root, cursors)
+	return s, nil
+}
+
+// An Inference merges messages one at a time. It keeps none, and its memory has a
+// bound whatever their number.
+type Inference struct {
+	name     string
+	rules    []*rule
+	root     value
+	seen     observer
+	messages int
+}
+
+// Start returns an Inference that has seen no message.
+func Start(o Options) (*Inference, error) {
+	in := &Inference{name: cmp.Or(o.Name, "Message")}
+	err := naming.CheckExported(in.name)
+	if err == nil {
+		in.rules, err = parseRules(o)
+	}
+	return in, err
+}
+
+// Add merges one message.
+func (in *Inference) Add(message []byte) error {
+	_, err := in.add(message)
+	return err
+}
+
+func (in *Inference) add(message []byte) (*jsonwalk.Cursor, error) {
+	in.messages++
+	c, err := jsonwalk.New(message)
+	if err != nil {
+		return nil, fmt.Errorf("message %d: %w", in.messages, err)
+	}
+	in.seen.value(c, &in.root, in.rules, 0)
+	return c, nil
+}
+
+// resolve ends the inference. A portable shape is one for all three formats.
+func (in *Inference) resolve(portable bool) (*Schema, error) {
+	if in.messages == 0 {
+		return nil, errors.New("no messages to infer a type from")
+	}
+	for _, r := range in.rules {
 		if !r.matched {
 			return nil, fmt.Errorf("%s %q matches no object in the samples", r.flag, r.path)
 		}
 	}
-	findMaps(&root, "", map[string]bool{})
-	shareShapes(&root)
-	s.root = (&resolver{schema: s, records: map[*object]*record{}}).shape(&root, jsonwalk.Root, 0)
-	s.Losses = findLosses(s.root, cursors)
+	findMaps(&in.root, "", map[string]bool{})
+	shareShapes(&in.root)
+	s := &Schema{name: in.name}
+	s.root = (&resolver{schema: s, records: map[*object]*record{}, portable: portable}).shape(&in.root, jsonwalk.Root, 0)
 	return s, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
+	"github.com/wirefit/wirefit/internal/tool/naming"
 )
 
 // Past these a value stays raw text: compilers and code generators slow to a
@@ -64,8 +65,9 @@ type member struct {
 
 // A resolver turns observations into shapes.
 type resolver struct {
-	schema  *Schema
-	records map[*object]*record
+	schema   *Schema
+	records  map[*object]*record
+	portable bool
 }
 
 func (r *resolver) shape(v *value, path string, depth int) *shape {
@@ -73,11 +75,13 @@ func (r *resolver) shape(v *value, path string, depth int) *shape {
 	o := v.object()
 	switch seen := s.seen; {
 	case seen == 0:
-		r.hint(path, "no value but null was seen, so the type is open")
+		if !r.portable { // which says so in a comment
+			r.hint(path, "no value but null was seen, so the type is open")
+		}
 	case v.has(sawOverflow), v.has(sawArray|sawObject) && r.records[o] == nil && (depth >= maxTypeDepth || o != nil && len(r.records) >= maxRecords):
 		s.kind = rawKind
 		r.hint(path, "too deep or too varied for a type, so it is kept as raw JSON")
-	case bits.OnesCount16(uint16(seen)) > 1:
+	case bits.OnesCount32(uint32(seen)) > 1:
 		if v.has(sawInexact) {
 			s.kind = rawKind
 		}
@@ -85,8 +89,11 @@ func (r *resolver) shape(v *value, path string, depth int) *shape {
 		s.kind = boolKind
 	case seen == sawNumber:
 		s.kind = numberKind(v.traits)
-	case seen == sawString && !v.has(sawNonTime):
+	case seen == sawString && !v.has(sawNonTime) && !(r.portable && v.has(sawLocalTime)):
 		s.kind = timeKind
+	case seen == sawString && r.portable && !v.has(sawUndated):
+		s.kind = stringKind
+		r.hint(path, "times stay strings, since MessagePack and Protobuf would change an offset or a digit")
 	case seen == sawString:
 		s.kind = stringKind
 		if n := len(v.distinct); !v.has(sawFreeText) && n > 1 && v.strings >= 10*n {
@@ -124,7 +131,7 @@ func (r *resolver) record(o *object, path string, depth int) *record {
 	r.records[o] = rec
 	r.schema.records = append(r.schema.records, rec)
 	for _, f := range o.fields {
-		if spellable(f.key) {
+		if r.portable && naming.FitsProto(f.key) || !r.portable && naming.Spellable(f.key) {
 			m := &member{r.shape(&f.value, path+jsonwalk.KeyStep(f.key), depth+1), f.key, f.count - f.nulls, f.count < o.count}
 			if m.kind == openKind && m.nullable && m.optional {
 				m.kind = rawKind // raw text tells null from missing

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
+	"github.com/wirefit/wirefit/internal/tool/naming"
 )
 
 const (
@@ -63,7 +64,7 @@ func (s *Schema) typeNames(order []*record, uses map[*record][]use) map[*record]
 		}
 		name, first := plainName(r, uses[r], names), uses[r][0]
 		if taken[name] > 0 {
-			name = exported(words(first.noun), "Item")
+			name = naming.Exported(naming.Words(first.noun), "Item")
 		}
 		if taken[name] > 0 {
 			name = qualify(names[first.parent], name)
@@ -93,7 +94,7 @@ func plainName(r *record, uses []use, names map[*record]string) string {
 	}
 	// Unrelated uses often share a pair, such as NameValue or LatLng.
 	if m := r.members; len(m) == 2 && len(m[0].key+m[1].key) <= maxNameLength/2 {
-		return exported(slices.Concat(words(m[0].key), words(m[1].key)), ending)
+		return naming.Exported(slices.Concat(naming.Words(m[0].key), naming.Words(m[1].key)), ending)
 	}
 	return ending
 }
@@ -120,9 +121,9 @@ func commonEnding(uses []use) (ending string, votes int) {
 
 // endings returns the names made of a key's last few words, longest first.
 func endings(key string) (names []string) {
-	parts := words(key)
+	parts := naming.Words(key)
 	for i := max(0, len(parts)-maxNameWords); i < len(parts); i++ {
-		names = append(names, exported(parts[i:], ""))
+		names = append(names, naming.Exported(parts[i:], ""))
 	}
 	return names
 }

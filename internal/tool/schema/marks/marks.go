@@ -150,3 +150,20 @@ func suiting(field protoreflect.FieldDescriptor) Set {
 	}
 	return absence
 }
+
+// Strip returns a comment without its marks, but with a remark that follows them.
+func Strip(comment string) string {
+	var kept []string
+	for line := range strings.Lines(comment) {
+		line = strings.TrimPrefix(strings.TrimRight(line, " \t\r\n"), " ")
+		marked := false
+		for strings.HasPrefix(strings.TrimSpace(line), prefix) {
+			_, line, _ = strings.Cut(line, ";")
+			line, marked = strings.TrimSpace(line), true
+		}
+		if !marked || line != "" {
+			kept = append(kept, line)
+		}
+	}
+	return strings.TrimSpace(strings.Join(kept, "\n"))
+}

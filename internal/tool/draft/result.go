@@ -1,0 +1,56 @@
+package draft
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wirefit/wirefit/internal/tool/blueprint"
+	"github.com/wirefit/wirefit/internal/tool/loss"
+	"github.com/wirefit/wirefit/internal/tool/sample"
+)
+
+// fewHints is how many are shown unless all are asked for.
+const fewHints = 5
+
+// A Result is a Go or .proto file, and what there is to say about it.
+type Result struct {
+	Text    []byte
+	Checked int // samples
+
+	Notes   []string         // sentences on how the input was read
+	Changes []blueprint.Note // since the previous file
+	Losses  []blueprint.Note // whatever the samples
+	Counted []loss.Count     // losses in the samples
+	Hints   []blueprint.Note
+}
+
+// Lines returns all that there is to say, unescaped.
+func (r *Result) Lines(allHints bool) []string {
+	lines := slices.Clone(r.Notes)
+	say := func(what string, notes []blueprint.Note) {
+		for _, n := range notes {
+			lines = append(lines, fmt.Sprintf("%s at %s: %s", what, n.Path, n.Text))
+		}
+	}
+	if allHints || len(r.Hints) <= fewHints {
+		say("Hint", r.Hints)
+	} else {
+		say("Hint", r.Hints[:fewHints])
+		lines = append(lines, fmt.Sprintf("--hints lists %d more.", len(r.Hints)-fewHints))
+	}
+	say("Changed", r.Changes)
+	say("Lost", slices.DeleteFunc(slices.Clone(r.Losses), func(n blueprint.Note) bool {
+		return slices.ContainsFunc(r.Counted, func(c loss.Count) bool { return c.Path == n.Path && c.Reason == n.Text })
+	}))
+	for _, c := range r.Counted {
+		lines = append(lines, fmt.Sprintf("Lost at %s: %s (%s)", c.Path, c.Reason, sample.Count(c.Times, "time")))
+	}
+	switch checked := "Checked against " + sample.Count(r.Checked, "message"); {
+	case r.Checked == 0:
+	case len(r.Counted) == 0:
+		lines = append(lines, checked+": nothing is lost.")
+	default:
+		lines = append(lines, checked+": all is kept but what is listed above.")
+	}
+	return lines
+}
