@@ -60,7 +60,7 @@ with exit code 1, unless --lossy accepts and counts it.`,
 	flags.BoolVar(&c.options.SkipBad, "skip-bad", false, "leave out and count damaged records")
 	flags.BoolVar(&c.options.Whole, "whole", false, "take a top-level JSON array as one record, not as many")
 	flags.BoolVar(&c.options.Array, "array", false, "write JSON as one array of all the records")
-	c.protoFlags.register(cmd)
+	c.register(cmd)
 	flags.BoolVar(&c.options.ProtoJSON, "protojson", false, "use Protobuf's canonical JSON, not the shape that the schema records")
 	flags.StringVar(&c.framing, "framing", "", "Protobuf's `framing`: single for one bare message, or delimited")
 	flags.StringVar(&c.toFraming, "to-framing", "", "`framing` of the output alone, from proto to proto")
