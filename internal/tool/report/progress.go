@@ -58,7 +58,7 @@ func (p *Progress) draw(line string) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	fmt.Fprint(p.out, "\r", fit(line, p.columns-1), "\x1b[K")
+	fmt.Fprint(p.out, "\r", Fit(line, p.columns-1), "\x1b[K")
 	p.shown = true
 }
 

@@ -78,7 +78,7 @@ func (p *page) line(s style, text string) {
 func fold(text string, first, rest int) []string {
 	var lines []string
 	for columns := first; text != ""; columns = rest {
-		line := fit(text, columns)
+		line := Fit(text, columns)
 		if line == "" {
 			line, _, _, _ = uniseg.FirstGraphemeClusterInString(text, -1)
 		}
@@ -90,16 +90,16 @@ func fold(text string, first, rest int) []string {
 	return lines
 }
 
-// clip is fit with a mark where it cut.
+// clip is Fit with a mark where it cut.
 func clip(text string, columns int) string {
-	if text = Escape(text); fit(text, columns) == text {
+	if text = Escape(text); Fit(text, columns) == text {
 		return text
 	}
-	return fit(text, columns-1) + "…"
+	return Fit(text, columns-1) + "…"
 }
 
-// fit returns as much of text as fills the given number of columns.
-func fit(text string, columns int) string {
+// Fit returns as much of text as fills the given number of columns.
+func Fit(text string, columns int) string {
 	for g := uniseg.NewGraphemes(text); g.Next(); {
 		if columns -= g.Width(); columns < 0 {
 			start, _ := g.Positions()
