@@ -200,8 +200,11 @@ func (f *field) unsetName() string {
 	return "a zero value"
 }
 
-func (f *field) wireType() protowire.Type {
-	switch f.Kind() {
+func (f *field) wireType() protowire.Type { return WireType(f.Kind()) }
+
+// WireType returns that of one value of a kind.
+func WireType(kind protoreflect.Kind) protowire.Type {
+	switch kind {
 	case protoreflect.Fixed32Kind, protoreflect.Sfixed32Kind, protoreflect.FloatKind:
 		return protowire.Fixed32Type
 	case protoreflect.Fixed64Kind, protoreflect.Sfixed64Kind, protoreflect.DoubleKind:

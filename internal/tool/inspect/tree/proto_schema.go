@@ -10,6 +10,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/wirefit/wirefit/internal/tool/protomap"
 )
 
 const (
@@ -36,7 +38,7 @@ func (p *Parser) declare(n *Node, f field, parent protoreflect.MessageDescriptor
 		}
 		return nil
 	}
-	want := wireType(d.Kind())
+	want := protomap.WireType(d.Kind())
 	packed := d.IsList() && f.wire == protowire.BytesType && want != protowire.StartGroupType
 	if f.wire != want && !packed {
 		n.Marks |= Mistyped
@@ -97,7 +99,7 @@ func (p *Parser) readDeclared(n *Node, f field, start int, d protoreflect.FieldD
 		}
 	default:
 		n.Value = Value{Kind: Packed, Bytes: f.payload, item: d.Kind(), enum: d.Enum()}
-		if whole := wholeNumbers(wireType(d.Kind()), f.payload); whole < len(f.payload) && n.Marks&Cut == 0 {
+		if whole := wholeNumbers(protomap.WireType(d.Kind()), f.payload); whole < len(f.payload) && n.Marks&Cut == 0 {
 			n.Marks |= Invalid
 			p.report(start+whole, Damage{Cause: fmt.Sprintf("the packed field has no whole %v here", d.Kind())})
 		}

@@ -111,20 +111,6 @@ func consumeNumber(wire protowire.Type, b []byte) (bits uint64, n int) {
 	return protowire.ConsumeVarint(b)
 }
 
-func wireType(kind protoreflect.Kind) protowire.Type {
-	switch kind {
-	case protoreflect.Fixed32Kind, protoreflect.Sfixed32Kind, protoreflect.FloatKind:
-		return protowire.Fixed32Type
-	case protoreflect.Fixed64Kind, protoreflect.Sfixed64Kind, protoreflect.DoubleKind:
-		return protowire.Fixed64Type
-	case protoreflect.StringKind, protoreflect.BytesKind, protoreflect.MessageKind:
-		return protowire.BytesType
-	case protoreflect.GroupKind:
-		return protowire.StartGroupType
-	}
-	return protowire.VarintType
-}
-
 // number reads bits as a parser of the given type does.
 func number(kind protoreflect.Kind, enum protoreflect.EnumDescriptor, bits uint64) Value {
 	switch kind {
