@@ -26,6 +26,7 @@ type Blueprint struct {
 
 	options  []string          // of the .proto file, as they are written
 	wrappers map[string]string // the names that a .proto file gave them, by signature
+	earlier  []string          // the names in the file that this one follows, which no new type takes
 }
 
 // A Note is a remark on one place in the message.
@@ -88,6 +89,26 @@ func (t *Type) Pointee() *Type {
 	return t
 }
 
+// Direct looks through all pointers. It takes nil too.
+func (t *Type) Direct() *Type {
+	for _, inner := range t.chain() {
+		if inner.Kind != Pointer {
+			return inner
+		}
+	}
+	return nil
+}
+
+// Member returns the type of a struct's key, or nil.
+func (t *Type) Member(key string) *Type {
+	if t.Kind == Record {
+		if f := t.Struct.field(key); f != nil {
+			return f.Type
+		}
+	}
+	return nil
+}
+
 // chain returns t, what it holds, and so on to a leaf or until it repeats.
 func (t *Type) chain() (chain []*Type) {
 	for ; t != nil && !slices.Contains(chain, t); t = t.Elem {
@@ -112,6 +133,14 @@ func (t *Type) step() string {
 	return ""
 }
 
+// steps leads from a path of t to that of its leaf.
+func (t *Type) steps() (path string) {
+	for _, inner := range t.chain() {
+		path += inner.step()
+	}
+	return path
+}
+
 // A Declaration is what a struct and an enum have in common.
 type Declaration struct {
 	Name   string // in Protobuf, without the package; with dots if nested
@@ -134,6 +163,13 @@ type Struct struct {
 
 	keepsUnknown bool // it has groups or extensions, which Go holds only as bytes
 	special      bool // its JSON is not an object of its fields
+}
+
+func (s *Struct) field(key string) *Field {
+	if i := slices.IndexFunc(s.Fields, func(f *Field) bool { return f.Key == key }); i >= 0 {
+		return s.Fields[i]
+	}
+	return nil
 }
 
 // Unset is what JSON has for a field that Protobuf leaves out.
@@ -230,13 +266,6 @@ func (b *Blueprint) declared() (first []place) {
 		}
 	}
 	return first
-}
-
-// Rename gives the root another name.
-func (b *Blueprint) Rename(name string) {
-	if b.Name = name; b.Root.Kind == Record {
-		b.Root.Struct.Name, b.Root.Struct.GoName = "", name
-	}
 }
 
 func (b *Blueprint) lose(path, text string) { b.Losses = append(b.Losses, Note{path, text}) }

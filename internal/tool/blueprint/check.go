@@ -81,10 +81,7 @@ func (t *Type) general(path string) string {
 		return path
 	}
 	for i, step := range steps {
-		if chain := t.chain(); t != nil {
-			t = chain[max(0, slices.IndexFunc(chain, func(t *Type) bool { return t.Kind != Pointer }))]
-		}
-		switch {
+		switch t = t.Direct(); {
 		case t == nil || !t.isCollection() && t.Kind != Record:
 			return jsonwalk.Root + strings.Join(steps[:i], "")
 		case t.isCollection():

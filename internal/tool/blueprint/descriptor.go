@@ -3,7 +3,6 @@ package blueprint
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,7 +21,8 @@ func FromMessage(root protoreflect.MessageDescriptor) (*Blueprint, error) {
 // FromFile is [FromMessage] for the first message of a file, and for all else that the
 // file declares. It requires a message.
 func FromFile(file protoreflect.FileDescriptor) (*Blueprint, error) {
-	r := newReader(file.Messages().Get(0))
+	root := file.Messages().Get(0)
+	r := newReader(root)
 	eachDeclaration(file, func(d protoreflect.Descriptor) {
 		var t *Type
 		switch d := d.(type) {
@@ -31,7 +31,7 @@ func FromFile(file protoreflect.FileDescriptor) (*Blueprint, error) {
 		case protoreflect.EnumDescriptor:
 			t = r.enum(d)
 		}
-		if t.declaration() != nil {
+		if t.declaration() != nil && d.FullName() != root.FullName() {
 			r.Others = append(r.Others, t)
 		}
 	})
@@ -40,10 +40,7 @@ func FromFile(file protoreflect.FileDescriptor) (*Blueprint, error) {
 
 // LeftOut lists what the file that b was read from has, and b does not.
 func (b *Blueprint) LeftOut(file protoreflect.FileDescriptor) (names []string) {
-	kept := append(slices.Collect(maps.Values(b.wrappers)), b.rootName())
-	for _, at := range b.declared() {
-		kept = append(kept, at.declaration().Name)
-	}
+	kept := b.names()
 	eachDeclaration(file, func(d protoreflect.Descriptor) {
 		if !slices.Contains(kept, nameOf(d)) {
 			names = append(names, nameOf(d))

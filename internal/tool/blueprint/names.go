@@ -12,18 +12,8 @@ import (
 
 // nameAll gives a name in Protobuf to each struct and field that has none.
 func (b *Blueprint) nameAll() {
-	declared := b.declared()
-	taken := naming.NewScope(slices.Collect(maps.Values(b.wrappers))...)
-	if b.Root.Kind != Record {
-		taken.Claim(b.rootName())
-	}
-	for _, at := range declared {
-		if d := at.declaration(); d.Name != "" {
-			outer, _, _ := strings.Cut(d.Name, ".")
-			maps.Copy(taken, naming.NewScope(outer))
-		}
-	}
-	for _, at := range declared {
+	taken := b.scope()
+	for _, at := range b.declared() {
 		if d := at.declaration(); d.Name == "" {
 			want := messageName(d.GoName)
 			if d.Name = taken.Claim(want); d.Name != want {
@@ -34,6 +24,43 @@ func (b *Blueprint) nameAll() {
 			at.Struct.nameFields()
 		}
 	}
+}
+
+// names returns those that the messages and enums have so far, and wrappers that were read.
+func (b *Blueprint) names() []string {
+	names := append(slices.Collect(maps.Values(b.wrappers)), b.rootName())
+	for _, at := range b.declared() {
+		names = append(names, at.declaration().Name)
+	}
+	return names
+}
+
+// scope hands out the names that are free at the top of the .proto file.
+func (b *Blueprint) scope() naming.Scope {
+	names := slices.Concat(b.names(), b.earlier)
+	for i, name := range names {
+		names[i], _, _ = strings.Cut(name, ".")
+	}
+	return naming.NewScope(names...)
+}
+
+// Rename gives the root another name. A type that has it already must find another.
+func (b *Blueprint) Rename(name string) {
+	was, is := b.rootName(), messageName(name)
+	for _, at := range b.declared() {
+		switch d := at.declaration(); {
+		case d.foreign != nil:
+		case at.Kind == Record && at.Struct == b.Root.Struct:
+			d.Doc = renamed(d.Doc, d, name)
+			d.Name, d.GoName = is, name
+		case strings.HasPrefix(d.Name, was+"."):
+			d.Name = is + strings.TrimPrefix(d.Name, was)
+		case d.Name == is:
+			d.Name, d.GoName = "", name
+		}
+	}
+	maps.DeleteFunc(b.wrappers, func(_, wrapper string) bool { return wrapper == is })
+	b.Name = name
 }
 
 func messageName(goName string) string { return naming.Pascal(naming.ASCII(goName)) }

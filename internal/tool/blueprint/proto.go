@@ -74,16 +74,12 @@ type block struct {
 }
 
 func newProtoFile(b *Blueprint) *protoFile {
-	p := &protoFile{Blueprint: b, imports: map[string]bool{}, inner: map[string]bool{}, named: map[string]string{}}
-	outer := append(slices.Collect(maps.Values(b.wrappers)), b.rootName())
-	for _, at := range b.declared() {
-		parts := strings.Split(at.declaration().Name, ".")
-		outer = append(outer, parts[0])
-		for _, part := range parts[1:] {
+	p := &protoFile{Blueprint: b, taken: b.scope(), imports: map[string]bool{}, inner: map[string]bool{}, named: map[string]string{}}
+	for _, name := range b.names() {
+		for _, part := range strings.Split(name, ".")[1:] {
 			p.inner[part] = true
 		}
 	}
-	p.taken = naming.NewScope(outer...)
 	return p
 }
 

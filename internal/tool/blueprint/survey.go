@@ -22,9 +22,17 @@ type Survey struct {
 	c     *jsonwalk.Cursor
 	in    *tally
 	path  []step
-	keys  [][]byte // of the objects being read
-	found []bool   // for each field of the structs being read
+	keys  [][]byte   // of the objects being read
+	found []presence // for each field of the structs being read
 }
+
+type presence uint8
+
+const (
+	isAbsent presence = iota
+	isNull
+	isSet
+)
 
 // A tally is what the samples had for one field.
 type tally struct {
@@ -135,7 +143,7 @@ func (s *Survey) inside(t *Type) {
 func (s *Survey) object(t *Type) {
 	keys, found := len(s.keys), len(s.found)
 	if t.Kind == Record {
-		s.found = append(s.found, make([]bool, len(t.Struct.Fields))...)
+		s.found = append(s.found, make([]presence, len(t.Struct.Fields))...)
 	}
 	for key := range s.c.Members() {
 		if s.keys = append(s.keys, key); t.Kind == Record {
@@ -147,12 +155,8 @@ func (s *Survey) object(t *Type) {
 		}
 		s.inside(t)
 	}
-	for i, was := range s.found[found:] {
-		if f := t.Struct.Fields[i]; !was && !f.Hidden {
-			if s.field(f).missing++; f.Unset != Missing {
-				s.within(step{key: []byte(f.Key)}, func() { s.misread(f, "a missing key comes back as "+f.goZero()) })
-			}
-		}
+	if t.Kind == Record {
+		s.review(t.Struct, s.found[found:])
 	}
 	own := s.keys[keys:]
 	slices.SortFunc(own, bytes.Compare)
@@ -160,6 +164,24 @@ func (s *Survey) object(t *Type) {
 		s.lose("a key is repeated, and only one value is kept")
 	}
 	s.keys, s.found = s.keys[:keys], s.found[:found]
+}
+
+// review looks at which fields one object had.
+func (s *Survey) review(in *Struct, found []presence) {
+	var oneofs []string
+	for i, f := range in.Fields {
+		switch {
+		case found[i] == isAbsent && !f.Hidden:
+			if s.field(f).missing++; f.Unset != Missing {
+				s.within(step{key: []byte(f.Key)}, func() { s.misread(f, "a missing key comes back as "+f.goZero()) })
+			}
+		case found[i] != isSet || f.Oneof == "":
+		case slices.Contains(oneofs, f.Oneof):
+			s.lose("Protobuf holds only one member of the oneof " + f.Oneof)
+		default:
+			oneofs = append(oneofs, f.Oneof)
+		}
+	}
 }
 
 func (s *Survey) member(in *Struct, key []byte, found int) {
@@ -176,11 +198,12 @@ func (s *Survey) member(in *Struct, key []byte, found int) {
 		return
 	}
 	f, outer := in.Fields[i], s.in
-	if s.found[found+i], s.in = true, s.field(f); !f.taggable() {
+	if s.found[found+i], s.in = isSet, s.field(f); !f.taggable() {
 		s.lose("no Go tag can spell this key")
 	}
 	if s.c.Kind() == jsonwalk.Null && f.Type.Pointee().Kind != Raw {
 		s.c.Value()
+		s.found[found+i] = isNull
 		if s.in.null++; f.goZero() != "null" {
 			s.misread(f, "null comes back as "+f.goZero())
 		} else if f.Unset != Null {

@@ -61,3 +61,26 @@ var descriptions = map[Kind]string{
 	Open: "open value", Number: "open value", Time: "Timestamp", Duration: "Duration", Record: "message", Enumerated: "enum",
 	Raw: "JSON text", Pointer: "nullable", List: "list of", Map: "map of",
 }
+
+// covers reports whether s has all fields of other, and with the same types but for an added
+// pointer.
+func (s *Struct) covers(other *Struct, assumed map[[2]*Struct]bool) bool {
+	if s == other || assumed[[2]*Struct{s, other}] {
+		return true
+	}
+	assumed[[2]*Struct{s, other}] = true
+	return !slices.ContainsFunc(other.Fields, func(f *Field) bool {
+		own := s.field(f.Key)
+		if own == nil {
+			return true
+		}
+		t, same := own.Type, own.Unset == f.Unset
+		if t.Kind == Pointer && f.Unset == Zero {
+			t, same = t.Elem, true
+		}
+		return !same || !slices.EqualFunc(t.chain(), f.Type.chain(), func(a, b *Type) bool {
+			return a.Kind == b.Kind && a.Basic == b.Basic && a.Quoted == b.Quoted && (a.Key == nil || *a.Key == *b.Key) &&
+				(a.Kind != Record || a.Struct.covers(b.Struct, assumed))
+		})
+	})
+}

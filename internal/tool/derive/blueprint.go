@@ -124,10 +124,11 @@ func (d *drafter) record(n *node, path string) *blueprint.Struct {
 	}
 	inJSON = slices.Clone(inJSON)
 	for _, f := range n.fields {
-		named := &field{jsonKey: naming.Snake(f.name)}
+		named := &field{jsonKey: f.name, jsonOptions: []string{"omitzero"}}
 		i := slices.IndexFunc(inJSON, func(g *field) bool { return slices.Equal(g.path, f.path) })
 		if i >= 0 {
-			named, inJSON = inJSON[i], slices.Delete(inJSON, i, i+1)
+			named = inJSON[i]
+			inJSON = slices.Delete(inJSON, i, i+1)
 		}
 		made := d.field(f, named, path+jsonwalk.KeyStep(named.jsonKey))
 		made.Hidden, s.Fields = i < 0, append(s.Fields, made)

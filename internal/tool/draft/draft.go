@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/wirefit/wirefit/internal/tool/blueprint"
 	"github.com/wirefit/wirefit/internal/tool/loss"
@@ -77,7 +78,7 @@ func Write(ctx context.Context, r *Request) (*Result, error) {
 		err = j.each(ctx, "checking", check.Add)
 		j.Counted, j.Checked = check.Losses(), r.Samples.Total
 	}
-	j.Notes, j.Hints = append(r.Samples.Notes, j.Notes...), j.plan.Hints
+	j.Notes, j.Hints = slices.Concat(r.Samples.Notes, j.Notes), j.plan.Hints
 	return &j.Result, err
 }
 
@@ -88,7 +89,7 @@ type checker interface {
 }
 
 func (j *job) writeGo() (_ checker, err error) {
-	j.Losses = append(j.plan.Losses, j.plan.GoLimits()...)
+	j.Losses = slices.Concat(j.plan.Losses, j.plan.GoLimits())
 	j.Text, err = j.plan.Go(cmp.Or(j.Package, j.goPackage, defaultPackage))
 	return j.plan.Survey(), err
 }

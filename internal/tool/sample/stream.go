@@ -106,6 +106,6 @@ func (s *Stream) read(ctx context.Context, visit func([]byte) error) error {
 		}
 	}
 	firsts.Skipped = l.stats.Skipped
-	s.Total, s.Notes = l.total, append(notes, l.notes(firsts)...)
+	s.Total, s.Notes = l.total, slices.Concat(notes, l.notes(firsts))
 	return nil
 }

@@ -1,25 +1,23 @@
 package schema
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/wirefit/wirefit/internal/tool/blueprint"
 	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
-	"github.com/wirefit/wirefit/internal/tool/naming"
 )
 
 // Blueprint ends the inference, and returns a type for all three formats. Unlike that of
 // [Schema.Go], it is spelled for the data and not for the least of the libraries.
 //
 // If previous is not nil, an object is a map or a struct as it was there, unless the
-// options say otherwise.
+// options say otherwise, and types are shared as they were.
 func (in *Inference) Blueprint(previous *blueprint.Blueprint) (*blueprint.Blueprint, error) {
 	var old *blueprint.Type
 	if previous != nil {
 		old = previous.Root
 	}
-	steer(&in.root, old)
+	g := guide{first: map[*blueprint.Struct]*object{}}
+	g.steer(&in.root, old)
+	in.alike = g.alike
 	s, err := in.resolve(true)
 	if err != nil {
 		return nil, err
@@ -43,42 +41,6 @@ func (in *Inference) Blueprint(previous *blueprint.Blueprint) (*blueprint.Bluepr
 	return b, nil
 }
 
-// steer decides the form of the objects that have one in old, which may be nil, and makes
-// a map of those with a key that no .proto file can name.
-func steer(v *value, old *blueprint.Type) {
-	if v == nil {
-		return
-	}
-	for hops := 0; old != nil && old.Kind == blueprint.Pointer && hops < maxTypeDepth; hops++ {
-		old = old.Elem
-	}
-	if old == nil {
-		old = &blueprint.Type{}
-	}
-	steer(v.elem, old.Elem)
-	o := v.object()
-	if o == nil {
-		return
-	}
-	switch {
-	case o.form != undecided:
-	case o.share(naming.FitsProto) < 1 && len(o.fields) > 0, old.Kind == blueprint.Map && (len(o.fields) > 0 || old.Elem.Kind != blueprint.Open):
-		o.becomeMap()
-	case old.Kind == blueprint.Record:
-		o.form = asStruct
-	}
-	steer(o.entry, old.Elem)
-	for _, f := range o.fields {
-		var was *blueprint.Type
-		if old.Kind == blueprint.Record {
-			if i := slices.IndexFunc(old.Struct.Fields, func(g *blueprint.Field) bool { return g.Key == f.key }); i >= 0 {
-				was = old.Struct.Fields[i].Type
-			}
-		}
-		steer(&f.value, was)
-	}
-}
-
 // fitRoot makes do without what wirefit/proto needs a field and its tag for: a message
 // that may be null, and a time that JSON has as a string.
 func (s *Schema) fitRoot() {
@@ -91,7 +53,7 @@ func (s *Schema) fitRoot() {
 		leaf.kind = stringKind
 	case leaf == s.root && leaf.kind == recordKind:
 		leaf.nullable = false
-	case leaf.nullable && (leaf.kind == recordKind || leaf.kind == decimalKind):
+	case leaf.nullable && leaf.kind == recordKind:
 		leaf.kind, leaf.record = rawKind, nil
 		s.Hints = append(s.Hints, Hint{path, "kept as raw JSON, since only a field of a struct can hold a message that may be null"})
 	}
@@ -103,16 +65,15 @@ type drafter map[*record]*blueprint.Struct
 // field adds a pointer where one state, unset, would else have two meanings.
 func (d drafter) field(m *member, number int) *blueprint.Field {
 	f := &blueprint.Field{Key: m.key, Number: number, Type: d.base(m.shape), Remark: remark(m)}
-	f.Remark = strings.Replace(f.Remark, "raw to", "as text to", 1)
 	switch {
 	case m.optional:
 		f.Unset = blueprint.Missing
-	case m.nullable, m.kind == openKind, m.kind == rawKind:
+	case m.nullable, m.holdsNull():
 		f.Unset = blueprint.Null
 	default:
 		return f
 	}
-	if m.kind != openKind && m.kind != rawKind && (m.elem == nil || m.empty || m.optional && m.nullable) {
+	if !m.holdsNull() && (m.elem == nil || m.empty || m.optional && m.nullable) {
 		f.Type = blueprint.PointerTo(f.Type)
 	}
 	return f
@@ -120,14 +81,18 @@ func (d drafter) field(m *member, number int) *blueprint.Field {
 
 // value returns the type of the root, or of what a list or a map holds.
 func (d drafter) value(s *shape) *blueprint.Type {
-	if s.nullable && s.elem == nil && s.kind != openKind && s.kind != rawKind {
+	if s.nullable && s.elem == nil && !s.holdsNull() {
 		return blueprint.PointerTo(d.base(s))
 	}
 	return d.base(s)
 }
 
-var leafKinds = map[kind]blueprint.Kind{
-	openKind: blueprint.Open, rawKind: blueprint.Raw, decimalKind: blueprint.Number, timeKind: blueprint.Time,
+// holdsNull reports whether null is among the values of the type itself.
+func (s *shape) holdsNull() bool { return s.kind == openKind || s.isRaw() }
+
+var leafTypes = map[kind]blueprint.Type{
+	openKind: {Kind: blueprint.Open}, timeKind: {Kind: blueprint.Time},
+	rawKind: {Kind: blueprint.Raw}, decimalKind: {Kind: blueprint.Raw, Basic: "string"},
 }
 
 func (d drafter) base(s *shape) *blueprint.Type {
@@ -139,8 +104,8 @@ func (d drafter) base(s *shape) *blueprint.Type {
 	case recordKind:
 		return &blueprint.Type{Kind: blueprint.Record, Struct: d[s.record]}
 	}
-	if leaf, ok := leafKinds[s.kind]; ok {
-		return &blueprint.Type{Kind: leaf}
+	if leaf, ok := leafTypes[s.kind]; ok {
+		return &leaf
 	}
 	return &blueprint.Type{Kind: blueprint.Scalar, Basic: goTypes[s.kind]}
 }

@@ -1,6 +1,9 @@
 package schema
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A merger joins positions. It works from a queue, so that joining an object
 // with its own descendant never meets a half-merged one.
@@ -37,6 +40,7 @@ func (m *merger) run() {
 func (m *merger) objects(into, from *object) {
 	from.mergedInto = into
 	into.count += from.count
+	into.was = cmp.Or(into.was, from.was)
 	if into.form == asMap || from.form == asMap {
 		m.toMap(into)
 		m.toMap(from)
@@ -156,7 +160,7 @@ func (s *sharer) objectsFit(a, b *object, minOverlap float64) bool {
 		return true
 	}
 	s.assumed[[2]*object{a, b}] = true
-	if s.work -= 1 + len(a.fields) + len(b.fields); s.work <= 0 {
+	if s.work -= 1 + len(a.fields) + len(b.fields); s.work <= 0 || a.was != nil && b.was != nil && a.was != b.was {
 		return false
 	}
 	if a.form == asMap || b.form == asMap {

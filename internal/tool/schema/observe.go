@@ -2,6 +2,7 @@ package schema
 
 import (
 	"bytes"
+	"math/bits"
 	"slices"
 	"strconv"
 	"time"
@@ -53,6 +54,9 @@ type value struct {
 
 func (t traits) has(some traits) bool { return t&some != 0 }
 
+// mixed reports whether more than one kind of value has been seen.
+func (t traits) mixed() bool { return bits.OnesCount32(uint32(t&kinds)) > 1 }
+
 // object returns the objects seen at v, wherever they have been merged to.
 func (v *value) object() *object {
 	for v.obj != nil && v.obj.mergedInto != nil {
@@ -77,6 +81,7 @@ type object struct {
 	byKey      map[string]*field
 	entry      *value
 	mergedInto *object
+	was        *blueprint.Struct // its type in an earlier schema
 }
 
 type field struct {

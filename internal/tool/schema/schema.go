@@ -67,6 +67,7 @@ type Inference struct {
 	root     value
 	seen     observer
 	messages int
+	alike    [][2]*object // must get one type
 }
 
 // Start returns an Inference that has seen no message.
@@ -106,6 +107,7 @@ func (in *Inference) resolve(portable bool) (*Schema, error) {
 		}
 	}
 	findMaps(&in.root, "", map[string]bool{})
+	(&merger{queue: in.alike}).run()
 	shareShapes(&in.root)
 	s := &Schema{name: in.name}
 	s.root = (&resolver{schema: s, records: map[*object]*record{}, portable: portable}).shape(&in.root, jsonwalk.Root, 0)

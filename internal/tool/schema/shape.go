@@ -2,7 +2,6 @@ package schema
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
@@ -81,7 +80,7 @@ func (r *resolver) shape(v *value, path string, depth int) *shape {
 	case v.has(sawOverflow), v.has(sawArray|sawObject) && r.records[o] == nil && (depth >= maxTypeDepth || o != nil && len(r.records) >= maxRecords):
 		s.kind = rawKind
 		r.hint(path, "too deep or too varied for a type, so it is kept as raw JSON")
-	case bits.OnesCount32(uint32(seen)) > 1:
+	case v.mixed():
 		if v.has(sawInexact) {
 			s.kind = rawKind
 		}
@@ -89,7 +88,7 @@ func (r *resolver) shape(v *value, path string, depth int) *shape {
 		s.kind = boolKind
 	case seen == sawNumber:
 		s.kind = numberKind(v.traits)
-	case seen == sawString && !v.has(sawNonTime) && !(r.portable && v.has(sawLocalTime)):
+	case seen == sawString && !v.has(sawNonTime) && (!r.portable || !v.has(sawLocalTime)):
 		s.kind = timeKind
 	case seen == sawString && r.portable && !v.has(sawUndated):
 		s.kind = stringKind
