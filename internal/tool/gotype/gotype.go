@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/parser"
+	"go/token"
 	"go/types"
 	"maps"
 	"os"
@@ -62,6 +63,8 @@ type Loaded struct {
 	Package *types.Package
 	Name    string
 
+	Positions *token.FileSet // of the declarations
+
 	// The module is that of the package, if it is the user's own. For a type of
 	// a dependency it is the user's module that requires it.
 	ModulePath, ModuleDir string
@@ -95,7 +98,9 @@ func Load(ctx context.Context, dir, spec string) (*Loaded, error) {
 	if loaded.ModulePath, loaded.ModuleDir, err = m.owner(ctx, target); err != nil {
 		return nil, err
 	}
-	if loaded.Package, err = m.check(ctx, target, listed); err != nil {
+	c := newChecker()
+	loaded.Positions = c.positions
+	if loaded.Package, err = m.check(ctx, c, target, listed); err != nil {
 		return nil, err
 	}
 	if loaded.Type, err = lookup(loaded.Package, s.name); err != nil {
@@ -106,8 +111,7 @@ func Load(ctx context.Context, dir, spec string) (*Loaded, error) {
 
 // check leaves the last word on errors to the user's compiler, which may know a
 // newer language than this program does, and which understands cgo.
-func (m *module) check(ctx context.Context, target *listedPackage, listed []*listedPackage) (*types.Package, error) {
-	c := newChecker()
+func (m *module) check(ctx context.Context, c *checker, target *listedPackage, listed []*listedPackage) (*types.Package, error) {
 	c.add(listed)
 	pkg := c.load(target)
 	if !c.doubtful {

@@ -14,6 +14,12 @@ import (
 // MessagePack and Protobuf meet in a [protomap.Value], which unlike JSON keeps bytes,
 // times, both sizes of float and the type of a key.
 
+// Pack returns a Value as MessagePack, or the first loss.
+func Pack(v protomap.Value) ([]byte, error) { return newTreePacker(nil).convert(nil, v) }
+
+// Unpack is the inverse of Pack. It requires one whole, well-formed value.
+func Unpack(wire []byte) (protomap.Value, error) { return newUnpacker(nil).tree(wire) }
+
 // tree is convert with a Value for its result.
 func (u *unpacker) tree(wire []byte) (protomap.Value, error) {
 	u.wire, u.err = wire, nil

@@ -1,0 +1,229 @@
+// Package model describes a .proto file and a Go type in the same terms, so that one
+// set of rules can compare either.
+package model
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Format is a way to write a message.
+type Format uint8
+
+// The formats.
+const (
+	Proto Format = iota
+	JSON
+	Msgpack
+)
+
+// Formats lists them all.
+var Formats = []Format{Proto, JSON, Msgpack}
+
+func (f Format) String() string { return [...]string{"proto", "json", "msgpack"}[f] }
+
+// MarshalText returns the name of the format.
+func (f Format) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+
+// PerFormat holds a text for each format.
+type PerFormat [3]string
+
+// A Schema is one side of a comparison.
+type Schema struct {
+	Name     string     // as the user gave it
+	Messages []*Message // all, those of imports included
+	Enums    []*Enum
+	Calls    map[string]*Message // the request and the response of each RPC, by a name for that role
+	Root     *Message            // of a Go type
+
+	// Unusable says why the schema cannot be written in a format, if it cannot.
+	Unusable PerFormat
+	Refused  *Message // the one that Protobuf's codec refuses
+	OwnCode  []string // the types that cannot be run in some format
+}
+
+// A Message is a Protobuf message or a Go struct.
+type Message struct {
+	Name     string // in full
+	Source   string // file:line
+	Imported bool
+	Fields   []*Field
+	Reserved Reserved
+
+	// Form says how it is written if that is not as an object of its fields.
+	Form    string
+	Builtin bool      // it comes with Protobuf, and has a JSON form of its own
+	Methods PerFormat // its name, in the formats in which it writes or reads itself
+	Unseen  [3]bool   // the formats in which no field leads to it
+	Codec   Codec
+}
+
+// The forms of a message.
+const (
+	AsArray   = "as_array"
+	Unwrapped = "wirefit:unwrap"
+)
+
+// Reserved holds the numbers and names that a message or an enum has retired.
+type Reserved struct {
+	Ranges [][2]int64 // with both ends
+	Names  []string
+
+	// Advice returns what to write to reserve a number, unless it is 0, and a name.
+	// It is nil where nothing can be reserved.
+	Advice func(number int64, name string) string
+}
+
+// HasNumber reports whether a number is reserved.
+func (r Reserved) HasNumber(n int64) bool {
+	return slices.ContainsFunc(r.Ranges, func(span [2]int64) bool { return span[0] <= n && n <= span[1] })
+}
+
+// HasName reports whether one of the names is reserved.
+func (r Reserved) HasName(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(r.Names, name) })
+}
+
+// A Field is one of a message's.
+type Field struct {
+	Name   string
+	Source string
+	Type   *Type
+	Number int64     // 0 if it has none
+	Keys   PerFormat // what each format knows it by; empty where it is hidden
+	Place  int       // from 1, if its message is written as an array
+
+	Oneof    string
+	Required bool
+	Default  any    // what it stands for while it is unset, if not nothing
+	Encoding string // packed or expanded
+	Marks    string
+	Options  string // those of a Go field's tags
+}
+
+// A Kind is a class of types.
+type Kind uint8
+
+// The kinds.
+const (
+	Bool Kind = iota
+	Int
+	Uint
+	Float
+	String
+	Bytes
+	Time
+	Open // any value
+	Struct
+	Optional // an Elem, or nothing
+	List
+	Map
+)
+
+// A Type is that of a field, or a part of it.
+type Type struct {
+	Kind Kind
+	Name string // as the source spells it
+	// Shape is equal for types that differ only in their names and in what they hold.
+	Shape string
+
+	Bits      int  // of a number
+	Len       int  // of an array
+	Raw       bool // its bytes are JSON text
+	Key, Elem *Type
+	Message   *Message
+	Enum      *Enum
+	Methods   PerFormat // as of a Message
+}
+
+// StandIn takes the place of a type whose own code would have to run.
+var StandIn = &Type{Kind: String, Name: "string", Shape: "string"}
+
+// In returns the type that is run for t in a format.
+func (t *Type) In(f Format) *Type {
+	if t.Methods[f] != "" {
+		return StandIn
+	}
+	return t
+}
+
+// Bare returns t without its presence.
+func (t *Type) Bare() *Type {
+	for t.Kind == Optional {
+		t = t.Elem
+	}
+	return t
+}
+
+// Leaf returns the message or scalar within t.
+func (t *Type) Leaf() *Type {
+	for t.Elem != nil {
+		t = t.Elem
+	}
+	return t
+}
+
+// Parts returns t and its keys and elements, at all depths.
+func (t *Type) Parts() []*Type {
+	if t == nil {
+		return nil
+	}
+	return slices.Concat([]*Type{t}, t.Key.Parts(), t.Elem.Parts())
+}
+
+// An Enum is a Protobuf enum, or a Go type with constants.
+type Enum struct {
+	Name     string
+	Source   string
+	Imported bool
+	Values   []*Constant
+	Closed   bool
+	Reserved Reserved
+
+	// Carrier returns a message whose one field is of this type.
+	Carrier func() (*Message, error)
+}
+
+// A Constant is one value of an enum.
+type Constant struct {
+	Name   string
+	Source string
+	Value  any
+}
+
+// Named returns the constant of that name, or nil.
+func (e *Enum) Named(name string) *Constant {
+	return Find(e.Values, func(c *Constant) bool { return c.Name == name })
+}
+
+// Holding returns the first constant with that value, or nil.
+func (e *Enum) Holding(value any) *Constant {
+	return Find(e.Values, func(c *Constant) bool { return fmt.Sprint(c.Value) == fmt.Sprint(value) })
+}
+
+// Find returns the first item that matches, or nil.
+func Find[T any](items []*T, match func(*T) bool) *T {
+	if i := slices.IndexFunc(items, match); i >= 0 {
+		return items[i]
+	}
+	return nil
+}
+
+// A Codec runs the real encoders and decoders of one message.
+type Codec interface {
+	// Write encodes the fields that the record has.
+	Write(f Format, r Record) ([]byte, error)
+	// Read decodes, and passes over what it does not know. Of the required fields it
+	// asks only for need, which may be nil.
+	Read(f Format, data []byte, need *Field) Reading
+}
+
+// A Reading is what a decoder made of a message.
+type Reading struct {
+	Record  Record
+	Dropped string // why it left something out, if it says
+	Err     error
+}
+
+// MaxDepth is how many messages may lie one within another in a field of a Record.
+const MaxDepth = 2
