@@ -73,11 +73,19 @@ func (d *decoder) gather(m *message, wire []byte) []run {
 		if !f.isRepeated() && f.message == nil {
 			r.parts = r.parts[:0] // the last counts
 		}
-		if f.isRepeated() && (len(part) > 0 || !f.isNumeric()) || f.HasPresence() || !f.isRepeated() && !f.isZero(part) {
+		if f.counts(part) || f.holdsPlace() && m.form == asObject {
 			r.parts = append(r.parts, part)
 		}
 	}
 	return slices.DeleteFunc(runs, func(r run) bool { return len(r.parts) == 0 })
+}
+
+// counts reports whether a value on the wire makes the field set.
+func (f *field) counts(part []byte) bool {
+	if f.isRepeated() {
+		return len(part) > 0 || !f.isNumeric()
+	}
+	return f.HasPresence() || !f.isZero(part)
 }
 
 // accepts reports whether a value on the wire belongs to f, which may be nil.

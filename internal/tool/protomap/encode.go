@@ -52,25 +52,20 @@ func (e *encoder) object(m *message, items []Value) {
 		}
 	}
 	var oneofs []protoreflect.OneofDescriptor // that have a member
+	next := 0                                 // the index after that of the field before
 	for i, f := range fields {
 		e.intoKey(items[2*i].Text)
-		switch start := len(e.out); {
+		switch {
 		case f == nil:
 			e.lose("%s has no such key", m.desc.Name())
 		case last[f.index] != i+1:
 			e.lose(repeatedKey)
 		default:
-			e.field(f, items[2*i+1])
-			if oneof := f.ContainingOneof(); oneof != nil && !oneof.IsSynthetic() && len(e.out) > start {
-				if slices.Contains(oneofs, oneof) {
-					e.lose("a second member of the oneof %s", oneof.Name())
-					e.out = e.out[:start]
-				}
-				oneofs = append(oneofs, oneof)
-			}
-			if len(e.out) == start && f.Cardinality() == protoreflect.Required {
+			inPlace := next <= f.index && !slices.ContainsFunc(last[next:f.index], func(member int) bool { return member > 0 })
+			if !e.member(f, items[2*i+1], inPlace, &oneofs) && f.Cardinality() == protoreflect.Required {
 				last[f.index] = 0
 			}
+			next = f.index + 1
 		}
 		e.back()
 	}
@@ -83,6 +78,24 @@ func (e *encoder) object(m *message, items []Value) {
 			e.loseKey(f.key, "a missing key would come back as %s", f.unsetName())
 		}
 	}
+}
+
+// member writes the value of a key, and reports whether that took any bytes. A zero
+// takes none if it is inPlace, which is where the decoder puts an unset field.
+func (e *encoder) member(f *field, v Value, inPlace bool, oneofs *[]protoreflect.OneofDescriptor) bool {
+	start := len(e.out)
+	ok := e.field(f, v)
+	if len(e.out) == start {
+		return ok && !inPlace && v.Kind != Null && f.holdsPlace() && e.tagged(f, v)
+	}
+	if oneof := f.ContainingOneof(); oneof != nil && !oneof.IsSynthetic() {
+		if slices.Contains(*oneofs, oneof) {
+			e.out = e.out[:start]
+			return e.lose("a second member of the oneof %s", oneof.Name())
+		}
+		*oneofs = append(*oneofs, oneof)
+	}
+	return true
 }
 
 const (

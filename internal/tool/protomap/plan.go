@@ -170,6 +170,12 @@ func (f *field) isRepeated() bool { return f.Cardinality() == protoreflect.Repea
 func (f *field) mapKey() *field   { return f.message.fields[0] }
 func (f *field) mapValue() *field { return f.message.fields[1] }
 
+// holdsPlace reports whether a zero may be written, which changes no meaning, to keep
+// its place among the keys.
+func (f *field) holdsPlace() bool {
+	return !f.isRepeated() && !f.HasPresence() && f.unset == marks.Zero
+}
+
 func (f *field) isNullValue() bool {
 	return f.Enum() != nil && f.Enum().FullName() == "google.protobuf.NullValue"
 }

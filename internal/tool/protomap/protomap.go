@@ -6,11 +6,15 @@
 // protojson: either name of a field, numbers in strings, null for unset.
 //
 // Fields are written and read in the order in which they come, so keys keep theirs.
-// A key that leaves nothing on the wire comes back after the one declared before it.
+// A key that leaves nothing on the wire comes back after the one declared before it, so
+// a zero that stands elsewhere is written out. For null and [] there is no such way.
 package protomap
 
 import (
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
@@ -49,6 +53,21 @@ func New(desc protoreflect.MessageDescriptor, o Options) (*Mapper, error) {
 	var err error
 	m.root, err = m.compiler.message(desc)
 	return m, err
+}
+
+// Respelled returns a field whose key is not its name, and that key, if the schema does
+// not say that its JSON is so. Both are empty if there is none.
+func (m *Mapper) Respelled() (name, key string) {
+	for _, message := range slices.Sorted(maps.Keys(m.compiler.messages)) {
+		plan := m.compiler.messages[message]
+		for _, f := range plan.fields {
+			if name := string(f.Name()); !plan.exact && plan.form == asObject && strings.Contains(name, "_") &&
+				strings.EqualFold(f.key, strings.ReplaceAll(name, "_", "")) {
+				return name, f.key
+			}
+		}
+	}
+	return "", ""
 }
 
 // Encode appends the message that holds v. Each of a value's losses is counted or

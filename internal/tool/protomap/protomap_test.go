@@ -206,3 +206,18 @@ func TestNesting(t *testing.T) {
 		t.Errorf("a wrapper of itself: %v, %v", in, out)
 	}
 }
+
+func TestKeysKeepTheirOrder(t *testing.T) {
+	m := mapper(t, compile(t, `syntax = "proto3"; message M { int32 a = 1; string b = 2; optional bool c = 3; int32 d = 4; }`), Options{})
+	for text, want := range map[string]string{
+		`{"a":0,"b":"","d":0}`:           "",
+		`{"d":1,"a":2,"b":""}`:           "2001 0802",
+		`{"d":0,"c":false,"b":"","a":0}`: "2000 1800 1200 0800",
+		`{"a":0,"d":0,"b":"x"}`:          "2000 120178",
+	} {
+		wire, err := m.FromJSON(nil, []byte(text))
+		if back, again := m.ToJSON(nil, wire); string(back) != text || string(wire) != string(unhex(t, want)) {
+			t.Errorf("%s gave %x and %s: %v, %v", text, wire, back, err, again)
+		}
+	}
+}

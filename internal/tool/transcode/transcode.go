@@ -108,9 +108,13 @@ func newConversion(o Options, losses *loss.Ledger) (conversion, error) {
 		return newUnpacker(losses).convert, nil
 	}
 	m, err := protomap.New(o.Schema.Message, protomap.Options{ProtoJSON: o.ProtoJSON, Types: o.Schema.Types, Losses: losses})
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	if name, key := m.Respelled(); name != "" && o.From == Proto && !o.ProtoJSON {
+		o.Notice(fmt.Sprintf("Keys are the fields' JSON names, such as %s for %s; json_name in the schema gives others.", key, name))
+	}
+	switch {
 	case o.From == JSON:
 		return m.FromJSON, nil
 	case o.To == JSON:
