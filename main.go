@@ -3,6 +3,10 @@
 //	wirefit bench FILE...     measure every codec on your messages, and recommend one
 //	wirefit report FILE       show or advise on a saved result
 //	wirefit compare OLD NEW   show what changed between two saved results
+//	wirefit schema FILE...    write Go types or a .proto file for your messages
+//	wirefit convert           convert among JSON, MessagePack and Protobuf
+//	wirefit inspect FILE      show what Protobuf or MessagePack bytes hold
+//	wirefit compat OLD NEW    show what a change of schema breaks
 //	wirefit suite             score Wirefit's codecs on the standard workloads
 package main
 
