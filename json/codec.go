@@ -49,6 +49,9 @@ type Config struct {
 
 	// DisableHTMLEscape writes <, > and & in strings as they are.
 	DisableHTMLEscape bool
+
+	// Shadow compares a share of the calls with encoding/json.
+	Shadow *Shadow
 }
 
 // A Codec encodes and decodes by one [Config]. It is immutable and safe for
@@ -65,6 +68,10 @@ type Codec struct {
 // New returns a Codec, or an error that names the field of config at fault.
 func New(config Config) (*Codec, error) {
 	if err := fault.CheckConfig("json", config.Ownership, config.MaxDepth, config.MaxSize); err != nil {
+		return nil, err
+	}
+	var err error
+	if config.Shadow, err = checkShadow(config); err != nil {
 		return nil, err
 	}
 	return newCodec(config), nil

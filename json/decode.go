@@ -13,14 +13,23 @@ func (c *Codec) Unmarshal(data []byte, v any) error {
 	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
 		return c.sizeError()
 	}
-	d := c.newDecoder(&c.config, mem.String(data))
+	if c.config.Shadow.picks() {
+		return c.shadowUnmarshal(&c.config, data, v)
+	}
+	_, err := c.unmarshal(&c.config, data, v)
+	return err
+}
+
+// unmarshal also reports whether a user's method has seen data.
+func (c *Codec) unmarshal(config *Config, data []byte, v any) (lent bool, err error) {
+	d := c.newDecoder(config, mem.String(data))
 	end := d.run(v, len(data))
-	err := d.err
+	lent, err = d.lent, d.err
 	d.free(len(data))
 	if end == malformed {
-		return c.syntaxError(data, v)
+		return lent, c.syntaxError(data, v)
 	}
-	return err
+	return lent, err
 }
 
 // A decoder is the state of one call.

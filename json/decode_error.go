@@ -25,13 +25,21 @@ func (c *Codec) tooDeep() error {
 
 // syntaxError returns the error for malformed data, which never reaches v.
 func (c *Codec) syntaxError(data []byte, v any) error {
+	if err := c.depthLimit(data); err != nil {
+		return err
+	}
+	return refereeUnmarshal(data, v, &Config{})
+}
+
+// depthLimit returns the error for data that nests past a MaxDepth that the user set.
+func (c *Codec) depthLimit(data []byte) error {
 	if err := c.tooDeep(); err != nil {
 		k := simd.Skipper{MaxDepth: c.config.MaxDepth}
 		if k.Run(mem.String(data), true) == simd.TooDeep {
 			return err
 		}
 	}
-	return refereeUnmarshal(data, v, &Config{})
+	return nil
 }
 
 // misfit gives the referee a value that its plan does not take.

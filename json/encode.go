@@ -11,6 +11,9 @@ import (
 
 // Marshal is like the function [Marshal], by the codec's Config.
 func (c *Codec) Marshal(v any) ([]byte, error) {
+	if c.config.Shadow.picks() {
+		return c.shadowMarshal(c.encoders, v)
+	}
 	e, n := encode(c.encoders, v)
 	if n < 0 {
 		return nil, e.err
@@ -22,6 +25,10 @@ func (c *Codec) Marshal(v any) ([]byte, error) {
 
 // Append is like the function [Append], by the codec's Config.
 func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
+	if c.config.Shadow.picks() {
+		text, err := c.shadowMarshal(c.encoders, v)
+		return append(dst, text...), err
+	}
 	e, n := encode(c.encoders, v)
 	if n < 0 {
 		return dst, e.err

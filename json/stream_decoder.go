@@ -84,7 +84,8 @@ func (dec *Decoder) value(v any, at cursor, from call) error {
 	if v2 { // the first version counts offsets from before the white space
 		at.index = start
 	}
-	if src := dec.in.Unread; dec.likelyWhole(start) {
+	shadowed := dec.config.Shadow.picks()
+	if src := dec.in.Unread; !shadowed && dec.likelyWhole(start) {
 		if dec.config.MaxSize > 0 {
 			src = src[:max(start, min(len(src), dec.config.MaxSize))]
 		}
@@ -93,6 +94,11 @@ func (dec *Decoder) value(v any, at cursor, from call) error {
 		}
 	}
 	end, err := dec.frame(start, from)
+	if err == nil && shadowed {
+		text := []byte(dec.in.Unread[at.index:end])
+		dec.consume(at, len(text))
+		return dec.codec.shadowUnmarshal(&dec.config, text, v)
+	}
 	if err == nil {
 		var done bool
 		if done, err = dec.decode(v, at, dec.in.Unread[:end], true); !done {

@@ -28,22 +28,34 @@ func (enc *Encoder) Encode(v any) error {
 	if enc.err != nil {
 		return enc.err
 	}
+	if enc.codec.config.Shadow.picks() {
+		text, err := enc.codec.shadowMarshal(enc.plans, v)
+		if err != nil {
+			return err
+		}
+		return enc.write(append(text, '\n'))
+	}
 	e, n := encode(enc.plans, v)
 	if n < 0 {
 		return e.err
 	}
 	n = e.writeByte(n, '\n')
-	text := e.out.B[:n]
+	err := enc.write(e.out.B[:n])
+	e.free(n)
+	return err
+}
+
+// write requires that text ends with a newline.
+func (enc *Encoder) write(text []byte) error {
 	if enc.indented != nil {
 		enc.indented.Reset()
-		if err := Indent(enc.indented, text[:n-1], enc.prefix, enc.indent); err != nil {
+		if err := Indent(enc.indented, text[:len(text)-1], enc.prefix, enc.indent); err != nil {
 			return err
 		}
 		enc.indented.WriteByte('\n')
 		text = enc.indented.Bytes()
 	}
 	_, enc.err = enc.w.Write(text)
-	e.free(n)
 	return enc.err
 }
 

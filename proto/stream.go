@@ -31,11 +31,16 @@ func (enc *Encoder) Encode(v any) error {
 		return err
 	}
 	e.out.ReserveFront(n, slack)
-	n = e.varint(n, uint64(n+e.payloads.Size))
-	frame := e.payloads.Borrow(&e.scratch, e.result(n))
-	_, enc.err = enc.w.Write(frame)
-	e.free(len(frame))
+	enc.err = e.writeTo(enc.w, e.varint(n, uint64(n+e.payloads.Size)))
 	return enc.err
+}
+
+// writeTo ends a call by writing the n bytes of its result.
+func (e *encoder) writeTo(w io.Writer, n int) error {
+	data := e.payloads.Borrow(&e.scratch, e.result(n))
+	_, err := w.Write(data)
+	e.free(len(data))
+	return err
 }
 
 // A Decoder reads the messages that an [Encoder] writes. It holds one at a

@@ -14,3 +14,12 @@ func StreamEnd(format string, in *mem.Window) error {
 	}
 	return &SyntaxError{Format: format, Offset: in.Offset + int64(len(in.Unread)), Err: io.ErrUnexpectedEOF}
 }
+
+// Drain reads all of a window's stream, which is one message.
+func Drain(format string, in *mem.Window) error {
+	err := in.Drain()
+	if err == mem.ErrTooLarge { //nolint:errorlint // the window's own, not one that a reader wrapped
+		return &LimitError{Format: format, Limit: "MaxSize", Max: in.MaxSize}
+	}
+	return err
+}

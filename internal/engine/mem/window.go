@@ -59,6 +59,26 @@ func (w *Window) Fill() bool {
 	return false
 }
 
+// Drain fills the window to the end of the stream, or returns why it could not.
+func (w *Window) Drain() error {
+	for more := true; more; {
+		more = w.Fill()
+	}
+	switch {
+	case w.MaxSize > 0 && len(w.Unread) > w.MaxSize:
+		return ErrTooLarge
+	case w.Err == io.EOF: //nolint:errorlint // a Reader returns it bare
+		return nil
+	}
+	return w.Err
+}
+
+// Close drops what is unread, and gives up the buffer.
+func (w *Window) Close() {
+	w.Consume(len(w.Unread))
+	w.Rest()
+}
+
 // room returns a buffer that ends with Unread and has capacity after it.
 func (w *Window) room() []byte {
 	if w.buffer == nil {

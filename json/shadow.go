@@ -1,0 +1,152 @@
+package json
+
+import (
+	"bytes"
+	std "encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+)
+
+// A Shadow has encoding/json repeat a share of a [Codec]'s calls, to show on real
+// traffic that the two agree. Such a call returns what encoding/json gave. It takes
+// several times as long, and runs the methods of your types more than once.
+//
+// Decoding is compared in two new values of the target's type, which start as zero.
+// The target itself is then filled by encoding/json alone. MaxSize and MaxDepth hold
+// as in other calls.
+type Shadow struct {
+	// Share is the chance that a call is compared, from 0 to 1.
+	Share float64
+
+	// Report gets each difference, on the goroutine of the call and before that
+	// returns. It must be safe for concurrent use.
+	Report func(Difference)
+}
+
+// A Difference is a call on which this package and encoding/json disagree. The
+// callback may keep all of it. It holds your data, which its String method leaves out.
+type Difference struct {
+	Decoding bool         // or else encoding
+	Type     reflect.Type // of the argument
+	Input    []byte       // the JSON that was decoded
+	// Where is the first place that differs: the path of a decoded field such as
+	// ".Items[2].Price", "byte 17" of the output, or "the error".
+	Where             string
+	Wirefit, Standard Result
+}
+
+// A Result is what one package made of a call.
+type Result struct {
+	Output []byte // of encoding
+	Value  any    // of decoding: a pointer, like the target
+	Err    error  // a panic is given as an error too
+}
+
+func (d Difference) String() string {
+	verb := "encode"
+	if d.Decoding {
+		verb = "decode"
+	}
+	return fmt.Sprintf("wirefit/json and encoding/json %s %v differently, at %s", verb, d.Type, d.Where)
+}
+
+// checkShadow returns the codec's own copy of the Shadow, or nil if it picks no call.
+func checkShadow(config Config) (*Shadow, error) {
+	switch s := config.Shadow; {
+	case s == nil || s.Share == 0:
+		return nil, nil
+	case !(s.Share > 0 && s.Share <= 1):
+		return nil, fmt.Errorf("json: Config.Shadow.Share is %v, and must be from 0 to 1", s.Share)
+	case s.Report == nil:
+		return nil, errors.New("json: Config.Shadow.Report is nil")
+	default:
+		return new(*s), nil
+	}
+}
+
+// picks reports whether to compare this call.
+func (s *Shadow) picks() bool { return s != nil && s.draw() }
+
+//go:noinline
+func (s *Shadow) draw() bool { return rand.Float64() < s.Share }
+
+// shadowMarshal lets the standard call go first, so that a method that counts or
+// consumes something gives it what it would have had alone.
+func (c *Codec) shadowMarshal(plans *encodePlans, v any) ([]byte, error) {
+	var d Difference
+	text, err := refereeMarshal(v, plans == &c.html)
+	if err != nil {
+		text = nil
+	}
+	d.Wirefit.Err = attempt(func() error {
+		e, n := encode(plans, v)
+		if n < 0 {
+			return e.err
+		}
+		d.Wirefit.Output = bytes.Clone(e.out.B[:n])
+		e.free(n)
+		return nil
+	})
+	switch {
+	case !sameError(d.Wirefit.Err, err):
+		d.Where = whereError
+	case !bytes.Equal(d.Wirefit.Output, text):
+		d.Where = fmt.Sprint("byte ", commonPrefix(d.Wirefit.Output, text))
+	default:
+		return text, err
+	}
+	d.Type, d.Standard = reflect.TypeOf(v), Result{Output: bytes.Clone(text), Err: err}
+	c.config.Shadow.Report(d)
+	return text, err
+}
+
+func (c *Codec) shadowUnmarshal(config *Config, data []byte, v any) error {
+	if err := c.depthLimit(data); err != nil {
+		return err
+	}
+	target := reflect.ValueOf(v)
+	if target.Kind() != reflect.Pointer || target.IsNil() {
+		return standardUnmarshal(data, v, config)
+	}
+	// Each side gets its own bytes, which a method may keep or change.
+	trial := func(unmarshal func(data []byte, v any) error) Result {
+		fresh := reflect.New(target.Type().Elem()).Convert(target.Type()).Interface()
+		return Result{Value: fresh, Err: attempt(func() error { return unmarshal(bytes.Clone(data), fresh) })}
+	}
+	d := Difference{Decoding: true, Type: target.Type()}
+	d.Wirefit = trial(func(data []byte, v any) error {
+		_, err := c.unmarshal(config, data, v)
+		return err
+	})
+	d.Standard = trial(func(data []byte, v any) error { return standardUnmarshal(data, v, config) })
+	if !sameError(d.Wirefit.Err, d.Standard.Err) {
+		d.Where = whereError
+	} else if !reflect.DeepEqual(d.Wirefit.Value, d.Standard.Value) {
+		d.Where = firstDifference(reflect.ValueOf(d.Wirefit.Value), reflect.ValueOf(d.Standard.Value))
+	}
+	if d.Where != "" {
+		d.Input = bytes.Clone(data)
+		config.Shadow.Report(d)
+	}
+	return standardUnmarshal(data, v, config)
+}
+
+// standardUnmarshal takes any data, and judges it by encoding/json alone.
+func standardUnmarshal(data []byte, v any, config *Config) error {
+	if (config.UseNumber || config.DisallowUnknownFields) && !std.Valid(data) {
+		config = &Config{}
+	}
+	return refereeUnmarshal(data, v, config)
+}
+
+// attempt turns a panic into an error.
+func attempt(call func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v", p)
+		}
+	}()
+	return call()
+}
