@@ -15,10 +15,10 @@ JARS := $(OUT)/maven/protobuf-java.jar:$(OUT)/maven/msgpack-core.jar
 # $(call need,COMMAND,WHAT TO INSTALL)
 need = @command -v $(1) >/dev/null || { echo "make interop needs $(1): install $(2)" >&2; exit 1; }
 
-.PHONY: all install conformance languages buf protoc arm64 lint-python FORCE
+.PHONY: all install conformance languages buf protoc adapters arm64 lint-python FORCE
 .DELETE_ON_ERROR:
 
-all: conformance languages buf protoc arm64
+all: conformance languages buf protoc adapters arm64
 
 install: $(OUT)/runner.done $(OUT)/venv.done $(OUT)/maven.done $(OUT)/buf.done
 
@@ -34,6 +34,9 @@ buf: $(OUT)/buf.done
 
 protoc: $(OUT)/maven.done
 	go test -tags interop -count 1 ./protoc
+
+adapters:
+	go -C adapters test -count 1 .
 
 arm64:
 	$(call need,qemu-aarch64,qemu-user)
