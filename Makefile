@@ -5,7 +5,7 @@ BENCH ?= .
 PEERS := -modfile=harness/peers.mod
 # go.mod hides the harness from patterns, so its packages are named one by one.
 HARNESS := $(filter-out ./harness/_run/%,$(sort $(dir $(wildcard $(addprefix ./harness/,*.go */*.go */*/*.go */*/*/*.go)))))
-LIBRARY := ./json/... ./msgpack/... ./proto/... ./internal/engine/...
+LIBRARY := ./json/... ./msgpack/... ./proto/... ./httpcodec/... ./internal/engine/...
 GENERATOR := internal/engine/simd/_gen
 
 .PHONY: build test test-harness test-e2e test-browser test-builds vet lint generate check-generated bench help

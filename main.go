@@ -23,7 +23,7 @@ import (
 // sources is all that a harness is built from, so that the command needs no
 // checkout.
 //
-//go:embed json msgpack proto internal/engine
+//go:embed json msgpack proto httpcodec internal/engine
 //go:embed harness/peers.mod harness/peers.sum harness/peer harness/workload
 //go:embed harness/codec harness/corpus harness/cputime harness/kept harness/probe harness/protocol harness/runner
 var sources embed.FS

@@ -17,7 +17,7 @@ import (
 const module = "github.com/wirefit/wirefit"
 
 // sourceDirs is what main.go embeds.
-var sourceDirs = []string{"harness", "json", "msgpack", "proto", "internal/engine"}
+var sourceDirs = []string{"harness", "json", "msgpack", "proto", "httpcodec", "internal/engine"}
 
 var renamed = map[string]string{"harness/peers.mod": "go.mod", "harness/peers.sum": "go.sum"}
 

@@ -1,0 +1,109 @@
+package httpcodec
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// maxPooled keeps one large body from holding its memory for good.
+const maxPooled = 256 << 10
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// release pools buf, with room for size bytes if that is not too many.
+func release(buf *bytes.Buffer, size int) {
+	buf.Reset()
+	if buf.Cap() < size && size <= maxPooled {
+		buf = bytes.NewBuffer(make([]byte, 0, min(2*size, maxPooled)))
+	}
+	if buf.Cap() <= maxPooled {
+		buffers.Put(buf)
+	}
+}
+
+// A message is a request or a response that has come in.
+type message struct {
+	header      http.Header
+	contentType string
+	body        io.Reader
+	length      int64 // as claimed, or -1
+}
+
+// decode reads m into v, and notes in e how that went.
+func (c *Codec) decode(m message, v any, e *Event) *Error {
+	t := mediaType{name: JSON.MediaType()}
+	if m.contentType != "" {
+		t, _ = parseMediaType(m.contentType)
+	}
+	if e.Format = t.format(); !c.has(e.Format) {
+		return unsupported("Content-Type must be one of "+c.mediaTypes, fmt.Errorf("got %.100q", m.contentType))
+	}
+	for coding := range elements(m.header["Content-Encoding"]) {
+		if !strings.EqualFold(coding, "identity") {
+			return unsupported(unsupportedCoding, fmt.Errorf("got %.100q", coding))
+		}
+	}
+	data, err := c.readAll(m)
+	if e.Bytes = len(data); err != nil {
+		return readError(err)
+	}
+	if e.Format == JSON && !readsAsUTF8(data, t.charset) {
+		return unsupported("charset must be utf-8", fmt.Errorf("got %.100q", t.charset))
+	}
+	start := c.now()
+	err = c.bodyCodec(e.Format).Unmarshal(data, v)
+	if e.Duration = c.since(start); err != nil {
+		return decodeError(err, e)
+	}
+	return nil
+}
+
+// readAll returns the body, or on an error as much as it has read. No pool gets
+// the result back, since decoded values may point into it.
+func (c *Codec) readAll(m message) ([]byte, error) {
+	limit := int64(c.config.MaxSize)
+	if m.length > limit {
+		return nil, c.tooLarge()
+	}
+	if m.body == nil {
+		return nil, nil
+	}
+	buf := buffers.Get().(*bytes.Buffer)
+	n, err := buf.ReadFrom(io.LimitReader(m.body, min(limit, math.MaxInt64-1)+1))
+	if n > limit {
+		err = c.tooLarge()
+	}
+	if buf.Cap() > maxPooled && buf.Len() > maxPooled/2 {
+		return buf.Bytes(), err
+	}
+	defer release(buf, 0)
+	return bytes.Clone(buf.Bytes()), err
+}
+
+func (c *Codec) tooLarge() error {
+	return &LimitError{Format: "httpcodec", Limit: "MaxSize", Max: c.config.MaxSize}
+}
+
+// readsAsUTF8 allows any charset for ASCII text, since some Java clients label
+// all that they send as ISO-8859-1. A zero byte means UTF-16 or UTF-32.
+func readsAsUTF8(text []byte, charset string) bool {
+	return charset == "" || charset == "utf-8" || charset == "utf8" ||
+		!slices.ContainsFunc(text, func(b byte) bool { return b == 0 || b >= 0x80 })
+}
+
+// encode appends v to dst in the format of e, and notes in e how that went.
+func (c *Codec) encode(dst []byte, v any, e *Event) ([]byte, error) {
+	start := c.now()
+	data, err := c.bodyCodec(e.Format).Append(dst, v)
+	if e.Duration = c.since(start); err != nil {
+		return nil, err
+	}
+	e.Bytes = len(data)
+	return data, nil
+}

@@ -1,0 +1,130 @@
+package httpcodec
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+)
+
+// A Client sends and receives values in one format, and falls back to JSON for
+// a server that lacks it. The zero Client speaks JSON through
+// [http.DefaultClient]. It is safe for concurrent use.
+type Client struct {
+	// Format is what it sends and asks for. Empty means the first of the Codec's.
+	Format Format
+
+	// Codec gives the limit, the hook and the formats that it will read. Without
+	// JSON among them there is no falling back. Nil means the zero Config.
+	Codec *Codec
+
+	// HTTP sends the requests. Nil means http.DefaultClient, which has no timeout.
+	HTTP *http.Client
+}
+
+// maxErrorBody is as much of a body as is read when no value is wanted of it.
+const maxErrorBody = 64 << 10
+
+// Do sends a copy of req with in as its body, and decodes the answer into out,
+// by its Content-Type. If in is nil, req keeps its own body, if any. An Accept
+// header in req is kept too. Out is left alone if it is nil, and for HEAD, 204
+// and 205.
+//
+// A server that answers 415 to a binary body has not acted on it, so Do sends
+// it once more, as JSON. A status other than 2xx is a [*StatusError], and a body
+// over the limit a [*LimitError].
+//
+// The response is returned whenever there was one, for its status and headers.
+// Its body is already closed.
+func (c *Client) Do(req *http.Request, in, out any) (*http.Response, error) {
+	codec := cmp.Or(c.Codec, standard)
+	format := cmp.Or(c.Format, codec.config.Formats[0])
+	if !codec.has(format) {
+		return nil, fmt.Errorf("httpcodec: Client.Format is %q, want one of %q", format, codec.config.Formats)
+	}
+	resp, err := c.exchange(codec, req, format, in, out)
+	refused := resp != nil && resp.StatusCode == http.StatusUnsupportedMediaType
+	if refused && in != nil && format != JSON && codec.has(JSON) {
+		return c.exchange(codec, req, JSON, in, out)
+	}
+	return resp, err
+}
+
+func (c *Client) exchange(codec *Codec, req *http.Request, format Format, in, out any) (*http.Response, error) {
+	req = req.Clone(req.Context())
+	if req.Header == nil {
+		req.Header = http.Header{}
+	}
+	if req.Header["Accept"] == nil {
+		req.Header.Set("Accept", codec.accept(format))
+	}
+	if in != nil {
+		if err := codec.writeRequest(req, format, in); err != nil {
+			return nil, err
+		}
+	}
+	e := Event{Request: req, Direction: ReadResponse}
+	resp, err := cmp.Or(c.HTTP, http.DefaultClient).Do(req)
+	if err != nil {
+		return resp, codec.finish(&e, err)
+	}
+	defer resp.Body.Close()
+	return resp, codec.readResponse(resp, out, &e)
+}
+
+func (c *Codec) accept(format Format) string {
+	if format != JSON && c.has(JSON) {
+		return format.MediaType() + ", application/json;q=0.5"
+	}
+	return format.MediaType()
+}
+
+// writeRequest uses no pool: a transport may read a body after Do has returned.
+func (c *Codec) writeRequest(req *http.Request, format Format, v any) error {
+	e := Event{Request: req, Direction: WriteRequest, Format: format}
+	data, err := c.encode(nil, v, &e)
+	if err != nil {
+		return c.finish(&e, fmt.Errorf("httpcodec: encoding the request: %w", err))
+	}
+	// A name of the caller's for this format, such as merge-patch+json, stays.
+	if t, _ := parseMediaType(req.Header.Get("Content-Type")); t.format() != format {
+		req.Header.Set("Content-Type", format.MediaType())
+	}
+	req.ContentLength = int64(len(data))
+	req.GetBody = func() (io.ReadCloser, error) {
+		if len(data) == 0 {
+			return http.NoBody, nil
+		}
+		return io.NopCloser(bytes.NewReader(data)), nil
+	}
+	req.Body, _ = req.GetBody()
+	return c.finish(&e, nil)
+}
+
+func (c *Codec) readResponse(resp *http.Response, v any, e *Event) error {
+	failed := resp.StatusCode/100 != 2
+	if failed || v == nil || !hasBody(resp.StatusCode) || e.Request.Method == http.MethodHead {
+		// Reading a body to its end frees the connection for the next request. If
+		// that fails, the status is still the news.
+		body, _ := io.ReadAll(io.LimitReader(resp.Body, int64(min(maxErrorBody, c.config.MaxSize))))
+		if !failed {
+			return nil
+		}
+		e.Bytes = len(body)
+		return c.finish(e, &StatusError{resp.StatusCode, resp.Header, body})
+	}
+	m := message{resp.Header, resp.Header.Get("Content-Type"), resp.Body, resp.ContentLength}
+	// This is what net/http calls JSON whose handler did not name it.
+	if m.contentType == "text/plain; charset=utf-8" && c.has(JSON) {
+		m.contentType = ""
+	}
+	if err := c.decode(m, v, e); err != nil {
+		// Not an *Error, whose Status would be taken for the server's.
+		if err.Status == http.StatusUnsupportedMediaType {
+			return c.finish(e, fmt.Errorf("httpcodec: reading the response: %s: %w", err.Message, err.Err))
+		}
+		return c.finish(e, fmt.Errorf("httpcodec: reading the response: %w", err.Err))
+	}
+	return c.finish(e, nil)
+}

@@ -1,0 +1,147 @@
+package httpcodec
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/json"
+	"github.com/wirefit/wirefit/msgpack"
+	"github.com/wirefit/wirefit/proto"
+)
+
+// A BodyCodec writes and reads one format, and is safe for concurrent use. The
+// Codec of each of the packages json, msgpack and proto is one. So is a few
+// lines' wrapper of protojson, as in the example.
+type BodyCodec interface {
+	// Append appends the encoding of v to dst, which it must not keep.
+	Append(dst []byte, v any) ([]byte, error)
+
+	// Unmarshal decodes data into v. It may keep data, which is never reused.
+	Unmarshal(data []byte, v any) error
+}
+
+// A Config describes a [Codec]. The zero Config has all three formats.
+type Config struct {
+	// Formats lists those that are read and written. Empty means all. Their
+	// order settles only the ties that neither the request's format nor JSON does.
+	Formats []Format
+
+	// JSON, MessagePack and Protobuf stand in for the codecs of the zero Configs
+	// of their packages. Every Ownership is safe.
+	JSON, MessagePack, Protobuf BodyCodec
+
+	// MaxSize limits the bytes of a body that is read, by a server or a client.
+	// Zero means 4 MiB.
+	MaxSize int
+
+	// Observe is told of each body that is read or written, and of each failure.
+	// It runs within the call, so it must be quick and safe for concurrent use.
+	Observe func(Event)
+
+	// WriteError answers a request that has failed, in place of a line of plain
+	// text. Headers such as Vary and Accept-Post are already set.
+	WriteError func(w http.ResponseWriter, r *http.Request, err *Error)
+}
+
+// A Codec reads and writes HTTP bodies by one [Config]. It is immutable and safe
+// for concurrent use.
+type Codec struct {
+	config     Config
+	mediaTypes string // of config.Formats, as a header lists them
+}
+
+// New returns a Codec, or an error that names the field of config at fault.
+func New(config Config) (*Codec, error) {
+	if config.MaxSize < 0 {
+		return nil, fmt.Errorf("httpcodec: Config.MaxSize is %d, want 0 or more", config.MaxSize)
+	}
+	for i, f := range config.Formats {
+		if f.MediaType() == "" {
+			return nil, fmt.Errorf("httpcodec: Config.Formats has %q, want JSON, MessagePack or Protobuf", f)
+		}
+		if slices.Contains(config.Formats[:i], f) {
+			return nil, fmt.Errorf("httpcodec: Config.Formats has %q twice", f)
+		}
+	}
+	return newCodec(config), nil
+}
+
+func newCodec(config Config) *Codec {
+	config.Formats = slices.Clone(config.Formats)
+	if len(config.Formats) == 0 {
+		config.Formats = []Format{JSON, Protobuf, MessagePack}
+	}
+	config.MaxSize = cmp.Or(config.MaxSize, fault.MaxStreamSize)
+	if config.JSON == nil {
+		config.JSON = functions{json.Append, json.Unmarshal}
+	}
+	if config.MessagePack == nil {
+		config.MessagePack = functions{msgpack.Append, msgpack.Unmarshal}
+	}
+	if config.Protobuf == nil {
+		config.Protobuf = functions{proto.Append, proto.Unmarshal}
+	}
+	if config.WriteError == nil {
+		config.WriteError = writeText
+	}
+	var names []string
+	for _, f := range config.Formats {
+		names = append(names, f.MediaType())
+	}
+	return &Codec{config: config, mediaTypes: strings.Join(names, ", ")}
+}
+
+// functions makes a BodyCodec of a package's own, so as to share their plans.
+type functions struct {
+	append    func([]byte, any) ([]byte, error)
+	unmarshal func([]byte, any) error
+}
+
+func (f functions) Append(dst []byte, v any) ([]byte, error) { return f.append(dst, v) }
+func (f functions) Unmarshal(data []byte, v any) error       { return f.unmarshal(data, v) }
+
+func (c *Codec) has(f Format) bool { return slices.Contains(c.config.Formats, f) }
+
+func (c *Codec) bodyCodec(f Format) BodyCodec {
+	switch f {
+	case MessagePack:
+		return c.config.MessagePack
+	case Protobuf:
+		return c.config.Protobuf
+	}
+	return c.config.JSON
+}
+
+var standard = newCodec(Config{})
+
+// Read decodes the body of r into v, by its Content-Type. A body without one is
+// JSON. On failure Read answers the request and returns an [*Error]: 400 for a
+// body that is malformed or does not fit v, 408 for one that timed out, 413 for
+// one that is too large, 415 for an unknown Content-Type, charset or
+// Content-Encoding, and 500 if the format cannot hold the type of v.
+func Read(w http.ResponseWriter, r *http.Request, v any) error { return standard.Read(w, r, v) }
+
+// Write answers r with a status and v, in the format that r accepts. Nothing is
+// sent until v is encoded: if that fails the answer is 500, if r accepts no
+// format it is 406, and Write returns an [*Error]. Any other error is that of the
+// connection.
+//
+// A status of 400 or more is never replaced by 406, and has its body in the
+// format that a client with no preference gets. For 204, 205 and 304, v is
+// ignored. HEAD gets the headers of GET.
+func Write(w http.ResponseWriter, r *http.Request, status int, v any) error {
+	return standard.Write(w, r, status, v)
+}
+
+// Negotiate returns the format in which [Write] will answer r, and adds Accept
+// to the Vary header. If there is none, it answers 406 and returns an [*Error].
+func Negotiate(w http.ResponseWriter, r *http.Request) (Format, error) {
+	return standard.Negotiate(w, r)
+}
+
+// Handler returns a handler that calls next only if [Negotiate] succeeds.
+func Handler(next http.Handler) http.Handler { return standard.Handler(next) }

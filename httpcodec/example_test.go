@@ -1,0 +1,145 @@
+package httpcodec_test
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/apipb"
+
+	"github.com/wirefit/wirefit/httpcodec"
+	"github.com/wirefit/wirefit/json"
+)
+
+type Order struct {
+	ID   int64  `json:"id" protobuf:"1"`
+	Item string `json:"item" protobuf:"2"`
+}
+
+func create(w http.ResponseWriter, r *http.Request) {
+	var order Order
+	if httpcodec.Read(w, r, &order) != nil {
+		return
+	}
+	order.ID = 7
+	if err := httpcodec.Write(w, r, http.StatusCreated, &order); err != nil {
+		log.Print(err)
+	}
+}
+
+// show prints how a handler answers a JSON body.
+func show(handler http.Handler, accept, body string) {
+	w, r := httptest.NewRecorder(), httptest.NewRequest("POST", "/", strings.NewReader(body))
+	r.Header.Set("Accept", accept)
+	handler.ServeHTTP(w, r)
+	fmt.Printf("%d %s %#q\n", w.Code, w.Header().Get("Content-Type"), w.Body)
+}
+
+func Example() {
+	handler := httpcodec.Handler(http.HandlerFunc(create))
+
+	show(handler, "*/*", `{"item":"tea"}`)
+	show(handler, "application/protobuf", `{"item":"tea"}`)
+	show(handler, "application/json;q=0.5, application/msgpack", `{"item":"tea"}`)
+	show(handler, "*/*", `{"item"`)
+	// Output:
+	// 201 application/json `{"id":7,"item":"tea"}`
+	// 201 application/protobuf "\b\a\x12\x03tea"
+	// 201 application/msgpack "\x82\xa2id\a\xa4item\xa3tea"
+	// 400 text/plain; charset=utf-8 "body is not the expected application/json, at offset 7\n"
+}
+
+func ExampleClient() {
+	server := httptest.NewServer(http.HandlerFunc(create))
+	defer server.Close()
+
+	client := httpcodec.Client{Format: httpcodec.Protobuf, HTTP: server.Client()}
+	req, err := http.NewRequest(http.MethodPost, server.URL, nil)
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	var saved Order
+	resp, err := client.Do(req, &Order{Item: "tea"}, &saved)
+	if refusal, ok := errors.AsType[*httpcodec.StatusError](err); ok {
+		log.Printf("refused with %d: %q", refusal.Status, refusal.Body)
+	} else if err != nil {
+		log.Print(err)
+	} else {
+		fmt.Println(resp.Header.Get("Content-Type"), saved)
+	}
+	// Output: application/x-protobuf {7 tea}
+}
+
+func ExampleNew() {
+	strict, err := json.New(json.Config{DisallowUnknownFields: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	codec, err := httpcodec.New(httpcodec.Config{
+		Formats: []httpcodec.Format{httpcodec.JSON, httpcodec.Protobuf},
+		JSON:    strict,
+		MaxSize: 64 << 10,
+		Observe: func(e httpcodec.Event) { fmt.Println(e.Direction, e.Format, e.Bytes, e.Err) },
+		WriteError: func(w http.ResponseWriter, _ *http.Request, err *httpcodec.Error) {
+			w.Header().Set("Content-Type", "application/problem+json")
+			w.WriteHeader(err.Status)
+			_ = json.NewEncoder(w).Encode(map[string]string{"title": err.Message})
+		},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	echo := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var order Order
+		if codec.Read(w, r, &order) == nil {
+			_ = codec.Write(w, r, http.StatusOK, &order) // Observe gets the error
+		}
+	})
+
+	show(echo, "application/x-protobuf", `{"item":"tea"}`)
+	show(echo, "application/x-protobuf", `{"itme":"tea"}`)
+	// Output:
+	// read request json 14 <nil>
+	// write response proto 5 <nil>
+	// 200 application/x-protobuf "\x12\x03tea"
+	// read request json 14 httpcodec: body is not the expected application/json: json: unknown field "itme"
+	// 400 application/problem+json "{\"title\":\"body is not the expected application/json\"}\n"
+}
+
+// protoJSON gives generated messages their canonical JSON.
+type protoJSON struct{}
+
+func (protoJSON) Append(dst []byte, v any) ([]byte, error) {
+	if m, ok := v.(proto.Message); ok {
+		return protojson.MarshalOptions{}.MarshalAppend(dst, m)
+	}
+	return json.Append(dst, v)
+}
+
+func (protoJSON) Unmarshal(data []byte, v any) error {
+	if m, ok := v.(proto.Message); ok {
+		return protojson.Unmarshal(data, m)
+	}
+	return json.Unmarshal(data, v)
+}
+
+func ExampleBodyCodec() {
+	for _, config := range []httpcodec.Config{{}, {JSON: protoJSON{}}} {
+		codec, err := httpcodec.New(config)
+		if err != nil {
+			log.Fatal(err)
+		}
+		show(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			_ = codec.Write(w, r, http.StatusOK, &apipb.Method{RequestStreaming: true})
+		}), "*/*", "")
+	}
+	// Output:
+	// 200 application/json `{"request_streaming":true}`
+	// 200 application/json `{"requestStreaming":true}`
+}

@@ -1,0 +1,66 @@
+package httpcodec
+
+import "strings"
+
+// A Format is an encoding of bodies, named as its package is.
+type Format string
+
+const (
+	// JSON is application/json, text/json, application/x-json, and any
+	// application/NAME+json but those of protojson.
+	JSON Format = "json"
+
+	// MessagePack is application/msgpack, application/x-msgpack and
+	// application/vnd.msgpack.
+	MessagePack Format = "msgpack"
+
+	// Protobuf is application/x-protobuf, application/protobuf, application/proto,
+	// application/vnd.google.protobuf and application/x-google-protobuf.
+	Protobuf Format = "proto"
+)
+
+// MediaType returns the name that f is sent under if the other end has used no
+// other, or "" if f is not a format.
+func (f Format) MediaType() string {
+	switch f {
+	case JSON:
+		return "application/json"
+	case MessagePack:
+		return "application/msgpack"
+	case Protobuf:
+		return "application/x-protobuf"
+	}
+	return ""
+}
+
+// aliasOf returns the format that a name in lower case stands for, if any.
+func aliasOf(name string) Format {
+	switch name {
+	case "application/json", "text/json", "application/x-json":
+		return JSON
+	case "application/msgpack", "application/x-msgpack", "application/vnd.msgpack":
+		return MessagePack
+	case "application/x-protobuf", "application/protobuf", "application/proto",
+		"application/vnd.google.protobuf", "application/x-google-protobuf":
+		return Protobuf
+	}
+	return ""
+}
+
+// hasJSONSuffix reports whether name is a kind of JSON by RFC 6839. It leaves
+// out application/protobuf+json, whose keys and numbers are protojson's.
+func hasJSONSuffix(name string) bool {
+	base, ok := strings.CutSuffix(name, "+json")
+	return ok && strings.HasPrefix(base, "application/") && aliasOf(base) != Protobuf
+}
+
+// format returns the format of a body of type m, if it has one.
+func (m mediaType) format() Format {
+	if hasJSONSuffix(m.name) {
+		return JSON
+	}
+	if f := aliasOf(m.name); f != Protobuf || !m.framed {
+		return f
+	}
+	return ""
+}
