@@ -79,6 +79,15 @@ func TestPairs(t *testing.T) {
 	}
 }
 
+func TestPresenceIsAWarning(t *testing.T) {
+	implicit, optional := loadProto(t, "int32 a = 1;"), loadProto(t, "optional int32 a = 1;")
+	for want, r := range map[string]*Report{"proto>": compare(t, implicit, optional), "proto<": compare(t, optional, implicit)} {
+		if having(r, Warning) != want || !strings.Contains(dump(r), `"reads":"{a: unset}"`) {
+			t.Errorf("warns of %q, want %q:\n%s", having(r, Warning), want, dump(r))
+		}
+	}
+}
+
 // compareAll sets unrelated schemas against each other, which brings types together that
 // no table thinks of.
 func compareAll(t *testing.T, before, after []*model.Schema) {

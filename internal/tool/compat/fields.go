@@ -21,13 +21,18 @@ func (c *comparison) site(messages pair[*model.Message]) site {
 	return site{c, messages, c.pairing(messages.old, messages.new)}
 }
 
-// judge passes over the formats in which no field leads to the messages.
+// judge passes over the formats in which no field leads to the messages, and blames no
+// change for a type that the codec refuses as a whole.
 func (s site) judge(change Change, run experiment) {
 	s.comparison.judge(change, func(f model.Format, d Direction) outcome {
 		if s.old.Unseen[f] || s.new.Unseen[f] {
 			return outcome{}
 		}
-		return run(f, d)
+		o := run(f, d)
+		if o.verdict != Safe && s.schemas.new.Refused != nil && f == model.Proto {
+			return outcome{Unknown, []Evidence{{Note: "it cannot be tried until the type can be written"}}}
+		}
+		return o
 	})
 }
 

@@ -47,7 +47,7 @@ var goPairs = []struct{ name, old, new, breaks, unknown string }{
 	{name: "number forgotten", old: "A int #1", new: "A int #1; B int", breaks: "proto"},
 	{name: "number twice", old: "A int #1", new: "A int #1; B int #1", breaks: "proto"},
 	{name: "numbers given", old: "A int", new: "A int #1"},
-	{name: "numbers taken away", old: "A int #1", new: "A int", breaks: "proto"},
+	{name: "numbers taken away", old: "A int #1", new: "A int", breaks: "proto", unknown: "proto>"},
 	{name: "removed", old: "A int #1; B int #2", new: "A int #1", breaks: newReader},
 	{name: "removed and reserved", old: "A int #1; B int #2", new: "A int #1; _ struct{} ~reserved:'2'~"},
 	{name: "removed and reserved by key", old: "A int; B int ~json:'b'~", new: "A int; _ struct{} ~reserved:'b'~"},
@@ -80,7 +80,7 @@ var goPairs = []struct{ name, old, new, breaks, unknown string }{
 	{name: "made a list", old: "A string #1", new: "A []string #1", breaks: "proto< json msgpack"},
 	{name: "within lists", old: "A [][]struct{ N int32 #1 } #1", new: "A [][]struct{ N int64 #1 } #1", breaks: oldReader},
 
-	{name: "pointer", old: "A int #1", new: "A *int #1", breaks: "proto>"},
+	{name: "pointer", old: "A int #1", new: "A *int #1"},
 	{name: "pointer to sql.Null", old: "A *string #1", new: "A sql.NullString #1", breaks: named},
 	{name: "pointers in a list", old: "A []X§ #1 | type X§ struct{ N int #1 }", new: "A []*X§ #1 | type X§ struct{ N int #1 }"},
 	{name: "oneof", old: "A *int #1; B *int #2", new: "A *int ~protobuf:'1,oneof=k'~; B *int ~protobuf:'2,oneof=k'~", breaks: "proto>"},

@@ -116,13 +116,18 @@ func (t trial) carry(field *model.Field) outcome {
 		return t.unknown(field)
 	}
 	t.need = twin
-	tried := false
+	tried, doubt := false, outcome{}
 	for _, fields := range t.records(field) {
 		r := t.run(t.record(fields), slices.Collect(maps.Keys(fields))...)
 		if r == nil {
 			continue
 		}
-		if tried = tried || !model.IsZero(field.Type, fields[field]); !t.arrived(r) {
+		tried = tried || !model.IsZero(field.Type, fields[field])
+		if t.zeroIsUnset(r) {
+			doubt = t.outcome(Warning, r)
+			continue
+		}
+		if !t.arrived(r) {
 			return t.outcome(Break, r)
 		}
 		if text := t.reshaped(r); text != "" {
@@ -134,7 +139,17 @@ func (t trial) carry(field *model.Field) outcome {
 	if !tried && field.Type.Kind != model.Struct {
 		return outcome{Unknown, []Evidence{{Note: "none of the values that were tried can be written"}}}
 	}
-	return worse(t.repeatKey(field), t.haunt(t.ofNew(field)))
+	return worse(worse(doubt, t.repeatKey(field)), t.haunt(t.ofNew(field)))
+}
+
+// zeroIsUnset reports whether a zero that the writer leaves out is unset for a reader that
+// can tell. That is safe on the wire: whoever asks for the value still gets the zero.
+func (t trial) zeroIsUnset(r *run) bool {
+	field := r.subjects[0]
+	twin := t.twins[field]
+	return len(r.subjects) == 1 && r.Err == nil && !t.arrived(r) &&
+		field.Type.Kind != model.Optional && model.IsZero(field.Type, r.written[field]) &&
+		twin.Type.Kind == model.Optional && r.Record[twin] == nil && model.IsZero(twin.Type.Bare(), twin.Default)
 }
 
 // ofNew returns the new schema's side of a paired field.

@@ -14,7 +14,7 @@ type fit uint8
 const (
 	noFit      fit = iota
 	roundedFit     // a float that would lose digits
-	textFit        // as JSON text
+	textFit        // as JSON text, or a time as a string
 	otherFit       // an integer as a float
 	ownFit
 )
@@ -57,6 +57,8 @@ func (f *field) fit(v Value, depth int) fit {
 		return textFit
 	case f.isNullValue():
 		return fitIf(v.Kind == Null)
+	case kind == protoreflect.StringKind && v.Kind == Time:
+		return textFit
 	case f.marks.Has(marks.Quoted) || kind == protoreflect.StringKind:
 		return fitIf(v.Kind == String)
 	case f.marks.Has(marks.Nanos):

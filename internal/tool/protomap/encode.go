@@ -6,6 +6,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
 	"github.com/wirefit/wirefit/internal/tool/schema/marks"
 )
 
@@ -156,21 +157,38 @@ func (e *encoder) list(f *field, elements []Value) {
 func (e *encoder) entries(f *field, items []Value) {
 	last := make(map[string]int, len(items)/2)
 	for i := 0; i < len(items); i += 2 {
-		last[items[i].Text] = i
+		last[f.entryKey(items[i]).Text] = i
 	}
 	for i := 0; i < len(items) && e.err == nil; i += 2 {
-		key := items[i]
-		e.intoKey(key.Text)
+		given, key := items[i], f.entryKey(items[i])
+		e.intoKey(given.Text)
 		if last[key.Text] != i {
 			e.lose(repeatedKey)
-		} else {
-			if key.Kind == String && f.MapKey().Kind() != protoreflect.StringKind {
-				key = unquoted(key)
-			}
-			e.delimited(f.Number(), func() bool { return e.tagged(f.mapKey(), key) && e.tagged(f.mapValue(), items[i+1]) })
+		} else if e.delimited(f.Number(), func() bool { return e.tagged(f.mapKey(), key) && e.tagged(f.mapValue(), items[i+1]) }) &&
+			f.exact && key.Text != given.Text {
+			e.lose("a key would come back as a plain integer")
 		}
 		e.back()
+		if key.Kind == String && given.Kind != String { // the map's loss, so that a million keys count together
+			e.lose("a key that is %v would come back as a string", given.Kind)
+		}
 	}
+}
+
+// entryKey returns a key as the map holds it, where 1 and 1.0 are the same.
+func (f *field) entryKey(key Value) Value {
+	if f.MapKey().Kind() == protoreflect.StringKind {
+		return Value{Kind: String, Text: key.Text}
+	}
+	if key.Kind == String {
+		key = unquoted(key)
+	}
+	if key.Kind == Number {
+		if digits, ok := jsonwalk.Integer(key.Text); ok {
+			key.Text = digits
+		}
+	}
+	return key
 }
 
 // tagged writes one value of a field, even a zero.

@@ -73,7 +73,7 @@ func (e *encoder) misfit(f *field, v Value) bool {
 // text returns the content of a string or bytes field.
 func (e *encoder) text(f *field, v Value) (string, bool) {
 	switch {
-	case f.Kind() == protoreflect.StringKind && v.Kind == String:
+	case f.Kind() == protoreflect.StringKind && (v.Kind == String || v.Kind == Time):
 		if !utf8.ValidString(v.Text) {
 			e.lose(notUnicode)
 			return strings.ToValidUTF8(v.Text, "\uFFFD"), true

@@ -221,3 +221,40 @@ func TestKeysKeepTheirOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingChangesInSilence(t *testing.T) {
+	desc := compile(t, `syntax = "proto3"; import "google/protobuf/any.proto";
+		message M { google.protobuf.Any any = 1; map<int32, string> ids = 2; map<string, string> names = 3; }`)
+	parse := func(text string) Value {
+		v, err := ParseJSON([]byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return v
+	}
+	names := func(key, value Value) Value {
+		return Value{Kind: Object, Items: []Value{parse(`"names"`), {Kind: Object, Items: []Value{key, value}}}}
+	}
+	for _, test := range []struct {
+		in         Value
+		loss, kept string
+	}{
+		{parse(`{"ids":{"1":"a","1.0":"b"}}`), "a repeated key", `"ids":{"1":"b"}`},
+		{parse(`{"ids":{"0":"a","-0":"b"}}`), "a repeated key", `"ids":{"0":"b"}`},
+		{parse(`{"any":{"@type":"x/google.protobuf.FloatValue","value":0.123456789012}}`), "$.any.value: a number with more digits", "0.12345679"},
+		{parse(`{"any":{"@type":"x/google.protobuf.UninterpretedOption","doubleValue":9007199254740993}}`), "$.any.doubleValue: a number with more digits", "9007199254740992"},
+		{parse(`{"any":{"value":0.5,"@type":"x/google.protobuf.FloatValue"}}`), "", "0.5"},
+		{names(parse(`7`), parse(`"a"`)), "$.names: a key that is a number", `{"7":"a"}`},
+		{names(parse(`"at"`), Value{Kind: Time, Text: "2026-01-02T03:04:05Z"}), "", `{"at":"2026-01-02T03:04:05Z"}`},
+	} {
+		_, strict := mapper(t, desc, Options{}).Encode(nil, test.in)
+		if (strict == nil) != (test.loss == "") || !strings.Contains(fmt.Sprint(strict), test.loss) {
+			t.Errorf("%s: got %v, want %q", test.in.AppendJSON(nil), strict, test.loss)
+		}
+		lossy := mapper(t, desc, Options{Losses: new(loss.Ledger)})
+		wire, err := lossy.Encode(nil, test.in)
+		if back, _ := lossy.ToJSON(nil, wire); err != nil || !strings.Contains(string(back), test.kept) {
+			t.Errorf("%s: came back as %s, %v; want %s", test.in.AppendJSON(nil), back, err, test.kept)
+		}
+	}
+}

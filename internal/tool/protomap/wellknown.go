@@ -2,6 +2,7 @@ package protomap
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -52,8 +53,36 @@ func (e *encoder) canonical(m *message, v Value) bool {
 	if err != nil {
 		return e.lose("%v that protojson does not read as %s", v.Kind, m.desc.Name())
 	}
-	e.out = out
+	if e.out = out; m.desc.Name() == "Any" {
+		e.within(v.Items)
+	}
 	return true
+}
+
+// within finds the losses in the message that an Any holds, which protojson rounds in silence.
+func (e *encoder) within(members []Value) {
+	var url string
+	var rest []Value
+	for member := range slices.Chunk(members, 2) {
+		if member[0].Text == "@type" {
+			url = member[1].Text
+		} else {
+			rest = append(rest, member...)
+		}
+	}
+	held, err := e.Types.FindMessageByURL(url)
+	if err != nil || rest == nil || held.Descriptor().FullName() == "google.protobuf.Empty" {
+		return
+	}
+	plain := encoder{trail: e.trail, compiler: e.unmarked()}
+	inner, _ := plain.compiler.message(held.Descriptor()) // only marks can be wrong
+	if inner.form == asObject {
+		plain.message(inner, Value{Kind: Object, Items: rest})
+		return
+	}
+	e.intoKey(rest[0].Text) // a type with a JSON form of its own stands under "value"
+	plain.message(inner, rest[1])
+	e.back()
 }
 
 func (d *decoder) time(m *message, wire []byte) Value {

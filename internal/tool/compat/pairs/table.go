@@ -7,7 +7,6 @@ const (
 	unnamed   = "buf does not follow a message whose name changed"
 	swapped   = "buf pairs by number, so a swap is two renames"
 	moved     = "buf takes a move from a reserved number for a removal and an addition"
-	presence  = "buf does not count a zero that arrives as unset"
 	arrives   = "buf refuses the change, though every value arrives"
 	newValue  = "buf accepts any new enum value"
 	closed    = "buf does not check whether an enum is closed"
@@ -100,6 +99,7 @@ var All = []Pair{
 	{Name: "message to group", Old: "proto2 message M { optional Item item = 1; message Item { optional bool b = 1; } }", New: "proto2 optional group Item = 1 { optional bool b = 1; }", Breaks: "proto"},
 	{Name: "timestamp to duration", Old: "google.protobuf.Timestamp a = 1;", New: "google.protobuf.Duration a = 1;", Breaks: all},
 	{Name: "wrapper widened", Old: "google.protobuf.Int32Value a = 1;", New: "google.protobuf.Int64Value a = 1;", Breaks: oldReader},
+	{Name: "Empty to a message", Old: "google.protobuf.Empty a = 1;", New: "message M { Item a = 1; }" + item, Wire: byName, WireJSON: byName},
 	{Name: "wrapper to optional", Old: "google.protobuf.Int32Value a = 1;", New: "optional int32 a = 1;", Breaks: "proto"},
 	{
 		Name: "deep within", Breaks: all,
@@ -108,8 +108,9 @@ var All = []Pair{
 	},
 
 	// Presence and defaults.
-	{Name: "made optional", Old: "int32 a = 1;", New: "optional int32 a = 1;", Breaks: "proto>", Wire: presence, WireJSON: presence},
-	{Name: "no longer optional", Old: "optional int32 a = 1;", New: "int32 a = 1;", Breaks: "proto<", Wire: presence, WireJSON: presence},
+	{Name: "made optional", Old: "int32 a = 1;", New: "optional int32 a = 1;"},
+	{Name: "no longer optional", Old: "optional int32 a = 1;", New: "int32 a = 1;"},
+	{Name: "made optional, with a default", Old: "int32 a = 1;", New: "proto2 optional int32 a = 1 [default = 5];", Breaks: "proto json< msgpack<"},
 	{Name: "message marked optional", Old: "M a = 1;", New: "optional M a = 1;"},
 	{Name: "made required", Old: "proto2 optional int32 a = 1;", New: "proto2 required int32 a = 1;", Breaks: newReader},
 	{Name: "no longer required", Old: "proto2 required int32 a = 1;", New: "proto2 optional int32 a = 1;", Breaks: oldReader},
@@ -135,7 +136,7 @@ var All = []Pair{
 	{Name: "list widened", Old: "repeated int32 a = 1;", New: "repeated int64 a = 1;", Breaks: oldReader, Wire: oneWay},
 	{Name: "map to entries", Old: "map<string, int32> a = 1;", New: "message M { repeated Entry a = 1; message Entry { string key = 1; int32 value = 2; } }", Breaks: named, Wire: byName},
 	{Name: "map to other entries", Old: "map<string, int32> a = 1;", New: "message M { repeated Entry a = 1; message Entry { string key = 1; string value = 2; } }", Breaks: all},
-	{Name: "map key changed", Old: "map<int32, bool> a = 1;", New: "map<string, bool> a = 1;", Breaks: "proto json< msgpack"},
+	{Name: "map key changed", Old: "map<int32, bool> a = 1;", New: "map<string, bool> a = 1;", Breaks: "proto json< msgpack<"},
 	{Name: "map value widened", Old: "map<string, int32> a = 1;", New: "map<string, int64> a = 1;", Breaks: oldReader, Wire: oneWay},
 
 	// Enums.

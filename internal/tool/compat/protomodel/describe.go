@@ -145,6 +145,9 @@ func (d *describer) message(desc protoreflect.MessageDescriptor) *model.Message 
 	}
 	path := desc.ParentFile().Path()
 	m := &model.Message{Name: string(desc.FullName()), Source: d.source(desc), Imported: !d.own[path], Builtin: protogen.WellKnown(path)}
+	if m.Name == "google.protobuf.Empty" { // a plain object, which a message of one's own often replaces
+		m.Builtin = false
+	}
 	c := &codec{describer: d, desc: desc, message: m, fields: map[*model.Field]protoreflect.FieldDescriptor{}}
 	d.messages[desc.FullName()], m.Codec = m, c
 	if d.marks(desc).Has(marks.Unwrap) {
