@@ -24,6 +24,7 @@ type Blueprint struct {
 	Losses []Note // what its source says and it cannot
 	Hints  []Note
 
+	header   string            // the comments that open the .proto file
 	options  []string          // of the .proto file, as they are written
 	wrappers map[string]string // the names that a .proto file gave them, by signature
 	earlier  []string          // the names in the file that this one follows, which no new type takes
@@ -212,6 +213,8 @@ type Enum struct {
 type EnumValue struct {
 	Name   string
 	Number int
+
+	Doc, Remark string // above it and after it
 }
 
 // A place is one type within the message.

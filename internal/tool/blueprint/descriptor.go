@@ -38,23 +38,6 @@ func FromFile(file protoreflect.FileDescriptor) (*Blueprint, error) {
 	return r.finish()
 }
 
-// LeftOut lists what the file that b was read from has, and b does not.
-func (b *Blueprint) LeftOut(file protoreflect.FileDescriptor) (names []string) {
-	kept := b.names()
-	eachDeclaration(file, func(d protoreflect.Descriptor) {
-		if !slices.Contains(kept, nameOf(d)) {
-			names = append(names, nameOf(d))
-		}
-	})
-	for i := range file.Services().Len() {
-		names = append(names, "the service "+nameOf(file.Services().Get(i)))
-	}
-	for i := range file.Extensions().Len() {
-		names = append(names, "the extension "+nameOf(file.Extensions().Get(i)))
-	}
-	return names
-}
-
 // A scope is a file or a message.
 type scope interface {
 	Messages() protoreflect.MessageDescriptors
@@ -87,7 +70,7 @@ type reader struct {
 func newReader(root protoreflect.MessageDescriptor) *reader {
 	file := root.ParentFile()
 	r := &reader{
-		Blueprint: &Blueprint{Package: string(file.Package()), options: fileOptions(file), wrappers: map[string]string{}},
+		Blueprint: &Blueprint{Package: string(file.Package()), header: header(file), options: fileOptions(file), wrappers: map[string]string{}},
 		file:      file, structs: map[protoreflect.FullName]*Struct{}, enums: map[protoreflect.FullName]*Enum{},
 		open: map[protoreflect.FullName]*Type{}, unwrapped: map[*Type]string{},
 	}
@@ -265,7 +248,10 @@ func (r *reader) enum(d protoreflect.EnumDescriptor) *Type {
 		e = &Enum{Declaration: r.declare(d)}
 		r.enums[d.FullName()] = e
 		for i := range d.Values().Len() {
-			e.Values = append(e.Values, EnumValue{string(d.Values().Get(i).Name()), int(d.Values().Get(i).Number())})
+			declared := d.Values().Get(i)
+			v := EnumValue{Name: string(declared.Name()), Number: int(declared.Number())}
+			v.Doc, v.Remark = comments(declared)
+			e.Values = append(e.Values, v)
 		}
 		e.reserved.names = namesIn(d.ReservedNames())
 		for i := range d.ReservedRanges().Len() {
@@ -289,12 +275,29 @@ func comments(d protoreflect.Descriptor) (before, after string) {
 	return marks.Strip(at.LeadingComments), marks.Strip(at.TrailingComments)
 }
 
+// Numbers of FileDescriptorProto's fields, by which source locations go.
+const (
+	fileOptionsNumber = 8
+	fileSyntaxNumber  = 12
+)
+
+// header returns the comments that open a file, such as its licence.
+func header(file protoreflect.FileDescriptor) string {
+	at := file.SourceLocations().ByPath(protoreflect.SourcePath{fileSyntaxNumber})
+	text := strings.Join(append(slices.Clone(at.LeadingDetachedComments), at.LeadingComments), "\n")
+	return strings.TrimSpace(strings.ReplaceAll(marks.Strip(text), exactRemark, ""))
+}
+
+func isPlain(option protoreflect.FieldDescriptor) bool {
+	return !option.IsExtension() && option.Message() == nil
+}
+
 // fileOptions returns the standard options that tell generators what to call things.
 func fileOptions(file protoreflect.FileDescriptor) (lines []string) {
 	file.Options().ProtoReflect().Range(func(option protoreflect.FieldDescriptor, v protoreflect.Value) bool {
 		text := v.String()
 		switch {
-		case option.IsExtension() || option.Message() != nil:
+		case !isPlain(option):
 			return true
 		case option.Enum() != nil:
 			text = string(option.Enum().Values().ByNumber(v.Enum()).Name())

@@ -24,12 +24,16 @@ func (b *Blueprint) Follow(old *Blueprint, seen *Survey) ([]Note, error) {
 	if !sameWire(root, old.Root, 0) {
 		return nil, fmt.Errorf("the message as a whole was %s and is now %s, so no number can be kept", old.Root.describe(), root.describe())
 	}
+	if root.Kind == Pointer && !old.Root.canBeNil() {
+		s.say(jsonwalk.Root, "an empty message meant %s and now means %s, in old messages too", Zero, Null)
+	}
 	b.Root = s.follow(root, old.Root, jsonwalk.Root)
 	for ; len(s.queue) > 0; s.queue = s.queue[1:] {
 		s.queue[0]()
 	}
 	s.share(b)
-	b.Name, b.Package, b.options, b.wrappers, b.earlier = old.Name, old.Package, old.options, old.wrappers, earlier
+	b.Name, b.Package, b.header, b.options = old.Name, old.Package, old.header, old.options
+	b.wrappers, b.earlier = old.wrappers, earlier
 	return s.changes, s.err
 }
 

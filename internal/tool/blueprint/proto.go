@@ -15,7 +15,10 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/schema/marks"
 )
 
-const indentation = "  "
+const (
+	indentation = "  "
+	exactRemark = "comments that start like this one keep the shape of the JSON."
+)
 
 // Proto returns a proto3 file in which the root message comes first.
 func (b *Blueprint) Proto() (string, error) {
@@ -102,7 +105,10 @@ func (p *protoFile) text() string {
 		imports = append(imports, "import "+quote(path)+";")
 	}
 	var out strings.Builder
-	out.WriteString(above(marks.Exact.String()+"; comments that start like this one keep the shape of the JSON.", ""))
+	if p.header != "" {
+		out.WriteString(above(p.header, "") + "\n")
+	}
+	out.WriteString(above(marks.Exact.String()+"; "+exactRemark, ""))
 	out.WriteString("syntax = \"proto3\";\n")
 	if p.Package != "" {
 		out.WriteString("\npackage " + p.Package + ";\n")
@@ -259,7 +265,8 @@ func (t *Type) marks() (set marks.Set) {
 func enumBody(e *Enum) (lines []string) {
 	numbers := map[int]bool{}
 	for _, v := range e.Values {
-		numbers[v.Number], lines = true, append(lines, fmt.Sprintf("%s = %d;", v.Name, v.Number))
+		numbers[v.Number] = true
+		lines = append(append(lines, commentLines(v.Doc)...), fmt.Sprintf("%s = %d;%s", v.Name, v.Number, trailing(v.Remark)))
 	}
 	if len(numbers) < len(e.Values) {
 		lines = slices.Insert(lines, 0, "option allow_alias = true;")

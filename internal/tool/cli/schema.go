@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -76,18 +79,30 @@ func (s *schemaFlags) run(ctx context.Context, paths []string) error {
 		}
 		return badInput(err)
 	}
-	if s.output == "" || s.output == standardStream {
-		_, err = s.env.Stdout.Write(result.Text)
-	} else {
-		err = outfile.Write(s.output, result.Text, 0o666)
-	}
-	if err != nil {
+	if err := s.write(result); err != nil {
 		return failure(err)
 	}
 	for _, line := range result.Lines(s.allHints) {
-		fmt.Fprintln(s.env.Stderr, report.Escape(line))
+		progress.Notice(line)
 	}
 	return nil
+}
+
+// write prints the result, or saves it unless that would destroy the user's own work.
+func (s *schemaFlags) write(result *draft.Result) error {
+	r := &s.request
+	switch {
+	case s.output == "" || s.output == standardStream:
+		_, err := s.env.Stdout.Write(result.Text)
+		return err
+	case result.LeftOut != nil && outfile.Same(s.output, r.Previous):
+		return fmt.Errorf("%s would lose %s; write to another file, and merge the two", s.output, strings.Join(result.LeftOut, ", "))
+	case r.Previous == "" && r.Proto == "" && !r.ToGo && regularFile(s.output, nil) != nil:
+		if before, _ := os.ReadFile(s.output); len(before) > 0 && !bytes.Equal(before, result.Text) {
+			result.Notes = append(result.Notes, "Replaced "+s.output+" without --previous, so its fields may have other numbers now.")
+		}
+	}
+	return outfile.Write(s.output, result.Text, 0o666)
 }
 
 // check completes the request.
@@ -113,6 +128,8 @@ func (s *schemaFlags) check(paths []string) error {
 	switch {
 	case s.to != "go" && s.to != "proto":
 		return fmt.Errorf("--to is go or proto, not %q", s.to)
+	case byOutput != "" && byOutput != s.to:
+		return fmt.Errorf("--to %s does not suit the ending of -o %s", s.to, s.output)
 	case typed && described:
 		return errors.New("give only one of --type and a .proto file")
 	case !described && r.Previous == "" && s.protoFlags.check() != nil:

@@ -32,6 +32,21 @@ func TestSchemaEvolves(t *testing.T) {
 	}
 }
 
+func TestSchemaSparesWorkByHand(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const text = `syntax = "proto3"; message M { int64 a = 7 [deprecated = true]; }`
+	if err := os.WriteFile("a=b.proto", []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	code, _, errs := run(t.Context(), strings.NewReader(`{"a":1}`), "schema --previous a=b.proto -o a=b.proto")
+	if after, _ := os.ReadFile("a=b.proto"); code != exitFailure || !strings.Contains(errs, "would lose the option at line 1") || string(after) != text {
+		t.Errorf("exit %d: %s\n%s", code, errs, after)
+	}
+	if code, _, errs = run(t.Context(), strings.NewReader(`{"a":1}`), "schema -o a=b.proto"); code != exitOK || !strings.Contains(errs, "wirefit: Replaced a=b.proto without --previous") {
+		t.Errorf("exit %d: %s", code, errs)
+	}
+}
+
 func TestSchemaMistakes(t *testing.T) {
 	for _, test := range []struct{ args, stdin, want string }{
 		{"schema", "", "standard input is empty"},
@@ -49,7 +64,8 @@ func TestSchemaMistakes(t *testing.T) {
 		{"schema a.proto --previous b.proto", "", "wirefit compat"},
 		{"schema a.proto --to proto --name A", "", "do not apply"},
 		{"schema a.json -o a.json", "", "would overwrite an input"},
-		{"schema --to go --previous a.proto -o a.proto", "{}", "would overwrite an input"},
+		{"schema --to go --previous a.txt -o a.txt", "{}", "would overwrite an input"},
+		{"schema --to go -o a.proto", "{}", "does not suit the ending"},
 		{"schema -o absent/a.proto", "{}", "absent"},
 	} {
 		code, stdout, stderr := run(t.Context(), strings.NewReader(test.stdin), test.args)

@@ -9,6 +9,8 @@ import (
 	"os"
 	"slices"
 
+	"google.golang.org/protobuf/reflect/protoreflect"
+
 	"github.com/wirefit/wirefit/internal/tool/blueprint"
 	"github.com/wirefit/wirefit/internal/tool/loss"
 	"github.com/wirefit/wirefit/internal/tool/naming"
@@ -48,7 +50,8 @@ type job struct {
 	Result
 	plan, old *blueprint.Blueprint
 	source    *protoinput.Schema // where the plan comes from a .proto file
-	goPackage string             // as the source suggests
+	oldSyntax protoreflect.Syntax
+	goPackage string // as the source suggests
 }
 
 // Write carries out a request.
@@ -107,6 +110,9 @@ func (j *job) writeProto() (_ checker, err error) {
 		return nil, err
 	}
 	files, err := protogen.CompileBeside("schema.proto", text, j.plan.Imports())
+	if err != nil && j.old != nil && j.oldSyntax != protoreflect.Proto3 {
+		return nil, &Conflict{fmt.Errorf("cannot follow %s in proto3 (%w); edit it by hand, and check that with wirefit compat", j.Previous, err)}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("this type has no valid .proto file: %w", err)
 	}

@@ -17,7 +17,7 @@ func TestPreviousOnTheSameSamplesChangesNothing(t *testing.T) {
 			r.Samples = piped(p.messages)
 			first := write(t, r)
 			r.Samples, r.Previous = piped(p.messages), saveProto(t, first.Text)
-			if again := write(t, r); string(again.Text) != string(first.Text) || again.Changes != nil || len(again.Notes) > 1 {
+			if again := write(t, r); string(again.Text) != string(first.Text) || again.Changes != nil || again.LeftOut != nil || len(again.Notes) > 1 {
 				t.Errorf("first\n%s\nthen\n%s\n%q", first.Text, again.Text, again.Lines(false))
 			}
 		})
@@ -42,6 +42,7 @@ func TestPrevious(t *testing.T) {
 		{"times gain an offset", []string{`{"a":"2020-01-02T03:04:05Z"}`, `{"a":"2020-01-02T03:04:05+01:00"}`}, []string{"string a = 2; reserved 1;", kept}},
 		{"an optional key is always there", []string{`{"a":1} {}`, `{"a":1}`}, []string{"optional int64 a = 1;", "!Changed"}},
 		{"a key becomes optional", []string{`{"a":1.5}`, `{"a":0} {}`}, []string{"optional double a = 1;", "meant zero or empty and now means missing", kept}},
+		{"the whole becomes null", []string{`""`, `"" null`}, []string{"optional string value = 1;", "Changed at $: an empty message"}},
 		{"only null this time", []string{`{"a":{"x":1}} {"a":null}`, `{"a":null}`}, []string{"A a = 1; // wirefit:null }", "int64 x = 1;", "!Changed"}},
 		{"only null and missing this time", []string{`{"a":1} {}`, `{"a":null} {}`}, []string{"optional int64 a = 1;", "Lost at $.a"}},
 		{"only [] this time", []string{`{"a":[{"x":1}]}`, `{"a":[]}`}, []string{"repeated A a = 1; }", "int64 x = 1;", "!Changed"}},
@@ -113,5 +114,38 @@ func TestPreviousWithAGoType(t *testing.T) {
 		if _, ok := errors.AsType[*Conflict](err); !ok || !strings.Contains(err.Error(), problem) {
 			t.Errorf("after %s: %v, want %q", fields, err, problem)
 		}
+	}
+}
+
+func TestPreviousKeepsOrListsAllOfAFile(t *testing.T) {
+	previous := saveProto(t, []byte(`// Licence.
+
+syntax = "proto3";
+import "google/protobuf/descriptor.proto";
+option go_package = "a//b";
+extend google.protobuf.FieldOptions { bool secret = 5000; }
+/* One
+ * order. */
+message Order {
+  // A heading.
+
+  string id = 1 [(secret) = true]; // its id
+  State state = 2 [deprecated = true];
+
+  // string old = 3;
+}
+enum State {
+  // Not yet.
+  NEW = 0; // at first
+}
+`))
+	want(t, write(t, Request{Samples: piped(`{"id":"a","state":"NEW"}`), Previous: previous}),
+		"// Licence. // wirefit:exact", "// Not yet. NEW = 0; // at first",
+		": the extension secret, the options at lines 12 13, the comments at lines 10 15.")
+
+	closed := saveProto(t, []byte(`syntax = "proto2"; message M { optional E e = 1; enum E { A = 1; } }`))
+	_, err := Write(t.Context(), &Request{Samples: piped(`{"e":"A"}`), Previous: closed})
+	if _, conflict := errors.AsType[*Conflict](err); !conflict || !strings.Contains(err.Error(), "edit it by hand") {
+		t.Errorf("a closed enum without zero: %v", err)
 	}
 }

@@ -3,6 +3,7 @@ package draft
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/wirefit/wirefit/internal/tool/blueprint"
 	"github.com/wirefit/wirefit/internal/tool/loss"
@@ -18,6 +19,7 @@ type Result struct {
 	Checked int // samples
 
 	Notes   []string         // sentences on how the input was read
+	LeftOut []string         // what the previous file has besides its fields, and Text lacks
 	Changes []blueprint.Note // since the previous file
 	Losses  []blueprint.Note // whatever the samples
 	Counted []loss.Count     // losses in the samples
@@ -27,6 +29,9 @@ type Result struct {
 // Lines returns all that there is to say, unescaped.
 func (r *Result) Lines(allHints bool) []string {
 	lines := slices.Clone(r.Notes)
+	if r.LeftOut != nil {
+		lines = append(lines, "Not carried over from the previous file: "+strings.Join(r.LeftOut, ", ")+".")
+	}
 	say := func(what string, notes []blueprint.Note) {
 		for _, n := range notes {
 			lines = append(lines, fmt.Sprintf("%s at %s: %s", what, n.Path, n.Text))
@@ -43,7 +48,7 @@ func (r *Result) Lines(allHints bool) []string {
 		return slices.ContainsFunc(r.Counted, func(c loss.Count) bool { return c.Path == n.Path && c.Reason == n.Text })
 	}))
 	for _, c := range r.Counted {
-		lines = append(lines, fmt.Sprintf("Lost at %s: %s (%s)", c.Path, c.Reason, sample.Count(c.Times, "time")))
+		lines = append(lines, c.String())
 	}
 	switch checked := "Checked against " + sample.Count(r.Checked, "message"); {
 	case r.Checked == 0:

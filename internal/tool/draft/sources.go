@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -44,9 +45,14 @@ func (j *job) readPrevious() error {
 	if j.old, err = blueprint.FromMessage(old.Message); err != nil {
 		return err
 	}
-	if left := j.old.LeftOut(old.Message.ParentFile()); left != nil && !j.ToGo {
-		j.Notes = append(j.Notes, fmt.Sprintf("Not carried over from %s: %s.", j.Previous, strings.Join(left, ", ")))
+	source, err := os.ReadFile(old.Path)
+	if err != nil {
+		return err
 	}
+	if !j.ToGo {
+		j.LeftOut = j.old.LeftOut(old.Message.ParentFile(), string(source))
+	}
+	j.oldSyntax = old.Message.Syntax()
 	j.goPackage = goPackageOf(old.Message.ParentFile())
 	return nil
 }

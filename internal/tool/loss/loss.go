@@ -1,7 +1,12 @@
 // Package loss accounts for what a conversion cannot carry into its target.
 package loss
 
-import "regexp"
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/wirefit/wirefit/internal/tool/sample"
+)
 
 // maxCounts bounds a Ledger's memory, since paths hold the user's keys.
 const maxCounts = 1000
@@ -21,6 +26,10 @@ func (e *Error) Error() string { return e.Path + ": " + e.Reason }
 type Count struct {
 	Path, Reason string
 	Times        int
+}
+
+func (c Count) String() string {
+	return fmt.Sprintf("Lost at %s: %s (%s)", c.Path, c.Reason, sample.Count(c.Times, "time"))
 }
 
 // A Ledger counts the losses that the user has accepted. The zero value is ready

@@ -19,6 +19,9 @@ const (
 // Generate makes up n varied messages, and says so in the notes. A field of type Any
 // stays unset, since the schema does not tell what it holds.
 func (s *Schema) Generate(n int, seed uint64) (*Set, error) {
+	if err := s.checkMeasurable(); err != nil {
+		return nil, err
+	}
 	set := &Set{Set: &sample.Set{Total: n}}
 	set.Notes = []string{fmt.Sprintf("Generated %s of %s (seed %d); real samples give a truer result.", sample.Count(n, "message"), s.Message.FullName(), seed)}
 	g := generator{Plausible: probe.NewPlausible(seed), nesting: map[protoreflect.FullName]int{}}

@@ -26,6 +26,9 @@ var BinaryExtensions = []string{".bin", ".binpb", ".pb", ".protobuf"}
 // binary, one message to a file or each after its length as a varint. A message that
 // does not fit the schema is bad, as is one that has only fields that the schema lacks.
 func (s *Schema) Load(ctx context.Context, paths []string, options sample.Options) (*Set, error) {
+	if err := s.checkMeasurable(); err != nil {
+		return nil, err
+	}
 	d := &detector{Schema: s, ctx: ctx, last: sample.Single, files: map[sample.Framing]int{}}
 	loaded, err := sample.Format{
 		Name:       "JSON or Protobuf",

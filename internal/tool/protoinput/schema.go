@@ -60,11 +60,6 @@ func openWith(file string, importPaths []string, choose func(protogen.Files) (pr
 		return nil, tree.explain(err)
 	}
 	s := &Schema{Path: tree.path, Files: files.WithImports()}
-	for _, f := range s.Files {
-		if strings.ContainsAny(f.Path(), ",=") {
-			return nil, fmt.Errorf("the generator of Go code cannot take the comma or equals sign in %q; rename the file", f.Path())
-		}
-	}
 	name, err := choose(s.Files)
 	if err != nil {
 		return nil, err
@@ -84,6 +79,16 @@ func openWith(file string, importPaths []string, choose func(protogen.Files) (pr
 	}
 	s.Message, s.Types = found.(protoreflect.MessageDescriptor), dynamicpb.NewTypes(registry)
 	return s, nil
+}
+
+// checkMeasurable refuses a schema from which no Go code can be generated.
+func (s *Schema) checkMeasurable() error {
+	for _, f := range s.Files {
+		if strings.ContainsAny(f.Path(), ",=") {
+			return fmt.Errorf("the generator of Go code cannot take the comma or equals sign in %q; rename the file", f.Path())
+		}
+	}
+	return nil
 }
 
 // A sourceTree finds .proto files by the names that imports give them.

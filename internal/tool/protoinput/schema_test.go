@@ -44,7 +44,6 @@ func TestOpen(t *testing.T) {
 		"lib/bad.proto":                       "syntax = \"proto3\";\nmessage A { B b = 1; }",
 		"uses_bad.proto":                      `import "bad.proto";`,
 		"none.proto":                          `syntax = "proto3";`,
-		"a,b.proto":                           `message A {}`,
 	}))
 	const order = "api/shop/order.proto"
 	for _, c := range []struct{ file, message, imports, want string }{
@@ -60,7 +59,6 @@ func TestOpen(t *testing.T) {
 		{"uses_bad.proto", "", "lib", filepath.Join("lib", "bad.proto") + ":2:13: "},
 		{"none.proto", "", "", "declares no message"},
 		{"absent.proto", "", "", "no such file"},
-		{"a,b.proto", "", "", "rename"},
 	} {
 		s, err := Open(c.file, c.message, strings.Fields(c.imports))
 		got := fmt.Sprint(err)
@@ -74,6 +72,16 @@ func TestOpen(t *testing.T) {
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%+v: got %s", c, got)
 		}
+	}
+}
+
+func TestACommaStopsOnlyMeasuring(t *testing.T) {
+	s, err := Open(filepath.Join(folder(t, map[string]string{"a,b.proto": `message A {}`}), "a,b.proto"), "", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := s.Generate(1, 1); !strings.Contains(fmt.Sprint(err), "rename") {
+		t.Errorf("got %v", err)
 	}
 }
 

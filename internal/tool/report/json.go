@@ -2,12 +2,10 @@ package report
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
-	"strconv"
-	"unicode/utf16"
 
 	"github.com/wirefit/wirefit/internal/tool/advise"
+	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
 	"github.com/wirefit/wirefit/internal/tool/lab"
 )
 
@@ -33,16 +31,6 @@ func writeJSON(out io.Writer, document any) error {
 	if err != nil {
 		return err
 	}
-	safe := make([]byte, 0, len(data)+1)
-	for _, r := range string(data) {
-		if r == '\n' || strconv.IsPrint(r) {
-			safe = append(safe, string(r)...)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			safe = fmt.Appendf(safe, `\u%04x`, unit)
-		}
-	}
-	_, err = out.Write(append(safe, '\n'))
+	_, err = out.Write(append(jsonwalk.Visible(data), '\n'))
 	return err
 }

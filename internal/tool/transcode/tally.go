@@ -42,7 +42,7 @@ func (j *Job) report(succeeded bool) {
 		say("Skipped %s, starting with %v.", sample.Count(j.skipped, "bad record"), j.firstBad)
 	}
 	for _, c := range j.losses.Counts() {
-		say("Lost at %s, %s: %s.", c.Path, sample.Count(c.Times, "time"), c.Reason)
+		say("%v", c)
 	}
 	switch {
 	case !succeeded || j.out.records+j.emptyBatches > 0:

@@ -1,8 +1,6 @@
 package transcode
 
 import (
-	"strconv"
-
 	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
 	"github.com/wirefit/wirefit/internal/tool/loss"
 )
@@ -34,15 +32,13 @@ func (t *trail) lose(reason string) {
 	if t.err != nil {
 		return
 	}
-	path := []byte(jsonwalk.Root)
-	for _, s := range t.steps {
-		if s.isKey {
-			path = append(path, jsonwalk.KeyStep(t.keyAt(s.at))...)
-		} else {
-			path = append(strconv.AppendInt(append(path, '['), int64(s.at), 10), ']')
+	steps := make([]any, len(t.steps))
+	for i, s := range t.steps {
+		if steps[i] = s.at; s.isKey {
+			steps[i] = t.keyAt(s.at)
 		}
 	}
-	t.err = t.losses.Add(string(path), reason)
+	t.err = t.losses.Add(jsonwalk.Spell(steps), reason)
 }
 
 // keyBytes is how much of a key goes into a path, which is spelled again for each loss.

@@ -169,7 +169,7 @@ func TestLosses(t *testing.T) {
 		}
 		out, notes, err := run(t, Options{From: c.from, To: c.to, Lossy: true}, twice)
 		text, _, _ := run(t, Options{From: c.to, To: JSON, Lossy: true, Whole: true}, out)
-		if err != nil || text != strings.Repeat(c.lossy+"\n", 2) || !strings.Contains(notes, ", 2 times: ") || !strings.Contains(notes, c.reason) {
+		if err != nil || text != strings.Repeat(c.lossy+"\n", 2) || !strings.Contains(notes, " (2 times)") || !strings.Contains(notes, c.reason) {
 			t.Errorf("%q, lossy: %q, %v, with notes %q; want %s", c.in, text, err, notes, c.lossy)
 		}
 	}

@@ -5,11 +5,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
-	"strconv"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
 )
 
 // A WriteError is a failure of the output, not of the input.
@@ -51,7 +49,7 @@ func (w *writer) write(record []byte) error {
 		before = append(before, ",\n"...)
 	}
 	if w.options.Terminal {
-		record = escapeUnprintable(record)
+		record = jsonwalk.Visible(record)
 	}
 	w.records++
 	_, _ = w.out.Write(before)
@@ -81,19 +79,4 @@ func (w *writer) flush() error {
 		return &WriteError{err}
 	}
 	return nil
-}
-
-// escapeUnprintable keeps the meaning of minified JSON, where such characters are only in strings.
-func escapeUnprintable(text []byte) []byte {
-	out := make([]byte, 0, len(text))
-	for _, r := range string(text) {
-		if strconv.IsPrint(r) {
-			out = utf8.AppendRune(out, r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			out = fmt.Appendf(out, `\u%04x`, unit)
-		}
-	}
-	return out
 }

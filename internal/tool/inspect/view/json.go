@@ -6,11 +6,11 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/wirefit/wirefit/internal/tool/inspect"
 	"github.com/wirefit/wirefit/internal/tool/inspect/tree"
+	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
 )
 
 // jsonVersion changes only if a field of the JSON changes its meaning or goes.
@@ -21,17 +21,13 @@ const jsonVersion = 1
 func quote(text string) string {
 	b := append(make([]byte, 0, len(text)+2), '"')
 	for _, r := range text {
-		switch {
-		case r == '"' || r == '\\':
+		switch r {
+		case '"', '\\':
 			b = append(b, '\\', byte(r))
-		case r == '\n':
+		case '\n':
 			b = append(b, `\n`...)
-		case strconv.IsPrint(r):
-			b = utf8.AppendRune(b, r)
 		default:
-			for _, unit := range utf16.AppendRune(nil, r) {
-				b = fmt.Appendf(b, `\u%04x`, unit)
-			}
+			b = jsonwalk.AppendVisible(b, r)
 		}
 	}
 	return string(append(b, '"'))

@@ -184,11 +184,20 @@ func (t *textTree) otherReadings(n *tree.Node, path uint64) string {
 	if !t.Full && len(t.noticed) < maxNoticed {
 		t.noticed[key] = true
 	}
+	if !t.Full && isShortDouble(n.Value) {
+		return "or a 64-bit integer"
+	}
 	var texts []string
 	for _, v := range n.Also {
 		texts = append(texts, "or "+v.Reading()+" "+t.clip(v, otherWidth))
 	}
 	return strings.Join(texts, ", ")
+}
+
+// isShortDouble reports whether v has so few digits that hardly an integer has its bits.
+func isShortDouble(v tree.Value) bool {
+	const digits = 12
+	return v.Kind == tree.Double && len(v.String()) <= digits
 }
 
 func (t *textTree) writeRows() {

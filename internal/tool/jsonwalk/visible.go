@@ -1,0 +1,34 @@
+package jsonwalk
+
+import (
+	"fmt"
+	"strconv"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// AppendVisible appends a character of a JSON string: itself if it prints, and else
+// its \u escape, which a terminal neither obeys nor hides.
+func AppendVisible(dst []byte, r rune) []byte {
+	if strconv.IsPrint(r) {
+		return utf8.AppendRune(dst, r)
+	}
+	for _, unit := range utf16.AppendRune(nil, r) {
+		dst = fmt.Appendf(dst, `\u%04x`, unit)
+	}
+	return dst
+}
+
+// Visible returns JSON of the same meaning in which every character prints. It requires
+// that the only white space between tokens is spaces and line feeds.
+func Visible(text []byte) []byte {
+	out := make([]byte, 0, len(text)+1)
+	for _, r := range string(text) {
+		if r == '\n' {
+			out = append(out, '\n')
+		} else {
+			out = AppendVisible(out, r)
+		}
+	}
+	return out
+}
