@@ -92,25 +92,6 @@ func TestOldServer(t *testing.T) {
 	}
 }
 
-// A journal keeps a line for each event.
-type journal struct {
-	mu    sync.Mutex
-	lines []string
-}
-
-func (j *journal) observe(e Event) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.lines = append(j.lines, fmt.Sprintf("%s %s %s %d failed=%t", e.Request.Method, e.Direction, e.Format, e.Bytes, e.Err != nil))
-}
-
-func (j *journal) expect(t *testing.T, want ...string) {
-	t.Helper()
-	if !slices.Equal(j.lines, want) {
-		t.Errorf("events:\n%s\nwant:\n%s", strings.Join(j.lines, "\n"), strings.Join(want, "\n"))
-	}
-}
-
 func TestFallbackAndItsEvents(t *testing.T) {
 	var onServer, onClient journal
 	server := serve(t, echo(must(New(Config{Formats: []Format{JSON}, Observe: onServer.observe}))))

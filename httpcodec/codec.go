@@ -67,7 +67,16 @@ func New(config Config) (*Codec, error) {
 			return nil, fmt.Errorf("httpcodec: Config.Formats has %q twice", f)
 		}
 	}
-	return newCodec(config), nil
+	c := newCodec(config)
+	for _, f := range c.config.Formats {
+		// The fields have one type, so the compiler lets a codec into the wrong one.
+		if codec, ok := c.bodyCodec(f).(interface{ Name() string }); ok {
+			if other := Format(codec.Name()); other != f && other.MediaType() != "" {
+				return nil, fmt.Errorf("httpcodec: Config has a %s codec in the field for %s", other, f)
+			}
+		}
+	}
+	return c, nil
 }
 
 func newCodec(config Config) *Codec {

@@ -19,9 +19,9 @@
 //
 // The format with the highest q-value wins, as in RFC 9110. Among equals, one
 // that is named beats one that a wildcard covers; then comes the format of the
-// request's body, and then JSON. So a client gets a binary format only if it
-// asks for one or sends one, or if JSON is not on offer. The answer bears the
-// name that the client used for its format; see [Format].
+// request's body, and then JSON. So a client that states no preference and sends
+// no binary body gets JSON. The answer bears the name that the client used for
+// its format; see [Format].
 //
 // # Types
 //

@@ -18,12 +18,11 @@ type offer struct {
 type specificity int
 
 const (
-	unmatched      specificity = iota
-	anyType                    // */*
-	anyApplication             // application/*
-	anyJSON                    // application/*+json
-	suffixed                   // application/NAME+json
-	named                      // an alias
+	anyType        specificity = iota + 1 // */*
+	anyApplication                        // application/*
+	anyJSON                               // application/*+json
+	suffixed                              // application/NAME+json
+	named                                 // an alias
 )
 
 // negotiate picks the answer to a request by RFC 9110, section 12.5.1.
@@ -72,7 +71,7 @@ func (c *Codec) choose(accept []string, contentType string) (best offer, ok bool
 // The aliases of a format count as one name, so q=0 for any refuses them all,
 // unless another is asked for.
 func (o *offer) weigh(entry mediaType) {
-	s := unmatched
+	var s specificity
 	switch {
 	case entry.name == "*/*":
 		s = anyType

@@ -351,9 +351,10 @@ func TestAliasedValuesOutliveTheirRequests(t *testing.T) {
 
 func TestBadConfig(t *testing.T) {
 	for want, config := range map[string]Config{
-		"Config.MaxSize is -1":            {MaxSize: -1},
-		`Config.Formats has "xml"`:        {Formats: []Format{"xml"}},
-		`Config.Formats has "json" twice`: {Formats: []Format{JSON, Protobuf, JSON}},
+		"Config.MaxSize is -1":              {MaxSize: -1},
+		`Config.Formats has "xml"`:          {Formats: []Format{"xml"}},
+		`Config.Formats has "json" twice`:   {Formats: []Format{JSON, Protobuf, JSON}},
+		"json codec in the field for proto": {Protobuf: must(json.New(json.Config{}))},
 	} {
 		if _, err := New(config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
