@@ -1,6 +1,7 @@
 // Wirefit measures Go's serialization libraries on your own data.
 //
 //	wirefit bench FILE...     measure every codec on your messages, and recommend one
+//	wirefit load FILE...      measure the codecs inside a service, under load
 //	wirefit report FILE       show or advise on a saved result
 //	wirefit compare OLD NEW   show what changed between two saved results
 //	wirefit schema FILE...    write Go types or a .proto file for your messages
@@ -26,6 +27,7 @@ import (
 //go:embed json msgpack proto httpcodec internal/engine
 //go:embed harness/peers.mod harness/peers.sum harness/peer harness/workload
 //go:embed harness/codec harness/corpus harness/cputime harness/kept harness/probe harness/protocol harness/runner
+//go:embed harness/load
 var sources embed.FS
 
 func main() {

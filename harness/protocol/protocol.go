@@ -16,6 +16,9 @@ import (
 // Greeting precedes the events, since a user's package may print as it starts.
 const Greeting = "\x00wirefit events\n"
 
+// Farewell is how long a process under load may clean up after the command hangs up.
+const Farewell = 15 * time.Second
+
 // A Task is what a process does with a row.
 type Task int
 

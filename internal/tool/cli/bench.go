@@ -168,12 +168,17 @@ func (b *bench) planFor(in *input) (lab.Plan, error) {
 }
 
 func (b *bench) measure(ctx context.Context, plan lab.Plan, progress *report.Progress) (*lab.Result, error) {
-	l, err := lab.Open(ctx, b.env.Sources, progress)
+	return inLab(ctx, b.env, progress, func(l *lab.Lab) (*lab.Result, error) { return l.Run(ctx, plan) })
+}
+
+// inLab does work on the user's input in a Lab, and gives an error its exit code.
+func inLab[T any](ctx context.Context, env Env, progress *report.Progress, work func(*lab.Lab) (*T, error)) (*T, error) {
+	l, err := lab.Open(ctx, env.Sources, progress)
 	if err != nil {
 		return nil, failure(err)
 	}
 	defer l.Close()
-	result, err := l.Run(ctx, plan)
+	result, err := work(l)
 	if _, misfit := errors.AsType[*lab.MisfitError](err); misfit {
 		return nil, badInput(err)
 	} else if err != nil {

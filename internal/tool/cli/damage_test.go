@@ -45,8 +45,6 @@ func TestADamagedStudyIsRefusedOrRendered(t *testing.T) {
 		t.Fatal("no fixture:", err)
 	}
 	whole := besideStudy(t)
-	outputs := (&outputFlags{json: true, html: "-", markdown: "-", csv: "-", benchstat: "-"}).outputs()
-	outputs = append(outputs, output{flag: "text", render: func(doc report.Study, out io.Writer) error { return doc.WriteText(out, false) }})
 	tried, rendered := map[string]int{}, 0
 	withoutEach(tree, "$", func(path string) {
 		if tried[path]++; tried[path] > 2 { // the current codec and a rival stand for the rest
@@ -60,9 +58,10 @@ func TestADamagedStudyIsRefusedOrRendered(t *testing.T) {
 		rendered++
 		service := advise.Service{CPUShare: 0.5, Rate: 1000, Prices: advise.DefaultPrices()}
 		doc := report.Study{Study: s, Verdict: advise.Decide(s, advise.Needs{}, service), Full: true, ShowValues: true}
-		for _, o := range outputs {
-			if err := o.render(doc, io.Discard); err != nil {
-				t.Errorf("without %s, %s: %v", path, o.flag, err)
+		text := func(out io.Writer) error { return doc.WriteText(out, false) }
+		for _, render := range []renderer{text, doc.WriteJSON, doc.WriteHTML, doc.WriteMarkdown, doc.WriteCSV, doc.WriteBenchstat} {
+			if err := render(io.Discard); err != nil {
+				t.Errorf("without %s: %v", path, err)
 			}
 		}
 		if err := (report.Comparison{Comparison: advise.Compare(whole, s)}).WriteJSON(io.Discard); err != nil {

@@ -41,28 +41,22 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 }
 
 // An output is one rendering that the user asked for.
-type output struct {
-	flag, path string
-	render     func(report.Study, io.Writer) error
-}
+type output struct{ flag, path string }
 
 const (
-	saveFlag     = "--save"
-	htmlFlag     = "--html"
-	markdownFlag = "--markdown"
+	saveFlag      = "--save"
+	htmlFlag      = "--html"
+	markdownFlag  = "--markdown"
+	csvFlag       = "--csv"
+	benchstatFlag = "--benchstat"
+	jsonFlag      = "--json"
 )
 
 // outputs lists those asked for, the saved study first.
 func (f *outputFlags) outputs() []output {
-	outputs := []output{
-		{saveFlag, f.save, func(doc report.Study, out io.Writer) error { return study.Write(out, doc.Study) }},
-		{htmlFlag, f.html, report.Study.WriteHTML},
-		{markdownFlag, f.markdown, report.Study.WriteMarkdown},
-		{"--csv", f.csv, report.Study.WriteCSV},
-		{"--benchstat", f.benchstat, report.Study.WriteBenchstat},
-	}
+	outputs := []output{{saveFlag, f.save}, {htmlFlag, f.html}, {markdownFlag, f.markdown}, {csvFlag, f.csv}, {benchstatFlag, f.benchstat}}
 	if f.json {
-		outputs = append(outputs, output{"--json", standardStream, report.Study.WriteJSON})
+		outputs = append(outputs, output{jsonFlag, standardStream})
 	}
 	return slices.DeleteFunc(outputs, func(o output) bool { return o.path == "" })
 }
@@ -131,14 +125,11 @@ func mayBeSampleIn(folder, path string) bool {
 // flags have passed their checks.
 func present(env Env, s *study.Study, advice *adviceFlags, output *outputFlags) error {
 	var problems []string
-	note := func(err error) {
-		if err != nil {
-			problems = append(problems, err.Error())
-		}
-	}
 	outputs := output.outputs()
 	if output.save != "" && output.save != standardStream { // before anything else can go wrong
-		note(study.Save(output.save, s))
+		if err := study.Save(output.save, s); err != nil {
+			problems = append(problems, err.Error())
+		}
 		outputs = outputs[1:]
 	}
 	doc := report.Study{Study: s, Verdict: advise.Decide(s, advice.needs, advice.service), Full: output.full, ShowValues: output.showValues}
@@ -147,35 +138,57 @@ func present(env Env, s *study.Study, advice *adviceFlags, output *outputFlags) 
 		toPassOn.Study = s.Veiled()
 		toPassOn.Verdict = advise.Decide(toPassOn.Study, advice.needs, advice.service)
 	}
-	// Standard output comes last, since a closed pipe ends the process.
-	last := func(out io.Writer) error { return doc.WriteText(out, wantsColour(out)) }
-	for _, o := range outputs {
-		doc := doc
-		if o.flag == htmlFlag || o.flag == markdownFlag {
-			doc = toPassOn
-		}
-		if o.toFile() {
-			note(o.writeFile(doc))
-		} else {
-			last = func(out io.Writer) error { return o.render(doc, out) }
-		}
-	}
-	note(last(env.Stdout))
+	problems = append(problems, writeOutputs(env, outputs, doc.WriteText, map[string]renderer{
+		saveFlag: func(out io.Writer) error { return study.Write(out, s) },
+		htmlFlag: toPassOn.WriteHTML, markdownFlag: toPassOn.WriteMarkdown,
+		csvFlag: doc.WriteCSV, benchstatFlag: doc.WriteBenchstat, jsonFlag: doc.WriteJSON,
+	})...)
 	if !slices.ContainsFunc(s.Codecs, func(m lab.Measurement) bool { return m.Status.Timed() }) {
 		problems = append(problems, "no codec could be measured")
 	}
-	if len(problems) > 0 {
-		return failure(errors.New(strings.Join(problems, "; ")))
-	}
-	return nil
+	return failures(problems)
 }
 
-func (o output) writeFile(doc report.Study) error {
+// A renderer writes one form of a report.
+type renderer func(io.Writer) error
+
+// writeOutputs writes each output by its flag's renderer, and the text unless another takes
+// standard output. It goes on after a failure, and returns them all.
+func writeOutputs(env Env, outputs []output, text func(out io.Writer, colour bool) error, renderers map[string]renderer) (problems []string) {
+	note := func(err error) {
+		if err != nil {
+			problems = append(problems, err.Error())
+		}
+	}
+	// Standard output comes last, since a closed pipe ends the process.
+	last := func(out io.Writer) error { return text(out, wantsColour(out)) }
+	for _, o := range outputs {
+		if o.toFile() {
+			note(o.writeFile(renderers[o.flag]))
+		} else {
+			last = renderers[o.flag]
+		}
+	}
+	note(last(env.Stdout))
+	return problems
+}
+
+func (o output) writeFile(render renderer) error {
 	var b bytes.Buffer
-	if err := o.render(doc, &b); err != nil {
+	if err := render(&b); err != nil {
 		return fmt.Errorf("cannot write %s: %w", o.path, err)
 	}
+	if o.flag == saveFlag { // it quotes samples
+		return outfile.Write(o.path, b.Bytes(), 0o600)
+	}
 	return outfile.Write(o.path, b.Bytes(), 0o666)
+}
+
+func failures(problems []string) error {
+	if len(problems) == 0 {
+		return nil
+	}
+	return failure(errors.New(strings.Join(problems, "; ")))
 }
 
 func wantsColour(out io.Writer) bool { return columns(out) > 0 && os.Getenv("NO_COLOR") == "" }

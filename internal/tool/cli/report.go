@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wirefit/wirefit/internal/tool/load"
 	"github.com/wirefit/wirefit/internal/tool/study"
 )
 
@@ -16,8 +17,9 @@ func reportCommand(env Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report FILE",
 		Short: "Show a saved study again, or advise on it for other needs",
-		Long: `Report reads what bench --save or bench --json wrote ("-" is standard input),
-gives the verdict anew and renders it. It measures nothing.`,
+		Long: `Report reads what bench or load wrote with --save or --json ("-" is standard
+input) and renders it, for a study of bench with the verdict given anew. It
+measures nothing.`,
 		Example: "  wirefit report orders.study.json --use rpc --rate 50000\n  wirefit report orders.study.json --html orders.html",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) != 1 {
@@ -26,11 +28,14 @@ gives the verdict anew and renders it. It measures nothing.`,
 			if err := cmp.Or(advice.check(), output.check(), output.checkInputs([]string{paths[0], advice.profile})); err != nil {
 				return err
 			}
-			s, err := loadStudy(cmd.Context(), env, paths[0])
+			s, err := readSaved(cmd.Context(), env, paths[0], parseSaved)
 			if err != nil {
 				return err
 			}
-			return present(env, s, &advice, &output)
+			if s.load != nil {
+				return reportLoad(env, cmd.Flags(), s.load, &output)
+			}
+			return present(env, s.study, &advice, &output)
 		},
 	}
 	advice.register(cmd)
@@ -38,12 +43,31 @@ gives the verdict anew and renders it. It measures nothing.`,
 	return cmd
 }
 
+// saved is one or the other.
+type saved struct {
+	study *study.Study
+	load  *load.Result
+}
+
+func parseSaved(data []byte) (s *saved, err error) {
+	if s = new(saved); load.IsSaved(data) {
+		s.load, err = load.Parse(data)
+	} else {
+		s.study, err = study.Parse(data)
+	}
+	return s, err
+}
+
 func loadStudy(ctx context.Context, env Env, path string) (*study.Study, error) {
-	s, err := interruptible(ctx, func() (*study.Study, error) {
+	return readSaved(ctx, env, path, study.Parse)
+}
+
+func readSaved[T any](ctx context.Context, env Env, path string, parse func([]byte) (*T, error)) (*T, error) {
+	s, err := interruptible(ctx, func() (*T, error) {
 		if path == standardStream {
-			return study.Read(ctx, env.Stdin, "standard input")
+			return study.ReadAs(ctx, env.Stdin, "standard input", parse)
 		}
-		return study.Load(ctx, path)
+		return study.LoadAs(ctx, path, parse)
 	})
 	if err != nil {
 		return nil, badInput(err)

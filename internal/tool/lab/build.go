@@ -111,7 +111,7 @@ func (r *run) fetch(ctx context.Context, entrants []*entrant, fingerprint []byte
 		switch e := entrants[i]; {
 		case err == nil:
 			ready = append(ready, e)
-		case !e.Ours || e.Format == Protobuf || r.model.User != nil:
+		case !e.Ours || e.Format == Protobuf || r.model.User != nil || e.host != "" && !e.offline:
 			e.withdraw(Skipped, "could not download: "+err.Error())
 		default:
 			if e.offline = true; r.findProgram(e, fingerprint) && r.Keep == "" {
@@ -146,12 +146,23 @@ func (r *run) generate(ctx context.Context, entrants []*entrant) (ready []*entra
 
 func (c Codec) mainDir() string { return "codecs/" + slug(c.Name) }
 
+func (e *entrant) mainDir() string {
+	if e.host == "" {
+		return e.Codec.mainDir()
+	}
+	return e.Codec.mainDir() + "-" + path.Base(e.host)
+}
+
 // slug makes a codec's name fit for a folder or a benchmark.
 var slug = strings.NewReplacer("/", "-", " ", "-").Replace
 
 func (e *entrant) mainProgram() []byte {
-	return fmt.Appendf(nil, "package main\n\nimport (\n\ttypes %q\n\t%q\n\t%q\n)\n\nvar adapter, list = %s, types.Types\n\nfunc main() { runner.Main(adapter, list) }\n",
-		e.draft.importPath(e.draft.dir), path.Join(module, e.adapterPackage()), runnerPackage, e.adapter)
+	host := runnerPackage
+	if e.host != "" {
+		host = path.Join(module, e.host)
+	}
+	return fmt.Appendf(nil, "package main\n\nimport (\n\ttypes %q\n\t%q\n\t%q\n)\n\nvar adapter, list = %s, types.Types\n\nfunc main() { %s.Main(adapter, list) }\n",
+		e.draft.importPath(e.draft.dir), path.Join(module, e.adapterPackage()), host, e.adapter, path.Base(host))
 }
 
 // compile builds e's program and moves it into the cache.

@@ -35,6 +35,9 @@ func (r *run) download(ctx context.Context, entrants []*entrant) []error {
 			}
 		}}
 		args := append([]string{"-deps", "./" + e.adapterPackage()}, e.copy.needs...)
+		if e.host != "" {
+			args = append(args, "./"+e.host)
+		}
 		wg.Go(func() {
 			if _, err := r.tool.build(ctx, log, "list", args...); err != nil {
 				errs[i] = errors.New(importPosition.ReplaceAllString(err.Error(), ""))

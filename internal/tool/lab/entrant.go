@@ -11,6 +11,7 @@ import (
 type entrant struct {
 	Codec
 	mode    Mode
+	host    string // the package whose Main runs it, beneath the module, if not the runner
 	draft   *draft // nil if the codec cannot take the types
 	program string // empty if there is none
 	offline bool   // built without x/sys

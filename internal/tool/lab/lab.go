@@ -147,22 +147,26 @@ type run struct {
 // A Lab runs one plan at a time. The error is a [*MisfitError] if a message does
 // not fit its type.
 func (l *Lab) Run(ctx context.Context, plan Plan) (*Result, error) {
-	r := &run{Lab: l, Plan: plan}
-	r.Workloads = slices.Clone(r.Workloads) // their messages may be made up
-	var err error
-	if r.model, err = l.newModel(ctx, plan.Types); err != nil {
-		return nil, err
-	}
-	for _, stage := range []func(context.Context) error{r.build, r.makeUp, r.prepare, r.check, r.compress, r.keep} {
-		if err := stage(ctx); err != nil {
-			return nil, err
-		}
-	}
-	control, err := r.time(ctx)
+	r, control, err := l.carryOut(ctx, plan)
 	if err != nil {
 		return nil, err
 	}
 	return r.result(control), nil
+}
+
+func (l *Lab) carryOut(ctx context.Context, plan Plan) (r *run, control *entrant, err error) {
+	r = &run{Lab: l, Plan: plan}
+	r.Workloads = slices.Clone(r.Workloads) // their messages may be made up
+	if r.model, err = l.newModel(ctx, plan.Types); err != nil {
+		return nil, nil, err
+	}
+	for _, stage := range []func(context.Context) error{r.build, r.makeUp, r.prepare, r.check, r.compress, r.keep} {
+		if err := stage(ctx); err != nil {
+			return nil, nil, err
+		}
+	}
+	control, err = r.time(ctx)
+	return r, control, err
 }
 
 // formats lists those of the plan's codecs.

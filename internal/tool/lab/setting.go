@@ -84,15 +84,20 @@ func (r *run) setting() Setting {
 		if e.engine != "" && e.Ours {
 			s.VectorPath = e.engine
 		}
-		if info, err := buildinfo.ReadFile(e.program); err == nil && !e.offline {
-			for _, dep := range info.Deps {
-				if dep.Path != module {
-					s.Modules[dep.Path] = dep.Version
-				}
+		s.addModules(e)
+	}
+	return s
+}
+
+// addModules records the versions that are linked into an entrant's program.
+func (s Setting) addModules(e *entrant) {
+	if info, err := buildinfo.ReadFile(e.program); err == nil && !e.offline {
+		for _, dep := range info.Deps {
+			if dep.Path != module {
+				s.Modules[dep.Path] = dep.Version
 			}
 		}
 	}
-	return s
 }
 
 // merge combines the settings of two runs, which differ only in what they linked,

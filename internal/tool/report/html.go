@@ -34,16 +34,19 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	}).Parse(pageSource))
 })
 
+// An htmlPage is what the template is given.
+type htmlPage struct {
+	Title, Subject, Machine string
+	Style                   template.CSS
+	Remarks                 []block
+	Open, Folded            []section
+}
+
 // WriteHTML writes the full report with charts, as one page that loads nothing and
 // has no script.
 func (s Study) WriteHTML(w io.Writer) error {
 	s.Full = true
-	return pageTemplate().Execute(w, struct {
-		Title, Subject, Machine string
-		Style                   template.CSS
-		Remarks                 []block
-		Open, Folded            []section
-	}{
+	return pageTemplate().Execute(w, htmlPage{
 		s.title(), s.subject(), s.machine(), pageStyle, s.remarks(),
 		slices.Concat([]section{s.verdict()}, s.charts(), []section{s.results(), s.changes(), s.edges()}),
 		slices.Concat([]section{s.reckoning(), s.behaviour()}, s.details(), []section{s.schemas(), s.setting()}),

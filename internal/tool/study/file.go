@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/wirefit/wirefit/internal/tool/outfile"
@@ -44,7 +45,17 @@ func marshal(s *Study) ([]byte, error) {
 }
 
 // Load reads the file at path as [Read] does.
-func Load(ctx context.Context, path string) (*Study, error) {
+func Load(ctx context.Context, path string) (*Study, error) { return LoadAs(ctx, path, Parse) }
+
+// Read reads a saved study, or the JSON report of one, in any encoding and
+// compression that samples may have. Errors call the input name. The study is sound
+// enough to be advised on and rendered.
+func Read(ctx context.Context, in io.Reader, name string) (*Study, error) {
+	return ReadAs(ctx, in, name, Parse)
+}
+
+// LoadAs is [Load] with another function in place of [Parse].
+func LoadAs[T any](ctx context.Context, path string, parse func([]byte) (*T, error)) (*T, error) {
 	f, err := os.Open(path)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("cannot read %s: %w", path, pathErr.Err)
@@ -52,13 +63,11 @@ func Load(ctx context.Context, path string) (*Study, error) {
 		return nil, err
 	}
 	defer f.Close()
-	return Read(ctx, f, path)
+	return ReadAs(ctx, f, path, parse)
 }
 
-// Read reads a saved study, or the JSON report of one, in any encoding and
-// compression that samples may have. Errors call the input name. The study is sound
-// enough to be advised on and rendered.
-func Read(ctx context.Context, in io.Reader, name string) (*Study, error) {
+// ReadAs is [Read] with another function in place of [Parse].
+func ReadAs[T any](ctx context.Context, in io.Reader, name string, parse func([]byte) (*T, error)) (*T, error) {
 	documents := sample.NewReader(ctx, in, name, sample.Options{Whole: true})
 	defer documents.Close()
 	data, _, err := documents.Next()
@@ -87,16 +96,21 @@ func withoutFlags(err error) error {
 	return err
 }
 
-// parse returns errors that follow the name of the file.
-func parse(data []byte) (*Study, error) {
+// LoadKind is the "kind" of a saved result of wirefit load, which holds a study.
+const LoadKind = "load"
+
+// Parse decodes and checks a study. Its errors follow the name of the file.
+func Parse(data []byte) (*Study, error) {
 	// A later version may have changed the type of any other field.
 	var head struct {
-		Version                  int
-		Setting, Current, Scores json.RawMessage
+		Version                        int
+		Setting, Current, Scores, Kind json.RawMessage
 	}
 	switch err := json.Unmarshal(data, &head); {
 	case err == nil && head.Scores != nil:
 		return nil, errors.New("is a report of wirefit suite, not a study; make one with wirefit bench --save FILE")
+	case err == nil && string(head.Kind) == strconv.Quote(LoadKind):
+		return nil, errors.New("is a result of wirefit load, not a study; wirefit report shows it")
 	case err == nil && head.Version > Version && head.Setting != nil:
 		return nil, fmt.Errorf("is a study of version %d, and this wirefit reads up to %d; install a newer one", head.Version, Version)
 	case head.Setting == nil, head.Current == nil:
@@ -106,14 +120,21 @@ func parse(data []byte) (*Study, error) {
 		return nil, errors.New("is damaged: its version is missing, or not a whole number")
 	}
 	s := new(Study)
-	err := json.Unmarshal(data, s)
-	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%s cannot hold this %s", misfit.Field, misfit.Value)
-	} else if err == nil {
+	err := Unmarshal(data, s)
+	if err == nil {
 		err = s.validate()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("is damaged: %w", err)
 	}
 	return s, nil
+}
+
+// Unmarshal is [json.Unmarshal] with errors that name no Go type.
+func Unmarshal(data []byte, v any) error {
+	err := json.Unmarshal(data, v)
+	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s cannot hold this %s", misfit.Field, misfit.Value)
+	}
+	return err
 }

@@ -40,7 +40,7 @@ func (s *Study) validate() error {
 			return fmt.Errorf("the control: %w", err)
 		}
 	}
-	return validateNumbers(reflect.ValueOf(s), "")
+	return CheckNumbers(s)
 }
 
 func validateCodec(m lab.Measurement) error {
@@ -90,8 +90,10 @@ func validateFigures(f *lab.Figures) error {
 	return nil
 }
 
-// validateNumbers checks every number beneath v, the value of a field. All are
-// counts, sizes or times.
+// CheckNumbers checks every number in a saved struct. All are counts, sizes or times.
+func CheckNumbers(saved any) error { return validateNumbers(reflect.ValueOf(saved), "") }
+
+// validateNumbers checks every number beneath v, the value of a field.
 func validateNumbers(v reflect.Value, field string) (err error) {
 	switch v = reflect.Indirect(v); {
 	case v.CanInt() && v.Int() < 0, v.CanFloat() && v.Float() != 0 && (v.Float() < leastFigure || v.Float() > mostFigure):

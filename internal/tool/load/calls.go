@@ -1,0 +1,131 @@
+package load
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+)
+
+var callFamily = &family{measure: measureCalls}
+
+// SteadyShare of the slowest row's peak is the rate that all rows share.
+const SteadyShare = 0.4
+
+// The rising steps, as shares of each row's own peak. Beyond that, a row goes on only
+// until its P99 has bent and it has fallen behind.
+var (
+	fullShares  = []float64{0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.15, 1.35, 1.7, 2.2}
+	quickShares = []float64{0.2, 0.4, 0.55, 0.7, 0.85, 1, 1.25, 1.6, 2.2}
+)
+
+const (
+	stepRounds = 2 // of each rising step
+	// fixedSlices make one round when the plan has a rate, and so time to spare.
+	fixedSlices = 3
+	// fewCores is the most with which the client, the server and the kernel's work for
+	// them get in each other's way.
+	fewCores = 3
+)
+
+// A callRun is the measuring of the calls.
+type callRun struct {
+	*rig
+	calls *Calls
+	pairs []*pair
+	// spent and planned are each row's time under load, for the progress.
+	spent, planned time.Duration
+}
+
+func measureCalls(ctx context.Context, r *rig, entries []entry) error {
+	c := &callRun{rig: r, calls: &Calls{Rows: make([]CallRow, len(entries))}}
+	c.calls.ServerCores, c.calls.ClientCores = shareCores(r.result.Cores)
+	r.result.Calls = c.calls
+	for i, e := range entries {
+		c.calls.Rows[i].Subject = e.Subject
+		p := &pair{row: &c.calls.Rows[i], patience: r.Lab.Patience}
+		defer p.close()
+		if c.pairs = append(c.pairs, p); p.alive() && ctx.Err() == nil {
+			r.observer.Progress("starting "+e.Label(), i, len(entries))
+			p.open(ctx, r, e, c.calls)
+		}
+	}
+	if r.Rate > 0 {
+		c.atFixedRate(ctx)
+	} else {
+		c.atRisingRates(ctx)
+	}
+	r.result.Warnings = append(r.result.Warnings, c.calls.warnings(r.result.Cores)...)
+	return ctx.Err()
+}
+
+func (c *callRun) atFixedRate(ctx context.Context) {
+	c.planned = c.Slice * time.Duration(1+fixedSlices*c.Lab.Rounds)
+	c.step(ctx, "warming up", c.pairs, 1, c.Slice, always(c.Rate), nil)
+	c.steady(ctx, c.Rate, fixedSlices*c.Slice)
+}
+
+func (c *callRun) atRisingRates(ctx context.Context) {
+	shares := fullShares
+	if c.Quick {
+		shares = quickShares
+	}
+	c.planned = c.Slice * time.Duration(1+c.Lab.Rounds*3/2+stepRounds*len(shares))
+	c.step(ctx, "warming up", c.pairs, 1, c.Slice, always(0), nil)
+	slowest := math.Inf(1)
+	c.step(ctx, "flat out", c.pairs, c.Lab.Rounds, c.Slice/2, always(0), func(row *CallRow, s Step) {
+		row.Peak, row.Limit, slowest = &s, c.calls.LimitOf(s), min(slowest, s.Throughput.Median)
+	})
+	c.steady(ctx, roundRate(SteadyShare*slowest), c.Slice)
+	for _, share := range shares {
+		rate := func(row *CallRow) float64 { return roundRate(share * row.Peak.Throughput.Median) }
+		climbing := slices.DeleteFunc(slices.Clone(c.pairs), func(p *pair) bool {
+			n := len(p.row.Steps)
+			return n > 0 && (rate(p.row) == p.row.Steps[n-1].Rate || share > 1 && p.row.Bend > 0 && p.row.Steps[n-1].Behind())
+		})
+		c.step(ctx, fmt.Sprintf("at %.0f%% of the peak", 100*share), climbing, stepRounds, c.Slice, rate, func(row *CallRow, s Step) {
+			row.Steps = append(row.Steps, s)
+			row.Bend = bend(row.Steps)
+		})
+	}
+}
+
+func (c *callRun) steady(ctx context.Context, rate float64, length time.Duration) {
+	stage := fmt.Sprintf("at %.0f a second", rate)
+	c.step(ctx, stage, c.pairs, c.Lab.Rounds, length, always(rate), func(row *CallRow, s Step) { row.Steady = &s })
+}
+
+func always(rate float64) func(*CallRow) float64 { return func(*CallRow) float64 { return rate } }
+
+// step gives each pair a slice in each round, one at a time and in shuffled order.
+// Keep, unless nil, takes the figures of each row that lived through it.
+func (c *callRun) step(ctx context.Context, stage string, pairs []*pair, rounds int, length time.Duration, rate func(*CallRow) float64, keep func(*CallRow, Step)) {
+	measured := map[*pair][]round{}
+	for range rounds {
+		for _, p := range shuffled(c.rig, pairs) {
+			if !p.alive() || ctx.Err() != nil {
+				continue
+			}
+			c.observer.Progress(stage+": "+p.row.Label(), int(c.spent.Milliseconds()), int(c.planned.Milliseconds()))
+			if r, ok := p.run(ctx, rate(p.row), length); ok {
+				measured[p] = append(measured[p], r)
+			}
+		}
+		c.spent = min(c.spent+length, c.planned)
+	}
+	for _, p := range pairs {
+		if p.alive() && keep != nil && ctx.Err() == nil {
+			keep(p.row, newStep(rate(p.row), measured[p]))
+		}
+	}
+}
+
+// warnings lists reasons to doubt the figures.
+func (c *Calls) warnings(cores int) []string {
+	if cores > fewCores {
+		return nil
+	}
+	return []string{fmt.Sprintf("Client and server share too few cores (%d), so they compete with each other and with every "+
+		"other program. Trust CPU per request more than throughput and P99.", cores)}
+}
