@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 
+	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -50,6 +51,9 @@ type Config struct {
 	// DisableHTMLEscape writes <, > and & in strings as they are.
 	DisableHTMLEscape bool
 
+	// Conversions lets types travel as others; see [Convert].
+	Conversions []Conversion
+
 	// Shadow compares a share of the calls with encoding/json.
 	Shadow *Shadow
 }
@@ -74,13 +78,18 @@ func New(config Config) (*Codec, error) {
 	if config.Shadow, err = checkShadow(config); err != nil {
 		return nil, err
 	}
-	return newCodec(config), nil
+	conversions, err := conversion.NewSet("json", config.Conversions, nil)
+	if err != nil {
+		return nil, err
+	}
+	return newCodec(config, conversions), nil
 }
 
-func newCodec(config Config) *Codec {
-	config.MaxDepth = cmp.Or(config.MaxDepth, fault.MaxDepth)
+func newCodec(config Config, conversions conversion.Set) *Codec {
+	config.MaxDepth, config.Conversions = cmp.Or(config.MaxDepth, fault.MaxDepth), nil
 	c := &Codec{config: config}
 	c.html.style, c.plain.style = htmlStyle, plainStyle
+	c.html.conversions, c.plain.conversions, c.decoders.conversions = conversions, conversions, conversions
 	c.encoders = c.encodePlans(!config.DisableHTMLEscape)
 	return c
 }
@@ -92,7 +101,7 @@ func (c *Codec) encodePlans(escapeHTML bool) *encodePlans {
 	return &c.plain
 }
 
-var standard = newCodec(Config{})
+var standard = newCodec(Config{}, nil)
 
 // Marshal returns the JSON encoding of v, by the rules of [encoding/json.Marshal].
 func Marshal(v any) ([]byte, error) { return standard.Marshal(v) }

@@ -175,7 +175,7 @@ func newMatch(tb testing.TB, config json.Config) *match {
 		func(w io.Writer) encoder { return json.NewEncoder(w) },
 		func(r io.Reader) decoder { return json.NewDecoder(r) },
 	}}
-	if config != (json.Config{}) {
+	if !reflect.ValueOf(config).IsZero() {
 		codec, err := json.New(config)
 		if err != nil {
 			tb.Fatal(err)

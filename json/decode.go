@@ -63,7 +63,9 @@ var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
 // behind is simply not used again.
 func (c *Codec) newDecoder(config *Config, src string) *decoder {
 	d := decoderPool.Get().(*decoder)
-	d.src, d.config = src, *config
+	// The rest of a Config has pointers, which are dearer to store and not needed here.
+	d.src, d.config.Ownership, d.config.MaxDepth = src, config.Ownership, config.MaxDepth
+	d.config.UseNumber, d.config.DisallowUnknownFields = config.UseNumber, config.DisallowUnknownFields
 	mem.Refresh(&d.plans, &c.decoders)
 	return d
 }
@@ -100,8 +102,10 @@ func (d *decoder) run(v any, likelySize int) int {
 		if !d.check() {
 			return malformed
 		}
-		d.lent = true
-		d.err = refereeUnmarshal(mem.Bytes(d.src[:d.validTo]), v, &d.config)
+		if d.err = root.refusal; d.err == nil {
+			d.lent = true
+			d.err = refereeUnmarshal(mem.Bytes(d.src[:d.validTo]), v, &d.config)
+		}
 		return d.validTo
 	}
 	plan := root.plan.elem

@@ -101,6 +101,11 @@ func (d *decoder) follow(plan *decodePlan, p unsafe.Pointer, pointer any, i, roo
 			return d.unexpected(elem, words.Data, i, room)
 		}
 		return d.unexpected(plan, p, i, room)
+	case root.refusal != nil:
+		if !d.check() {
+			return failed
+		}
+		return d.record(root.refusal, true, i)
 	case root.byReferee:
 		end := skipValue(d, nil, nil, i, room)
 		if end < 0 {

@@ -52,6 +52,7 @@ type step struct {
 	container int // the offset of the object or array
 	name      string
 	index     int
+	keyed     bool // it is within an object
 }
 
 // stepsTo returns the way to the value, or the key, at an offset of valid input. If
@@ -73,7 +74,7 @@ func (d *decoder) stepsTo(at int) []step {
 			i = end - 1
 		case i == at:
 		case c == '{' || c == '[':
-			steps = append(steps, step{container: i})
+			steps = append(steps, step{container: i, keyed: c == '{'})
 		case last < 0:
 		case c == '}' || c == ']':
 			steps = steps[:last]
@@ -82,7 +83,7 @@ func (d *decoder) stepsTo(at int) []step {
 		}
 	}
 	for i := range steps {
-		if s[steps[i].container] == '[' {
+		if !steps[i].keyed {
 			steps[i].name = strconv.Itoa(steps[i].index)
 		}
 	}
@@ -97,7 +98,7 @@ func (d *decoder) fieldPath(steps []step, err *UnmarshalTypeError) (path []strin
 		for ; len(detours) > 0 && detours[0].at <= s.container; detours = detours[1:] {
 			plan = detours[0].plan
 		}
-		for plan != nil && plan.typ.Reflect.Kind() == reflect.Pointer {
+		for plan != nil && (plan.typ.Reflect.Kind() == reflect.Pointer || plan.rule != nil) {
 			plan = plan.elem
 		}
 		if plan == nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
@@ -21,6 +22,9 @@ type decodePlan struct {
 	pairs  *mem.Map    // of a map
 	key    keyKind     // of a map
 
+	rule      *conversion.Rule // by which elem is the plan of a carrier
+	takesNull bool             // null is a value to that, and not the lack of one
+
 	nullable  bool // null sets it to zero, and otherwise has no effect
 	exposed   bool // a user's method may learn an address within it
 	embedded  bool // it stands for an embedded pointer, and typ is what that points to
@@ -31,14 +35,16 @@ type decodePlan struct {
 type decodeRoot struct {
 	plan      *decodePlan        // of a pointer; nil for any other target
 	byReferee bool               // true of some plan within it
+	refusal   error              // why the referee must not have it all the same
 	footprint typeinfo.Footprint // of the target
 	density   mem.Density
 }
 
 // decodePlans holds the plans of one Codec.
 type decodePlans struct {
-	roots  typeinfo.Cache[decodeRoot]
-	byType map[reflect.Type]*decodePlan // guarded by roots.Compile
+	conversions conversion.Set
+	roots       typeinfo.Cache[decodeRoot]
+	byType      map[reflect.Type]*decodePlan // guarded by roots.Compile
 }
 
 func (ps *decodePlans) root(id mem.TypeID, v any) *decodeRoot {
@@ -53,27 +59,31 @@ func (ps *decodePlans) compileRoot(id mem.TypeID, t reflect.Type) *decodeRoot {
 		if t == nil || t.Kind() != reflect.Pointer {
 			return new(decodeRoot)
 		}
-		plan := ps.plan(t)
-		return &decodeRoot{
-			plan: plan, byReferee: plan.needsReferee(map[*decodePlan]bool{}),
-			footprint: typeinfo.NewFootprint(t.Elem(), isHidden, decodesItself),
+		root := &decodeRoot{plan: ps.plan(t), footprint: typeinfo.NewFootprint(t.Elem(), isHidden, decodesItself)}
+		referred := root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { return plan.byReferee })
+		if root.byReferee = referred != nil; root.byReferee && root.plan.find(map[*decodePlan]bool{}, ps.mayConvert) != nil {
+			root.refusal = refereeRefusal(t.Elem(), referred.typ.Reflect)
 		}
+		return root
 	})
 }
 
-func (plan *decodePlan) needsReferee(seen map[*decodePlan]bool) bool {
+// find returns a plan that matches, of this one and those within it, or nil.
+func (plan *decodePlan) find(seen map[*decodePlan]bool, match func(*decodePlan) bool) *decodePlan {
 	if plan == nil || seen[plan] {
-		return false
+		return nil
 	}
-	seen[plan] = true
+	if seen[plan] = true; match(plan) {
+		return plan
+	}
 	if plan.fields != nil {
 		for i := range plan.fields.list {
-			if plan.fields.list[i].plan.needsReferee(seen) {
-				return true
+			if found := plan.fields.list[i].plan.find(seen, match); found != nil {
+				return found
 			}
 		}
 	}
-	return plan.byReferee || plan.elem.needsReferee(seen)
+	return plan.elem.find(seen, match)
 }
 
 // plan returns the plan for t. While a recursive type is compiled, the plans
@@ -88,11 +98,13 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 	kind := t.Kind()
 	plan := &decodePlan{
 		typ:      mem.TypeOf(t),
-		nullable: kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice || kind == reflect.Interface,
-		exposed:  typeinfo.Holds(t, hasUserMethod),
+		nullable: typeinfo.CanBeNil(t),
+		exposed:  typeinfo.Holds(t, ps.runsMethod),
 	}
 	ps.byType[t] = plan
 	switch {
+	case ps.conversions.Has(t):
+		ps.convertedPlan(plan, ps.conversions[t])
 	case t == numberType:
 		plan.decode = decodeNumber
 	case t == rawType:
@@ -142,12 +154,18 @@ func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
 		}
 	case reflect.Slice:
 		plan.decode, plan.elem = decodeSlice, ps.plan(t.Elem())
-		if t.Elem().Kind() == reflect.Uint8 {
+		if ps.conversions.IsBytes(t) {
 			plan.decode = decodeBytes
+		} else if typeinfo.IsBytes(t) {
+			plan.decode = decodeConvertedBytes
 		}
 	case reflect.Array:
 		plan.decode, plan.elem, plan.length = decodeArray, ps.plan(t.Elem()), t.Len()
 	case reflect.Map:
+		if rule, _ := ps.conversions.ForKeys(t); rule != nil {
+			ps.convertedPlan(plan, rule)
+			return
+		}
 		plan.decode, plan.elem, plan.pairs = decodeMap, ps.plan(t.Elem()), mem.MapOf(t)
 		plan.key = decodeKeyKind(t.Key())
 		plan.byReferee = plan.key == otherKey
@@ -161,29 +179,42 @@ func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
 }
 
 func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
-	fields, ok := structFields(t)
+	fields, ok := structFields(t, ps.conversions)
 	list := make([]decodeField, len(fields))
 	for i, f := range fields {
 		value := ps.plan(f.Go.Type)
 		if f.quoted {
-			scalar := f.Go.Type
-			if scalar.Kind() == reflect.Pointer {
-				scalar = scalar.Elem()
-			}
-			ok = ok && (scalar == numberType || !decodesItself(scalar))
-			value = &decodePlan{decode: decodeQuoted, elem: value, typ: quotedHolder(f.Go.Type)}
+			var plain bool
+			value, plain = ps.quotedPlan(f.Go.Type)
+			ok = ok && plain
 		}
 		hops, offset := f.Route()
 		for _, hop := range slices.Backward(hops) {
 			ok = ok && hop.Exported
 			value = &decodePlan{decode: decodeEmbedded, elem: value, offset: offset, typ: mem.TypeOf(hop.Struct), embedded: true}
-			value.exposed = typeinfo.Holds(hop.Struct, hasUserMethod)
+			value.exposed = typeinfo.Holds(hop.Struct, ps.runsMethod)
 			offset = hop.Offset
 		}
 		ok = ok && !f.nullInQuotes && (f.Go.IsExported() || f.Go.Type.Kind() != reflect.Pointer)
 		list[i] = decodeField{plan: value, offset: offset, info: &fields[i].Field}
 	}
 	plan.decode, plan.fields, plan.byReferee = decodeStruct, newFieldTable(list), !ok
+}
+
+// quotedPlan returns the plan for a field with the string option, and whether
+// that can do without the referee.
+func (ps *decodePlans) quotedPlan(t reflect.Type) (plan *decodePlan, ok bool) {
+	plain := ps.plan(t)
+	if inner, through := throughConversion(ps.conversions, t); through {
+		quoted := *plain
+		quoted.elem, ok = ps.quotedPlan(inner)
+		return &quoted, ok
+	}
+	scalar := t
+	if t.Kind() == reflect.Pointer {
+		scalar = t.Elem()
+	}
+	return &decodePlan{decode: decodeQuoted, elem: plain, typ: quotedHolder(t)}, scalar == numberType || !decodesItself(scalar)
 }
 
 // decodeEmbedded follows an embedded pointer on the way to a field.

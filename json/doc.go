@@ -10,7 +10,8 @@
 //
 // Struct tags, embedding, map keys and the marshaling interfaces all work as
 // [encoding/json.Marshal] and [encoding/json.Unmarshal] describe. From Go 1.27
-// on, so do the methods and tags of encoding/json/v2.
+// on, so do the methods and tags of encoding/json/v2. With [Convert] a type
+// that is not yours travels as another.
 //
 // # Memory
 //

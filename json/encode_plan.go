@@ -3,6 +3,7 @@ package json
 import (
 	"reflect"
 
+	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
@@ -19,6 +20,9 @@ type encodePlan struct {
 	pairs  *mem.Map       // of a map
 	key    keyKind        // of a map
 
+	rule    *conversion.Rule // by which elem is the plan of a carrier
+	exposed bool             // a user's method may learn an address within that
+
 	addressable bool
 	traits      traits // of this plan alone
 }
@@ -29,6 +33,7 @@ type traits uint8
 const (
 	callsMethods traits = 1 << iota
 	needsReferee
+	mayConvert // it is converted, or an interface that may hold what is
 )
 
 // An encodeRoot is the plan for a value in an interface.
@@ -39,9 +44,10 @@ type encodeRoot struct {
 
 // encodePlans holds the plans of one Codec for one style.
 type encodePlans struct {
-	style  *style
-	roots  typeinfo.Cache[encodeRoot]
-	byType map[encodeKey]*encodePlan // guarded by roots.Compile
+	style       *style
+	conversions conversion.Set
+	roots       typeinfo.Cache[encodeRoot]
+	byType      map[encodeKey]*encodePlan // guarded by roots.Compile
 }
 
 // A type has two plans, since encoding/json calls a method with a pointer
@@ -53,21 +59,31 @@ type encodeKey struct {
 
 func (ps *encodePlans) compileRoot(v any) *encodeRoot {
 	return ps.roots.Compile(mem.Unpack(v).Type, func() *encodeRoot {
-		plan := ps.plan(reflect.TypeOf(v), false)
-		return &encodeRoot{plan, plan.allTraits(map[*encodePlan]bool{})}
+		root := &encodeRoot{plan: ps.plan(reflect.TypeOf(v), false)}
+		var referred *encodePlan
+		root.plan.walk(map[*encodePlan]bool{}, func(plan *encodePlan) {
+			if root.traits |= plan.traits; plan.traits&needsReferee != 0 {
+				referred = plan
+			}
+		})
+		if referred != nil && root.traits&mayConvert != 0 {
+			return &encodeRoot{plan: refusalPlan(root.plan.typ, refereeRefusal(root.plan.typ.Reflect, referred.typ.Reflect))}
+		}
+		return root
 	})
 }
 
-func (plan *encodePlan) allTraits(seen map[*encodePlan]bool) traits {
+// walk visits the plan and each one within it once.
+func (plan *encodePlan) walk(seen map[*encodePlan]bool, visit func(*encodePlan)) {
 	if plan == nil || seen[plan] {
-		return 0
+		return
 	}
 	seen[plan] = true
-	all := plan.traits | plan.elem.allTraits(seen)
+	visit(plan)
+	plan.elem.walk(seen, visit)
 	for _, f := range plan.fields {
-		all |= f.plan.allTraits(seen)
+		f.plan.walk(seen, visit)
 	}
-	return all
 }
 
 // plan returns the plan for t. While a recursive type is compiled, the plans
@@ -83,6 +99,8 @@ func (ps *encodePlans) plan(t reflect.Type, addressable bool) *encodePlan {
 	plan := &encodePlan{typ: mem.TypeOf(t), addressable: addressable}
 	ps.byType[key] = plan
 	switch {
+	case ps.conversions.Has(t):
+		ps.convertedPlan(plan, ps.conversions[t])
 	case t == numberType:
 		plan.encode = encodeNumber
 	case t == rawType:
@@ -97,6 +115,9 @@ func (ps *encodePlans) plan(t reflect.Type, addressable bool) *encodePlan {
 		plan.encode, plan.traits = encodeByMethod, callsMethods
 	default:
 		plan.encode, plan.traits = encodeText, callsMethods
+	}
+	if t.Kind() == reflect.Interface && ps.conversions != nil {
+		plan.traits |= mayConvert | callsMethods // so the referee never starts over on the whole
 	}
 	return plan
 }
@@ -118,7 +139,7 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 		switch kind := t.Elem().Kind(); {
 		case v2 && (kind == reflect.Pointer || kind == reflect.Interface):
 			plan.encode = encodeHop
-		case !v2 && encodesItself(t, false):
+		case !v2 && encodesItself(t, false) && plan.elem.rule == nil:
 			plan.encode = encodePointerByMethod
 		}
 	case reflect.Interface:
@@ -128,12 +149,16 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 		}
 	case reflect.Slice:
 		plan.encode, plan.elem = encodeSlice, ps.plan(t.Elem(), true)
-		if t.Elem().Kind() == reflect.Uint8 && !encodesItself(t.Elem(), true) {
+		if ps.conversions.IsBytes(t) && !encodesItself(t.Elem(), true) {
 			plan.encode = encodeBytes
 		}
 	case reflect.Array:
 		plan.encode, plan.elem, plan.length = encodeArray, ps.plan(t.Elem(), plan.addressable), t.Len()
 	case reflect.Map:
+		if rule, _ := ps.conversions.ForKeys(t); rule != nil {
+			ps.convertedPlan(plan, rule)
+			return
+		}
 		plan.encode, plan.elem, plan.pairs = encodeMap, ps.plan(t.Elem(), false), mem.MapOf(t)
 		plan.key = encodeKeyKind(t.Key())
 		plan.traits = map[keyKind]traits{textKey: callsMethods, otherKey: needsReferee}[plan.key]
@@ -147,7 +172,7 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 }
 
 func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
-	fields, ok := structFields(t)
+	fields, ok := structFields(t, ps.conversions)
 	for _, f := range fields {
 		hops, _ := f.Route()
 		addressable := plan.addressable || len(hops) > 0
@@ -174,6 +199,8 @@ func (ps *encodePlans) quotedPlan(t reflect.Type, addressable bool) *encodePlan 
 	plain := ps.plan(t, addressable)
 	quoted := *plain
 	switch {
+	case plain.rule != nil:
+		quoted.elem = ps.quotedPlan(plain.rule.Carrier.Reflect, true)
 	case t.Kind() == reflect.Pointer:
 		quoted.elem = ps.quotedPlan(t.Elem(), true)
 	case t == numberType || !encodesItself(t, addressable):

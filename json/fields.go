@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -57,9 +58,9 @@ type field struct {
 
 // structFields returns the fields of t, or false if only the referee knows
 // what its tags mean.
-func structFields(t reflect.Type) (fields []field, ok bool) {
+func structFields(t reflect.Type, conversions conversion.Set) (fields []field, ok bool) {
 	ok = true
-	found := typeinfo.Fields(t, func(sf reflect.StructField) (name string, hidden bool) {
+	found := typeinfo.Fields(t, conversions.Namer(func(sf reflect.StructField) (name string, hidden bool) {
 		if isHidden(sf) {
 			return "", true
 		}
@@ -71,19 +72,20 @@ func structFields(t reflect.Type) (fields []field, ok bool) {
 			name = ""
 		}
 		return name, false
-	})
+	}))
 	for _, f := range found {
 		options := strings.Split(f.Go.Tag.Get("json"), ",")[1:]
-		quoted := slices.Contains(options, "string")
+		quoted, omitEmpty := slices.Contains(options, "string"), slices.Contains(options, "omitempty")
+		carried := travelsAs(conversions, f.Go.Type)
 		fields = append(fields, field{
 			Field:     f,
-			omitEmpty: slices.Contains(options, "omitempty"),
-			omitZero:  slices.Contains(options, "omitzero"),
-			quoted:    quoted && canQuote(f.Go.Type),
+			omitEmpty: omitEmpty,
+			omitZero:  slices.Contains(options, "omitzero") || omitEmpty && conversions.EmptyIsZero(f.Go.Type),
+			quoted:    quoted && canQuote(carried),
 
-			nullInQuotes: quoted && !canQuote(f.Go.Type) && v2 && f.Go.Type.Kind() == reflect.Pointer,
+			nullInQuotes: quoted && !canQuote(carried) && v2 && carried == f.Go.Type && carried.Kind() == reflect.Pointer,
 		})
-		if !f.Go.IsExported() && reflect.PointerTo(typeinfo.Indirect(f.Go.Type)).NumMethod() > 0 {
+		if !f.Go.IsExported() && !conversions.Embeds(f.Go) && reflect.PointerTo(typeinfo.Indirect(f.Go.Type)).NumMethod() > 0 {
 			ok = false
 		}
 	}

@@ -35,6 +35,9 @@ import (
 // an error may tell where in the document it stands. If an interface hides such
 // a type until a user's method may have run, the referee gets that value alone.
 //
+// The referee knows nothing of Config.Conversions. Where there are any, such a type
+// is refused if it has a converted type or an interface in it.
+//
 // When decoding, these go to it alone:
 //   - the string option on a string, or around anything but a plain literal
 //   - a time with an escape in it, or the integer map key "null"

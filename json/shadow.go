@@ -61,6 +61,8 @@ func checkShadow(config Config) (*Shadow, error) {
 		return nil, fmt.Errorf("json: Config.Shadow.Share is %v, and must be from 0 to 1", s.Share)
 	case s.Report == nil:
 		return nil, errors.New("json: Config.Shadow.Report is nil")
+	case len(config.Conversions) > 0:
+		return nil, errors.New("json: Config.Shadow cannot go with Config.Conversions, of which encoding/json knows nothing")
 	default:
 		return new(*s), nil
 	}

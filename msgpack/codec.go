@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 
+	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -62,16 +63,20 @@ type Config struct {
 	// or else its binary methods, give and take the payload. An interface gets
 	// a pointer if the value here is one.
 	Extensions map[int8]any
+
+	// Conversions lets types travel as others; see [Convert].
+	Conversions []Conversion
 }
 
 // A Codec encodes and decodes by one [Config]. It is immutable and safe for
 // concurrent use. It compiles each type on first use, so get one from [New] and
 // keep it.
 type Codec struct {
-	config     Config
-	extensions extensions
-	decoders   decodePlans
-	encoders   encodePlans
+	config      Config
+	extensions  extensions
+	conversions conversion.Set
+	decoders    decodePlans
+	encoders    encodePlans
 }
 
 // New returns a Codec, or an error that names the field of config at fault.
@@ -83,17 +88,21 @@ func New(config Config) (*Codec, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newCodec(config, registered), nil
+	conversions, err := conversion.NewSet(format, config.Conversions, registered.refuseConversion)
+	if err != nil {
+		return nil, err
+	}
+	return newCodec(config, registered, conversions), nil
 }
 
-func newCodec(config Config, registered extensions) *Codec {
-	config.MaxDepth, config.Extensions = cmp.Or(config.MaxDepth, fault.MaxDepth), nil
-	c := &Codec{config: config, extensions: registered}
+func newCodec(config Config, registered extensions, conversions conversion.Set) *Codec {
+	config.MaxDepth, config.Extensions, config.Conversions = cmp.Or(config.MaxDepth, fault.MaxDepth), nil, nil
+	c := &Codec{config: config, extensions: registered, conversions: conversions}
 	c.decoders.codec, c.encoders.codec = c, c
 	return c
 }
 
-var standard = newCodec(Config{}, nil)
+var standard = newCodec(Config{}, nil, nil)
 
 // Marshal returns the MessagePack encoding of v.
 func Marshal(v any) ([]byte, error) { return standard.Marshal(v) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
@@ -31,6 +32,7 @@ type decodePlan struct {
 	method    *method
 	forText   *method // for a str, if the type has that as well as a binary method
 	extension *extension
+	rule      *conversion.Rule // by which elem is the plan of a carrier
 	refusal   string
 	exposed   bool
 }
@@ -77,13 +79,15 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 		typ: mem.TypeOf(t), op: opOf(t), exposed: exposed(t),
 		method: findMethod(t, unmarshalMethods), extension: ps.codec.extensions.ofType(t),
 	}
-	plan.footprint = typeinfo.NewFootprint(t, ps.codec.hides, hasMethods)
+	plan.footprint = typeinfo.NewFootprint(t, ps.codec.hides, ps.codec.isWhole)
 	if plan.method == unmarshalMethods[1] {
 		plan.forText = findMethod(t, unmarshalMethods[2:])
 	}
 	plan.element = decodeField{key: keys.Anything(), quick: plan.op, stride: plan.typ.Size, next: &plan.element}
 	ps.byType[t] = plan
 	switch plan.refusal = refusal(t, plan.method); {
+	case ps.codec.conversions.Has(t):
+		ps.convertedPlan(plan, ps.codec.conversions[t])
 	case plan.extension != nil:
 		plan.decode = decodeExtension
 	case knownDecoders[t] != nil:
@@ -119,15 +123,19 @@ func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
 		}
 	case reflect.Slice:
 		plan.decode, plan.elem = decodeSlice, ps.plan(t.Elem())
-		if typeinfo.IsBytes(t) {
+		if ps.codec.conversions.IsBytes(t) {
 			plan.decode = decodeBytes
 		}
 	case reflect.Array:
 		plan.decode, plan.elem, plan.length = decodeArray, ps.plan(t.Elem()), t.Len()
-		if typeinfo.IsBytes(t) {
+		if ps.codec.conversions.IsBytes(t) {
 			plan.decode = decodeByteArray
 		}
 	case reflect.Map:
+		if rule, _ := ps.codec.conversions.ForKeys(t); rule != nil {
+			ps.convertedPlan(plan, rule)
+			return
+		}
 		plan.decode, plan.key, plan.elem, plan.pairs = decodeMap, ps.keyPlan(t.Key()), ps.plan(t.Elem()), mem.MapOf(t)
 	case reflect.Struct:
 		ps.structPlan(plan, t)

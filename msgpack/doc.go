@@ -14,7 +14,8 @@
 // Integers take their shortest form, byte slices are bin, and a time.Time is a
 // timestamp that comes back in UTC. Nil and empty stay different. A type's own
 // methods come first: [Marshaler] and [Unmarshaler], then the binary and the
-// text methods of package encoding.
+// text methods of package encoding. With [Convert] a type that is not yours
+// travels as another.
 //
 // Any number decodes into any type that holds it, str and bin stand for each
 // other, and nil makes anything zero. A value that does not fit is an error.

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
@@ -26,6 +27,7 @@ type encodePlan struct {
 
 	method    *method
 	extension *extension
+	rule      *conversion.Rule // by which elem is the plan of a carrier
 	refusal   string
 	exposed   bool
 }
@@ -60,6 +62,8 @@ func (ps *encodePlans) plan(t reflect.Type) *encodePlan {
 	}
 	ps.byType[t] = plan
 	switch plan.refusal = refusal(t, plan.method); {
+	case ps.codec.conversions.Has(t):
+		ps.convertedPlan(plan, ps.codec.conversions[t])
 	case plan.extension != nil:
 		plan.encode = encodeExtension
 	case knownEncoders[t] != nil:
@@ -97,17 +101,21 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 		}
 	case reflect.Slice:
 		plan.encode, plan.elem = encodeSlice, ps.plan(t.Elem())
-		if typeinfo.IsBytes(t) {
+		if ps.codec.conversions.IsBytes(t) {
 			plan.encode = encodeBytes
 		} else if plan.elem.op == opString {
 			plan.op = opStrings
 		}
 	case reflect.Array:
 		plan.encode, plan.elem, plan.length = encodeArray, ps.plan(t.Elem()), t.Len()
-		if typeinfo.IsBytes(t) {
+		if ps.codec.conversions.IsBytes(t) {
 			plan.encode = encodeByteArray
 		}
 	case reflect.Map:
+		if rule, _ := ps.codec.conversions.ForKeys(t); rule != nil {
+			ps.convertedPlan(plan, rule)
+			return
+		}
 		plan.encode, plan.key, plan.elem, plan.pairs = encodeMap, ps.plan(t.Key()), ps.plan(t.Elem()), mem.MapOf(t)
 	case reflect.Struct:
 		ps.structPlan(plan, t)
@@ -133,7 +141,7 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 		}
 		if !l.asArray {
 			var isZero typeinfo.Test
-			if f.omitZero {
+			if f.omitZero || f.omitEmpty && ps.codec.conversions.EmptyIsZero(f.Go.Type) {
 				isZero = typeinfo.IsZero(f.Go.Type, true)
 			}
 			out.Source, out.key = f.Source(f.omitEmpty, isZero, false), keys.NewEncoded(encodedString(f.Name))

@@ -24,7 +24,7 @@ type layout struct {
 }
 
 func (c *Codec) layout(t reflect.Type) layout {
-	old := vmihailencoLayout(t, nil)
+	old := c.vmihailencoLayout(t, nil)
 	if c.config.Vmihailenco {
 		old.asArray = old.asArray || c.config.StructAsArray
 		return old
@@ -37,7 +37,7 @@ func (c *Codec) layout(t reflect.Type) layout {
 			l.fields = append(l.fields, f)
 		}
 	} else {
-		for _, f := range typeinfo.Fields(t, nameOf) {
+		for _, f := range typeinfo.Fields(t, c.conversions.Namer(nameOf)) {
 			options := optionsOf(f.Go)
 			l.fields = append(l.fields, field{
 				Field: f, omitEmpty: slices.Contains(options, "omitempty"), omitZero: slices.Contains(options, "omitzero"),
@@ -142,7 +142,7 @@ func isHidden(f field) bool {
 // vmihailencoLayout follows that library's rules, for the struct t that the
 // embedded fields in within lead to. It goes through the fields once, in order,
 // so whether an embedded struct is inlined depends only on those before it.
-func vmihailencoLayout(t reflect.Type, within []reflect.StructField) (l layout) {
+func (c *Codec) vmihailencoLayout(t reflect.Type, within []reflect.StructField) (l layout) {
 	omitAll := false
 	for sf := range t.Fields() {
 		name, options := vmihailencoTag(sf)
@@ -157,7 +157,7 @@ func vmihailencoLayout(t reflect.Type, within []reflect.StructField) (l layout) 
 			Field:     typeinfo.Field{Name: cmp.Or(name, sf.Name), Go: sf, Within: within},
 			omitEmpty: omitAll || has("omitempty"), omitZero: has("omitzero"),
 		}
-		if sf.Anonymous && !has("noinline") && l.inline(f, has("inline")) {
+		if sf.Anonymous && !has("noinline") && !c.conversions.Embeds(sf) && c.inline(&l, f, has("inline")) {
 			l.others = append(l.others, f)
 			continue
 		}
@@ -173,9 +173,9 @@ func vmihailencoLayout(t reflect.Type, within []reflect.StructField) (l layout) 
 	return l
 }
 
-// inline adds the fields of an embedded struct, unless it has methods or one of
-// its names is taken. When forced, it adds those whose names are not.
-func (l *layout) inline(embedded field, force bool) bool {
+// inline adds to l the fields of an embedded struct, unless it has methods or one
+// of its names is taken. When forced, it adds those whose names are not.
+func (c *Codec) inline(l *layout, embedded field, force bool) bool {
 	t := typeinfo.Indirect(embedded.Go.Type)
 	recurs := slices.ContainsFunc(embedded.Within, func(sf reflect.StructField) bool { return typeinfo.Indirect(sf.Type) == t })
 	if t.Kind() != reflect.Struct || recurs || !force && hasMethods(t) {
@@ -185,7 +185,7 @@ func (l *layout) inline(embedded field, force bool) bool {
 		sameName := func(other field) bool { return other.Name == f.Name }
 		return slices.ContainsFunc(l.fields, sameName) || slices.ContainsFunc(l.others, sameName)
 	}
-	inner := vmihailencoLayout(t, append(slices.Clip(embedded.Within), embedded.Go)).fields
+	inner := c.vmihailencoLayout(t, append(slices.Clip(embedded.Within), embedded.Go)).fields
 	if !force && slices.ContainsFunc(inner, taken) {
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 
+	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -55,6 +56,9 @@ type Config struct {
 
 	// DisableUTF8Check lets strings hold any bytes.
 	DisableUTF8Check bool
+
+	// Conversions lets types travel as others; see [Convert].
+	Conversions []Conversion
 }
 
 // A Codec encodes and decodes by one [Config]. It is immutable and safe for
@@ -70,15 +74,19 @@ func New(config Config) (*Codec, error) {
 	if err := fault.CheckConfig(format, config.Ownership, config.MaxDepth, config.MaxSize); err != nil {
 		return nil, err
 	}
-	return newCodec(config), nil
+	conversions, err := conversion.NewSet(format, config.Conversions, refuseConversion)
+	if err != nil {
+		return nil, err
+	}
+	return newCodec(config, conversions), nil
 }
 
-func newCodec(config Config) *Codec {
-	config.MaxDepth = cmp.Or(config.MaxDepth, fault.MaxDepth)
-	return &Codec{config: config, plans: plans{checkUTF8: !config.DisableUTF8Check}}
+func newCodec(config Config, conversions conversion.Set) *Codec {
+	config.MaxDepth, config.Conversions = cmp.Or(config.MaxDepth, fault.MaxDepth), nil
+	return &Codec{config: config, plans: plans{checkUTF8: !config.DisableUTF8Check, conversions: conversions}}
 }
 
-var standard = newCodec(Config{})
+var standard = newCodec(Config{}, nil)
 
 // Marshal returns the wire encoding of v, or of what v points to. A nil
 // pointer is an empty message.

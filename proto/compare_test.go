@@ -27,17 +27,18 @@ func runRounds(t *testing.T, n int, round func(enginetest.Rand) error) bool {
 }
 
 // codecs keeps one Codec for each Config, so that plans are compiled once.
-var codecs = map[proto.Config]*proto.Codec{}
+var codecs = map[string]*proto.Codec{}
 
 func codecFor(config proto.Config) *proto.Codec {
-	if codecs[config] == nil {
+	key := fmt.Sprint(config)
+	if codecs[key] == nil {
 		codec, err := proto.New(config)
 		if err != nil {
 			panic(err)
 		}
-		codecs[config] = codec
+		codecs[key] = codec
 	}
-	return codecs[config]
+	return codecs[key]
 }
 
 var decodeConfigs = []proto.Config{

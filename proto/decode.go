@@ -34,6 +34,8 @@ type decoder struct {
 	span    span
 	open    any
 	trail   fault.Trail
+
+	sightings []sighting // for the watched fields of the messages that are being read
 }
 
 var decoderPool = sync.Pool{New: func() any { return new(decoder) }}

@@ -94,6 +94,8 @@ func (d *decoder) packed(r *reader, list *mem.Slice, i, end int) int {
 		return consumeVarints(d, unsafe.Slice((*uint64)(first), count), i, r.op == opZigzag64)
 	case opInt32, opUint32, opZigzag32:
 		return consumeVarints(d, unsafe.Slice((*uint32)(first), count), i, r.op == opZigzag32)
+	case opConverted:
+		return d.packedCarriers(r, list, list.Len-count, i, end)
 	}
 	return d.packedOneByOne(r, first, i, end)
 }

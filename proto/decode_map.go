@@ -18,7 +18,7 @@ func (d *decoder) entries(r *reader, p unsafe.Pointer, at extent, room int) int 
 	for more := true; more; at, more = d.nextEntry(at) {
 		key, elem := entries.Add()
 		d.key = key
-		if d.fields(r.message, elem, at.from, at.to, room-1, 0) < 0 || r.inner.message != nil && d.completeValue(r.inner, elem, at) < 0 {
+		if d.fields(r.message, elem, at.from, at.to, room-1, 0) < 0 || r.inner.completes && d.completeValue(r.inner, elem, at) < 0 {
 			return d.trail.Key(r.pairs.Key.Value(key))
 		}
 	}
@@ -27,22 +27,26 @@ func (d *decoder) entries(r *reader, p unsafe.Pointer, at extent, room int) int 
 	return at.to
 }
 
-// completeValue makes a message that an entry lacks an empty one.
+// completeValue makes a message that an entry lacks an empty one, and converts a
+// carrier that it lacks.
 func (d *decoder) completeValue(r *reader, p unsafe.Pointer, at extent) int {
 	switch {
 	case r.pointer && *(*unsafe.Pointer)(p) == nil:
 		p = d.arena.Pointee(r.typ, p, false)
-	case r.pointer || r.message.class == structClass || hasValue(d.src[at.from:at.to]):
+	case r.pointer || r.op != opConverted && r.message.class == structClass || hasValue(d.src[at.from:at.to], r.value.wireType()):
 		return at.to
+	}
+	if r.op == opConverted {
+		return d.absentCarrier(r.value.rule, r.message, p, at.to)
 	}
 	return d.message(r.message, p, at.to, at.to, 1, 0)
 }
 
-// hasValue reports whether a valid entry has a message as its field 2.
-func hasValue(entry string) bool {
+// hasValue reports whether a valid entry has a field 2 of the wire type.
+func hasValue(entry string, want protowire.Type) bool {
 	for b := mem.Bytes(entry); len(b) > 0; {
 		number, wire, size := protowire.ConsumeField(b)
-		if size < 0 || number == 2 && wire == protowire.BytesType {
+		if size < 0 || number == 2 && wire == want {
 			return true
 		}
 		b = b[size:]

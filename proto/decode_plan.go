@@ -14,6 +14,7 @@ type reader struct {
 	pointer    bool // the value is behind one, which is made if it is nil
 	offset     uintptr
 	emptyIsNil bool // for bytes
+	completes  bool // an entry of a map that lacks this value needs more than zero
 	typ        *mem.Type
 	message    *message // for a map, that of its entries
 
@@ -21,8 +22,9 @@ type reader struct {
 	field   *field
 	value   value
 	element *mem.Type // of a list
-	inner   *reader   // for one of the packed values, or for the value of a map entry
+	inner   *reader   // for one of the packed values, for the value of a map entry, or for a carrier
 	pairs   *mem.Map
+	watch   *watch
 }
 
 // A place says where a reader's value goes.
@@ -81,7 +83,9 @@ func (m *message) compileReaders(checkUTF8 bool) {
 		if f.required {
 			m.readers.required = append(m.readers.required, f.offset)
 		}
-		if !f.variant.unread {
+		if f.isWatched() {
+			m.watch(f, checkUTF8)
+		} else if !f.variant.unread {
 			f.addReaders(&m.readers, checkUTF8)
 		}
 	}
@@ -89,7 +93,11 @@ func (m *message) compileReaders(checkUTF8 bool) {
 }
 
 func (v value) reader(checkUTF8 bool) *reader {
-	return &reader{op: v.op(checkUTF8), pointer: v.pointer, typ: v.typ, message: v.message, value: v}
+	r := &reader{op: v.op(checkUTF8), pointer: v.pointer, typ: v.typ, message: v.message, value: v}
+	if r.completes = v.message != nil || v.rule != nil; v.rule != nil {
+		r.inner = v.carrier().reader(checkUTF8)
+	}
+	return r
 }
 
 func (f *field) addReaders(rs *readers, checkUTF8 bool) {

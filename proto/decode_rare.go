@@ -27,6 +27,11 @@ func (d *decoder) composite(r *reader, p unsafe.Pointer, x uint64, at extent, ro
 		return d.entries(r, p, at, room)
 	case opGroup:
 		return d.message(r.message, p, at.from, at.end, room, protowire.EncodeTag(r.field.number, protowire.EndGroupType))
+	case opConverted:
+		_, i := consumeVarint(d.src, at.tag)
+		return d.converted(r, p, at.tag, i, at.to, room)
+	case opWatched:
+		return d.sight(r.watch, p, at, room)
 	case opNarrow:
 		return d.narrow(r.value, p, x, at.from, at.to)
 	case opNull:

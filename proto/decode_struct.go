@@ -18,6 +18,10 @@ func (d *decoder) message(m *message, p unsafe.Pointer, i, end, room int, endTag
 		return d.tooDeep(i)
 	}
 	switch m.class {
+	case watchingClass:
+		return d.watching(m, p, i, end, room-1)
+	case convertedClass:
+		return d.convertedMessage(m.rule, m.proxy, p, i, end, room)
 	case collectionClass:
 		m.makeEmpty(p)
 	case timeClass:

@@ -17,7 +17,8 @@
 //
 // The other options are fixed, oneof=NAME, nullable and unknown. An exported
 // field must have a number or be hidden, by "-" in this tag or in its json tag.
-// [Schema] prints the .proto file that describes a type's bytes.
+// [Schema] prints the .proto file that describes a type's bytes. With [Convert]
+// a type that is not yours travels as another.
 //
 // # Generated messages
 //

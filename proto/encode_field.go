@@ -78,7 +78,12 @@ func (e *encoder) composite(w *writer, p unsafe.Pointer, n, room int) int {
 	case opList:
 		return e.list(w, (*mem.Slice)(p), n, room)
 	case opPacked:
+		if w.parts[0].op == opConverted {
+			return e.packedCarriers(w, (*mem.Slice)(p), n, room)
+		}
 		return e.packed(w, (*mem.Slice)(p), n)
+	case opConverted:
+		return e.converted(w, p, n, room)
 	case opMap:
 		return e.entries(w, p, n, room)
 	case opOneof:
@@ -148,6 +153,9 @@ func (e *encoder) oneof(w *writer, holder *mem.Interface, n, room int) int {
 		}
 	}
 	held := w.field.holder.Value(unsafe.Pointer(holder)).Elem().Type()
+	if rule := w.field.oneof.conversions[held]; rule != nil {
+		return e.openCarrier(w, rule, holder, n, room)
+	}
 	if !isOpen(w.field.holder.Reflect) {
 		return e.fail(fmt.Errorf("%v is no member of the oneof %s", held, w.field.oneof.name))
 	}

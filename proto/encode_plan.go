@@ -6,6 +6,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
@@ -23,8 +24,9 @@ type writer struct {
 	name  string // in the path of an error; empty for an element
 	field *field
 	value value
-	parts []writer // the element of a list; the value and key of a map; the variants of a oneof
+	parts []writer // the element of a list; the value and key of a map; the variants of a oneof; a carrier
 	pairs *mem.Map
+	rule  *conversion.Rule
 }
 
 // A presence says how to find a writer's value, and whether there is one.
@@ -66,7 +68,7 @@ func addPuts(writers []writer) {
 		if op := puts[i].Op; op < simd.PutNothing || op == simd.PutNothing && w.op == opUnknown {
 			w.puts = puts[i:]
 		}
-		for part := range w.parts {
+		for part := 0; part < len(w.parts) && w.op != opConverted; part++ {
 			addPuts(w.parts[part : part+1])
 		}
 	}
@@ -110,10 +112,16 @@ func (f *field) elementWriter(v value, number protowire.Number, checkUTF8 bool) 
 	if v.pointer {
 		w.presence = byElement
 	}
+	if v.rule != nil {
+		w.rule, w.parts = v.rule, []writer{f.elementWriter(v.carrier(), number, checkUTF8)}
+	}
 	return w
 }
 
 func (f *field) writer(checkUTF8 bool) writer {
+	if f.rule != nil {
+		return writer{op: opConverted, name: f.name, offset: f.offset, rule: f.rule, parts: []writer{f.carrier().writer(checkUTF8)}}
+	}
 	w := f.elementWriter(f.value, f.number, checkUTF8)
 	whole := writer{tag: tagTail(f.number, protowire.BytesType), field: f, value: f.value}
 	switch f.label {
@@ -130,6 +138,9 @@ func (f *field) writer(checkUTF8 bool) writer {
 		if w = whole; f.packed {
 			w.op = opPacked
 		}
+		if elem := &w.parts[0]; f.packed && elem.op == opConverted {
+			elem.parts[0].tag = tail{}
+		}
 	case mapped:
 		w = whole
 		w.op, w.pairs = opMap, mem.MapOf(f.holder.Reflect)
@@ -137,6 +148,9 @@ func (f *field) writer(checkUTF8 bool) writer {
 	case boxed:
 		w = writer{op: opOneof, offset: f.offset, field: f}
 		for _, member := range f.oneof.members {
+			if f.oneof.conversions.Has(member.value.typ.Reflect) {
+				continue
+			}
 			variant := member.elementWriter(member.value, member.number, checkUTF8)
 			variant.name = member.name
 			w.parts = append(w.parts, variant)

@@ -23,6 +23,8 @@ func (e *encoder) message(m *message, p unsafe.Pointer, n, room int) int {
 		return e.duration(m, *(*time.Duration)(p), n, room-1)
 	case m.class == numberClass:
 		return e.number(m, p, n, room-1)
+	case m.class == convertedClass:
+		return e.convertedRoot(m, p, n, room)
 	}
 	return e.foreign(m, p, n)
 }

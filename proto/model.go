@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
@@ -29,6 +30,9 @@ type message struct {
 	descriptor protoreflect.MessageDescriptor // of a generated message
 	unknown    *uintptr                       // the offset of the bytes that keep unknown fields
 	mayRequire bool                           // it has, or may have, required fields
+
+	watched []*watch         // the fields whose absence has to be noticed
+	rule    *conversion.Rule // of a converted root, whose proxy is the carrier or what that points to
 }
 
 // A class says how a message lies in memory.
@@ -36,10 +40,12 @@ type class uint8
 
 const (
 	structClass     class = iota // its fields are at their offsets
+	watchingClass                // likewise, and some are watched
 	collectionClass              // likewise, and it is one slice or map, for which nil and empty differ
 	timeClass
 	durationClass
 	numberClass
+	convertedClass
 	foreignClass // only protobuf-go knows
 )
 
@@ -58,6 +64,9 @@ type field struct {
 	flag     uintptr // the offset of a flagged value's bool
 	oneof    *oneof
 	variant  variant // of a boxed value
+
+	// With a rule, the label, the holder and the values are those of the carrier.
+	rule *conversion.Rule
 }
 
 // A label says how many values a field has, and how its absence shows.
@@ -80,12 +89,17 @@ type value struct {
 	pointer   bool // it is behind one
 	nilIsZero bool // and a nil in a list or map is written as an empty message
 	utf8      bool
+
+	// With a rule, the kind and the message are those of the carrier.
+	rule *conversion.Rule
 }
 
 type oneof struct {
 	name    string
 	rank    int // among those of its message
 	members []*field
+
+	conversions conversion.Set // of what an open value holds
 }
 
 // A variant is a type that an interface may hold.
@@ -162,6 +176,8 @@ type plans struct {
 	roots     typeinfo.Cache[root]
 	byType    map[reflect.Type]*message // guarded by roots.Compile
 	checkUTF8 bool
+
+	conversions conversion.Set
 }
 
 // root requires that v is not nil.
@@ -173,17 +189,17 @@ func (ps *plans) root(v any) *root {
 }
 
 func (ps *plans) compile(t reflect.Type) *root {
+	b := builder{known: ps.byType, added: map[builtKey]*message{}, conversions: ps.conversions}
 	r := &root{pointer: t.Kind() == reflect.Pointer}
 	if r.pointer {
 		t = t.Elem()
 	}
-	if r.indirect = r.pointer && t.Kind() == reflect.Pointer && isMessage(t.Elem()); r.indirect {
+	if r.indirect = r.pointer && t.Kind() == reflect.Pointer && b.isMessage(t.Elem()); r.indirect {
 		t = t.Elem()
 	}
 	r.mustCopy = !r.pointer && typeinfo.Holds(t, isGenerated)
-	r.footprint = typeinfo.NewFootprint(t, hidden, func(t reflect.Type) bool { return isProxied(t) || isGenerated(t) })
-	b := builder{known: ps.byType, added: map[builtKey]*message{}}
-	if r.message, r.err = b.message(t, options{}); r.err != nil {
+	r.footprint = typeinfo.NewFootprint(t, hidden, func(t reflect.Type) bool { return isProxied(t) || isGenerated(t) || ps.conversions.Has(t) })
+	if r.message, r.err = b.root(t); r.err != nil {
 		return r
 	}
 	if ps.byType == nil {
@@ -229,6 +245,9 @@ const (
 	opNull // the flag of a collection
 	opUnknown
 	opOptionalVarint // only as a reader's quick op
+
+	opConverted // a value with a rule; when encoding, a field with one too
+	opWatched   // only when decoding
 )
 
 var opsByKind = map[protoreflect.Kind]struct {
@@ -245,6 +264,9 @@ var opsByKind = map[protoreflect.Kind]struct {
 }
 
 func (v value) op(checkUTF8 bool) op {
+	if v.rule != nil {
+		return opConverted
+	}
 	switch v.kind {
 	case protoreflect.StringKind:
 		if v.utf8 && checkUTF8 {

@@ -34,7 +34,7 @@ var openKinds = []struct {
 // generated oneof does: a word for its variant, and a pointer to the value.
 func (b *builder) openValue(m *message) error {
 	m.name = "Value"
-	kind := &oneof{name: "kind"}
+	kind := &oneof{name: "kind", conversions: b.conversions}
 	for i, member := range openKinds {
 		read := reflect.TypeOf(member.types[0])
 		if read.Kind() == reflect.String {

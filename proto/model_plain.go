@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
@@ -16,6 +17,8 @@ import (
 type builder struct {
 	known map[reflect.Type]*message
 	added map[builtKey]*message
+
+	conversions conversion.Set
 }
 
 // A wrapper depends on the tag of the field that it is in. A struct does not.
@@ -103,9 +106,9 @@ func (b *builder) addFields(m *message, t reflect.Type, offset uintptr) error {
 		var err error
 		switch {
 		case hidden(sf):
-		case sf.Anonymous && !tagged && lendsFields(sf.Type):
+		case sf.Anonymous && !tagged && !b.conversions.Embeds(sf) && lendsFields(sf.Type):
 			err = b.addFields(m, sf.Type, sf.Offset)
-		case sf.IsExported() || sf.Anonymous && (tagged || sf.Type.Kind() == reflect.Pointer):
+		case sf.IsExported() || sf.Anonymous && (tagged || sf.Type.Kind() == reflect.Pointer || b.conversions.Embeds(sf)):
 			err = b.addField(m, sf)
 		case tagged:
 			err = errors.New("it has a tag but is not exported")
@@ -158,11 +161,11 @@ func (b *builder) addField(m *message, sf reflect.StructField) error {
 	f.name, f.number = cmp.Or(tag.name, sf.Name), tag.number
 	f.offset, f.flag = sf.Offset, sf.Offset+f.flag
 	f.packed = f.packed && !tag.unpacked
-	if f.label == implicit && sf.Type.Kind() == reflect.Slice && (tag.presence || tag.oneof != "") {
+	if f.label == implicit && f.holder.Reflect.Kind() == reflect.Slice && (tag.presence || tag.oneof != "") {
 		f.label = optional
 	}
 	if tag.oneof != "" {
-		if f.label != optional {
+		if f.label != optional || f.rule != nil {
 			return errors.New("a member of a oneof must be a pointer")
 		}
 		m.joinOneof(f, tag.oneof)

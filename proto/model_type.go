@@ -15,7 +15,12 @@ import (
 // field returns the label and the values of a plain field of type t.
 func (b *builder) field(t reflect.Type, o options) (f *field, err error) {
 	f = &field{holder: mem.TypeOf(t)}
-	switch {
+	switch rule, refusal := b.rule(t); {
+	case refusal != nil:
+		err = refusal
+	case rule != nil:
+		f, err = b.field(rule.Carrier.Reflect, o)
+		f.rule = rule
 	case t.Kind() == reflect.Pointer:
 		f.label = optional
 		f.value, err = b.value(t.Elem(), o)
@@ -23,7 +28,7 @@ func (b *builder) field(t reflect.Type, o options) (f *field, err error) {
 	case isSQLNull(t):
 		f.label, f.flag = flagged, t.Field(1).Offset
 		f.value, err = b.value(t.Field(0).Type, o)
-	case t.Kind() == reflect.Slice && !typeinfo.IsBytes(t):
+	case t.Kind() == reflect.Slice && !b.conversions.IsBytes(t):
 		f.label = repeated
 		f.value, err = b.element(t.Elem(), o)
 		f.packed = err == nil && f.value.packable()
@@ -40,7 +45,10 @@ func (b *builder) field(t reflect.Type, o options) (f *field, err error) {
 
 // element returns the value for what a slice or map holds.
 func (b *builder) element(t reflect.Type, o options) (value, error) {
-	if t.Kind() != reflect.Pointer || !isMessage(t.Elem()) || o.nullable {
+	if rule := b.conversions[t]; rule != nil && !b.conversions.Has(typeinfo.Indirect(rule.Carrier.Reflect)) {
+		return converted(rule, b.element, o)
+	}
+	if t.Kind() != reflect.Pointer || !b.isMessage(t.Elem()) || o.nullable {
 		return b.value(t, o)
 	}
 	v, err := b.value(t.Elem(), o)
@@ -50,11 +58,18 @@ func (b *builder) element(t reflect.Type, o options) (value, error) {
 
 // value returns the single value for t, which is a wrapper if t is no such thing.
 func (b *builder) value(t reflect.Type, o options) (value, error) {
+	if rule, err := b.rule(t); err != nil {
+		return value{}, err
+	} else if rule != nil {
+		return converted(rule, b.value, o)
+	}
 	switch t.Kind() {
 	case reflect.Pointer, reflect.Map, reflect.Struct:
-	case reflect.Slice:
-		if typeinfo.IsBytes(t) {
+	case reflect.Slice, reflect.Array:
+		if b.conversions.IsBytes(t) {
 			return scalar(t, o.encoding)
+		} else if t.Kind() == reflect.Array {
+			return value{}, errArray
 		}
 	default:
 		if !isMessage(t) {
@@ -67,6 +82,8 @@ func (b *builder) value(t reflect.Type, o options) (value, error) {
 	m, err := b.message(t, o)
 	return value{kind: protoreflect.MessageKind, typ: m.typ, message: m}, err
 }
+
+var errArray = errors.New("an array has no mapping unless it holds bytes: use a slice")
 
 // wrapper makes m a message whose one field is a t.
 func (b *builder) wrapper(m *message, t reflect.Type, o options) error {
@@ -115,8 +132,6 @@ func scalar(t reflect.Type, e encoding) (value, error) {
 	}
 	v := value{kind: kinds[e], typ: mem.TypeOf(t), utf8: true}
 	switch {
-	case !ok && t.Kind() == reflect.Array:
-		return v, errors.New("an array has no mapping unless it holds bytes: use a slice")
 	case !ok:
 		return v, fmt.Errorf("%v has no mapping to Protobuf", t)
 	case v.kind == 0:

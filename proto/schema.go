@@ -19,14 +19,17 @@ import (
 // may be empty. Names come from the Go names, and are not part of the bytes.
 //
 // Go does not know which constants a named integer has, so its enum lists only zero.
-func Schema(v any, packageName string) (string, error) {
+func Schema(v any, packageName string) (string, error) { return standard.Schema(v, packageName) }
+
+// Schema is like the function [Schema], and shows a converted type as its carrier.
+func (c *Codec) Schema(v any, packageName string) (string, error) {
 	if packageName != "" && !protoreflect.FullName(packageName).IsValid() {
 		return "", fmt.Errorf("proto: %q is not a package name, such as shop.v1", packageName)
 	}
 	if v == nil {
 		return "", errors.New("proto: nil has no type to describe")
 	}
-	r := standard.plans.root(v)
+	r := c.plans.root(v)
 	if r.err != nil {
 		return "", r.err
 	}
@@ -74,7 +77,7 @@ func (p *printer) messageName(m *message, fallback string) string {
 		name := map[class]string{timeClass: "Timestamp", durationClass: "Duration"}[m.class]
 		p.imports["google/protobuf/"+strings.ToLower(name)+".proto"] = true
 		return ".google.protobuf." + name
-	case m.class == numberClass:
+	case m.class == numberClass || m.class == convertedClass:
 		return p.messageName(m.proxy, fallback)
 	case m.descriptor != nil:
 		p.imports[m.descriptor.ParentFile().Path()] = true
@@ -128,7 +131,7 @@ func (p *printer) valueType(v value, fallback string) string {
 	case protoreflect.MessageKind:
 		name = p.messageName(v.message, fallback)
 	case protoreflect.EnumKind:
-		name = p.enumName(v.typ)
+		name = p.enumName(v.carrier().typ)
 	default:
 		return v.kind.String()
 	}

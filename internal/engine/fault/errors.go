@@ -1,6 +1,6 @@
 // Package fault holds the limits and the errors that the codecs share. The JSON
-// codec takes only LimitError from here, since its other errors are those of
-// encoding/json.
+// codec takes only LimitError and ConversionError from here, since its other
+// errors are those of encoding/json.
 package fault
 
 import (
@@ -106,6 +106,20 @@ func (e *InvalidUnmarshalError) Error() string {
 	}
 	return fmt.Sprintf("%s: cannot unmarshal into %v, which is not a pointer", e.Format, e.Type)
 }
+
+// A ConversionError reports the failure of a function that converts a type to or from its carrier.
+type ConversionError struct {
+	Format   string
+	From, To reflect.Type // of its argument and its result
+	Path     string
+	Err      error // what it returned
+}
+
+func (e *ConversionError) Error() string {
+	return fmt.Sprintf("%s: cannot convert %v to %v%s: %v", e.Format, e.From, e.To, within(e.Path), e.Err)
+}
+
+func (e *ConversionError) Unwrap() error { return e.Err }
 
 func within(path string) string {
 	if path == "" {

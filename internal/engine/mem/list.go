@@ -74,8 +74,11 @@ func (l *List) Drop(n int) {
 	}
 	l.clear(n)
 	l.owner.arena.listUse = max(l.owner.arena.listUse, uintptr(n)*l.size)
-	l.next, l.owner.spare = l.owner.spare, l
+	l.Return()
 }
+
+// Return ends the use of a borrowed list whose memory is zero again.
+func (l *List) Return() { l.next, l.owner.spare = l.owner.spare, l }
 
 func (l *List) clear(n int) {
 	if n = min(n, l.slice.Cap); l.typ.hasPointers {

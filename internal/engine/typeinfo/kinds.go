@@ -21,6 +21,12 @@ func IsBytes(t reflect.Type) bool {
 	return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array) && t.Elem().Kind() == reflect.Uint8
 }
 
+// CanBeNil reports whether t is a pointer, a map, a slice or an interface.
+func CanBeNil(t reflect.Type) bool {
+	kind := t.Kind()
+	return kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice || kind == reflect.Interface
+}
+
 // Holds reports whether match is true of t, or of a type that lies within the
 // memory of a t: a field or an array element, at any depth.
 func Holds(t reflect.Type, match func(reflect.Type) bool) bool {

@@ -1,0 +1,93 @@
+// Package conversion lets a Go type travel as another, its carrier. A codec looks
+// a type up while it compiles a plan, and so never during a call.
+package conversion
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// A Conversion is the pair of functions between a type and its carrier.
+type Conversion struct{ rule *Rule }
+
+// New returns the Conversion that writes a T as a C. [NewSet] checks it.
+func New[T, C any](to func(T) (C, error), from func(C) (T, error)) Conversion {
+	return Conversion{&Rule{
+		Type: mem.TypeFor[T](), Carrier: mem.TypeFor[C](),
+		to: byAddress(to), from: byAddress(from),
+		clear: func(p unsafe.Pointer) { clear(unsafe.Slice((*C)(p), 1)) }, // padding and all
+	}}
+}
+
+// A step sets the value at dst from that at src, or leaves it as it is and fails.
+type step func(dst, src unsafe.Pointer) error
+
+// byAddress hands f a copy, so that it never learns an address of the codec's.
+func byAddress[A, B any](f func(A) (B, error)) step {
+	if f == nil {
+		return nil
+	}
+	return func(dst, src unsafe.Pointer) error {
+		result, err := f(*(*A)(src))
+		if err == nil {
+			*(*B)(dst) = result
+		}
+		return err
+	}
+}
+
+// A Rule is a Conversion as one codec applies it.
+type Rule struct {
+	Type, Carrier *mem.Type
+
+	format   string
+	to, from step
+	clear    func(carrier unsafe.Pointer)
+}
+
+// To sets the carrier from the value.
+func (r *Rule) To(carrier, value unsafe.Pointer) *fault.ConversionError {
+	if err := r.to(carrier, value); err != nil {
+		return r.failure(r.Type, r.Carrier, err)
+	}
+	return nil
+}
+
+// From sets the value from the carrier.
+func (r *Rule) From(value, carrier unsafe.Pointer) *fault.ConversionError {
+	if err := r.from(value, carrier); err != nil {
+		return r.failure(r.Carrier, r.Type, err)
+	}
+	return nil
+}
+
+func (r *Rule) failure(from, to *mem.Type, cause error) *fault.ConversionError {
+	return &fault.ConversionError{Format: r.format, From: from.Reflect, To: to.Reflect, Err: cause}
+}
+
+// A Slot holds one carrier while it is written or read.
+type Slot struct {
+	P    unsafe.Pointer
+	list *mem.List
+}
+
+// Borrow returns a zero carrier in pooled memory, for Return to take back. One
+// that is exposed to methods of the user's gets memory of its own.
+func (r *Rule) Borrow(arena *mem.Arena, exposed bool) Slot {
+	if exposed {
+		return Slot{P: reflect.New(r.Carrier.Reflect).UnsafePointer()}
+	}
+	list := arena.Borrow(r.Carrier)
+	return Slot{list.At(0), list}
+}
+
+// Return ends the use of a slot.
+func (r *Rule) Return(s Slot) {
+	if s.list != nil {
+		r.clear(s.P)
+		s.list.Return()
+	}
+}

@@ -1,0 +1,72 @@
+package conversion
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// ForKeys returns a rule for t if that is a map whose keys are converted, or nil.
+// Such a map travels as a copy with the carriers for keys, so that each format
+// orders and spells them as it does any others. If the carrier makes no key, the
+// error says so, and the rule fails with it.
+func (s Set) ForKeys(t reflect.Type) (*Rule, error) {
+	if t.Kind() != reflect.Map || !s.Has(t.Key()) {
+		return nil, nil
+	}
+	key := s[t.Key()]
+	r := &Rule{Type: mem.TypeOf(t), format: key.format, clear: func(p unsafe.Pointer) { *(*unsafe.Pointer)(p) = nil }}
+	if c := key.Carrier.Reflect; c.Kind() != reflect.String && !typeinfo.IsInteger(c) {
+		err := fmt.Errorf("the key of a map must travel as a string or an integer, and %v travels as %v", t.Key(), c)
+		r.Carrier = mem.TypeFor[map[string]any]()
+		r.to = func(_, _ unsafe.Pointer) error { return err }
+		r.from = r.to
+		return r, err
+	}
+	r.Carrier = mem.TypeOf(reflect.MapOf(key.Carrier.Reflect, t.Elem()))
+	r.to, r.from = rekey(r.Carrier, r.Type, key.to), rekey(r.Type, r.Carrier, key.from)
+	return r, nil
+}
+
+var errSameKey = errors.New("two keys convert to the same one")
+
+// rekey returns the step from one map to another. It adds to a map that is there,
+// as decoding does, unless the source is nil.
+func rekey(dstType, srcType *mem.Type, convert step) step {
+	return func(dst, src unsafe.Pointer) error {
+		source, target := srcType.Value(src), dstType.Value(dst)
+		if source.IsNil() {
+			target.SetZero()
+			return nil
+		}
+		result := reflect.MakeMapWithSize(dstType.Reflect, source.Len())
+		oldKey, newKey := reflect.New(srcType.Reflect.Key()), reflect.New(dstType.Reflect.Key())
+		elem := reflect.New(srcType.Reflect.Elem()).Elem()
+		for entry := source.MapRange(); entry.Next(); {
+			oldKey.Elem().SetIterKey(entry)
+			elem.SetIterValue(entry)
+			if err := convert(newKey.UnsafePointer(), oldKey.UnsafePointer()); err != nil {
+				return err
+			}
+			if !newKey.Elem().Comparable() {
+				return fmt.Errorf("a key converts to a %v that cannot be hashed", newKey.Type().Elem())
+			}
+			result.SetMapIndex(newKey.Elem(), elem)
+		}
+		switch {
+		case result.Len() < source.Len():
+			return errSameKey
+		case target.IsNil():
+			target.Set(result)
+		default:
+			for key, value := range result.Seq2() {
+				target.SetMapIndex(key, value)
+			}
+		}
+		return nil
+	}
+}

@@ -1,0 +1,72 @@
+package json
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/wirefit/wirefit/internal/engine/conversion"
+	"github.com/wirefit/wirefit/internal/engine/fault"
+)
+
+// A Conversion lets a type travel as another. It is the same type in the packages
+// json, msgpack and proto, so one list serves the Config of each.
+type Conversion = conversion.Conversion
+
+// ConversionError reports that a function of a [Conversion], From one type To
+// another, returned Err for the value at a Path.
+type ConversionError = fault.ConversionError
+
+// Convert returns the Conversion by which a T is written as the C that to gives,
+// and read as the T that from makes of a C. It goes before the methods of T and
+// all that this package knows of it. T must be a named type other than a pointer or
+// an interface. The functions may be called concurrently, and may keep their argument.
+//
+// A null reaches from only if C can be nil or has UnmarshalJSON.
+func Convert[T, C any](to func(T) (C, error), from func(C) (T, error)) Conversion {
+	return conversion.New(to, from)
+}
+
+// throughConversion returns the next type on the way to a carrier, if t is converted
+// or points to a type that is. The string option passes through both.
+func throughConversion(set conversion.Set, t reflect.Type) (next reflect.Type, ok bool) {
+	if t.Kind() == reflect.Pointer && set.Has(t.Elem()) {
+		return t.Elem(), true
+	}
+	return set.Carrier(t), set.Has(t)
+}
+
+// travelsAs returns the type at the end of that way.
+func travelsAs(set conversion.Set, t reflect.Type) reflect.Type {
+	for more := true; more; {
+		t, more = throughConversion(set, t)
+	}
+	return t
+}
+
+// refereeRefusal is the error for a type that only the referee could take, because
+// of the culprit within it, and in which the referee might pass over a conversion.
+func refereeRefusal(t, culprit reflect.Type) error {
+	return fmt.Errorf("json: cannot apply Config.Conversions within %v: %v is left to encoding/json, which knows nothing of them", t, culprit)
+}
+
+// conversionPath spells the steps as the other codecs do. The text of JSON does not
+// tell a field from the key of a map, so all that looks like a name is taken for one.
+func conversionPath(err *ConversionError, steps []step) error {
+	var trail fault.Trail
+	trail.Fail(err, &err.Path)
+	notInName := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
+	for _, s := range slices.Backward(steps) {
+		switch {
+		case !s.keyed:
+			trail.Index(s.index)
+		case s.name == "" || len(s.name) > 64 || strings.ContainsFunc(s.name, notInName):
+			trail.Key(s.name)
+		default:
+			trail.Field(s.name)
+		}
+	}
+	return trail.Err()
+}

@@ -1,0 +1,70 @@
+package json
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/conversion"
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// convertedPlan counts the carrier as addressable, so that it is written by the
+// methods that match those by which it is read.
+func (ps *encodePlans) convertedPlan(plan *encodePlan, rule *conversion.Rule) {
+	plan.encode, plan.rule, plan.elem = encodeConverted, rule, ps.plan(rule.Carrier.Reflect, true)
+	plan.traits = callsMethods | mayConvert
+	plan.exposed = typeinfo.Holds(rule.Carrier.Reflect, func(t reflect.Type) bool {
+		if t == timeType || t == numberType || t == rawType || t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface {
+			return false
+		}
+		return encodesItself(t, true) || typeinfo.HasIsZero(t)
+	})
+}
+
+func encodeConverted(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	// Each carrier is new, so the addresses in one never show a cycle.
+	if e.hops > 4*fault.MaxDepth {
+		return e.fail(&UnsupportedValueError{Str: "encountered a cycle via " + plan.typ.Reflect.String()})
+	}
+	carrier := plan.rule.Borrow(&e.arena, plan.exposed)
+	if err := plan.rule.To(carrier.P, p); err != nil {
+		return e.fail(conversionPath(err, openSteps(mem.String(e.out.B[:n]))))
+	}
+	e.hops++
+	n = plan.elem.encode(e, plan.elem, carrier.P, n, level)
+	e.hops--
+	plan.rule.Return(carrier)
+	return n
+}
+
+// refusalPlan stands for a type that cannot be written at all.
+func refusalPlan(t *mem.Type, err error) *encodePlan {
+	return &encodePlan{typ: t, encode: func(e *encoder, _ *encodePlan, _ unsafe.Pointer, _, _ int) int { return e.fail(err) }}
+}
+
+// openSteps returns the way to the value that was to follow what has been written.
+// An array or object that is still open starts with a comma; see [encoder.enclose].
+func openSteps(written string) (steps []step) {
+	var member step
+	for i := 0; i < len(written); { // at the comma before a member
+		i++
+		end, _ := simd.SkipValue(written, i, fault.MaxDepth)
+		if member.keyed = end > 0 && peek(written, end) == ':'; member.keyed {
+			member.name, _ = (&decoder{src: written}).unquote(i)
+			i = end + 1
+			end, _ = simd.SkipValue(written, i, fault.MaxDepth)
+		}
+		switch {
+		case i == len(written) || written[i] == ',':
+			steps, member = append(steps, member), step{}
+		case end < 0: // a neighbour is too deep to pass
+			return steps
+		default:
+			i, member.index = end, member.index+1
+		}
+	}
+	return steps
+}

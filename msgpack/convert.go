@@ -1,0 +1,79 @@
+package msgpack
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/conversion"
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// A Conversion lets a type travel as another. It is the same type in the packages
+// json, msgpack and proto, so one list serves the Config of each.
+type Conversion = conversion.Conversion
+
+// ConversionError reports that a function of a [Conversion], From one type To
+// another, returned Err for the value at a Path.
+type ConversionError = fault.ConversionError
+
+// Convert returns the Conversion by which a T is written as the C that to gives,
+// and read as the T that from makes of a C. It goes before the methods of T and
+// all that this package knows of it. T must be a named type other than a pointer or
+// an interface. The functions may be called concurrently, and may keep their argument.
+//
+// A nil reaches from only if C can be nil, and otherwise makes the T zero.
+func Convert[T, C any](to func(T) (C, error), from func(C) (T, error)) Conversion {
+	return conversion.New(to, from)
+}
+
+func (all extensions) refuseConversion(t reflect.Type) error {
+	if x := all.ofType(t); x != nil {
+		return fmt.Errorf("Config.Extensions has the same type at %d", x.number)
+	}
+	return nil
+}
+
+// isWhole reports whether a t is one value to the codec, whatever fields it has.
+func (c *Codec) isWhole(t reflect.Type) bool { return hasMethods(t) || c.conversions.Has(t) }
+
+func (ps *encodePlans) convertedPlan(plan *encodePlan, rule *conversion.Rule) {
+	plan.encode, plan.op, plan.rule, plan.exposed = encodeConverted, opOther, rule, false
+	plan.elem = ps.plan(rule.Carrier.Reflect)
+}
+
+func encodeConverted(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+	if e.hops > 4*fault.MaxDepth { // a cycle of carriers and interfaces alone
+		return e.fail(errTooDeep)
+	}
+	carrier := plan.rule.Borrow(&e.arena, plan.elem.exposed)
+	if err := plan.rule.To(carrier.P, p); err != nil {
+		return e.trail.Fail(err, &err.Path)
+	}
+	e.hops++
+	n = plan.elem.encode(e, plan.elem, carrier.P, n, room)
+	e.hops--
+	plan.rule.Return(carrier)
+	return n
+}
+
+func (ps *decodePlans) convertedPlan(plan *decodePlan, rule *conversion.Rule) {
+	plan.decode, plan.op, plan.rule, plan.exposed = decodeConverted, opOther, rule, false
+	plan.elem = ps.plan(rule.Carrier.Reflect)
+}
+
+func decodeConverted(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if peek(d.src, i) == codeNil && !typeinfo.CanBeNil(plan.elem.typ.Reflect) {
+		return d.unexpected(plan, p, i, room)
+	}
+	carrier := plan.rule.Borrow(&d.arena, plan.elem.exposed)
+	if i = plan.elem.decode(d, plan.elem, carrier.P, i, room); i < 0 {
+		return failed
+	}
+	if err := plan.rule.From(p, carrier.P); err != nil {
+		return d.trail.Fail(err, &err.Path)
+	}
+	plan.rule.Return(carrier)
+	return i
+}

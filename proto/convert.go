@@ -1,0 +1,96 @@
+package proto
+
+import (
+	"errors"
+	"reflect"
+
+	"github.com/wirefit/wirefit/internal/engine/conversion"
+	"github.com/wirefit/wirefit/internal/engine/fault"
+)
+
+// A Conversion lets a type travel as another. It is the same type in the packages
+// json, msgpack and proto, so one list serves the Config of each.
+type Conversion = conversion.Conversion
+
+// ConversionError reports that a function of a [Conversion], From one type To
+// another, returned Err for the value at a Path.
+type ConversionError = fault.ConversionError
+
+// Convert returns the Conversion by which a T is written as the C that to gives,
+// and read as the T that from makes of a C. It goes before the methods of T and
+// all that this package knows of it. T must be a named type other than a pointer or
+// an interface. The functions may be called concurrently, and may keep their argument.
+//
+// A field of type T means what one of type C would. A zero C is not written, so
+// from also gets one for a field that is absent, and must accept it. Conversions do
+// not reach into generated messages.
+func Convert[T, C any](to func(T) (C, error), from func(C) (T, error)) Conversion {
+	return conversion.New(to, from)
+}
+
+func refuseConversion(t reflect.Type) error {
+	if isGenerated(t) {
+		return errors.New("a generated message is written as its descriptor says")
+	}
+	return nil
+}
+
+// A rule applies in one of three places. On a field, the carrier decides the label
+// too. On a value, which is behind a pointer or within a list or map, the carrier is
+// a single value, in a wrapper if need be. On a root, it is the whole message.
+
+// rule returns that of t, or nil.
+func (b *builder) rule(t reflect.Type) (*conversion.Rule, error) {
+	if rule := b.conversions[t]; rule != nil {
+		return rule, nil
+	}
+	return b.conversions.ForKeys(t)
+}
+
+// isMessage is like the function, for what t travels as.
+func (b *builder) isMessage(t reflect.Type) bool { return isMessage(b.conversions.Carrier(t)) }
+
+// root returns the message for the argument of a call.
+func (b *builder) root(t reflect.Type) (*message, error) {
+	rule, err := b.rule(t)
+	if err != nil {
+		return nil, &UnsupportedTypeError{Format: format, Type: t, Reason: err.Error()}
+	} else if rule == nil {
+		return b.message(t, options{})
+	}
+	m, carrier := &message{class: convertedClass, typ: rule.Type, rule: rule}, rule.Carrier.Reflect
+	if carrier.Kind() == reflect.Pointer && b.isMessage(carrier.Elem()) {
+		carrier = carrier.Elem()
+	}
+	m.proxy, err = b.root(carrier)
+	return m, err
+}
+
+// pointsTo reports whether a carrier that travels as m, which may be nil, is a pointer to it.
+func pointsTo(rule *conversion.Rule, m *message) bool { return m != nil && m.typ != rule.Carrier }
+
+// converted returns the value that build gives for the carrier, with the rule on it.
+func converted(rule *conversion.Rule, build func(reflect.Type, options) (value, error), o options) (value, error) {
+	v, err := build(rule.Carrier.Reflect, o)
+	v.typ, v.pointer, v.rule = rule.Type, false, rule
+	return v, err
+}
+
+// carrier returns the value that v travels as.
+func (v value) carrier() value {
+	if v.rule == nil {
+		return v
+	}
+	if v.typ, v.pointer = v.rule.Carrier, pointsTo(v.rule, v.message); v.pointer {
+		v.typ = v.message.typ
+	}
+	v.rule = nil
+	return v
+}
+
+// carrier returns f as it lies in a slot of its own.
+func (f *field) carrier() *field {
+	alone := *f
+	alone.name, alone.offset, alone.flag, alone.rule = "", 0, f.flag-f.offset, nil
+	return &alone
+}

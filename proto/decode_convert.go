@@ -1,0 +1,144 @@
+package proto
+
+import (
+	"slices"
+	"unsafe"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/wirefit/wirefit/internal/engine/conversion"
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// A watch is for a field whose absence means more than zero: one that is converted,
+// or a struct by value with such a field in it. A carrier may also come in parts,
+// so it is converted only where its message ends.
+type watch struct {
+	field *field
+	alone message // has just that field, at offset zero
+	back  int     // how far its sighting is from the last, while its message is read
+}
+
+// A sighting is what has been read of a watched field.
+type sighting struct {
+	seen    bool
+	carrier conversion.Slot
+}
+
+func (f *field) isWatched() bool { return f.rule != nil || f.watchedWithin() != nil }
+
+// watchedWithin returns the struct that f holds by value, if that has watched fields.
+func (f *field) watchedWithin() *message {
+	m := f.value.message
+	if f.label == implicit && m != nil && slices.ContainsFunc(m.fields, (*field).isWatched) {
+		return m
+	}
+	return nil
+}
+
+// watch adds the readers for a watched field.
+func (m *message) watch(f *field, checkUTF8 bool) {
+	for _, earlier := range m.watched {
+		earlier.back++
+	}
+	w := &watch{field: f, back: 1}
+	m.class, m.watched = watchingClass, append(m.watched, w)
+	f.carrier().addReaders(&w.alone.readers, checkUTF8)
+	r := &reader{op: opWatched, offset: f.offset, name: f.name, watch: w}
+	m.readers.add(f.number, f.value.wireType(), r)
+	if f.label == repeated || f.label == mapped {
+		m.readers.add(f.number, protowire.BytesType, r)
+	}
+}
+
+// watching is fields for a message with watched ones.
+func (d *decoder) watching(m *message, base unsafe.Pointer, i, end, room int) int {
+	first := len(d.sightings)
+	d.sightings = append(d.sightings, make([]sighting, len(m.watched))...)
+	if d.fields(m, base, i, end, room, 0) < 0 {
+		return failed
+	}
+	for index, w := range m.watched {
+		if d.settle(w.field, d.sightings[first+index], unsafe.Add(base, w.field.offset), end) < 0 {
+			return d.trail.Field(w.field.name)
+		}
+	}
+	clear(d.sightings[first:])
+	d.sightings = d.sightings[:first]
+	return end
+}
+
+// sight reads one occurrence of a watched field, which lies at p.
+func (d *decoder) sight(w *watch, p unsafe.Pointer, at extent, room int) int {
+	s := &d.sightings[len(d.sightings)-w.back]
+	if rule := w.field.rule; rule != nil {
+		if !s.seen {
+			s.carrier = rule.Borrow(&d.arena, false)
+		}
+		p = s.carrier.P
+	}
+	s.seen = true
+	return d.fields(&w.alone, p, at.tag, at.to, room, 0)
+}
+
+// settle completes the field at p, where its message ends.
+func (d *decoder) settle(f *field, s sighting, p unsafe.Pointer, end int) int {
+	switch {
+	case f.rule == nil && s.seen:
+		return end
+	case f.rule == nil:
+		return d.message(f.value.message, p, end, end, fault.MaxDepth, 0)
+	case s.seen:
+		return d.deliver(f.rule, p, s.carrier, end)
+	case f.rule.Type.IsClear(p):
+		return d.absentCarrier(f.rule, f.watchedWithin(), p, end)
+	}
+	return end // what is there is merged with nothing
+}
+
+// absentCarrier converts a carrier that is zero, or the message m without fields.
+func (d *decoder) absentCarrier(rule *conversion.Rule, m *message, p unsafe.Pointer, end int) int {
+	if m != nil {
+		return d.convertedMessage(rule, m, p, end, end, fault.MaxDepth)
+	}
+	return d.deliver(rule, p, rule.Borrow(&d.arena, false), end)
+}
+
+// convertedMessage reads src[i:end] as m, which the carrier is or points to.
+func (d *decoder) convertedMessage(rule *conversion.Rule, m *message, p unsafe.Pointer, i, end, room int) int {
+	carrier := rule.Borrow(&d.arena, false)
+	target := carrier.P
+	if pointsTo(rule, m) {
+		target = d.arena.Pointee(m.typ, target, false)
+	}
+	return d.deliver(rule, p, carrier, d.message(m, target, i, end, room, 0))
+}
+
+// deliver sets the value at p from a carrier that was read up to end, which may be failed.
+func (d *decoder) deliver(rule *conversion.Rule, p unsafe.Pointer, carrier conversion.Slot, end int) int {
+	if end < 0 {
+		return failed
+	}
+	if err := rule.From(p, carrier.P); err != nil {
+		return d.trail.Fail(err, &err.Path)
+	}
+	rule.Return(carrier)
+	return end
+}
+
+// converted reads a value that starts at src[i], after a tag that starts at start.
+func (d *decoder) converted(r *reader, p unsafe.Pointer, start, i, end, room int) int {
+	carrier := r.value.rule.Borrow(&d.arena, false)
+	return d.deliver(r.value.rule, p, carrier, d.field(r.inner, carrier.P, uint64(r.value.wireType()), start, i, end, room))
+}
+
+// packedCarriers reads numbers into the elements of a list from index on.
+func (d *decoder) packedCarriers(r *reader, list *mem.Slice, index, i, end int) int {
+	for ; i < end; index++ {
+		if i = d.converted(r, unsafe.Add(list.Data, uintptr(index)*r.typ.Size), i, i, end, 0); i < 0 {
+			return d.trail.Index(index)
+		}
+	}
+	return end
+}
