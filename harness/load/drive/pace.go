@@ -13,7 +13,7 @@ import (
 )
 
 // MostOperations bounds a slice, and with it the memory for its latencies.
-const MostOperations = 1 << 20
+const MostOperations = 1 << 18
 
 // leastGrace is the shortest wait, after a slice, for operations that have yet to start.
 const leastGrace = 100 * time.Millisecond
@@ -76,6 +76,14 @@ func (t *Tally) Record(due, started time.Time, err error) {
 	if t.Problem == "" {
 		t.Problem = fmt.Sprintf("%.200s", err)
 	}
+}
+
+// Overdue gives an error plain words if the operation was cut off by its context.
+func Overdue(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() != nil {
+		return errors.New("no answer in time")
+	}
+	return err
 }
 
 // Schedule calls send for each operation of a slice with a rate, in order, as soon
@@ -150,7 +158,7 @@ func (r *running) openLoop(ctx context.Context, t *Tally) {
 			t.Latencies, t.Lags = append(t.Latencies, now.Sub(due)), append(t.Lags, now.Sub(due))
 			continue
 		}
-		t.Record(due, now, r.do(ctx, n))
+		t.Record(due, now, Overdue(ctx, r.do(ctx, n)))
 	}
 }
 
@@ -160,6 +168,6 @@ func (r *running) closedLoop(ctx context.Context, t *Tally) {
 		if n >= MostOperations || n > 0 && now.Sub(r.start) >= r.Length {
 			return
 		}
-		t.Record(now, now, r.do(ctx, n))
+		t.Record(now, now, Overdue(ctx, r.do(ctx, n)))
 	}
 }

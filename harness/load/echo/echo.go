@@ -31,6 +31,8 @@ const (
 	MostInFlight = 64
 	// mostBytesInFlight lowers that number for large messages.
 	mostBytesInFlight = 16 << 20
+	// Patience is how long a request may take, alone or beyond the end of its slice.
+	Patience = 10 * time.Second
 )
 
 // A Transport carries the calls.
@@ -95,7 +97,7 @@ func (t Transport) client(ctx context.Context, s *drive.Session) error {
 		return err
 	}
 	caller := NewCaller(call, messages)
-	err = s.Send(caller.Prove(ctx))
+	err = s.Send(caller.Prove(ctx, Patience))
 	for err == nil {
 		var slice drive.Slice
 		if err = s.Receive(&slice); err == nil {
@@ -123,12 +125,16 @@ func (c *Caller) send(ctx context.Context, n int, check func(int, []byte) error)
 	return c.call(ctx, c.messages.Value(n), func(response []byte) error { return check(n, response) })
 }
 
-// Prove sends each message once, and checks the meaning of each response.
-func (c *Caller) Prove(ctx context.Context) Ready {
+// Prove sends each message once, and checks the meaning of each response. It gives up
+// after a request that outlasts its patience.
+func (c *Caller) Prove(ctx context.Context, patience time.Duration) Ready {
 	ready := Ready{Messages: c.messages.Len(), InFlight: c.inFlight}
-	for n := range ready.Messages {
-		now := time.Now()
-		ready.Tally.Record(now, now, c.send(ctx, n, c.messages.CheckFully))
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	for n := 0; n < ready.Messages && ctx.Err() == nil; n++ {
+		now, watchdog := time.Now(), time.AfterFunc(patience, cancel)
+		ready.Tally.Record(now, now, drive.Overdue(ctx, c.send(ctx, n, c.messages.CheckFully)))
+		watchdog.Stop()
 	}
 	return ready
 }

@@ -27,6 +27,8 @@ const (
 	// fewCores is the most with which the client, the server and the kernel's work for
 	// them get in each other's way.
 	fewCores = 3
+	// unsteady is the spread of a typical row's peak that deserves a warning.
+	unsteady = 0.2
 )
 
 // A callRun is the measuring of the calls.
@@ -122,10 +124,20 @@ func (c *callRun) step(ctx context.Context, stage string, pairs []*pair, rounds 
 }
 
 // warnings lists reasons to doubt the figures.
-func (c *Calls) warnings(cores int) []string {
-	if cores > fewCores {
-		return nil
+func (c *Calls) warnings(cores int) (warnings []string) {
+	if cores <= fewCores {
+		warnings = append(warnings, fmt.Sprintf("Client and server share too few cores (%d), so they compete with each other and with "+
+			"every other program. Trust CPU per request more than throughput and P99.", cores))
 	}
-	return []string{fmt.Sprintf("Client and server share too few cores (%d), so they compete with each other and with every "+
-		"other program. Trust CPU per request more than throughput and P99.", cores)}
+	var spreads []float64
+	for _, row := range c.Rows {
+		if row.Peak != nil && row.Peak.Throughput.Median > 0 {
+			spreads = append(spreads, row.Peak.Throughput.Spread())
+		}
+	}
+	if spread := estimate(spreads).Median; spread > unsteady {
+		warnings = append(warnings, fmt.Sprintf("Throughput varied by %.0f%% between rounds, so other programs were probably using "+
+			"the CPU, and P99 may have bent because of them.", 100*spread))
+	}
+	return warnings
 }

@@ -11,9 +11,6 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/lab"
 )
 
-// requestPatience is how long after its slice a request may take.
-const requestPatience = 10 * time.Second
-
 // A pair is a row's server and client. Both live for the whole run, and are idle
 // while other rows have their turn.
 type pair struct {
@@ -56,14 +53,14 @@ func (p *pair) run(ctx context.Context, rate float64, length time.Duration) (r r
 	if !ok {
 		return r, false
 	}
-	p.client.Send(drive.Slice{Rate: rate, Length: length, Patience: requestPatience})
-	if !p.receive(ctx, p.client, 2*length+requestPatience, &r.Tally) {
+	p.client.Send(drive.Slice{Rate: rate, Length: length, Patience: echo.Patience})
+	if !p.receive(ctx, p.client, 2*length+echo.Patience, &r.Tally) {
 		return r, false
 	}
 	after, ok := p.usage(ctx)
 	r.server, p.row.Problem = after.Since(before), cmp.Or(p.row.Problem, r.Problem)
 	// More slices would each wait out their patience.
-	if ok && r.Done == 0 {
+	if ok && r.Done == 0 && r.Errors+r.Wrong > 0 {
 		p.fail("a whole round passed without a correct response", r.Problem)
 	}
 	return r, p.alive()

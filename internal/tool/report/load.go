@@ -66,6 +66,12 @@ func (l Load) remarks() []block {
 	return blocks
 }
 
+func (l Load) setting() section {
+	s := l.alone().setting()
+	s.Blocks = append(s.Blocks, note("The windows, GOMAXPROCS and noise are those of timing each codec alone."))
+	return s
+}
+
 // WriteText writes the report for a terminal, with the conclusion last.
 func (l Load) WriteText(w io.Writer, colour bool) error {
 	l.ShowValues = true
@@ -74,7 +80,7 @@ func (l Load) WriteText(w io.Writer, colour bool) error {
 	p.blocks(l.remarks())
 	rest := []section{alone.digest()}
 	if l.Full {
-		rest = slices.Concat(part.details, []section{alone.changes(), alone.setting()})
+		rest = slices.Concat(part.details, []section{alone.changes(), l.setting()})
 	}
 	for _, s := range slices.Concat(part.tables, rest, []section{part.summary()}) {
 		p.section(s)
@@ -91,7 +97,7 @@ func (l Load) WriteMarkdown(w io.Writer) error {
 	m.blocks(append([]block{note(alone.subject())}, l.remarks()...))
 	rest := []section{alone.digest(), {"Setting", []block{note(alone.machine())}}}
 	if l.Full {
-		rest = slices.Concat(part.details, []section{alone.changes(), alone.setting()})
+		rest = slices.Concat(part.details, []section{alone.changes(), l.setting()})
 	}
 	for _, s := range slices.Concat([]section{part.summary()}, part.tables, rest) {
 		m.section(s)
@@ -107,7 +113,7 @@ func (l Load) WriteHTML(w io.Writer) error {
 	return pageTemplate().Execute(w, htmlPage{
 		l.title(), alone.subject(), alone.machine(), pageStyle, l.remarks(),
 		slices.Concat([]section{part.summary()}, part.charts, part.tables, []section{alone.changes()}),
-		append(part.details, alone.setting()),
+		append(part.details, l.setting()),
 	})
 }
 

@@ -164,7 +164,7 @@ func (c callReport) steps() section {
 }
 
 func (c callReport) method() section {
-	g := callGrid().with(numbers, "messages", "requests", "served/s", "bytes in", "bytes out", "lag P50", "lag P99")
+	g := callGrid().with(numbers, "messages", "requests", "served", "bytes in", "bytes out", "lag P50", "lag P99")
 	for _, r := range c.timed {
 		s := r.Steady
 		addCall(g, r, []string{
@@ -174,7 +174,8 @@ func (c callReport) method() section {
 	}
 	return section{"Behind the steady rate", []block{
 		paragraph(fmt.Sprintf("Each row is a server with GOMAXPROCS=%d and a client with GOMAXPROCS=%d, on loopback and without TLS, on a machine "+
-			"with %s. The server decodes each request and encodes it as its response. Rows take turns, in slices of %s.",
+			"with %s. The server decodes each request and encodes it as its response. Rows take turns, in slices of %s. "+
+			"Each codec works on the type that it takes, with no conversion to another.",
 			c.ServerCores, c.ClientCores, plural(c.Result.Cores, "core"), duration(float64(c.Result.Plan.Slice)))),
 		g, note("Bytes are counted at the server's connections: with headers and frames, without TCP and IP."),
 	}}
