@@ -134,8 +134,7 @@ func (p *Process) Receive(ctx context.Context, limit time.Duration, v any) error
 		return err
 	case <-ctx.Done():
 		_ = p.Close() // the caller's own Close gets the same error
-		<-received
-		return context.Cause(ctx)
+		return cmp.Or(context.Cause(ctx), <-received)
 	}
 }
 

@@ -52,10 +52,10 @@ type Step struct {
 	Lag     Latency `json:"lag_ns,omitzero"`
 
 	// The CPU and the bytes are for each request that was sent.
-	ServerCPU     lab.Estimate `json:"server_cpu_ns"`
-	ClientCPU     lab.Estimate `json:"client_cpu_ns"`
-	RequestBytes  float64      `json:"request_bytes"`
-	ResponseBytes float64      `json:"response_bytes"`
+	ServerCPU     Cost    `json:"server_cpu_ns"`
+	ClientCPU     Cost    `json:"client_cpu_ns"`
+	RequestBytes  float64 `json:"request_bytes"`
+	ResponseBytes float64 `json:"response_bytes"`
 	// The cores that each side kept busy.
 	ServerBusy float64 `json:"server_busy_cores"`
 	ClientBusy float64 `json:"client_busy_cores"`
@@ -84,7 +84,7 @@ func newStep(rate float64, rounds []round) Step {
 	s := Step{
 		Rate: rate, Throughput: estimate(throughput),
 		Done: all.Done, Errors: all.Errors, Wrong: all.Wrong, Unsent: all.Unsent,
-		ServerCPU: estimate(server), ClientCPU: estimate(client),
+		ServerCPU: newCost(float64(spent.CPU)/sent(all), server), ClientCPU: newCost(float64(all.CPU)/sent(all), client),
 		RequestBytes: float64(spent.Received) / sent(all), ResponseBytes: float64(spent.Sent) / sent(all),
 		ServerBusy: float64(spent.CPU) / elapsed, ClientBusy: float64(all.CPU) / elapsed,
 	}

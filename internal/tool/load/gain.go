@@ -48,7 +48,7 @@ func (r *Result) Gains() []Gain {
 		}
 		g := Gain{
 			Subject: row.Subject, Against: usual.Codec, Alone: before / after,
-			Server: usual.Steady.ServerCPU.Median / row.Steady.ServerCPU.Median, Tied: usual.Steady.ServerCPU.Ties(row.Steady.ServerCPU),
+			Server: usual.Steady.ServerCPU.Mean / row.Steady.ServerCPU.Mean, Tied: usual.Steady.ServerCPU.Ties(row.Steady.ServerCPU),
 			Flawed: usual.Flawed() || row.Flawed(),
 		}
 		if usual.Peak != nil && row.Peak != nil && usual.Peak.Throughput.Median > 0 {
@@ -70,7 +70,7 @@ func (r *Result) AloneCPU(codec string) float64 {
 
 // Served reports whether the row's server has a CPU time at the steady rate.
 func (c CallRow) Served() bool {
-	return c.Steady != nil && c.Steady.Done > 0 && c.Steady.ServerCPU.Median > 0
+	return c.Steady != nil && c.Steady.Done > 0 && c.Steady.ServerCPU.Mean > 0
 }
 
 // All lists the row's steps: the steady one, the peak and the rising ones.

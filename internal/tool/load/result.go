@@ -91,6 +91,30 @@ func estimate(rounds []float64) lab.Estimate {
 	return e
 }
 
+// A Cost is CPU time for each operation, in nanoseconds.
+type Cost struct {
+	// Mean is over all rounds. A median would leave out the collector wherever it runs
+	// in fewer than half of them.
+	Mean float64 `json:"mean"`
+	// Low and High are the interval of the median round, widened to hold the mean.
+	Low    float64   `json:"low"`
+	High   float64   `json:"high"`
+	Rounds []float64 `json:"rounds"`
+}
+
+func newCost(mean float64, rounds []float64) Cost {
+	e := estimate(rounds)
+	return Cost{mean, min(e.Low, mean), max(e.High, mean), rounds}
+}
+
+// Estimate has the mean in the place of the median.
+func (c Cost) Estimate() lab.Estimate {
+	return lab.Estimate{Median: c.Mean, Low: c.Low, High: c.High, Rounds: c.Rounds}
+}
+
+// Ties reports whether the rounds cannot tell c from other.
+func (c Cost) Ties(other Cost) bool { return c.Estimate().Ties(other.Estimate()) }
+
 // roundRate keeps two digits of a rate.
 func roundRate(rate float64) float64 {
 	rate = min(max(rate, 1), MostRate)

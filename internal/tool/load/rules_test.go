@@ -97,9 +97,20 @@ func TestStepIsPerRequestSent(t *testing.T) {
 		server: drive.Usage{CPU: time.Second / 2, Received: 1000, Sent: 3000},
 	}
 	s := newStep(500, []round{r, r})
-	got := [...]float64{s.Throughput.Median, s.Throughput.High, s.ServerCPU.Median, s.ClientCPU.Median, s.RequestBytes, s.ResponseBytes, s.ServerBusy, s.ClientBusy}
+	got := [...]float64{s.Throughput.Median, s.Throughput.High, s.ServerCPU.Mean, s.ClientCPU.Mean, s.RequestBytes, s.ResponseBytes, s.ServerBusy, s.ClientBusy}
 	if want := [...]float64{40, 40, 5e6, 1e7, 10, 30, 0.25, 0.5}; got != want || s.Done != 160 || s.Faults() != 40 || s.Unsent != 1800 {
 		t.Errorf("%+v", s)
+	}
+}
+
+func TestARareCollectionIsPaidFor(t *testing.T) {
+	rounds := make([]round, 10)
+	for i := range rounds {
+		rounds[i] = round{drive.Tally{Done: 1, Elapsed: time.Second}, drive.Usage{CPU: 100}}
+	}
+	rounds[3].server.CPU = 1100
+	if cost := newStep(1, rounds).ServerCPU; cost.Mean != 200 || cost.Low != 100 || cost.High != 200 {
+		t.Errorf("%+v", cost)
 	}
 }
 

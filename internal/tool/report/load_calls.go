@@ -52,10 +52,9 @@ func (c callReport) steady() section {
 	var behind list
 	for _, r := range c.timed {
 		s := *r.Steady
-		addCall(g, r, percentiles(s.Latency), []string{cpuEstimate(s.ServerCPU), duration(s.ClientCPU.Median), byteCount(s.RequestBytes + s.ResponseBytes), failed(s)})
+		addCall(g, r, percentiles(s.Latency), []string{cpuEstimate(s.ServerCPU.Estimate()), duration(s.ClientCPU.Mean), byteCount(s.RequestBytes + s.ResponseBytes), failed(s)})
 		if fewest = min(fewest, s.Latency.Count); s.Behind() {
-			behind = append(behind, fmt.Sprintf("%s fell behind, at %s a second, with %s never sent: %s.",
-				r.Label(), whole(s.Throughput.Median), whole(float64(s.Unsent)), limitText[c.LimitOf(s)]))
+			behind = append(behind, c.behind(r))
 		} else {
 			lag = max(lag, s.Lag.P50)
 		}
@@ -74,6 +73,15 @@ func (c callReport) steady() section {
 		notes = append(notes, fmt.Sprintf("P99.9 needs %s requests, and a row had %s.", whole(load.EnoughForP999), whole(float64(fewest))))
 	}
 	return section{fmt.Sprintf("At %s requests a second", whole(c.timed[0].Steady.Rate)), []block{g, behind, note(strings.Join(notes, " "))}}
+}
+
+func (c callReport) behind(r load.CallRow) string {
+	s := *r.Steady
+	text := fmt.Sprintf("%s fell behind, at %s a second", r.Label(), whole(s.Throughput.Median))
+	if s.Unsent == 0 {
+		return text + ": " + limitText[c.LimitOf(s)] + "."
+	}
+	return fmt.Sprintf("%s, with %s never sent: %s. Its latencies are lower bounds.", text, whole(float64(s.Unsent)), limitText[c.LimitOf(s)])
 }
 
 // cpuEstimate allows for a CPU clock that was too coarse to move.
@@ -98,7 +106,7 @@ func (c callReport) capacity() section {
 			continue
 		}
 		alone := "-"
-		if cpu := r.Peak.ServerCPU.Median; cpu > 0 {
+		if cpu := r.Peak.ServerCPU.Mean; cpu > 0 {
 			alone = whole(float64(c.ServerCores) * 1e9 / cpu)
 		}
 		addCall(g, r, []string{whole(r.Peak.Throughput.Median) + " " + spread(r.Peak.Throughput), string(r.Limit), alone, bendText(r), failed(*r.Peak)})
@@ -209,7 +217,7 @@ func (c callReport) stepRecord(r load.CallRow, phase string, s load.Step) map[st
 	maps.Copy(record, map[string]string{
 		"phase": phase, "rate": decimal(s.Rate), "throughput": decimal(s.Throughput.Median),
 		"done": strconv.Itoa(s.Done), "errors": strconv.Itoa(s.Errors), "wrong": strconv.Itoa(s.Wrong), "unsent": strconv.Itoa(s.Unsent),
-		"server_cpu_ns": decimal(s.ServerCPU.Median), "client_cpu_ns": decimal(s.ClientCPU.Median),
+		"server_cpu_ns": decimal(s.ServerCPU.Mean), "client_cpu_ns": decimal(s.ClientCPU.Mean),
 		"request_bytes": decimal(s.RequestBytes), "response_bytes": decimal(s.ResponseBytes),
 	})
 	return record

@@ -47,7 +47,7 @@ func (c callReport) charts() []section {
 	var formats palette
 	for _, r := range c.timed {
 		s := r.Steady
-		cpu = append(cpu, loadBar{r.Subject, r.Flawed(), s.ServerCPU, c.Result.AloneCPU(r.Codec)})
+		cpu = append(cpu, loadBar{r.Subject, r.Flawed(), s.ServerCPU.Estimate(), c.Result.AloneCPU(r.Codec)})
 		bytes = append(bytes, loadBar{r.Subject, r.Flawed(), lab.Estimate{Median: s.RequestBytes + s.ResponseBytes}, s.RequestBytes})
 		if r.Peak != nil {
 			peak = append(peak, loadBar{r.Subject, r.Flawed(), r.Peak.Throughput, 0})

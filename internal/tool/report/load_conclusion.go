@@ -67,7 +67,7 @@ func (c callReport) sameCodec() block {
 				tie = ", which is a tie"
 			}
 			return paragraph(fmt.Sprintf("With %s on both, a request costs the server %s over %s and %s over %s%s. The codec alone takes %s.",
-				a.Codec, duration(a.Steady.ServerCPU.Median), transportNames[a.Via], duration(b.Steady.ServerCPU.Median), transportNames[b.Via],
+				a.Codec, duration(a.Steady.ServerCPU.Mean), transportNames[a.Via], duration(b.Steady.ServerCPU.Mean), transportNames[b.Via],
 				tie, known(c.Result.AloneCPU(a.Codec), duration)))
 		}
 	}

@@ -13,11 +13,16 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/load"
 )
 
+func madeUpCost(ns float64) load.Cost {
+	e := madeUpFigures(ns, 0).CPU
+	return load.Cost{Mean: ns, Low: e.Low, High: e.High, Rounds: e.Rounds}
+}
+
 func madeUpStep(rate, served, cpu, p99 float64) load.Step {
 	n := int(2 * served)
 	s := load.Step{
 		Rate: rate, Throughput: madeUpFigures(served, 0).CPU, Done: n,
-		ServerCPU: madeUpFigures(cpu, 0).CPU, ClientCPU: madeUpFigures(1.2*cpu, 0).CPU, ServerBusy: 1.9, ClientBusy: 2.3,
+		ServerCPU: madeUpCost(cpu), ClientCPU: madeUpCost(1.2 * cpu), ServerBusy: 1.9, ClientBusy: 2.3,
 	}
 	if rate > 0 {
 		s.Latency, s.Lag = load.Latency{Count: n, P50: 3 * cpu, P99: p99, Max: 3 * p99}, load.Latency{Count: n, P50: 2e4, P99: p99 / 2, Max: p99}
@@ -98,7 +103,7 @@ func TestLoadHeadline(t *testing.T) {
 		"In the HTTP server it saves 20% of the CPU, so 26% of the gain survives.": func(rows []load.CallRow) []load.CallRow { return rows },
 		"In the gRPC server it loses, with 25% more CPU.":                          func(rows []load.CallRow) []load.CallRow { return rows[4:] },
 		"In the HTTP server the two cannot be told apart.": func(rows []load.CallRow) []load.CallRow {
-			rows[1].Steady.ServerCPU = madeUpFigures(99.5e3, 0).CPU
+			rows[1].Steady.ServerCPU = madeUpCost(99.5e3)
 			return rows
 		},
 		"Alone, wirefit/proto is": func(rows []load.CallRow) []load.CallRow {
@@ -127,7 +132,7 @@ func TestLoadSaysWhatLimitsItsFigures(t *testing.T) {
 	s.Unsent, s.ClientBusy = 15_200, 5.9
 	l.Result.Calls.Rows[0].Steady = &s
 	checkContains(t, strings.Join(strings.Fields(terminalText(t, l.WriteText)), " "),
-		"~1.00 s -", "fell behind, at 402 a second, with 15,200 never sent: the client was the limit, not the server.",
+		"~1.00 s -", "fell behind, at 402 a second, with 15,200 never sent: the client was the limit, not the server. Its latencies are lower bounds.",
 		"P99 needs 1,000 requests", "P99.9 needs 10,000 requests, and a row had 800.")
 }
 
