@@ -11,16 +11,19 @@ PYTHON := $(OUT)/venv/bin/python
 PROTOC_OS := $(subst Linux,linux,$(subst Darwin,osx,$(shell uname -s)))
 PROTOC_ARCH := $(patsubst a%64,aarch_64,$(shell uname -m))
 JARS := $(OUT)/maven/protobuf-java.jar:$(OUT)/maven/msgpack-core.jar
+SERVERS := $(OUT)/kafka.done $(if $(shell command -v redis-server),,$(OUT)/redis.done)
+APT := apt-get -qq -o Dir::State::Lists="$(abspath $(OUT))/apt/lists" -o Dir::Cache="$(abspath $(OUT))/apt" \
+	-o Debug::NoLocking=true
 
 # $(call need,COMMAND,WHAT TO INSTALL)
 need = @command -v $(1) >/dev/null || { echo "make interop needs $(1): install $(2)" >&2; exit 1; }
 
-.PHONY: all install conformance languages buf protoc adapters arm64 lint-python FORCE
+.PHONY: all install conformance languages buf protoc adapters brokers arm64 lint-python FORCE
 .DELETE_ON_ERROR:
 
-all: conformance languages buf protoc adapters arm64
+all: conformance languages buf protoc adapters brokers arm64
 
-install: $(OUT)/runner.done $(OUT)/venv.done $(OUT)/maven.done $(OUT)/buf.done
+install: $(OUT)/runner.done $(OUT)/venv.done $(OUT)/maven.done $(OUT)/buf.done $(SERVERS)
 
 # protoc-gen-go refuses the MessageSet in Google's files without protolegacy.
 conformance: $(OUT)/runner.done
@@ -37,6 +40,9 @@ protoc: $(OUT)/maven.done
 
 adapters:
 	go -C adapters test -count 1 .
+
+brokers: $(SERVERS) $(OUT)/inspector.done
+	go test -tags interop -count 1 $(FLAGS) ./brokers
 
 arm64:
 	$(call need,qemu-aarch64,qemu-user)
@@ -96,4 +102,26 @@ $(OUT)/generated.done: $(OUT)/sample.proto $(OUT)/maven.done
 $(OUT)/classes.done: $(OUT)/generated.done $(wildcard languages/java/*.java)
 	rm -rf $(OUT)/classes
 	javac -encoding UTF-8 -Xlint:all -Werror -cp $(JARS) -d $(OUT)/classes $(OUT)/generated/java/interop/*.java languages/java/*.java
+	@touch $@
+
+$(OUT)/kafka.done: brokers/pom.xml
+	$(call need,javac,a JDK of version 17 or later)
+	$(call need,mvn,Maven 3.6.3 or later)
+	rm -rf $(OUT)/kafka
+	mvn --batch-mode --quiet --file $< dependency:copy-dependencies -Dmaven.repo.local="$(abspath $(OUT))/m2" \
+		-DoutputDirectory="$(abspath $(OUT))/kafka"
+	@touch $@
+
+$(OUT)/inspector.done: $(OUT)/kafka.done brokers/Inspector.java
+	javac -Xlint:all,-path -Werror -proc:none -cp '$(OUT)/kafka/*' -d $(OUT)/inspector brokers/Inspector.java
+	@touch $@
+
+# Debian's packages are only unpacked, which needs no root and starts no service.
+$(OUT)/redis.done:
+	$(call need,apt-get,redis-server)
+	rm -rf $(OUT)/apt $(OUT)/redis && mkdir -p $(OUT)/apt/lists/partial $(OUT)/apt/archives/partial
+	$(APT) update
+	$(APT) install --download-only --no-install-recommends --reinstall redis-server redis-tools
+	for package in $(OUT)/apt/archives/*.deb; do dpkg --extract $$package $(OUT)/redis || exit; done
+	rm -rf $(OUT)/apt
 	@touch $@

@@ -31,7 +31,8 @@ func (s Slice) Count() int {
 	return int(min(max(1, math.Round(s.Rate*s.Length.Seconds())), MostOperations))
 }
 
-func (s Slice) offset(n int) time.Duration {
+// Offset is how long after the start of a slice with a rate its nth operation is due.
+func (s Slice) Offset(n int) time.Duration {
 	return time.Duration(float64(n) / s.Rate * float64(time.Second))
 }
 
@@ -92,7 +93,7 @@ func Schedule(ctx context.Context, s Slice, start time.Time, send func(n int, du
 	alarm := newAlarm()
 	defer alarm.close()
 	for n := range s.Count() {
-		due := start.Add(s.offset(n))
+		due := start.Add(s.Offset(n))
 		// Short naps keep a slow schedule from holding up the end of the process.
 		for wait := time.Until(due); wait > 0 && ctx.Err() == nil; wait = time.Until(due) {
 			alarm.sleep(min(wait, 100*time.Millisecond))
@@ -132,7 +133,7 @@ func Run(ctx context.Context, s Slice, inFlight int, do func(ctx context.Context
 
 	total := Tally{Elapsed: time.Since(r.start), CPU: cputime.Now() - cpu}
 	if s.Rate > 0 {
-		total.Elapsed = max(total.Elapsed, s.offset(s.Count()))
+		total.Elapsed = max(total.Elapsed, s.Offset(s.Count()))
 	}
 	for _, t := range tallies {
 		total.Add(t)
@@ -152,7 +153,7 @@ type running struct {
 
 func (r *running) openLoop(ctx context.Context, t *Tally) {
 	for n := range r.queue {
-		due, now := r.start.Add(r.offset(n)), time.Now()
+		due, now := r.start.Add(r.Offset(n)), time.Now()
 		if now.Sub(r.start) > r.giveUp {
 			t.Unsent++
 			t.Latencies, t.Lags = append(t.Latencies, now.Sub(due)), append(t.Lags, now.Sub(due))

@@ -41,10 +41,16 @@ func loadCommand(env Env) *cobra.Command {
 and with Wirefit's, and checks every response. It reports throughput, latency
 from the scheduled time, CPU per request and bytes on the wire, and raises the
 rate until P99 bends. It reads the same inputs as bench, and takes about two
-minutes once its programs are built.`,
+minutes once its programs are built.
+
+With --via kafka or redis it uses a server of yours, at --addr and nowhere else.
+It makes a topic or keys under a unique name, and removes them, also on Ctrl-C.
+It loads that server as hard as one core can, and writes up to 2.2 GiB to Kafka.`,
 		Example: `  wirefit load orders.ndjson
   wirefit load --quick --via http --html load.html orders.ndjson
-  wirefit load --via grpc --rate 5000 --proto order.proto --message shop.Order orders.bin`,
+  wirefit load --via grpc --rate 5000 --proto order.proto --message shop.Order orders.bin
+  wirefit load --via kafka --addr localhost:9092 orders.ndjson
+  wirefit load --via redis --addr redis://localhost:6379/2 orders.ndjson`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if cmd.Flags().Changed("rate") && l.plan.Rate == 0 {
 				return errors.New("--rate must be at least 1; leave it out to raise the rate in steps")
@@ -55,6 +61,7 @@ minutes once its programs are built.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringSliceVar(&l.plan.Via, "via", []string{load.HTTP, load.GRPC}, "the `transports`, separated by commas: "+strings.Join(load.Transports(), ", "))
+	flags.StringVar(&l.plan.Addr, "addr", "", "the `address` of Kafka (HOST:PORT, with commas for a cluster) or of Redis (HOST:PORT, or a redis:// or rediss:// URL)")
 	flags.Float64Var(&l.plan.Rate, "rate", 0, "send `n` messages a second, instead of raising the rate in steps")
 	flags.BoolVar(&l.measure.quick, "quick", false, "run fewer and shorter rounds, in well under a minute")
 	flags.Uint64Var(&l.measure.seed, "seed", 1, "seed of the messages chosen and of every order")
@@ -76,6 +83,9 @@ func (l *loader) run(ctx context.Context, paths []string) error {
 	if err := cmp.Or(l.settle(), l.output.checkForLoad(), l.output.checkInputs(inputs), l.output.check()); err != nil {
 		return err
 	}
+	if err := l.plan.Greet(ctx); err != nil {
+		return failure(err)
+	}
 	progress := report.NewProgress(l.env.Stderr, columns(l.env.Stderr))
 	defer progress.Clear()
 	progress.Progress("reading", 0, 1)
@@ -92,7 +102,8 @@ func (l *loader) run(ctx context.Context, paths []string) error {
 	}
 	result.Alone.Warnings = slices.Concat(in.warnings, result.Alone.Warnings)
 	progress.Clear()
-	return presentLoad(l.env, result, &l.output)
+	err = presentLoad(l.env, result, &l.output)
+	return cmp.Or(failures(result.Broker.Failures()), err)
 }
 
 // settle completes the plan but for its input, and checks it.

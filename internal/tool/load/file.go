@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -61,7 +62,7 @@ func (r *Result) validate() error {
 			return fmt.Errorf("%s lacks its transport or a known status", s.Label())
 		}
 	}
-	if err := r.Calls.validate(); err != nil {
+	if err := cmp.Or(r.Calls.validate(), r.Broker.validate()); err != nil {
 		return err
 	}
 	return study.CheckNumbers(r)

@@ -46,6 +46,8 @@ const (
 var transports = []transport{
 	{HTTP, "harness/load/rest", []string{lab.Baseline, ourJSON, ourMsgpack, ourProto}, callFamily},
 	{GRPC, "harness/load/rpc", []string{lab.ProtobufGo, ourProto}, callFamily},
+	{Kafka, "harness/load/kafka", brokerCodecs, brokerFamily},
+	{Redis, "harness/load/redis", brokerCodecs, brokerFamily},
 }
 
 // Transports lists what [Plan.Via] may hold.
@@ -62,6 +64,7 @@ type Plan struct {
 	Via   []string `json:"via"`
 	Rate  float64  `json:"rate,omitempty"` // a second; without one, the run finds its rates
 	Quick bool     `json:"quick,omitempty"`
+	Addr  string   `json:"-"` // of a broker; it may hold a password
 	// Slice is for how long one row is loaded before the next has its turn.
 	Slice time.Duration `json:"slice_ns"`
 	// Lab has the types, one workload, and how the codecs are timed alone. Its rounds
@@ -85,7 +88,7 @@ func (p Plan) Check() error {
 	if p.Rate != 0 && !(p.Rate >= 1 && p.Rate <= MostRate) {
 		return fmt.Errorf("--rate must be from 1 to %.0f a second", MostRate)
 	}
-	return nil
+	return p.checkAddr()
 }
 
 // An entry is one codec on one transport.

@@ -20,7 +20,8 @@ type Result struct {
 	Alone    *study.Study `json:"alone"`
 	Warnings []string     `json:"warnings,omitempty"`
 
-	Calls *Calls `json:"calls,omitempty"`
+	Calls  *Calls  `json:"calls,omitempty"`
+	Broker *Broker `json:"broker,omitempty"`
 }
 
 // Subjects lists the rows of every family.
@@ -31,7 +32,7 @@ func (r *Result) Subjects() []Subject {
 			subjects = append(subjects, row.Subject)
 		}
 	}
-	return subjects
+	return append(subjects, r.Broker.subjects()...)
 }
 
 // A Subject says what a row is about, and how it fared.

@@ -30,7 +30,7 @@ type loadPart struct {
 
 // part joins those of all families. One that was not asked for is empty.
 func (l Load) part() (all loadPart) {
-	for _, p := range []loadPart{l.calls()} {
+	for _, p := range []loadPart{l.calls(), l.broker()} {
 		if all.headline == "" {
 			all.headline = p.headline
 		}
@@ -130,7 +130,7 @@ func (l Load) WriteJSON(w io.Writer) error {
 var loadColumns = slices.Concat([]string{
 	"via", "codec", "format", "ours", "status", "reason", "phase", "rate", "throughput", "done", "errors", "wrong", "unsent",
 	"p50_ns", "p99_ns", "p999_ns", "max_ns", "lag_p50_ns", "lag_p99_ns", "codec_alone_ns",
-}, callColumns)
+}, callColumns, brokerColumns)
 
 // WriteCSV writes one record for each row at each rate. It quotes no sample.
 func (l Load) WriteCSV(w io.Writer) error {

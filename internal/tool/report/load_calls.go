@@ -66,12 +66,7 @@ func (c callReport) steady() section {
 	if lag > 0 {
 		notes = append(notes, fmt.Sprintf("The client's own lateness is up to %s of P50.", duration(lag)))
 	}
-	if fewest < load.EnoughForP99 {
-		notes = append(notes, fmt.Sprintf("~Rough: P99 needs %s requests.", whole(load.EnoughForP99)))
-	}
-	if fewest < load.EnoughForP999 {
-		notes = append(notes, fmt.Sprintf("P99.9 needs %s requests, and a row had %s.", whole(load.EnoughForP999), whole(float64(fewest))))
-	}
+	notes = append(notes, tooFew(fewest, "request")...)
 	return section{fmt.Sprintf("At %s requests a second", whole(c.timed[0].Steady.Rate)), []block{g, behind, note(strings.Join(notes, " "))}}
 }
 
