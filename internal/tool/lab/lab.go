@@ -141,17 +141,19 @@ type run struct {
 	referees map[string]*entrant // by format
 	rubrics  map[string][]rubric // by format, then one for each workload
 	runtime  protocol.Runtime
+	cutShort bool // interrupted after some rounds, which Rounds then counts
 }
 
 // Run builds the plan's codecs, checks each on every message, and times them.
 // A Lab runs one plan at a time. The error is a [*MisfitError] if a message does
-// not fit its type.
+// not fit its type. If ctx ends after the first round, its error comes with a Result
+// of the finished rounds, whose intervals may be infinite.
 func (l *Lab) Run(ctx context.Context, plan Plan) (*Result, error) {
 	r, control, err := l.carryOut(ctx, plan)
-	if err != nil {
+	if err != nil && (r == nil || !r.cutShort) {
 		return nil, err
 	}
-	return r.result(control), nil
+	return r.result(control), err
 }
 
 func (l *Lab) carryOut(ctx context.Context, plan Plan) (r *run, control *entrant, err error) {

@@ -28,6 +28,7 @@ func (r *run) time(ctx context.Context) (control *entrant, err error) {
 	random := rand.New(rand.NewPCG(r.Seed, 1))
 	for round := range r.Rounds {
 		random.Shuffle(len(field), func(i, j int) { field[i], field[j] = field[j], field[i] })
+		undo := checkpoint(field)
 		for i, e := range field {
 			progress := func(row int) {
 				stage := fmt.Sprintf("round %d of %d: %s", round+1, r.Rounds, e.label())
@@ -36,11 +37,27 @@ func (r *run) time(ctx context.Context) (control *entrant, err error) {
 			progress(0)
 			r.timeOnce(ctx, e, r.Seed+uint64(round), progress)
 			if err := ctx.Err(); err != nil {
-				return nil, err
+				undo()
+				r.Rounds, r.cutShort = round, round > 0
+				return control, err
 			}
 		}
 	}
 	return control, nil
+}
+
+// checkpoint returns a function that takes back what the entrants have been through
+// since, so that an unfinished round counts for none of them.
+func checkpoint(field []*entrant) (undo func()) {
+	saved := map[*entrant][]cell{}
+	for _, e := range field {
+		saved[e] = slices.Clone(e.cells)
+	}
+	return func() {
+		for e, cells := range saved {
+			e.cells = cells
+		}
+	}
 }
 
 func (r *run) timeOnce(ctx context.Context, e *entrant, seed uint64, progress func(done int)) {
