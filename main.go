@@ -9,6 +9,7 @@
 //	wirefit inspect FILE      show what Protobuf or MessagePack bytes hold
 //	wirefit compat OLD NEW    show what a change of schema breaks
 //	wirefit suite             score Wirefit's codecs on the standard workloads
+//	wirefit sweep             show how speed follows the shape of a message
 package main
 
 import (

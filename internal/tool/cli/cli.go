@@ -42,7 +42,7 @@ func Run(ctx context.Context, env Env, args []string) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(benchCommand(env), loadCommand(env), reportCommand(env), compareCommand(env), suiteCommand(env))
+	root.AddCommand(benchCommand(env), loadCommand(env), reportCommand(env), compareCommand(env), suiteCommand(env), sweepCommand(env))
 	root.AddCommand(schemaCommand(env), convertCommand(env), inspectCommand(env), compatCommand(env))
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	root.SetIn(env.Stdin)

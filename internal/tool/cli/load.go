@@ -80,7 +80,7 @@ func (l *loader) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	inputs := append([]string{l.input.protoFile}, paths...)
-	if err := cmp.Or(l.settle(), l.output.checkForLoad(), l.output.checkInputs(inputs), l.output.check()); err != nil {
+	if err := cmp.Or(l.settle(), l.output.refuseBenchstat("load"), l.output.checkInputs(inputs), l.output.check()); err != nil {
 		return err
 	}
 	if err := l.plan.Greet(ctx); err != nil {
@@ -122,24 +122,9 @@ func (l *loader) settle() error {
 	return p.Check()
 }
 
-func (f *outputFlags) checkForLoad() error {
-	if f.benchstat != "" {
-		return errors.New("--benchstat is for a study of bench; for the figures of load use --csv")
-	}
-	return nil
-}
-
 // reportLoad shows a saved result, unless the flags of report ask for advice.
 func reportLoad(env Env, given *pflag.FlagSet, result *load.Result, output *outputFlags) error {
-	var advice cobra.Command
-	new(adviceFlags).register(&advice)
-	err := output.checkForLoad()
-	given.Visit(func(flag *pflag.Flag) {
-		if advice.Flags().Lookup(flag.Name) != nil {
-			err = fmt.Errorf("--%s steers the verdict on a study of bench, and this is a result of load", flag.Name)
-		}
-	})
-	if err != nil {
+	if err := cmp.Or(refuseAdvice(given, "load"), output.refuseBenchstat("load")); err != nil {
 		return err
 	}
 	return presentLoad(env, result, output)

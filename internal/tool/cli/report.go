@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/wirefit/wirefit/internal/tool/load"
 	"github.com/wirefit/wirefit/internal/tool/study"
+	"github.com/wirefit/wirefit/internal/tool/sweep"
 )
 
 func reportCommand(env Env) *cobra.Command {
@@ -17,9 +20,9 @@ func reportCommand(env Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report FILE",
 		Short: "Show a saved study again, or advise on it for other needs",
-		Long: `Report reads what bench or load wrote with --save or --json ("-" is standard
-input) and renders it, for a study of bench with the verdict given anew. It
-measures nothing.`,
+		Long: `Report reads what bench, load or sweep wrote with --save or --json ("-" is
+standard input) and renders it, for a study of bench with the verdict given anew.
+It measures nothing.`,
 		Example: "  wirefit report orders.study.json --use rpc --rate 50000\n  wirefit report orders.study.json --html orders.html",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) != 1 {
@@ -35,6 +38,9 @@ measures nothing.`,
 			if s.load != nil {
 				return reportLoad(env, cmd.Flags(), s.load, &output)
 			}
+			if s.sweep != nil {
+				return reportSweep(env, cmd.Flags(), s.sweep, &output)
+			}
 			return present(env, s.study, &advice, &output)
 		},
 	}
@@ -43,16 +49,39 @@ measures nothing.`,
 	return cmd
 }
 
-// saved is one or the other.
+// refuseAdvice is for the result of a command that gives no verdict.
+func refuseAdvice(given *pflag.FlagSet, command string) (err error) {
+	var advice cobra.Command
+	new(adviceFlags).register(&advice)
+	given.Visit(func(flag *pflag.Flag) {
+		if advice.Flags().Lookup(flag.Name) != nil {
+			err = fmt.Errorf("--%s steers the verdict on a study of bench, and this is a result of %s", flag.Name, command)
+		}
+	})
+	return err
+}
+
+func (f *outputFlags) refuseBenchstat(command string) error {
+	if f.benchstat != "" {
+		return fmt.Errorf("--benchstat is for a study of bench; for the figures of %s use --csv", command)
+	}
+	return nil
+}
+
+// saved is one of the three.
 type saved struct {
 	study *study.Study
 	load  *load.Result
+	sweep *sweep.Result
 }
 
 func parseSaved(data []byte) (s *saved, err error) {
-	if s = new(saved); load.IsSaved(data) {
+	switch s = new(saved); {
+	case load.IsSaved(data):
 		s.load, err = load.Parse(data)
-	} else {
+	case sweep.IsSaved(data):
+		s.sweep, err = sweep.Parse(data)
+	default:
 		s.study, err = study.Parse(data)
 	}
 	return s, err

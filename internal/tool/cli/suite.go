@@ -132,7 +132,7 @@ func (p part) scores(result *lab.Result) []advise.Score {
 
 // parts returns one for each format that the command line leaves a codec and a row.
 func (s *suite) parts(names []string) ([]part, error) {
-	codecs, err := s.selectCodecs()
+	codecs, err := s.selectCodecs(s.formats)
 	if err != nil {
 		return nil, err
 	}
@@ -180,21 +180,21 @@ func (s *suite) part(format string, codecs []lab.Codec, names []string) part {
 
 // selectCodecs returns the codecs of the chosen formats. A quick run saves time on
 // those that do not enter the score, unless they were asked for by name.
-func (s *suite) selectCodecs() ([]lab.Codec, error) {
+func (f *measureFlags) selectCodecs(formats []string) ([]lab.Codec, error) {
 	known := "the formats are " + strings.Join(lab.Formats(), ", ")
-	for _, format := range s.formats {
+	for _, format := range formats {
 		if !slices.Contains(lab.Formats(), format) {
 			return nil, fmt.Errorf("unknown format %q; %s", format, known)
 		}
 	}
-	if len(s.formats) == 0 {
+	if len(formats) == 0 {
 		return nil, errors.New("--format leaves no codec to measure; " + known)
 	}
-	codecs := lab.Suite(s.formats...)
-	if len(s.codecs) > 0 {
-		return lab.Select(codecs, s.codecs...)
+	codecs := lab.Suite(formats...)
+	if len(f.codecs) > 0 {
+		return lab.Select(codecs, f.codecs...)
 	}
-	return slices.DeleteFunc(codecs, func(c lab.Codec) bool { return s.quick && !c.Strict }), nil
+	return slices.DeleteFunc(codecs, func(c lab.Codec) bool { return f.quick && !c.Strict }), nil
 }
 
 func (s *suite) measure(ctx context.Context, parts []part) (*lab.Result, error) {

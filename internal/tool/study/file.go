@@ -99,6 +99,9 @@ func withoutFlags(err error) error {
 // LoadKind is the "kind" of a saved result of wirefit load, which holds a study.
 const LoadKind = "load"
 
+// SweepKind is that of a saved result of wirefit sweep.
+const SweepKind = "sweep"
+
 // Parse decodes and checks a study. Its errors follow the name of the file.
 func Parse(data []byte) (*Study, error) {
 	// A later version may have changed the type of any other field.
@@ -111,6 +114,8 @@ func Parse(data []byte) (*Study, error) {
 		return nil, errors.New("is a report of wirefit suite, not a study; make one with wirefit bench --save FILE")
 	case err == nil && string(head.Kind) == strconv.Quote(LoadKind):
 		return nil, errors.New("is a result of wirefit load, not a study; wirefit report shows it")
+	case err == nil && string(head.Kind) == strconv.Quote(SweepKind):
+		return nil, errors.New("is a result of wirefit sweep, not a study; wirefit report shows it")
 	case err == nil && head.Version > Version && head.Setting != nil:
 		return nil, fmt.Errorf("is a study of version %d, and this wirefit reads up to %d; install a newer one", head.Version, Version)
 	case head.Setting == nil, head.Current == nil:
