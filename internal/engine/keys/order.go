@@ -3,17 +3,20 @@ package keys
 import (
 	"math/bits"
 	"reflect"
-	"slices"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // A Stack holds the order of each map that an encoder is within. The zero
 // Stack is empty.
-type Stack struct{ members []member }
+type Stack struct {
+	members []member
+	spare   []member // for dealing into
+}
 
 // A member stands for a key. An integer is its own rank. That of a string is
-// its first eight bytes, within which most keys differ.
+// eight of its bytes: the first, within which most keys differ, or later ones
+// among keys that start alike.
 type member struct {
 	rank  uint64
 	index int
@@ -36,7 +39,7 @@ func (s *Stack) Push(t *mem.Type, keys *mem.List, n int) Order {
 			s.members = append(s.members, member{rank(t.Value(keys.At(i))), i})
 		}
 	}
-	sort(s.members[base:], names)
+	s.sort(s.members[base:], names, 0)
 	return Order(base)
 }
 
@@ -49,25 +52,7 @@ func (s *Stack) Pop(o Order) { s.members = s.members[:o] }
 // Reset empties the stack, and drops its memory if that is oversized.
 func (s *Stack) Reset() {
 	if s.members = s.members[:0]; cap(s.members) > 1<<16 {
-		s.members = nil
-	}
-}
-
-func sort(members []member, names []string) {
-	if len(members) > 32 {
-		slices.SortFunc(members, func(a, b member) int {
-			if a.before(b, names) {
-				return -1
-			}
-			return 1
-		})
-		return
-	}
-	for i, m := range members {
-		for ; i > 0 && m.before(members[i-1], names); i-- {
-			members[i] = members[i-1]
-		}
-		members[i] = m
+		s.members, s.spare = nil, nil
 	}
 }
 

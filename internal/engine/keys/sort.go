@@ -1,0 +1,82 @@
+package keys
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+)
+
+// few is how many members are best sorted by insertion.
+const few = 32
+
+// sort is a radix sort, since a comparison of keys in a map's random order is
+// a branch that cannot be predicted. The names, if any, agree before depth,
+// where their ranks start. Integers have no names, and must not repeat.
+func (s *Stack) sort(members []member, names []string, depth int) {
+	if len(members) <= few {
+		insertionSort(members, names)
+		return
+	}
+	differing := differingBits(members)
+	for ; differing == 0; differing = differingBits(members) {
+		if depth += 8; !rankFrom(depth, members, names) {
+			slices.SortFunc(members, func(a, b member) int { return strings.Compare(names[a.index], names[b.index]) })
+			return
+		}
+	}
+	start := 0
+	for _, end := range s.deal(members, uint(max(bits.Len64(differing)-8, 0))) {
+		if end-start > 1 {
+			s.sort(members[start:end], names, depth)
+		}
+		start = end
+	}
+}
+
+func differingBits(members []member) (differing uint64) {
+	for _, m := range members {
+		differing |= m.rank ^ members[0].rank
+	}
+	return differing
+}
+
+// rankFrom ranks names by their bytes from depth on. It gives up at a name that
+// ended a word ago, which leaves only names that repeat or hold zero bytes.
+func rankFrom(depth int, members []member, names []string) bool {
+	for i, m := range members {
+		name := names[m.index]
+		if len(name) <= depth-8 {
+			return false
+		}
+		members[i].rank = prefix(name[min(depth, len(name)):])
+	}
+	return true
+}
+
+// deal orders members by the eight bits of their ranks from shift up, and
+// returns where the pile for each value ends.
+func (s *Stack) deal(members []member, shift uint) (ends [256]int) {
+	for _, m := range members {
+		ends[byte(m.rank>>shift)]++
+	}
+	start := 0
+	for pile, size := range &ends {
+		ends[pile], start = start, start+size
+	}
+	s.spare = append(s.spare[:0], members...)
+	for _, m := range s.spare {
+		end := &ends[byte(m.rank>>shift)]
+		members[*end] = m
+		*end++
+	}
+	return ends
+}
+
+func insertionSort(members []member, names []string) {
+	for i, m := range members {
+		for ; i > 0 && m.before(members[i-1], names); i-- {
+			members[i] = members[i-1]
+		}
+		members[i] = m
+	}
+}
