@@ -2890,27 +2890,41 @@ twin:
 // func ValidUTF8(s string) bool
 // Requires: AVX, AVX2, BMI2
 TEXT ·ValidUTF8(SB), NOSPLIT, $0-17
-	CMPB  ·useAVX2+0(SB), $0x00
-	JE    twin
-	MOVQ  s_base+0(FP), AX
-	MOVQ  s_len+8(FP), CX
-	ADDQ  AX, CX
-	VPXOR X0, X0, X0
+	CMPB ·useAVX2+0(SB), $0x00
+	JE   twin
+	MOVQ s_base+0(FP), AX
+	MOVQ s_len+8(FP), CX
+	ADDQ AX, CX
+
+ascii:
+	LEAQ      64(AX), DX
+	CMPQ      DX, CX
+	JA        passed
+	VMOVDQU   (AX), Y0
+	VPOR      32(AX), Y0, Y0
+	VPMOVMSKB Y0, BX
+	TESTL     BX, BX
+	JNZ       passed
+	MOVQ      DX, AX
+	JMP       ascii
+
+passed:
 	VPXOR X1, X1, X1
+	VPXOR X2, X2, X2
 
 validate:
 	MOVQ    CX, DX
 	SUBQ    AX, DX
 	CMPQ    DX, $0x20
 	JB      partial_157
-	VMOVDQU (AX), Y2
+	VMOVDQU (AX), Y3
 	JMP     loaded_159
 
 tiny_158:
 	XORL BX, BX
 
 next_byte_160:
-	VMOVD BX, X2
+	VMOVD BX, X3
 	DECQ  DX
 	JS    loaded_159
 	SHLL  $0x08, BX
@@ -2930,43 +2944,43 @@ partial_157:
 	ADDQ         SI, DI
 	MOVL         -4(CX), SI
 	SHRXQ        BX, SI, SI
-	VMOVDQU      (DI), Y3
-	VPMASKMOVD   (AX), Y3, Y2
+	VMOVDQU      (DI), Y0
+	VPMASKMOVD   (AX), Y0, Y3
 	VMOVD        SI, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(DI), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y2, Y2
+	VPXOR        -4(DI), Y0, Y0
+	VPAND        Y0, Y4, Y0
+	VPOR         Y0, Y3, Y3
 
 loaded_159:
-	VPERM2I128 $0x21, Y2, Y0, Y0
-	VPALIGNR   $0x0f, Y0, Y2, Y3
-	VPALIGNR   $0x0e, Y0, Y2, Y4
-	VPALIGNR   $0x0d, Y0, Y2, Y5
-	VMOVDQA    Y2, Y0
-	VPSRLW     $0x04, Y3, Y6
+	VPERM2I128 $0x21, Y3, Y1, Y1
+	VPALIGNR   $0x0f, Y1, Y3, Y0
+	VPALIGNR   $0x0e, Y1, Y3, Y4
+	VPALIGNR   $0x0d, Y1, Y3, Y5
+	VMOVDQA    Y3, Y1
+	VPSRLW     $0x04, Y0, Y6
 	VPAND      lowNibble<>+0(SB), Y6, Y6
 	VMOVDQU    firstHigh<>+0(SB), Y7
 	VPSHUFB    Y6, Y7, Y6
-	VPAND      lowNibble<>+0(SB), Y3, Y3
+	VPAND      lowNibble<>+0(SB), Y0, Y0
 	VMOVDQU    firstLow<>+0(SB), Y7
-	VPSHUFB    Y3, Y7, Y3
-	VPAND      Y6, Y3, Y3
-	VPSRLW     $0x04, Y2, Y6
+	VPSHUFB    Y0, Y7, Y0
+	VPAND      Y6, Y0, Y0
+	VPSRLW     $0x04, Y3, Y6
 	VPAND      lowNibble<>+0(SB), Y6, Y6
 	VMOVDQU    secondHigh<>+0(SB), Y7
 	VPSHUFB    Y6, Y7, Y6
-	VPAND      Y3, Y6, Y3
+	VPAND      Y0, Y6, Y0
 	VPSUBUSB   thirdByte<>+0(SB), Y4, Y4
 	VPSUBUSB   fourthByte<>+0(SB), Y5, Y5
 	VPOR       Y4, Y5, Y4
 	VPAND      highBit<>+0(SB), Y4, Y4
-	VPXOR      Y4, Y3, Y3
-	VPOR       Y3, Y1, Y1
+	VPXOR      Y4, Y0, Y0
+	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, AX
 	CMPQ       AX, CX
 	JBE        validate
-	VPTEST     Y1, Y1
+	VPTEST     Y2, Y2
 	SETEQ      AL
 	MOVB       AL, ret+16(FP)
 	VZEROUPPER

@@ -104,6 +104,17 @@ func TestTextAtEveryLength(t *testing.T) {
 	}
 }
 
+func TestUTF8AfterLongASCII(t *testing.T) {
+	b := newBench(t)
+	text := strings.Repeat("a", 200)
+	for at := range len(text) {
+		for _, piece := range []string{"", "é", "😀", "\x80", "\xe5\x90"} {
+			b.place(text[:at]+piece, b.checkUTF8)
+			b.place(text[:at]+piece+text, b.checkUTF8)
+		}
+	}
+}
+
 func TestEveryUTF8Boundary(t *testing.T) {
 	b := newBench(t)
 	later := []byte{'a', '"', 0x7f, 0x80, 0xbf, 0xc2}

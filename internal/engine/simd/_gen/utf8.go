@@ -88,9 +88,26 @@ func faultsUpTo(stops reg.GPVirtual, faults reg.VecVirtual) reg.GPVirtual {
 func validUTF8() {
 	TEXT("ValidUTF8", NOSPLIT, "func(s string) bool")
 	requireAVX2("twin")
-	returnValidity(loadString("s"))
+	p, end := loadString("s")
+	passASCII(p, end)
+	returnValidity(p, end)
 	Label("twin")
 	tailCall("validUTF8Go")
+}
+
+// passASCII moves p on by two vectors at a time, while those are all ASCII.
+func passASCII(p, end reg.GPVirtual) {
+	next := GP64()
+	Label("ascii")
+	LEAQ(Mem{Base: p, Disp: 64}, next)
+	CMPQ(next, end)
+	JA(LabelRef("passed"))
+	high := bitsOf(or(Mem{Base: p, Disp: 32}, load(Mem{Base: p})))
+	TESTL(high.As32(), high.As32())
+	JNZ(LabelRef("passed"))
+	MOVQ(next, p)
+	JMP(LabelRef("ascii"))
+	Label("passed")
 }
 
 // returnValidity ends a function with whether the bytes from p to end are UTF-8.
