@@ -2,6 +2,7 @@ package proto
 
 import (
 	"io"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -91,30 +92,53 @@ func (d *decoder) packed(r *reader, list *mem.Slice, i, end int) int {
 		}
 		return end
 	case opVarint64, opZigzag64:
-		return consumeVarints(d, unsafe.Slice((*uint64)(first), count), i, r.op == opZigzag64)
+		return consumeVarints(d, unsafe.Slice((*uint64)(first), count), i, end, r.op == opZigzag64)
 	case opInt32, opUint32, opZigzag32:
-		return consumeVarints(d, unsafe.Slice((*uint32)(first), count), i, r.op == opZigzag32)
+		return consumeVarints(d, unsafe.Slice((*uint32)(first), count), i, end, r.op == opZigzag32)
 	case opConverted:
 		return d.packedCarriers(r, list, list.Len-count, i, end)
 	}
 	return d.packedOneByOne(r, first, i, end)
 }
 
-func consumeVarints[T uint32 | uint64](d *decoder, numbers []T, i int, zigzagged bool) int {
-	s := d.src
-	for at := range numbers {
+// consumeVarints fills numbers with the varints in src[i:end], which are as many.
+func consumeVarints[T uint32 | uint64](d *decoder, numbers []T, i, end int, zigzagged bool) int {
+	s, at := d.src, 0
+	if end-i >= endsSpan+8 {
+		at, i = shortVarints(numbers, s[:end], i)
+	}
+	for ; at < len(numbers); at++ {
 		x, next := consumeVarint(s, i)
 		if next < 0 {
 			return d.badVarint(i, next)
 		}
-		number := T(x)
-		if zigzagged {
-			number = number>>1 ^ -(number & 1)
+		numbers[at], i = T(x), next
+	}
+	if zigzagged {
+		for at, number := range numbers {
+			numbers[at] = number>>1 ^ -(number & 1)
 		}
-		numbers[at], i = number, next
 	}
 	return i
 }
+
+// shortVarints reads varints until one has over eight bytes or s nearly ends. It
+// finds many ends at once, so that no load waits for the size of the number before.
+func shortVarints[T uint32 | uint64](numbers []T, s string, i int) (count, next int) {
+	for span := i; span+endsSpan+8 <= len(s); span += endsSpan {
+		for ends := varintEnds(s, span); ends != 0; ends &= ends - 1 {
+			last := span + bits.TrailingZeros64(ends)
+			if last-i >= 8 {
+				return count, i
+			}
+			numbers[count] = T(squeeze(mem.Load64(s, i) & lowBytes[(last-i)&7]))
+			count, i = count+1, last+1
+		}
+	}
+	return count, i
+}
+
+var lowBytes = [8]uint64{1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
 
 // packedOneByOne reads booleans and narrow integers.
 func (d *decoder) packedOneByOne(r *reader, first unsafe.Pointer, i, end int) int {

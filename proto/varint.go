@@ -23,6 +23,13 @@ func consumeVarint(s string, i int) (x uint64, end int) {
 		if last := ^w & continuations; last != 0 {
 			return squeeze(w & (last - 1) & (last ^ (last - 1))), i + bits.TrailingZeros64(last)>>3 + 1
 		}
+		// Nor do nine or ten, which hashes and all negative numbers take.
+		if i+maxVarint <= len(s) {
+			ninth := uint64(s[i+8])
+			if tenth := uint64(s[i+9]) & -(ninth >> 7); tenth <= 1 {
+				return squeeze(w) | ninth&0x7f<<56 | tenth<<63, i + 9 + int(ninth>>7)
+			}
+		}
 	}
 	for shift := 0; uint(i) < uint(len(s)); shift += 7 {
 		b := s[i]
@@ -76,4 +83,15 @@ func countVarints(s string) int {
 		n += int(^s[i] >> 7)
 	}
 	return n
+}
+
+// endsSpan is how many bytes varintEnds looks at.
+const endsSpan = 64
+
+// varintEnds returns a bit for each byte from s[i] on that is the last of a varint.
+func varintEnds(s string, i int) (ends uint64) {
+	for at := endsSpan - 8; at >= 0; at -= 8 {
+		ends = ends<<8 | (^mem.Load64(s, i+at)&continuations)*0x0002040810204081>>56
+	}
+	return ends
 }
