@@ -40,8 +40,12 @@ func (e *encoder) elements(elem *encodePlan, first unsafe.Pointer, count, n, roo
 		return n
 	case opInt64:
 		for _, x := range unsafe.Slice((*int64)(first), count) {
-			e.out.Reserve(n, slack)
-			n = e.signed(n, x)
+			if e.out.Reserve(n, slack); x < 0x80 {
+				n = e.signed(n, x)
+			} else {
+				log := widthLog(uint64(x))
+				n = e.sized(n, uint8Code+byte(log), log, uint64(x))
+			}
 		}
 		return n
 	}
