@@ -48,9 +48,6 @@ func sweepFindings(d sweep.Dimension) []block {
 		}
 		events = append(events, courseEvents(c)...)
 	}
-	if events == nil {
-		events = list{"The lead never changes, and no cliff was found."}
-	}
 	return []block{g, append(events, sweepTroubles(d)...)}
 }
 

@@ -90,6 +90,19 @@ func TestCliffs(t *testing.T) {
 	}
 }
 
+func TestAnyNumberOfRoundsCanBeSaved(t *testing.T) {
+	for rounds := 1; rounds <= 10; rounds++ {
+		d := madeUp(rounds, []int64{10, 20}, runner{name: "ours", times: []float64{100, 200}})
+		data, err := json.Marshal(Result{Version: Version, Dimensions: []Dimension{d}})
+		if err == nil {
+			_, err = Parse(data)
+		}
+		if err != nil {
+			t.Errorf("%d rounds: %v", rounds, err)
+		}
+	}
+}
+
 func TestSavedForm(t *testing.T) {
 	d := madeUp(2, []int64{10, 20}, runner{name: "ours", times: []float64{100, 200}})
 	want := &Result{Kind: kind, Version: Version, Partial: true, Dimensions: []Dimension{d}}

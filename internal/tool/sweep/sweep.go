@@ -125,7 +125,7 @@ func bound(m lab.Measurement) {
 			continue
 		}
 		for _, e := range []*lab.Estimate{&f.CPU, &f.Wall} {
-			if math.IsInf(e.High, 0) {
+			if math.IsInf(e.Low, 0) || math.IsInf(e.High, 0) {
 				e.Low, e.High = slices.Min(e.Rounds), slices.Max(e.Rounds)
 			}
 		}
@@ -153,6 +153,6 @@ func forecast(plan lab.Plan, workloads []lab.Workload) string {
 	if total < 100*time.Second {
 		about = fmt.Sprintf("%.0f seconds", 5*math.Ceil(total.Seconds()/5))
 	}
-	return fmt.Sprintf("%d points in %d rounds will take about %s, and more if programs must be built; Ctrl-C keeps what is measured",
+	return fmt.Sprintf("%d points in %d rounds will take about %s on an idle machine, after any build; Ctrl-C keeps what is measured",
 		len(workloads), plan.Rounds, about)
 }
