@@ -32,6 +32,7 @@ const (
 	Memory               // measure what decoding and encoding take and keep
 	Time                 // measure decoding and encoding
 	Copy                 // measure copying each value, as decoding, and the wire, as encoding
+	Profile              // take the CPU and heap profiles of decoding, or without a wire of encoding
 )
 
 // A Mode is a way of calling a codec.
@@ -66,12 +67,32 @@ func (m Mode) Streams() bool { return m == Stream || m == Trickle }
 // DefaultLiveHeap is [Job.LiveHeap] in a standard run.
 const DefaultLiveHeap = 8 << 20
 
+// A Collector says when garbage is collected in a timed window.
+type Collector string
+
+// The collectors.
+const (
+	GCOn     Collector = ""       // when the runtime sees fit
+	GCOff    Collector = "off"    // only with the clock stopped, after each [Stretch]
+	GCForced Collector = "forced" // only after each [Row.Period], with the clock running
+)
+
+// Stretch is the bytes allocated under [GCOff] before the clock stops for a collection,
+// if the memory cap leaves room for them.
+const Stretch = 64 << 20
+
+// CapReached is in the error, or the last words, of a process that cannot keep to [Job.MemoryCap].
+const CapReached = "the memory cap was reached"
+
 // A Job is the whole work of one process.
 type Job struct {
 	Rows     []Row
 	Seed     uint64        // orders the messages
 	LiveHeap int           // bytes kept alive for the collector to mark
 	Window   time.Duration // the least time for which an operation is measured
+
+	GC        Collector
+	MemoryCap int64 // bytes; set unless GC is GCOn
 }
 
 // A Row is one task on one workload.
@@ -87,6 +108,7 @@ type Row struct {
 	Edge          probe.Edge // for Probe
 	JSON          bool       // for Probe: the codec writes JSON
 	Path          []any      // for the mode Get: strings and ints
+	Period        int        // for GCForced: the messages between two collections
 }
 
 // An Event has exactly one field set. For each row of the job, in order, a
@@ -114,6 +136,16 @@ type Done struct {
 	Outcome        probe.Outcome // after Probe
 	Peak, Retained float64       // after Memory: bytes of the process, and of one value
 	Decode, Encode *Timing       // after Time
+	Profiles       *Profiles     // after Profile
+}
+
+// Profiles are in pprof's format. The counts are the runtime's own, over the messages
+// that the heap profile covers.
+type Profiles struct {
+	CPU, Heap     []byte
+	Messages      int
+	Allocs, Bytes int64
+	Tiny          int64 // those of Allocs that joined a block in use, which a profile does not see
 }
 
 // Runtime is the setting as the process sees it.

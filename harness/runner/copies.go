@@ -5,18 +5,17 @@ import (
 	"errors"
 	"reflect"
 	"runtime"
-	"time"
 
 	"github.com/wirefit/wirefit/harness/protocol"
 )
 
 // timeCopies measures making what a decoder and an encoder return, with nothing to
 // parse or format: a copy of each value, and of each message's bytes.
-func (w Work) timeCopies(seed uint64, least time.Duration) (value, wire *protocol.Timing, err error) {
+func (w Work) timeCopies(seed uint64, m method) (value, wire *protocol.Timing, err error) {
 	if w.Copy != nil {
 		copying, err := w.copying(seed)
 		if err == nil {
-			value, err = measure(copying, least, 1)
+			value, err = m.measure(copying)
 		}
 		if err != nil {
 			return nil, nil, err
@@ -24,10 +23,10 @@ func (w Work) timeCopies(seed uint64, least time.Duration) (value, wire *protoco
 	}
 	if messages := w.Wire; len(messages) > 0 {
 		var copied []byte // outlives each call, so that the copy is allocated
-		wire, err = measure(w.rotation(messages, seed, func(i int) error {
+		wire, err = m.measure(w.rotation(messages, seed, func(i int) error {
 			copied = bytes.Clone(messages[i])
 			return nil
-		}), least, 1)
+		}))
 		runtime.KeepAlive(copied)
 	}
 	return value, wire, err

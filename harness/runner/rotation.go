@@ -85,6 +85,18 @@ func (r *Rotation) batch() (int64, error) {
 	return done, nil
 }
 
+// steps handles n messages, and returns how many bytes.
+func (r *Rotation) steps(n int) (done int64, err error) {
+	for range n {
+		size, err := r.Step()
+		if err != nil {
+			return 0, err
+		}
+		done += int64(size)
+	}
+	return done, nil
+}
+
 // MeanSize is the mean size of the messages in bytes.
 func (r *Rotation) MeanSize() float64 {
 	return float64(r.total) / float64(len(r.order))

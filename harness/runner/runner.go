@@ -32,6 +32,10 @@ func Main(c codec.Codec, types Types) {
 	send := func(e protocol.Event) { exitOn(events.Encode(e)) }
 	os.Stdout = os.Stderr // a user's method may print
 
+	runtime.MemProfileRate = 0 // linking the profiler turned sampling on
+	if job.MemoryCap > 0 {
+		holdCap(job.MemoryCap)
+	}
 	ballast := NewBallast(job.LiveHeap)
 	for _, row := range job.Rows {
 		done := &protocol.Done{Runtime: setting(c)}
@@ -87,6 +91,7 @@ func Open(c codec.Codec, types Types, row protocol.Row) (w Work, err error) {
 }
 
 func (w Work) do(job protocol.Job, row protocol.Row, done *protocol.Done, emit func(protocol.Output)) (err error) {
+	m := method{least: job.Window, threads: 1, collector: job.GC, period: row.Period}
 	switch row.Task {
 	case protocol.Generate:
 		messages, err := probe.Generate(w.New, row.Count, job.Seed)
@@ -110,9 +115,11 @@ func (w Work) do(job protocol.Job, row protocol.Row, done *protocol.Done, emit f
 	case protocol.Memory:
 		done.Peak, done.Retained, err = w.memory()
 	case protocol.Time:
-		done.Decode, done.Encode, err = w.time(job.Seed, job.Window)
+		done.Decode, done.Encode, err = w.time(job.Seed, m)
 	case protocol.Copy:
-		done.Decode, done.Encode, err = w.timeCopies(job.Seed, job.Window)
+		done.Decode, done.Encode, err = w.timeCopies(job.Seed, m)
+	case protocol.Profile:
+		done.Profiles, err = w.profile(job.Seed, m)
 	}
 	return err
 }

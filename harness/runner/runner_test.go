@@ -91,7 +91,7 @@ func TestModes(t *testing.T) {
 				t.Errorf("%s: %q, %v", mode, got, err)
 			}
 		}
-		if decode, encode, err := w.time(1, time.Millisecond); err != nil || decode.CPU <= 0 || encode.Allocs > 4 {
+		if decode, encode, err := w.time(1, brief); err != nil || decode.CPU <= 0 || encode.Allocs > 4 {
 			t.Errorf("%s: %+v, %+v, %v", mode, decode, encode, err)
 		}
 	}
@@ -132,12 +132,12 @@ func TestRefillKeepsItsValue(t *testing.T) {
 func TestCopiesAreCheckedAndAllocated(t *testing.T) {
 	w := texts(2, func(*codec.Codec) {})
 	w.Copy = func(v any) any { return new(strings.Clone(*v.(*string))) }
-	value, wire, err := w.timeCopies(1, time.Millisecond)
+	value, wire, err := w.timeCopies(1, brief)
 	if err != nil || math.Round(value.Allocs) != 2 || math.Round(wire.Allocs) != 1 {
 		t.Errorf("%+v, %+v, %v", value, wire, err)
 	}
 	w.Copy = func(any) any { return new(string) }
-	if _, _, err := w.timeCopies(1, time.Millisecond); err == nil {
+	if _, _, err := w.timeCopies(1, brief); err == nil {
 		t.Error("a wrong copy was timed")
 	}
 }
@@ -176,7 +176,10 @@ func TestRotationIsSeededAndComplete(t *testing.T) {
 	}
 }
 
-var sink []byte
+var (
+	sink  []byte
+	brief = method{least: time.Millisecond, threads: 1}
+)
 
 func TestWindowSpansACollectionAndCountsPerMessage(t *testing.T) {
 	for _, size := range []int{0, 1024} {
@@ -187,7 +190,7 @@ func TestWindowSpansACollectionAndCountsPerMessage(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := measure(r, time.Millisecond, 1)
+		got, err := brief.measure(r)
 		if err != nil {
 			t.Fatal(err)
 		}

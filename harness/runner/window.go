@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/metrics"
+	"runtime/debug"
 	"time"
 
 	"github.com/wirefit/wirefit/harness/cputime"
@@ -17,20 +17,27 @@ import (
 // is forced instead, which overcharges it by 1/patience at most.
 const patience = 30
 
-func (w Work) time(seed uint64, least time.Duration) (decode, encode *protocol.Timing, err error) {
-	threads := 1
+// A method is how an operation is timed.
+type method struct {
+	least     time.Duration // of a window
+	threads   int
+	collector protocol.Collector
+	period    int // messages between two forced collections
+}
+
+func (w Work) time(seed uint64, m method) (decode, encode *protocol.Timing, err error) {
 	if w.parallel {
-		threads = runtime.GOMAXPROCS(0)
+		m.threads = runtime.GOMAXPROCS(0)
 	}
 	if len(w.Wire) > 0 {
-		if decode, err = measure(w.Decoding(seed), least, threads); err != nil {
+		if decode, err = m.measure(w.Decoding(seed)); err != nil {
 			return nil, nil, fmt.Errorf("decode: %w", err)
 		}
 	}
 	if len(w.Sources) > 0 {
 		encoding, err := w.Encoding(seed)
 		if err == nil {
-			encode, err = measure(encoding, least, threads)
+			encode, err = m.measure(encoding)
 		}
 		if err != nil {
 			return nil, nil, fmt.Errorf("encode: %w", err)
@@ -40,53 +47,94 @@ func (w Work) time(seed uint64, least time.Duration) (decode, encode *protocol.T
 }
 
 // measure times the first call, warms up, and times one window.
-func measure(r *Rotation, least time.Duration, threads int) (*protocol.Timing, error) {
+func (m method) measure(r *Rotation) (*protocol.Timing, error) {
 	start := time.Now()
 	if _, err := r.Step(); err != nil {
 		return nil, err
 	}
 	first := time.Since(start)
 	// Codecs compile lazily, so warming up means seeing every message.
-	for r.next != 0 || time.Since(start) < least/8 {
+	for r.next != 0 || time.Since(start) < m.least/8 {
 		if _, err := r.Step(); err != nil {
 			return nil, err
 		}
 	}
-	timing, err := window(r, least, threads)
+	timing, err := m.window(r)
 	timing.FirstCall = float64(first)
 	return &timing, err
 }
 
-// window runs from the end of one collection to the end of a later one. On small
+func (m method) window(r *Rotation) (protocol.Timing, error) {
+	if m.collector == protocol.GCOn {
+		return m.collected(r)
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	runtime.GC()
+	if m.collector == protocol.GCOff {
+		return m.uncollected(r)
+	}
+	return m.forced(r)
+}
+
+// collected runs from the end of one collection to the end of a later one. On small
 // messages a collection costs as much as thousands of calls, so a window of
 // fixed length would swing with each one that it caught or missed; whole cycles
 // charge every call its share.
-func window(r *Rotation, least time.Duration, threads int) (protocol.Timing, error) {
+func (m method) collected(r *Rotation) (protocol.Timing, error) {
 	collection, err := settleHeap(r)
 	if err != nil {
 		return protocol.Timing{}, err
 	}
-	var before, after runtime.MemStats
+	var t tally
 	cycles := newCycleWatch()
+	err = t.add(r, m.threads, func() (int64, error) { return cycles.run(r, m.least, max(m.least, patience*collection)) })
+	return t.timing(r), err
+}
+
+// A tally sums the parts of a window for which the clock ran.
+type tally struct {
+	cpu, wall     time.Duration
+	allocs, bytes uint64
+	collections   uint32
+	done          int64 // bytes of messages
+}
+
+// add times work, which returns the bytes that it handled, with r turning on any other threads.
+func (t *tally) add(r *Rotation, threads int, work func() (int64, error)) error {
+	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	start, startCPU := time.Now(), cputime.Now()
 
 	others := startCrew(r, threads-1)
-	done, err := cycles.run(r, least, max(least, patience*collection))
+	done, err := work()
 	theirs, theirErr := others.stop()
 
-	cpu, wall := cputime.Now()-startCPU, time.Since(start)
+	t.cpu += cputime.Now() - startCPU
+	t.wall += time.Since(start)
 	runtime.ReadMemStats(&after)
+	t.allocs += after.Mallocs - before.Mallocs
+	t.bytes += after.TotalAlloc - before.TotalAlloc
+	t.collections += after.NumGC - before.NumGC
+	t.done += done + theirs
+	return errors.Join(err, theirErr)
+}
+
+// short reports whether a window has yet to last long enough or to cover every message.
+func (t *tally) short(r *Rotation, least time.Duration) bool {
+	return t.wall < least || t.done < int64(r.total)
+}
+
+func (t *tally) timing(r *Rotation) protocol.Timing {
 	// The last pass is partial. Counting bytes keeps it from mattering whether
 	// it held the large messages or the small.
-	messages := float64(done+theirs) / r.MeanSize()
+	messages := float64(t.done) / r.MeanSize()
 	return protocol.Timing{
-		CPU:         float64(cpu) / messages,
-		Wall:        float64(wall) / messages,
-		Allocs:      float64(after.Mallocs-before.Mallocs) / messages,
-		Bytes:       float64(after.TotalAlloc-before.TotalAlloc) / messages,
-		Collections: float64(after.NumGC - before.NumGC),
-	}, errors.Join(err, theirErr)
+		CPU:         float64(t.cpu) / messages,
+		Wall:        float64(t.wall) / messages,
+		Allocs:      float64(t.allocs) / messages,
+		Bytes:       float64(t.bytes) / messages,
+		Collections: float64(t.collections),
+	}
 }
 
 // run turns r for at least the given time and over every message, and then until a
@@ -121,7 +169,13 @@ func settleHeap(r *Rotation) (time.Duration, error) {
 	if m.HeapSys-m.HeapReleased >= goal {
 		return cost, nil
 	}
-	filler := make([]byte, goal+goal/8-m.HeapAlloc)
+	return reserve(r, goal+goal/8-m.HeapAlloc)
+}
+
+// reserve has the system supply size bytes of pages, so that a window does not time
+// page faults, and frees them with a collection whose CPU time it returns.
+func reserve(r *Rotation, size uint64) (time.Duration, error) {
+	filler := make([]byte, size)
 	for i := 0; i < len(filler); i += os.Getpagesize() {
 		filler[i] = 1
 	}
@@ -138,20 +192,21 @@ func collect() time.Duration {
 
 // A cycleWatch notices finished collections without stopping the world.
 type cycleWatch struct {
-	sample [1]metrics.Sample
-	seen   uint64
+	cycles *gauge
+	seen   int64
 }
 
-func newCycleWatch() *cycleWatch {
-	w := &cycleWatch{sample: [1]metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}}}
+func newCycleWatch() *cycleWatch { return watchCycles("/gc/cycles/total:gc-cycles") }
+
+func watchCycles(metric string) *cycleWatch {
+	w := &cycleWatch{cycles: newGauge(metric)}
 	w.advanced()
 	return w
 }
 
 // advanced reports whether a collection has finished since the last call.
 func (w *cycleWatch) advanced() bool {
-	metrics.Read(w.sample[:])
 	last := w.seen
-	w.seen = w.sample[0].Value.Uint64()
+	w.seen = w.cycles.read()
 	return w.seen != last
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/internal/tool/lab"
+	"github.com/wirefit/wirefit/internal/tool/machine"
 	"github.com/wirefit/wirefit/internal/tool/study"
 )
 
@@ -176,11 +177,15 @@ func unlike(before, after *study.Study) []string {
 		{"The machines differ, so their times do not compare", []condition{
 			{"CPU", a.CPU, b.CPU}, {"platform", a.Platform, b.Platform}, {"GOMAXPROCS", a.GOMAXPROCS, b.GOMAXPROCS},
 			{"governor", a.Governor, b.Governor}, {"pinning", a.Pinning, b.Pinning},
+			{"CPU quota", a.Throttling.Quota, b.Throttling.Quota}, {"NUMA nodes", max(len(a.Nodes), 1), max(len(b.Nodes), 1)},
 		}},
 		{"The settings differ", []condition{
 			{"Go", a.Go, b.Go}, {"GOGC", a.GOGC, b.GOGC}, {"GOMEMLIMIT", a.GOMEMLIMIT, b.GOMEMLIMIT},
 			{"GOFLAGS", a.GOFLAGS, b.GOFLAGS}, {"GOEXPERIMENT", a.GOEXPERIMENT, b.GOEXPERIMENT}, {"GODEBUG", a.GODEBUG, b.GODEBUG},
-			{"vector path", a.VectorPath, b.VectorPath}, {"live heap", a.LiveHeap, b.LiveHeap}, {"window", a.Window, b.Window},
+			{"vector path", a.VectorPath, b.VectorPath}, {"live heap", machine.Size(a.LiveHeap), machine.Size(b.LiveHeap)},
+			{"window", a.Window, b.Window},
+			{"--gc", cmp.Or(a.GC, "on"), cmp.Or(b.GC, "on")}, {"--no-simd", a.NoSIMD, b.NoSIMD},
+			{"memory cap", machine.Size(a.MemoryCap), machine.Size(b.MemoryCap)},
 			{"rounds", a.Rounds, b.Rounds}, {"seed", a.Seed, b.Seed},
 		}},
 		{"The samples differ, so times and sizes may too", []condition{

@@ -185,7 +185,7 @@ func (j judge) whyNotFaster(picked *candidate) string {
 }
 
 func (j judge) caveats(service Service) []string {
-	var caveats []string
+	caveats := unusual(j.study.Setting)
 	if j.elsewhere() {
 		caveats = append(caveats, fmt.Sprintf("These times are from %s. A JIT, AVX2 or NEON result does not carry over to %s, so such "+
 			"codecs were left out: measure there to rank them.", j.study.Setting.Platform, j.needs.Arch))

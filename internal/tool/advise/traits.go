@@ -130,7 +130,7 @@ func (t traits) tuning(m lab.Measurement, s lab.Setting) string {
 	case m.Engine == "neon", m.Ours && m.Engine == "" && s.VectorPath == "neon":
 		return "NEON"
 	case m.Engine == "avx2", m.Ours && m.Engine == "" && s.VectorPath == "avx2",
-		t.avx2 && measuredArch(s) == "amd64" && !strings.Contains(s.GOFLAGS, "purego"):
+		t.avx2 && measuredArch(s) == "amd64" && !strings.Contains(s.GOFLAGS, "purego") && s.Vectors[m.Name] != lab.VectorsOff:
 		return "AVX2"
 	}
 	return ""

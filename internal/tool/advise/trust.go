@@ -67,7 +67,8 @@ func SampleWarnings(messages [][]byte) []string {
 func RunWarnings(workloads []lab.WorkloadResult) []string {
 	var warnings []string
 	if n := MeasureNoise(workloads); n != nil && max(n.Decode, n.Encode) > noisy {
-		warnings = append(warnings, fmt.Sprintf("This machine is noisy: %s differed from itself by %.0f%%.",
+		warnings = append(warnings, fmt.Sprintf("This machine is noisy: %s differed from itself by %.0f%%. "+
+			"Close other programs, pin the run to idle cores with --cpus, or use a machine that is not shared.",
 			n.Codec, 100*max(n.Decode, n.Encode)))
 	}
 	var waits []float64
@@ -81,7 +82,8 @@ func RunWarnings(workloads []lab.WorkloadResult) []string {
 		}
 	}
 	if len(waits) > 0 && lab.NewEstimate(waits).Median > starved {
-		warnings = append(warnings, "Other programs were using the CPU: wall time is well above CPU time.")
+		warnings = append(warnings, "Other programs were using the CPU: wall time is well above CPU time. "+
+			"Stop them, or pin the run to idle cores with --cpus.")
 	}
 	return warnings
 }

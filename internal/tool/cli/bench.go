@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"time"
 
@@ -46,6 +44,7 @@ or .zst, with one message or many. Their Go type is inferred, unless --type or
 		Example: `  wirefit bench orders.ndjson
   wirefit bench --type ./shop.Order --use queue --cpu-share 60% --html report.html logs/
   wirefit bench --proto order.proto --message shop.Order orders.bin
+  wirefit bench --gc off --cpus 2,3 --pprof profiles orders.ndjson
   wirefit bench --get '$.items[0].price' orders.ndjson`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if cmd.Flags().Changed("get") {
@@ -68,7 +67,7 @@ or .zst, with one message or many. Their Go type is inferred, unless --type or
 	b.advice.register(cmd)
 	b.output.register(cmd)
 	flags.StringVar(&b.keep, "keep", "", "leave a harness that runs by itself in this new `folder`")
-	for _, other := range []string{"type", "untyped", "json", "save", "html", "markdown", "csv", "benchstat", "keep"} {
+	for _, other := range []string{"type", "untyped", "json", "save", "html", "markdown", "csv", "benchstat", "keep", "pprof"} {
 		cmd.MarkFlagsMutuallyExclusive("types", other)
 	}
 	return cmd
@@ -83,7 +82,7 @@ func (b *bench) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	inputs := append([]string{b.input.protoFile, b.advice.profile}, paths...)
-	if err := cmp.Or(b.advice.check(), b.output.checkInputs(inputs), b.output.check(), b.checkKeep()); err != nil {
+	if err := cmp.Or(b.advice.check(), b.output.checkInputs(inputs), b.output.check(), checkNewFolder("--keep", b.keep)); err != nil {
 		return err
 	}
 	progress := report.NewProgress(b.env.Stderr, columns(b.env.Stderr))
@@ -110,20 +109,6 @@ func (b *bench) run(ctx context.Context, paths []string) error {
 	}
 	progress.Clear()
 	return present(b.env, newStudy(in, plan.Current, result), &b.advice, &b.output)
-}
-
-func (b *bench) checkKeep() error {
-	if b.keep == "" {
-		return nil
-	}
-	entries, err := os.ReadDir(b.keep)
-	switch {
-	case len(entries) > 0:
-		return badInput(fmt.Errorf("--keep needs a new or empty folder, and %s holds files", b.keep))
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return badInput(fmt.Errorf("--keep: %w", err))
-	}
-	return nil
 }
 
 // field returns the codecs to measure, and which of them is in use today.
@@ -194,6 +179,6 @@ func newStudy(in *input, current string, result *lab.Result) *study.Study {
 			s.TypeLimits = append(s.TypeLimits, study.Limit(loss))
 		}
 	}
-	s.Warnings = slices.Concat(in.warnings, s.Warnings, advise.RunWarnings(result.Workloads))
+	s.Warnings = slices.Concat(in.warnings, s.Warnings, advise.Warnings(result))
 	return s
 }

@@ -26,7 +26,7 @@ var getFlags = []string{
 func (b *bench) runGet(ctx context.Context, flags *pflag.FlagSet, paths []string) error {
 	paths, err := b.input.check(paths, b.env.Stdin)
 	flags.Visit(func(f *pflag.Flag) {
-		if !slices.Contains(getFlags, f.Name) {
+		if !slices.Contains(getFlags, f.Name) && !slices.Contains(controlFlags, f.Name) {
 			err = fmt.Errorf("--get does not go with --%s", f.Name)
 		}
 	})
@@ -63,7 +63,7 @@ func (b *bench) runGet(ctx context.Context, flags *pflag.FlagSet, paths []string
 	progress.Clear()
 	return show(b.env, b.output.json, result, report.Get{
 		Result: result, Query: q, Current: codecs[len(codecs)-1].Name,
-		Notes: in.Notes, Warnings: append(in.warnings, advise.RunWarnings(result.Workloads)...),
+		Notes: in.Notes, Warnings: append(in.warnings, advise.Warnings(result)...),
 	})
 }
 

@@ -25,6 +25,8 @@ type measureFlags struct {
 	codecs []string
 	seed   uint64
 	window time.Duration
+
+	controls lab.Controls
 }
 
 func (f *measureFlags) register(cmd *cobra.Command, codecs []lab.Codec) {
@@ -34,12 +36,14 @@ func (f *measureFlags) register(cmd *cobra.Command, codecs []lab.Codec) {
 	flags.Uint64Var(&f.seed, "seed", 1, "seed of the messages chosen and of every order")
 	flags.DurationVar(&f.window, "window", 0, "least length of one measurement")
 	flags.Lookup("window").Hidden = true // for tests, which need no figures
+	registerControls(cmd, &f.controls)
 	cmd.Long += "\n\nCodecs:\n  " + strings.Join(lab.Names(codecs), "\n  ")
 }
 
 // plan returns a Plan that lacks its types and workloads.
 func (f *measureFlags) plan(codecs []lab.Codec, window time.Duration) lab.Plan {
 	plan := lab.Plan{Codecs: codecs, Rounds: fullRounds, Window: cmp.Or(f.window, window), Seed: f.seed, Patience: patience}
+	plan.Controls = f.controls
 	if f.quick {
 		plan.Rounds = quickRounds
 	}

@@ -48,7 +48,7 @@ func suiteCommand(env Env) *cobra.Command {
 against the fastest peer of each, in every format.
 
 Workloads:` + workloadList() + "\n\nUnscored, by name or with --extra:" + extraList(),
-		Example:   "  wirefit suite --format json --quick\n  wirefit suite --format proto,msgpack order log",
+		Example:   "  wirefit suite --format json --quick\n  wirefit suite --format proto,msgpack order log\n  wirefit suite --no-simd --live-heap 256MiB order",
 		ValidArgs: rowNames(lab.Formats()...),
 		RunE:      func(cmd *cobra.Command, names []string) error { return s.run(cmd.Context(), names) },
 	}
@@ -108,7 +108,7 @@ func (s *suite) run(ctx context.Context, names []string) error {
 	if err != nil {
 		return failure(err)
 	}
-	doc := report.Suite{Result: result, Warnings: advise.RunWarnings(result.Workloads)}
+	doc := report.Suite{Result: result, Warnings: advise.Warnings(result)}
 	for _, p := range parts {
 		doc.Scores = append(doc.Scores, p.scores(result)...)
 	}

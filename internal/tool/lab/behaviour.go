@@ -25,7 +25,7 @@ func (t *trial) examine(ctx context.Context, current *trial) {
 
 	row := t.row(t.entrant, t.workload, protocol.Memory)
 	row.Wire = t.cell.wire
-	memory := t.execute(ctx, t.entrant, protocol.Job{LiveHeap: protocol.DefaultLiveHeap}, []question{{row, t.workload}}, nil)[0]
+	memory := t.execute(ctx, t.entrant, protocol.Job{LiveHeap: t.liveHeap()}, []question{{row, t.workload}}, nil)[0]
 	t.PeakMemory, t.Retained = memory.Peak, memory.Retained
 }
 

@@ -93,7 +93,7 @@ func (r *run) buildAll(ctx context.Context, entrants []*entrant) error {
 // is there.
 func (r *run) findProgram(e *entrant, fingerprint []byte) (cached bool) {
 	h := sha256.New()
-	fmt.Fprintf(h, "%x %q %q\n", fingerprint, r.model.identity, e.mainProgram())
+	fmt.Fprintf(h, "%x %q %q %q\n", fingerprint, r.model.identity, e.mainProgram(), r.tagFlags(e))
 	for _, name := range slices.Sorted(maps.Keys(e.draft.files)) {
 		fmt.Fprintf(h, "%q %x\n", name, sha256.Sum256(e.draft.files[name]))
 	}
@@ -169,7 +169,7 @@ func (e *entrant) mainProgram() []byte {
 func (r *run) compile(ctx context.Context, e *entrant) error {
 	built := filepath.Join(r.dir, executable(path.Base(e.mainDir())))
 	// Leaving out debug information halves the time to link.
-	args := []string{"-ldflags=-w", "-o", built}
+	args := append(r.tagFlags(e), "-ldflags=-w", "-o", built)
 	if e.offline {
 		args = append(args, "-modfile="+offlineModFile)
 	}

@@ -16,6 +16,7 @@ type entrant struct {
 	program string // empty if there is none
 	offline bool   // built without x/sys
 	engine  string
+	vectors vectorSwitch
 	cells   []cell // one for each workload
 }
 
@@ -41,7 +42,7 @@ func (r *run) newEntrant(c Codec) *entrant {
 	if hasCode {
 		c.copy = ownCopy
 	}
-	e := &entrant{Codec: c, cells: make([]cell, len(r.Workloads))}
+	e := &entrant{Codec: c, vectors: c.vectorSwitch(), cells: make([]cell, len(r.Workloads))}
 	for i := range e.cells {
 		e.cells[i].status, e.cells[i].HasCode = OK, hasCode
 	}
@@ -102,9 +103,12 @@ func (r *run) row(e *entrant, workload int, task protocol.Task) protocol.Row {
 // timedRow returns what an entrant is timed on.
 func (r *run) timedRow(e *entrant, workload int) protocol.Row {
 	row := r.row(e, workload, protocol.Time)
+	if r.GC == GCForced {
+		row.Period = r.Workloads[workload].period()
+	}
 	b := r.rubrics[e.Format][workload]
 	if e == r.copier {
-		return protocol.Row{Task: protocol.Copy, Type: row.Type, Sources: b.sources, Wire: cmp.Or(b.output, b.wire)}
+		return protocol.Row{Task: protocol.Copy, Type: row.Type, Sources: b.sources, Wire: cmp.Or(b.output, b.wire), Period: row.Period}
 	}
 	if row.Mode.Encodes() && !e.decodeOnly && !r.Workloads[workload].DecodeOnly {
 		row.Sources = b.sources

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/wirefit/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/internal/tool/machine"
 	"github.com/wirefit/wirefit/internal/tool/query"
 )
 
@@ -39,6 +40,7 @@ type Plan struct {
 	Patience time.Duration
 	// Keep is a folder in which to leave the harness, or empty.
 	Keep string
+	Controls
 }
 
 // A Workload is a set of messages and the type that they decode into.
@@ -99,6 +101,8 @@ type Lab struct {
 	dir      string // holds the module, the messages and the go command's temporary files
 	tool     toolchain
 	stored   atomic.Int64 // files of messages
+	host     machine.Host
+	names    map[string]int // how often each was given to a profile
 }
 
 // Open prepares a Lab, which the caller must close. Sources holds the folders
@@ -112,7 +116,7 @@ func Open(ctx context.Context, sources fs.FS, observer Observer) (*Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Lab{sources: sources, observer: observer, cache: cache, dir: dir}
+	l := &Lab{sources: sources, observer: observer, cache: cache, dir: dir, host: machine.Local(), names: map[string]int{}}
 	if err = l.writeModule(); err == nil {
 		l.tool, err = findToolchain(ctx, l.moduleDir(), dir)
 	}
@@ -141,7 +145,10 @@ type run struct {
 	referees map[string]*entrant // by format
 	rubrics  map[string][]rubric // by format, then one for each workload
 	runtime  protocol.Runtime
-	cutShort bool // interrupted after some rounds, which Rounds then counts
+
+	throttling machine.Throttling // during the rounds
+	profiles   []Profile
+	cutShort   bool // interrupted after some rounds, which Rounds then counts
 }
 
 // Run builds the plan's codecs, checks each on every message, and times them.
@@ -162,12 +169,14 @@ func (l *Lab) carryOut(ctx context.Context, plan Plan) (r *run, control *entrant
 	if r.model, err = l.newModel(ctx, plan.Types); err != nil {
 		return nil, nil, err
 	}
-	for _, stage := range []func(context.Context) error{r.build, r.makeUp, r.prepare, r.check, r.compress, r.keep} {
+	for _, stage := range []func(context.Context) error{r.makeProfileDir, r.build, r.makeUp, r.prepare, r.check, r.compress, r.keep} {
 		if err := stage(ctx); err != nil {
 			return nil, nil, err
 		}
 	}
-	control, err = r.time(ctx)
+	if control, err = r.time(ctx); err == nil {
+		err = r.profile(ctx)
+	}
 	return r, control, err
 }
 

@@ -11,10 +11,11 @@ import (
 	"time"
 
 	"github.com/wirefit/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/internal/tool/machine"
 )
 
 // patiencePerMiB is added to [Plan.Patience] for the size of a workload. The
-// slowest codecs need a tenth of it.
+// slowest codecs need a tenth of it. As much is added for every 16 MiB of live heap.
 const patiencePerMiB = 2 * time.Second
 
 // A question is a row for a process, and the workload that it is about.
@@ -60,10 +61,10 @@ func (r *run) execute(ctx context.Context, e *entrant, job protocol.Job, questio
 		}
 		patience := func() time.Duration {
 			w := r.Workloads[questions[done].workload]
-			return r.Patience + patiencePerMiB*time.Duration(max(size(w.Messages), size(w.Wire))>>20)
+			return r.Patience + patiencePerMiB*time.Duration(max(size(w.Messages), size(w.Wire))>>20+int64(job.LiveHeap>>24))
 		}
 		limit := patience()
-		err := spawn(ctx, e.program, job, limit, func(event protocol.Event) (time.Duration, bool) {
+		err := spawn(ctx, r.launch(e, job), job, limit, func(event protocol.Event) (time.Duration, bool) {
 			a := &answers[done]
 			if event.Done == nil {
 				a.outputs = append(a.outputs, *event.Output)
@@ -94,10 +95,10 @@ func (e hangError) Error() string { return fmt.Sprint("hung: no result in ", tim
 
 // spawn runs one process and passes on its events, until listen wants no more or
 // the error says what became of it. Listen also says how long to wait for the next.
-func spawn(ctx context.Context, program string, job protocol.Job, limit time.Duration, listen func(protocol.Event) (time.Duration, bool)) error {
+func spawn(ctx context.Context, how launch, job protocol.Job, limit time.Duration, listen func(protocol.Event) (time.Duration, bool)) error {
 	ctx, kill := context.WithCancelCause(ctx)
 	defer kill(nil)
-	cmd := command(ctx, program)
+	cmd := how.command(ctx)
 	var complaint crashLog
 	cmd.Stderr = &lineWriter{line: complaint.add}
 	stdin, err := cmd.StdinPipe() // stays open until Wait
@@ -108,7 +109,7 @@ func spawn(ctx context.Context, program string, job protocol.Job, limit time.Dur
 	if err != nil {
 		return err
 	}
-	if err := cmd.Start(); err != nil {
+	if err := machine.Start(cmd, how.cpus); err != nil {
 		return fmt.Errorf("could not start: %w", err)
 	}
 

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-
-	"github.com/wirefit/wirefit/harness/protocol"
 )
 
 // time runs the rounds: in each, every codec gets a fresh process, one at a time
@@ -25,6 +23,8 @@ func (r *run) time(ctx context.Context) (control *entrant, err error) {
 		field = append(field, r.copier)
 	}
 
+	throttling := r.host.WatchThrottling()
+	defer func() { r.throttling = throttling() }()
 	random := rand.New(rand.NewPCG(r.Seed, 1))
 	for round := range r.Rounds {
 		random.Shuffle(len(field), func(i, j int) { field[i], field[j] = field[j], field[i] })
@@ -65,10 +65,13 @@ func (r *run) timeOnce(ctx context.Context, e *entrant, seed uint64, progress fu
 	for _, row := range e.liveRows() {
 		questions = append(questions, question{r.timedRow(e, row), row})
 	}
-	job := protocol.Job{Seed: seed, LiveHeap: protocol.DefaultLiveHeap, Window: r.Window}
-	for i, a := range r.execute(ctx, e, job, questions, progress) {
+	for i, a := range r.execute(ctx, e, r.timingJob(seed), questions, progress) {
 		row := questions[i].workload
 		c := &e.cells[row]
+		if reason := r.breach(e, a); reason != "" {
+			c.status, c.reason = Failed, reason
+			continue
+		}
 		if !a.complete() {
 			c.changes = slices.Clip(c.changes) // the control shares them
 			c.fail(r.Workloads[row], e, "a timed round", a)

@@ -9,13 +9,11 @@ import (
 	"maps"
 	"math"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/wirefit/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/internal/tool/machine"
 )
 
 // A Setting is what someone else needs in order to repeat a run. What the
@@ -41,6 +39,20 @@ type Setting struct {
 	Confidence   float64           `json:"confidence"`
 	Seed         uint64            `json:"seed"`
 	SampleHash   string            `json:"sample_sha256"`
+
+	// These record the [Controls].
+	GC         Collector          `json:"gc,omitempty"`
+	MemoryCap  int64              `json:"memory_cap_bytes,omitempty"`
+	Pinned     bool               `json:"pinned,omitempty"` // by the plan; Pinning also shows what was inherited
+	NoSIMD     bool               `json:"no_simd,omitempty"`
+	Vectors    map[string]Vectors `json:"vectors,omitempty"` // by codec, with NoSIMD
+	ProfileDir string             `json:"profile_dir,omitempty"`
+	Profiles   []Profile          `json:"profiles,omitempty"`
+
+	// These are of the CPUs on which the rounds could run.
+	Scaling    bool               `json:"clock_scales,omitempty"`
+	Nodes      []string           `json:"numa_nodes,omitempty"` // the CPUs of each, if there are several
+	Throttling machine.Throttling `json:"throttling,omitzero"`
 }
 
 const unknown = "unknown"
@@ -62,22 +74,28 @@ func (r *run) setting() Setting {
 		GOEXPERIMENT: r.tool.GOEXPERIMENT,
 		GODEBUG:      os.Getenv("GODEBUG"),
 		Modules:      map[string]string{},
-		CPU:          systemValue("/proc/cpuinfo", "model name"),
-		Governor:     systemValue("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", ""),
-		Pinning:      pinning(),
+		CPU:          cmp.Or(r.host.Model(), unknown),
 		GOMAXPROCS:   r.runtime.GOMAXPROCS,
 		GOGC:         "off",
-		LiveHeap:     protocol.DefaultLiveHeap,
+		LiveHeap:     r.liveHeap(),
 		Rounds:       r.Rounds,
 		Window:       int64(r.Window),
 		Confidence:   Confidence,
 		Seed:         r.Seed,
 		SampleHash:   sampleHash(r.Workloads),
+		GC:           r.GC,
+		MemoryCap:    r.memoryCap(r.host),
+		NoSIMD:       r.NoSIMD,
+		Vectors:      r.vectorOutcomes(),
+		ProfileDir:   r.ProfileDir,
+		Profiles:     r.profiles,
+		Throttling:   r.throttling,
 	}
-	if r.runtime.GOGC >= 0 {
+	s.place(r.host, r.CPUs)
+	if r.GC == GCOn && r.runtime.GOGC >= 0 {
 		s.GOGC = strconv.FormatInt(r.runtime.GOGC, 10)
 	}
-	if r.runtime.GOMEMLIMIT != math.MaxInt64 {
+	if r.GC == GCOn && r.runtime.GOMEMLIMIT != math.MaxInt64 {
 		s.GOMEMLIMIT = r.runtime.GOMEMLIMIT
 	}
 	for _, e := range r.entrants {
@@ -101,46 +119,47 @@ func (s Setting) addModules(e *entrant) {
 }
 
 // merge combines the settings of two runs, which differ only in what they linked,
-// what they read, and whether anything ran to report on itself.
+// what they read, what befell them, and whether anything ran to report on itself.
 func (s Setting) merge(other Setting) Setting {
 	hash := sha256.Sum256([]byte(s.SampleHash + other.SampleHash))
+	profiles := slices.Concat(s.Profiles, other.Profiles)
 	if s.GOMAXPROCS == 0 {
 		s, other = other, s
 	}
 	s.Modules = maps.Clone(s.Modules)
 	maps.Copy(s.Modules, other.Modules)
+	if s.NoSIMD {
+		s.Vectors = maps.Clone(s.Vectors)
+		maps.Copy(s.Vectors, other.Vectors)
+	}
+	s.Profiles = profiles
+	s.Throttling.Periods += other.Throttling.Periods
+	s.Throttling.Throttled += other.Throttling.Throttled
 	s.VectorPath, s.SampleHash = cmp.Or(s.VectorPath, other.VectorPath), hex.EncodeToString(hash[:])
 	return s
 }
 
-// pinning describes the affinity that the harness inherits, as from taskset.
-func pinning() string {
-	allowed := systemValue("/proc/self/status", "Cpus_allowed_list")
-	switch allowed {
-	case unknown:
-		return unknown
-	case systemValue("/sys/devices/system/cpu/online", ""):
-		return "none"
+// place records the CPUs of the rounds: those that were asked for, or else those that the
+// harness inherits, as from taskset.
+func (s *Setting) place(host machine.Host, cpus machine.CPUs) {
+	if s.Pinned = len(cpus) > 0; !s.Pinned {
+		cpus = host.Allowed()
 	}
-	return "CPUs " + allowed
-}
-
-// systemValue reads a value from a Linux file of "key: value" lines, or the
-// whole file if key is empty.
-func systemValue(file, key string) string {
-	data, err := os.ReadFile(file)
-	if runtime.GOOS != "linux" || err != nil {
-		return unknown
+	switch {
+	case len(cpus) == 0:
+		s.Pinning = unknown
+	case !s.Pinned && slices.Equal(cpus, host.Online()):
+		s.Pinning = "none"
+	default:
+		s.Pinning = "CPUs " + cpus.String()
 	}
-	if key == "" {
-		return strings.TrimSpace(string(data))
-	}
-	for line := range strings.Lines(string(data)) {
-		if k, value, _ := strings.Cut(line, ":"); strings.TrimSpace(k) == key {
-			return strings.TrimSpace(value)
+	s.Governor, s.Scaling = host.Governors(cpus)
+	s.Governor = cmp.Or(s.Governor, unknown)
+	if nodes := host.Nodes(cpus); len(nodes) > 1 {
+		for _, node := range nodes {
+			s.Nodes = append(s.Nodes, node.String())
 		}
 	}
-	return unknown
 }
 
 func sampleHash(workloads []Workload) string {

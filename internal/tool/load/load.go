@@ -125,7 +125,7 @@ func Run(ctx context.Context, l *lab.Lab, observer lab.Observer, input study.Inp
 		return nil, err
 	}
 	result := &Result{Kind: kind, Version: Version, Plan: plan, Cores: runtime.GOMAXPROCS(0), Alone: study.New(input, plan.Lab.Current, prepared.Result)}
-	result.Alone.Warnings = advise.RunWarnings(prepared.Result.Workloads)
+	result.Alone.Warnings = advise.Warnings(prepared.Result)
 	for i, e := range entries {
 		entries[i].Status, entries[i].Reason = e.program.Status, e.program.Reason
 	}

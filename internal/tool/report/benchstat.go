@@ -16,6 +16,9 @@ func (s Study) WriteBenchstat(w io.Writer) error {
 	for _, f := range []fact{{"goos", goos}, {"goarch", goarch}, {"cpu", set.CPU}, {"input", s.Study.Input.Name}} {
 		fmt.Fprintf(&b, "%s: %s\n", f.Name, Escape(f.Text))
 	}
+	if text := controls(set); text != "" {
+		fmt.Fprintf(&b, "controls: %s\n", Escape(text))
+	}
 	// A Study has only the medians of these, so benchstat must not take their
 	// repetition for a sample without variance.
 	b.WriteString("Unit B/op assume=exact\nUnit allocs/op assume=exact\n")

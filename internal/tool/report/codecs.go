@@ -7,6 +7,7 @@ import (
 
 	"github.com/wirefit/wirefit/internal/tool/advise"
 	"github.com/wirefit/wirefit/internal/tool/lab"
+	"github.com/wirefit/wirefit/internal/tool/machine"
 )
 
 const (
@@ -60,9 +61,13 @@ func (p *page) ranking(w lab.WorkloadResult) {
 		return
 	}
 	p.blank()
-	p.say("CPU time per message, collector included: median and 95%% interval. Speed is for one encode and one "+
+	collector := "included"
+	if p.uncollected {
+		collector = "left out"
+	}
+	p.say("CPU time per message, collector %s: median and 95%% interval. Speed is for one encode and one "+
 		"decode, against %s. Allocs and bytes allocated are encode/decode; output is in bytes. %s",
-		unit.Name, footnotes(w.Codecs))
+		collector, unit.Name, footnotes(w.Codecs))
 	if len(winners) > 0 && len(timed) > 1 {
 		p.blank()
 		p.say("Fastest with the data intact: %s", tie(winners))
@@ -162,6 +167,7 @@ func (p *page) setting(s lab.Setting, noise *advise.Noise, warnings []string) {
 	var optional strings.Builder
 	for _, item := range [][2]string{
 		{"vector path ", s.VectorPath}, {"GOFLAGS=", s.GOFLAGS}, {"GOEXPERIMENT=", s.GOEXPERIMENT}, {"GODEBUG=", s.GODEBUG},
+		{"quota ", quota(s)},
 	} {
 		if item[1] != "" {
 			optional.WriteString(item[0] + item[1] + ", ")
@@ -170,10 +176,13 @@ func (p *page) setting(s lab.Setting, noise *advise.Noise, warnings []string) {
 	if s.GOMEMLIMIT != 0 {
 		optional.WriteString("GOMEMLIMIT=" + size(float64(s.GOMEMLIMIT)) + ", ")
 	}
-	p.say("Setting: %s %s, %s, %sGOMAXPROCS=%d, GOGC=%s, %d MiB live heap, governor %s, pinning %s, %d rounds, "+
+	p.say("Setting: %s %s, %s, %sGOMAXPROCS=%d, GOGC=%s, %s live heap, governor %s, pinning %s, %d rounds, "+
 		"seed %d, samples %.12s. Module versions are in --json.",
-		s.Go, s.Platform, s.CPU, &optional, s.GOMAXPROCS, s.GOGC, s.LiveHeap>>20, s.Governor, s.Pinning, s.Rounds,
+		s.Go, s.Platform, s.CPU, &optional, s.GOMAXPROCS, s.GOGC, machine.Size(s.LiveHeap), s.Governor, s.Pinning, s.Rounds,
 		s.Seed, s.SampleHash)
+	for _, text := range controlNotes(s) {
+		p.say("%s", text)
+	}
 	for _, warning := range warnings {
 		p.say("Warning: %s", warning)
 	}

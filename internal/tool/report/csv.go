@@ -26,10 +26,10 @@ var (
 // WriteCSV writes one row for each codec and mode, in the same columns for every
 // Study. What was not measured is empty. It quotes no sample.
 func (s Study) WriteCSV(w io.Writer) error {
-	head := slices.Concat(csvCodec, prefixed(csvFigures, "encode", "decode"), prefixed(csvCompression, csvCompressions...))
+	head := slices.Concat(csvCodec, prefixed(csvFigures, "encode", "decode"), prefixed(csvCompression, csvCompressions...), []string{"controls"})
 	records := [][]string{head}
 	for _, m := range s.measurements() {
-		records = append(records, s.record(m))
+		records = append(records, append(s.record(m), spreadsheetText(controls(s.Study.Setting))))
 	}
 	return csv.NewWriter(w).WriteAll(records)
 }

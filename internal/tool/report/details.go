@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/wirefit/wirefit/internal/tool/lab"
+	"github.com/wirefit/wirefit/internal/tool/machine"
 )
 
 // details are the figures that do not decide the ranking.
@@ -97,7 +98,10 @@ func (s Study) setting() section {
 		{"vector path", set.VectorPath},
 		{"governor", set.Governor},
 		{"pinning", set.Pinning},
-		{"live heap", fmt.Sprintf("%d MiB", set.LiveHeap>>20)},
+		{"live heap", machine.Size(set.LiveHeap).String()},
+		{"controls", controls(set)},
+		{"CPU quota", quota(set)},
+		{"NUMA nodes", strings.Join(set.Nodes, " and ")},
 		{"GOMAXPROCS", strconv.Itoa(set.GOMAXPROCS)},
 		{"GOGC", set.GOGC},
 		{"GOFLAGS", set.GOFLAGS},

@@ -107,6 +107,9 @@ func (s Study) remarks() []block {
 	if notes := s.Study.Input.Notes; len(notes) > 0 {
 		blocks = append(blocks, note(strings.Join(notes, " ")))
 	}
+	for _, text := range controlNotes(s.Study.Setting) {
+		blocks = append(blocks, paragraph(text))
+	}
 	for _, text := range s.Study.Warnings {
 		blocks = append(blocks, warning("Warning: "+text))
 	}

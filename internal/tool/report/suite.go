@@ -20,7 +20,7 @@ type Suite struct {
 
 // WriteText writes the report for a person, one format after another.
 func (s Suite) WriteText(out io.Writer, colour bool) error {
-	p := page{colour: colour}
+	p := page{colour: colour, uncollected: s.Result.Setting.GC == lab.GCOff}
 	for i, workloads := range byFormat(s.Result.Workloads) {
 		if i > 0 {
 			p.blank()

@@ -37,7 +37,8 @@ func Escape(text string) string {
 // A page is a report being written.
 type page struct {
 	strings.Builder
-	colour bool
+	colour      bool
+	uncollected bool // the times leave collection out
 }
 
 func (p *page) blank() {
