@@ -62,13 +62,13 @@ var decisions = []struct {
 	{name: "no gain", current: "wirefit/json", move: Keep, codec: "wirefit/json", says: "is faster than wirefit/json"},
 	{
 		name: "within the control's noise", current: "goccy", move: Keep, codec: "goccy", says: "within the noise",
-		edit: func(s *study.Study) { s.Control.Encode, s.Control.Decode = pace(quiet).measure(4500) },
+		edit: func(s *study.Study) { s.Control.Encode, s.Control.Decode = computer(quiet).measure(4500) },
 	},
 	{
 		name: "rounds that disagree", current: "goccy", move: Keep, codec: "goccy", says: "within the noise",
 		edit: editOurs(func(m *lab.Measurement) {
 			wild := []float64{0.3, 1.6, 0.3, 1.6, 0.3, 1.6}
-			m.Encode, m.Decode = pace(func() (_, _ []float64) { return wild, wild }).measure(1900)
+			m.Encode, m.Decode = computer(func() (_, _ []float64) { return wild, wild }).measure(1900)
 		}),
 	},
 

@@ -41,8 +41,8 @@ var orders = []spec{
 	{"cbor", lab.CBOR, 5000, 0, 350},
 }
 
-// A pace gives the factor by which it slows each of six rounds of one operation.
-type pace func() (encode, decode []float64)
+// A computer gives the factor by which it slows each of six rounds of one operation.
+type computer func() (encode, decode []float64)
 
 func quiet() (encode, decode []float64) {
 	rounds := []float64{0.99, 1.01, 0.995, 1.005, 1, 1}
@@ -51,7 +51,7 @@ func quiet() (encode, decode []float64) {
 
 // shared has slow spells that last a round, noise in each process and window, and
 // now and then a wild process.
-func shared(random *rand.Rand) pace {
+func shared(random *rand.Rand) computer {
 	spells := make([]float64, 6)
 	for i := range spells {
 		spells[i] = 0.06 * random.NormFloat64()
@@ -70,7 +70,7 @@ func shared(random *rand.Rand) pace {
 }
 
 // measure gives a third of the time to encoding.
-func (on pace) measure(ns float64) (encode, decode *lab.Figures) {
+func (on computer) measure(ns float64) (encode, decode *lab.Figures) {
 	figures := func(ns float64, factors []float64) *lab.Figures {
 		rounds := slices.Clone(factors)
 		for i := range rounds {
@@ -84,7 +84,7 @@ func (on pace) measure(ns float64) (encode, decode *lab.Figures) {
 }
 
 // newStudy measures orders, with other times for some codecs; zero leaves one out.
-func newStudy(on pace, current string, times map[string]float64) *study.Study {
+func newStudy(on computer, current string, times map[string]float64) *study.Study {
 	s := &study.Study{Current: current, Setting: lab.Setting{Platform: "linux/amd64", LiveHeap: lab.DefaultLiveHeap}, Input: study.Input{Messages: 400}}
 	today := orders[slices.IndexFunc(orders, func(c spec) bool { return c.name == current })]
 	for _, c := range orders {

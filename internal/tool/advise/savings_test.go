@@ -71,8 +71,8 @@ func TestRecordedProfile(t *testing.T) {
 	s := newStudy(quiet, lab.Baseline, nil)
 	codecOf(s, lab.Baseline).Package = lab.Baseline
 	sonic := codecOf(s, "sonic") // the fastest to decode, and the slowest to encode
-	_, sonic.Decode = pace(quiet).measure(900)
-	sonic.Encode, _ = pace(quiet).measure(30000)
+	_, sonic.Decode = computer(quiet).measure(900)
+	sonic.Encode, _ = computer(quiet).measure(30000)
 	v := Decide(s, Needs{}, Service{Profile: profile})
 	if o := v.Options[1]; v.Pick.Codec != "sonic" || !near(o.Speedup, 10) || *o.Savings.ServiceCPU < 0.05 || *o.Savings.ServiceCPU > 0.85 {
 		t.Errorf("%+v, %+v", o, o.Savings)

@@ -176,6 +176,7 @@ func (l *Lab) carryOut(ctx context.Context, plan Plan) (r *run, control *entrant
 	}
 	if control, err = r.time(ctx); err == nil {
 		err = r.profile(ctx)
+		r.cutShort = err != nil
 	}
 	return r, control, err
 }

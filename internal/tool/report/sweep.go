@@ -51,6 +51,7 @@ func (s Sweep) remarks() (blocks []block) {
 		}
 		blocks = append(blocks, warning(text))
 	}
+	blocks = append(blocks, s.asStudy().remarks()...)
 	for _, text := range r.Warnings {
 		blocks = append(blocks, warning("Warning: "+text))
 	}
@@ -143,16 +144,18 @@ var sweepColumns = []string{
 
 // WriteCSV writes one record for each codec in each direction at each point.
 func (s Sweep) WriteCSV(w io.Writer) error {
-	records := [][]string{sweepColumns}
+	records := [][]string{append(slices.Clip(sweepColumns), "controls")}
+	controlled := spreadsheetText(controls(s.Result.Setting))
 	for _, d := range s.Result.Dimensions {
 		for _, c := range d.Courses() {
 			for i, l := range c.Lines {
 				for j, cost := range l.Costs {
 					p := d.Points[j]
 					m := p.Format(c.Format).Codecs[i]
-					records = append(records, sweepRecord(cost,
+					record := sweepRecord(cost,
 						d.Name, strconv.Itoa(p.Value), strconv.Itoa(d.Rounds), strconv.FormatBool(s.Result.Partial), c.Format, c.Direction,
-						m.Name, strconv.FormatBool(m.Ours), string(m.Status), m.Reason, strconv.FormatBool(cost.CanWin)))
+						m.Name, strconv.FormatBool(m.Ours), string(m.Status), m.Reason, strconv.FormatBool(cost.CanWin))
+					records = append(records, append(record, controlled))
 				}
 			}
 		}

@@ -27,7 +27,7 @@ func madeUpSweep(peer string) Sweep {
 		}}})
 	}
 	return Sweep{Result: &sweep.Result{
-		Kind: "sweep", Version: sweep.Version, Setting: lab.Setting{Rounds: 10}, Partial: true, Unmeasured: []string{"depth"},
+		Kind: "sweep", Version: sweep.Version, Setting: lab.Setting{Rounds: 10, LiveHeap: lab.DefaultLiveHeap}, Partial: true, Unmeasured: []string{"depth"},
 		Dimensions: []sweep.Dimension{d},
 	}}
 }
@@ -73,7 +73,7 @@ func TestSweepKeepsTextAsText(t *testing.T) {
 	if err != nil || len(records) != 1+3*3*2 {
 		t.Fatalf("%d records, %v", len(records), err)
 	}
-	if got, want := strings.Join(records[1], ","), `size,0,6,true,json,decode,'=<script>\x1b[2J,false,ok,,true,100,200,197,203,2,0,0,0`; got != want {
+	if got, want := strings.Join(records[1], ","), `size,0,6,true,json,decode,'=<script>\x1b[2J,false,ok,,true,100,200,197,203,2,0,0,0,`; got != want {
 		t.Errorf("the first record is %s, want %s", got, want)
 	}
 }

@@ -95,7 +95,7 @@ func Run(ctx context.Context, place *lab.Lab, sources fs.FS, observer lab.Observ
 	}
 	result.Partial, result.Setting = err != nil, all.Setting
 	result.Setting.Rounds = plan.Lab.Rounds
-	result.Noise, result.Warnings = advise.MeasureNoise(all.Workloads), advise.RunWarnings(all.Workloads)
+	result.Noise, result.Warnings = advise.MeasureNoise(all.Workloads), advise.Warnings(all)
 	return result, err
 }
 
