@@ -60,8 +60,10 @@ func (s Sweep) remarks() (blocks []block) {
 
 func (s Sweep) setting() section {
 	setting := s.asStudy().setting()
-	if g, ok := setting.Blocks[0].(*grid); ok { // a sweep reads no messages
-		g.Rows = slices.DeleteFunc(g.Rows, func(r row) bool { return r.cells[0] == "messages" })
+	for _, b := range setting.Blocks {
+		if g, ok := b.(*grid); ok { // a sweep reads no messages
+			g.Rows = slices.DeleteFunc(g.Rows, func(r row) bool { return r.cells[0] == "messages" })
+		}
 	}
 	return setting
 }

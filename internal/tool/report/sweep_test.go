@@ -48,6 +48,9 @@ func TestSweepText(t *testing.T) {
 			t.Errorf("no %q in\n%s", want, text)
 		}
 	}
+	if strings.Contains(text, "skipped as bad") {
+		t.Error("the setting counts samples, which a sweep has not")
+	}
 }
 
 func TestSweepSavedRendersTheSame(t *testing.T) {
