@@ -133,7 +133,7 @@ func (r run) sound(t *testing.T, variants ...string) map[string]load.BrokerRow {
 				t.Fatalf("%s %s: %+v", variant, codec, row)
 			}
 			f := row.Steady
-			if f.Latency.Count < f.Done || f.Latency.P50 <= 0 || f.Sides[0].CPU.Median <= 0 || f.Sides[1].CPU.Median <= 0 || f.Payload <= 0 {
+			if f.Latency.Count < f.Done || f.Latency.P50 <= 0 || f.Sides[0].CPU.Mean <= 0 || f.Sides[1].CPU.Mean <= 0 || f.Payload <= 0 {
 				t.Errorf("%s lacks figures: %+v", row.Label(), f)
 			}
 		}

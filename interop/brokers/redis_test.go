@@ -3,8 +3,12 @@
 package brokers
 
 import (
+	"crypto/x509"
+	"encoding/pem"
 	"fmt"
+	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -119,6 +123,28 @@ func TestRedis(t *testing.T) {
 		r.ends(t, 1, "lost Redis at "+s.addr, "could not remove the keys "+name+":0000 to "+name+":1999 from database 0")
 		discreet(t, r.stderr.String())
 	})
+}
+
+func TestRedisOverTLS(t *testing.T) {
+	t.Parallel()
+	lender := httptest.NewTLSServer(nil) // of a certificate for 127.0.0.1
+	lender.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, secure := filepath.Join(t.TempDir(), "redis.pem"), free(t, 1)[0]
+	text := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...)
+	if err := os.WriteFile(file, text, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s := startRedis(t, "", "--tls-port", port(secure), "--tls-cert-file", file, "--tls-key-file", file, "--tls-auth-clients", "no")
+	refused(t, load.Redis, secure, "for TLS, use rediss://")
+	refused(t, load.Redis, "rediss://"+secure, "unknown authority")
+	loading(t, []string{"SSL_CERT_FILE=" + file}, load.Redis, "rediss://"+secure, brief, "--rate=2000").sound(t, load.Set, load.Get)
+	if keys := s.do(t, "DBSIZE"); keys != "0" {
+		t.Errorf("%s keys are left", keys)
+	}
 }
 
 func TestUnfitRedis(t *testing.T) {

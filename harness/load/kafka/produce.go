@@ -16,6 +16,9 @@ const (
 	mostBuffered = 4 << 20
 	// grace is how long after its slice a record may still be sent.
 	grace = 200 * time.Millisecond
+	// tick is the shortest sleep under a schedule. Waking for each record would cost
+	// ten times what sending it does, and the batch lingers anyway.
+	tick = time.Millisecond
 )
 
 type producer struct {
@@ -66,10 +69,7 @@ func (p *producer) run(ctx context.Context, order broker.Order, start time.Time,
 		}
 	}
 	full := func() bool { return o.Done >= order.MostRecords || o.Payload >= order.MostBytes }
-	send := func(n int, due time.Time) {
-		if order.Rate > 0 {
-			o.Lags = append(o.Lags, time.Since(due))
-		}
+	send := func(n int) {
 		value, err := p.messages.Encode(order.First + n)
 		if err != nil {
 			fail(err)
@@ -84,14 +84,20 @@ func (p *producer) run(ctx context.Context, order broker.Order, start time.Time,
 	batches := p.batches.Load()
 	if order.Rate > 0 {
 		defer time.AfterFunc(time.Until(start)+order.Length+grace, stop).Stop()
-		if drive.Schedule(sending, order.Slice, start, send); !full() {
+		drive.Schedule(sending, order.Slice, start, func(n int, due time.Time) {
+			o.Lags = append(o.Lags, time.Since(due))
+			if send(n); time.Since(start) < order.Offset(n+1) {
+				time.Sleep(tick)
+			}
+		})
+		if !full() {
 			o.Unsent = order.Count() - o.Done
 		}
 	} else {
 		time.Sleep(time.Until(start))
 		defer time.AfterFunc(order.Length, stop).Stop()
 		for n := 0; sending.Err() == nil; n++ {
-			send(n, start)
+			send(n)
 		}
 	}
 	p.Produce(ctx, closing(order.ID, o.Done), acknowledged)

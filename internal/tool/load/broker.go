@@ -126,7 +126,21 @@ func (b *brokerRun) measure(ctx context.Context) error {
 	}
 	order.Length = b.Slice
 	b.step(ctx, fmt.Sprintf("at %.0f a second", order.Rate), b.Lab.Rounds, order, func(row *BrokerRow, f *Flow) { row.Steady = f })
+	b.warn()
 	return b.lost
+}
+
+func (b *brokerRun) warn() {
+	var spreads []float64
+	for _, row := range b.broker.Rows {
+		if row.Peak != nil {
+			spreads = append(spreads, row.Peak.Throughput.Spread())
+		}
+	}
+	if spread := estimate(spreads).Median; spread > unsteady {
+		b.result.Warnings = append(b.result.Warnings, fmt.Sprintf("Throughput with %s varied by %.0f%% between rounds, so this machine or the "+
+			"server probably had other work. Trust CPU and bytes more than throughput and P99.", BrokerNames[b.target.via], 100*spread))
+	}
 }
 
 func (b *brokerRun) going(ctx context.Context) bool { return ctx.Err() == nil && b.lost == nil }

@@ -83,7 +83,7 @@ func (c *crew) run(ctx context.Context, order broker.Order) (t turn) {
 
 	c.next, c.row.Problem = (c.next+t.writer.Done)%c.row.Messages, cmp.Or(c.row.Problem, t.reader.Problem)
 	c.row.Account.add(c.row.Via, t)
-	if t.reader.Done == 0 {
+	if t.reader.Done == 0 && t.sent(c.row.Via) > 0 {
 		c.fail("a whole round passed without a correct message", t.reader.Problem)
 	}
 	return t

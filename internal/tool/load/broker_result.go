@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -61,6 +62,10 @@ func (r BrokerRow) Label() string { return r.Subject.Label() + " (" + r.Variant 
 // Flawed reports whether the row changed data or had faults, and so cannot win.
 func (r BrokerRow) Flawed() bool { return r.Status != lab.OK || r.Account.Faults() > 0 }
 
+// Busiest returns the flow by whose CPU rows are compared: the peak if there is one, since at
+// a lower rate much of that goes to waking up.
+func (r BrokerRow) Busiest() *Flow { return cmp.Or(r.Peak, r.Steady) }
+
 // An Account is what became of a row's records or commands, those of the warm-up included.
 type Account struct {
 	Sent       int `json:"sent"` // as the producer or the client counted
@@ -105,18 +110,18 @@ type Flow struct {
 	// Sides are the producer and the consumer, or the client and the server.
 	Sides []Side `json:"sides"`
 	// CPU is that of the sides that run the codec, together.
-	CPU     lab.Estimate `json:"cpu_ns"`
-	Limit   Limit        `json:"limit"`
-	Payload float64      `json:"payload_bytes"`
-	Batch   float64      `json:"batch_records,omitempty"` // in Kafka
+	CPU     Cost    `json:"cpu_ns"`
+	Limit   Limit   `json:"limit"`
+	Payload float64 `json:"payload_bytes"`
+	Batch   float64 `json:"batch_records,omitempty"` // in Kafka
 }
 
 // A Side is one process. Redis has no Wire, and no CPU if it does not tell.
 type Side struct {
-	Name string       `json:"name"`
-	CPU  lab.Estimate `json:"cpu_ns"`
-	Busy float64      `json:"busy_cores"`
-	Wire float64      `json:"wire_bytes,omitempty"` // in both directions
+	Name string  `json:"name"`
+	CPU  Cost    `json:"cpu_ns"`
+	Busy float64 `json:"busy_cores"`
+	Wire float64 `json:"wire_bytes,omitempty"` // in both directions
 }
 
 // Behind reports whether the row did not keep up with the rate.
@@ -125,46 +130,48 @@ func (f Flow) Behind() bool {
 }
 
 func newFlow(via string, rate float64, turns []turn) *Flow {
-	f := &Flow{Rate: rate, Limit: ByNeither, Sides: []Side{{Name: broker.Producer}, {Name: broker.Consumer}}}
-	if via == Redis {
-		f.Sides = []Side{{Name: broker.Client}, {Name: string(ByServer)}}
-	}
-	var throughput, own []float64
-	var cpu [2][]float64
+	f := &Flow{Rate: rate, Limit: ByNeither}
+	var throughput []float64
 	var latencies, lags []time.Duration
 	var sent, elapsed, batches float64
 	for _, t := range turns {
-		n, sides := float64(max(t.sent(via), 1)), [2]broker.Outcome{t.writer, t.reader}
-		spent := t.writer.CPU + t.reader.CPU
-		if via == Redis {
-			sides[1], spent = broker.Outcome{}, t.reader.CPU
-			sides[1].CPU = t.reader.ServerCPU
-		}
-		for i, o := range sides {
-			cpu[i] = append(cpu[i], float64(o.CPU)/n)
-			f.Sides[i].Busy += float64(o.CPU)
-			f.Sides[i].Wire += float64(o.Wire)
-		}
 		span := max(t.reader.Elapsed, time.Microsecond)
-		throughput, own = append(throughput, float64(t.reader.Done)/span.Seconds()), append(own, float64(spent)/n)
+		throughput = append(throughput, float64(t.reader.Done)/span.Seconds())
 		latencies, lags = append(latencies, t.reader.Latencies...), append(lags, t.writer.Lags...)
-		f.Done, f.Unsent, f.Payload = f.Done+t.reader.Done, f.Unsent+t.writer.Unsent, f.Payload+float64(t.writer.Payload)
-		sent, elapsed, batches = sent+n, elapsed+float64(span), batches+float64(t.writer.Batches)
+		f.Done, f.Unsent = f.Done+t.reader.Done, f.Unsent+t.writer.Unsent
+		sent, elapsed, batches = sent+float64(t.sent(via)), elapsed+float64(span), batches+float64(t.writer.Batches)
 	}
-
-	f.Throughput, f.CPU, f.Payload = estimate(throughput), estimate(own), f.Payload/sent
+	f.Throughput = estimate(throughput)
 	if batches > 0 {
 		f.Batch = sent / batches
 	}
 	if rate > 0 {
 		f.Latency, f.Lag = NewLatency(latencies), NewLatency(lags)
 	}
-	busiest := busy
-	for i := range f.Sides {
-		s := &f.Sides[i]
-		if s.CPU, s.Busy, s.Wire = estimate(cpu[i]), s.Busy/elapsed, s.Wire/sent; s.Busy >= busiest {
-			f.Limit, busiest = Limit(s.Name), s.Busy
+
+	each := func(spent func(turn) int64) Cost {
+		var total float64
+		var rounds []float64
+		for _, t := range turns {
+			total, rounds = total+float64(spent(t)), append(rounds, float64(spent(t))/float64(max(t.sent(via), 1)))
 		}
+		return newCost(total/max(sent, 1), rounds)
+	}
+	side := func(name string, of func(turn) (cpu time.Duration, wire int64)) Side {
+		cpu := each(func(t turn) int64 { cpu, _ := of(t); return int64(cpu) })
+		return Side{name, cpu, cpu.Mean * sent / elapsed, each(func(t turn) int64 { _, wire := of(t); return wire }).Mean}
+	}
+	writer := func(t turn) (time.Duration, int64) { return t.writer.CPU, t.writer.Wire }
+	if via == Kafka {
+		f.Sides = []Side{side(broker.Producer, writer), side(broker.Consumer, func(t turn) (time.Duration, int64) { return t.reader.CPU, t.reader.Wire })}
+		f.CPU = each(func(t turn) int64 { return int64(t.writer.CPU + t.reader.CPU) })
+	} else {
+		f.Sides = []Side{side(broker.Client, writer), side(string(ByServer), func(t turn) (time.Duration, int64) { return t.reader.ServerCPU, 0 })}
+		f.CPU = f.Sides[0].CPU
+	}
+	f.Payload = each(func(t turn) int64 { return t.writer.Payload }).Mean
+	if s := slices.MaxFunc(f.Sides, func(a, b Side) int { return cmp.Compare(a.Busy, b.Busy) }); s.Busy >= busy {
+		f.Limit = Limit(s.Name)
 	}
 	return f
 }
@@ -191,7 +198,7 @@ func (b *Broker) validate() error {
 			return fmt.Errorf("the status of %s does not agree with its figures", row.Label())
 		}
 		for _, f := range []*Flow{row.Steady, row.Peak} {
-			if f != nil && (f.Throughput.Median == 0 || len(f.CPU.Rounds) == 0 || len(f.Sides) != 2) {
+			if f != nil && (f == row.Peak && f.Throughput.Median == 0 || len(f.CPU.Rounds) == 0 || len(f.Sides) != 2) {
 				return fmt.Errorf("%s lacks some rounds or sides", row.Label())
 			}
 		}

@@ -71,10 +71,9 @@ func (b brokerReport) steady() section {
 	var behind list
 	for _, r := range b.timed {
 		f := r.Steady
-		addBroker(g, r, append(percentiles(f.Latency), cpuEstimate(f.Sides[0].CPU), cpuEstimate(f.Sides[1].CPU))...)
+		addBroker(g, r, append(percentiles(f.Latency), cpuEstimate(f.Sides[0].CPU.Estimate()), cpuEstimate(f.Sides[1].CPU.Estimate()))...)
 		if fewest = min(fewest, f.Latency.Count); f.Behind() {
-			behind = append(behind, fmt.Sprintf("%s fell behind, at %s a second, with %s never sent: %s.",
-				r.Label(), whole(f.Throughput.Median), whole(float64(f.Unsent)), b.limitText(f.Limit)))
+			behind = append(behind, fellBehind(r.Label(), f.Throughput.Median, f.Unsent, b.limitText(f.Limit)))
 		}
 	}
 	notes := []string{"*Ours."}
@@ -83,7 +82,7 @@ func (b brokerReport) steady() section {
 	}
 	notes = append(notes, "CPU is for one "+b.unit+". Latency runs from the scheduled time")
 	if last := &notes[len(notes)-1]; b.kafka {
-		*last += " until the consumer has decoded the record, with up to 10 ms in which the producer waits to fill a batch."
+		*last += " until the consumer has decoded the record, with about 10 ms in which the producer waits to fill a batch."
 	} else {
 		*last += ". The server's CPU includes its other clients."
 	}
@@ -97,7 +96,8 @@ func (b brokerReport) capacity() section {
 	var limits grouping[load.Limit]
 	for _, r := range b.timed {
 		if f := r.Peak; f != nil {
-			addBroker(g, r, whole(f.Throughput.Median)+" "+spread(f.Throughput), string(f.Limit), known(f.Sides[0].CPU.Median, duration), known(f.Sides[1].CPU.Median, duration))
+			addBroker(g, r, whole(f.Throughput.Median)+" "+spread(f.Throughput), string(f.Limit),
+				cpuEstimate(f.Sides[0].CPU.Estimate()), cpuEstimate(f.Sides[1].CPU.Estimate()))
 			limits.add(r.Label(), f.Limit)
 		}
 	}

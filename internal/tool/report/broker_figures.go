@@ -35,11 +35,11 @@ func (b brokerReport) conclusion() (headline string, blocks []block) {
 		if usual.Steady == nil || r.Steady == nil {
 			continue
 		}
-		gain, peak := quotient(usual.Steady.CPU.Median, r.Steady.CPU.Median), 0.0
+		gain, peak := quotient(usual.Busiest().CPU.Mean, r.Busiest().CPU.Mean), 0.0
 		if usual.Peak != nil && r.Peak != nil {
 			peak = quotient(r.Peak.Throughput.Median, usual.Peak.Throughput.Median)
 		}
-		tied, speed := usual.Steady.CPU.Ties(r.Steady.CPU), known(gain, times)
+		tied, speed := usual.Busiest().CPU.Ties(r.Busiest().CPU), known(gain, times)
 		if tied {
 			speed = "tied"
 		}
@@ -55,8 +55,16 @@ func (b brokerReport) conclusion() (headline string, blocks []block) {
 	if headline == "" {
 		headline = "Every comparison has a side that changed data or had faults, so none wins."
 	}
-	return headline, []block{g, note(fmt.Sprintf("All against %s. Speeds are by CPU time, with %s that of %s at the steady rate; below 1x is slower.",
-		usual.Codec, b.name(), who))}
+	return headline, []block{g, note(fmt.Sprintf("All against %s. Speeds are by CPU time, with %s that of %s, %s; below 1x is slower.",
+		usual.Codec, b.name(), who, b.busiest()))}
+}
+
+// busiest says where the CPU was measured by which rows are compared.
+func (b brokerReport) busiest() string {
+	if b.timed[0].Peak == nil {
+		return "at the steady rate"
+	}
+	return "flat out"
 }
 
 // quotient is 0 unless both figures were measured.
@@ -86,7 +94,8 @@ func (b brokerReport) charts() []section {
 		f, subject := r.Steady, r.Subject
 		subject.Via = r.Variant // which then starts the bar's name
 		bar := func(total lab.Estimate, solid float64) loadBar { return loadBar{subject, r.Flawed(), total, solid} }
-		cpu, latency = append(cpu, bar(f.CPU, f.Sides[0].CPU.Median)), append(latency, bar(lab.Estimate{Median: f.Latency.P99}, f.Latency.P50))
+		cpu = append(cpu, bar(r.Busiest().CPU.Estimate(), r.Busiest().Sides[0].CPU.Mean))
+		latency = append(latency, bar(lab.Estimate{Median: f.Latency.P99}, f.Latency.P50))
 		if r.Peak != nil {
 			peak = append(peak, bar(r.Peak.Throughput, 0))
 		}
@@ -106,7 +115,7 @@ func (b brokerReport) charts() []section {
 		whose, weight, weighed = "The solid part is the producer and the faint part the consumer.", "bytes on the wire", "The producer's, for each record at the steady rate."
 	}
 	sections := []section{
-		{b.name() + ": CPU per " + b.unit, []block{formats, loadBars(cpu, duration), note("Shorter is better. " + whose + " " + interval + " *Ours.")}},
+		{b.name() + ": CPU per " + b.unit + ", " + b.busiest(), []block{formats, loadBars(cpu, duration), note("Shorter is better. " + whose + " " + interval + " *Ours.")}},
 		{b.name() + ": latency", []block{loadBars(latency, duration), note("P99 at the steady rate, of which the solid part is P50.")}},
 	}
 	if len(peak) > 0 {
@@ -151,7 +160,7 @@ func (b brokerReport) flowRecord(r load.BrokerRow, phase string, f *load.Flow) m
 	})
 	for column, v := range map[string]float64{
 		"rate": f.Rate, "throughput": f.Throughput.Median, "payload_bytes": f.Payload, "wire_bytes": f.Sides[0].Wire, "memory_bytes": r.Memory,
-		f.Sides[0].Name + "_cpu_ns": f.Sides[0].CPU.Median, f.Sides[1].Name + "_cpu_ns": f.Sides[1].CPU.Median,
+		f.Sides[0].Name + "_cpu_ns": f.Sides[0].CPU.Mean, f.Sides[1].Name + "_cpu_ns": f.Sides[1].CPU.Mean,
 	} {
 		if v > 0 {
 			record[column] = decimal(v)

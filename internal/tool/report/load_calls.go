@@ -54,7 +54,7 @@ func (c callReport) steady() section {
 		s := *r.Steady
 		addCall(g, r, percentiles(s.Latency), []string{cpuEstimate(s.ServerCPU.Estimate()), duration(s.ClientCPU.Mean), byteCount(s.RequestBytes + s.ResponseBytes), failed(s)})
 		if fewest = min(fewest, s.Latency.Count); s.Behind() {
-			behind = append(behind, c.behind(r))
+			behind = append(behind, fellBehind(r.Label(), s.Throughput.Median, s.Unsent, limitText[c.LimitOf(s)]))
 		} else {
 			lag = max(lag, s.Lag.P50)
 		}
@@ -70,13 +70,12 @@ func (c callReport) steady() section {
 	return section{fmt.Sprintf("At %s requests a second", whole(c.timed[0].Steady.Rate)), []block{g, behind, note(strings.Join(notes, " "))}}
 }
 
-func (c callReport) behind(r load.CallRow) string {
-	s := *r.Steady
-	text := fmt.Sprintf("%s fell behind, at %s a second", r.Label(), whole(s.Throughput.Median))
-	if s.Unsent == 0 {
-		return text + ": " + limitText[c.LimitOf(s)] + "."
+func fellBehind(label string, throughput float64, unsent int, limit string) string {
+	text := fmt.Sprintf("%s fell behind, at %s a second", label, whole(throughput))
+	if unsent == 0 {
+		return text + ": " + limit + "."
 	}
-	return fmt.Sprintf("%s, with %s never sent: %s. Its latencies are lower bounds.", text, whole(float64(s.Unsent)), limitText[c.LimitOf(s)])
+	return fmt.Sprintf("%s, with %s never sent: %s. Its latencies are lower bounds.", text, whole(float64(unsent)), limit)
 }
 
 // cpuEstimate allows for a CPU clock that was too coarse to move.
