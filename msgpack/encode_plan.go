@@ -20,7 +20,7 @@ type encodePlan struct {
 	elem   *encodePlan    // of a pointer, slice, array or map
 	length int            // of an array
 	fields []*encodeField // of a struct
-	header string         // of a struct that always has all its fields
+	header string         // of a struct with all its fields; for encodeWideStruct, their number as a byte
 	space  int            // of a struct: what its keys and the values written in place need at most
 	pairs  *mem.Map       // of a map
 	key    *encodePlan    // of a map
@@ -131,7 +131,7 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 
 func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 	l := ps.codec.layout(t)
-	optional, irregular := false, false
+	optional, asked, irregular := false, false, false
 	plan.space = slack
 	for _, f := range l.fields {
 		out := &encodeField{name: f.Name, Source: f.Source(false, nil, false)}
@@ -144,22 +144,26 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 			if f.omitZero || f.omitEmpty && ps.codec.conversions.EmptyIsZero(f.Go.Type) {
 				isZero = typeinfo.IsZero(f.Go.Type, true)
 			}
+			asked = asked || isZero != nil
 			out.Source, out.key = f.Source(f.omitEmpty, isZero, false), keys.NewEncoded(encodedString(f.Name))
 		}
 		hops, _ := f.Route()
 		optional = optional || out.When != typeinfo.Always
-		irregular = irregular || f.placeholder || len(hops) > 0 || len(out.key.Text) > keys.HeadSize
+		irregular = irregular || f.placeholder || len(hops) > 0
 		plan.space += len(out.key.Text) + 32
 		plan.fields = append(plan.fields, out)
 	}
 	if plan.header = encodedCount(fixMap, map16, len(l.fields)); l.asArray {
 		plan.header = encodedCount(fixArray, array16, len(l.fields))
 	}
-	switch {
+	switch wide := optional && len(l.fields) > maxFixCount; {
 	case l.asArray && irregular:
 		plan.encode = encodeTuple
-	case irregular || optional && len(l.fields) > maxFixCount:
-		plan.encode = encodeWideStruct
+	case irregular || wide && asked:
+		plan.encode = encodeIrregularStruct
+	case wide:
+		plan.encode, plan.header = encodeWideStruct, string([]byte{byte(len(l.fields))})
+		addPacks(plan.fields)
 	default:
 		plan.encode, plan.op = encodeStruct, opStruct
 		addPacks(plan.fields)
@@ -178,7 +182,7 @@ func addPacks(fields []*encodeField) {
 		pack := &packs[i]
 		*pack = simd.Pack{Offset: f.Offset, EmptyWord: f.EmptyWord, OmitEmpty: f.When == typeinfo.UnlessWordIsZero, Op: simd.PackNever}
 		pack.KeySize = uint64(copy(pack.Key[:], f.key.Text))
-		if op, ok := packOps[f.op]; ok && f.When != typeinfo.IfFound {
+		if op, ok := packOps[f.op]; ok && f.When != typeinfo.IfFound && len(f.key.Text) <= len(pack.Key) {
 			pack.Op, f.packs = op, packs[i:]
 		}
 	}

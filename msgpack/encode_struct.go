@@ -1,6 +1,7 @@
 package msgpack
 
 import (
+	"errors"
 	"reflect"
 	"unsafe"
 
@@ -84,7 +85,9 @@ func (e *encoder) structs(plan *encodePlan, first unsafe.Pointer, count, n, room
 				continue
 			}
 			value := unsafe.Add(p, f.Offset)
-			f.key.PutHead(e.out.At(n))
+			if f.key.PutHead(e.out.At(n)); len(f.key.Text) > keys.HeadSize {
+				mem.CopyLong(e.out.At(n), unsafe.Pointer(unsafe.StringData(f.key.Text)), len(f.key.Text))
+			}
 			switch n += len(f.key.Text); f.op {
 			case opString:
 				// A call of memmove would spill the loop's registers.
@@ -144,9 +147,30 @@ func (f *encodeField) isAbsent(p unsafe.Pointer) bool {
 	return f.Find(p) == nil
 }
 
-// encodeWideStruct counts the fields first, since the size of the header may
-// depend on their number. It also takes keys of any length, and embedded pointers.
+// encodeWideStruct counts the fields first, since the size of the header depends
+// on their number. The hot loop then borrows the header's last byte for its own
+// count, which must come to the same.
 func encodeWideStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+	count := len(plan.fields)
+	for _, f := range plan.fields {
+		if f.When != typeinfo.Always && f.isAbsent(p) {
+			count--
+		}
+	}
+	at := e.count(n, fixMap, map16, count) - 1
+	last := e.out.B[at]
+	if n, _ = e.structs(plan, p, 1, at, room); n >= 0 && e.out.B[at] != byte(count) {
+		return e.fail(errChanged)
+	}
+	e.out.B[at] = last
+	return n
+}
+
+var errChanged = errors.New("fields of the struct were set or emptied while it was being encoded")
+
+// encodeIrregularStruct takes embedded pointers, and asks only once whether a
+// field is there, since that may call a user's method.
+func encodeIrregularStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
 	if room == 0 {
 		return e.fail(errTooDeep)
 	}
