@@ -25,8 +25,9 @@ func consumeVarint(s string, i int) (x uint64, end int) {
 		}
 		// Nor do nine or ten, which hashes and all negative numbers take.
 		if i+maxVarint <= len(s) {
-			ninth := uint64(s[i+8])
-			if tenth := uint64(s[i+9]) & -(ninth >> 7); tenth <= 1 {
+			rest := mem.Load64(s, i+2) >> 48
+			ninth := rest & 0xff
+			if tenth := rest >> 8 & -(ninth >> 7); tenth <= 1 {
 				return squeeze(w) | ninth&0x7f<<56 | tenth<<63, i + 9 + int(ninth>>7)
 			}
 		}
