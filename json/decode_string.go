@@ -62,6 +62,10 @@ func (d *decoder) unquote(i int) (text string, end int) {
 	return d.unescape(i+1, stop, valid)
 }
 
+// unescapePiece bounds the input given to the kernel at once, since it needs room
+// for all of that, wherever the string ends.
+const unescapePiece = 2048
+
 // unescape is the rest of unquote, given what the scan from i on has found.
 func (d *decoder) unescape(i, stop int, valid bool) (text string, end int) {
 	s, n := d.src, 0
@@ -74,6 +78,12 @@ func (d *decoder) unescape(i, stop int, valid bool) (text string, end int) {
 			for _, r := range s[i:stop] {
 				n += utf8.EncodeRune(d.text.B[n:], r)
 			}
+		}
+		if simd.HasUnescape {
+			piece := s[stop:min(stop+unescapePiece, len(s))]
+			d.text.Reserve(n, len(piece)+1)
+			read, written := simd.Unescape(&d.text.B[n], piece)
+			stop, n = stop+read, n+written
 		}
 		if i, n = d.escapes(stop, n); i < 0 {
 			return "", failed

@@ -90,6 +90,23 @@ func TestRandomStrings(t *testing.T) {
 	})
 }
 
+// TestLongEscapedStrings mixes text and escapes over many blocks of the kernels.
+func TestLongEscapedStrings(t *testing.T) {
+	m := newMatch(t, json.Config{})
+	usual := []string{`\n`, "a", `\\`, `\"`, "<", "plain text", `\u00e9`, `\u4e16`, "é", "世", "😀", `\ud83d\ude00`}
+	enginetest.Run(t, 500, func(r enginetest.Rand) error {
+		var text strings.Builder
+		some := usual[:1+r.IntN(len(usual))]
+		for _, odd := range []string{enginetest.Pick(r, pieces...), ""} {
+			for range r.IntN(enginetest.Pick(r, 50, 1500)) {
+				text.WriteString(enginetest.Pick(r, some...))
+			}
+			text.WriteString(odd)
+		}
+		return m.compareString(text.String())
+	})
+}
+
 func TestBase64(t *testing.T) {
 	m := newMatch(t, json.Config{})
 	enginetest.Run(t, 3000, func(r enginetest.Rand) error {

@@ -86,6 +86,12 @@ DATA highBit<>+16(SB)/8, $0x8080808080808080
 DATA highBit<>+24(SB)/8, $0x8080808080808080
 GLOBL highBit<>(SB), RODATA|NOPTR, $32
 
+DATA lastContinuation<>+0(SB)/8, $0xbfbfbfbfbfbfbfbf
+DATA lastContinuation<>+8(SB)/8, $0xbfbfbfbfbfbfbfbf
+DATA lastContinuation<>+16(SB)/8, $0xbfbfbfbfbfbfbfbf
+DATA lastContinuation<>+24(SB)/8, $0xbfbfbfbfbfbfbfbf
+GLOBL lastContinuation<>(SB), RODATA|NOPTR, $32
+
 DATA digitBias<>+0(SB)/8, $0x4646464646464646
 DATA digitBias<>+8(SB)/8, $0x4646464646464646
 DATA digitBias<>+16(SB)/8, $0x4646464646464646
@@ -2688,7 +2694,7 @@ DATA one<>+24(SB)/8, $0x0101010101010101
 GLOBL one<>(SB), RODATA|NOPTR, $32
 
 // func Escape(dst *byte, s string, rules *struct{}) int
-// Requires: AVX, AVX2, BMI, BMI2
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
 TEXT ·Escape(SB), NOSPLIT, $0-40
 	CMPB    ·useAVX2+0(SB), $0x00
 	JE      twin
@@ -2700,6 +2706,11 @@ TEXT ·Escape(SB), NOSPLIT, $0-40
 	VMOVDQU (BX), Y0
 
 ascii:
+	LEAQ 72(AX), SI
+	CMPQ SI, CX
+	JB   block
+
+tail:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
@@ -2753,7 +2764,7 @@ loaded_149:
 	JNZ       found_151
 	ADDQ      $0x20, AX
 	ADDQ      $0x20, DX
-	JMP       ascii
+	JMP       tail
 
 found_151:
 	TZCNTL SI, SI
@@ -2780,6 +2791,53 @@ character:
 	INCQ    AX
 	JMP     ascii
 
+block:
+	VMOVDQU   (AX), Y2
+	VPSHUFB   Y2, Y0, Y3
+	VPCMPEQB  Y3, Y2, Y3
+	VPCMPEQB  backslash<>+0(SB), Y2, Y8
+	VPOR      Y3, Y8, Y3
+	VMOVDQU   space<>+0(SB), Y8
+	VPCMPGTB  Y2, Y8, Y8
+	VPOR      Y3, Y8, Y3
+	VPMOVMSKB Y3, DI
+	MOVL      $0x00000020, R8
+	MOVQ      AX, R9
+	TESTL     DI, DI
+	JNZ       stop_152
+	VMOVDQU   Y2, (DX)
+	ADDQ      R8, AX
+	ADDQ      R8, DX
+	JMP       ascii
+
+stop_152:
+	TZCNTL  DI, SI
+	ADDQ    R9, SI
+	VMOVDQU (AX), Y2
+	VMOVDQU Y2, (DX)
+	SUBQ    AX, DX
+	ADDQ    SI, DX
+	MOVQ    SI, AX
+	MOVBQSX (AX), SI
+	TESTQ   SI, SI
+	JS      not_ascii
+	MOVQ    32(BX)(SI*8), SI
+	MOVQ    SI, (DX)
+	SHRQ    $0x38, SI
+	ADDQ    SI, DX
+	INCQ    AX
+	BLSRL   DI, DI
+	JNZ     stop_152
+	LEAQ    (R9)(R8*1), SI
+	CMPQ    AX, SI
+	CMOVQHI AX, SI
+	VMOVDQU (AX), Y2
+	VMOVDQU Y2, (DX)
+	SUBQ    AX, DX
+	ADDQ    SI, DX
+	MOVQ    SI, AX
+	JMP     ascii
+
 not_ascii:
 	VPXOR X4, X4, X4
 
@@ -2787,24 +2845,24 @@ unicode:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_152
+	JB      partial_153
 	VMOVDQU (AX), Y5
-	JMP     loaded_154
+	JMP     loaded_155
 
-tiny_153:
+tiny_154:
 	XORL DI, DI
 
-next_byte_155:
+next_byte_156:
 	VMOVD DI, X5
 	DECQ  SI
-	JS    loaded_154
+	JS    loaded_155
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_155
+	JMP   next_byte_156
 
-partial_152:
+partial_153:
 	CMPQ         SI, $0x04
-	JB           tiny_153
+	JB           tiny_154
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -2823,7 +2881,7 @@ partial_152:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y5, Y5
 
-loaded_154:
+loaded_155:
 	VMOVDQU    Y5, (DX)
 	VPSHUFB    Y5, Y0, Y2
 	VPCMPEQB   Y2, Y5, Y2
@@ -2836,33 +2894,33 @@ loaded_154:
 	VPERM2I128 $0x21, Y5, Y4, Y4
 	VPALIGNR   $0x0f, Y4, Y5, Y2
 	VPALIGNR   $0x0e, Y4, Y5, Y3
-	VPALIGNR   $0x0d, Y4, Y5, Y7
+	VPALIGNR   $0x0d, Y4, Y5, Y8
 	VMOVDQA    Y5, Y4
-	VPCMPEQB   separator0<>+0(SB), Y3, Y8
-	VPCMPEQB   separator1<>+0(SB), Y2, Y9
-	VPAND      Y8, Y9, Y8
-	VPOR       one<>+0(SB), Y5, Y9
-	VPCMPEQB   separator2<>+0(SB), Y9, Y9
-	VPAND      Y8, Y9, Y8
-	VPSRLW     $0x04, Y2, Y9
-	VPAND      lowNibble<>+0(SB), Y9, Y9
-	VMOVDQU    firstHigh<>+0(SB), Y10
-	VPSHUFB    Y9, Y10, Y9
+	VPCMPEQB   separator0<>+0(SB), Y3, Y9
+	VPCMPEQB   separator1<>+0(SB), Y2, Y10
+	VPAND      Y9, Y10, Y9
+	VPOR       one<>+0(SB), Y5, Y10
+	VPCMPEQB   separator2<>+0(SB), Y10, Y10
+	VPAND      Y9, Y10, Y9
+	VPSRLW     $0x04, Y2, Y10
+	VPAND      lowNibble<>+0(SB), Y10, Y10
+	VMOVDQU    firstHigh<>+0(SB), Y11
+	VPSHUFB    Y10, Y11, Y10
 	VPAND      lowNibble<>+0(SB), Y2, Y2
-	VMOVDQU    firstLow<>+0(SB), Y10
-	VPSHUFB    Y2, Y10, Y2
-	VPAND      Y9, Y2, Y2
-	VPSRLW     $0x04, Y5, Y9
-	VPAND      lowNibble<>+0(SB), Y9, Y9
-	VMOVDQU    secondHigh<>+0(SB), Y10
-	VPSHUFB    Y9, Y10, Y9
-	VPAND      Y2, Y9, Y2
+	VMOVDQU    firstLow<>+0(SB), Y11
+	VPSHUFB    Y2, Y11, Y2
+	VPAND      Y10, Y2, Y2
+	VPSRLW     $0x04, Y5, Y10
+	VPAND      lowNibble<>+0(SB), Y10, Y10
+	VMOVDQU    secondHigh<>+0(SB), Y11
+	VPSHUFB    Y10, Y11, Y10
+	VPAND      Y2, Y10, Y2
 	VPSUBUSB   thirdByte<>+0(SB), Y3, Y3
-	VPSUBUSB   fourthByte<>+0(SB), Y7, Y7
-	VPOR       Y3, Y7, Y3
+	VPSUBUSB   fourthByte<>+0(SB), Y8, Y8
+	VPOR       Y3, Y8, Y3
 	VPAND      highBit<>+0(SB), Y3, Y3
 	VPXOR      Y3, Y2, Y2
-	VPOR       Y8, Y2, Y2
+	VPOR       Y9, Y2, Y2
 	VPXOR      X6, X6, X6
 	VPCMPEQB   Y6, Y2, Y2
 	VPMOVMSKB  Y2, DI
@@ -2870,22 +2928,422 @@ loaded_154:
 	ANDNL      R8, DI, R8
 	JNZ        rare
 	TESTL      SI, SI
-	JNZ        found_156
+	JNZ        found_157
 	ADDQ       $0x20, AX
 	ADDQ       $0x20, DX
 	JMP        unicode
 
-found_156:
+found_157:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
-	JMP    stopped
+	LEAQ   72(AX), SI
+	CMPQ   SI, CX
+	JAE    stopped
+
+unicode_block:
+	VMOVDQU    (AX), Y2
+	VPMOVMSKB  Y2, SI
+	TESTL      SI, SI
+	JZ         block
+	VPSHUFB    Y2, Y0, Y3
+	VPCMPEQB   Y3, Y2, Y3
+	VPCMPEQB   backslash<>+0(SB), Y2, Y8
+	VPOR       Y3, Y8, Y3
+	VPMINUB    lastControl<>+0(SB), Y2, Y8
+	VPCMPEQB   Y8, Y2, Y8
+	VPOR       Y3, Y8, Y3
+	VPMOVMSKB  Y3, DI
+	VPXOR      X7, X7, X7
+	VPERM2I128 $0x21, Y2, Y7, Y7
+	VPALIGNR   $0x0f, Y7, Y2, Y3
+	VPALIGNR   $0x0e, Y7, Y2, Y8
+	VPALIGNR   $0x0d, Y7, Y2, Y9
+	VMOVDQA    Y2, Y7
+	VPCMPEQB   separator0<>+0(SB), Y8, Y10
+	VPCMPEQB   separator1<>+0(SB), Y3, Y11
+	VPAND      Y10, Y11, Y10
+	VPOR       one<>+0(SB), Y2, Y11
+	VPCMPEQB   separator2<>+0(SB), Y11, Y11
+	VPAND      Y10, Y11, Y10
+	VPSRLW     $0x04, Y3, Y11
+	VPAND      lowNibble<>+0(SB), Y11, Y11
+	VMOVDQU    firstHigh<>+0(SB), Y12
+	VPSHUFB    Y11, Y12, Y11
+	VPAND      lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU    firstLow<>+0(SB), Y12
+	VPSHUFB    Y3, Y12, Y3
+	VPAND      Y11, Y3, Y3
+	VPSRLW     $0x04, Y2, Y11
+	VPAND      lowNibble<>+0(SB), Y11, Y11
+	VMOVDQU    secondHigh<>+0(SB), Y12
+	VPSHUFB    Y11, Y12, Y11
+	VPAND      Y3, Y11, Y3
+	VPSUBUSB   thirdByte<>+0(SB), Y8, Y8
+	VPSUBUSB   fourthByte<>+0(SB), Y9, Y9
+	VPOR       Y8, Y9, Y8
+	VPAND      highBit<>+0(SB), Y8, Y8
+	VPXOR      Y8, Y3, Y3
+	VPOR       Y10, Y3, Y3
+	VPTEST     Y3, Y3
+	JNZ        rare
+	VPCMPGTB   lastContinuation<>+0(SB), Y2, Y3
+	VPMOVMSKB  Y3, R8
+	BSRL       R8, R8
+	BZHIL      R8, DI, DI
+	MOVQ       AX, R9
+	TESTL      DI, DI
+	JNZ        stop_158
+	VMOVDQU    Y2, (DX)
+	ADDQ       R8, AX
+	ADDQ       R8, DX
+	JMP        next_block
+
+stop_158:
+	TZCNTL  DI, SI
+	ADDQ    R9, SI
+	VMOVDQU (AX), Y2
+	VMOVDQU Y2, (DX)
+	SUBQ    AX, DX
+	ADDQ    SI, DX
+	MOVQ    SI, AX
+	MOVBQSX (AX), SI
+	TESTQ   SI, SI
+	JS      not_ascii
+	MOVQ    32(BX)(SI*8), SI
+	MOVQ    SI, (DX)
+	SHRQ    $0x38, SI
+	ADDQ    SI, DX
+	INCQ    AX
+	BLSRL   DI, DI
+	JNZ     stop_158
+	LEAQ    (R9)(R8*1), SI
+	CMPQ    AX, SI
+	CMOVQHI AX, SI
+	VMOVDQU (AX), Y2
+	VMOVDQU Y2, (DX)
+	SUBQ    AX, DX
+	ADDQ    SI, DX
+	MOVQ    SI, AX
+
+next_block:
+	LEAQ 72(AX), SI
+	CMPQ SI, CX
+	JB   unicode_block
+	JMP  tail
 
 rare:
 	VZEROUPPER
 
 twin:
 	JMP ·escapeGo+0(SB)
+
+DATA shortEscapes<>+0(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+8(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+16(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+24(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+32(SB)/8, $0xffffffffff22ffff
+DATA shortEscapes<>+40(SB)/8, $0x2fffffffffffffff
+DATA shortEscapes<>+48(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+56(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+64(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+72(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+80(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+88(SB)/8, $0xffffff5cffffffff
+DATA shortEscapes<>+96(SB)/8, $0xff0cffffff08ffff
+DATA shortEscapes<>+104(SB)/8, $0xff0affffffffffff
+DATA shortEscapes<>+112(SB)/8, $0xffffff09ff0dffff
+DATA shortEscapes<>+120(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+128(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+136(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+144(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+152(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+160(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+168(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+176(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+184(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+192(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+200(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+208(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+216(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+224(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+232(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+240(SB)/8, $0xffffffffffffffff
+DATA shortEscapes<>+248(SB)/8, $0xffffffffffffffff
+GLOBL shortEscapes<>(SB), RODATA|NOPTR, $256
+
+DATA hexValues<>+0(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+8(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+16(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+24(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+32(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+40(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+48(SB)/8, $0x0706050403020100
+DATA hexValues<>+56(SB)/8, $0xffffffffffff0908
+DATA hexValues<>+64(SB)/8, $0xff0f0e0d0c0b0aff
+DATA hexValues<>+72(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+80(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+88(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+96(SB)/8, $0xff0f0e0d0c0b0aff
+DATA hexValues<>+104(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+112(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+120(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+128(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+136(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+144(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+152(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+160(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+168(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+176(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+184(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+192(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+200(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+208(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+216(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+224(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+232(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+240(SB)/8, $0xffffffffffffffff
+DATA hexValues<>+248(SB)/8, $0xffffffffffffffff
+GLOBL hexValues<>(SB), RODATA|NOPTR, $256
+
+// func Unescape(dst *byte, s string) (read int, written int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·Unescape(SB), NOSPLIT, $0-40
+	MOVQ s_base+8(FP), AX
+	MOVQ s_len+16(FP), CX
+	ADDQ AX, CX
+	MOVQ dst+0(FP), DX
+	LEAQ shortEscapes<>+0(SB), BX
+	LEAQ hexValues<>+0(SB), SI
+	CMPB ·useAVX2+0(SB), $0x00
+	JE   return
+
+block:
+	LEAQ       72(AX), DI
+	CMPQ       DI, CX
+	JAE        stop
+	VMOVDQU    (AX), Y0
+	VPCMPEQB   quote<>+0(SB), Y0, Y1
+	VPCMPEQB   backslash<>+0(SB), Y0, Y2
+	VPOR       Y1, Y2, Y1
+	VPMINUB    lastControl<>+0(SB), Y0, Y2
+	VPCMPEQB   Y2, Y0, Y2
+	VPOR       Y1, Y2, Y1
+	VPMOVMSKB  Y1, DI
+	VPMOVMSKB  Y0, R8
+	TESTL      R8, R8
+	JZ         ascii
+	VPXOR      X3, X3, X3
+	VPERM2I128 $0x21, Y0, Y3, Y3
+	VPALIGNR   $0x0f, Y3, Y0, Y1
+	VPALIGNR   $0x0e, Y3, Y0, Y2
+	VPALIGNR   $0x0d, Y3, Y0, Y4
+	VMOVDQA    Y0, Y3
+	VPSRLW     $0x04, Y1, Y5
+	VPAND      lowNibble<>+0(SB), Y5, Y5
+	VMOVDQU    firstHigh<>+0(SB), Y6
+	VPSHUFB    Y5, Y6, Y5
+	VPAND      lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU    firstLow<>+0(SB), Y6
+	VPSHUFB    Y1, Y6, Y1
+	VPAND      Y5, Y1, Y1
+	VPSRLW     $0x04, Y0, Y5
+	VPAND      lowNibble<>+0(SB), Y5, Y5
+	VMOVDQU    secondHigh<>+0(SB), Y6
+	VPSHUFB    Y5, Y6, Y5
+	VPAND      Y1, Y5, Y1
+	VPSUBUSB   thirdByte<>+0(SB), Y2, Y2
+	VPSUBUSB   fourthByte<>+0(SB), Y4, Y4
+	VPOR       Y2, Y4, Y2
+	VPAND      highBit<>+0(SB), Y2, Y2
+	VPXOR      Y2, Y1, Y1
+	VPTEST     Y1, Y1
+	JNZ        stop
+	VPCMPGTB   lastContinuation<>+0(SB), Y0, Y1
+	VPMOVMSKB  Y1, R8
+	BSRL       R8, R8
+	BZHIL      R8, DI, DI
+	MOVQ       AX, R9
+	TESTL      DI, DI
+	JNZ        stop_159
+	VMOVDQU    Y0, (DX)
+	ADDQ       R8, AX
+	ADDQ       R8, DX
+	JMP        block
+
+stop_159:
+	TZCNTL  DI, R10
+	ADDQ    R9, R10
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (DX)
+	SUBQ    AX, DX
+	ADDQ    R10, DX
+	MOVQ    R10, AX
+	CMPB    (AX), $0x5c
+	JNE     stop
+	MOVBLZX 1(AX), R10
+	MOVBLSX (BX)(R10*1), R10
+	TESTL   R10, R10
+	JNS     ascii_160
+	CMPB    1(AX), $0x75
+	JNE     stop
+	MOVBLZX 2(AX), R10
+	MOVBLSX (SI)(R10*1), R10
+	SHLL    $0x04, R10
+	MOVBLZX 3(AX), R11
+	MOVBLSX (SI)(R11*1), R11
+	ORL     R11, R10
+	SHLL    $0x04, R10
+	MOVBLZX 4(AX), R11
+	MOVBLSX (SI)(R11*1), R11
+	ORL     R11, R10
+	SHLL    $0x04, R10
+	MOVBLZX 5(AX), R11
+	MOVBLSX (SI)(R11*1), R11
+	ORL     R11, R10
+	JS      stop
+	LEAL    -55296(R10), R11
+	CMPL    R11, $0x00000800
+	JB      stop
+	ADDQ    $0x04, AX
+	CMPL    R10, $0x7f
+	JBE     ascii_160
+	CMPL    R10, $0x000007ff
+	JA      three_162
+	MOVL    $0x1f3f0000, R11
+	PDEPL   R11, R10, R11
+	ORL     $0xc0800000, R11
+	BSWAPL  R11
+	MOVL    R11, (DX)
+	ADDQ    $0x02, DX
+	JMP     written_161
+
+three_162:
+	MOVL   $0x0f3f3f00, R11
+	PDEPL  R11, R10, R11
+	ORL    $0xe0808000, R11
+	BSWAPL R11
+	MOVL   R11, (DX)
+	ADDQ   $0x03, DX
+	JMP    written_161
+
+ascii_160:
+	MOVB R10, (DX)
+	INCQ DX
+
+written_161:
+	ADDQ    $0x02, AX
+	BLSIL   DI, R10
+	LEAL    (R10)(R10*2), R10
+	ANDNL   DI, R10, DI
+	JNZ     stop_159
+	LEAQ    (R9)(R8*1), R10
+	CMPQ    AX, R10
+	CMOVQHI AX, R10
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (DX)
+	SUBQ    AX, DX
+	ADDQ    R10, DX
+	MOVQ    R10, AX
+	JMP     block
+
+ascii:
+	MOVL    $0x00000020, R8
+	MOVQ    AX, R9
+	TESTL   DI, DI
+	JNZ     stop_163
+	VMOVDQU Y0, (DX)
+	ADDQ    R8, AX
+	ADDQ    R8, DX
+	JMP     block
+
+stop_163:
+	TZCNTL  DI, R10
+	ADDQ    R9, R10
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (DX)
+	SUBQ    AX, DX
+	ADDQ    R10, DX
+	MOVQ    R10, AX
+	CMPB    (AX), $0x5c
+	JNE     stop
+	MOVBLZX 1(AX), R10
+	MOVBLSX (BX)(R10*1), R10
+	TESTL   R10, R10
+	JNS     ascii_164
+	CMPB    1(AX), $0x75
+	JNE     stop
+	MOVBLZX 2(AX), R10
+	MOVBLSX (SI)(R10*1), R10
+	SHLL    $0x04, R10
+	MOVBLZX 3(AX), R11
+	MOVBLSX (SI)(R11*1), R11
+	ORL     R11, R10
+	SHLL    $0x04, R10
+	MOVBLZX 4(AX), R11
+	MOVBLSX (SI)(R11*1), R11
+	ORL     R11, R10
+	SHLL    $0x04, R10
+	MOVBLZX 5(AX), R11
+	MOVBLSX (SI)(R11*1), R11
+	ORL     R11, R10
+	JS      stop
+	LEAL    -55296(R10), R11
+	CMPL    R11, $0x00000800
+	JB      stop
+	ADDQ    $0x04, AX
+	CMPL    R10, $0x7f
+	JBE     ascii_164
+	CMPL    R10, $0x000007ff
+	JA      three_166
+	MOVL    $0x1f3f0000, R11
+	PDEPL   R11, R10, R11
+	ORL     $0xc0800000, R11
+	BSWAPL  R11
+	MOVL    R11, (DX)
+	ADDQ    $0x02, DX
+	JMP     written_165
+
+three_166:
+	MOVL   $0x0f3f3f00, R11
+	PDEPL  R11, R10, R11
+	ORL    $0xe0808000, R11
+	BSWAPL R11
+	MOVL   R11, (DX)
+	ADDQ   $0x03, DX
+	JMP    written_165
+
+ascii_164:
+	MOVB R10, (DX)
+	INCQ DX
+
+written_165:
+	ADDQ    $0x02, AX
+	BLSIL   DI, R10
+	LEAL    (R10)(R10*2), R10
+	ANDNL   DI, R10, DI
+	JNZ     stop_163
+	LEAQ    (R9)(R8*1), R10
+	CMPQ    AX, R10
+	CMOVQHI AX, R10
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (DX)
+	SUBQ    AX, DX
+	ADDQ    R10, DX
+	MOVQ    R10, AX
+	JMP     block
+
+stop:
+	VZEROUPPER
+
+return:
+	MOVQ s_base+8(FP), CX
+	SUBQ CX, AX
+	MOVQ AX, read+24(FP)
+	MOVQ dst+0(FP), AX
+	SUBQ AX, DX
+	MOVQ DX, written+32(FP)
+	RET
 
 // func ValidUTF8(s string) bool
 // Requires: AVX, AVX2, BMI2
@@ -2916,24 +3374,24 @@ validate:
 	MOVQ    CX, DX
 	SUBQ    AX, DX
 	CMPQ    DX, $0x20
-	JB      partial_157
+	JB      partial_167
 	VMOVDQU (AX), Y3
-	JMP     loaded_159
+	JMP     loaded_169
 
-tiny_158:
+tiny_168:
 	XORL BX, BX
 
-next_byte_160:
+next_byte_170:
 	VMOVD BX, X3
 	DECQ  DX
-	JS    loaded_159
+	JS    loaded_169
 	SHLL  $0x08, BX
 	MOVB  (AX)(DX*1), BL
-	JMP   next_byte_160
+	JMP   next_byte_170
 
-partial_157:
+partial_167:
 	CMPQ         DX, $0x04
-	JB           tiny_158
+	JB           tiny_168
 	MOVL         $0x00000004, BX
 	MOVL         DX, SI
 	ANDL         $0x03, SI
@@ -2952,7 +3410,7 @@ partial_157:
 	VPAND        Y0, Y4, Y0
 	VPOR         Y0, Y3, Y3
 
-loaded_159:
+loaded_169:
 	VPERM2I128 $0x21, Y3, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y3, Y0
 	VPALIGNR   $0x0e, Y1, Y3, Y4
@@ -3081,24 +3539,24 @@ validate:
 	MOVQ    DX, AX
 	SUBQ    CX, AX
 	CMPQ    AX, $0x20
-	JB      partial_161
+	JB      partial_171
 	VMOVDQU (CX), Y4
-	JMP     loaded_163
+	JMP     loaded_173
 
-tiny_162:
+tiny_172:
 	XORL BX, BX
 
-next_byte_164:
+next_byte_174:
 	VMOVD BX, X4
 	DECQ  AX
-	JS    loaded_163
+	JS    loaded_173
 	SHLL  $0x08, BX
 	MOVB  (CX)(AX*1), BL
-	JMP   next_byte_164
+	JMP   next_byte_174
 
-partial_161:
+partial_171:
 	CMPQ         AX, $0x04
-	JB           tiny_162
+	JB           tiny_172
 	MOVL         $0x00000004, BX
 	MOVL         AX, SI
 	ANDL         $0x03, SI
@@ -3117,7 +3575,7 @@ partial_161:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y4, Y4
 
-loaded_163:
+loaded_173:
 	VPERM2I128 $0x21, Y4, Y2, Y2
 	VPALIGNR   $0x0f, Y2, Y4, Y0
 	VPALIGNR   $0x0e, Y2, Y4, Y1
@@ -3206,7 +3664,7 @@ found:
 	SUBQ       BX, R9
 	LEAQ       -4(BX), R11
 	CMPQ       R11, $0x1c
-	JA         unusual_165
+	JA         unusual_175
 	MOVL       BX, R11
 	ANDL       $0x3c, R11
 	LEAQ       tailMask<>+0(SB), R10
@@ -3218,35 +3676,35 @@ found:
 	VPMOVMSKB  Y0, R10
 	ANDL       highBit<>+0(SB), R11
 	ORL        R11, R10
-	JZ         header_169
+	JZ         header_179
 
-check_168:
+check_178:
 	LEAQ  (R8)(BX*1), R10
 	VPXOR X1, X1, X1
 	VPXOR X2, X2, X2
 
-validate_171:
+validate_181:
 	MOVQ    R10, R11
 	SUBQ    R8, R11
 	CMPQ    R11, $0x20
-	JB      partial_172
+	JB      partial_182
 	VMOVDQU (R8), Y3
-	JMP     loaded_174
+	JMP     loaded_184
 
-tiny_173:
+tiny_183:
 	XORL R12, R12
 
-next_byte_175:
+next_byte_185:
 	VMOVD R12, X3
 	DECQ  R11
-	JS    loaded_174
+	JS    loaded_184
 	SHLL  $0x08, R12
 	MOVB  (R8)(R11*1), R12
-	JMP   next_byte_175
+	JMP   next_byte_185
 
-partial_172:
+partial_182:
 	CMPQ         R11, $0x04
-	JB           tiny_173
+	JB           tiny_183
 	MOVL         $0x00000004, R12
 	MOVL         R11, R13
 	ANDL         $0x03, R13
@@ -3265,7 +3723,7 @@ partial_172:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y3, Y3
 
-loaded_174:
+loaded_184:
 	VPERM2I128 $0x21, Y3, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y3, Y0
 	VPALIGNR   $0x0e, Y1, Y3, Y7
@@ -3292,21 +3750,21 @@ loaded_174:
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, R8
 	CMPQ       R8, R10
-	JBE        validate_171
+	JBE        validate_181
 	VPTEST     Y2, Y2
-	JZ         header_169
+	JZ         header_179
 	JMP        stop
 
-unusual_165:
+unusual_175:
 	CMPQ  BX, $0x20
-	JA    long_167
+	JA    long_177
 	TESTQ BX, BX
-	JNZ   tiny_166
+	JNZ   tiny_176
 	CMPB  26(AX), $0x00
-	JE    done_170
-	JMP   header_169
+	JE    done_180
+	JMP   header_179
 
-tiny_166:
+tiny_176:
 	XORL    R10, R10
 	MOVQ    BX, R11
 	SHRQ    $0x01, R11
@@ -3320,10 +3778,10 @@ tiny_166:
 	MOVB    R11, -1(R9)(BX*1)
 	ORL     R11, R10
 	TESTB   $0x80, R10
-	JZ      header_169
-	JMP     check_168
+	JZ      header_179
+	JMP     check_178
 
-long_167:
+long_177:
 	CMPQ      BX, $0x7f
 	JA        stop
 	VMOVDQU   (R8), Y0
@@ -3348,16 +3806,16 @@ long_167:
 	VPOR      Y7, Y0, Y0
 	VPMOVMSKB Y0, R10
 	TESTL     R10, R10
-	JNZ       check_168
+	JNZ       check_178
 
-header_169:
+header_179:
 	MOVB BL, -1(R9)
 	MOVQ (AX), R11
 	MOVQ R11, -9(R9)
 	LEAQ -1(R9), CX
 	SUBQ 8(AX), CX
 
-done_170:
+done_180:
 next:
 	ADDQ $0x20, AX
 	DECQ SI
@@ -3412,14 +3870,14 @@ packed64:
 	ADDQ   R10, BX
 	MOVQ   CX, R11
 
-element_176:
+element_186:
 	CMPQ  BX, R10
-	JE    elements_done_178
+	JE    elements_done_188
 	SUBQ  $+8, BX
 	MOVQ  (BX), R8
 	MOVQ  R8, R12
 	SHRQ  $0x38, R12
-	JNZ   undo_177
+	JNZ   undo_187
 	PDEPQ payloadBits<>+0(SB), R8, R12
 	MOVQ  R12, R9
 	ORQ   $0x01, R9
@@ -3433,13 +3891,13 @@ element_176:
 	SARQ  $0x03, R9
 	ADDQ  R9, CX
 	CMPQ  CX, DX
-	JAE   element_176
+	JAE   element_186
 
-undo_177:
+undo_187:
 	MOVQ R11, CX
 	JMP  stop
 
-elements_done_178:
+elements_done_188:
 	MOVQ R11, R8
 	SUBQ CX, R8
 	JMP  varint
@@ -3485,9 +3943,9 @@ strings:
 	ADDQ   R8, BX
 	MOVQ   CX, R9
 
-element_179:
+element_189:
 	CMPQ       BX, R8
-	JE         elements_done_181
+	JE         elements_done_191
 	SUBQ       $+16, BX
 	MOVQ       (BX), R10
 	MOVQ       8(BX), R11
@@ -3495,7 +3953,7 @@ element_179:
 	SUBQ       R11, R12
 	LEAQ       -4(R11), R14
 	CMPQ       R14, $0x1c
-	JA         unusual_182
+	JA         unusual_192
 	MOVL       R11, R14
 	ANDL       $0x3c, R14
 	LEAQ       tailMask<>+0(SB), R13
@@ -3507,35 +3965,35 @@ element_179:
 	VPMOVMSKB  Y0, R13
 	ANDL       highBit<>+0(SB), R14
 	ORL        R14, R13
-	JZ         header_186
+	JZ         header_196
 
-check_185:
+check_195:
 	LEAQ  (R10)(R11*1), R13
 	VPXOR X4, X4, X4
 	VPXOR X5, X5, X5
 
-validate_188:
+validate_198:
 	MOVQ    R13, CX
 	SUBQ    R10, CX
 	CMPQ    CX, $0x20
-	JB      partial_189
+	JB      partial_199
 	VMOVDQU (R10), Y6
-	JMP     loaded_191
+	JMP     loaded_201
 
-tiny_190:
+tiny_200:
 	XORL R14, R14
 
-next_byte_192:
+next_byte_202:
 	VMOVD R14, X6
 	DECQ  CX
-	JS    loaded_191
+	JS    loaded_201
 	SHLL  $0x08, R14
 	MOVB  (R10)(CX*1), R14
-	JMP   next_byte_192
+	JMP   next_byte_202
 
-partial_189:
+partial_199:
 	CMPQ         CX, $0x04
-	JB           tiny_190
+	JB           tiny_200
 	MOVL         $0x00000004, R14
 	MOVL         CX, R15
 	ANDL         $0x03, R15
@@ -3554,7 +4012,7 @@ partial_189:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y6, Y6
 
-loaded_191:
+loaded_201:
 	VPERM2I128 $0x21, Y6, Y4, Y4
 	VPALIGNR   $0x0f, Y4, Y6, Y0
 	VPALIGNR   $0x0e, Y4, Y6, Y7
@@ -3581,21 +4039,21 @@ loaded_191:
 	VPOR       Y0, Y5, Y5
 	ADDQ       $0x20, R10
 	CMPQ       R10, R13
-	JBE        validate_188
+	JBE        validate_198
 	VPTEST     Y5, Y5
-	JZ         header_186
-	JMP        undo_180
+	JZ         header_196
+	JMP        undo_190
 
-unusual_182:
+unusual_192:
 	CMPQ  R11, $0x20
-	JA    long_184
+	JA    long_194
 	TESTQ R11, R11
-	JNZ   tiny_183
+	JNZ   tiny_193
 	CMPB  26(AX), $0x00
-	JE    done_187
-	JMP   header_186
+	JE    done_197
+	JMP   header_196
 
-tiny_183:
+tiny_193:
 	XORL    CX, CX
 	MOVQ    R11, R13
 	SHRQ    $0x01, R13
@@ -3609,12 +4067,12 @@ tiny_183:
 	MOVB    R13, -1(R12)(R11*1)
 	ORL     R13, CX
 	TESTB   $0x80, CL
-	JZ      header_186
-	JMP     check_185
+	JZ      header_196
+	JMP     check_195
 
-long_184:
+long_194:
 	CMPQ      R11, $0x7f
-	JA        undo_180
+	JA        undo_190
 	VMOVDQU   (R10), Y0
 	VMOVDQU   Y0, (R12)
 	MOVL      $0x00000040, R14
@@ -3637,24 +4095,24 @@ long_184:
 	VPOR      Y7, Y0, Y0
 	VPMOVMSKB Y0, R13
 	TESTL     R13, R13
-	JNZ       check_185
+	JNZ       check_195
 
-header_186:
+header_196:
 	MOVB R11, -1(R12)
 	MOVQ (AX), R14
 	MOVQ R14, -9(R12)
 	LEAQ -1(R12), CX
 	SUBQ 8(AX), CX
 
-done_187:
+done_197:
 	CMPQ CX, DX
-	JAE  element_179
+	JAE  element_189
 
-undo_180:
+undo_190:
 	MOVQ R9, CX
 	JMP  stop
 
-elements_done_181:
+elements_done_191:
 	JMP next
 
 nothing:
@@ -3698,12 +4156,12 @@ present:
 	MOVQ       (DX), R10
 	MOVQ       8(DX), DX
 	CMPQ       DX, $0x20
-	JAE        long_195
+	JAE        long_205
 	LEAQ       160(DX), BX
 	MOVB       BL, (AX)
 	LEAQ       -4(DX), BX
 	TESTQ      BX, BX
-	JS         tiny_193
+	JS         tiny_203
 	ANDL       $0x1c, BX
 	LEAQ       dwordMasks<>+28(SB), R11
 	SUBQ       BX, R11
@@ -3713,13 +4171,13 @@ present:
 	VMOVDQU    Y0, 1(AX)
 	MOVL       BX, -3(AX)(DX*1)
 
-copied_194:
+copied_204:
 	LEAQ 1(AX)(DX*1), AX
-	JMP  done_197
+	JMP  done_207
 
-tiny_193:
+tiny_203:
 	TESTQ   DX, DX
-	JZ      copied_194
+	JZ      copied_204
 	XORL    BX, BX
 	MOVQ    DX, R11
 	SHRQ    $0x01, R11
@@ -3732,9 +4190,9 @@ tiny_193:
 	MOVBLZX -1(R10)(DX*1), R10
 	MOVB    R10, (AX)(DX*1)
 	ORL     R10, BX
-	JMP     copied_194
+	JMP     copied_204
 
-long_195:
+long_205:
 	CMPQ    DX, $0x000000ff
 	JA      stop
 	MOVB    $0xd9, (AX)
@@ -3743,15 +4201,15 @@ long_195:
 	VMOVDQU Y0, 2(AX)
 	MOVQ    DX, BX
 
-piece_196:
+piece_206:
 	VMOVDQU -32(R10)(BX*1), Y0
 	VMOVDQU Y0, -30(AX)(BX*1)
 	SUBQ    $0x20, BX
 	CMPQ    BX, $0x20
-	JG      piece_196
+	JG      piece_206
 	LEAQ    2(AX)(DX*1), AX
 
-done_197:
+done_207:
 written:
 	MOVQ AX, BX
 
@@ -3854,12 +4312,12 @@ element:
 	MOVQ       (DX), R11
 	MOVQ       8(DX), R12
 	CMPQ       R12, $0x20
-	JAE        long_200
+	JAE        long_210
 	LEAQ       160(R12), R13
 	MOVB       R13, (AX)
 	LEAQ       -4(R12), R13
 	TESTQ      R13, R13
-	JS         tiny_198
+	JS         tiny_208
 	ANDL       $0x1c, R13
 	LEAQ       dwordMasks<>+28(SB), R14
 	SUBQ       R13, R14
@@ -3869,13 +4327,13 @@ element:
 	VMOVDQU    Y0, 1(AX)
 	MOVL       R13, -3(AX)(R12*1)
 
-copied_199:
+copied_209:
 	LEAQ 1(AX)(R12*1), AX
-	JMP  done_202
+	JMP  done_212
 
-tiny_198:
+tiny_208:
 	TESTQ   R12, R12
-	JZ      copied_199
+	JZ      copied_209
 	XORL    R13, R13
 	MOVQ    R12, R14
 	SHRQ    $0x01, R14
@@ -3888,9 +4346,9 @@ tiny_198:
 	MOVBLZX -1(R11)(R12*1), R11
 	MOVB    R11, (AX)(R12*1)
 	ORL     R11, R13
-	JMP     copied_199
+	JMP     copied_209
 
-long_200:
+long_210:
 	CMPQ    R12, $0x000000ff
 	JA      stop
 	MOVB    $0xd9, (AX)
@@ -3899,15 +4357,15 @@ long_200:
 	VMOVDQU Y0, 2(AX)
 	MOVQ    R12, R13
 
-piece_201:
+piece_211:
 	VMOVDQU -32(R11)(R13*1), Y0
 	VMOVDQU Y0, -30(AX)(R13*1)
 	SUBQ    $0x20, R13
 	CMPQ    R13, $0x20
-	JG      piece_201
+	JG      piece_211
 	LEAQ    2(AX)(R12*1), AX
 
-done_202:
+done_212:
 	ADDQ $0x10, DX
 	JMP  element
 

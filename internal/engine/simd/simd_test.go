@@ -104,6 +104,25 @@ func TestTextAtEveryLength(t *testing.T) {
 	}
 }
 
+// randomText joins fewer than limit of the pieces.
+func randomText(r *rand.Rand, pieces []string, limit int) string {
+	var text strings.Builder
+	for range r.IntN(limit) {
+		text.WriteString(pieces[r.IntN(len(pieces))])
+	}
+	return text.String()
+}
+
+func TestDenseEscapes(t *testing.T) {
+	b, r := newBench(t), rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"\x01", `"`, `\`, "<", "a", "\n", "some plain text", "é", "名字", "😀"}
+	odd := []string{"", "", "\u2028", "\u2029", "\x80", "\xe5\x90", "\xf0\x9f\x98"}
+	for range 10000 {
+		some := pieces[:1+r.IntN(len(pieces))]
+		b.checkText(randomText(r, some, 100) + odd[r.IntN(len(odd))] + randomText(r, some, 100))
+	}
+}
+
 func TestUTF8AfterLongASCII(t *testing.T) {
 	b := newBench(t)
 	text := strings.Repeat("a", 200)

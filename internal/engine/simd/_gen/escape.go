@@ -7,7 +7,8 @@ import (
 )
 
 // escape copies a vector at a time and then steps back to the first byte that
-// needs escaping. Invalid UTF-8, U+2028 and U+2029 make the twin start over.
+// needs escaping. Long text goes by blocks if it is ASCII, or once it has had one.
+// Invalid UTF-8, U+2028 and U+2029 make the twin start over.
 func escape() {
 	separator := [3]Mem{vector("separator0", 0xe2), vector("separator1", 0x80), vector("separator2", 0xa9)}
 	one := vector("one", 1)
@@ -19,15 +20,36 @@ func escape() {
 	Load(Param("dst"), out)
 	Load(Param("rules"), rules)
 	escaped := load(Mem{Base: rules})
-	copyVector := func() (v, printable reg.VecVirtual) {
-		v = loadPadded(p, end)
+	printable := func(v reg.VecVirtual) reg.VecVirtual {
+		return or(equal(apply(VPSHUFB, v, escaped), v), equal(backslash, v))
+	}
+	asciiStops := func(v reg.VecVirtual) reg.GPVirtual { return bitsOf(or(printable(v), controlsOrHigh(v))) }
+	unicodeStops := func(v reg.VecVirtual) reg.GPVirtual { return bitsOf(or(printable(v), controls(v))) }
+	rareBytes := func(w window) reg.VecVirtual {
+		separators := and(and(equal(separator[0], w[2]), equal(separator[1], w[1])), equal(separator[2], or(one, w[0])))
+		return or(separators, utf8Faults(w))
+	}
+	copyVector := func() reg.VecVirtual {
+		v := loadPadded(p, end)
 		VMOVDQU(v, Mem{Base: out})
-		return v, or(equal(apply(VPSHUFB, v, escaped), v), equal(backslash, v))
+		return v
+	}
+	character := func() {
+		MOVBQSX(Mem{Base: p}, c)
+		TESTQ(c, c)
+		JS(LabelRef("not_ascii"))
+		MOVQ(Mem{Base: rules, Disp: 32, Index: c, Scale: 8}, c)
+		MOVQ(c, Mem{Base: out})
+		SHRQ(U8(56), c)
+		ADDQ(c, out)
+		INCQ(p)
 	}
 
 	Label("ascii")
-	v, printable := copyVector()
-	advance(bitsOf(or(printable, controlsOrHigh(v))), "ascii", p, out)
+	compareForBlock(p, end)
+	JB(LabelRef("block"))
+	Label("tail")
+	advance(asciiStops(copyVector()), "tail", p, out)
 	Label("stopped")
 	CMPQ(p, end)
 	JNE(LabelRef("character"))
@@ -37,27 +59,36 @@ func escape() {
 	RET()
 
 	Label("character")
-	MOVBQSX(Mem{Base: p}, c)
-	TESTQ(c, c)
-	JS(LabelRef("not_ascii"))
-	MOVQ(Mem{Base: rules, Disp: 32, Index: c, Scale: 8}, c)
-	MOVQ(c, Mem{Base: out})
-	SHRQ(U8(56), c)
-	ADDQ(c, out)
-	INCQ(p)
+	character()
 	JMP(LabelRef("ascii"))
+
+	atStop := func(stops reg.GPVirtual) {
+		character()
+		BLSRL(stops.As32(), stops.As32())
+	}
+	Label("block")
+	v := load(Mem{Base: p})
+	asciiBlock(v, asciiStops(v)).copy(p, out, "ascii", atStop)
 
 	Label("not_ascii")
 	previous := zero()
 	Label("unicode")
-	v, printable = copyVector()
-	stops := bitsOf(or(printable, controls(v)))
-	w := slide(previous, v)
-	separators := and(and(equal(separator[0], w[2]), equal(separator[1], w[1])), equal(separator[2], or(one, v)))
-	faultsUpTo(stops, or(separators, utf8Faults(w)))
+	v = copyVector()
+	stops := unicodeStops(v)
+	faultsUpTo(stops, rareBytes(slide(previous, v)))
 	JNZ(LabelRef("rare"))
 	advance(stops, "unicode", p, out)
-	JMP(LabelRef("stopped"))
+	compareForBlock(p, end)
+	JAE(LabelRef("stopped"))
+
+	Label("unicode_block")
+	v = load(Mem{Base: p})
+	jumpIfASCII(v, "block")
+	unicodeBlock(v, unicodeStops(v), rareBytes, "rare").copy(p, out, "next_block", atStop)
+	Label("next_block")
+	compareForBlock(p, end)
+	JB(LabelRef("unicode_block"))
+	JMP(LabelRef("tail"))
 
 	Label("rare")
 	VZEROUPPER()

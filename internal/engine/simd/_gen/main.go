@@ -22,6 +22,7 @@ func main() {
 	skipValue()
 	find()
 	escape()
+	unescape()
 	validUTF8()
 	copyUTF8()
 	putFields()

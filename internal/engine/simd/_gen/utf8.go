@@ -30,7 +30,7 @@ func span(from, to byte) (nibbles []byte) {
 	return nibbles
 }
 
-var firstHigh, firstLow, secondHigh, thirdByte, fourthByte, highBit Mem
+var firstHigh, firstLow, secondHigh, thirdByte, fourthByte, highBit, lastContinuation Mem
 
 func declareUTF8Tables() {
 	faults := func(name string, nibbles func(fault int) []byte) Mem {
@@ -49,6 +49,7 @@ func declareUTF8Tables() {
 	thirdByte = vector("thirdByte", 0xe0-0x80)
 	fourthByte = vector("fourthByte", 0xf0-0x80)
 	highBit = vector("highBit", 0x80)
+	lastContinuation = vector("lastContinuation", 0xbf)
 }
 
 // A window is 32 bytes, then the same as seen one, two and three bytes earlier.

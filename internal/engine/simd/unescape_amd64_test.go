@@ -1,0 +1,39 @@
+//go:build !purego
+
+package simd
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func TestUnescape(t *testing.T) {
+	b, r := newBench(t), rand.New(rand.NewPCG(1, 2))
+	taken := []string{
+		`\"`, `\\`, `\/`, `\b`, `\f`, `\n`, `\r`, `\t`, "n", "/", "\x7f", "some plain text",
+		`\u0000`, `\u007F`, `\u0080`, `\u07ff`, `\u0800`, `\u54Cd`, `\ud7ff`, `\uE000`, `\uffff`, "é", "名字", "😀",
+	}
+	left := []string{`"`, "\n", "\x00", "\xff", "\x80", "\xe5\x90", "\xf0\x9f\x98", `\ud800`, `\uDFFF`, `\ug000`, `\u0g00`, `\u00g1`, `\u001g`, `\x`, "\\\x00", "\\\xee"}
+	for range 20000 {
+		text := randomText(r, taken[:1+r.IntN(len(taken))], 80)
+		s := text + left[r.IntN(len(left))] + strings.Repeat("n", r.IntN(100))
+		sure := len(text)
+		if !utf8.ValidString(s) {
+			sure -= 32
+		}
+		b.place(s, func(s string) {
+			out := b.output(len(s))
+			read, written := Unescape(&out[0], s)
+			var want string
+			if err := json.Unmarshal([]byte(`"`+s[:read]+`"`), &want); err != nil || want != string(out[:written]) {
+				b.Fatalf("Unescape(%q) made %q of %d bytes: %v", s, out[:written], read, err)
+			}
+			if read > len(text) || useAVX2 && read < min(sure, len(s)-72) {
+				b.Fatalf("Unescape(%q) stopped at %d", s, read)
+			}
+		})
+	}
+}
