@@ -66,9 +66,13 @@ func TestScale(t *testing.T) {
 	}
 }
 
-// scaleWork also returns the mean size of the codec's messages.
 func scaleWork(tb testing.TB, c codec.Codec, sources [][]byte) (w runner.Work, size float64) {
-	w = runner.Work{Codec: c, Type: runner.Type{New: func() any { return new(model.Users) }}, Sources: sources}
+	return ownWork(tb, c, runner.Type{New: func() any { return new(model.Users) }}, sources)
+}
+
+// ownWork has a codec read its own messages, and also returns their mean size.
+func ownWork(tb testing.TB, c codec.Codec, t runner.Type, sources [][]byte) (w runner.Work, size float64) {
+	w = runner.Work{Codec: c, Type: t, Sources: sources}
 	for _, source := range sources {
 		out, err := w.Write(source)
 		if err != nil {
