@@ -36,7 +36,7 @@ test-builds: ## Test the library with the race detector, checkptr, purego, 32 bi
 	GOTOOLCHAIN=go1.27.3 go test $(LIBRARY)
 
 .PHONY: interop
-interop: ## Check Protobuf and MessagePack against Google's conformance suite, Python and Java, and test on arm64
+interop: ## Test against other implementations, frameworks, Kafka and Redis, and on arm64
 	$(MAKE) -C interop
 
 vet: ## Run go vet on everything
@@ -56,7 +56,7 @@ lint: ## Run golangci-lint on everything
 
 generate: ## Regenerate the generated files
 	go generate ./...
-	go generate $(PEERS) ./harness/msgpacktest
+	go generate $(PEERS) ./harness/msgpacktest ./harness/workload/sweep
 
 check-generated: ## Fail if regenerating changes a file
 	@before=$$($(SNAPSHOT)) && $(MAKE) generate && after=$$($(SNAPSHOT)) && \

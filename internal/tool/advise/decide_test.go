@@ -115,7 +115,7 @@ var decisions = []struct {
 
 	{name: "no codegen", needs: Needs{NoCodegen: true}, times: ns{"easyjson": 1000}, move: ChangeImport, codec: "wirefit/json", says: "needs generated code"},
 	{name: "no unsafe", needs: Needs{NoUnsafe: true}, move: ChangeImport, codec: "encoding/json/v2", says: "EscapeForHTML"},
-	{name: "arm64", needs: Needs{Arch: "arm64"}, times: ns{"sonic": 1000}, move: ChangeImport, codec: "goccy", says: "a JIT and does not carry over to arm64"},
+	{name: "arm64", needs: Needs{Arch: "arm64"}, times: ns{"sonic": 1000}, move: ChangeImport, codec: "jsoniter", says: "a JIT and does not carry over to arm64"},
 	{name: "amd64", needs: Needs{Arch: "amd64"}, move: ChangeImport, codec: "wirefit/json"},
 	{name: "arm64 without AVX2", needs: Needs{Arch: "arm64"}, edit: editOurs(func(m *lab.Measurement) { m.Engine = "go" }), move: ChangeImport, codec: "wirefit/json"},
 	{name: "edges are a condition", edit: editOurs(edge(1, lab.Value)), move: ChangeImport, codec: "wirefit/json", says: "worse than encoding/json with NaN"},

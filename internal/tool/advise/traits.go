@@ -59,7 +59,7 @@ err = json.Unmarshal(data, &v)`},
 
 var json = jsoniter.ConfigCompatibleWithStandardLibrary
 ` + calls("json")},
-	{name: "goccy"},
+	{name: "goccy", avx2: true},
 	{name: "sonic", jit: true, symbols: []string{"bytedance/sonic/"}, code: `import "github.com/bytedance/sonic"
 
 var json = sonic.ConfigStd

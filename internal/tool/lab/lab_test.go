@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -260,9 +261,15 @@ func TestModuleFilesAgree(t *testing.T) {
 	if root["golang.org/x/sys"] == "" {
 		t.Fatalf("go.mod was misread: %v", root)
 	}
+	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "./json", "./msgpack", "./proto", "./httpcodec")
+	list.Dir = "../../.."
+	imported, err := list.Output()
+	if err != nil || len(imported) == 0 {
+		t.Fatal("go list:", err)
+	}
 	for path, version := range root {
-		if pinned, ok := peers[path]; ok && pinned != version {
-			t.Errorf("%s is %s in go.mod and %s in peers.mod", path, version, pinned)
+		if peers[path] != version && slices.Contains(strings.Fields(string(imported)), path) {
+			t.Errorf("%s is %s in go.mod and %s in peers.mod", path, version, peers[path])
 		}
 		// protobuf-go is a peer, but wirefit/proto is also built on it.
 		if slices.ContainsFunc(codecs, func(c Codec) bool { return path != "google.golang.org/protobuf" && strings.HasPrefix(c.Package, path) }) {
