@@ -39,6 +39,10 @@ test-builds: ## Test the library with the race detector, checkptr, purego, 32 bi
 interop: ## Test against other implementations, frameworks, Kafka and Redis, and on arm64
 	$(MAKE) -C interop
 
+.PHONY: bench-languages
+bench-languages: ## Time Python's and Java's libraries beside Go's, in about two minutes: FLAGS='-rounds 10'
+	$(MAKE) -C interop bench-languages
+
 vet: ## Run go vet on everything
 	go vet -tags browser,e2e,interop ./...
 	GOARCH=arm64 go vet $(LIBRARY)

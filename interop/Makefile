@@ -8,6 +8,7 @@ SYSROOT := sysroot_linux-64=2.39 libstdcxx=16.2.0
 BUF := @bufbuild/buf@1.76.0
 
 PYTHON := $(OUT)/venv/bin/python
+RUFF := --no-cache --config languages/python/ruff.toml languages/python timing/python
 PROTOC_OS := $(subst Linux,linux,$(subst Darwin,osx,$(shell uname -s)))
 PROTOC_ARCH := $(patsubst a%64,aarch_64,$(shell uname -m))
 JARS := $(OUT)/maven/protobuf-java.jar:$(OUT)/maven/msgpack-core.jar
@@ -18,10 +19,10 @@ APT := apt-get -qq -o Dir::State::Lists="$(abspath $(OUT))/apt/lists" -o Dir::Ca
 # $(call need,COMMAND,WHAT TO INSTALL)
 need = @command -v $(1) >/dev/null || { echo "make interop needs $(1): install $(2)" >&2; exit 1; }
 
-.PHONY: all install conformance languages buf protoc adapters brokers arm64 lint-python FORCE
+.PHONY: all install conformance languages timing bench-languages buf protoc adapters brokers arm64 lint-python FORCE
 .DELETE_ON_ERROR:
 
-all: conformance languages buf protoc adapters brokers arm64
+all: conformance languages timing buf protoc adapters brokers arm64
 
 install: $(OUT)/runner.done $(OUT)/venv.done $(OUT)/maven.done $(OUT)/buf.done $(SERVERS)
 
@@ -31,6 +32,12 @@ conformance: $(OUT)/runner.done
 
 languages: lint-python $(OUT)/classes.done
 	go test -tags interop -count 1 ./languages
+
+timing: lint-python $(OUT)/timing-classes.done
+	go test -tags interop -count 1 ./timing
+
+bench-languages: $(OUT)/venv.done $(OUT)/timing-classes.done
+	go -C timing run -tags interop . $(FLAGS)
 
 buf: $(OUT)/buf.done
 	go test -tags interop -count 1 ./buf
@@ -49,10 +56,11 @@ arm64:
 	GOOS=linux GOARCH=arm64 CGO_ENABLED=0 WIREFIT_WANT_PATH=neon go -C .. test -exec qemu-aarch64 -short -count 1 $(FLAGS) \
 		./json/... ./msgpack/... ./proto/... ./internal/engine/...
 
-lint-python: $(OUT)/venv.done $(OUT)/generated.done
-	$(PYTHON) -m ruff check --no-cache languages/python
-	$(PYTHON) -m ruff format --no-cache --diff languages/python
-	MYPYPATH=$(OUT)/generated/python $(PYTHON) -m mypy --config-file languages/python/mypy.ini --cache-dir $(OUT)/mypy languages/python
+lint-python: $(OUT)/venv.done $(OUT)/generated.done $(OUT)/timing.done
+	$(PYTHON) -m ruff check $(RUFF)
+	$(PYTHON) -m ruff format --diff $(RUFF)
+	MYPYPATH=$(OUT)/generated/python:$(OUT)/timing/python \
+		$(PYTHON) -m mypy --config-file languages/python/mypy.ini --cache-dir $(OUT)/mypy languages/python timing/python
 
 $(OUT)/runner.done: Makefile
 	$(call need,npm,Node.js 20 or later with npm)
@@ -124,4 +132,20 @@ $(OUT)/redis.done:
 	$(APT) install --download-only --no-install-recommends --reinstall redis-server redis-tools
 	for package in $(OUT)/apt/archives/*.deb; do dpkg --extract $$package $(OUT)/redis || exit; done
 	rm -rf $(OUT)/apt
+	@touch $@
+
+$(OUT)/standard.proto: FORCE
+	@mkdir -p $(OUT)
+	go run -tags interop ./timing -schema > $@.new
+	@cmp -s $@.new $@ || cp $@.new $@
+
+$(OUT)/timing.done: $(OUT)/standard.proto $(OUT)/maven.done
+	rm -rf $(OUT)/timing && mkdir -p $(OUT)/timing/python $(OUT)/timing/java
+	cd $(OUT) && maven/protoc.exe --fatal_warnings standard.proto \
+		--python_out timing/python --pyi_out timing/python --java_out timing/java
+	@touch $@
+
+$(OUT)/timing-classes.done: $(OUT)/timing.done $(wildcard timing/java/*.java)
+	rm -rf $(OUT)/timing/classes
+	javac -encoding UTF-8 -Xlint:all -Werror -cp '$(OUT)/maven/*' -d $(OUT)/timing/classes $(OUT)/timing/java/timing/*.java timing/java/*.java
 	@touch $@

@@ -8,6 +8,7 @@
 
   <properties>
     <protobuf.version>4.36.2</protobuf.version>
+    <msgpack.version>0.9.12</msgpack.version>
     <protoc.platform>linux-x86_64</protoc.platform>
   </properties>
 
@@ -27,7 +28,17 @@
     <dependency>
       <groupId>org.msgpack</groupId>
       <artifactId>msgpack-core</artifactId>
-      <version>0.9.12</version>
+      <version>${msgpack.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.msgpack</groupId>
+      <artifactId>jackson-dataformat-msgpack</artifactId>
+      <version>${msgpack.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.20.0</version>
     </dependency>
   </dependencies>
 
