@@ -40,7 +40,7 @@ interop: ## Test against other implementations, frameworks, Kafka and Redis, and
 	$(MAKE) -C interop
 
 .PHONY: bench-languages
-bench-languages: ## Time Python's and Java's libraries beside Go's, in about two minutes: FLAGS='-rounds 10'
+bench-languages: ## Time Python's and Java's libraries beside Go's, in about five minutes: FLAGS='-rounds 10'
 	$(MAKE) -C interop bench-languages
 
 vet: ## Run go vet on everything

@@ -82,9 +82,10 @@ func (p plan) warm(worker *process, r row) (bool, error) {
 
 // settled reports whether the last three windows left the compiler nearly idle,
 // and none was much faster than the best before them. Times alone would mislead:
-// they stay level while the optimizing compiler works through its queue.
+// they stay level while the optimizing compiler works through its queue. The JVM counts
+// a compilation only when it ends, so a long one shows just as a second busy core.
 func settled(history []window) bool {
-	const calm, tolerance = 3, 0.05
+	const calm, tolerance, cores = 3, 0.05, 1.5
 	if len(history) <= calm {
 		return false
 	}
@@ -94,6 +95,6 @@ func settled(history []window) bool {
 		best = min(best, w.cpu)
 	}
 	return !slices.ContainsFunc(last, func(w window) bool {
-		return w.cpu < best*(1-tolerance) || w.compiling > tolerance
+		return w.cpu < best*(1-tolerance) || w.compiling > tolerance || w.cpu > cores*w.wall
 	})
 }

@@ -91,16 +91,18 @@ func TestSettled(t *testing.T) {
 		name      string
 		times     []float64
 		compiling float64
+		cores     float64
 		want      bool
 	}{
-		{"too few", []float64{10, 10, 10}, 0, false},
-		{"still falling", []float64{90, 20, 20, 20, 15}, 0, false},
-		{"level while compiling", []float64{90, 20, 20, 20, 20}, 0.8, false},
-		{"level", []float64{90, 20, 19.5, 24, 20}, 0.01, true},
+		{"too few", []float64{10, 10, 10}, 0, 1, false},
+		{"still falling", []float64{90, 20, 20, 20, 15}, 0, 1, false},
+		{"level while compiling", []float64{90, 20, 20, 20, 20}, 0.8, 1, false},
+		{"level during one long compilation", []float64{90, 20, 20, 20, 20}, 0, 1.9, false},
+		{"level", []float64{90, 20, 19.5, 24, 20}, 0.01, 1.1, true},
 	} {
 		var history []window
 		for _, cpu := range test.times {
-			history = append(history, window{cpu: cpu, compiling: test.compiling})
+			history = append(history, window{cpu: cpu, wall: cpu / test.cores, compiling: test.compiling})
 		}
 		if got := settled(history); got != test.want {
 			t.Errorf("%s: got %v, want %v", test.name, got, test.want)
