@@ -90,3 +90,22 @@ harness/_run: harness/workload/model/records.go harness/peers.mod
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' Makefile
+
+.PHONY: dist cross
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+# No file of Wirefit's depends on both the system and the processor, so with Linux on
+# amd64 these two compile every one.
+CROSS ?= darwin/arm64 windows/amd64
+PROGRAMS := $(filter $(addprefix ./harness/,peer/% load/% workload/% kept/ runner/),$(HARNESS))
+
+dist: ## Write an archive for each of PLATFORMS into dist/; VERSION overrides git's
+	go run ./internal/tool/dist -version '$(VERSION)' $(PLATFORMS)
+
+cross: ## Build the command, the library and the harness for other systems: CROSS='linux/arm64 windows/arm64'
+	@set -e; for platform in $(CROSS); do \
+		echo "building for $$platform"; \
+		export GOOS=$${platform%/*} GOARCH=$${platform#*/} CGO_ENABLED=0; \
+		go build -trimpath $(LIBRARY); \
+		go build -trimpath -o /dev/null .; \
+		go build -trimpath $(PEERS) $(PROGRAMS); \
+	done
