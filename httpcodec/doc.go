@@ -25,9 +25,16 @@
 //
 // # Types
 //
-// A value must suit each format on offer: Protobuf needs a struct with protobuf
-// tags, or a generated message. The JSON of a generated message is that of
-// encoding/json and not protojson; see [BodyCodec] for how to change that.
+// A value must suit each format on offer, the body of an error too: for Protobuf
+// a struct needs protobuf tags, unless it is a generated message. The JSON of a
+// generated message is that of encoding/json and not protojson; see [BodyCodec]
+// for how to change that.
+//
+// The client chooses the format, and with it the rules. MessagePack and Protobuf
+// call neither MarshalJSON nor UnmarshalJSON, and Protobuf no text methods either,
+// so a method that hides a secret or checks a value does not guard them. Protobuf
+// resets the target, where the other two keep what the body does not mention. So
+// read into a zero value, and then check it and fill in the defaults.
 //
 // # Untrusted input
 //

@@ -143,3 +143,27 @@ func ExampleBodyCodec() {
 	// 200 application/json `{"request_streaming":true}`
 	// 200 application/json `{"requestStreaming":true}`
 }
+
+// An ETag must differ between formats, as the bytes do.
+func ExampleNegotiate() {
+	get := func(w http.ResponseWriter, r *http.Request) {
+		format, err := httpcodec.Negotiate(w, r)
+		if err != nil {
+			return // answered with 406
+		}
+		w.Header().Set("ETag", fmt.Sprintf(`"v3-%s"`, format))
+		if err := httpcodec.Write(w, r, http.StatusOK, &Order{ID: 7}); err != nil {
+			log.Print(err)
+		}
+	}
+	for _, accept := range []string{"*/*", "application/msgpack", "text/html"} {
+		w, r := httptest.NewRecorder(), httptest.NewRequest("GET", "/orders/7", nil)
+		r.Header.Set("Accept", accept)
+		get(w, r)
+		fmt.Println(w.Code, w.Header()["Etag"])
+	}
+	// Output:
+	// 200 ["v3-json"]
+	// 200 ["v3-msgpack"]
+	// 406 []
+}

@@ -14,8 +14,8 @@
 // Integers take their shortest form, byte slices are bin, and a time.Time is a
 // timestamp that comes back in UTC. Nil and empty stay different. A type's own
 // methods come first: [Marshaler] and [Unmarshaler], then the binary and the
-// text methods of package encoding. With [Convert] a type that is not yours
-// travels as another.
+// text methods of package encoding. MarshalJSON and UnmarshalJSON are not called.
+// With [Convert] a type that is not yours travels as another.
 //
 // Any number decodes into any type that holds it, str and bin stand for each
 // other, and nil makes anything zero. A value that does not fit is an error.
@@ -31,5 +31,7 @@
 //
 // Bad input is an error with an offset, never a panic. Values nest at most
 // 10,000 deep, and what is allocated on the word of a length stays in
-// proportion to the input.
+// proportion to the input. A [Decoder] takes 4 MiB for a value, but [Unmarshal] has
+// no limit on size: set MaxSize in a [Config] before reading from the network.
+// Strings are not checked for UTF-8. After an error the target may be partly filled.
 package msgpack

@@ -80,3 +80,69 @@ func ExampleUnmarshalTypeError() {
 	}
 	// Output: Ages[1] at offset 8 does not fit uint8
 }
+
+func ExampleAppend() {
+	var buf []byte
+	for _, v := range []any{[]int{1, 2, 300}, "tea"} {
+		var err error
+		if buf, err = msgpack.Append(buf[:0], v); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("% x\n", buf)
+	}
+	// Output:
+	// 93 01 02 cd 01 2c
+	// a3 74 65 61
+}
+
+func ExampleNew() {
+	codec, err := msgpack.New(msgpack.Config{MaxSize: 1 << 20, MaxDepth: 2})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var v any
+	fmt.Println(codec.Unmarshal([]byte("\x91\x91\x91\x01"), &v)) // [[[1]]]
+	// Output: msgpack: input exceeds Config.MaxDepth of 2 at offset 2
+}
+
+// An array is smaller than a map, but then fields may only be added at the end.
+func ExampleConfig_structAsArray() {
+	type Point struct{ X, Y int }
+	codec, err := msgpack.New(msgpack.Config{StructAsArray: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	data, err := codec.Marshal(Point{3, 4})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var point Point
+	if err := msgpack.Unmarshal(data, &point); err != nil { // any codec reads both forms
+		log.Fatal(err)
+	}
+	fmt.Printf("% x\n%+v\n", data, point)
+	// Output:
+	// 92 03 04
+	// {X:3 Y:4}
+}
+
+// A RawMessage waits until another field has told its type.
+func ExampleRawMessage() {
+	data, err := msgpack.Marshal(map[string]any{"kind": "sizes", "body": []int{38, 40}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var envelope struct {
+		Kind string             `msgpack:"kind"`
+		Body msgpack.RawMessage `msgpack:"body"`
+	}
+	if err := msgpack.Unmarshal(data, &envelope); err != nil {
+		log.Fatal(err)
+	}
+	if envelope.Kind == "sizes" {
+		var sizes []int
+		err := msgpack.Unmarshal(envelope.Body, &sizes)
+		fmt.Println(sizes, err)
+	}
+	// Output: [38 40] <nil>
+}

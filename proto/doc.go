@@ -17,8 +17,24 @@
 //
 // The other options are fixed, oneof=NAME, nullable and unknown. An exported
 // field must have a number or be hidden, by "-" in this tag or in its json tag.
-// [Schema] prints the .proto file that describes a type's bytes. With [Convert]
-// a type that is not yours travels as another.
+// [Schema] prints the .proto file that describes a type's bytes.
+//
+// # Types
+//
+//	bool, string, []byte     bool, string, bytes
+//	float32, float64         float, double
+//	int, int64               int64, and likewise uint64
+//	int8 to int32            int32, and likewise uint32; an enum if named
+//	struct, *struct          a message
+//	*T of a scalar           optional
+//	[]T, map[K]V             repeated, map
+//	time.Time, Duration      Timestamp, which comes back in UTC, and Duration
+//	any, json.Number         a message with a oneof, which keeps every digit
+//
+// A zero is not written, so an empty slice or map comes back nil. Where Protobuf
+// cannot nest two of these, as in [][]int64, the inner one gets a message around
+// it. No marshaling method is called, not even MarshalText: with [Convert] a type
+// travels as another. A type with no mapping is an [*UnsupportedTypeError].
 //
 // # Generated messages
 //
@@ -36,5 +52,7 @@
 //
 // Bad input is an error with an offset, never a panic. Messages nest at most
 // 10,000 deep, strings must be UTF-8, and no length is trusted before the bytes
-// that it claims are there.
+// that it claims are there. A [Decoder] takes 4 MiB for a message, but [Unmarshal]
+// has no limit on size: set MaxSize in a [Config] before reading from the network.
+// After an error the target may be partly filled.
 package proto
