@@ -3,6 +3,7 @@
 package machine
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,7 +14,8 @@ import (
 )
 
 // A Host is a machine as its root file system shows it. Where a file is missing, as on
-// other systems, its methods return zero values.
+// other systems, its methods return zero values; but macOS and Windows are asked for the
+// model and the memory.
 type Host struct{ fs.FS }
 
 // Local is the machine that this process runs on.
@@ -41,7 +43,9 @@ func number(text string) int64 {
 }
 
 // Model names the CPU.
-func (h Host) Model() string { return h.value("proc/cpuinfo", "model name", ":") }
+func (h Host) Model() string {
+	return cmp.Or(h.value("proc/cpuinfo", "model name", ":"), systemModel())
+}
 
 // Online lists the machine's CPUs.
 func (h Host) Online() CPUs {
@@ -65,7 +69,7 @@ func (h Host) Memory() int64 {
 			}
 		}
 	}
-	return least
+	return cmp.Or(least, systemMemory())
 }
 
 // Governors names those of some CPUs, and reports whether any lets the clock vary with the load.
