@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -163,7 +164,7 @@ func TestBuiltBinary(t *testing.T) {
 		"example": testExample, "untyped": testUntyped, "schema": testSchema, "type": testType,
 		"samples": testSamples, "offline": testOffline,
 		"interrupt": testInterrupt, "two at once": testTwoAtOnce, "proto": testProto, "msgpack": testMsgpack,
-		"get": testGet, "extra": testExtra,
+		"get": testGet, "extra": testExtra, "clear during a run": testClearDuringRun,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -210,6 +211,10 @@ func testType(t *testing.T, u user) {
 		"shop/shop.go": {Data: []byte("package shop\ntype Order struct { ID int; Tags []string; Next *Order }\n")},
 	})
 	if err != nil {
+		t.Fatal(err)
+	}
+	// On macOS the usual folders for temporary files lie behind a link.
+	if err := os.Symlink(t.TempDir(), u.cache); err != nil {
 		t.Fatal(err)
 	}
 	u.bench(t, generators, "--type=./shop.Order").expect(t, lab.OK, "easyjson", "vtprotobuf", "wirefit/proto", "msgp", "wirefit/msgpack")
@@ -373,7 +378,33 @@ func testInterrupt(t *testing.T, u user) {
 			t.Errorf("Ctrl-C left %q", left)
 		}
 	}
+	if left := u.cached("work/*/module"); len(left) != 1 {
+		t.Errorf("the killed run left %q, want its folder", left)
+	}
 	u.bench(t, fewCodecs, "orders.ndjson").expect(t, lab.OK, "easyjson")
+	if left := u.cached("work/*/*"); len(left) > 0 {
+		t.Errorf("the next run did not remove %q", left)
+	}
+}
+
+func testClearDuringRun(t *testing.T, u user) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		u.bench(t, fewCodecs, "orders.ndjson").expect(t, lab.OK, "easyjson")
+	}()
+	var said strings.Builder
+	for running := true; running; {
+		select {
+		case <-done:
+			running = false
+		case <-time.After(200 * time.Millisecond):
+		}
+		said.WriteString(must(t, u.home, u.environment(), u.binary, "cache", "clear"))
+	}
+	if !regexp.MustCompile(`Removed [1-3] program.*\nKept the files of 1 run`).MatchString(said.String()) || u.cached("*/*") != nil {
+		t.Errorf("the cache holds %q after:\n%s", u.cached("*/*"), &said)
+	}
 }
 
 func testTwoAtOnce(t *testing.T, u user) {

@@ -1,16 +1,17 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"os"
-	"slices"
+	"io"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wirefit/wirefit/internal/tool/advise"
+	"github.com/wirefit/wirefit/internal/tool/sample"
 )
 
 // architectures are the values of GOARCH.
@@ -30,39 +31,25 @@ type adviceFlags struct {
 func (f *adviceFlags) register(cmd *cobra.Command) {
 	flags, prices := cmd.Flags(), advise.DefaultPrices()
 	f.given = flags.Changed
-	flags.StringVar((*string)(&f.needs.Use), "use", "", "advise for this `use`: "+strings.Join(uses(), ", "))
+	uses := oneOf("use", advise.Uses()...)
+	uses.flag(cmd, &f.needs.Use, "use", "advise for this `use`: "+uses.String())
 	flags.BoolVar(&f.needs.CrossLanguage, "cross-language", false, "programs in other languages read the messages")
 	flags.BoolVar(&f.needs.Readable, "readable", false, "people must be able to read the messages")
 	flags.BoolVar(&f.needs.NoCodegen, "no-codegen", false, "rule out codecs that need generated code")
 	flags.BoolVar(&f.needs.NoUnsafe, "no-unsafe", false, "rule out codecs that use package unsafe")
 	flags.BoolVar(&f.needs.Strict, "strict", false, "rule out whatever is less exact than the current codec, even on edge values")
-	flags.StringVar(&f.needs.Arch, "arch", "", "the service runs on this `GOARCH`")
+	oneOf("architecture", architectures...).flag(cmd, &f.needs.Arch, "arch", "the service runs on this `GOARCH`")
 	flags.Var(&f.cpuShare, "cpu-share", "the current codec takes this `share` of the service's CPU, such as 60%")
 	flags.StringVar(&f.profile, "profile", "", "take that share, and the mix of reads and writes, from this CPU profile `file`")
 	flags.Float64Var(&f.service.Rate, "rate", 0, "the service handles `n` messages a second")
 	flags.Float64Var(&f.service.Prices.CoreHour, "price-core", prices.CoreHour, "with --rate, a core costs this many `dollars` an hour")
 	flags.Float64Var(&f.service.Prices.Gigabyte, "price-gb", prices.Gigabyte, "with --rate, sending a gigabyte costs this many `dollars`")
 	flags.Float64Var(&f.service.Prices.LinkMbps, "link-mbps", prices.LinkMbps, "with --rate, the link carries `n` Mbit/s")
-	for flag, values := range map[string][]string{"use": uses(), "arch": architectures} {
-		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // declared above
-	}
-}
-
-func uses() []string {
-	var names []string
-	for _, use := range advise.Uses() {
-		names = append(names, string(use))
-	}
-	return names
 }
 
 // check validates the flags and reads the profile.
-func (f *adviceFlags) check() error {
+func (f *adviceFlags) check(ctx context.Context, stdin io.Reader) error {
 	switch {
-	case f.needs.Use != "" && !slices.Contains(advise.Uses(), f.needs.Use):
-		return fmt.Errorf("unknown use %q; the uses are %s", f.needs.Use, strings.Join(uses(), ", "))
-	case f.needs.Arch != "" && !slices.Contains(architectures, f.needs.Arch):
-		return fmt.Errorf("unknown architecture %q; Go's are %s", f.needs.Arch, strings.Join(architectures, ", "))
 	case f.cpuShare.set && f.profile != "":
 		return errors.New("give --cpu-share or --profile, not both")
 	case f.cpuShare.set && (f.cpuShare.value == 0 || f.cpuShare.value > 1):
@@ -72,13 +59,13 @@ func (f *adviceFlags) check() error {
 	if err := f.checkTraffic(); err != nil || f.profile == "" {
 		return err
 	}
-	file, err := os.Open(f.profile)
+	file, err := sample.Open(ctx, f.profile, stdin)
 	if err != nil {
 		return badInput(fmt.Errorf("--profile: %w", err))
 	}
 	defer file.Close()
 	if f.service.Profile, err = advise.ReadProfile(file); err != nil {
-		return badInput(fmt.Errorf("cannot use %s: %w", f.profile, err))
+		return badInput(fmt.Errorf("cannot use %s: %w", file.Name, err))
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ type bench struct {
 func benchCommand(env Env) *cobra.Command {
 	b := &bench{env: env}
 	cmd := &cobra.Command{
-		Use:   "bench [FILE...]",
+		Use:   "bench [INPUT...]",
 		Short: "Measure every codec on your own data, and recommend one",
 		Long: `Bench checks that each codec gives your messages back intact, times it, and says
 what to use. It reads files, folders and standard input ("-"), plain or as .gz
@@ -47,19 +47,24 @@ or .zst, with one message or many. Their Go type is inferred, unless --type or
   wirefit bench --gc off --cpus 2,3 --pprof profiles orders.ndjson
   wirefit bench --get '$.items[0].price' orders.ndjson`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if cmd.Flags().Changed("get") {
+			if paths = expandPatterns(paths); cmd.Flags().Changed("get") {
 				return b.runGet(cmd.Context(), cmd.Flags(), paths)
+			}
+			for _, other := range []string{"type", "untyped", "json", "save", "html", "markdown", "csv", "benchstat", "keep", "pprof"} {
+				if b.typesOnly && cmd.Flags().Changed(other) {
+					return fmt.Errorf("--types does not go with --%s", other)
+				}
 			}
 			return b.run(cmd.Context(), paths)
 		},
 	}
 	flags := cmd.Flags()
-	flags.SortFlags = false
 	b.input.register(cmd)
 	flags.BoolVar(&b.typesOnly, "types", false, "print the inferred Go types, and measure nothing")
 	flags.StringVar(&b.get, "get", "", "race the libraries that read one `path`, such as $.items[0].price, without decoding")
 	b.register(cmd, lab.Codecs())
 	flags.StringVar(&b.current, "current", "", "the `codec` that you use today (default "+lab.Baseline+")")
+	completeFlag(cmd, "current", cobra.FixedCompletions(lab.Names(lab.Codecs()), cobra.ShellCompDirectiveNoFileComp))
 	flags.BoolVar(&b.all, "all", false, "add the secondary rows, such as MessagePack as arrays")
 	flags.BoolVar(&b.reuse, "reuse", false, "add rows that reuse the output buffer, and zero-copy ones")
 	flags.BoolVar(&b.stream, "stream", false, "add rows with one Encoder and one Decoder for all messages")
@@ -67,9 +72,6 @@ or .zst, with one message or many. Their Go type is inferred, unless --type or
 	b.advice.register(cmd)
 	b.output.register(cmd)
 	flags.StringVar(&b.keep, "keep", "", "leave a harness that runs by itself in this new `folder`")
-	for _, other := range []string{"type", "untyped", "json", "save", "html", "markdown", "csv", "benchstat", "keep", "pprof"} {
-		cmd.MarkFlagsMutuallyExclusive("types", other)
-	}
 	return cmd
 }
 
@@ -82,7 +84,10 @@ func (b *bench) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	inputs := append([]string{b.input.protoFile, b.advice.profile}, paths...)
-	if err := cmp.Or(b.advice.check(), b.output.checkInputs(inputs), b.output.check(), checkNewFolder("--keep", b.keep)); err != nil {
+	if err := checkStdin(inputs...); err != nil {
+		return err
+	}
+	if err := cmp.Or(b.advice.check(ctx, b.env.Stdin), b.output.checkInputs(inputs), b.output.check(), checkNewFolder("--keep", b.keep)); err != nil {
 		return err
 	}
 	progress := report.NewProgress(b.env.Stderr, columns(b.env.Stderr))
@@ -94,10 +99,7 @@ func (b *bench) run(ctx context.Context, paths []string) error {
 	}
 	if b.typesOnly {
 		progress.Clear()
-		if err := report.WriteTypes(b.env.Stdout, b.env.Stderr, in.types.Files[typesFile], in.inferred, in.Notes); err != nil {
-			return failure(err)
-		}
-		return nil
+		return failure(report.WriteTypes(b.env.Stdout, b.env.Stderr, in.types.Files[typesFile], in.inferred, in.Notes))
 	}
 	plan, err := b.planFor(in)
 	if err != nil {
@@ -118,7 +120,7 @@ func (b *bench) field(usual string) (codecs []lab.Codec, current lab.Codec, err 
 	field.Secondary = true
 	if len(b.codecs) > 0 {
 		if codecs, err = lab.Select(field.Codecs(), b.codecs...); err != nil {
-			return nil, current, err
+			return nil, current, fmt.Errorf("--codecs: %w", err)
 		}
 	}
 	named, err := lab.Select(field.Codecs(), cmp.Or(b.current, usual))

@@ -2,18 +2,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"strings"
 
-	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/wirefit/wirefit/internal/tool/lab"
 	"github.com/wirefit/wirefit/internal/tool/report"
 )
 
@@ -35,21 +33,12 @@ type Env struct {
 // Run carries out the command line args, which leave out the program's name, and
 // returns the exit code. Ending ctx ends every process that Run started.
 func Run(ctx context.Context, env Env, args []string) int {
-	root := &cobra.Command{
-		Use:           "wirefit",
-		Short:         "Find out what your Go service should serialize with",
-		Version:       lab.Version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.AddCommand(benchCommand(env), loadCommand(env), reportCommand(env), compareCommand(env), suiteCommand(env), sweepCommand(env))
-	root.AddCommand(schemaCommand(env), convertCommand(env), inspectCommand(env), compatCommand(env))
+	root := rootCommand(env)
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
-	root.SetIn(env.Stdin)
-	root.SetOut(env.Stdout)
-	root.SetErr(env.Stderr)
-
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd, _, err := root.Find(args)
+	if err = cmp.Or(err, checkDashes(cmd, args)); err == nil {
+		cmd, err = root.ExecuteContextC(ctx)
+	}
 	exit, ours := errors.AsType[*exitError](err)
 	switch {
 	case err == nil:
@@ -61,12 +50,9 @@ func Run(ctx context.Context, env Env, args []string) int {
 		fmt.Fprintln(env.Stderr, "wirefit:", report.Escape(err.Error()))
 		return exit.code
 	}
-	fmt.Fprintf(env.Stderr, "wirefit: %s\nRun '%s --help' for usage.\n", report.Escape(oneLine(err)), cmd.CommandPath())
+	fmt.Fprintf(env.Stderr, "wirefit: %s\nRun '%s --help' for usage.\n", report.Escape(err.Error()), cmd.CommandPath())
 	return exitUsage
 }
-
-// oneLine joins the lines in which cobra suggests a command.
-func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
 
 // An exitError is an error that the usage text would not help with. All others
 // are mistakes on the command line.
@@ -76,7 +62,14 @@ type exitError struct {
 }
 
 func badInput(err error) error { return &exitError{exitUsage, err} }
-func failure(err error) error  { return &exitError{exitFailure, err} }
+
+// failure is nil if err is.
+func failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &exitError{exitFailure, err}
+}
 
 // terminal returns the file descriptor of a stream that is a terminal.
 func terminal(stream any) (fd int, ok bool) {
@@ -90,7 +83,7 @@ func terminal(stream any) (fd int, ok bool) {
 // columns is the width of a terminal that understands escape codes, or else 0.
 func columns(stream io.Writer) int {
 	fd, ok := terminal(stream)
-	if !ok || os.Getenv("TERM") == "dumb" {
+	if !ok || os.Getenv("TERM") == "dumb" || !obeysEscapes(fd) {
 		return 0
 	}
 	if width, _, err := term.GetSize(fd); err == nil && width > 0 {

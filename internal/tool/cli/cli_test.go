@@ -22,15 +22,14 @@ func run(ctx context.Context, stdin io.Reader, args string) (code int, stdout, s
 func TestMistakes(t *testing.T) {
 	t.Setenv("WIREFIT_TESTDATA", "")
 	for _, test := range []struct{ args, stdin, want string }{
-		{"bnech", "", "Did you mean this? bench"},
-		{"bench --fast", "", "unknown flag: --fast"},
-		{"bench --codecs sonik", "", `unknown codec "sonik"; the codecs are encoding/json,`},
+		{"bench --fast", "", "unknown flag --fast"},
+		{"bench --codecs sonik", "", `unknown codec "sonik"; did you mean sonic? The codecs are encoding/json,`},
 		{"bench --sample 0", "", "--sample must be at least 1"},
 		{"bench no-such\x1b.json", "", `no-such\x1b.json`},
 		{"bench", "", "standard input"},
 		{"bench -", "{}\n{\"a\":1,}", ":2:"},
 		{"bench --map $.absent", `{"a":1}`, "$.absent"},
-		{"suite orders", "", `unknown workload "orders"; the workloads are user,`},
+		{"suite orders", "", `unknown workload "orders"; did you mean order? The workloads are user,`},
 		{"suite --format xml", "", `unknown format "xml"; the formats are json, proto, msgpack`},
 		{"bench --codecs fastjson", "", "fastjson has no part in this run"},
 		{"bench --current xml", "", `--current: unknown codec "xml"`},

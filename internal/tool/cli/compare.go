@@ -8,8 +8,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wirefit/wirefit/internal/tool/advise"
+	"github.com/wirefit/wirefit/internal/tool/lab"
 	"github.com/wirefit/wirefit/internal/tool/report"
+	"github.com/wirefit/wirefit/internal/tool/sample"
 	"github.com/wirefit/wirefit/internal/tool/study"
+	"github.com/wirefit/wirefit/internal/tool/suggest"
 )
 
 type comparer struct {
@@ -30,46 +33,55 @@ noise, and warns if the machines, settings or samples differ.`,
 		RunE:    func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), paths) },
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&c.json, "json", false, "print one JSON document instead of the text")
-	flags.StringSliceVar(&c.codecs, "codecs", nil, "compare only these `names`, separated by commas")
+	registerJSON(cmd, &c.json)
+	flags.StringSliceVar(&c.codecs, "codecs", nil, "compare only the codecs of these `names`, separated by commas")
+	completeFlag(cmd, "codecs", completeList(lab.Names(lab.Codecs())))
 	flags.Var(&c.failOver, "fail-over", "exit 1 if a status got worse, or a time or size grew by more than this `percent`")
 	return cmd
 }
 
 func (c *comparer) run(ctx context.Context, paths []string) error {
-	if len(paths) != 2 || paths[0] == standardStream && paths[1] == standardStream {
+	if len(paths) != 2 {
 		return errors.New("name two studies, the old one and the new")
 	}
+	if err := checkStdin(paths...); err != nil {
+		return err
+	}
+	for i, name := range c.codecs { // a study may also have codecs that this version lacks
+		if known, err := lab.Select(lab.Codecs(), name); err == nil {
+			c.codecs[i] = known[0].Name
+		}
+	}
+	names := [2]string{sample.DisplayName(paths[0]), sample.DisplayName(paths[1])}
 	var studies [2]*study.Study
 	for i, path := range paths {
 		var err error
-		if studies[i], err = loadStudy(ctx, c.env, path); err != nil {
+		if studies[i], err = readSaved(ctx, c.env, path, study.Parse); err != nil {
 			return err
 		}
 		for _, name := range c.codecs {
 			if _, ok := studies[i].Codec(name); !ok {
-				return badInput(fmt.Errorf("%s has no codec %q", path, name))
+				return badInput(fmt.Errorf("%s has no codec %q%s", names[i], name, suggest.Hint(name, codecNames(studies[i]))))
 			}
 		}
 	}
-	doc := report.Comparison{Old: paths[0], New: paths[1], Comparison: advise.Compare(studies[0], studies[1], c.codecs...)}
+	doc := report.Comparison{Old: names[0], New: names[1], Comparison: advise.Compare(studies[0], studies[1], c.codecs...)}
 	if len(doc.Differences)+len(doc.Unchanged) == 0 {
-		return badInput(fmt.Errorf("%s and %s have no codec in common", paths[0], paths[1]))
+		return badInput(fmt.Errorf("%s and %s have no codec in common", names[0], names[1]))
 	}
 	if c.failOver.set {
 		doc.FailOver = &c.failOver.value
 	}
-	var err error
-	if c.json {
-		err = doc.WriteJSON(c.env.Stdout)
-	} else {
-		err = doc.WriteText(c.env.Stdout, wantsColour(c.env.Stdout))
-	}
+	err := printDocument(c.env, c.json, doc)
 	if failures := len(doc.Failures()); err == nil && failures > 0 {
-		err = fmt.Errorf("changes over the limit of %v: %d", &c.failOver, failures)
+		return failure(fmt.Errorf("changes over the limit of %v: %d", &c.failOver, failures))
 	}
-	if err != nil {
-		return failure(err)
+	return err
+}
+
+func codecNames(s *study.Study) (names []string) {
+	for _, m := range s.Codecs {
+		names = append(names, m.Name)
 	}
-	return nil
+	return names
 }

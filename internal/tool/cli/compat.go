@@ -46,11 +46,11 @@ A rename breaks only JSON and MessagePack, so if you use neither, give --format 
 		RunE: func(cmd *cobra.Command, sides []string) error { return c.run(cmd.Context(), sides) },
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVar(&c.formats, "format", []string{"proto", "json", "msgpack"}, "check these `formats`")
+	registerFormats(cmd, &c.formats, "check")
 	flags.StringArrayVar(&c.messages, "message", nil, "compare only the message of this `name` and what it holds; OLD=NEW if renamed (repeatable)")
-	flags.StringArrayVarP(&c.proto.ImportPaths, "proto-path", "I", nil, "look for the .proto files' imports in this `folder` (repeatable)")
+	registerImportPaths(cmd, &c.proto.ImportPaths)
 	flags.BoolVar(&c.proto.ProtoJSON, "protojson", false, "take JSON to be Protobuf's canonical mapping")
-	flags.BoolVar(&c.json, "json", false, "print one JSON document instead of the text")
+	registerJSON(cmd, &c.json)
 	return cmd
 }
 
@@ -63,18 +63,10 @@ func (c *compatChecker) run(ctx context.Context, sides []string) error {
 	if err != nil {
 		return badInput(err)
 	}
-	if doc := (report.Compat{Report: result}); c.json {
-		err = doc.WriteJSON(c.env.Stdout)
-	} else {
-		err = doc.WriteText(c.env.Stdout, wantsColour(c.env.Stdout))
+	if err = printDocument(c.env, c.json, report.Compat{Report: result}); err == nil && result.Breaking() > 0 {
+		return failure(fmt.Errorf("breaking changes: %d", result.Breaking()))
 	}
-	if err == nil && result.Breaking() > 0 {
-		err = fmt.Errorf("breaking changes: %d", result.Breaking())
-	}
-	if err != nil {
-		return failure(err)
-	}
-	return nil
+	return err
 }
 
 func (c *compatChecker) check(sides []string) (options compat.Options, err error) {
@@ -83,28 +75,22 @@ func (c *compatChecker) check(sides []string) (options compat.Options, err error
 	}
 	for _, side := range sides {
 		if _, err := os.Stat(side); err != nil && side != standardStream && !namesGoType(side) {
-			return options, badInput(fmt.Errorf("cannot read %q: %w", side, errors.Unwrap(err)))
+			return options, badInput(fmt.Errorf("cannot read %s: %w", side, errors.Unwrap(err)))
 		}
 	}
 	switch isGo := namesGoType(sides[0]); {
-	case sides[0] == standardStream && sides[1] == standardStream:
-		return options, errors.New("only one side can be standard input")
 	case isGo != namesGoType(sides[1]):
 		return options, errors.New("a Go type can only be compared with another; wirefit schema --type prints its .proto")
 	case isGo && (c.messages != nil || c.proto.ImportPaths != nil || c.proto.ProtoJSON):
 		return options, errors.New("--message, --proto-path and --protojson are for .proto files")
-	case len(c.formats) == 0:
-		return options, errors.New("--format leaves nothing to check; the formats are json, proto, msgpack")
 	}
-	for _, name := range c.formats {
-		i := slices.IndexFunc(model.Formats, func(f model.Format) bool { return f.String() == name })
-		if i < 0 {
-			return options, fmt.Errorf("unknown format %q; the formats are json, proto, msgpack", name)
+	for _, format := range model.Formats {
+		if slices.Contains(c.formats, format.String()) {
+			options.Formats = append(options.Formats, format)
 		}
-		options.Formats = append(options.Formats, model.Formats[i])
 	}
 	options.Messages = c.messages
-	return options, nil
+	return options, checkStdin(sides...)
 }
 
 // namesGoType reports whether an argument is no path, and ends in an exported name.

@@ -77,10 +77,10 @@ func TestCompat(t *testing.T) {
 		{"v1/shop.Plain v1/shop.Plain", "", exitOK, "no field has a protobuf tag"},
 
 		{"a.proto", "", exitUsage, "name the old schema and the new"},
-		{"- -", "", exitUsage, "only one side"},
+		{"- -", "", exitUsage, "only one input"},
 		{"- a.proto", "", exitUsage, "standard input is empty"},
 		{"- a.proto", head, exitUsage, "standard input declares no message"},
-		{"absent.proto a.proto", "", exitUsage, `cannot read "absent.proto"`},
+		{"absent.proto a.proto", "", exitUsage, `cannot read absent.proto`},
 		{"a.proto bad.proto", "", exitUsage, "bad.proto:3:29: syntax error"},
 		{"a.proto mark.proto", "", exitUsage, `unknown mark "bold"`},
 		{"apart/order.proto a.proto", "", exitUsage, "add its root with -I"},

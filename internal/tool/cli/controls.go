@@ -19,12 +19,8 @@ var controlFlags = []string{"gc", "memory-cap", "live-heap", "cpus", "no-simd", 
 // registerControls adds the flags of a controlled run, and checks them before cmd runs.
 func registerControls(cmd *cobra.Command, c *lab.Controls) {
 	flags := cmd.Flags()
-	flags.Func("gc", "the collector's `mode` while timing: on, off, or forced at fixed points (default on)", func(text string) error {
-		mode, ok := map[string]lab.Collector{"on": lab.GCOn, "off": lab.GCOff, "forced": lab.GCForced}[text]
-		if c.GC = mode; !ok {
-			return errors.New("want on, off or forced")
-		}
-		return nil
+	oneOf("mode", "on", "off", "forced").flagFunc(cmd, "gc", "the collector's `mode` while timing: on, off, or forced at fixed points (default on)", func(mode string) {
+		c.GC = map[string]lab.Collector{"on": lab.GCOn, "off": lab.GCOff, "forced": lab.GCForced}[mode]
 	})
 	flags.Func("memory-cap", "with --gc off or forced, the `size` that no process may pass (default a quarter of memory, to 4GiB)", func(text string) error {
 		size, err := machine.ParseSize(text)

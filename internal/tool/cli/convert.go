@@ -8,8 +8,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,14 +22,13 @@ import (
 type convert struct {
 	env Env
 	protoFlags
-	from, to           string
-	framing, toFraming string
+	framing, toFraming transcode.Framing
 	output             string
 	options            transcode.Options
 }
 
 func convertCommand(env Env) *cobra.Command {
-	c := &convert{env: env}
+	c := &convert{env: env, output: standardStream}
 	cmd := &cobra.Command{
 		Use:   "convert --from FORMAT --to FORMAT [INPUT...]",
 		Short: "Convert records among JSON, MessagePack and Protobuf",
@@ -49,43 +46,33 @@ with exit code 1, unless --lossy accepts and counts it.`,
   wirefit convert --from json --to proto --proto order.proto --message Order orders.ndjson -o orders.binpb
   wirefit convert --from proto --to json --proto order.proto --message Order --array orders.binpb
   wirefit convert --from json --to proto --proto order.proto --message Order --framing single < one.json > one.binpb`,
-		RunE: func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), paths) },
+		RunE: func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), expandPatterns(paths)) },
 	}
 	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.StringVar(&c.from, "from", "", "`format` of the input: json, msgpack or proto")
-	flags.StringVar(&c.to, "to", "", "`format` of the output")
-	flags.StringVarP(&c.output, "output", "o", standardStream, "replace this `file` on success; .gz and .zst are compressed")
+	formats := oneOf("format", transcode.JSON, transcode.Proto, transcode.Msgpack)
+	framings := oneOf("framing", transcode.Single, transcode.Delimited)
+	formats.flag(cmd, &c.options.From, "from", "`format` of the input: "+formats.String())
+	formats.flag(cmd, &c.options.To, "to", "`format` of the output")
+	flags.VarP((*outputPath)(&c.output), "output", "o", "replace this `file` on success; .gz and .zst are compressed")
 	flags.BoolVar(&c.options.Lossy, "lossy", false, "go on past what the target cannot hold, and count it")
 	flags.BoolVar(&c.options.SkipBad, "skip-bad", false, "leave out and count damaged records")
 	flags.BoolVar(&c.options.Whole, "whole", false, "take a top-level JSON array as one record, not as many")
 	flags.BoolVar(&c.options.Array, "array", false, "write JSON as one array of all the records")
 	c.register(cmd)
 	flags.BoolVar(&c.options.ProtoJSON, "protojson", false, "use Protobuf's canonical JSON, not the shape that the schema records")
-	flags.StringVar(&c.framing, "framing", "", "Protobuf's `framing`: single for one bare message, or delimited")
-	flags.StringVar(&c.toFraming, "to-framing", "", "`framing` of the output alone, from proto to proto")
+	framings.flag(cmd, &c.framing, "framing", "Protobuf's `framing`: single for one bare message, or delimited")
+	framings.flag(cmd, &c.toFraming, "to-framing", "`framing` of the output alone, from proto to proto")
 	return cmd
 }
 
 // check completes the options.
 func (c *convert) check() error {
 	o := &c.options
-	o.From, o.To = transcode.Format(c.from), transcode.Format(c.to)
-	o.FromFraming, o.ToFraming = transcode.Framing(c.framing), transcode.Framing(cmp.Or(c.toFraming, c.framing))
-	formats := []transcode.Format{transcode.JSON, transcode.Msgpack, transcode.Proto}
-	framings := []transcode.Framing{transcode.Single, transcode.Delimited}
-	if c.from == "" || c.to == "" {
-		return errors.New("give --from and --to, each json, msgpack or proto")
-	}
-	if err := cmp.Or(checkChoice("--from", o.From, formats), checkChoice("--to", o.To, formats),
-		checkChoice("--framing", o.FromFraming, framings), checkChoice("--to-framing", o.ToFraming, framings)); err != nil {
-		return err
-	}
-	if c.output == "/dev/stdout" { // replacing the file behind it would undo a shell's >>
-		c.output = standardStream
-	}
+	o.FromFraming, o.ToFraming = c.framing, cmp.Or(c.toFraming, c.framing)
 	has := func(f transcode.Format) bool { return o.From == f || o.To == f }
 	switch {
+	case o.From == "" || o.To == "":
+		return errors.New("give --from and --to, each json, proto or msgpack")
 	case has(transcode.Proto) && c.protoFile == "":
 		return errors.New("the format proto needs a schema: give --proto FILE, which wirefit schema can write")
 	case !has(transcode.Proto) && (c.protoFile != "" || c.framing != ""):
@@ -98,32 +85,18 @@ func (c *convert) check() error {
 		return errors.New("--array needs --to json; --whole keeps an array of the input in one piece")
 	case o.Whole && o.From != transcode.JSON:
 		return errors.New("--whole needs --from json; no other array is split")
-	case c.output == "" || c.output != standardStream && strings.HasPrefix(c.output, "-"):
-		return fmt.Errorf("-o needs the name of a file, and got %q", c.output)
 	}
 	return c.protoFlags.check()
 }
 
-func checkChoice[T ~string](flag string, value T, choices []T) error {
-	if value == "" || slices.Contains(choices, value) {
-		return nil
-	}
-	return fmt.Errorf("%s cannot be %q; it is one of %s", flag, value, strings.Trim(strings.ReplaceAll(fmt.Sprint(choices), " ", ", "), "[]"))
-}
-
 func (c *convert) run(ctx context.Context, paths []string) error {
-	if err := c.check(); err != nil {
+	paths, err := orStdin(paths, c.env.Stdin)
+	if err := cmp.Or(c.check(), err, checkStdin(append([]string{c.protoFile}, paths...)...)); err != nil {
 		return err
-	}
-	if len(paths) == 0 {
-		if _, typed := terminal(c.env.Stdin); typed {
-			return errors.New("name a file or a folder, or pipe the input in")
-		}
-		paths = []string{standardStream}
 	}
 	progress := report.NewProgress(c.env.Stderr, columns(c.env.Stderr))
 	defer progress.Clear()
-	files, err := c.prepare(paths, progress)
+	files, err := c.prepare(ctx, paths, progress)
 	if err != nil {
 		return badInput(err)
 	}
@@ -146,17 +119,14 @@ func (c *convert) run(ctx context.Context, paths []string) error {
 	if _, err := interruptible(ctx, func() (*struct{}, error) { return nil, job.Run(ctx, files, out) }); err != nil {
 		return convertError(err)
 	}
-	if err := out.commit(ctx); err != nil {
-		return failure(err)
-	}
-	return nil
+	return failure(out.commit(ctx))
 }
 
 // prepare loads the schema, and returns the files to read.
-func (c *convert) prepare(paths []string, progress *report.Progress) (files []string, err error) {
+func (c *convert) prepare(ctx context.Context, paths []string, progress *report.Progress) (files []string, err error) {
 	c.options.Stdin, c.options.Notice = c.env.Stdin, progress.Notice
 	if c.protoFile != "" {
-		if c.options.Schema, err = c.open(); err != nil {
+		if c.options.Schema, err = c.open(ctx, c.env.Stdin); err != nil {
 			return nil, err
 		}
 	}
@@ -174,7 +144,7 @@ func (c *convert) prepare(paths []string, progress *report.Progress) (files []st
 			return nil, fmt.Errorf("-o %s would overwrite a file in a folder that is an input", c.output)
 		}
 	}
-	if c.protoFile != "" && outfile.Same(c.output, c.protoFile) {
+	if c.protoFile != "" && c.output != standardStream && outfile.Same(c.output, c.protoFile) {
 		return nil, fmt.Errorf("-o %s would overwrite the schema", c.output)
 	}
 	return files, err
@@ -183,7 +153,7 @@ func (c *convert) prepare(paths []string, progress *report.Progress) (files []st
 // convertError gives an error its exit code. A closed pipe is none: its reader has had enough.
 func convertError(err error) error {
 	if written, ok := errors.AsType[*transcode.WriteError](err); ok {
-		if errors.Is(written, syscall.EPIPE) {
+		if isClosedPipe(written) {
 			return nil
 		}
 		return failure(written)

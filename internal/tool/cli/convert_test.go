@@ -45,15 +45,15 @@ func TestConvertFailures(t *testing.T) {
 		want        string
 	}{
 		{"convert --to json", "", exitUsage, "give --from and --to"},
-		{"convert --from yaml --to json", "", exitUsage, `--from cannot be "yaml"; it is one of json, msgpack, proto`},
+		{"convert --from yaml --to json", "", exitUsage, `--from: unknown format "yaml"; the formats are json, proto, msgpack`},
 		{"convert --from json --to proto", "", exitUsage, "needs a schema"},
-		{"convert --from json --to proto --proto m.proto --framing grpc", "", exitUsage, "one of single, delimited"},
+		{"convert --from json --to proto --proto m.proto --framing grpc", "", exitUsage, "the framings are single, delimited"},
 		{"convert --from msgpack --to proto --proto m.proto --protojson", "", exitUsage, "between json and proto"},
 		{"convert --from json --to proto --proto m.proto -o m.proto", "{}", exitUsage, "would overwrite the schema"},
 		{"convert --from msgpack --to json in", "", exitUsage, "has no MessagePack file"},
 		{toMsgpack + "--proto m.proto", "", exitUsage, "take no schema"},
 		{toMsgpack + "--array", "", exitUsage, "--array needs --to json"},
-		{toMsgpack + "-o --lossy", "", exitUsage, "-o needs the name of a file"},
+		{toMsgpack + "-o --lossy", "", exitUsage, "want the name of a file"},
 		{toMsgpack + "-o absent/out", "", exitUsage, "there is no folder absent"},
 		{toMsgpack + "-o in/a.json in", "", exitUsage, "a folder that is an input"},
 		{toMsgpack + "-o old no\x1bsuch", "", exitUsage, `no\x1bsuch`},

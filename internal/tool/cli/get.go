@@ -14,6 +14,7 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/lab"
 	"github.com/wirefit/wirefit/internal/tool/query"
 	"github.com/wirefit/wirefit/internal/tool/report"
+	"github.com/wirefit/wirefit/internal/tool/suggest"
 )
 
 // getFlags are those that mean something in a race of getters, which has no verdict.
@@ -81,6 +82,9 @@ func (b *bench) getters() ([]lab.Codec, error) {
 	for _, name := range b.codecs {
 		i := slices.IndexFunc(getters, func(g lab.Codec) bool { return name == g.Name || name+".Get" == g.Name || name == g.Package })
 		if i < 0 {
+			if _, err := lab.Select(lab.Codecs(), name); err != nil {
+				return nil, fmt.Errorf("--codecs: %w", suggest.Unknown("codec", name, lab.Names(getters)))
+			}
 			return nil, fmt.Errorf("%s has no part in --get, whose codecs are %s", name, strings.Join(lab.Names(getters), ", "))
 		}
 		if !slices.Contains(chosen, getters[i]) {

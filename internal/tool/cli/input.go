@@ -51,7 +51,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 
 func registerReading(flags *pflag.FlagSet, o *sample.Options) {
 	flags.BoolVar(&o.Whole, "whole", false, "take a top-level array as one message, not as many")
-	flags.BoolVar(&o.SkipBad, "skip-bad", false, "leave out and count what is not JSON")
+	flags.BoolVar(&o.SkipBad, "skip-bad", false, "leave out and count damaged messages")
 }
 
 func registerForms(flags *pflag.FlagSet, o *schema.Options) {
@@ -72,12 +72,9 @@ func (f *inputFlags) check(paths []string, stdin io.Reader) ([]string, error) {
 	case (typed || f.untyped) && (f.schema.MapPaths != nil || f.schema.StructPaths != nil):
 		return nil, errors.New("--map and --struct steer inferred types, and with --type or --untyped none is inferred")
 	case len(paths) > 0 || typed || described:
-		return paths, nil
+		return paths, checkStdin(append([]string{f.protoFile}, paths...)...)
 	}
-	if _, isTerminal := terminal(stdin); isTerminal {
-		return nil, errors.New("name a JSON file or folder, or pipe JSON in")
-	}
-	return []string{"-"}, nil
+	return orStdin(paths, stdin)
 }
 
 // An input is the user's messages and their types.
@@ -161,7 +158,7 @@ func (f *inputFlags) readTyped(ctx context.Context, in *input) error {
 
 // readDescribed infers a Go type too, for the formats that take no generated code.
 func (f *inputFlags) readDescribed(ctx context.Context, in *input) error {
-	described, err := f.open()
+	described, err := f.open(ctx, f.sample.Stdin)
 	if err != nil {
 		return err
 	}
@@ -225,10 +222,7 @@ func interruptible[T any](ctx context.Context, work func() (*T, error)) (*T, err
 }
 
 func inputName(paths []string) string {
-	name := filepath.Base(paths[0])
-	if paths[0] == "-" {
-		name = "standard input"
-	}
+	name := sample.DisplayName(filepath.Base(paths[0]))
 	if len(paths) > 1 {
 		return fmt.Sprintf("%s and %d more", name, len(paths)-1)
 	}

@@ -7,8 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +16,9 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/inspect/bytetext"
 	"github.com/wirefit/wirefit/internal/tool/inspect/tree"
 	"github.com/wirefit/wirefit/internal/tool/inspect/view"
+	"github.com/wirefit/wirefit/internal/tool/protoinput"
 	"github.com/wirefit/wirefit/internal/tool/sample"
+	"github.com/wirefit/wirefit/internal/tool/transcode"
 )
 
 type inspectFlags struct {
@@ -29,11 +31,11 @@ type inspectFlags struct {
 func inspectCommand(env Env) *cobra.Command {
 	var f inspectFlags
 	cmd := &cobra.Command{
-		Use:   "inspect [INPUT]",
+		Use:   "inspect [INPUT...]",
 		Short: "Show what Protobuf or MessagePack bytes hold",
-		Long: `Inspect shows a file, or standard input, as a tree of offsets, fields and values.
-It needs no schema. It guesses the format and the framing, and says where the
-bytes can be read in more than one way.
+		Long: `Inspect shows files, folders or standard input as a tree of offsets, fields and
+values. It needs no schema. It guesses the format and the framing, and says where
+the bytes can be read in more than one way.
 
 On damaged bytes it shows all that it could read, then the place and the cause,
 and exits 1.`,
@@ -43,89 +45,60 @@ and exits 1.`,
   wirefit inspect --base64 --framing grpc response.txt
   wirefit inspect --sizes orders.msgpack.gz`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if err := cmp.Or(f.protoFlags.check(), f.check(paths, env.Stdin)); err != nil {
+			paths, err := f.check(expandPatterns(paths), env.Stdin)
+			if err != nil {
 				return err
 			}
-			_, err := interruptible(cmd.Context(), func() (*struct{}, error) {
-				return nil, f.run(cmd.Context(), env, append(paths, standardStream)[0])
-			})
+			_, err = interruptible(cmd.Context(), func() (*struct{}, error) { return nil, f.run(cmd.Context(), env, paths) })
 			return err
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&f.given.Format), "from", "", "the `format`, proto or msgpack (default: guessed)")
-	flags.StringVar((*string)(&f.given.Framing), "framing", "", "`how` messages are parted: single (not at all), delimited (by varint lengths) or grpc (default: guessed)")
+	oneOf("format", inspect.Proto, inspect.MessagePack).flag(cmd, &f.given.Format, "from", "`format` of the input: proto or msgpack (default: guessed)")
+	oneOf("framing", inspect.Single, inspect.Delimited, inspect.GRPC).flag(cmd, &f.given.Framing, "framing",
+		"the `framing` of messages: single for none, delimited by varint lengths, or grpc (default: guessed)")
 	flags.BoolVar(&f.hex, "hex", false, "the input is hex text, or a dump from xxd or hexdump -C")
 	flags.BoolVar(&f.base64, "base64", false, "the input is base64 text")
-	flags.BoolVar(&f.view.JSON, "json", false, "write JSON, for scripts")
+	registerJSON(cmd, &f.view.JSON)
 	flags.BoolVar(&f.view.Sizes, "sizes", false, "show which fields take the bytes, summed over all messages")
 	flags.BoolVar(&f.view.Full, "full", false, "show long values whole, every other reading, and every path of --sizes")
 	f.register(cmd)
 	return cmd
 }
 
-func (f *inspectFlags) check(paths []string, stdin io.Reader) error {
-	_, typed := terminal(stdin)
-	switch {
-	case len(paths) > 1:
-		return errors.New("name one input; to give hex or base64 on the command line, pipe it in with echo")
-	case len(paths) == 0 && typed && !f.hex && !f.base64: // text can be pasted
-		return errors.New("name a file, or pipe the bytes in")
-	case f.hex && f.base64:
-		return errors.New("give only one of --hex and --base64")
-	case !slices.Contains([]inspect.Format{"", inspect.Proto, inspect.MessagePack}, f.given.Format):
-		return fmt.Errorf("--from: inspect reads proto and msgpack, and not %q", f.given.Format)
-	case !slices.Contains([]inspect.Framing{"", inspect.Single, inspect.Delimited, inspect.GRPC}, f.given.Framing):
-		return fmt.Errorf("--framing: unknown framing %q; the framings are single, delimited and grpc", f.given.Framing)
+// check returns the paths to read.
+func (f *inspectFlags) check(paths []string, stdin io.Reader) (_ []string, err error) {
+	if f.hex && f.base64 {
+		return nil, errors.New("give only one of --hex and --base64")
 	}
-	return nil
+	if len(paths) == 0 && (f.hex || f.base64) { // text can be pasted into a terminal
+		paths = []string{standardStream}
+	}
+	paths, err = orStdin(paths, stdin)
+	return paths, cmp.Or(f.protoFlags.check(), err, checkStdin(append([]string{f.protoFile}, paths...)...))
 }
 
-func (f *inspectFlags) run(ctx context.Context, env Env, path string) error {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	schema, err := f.schema()
-	if err != nil {
-		return badInput(err)
-	}
-	in, err := sample.Open(ctx, path, env.Stdin)
-	if err != nil {
-		return badInput(err)
-	}
-	defer in.Close()
-	f.view.Input = in.Name
-	data := in
+// expand replaces each folder with the files in it that may hold the bytes.
+func (f *inspectFlags) expand(paths []string) (files, notes []string, err error) {
 	if f.hex || f.base64 {
-		if data, err = f.decode(ctx, in); err != nil {
-			return badInput(err)
+		files, notes, err = sample.Format{Name: "text", NoJSON: true, Extensions: []string{".txt", ".hex", ".b64", ".base64"}}.Expand(paths)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("%w; to give the text itself, pipe it in with echo", err)
 		}
-		defer data.Close()
+		return files, notes, err
 	}
-	source := inspect.Open(data, f.given, schema)
-	if err := f.accept(source, data); err != nil {
-		return badInput(err)
+	if f.given.Format != "" {
+		return transcode.Format(f.given.Format).Expand(paths)
 	}
-
-	f.view.Colour = wantsColour(env.Stdout)
-	v := view.New(stopWriter{env.Stdout, stop}, f.view)
-	if in.Size < 0 { // a pipe may keep us waiting
-		in.BeforeRead = func(int64) error { return v.Flush() }
-	}
-	summary := source.Walk(ctx, v, f.view.Sizes)
-	switch err := v.Finish(summary); {
-	case errors.Is(err, syscall.EPIPE): // the reader has seen enough
-		return nil
-	case err != nil:
-		return failure(err)
-	}
-	return damageError(in.Name, summary)
+	extensions := slices.Compact(slices.Sorted(slices.Values(slices.Concat(protoinput.BinaryExtensions, transcode.MsgpackExtensions))))
+	return sample.Format{Name: "Protobuf or MessagePack", NoJSON: true, Extensions: extensions}.Expand(paths)
 }
 
-func (f *inspectFlags) schema() (*tree.Schema, error) {
+func (f *inspectFlags) openSchema(ctx context.Context, stdin io.Reader) (*tree.Schema, error) {
 	if f.protoFile == "" {
 		return nil, nil
 	}
-	s, err := f.open()
+	s, err := f.open(ctx, stdin)
 	if err != nil {
 		return nil, err
 	}
@@ -192,34 +165,4 @@ func (f *inspectFlags) accept(source *inspect.Source, in *sample.Input) error {
 	}
 	f.note("These bytes look like %s text; if they are, %s.", look, advice)
 	return nil
-}
-
-func damageError(name string, s inspect.Summary) error {
-	if s.Damaged == 0 {
-		return nil
-	}
-	d := s.Damage[0]
-	place := fmt.Sprintf("offset %d", d.Offset)
-	if d.Decompressed {
-		place += fmt.Sprintf(" of decompressed message %d", d.Record)
-	}
-	err := fmt.Errorf("%s, %s: %s", name, place, d.Cause)
-	if d.Limit {
-		return badInput(err)
-	}
-	return failure(err)
-}
-
-// A stopWriter calls stop when a write fails, since nothing more can be shown.
-type stopWriter struct {
-	io.Writer
-	stop func()
-}
-
-func (w stopWriter) Write(p []byte) (int, error) {
-	n, err := w.Writer.Write(p)
-	if err != nil {
-		w.stop()
-	}
-	return n, err
 }

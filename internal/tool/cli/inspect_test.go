@@ -109,10 +109,10 @@ func TestInspectInputs(t *testing.T) {
 		{"", `{"a":1}`, exitUsage, "looks like JSON text"},
 		{"--hex", "0a zz", exitUsage, "standard input: line 1, column 4"},
 		{"--hex --base64", "", exitUsage, "only one of"},
-		{"--from json", "", exitUsage, "reads proto and msgpack"},
-		{"--framing lines", "", exitUsage, "single, delimited and grpc"},
+		{"--from json", "", exitUsage, "the formats are proto, msgpack"},
+		{"--framing lines", "", exitUsage, "single, delimited, grpc"},
 		{"--message All", "", exitUsage, "need --proto"},
-		{"a b", "", exitUsage, "name one input"},
+		{"--hex 0a05", "", exitUsage, "pipe it in with echo"},
 		{"absent\x1b.bin", "", exitUsage, `absent\x1b.bin`},
 		{"testdata", "", exitUsage, "testdata"},
 	} {
@@ -157,5 +157,29 @@ func TestInspectFollowsAPipeUntilInterrupted(t *testing.T) {
 	}()
 	if code := Run(ctx, Env{Stdin: stdin, Stdout: stdout, Stderr: io.Discard}, strings.Fields("inspect --from proto --framing delimited")); code != exitInterrupted {
 		t.Errorf("exit %d", code)
+	}
+}
+
+func TestInspectManyFiles(t *testing.T) {
+	convertFolder(t, map[string]string{
+		"in/a.bin": someWire, "in/b.pb.gz": gzipped(someWire), "in/notes.md": "", "cut.bin": someWire[:5], "c.msgpack": "\x81\xa4name\xa5hello",
+	})
+	for _, c := range []struct {
+		args string
+		code int
+		want []string
+	}{
+		{"in c.msgpack", exitOK, []string{"a.bin: one Protobuf", "b.pb.gz: one Protobuf", "\n\nc.msgpack: MessagePack", "Left out 1 file"}},
+		{"--sizes in", exitOK, []string{"a.bin and 1 more", "2 messages, 20 bytes"}},
+		{"--sizes in c.msgpack", exitUsage, []string{"--sizes sums one format"}},
+		{"--from proto cut.bin in", exitFailure, []string{"wirefit: cut.bin, offset", "b.pb.gz: one Protobuf"}},
+		{"--from proto --sizes cut.bin in", exitFailure, []string{"wirefit: cut.bin, offset", "3 messages, 25 bytes"}},
+	} {
+		code, stdout, stderr := run(t.Context(), nil, "inspect "+c.args)
+		for _, want := range c.want {
+			if code != c.code || !strings.Contains(stdout+stderr, want) {
+				t.Errorf("%s: exit %d; want %d and %q:\n%s%s", c.args, code, c.code, want, stdout, stderr)
+			}
+		}
 	}
 }

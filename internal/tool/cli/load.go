@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -35,7 +34,7 @@ type loader struct {
 func loadCommand(env Env) *cobra.Command {
 	l := &loader{env: env}
 	cmd := &cobra.Command{
-		Use:   "load [FILE...]",
+		Use:   "load [INPUT...]",
 		Short: "Measure how much of a codec's gain survives in a service",
 		Long: `Load sends your messages through real servers on loopback, with the usual codec
 and with Wirefit's, and checks every response. It reports throughput, latency
@@ -55,12 +54,13 @@ It loads that server as hard as one core can, and writes up to 2.2 GiB to Kafka.
 			if cmd.Flags().Changed("rate") && l.plan.Rate == 0 {
 				return errors.New("--rate must be at least 1; leave it out to raise the rate in steps")
 			}
-			return l.run(cmd.Context(), paths)
+			return l.run(cmd.Context(), expandPatterns(paths))
 		},
 	}
 	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.StringSliceVar(&l.plan.Via, "via", []string{load.HTTP, load.GRPC}, "the `transports`, separated by commas: "+strings.Join(load.Transports(), ", "))
+	l.plan.Via = []string{load.HTTP, load.GRPC}
+	transports := oneOf("transport", load.Transports()...)
+	transports.listFlag(cmd, &l.plan.Via, "via", "use these `transports`, of "+transports.String())
 	flags.StringVar(&l.plan.Addr, "addr", "", "the `address` of Kafka (HOST:PORT, with commas for a cluster) or of Redis (HOST:PORT, or a redis:// or rediss:// URL)")
 	flags.Float64Var(&l.plan.Rate, "rate", 0, "send `n` messages a second, instead of raising the rate in steps")
 	flags.BoolVar(&l.measure.quick, "quick", false, "run fewer and shorter rounds, in well under a minute")
@@ -114,9 +114,6 @@ func (l *loader) settle() error {
 	}
 	if p.Slice = cmp.Or(p.Slice, slice); p.Slice < time.Millisecond || p.Slice > 10*time.Second {
 		return errors.New("--slice must be from 1ms to 10s")
-	}
-	for i, via := range p.Via {
-		p.Via[i] = strings.ToLower(strings.TrimSpace(via))
 	}
 	p.Lab = l.measure.plan(nil, min(aloneWindow, p.Slice/5))
 	return p.Check()

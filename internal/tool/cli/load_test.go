@@ -27,8 +27,8 @@ func TestLoadMistakes(t *testing.T) {
 	saved := readSavedLoad(t)
 	edited := func(old, with string) string { return strings.Replace(saved, old, with, 1) }
 	for _, test := range []struct{ args, stdin, want string }{
-		{"load --via htp", "", `unknown transport "htp"; --via takes http, grpc`},
-		{"load --via=", "", "--via needs one or more of http, grpc"},
+		{"load --via htp", "", `unknown transport "htp"; did you mean http? The transports are http, grpc`},
+		{"load --via=", "", "the transports are http, grpc"},
 		{"load --rate 0", "", "--rate must be at least 1"},
 		{"load --rate -5", "", "--rate must be from 1 to 1000000"},
 		{"load --rate NaN", "", "--rate must be from 1 to 1000000"},

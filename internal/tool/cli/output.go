@@ -19,9 +19,6 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/study"
 )
 
-// standardStream is the path of standard input or standard output.
-const standardStream = "-"
-
 // outputFlags say how a study is shown, and where it goes.
 type outputFlags struct {
 	json, full, showValues               bool
@@ -30,14 +27,31 @@ type outputFlags struct {
 
 func (f *outputFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.BoolVar(&f.json, "json", false, "print one JSON document instead of the text")
+	registerJSON(cmd, &f.json)
 	flags.BoolVar(&f.full, "full", false, "show every finding and figure")
 	flags.BoolVar(&f.showValues, "show-values", false, "quote your samples' values in the HTML and Markdown too")
-	flags.StringVar(&f.save, "save", "", "keep the study in this `file`, for report and compare; it quotes changed values")
-	flags.StringVar(&f.html, "html", "", "write one page with charts to this `file` (\"-\" is standard output)")
-	flags.StringVar(&f.markdown, "markdown", "", "write Markdown to this `file`")
-	flags.StringVar(&f.csv, "csv", "", "write the figures as CSV to this `file`")
-	flags.StringVar(&f.benchstat, "benchstat", "", "write every round in benchstat's format to this `file`")
+	flags.Var((*outputPath)(&f.save), "save", "keep the study in this `file`, for report and compare; it quotes changed values")
+	flags.Var((*outputPath)(&f.html), "html", "write one page with charts to this `file` (\"-\" is standard output)")
+	flags.Var((*outputPath)(&f.markdown), "markdown", "write Markdown to this `file`")
+	flags.Var((*outputPath)(&f.csv), "csv", "write the figures as CSV to this `file`")
+	flags.Var((*outputPath)(&f.benchstat), "benchstat", "write every round in benchstat's format to this `file`")
+}
+
+func registerJSON(cmd *cobra.Command, asJSON *bool) {
+	cmd.Flags().BoolVar(asJSON, "json", false, "print JSON instead of the text")
+}
+
+// A document is a report that is either text or JSON.
+type document interface {
+	WriteText(out io.Writer, colour bool) error
+	WriteJSON(out io.Writer) error
+}
+
+func printDocument(env Env, asJSON bool, doc document) error {
+	if asJSON {
+		return failure(doc.WriteJSON(env.Stdout))
+	}
+	return failure(doc.WriteText(env.Stdout, wantsColour(env.Stdout)))
 }
 
 // An output is one rendering that the user asked for.
@@ -77,9 +91,6 @@ func (f *outputFlags) check() error {
 		}
 		if !o.toFile() {
 			continue
-		}
-		if strings.HasPrefix(o.path, "-") {
-			return fmt.Errorf("%s needs the name of a file, and got %s", o.flag, o.path)
 		}
 		if err := outfile.Check(o.path); err != nil {
 			return badInput(err)

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"context"
 	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +21,11 @@ func (f *protoFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.protoFile, "proto", "", "take the messages' schema from this .proto `file`")
 	flags.StringVar(&f.message, "message", "", "`name` of the message in that file, such as shop.Order")
-	flags.StringArrayVarP(&f.importPaths, "proto-path", "I", nil, "look for the .proto file's imports in this `folder` (repeatable)")
+	registerImportPaths(cmd, &f.importPaths)
+}
+
+func registerImportPaths(cmd *cobra.Command, paths *[]string) {
+	cmd.Flags().StringArrayVarP(paths, "proto-path", "I", nil, "look for the imports of .proto files in this `folder` (repeatable)")
 }
 
 func (f *protoFlags) check() error {
@@ -29,6 +35,6 @@ func (f *protoFlags) check() error {
 	return nil
 }
 
-func (f *protoFlags) open() (*protoinput.Schema, error) {
-	return protoinput.Open(f.protoFile, f.message, f.importPaths)
+func (f *protoFlags) open(ctx context.Context, stdin io.Reader) (*protoinput.Schema, error) {
+	return protoinput.Source{Path: f.protoFile, ImportPaths: f.importPaths, Stdin: stdin}.Open(ctx, f.message)
 }

@@ -28,7 +28,10 @@ It measures nothing.`,
 			if len(paths) != 1 {
 				return errors.New("name one study, as bench --save wrote it")
 			}
-			if err := cmp.Or(advice.check(), output.check(), output.checkInputs([]string{paths[0], advice.profile})); err != nil {
+			if err := checkStdin(paths[0], advice.profile); err != nil {
+				return err
+			}
+			if err := cmp.Or(advice.check(cmd.Context(), env.Stdin), output.check(), output.checkInputs([]string{paths[0], advice.profile})); err != nil {
 				return err
 			}
 			s, err := readSaved(cmd.Context(), env, paths[0], parseSaved)
@@ -87,17 +90,8 @@ func parseSaved(data []byte) (s *saved, err error) {
 	return s, err
 }
 
-func loadStudy(ctx context.Context, env Env, path string) (*study.Study, error) {
-	return readSaved(ctx, env, path, study.Parse)
-}
-
 func readSaved[T any](ctx context.Context, env Env, path string, parse func([]byte) (*T, error)) (*T, error) {
-	s, err := interruptible(ctx, func() (*T, error) {
-		if path == standardStream {
-			return study.ReadAs(ctx, env.Stdin, "standard input", parse)
-		}
-		return study.LoadAs(ctx, path, parse)
-	})
+	s, err := interruptible(ctx, func() (*T, error) { return study.LoadAs(ctx, path, env.Stdin, parse) })
 	if err != nil {
 		return nil, badInput(err)
 	}

@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,7 +12,9 @@ import (
 
 	"github.com/wirefit/wirefit/internal/tool/draft"
 	"github.com/wirefit/wirefit/internal/tool/outfile"
+	"github.com/wirefit/wirefit/internal/tool/protogen"
 	"github.com/wirefit/wirefit/internal/tool/report"
+	"github.com/wirefit/wirefit/internal/tool/sample"
 )
 
 type schemaFlags struct {
@@ -27,7 +26,7 @@ type schemaFlags struct {
 }
 
 func schemaCommand(env Env) *cobra.Command {
-	s := &schemaFlags{env: env}
+	s := &schemaFlags{env: env, output: standardStream}
 	cmd := &cobra.Command{
 		Use:   "schema [INPUT...]",
 		Short: "Write Go types or a .proto file for your messages",
@@ -44,12 +43,11 @@ without it, fields are numbered afresh.`,
   wirefit schema logs/ --previous order.proto -o order.proto
   wirefit schema --type ./shop.Order --to proto orders.ndjson
   wirefit schema order.proto --to go`,
-		RunE: func(cmd *cobra.Command, paths []string) error { return s.run(cmd.Context(), paths) },
+		RunE: func(cmd *cobra.Command, paths []string) error { return s.run(cmd.Context(), expandPatterns(paths)) },
 	}
 	flags, r := cmd.Flags(), &s.request
-	flags.SortFlags = false
-	flags.StringVar(&s.to, "to", "", "`language` to write: go or proto (default: by -o, else go for a .proto file, else proto)")
-	flags.StringVarP(&s.output, "output", "o", "", "write to this `file`, not to standard output")
+	oneOf("language", "go", "proto").flag(cmd, &s.to, "to", "`language` to write: go or proto (default: by -o, else go for a .proto file, else proto)")
+	flags.VarP((*outputPath)(&s.output), "output", "o", "replace this `file` on success; .gz and .zst are compressed")
 	flags.StringVar(&r.Name, "name", "", "`name` of the root type, such as Order (default Message)")
 	flags.StringVar(&r.Package, "package", "", "`name` of the Go or Protobuf package")
 	flags.StringVar(&r.Previous, "previous", "", "keep the numbers and names of this earlier .proto `file`")
@@ -57,7 +55,7 @@ without it, fields are numbered afresh.`,
 	s.register(cmd)
 	registerReading(flags, &r.Samples.Options)
 	registerForms(flags, &r.Forms)
-	flags.BoolVar(&s.allHints, "hints", false, "list every hint, not only the first few")
+	flags.BoolVar(&s.allHints, "full", false, "list every hint, not only the first few")
 	return cmd
 }
 
@@ -66,7 +64,7 @@ func (s *schemaFlags) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	if err := s.checkOutput(); err != nil {
-		return badInput(fmt.Errorf("-o: %w", err))
+		return badInput(err)
 	}
 	progress := report.NewProgress(s.env.Stderr, columns(s.env.Stderr))
 	if columns(s.env.Stderr) > 0 {
@@ -79,7 +77,7 @@ func (s *schemaFlags) run(ctx context.Context, paths []string) error {
 		}
 		return badInput(err)
 	}
-	if err := s.write(result); err != nil {
+	if err := s.write(ctx, result); err != nil {
 		return failure(err)
 	}
 	for _, line := range result.Lines(s.allHints) {
@@ -89,16 +87,16 @@ func (s *schemaFlags) run(ctx context.Context, paths []string) error {
 }
 
 // write prints the result, or saves it unless that would destroy the user's own work.
-func (s *schemaFlags) write(result *draft.Result) error {
+func (s *schemaFlags) write(ctx context.Context, result *draft.Result) error {
 	r := &s.request
 	switch {
-	case s.output == "" || s.output == standardStream:
+	case s.output == standardStream:
 		_, err := s.env.Stdout.Write(result.Text)
 		return err
 	case result.LeftOut != nil && outfile.Same(s.output, r.Previous):
 		return fmt.Errorf("%s would lose %s; write to another file, and merge the two", s.output, strings.Join(result.LeftOut, ", "))
 	case r.Previous == "" && r.Proto == "" && !r.ToGo && regularFile(s.output, nil) != nil:
-		if before, _ := os.ReadFile(s.output); len(before) > 0 && !bytes.Equal(before, result.Text) {
+		if before, _ := protogen.ReadSource(ctx, s.output, nil); before != "" && before != string(result.Text) {
 			result.Notes = append(result.Notes, "Replaced "+s.output+" without --previous, so its fields may have other numbers now.")
 		}
 	}
@@ -108,7 +106,7 @@ func (s *schemaFlags) write(result *draft.Result) error {
 // check completes the request.
 func (s *schemaFlags) check(paths []string) error {
 	r := &s.request
-	isProto := func(path string) bool { return filepath.Ext(path) == ".proto" }
+	isProto := func(path string) bool { return sample.Extension(path) == ".proto" }
 	for _, path := range paths {
 		switch {
 		case !isProto(path):
@@ -121,13 +119,11 @@ func (s *schemaFlags) check(paths []string) error {
 	}
 	r.Proto, r.Message, r.ImportPaths, r.Samples.Options.Stdin = s.protoFile, s.message, s.importPaths, s.env.Stdin
 	typed, described := r.GoType != "", r.Proto != ""
-	byOutput := map[string]string{".go": "go", ".proto": "proto"}[filepath.Ext(s.output)]
+	byOutput := map[string]string{".go": "go", ".proto": "proto"}[sample.Extension(s.output)]
 	s.to = cmp.Or(s.to, byOutput, map[bool]string{true: "go", false: "proto"}[described])
 	r.ToGo = s.to == "go"
 	_, isTerminal := terminal(s.env.Stdin)
 	switch {
-	case s.to != "go" && s.to != "proto":
-		return fmt.Errorf("--to is go or proto, not %q", s.to)
 	case byOutput != "" && byOutput != s.to:
 		return fmt.Errorf("--to %s does not suit the ending of -o %s", s.to, s.output)
 	case typed && described:
@@ -146,22 +142,22 @@ func (s *schemaFlags) check(paths []string) error {
 	default:
 		r.Samples.Paths = []string{standardStream}
 	}
-	return nil
+	return checkStdin(append([]string{r.Proto, r.Previous}, r.Samples.Paths...)...)
 }
 
 // checkOutput lets a .proto file replace the one that it follows, and nothing else that is read.
 func (s *schemaFlags) checkOutput() error {
-	if s.output == "" || s.output == standardStream {
+	if s.output == standardStream {
 		return nil
 	}
 	inputs := append([]string{s.protoFile}, s.request.Samples.Paths...)
 	if s.request.ToGo {
 		inputs = append(inputs, s.request.Previous)
 	}
-	isSample := !slices.Contains([]string{".go", ".proto"}, filepath.Ext(s.output))
+	isSample := !slices.Contains([]string{".go", ".proto"}, sample.Extension(s.output))
 	for _, input := range inputs {
 		if input != "" && input != standardStream && (outfile.Same(s.output, input) || isSample && mayBeSampleIn(input, s.output)) {
-			return fmt.Errorf("%s would overwrite an input", s.output)
+			return fmt.Errorf("-o %s would overwrite an input", s.output)
 		}
 	}
 	return outfile.Check(s.output)

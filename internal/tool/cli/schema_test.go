@@ -51,7 +51,7 @@ func TestSchemaMistakes(t *testing.T) {
 	for _, test := range []struct{ args, stdin, want string }{
 		{"schema", "", "standard input is empty"},
 		{"schema", "{}\n{\"a\":1,}", ":2:"},
-		{"schema --to rust", "{}", "--to is go or proto"},
+		{"schema --to rust", "{}", "the languages are go, proto"},
 		{"schema --name order", "{}", "not an exported Go name"},
 		{"schema --to go --package shop.v1", "{}", "not a Go package name"},
 		{"schema --package shop-v1", "{}", "not a Protobuf package name"},

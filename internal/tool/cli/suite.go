@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/lab"
 	"github.com/wirefit/wirefit/internal/tool/report"
 	"github.com/wirefit/wirefit/internal/tool/standard"
+	"github.com/wirefit/wirefit/internal/tool/suggest"
 )
 
 // suiteWindow is shorter than benchWindow because the suite has 25 times as many
@@ -48,16 +48,16 @@ func suiteCommand(env Env) *cobra.Command {
 against the fastest peer of each, in every format.
 
 Workloads:` + workloadList() + "\n\nUnscored, by name or with --extra:" + extraList(),
-		Example:   "  wirefit suite --format json --quick\n  wirefit suite --format proto,msgpack order log\n  wirefit suite --no-simd --live-heap 256MiB order",
-		ValidArgs: rowNames(lab.Formats()...),
-		RunE:      func(cmd *cobra.Command, names []string) error { return s.run(cmd.Context(), names) },
+		Example:           "  wirefit suite --format json --quick\n  wirefit suite --format proto,msgpack order log\n  wirefit suite --no-simd --live-heap 256MiB order",
+		ValidArgsFunction: completeArgs(rowNames(lab.Formats()...)),
+		RunE:              func(cmd *cobra.Command, names []string) error { return s.run(cmd.Context(), names) },
 	}
 	s.register(cmd, lab.Suite(lab.Formats()...))
 	flags := cmd.Flags()
-	flags.BoolVar(&s.json, "json", false, "print one JSON document instead of tables")
+	registerJSON(cmd, &s.json)
 	flags.BoolVar(&s.extra, "extra", false, "add the rows that enter no score")
 	flags.Lookup("quick").Usage += ", without the codecs that cannot win"
-	flags.StringSliceVar(&s.formats, "format", lab.Formats(), "score these `formats`")
+	registerFormats(cmd, &s.formats, "score")
 	flags.StringVar(&s.standard.Data, "testdata", "", "read Protobuf's payloads from this `folder` (default $"+standard.DataVariable+")")
 	return cmd
 }
@@ -153,7 +153,7 @@ func (s *suite) parts(names []string) ([]part, error) {
 	}
 	for _, name := range names {
 		if !slices.Contains(rows, name) {
-			return nil, fmt.Errorf("unknown workload %q; the workloads are %s", name, strings.Join(rowNames(formats...), ", "))
+			return nil, suggest.Unknown("workload", name, rowNames(formats...))
 		}
 	}
 	return parts, nil
@@ -181,18 +181,13 @@ func (s *suite) part(format string, codecs []lab.Codec, names []string) part {
 // selectCodecs returns the codecs of the chosen formats. A quick run saves time on
 // those that do not enter the score, unless they were asked for by name.
 func (f *measureFlags) selectCodecs(formats []string) ([]lab.Codec, error) {
-	known := "the formats are " + strings.Join(lab.Formats(), ", ")
-	for _, format := range formats {
-		if !slices.Contains(lab.Formats(), format) {
-			return nil, fmt.Errorf("unknown format %q; %s", format, known)
-		}
-	}
-	if len(formats) == 0 {
-		return nil, errors.New("--format leaves no codec to measure; " + known)
-	}
 	codecs := lab.Suite(formats...)
 	if len(f.codecs) > 0 {
-		return lab.Select(codecs, f.codecs...)
+		chosen, err := lab.Select(codecs, f.codecs...)
+		if err != nil {
+			return nil, fmt.Errorf("--codecs: %w", err)
+		}
+		return chosen, nil
 	}
 	return slices.DeleteFunc(codecs, func(c lab.Codec) bool { return f.quick && !c.Strict }), nil
 }

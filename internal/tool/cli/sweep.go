@@ -36,13 +36,13 @@ Dimensions:` + dimensionList(),
 		Example: `  wirefit sweep --quick depth
   wirefit sweep --quick --format json --html sweep.html size escaped
   wirefit sweep --codecs sonic,goccy,wirefit/json --save sweep.json`,
-		ValidArgs: sweep.Names(),
-		RunE:      func(cmd *cobra.Command, names []string) error { return s.run(cmd.Context(), names) },
+		ValidArgsFunction: completeArgs(sweep.Names()),
+		RunE:              func(cmd *cobra.Command, names []string) error { return s.run(cmd.Context(), names) },
 	}
 	s.register(cmd, lab.Suite(lab.Formats()...))
 	s.output.register(cmd)
 	flags := cmd.Flags()
-	flags.StringSliceVar(&s.formats, "format", lab.Formats(), "measure these `formats`")
+	registerFormats(cmd, &s.formats, "measure")
 	flags.Lookup("quick").Usage += ", on fewer points and with one row for each library"
 	flags.Lookup("full").Usage = "add every codec's time at every point, and the setting"
 	flags.Lookup("save").Usage = "keep the result in this `file`, for report"

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/internal/tool/compat/model"
+	"github.com/wirefit/wirefit/internal/tool/suggest"
 )
 
 // compareRoots finds the messages that stand for each other though no field says so,
@@ -49,14 +50,15 @@ func (c *comparison) named(wanted string) (messages pair[*model.Message], err er
 		return messages, err
 	}
 	if messages.new, err = findMessage(c.schemas.new, cmp.Or(after, before)); err != nil && after == "" {
-		err = fmt.Errorf("%w; if it was renamed, give --message %s=NEW", err, before)
+		err = fmt.Errorf("%w (if it was renamed, give --message %s=NEW)", err, before)
 	}
 	return messages, err
 }
 
 func findMessage(s *model.Schema, wanted string) (found *model.Message, err error) {
-	var matches []string
+	var matches, all []string
 	for _, m := range s.Messages {
+		all = append(all, m.Name)
 		if m.Name == strings.TrimPrefix(wanted, ".") {
 			return m, nil
 		}
@@ -66,7 +68,7 @@ func findMessage(s *model.Schema, wanted string) (found *model.Message, err erro
 	}
 	switch {
 	case found == nil:
-		return nil, fmt.Errorf("%s has no message %q", s.Name, wanted)
+		return nil, fmt.Errorf("%s has no message %q%s", s.Name, wanted, suggest.HintQualified(wanted, all))
 	case len(matches) > 1:
 		return nil, fmt.Errorf("in %s, %q may be any of %s; give --message the full name", s.Name, wanted, strings.Join(matches, ", "))
 	}

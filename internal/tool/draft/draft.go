@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -99,9 +98,7 @@ func (j *job) writeGo() (_ checker, err error) {
 
 func (j *job) writeProto() (_ checker, err error) {
 	if j.source != nil {
-		if j.Text, err = os.ReadFile(j.source.Path); err != nil {
-			return nil, err
-		}
+		j.Text = []byte(j.source.Text)
 		return j.plan.RoundTrip(j.source.Message, j.source.Types)
 	}
 	j.Losses, j.plan.Package = j.plan.Losses, cmp.Or(j.Package, j.plan.Package)

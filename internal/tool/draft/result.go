@@ -41,7 +41,7 @@ func (r *Result) Lines(allHints bool) []string {
 		say("Hint", r.Hints)
 	} else {
 		say("Hint", r.Hints[:fewHints])
-		lines = append(lines, fmt.Sprintf("--hints lists %d more.", len(r.Hints)-fewHints))
+		lines = append(lines, fmt.Sprintf("--full lists %d more.", len(r.Hints)-fewHints))
 	}
 	say("Changed", r.Changes)
 	say("Lost", slices.DeleteFunc(slices.Clone(r.Losses), func(n blueprint.Note) bool {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -24,33 +23,33 @@ import (
 // read makes the plan.
 func (j *job) read(ctx context.Context) error {
 	if j.Previous != "" {
-		if err := j.readPrevious(); err != nil {
+		if err := j.readPrevious(ctx); err != nil {
 			return fmt.Errorf("--previous: %w", err)
 		}
 	}
 	switch {
 	case j.Proto != "":
-		return j.readProto()
+		return j.readProto(ctx)
 	case j.GoType != "":
 		return j.readType(ctx)
 	}
 	return j.infer(ctx)
 }
 
-func (j *job) readPrevious() error {
-	old, err := protoinput.Open(j.Previous, j.Message, j.ImportPaths)
+func (j *job) sourceAt(path string) protoinput.Source {
+	return protoinput.Source{Path: path, ImportPaths: j.ImportPaths, Stdin: j.Samples.Options.Stdin}
+}
+
+func (j *job) readPrevious(ctx context.Context) error {
+	old, err := j.sourceAt(j.Previous).Open(ctx, j.Message)
 	if err != nil {
 		return err
 	}
 	if j.old, err = blueprint.FromMessage(old.Message); err != nil {
 		return err
 	}
-	source, err := os.ReadFile(old.Path)
-	if err != nil {
-		return err
-	}
 	if !j.ToGo {
-		j.LeftOut = j.old.LeftOut(old.Message.ParentFile(), string(source))
+		j.LeftOut = j.old.LeftOut(old.Message.ParentFile(), old.Text)
 	}
 	j.oldSyntax = old.Message.Syntax()
 	j.goPackage = goPackageOf(old.Message.ParentFile())
@@ -58,12 +57,12 @@ func (j *job) readPrevious() error {
 }
 
 // readProto takes all of the file, unless one message is named or has samples.
-func (j *job) readProto() (err error) {
+func (j *job) readProto(ctx context.Context) (err error) {
 	if j.Message != "" || j.hasSamples() {
-		if j.source, err = protoinput.Open(j.Proto, j.Message, j.ImportPaths); err == nil {
+		if j.source, err = j.sourceAt(j.Proto).Open(ctx, j.Message); err == nil {
 			j.plan, err = blueprint.FromMessage(j.source.Message)
 		}
-	} else if j.source, err = protoinput.OpenFirst(j.Proto, j.ImportPaths); err == nil {
+	} else if j.source, err = j.sourceAt(j.Proto).OpenFirst(ctx); err == nil {
 		j.plan, err = blueprint.FromFile(j.source.Message.ParentFile())
 	}
 	if err == nil {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/wirefit/wirefit/internal/tool/suggest"
 )
 
 // A spec says where to look for a type.
@@ -62,10 +64,10 @@ func (s spec) target(listed []*listedPackage) (*listedPackage, error) {
 func lookup(pkg *types.Package, name string) (types.Type, error) {
 	object := pkg.Scope().Lookup(name)
 	if object == nil {
-		return nil, fmt.Errorf("package %s has no type %s%s", pkg.Path(), name, suggest(pkg, name))
+		return nil, fmt.Errorf("package %s has no type %s%s", pkg.Path(), name, nearest(pkg, name))
 	}
 	if _, ok := object.(*types.TypeName); !ok {
-		return nil, fmt.Errorf("%s.%s is not a type%s", pkg.Name(), name, suggest(pkg, name))
+		return nil, fmt.Errorf("%s.%s is not a type%s", pkg.Name(), name, nearest(pkg, name))
 	}
 	if !object.Exported() {
 		return nil, fmt.Errorf("%s.%s is not exported: export it, or add an alias to its package, such as: type Measured = %[2]s", pkg.Name(), name)
@@ -80,8 +82,8 @@ func errGeneric(name string) error {
 	return fmt.Errorf("%s is generic: name an alias that gives its type arguments, such as: type Measured = %[1]s[string]", name)
 }
 
-// suggest ends an error with the exported types whose names are nearest.
-func suggest(pkg *types.Package, want string) string {
+// nearest ends an error with the exported types whose names are nearest.
+func nearest(pkg *types.Package, want string) string {
 	const most = 5
 	var all []string
 	for _, name := range pkg.Scope().Names() {
@@ -89,38 +91,13 @@ func suggest(pkg *types.Package, want string) string {
 			all = append(all, name)
 		}
 	}
-	want = strings.ToLower(want)
-	far := func(name string) int { return distance(strings.ToLower(name), want) }
-	slices.SortStableFunc(all, func(a, b string) int { return far(a) - far(b) })
-	near := slices.DeleteFunc(slices.Clone(all), func(name string) bool {
-		return far(name) > 2 && !strings.Contains(strings.ToLower(name), want)
-	})
-	switch {
-	case len(near) > 0:
-		return "; did you mean " + strings.Join(near[:min(len(near), most)], " or ") + "?"
+	switch hint := suggest.Hint(want, all); {
+	case hint != "":
+		return hint
 	case len(all) > most:
 		return fmt.Sprintf("; it has %s and %d more", strings.Join(all[:most], ", "), len(all)-most)
 	case len(all) > 0:
 		return "; it has " + strings.Join(all, ", ")
 	}
 	return "; it exports no types"
-}
-
-// distance is Levenshtein's, in bytes.
-func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

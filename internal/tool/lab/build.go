@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -16,6 +15,8 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/wirefit/wirefit/internal/tool/cache"
 )
 
 func (c Codec) adapterPackage() string {
@@ -89,8 +90,8 @@ func (r *run) buildAll(ctx context.Context, entrants []*entrant) error {
 	})
 }
 
-// findProgram sets e.program to where the cache keeps it, and reports whether it
-// is there.
+// findProgram sets e.program to where this run has it, and reports whether the cache
+// had it.
 func (r *run) findProgram(e *entrant, fingerprint []byte) (cached bool) {
 	h := sha256.New()
 	fmt.Fprintf(h, "%x %q %q %q\n", fingerprint, r.model.identity, e.mainProgram(), r.tagFlags(e))
@@ -100,7 +101,7 @@ func (r *run) findProgram(e *entrant, fingerprint []byte) (cached bool) {
 	if e.offline {
 		h.Write(cpuPackage())
 	}
-	e.program, cached = r.cache.program(fmt.Sprintf("%s-%x", path.Base(e.adapterPackage()), h.Sum(nil)[:12]))
+	e.program, cached = r.cache.Program(path.Base(e.adapterPackage()), [32]byte(h.Sum(nil)))
 	return cached
 }
 
@@ -167,7 +168,7 @@ func (e *entrant) mainProgram() []byte {
 
 // compile builds e's program and moves it into the cache.
 func (r *run) compile(ctx context.Context, e *entrant) error {
-	built := filepath.Join(r.dir, executable(path.Base(e.mainDir())))
+	built := filepath.Join(r.cache.Dir, cache.Executable(path.Base(e.mainDir())))
 	// Leaving out debug information halves the time to link.
 	args := append(r.tagFlags(e), "-ldflags=-w", "-o", built)
 	if e.offline {
@@ -176,7 +177,7 @@ func (r *run) compile(ctx context.Context, e *entrant) error {
 	if _, err := r.tool.build(ctx, io.Discard, "build", append(args, "./"+path.Join(CopiesDir, e.mainDir()))...); err != nil {
 		return err
 	}
-	return os.Rename(built, e.program)
+	return r.cache.Store(built, e.program)
 }
 
 // concurrently does work that is not timed for each entrant. The first goes alone,

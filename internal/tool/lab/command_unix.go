@@ -18,3 +18,6 @@ func command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd.WaitDelay = 5 * time.Second
 	return cmd
 }
+
+// harnessCommand is command for a program that Ctrl-C must not reach, which here is true of all.
+func harnessCommand(ctx context.Context, program string) *exec.Cmd { return command(ctx, program) }

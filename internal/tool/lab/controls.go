@@ -115,7 +115,7 @@ func (r *run) launch(e *entrant, job protocol.Job) launch {
 }
 
 func (l launch) command(ctx context.Context) *exec.Cmd {
-	cmd := command(ctx, l.program)
+	cmd := harnessCommand(ctx, l.program)
 	cmd.Env = append(os.Environ(), l.env...)
 	return cmd
 }

@@ -96,7 +96,7 @@ type Process struct {
 // have to clean up after Ctrl-C.
 func (p *Program) Start() (*Process, error) {
 	ctx, kill := context.WithCancelCause(context.Background())
-	proc := &Process{cmd: command(ctx, p.path), kill: kill, killed: func() error { return context.Cause(ctx) }}
+	proc := &Process{cmd: harnessCommand(ctx, p.path), kill: kill, killed: func() error { return context.Cause(ctx) }}
 	proc.cmd.Stderr, proc.wait = &lineWriter{line: proc.complaint.add}, sync.OnceValue(proc.cmd.Wait)
 	stdin, inErr := proc.cmd.StdinPipe()
 	stdout, outErr := proc.cmd.StdoutPipe()

@@ -10,13 +10,13 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/wirefit/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/internal/tool/cache"
 	"github.com/wirefit/wirefit/internal/tool/machine"
 	"github.com/wirefit/wirefit/internal/tool/query"
 )
@@ -97,8 +97,7 @@ type Observer interface {
 type Lab struct {
 	sources  fs.FS
 	observer Observer
-	cache    cache
-	dir      string // holds the module, the messages and the go command's temporary files
+	cache    *cache.Run // whose folder holds the module, the messages and the go command's temporary files
 	tool     toolchain
 	stored   atomic.Int64 // files of messages
 	host     machine.Host
@@ -108,17 +107,17 @@ type Lab struct {
 // Open prepares a Lab, which the caller must close. Sources holds the folders
 // of this module that main.go embeds.
 func Open(ctx context.Context, sources fs.FS, observer Observer) (*Lab, error) {
-	cache, err := openCache()
+	shared, err := cache.Locate()
 	if err != nil {
 		return nil, err
 	}
-	dir, err := cache.newWorkDir()
+	own, err := shared.Begin()
 	if err != nil {
 		return nil, err
 	}
-	l := &Lab{sources: sources, observer: observer, cache: cache, dir: dir, host: machine.Local(), names: map[string]int{}}
+	l := &Lab{sources: sources, observer: observer, cache: own, host: machine.Local(), names: map[string]int{}}
 	if err = l.writeModule(); err == nil {
-		l.tool, err = findToolchain(ctx, l.moduleDir(), dir)
+		l.tool, err = findToolchain(ctx, l.moduleDir(), l.cache.Dir)
 	}
 	if err != nil {
 		l.Close()
@@ -128,12 +127,12 @@ func Open(ctx context.Context, sources fs.FS, observer Observer) (*Lab, error) {
 }
 
 // Close removes everything but the cached programs, the user's messages included.
-func (l *Lab) Close() error { return os.RemoveAll(l.dir) }
+func (l *Lab) Close() { l.cache.End() }
 
 // GOROOT is the root of the toolchain that builds the harness.
 func (l *Lab) GOROOT() string { return l.tool.GOROOT }
 
-func (l *Lab) moduleDir() string { return filepath.Join(l.dir, "module") }
+func (l *Lab) moduleDir() string { return filepath.Join(l.cache.Dir, "module") }
 
 // A run is one Plan being carried out.
 type run struct {
@@ -186,6 +185,6 @@ func (r *run) formats() []string { return formatsOf(r.Codecs) }
 
 // store writes messages where a harness process can read them.
 func (l *Lab) store(messages [][]byte) (file string, err error) {
-	file = filepath.Join(l.dir, fmt.Sprint("messages-", l.stored.Add(1)))
+	file = filepath.Join(l.cache.Dir, fmt.Sprint("messages-", l.stored.Add(1)))
 	return file, protocol.WriteMessages(file, messages)
 }

@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -226,20 +225,6 @@ func TestFindingsAreCountedByPath(t *testing.T) {
 	}
 	if got.Messages != 2 || !slices.Equal(got.Examples, want) {
 		t.Errorf("%+v", got)
-	}
-}
-
-func TestPruneRemovesOnlyWhatIsOld(t *testing.T) {
-	dir := t.TempDir()
-	for name, age := range map[string]time.Duration{"old": 2 * time.Hour, "new": time.Minute} {
-		name, then := filepath.Join(dir, name), time.Now().Add(-age)
-		if err := errors.Join(os.WriteFile(name, nil, 0o600), os.Chtimes(name, then, then)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	prune(dir, time.Hour)
-	if left, _ := fs.Glob(os.DirFS(dir), "*"); !slices.Equal(left, []string{"new"}) {
-		t.Errorf("left %v", left)
 	}
 }
 

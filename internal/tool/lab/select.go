@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/wirefit/wirefit/internal/tool/suggest"
 )
 
 // Codecs lists every codec.
@@ -63,7 +65,7 @@ func Select(among []Codec, names ...string) ([]Codec, error) {
 		c, ok := lookup(strings.ToLower(strings.TrimSpace(name)))
 		switch {
 		case !ok:
-			return nil, fmt.Errorf("unknown codec %q; the codecs are %s", name, strings.Join(Names(among), ", "))
+			return nil, suggest.Unknown("codec", name, Names(among))
 		case !slices.Contains(among, c):
 			return nil, fmt.Errorf("%s has no part in this run, whose codecs are %s", c.Name, strings.Join(Names(among), ", "))
 		case !slices.Contains(selected, c):

@@ -9,11 +9,11 @@ import (
 	"maps"
 	"math"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strconv"
 
 	"github.com/wirefit/wirefit/internal/tool/machine"
+	"github.com/wirefit/wirefit/internal/tool/release"
 )
 
 // A Setting is what someone else needs in order to repeat a run. What the
@@ -57,17 +57,9 @@ type Setting struct {
 
 const unknown = "unknown"
 
-// Version is the version of this module in the running program.
-func Version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}
-
 func (r *run) setting() Setting {
 	s := Setting{
-		Wirefit:      Version(),
+		Wirefit:      release.Version(),
 		Go:           r.tool.GOVERSION,
 		Platform:     r.tool.GOOS + "/" + r.tool.GOARCH,
 		GOFLAGS:      r.tool.GOFLAGS,

@@ -36,7 +36,7 @@ func (l *Lab) join(ctx context.Context, m *model) error {
 	); err != nil {
 		return err
 	}
-	if l.tool, err = findToolchain(ctx, l.moduleDir(), l.dir); err != nil {
+	if l.tool, err = findToolchain(ctx, l.moduleDir(), l.cache.Dir); err != nil {
 		return err
 	}
 	l.observer.Progress("building "+m.User.Package.Path(), 0, 1)

@@ -20,6 +20,7 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/advise"
 	"github.com/wirefit/wirefit/internal/tool/lab"
 	"github.com/wirefit/wirefit/internal/tool/study"
+	"github.com/wirefit/wirefit/internal/tool/suggest"
 )
 
 // A transport is one value of --via.
@@ -82,7 +83,7 @@ func (p Plan) Check() error {
 	}
 	for _, via := range p.Via {
 		if !slices.Contains(Transports(), via) {
-			return fmt.Errorf("unknown transport %q; --via takes %s", via, strings.Join(Transports(), ", "))
+			return suggest.Unknown("transport", via, Transports())
 		}
 	}
 	if p.Rate != 0 && !(p.Rate >= 1 && p.Rate <= MostRate) {
@@ -126,6 +127,10 @@ func Run(ctx context.Context, l *lab.Lab, observer lab.Observer, input study.Inp
 	}
 	result := &Result{Kind: kind, Version: Version, Plan: plan, Cores: runtime.GOMAXPROCS(0), Alone: study.New(input, plan.Lab.Current, prepared.Result)}
 	result.Alone.Warnings = advise.Warnings(prepared.Result)
+	if runtime.GOOS == "windows" {
+		result.Alone.Warnings = append(result.Alone.Warnings,
+			"On Windows, Go's clock advances in steps of half a millisecond or more, so latencies are only as exact as that.")
+	}
 	for i, e := range entries {
 		entries[i].Status, entries[i].Reason = e.program.Status, e.program.Reason
 	}

@@ -11,14 +11,21 @@ import (
 	"path/filepath"
 )
 
-// Write replaces the file at path with data, as [Create] and [File.Commit] do.
+// Write replaces the file at path with data, as [Create] and [File.Commit] do. It
+// compresses as [Compressor] does.
 func Write(path string, data []byte, perm fs.FileMode) error {
 	f, err := Create(path, perm)
 	if err != nil {
 		return err
 	}
 	defer f.Discard()
-	if _, err := f.Write(data); err != nil {
+	if z := Compressor(path, f); z == nil {
+		_, err = f.Write(data)
+	} else {
+		_, err = z.Write(data)
+		err = cmp.Or(err, z.Close())
+	}
+	if err != nil {
 		return err
 	}
 	return f.Commit()
@@ -106,7 +113,8 @@ func Same(a, b string) bool {
 	if errA == nil || errB == nil {
 		return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 	}
-	return a == b || filepath.Base(a) == filepath.Base(b) && Same(filepath.Dir(a), filepath.Dir(b))
+	// On Windows even a root can be missing, and is its own parent.
+	return a == b || filepath.Base(a) == filepath.Base(b) && filepath.Dir(a) != a && Same(filepath.Dir(a), filepath.Dir(b))
 }
 
 // resolve follows links. The info is nil if there is no file yet.

@@ -3,6 +3,8 @@
 package protoinput
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -20,38 +22,55 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/internal/tool/protogen"
+	"github.com/wirefit/wirefit/internal/tool/sample"
+	"github.com/wirefit/wirefit/internal/tool/suggest"
 )
 
 // A Schema is one message of a compiled .proto file.
 type Schema struct {
-	Path string // where the user's file was found
+	Text string // of the user's file
 	// Files are the user's file, and then all that it imports but the well-known ones.
 	Files   protogen.Files
 	Message protoreflect.MessageDescriptor
 	Types   *dynamicpb.Types // for extensions and the contents of an Any
 }
 
-// Open compiles a .proto file. Imports are looked up in importPaths, the current
-// folder and the file's own, in that order; the well-known ones are built in.
-//
-// message is a full name, or the end of exactly one. It may be empty if the file's
-// first message holds all the others at its top level.
-func Open(file, message string, importPaths []string) (*Schema, error) {
-	return openWith(file, importPaths, func(files protogen.Files) (protoreflect.FullName, error) { return findMessage(files, file, message) })
+// A Source is a .proto file, in any encoding and compression that samples may have.
+type Source struct {
+	Path string
+	// ImportPaths are searched for imports before the current folder and the file's own.
+	// The well-known ones are built in.
+	ImportPaths []string
+	Stdin       io.Reader // what the path "-" reads
 }
 
-// OpenFirst is [Open] for the first message of the file, whatever else it has.
-func OpenFirst(file string, importPaths []string) (*Schema, error) {
-	return openWith(file, importPaths, func(files protogen.Files) (protoreflect.FullName, error) {
-		if messages := files[0].Messages(); messages.Len() > 0 {
-			return messages.Get(0).FullName(), nil
-		}
-		return findMessage(files, file, "")
+// Open is [Source.Open] for a file that takes no time to read.
+func Open(file, message string, importPaths []string) (*Schema, error) {
+	return Source{Path: file, ImportPaths: importPaths}.Open(context.Background(), message)
+}
+
+// Open compiles the file. The message is a full name, or the end of exactly one. It may be
+// empty if the file's first message holds all the others at its top level.
+func (from Source) Open(ctx context.Context, message string) (*Schema, error) {
+	return from.open(ctx, func(files protogen.Files) (protoreflect.FullName, error) {
+		return findMessage(files, from.name(), message)
 	})
 }
 
-func openWith(file string, importPaths []string, choose func(protogen.Files) (protoreflect.FullName, error)) (*Schema, error) {
-	tree, err := newSourceTree(file, importPaths)
+func (from Source) name() string { return sample.DisplayName(from.Path) }
+
+// OpenFirst is [Source.Open] for the first message of the file, whatever else it has.
+func (from Source) OpenFirst(ctx context.Context) (*Schema, error) {
+	return from.open(ctx, func(files protogen.Files) (protoreflect.FullName, error) {
+		if messages := files[0].Messages(); messages.Len() > 0 {
+			return messages.Get(0).FullName(), nil
+		}
+		return findMessage(files, from.name(), "")
+	})
+}
+
+func (from Source) open(ctx context.Context, choose func(protogen.Files) (protoreflect.FullName, error)) (*Schema, error) {
+	tree, err := newSourceTree(ctx, from)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +78,7 @@ func openWith(file string, importPaths []string, choose func(protogen.Files) (pr
 	if err != nil {
 		return nil, tree.explain(err)
 	}
-	s := &Schema{Path: tree.path, Files: files.WithImports()}
+	s := &Schema{Text: tree.text, Files: files.WithImports()}
 	name, err := choose(s.Files)
 	if err != nil {
 		return nil, err
@@ -67,7 +86,7 @@ func openWith(file string, importPaths []string, choose func(protogen.Files) (pr
 	// Samples are read by protobuf-go's own descriptors, as generated code reads them.
 	registry, err := protodesc.NewFiles(&descriptorpb.FileDescriptorSet{File: files.Request().GetProtoFile()})
 	if err != nil {
-		return nil, fmt.Errorf("protobuf-go does not accept %s: %s", file, reason(err))
+		return nil, fmt.Errorf("protobuf-go does not accept %s: %s", from.name(), reason(err))
 	}
 	protoregistry.GlobalFiles.RangeFilesByPackage("google.protobuf", func(f protoreflect.FileDescriptor) bool {
 		_ = registry.RegisterFile(f) // an Any may hold these; refused if imported already
@@ -93,26 +112,32 @@ func (s *Schema) checkMeasurable() error {
 
 // A sourceTree finds .proto files by the names that imports give them.
 type sourceTree struct {
-	name, path string // of the user's file
-	folders    []string
+	ctx              context.Context
+	name, path, text string // of the user's file
+	folders          []string
 }
 
-func newSourceTree(file string, importPaths []string) (*sourceTree, error) {
-	for _, folder := range importPaths {
+func newSourceTree(ctx context.Context, from Source) (t *sourceTree, err error) {
+	for _, folder := range from.ImportPaths {
 		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("the import path %q is not a folder", folder)
 		}
 	}
-	t := &sourceTree{path: file, folders: importPaths}
-	if !isFile(file) { // protoc also takes a name within an import path
-		if t.path = t.locate(file); t.path == "" {
-			return nil, fmt.Errorf("cannot read %q: there is no such file", file)
-		}
+	t = &sourceTree{ctx: ctx, path: from.Path, folders: from.ImportPaths}
+	if from.Path != "-" && !isFile(from.Path) { // protoc also takes a name within an import path
+		t.path = cmp.Or(t.locate(from.Path), from.Path)
 	}
-	t.folders = slices.Concat(importPaths, []string{".", filepath.Dir(t.path)})
+	if t.text, err = protogen.ReadSource(ctx, t.path, from.Stdin); err != nil {
+		return nil, err
+	}
+	t.folders = slices.Concat(from.ImportPaths, []string{".", filepath.Dir(t.path)})
+	if from.Path == "-" {
+		t.name, t.path = "input.proto", from.name()
+		return t, nil
+	}
 	for _, folder := range t.folders {
 		if name, ok := within(folder, t.path); ok {
-			t.name = name
+			t.name = strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst")
 			break
 		}
 	}
@@ -153,11 +178,18 @@ func (t *sourceTree) open(name string) (io.ReadCloser, error) {
 	if protogen.WellKnown(name) {
 		return nil, fs.ErrNotExist
 	}
-	path := t.locate(name)
-	if path == "" {
+	text := t.text
+	switch path := t.locate(name); {
+	case name == t.name:
+	case path == "":
 		return nil, fmt.Errorf("the import %q is in none of the folders %q; add its root with -I", name, slices.Compact(slices.Clone(t.folders)))
+	default:
+		var err error
+		if text, err = protogen.ReadSource(t.ctx, path, nil); err != nil {
+			return nil, err
+		}
 	}
-	return os.Open(path)
+	return io.NopCloser(strings.NewReader(text)), nil
 }
 
 // explain puts the path of a file into the compiler's error, in place of its name.
@@ -195,7 +227,7 @@ func findMessage(files protogen.Files, path, wanted string) (protoreflect.FullNa
 	case len(own) == 0:
 		return "", fmt.Errorf("%s declares no message; name the file that does, or one of an import's with --message", path)
 	case wanted != "":
-		return "", fmt.Errorf("%s has no message %q; it has %s", path, wanted, list(own, 30))
+		return "", fmt.Errorf("%s has no message %q%s", path, wanted, cmp.Or(suggest.HintQualified(wanted, own), "; it has "+list(own, 30)))
 	case !firstHoldsAll(files[0].Messages()):
 		return "", fmt.Errorf("%s has several messages; choose one with --message: %s", path, list(own, 30))
 	}

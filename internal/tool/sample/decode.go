@@ -73,15 +73,6 @@ func sniff(in *bufio.Reader, telling string) (string, error) {
 	return string(head), err
 }
 
-// Text returns in as UTF-8, whether it is that or UTF-16. A byte-order mark stays.
-func Text(in io.Reader) (io.Reader, error) {
-	text, err := asUTF8(bufio.NewReader(in))
-	if err != nil {
-		return nil, err
-	}
-	return bufio.NewReader(text), nil // which always has room for a character
-}
-
 // asUTF8 leaves a byte-order mark in the text, for the Reader to pass over.
 // Without one, JSON's first character is ASCII, so a zero byte gives UTF-16 away.
 func asUTF8(in *bufio.Reader) (io.Reader, error) {

@@ -88,6 +88,9 @@ func open(ctx context.Context, path string, stdin io.Reader) (io.ReadCloser, err
 		}
 		return interruptible(ctx, stdin), nil
 	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() { // each system words this in its own way
+		return nil, fileError(path, errors.New("it is a folder, where a file is wanted"))
+	}
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, fileError(path, err)
@@ -107,7 +110,8 @@ func interruptible(ctx context.Context, in io.Reader) io.ReadCloser {
 	return r
 }
 
-func displayName(path string) string {
+// DisplayName is what messages call an input.
+func DisplayName(path string) string {
 	if path == stdinPath {
 		return "standard input"
 	}

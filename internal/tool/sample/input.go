@@ -28,7 +28,7 @@ func Open(ctx context.Context, path string, stdin io.Reader) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &Input{Name: displayName(path), Size: -1, ctx: ctx, file: file}
+	in := &Input{Name: DisplayName(path), Size: -1, ctx: ctx, file: file}
 	if path != stdinPath {
 		stdin = file
 	}

@@ -112,7 +112,7 @@ func (l *loader) readAll(ctx context.Context, paths []string) ([]string, error) 
 	case l.stats.FirstBad != nil:
 		return nil, fmt.Errorf("no message is left after skipping the bad ones; the first: %w", l.stats.FirstBad)
 	case len(files) == 1:
-		return nil, fmt.Errorf("%s is empty: it holds no %s message", printable(displayName(files[0])), l.format.Name)
+		return nil, fmt.Errorf("%s is empty: it holds no %s message", printable(DisplayName(files[0])), l.format.Name)
 	}
 	return nil, fmt.Errorf("the input is empty: it holds no %s message", l.format.Name)
 }
@@ -137,9 +137,9 @@ func (l *loader) read(ctx context.Context, file string) error {
 	}
 	defer in.Close()
 	if l.format.Detect != nil {
-		return l.readDetected(ctx, in, displayName(file))
+		return l.readDetected(ctx, in, DisplayName(file))
 	}
-	return l.readJSON(ctx, in, displayName(file))
+	return l.readJSON(ctx, in, DisplayName(file))
 }
 
 func (l *loader) readJSON(ctx context.Context, in io.Reader, name string) error {

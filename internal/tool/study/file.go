@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"strconv"
 	"strings"
 
@@ -44,31 +42,27 @@ func marshal(s *Study) ([]byte, error) {
 	return append(data, '\n'), nil
 }
 
-// Load reads the file at path as [Read] does.
-func Load(ctx context.Context, path string) (*Study, error) { return LoadAs(ctx, path, Parse) }
+// Load is [Read] for the file at path.
+func Load(ctx context.Context, path string) (*Study, error) { return LoadAs(ctx, path, nil, Parse) }
 
 // Read reads a saved study, or the JSON report of one, in any encoding and
 // compression that samples may have. Errors call the input name. The study is sound
 // enough to be advised on and rendered.
 func Read(ctx context.Context, in io.Reader, name string) (*Study, error) {
-	return ReadAs(ctx, in, name, Parse)
+	return parseOne(sample.NewReader(ctx, in, name, sample.Options{Whole: true}), name, Parse)
 }
 
-// LoadAs is [Load] with another function in place of [Parse].
-func LoadAs[T any](ctx context.Context, path string, parse func([]byte) (*T, error)) (*T, error) {
-	f, err := os.Open(path)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("cannot read %s: %w", path, pathErr.Err)
-	} else if err != nil {
+// LoadAs is [Load] with another function in place of [Parse]. The path "-" reads stdin.
+func LoadAs[T any](ctx context.Context, path string, stdin io.Reader, parse func([]byte) (*T, error)) (*T, error) {
+	in, err := sample.Open(ctx, path, stdin)
+	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	return ReadAs(ctx, f, path, parse)
+	defer in.Close()
+	return parseOne(in.JSON(sample.Options{Whole: true}), in.Name, parse)
 }
 
-// ReadAs is [Read] with another function in place of [Parse].
-func ReadAs[T any](ctx context.Context, in io.Reader, name string, parse func([]byte) (*T, error)) (*T, error) {
-	documents := sample.NewReader(ctx, in, name, sample.Options{Whole: true})
+func parseOne[T any](documents *sample.Reader, name string, parse func([]byte) (*T, error)) (*T, error) {
 	defer documents.Close()
 	data, _, err := documents.Next()
 	if errors.Is(err, io.EOF) {

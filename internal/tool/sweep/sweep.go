@@ -8,12 +8,12 @@ import (
 	"io/fs"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	generate "github.com/wirefit/wirefit/harness/workload/sweep"
 	"github.com/wirefit/wirefit/internal/tool/advise"
 	"github.com/wirefit/wirefit/internal/tool/lab"
+	"github.com/wirefit/wirefit/internal/tool/suggest"
 )
 
 // A Plan says what to sweep.
@@ -41,7 +41,7 @@ func Select(names []string, quick bool) ([]generate.Dimension, error) {
 	for n, name := range names {
 		i := slices.Index(known, name)
 		if i < 0 {
-			return nil, fmt.Errorf("unknown dimension %q; the dimensions are %s", name, strings.Join(known, ", "))
+			return nil, suggest.Unknown("dimension", name, known)
 		}
 		if d := all[i]; !slices.Contains(names[:n], name) {
 			d.Points = slices.DeleteFunc(d.Points, func(p generate.Point) bool { return quick && p.Secondary })

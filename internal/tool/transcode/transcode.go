@@ -31,11 +31,14 @@ const (
 	Proto   Format = "proto"
 )
 
+// MsgpackExtensions are those of the MessagePack files to take from a folder.
+var MsgpackExtensions = []string{".msgpack", ".mpk", ".mp", ".bin"}
+
 // Expand replaces each folder in paths with the files of the format under it.
 func (f Format) Expand(paths []string) (files, notes []string, err error) {
 	return map[Format]sample.Format{
 		JSON:    {Name: "JSON"},
-		Msgpack: {Name: "MessagePack", NoJSON: true, Extensions: []string{".msgpack", ".mpk", ".mp", ".bin"}},
+		Msgpack: {Name: "MessagePack", NoJSON: true, Extensions: MsgpackExtensions},
 		Proto:   {Name: "Protobuf", NoJSON: true, Extensions: protoinput.BinaryExtensions},
 	}[f].Expand(paths)
 }

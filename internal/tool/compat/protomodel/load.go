@@ -21,8 +21,6 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/sample"
 )
 
-const maxFileSize = 64 << 20
-
 // Options steer [Load].
 type Options struct {
 	ImportPaths []string
@@ -40,10 +38,7 @@ func Load(ctx context.Context, path string, o Options) (*model.Schema, error) {
 			return nil, fmt.Errorf("the import path %q is not a folder", folder)
 		}
 	}
-	t := &tree{ctx: ctx, name: path, texts: map[string]string{}, paths: map[string]string{}}
-	if path == "-" {
-		t.name = "standard input"
-	}
+	t := &tree{ctx: ctx, name: sample.DisplayName(path), texts: map[string]string{}, paths: map[string]string{}}
 	if err := t.gather(path, o); err != nil {
 		return nil, err
 	}
@@ -87,7 +82,7 @@ func (t *tree) gather(path string, o Options) (err error) {
 	}
 	texts := make([]string, len(paths))
 	for i, file := range paths {
-		if texts[i], err = readText(t.ctx, file, o.Stdin); err != nil {
+		if texts[i], err = protogen.ReadSource(t.ctx, file, o.Stdin); err != nil {
 			return err
 		}
 	}
@@ -141,23 +136,6 @@ func protoFiles(folder string) (paths []string, err error) {
 		err = fmt.Errorf("%s holds no .proto file; for a Go type, add its name: %[1]s.Order", folder)
 	}
 	return paths, err
-}
-
-func readText(ctx context.Context, path string, stdin io.Reader) (string, error) {
-	in, err := sample.Open(ctx, path, stdin)
-	if err != nil {
-		return "", err
-	}
-	defer in.Close()
-	decoded, err := sample.Text(in)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", in.Name, err)
-	}
-	text, err := io.ReadAll(io.LimitReader(decoded, maxFileSize+1))
-	if len(text) > maxFileSize {
-		err = fmt.Errorf("%s is over %d MiB, too large for a .proto file", in.Name, maxFileSize>>20)
-	}
-	return string(text), err
 }
 
 var importLine = regexp.MustCompile(`\bimport\s+(?:public\s+|weak\s+)?["']([^"']+)["']`)
@@ -219,7 +197,7 @@ func (t *tree) open(name string) (io.ReadCloser, error) {
 		return nil, fmt.Errorf("the import %q is not found; add its root with -I", name)
 	default:
 		var err error
-		if text, err = readText(t.ctx, path, nil); err != nil {
+		if text, err = protogen.ReadSource(t.ctx, path, nil); err != nil {
 			return nil, err
 		}
 	}

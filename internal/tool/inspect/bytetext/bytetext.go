@@ -4,6 +4,7 @@ package bytetext
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -16,21 +17,14 @@ import (
 // maxText leaves room for a dump of the largest message.
 const maxText = 5 * sample.MaxMessageBytes
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // Read returns all the text of in, which may be UTF-16, without a byte-order mark and
 // with \n at the end of each line.
 func Read(in io.Reader) (string, error) {
-	in, err := sample.Text(in)
-	if err != nil {
-		return "", err
+	text, err := sample.ReadText(in, maxText)
+	if errors.Is(err, sample.ErrTooLong) {
+		err = fmt.Errorf("%w; give the bytes themselves", err)
 	}
-	var text strings.Builder
-	n, err := io.Copy(&text, io.LimitReader(in, maxText+1))
-	if n > maxText {
-		return "", fmt.Errorf("the text is larger than the limit of %d MiB; give the bytes themselves", maxText>>20)
-	}
-	return lineEnds.Replace(strings.TrimPrefix(text.String(), "\ufeff")), err
+	return text, err
 }
 
 // errorAt places a problem at an index of text, as line:column.

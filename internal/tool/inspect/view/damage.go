@@ -32,8 +32,12 @@ func (p page) damage(s inspect.Summary) {
 		p.dump(d)
 	}
 	if more := s.Damaged - len(s.Damage); more > 0 {
+		noun := "more place"
+		if len(s.Damage) == 0 {
+			noun = "place"
+		}
 		p.put("\n")
-		p.say("There is damage in %s.", sample.Count(more, "more place"))
+		p.say("There is damage in %s.", sample.Count(more, noun))
 	}
 }
 

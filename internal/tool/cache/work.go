@@ -1,0 +1,99 @@
+package cache
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"golang.org/x/mod/modfile"
+)
+
+// A run has a folder with a random name, and holds a lock on a file beside it.
+const (
+	runPrefix  = "wirefit-run-"
+	runLetters = 12
+	lockSuffix = ".lock"
+)
+
+// presumedDead is the age at which a run is taken for killed if no lock can tell.
+const presumedDead = 24 * time.Hour
+
+var (
+	runName = regexp.MustCompile(fmt.Sprintf(`^%s[A-Z2-7]{%d}$`, runPrefix, runLetters))
+	// Earlier versions named their folders so, and had no lock.
+	unlockedRunName = regexp.MustCompile(`^run-\d+$`)
+)
+
+// runs lists the work folders.
+func (c Cache) runs() (running, leftovers []Entry, err error) {
+	files, err := list(c.workDir())
+	running, leftovers = []Entry{}, []Entry{}
+	for _, file := range files {
+		dir := filepath.Join(c.workDir(), file.Name())
+		alive := time.Since(file.ModTime()) < presumedDead
+		switch {
+		case file.IsDir() && runName.MatchString(file.Name()):
+			if held, err := isHeld(dir + lockSuffix); err == nil {
+				alive = held
+			}
+		case file.IsDir() && unlockedRunName.MatchString(file.Name()) && holdsHarness(dir):
+		default:
+			continue
+		}
+		if e := (Entry{file.Name(), folderSize(dir), file.ModTime()}); alive {
+			running = append(running, e)
+		} else {
+			leftovers = append(leftovers, e)
+		}
+	}
+	return running, leftovers, err
+}
+
+func isHeld(path string) (bool, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	return isLocked(file)
+}
+
+func holdsHarness(dir string) bool {
+	text, _ := os.ReadFile(filepath.Join(dir, "module", "go.mod"))
+	return modfile.ModulePath(text) == "github.com/wirefit/wirefit"
+}
+
+func folderSize(dir string) (bytes int64) {
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				bytes += info.Size()
+			}
+		}
+		return nil // a run may be changing it
+	})
+	return bytes
+}
+
+// removeLocks removes the lock files that no run holds. A new one is spared, since its run
+// may be about to lock it.
+func (c Cache) removeLocks() {
+	files, _ := list(c.workDir())
+	for _, file := range files {
+		name, isLock := strings.CutSuffix(file.Name(), lockSuffix)
+		if !isLock || !runName.MatchString(name) || time.Since(file.ModTime()) < time.Hour {
+			continue
+		}
+		path := filepath.Join(c.workDir(), file.Name())
+		if held, err := isHeld(path); !held && (err == nil || time.Since(file.ModTime()) > presumedDead) {
+			_ = os.Remove(path)
+		}
+	}
+}
