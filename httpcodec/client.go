@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"reflect"
 )
 
 // A Client sends and receives values in one format, and falls back to JSON for
@@ -27,9 +28,9 @@ type Client struct {
 const maxErrorBody = 64 << 10
 
 // Do sends a copy of req with in as its body, and decodes the answer into out,
-// by its Content-Type. If in is nil, req keeps its own body, if any. An Accept
-// header in req is kept too. Out is left alone if it is nil, and for HEAD, 204
-// and 205.
+// by its Content-Type. If in is nil or a nil pointer, req keeps its own body, if
+// any. An Accept header in req is kept too. Out is left alone if it is nil, and
+// for HEAD, 204 and 205.
 //
 // A server that answers 415 to a binary body has not acted on it, so Do sends
 // it once more, as JSON. A status other than 2xx is a [*StatusError], and a body
@@ -42,6 +43,9 @@ func (c *Client) Do(req *http.Request, in, out any) (*http.Response, error) {
 	format := cmp.Or(c.Format, codec.config.Formats[0])
 	if !codec.has(format) {
 		return nil, fmt.Errorf("httpcodec: Client.Format is %q, want one of %q", format, codec.config.Formats)
+	}
+	if v := reflect.ValueOf(in); v.Kind() == reflect.Pointer && v.IsNil() {
+		in = nil
 	}
 	resp, err := c.exchange(codec, req, format, in, out)
 	refused := resp != nil && resp.StatusCode == http.StatusUnsupportedMediaType
@@ -120,6 +124,9 @@ func (c *Codec) readResponse(resp *http.Response, v any, e *Event) error {
 		m.contentType = ""
 	}
 	if err := c.decode(m, v, e); err != nil {
+		if err.Status == http.StatusBadRequest && resp.ContentLength == 0 {
+			return c.finish(e, fmt.Errorf("httpcodec: the response, %s, has an empty body: %w", resp.Status, err.Err))
+		}
 		// Not an *Error, whose Status would be taken for the server's.
 		if err.Status == http.StatusUnsupportedMediaType {
 			return c.finish(e, fmt.Errorf("httpcodec: reading the response: %s: %w", err.Message, err.Err))

@@ -175,6 +175,19 @@ func TestAnswersWithoutAValue(t *testing.T) {
 	}
 }
 
+func TestNilPointerIsNoBodyAndAnEmptyAnswerIsNamed(t *testing.T) {
+	server := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.ContentLength != 0 {
+			t.Errorf("the request has %d bytes", r.ContentLength)
+		}
+		w.WriteHeader(http.StatusAccepted)
+	}))
+	_, err := new(Client).Do(request(t, http.MethodGet, server), (*order)(nil), new(order))
+	if err == nil || !strings.Contains(err.Error(), "202 Accepted, has an empty body") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestCallersHeadersSurviveARedirect(t *testing.T) {
 	server := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/moved" {

@@ -48,7 +48,7 @@ type Config struct {
 }
 
 // A Codec reads and writes HTTP bodies by one [Config]. It is immutable and safe
-// for concurrent use.
+// for concurrent use. The zero Codec is not usable: get one from [New].
 type Codec struct {
 	config     Config
 	mediaTypes string // of config.Formats, as a header lists them
@@ -140,7 +140,9 @@ func Read(w http.ResponseWriter, r *http.Request, v any) error { return standard
 // connection.
 //
 // A status of 400 or more is never replaced by 406, and has its body in the
-// format that a client with no preference gets. For 204, 205 and 304, v is
+// format that a client with no preference gets. Such a body goes out as JSON if
+// the chosen format cannot hold it. JSON keeps a Content-Type of
+// application/problem+json that the handler has set. For 204, 205 and 304, v is
 // ignored. HEAD gets the headers of GET.
 func Write(w http.ResponseWriter, r *http.Request, status int, v any) error {
 	return standard.Write(w, r, status, v)

@@ -26,8 +26,8 @@ const (
 )
 
 // negotiate picks the answer to a request by RFC 9110, section 12.5.1.
-func (c *Codec) negotiate(header http.Header) (best offer, ok bool) {
-	return c.choose(header["Accept"], header.Get("Content-Type"))
+func (c *Codec) negotiate(r *http.Request) (best offer, ok bool) {
+	return c.choose(r.Header["Accept"], sentType(r))
 }
 
 func (c *Codec) choose(accept []string, contentType string) (best offer, ok bool) {
@@ -94,10 +94,12 @@ func (o *offer) weigh(entry mediaType) {
 	}
 }
 
+const problemType = "application/problem+json"
+
 // isDialect reports whether JSON may be sent under a +json name. Clients list
 // problem+json for errors, and would take an answer of that type for one.
 func isDialect(name string) bool {
-	return hasJSONSuffix(name) && name != "application/problem+json" && !strings.Contains(name, "*")
+	return hasJSONSuffix(name) && name != problemType && !strings.Contains(name, "*")
 }
 
 // beats compares two offers for a request whose body has the format own.

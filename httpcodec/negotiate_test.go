@@ -77,9 +77,13 @@ func requestHeader(accept, sent string) http.Header {
 	return http.Header{"Accept": strings.Split(accept, "\n"), "Content-Type": {sent}}
 }
 
+func posted(header http.Header) *http.Request {
+	return &http.Request{Method: http.MethodPost, Header: header}
+}
+
 func TestNegotiation(t *testing.T) {
 	for _, test := range negotiations {
-		got, ok := newCodec(Config{Formats: test.formats}).negotiate(requestHeader(test.accept, test.sent))
+		got, ok := newCodec(Config{Formats: test.formats}).negotiate(posted(requestHeader(test.accept, test.sent)))
 		if got.name != test.want || ok != (test.want != "") {
 			t.Errorf("%s: Accept %q gives %q, %t, want %q", test.name, test.accept, got.name, ok, test.want)
 		}
@@ -88,7 +92,7 @@ func TestNegotiation(t *testing.T) {
 
 func TestNegotiationDoesNotAllocate(t *testing.T) {
 	header := requestHeader("application/x-protobuf, application/json;q=0.5", "application/json; charset=utf-8")
-	if n := testing.AllocsPerRun(100, func() { standard.negotiate(header) }); n > 0 {
+	if n := testing.AllocsPerRun(100, func() { standard.negotiate(posted(header)) }); n > 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
@@ -105,10 +109,10 @@ func FuzzNegotiation(f *testing.F) {
 			}
 		}
 		c, header := newCodec(Config{Formats: formats}), requestHeader(accept, sent)
-		got, ok := c.negotiate(header)
+		got, ok := c.negotiate(posted(header))
 
 		slices.Reverse(header["Accept"])
-		if reversed, _ := c.negotiate(header); reversed.format != got.format {
+		if reversed, _ := c.negotiate(posted(header)); reversed.format != got.format {
 			t.Errorf("%q, but %q with the lines reversed", got.format, reversed.format)
 		}
 		if !ok {
@@ -121,7 +125,7 @@ func FuzzNegotiation(f *testing.F) {
 		if !c.has(got.format) || (mediaType{name: got.name}).format() != got.format {
 			t.Errorf("%+v is not among %q", got, formats)
 		}
-		if again, _ := c.negotiate(requestHeader(got.name, sent)); again.name != got.name {
+		if again, _ := c.negotiate(posted(requestHeader(got.name, sent))); again.name != got.name {
 			t.Errorf("asking for %q gives %q", got.name, again.name)
 		}
 		said := strings.ToLower(accept + sent)

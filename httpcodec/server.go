@@ -44,21 +44,28 @@ func (c *Codec) Write(w http.ResponseWriter, r *http.Request, status int, v any)
 		w.WriteHeader(status)
 		return nil
 	}
-	answer, ok := c.negotiate(r.Header)
+	answer, ok := c.negotiate(r)
 	if !ok && status < http.StatusBadRequest {
 		return c.refuse(w, r)
 	}
 	if !ok {
-		answer, _ = c.choose(nil, r.Header.Get("Content-Type"))
+		answer, _ = c.choose(nil, sentType(r))
 	}
 	e := Event{Request: r, Direction: WriteResponse, Format: answer.format}
 	buf := buffers.Get().(*bytes.Buffer)
 	data, err := c.encode(buf.AvailableBuffer(), v, &e)
+	if err != nil && status >= http.StatusBadRequest && e.Format != JSON && c.has(JSON) {
+		// The body of an error seldom has protobuf tags, and its status is the news.
+		answer, e.Format = offer{name: JSON.MediaType()}, JSON
+		data, err = c.encode(buf.AvailableBuffer(), v, &e)
+	}
 	if err != nil {
 		release(buf, 0)
 		return c.fail(w, &e, internalError(err))
 	}
-	w.Header().Set("Content-Type", answer.name)
+	if e.Format != JSON || w.Header().Get("Content-Type") != problemType {
+		w.Header().Set("Content-Type", answer.name)
+	}
 	w.Header().Set("Content-Length", strconv.Itoa(len(data)))
 	w.WriteHeader(status)
 	if r.Method == http.MethodHead {
@@ -71,6 +78,15 @@ func (c *Codec) Write(w http.ResponseWriter, r *http.Request, status int, v any)
 	return c.finish(&e, nil)
 }
 
+// sentType is the Content-Type that may settle a tie. That of a GET or HEAD may
+// not: caches keep those answers by Accept alone.
+func sentType(r *http.Request) string {
+	if r.Method == http.MethodGet || r.Method == http.MethodHead {
+		return ""
+	}
+	return r.Header.Get("Content-Type")
+}
+
 func hasBody(status int) bool {
 	return status >= http.StatusOK && status != http.StatusNoContent &&
 		status != http.StatusResetContent && status != http.StatusNotModified
@@ -79,7 +95,7 @@ func hasBody(status int) bool {
 // Negotiate is like the function [Negotiate], by the codec's Config.
 func (c *Codec) Negotiate(w http.ResponseWriter, r *http.Request) (Format, error) {
 	varyByAccept(w.Header())
-	answer, ok := c.negotiate(r.Header)
+	answer, ok := c.negotiate(r)
 	if !ok {
 		return "", c.refuse(w, r)
 	}

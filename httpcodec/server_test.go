@@ -288,6 +288,21 @@ func TestStatusesAndHead(t *testing.T) {
 	}
 }
 
+func TestAnswersThatCachesKeepDependOnAcceptAlone(t *testing.T) {
+	send(t, writing(t, http.StatusOK, &sample, nil), http.MethodGet, nil, "Accept: */*", "Content-Type: application/x-protobuf").
+		expect(t, http.StatusOK, "application/json", encoded(t, JSON, &sample))
+}
+
+func TestErrorsKeepTheirStatusAndType(t *testing.T) {
+	untagged := struct{ Title string }{"gone"}
+	for _, contentType := range []string{"application/json", problemType} {
+		server := writing(t, http.StatusNotFound, untagged, http.Header{"Content-Type": {contentType}})
+		send(t, server, http.MethodGet, nil, "Accept: application/x-protobuf").expect(t, http.StatusNotFound, contentType, `{"Title":"gone"}`)
+		send(t, server, http.MethodGet, nil, "Accept: application/msgpack").
+			expect(t, http.StatusNotFound, "application/msgpack", encoded(t, MessagePack, untagged))
+	}
+}
+
 func TestVary(t *testing.T) {
 	for _, test := range []struct{ before, want []string }{
 		{nil, []string{"Accept"}},
