@@ -131,6 +131,10 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 
 func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 	l := ps.codec.layout(t)
+	if len(l.fields) == 0 && t.Size() > 0 && !ps.codec.config.Vmihailenco && reflect.PointerTo(t).Implements(jsonMarshalerType) {
+		plan.encode, plan.refusal = encodeUnsupported, "only its MarshalJSON method can see what it holds: give it MarshalMsgpack or a conversion"
+		return
+	}
 	optional, asked, irregular := false, false, false
 	plan.space = slack
 	for _, f := range l.fields {

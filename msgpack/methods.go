@@ -17,6 +17,8 @@ var (
 	numberType = reflect.TypeFor[json.Number]()
 	rawType    = reflect.TypeFor[RawMessage]()
 	timeType   = reflect.TypeFor[time.Time]()
+
+	jsonMarshalerType = reflect.TypeFor[json.Marshaler]()
 )
 
 // A method is one way for a type to write or read itself.

@@ -2,7 +2,9 @@ package msgpack_test
 
 import (
 	"errors"
+	"fmt"
 	"net/netip"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -111,5 +113,18 @@ func TestCodecKeepsItsOwnExtensions(t *testing.T) {
 	clear(extensions)
 	if err := decodesTo(c, wire("d401 61"), open(blob{"a"})); err != nil {
 		t.Error(err)
+	}
+}
+
+type optional struct{ n int }
+
+func (o optional) MarshalJSON() ([]byte, error) { return fmt.Append(nil, o.n), nil }
+
+func TestAStructThatOnlyJSONCanSeeIsRefused(t *testing.T) {
+	for _, v := range []any{optional{1}, struct{ A []*optional }{[]*optional{{1}}}} {
+		data, err := msgpack.Marshal(v)
+		if e, ok := errors.AsType[*msgpack.UnsupportedTypeError](err); !ok || e.Type != reflect.TypeFor[optional]() {
+			t.Errorf("%T: got %x, %v", v, data, err)
+		}
 	}
 }
