@@ -60,7 +60,7 @@ type Config struct {
 
 // A Codec encodes and decodes by one [Config]. It is immutable and safe for
 // concurrent use. It compiles each type on first use, so get one from [New] and
-// keep it.
+// keep it. The zero Codec is not usable.
 type Codec struct {
 	config   Config
 	decoders decodePlans

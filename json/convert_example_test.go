@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 	"math/big"
+	"strings"
 	"time"
 
 	"github.com/wirefit/wirefit/json"
@@ -34,6 +35,9 @@ func ExampleConvert_decimal() {
 			return json.Number(r.FloatString(places)), nil
 		},
 		func(n json.Number) (r big.Rat, err error) {
+			if strings.ContainsAny(string(n), "eE") { // 1e-999999 is short, and its value is not
+				return r, fmt.Errorf("%s has an exponent", n)
+			}
 			err = r.UnmarshalText([]byte(n))
 			return r, err
 		},

@@ -101,14 +101,17 @@ func appendIndented(dst []byte, s, prefix, indent string) []byte {
 
 // MarshalIndent is [Marshal] followed by [Indent].
 func MarshalIndent(v any, prefix, indent string) ([]byte, error) {
-	e, n := encode(standard.encoders, v)
-	if n < 0 {
-		return nil, e.err
+	return standard.MarshalIndent(v, prefix, indent)
+}
+
+// MarshalIndent is like the function [MarshalIndent], by the codec's Config.
+func (c *Codec) MarshalIndent(v any, prefix, indent string) ([]byte, error) {
+	text, err := c.Marshal(v)
+	if err != nil {
+		return nil, err
 	}
 	var out bytes.Buffer
-	err := Indent(&out, e.out.B[:n], prefix, indent)
-	e.free(n)
-	if err != nil {
+	if err := Indent(&out, text, prefix, indent); err != nil {
 		return nil, err
 	}
 	return out.Bytes(), nil

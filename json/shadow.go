@@ -22,29 +22,30 @@ type Shadow struct {
 
 	// Report gets each difference, on the goroutine of the call and before that
 	// returns. It must be safe for concurrent use.
-	Report func(Difference)
+	Report func(ShadowDifference)
 }
 
-// A Difference is a call on which this package and encoding/json disagree. The
-// callback may keep all of it. It holds your data, which its String method leaves out.
-type Difference struct {
+// A ShadowDifference is a call on which this package and encoding/json disagree.
+// The callback may keep all of it. It holds your data, which its String method
+// leaves out.
+type ShadowDifference struct {
 	Decoding bool         // or else encoding
 	Type     reflect.Type // of the argument
 	Input    []byte       // the JSON that was decoded
 	// Where is the first place that differs: the path of a decoded field such as
 	// ".Items[2].Price", "byte 17" of the output, or "the error".
 	Where             string
-	Wirefit, Standard Result
+	Wirefit, Standard ShadowResult
 }
 
-// A Result is what one package made of a call.
-type Result struct {
+// A ShadowResult is what one package made of a call.
+type ShadowResult struct {
 	Output []byte // of encoding
 	Value  any    // of decoding: a pointer, like the target
 	Err    error  // a panic is given as an error too
 }
 
-func (d Difference) String() string {
+func (d ShadowDifference) String() string {
 	verb := "encode"
 	if d.Decoding {
 		verb = "decode"
@@ -77,7 +78,7 @@ func (s *Shadow) draw() bool { return rand.Float64() < s.Share }
 // shadowMarshal lets the standard call go first, so that a method that counts or
 // consumes something gives it what it would have had alone.
 func (c *Codec) shadowMarshal(plans *encodePlans, v any) ([]byte, error) {
-	var d Difference
+	var d ShadowDifference
 	text, err := refereeMarshal(v, plans == &c.html)
 	if err != nil {
 		text = nil
@@ -99,7 +100,7 @@ func (c *Codec) shadowMarshal(plans *encodePlans, v any) ([]byte, error) {
 	default:
 		return text, err
 	}
-	d.Type, d.Standard = reflect.TypeOf(v), Result{Output: bytes.Clone(text), Err: err}
+	d.Type, d.Standard = reflect.TypeOf(v), ShadowResult{Output: bytes.Clone(text), Err: err}
 	c.config.Shadow.Report(d)
 	return text, err
 }
@@ -113,11 +114,11 @@ func (c *Codec) shadowUnmarshal(config *Config, data []byte, v any) error {
 		return standardUnmarshal(data, v, config)
 	}
 	// Each side gets its own bytes, which a method may keep or change.
-	trial := func(unmarshal func(data []byte, v any) error) Result {
+	trial := func(unmarshal func(data []byte, v any) error) ShadowResult {
 		fresh := reflect.New(target.Type().Elem()).Convert(target.Type()).Interface()
-		return Result{Value: fresh, Err: attempt(func() error { return unmarshal(bytes.Clone(data), fresh) })}
+		return ShadowResult{Value: fresh, Err: attempt(func() error { return unmarshal(bytes.Clone(data), fresh) })}
 	}
-	d := Difference{Decoding: true, Type: target.Type()}
+	d := ShadowDifference{Decoding: true, Type: target.Type()}
 	d.Wirefit = trial(func(data []byte, v any) error {
 		_, err := c.unmarshal(config, data, v)
 		return err

@@ -15,10 +15,10 @@ import (
 	"github.com/wirefit/wirefit/json"
 )
 
-func shadowed(t *testing.T, config json.Config, share float64) (*json.Codec, *[]json.Difference) {
+func shadowed(t *testing.T, config json.Config, share float64) (*json.Codec, *[]json.ShadowDifference) {
 	t.Helper()
-	var reports []json.Difference
-	config.Shadow = &json.Shadow{Share: share, Report: func(d json.Difference) { reports = append(reports, d) }}
+	var reports []json.ShadowDifference
+	config.Shadow = &json.Shadow{Share: share, Report: func(d json.ShadowDifference) { reports = append(reports, d) }}
 	c, err := json.New(config)
 	if err != nil {
 		t.Fatal(err)
@@ -167,7 +167,7 @@ func TestShadowShare(t *testing.T) {
 			t.Errorf("a share of %v gave %v of %d", share, got, calls)
 		}
 	}
-	report := func(json.Difference) {}
+	report := func(json.ShadowDifference) {}
 	for _, bad := range []json.Shadow{{Share: 5, Report: report}, {Share: -1, Report: report}, {Share: math.NaN(), Report: report}, {Share: 1}} {
 		if _, err := json.New(json.Config{Shadow: &bad}); err == nil || !strings.Contains(err.Error(), "Config.Shadow") {
 			t.Errorf("%v: got %v", bad.Share, err)
@@ -178,7 +178,7 @@ func TestShadowShare(t *testing.T) {
 func ExampleShadow() {
 	codec, err := json.New(json.Config{Shadow: &json.Shadow{
 		Share:  0.01,
-		Report: func(d json.Difference) { fmt.Println(d) },
+		Report: func(d json.ShadowDifference) { fmt.Println(d) },
 	}})
 	if err != nil {
 		panic(err)

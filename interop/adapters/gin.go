@@ -1,7 +1,6 @@
 package adapters
 
 import (
-	"bytes"
 	"io"
 
 	ginjson "github.com/gin-gonic/gin/codec/json"
@@ -17,14 +16,3 @@ func (g GinJSON) NewEncoder(w io.Writer) ginjson.Encoder { return g.Codec.NewEnc
 
 // NewDecoder implements [ginjson.Core].
 func (g GinJSON) NewDecoder(r io.Reader) ginjson.Decoder { return g.Codec.NewDecoder(r) }
-
-// MarshalIndent implements [ginjson.Core].
-func (g GinJSON) MarshalIndent(v any, prefix, indent string) ([]byte, error) {
-	text, err := g.Marshal(v)
-	if err != nil {
-		return nil, err
-	}
-	var out bytes.Buffer
-	err = json.Indent(&out, text, prefix, indent)
-	return out.Bytes(), err
-}

@@ -2,6 +2,7 @@ package mem
 
 import (
 	"slices"
+	"strconv"
 	"unsafe"
 )
 
@@ -14,6 +15,13 @@ const (
 	Separate
 	Aliased
 )
+
+func (o Ownership) String() string {
+	if o > Aliased {
+		return "Ownership(" + strconv.Itoa(int(o)) + ")"
+	}
+	return [...]string{Shared: "Shared", Separate: "Separate", Aliased: "Aliased"}[o]
+}
 
 // Copying returns the ownership for input that will be overwritten.
 func (o Ownership) Copying() Ownership {
