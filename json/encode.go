@@ -4,6 +4,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
@@ -53,7 +54,7 @@ type encoder struct {
 	orders keys.Stack
 	text   mem.Buffer // for what is written in two steps
 
-	visiting map[visit]bool
+	visiting fault.Visits
 	hops     int
 }
 

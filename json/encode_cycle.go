@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
-	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // Like the referee, the encoder looks for cycles only deep within a value. Its
@@ -45,33 +44,22 @@ func encodeHop(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int
 	return n
 }
 
-// A visit identifies a pointer, slice or map that is being written.
-type visit struct {
-	typ    *mem.Type
-	data   unsafe.Pointer
-	length int
-}
-
 // descend writes the contents of the pointer, slice or map at p, unless that is
 // already being written.
 func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p unsafe.Pointer, n, level int) int {
 	value := plan.typ.Value(p)
-	v := visit{typ: plan.typ, data: value.UnsafePointer()}
+	v := fault.Visit{Plan: unsafe.Pointer(plan.typ), Data: value.UnsafePointer()}
 	if value.Kind() == reflect.Slice {
-		v.length = value.Len()
+		v.Len = value.Len()
 	}
-	if e.visiting[v] {
+	if !e.visiting.Enter(v) {
 		err := &UnsupportedValueError{Str: "encountered a cycle via " + value.Type().String()}
 		if !v2 {
 			err.Value = reflect.ValueOf(value.Interface())
 		}
 		return e.fail(err)
 	}
-	if e.visiting == nil {
-		e.visiting = map[visit]bool{}
-	}
-	e.visiting[v] = true
 	n = contents(e, plan, p, n, level)
-	delete(e.visiting, v)
+	e.visiting.Leave(v)
 	return n
 }

@@ -46,6 +46,7 @@ type encoder struct {
 	orders  keys.Stack
 	scratch mem.Buffer
 	trail   fault.Trail
+	visits  fault.Visits
 }
 
 var encoderPool = sync.Pool{New: func() any { return new(encoder) }}
@@ -95,12 +96,37 @@ func encodePointer(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) 
 	switch {
 	case target == nil:
 		return e.code(n, codeNil)
-	case e.hops > 4*fault.MaxDepth: // a cycle of pointers and interfaces alone
-		return e.fail(errTooDeep)
+	case e.hops >= fault.CycleLevel:
+		return e.descend(pointerTarget, plan, p, 0, n, room)
 	}
 	e.hops++
 	n = plan.elem.encode(e, plan.elem, target, n, room)
 	e.hops--
+	return n
+}
+
+// pointerTarget is the rest of encodePointer, for one of many in a row.
+func pointerTarget(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+	if e.hops > 4*fault.MaxDepth { // pointers and interfaces alone take no room
+		return e.fail(errTooDeep)
+	}
+	e.hops++
+	n = plan.elem.encode(e, plan.elem, *(*unsafe.Pointer)(p), n, room)
+	e.hops--
+	return n
+}
+
+var errCycle = errors.New("it forms a cycle")
+
+// descend writes the contents of the pointer, map or slice at p, unless that is
+// already being written. Only a slice has a length.
+func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p unsafe.Pointer, length, n, room int) int {
+	v := fault.Visit{Plan: unsafe.Pointer(plan), Data: *(*unsafe.Pointer)(p), Len: length}
+	if !e.visits.Enter(v) {
+		return e.fail(errCycle)
+	}
+	n = contents(e, plan, p, n, room)
+	e.visits.Leave(v)
 	return n
 }
 

@@ -3,14 +3,22 @@ package msgpack
 import (
 	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 func encodeSlice(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
-	s := (*mem.Slice)(p)
-	if s.Data == nil {
+	switch s := (*mem.Slice)(p); {
+	case s.Data == nil:
 		return e.code(n, codeNil)
+	case room <= fault.CycleRoom:
+		return e.descend(sliceElements, plan, p, s.Len, n, room)
 	}
+	return sliceElements(e, plan, p, n, room)
+}
+
+func sliceElements(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+	s := (*mem.Slice)(p)
 	return e.elements(plan.elem, s.Data, s.Len, n, room)
 }
 

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -14,7 +15,13 @@ func encodeMap(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int 
 		return e.code(n, codeNil)
 	case room == 0:
 		return e.fail(errTooDeep)
+	case room <= fault.CycleRoom:
+		return e.descend(mapEntries, plan, p, 0, n, room)
 	}
+	return mapEntries(e, plan, p, n, room)
+}
+
+func mapEntries(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
 	names, elems := e.arena.List(plan.pairs.Key, plan.key.exposed), e.arena.List(plan.pairs.Elem, plan.elem.exposed)
 	count := plan.pairs.Extract(p, names, elems)
 	n = e.count(n, fixMap, map16, count)

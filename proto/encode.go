@@ -74,6 +74,7 @@ type encoder struct {
 	orders  keys.Stack
 	scratch mem.Buffer
 	trail   fault.Trail
+	visits  fault.Visits
 }
 
 // slack is room for a tag and a varint, and for the words that store them.
@@ -184,7 +185,10 @@ func (e *encoder) header(n, start int, tag tail) int {
 	return e.put(e.varint(n, uint64(n+e.payloads.Size-start)), tag)
 }
 
-var errTooDeep = errors.New("messages nest more than 10,000 deep, or form a cycle")
+var (
+	errTooDeep = errors.New("messages nest more than 10,000 deep, or form a cycle")
+	errCycle   = errors.New("messages form a cycle")
+)
 
 func (e *encoder) fail(cause error) int {
 	err := &UnsupportedValueError{Format: format, Err: cause}

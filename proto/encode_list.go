@@ -7,13 +7,14 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
 	elem, size := &w.parts[0], w.value.typ.Size
-	direct := elem.op == opMessage && elem.message.class == structClass && room > 0
+	direct := elem.op == opMessage && elem.message.class == structClass && room > fault.CycleRoom
 	for i := s.Len - 1; i >= 0; i-- {
 		slot := unsafe.Add(s.Data, uintptr(i)*size)
 		p, start := slot, n+e.payloads.Size

@@ -3,12 +3,20 @@ package proto
 import (
 	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/keys"
 )
 
 func (e *encoder) entries(w *writer, p unsafe.Pointer, n, room int) int {
 	if *(*unsafe.Pointer)(p) == nil {
 		return n
+	}
+	if room <= fault.CycleRoom { // its values are copied, so only the map itself shows a cycle
+		v := fault.Visit{Plan: unsafe.Pointer(w), Data: *(*unsafe.Pointer)(p)}
+		if !e.visits.Enter(v) {
+			return e.fail(errCycle)
+		}
+		defer e.visits.Leave(v)
 	}
 	names, elems := e.arena.Borrow(w.pairs.Key), e.arena.Borrow(w.pairs.Elem)
 	count := w.pairs.Extract(p, names, elems)

@@ -6,6 +6,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
@@ -15,6 +16,8 @@ func (e *encoder) message(m *message, p unsafe.Pointer, n, room int) int {
 	switch {
 	case room <= 0:
 		return e.fail(errTooDeep)
+	case m.class <= collectionClass && room <= fault.CycleRoom:
+		return e.descend(m, p, n, room-1)
 	case m.class <= collectionClass:
 		return e.fields(m.writers, p, n, room-1)
 	case m.class == timeClass:
@@ -27,6 +30,17 @@ func (e *encoder) message(m *message, p unsafe.Pointer, n, room int) int {
 		return e.convertedRoot(m, p, n, room)
 	}
 	return e.foreign(m, p, n)
+}
+
+// descend writes the fields of the message at p, unless that is already being written.
+func (e *encoder) descend(m *message, p unsafe.Pointer, n, room int) int {
+	v := fault.Visit{Plan: unsafe.Pointer(m), Data: p}
+	if !e.visits.Enter(v) {
+		return e.fail(errCycle)
+	}
+	n = e.fields(m.writers, p, n, room)
+	e.visits.Leave(v)
+	return n
 }
 
 // absent stands for a nil message, which is empty and so lacks what is required.
@@ -119,7 +133,7 @@ func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int
 			e.out.ReserveFront(n, space)
 		case opMessage:
 			start := n + e.payloads.Size
-			if w.message.class == structClass && room > 0 {
+			if w.message.class == structClass && room > fault.CycleRoom {
 				n = e.fields(w.message.writers, p, n, room-1)
 			} else {
 				n = e.message(w.message, p, n, room)
