@@ -52,6 +52,7 @@ type decoder struct {
 
 	err     error
 	stopped bool     // err ended the call; decoding goes on after most errors
+	aside   bool     // an earlier error is set aside, and err will give way to it
 	detours []detour // the pointers in interfaces that lead to the current value
 	root    *decodeRoot
 	began   bool

@@ -33,8 +33,8 @@ func decodeConverted(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int
 		return failed
 	}
 	// Decoding goes on after most errors, so only this shows that the carrier had none.
-	earlier := d.err
-	d.err = nil
+	earlier, aside := d.err, d.aside
+	d.err, d.aside = nil, aside || earlier != nil
 	carrier := plan.rule.Borrow(&d.arena, plan.elem.exposed)
 	end := plan.elem.decode(d, plan.elem, carrier.P, i, room)
 	if end >= 0 && d.err == nil {
@@ -43,7 +43,7 @@ func decodeConverted(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int
 		}
 	}
 	plan.rule.Return(carrier)
-	if earlier != nil && !d.stopped {
+	if d.aside = aside; earlier != nil && !d.stopped {
 		d.err = earlier
 	}
 	return end

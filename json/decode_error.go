@@ -72,8 +72,9 @@ func (d *decoder) handOver(text string, t *mem.Type, p unsafe.Pointer, h handove
 	stops, err := refereeValue(text, pointer, &d.config)
 	misfit, ok := err.(*UnmarshalTypeError) //nolint:errorlint // the referee does not unwrap either
 	// In the second version, an error that does not name the array around the
-	// value came from a method, and stays as it is.
-	if ok && (!v2 || misfit.Struct == "" && strings.HasPrefix(misfit.Field, "0")) && (stops || d.err == nil) {
+	// value came from a method, and stays as it is. Locating an error reads all the
+	// input before it, so that is only for one that the call may return.
+	if ok && (!v2 || misfit.Struct == "" && strings.HasPrefix(misfit.Field, "0")) && (stops || d.err == nil && !d.aside) {
 		misfit.Offset += int64(h.origin - len("["))
 		if v2 {
 			d.locateV2(misfit, h.at, strings.TrimPrefix(misfit.Field[len("0"):], h.wrapper))
