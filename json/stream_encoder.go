@@ -3,6 +3,8 @@ package json
 import (
 	"bytes"
 	"io"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // An Encoder writes JSON values to a stream, each followed by a newline. It is
@@ -56,6 +58,9 @@ func (enc *Encoder) write(text []byte) error {
 		text = enc.indented.Bytes()
 	}
 	_, enc.err = enc.w.Write(text)
+	if enc.indented != nil && enc.indented.Cap() > mem.MaxBuffer {
+		enc.indented = new(bytes.Buffer)
+	}
 	return enc.err
 }
 

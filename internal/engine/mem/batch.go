@@ -175,7 +175,7 @@ func (a *Arena) releaseSupplies() {
 		idle = a.listBytes > smallBuffer && a.listUse < a.listBytes/32
 		a.listUse, a.listAge = 0, 0
 	}
-	if idle || a.listBytes > maxBuffer {
+	if idle || a.listBytes > MaxBuffer {
 		a.supplies, a.listBytes = nil, 0
 	}
 }

@@ -10,10 +10,10 @@ const (
 	minBuffer = 4 << 10
 
 	// A buffer up to smallBuffer stays with its user. A larger one is lent for
-	// one call, and kept for others unless it exceeds maxBuffer, or maxIdle
+	// one call, and kept for others unless it exceeds MaxBuffer, or maxIdle
 	// calls in a row have left most of it unused.
 	smallBuffer = 64 << 10
-	maxBuffer   = 8 << 20
+	MaxBuffer   = 8 << 20
 	maxIdle     = 8
 )
 
@@ -116,7 +116,7 @@ const maxGrowth = 16
 
 // Detach returns a part of the buffer for the caller to keep.
 func (b *Buffer) Detach(written []byte) []byte {
-	if len(b.B) > maxBuffer && len(written) > len(b.B)-len(b.B)/8 {
+	if len(b.B) > MaxBuffer && len(written) > len(b.B)-len(b.B)/8 {
 		lastOversized.Store(int64(len(written)))
 		b.B, b.loan = b.loan.b, nil
 		return written
@@ -134,7 +134,7 @@ func (b *Buffer) Trim(n int) {
 func (b *Buffer) repay(n int) {
 	l := b.loan
 	b.B, l.b, b.loan = l.b, b.B, nil
-	if n > maxBuffer {
+	if n > MaxBuffer {
 		lastOversized.Store(int64(n))
 	} else if lastOversized.Load() != 0 {
 		lastOversized.Store(0)
@@ -142,7 +142,7 @@ func (b *Buffer) repay(n int) {
 	if l.idle++; n > len(l.b)/4 {
 		l.idle = 0
 	}
-	if l.idle <= maxIdle && len(l.b) <= maxBuffer {
+	if l.idle <= maxIdle && len(l.b) <= MaxBuffer {
 		l.giveBack()
 	}
 }

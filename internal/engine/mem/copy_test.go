@@ -43,7 +43,7 @@ func TestViewHasRoomPastItsLimit(t *testing.T) {
 }
 
 func TestOversizedResultsAreAllocatedAboutOnce(t *testing.T) {
-	const result = 5 * maxBuffer
+	const result = 5 * MaxBuffer
 	allocated := func() (total int) {
 		var b Buffer
 		for n := 0; n < result; n += 1000 {

@@ -103,7 +103,7 @@ func TestDensityFitsRecordsAndLists(t *testing.T) {
 
 func TestBufferKeepsNothingLarge(t *testing.T) {
 	var b Buffer
-	for _, size := range []int{100, 1 << 20, 2 * maxBuffer, 100} {
+	for _, size := range []int{100, 1 << 20, 2 * MaxBuffer, 100} {
 		b.Reserve(0, 3)
 		copy(b.B, "abc")
 		b.Reserve(3, size)
@@ -113,7 +113,7 @@ func TestBufferKeepsNothingLarge(t *testing.T) {
 		if b.Trim(size); len(b.B) > smallBuffer {
 			t.Errorf("%d bytes are kept", len(b.B))
 		}
-		if l := takeLoan(); len(l.b) > maxBuffer {
+		if l := takeLoan(); len(l.b) > MaxBuffer {
 			t.Errorf("%d bytes are pooled", len(l.b))
 		}
 	}

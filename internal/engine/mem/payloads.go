@@ -78,8 +78,20 @@ func (p *Payloads) split(written []byte) [][]byte {
 // Reset lets go of the payloads.
 func (p *Payloads) Reset() {
 	if p.Size > 0 {
-		clear(p.list)
-		clear(p.parts)
-		*p = Payloads{list: p.list[:0], parts: p.parts[:0]}
+		p.reset()
 	}
+}
+
+// maxPayloads bounds the lists that are kept. A message with more has megabytes
+// to copy, beside which growing them again costs little.
+const maxPayloads = MaxBuffer / LongPayload
+
+func (p *Payloads) reset() {
+	if len(p.list) > maxPayloads {
+		*p = Payloads{}
+		return
+	}
+	clear(p.list)
+	clear(p.parts)
+	*p = Payloads{list: p.list[:0], parts: p.parts[:0]}
 }

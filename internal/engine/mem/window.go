@@ -87,7 +87,7 @@ func (w *Window) room() []byte {
 	}
 	b, need := *w.buffer, 2*len(w.Unread)+minRead
 	switch {
-	case cap(b) > maxBuffer && need < cap(b)/4: // a huge value has passed
+	case cap(b) > MaxBuffer && need < cap(b)/4: // a huge value has passed
 		b = make([]byte, 0, need)
 	case len(b) == cap(b) && cap(b) < maxReadAhead:
 		b = make([]byte, 0, max(need, 4*cap(b)))
@@ -108,9 +108,17 @@ func (w *Window) Buffered() io.Reader {
 	return bytes.NewReader(Bytes(w.Unread))
 }
 
-// Rest gives up the buffer if it holds at most the end of a line.
+// Rest gives up the buffer if it holds at most the end of a line, and shrinks
+// one that a huge value has passed through.
 func (w *Window) Rest() {
-	if w.buffer == nil || w.owned {
+	if w.buffer == nil {
+		return
+	}
+	if size := cap(*w.buffer); size > MaxBuffer && len(w.Unread) < size/8 {
+		*w.buffer = Clone(Bytes(w.Unread))
+		w.Unread = String(*w.buffer)
+	}
+	if w.owned {
 		return
 	}
 	for _, rest := range [...]string{"", "\n", "\r\n"} {
