@@ -1,0 +1,299 @@
+package stress_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	protobuf "google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protodesc"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/wirefit/wirefit/json"
+	"github.com/wirefit/wirefit/msgpack"
+)
+
+// A deed is what user code does when a codec calls it. The value spells it out.
+var deeds = []string{"rest", "grow", "re-enter", "collect", "panic out", "panic in", "fail out", "fail in", "exit in"}
+
+var (
+	errDeed = errors.New("the deed was to fail")
+
+	// current is the codec that user code re-enters.
+	current atomic.Pointer[codec]
+)
+
+// perform does a deed, if it is for this direction.
+func perform(deed, direction string) error {
+	switch strings.TrimSuffix(deed, " "+direction) {
+	case "grow":
+		growStack(200)
+	case "re-enter": // with a type that the codec has to compile
+		return comesBack(*current.Load(), filled(freshType(), direction), direction == "in")
+	case "collect":
+		runtime.GC()
+	case "panic":
+		panic(errDeed)
+	case "fail":
+		return errDeed
+	case "exit":
+		runtime.Goexit()
+	}
+	return nil
+}
+
+// growStack makes the runtime move the stack, with the codec's frames on it.
+//
+//go:noinline
+func growStack(depth int) byte {
+	var frame [512]byte
+	if depth > 0 {
+		frame[depth] = growStack(depth - 1)
+	}
+	return frame[depth/2]
+}
+
+// These hold a deed, each for another way in which a codec calls user code.
+type (
+	byConversion struct{ deed string }
+	byText       string
+	byMethod     string
+)
+
+var deedAsText = json.Convert(
+	func(v byConversion) (string, error) { return v.deed, perform(v.deed, "out") },
+	func(deed string) (byConversion, error) { return byConversion{deed}, perform(deed, "in") },
+)
+
+func (v byText) MarshalText() ([]byte, error) { return []byte(v), perform(string(v), "out") }
+
+// UnmarshalText reads its argument again after the deed, which must have left it alone.
+func (v *byText) UnmarshalText(text []byte) error {
+	err := perform(string(text), "in")
+	*v = byText(text)
+	return err
+}
+
+func (v byMethod) MarshalJSON() ([]byte, error)        { return json.Marshal(byText(v)) }
+func (v *byMethod) UnmarshalJSON(data []byte) error    { return json.Unmarshal(data, (*byText)(v)) }
+func (v byMethod) MarshalMsgpack() ([]byte, error)     { return msgpack.Marshal(byText(v)) }
+func (v *byMethod) UnmarshalMsgpack(data []byte) error { return msgpack.Unmarshal(data, (*byText)(v)) }
+
+// A scene has user code run in the midst of lists and maps, which wait in pooled memory.
+type scene[D any] struct {
+	Before node                `protobuf:"1"`
+	Deed   *D                  `protobuf:"2"`
+	List   []scene[D]          `protobuf:"3"`
+	Index  map[string]scene[D] `protobuf:"4"`
+	After  node                `protobuf:"5"`
+}
+
+func newScene[D any](deed D, mark string) any {
+	side := scene[D]{Before: tree(mark, 0)}
+	inner := scene[D]{Before: tree(mark, 1), Deed: &deed, After: tree(mark, 1)}
+	return &scene[D]{List: []scene[D]{side, {Index: map[string]scene[D]{"a": side, "m": inner, "z": side}}, side}}
+}
+
+// tree returns a value with the mark all over it, and with empty elements, in which
+// anything that another call left behind would show.
+func tree(mark string, depth int) node {
+	v := node{Name: mark + "\n", Numbers: []int64{int64(len(mark)), -1}, Names: []string{mark, strings.Repeat(mark, 100*depth)}}
+	if depth > 0 {
+		kid := tree(mark+"'", depth-1)
+		v.Next, v.Kids, v.Index = &kid, []node{{}, kid, {}}, map[string]node{"": {}, mark: kid}
+		v.Open = []any{mark, map[string]any{mark: 1.5}}
+	}
+	return v
+}
+
+var typeCount atomic.Int64
+
+// freshType returns a struct type that nothing in the process has seen.
+func freshType() reflect.Type {
+	name := "F" + strconv.FormatInt(typeCount.Add(1), 10)
+	inner := reflect.StructOf([]reflect.StructField{{Name: name, Type: reflect.TypeFor[node](), Tag: `protobuf:"1"`}})
+	return reflect.StructOf([]reflect.StructField{{Name: "List", Type: reflect.SliceOf(inner), Tag: `protobuf:"1"`}})
+}
+
+// filled returns a pointer to a value of a fresh type.
+func filled(t reflect.Type, mark string) any {
+	v := reflect.New(t)
+	list := v.Elem().Field(0)
+	list.Set(reflect.MakeSlice(list.Type(), 3, 3))
+	list.Index(1).Field(0).Set(reflect.ValueOf(tree(mark, 2)))
+	return v.Interface()
+}
+
+func newLike(v any) any { return reflect.New(reflect.TypeOf(v).Elem()).Interface() }
+
+func same(got, want any) bool {
+	if m, ok := want.(protobuf.Message); ok {
+		return protobuf.Equal(got.(protobuf.Message), m)
+	}
+	return reflect.DeepEqual(got, want)
+}
+
+func comesBack(c codec, v any, streamed bool) error {
+	got := newLike(v)
+	err := c.transfer(v, got, streamed)
+	if err == nil && !same(got, v) {
+		return fmt.Errorf("a %T came back changed", v)
+	}
+	return err
+}
+
+// A job is a value to send through a codec, and what came of it.
+type job struct {
+	deed      string
+	sent, got any
+	ending    string
+}
+
+// run has a goroutine of its own, whose stack starts small.
+func (j *job) run(c codec, streamed bool) {
+	j.got, j.ending = newLike(j.sent), "exit"
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer func() {
+			if p := recover(); p == any(errDeed) {
+				j.ending = "panic"
+			} else if p != nil {
+				panic(p)
+			}
+		}()
+		switch err := c.transfer(j.sent, j.got, streamed); {
+		case err == nil:
+			j.ending = "return"
+		case errors.Is(err, errDeed):
+			j.ending = "fail"
+		default:
+			j.ending = err.Error()
+		}
+	}()
+	<-done
+}
+
+func (j *job) check(t *testing.T) {
+	t.Helper()
+	want, _, ends := strings.Cut(j.deed, " ")
+	if !ends {
+		want = "return"
+	}
+	if j.ending != want {
+		t.Errorf("a %T with the deed %q ended in: %s", j.sent, j.deed, j.ending)
+	} else if !ends && !same(j.got, j.sent) {
+		t.Errorf("a %T with the deed %q came back changed", j.sent, j.deed)
+	}
+}
+
+// jobsFor starts with the fresh type, so that all workers compile it at once, and
+// has an ordinary value follow each deed, to find what that left in the pools.
+func jobsFor(format string, fresh reflect.Type, mark string) []job {
+	jobs := []job{{sent: filled(fresh, mark)}}
+	for _, deed := range deeds {
+		scenes := []any{newScene(byConversion{deed}, mark)}
+		if format == "proto" { // which calls no methods
+			jobs = append(jobs,
+				job{sent: must(structpb.NewStruct(map[string]any{mark: []any{deed, map[string]any{mark: nil}}}))},
+				job{sent: protodesc.ToFileDescriptorProto(structpb.File_google_protobuf_struct_proto)})
+		} else {
+			scenes = append(scenes, newScene(byText(deed), mark), newScene(byMethod(deed), mark))
+		}
+		for _, s := range scenes {
+			jobs = append(jobs, job{deed: deed, sent: s}, job{sent: new(tree(mark, 2))})
+		}
+	}
+	return jobs
+}
+
+const workers = 8
+
+// Results are checked only when all workers have ended, by when memory that was wrongly
+// pooled or freed has been used again.
+func TestConcurrentCallsWithUnrulyUserCode(t *testing.T) {
+	for _, format := range formats {
+		t.Run(format, func(t *testing.T) {
+			for round, ownership := range []json.Ownership{json.Shared, json.Separate, json.Aliased} {
+				c, fresh := newCodec(format, ownership, deedAsText), freshType()
+				current.Store(&c)
+				var jobs [workers][]job
+				for w := range jobs {
+					jobs[w] = jobsFor(format, fresh, fmt.Sprintf("worker %d of round %d", w, round))
+				}
+				together(func(w int) {
+					for i := range jobs[w] {
+						jobs[w][i].run(c, w%2 == 0)
+					}
+				})
+				for w := range jobs {
+					for _, j := range jobs[w] {
+						j.check(t)
+					}
+				}
+			}
+		})
+	}
+}
+
+// together starts the workers at one moment, and waits for them.
+func together(work func(worker int)) {
+	var group sync.WaitGroup
+	start := make(chan struct{})
+	for w := range workers {
+		group.Go(func() {
+			<-start
+			work(w)
+		})
+	}
+	close(start)
+	group.Wait()
+}
+
+// Results of over 64 KiB go through buffers that the encoders lend one another.
+func TestConcurrentResultsStayApart(t *testing.T) {
+	for _, format := range formats {
+		c := newCodec(format, json.Shared)
+		var values [workers]*node
+		var results [workers][][]byte
+		for w := range values {
+			values[w] = &node{Name: strconv.Itoa(w), Names: sequence(w * 3000)}
+		}
+		together(func(w int) {
+			for range scaled(8, 4) {
+				results[w] = append(results[w], must(c.Marshal(values[w])), must(c.Append(nil, values[w])))
+			}
+		})
+		for w, v := range values {
+			want := must(c.Marshal(v))
+			for _, result := range results[w] {
+				if !bytes.Equal(result, want) {
+					t.Errorf("%s: a result of worker %d is not its own", format, w)
+				}
+			}
+		}
+	}
+}
+
+func TestConcurrentReadersOfOneText(t *testing.T) {
+	v := tree("<mark>", 3)
+	text, indented := must(json.Marshal(v)), must(json.MarshalIndent(v, "", " "))
+	together(func(int) {
+		for range scaled(20, 4) {
+			var compact, spaced bytes.Buffer
+			name, err := json.Get(indented, "Kids", 1, "Names", 0)
+			err = errors.Join(err, json.Compact(&compact, indented), json.Indent(&spaced, text, "", " "))
+			if err != nil || !json.Valid(indented) || string(name) != `"\u003cmark\u003e'"` ||
+				!bytes.Equal(compact.Bytes(), text) || !bytes.Equal(spaced.Bytes(), indented) {
+				t.Errorf("got %s, %v", name, err)
+			}
+		}
+	})
+}

@@ -1,0 +1,190 @@
+package stress_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"reflect"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+	"time"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/wirefit/wirefit/harness/cputime"
+	"github.com/wirefit/wirefit/json"
+)
+
+// A trial is one call on hostile input, at any size.
+type trial struct {
+	name    string
+	n       int // the usual size, in repetitions
+	prepare func(n int) (size int, call func() error)
+	outcome
+}
+
+// An outcome is how a call must end, and what it may cost.
+type outcome struct {
+	refusal string // a part of its error; empty if it must succeed
+	perByte int    // the most that it may allocate for each byte of input
+}
+
+func taken(perByte int) outcome                   { return outcome{"", perByte} }
+func refused(refusal string, perByte int) outcome { return outcome{refusal, perByte} }
+
+// run makes the call, checks how it ends, and returns its CPU time and the bytes that it allocated.
+func (o outcome) run(tb testing.TB, call func() error) (took time.Duration, allocated uint64) {
+	tb.Helper()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	start := cputime.Now()
+	err := call()
+	took = cputime.Now() - start
+	runtime.ReadMemStats(&after)
+	if (err == nil) != (o.refusal == "") || err != nil && !strings.Contains(err.Error(), o.refusal) {
+		tb.Errorf("got the error %.300v, want %q", err, o.refusal)
+	}
+	return took, after.TotalAlloc - before.TotalAlloc
+}
+
+const (
+	million = 1_000_000
+
+	// fixedCost covers plans, fresh pools and the way down to the limit on depth.
+	fixedCost = 6 << 20
+	maxStack  = 64 << 20
+
+	// A trial takes under a second, and a quadratic one would take many minutes.
+	hangLimit = 2 * time.Minute
+)
+
+// An input makes the bytes for n repetitions.
+type input func(n int) []byte
+
+// repeated is an input of n units between a head and a tail.
+func repeated(head, unit, tail string) input {
+	return func(n int) []byte { return []byte(head + strings.Repeat(unit, n) + tail) }
+}
+
+// numbered is like repeated, and puts a number of its own in the verb of each unit.
+func numbered(head, unit, tail string) input {
+	return func(n int) []byte {
+		data := []byte(head)
+		for i := range n {
+			data = fmt.Appendf(data, unit, i)
+		}
+		return append(data, tail...)
+	}
+}
+
+// A decoding is an input for a format, and a sample of each type to decode it into.
+type decoding struct {
+	name  string
+	n     int
+	input input
+	into  []any
+	outcome
+}
+
+func into(samples ...any) []any { return samples }
+
+// A level travels as a string, by a conversion.
+type level int
+
+var levelAsText = json.Convert(
+	func(l level) (string, error) { return strings.Repeat("*", int(l)), nil },
+	func(s string) (level, error) { return level(len(s)), nil },
+)
+
+// A wide value is large in memory, and tiny on the wire while it is zero.
+type wide struct {
+	Room [1024]byte `protobuf:"1"`
+}
+
+// bufferCost is what a Decoder's buffer adds for each byte, as it doubles.
+const bufferCost = 5
+
+// decodeTrials gives each input to Unmarshal for each of its types, and for the
+// first also to a Decoder, one byte at a time and up to about 2 MB.
+func decodeTrials(format string, decodings []decoding) (trials []trial) {
+	c := newCodec(format, json.Shared, levelAsText)
+	for _, d := range decodings {
+		for _, sample := range d.into {
+			t := reflect.TypeOf(sample).Elem()
+			trials = append(trials, trial{fmt.Sprintf("%s/%s/%.30v", format, d.name, t), d.n, func(n int) (int, func() error) {
+				data := d.input(n)
+				return len(data), func() error { return c.Unmarshal(data, reflect.New(t).Interface()) }
+			}, d.outcome})
+		}
+		unit := max(len(d.input(1000))/1000, 1)
+		trials = append(trials, trial{format + "/" + d.name + "/byte by byte", min(d.n, 2*million/unit), func(n int) (int, func() error) {
+			data := d.input(n)
+			if format == "proto" {
+				data = protowire.AppendBytes(nil, data)
+			}
+			return len(data), func() error {
+				return c.decoder(trickle(data))(reflect.New(reflect.TypeOf(d.into[0]).Elem()).Interface())
+			}
+		}, outcome{d.refusal, d.perByte + bufferCost}})
+	}
+	return trials
+}
+
+func trickle(data []byte) io.Reader { return iotest.OneByteReader(bytes.NewReader(data)) }
+
+func allTrials() []trial {
+	return slices.Concat(
+		decodeTrials("json", jsonDecodings), jsonTextTrials(),
+		decodeTrials("msgpack", msgpackDecodings), decodeTrials("proto", protoDecodings),
+		falseFrameTrials(), encodeTrials(),
+	)
+}
+
+func TestHostileInputCostsInProportion(t *testing.T) {
+	defer debug.SetMaxStack(debug.SetMaxStack(maxStack))
+	for _, trial := range allTrials() {
+		t.Run(trial.name, func(t *testing.T) {
+			size, call := trial.prepare(scaled(trial.n, 20))
+			// Only a panic can stop a call that hangs.
+			defer time.AfterFunc(hangLimit, func() { panic(t.Name() + " does not end") }).Stop()
+			if _, used := trial.run(t, call); used > fixedCost+uint64(trial.perByte)*uint64(size) {
+				t.Errorf("allocated %d bytes for %d, want at most %d for each", used, size, trial.perByte)
+			}
+		})
+	}
+}
+
+// BenchmarkHostileInput runs each trial at its usual size and at ten times that.
+// The growth of its CPU time is about 10 if the cost is in proportion, and about 1
+// if the input is refused at its start. Run it with -benchtime 1x.
+func BenchmarkHostileInput(b *testing.B) {
+	for _, trial := range allTrials() {
+		b.Run(trial.name, func(b *testing.B) {
+			trial.measure(b, trial.n) // compiles the plans
+			_, usual, _ := trial.measure(b, trial.n)
+			size, tenfold, allocated := trial.measure(b, 10*trial.n)
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(usual/1e6, "cpu-ms")
+			b.ReportMetric(tenfold/1e6, "cpu-ms@10x")
+			b.ReportMetric(tenfold/max(usual, 1), "growth")
+			b.ReportMetric(tenfold/size, "cpu-ns/B")
+			b.ReportMetric(allocated/size, "allocated-B/B")
+		})
+	}
+}
+
+// measure returns the size of the input, and the CPU nanoseconds and the bytes that
+// one call takes. Each call starts without free memory, or the smaller would be favoured.
+func (t trial) measure(b *testing.B, n int) (size, cpu, allocated float64) {
+	length, call := t.prepare(n)
+	for range b.N {
+		debug.FreeOSMemory()
+		took, used := t.run(b, call)
+		cpu, allocated = cpu+float64(took), allocated+float64(used)
+	}
+	return float64(length), cpu / float64(b.N), allocated / float64(b.N)
+}
