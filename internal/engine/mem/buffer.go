@@ -6,6 +6,9 @@ import (
 	"unsafe"
 )
 
+// MaxBuffer is the most working space that a pool or a stream keeps between calls.
+const MaxBuffer = 8 << 20
+
 const (
 	minBuffer = 4 << 10
 
@@ -13,7 +16,6 @@ const (
 	// one call, and kept for others unless it exceeds MaxBuffer, or maxIdle
 	// calls in a row have left most of it unused.
 	smallBuffer = 64 << 10
-	MaxBuffer   = 8 << 20
 	maxIdle     = 8
 )
 
