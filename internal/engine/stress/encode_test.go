@@ -13,14 +13,21 @@ import (
 	"github.com/wirefit/wirefit/json"
 )
 
+// A ring has names on both sides of its link, since Protobuf writes backwards.
+type ring struct {
+	Before []string `protobuf:"1"`
+	Next   *ring    `protobuf:"2"`
+	After  []string `protobuf:"3"`
+}
+
 // cycles lead back to themselves, with names to be written on each round.
 var cycles = []struct {
 	name string
 	make func(names []string) any
 }{
 	{"pointer", func(names []string) any {
-		v := &node{Kids: []node{{Names: names}}}
-		v.Next = &node{Names: names, Next: v}
+		v := &ring{Before: names, After: names}
+		v.Next = v
 		return v
 	}},
 	{"slice", func(names []string) any {
