@@ -112,7 +112,10 @@ type Caller struct {
 	call     Call
 	messages *drive.Messages
 	inFlight int
-	next     int // the message with which the next slice starts
+
+	// The messages with which the next slices start. Those with a rate keep their own
+	// count, so that rows at one rate send the same messages whatever their peaks were.
+	nextPaced, nextFlatOut int
 }
 
 // NewCaller returns a Caller that starts with the first message.
@@ -141,9 +144,13 @@ func (c *Caller) Prove(ctx context.Context, patience time.Duration) Ready {
 
 // Run does a slice of calls.
 func (c *Caller) Run(ctx context.Context, slice drive.Slice) drive.Tally {
+	next := &c.nextFlatOut
+	if slice.Rate > 0 {
+		next = &c.nextPaced
+	}
 	t := drive.Run(ctx, slice, c.inFlight, func(ctx context.Context, n int) error {
-		return c.send(ctx, c.next+n, c.messages.Check)
+		return c.send(ctx, *next+n, c.messages.Check)
 	})
-	c.next = (c.next + t.Done) % c.messages.Len()
+	*next = (*next + t.Done) % c.messages.Len()
 	return t
 }

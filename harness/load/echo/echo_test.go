@@ -105,6 +105,28 @@ func TestSoundServer(t *testing.T) {
 	})
 }
 
+func TestSlicesWithARateSendTheSameMessagesAfterAnyPeak(t *testing.T) {
+	one := drive.Slice{Rate: 10, Length: 100 * time.Millisecond, Patience: time.Minute}
+	var last atomic.Int64
+	sent := func(peak time.Duration) (ids []int64) {
+		caller, _ := setups["http"].start(t, func(request *structpb.Struct) error {
+			last.Store(int64(request.GetFields()["id"].GetNumberValue()))
+			return nil
+		})
+		for range 3 {
+			if peak > 0 {
+				caller.Run(t.Context(), drive.Slice{Length: peak, Patience: time.Minute})
+			}
+			caller.Run(t.Context(), one)
+			ids = append(ids, last.Load())
+		}
+		return ids
+	}
+	if got, want := sent(20*time.Millisecond), sent(0); !slices.Equal(got, want) || want[0] == want[1] {
+		t.Errorf("sent %v, want %v", got, want)
+	}
+}
+
 func TestSlowServer(t *testing.T) {
 	const delay = 20 * time.Millisecond
 	each(t, func(t *testing.T, s setup) {
