@@ -45,6 +45,9 @@ func (j judge) summary(r ruling) string {
 		return fmt.Sprintf("Keep %s for now: nothing measured can replace it.", j.current.Name)
 	case c == nil:
 		return fmt.Sprintf("Keep %s: no change is worth its work.", j.current.Name)
+	case r.move == ChangeFormat && r.stay != nil && c.speedup(r.stay) < 1:
+		return phrases(summaryColumns-1, ", ", fmt.Sprintf("Move to %s with %s for its size: %s", formatName(c.Format), c.Name,
+			bulk(c.size(j.current))), pace(c.speedup(j.current))) + "."
 	case r.move == ChangeFormat:
 		return phrases(summaryColumns-1, ", ", fmt.Sprintf("Move to %s with %s: %s", formatName(c.Format), c.Name,
 			pace(c.speedup(j.current))), bulk(c.size(j.current))) + "."

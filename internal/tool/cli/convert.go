@@ -30,9 +30,10 @@ type convert struct {
 func convertCommand(env Env) *cobra.Command {
 	c := &convert{env: env, output: standardStream}
 	cmd := &cobra.Command{
-		Use:   "convert --from FORMAT --to FORMAT [INPUT...]",
+		Use:   "convert [INPUT...]",
 		Short: "Convert records among JSON, MessagePack and Protobuf",
 		Long: `Convert one message or a stream of any length among json, msgpack and proto.
+Without --from or --to, the endings of the files tell the format.
 
 The input is files, folders or standard input, plain or compressed with gzip or
 zstd. JSON comes out one record to a line, and MessagePack back to back. Protobuf
@@ -41,7 +42,7 @@ give --framing single. The framing of Protobuf input is detected and announced.
 
 Key order and every digit are kept. What the target cannot hold stops the run
 with exit code 1, unless --lossy accepts and counts it.`,
-		Example: `  wirefit convert --from json --to msgpack orders.ndjson -o orders.msgpack.zst
+		Example: `  wirefit convert orders.ndjson -o orders.msgpack.zst
   wirefit convert --from msgpack --to json orders.msgpack.zst | head
   wirefit convert --from json --to proto --proto order.proto --message Order orders.ndjson -o orders.binpb
   wirefit convert --from proto --to json --proto order.proto --message Order --array orders.binpb
@@ -66,13 +67,14 @@ with exit code 1, unless --lossy accepts and counts it.`,
 }
 
 // check completes the options.
-func (c *convert) check() error {
+func (c *convert) check(paths []string) error {
 	o := &c.options
+	o.From, o.To = cmp.Or(o.From, transcode.FormatOf(paths...)), cmp.Or(o.To, transcode.FormatOf(c.output))
 	o.FromFraming, o.ToFraming = c.framing, cmp.Or(c.toFraming, c.framing)
 	has := func(f transcode.Format) bool { return o.From == f || o.To == f }
 	switch {
 	case o.From == "" || o.To == "":
-		return errors.New("give --from and --to, each json, proto or msgpack")
+		return errors.New("give --from and --to, each json, proto or msgpack, unless the endings of the files tell them")
 	case has(transcode.Proto) && c.protoFile == "":
 		return errors.New("the format proto needs a schema: give --proto FILE, which wirefit schema can write")
 	case !has(transcode.Proto) && (c.protoFile != "" || c.framing != ""):
@@ -91,7 +93,7 @@ func (c *convert) check() error {
 
 func (c *convert) run(ctx context.Context, paths []string) error {
 	paths, err := orStdin(paths, c.env.Stdin)
-	if err := cmp.Or(c.check(), err, checkStdin(append([]string{c.protoFile}, paths...)...)); err != nil {
+	if err := cmp.Or(c.check(paths), err, checkStdin(append([]string{c.protoFile}, paths...)...)); err != nil {
 		return err
 	}
 	progress := report.NewProgress(c.env.Stderr, columns(c.env.Stderr))

@@ -45,6 +45,9 @@ func TestConvertFailures(t *testing.T) {
 		want        string
 	}{
 		{"convert --to json", "", exitUsage, "give --from and --to"},
+		{"convert a.bin -o a.json", "", exitUsage, "give --from and --to"},
+		{"convert a.json b.msgpack -o c.json", "", exitUsage, "give --from and --to"},
+		{"convert in/a.json -o a.binpb.gz", "", exitUsage, "proto needs a schema"},
 		{"convert --from yaml --to json", "", exitUsage, `--from: unknown format "yaml"; the formats are json, proto, msgpack`},
 		{"convert --from json --to proto", "", exitUsage, "needs a schema"},
 		{"convert --from json --to proto --proto m.proto --framing grpc", "", exitUsage, "the framings are single, delimited"},
@@ -141,5 +144,17 @@ func TestConvertKeepsBinaryFromATerminal(t *testing.T) {
 		if code := Run(t.Context(), env, strings.Fields(args)); code != exitUsage || !strings.Contains(stderr.String(), "garble the terminal") {
 			t.Errorf("%q: exit %d, errors %q", args, code, &stderr)
 		}
+	}
+}
+
+func TestEndingsTellTheFormats(t *testing.T) {
+	convertFolder(t, map[string]string{"a.ndjson": `{"a":1}`})
+	for _, args := range []string{"convert a.ndjson -o b.msgpack", "convert b.msgpack -o c.JSON"} {
+		if code, _, stderr := run(t.Context(), strings.NewReader(""), args); code != exitOK {
+			t.Fatalf("%s: exit %d: %s", args, code, stderr)
+		}
+	}
+	if packed, back := contentOf("b.msgpack"), contentOf("c.JSON"); packed != "\x81\xa1a\x01" || back != "{\"a\":1}\n" {
+		t.Errorf("got %q, and then %q", packed, back)
 	}
 }

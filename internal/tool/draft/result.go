@@ -52,6 +52,8 @@ func (r *Result) Lines(allHints bool) []string {
 	}
 	switch checked := "Checked against " + sample.Count(r.Checked, "message"); {
 	case r.Checked == 0:
+	case len(r.Counted) == 0 && len(r.Losses) > 0:
+		lines = append(lines, checked+": these lose nothing, but others may lose what is listed above.")
 	case len(r.Counted) == 0:
 		lines = append(lines, checked+": nothing is lost.")
 	default:

@@ -108,7 +108,7 @@ func TestGenerate(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if again, _ := s.Generate(10, 1); !slices.EqualFunc(set.Wire, again.Wire, bytes.Equal) || again.Hash() != set.Hash() {
+	if again, _ := s.Generate(10, 1); !slices.EqualFunc(set.Wire, again.Wire, bytes.Equal) || !slices.EqualFunc(set.Messages, again.Messages, bytes.Equal) {
 		t.Error("the same seed gave other messages")
 	}
 	all := bytes.Join(set.Messages, []byte("\n"))

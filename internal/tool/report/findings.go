@@ -62,7 +62,7 @@ func (s Study) outcome(m lab.Measurement) string {
 	}
 	text := string(m.Status) + ": " + m.Reason
 	if i := slices.IndexFunc(m.Changes.Examples, fatal); i >= 0 && s.ShowValues {
-		text = strings.TrimSuffix(text, ".") + ": " + clip(m.Changes.Examples[i].After, 2*digestColumns)
+		text = strings.TrimSuffix(text, ".") + ": " + clip(m.Changes.Examples[i].After, 5*digestColumns) // the cause tends to come last
 	}
 	return text
 }

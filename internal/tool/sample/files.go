@@ -14,14 +14,15 @@ import (
 
 const stdinPath = "-"
 
-var jsonExtensions = []string{".json", ".ndjson", ".jsonl", ".ldjson", ".geojson"}
+// JSONExtensions are the endings of files of JSON.
+var JSONExtensions = []string{".json", ".ndjson", ".jsonl", ".ldjson", ".geojson"}
 
 // extensions picks the files of a folder. A file named outright is always read.
 func (f Format) extensions() []string {
 	if f.NoJSON {
 		return f.Extensions
 	}
-	return slices.Concat(jsonExtensions, f.Extensions)
+	return slices.Concat(JSONExtensions, f.Extensions)
 }
 
 // Expand replaces each folder in paths with the files of the format under it. The notes

@@ -10,8 +10,6 @@ package sample
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -59,16 +57,6 @@ type Set struct {
 	Total    int      // good messages in the input, sampled or not
 	Skipped  int      // bad lines or messages left out by SkipBad
 	Notes    []string // sentences to show the user
-}
-
-// Hash identifies the messages and their order, wherever they came from.
-func (s *Set) Hash() string {
-	h := sha256.New()
-	for _, m := range s.Messages {
-		h.Write(m)
-		h.Write([]byte{'\n'}) // a minified message holds none
-	}
-	return hex.EncodeToString(h.Sum(nil)[:8])
 }
 
 // Load reads every message in the given files and folders, where "-" is

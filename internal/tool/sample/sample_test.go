@@ -62,7 +62,7 @@ func TestSampleIsSeededAndBounded(t *testing.T) {
 		if err != nil || len(set.Messages) != 10 || set.Total != 500 {
 			t.Fatalf("got %+v, %v", set, err)
 		}
-		return set.Hash()
+		return fmt.Sprintf("%s", set.Messages)
 	}
 	first := hash(Options{MaxMessages: 10})
 	if first != hash(Options{MaxBytes: 40}) || first == hash(Options{MaxMessages: 10, Seed: 1}) {

@@ -95,6 +95,17 @@ func TestHints(t *testing.T) {
 	wantGo(t, s, "S string")
 }
 
+func TestManyTypesSuggestAMap(t *testing.T) {
+	text := `{"n":1`
+	for i := range manyRecords {
+		name := string([]byte{'a' + byte(i/26), 'a' + byte(i%26)})
+		text += `,"` + name + `":{"of_` + name + `":1}`
+	}
+	if s := infer(t, text+"}", Options{StructPaths: []string{"$"}}); len(s.Hints) == 0 || !strings.Contains(s.Hints[0].Text, "--map PATH") {
+		t.Errorf("%d types, and the hints are %v", len(s.records), s.Hints)
+	}
+}
+
 func TestTypeNames(t *testing.T) {
 	for text, want := range map[string][]string{
 		`{"n":1,"owner":{"id":1},"assignee":{"id":2},"user":{"id":3}}`:      {"Owner User", "Assignee User"},

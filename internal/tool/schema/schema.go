@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
 	"github.com/wirefit/wirefit/internal/tool/naming"
@@ -111,8 +112,15 @@ func (in *Inference) resolve(portable bool) (*Schema, error) {
 	shareShapes(&in.root)
 	s := &Schema{name: in.name}
 	s.root = (&resolver{schema: s, records: map[*object]*record{}, portable: portable}).shape(&in.root, jsonwalk.Root, 0)
+	if len(s.records) > manyRecords {
+		s.Hints = slices.Insert(s.Hints, 0, Hint{jsonwalk.Root, fmt.Sprintf(
+			"%d types were made; where an object's keys are data and not field names, --map PATH makes it a map", len(s.records))})
+	}
 	return s, nil
 }
+
+// manyRecords is more types than a message usually has by design.
+const manyRecords = 50
 
 // A rule is one --map or --struct path.
 type rule struct {

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/dynamicpb"
@@ -41,6 +42,27 @@ func (f Format) Expand(paths []string) (files, notes []string, err error) {
 		Msgpack: {Name: "MessagePack", NoJSON: true, Extensions: MsgpackExtensions},
 		Proto:   {Name: "Protobuf", NoJSON: true, Extensions: protoinput.BinaryExtensions},
 	}[f].Expand(paths)
+}
+
+// FormatOf returns the format that the names of all the files tell, or "".
+func FormatOf(paths ...string) (all Format) {
+	for _, path := range paths {
+		var f Format
+		switch ending := sample.Extension(path); {
+		case slices.Contains(sample.JSONExtensions, ending):
+			f = JSON
+		case ending == ".bin": // is either binary format's
+		case slices.Contains(MsgpackExtensions, ending):
+			f = Msgpack
+		case slices.Contains(protoinput.BinaryExtensions, ending):
+			f = Proto
+		}
+		if f == "" || all != "" && f != all {
+			return ""
+		}
+		all = f
+	}
+	return all
 }
 
 // A Framing is how bytes hold Protobuf messages, named as on the command line.
