@@ -42,7 +42,7 @@ func TestNewRefuses(t *testing.T) {
 }
 
 func TestEachFormatRefusesItsOwn(t *testing.T) {
-	_, shadow := json.New(json.Config{Conversions: usual, Shadow: &json.Shadow{Share: 1, Report: func(json.Difference) {}}})
+	_, shadow := json.New(json.Config{Conversions: usual, Shadow: &json.Shadow{Share: 1, Report: func(json.ShadowDifference) {}}})
 	_, extension := msgpack.New(msgpack.Config{Conversions: usual, Extensions: map[int8]any{3: time.Time{}}})
 	_, generated := proto.New(proto.Config{Conversions: []proto.Conversion{stub[emptypb.Empty, string]()}})
 	for want, err := range map[string]error{"Config.Shadow": shadow, "Config.Extensions has the same type at 3": extension, "a generated message": generated} {
