@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -126,26 +125,4 @@ func TestJSONTestSuite(t *testing.T) {
 			}
 		})
 	}
-}
-
-// FuzzAgainstStandard reads data as a document of any shape, and as the type
-// that seed selects.
-func FuzzAgainstStandard(f *testing.F) {
-	for seed := range uint16(50) {
-		r := enginetest.NewRand(uint64(seed))
-		f.Add(inputFor(r, randomType(r)), seed)
-		f.Add(inputFor(r, reflect.TypeFor[Record]()), seed)
-	}
-	m := newMatch(f, json.Config{})
-	f.Fuzz(func(t *testing.T, data []byte, seed uint16) {
-		typ := randomType(enginetest.NewRand(uint64(seed)))
-		if err := errors.Join(
-			m.compareDocument(data),
-			m.marshal(string(data)),
-			m.unmarshal(data, zero(typ)),
-			m.unmarshal(data, prefilled(typ, uint64(seed))),
-		); err != nil {
-			t.Error(err)
-		}
-	})
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"reflect"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
@@ -15,17 +16,22 @@ import (
 
 // wellFormed reports whether data is one value by the specification's grammar.
 func wellFormed(data []byte) bool {
+	rest, ok := afterValue(data)
+	return ok && len(rest) == 0
+}
+
+func afterValue(data []byte) (rest []byte, ok bool) {
 	for pending := uint64(1); pending > 0; pending-- {
 		if len(data) == 0 || data[0] == 0xc1 {
-			return false
+			return nil, false
 		}
 		size, children := extent(data)
 		if size > uint64(len(data)) {
-			return false
+			return nil, false
 		}
 		data, pending = data[size:], pending+children
 	}
-	return len(data) == 0
+	return data, true
 }
 
 // extent returns the size of the first item, and how many values belong to it.
@@ -91,6 +97,14 @@ func checkInput(c *msgpack.Codec, data []byte, typ reflect.Type) error {
 
 var openTypes = []reflect.Type{reflect.TypeFor[any](), reflect.TypeFor[msgpack.RawMessage]()}
 
+func unlikeCodecs(t testing.TB) []*msgpack.Codec {
+	return []*msgpack.Codec{
+		codecOf(t, defaults),
+		codecOf(t, msgpack.Config{StructAsArray: true, Ownership: msgpack.Aliased, Extensions: map[int8]any{3: blob{}}}),
+		codecOf(t, msgpack.Config{Vmihailenco: true, DisallowUnknownFields: true, Ownership: msgpack.Separate}),
+	}
+}
+
 func TestDamagedInput(t *testing.T) {
 	var tokens []string
 	for _, text := range []string{
@@ -99,11 +113,7 @@ func TestDamagedInput(t *testing.T) {
 	} {
 		tokens = append(tokens, string(wire(text)))
 	}
-	codecs := []*msgpack.Codec{
-		codecOf(t, defaults),
-		codecOf(t, msgpack.Config{StructAsArray: true, Ownership: msgpack.Aliased, Extensions: map[int8]any{3: blob{}}}),
-		codecOf(t, msgpack.Config{Vmihailenco: true, DisallowUnknownFields: true, Ownership: msgpack.Separate}),
-	}
+	codecs := unlikeCodecs(t)
 	ordered := codecOf(t, msgpack.Config{Deterministic: true}) // so that a seed gives one input
 	orderedArrays := codecOf(t, msgpack.Config{Deterministic: true, StructAsArray: true})
 	inputs, valid := 0, 0
@@ -169,6 +179,64 @@ func FuzzUnmarshal(f *testing.F) {
 		var back any
 		if err := errors.Join(err, c.Unmarshal(again, &back), enginetest.Diff(back, v)); err != nil {
 			t.Fatalf("%x was written again as %x: %v", data, again, err)
+		}
+	})
+}
+
+// FuzzTypes reads its input as the random type that seed selects.
+func FuzzTypes(f *testing.F) {
+	ordered, codecs := codecOf(f, msgpack.Config{Deterministic: true}), unlikeCodecs(f)
+	for seed := range uint8(100) {
+		data, err := ordered.Marshal(randomValue(enginetest.NewRand(uint64(seed))).Interface())
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(data, seed, seed)
+	}
+	f.Fuzz(func(t *testing.T, data []byte, seed, codec uint8) {
+		typ := randomValue(enginetest.NewRand(uint64(seed))).Type().Elem()
+		if err := checkInput(codecs[int(codec)%len(codecs)], data, typ); err != nil {
+			t.Fatal(err)
+		}
+	})
+}
+
+// FuzzDecoder cuts a stream into values by the grammar, and holds a Decoder to
+// what Unmarshal makes of each.
+func FuzzDecoder(f *testing.F) {
+	for way, text := range []string{basketText + basketText, "01 'a 92 c0 c3 81 'S 'text", "81 'L 92 80 80 c1", "d6ff00000001 dc0002 01", "c40161 db ffffffff", ""} {
+		f.Add(wire(text), uint8(7*way))
+	}
+	codecs := unlikeCodecs(f)
+	readers := []func(io.Reader) io.Reader{iotest.OneByteReader, iotest.HalfReader, iotest.DataErrReader}
+	types := append(openTypes, reflect.TypeFor[medley](), reflect.TypeFor[basket]())
+	f.Fuzz(func(t *testing.T, data []byte, way uint8) {
+		c, typ := codecs[way%3], types[way/3%4]
+		dec := c.NewDecoder(readers[way/12%3](bytes.NewReader(data)))
+		var got, want []any // compared at the end, since a later value must not change an earlier one
+		for {
+			target := reflect.New(typ)
+			err := dec.Decode(target.Interface())
+			rest, ok := afterValue(data)
+			if !ok {
+				if err == nil || (err == io.EOF) != (len(data) == 0) { //nolint:errorlint // it must be bare
+					t.Fatalf("with %.200x left, Decode says %v", data, err)
+				}
+				break
+			}
+			value, refusal := decode(c, data[:len(data)-len(rest)], typ)
+			if is[*msgpack.LimitError](err) && refusal != nil {
+				break
+			}
+			if reflect.TypeOf(err) != reflect.TypeOf(refusal) {
+				t.Fatalf("at %.200x, Unmarshal says %v, and Decode %v", data, refusal, err)
+			}
+			if data = rest; err == nil {
+				got, want = append(got, target.Elem().Interface()), append(want, value)
+			}
+		}
+		if err := enginetest.Diff(got, want); err != nil {
+			t.Fatal(err)
 		}
 	})
 }

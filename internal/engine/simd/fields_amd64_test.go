@@ -29,84 +29,100 @@ func TestFieldLayoutsAreThoseOfTheGenerator(t *testing.T) {
 // longTag and longKey are the longest that a field can have.
 const longTag, longKey = "\xfa\xff\xff\xff\x0f", "\xbf0123456789012345678901234567890"
 
-// put writes one field with the least room that the kernel accepts, before which
-// lies a guard page. Want is nil if it is to stop.
-func (b bench) put(op PutOp, value unsafe.Pointer, room int, want []byte) {
+// runPut writes one field into room, before which lies a guard page.
+func (b bench) runPut(op PutOp, value unsafe.Pointer, room int) (written []byte, taken bool) {
 	puts := []Put{{Tag: binary.LittleEndian.Uint64([]byte("\x00\x00\x00" + longTag)), TagSize: 5, Op: op, Zero: true}}
 	start, done := PutFields(unsafe.Pointer(&b.out[0]), room, value, puts)
-	if got := b.out[start:room]; !bytes.Equal(got, want) || (done == 1) != (want != nil) {
-		b.Fatalf("op %d: wrote %q as %d fields, want %q", op, got, done, want)
+	return b.out[start:room], done == 1
+}
+
+// runPack is like runPut, with the guard page after the room.
+func (b bench) runPack(op PackOp, value unsafe.Pointer, room int) (written []byte, taken bool) {
+	out := b.output(room)
+	end, done, _ := PackFields(out, 0, value, []Pack{{Key: [32]byte([]byte(longKey)), KeySize: 32, Op: op}})
+	return out[:end], done == 1
+}
+
+// put checks what runPut writes. Want is nil if the kernel is to stop.
+func (b bench) put(op PutOp, value unsafe.Pointer, room int, want []byte) {
+	if got, taken := b.runPut(op, value, room); !bytes.Equal(got, want) || taken != (want != nil) {
+		b.Fatalf("op %d: wrote %q, taken %t; want %q", op, got, taken, want)
 	}
 }
 
-// pack is like put, with the guard page after the room.
 func (b bench) pack(op PackOp, value unsafe.Pointer, room int, want []byte) {
-	out := b.output(room)
-	end, done, _ := PackFields(out, 0, value, []Pack{{Key: [32]byte([]byte(longKey)), KeySize: 32, Op: op}})
-	if got := out[:end]; !bytes.Equal(got, want) || (done == 1) != (want != nil) {
-		b.Fatalf("op %d: wrote %q as %d fields, want %q", op, got, done, want)
+	if got, taken := b.runPack(op, value, room); !bytes.Equal(got, want) || taken != (want != nil) {
+		b.Fatalf("op %d: wrote %q, taken %t; want %q", op, got, taken, want)
+	}
+}
+
+func needAssembly(t testing.TB) {
+	if Path() == "go" {
+		t.Skip("no assembly runs here")
 	}
 }
 
 func fieldBench(t *testing.T) bench {
-	if Path() == "go" {
-		t.Skip("no assembly runs here")
-	}
+	needAssembly(t)
 	return newBench(t)
+}
+
+func (b bench) checkStringField(s string) {
+	var put, pack []byte
+	if len(s) < 128 && utf8.ValidString(s) {
+		put = append(append([]byte(longTag), byte(len(s))), s...)
+	}
+	if len(s) < 32 {
+		pack = append(append([]byte(longKey), 0xa0+byte(len(s))), s...)
+	} else if len(s) < 256 {
+		pack = append(append([]byte(longKey), 0xd9, byte(len(s))), s...)
+	}
+	b.put(PutString, unsafe.Pointer(&s), PutRoom, put)
+	b.pack(PackString, unsafe.Pointer(&s), PackRoom, pack)
+	b.put(PutString, unsafe.Pointer(&s), PutRoom-1, nil)
+	b.pack(PackString, unsafe.Pointer(&s), PackRoom-1, nil)
 }
 
 func TestStringFieldsAtEveryLength(t *testing.T) {
 	b := fieldBench(t)
-	check := func(s string) {
-		var put, pack []byte
-		if len(s) < 128 && utf8.ValidString(s) {
-			put = append(append([]byte(longTag), byte(len(s))), s...)
-		}
-		if len(s) < 32 {
-			pack = append(append([]byte(longKey), 0xa0+byte(len(s))), s...)
-		} else if len(s) < 256 {
-			pack = append(append([]byte(longKey), 0xd9, byte(len(s))), s...)
-		}
-		b.put(PutString, unsafe.Pointer(&s), PutRoom, put)
-		b.pack(PackString, unsafe.Pointer(&s), PackRoom, pack)
-		b.put(PutString, unsafe.Pointer(&s), PutRoom-1, nil)
-		b.pack(PackString, unsafe.Pointer(&s), PackRoom-1, nil)
-	}
 	letters := strings.Repeat("abcdefghijklmnopqrstuvwxyz0123456", 8)
 	for n := range len(letters) {
-		b.place(letters[:n], check)
+		b.place(letters[:n], b.checkStringField)
 		for at := range n {
 			for _, odd := range []string{"\xff", "é", "名", "\xe5\x90"} {
-				b.place((letters[:at] + odd + letters[at:])[:n], check)
+				b.place((letters[:at] + odd + letters[at:])[:n], b.checkStringField)
 			}
 		}
 	}
+}
+
+func (b bench) checkIntegerField(x uint64) {
+	var put, pack []byte
+	if x < 1<<56 {
+		put = binary.AppendUvarint([]byte(longTag), x)
+	}
+	for log, code := range []byte{0xcc, 0xcd, 0xce, 0xcf} {
+		if size := 1 << log; pack == nil && x < 1<<63 && (size == 8 || x < 1<<(8*size)) {
+			pack = append(append([]byte(longKey), code), binary.BigEndian.AppendUint64(nil, x)[8-size:]...)
+		}
+	}
+	if x < 128 {
+		pack = append([]byte(longKey), byte(x))
+	}
+	b.put(PutVarint64, unsafe.Pointer(&x), PutRoom, put)
+	var packed []byte
+	if put != nil {
+		packed = slices.Concat([]byte(longTag), []byte{byte(len(put) - 4), 7}, put[5:])
+	}
+	b.put(PutPacked64, unsafe.Pointer(&[]uint64{7, x}), 2*PutRoom, packed)
+	b.pack(PackInt64, unsafe.Pointer(&x), PackRoom, pack)
 }
 
 func TestIntegerFieldsAtEveryWidth(t *testing.T) {
 	b := fieldBench(t)
 	for bit := range 64 {
-		for _, x := range []uint64{1 << bit, 1<<bit - 1} {
-			var put, pack []byte
-			if x < 1<<56 {
-				put = binary.AppendUvarint([]byte(longTag), x)
-			}
-			for log, code := range []byte{0xcc, 0xcd, 0xce, 0xcf} {
-				if size := 1 << log; pack == nil && x < 1<<63 && (size == 8 || x < 1<<(8*size)) {
-					pack = append(append([]byte(longKey), code), binary.BigEndian.AppendUint64(nil, x)[8-size:]...)
-				}
-			}
-			if x < 128 {
-				pack = append([]byte(longKey), byte(x))
-			}
-			b.put(PutVarint64, unsafe.Pointer(&x), PutRoom, put)
-			var packed []byte
-			if put != nil {
-				packed = slices.Concat([]byte(longTag), []byte{byte(len(put) - 4), 7}, put[5:])
-			}
-			b.put(PutPacked64, unsafe.Pointer(&[]uint64{7, x}), 2*PutRoom, packed)
-			b.pack(PackInt64, unsafe.Pointer(&x), PackRoom, pack)
-		}
+		b.checkIntegerField(1 << bit)
+		b.checkIntegerField(1<<bit - 1)
 	}
 }
 
@@ -119,4 +135,62 @@ func TestASliceOfStringsIsWrittenWholeOrNotAtAll(t *testing.T) {
 		b.put(PutStrings, unsafe.Pointer(&list), 2*PutRoom, nil)
 		b.pack(PackStrings, unsafe.Pointer(&list), 2*PackRoom, nil)
 	}
+}
+
+// checkLists holds the kernels to the formats' rules wherever they take a list, with any room.
+func (b bench) checkLists(text []string, numbers []uint64, room int) {
+	var put, varints []byte
+	pack := append([]byte(longKey), 0x90+byte(len(text)))
+	if len(text) > 15 {
+		pack = binary.BigEndian.AppendUint16(append([]byte(longKey), 0xdc), uint16(len(text)))
+	}
+	for _, s := range text {
+		put = append(binary.AppendUvarint(append(put, longTag...), uint64(len(s))), s...)
+		if len(s) < 32 {
+			pack = append(append(pack, 0xa0+byte(len(s))), s...)
+		} else {
+			pack = append(append(pack, 0xd9, byte(len(s))), s...)
+		}
+	}
+	for _, x := range numbers {
+		varints = binary.AppendUvarint(varints, x)
+	}
+	var packed []byte
+	if len(numbers) > 0 {
+		packed = append(binary.AppendUvarint([]byte(longTag), uint64(len(varints))), varints...)
+	}
+	agree := func(list string, got []byte, taken bool, want []byte) {
+		if taken && !bytes.Equal(got, want) || !taken && len(got) > 0 {
+			b.Fatalf("%s: wrote %q, taken %t; want %q", list, got, taken, want)
+		}
+	}
+	got, taken := b.runPut(PutStrings, unsafe.Pointer(&text), room)
+	agree("PutStrings", got, taken, put)
+	if taken && slices.ContainsFunc(text, func(s string) bool { return !utf8.ValidString(s) }) {
+		b.Fatalf("PutStrings took %q", text)
+	}
+	got, taken = b.runPut(PutPacked64, unsafe.Pointer(&numbers), room)
+	agree("PutPacked64", got, taken, packed)
+	got, taken = b.runPack(PackStrings, unsafe.Pointer(&text), room)
+	agree("PackStrings", got, taken, pack)
+}
+
+// FuzzFields takes s as a string, as a list with commas between, and as integers of all widths.
+func FuzzFields(f *testing.F) {
+	needAssembly(f)
+	f.Add("one,,名字,"+strings.Repeat("x", 40), uint64(300), uint16(1000))
+	f.Add("a,\xff", uint64(1<<63), uint16(PackRoom))
+	in, out := fenced(f), fenced(f)
+	f.Fuzz(func(t *testing.T, s string, x uint64, room uint16) {
+		b := bench{t, in, out}
+		b.checkIntegerField(x)
+		b.place(s[:min(len(s), 4096)], func(s string) {
+			b.checkStringField(s)
+			var numbers []uint64
+			for _, c := range []byte(s) {
+				numbers = append(numbers, x>>(c%64))
+			}
+			b.checkLists(strings.Split(s, ","), numbers, int(room))
+		})
+	})
 }

@@ -10,6 +10,17 @@ import (
 	"unicode/utf8"
 )
 
+// checkUnescape compares as much as the kernel takes with encoding/json.
+func (b bench) checkUnescape(s string) (read int) {
+	out := b.output(len(s))
+	read, written := Unescape(&out[0], s)
+	var want string
+	if err := json.Unmarshal([]byte(`"`+s[:read]+`"`), &want); err != nil || want != string(out[:written]) {
+		b.Fatalf("Unescape(%q) made %q of %d bytes: %v", s, out[:written], read, err)
+	}
+	return read
+}
+
 func TestUnescape(t *testing.T) {
 	b, r := newBench(t), rand.New(rand.NewPCG(1, 2))
 	taken := []string{
@@ -25,15 +36,19 @@ func TestUnescape(t *testing.T) {
 			sure -= 32
 		}
 		b.place(s, func(s string) {
-			out := b.output(len(s))
-			read, written := Unescape(&out[0], s)
-			var want string
-			if err := json.Unmarshal([]byte(`"`+s[:read]+`"`), &want); err != nil || want != string(out[:written]) {
-				b.Fatalf("Unescape(%q) made %q of %d bytes: %v", s, out[:written], read, err)
-			}
-			if read > len(text) || useAVX2 && read < min(sure, len(s)-72) {
+			if read := b.checkUnescape(s); read > len(text) || useAVX2 && read < min(sure, len(s)-72) {
 				b.Fatalf("Unescape(%q) stopped at %d", s, read)
 			}
 		})
 	}
+}
+
+func FuzzUnescape(f *testing.F) {
+	f.Add(strings.Repeat(`\n\"text\u54cd名字\\😀`, 8) + `\ud83d\ude00"`)
+	in, out := fenced(f), fenced(f)
+	f.Fuzz(func(t *testing.T, s string) {
+		if b := (bench{t, in, out}); s != "" && len(s) <= fencedSize {
+			b.place(s, func(s string) { b.checkUnescape(s) })
+		}
+	})
 }
