@@ -10,12 +10,12 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 	"unicode/utf8"
 
 	"github.com/wirefit/wirefit/internal/tool/jsondiff"
+	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
 )
 
 // maxNesting bounds the messages, so that a recursive type can be unrolled.
@@ -92,6 +92,7 @@ func FuzzInfer(f *testing.F) {
 	for _, c := range shapes {
 		f.Add(c[0])
 	}
+	f.Add(`{"":"\ud800"}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		messages := slices.DeleteFunc(lines(text[:min(len(text), 1000)]), func(m []byte) bool {
 			return !json.Valid(m) || !utf8.Valid(m) || nesting(m) > maxNesting
@@ -127,5 +128,9 @@ func FuzzInfer(f *testing.F) {
 	})
 }
 
-// covers reports whether a loss at one path explains a change at another.
-func covers(loss, change string) bool { return strings.HasPrefix(change, loss) }
+// covers reports whether a change is at the path of a loss, or below it.
+func covers(loss, change string) bool {
+	pattern, _ := jsonwalk.SplitPath(loss)
+	steps, _ := jsonwalk.SplitPath(change)
+	return len(steps) >= len(pattern) && slices.EqualFunc(pattern, steps[:len(pattern)], jsonwalk.StepMatches)
+}
