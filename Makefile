@@ -35,6 +35,20 @@ test-builds: ## Test the library with the race detector, checkptr, purego, 32 bi
 	GOARCH=386 go test -short $(LIBRARY)
 	GOTOOLCHAIN=go1.27.3 go test $(LIBRARY)
 
+.PHONY: fuzz
+FUZZ ?= .
+FUZZTIME ?= 1m
+# The tests run each target's seeds. A fault is saved under testdata/fuzz, and is then a seed.
+# Shrinking gets a count of tries, since by default it can take a minute of each run.
+fuzz: ## Fuzz every target for FUZZTIME, or those that match: make fuzz FUZZ=msgpack FUZZTIME=10m
+	@targets=$$(git grep -o '^func Fuzz[A-Za-z0-9]*' -- '*_test.go' | sed 's|/[^/]*:func |:|' | grep -e '$(FUZZ)') || \
+		{ echo "no fuzz target matches $(FUZZ)" >&2; exit 1; }; \
+	failed=; for target in $$targets; do \
+		echo "== $$target"; \
+		go test -run '^$$' -fuzz "^$${target#*:}\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 200x $(FLAGS) "./$${target%:*}" || failed="$$failed $$target"; \
+	done; \
+	[ -z "$$failed" ] || { echo "failed:$$failed" >&2; exit 1; }
+
 .PHONY: interop
 interop: ## Test against other implementations, frameworks, Kafka and Redis, and on arm64
 	$(MAKE) -C interop

@@ -1,35 +1,29 @@
 package cli
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
+	"github.com/wirefit/wirefit/internal/engine/enginetest"
 	"github.com/wirefit/wirefit/internal/tool/jsondiff"
 )
 
-// FuzzMove makes a .proto file for the lines that are JSON. Unless that announces a
+// FuzzMove makes a .proto file for some messages. Unless that announces a
 // loss, they must go through Protobuf and come back with their meaning.
 func FuzzMove(f *testing.F) {
 	for _, seed := range []string{
 		`{"id":1,"tags":["a"],"at":"2020-01-02T03:04:05Z"}` + "\n" + `{"id":2.5,"tags":null}`,
 		`{"a":[[1,null],[]],"m":{"1":{"x":true},"2":{}},"big":18446744073709551616}`,
 		`{"m":1,"M":"x","a_b":[],"aB":{},"名字":null,"*/":[1,"x"],"message":{"message":{}}}`,
-		"[1,2]\n[]", "\"a\"\nnull\n3", `{"v":1,"kids":[{"v":2,"kids":[{"v":3}]}]}`,
+		"\xb2\x00\x82\x05\x00\x01\xb1\x00\x13\xb2\x00\x80\x01\x00", "[1,2]\n[]", "\"a\"\nnull\n3", `{"v":1,"kids":[{"v":2,"kids":[{"v":3}]}]}`,
 	} {
 		f.Add(seed)
 	}
 	file := filepath.Join(f.TempDir(), "m.proto")
 	f.Fuzz(func(t *testing.T, text string) {
-		var messages []string
-		for line := range strings.SplitSeq(text[:min(len(text), 1000)], "\n") {
-			if json.Valid([]byte(line)) && utf8.ValidString(line) {
-				messages = append(messages, line)
-			}
-		}
+		messages := enginetest.Messages(text)
 		if len(messages) == 0 {
 			return
 		}

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"bytes"
 	"encoding/json"
 	"go/ast"
 	"go/parser"
@@ -10,10 +9,11 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
-	"unicode/utf8"
 
+	"github.com/wirefit/wirefit/internal/engine/enginetest"
 	"github.com/wirefit/wirefit/internal/tool/jsondiff"
 	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
 )
@@ -73,7 +73,7 @@ func (d declared) build(expr ast.Expr, depth int) reflect.Type {
 	return reflect.TypeOf(leaves[name]).Elem()
 }
 
-func nesting(message []byte) (deepest int) {
+func nesting(message string) (deepest int) {
 	depth := 0
 	for _, c := range message {
 		if c == '[' || c == '{' {
@@ -86,28 +86,27 @@ func nesting(message []byte) (deepest int) {
 	return deepest
 }
 
-// FuzzInfer takes each line that is JSON as a message. The Go type must give every
-// one back through encoding/json, but for the losses that are listed.
+// FuzzInfer holds the Go type to giving every message back through encoding/json,
+// but for the losses that are listed.
 func FuzzInfer(f *testing.F) {
 	for _, c := range shapes {
 		f.Add(c[0])
 	}
 	f.Add(`{"":"\ud800"}`)
+	f.Add("\xb2\x00\x82\x05\x00\x01\xb1\x00\x13\xb2\x00\x80\x01\x00")
 	f.Fuzz(func(t *testing.T, text string) {
-		messages := slices.DeleteFunc(lines(text[:min(len(text), 1000)]), func(m []byte) bool {
-			return !json.Valid(m) || !utf8.Valid(m) || nesting(m) > maxNesting
-		})
+		messages := slices.DeleteFunc(enginetest.Messages(text), func(m string) bool { return nesting(m) > maxNesting })
 		if len(messages) == 0 {
 			return
 		}
-		s := infer(t, string(bytes.Join(messages, []byte("\n"))), Options{})
+		s := infer(t, strings.Join(messages, "\n"), Options{})
 		src, err := s.Go("p")
 		if err != nil {
 			t.Fatal(err)
 		}
 		typ := parseTypes(t, src).build(ast.NewIdent("Message"), 0)
-		for _, before := range messages {
-			value := reflect.New(typ).Interface()
+		for _, message := range messages {
+			before, value := []byte(message), reflect.New(typ).Interface()
 			if err := json.Unmarshal(before, value); err != nil {
 				t.Fatalf("%s: %v, with:\n%s", before, err, src)
 			}
