@@ -28,9 +28,10 @@ test-browser: ## Test the HTML report in Chromium, from PATH or CHROMIUM
 
 # The two slowest builds use -short: a tenth of the seeded rounds, fewer lengths for the
 # kernels, and no test that builds a program.
-test-builds: ## Test the library with the race detector, checkptr, purego, 32 bits and Go 1.27
+test-builds: ## Test the library with the race detector, checkptr, a restless collector, purego, 32 bits and Go 1.27
 	go test -short -race $(LIBRARY)
 	go test -gcflags=all=-d=checkptr $(LIBRARY)
+	GOGC=1 GODEBUG=clobberfree=1 go test -count 1 -short -run 'Concurrent|Shared' ./internal/engine/stress
 	go test -tags purego $(LIBRARY)
 	GOARCH=386 go test -short $(LIBRARY)
 	GOTOOLCHAIN=go1.27.3 go test $(LIBRARY)

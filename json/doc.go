@@ -26,4 +26,6 @@
 // time and memory stay in proportion to the input. As in encoding/json the size
 // of the input has no limit of its own: set MaxSize in a [Config] before
 // reading from the network.
+//
+// docs/limits.md in the repository has each limit, and what hostile input can cost.
 package json

@@ -34,4 +34,6 @@
 // proportion to the input. A [Decoder] takes 4 MiB for a value, but [Unmarshal] has
 // no limit on size: set MaxSize in a [Config] before reading from the network.
 // Strings are not checked for UTF-8. After an error the target may be partly filled.
+//
+// docs/limits.md in the repository has each limit, and what hostile input can cost.
 package msgpack

@@ -55,4 +55,6 @@
 // that it claims are there. A [Decoder] takes 4 MiB for a message, but [Unmarshal]
 // has no limit on size: set MaxSize in a [Config] before reading from the network.
 // After an error the target may be partly filled.
+//
+// docs/limits.md in the repository has each limit, and what hostile input can cost.
 package proto
