@@ -382,7 +382,7 @@ func testInterrupt(t *testing.T, u user) {
 		t.Errorf("the killed run left %q, want its folder", left)
 	}
 	u.bench(t, fewCodecs, "orders.ndjson").expect(t, lab.OK, "easyjson")
-	if left := u.cached("work/*/*"); len(left) > 0 {
+	if left := u.cached("work/*"); len(left) > 0 {
 		t.Errorf("the next run did not remove %q", left)
 	}
 }

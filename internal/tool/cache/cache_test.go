@@ -142,6 +142,8 @@ func TestOnlyLeftoversGo(t *testing.T) {
 	killed := begin(t, c)
 	write(t, filepath.Join(killed.Dir, "messages-1"), "private")
 	killed.lock.Close() // as the system does
+	const loneLock = runPrefix + "AAAAAAAAAAAA" + lockSuffix
+	write(t, filepath.Join(c.workDir(), loneLock), "")
 
 	const ours = "module github.com/wirefit/wirefit\n"
 	spared := []string{
@@ -156,7 +158,7 @@ func TestOnlyLeftoversGo(t *testing.T) {
 		write(t, filepath.Join(c.Dir, name), text)
 		age(t, filepath.Join(c.Dir, name), 100*presumedDead)
 	}
-	for _, name := range []string{"run-1", "run-2", "run-4", filepath.Base(killed.lock.Name())} {
+	for _, name := range []string{"run-1", "run-2", "run-4", loneLock} {
 		age(t, filepath.Join(c.workDir(), name), 2*presumedDead)
 	}
 	if contents, err := c.Contents(); err != nil || Size(contents.Leftovers) != int64(len("private"+ours)) || len(contents.Running) != 1 {
