@@ -155,10 +155,7 @@ func (b bench) checkLists(text []string, numbers []uint64, room int) {
 	for _, x := range numbers {
 		varints = binary.AppendUvarint(varints, x)
 	}
-	var packed []byte
-	if len(numbers) > 0 {
-		packed = append(binary.AppendUvarint([]byte(longTag), uint64(len(varints))), varints...)
-	}
+	packed := append(binary.AppendUvarint([]byte(longTag), uint64(len(varints))), varints...)
 	agree := func(list string, got []byte, taken bool, want []byte) {
 		if taken && !bytes.Equal(got, want) || !taken && len(got) > 0 {
 			b.Fatalf("%s: wrote %q, taken %t; want %q", list, got, taken, want)
@@ -180,6 +177,7 @@ func FuzzFields(f *testing.F) {
 	needAssembly(f)
 	f.Add("one,,名字,"+strings.Repeat("x", 40), uint64(300), uint16(1000))
 	f.Add("a,\xff", uint64(1<<63), uint16(PackRoom))
+	f.Add("", uint64(0), uint16(1000))
 	in, out := fenced(f), fenced(f)
 	f.Fuzz(func(t *testing.T, s string, x uint64, room uint16) {
 		b := bench{t, in, out}
