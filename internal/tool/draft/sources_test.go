@@ -25,6 +25,7 @@ func TestWhatGoCannotKeepOfAProto(t *testing.T) {
 		"Lost at $.id: nothing checks", "Lost at $.s: the default", "Lost at $.g: a group", "Lost at $: extensions", "Lost at $.flags:", "Lost at $.d:",
 		`protobuf:",unknown"`, "type Unused struct", `protobuf:"zigzag64,1,rep"`, "SpareOne Spare = 1")
 	want(t, write(t, Request{Proto: file, Message: "Unused", Name: "Numbers", ToGo: true}), "type Numbers struct", "!type A ", "!Lost")
+	want(t, write(t, Request{Proto: file, Message: "A", Samples: piped(`{"id":1,"flags":null}`), ToGo: true}), "these lose nothing, but others may")
 }
 
 func TestProtoToProtoIsACheck(t *testing.T) {
