@@ -108,7 +108,7 @@ var decisions = []struct {
 		name: "a format needs more", needs: rpc, edit: func(s *study.Study) { codecOf(s, "wirefit/proto").EncodedBytes = 400 },
 		move: ChangeImport, codec: "wirefit/json", says: "too little for a migration",
 	},
-	{name: "smaller but slower", needs: rpc, times: ns{"wirefit/proto": 2000}, move: ChangeFormat, codec: "wirefit/proto", says: "for its size"},
+	{name: "smaller but slower", needs: rpc, times: ns{"wirefit/proto": 2100, "wirefit/proto-generated": 0, "vtprotobuf": 0}, move: ChangeFormat, codec: "wirefit/proto", says: "for its size"},
 	{name: "presence is a condition", needs: rpc, edit: protoLoses(lab.Presence), move: ChangeFormat, codec: "wirefit/proto", says: "apart at $.at"},
 	{name: "values weigh against", needs: rpc, edit: protoLoses(lab.Value), move: ChangeImport, codec: "wirefit/json", says: "change in Protobuf"},
 	{name: "but may be outweighed", needs: rpc, times: ns{"wirefit/proto": 400}, edit: protoLoses(lab.Value), move: ChangeFormat, codec: "wirefit/proto", says: "changes values at $.at"},
