@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"testing"
 	"testing/iotest"
 	"time"
@@ -209,7 +210,7 @@ func FuzzDecoder(f *testing.F) {
 	}
 	codecs := unlikeCodecs(f)
 	readers := []func(io.Reader) io.Reader{iotest.OneByteReader, iotest.HalfReader, iotest.DataErrReader}
-	types := append(openTypes, reflect.TypeFor[medley](), reflect.TypeFor[basket]())
+	types := append(slices.Clone(openTypes), reflect.TypeFor[medley](), reflect.TypeFor[basket]())
 	f.Fuzz(func(t *testing.T, data []byte, way uint8) {
 		c, typ := codecs[way%3], types[way/3%4]
 		dec := c.NewDecoder(readers[way/12%3](bytes.NewReader(data)))

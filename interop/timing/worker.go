@@ -18,7 +18,7 @@ import (
 // The results go here, so that the compiler has to compute them.
 var (
 	lastValue any
-	lastBytes []byte
+	lastBytes []byte //nolint:unused // only written
 	tally     reader
 )
 

@@ -21,6 +21,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protodesc"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/descriptorpb"
 	"google.golang.org/protobuf/types/gofeaturespb"
 	"google.golang.org/protobuf/types/pluginpb"
 )
@@ -77,16 +78,27 @@ func compile(open func(name string) (io.ReadCloser, error), ready Files, names .
 
 // Request returns what protoc would send to a plugin to generate code for the
 // files. The parameters are the plugin's, such as "paths=source_relative" or
-// "Ma.proto=example.com/apb".
+// "Ma.proto=example.com/apb". Comments are left out, since a plugin copies them
+// into its code, where one such as //go:embed is a directive.
 func (files Files) Request(parameters ...string) *pluginpb.CodeGeneratorRequest {
 	request := &pluginpb.CodeGeneratorRequest{Parameter: new(strings.Join(parameters, ","))}
 	for _, file := range files {
 		request.FileToGenerate = append(request.FileToGenerate, file.Path())
 	}
-	for _, file := range files.closure() {
-		request.ProtoFile = append(request.ProtoFile, protodesc.ToFileDescriptorProto(file))
+	request.ProtoFile = files.Set().GetFile()
+	for _, file := range request.ProtoFile {
+		file.SourceCodeInfo = nil
 	}
 	return request
+}
+
+// Set returns the files and all that they import, with their comments and positions.
+func (files Files) Set() *descriptorpb.FileDescriptorSet {
+	set := new(descriptorpb.FileDescriptorSet)
+	for _, file := range files.closure() {
+		set.File = append(set.File, protodesc.ToFileDescriptorProto(file))
+	}
+	return set
 }
 
 // closure returns the files and all that they import. Each follows its imports, as

@@ -50,6 +50,17 @@ func TestGoFromFiles(t *testing.T) {
 	}
 }
 
+func TestCommentsNeverBecomeDirectives(t *testing.T) {
+	files, err := protogen.CompileText(map[string]string{"a.proto": "syntax = \"proto3\";\n//go:embed secret\nmessage A {}"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	output, err := files.Go("paths=source_relative", "Ma.proto=example.com/a")
+	if text := output["a.pb.go"]; err != nil || !strings.Contains(text, "type A struct") || strings.Contains(text, "secret") {
+		t.Errorf("%v:\n%s", err, text)
+	}
+}
+
 func TestErrorsNameTheirCause(t *testing.T) {
 	_, err := protogen.CompileText(map[string]string{"a.proto": "syntax = \"proto3\";\nmessage A { B b = 1; }"})
 	if err == nil || !strings.Contains(err.Error(), "a.proto:2:") {

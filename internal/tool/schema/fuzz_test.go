@@ -76,9 +76,10 @@ func (d declared) build(expr ast.Expr, depth int) reflect.Type {
 func nesting(message string) (deepest int) {
 	depth := 0
 	for _, c := range message {
-		if c == '[' || c == '{' {
+		switch c {
+		case '[', '{':
 			depth++
-		} else if c == ']' || c == '}' {
+		case ']', '}':
 			depth = max(depth-1, 0)
 		}
 		deepest = max(deepest, depth)

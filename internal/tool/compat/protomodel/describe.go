@@ -34,8 +34,7 @@ type describer struct {
 
 func describe(name string, files protogen.Files, locate func(string) string, protoJSON bool) (*model.Schema, error) {
 	// Messages are run by protobuf-go's own descriptors, as generated code runs them.
-	all := files.Request().GetProtoFile()
-	registry, err := protodesc.NewFiles(&descriptorpb.FileDescriptorSet{File: all})
+	registry, err := protodesc.NewFiles(files.Set())
 	if err != nil {
 		return nil, fmt.Errorf("protobuf-go does not accept %s: %w", name, err)
 	}
