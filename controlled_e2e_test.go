@@ -34,7 +34,7 @@ func TestControlled(t *testing.T) {
 	t.Run("cap", func(t *testing.T) { testMemoryCap(t, u) })
 	t.Run("refusals", func(t *testing.T) {
 		for flag, want := range map[string]string{
-			"--cpus=60000": "may not use CPU 60000", "--gc=maybe": "on, off or forced", "--live-heap=8": "with its unit",
+			"--cpus=60000": "may not use CPU 60000", "--gc=maybe": "the modes are on, off, forced", "--live-heap=8": "with its unit",
 			"--memory-cap=1GiB": "needs --gc", "--pprof=.": "new or empty folder",
 		} {
 			cmd := u.command(t, flag, "orders.ndjson")
