@@ -51,7 +51,7 @@ func TestADamagedStudyIsRefusedOrRendered(t *testing.T) {
 			return
 		}
 		damaged, _ := json.Marshal(tree) // it came from JSON
-		s, err := study.Read(t.Context(), bytes.NewReader(damaged), path)
+		s, err := study.Load(t.Context(), "-", bytes.NewReader(damaged), study.Parse)
 		if err != nil {
 			return
 		}

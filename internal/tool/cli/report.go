@@ -91,7 +91,7 @@ func parseSaved(data []byte) (s *saved, err error) {
 }
 
 func readSaved[T any](ctx context.Context, env Env, path string, parse func([]byte) (*T, error)) (*T, error) {
-	s, err := interruptible(ctx, func() (*T, error) { return study.LoadAs(ctx, path, env.Stdin, parse) })
+	s, err := interruptible(ctx, func() (*T, error) { return study.Load(ctx, path, env.Stdin, parse) })
 	if err != nil {
 		return nil, badInput(err)
 	}

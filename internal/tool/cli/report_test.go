@@ -17,7 +17,7 @@ import (
 // besideStudy moves to an empty folder that holds a study as old.json, and returns it.
 func besideStudy(t *testing.T) *study.Study {
 	t.Helper()
-	s, err := study.Load(t.Context(), "../study/testdata/v1.json")
+	s, err := study.Load(t.Context(), "../study/testdata/v1.json", nil, study.Parse)
 	if err != nil {
 		t.Fatal(err)
 	}

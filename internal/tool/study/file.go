@@ -42,27 +42,15 @@ func marshal(s *Study) ([]byte, error) {
 	return append(data, '\n'), nil
 }
 
-// Load is [Read] for the file at path.
-func Load(ctx context.Context, path string) (*Study, error) { return LoadAs(ctx, path, nil, Parse) }
-
-// Read reads a saved study, or the JSON report of one, in any encoding and
-// compression that samples may have. Errors call the input name. The study is sound
-// enough to be advised on and rendered.
-func Read(ctx context.Context, in io.Reader, name string) (*Study, error) {
-	return parseOne(sample.NewReader(ctx, in, name, sample.Options{Whole: true}), name, Parse)
-}
-
-// LoadAs is [Load] with another function in place of [Parse]. The path "-" reads stdin.
-func LoadAs[T any](ctx context.Context, path string, stdin io.Reader, parse func([]byte) (*T, error)) (*T, error) {
+// Load reads a saved result, or the JSON report of one, in any encoding and compression
+// that samples may have. The path "-" reads stdin. For a study, parse is [Parse].
+func Load[T any](ctx context.Context, path string, stdin io.Reader, parse func([]byte) (*T, error)) (*T, error) {
 	in, err := sample.Open(ctx, path, stdin)
 	if err != nil {
 		return nil, err
 	}
 	defer in.Close()
-	return parseOne(in.JSON(sample.Options{Whole: true}), in.Name, parse)
-}
-
-func parseOne[T any](documents *sample.Reader, name string, parse func([]byte) (*T, error)) (*T, error) {
+	name, documents := in.Name, in.JSON(sample.Options{Whole: true})
 	defer documents.Close()
 	data, _, err := documents.Next()
 	if errors.Is(err, io.EOF) {

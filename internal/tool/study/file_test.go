@@ -21,7 +21,7 @@ func open(t *testing.T) (text string, s *Study) {
 	t.Helper()
 	data, err := os.ReadFile(fixture)
 	if err == nil {
-		s, err = Load(t.Context(), fixture)
+		s, err = Load(t.Context(), fixture, nil, Parse)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -53,7 +53,7 @@ func TestSave(t *testing.T) {
 	if err := Save(path, &broken); err == nil {
 		t.Error("saved NaN")
 	}
-	if again, err := Load(t.Context(), path); err != nil || !reflect.DeepEqual(again, s) {
+	if again, err := Load(t.Context(), path, nil, Parse); err != nil || !reflect.DeepEqual(again, s) {
 		t.Errorf("came back as %+v, %v", again, err)
 	}
 }
@@ -71,7 +71,7 @@ func TestReadTakesWhatShellsAndArchivesMake(t *testing.T) {
 		"gzip":         zipped.String(),
 		"a report":     `{"verdict": {"pick": {}},` + text[1:],
 	} {
-		if s, err := Read(t.Context(), strings.NewReader(variant), name); err != nil || !reflect.DeepEqual(s, want) {
+		if s, err := Load(t.Context(), "-", strings.NewReader(variant), Parse); err != nil || !reflect.DeepEqual(s, want) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -81,13 +81,13 @@ func TestReadNamesWhatIsWrong(t *testing.T) {
 	text, _ := open(t)
 	with := func(old, replacement string) string { return strings.Replace(text, old, replacement, 1) }
 	for _, test := range []struct{ input, want string }{
-		{"", "f is empty"},
+		{"", "standard input is empty"},
 		{text[:len(text)/2], "cut off"},
 		{text + text, "more follows the study"},
-		{"codec,encode\n", "f:1:"},
-		{`{"id": 1}`, "f is not a study"},
-		{`[1]`, "f is not a study"},
-		{`{"version": 7, "name": "a package"}`, "f is not a study"},
+		{"codec,encode\n", "standard input:1:"},
+		{`{"id": 1}`, "standard input is not a study"},
+		{`[1]`, "standard input is not a study"},
+		{`{"version": 7, "name": "a package"}`, "standard input is not a study"},
 		{`{"version": 1, "setting": {}, "scores": []}`, "report of wirefit suite"},
 		{`{"version": 2, "setting": 0}`, "version 2, and this wirefit reads up to 1"},
 		{with(`"messages": 400`, `"messages": "400"`), "input.messages cannot hold this string"},
@@ -105,7 +105,7 @@ func TestReadNamesWhatIsWrong(t *testing.T) {
 		{with(`"allocs": 1`, `"allocs": -1`), "allocs cannot be -1"},
 		{with(`"encoded_bytes": 440`, `"encoded_bytes": 1e-320`), "encoded_bytes cannot be"},
 	} {
-		if _, err := Read(t.Context(), strings.NewReader(test.input), "f"); err == nil || !strings.Contains(err.Error(), test.want) {
+		if _, err := Load(t.Context(), "-", strings.NewReader(test.input), Parse); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%v, want %q", err, test.want)
 		}
 	}
