@@ -157,9 +157,7 @@ func (c Cache) remove(doomed *Contents) (first error) {
 	doomed.Programs = slices.DeleteFunc(doomed.Programs, from(c.programDir()))
 	doomed.Leftovers = slices.DeleteFunc(doomed.Leftovers, from(c.workDir()))
 	for _, e := range doomed.Leftovers {
-		if runName.MatchString(e.Name) {
-			_ = os.Remove(filepath.Join(c.workDir(), e.Name+lockSuffix)) // or else it goes below, some day
-		}
+		_ = os.Remove(filepath.Join(c.workDir(), e.Name+lockSuffix)) // or else it goes below, some day
 	}
 	c.removeLocks()
 	return first

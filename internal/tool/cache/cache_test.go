@@ -145,23 +145,18 @@ func TestOnlyLeftoversGo(t *testing.T) {
 	const loneLock = runPrefix + "AAAAAAAAAAAA" + lockSuffix
 	write(t, filepath.Join(c.workDir(), loneLock), "")
 
-	const ours = "module github.com/wirefit/wirefit\n"
 	spared := []string{
 		"go.mod", "programs/notes.txt", "programs/sonic-1", "programs/sonic-0123456789abcdef01234567/file",
-		"work/report.lock", "work/run-1/file", "work/run-2/module/go.mod", "work/run-3/module/go.mod",
+		"work/report.lock", "work/run-1/file",
 	}
-	for _, name := range append(spared, "work/run-4/module/go.mod") {
-		text := ours
-		if strings.Contains(name, "run-2") {
-			text = "module example.com/app\n"
-		}
-		write(t, filepath.Join(c.Dir, name), text)
+	for _, name := range spared {
+		write(t, filepath.Join(c.Dir, name), "the user's")
 		age(t, filepath.Join(c.Dir, name), 100*presumedDead)
 	}
-	for _, name := range []string{"run-1", "run-2", "run-4", loneLock} {
+	for _, name := range []string{"run-1", loneLock} {
 		age(t, filepath.Join(c.workDir(), name), 2*presumedDead)
 	}
-	if contents, err := c.Contents(); err != nil || Size(contents.Leftovers) != int64(len("private"+ours)) || len(contents.Running) != 1 {
+	if contents, err := c.Contents(); err != nil || Size(contents.Leftovers) != int64(len("private")) || len(contents.Running) != 0 {
 		t.Errorf("%+v: %v", contents, err)
 	}
 

@@ -9,8 +9,6 @@ import (
 	"regexp"
 	"strings"
 	"time"
-
-	"golang.org/x/mod/modfile"
 )
 
 // A run has a folder with a random name, and holds a lock on a file beside it.
@@ -23,27 +21,20 @@ const (
 // presumedDead is the age at which a run is taken for killed if no lock can tell.
 const presumedDead = 24 * time.Hour
 
-var (
-	runName = regexp.MustCompile(fmt.Sprintf(`^%s[A-Z2-7]{%d}$`, runPrefix, runLetters))
-	// Earlier versions named their folders so, and had no lock.
-	unlockedRunName = regexp.MustCompile(`^run-\d+$`)
-)
+var runName = regexp.MustCompile(fmt.Sprintf(`^%s[A-Z2-7]{%d}$`, runPrefix, runLetters))
 
 // runs lists the work folders.
 func (c Cache) runs() (running, leftovers []Entry, err error) {
 	files, err := list(c.workDir())
 	running, leftovers = []Entry{}, []Entry{}
 	for _, file := range files {
-		dir := filepath.Join(c.workDir(), file.Name())
-		alive := time.Since(file.ModTime()) < presumedDead
-		switch {
-		case file.IsDir() && runName.MatchString(file.Name()):
-			if held, err := isHeld(dir + lockSuffix); err == nil {
-				alive = held
-			}
-		case file.IsDir() && unlockedRunName.MatchString(file.Name()) && holdsHarness(dir):
-		default:
+		if !file.IsDir() || !runName.MatchString(file.Name()) {
 			continue
+		}
+		dir := filepath.Join(c.workDir(), file.Name())
+		alive, err := isHeld(dir + lockSuffix)
+		if err != nil {
+			alive = time.Since(file.ModTime()) < presumedDead
 		}
 		if e := (Entry{file.Name(), folderSize(dir), file.ModTime()}); alive {
 			running = append(running, e)
@@ -63,11 +54,6 @@ func isHeld(path string) (bool, error) {
 	}
 	defer file.Close()
 	return isLocked(file)
-}
-
-func holdsHarness(dir string) bool {
-	text, _ := os.ReadFile(filepath.Join(dir, "module", "go.mod"))
-	return modfile.ModulePath(text) == "github.com/wirefit/wirefit"
 }
 
 func folderSize(dir string) (bytes int64) {
