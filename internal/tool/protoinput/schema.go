@@ -18,7 +18,6 @@ import (
 	"google.golang.org/protobuf/reflect/protodesc"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
-	"google.golang.org/protobuf/types/descriptorpb"
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/internal/tool/protogen"
@@ -84,7 +83,7 @@ func (from Source) open(ctx context.Context, choose func(protogen.Files) (protor
 		return nil, err
 	}
 	// Samples are read by protobuf-go's own descriptors, as generated code reads them.
-	registry, err := protodesc.NewFiles(&descriptorpb.FileDescriptorSet{File: files.Request().GetProtoFile()})
+	registry, err := protodesc.NewFiles(files.Set())
 	if err != nil {
 		return nil, fmt.Errorf("protobuf-go does not accept %s: %s", from.name(), reason(err))
 	}
