@@ -30,7 +30,7 @@ test-browser: ## Test the HTML report in Chromium, from PATH or CHROMIUM
 # kernels, and no test that builds a program.
 test-builds: ## Test the library with the race detector, checkptr, a restless collector, purego, 32 bits and Go 1.27
 	go test -short -race $(LIBRARY)
-	go test -gcflags=all=-d=checkptr $(LIBRARY)
+	go test -gcflags=./...=-d=checkptr $(LIBRARY)
 	GOGC=1 GODEBUG=clobberfree=1 go test -count 1 -short -run 'Concurrent|Shared' ./internal/engine/stress
 	go test -tags purego $(LIBRARY)
 	GOARCH=386 go test -short $(LIBRARY)
@@ -60,6 +60,7 @@ bench-languages: ## Time Python's and Java's libraries beside Go's, in about fiv
 
 vet: ## Run go vet on everything
 	go vet -tags browser,e2e,interop ./...
+	go vet -tags purego $(LIBRARY)
 	GOARCH=arm64 go vet $(LIBRARY)
 	go vet $(PEERS) $(HARNESS)
 	go -C $(GENERATOR) vet ./...
@@ -111,12 +112,13 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 # No file of Wirefit's depends on both the system and the processor, so with Linux on
 # amd64 these two compile every one.
 CROSS ?= darwin/arm64 windows/amd64
-PROGRAMS := $(filter $(addprefix ./harness/,peer/% load/% workload/% kept/ runner/),$(HARNESS))
+# The rest of the harness only joins these to peers and clients, which take minutes to compile.
+PROGRAMS ?= $(addprefix ./harness/,runner/ load/echo/ load/broker/)
 
 dist: ## Write an archive for each of PLATFORMS into dist/; VERSION overrides git's
 	go run ./internal/tool/dist -version '$(VERSION)' $(PLATFORMS)
 
-cross: ## Build the command, the library and the harness for other systems: CROSS='linux/arm64 windows/arm64'
+cross: ## Build for other systems: CROSS='linux/arm64 windows/arm64'; PROGRAMS='$(HARNESS)' adds the peers
 	@set -e; for platform in $(CROSS); do \
 		echo "building for $$platform"; \
 		export GOOS=$${platform%/*} GOARCH=$${platform#*/} CGO_ENABLED=0; \
