@@ -113,12 +113,12 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 # amd64 these two compile every one.
 CROSS ?= darwin/arm64 windows/amd64
 # The rest of the harness only joins these to peers and clients, which take minutes to compile.
-PROGRAMS ?= $(addprefix ./harness/,runner/ load/echo/ load/broker/)
+PROGRAMS := $(filter $(addprefix ./harness/,runner/ load/echo/ load/broker/ $(if $(WITH_PEERS),peer/% load/% workload/% kept/)),$(HARNESS))
 
 dist: ## Write an archive for each of PLATFORMS into dist/; VERSION overrides git's
 	go run ./internal/tool/dist -version '$(VERSION)' $(PLATFORMS)
 
-cross: ## Build for other systems: CROSS='linux/arm64 windows/arm64'; PROGRAMS='$(HARNESS)' adds the peers
+cross: ## Build for other systems: CROSS='linux/arm64 windows/arm64'; WITH_PEERS=1 adds the peers
 	@set -e; for platform in $(CROSS); do \
 		echo "building for $$platform"; \
 		export GOOS=$${platform%/*} GOARCH=$${platform#*/} CGO_ENABLED=0; \
