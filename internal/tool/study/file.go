@@ -84,7 +84,8 @@ const LoadKind = "load"
 // SweepKind is that of a saved result of wirefit sweep.
 const SweepKind = "sweep"
 
-// Parse decodes and checks a study. Its errors follow the name of the file.
+// Parse decodes and checks a study, which is then sound enough to be advised on and
+// rendered. Its errors follow the name of the file.
 func Parse(data []byte) (*Study, error) {
 	// A later version may have changed the type of any other field.
 	var head struct {
