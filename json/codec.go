@@ -13,15 +13,13 @@ import (
 type Ownership = mem.Ownership
 
 const (
-	// Shared packs the small values of one call together: strings and all else
-	// without pointers into blocks, the others into batches of one type. Each
-	// has at most 4 KiB and serves one call only. A kept string holds its block.
-	// A kept pointer, slice or interface value holds its block or its batch, and
-	// all that can be reached from the other values in that batch.
+	// Shared lets the text of one call, and values of under 16 bytes without
+	// pointers, share blocks of at most 512 bytes. All else has its own allocation.
+	// So a kept value holds what it reaches and those blocks, and nothing more.
 	Shared Ownership = mem.Shared
 
-	// Separate gives each value its own allocation. Choose it to keep a few
-	// small parts of many large messages, or to set finalizers on them.
+	// Separate gives each value its own allocation. Choose it to keep one short
+	// string from each of very many messages.
 	Separate Ownership = mem.Separate
 
 	// Aliased lets strings without escapes point into the input of Unmarshal,
@@ -39,8 +37,13 @@ type Config struct {
 	MaxDepth int
 
 	// MaxSize limits the bytes of the input to Unmarshal, and of each value
-	// that a Decoder reads, with the white space before it. Zero means no limit.
+	// that a Decoder reads, with the white space before it. Zero means no limit,
+	// but 4 MiB for UnmarshalRead.
 	MaxSize int
+
+	// MaxMemory limits the bytes that the result of one call takes, which tiny
+	// elements of a large type make far more than the input. Zero means no limit.
+	MaxMemory int
 
 	// UseNumber decodes a number into an interface as a Number, not a float64.
 	UseNumber bool
@@ -71,7 +74,7 @@ type Codec struct {
 
 // New returns a Codec, or an error that names the field of config at fault.
 func New(config Config) (*Codec, error) {
-	if err := fault.CheckConfig("json", config.Ownership, config.MaxDepth, config.MaxSize); err != nil {
+	if err := fault.CheckConfig("json", config.Ownership, config.MaxDepth, config.MaxSize, config.MaxMemory); err != nil {
 		return nil, err
 	}
 	var err error

@@ -1,6 +1,7 @@
 package json
 
 import (
+	"reflect"
 	"sync"
 	"unsafe"
 
@@ -56,6 +57,8 @@ type decoder struct {
 	detours []detour // the pointers in interfaces that lead to the current value
 	root    *decodeRoot
 	began   bool
+
+	cutShort bool // by MaxMemory, which leaves it unfit for another call
 }
 
 var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
@@ -66,12 +69,16 @@ func (c *Codec) newDecoder(config *Config, src string) *decoder {
 	d := decoderPool.Get().(*decoder)
 	// The rest of a Config has pointers, which are dearer to store and not needed here.
 	d.src, d.config.Ownership, d.config.MaxDepth = src, config.Ownership, config.MaxDepth
+	d.config.MaxMemory = config.MaxMemory
 	d.config.UseNumber, d.config.DisallowUnknownFields = config.UseNumber, config.DisallowUnknownFields
 	mem.Refresh(&d.plans, &c.decoders)
 	return d
 }
 
 func (d *decoder) free(consumed int) {
+	if d.cutShort {
+		return
+	}
 	if d.began {
 		d.arena.End(consumed)
 		d.text.Trim(consumed)
@@ -104,6 +111,9 @@ func (d *decoder) run(v any, likelySize int) int {
 			return malformed
 		}
 		if d.err = root.refusal; d.err == nil {
+			d.err = checkEstimate(reflect.TypeOf(v), d.src[:d.validTo], d.config.MaxMemory)
+		}
+		if d.err == nil {
 			d.lent = true
 			d.err = refereeUnmarshal(mem.Bytes(d.src[:d.validTo]), v, &d.config)
 		}
@@ -115,8 +125,13 @@ func (d *decoder) run(v any, likelySize int) int {
 	}
 	mem.Refresh(&d.root, root)
 	d.began = true
-	d.arena.Begin(d.config.Ownership, &root.density, likelySize)
-	end := plan.decode(d, plan, target.Data, 0, d.config.MaxDepth)
+	d.arena.Begin(d.config.Ownership, &root.density, likelySize, d.config.MaxMemory)
+	var end int
+	if d.config.MaxMemory == 0 {
+		end = plan.decode(d, plan, target.Data, 0, d.config.MaxDepth)
+	} else {
+		end = d.runBounded(plan, target.Data)
+	}
 	switch {
 	case d.stopped:
 		return d.validTo

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
@@ -110,6 +111,9 @@ func (d *decoder) follow(plan *decodePlan, p unsafe.Pointer, pointer any, i, roo
 		end := skipValue(d, nil, nil, i, room)
 		if end < 0 {
 			return failed
+		}
+		if d.arena.Limited() {
+			d.arena.Charge(estimate.JSON(estimate.OfType(elem.typ.Reflect), d.src[i:end]))
 		}
 		return d.handOver(d.src[i:end], plan.typ, p, handover{origin: i, at: i, end: end})
 	case len(d.detours) > 2*fault.MaxDepth:

@@ -17,12 +17,12 @@ func (ps *decodePlans) convertedPlan(plan *decodePlan, rule *conversion.Rule) {
 
 // mayConvert is true of a converted type, and of an interface, which may point to one.
 func (ps *decodePlans) mayConvert(plan *decodePlan) bool {
-	return plan.rule != nil || ps.conversions != nil && plan.typ.Reflect.Kind() == reflect.Interface
+	return plan.rule != nil || plan.delegated || ps.conversions != nil && plan.typ.Reflect.Kind() == reflect.Interface
 }
 
 // runsMethod is hasUserMethod, unless a conversion goes before the method.
 func (ps *decodePlans) runsMethod(t reflect.Type) bool {
-	return hasUserMethod(t) && !ps.conversions.Has(t)
+	return (hasUserMethod(t) || delegates(ps.delegate, t)) && !ps.conversions.Has(t)
 }
 
 func decodeConverted(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {

@@ -19,7 +19,7 @@ func decodeSlice(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) in
 	// its size. But encoding/json decodes into those that it already has room for.
 	var list *mem.List
 	if target.Cap > 0 {
-		list = mem.NewList(elem.typ, *target)
+		list = d.arena.NewList(elem.typ, *target)
 	} else {
 		list = d.arena.List(elem.typ, elem.exposed)
 	}

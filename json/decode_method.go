@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
@@ -26,6 +27,9 @@ func decodeByMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int)
 	end := skipValue(d, nil, nil, i, room)
 	if end < 0 || !d.check() {
 		return failed
+	}
+	if c := d.src[i]; (c == '{' || c == '[') && estimate.Worthwhile(len(d.src), d.config.MaxMemory) {
+		d.arena.Charge(estimate.JSON(estimate.OfType(plan.typ.Reflect), d.src[i:end]))
 	}
 	d.lent = true
 	if err := plan.typ.Pointer(p).(Unmarshaler).UnmarshalJSON(mem.Bytes(d.src[i:end])); err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/adapt"
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
@@ -29,12 +30,14 @@ type decodePlan struct {
 	exposed   bool // a user's method may learn an address within it
 	embedded  bool // it stands for an embedded pointer, and typ is what that points to
 	byReferee bool
+	delegated bool
 }
 
 // A decodeRoot is the plan for the target of a call.
 type decodeRoot struct {
 	plan      *decodePlan        // of a pointer; nil for any other target
 	byReferee bool               // true of some plan within it
+	delegates bool               // likewise
 	refusal   error              // why the referee must not have it all the same
 	footprint typeinfo.Footprint // of the target
 	density   mem.Density
@@ -43,6 +46,7 @@ type decodeRoot struct {
 // decodePlans holds the plans of one Codec.
 type decodePlans struct {
 	conversions conversion.Set
+	delegate    adapt.Delegate // may be nil
 	roots       typeinfo.Cache[decodeRoot]
 	byType      map[reflect.Type]*decodePlan // guarded by roots.Compile
 }
@@ -64,6 +68,7 @@ func (ps *decodePlans) compileRoot(id mem.TypeID, t reflect.Type) *decodeRoot {
 		if root.byReferee = referred != nil; root.byReferee && root.plan.find(map[*decodePlan]bool{}, ps.mayConvert) != nil {
 			root.refusal = refereeRefusal(t.Elem(), referred.typ.Reflect)
 		}
+		root.delegates = root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { return plan.delegated }) != nil
 		return root
 	})
 }
@@ -105,6 +110,8 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 	switch {
 	case ps.conversions.Has(t):
 		ps.convertedPlan(plan, ps.conversions[t])
+	case delegates(ps.delegate, t):
+		plan.decode, plan.delegated = decodeByDelegate, true
 	case t == numberType:
 		plan.decode = decodeNumber
 	case t == rawType:
@@ -192,7 +199,6 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 		for _, hop := range slices.Backward(hops) {
 			ok = ok && hop.Exported
 			value = &decodePlan{decode: decodeEmbedded, elem: value, offset: offset, typ: mem.TypeOf(hop.Struct), embedded: true}
-			value.exposed = typeinfo.Holds(hop.Struct, ps.runsMethod)
 			offset = hop.Offset
 		}
 		ok = ok && !f.nullInQuotes && (f.Go.IsExported() || f.Go.Type.Kind() != reflect.Pointer)
@@ -219,14 +225,14 @@ func (ps *decodePlans) quotedPlan(t reflect.Type) (plan *decodePlan, ok bool) {
 
 // decodeEmbedded follows an embedded pointer on the way to a field.
 func decodeEmbedded(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	return plan.elem.decode(d, plan.elem, unsafe.Add(d.arena.Pointee(plan.typ, p, plan.exposed), plan.offset), i, room)
+	return plan.elem.decode(d, plan.elem, unsafe.Add(d.arena.Pointee(plan.typ, p), plan.offset), i, room)
 }
 
 func decodePointer(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	if c := peek(d.src, i); c == 'n' || c <= ' ' {
 		return d.unexpected(plan, p, i, room)
 	}
-	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.elem.typ, p, plan.elem.exposed), i, room)
+	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.elem.typ, p), i, room)
 }
 
 // pointsOnlyToPointers is true of a type such as P in: type P *P.

@@ -34,6 +34,7 @@ func decodeBytes(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) in
 	if end < 0 {
 		return failed
 	}
+	d.arena.Charge(uint64(base64.StdEncoding.DecodedLen(len(text))))
 	b, ok := decodeBase64(*(*[]byte)(p), text)
 	if !ok {
 		return d.misfit(plan, p, i, room)

@@ -49,6 +49,7 @@ type encoder struct {
 	err   error
 
 	committed bool // a user's method may have run, so there is no starting over
+	delegated bool // encoding/json would have written something else
 
 	arena  mem.Arena // lends lists for the entries of maps
 	orders keys.Stack
@@ -84,7 +85,7 @@ func encode(plans *encodePlans, v any) (e *encoder, n int) {
 }
 
 func (e *encoder) free(n int) {
-	if e.root, e.committed = nil, false; e.visiting != nil {
+	if e.root, e.committed, e.delegated = nil, false, false; e.visiting != nil {
 		e.visiting = nil
 	}
 	e.out.Trim(n)

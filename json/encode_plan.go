@@ -3,6 +3,7 @@ package json
 import (
 	"reflect"
 
+	"github.com/wirefit/wirefit/internal/engine/adapt"
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -33,7 +34,7 @@ type traits uint8
 const (
 	callsMethods traits = 1 << iota
 	needsReferee
-	mayConvert // it is converted, or an interface that may hold what is
+	mayConvert // it is converted or delegated, or an interface that may hold what is
 )
 
 // An encodeRoot is the plan for a value in an interface.
@@ -46,6 +47,7 @@ type encodeRoot struct {
 type encodePlans struct {
 	style       *style
 	conversions conversion.Set
+	delegate    adapt.Delegate // may be nil
 	roots       typeinfo.Cache[encodeRoot]
 	byType      map[encodeKey]*encodePlan // guarded by roots.Compile
 }
@@ -101,6 +103,8 @@ func (ps *encodePlans) plan(t reflect.Type, addressable bool) *encodePlan {
 	switch {
 	case ps.conversions.Has(t):
 		ps.convertedPlan(plan, ps.conversions[t])
+	case delegates(ps.delegate, t):
+		plan.encode, plan.traits = encodeByDelegate, callsMethods|mayConvert
 	case t == numberType:
 		plan.encode = encodeNumber
 	case t == rawType:

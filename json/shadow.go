@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // A Shadow has encoding/json repeat a share of a [Codec]'s calls, to show on real
@@ -14,8 +16,7 @@ import (
 // several times as long, and runs the methods of your types more than once.
 //
 // Decoding is compared in two new values of the target's type, which start as zero.
-// The target itself is then filled by encoding/json alone. MaxSize and MaxDepth hold
-// as in other calls.
+// The target itself is then filled by encoding/json alone. The limits hold as in other calls.
 type Shadow struct {
 	// Share is the chance that a call is compared, from 0 to 1.
 	Share float64
@@ -83,9 +84,10 @@ func (c *Codec) shadowMarshal(plans *encodePlans, v any) ([]byte, error) {
 	if err != nil {
 		text = nil
 	}
+	delegated := false
 	d.Wirefit.Err = attempt(func() error {
 		e, n := encode(plans, v)
-		if n < 0 {
+		if delegated = e.delegated; n < 0 {
 			return e.err
 		}
 		d.Wirefit.Output = bytes.Clone(e.out.B[:n])
@@ -93,6 +95,8 @@ func (c *Codec) shadowMarshal(plans *encodePlans, v any) ([]byte, error) {
 		return nil
 	})
 	switch {
+	case delegated:
+		return d.Wirefit.Output, d.Wirefit.Err
 	case !sameError(d.Wirefit.Err, err):
 		d.Where = whereError
 	case !bytes.Equal(d.Wirefit.Output, text):
@@ -113,6 +117,10 @@ func (c *Codec) shadowUnmarshal(config *Config, data []byte, v any) error {
 	if target.Kind() != reflect.Pointer || target.IsNil() {
 		return standardUnmarshal(data, v, config)
 	}
+	if c.decoders.root(mem.Unpack(v).Type, v).delegates {
+		_, err := c.unmarshal(config, data, v)
+		return err
+	}
 	// Each side gets its own bytes, which a method may keep or change.
 	trial := func(unmarshal func(data []byte, v any) error) ShadowResult {
 		fresh := reflect.New(target.Type().Elem()).Convert(target.Type()).Interface()
@@ -123,6 +131,9 @@ func (c *Codec) shadowUnmarshal(config *Config, data []byte, v any) error {
 		_, err := c.unmarshal(config, data, v)
 		return err
 	})
+	if limit, ok := d.Wirefit.Err.(*LimitError); ok { //nolint:errorlint // ours, not a method's
+		return limit
+	}
 	d.Standard = trial(func(data []byte, v any) error { return standardUnmarshal(data, v, config) })
 	if !sameError(d.Wirefit.Err, d.Standard.Err) {
 		d.Where = whereError

@@ -1,6 +1,7 @@
 package msgpack
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -50,8 +51,14 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 	d.src, d.origin, d.maxDepth = src, origin, c.config.MaxDepth
 	mem.Refresh(&d.codec, c)
 	d.view.Open(src)
-	d.arena.Begin(ownership, &root.density, len(src))
-	if d.finish(root.plan.decode(d, root.plan, p, 0, d.maxDepth)) < 0 {
+	d.arena.Begin(ownership, &root.density, len(src), c.config.MaxMemory)
+	var end int
+	if c.config.MaxMemory == 0 {
+		end = root.plan.decode(d, root.plan, p, 0, d.maxDepth)
+	} else if !d.arena.Bounded(func() { end = root.plan.decode(d, root.plan, p, 0, d.maxDepth) }) {
+		return &LimitError{Format: format, Limit: "MaxMemory", Max: c.config.MaxMemory}
+	}
+	if d.finish(end) < 0 {
 		return d.trail.Err() // and the decoder is not used again
 	}
 	d.src = ""
@@ -132,11 +139,15 @@ func (d *decoder) skip(i, room int) int {
 // unexpected handles all that is not a plan's own kind of value: nil, which
 // makes all zero that input could have set, and the errors.
 func (d *decoder) unexpected(plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	if peek(d.src, i) == codeNil {
-		plan.footprint.Clear(p)
-		return i + 1
+	if peek(d.src, i) != codeNil {
+		return d.misfit(plan.typ, i, room, nil)
 	}
-	return d.misfit(plan.typ, i, room, nil)
+	if !plan.asksOfNull {
+		plan.footprint.Clear(p)
+	} else if err := plan.typ.Pointer(p).(json.Unmarshaler).UnmarshalJSON([]byte("null")); err != nil {
+		return d.misfit(plan.typ, i, room, &methodError{"UnmarshalJSON", err})
+	}
+	return i + 1
 }
 
 // peek returns s[i], or the byte that starts no value if there is none.
@@ -194,7 +205,7 @@ func decodePointer(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) 
 	if peek(d.src, i) == codeNil {
 		return d.unexpected(plan, p, i, room)
 	}
-	return d.follow(plan.elem, d.arena.Pointee(plan.elem.typ, p, plan.elem.exposed), i, room)
+	return d.follow(plan.elem, d.arena.Pointee(plan.elem.typ, p), i, room)
 }
 
 // follow decodes into what a pointer points to.

@@ -119,6 +119,7 @@ func (d *decoder) openMap(plan *decodePlan, p unsafe.Pointer, i, room int) int {
 
 // mixedMap turns the map in target into a map[any]any, and adds more entries.
 func (d *decoder) mixedMap(target *any, more, i, room int) int {
+	d.arena.Charge(mem.MapCost(unsafe.Sizeof(*target), unsafe.Sizeof(*target), len((*target).(map[string]any))+more, true))
 	mixed := map[any]any{}
 	for key, value := range (*target).(map[string]any) {
 		mixed[key] = value

@@ -29,6 +29,10 @@ func decodeByMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int)
 	if plan.forText != nil && forms[d.src[i]].family == strFamily {
 		return d.call(plan.forText, plan, p, i, from, end, room)
 	}
+	if from == end && plan.method.family == binFamily && plan.emptyIsNull() {
+		plan.typ.Clear(p)
+		return end
+	}
 	return d.call(plan.method, plan, p, i, from, end, room)
 }
 
@@ -54,6 +58,7 @@ func decodeError(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) in
 	if end < 0 {
 		return d.unexpected(plan, p, i, room)
 	}
+	d.arena.Charge(uint64(unsafe.Sizeof("")))
 	*(*error)(p) = errors.New(d.arena.String(d.src, from, end))
 	return end
 }

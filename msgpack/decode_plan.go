@@ -28,7 +28,10 @@ type decodePlan struct {
 	pairs   *mem.Map                // of a map
 	key     *decodePlan             // of a map
 
-	footprint typeinfo.Footprint
+	footprint   typeinfo.Footprint // what nil clears
+	asksOfNull  bool               // or else UnmarshalJSON says what it does
+	emptyIsNull func() bool        // by its binary method
+
 	method    *method
 	forText   *method // for a str, if the type has that as well as a binary method
 	extension *extension
@@ -79,7 +82,11 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 		typ: mem.TypeOf(t), op: opOf(t), exposed: exposed(t),
 		method: findMethod(t, unmarshalMethods), extension: ps.codec.extensions.ofType(t),
 	}
-	plan.footprint = typeinfo.NewFootprint(t, ps.codec.hides, ps.codec.isWhole)
+	if !ps.codec.nilIsNull || typeinfo.CanBeNil(t) {
+		plan.footprint = typeinfo.NewFootprint(t, ps.codec.hides, ps.codec.isWhole)
+	}
+	plan.asksOfNull = ps.codec.nilIsNull && !ps.codec.conversions.Has(t) && reflect.PointerTo(t).Implements(jsonUnmarshalerType)
+	plan.exposed = plan.exposed || ps.codec.nilIsNull && typeinfo.Holds(t, hasOwnUnmarshalJSON)
 	if plan.method == unmarshalMethods[1] {
 		plan.forText = findMethod(t, unmarshalMethods[2:])
 	}
@@ -95,7 +102,13 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 	case plan.refusal != "":
 		plan.decode = decodeUnsupported
 	case plan.method != nil:
-		plan.decode = decodeByMethod
+		plan.decode, plan.emptyIsNull = decodeByMethod, emptyMeansNull(t)
+		if ps.codec.overridesMethods(t) {
+			ps.structPlan(plan, ps.codec.layout(t))
+			plan.decode = decodeFieldsOrMethod
+		}
+	case typeinfo.IsOpaque(t):
+		plan.decode, plan.refusal = decodeOpaque, opaqueRefusal
 	default:
 		ps.byKind(plan, t)
 	}
@@ -138,7 +151,7 @@ func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
 		}
 		plan.decode, plan.key, plan.elem, plan.pairs = decodeMap, ps.keyPlan(t.Key()), ps.plan(t.Elem()), mem.MapOf(t)
 	case reflect.Struct:
-		ps.structPlan(plan, t)
+		ps.structPlan(plan, ps.codec.layout(t))
 	default:
 		if plan.decode = scalarDecoders[t.Kind()]; plan.decode == nil {
 			plan.decode, plan.refusal = decodeUnsupported, "MessagePack has nothing like it"
@@ -165,8 +178,7 @@ func (ps *decodePlans) keyPlan(t reflect.Type) *decodePlan {
 	return key
 }
 
-func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
-	l := ps.codec.layout(t)
+func (ps *decodePlans) structPlan(plan *decodePlan, l layout) {
 	plan.decode, plan.fields, plan.byName = decodeStruct, make([]decodeField, len(l.fields)), map[string]*decodeField{}
 	for i, f := range l.fields {
 		out := &plan.fields[i]
@@ -201,10 +213,15 @@ func (ps *decodePlans) field(f field) decodeField {
 	if f.placeholder {
 		return out
 	}
+	if f.partly != nil { // its fields are reached from the outer struct
+		out.plan = &decodePlan{typ: mem.TypeOf(f.Go.Type)}
+		ps.structPlan(out.plan, *f.partly)
+		return out
+	}
 	hops, offset := f.Route()
 	out.plan, out.offset = ps.plan(f.Go.Type), offset
 	for _, hop := range slices.Backward(hops) {
-		out.plan = &decodePlan{decode: decodeEmbedded, elem: out.plan, offset: out.offset, typ: mem.TypeOf(hop.Struct), exposed: exposed(hop.Struct)}
+		out.plan = &decodePlan{decode: decodeEmbedded, elem: out.plan, offset: out.offset, typ: mem.TypeOf(hop.Struct)}
 		out.offset = hop.Offset
 	}
 	out.embedded = len(hops) > 0
@@ -213,5 +230,5 @@ func (ps *decodePlans) field(f field) decodeField {
 
 // decodeEmbedded follows an embedded pointer on the way to a field.
 func decodeEmbedded(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	return plan.elem.decode(d, plan.elem, unsafe.Add(d.arena.Pointee(plan.typ, p, plan.exposed), plan.offset), i, room)
+	return plan.elem.decode(d, plan.elem, unsafe.Add(d.arena.Pointee(plan.typ, p), plan.offset), i, room)
 }

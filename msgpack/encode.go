@@ -87,7 +87,11 @@ func (e *encoder) fail(cause error) int {
 }
 
 func encodeUnsupported(e *encoder, plan *encodePlan, _ unsafe.Pointer, _, _ int) int {
-	err := &UnsupportedTypeError{Format: format, Type: plan.typ.Reflect, Reason: plan.refusal}
+	return e.refuse(plan, plan.refusal)
+}
+
+func (e *encoder) refuse(plan *encodePlan, reason string) int {
+	err := &UnsupportedTypeError{Format: format, Type: plan.typ.Reflect, Reason: reason}
 	return e.trail.Fail(err, &err.Field)
 }
 

@@ -68,7 +68,7 @@ var stringType = mem.TypeFor[string]()
 // encodedKeys returns the bytes of each key, by which keys that have no order
 // of their own are sorted. It returns nil after an error.
 func (e *encoder) encodedKeys(plan *encodePlan, names *mem.List, count, room int) *mem.List {
-	encoded := mem.NewList(stringType, mem.Slice{})
+	encoded := e.arena.NewList(stringType, mem.Slice{})
 	for i := range count {
 		inner, n := e.codec.encode(plan.pairs.Key.Pointer(names.At(i)), room)
 		if n < 0 {

@@ -33,6 +33,8 @@ func encodeByMethod(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int)
 	data, err := plan.method.marshal(plan.typ.Pointer(p))
 	switch {
 	case err != nil:
+	case plan.method.family == binFamily && len(data) == 0 && plan.emptyIsNull():
+		return e.code(n, codeNil)
 	case plan.method.family == binFamily:
 		n = e.length(n, bin8, len(data))
 	case plan.method.family == strFamily:

@@ -1,6 +1,7 @@
 package msgpack
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -24,6 +25,9 @@ type encodePlan struct {
 	space  int            // of a struct: what its keys and the values written in place need at most
 	pairs  *mem.Map       // of a map
 	key    *encodePlan    // of a map
+
+	unseen      typeinfo.Unseen // of a struct, whose fields elem then writes
+	emptyIsNull func() bool     // by its binary method
 
 	method    *method
 	extension *extension
@@ -56,22 +60,23 @@ func (ps *encodePlans) plan(t reflect.Type) *encodePlan {
 	if ps.byType == nil {
 		ps.byType = map[reflect.Type]*encodePlan{}
 	}
-	plan := &encodePlan{
-		typ: mem.TypeOf(t), op: opOf(t), exposed: exposed(t),
-		method: findMethod(t, marshalMethods), extension: ps.codec.extensions.ofType(t),
-	}
+	plan := &encodePlan{typ: mem.TypeOf(t), op: opOf(t), exposed: exposed(t), extension: ps.codec.extensions.ofType(t)}
 	ps.byType[t] = plan
-	switch plan.refusal = refusal(t, plan.method); {
+	var misses string
+	plan.method, misses = ps.codec.writingMethod(t)
+	switch plan.refusal = cmp.Or(misses, refusal(t, plan.method)); {
 	case ps.codec.conversions.Has(t):
 		ps.convertedPlan(plan, ps.codec.conversions[t])
-	case plan.extension != nil:
+	case plan.extension != nil && misses == "":
 		plan.encode = encodeExtension
 	case knownEncoders[t] != nil:
 		plan.encode = knownEncoders[t]
 	case plan.refusal != "":
 		plan.encode = encodeUnsupported
 	case plan.method != nil:
-		plan.encode = encodeByMethod
+		plan.encode, plan.emptyIsNull = encodeByMethod, emptyMeansNull(t)
+	case typeinfo.IsOpaque(t):
+		plan.encode, plan.refusal = encodeUnsupported, opaqueRefusal
 	default:
 		ps.byKind(plan, t)
 	}
@@ -139,7 +144,9 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 	plan.space = slack
 	for _, f := range l.fields {
 		out := &encodeField{name: f.Name, Source: f.Source(false, nil, false)}
-		if !f.placeholder {
+		if isOneof(f.Go) && !f.placeholder {
+			out.plan = &encodePlan{encode: encodeOneof, typ: mem.TypeOf(f.Go.Type)}
+		} else if !f.placeholder {
 			out.plan = ps.plan(f.Go.Type)
 			out.op = out.plan.op
 		}
@@ -171,6 +178,9 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 	default:
 		plan.encode, plan.op = encodeStruct, opStruct
 		addPacks(plan.fields)
+	}
+	if unseen := ps.codec.unseen(t, l); unseen != nil {
+		*plan = encodePlan{encode: encodeUnlessUnseen, typ: plan.typ, exposed: plan.exposed, unseen: unseen, elem: new(*plan)}
 	}
 }
 

@@ -14,6 +14,8 @@ type field struct {
 	typeinfo.Field
 	omitEmpty, omitZero bool
 	placeholder         bool // it is hidden, and only keeps its place in an array
+
+	partly *layout // of an embedded struct some of whose fields are shadowed
 }
 
 // A layout is how a struct is written, and by what other names it is read.
@@ -23,7 +25,16 @@ type layout struct {
 	asArray bool
 }
 
+// layout returns that of the struct t. By no name does it lead to a field that is not written.
 func (c *Codec) layout(t reflect.Type) layout {
+	l := c.unfilteredLayout(t)
+	if !c.config.Vmihailenco {
+		l.others = c.writtenOf(t, l.others)
+	}
+	return l
+}
+
+func (c *Codec) unfilteredLayout(t reflect.Type) layout {
 	old := c.vmihailencoLayout(t, nil)
 	if c.config.Vmihailenco {
 		old.asArray = old.asArray || c.config.StructAsArray
@@ -37,7 +48,7 @@ func (c *Codec) layout(t reflect.Type) layout {
 			l.fields = append(l.fields, f)
 		}
 	} else {
-		for _, f := range typeinfo.Fields(t, c.conversions.Namer(nameOf)) {
+		for _, f := range typeinfo.Fields(t, c.namer(t)) {
 			options := optionsOf(f.Go)
 			l.fields = append(l.fields, field{
 				Field: f, omitEmpty: slices.Contains(options, "omitempty"), omitZero: slices.Contains(options, "omitzero"),
@@ -58,6 +69,18 @@ func (c *Codec) layout(t reflect.Type) layout {
 		}
 	}
 	return l
+}
+
+// namer returns the names for the fields of t. Where t is written by its fields in spite of
+// the methods that it has from an embedded one, that is a field with the name of its type.
+func (c *Codec) namer(t reflect.Type) typeinfo.Namer {
+	overrides := c.overridesMethods(t)
+	return c.conversions.Namer(func(sf reflect.StructField) (name string, hidden bool) {
+		if name, hidden = nameOf(sf); name == "" && overrides && sf.Anonymous && hasMethods(typeinfo.Indirect(sf.Type)) {
+			name = sf.Name
+		}
+		return name, hidden
+	})
 }
 
 var tagKeys = [...]string{"msgpack", "msg", "json"}

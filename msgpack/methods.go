@@ -18,7 +18,8 @@ var (
 	rawType    = reflect.TypeFor[RawMessage]()
 	timeType   = reflect.TypeFor[time.Time]()
 
-	jsonMarshalerType = reflect.TypeFor[json.Marshaler]()
+	jsonMarshalerType   = reflect.TypeFor[json.Marshaler]()
+	jsonUnmarshalerType = reflect.TypeFor[json.Unmarshaler]()
 )
 
 // A method is one way for a type to write or read itself.
@@ -26,13 +27,15 @@ type method struct {
 	name   string
 	family family // of the header around its bytes; neverUsed if they are a whole value
 	iface  reflect.Type
+	lookup typeinfo.Method // of one that marshals
 
 	marshal   func(pointer any) ([]byte, error)
 	unmarshal func(pointer any, data []byte) error
 }
 
-func marshalMethod[I any](name string, f family, call func(I) ([]byte, error)) *method {
-	return &method{name: name, family: f, iface: reflect.TypeFor[I](), marshal: func(p any) ([]byte, error) { return call(p.(I)) }}
+func marshalMethod[I any](name string, lookup typeinfo.Method, f family, call func(I) ([]byte, error)) *method {
+	marshal := func(p any) ([]byte, error) { return call(p.(I)) }
+	return &method{name: name, family: f, iface: reflect.TypeFor[I](), lookup: lookup, marshal: marshal}
 }
 
 func unmarshalMethod[I any](name string, f family, call func(I, []byte) error) *method {
@@ -42,9 +45,9 @@ func unmarshalMethod[I any](name string, f family, call func(I, []byte) error) *
 // The methods, in order of preference.
 var (
 	marshalMethods = []*method{
-		marshalMethod("MarshalMsgpack", neverUsed, Marshaler.MarshalMsgpack),
-		marshalMethod("MarshalBinary", binFamily, encoding.BinaryMarshaler.MarshalBinary),
-		marshalMethod("MarshalText", strFamily, encoding.TextMarshaler.MarshalText),
+		marshalMethod("MarshalMsgpack", typeinfo.MarshalMsgpack, neverUsed, Marshaler.MarshalMsgpack),
+		marshalMethod("MarshalBinary", typeinfo.MarshalBinary, binFamily, encoding.BinaryMarshaler.MarshalBinary),
+		marshalMethod("MarshalText", typeinfo.MarshalText, strFamily, encoding.TextMarshaler.MarshalText),
 	}
 	unmarshalMethods = []*method{
 		unmarshalMethod("UnmarshalMsgpack", neverUsed, Unmarshaler.UnmarshalMsgpack),
@@ -99,6 +102,10 @@ func exposed(t reflect.Type) bool {
 	return typeinfo.Holds(t, func(t reflect.Type) bool {
 		return t != timeType && (hasMethods(t) || t.Kind() != reflect.Pointer && t.Kind() != reflect.Interface && typeinfo.HasIsZero(t))
 	})
+}
+
+func hasOwnUnmarshalJSON(t reflect.Type) bool {
+	return t != timeType && reflect.PointerTo(t).Implements(jsonUnmarshalerType)
 }
 
 // An extension is a type of the user's that is written under a number.

@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"math/big"
 	"reflect"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -85,7 +85,7 @@ func TestBadFieldsAreNamed(t *testing.T) {
 		{complex64(0), `protobuf:"2"`, "no mapping"},
 		{new(error), `protobuf:"2"`, "no mapping"},
 		{map[float64]int{}, `protobuf:"2"`, "map key"},
-		{new(big.Int), `protobuf:"2"`, "only unexported fields"},
+		{new(atomic.Int64), `protobuf:"2"`, "only unexported fields"},
 	} {
 		v := reflect.New(reflect.StructOf([]reflect.StructField{
 			{Name: "Good", Type: reflect.TypeFor[int](), Tag: `protobuf:"1"`},

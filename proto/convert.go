@@ -44,7 +44,10 @@ func (b *builder) rule(t reflect.Type) (*conversion.Rule, error) {
 	if rule := b.conversions[t]; rule != nil {
 		return rule, nil
 	}
-	return b.conversions.ForKeys(t)
+	if rule, err := b.conversions.ForKeys(t); rule != nil {
+		return rule, err
+	}
+	return textKeys(t)
 }
 
 // isMessage is like the function, for what t travels as.

@@ -71,8 +71,14 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 	d := decoderPool.Get().(*decoder)
 	d.src, d.origin, d.partial = src, origin, c.config.Merge && r.mayRequire
 	mem.Refresh(&d.config, &c.config)
-	d.arena.Begin(ownership, &r.density, len(src))
-	if d.message(r.message, p, 0, len(src), c.config.MaxDepth, 0) < 0 {
+	d.arena.Begin(ownership, &r.density, len(src), c.config.MaxMemory)
+	var end int
+	if c.config.MaxMemory == 0 {
+		end = d.message(r.message, p, 0, len(src), c.config.MaxDepth, 0)
+	} else if !d.arena.Bounded(func() { end = d.message(r.message, p, 0, len(src), c.config.MaxDepth, 0) }) {
+		return &LimitError{Format: format, Limit: "MaxMemory", Max: c.config.MaxMemory}
+	}
+	if end < 0 {
 		return d.trail.Err() // and the decoder is not used again
 	}
 	partial := d.partial
@@ -95,6 +101,8 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 // reset leaves alone the fields of a plain struct that Protobuf does not know.
 func (r *root) reset(p unsafe.Pointer) {
 	switch m := r.message; {
+	case m.selfCoded:
+		m.typ.Pointer(p).(selfCoder).Reset()
 	case m.class == foreignClass:
 		if foreign := m.foreign(p); foreign != nil {
 			protobuf.Reset(foreign)

@@ -110,7 +110,7 @@ func (d *decoder) convertedMessage(rule *conversion.Rule, m *message, p unsafe.P
 	carrier := rule.Borrow(&d.arena, false)
 	target := carrier.P
 	if pointsTo(rule, m) {
-		target = d.arena.Pointee(m.typ, target, false)
+		target = d.arena.Pointee(m.typ, target)
 	}
 	return d.deliver(rule, p, carrier, d.message(m, target, i, end, room, 0))
 }

@@ -44,9 +44,6 @@ func (d *decoder) field(r *reader, base unsafe.Pointer, tag uint64, start, i, en
 				d.makeRoom(r, list, tag, start, end)
 			}
 			p = unsafe.Add(list.Data, uintptr(list.Len)*r.element.Size)
-			if r.pointer && *(*unsafe.Pointer)(p) == nil && !d.config.Merge {
-				d.arena.Populate(r.typ, list)
-			}
 			list.Len++
 		} else if r.place != atOffset {
 			p = d.place(r, base)

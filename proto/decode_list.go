@@ -73,6 +73,7 @@ func (d *decoder) packed(r *reader, list *mem.Slice, i, end int) int {
 		return d.malformed(end, io.ErrUnexpectedEOF)
 	}
 	if (r.op == opFixed64 || r.op == opFixed32) && inWireOrder && list.Cap == 0 && end-i >= mem.LongPayload {
+		d.arena.Charge(uint64(end - i))
 		// A clone is aligned for its size, and unlike new memory is not cleared first.
 		*list = mem.Slice{Data: unsafe.Pointer(unsafe.SliceData(mem.Clone(mem.Bytes(d.src[i:end])))), Len: count, Cap: count}
 		return end

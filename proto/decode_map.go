@@ -32,7 +32,7 @@ func (d *decoder) entries(r *reader, p unsafe.Pointer, at extent, room int) int 
 func (d *decoder) completeValue(r *reader, p unsafe.Pointer, at extent) int {
 	switch {
 	case r.pointer && *(*unsafe.Pointer)(p) == nil:
-		p = d.arena.Pointee(r.typ, p, false)
+		p = d.arena.Pointee(r.typ, p)
 	case r.pointer || r.op != opConverted && r.message.class == structClass || hasValue(d.src[at.from:at.to], r.value.wireType()):
 		return at.to
 	}

@@ -32,12 +32,14 @@ func (d *decoder) composite(r *reader, p unsafe.Pointer, x uint64, at extent, ro
 		return d.converted(r, p, at.tag, i, at.to, room)
 	case opWatched:
 		return d.sight(r.watch, p, at, room)
+	case opMethodText:
+		return d.methodText(r, p, at.from, at.to)
 	case opNarrow:
 		return d.narrow(r.value, p, x, at.from, at.to)
 	case opNull:
 		// Fields come in any order, so the flag must not undo values before it.
 		if x == 0 {
-			r.message.makeEmpty(p)
+			d.makeEmpty(r.message, p)
 		} else if r.typ.Value(p).Len() == 0 {
 			r.typ.Clear(p)
 		}
@@ -78,12 +80,13 @@ func (d *decoder) narrow(v value, p unsafe.Pointer, x uint64, from, to int) int 
 }
 
 // makeEmpty turns a nil collection into an empty one.
-func (m *message) makeEmpty(p unsafe.Pointer) {
+func (d *decoder) makeEmpty(m *message, p unsafe.Pointer) {
 	switch {
 	case *(*unsafe.Pointer)(p) != nil:
 	case m.fields[0].label == repeated:
 		*(*mem.Slice)(p) = mem.EmptySlice()
 	default:
+		d.arena.Charge(mem.MapCost(0, 0, 0, true))
 		m.typ.Value(p).Set(reflect.MakeMap(m.typ.Reflect))
 	}
 }
@@ -101,6 +104,7 @@ func (d *decoder) unknown(m *message, base unsafe.Pointer, tag uint64, start, i,
 		return d.malformed(start, fmt.Errorf("unknown field %d: %w", number, protowire.ParseError(size)))
 	}
 	if m.unknown != nil && !d.config.DiscardUnknown {
+		d.arena.Charge(uint64(i + size - start))
 		kept := (*[]byte)(unsafe.Add(base, *m.unknown))
 		*kept = append(protowire.AppendTag(*kept, number, wire), d.src[i:i+size]...)
 	}

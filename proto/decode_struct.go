@@ -23,7 +23,7 @@ func (d *decoder) message(m *message, p unsafe.Pointer, i, end, room int, endTag
 	case convertedClass:
 		return d.convertedMessage(m.rule, m.proxy, p, i, end, room)
 	case collectionClass:
-		m.makeEmpty(p)
+		d.makeEmpty(m, p)
 	case timeClass:
 		return d.time(m, (*time.Time)(p), i, end, room-1)
 	case durationClass:

@@ -66,6 +66,7 @@ type encoder struct {
 	sorted    bool
 	partial   bool
 	measuring bool // only the size and the required fields matter
+	onlyKnown bool
 
 	root    mem.Interface // here, it has an address without being allocated
 	span    span
@@ -86,6 +87,7 @@ var encoderPool = sync.Pool{New: func() any { return new(encoder) }}
 func (c *Codec) newEncoder() *encoder {
 	e := encoderPool.Get().(*encoder)
 	e.sorted, e.partial, e.measuring = c.config.Deterministic, c.config.AllowPartial, false
+	e.onlyKnown = c.plans.omitUnknown
 	return e
 }
 

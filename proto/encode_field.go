@@ -90,6 +90,15 @@ func (e *encoder) composite(w *writer, p unsafe.Pointer, n, room int) int {
 		return e.oneof(w, (*mem.Interface)(p), n, room)
 	case opUnknown:
 		return e.bytes(n, *(*string)(p))
+	case opUnseen:
+		return e.unseen(w.message, p, n)
+	case opMethodText:
+		if w.skipZero && w.value.typ.Value(p).IsZero() {
+			return n
+		}
+		if n = e.methodText(w, p, n); n < 0 {
+			return failed
+		}
 	case opGroup:
 		if n = e.message(w.message, p, e.put(n, endTag(w.field)), room); n < 0 {
 			return failed

@@ -43,8 +43,11 @@ const (
 	byNonZeroTime
 )
 
-func (m *message) compileWriters(checkUTF8 bool) {
-	if m.unknown != nil {
+func (m *message) compileWriters(checkUTF8, omitUnknown bool) {
+	if m.unseen != nil {
+		m.writers = append(m.writers, writer{op: opUnseen, message: m})
+	}
+	if m.unknown != nil && !omitUnknown {
 		m.writers = append(m.writers, writer{op: opUnknown, offset: *m.unknown})
 	}
 	if m.class == collectionClass {
@@ -109,7 +112,7 @@ func tagTail(number protowire.Number, wire protowire.Type) tail {
 // elementWriter writes a value whether or not it is zero.
 func (f *field) elementWriter(v value, number protowire.Number, checkUTF8 bool) writer {
 	w := writer{op: v.op(checkUTF8), tag: tagTail(number, v.wireType()), message: v.message, field: f, value: v}
-	if v.pointer {
+	if w.value.utf8 = v.utf8 && checkUTF8; v.pointer {
 		w.presence = byElement
 	}
 	if v.rule != nil {

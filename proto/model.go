@@ -30,6 +30,8 @@ type message struct {
 	descriptor protoreflect.MessageDescriptor // of a generated message
 	unknown    *uintptr                       // the offset of the bytes that keep unknown fields
 	mayRequire bool                           // it has, or may have, required fields
+	selfCoded  bool                           // it is foreign, and a selfCoder
+	unseen     typeinfo.Unseen                // of a plain struct
 
 	watched []*watch         // the fields whose absence has to be noticed
 	rule    *conversion.Rule // of a converted root, whose proxy is the carrier or what that points to
@@ -89,6 +91,7 @@ type value struct {
 	pointer   bool // it is behind one
 	nilIsZero bool // and a nil in a list or map is written as an empty message
 	utf8      bool
+	byText    bool // it is a string by its methods
 
 	// With a rule, the kind and the message are those of the carrier.
 	rule *conversion.Rule
@@ -164,7 +167,7 @@ type root struct {
 	message    *message
 	pointer    bool // the argument points to the message
 	indirect   bool // or to a pointer to it
-	mustCopy   bool // it is passed by value, and protobuf-go would write to it
+	mustCopy   bool // it is passed by value, and protobuf-go or a method may write to it
 	mayRequire bool // true of some message within it
 	footprint  typeinfo.Footprint
 	err        error
@@ -177,6 +180,7 @@ type plans struct {
 	byType    map[reflect.Type]*message // guarded by roots.Compile
 	checkUTF8 bool
 
+	omitUnknown bool // unknown fields are not written
 	conversions conversion.Set
 }
 
@@ -197,8 +201,8 @@ func (ps *plans) compile(t reflect.Type) *root {
 	if r.indirect = r.pointer && t.Kind() == reflect.Pointer && b.isMessage(t.Elem()); r.indirect {
 		t = t.Elem()
 	}
-	r.mustCopy = !r.pointer && typeinfo.Holds(t, isGenerated)
-	r.footprint = typeinfo.NewFootprint(t, hidden, func(t reflect.Type) bool { return isProxied(t) || isGenerated(t) || ps.conversions.Has(t) })
+	r.mustCopy = !r.pointer && typeinfo.Holds(t, func(t reflect.Type) bool { return isGenerated(t) || isText(t) })
+	r.footprint = typeinfo.NewFootprint(t, hidden, func(t reflect.Type) bool { return isProxied(t) || isGenerated(t) || isText(t) || ps.conversions.Has(t) })
 	if r.message, r.err = b.root(t); r.err != nil {
 		return r
 	}
@@ -206,7 +210,7 @@ func (ps *plans) compile(t reflect.Type) *root {
 		ps.byType = map[reflect.Type]*message{}
 	}
 	for key, m := range b.added {
-		m.compileWriters(ps.checkUTF8)
+		m.compileWriters(ps.checkUTF8, ps.omitUnknown)
 		m.compileReaders(ps.checkUTF8)
 		if key.options == (options{}) {
 			ps.byType[key.t] = m
@@ -236,6 +240,7 @@ const (
 	opByteArray
 	opMessage
 	opGroup
+	opMethodText
 
 	// These stand for whole fields.
 	opList
@@ -244,6 +249,7 @@ const (
 	opOneof
 	opNull // the flag of a collection
 	opUnknown
+	opUnseen         // only when encoding
 	opOptionalVarint // only as a reader's quick op
 
 	opConverted // a value with a rule; when encoding, a field with one too
@@ -269,6 +275,9 @@ func (v value) op(checkUTF8 bool) op {
 	}
 	switch v.kind {
 	case protoreflect.StringKind:
+		if v.byText {
+			return opMethodText
+		}
 		if v.utf8 && checkUTF8 {
 			return opText
 		}

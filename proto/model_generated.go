@@ -13,35 +13,41 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-// isGenerated reports whether protobuf-go takes a *t for a message. A struct
-// that has the methods only from one that it embeds is a plain one, and so is
-// one with a tag in the short form.
+// isGenerated reports whether a generator made t a message. A struct that has the methods
+// only from one that it embeds is a plain one, and so is one with a tag in the short form.
 func isGenerated(t reflect.Type) bool {
-	if t.Kind() != reflect.Struct || !hasMessageMethods(t) {
+	if t.Kind() != reflect.Struct || !hasMessageMethods(t) && !isSelfCoder(t) {
 		return false
 	}
 	for sf := range t.Fields() {
 		if tag := sf.Tag.Get("protobuf"); tag != "" && tag != "-" && tag[0] <= '9' {
 			return false
 		}
-		if sf.Anonymous && (sf.Type.Kind() == reflect.Interface || hasMessageMethods(typeinfo.Indirect(sf.Type))) {
-			return false
-		}
 	}
 	return true
 }
 
+// hasMessageMethods reports whether protobuf-go takes a *t for a message, and for no other than t.
 func hasMessageMethods(t reflect.Type) bool {
-	p := reflect.PointerTo(t)
-	return p.Implements(reflect.TypeFor[protobuf.Message]()) || p.Implements(reflect.TypeFor[protoadapt.MessageV1]())
+	switch p := reflect.PointerTo(t); {
+	case p.Implements(reflect.TypeFor[protobuf.Message]()):
+		return typeinfo.ProtoReflect.DeclaredOn(t)
+	case p.Implements(reflect.TypeFor[protoadapt.MessageV1]()):
+		return typeinfo.ProtoMessage.DeclaredOn(t) && typeinfo.Marshal.On(t) == typeinfo.Marshal.DeclaredOn(t)
+	}
+	return false
 }
 
 // generated takes the meaning of m from its descriptor, and from its tags only
 // which Go field has which number. Whatever is not as expected makes it foreign.
 func (b *builder) generated(m *message, t reflect.Type) {
 	sample := reflect.New(t)
-	m.descriptor = asMessage(sample.Interface()).ProtoReflect().Descriptor()
-	if !b.openStruct(m, sample) {
+	if hasMessageMethods(t) {
+		m.descriptor = asMessage(sample.Interface()).ProtoReflect().Descriptor()
+	}
+	if m.selfCoded = isSelfCoder(t); m.selfCoded {
+		m.class = foreignClass
+	} else if !b.openStruct(m, sample) {
 		m.class, m.fields, m.unknown, m.mayRequire = foreignClass, nil, nil, true
 	}
 }

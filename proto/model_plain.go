@@ -67,7 +67,7 @@ func (b *builder) knownMessage(t reflect.Type, o options) *message {
 
 // isMessage reports whether t is a message without a wrapper.
 func isMessage(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && !isSQLNull(t) || isProxied(t) || isOpen(t)
+	return t.Kind() == reflect.Struct && !isSQLNull(t) && !isText(t) || isProxied(t) || isOpen(t)
 }
 
 func (b *builder) plain(m *message, t reflect.Type) error {
@@ -75,8 +75,9 @@ func (b *builder) plain(m *message, t reflect.Type) error {
 		return err
 	}
 	if len(m.fields) == 0 && m.unknown == nil && hasOnlySecrets(t) {
-		return errors.New("it has only unexported fields, so nothing of it would be written")
+		return errOnlySecrets
 	}
+	m.unseen = b.unseen(t)
 	m.sortFields()
 	var oneofs []*oneof
 	for _, f := range m.fields {
@@ -106,9 +107,9 @@ func (b *builder) addFields(m *message, t reflect.Type, offset uintptr) error {
 		var err error
 		switch {
 		case hidden(sf):
-		case sf.Anonymous && !tagged && !b.conversions.Embeds(sf) && lendsFields(sf.Type):
+		case b.inlines(sf):
 			err = b.addFields(m, sf.Type, sf.Offset)
-		case sf.IsExported() || sf.Anonymous && (tagged || sf.Type.Kind() == reflect.Pointer || b.conversions.Embeds(sf)):
+		case b.isField(sf):
 			err = b.addField(m, sf)
 		case tagged:
 			err = errors.New("it has a tag but is not exported")
@@ -118,6 +119,18 @@ func (b *builder) addFields(m *message, t reflect.Type, offset uintptr) error {
 		}
 	}
 	return nil
+}
+
+// inlines reports whether a field that is not hidden gives up its own fields.
+func (b *builder) inlines(sf reflect.StructField) bool {
+	_, tagged := sf.Tag.Lookup("protobuf")
+	return sf.Anonymous && !tagged && !b.conversions.Embeds(sf) && lendsFields(sf.Type)
+}
+
+// isField reports whether a field that is neither hidden nor inlined needs a number.
+func (b *builder) isField(sf reflect.StructField) bool {
+	_, tagged := sf.Tag.Lookup("protobuf")
+	return sf.IsExported() || sf.Anonymous && (tagged || sf.Type.Kind() == reflect.Pointer || b.conversions.Embeds(sf))
 }
 
 func lendsFields(t reflect.Type) bool {

@@ -63,6 +63,11 @@ func (b *builder) value(t reflect.Type, o options) (value, error) {
 	} else if rule != nil {
 		return converted(rule, b.value, o)
 	}
+	if isText(t) {
+		v, err := scalar(reflect.TypeFor[string](), o.encoding)
+		v.typ, v.byText = mem.TypeOf(t), true
+		return v, err
+	}
 	switch t.Kind() {
 	case reflect.Pointer, reflect.Map, reflect.Struct:
 	case reflect.Slice, reflect.Array:
@@ -96,9 +101,11 @@ func (b *builder) wrapper(m *message, t reflect.Type, o options) error {
 	return err
 }
 
+func isKeyKind(t reflect.Type) bool { return t.Kind() <= reflect.Uintptr || t.Kind() == reflect.String }
+
 func mapKey(t reflect.Type, e encoding) (value, error) {
-	if t.Kind() > reflect.Uintptr && t.Kind() != reflect.String {
-		return value{}, fmt.Errorf("a map key must be a string, an integer or a bool, not %v", t)
+	if !isKeyKind(t) {
+		return value{}, fmt.Errorf("a map key must be a string, an integer or a bool, or have text methods, and %v is neither", t)
 	}
 	v, err := scalar(t, e)
 	if v.kind == protoreflect.EnumKind {

@@ -19,6 +19,8 @@ import (
 //   - those of the opaque API, and those with lazy fields or extension ranges
 //   - dynamic messages, and those of older or other generators
 //   - any whose Go fields are not as the descriptor leads one to expect
+//
+// A message that has gogo's own methods is left to those; see gogo.go.
 
 // refereeHook lets tests see that a message went to the referee.
 var refereeHook func()
@@ -45,9 +47,15 @@ func (m *message) foreign(p unsafe.Pointer) protobuf.Message {
 }
 
 func (e *encoder) foreign(m *message, p unsafe.Pointer, n int) int {
+	if m.selfCoded {
+		return e.selfCoded(m, p, n)
+	}
 	foreign := m.foreign(p)
 	if foreign == nil {
 		return e.fail(errNoDescriptor)
+	}
+	if _, current := m.typ.Pointer(p).(protobuf.Message); current && e.onlyKnown {
+		foreign = withoutUnknown(foreign)
 	}
 	if !e.partial {
 		if err := protobuf.CheckInitialized(foreign); err != nil {
@@ -70,6 +78,9 @@ func (e *encoder) foreign(m *message, p unsafe.Pointer, n int) int {
 
 // foreign decodes a message from i to end, or a group from i on.
 func (d *decoder) foreign(m *message, p unsafe.Pointer, i, end, room int, endTag uint64) int {
+	if m.selfCoded {
+		return d.selfCoded(m, p, i, end, room)
+	}
 	data, foreign := mem.Bytes(d.src[i:end]), m.foreign(p)
 	if foreign == nil {
 		return d.misfit(i, "a message", m.typ, errNoDescriptor)
@@ -80,6 +91,9 @@ func (d *decoder) foreign(m *message, p unsafe.Pointer, i, end, room int, endTag
 			return d.malformed(i, protowire.ParseError(size))
 		}
 		end = i + size
+	}
+	if !d.chargeForeign(m, p, data, room) {
+		return d.tooDeep(i)
 	}
 	options := protobuf.UnmarshalOptions{Merge: true, AllowPartial: true, DiscardUnknown: d.config.DiscardUnknown, RecursionLimit: room}
 	complete, err := refereeUnmarshal(options, data, foreign)

@@ -28,8 +28,8 @@ func (c *Codec) MarshalWrite(_ context.Context, w io.Writer, v any) error {
 }
 
 // UnmarshalRead is [Codec.Unmarshal] for all that r holds. It stops reading past the
-// Config's MaxSize, and treats [Aliased] as [Shared]. It serves connect-go v2, and does
-// not use the context.
+// Config's MaxSize, or 4 MiB if that is zero, and treats [Aliased] as [Shared]. It serves
+// connect-go v2, and does not use the context.
 func (c *Codec) UnmarshalRead(_ context.Context, r io.Reader, v any) error {
 	in := mem.Window{Reader: r, MaxSize: c.config.MaxSize}
 	err := fault.Drain(format, &in)

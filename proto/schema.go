@@ -83,7 +83,7 @@ func (p *printer) messageName(m *message, fallback string) string {
 		p.imports[m.descriptor.ParentFile().Path()] = true
 		return "." + string(m.descriptor.FullName())
 	case m.class == foreignClass:
-		return "bytes" // a dynamic message, whose type only its value knows
+		return "bytes" // a dynamic message, whose type only its value knows, or one without a descriptor
 	}
 	if _, ok := p.names[m]; !ok {
 		name := p.taken.claim(typeName(baseName(m, fallback, 0)))

@@ -48,6 +48,11 @@ type Rule struct {
 	clear    func(carrier unsafe.Pointer)
 }
 
+// NewRule returns a rule of a codec's own, for the keys of maps: see [Set.ForKeys].
+func NewRule(format string, t, carrier *mem.Type, to, from func(dst, src unsafe.Pointer) error) *Rule {
+	return &Rule{Type: t, Carrier: carrier, format: format, to: to, from: from, clear: carrier.Clear}
+}
+
 // To sets the carrier from the value.
 func (r *Rule) To(carrier, value unsafe.Pointer) *fault.ConversionError {
 	if err := r.to(carrier, value); err != nil {

@@ -7,7 +7,7 @@ import (
 )
 
 // CheckConfig checks the fields that every codec's Config has.
-func CheckConfig(format string, ownership mem.Ownership, maxDepth, maxSize int) error {
+func CheckConfig(format string, ownership mem.Ownership, maxDepth, maxSize, maxMemory int) error {
 	switch {
 	case ownership > mem.Aliased:
 		return fmt.Errorf("%s: Config.Ownership is %d, want Shared, Separate or Aliased", format, ownership)
@@ -15,6 +15,8 @@ func CheckConfig(format string, ownership mem.Ownership, maxDepth, maxSize int) 
 		return fmt.Errorf("%s: Config.MaxDepth is %d, want 0 to %d", format, maxDepth, MaxDepth)
 	case maxSize < 0:
 		return fmt.Errorf("%s: Config.MaxSize is %d, want 0 or more", format, maxSize)
+	case maxMemory < 0:
+		return fmt.Errorf("%s: Config.MaxMemory is %d, want 0 or more", format, maxMemory)
 	}
 	return nil
 }

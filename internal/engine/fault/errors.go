@@ -12,14 +12,14 @@ const (
 	// MaxDepth is the default, and the highest, limit on nesting.
 	MaxDepth = 10000
 
-	// MaxStreamSize is the default limit on one message in a binary stream.
+	// MaxStreamSize is the default limit on one message that is read from a stream.
 	MaxStreamSize = 4 << 20
 )
 
 // A LimitError reports input that exceeds a limit of the codec's Config.
 type LimitError struct {
 	Format string // the codec's package, such as "json"
-	Limit  string // the field of Config: "MaxDepth" or "MaxSize"
+	Limit  string // the field of Config: "MaxDepth", "MaxSize" or "MaxMemory"
 	Max    int    // its value
 	Offset int64  // where the input exceeds it, if that is known
 }

@@ -33,18 +33,18 @@ func (o Ownership) Copying() Ownership {
 
 const (
 	// blockSize bounds what the values of one call share.
-	blockSize = 4096
+	blockSize = 512
 
-	// A larger value that does not fit in the open block gets its own memory,
+	// Longer text that does not fit in the open block gets its own memory,
 	// so that little of a block is ever wasted.
-	maxShared = blockSize / 8
+	maxShared = blockSize / 4
 
-	// budgetPerByte bounds what a call allocates on the word of its input.
-	budgetPerByte = 64
+	// budgetPerByte bounds what a call allocates on the word of its input, beyond minBudget.
+	budgetPerByte, minBudget = 64, 4 << 10
 )
 
-// An Arena supplies the memory of one call at a time. Values without pointers
-// go into blocks, and the others into batches of one type. Nothing that it
+// An Arena supplies the memory of one call at a time. Text and tiny values without
+// pointers go into blocks, and all else gets its own allocation. Nothing that it
 // hands out is ever used again or shared with another call. The zero Arena is
 // ready for [Arena.Begin].
 type Arena struct {
@@ -55,25 +55,25 @@ type Arena struct {
 	density   *Density
 	input     int // its length
 	carved    int // bytes in the closed blocks of this call
-	singles   int // values with pointers that this call has allocated one by one
-	boxes     *[4]string
-	boxesLeft int
 	budget    uint64
 	calls     uint
 
-	window    Slice     // on the heap, for reflect to grow
-	supplies  []*supply // by Type.index
-	active    *supply   // those that this call has drawn on
-	listBytes uintptr   // in the lists that it lends
-	listUse   uintptr   // the most that one of them has held lately
-	listAge   int       // for how many calls that is
+	limit, spent uint64 // see [Arena.Bounded]
+	exceeded     bool
+
+	window    Slice   // on the heap, for reflect to grow
+	spare     []*List // by Type.index
+	listBytes uintptr // in the lists that it lends
+	listUse   uintptr // the most that one of them has held lately
+	listAge   int     // for how many calls that is
 }
 
-// Begin starts a call whose input has the given length, or is thought to.
-func (a *Arena) Begin(ownership Ownership, density *Density, input int) {
+// Begin starts a call whose input has the given length, or is thought to. A limit
+// other than zero bounds the bytes of its result, and requires [Arena.Bounded].
+func (a *Arena) Begin(ownership Ownership, density *Density, input, limit int) {
 	Refresh(&a.density, density)
-	a.ownership, a.input = ownership, input
-	a.budget = budgetPerByte*uint64(input) + blockSize
+	a.ownership, a.input, a.limit, a.spent = ownership, input, uint64(limit), 0
+	a.budget = budgetPerByte*uint64(input) + minBudget
 	if ownership == Shared && density.likely() {
 		a.openBlock(1, input)
 	}
@@ -85,17 +85,14 @@ func (a *Arena) End(input int) {
 	if a.calls++; a.calls%16 == 1 && input > 0 && a.ownership == Shared {
 		a.density.learn(input, a.carved+a.used)
 	}
-	a.block, a.used, a.size, a.carved, a.singles = nil, 0, 0, 0, 0
-	if a.boxes != nil {
-		a.boxes, a.boxesLeft = nil, 0
-	}
+	a.block, a.used, a.size, a.carved = nil, 0, 0, 0
 	a.Release()
 }
 
 // Release is all of End that a call needs if it only borrowed lists.
 func (a *Arena) Release() {
-	if a.active != nil || a.listBytes > smallBuffer {
-		a.releaseSupplies()
+	if a.listBytes > smallBuffer {
+		a.trimLists()
 	}
 }
 
@@ -167,6 +164,7 @@ func (a *Arena) Copy(s string, rest int) []byte {
 	to := a.Carve(len(s))
 	if to == nil {
 		if to = a.Room(len(s), rest); to == nil {
+			a.Charge(uint64(len(s)))
 			return Clone(Bytes(s))
 		}
 	}
@@ -179,6 +177,7 @@ func (a *Arena) Copy(s string, rest int) []byte {
 // likely to need, rounded up to what the allocator would take anyway. A rest
 // that is not known is negative.
 func (a *Arena) openBlock(n, rest int) {
+	a.Charge(uint64(a.used))
 	var size int
 	switch had := a.carved + a.used; {
 	case had == 0:

@@ -23,7 +23,7 @@ func (a *Arena) Entries(m *Map, p unsafe.Pointer, exposedKeys, exposedElems bool
 // Add returns a new entry, which is zero, for the caller to fill before the next.
 func (e *Entries) Add() (key, elem unsafe.Pointer) {
 	if e.n == e.pairs.pending {
-		e.pairs.insert(e.target, e.keys, e.elems, e.n)
+		e.insert()
 		e.keys.clear(e.n)
 		e.elems.clear(e.n)
 		e.n = 0
@@ -41,7 +41,16 @@ func (e *Entries) Undo() {
 
 // Finish puts the entries into the map, in order. It makes the map if that is nil.
 func (e *Entries) Finish() {
-	e.pairs.insert(e.target, e.keys, e.elems, e.n)
+	e.insert()
 	e.keys.Drop(e.n)
 	e.elems.Drop(e.n)
+}
+
+func (e *Entries) insert() {
+	if arena := e.keys.arena; arena.Limited() {
+		e.keys.refund()
+		e.elems.refund()
+		arena.Charge(MapCost(e.pairs.Key.Size, e.pairs.Elem.Size, e.n, *(*unsafe.Pointer)(e.target) == nil))
+	}
+	e.pairs.insert(e.target, e.keys, e.elems, e.n)
 }

@@ -13,16 +13,60 @@ type List struct {
 	typ   *Type
 	value reflect.Value // slice, as reflect sees it
 
-	owner *supply // nil unless borrowed from an Arena
-	next  *List   // in the owner's stack of spare lists
+	arena   *Arena
+	charged uint64 // for the elements that it is known to hold
+	pooled  bool
+	next    *List // in the arena's stack of spare lists
 }
 
 // NewList returns a list that starts with the memory of s, which may be nil.
 // No one else ever gets its memory, so its addresses may be given to users.
-func NewList(t *Type, s Slice) *List {
-	l := &List{slice: s, size: t.Size, typ: t}
+func (a *Arena) NewList(t *Type, s Slice) *List {
+	l := &List{slice: s, size: t.Size, typ: t, arena: a}
 	l.value = t.slice(&l.slice)
 	return l
+}
+
+// List is Borrow, unless the elements are exposed to methods of the user's,
+// which may keep the address of their receiver.
+func (a *Arena) List(t *Type, exposed bool) *List {
+	if exposed {
+		return a.NewList(t, Slice{})
+	}
+	return a.Borrow(t)
+}
+
+// Borrow returns an empty list whose memory is zero. Keep or Drop returns it.
+func (a *Arena) Borrow(t *Type) *List {
+	if t.index < len(a.spare) {
+		if l := a.spare[t.index]; l != nil {
+			a.spare[t.index] = l.next
+			return l
+		}
+	}
+	return a.newPooledList(t)
+}
+
+func (a *Arena) newPooledList(t *Type) *List {
+	if missing := t.index + 1 - len(a.spare); missing > 0 {
+		a.spare = append(a.spare, make([]*List, missing)...)
+	}
+	l := a.NewList(t, Slice{})
+	l.pooled = true
+	a.listBytes += unsafe.Sizeof(*l)
+	return l
+}
+
+// trimLists lets large lists go as large buffers do.
+func (a *Arena) trimLists() {
+	idle := false
+	if a.listAge++; a.listAge > maxIdle {
+		idle = a.listUse < a.listBytes/32
+		a.listUse, a.listAge = 0, 0
+	}
+	if idle || a.listBytes > MaxBuffer {
+		a.spare, a.listBytes = nil, 0
+	}
 }
 
 // At returns the address of element i, which may be one past those there are.
@@ -35,14 +79,27 @@ func (l *List) At(i int) unsafe.Pointer {
 }
 
 func (l *List) grow() {
-	before, more := l.slice.Cap, 1
-	if l.owner != nil {
+	a, before, more := l.arena, l.slice.Cap, 1
+	if l.pooled || a.Limited() {
 		more = max(before, 1) // append would grow by a quarter
+	}
+	if a.Limited() && l.size > 0 {
+		// The result will hold these elements, so a list that waits counts as that will.
+		held := uint64(before+1) * uint64(l.size)
+		a.Charge(held - l.charged)
+		l.charged, more = held, int(min(uint64(more), 1+(a.limit-a.spent)/uint64(l.size)))
 	}
 	l.slice.Len = before
 	l.value.Grow(more)
-	if l.owner != nil {
-		l.owner.arena.listBytes += uintptr(l.slice.Cap-before) * l.size
+	if l.pooled {
+		a.listBytes += uintptr(l.slice.Cap-before) * l.size
+	}
+}
+
+// refund takes back what was charged for waiting elements.
+func (l *List) refund() {
+	if l.charged != 0 {
+		l.arena.spent, l.charged = l.arena.spent-l.charged, 0
 	}
 }
 
@@ -51,10 +108,11 @@ func Elements[T any](l *List, n int) []T { return unsafe.Slice((*T)(l.slice.Data
 
 // Keep ends the use of the list and returns its first n elements as a slice.
 func (l *List) Keep(n int) Slice {
-	if l.owner == nil {
+	arena := l.arena
+	if l.refund(); !l.pooled {
+		arena.Charge(uint64(n) * uint64(l.size))
 		return Slice{l.slice.Data, n, l.slice.Cap}
 	}
-	arena := l.owner.arena
 	kept := Slice{arena.Make(l.typ, n), n, n}
 	if l.typ.hasPointers {
 		arena.window, l.slice.Len = kept, n
@@ -69,16 +127,21 @@ func (l *List) Keep(n int) Slice {
 
 // Drop ends the use of the list, of which n elements may have been written.
 func (l *List) Drop(n int) {
-	if l.owner == nil {
+	if !l.pooled {
+		l.refund()
 		return
 	}
 	l.clear(n)
-	l.owner.arena.listUse = max(l.owner.arena.listUse, uintptr(n)*l.size)
+	l.arena.listUse = max(l.arena.listUse, uintptr(n)*l.size)
 	l.Return()
 }
 
 // Return ends the use of a borrowed list whose memory is zero again.
-func (l *List) Return() { l.next, l.owner.spare = l.owner.spare, l }
+func (l *List) Return() {
+	l.refund()
+	spare := &l.arena.spare[l.typ.index]
+	l.next, *spare = *spare, l
+}
 
 func (l *List) clear(n int) {
 	if n = min(n, l.slice.Cap); l.typ.hasPointers {

@@ -57,7 +57,7 @@ func TestArenaValuesSurviveCollection(t *testing.T) {
 	var arena Arena
 	var kept [][]record
 	for call := range 20 {
-		arena.Begin(Ownership(call%2), new(Density), 1000)
+		arena.Begin(Ownership(call%2), new(Density), 1000, 0)
 		for n := 1; n < 300; n += 1 + n/4 {
 			list := arena.Borrow(TypeFor[record]())
 			for i := range n {

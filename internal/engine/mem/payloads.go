@@ -2,6 +2,7 @@ package mem
 
 import (
 	"slices"
+	"unsafe"
 )
 
 // LongPayload is the size from which one copy beats two and their bookkeeping.
@@ -50,10 +51,23 @@ func (p *Payloads) Append(dst, written []byte) []byte {
 		return append(dst, written...)
 	}
 	dst = slices.Grow(dst, len(written)+p.Size)
+	if p.overlap(dst[len(dst):][:len(written)+p.Size]) {
+		return append(dst, join(len(written)+p.Size, p.split(written)...)...)
+	}
 	for _, part := range p.split(written) {
 		dst = append(dst, part...)
 	}
 	return dst
+}
+
+// overlap reports whether writing to b would change a payload, as it does when a
+// message is wrapped in the buffer that holds it.
+func (p *Payloads) overlap(b []byte) bool {
+	start := uintptr(unsafe.Pointer(unsafe.SliceData(b)))
+	return slices.ContainsFunc(p.list, func(x payload) bool {
+		at := uintptr(unsafe.Pointer(unsafe.StringData(x.data)))
+		return at < start+uintptr(len(b)) && start < at+uintptr(len(x.data))
+	})
 }
 
 // Borrow is like Join, but the result lasts only until either buffer is used again.

@@ -7,7 +7,7 @@ import "unsafe"
 // the last collection. Fetching the next one now, while nothing waits for it, made
 // calls on messages of 200 B to 2 KB about a tenth faster. It is only a hint.
 func warmNext(p unsafe.Pointer, n int) {
-	if n <= blockSize {
+	if n <= 4<<10 {
 		prefetch(uintptr(p)+uintptr(n), n+n/8)
 	}
 }

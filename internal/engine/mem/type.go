@@ -15,12 +15,12 @@ type Type struct {
 	Size    uintptr
 	ID      TypeID
 
-	pointerID       TypeID
-	slicePointerID  TypeID // of *[]T
-	align, perBatch int
-	hasPointers     bool
-	inDataWord      bool // an interface holds the value itself, not its address
-	index           int  // of this type's state in an Arena
+	pointerID      TypeID
+	slicePointerID TypeID // of *[]T
+	align          int
+	hasPointers    bool
+	inDataWord     bool // an interface holds the value itself, not its address
+	index          int  // of this type's state in an Arena
 }
 
 var (
@@ -36,11 +36,9 @@ func TypeOf(t reflect.Type) *Type {
 	zero := Unpack(reflect.Zero(t).Interface())
 	// On 32-bit systems, sync/atomic relies on an allocated value starting at a
 	// multiple of eight, though its type asks only for four.
-	align, perBatch := t.Align(), int(batchSize/max(t.Size(), 1))
+	align := t.Align()
 	if unsafe.Sizeof(uintptr(0)) == 4 && t.Size() >= 8 {
-		if align = 8; t.Size()%8 != 0 {
-			perBatch = 0
-		}
+		align = 8
 	}
 	known, _ := types.LoadOrStore(t, &Type{
 		Reflect:        t,
@@ -49,7 +47,6 @@ func TypeOf(t reflect.Type) *Type {
 		pointerID:      Unpack(reflect.Zero(reflect.PointerTo(t)).Interface()).Type,
 		slicePointerID: Unpack(reflect.Zero(reflect.PointerTo(reflect.SliceOf(t))).Interface()).Type,
 		align:          align,
-		perBatch:       perBatch,
 		hasPointers:    hasPointers(t),
 		inDataWord:     zero.Data == nil && t.Kind() != reflect.Interface,
 		index:          int(typeCount.Add(1)),

@@ -117,6 +117,7 @@ func msgpackRecords() (all []record) {
 			{name: "generated", value: &timestamppb.Timestamp{Seconds: 1, Nanos: 2}},
 			{name: "unexported state", value: &money{1250, "EUR"}, back: &money{Currency: "EUR"}, readOnly: true},
 			{name: "promoted method", value: &link{home, "Home"}, back: &link{URL: home}, readOnly: true},
+			{name: "null by a method", value: &[]nullID{{}}, readOnly: true},
 		}
 		if !config.Vmihailenco { // which writes two fields of that name
 			records = append(records, record{name: "shadowing", value: &shadowing{Base{1, "inner"}, 2}, back: shadowed})

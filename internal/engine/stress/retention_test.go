@@ -153,7 +153,7 @@ func TestMemoryReturnsAfterAHugeMessage(t *testing.T) {
 	}
 }
 
-var roomy = must(httpcodec.New(httpcodec.Config{MaxSize: 1 << 30}))
+var roomy = must(httpcodec.New(httpcodec.Config{MaxSize: 1 << 30, MaxMemory: 1 << 30}))
 
 // echo has a handler read a JSON body and write it back.
 func echo(body []byte) error {
@@ -166,7 +166,7 @@ func echo(body []byte) error {
 }
 
 func TestAKeptStringHoldsOnlyItsBlock(t *testing.T) {
-	const block, noise = 4096, 16 << 10
+	const block, noise = 512, 16 << 10
 	for _, s := range subjects() {
 		message := s.message("a\ttext", slices.Repeat([]string{strings.Repeat("a", 40)}, 3000), sequence(50))
 		for _, way := range []struct {

@@ -35,7 +35,7 @@ func Fields(t reflect.Type, namer Namer) []Field {
 			fields = append(fields, *group[0])
 		}
 	}
-	slices.SortFunc(fields, func(a, b Field) int { return slices.Compare(a.index(), b.index()) })
+	slices.SortFunc(fields, func(a, b Field) int { return slices.Compare(a.Index(), b.Index()) })
 	return fields
 }
 
@@ -46,7 +46,8 @@ func (f *Field) rank() int {
 	return 2*len(f.Within) + 1
 }
 
-func (f *Field) index() []int {
+// Index returns the path to the field, as [reflect.Value.FieldByIndex] takes it.
+func (f *Field) Index() []int {
 	if len(f.Within) == 0 {
 		return f.Go.Index
 	}

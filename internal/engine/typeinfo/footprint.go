@@ -2,6 +2,7 @@ package typeinfo
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -50,6 +51,11 @@ func (f Footprint) IsClear(p unsafe.Pointer) bool {
 		}
 	}
 	return true
+}
+
+// IsZero is IsClear by the rules of Go, to which padding and the address of an empty string are nothing.
+func (f Footprint) IsZero(p unsafe.Pointer) bool {
+	return !slices.ContainsFunc(f, func(part part) bool { return !part.typ.Value(unsafe.Add(p, part.offset)).IsZero() })
 }
 
 // Clear sets the parts of the value at p to zero.

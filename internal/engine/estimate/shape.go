@@ -1,0 +1,121 @@
+// Package estimate tells how much memory input will take, for the values that a codec
+// hands to another decoder and so cannot count as it goes.
+package estimate
+
+import (
+	"reflect"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// A Shape is what a type holds, as far as memory goes.
+type Shape struct {
+	Elem     Slot            // of a list, or the value of a map
+	IsMap    bool            // each key of an object makes an Elem
+	ByName   map[string]Slot // the fields of a struct, by [Fold] of their names in JSON
+	ByNumber map[int32]Slot  // those of a Protobuf message
+}
+
+// A Slot is a place for a value.
+type Slot struct {
+	Size   uint64 // what is allocated for each value that arrives there
+	Shape  *Shape // nil for a scalar
+	Packed bool   // in Protobuf, it is a list of numbers
+	Width  int    // of each of those on the wire, or zero for varints
+}
+
+// Fold returns the same for all names that differ only in case.
+func Fold(name string) string { return strings.ToLower(strings.ToUpper(name)) }
+
+// Worthwhile reports whether input of a size could pass a limit, short of a type with
+// elements of tens of kilobytes. Small messages are so spared a pass.
+func Worthwhile(size, limit int) bool { return limit > 0 && size > limit>>14 }
+
+// Open is a place for any JSON value, as an empty interface is.
+var Open = func() Slot {
+	s := &Shape{IsMap: true}
+	s.Elem = Slot{Size: 32, Shape: s}
+	return Slot{Size: 16, Shape: s}
+}()
+
+var byType sync.Map // reflect.Type to *Shape
+
+// OfType returns the Shape of a Go type, by its json tags and the protobuf tags of generated code.
+func OfType(t reflect.Type) *Shape {
+	known, ok := byType.Load(t)
+	if !ok {
+		known, _ = byType.LoadOrStore(t, shapes{}.slot(t).Shape)
+	}
+	return known.(*Shape)
+}
+
+type shapes map[reflect.Type]*Shape
+
+// slot returns the place that a variable of type t is. Its own size is its holder's affair.
+func (all shapes) slot(t reflect.Type) (slot Slot) {
+	for hops := 0; t.Kind() == reflect.Pointer && hops < 8; hops++ {
+		t = t.Elem()
+		slot.Size += uint64(t.Size())
+	}
+	if t.Kind() == reflect.Interface {
+		return Open
+	}
+	if slot.Shape = all[t]; slot.Shape != nil {
+		return slot
+	}
+	s := new(Shape)
+	all[t], slot.Shape = s, s
+	switch t.Kind() {
+	case reflect.Array:
+		s.Elem = all.slot(t.Elem())
+	case reflect.Slice:
+		s.Elem = all.slot(t.Elem())
+		s.Elem.Size += uint64(t.Elem().Size())
+	case reflect.Map:
+		s.Elem, s.IsMap = all.slot(t.Elem()), true
+		s.Elem.Size += mem.MapCost(t.Key().Size(), t.Elem().Size(), 1, false)
+	case reflect.Struct:
+		all.fields(s, t)
+	}
+	return slot
+}
+
+func (all shapes) fields(s *Shape, t reflect.Type) {
+	s.ByName, s.ByNumber = map[string]Slot{}, map[int32]Slot{}
+	for _, f := range typeinfo.Fields(t, func(sf reflect.StructField) (string, bool) {
+		name, _, _ := strings.Cut(sf.Tag.Get("json"), ",")
+		return name, sf.Tag.Get("json") == "-"
+	}) {
+		slot := all.slot(f.Go.Type)
+		hops, _ := f.Route()
+		for _, hop := range hops {
+			slot.Size += uint64(hop.Struct.Size()) / uint64(hop.Struct.NumField())
+		}
+		s.ByName[Fold(f.Name)] = slot
+	}
+	for sf := range t.Fields() {
+		if parts := strings.Split(sf.Tag.Get("protobuf"), ","); len(parts) > 1 {
+			number, _ := strconv.ParseInt(parts[1], 10, 32)
+			s.ByNumber[int32(number)] = all.numbered(sf.Type, parts[0])
+		}
+	}
+}
+
+// numbered returns the place for one occurrence of a Protobuf field.
+func (all shapes) numbered(t reflect.Type, wire string) Slot {
+	switch {
+	case t.Kind() == reflect.Map:
+		entry := &Shape{ByNumber: map[int32]Slot{2: all.slot(t.Elem())}}
+		return Slot{Size: mem.MapCost(t.Key().Size(), t.Elem().Size(), 1, false), Shape: entry}
+	case t.Kind() == reflect.Slice && !typeinfo.IsBytes(t):
+		slot := all.slot(t.Elem())
+		slot.Size, slot.Packed = slot.Size+uint64(t.Elem().Size()), wire != "bytes" && wire != "group"
+		slot.Width = map[string]int{"fixed32": 4, "fixed64": 8}[wire]
+		return slot
+	}
+	return all.slot(t)
+}

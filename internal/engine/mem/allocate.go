@@ -1,0 +1,106 @@
+package mem
+
+import (
+	"math"
+	"reflect"
+	"unsafe"
+)
+
+// maxTiny is the largest value without pointers that may lie in a block. The runtime
+// packs those too, and so takes a finalizer on one that does not start its allocation.
+const maxTiny = 15
+
+// New returns the address of a new zero value.
+func (a *Arena) New(t *Type) unsafe.Pointer { return a.Make(t, 1) }
+
+// Make returns the address of n > 0 new zero values in a row. Unless they are tiny and
+// have no pointers, they have an allocation to themselves.
+func (a *Arena) Make(t *Type, n int) unsafe.Pointer {
+	if !t.hasPointers {
+		return a.plain(t, n)
+	}
+	a.Charge(uint64(n) * uint64(t.Size))
+	switch {
+	case t == stringType && n == 1:
+		return unsafe.Pointer(new(string))
+	case t == stringType:
+		return unsafe.Pointer(unsafe.SliceData(make([]string, n)))
+	case t.inDataWord: // the collector sees in it just one pointer
+		return unsafe.Pointer(unsafe.SliceData(make([]unsafe.Pointer, n)))
+	case n == 1:
+		return reflect.New(t.Reflect).UnsafePointer()
+	}
+	return a.allocate(t, n)
+}
+
+var stringType = TypeFor[string]()
+
+// Pointee returns what the pointer at p points to, after making it if need be.
+func (a *Arena) Pointee(t *Type, p unsafe.Pointer) unsafe.Pointer {
+	pointer := (*unsafe.Pointer)(p)
+	if *pointer == nil {
+		*pointer = a.New(t)
+	}
+	return *pointer
+}
+
+// Trust returns for how many values to make room, when the input claims that
+// n > 0 will follow: n while the call's budget lasts, and then one. All that a
+// call allocates ahead of the values themselves so stays in proportion to its input.
+func (a *Arena) Trust(t *Type, n int) int {
+	need := uint64(n) * uint64(t.Size)
+	a.Expect(need)
+	if need > min(a.budget, math.MaxInt/2) {
+		return 1
+	}
+	a.budget -= need
+	return n
+}
+
+// Grow makes room in the slice at s for n > 0 more elements, which are zero.
+// The first room is exact, and later room doubles.
+func (a *Arena) Grow(t *Type, s *Slice, n int) {
+	if s.Len == 0 {
+		s.Data, s.Cap = a.Make(t, n), n
+		return
+	}
+	n = max(n, s.Len)
+	a.Expect(uint64(n) * uint64(t.Size))
+	s.Cap = s.Len
+	t.slice(s).Grow(n)
+	a.Charge(uint64(s.Cap-s.Len) * uint64(t.Size))
+}
+
+// plain returns n zero values without pointers.
+func (a *Arena) plain(t *Type, n int) unsafe.Pointer {
+	size := n * int(t.Size)
+	switch padding := -a.used & (t.align - 1); {
+	case size == 0:
+		return EmptySlice().Data
+	case size > maxTiny || a.ownership != Shared:
+		a.Charge(uint64(size))
+		return unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8)))
+	case padding+size <= a.size-a.used:
+		a.used += padding
+	default:
+		a.openBlock(size, -1)
+	}
+	p := a.Carve(size)
+	if size <= 8 && a.size-a.used >= 8 { // the last string may have left its excess here
+		*(*[8]byte)(p) = [8]byte{}
+	} else {
+		clear(unsafe.Slice((*byte)(p), size))
+	}
+	return p
+}
+
+// allocate returns room for n values. Unlike reflect.MakeSlice, growing a nil slice
+// allocates no header.
+func (a *Arena) allocate(t *Type, n int) unsafe.Pointer {
+	a.window.Len, a.window.Cap = 0, 0
+	t.slice(&a.window).Grow(n)
+	fresh := a.window
+	a.window.Data = nil
+	warmNext(fresh.Data, fresh.Cap*int(t.Size))
+	return fresh.Data
+}

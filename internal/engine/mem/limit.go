@@ -1,0 +1,55 @@
+package mem
+
+import "unsafe"
+
+// An Arena counts the bytes that a call's result takes where it allocates them, and ends
+// a call that passes its limit by a panic. So the decoders' loops have no check of their own.
+
+// Bounded runs the decoding of a call that has a limit, and reports whether it stayed
+// within that. If not, it was cut short and the Arena must not be used again.
+func (a *Arena) Bounded(decode func()) (ok bool) {
+	defer func() {
+		if a.exceeded {
+			_ = recover()
+		}
+	}()
+	decode()
+	a.Expect(uint64(a.used))
+	return true
+}
+
+// Charge counts n bytes that the result is about to take.
+func (a *Arena) Charge(n uint64) {
+	if a.limit != 0 {
+		a.Expect(n)
+		a.spent += n
+	}
+}
+
+// Expect ends the call at once if n more bytes would pass its limit.
+func (a *Arena) Expect(n uint64) {
+	if a.limit != 0 && n > a.limit-a.spent {
+		a.exceeded = true
+		panic("wirefit: MaxMemory is exceeded")
+	}
+}
+
+// Limited reports whether the call has a limit.
+func (a *Arena) Limited() bool { return a.limit != 0 }
+
+// MapCost estimates the bytes that n more entries take in a map, given the sizes of a key
+// and a value. Go's maps have groups of eight slots, are about half full, and keep a large
+// value behind a pointer.
+func MapCost(key, elem uintptr, n int, isNew bool) (cost uint64) {
+	const header, group, maxInline = 48, 8, 128
+	if elem > maxInline {
+		cost, elem = uint64(n)*uint64(elem), unsafe.Sizeof(elem)
+	}
+	slots := 2 * n
+	if isNew {
+		if cost += header; n > 0 && n <= group {
+			slots = group
+		}
+	}
+	return cost + uint64(slots)*uint64(1+key+elem)
+}

@@ -1,0 +1,110 @@
+package typeinfo
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// Unseen is the state of a struct that only its methods can see. A codec that writes the
+// struct by its fields would lose that, and so refuses a value in which it is not zero.
+type Unseen []unseenPart
+
+// An unseenPart is some bytes that are zero while a field holds nothing.
+type unseenPart struct {
+	field        string
+	offset, size uintptr
+	behind       Unseen // if the bytes are an embedded pointer, what matters of its target
+}
+
+// A Use says what a codec does with a field.
+type Use uint8
+
+// The uses.
+const (
+	Written  Use = iota
+	Inlined      // an embedded struct that gives up its fields
+	Excluded     // by the format's own tag, which says that it holds nothing to keep
+	Skipped      // as unexported, or for a json tag of "-"
+)
+
+// UnseenOf returns that of the struct t. A skipped field counts if a marshaling method of
+// its struct may write it, or if the struct has methods and nothing else to show.
+func UnseenOf(t reflect.Type, use func(reflect.StructField) Use) Unseen {
+	return unseenOf(t, use, reflect.PointerTo(t).NumMethod() > 0 && !hasData(t, nil), nil)
+}
+
+func unseenOf(t reflect.Type, use func(reflect.StructField) Use, counts bool, within []reflect.Type) (u Unseen) {
+	if slices.Contains(within, t) {
+		return nil
+	}
+	counts = counts || marshalsItself(t) || IsOpaque(t)
+	// Tagging a field "-" is the usual way to have a pair of methods write it in another form.
+	paired := MarshalJSON.DeclaredOn(t) && UnmarshalJSON.DeclaredOn(t)
+	for sf := range t.Fields() {
+		switch use(sf) {
+		case Inlined:
+			inner := unseenOf(Indirect(sf.Type), use, counts, append(within, t))
+			if sf.Type.Kind() == reflect.Pointer && inner != nil {
+				inner = Unseen{{behind: inner}}
+			}
+			for _, part := range inner {
+				part.offset += sf.Offset
+				u = append(u, part)
+			}
+		case Skipped:
+			if dashed := sf.Tag.Get("json") == "-"; dashed && paired || !dashed && (counts || sf.Anonymous && marshalsItself(sf.Type)) {
+				u = u.With(t, sf)
+			}
+		}
+	}
+	return u
+}
+
+// With returns u and a field of the struct t.
+func (u Unseen) With(t reflect.Type, sf reflect.StructField) Unseen {
+	return u.add(fmt.Sprint(t, ".", sf.Name), sf, 0)
+}
+
+func (u Unseen) add(name string, sf reflect.StructField, offset uintptr) Unseen {
+	const word = unsafe.Sizeof(uintptr(0))
+	part := unseenPart{field: name, offset: offset + sf.Offset, size: sf.Type.Size()}
+	switch t := Indirect(sf.Type); {
+	case sf.Name == "_" || part.size == 0 || t.Kind() == reflect.Func || t.Kind() == reflect.Chan:
+		return u
+	case t.PkgPath() == "sync" && t.Name() != "Map":
+		return u
+	}
+	switch sf.Type.Kind() {
+	case reflect.Struct:
+		for inner := range sf.Type.Fields() {
+			u = u.add(name, inner, part.offset)
+		}
+		return u
+	case reflect.String, reflect.Slice:
+		part.offset, part.size = part.offset+word, word
+	}
+	return append(u, part)
+}
+
+// Holder returns the name of a field that is not zero in the struct at p, or "".
+// A lock of the struct's may guard what it reads, but either answer is then right.
+//
+//go:norace
+func (u Unseen) Holder(p unsafe.Pointer) string {
+	for _, part := range u {
+		at := unsafe.Add(p, part.offset)
+		if part.behind != nil {
+			if target := *(*unsafe.Pointer)(at); target != nil && part.behind.Holder(target) != "" {
+				return part.behind.Holder(target)
+			}
+		}
+		for i := range part.size {
+			if *(*byte)(unsafe.Add(at, i)) != 0 {
+				return part.field
+			}
+		}
+	}
+	return ""
+}

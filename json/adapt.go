@@ -1,0 +1,84 @@
+package json
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/adapt"
+	"github.com/wirefit/wirefit/internal/engine/estimate"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+func init() {
+	adapt.JSON = func(given adapt.Codec, limits adapt.Limits, delegate adapt.Delegate) (adapt.Codec, adapt.Mapping) {
+		c := standard
+		if ours, ok := given.(interface{ self() *Codec }); ok {
+			c = ours.self()
+		}
+		if given != nil && given != adapt.Codec(c) {
+			return given, mapping{c}
+		}
+		config := c.config
+		config.MaxDepth, config.MaxMemory = limits.Over(config.MaxDepth, config.MaxMemory)
+		c = newCodec(config, c.decoders.conversions)
+		c.html.delegate, c.plain.delegate, c.decoders.delegate = delegate, delegate, delegate
+		return c, mapping{c}
+	}
+}
+
+func (c *Codec) self() *Codec { return c }
+
+// A mapping tells package httpcodec what a Codec makes of a type.
+type mapping struct{ *Codec }
+
+func (mapping) Refusal(any) error { return nil }
+func (mapping) Wipes(any) bool    { return false }
+
+// Form leaves the methods of t for the caller to see, and gives the fields of a struct regardless.
+func (m mapping) Form(t reflect.Type) adapt.Form {
+	conversions := m.decoders.conversions
+	if conversions.Has(t) {
+		return adapt.Form{Way: adapt.Converted, Carrier: conversions.Carrier(t)}
+	}
+	form := adapt.Form{Way: adapt.ByKind}
+	if t.Kind() == reflect.Struct {
+		fields, _ := structFields(t, conversions)
+		for _, f := range fields {
+			form.Fields = append(form.Fields, f.Field)
+		}
+	}
+	return form
+}
+
+func delegates(delegate adapt.Delegate, t reflect.Type) bool {
+	return delegate != nil && t.Kind() == reflect.Struct && delegate.Takes(t)
+}
+
+func encodeByDelegate(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+	if e.delegated = true; !plan.addressable { // protobuf-go writes to a message that it reads
+		p = plan.typ.Clone(p)
+	}
+	text, err := e.plans.delegate.Marshal(plan.typ.Pointer(p))
+	if err != nil {
+		return e.fail(err)
+	}
+	return e.splice(outcome{text: text}, plan.typ, n, level)
+}
+
+func decodeByDelegate(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+	if i = skipSpace(d.src, i); peek(d.src, i) == 'n' {
+		return d.unexpected(plan, p, i, room)
+	}
+	end := skipValue(d, nil, nil, i, room)
+	if end < 0 || !d.check() {
+		return failed
+	}
+	delegate, pointer := d.plans.delegate, plan.typ.Pointer(p)
+	if estimate.Worthwhile(len(d.src), d.config.MaxMemory) {
+		d.arena.Charge(estimate.JSON(delegate.Shape(pointer), d.src[i:end]))
+	}
+	if err := delegate.Unmarshal(mem.Bytes(d.src[i:end]), pointer, d.config.DisallowUnknownFields); err != nil {
+		return d.record(err, true, end)
+	}
+	return end
+}

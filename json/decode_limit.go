@@ -1,0 +1,30 @@
+package json
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/estimate"
+)
+
+func memoryError(limit int) error { return &LimitError{Format: "json", Limit: "MaxMemory", Max: limit} }
+
+// runBounded decodes the root under a MaxMemory. Input that is malformed as well as too
+// large counts as malformed.
+func (d *decoder) runBounded(plan *decodePlan, p unsafe.Pointer) (end int) {
+	if d.arena.Bounded(func() { end = plan.decode(d, plan, p, 0, d.config.MaxDepth) }) {
+		return end
+	}
+	if d.cutShort, d.stopped = true, false; !d.check() {
+		return failed
+	}
+	return d.record(memoryError(d.config.MaxMemory), true, failed)
+}
+
+// checkEstimate applies a MaxMemory to valid text that the referee is to decode into a target.
+func checkEstimate(target reflect.Type, text string, limit int) error {
+	if target != nil && estimate.Worthwhile(len(text), limit) && estimate.JSON(estimate.OfType(target), text) > uint64(limit) {
+		return memoryError(limit)
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package proto
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	protobuf "google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/wirefit/wirefit/internal/engine/adapt"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+func init() {
+	adapt.Protobuf = func(given adapt.Codec, limits adapt.Limits) (adapt.Codec, adapt.Mapping) {
+		c := standard
+		if ours, ok := given.(interface{ self() *Codec }); ok {
+			c = ours.self()
+		}
+		if given != nil && given != adapt.Codec(c) {
+			return given, mapping{Codec: c, guess: true}
+		}
+		config := c.config
+		config.MaxDepth, config.MaxMemory = limits.Over(config.MaxDepth, config.MaxMemory)
+		config.DiscardUnknown = true
+		c = newCodec(config, c.plans.conversions)
+		c.plans.omitUnknown = true
+		return c, mapping{Codec: c}
+	}
+}
+
+func (c *Codec) self() *Codec { return c }
+
+// A mapping tells package httpcodec what a Codec makes of a type.
+type mapping struct {
+	*Codec
+	guess bool // it stands for another codec, which may take more types
+}
+
+func (m mapping) Refusal(v any) error {
+	if v == nil || m.guess {
+		return nil
+	}
+	return m.plans.root(v).err
+}
+
+func (m mapping) Wipes(v any) bool {
+	if v == nil || m.config.Merge {
+		return false
+	}
+	r, p := m.plans.root(v), mem.Unpack(v).Data
+	if r.indirect && p != nil {
+		p = *(*unsafe.Pointer)(p)
+	}
+	if !r.pointer || p == nil || r.err != nil && !m.guess {
+		return false
+	}
+	if r.err == nil {
+		if current, ok := r.message.typ.Pointer(p).(protobuf.Message); ok && typeinfo.IsMessage(r.message.typ.Reflect) {
+			return protobuf.Size(current) > 0
+		}
+	}
+	return !r.footprint.IsZero(p)
+}
+
+func (m mapping) Form(t reflect.Type) adapt.Form {
+	b := builder{conversions: m.plans.conversions}
+	switch {
+	case b.conversions.Has(t):
+		return adapt.Form{Way: adapt.Converted, Carrier: b.conversions.Carrier(t)}
+	case isProxied(t):
+		return adapt.Form{Way: adapt.BuiltIn}
+	case isText(t):
+		return adapt.Form{Way: adapt.ByText}
+	case t.Kind() != reflect.Struct:
+		return adapt.Form{Way: adapt.ByKind, Bytes: b.conversions.IsBytes(t)}
+	case isGenerated(t):
+		return adapt.Form{Way: adapt.ByOwnMethods}
+	}
+	return adapt.Form{Way: adapt.ByKind, Fields: b.goFields(t, nil)}
+}
+
+// goFields returns the fields that the message of the plain struct t has.
+func (b *builder) goFields(t reflect.Type, within []reflect.StructField) (fields []typeinfo.Field) {
+	for sf := range t.Fields() {
+		switch {
+		case hidden(sf) || sf.Tag.Get("protobuf") == ",unknown":
+		case b.inlines(sf):
+			fields = append(fields, b.goFields(sf.Type, append(slices.Clip(within), sf))...)
+		case b.isField(sf):
+			fields = append(fields, typeinfo.Field{Name: sf.Name, Go: sf, Within: within})
+		}
+	}
+	return fields
+}
+
+// withoutUnknown returns m, or a copy of it if it has unknown fields to leave out.
+func withoutUnknown(m protobuf.Message) protobuf.Message {
+	found := false
+	eachMessage(m.ProtoReflect(), func(inner protoreflect.Message) { found = found || len(inner.GetUnknown()) > 0 })
+	if found {
+		m = protobuf.Clone(m)
+		eachMessage(m.ProtoReflect(), func(inner protoreflect.Message) { inner.SetUnknown(nil) })
+	}
+	return m
+}
+
+func eachMessage(m protoreflect.Message, visit func(protoreflect.Message)) {
+	if !m.IsValid() {
+		return
+	}
+	visit(m)
+	for fd, v := range m.Range {
+		switch {
+		case fd.IsMap() && fd.MapValue().Message() != nil:
+			for _, elem := range v.Map().Range {
+				eachMessage(elem.Message(), visit)
+			}
+		case fd.IsMap() || fd.Message() == nil:
+		case fd.IsList():
+			for i := range v.List().Len() {
+				eachMessage(v.List().Get(i).Message(), visit)
+			}
+		default:
+			eachMessage(v.Message(), visit)
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package proto
+
+import (
+	"reflect"
+	"unsafe"
+
+	protobuf "google.golang.org/protobuf/proto"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// A selfCoder has the methods that gogo/protobuf generates. They are called directly:
+// protobuf-go's reflection panics on many such types, and Kubernetes' are no messages to it.
+type selfCoder interface {
+	Reset()
+	Size() int
+	Marshal() ([]byte, error)
+	MarshalTo([]byte) (int, error)
+	Unmarshal([]byte) error
+}
+
+func isSelfCoder(t reflect.Type) bool {
+	p := reflect.PointerTo(t)
+	current := p.Implements(reflect.TypeFor[protobuf.Message]()) && typeinfo.ProtoReflect.DeclaredOn(t)
+	return !current && p.Implements(reflect.TypeFor[selfCoder]()) && typeinfo.Marshal.DeclaredOn(t)
+}
+
+func (e *encoder) selfCoded(m *message, p unsafe.Pointer, n int) int {
+	data, err := m.typ.Pointer(p).(selfCoder).Marshal()
+	if err != nil {
+		return e.fail(err)
+	}
+	return e.copy(n, mem.String(data))
+}
+
+func (d *decoder) selfCoded(m *message, p unsafe.Pointer, i, end, room int) int {
+	data := mem.Bytes(d.src[i:end])
+	if !d.chargeForeign(m, p, data, room) {
+		return d.tooDeep(i)
+	}
+	if err := m.typ.Pointer(p).(selfCoder).Unmarshal(data); err != nil {
+		return d.malformed(i, err)
+	}
+	if d.config.DiscardUnknown {
+		discardUnrecognized(m.typ.Value(p))
+	}
+	return end
+}
+
+// discardUnrecognized clears the unknown fields within a value that a selfCoder has decoded.
+func discardUnrecognized(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		discardUnrecognized(v.Elem())
+	case reflect.Slice:
+		for i := 0; v.Type().Elem().Kind() > reflect.Complex128 && i < v.Len(); i++ {
+			discardUnrecognized(v.Index(i))
+		}
+	case reflect.Map:
+		for _, elem := range v.Seq2() {
+			discardUnrecognized(elem)
+		}
+	case reflect.Struct:
+		for sf, field := range v.Fields() {
+			if sf.Name == "XXX_unrecognized" && field.CanSet() {
+				field.SetZero()
+			} else if sf.IsExported() {
+				discardUnrecognized(field)
+			}
+		}
+	}
+}

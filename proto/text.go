@@ -1,0 +1,153 @@
+package proto
+
+import (
+	stdencoding "encoding"
+	"errors"
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/conversion"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// A type that has text methods and no other mapping is a string. One that has another
+// mapping keeps it, since stored messages depend on that.
+
+// isText reports whether a value of type t is a string by its methods.
+func isText(t reflect.Type) bool {
+	if !hasTextMethods(t) {
+		return false
+	}
+	switch t.Kind() {
+	case reflect.Struct:
+		numbered, unnumbered := countFields(t)
+		return !isProxied(t) && !isGenerated(t) && numbered == 0 && (unnumbered > 0 || hasOnlySecrets(t))
+	case reflect.Array:
+		return !typeinfo.IsBytes(t)
+	}
+	return t.Kind() == reflect.Complex64 || t.Kind() == reflect.Complex128
+}
+
+func hasTextMethods(t reflect.Type) bool {
+	p := reflect.PointerTo(t)
+	return p.Implements(reflect.TypeFor[stdencoding.TextMarshaler]()) && p.Implements(reflect.TypeFor[stdencoding.TextUnmarshaler]()) &&
+		!typeinfo.MarshalText.Misses(t, hidden)
+}
+
+// countFields returns how many fields of the struct t have a tag, and how many lack the one that they need.
+func countFields(t reflect.Type) (numbered, unnumbered int) {
+	for sf := range t.Fields() {
+		switch _, tagged := sf.Tag.Lookup("protobuf"); {
+		case hidden(sf):
+		case tagged:
+			numbered++
+		case sf.Anonymous && lendsFields(sf.Type):
+			with, without := countFields(sf.Type)
+			numbered, unnumbered = numbered+with, unnumbered+without
+		case sf.IsExported() || sf.Anonymous && sf.Type.Kind() == reflect.Pointer:
+			unnumbered++
+		}
+	}
+	return numbered, unnumbered
+}
+
+// methodText writes the text of the value at p, without a tag.
+func (e *encoder) methodText(w *writer, p unsafe.Pointer, n int) int {
+	text, err := marshalText(w.value.typ, p)
+	if err != nil {
+		return e.fail(err)
+	}
+	if w.value.utf8 && !e.measuring && !simd.ValidUTF8(mem.String(text)) {
+		return e.fail(ErrInvalidUTF8)
+	}
+	return e.varint(e.copy(n, mem.String(text)), uint64(len(text))) // copied, since the method may use the memory again
+}
+
+func marshalText(t *mem.Type, p unsafe.Pointer) ([]byte, error) {
+	text, err := t.Pointer(p).(stdencoding.TextMarshaler).MarshalText()
+	if err != nil {
+		return nil, fmt.Errorf("MarshalText of %v: %w", t.Reflect, err)
+	}
+	return text, nil
+}
+
+// methodText sets the value at p from src[from:to].
+func (d *decoder) methodText(r *reader, p unsafe.Pointer, from, to int) int {
+	if r.value.utf8 && !simd.ValidUTF8(d.src[from:to]) {
+		return d.malformed(from, ErrInvalidUTF8)
+	}
+	if err := unmarshalText(r.typ, p, d.arena.Bytes(d.src, from, to)); err != nil {
+		return d.misfit(from, "a string", r.typ, err)
+	}
+	return to
+}
+
+// unmarshalText gives the method a new value, since p may lie in pooled memory. What it
+// refuses stands for the zero value if that is what zero writes, as a null UUID writes "null".
+func unmarshalText(t *mem.Type, p unsafe.Pointer, text []byte) error {
+	fresh := reflect.New(t.Reflect)
+	if err := fresh.Interface().(stdencoding.TextUnmarshaler).UnmarshalText(text); err != nil {
+		if !isTextOfZero(t, text) {
+			return fmt.Errorf("UnmarshalText: %w", err)
+		}
+		fresh.Elem().SetZero()
+	}
+	t.Value(p).Set(fresh.Elem())
+	return nil
+}
+
+func isTextOfZero(t *mem.Type, text []byte) bool {
+	defer func() { _ = recover() }() // the type may not expect to be zero
+	zero, err := marshalText(t, reflect.New(t.Reflect).UnsafePointer())
+	return err == nil && string(zero) == string(text)
+}
+
+// textKeys returns the rule for a map whose keys Protobuf can hold only as their text, or nil.
+func textKeys(t reflect.Type) (*conversion.Rule, error) {
+	if t.Kind() != reflect.Map || isKeyKind(t.Key()) || !hasTextMethods(t.Key()) {
+		return nil, nil
+	}
+	key := mem.TypeOf(t.Key())
+	rule := conversion.NewRule(format, key, mem.TypeFor[string](),
+		func(text, p unsafe.Pointer) error {
+			b, err := marshalText(key, p)
+			*(*string)(text) = string(b)
+			return err
+		},
+		func(p, text unsafe.Pointer) error { return unmarshalText(key, p, []byte(*(*string)(text))) })
+	return conversion.Set{t.Key(): rule}.ForKeys(t)
+}
+
+var errOnlySecrets = errors.New("it has only unexported fields, so nothing of it would be written: " +
+	"give it MarshalText and UnmarshalText, or a conversion")
+
+// unseen returns the state of the plain struct t that has no number.
+func (b *builder) unseen(t reflect.Type) typeinfo.Unseen {
+	return typeinfo.UnseenOf(t, func(sf reflect.StructField) typeinfo.Use {
+		switch {
+		case sf.Tag.Get("protobuf") == "-":
+			return typeinfo.Excluded
+		case hidden(sf):
+			return typeinfo.Skipped
+		case b.inlines(sf):
+			return typeinfo.Inlined
+		case b.isField(sf):
+			return typeinfo.Written
+		}
+		return typeinfo.Skipped
+	})
+}
+
+// unseen writes nothing, and fails if the struct at p has state that would be lost.
+func (e *encoder) unseen(m *message, p unsafe.Pointer, n int) int {
+	name := m.unseen.Holder(p)
+	if name == "" {
+		return n
+	}
+	err := &UnsupportedTypeError{Format: format, Type: m.typ.Reflect, Reason: name + " holds state that only the type's methods " +
+		`can see, and would be lost: give the type a conversion, or tag that field protobuf:"-"`}
+	return e.trail.Fail(err, &err.Field)
+}
