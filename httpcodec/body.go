@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/wirefit/wirefit/httpcodec/internal/guard"
 )
 
 // maxPooled keeps one large body from holding its memory for good.
@@ -27,8 +29,8 @@ func release(buf *bytes.Buffer, size int) {
 	}
 }
 
-// A message is a request or a response that has come in.
-type message struct {
+// An arrival is a request or a response that has come in.
+type arrival struct {
 	header      http.Header
 	contentType string
 	body        io.Reader
@@ -36,13 +38,20 @@ type message struct {
 }
 
 // decode reads m into v, and notes in e how that went.
-func (c *Codec) decode(m message, v any, e *Event) *Error {
+func (c *Codec) decode(m arrival, v any, e *Event) *Error {
 	t := mediaType{name: JSON.MediaType()}
 	if m.contentType != "" {
 		t, _ = parseMediaType(m.contentType)
 	}
 	if e.Format = t.format(); !c.has(e.Format) {
-		return unsupported("Content-Type must be one of "+c.mediaTypes, fmt.Errorf("got %.100q", m.contentType))
+		return c.wrongType(v, "", fmt.Errorf("got %.100q", m.contentType))
+	}
+	pass := guard.Request
+	if e.Direction == ReadResponse {
+		pass = guard.Response
+	}
+	if err := c.mayRead(e.Format, v, pass); err != nil {
+		return c.wrongType(v, e.Format, err)
 	}
 	for coding := range elements(m.header["Content-Encoding"]) {
 		if !strings.EqualFold(coding, "identity") {
@@ -58,6 +67,12 @@ func (c *Codec) decode(m message, v any, e *Event) *Error {
 	}
 	start := c.now()
 	err = c.bodyCodec(e.Format).Unmarshal(data, v)
+	if g := c.guards[e.Format]; err == nil && g != nil {
+		if err = g.Decoded(v, pass); err != nil {
+			e.Duration = c.since(start)
+			return &Error{http.StatusBadRequest, "body has a value that JSON could not have", err}
+		}
+	}
 	if e.Duration = c.since(start); err != nil {
 		return decodeError(err, e)
 	}
@@ -66,7 +81,7 @@ func (c *Codec) decode(m message, v any, e *Event) *Error {
 
 // readAll returns the body, or on an error as much as it has read. No pool gets
 // the result back, since decoded values may point into it.
-func (c *Codec) readAll(m message) ([]byte, error) {
+func (c *Codec) readAll(m arrival) ([]byte, error) {
 	limit := int64(c.config.MaxSize)
 	if m.length > limit {
 		return nil, c.tooLarge()
@@ -100,6 +115,13 @@ func readsAsUTF8(text []byte, charset string) bool {
 // encode appends v to dst in the format of e, and notes in e how that went.
 func (c *Codec) encode(dst []byte, v any, e *Event) ([]byte, error) {
 	start := c.now()
+	if g := c.guards[e.Format]; g != nil {
+		if err := g.Value(v, guard.Outgoing); is[*UnsupportedTypeError](err) {
+			return nil, unsafeError{err}
+		} else if err != nil {
+			return nil, err
+		}
+	}
 	data, err := c.bodyCodec(e.Format).Append(dst, v)
 	if e.Duration = c.since(start); err != nil {
 		return nil, err

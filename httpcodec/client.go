@@ -7,10 +7,12 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+
+	"github.com/wirefit/wirefit/httpcodec/internal/guard"
 )
 
-// A Client sends and receives values in one format, and falls back to JSON for
-// a server that lacks it. The zero Client speaks JSON through
+// A Client sends and receives values in one format. It falls back to JSON for a server
+// that lacks that, and for a value that the format is not safe for or cannot hold. The zero Client speaks JSON through
 // [http.DefaultClient]. It is safe for concurrent use.
 type Client struct {
 	// Format is what it sends and asks for. Empty means the first of the Codec's.
@@ -47,41 +49,62 @@ func (c *Client) Do(req *http.Request, in, out any) (*http.Response, error) {
 	if v := reflect.ValueOf(in); v.Kind() == reflect.Pointer && v.IsNil() {
 		in = nil
 	}
-	resp, err := c.exchange(codec, req, format, in, out)
+	resp, sent, err := c.exchange(codec, req, format, in, out)
 	refused := resp != nil && resp.StatusCode == http.StatusUnsupportedMediaType
-	if refused && in != nil && format != JSON && codec.has(JSON) {
-		return c.exchange(codec, req, JSON, in, out)
+	if refused && in != nil && sent != JSON && codec.has(JSON) {
+		resp, _, err = c.exchange(codec, req, JSON, in, out)
 	}
 	return resp, err
 }
 
-func (c *Client) exchange(codec *Codec, req *http.Request, format Format, in, out any) (*http.Response, error) {
+// exchange also returns the format in which it sent the body.
+func (c *Client) exchange(codec *Codec, req *http.Request, format Format, in, out any) (_ *http.Response, sent Format, err error) {
 	req = req.Clone(req.Context())
 	if req.Header == nil {
 		req.Header = http.Header{}
 	}
 	if req.Header["Accept"] == nil {
-		req.Header.Set("Accept", codec.accept(format))
+		if err := codec.ask(req, format, out); err != nil {
+			return nil, "", err
+		}
 	}
-	if in != nil {
-		if err := codec.writeRequest(req, format, in); err != nil {
-			return nil, err
+	if sent = format; in != nil {
+		if err = codec.writeRequest(req, sent, in); err != nil && sent != JSON && codec.has(JSON) {
+			sent, err = JSON, codec.writeRequest(req, JSON, in)
+		}
+		if err != nil {
+			return nil, "", err
 		}
 	}
 	e := Event{Request: req, Direction: ReadResponse}
 	resp, err := cmp.Or(c.HTTP, http.DefaultClient).Do(req)
 	if err != nil {
-		return resp, codec.finish(&e, err)
+		return resp, sent, codec.finish(&e, err)
 	}
 	defer resp.Body.Close()
-	return resp, codec.readResponse(resp, out, &e)
+	return resp, sent, codec.readResponse(resp, out, &e)
 }
 
-func (c *Codec) accept(format Format) string {
-	if format != JSON && c.has(JSON) {
-		return format.MediaType() + ", application/json;q=0.5"
+// ask sets the Accept header, to JSON alone if an answer in the format could not be read into out.
+func (c *Codec) ask(req *http.Request, format Format, out any) error {
+	err := c.mayRead(format, out, guard.Response)
+	if g := c.guards[format]; err == nil && g != nil {
+		err = g.Binary.Refusal(out)
 	}
-	return format.MediaType()
+	if err != nil {
+		err = c.finish(&Event{Request: req, Direction: ReadResponse, Format: format}, fmt.Errorf("httpcodec: reading the response: %w", err))
+	}
+	switch hasJSON := c.has(JSON); {
+	case err != nil && !hasJSON:
+		return err
+	case err != nil:
+		req.Header.Set("Accept", JSON.MediaType())
+	case format != JSON && hasJSON:
+		req.Header.Set("Accept", format.MediaType()+", application/json;q=0.5")
+	default:
+		req.Header.Set("Accept", format.MediaType())
+	}
+	return nil
 }
 
 // writeRequest uses no pool: a transport may read a body after Do has returned.
@@ -118,7 +141,7 @@ func (c *Codec) readResponse(resp *http.Response, v any, e *Event) error {
 		e.Bytes = len(body)
 		return c.finish(e, &StatusError{resp.StatusCode, resp.Header, body})
 	}
-	m := message{resp.Header, resp.Header.Get("Content-Type"), resp.Body, resp.ContentLength}
+	m := arrival{resp.Header, resp.Header.Get("Content-Type"), resp.Body, resp.ContentLength}
 	// This is what net/http calls JSON whose handler did not name it.
 	if m.contentType == "text/plain; charset=utf-8" && c.has(JSON) {
 		m.contentType = ""

@@ -69,7 +69,7 @@ func TestGeneratedMessages(t *testing.T) {
 		}
 	}
 	post(t, server, string(must(pb.Marshal(sent))), "Content-Type: "+asProto, "Accept: "+asJSON).
-		expect(t, 200, asJSON, `{"name":"Get","request_type_url":"shop.Order"}`)
+		expect(t, 200, asJSON, `{"name":"Get","requestTypeUrl":"shop.Order"}`)
 }
 
 func TestOldServer(t *testing.T) {

@@ -4,18 +4,25 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"reflect"
 	"slices"
-	"strings"
 
+	"github.com/wirefit/wirefit/httpcodec/internal/guard"
+	"github.com/wirefit/wirefit/httpcodec/internal/message"
+	"github.com/wirefit/wirefit/internal/engine/adapt"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 	"github.com/wirefit/wirefit/json"
-	"github.com/wirefit/wirefit/msgpack"
-	"github.com/wirefit/wirefit/proto"
+	_ "github.com/wirefit/wirefit/msgpack" // sets adapt.MessagePack
+	_ "github.com/wirefit/wirefit/proto"   // sets adapt.Protobuf
 )
 
 // A BodyCodec writes and reads one format, and is safe for concurrent use. The
-// Codec of each of the packages json, msgpack and proto is one. So is a few
-// lines' wrapper of protojson, as in the example.
+// Codec of each of the packages json, msgpack and proto is one.
+//
+// Any other is called as it is: MaxDepth, MaxMemory, protojson and the meaning of nil
+// are then its own affair. Types are judged by the rules of the Codec that it embeds,
+// or else by those of its package's zero Config.
 type BodyCodec interface {
 	// Append appends the encoding of v to dst, which it must not keep.
 	Append(dst []byte, v any) ([]byte, error)
@@ -38,7 +45,17 @@ type Config struct {
 	// Zero means 4 MiB.
 	MaxSize int
 
-	// Observe is told of each body that is read or written, and of each failure.
+	// MaxMemory limits the bytes that a body takes once it is decoded, and MaxDepth its
+	// nesting. Where a codec's own Config has the limit too, the lower holds. Where
+	// neither has, they are 64 MiB and 1,000.
+	MaxMemory, MaxDepth int
+
+	// Trusted lists types that every format may write and read, with all that they hold,
+	// though that passes over methods or tags which JSON follows.
+	Trusted []reflect.Type
+
+	// Observe is told of each body that is read or written, and of each failure,
+	// including that of a format which is passed over for a type.
 	// It runs within the call, so it must be quick and safe for concurrent use.
 	Observe func(Event)
 
@@ -50,14 +67,17 @@ type Config struct {
 // A Codec reads and writes HTTP bodies by one [Config]. It is immutable and safe
 // for concurrent use. The zero Codec is not usable: get one from [New].
 type Codec struct {
-	config     Config
-	mediaTypes string // of config.Formats, as a header lists them
+	config Config
+	guards map[Format]*guard.Guard // of the binary formats
 }
 
 // New returns a Codec, or an error that names the field of config at fault.
 func New(config Config) (*Codec, error) {
-	if config.MaxSize < 0 {
-		return nil, fmt.Errorf("httpcodec: Config.MaxSize is %d, want 0 or more", config.MaxSize)
+	if err := fault.CheckConfig("httpcodec", json.Shared, config.MaxDepth, config.MaxSize, config.MaxMemory); err != nil {
+		return nil, err
+	}
+	if i := slices.Index(config.Trusted, nil); i >= 0 {
+		return nil, fmt.Errorf("httpcodec: Config.Trusted[%d] is nil", i)
 	}
 	for i, f := range config.Formats {
 		if f.MediaType() == "" {
@@ -85,33 +105,26 @@ func newCodec(config Config) *Codec {
 		config.Formats = []Format{JSON, Protobuf, MessagePack}
 	}
 	config.MaxSize = cmp.Or(config.MaxSize, fault.MaxStreamSize)
-	if config.JSON == nil {
-		config.JSON = functions{json.Append, json.Unmarshal}
-	}
-	if config.MessagePack == nil {
-		config.MessagePack = functions{msgpack.Append, msgpack.Unmarshal}
-	}
-	if config.Protobuf == nil {
-		config.Protobuf = functions{proto.Append, proto.Unmarshal}
-	}
 	if config.WriteError == nil {
 		config.WriteError = writeText
 	}
-	var names []string
-	for _, f := range config.Formats {
-		names = append(names, f.MediaType())
+	limits := adapt.Limits{MaxDepth: config.MaxDepth, MaxMemory: config.MaxMemory}
+	var inJSON, inMessagePack, inProtobuf adapt.Mapping
+	config.JSON, inJSON = adapt.JSON(config.JSON, limits, message.JSON{})
+	config.MessagePack, inMessagePack = adapt.MessagePack(config.MessagePack, limits)
+	config.Protobuf, inProtobuf = adapt.Protobuf(config.Protobuf, limits)
+
+	trusted := map[reflect.Type]bool{}
+	for _, t := range config.Trusted {
+		trusted[typeinfo.Indirect(t)] = true
 	}
-	return &Codec{config: config, mediaTypes: strings.Join(names, ", ")}
+	c := &Codec{config: config, guards: map[Format]*guard.Guard{}}
+	for f, mapping := range map[Format]adapt.Mapping{MessagePack: inMessagePack, Protobuf: inProtobuf} {
+		c.guards[f] = &guard.Guard{Format: string(f), Binary: mapping, JSON: inJSON, JSONCodec: config.JSON, Trusted: trusted}
+		c.guards[f].MaxDepth, _ = limits.Over(0, 0)
+	}
+	return c
 }
-
-// functions makes a BodyCodec of a package's own, so as to share their plans.
-type functions struct {
-	append    func([]byte, any) ([]byte, error)
-	unmarshal func([]byte, any) error
-}
-
-func (f functions) Append(dst []byte, v any) ([]byte, error) { return f.append(dst, v) }
-func (f functions) Unmarshal(data []byte, v any) error       { return f.unmarshal(data, v) }
 
 func (c *Codec) has(f Format) bool { return slices.Contains(c.config.Formats, f) }
 
@@ -132,12 +145,15 @@ var standard = newCodec(Config{})
 // body that is malformed or does not fit v, 408 for one that timed out, 413 for
 // one that is too large, 415 for an unknown Content-Type, charset or
 // Content-Encoding, and 500 if the format cannot hold the type of v.
+//
+// A binary body gets 400 if JSON could not have said it, and 415 if its format is not safe
+// for v: see Types in the package's documentation.
 func Read(w http.ResponseWriter, r *http.Request, v any) error { return standard.Read(w, r, v) }
 
-// Write answers r with a status and v, in the format that r accepts. Nothing is
-// sent until v is encoded: if that fails the answer is 500, if r accepts no
-// format it is 406, and Write returns an [*Error]. Any other error is that of the
-// connection.
+// Write answers r with a status and v, in the best format that r accepts. It passes over
+// a binary format that is not safe for v, or cannot hold it. Nothing is sent until v is
+// encoded: if that fails the answer is 500, if r accepts no format that is safe it is
+// 406, and Write returns an [*Error]. Any other error is that of the connection.
 //
 // A status of 400 or more is never replaced by 406, and has its body in the
 // format that a client with no preference gets. Such a body goes out as JSON if
@@ -148,7 +164,7 @@ func Write(w http.ResponseWriter, r *http.Request, status int, v any) error {
 	return standard.Write(w, r, status, v)
 }
 
-// Negotiate returns the format in which [Write] will answer r, and adds Accept
+// Negotiate returns the format that [Write] will try first for r, and adds Accept
 // to the Vary header. If there is none, it answers 406 and returns an [*Error].
 func Negotiate(w http.ResponseWriter, r *http.Request) (Format, error) {
 	return standard.Negotiate(w, r)

@@ -43,7 +43,14 @@ func (e *StatusError) Error() string {
 // Max. Its field Format names the package of that Config.
 type LimitError = fault.LimitError
 
-const unsupportedCoding = "Content-Encoding is not supported"
+// UnsupportedTypeError tells [Config.Observe] why a Format was not used: the Field, its Type,
+// and a Reason that includes the fix.
+type UnsupportedTypeError = fault.UnsupportedTypeError
+
+const (
+	unsupportedType   = "Content-Type must be one of "
+	unsupportedCoding = "Content-Encoding is not supported"
+)
 
 func unsupported(message string, err error) *Error {
 	return &Error{http.StatusUnsupportedMediaType, message, err}
@@ -79,8 +86,11 @@ func decodeError(err error, e *Event) *Error {
 	}
 	message := "body is not the expected " + e.Format.MediaType()
 	if limit, ok := errors.AsType[*LimitError](err); ok {
-		if limit.Limit == "MaxSize" {
+		switch limit.Limit {
+		case "MaxSize":
 			return sizeError(int64(limit.Max), err)
+		case "MaxMemory":
+			return &Error{http.StatusRequestEntityTooLarge, fmt.Sprintf("body would take more than %d bytes of memory", limit.Max), err}
 		}
 		message = fmt.Sprintf("body nests deeper than %d", limit.Max)
 	} else if e.Bytes == 0 {

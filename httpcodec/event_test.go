@@ -45,8 +45,17 @@ func TestEventsOfAServer(t *testing.T) {
 	events.expect(t, "POST read request json 10 failed=false", "POST write response proto 3 failed=false",
 		"POST read request json 1 failed=true",
 		"POST write response  0 failed=true",
-		"POST read request proto 9 failed=false", "POST write response json 0 failed=true")
+		"POST read request proto 9 failed=true")
 }
+
+// functions makes a BodyCodec that is none of ours.
+type functions struct {
+	append    func([]byte, any) ([]byte, error)
+	unmarshal func([]byte, any) error
+}
+
+func (f functions) Append(dst []byte, v any) ([]byte, error) { return f.append(dst, v) }
+func (f functions) Unmarshal(data []byte, v any) error       { return f.unmarshal(data, v) }
 
 // A brokenLink takes an hour to fail after two bytes.
 type brokenLink struct{ http.ResponseWriter }

@@ -8,8 +8,6 @@ import (
 	"net/http/httptest"
 	"strings"
 
-	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/apipb"
 
 	"github.com/wirefit/wirefit/httpcodec"
@@ -73,7 +71,7 @@ func ExampleClient() {
 	} else {
 		fmt.Println(resp.Header.Get("Content-Type"), saved)
 	}
-	// Output: application/x-protobuf {7 tea}
+	// Output: application/protobuf {7 tea}
 }
 
 func ExampleNew() {
@@ -102,35 +100,24 @@ func ExampleNew() {
 		}
 	})
 
-	show(echo, "application/x-protobuf", `{"item":"tea"}`)
-	show(echo, "application/x-protobuf", `{"itme":"tea"}`)
+	show(echo, "application/protobuf", `{"item":"tea"}`)
+	show(echo, "application/protobuf", `{"itme":"tea"}`)
 	// Output:
 	// read request json 14 <nil>
 	// write response proto 5 <nil>
-	// 200 application/x-protobuf "\x12\x03tea"
+	// 200 application/protobuf "\x12\x03tea"
 	// read request json 14 httpcodec: body is not the expected application/json: json: unknown field "itme"
 	// 400 application/problem+json "{\"title\":\"body is not the expected application/json\"}\n"
 }
 
-// protoJSON gives generated messages their canonical JSON.
-type protoJSON struct{}
+// goJSON is none of the three Codecs, and so writes a generated message as its Go struct.
+type goJSON struct{}
 
-func (protoJSON) Append(dst []byte, v any) ([]byte, error) {
-	if m, ok := v.(proto.Message); ok {
-		return protojson.MarshalOptions{}.MarshalAppend(dst, m)
-	}
-	return json.Append(dst, v)
-}
-
-func (protoJSON) Unmarshal(data []byte, v any) error {
-	if m, ok := v.(proto.Message); ok {
-		return protojson.Unmarshal(data, m)
-	}
-	return json.Unmarshal(data, v)
-}
+func (goJSON) Append(dst []byte, v any) ([]byte, error) { return json.Append(dst, v) }
+func (goJSON) Unmarshal(data []byte, v any) error       { return json.Unmarshal(data, v) }
 
 func ExampleBodyCodec() {
-	for _, config := range []httpcodec.Config{{}, {JSON: protoJSON{}}} {
+	for _, config := range []httpcodec.Config{{}, {JSON: goJSON{}}} {
 		codec, err := httpcodec.New(config)
 		if err != nil {
 			log.Fatal(err)
@@ -140,8 +127,8 @@ func ExampleBodyCodec() {
 		}), "*/*", "")
 	}
 	// Output:
-	// 200 application/json `{"request_streaming":true}`
 	// 200 application/json `{"requestStreaming":true}`
+	// 200 application/json `{"request_streaming":true}`
 }
 
 // An ETag must differ between formats, as the bytes do.

@@ -14,8 +14,9 @@ const (
 	// application/vnd.msgpack.
 	MessagePack Format = "msgpack"
 
-	// Protobuf is application/x-protobuf, application/protobuf, application/proto,
-	// application/vnd.google.protobuf and application/x-google-protobuf.
+	// Protobuf is application/protobuf, and the older names application/x-protobuf,
+	// application/x-protobuffer, application/proto, application/vnd.google.protobuf and
+	// application/x-google-protobuf.
 	Protobuf Format = "proto"
 )
 
@@ -28,9 +29,18 @@ func (f Format) MediaType() string {
 	case MessagePack:
 		return "application/msgpack"
 	case Protobuf:
-		return "application/x-protobuf"
+		return "application/protobuf"
 	}
 	return ""
+}
+
+// mediaTypes lists formats as a header does.
+func mediaTypes(formats []Format) string {
+	var names []string
+	for _, f := range formats {
+		names = append(names, f.MediaType())
+	}
+	return strings.Join(names, ", ")
 }
 
 // aliasOf returns the format that a name in lower case stands for, if any.
@@ -40,7 +50,7 @@ func aliasOf(name string) Format {
 		return JSON
 	case "application/msgpack", "application/x-msgpack", "application/vnd.msgpack":
 		return MessagePack
-	case "application/x-protobuf", "application/protobuf", "application/proto",
+	case "application/protobuf", "application/x-protobuf", "application/x-protobuffer", "application/proto",
 		"application/vnd.google.protobuf", "application/x-google-protobuf":
 		return Protobuf
 	}
@@ -59,7 +69,7 @@ func (m mediaType) format() Format {
 	if hasJSONSuffix(m.name) {
 		return JSON
 	}
-	if f := aliasOf(m.name); f != Protobuf || !m.framed {
+	if f := aliasOf(m.name); f != Protobuf || !m.foreign {
 		return f
 	}
 	return ""

@@ -12,7 +12,7 @@ type mediaType struct {
 	name    string // type/subtype, in lower case
 	charset string // in lower case
 	q       float64
-	framed  bool // its parameters say that it is not one bare Protobuf message
+	foreign bool // its parameters say that it is not one bare Protobuf message of a known version
 }
 
 // parseMediaType reports false for a malformed name or weight. It passes over
@@ -36,9 +36,11 @@ func parseMediaType(text string) (m mediaType, ok bool) {
 		case "charset":
 			m.charset = value
 		case "encoding": // Prometheus asks for "delimited" or "text"
-			m.framed = m.framed || value != "binary"
+			m.foreign = m.foreign || value != "binary"
+		case "version": // RFC 9996
+			m.foreign = m.foreign || value != "1"
 		case "delimited":
-			m.framed = m.framed || value == "true"
+			m.foreign = m.foreign || value == "true"
 		}
 	}
 	return m, true

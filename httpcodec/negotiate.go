@@ -3,6 +3,7 @@ package httpcodec
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -25,15 +26,11 @@ const (
 	named                                 // an alias
 )
 
-// negotiate picks the answer to a request by RFC 9110, section 12.5.1.
-func (c *Codec) negotiate(r *http.Request) (best offer, ok bool) {
-	return c.choose(r.Header["Accept"], sentType(r))
-}
-
-func (c *Codec) choose(accept []string, contentType string) (best offer, ok bool) {
+// choose picks among formats the answer to a request, by RFC 9110, section 12.5.1.
+func choose(formats []Format, accept []string, contentType string) (best offer, ok bool) {
 	sent, _ := parseMediaType(contentType)
 	offers := make([]offer, 0, 4)
-	for _, f := range c.config.Formats {
+	for _, f := range formats {
 		offers = append(offers, offer{format: f, name: f.MediaType()})
 		if aliasOf(sent.name) == f {
 			offers[len(offers)-1].name = sent.name
@@ -51,7 +48,7 @@ func (c *Codec) choose(accept []string, contentType string) (best offer, ok bool
 		for i := range offers {
 			offers[i].weigh(entry)
 		}
-		if entry.q > dialect.q && isDialect(entry.name) && c.has(JSON) {
+		if entry.q > dialect.q && isDialect(entry.name) && slices.Contains(formats, JSON) {
 			dialect = offer{JSON, entry.name, entry.q, suffixed}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 const (
 	asJSON    = "application/json"
 	asMsgpack = "application/msgpack"
-	asProto   = "application/x-protobuf"
+	asProto   = "application/protobuf"
 )
 
 // In these cases a newline parts the lines of a header, and no answer means 406.
@@ -42,7 +42,7 @@ var negotiations = []struct {
 
 	{name: "tie", accept: "application/x-protobuf, application/json", want: asJSON},
 	{name: "tie with a body", accept: "application/json, application/msgpack", sent: asMsgpack, want: asMsgpack},
-	{name: "tie of binaries", accept: "application/msgpack, application/x-protobuf", want: asProto},
+	{name: "tie of binaries", accept: "application/msgpack, application/protobuf", want: asProto},
 	{name: "tie by Formats", accept: "application/x-protobuf, application/msgpack", formats: []Format{MessagePack, Protobuf}, want: asMsgpack},
 	{name: "JSON listed last", accept: "*/*", formats: []Format{Protobuf, JSON}, want: asJSON},
 	{name: "JSON not listed", formats: []Format{MessagePack}, want: asMsgpack},
@@ -79,6 +79,10 @@ func requestHeader(accept, sent string) http.Header {
 
 func posted(header http.Header) *http.Request {
 	return &http.Request{Method: http.MethodPost, Header: header}
+}
+
+func (c *Codec) negotiate(r *http.Request) (offer, bool) {
+	return choose(c.config.Formats, r.Header["Accept"], sentType(r))
 }
 
 func TestNegotiation(t *testing.T) {

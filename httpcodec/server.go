@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -11,29 +12,33 @@ import (
 // Read is like the function [Read], by the codec's Config.
 func (c *Codec) Read(w http.ResponseWriter, r *http.Request, v any) error {
 	e := Event{Request: r, Direction: ReadRequest}
-	err := c.decode(message{r.Header, r.Header.Get("Content-Type"), r.Body, r.ContentLength}, v, &e)
+	err := c.decode(arrival{r.Header, r.Header.Get("Content-Type"), r.Body, r.ContentLength}, v, &e)
 	if err == nil {
 		return c.finish(&e, nil)
 	}
 	if err.Status == http.StatusUnsupportedMediaType {
-		c.hint(w.Header(), r.Method, err)
+		hint(w.Header(), r.Method, err)
 	}
 	return c.fail(w, &e, err)
 }
 
 // hint says what would have been read. RFC 9110, section 12.5.3, keeps
 // Accept-Encoding for when the coding was at fault.
-func (c *Codec) hint(header http.Header, method string, err *Error) {
+func hint(header http.Header, method string, err *Error) {
 	if err.Message == unsupportedCoding {
 		header.Set("Accept-Encoding", "identity")
 		return
 	}
-	header.Set("Accept", c.mediaTypes)
+	types, ok := strings.CutPrefix(err.Message, unsupportedType)
+	if !ok {
+		types = JSON.MediaType() // in another charset
+	}
+	header.Set("Accept", types)
 	switch method {
 	case http.MethodPost:
-		header.Set("Accept-Post", c.mediaTypes)
+		header.Set("Accept-Post", types)
 	case http.MethodPatch:
-		header.Set("Accept-Patch", c.mediaTypes)
+		header.Set("Accept-Patch", types)
 	}
 }
 
@@ -44,30 +49,20 @@ func (c *Codec) Write(w http.ResponseWriter, r *http.Request, status int, v any)
 		w.WriteHeader(status)
 		return nil
 	}
-	answer, ok := c.negotiate(r)
-	if !ok && status < http.StatusBadRequest {
-		return c.refuse(w, r)
-	}
-	if !ok {
-		answer, _ = c.choose(nil, sentType(r))
-	}
-	e := Event{Request: r, Direction: WriteResponse, Format: answer.format}
+	e := Event{Request: r, Direction: WriteResponse}
 	buf := buffers.Get().(*bytes.Buffer)
-	data, err := c.encode(buf.AvailableBuffer(), v, &e)
-	if err != nil && status >= http.StatusBadRequest && e.Format != JSON && c.has(JSON) {
-		// The body of an error seldom has protobuf tags, and its status is the news.
-		answer, e.Format = offer{name: JSON.MediaType()}, JSON
-		data, err = c.encode(buf.AvailableBuffer(), v, &e)
-	}
-	if err != nil {
+	answer, data, failure := c.answer(buf.AvailableBuffer(), status, v, &e)
+	if failure != nil {
 		release(buf, 0)
-		return c.fail(w, &e, internalError(err))
+		return c.fail(w, &e, failure)
 	}
+	w.Header().Set("X-Content-Type-Options", "nosniff")
 	if e.Format != JSON || w.Header().Get("Content-Type") != problemType {
 		w.Header().Set("Content-Type", answer.name)
 	}
 	w.Header().Set("Content-Length", strconv.Itoa(len(data)))
 	w.WriteHeader(status)
+	var err error
 	if r.Method == http.MethodHead {
 		e.Bytes = 0
 	} else if e.Bytes, err = w.Write(data); err != nil {
@@ -76,6 +71,49 @@ func (c *Codec) Write(w http.ResponseWriter, r *http.Request, status int, v any)
 	}
 	release(buf, len(data))
 	return c.finish(&e, nil)
+}
+
+// answer encodes v in the best format that is safe for it and can hold it.
+func (c *Codec) answer(dst []byte, status int, v any, e *Event) (offer, []byte, *Error) {
+	r, formats := e.Request, c.config.Formats
+	var cause error
+	for {
+		best, ok := choose(formats, r.Header["Accept"], sentType(r))
+		switch {
+		case ok || status < http.StatusBadRequest:
+		case cause != nil && slices.Contains(formats, JSON): // the status of an error is the news
+			best, ok = offer{format: JSON, name: JSON.MediaType()}, true
+		default:
+			best, ok = choose(formats, nil, sentType(r))
+		}
+		if !ok {
+			return best, nil, c.noAnswer(r, v, formats, cause)
+		}
+		if cause != nil {
+			_ = c.finish(e, cause)
+		}
+		*e = Event{Request: r, Direction: WriteResponse, Format: best.format}
+		data, err := c.encode(dst, v, e)
+		if err == nil {
+			return best, data, nil
+		} else if best.format == JSON {
+			return best, nil, internalError(err)
+		}
+		formats, cause = without(formats, best.format), err
+	}
+}
+
+// noAnswer blames the client if another Accept, of those formats that are left, would have done.
+func (c *Codec) noAnswer(r *http.Request, v any, left []Format, cause error) *Error {
+	if cause == nil {
+		return notAcceptable(r, left)
+	}
+	if left = c.suited(left, v); len(left) == 0 || !is[unsafeError](cause) {
+		return internalError(cause)
+	}
+	err := notAcceptable(r, left)
+	err.Err = cause
+	return err
 }
 
 // sentType is the Content-Type that may settle a tie. That of a GET or HEAD may
@@ -95,9 +133,9 @@ func hasBody(status int) bool {
 // Negotiate is like the function [Negotiate], by the codec's Config.
 func (c *Codec) Negotiate(w http.ResponseWriter, r *http.Request) (Format, error) {
 	varyByAccept(w.Header())
-	answer, ok := c.negotiate(r)
+	answer, ok := choose(c.config.Formats, r.Header["Accept"], sentType(r))
 	if !ok {
-		return "", c.refuse(w, r)
+		return "", c.fail(w, &Event{Request: r, Direction: WriteResponse}, notAcceptable(r, c.config.Formats))
 	}
 	return answer.format, nil
 }
@@ -111,16 +149,16 @@ func (c *Codec) Handler(next http.Handler) http.Handler {
 	})
 }
 
-func (c *Codec) refuse(w http.ResponseWriter, r *http.Request) error {
+func notAcceptable(r *http.Request, formats []Format) *Error {
 	cause := fmt.Errorf("got %.100q", strings.Join(r.Header["Accept"], ", "))
-	return c.fail(w, &Event{Request: r, Direction: WriteResponse},
-		&Error{http.StatusNotAcceptable, "Accept must allow one of " + c.mediaTypes, cause})
+	return &Error{http.StatusNotAcceptable, "Accept must allow one of " + mediaTypes(formats), cause}
 }
 
 // fail answers with err. It drops the headers that the handler set for the
 // answer that it had in mind, or a cache might keep the failure in its place.
 func (c *Codec) fail(w http.ResponseWriter, e *Event, err *Error) error {
 	header := w.Header()
+	header.Set("X-Content-Type-Options", "nosniff")
 	for _, name := range []string{"Content-Disposition", "Etag", "Expires", "Last-Modified", "Location"} {
 		delete(header, name)
 	}

@@ -96,6 +96,9 @@ func (r reply) expect(t *testing.T, status int, contentType, body string) {
 	if got := r.header.Get("Content-Type"); r.status != status || got != contentType || r.body != body {
 		t.Errorf("got %d %s %.200q, want %d %s %.200q", r.status, got, r.body, status, contentType, body)
 	}
+	if contentType != "" && r.header.Get("X-Content-Type-Options") != "nosniff" {
+		t.Errorf("%d %s lacks nosniff", r.status, contentType)
+	}
 }
 
 func (r reply) expectFailure(t *testing.T, status int, message string) {
@@ -109,7 +112,7 @@ func TestEveryAliasToEveryOther(t *testing.T) {
 	aliases := map[string]Format{
 		asJSON: JSON, "text/json": JSON, "application/x-json": JSON, "application/vnd.shop+json": JSON,
 		asMsgpack: MessagePack, "application/x-msgpack": MessagePack, "application/vnd.msgpack": MessagePack,
-		asProto: Protobuf, "application/protobuf": Protobuf, "application/proto": Protobuf,
+		asProto: Protobuf, "application/x-protobuf": Protobuf, "application/x-protobuffer": Protobuf, "application/proto": Protobuf,
 		"application/vnd.google.protobuf": Protobuf, "application/x-google-protobuf": Protobuf,
 	}
 	server := serve(t, echo(standard))
@@ -149,7 +152,7 @@ func TestBadRequests(t *testing.T) {
 		{"empty", asJSON, "", 400, "body is empty"},
 		{"cut off", asJSON, `{"id":`, 400, "body is not the expected application/json, at offset 6"},
 		{"wrong kind", asMsgpack, "\x81\xa2id\xc3", 400, "body is not the expected application/msgpack, at offset 4"},
-		{"false length", asProto, "\x0a\x7fa", 400, "body is not the expected application/x-protobuf, at offset 1"},
+		{"false length", asProto, "\x0a\x7fa", 400, "body is not the expected application/protobuf, at offset 1"},
 		{"too deep", asMsgpack, "\x81\xa5items\x91\xa0", 400, "body nests deeper than 1"},
 		{"one byte over", asJSON, "{}" + strings.Repeat(" ", 99), 413, "body exceeds 100 bytes"},
 		{"over the codec's limit", asMsgpack, encoded(t, MessagePack, sample), 413, "body exceeds 20 bytes"},
@@ -159,6 +162,7 @@ func TestBadRequests(t *testing.T) {
 		{"wildcard", "*/*", "{}", 415, wrongType},
 		{"protojson", "application/protobuf+json", "{}", 415, wrongType},
 		{"delimited", asProto + "; delimited=true", "", 415, wrongType},
+		{"unknown version", asProto + "; version=2", "", 415, wrongType},
 		{"Latin-1", asJSON + "; charset=ISO-8859-1", "{\"id\":\"\xe9\"}", 415, "charset must be utf-8"},
 		{"UTF-16", asJSON + "; charset=utf-16le", "{\x00}\x00", 415, "charset must be utf-8"},
 	} {
@@ -178,6 +182,7 @@ func TestBorderlineRequests(t *testing.T) {
 		{`{"id":"\u00e9"}`, "Content-Type: application/json; charset=ISO-8859-1", order{ID: "é"}},
 		{"{}", "Content-Encoding: Identity", order{}},
 		{"", "Content-Type: " + asProto, order{}},
+		{"", "Content-Type: " + asProto + "; version=1; encoding=binary", order{}},
 		{"\x0a\x02é", "Content-Type: " + asProto + `;charset=latin1;messageType="shop.Order"`, order{ID: "é"}},
 	} {
 		post(t, server, test.body, test.header, "Accept: "+asJSON).expect(t, 200, asJSON, encoded(t, JSON, test.want))
@@ -367,6 +372,9 @@ func TestAliasedValuesOutliveTheirRequests(t *testing.T) {
 func TestBadConfig(t *testing.T) {
 	for want, config := range map[string]Config{
 		"Config.MaxSize is -1":              {MaxSize: -1},
+		"Config.MaxMemory is -1":            {MaxMemory: -1},
+		"Config.MaxDepth is 10001":          {MaxDepth: 10001},
+		"Config.Trusted[0] is nil":          {Trusted: []reflect.Type{nil}},
 		`Config.Formats has "xml"`:          {Formats: []Format{"xml"}},
 		`Config.Formats has "json" twice`:   {Formats: []Format{JSON, Protobuf, JSON}},
 		"json codec in the field for proto": {Protobuf: must(json.New(json.Config{}))},

@@ -19,10 +19,10 @@ APT := apt-get -qq -o Dir::State::Lists="$(abspath $(OUT))/apt/lists" -o Dir::Ca
 # $(call need,COMMAND,WHAT TO INSTALL)
 need = @command -v $(1) >/dev/null || { echo "make interop needs $(1): install $(2)" >&2; exit 1; }
 
-.PHONY: all install conformance languages timing bench-languages buf protoc adapters brokers arm64 lint-python FORCE
+.PHONY: all install conformance languages timing bench-languages buf protoc adapters realtypes brokers arm64 lint-python FORCE
 .DELETE_ON_ERROR:
 
-all: conformance languages timing buf protoc adapters brokers arm64
+all: conformance languages timing buf protoc adapters realtypes brokers arm64
 
 install: $(OUT)/runner.done $(OUT)/venv.done $(OUT)/maven.done $(OUT)/buf.done $(SERVERS)
 
@@ -47,6 +47,9 @@ protoc: $(OUT)/maven.done
 
 adapters:
 	go -C adapters test -count 1 .
+
+realtypes:
+	go -C realtypes test -count 1 .
 
 brokers: $(SERVERS) $(OUT)/inspector.done
 	go test -tags interop -count 1 $(FLAGS) ./brokers

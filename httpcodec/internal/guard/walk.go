@@ -1,0 +1,155 @@
+package guard
+
+import (
+	"errors"
+	"reflect"
+
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/msgpack"
+)
+
+// A walker makes one pass over a value.
+type walker struct {
+	*Guard
+	pass    Pass
+	decoded bool
+	depth   int
+}
+
+// A place says what is known of where a value lies.
+type place uint8
+
+const (
+	copied   place = 1 << iota // in a map or an interface, so that a change to it would be lost
+	explicit                   // behind a pointer or as a key, where zero is not the lack of a value
+)
+
+var (
+	errTooDeep   = errors.New("it nests more than 10,000 deep, or forms a cycle")
+	errExtension = errors.New("JSON has no extensions")
+)
+
+func (g *Guard) walk(v any, pass Pass, decoded bool) error {
+	w := walker{Guard: g, pass: pass, decoded: decoded}
+	return w.dynamic(v)
+}
+
+// dynamic walks a value that an interface holds.
+func (w *walker) dynamic(v any) error {
+	switch v.(type) {
+	case nil, bool, int, int64:
+		return nil
+	case msgpack.Ext:
+		if w.pass == Request {
+			return w.refusal(reflect.TypeOf(v), "", errExtension.Error())
+		}
+	}
+	r := w.root(v)
+	if r.unsafe != nil || !r.node.walks[w.pass] {
+		return r.unsafe
+	}
+	value := reflect.ValueOf(v)
+	if kind := value.Kind(); r.node.needsAddress(kind, w.pass) {
+		value = reflect.New(r.node.typ).Elem()
+		value.Set(reflect.ValueOf(v))
+	}
+	return w.value(r.node, value, copied)
+}
+
+// needsAddress spares the commonest contents of an interface a copy.
+func (n *node) needsAddress(kind reflect.Kind, pass Pass) bool {
+	if kind == reflect.Struct || kind == reflect.Array {
+		return true
+	}
+	return n.checks[pass] != nil && n.typ.PkgPath() != ""
+}
+
+// value requires that the node leads to a check.
+func (w *walker) value(n *node, v reflect.Value, at place) error {
+	if check := n.checks[w.pass]; check != nil && (!n.zeroIsAbsent || at&explicit != 0 && w.pass != Outgoing || !v.IsZero()) {
+		if !v.CanInterface() { // an embedded type that is not exported
+			v = reflect.NewAt(n.typ, v.Addr().UnsafePointer()).Elem()
+		}
+		if err := check(v, w.decoded && at&copied == 0); err != nil {
+			return w.refusal(n.typ, "", err.Error())
+		}
+	}
+	if n.fields == nil && n.elem == nil && n.same == nil && n.typ.Kind() != reflect.Interface {
+		return nil
+	}
+	if w.depth++; w.depth > 4*fault.MaxDepth {
+		return &fault.UnsupportedValueError{Format: w.Format, Err: errTooDeep}
+	}
+	err := w.within(n, v, at&copied)
+	w.depth--
+	return err
+}
+
+func (w *walker) within(n *node, v reflect.Value, at place) error {
+	switch kind := v.Kind(); {
+	case n.same != nil:
+		if n.same.walks[w.pass] {
+			return w.value(n.same, v, at)
+		}
+	case kind == reflect.Struct:
+		return w.fields(n, v, at)
+	case kind == reflect.Interface:
+		return w.dynamic(v.Interface())
+	case kind == reflect.Map:
+		return w.entries(n, v)
+	case !n.elem.walks[w.pass]:
+	case kind == reflect.Pointer:
+		if !v.IsNil() && w.depth == 1 { // the body itself
+			return w.value(n.elem, v.Elem(), 0)
+		} else if !v.IsNil() {
+			return w.value(n.elem, v.Elem(), explicit)
+		}
+	default:
+		if kind == reflect.Slice {
+			at = 0
+		}
+		for i := range v.Len() {
+			if err := w.value(n.elem, v.Index(i), at); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *walker) fields(n *node, v reflect.Value, at place) error {
+	for _, e := range n.fields {
+		if !e.node.walks[w.pass] {
+			continue
+		}
+		field, missing := v.FieldByIndexErr(e.index)
+		if missing != nil { // an embedded pointer is nil
+			continue
+		}
+		if err := w.value(e.node, field, at); err != nil {
+			if unsafe, ok := errors.AsType[*fault.UnsupportedTypeError](err); ok && unsafe.Field == "" {
+				return w.refusal(unsafe.Type, e.name, unsafe.Reason)
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *walker) entries(n *node, v reflect.Value) (err error) {
+	if v.Len() == 0 {
+		return nil
+	}
+	key, elem := reflect.New(n.key.typ).Elem(), reflect.New(n.elem.typ).Elem()
+	for entry := v.MapRange(); err == nil && entry.Next(); {
+		if n.key.walks[w.pass] {
+			key.SetIterKey(entry)
+			err = w.value(n.key, key, copied|explicit)
+		}
+		if err == nil && n.elem.walks[w.pass] {
+			elem.SetIterValue(entry)
+			err = w.value(n.elem, elem, copied)
+		}
+	}
+	return err
+}

@@ -1,0 +1,146 @@
+// Package message gives generated Protobuf messages their JSON, which is protojson.
+package message
+
+import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"sync"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/protoadapt"
+
+	"github.com/wirefit/wirefit/internal/engine/estimate"
+	"github.com/wirefit/wirefit/internal/engine/estimate/protoshape"
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// Is reports whether the JSON of a t is protojson. It is not where that would pass over
+// what the user has done to the message's JSON, or to that of one within it: a method
+// or a tag of "-" may hide a secret. Nor is it for what only gogo/protobuf understands.
+func Is(t reflect.Type) bool {
+	is, ok := known.Load(t)
+	if !ok {
+		is = isPlain(t, map[reflect.Type]bool{})
+		known.Store(t, is)
+	}
+	return is.(bool)
+}
+
+var (
+	known sync.Map // reflect.Type to bool
+
+	gogoOption = regexp.MustCompile(`,(customtype=|cast|embedded=|stdtime|stdduration|wktptr)`)
+)
+
+func isPlain(t reflect.Type, seen map[reflect.Type]bool) bool {
+	if seen[t] || t.PkgPath() == "google.golang.org/protobuf/types/known/structpb" && t.Kind() == reflect.Struct { // its methods call protojson
+		return true
+	}
+	seen[t] = true
+	older := t.Kind() == reflect.Struct && !typeinfo.ProtoReflect.On(t) && !typeinfo.Marshal.On(t) &&
+		typeinfo.ProtoMessage.DeclaredOn(t) && reflect.PointerTo(t).Implements(reflect.TypeFor[protoadapt.MessageV1]())
+	if !older && !typeinfo.IsMessage(t) || typeinfo.HasJSONMethods(t) || typeinfo.MarshalText.On(t) {
+		return false
+	}
+	if typeinfo.IsOpaque(t) {
+		return true
+	}
+	for sf := range t.Fields() {
+		tag, ok := sf.Tag.Lookup("protobuf")
+		if ok && (tag == "" || tag[0] <= '9' || gogoOption.MatchString(tag) || sf.Tag.Get("json") == "-" || !holdsPlain(sf.Type, seen)) {
+			return false
+		}
+	}
+	m := of(reflect.New(t).Interface()).ProtoReflect()
+	for i := range m.Descriptor().Fields().Len() {
+		if fd := m.Descriptor().Fields().Get(i); fd.ContainingOneof() != nil && fd.Message() != nil {
+			member := protoadapt.MessageV1Of(m.NewField(fd).Message().Interface())
+			if !holdsPlain(reflect.TypeOf(member), seen) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func holdsPlain(t reflect.Type, seen map[reflect.Type]bool) bool {
+	if t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
+		t = t.Elem()
+	}
+	inner := typeinfo.Indirect(t)
+	return inner.Kind() != reflect.Struct || inner != t && isPlain(inner, seen)
+}
+
+// of returns the message that a pointer to a type for which [Is] is true stands for.
+func of(pointer any) proto.Message {
+	if m, ok := pointer.(proto.Message); ok {
+		return m
+	}
+	return protoadapt.MessageV2Of(pointer.(protoadapt.MessageV1))
+}
+
+// JSON is the [adapt.Delegate] for generated messages.
+type JSON struct{}
+
+// Takes includes a struct that embeds an opaque message, so as to refuse it.
+func (JSON) Takes(t reflect.Type) bool { return Is(t) || embeddedOpaque(t) != nil }
+
+// embeddedOpaque returns the error for a struct that would be written without the fields that it embeds.
+func embeddedOpaque(t reflect.Type) error {
+	if typeinfo.HasJSONMethods(t) {
+		return nil
+	}
+	for sf := range t.Fields() {
+		if tag := sf.Tag.Get("json"); sf.Anonymous && (tag == "" || tag[0] == ',') && typeinfo.IsOpaque(typeinfo.Indirect(sf.Type)) {
+			return &fault.UnsupportedTypeError{
+				Format: "json", Type: sf.Type, Field: fmt.Sprint(t, ".", sf.Name),
+				Reason: "an opaque message has no fields to give up: name it in a json tag",
+			}
+		}
+	}
+	return nil
+}
+
+func refusal(pointer any) error {
+	if t := reflect.TypeOf(pointer).Elem(); !Is(t) {
+		return embeddedOpaque(t)
+	}
+	return nil
+}
+
+// Shape implements [adapt.Delegate].
+func (JSON) Shape(pointer any) *estimate.Shape {
+	if refusal(pointer) != nil {
+		return nil
+	}
+	return protoshape.Of(of(pointer).ProtoReflect().Descriptor())
+}
+
+// Marshal implements [adapt.Delegate].
+func (JSON) Marshal(pointer any) ([]byte, error) {
+	if err := refusal(pointer); err != nil {
+		return nil, err
+	}
+	return protojson.Marshal(of(pointer))
+}
+
+// Unmarshal keeps what data does not mention, as JSON does in any other struct.
+func (JSON) Unmarshal(data []byte, pointer any, disallowUnknown bool) error {
+	if err := refusal(pointer); err != nil {
+		return err
+	}
+	target, options := of(pointer), protojson.UnmarshalOptions{DiscardUnknown: !disallowUnknown}
+	if proto.Size(target) == 0 {
+		return options.Unmarshal(data, target)
+	}
+	body := target.ProtoReflect().New()
+	options.AllowPartial = true
+	if err := options.Unmarshal(data, body.Interface()); err != nil {
+		return err
+	}
+	overlay(target.ProtoReflect(), body, data)
+	return proto.CheckInitialized(target)
+}

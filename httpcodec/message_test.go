@@ -1,0 +1,152 @@
+package httpcodec
+
+import (
+	"strings"
+	"testing"
+
+	opaque "google.golang.org/protobuf/cmd/protoc-gen-go/testdata/nameclash/test_name_clash_opaque3"
+	"google.golang.org/protobuf/encoding/protojson"
+	protobuf "google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/descriptorpb"
+	"google.golang.org/protobuf/types/known/sourcecontextpb"
+	"google.golang.org/protobuf/types/known/structpb"
+	"google.golang.org/protobuf/types/known/timestamppb"
+	"google.golang.org/protobuf/types/known/typepb"
+
+	"github.com/wirefit/wirefit/json"
+)
+
+// olderMessage and its kin are as golang/protobuf 1.3 generated them, but for what the user added.
+type (
+	olderMessage struct {
+		UserID int64 `protobuf:"varint,1,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
+	}
+	maskedMessage struct {
+		Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	}
+	retaggedMessage struct {
+		Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"-"`
+	}
+	holderMessage struct {
+		Inner *maskedMessage `protobuf:"bytes,1,opt,name=inner,proto3" json:"inner,omitempty"`
+	}
+)
+
+func (m *olderMessage) Reset()                      { *m = olderMessage{} }
+func (m *maskedMessage) Reset()                     { *m = maskedMessage{} }
+func (m *retaggedMessage) Reset()                   { *m = retaggedMessage{} }
+func (m *holderMessage) Reset()                     { *m = holderMessage{} }
+func (*olderMessage) String() string                { return "" }
+func (*maskedMessage) String() string               { return "" }
+func (*retaggedMessage) String() string             { return "" }
+func (*holderMessage) String() string               { return "" }
+func (*olderMessage) ProtoMessage()                 {}
+func (*maskedMessage) ProtoMessage()                {}
+func (*retaggedMessage) ProtoMessage()              {}
+func (*holderMessage) ProtoMessage()                {}
+func (*maskedMessage) MarshalJSON() ([]byte, error) { return []byte(`"***"`), nil }
+
+func TestTheJSONOfAMessageIsProtojson(t *testing.T) {
+	shadowed := must(New(Config{JSON: must(json.New(json.Config{Shadow: &json.Shadow{
+		Share: 1, Report: func(d json.ShadowDifference) { t.Error(d) },
+	}}))}))
+	m := opaque.M0_builder{I1: 42}.Build()
+	for _, test := range []struct {
+		value any
+		want  string
+	}{
+		{m, `{"i1":42}`},
+		{&typepb.Field{TypeUrl: "u", Kind: typepb.Field_TYPE_BOOL}, `{"kind":"TYPE_BOOL","typeUrl":"u"}`},
+		{&timestamppb.Timestamp{Seconds: 1}, `"1970-01-01T00:00:01Z"`},
+		{&olderMessage{7}, `{"userId":"7"}`},
+		{&[]*opaque.M0{m, nil}, `[{"i1":42},null]`},
+		{oneOf(map[string]*opaque.M0{"a": m}), `{"v":{"a":{"i1":42}}}`},
+	} {
+		for _, c := range []*Codec{standard, shadowed} {
+			write(c, "*/*", test.value).expect(t, 200, asJSON, test.want)
+			write(c, "*/*", map[string]any{"in": test.value}).expect(t, 200, asJSON, `{"in":`+test.want+`}`)
+			got := newLike(test.value)
+			read(c, JSON, test.want, got)
+			write(c, "*/*", got).expect(t, 200, asJSON, test.want)
+		}
+	}
+	write(standard, "*/*", struct{ *opaque.M0 }{m}).expectFailure(t, 500, "internal server error")
+}
+
+func TestProtojsonPassesOverNothingOfTheUsers(t *testing.T) {
+	for _, v := range []any{&maskedMessage{secret}, &retaggedMessage{secret}, &holderMessage{&maskedMessage{secret}}} {
+		for _, f := range standard.config.Formats {
+			if got := write(standard, f.MediaType(), v); strings.Contains(got.body, secret) || f == JSON && got.status != 200 {
+				t.Errorf("%T as %s: %d %q", v, f, got.status, got.body)
+			}
+		}
+	}
+}
+
+func TestMessagesInTheBinaryFormats(t *testing.T) {
+	for _, m := range []protobuf.Message{opaque.M0_builder{I1: 42}.Build(), structpb.NewStringValue("a")} {
+		if written, sent := write(standard, asMsgpack, m), read(standard, MessagePack, "\x80", newLike(m)); written.status != 406 || sent.status != 415 {
+			t.Errorf("%T as MessagePack: %d and %d", m, written.status, sent.status)
+		}
+		write(standard, asProto, m).expect(t, 200, asProto, encoded(t, Protobuf, m))
+		if got := read(standard, Protobuf, "", m); got.status != 415 {
+			t.Errorf("%T that holds data: %d", m, got.status)
+		}
+	}
+	for _, m := range []protobuf.Message{
+		&timestamppb.Timestamp{Seconds: 1 << 40},
+		&structpb.ListValue{Values: []*structpb.Value{{}}},
+		&descriptorpb.DescriptorProto{Field: []*descriptorpb.FieldDescriptorProto{{Name: new("\xff")}}},
+	} {
+		if got := read(standard, Protobuf, encoded(t, Protobuf, m), newLike(m)); got.status != 400 {
+			t.Errorf("%T that has no JSON: %d", m, got.status)
+		}
+	}
+}
+
+func TestUnknownFieldsNeitherComeNorGo(t *testing.T) {
+	const unknown = "\xfa\x01\x07" + secret
+	for _, m := range []protobuf.Message{new(typepb.Field), new(opaque.M0)} {
+		if got := read(standard, Protobuf, unknown, m); got.status != 200 || len(m.ProtoReflect().GetUnknown()) > 0 {
+			t.Errorf("%T: %d, and it keeps %q", m, got.status, m.ProtoReflect().GetUnknown())
+		}
+		m.ProtoReflect().SetUnknown([]byte(unknown))
+		if write(standard, asProto, m).expect(t, 200, asProto, ""); string(m.ProtoReflect().GetUnknown()) != unknown {
+			t.Errorf("%T was changed", m)
+		}
+	}
+}
+
+func TestJSONKeepsWhatItDoesNotMentionOfAMessage(t *testing.T) {
+	stored := func() *typepb.Type {
+		return &typepb.Type{Name: "a", Oneofs: []string{"b"}, Edition: "c", SourceContext: &sourcecontextpb.SourceContext{FileName: "d"}}
+	}
+	for body, want := range map[string]string{
+		`null`: `{"name":"a","oneofs":["b"],"sourceContext":{"fileName":"d"},"edition":"c"}`,
+		`{"name":"x","sourceContext":{},"unknown":1}`:   `{"name":"x","oneofs":["b"],"sourceContext":{"fileName":"d"},"edition":"c"}`,
+		`{"name":"","oneofs":["y"],"edition":null}`:     `{"oneofs":["y"],"sourceContext":{"fileName":"d"},"edition":"c"}`,
+		`{"oneofs":[],"source_context":null}`:           `{"name":"a","edition":"c"}`,
+		`{"sourceContext":{"fileName":""},"name":null}`: `{"name":"a","oneofs":["b"],"sourceContext":{},"edition":"c"}`,
+	} {
+		got, wanted := stored(), new(typepb.Type)
+		if err := protojson.Unmarshal([]byte(want), wanted); err != nil {
+			t.Fatal(err)
+		}
+		if answer := read(standard, JSON, body, got); answer.status != 200 || !protobuf.Equal(got, wanted) {
+			t.Errorf("%s: %d, %v", body, answer.status, got)
+		}
+	}
+	strict := must(New(Config{JSON: must(json.New(json.Config{DisallowUnknownFields: true}))}))
+	read(strict, JSON, `{"unknown":1}`, stored()).expectFailure(t, 400, "body is not the expected application/json")
+}
+
+func TestLimitsHoldForProtojson(t *testing.T) {
+	const tooLarge = "body would take more than 67108864 bytes of memory"
+	many := strings.Repeat("{},", 1<<20) + "{}"
+	read(standard, JSON, `{"fields":[`+many+"]}", new(typepb.Type)).expectFailure(t, 413, tooLarge)
+	read(standard, JSON, "["+many+"]", new(structpb.Value)).expectFailure(t, 413, tooLarge)
+	read(standard, JSON, strings.Repeat("[", 1001)+strings.Repeat("]", 1001), new(structpb.Value)).expectFailure(t, 400, "body nests deeper than 1000")
+	if got := read(standard, JSON, `{"fields":[`+strings.Repeat(`{"name":"a field","number":12},`, 100_000)+"{}]}", new(typepb.Type)); got.status != 200 {
+		t.Errorf("3 MB of ordinary fields: %d %q", got.status, got.body)
+	}
+}

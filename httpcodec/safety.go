@@ -1,0 +1,52 @@
+package httpcodec
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/wirefit/wirefit/httpcodec/internal/guard"
+)
+
+// An unsafeError marks the failure of a format that could have written a value, and was not let.
+type unsafeError struct{ error }
+
+func (e unsafeError) Unwrap() error { return e.error }
+
+// mayRead returns why a body in the format must not be decoded into v, or nil.
+func (c *Codec) mayRead(f Format, v any, pass guard.Pass) error {
+	g, target := c.guards[f], reflect.ValueOf(v)
+	if g == nil || target.Kind() != reflect.Pointer || target.IsNil() {
+		return nil
+	}
+	if err := g.Type(v); err != nil || target.Elem().IsZero() {
+		return err
+	}
+	if g.Binary.Wipes(v) {
+		return &UnsupportedTypeError{Format: string(f), Type: target.Type(), Reason: "the target holds data, and Protobuf cannot tell " +
+			"a zero from a field that is absent: read into a zero value, and apply defaults or stored fields afterwards"}
+	}
+	// An interface may lead the decoder to an unsafe type. And what fails a check now would be blamed on the body.
+	return g.Value(v, pass)
+}
+
+// suited returns those of the formats that are safe for the type of v, and can hold it.
+func (c *Codec) suited(formats []Format, v any) []Format {
+	return slices.DeleteFunc(slices.Clone(formats), func(f Format) bool {
+		g := c.guards[f]
+		return g != nil && (g.Type(v) != nil || g.Binary.Refusal(v) != nil)
+	})
+}
+
+// wrongType is the error for a body that is not in one of the formats for v, of which one
+// may just have been refused.
+func (c *Codec) wrongType(v any, refused Format, cause error) *Error {
+	formats := without(c.suited(c.config.Formats, v), refused)
+	if len(formats) == 0 {
+		return internalError(cause)
+	}
+	return unsupported(unsupportedType+mediaTypes(formats), cause)
+}
+
+func without(formats []Format, f Format) []Format {
+	return slices.DeleteFunc(slices.Clone(formats), func(other Format) bool { return other == f })
+}
