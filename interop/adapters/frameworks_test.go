@@ -56,6 +56,8 @@ func echoStream[T any](receive, send func(any) error) error {
 	}
 }
 
+// serveGRPC and dialGRPC force the codec, so that one process can have a different one at
+// each end. grpc_test.go tests registration, which is what users should do.
 func serveGRPC[T any](t *testing.T, c codec) (addr string) {
 	var options []grpc.ServerOption
 	if c != nil {

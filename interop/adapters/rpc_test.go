@@ -11,7 +11,6 @@ import (
 
 	connect1 "connectrpc.com/connect"
 	"connectrpc.com/connect/v2/connecthttp"
-	"google.golang.org/grpc/encoding"
 	pb "google.golang.org/grpc/interop/grpc_testing"
 	protobuf "google.golang.org/protobuf/proto"
 
@@ -162,10 +161,4 @@ func TestConnectsJSONIsNotOurs(t *testing.T) {
 			t.Errorf("%s: got %d %s, want %s", test.name, code, got, test.want)
 		}
 	}
-}
-
-func TestARegisteredCodecServesThoseWhoAskForIt(t *testing.T) {
-	c := must(msgpack.New(msgpack.Config{}))
-	encoding.RegisterCodec(c)
-	echoes(plainMessages())(t, dialGRPC[request](t, serveGRPC[request](t, nil), c))
 }

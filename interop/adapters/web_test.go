@@ -103,4 +103,9 @@ func TestThePageShowsTheseRecipes(t *testing.T) {
 			t.Errorf("docs/services.md lacks the code of %s", file)
 		}
 	}
+	// Here the imports are part of the recipe.
+	source := string(must(os.ReadFile("grpcproto/register.go")))
+	if !strings.Contains(page, source[strings.Index(source, "\nimport (")+1:]) {
+		t.Error("docs/services.md lacks the code of grpcproto/register.go")
+	}
 }
