@@ -114,7 +114,7 @@ func TestInspectInputs(t *testing.T) {
 		{"--message All", "", exitUsage, "need --proto"},
 		{"--hex 0a05", "", exitUsage, "pipe it in with echo"},
 		{"absent\x1b.bin", "", exitUsage, `absent\x1b.bin`},
-		{"testdata", "", exitUsage, "testdata"},
+		{"testdata/inspect", "", exitUsage, "testdata/inspect"},
 	} {
 		code, stdout, stderr := run(t.Context(), strings.NewReader(c.stdin), "inspect "+c.args)
 		if code != c.code || !strings.Contains(stdout+stderr, c.want) {
