@@ -19,10 +19,9 @@ import (
 	"context"
 	"embed"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/wirefit/wirefit/internal/tool/cli"
+	"github.com/wirefit/wirefit/internal/tool/interrupt"
 )
 
 // sources is all that a harness is built from, so that the command needs no
@@ -35,7 +34,7 @@ import (
 var sources embed.FS
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := interrupt.Context(context.Background())
 	code := cli.Run(ctx, cli.Env{Sources: sources, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}, os.Args[1:])
 	stop()
 	os.Exit(code)

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/wirefit/wirefit/internal/tool/interrupt"
 )
 
 const stdinPath = "-"
@@ -96,16 +98,41 @@ func open(ctx context.Context, path string, stdin io.Reader) (io.ReadCloser, err
 	if err != nil {
 		return nil, fileError(path, err)
 	}
-	return f, nil
+	if _, regular := regularSize(f); regular {
+		return f, nil
+	}
+	return namedPipe{interruptible(ctx, f), f}, nil
 }
 
-// interruptible lets ctx end a read that waits on a terminal or a silent pipe.
+// regularSize returns the size of an input that is a regular file.
+func regularSize(in io.Reader) (size int64, ok bool) {
+	if f, ok := in.(*os.File); ok {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size(), true
+		}
+	}
+	return -1, false
+}
+
+// A namedPipe is read as standard input is, but has a file to close.
+type namedPipe struct {
+	io.ReadCloser
+	file *os.File
+}
+
+func (p namedPipe) Close() error { return errors.Join(p.ReadCloser.Close(), p.file.Close()) }
+
+// interruptible lets ctx end a read that waits on a terminal or a silent pipe. A pipe
+// that ends because Ctrl-C killed its writer gives the error of ctx, not io.EOF.
 func interruptible(ctx context.Context, in io.Reader) io.ReadCloser {
 	r, w := io.Pipe()
 	stop := context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
 	go func() {
 		defer stop()
 		_, err := io.Copy(w, in)
+		if _, regular := regularSize(in); err == nil && !regular {
+			err = interrupt.Check(ctx)
+		}
 		w.CloseWithError(err)
 	}()
 	return r

@@ -3,7 +3,6 @@ package sample
 import (
 	"context"
 	"io"
-	"os"
 	"strings"
 )
 
@@ -28,15 +27,11 @@ func Open(ctx context.Context, path string, stdin io.Reader) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &Input{Name: DisplayName(path), Size: -1, ctx: ctx, file: file}
+	in := &Input{Name: DisplayName(path), ctx: ctx, file: file}
 	if path != stdinPath {
 		stdin = file
 	}
-	if f, ok := stdin.(*os.File); ok {
-		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-			in.Size = info.Size()
-		}
-	}
+	in.Size, _ = regularSize(stdin)
 	in.decoder = decoder{raw: readerFunc(in.readFile), binary: true, doubt: !namedCompressed(path)}
 	return in, nil
 }

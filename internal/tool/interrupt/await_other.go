@@ -1,0 +1,7 @@
+//go:build !linux
+
+package interrupt
+
+import "context"
+
+func awaitDelivery(ctx context.Context) { pause(ctx) }
