@@ -107,6 +107,12 @@ func (c *convert) run(ctx context.Context, paths []string) error {
 		return badInput(err)
 	}
 	defer out.discard()
+	redirected := regularFile(standardStream, out.stream)
+	for _, file := range files {
+		if os.SameFile(redirected, regularFile(file, c.env.Stdin)) {
+			return badInput(fmt.Errorf("standard output is the input %s; -o replaces a file safely", file))
+		}
+	}
 	if _, c.options.Terminal = terminal(out.stream); c.options.Terminal && c.options.To != transcode.JSON {
 		return badInput(errors.New("binary output would garble the terminal; give -o FILE, or pipe it into wirefit inspect"))
 	}
@@ -136,13 +142,8 @@ func (c *convert) prepare(ctx context.Context, paths []string, progress *report.
 	for _, note := range notes {
 		progress.Notice(note)
 	}
-	stdout := regularFile(standardStream, c.env.Stdout)
 	for _, file := range files {
-		switch {
-		case c.output == standardStream && os.SameFile(stdout, regularFile(file, c.env.Stdin)):
-			return nil, fmt.Errorf("standard output is the input %s; -o replaces a file safely", file)
-		case c.output == standardStream:
-		case !slices.Contains(paths, file) && outfile.Same(c.output, file):
+		if c.output != standardStream && !slices.Contains(paths, file) && outfile.Same(c.output, file) {
 			return nil, fmt.Errorf("-o %s would overwrite a file in a folder that is an input", c.output)
 		}
 	}

@@ -100,7 +100,15 @@ func (s *schemaFlags) write(ctx context.Context, result *draft.Result) error {
 			result.Notes = append(result.Notes, "Replaced "+s.output+" without --previous, so its fields may have other numbers now.")
 		}
 	}
-	return outfile.Write(s.output, result.Text, 0o666)
+	out, err := openSink(ctx, s.env.Stdout, s.output)
+	if err != nil {
+		return err
+	}
+	defer out.discard()
+	if _, err := out.Write(result.Text); err != nil {
+		return err
+	}
+	return out.commit(ctx)
 }
 
 // check completes the request.

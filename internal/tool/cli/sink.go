@@ -9,7 +9,7 @@ import (
 	"github.com/wirefit/wirefit/internal/tool/outfile"
 )
 
-// A sink is where converted records go.
+// A sink is where -o leads.
 type sink struct {
 	io.Writer
 	stream     io.Writer     // standard output, a device or a pipe, if it is one of those
@@ -44,7 +44,7 @@ func openSink(ctx context.Context, stdout io.Writer, path string) (*sink, error)
 
 func (s *sink) isFile() bool { return s.stream == nil || regularFile(standardStream, s.stream) != nil }
 
-// commit leaves the user's file alone after Ctrl-C, which may be why the input ended.
+// commit leaves the user's file alone after Ctrl-C.
 func (s *sink) commit(ctx context.Context) (err error) {
 	if s.compressor != nil {
 		err = s.compressor.Close()
