@@ -162,6 +162,16 @@ func TestFalseLengthsAllocateNothing(t *testing.T) {
 	}
 }
 
+func TestAVarintThatItsTypeCutsIsNamed(t *testing.T) {
+	const wide = "\x81\x80\x80\x80\x10"
+	for _, wire := range []string{"\x68" + wide, "\x18" + wide, "\x22\x06\x00" + wide} {
+		text := render(t, []byte(wire), inspect.Reading{Format: inspect.Proto, Framing: inspect.Single}, zoo(), view.Options{})
+		if !bytes.Contains(text, []byte("varint is 4294967297, which this type does not hold")) {
+			t.Errorf("%x:\n%s", wire, text)
+		}
+	}
+}
+
 func TestSizesOfAStreamNeedNoMemoryForIt(t *testing.T) {
 	record := string(framed(inspect.Delimited, protowire.AppendString([]byte{0x0a}, strings.Repeat("x", 10_000))))
 	const records = 2000

@@ -65,6 +65,9 @@ func Integer(number string) (digits string, ok bool) {
 	if number == "" || !strings.ContainsRune("0123456789", rune(number[len(number)-1])) {
 		return "", false
 	}
+	if unsigned := strings.TrimPrefix(number, "-"); len(unsigned) <= longest && unsigned[0] != '0' && !strings.ContainsAny(unsigned, ".eE") {
+		return number, true
+	}
 	d := parseDecimal(number)
 	if d.digits == "" {
 		return "0", true

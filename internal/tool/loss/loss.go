@@ -76,3 +76,12 @@ func (l *Ledger) Counts() []Count {
 	}
 	return l.counts
 }
+
+// ClipKey returns as much of a key as goes into a path, which is spelled again for each loss.
+func ClipKey[T string | []byte](key T) string {
+	const longest = 200
+	if len(key) > longest {
+		return string(key[:longest]) + "…"
+	}
+	return string(key)
+}

@@ -39,32 +39,44 @@ func (s *Schema) fromJSON(text []byte) (m *dynamicpb.Message, unknown []string, 
 
 // fromWire reads a message, and also returns it as JSON.
 func (s *Schema) fromWire(wire []byte) (m *dynamicpb.Message, text []byte, err error) {
-	if m, err = s.parse(wire); err != nil {
+	m = dynamicpb.NewMessage(s.Message)
+	err = Unmarshal(proto.UnmarshalOptions{Resolver: s.Types, RecursionLimit: sample.MaxDepth}, wire, m)
+	if err = flaw(err, wire, len(m.GetUnknown())); err != nil {
 		return nil, nil, s.misfit(err.Error())
 	}
 	text, err = s.toJSON(m)
 	return m, text, err
 }
 
-// parse reads a message that has a known field, or no field at all.
-func (s *Schema) parse(wire []byte) (*dynamicpb.Message, error) {
-	m := dynamicpb.NewMessage(s.Message)
-	if err := Unmarshal(proto.UnmarshalOptions{Resolver: s.Types, RecursionLimit: sample.MaxDepth}, wire, m); err != nil {
-		return nil, errors.New(reason(err))
-	}
-	if len(wire) > 0 && len(m.GetUnknown()) == len(wire) {
-		return nil, errors.New("all of its fields are unknown, by number or by type")
-	}
-	return m, nil
+// judge returns why wire is no message of the schema, without building one.
+func (s *Schema) judge(wire []byte) error {
+	unknown := 0
+	err := s.inPieces(proto.UnmarshalOptions{RecursionLimit: sample.MaxDepth}, wire, func(piece *dynamicpb.Message, top bool) {
+		if top {
+			unknown += len(piece.GetUnknown())
+		}
+	})
+	return flaw(err, wire, unknown)
 }
 
-// knownBytes returns the size of a message that parses, without its unknown fields.
-func (s *Schema) knownBytes(wire []byte) int {
-	m := dynamicpb.NewMessage(s.Message)
-	if Unmarshal(proto.UnmarshalOptions{Resolver: s.Types, DiscardUnknown: true}, wire, m) != nil {
+// flaw accepts a message that was parsed, and has a known field or no field at all.
+func flaw(parsing error, wire []byte, unknownBytes int) error {
+	switch {
+	case parsing != nil:
+		return errors.New(reason(parsing))
+	case len(wire) > 0 && unknownBytes == len(wire):
+		return errors.New("all of its fields are unknown, by number or by type")
+	}
+	return nil
+}
+
+// knownBytes returns the size of a message that parses, without its unknown fields. For
+// a large one that is an estimate.
+func (s *Schema) knownBytes(wire []byte) (known int) {
+	if s.inPieces(proto.UnmarshalOptions{DiscardUnknown: true}, wire, func(piece *dynamicpb.Message, _ bool) { known += proto.Size(piece) }) != nil {
 		return 0
 	}
-	return proto.Size(m)
+	return known
 }
 
 // Unmarshal is o.Unmarshal for a user's bytes.

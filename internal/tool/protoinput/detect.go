@@ -105,7 +105,7 @@ func (d *detector) asSingle(head []byte) reading {
 	if len(head) > sample.MaxMessageBytes {
 		return reading{flaw: fmt.Errorf("it is larger than the limit of %d MiB", sample.MaxMessageBytes>>20)}
 	}
-	if _, err := d.parse(head); err != nil {
+	if err := d.judge(head); err != nil {
 		return reading{flaw: err}
 	}
 	return reading{share: d.explained(head) / float64(len(head))}
@@ -129,7 +129,7 @@ func (d *detector) asStream(head []byte) (r reading) {
 			continue
 		}
 		filled++
-		if _, err := d.parse(wire); err != nil {
+		if err := d.judge(wire); err != nil {
 			r.flaw = cmp.Or(r.flaw, fmt.Errorf("message %d: %w", n, err))
 		} else {
 			explained += d.explained(wire) + float64(size-len(wire))

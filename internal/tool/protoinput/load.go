@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/internal/tool/sample"
 )
@@ -94,7 +95,8 @@ func (s *Schema) addJSON(set *Set) error {
 		}
 		set.Messages = append(set.Messages, text)
 		size := proto.Size(m)
-		if s.knownBytes(wire) < size {
+		known := dynamicpb.NewMessage(s.Message)
+		if err := Unmarshal(proto.UnmarshalOptions{Resolver: s.Types, DiscardUnknown: true}, wire, known); err != nil || proto.Size(known) < size {
 			unknown = append(unknown, set.Origins[i])
 		}
 		// Messages back to back read as one, in which later fields replace earlier ones.

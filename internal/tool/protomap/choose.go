@@ -25,10 +25,21 @@ const maxWrappers = 4
 // choose returns the field of a wrapper that suits v best. That is nil if setting
 // none means v.
 func (m *message) choose(v Value, depth int) (best *field, bestFit fit) {
-	best = m.fields[0]
-	if v.Kind == Null && !best.isNullValue() && (m.null != nil || best.unset != marks.Zero) {
+	if first := m.fields[0]; v.Kind == Null && !first.isNullValue() && (m.null != nil || first.unset != marks.Zero) {
 		return nil, ownFit
 	}
+	// To judge a container as JSON text takes a pass over all of it, so that comes last.
+	if v.Kind >= Array {
+		if best, bestFit = m.bestField(v, depth, marks.JSON); bestFit > textFit {
+			return best, bestFit
+		}
+	}
+	return m.bestField(v, depth, 0)
+}
+
+// bestField leaves out the single fields that have one of the given marks.
+func (m *message) bestField(v Value, depth int, except marks.Set) (best *field, bestFit fit) {
+	best = m.fields[0]
 	for _, f := range m.fields {
 		var got fit
 		switch {
@@ -37,7 +48,7 @@ func (m *message) choose(v Value, depth int) (best *field, bestFit fit) {
 			got = fitIf(v.Kind == Array)
 		case f.IsMap():
 			got = fitIf(v.Kind == Object)
-		default:
+		case !f.marks.Has(except):
 			got = f.fit(v, depth)
 		}
 		if got > bestFit {

@@ -29,41 +29,51 @@ func (e *encoder) message(m *message, v Value) bool {
 		return e.wrapper(m, v)
 	case asTime:
 		return e.time(v, false)
-	case asCanonical:
-		return e.canonical(m, v)
+	case asDuration:
+		return e.duration(v)
+	case asFieldMask:
+		return e.fieldMask(v)
+	case asAny:
+		return e.any(v)
 	}
 	if v.Kind != Object {
 		return e.lose("%v, where the schema has %s", v.Kind, m.desc.Name())
 	}
-	e.object(m, v.Items)
+	e.object(m, v, false)
 	return true
 }
 
-func (e *encoder) object(m *message, items []Value) {
-	fields := make([]*field, len(items)/2)
-	for i := range fields {
-		if key := items[2*i]; key.Kind == String {
-			fields[i] = e.byKey(m, key.Text)
+// object passes over the key of an Any's type, if the message is held by one.
+func (e *encoder) object(m *message, v Value, held bool) {
+	var space [32]int
+	last, i := space[:0], 0 // for each field, the number of its last member, from 1
+	for key := range v.Members() {
+		if i++; key.Kind == String {
+			if f := e.byKey(m, key.Text); f != nil {
+				last = withZeros(last, len(m.fields)) // an extension may be new
+				last[f.index] = i
+			}
 		}
 	}
-	last := make([]int, len(m.fields)) // one more than the last member of each field
-	for i, f := range fields {
-		if f != nil {
-			last[f.index] = i + 1
-		}
-	}
+	last = withZeros(last, len(m.fields))
 	var oneofs []protoreflect.OneofDescriptor // that have a member
 	next := 0                                 // the index after that of the field before
-	for i, f := range fields {
-		e.intoKey(items[2*i].Text)
+	i = 0
+	for key, value := range v.Members() {
+		var f *field
+		if i++; key.Kind == String {
+			f = e.byKey(m, key.Text)
+		}
+		e.intoKey(key.Text)
 		switch {
+		case held && key.Text == typeKey:
 		case f == nil:
 			e.lose("%s has no such key", m.desc.Name())
-		case last[f.index] != i+1:
+		case last[f.index] != i:
 			e.lose(repeatedKey)
 		default:
 			inPlace := next <= f.index && !slices.ContainsFunc(last[next:f.index], func(member int) bool { return member > 0 })
-			if !e.member(f, items[2*i+1], inPlace, &oneofs) && f.Cardinality() == protoreflect.Required {
+			if !e.member(f, value, inPlace || held, &oneofs) && f.Cardinality() == protoreflect.Required {
 				last[f.index] = 0
 			}
 			next = f.index + 1
@@ -81,6 +91,13 @@ func (e *encoder) object(m *message, items []Value) {
 	}
 }
 
+func withZeros(s []int, length int) []int {
+	for len(s) < length {
+		s = append(s, 0)
+	}
+	return s
+}
+
 // member writes the value of a key, and reports whether that took any bytes. A zero
 // takes none if it is inPlace, which is where the decoder puts an unset field.
 func (e *encoder) member(f *field, v Value, inPlace bool, oneofs *[]protoreflect.OneofDescriptor) bool {
@@ -89,7 +106,7 @@ func (e *encoder) member(f *field, v Value, inPlace bool, oneofs *[]protoreflect
 	if len(e.out) == start {
 		return ok && !inPlace && v.Kind != Null && f.holdsPlace() && e.tagged(f, v)
 	}
-	if oneof := f.ContainingOneof(); oneof != nil && !oneof.IsSynthetic() {
+	if oneof := f.oneof; oneof != nil {
 		if slices.Contains(*oneofs, oneof) {
 			e.out = e.out[:start]
 			return e.lose("a second member of the oneof %s", oneof.Name())
@@ -115,12 +132,12 @@ func (e *encoder) field(f *field, v Value) bool {
 		return e.lose("%v, where the schema has a list", v.Kind)
 	case f.IsMap() && v.Kind != Object:
 		return e.lose("%v, where the schema has a map", v.Kind)
-	case f.isRepeated() && len(v.Items) == 0:
+	case f.isRepeated() && v.Text == "":
 	case f.IsList():
-		e.list(f, v.Items)
+		e.list(f, v)
 		return true
 	case f.IsMap():
-		e.entries(f, v.Items)
+		e.entries(f, v)
 		return true
 	default:
 		start := len(e.out)
@@ -138,12 +155,16 @@ func (e *encoder) field(f *field, v Value) bool {
 // isZero reports whether the bytes after a tag are a zero of any wire type.
 func isZero(b []byte) bool { return !slices.ContainsFunc(b, func(b byte) bool { return b != 0 }) }
 
-func (e *encoder) list(f *field, elements []Value) {
+func (e *encoder) list(f *field, list Value) {
 	each := func(write func(*field, Value) bool) bool {
-		for i := 0; i < len(elements) && e.err == nil; i++ {
+		room := forecast{start: len(e.out), total: len(list.Text)}
+		for i, rest := 0, list.Text; rest != "" && e.err == nil; i++ {
+			var element Value
+			element, rest = cutItem(rest)
 			e.intoIndex(i)
-			write(f, elements[i])
+			write(f, element)
 			e.back()
+			e.out = room.grow(e.out, len(rest))
 		}
 		return true
 	}
@@ -154,17 +175,47 @@ func (e *encoder) list(f *field, elements []Value) {
 	}
 }
 
-func (e *encoder) entries(f *field, items []Value) {
-	last := make(map[string]int, len(items)/2)
-	for i := 0; i < len(items); i += 2 {
-		last[f.entryKey(items[i]).Text] = i
+// A forecast sizes the output of a long list or map from its first part. Growing step by
+// step would hold two copies of what may be ten times the input.
+type forecast struct {
+	start, total int // the length of the output before the items, and their own
+	made         bool
+}
+
+// grow takes the length of the items that are left.
+func (f *forecast) grow(out []byte, left int) []byte {
+	written := len(out) - f.start
+	if f.made || written < 1<<20 {
+		return out
 	}
-	for i := 0; i < len(items) && e.err == nil; i += 2 {
-		given, key := items[i], f.entryKey(items[i])
+	f.made = true
+	const margin = 1.05
+	return slices.Grow(out, int(margin*float64(written)*float64(left)/float64(f.total-left)))
+}
+
+func (e *encoder) entries(f *field, object Value) {
+	items := object.Text
+	last := newKeyTable(object.count(), func(at int) string {
+		key, _ := cutItem(items[at:])
+		return f.entryKey(key).Text
+	})
+	for rest := items; rest != ""; {
+		at := len(items) - len(rest)
+		key, tail := cutItem(rest)
+		_, rest = cutItem(tail)
+		last.put(f.entryKey(key).Text, at)
+	}
+	room := forecast{start: len(e.out), total: len(items)}
+	for rest := items; rest != "" && e.err == nil; {
+		at := len(items) - len(rest)
+		var given, value Value
+		given, rest = cutItem(rest)
+		value, rest = cutItem(rest)
+		key := f.entryKey(given)
 		e.intoKey(given.Text)
-		if last[key.Text] != i {
+		if last.repeats && last.get(key.Text) != at {
 			e.lose(repeatedKey)
-		} else if e.delimited(f.Number(), func() bool { return e.tagged(f.mapKey(), key) && e.tagged(f.mapValue(), items[i+1]) }) &&
+		} else if e.delimited(f.Number(), func() bool { return e.tagged(f.mapKey(), key) && e.tagged(f.mapValue(), value) }) &&
 			f.exact && key.Text != given.Text {
 			e.lose("a key would come back as a plain integer")
 		}
@@ -172,12 +223,13 @@ func (e *encoder) entries(f *field, items []Value) {
 		if key.Kind == String && given.Kind != String { // the map's loss, so that a million keys count together
 			e.lose("a key that is %v would come back as a string", given.Kind)
 		}
+		e.out = room.grow(e.out, len(rest))
 	}
 }
 
 // entryKey returns a key as the map holds it, where 1 and 1.0 are the same.
 func (f *field) entryKey(key Value) Value {
-	if f.MapKey().Kind() == protoreflect.StringKind {
+	if f.mapKey().Kind() == protoreflect.StringKind {
 		return Value{Kind: String, Text: key.Text}
 	}
 	if key.Kind == String {
@@ -229,9 +281,14 @@ func (e *encoder) delimited(n protowire.Number, body func() bool) bool {
 		e.out = e.out[:start]
 		return false
 	}
+	e.putLength(from)
+	return true
+}
+
+// putLength writes the length of the output since from, in place of the byte before.
+func (e *encoder) putLength(from int) {
 	var space [10]byte
 	e.out = slices.Replace(e.out, from-1, from, protowire.AppendVarint(space[:0], uint64(len(e.out)-from))...)
-	return true
 }
 
 // wrapper writes v into the field of m that suits it best.

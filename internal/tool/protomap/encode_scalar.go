@@ -10,6 +10,8 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/numtext"
 	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
 	"github.com/wirefit/wirefit/internal/tool/schema/marks"
 )
@@ -26,7 +28,9 @@ func (e *encoder) scalar(f *field, v Value) bool {
 		if !v.isFinite() {
 			e.lose(notFinite)
 		}
-		e.out = protowire.AppendBytes(e.out, v.AppendJSON(nil))
+		from := len(e.out) + 1
+		e.out = v.AppendJSON(append(e.out, 0))
+		e.putLength(from)
 		return true
 	case f.marks.Has(marks.Quoted):
 		if v.Kind != String {
@@ -59,7 +63,7 @@ func unquoted(v Value) Value {
 	if isNonFinite(v.Text) {
 		return Value{Kind: Float64, Text: v.Text}
 	}
-	inner, err := ParseJSON([]byte(v.Text))
+	inner, err := ParseJSON(mem.Bytes(v.Text))
 	if err != nil || inner.Kind == Null || inner.Kind >= Array || strings.TrimSpace(v.Text) != v.Text {
 		return v
 	}
@@ -167,7 +171,8 @@ func parseFloat(text string, kind protoreflect.Kind) (x float64, same bool) {
 		size = 32
 	}
 	x, err := strconv.ParseFloat(text, size)
-	return x, err == nil && jsonwalk.SameNumber([]byte(text), []byte(Float(x, size).Text))
+	var space numtext.Space
+	return x, err == nil && jsonwalk.SameNumber(mem.Bytes(text), mem.Bytes(floatIn(&space, x, size).Text))
 }
 
 // parseInteger returns the bits that the wire holds for a number of an integer kind.

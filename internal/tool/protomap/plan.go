@@ -16,11 +16,13 @@ const (
 	asObject    form = iota
 	asField          // the value of the field that is set
 	asTime           // RFC 3339
-	asCanonical      // whatever protojson makes of it
+	asDuration       // seconds, as in "1.5s"
+	asFieldMask      // paths between commas
+	asAny            // the message within, and its type
 )
 
 var wellKnown = map[protoreflect.Name]form{
-	"Timestamp": asTime, "Duration": asCanonical, "Any": asCanonical, "FieldMask": asCanonical,
+	"Timestamp": asTime, "Duration": asDuration, "Any": asAny, "FieldMask": asFieldMask,
 	"Struct": asField, "Value": asField, "ListValue": asField, "BoolValue": asField, "StringValue": asField, "BytesValue": asField,
 	"Int32Value": asField, "Int64Value": asField, "UInt32Value": asField, "UInt64Value": asField, "FloatValue": asField, "DoubleValue": asField,
 }
@@ -37,7 +39,7 @@ type message struct {
 }
 
 type field struct {
-	protoreflect.FieldDescriptor
+	descriptor
 	index   int // in message.fields
 	key     string
 	marks   marks.Set
@@ -110,7 +112,7 @@ func (c *compiler) message(desc protoreflect.MessageDescriptor) (*message, error
 
 // field adds a field to m.
 func (c *compiler) field(m *message, desc protoreflect.FieldDescriptor) (_ *field, err error) {
-	f := &field{FieldDescriptor: desc, index: len(m.fields), key: desc.JSONName(), exact: m.exact}
+	f := &field{descriptor: describe(desc), index: len(m.fields), key: desc.JSONName(), exact: m.exact}
 	if !m.desc.IsMapEntry() {
 		if f.marks, err = c.marks(desc); err != nil {
 			return nil, err
@@ -176,10 +178,6 @@ func (f *field) holdsPlace() bool {
 	return !f.isRepeated() && !f.HasPresence() && f.unset == marks.Zero
 }
 
-func (f *field) isNullValue() bool {
-	return f.Enum() != nil && f.Enum().FullName() == "google.protobuf.NullValue"
-}
-
 // typeName names the type of one value, for a loss.
 func (f *field) typeName() string {
 	switch {
@@ -204,23 +202,6 @@ func (f *field) unsetName() string {
 		return "{}"
 	}
 	return "a zero value"
-}
-
-func (f *field) wireType() protowire.Type { return WireType(f.Kind()) }
-
-// WireType returns that of one value of a kind.
-func WireType(kind protoreflect.Kind) protowire.Type {
-	switch kind {
-	case protoreflect.Fixed32Kind, protoreflect.Sfixed32Kind, protoreflect.FloatKind:
-		return protowire.Fixed32Type
-	case protoreflect.Fixed64Kind, protoreflect.Sfixed64Kind, protoreflect.DoubleKind:
-		return protowire.Fixed64Type
-	case protoreflect.StringKind, protoreflect.BytesKind, protoreflect.MessageKind:
-		return protowire.BytesType
-	case protoreflect.GroupKind:
-		return protowire.StartGroupType
-	}
-	return protowire.VarintType
 }
 
 // isNumeric reports whether a list of the field's values can be packed.

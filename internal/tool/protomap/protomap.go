@@ -8,22 +8,22 @@
 // Fields are written and read in the order in which they come, so keys keep theirs.
 // A key that leaves nothing on the wire comes back after the one declared before it, so
 // a zero that stands elsewhere is written out. For null and [] there is no such way.
+//
+// No tree is built in either direction, since that of a message of tiny values takes
+// hundreds of times its size. A message is read straight into a [Writer], and written
+// from a packed [Value].
 package protomap
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/internal/tool/loss"
-	"github.com/wirefit/wirefit/internal/tool/protoinput"
 )
 
 // Options steers a [Mapper]. The zero value is ready to use.
@@ -42,6 +42,8 @@ type Mapper struct {
 	root     *message
 	compiler *compiler
 	trail    trail
+	decoder  decoder
+	parsed   Builder
 }
 
 // New returns a Mapper for the type, or the error in its marks.
@@ -81,60 +83,38 @@ func (m *Mapper) Encode(dst []byte, v Value) ([]byte, error) {
 	return e.out, nil
 }
 
-// Decode reads a message. Unlike [Mapper.ToJSON], it keeps NaN and the infinities.
-func (m *Mapper) Decode(wire []byte) (Value, error) { return m.decode(wire, false) }
-
 // FromJSON is [Mapper.Encode] for JSON text.
 func (m *Mapper) FromJSON(dst, text []byte) ([]byte, error) {
-	v, err := ParseJSON(text)
+	v, err := m.parsed.parseJSON(text)
 	if err != nil {
 		return dst, err
 	}
 	return m.Encode(dst, v)
 }
 
-// ToJSON appends a message as minified JSON.
-func (m *Mapper) ToJSON(dst, wire []byte) ([]byte, error) {
-	v, err := m.decode(wire, !m.compiler.ProtoJSON)
-	if err != nil {
-		return dst, err
+// Decode hands a message to w. After an error, w has had only a part of it. NaN and the
+// infinities are losses if w is a [*JSONWriter].
+func (m *Mapper) Decode(w Writer, wire []byte) error {
+	d := &m.decoder
+	_, d.finite = w.(*JSONWriter)
+	d.trail, d.compiler, d.wire, d.out = m.start(), m.compiler, wire, w
+	d.message(m.root, []span{{0, uint32(len(wire))}})
+	if len(wire) > 1<<20 { // or each large message could leave a long list in another frame
+		d.frames = nil
 	}
-	return v.AppendJSON(dst), nil
+	return d.err
 }
 
-func (m *Mapper) decode(wire []byte, finite bool) (Value, error) {
-	d := decoder{trail: m.start(), compiler: m.compiler, finite: finite}
-	v := d.message(m.root, wire)
-	if d.err != nil || !m.compiler.ProtoJSON {
-		return v, d.err
+// ToJSON appends a message as minified JSON.
+func (m *Mapper) ToJSON(dst, wire []byte) ([]byte, error) {
+	w := JSONWriter{Out: dst}
+	if err := m.Decode(&w, wire); err != nil {
+		return dst, err
 	}
-	// That pass found the losses, of which protojson says nothing.
-	return canonical(m.root.desc, wire, m.compiler.Types)
+	return w.Out, nil
 }
 
 func (m *Mapper) start() *trail {
 	m.trail = trail{losses: m.compiler.Losses, steps: m.trail.steps[:0]}
 	return &m.trail
-}
-
-// canonical returns what protojson makes of a message.
-func canonical(desc protoreflect.MessageDescriptor, wire []byte, types *dynamicpb.Types) (Value, error) {
-	m := dynamicpb.NewMessage(desc)
-	if err := protoinput.Unmarshal(proto.UnmarshalOptions{Resolver: types, AllowPartial: true}, wire, m); err != nil {
-		return Value{}, err
-	}
-	text, err := protoinput.MarshalJSON(protojson.MarshalOptions{Resolver: types, AllowPartial: true}, m)
-	if err != nil {
-		return Value{}, fmt.Errorf("this %s has no canonical JSON: %w", desc.FullName(), err)
-	}
-	return ParseJSON(text)
-}
-
-// fromCanonical is the inverse of canonical.
-func fromCanonical(dst []byte, desc protoreflect.MessageDescriptor, v Value, types *dynamicpb.Types) ([]byte, error) {
-	m := dynamicpb.NewMessage(desc)
-	if err := (protojson.UnmarshalOptions{Resolver: types}).Unmarshal(v.AppendJSON(nil), m); err != nil {
-		return dst, err
-	}
-	return proto.MarshalOptions{Deterministic: true}.MarshalAppend(dst, m)
 }

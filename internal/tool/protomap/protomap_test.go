@@ -159,21 +159,33 @@ func TestLossesAndDamageOnTheWayOut(t *testing.T) {
 	}
 }
 
+// object takes each key followed by its value.
+func object(items ...Value) Value {
+	var b Builder
+	b.Open(Object, len(items)/2)
+	for _, item := range items {
+		item.Emit(&b)
+	}
+	b.Close(Object)
+	return b.Value()
+}
+
 func TestValuesThatJSONLacks(t *testing.T) {
 	m := mapper(t, compile(t, `syntax = "proto3"; import "google/protobuf/timestamp.proto";
 		message M { bytes b = 1; float f = 2; map<int32, google.protobuf.Timestamp> m = 3; }`), Options{})
 	key := func(s string) Value { return Value{Kind: String, Text: s} }
-	want := Value{Kind: Object, Items: []Value{
-		key("b"), {Kind: Bytes, Text: "\xff"},
-		key("f"), {Kind: Float32, Text: "-Infinity"},
-		key("m"), {Kind: Object, Items: []Value{{Kind: Number, Text: "-1"}, {Kind: Time, Text: "2026-01-02T03:04:05.5Z"}}},
-	}}
+	want := object(
+		key("b"), Value{Bytes, "\xff"},
+		key("f"), Value{Float32, "-Infinity"},
+		key("m"), object(Value{Number, "-1"}, Value{Time, "2026-01-02T03:04:05.5Z"}),
+	)
 	wire, err := m.Encode(nil, want)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := m.Decode(wire); err != nil || fmt.Sprintf("%#v", got) != fmt.Sprintf("%#v", want) {
-		t.Errorf("got %v, %v", got, err)
+	var got Builder
+	if err := m.Decode(&got, wire); err != nil || got.Value() != want {
+		t.Errorf("got %q, %v", got.Value().Text, err)
 	}
 }
 
@@ -233,7 +245,7 @@ func TestNothingChangesInSilence(t *testing.T) {
 		return v
 	}
 	names := func(key, value Value) Value {
-		return Value{Kind: Object, Items: []Value{parse(`"names"`), {Kind: Object, Items: []Value{key, value}}}}
+		return object(parse(`"names"`), object(key, value))
 	}
 	for _, test := range []struct {
 		in         Value

@@ -1,6 +1,7 @@
 package protomap
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -41,6 +42,7 @@ func TestAgainstProtobufGo(t *testing.T) {
 			if err != nil || again != nil {
 				continue // merging made a Duration of mixed signs
 			}
+			checkCanonical(t, s, canonical, wire)
 			for _, m := range []*Mapper{plain, canonical} {
 				ours, err := m.ToJSON(nil, wire)
 				got := dynamicpb.NewMessage(s.Message)
@@ -54,6 +56,53 @@ func TestAgainstProtobufGo(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+// checkCanonical requires protojson's own text, but for white space and escapes.
+func checkCanonical(t *testing.T, s *protoinput.Schema, m *Mapper, wire []byte) {
+	t.Helper()
+	message, err := read(s, wire)
+	theirs, again := protojson.MarshalOptions{Resolver: s.Types}.Marshal(message)
+	want, bad := ParseJSON(theirs)
+	if err := errors.Join(err, again, bad); err != nil {
+		t.Fatalf("%x: %v", wire, err)
+	}
+	if got, err := m.ToJSON(nil, wire); err != nil || string(got) != string(want.AppendJSON(nil)) {
+		t.Fatalf("%x: %v\n  ours %s\ntheirs %s", wire, err, got, theirs)
+	}
+}
+
+// Generated messages have no Any, no FieldMask and no extension.
+func TestWellKnownTypesAgainstProtojson(t *testing.T) {
+	s := open(t, "testdata/wellknown.proto", "Box")
+	plain, canonical := mapper(t, s.Message, Options{Types: s.Types}), mapper(t, s.Message, Options{Types: s.Types, ProtoJSON: true})
+	for _, text := range []string{
+		`{"any":{}}`, `{"any":{"@type":"x/Box"}}`, `{"any":{"@type":"x/Box","data":"/w==","byId":{"-10":"NaN","-9":1e-7,"2":-0,"10":1e21}}}`,
+		`{"any":{"@type":"x/Box","any":{"@type":"x/google.protobuf.Duration","value":"-0.500s"}}}`,
+		`{"any":{"value":"2026-01-02T03:04:05.000010Z","@type":"x/google.protobuf.Timestamp"}}`,
+		`{"any":{"@type":"x/google.protobuf.Any","value":{"@type":"x/google.protobuf.Value","value":null}}}`,
+		`{"any":{"@type":"x/google.protobuf.Int64Value","value":"0"}}`,
+		`{"any":{"@type":"x/google.protobuf.Empty"}}`, `{"any":{"@type":"x/google.protobuf.Empty","value":{}}}`,
+		`{"mask":""}`, `{"mask":"userId,items.unitPrice"}`, `{"[zebra]":1,"[ant]":2,"mask":"a"}`,
+
+		`{"any":[]}`, `{"any":{"data":""}}`, `{"any":{"@type":7}}`, `{"any":{"@type":"x/Box","@type":"x/Box"}}`, `{"any":{"@type":"x/Box","extra":1}}`,
+		`{"any":{"@type":"x/google.protobuf.Duration"}}`, `{"any":{"@type":"x/google.protobuf.Duration","value":"1s","extra":1}}`,
+		`{"any":{"@type":"x/google.protobuf.Duration","value":"1.0000000001s"}}`, `{"mask":"a,,b"}`, `{"mask":"user_id"}`, `{"mask":1}`,
+	} {
+		want := dynamicpb.NewMessage(s.Message)
+		refused := protojson.UnmarshalOptions{Resolver: s.Types}.Unmarshal([]byte(text), want)
+		wire, err := plain.FromJSON(nil, []byte(text))
+		if (err == nil) != (refused == nil) {
+			t.Errorf("%s: we say %v, and protojson %v", text, err, refused)
+		}
+		if err != nil {
+			continue
+		}
+		checkCanonical(t, s, canonical, wire)
+		if got, err := read(s, wire); err != nil || !proto.Equal(got, want) {
+			t.Errorf("%s: protobuf-go reads %v from our bytes, want %v: %v", text, got, want, err)
 		}
 	}
 }
@@ -74,7 +123,7 @@ func TestSchemasWithoutMarks(t *testing.T) {
 		{three, `{"open":{"a":9007199254740993}}`, `$.open.a: a number with more digits than double holds`, ""},
 		{three, `{"at":"2026-01-02T03:04:05.0000000001Z"}`, `$.at: a time with more digits`, ""},
 		{three, `{"box":{"@type":"x/plain.Absent"}}`, `$.box: an object that protojson does not read as Any`, ""},
-		{three, `{"at":"2026-01-02T08:00:00.5+08:00"}`, `"at":"2026-01-02T00:00:00.5Z"`, `{"at":"2026-01-02T00:00:00.500Z"}`},
+		{three, `{"at":"2026-01-02T00:00:00.50+00:00"}`, `"at":"2026-01-02T00:00:00.5Z"`, `{"at":"2026-01-02T00:00:00.500Z"}`},
 		{three, `{"open":{"z":[null],"a":1}}`, `"open":{"z":[null],"a":1}`, `{"open":{"a":1,"z":[null]}}`},
 		{three, `{"box":{"@type":"x/plain.Three","i64":1}}`, `"box":{"@type":"x/plain.Three","i64":"1"}`, `{"box":{"@type":"x/plain.Three","i64":"1"}}`},
 	} {

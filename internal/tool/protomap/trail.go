@@ -49,7 +49,7 @@ func (t *trail) path() string {
 	steps := make([]any, len(t.steps))
 	for i, s := range t.steps {
 		if steps[i] = s.index; s.index < 0 {
-			steps[i] = s.key
+			steps[i] = loss.ClipKey(s.key)
 		}
 	}
 	return jsonwalk.Spell(steps)

@@ -1,133 +1,154 @@
 package protomap
 
 import (
-	"regexp"
-	"slices"
-	"strconv"
-	"time"
+	"strings"
+	"unicode/utf8"
 
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/types/known/anypb"
-	"google.golang.org/protobuf/types/known/durationpb"
-	"google.golang.org/protobuf/types/known/timestamppb"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/types/known/fieldmaskpb"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/tool/jsonwalk"
 )
 
-func timeValue(t time.Time) Value { return Value{Kind: Time, Text: t.UTC().Format(time.RFC3339Nano)} }
+const (
+	openValueName = "google.protobuf.Value"
+	emptyName     = "google.protobuf.Empty"
 
-func (e *encoder) time(v Value, exact bool) bool {
-	if v.Kind != String && v.Kind != Time {
-		return e.lose("%v, where the schema has Timestamp", v.Kind)
+	// An Any shows as the message within, with one more key. A type with a JSON form of
+	// its own stands under a second.
+	typeKey  = "@type"
+	valueKey = "value"
+
+	anyURLField   = 1
+	anyValueField = 2
+)
+
+// fieldMask hands protojson one path at a time, as does its inverse.
+func (e *encoder) fieldMask(v Value) bool {
+	if v.Kind != String {
+		return e.unreadable(v, "FieldMask")
 	}
-	t, err := time.Parse(time.RFC3339Nano, v.Text)
-	stamp := timestamppb.New(t)
-	switch {
-	case err != nil || !stamp.IsValid():
-		return e.lose("not an RFC 3339 time of the years 1 to 9999")
-	case exact && timeValue(t).Text != v.Text:
-		e.lose("a time would come back in UTC, with the fewest digits up to nine")
-	case pastNanoseconds.MatchString(v.Text):
-		e.lose("a time with more digits than Timestamp holds")
+	if strings.TrimSpace(v.Text) == "" {
+		return true
 	}
-	return e.marshal(stamp)
+	start := len(e.out)
+	var mask fieldmaskpb.FieldMask
+	for path := range strings.SplitSeq(v.Text, ",") {
+		if protojson.Unmarshal(Value{String, path}.AppendJSON(nil), &mask) != nil || len(mask.Paths) != 1 {
+			e.out = e.out[:start]
+			return e.unreadable(v, "FieldMask")
+		}
+		e.marshal(&mask)
+	}
+	return true
 }
 
-var pastNanoseconds = regexp.MustCompile(`[.,]\d{9}0*[1-9]`)
-
-func (e *encoder) nanos(v Value) bool {
-	if v.Kind.isNumber() {
-		if n, ok := parseInteger(v.Text, protoreflect.Int64Kind); ok {
-			return e.marshal(durationpb.New(time.Duration(n)))
+func (d *decoder) fieldMask(fr *frame) {
+	var paths []byte
+	for _, f := range fr.set {
+		for _, part := range fr.runs[f.index].parts {
+			text, err := protojson.Marshal(&fieldmaskpb.FieldMask{Paths: []string{string(d.bytes(part))}})
+			if err != nil {
+				d.lost("a FieldMask that has no JSON form")
+				return
+			}
+			paths = append(append(paths, ','), jsonwalk.Unquote(text)...)
 		}
 	}
-	return e.lose("%v, where the schema has a whole number of nanoseconds", v.Kind)
+	d.out.Scalar(Value{String, strings.TrimPrefix(mem.String(paths), ",")})
 }
 
-func (e *encoder) marshal(m proto.Message) bool {
-	e.out, _ = proto.MarshalOptions{}.MarshalAppend(e.out, m) // two integers cannot fail
-	return true
-}
-
-func (e *encoder) canonical(m *message, v Value) bool {
-	out, err := fromCanonical(e.out, m.desc, v, e.Types)
-	if err != nil {
-		return e.lose("%v that protojson does not read as %s", v.Kind, m.desc.Name())
+// held returns the type that an Any names, in which marks do not count, or nil.
+func (c *compiler) held(url string) *message {
+	found, err := c.Types.FindMessageByURL(url)
+	if err != nil || !utf8.ValidString(url) {
+		return nil
 	}
-	if e.out = out; m.desc.Name() == "Any" {
-		e.within(v.Items)
-	}
-	return true
+	m, _ := c.unmarked().message(found.Descriptor()) // only marks can be wrong
+	return m
 }
 
-// within finds the losses in the message that an Any holds, which protojson rounds in silence.
-func (e *encoder) within(members []Value) {
+func (e *encoder) any(v Value) bool {
+	if v.Kind != Object {
+		return e.unreadable(v, "Any")
+	}
+	if v.Text == "" {
+		return true
+	}
+	var url, value Value
+	var urls, values int
+	for key, member := range v.Members() {
+		switch key.Text {
+		case typeKey:
+			url, urls = member, urls+1
+		case valueKey:
+			value, values = member, values+1
+		}
+	}
+	if urls != 1 || url.Kind != String {
+		return e.unreadable(v, "Any")
+	}
+	m := e.held(url.Text)
+	onlyValue := values == 1 && v.count() == 2
+	if m == nil || m.form != asObject && !onlyValue {
+		return e.unreadable(v, "Any")
+	}
+
+	start, outer := len(e.out), e.compiler
+	e.out = protowire.AppendString(protowire.AppendTag(e.out, anyURLField, protowire.BytesType), url.Text)
+	afterURL := len(e.out)
+	e.compiler = outer.unmarked()
+	ok := e.delimited(anyValueField, func() bool {
+		if m.form == asObject && (m.desc.FullName() != emptyName || !onlyValue) { // protojson reads Empty both ways
+			e.object(m, v, true)
+			return true
+		}
+		e.intoKey(valueKey)
+		defer e.back()
+		return e.message(m, value)
+	})
+	if e.compiler = outer; !ok {
+		e.out = e.out[:start]
+	} else if isZero(e.out[afterURL+protowire.SizeTag(anyValueField):]) {
+		e.out = e.out[:afterURL]
+	}
+	return ok
+}
+
+func (d *decoder) any(fr *frame) {
 	var url string
-	var rest []Value
-	for member := range slices.Chunk(members, 2) {
-		if member[0].Text == "@type" {
-			url = member[1].Text
+	var value []span
+	for _, f := range fr.set {
+		if parts := fr.runs[f.index].parts; f.Number() == anyURLField {
+			url = mem.String(d.only(parts))
 		} else {
-			rest = append(rest, member...)
+			value = parts
 		}
 	}
-	held, err := e.Types.FindMessageByURL(url)
-	if err != nil || rest == nil || held.Descriptor().FullName() == "google.protobuf.Empty" {
+	if len(fr.set) == 0 {
+		Value{Kind: Object}.Emit(d.out)
 		return
 	}
-	plain := encoder{trail: e.trail, compiler: e.unmarked()}
-	inner, _ := plain.compiler.message(held.Descriptor()) // only marks can be wrong
-	if inner.form == asObject {
-		plain.message(inner, Value{Kind: Object, Items: rest})
+	m := d.held(url)
+	if m == nil {
+		d.lost("an Any of a type that the schema lacks")
 		return
 	}
-	e.intoKey(rest[0].Text) // a type with a JSON form of its own stands under "value"
-	plain.message(inner, rest[1])
-	e.back()
-}
-
-func (d *decoder) time(m *message, wire []byte) Value {
-	var stamp timestamppb.Timestamp
-	if d.unmarshal(m, wire, &stamp); !stamp.IsValid() {
-		d.lose("a Timestamp outside the years 1 to 9999")
-		return Value{}
-	}
-	return timeValue(stamp.AsTime())
-}
-
-func (d *decoder) nanos(m *message, wire []byte) Value {
-	var span durationpb.Duration
-	d.unmarshal(m, wire, &span)
-	if back := durationpb.New(span.AsDuration()); back.Seconds != span.Seconds || back.Nanos != span.Nanos {
-		d.lose("a Duration that 64 bits of nanoseconds cannot hold")
-	}
-	return Value{Kind: Number, Text: strconv.FormatInt(int64(span.AsDuration()), 10)}
-}
-
-func (d *decoder) unmarshal(m *message, wire []byte, into proto.Message) {
-	d.gather(m, wire) // for damage and unknown fields
-	_ = proto.Unmarshal(wire, into)
-}
-
-func (d *decoder) canonical(m *message, wire []byte) Value {
-	if m.desc.Name() == "Any" {
-		d.within(m, wire)
+	outer := d.compiler
+	if d.compiler = outer.unmarked(); m.form == asObject {
+		d.object(m, d.gather(m, value), url)
+		d.release()
 	} else {
-		d.gather(m, wire)
+		d.out.Open(Object, 2)
+		d.out.Key(Value{String, typeKey})
+		d.out.Scalar(Value{String, url})
+		d.out.Key(Value{String, valueKey})
+		d.intoKey(valueKey)
+		d.message(m, value)
+		d.back()
+		d.out.Close(Object)
 	}
-	v, err := canonical(m.desc, wire, d.Types)
-	if err != nil {
-		d.lose("a %s that has no JSON form", m.desc.Name())
-	}
-	return v
-}
-
-// within finds the losses in the message that an Any holds.
-func (d *decoder) within(m *message, wire []byte) {
-	var box anypb.Any
-	d.unmarshal(m, wire, &box)
-	if held, err := d.Types.FindMessageByURL(box.TypeUrl); err == nil {
-		plain := decoder{trail: d.trail, compiler: d.unmarked()}
-		inner, _ := plain.compiler.message(held.Descriptor()) // only marks can be wrong
-		plain.message(inner, box.Value)
-	}
+	d.compiler = outer
 }

@@ -209,5 +209,5 @@ func (p *packer) checkDigits(text string, f float64) {
 
 func (p *packer) spellKey(i int) string {
 	key := mem.Bytes(p.text[i:])
-	return clip(jsonwalk.Unquote(key[:jsonwalk.StringLen(key)]))
+	return loss.ClipKey(jsonwalk.Unquote(key[:jsonwalk.StringLen(key)]))
 }

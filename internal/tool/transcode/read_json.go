@@ -79,7 +79,7 @@ func (j *Job) endJSON() error {
 	if len(j.held) == 0 {
 		return nil
 	}
-	strict, err := newConversion(j.options, nil)
+	strict, err := newConversion(j.options, nil, nil)
 	if err == nil {
 		_, err = strict(nil, []byte(emptyArray))
 	}

@@ -40,13 +40,3 @@ func (t *trail) lose(reason string) {
 	}
 	t.err = t.losses.Add(jsonwalk.Spell(steps), reason)
 }
-
-// keyBytes is how much of a key goes into a path, which is spelled again for each loss.
-const keyBytes = 200
-
-func clip(key []byte) string {
-	if len(key) > keyBytes {
-		return string(key[:keyBytes]) + "…"
-	}
-	return string(key)
-}

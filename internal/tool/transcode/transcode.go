@@ -1,7 +1,7 @@
 // Package transcode converts streams of records among JSON, MessagePack and Protobuf.
 //
 // It holds one record at a time. JSON and MessagePack are rewritten token by token,
-// so order, repeated keys and digits stay; Protobuf goes through [protomap]. What the
+// so order, repeated keys and digits stay; Protobuf goes through package protomap. What the
 // target cannot hold is a [*loss.Error], unless it is counted.
 package transcode
 
@@ -11,14 +11,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"slices"
-
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/internal/tool/loss"
 	"github.com/wirefit/wirefit/internal/tool/protoinput"
-	"github.com/wirefit/wirefit/internal/tool/protomap"
 	"github.com/wirefit/wirefit/internal/tool/sample"
 )
 
@@ -95,14 +92,12 @@ type Options struct {
 	Progress func(records int, read int64)
 }
 
-// A conversion appends one record in the target format.
-type conversion func(dst, record []byte) ([]byte, error)
-
 // A Job is one conversion, to be run once.
 type Job struct {
 	options Options
 	convert conversion
 	losses  *loss.Ledger
+	spool   spool
 	out     *writer
 	tally
 }
@@ -117,58 +112,8 @@ func New(o Options) (*Job, error) {
 		j.losses = new(loss.Ledger)
 	}
 	var err error
-	j.convert, err = newConversion(o, j.losses)
+	j.convert, err = newConversion(o, j.losses, j.spool.keep)
 	return j, err
-}
-
-func newConversion(o Options, losses *loss.Ledger) (conversion, error) {
-	switch {
-	case o.From == Proto && o.To == Proto:
-		return checkedCopy(o.Schema), nil
-	case o.From == o.To:
-		return func(dst, record []byte) ([]byte, error) { return append(dst, record...), nil }, nil
-	case o.From == JSON && o.To == Msgpack:
-		return newPacker(losses).convert, nil
-	case o.From == Msgpack && o.To == JSON:
-		return newUnpacker(losses).convert, nil
-	}
-	m, err := protomap.New(o.Schema.Message, protomap.Options{ProtoJSON: o.ProtoJSON, Types: o.Schema.Types, Losses: losses})
-	if err != nil {
-		return nil, err
-	}
-	if name, key := m.Respelled(); name != "" && o.From == Proto && !o.ProtoJSON {
-		o.Notice(fmt.Sprintf("Keys are the fields' JSON names, such as %s for %s; json_name in the schema gives others.", key, name))
-	}
-	switch {
-	case o.From == JSON:
-		return m.FromJSON, nil
-	case o.To == JSON:
-		return m.ToJSON, nil
-	case o.From == Msgpack:
-		return byTree(newUnpacker(losses).tree, m.Encode), nil
-	}
-	return byTree(m.Decode, newTreePacker(losses).convert), nil
-}
-
-func byTree(read func([]byte) (protomap.Value, error), write func([]byte, protomap.Value) ([]byte, error)) conversion {
-	return func(dst, record []byte) ([]byte, error) {
-		v, err := read(record)
-		if err != nil {
-			return dst, err
-		}
-		return write(dst, v)
-	}
-}
-
-// checkedCopy keeps a message that parses as it is, unknown fields included.
-func checkedCopy(s *protoinput.Schema) conversion {
-	options := proto.UnmarshalOptions{Resolver: s.Types, AllowPartial: true}
-	return func(dst, record []byte) ([]byte, error) {
-		if err := protoinput.Unmarshal(options, record, dynamicpb.NewMessage(s.Message)); err != nil {
-			return dst, fmt.Errorf("this is no %s: %w", s.Message.FullName(), err)
-		}
-		return append(dst, record...), nil
-	}
 }
 
 // Run converts the files in turn, where "-" is standard input. The records before a
@@ -229,12 +174,20 @@ func (p place) explain(err error) error {
 	return fmt.Errorf("%s: record %d at offset %d: %w", p.file, p.number, p.offset, err)
 }
 
+// largeRecord is the size from which garbage is collected early. By default the heap grows
+// to twice what is in use, and buffers without pointers cost a collection nothing.
+const largeRecord = 1 << 20
+
 // put converts and writes one record.
 func (j *Job) put(record []byte, at place) error {
+	if len(record) >= largeRecord {
+		defer debug.SetGCPercent(debug.SetGCPercent(20))
+	}
+	j.spool.reset(len(record))
 	converted, err := j.convert(j.out.scratch[:0], record)
 	j.out.scratch = converted
 	if err == nil {
-		if err = j.out.write(converted); err == nil {
+		if err = j.write(record, converted); err == nil {
 			return nil
 		}
 	} else if _, lost := errors.AsType[*loss.Error](err); !lost && j.options.SkipBad {
@@ -242,6 +195,28 @@ func (j *Job) put(record []byte, at place) error {
 		return nil
 	}
 	return at.explain(err)
+}
+
+// write writes a record that has been converted: what the spool took, and then the rest.
+func (j *Job) write(record, rest []byte) error {
+	if err := j.out.begin(len(rest)); err != nil {
+		return err
+	}
+	for _, piece := range j.spool.pieces {
+		j.out.write(piece)
+	}
+	if j.spool.overflowed() {
+		quiet := j.options
+		quiet.Notice = func(string) {}
+		again, err := newConversion(quiet, new(loss.Ledger), j.out.write) // the losses are counted already
+		if err == nil {
+			rest, err = again(rest[:0], record)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return j.out.end(rest)
 }
 
 func (j *Job) finish() error {

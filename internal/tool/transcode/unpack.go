@@ -14,18 +14,21 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/tool/loss"
 	"github.com/wirefit/wirefit/internal/tool/msgwalk"
+	"github.com/wirefit/wirefit/internal/tool/protomap"
 )
 
 // An unpacker turns MessagePack into JSON. Its methods take the index at which a
 // value starts, and return the one after it.
 type unpacker struct {
 	trail
-	wire []byte
-	out  []byte
+	wire  []byte
+	out   []byte
+	drain drain
+	built protomap.Builder
 }
 
-func newUnpacker(losses *loss.Ledger) *unpacker {
-	u := new(unpacker)
+func newUnpacker(losses *loss.Ledger, to drain) *unpacker {
+	u := &unpacker{drain: to}
 	u.losses, u.keyAt = losses, u.spellKey
 	return u
 }
@@ -80,7 +83,7 @@ func (u *unpacker) elements(i, count int) int {
 	depth := u.enter(false)
 	for n := range count {
 		if n > 0 {
-			u.out = append(u.out, ',')
+			u.out = append(drained(u.out, u.drain), ',')
 		}
 		u.steps[depth].at = n
 		i = u.value(i)
@@ -95,7 +98,7 @@ func (u *unpacker) entries(i, count int) int {
 	depth := u.enter(true)
 	for n := range count {
 		if n > 0 {
-			u.out = append(u.out, ',')
+			u.out = append(drained(u.out, u.drain), ',')
 		}
 		u.steps[depth].at = i
 		i = u.key(i)
@@ -154,7 +157,7 @@ func (u *unpacker) spellKey(i int) string {
 	if h.Kind != msgwalk.Str {
 		text, _ = u.keyText(i)
 	}
-	return clip(text)
+	return loss.ClipKey(text)
 }
 
 var jsonEscapes = func() *simd.Escapes {
@@ -177,6 +180,7 @@ func (u *unpacker) string(s string) {
 	}
 	for s != "" {
 		piece := firstPiece(s)
+		u.out = drained(u.out, u.drain)
 		at := len(u.out)
 		u.out = slices.Grow(u.out, simd.EscapeRoom(len(piece)))[:at+1]
 		u.out, s = u.out[:at+simd.Escape(&u.out[at], piece, jsonEscapes)], s[len(piece):]

@@ -2,7 +2,6 @@ package transcode
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -31,29 +30,44 @@ func newWriter(out io.Writer, o Options) *writer {
 
 func (w *writer) isSingle() bool { return w.options.To == Proto && w.options.ToFraming == Single }
 
-func (w *writer) write(record []byte) error {
-	before, after := w.out.AvailableBuffer(), ""
+// begin starts a record. Its size counts only for Protobuf, which comes in one piece.
+func (w *writer) begin(size int) error {
+	before := w.out.AvailableBuffer()
 	switch {
 	case w.isSingle() && w.records > 0:
 		return errors.New("the single framing holds one message, and this is a second; several need the delimited one")
-	case w.isSingle():
-		w.single, record = bytes.Clone(record), nil
-	case w.options.To == Proto:
-		before = binary.AppendUvarint(before, uint64(len(record)))
-	case w.options.To == Msgpack:
+	case w.options.To == Proto && !w.isSingle():
+		before = binary.AppendUvarint(before, uint64(size))
 	case !w.options.Array:
-		after = "\n"
 	case w.records == 0:
 		before = append(before, "[\n"...)
 	default:
 		before = append(before, ",\n"...)
 	}
-	if w.options.Terminal {
-		record = jsonwalk.Visible(record)
-	}
 	w.records++
-	_, _ = w.out.Write(before)
-	_, _ = w.out.Write(record)
+	_, err := w.out.Write(before)
+	return err
+}
+
+// write writes a piece of the record. Its error shows in end.
+func (w *writer) write(piece []byte) {
+	if w.options.Terminal {
+		piece = jsonwalk.Visible(piece)
+	}
+	_, _ = w.out.Write(piece)
+}
+
+// end writes the last piece, which lies in scratch.
+func (w *writer) end(piece []byte) error {
+	if w.isSingle() {
+		w.single, w.scratch = piece, nil
+		return nil
+	}
+	w.write(piece)
+	after := ""
+	if w.options.To == JSON && !w.options.Array {
+		after = "\n"
+	}
 	_, err := w.out.WriteString(after)
 	return err
 }

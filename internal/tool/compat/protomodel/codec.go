@@ -37,11 +37,12 @@ func (c *codec) Write(f model.Format, r model.Record) ([]byte, error) {
 	if err := c.startMapping(); err != nil {
 		return nil, err
 	}
-	v, err := c.mapper.Decode(wire)
-	if err != nil {
+	var decoded protomap.Builder
+	if err := c.mapper.Decode(&decoded, wire); err != nil {
 		return nil, err
 	}
-	if v = c.keysOf(r, v); f == model.JSON {
+	v := c.keysOf(r, decoded.Value())
+	if f == model.JSON {
 		return v.AppendJSON(nil), nil
 	}
 	return transcode.Pack(v)
@@ -52,15 +53,18 @@ func (c *codec) keysOf(r model.Record, v protomap.Value) protomap.Value {
 	if v.Kind != protomap.Object || c.message.Form != "" || c.message.Builtin {
 		return v
 	}
-	kept := protomap.Value{Kind: protomap.Object}
-	for member := range slices.Chunk(v.Items, 2) {
+	var kept protomap.Builder
+	kept.Open(protomap.Object, 0)
+	for key, value := range v.Members() {
 		for f := range r {
-			if f.Keys[model.JSON] == member[0].Text {
-				kept.Items = append(kept.Items, member...)
+			if f.Keys[model.JSON] == key.Text {
+				kept.Key(key)
+				value.Emit(&kept)
 			}
 		}
 	}
-	return kept
+	kept.Close(protomap.Object)
+	return kept.Value()
 }
 
 func (c *codec) startMapping() (err error) {

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 	"unicode/utf8"
@@ -11,7 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/wirefit/wirefit/internal/tool/protomap"
+	"github.com/wirefit/wirefit/internal/tool/protoinput"
 )
 
 const (
@@ -38,7 +39,7 @@ func (p *Parser) declare(n *Node, f field, parent protoreflect.MessageDescriptor
 		}
 		return nil
 	}
-	want := protomap.WireType(d.Kind())
+	want := protoinput.WireType(d.Kind())
 	packed := d.IsList() && f.wire == protowire.BytesType && want != protowire.StartGroupType
 	if f.wire != want && !packed {
 		n.Marks |= Mistyped
@@ -99,7 +100,8 @@ func (p *Parser) readDeclared(n *Node, f field, start int, d protoreflect.FieldD
 		}
 	default:
 		n.Value = Value{Kind: Packed, Bytes: f.payload, item: d.Kind(), enum: d.Enum()}
-		if whole := wholeNumbers(protomap.WireType(d.Kind()), f.payload); whole < len(f.payload) && n.Marks&Cut == 0 {
+		noteWideVarint(n, d.Kind(), f.payload)
+		if whole := wholeNumbers(protoinput.WireType(d.Kind()), f.payload); whole < len(f.payload) && n.Marks&Cut == 0 {
 			n.Marks |= Invalid
 			p.report(start+whole, Damage{Cause: fmt.Sprintf("the packed field has no whole %v here", d.Kind())})
 		}
@@ -108,16 +110,26 @@ func (p *Parser) readDeclared(n *Node, f field, start int, d protoreflect.FieldD
 
 func readNumber(n *Node, f field, d protoreflect.FieldDescriptor) {
 	n.Value = number(d.Kind(), d.Enum(), f.bits)
-	kept := n.Value.Bits
-	if n.Value.Kind == Sint {
-		kept = protowire.EncodeZigZag(int64(kept))
-	}
 	switch {
-	case f.wire == protowire.VarintType && kept != f.bits, d.Kind() == protoreflect.BoolKind && f.bits > 1:
+	case !protoinput.Fits(d.Kind(), f.bits):
 		n.Note = fmt.Sprintf("the varint is %d, which this type does not hold", f.bits)
 	case d.Enum() != nil && n.Value.Kind != Enum:
 		n.Marks |= Unknown
 		n.Note = "the enum has no such value"
+	}
+}
+
+// noteWideVarint names the first number of a packed field that its type does not hold.
+func noteWideVarint(n *Node, kind protoreflect.Kind, packed []byte) {
+	for protoinput.WireType(kind) == protowire.VarintType {
+		bits, size := protowire.ConsumeVarint(packed)
+		if size < 0 {
+			return
+		}
+		if packed = packed[size:]; !protoinput.Fits(kind, bits) {
+			n.Note = cmp.Or(n.Note, fmt.Sprintf("one varint is %d, which this type does not hold", bits))
+			return
+		}
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/wirefit/wirefit/internal/tool/protomap"
+	"github.com/wirefit/wirefit/internal/tool/protoinput"
 	"github.com/wirefit/wirefit/internal/tool/sample"
 )
 
@@ -79,7 +79,7 @@ func (v Value) Float() float64 {
 func (v Value) Items() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		for rest := v.Bytes; len(rest) > 0; {
-			bits, n := consumeNumber(protomap.WireType(v.item), rest)
+			bits, n := consumeNumber(protoinput.WireType(v.item), rest)
 			if n < 0 || !yield(number(v.item, v.enum, bits)) {
 				return
 			}

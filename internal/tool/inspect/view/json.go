@@ -21,16 +21,28 @@ const jsonVersion = 1
 func quote(text string) string {
 	b := append(make([]byte, 0, len(text)+2), '"')
 	for _, r := range text {
-		switch r {
-		case '"', '\\':
-			b = append(b, '\\', byte(r))
-		case '\n':
-			b = append(b, `\n`...)
-		default:
-			b = jsonwalk.AppendVisible(b, r)
-		}
+		b = appendEscaped(b, r)
 	}
 	return string(append(b, '"'))
+}
+
+func appendEscaped(dst []byte, r rune) []byte {
+	switch r {
+	case '"', '\\':
+		return append(dst, '\\', byte(r))
+	case '\n':
+		return append(dst, `\n`...)
+	}
+	return jsonwalk.AppendVisible(dst, r)
+}
+
+// putQuoted is quote for a value, whose escapes may be too long to hold.
+func (p page) putQuoted(text []byte) {
+	p.put(`"`)
+	for _, r := range string(text) {
+		_, _ = p.Write(appendEscaped(p.AvailableBuffer(), r)) // Flush reports it
+	}
+	p.put(`"`)
 }
 
 func quoteAll(texts []string) string {
@@ -172,6 +184,9 @@ func (j *jsonTree) reading(v tree.Value) {
 			i++
 		}
 		j.put("]")
+	case tree.String:
+		j.put(`,"value":`)
+		j.putQuoted(v.Bytes)
 	default:
 		j.put(`,"value":`, scalarJSON(v))
 	}
@@ -179,7 +194,7 @@ func (j *jsonTree) reading(v tree.Value) {
 	case v.Kind == tree.Enum:
 		j.integer("enum", int64(v.Bits))
 	case v.Kind == tree.String && !utf8.Valid(v.Bytes):
-		j.member("hex", hex.EncodeToString(v.Bytes))
+		j.put(`,"hex":"`, hex.EncodeToString(v.Bytes), `"`)
 	}
 }
 
@@ -203,8 +218,6 @@ func scalarJSON(v tree.Value) string {
 		if f := v.Float(); !math.IsNaN(f) && !math.IsInf(f, 0) {
 			return v.String()
 		}
-	case tree.String:
-		return quote(string(v.Bytes))
 	case tree.Bytes:
 		return `"` + hex.EncodeToString(v.Bytes) + `"`
 	case tree.Enum:
