@@ -36,8 +36,8 @@ bytes. It starts from samples (files, folders or standard input, plain or as .gz
 or .zst), from a Go type, or from a .proto file.
 
 The result is checked against every sample, and what it cannot keep goes to
-standard error by path. Once messages are stored, always give --previous:
-without it, fields are numbered afresh.`,
+standard error by path. Once messages are stored, give --previous. Without it,
+fields are numbered afresh, and -o replaces no file that has other numbers.`,
 		Example: `  wirefit schema orders.ndjson --to proto --name Order --package shop.v1 -o order.proto
   wirefit schema orders.ndjson --to go --name Order --package shop
   wirefit schema logs/ --previous order.proto -o order.proto
@@ -95,9 +95,11 @@ func (s *schemaFlags) write(ctx context.Context, result *draft.Result) error {
 		return err
 	case result.LeftOut != nil && outfile.Same(s.output, r.Previous):
 		return fmt.Errorf("%s would lose %s; write to another file, and merge the two", s.output, strings.Join(result.LeftOut, ", "))
-	case r.Previous == "" && r.Proto == "" && !r.ToGo && regularFile(s.output, nil) != nil:
-		if before, _ := protogen.ReadSource(ctx, s.output, nil); before != "" && before != string(result.Text) {
-			result.Notes = append(result.Notes, "Replaced "+s.output+" without --previous, so its fields may have other numbers now.")
+	case r.Previous == "" && r.Proto == "" && regularFile(s.output, nil) != nil:
+		before, _ := protogen.ReadSource(ctx, s.output, nil) // what is no text has no numbers
+		if field := result.Renumbers(before); field != "" {
+			return fmt.Errorf("%s has the field %s, which the new schema does not keep, so stored messages could be misread; "+
+				"give their .proto file as --previous, or remove %[1]s to start anew", s.output, field)
 		}
 	}
 	out, err := openSink(ctx, s.env.Stdout, s.output)

@@ -42,8 +42,27 @@ func TestSchemaSparesWorkByHand(t *testing.T) {
 	if after, _ := os.ReadFile("a=b.proto"); code != exitFailure || !strings.Contains(errs, "would lose the option at line 1") || string(after) != text {
 		t.Errorf("exit %d: %s\n%s", code, errs, after)
 	}
-	if code, _, errs = run(t.Context(), strings.NewReader(`{"a":1}`), "schema -o a=b.proto"); code != exitOK || !strings.Contains(errs, "wirefit: Replaced a=b.proto without --previous") {
-		t.Errorf("exit %d: %s", code, errs)
+}
+
+func TestSchemaReplacesNoFileWithOtherNumbers(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, file := range []string{"order.proto", "order.proto.gz", "order.go"} {
+		for _, step := range []struct {
+			samples string
+			code    int
+		}{
+			{`{"id":1,"cents":2}`, exitOK},
+			{`{"id":3,"cents":4,"note":""}`, exitOK},
+			{`{"cents":4,"id":3,"note":""}`, exitFailure},
+			{`{"id":3,"cents":4}`, exitFailure},
+			{`{"id":3,"cents":4.5,"note":""}`, exitFailure},
+		} {
+			before := contentOf(file)
+			code, _, errs := run(t.Context(), strings.NewReader(step.samples), "schema -o "+file)
+			if refused := code == exitFailure; code != step.code || refused != (contentOf(file) == before) || refused != strings.Contains(errs, "--previous") {
+				t.Errorf("%s from %s: exit %d: %s", file, step.samples, code, errs)
+			}
+		}
 	}
 }
 
