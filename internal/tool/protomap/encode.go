@@ -175,6 +175,9 @@ func (e *encoder) list(f *field, list Value) {
 	}
 }
 
+// longOutput is the size from which it pays to know how much more will come.
+const longOutput = 1 << 20
+
 // A forecast sizes the output of a long list or map from its first part. Growing step by
 // step would hold two copies of what may be ten times the input.
 type forecast struct {
@@ -185,7 +188,7 @@ type forecast struct {
 // grow takes the length of the items that are left.
 func (f *forecast) grow(out []byte, left int) []byte {
 	written := len(out) - f.start
-	if f.made || written < 1<<20 {
+	if f.made || written < longOutput {
 		return out
 	}
 	f.made = true

@@ -3,6 +3,7 @@ package protomap
 import (
 	"encoding/base64"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -27,6 +28,9 @@ func (e *encoder) scalar(f *field, v Value) bool {
 	case f.marks.Has(marks.JSON):
 		if !v.isFinite() {
 			e.lose(notFinite)
+		}
+		if len(v.Text) >= longOutput {
+			e.out = slices.Grow(e.out, v.jsonSize()+PieceBytes) // the rest is for lengths, and the fields after it
 		}
 		from := len(e.out) + 1
 		e.out = v.AppendJSON(append(e.out, 0))

@@ -59,6 +59,13 @@ func (v Value) AppendJSON(dst []byte) []byte {
 	return w.Out
 }
 
+// jsonSize returns the length of v as JSON, without holding the text.
+func (v Value) jsonSize() (size int) {
+	w := JSONWriter{Drain: func(piece []byte) { size += len(piece) }}
+	v.Emit(&w)
+	return size + len(w.Out)
+}
+
 // PieceBytes is the size from which output is drained.
 const PieceBytes = 256 << 10
 

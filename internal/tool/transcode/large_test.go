@@ -25,7 +25,7 @@ func lengthAnd(content string) string {
 
 func TestMemoryFollowsTheSizeOfARecord(t *testing.T) {
 	const size = 1 << 20
-	// This counts all that is ever allocated, garbage too, which is about twice the peak.
+	// This counts all that is ever allocated, garbage too, so it is above the peak.
 	// A tree of such a record takes hundreds.
 	const allocatedPerByte = 25
 	fill := func(unit string) string { return strings.Repeat(unit, size/len(unit)) }
@@ -52,7 +52,7 @@ func TestMemoryFollowsTheSizeOfARecord(t *testing.T) {
 			"empty messages": `{"rows":[` + fill("{},") + `{}]}`, "list": `{"ints":[` + fill("-1,") + `0]}`, "map": `{"names":{` + members.String() + `"":""}}`,
 			"Any": `{"any":{"@type":"x/Table","rows":[` + fill("{},") + `{}]}}`,
 		},
-		Msgpack: {"empty messages": packed("rows", "\x80"), "list": packed("ints", "\xff")},
+		Msgpack: {"empty messages": packed("rows", "\x80"), "list": packed("ints", "\xff"), "JSON text": packed("raw", "\xc2")},
 	} {
 		targets := []Options{{To: Proto}}
 		if from == Proto {
