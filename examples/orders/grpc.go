@@ -6,12 +6,24 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/encoding"
+	grpcproto "google.golang.org/grpc/encoding/proto"
 	"google.golang.org/grpc/status"
 
 	"github.com/wirefit/wirefit/proto"
 )
 
 const getOrderMethod = "/shop.Orders/GetOrder"
+
+// init replaces gRPC's Protobuf codec in the whole process. The last one registered wins,
+// and grpcproto, being an import, has already registered its own.
+func init() {
+	codec, err := proto.New(proto.Config{})
+	if err != nil {
+		panic(err)
+	}
+	encoding.RegisterCodec(codec)
+}
 
 // ordersServer is the service of orders.proto.
 type ordersServer interface {
@@ -28,24 +40,20 @@ func (s service) GetOrder(_ context.Context, req *GetOrderRequest) (*Order, erro
 	return order, nil
 }
 
-func newGRPCServer(s *store, log *slog.Logger) (*grpc.Server, error) {
-	codec, err := proto.New(proto.Config{})
-	if err != nil {
-		return nil, err
-	}
+func newGRPCServer(s *store, log *slog.Logger) *grpc.Server {
 	logCall := func(ctx context.Context, req any, info *grpc.UnaryServerInfo, next grpc.UnaryHandler) (any, error) {
 		resp, err := next(ctx, req)
-		log.Info("call", "method", info.FullMethod, "format", codec.Name(), "err", err)
+		log.Info("call", "method", info.FullMethod, "format", grpcproto.Name, "err", err)
 		return resp, err
 	}
-	server := grpc.NewServer(grpc.ForceServerCodec(codec), grpc.UnaryInterceptor(logCall))
+	server := grpc.NewServer(grpc.UnaryInterceptor(logCall))
 	// With plain structs there is no generated code to describe the service.
 	server.RegisterService(&grpc.ServiceDesc{
 		ServiceName: "shop.Orders",
 		HandlerType: (*ordersServer)(nil),
 		Methods:     []grpc.MethodDesc{{MethodName: "GetOrder", Handler: handleGetOrder}},
 	}, service{s})
-	return server, nil
+	return server
 }
 
 func handleGetOrder(server any, ctx context.Context, decode func(any) error, intercept grpc.UnaryServerInterceptor) (any, error) { //nolint:revive // gRPC sets the order

@@ -58,10 +58,7 @@ func serve(ctx context.Context, httpListener, grpcListener net.Listener, log *sl
 	if err != nil {
 		return err
 	}
-	grpcServer, err := newGRPCServer(orders, log)
-	if err != nil {
-		return err
-	}
+	grpcServer := newGRPCServer(orders, log)
 	failed := make(chan error, 2)
 	go func() { failed <- httpServer.Serve(httpListener) }()
 	go func() { failed <- grpcServer.Serve(grpcListener) }()

@@ -17,6 +17,8 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/encoding/protojson"
 	pb "google.golang.org/protobuf/proto"
@@ -50,10 +52,36 @@ func (s running) request(ctx context.Context, method, path string, body io.Reade
 	return must(http.NewRequestWithContext(ctx, method, "http://"+s.httpAddr+path, body))
 }
 
+func (s running) dial(t *testing.T, options ...grpc.CallOption) *grpc.ClientConn {
+	conn := must(grpc.NewClient("passthrough:///"+s.grpcAddr,
+		grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy(), grpc.WithDefaultCallOptions(options...)))
+	t.Cleanup(func() { conn.Close() })
+	return conn
+}
+
+// stockCodec is gRPC's own: variables are initialized before init replaces it.
+var stockCodec = encoding.GetCodecV2("proto")
+
+// Only the registered codec takes plain structs, here at both ends.
+func TestRegisteredGRPCClient(t *testing.T) {
+	request := &GetOrderRequest{ID: "A-1"}
+	if _, err := stockCodec.Marshal(request); err == nil {
+		t.Fatal("the stock codec takes a plain struct")
+	}
+	var got Order
+	var header metadata.MD
+	if err := start(t).dial(t).Invoke(t.Context(), getOrderMethod, request, &got, grpc.Header(&header)); err != nil || got.Customer != "Corner Cafe" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	// The server answers with the Content-Type of the request.
+	if got := strings.Join(header.Get("content-type"), ", "); got != "application/grpc" {
+		t.Errorf("the Content-Type is %q", got)
+	}
+}
+
 // The client knows only orders.proto, and has gRPC's own codec.
 func TestStockGRPCClient(t *testing.T) {
-	conn := must(grpc.NewClient("passthrough:///"+start(t).grpcAddr, grpc.WithTransportCredentials(insecure.NewCredentials())))
-	defer conn.Close()
+	conn := start(t).dial(t, grpc.ForceCodecV2(stockCodec))
 	method := checkedIn(t).Services().Get(0).Methods().Get(0)
 	call := func(request string) (pb.Message, error) {
 		in, out := dynamicpb.NewMessage(method.Input()), dynamicpb.NewMessage(method.Output())
