@@ -25,21 +25,19 @@
 //
 // # Types
 //
-// A value must suit each format on offer, the body of an error too: for Protobuf
-// a struct needs protobuf tags, unless it is a generated message. The JSON of a
-// generated message is that of encoding/json and not protojson; see [BodyCodec]
-// for how to change that.
+// The client picks the format, so no format shows or accepts more than JSON does. A type
+// is served and read as JSON only where a binary format would pass over its JSON or text
+// methods, or reach a field that JSON hides. [Config.Observe] is told the field and the
+// fix, and [Config.Trusted] lifts the rule for a type. Times, UUIDs, decimals, addresses,
+// the Null types of database/sql and enums with text methods work in every format.
 //
-// The client chooses the format, and with it the rules. MessagePack and Protobuf
-// call neither MarshalJSON nor UnmarshalJSON, and Protobuf no text methods either,
-// so a method that hides a secret or checks a value does not guard them. Protobuf
-// resets the target, where the other two keep what the body does not mention. So
-// read into a zero value, and then check it and fill in the defaults.
+// Protobuf needs a struct with protobuf tags, or a generated message, and a target that
+// holds no data yet. The JSON of a generated message is protojson.
 //
 // # Untrusted input
 //
-// A body may have 4 MiB by default. Memory grows with the bytes that arrive, not
-// with the Content-Length that they claim. Compressed bodies are refused. Error
-// bodies are plain text, and repeat neither the request nor the words of a Go
-// error. Timeouts are the job of the [net/http.Server].
+// By default a body may have 4 MiB, nest 1,000 deep, and take 64 MiB once decoded. Memory
+// grows with the bytes that arrive, not with the Content-Length that they claim. Compressed
+// bodies are refused. Error bodies are plain text, and repeat neither the request nor the
+// words of a Go error. Timeouts are the job of the [net/http.Server].
 package httpcodec

@@ -1,6 +1,7 @@
 package httpcodec
 
 import (
+	stdjson "encoding/json"
 	"strings"
 	"testing"
 
@@ -70,6 +71,8 @@ func TestTheJSONOfAMessageIsProtojson(t *testing.T) {
 			write(c, "*/*", got).expect(t, 200, asJSON, test.want)
 		}
 	}
+	// encoding/json is handed the first of these, and must not be handed the second.
+	write(standard, "*/*", []any{oneOf[stdjson.Marshaler](nil), m}).expect(t, 200, asJSON, `[{"v":null},{"i1":42}]`)
 	write(standard, "*/*", struct{ *opaque.M0 }{m}).expectFailure(t, 500, "internal server error")
 }
 

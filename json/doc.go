@@ -16,16 +16,16 @@
 // # Memory
 //
 // Decoded values never point into the input, and returned bytes are the
-// caller's to keep. The small values of one call share blocks of at most 4 KiB,
-// so keeping one keeps its neighbours; see [Shared] and the alternatives to it.
+// caller's to keep. The text of one call shares blocks of at most 512 bytes;
+// see [Shared] and the alternatives to it.
 //
 // # Untrusted input
 //
 // Bad input is an error, never a panic. Malformed input leaves the target
 // untouched and runs none of its methods. Values nest at most 10,000 deep, and
 // time and memory stay in proportion to the input. As in encoding/json the size
-// of the input has no limit of its own: set MaxSize in a [Config] before
-// reading from the network.
+// of the input has no limit of its own, but in [Codec.UnmarshalRead]. A [Config]
+// can limit that, and the memory of the result.
 //
 // docs/limits.md in the repository has each limit, and what hostile input can cost.
 package json

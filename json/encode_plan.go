@@ -122,6 +122,8 @@ func (ps *encodePlans) plan(t reflect.Type, addressable bool) *encodePlan {
 	}
 	if t.Kind() == reflect.Interface && ps.conversions != nil {
 		plan.traits |= mayConvert | callsMethods // so the referee never starts over on the whole
+	} else if t.Kind() == reflect.Interface && ps.delegate != nil {
+		plan.traits |= callsMethods // likewise
 	}
 	return plan
 }

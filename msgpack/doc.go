@@ -15,7 +15,8 @@
 // timestamp that comes back in UTC. Nil and empty stay different. A type's own
 // methods come first: [Marshaler] and [Unmarshaler], then the binary and the
 // text methods of package encoding. MarshalJSON and UnmarshalJSON are not called.
-// With [Convert] a type that is not yours travels as another.
+// With [Convert] a type that is not yours travels as another. A value with state
+// that none of these would carry is an [*UnsupportedTypeError].
 //
 // Any number decodes into any type that holds it, str and bin stand for each
 // other, and nil makes anything zero. A value that does not fit is an error.
@@ -24,15 +25,15 @@
 // # Memory
 //
 // Decoded values never point into the input, and returned bytes are the
-// caller's to keep. The small values of one call share blocks of at most 4 KiB;
+// caller's to keep. The text of one call shares blocks of at most 512 bytes;
 // see [Shared] and the alternatives to it.
 //
 // # Untrusted input
 //
 // Bad input is an error with an offset, never a panic. Values nest at most
 // 10,000 deep, and what is allocated on the word of a length stays in
-// proportion to the input. A [Decoder] takes 4 MiB for a value, but [Unmarshal] has
-// no limit on size: set MaxSize in a [Config] before reading from the network.
+// proportion to the input. A value from a stream may have 4 MiB. A [Config] can
+// change that, and limit the memory of the result.
 // Strings are not checked for UTF-8. After an error the target may be partly filled.
 //
 // docs/limits.md in the repository has each limit, and what hostile input can cost.

@@ -33,27 +33,29 @@
 //
 // A zero is not written, so an empty slice or map comes back nil. Where Protobuf
 // cannot nest two of these, as in [][]int64, the inner one gets a message around
-// it. No marshaling method is called, not even MarshalText: with [Convert] a type
-// travels as another. A type with no mapping is an [*UnsupportedTypeError].
+// it. A type that has no mapping above, but MarshalText and UnmarshalText, is a string.
+// No other marshaling method is called: with [Convert] a type travels as another. A type
+// with no mapping, and a value with state that would be lost, is an [*UnsupportedTypeError].
 //
 // # Generated messages
 //
 // They give the bytes and values that google.golang.org/protobuf gives. A
 // message with the opaque API, lazy fields or extension ranges, a dynamic one,
-// and one whose layout is not recognised are handed to that package.
+// and one whose layout is not recognised are handed to that package. One with the
+// methods that gogo/protobuf generates is left to those.
 //
 // # Memory
 //
 // Decoded values never point into the input, and returned bytes are the
-// caller's to keep. The small values of one call share blocks of at most 4 KiB;
+// caller's to keep. The text of one call shares blocks of at most 512 bytes;
 // see [Shared] and the alternatives to it.
 //
 // # Untrusted input
 //
 // Bad input is an error with an offset, never a panic. Messages nest at most
 // 10,000 deep, strings must be UTF-8, and no length is trusted before the bytes
-// that it claims are there. A [Decoder] takes 4 MiB for a message, but [Unmarshal]
-// has no limit on size: set MaxSize in a [Config] before reading from the network.
+// that it claims are there. A message from a stream may have 4 MiB. A [Config] can
+// change that, and limit the memory of the result.
 // After an error the target may be partly filled.
 //
 // docs/limits.md in the repository has each limit, and what hostile input can cost.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"time"
-	"unicode/utf8"
 )
 
 // An Order is one struct for every format and both protocols. MessagePack takes
@@ -29,16 +28,12 @@ type GetOrderRequest struct {
 }
 
 func (o *Order) validate() error {
-	if !isName(o.Customer) {
-		return errors.New("an order needs a customer's name in UTF-8")
+	if o.Customer == "" {
+		return errors.New("an order needs a customer's name")
 	}
-	bad := func(item Item) bool { return !isName(item.Name) || item.Quantity < 1 || item.Cents < 0 }
+	bad := func(item Item) bool { return item.Name == "" || item.Quantity < 1 || item.Cents < 0 }
 	if len(o.Items) == 0 || slices.ContainsFunc(o.Items, bad) {
-		return errors.New("an order needs items, each with a name in UTF-8, a quantity and no negative price")
+		return errors.New("an order needs items, each with a name, a quantity and no negative price")
 	}
 	return nil
 }
-
-// isName checks UTF-8 because MessagePack does not, and Protobuf could then not
-// write the order out.
-func isName(text string) bool { return text != "" && utf8.ValidString(text) }

@@ -96,10 +96,26 @@ var declared = map[string]any{
 	}{map[float64]int{1.5: 1}, map[Base]int{{1, 2}: 3}, map[any]int{true: 1, "a": 2, 1.5: 3}},
 }
 
+// By default no input sets a field that another shadows.
+var withoutShadowed = map[string]any{
+	"collision with an earlier field": &struct {
+		A int
+		Base
+	}{1, Base{B: 3}},
+	"collision of two embedded": &struct {
+		Base
+		Other
+	}{Base{A: 1}, Other{C: 4}},
+}
+
 func TestDeclaredTypes(t *testing.T) {
 	for name, v := range declared {
 		for _, way := range [][2]library{{theirs, theirs}, {theirs, ours}, {theirs, compatible}, {compatible, theirs}} {
-			if err := arrives(way[0], way[1], v, v); err != nil {
+			want := v
+			if partial, ok := withoutShadowed[name]; ok && way[1].name == ours.name {
+				want = partial
+			}
+			if err := arrives(way[0], way[1], v, want); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}
 		}

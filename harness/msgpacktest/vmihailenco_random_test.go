@@ -161,15 +161,30 @@ func TestDefaultConfigReadsRandomTypes(t *testing.T) {
 	})
 }
 
+// dropHidden clears the fields that are hidden by their tag, or shadowed by another.
 func dropHidden(v reflect.Value) {
 	if v.Kind() != reflect.Struct {
 		return
 	}
-	for field, value := range v.Fields() {
-		if field.Tag == `json:"-"` {
+	visible := typeinfo.Fields(v.Type(), defaultName)
+	for _, field := range inlined(reflect.StructField{Anonymous: true, Type: v.Type()}) {
+		onPath := func(f typeinfo.Field) bool {
+			n := min(len(f.Index()), len(field.Index))
+			return slices.Equal(f.Index()[:n], field.Index[:n])
+		}
+		if value, err := v.FieldByIndexErr(field.Index); err == nil && value.CanSet() && !slices.ContainsFunc(visible, onPath) {
 			value.SetZero()
 		}
 	}
+}
+
+func defaultName(field reflect.StructField) (name string, hidden bool) {
+	for _, key := range []string{"msgpack", "msg", "json"} {
+		if name, _, _ = strings.Cut(field.Tag.Get(key), ","); name != "" {
+			break
+		}
+	}
+	return name, name == "-"
 }
 
 func within(v any, err error) error {

@@ -175,7 +175,7 @@ var codecs = []Codec{
 }
 
 const (
-	sharing  = "the strings of one call share blocks of at most 4 KiB"
+	sharing  = "the strings of one call share blocks of at most 512 bytes"
 	asArrays = "structs as arrays, so the order of fields is part of the format"
 )
 
