@@ -67,16 +67,14 @@ func (c *Codec) decode(m arrival, v any, e *Event) *Error {
 	}
 	start := c.now()
 	err = c.bodyCodec(e.Format).Unmarshal(data, v)
-	if g := c.guards[e.Format]; err == nil && g != nil {
-		if err = g.Decoded(v, pass); err != nil {
-			e.Duration = c.since(start)
-			return &Error{http.StatusBadRequest, "body has a value that JSON could not have", err}
-		}
+	var failure *Error
+	if err != nil {
+		failure = decodeError(err, e)
+	} else {
+		failure = c.checkDecoded(v, pass, e)
 	}
-	if e.Duration = c.since(start); err != nil {
-		return decodeError(err, e)
-	}
-	return nil
+	e.Duration = c.since(start)
+	return failure
 }
 
 // readAll returns the body, or on an error as much as it has read. No pool gets

@@ -50,8 +50,8 @@ type Config struct {
 	// neither has, they are 64 MiB and 1,000.
 	MaxMemory, MaxDepth int
 
-	// Trusted lists types that every format may write and read, with all that they hold,
-	// though that passes over methods or tags which JSON follows.
+	// Trusted lists types whose own methods and tags a binary format may pass over, though
+	// JSON follows them. The types of their fields and elements are judged apart.
 	Trusted []reflect.Type
 
 	// Observe is told of each body that is read or written, and of each failure,
@@ -120,8 +120,8 @@ func newCodec(config Config) *Codec {
 	}
 	c := &Codec{config: config, guards: map[Format]*guard.Guard{}}
 	for f, mapping := range map[Format]adapt.Mapping{MessagePack: inMessagePack, Protobuf: inProtobuf} {
-		c.guards[f] = &guard.Guard{Format: string(f), Binary: mapping, JSON: inJSON, JSONCodec: config.JSON, Trusted: trusted}
-		c.guards[f].MaxDepth, _ = limits.Over(0, 0)
+		c.guards[f] = &guard.Guard{Format: string(f), Binary: mapping, JSON: inJSON, JSONCodec: config.JSON, Protobuf: config.Protobuf, Trusted: trusted}
+		c.guards[f].MaxDepth, c.guards[f].MaxMemory = limits.Over(0, 0)
 	}
 	return c
 }

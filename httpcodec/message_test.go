@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	protobuf "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/descriptorpb"
+	"google.golang.org/protobuf/types/known/anypb"
 	"google.golang.org/protobuf/types/known/sourcecontextpb"
 	"google.golang.org/protobuf/types/known/structpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -141,6 +142,41 @@ func TestJSONKeepsWhatItDoesNotMentionOfAMessage(t *testing.T) {
 	}
 	strict := must(New(Config{JSON: must(json.New(json.Config{DisallowUnknownFields: true}))}))
 	read(strict, JSON, `{"unknown":1}`, stored()).expectFailure(t, 400, "body is not the expected application/json")
+}
+
+func TestAMistypedEnumIsRefused(t *testing.T) {
+	for body, want := range map[string]int{
+		`{"unknown":[1], "fields":[{"kind":"TYPE_BOOL"}, {"kind":9}]}`:          200,
+		`{"unknown":[1], "fields":[{"kind":"TYPE_BOOL"}, {"kind":"TYPE_BOL"}]}`: 400,
+	} {
+		if got := read(standard, JSON, body, new(typepb.Type)); got.status != want {
+			t.Errorf("%s: %d", body, got.status)
+		}
+	}
+}
+
+func TestMessagePackBringsNoMessageThatJSONCouldNot(t *testing.T) {
+	for body, m := range map[string]any{"\x80": new(descriptorpb.UninterpretedOption_NamePart), "\x81\xa6fields\x91\xc0": new(typepb.Type)} {
+		if got := read(standard, MessagePack, body, m); got.status != 400 {
+			t.Errorf("%T: %d", m, got.status)
+		}
+	}
+}
+
+func TestWhatAnAnyHoldsIsCheckedWithinTheLimits(t *testing.T) {
+	nested := must(anypb.New(&typepb.Field{Name: "a"}))
+	ordinary := nested
+	for range 1000 {
+		nested = must(anypb.New(nested))
+	}
+	for value, want := range map[*anypb.Any]int{
+		ordinary: 200, nested: 400, {TypeUrl: "x/unknown"}: 400, must(anypb.New(&timestamppb.Timestamp{Nanos: -1})): 400,
+		{TypeUrl: "x/google.protobuf.FileDescriptorProto", Value: []byte(strings.Repeat("\x22\x00", 1<<20))}: 413,
+	} {
+		if got := read(standard, Protobuf, encoded(t, Protobuf, &typepb.Option{Value: value}), new(typepb.Option)); got.status != want {
+			t.Errorf("%s of %d bytes: %d, want %d", value.GetTypeUrl(), len(value.GetValue()), got.status, want)
+		}
+	}
 }
 
 func TestLimitsHoldForProtojson(t *testing.T) {

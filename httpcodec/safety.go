@@ -1,6 +1,7 @@
 package httpcodec
 
 import (
+	"net/http"
 	"reflect"
 	"slices"
 
@@ -27,6 +28,24 @@ func (c *Codec) mayRead(f Format, v any, pass guard.Pass) error {
 	}
 	// An interface may lead the decoder to an unsafe type. And what fails a check now would be blamed on the body.
 	return g.Value(v, pass)
+}
+
+// checkDecoded refuses what a binary body has put into v, unless JSON could have.
+func (c *Codec) checkDecoded(v any, pass guard.Pass, e *Event) *Error {
+	g := c.guards[e.Format]
+	if g == nil {
+		return nil
+	}
+	switch undecided, err := g.Decoded(v, pass); {
+	case err == nil:
+		return nil
+	case undecided:
+		return c.wrongType(v, e.Format, err)
+	case is[*LimitError](err):
+		return decodeError(err, e)
+	default:
+		return &Error{http.StatusBadRequest, "body has a value that JSON could not have", err}
+	}
 }
 
 // suited returns those of the formats that are safe for the type of v, and can hold it.

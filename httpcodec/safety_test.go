@@ -54,12 +54,14 @@ var unsafeValues = []struct {
 	{oneOf(scrambledID(7)), []Format{Protobuf}, ".V", false},
 	{oneOf(positive(1)), binary, ".V", false},
 	{oneOf(cached{"ann", secret}), []Format{MessagePack}, ".V", false},
+	{oneOf(apiKey{"id", secret}), []Format{MessagePack}, ".V", true},
+	{oneOf(covered{Plain{secret}}), binary, ".V", false},
 	{oneOf(token{secret}), []Format{MessagePack}, ".V", true},
 	{oneOf(errors.New(secret)), []Format{MessagePack}, ".V", false},
 	{oneOf(packed(secret)), []Format{Protobuf}, ".V", false},
 	{&withHidden{"ann", secret}, binary, "withHidden.Hash", false},
 	{oneOf([]withHidden{{"ann", secret}}), binary, "withHidden.Hash", false},
-	{&shadowing{account: account{"ann", secret}}, []Format{Protobuf}, "shadowing.Role", false},
+	{&shadowing{account: account{"ann", secret}}, []Format{Protobuf}, "shadowing.account.Role", false},
 	{&omitting{private{secret, true}}, binary, "omitting.Note", true},
 	{oneOf[any](map[string]any{"a": []any{maskedByJSON(secret)}}), binary, ".V", true},
 	{oneOf[any](&withHidden{"ann", secret}), binary, "withHidden.Hash", true},
@@ -114,8 +116,10 @@ func TestOrdinaryTypesKeepTheirFormats(t *testing.T) {
 		if sent.Tenant = "acme"; answer.status != 200 || read(standard, f, answer.body, &got).status != 200 || !reflect.DeepEqual(got, sent) {
 			t.Errorf("%s: %d %q was read as %+v", f, answer.status, answer.body, got)
 		}
-		if answer := write(standard, f.MediaType(), oneOf(decimal{125, 1})); answer.status != 200 {
-			t.Errorf("%s: a decimal with trailing zeros: %d", f, answer.status)
+		for _, v := range []any{oneOf(decimal{125, 1}), oneOf(level(1))} {
+			if answer := write(standard, f.MediaType(), v); answer.status != 200 {
+				t.Errorf("%s: %+v: %d", f, v, answer.status)
+			}
 		}
 	}
 }
@@ -135,6 +139,13 @@ func TestTheUserMayAnswerForAType(t *testing.T) {
 			if got := newLike(v); read(trusting, f, encoded(t, f, v), got).status != 200 || !reflect.DeepEqual(got, v) {
 				t.Errorf("%s: read %+v", f, got)
 			}
+		}
+		if got := write(trusting, f.MediaType(), &struct{ withHidden }{}); got.status != 200 {
+			t.Errorf("%s, embedded: %d", f, got.status)
+		}
+		outer := must(New(Config{Trusted: []reflect.Type{reflect.TypeFor[one[maskedByJSON]]()}}))
+		if got := write(outer, f.MediaType(), oneOf(maskedByJSON(secret))); got.status != 406 {
+			t.Errorf("%s, within a trusted type: %d", f, got.status)
 		}
 	}
 }
@@ -182,6 +193,14 @@ func TestWhatJSONCouldNotHaveSaidIsRefused(t *testing.T) {
 			if got := read(standard, f, encoded(t, f, test.sent), newLike(test.into)); got.status != 400 {
 				t.Errorf("%s %+v into %T: %d %q", f, test.sent, test.into, got.status, got.body)
 			}
+		}
+	}
+}
+
+func TestInputThatOnlyJSONCanCheckGets415(t *testing.T) {
+	for _, f := range binary {
+		if got := read(standard, f, encoded(t, f, oneOf("correct horse")), new(one[password])); got.status != 415 {
+			t.Errorf("%s: %d", f, got.status)
 		}
 	}
 }

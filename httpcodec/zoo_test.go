@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/wirefit/wirefit/msgpack"
 )
 
 type one[T any] struct {
@@ -149,7 +151,7 @@ func (u uuid) MarshalBinary() ([]byte, error)    { return u[:], nil }
 func (d decimal) MarshalText() ([]byte, error)   { return fmt.Append(nil, d.digits), nil }
 func (d decimal) MarshalJSON() ([]byte, error)   { return d.MarshalText() }
 func (d decimal) MarshalBinary() ([]byte, error) { return fmt.Append(nil, d.digits, d.zeros), nil }
-func (d decimal) Equal(other decimal) bool       { return d.digits == other.digits }
+func (d decimal) Cmp(other decimal) int          { return d.digits - other.digits }
 
 func (s *status) UnmarshalText(b []byte) error {
 	if *s = status(slices.Index(statuses, string(b))); *s < 0 {
@@ -184,6 +186,46 @@ func (d *decimal) UnmarshalBinary(b []byte) error {
 	_, err := fmt.Sscan(string(b), &d.digits, &d.zeros)
 	return err
 }
+
+// A level has names, and is never read.
+type level int8
+
+func (l level) MarshalText() ([]byte, error) { return []byte(statuses[l]), nil }
+
+// An apiKey has its id for text and for equality, and more in its binary form.
+type apiKey struct{ id, secret string }
+
+func (k apiKey) Equal(other apiKey) bool        { return k.id == other.id }
+func (k apiKey) MarshalText() ([]byte, error)   { return []byte(k.id), nil }
+func (k apiKey) MarshalBinary() ([]byte, error) { return []byte(k.id + ":" + k.secret), nil }
+func (k *apiKey) UnmarshalText(b []byte) error  { k.id = string(b); return nil }
+func (k *apiKey) UnmarshalBinary(b []byte) error {
+	k.id, k.secret, _ = strings.Cut(string(b), ":")
+	return nil
+}
+
+// A password is masked, and only JSON checks its length.
+type password struct{ text string }
+
+func (password) MarshalText() ([]byte, error)    { return []byte("***"), nil }
+func (p *password) UnmarshalText(b []byte) error { p.text = string(b); return nil }
+
+func (p *password) UnmarshalJSON(b []byte) error {
+	if err := stdjson.Unmarshal(b, &p.text); err != nil || len(p.text) > 10 {
+		return errInvalid
+	}
+	return nil
+}
+
+// A covered masks a type whose MessagePack methods do not.
+type (
+	covered struct{ Plain }
+	Plain   struct{ Text string }
+)
+
+func (covered) MarshalText() ([]byte, error)     { return []byte("***"), nil }
+func (p Plain) MarshalMsgpack() ([]byte, error)  { return msgpack.Marshal(p.Text) }
+func (p *Plain) UnmarshalMsgpack(b []byte) error { return msgpack.Unmarshal(b, &p.Text) }
 
 // A packed masks itself in JSON and in MessagePack.
 type packed string

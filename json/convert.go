@@ -49,7 +49,8 @@ func travelsAs(set conversion.Set, t reflect.Type) reflect.Type {
 // refereeRefusal is the error for a type that only the referee could take, because
 // of the culprit within it, and in which the referee might pass over a conversion.
 func refereeRefusal(t, culprit reflect.Type) error {
-	return fmt.Errorf("json: cannot apply Config.Conversions, or protojson, within %v: %v is left to encoding/json, which knows nothing of them", t, culprit)
+	return &fault.UnsupportedTypeError{Format: "json", Type: t, Reason: fmt.Sprintf(
+		"cannot apply Config.Conversions, or protojson, within it: %v is left to encoding/json, which knows nothing of them", culprit)}
 }
 
 // conversionPath spells the steps as the other codecs do. The text of JSON does not

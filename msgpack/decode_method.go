@@ -3,6 +3,8 @@ package msgpack
 import (
 	"errors"
 	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/estimate"
 )
 
 func decodeRaw(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
@@ -21,6 +23,9 @@ func decodeByMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int)
 	if plan.method.family == neverUsed && peek(d.src, i) != codeNil {
 		if from, end = i, d.skip(i, room); end < 0 {
 			return failed
+		}
+		if estimate.Worthwhile(len(d.src), d.codec.config.MaxMemory) {
+			d.charge(estimate.Slot{Shape: estimate.OfType(plan.typ.Reflect)}, i)
 		}
 	}
 	if end < 0 {

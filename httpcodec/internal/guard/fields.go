@@ -14,8 +14,10 @@ import (
 // addFields gives a struct's node the fields that the binary format has. Each must be one that JSON has too.
 func (g *Guard) addFields(n *node, fields []typeinfo.Field) {
 	for _, f := range fields {
-		name := strings.TrimPrefix(fmt.Sprint(typeName(n.typ), ".", f.Go.Name), ".")
-		if g.inJSON(n.typ, f.Index()) {
+		name := fieldName(n.typ, f)
+		if g.isTrusted(n.typ, f) {
+			n.fields = append(n.fields, edge{name, f.Index(), g.node(f.Go.Type)})
+		} else if g.inJSON(n.typ, f.Index()) {
 			n.fields = append(n.fields, edge{name, f.Index(), g.fieldNode(f.Go)})
 		} else if inner, ok := g.embeddedFields(f); ok {
 			g.addFields(n, inner)
@@ -28,11 +30,26 @@ func (g *Guard) addFields(n *node, fields []typeinfo.Field) {
 	}
 }
 
-func typeName(t reflect.Type) string {
-	if t.Name() == "" {
-		return ""
+func fieldName(t reflect.Type, f typeinfo.Field) string {
+	var steps []string
+	if t.Name() != "" {
+		steps = append(steps, t.String())
 	}
-	return t.String()
+	for _, sf := range f.Within {
+		steps = append(steps, sf.Name)
+	}
+	return strings.Join(append(steps, f.Go.Name), ".")
+}
+
+// isTrusted reports whether the user answers for a field of t. A trusted struct answers for
+// what it hides itself, and not for what a struct that embeds it shadows.
+func (g *Guard) isTrusted(t reflect.Type, f typeinfo.Field) bool {
+	for depth, sf := range f.Within {
+		if inner := typeinfo.Indirect(sf.Type); g.Trusted[inner] && !g.inJSON(inner, f.Index()[depth+1:]) {
+			return true
+		}
+	}
+	return g.Trusted[t]
 }
 
 // inJSON reports whether JSON writes and reads the field at a path of the struct t.
@@ -86,7 +103,7 @@ func keepOutUnknown(n *node) {
 	if !ok || len(sf.Index) > 1 || sf.Type.Kind() != reflect.Slice {
 		return
 	}
-	n.checks[Outgoing] = func(v reflect.Value, _ bool) error {
+	n.checks[Outgoing] = func(v reflect.Value, _ *call) error {
 		if v.Field(sf.Index[0]).Len() > 0 {
 			return errUnknownFields
 		}
@@ -96,15 +113,21 @@ func keepOutUnknown(n *node) {
 
 var errOmitted = errors.New("JSON leaves it out, as its IsZero method asks, and the format would not")
 
+// hasManyZeros is true of numbers and times, whose IsZero hides nothing.
+func hasManyZeros(t reflect.Type) bool {
+	_, number := reflect.PointerTo(t).MethodByName("Cmp")
+	return number || t == timeType || wraps(t) && hasManyZeros(t.Field(0).Type)
+}
+
 // fieldNode returns the node for a field's type, unless omitzero lets a method hide the field.
 func (g *Guard) fieldNode(sf reflect.StructField) *node {
 	t, options := sf.Type, strings.Split(sf.Tag.Get("json"), ",")[1:]
 	inner := typeinfo.Indirect(t)
-	if !slices.Contains(options, "omitzero") || !typeinfo.HasIsZero(t) || hasTextMethod(inner) || g.Trusted[inner] {
+	if !slices.Contains(options, "omitzero") || !typeinfo.HasIsZero(t) || hasManyZeros(inner) || g.Trusted[inner] {
 		return g.node(t)
 	}
 	n, isZero := &node{typ: t, same: g.node(t)}, typeinfo.IsZero(t, true)
-	n.checks[Outgoing] = func(v reflect.Value, _ bool) error {
+	n.checks[Outgoing] = func(v reflect.Value, _ *call) error {
 		if held := reflect.Indirect(v); held.IsValid() && !held.IsZero() && isZero(v.Addr().UnsafePointer()) {
 			return errOmitted
 		}

@@ -19,7 +19,9 @@ type Guard struct {
 	Binary, JSON adapt.Mapping
 	JSONCodec    adapt.Codec
 	Trusted      map[reflect.Type]bool
-	MaxDepth     int // of the text in a RawMessage
+	Protobuf     adapt.Codec // for what an Any holds
+
+	MaxDepth, MaxMemory int // of what only the checks look into
 
 	roots typeinfo.Cache[root]
 	nodes map[reflect.Type]*node // guarded by roots.Compile
@@ -67,8 +69,8 @@ type edge struct {
 	node  *node
 }
 
-// A check looks at an addressable value. It may change that only if it is told so.
-type check func(v reflect.Value, mayChange bool) error
+// A check looks at a value, which is addressable if its type has methods.
+type check func(reflect.Value, *call) error
 
 // Type returns an error that names the field and the fix, if the type of v is unsafe.
 func (g *Guard) Type(v any) error {
@@ -79,11 +81,15 @@ func (g *Guard) Type(v any) error {
 }
 
 // Value is Type, and also looks at what v holds. It changes nothing.
-func (g *Guard) Value(v any, pass Pass) error { return g.walk(v, pass, false) }
+func (g *Guard) Value(v any, pass Pass) error {
+	_, err := g.walk(v, pass, false)
+	return err
+}
 
 // Decoded is Value for what has just been read. A string with text methods becomes what
-// UnmarshalText makes of it, as it would have in JSON.
-func (g *Guard) Decoded(v any, pass Pass) error { return g.walk(v, pass, true) }
+// UnmarshalText makes of it, as it would have in JSON. If an error is undecided, the
+// input may be right, and only its JSON could show that.
+func (g *Guard) Decoded(v any, pass Pass) (undecided bool, err error) { return g.walk(v, pass, true) }
 
 func (g *Guard) root(v any) *root {
 	id := mem.Unpack(v).Type

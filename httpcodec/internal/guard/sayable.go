@@ -46,7 +46,7 @@ func (g *Guard) sayable(t reflect.Type) check {
 	default:
 		return nil
 	}
-	return func(v reflect.Value, _ bool) error {
+	return func(v reflect.Value, _ *call) error {
 		if !ok(v) {
 			return failure
 		}

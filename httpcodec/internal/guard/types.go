@@ -45,11 +45,10 @@ func (g *Guard) node(t reflect.Type) *node {
 func (g *Guard) compare(n *node, form adapt.Form) {
 	t, inJSON := n.typ, g.JSON.Form(n.typ)
 	switch {
-	case g.Trusted[t] || form.Way == adapt.Converted:
-		g.trust(n)
-		if !g.Trusted[t] && form.Carrier == inJSON.Carrier {
-			n.carrier = g.node(form.Carrier)
-		}
+	case form.Way == adapt.Converted && form.Carrier == inJSON.Carrier && !g.Trusted[t]:
+		n.carrier = g.node(form.Carrier)
+	case form.Way == adapt.Converted || g.Trusted[t]:
+		g.trust(n, form)
 	case inJSON.Way == adapt.Converted && !isTimeOrNull(t) && form.Way != adapt.ByOwnMethods:
 		n.unsafe = bypassesConversion
 	case form.Way == adapt.Refused:
@@ -67,26 +66,32 @@ func (g *Guard) compare(n *node, form adapt.Form) {
 	}
 }
 
-// trust leaves a type to whoever has answered for it. JSON must still be able to write what was read.
-func (g *Guard) trust(n *node) {
-	if n.checks[Request] = g.sayable(n.typ); n.checks[Request] == nil && !isWellBehaved(n.typ) {
-		n.checks[Request] = func(v reflect.Value, _ bool) error {
-			_, err := g.JSONCodec.Append(nil, v.Addr().Interface())
-			return err
-		}
+// trust takes the user's word for a type's own methods and tags. What it holds is judged apart.
+func (g *Guard) trust(n *node, form adapt.Form) {
+	switch kind := n.typ.Kind(); {
+	case form.Way == adapt.ByKind && kind > reflect.Float64 && kind != reflect.String:
+		g.byKind(n, form)
+	case g.JSON.Form(n.typ).Way != adapt.Converted && (n.typ == timeType || !typeinfo.HasJSONMethods(n.typ) && !hasTextMethod(n.typ)):
+		n.checks[Request] = g.sayable(n.typ)
 	}
 }
 
 // generated is for a message whose JSON is protojson.
 func (g *Guard) generated(n *node, form adapt.Form) {
-	if form.Way == adapt.ByKind {
-		g.addFields(n, form.Fields)
-		if !message.IsWellKnown(n.typ) {
-			return // the walk will reach those within it
-		}
+	byFields := form.Way == adapt.ByKind
+	if byFields { // whose types may be unsafe
+		n.carrier = &node{typ: n.typ}
+		g.addFields(n.carrier, form.Fields)
 	}
-	if checker := message.Checker(n.typ); checker != nil {
-		n.checks[Request] = func(v reflect.Value, _ bool) error { return checker(v.Addr().Interface()) }
+	if byFields || message.MayHoldMore(n.typ) {
+		n.checks[Request] = func(v reflect.Value, in *call) error {
+			return message.Check(v.Addr().Interface(), byFields, g.MaxDepth, func(data []byte, m any) error {
+				if err := in.spend(len(data)); err != nil {
+					return err
+				}
+				return g.Protobuf.Unmarshal(data, m)
+			})
+		}
 	}
 }
 
@@ -94,12 +99,11 @@ func (g *Guard) generated(n *node, form adapt.Form) {
 // those methods, its tags say what they write.
 func (g *Guard) ownMethods(n *node) {
 	switch t := n.typ; {
-	case typeinfo.MarshalMsgpack.On(t) && g.Format == "msgpack":
-		if g.trust(n); !typeinfo.MarshalMsgpack.DeclaredOn(t) && typeinfo.MarshalJSON.DeclaredOn(t) {
+	case g.Format == "msgpack":
+		if typeinfo.MarshalMsgpack.On(t) && !typeinfo.MarshalMsgpack.DeclaredOn(t) && declaresMethods(t) {
 			n.unsafe = bypassesJSON // an embedded type's method cannot answer for this one's
 		}
-	case g.Format == "msgpack", typeinfo.Marshal.On(t) && typeinfo.HasJSONMethods(t):
-		g.trust(n)
+	case typeinfo.Marshal.On(t) && typeinfo.HasJSONMethods(t):
 	case typeinfo.HasJSONMethods(t) || hasTextMethod(t):
 		n.unsafe = "the format would pass over its JSON methods: list it in Config.Trusted"
 	default:
@@ -134,7 +138,7 @@ func isJSONKey(t reflect.Type) bool {
 
 var errKey = errors.New("JSON has no keys of that type")
 
-func onlyEmpty(v reflect.Value, _ bool) error {
+func onlyEmpty(v reflect.Value, _ *call) error {
 	if v.Len() > 0 {
 		return errKey
 	}

@@ -11,9 +11,25 @@ import (
 // A walker makes one pass over a value.
 type walker struct {
 	*Guard
-	pass    Pass
-	decoded bool
-	depth   int
+	call
+	decoded   bool
+	undecided bool
+	depth     int
+}
+
+// A call is what a check knows of the pass.
+type call struct {
+	pass      Pass
+	mayChange bool // the value at hand
+	spent     int  // of the bytes that checks may work through
+	limit     int
+}
+
+func (c *call) spend(n int) error {
+	if c.spent += n; c.spent > c.limit || c.spent < 0 {
+		return &fault.LimitError{Format: "httpcodec", Limit: "MaxMemory", Max: c.limit}
+	}
+	return nil
 }
 
 // A place says what is known of where a value lies.
@@ -29,9 +45,13 @@ var (
 	errExtension = errors.New("JSON has no extensions")
 )
 
-func (g *Guard) walk(v any, pass Pass, decoded bool) error {
-	w := walker{Guard: g, pass: pass, decoded: decoded}
-	return w.dynamic(v)
+func (g *Guard) walk(v any, pass Pass, decoded bool) (undecided bool, err error) {
+	if v == nil || !g.root(v).node.walks[pass] {
+		return false, g.Type(v)
+	}
+	w := walker{Guard: g, call: call{pass: pass, limit: g.MaxMemory}, decoded: decoded}
+	err = w.dynamic(v)
+	return w.undecided, err
 }
 
 // dynamic walks a value that an interface holds.
@@ -49,7 +69,7 @@ func (w *walker) dynamic(v any) error {
 		return r.unsafe
 	}
 	value := reflect.ValueOf(v)
-	if kind := value.Kind(); r.node.needsAddress(kind, w.pass) {
+	if r.node.needsAddress(w.pass) {
 		value = reflect.New(r.node.typ).Elem()
 		value.Set(reflect.ValueOf(v))
 	}
@@ -57,8 +77,8 @@ func (w *walker) dynamic(v any) error {
 }
 
 // needsAddress spares the commonest contents of an interface a copy.
-func (n *node) needsAddress(kind reflect.Kind, pass Pass) bool {
-	if kind == reflect.Struct || kind == reflect.Array {
+func (n *node) needsAddress(pass Pass) bool {
+	if kind := n.typ.Kind(); kind == reflect.Struct || kind == reflect.Array {
 		return true
 	}
 	return n.checks[pass] != nil && n.typ.PkgPath() != ""
@@ -70,7 +90,12 @@ func (w *walker) value(n *node, v reflect.Value, at place) error {
 		if !v.CanInterface() { // an embedded type that is not exported
 			v = reflect.NewAt(n.typ, v.Addr().UnsafePointer()).Elem()
 		}
-		if err := check(v, w.decoded && at&copied == 0); err != nil {
+		w.mayChange = w.decoded && at&copied == 0
+		if err := check(v, &w.call); err != nil {
+			if limit, ok := errors.AsType[*fault.LimitError](err); ok {
+				return limit
+			}
+			w.undecided = errors.Is(err, errUndecided)
 			return w.refusal(n.typ, "", err.Error())
 		}
 	}

@@ -2,17 +2,17 @@ package message
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
-)
+	"google.golang.org/protobuf/reflect/protoregistry"
 
-// IsWellKnown is like isWellKnown, for a type of which [Is] is true.
-func IsWellKnown(t reflect.Type) bool {
-	return isWellKnown(of(reflect.New(t).Interface()).ProtoReflect().Descriptor())
-}
+	"github.com/wirefit/wirefit/internal/engine/fault"
+)
 
 // isWellKnown reports whether protojson has a form of its own for a message.
 func isWellKnown(md protoreflect.MessageDescriptor) bool {
@@ -27,14 +27,11 @@ func isWellKnown(md protoreflect.MessageDescriptor) bool {
 	return false
 }
 
-// Checker returns a test of whether protojson could have said what a *t holds, or nil if
-// it can say all that the binary format does. [Is] must be true of t.
-func Checker(t reflect.Type) func(pointer any) error {
+// MayHoldMore reports whether the binary format can put into a t what protojson cannot say.
+// [Is] must be true of t.
+func MayHoldMore(t reflect.Type) bool {
 	md := of(reflect.New(t).Interface()).ProtoReflect().Descriptor()
-	if md != nil && !mayFail(md, map[protoreflect.MessageDescriptor]bool{}) {
-		return nil
-	}
-	return func(pointer any) error { return check(of(pointer).ProtoReflect()) }
+	return md == nil || mayFail(md, map[protoreflect.MessageDescriptor]bool{})
 }
 
 func mayFail(md protoreflect.MessageDescriptor, seen map[protoreflect.MessageDescriptor]bool) bool {
@@ -51,38 +48,92 @@ func mayFail(md protoreflect.MessageDescriptor, seen map[protoreflect.MessageDes
 	return isWellKnown(md) || md.ExtensionRanges().Len() > 0
 }
 
-var errNotUTF8 = errors.New("a string is not UTF-8")
+var (
+	errNotUTF8 = errors.New("a string is not UTF-8")
+	errNil     = errors.New("a list or a map holds a nil message")
+)
 
-func check(m protoreflect.Message) (err error) {
-	if valid, ok := m.Interface().(interface{ CheckValid() error }); ok && isWellKnown(m.Descriptor()) {
-		return valid.CheckValid() // a Timestamp or a Duration
+// Check returns an error unless protojson could have said what a pointer's message holds. It
+// looks for missing required fields only if told to. It opens each Any with decode, one at a
+// time, so that the limits of that bound its memory.
+func Check(pointer any, required bool, maxDepth int, decode func(data []byte, m any) error) error {
+	var c checker
+	err := c.message(of(pointer).ProtoReflect())
+	if err == nil && required {
+		err = proto.CheckInitialized(of(pointer))
 	}
-	if isWellKnown(m.Descriptor()) {
+	for depth := 1; err == nil && len(c.packed) > 0; depth++ {
+		if depth > maxDepth {
+			return &fault.LimitError{Format: "httpcodec", Limit: "MaxDepth", Max: maxDepth}
+		}
+		level := c.packed
+		c.packed = nil
+		for i := 0; i < len(level) && err == nil; i++ {
+			err = c.open(level[i], decode)
+		}
+	}
+	return err
+}
+
+type checker struct {
+	packed []packed // the Anys that are still to be opened
+}
+
+type packed struct {
+	url  string
+	data []byte
+}
+
+func (c *checker) open(p packed, decode func([]byte, any) error) error {
+	t, err := protoregistry.GlobalTypes.FindMessageByURL(p.url)
+	if err != nil {
+		return fmt.Errorf("the type %.100q of an Any: %w", p.url, err)
+	}
+	m := t.New()
+	if err := decode(p.data, m.Interface()); err != nil {
+		return err
+	}
+	return c.message(m)
+}
+
+func (c *checker) message(m protoreflect.Message) (err error) {
+	md := m.Descriptor()
+	valid, isTime := m.Interface().(interface{ CheckValid() error })
+	switch {
+	case !m.IsValid():
+		return errNil
+	case md.FullName() == "google.protobuf.Any":
+		if p := (packed{m.Get(md.Fields().ByNumber(1)).String(), m.Get(md.Fields().ByNumber(2)).Bytes()}); p.url != "" || len(p.data) > 0 {
+			c.packed = append(c.packed, p)
+		}
+	case isWellKnown(md) && isTime:
+		return valid.CheckValid()
+	case isWellKnown(md):
 		_, err = protojson.Marshal(m.Interface())
 		return err
 	}
 	m.Range(func(_ protoreflect.FieldDescriptor, v protoreflect.Value) bool {
-		err = checkValue(v)
+		err = c.value(v)
 		return err == nil
 	})
 	return err
 }
 
-func checkValue(v protoreflect.Value) (err error) {
+func (c *checker) value(v protoreflect.Value) (err error) {
 	switch v := v.Interface().(type) {
 	case string:
 		if !utf8.ValidString(v) {
 			return errNotUTF8
 		}
 	case protoreflect.Message:
-		return check(v)
+		return c.message(v)
 	case protoreflect.List:
 		for i := 0; i < v.Len() && err == nil; i++ {
-			err = checkValue(v.Get(i))
+			err = c.value(v.Get(i))
 		}
 	case protoreflect.Map:
 		v.Range(func(key protoreflect.MapKey, elem protoreflect.Value) bool {
-			err = errors.Join(checkValue(key.Value()), checkValue(elem))
+			err = errors.Join(c.value(key.Value()), c.value(elem))
 			return err == nil
 		})
 	}

@@ -105,8 +105,11 @@ func embeddedOpaque(t reflect.Type) error {
 }
 
 func refusal(pointer any) error {
-	if t := reflect.TypeOf(pointer).Elem(); !Is(t) {
+	switch t := reflect.TypeOf(pointer).Elem(); {
+	case !Is(t):
 		return embeddedOpaque(t)
+	case of(pointer).ProtoReflect().Descriptor() == nil:
+		return &fault.UnsupportedTypeError{Format: "json", Type: t, Reason: "a dynamic message needs a descriptor"}
 	}
 	return nil
 }
@@ -133,6 +136,9 @@ func (JSON) Unmarshal(data []byte, pointer any, disallowUnknown bool) error {
 		return err
 	}
 	target, options := of(pointer), protojson.UnmarshalOptions{DiscardUnknown: !disallowUnknown}
+	if err := checkEnums(target.ProtoReflect().Descriptor(), data); err != nil {
+		return err
+	}
 	if proto.Size(target) == 0 {
 		return options.Unmarshal(data, target)
 	}

@@ -16,12 +16,8 @@ func overlay(target, body protoreflect.Message, text []byte) {
 		proto.Merge(target.Interface(), body.Interface())
 		return
 	}
-	fields := target.Descriptor().Fields()
 	for name, value := range members {
-		fd := fields.ByJSONName(name)
-		if fd == nil {
-			fd = fields.ByTextName(name)
-		}
+		fd := fieldNamed(target.Descriptor(), name)
 		switch null := string(value) == "null"; {
 		case fd == nil:
 		case !body.Has(fd):

@@ -13,7 +13,7 @@ import (
 // decoded from text. The text must be valid.
 func JSON(s *Shape, text string) uint64 {
 	w := jsonWalk{text: text}
-	w.value(Slot{Shape: s}, 0)
+	w.value(Slot{Shape: s}, simd.SkipSpace(text, 0))
 	return w.total
 }
 
@@ -22,9 +22,8 @@ type jsonWalk struct {
 	total uint64
 }
 
-// value counts the value at i, and returns the index of the first token after it.
+// value counts the value at i, and returns the index after it.
 func (w *jsonWalk) value(slot Slot, i int) int {
-	i = simd.SkipSpace(w.text, i)
 	w.total += slot.Size
 	opener, s := w.text[i], slot.Shape
 	if s == nil || opener != '[' && opener != '{' {
@@ -32,35 +31,41 @@ func (w *jsonWalk) value(slot Slot, i int) int {
 		if s != nil && opener == '"' {
 			w.total += uint64(end - i)
 		}
-		return simd.SkipSpace(w.text, end)
+		return end
 	}
-	if opener == '{' && s.IsMap {
-		w.total += 4 * s.Elem.Size // a map starts with a whole group of slots
-	}
-	for i = simd.SkipSpace(w.text, i+1); w.text[i] != ']' && w.text[i] != '}'; {
-		member := s.Elem
-		if opener == '{' {
-			end, _ := simd.SkipValue(w.text, i, 0)
-			if !s.IsMap {
-				member = s.field(w.text[i:end])
-			}
-			i = simd.SkipSpace(w.text, end) + len(":")
+	w.total += s.Opening(opener == '{')
+	index := -1
+	return Members(w.text, i, func(key string, i int) int {
+		if index++; opener == '[' {
+			return w.value(s.Element(index), i)
 		}
-		if i = w.value(member, i); w.text[i] == ',' {
-			i = simd.SkipSpace(w.text, i+1)
-		}
-	}
-	return simd.SkipSpace(w.text, i+1)
+		return w.value(s.Member(key), i)
+	})
 }
 
-func (s *Shape) field(quoted string) Slot {
-	if slot, ok := s.ByName[quoted[1:len(quoted)-1]]; ok {
-		return slot
+// Members calls visit for each member of the valid object or array at text[i], with its key
+// and the index of its value. Both return the index after what they were given.
+func Members(text string, i int, visit func(key string, i int) int) int {
+	keyed := text[i] == '{'
+	for i = simd.SkipSpace(text, i+1); text[i] != '}' && text[i] != ']'; {
+		var key string
+		if keyed {
+			end, _ := simd.SkipValue(text, i, 0)
+			key, i = Unquote(text[i:end]), simd.SkipSpace(text, simd.SkipSpace(text, end)+len(":"))
+		}
+		if i = simd.SkipSpace(text, visit(key, i)); text[i] == ',' {
+			i = simd.SkipSpace(text, i+1)
+		}
 	}
-	if strings.Contains(quoted, `\`) {
-		var name string
-		_ = json.Unmarshal(mem.Bytes(quoted), &name) // it is valid
-		return s.ByName[Fold(name)]
+	return i + 1
+}
+
+// Unquote returns the text of a valid JSON string.
+func Unquote(quoted string) string {
+	if !strings.Contains(quoted, `\`) {
+		return quoted[1 : len(quoted)-1]
 	}
-	return s.ByName[Fold(quoted[1:len(quoted)-1])]
+	var text string
+	_ = json.Unmarshal(mem.Bytes(quoted), &text)
+	return text
 }

@@ -3,6 +3,7 @@
 package estimate
 
 import (
+	"cmp"
 	"reflect"
 	"strconv"
 	"strings"
@@ -16,8 +17,58 @@ import (
 type Shape struct {
 	Elem     Slot            // of a list, or the value of a map
 	IsMap    bool            // each key of an object makes an Elem
-	ByName   map[string]Slot // the fields of a struct, by [Fold] of their names in JSON
+	ByName   map[string]Slot // the fields of a struct, by [Fold] of their names
 	ByNumber map[int32]Slot  // those of a Protobuf message
+
+	inOrder []Slot // all the fields of a struct
+	wraps   bool   // its methods may decode the whole value into one of those, as an Optional[T] does
+}
+
+// Element returns the place for an element of an array.
+func (s *Shape) Element(index int) Slot {
+	return s.find(func(s *Shape) Slot {
+		if index < len(s.inOrder) && !s.wraps {
+			return s.inOrder[index]
+		}
+		return s.Elem
+	})
+}
+
+// Member returns the place for the value of a key.
+func (s *Shape) Member(key string) Slot {
+	return s.find(func(s *Shape) Slot {
+		if s.IsMap {
+			return s.Elem
+		}
+		if slot, ok := s.ByName[key]; ok || s.ByName == nil {
+			return slot
+		}
+		return s.ByName[Fold(key)]
+	})
+}
+
+// find returns the place in s or, if s wraps its fields, the largest in any of those.
+func (s *Shape) find(place func(*Shape) Slot) Slot {
+	slot := place(s)
+	if !s.wraps || slot != (Slot{}) {
+		return slot
+	}
+	for _, field := range s.inOrder {
+		if field.Shape != nil {
+			if inner := place(field.Shape); slot.Shape == nil && inner.Size >= slot.Size || inner.Size > slot.Size {
+				slot = inner
+			}
+		}
+	}
+	return slot
+}
+
+// Opening returns what an object, or else an array, takes before its members.
+func (s *Shape) Opening(object bool) uint64 {
+	if object && s.IsMap {
+		return 4 * s.Elem.Size // a map starts with a whole group of slots
+	}
+	return 0
 }
 
 // A Slot is a place for a value.
@@ -95,9 +146,14 @@ func (all shapes) fields(s *Shape, t reflect.Type) {
 		for _, hop := range hops {
 			slot.Size += uint64(hop.Struct.Size()) / uint64(hop.Struct.NumField())
 		}
-		s.ByName[Fold(f.Name)] = slot
+		byMsgpack, _, _ := strings.Cut(f.Go.Tag.Get("msgpack"), ",")
+		s.ByName[Fold(f.Name)], s.ByName[Fold(cmp.Or(byMsgpack, f.Name))] = slot, slot
 	}
+	s.wraps = typeinfo.HasJSONMethods(t) || typeinfo.MarshalMsgpack.On(t)
 	for sf := range t.Fields() {
+		if s.wraps || sf.IsExported() {
+			s.inOrder = append(s.inOrder, all.slot(sf.Type))
+		}
 		if parts := strings.Split(sf.Tag.Get("protobuf"), ","); len(parts) > 1 {
 			number, _ := strconv.ParseInt(parts[1], 10, 32)
 			s.ByNumber[int32(number)] = all.numbered(sf.Type, parts[0])

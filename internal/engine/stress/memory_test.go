@@ -37,6 +37,24 @@ func (m *selfDecoding) UnmarshalJSON(data []byte) error {
 	return std.Unmarshal(data, (*plain)(m))
 }
 
+// An optional decodes its whole value into a field.
+type optional[T any] struct {
+	value T
+	set   bool
+}
+
+func (o *optional[T]) MarshalMsgpack() ([]byte, error) { return msgpack.Marshal(o.value) }
+
+func (o *optional[T]) UnmarshalJSON(data []byte) error {
+	o.set = true
+	return std.Unmarshal(data, &o.value)
+}
+
+func (o *optional[T]) UnmarshalMsgpack(data []byte) error {
+	o.set = true
+	return msgpack.Unmarshal(data, &o.value)
+}
+
 type (
 	inner struct{ Items []wide }
 
@@ -53,15 +71,15 @@ var amplifiers = []struct {
 	input  input
 	into   []any
 }{
-	{"json", repeated("[", "{},", "{}]"), into(new([]wide), new([]*wide), new([]map[string]int), new(any))},
+	{"json", repeated("[", "{},", "{}]"), into(new([]wide), new([]*wide), new([]map[string]int), new(any), new(optional[[]wide]))},
 	{"json", repeated("[", `{"a":{}},`, "{}]"), into(new([]map[string]wide), new(any))},
 	{"json", numbered("{", `"%d":{},`, `"":{}}`), into(new(map[string]wide), new(map[string]*wide))},
-	{"json", repeated(`{"it\u0065ms":[`, "{},", "{}]}"), into(new(selfDecoding))},
+	{"json", repeated(`{"it\u0065ms":[`, "{},", "{}]}"), into(new(selfDecoding), new(optional[inner]))},
 	{"json", repeated(`{"more":[`, "{},", "{}]}"), into(new(byReferee))},
 	{"json", func(n int) []byte { // each level's list waits for those within it
 		return []byte(strings.Repeat(`{"Kids":[`+strings.Repeat("{},", 99), n/100) + "{}" + strings.Repeat("]}", n/100))
 	}, into(new(node))},
-	{"msgpack", counted(array32, units("\x80")), into(new([]wide), new([]*wide), new([]map[string]int), new(any))},
+	{"msgpack", counted(array32, units("\x80")), into(new([]wide), new([]*wide), new([]map[string]int), new(any), new(optional[[]wide]))},
 	{"msgpack", counted(array32, units("\x81\x01\x80")), into(new([]map[int]wide), new(any))},
 	{"proto", units("\x0a\x00"), into(new([]wide), new([]*wide), new([]map[string]int))},
 	{"proto", units("\x1a\x00\x0a\x00"), into(new(node))},

@@ -39,8 +39,10 @@ func (all shapes) message(md protoreflect.MessageDescriptor) *estimate.Shape {
 	s := &estimate.Shape{ByName: map[string]estimate.Slot{}, ByNumber: map[int32]estimate.Slot{}}
 	all[md] = s
 	switch md.FullName() {
-	case "google.protobuf.Struct", "google.protobuf.Value", "google.protobuf.ListValue", "google.protobuf.Any":
+	case "google.protobuf.Struct", "google.protobuf.Value", "google.protobuf.ListValue":
 		s.Elem, s.IsMap = freeForm, true
+	case "google.protobuf.Any": // whose type only its text names
+		s.Elem, s.IsMap = estimate.Open.Shape.Elem, true
 	}
 	for i := range md.Fields().Len() {
 		fd := md.Fields().Get(i)

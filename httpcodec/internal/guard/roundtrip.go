@@ -1,0 +1,159 @@
+package guard
+
+import (
+	"bytes"
+	"encoding"
+	"errors"
+	"fmt"
+	"net"
+	"reflect"
+	"sync/atomic"
+	"time"
+	"unicode/utf8"
+
+	"github.com/wirefit/wirefit/internal/engine/adapt"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+)
+
+// If a value comes back from its JSON, then that hides nothing of it, and the type's own
+// checks have passed it.
+
+var (
+	errChanges = errors.New("the value does not come back from its JSON" + convertOrTrust)
+
+	// errUndecided is errChanges for input that may be right, which only its JSON could show.
+	errUndecided = fmt.Errorf("%w", errChanges)
+)
+
+func refuseValue(reflect.Value, *call) error { return errChanges }
+
+// textCost is what a byte of JSON takes of a call's budget. The text of a decimal such as
+// 1e10000 is long, and slow to make.
+const textCost = 16
+
+// comesBack returns the test for the values of t, which the binary format writes in some way.
+func (g *Guard) comesBack(t reflect.Type, way adapt.Way) check {
+	var passed [256]atomic.Bool // for an enum
+	return func(v reflect.Value, in *call) error {
+		index, small := smallValue(v)
+		if small && passed[index].Load() {
+			return nil
+		}
+		return attempt(func() error {
+			back := reflect.New(t)
+			text, err := g.JSONCodec.Append(nil, v.Addr().Interface())
+			if err == nil && in.pass != Outgoing {
+				err = in.spend(textCost * max(len(text)-64, 0))
+			}
+			if err == nil {
+				err = g.JSONCodec.Unmarshal(text, back.Interface())
+			}
+			switch {
+			case err != nil:
+				return err
+			case equal(v.Addr(), back) || sameBytes(v.Addr(), back, way, in.pass):
+				if small {
+					passed[index].Store(true)
+				}
+				return nil
+			case way == adapt.ByKind:
+				return errChanges
+			}
+			return errUndecided
+		})
+	}
+}
+
+// equal compares what two pointers point to. It asks Cmp, to which 12.50 is 12.5, but not
+// Equal, which may look at an id alone.
+func equal(a, b reflect.Value) bool {
+	switch x := a.Interface().(type) {
+	case *time.Time:
+		return x.Equal(*b.Interface().(*time.Time))
+	case *net.IP:
+		return x.Equal(*b.Interface().(*net.IP))
+	}
+	if reflect.DeepEqual(a.Interface(), b.Interface()) {
+		return true
+	}
+	cmp := a.MethodByName("Cmp")
+	for _, other := range []reflect.Value{b, b.Elem()} {
+		if cmp.IsValid() && cmp.Type().NumIn() == 1 && cmp.Type().NumOut() == 1 && cmp.Type().In(0) == other.Type() {
+			return cmp.Call([]reflect.Value{other})[0].Interface() == 0
+		}
+	}
+	return wraps(a.Type().Elem()) && equal(a.Elem().Field(0).Addr(), b.Elem().Field(0).Addr())
+}
+
+// sameBytes reports whether the binary format writes the same for two values. Of input, the
+// same text shows nothing, since that may be a mask.
+func sameBytes(a, b reflect.Value, way adapt.Way, pass Pass) bool {
+	write := marshalText
+	switch {
+	case way == adapt.ByBinary && typeinfo.MarshalBinary.On(a.Type().Elem()):
+		write = func(p reflect.Value) ([]byte, error) { return p.Interface().(encoding.BinaryMarshaler).MarshalBinary() }
+	case way == adapt.ByKind || pass != Outgoing:
+		return false
+	}
+	first, err := write(a)
+	first = bytes.Clone(first)
+	second, otherErr := write(b)
+	return err == nil && otherErr == nil && bytes.Equal(first, second)
+}
+
+// sameText passes a string that is its own JSON.
+func (g *Guard) sameText(v reflect.Value, _ *call) error {
+	return attempt(func() error {
+		var shown string
+		text, err := g.JSONCodec.Append(nil, v.Addr().Interface())
+		if err == nil && (g.JSONCodec.Unmarshal(text, &shown) != nil || shown != v.String()) {
+			return errChanges
+		}
+		return err
+	})
+}
+
+// adoptText has a string read as JSON would have read it.
+func (g *Guard) adoptText(v reflect.Value, in *call) error {
+	if !utf8.ValidString(v.String()) {
+		return errNotUTF8
+	}
+	return attempt(func() error {
+		back := reflect.New(v.Type())
+		text, err := g.JSONCodec.Append(nil, v.String())
+		if err == nil {
+			err = g.JSONCodec.Unmarshal(text, back.Interface())
+		}
+		switch {
+		case err != nil || back.Elem().String() == v.String():
+			return err
+		case !in.mayChange:
+			return errUndecided
+		}
+		v.Set(back.Elem())
+		return nil
+	})
+}
+
+func marshalText(pointer reflect.Value) (text []byte, err error) {
+	err = attempt(func() (err error) {
+		text, err = pointer.Interface().(encoding.TextMarshaler).MarshalText()
+		return err
+	})
+	return text, err
+}
+
+func unmarshalText(pointer reflect.Value, text []byte) error {
+	return attempt(func() error { return pointer.Interface().(encoding.TextUnmarshaler).UnmarshalText(text) })
+}
+
+// attempt turns a panic into an error. An enum's method often indexes a table with a value
+// that, in JSON, only its own checks could set.
+func attempt(call func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("a method panicked: %v", p)
+		}
+	}()
+	return call()
+}

@@ -1,0 +1,70 @@
+package message
+
+import (
+	"fmt"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/wirefit/wirefit/internal/engine/estimate"
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
+)
+
+// When protojson passes over unknown keys, it also drops the names of enum values that it
+// does not know. A mistyped name must not become a zero, so an enumCheck looks for those.
+type enumCheck struct {
+	text string // valid JSON
+	err  error
+}
+
+func checkEnums(md protoreflect.MessageDescriptor, text []byte) error {
+	c := enumCheck{text: mem.String(text)}
+	c.message(md, simd.SkipSpace(c.text, 0))
+	return c.err
+}
+
+// Each of these methods takes the index of a value, and returns the one after it.
+
+func (c *enumCheck) message(md protoreflect.MessageDescriptor, i int) int {
+	if c.text[i] != '{' || isWellKnown(md) {
+		return c.skip(i)
+	}
+	return estimate.Members(c.text, i, func(key string, i int) int {
+		switch fd := fieldNamed(md, key); {
+		case fd == nil:
+			return c.skip(i)
+		case fd.IsMap() && c.text[i] == '{':
+			return estimate.Members(c.text, i, func(_ string, i int) int { return c.value(fd.MapValue(), i) })
+		case fd.IsList() && c.text[i] == '[':
+			return estimate.Members(c.text, i, func(_ string, i int) int { return c.value(fd, i) })
+		default:
+			return c.value(fd, i)
+		}
+	})
+}
+
+func (c *enumCheck) value(fd protoreflect.FieldDescriptor, i int) int {
+	if fd.Message() != nil {
+		return c.message(fd.Message(), i)
+	}
+	end := c.skip(i)
+	if fd.Enum() != nil && c.text[i] == '"' && c.err == nil {
+		if name := estimate.Unquote(c.text[i:end]); fd.Enum().Values().ByName(protoreflect.Name(name)) == nil {
+			c.err = fmt.Errorf("%s has no value %.64q", fd.Enum().FullName(), name)
+		}
+	}
+	return end
+}
+
+func (c *enumCheck) skip(i int) int {
+	end, _ := simd.SkipValue(c.text, i, fault.MaxDepth)
+	return end
+}
+
+func fieldNamed(md protoreflect.MessageDescriptor, key string) protoreflect.FieldDescriptor {
+	if fd := md.Fields().ByJSONName(key); fd != nil {
+		return fd
+	}
+	return md.Fields().ByTextName(key)
+}
