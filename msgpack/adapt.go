@@ -51,7 +51,7 @@ func (m mapping) Form(t reflect.Type) adapt.Form {
 	case typeinfo.IsOpaque(t):
 		return adapt.Form{Reason: opaqueRefusal}
 	case t.Kind() == reflect.Struct:
-		for _, f := range m.layout(t).fields {
+		for _, f := range m.unfilteredLayout(t).fields {
 			if isOneof(f.Go) {
 				return adapt.Form{Reason: oneofRefusal}
 			} else if !f.placeholder {

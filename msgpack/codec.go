@@ -3,6 +3,7 @@ package msgpack
 import (
 	"cmp"
 	"io"
+	"sync"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/fault"
@@ -77,7 +78,8 @@ type Codec struct {
 	config      Config
 	extensions  extensions
 	conversions conversion.Set
-	nilIsNull   bool // nil does what null does in JSON
+	nilIsNull   bool     // nil does what null does in JSON
+	layouts     sync.Map // reflect.Type to layout
 	decoders    decodePlans
 	encoders    encodePlans
 }

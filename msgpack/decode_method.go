@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/estimate"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 func decodeRaw(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
@@ -30,6 +31,10 @@ func decodeByMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int)
 	}
 	if end < 0 {
 		return d.unexpected(plan, p, i, room)
+	}
+	receiver := p
+	for _, hop := range plan.hops {
+		receiver = d.arena.Pointee(mem.TypeOf(hop.Struct), unsafe.Add(receiver, hop.Offset))
 	}
 	if plan.forText != nil && forms[d.src[i]].family == strFamily {
 		return d.call(plan.forText, plan, p, i, from, end, room)

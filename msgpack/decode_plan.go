@@ -30,6 +30,7 @@ type decodePlan struct {
 
 	footprint   typeinfo.Footprint // what nil clears
 	asksOfNull  bool               // or else UnmarshalJSON says what it does
+	hops        []typeinfo.Hop     // to the receiver of a promoted method
 	emptyIsNull func() bool        // by its binary method
 
 	method    *method
@@ -102,8 +103,8 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 	case plan.refusal != "":
 		plan.decode = decodeUnsupported
 	case plan.method != nil:
-		plan.decode, plan.emptyIsNull = decodeByMethod, emptyMeansNull(t)
-		if ps.codec.overridesMethods(t) {
+		plan.decode, plan.emptyIsNull, plan.hops = decodeByMethod, emptyMeansNull(t), embeddedPointers(t, plan.method)
+		if ps.codec.readsByFields(t, plan.method) {
 			ps.structPlan(plan, ps.codec.layout(t))
 			plan.decode = decodeFieldsOrMethod
 		}

@@ -30,6 +30,9 @@ func checkValue(s string, room int) error {
 // What a method returns is copied at once, since it may use the memory again.
 
 func encodeByMethod(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+	if !reaches(plan.hops, p) {
+		return e.code(n, codeNil)
+	}
 	data, err := plan.method.marshal(plan.typ.Pointer(p))
 	switch {
 	case err != nil:

@@ -27,6 +27,7 @@ type encodePlan struct {
 	key    *encodePlan    // of a map
 
 	unseen      typeinfo.Unseen // of a struct, whose fields elem then writes
+	hops        []typeinfo.Hop  // to the receiver of a promoted method
 	emptyIsNull func() bool     // by its binary method
 
 	method    *method
@@ -74,7 +75,8 @@ func (ps *encodePlans) plan(t reflect.Type) *encodePlan {
 	case plan.refusal != "":
 		plan.encode = encodeUnsupported
 	case plan.method != nil:
-		plan.encode, plan.emptyIsNull = encodeByMethod, emptyMeansNull(t)
+		plan.encode, plan.emptyIsNull, plan.hops = encodeByMethod, emptyMeansNull(t), embeddedPointers(t, plan.method)
+		plan.guardUnseen(typeinfo.UnseenBeside(t, plan.method.lookup, ps.codec.use(layout{})))
 	case typeinfo.IsOpaque(t):
 		plan.encode, plan.refusal = encodeUnsupported, opaqueRefusal
 	default:
@@ -135,7 +137,7 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 }
 
 func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
-	l := ps.codec.layout(t)
+	l := ps.codec.unfilteredLayout(t)
 	if len(l.fields) == 0 && t.Size() > 0 && !ps.codec.config.Vmihailenco && reflect.PointerTo(t).Implements(jsonMarshalerType) {
 		plan.encode, plan.refusal = encodeUnsupported, "only its MarshalJSON method can see what it holds: give it MarshalMsgpack or a conversion"
 		return
@@ -179,9 +181,7 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 		plan.encode, plan.op = encodeStruct, opStruct
 		addPacks(plan.fields)
 	}
-	if unseen := ps.codec.unseen(t, l); unseen != nil {
-		*plan = encodePlan{encode: encodeUnlessUnseen, typ: plan.typ, exposed: plan.exposed, unseen: unseen, elem: new(*plan)}
-	}
+	plan.guardUnseen(ps.codec.unseen(t, l))
 }
 
 var packOps = map[op]simd.PackOp{

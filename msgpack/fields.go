@@ -34,7 +34,16 @@ func (c *Codec) layout(t reflect.Type) layout {
 	return l
 }
 
+// unfilteredLayout is layout with every name that a field has had. Its lists must not be changed.
 func (c *Codec) unfilteredLayout(t reflect.Type) layout {
+	l, ok := c.layouts.Load(t)
+	if !ok {
+		l, _ = c.layouts.LoadOrStore(t, c.newLayout(t))
+	}
+	return l.(layout)
+}
+
+func (c *Codec) newLayout(t reflect.Type) layout {
 	old := c.vmihailencoLayout(t, nil)
 	if c.config.Vmihailenco {
 		old.asArray = old.asArray || c.config.StructAsArray
@@ -71,12 +80,14 @@ func (c *Codec) unfilteredLayout(t reflect.Type) layout {
 	return l
 }
 
-// namer returns the names for the fields of t. Where t is written by its fields in spite of
-// the methods that it has from an embedded one, that is a field with the name of its type.
+// namer returns the names for the fields of t. An embedded struct with marshaling methods is a
+// field with the name of its type if t overrides those, or if it has no fields to give up.
 func (c *Codec) namer(t reflect.Type) typeinfo.Namer {
 	overrides := c.overridesMethods(t)
 	return c.conversions.Namer(func(sf reflect.StructField) (name string, hidden bool) {
-		if name, hidden = nameOf(sf); name == "" && overrides && sf.Anonymous && hasMethods(typeinfo.Indirect(sf.Type)) {
+		name, hidden = nameOf(sf)
+		if inner := typeinfo.Indirect(sf.Type); name == "" && sf.Anonymous && inner.Kind() == reflect.Struct &&
+			findMethod(inner, marshalMethods) != nil && (overrides || inner.Size() > 0 && !typeinfo.HasData(inner)) {
 			name = sf.Name
 		}
 		return name, hidden

@@ -27,7 +27,7 @@ type method struct {
 	name   string
 	family family // of the header around its bytes; neverUsed if they are a whole value
 	iface  reflect.Type
-	lookup typeinfo.Method // of one that marshals
+	lookup typeinfo.Method
 
 	marshal   func(pointer any) ([]byte, error)
 	unmarshal func(pointer any, data []byte) error
@@ -38,8 +38,9 @@ func marshalMethod[I any](name string, lookup typeinfo.Method, f family, call fu
 	return &method{name: name, family: f, iface: reflect.TypeFor[I](), lookup: lookup, marshal: marshal}
 }
 
-func unmarshalMethod[I any](name string, f family, call func(I, []byte) error) *method {
-	return &method{name: name, family: f, iface: reflect.TypeFor[I](), unmarshal: func(p any, data []byte) error { return call(p.(I), data) }}
+func unmarshalMethod[I any](name string, lookup typeinfo.Method, f family, call func(I, []byte) error) *method {
+	unmarshal := func(p any, data []byte) error { return call(p.(I), data) }
+	return &method{name: name, family: f, iface: reflect.TypeFor[I](), lookup: lookup, unmarshal: unmarshal}
 }
 
 // The methods, in order of preference.
@@ -50,9 +51,9 @@ var (
 		marshalMethod("MarshalText", typeinfo.MarshalText, strFamily, encoding.TextMarshaler.MarshalText),
 	}
 	unmarshalMethods = []*method{
-		unmarshalMethod("UnmarshalMsgpack", neverUsed, Unmarshaler.UnmarshalMsgpack),
-		unmarshalMethod("UnmarshalBinary", binFamily, encoding.BinaryUnmarshaler.UnmarshalBinary),
-		unmarshalMethod("UnmarshalText", strFamily, encoding.TextUnmarshaler.UnmarshalText),
+		unmarshalMethod("UnmarshalMsgpack", typeinfo.UnmarshalMsgpack, neverUsed, Unmarshaler.UnmarshalMsgpack),
+		unmarshalMethod("UnmarshalBinary", typeinfo.UnmarshalBinary, binFamily, encoding.BinaryUnmarshaler.UnmarshalBinary),
+		unmarshalMethod("UnmarshalText", typeinfo.UnmarshalText, strFamily, encoding.TextUnmarshaler.UnmarshalText),
 	}
 )
 

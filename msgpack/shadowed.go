@@ -45,6 +45,7 @@ func (c *Codec) writtenPart(root reflect.Type, written []field, f field) (part f
 		return f, false
 	}
 	l, all := c.unfilteredLayout(t), true
+	l.fields, l.others = slices.Clone(l.fields), slices.Clone(l.others)
 	for _, list := range [][]field{l.fields, l.others} {
 		for i := range list {
 			list[i].Within = slices.Concat(f.Within, []reflect.StructField{f.Go}, list[i].Within)

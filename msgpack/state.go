@@ -37,7 +37,28 @@ func (c *Codec) overridesMethods(t reflect.Type) bool {
 	return m == nil && refusal == "" && findMethod(t, marshalMethods) != nil
 }
 
-// decodeFieldsOrMethod reads such a type. Stored data may hold what its method wrote.
+// readsByFields reports whether t is written by its fields, of which its unmarshaling method m would miss some.
+func (c *Codec) readsByFields(t reflect.Type, m *method) bool {
+	writer, refusal := c.writingMethod(t)
+	return c.overridesMethods(t) || writer == nil && refusal == "" && m.lookup.Misses(t, c.hides)
+}
+
+// embeddedPointers returns the way from a t to the receiver of its method, if that has a pointer in it.
+func embeddedPointers(t reflect.Type, m *method) []typeinfo.Hop {
+	f := typeinfo.Field{Within: m.lookup.Path(t)}
+	hops, _ := f.Route()
+	return hops
+}
+
+// reaches reports whether none of the pointers on such a way from p is nil.
+func reaches(hops []typeinfo.Hop, p unsafe.Pointer) bool {
+	for i := 0; i < len(hops) && p != nil; i++ {
+		p = *(*unsafe.Pointer)(unsafe.Add(p, hops[i].Offset))
+	}
+	return p != nil
+}
+
+// decodeFieldsOrMethod reads a type by its fields. Stored data may hold what its method wrote.
 func decodeFieldsOrMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	if forms[peek(d.src, i)].family.isText() {
 		return decodeByMethod(d, plan, p, i, room)
@@ -58,9 +79,25 @@ func emptyMeansNull(t reflect.Type) func() bool {
 	})
 }
 
+// guardUnseen makes a plan refuse the values in which such state is not zero.
+func (plan *encodePlan) guardUnseen(u typeinfo.Unseen) {
+	if u != nil {
+		*plan = encodePlan{encode: encodeUnlessUnseen, typ: plan.typ, exposed: plan.exposed, unseen: u, elem: new(*plan)}
+	}
+}
+
 // unseen returns the state of the struct t that its layout leaves out.
 func (c *Codec) unseen(t reflect.Type, l layout) typeinfo.Unseen {
-	u := typeinfo.UnseenOf(t, func(sf reflect.StructField) typeinfo.Use {
+	u := typeinfo.UnseenOf(t, c.use(l))
+	if sf, ok := t.FieldByName("extensionFields"); ok && typeinfo.IsMessage(t) {
+		u = u.With(t, sf)
+	}
+	return u
+}
+
+// use returns what a layout does with each field.
+func (c *Codec) use(l layout) func(reflect.StructField) typeinfo.Use {
+	return func(sf reflect.StructField) typeinfo.Use {
 		written := func(f field) bool { return !f.placeholder && f.Go.Name == sf.Name && f.Go.Type == sf.Type }
 		switch {
 		case slices.ContainsFunc(l.fields, written):
@@ -73,11 +110,7 @@ func (c *Codec) unseen(t reflect.Type, l layout) typeinfo.Unseen {
 			return typeinfo.Excluded // another field shadows it
 		}
 		return typeinfo.Skipped
-	})
-	if sf, ok := t.FieldByName("extensionFields"); ok && typeinfo.IsMessage(t) {
-		u = u.With(t, sf)
 	}
-	return u
 }
 
 // isBookkeeping knows the fields that protoc-gen-go adds to every message.

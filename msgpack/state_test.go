@@ -2,6 +2,8 @@ package msgpack_test
 
 import (
 	"errors"
+	"log/slog"
+	"net/netip"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -28,10 +30,12 @@ type (
 	session struct {
 		mu    sync.Mutex
 		done  chan struct{}
+		log   *slog.Logger
 		cache []byte `msgpack:"-"`
 		Hash  string `json:"-"`
 		Token string
 	}
+	date    time.Time
 	counted struct {
 		hits int
 		Name string
@@ -56,6 +60,15 @@ func TestStateThatWouldBeLostIsRefused(t *testing.T) {
 		{event{At: 1}, "event.At"},
 		{&hits, "atomic.Int64.v"},
 		{errors.New("text"), "errorString.s"},
+		{date(utc(1, 0)), "date.ext"},
+		{struct {
+			*atomic.Int64
+			N int
+		}{Int64: &hits}, "atomic.Int64.v"},
+		{struct {
+			time.Time
+			set bool
+		}{set: true}, ".set"},
 		{opaque.M0_builder{I1: 42}.Build(), "Protobuf"},
 		{struct{ *opaque.M0 }{opaque.M0_builder{I1: 42}.Build()}, "xxx_hidden_I1"},
 		{structpb.NewStringValue("a"), "oneof"},
@@ -78,7 +91,7 @@ func TestStateThatWouldBeLostIsRefused(t *testing.T) {
 }
 
 func TestWhatHoldsNoSuchStateIsWritten(t *testing.T) {
-	locked := &session{done: make(chan struct{}), cache: []byte{1}, Hash: "h", Token: "t"}
+	locked := &session{done: make(chan struct{}), log: slog.Default(), cache: []byte{1}, Hash: "h", Token: "t"}
 	locked.mu.Lock()
 	defer locked.mu.Unlock()
 	field := &typepb.Field{Name: "a"}
@@ -126,6 +139,10 @@ func (s *spelled) UnmarshalText(text []byte) error {
 	return nil
 }
 
+type reader struct{ A int }
+
+func (*reader) UnmarshalMsgpack([]byte) error { return errBroken }
+
 func TestFieldsBesideAPromotedMethodAreKept(t *testing.T) {
 	for _, p := range []pair{
 		{captioned{blob{"a"}, "b"}, "82 'blob c401 61 'Title 'b"},
@@ -134,9 +151,20 @@ func TestFieldsBesideAPromotedMethodAreKept(t *testing.T) {
 		{stamped{nil, "b"}, "82 'Time c0 'By 'b"},
 		{spelled{blob{"a"}, "b"}, "'a/b"},
 		{struct{ blob }{blob{"a"}}, "c401 61"},
+		{struct{ *blob }{&blob{"a"}}, "c401 61"},
+		{struct{ *blob }{}, "c0"},
+		{struct {
+			reader
+			N int
+		}{reader{1}, 2}, "82 'A 01 'N 02"},
+		{struct { // each hides the other's methods
+			time.Time
+			netip.Addr
+		}{Time: utc(1, 0)}, "82 'Time d6ff 00000001 'Addr c400"},
 	} {
 		writesAndReads(t, defaults, everywhere(p))
 	}
+	reads(t, defaults, []pair{{stamped{Time: new(utc(1, 0))}, "'1970-01-01T00:00:01Z"}})
 	writesAndReads(t, msgpack.Config{StructAsArray: true}, []pair{{captioned{blob{"a"}, "b"}, "92 c401 61 'b"}})
 	if _, err := codecOf(t, msgpack.Config{Vmihailenco: true}).Marshal(captioned{}); !is[*msgpack.UnsupportedTypeError](err) {
 		t.Errorf("vmihailenco could not read it, yet: %v", err)

@@ -4,8 +4,6 @@ import (
 	"reflect"
 	"unsafe"
 
-	protobuf "google.golang.org/protobuf/proto"
-
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
@@ -20,10 +18,13 @@ type selfCoder interface {
 	Unmarshal([]byte) error
 }
 
+// isSelfCoder asks for one more sign of a generator, since a hand-written Marshal may call this package.
 func isSelfCoder(t reflect.Type) bool {
 	p := reflect.PointerTo(t)
-	current := p.Implements(reflect.TypeFor[protobuf.Message]()) && typeinfo.ProtoReflect.DeclaredOn(t)
-	return !current && p.Implements(reflect.TypeFor[selfCoder]()) && typeinfo.Marshal.DeclaredOn(t)
+	if typeinfo.IsMessage(t) || !p.Implements(reflect.TypeFor[selfCoder]()) || !typeinfo.Marshal.DeclaredOn(t) {
+		return false
+	}
+	return typeinfo.ProtoMessage.DeclaredOn(t) || p.Implements(reflect.TypeFor[interface{ MarshalToSizedBuffer([]byte) (int, error) }]())
 }
 
 func (e *encoder) selfCoded(m *message, p unsafe.Pointer, n int) int {

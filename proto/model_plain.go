@@ -77,7 +77,7 @@ func (b *builder) plain(m *message, t reflect.Type) error {
 	if len(m.fields) == 0 && m.unknown == nil && hasOnlySecrets(t) {
 		return errOnlySecrets
 	}
-	m.unseen = b.unseen(t)
+	m.unseen = typeinfo.UnseenOf(t, b.use)
 	m.sortFields()
 	var oneofs []*oneof
 	for _, f := range m.fields {

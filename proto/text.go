@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
@@ -33,8 +34,15 @@ func isText(t reflect.Type) bool {
 
 func hasTextMethods(t reflect.Type) bool {
 	p := reflect.PointerTo(t)
-	return p.Implements(reflect.TypeFor[stdencoding.TextMarshaler]()) && p.Implements(reflect.TypeFor[stdencoding.TextUnmarshaler]()) &&
-		!typeinfo.MarshalText.Misses(t, hidden)
+	if !p.Implements(reflect.TypeFor[stdencoding.TextMarshaler]()) || !p.Implements(reflect.TypeFor[stdencoding.TextUnmarshaler]()) {
+		return false
+	}
+	// Those of an embedded field stand for t only if that is all of t, and cannot be nil.
+	nilable := func(sf reflect.StructField) bool {
+		return sf.Type.Kind() == reflect.Pointer || sf.Type.Kind() == reflect.Interface
+	}
+	return !typeinfo.MarshalText.Misses(t, hidden) && typeinfo.UnseenBeside(t, typeinfo.MarshalText, new(builder).use) == nil &&
+		!slices.ContainsFunc(typeinfo.UnmarshalText.Path(t), nilable)
 }
 
 // countFields returns how many fields of the struct t have a tag, and how many lack the one that they need.
@@ -124,21 +132,19 @@ func textKeys(t reflect.Type) (*conversion.Rule, error) {
 var errOnlySecrets = errors.New("it has only unexported fields, so nothing of it would be written: " +
 	"give it MarshalText and UnmarshalText, or a conversion")
 
-// unseen returns the state of the plain struct t that has no number.
-func (b *builder) unseen(t reflect.Type) typeinfo.Unseen {
-	return typeinfo.UnseenOf(t, func(sf reflect.StructField) typeinfo.Use {
-		switch {
-		case sf.Tag.Get("protobuf") == "-":
-			return typeinfo.Excluded
-		case hidden(sf):
-			return typeinfo.Skipped
-		case b.inlines(sf):
-			return typeinfo.Inlined
-		case b.isField(sf):
-			return typeinfo.Written
-		}
+// use says what the message of a plain struct does with a field.
+func (b *builder) use(sf reflect.StructField) typeinfo.Use {
+	switch {
+	case sf.Tag.Get("protobuf") == "-":
+		return typeinfo.Excluded
+	case hidden(sf):
 		return typeinfo.Skipped
-	})
+	case b.inlines(sf):
+		return typeinfo.Inlined
+	case b.isField(sf):
+		return typeinfo.Written
+	}
+	return typeinfo.Skipped
 }
 
 // unseen writes nothing, and fails if the struct at p has state that would be lost.

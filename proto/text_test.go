@@ -90,6 +90,32 @@ func TestPromotedTextMethodsDoNotStandForOtherFields(t *testing.T) {
 	if data, err := proto.Marshal(one[stamped]{stamped{time.Now(), "ann"}}); !isA[*proto.UnsupportedTypeError](err) {
 		t.Errorf("got %x, %v", data, err)
 	}
+	type flagged struct {
+		time.Time
+		set bool
+	}
+	for _, v := range []any{one[flagged]{flagged{set: true}}, one[struct{ *big.Int }]{}} {
+		if data, err := proto.Marshal(v); !isA[*proto.UnsupportedTypeError](err) {
+			t.Errorf("%T: got %x, %v", v, data, err)
+		}
+	}
+}
+
+// A shim has the methods that gogo generated for it once, and now calls this package.
+type shim struct {
+	A int64 `protobuf:"varint,1,opt,name=a"`
+}
+
+func (s *shim) Reset()                      { *s = shim{} }
+func (s *shim) Size() int                   { return proto.Size(s) }
+func (s *shim) Marshal() ([]byte, error)    { return proto.Marshal(s) }
+func (*shim) MarshalTo([]byte) (int, error) { return 0, errNull }
+func (s *shim) Unmarshal(data []byte) error { return proto.Unmarshal(data, s) }
+
+func TestHandWrittenMethodsMayCallTheCodec(t *testing.T) {
+	if data, err := (&shim{1}).Marshal(); string(data) != "\x08\x01" {
+		t.Errorf("got %x, %v", data, err)
+	}
 }
 
 type price struct {

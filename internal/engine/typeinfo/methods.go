@@ -21,6 +21,8 @@ var (
 	UnmarshalText     Method = func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UnmarshalText") }
 	MarshalBinary     Method = func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalBinary") }
 	MarshalMsgpack    Method = func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalMsgpack") }
+	UnmarshalBinary   Method = func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UnmarshalBinary") }
+	UnmarshalMsgpack  Method = func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UnmarshalMsgpack") }
 	GobEncode         Method = func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("GobEncode") }
 	Marshal           Method = func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("Marshal") }
 	ProtoMessage      Method = func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("ProtoMessage") }
@@ -67,21 +69,30 @@ func (m Method) lenders(t reflect.Type) (found []reflect.StructField) {
 	return found
 }
 
+// Path returns the embedded fields through which t has the method, outermost first.
+func (m Method) Path(t reflect.Type) (path []reflect.StructField) {
+	for seen := map[reflect.Type]bool{}; !seen[t] && m.On(t) && !m.DeclaredOn(t); t = Indirect(path[len(path)-1].Type) {
+		seen[t], path = true, append(path, m.lenders(t)[0])
+	}
+	return path
+}
+
 // Misses reports whether t has the method from a field that it embeds, and beside that
 // has fields to write, of which the method knows nothing.
 func (m Method) Misses(t reflect.Type, hidden func(reflect.StructField) bool) bool {
-	for seen := map[reflect.Type]bool{}; !seen[t] && m.On(t) && !m.DeclaredOn(t); {
-		seen[t] = true
-		lenders := m.lenders(t)
+	for _, lender := range m.Path(t) {
 		for sf := range t.Fields() {
-			if sf.Index[0] != lenders[0].Index[0] && !hidden(sf) && holdsData(sf, nil) {
+			if sf.Index[0] != lender.Index[0] && !hidden(sf) && holdsData(sf, nil) {
 				return true
 			}
 		}
-		t = Indirect(lenders[0].Type)
+		t = Indirect(lender.Type)
 	}
 	return false
 }
+
+// HasData reports whether the struct t has a field that a codec would write.
+func HasData(t reflect.Type) bool { return hasData(t, nil) }
 
 // holdsData reports whether a field is one that a codec would write, or embeds one.
 func holdsData(sf reflect.StructField, within []reflect.Type) bool {
@@ -120,5 +131,5 @@ func IsOpaque(t reflect.Type) bool {
 		return false
 	}
 	first := t.Field(0)
-	return first.Name != "state" && !hasData(t, nil) || first.Tag.Get("protogen") == "opaque.v1"
+	return first.Name != "state" && !HasData(t) || first.Tag.Get("protogen") == "opaque.v1"
 }

@@ -30,13 +30,51 @@ const (
 )
 
 // UnseenOf returns that of the struct t. A skipped field counts if a marshaling method of
-// its struct may write it, or if the struct has methods and nothing else to show.
+// its struct may write it, or if a named struct has nothing else to show.
 func UnseenOf(t reflect.Type, use func(reflect.StructField) Use) Unseen {
-	return unseenOf(t, use, reflect.PointerTo(t).NumMethod() > 0 && !hasData(t, nil), nil)
+	return unseenOf(t, use, t.Name() != "" && !HasData(t), nil)
+}
+
+// UnseenBeside returns the state of t that a method does not see, if t has that from a field
+// that it embeds.
+func UnseenBeside(t reflect.Type, m Method, use func(reflect.StructField) Use) (u Unseen) {
+	path := m.Path(t)
+	if len(path) == 0 {
+		return nil
+	}
+	return unseenOf(t, func(sf reflect.StructField) Use {
+		switch i := slices.IndexFunc(path, func(lender reflect.StructField) bool {
+			return lender.Anonymous == sf.Anonymous && lender.Type == sf.Type
+		}); {
+		case i == len(path)-1:
+			return Written
+		case i >= 0:
+			return Inlined
+		}
+		return use(sf)
+	}, true, nil)
+}
+
+// keepsToItself reports whether t is a struct that has methods and nothing else to show.
+func keepsToItself(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && reflect.PointerTo(t).NumMethod() > 0 && !HasData(t) && !isTool(t)
+}
+
+// isTool is true of the types that a value works with, and that are no part of it.
+func isTool(t reflect.Type) bool {
+	switch t.PkgPath() {
+	case "sync":
+		return t.Name() != "Map"
+	case "context", "log":
+		return true
+	case "log/slog":
+		return t.Name() == "Logger"
+	}
+	return t.Kind() == reflect.Func || t.Kind() == reflect.Chan
 }
 
 func unseenOf(t reflect.Type, use func(reflect.StructField) Use, counts bool, within []reflect.Type) (u Unseen) {
-	if slices.Contains(within, t) {
+	if slices.Contains(within, t) || isTool(t) {
 		return nil
 	}
 	counts = counts || marshalsItself(t) || IsOpaque(t)
@@ -45,7 +83,7 @@ func unseenOf(t reflect.Type, use func(reflect.StructField) Use, counts bool, wi
 	for sf := range t.Fields() {
 		switch use(sf) {
 		case Inlined:
-			inner := unseenOf(Indirect(sf.Type), use, counts, append(within, t))
+			inner := unseenOf(Indirect(sf.Type), use, counts || keepsToItself(Indirect(sf.Type)), append(within, t))
 			if sf.Type.Kind() == reflect.Pointer && inner != nil {
 				inner = Unseen{{behind: inner}}
 			}
@@ -54,7 +92,7 @@ func unseenOf(t reflect.Type, use func(reflect.StructField) Use, counts bool, wi
 				u = append(u, part)
 			}
 		case Skipped:
-			if dashed := sf.Tag.Get("json") == "-"; dashed && paired || !dashed && (counts || sf.Anonymous && marshalsItself(sf.Type)) {
+			if dashed := sf.Tag.Get("json") == "-"; dashed && paired || !dashed && (counts || sf.Anonymous && (marshalsItself(sf.Type) || keepsToItself(sf.Type))) {
 				u = u.With(t, sf)
 			}
 		}
@@ -70,10 +108,7 @@ func (u Unseen) With(t reflect.Type, sf reflect.StructField) Unseen {
 func (u Unseen) add(name string, sf reflect.StructField, offset uintptr) Unseen {
 	const word = unsafe.Sizeof(uintptr(0))
 	part := unseenPart{field: name, offset: offset + sf.Offset, size: sf.Type.Size()}
-	switch t := Indirect(sf.Type); {
-	case sf.Name == "_" || part.size == 0 || t.Kind() == reflect.Func || t.Kind() == reflect.Chan:
-		return u
-	case t.PkgPath() == "sync" && t.Name() != "Map":
+	if sf.Name == "_" || part.size == 0 || isTool(Indirect(sf.Type)) {
 		return u
 	}
 	switch sf.Type.Kind() {

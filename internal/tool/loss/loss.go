@@ -58,12 +58,16 @@ func (l *Ledger) Add(path, reason string) error {
 		key.Path = Elsewhere
 		i, known = l.index[key]
 	}
+	if !known && len(l.counts) >= 2*maxCounts { // a reason may hold the number of a field
+		key.Reason = "other losses"
+		i, known = l.index[key]
+	}
 	if !known {
 		if l.index == nil {
 			l.index = map[Error]int{}
 		}
 		i, l.index[key] = len(l.counts), len(l.counts)
-		l.counts = append(l.counts, Count{Path: key.Path, Reason: reason})
+		l.counts = append(l.counts, Count{Path: key.Path, Reason: key.Reason})
 	}
 	l.counts[i].Times++
 	return nil

@@ -36,3 +36,15 @@ func TestManyPathsStayBounded(t *testing.T) {
 		t.Errorf("got %v", rest)
 	}
 }
+
+func TestEndlessReasonsAreCountedTogether(t *testing.T) {
+	var l Ledger
+	for n := range 5 * maxCounts {
+		if err := l.Add("$", fmt.Sprint("M has no field ", n)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if counts := l.Counts(); len(counts) != 2*maxCounts+1 || counts[2*maxCounts].Times != 3*maxCounts {
+		t.Errorf("%d counts, the last of them %v", len(counts), counts[len(counts)-1])
+	}
+}
