@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"sync"
 	"time"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -107,6 +108,19 @@ func exposed(t reflect.Type) bool {
 
 func hasOwnUnmarshalJSON(t reflect.Type) bool {
 	return t != timeType && reflect.PointerTo(t).Implements(jsonUnmarshalerType)
+}
+
+// emptyMeansNull returns a test of whether the zero t has no bytes by MarshalBinary, which
+// UnmarshalBinary then refuses, as with uuid.NullUUID. It runs them only when first asked.
+func emptyMeansNull(t reflect.Type) func() bool {
+	return sync.OnceValue(func() (null bool) {
+		defer func() { _ = recover() }() // the type may not expect either call
+		zero := reflect.New(t).Interface()
+		data, err := zero.(encoding.BinaryMarshaler).MarshalBinary()
+		reader, ok := zero.(encoding.BinaryUnmarshaler)
+		null = ok && err == nil && len(data) == 0
+		return null && reader.UnmarshalBinary(data) != nil
+	})
 }
 
 // An extension is a type of the user's that is written under a number.

@@ -2,7 +2,6 @@ package proto
 
 import (
 	stdencoding "encoding"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -127,33 +126,4 @@ func textKeys(t reflect.Type) (*conversion.Rule, error) {
 		},
 		func(p, text unsafe.Pointer) error { return unmarshalText(key, p, []byte(*(*string)(text))) })
 	return conversion.Set{t.Key(): rule}.ForKeys(t)
-}
-
-var errOnlySecrets = errors.New("it has only unexported fields, so nothing of it would be written: " +
-	"give it MarshalText and UnmarshalText, or a conversion")
-
-// use says what the message of a plain struct does with a field.
-func (b *builder) use(sf reflect.StructField) typeinfo.Use {
-	switch {
-	case sf.Tag.Get("protobuf") == "-":
-		return typeinfo.Excluded
-	case hidden(sf):
-		return typeinfo.Skipped
-	case b.inlines(sf):
-		return typeinfo.Inlined
-	case b.isField(sf):
-		return typeinfo.Written
-	}
-	return typeinfo.Skipped
-}
-
-// unseen writes nothing, and fails if the struct at p has state that would be lost.
-func (e *encoder) unseen(m *message, p unsafe.Pointer, n int) int {
-	name := m.unseen.Holder(p)
-	if name == "" {
-		return n
-	}
-	err := &UnsupportedTypeError{Format: format, Type: m.typ.Reflect, Reason: name + " holds state that only the type's methods " +
-		`can see, and would be lost: give the type a conversion, or tag that field protobuf:"-"`}
-	return e.trail.Fail(err, &err.Field)
 }
