@@ -25,6 +25,8 @@ const (
 // for a backtick, ' for a quote, #n for a protobuf tag, and § for what tells the sides apart.
 var goPairs = []struct{ name, old, new, breaks, unknown string }{
 	{name: "added", old: "A int #1", new: "A int #1; B string #2"},
+	{name: "text for want of a mapping", old: "A X§ #1 | type X§ struct{ n int }" + asText + "; func (*X§) UnmarshalText([]byte) error { return nil }",
+		new: "A string #1", unknown: "proto json msgpack"},
 	{name: "reordered", old: "A int #1; B string #2", new: "B string #2; A int #1"},
 	{name: "recursive", old: "Next *T§ #1; Kids []T§ #2; N int32 #3", new: "Next *T§ #4; Kids []T§ #2; N int32 #3", breaks: "proto"},
 	{name: "generic", old: "A X§[int32] | type X§[V any] struct{ V V; Next *X§[V] }", new: "A X§[int64] | type X§[V any] struct{ V V; Next *X§[V] }", breaks: "json< msgpack<"},

@@ -264,7 +264,26 @@ func methodsOf(t types.Type) (methods model.PerFormat) {
 			methods[f] = spell(t)
 		}
 	}
+	if hasMethod(t, "MarshalToSizedBuffer") || hasMethod(t, "MarshalText") && hasMethod(t, "UnmarshalText") && lacksMapping(t) {
+		methods[model.Proto] = spell(t)
+	}
 	return methods
+}
+
+// lacksMapping reports whether Protobuf can write t only by its text methods.
+func lacksMapping(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Struct:
+		for i := range u.NumFields() {
+			if tag := reflect.StructTag(u.Tag(i)).Get("protobuf"); tag != "" && tag != "-" {
+				return false
+			}
+		}
+		return true
+	case *types.Array:
+		return !types.Identical(u.Elem().Underlying(), types.Typ[types.Byte])
+	}
+	return false
 }
 
 func hasMethod(t types.Type, name string) bool {
