@@ -12,8 +12,8 @@ import (
 )
 
 // A Client sends and receives values in one format. It falls back to JSON for a server
-// that lacks that, and for a value that the format is not safe for or cannot hold. The zero Client speaks JSON through
-// [http.DefaultClient]. It is safe for concurrent use.
+// that lacks that, and for a value that the format is not safe for or cannot hold. The zero
+// Client speaks JSON through [http.DefaultClient]. It is safe for concurrent use.
 type Client struct {
 	// Format is what it sends and asks for. Empty means the first of the Codec's.
 	Format Format
