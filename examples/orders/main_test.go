@@ -130,7 +130,7 @@ func TestRefusedOrdersAreNotKept(t *testing.T) {
 	}{
 		{Order{Customer: "a", Items: items}, "text/html", 406},
 		{Order{Customer: strings.Repeat("a", 64<<10), Items: items}, "*/*", 413},
-		{Order{Customer: "\xff", Items: items}, "*/*", 422},
+		{Order{Customer: "\xff", Items: items}, "*/*", 400},
 		{Order{Customer: "a"}, "*/*", 422},
 		{Order{Customer: "a", Items: []Item{{"tea", 0, 1}}}, "*/*", 422},
 	} {
