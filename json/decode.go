@@ -57,8 +57,6 @@ type decoder struct {
 	detours []detour // the pointers in interfaces that lead to the current value
 	root    *decodeRoot
 	began   bool
-
-	cutShort bool // by MaxMemory, which leaves it unfit for another call
 }
 
 var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
@@ -76,7 +74,7 @@ func (c *Codec) newDecoder(config *Config, src string) *decoder {
 }
 
 func (d *decoder) free(consumed int) {
-	if d.cutShort {
+	if d.arena.Exceeded() { // the call was cut short, with lists still lent
 		return
 	}
 	if d.began {

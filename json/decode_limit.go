@@ -15,7 +15,7 @@ func (d *decoder) runBounded(plan *decodePlan, p unsafe.Pointer) (end int) {
 	if d.arena.Bounded(func() { end = plan.decode(d, plan, p, 0, d.config.MaxDepth) }) {
 		return end
 	}
-	if d.cutShort, d.stopped = true, false; !d.check() {
+	if d.stopped = false; !d.check() {
 		return failed
 	}
 	return d.record(memoryError(d.config.MaxMemory), true, failed)

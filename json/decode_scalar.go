@@ -66,7 +66,7 @@ func decodeFloat32(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) 
 
 func decodeNumber(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
 	if peek(d.src, i) == '"' {
-		if text, end := d.unquote(i); end >= 0 && isNumber(text) {
+		if text, end := d.unquote(i); end >= 0 && numtext.IsNumber(text) {
 			*(*string)(p) = mem.String(d.arena.Copy(text, len(d.src)-end))
 			return end
 		}
@@ -75,11 +75,6 @@ func decodeNumber(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) i
 		return end
 	}
 	return d.unexpected(plan, p, i, room)
-}
-
-func isNumber(s string) bool {
-	end, ok := numtext.SkipNumber(s, 0)
-	return ok && end == len(s)
 }
 
 func decodeTime(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {

@@ -44,7 +44,7 @@ func encodeFloat32(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int)
 }
 
 func encodeNumber(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
-	if text := cmp.Or(*(*string)(p), "0"); isNumber(text) {
+	if text := cmp.Or(*(*string)(p), "0"); numtext.IsNumber(text) {
 		return e.write(n, text)
 	}
 	return encodeError(e, plan, p, n, level)

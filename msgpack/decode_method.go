@@ -32,9 +32,9 @@ func decodeByMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int)
 	if end < 0 {
 		return d.unexpected(plan, p, i, room)
 	}
-	receiver := p
+	within := p
 	for _, hop := range plan.hops {
-		receiver = d.arena.Pointee(mem.TypeOf(hop.Struct), unsafe.Add(receiver, hop.Offset))
+		within = d.arena.Pointee(mem.TypeOf(hop.Struct), unsafe.Add(within, hop.Offset))
 	}
 	if plan.forText != nil && forms[d.src[i]].family == strFamily {
 		return d.call(plan.forText, plan, p, i, from, end, room)

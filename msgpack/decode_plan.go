@@ -86,7 +86,7 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 	if !ps.codec.nilIsNull || typeinfo.CanBeNil(t) {
 		plan.footprint = typeinfo.NewFootprint(t, ps.codec.hides, ps.codec.isWhole)
 	}
-	plan.asksOfNull = ps.codec.nilIsNull && !ps.codec.conversions.Has(t) && reflect.PointerTo(t).Implements(jsonUnmarshalerType)
+	plan.asksOfNull = ps.codec.nilIsNull && !ps.codec.conversions.Has(t) && hasOwnUnmarshalJSON(t)
 	plan.exposed = plan.exposed || ps.codec.nilIsNull && typeinfo.Holds(t, hasOwnUnmarshalJSON)
 	if plan.method == unmarshalMethods[1] {
 		plan.forText = findMethod(t, unmarshalMethods[2:])
@@ -103,7 +103,8 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 	case plan.refusal != "":
 		plan.decode = decodeUnsupported
 	case plan.method != nil:
-		plan.decode, plan.emptyIsNull, plan.hops = decodeByMethod, emptyMeansNull(t), embeddedPointers(t, plan.method)
+		plan.decode, plan.emptyIsNull = decodeByMethod, emptyMeansNull(t)
+		plan.hops, _ = receiver(t, plan.method).Route()
 		if ps.codec.readsByFields(t, plan.method) {
 			ps.structPlan(plan, ps.codec.layout(t))
 			plan.decode = decodeFieldsOrMethod

@@ -30,7 +30,7 @@ func checkValue(s string, room int) error {
 // What a method returns is copied at once, since it may use the memory again.
 
 func encodeByMethod(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
-	if !reaches(plan.hops, p) {
+	if plan.receiver.Locate(p) == nil { // an embedded pointer is nil
 		return e.code(n, codeNil)
 	}
 	data, err := plan.method.marshal(plan.typ.Pointer(p))

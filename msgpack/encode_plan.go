@@ -27,7 +27,7 @@ type encodePlan struct {
 	key    *encodePlan    // of a map
 
 	unseen      typeinfo.Unseen // of a struct, whose fields elem then writes
-	hops        []typeinfo.Hop  // to the receiver of a promoted method
+	receiver    typeinfo.Source // of its method
 	emptyIsNull func() bool     // by its binary method
 
 	method    *method
@@ -75,7 +75,8 @@ func (ps *encodePlans) plan(t reflect.Type) *encodePlan {
 	case plan.refusal != "":
 		plan.encode = encodeUnsupported
 	case plan.method != nil:
-		plan.encode, plan.emptyIsNull, plan.hops = encodeByMethod, emptyMeansNull(t), embeddedPointers(t, plan.method)
+		plan.encode, plan.emptyIsNull = encodeByMethod, emptyMeansNull(t)
+		plan.receiver = receiver(t, plan.method).Source(false, nil, false)
 		plan.guardUnseen(typeinfo.UnseenBeside(t, plan.method.lookup, ps.codec.use(layout{})))
 	case typeinfo.IsOpaque(t):
 		plan.encode, plan.refusal = encodeUnsupported, opaqueRefusal

@@ -39,19 +39,13 @@ func (c *Codec) readsByFields(t reflect.Type, m *method) bool {
 	return c.overridesMethods(t) || writer == nil && refusal == "" && m.lookup.Misses(t, c.hides)
 }
 
-// embeddedPointers returns the way from a t to the receiver of its method, if that has a pointer in it.
-func embeddedPointers(t reflect.Type, m *method) []typeinfo.Hop {
-	f := typeinfo.Field{Within: m.lookup.Path(t)}
-	hops, _ := f.Route()
-	return hops
-}
-
-// reaches reports whether none of the pointers on such a way from p is nil.
-func reaches(hops []typeinfo.Hop, p unsafe.Pointer) bool {
-	for i := 0; i < len(hops) && p != nil; i++ {
-		p = *(*unsafe.Pointer)(unsafe.Add(p, hops[i].Offset))
+// receiver returns the part of a t on which its method runs.
+func receiver(t reflect.Type, m *method) *typeinfo.Field {
+	path := m.lookup.Path(t)
+	if len(path) > 0 {
+		t = typeinfo.Indirect(path[len(path)-1].Type)
 	}
-	return p != nil
+	return &typeinfo.Field{Go: reflect.StructField{Type: t}, Within: path}
 }
 
 // decodeFieldsOrMethod reads a type by its fields. Stored data may hold what its method wrote.

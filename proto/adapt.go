@@ -57,8 +57,8 @@ func (m mapping) Wipes(v any) bool {
 	if !r.pointer || p == nil || r.err != nil && !m.guess {
 		return false
 	}
-	if r.err == nil {
-		if current, ok := r.message.typ.Pointer(p).(protobuf.Message); ok && typeinfo.IsMessage(r.message.typ.Reflect) {
+	if root := r.message; r.err == nil && !root.selfCoded && (root.descriptor != nil || root.class == foreignClass) {
+		if current, ok := root.typ.Pointer(p).(protobuf.Message); ok {
 			return protobuf.Size(current) > 0
 		}
 	}

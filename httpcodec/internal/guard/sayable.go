@@ -38,7 +38,7 @@ func (g *Guard) sayable(t reflect.Type) check {
 	case t == rawType:
 		ok, failure = func(v reflect.Value) bool { return v.IsNil() || isJSON(mem.String(v.Bytes()), g.MaxDepth) }, errNotJSON
 	case t == numberType:
-		ok, failure = func(v reflect.Value) bool { return v.Len() == 0 || isNumber(v.String()) }, errNotNumber
+		ok, failure = func(v reflect.Value) bool { return v.Len() == 0 || numtext.IsNumber(v.String()) }, errNotNumber
 	case t.Kind() == reflect.String:
 		ok, failure = func(v reflect.Value) bool { return simd.ValidUTF8(v.String()) }, errNotUTF8
 	case t.Kind() == reflect.Float32 || t.Kind() == reflect.Float64:
@@ -59,9 +59,4 @@ func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 func isJSON(text string, maxDepth int) bool {
 	end, _ := simd.SkipValue(text, 0, maxDepth)
 	return end >= 0 && simd.SkipSpace(text, end) == len(text)
-}
-
-func isNumber(text string) bool {
-	end, ok := numtext.SkipNumber(text, 0)
-	return ok && end == len(text)
 }

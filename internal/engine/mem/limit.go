@@ -34,6 +34,9 @@ func (a *Arena) Expect(n uint64) {
 	}
 }
 
+// Exceeded reports whether the limit has ended a call.
+func (a *Arena) Exceeded() bool { return a.exceeded }
+
 // Limited reports whether the call has a limit.
 func (a *Arena) Limited() bool { return a.limit != 0 }
 

@@ -149,3 +149,9 @@ func at(s string, i int) byte {
 	}
 	return 0
 }
+
+// IsNumber reports whether all of s is one JSON number.
+func IsNumber(s string) bool {
+	end, ok := SkipNumber(s, 0)
+	return ok && end == len(s)
+}

@@ -130,9 +130,9 @@ func (u Unseen) add(name string, sf reflect.StructField, offset uintptr) Unseen 
 func (u Unseen) Holder(p unsafe.Pointer) string {
 	for _, part := range u {
 		at := unsafe.Add(p, part.offset)
-		if part.behind != nil {
-			if target := *(*unsafe.Pointer)(at); target != nil && part.behind.Holder(target) != "" {
-				return part.behind.Holder(target)
+		if part.behind != nil && *(*unsafe.Pointer)(at) != nil {
+			if name := part.behind.Holder(*(*unsafe.Pointer)(at)); name != "" {
+				return name
 			}
 		}
 		for i := range part.size {
