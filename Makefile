@@ -1,30 +1,34 @@
 GOLANGCI_LINT ?= golangci-lint
 BENCH ?= .
 
+MODULE := github.com/wirefit/wirefit
+LIBRARY := ./...
+COMMAND := ./cmd/wirefit/...
 # The harness imports the peers, which only its own module file lists.
+PEERS_GO := GOWORK=off go -C cmd/wirefit
 PEERS := -modfile=harness/peers.mod
-# go.mod hides the harness from patterns, so its packages are named one by one.
-HARNESS := $(filter-out ./harness/_run/%,$(sort $(dir $(wildcard $(addprefix ./harness/,*.go */*.go */*/*.go */*/*/*.go)))))
-LIBRARY := ./json/... ./msgpack/... ./proto/... ./httpcodec/... ./internal/engine/...
+# The command's go.mod hides the harness from patterns, so its packages are named one by one.
+HARNESS := $(filter-out ./harness/_run/%,$(patsubst cmd/wirefit/%,./%,$(sort $(dir \
+	$(wildcard $(addprefix cmd/wirefit/harness/,*.go */*.go */*/*.go */*/*/*.go))))))
 GENERATOR := internal/engine/simd/_gen
 
-.PHONY: build test test-harness test-e2e test-browser test-builds vet lint generate check-generated bench help
+.PHONY: build test test-harness test-e2e test-browser test-builds vet lint tidy generate check-generated bench help
 
 build: ## Build ./wirefit
-	go build -o wirefit .
+	go build -o wirefit ./cmd/wirefit
 
 test: test-harness ## Run the tests of the library, the command, the harness and the example
-	go test ./...
+	go test $(LIBRARY) $(COMMAND)
 	go -C examples/orders test ./...
 
 test-harness: ## Run the harness's tests, which download the peers
-	go test $(PEERS) $(HARNESS)
+	$(PEERS_GO) test $(PEERS) $(HARNESS)
 
 test-e2e: ## Run the slow tests of the installed command
-	go test -tags e2e -timeout 25m -count 1 .
+	go test -tags e2e -timeout 25m -count 1 ./cmd/wirefit/e2e
 
 test-browser: ## Test the HTML report in Chromium, from PATH or CHROMIUM
-	go test -tags browser -run Browser -count 1 ./internal/tool/report $(FLAGS)
+	go test -tags browser -run Browser -count 1 ./cmd/wirefit/internal/bench/report $(FLAGS)
 
 # The two slowest builds use -short: a tenth of the seeded rounds, fewer lengths for the
 # kernels, and no test that builds a program.
@@ -59,26 +63,33 @@ bench-languages: ## Time Python's and Java's libraries beside Go's, in about fiv
 	$(MAKE) -C interop bench-languages
 
 vet: ## Run go vet on everything
-	go vet -tags browser,e2e,interop ./...
+	go vet -tags browser,e2e,interop $(LIBRARY) $(COMMAND) ./interop/...
 	go vet -tags purego $(LIBRARY)
 	GOARCH=arm64 go vet $(LIBRARY)
-	go vet $(PEERS) $(HARNESS)
+	$(PEERS_GO) vet $(PEERS) $(HARNESS)
 	go -C $(GENERATOR) vet ./...
 	go -C examples/orders vet ./...
 	go -C interop/adapters vet ./...
 	go -C interop/realtypes vet ./...
 
 lint: ## Run golangci-lint on everything
-	$(GOLANGCI_LINT) run --build-tags browser,e2e,interop ./...
-	GOFLAGS="$$(go env GOFLAGS) -overlay=harness/overlay.json" $(GOLANGCI_LINT) run $(HARNESS)
+	$(GOLANGCI_LINT) run --build-tags browser,e2e,interop $(LIBRARY) $(COMMAND) ./interop/...
+	cd cmd/wirefit && GOWORK=off GOFLAGS="$$(go env GOFLAGS) -overlay=harness/overlay.json" $(GOLANGCI_LINT) run $(HARNESS)
 	cd $(GENERATOR) && $(GOLANGCI_LINT) run ./...
 	cd examples/orders && $(GOLANGCI_LINT) run ./...
 	cd interop/adapters && $(GOLANGCI_LINT) run ./...
 	cd interop/realtypes && $(GOLANGCI_LINT) run ./...
 
+# go mod tidy ignores go.work, and would require a release of the library.
+tidy: ## Tidy the module files of the library and the command
+	go mod tidy
+	go -C cmd/wirefit mod edit -require=$(MODULE)@v0.0.0 -replace=$(MODULE)=../..
+	go -C cmd/wirefit mod tidy; tidied=$$?; \
+		go -C cmd/wirefit mod edit -droprequire=$(MODULE) -dropreplace=$(MODULE) && exit $$tidied
+
 generate: ## Regenerate the generated files
 	go generate ./...
-	go generate $(PEERS) ./harness/msgpacktest ./harness/workload/sweep
+	$(PEERS_GO) generate $(PEERS) ./harness/msgpacktest ./harness/workload/sweep
 
 check-generated: ## Fail if regenerating changes a file
 	@before=$$($(SNAPSHOT)) && $(MAKE) generate && after=$$($(SNAPSHOT)) && \
@@ -87,23 +98,23 @@ check-generated: ## Fail if regenerating changes a file
 SNAPSHOT = git ls-files --cached --others --exclude-standard | git hash-object --stdin-paths
 
 bench: ## Run JSON's Go benchmarks: make bench BENCH=order/decode/wirefit FLAGS=-cpuprofile=cpu.pprof
-	go test $(PEERS) -run '^$$' -bench 'JSON/$(value BENCH)' $(FLAGS) ./harness
+	$(PEERS_GO) test $(PEERS) -run '^$$' -bench 'JSON/$(value BENCH)' $(FLAGS) ./harness/benchmark
 
 .PHONY: bench-proto bench-msgpack bench-code
 # One process holds two generators' copies of each message, under the same names.
-BENCH_BINARY = go test $(PEERS) -tags 'generated $(TAGS)' -run '^$$' \
+BENCH_BINARY = $(PEERS_GO) test $(PEERS) -tags 'generated $(TAGS)' -run '^$$' \
 	-ldflags '-X google.golang.org/protobuf/reflect/protoregistry.conflictPolicy=ignore'
 
-bench-proto: harness/_run ## Run Protobuf's, likewise; codecs: wirefit, wirefit-generated, vtprotobuf, protobuf-go
-	$(BENCH_BINARY) -bench 'Proto/$(value BENCH)' $(FLAGS) ./harness
+bench-proto: cmd/wirefit/harness/_run ## Run Protobuf's, likewise; codecs: wirefit, wirefit-generated, vtprotobuf, protobuf-go
+	$(BENCH_BINARY) -bench 'Proto/$(value BENCH)' $(FLAGS) ./harness/benchmark
 
-bench-msgpack: harness/_run ## Run MessagePack's, likewise; codecs: wirefit, msgp, shamaton, vmihailenco
-	$(BENCH_BINARY) -bench 'Msgpack/$(value BENCH)' $(FLAGS) ./harness
+bench-msgpack: cmd/wirefit/harness/_run ## Run MessagePack's, likewise; codecs: wirefit, msgp, shamaton, vmihailenco
+	$(BENCH_BINARY) -bench 'Msgpack/$(value BENCH)' $(FLAGS) ./harness/benchmark
 
-bench-code: ## Generate the peers' code for those two into harness/_run, with the payloads if WIREFIT_TESTDATA is set
-	go run ./internal/tool/standard/benchcode
+bench-code: ## Generate the peers' code for those two into cmd/wirefit/harness/_run, with the payloads if WIREFIT_TESTDATA is set
+	go run ./cmd/wirefit/internal/bench/suite/benchcode
 
-harness/_run: harness/workload/model/records.go harness/peers.mod
+cmd/wirefit/harness/_run: cmd/wirefit/harness/workload/model/records.go cmd/wirefit/harness/peers.mod
 	$(MAKE) bench-code
 
 help: ## List the targets
@@ -118,13 +129,13 @@ CROSS ?= darwin/arm64 windows/amd64
 PROGRAMS := $(filter $(addprefix ./harness/,runner/ load/echo/ load/broker/ $(if $(WITH_PEERS),peer/% load/% workload/% kept/)),$(HARNESS))
 
 dist: ## Write an archive for each of PLATFORMS into dist/; VERSION overrides git's
-	go run ./internal/tool/dist -version '$(VERSION)' $(PLATFORMS)
+	go run ./cmd/wirefit/internal/release/dist -version '$(VERSION)' $(PLATFORMS)
 
 cross: ## Build for other systems: CROSS='linux/arm64 windows/arm64'; WITH_PEERS=1 adds the peers
 	@set -e; for platform in $(CROSS); do \
 		echo "building for $$platform"; \
 		export GOOS=$${platform%/*} GOARCH=$${platform#*/} CGO_ENABLED=0; \
 		go build -trimpath $(LIBRARY); \
-		go build -trimpath -o /dev/null .; \
-		go build -trimpath $(PEERS) $(PROGRAMS); \
+		go build -trimpath -o /dev/null ./cmd/wirefit; \
+		$(PEERS_GO) build -trimpath $(PEERS) $(PROGRAMS); \
 	done

@@ -1,9 +1,7 @@
 //go:build ignore
 
 // Generate writes orders.ndjson from the standard workload "order".
-//
-// The harness has no go.mod in a checkout, so its workloads, which need only
-// the standard library, can be imported from this module.
+// It finds the workloads, which are in the command's module, through go.work.
 package main
 
 import (
@@ -12,7 +10,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/wirefit/wirefit/harness/workload"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/workload"
 )
 
 const (

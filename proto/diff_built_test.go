@@ -2,8 +2,8 @@ package proto_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -19,8 +19,8 @@ import (
 	"google.golang.org/protobuf/types/descriptorpb"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
-	"github.com/wirefit/wirefit/internal/tool/protogen"
 	"github.com/wirefit/wirefit/proto"
+	"github.com/wirefit/wirefit/proto/internal/protoc"
 )
 
 const (
@@ -37,7 +37,8 @@ func TestBuiltTypes(t *testing.T) {
 	}
 	types := typesIn("wirefit.random")
 	if len(types) == 0 {
-		rerunWith(t, builtSources(t))
+		dir := t.TempDir()
+		rerunWith(t, dir, writeBuiltSources(t, dir))
 		return
 	}
 	t.Run("random", func(t *testing.T) {
@@ -56,57 +57,41 @@ func TestBuiltTypes(t *testing.T) {
 	t.Run("payloads", testPayloads)
 }
 
-// builtSources returns the generated Go files, by their place in this folder.
-func builtSources(t *testing.T) protogen.Output {
-	files, err := protogen.CompileText(randomSchemas())
-	if err != nil {
-		t.Fatal(err)
-	}
+// writeBuiltSources generates Go files into dir, and returns their places in this folder.
+func writeBuiltSources(t *testing.T, dir string) []string {
+	texts := protoc.Texts(maps.Clone(randomSchemas()))
 	if root := os.Getenv("WIREFIT_TESTDATA"); root != "" {
-		files = slices.Concat(files,
-			compileFolder(t, filepath.Join(root, "protobuf", "google"), "*.proto"),
-			compileFolder(t, filepath.Join(root, "protobuf", "pprof"), "*.proto"),
-			compileFolder(t, filepath.Join(root, "protobuf", "otlp"), "*/*/*/*/*.proto"))
+		if err := errors.Join(
+			texts.Read(filepath.Join(root, "protobuf", "google"), "*.proto"),
+			texts.Read(filepath.Join(root, "protobuf", "pprof"), "*.proto"),
+			texts.Read(filepath.Join(root, "protobuf", "otlp"), "*/*/*/*/*.proto"),
+		); err != nil {
+			t.Fatal(err)
+		}
 	}
-	parameters, imports := []string{"module=" + protoPackage}, "package proto_test\n"
-	for _, file := range files {
-		importPath := path.Join(protoPackage, builtFolder, strings.TrimSuffix(path.Base(file.Path()), ".proto"))
-		parameters = append(parameters, "M"+file.Path()+"="+importPath+";built")
-		imports += fmt.Sprintf("import _ %q\n", importPath)
+	parameters, imports := []string{"module=" + protoPackage}, []byte("package proto_test\n")
+	for _, name := range texts.Names() {
+		importPath := path.Join(protoPackage, builtFolder, strings.TrimSuffix(path.Base(name), ".proto"))
+		parameters = append(parameters, "M"+name+"="+importPath+";built")
+		imports = fmt.Appendf(imports, "import _ %q\n", importPath)
 	}
-	sources, err := files.Go(parameters...)
-	if err != nil {
+	const importsFile = "built_imports_test.go"
+	names, err := texts.WriteGo(dir, parameters...)
+	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, importsFile), imports, 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	sources["built_imports_test.go"] = imports
-	return sources
-}
-
-func compileFolder(t *testing.T, folder, pattern string) protogen.Files {
-	names, err := fs.Glob(os.DirFS(folder), pattern)
-	if err != nil || len(names) == 0 {
-		t.Fatalf("no .proto files in %s (error: %v)", folder, err)
-	}
-	files, err := protogen.Compile(os.DirFS(folder), names...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return files
+	return append(names, importsFile)
 }
 
 // rerunWith runs t again in a binary that is built as this one was, and has the
-// sources too.
-func rerunWith(t *testing.T, sources protogen.Output) {
-	dir, replace := t.TempDir(), map[string]string{}
-	for name := range sources {
+// named sources of dir too.
+func rerunWith(t *testing.T, dir string, sources []string) {
+	replace := map[string]string{}
+	for _, name := range sources {
 		replace[name] = filepath.Join(dir, name)
 	}
 	overlay, err := json.Marshal(map[string]any{"Replace": replace})
-	if err != nil {
-		t.Fatal(err)
-	}
-	sources["overlay.json"] = string(overlay)
-	if err := sources.Write(dir); err != nil {
+	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o600)); err != nil {
 		t.Fatal(err)
 	}
 

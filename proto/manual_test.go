@@ -15,8 +15,8 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/wirefit/wirefit/internal/tool/protogen"
 	"github.com/wirefit/wirefit/proto"
+	"github.com/wirefit/wirefit/proto/internal/protoc"
 )
 
 // A model is a second reading of the manual, for one plain type, and shares no
@@ -42,11 +42,11 @@ func newModel(t reflect.Type) (*model, error) {
 		return nil, fmt.Errorf("%v: %w", t, err)
 	}
 	m := &model{typ: t, schema: schema, collections: map[protoreflect.FullName]bool{}}
-	files, err := protogen.CompileText(map[string]string{"model.proto": schema})
+	file, err := protoc.Texts{"model.proto": schema}.Descriptor("model.proto")
 	if err != nil {
 		return nil, m.explain(err)
 	}
-	m.message = files[0].Messages().Get(0)
+	m.message = file.Messages().Get(0)
 	checked := conformance{}
 	err = checked.message(t, marks{}, m.message)
 	for pair := range checked {

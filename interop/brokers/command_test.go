@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wirefit/wirefit/internal/tool/lab"
-	"github.com/wirefit/wirefit/internal/tool/load"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
 )
 
 const (
@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	code := 1
-	if out, err := exec.Command("go", "build", "-o", filepath.Join(home, "wirefit"), "../..").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-o", filepath.Join(home, "wirefit"), "../../cmd/wirefit").CombinedOutput(); err != nil {
 		log.Printf("%v\n%s", err, out)
 	} else {
 		code = m.Run()

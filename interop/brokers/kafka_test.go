@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wirefit/wirefit/internal/tool/load"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
 )
 
 // underWay waits until records flow, and returns the run's topic.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wirefit/wirefit/internal/tool/load"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
 )
 
 // underWay waits until values are read, and returns the run's keys.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wirefit/wirefit/internal/tool/cli"
-	"github.com/wirefit/wirefit/internal/tool/compat/pairs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/cli"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/pairs"
 )
 
 // installed is where interop/Makefile puts buf, in a folder for the platform.

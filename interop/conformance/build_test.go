@@ -16,15 +16,15 @@ import (
 	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/descriptorpb"
 
-	"github.com/wirefit/wirefit/internal/tool/protogen"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
-const testeePackage = "github.com/wirefit/wirefit/interop/conformance/testee"
+const testeePackage = "github.com/wirefit/wirefit/cmd/wirefit/interop/conformance/testee"
 
 // compileSuite compiles the suite's messages, up to edition 2023.
-func compileSuite(t *testing.T) protogen.Files {
+func compileSuite(t *testing.T) protofile.Files {
 	t.Helper()
-	files, err := protogen.Compile(os.DirFS(suiteDir+"/include"),
+	files, err := protofile.Compile(os.DirFS(suiteDir+"/include"),
 		"conformance/conformance.proto",
 		"google/protobuf/test_messages_proto2.proto",
 		"google/protobuf/test_messages_proto3.proto",
@@ -39,7 +39,7 @@ func compileSuite(t *testing.T) protogen.Files {
 }
 
 // withoutExtensions returns the files with no extensions and no ranges for them.
-func withoutExtensions(t *testing.T, files protogen.Files) (stripped protogen.Files) {
+func withoutExtensions(t *testing.T, files protofile.Files) (stripped protofile.Files) {
 	t.Helper()
 	for _, file := range files {
 		source := protodesc.ToFileDescriptorProto(file)
@@ -67,7 +67,7 @@ func stripMessages(messages []*descriptorpb.DescriptorProto) {
 
 // generate returns a package below the testee for each file, and a source file
 // for the testee that imports them.
-func generate(t *testing.T, files protogen.Files) protogen.Output {
+func generate(t *testing.T, files protofile.Files) protofile.Output {
 	t.Helper()
 	parameters, imports := []string{"module=" + testeePackage}, "package main\n"
 	for _, file := range files {
@@ -85,7 +85,7 @@ func generate(t *testing.T, files protogen.Files) protogen.Output {
 
 // buildTestee returns the path of a testee that has the types of the files. An
 // overlay keeps their code out of the source tree.
-func buildTestee(t *testing.T, files protogen.Files, tags string) string {
+func buildTestee(t *testing.T, files protofile.Files, tags string) string {
 	t.Helper()
 	dir, output, replace := t.TempDir(), generate(t, files), map[string]string{}
 	for name := range output {

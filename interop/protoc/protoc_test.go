@@ -13,22 +13,22 @@ import (
 	"google.golang.org/protobuf/reflect/protodesc"
 	"google.golang.org/protobuf/types/descriptorpb"
 
-	"github.com/wirefit/wirefit/internal/tool/draft"
-	"github.com/wirefit/wirefit/internal/tool/protogen"
-	"github.com/wirefit/wirefit/internal/tool/sample"
-	"github.com/wirefit/wirefit/internal/tool/schema"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/generate"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
 const (
 	maven    = "../../.build/interop/maven"
-	testdata = "../../internal/tool/draft/testdata/"
+	testdata = "../../cmd/wirefit/internal/schema/generate/testdata/"
 )
 
 func TestProtocAgrees(t *testing.T) {
-	from := func(path string) sample.Stream { return sample.Stream{Paths: []string{path}} }
-	requests := map[string]*draft.Request{
+	from := func(path string) records.Stream { return records.Stream{Paths: []string{path}} }
+	requests := map[string]*generate.Request{
 		"keys":           {Samples: from(testdata + "keys.ndjson"), Package: "acme.google"},
-		"keys as fields": {Samples: from(testdata + "keys.ndjson"), Forms: schema.Options{StructPaths: []string{"$.odd"}}},
+		"keys as fields": {Samples: from(testdata + "keys.ndjson"), Forms: infer.Options{StructPaths: []string{"$.odd"}}},
 		"previous":       {Samples: from(testdata + "shop.ndjson"), Previous: testdata + "shop.proto"},
 		"type":           {GoType: testdata + "shop.Order"},
 	}
@@ -40,16 +40,16 @@ func TestProtocAgrees(t *testing.T) {
 			t.Fatal("no samples under WIREFIT_TESTDATA")
 		}
 		for _, file := range files {
-			requests[filepath.Base(file)] = &draft.Request{Samples: from(file), Package: "shop.v1"}
+			requests[filepath.Base(file)] = &generate.Request{Samples: from(file), Package: "shop.v1"}
 		}
 	}
 	for name, request := range requests {
 		t.Run(name, func(t *testing.T) {
-			result, err := draft.Write(t.Context(), request)
+			result, err := generate.Write(t.Context(), request)
 			if err != nil {
 				t.Fatal(err)
 			}
-			ours, err := protogen.CompileText(map[string]string{"schema.proto": string(result.Text)})
+			ours, err := protofile.CompileText(map[string]string{"schema.proto": string(result.Text)})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -15,7 +15,7 @@ import (
 	"os/signal"
 	"time"
 
-	"github.com/wirefit/wirefit/harness/workload/model"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/workload/model"
 	"github.com/wirefit/wirefit/proto"
 )
 

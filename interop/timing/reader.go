@@ -2,7 +2,7 @@
 
 package main
 
-import "github.com/wirefit/wirefit/harness/workload/model"
+import "github.com/wirefit/wirefit/cmd/wirefit/harness/workload/model"
 
 // A reader visits every field of a message, in the order of declaration. It adds
 // them up, and if keep is set it lists them too.

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/wirefit/wirefit/harness/workload"
-	"github.com/wirefit/wirefit/harness/workload/model"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/workload"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/workload/model"
 )
 
 // types returns a fresh value for each workload that is timed.

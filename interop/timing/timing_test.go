@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wirefit/wirefit/harness/workload/model"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/workload/model"
 )
 
 // The test binary is also the worker of the Go libraries.

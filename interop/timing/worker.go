@@ -12,7 +12,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/wirefit/wirefit/harness/runner"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/runner"
 )
 
 // The results go here, so that the compiler has to compute them.

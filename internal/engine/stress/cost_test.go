@@ -15,7 +15,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/wirefit/wirefit/harness/cputime"
+	"github.com/wirefit/wirefit/internal/cputime"
 	"github.com/wirefit/wirefit/json"
 )
 

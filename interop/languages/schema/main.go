@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/wirefit/wirefit/interop/languages"
+	"github.com/wirefit/wirefit/cmd/wirefit/interop/languages"
 	"github.com/wirefit/wirefit/proto"
 )
 

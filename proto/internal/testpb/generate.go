@@ -5,10 +5,8 @@ package main
 
 import (
 	"log"
-	"os"
-	"path/filepath"
 
-	"github.com/wirefit/wirefit/internal/tool/protogen"
+	"github.com/wirefit/wirefit/proto/internal/protoc"
 )
 
 func main() {
@@ -18,21 +16,14 @@ func main() {
 }
 
 func generate() error {
-	names, err := filepath.Glob("*.proto")
-	if err != nil {
-		return err
-	}
-	files, err := protogen.Compile(os.DirFS("."), names...)
-	if err != nil {
+	texts := protoc.Texts{}
+	if err := texts.Read(".", "*.proto"); err != nil {
 		return err
 	}
 	parameters := []string{"paths=source_relative"}
-	for _, name := range names {
+	for name := range texts {
 		parameters = append(parameters, "M"+name+"=github.com/wirefit/wirefit/proto/internal/testpb")
 	}
-	output, err := files.Go(parameters...)
-	if err != nil {
-		return err
-	}
-	return output.Write(".")
+	_, err := texts.WriteGo(".", parameters...)
+	return err
 }

@@ -1,0 +1,99 @@
+//go:build e2e && unix
+
+package e2e
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/sweep"
+)
+
+func TestSweep(t *testing.T) {
+	t.Parallel()
+	binary := filepath.Join(t.TempDir(), "wirefit")
+	must(t, ".", nil, "go", "build", "-o", binary, ".")
+	u := newUser(t, binary)
+	testSweepFormats(t, u)
+	programs := u.cached("programs/*")
+	testSweepInterrupted(t, u)
+	if now := u.cached("programs/*"); !slices.Equal(now, programs) {
+		t.Errorf("other dimensions built more programs: %q after %q", now, programs)
+	}
+}
+
+func (u user) sweepCommand(t *testing.T, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), u.binary, append([]string{"sweep", "--quick", "--window=1ms", "--save=sweep.json"}, args...)...)
+	cmd.Dir, cmd.Env = u.home, append(os.Environ(), u.environment()...)
+	return cmd
+}
+
+// savedSweep reads what a run saved, and checks that report shows it as the run did.
+func (u user) savedSweep(t *testing.T, shown string) *sweep.Result {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(u.home, "sweep.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := sweep.Parse(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if again := must(t, u.home, nil, u.binary, "report", "sweep.json"); strings.TrimSpace(again) != strings.TrimSpace(shown) {
+		t.Errorf("report shows\n%s\nafter\n%s", again, shown)
+	}
+	if left := append(u.processes(t), u.cached("work/*")...); len(left) > 0 {
+		t.Errorf("sweep left %q", left)
+	}
+	return result
+}
+
+func testSweepFormats(t *testing.T, u user) {
+	out, err := u.sweepCommand(t, "--codecs=wirefit/json,wirefit/proto,wirefit/msgpack", "absent").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	result := u.savedSweep(t, string(out))
+	if d := result.Dimensions[0]; result.Partial || d.Rounds != 6 || len(d.Points) != 3 || len(d.Courses()) != 6 {
+		t.Errorf("partial is %v, with %d rounds, %d points and %d courses", result.Partial, d.Rounds, len(d.Points), len(d.Courses()))
+	}
+	for _, p := range result.Dimensions[0].Points {
+		for _, w := range p.Formats {
+			if m := w.Codecs[0]; m.Status != lab.OK {
+				t.Errorf("%s at %s is %s: %s", m.Name, p.Label, m.Status, m.Reason)
+			}
+		}
+	}
+}
+
+func testSweepInterrupted(t *testing.T, u user) {
+	var out strings.Builder
+	cmd := u.sweepCommand(t, "--codecs=wirefit/json", "float-digits", "depth", "size")
+	cmd.Stdout = &out
+	stderr, err := cmd.StderrPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	for lines := bufio.NewScanner(stderr); lines.Scan(); {
+		if strings.Contains(lines.Text(), "finished float-digits") {
+			_ = cmd.Process.Signal(syscall.SIGINT) // the exit code tells
+		}
+	}
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
+		t.Fatalf("%v, want exit 130", err)
+	}
+	result := u.savedSweep(t, out.String())
+	if !result.Partial || result.Dimensions[0].Rounds != 6 || !slices.Contains(result.Unmeasured, "size") || !strings.Contains(out.String(), "Partial") {
+		t.Errorf("partial is %v, with %q unmeasured:\n%s", result.Partial, result.Unmeasured, &out)
+	}
+}

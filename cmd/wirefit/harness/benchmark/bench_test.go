@@ -1,0 +1,142 @@
+// Package harness_test measures the standard workloads as plain Go benchmarks,
+// for use with a profiler. Scores come from "wirefit suite", which gives every
+// codec a process of its own and also generates easyjson's code.
+package benchmark
+
+import (
+	"bytes"
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/corpus"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/kept"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/goccy"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/jsoniter"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/jsonv2"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/segmentio"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/sonic"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/stdjson"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/wirefitjson"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/runner"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/workload"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
+)
+
+const seed = 1
+
+var codecs = []struct {
+	name string
+	codec.Codec
+}{
+	{"wirefit", wirefitjson.Codec},
+	{"std", stdjson.Codec},
+	{"v2", jsonv2.Codec},
+	{"jsoniter", jsoniter.Codec},
+	{"sonic", sonic.Codec},
+	{"goccy", goccy.Codec},
+	{"segmentio", segmentio.Codec},
+}
+
+type operation struct {
+	name     string
+	rotation func(runner.Work, uint64) (*runner.Rotation, error)
+}
+
+var operations = []operation{
+	{"decode", func(w runner.Work, seed uint64) (*runner.Rotation, error) { return w.Decoding(seed), nil }},
+	{"encode", runner.Work.Encoding},
+}
+
+// BenchmarkJSON has sub-benchmarks named workload/operation/codec.
+func BenchmarkJSON(b *testing.B) {
+	ballast := runner.NewBallast(protocol.DefaultLiveHeap)
+	for _, w := range workload.All() {
+		b.Run(w.Name, func(b *testing.B) {
+			messages := load(b, w)
+			for _, op := range operations {
+				for _, c := range codecs {
+					b.Run(op.name+"/"+c.name, func(b *testing.B) { benchmark(b, op, work(w, c.Codec, messages)) })
+				}
+			}
+		})
+	}
+	runtime.KeepAlive(ballast)
+}
+
+func benchmark(b *testing.B, op operation, w runner.Work) {
+	r, err := op.rotation(w, seed)
+	if err != nil {
+		b.Fatal(err)
+	}
+	kept.Loop(b, r)
+}
+
+// TestJSON runs the benchmark's bodies. Every codec must keep the meaning of
+// the messages, and Wirefit must give encoding/json's very bytes.
+func TestJSON(t *testing.T) {
+	for _, w := range workload.All() {
+		t.Run(w.Name, func(t *testing.T) {
+			t.Parallel()
+			messages := load(t, w)
+			for _, c := range codecs {
+				t.Run(c.name, func(t *testing.T) {
+					testWork(t, work(w, c.Codec, messages), c.name == "wirefit")
+				})
+			}
+		})
+	}
+}
+
+func testWork(t *testing.T, w runner.Work, exact bool) {
+	referee := runner.Work{Codec: stdjson.Codec, Type: w.Type}
+	for i, message := range w.Sources {
+		want, err := referee.Write(message)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for operation, half := range map[string]func([]byte) (protocol.Output, error){"decode": w.Read, "encode": w.Write} {
+			got, err := half(message)
+			if err != nil || got.Aliases {
+				t.Fatalf("%s of message %d: %v; aliases its input: %t", operation, i, err, got.Aliases)
+			}
+			if bytes.Equal(bytes.TrimSpace(got.Data), want.Data) {
+				continue
+			}
+			if changes, err := jsondiff.Compare(want.Data, got.Data); exact || err != nil || len(changes) > 0 {
+				t.Fatalf("%s of message %d differs from encoding/json: %v, %v", operation, i, changes[:min(len(changes), 3)], err)
+			}
+		}
+	}
+	for _, op := range operations {
+		r, err := op.rotation(w, seed)
+		if err == nil {
+			_, err = r.Step()
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func work(w workload.Workload, c codec.Codec, messages [][]byte) runner.Work {
+	if w.Mode == protocol.Handler {
+		c = c.Handling()
+	}
+	return runner.Work{Codec: c, Type: runner.Type{New: w.New}, Sources: messages, Wire: messages}
+}
+
+func load(tb testing.TB, w workload.Workload) [][]byte {
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	messages, err := corpus.Messages(w, strings.TrimSpace(string(goroot)), seed)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return messages
+}

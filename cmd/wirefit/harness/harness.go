@@ -1,0 +1,13 @@
+// Package harness holds the source of the programs that the command builds on the user's
+// machine: the peers' adapters, the checks, the timing loops and the load servers.
+//
+// Most packages below it import the peers, which only peers.mod lists. So go.mod hides
+// this folder from patterns, and the Makefile passes peers.mod to the go command.
+package harness
+
+import "embed"
+
+// Sources holds the packages below this one that a program may need, and the module files.
+//
+//go:embed peers.mod peers.sum codec corpus kept load peer probe protocol runner workload
+var Sources embed.FS

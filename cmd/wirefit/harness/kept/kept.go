@@ -1,0 +1,49 @@
+// Package kept runs a harness that "wirefit bench --keep" left behind, as plain Go
+// benchmarks.
+package kept
+
+import (
+	"errors"
+	"runtime"
+	"testing"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/runner"
+)
+
+// Benchmark decodes and encodes a row's messages, with the live heap and the
+// rotation of the command.
+func Benchmark(b *testing.B, c codec.Codec, types runner.Types, row protocol.Row) {
+	w, err := runner.Open(c, types, row)
+	if err != nil {
+		b.Fatal(err)
+	}
+	ballast := runner.NewBallast(protocol.DefaultLiveHeap)
+	if len(w.Wire) > 0 {
+		b.Run("decode", func(b *testing.B) { Loop(b, w.Decoding(1)) })
+	}
+	if len(w.Sources) > 0 {
+		encoding, err := w.Encoding(1)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run("encode", func(b *testing.B) { Loop(b, encoding) })
+	}
+	runtime.KeepAlive(ballast)
+}
+
+// Loop times a rotation.
+func Loop(b *testing.B, r *runner.Rotation) {
+	if _, err := r.Step(); errors.Is(err, errors.ErrUnsupported) { // the first call may compile
+		b.Skip("the codec cannot take the type")
+	}
+	runtime.GC()
+	b.ReportAllocs()
+	b.SetBytes(int64(r.MeanSize()))
+	for b.Loop() {
+		if _, err := r.Step(); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

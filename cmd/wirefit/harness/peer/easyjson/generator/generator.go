@@ -1,0 +1,56 @@
+// Package generator runs easyjson's code generator.
+package generator
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/mailru/easyjson/gen"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/runner"
+)
+
+// Main writes the file that its argument names, for the package that declares the
+// listed types. The easyjson command does the same through a program that it
+// writes and runs.
+func Main(types runner.Types) {
+	g := gen.NewGenerator("generated.go")
+	// Without MarshalJSON and UnmarshalJSON, encoding/json stays an independent
+	// referee on this copy of the types.
+	g.NoStdMarshalers()
+	declared := false
+	for _, name := range slices.Sorted(maps.Keys(types)) {
+		v := types[name].New()
+		t := reflect.TypeOf(v).Elem()
+		// A type of the standard library, such as time.Time, cannot be given methods.
+		composite := t.Kind() == reflect.Struct || t.Kind() == reflect.Slice || t.Kind() == reflect.Map
+		if !composite || !strings.Contains(t.PkgPath(), ".") {
+			continue
+		}
+		g.SetPkg(path.Base(t.PkgPath()), t.PkgPath())
+		g.Add(v)
+		declared = true
+	}
+	if !declared {
+		fail("it takes only messages that are objects or arrays of one type")
+	}
+	file, err := os.Create(os.Args[1])
+	if err != nil {
+		fail(err.Error())
+	}
+	os.Stdout = file // where the generator prints its header
+	if err := errors.Join(g.Run(file), file.Close()); err != nil {
+		fail(err.Error())
+	}
+}
+
+func fail(reason string) {
+	fmt.Fprintln(os.Stderr, reason)
+	os.Exit(1)
+}

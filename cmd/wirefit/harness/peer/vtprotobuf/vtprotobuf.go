@@ -1,0 +1,49 @@
+// Package vtprotobuf adapts the code that planetscale/vtprotobuf generates.
+package vtprotobuf
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
+)
+
+type message interface {
+	MarshalVT() ([]byte, error)
+	UnmarshalVT(data []byte) error
+	UnmarshalVTUnsafe(data []byte) error
+	SizeVT() int
+	MarshalToSizedBufferVT(dst []byte) (int, error)
+}
+
+// Codec takes only messages that went through the plugin.
+var Codec = codec.Codec{
+	Marshal: func(v any) ([]byte, error) {
+		if m, ok := v.(message); ok {
+			return m.MarshalVT()
+		}
+		return nil, errors.ErrUnsupported
+	},
+	Unmarshal: func(data []byte, v any) error {
+		if m, ok := v.(message); ok {
+			return m.UnmarshalVT(data)
+		}
+		return errors.ErrUnsupported
+	},
+	Reusing: codec.Appending(func(dst []byte, v any) ([]byte, error) {
+		m, ok := v.(message)
+		if !ok {
+			return nil, errors.ErrUnsupported
+		}
+		size := m.SizeVT()
+		dst = slices.Grow(dst, size)[:len(dst)+size]
+		_, err := m.MarshalToSizedBufferVT(dst)
+		return dst, err
+	}),
+	Aliasing: func(data []byte, v any) error {
+		if m, ok := v.(message); ok {
+			return m.UnmarshalVTUnsafe(data)
+		}
+		return errors.ErrUnsupported
+	},
+}

@@ -1,0 +1,73 @@
+package runner
+
+import (
+	"errors"
+	"math"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
+)
+
+var litter atomic.Pointer[byte]
+
+// littering is a rotation of 100 messages that each allocate size bytes.
+func littering(size int, calls *atomic.Int64) *Rotation {
+	return texts(100, func(c *codec.Codec) {
+		c.Unmarshal = func([]byte, any) error {
+			if calls.Add(1); size > 0 {
+				litter.Store(&make([]byte, size)[0])
+			}
+			return nil
+		}
+	}).Decoding(1)
+}
+
+// leaveRoom sets a memory limit some way above what the process holds.
+func leaveRoom(t *testing.T, room int64) {
+	debug.FreeOSMemory()
+	var m runtime.MemStats
+	runtime.ReadMemStats(&m)
+	before := debug.SetMemoryLimit(int64(m.Sys-m.HeapReleased) + room)
+	t.Cleanup(func() { debug.SetMemoryLimit(before) })
+}
+
+func TestOffCollectsOnlyWithTheClockStopped(t *testing.T) {
+	leaveRoom(t, 48<<20)
+	for _, size := range []int{0, 1024} {
+		var calls atomic.Int64
+		got, err := method{least: 100 * time.Millisecond, threads: 1, collector: protocol.GCOff}.window(littering(size, &calls))
+		if err != nil || got.Collections != 0 || got.CPU <= 0 || math.Abs(got.Bytes-float64(size)) > 20 {
+			t.Errorf("allocating %d bytes a message gave %+v, %v", size, got, err)
+		}
+	}
+	if percent := debug.SetGCPercent(100); percent < 0 {
+		t.Error("the collector was left off")
+	}
+}
+
+func TestForcedCollectsOnceAPeriod(t *testing.T) {
+	for _, threads := range []int{1, 3} {
+		var calls atomic.Int64
+		// A period allocates enough to start several collections, were the runtime let.
+		got, err := method{least: time.Millisecond, threads: threads, collector: protocol.GCForced, period: 30}.window(littering(1<<20, &calls))
+		if timed := calls.Load() - 30; err != nil || timed < 100 || got.Collections != float64(timed)/30 {
+			t.Errorf("%d threads: %d calls gave %+v, %v", threads, timed, got, err)
+		}
+	}
+}
+
+func TestACollectionAtTheCapIsAnError(t *testing.T) {
+	leaveRoom(t, 32<<20)
+	for _, collector := range []protocol.Collector{protocol.GCOff, protocol.GCForced} {
+		// One batch, like one period, allocates several times the room.
+		_, err := method{least: time.Millisecond, threads: 1, collector: collector, period: 8000}.window(littering(32<<10, new(atomic.Int64)))
+		if !errors.Is(err, errCap) {
+			t.Errorf("%s: %v, want %v", collector, err, errCap)
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package advise
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+)
+
+// A spec is a codec's true figures: nanoseconds to encode and decode, the same with
+// conversion if it takes generated types, and bytes.
+type spec struct {
+	name, format      string
+	ns, convert, size float64
+}
+
+// orders are of the order of what the example measures.
+var orders = []spec{
+	{"encoding/json", lab.JSON, 9000, 0, 440},
+	{"encoding/json/v2", lab.JSON, 6000, 0, 440},
+	{"jsoniter", lab.JSON, 3600, 0, 440},
+	{"sonic", lab.JSON, 3300, 0, 440},
+	{"goccy", lab.JSON, 2800, 0, 440},
+	{"segmentio", lab.JSON, 3700, 0, 440},
+	{"easyjson", lab.JSON, 5300, 0, 440},
+	{"wirefit/json", lab.JSON, 1900, 0, 440},
+	{"protobuf-go", lab.Protobuf, 2600, 3300, 190},
+	{"vtprotobuf", lab.Protobuf, 1000, 1700, 190},
+	{"wirefit/proto-generated", lab.Protobuf, 1000, 1700, 190},
+	{"wirefit/proto", lab.Protobuf, 900, 0, 190},
+	{"vmihailenco", lab.MessagePack, 6000, 0, 380},
+	{"shamaton", lab.MessagePack, 3500, 0, 350},
+	{"msgp", lab.MessagePack, 1300, 0, 350},
+	{"wirefit/msgpack", lab.MessagePack, 1200, 0, 350},
+	{"wirefit/msgpack-array", lab.MessagePack, 800, 0, 180},
+	{"protojson", lab.ProtoJSON, 20000, 21000, 450},
+	{"gob", lab.Gob, 40000, 0, 600},
+	{"cbor", lab.CBOR, 5000, 0, 350},
+}
+
+// A computer gives the factor by which it slows each of six rounds of one operation.
+type computer func() (encode, decode []float64)
+
+func quiet() (encode, decode []float64) {
+	rounds := []float64{0.99, 1.01, 0.995, 1.005, 1, 1}
+	return rounds, rounds
+}
+
+// shared has slow spells that last a round, noise in each process and window, and
+// now and then a wild process.
+func shared(random *rand.Rand) computer {
+	spells := make([]float64, 6)
+	for i := range spells {
+		spells[i] = 0.06 * random.NormFloat64()
+	}
+	return func() (encode, decode []float64) {
+		for _, spell := range spells {
+			process := spell + 0.08*random.NormFloat64()
+			if random.IntN(40) == 0 {
+				process += 0.35
+			}
+			encode = append(encode, math.Exp(process+0.04*random.NormFloat64()))
+			decode = append(decode, math.Exp(process+0.04*random.NormFloat64()))
+		}
+		return encode, decode
+	}
+}
+
+// measure gives a third of the time to encoding.
+func (on computer) measure(ns float64) (encode, decode *lab.Figures) {
+	figures := func(ns float64, factors []float64) *lab.Figures {
+		rounds := slices.Clone(factors)
+		for i := range rounds {
+			rounds[i] *= ns
+		}
+		e := lab.NewEstimate(rounds)
+		return &lab.Figures{CPU: e, Wall: e}
+	}
+	encodes, decodes := on()
+	return figures(ns/3, encodes), figures(2*ns/3, decodes)
+}
+
+// newStudy measures orders, with other times for some codecs; zero leaves one out.
+func newStudy(on computer, current string, times map[string]float64) *study.Study {
+	s := &study.Study{Current: current, Setting: lab.Setting{Platform: "linux/amd64", LiveHeap: lab.DefaultLiveHeap}, Input: study.Input{Messages: 400}}
+	today := orders[slices.IndexFunc(orders, func(c spec) bool { return c.name == current })]
+	for _, c := range orders {
+		if ns, ok := times[c.name]; ok && ns == 0 {
+			continue
+		} else if ok {
+			c.ns = ns
+		}
+		m := lab.Measurement{Status: lab.OK, EncodedBytes: c.size, Codec: lab.Codec{
+			Name: c.name, Format: c.format, Package: "example.com/" + c.name, Strict: true,
+			Ours: strings.HasPrefix(c.name, "wirefit/"), Generated: c.convert > 0,
+		}}
+		if m.Encode, m.Decode = on.measure(c.ns); m.Generated {
+			converting := m
+			converting.Mode = lab.Convert
+			converting.Encode, converting.Decode = on.measure(c.convert)
+			m.Modes = []lab.Measurement{converting}
+		}
+		same := c.format == today.format && c.size == today.size
+		m.Exchange = &lab.Exchange{ReadsCurrent: c.format == today.format, CurrentReads: c.format == today.format, SameBytes: same}
+		if m.Ours {
+			m.Engine = "avx2"
+		}
+		if s.Codecs = append(s.Codecs, m); c.name == current {
+			m.Encode, m.Decode = on.measure(c.ns)
+			s.Control = &m
+		}
+	}
+	return s
+}
+
+func codecOf(s *study.Study, name string) *lab.Measurement {
+	return &s.Codecs[slices.IndexFunc(s.Codecs, func(m lab.Measurement) bool { return m.Name == name })]
+}

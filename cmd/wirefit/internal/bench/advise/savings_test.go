@@ -1,0 +1,116 @@
+package advise
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"math"
+	"runtime/pprof"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+)
+
+func near(got, want float64) bool { return math.Abs(got-want) <= 1e-6*math.Abs(want) }
+
+func TestSavings(t *testing.T) {
+	s := newStudy(quiet, lab.Baseline, nil)
+	codecOf(s, lab.Baseline).Compressed = []lab.Compression{{Name: "zstd", Alone: lab.Packed{Bytes: 300, CPU: 5000}}}
+	codecOf(s, "wirefit/proto").Compressed = []lab.Compression{{Name: "zstd", Alone: lab.Packed{Bytes: 200, CPU: 3100}}}
+	v := Decide(s, rpc, Service{CPUShare: 0.6, Rate: 1e5, Prices: Prices{CoreHour: 0.05, Gigabyte: 0.01, LinkMbps: 100}})
+	saved := v.Options[2].Savings
+	if !near(*saved.ServiceCPU, 0.54) || len(saved.Traffic) != 2 ||
+		saved.Summary != "54% less CPU, $8.24k less a year, 0.81 fewer cores, 2.16 TB less a day" {
+		t.Fatalf("%+v", saved)
+	}
+	for i, want := range []Traffic{{"none", 0.81, 2160e9, 20000, 354.78 + 7884}, {"zstd", 1, 864e9, 8000, 438 + 3153.6}} {
+		if got := saved.Traffic[i]; got.Compression != want.Compression || !near(got.Cores, want.Cores) ||
+			!near(got.BytesPerDay, want.BytesPerDay) || !near(got.TransferNS, want.TransferNS) || !near(got.CostPerYear, want.CostPerYear) {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+	for _, want := range []string{"60% × (1 - 900 ns / 9 µs) = 54%", "100000/s × 250 B × 86400 s = 2.16 TB", "× $0.05 + 2160 GB × 365 × $0.01 = $8.24k"} {
+		if formulas := strings.Join(v.Formulas, "\n"); !strings.Contains(formulas, want) {
+			t.Errorf("no %q in\n%s", want, formulas)
+		}
+	}
+}
+
+func TestSavingsMayBeCosts(t *testing.T) {
+	v := Decide(newStudy(quiet, "goccy", ns{"encoding/json/v2": 5600}), Needs{NoUnsafe: true}, Service{CPUShare: 0.2})
+	if saved := v.Options[1].Savings; !near(*saved.ServiceCPU, -0.2) || saved.Summary != "20% more CPU" {
+		t.Errorf("%+v", saved)
+	}
+}
+
+// record profiles a service that decodes for half of its time and never encodes.
+func record(t *testing.T) []byte {
+	var recording bytes.Buffer
+	if err := pprof.StartCPUProfile(&recording); err != nil {
+		t.Skip(err)
+	}
+	message := []byte("[" + strings.Repeat("1.5,", 1000) + "2]")
+	var numbers []float64
+	for _, work := range []func(){func() { _ = json.Unmarshal(message, &numbers) }, func() { sha256.Sum256(message) }} {
+		for start := time.Now(); time.Since(start) < 400*time.Millisecond; {
+			work()
+		}
+	}
+	pprof.StopCPUProfile()
+	return recording.Bytes()
+}
+
+func TestRecordedProfile(t *testing.T) {
+	recording := record(t)
+	profile, err := ReadProfile(bytes.NewReader(recording))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := newStudy(quiet, lab.Baseline, nil)
+	codecOf(s, lab.Baseline).Package = lab.Baseline
+	sonic := codecOf(s, "sonic") // the fastest to decode, and the slowest to encode
+	_, sonic.Decode = computer(quiet).measure(900)
+	sonic.Encode, _ = computer(quiet).measure(30000)
+	v := Decide(s, Needs{}, Service{Profile: profile})
+	if o := v.Options[1]; v.Pick.Codec != "sonic" || !near(o.Speedup, 10) || *o.Savings.ServiceCPU < 0.05 || *o.Savings.ServiceCPU > 0.85 {
+		t.Errorf("%+v, %+v", o, o.Savings)
+	}
+
+	s.Current = "goccy"
+	if v := Decide(s, Needs{}, Service{Profile: profile}); v.Options[1].Savings != nil || !strings.Contains(v.Caveats[0], "no time in goccy") {
+		t.Errorf("a profile of another codec: %+v", v)
+	}
+
+	var heap bytes.Buffer
+	if err := pprof.WriteHeapProfile(&heap); err != nil {
+		t.Fatal(err)
+	}
+	for want, data := range map[string][]byte{"not a CPU": heap.Bytes(), "cut off": recording[:len(recording)/2], "not a pprof": []byte("{}")} {
+		if _, err := ReadProfile(bytes.NewReader(data)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v, want %q", err, want)
+		}
+	}
+}
+
+func TestProfileStacks(t *testing.T) {
+	std := lab.Codec{Name: lab.Baseline, Package: lab.Baseline}
+	for _, test := range []struct {
+		codec          lab.Codec
+		stack          string
+		decode, encode float64
+	}{
+		{std, "net/http.(*conn).serve encoding/json.(*Decoder).Decode runtime.mallocgc", 1, 0},
+		{std, "encoding/json.Marshal main.T.MarshalJSON encoding/json.Unmarshal", 0, 1},
+		{std, "encoding/json.(*Encoder).Encode net/http.(*response).Write", 0, 0},
+		{std, "encoding/json.Valid", 0, 0},
+		{std, "github.com/segmentio/encoding/json.Unmarshal", 0, 0},
+		{lab.Codec{Name: "vtprotobuf"}, "example.com/encoding/pb.(*Order).UnmarshalVT", 1, 0},
+	} {
+		p := Profile{total: 1, stacks: []stack{{strings.Fields(test.stack), 1}}}
+		if decode, encode := p.shares(test.codec); decode != test.decode || encode != test.encode {
+			t.Errorf("%s: decode %v, encode %v", test.stack, decode, encode)
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package lab
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
+)
+
+// maxExamples bounds the changes that are reported for one codec on one workload.
+const maxExamples = 50
+
+var gravity = []Kind{Crash, Refusal, Value, Presence, Spelling, Order}
+
+func compare(before, after []byte) []Change { return changesOf(jsondiff.Compare(before, after)) }
+
+// compareText also tells the harmless changes, where a user is there to read them.
+func (r *run) compareText(before, after []byte) []Change {
+	if r.Current == "" {
+		return compare(before, after)
+	}
+	return changesOf(jsondiff.CompareText(before, after))
+}
+
+// changesOf treats output that is not JSON as one more change.
+func changesOf(differences []jsondiff.Change, err error) []Change {
+	if err != nil {
+		return []Change{{Path: "$", Kind: Value, After: clip(err.Error())}}
+	}
+	var changes []Change
+	for _, d := range differences {
+		changes = append(changes, Change{Path: d.Path, Kind: Kind(d.Kind.String()), Before: d.Before, After: d.After})
+	}
+	return changes
+}
+
+// findings collects every change, with the message that suffered it.
+type findings []finding
+
+type finding struct {
+	Change
+	message int
+}
+
+func (f *findings) add(w Workload, message int, operation string, changes []Change) {
+	for _, c := range changes {
+		c.Where, c.Operation = w.locate(message), operation
+		*f = append(*f, finding{c, message})
+	}
+}
+
+// addProblems adds the messages that a process refused or died of.
+func (f *findings) addProblems(w Workload, operation string, a answer) {
+	add := func(message int, kind Kind, words string) {
+		f.add(w, min(message, w.count()-1), operation, []Change{{Path: "$", Kind: kind, After: clip(words)}})
+	}
+	for i, out := range a.outputs {
+		if out.Panicked {
+			add(i, Crash, out.Problem)
+		} else if out.Problem != "" {
+			add(i, Refusal, out.Problem)
+		}
+	}
+	if a.death != nil {
+		add(len(a.outputs), Crash, a.death.Error())
+	} else if a.Error != "" {
+		add(len(a.outputs), Refusal, a.Error)
+	}
+}
+
+// harmful reports whether some message no longer means the same.
+func (f findings) harmful() bool {
+	return slices.ContainsFunc(f, func(c finding) bool { return !c.Kind.Harmless() })
+}
+
+// result counts the messages for each path and kind. General, if set, makes one path
+// of those that differ in the keys of a map.
+func (f findings) result(general func(path string) string) Findings {
+	type site struct {
+		path string
+		kind Kind
+	}
+	type visit struct {
+		site
+		message int
+	}
+	var examples []Change
+	sites, visited, harmed := map[site]int{}, map[visit]bool{}, map[int]bool{}
+	for _, c := range f {
+		if general != nil {
+			c.Path = general(c.Path)
+		}
+		at := site{c.Path, c.Kind}
+		if _, known := sites[at]; !known {
+			sites[at], examples = len(examples), append(examples, c.Change)
+		}
+		if !visited[visit{at, c.message}] {
+			visited[visit{at, c.message}] = true
+			examples[sites[at]].Count++
+		}
+		if !c.Kind.Harmless() {
+			harmed[c.message] = true
+		}
+	}
+	slices.SortStableFunc(examples, func(a, b Change) int {
+		return cmp.Or(slices.Index(gravity, a.Kind)-slices.Index(gravity, b.Kind), b.Count-a.Count)
+	})
+	shown := min(len(examples), maxExamples)
+	return Findings{Messages: len(harmed), Examples: examples[:shown], More: len(examples) - shown}
+}

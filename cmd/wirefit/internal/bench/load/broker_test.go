@@ -1,0 +1,73 @@
+package load
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/drive"
+)
+
+func TestAddrMistakes(t *testing.T) {
+	for _, tt := range []struct{ via, addr, want string }{
+		{"kafka", "", "--via kafka needs --addr"},
+		{"http,redis", "", "--via redis needs --addr"},
+		{"kafka,redis", "a:1", "in a run each"},
+		{"http", "redis://:secret@a:1", "--addr is for --via kafka or redis"},
+		{"kafka", "redis://:secret@a:1", "HOST:PORT"},
+		{"redis", "redis://:secret/@a:1", "percent-encoded"},
+	} {
+		err := Plan{Via: strings.Split(tt.via, ","), Addr: tt.addr}.Check()
+		if err == nil || !strings.Contains(err.Error(), tt.want) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%s at %q: got %v, want %q", tt.via, tt.addr, err, tt.want)
+		}
+	}
+}
+
+func TestAdvertised(t *testing.T) {
+	reply := []byte("\x00\x00\x00\x00" + "\x00\x00\x00\x02" +
+		"\x00\x00\x00\x01" + "\x00\x02k1" + "\x00\x00\x23\x84" + "\xff\xff" +
+		"\x00\x00\x00\x02" + "\x00\x03::1" + "\x00\x00\x00\x01" + "\x00\x04rack")
+	if got, err := advertised(reply); err != nil || !slices.Equal(got, []string{"k1:9092", "[::1]:1"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+	for n := range reply {
+		if _, err := advertised(reply[:n]); err == nil {
+			t.Errorf("%d bytes pass for a whole reply", n)
+		}
+	}
+}
+
+// second is a slice of that length with a thousand messages.
+func second(cpu, server time.Duration, wire int64) broker.Outcome {
+	return broker.Outcome{Tally: drive.Tally{Done: 1000, Elapsed: time.Second, CPU: cpu}, ServerCPU: server, Wire: wire, Payload: 100_000, Batches: 4}
+}
+
+func TestFlow(t *testing.T) {
+	const idle, full = 200 * time.Millisecond, 900 * time.Millisecond
+	type figures struct {
+		limit      Limit
+		cpu, other float64 // of the sides with the codec, and of the second side
+	}
+	for _, tt := range []struct {
+		via  string
+		turn turn
+		want figures
+	}{
+		{Kafka, turn{second(full, 0, 50_000), second(idle, 0, 1)}, figures{"producer", 1100e3, 200e3}},
+		{Kafka, turn{second(idle, 0, 50_000), second(full, 0, 1)}, figures{"consumer", 1100e3, 900e3}},
+		{Kafka, turn{second(idle, 0, 50_000), second(idle, 0, 1)}, figures{ByNeither, 400e3, 200e3}},
+		{Redis, turn{second(full, idle, 50_000), second(full, idle, 50_000)}, figures{ByClient, 900e3, 200e3}},
+		{Redis, turn{second(idle, full, 50_000), second(idle, full, 50_000)}, figures{ByServer, 200e3, 900e3}},
+	} {
+		f := newFlow(tt.via, 2000, []turn{tt.turn, tt.turn})
+		if got := (figures{f.Limit, f.CPU.Mean, f.Sides[1].CPU.Mean}); got != tt.want {
+			t.Errorf("%s: got %+v, want %+v", tt.via, got, tt.want)
+		}
+		if f.Throughput.Median != 1000 || !f.Behind() || f.Payload != 100 || f.Sides[0].Wire != 50 || f.Batch != 250 {
+			t.Errorf("%s: got %+v", tt.via, f)
+		}
+	}
+}

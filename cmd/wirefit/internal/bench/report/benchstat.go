@@ -1,0 +1,44 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+)
+
+// WriteBenchstat writes Go's benchmark format, with one line for each round.
+func (s Study) WriteBenchstat(w io.Writer) error {
+	var b strings.Builder
+	set := s.Study.Setting
+	goos, goarch, _ := strings.Cut(set.Platform, "/")
+	for _, f := range []fact{{"goos", goos}, {"goarch", goarch}, {"cpu", set.CPU}, {"input", s.Study.Input.Name}} {
+		fmt.Fprintf(&b, "%s: %s\n", f.Name, Escape(f.Text))
+	}
+	if text := controls(set); text != "" {
+		fmt.Fprintf(&b, "controls: %s\n", Escape(text))
+	}
+	// A Study has only the medians of these, so benchstat must not take their
+	// repetition for a sample without variance.
+	b.WriteString("Unit B/op assume=exact\nUnit allocs/op assume=exact\n")
+	for _, m := range s.measurements() {
+		writeRounds(&b, "Encode", m, m.Encode)
+		writeRounds(&b, "Decode", m, m.Decode)
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+func writeRounds(b *strings.Builder, operation string, m lab.Measurement, f *lab.Figures) {
+	if f == nil {
+		return
+	}
+	// A slash would start another key, and a space would end the name.
+	value := func(text string) string { return strings.NewReplacer("/", "_", " ", "_").Replace(Escape(text)) }
+	name := fmt.Sprintf("Benchmark%s/format=%s/codec=%s/mode=%s", operation, value(m.Format), value(m.Name), value(modeName(m)))
+	for i := range min(len(f.CPU.Rounds), len(f.Wall.Rounds)) {
+		fmt.Fprintf(b, "%s 1 %s cpu-ns/op %s ns/op %s B/op %s allocs/op\n", name,
+			decimal(f.CPU.Rounds[i]), decimal(f.Wall.Rounds[i]), decimal(f.Bytes), decimal(f.Allocs))
+	}
+}

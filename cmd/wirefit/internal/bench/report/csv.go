@@ -1,0 +1,105 @@
+package report
+
+import (
+	"encoding/csv"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+)
+
+var (
+	csvCodec = []string{
+		"codec", "mode", "format", "package", "ours", "strict", "status", "data", "reason", "changed_messages",
+		"speed", "encoded_bytes", "retained_bytes", "peak_memory_bytes",
+	}
+	csvFigures = []string{
+		"cpu_ns", "cpu_low_ns", "cpu_high_ns", "wall_ns", "wall_low_ns", "wall_high_ns", "first_call_ns",
+		"allocs", "alloc_bytes", "collections",
+	}
+	csvCompressions = []string{"gzip", "zstd"}
+	csvCompression  = []string{"bytes", "cpu_ns", "batch_bytes", "batch_cpu_ns"}
+)
+
+// WriteCSV writes one row for each codec and mode, in the same columns for every
+// Study. What was not measured is empty. It quotes no sample.
+func (s Study) WriteCSV(w io.Writer) error {
+	head := slices.Concat(csvCodec, prefixed(csvFigures, "encode", "decode"), prefixed(csvCompression, csvCompressions...), []string{"controls"})
+	records := [][]string{head}
+	for _, m := range s.measurements() {
+		records = append(records, append(s.record(m), spreadsheetText(controls(s.Study.Setting))))
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+func prefixed(titles []string, prefixes ...string) []string {
+	var all []string
+	for _, prefix := range prefixes {
+		for _, title := range titles {
+			all = append(all, prefix+"_"+title)
+		}
+	}
+	return all
+}
+
+func (s Study) record(m lab.Measurement) []string {
+	record := []string{
+		m.Name, modeName(m), m.Format, m.Package, strconv.FormatBool(m.Ours), strconv.FormatBool(m.Strict),
+		string(m.Status), s.dataStatus(m), m.Reason, strconv.Itoa(m.Changes.Messages),
+	}
+	for i, text := range record {
+		record[i] = spreadsheetText(text)
+	}
+	for _, v := range []float64{speed(m, s.yardstick()), m.EncodedBytes, m.Retained, m.PeakMemory} {
+		if v == 0 {
+			record = append(record, "")
+		} else {
+			record = append(record, decimal(v))
+		}
+	}
+	add := func(values ...float64) {
+		for _, v := range values {
+			record = append(record, decimal(v))
+		}
+	}
+	for _, f := range []*lab.Figures{m.Encode, m.Decode} {
+		if f == nil {
+			record = append(record, make([]string, len(csvFigures))...)
+			continue
+		}
+		add(f.CPU.Median, f.CPU.Low, f.CPU.High, f.Wall.Median, f.Wall.Low, f.Wall.High, f.FirstCall, f.Allocs, f.Bytes, f.Collections)
+	}
+	for _, name := range csvCompressions {
+		i := slices.IndexFunc(m.Compressed, func(c lab.Compression) bool { return c.Name == name })
+		if i < 0 {
+			record = append(record, make([]string, len(csvCompression))...)
+			continue
+		}
+		c := m.Compressed[i]
+		add(c.Alone.Bytes, c.Alone.CPU, c.Batch.Bytes, c.Batch.CPU)
+	}
+	return record
+}
+
+// spreadsheetText keeps a spreadsheet from taking text for a formula.
+func spreadsheetText(text string) string {
+	text = Escape(text)
+	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
+		return "'" + text
+	}
+	return text
+}
+
+func modeName(m lab.Measurement) string {
+	if m.Mode == lab.Plain {
+		return "plain"
+	}
+	return string(m.Mode)
+}
+
+// decimal writes a figure for a program to read, to a thousandth.
+func decimal(v float64) string {
+	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(v, 'f', 3, 64), "0"), ".")
+}

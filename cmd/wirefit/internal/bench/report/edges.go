@@ -1,0 +1,96 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+)
+
+const kept = "·"
+
+var edgeMarks = map[lab.Kind]string{
+	lab.Crash: "C", lab.Refusal: "R", lab.Value: "V", lab.Presence: "P", lab.Spelling: "s", lab.Order: "s",
+}
+
+// edges shows what each codec did with each rare value: as a matrix, and then with
+// an example of each outcome.
+func (s Study) edges() section {
+	tried := slices.DeleteFunc(s.standings(), func(st standing) bool { return len(st.Edges) == 0 })
+	var values []string
+	for _, st := range tried {
+		for _, e := range st.Edges {
+			if e.Fields > 0 && !slices.Contains(values, e.Name) {
+				values = append(values, e.Name)
+			}
+		}
+	}
+	matrix := new(grid).with(names, "codec").with(marks, values...)
+	outcomes := make([]grouping[[3]string], len(values))
+	for _, st := range tried {
+		cells := append(make([]string, 0, 1+len(values)), st.rowName())
+		for i, name := range values {
+			at := slices.IndexFunc(st.Edges, func(e lab.Edge) bool { return e.Name == name && e.Fields > 0 })
+			switch {
+			case at < 0:
+				cells = append(cells, "")
+			case st.Edges[at].First == nil:
+				cells = append(cells, kept)
+			default:
+				cells = append(cells, edgeMarks[st.Edges[at].First.Kind])
+				outcomes[i].add(st.Name, s.edgeOutcome(st.Edges[at]))
+			}
+		}
+		matrix.add(cells...)
+	}
+	examples := new(grid).with(words, "value").with(numbers, "fields").with(literals, "first at", "outcome").with(words, "codecs")
+	for i, name := range values {
+		for _, g := range outcomes[i] {
+			examples.add(name, g.said[0], g.said[1], g.said[2], strings.Join(g.subjects, ", "))
+		}
+	}
+	return section{"What could break", append(matrix.between(
+		paragraph("Rare values were put into the fields of your type. These are not findings about your samples."),
+		note(kept+" kept, s spelling, P presence changed, V value changed, R refused, C crashed, blank not tried."),
+	), examples.between(nil)...)}
+}
+
+// edgeOutcome gives the extent, the path and the example. The edge values are our
+// own, but a codec's words may quote the sample around them.
+func (s Study) edgeOutcome(e lab.Edge) [3]string {
+	what := string(e.First.Kind)
+	if s.ShowValues || !fatal(*e.First) {
+		what = transition(*e.First, width)
+	}
+	return [3]string{fmt.Sprintf("%d of %d", e.Affected, e.Fields), e.First.Path, what}
+}
+
+// behaviour shows what matters while two codecs are in service at once, and to
+// callers who hash the output or reuse the input.
+func (s Study) behaviour() section {
+	g := new(grid).with(names, "codec", "reads current", "current reads", "same bytes", "stable output", "aliases input")
+	for _, st := range s.standings() {
+		if st.Mode != lab.Plain {
+			continue
+		}
+		cells := []string{st.rowName(), "-", "-", "-", yesNo(!st.Unstable), yesNo(st.Aliases)}
+		if x := st.Exchange; x != nil {
+			cells[1], cells[2], cells[3] = yesNo(x.ReadsCurrent), yesNo(x.CurrentReads), yesNo(x.SameBytes)
+		}
+		if st.Encode == nil {
+			cells[2], cells[3], cells[4] = "-", "-", "-"
+		}
+		g.add(cells...)
+	}
+	return section{"Beside " + s.Study.Current, g.between(nil, note("Whether each codec reads what the current one writes, "+
+		"and the reverse; writes the very same bytes; writes the same bytes in every run; and decodes into values "+
+		"that point into the input. A dash was not tried."))}
+}
+
+func yesNo(b bool) string {
+	if b {
+		return "yes"
+	}
+	return "no"
+}

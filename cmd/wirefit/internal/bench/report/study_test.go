@@ -1,0 +1,230 @@
+package report
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"io"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/perf/benchfmt"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+)
+
+func writers(s Study) map[string]func(io.Writer) error {
+	return map[string]func(io.Writer) error{
+		"text": func(w io.Writer) error { return s.WriteText(w, false) },
+		"json": s.WriteJSON, "html": s.WriteHTML, "markdown": s.WriteMarkdown, "csv": s.WriteCSV, "benchstat": s.WriteBenchstat,
+	}
+}
+
+func TestStudyGolden(t *testing.T) {
+	s := madeUpStudy()
+	text := terminalText(t, s.WriteText)
+	if lines := strings.Count(text, "\n"); lines > 55 {
+		t.Errorf("%d lines are more than a screen", lines)
+	}
+	checkGolden(t, "study.txt", text)
+	checkGolden(t, "study.md", rendered(t, s.WriteMarkdown))
+	s.Full = true
+	checkGolden(t, "study-full.txt", terminalText(t, s.WriteText))
+}
+
+func TestColourChangesNoText(t *testing.T) {
+	s := awkwardStudy()
+	coloured := rendered(t, func(w io.Writer) error { return s.WriteText(w, true) })
+	stripped := regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured, "")
+	if stripped == coloured || stripped != terminalText(t, s.WriteText) {
+		t.Errorf("with colour:\n%s", coloured)
+	}
+}
+
+func TestSampleValuesOnlyWhenAsked(t *testing.T) {
+	for _, full := range []bool{false, true} {
+		for show, want := range map[bool][]string{false: {"text", "json"}, true: {"text", "json", "html", "markdown"}} {
+			s := madeUpStudy()
+			s.Full, s.ShowValues = full, show
+			for name, write := range writers(s) {
+				// The figures of a report may hold the same digits.
+				got := regexp.MustCompile(`(SAVE|order )` + secret + `|\b` + secret + `\.5\b`).MatchString(rendered(t, write))
+				if got != slices.Contains(want, name) {
+					t.Errorf("%s, Full %t, ShowValues %t: quotes a sample: %t", name, full, show, got)
+				}
+			}
+		}
+	}
+}
+
+func TestAwkwardTextStaysText(t *testing.T) {
+	s := awkwardStudy()
+	for _, s.Full = range []bool{false, true} {
+		terminalText(t, s.WriteText)
+		for _, write := range writers(s) {
+			checkPrintable(t, rendered(t, write))
+		}
+	}
+	if page := rendered(t, s.WriteHTML); strings.Contains(page, "<img") || strings.Contains(page, "</script") || strings.Contains(page, "ZgotmplZ") {
+		t.Errorf("markup got into the page:\n%s", page)
+	}
+
+	// Outside code, no tag may open, and a table's rows must keep their cells.
+	text := regexp.MustCompile("(?ms)^````[a-z]+$.*?^````$").ReplaceAllString(rendered(t, s.WriteMarkdown), "")
+	cells := 0
+	for line := range strings.Lines(regexp.MustCompile(`\\.`).ReplaceAllString(text, "")) {
+		n := strings.Count(line, "|")
+		if strings.ContainsAny(line, "<&") || strings.Contains(line, "```") || cells > 0 && n > 0 && n != cells {
+			t.Errorf("markup in %q", line)
+		}
+		cells = n
+	}
+}
+
+func TestMarkdownText(t *testing.T) {
+	for text, want := range map[string]string{
+		"a|b `c` $.d[] <e>":  "a\\|b \\`c\\` \\$.d\\[\\] \\<e\\>",
+		"- item":             `\- item`,
+		"---":                `\---`,
+		"12. item":           `12\. item`,
+		"1.5 µs, -3":         "1.5 µs, -3",
+		"    # title\n名字":    `\# title\\n名字`,
+		"https://a, www.b.c": `https\://a, www\.b.c`,
+	} {
+		if got := markdownText(text); got != want {
+			t.Errorf("%q became %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestSpeedComparesLikeWithLike(t *testing.T) {
+	speeds := map[string]string{}
+	for _, st := range awkwardStudy().standings() {
+		speeds[st.Label()] = times(st.speed)
+	}
+	for label, want := range map[string]string{
+		"encoding/json": "1.00x", "sonic": "3.73x",
+		"fastjson":               "10.0x", // against decoding alone
+		"encoding/json+reuse":    "2.00x", // against encoding alone
+		"encoding/json+parallel": "1.00x", "sonic+parallel": "4.60x",
+	} {
+		if speeds[label] != want {
+			t.Errorf("%s: %s, want %s", label, speeds[label], want)
+		}
+	}
+}
+
+func TestSparseStudies(t *testing.T) {
+	for name, c := range map[string]struct {
+		trim func(*study.Study)
+		want string
+	}{
+		"one codec":   {func(s *study.Study) { s.Codecs = s.Codecs[:1] }, "against encoding/json"},
+		"decode only": {func(s *study.Study) { s.Codecs = s.Codecs[:1]; s.Codecs[0].Encode, s.Control = nil, nil }, "-/42"},
+		"none timed":  {func(s *study.Study) { s.Codecs = s.Codecs[17:18] }, "gob failed: refused a message"},
+		"current failed": {func(s *study.Study) {
+			s.Codecs[0] = lab.Measurement{Codec: s.Codecs[0].Codec, Status: lab.Failed, Reason: "hung"}
+		}, "against encoding/json/v2"},
+		"no allocations": {func(s *study.Study) {
+			s.Codecs = s.Codecs[:1]
+			s.Codecs[0].Encode.Allocs, s.Codecs[0].Decode.Allocs = 0, 0
+		}, "0/0"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := Study{Study: madeUpStudy().Study}
+			s.Study.Control.Edges = nil
+			c.trim(s.Study)
+			for i := range s.Study.Codecs {
+				s.Study.Codecs[i].Edges = nil // one is named NaN
+			}
+			checkContains(t, terminalText(t, s.WriteText), c.want)
+			s.Full = true
+			for format, write := range writers(s) {
+				if bad := regexp.MustCompile(`NaN|\bInf\b`).FindString(rendered(t, write)); bad != "" {
+					t.Errorf("%s holds %q", format, bad)
+				}
+			}
+		})
+	}
+}
+
+type brokenWriter struct{}
+
+func (brokenWriter) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
+
+func TestWriteErrors(t *testing.T) {
+	for name, write := range writers(madeUpStudy()) {
+		if err := write(brokenWriter{}); !errors.Is(err, io.ErrClosedPipe) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestStudyJSON(t *testing.T) {
+	s := madeUpStudy()
+	var got struct {
+		study.Study
+		Verdict *advise.Verdict
+		Noise   advise.Noise
+		Fastest map[string][]string
+	}
+	if err := json.Unmarshal([]byte(rendered(t, s.WriteJSON)), &got); err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(&got.Study, s.Study) || !reflect.DeepEqual(got.Verdict, s.Verdict) {
+		t.Errorf("it did not come back: %+v", got)
+	}
+	if got.Noise.Codec != lab.Baseline || !slices.Equal(got.Fastest["both"], []string{"wirefit/proto"}) {
+		t.Errorf("noise %+v, fastest %v", got.Noise, got.Fastest)
+	}
+}
+
+func TestCSV(t *testing.T) {
+	s := awkwardStudy()
+	records, err := csv.NewReader(strings.NewReader(rendered(t, s.WriteCSV))).ReadAll()
+	if err != nil || len(records) != 1+len(s.measurements()) {
+		t.Fatalf("%d records: %v", len(records), err)
+	}
+	cells := map[string]string{}
+	for _, record := range records[1:] {
+		for i, cell := range record {
+			cells[record[0]+" "+record[1]+" "+records[0][i]] = cell
+		}
+	}
+	for at, want := range map[string]string{
+		"sonic plain decode_cpu_ns": "4321.5", "sonic plain zstd_batch_cpu_ns": "4000", "sonic reuse encode_allocs": "0",
+		"sonic reuse decode_allocs": "", "vtprotobuf convert data": "lossy", "gob plain status": "failed", "gob plain speed": "",
+		"goccy plain changed_messages": "14", "simdjson-go plain reason": "'" + Escape(awkward),
+	} {
+		if got, ok := cells[at]; !ok || got != want {
+			t.Errorf("%s: %q, want %q", at, got, want)
+		}
+	}
+}
+
+func TestBenchstat(t *testing.T) {
+	s := awkwardStudy()
+	rounds := map[string][]float64{}
+	for r := benchfmt.NewReader(strings.NewReader(rendered(t, s.WriteBenchstat)), "report"); r.Scan(); {
+		switch result := r.Result().(type) {
+		case *benchfmt.SyntaxError:
+			t.Fatal(result)
+		case *benchfmt.Result:
+			if _, parts := result.Name.Parts(); len(parts) != 3 || len(result.Values) != 4 || result.GetConfig("goarch") != "amd64" {
+				t.Fatalf("%+v", result)
+			}
+			rounds[result.Name.String()] = append(rounds[result.Name.String()], result.Values[0].OrigValue)
+		}
+	}
+	if got := rounds["Decode/format=json/codec=encoding_json_v2/mode=plain"]; !slices.Equal(got, []float64{8700, 8787, 8439, 8874, 8613, 9135}) {
+		t.Errorf("rounds: %v", got)
+	}
+	if rounds["Encode/format=json/codec=fastjson/mode=plain"] != nil || len(rounds["Encode/format=json/codec=sonic/mode=reuse"]) != 6 {
+		t.Errorf("rounds: %v", rounds)
+	}
+}

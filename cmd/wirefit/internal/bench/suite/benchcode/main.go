@@ -1,0 +1,35 @@
+// Benchcode writes the code that the Go benchmarks of the binary formats import:
+// the copies of the types that the suite builds, with every generator's output.
+// Run it from the root of the checkout, as "make bench-code" does.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/suite"
+)
+
+func main() {
+	if err := run(context.Background()); err != nil {
+		fmt.Fprintln(os.Stderr, "benchcode:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context) error {
+	standard := suite.Suite{Data: os.Getenv(suite.DataVariable)}
+	l, err := lab.Open(ctx, report.NewProgress(os.Stderr, 0))
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	types, err := standard.Types(lab.Protobuf) // which include MessagePack's
+	if err != nil {
+		return err
+	}
+	return l.Generate(ctx, ".", types, lab.Protobuf, lab.MessagePack)
+}

@@ -1,0 +1,62 @@
+package suite
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
+)
+
+func plain(t *testing.T, text string) ([]byte, bool) {
+	files, err := protofile.CompileText(map[string]string{"m.proto": text})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plainStructs("Root", files[0].Messages().ByName("M"))
+}
+
+func TestPlainStructs(t *testing.T) {
+	source, ok := plain(t, `syntax = "proto2";
+		message M { required sint32 a = 1; repeated fixed64 b = 2; repeated fixed32 c = 3 [packed = true]; repeated N n = 4; }
+		message N { optional M m = 1; optional double d = 2; }`)
+	const want = "package model\n\ntype Root struct {\n" +
+		"\tF_a *int32 `protobuf:\"1,zigzag\"`\n" +
+		"\tF_b []uint64 `protobuf:\"fixed64,2,rep\"`\n" +
+		"\tF_c []uint32 `protobuf:\"3,fixed\"`\n" +
+		"\tF_n []Root_1N `protobuf:\"4\"`\n" +
+		"}\n\ntype Root_1N struct {\n" +
+		"\tF_m *Root `protobuf:\"1\"`\n" +
+		"\tF_d *float64 `protobuf:\"2\"`\n}\n"
+	if !ok || string(source) != want {
+		t.Errorf("%t:\n%s", ok, source)
+	}
+	_, ok = plain(t, `syntax = "proto2";
+		message M { optional N n = 1; } message N { optional group G = 1 {} }`)
+	if ok {
+		t.Error("a nested group has a plain struct")
+	}
+}
+
+func TestEveryRowHasItsTypes(t *testing.T) {
+	s := Suite{Data: os.Getenv(DataVariable)}
+	types, err := s.Types(lab.Protobuf)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, w := range workloads(lab.Protobuf) {
+		if !slices.Contains(types.Roots, w.Type()) {
+			t.Errorf("%s lacks its struct", w.Name)
+		}
+	}
+	if s.Data == "" {
+		t.Skip(DataVariable, "is not set, so the payloads are left out")
+	}
+	for name, plain := range map[string]bool{"pprof": true, "google-message1": true, "google-message2": false} {
+		w, err := s.Workload(lab.Protobuf, name, "", 1)
+		if err != nil || w.Wire == nil || types.Protos[w.Type].Files == nil || slices.Contains(types.Roots, w.Type) != plain {
+			t.Errorf("%s: %v; want a .proto file, and a plain struct: %t", name, err, plain)
+		}
+	}
+}

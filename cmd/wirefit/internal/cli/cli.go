@@ -1,0 +1,91 @@
+// Package cli is the wirefit command.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+)
+
+// The exit codes.
+const (
+	exitOK          = 0
+	exitFailure     = 1
+	exitUsage       = 2   // bad arguments or bad input
+	exitInterrupted = 130 // as shells report Ctrl-C
+)
+
+// Env is the command's view of the outside.
+type Env struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Run carries out the command line args, which leave out the program's name, and
+// returns the exit code. Ending ctx ends every process that Run started.
+func Run(ctx context.Context, env Env, args []string) int {
+	root := rootCommand(env)
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	cmd, _, err := root.Find(args)
+	if err = cmp.Or(err, checkDashes(cmd, args)); err == nil {
+		cmd, err = root.ExecuteContextC(ctx)
+	}
+	exit, ours := errors.AsType[*exitError](err)
+	switch {
+	case err == nil:
+		return exitOK
+	case ctx.Err() != nil:
+		fmt.Fprintln(env.Stderr, "wirefit: interrupted")
+		return exitInterrupted
+	case ours:
+		fmt.Fprintln(env.Stderr, "wirefit:", report.Escape(err.Error()))
+		return exit.code
+	}
+	fmt.Fprintf(env.Stderr, "wirefit: %s\nRun '%s --help' for usage.\n", report.Escape(err.Error()), cmd.CommandPath())
+	return exitUsage
+}
+
+// An exitError is an error that the usage text would not help with. All others
+// are mistakes on the command line.
+type exitError struct {
+	code int
+	error
+}
+
+func badInput(err error) error { return &exitError{exitUsage, err} }
+
+// failure is nil if err is.
+func failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &exitError{exitFailure, err}
+}
+
+// terminal returns the file descriptor of a stream that is a terminal.
+func terminal(stream any) (fd int, ok bool) {
+	f, ok := stream.(*os.File)
+	if !ok {
+		return 0, false
+	}
+	return int(f.Fd()), term.IsTerminal(int(f.Fd()))
+}
+
+// columns is the width of a terminal that understands escape codes, or else 0.
+func columns(stream io.Writer) int {
+	fd, ok := terminal(stream)
+	if !ok || os.Getenv("TERM") == "dumb" || !obeysEscapes(fd) {
+		return 0
+	}
+	if width, _, err := term.GetSize(fd); err == nil && width > 0 {
+		return width
+	}
+	return 80
+}

@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/release"
+	"github.com/wirefit/wirefit/internal/engine/simd"
+)
+
+func versionCommand(env Env) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "version",
+		Short: "Show the version, and how this program was built",
+		Long: `Version shows the version and commit of Wirefit, the Go that built it, the platform,
+and the vector path that its codecs take on this CPU: avx2, neon, or go for none.`,
+		Example:           "  wirefit version",
+		Args:              noArguments,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(*cobra.Command, []string) error {
+			return printDocument(env, asJSON, report.Build{
+				Wirefit: release.Version(), Commit: release.Commit(),
+				Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, VectorPath: simd.Path(),
+			})
+		},
+	}
+	registerJSON(cmd, &asJSON)
+	return cmd
+}

@@ -1,0 +1,160 @@
+// Package compat tells what a change of schema breaks, in each format and direction.
+//
+// Rules only name what changed. Whether it breaks is found by trial: values at the
+// edges of a field's type are written under one schema and read under the other, by
+// the real codecs. The first that comes back as something else is the evidence.
+package compat
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
+)
+
+// Options narrow a comparison.
+type Options struct {
+	Formats []model.Format // none means all
+	// Messages are compared with all that they hold, instead of every message. Each
+	// is a name or the end of one, or OLD=NEW.
+	Messages []string
+}
+
+// Compare returns the changes from one schema to another.
+func Compare(before, after *model.Schema, options Options) (*Report, error) {
+	c := &comparison{
+		schemas:  pair[*model.Schema]{before, after},
+		report:   &Report{Old: before.Name, New: after.Name, Changes: []Change{}},
+		pairings: map[pair[*model.Message]]pairing{},
+		met:      map[pair[*model.Message]]bool{},
+		carriers: map[pair[*model.Enum]]*carrier{},
+	}
+	if err := c.chooseFormats(options.Formats); err != nil {
+		return nil, err
+	}
+	c.checkRefusal()
+	if err := c.compareRoots(options.Messages); err != nil {
+		return nil, err
+	}
+	for _, enums := range c.enums {
+		if err := c.compareEnums(enums); err != nil {
+			return nil, err
+		}
+	}
+	if after.OwnCode != nil {
+		c.note("Changes to the code by which these are written and read are not seen: %s", strings.Join(after.OwnCode, ", "))
+	}
+	c.report.Messages, c.report.Enums = len(c.messages), len(c.enums)
+	slices.SortStableFunc(c.report.Changes, func(a, b Change) int { return cmp.Compare(b.Verdict, a.Verdict) })
+	return c.report, nil
+}
+
+// A pair holds something of the old schema and its like in the new one.
+type pair[T any] struct{ old, new T }
+
+// facing returns the writer's and the reader's.
+func (p pair[T]) facing(d Direction) (writer, reader T) {
+	if d == OldToNew {
+		return p.old, p.new
+	}
+	return p.new, p.old
+}
+
+type comparison struct {
+	schemas pair[*model.Schema]
+	report  *Report
+
+	messages []pair[*model.Message] // in the order in which they were met
+	done     int                    // how many of them are compared
+	met      map[pair[*model.Message]]bool
+	pairings map[pair[*model.Message]]pairing
+
+	enums    []pair[*model.Enum]
+	carriers map[pair[*model.Enum]]*carrier // nil while no field can serve
+}
+
+// chooseFormats leaves out those in which no old data can exist.
+func (c *comparison) chooseFormats(wanted []model.Format) error {
+	for _, f := range model.Formats {
+		switch why := c.schemas.old.Unusable[f]; {
+		case len(wanted) > 0 && !slices.Contains(wanted, f):
+		case why != "":
+			c.note("The format %s is not checked: in %s, %s", f, c.schemas.old.Name, why)
+		default:
+			c.report.Formats = append(c.report.Formats, f)
+		}
+	}
+	if c.report.Formats == nil {
+		return fmt.Errorf("%s cannot be written as Protobuf: %s", c.schemas.old.Name, c.schemas.old.Unusable[model.Proto])
+	}
+	return nil
+}
+
+// checkRefusal reports a Go type that Protobuf's codec took, and no longer does.
+func (c *comparison) checkRefusal() {
+	refused := c.schemas.new.Refused
+	if refused == nil || c.schemas.old.Unusable[model.Proto] != "" {
+		return
+	}
+	change := Change{Name: refused.Name, Source: refused.Source}
+	change.add("unusable", "can no longer be written as Protobuf")
+	c.judge(change, func(f model.Format, _ Direction) outcome {
+		if f != model.Proto {
+			return outcome{}
+		}
+		return outcome{Break, []Evidence{{Writes: "{}", Error: c.schemas.new.Unusable[f]}}}
+	})
+}
+
+func (c *comparison) note(format string, args ...any) {
+	c.report.Notes = append(c.report.Notes, fmt.Sprintf(format, args...))
+}
+
+// meet queues two messages that stand in the same place.
+func (c *comparison) meet(messages pair[*model.Message]) {
+	if !c.met[messages] {
+		c.met[messages], c.messages = true, append(c.messages, messages)
+	}
+}
+
+func (c *comparison) meetEnums(enums pair[*model.Enum]) {
+	if _, met := c.carriers[enums]; !met {
+		c.carriers[enums], c.enums = nil, append(c.enums, enums)
+	}
+}
+
+// drain compares the messages that have been met, and those that it meets in them.
+func (c *comparison) drain() {
+	for ; c.done < len(c.messages); c.done++ {
+		c.compareMessages(c.messages[c.done])
+	}
+}
+
+// An outcome is what a change does in one format and direction.
+type outcome struct {
+	verdict  Verdict
+	evidence []Evidence
+}
+
+// An experiment finds the outcome of one change.
+type experiment func(model.Format, Direction) outcome
+
+// harmless is the experiment of a change that no format can see.
+func harmless(model.Format, Direction) outcome { return outcome{} }
+
+// judge runs the experiment for a change, and reports both.
+func (c *comparison) judge(change Change, run experiment) {
+	for _, d := range Directions {
+		for _, f := range c.report.Formats {
+			o := run(f, d)
+			change.Results = append(change.Results, Result{Format: f, Direction: d, Verdict: o.verdict, Evidence: o.evidence})
+			change.Verdict = max(change.Verdict, o.verdict)
+		}
+	}
+	if change.Verdict == Safe {
+		change.Advice = ""
+	}
+	c.report.Changes = append(c.report.Changes, change)
+}

@@ -1,0 +1,210 @@
+package compat
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/pairs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/protomodel"
+)
+
+func loadProto(t *testing.T, text string) *model.Schema {
+	t.Helper()
+	s, err := protomodel.Load(t.Context(), "-", protomodel.Options{Stdin: strings.NewReader(pairs.Expand(text)), Beside: "-"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// compare also checks that each break has its evidence.
+func compare(t *testing.T, before, after *model.Schema, messages ...string) *Report {
+	t.Helper()
+	r, err := Compare(before, after, Options{Messages: messages})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, change := range r.Changes {
+		for _, result := range change.Results {
+			if e := result.Evidence; result.Verdict == Break && (len(e) == 0 || e[0].Writes == "" || e[0].Reads+e[0].Error == "") {
+				t.Errorf("%s breaks %s without evidence: %+v", change.Name, result.Format, e)
+			}
+		}
+	}
+	return r
+}
+
+// having lists the formats with a verdict, as [pairs.Pair.Breaks] does.
+func having(r *Report, v Verdict) string {
+	var formats []string
+	for _, f := range r.Formats {
+		switch forth, back := r.Count(f, OldToNew, v) > 0, r.Count(f, NewToOld, v) > 0; {
+		case forth && back:
+			formats = append(formats, f.String())
+		case forth:
+			formats = append(formats, f.String()+">")
+		case back:
+			formats = append(formats, f.String()+"<")
+		}
+	}
+	return strings.Join(formats, " ")
+}
+
+func dump(r *Report) string {
+	var lines []string
+	for _, change := range r.Changes {
+		change.Results = slices.DeleteFunc(slices.Clone(change.Results), func(r Result) bool { return r.Verdict == Safe })
+		text, _ := json.Marshal(change)
+		lines = append(lines, string(text))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestPairs(t *testing.T) {
+	for _, p := range pairs.All {
+		t.Run(p.Name, func(t *testing.T) {
+			before, after := loadProto(t, p.Old), loadProto(t, p.New)
+			if r := compare(t, before, after); having(r, Break) != p.Breaks || having(r, Unknown) != "" {
+				t.Errorf("breaks %q, want %q:\n%s", having(r, Break), p.Breaks, dump(r))
+			}
+			if r := compare(t, after, loadProto(t, p.New)); len(r.Changes) > 0 {
+				t.Errorf("differs from itself:\n%s", dump(r))
+			}
+		})
+	}
+}
+
+func TestPresenceIsAWarning(t *testing.T) {
+	implicit, optional := loadProto(t, "int32 a = 1;"), loadProto(t, "optional int32 a = 1;")
+	for want, r := range map[string]*Report{"proto>": compare(t, implicit, optional), "proto<": compare(t, optional, implicit)} {
+		if having(r, Warning) != want || !strings.Contains(dump(r), `"reads":"{a: unset}"`) {
+			t.Errorf("warns of %q, want %q:\n%s", having(r, Warning), want, dump(r))
+		}
+	}
+}
+
+// compareAll sets unrelated schemas against each other, which brings types together that
+// no table thinks of.
+func compareAll(t *testing.T, before, after []*model.Schema) {
+	t.Helper()
+	for i, a := range before {
+		for j := i % step; j < len(after); j += step {
+			if a.Root != nil {
+				compare(t, a, after[j])
+			} else if len(a.Messages) > 0 && len(after[j].Messages) > 0 {
+				compare(t, a, after[j], a.Messages[0].Name+"="+after[j].Messages[0].Name)
+			}
+		}
+	}
+}
+
+// step thins out the pairs of compareAll.
+const step = 13
+
+func TestAnyTwoFiles(t *testing.T) {
+	var before, after []*model.Schema
+	for _, p := range pairs.All {
+		before, after = append(before, loadProto(t, p.Old)), append(after, loadProto(t, p.New))
+	}
+	compareAll(t, before, after)
+}
+
+func TestEvidence(t *testing.T) {
+	const status = "E e = 1; enum E { E_UNSPECIFIED = 0; "
+	for _, test := range []struct {
+		old, new  string
+		format    model.Format
+		direction Direction
+		verdict   Verdict
+		want      []Evidence
+	}{
+		{"int32 a = 1;", "int64 a = 1;", model.Proto, NewToOld, Break, []Evidence{{Writes: "{a: 9223372036854775807}", Data: "08ffffffffffffffff7f", Reads: "{a: -1}"}}},
+		{"int32 a = 1;", "sint32 a = 1;", model.Proto, OldToNew, Break, []Evidence{{Writes: "{a: 7}", Data: "0807", Reads: "{a: -4}"}}},
+		{"bool a = 1; bool b = 2;", "bool a = 2; bool b = 1;", model.Proto, OldToNew, Break, []Evidence{{Writes: "{a: true}", Data: "0801", Reads: "{a: false, b: true}"}}},
+		{"bool a = 1; bool c = 2;", "bool b = 1; bool c = 2;", model.Msgpack, OldToNew, Break, []Evidence{{Writes: "{a: true}", Data: "81a161c3", Reads: "{b: false}", Note: "M has no such key"}}},
+		{"int32 a = 1;", "", model.Proto, OldToNew, Break, []Evidence{
+			{Writes: "{a: 7}", Data: "0807", Reads: "{}", Note: "an unknown field"},
+			{Supposing: "a later version reuses the number: int64 later = 1;", Writes: "{a: 7}", Data: "0807", Reads: "{later: 7}"},
+		}},
+		{"reserved 1;", "sint32 a = 1;", model.Proto, OldToNew, Break, []Evidence{
+			{Supposing: "the version from before the reservation had int64 retired = 1;", Writes: "{retired: 14}", Data: "080e", Reads: "{a: 7}"},
+		}},
+		{"proto2 required bool a = 1;", "proto2 required bool a = 1; required bool b = 2;", model.JSON, OldToNew, Break, []Evidence{
+			{Writes: "{a: true}", Data: `{"a":true}`, Error: "proto: required field p.M.b not set"},
+		}},
+		{"proto2 optional int32 a = 1 [default = 5];", "proto2 optional int32 a = 1 [default = 6];", model.Proto, OldToNew, Break, []Evidence{{Writes: "{a: unset (so 5)}", Reads: "{a: unset (so 6)}"}}},
+		{"optional bool a = 1; optional bool b = 2;", "oneof o { bool a = 1; bool b = 2; }", model.Proto, OldToNew, Break, []Evidence{{Writes: "{a: true, b: true}", Data: "08011001", Reads: "{a: unset, b: true}"}}},
+		{status + "}", status + "A = 1; }", model.JSON, NewToOld, Warning, []Evidence{{Writes: "{e: A}", Data: `{"e":"A"}`, Reads: "{e: E_UNSPECIFIED}", Note: "a name that the enum E lacks"}}},
+		{"message M { repeated E a = 1; message E { bool k = 1; bool v = 2; } }", "map<bool, bool> a = 1;", model.Proto, OldToNew, Warning, []Evidence{
+			{Writes: "{a: [{k: true}, {k: true}]}", Data: "0a0208010a020801", Reads: "{a: {true: false}}"},
+		}},
+		{"reserved 2 to 9;", "reserved 2, 9;", model.Proto, OldToNew, Warning, nil},
+	} {
+		r := compare(t, loadProto(t, test.old), loadProto(t, test.new))
+		results := r.Changes[0].Results
+		got := results[slices.IndexFunc(results, func(r Result) bool { return r.Format == test.format && r.Direction == test.direction })]
+		if got.Verdict != test.verdict || !slices.Equal(got.Evidence, test.want) {
+			t.Errorf("%s → %s: got %+v, want %v with %+v", test.old, test.new, got, test.verdict, test.want)
+		}
+	}
+}
+
+// A change is told once, where it is, and does not rub off on its neighbours.
+func TestChangesStayApart(t *testing.T) {
+	r := compare(t,
+		loadProto(t, "proto2 message M { required string a = 1; optional N n = 2; repeated int32 c = 3; reserved 7 to 9; } message N { optional int32 x = 1; optional bool y = 2; }"),
+		loadProto(t, `proto2 message M { required int32 a = 1; optional O o = 2 [json_name = "n"]; repeated int32 c = 3 [packed = true]; reserved 8; } message O { optional string x = 1; optional bool y = 2; }`))
+	var got []string
+	for _, change := range r.Changes {
+		got = append(got, change.Verdict.String()+" "+change.Name+": "+change.Summary)
+	}
+	want := []string{
+		"break p.M.a: type string → int32", "break p.O.x: type int32 → string", "warning p.M: no longer reserves 7, 9",
+		"safe p.M.o: renamed from n", "safe p.M.c: encoding expanded → packed", "safe p.O: renamed from p.N",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPublishedFiles(t *testing.T) {
+	data := os.Getenv("WIREFIT_TESTDATA")
+	if data == "" {
+		t.Skip("WIREFIT_TESTDATA is not set")
+	}
+	load := func(path string) *model.Schema {
+		s, err := protomodel.Load(t.Context(), filepath.Join(data, "protobuf", path), protomodel.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return s
+	}
+	for _, path := range []string{".", "otlp/opentelemetry/proto/trace", "otlp/opentelemetry/proto/logs/v1/logs.proto", "descriptor/descriptor.proto"} {
+		if r := compare(t, load(path), load(path)); len(r.Changes) > 0 || r.Messages < 10 {
+			t.Errorf("%s: %d messages, and these changes from itself:\n%s", path, r.Messages, dump(r))
+		}
+	}
+	// Google's benchmark has one message in both syntaxes, with defaults only in one.
+	if r := compare(t, load("google/benchmark_message1_proto2.proto"), load("google/benchmark_message1_proto3.proto")); having(r, Break) != "proto json> msgpack>" {
+		t.Errorf("proto2 to proto3 breaks only %q", having(r, Break))
+	}
+}
+
+func TestDifferencesFromBufAreDocumented(t *testing.T) {
+	manual, err := os.ReadFile("../../../../docs/compat.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, p := range pairs.All {
+		for _, reason := range []string{p.Wire, p.WireJSON} {
+			if !strings.Contains(string(manual), reason) {
+				t.Errorf("docs/compat.md does not say: %s", reason)
+			}
+		}
+	}
+}

@@ -1,0 +1,235 @@
+package compat
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
+)
+
+// A site is two messages that are being compared.
+type site struct {
+	*comparison
+	pair[*model.Message]
+	twins pairing
+}
+
+func (c *comparison) site(messages pair[*model.Message]) site {
+	return site{c, messages, c.pairing(messages.old, messages.new)}
+}
+
+// judge passes over the formats in which no field leads to the messages, and blames no
+// change for a type that the codec refuses as a whole.
+func (s site) judge(change Change, run experiment) {
+	s.comparison.judge(change, func(f model.Format, d Direction) outcome {
+		if s.old.Unseen[f] || s.new.Unseen[f] {
+			return outcome{}
+		}
+		o := run(f, d)
+		if o.verdict != Safe && s.schemas.new.Refused != nil && f == model.Proto {
+			return outcome{Unknown, []Evidence{{Note: "it cannot be tried until the type can be written"}}}
+		}
+		return o
+	})
+}
+
+func (c *comparison) compareMessages(messages pair[*model.Message]) {
+	s := c.site(messages)
+	s.compareForms()
+	for _, f := range s.old.Fields {
+		if twin := s.twins[f]; twin != nil {
+			s.compareFields(pair[*model.Field]{f, twin})
+		} else {
+			s.removed(f)
+		}
+	}
+	for _, f := range s.new.Fields {
+		if s.twins[f] == nil {
+			s.added(f)
+		}
+	}
+	var taken model.Reserved
+	for _, f := range s.new.Fields {
+		taken.Ranges, taken.Names = append(taken.Ranges, [2]int64{f.Number, f.Number}), append(taken.Names, namesOf(f)...)
+	}
+	c.compareReserved(Change{Name: s.new.Name, Source: s.new.Source}, pair[model.Reserved]{s.old.Reserved, s.new.Reserved}, taken)
+}
+
+// compareForms looks at what is true of the messages as wholes.
+func (s site) compareForms() {
+	change := Change{Name: s.new.Name, Source: s.new.Source}
+	if s.old.Name != s.new.Name {
+		change.add("name", "renamed from %s", s.old.Name)
+	}
+	reformed := s.old.Form != s.new.Form
+	if reformed {
+		change.add("form", "form %s → %s", cmp.Or(s.old.Form, "object"), cmp.Or(s.new.Form, "object"))
+	}
+	if before, after := hasMethods(s.old.Methods), hasMethods(s.new.Methods); before != after {
+		change.add("methods", "methods for %s → %s", before, after)
+	}
+	if change.Kinds == nil {
+		return
+	}
+	s.judge(change, func(f model.Format, d Direction) (worst outcome) {
+		t := s.trial(f, d)
+		t.exact = s.old.Form == model.Unwrapped || s.new.Form == model.Unwrapped
+		if s.old.Methods[f] != s.new.Methods[f] {
+			return t.unknown(nil)
+		}
+		for _, field := range t.writer.Fields {
+			if reformed && f != model.Proto && s.twins[field] != nil && worst.verdict != Break {
+				worst = worse(worst, t.carry(field))
+			}
+		}
+		return worst
+	})
+}
+
+func hasMethods(methods model.PerFormat) string {
+	var formats []string
+	for _, f := range model.Formats {
+		if methods[f] != "" {
+			formats = append(formats, f.String())
+		}
+	}
+	return cmp.Or(strings.Join(formats, ", "), "no format")
+}
+
+func (s site) compareFields(fields pair[*model.Field]) {
+	s.descend(fields.old.Type, fields.new.Type)
+	change := s.describe(fields)
+	if change.Kinds == nil {
+		s.offerCarrier(fields)
+		return
+	}
+	s.judge(change, func(f model.Format, d Direction) outcome {
+		t := s.trial(f, d)
+		t.exact = fields.old.Marks != fields.new.Marks
+		field, twin := fields.facing(d)
+		if twin.Keys[f] == "" {
+			return t.strand(field)
+		}
+		return t.carry(field)
+	})
+}
+
+// describe names all that differs between two fields.
+func (s site) describe(fields pair[*model.Field]) Change {
+	a, b := fields.old, fields.new
+	change := Change{Name: s.new.Name + "." + b.Name, Source: b.Source}
+	differ := func(kind, label, before, after string) {
+		if before != after {
+			change.add(kind, "%s %s → %s", label, cmp.Or(before, "none"), cmp.Or(after, "none"))
+		}
+	}
+	if a.Name != b.Name {
+		change.add("name", "renamed from %s", a.Name)
+	}
+	differ("number", "number", a.Keys[model.Proto], b.Keys[model.Proto])
+	if a.Number != b.Number {
+		s.describeNumber(&change, b)
+	}
+	differ("key", "JSON key", quoted(a.Keys[model.JSON]), quoted(b.Keys[model.JSON]))
+	if a.Keys[model.Msgpack] != a.Keys[model.JSON] || b.Keys[model.Msgpack] != b.Keys[model.JSON] {
+		differ("key", "MessagePack key", quoted(a.Keys[model.Msgpack]), quoted(b.Keys[model.Msgpack]))
+	}
+	if s.old.Form == model.AsArray || s.new.Form == model.AsArray {
+		differ("place", "place in the array", strconv.Itoa(a.Place), strconv.Itoa(b.Place))
+	}
+	if kind := typeChange(a.Type, b.Type); kind == "presence" || a.Required != b.Required {
+		differ("presence", "presence", presence(a), presence(b))
+	}
+	if kind := typeChange(a.Type, b.Type); kind == "type" || kind == "cardinality" {
+		before, after := spell(a.Type, b.Type)
+		change.add(kind, "type %s → %s", before, after)
+	}
+	if a.Default != nil && b.Default != nil && !s.sameDefault(a, b) {
+		change.add("default", "default %s → %s", a.Type.Show(a.Default), b.Type.Show(b.Default))
+	}
+	differ("oneof", "oneof", a.Oneof, b.Oneof)
+	if a.Encoding != "" && b.Encoding != "" {
+		differ("encoding", "encoding", a.Encoding, b.Encoding)
+	}
+	differ("marks", "marks", a.Marks, b.Marks)
+	differ("options", "tag options", a.Options, b.Options)
+	return change
+}
+
+// describeNumber says whose number a new field has taken.
+func (s site) describeNumber(change *Change, f *model.Field) {
+	if holder := numbered(s.old, f.Number); holder != nil {
+		change.add("reused", "%d was the number of %s", f.Number, holder.Name)
+	} else if s.old.Reserved.HasNumber(f.Number) {
+		change.add("reused", "%d was reserved", f.Number)
+	}
+}
+
+func (s site) sameDefault(a, b *model.Field) bool {
+	return model.IsZero(a.Type.Bare(), a.Default) && model.IsZero(b.Type.Bare(), b.Default) ||
+		s.trial(model.Proto, OldToNew).same(a.Type, a.Default, b.Type, b.Default)
+}
+
+func quoted(key string) string {
+	if key == "" {
+		return ""
+	}
+	return strconv.Quote(key)
+}
+
+func presence(f *model.Field) string {
+	switch {
+	case f.Required:
+		return "required"
+	case f.Type.Kind == model.Optional:
+		return "optional"
+	}
+	return "implicit"
+}
+
+// typeChange returns the kind of difference between two types, if there is one.
+func typeChange(a, b *model.Type) string {
+	many := func(t *model.Type) bool { return t.Bare().Kind == model.List || t.Bare().Kind == model.Map }
+	switch {
+	case signature(a) == signature(b):
+		return ""
+	case signature(a.Bare()) == signature(b.Bare()) && (a.Kind == model.Optional) != (b.Kind == model.Optional):
+		return "presence"
+	case a.Bare().Kind != b.Bare().Kind && (many(a) || many(b)):
+		return "cardinality"
+	}
+	return "type"
+}
+
+// signature is equal for types that differ at most in names, fields and constants.
+func signature(t *model.Type) (text string) {
+	for _, part := range t.Parts() {
+		if text += part.Shape + " "; part.Message == nil {
+			text += fmt.Sprint(part.Methods)
+		}
+	}
+	return text
+}
+
+// spell returns the names of two types, with what they stand for if they are the same.
+func spell(a, b *model.Type) (before, after string) {
+	if a.Name != b.Name {
+		return a.Name, b.Name
+	}
+	explain := func(t *model.Type) string {
+		var shapes []string
+		for _, part := range t.Parts() {
+			if part.Kind != model.Optional || part.Shape == "*" {
+				shapes = append(shapes, part.Shape)
+			}
+		}
+		if slices.ContainsFunc(t.Parts(), func(part *model.Type) bool { return part.Methods != model.PerFormat{} }) {
+			shapes = append(shapes, "with methods for", hasMethods(t.Leaf().Methods))
+		}
+		return t.Name + " (" + strings.Join(shapes, " ") + ")"
+	}
+	return explain(a), explain(b)
+}

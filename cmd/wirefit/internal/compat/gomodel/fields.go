@@ -1,0 +1,205 @@
+package gomodel
+
+import (
+	"cmp"
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
+	"github.com/wirefit/wirefit/json"
+	"github.com/wirefit/wirefit/msgpack"
+)
+
+// A member is one line of a struct's declaration.
+type member struct {
+	name     string
+	tag      reflect.StructTag
+	embedded bool
+
+	field *model.Field // nil for msgpack's marker, and for a struct that lends its fields:
+
+	lent    []member
+	pointer bool
+}
+
+const marker = "_msgpack"
+
+var tagKeys = []string{"json", "msgpack", "msg", "protobuf", "protobuf_key", "protobuf_val"}
+
+func (d *describer) fillStruct(described *model.Type, s *types.Struct, name, source string) {
+	m := &model.Message{Name: name, Source: source, Methods: described.Methods, Reserved: model.Reserved{Advice: advice}}
+	c := &codec{describer: d, message: m}
+	described.Kind, described.Shape, described.Message, m.Codec = model.Struct, "struct", m, c
+	if described.Name != name {
+		described.Name = "struct{…}"
+	}
+	d.schema.Messages = append(d.schema.Messages, m)
+	c.members = d.members(m, s, nil)
+	c.askKeys()
+	m.Fields = slices.DeleteFunc(m.Fields, func(f *model.Field) bool { return f.Keys == model.PerFormat{} })
+}
+
+// wrap returns a struct whose one field is a t.
+func (d *describer) wrap(name string, t *model.Type) *model.Message {
+	f := &model.Field{Name: "value", Type: t, Number: 1, Keys: model.PerFormat{"1", "value", "value"}}
+	m := &model.Message{Name: name, Fields: []*model.Field{f}}
+	m.Codec = &codec{describer: d, message: m, members: []member{{name: "Value", tag: `json:"value" protobuf:"1"`, field: f}}}
+	return m
+}
+
+// members adds to m the fields of s, which lies within the given structs.
+func (d *describer) members(m *model.Message, s *types.Struct, within []*types.Struct) (all []member) {
+	within = append(within, s)
+	for i := range s.NumFields() {
+		declared := s.Field(i)
+		next := member{name: declared.Name(), tag: reflect.StructTag(s.Tag(i))}
+		inner, pointer := embeddedStruct(declared)
+		if inner != nil && !declared.Exported() {
+			next.name = "X" + next.name // reflection embeds only what is exported
+		}
+		for slices.ContainsFunc(all, func(other member) bool { return other.name == next.name }) {
+			next.name += "_"
+		}
+		tagged := slices.ContainsFunc(tagKeys, func(key string) bool { return next.tag.Get(key) != "" && next.tag.Get(key)[0] != ',' })
+		switch {
+		case declared.Name() == marker:
+		case declared.Name() == "_":
+			reserve(&m.Reserved, next.tag.Get("reserved"))
+			continue
+		case !token.IsExported(next.name), slices.Contains(within, inner) && !tagged:
+			continue
+		case inner != nil && !tagged:
+			next.embedded, next.pointer, next.lent = true, pointer, d.members(m, inner, within)
+		case next.tag.Get("json") == "-" && !slices.ContainsFunc(tagKeys[1:], func(key string) bool { return next.tag.Get(key) != "" }):
+			next.field = &model.Field{Name: declared.Name(), Type: model.StandIn} // only its place counts
+		default:
+			next.embedded, next.field = inner != nil, d.field(m, declared, next.tag)
+			m.Fields = append(m.Fields, next.field)
+		}
+		all = append(all, next)
+	}
+	return all
+}
+
+// embeddedStruct returns the struct that a field embeds, if its fields can be promoted.
+func embeddedStruct(declared *types.Var) (s *types.Struct, pointer bool) {
+	t := types.Unalias(declared.Type())
+	if p, ok := t.(*types.Pointer); ok {
+		t, pointer = types.Unalias(p.Elem()), true
+	}
+	if !declared.Embedded() || standard[types.TypeString(t, nil)] != nil || isGenerated(t) {
+		return nil, false
+	}
+	s, _ = t.Underlying().(*types.Struct)
+	return s, pointer
+}
+
+func (d *describer) field(m *model.Message, declared *types.Var, tag reflect.StructTag) *model.Field {
+	f := &model.Field{Name: declared.Name(), Source: d.position(declared), Type: d.describe(declared.Type(), m.Name+"."+declared.Name())}
+	var options []string
+	for _, key := range tagKeys {
+		text := tag.Get(key)
+		parts := strings.Split(text, ",")
+		if key == "protobuf" {
+			d.numbered = d.numbered || text != ""
+			parts = append([]string{""}, readProtoTag(f, parts)...)
+		} else if strings.HasPrefix(key, "protobuf") {
+			parts = []string{"", parts[0]}
+		}
+		for _, option := range parts[1:] {
+			if option != "" {
+				options = append(options, key+":"+option)
+			}
+		}
+	}
+	slices.Sort(options)
+	f.Options = strings.Join(options, " ")
+	return f
+}
+
+// readProtoTag takes the number and the oneof from either form of the tag, and returns
+// what else it says. The codec is the judge of whether it is valid.
+func readProtoTag(f *model.Field, parts []string) (options []string) {
+	for i, part := range parts {
+		number, err := strconv.ParseInt(part, 10, 32)
+		oneof, isOneof := strings.CutPrefix(part, "oneof=")
+		switch {
+		case err == nil && i < 2 && f.Number == 0:
+			f.Number, f.Keys[model.Proto] = number, strconv.FormatInt(number, 10)
+		case isOneof:
+			f.Oneof = oneof
+		case part != "-" && !strings.Contains(part, "="):
+			options = append(options, part)
+		}
+	}
+	return options
+}
+
+// reserve reads a tag such as reserved:"3,note", which stands on a blank field.
+func reserve(r *model.Reserved, tag string) {
+	for part := range strings.SplitSeq(tag, ",") {
+		part = strings.TrimSpace(part)
+		if number, err := strconv.ParseInt(part, 10, 32); err == nil && number > 0 {
+			r.Ranges = append(r.Ranges, [2]int64{number, number})
+		} else if part != "" {
+			r.Names = append(r.Names, part)
+		}
+	}
+}
+
+func advice(number int64, name string) string {
+	var parts []string
+	if number != 0 {
+		parts = append(parts, strconv.FormatInt(number, 10))
+	}
+	if name != "" {
+		parts = append(parts, name)
+	}
+	return "_ struct{} `reserved:" + strconv.Quote(strings.Join(parts, ",")) + "`"
+}
+
+var arrayCodec, _ = msgpack.New(msgpack.Config{StructAsArray: true}) // the Config is valid
+
+// askKeys has the codecs say what they call each field, and where it lies in an array.
+// It gives them the struct with a different integer in each.
+func (c *codec) askKeys() {
+	skeleton := reflect.New(structOf(c.members, func(member) reflect.Type { return reflect.TypeFor[int]() }))
+	byMark := map[string]*model.Field{}
+	visit(c.members, skeleton.Elem(), true, func(f *model.Field, v reflect.Value) {
+		v.SetInt(int64(len(byMark) + 1))
+		byMark[strconv.Itoa(len(byMark)+1)] = f
+	})
+	ask := func(marshal func(any) ([]byte, error), unmarshal func([]byte, any) error) (object map[string]any, array []any) {
+		var answer any
+		data, err := marshal(skeleton.Interface())
+		if cmp.Or(err, unmarshal(data, &answer)) != nil {
+			return nil, nil
+		}
+		object, _ = answer.(map[string]any)
+		array, _ = answer.([]any)
+		return object, array
+	}
+	keys, _ := ask(json.Marshal, json.Unmarshal)
+	for key, mark := range keys {
+		byMark[model.Text(mark)].Keys[model.JSON] = key
+	}
+	keys, marked := ask(msgpack.Marshal, msgpack.Unmarshal)
+	for key, mark := range keys {
+		if f := byMark[model.Text(mark)]; f != nil {
+			f.Keys[model.Msgpack] = key
+		}
+	}
+	if marked != nil {
+		c.message.Form = model.AsArray
+	}
+	_, places := ask(arrayCodec.Marshal, msgpack.Unmarshal)
+	for i, mark := range places {
+		if f := byMark[model.Text(mark)]; f != nil {
+			f.Place, f.Keys[model.Msgpack] = i+1, cmp.Or(f.Keys[model.Msgpack], f.Keys[model.JSON], f.Name)
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package protomap
+
+import (
+	"fmt"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+)
+
+// maxMessages bounds the nesting of messages. An open value takes three for each
+// level of JSON: itself, the wrapper of its map, and the map's entry.
+const maxMessages = 3*records.MaxDepth + 3
+
+// A trail knows where in a value the work is, and keeps the first error. Callers
+// go on after one, and need only stop before more work.
+type trail struct {
+	losses   *loss.Ledger
+	steps    []step
+	messages int
+	err      error
+}
+
+// A step leads to an element, or, if index is negative, to a key.
+type step struct {
+	key   string
+	index int
+}
+
+func (t *trail) intoKey(key string) { t.steps = append(t.steps, step{key, -1}) }
+func (t *trail) intoIndex(i int)    { t.steps = append(t.steps, step{index: i}) }
+func (t *trail) back()              { t.steps = t.steps[:len(t.steps)-1] }
+
+// enter reports whether to go into one more message. If so, leave must follow.
+func (t *trail) enter() bool {
+	if t.err == nil && (t.messages >= maxMessages || len(t.steps) > records.MaxDepth) {
+		t.err = fmt.Errorf("the message nests more than %d deep", records.MaxDepth)
+	}
+	if t.err != nil {
+		return false
+	}
+	t.messages++
+	return true
+}
+
+func (t *trail) leave() { t.messages-- }
+
+func (t *trail) path() string {
+	steps := make([]any, len(t.steps))
+	for i, s := range t.steps {
+		if steps[i] = s.index; s.index < 0 {
+			steps[i] = loss.ClipKey(s.key)
+		}
+	}
+	return jsonwalk.Spell(steps)
+}
+
+// lose reports a loss here. It returns false, for callers that report success.
+func (t *trail) lose(format string, args ...any) bool {
+	if t.err == nil {
+		t.err = t.losses.Add(t.path(), fmt.Sprintf(format, args...))
+	}
+	return false
+}
+
+// loseKey reports a loss at a key of the object here.
+func (t *trail) loseKey(key, format string, args ...any) {
+	t.intoKey(key)
+	t.lose(format, args...)
+	t.back()
+}
+
+// fail reports damage, which no ledger accepts.
+func (t *trail) fail(err error) {
+	if t.err == nil {
+		t.err = fmt.Errorf("%s: %w", t.path(), err)
+	}
+}

@@ -1,0 +1,27 @@
+package convert
+
+import "bytes"
+
+// A spool holds the output of a large record until the record is known to be good. The
+// output may be any number of times as long: two bytes of Protobuf make an object with
+// every key of its message. So a spool gives up at a multiple of the record, which is
+// then converted a second time, straight to the writer.
+type spool struct {
+	pieces [][]byte
+	room   int // for more bytes; negative once it has given up
+}
+
+func (s *spool) reset(recordSize int) {
+	const times, least = 6, 4 << 20
+	s.pieces, s.room = nil, max(times*recordSize, least)
+}
+
+func (s *spool) keep(piece []byte) {
+	if s.room -= len(piece); s.overflowed() {
+		s.pieces = nil
+	} else {
+		s.pieces = append(s.pieces, bytes.Clone(piece))
+	}
+}
+
+func (s *spool) overflowed() bool { return s.room < 0 }

@@ -1,0 +1,54 @@
+package convert
+
+import (
+	"fmt"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+)
+
+// A tally is what a Job has met so far.
+type tally struct {
+	bytes    int64
+	skipped  int
+	firstBad error
+
+	arrays, elements int     // top-level arrays that were split, and the records from them
+	held             []place // empty arrays that may yet turn out to be batches
+	emptyBatches     int
+
+	framing Framing // the latest that was detected
+}
+
+func (t *tally) skip(n int, first error) {
+	if t.skipped += n; t.firstBad == nil {
+		t.firstBad = first
+	}
+}
+
+// report tells the user what the output does not show.
+func (j *Job) report(succeeded bool) {
+	say := func(format string, args ...any) { j.options.Notice(fmt.Sprintf(format, args...)) }
+	if j.arrays > 0 && !j.options.Array {
+		how := "--whole keeps an array as one record"
+		if succeeded && j.options.To != JSON {
+			how += ", and --array puts it back on the way to JSON"
+		}
+		say("Split %s into %s; %s.", records.Count(j.arrays, "top-level array"), records.Count(j.elements, "record"), how)
+	}
+	if j.emptyBatches > 0 {
+		say("Took %s for no records; --whole keeps an array as one.", records.Count(j.emptyBatches, "empty top-level array"))
+	}
+	if j.skipped > 0 && j.out.records > 0 {
+		say("Skipped %s, starting with %v.", records.Count(j.skipped, "bad record"), j.firstBad)
+	}
+	for _, c := range j.losses.Counts() {
+		say("%v", c)
+	}
+	switch {
+	case !succeeded || j.out.records+j.emptyBatches > 0:
+	case j.options.From == Proto && j.options.FromFraming == "":
+		say("The input is empty, so it holds no record; --framing single reads it as one empty message.")
+	default:
+		say("The input is empty: it holds no record.")
+	}
+}

@@ -1,0 +1,126 @@
+// Package view shows what package inspect reads: as a tree or as a table of sizes, for
+// people or as JSON. Nothing that a terminal would obey gets through.
+package view
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/tree"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+)
+
+// A View writes the nodes of one input as they come.
+type View interface {
+	tree.Visitor
+	// Flush writes what is held back. It may be called between records.
+	Flush() error
+	// Finish ends the output, and returns the first error in writing any of it.
+	Finish(inspect.Summary) error
+}
+
+// Options choose a view, and say what it is of.
+type Options struct {
+	JSON, Sizes bool
+	Full        bool // cut and fold nothing
+	Colour      bool
+
+	Input string
+	inspect.Guess
+	Guessed bool
+	Message string   // the schema's, if any
+	Notes   []string // sentences on how the input was taken
+}
+
+// New starts a view.
+func New(w io.Writer, o Options) View {
+	p := page{Writer: bufio.NewWriterSize(w, 64<<10), Options: o}
+	if o.JSON {
+		p.startJSON()
+	} else {
+		p.heading()
+	}
+	switch {
+	case o.Sizes:
+		return &sizesView{page: p}
+	case o.JSON:
+		return newJSONTree(p)
+	}
+	return newTextTree(p)
+}
+
+// A page is the output of any view. Its Writer keeps the first error.
+type page struct {
+	*bufio.Writer
+	Options
+}
+
+func (p page) put(texts ...string) {
+	for _, text := range texts {
+		_, _ = p.WriteString(text) // Flush tells
+	}
+}
+
+func (p page) say(format string, args ...any) {
+	p.put(report.Escape(fmt.Sprintf(format, args...)), "\n")
+}
+
+// The parameters of ANSI colour codes.
+const (
+	dim    = "2"
+	red    = "31"
+	yellow = "33"
+)
+
+func (p page) paint(style, text string) string {
+	if !p.Colour || text == "" {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+func (p page) heading() {
+	about := fmt.Sprint(p.Reading)
+	if p.Guessed {
+		about += " (guessed)"
+	}
+	if p.Message != "" {
+		about += ", as " + p.Message
+	}
+	p.say("%s: %s", p.Input, about)
+	for _, note := range p.Notes {
+		p.say("%s", note)
+	}
+	if p.Doubted {
+		p.say("No reading fits well: this may be another format, or have a header before it.")
+	}
+	for _, r := range p.Rivals {
+		p.say("Ambiguous: it also reads as %v (--from %s --framing %s).", r, r.Format, r.Framing)
+	}
+	p.put("\n")
+}
+
+func (p page) records(s inspect.Summary) string {
+	if p.Framing == inspect.GRPC { // trailers are no message
+		return records.Count(s.Records, "frame")
+	}
+	return records.Count(s.Records, "message")
+}
+
+// columnsOf returns how many columns of a terminal text takes.
+func columnsOf(text string) int {
+	for i := range len(text) {
+		if text[i] >= 0x80 {
+			return uniseg.StringWidth(text)
+		}
+	}
+	return len(text)
+}
+
+func spaces(n int) string { return strings.Repeat(" ", max(0, n)) }

@@ -1,0 +1,286 @@
+// Package schema describes a message so that it can be printed both as Go and
+// as a .proto file, and the two mean the same bytes and the same JSON.
+//
+// A Blueprint has the shape of the Go type. The .proto follows from it by the rules
+// of wirefit/proto, wrappers included, with marks for what JSON needs to know.
+package schema
+
+import (
+	"iter"
+	"slices"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+)
+
+// A Blueprint is the type of one message.
+type Blueprint struct {
+	Name    string // of the root, if that is no struct
+	Root    *Type
+	Others  []*Type // what a .proto file declares besides
+	Package string  // in Protobuf
+
+	Losses []Note // what its source says and it cannot
+	Hints  []Note
+
+	header   string            // the comments that open the .proto file
+	options  []string          // of the .proto file, as they are written
+	wrappers map[string]string // the names that a .proto file gave them, by signature
+	earlier  []string          // the names in the file that this one follows, which no new type takes
+}
+
+// A Note is a remark on one place in the message.
+type Note struct{ Path, Text string }
+
+// A Kind is a kind of Go type.
+type Kind uint8
+
+// The kinds. Those up to Record are messages in Protobuf, and those from Pointer on
+// need a wrapper anywhere but directly in a field.
+const (
+	Open   Kind = iota // any
+	Number             // json.Number
+	Time
+	Duration
+	Record
+
+	Scalar
+	Enumerated
+	Bytes
+	Raw // json.RawMessage
+
+	Pointer
+	List
+	Map
+)
+
+// A Type belongs to one field, unless it has a Name.
+type Type struct {
+	Kind      Kind
+	Key, Elem *Type
+	Struct    *Struct
+	Enum      *Enum
+
+	Basic    string // the Go type of a Scalar; "string" for Raw that is one in Protobuf
+	Encoding string // "", "zigzag" or "fixed"
+	Name     string // of a list, map or pointer that holds itself
+	Quoted   bool   // JSON has the scalar within a string
+	Nanos    bool   // JSON has the Duration as a number
+	Numeric  bool   // JSON has the enum as a number
+	NeverNil bool   // a pointer to a message that needs no wrapper in a list or map
+}
+
+// PointerTo returns the type *t.
+func PointerTo(t *Type) *Type { return &Type{Kind: Pointer, Elem: t} }
+
+// IsMessage reports whether t is a Protobuf message without a wrapper.
+func (t *Type) IsMessage() bool { return t.Kind <= Record }
+
+func (t *Type) isCollection() bool { return t.Kind == List || t.Kind == Map }
+
+// canBeNil reports whether JSON writes t's zero as null.
+func (t *Type) canBeNil() bool { return t.Kind == Open || t.Kind >= Bytes }
+
+// Pointee looks through one pointer.
+func (t *Type) Pointee() *Type {
+	if t.Kind == Pointer {
+		return t.Elem
+	}
+	return t
+}
+
+// Direct looks through all pointers. It takes nil too.
+func (t *Type) Direct() *Type {
+	for _, inner := range t.chain() {
+		if inner.Kind != Pointer {
+			return inner
+		}
+	}
+	return nil
+}
+
+// Member returns the type of a struct's key, or nil.
+func (t *Type) Member(key string) *Type {
+	if t.Kind == Record {
+		if f := t.Struct.field(key); f != nil {
+			return f.Type
+		}
+	}
+	return nil
+}
+
+// chain returns t, what it holds, and so on to a leaf or until it repeats.
+func (t *Type) chain() (chain []*Type) {
+	for ; t != nil && !slices.Contains(chain, t); t = t.Elem {
+		chain = append(chain, t)
+	}
+	return chain
+}
+
+func (t *Type) leaf() *Type {
+	chain := t.chain()
+	return chain[len(chain)-1]
+}
+
+// step leads from a path of t to that of what it holds.
+func (t *Type) step() string {
+	switch t.Kind {
+	case List:
+		return jsonwalk.Element
+	case Map:
+		return jsonwalk.AnyKey
+	}
+	return ""
+}
+
+// steps leads from a path of t to that of its leaf.
+func (t *Type) steps() (path string) {
+	for _, inner := range t.chain() {
+		path += inner.step()
+	}
+	return path
+}
+
+// A Declaration is what a struct and an enum have in common.
+type Declaration struct {
+	Name   string // in Protobuf, without the package; with dots if nested
+	GoName string // if empty, it follows from Name
+	Doc    string
+
+	foreign  protoreflect.Descriptor // set if another .proto file declares it
+	reserved reservations
+}
+
+type reservations struct {
+	numbers [][2]int // first and last
+	names   []string
+}
+
+// A Struct is a message with fields.
+type Struct struct {
+	Declaration
+	Fields []*Field
+
+	keepsUnknown bool // it has groups or extensions, which Go holds only as bytes
+	special      bool // its JSON is not an object of its fields
+}
+
+func (s *Struct) field(key string) *Field {
+	if i := slices.IndexFunc(s.Fields, func(f *Field) bool { return f.Key == key }); i >= 0 {
+		return s.Fields[i]
+	}
+	return nil
+}
+
+// Unset is what JSON has for a field that Protobuf leaves out.
+type Unset uint8
+
+// The meanings of an unset field.
+const (
+	Zero Unset = iota // its zero, [] or {}
+	Missing
+	Null
+)
+
+func (u Unset) String() string { return [...]string{"zero or empty", "missing", "null"}[u] }
+
+// A Field is a key in JSON and MessagePack, and a number in Protobuf.
+type Field struct {
+	Key    string
+	Name   string // in Protobuf; if empty, it follows from GoName or else Key
+	GoName string // if empty, it follows from Name
+	Number int
+	Type   *Type
+	Unset  Unset
+
+	Pinned    bool // a tag in the user's code gives the number
+	OmitEmpty bool // and not omitzero
+	Hidden    bool // from JSON and MessagePack
+	Unpacked  bool
+	Oneof     string
+
+	Doc, Remark string // above it and after it
+}
+
+// An Enum is a named integer, which JSON has by the names of its values.
+type Enum struct {
+	Declaration
+	Values []EnumValue
+}
+
+// An EnumValue is one constant.
+type EnumValue struct {
+	Name   string
+	Number int
+
+	Doc, Remark string // above it and after it
+}
+
+// A place is one type within the message.
+type place struct {
+	*Type
+	path  string
+	field *Field // nil at the top
+}
+
+// places yields every type, breadth first, but the fields of each struct only once.
+func (b *Blueprint) places() iter.Seq[place] {
+	return func(yield func(place) bool) {
+		queue, seen := []place{{b.Root, jsonwalk.Root, nil}}, map[*Struct]bool{}
+		for others := b.Others; len(queue)+len(others) > 0; queue = queue[1:] {
+			if len(queue) == 0 {
+				queue, others = []place{{others[0], others[0].declaration().Name, nil}}, others[1:]
+			}
+			at := queue[0]
+			for _, at.Type = range at.chain() {
+				if !yield(at) {
+					return
+				}
+				at.path += at.step()
+			}
+			if s := at.Struct; s != nil && !seen[s] {
+				seen[s] = true
+				for _, f := range s.Fields {
+					queue = append(queue, place{f.Type, at.path + jsonwalk.KeyStep(f.Key), f})
+				}
+			}
+		}
+	}
+}
+
+// declaration returns nil unless t is a struct or an enum.
+func (t *Type) declaration() *Declaration {
+	switch t.Kind {
+	case Record:
+		return &t.Struct.Declaration
+	case Enumerated:
+		return &t.Enum.Declaration
+	}
+	return nil
+}
+
+// declared returns the first place of each struct and enum.
+func (b *Blueprint) declared() (first []place) {
+	seen := map[*Declaration]bool{}
+	for at := range b.places() {
+		if d := at.declaration(); d != nil && !seen[d] {
+			seen[d], first = true, append(first, at)
+		}
+	}
+	return first
+}
+
+func (b *Blueprint) lose(path, text string) { b.Losses = append(b.Losses, Note{path, text}) }
+func (b *Blueprint) hint(path, text string) { b.Hints = append(b.Hints, Note{path, text}) }
+
+// doc returns the comment for the declaration that is first used here.
+func (at place) doc(name string) string {
+	switch {
+	case at.Kind != Record || at.declaration().Doc != "" || at.path[0] != jsonwalk.Root[0]:
+		return at.declaration().Doc
+	case at.path == jsonwalk.Root:
+		return name + " is one message."
+	}
+	return name + " is the object at " + at.path + "."
+}

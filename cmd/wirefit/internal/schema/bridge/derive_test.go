@@ -1,0 +1,170 @@
+package bridge
+
+import (
+	"fmt"
+	"go/types"
+	"strings"
+	"testing"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
+)
+
+// declare returns the type T of some declarations, in which ' stands for a back quote.
+func declare(t *testing.T, declarations string) *Type {
+	t.Helper()
+	src := "package p\n" + strings.ReplaceAll(declarations, "'", "`")
+	pkg, err := gotype.Check(t.Context(), "example.com/p", map[string][]byte{"p.go": []byte(src)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return New(pkg.Scope().Lookup("T").Type(), pkg, "T")
+}
+
+func mirrorOf(t *testing.T, typ *Type) (text string, faithful bool) {
+	t.Helper()
+	src, faithful, err := typ.Mirror("m", "Root")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := gotype.Check(t.Context(), "m", map[string][]byte{"m.go": src}); err != nil {
+		t.Fatalf("%v in:\n%s", err, src)
+	}
+	return strings.ReplaceAll(strings.Join(strings.Fields(string(src)), " "), "`", "'"), faithful
+}
+
+func TestMirror(t *testing.T) {
+	const text = "\nfunc (C) MarshalText() ([]byte, error) { return nil, nil }\nfunc (*C) UnmarshalText([]byte) error { return nil }"
+	for _, c := range []struct {
+		declarations, want string
+		faithful           bool
+	}{
+		{`type T struct{ A int; B int 'json:"b,omitempty" protobuf:"1,zigzag"'; c int; D int 'json:"-"' }`,
+			`type Root struct { A int 'json:"A" protobuf:"2"' B int 'json:"b,omitempty" protobuf:"1,zigzag"' }`, true},
+		{`type T struct{ E }; type E struct{ A S }; type S []N; type N int8`, `type Root struct { A []int8 'json:"A" protobuf:"1"' }`, true},
+		{`type T struct{ A Root; B root }; type Root struct{}; type root struct{}`, `A Root2 'json:"A" protobuf:"1"' B Root3`, true},
+		{`type T struct{ A []*T }`, `A []*Root 'json:"A" protobuf:"1,nullable"'`, true},
+		{`type T struct{ A C }; type C int; func (C) MarshalText() string { return "" }`, `A int`, true},
+		{`type T struct{ A *C 'json:",string"'; B map[C]C }; type C int` + text, `A *string 'json:"A" protobuf:"1"' B map[string]string`, false},
+		{`type T struct{ *E }; type E struct{ A int }`, `A *int 'json:"A,omitempty"`, false},
+		{`type T struct{ A [2]int; B [2]byte }`, `A []int 'json:"A" protobuf:"1"' B [2]byte`, false},
+		{`type T []int`, `type Root struct { Value []int 'json:"value" protobuf:"1"' }`, false},
+	} {
+		if got, faithful := mirrorOf(t, declare(t, c.declarations)); !strings.Contains(got, c.want) || faithful != c.faithful {
+			t.Errorf("%s\n got %v, %s\nwant %v, %s", c.declarations, faithful, got, c.faithful, c.want)
+		}
+	}
+}
+
+func TestHasRecursiveCollection(t *testing.T) {
+	for declarations, want := range map[string]bool{
+		`type T struct{ A U }; type U map[string][]U`: true,
+		`type T []U; type U struct{ A T; B *U }`:      false,
+	} {
+		if got := declare(t, declarations).HasRecursiveCollection(); got != want {
+			t.Errorf("%s: got %v", declarations, got)
+		}
+	}
+}
+
+func TestErrorsNameTheField(t *testing.T) {
+	for declarations, want := range map[string]string{
+		`type T struct{ A []U }; type U struct{ C chan int }`: "U.C: chan int cannot be encoded",
+		`type T struct{ F map[string]func() }`:                "T.F: func() cannot be encoded",
+		`type T struct{ Z complex128 }`:                       "T.Z: complex128",
+		`type T struct{ E error }`:                            "T.E: error is an interface with methods",
+		`type T struct{ M map[float64]int }`:                  "T.M: a map key must be",
+		`type T chan int`:                                     "T: p.T cannot be encoded",
+	} {
+		typ := declare(t, declarations)
+		_, _, mirrorErr := typ.Mirror("m", "Root")
+		_, _, protoErr := typ.Proto("p")
+		_, toMirrorErr := typ.BridgeToMirror("b", "m", "Root")
+		_, toGeneratedErr := typ.BridgeToGenerated("b", "p", "g")
+		for _, err := range []error{mirrorErr, protoErr, toMirrorErr, toGeneratedErr} {
+			if !strings.Contains(fmt.Sprint(err), want) {
+				t.Errorf("%s: got %v, want %s", declarations, err, want)
+			}
+		}
+	}
+	for _, declarations := range []string{`type T struct{ *e }; type e struct{ A int }`, `type T struct{ e; A int }; type e struct{ A int 'json:"a"' }`} {
+		if _, err := declare(t, declarations).BridgeToMirror("b", "m", "Root"); !strings.Contains(fmt.Sprint(err), "T.A: code outside its package") {
+			t.Errorf("%s: got %v", declarations, err)
+		}
+	}
+}
+
+func TestTagsThatAreNotNumbered(t *testing.T) {
+	for _, fields := range []string{
+		`A int`, `A int 'protobuf:"0"'`, `A int 'protobuf:"19000"'`, `A, B int 'protobuf:"1"'`, `a int 'protobuf:"1"'`,
+		`A uint 'protobuf:"1,zigzag"'`, `A []T 'protobuf:"1,fixed"'`, `A int 'protobuf:"1,oneof=k"'`, `A int 'protobuf:"1,packed"'`,
+		`A int 'protobuf:"fixed32,1"'`, `A [2]int 'protobuf:"1"'`, `A struct{ b int } 'protobuf:"1"'`, `A int 'protobuf:",unknown"'`,
+	} {
+		typ := declare(t, "type T struct{"+fields+"}")
+		if _, _, err := typ.Proto("p"); typ.Numbered() || err != nil {
+			t.Errorf("%s: Numbered is %v, and the mirror's schema gives %v", fields, typ.Numbered(), err)
+		}
+	}
+}
+
+func TestIsGenerated(t *testing.T) {
+	for spec, want := range map[string]bool{
+		"google.golang.org/protobuf/types/known/structpb.Value":        true,
+		"google.golang.org/protobuf/types/known/timestamppb.Timestamp": true,
+		"google.golang.org/protobuf/types/dynamicpb.Message":           false,
+		"time.Time": false,
+	} {
+		l, err := gotype.Load(t.Context(), ".", spec)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if typ := New(l.Type, l.Package, l.Name); typ.IsGenerated() != want || typ.Numbered() != want {
+			t.Errorf("%s: IsGenerated is %v, Numbered %v", spec, typ.IsGenerated(), typ.Numbered())
+		}
+	}
+}
+
+func TestGeneral(t *testing.T) {
+	typ := declare(t, `type T struct{ Hosts map[string]*T 'json:"hosts"'; List []map[int]any 'json:"a.b"'; Open any; Bad chan int }`)
+	for path, want := range map[string]string{
+		`$`:                            `$`,
+		`$.hosts["a.com[1]"].HOSTS.db`: `$.hosts.*.HOSTS.*`,
+		`$["a.b"][3].17.key[0].x`:      `$["a.b"][].*.key[].x`,
+		`$.hosts.*["a.b"][]["\"]"]`:    `$.hosts.*["a.b"][].*`,
+		`$.Open.hosts.db`:              `$.Open.hosts.db`,
+		`$.absent.hosts.db[2]`:         `$.absent.hosts.db[]`,
+	} {
+		if got := typ.General(path); got != want {
+			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
+	root := types.NewMap(types.Typ[types.String], typ.root)
+	if got := New(root, typ.pkg, "M").General("$.key.hosts.db"); got != "$.*.hosts.*" {
+		t.Errorf("in a map, got %s", got)
+	}
+}
+
+func TestVeiled(t *testing.T) {
+	typ := declare(t, `type T struct{ Hosts map[string]*T; Open any }`)
+	for path, want := range map[string]string{
+		`$.Hosts.db.Open.ann[2].x`: `$.Hosts.*.Open.*[].*`,
+		`$.absent.ann`:             `$.absent.*`,
+	} {
+		if got := typ.Veiled(path); got != want {
+			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
+	if got := (*Type)(nil).Veiled("$.ann[0]"); got != "$.*[]" {
+		t.Errorf("without a type, got %s", got)
+	}
+}
+
+func TestFitKeepsWrappersOnlyForNulls(t *testing.T) {
+	typ := declare(t, `type T struct{ A, B []*T; C map[string][]*T; D [1]*T }`)
+	typ.Fit([][]byte{[]byte(`{"A":[{"C":{"k":[null]}}],"B":null,"X":[null]}`)})
+	got, _ := mirrorOf(t, typ)
+	for _, want := range []string{`"A" protobuf:"1"'`, `"B" protobuf:"2"'`, `"C" protobuf:"3,nullable"`, `"D" protobuf:"4,nullable"`} {
+		if !strings.Contains(got, want) {
+			t.Errorf("want %s in %s", want, got)
+		}
+	}
+}

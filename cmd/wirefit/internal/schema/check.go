@@ -1,0 +1,98 @@
+package schema
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/dynamicpb"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert/protomap"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+)
+
+// A RoundTrip takes samples to Protobuf and back under a compiled .proto file, as the
+// command convert would, and finds what does not return.
+type RoundTrip struct {
+	root       *Type
+	mapper     *protomap.Mapper
+	said       loss.Ledger // by the mapper, of the current message
+	losses     loss.Ledger
+	wire, back []byte
+}
+
+// RoundTrip starts one for the message that b describes. Types may be nil.
+func (b *Blueprint) RoundTrip(message protoreflect.MessageDescriptor, types *dynamicpb.Types) (r *RoundTrip, err error) {
+	r = &RoundTrip{root: b.Root}
+	r.mapper, err = protomap.New(message, protomap.Options{Types: types, Losses: &r.said})
+	return r, err
+}
+
+// Losses returns what the .proto file loses of the messages so far.
+func (r *RoundTrip) Losses() []loss.Count { return r.losses.Counts() }
+
+// Add takes one message there and back. The error is that of invalid JSON.
+func (r *RoundTrip) Add(message []byte) (err error) {
+	r.said = loss.Ledger{}
+	if r.wire, err = r.mapper.FromJSON(r.wire[:0], message); err == nil {
+		r.back, err = r.mapper.ToJSON(r.back[:0], r.wire)
+	}
+	if err != nil {
+		return r.losses.Add(jsonwalk.Root, err.Error())
+	}
+	var explained []string
+	for _, count := range r.said.Counts() {
+		explained = append(explained, r.root.general(count.Path))
+		for range count.Times {
+			_ = r.losses.Add(explained[len(explained)-1], count.Reason) // only a nil Ledger refuses
+		}
+	}
+	if bytes.Equal(message, r.back) {
+		return nil
+	}
+	changes, err := jsondiff.Compare(message, r.back)
+	for _, change := range changes {
+		path := r.root.general(change.Path)
+		if !slices.ContainsFunc(explained, func(said string) bool { return strings.HasPrefix(path, said) || strings.HasPrefix(said, path) }) {
+			_ = r.losses.Add(path, changeOf(change))
+		}
+	}
+	return err
+}
+
+func changeOf(c jsondiff.Change) string {
+	switch {
+	case c.Before == "":
+		return "a missing key comes back with a value"
+	case c.After == "":
+		return "the key comes back as missing"
+	}
+	return "the value comes back changed"
+}
+
+// general rewrites a path within a value of type t, so that it holds no key of a map and
+// ends at an open value.
+func (t *Type) general(path string) string {
+	steps, err := jsonwalk.SplitPath(path)
+	if err != nil {
+		return path
+	}
+	for i, step := range steps {
+		switch t = t.Direct(); {
+		case t == nil || !t.isCollection() && t.Kind != Record:
+			return jsonwalk.Root + strings.Join(steps[:i], "")
+		case t.isCollection():
+			steps[i], t = t.step(), t.Elem
+		default:
+			fields := t.Struct.Fields
+			t = nil
+			if j := slices.IndexFunc(fields, func(f *Field) bool { return jsonwalk.KeyStep(f.Key) == step }); j >= 0 {
+				t = fields[j].Type
+			}
+		}
+	}
+	return jsonwalk.Root + strings.Join(steps, "")
+}

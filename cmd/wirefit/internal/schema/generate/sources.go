@@ -1,0 +1,147 @@
+package generate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/descriptorpb"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/bridge"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
+)
+
+// read makes the plan.
+func (j *job) read(ctx context.Context) error {
+	if j.Previous != "" {
+		if err := j.readPrevious(ctx); err != nil {
+			return fmt.Errorf("--previous: %w", err)
+		}
+	}
+	switch {
+	case j.Proto != "":
+		return j.readProto(ctx)
+	case j.GoType != "":
+		return j.readType(ctx)
+	}
+	return j.infer(ctx)
+}
+
+func (j *job) sourceAt(path string) protoinput.Source {
+	return protoinput.Source{Path: path, ImportPaths: j.ImportPaths, Stdin: j.Samples.Options.Stdin}
+}
+
+func (j *job) readPrevious(ctx context.Context) error {
+	old, err := j.sourceAt(j.Previous).Open(ctx, j.Message)
+	if err != nil {
+		return err
+	}
+	if j.old, err = schema.FromMessage(old.Message); err != nil {
+		return err
+	}
+	if !j.ToGo {
+		j.LeftOut = j.old.LeftOut(old.Message.ParentFile(), old.Text)
+	}
+	j.oldSyntax = old.Message.Syntax()
+	j.goPackage = goPackageOf(old.Message.ParentFile())
+	return nil
+}
+
+// readProto takes all of the file, unless one message is named or has samples.
+func (j *job) readProto(ctx context.Context) (err error) {
+	if j.Message != "" || j.hasSamples() {
+		if j.source, err = j.sourceAt(j.Proto).Open(ctx, j.Message); err == nil {
+			j.plan, err = schema.FromMessage(j.source.Message)
+		}
+	} else if j.source, err = j.sourceAt(j.Proto).OpenFirst(ctx); err == nil {
+		j.plan, err = schema.FromFile(j.source.Message.ParentFile())
+	}
+	if err == nil {
+		j.goPackage = goPackageOf(j.source.Message.ParentFile())
+	}
+	return err
+}
+
+var version = regexp.MustCompile(`^v\d`)
+
+// goPackageOf returns the name that a file suggests for a Go package, or nothing.
+func goPackageOf(file protoreflect.FileDescriptor) string {
+	names := strings.Split(strings.ToLower(string(file.Package())), ".")
+	if options, ok := file.Options().(*descriptorpb.FileOptions); ok {
+		importPath, name, _ := strings.Cut(options.GetGoPackage(), ";")
+		names = append(names, path.Base(importPath), name)
+	}
+	for _, name := range slices.Backward(names) {
+		if naming.CheckPackage(name, true) == nil && !version.MatchString(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (j *job) readType(ctx context.Context) error {
+	user, err := gotype.Load(ctx, ".", j.GoType)
+	if err != nil {
+		return err
+	}
+	derived := bridge.New(user.Type, user.Package, user.Name)
+	if j.plan, err = derived.Blueprint(); err != nil {
+		return err
+	}
+	if j.goPackage = user.Package.Name(); !derived.Numbered() && !j.ToGo && j.plan.Root.Kind == schema.Record {
+		j.Notes = append(j.Notes, user.Name+" needs these numbers in protobuf tags before wirefit/proto can write it; --to go prints them.")
+	}
+	if j.hasSamples() {
+		survey := j.plan.Survey()
+		if err := j.each(ctx, "reading", survey.Add); err != nil {
+			return err
+		}
+		survey.Fit()
+	} else if !j.ToGo {
+		j.plan.HintAtGuesses()
+	}
+	return j.follow(nil)
+}
+
+func (j *job) infer(ctx context.Context) error {
+	options := j.Forms
+	if options.Name = j.Name; j.old != nil {
+		options.Name = cmp.Or(j.Name, j.old.Name)
+	}
+	inference, err := infer.Start(options)
+	if err != nil {
+		return err
+	}
+	var survey *schema.Survey
+	visit := inference.Add
+	if j.old != nil {
+		survey = j.old.Survey()
+		visit = func(message []byte) error { return cmp.Or(inference.Add(message), survey.Add(message)) }
+	}
+	if err := j.each(ctx, "reading", visit); err != nil {
+		return err
+	}
+	if j.plan, err = inference.Blueprint(j.old); err != nil {
+		return err
+	}
+	return j.follow(survey)
+}
+
+func (j *job) follow(survey *schema.Survey) (err error) {
+	if j.old == nil {
+		return nil
+	}
+	if j.Changes, err = j.plan.Follow(j.old, survey); err != nil {
+		return &Conflict{fmt.Errorf("cannot follow %s: %w", j.Previous, err)}
+	}
+	return nil
+}

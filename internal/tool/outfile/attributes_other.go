@@ -1,8 +1,0 @@
-//go:build unix && !linux && !darwin
-
-package outfile
-
-import "os"
-
-// copyAttributes cannot tell what attributes old has here, so it never stands in for it.
-func copyAttributes(_, _ *os.File) bool { return false }
