@@ -65,3 +65,6 @@ func Clip(s string, columns int) string {
 	}
 	return Fit(s[:end], columns-1) + "…"
 }
+
+// Quote escapes s, and clips it to the given number of columns.
+func Quote(s string, columns int) string { return Clip(Escape(s), columns) }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // WriteBenchstat writes Go's benchmark format, with one line for each round.
@@ -13,11 +15,11 @@ func (s Study) WriteBenchstat(w io.Writer) error {
 	var b strings.Builder
 	set := s.Study.Setting
 	goos, goarch, _ := strings.Cut(set.Platform, "/")
-	for _, f := range []fact{{"goos", goos}, {"goarch", goarch}, {"cpu", set.CPU}, {"input", s.Study.Input.Name}} {
-		fmt.Fprintf(&b, "%s: %s\n", f.Name, Escape(f.Text))
+	for _, f := range []render.Fact{{Name: "goos", Text: goos}, {Name: "goarch", Text: goarch}, {Name: "cpu", Text: set.CPU}, {Name: "input", Text: s.Study.Input.Name}} {
+		fmt.Fprintf(&b, "%s: %s\n", f.Name, text.Escape(f.Text))
 	}
-	if text := controls(set); text != "" {
-		fmt.Fprintf(&b, "controls: %s\n", Escape(text))
+	if line := Controls(set); line != "" {
+		fmt.Fprintf(&b, "controls: %s\n", text.Escape(line))
 	}
 	// A Study has only the medians of these, so benchstat must not take their
 	// repetition for a sample without variance.
@@ -35,10 +37,10 @@ func writeRounds(b *strings.Builder, operation string, m lab.Measurement, f *lab
 		return
 	}
 	// A slash would start another key, and a space would end the name.
-	value := func(text string) string { return strings.NewReplacer("/", "_", " ", "_").Replace(Escape(text)) }
+	value := func(line string) string { return strings.NewReplacer("/", "_", " ", "_").Replace(text.Escape(line)) }
 	name := fmt.Sprintf("Benchmark%s/format=%s/codec=%s/mode=%s", operation, value(m.Format), value(m.Name), value(modeName(m)))
 	for i := range min(len(f.CPU.Rounds), len(f.Wall.Rounds)) {
 		fmt.Fprintf(b, "%s 1 %s cpu-ns/op %s ns/op %s B/op %s allocs/op\n", name,
-			decimal(f.CPU.Rounds[i]), decimal(f.Wall.Rounds[i]), decimal(f.Bytes), decimal(f.Allocs))
+			render.Decimal(f.CPU.Rounds[i]), render.Decimal(f.Wall.Rounds[i]), render.Decimal(f.Bytes), render.Decimal(f.Allocs))
 	}
 }

@@ -3,62 +3,37 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
-
-// A barChart has a bar for each codec, in two parts: decoding, then encoding. Only
-// the HTML page draws it.
-type barChart struct {
-	Bars  []stackedBar
-	Ticks []tick
-}
-
-// A stackedBar has its lengths as fractions of the axis.
-type stackedBar struct {
-	Name, Format, Figure string
-	Picked               bool
-	Decode, Encode       float64
-	Low, High            float64 // of the interval of the sum, if it has one
-}
-
-type tick struct {
-	At    float64
-	Label string
-}
-
-// A palette is the key to the colours of the formats.
-type palette []string
-
-func (barChart) kind() string { return "bars" }
-func (palette) kind() string  { return "palette" }
 
 // charts draws the codecs as a service would first use them: plain, and with the
 // conversion that some need.
-func (s Study) charts() []section {
-	standings := slices.DeleteFunc(s.standings(), func(st standing) bool { return st.Mode != lab.Plain && st.Mode != lab.Convert })
-	if len(standings) == 0 {
+func (s Study) charts() []render.Section {
+	entries := slices.DeleteFunc(s.entries(), func(st entry) bool { return st.Mode != lab.Plain && st.Mode != lab.Convert })
+	if len(entries) == 0 {
 		return nil
 	}
-	var formats palette
-	for _, st := range standings {
+	var formats render.Palette
+	for _, st := range entries {
 		formats = append(formats, st.Format)
 	}
 	formats = slices.Compact(formats)
 	const parts = "The solid part is decoding and the faint part encoding. "
 	const footnotes = "*Ours. †Cannot win."
-	return []section{
-		{"CPU time per message", []block{
-			formats, s.barChart(standings, func(f *lab.Figures) float64 { return f.CPU.Median }, cost, duration),
-			note(fmt.Sprintf("Shorter is better. %sThe line spans the %.0f%% interval of their sum. %s", parts, 100*lab.Confidence, footnotes)),
-		}},
-		s.sizeAgainstSpeed(standings, formats),
-		{"Allocations per message", []block{
-			s.barChart(standings, func(f *lab.Figures) float64 { return f.Allocs }, allocations, count),
-			note("Shorter is better. " + parts + footnotes),
-		}},
+	return []render.Section{
+		render.NewSection("CPU time per message",
+			formats, s.barChart(entries, func(f *lab.Figures) float64 { return f.CPU.Median }, cost, text.Duration),
+			render.Note(fmt.Sprintf("Shorter is better. %sThe line spans the %.0f%% interval of their sum. %s", parts, 100*lab.Confidence, footnotes)),
+		),
+		s.sizeAgainstSpeed(entries, formats),
+		render.NewSection("Allocations per message",
+			s.barChart(entries, func(f *lab.Figures) float64 { return f.Allocs }, allocations, text.Short),
+			render.Note("Shorter is better. "+parts+footnotes),
+		),
 	}
 }
 
@@ -72,55 +47,42 @@ func allocations(m lab.Measurement) lab.Estimate {
 	return sum
 }
 
-func (s Study) barChart(standings []standing, part func(*lab.Figures) float64, sum func(lab.Measurement) lab.Estimate, format func(float64) string) barChart {
-	standings = slices.SortedStableFunc(slices.Values(standings), func(a, b standing) int {
-		return cmp.Compare(sum(a.Measurement).Median, sum(b.Measurement).Median)
-	})
-	var top float64
-	for _, st := range standings {
+func (s Study) barChart(entries []entry, part func(*lab.Figures) float64, sum func(lab.Measurement) lab.Estimate, format func(float64) string) render.Block {
+	var chart []render.Bar
+	for _, st := range entries {
 		e := sum(st.Measurement)
-		top = max(top, e.Median, e.High)
-	}
-	top = cmp.Or(top, 1)
-	var chart barChart
-	for _, at := range roundSteps(0, top) {
-		chart.Ticks = append(chart.Ticks, tick{at / top, format(at)})
-	}
-	chart.Ticks[0].Label = "0"
-	for _, st := range standings {
-		e := sum(st.Measurement)
-		b := stackedBar{
-			Name: st.marked(st.Label()), Format: st.Format, Figure: format(e.Median), Picked: s.picked(st.Measurement),
-			Low: e.Low / top, High: e.High / top,
-		}
+		b := render.Bar{Name: st.marked(st.Label()), Format: st.Format, Picked: s.picked(st.Measurement), Value: e.Median, Low: e.Low, High: e.High}
 		// Medians do not add up, so the parts only divide the bar.
-		switch length := e.Median / top; {
+		switch {
 		case st.Encode == nil:
-			b.Name, b.Decode = b.Name+" (decode only)", length
+			b.Name, b.Solid = b.Name+" (decode only)", e.Median
 		case st.Decode == nil:
-			b.Name, b.Encode = b.Name+" (encode only)", length
-		case length > 0:
-			b.Decode = length * part(st.Decode) / (part(st.Decode) + part(st.Encode))
-			b.Encode = length - b.Decode
+			b.Name += " (encode only)"
+		case e.Median > 0:
+			b.Solid = e.Median * part(st.Decode) / (part(st.Decode) + part(st.Encode))
 		}
-		chart.Bars = append(chart.Bars, b)
+		chart = append(chart, b)
 	}
-	return chart
+	slices.SortStableFunc(chart, func(a, b render.Bar) int { return cmp.Compare(a.Value, b.Value) })
+	return render.BarChart(chart, format)
 }
 
-// roundSteps returns at most five round numbers from low to high, which differ.
-func roundSteps(low, high float64) []float64 {
-	least := (high - low) / 4
-	step := math.Pow(10, math.Floor(math.Log10(least)))
-	for _, factor := range []float64{1, 2, 2.5, 5, 10} {
-		if step*factor >= least {
-			step *= factor
-			break
+func (s Study) sizeAgainstSpeed(entries []entry, formats render.Palette) render.Section {
+	var dots []render.Dot
+	for _, st := range entries {
+		if st.Encode != nil && st.Decode != nil && st.speed > 0 && st.EncodedBytes > 0 {
+			dots = append(dots, render.Dot{
+				Name: st.marked(st.Label()), Format: st.Format, Picked: s.picked(st.Measurement), Ringed: st.Mode == lab.Convert,
+				Size: st.EncodedBytes, Speed: st.speed,
+			})
 		}
 	}
-	var steps []float64
-	for n := math.Ceil(low / step); n*step <= high; n++ {
-		steps = append(steps, n*step)
+	if len(dots) == 0 {
+		return render.Section{}
 	}
-	return steps
+	return render.NewSection("Size against speed",
+		formats, render.ScatterChart(dots),
+		render.Note("Up and to the left is better. Speed is for one encode and one decode, against "+s.baseline().Name+
+			", on a logarithmic scale. A ring includes conversion from and to your type."),
+	)
 }

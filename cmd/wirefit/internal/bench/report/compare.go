@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// Comparison is the report on two studies.
+// Comparison is the report on two saved results.
 type Comparison struct {
 	Old string `json:"old"` // the names of their files
 	New string `json:"new"`
@@ -34,46 +36,41 @@ func (c Comparison) fails(d advise.Difference) bool {
 
 // WriteText writes the report for a person.
 func (c Comparison) WriteText(out io.Writer, colour bool) error {
-	p := page{colour: colour}
-	p.say("From %s to %s", c.Old, c.New)
-	for _, warning := range c.Warnings {
-		p.say("Warning: %s", warning)
-	}
-	p.blank()
-	if len(c.Differences) == 0 {
-		p.say("Nothing changed beyond the noise.")
-	} else {
-		rows := []row{{bold, []string{"codec", "what", "old", "new", "change", ""}}}
+	differences := render.Section{Blocks: []render.Block{render.Paragraph("Nothing changed beyond the noise.")}}
+	if len(c.Differences) > 0 {
+		g := render.NewTable(render.Names, "codec", "what").With(render.Numbers, "old", "new", "change").With(render.Names, "")
 		for _, d := range c.Differences {
-			rows = append(rows, c.row(d))
+			g.Rows = append(g.Rows, c.row(d))
 		}
-		p.table("llrrrl", rows)
+		differences.Blocks[0] = g
 	}
-	p.blank()
-	for _, list := range []struct {
+	var rest []render.Block
+	for _, group := range []struct {
 		title  string
 		codecs []string
 	}{{"Unchanged", c.Unchanged}, {"Only in the old", c.Removed}, {"Only in the new", c.Added}} {
-		if len(list.codecs) > 0 {
-			p.say("%s: %s.", list.title, strings.Join(list.codecs, ", "))
+		if len(group.codecs) > 0 {
+			rest = append(rest, render.Paragraph(group.title+": "+strings.Join(group.codecs, ", ")+"."))
 		}
 	}
-	p.say("A time has changed if a rank test says so at 5%%, and by more than a codec differed from itself (%.1f%%).", 100*c.Noise)
-	_, err := io.WriteString(out, p.String())
-	return err
+	rest = append(rest, render.Note(fmt.Sprintf("A time counts as changed if a rank test says so at the 5%% level, "+
+		"and the change exceeds the run-to-run noise of %.1f%%.", 100*c.Noise)))
+	return render.Document{
+		Title: "From " + c.Old + " to " + c.New, Remarks: Warnings(c.Warnings), Sections: []render.Section{differences, {Blocks: rest}},
+	}.WriteText(out, colour)
 }
 
-func (c Comparison) row(d advise.Difference) row {
-	what, unit := "allocations to decode", count
+func (c Comparison) row(d advise.Difference) render.Row {
+	what, unit := "allocations to decode", text.Short
 	switch d.Metric {
 	case advise.ChangedMetric:
 		what = "messages changed"
 	case advise.EncodeTime:
-		what, unit = "encode", duration
+		what, unit = "encode", text.Duration
 	case advise.DecodeTime:
-		what, unit = "decode", duration
+		what, unit = "decode", text.Duration
 	case advise.EncodedSize:
-		what, unit = "size", size
+		what, unit = "size", text.Size
 	case advise.EncodeAllocs:
 		what = "allocations to encode"
 	}
@@ -83,20 +80,20 @@ func (c Comparison) row(d advise.Difference) row {
 	} else if d.Old > 0 {
 		change = fmt.Sprintf("%+.1f%%", 100*(d.New/d.Old-1))
 	}
-	style, outcome := green, "better"
+	style, outcome := render.Good, "better"
 	if c.fails(d) {
-		style, outcome = yellow, "worse, over the limit"
+		style, outcome = render.Caution, "worse, over the limit"
 	} else if d.Worse {
-		style, outcome = yellow, "worse"
+		style, outcome = render.Caution, "worse"
 	}
-	return row{style, []string{Escape(d.Codec), what, old, now, change, outcome}}
+	return render.Row{Style: style, Cells: []string{d.Codec, what, old, now, change, outcome}}
 }
 
 // WriteJSON writes the report as one JSON document.
 func (c Comparison) WriteJSON(out io.Writer) error {
-	return writeJSON(out, struct {
+	return render.WriteJSON(out, struct {
 		Version int `json:"version"`
 		Comparison
 		Failures []advise.Difference `json:"failures,omitempty"`
-	}{jsonVersion, c, c.Failures()})
+	}{render.JSONVersion, c, c.Failures()})
 }

@@ -8,25 +8,26 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 )
 
 // controlNotes say how a run was controlled, and what came of it. A standard run has none.
-func controlNotes(s lab.Setting) []string {
-	var notes []string
-	if text := controls(s); text != "" {
-		notes = append(notes, "Controlled run: "+text+".")
+func controlNotes(s lab.Setting) []render.Block {
+	var notes []render.Block
+	if line := Controls(s); line != "" {
+		notes = append(notes, render.Paragraph("Controlled run: "+line+"."))
 	}
 	if s.NoSIMD {
-		notes = append(notes, vectorNote(s.Vectors))
+		notes = append(notes, render.Paragraph(vectorNote(s.Vectors)))
 	}
 	if len(s.Profiles) > 0 {
-		notes = append(notes, profileNote(s))
+		notes = append(notes, render.Paragraph(profileNote(s)))
 	}
 	return notes
 }
 
-// controls is empty for a standard run.
-func controls(s lab.Setting) string { return strings.Join(advise.Departures(s), "; ") }
+// Controls lists how a run departs from the standard one. It is empty if it does not.
+func Controls(s lab.Setting) string { return strings.Join(advise.Departures(s), "; ") }
 
 func vectorNote(outcomes map[string]lab.Vectors) string {
 	var b strings.Builder
@@ -49,14 +50,14 @@ func vectorNote(outcomes map[string]lab.Vectors) string {
 }
 
 func profileNote(s lab.Setting) string {
-	sound := 0
+	agreeing := 0
 	for _, p := range s.Profiles {
 		if p.Problem == "" {
-			sound++
+			agreeing++
 		}
 	}
 	return fmt.Sprintf("Profiles are in %s. Heap profiles that agree with the counted allocations: %d of %d.",
-		s.ProfileDir, sound, len(s.Profiles))
+		s.ProfileDir, agreeing, len(s.Profiles))
 }
 
 // quota is empty outside a container with a limit on CPU.

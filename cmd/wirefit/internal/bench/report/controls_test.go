@@ -6,15 +6,17 @@ import (
 	"testing"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render/rendertest"
 )
 
 func TestEveryFormShowsTheControls(t *testing.T) {
-	s, suite := madeUpStudy(), madeUpSuite(t)
+	s := madeUpStudy()
 	set := &s.Study.Setting
 	set.GC, set.MemoryCap, set.NoSIMD, set.ProfileDir = lab.GCOff, 1<<30, true, "out\x1b"
 	set.Vectors = map[string]lab.Vectors{"goccy": lab.VectorsOn, "gob": lab.VectorsNone}
 	set.Profiles = []lab.Profile{{}, {Problem: "is off"}}
-	suite.Result.Setting, suite.Result.Workloads = *set, suite.Result.Workloads[:1]
+	short := render.Document{Sections: []render.Section{ShortSetting(&lab.Result{Setting: *set}, nil)}}
 
 	brief := []string{"no collection in the times", "memory cap 1 GiB", "no SIMD"}
 	whole := append([]string{"with no switch: goccy.", "no vector code: gob.", "allocations: 1 of 2."}, brief...)
@@ -23,16 +25,16 @@ func TestEveryFormShowsTheControls(t *testing.T) {
 		wants []string
 	}{
 		"terminal":  {func(w io.Writer) error { return s.WriteText(w, false) }, whole},
-		"suite":     {func(w io.Writer) error { return suite.WriteText(w, false) }, append([]string{"collector left out"}, whole...)},
+		"short":     {func(w io.Writer) error { return short.WriteText(w, false) }, whole},
 		"markdown":  {s.WriteMarkdown, whole},
 		"html":      {s.WriteHTML, whole},
 		"csv":       {s.WriteCSV, brief},
 		"benchstat": {s.WriteBenchstat, brief},
 	} {
 		t.Run(name, func(t *testing.T) {
-			text := rendered(t, test.write)
-			checkContains(t, strings.Join(strings.Fields(text), " "), test.wants...)
-			if strings.Contains(text, "\x1b") {
+			output := rendertest.Output(t, test.write)
+			rendertest.CheckContains(t, strings.Join(strings.Fields(output), " "), test.wants...)
+			if strings.Contains(output, "\x1b") {
 				t.Error("an escape code got through")
 			}
 		})

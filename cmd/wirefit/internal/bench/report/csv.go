@@ -5,9 +5,9 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 )
 
 var (
@@ -29,7 +29,7 @@ func (s Study) WriteCSV(w io.Writer) error {
 	head := slices.Concat(csvCodec, prefixed(csvFigures, "encode", "decode"), prefixed(csvCompression, csvCompressions...), []string{"controls"})
 	records := [][]string{head}
 	for _, m := range s.measurements() {
-		records = append(records, append(s.record(m), spreadsheetText(controls(s.Study.Setting))))
+		records = append(records, append(s.record(m), render.CSVText(Controls(s.Study.Setting))))
 	}
 	return csv.NewWriter(w).WriteAll(records)
 }
@@ -49,19 +49,19 @@ func (s Study) record(m lab.Measurement) []string {
 		m.Name, modeName(m), m.Format, m.Package, strconv.FormatBool(m.Ours), strconv.FormatBool(m.Strict),
 		string(m.Status), s.dataStatus(m), m.Reason, strconv.Itoa(m.Changes.Messages),
 	}
-	for i, text := range record {
-		record[i] = spreadsheetText(text)
+	for i, line := range record {
+		record[i] = render.CSVText(line)
 	}
-	for _, v := range []float64{speed(m, s.yardstick()), m.EncodedBytes, m.Retained, m.PeakMemory} {
+	for _, v := range []float64{speed(m, s.baseline()), m.EncodedBytes, m.Retained, m.PeakMemory} {
 		if v == 0 {
 			record = append(record, "")
 		} else {
-			record = append(record, decimal(v))
+			record = append(record, render.Decimal(v))
 		}
 	}
 	add := func(values ...float64) {
 		for _, v := range values {
-			record = append(record, decimal(v))
+			record = append(record, render.Decimal(v))
 		}
 	}
 	for _, f := range []*lab.Figures{m.Encode, m.Decode} {
@@ -83,23 +83,9 @@ func (s Study) record(m lab.Measurement) []string {
 	return record
 }
 
-// spreadsheetText keeps a spreadsheet from taking text for a formula.
-func spreadsheetText(text string) string {
-	text = Escape(text)
-	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
-		return "'" + text
-	}
-	return text
-}
-
 func modeName(m lab.Measurement) string {
 	if m.Mode == lab.Plain {
 		return "plain"
 	}
 	return string(m.Mode)
-}
-
-// decimal writes a figure for a program to read, to a thousandth.
-func decimal(v float64) string {
-	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(v, 'f', 3, 64), "0"), ".")
 }

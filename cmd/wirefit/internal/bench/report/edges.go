@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 )
 
 const kept = "·"
@@ -16,8 +17,8 @@ var edgeMarks = map[lab.Kind]string{
 
 // edges shows what each codec did with each rare value: as a matrix, and then with
 // an example of each outcome.
-func (s Study) edges() section {
-	tried := slices.DeleteFunc(s.standings(), func(st standing) bool { return len(st.Edges) == 0 })
+func (s Study) edges() render.Section {
+	tried := slices.DeleteFunc(s.entries(), func(st entry) bool { return len(st.Edges) == 0 })
 	var values []string
 	for _, st := range tried {
 		for _, e := range st.Edges {
@@ -26,8 +27,8 @@ func (s Study) edges() section {
 			}
 		}
 	}
-	matrix := new(grid).with(names, "codec").with(marks, values...)
-	outcomes := make([]grouping[[3]string], len(values))
+	matrix := render.NewTable(render.Names, "codec").With(render.Marks, values...)
+	outcomes := make([]render.Groups[[3]string], len(values))
 	for _, st := range tried {
 		cells := append(make([]string, 0, 1+len(values)), st.rowName())
 		for i, name := range values {
@@ -39,38 +40,38 @@ func (s Study) edges() section {
 				cells = append(cells, kept)
 			default:
 				cells = append(cells, edgeMarks[st.Edges[at].First.Kind])
-				outcomes[i].add(st.Name, s.edgeOutcome(st.Edges[at]))
+				outcomes[i].Add(st.Name, s.edgeOutcome(st.Edges[at]))
 			}
 		}
-		matrix.add(cells...)
+		matrix.Add(cells...)
 	}
-	examples := new(grid).with(words, "value").with(numbers, "fields").with(literals, "first at", "outcome").with(words, "codecs")
+	examples := render.NewTable(render.Words, "value").With(render.Numbers, "fields").With(render.Literals, "first at", "outcome").With(render.Words, "codecs")
 	for i, name := range values {
 		for _, g := range outcomes[i] {
-			examples.add(name, g.said[0], g.said[1], g.said[2], strings.Join(g.subjects, ", "))
+			examples.Add(name, g.Key[0], g.Key[1], g.Key[2], strings.Join(g.Names, ", "))
 		}
 	}
-	return section{"What could break", append(matrix.between(
-		paragraph("Rare values were put into the fields of your type. These are not findings about your samples."),
-		note(kept+" kept, s spelling, P presence changed, V value changed, R refused, C crashed, blank not tried."),
-	), examples.between(nil)...)}
+	return render.NewSection("What could break", append(matrix.Between(
+		render.Paragraph("Rare values were put into the fields of your type. These are not findings about your samples."),
+		render.Note(kept+" kept, s spelling, P presence changed, V value changed, R refused, C crashed, blank not tried."),
+	), examples.Between(nil)...)...)
 }
 
 // edgeOutcome gives the extent, the path and the example. The edge values are our
-// own, but a codec's words may quote the sample around them.
+// own, but a codec's error may quote the sample around them.
 func (s Study) edgeOutcome(e lab.Edge) [3]string {
 	what := string(e.First.Kind)
 	if s.ShowValues || !fatal(*e.First) {
-		what = transition(*e.First, width)
+		what = transition(*e.First, render.Width)
 	}
 	return [3]string{fmt.Sprintf("%d of %d", e.Affected, e.Fields), e.First.Path, what}
 }
 
 // behaviour shows what matters while two codecs are in service at once, and to
 // callers who hash the output or reuse the input.
-func (s Study) behaviour() section {
-	g := new(grid).with(names, "codec", "reads current", "current reads", "same bytes", "stable output", "aliases input")
-	for _, st := range s.standings() {
+func (s Study) behaviour() render.Section {
+	g := render.NewTable(render.Names, "codec", "reads current", "current reads", "same bytes", "stable output", "aliases input")
+	for _, st := range s.entries() {
 		if st.Mode != lab.Plain {
 			continue
 		}
@@ -81,11 +82,11 @@ func (s Study) behaviour() section {
 		if st.Encode == nil {
 			cells[2], cells[3], cells[4] = "-", "-", "-"
 		}
-		g.add(cells...)
+		g.Add(cells...)
 	}
-	return section{"Beside " + s.Study.Current, g.between(nil, note("Whether each codec reads what the current one writes, "+
+	return render.NewSection("Beside "+s.Study.Current, g.Between(nil, render.Note("Whether each codec reads what the current one writes, "+
 		"and the reverse; writes the very same bytes; writes the same bytes in every run; and decodes into values "+
-		"that point into the input. A dash was not tried."))}
+		"that point into the input. A dash was not tried."))...)
 }
 
 func yesNo(b bool) string {

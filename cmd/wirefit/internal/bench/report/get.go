@@ -9,13 +9,15 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/query"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// Get is the outcome of racing the getters for one path.
+// Get is the report of bench --get: how fast each library reads one path.
 type Get struct {
 	Result   *lab.Result // of one workload
 	Query    *query.Query
-	Current  string // the codec whose full decoding gives the scale
+	Current  string // the codec whose full decoding is the baseline
 	Notes    []string
 	Warnings []string
 }
@@ -23,90 +25,85 @@ type Get struct {
 // WriteText writes the report for a person.
 func (g Get) WriteText(out io.Writer, colour bool) error {
 	w := g.Result.Workloads[0]
-	p := page{colour: colour}
-	p.wrap(bold, "", "  ", fmt.Sprintf("%s: %s is in %d of %s of %s", w.Name, g.Query.Path, g.Query.Found,
-		plural(w.Messages, "message"), size(float64(w.Bytes)/float64(w.Messages))))
-	for _, text := range g.Notes {
-		p.say("%s", text)
+	d := render.Document{Title: fmt.Sprintf("%s: %s is in %d of %s of %s", w.Name, g.Query.Path, g.Query.Found,
+		text.Count(w.Messages, "message"), text.Size(float64(w.Bytes)/float64(w.Messages)))}
+	for _, n := range g.Notes {
+		d.Remarks = append(d.Remarks, render.Note(n))
 	}
-	p.blank()
-	g.table(&p, w.Codecs)
-	p.blank()
-	p.say("CPU time per message: median and 95%% interval. Speed is against decoding all of it with %s. "+
-		"Before, within and after count the damaged messages that drew an error, by where the fault lay "+
-		"from the value. *Ours.", g.Current)
-
-	p.blank()
-	race := advise.NewRace(w.Codecs)
-	if len(race.Fastest) > 0 {
-		p.say("Fastest with every answer right: %s", tie(race.Fastest))
-	}
-	if len(race.Checked) > 0 {
-		p.say("  of those that check all up to the value's end: %s", tie(race.Checked))
-	}
-	if len(race.Validated) > 0 {
-		p.say("  of those that check the whole message: %s", tie(race.Validated))
-	}
-	p.blank()
-	for _, m := range w.Codecs {
-		p.missed(m)
-	}
-	p.notes(slices.DeleteFunc(advise.Decode.Sorted(w.Codecs), func(m lab.Measurement) bool { return !m.Gets }))
+	legend := render.Note("CPU time per message: median and 95% interval. Speed is against decoding all of it with " + g.Current + ". " +
+		"Before, within and after count the damaged messages that gave an error, by where the damage was " +
+		"relative to the value. *Ours.")
+	getters := slices.DeleteFunc(advise.Decode.Sorted(w.Codecs), func(m lab.Measurement) bool { return !m.Gets })
+	d.Sections = []render.Section{{Blocks: []render.Block{getTable(w.Codecs), legend}}, getWinners(w.Codecs), missed(w.Codecs), Notes(getters)}
 	for _, m := range w.Codecs {
 		if m.Status != lab.OK {
-			p.blank()
-			p.trouble(m, "", w.Messages)
+			d.Sections = append(d.Sections, Trouble(m, "", w.Messages))
 		}
 	}
-	p.setting(g.Result.Setting, advise.MeasureNoise(g.Result.Workloads), g.Warnings)
-	_, err := io.WriteString(out, p.String())
-	return err
+	d.Sections = append(d.Sections, ShortSetting(g.Result, g.Warnings))
+	return d.WriteText(out, colour)
 }
 
-func (g Get) table(p *page, codecs []lab.Measurement) {
+func getTable(codecs []lab.Measurement) *render.Table {
 	var unit float64
 	if i := slices.IndexFunc(codecs, func(m lab.Measurement) bool { return !m.Gets }); i >= 0 {
 		unit = advise.Decode.CPU(codecs[i]).Median
 	}
-	head := []string{"reader", "time", "speed", "", "allocs", "answers"}
+	g := render.NewTable(render.Names, "reader").With(render.Numbers, "time", "speed").With(render.Bars, "").With(render.Numbers, "allocs").With(render.Names, "answers")
 	for _, place := range query.Places() {
-		head = append(head, string(place))
+		g.With(render.Numbers, string(place))
 	}
-	rows := []row{{bold, head}}
 	timed := advise.Decode.Sorted(codecs)
 	for _, m := range timed {
 		cpu := m.Decode.CPU
-		r := row{cells: []string{
-			label(m.Codec), estimate(cpu), known(unit/cpu.Median, times), bar(timed[0].Decode.CPU.Median/cpu.Median, barColumns),
-			count(m.Decode.Allocs), "right", "-", "-", "-",
-		}}
+		r := render.Row{
+			Cells: []string{Label(m.Codec), Estimate(cpu), text.Known(unit/cpu.Median, text.Times), "", text.Short(m.Decode.Allocs), "right", "-", "-", "-"},
+			Bar:   timed[0].Decode.CPU.Median / cpu.Median,
+		}
 		if !m.Gets {
-			r.style, r.cells[0], r.cells[5] = dim, m.Name+", all", "-"
+			r.Style, r.Cells[0], r.Cells[5] = render.Faint, m.Name+", all", "-"
 		} else if m.Status == lab.Changed {
-			r.style, r.cells[5] = yellow, "differ"
+			r.Style, r.Cells[5] = render.Caution, "differ"
 		}
 		for i, v := range m.Validates {
-			r.cells[6+i] = fmt.Sprintf("%d/%d", v.Faults-len(v.Missed), v.Faults)
+			r.Cells[6+i] = fmt.Sprintf("%d/%d", v.Faults-len(v.Missed), v.Faults)
 		}
-		rows = append(rows, r)
+		g.Rows = append(g.Rows, r)
 	}
-	p.table("lrrlrlrrr", rows)
+	return g
 }
 
-// missed names the faults that a getter let through where it caught others.
-func (p *page) missed(m lab.Measurement) {
-	for _, v := range m.Validates {
-		if len(v.Missed) > 0 && len(v.Missed) < v.Faults {
-			p.say("%s the value, %s lets through %s.", strings.ToUpper(string(v.Place[:1]))+string(v.Place[1:]), m.Name, strings.Join(v.Missed, ", "))
+func getWinners(codecs []lab.Measurement) (s render.Section) {
+	race := advise.NewRace(codecs)
+	add := func(prefix, title string, winners []string) {
+		if len(winners) > 0 {
+			s.Blocks = append(s.Blocks, render.Lines{{Prefix: prefix, Text: title + ": " + Winners(winners)}})
 		}
 	}
+	add("", "Fastest with every answer right", race.Fastest)
+	add("  ", "of those that check all up to the value's end", race.Checked)
+	add("  ", "of those that check the whole message", race.Validated)
+	return s
+}
+
+// missed names the damage that a getter let through in a place where it caught other damage.
+func missed(codecs []lab.Measurement) (s render.Section) {
+	for _, m := range codecs {
+		for _, v := range m.Validates {
+			if len(v.Missed) > 0 && len(v.Missed) < v.Faults {
+				place := strings.ToUpper(string(v.Place[:1])) + string(v.Place[1:])
+				s.Blocks = append(s.Blocks, render.Paragraph(fmt.Sprintf("%s the value, %s lets through %s.", place, m.Name, strings.Join(v.Missed, ", "))))
+			}
+		}
+	}
+	return s
 }
 
 // WriteJSON writes the report as one JSON document.
 func (g Get) WriteJSON(out io.Writer) error {
 	w := g.Result.Workloads[0]
-	return writeJSON(out, struct {
-		header
+	return render.WriteJSON(out, struct {
+		Header
 		Path     string            `json:"path"`
 		Messages int               `json:"messages"`
 		Found    int               `json:"found"`
@@ -114,5 +111,5 @@ func (g Get) WriteJSON(out io.Writer) error {
 		Current  string            `json:"current"`
 		Codecs   []lab.Measurement `json:"codecs"`
 		advise.Race
-	}{newHeader(g.Result, g.Warnings), g.Query.Path, w.Messages, g.Query.Found, g.Notes, g.Current, w.Codecs, advise.NewRace(w.Codecs)})
+	}{NewHeader(g.Result, g.Warnings), g.Query.Path, w.Messages, g.Query.Found, g.Notes, g.Current, w.Codecs, advise.NewRace(w.Codecs)})
 }

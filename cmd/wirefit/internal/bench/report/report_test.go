@@ -1,211 +1,228 @@
 package report
 
 import (
+	"encoding/csv"
 	"encoding/json"
-	"flag"
+	"errors"
 	"io"
-	"os"
-	"path/filepath"
-	"strconv"
+	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/rivo/uniseg"
+	"golang.org/x/perf/benchfmt"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/query"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report/reporttest"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render/rendertest"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-var update = flag.Bool("update", false, "rewrite the golden files")
-
-const hostile = "\x1b[2J\r\n\u009b\u202e\xff名字"
-
-// madeUp is a result with every status, the widest figures and awkward text.
-func madeUp(t *testing.T, name string) lab.WorkloadResult {
-	codecs, err := lab.Select(lab.Codecs(), "encoding/json", "encoding/json/v2", "sonic-default", "goccy", "sonic", "easyjson", "wirefit/json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	findings := lab.Findings{Messages: 1, Examples: []lab.Change{
-		{Where: "a.json:3", Path: "$." + hostile, Kind: lab.Presence, Before: strings.Repeat("长", 70)},
-	}}
-	w := lab.WorkloadResult{Name: name, Format: lab.JSON, Messages: 2, Bytes: 900, TypeLosses: findings}
-	for i, ns := range []float64{999e3, 888e3, 700, 800, 0, 0, 1500} {
-		m := lab.Measurement{Codec: codecs[i], Status: lab.OK}
-		if ns > 0 {
-			e := lab.NewEstimate([]float64{ns, ns * 1.01, ns * 0.98, ns * 1.02, ns * 0.99, ns * 1.2})
-			m.Decode = &lab.Figures{CPU: e, Wall: e, FirstCall: 40 * ns, Allocs: ns / 3, Bytes: 400 * ns}
-			m.Encode, m.EncodedBytes = m.Decode, 450e3
-		}
-		w.Codecs = append(w.Codecs, m)
-	}
-	w.Codecs[3].Status, w.Codecs[3].Changes = lab.Changed, findings
-	w.Codecs[4].Status, w.Codecs[4].Reason = lab.Failed, "crashed"
-	w.Codecs[4].Changes.Examples = []lab.Change{{Where: "a.json:3", Operation: "decode", Path: "$", Kind: lab.Crash, After: "panic: " + hostile}}
-	w.Codecs[5].Status, w.Codecs[5].Reason = lab.Skipped, "could not download"
-	w.Control = &w.Codecs[6]
-	return w
+func madeUpStudy() (s Study) {
+	s.Study, s.Verdict = reporttest.Bench()
+	return s
 }
 
-// madeUpProto is a row in which Wirefit leads protobuf-go on plain structs only.
-func madeUpProto(name string) lab.WorkloadResult {
-	codecs := lab.Suite(lab.Protobuf)
-	w := lab.WorkloadResult{Name: name, Format: lab.Protobuf, Messages: 2, Bytes: 400}
-	for i, ns := range []float64{900, 400, 300, 1000} {
-		figures := &lab.Figures{CPU: lab.NewEstimate([]float64{ns - 3, ns - 2, ns - 1, ns + 1, ns + 2, ns + 3})}
-		w.Codecs = append(w.Codecs, lab.Measurement{Codec: codecs[i], Status: lab.OK, Decode: figures, Encode: figures})
-	}
-	return w
+func awkwardStudy() Study {
+	s := Study{Full: true, ShowValues: true}
+	s.Study, s.Verdict = reporttest.AwkwardBench()
+	return s
 }
 
-var madeUpSetting = lab.Setting{
-	Wirefit: "v0.1.0", Go: "go1.26.0", Platform: "linux/amd64", CPU: "Some CPU", VectorPath: "avx2", Governor: "performance",
-	Pinning: "none", GOMAXPROCS: 2, GOGC: "100", LiveHeap: 8 << 20, Rounds: 6, Window: 1e8, Seed: 1, SampleHash: "0123456789abcdef",
-	Modules: map[string]string{"github.com/bytedance/sonic": "v1.15.0", "google.golang.org/protobuf": "v1.36.12"},
-}
-
-func madeUpSuite(t *testing.T) Suite {
-	rows := []lab.WorkloadResult{madeUp(t, "order"), madeUp(t, "twitter")}
-	rows = append(rows, madeUpProto("order"), madeUpProto("groups"))
-	rows[2].FormatLosses = lab.Findings{Messages: 1, Examples: []lab.Change{{Path: "$.tags", Kind: lab.Presence, Before: "[]"}}}
-	rows[3].GeneratedOnly = true
-	// The widest row that there can be.
-	rows[3].Name, rows[3].Codecs[1].Aliases = "google-message2", true
-	rows[3].Limits = &lab.Limits{Value: rows[0].Codecs[6].Decode, Bytes: rows[0].Codecs[0].Decode}
-	rows[0].Limits = rows[3].Limits
-	extra := madeUpProto("order-append")
-	extra.Extra = "into the same buffer each time"
-	for i := range extra.Codecs {
-		extra.Codecs[i].Decode = nil
-	}
-	rows = append(rows, extra)
-	scores := append(advise.Scores(lab.JSON, rows), advise.Scores(lab.Protobuf, rows)...)
-	scores[2].Missing = []string{"pprof"}
-	return Suite{Result: &lab.Result{Setting: madeUpSetting, Workloads: rows}, Scores: scores}
-}
-
-func rendered(t *testing.T, write func(io.Writer) error) string {
-	t.Helper()
-	var out strings.Builder
-	if err := write(&out); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
-}
-
-// terminalText renders without colour, and checks that the text suits a terminal.
-func terminalText(t *testing.T, write func(io.Writer, bool) error) string {
-	t.Helper()
-	text := rendered(t, func(w io.Writer) error { return write(w, false) })
-	checkPrintable(t, text)
-	for line := range strings.Lines(text) {
-		if w := uniseg.StringWidth(line); w > width {
-			t.Errorf("%d columns: %s", w, line)
-		}
-	}
-	return text
-}
-
-func checkPrintable(t *testing.T, text string) {
-	t.Helper()
-	if i := strings.IndexFunc(text, func(r rune) bool { return r != '\n' && !strconv.IsPrint(r) }); i >= 0 {
-		t.Errorf("unprintable text: %.20q", text[i:])
+func writers(s Study) map[string]func(io.Writer) error {
+	return map[string]func(io.Writer) error{
+		"text": func(w io.Writer) error { return s.WriteText(w, false) },
+		"json": s.WriteJSON, "html": s.WriteHTML, "markdown": s.WriteMarkdown, "csv": s.WriteCSV, "benchstat": s.WriteBenchstat,
 	}
 }
 
-func checkGolden(t *testing.T, name, got string) {
-	t.Helper()
-	golden := filepath.Join("testdata", name)
-	if *update {
-		if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {
-			t.Fatal(err)
-		}
+func TestStudyGolden(t *testing.T) {
+	s := madeUpStudy()
+	output := rendertest.Terminal(t, s.WriteText)
+	if lines := strings.Count(output, "\n"); lines > 55 {
+		t.Errorf("%d lines are more than a screen", lines)
 	}
-	if want, err := os.ReadFile(golden); err != nil || got != string(want) {
-		t.Errorf("the report differs from %s (%v); -update rewrites it:\n%s", golden, err, got)
+	rendertest.CheckGolden(t, "bench.txt", output)
+	rendertest.CheckGolden(t, "bench.md", rendertest.Output(t, s.WriteMarkdown))
+	s.Full = true
+	rendertest.CheckGolden(t, "bench-full.txt", rendertest.Terminal(t, s.WriteText))
+}
+
+func TestColourChangesNoText(t *testing.T) {
+	s := awkwardStudy()
+	coloured := rendertest.Output(t, func(w io.Writer) error { return s.WriteText(w, true) })
+	stripped := regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured, "")
+	if stripped == coloured || stripped != rendertest.Terminal(t, s.WriteText) {
+		t.Errorf("with colour:\n%s", coloured)
 	}
 }
 
-func checkContains(t *testing.T, text string, wants ...string) {
-	t.Helper()
-	for _, want := range wants {
-		if !strings.Contains(text, want) {
-			t.Errorf("no %q in:\n%s", want, text)
+func TestSampleValuesOnlyWhenAsked(t *testing.T) {
+	for _, full := range []bool{false, true} {
+		for show, want := range map[bool][]string{false: {"text", "json"}, true: {"text", "json", "html", "markdown"}} {
+			s := madeUpStudy()
+			s.Full, s.ShowValues = full, show
+			for name, write := range writers(s) {
+				// The figures of a report may hold the same digits.
+				got := regexp.MustCompile(`(SAVE|order )` + reporttest.Secret + `|\b` + reporttest.Secret + `\.5\b`).MatchString(rendertest.Output(t, write))
+				if got != slices.Contains(want, name) {
+					t.Errorf("%s, Full %t, ShowValues %t: quotes a sample: %t", name, full, show, got)
+				}
+			}
 		}
 	}
 }
 
-func TestSuiteText(t *testing.T) {
-	suite := madeUpSuite(t)
-	checkGolden(t, "suite.txt", terminalText(t, suite.WriteText))
-	suite.Result.Workloads, suite.Scores = suite.Result.Workloads[:1], nil
-	checkGolden(t, "workload.txt", terminalText(t, suite.WriteText))
-}
-
-func TestSuiteJSON(t *testing.T) {
-	text := rendered(t, madeUpSuite(t).WriteJSON)
-	checkPrintable(t, text)
-	var got struct {
-		Version   int
-		Codecs    []struct{ Name, Format, Status string }
-		Workloads []lab.WorkloadResult
-	}
-	if err := json.Unmarshal([]byte(text), &got); err != nil {
-		t.Fatal(err)
-	}
-	var statuses []string
-	for _, c := range got.Codecs {
-		statuses = append(statuses, c.Status)
-	}
-	if got.Version != 1 || strings.Join(statuses, " ") != "ok ok ok changed failed skipped ok ok ok ok ok" ||
-		got.Codecs[6].Name != "wirefit/json" || got.Codecs[6].Format != "json" || got.Workloads[2].FormatLosses.Messages != 1 {
-		t.Errorf("%+v", got)
-	}
-}
-
-func TestGetText(t *testing.T) {
-	w := madeUp(t, "a.json")
-	for i, getter := range lab.Getters() {
-		m := &w.Codecs[[]int{6, 2, 3, 4}[i]]
-		m.Codec, m.Encode = getter, nil
-		for place, missed := range [][]string{nil, []string{"a bad escape"}[:i%2], {"a bad escape", "a wrong bracket"}} {
-			m.Validates = append(m.Validates, lab.Validation{Place: query.Places()[place], Faults: 2, Missed: missed})
+func TestAwkwardTextStaysText(t *testing.T) {
+	s := awkwardStudy()
+	for _, s.Full = range []bool{false, true} {
+		rendertest.Terminal(t, s.WriteText)
+		for _, write := range writers(s) {
+			rendertest.CheckPrintable(t, rendertest.Output(t, write))
 		}
 	}
-	w.Codecs = []lab.Measurement{w.Codecs[6], w.Codecs[2], w.Codecs[3], w.Codecs[4], w.Codecs[0]}
-	doc := Get{
-		Result: &lab.Result{Setting: madeUpSetting, Workloads: []lab.WorkloadResult{w}},
-		Query:  &query.Query{Path: "$." + hostile, Found: 1}, Current: lab.Baseline,
+	if page := rendertest.Output(t, s.WriteHTML); strings.Contains(page, "<img") || strings.Contains(page, "</script") || strings.Contains(page, "ZgotmplZ") {
+		t.Errorf("markup got into the page:\n%s", page)
 	}
-	checkGolden(t, "get.txt", terminalText(t, doc.WriteText))
-}
 
-func TestWriteTypes(t *testing.T) {
-	var out, notes strings.Builder
-	inferred := &infer.Schema{
-		Losses: []infer.Loss{{Path: "$.a\x1b", Reason: "a reason"}},
-		Hints:  []infer.Hint{{Path: "$.b", Text: "a hint"}},
-	}
-	err := WriteTypes(&out, &notes, []byte("package p\n"), inferred, []string{"A note."})
-	if want := "A note.\nLost at $.a\\x1b: a reason\nHint at $.b: a hint\n"; err != nil || out.String() != "package p\n" || notes.String() != want {
-		t.Errorf("source %q, notes %q, error %v", &out, &notes, err)
+	// Outside code, no tag may open, and a table's rows must keep their cells.
+	output := regexp.MustCompile("(?ms)^````[a-z]+$.*?^````$").ReplaceAllString(rendertest.Output(t, s.WriteMarkdown), "")
+	cells := 0
+	for line := range strings.Lines(regexp.MustCompile(`\\.`).ReplaceAllString(output, "")) {
+		n := strings.Count(line, "|")
+		if strings.ContainsAny(line, "<&") || strings.Contains(line, "```") || cells > 0 && n > 0 && n != cells {
+			t.Errorf("markup in %q", line)
+		}
+		cells = n
 	}
 }
 
-func TestProgress(t *testing.T) {
-	for columns, want := range map[int]string{
-		0:  "wirefit: a\\x1b\n",
-		30: "\r[██████████          ] buildi\x1b[K\r\x1b[Kwirefit: a\\x1b\n",
+func TestSpeedComparesLikeWithLike(t *testing.T) {
+	speeds := map[string]string{}
+	for _, st := range awkwardStudy().entries() {
+		speeds[st.Label()] = text.Times(st.speed)
+	}
+	for label, want := range map[string]string{
+		"encoding/json": "1.00x", "sonic": "3.73x",
+		"fastjson":               "10.0x", // against decoding alone
+		"encoding/json+reuse":    "2.00x", // against encoding alone
+		"encoding/json+parallel": "1.00x", "sonic+parallel": "4.60x",
 	} {
-		var out strings.Builder
-		p := NewProgress(&out, columns)
-		p.Progress("building", 1, 2)
-		p.Notice("a\x1b")
-		p.Clear()
-		if out.String() != want {
-			t.Errorf("%d columns: %q, want %q", columns, &out, want)
+		if speeds[label] != want {
+			t.Errorf("%s: %s, want %s", label, speeds[label], want)
 		}
+	}
+}
+
+func TestSparseStudies(t *testing.T) {
+	for name, c := range map[string]struct {
+		trim func(*study.Study)
+		want string
+	}{
+		"one codec":   {func(s *study.Study) { s.Codecs = s.Codecs[:1] }, "against encoding/json"},
+		"decode only": {func(s *study.Study) { s.Codecs = s.Codecs[:1]; s.Codecs[0].Encode, s.Control = nil, nil }, "-/42"},
+		"none timed":  {func(s *study.Study) { s.Codecs = s.Codecs[17:18] }, "gob failed: refused a message"},
+		"current failed": {func(s *study.Study) {
+			s.Codecs[0] = lab.Measurement{Codec: s.Codecs[0].Codec, Status: lab.Failed, Reason: "hung"}
+		}, "against encoding/json/v2"},
+		"no allocations": {func(s *study.Study) {
+			s.Codecs = s.Codecs[:1]
+			s.Codecs[0].Encode.Allocs, s.Codecs[0].Decode.Allocs = 0, 0
+		}, "0/0"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := Study{Study: madeUpStudy().Study}
+			s.Study.Control.Edges = nil
+			c.trim(s.Study)
+			for i := range s.Study.Codecs {
+				s.Study.Codecs[i].Edges = nil // one is named NaN
+			}
+			rendertest.CheckContains(t, rendertest.Terminal(t, s.WriteText), c.want)
+			s.Full = true
+			for format, write := range writers(s) {
+				if bad := regexp.MustCompile(`NaN|\bInf\b`).FindString(rendertest.Output(t, write)); bad != "" {
+					t.Errorf("%s holds %q", format, bad)
+				}
+			}
+		})
+	}
+}
+
+type brokenWriter struct{}
+
+func (brokenWriter) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
+
+func TestWriteErrors(t *testing.T) {
+	for name, write := range writers(madeUpStudy()) {
+		if err := write(brokenWriter{}); !errors.Is(err, io.ErrClosedPipe) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestStudyJSON(t *testing.T) {
+	s := madeUpStudy()
+	var got struct {
+		study.Study
+		Verdict *advise.Verdict
+		Noise   advise.Noise
+		Fastest map[string][]string
+	}
+	if err := json.Unmarshal([]byte(rendertest.Output(t, s.WriteJSON)), &got); err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(&got.Study, s.Study) || !reflect.DeepEqual(got.Verdict, s.Verdict) {
+		t.Errorf("it did not come back: %+v", got)
+	}
+	if got.Noise.Codec != lab.Baseline || !slices.Equal(got.Fastest["both"], []string{"wirefit/proto"}) {
+		t.Errorf("noise %+v, fastest %v", got.Noise, got.Fastest)
+	}
+}
+
+func TestCSV(t *testing.T) {
+	s := awkwardStudy()
+	records, err := csv.NewReader(strings.NewReader(rendertest.Output(t, s.WriteCSV))).ReadAll()
+	if err != nil || len(records) != 1+len(s.measurements()) {
+		t.Fatalf("%d records: %v", len(records), err)
+	}
+	cells := map[string]string{}
+	for _, record := range records[1:] {
+		for i, cell := range record {
+			cells[record[0]+" "+record[1]+" "+records[0][i]] = cell
+		}
+	}
+	for at, want := range map[string]string{
+		"sonic plain decode_cpu_ns": "4321.5", "sonic plain zstd_batch_cpu_ns": "4000", "sonic reuse encode_allocs": "0",
+		"sonic reuse decode_allocs": "", "vtprotobuf convert data": "lossy", "gob plain status": "failed", "gob plain speed": "",
+		"goccy plain changed_messages": "14", "simdjson-go plain reason": "'" + text.Escape(rendertest.Awkward),
+	} {
+		if got, ok := cells[at]; !ok || got != want {
+			t.Errorf("%s: %q, want %q", at, got, want)
+		}
+	}
+}
+
+func TestBenchstat(t *testing.T) {
+	s := awkwardStudy()
+	rounds := map[string][]float64{}
+	for r := benchfmt.NewReader(strings.NewReader(rendertest.Output(t, s.WriteBenchstat)), "report"); r.Scan(); {
+		switch result := r.Result().(type) {
+		case *benchfmt.SyntaxError:
+			t.Fatal(result)
+		case *benchfmt.Result:
+			if _, parts := result.Name.Parts(); len(parts) != 3 || len(result.Values) != 4 || result.GetConfig("goarch") != "amd64" {
+				t.Fatalf("%+v", result)
+			}
+			rounds[result.Name.String()] = append(rounds[result.Name.String()], result.Values[0].OrigValue)
+		}
+	}
+	if got := rounds["Decode/format=json/codec=encoding_json_v2/mode=plain"]; !slices.Equal(got, []float64{8700, 8787, 8439, 8874, 8613, 9135}) {
+		t.Errorf("rounds: %v", got)
+	}
+	if rounds["Encode/format=json/codec=fastjson/mode=plain"] != nil || len(rounds["Encode/format=json/codec=sonic/mode=reuse"]) != 6 {
+		t.Errorf("rounds: %v", rounds)
 	}
 }

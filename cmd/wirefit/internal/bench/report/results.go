@@ -10,45 +10,47 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// A standing is a timed codec in one mode.
-type standing struct {
+// An entry is a timed codec in one mode.
+type entry struct {
 	lab.Measurement
-	speed  float64 // the yardstick's time over its own, or 0 if they share no operation
-	barred bool    // it cannot win
+	speed     float64 // the baseline's time over its own, or 0 if they share no operation
+	cannotWin bool    // it cannot win
 }
 
-// standings lists the timed codecs by format, fastest first, each followed by its
+// entries lists the timed codecs by format, fastest first, each followed by its
 // other modes.
-func (s Study) standings() []standing {
-	yardstick := s.yardstick()
-	var plain []standing
+func (s Study) entries() []entry {
+	baseline := s.baseline()
+	var plain []entry
 	for _, m := range s.Study.Codecs {
 		if m.Status.Timed() {
-			plain = append(plain, standing{m, speed(m, yardstick), s.whyBarred(m) != ""})
+			plain = append(plain, entry{m, speed(m, baseline), s.whyCannotWin(m) != ""})
 		}
 	}
 	place := func(format string) int {
 		return slices.IndexFunc(s.Study.Codecs, func(m lab.Measurement) bool { return m.Format == format })
 	}
-	slices.SortStableFunc(plain, func(a, b standing) int {
+	slices.SortStableFunc(plain, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(place(a.Format), place(b.Format)), cmp.Compare(b.speed, a.speed))
 	})
-	var all []standing
+	var all []entry
 	for _, st := range plain {
 		all = append(all, st)
 		for _, m := range st.Modes {
 			if m.Status.Timed() {
-				all = append(all, standing{m, speed(m, yardstick), st.barred || m.Status != lab.OK})
+				all = append(all, entry{m, speed(m, baseline), st.cannotWin || m.Status != lab.OK})
 			}
 		}
 	}
 	return all
 }
 
-// yardstick is the current codec or, if that was not timed, the first that was.
-func (s Study) yardstick() lab.Measurement {
+// baseline is the current codec or, if that was not timed, the first that was.
+func (s Study) baseline() lab.Measurement {
 	current, _ := s.Study.Codec(s.Study.Current)
 	for _, m := range append([]lab.Measurement{current}, s.Study.Codecs...) {
 		if m.Status.Timed() {
@@ -60,18 +62,18 @@ func (s Study) yardstick() lab.Measurement {
 
 // speed compares the operations that both codecs have. All cores are compared only
 // with all cores.
-func speed(m, yardstick lab.Measurement) float64 {
+func speed(m, baseline lab.Measurement) float64 {
 	if m.Mode == lab.Parallel {
-		yardstick, _ = yardstick.In(lab.Parallel)
+		baseline, _ = baseline.In(lab.Parallel)
 	}
-	if m.Encode == nil || yardstick.Encode == nil {
-		m.Encode, yardstick.Encode = nil, nil
+	if m.Encode == nil || baseline.Encode == nil {
+		m.Encode, baseline.Encode = nil, nil
 	}
-	if m.Decode == nil || yardstick.Decode == nil {
-		m.Decode, yardstick.Decode = nil, nil
+	if m.Decode == nil || baseline.Decode == nil {
+		m.Decode, baseline.Decode = nil, nil
 	}
 	if own := cost(m).Median; own > 0 {
-		return cost(yardstick).Median / own
+		return cost(baseline).Median / own
 	}
 	return 0
 }
@@ -101,8 +103,8 @@ func timing(m lab.Measurement, f *lab.Figures) lab.Estimate {
 	return f.CPU
 }
 
-// whyBarred says why a codec cannot win, or nothing if it can.
-func (s Study) whyBarred(m lab.Measurement) string {
+// whyCannotWin says why a codec cannot win, or nothing if it can.
+func (s Study) whyCannotWin(m lab.Measurement) string {
 	if s.Verdict != nil {
 		if i := slices.IndexFunc(s.Verdict.Excluded, func(e advise.Exclusion) bool { return e.Codec == m.Name }); i >= 0 {
 			return s.Verdict.Excluded[i].Reason
@@ -117,20 +119,10 @@ func (s Study) whyBarred(m lab.Measurement) string {
 	return ""
 }
 
-// marked adds the marks of the footnotes to a name.
-func (st standing) marked(name string) string {
-	name += " "
-	if st.Ours {
-		name += "*"
-	}
-	if st.barred {
-		name += "†"
-	}
-	return strings.TrimSpace(name)
-}
+func (st entry) marked(name string) string { return Marked(name, st.Ours, st.cannotWin) }
 
-// rowName names a row of a table in which a mode stands beneath its codec.
-func (st standing) rowName() string {
+// rowName names a row of a table in which a mode is listed below its codec.
+func (st entry) rowName() string {
 	if st.Mode != lab.Plain {
 		return "  +" + string(st.Mode)
 	}
@@ -138,7 +130,7 @@ func (st standing) rowName() string {
 }
 
 // each describes the encoding and the decoding, with a dash for one that is absent.
-func (st standing) each(describe func(*lab.Figures) string) []string {
+func (st entry) each(describe func(*lab.Figures) string) []string {
 	cells := []string{"-", "-"}
 	for i, f := range []*lab.Figures{st.Encode, st.Decode} {
 		if f != nil {
@@ -149,51 +141,52 @@ func (st standing) each(describe func(*lab.Figures) string) []string {
 }
 
 // both is each in one cell.
-func (st standing) both(describe func(*lab.Figures) string) string {
+func (st entry) both(describe func(*lab.Figures) string) string {
 	return strings.Join(st.each(describe), "/")
 }
 
 // results is the main table.
-func (s Study) results() section {
-	standings := s.standings()
-	unit, scale := commonUnit(standings)
-	g := new(grid).with(names, "format", "codec").with(numbers, "encode "+unit, "decode "+unit, "speed").
-		with(bars, "").with(numbers, "allocs", "bytes").with(names, "data")
+func (s Study) results() render.Section {
+	entries := s.entries()
+	unit, scale := commonUnit(entries)
+	g := render.NewTable(render.Names, "format", "codec").With(render.Numbers, "encode "+unit, "decode "+unit, "speed").
+		With(render.Bars, "").With(render.Numbers, "allocs", "bytes").With(render.Names, "data")
 	var top float64
-	for _, st := range standings {
+	for _, st := range entries {
 		top = max(top, st.speed)
 	}
 	previous := ""
-	for _, st := range standings {
+	for _, st := range entries {
 		format := st.Format
 		if format != lab.JSON && format != lab.Protobuf && format != lab.MessagePack {
 			format = "other" // its one codec has its name
 		}
-		r := row{cells: slices.Concat(
+		r := render.Row{Cells: slices.Concat(
 			[]string{format, st.rowName()},
 			st.each(func(f *lab.Figures) string {
 				e := timing(st.Measurement, f)
-				return digits(e.Median/scale) + " " + spread(e)
+				return text.Digits(e.Median/scale) + " " + Spread(e)
 			}),
 			[]string{
-				known(st.speed, times), "", st.both(func(f *lab.Figures) string { return count(f.Allocs) }),
-				known(st.EncodedBytes, byteCount), s.dataStatus(st.Measurement),
+				text.Known(st.speed, text.Times), "", st.both(func(f *lab.Figures) string { return text.Short(f.Allocs) }),
+				text.Known(st.EncodedBytes, text.ShortExact), s.dataStatus(st.Measurement),
 			},
 		)}
 		if format == previous {
-			r.cells[0] = ""
+			r.Cells[0] = ""
 		}
 		switch {
 		case st.Status == lab.Changed:
-			r.style = yellow
+			r.Style = render.Caution
 		case s.picked(st.Measurement):
-			r.style = green
+			r.Style = render.Good
 		case st.Mode != lab.Plain:
-			r.style = dim
+			r.Style = render.Faint
 		}
-		g.Rows, g.Bars, previous = append(g.Rows, r), append(g.Bars, st.speed/cmp.Or(top, 1)), format
+		r.Bar = st.speed / cmp.Or(top, 1)
+		g.Rows, previous = append(g.Rows, r), format
 	}
-	return section{"Results", g.between(nil, s.legend(standings))}
+	return render.NewSection("Results", g.Between(nil, s.legend(entries))...)
 }
 
 func (s Study) picked(m lab.Measurement) bool {
@@ -201,9 +194,9 @@ func (s Study) picked(m lab.Measurement) bool {
 }
 
 // commonUnit chooses the unit of time that leaves the least figure two digits.
-func commonUnit(standings []standing) (name string, ns float64) {
+func commonUnit(entries []entry) (name string, ns float64) {
 	least := math.Inf(1)
-	for _, st := range standings {
+	for _, st := range entries {
 		for _, f := range []*lab.Figures{st.Encode, st.Decode} {
 			if f != nil {
 				least = min(least, timing(st.Measurement, f).Median)
@@ -230,31 +223,31 @@ func (s Study) dataStatus(m lab.Measurement) string {
 	return "intact"
 }
 
-var modeMeanings = []fact{
-	{string(lab.Convert), "includes copying from and to your type"},
-	{string(lab.Handler), "makes an Encoder or Decoder for each message"},
-	{string(lab.Stream), "keeps one Encoder or Decoder"},
-	{string(lab.Reuse), "keeps its buffer"},
-	{string(lab.ZeroCopy), "points into the input"},
-	{string(lab.Parallel), "is wall time on all cores, and its speed is against the same"},
+var modeMeanings = []render.Fact{
+	{Name: string(lab.Convert), Text: "includes copying from and to your type"},
+	{Name: string(lab.Handler), Text: "makes an Encoder or Decoder for each message"},
+	{Name: string(lab.Stream), Text: "keeps one Encoder or Decoder"},
+	{Name: string(lab.Reuse), Text: "keeps its buffer"},
+	{Name: string(lab.ZeroCopy), Text: "points into the input"},
+	{Name: string(lab.Parallel), Text: "is wall time on all cores, and its speed is against the same"},
 }
 
-func (s Study) legend(standings []standing) note {
+func (s Study) legend(entries []entry) render.Note {
 	parts := []string{fmt.Sprintf("CPU time per message, ± its %.0f%% interval. Speed is against %s. Allocs are encode/decode.",
-		100*lab.Confidence, s.yardstick().Name)}
-	if slices.ContainsFunc(standings, func(st standing) bool { return st.Ours }) {
+		100*lab.Confidence, s.baseline().Name)}
+	if slices.ContainsFunc(entries, func(st entry) bool { return st.Ours }) {
 		parts = append(parts, "*Ours.")
 	}
-	if slices.ContainsFunc(standings, func(st standing) bool { return st.barred }) {
+	if slices.ContainsFunc(entries, func(st entry) bool { return st.cannotWin }) {
 		parts = append(parts, "†Cannot win.")
 	}
 	for _, mode := range modeMeanings {
-		if slices.ContainsFunc(standings, func(st standing) bool { return string(st.Mode) == mode.Name }) {
+		if slices.ContainsFunc(entries, func(st entry) bool { return string(st.Mode) == mode.Name }) {
 			parts = append(parts, "+"+mode.Name+" "+mode.Text+".")
 		}
 	}
 	if !s.Full {
 		parts = append(parts, "--full shows more.")
 	}
-	return note(strings.Join(parts, " "))
+	return render.Note(strings.Join(parts, " "))
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
 )
 
@@ -12,16 +13,15 @@ func WriteTypes(out, notes io.Writer, source []byte, inferred *infer.Schema, inp
 	if _, err := out.Write(source); err != nil {
 		return err
 	}
-	var p page
-	for _, note := range inputNotes {
-		p.say("%s", note)
+	var lines render.Lines
+	for _, n := range inputNotes {
+		lines = append(lines, render.Line{Text: n})
 	}
 	for _, loss := range inferred.Losses {
-		p.say("Lost at %s: %s", loss.Path, loss.Reason)
+		lines = append(lines, render.Line{Text: "Lost at " + loss.Path + ": " + loss.Reason})
 	}
 	for _, hint := range inferred.Hints {
-		p.say("Hint at %s: %s", hint.Path, hint.Text)
+		lines = append(lines, render.Line{Text: "Hint at " + hint.Path + ": " + hint.Text})
 	}
-	_, err := io.WriteString(notes, p.String())
-	return err
+	return render.Document{Remarks: []render.Block{lines}}.WriteText(notes, false)
 }

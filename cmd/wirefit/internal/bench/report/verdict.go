@@ -6,55 +6,57 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // verdict says what to do. Unless Full, it gives the code of the pick alone.
-func (s Study) verdict() section {
+func (s Study) verdict() render.Section {
 	v := s.Verdict
 	if v == nil {
-		return section{}
+		return render.Section{}
 	}
-	blocks := []block{headline(v.Pick.Summary), list(v.Pick.Reasons)}
-	var options choices
+	blocks := []render.Block{render.Headline(v.Pick.Summary), render.List(v.Pick.Reasons)}
+	var options render.Choices
 	for _, o := range v.Options {
 		options = append(options, s.choice(o))
 	}
 	blocks = append(blocks, options)
 
-	var picks grouping[string]
+	var picks render.Groups[string]
 	for _, pick := range v.ByUse {
-		picks.add(string(pick.Use), pick.Summary)
+		picks.Add(string(pick.Use), pick.Summary)
 	}
-	uses := new(grid).with(words, "by use", "pick")
+	uses := render.NewTable(render.Words, "by use", "pick")
 	for _, g := range picks {
-		uses.add(strings.Join(g.subjects, ", "), g.said)
+		uses.Add(strings.Join(g.Names, ", "), g.Key)
 	}
-	blocks = append(blocks, uses.between(nil)...)
+	blocks = append(blocks, uses.Between(nil)...)
 	if len(v.Caveats) > 0 {
-		blocks = append(blocks, note(strings.Join(v.Caveats, " ")))
+		blocks = append(blocks, render.Note(strings.Join(v.Caveats, " ")))
 	}
-	return section{"Verdict", blocks}
+	return render.NewSection("Verdict", blocks...)
 }
 
-func (s Study) choice(o advise.Option) choice {
-	c := choice{Title: o.Title, Codec: o.Codec, Picked: o.Move == s.Verdict.Pick.Move}
+func (s Study) choice(o advise.Option) render.Choice {
+	c := render.Choice{Title: o.Title, Codec: o.Codec, Picked: o.Move == s.Verdict.Pick.Move}
 	if o.Codec == "" {
-		c.Facts = []fact{{"None", o.Unavailable}}
+		c.Facts = []render.Fact{{Name: "None", Text: o.Unavailable}}
 		return c
 	}
 	if m, _ := s.Study.Codec(o.Codec); m.Ours {
 		c.Codec += " (ours)"
 	}
 	if o.Speedup > 0 && o.Size > 0 {
-		c.Figures = []fact{{"speed", times(o.Speedup)}, {"size", fmt.Sprintf("%.0f%%", 100*o.Size)}}
+		c.Figures = []render.Fact{{Name: "speed", Text: text.Times(o.Speedup)}, {Name: "size", Text: fmt.Sprintf("%.0f%%", 100*o.Size)}}
 	}
-	c.Facts = []fact{{"Gain", o.Gain}, {"Risk", o.Risk}, {"Work", o.Work}}
+	c.Facts = []render.Fact{{Name: "Gain", Text: o.Gain}, {Name: "Risk", Text: o.Risk}, {Name: "Work", Text: o.Work}}
 	if o.Savings != nil {
-		c.Facts = append(c.Facts, fact{"Effect", o.Savings.Summary})
+		c.Facts = append(c.Facts, render.Fact{Name: "Effect", Text: o.Savings.Summary})
 	}
-	c.Facts = slices.DeleteFunc(c.Facts, func(f fact) bool { return f.Text == "" })
+	c.Facts = slices.DeleteFunc(c.Facts, func(f render.Fact) bool { return f.Text == "" })
 	if s.Full || c.Picked {
-		c.Code = listing{"go", o.Code}
+		c.Code = render.Listing{Language: "go", Source: o.Code}
 	}
 	if s.Full {
 		c.Conditions = o.Conditions
@@ -62,43 +64,43 @@ func (s Study) choice(o advise.Option) choice {
 	return c
 }
 
-// reckoning shows the work behind the verdict.
-func (s Study) reckoning() section {
-	var reasons grouping[string]
+// reasoning shows what led to the verdict.
+func (s Study) reasoning() render.Section {
+	var reasons render.Groups[string]
 	for _, m := range s.Study.Codecs {
-		if why := s.whyBarred(m); why != "" {
-			reasons.add(m.Name, why)
+		if why := s.whyCannotWin(m); why != "" {
+			reasons.Add(m.Name, why)
 		}
 	}
-	barred := new(grid).with(words, "codec", "reason")
+	barred := render.NewTable(render.Words, "codec", "reason")
 	for _, g := range reasons {
-		barred.add(strings.Join(g.subjects, ", "), g.said)
+		barred.Add(strings.Join(g.Names, ", "), g.Key)
 	}
-	blocks := barred.between(heading("Those that cannot win"))
+	blocks := barred.Between(render.Heading("Those that cannot win"))
 	if v := s.Verdict; v != nil {
-		uses := new(grid).with(names, "use", "codec").with(words, "reasons")
+		uses := render.NewTable(render.Names, "use", "codec").With(render.Words, "reasons")
 		for _, pick := range v.ByUse {
-			uses.add(string(pick.Use), pick.Codec, strings.Join(pick.Reasons, " "))
+			uses.Add(string(pick.Use), pick.Codec, strings.Join(pick.Reasons, " "))
 		}
-		blocks = slices.Concat(blocks, uses.between(heading("The pick for each use")), traffic(v.Options))
+		blocks = slices.Concat(blocks, uses.Between(render.Heading("The pick for each use")), traffic(v.Options))
 		if len(v.Formulas) > 0 {
-			blocks = append(blocks, heading("Formulas"), list(v.Formulas))
+			blocks = append(blocks, render.Heading("Formulas"), render.List(v.Formulas))
 		}
 	}
-	return section{"Behind the verdict", blocks}
+	return render.NewSection("Behind the verdict", blocks...)
 }
 
-func traffic(options []advise.Option) []block {
-	g := new(grid).with(names, "codec", "compression").with(numbers, "cores", "bytes a day", "transfer time", "cost a year")
+func traffic(options []advise.Option) []render.Block {
+	g := render.NewTable(render.Names, "codec", "compression").With(render.Numbers, "cores", "bytes a day", "transfer time", "cost a year")
 	for _, o := range options {
 		if o.Savings == nil {
 			continue
 		}
 		for _, t := range o.Savings.Traffic {
-			g.add(o.Codec, t.Compression, signed(t.Cores, digits), signed(t.BytesPerDay, size), signed(t.TransferNS, duration),
-				signed(t.CostPerYear, func(v float64) string { return "$" + scaled(v, "", "k", "M") }))
+			g.Add(o.Codec, t.Compression, text.Signed(t.Cores, text.Digits), text.Signed(t.BytesPerDay, text.Size), text.Signed(t.TransferNS, text.Duration),
+				text.Signed(t.CostPerYear, func(v float64) string { return "$" + text.Scaled(v, "", "k", "M") }))
 		}
 	}
-	return g.between(heading("Savings at the given rate"),
-		note("A negative figure is a cost. Transfer time is per message, and cores include compressing."))
+	return g.Between(render.Heading("Savings at the given rate"),
+		render.Note("A negative figure is a cost. Transfer time is per message, and cores include compressing."))
 }

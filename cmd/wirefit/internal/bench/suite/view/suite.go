@@ -1,0 +1,116 @@
+// Package view is the report of wirefit suite.
+package view
+
+import (
+	"io"
+	"slices"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
+)
+
+// Suite is the outcome of measuring the standard workloads.
+type Suite struct {
+	Result   *lab.Result
+	Scores   []advise.Score // one for each of Wirefit's codecs
+	Warnings []string
+}
+
+// WriteText writes the report for a person, one format after another.
+func (s Suite) WriteText(out io.Writer, colour bool) error {
+	var d render.Document
+	for _, workloads := range byFormat(s.Result.Workloads) {
+		d.Sections = append(d.Sections, s.format(workloads)...)
+	}
+	d.Sections = append(d.Sections, report.ShortSetting(s.Result, s.Warnings))
+	return d.WriteText(out, colour)
+}
+
+// byFormat groups workloads. Those of a group list the same codecs in one order.
+func byFormat(workloads []lab.WorkloadResult) [][]lab.WorkloadResult {
+	var groups [][]lab.WorkloadResult
+	for i, w := range workloads {
+		if i == 0 || w.Format != workloads[i-1].Format {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], w)
+	}
+	return groups
+}
+
+// format has all about one format. A workload that ran alone is shown with
+// every codec's figures.
+func (s Suite) format(workloads []lab.WorkloadResult) (sections []render.Section) {
+	first := workloads[0]
+	alone := len(workloads) == 1 && first.Extra == ""
+	if alone {
+		sections = workload(first, s.Result.Setting)
+	}
+	for _, score := range s.Scores {
+		if score.Format != first.Format {
+			continue
+		}
+		if len(score.Rows) > 0 || len(score.Extras) == 0 {
+			sections = append(sections, scoredRows(score), total(score))
+		}
+		sections = append(sections, extraRows(score, workloads))
+	}
+	if !alone {
+		sections = append(sections, firstCalls(workloads))
+	}
+	if !alone && first.Format != lab.JSON {
+		sections = append(sections, report.Notes(first.Codecs))
+	}
+	return append(sections, troubles(workloads)...)
+}
+
+// troubles explains every status other than OK, once if it is the same on all workloads.
+func troubles(workloads []lab.WorkloadResult) (sections []render.Section) {
+	for i, first := range workloads[0].Codecs {
+		varies := slices.ContainsFunc(workloads, func(w lab.WorkloadResult) bool { return w.Codecs[i].Reason != first.Reason })
+		if first.Reason != "" && !varies {
+			sections = append(sections, report.Trouble(first, "", 0))
+			continue
+		}
+		for _, w := range workloads {
+			if m := w.Codecs[i]; m.Status != lab.OK {
+				sections = append(sections, report.Trouble(m, " in "+w.Name, w.Messages))
+			}
+		}
+	}
+	return sections
+}
+
+// WriteJSON writes the report as one JSON document.
+func (s Suite) WriteJSON(out io.Writer) error {
+	return render.WriteJSON(out, struct {
+		report.Header
+		Codecs    []codecSummary       `json:"codecs"`
+		Scores    []advise.Score       `json:"scores"`
+		Workloads []lab.WorkloadResult `json:"workloads"`
+	}{report.NewHeader(s.Result, s.Warnings), summarize(s.Result.Workloads), s.Scores, s.Result.Workloads})
+}
+
+// A codecSummary is a codec's status over the whole suite: its worst, except that
+// it is skipped only if it ran nowhere.
+type codecSummary struct {
+	lab.Codec
+	Status lab.Status `json:"status"`
+}
+
+func summarize(workloads []lab.WorkloadResult) []codecSummary {
+	order := []lab.Status{lab.Skipped, lab.OK, lab.Changed, lab.Failed}
+	var summaries []codecSummary
+	for _, group := range byFormat(workloads) {
+		for i, m := range group[0].Codecs {
+			worst := 0
+			for _, w := range group {
+				worst = max(worst, slices.Index(order, w.Codecs[i].Status))
+			}
+			summaries = append(summaries, codecSummary{m.Codec, order[worst]})
+		}
+	}
+	return summaries
+}
