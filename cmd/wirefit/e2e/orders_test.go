@@ -18,7 +18,6 @@ func TestOrdersExample(t *testing.T) {
 	t.Parallel()
 	const dir = "examples/orders"
 	bin := t.TempDir()
-	must(t, ".", nil, "go", "build", "-o", filepath.Join(bin, "wirefit"), ".")
 	must(t, dir, nil, "go", "build", "-o", filepath.Join(bin, "orders"), ".")
 
 	service := exec.CommandContext(t.Context(), filepath.Join(bin, "orders"), "-http=127.0.0.1:0", "-grpc=127.0.0.1:0")
@@ -45,7 +44,7 @@ func TestOrdersExample(t *testing.T) {
 	if err := os.WriteFile(page, []byte(moved), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	follow(t, page, dir, "no_proxy=127.0.0.1", "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	follow(t, page, dir, "no_proxy=127.0.0.1", withCommand())
 
 	if err := service.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)

@@ -19,13 +19,16 @@ var (
 
 func TestMigratingGuide(t *testing.T) {
 	t.Parallel()
-	clone, err := os.Getwd()
+	root, err := os.Getwd()
 	if err != nil {
 		t.Fatal(err)
 	}
-	bin := t.TempDir()
-	must(t, ".", nil, "go", "build", "-o", filepath.Join(bin, "wirefit"), ".")
-	follow(t, "docs/migrating.md", t.TempDir(), "WIREFIT="+clone, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	follow(t, "docs/migrating.md", t.TempDir(), "WIREFIT="+root, withCommand())
+}
+
+// withCommand is a PATH that has the command.
+func withCommand() string {
+	return "PATH=" + filepath.Dir(binary) + string(os.PathListSeparator) + os.Getenv("PATH")
 }
 
 // follow does in dir what a page says. It saves each Go block whose first line names a

@@ -18,10 +18,7 @@ import (
 )
 
 func TestControlled(t *testing.T) {
-	t.Parallel()
-	binary := filepath.Join(t.TempDir(), "wirefit")
-	must(t, ".", nil, "go", "build", "-o", binary, ".")
-	u := newUser(t, binary)
+	u := newUser(t)
 
 	// This leaves a program with vector code in the cache, which the next run must not take.
 	forced := u.bench(t, "--codecs=wirefit/json", "--gc=forced", "--live-heap=0", "orders.ndjson")

@@ -17,10 +17,7 @@ import (
 )
 
 func TestSweep(t *testing.T) {
-	t.Parallel()
-	binary := filepath.Join(t.TempDir(), "wirefit")
-	must(t, ".", nil, "go", "build", "-o", binary, ".")
-	u := newUser(t, binary)
+	u := isolatedUser(t)
 	testSweepFormats(t, u)
 	programs := u.cached("programs/*")
 	testSweepInterrupted(t, u)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -15,20 +14,6 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
 )
-
-func TestLoad(t *testing.T) {
-	t.Parallel()
-	binary := filepath.Join(t.TempDir(), "wirefit")
-	must(t, ".", nil, "go", "build", "-o", binary, ".")
-	for name, test := range map[string]func(*testing.T, user){
-		"example": testLoadExample, "schema": testLoadSchema, "moody": testLoadMoody, "offline": testLoadOffline,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t, newUser(t, binary))
-		})
-	}
-}
 
 func (u user) loadCommand(t *testing.T, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), u.binary, append([]string{"load", "--quick", "--slice=10ms", "--json"}, args...)...)
@@ -57,7 +42,7 @@ func (u user) calls(t *testing.T, args ...string) (*load.Result, map[string]load
 	return result, rows
 }
 
-func expectSound(t *testing.T, rows map[string]load.CallRow, labels ...string) {
+func expectNoFaults(t *testing.T, rows map[string]load.CallRow, labels ...string) {
 	t.Helper()
 	for _, label := range labels {
 		if row := rows[label]; row.Flawed() || !row.Served() || row.Steady.Latency.P50 <= 0 {
@@ -66,9 +51,10 @@ func expectSound(t *testing.T, rows map[string]load.CallRow, labels ...string) {
 	}
 }
 
-func testLoadExample(t *testing.T, u user) {
+func TestLoadExample(t *testing.T) {
+	u := isolatedUser(t)
 	result, rows := u.calls(t, "--save=saved.json", "orders.ndjson")
-	expectSound(t, rows, "http encoding/json", "http wirefit/json", "http wirefit/msgpack", "http wirefit/proto", "grpc protobuf-go", "grpc wirefit/proto")
+	expectNoFaults(t, rows, "http encoding/json", "http wirefit/json", "http wirefit/msgpack", "http wirefit/proto", "grpc protobuf-go", "grpc wirefit/proto")
 	for label, row := range rows {
 		m, _ := result.Alone.Codec(row.Codec)
 		if framing := row.Peak.RequestBytes - m.EncodedBytes; len(row.Steps) < 2 || row.Messages != 400 || framing < -100 || framing > 300 {
@@ -98,16 +84,17 @@ func testLoadExample(t *testing.T, u user) {
 	}
 }
 
-func testLoadSchema(t *testing.T, u user) {
+func TestLoadSchema(t *testing.T) {
+	u := isolatedUser(t)
 	_, rows := u.calls(t, "--via=grpc", "--rate=500", "--proto=order.proto", "--message=shop.Order")
-	expectSound(t, rows, "grpc protobuf-go", "grpc wirefit/proto-generated")
+	expectNoFaults(t, rows, "grpc protobuf-go", "grpc wirefit/proto-generated")
 	if row := rows["grpc protobuf-go"]; len(rows) != 2 || row.Peak != nil || row.Steps != nil || row.Steady.Done+row.Steady.Unsent != 6*15 {
 		t.Errorf("%+v", rows)
 	}
 }
 
-// moodySource misbehaves only in an HTTP handler, and in each codec's program in its own way.
-const moodySource = `package shop
+// faultySource misbehaves only in an HTTP handler, and in each codec's program in its own way.
+const faultySource = `package shop
 
 import (
 	"os"
@@ -143,17 +130,18 @@ func (m *Mood) UnmarshalText(text []byte) error {
 }
 `
 
-func testLoadMoody(t *testing.T, u user) {
+func TestLoadWithFaultyServers(t *testing.T) {
+	u := isolatedUser(t)
 	err := os.CopyFS(u.home, fstest.MapFS{
 		"go.mod":       {Data: []byte("module example.com/app\ngo 1.22\n")},
-		"shop/shop.go": {Data: []byte(moodySource)},
+		"shop/shop.go": {Data: []byte(faultySource)},
 		"moods.json":   {Data: []byte(`{"Mood":"calm"} {"Mood":"glad"}`)},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	_, rows := u.calls(t, "--via=http", "--rate=500", "--type=./shop.Order", "moods.json")
-	expectSound(t, rows, "http wirefit/json", "http wirefit/proto")
+	expectNoFaults(t, rows, "http wirefit/json", "http wirefit/proto")
 	if row := rows["http encoding/json"]; !row.Flawed() || row.Steady == nil || row.Steady.Wrong == 0 {
 		t.Errorf("the wrong server: %+v", row)
 	}
@@ -166,14 +154,15 @@ func testLoadMoody(t *testing.T, u user) {
 }
 
 // HTTP needs no download, and bench none of gRPC's.
-func testLoadOffline(t *testing.T, u user) {
+func TestLoadOffline(t *testing.T) {
+	u := isolatedUser(t)
 	u.env = append(emptyModuleCache(t), "GOPROXY=off")
 	_, rows := u.calls(t, "--rate=500", "orders.ndjson")
-	expectSound(t, rows, "http encoding/json", "http wirefit/json", "http wirefit/msgpack")
+	expectNoFaults(t, rows, "http encoding/json", "http wirefit/json", "http wirefit/msgpack")
 	if row := rows["grpc protobuf-go"]; row.Status != lab.Skipped || !strings.HasPrefix(row.Reason, "could not download") {
 		t.Errorf("%+v", row)
 	}
-	must(t, ".", nil, "go", "list", "-modfile=harness/peers.mod", "-deps", "./harness/peer/protobufgo")
+	download(t, "./harness/peer/protobufgo")
 	u.env = append(u.env, localProxy(t))
 	o := u.bench(t, "--codecs=wirefit/json,protobuf-go", "orders.ndjson")
 	if o.expect(t, lab.OK, "protobuf-go"); strings.Contains(o.stderr, "grpc") {

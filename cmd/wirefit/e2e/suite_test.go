@@ -1,0 +1,97 @@
+//go:build e2e && unix
+
+package e2e
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+)
+
+// suite requires every codec of the format to be fine, and returns how many rows
+// entered each score.
+func (u user) suite(t *testing.T, format string, rows ...string) map[string]int {
+	t.Helper()
+	out := must(t, u.home, u.environment(), u.binary, append([]string{"suite", "--quick", "--window=1ms", "--json", "--format", format}, rows...)...)
+	var doc struct {
+		outcome
+		Scores []advise.Score
+	}
+	if err := json.Unmarshal([]byte(out), &doc); err != nil {
+		t.Fatal(err)
+	}
+	doc.expect(t, lab.OK, lab.Names(lab.Suite(format))...)
+	scored := map[string]int{}
+	for _, s := range doc.Scores {
+		if s.Decode != nil && s.Absent == nil {
+			scored[s.Codec] = len(s.Rows)
+		}
+	}
+	return scored
+}
+
+func TestSuiteProto(t *testing.T) {
+	u := newUser(t)
+	rows, want := []string{"click", "status-enum"}, map[string]int{"wirefit/proto": 2, "wirefit/proto-generated": 2}
+	if os.Getenv("WIREFIT_TESTDATA") == "" {
+		t.Log("WIREFIT_TESTDATA is not set, so the payloads are left out")
+	} else {
+		rows, want = append(rows, "google-message1", "google-message2"), map[string]int{"wirefit/proto": 3, "wirefit/proto-generated": 4}
+	}
+	if got := u.suite(t, lab.Protobuf, rows...); !maps.Equal(got, want) {
+		t.Errorf("scored %v rows, want %v", got, want)
+	}
+	u.expectWarm(t, lab.Protobuf)
+}
+
+func TestSuiteMsgpack(t *testing.T) {
+	u := newUser(t)
+	if got := u.suite(t, lab.MessagePack, "click", "log"); got["wirefit/msgpack"] != 2 {
+		t.Errorf("scored %v rows, want 2", got)
+	}
+	u.expectWarm(t, lab.MessagePack)
+}
+
+// Every decoder must read the same reshaped bytes, and no peer may be lost to a mode.
+func TestSuiteExtra(t *testing.T) {
+	u := newUser(t)
+	out := must(t, u.home, u.environment(), u.binary,
+		"suite", "--quick", "--window=1ms", "--json", "--extra", "--codecs=wirefit/msgpack,msgp", "user")
+	var doc struct {
+		Scores    []advise.Score
+		Workloads []lab.WorkloadResult
+	}
+	if err := json.Unmarshal([]byte(out), &doc); err != nil {
+		t.Fatal(err)
+	}
+	if s := doc.Scores[0]; len(s.Rows) != 1 || len(s.Extras) != 9 {
+		t.Errorf("%+v", s)
+	}
+	for _, w := range doc.Workloads {
+		outcome{Codecs: w.Codecs}.expect(t, lab.OK, "wirefit/msgpack", "msgp")
+		if w.OwnBytes || (w.Extra == "") != (w.Limits != nil && w.Limits.Value != nil && w.Limits.Bytes != nil) {
+			t.Errorf("%s: on their own bytes: %t; limits %+v", w.Name, w.OwnBytes, w.Limits)
+		}
+	}
+}
+
+// expectWarm runs another row where nothing can be built, for want of modules.
+func (u user) expectWarm(t *testing.T, format string) {
+	u.env = []string{"GOMODCACHE=" + t.TempDir(), "GOPROXY=off"}
+	u.suite(t, format, "user")
+}
+
+func TestBenchmarksOfBinaryFormats(t *testing.T) {
+	t.Parallel()
+	out := must(t, checkout(t), nil, "make", "bench-proto", "bench-msgpack", "BENCH=click", "FLAGS=-benchtime=1x")
+	for _, want := range []string{"Proto/click/decode/vtprotobuf", "Proto/click/encode/wirefit-generated", "Msgpack/click/decode/msgp"} {
+		if !strings.Contains(out, "Benchmark"+want) {
+			t.Errorf("%s did not run:\n%s", want, out)
+		}
+	}
+}
