@@ -10,6 +10,7 @@ PEERS := -modfile=harness/peers.mod
 # The command's go.mod hides the harness from patterns, so its packages are named one by one.
 HARNESS := $(filter-out ./harness/_run/%,$(patsubst cmd/wirefit/%,./%,$(sort $(dir \
 	$(wildcard $(addprefix cmd/wirefit/harness/,*.go */*.go */*/*.go */*/*/*.go))))))
+NEXT_GO := go1.27.3
 GENERATOR := internal/engine/simd/_gen
 
 .PHONY: build test test-harness test-e2e test-browser test-builds vet lint tidy generate check-generated bench help
@@ -27,18 +28,19 @@ test-harness: ## Run the harness's tests, which download the peers
 test-e2e: ## Run the slow tests of the installed command
 	go test -tags e2e -timeout 25m -count 1 ./cmd/wirefit/e2e
 
-test-browser: ## Test the HTML report in Chromium, from PATH or CHROMIUM
-	go test -tags browser -run Browser -count 1 ./cmd/wirefit/internal/bench/report $(FLAGS)
+BROWSER_TESTS := $(addprefix ./cmd/wirefit/internal/bench/,report load/view sweep/view)
+test-browser: ## Test the HTML reports in Chromium, from PATH or CHROMIUM
+	go test -tags browser -run Browser -count 1 $(BROWSER_TESTS) $(FLAGS)
 
-# The two slowest builds use -short: a tenth of the seeded rounds, fewer lengths for the
-# kernels, and no test that builds a program.
-test-builds: ## Test the library with the race detector, checkptr, a restless collector, purego, 32 bits and Go 1.27
-	go test -short -race $(LIBRARY)
-	go test -gcflags=./...=-d=checkptr $(LIBRARY)
+# Without go.work, the library gets the oldest versions that its go.mod allows.
+test-builds: ## Test the library with the race detector, checkptr, checkbounds, GOGC=1, purego, 32 bits and Go 1.27
+	go test -timeout 20m -race $(LIBRARY)
+	GOWORK=off go test -gcflags=all=-d=checkptr $(LIBRARY)
+	go test -tags checkbounds $(LIBRARY)
 	GOGC=1 GODEBUG=clobberfree=1 go test -count 1 -short -run 'Concurrent|Shared' ./internal/engine/stress
 	go test -tags purego $(LIBRARY)
-	GOARCH=386 go test -short $(LIBRARY)
-	GOTOOLCHAIN=go1.27.3 go test $(LIBRARY)
+	GOARCH=386 go test $(LIBRARY)
+	GOTOOLCHAIN=$(NEXT_GO) go test $(LIBRARY)
 
 .PHONY: fuzz
 FUZZ ?= .
@@ -62,9 +64,13 @@ interop: ## Test against other implementations, frameworks, Kafka and Redis, and
 bench-languages: ## Time Python's and Java's libraries beside Go's, in about five minutes: FLAGS='-rounds 10'
 	$(MAKE) -C interop bench-languages
 
-vet: ## Run go vet on everything
+vet: ## Run go vet on everything, once for each build that the tests use
 	go vet -tags browser,e2e,interop $(LIBRARY) $(COMMAND) ./interop/...
 	go vet -tags purego $(LIBRARY)
+	go vet -tags checkbounds $(LIBRARY)
+	go vet -race $(LIBRARY)
+	GOARCH=386 go vet $(LIBRARY)
+	GOTOOLCHAIN=$(NEXT_GO) go vet $(LIBRARY)
 	GOARCH=arm64 go vet $(LIBRARY)
 	$(PEERS_GO) vet $(PEERS) $(HARNESS)
 	go -C $(GENERATOR) vet ./...
@@ -74,6 +80,7 @@ vet: ## Run go vet on everything
 
 lint: ## Run golangci-lint on everything
 	$(GOLANGCI_LINT) run --build-tags browser,e2e,interop $(LIBRARY) $(COMMAND) ./interop/...
+	$(GOLANGCI_LINT) run --build-tags checkbounds ./internal/engine/...
 	cd cmd/wirefit && GOWORK=off GOFLAGS="$$(go env GOFLAGS) -overlay=harness/overlay.json" $(GOLANGCI_LINT) run $(HARNESS)
 	cd $(GENERATOR) && $(GOLANGCI_LINT) run ./...
 	cd examples/orders && $(GOLANGCI_LINT) run ./...
@@ -88,7 +95,7 @@ tidy: ## Tidy the module files of the library and the command
 		go -C cmd/wirefit mod edit -droprequire=$(MODULE) -dropreplace=$(MODULE) && exit $$tidied
 
 generate: ## Regenerate the generated files
-	go generate ./...
+	go generate $(LIBRARY) $(COMMAND)
 	$(PEERS_GO) generate $(PEERS) ./harness/msgpacktest ./harness/workload/sweep
 
 check-generated: ## Fail if regenerating changes a file
@@ -125,17 +132,16 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 # No file of Wirefit's depends on both the system and the processor, so with Linux on
 # amd64 these two compile every one.
 CROSS ?= darwin/arm64 windows/amd64
-# The rest of the harness only joins these to peers and clients, which take minutes to compile.
-PROGRAMS := $(filter $(addprefix ./harness/,runner/ load/echo/ load/broker/ $(if $(WITH_PEERS),peer/% load/% workload/% kept/)),$(HARNESS))
+# The harness without the folders that hold only tests.
+PROGRAMS := $(filter-out %test/ ./harness/benchmark/ ./harness/claims/,$(HARNESS))
 
 dist: ## Write an archive for each of PLATFORMS into dist/; VERSION overrides git's
 	go run ./cmd/wirefit/internal/release/dist -version '$(VERSION)' $(PLATFORMS)
 
-cross: ## Build for other systems: CROSS='linux/arm64 windows/arm64'; WITH_PEERS=1 adds the peers
+cross: ## Build the library, the command and the harness for other systems: CROSS='linux/arm64 windows/arm64'
 	@set -e; for platform in $(CROSS); do \
 		echo "building for $$platform"; \
 		export GOOS=$${platform%/*} GOARCH=$${platform#*/} CGO_ENABLED=0; \
-		go build -trimpath $(LIBRARY); \
-		go build -trimpath -o /dev/null ./cmd/wirefit; \
+		go build -trimpath $(LIBRARY) $(COMMAND); \
 		$(PEERS_GO) build -trimpath $(PEERS) $(PROGRAMS); \
 	done

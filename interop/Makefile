@@ -1,4 +1,4 @@
-# Checks the codecs against other implementations and on arm64; see docs/interop.md.
+# Checks the codecs against other implementations and on arm64; see CONTRIBUTING.md.
 # The tests look for what is installed and built here under $(OUT).
 OUT := ../.build/interop
 

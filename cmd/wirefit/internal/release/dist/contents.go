@@ -24,7 +24,8 @@ type file struct {
 // commonFiles are those that every platform gets: the manual, the samples that it uses,
 // and the completions, under the names by which the shells find them.
 func commonFiles() (files []file, err error) {
-	names, err := output(nil, "git", "ls-files", "LICENSE", "README.md", "docs", "examples/order.proto", "examples/orders.ndjson")
+	names, err := output(nil, "git", "ls-files", "LICENSE", "README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs",
+		"json/doc.go", "msgpack/doc.go", "proto/doc.go", "httpcodec/doc.go", "examples/order.proto", "examples/orders.ndjson")
 	if err != nil {
 		return nil, err
 	}
