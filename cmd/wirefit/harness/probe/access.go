@@ -9,47 +9,48 @@ import (
 	"time"
 )
 
-// put stores value at the end of the way from v, and makes what is missing on it. It
-// copies all that it passes, so nothing that v shares is changed. The way leads through
-// the first element of a slice. A map is left with one entry.
-func put(v reflect.Value, way []step, value reflect.Value) {
+// setAt stores value at the location that steps lead to from v, creating any missing
+// pointers, elements and entries. It copies every container on the path, so values that
+// share memory with v do not change. In a slice it uses the first element, and a map is
+// reduced to one entry.
+func setAt(v reflect.Value, steps []step, value reflect.Value) {
 	t := v.Type()
-	if len(way) == 0 {
+	if len(steps) == 0 {
 		v.Set(value.Convert(t))
 		return
 	}
-	next, rest := way[0], way[1:]
+	next, rest := steps[0], steps[1:]
 	switch v.Kind() {
 	case reflect.Struct:
-		put(v.Field(next.field), rest, value)
+		setAt(v.Field(next.field), rest, value)
 	case reflect.Pointer:
 		target := reflect.New(t.Elem())
 		if !v.IsNil() {
 			target.Elem().Set(v.Elem())
 		}
 		v.Set(target)
-		put(v.Elem(), rest, value)
+		setAt(v.Elem(), rest, value)
 	case reflect.Slice:
 		n := max(v.Len(), 1)
 		elements := reflect.MakeSlice(t, n, n)
 		reflect.Copy(elements, v)
 		v.Set(elements)
-		put(v.Index(0), rest, value)
+		setAt(v.Index(0), rest, value)
 	case reflect.Array:
-		put(v.Index(0), rest, value)
+		setAt(v.Index(0), rest, value)
 	case reflect.Map:
-		key, element := ordinary(t.Key(), 0), empty(t.Elem())
+		key, element := typical(t.Key(), 0), empty(t.Elem())
 		if v.Len() > 0 {
 			k, e := firstEntry(v)
 			key.Set(k)
 			element.Set(e)
 		} else if next.key {
-			element = ordinary(t.Elem(), 1)
+			element = typical(t.Elem(), 1)
 		}
 		if next.key {
-			put(key, rest, value)
+			setAt(key, rest, value)
 		} else {
-			put(element, rest, value)
+			setAt(element, rest, value)
 		}
 		v.Set(reflect.MakeMap(t))
 		v.SetMapIndex(key, element)
@@ -83,9 +84,10 @@ func copyOf(v reflect.Value) reflect.Value {
 	return c
 }
 
-// follow goes along the way from v as far as it exists, and counts the steps taken.
-func follow(v reflect.Value, way []step) (end reflect.Value, steps int) {
-	for i, next := range way {
+// follow takes as many of the steps from v as exist, and returns where it ended and how
+// many it took.
+func follow(v reflect.Value, steps []step) (end reflect.Value, taken int) {
+	for i, next := range steps {
 		switch kind := v.Kind(); {
 		case kind == reflect.Struct:
 			v = v.Field(next.field)
@@ -101,35 +103,37 @@ func follow(v reflect.Value, way []step) (end reflect.Value, steps int) {
 			v = v.Index(0)
 		}
 	}
-	return v, len(way)
+	return v, len(steps)
 }
 
 const null = "null"
 
-// showIn shows the site's value in root, or nothing if the way there is broken.
-func (s site) showIn(root reflect.Value, zoned bool) string {
-	end, steps := follow(root, s.way)
-	if slices.ContainsFunc(s.way[steps:], func(left step) bool { return left.from.Kind() != reflect.Pointer }) {
+// formatIn formats the value at this location in root. It returns "" if an element or a
+// map entry on the path is missing.
+func (l location) formatIn(root reflect.Value, withZone bool) string {
+	end, taken := follow(root, l.steps)
+	if slices.ContainsFunc(l.steps[taken:], func(left step) bool { return left.from.Kind() != reflect.Pointer }) {
 		return ""
 	}
-	return show(end, zoned)
+	return formatValue(end, withZone)
 }
 
-// show gives two values the same text if an edge has survived from one to the other.
-// So a number's type does not show, nor what a struct or a collection holds, nor a
-// time's zone unless zoned is set.
-func show(v reflect.Value, zoned bool) string {
+// formatValue returns the text by which a value is compared before and after a round trip.
+// The text leaves out what an edge value does not test: a number's type, the contents of a
+// struct or a collection, and a time's zone unless withZone is set.
+func formatValue(v reflect.Value, withZone bool) string {
 	switch kind := v.Kind(); {
 	case v.Type() == timeType:
 		t := v.Interface().(time.Time)
-		if !zoned {
+		if !withZone {
 			t = t.UTC()
 		}
 		return strconv.Quote(t.Format(time.RFC3339Nano))
 	case v.Type() == numberType:
-		return clip(v.String())
+		return fmt.Sprintf("%.*s", maxTextLength, v.String())
 	case kind == reflect.String:
-		return clip(strings.NewReplacer(`\xed\xa0\x80`, `\ud800`, "\uFFFD", `\ufffd`).Replace(strconv.Quote(v.String())))
+		quoted := strings.NewReplacer(`\xed\xa0\x80`, `\ud800`, "\uFFFD", `\ufffd`).Replace(strconv.Quote(v.String()))
+		return fmt.Sprintf("%.*s", maxTextLength, quoted)
 	case kind == reflect.Bool:
 		return strconv.FormatBool(v.Bool())
 	case v.CanInt():
@@ -142,18 +146,18 @@ func show(v reflect.Value, zoned bool) string {
 		if v.IsNil() {
 			return null
 		}
-		return show(v.Elem(), zoned)
+		return formatValue(v.Elem(), withZone)
 	case kind == reflect.Slice:
-		return showCollection(v, "[", "]")
+		return formatCollection(v, "[", "]")
 	case kind == reflect.Map:
-		return showCollection(v, "{", "}")
+		return formatCollection(v, "{", "}")
 	case kind == reflect.Array:
 		return "[…]"
 	}
 	return "{…}"
 }
 
-func showCollection(v reflect.Value, left, right string) string {
+func formatCollection(v reflect.Value, left, right string) string {
 	switch {
 	case v.IsNil():
 		return null
@@ -161,13 +165,4 @@ func showCollection(v reflect.Value, left, right string) string {
 		return left + right
 	}
 	return left + "…" + right
-}
-
-// clip bounds a text, as some codecs quote their whole input in an error.
-func clip(text string) string {
-	const limit = 300
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
 }

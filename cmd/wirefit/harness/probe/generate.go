@@ -12,21 +12,21 @@ import (
 
 // The bounds on one generated message.
 const (
-	maxValues  = 2000 // past these, what can be left out is
-	maxNesting = 3    // of a type in itself
-	attempts   = 8    // at a value that its own methods must accept
+	maxValues  = 2000 // after this many, optional values are left out
+	maxNesting = 3    // levels of a recursive type
+	attempts   = 8    // to find a value that a type's marshaling methods accept
 )
 
-// Generate returns n varied values as JSON, each of which encoding/json both writes
-// and reads. fresh returns a pointer to a new value of the type. A part whose own
-// methods refuse all that is made up keeps its zero value, or is left out.
-func Generate(fresh func() any, n int, seed uint64) ([][]byte, error) {
+// Generate returns n random values of a type as JSON, each of which encoding/json can both
+// write and read. newValue returns a pointer to a new value of the type. If a field's
+// marshaling methods reject every generated value, the field stays zero or is left out.
+func Generate(newValue func() any, n int, seed uint64) ([][]byte, error) {
 	g := generator{Plausible: NewPlausible(seed), nesting: map[reflect.Type]int{}}
 	var messages [][]byte
 	for range n {
-		message, err := g.message(fresh)
+		message, err := g.message(newValue)
 		if err != nil {
-			return nil, fmt.Errorf("encoding/json takes no generated value of %v: %w", reflect.TypeOf(fresh()).Elem(), err)
+			return nil, fmt.Errorf("encoding/json takes no generated value of %v: %w", reflect.TypeOf(newValue()).Elem(), err)
 		}
 		messages = append(messages, message)
 	}
@@ -39,22 +39,22 @@ type generator struct {
 	nesting map[reflect.Type]int
 }
 
-func (g *generator) message(fresh func() any) (message []byte, err error) {
+func (g *generator) message(newValue func() any) (message []byte, err error) {
 	for range attempts {
-		root := reflect.ValueOf(fresh()).Elem()
+		root := reflect.ValueOf(newValue()).Elem()
 		g.values = 0
 		g.fill(root, "")
-		if message, err = roundTrip(root); err == nil {
+		if message, err = roundTripJSON(root); err == nil {
 			break
 		}
 	}
 	return message, err
 }
 
-// roundTrip returns the JSON of an addressable value, if that can be read back and
-// written again.
-func roundTrip(v reflect.Value) (text []byte, err error) {
-	err = guard(func() (err error) {
+// roundTripJSON returns the JSON of an addressable value, after checking that it can be
+// decoded and encoded again.
+func roundTripJSON(v reflect.Value) (text []byte, err error) {
+	err = catchPanic(func() (err error) {
 		if text, err = json.Marshal(v.Addr().Interface()); err != nil {
 			return err
 		}
@@ -68,12 +68,13 @@ func roundTrip(v reflect.Value) (text []byte, err error) {
 	return text, err
 }
 
-func survives(v reflect.Value) bool {
-	_, err := roundTrip(v)
+func roundTrips(v reflect.Value) bool {
+	_, err := roundTripJSON(v)
 	return err == nil
 }
 
-// fill sets v, which stands under the given key, and reports whether it can be sent.
+// fill sets v to a random value that suits the field name, and reports whether the result
+// can be encoded.
 func (g *generator) fill(v reflect.Value, name string) bool {
 	t := v.Type()
 	g.values++
@@ -102,17 +103,17 @@ func hasMethods(t reflect.Type) bool {
 	return false
 }
 
-// fillChecked looks for a value that the methods of v's type accept.
+// fillChecked looks for a value that the marshaling methods of v's type accept.
 func (g *generator) fillChecked(v reflect.Value, name string) bool {
 	isStruct := v.Kind() == reflect.Struct
 	opaque := isStruct && len(fieldsOf(v.Type())) == 0
 	for i := 0; i < attempts && !opaque && (i == 0 || g.values < maxValues); i++ {
 		v.SetZero()
-		if g.fillKind(v, name) && survives(v) {
+		if g.fillKind(v, name) && roundTrips(v) {
 			return true
 		}
 	}
-	// Decimals, addresses, dates and ids are set only through their text.
+	// Decimals, addresses, dates and IDs can be set only by decoding text.
 	for _, text := range []string{
 		g.Text(name), fmt.Sprint(g.Float(name)), g.uuid(), g.address(), g.Time().Format(time.RFC3339), g.Time().Format(time.DateOnly),
 	} {
@@ -124,7 +125,7 @@ func (g *generator) fillChecked(v reflect.Value, name string) bool {
 		return true
 	}
 	v.SetZero()
-	if !survives(v) {
+	if !roundTrips(v) {
 		return false
 	}
 	if isStruct {
@@ -135,13 +136,14 @@ func (g *generator) fillChecked(v reflect.Value, name string) bool {
 
 func decodes(v reflect.Value, text string) bool {
 	v.SetZero()
-	return guard(func() error { return json.Unmarshal([]byte(text), v.Addr().Interface()) }) == nil && survives(v)
+	return catchPanic(func() error { return json.Unmarshal([]byte(text), v.Addr().Interface()) }) == nil && roundTrips(v)
 }
 
-// fillAccepted fills those fields of a zero struct that its methods do not object to.
+// fillAccepted fills a zero struct field by field, and resets each field that the struct's
+// marshaling methods then reject.
 func (g *generator) fillAccepted(v reflect.Value) {
 	for _, f := range fieldsOf(v.Type()) {
-		if field := v.Field(f.index); field.CanSet() && (!g.fill(field, f.name) || !survives(v)) {
+		if field := v.Field(f.index); field.CanSet() && (!g.fill(field, f.name) || !roundTrips(v)) {
 			field.SetZero()
 		}
 	}
@@ -162,13 +164,13 @@ func (g *generator) fillKind(v reflect.Value, name string) bool {
 		v.Set(reflect.ValueOf(n).Convert(t))
 	case v.CanFloat():
 		v.SetFloat(g.Float(name))
-	case isOpen(t):
+	case isAny(t):
 		choices := []any{g.Text(name), g.Float(name), g.IntN(2) == 0, map[string]any{g.Word(): g.Text(name)}}
 		v.Set(reflect.ValueOf(choices[g.IntN(len(choices))]))
 	case kind == reflect.Struct:
 		ok := true
 		for _, f := range fieldsOf(t) {
-			// Optional fields are absent at times, as in real data.
+			// Optional fields are sometimes absent, as in real data.
 			if omittable := f.options == "omitempty" && f.typ.Kind() != reflect.Struct; !omittable || g.IntN(8) > 0 {
 				ok = g.fill(v.Field(f.index), f.name) && ok
 			}
@@ -183,7 +185,7 @@ func (g *generator) fillKind(v reflect.Value, name string) bool {
 	case kind == reflect.Slice && t.Elem() == reflect.TypeFor[byte]():
 		v.SetBytes(g.Bytes())
 	case kind == reflect.Pointer:
-		if target, ok := g.part(t.Elem(), name); ok {
+		if target, ok := g.optional(t.Elem(), name); ok {
 			v.Set(target.Addr())
 		}
 	case kind == reflect.Slice, kind == reflect.Map:
@@ -197,7 +199,7 @@ func (g *generator) fillKind(v reflect.Value, name string) bool {
 func (g *generator) fillCollection(v reflect.Value, name string) {
 	t := v.Type()
 	for range 1 + g.IntN(4) {
-		element, ok := g.part(t.Elem(), name)
+		element, ok := g.optional(t.Elem(), name)
 		if !ok || element.Kind() == reflect.Pointer && element.IsNil() {
 			return
 		}
@@ -205,7 +207,7 @@ func (g *generator) fillCollection(v reflect.Value, name string) {
 			v.Set(reflect.Append(v, element))
 			continue
 		}
-		key, ok := g.part(t.Key(), "")
+		key, ok := g.optional(t.Key(), "")
 		if !ok || !key.Comparable() {
 			return
 		}
@@ -216,8 +218,9 @@ func (g *generator) fillCollection(v reflect.Value, name string) {
 	}
 }
 
-// part returns a new value for a place that may stay empty, unless a bound is reached.
-func (g *generator) part(t reflect.Type, name string) (reflect.Value, bool) {
+// optional returns a random pointer target, element or key. It returns false if a size
+// limit has been reached or the value cannot be encoded.
+func (g *generator) optional(t reflect.Type, name string) (reflect.Value, bool) {
 	if g.values >= maxValues || g.nesting[t] >= maxNesting {
 		return reflect.Value{}, false
 	}

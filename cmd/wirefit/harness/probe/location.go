@@ -10,17 +10,17 @@ import (
 
 // The bounds on the search of a type.
 const (
-	maxSteps = 24
-	maxSites = 20_000
+	maxSteps     = 24
+	maxLocations = 20_000
 )
 
-// A site is a place in a type: a field, the target of a pointer, or the elements,
-// keys or values of a collection.
-type site struct {
+// A location is a place in a type: a field, the target of a pointer, or the elements, keys
+// or values of a collection.
+type location struct {
 	typ     reflect.Type
-	way     []step // from the root
+	steps   []step // from the root
 	path    string
-	options string // of the JSON tag of the last field on the way
+	options string // of the JSON tag of the last field on the path
 	inlined bool   // embedded, so that it has no key of its own
 }
 
@@ -28,80 +28,81 @@ type site struct {
 type step struct {
 	from  reflect.Type
 	field int  // of a struct
-	key   bool // of a map, in place of its value
+	key   bool // to a map's key instead of its value
 }
 
-// sitesFor lists the sites of root that can hold the edge: first one of each type and
-// tag options, then the rest, the shallow before the deep.
-func sitesFor(e Edge, root reflect.Type) []site {
-	type variety struct {
+// locationsFor lists the locations in root that can hold the edge. One of each combination
+// of type and tag options comes first, then the rest, each in breadth-first order.
+func locationsFor(e Edge, root reflect.Type) []location {
+	type category struct {
 		typ, parent reflect.Type
 		options     string
 	}
-	var first, rest []site
-	seen := map[variety]bool{}
-	queue := []site{{typ: root, path: "$"}}
+	var first, rest []location
+	seen := map[category]bool{}
+	queue := []location{{typ: root, path: "$"}}
 	for i := 0; i < len(queue); i++ {
-		s := queue[i]
-		if s.typ == rawType { // text that codecs pass on, and may spell as they like
+		l := queue[i]
+		if l.typ == rawType { // codecs pass raw JSON through, and may reformat it
 			continue
 		}
-		if len(queue) < maxSites && len(s.way) < maxSteps {
-			queue = append(queue, s.parts()...)
+		if len(queue) < maxLocations && len(l.steps) < maxSteps {
+			queue = append(queue, l.children()...)
 		}
-		if len(e.cases(s.typ)) == 0 || s.inlined && s.typ != timeType {
+		if len(e.cases(l.typ)) == 0 || l.inlined && l.typ != timeType {
 			continue
 		}
-		v := variety{typ: s.typ, options: s.options}
-		if n := len(s.way); n > 0 && s.way[n-1].from.Kind() != reflect.Struct {
-			v.parent = s.way[n-1].from
+		v := category{typ: l.typ, options: l.options}
+		if n := len(l.steps); n > 0 && l.steps[n-1].from.Kind() != reflect.Struct {
+			v.parent = l.steps[n-1].from
 		}
 		if seen[v] {
-			rest = append(rest, s)
+			rest = append(rest, l)
 		} else {
-			first, seen[v] = append(first, s), true
+			first, seen[v] = append(first, l), true
 		}
 	}
 	all := slices.Concat(first, rest)
 	return all[:min(len(all), maxFields)]
 }
 
-// parts returns the sites one step further. A recursive type is entered once.
-func (s site) parts() []site {
-	t := s.typ
-	if slices.ContainsFunc(s.way, func(earlier step) bool { return earlier.from == t }) {
+// children returns the locations one step deeper. A recursive type is entered once.
+func (l location) children() []location {
+	t := l.typ
+	if slices.ContainsFunc(l.steps, func(earlier step) bool { return earlier.from == t }) {
 		return nil
 	}
-	part := func(typ reflect.Type, path string, next step) site {
+	child := func(typ reflect.Type, path string, next step) location {
 		next.from = t
-		return site{typ: typ, way: append(slices.Clip(s.way), next), path: s.path + path, options: s.options}
+		return location{typ: typ, steps: append(slices.Clip(l.steps), next), path: l.path + path, options: l.options}
 	}
-	var parts []site
+	var children []location
 	switch t.Kind() {
 	case reflect.Pointer:
-		parts = append(parts, part(t.Elem(), "", step{}))
+		children = append(children, child(t.Elem(), "", step{}))
 	case reflect.Slice, reflect.Array:
 		if t.Kind() == reflect.Slice || t.Len() > 0 {
-			parts = append(parts, part(t.Elem(), "[]", step{}))
+			children = append(children, child(t.Elem(), "[]", step{}))
 		}
 	case reflect.Map:
-		parts = append(parts, part(t.Elem(), ".*", step{}))
-		if !isOpen(t.Key()) && t.Key().Kind() != reflect.Struct && t.Key().Kind() != reflect.Pointer {
-			parts = append(parts, part(t.Key(), ".*", step{key: true}))
+		children = append(children, child(t.Elem(), ".*", step{}))
+		if !isAny(t.Key()) && t.Key().Kind() != reflect.Struct && t.Key().Kind() != reflect.Pointer {
+			children = append(children, child(t.Key(), ".*", step{key: true}))
 		}
 	case reflect.Struct:
 		for _, f := range fieldsOf(t) {
-			p := part(f.typ, keyStep(f.name), step{field: f.index})
-			if p.options, p.inlined = f.options, f.inlined; f.inlined {
-				p.path = s.path
+			c := child(f.typ, keyStep(f.name), step{field: f.index})
+			if c.options, c.inlined = f.options, f.inlined; f.inlined {
+				c.path = l.path
 			}
-			parts = append(parts, p)
+			children = append(children, c)
 		}
 	}
-	return parts
+	return children
 }
 
-// A field is one that encoding/json reads and writes, or an embedded struct with such.
+// A field is a struct field that encoding/json reads and writes, or an embedded struct
+// that may contain such fields.
 type field struct {
 	index         int
 	typ           reflect.Type
@@ -132,8 +133,8 @@ func fieldsOf(t reflect.Type) []field {
 	return fields
 }
 
-// keyStep spells a key as the command's paths do. The harness is built without the
-// command's packages.
+// keyStep formats a key as jsonwalk.KeyStep does. The harness cannot import that, because
+// it is built without the command's packages.
 func keyStep(key string) string {
 	for _, r := range key {
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-", r) {

@@ -9,10 +9,11 @@ import (
 	"unicode"
 )
 
-// Plausible makes up values of the look and size that a field's name suggests.
+// Plausible generates realistic fake values, choosing their form and size by the name of
+// the field.
 type Plausible struct{ *rand.Rand }
 
-// NewPlausible returns a source whose values depend only on the seed.
+// NewPlausible returns a generator whose values depend only on the seed.
 func NewPlausible(seed uint64) Plausible { return Plausible{rand.New(rand.NewPCG(seed, 0))} }
 
 var vocabulary = []string{
@@ -26,7 +27,7 @@ func (p Plausible) Word() string { return p.oneOf(vocabulary...) }
 
 // Text returns a string for the named field.
 func (p Plausible) Text(name string) string {
-	switch is := matcher(name); {
+	switch is := lastWordMatcher(name); {
 	case is("uuid", "guid"):
 		return p.uuid()
 	case is("id", "ids", "sku", "key", "token", "hash", "ref"):
@@ -51,7 +52,7 @@ func (p Plausible) Text(name string) string {
 
 // Integer returns a number from 0 to 2^31-1 for the named field.
 func (p Plausible) Integer(name string) int64 {
-	switch is := matcher(name); {
+	switch is := lastWordMatcher(name); {
 	case is("id", "ids"):
 		return 1 + p.Int64N(100_000_000)
 	case is("at", "time", "timestamp", "ts"):
@@ -64,7 +65,7 @@ func (p Plausible) Integer(name string) int64 {
 
 // Float returns a number with few decimals for the named field.
 func (p Plausible) Float(name string) float64 {
-	if matcher(name)("lat", "latitude", "lon", "lng", "longitude") {
+	if lastWordMatcher(name)("lat", "latitude", "lon", "lng", "longitude") {
 		return float64(p.IntN(180e5)-90e5) / 1e5
 	}
 	return float64(p.IntN(100<<p.IntN(11))) / 100
@@ -101,8 +102,9 @@ func (p Plausible) uuid() string {
 
 func (p Plausible) address() string { return fmt.Sprintf("192.0.2.%d", p.IntN(256)) }
 
-// matcher returns a test of the last word of a name such as created_at or UserID.
-func matcher(name string) func(words ...string) bool {
+// lastWordMatcher returns a function that reports whether the last word of a name, such as
+// created_at or UserID, is one of the given words.
+func lastWordMatcher(name string) func(words ...string) bool {
 	start, previous := 0, ' '
 	for i, r := range name {
 		if unicode.IsLetter(r) && (!unicode.IsLetter(previous) || unicode.IsUpper(r) && unicode.IsLower(previous)) {

@@ -1,9 +1,9 @@
-// Package probe finds out what could break: it puts rare values into the fields of
-// the user's own type and sends them through a codec. It also makes up samples of a
-// type that has none.
+// Package probe generates test values of the user's type. [Try] puts edge-case values into
+// its fields and checks that they survive a round trip through a codec. [Generate] makes
+// random samples for a type that has none.
 //
-// It works by reflection inside a harness process. It imports only the standard
-// library, and warms none of it up before it is called.
+// It works by reflection inside a harness process. It imports only the standard library
+// and runs none of it at start-up, so it does not affect first-call timings.
 package probe
 
 import (
@@ -23,54 +23,59 @@ type Subject struct {
 	Samples int
 	Load    func(sample int) (any, error) // returns a fresh value each time
 	New     func() any
-	// Marshal is nil for a codec that only decodes JSON. Then encoding/json writes.
+	// Marshal is nil for a codec that only decodes JSON. encoding/json then does the
+	// encoding.
 	Marshal   func(any) ([]byte, error)
 	Unmarshal func([]byte, any) error
 	JSON      bool // the codec reads JSON text
 }
 
-// An Outcome is what became of one edge.
+// An Outcome is the result of testing one edge in all fields that can hold it.
 type Outcome struct {
 	Fields   int      // how many were tried
-	Affected int      // in how many the edge did not come back
-	First    *Finding // about the first of those
+	Affected int      // how many of those failed the round trip
+	First    *Finding // the first failure
 }
 
-// A Finding is an edge value that did not come back.
+// A Finding describes an edge value that did not survive the round trip.
 type Finding struct {
 	Path string // such as $.items[].labels.*
 	Kind string // "crash", "refusal", "value" or "presence"
 	// Operation is "encode" or "decode", or empty if either may be at fault.
 	Operation string
-	// Before is the edge value. After is what came back in its place, which is empty
-	// if the place is gone, or the codec's words after a crash or a refusal.
+	// Before is the edge value. After is the decoded value, or empty if its location is
+	// missing from the result. After a crash or a refusal, it is the error text.
 	Before, After string
 }
+
+// maxTextLength limits the characters of a text in a Finding, because some codecs quote
+// their whole input in an error.
+const maxTextLength = 300
 
 // The bounds on one call of Try.
 const (
 	maxFields   = 200
-	maxSurveyed = 64 // samples
-	surveyTime  = 50 * time.Millisecond
-	trialTime   = 250 * time.Millisecond
+	maxSamples  = 64
+	maxPickTime = 50 * time.Millisecond
+	maxTestTime = 250 * time.Millisecond
 )
 
 // Try puts the edge into each field that can hold it, one field at a time, in a real
-// sample whose long slices and maps are cut short. It sends that through the codec,
-// and compares the one field.
+// sample whose long slices and maps are truncated. It encodes and decodes the sample with
+// the codec, and compares that field.
 //
-// A field counts only if the edge is to blame: one that does not carry an ordinary
-// value either is left out. Where fields or time run short, those that differ in type
-// or tag options have gone first.
+// A field that also fails with a typical value is not counted, because the edge is not the
+// cause. The number of fields and the time are limited, so fields that differ in type or
+// tag options are tried first.
 func Try(e Edge, s Subject) Outcome {
 	var outcome Outcome
-	sites := sitesFor(e, reflect.TypeOf(s.New()).Elem())
+	locations := locationsFor(e, reflect.TypeOf(s.New()).Elem())
 	var deadline time.Time
-	for i, sample := range s.survey(sites) {
+	for i, sample := range s.pickSamples(locations) {
 		if i > 0 && time.Now().After(deadline) {
 			break
 		}
-		if finding, counts := (trial{s, sites[i], sample}).run(e); counts {
+		if finding, counts := (fieldTest{s, locations[i], sample}).run(e); counts {
 			outcome.Fields++
 			if finding != nil {
 				outcome.Affected++
@@ -78,23 +83,23 @@ func Try(e Edge, s Subject) Outcome {
 			}
 		}
 		if i == 0 { // a codec may have compiled the type just now
-			deadline = time.Now().Add(trialTime)
+			deadline = time.Now().Add(maxTestTime)
 		}
 	}
 	return outcome
 }
 
-// survey returns, for each site, the sample that has the most of the way to it, or
-// the zero value if none can be loaded.
-func (s Subject) survey(sites []site) []reflect.Value {
-	best := slices.Repeat([]reflect.Value{reflect.ValueOf(s.New()).Elem()}, len(sites))
-	reached := slices.Repeat([]int{-1}, len(sites))
-	deadline := time.Now().Add(surveyTime)
-	surveyed, lacking := min(s.Samples, maxSurveyed), len(sites)
-	for n := 0; n < surveyed && lacking > 0 && (n == 0 || time.Now().Before(deadline)); n++ {
+// pickSamples returns, for each location, the sample in which the longest part of the path
+// to it exists. It returns the zero value if no sample can be loaded.
+func (s Subject) pickSamples(locations []location) []reflect.Value {
+	best := slices.Repeat([]reflect.Value{reflect.ValueOf(s.New()).Elem()}, len(locations))
+	reached := slices.Repeat([]int{-1}, len(locations))
+	deadline := time.Now().Add(maxPickTime)
+	candidates, unreached := min(s.Samples, maxSamples), len(locations)
+	for n := 0; n < candidates && unreached > 0 && (n == 0 || time.Now().Before(deadline)); n++ {
 		var sample any
-		err := guard(func() (err error) {
-			sample, err = s.Load(n * s.Samples / surveyed)
+		err := catchPanic(func() (err error) {
+			sample, err = s.Load(n * s.Samples / candidates)
 			return err
 		})
 		if err != nil {
@@ -102,11 +107,11 @@ func (s Subject) survey(sites []site) []reflect.Value {
 		}
 		root := reflect.ValueOf(sample).Elem()
 		pruner{}.prune(root)
-		for i, at := range sites {
-			if _, steps := follow(root, at.way); steps > reached[i] {
-				best[i], reached[i] = root, steps
-				if steps == len(at.way) {
-					lacking--
+		for i, at := range locations {
+			if _, taken := follow(root, at.steps); taken > reached[i] {
+				best[i], reached[i] = root, taken
+				if taken == len(at.steps) {
+					unreached--
 				}
 			}
 		}
@@ -114,26 +119,26 @@ func (s Subject) survey(sites []site) []reflect.Value {
 	return best
 }
 
-// A trial is one site of one sample.
-type trial struct {
+// A fieldTest tests one location in one sample.
+type fieldTest struct {
 	Subject
-	site
-	sample reflect.Value // shared with other trials
+	location
+	sample reflect.Value // shared with other tests
 }
 
 // errNotTried marks a failure that is not the codec's.
 var errNotTried = errors.New("the value did not reach the codec")
 
-// run returns the first finding, if any, and whether the site counts as tried.
-func (t trial) run(e Edge) (finding *Finding, counts bool) {
+// run returns the first finding, if any, and whether the location counts as tried.
+func (t fieldTest) run(e Edge) (finding *Finding, counts bool) {
 	for _, c := range e.cases(t.typ) {
-		for _, spliced := range t.forms(c) {
-			finding, err := t.send(c.value, spliced, e == TimeZone)
+		for _, rawJSON := range t.rawInputs(c) {
+			finding, err := t.roundTrip(c.value, rawJSON, e == TimeZone)
 			if err != nil {
 				continue
 			}
 			if finding != nil {
-				control, err := t.send(e.control(t.typ), "", false)
+				control, err := t.roundTrip(e.control(t.typ), "", false)
 				return finding, err == nil && control == nil
 			}
 			counts = true
@@ -142,53 +147,56 @@ func (t trial) run(e Edge) (finding *Finding, counts bool) {
 	return nil, counts
 }
 
-// forms lists the texts to splice for a case, where "" is to let the codec write it.
-func (t trial) forms(c edgeCase) []string {
+// rawInputs lists the raw JSON texts to test for a case. The empty string means that the
+// codec encodes the value itself.
+func (t fieldTest) rawInputs(c edgeCase) []string {
 	switch {
-	case !t.JSON || c.spliced == "":
+	case !t.JSON || c.rawJSON == "":
 		return []string{""}
 	case t.Marshal == nil && !utf8.ValidString(c.value.String()): // encoding/json would repair it
-		return []string{c.spliced}
+		return []string{c.rawJSON}
 	}
-	return []string{c.spliced, ""}
+	return []string{c.rawJSON, ""}
 }
 
-// marker keeps the place of a spliced text. No codec escapes any of it.
-const marker = "wirefit0edge0marker"
+// placeholder is encoded in place of the value, and then replaced with the raw JSON text.
+// No codec escapes any of its characters.
+const placeholder = "wirefit0edge0marker"
 
-// send takes value through the codec, and returns nil if it comes back.
-func (t trial) send(value reflect.Value, spliced string, zoned bool) (*Finding, error) {
-	f := &Finding{Path: t.path, Before: show(value, zoned)}
-	if spliced != "" {
-		value = reflect.ValueOf(marker)
+// roundTrip encodes and decodes the sample with value at the location. It returns a nil
+// Finding if the value is unchanged.
+func (t fieldTest) roundTrip(value reflect.Value, rawJSON string, withZone bool) (*Finding, error) {
+	f := &Finding{Path: t.path, Before: formatValue(value, withZone)}
+	if rawJSON != "" {
+		value = reflect.ValueOf(placeholder)
 	}
 	root := copyOf(t.sample)
-	put(root, t.way, value)
+	setAt(root, t.steps, value)
 
 	marshal := t.Marshal
 	if marshal == nil {
 		marshal = json.Marshal
 	}
 	var data []byte
-	err := guard(func() (err error) {
+	err := catchPanic(func() (err error) {
 		data, err = marshal(root.Addr().Interface())
 		return err
 	})
 	switch {
 	case err != nil && t.Marshal != nil:
 		return f.failed("encode", err), nil
-	case err != nil, spliced != "" && !bytes.Contains(data, []byte(marker)):
+	case err != nil, rawJSON != "" && !bytes.Contains(data, []byte(placeholder)):
 		return nil, errNotTried
-	case spliced != "":
-		data = bytes.ReplaceAll(data, []byte(marker), []byte(spliced))
+	case rawJSON != "":
+		data = bytes.ReplaceAll(data, []byte(placeholder), []byte(rawJSON))
 		f.Operation = "decode"
 	}
 
 	back := t.New()
-	if err := guard(func() error { return t.Unmarshal(data, back) }); err != nil {
+	if err := catchPanic(func() error { return t.Unmarshal(data, back) }); err != nil {
 		return f.failed("decode", err), nil
 	}
-	if f.After = t.showIn(reflect.ValueOf(back).Elem(), zoned); f.After == f.Before {
+	if f.After = t.formatIn(reflect.ValueOf(back).Elem(), withZone); f.After == f.Before {
 		return nil, nil
 	}
 	f.Kind = "value"
@@ -199,7 +207,7 @@ func (t trial) send(value reflect.Value, spliced string, zoned bool) (*Finding, 
 }
 
 func (f *Finding) failed(operation string, err error) *Finding {
-	f.Kind, f.Operation, f.After = "refusal", operation, clip(err.Error())
+	f.Kind, f.Operation, f.After = "refusal", operation, fmt.Sprintf("%.*s", maxTextLength, err.Error())
 	if errors.Is(err, errPanic) {
 		f.Kind = "crash"
 	}
@@ -208,8 +216,8 @@ func (f *Finding) failed(operation string, err error) *Finding {
 
 var errPanic = errors.New("panic")
 
-// guard turns a panic in a codec or in a user's method into an error.
-func guard(call func() error) (err error) {
+// catchPanic turns a panic in a codec or in a user's method into an error.
+func catchPanic(call func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%w: %v", errPanic, cause)

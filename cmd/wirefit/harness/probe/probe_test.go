@@ -117,7 +117,18 @@ func TestFaultyDecoders(t *testing.T) {
 	expect(t, Nanoseconds, s, Outcome{1, 1, &Finding{"$.at", "value", "", `"2024-03-10T06:30:15.123456789Z"`, `"2024-03-10T06:30:15.123Z"`}})
 }
 
-func TestDecoderAloneIsNotBlamedForTheWriter(t *testing.T) {
+func TestLongErrorIsTruncated(t *testing.T) {
+	s := subject[string](`""`)
+	s.Unmarshal = func(data []byte, v any) error {
+		if bytes.Contains(data, []byte(`\ud83d`)) {
+			return errors.New(strings.Repeat("茶", 2*maxTextLength))
+		}
+		return json.Unmarshal(data, v)
+	}
+	expect(t, Emoji, s, Outcome{1, 1, &Finding{"$", "refusal", "decode", `"😀"`, strings.Repeat("茶", maxTextLength)}})
+}
+
+func TestDecodeOnlyCodecIsNotBlamedForEncoding(t *testing.T) {
 	s := subject[string](`""`)
 	s.Marshal = nil
 	s.Unmarshal = func(data []byte, v any) error {
@@ -130,7 +141,7 @@ func TestDecoderAloneIsNotBlamedForTheWriter(t *testing.T) {
 	expect(t, NotFinite, s, Outcome{})
 }
 
-func TestUsesTheSampleThatHasTheWay(t *testing.T) {
+func TestUsesTheSampleThatHasThePath(t *testing.T) {
 	s := subject[order](`{}`, `{"name":"full","lines":[{}]}`)
 	s.Marshal = func(v any) ([]byte, error) {
 		if o := v.(*order); len(o.Lines) > 0 && o.Name != "full" {
@@ -141,7 +152,7 @@ func TestUsesTheSampleThatHasTheWay(t *testing.T) {
 	expect(t, NegativeZero, s, Outcome{Fields: 2})
 }
 
-func TestLargeSampleIsLoadedOnceAndCutDown(t *testing.T) {
+func TestLargeSampleIsLoadedOnceAndTruncated(t *testing.T) {
 	s, loads := subject[order](`{}`), 0
 	s.Load = func(int) (any, error) {
 		loads++
@@ -151,7 +162,7 @@ func TestLargeSampleIsLoadedOnceAndCutDown(t *testing.T) {
 	s.Marshal = func(v any) ([]byte, error) {
 		text, err := json.Marshal(v)
 		if len(text) > 1000 || bytes.Count(text, []byte("😀")) > 1 {
-			t.Errorf("too much, or an earlier trial's edge, in %.1000s", text)
+			t.Errorf("too much, or an earlier test's edge, in %.1000s", text)
 		}
 		return text, err
 	}
@@ -192,7 +203,7 @@ func TestOddTypes(t *testing.T) {
 func TestSlowCodecIsCutShort(t *testing.T) {
 	s := subject[order](`{}`)
 	s.Marshal = func(v any) ([]byte, error) {
-		time.Sleep(trialTime/2 + time.Millisecond)
+		time.Sleep(maxTestTime/2 + time.Millisecond)
 		return json.Marshal(v)
 	}
 	if got := Try(Chinese, s); got.Fields == 0 || got.Fields > 2 {
@@ -200,7 +211,7 @@ func TestSlowCodecIsCutShort(t *testing.T) {
 	}
 }
 
-func TestPathsMatchTheCommands(t *testing.T) {
+func TestKeyStepMatchesJSONWalk(t *testing.T) {
 	for _, key := range []string{"a", "a-b_1", "a.b", "名字", "*", "a b"} {
 		if got, want := keyStep(key), jsonwalk.KeyStep(key); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -208,7 +219,7 @@ func TestPathsMatchTheCommands(t *testing.T) {
 	}
 }
 
-// picky refuses all but one of its fields.
+// picky panics in decoding if its field Fixed is set.
 type picky struct{ Free, Fixed string }
 
 func (p *picky) UnmarshalJSON(text []byte) error {
@@ -221,12 +232,12 @@ func (p *picky) UnmarshalJSON(text []byte) error {
 
 func generate[T any](t *testing.T) []T {
 	t.Helper()
-	fresh := func() any { return new(T) }
-	messages, err := Generate(fresh, 30, 1)
+	newValue := func() any { return new(T) }
+	messages, err := Generate(newValue, 30, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if again, _ := Generate(fresh, 30, 1); !slices.EqualFunc(messages, again, bytes.Equal) {
+	if again, _ := Generate(newValue, 30, 1); !slices.EqualFunc(messages, again, bytes.Equal) {
 		t.Error("the same seed gave other messages")
 	}
 	values, distinct := make([]T, len(messages)), map[string]bool{}

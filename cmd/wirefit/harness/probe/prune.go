@@ -2,11 +2,11 @@ package probe
 
 import "reflect"
 
-// keptElements is how much of a slice or a map is sent along with an edge.
-const keptElements = 16
+// maxElements is the length to which a sample's slices and maps are truncated.
+const maxElements = 16
 
-// A pruner cuts a sample down in place, so that a trial is quick whatever the sample's
-// size. It holds the pointers and maps that it has passed, as they may form a cycle.
+// A pruner truncates a sample in place, so that a test is fast whatever the sample's size.
+// It records the pointers and maps that it has visited, as they may form a cycle.
 type pruner map[reference]bool
 
 type reference struct {
@@ -37,14 +37,14 @@ func (p pruner) prune(v reflect.Value) {
 		if v.Type().Elem().Kind() == reflect.Uint8 { // one value, such as raw JSON
 			return
 		}
-		v.SetLen(min(v.Len(), keptElements))
+		v.SetLen(min(v.Len(), maxElements))
 		for i := range v.Len() {
 			p.prune(v.Index(i))
 		}
 	case reflect.Map:
 		entries := sortedEntries(v)
 		v.Clear()
-		for _, e := range entries[:min(len(entries), keptElements)] {
+		for _, e := range entries[:min(len(entries), maxElements)] {
 			v.SetMapIndex(e.key, p.pruned(e.element))
 		}
 	}
