@@ -1,6 +1,6 @@
-// Package harness_test measures the standard workloads as plain Go benchmarks,
-// for use with a profiler. Scores come from "wirefit suite", which gives every
-// codec a process of its own and also generates easyjson's code.
+// Package benchmark measures the standard workloads as plain Go benchmarks, for use with a
+// profiler. Scores come from "wirefit suite", which runs every codec in its own process
+// and also generates easyjson's code.
 package benchmark
 
 import (
@@ -42,12 +42,12 @@ var codecs = []struct {
 }
 
 type operation struct {
-	name     string
-	rotation func(runner.Work, uint64) (*runner.Rotation, error)
+	name       string
+	roundRobin func(runner.Work, uint64) (*runner.RoundRobin, error)
 }
 
 var operations = []operation{
-	{"decode", func(w runner.Work, seed uint64) (*runner.Rotation, error) { return w.Decoding(seed), nil }},
+	{"decode", func(w runner.Work, seed uint64) (*runner.RoundRobin, error) { return w.Decoding(seed), nil }},
 	{"encode", runner.Work.Encoding},
 }
 
@@ -68,15 +68,15 @@ func BenchmarkJSON(b *testing.B) {
 }
 
 func benchmark(b *testing.B, op operation, w runner.Work) {
-	r, err := op.rotation(w, seed)
+	r, err := op.roundRobin(w, seed)
 	if err != nil {
 		b.Fatal(err)
 	}
 	kept.Loop(b, r)
 }
 
-// TestJSON runs the benchmark's bodies. Every codec must keep the meaning of
-// the messages, and Wirefit must give encoding/json's very bytes.
+// TestJSON runs the benchmark's bodies. Every codec must preserve the values in the
+// messages, and Wirefit must write exactly the bytes that encoding/json writes.
 func TestJSON(t *testing.T) {
 	for _, w := range workload.All() {
 		t.Run(w.Name, func(t *testing.T) {
@@ -92,14 +92,14 @@ func TestJSON(t *testing.T) {
 }
 
 func testWork(t *testing.T, w runner.Work, exact bool) {
-	referee := runner.Work{Codec: stdjson.Codec, Type: w.Type}
+	reference := runner.Work{Codec: stdjson.Codec, Type: w.Type}
 	for i, message := range w.Sources {
-		want, err := referee.Write(message)
+		want, err := reference.Write(message)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for operation, half := range map[string]func([]byte) (protocol.Output, error){"decode": w.Read, "encode": w.Write} {
-			got, err := half(message)
+		for operation, check := range map[string]func([]byte) (protocol.Output, error){"decode": w.Read, "encode": w.Write} {
+			got, err := check(message)
 			if err != nil || got.Aliases {
 				t.Fatalf("%s of message %d: %v; aliases its input: %t", operation, i, err, got.Aliases)
 			}
@@ -112,7 +112,7 @@ func testWork(t *testing.T, w runner.Work, exact bool) {
 		}
 	}
 	for _, op := range operations {
-		r, err := op.rotation(w, seed)
+		r, err := op.roundRobin(w, seed)
 		if err == nil {
 			_, err = r.Step()
 		}

@@ -67,14 +67,15 @@ func BenchmarkMsgpack(b *testing.B) {
 	})
 }
 
-// benchmarkWorkloads has every decoder read what the referee wrote.
-func benchmarkWorkloads(b *testing.B, referee entry, entries []entry) {
+// benchmarkWorkloads gives every decoder the bytes that the reference implementation
+// wrote.
+func benchmarkWorkloads(b *testing.B, reference entry, entries []entry) {
 	for _, w := range workload.Binary() {
 		b.Run(w.Name, func(b *testing.B) {
 			sources := w.Messages(seed)
 			var wire [][]byte
 			for _, source := range sources {
-				out, err := runner.Work{Codec: referee.codec, Type: referee.types[w.Type()]}.Write(source)
+				out, err := runner.Work{Codec: reference.codec, Type: reference.types[w.Type()]}.Write(source)
 				if err != nil {
 					b.Fatal(err)
 				}
@@ -85,8 +86,8 @@ func benchmarkWorkloads(b *testing.B, referee entry, entries []entry) {
 	}
 }
 
-// benchmarkRow leaves the check to the suite, since the referee's work would
-// fill the profile.
+// benchmarkRow does not check the results, because the reference implementation would
+// dominate the profile. "wirefit suite" checks them.
 func benchmarkRow(b *testing.B, entries []entry, typeName string, sources, wire [][]byte) {
 	ballast := runner.NewBallast(protocol.DefaultLiveHeap)
 	for _, op := range operations {

@@ -17,8 +17,9 @@ import (
 	"github.com/wirefit/wirefit/internal/cputime"
 )
 
-// BenchmarkConvert has the built command and the usual libraries take turns at the same
-// 64 MB of lines. Speeds are in bytes of JSON per CPU second, the command's start included.
+// BenchmarkConvert alternates between "wirefit convert" and the usual libraries on the
+// same 64 MB of JSON lines. Speeds are in bytes of JSON per CPU second, and include the
+// command's start-up.
 func BenchmarkConvert(b *testing.B) {
 	folder := b.TempDir()
 	command, lines, values := filepath.Join(folder, "wirefit.exe"), filepath.Join(folder, "lines"), filepath.Join(folder, "values")
@@ -44,7 +45,7 @@ func BenchmarkConvert(b *testing.B) {
 			for b.Loop() {
 				ours += cpuTimeOf(b, command, "convert", "--from", "json", "--to", "msgpack", lines)
 				back += cpuTimeOf(b, command, "convert", "--from", "msgpack", "--to", "json", values)
-				usual += convertByAny(b, lines)
+				usual += convertViaAny(b, lines)
 			}
 			megabytes := float64(b.N) * float64(copies*len(text)) / 1e6
 			b.ReportMetric(0, "ns/op")
@@ -66,8 +67,9 @@ func cpuTimeOf(b *testing.B, program string, args ...string) time.Duration {
 	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 }
 
-// convertByAny times the usual way, which keeps neither the order of keys nor large integers.
-func convertByAny(b *testing.B, path string) time.Duration {
+// convertViaAny times the usual conversion, which decodes into an any and encodes that. It
+// preserves neither the order of keys nor large integers.
+func convertViaAny(b *testing.B, path string) time.Duration {
 	start := cputime.Now()
 	file, err := os.Open(path)
 	if err != nil {

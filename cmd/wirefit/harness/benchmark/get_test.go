@@ -22,12 +22,12 @@ import (
 	"github.com/wirefit/wirefit/json"
 )
 
-// A reader returns the text at a path, or nothing if it fails. One that only
-// validates returns the whole message.
+// A reader returns the JSON at a path, or "" if it fails. A validator ignores the path and
+// returns the whole message.
 type reader struct {
 	name string
 	at   func(path []any) func(message []byte) string
-	// misses names the faults, on the way to the value, that it lets pass.
+	// misses lists the kinds of syntax error before the value that it does not detect.
 	misses string
 }
 
@@ -39,7 +39,7 @@ var getters = []reader{
 		}
 	}, ""},
 	{"sonic", func(path []any) func([]byte) string {
-		return func(m []byte) string { // sonic.Get, less its copy of the result
+		return func(m []byte) string { // sonic.Get without its copy of the result
 			node, _ := sonic.GetWithOptions(m, ast.SearchOptions{ValidateJSON: true}, path...)
 			raw, _ := node.Raw()
 			return raw
@@ -47,11 +47,11 @@ var getters = []reader{
 	}, "number literal comma colon escape hex control"},
 	{"gjson", func(path []any) func([]byte) string {
 		query := gjsonQuery(path)
-		return func(m []byte) string { return gjson.Get(mem.String(m), query).Raw } // GetBytes, less its copy
+		return func(m []byte) string { return gjson.Get(mem.String(m), query).Raw } // GetBytes without its copy
 	}, "number literal comma colon bracket escape hex control"},
 	{"gjson+valid", func(path []any) func([]byte) string {
 		query := gjsonQuery(path)
-		return func(m []byte) string { // gjson's way to check, which reads past the value too
+		return func(m []byte) string { // gjson's validation, which also reads past the value
 			if gjson.ValidBytes(m) {
 				return gjson.Get(mem.String(m), query).Raw
 			}
@@ -61,15 +61,15 @@ var getters = []reader{
 }
 
 var validators = []reader{
-	{"wirefit", whole(json.Valid), ""},
-	{"sonic", whole(sonic.Valid), "escape hex control"},
-	{"gjson", whole(gjson.ValidBytes), ""},
-	{"segmentio", whole(segmentio.Valid), ""},
-	{"goccy", whole(goccy.Valid), ""},
-	{"simdjson", whole(simdjsonValid), ""},
+	{"wirefit", validator(json.Valid), ""},
+	{"sonic", validator(sonic.Valid), "escape hex control"},
+	{"gjson", validator(gjson.ValidBytes), ""},
+	{"segmentio", validator(segmentio.Valid), ""},
+	{"goccy", validator(goccy.Valid), ""},
+	{"simdjson", validator(simdjsonValid), ""},
 }
 
-func whole(valid func([]byte) bool) func([]any) func([]byte) string {
+func validator(valid func([]byte) bool) func([]any) func([]byte) string {
 	return func([]any) func([]byte) string {
 		return func(m []byte) string {
 			if valid(m) {
@@ -82,7 +82,8 @@ func whole(valid func([]byte) bool) func([]any) func([]byte) string {
 
 var tape *simdjson.ParsedJson // reused, as the library advises
 
-// simdjsonValid is also the least that simdjson-go does to reach any value.
+// simdjsonValid parses the whole message, which simdjson-go must also do to reach any
+// value.
 func simdjsonValid(m []byte) bool {
 	parsed, err := simdjson.Parse(m, tape, simdjson.WithCopyStrings(false))
 	if err == nil {
@@ -106,16 +107,17 @@ func supported(readers []reader) []reader {
 	})
 }
 
-// TestWhatReadersCheck tells which peers do as much work as Wirefit.
+// TestWhatReadersCheck records which syntax errors each reader detects, and so which peers
+// do as much work as Wirefit.
 func TestWhatReadersCheck(t *testing.T) {
-	faults := [][2]string{
+	syntaxErrors := [][2]string{
 		{"number", `[01]`}, {"literal", `[trux]`}, {"comma", `[1 2]`}, {"colon", `{"k" 1}`},
 		{"bracket", `[{]}`}, {"escape", `["\x"]`}, {"hex", `["\u12g4"]`}, {"control", "[\"\x01\"]"},
 	}
 	for kind, readers := range map[string][]reader{"Get": getters, "Valid": validators} {
 		for _, r := range supported(readers) {
 			var missed []string
-			for _, f := range faults {
+			for _, f := range syntaxErrors {
 				if r.at([]any{"b"})([]byte(`{"a":`+f[1]+`,"b":true}`)) != "" {
 					missed = append(missed, f[0])
 				}
@@ -127,15 +129,15 @@ func TestWhatReadersCheck(t *testing.T) {
 	}
 }
 
-// A race is one row of a benchmark.
-type race struct {
+// A comparison is one sub-benchmark: several readers on the same messages and path.
+type comparison struct {
 	name     string
 	readers  []reader
 	messages [][]byte
 	path     []any
 }
 
-var raceWorkloads = []string{"order", "log", "config", "twitter", "citm", "canada", "golang-source", "synthea", "string-escaped", "string-unicode"}
+var readingWorkloads = []string{"order", "log", "config", "twitter", "citm", "canada", "golang-source", "synthea", "string-escaped", "string-unicode"}
 
 // eachLayout calls f with the messages of each workload, minified and indented.
 func eachLayout[T interface {
@@ -143,7 +145,7 @@ func eachLayout[T interface {
 	Run(string, func(T)) bool
 }](tb T, f func(T, [][]byte)) {
 	for _, w := range workload.All() {
-		if !slices.Contains(raceWorkloads, w.Name) {
+		if !slices.Contains(readingWorkloads, w.Name) {
 			continue
 		}
 		for _, layout := range []string{"minified", "indented"} {
@@ -167,16 +169,16 @@ func eachLayout[T interface {
 	}
 }
 
-// races returns the race of the validators, and those to the first, the middle
-// and the last of the scalars that all messages have.
-func races(messages [][]byte) []race {
+// comparisons returns one comparison of the validators and three of the getters: for the
+// first, the middle and the last of the scalars that all messages have.
+func comparisons(messages [][]byte) []comparison {
 	paths := slices.DeleteFunc(scalarPaths(nil, gjson.ParseBytes(messages[0])), func(path []any) bool {
 		return slices.ContainsFunc(messages[1:], func(m []byte) bool {
 			_, err := json.Get(m, path...)
 			return errors.Is(err, json.ErrNotFound)
 		})
 	})
-	return []race{
+	return []comparison{
 		{"valid", supported(validators), messages, nil},
 		{"early", getters, messages, paths[0]},
 		{"middle", getters, messages, paths[len(paths)/2]},
@@ -202,13 +204,13 @@ func scalarPaths(prefix []any, value gjson.Result) (paths [][]any) {
 // TestReading runs the benchmark's bodies: all readers must give the same text.
 func TestReading(t *testing.T) {
 	eachLayout(t, func(t *testing.T, messages [][]byte) {
-		for _, race := range races(messages) {
-			ours := race.readers[0].at(race.path)
-			for _, r := range race.readers[1:] {
-				theirs := r.at(race.path)
+		for _, c := range comparisons(messages) {
+			ours := c.readers[0].at(c.path)
+			for _, r := range c.readers[1:] {
+				theirs := r.at(c.path)
 				for i, m := range messages {
 					if got, want := ours(m), theirs(m); got == "" || got != want {
-						t.Fatalf("%s %v of message %d is %.40q, but %.40q to %s", race.name, race.path, i, got, want, r.name)
+						t.Fatalf("%s %v of message %d is %.40q, but %.40q with %s", c.name, c.path, i, got, want, r.name)
 					}
 				}
 			}
@@ -216,42 +218,42 @@ func TestReading(t *testing.T) {
 	})
 }
 
-// BenchmarkReading has sub-benchmarks named workload/layout/race. Within each
-// the readers take turns, so that noise falls on all alike. It reports Wirefit's
-// median time for a message, and each peer's as a multiple: under 1 is a loss.
+// BenchmarkReading has sub-benchmarks named workload/layout/comparison. The readers are
+// interleaved, so that noise affects them equally. It reports Wirefit's median time per
+// message, and each peer's as a multiple of that: under 1, the peer is faster.
 func BenchmarkReading(b *testing.B) {
 	eachLayout(b, func(b *testing.B, messages [][]byte) {
-		for _, race := range races(messages) {
-			b.Run(race.name, race.run)
+		for _, c := range comparisons(messages) {
+			b.Run(c.name, c.run)
 		}
 	})
 }
 
-func (r race) run(b *testing.B) {
-	times := make([][]float64, len(r.readers))
+func (c comparison) run(b *testing.B) {
+	times := make([][]float64, len(c.readers))
 	for b.Loop() {
-		for i, reader := range r.readers {
-			times[i] = append(times[i], r.turn(reader.at(r.path)))
+		for i, reader := range c.readers {
+			times[i] = append(times[i], c.timeReader(reader.at(c.path)))
 		}
 	}
 	ours := median(times[0])
 	b.ReportMetric(ours, "ns/op")
 	for i := 1; i < len(times); i++ {
-		b.ReportMetric(median(times[i])/ours, "x-"+r.readers[i].name)
+		b.ReportMetric(median(times[i])/ours, "x-"+c.readers[i].name)
 	}
 }
 
-// turn reads all messages until a millisecond has passed, and returns the
-// nanoseconds for one.
-func (r race) turn(read func([]byte) string) float64 {
+// timeReader reads the messages repeatedly for at least a millisecond, and returns the
+// nanoseconds per message.
+func (c comparison) timeReader(read func([]byte) string) float64 {
 	start, count := time.Now(), 0
 	for passes := 1; time.Since(start) < time.Millisecond; passes *= 2 {
 		for range passes {
-			for _, m := range r.messages {
+			for _, m := range c.messages {
 				read(m)
 			}
 		}
-		count += passes * len(r.messages)
+		count += passes * len(c.messages)
 	}
 	return float64(time.Since(start)) / float64(count)
 }

@@ -59,7 +59,7 @@ func TestScale(t *testing.T) {
 	for _, c := range ours {
 		w, _ := scaleWork(t, c.Codec, sources)
 		got, err := w.Read(w.Wire[0])
-		// Protobuf does not tell an empty list from none.
+		// Protobuf does not distinguish an empty list from a nil one.
 		if err != nil || c.name != "proto" && string(got.Data) != string(sources[0]) {
 			t.Errorf("%s does not give the page back: %v", c.name, err)
 		}
@@ -67,11 +67,12 @@ func TestScale(t *testing.T) {
 }
 
 func scaleWork(tb testing.TB, c codec.Codec, sources [][]byte) (w runner.Work, size float64) {
-	return ownWork(tb, c, runner.Type{New: func() any { return new(model.Users) }}, sources)
+	return roundTripWork(tb, c, runner.Type{New: func() any { return new(model.Users) }}, sources)
 }
 
-// ownWork has a codec read its own messages, and also returns their mean size.
-func ownWork(tb testing.TB, c codec.Codec, t runner.Type, sources [][]byte) (w runner.Work, size float64) {
+// roundTripWork returns work in which a codec decodes its own output, and the mean size of
+// that output.
+func roundTripWork(tb testing.TB, c codec.Codec, t runner.Type, sources [][]byte) (w runner.Work, size float64) {
 	w = runner.Work{Codec: c, Type: t, Sources: sources}
 	for _, source := range sources {
 		out, err := w.Write(source)
@@ -83,7 +84,8 @@ func ownWork(tb testing.TB, c codec.Codec, t runner.Type, sources [][]byte) (w r
 	return w, w.Decoding(seed).MeanSize()
 }
 
-// pages returns pages of profiles of about size bytes each, and a megabyte in all at least.
+// pages returns lists of profiles, each about size bytes of JSON, and about a megabyte in
+// total unless one list is larger.
 func pages(tb testing.TB, size int) (sources [][]byte) {
 	var profiles [][]byte
 	for _, w := range workload.All() {

@@ -38,10 +38,10 @@ func BenchmarkSweep(b *testing.B) {
 }
 
 func benchmarkPoint(b *testing.B, c codec.Codec, t runner.Type, sources [][]byte) {
-	w, size := ownWork(b, c, t, sources)
+	w, size := roundTripWork(b, c, t, sources)
 	for _, op := range operations {
 		b.Run(op.name, func(b *testing.B) {
-			r, err := op.rotation(w, seed)
+			r, err := op.roundRobin(w, seed)
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -1,4 +1,5 @@
-// Package codec gives every library, Wirefit's own included, the same shape.
+// Package codec defines the common interface through which the harness calls every
+// library, including Wirefit.
 package codec
 
 import (
@@ -6,20 +7,21 @@ import (
 	"io"
 )
 
-// A Codec adapts one library in one configuration. Its functions receive a
-// pointer to a value, and return [errors.ErrUnsupported] for a type that the
-// library cannot take at all. One is nil where the library has no such thing.
+// A Codec adapts one library in one configuration. Its functions receive a pointer to a
+// value, and return [errors.ErrUnsupported] for a type that the library does not support.
+// A function is nil if the library lacks that feature.
 type Codec struct {
 	Marshal   func(v any) ([]byte, error)
 	Unmarshal func(data []byte, v any) error
 
-	// Encode and Decode take a single message through io, in the way that the library
-	// offers for that. Without them, a fresh Encoder or Decoder does it.
+	// Encode and Decode write or read a single message with the library's own functions
+	// for an io.Writer and an io.Reader. If they are nil, a new Encoder or Decoder is
+	// used.
 	Encode func(w io.Writer, v any) error
 	Decode func(r io.Reader, v any) error
 
-	// NewEncoder and NewDecoder make one that serves a whole stream. The Encoder has
-	// written all of a message when Encode returns.
+	// NewEncoder and NewDecoder handle a stream of messages. The Encoder must have written
+	// the whole message when its Encode returns.
 	NewEncoder func(w io.Writer) Encoder
 	NewDecoder func(r io.Reader) Decoder
 	// Reusing returns a Marshal for one goroutine that writes into the same buffer
@@ -29,8 +31,8 @@ type Codec struct {
 	Aliasing func(data []byte, v any) error
 
 	// Getting returns a function for one goroutine that finds the value at a path of
-	// strings and ints, without decoding. Its result is JSON, or nil if the message has
-	// no such value, and need last only until the next call.
+	// strings and ints, without decoding. The result is JSON, or nil if the message has no
+	// such value, and is valid only until the next call.
 	Getting func(path []any) func(data []byte) ([]byte, error)
 
 	// Engine names the implementation in use, if the library chooses one at
@@ -44,7 +46,7 @@ type Encoder interface{ Encode(v any) error }
 // A Decoder reads one message after another.
 type Decoder interface{ Decode(v any) error }
 
-// Func makes an [Encoder] or a [Decoder] of a function.
+// Func adapts a function to [Encoder] and [Decoder].
 type Func func(v any) error
 
 // Encode calls f.
@@ -78,8 +80,8 @@ func Buffering(newEncoder func(io.Writer) Encoder) func() func(any) ([]byte, err
 	}
 }
 
-// Handling returns a Codec whose Marshal and Unmarshal take each message through
-// io by itself, as an HTTP handler does.
+// Handling returns a Codec whose Marshal and Unmarshal use a new io.Writer or io.Reader
+// for each message, as an HTTP handler does.
 func (c Codec) Handling() Codec {
 	if c.Encode == nil {
 		c.Encode = func(w io.Writer, v any) error { return c.NewEncoder(w).Encode(v) }
@@ -96,7 +98,8 @@ func (c Codec) Handling() Codec {
 	return c
 }
 
-// Must returns what a library made of a fixed configuration.
+// Must returns configured, and panics if err is not nil. It is for constructors called
+// with a fixed configuration.
 func Must[T any](configured T, err error) T {
 	if err != nil {
 		panic(err)

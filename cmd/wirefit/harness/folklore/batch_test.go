@@ -15,8 +15,8 @@ type codec struct {
 	unmarshal func([]byte, any) error
 }
 
-// carry encodes a value and decodes it again, and counts its bytes.
-func carry[T any](b *testing.B, c codec, in, out *T) int {
+// roundTrip encodes a value, decodes it again, and returns the encoded size.
+func roundTrip[T any](b *testing.B, c codec, in, out *T) int {
 	data, err := c.marshal(in)
 	if err == nil {
 		err = c.unmarshal(data, out)
@@ -27,7 +27,8 @@ func carry[T any](b *testing.B, c codec, in, out *T) int {
 	return len(data)
 }
 
-// One operation carries the same 100 jobs, as one message or as a message each.
+// One operation encodes and decodes the same 100 jobs, as one message or as one message
+// each.
 func BenchmarkBatch(b *testing.B) {
 	var batch model.StatusEnums
 	for i := range 100 {
@@ -37,13 +38,13 @@ func BenchmarkBatch(b *testing.B) {
 		{"encoding-json", json.Marshal, json.Unmarshal},
 		{"wirefit-proto", proto.Marshal, proto.Unmarshal},
 	} {
-		run := func(way string, carryAll func(*testing.B, *model.StatusEnums) int) {
-			b.Run(c.name+"/"+way, func(b *testing.B) {
+		run := func(variant string, roundTripAll func(*testing.B, *model.StatusEnums) int) {
+			b.Run(c.name+"/"+variant, func(b *testing.B) {
 				var got model.StatusEnums
 				size := 0
 				for b.Loop() {
 					got.Jobs = nil
-					size = carryAll(b, &got)
+					size = roundTripAll(b, &got)
 				}
 				if !reflect.DeepEqual(got, batch) {
 					b.Fatal("the jobs changed")
@@ -51,11 +52,11 @@ func BenchmarkBatch(b *testing.B) {
 				b.ReportMetric(float64(size), "wire-B/op")
 			})
 		}
-		run("together", func(b *testing.B, got *model.StatusEnums) int { return carry(b, c, &batch, got) })
+		run("together", func(b *testing.B, got *model.StatusEnums) int { return roundTrip(b, c, &batch, got) })
 		run("apart", func(b *testing.B, got *model.StatusEnums) (size int) {
 			got.Jobs = make([]model.JobEnum, len(batch.Jobs))
 			for i := range batch.Jobs {
-				size += carry(b, c, &batch.Jobs[i], &got.Jobs[i])
+				size += roundTrip(b, c, &batch.Jobs[i], &got.Jobs[i])
 			}
 			return size
 		})

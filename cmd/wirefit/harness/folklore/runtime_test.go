@@ -1,5 +1,5 @@
-// Package folklore_test measures the claims of docs/findings.md that need no lab. Each
-// benchmark sets the ways of doing one thing side by side.
+// Package folklore_test tests the claims in docs/performance.md#common-claims-tested that
+// the wirefit command does not measure. Each benchmark compares ways of doing one thing.
 package folklore_test
 
 import (
@@ -11,8 +11,8 @@ import (
 
 var errBad = errors.New("bad input")
 
-// calls is how far below its handler a failure happens, as in a decoder.
-const calls = 3
+// callDepth is the number of calls between a failure and its handler, as in a decoder.
+const callDepth = 3
 
 //go:noinline
 func failByError(depth int) error {
@@ -32,7 +32,7 @@ func failByPanic(depth int) {
 
 func recovered() (err error) {
 	defer func() { err, _ = recover().(error) }()
-	failByPanic(calls)
+	failByPanic(callDepth)
 	return nil
 }
 
@@ -46,32 +46,32 @@ func BenchmarkFailure(b *testing.B) {
 			}
 		})
 	}
-	run("error", func() error { return failByError(calls) })
+	run("error", func() error { return failByError(callDepth) })
 	run("panic", recovered)
 }
 
 func BenchmarkCounter(b *testing.B) {
 	var (
-		mu     sync.Mutex
-		locked int64
-		free   atomic.Int64
+		mu       sync.Mutex
+		locked   int64
+		lockFree atomic.Int64
 	)
-	for _, way := range []struct {
+	for _, variant := range []struct {
 		name string
 		add  func()
 	}{
-		{"atomic", func() { free.Add(1) }},
+		{"atomic", func() { lockFree.Add(1) }},
 		{"mutex", func() { mu.Lock(); locked++; mu.Unlock() }},
 	} {
-		b.Run("alone/"+way.name, func(b *testing.B) {
+		b.Run("alone/"+variant.name, func(b *testing.B) {
 			for b.Loop() {
-				way.add()
+				variant.add()
 			}
 		})
-		b.Run("contended/"+way.name, func(b *testing.B) {
+		b.Run("contended/"+variant.name, func(b *testing.B) {
 			b.RunParallel(func(pb *testing.PB) {
 				for pb.Next() {
-					way.add()
+					variant.add()
 				}
 			})
 		})
@@ -80,11 +80,11 @@ func BenchmarkCounter(b *testing.B) {
 
 // Each goroutine adds to a counter of its own, which shares a cache line or does not.
 func BenchmarkPadding(b *testing.B) {
-	const apart = 128 / 8 // some processors fetch lines in pairs
+	const paddedStride = 128 / 8 // some processors fetch lines in pairs
 	run := func(name string, stride int64) {
 		b.Run(name, func(b *testing.B) {
 			var next atomic.Int64
-			counters := make([]atomic.Int64, 1024*apart)
+			counters := make([]atomic.Int64, 1024*paddedStride)
 			b.RunParallel(func(pb *testing.PB) {
 				own := &counters[next.Add(1)%1024*stride]
 				for pb.Next() {
@@ -94,7 +94,7 @@ func BenchmarkPadding(b *testing.B) {
 		})
 	}
 	run("adjacent", 1)
-	run("padded", apart)
+	run("padded", paddedStride)
 }
 
 type (
@@ -109,7 +109,7 @@ func use(b []byte) { b[len(b)/2]++ }
 
 func BenchmarkMemory(b *testing.B) {
 	records, buffers := sync.Pool{New: func() any { return new(record) }}, sync.Pool{New: func() any { return new(buffer) }}
-	for _, way := range []struct {
+	for _, variant := range []struct {
 		name string
 		work func()
 	}{
@@ -120,10 +120,10 @@ func BenchmarkMemory(b *testing.B) {
 		{"4KiB/heap", func() { r := new(buffer); use(r[:]); escaped = r }},
 		{"4KiB/pool", func() { r := buffers.Get().(*buffer); *r = buffer{}; use(r[:]); buffers.Put(r) }},
 	} {
-		b.Run(way.name, func(b *testing.B) {
+		b.Run(variant.name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				way.work()
+				variant.work()
 			}
 		})
 	}

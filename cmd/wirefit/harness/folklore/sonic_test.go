@@ -7,8 +7,9 @@ import (
 	"github.com/bytedance/sonic"
 )
 
-// TestSonicOnOddText pins what docs/findings.md says of sonic, beside encoding/json.
-func TestSonicOnOddText(t *testing.T) {
+// TestSonicOnInvalidText checks what docs/performance.md#common-claims-tested says about
+// sonic and encoding/json.
+func TestSonicOnInvalidText(t *testing.T) {
 	if sonic.APIKind != sonic.UseSonicJSON {
 		t.Skip("sonic falls back to encoding/json here")
 	}

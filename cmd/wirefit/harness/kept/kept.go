@@ -1,5 +1,4 @@
-// Package kept runs a harness that "wirefit bench --keep" left behind, as plain Go
-// benchmarks.
+// Package kept runs the programs that "wirefit bench --keep" saves as plain Go benchmarks.
 package kept
 
 import (
@@ -12,8 +11,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/runner"
 )
 
-// Benchmark decodes and encodes a row's messages, with the live heap and the
-// rotation of the command.
+// Benchmark times decoding and encoding a row's messages. Like the command, it keeps a
+// ballast on the heap and cycles through the messages.
 func Benchmark(b *testing.B, c codec.Codec, types runner.Types, row protocol.Row) {
 	w, err := runner.Open(c, types, row)
 	if err != nil {
@@ -33,8 +32,8 @@ func Benchmark(b *testing.B, c codec.Codec, types runner.Types, row protocol.Row
 	runtime.KeepAlive(ballast)
 }
 
-// Loop times a rotation.
-func Loop(b *testing.B, r *runner.Rotation) {
+// Loop runs r as the body of a benchmark.
+func Loop(b *testing.B, r *runner.RoundRobin) {
 	if _, err := r.Step(); errors.Is(err, errors.ErrUnsupported) { // the first call may compile
 		b.Skip("the codec cannot take the type")
 	}

@@ -44,9 +44,9 @@ func newLibrary(name string, config msgpack.Config) library {
 	return library{name, c.Marshal, c.Unmarshal}
 }
 
-// send writes the value at pointer v with one library, and returns a pointer to
-// what another reads. Of that, only what vmihailenco read is made uniform.
-func send(from, to library, v any) (any, error) {
+// roundTrip encodes the value at pointer v with one library, and returns a pointer to what
+// another decodes. The result is normalized only if vmihailenco decoded it.
+func roundTrip(from, to library, v any) (any, error) {
 	data, err := from.marshal(v)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot write: %w", from.name, err)
@@ -56,14 +56,14 @@ func send(from, to library, v any) (any, error) {
 		return nil, fmt.Errorf("%s cannot read %.100x from %s: %w", to.name, data, from.name, err)
 	}
 	if to.name == theirs.name {
-		enginetest.Walk(got.Elem(), uniform)
+		enginetest.Walk(got.Elem(), normalize)
 	}
 	return got.Interface(), nil
 }
 
-// arrives returns an error unless sending v gives want.
-func arrives(from, to library, v, want any) error {
-	got, err := send(from, to, v)
+// checkRoundTrip returns an error unless the round trip of v gives want.
+func checkRoundTrip(from, to library, v, want any) error {
+	got, err := roundTrip(from, to, v)
 	if err != nil {
 		return err
 	}
@@ -73,8 +73,8 @@ func arrives(from, to library, v, want any) error {
 	return nil
 }
 
-// uniform puts a time in UTC, and gives an integer in an interface 64 bits.
-func uniform(v reflect.Value) {
+// normalize converts a time to UTC, and widens an integer in an interface to 64 bits.
+func normalize(v reflect.Value) {
 	if v.Type() == reflect.TypeFor[time.Time]() {
 		v.Set(reflect.ValueOf(v.Interface().(time.Time).UTC()))
 	}
@@ -89,10 +89,10 @@ func uniform(v reflect.Value) {
 	default:
 		changed := reflect.New(held.Type()).Elem()
 		changed.Set(held)
-		enginetest.Walk(changed, uniform)
+		enginetest.Walk(changed, normalize)
 		v.Set(changed)
 	}
 }
 
-// dynamic is what interfaces hold: the types that every library gives back.
+// dynamic lists the types to put into interfaces: those that every library can decode.
 var dynamic = enginetest.TypesOf(false, "", int64(0), uint64(0), int8(0), uint16(0), float32(0), 0.0, []any{}, map[string]any{})

@@ -9,19 +9,19 @@ import (
 
 const moneyExtension = 7
 
-// Each of these is written by methods of its own.
+// Each of these types has its own marshaling methods.
 type (
 	money   struct{ Cents int64 } // as an extension
 	packed  struct{ Text string }
 	binary  struct{ Text string }
 	textual struct{ Text string }
 
-	// A streamed has only the methods that take vmihailenco's own types.
+	// A streamed has only EncodeMsgpack and DecodeMsgpack, which take vmihailenco's types.
 	streamed struct{ N int64 }
-	// A streamedIn has only the one for reading.
+	// A streamedIn has only DecodeMsgpack.
 	streamedIn int64
-	// A bilingual has both pairs.
-	bilingual struct{ streamed }
+	// A bothMethods has those two, and also MarshalMsgpack and UnmarshalMsgpack.
+	bothMethods struct{ streamed }
 )
 
 func (m *money) MarshalMsgpack() ([]byte, error) { return strconv.AppendInt(nil, m.Cents, 10), nil }
@@ -55,12 +55,12 @@ func (x *textual) UnmarshalText(b []byte) error {
 
 func (s streamed) EncodeMsgpack(e *vmihailenco.Encoder) error  { return e.EncodeInt(s.N) }
 func (s *streamed) DecodeMsgpack(d *vmihailenco.Decoder) error { return d.Decode(&s.N) }
-func (b bilingual) MarshalMsgpack() ([]byte, error)            { return vmihailenco.Marshal(b.N) }
-func (b *bilingual) UnmarshalMsgpack(data []byte) error        { return vmihailenco.Unmarshal(data, &b.N) }
+func (b bothMethods) MarshalMsgpack() ([]byte, error)          { return vmihailenco.Marshal(b.N) }
+func (b *bothMethods) UnmarshalMsgpack(data []byte) error      { return vmihailenco.Unmarshal(data, &b.N) }
 
 func (s *streamedIn) DecodeMsgpack(d *vmihailenco.Decoder) error { return d.Decode((*int64)(s)) }
 
-// An odd is zero by its own account.
+// An odd has an IsZero method that is true for odd numbers.
 type odd int
 
 func (o odd) IsZero() bool { return o%2 == 1 }

@@ -19,24 +19,24 @@ var generated = library{
 		if err == nil && len(rest) > 0 {
 			return fmt.Errorf("%d bytes are left", len(rest))
 		}
-		enginetest.Walk(reflect.ValueOf(v).Elem(), uniform)
+		enginetest.Walk(reflect.ValueOf(v).Elem(), normalize)
 		return err
 	},
 }
 
-// The referee is what msgp reads back from its own bytes.
+// The expected value is what msgp decodes from its own bytes.
 func TestGeneratedCode(t *testing.T) {
 	values := enginetest.Values{Dynamic: dynamic}
 	enginetest.Run(t, 3000, func(r enginetest.Rand) error {
 		typ := enginetest.Pick(r, enginetest.TypesOf(Record{}, Record{}, Event{}, Point{})...)
 		v := values.New(typ, r.Uint64()).Interface()
-		want, err := send(generated, generated, v)
+		want, err := roundTrip(generated, generated, v)
 		if err != nil {
 			return err
 		}
-		// msgp writes a nil slice or map in an interface as an empty one, so ours
-		// starts from what came back.
-		return errors.Join(arrives(generated, ours, v, want), arrives(ours, generated, want, want))
+		// msgp writes a nil slice or map in an interface as an empty one, so our encoder
+		// is given the value that msgp decoded.
+		return errors.Join(checkRoundTrip(generated, ours, v, want), checkRoundTrip(ours, generated, want, want))
 	})
 }
 
@@ -47,6 +47,6 @@ func TestTimeExtensionOfMsgp(t *testing.T) {
 		if err != nil || string(data[4:7]) != "\xc7\x0c\x05" {
 			return errors.Join(fmt.Errorf("%x holds no extension 5", data), err)
 		}
-		return arrives(generated, ours, &event, &Event{At: event.At.UTC()})
+		return checkRoundTrip(generated, ours, &event, &Event{At: event.At.UTC()})
 	})
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// declared holds pointers to values that every library must read whole from
-// vmihailenco.
+// declared holds pointers to values that every library must decode without loss from
+// vmihailenco's bytes.
 var declared = map[string]any{
 	"tags": &struct {
 		A int `msgpack:"a1" msg:"a2" json:"a3"`
@@ -80,8 +80,8 @@ var declared = map[string]any{
 		N *textual
 		I *big.Int
 		A netip.Addr
-		L bilingual
-	}{packed{"p"}, &binary{"b"}, textual{"t"}, nil, big.NewInt(-5), netip.MustParseAddr("192.0.2.1"), bilingual{streamed{4}}},
+		L bothMethods
+	}{packed{"p"}, &binary{"b"}, textual{"t"}, nil, big.NewInt(-5), netip.MustParseAddr("192.0.2.1"), bothMethods{streamed{4}}},
 	"extensions": &struct {
 		V    money
 		P, N *money
@@ -110,12 +110,12 @@ var withoutShadowed = map[string]any{
 
 func TestDeclaredTypes(t *testing.T) {
 	for name, v := range declared {
-		for _, way := range [][2]library{{theirs, theirs}, {theirs, ours}, {theirs, compatible}, {compatible, theirs}} {
+		for _, pair := range [][2]library{{theirs, theirs}, {theirs, ours}, {theirs, compatible}, {compatible, theirs}} {
 			want := v
-			if partial, ok := withoutShadowed[name]; ok && way[1].name == ours.name {
+			if partial, ok := withoutShadowed[name]; ok && pair[1].name == ours.name {
 				want = partial
 			}
-			if err := arrives(way[0], way[1], v, want); err != nil {
+			if err := checkRoundTrip(pair[0], pair[1], v, want); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}
 		}
@@ -139,19 +139,19 @@ func TestHiddenFieldsNeedTheOption(t *testing.T) {
 		ID   int
 	}
 	// The hidden field's key must not reach another field by its Go name.
-	type namesake struct {
+	type sameGoName struct {
 		Renamed
 		E int `json:"-"`
 	}
 	for _, c := range []struct{ whole, shown any }{
-		{&namesake{E: 1}, &namesake{}},
+		{&sameGoName{E: 1}, &sameGoName{}},
 		{&account{1, true, "a"}, &account{1, false, "a"}},
 		{&row{ID: 1, Admin: true, Name: "a"}, &row{ID: 1, Name: "a"}},
 		{&outer{Base{1, 2}, 3}, &outer{ID: 3}},
 	} {
 		if err := errors.Join(
-			arrives(theirs, ours, c.whole, c.shown), arrives(ours, theirs, c.whole, c.shown),
-			arrives(theirs, compatible, c.whole, c.whole), arrives(compatible, theirs, c.whole, c.whole),
+			checkRoundTrip(theirs, ours, c.whole, c.shown), checkRoundTrip(ours, theirs, c.whole, c.shown),
+			checkRoundTrip(theirs, compatible, c.whole, c.whole), checkRoundTrip(compatible, theirs, c.whole, c.whole),
 		); err != nil {
 			t.Errorf("%T: %v", c.whole, err)
 		}
@@ -161,12 +161,12 @@ func TestHiddenFieldsNeedTheOption(t *testing.T) {
 // vmihailenco writes nil for each of its fields, which reads as a pointer to zero.
 func TestNilEmbeddedPointer(t *testing.T) {
 	type outer struct{ *Base }
-	for _, lib := range columns {
-		if err := arrives(theirs, lib, &outer{}, &outer{&Base{}}); err != nil {
+	for _, lib := range libraries {
+		if err := checkRoundTrip(theirs, lib, &outer{}, &outer{&Base{}}); err != nil {
 			t.Error(err)
 		}
 	}
-	if err := arrives(compatible, theirs, &outer{}, &outer{}); err != nil {
+	if err := checkRoundTrip(compatible, theirs, &outer{}, &outer{}); err != nil {
 		t.Error(err)
 	}
 }

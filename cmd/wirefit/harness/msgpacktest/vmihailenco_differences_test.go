@@ -10,9 +10,9 @@ import (
 	"github.com/wirefit/wirefit/msgpack"
 )
 
-// The tests here check the table of differences in docs/msgpack.md, whose
-// columns these are.
-var columns = [3]library{theirs, ours, compatible}
+// The tests here check the differences that msgpack/doc.go lists under "Coming from
+// vmihailenco/msgpack". Each case has one expected result for each of these libraries.
+var libraries = [3]library{theirs, ours, compatible}
 
 const failure = "an error"
 
@@ -68,7 +68,7 @@ func TestDifferencesInWriting(t *testing.T) {
 		"MarshalText":   {textual{}, [3]string{"\xc4\x01t", "\xa1t", "\xa1t"}},
 		"EncodeMsgpack": {streamed{1}, [3]string{"\x01", failure, failure}},
 	} {
-		for i, lib := range columns {
+		for i, lib := range libraries {
 			got, err := lib.marshal(c.value)
 			if err != nil {
 				got = []byte(failure)
@@ -103,24 +103,24 @@ func TestDifferencesInReading(t *testing.T) {
 		read func(library) string
 		want [3]string
 	}{
-		"a name that is another's": {read[swapped]("\x82\xa1A\x01\xa1B\x02", "%v"), [3]string{"{1 2}", "{2 0}", "{1 2}"}},
-		"alias":                    {read[aliased]("\x81\xa3old\x01", "%v"), [3]string{"{1}", "{1}", "{1}"}},
-		"fixint in any":            {read[any]("\x01", "%T"), [3]string{"int8", "int64", "int64"}},
-		"uint 16 in any":           {read[any]("\xcd\x01\x00", "%T"), [3]string{"uint16", "int64", "int64"}},
-		"too large":                {read[int8]("\xcd\x01\x01", "%v"), [3]string{"1", failure, failure}},
-		"negative":                 {read[uint8]("\xff", "%v"), [3]string{"255", failure, failure}},
-		"short array":              {read[Base]("\x91\x01", "%v"), [3]string{failure, "{1 0}", "{1 0}"}},
-		"empty array":              {read[Base]("\x90", "%v"), [3]string{"{0 0}", "{0 0}", "{0 0}"}},
-		"long array":               {read[Base]("\x93\x01\x02\x03", "%v"), [3]string{failure, "{1 2}", "{1 2}"}},
-		"bytes after the value":    {read[int]("\x01\x02", "%v"), [3]string{"1", failure, failure}},
-		"DecodeMsgpack":            {read[streamed]("\x01", "%v"), [3]string{"{1}", failure, failure}},
+		"key is another field's Go name": {read[swapped]("\x82\xa1A\x01\xa1B\x02", "%v"), [3]string{"{1 2}", "{2 0}", "{1 2}"}},
+		"alias":                          {read[aliased]("\x81\xa3old\x01", "%v"), [3]string{"{1}", "{1}", "{1}"}},
+		"fixint in any":                  {read[any]("\x01", "%T"), [3]string{"int8", "int64", "int64"}},
+		"uint 16 in any":                 {read[any]("\xcd\x01\x00", "%T"), [3]string{"uint16", "int64", "int64"}},
+		"too large":                      {read[int8]("\xcd\x01\x01", "%v"), [3]string{"1", failure, failure}},
+		"negative":                       {read[uint8]("\xff", "%v"), [3]string{"255", failure, failure}},
+		"short array":                    {read[Base]("\x91\x01", "%v"), [3]string{failure, "{1 0}", "{1 0}"}},
+		"empty array":                    {read[Base]("\x90", "%v"), [3]string{"{0 0}", "{0 0}", "{0 0}"}},
+		"long array":                     {read[Base]("\x93\x01\x02\x03", "%v"), [3]string{failure, "{1 2}", "{1 2}"}},
+		"bytes after the value":          {read[int]("\x01\x02", "%v"), [3]string{"1", failure, failure}},
+		"DecodeMsgpack":                  {read[streamed]("\x01", "%v"), [3]string{"{1}", failure, failure}},
 		"zone": {func(lib library) string {
 			var at time.Time
 			err := lib.unmarshal([]byte("\xd6\xff\x00\x00\x00\x01"), &at)
 			return fmt.Sprint(at.Location() == time.Local, at.Location() == time.UTC, err)
 		}, [3]string{"true false <nil>", "false true <nil>", "false true <nil>"}},
 	} {
-		for i, lib := range columns {
+		for i, lib := range libraries {
 			if got := c.read(lib); got != c.want[i] {
 				t.Errorf("%s: %s read %s, want %s", row, lib.name, got, c.want[i])
 			}
@@ -133,11 +133,11 @@ func TestInternedStringsAreAnError(t *testing.T) {
 		A, B string `msgpack:",intern"`
 	}
 	v := &interned{"again", "again"}
-	if err := arrives(theirs, theirs, v, v); err != nil {
+	if err := checkRoundTrip(theirs, theirs, v, v); err != nil {
 		t.Error(err)
 	}
-	for _, lib := range columns[1:] {
-		if got, err := send(theirs, lib, v); err == nil {
+	for _, lib := range libraries[1:] {
+		if got, err := roundTrip(theirs, lib, v); err == nil {
 			t.Errorf("%s read %v", lib.name, got)
 		}
 	}

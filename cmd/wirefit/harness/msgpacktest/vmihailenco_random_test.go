@@ -26,8 +26,9 @@ var (
 	keyTypes = enginetest.TypesOf("", "", "", 0, int8(0), uint64(0), false, textual{}, [2]int16{})
 )
 
-// randomStruct returns a pointer to a struct without the flaw, whose tags are made by tag.
-func randomStruct(r enginetest.Rand, avoid flaw, tag func(enginetest.Rand) reflect.StructTag) reflect.Value {
+// randomStruct returns a pointer to a value of a random struct type that does not have the
+// conflict. Its struct tags come from tag.
+func randomStruct(r enginetest.Rand, avoid nameConflict, tag func(enginetest.Rand) reflect.StructTag) reflect.Value {
 	types := enginetest.Types{
 		Leaf: func(r enginetest.Rand) reflect.Type { return enginetest.Pick(r, leafTypes...) },
 		Key:  func(r enginetest.Rand) reflect.Type { return enginetest.Pick(r, keyTypes...) },
@@ -44,11 +45,11 @@ func randomStruct(r enginetest.Rand, avoid flaw, tag func(enginetest.Rand) refle
 	return v
 }
 
-// A flaw reports that a struct's names cannot be read back.
-type flaw func(reflect.Type) bool
+// A nameConflict reports whether a struct has field names that prevent a round trip.
+type nameConflict func(reflect.Type) bool
 
-// in reports whether t has a struct with the flaw.
-func (f flaw) in(t reflect.Type) bool {
+// in reports whether t is or contains a struct with the conflict.
+func (f nameConflict) in(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
 		return f.in(t.Elem())
@@ -58,8 +59,8 @@ func (f flaw) in(t reflect.Type) bool {
 	return false
 }
 
-// shadows is the flaw of a field with the name of one inlined before it, with
-// which vmihailenco cannot read its own bytes.
+// shadows reports whether a field has the same name as one that was inlined before it.
+// vmihailenco cannot decode its own bytes for such a struct.
 func shadows(t reflect.Type) bool {
 	var before []reflect.StructField
 	for field := range t.Fields() {
@@ -71,9 +72,9 @@ func shadows(t reflect.Type) bool {
 	return false
 }
 
-// contested is the flaw of a name that vmihailenco gives to one field and the
-// default Config to another, which the manual excepts.
-func contested(t reflect.Type) bool {
+// ambiguous reports whether t shadows a field, or has a name that vmihailenco and the
+// default Config assign to different fields. msgpack/doc.go documents that exception.
+func ambiguous(t reflect.Type) bool {
 	fields := inlined(reflect.StructField{Anonymous: true, Type: t})
 	untagged := func(f reflect.StructField) bool { return f.Tag == "" || f.Tag == `msgpack:",noinline"` }
 	for i, a := range fields {
@@ -88,7 +89,7 @@ func contested(t reflect.Type) bool {
 	return shadows(t)
 }
 
-// inlined returns the fields that an embedded field brings, at any depth.
+// inlined returns the fields promoted from an embedded field, at any depth.
 func inlined(field reflect.StructField) (fields []reflect.StructField) {
 	if field.Anonymous {
 		for inner := range typeinfo.Indirect(field.Type).Fields() {
@@ -99,9 +100,10 @@ func inlined(field reflect.StructField) (fields []reflect.StructField) {
 	return fields
 }
 
-// agrees is like arrives, but takes a nil embedded pointer for one to zero.
-func agrees(from, to library, v, want any) error {
-	got, err := send(from, to, v)
+// checkFilledRoundTrip is like checkRoundTrip, but treats a nil embedded pointer as a
+// pointer to a zero value.
+func checkFilledRoundTrip(from, to library, v, want any) error {
+	got, err := roundTrip(from, to, v)
 	if err != nil {
 		return err
 	}
@@ -113,7 +115,8 @@ func agrees(from, to library, v, want any) error {
 	return nil
 }
 
-// tags returns a maker of the given tags, in which # is a number used once.
+// tags returns a function that picks one of the given tags, with # replaced by a unique
+// number.
 func tags(choices ...string) func(enginetest.Rand) reflect.StructTag {
 	n := 0
 	return func(r enginetest.Rand) reflect.StructTag {
@@ -122,7 +125,7 @@ func tags(choices ...string) func(enginetest.Rand) reflect.StructTag {
 	}
 }
 
-// The referee is what vmihailenco reads back from its own bytes.
+// The expected value is what vmihailenco decodes from its own bytes.
 func TestCompatibleConfigOnRandomTypes(t *testing.T) {
 	theirArrays := library{theirs.name, func(v any) ([]byte, error) {
 		var out bytes.Buffer
@@ -138,11 +141,11 @@ func TestCompatibleConfigOnRandomTypes(t *testing.T) {
 			enginetest.Run(t, 700, func(r enginetest.Rand) error {
 				v := randomStruct(r, shadows, tags("", "", `msgpack:"p#"`, `msg:"m#"`, `json:"j#,omitempty"`, `json:"-"`, `msg:"-"`,
 					`msgpack:"-"`, `msgpack:"p#" json:"-"`, `msgpack:",noinline"`, `msgpack:"p#,alias:a#"`)).Interface()
-				want, err := send(peer, peer, v)
+				want, err := roundTrip(peer, peer, v)
 				if err == nil {
-					err = errors.Join(agrees(peer, codec, v, want), agrees(codec, peer, v, want))
+					err = errors.Join(checkFilledRoundTrip(peer, codec, v, want), checkFilledRoundTrip(codec, peer, v, want))
 				}
-				return within(v, err)
+				return withType(v, err)
 			})
 		})
 	}
@@ -150,14 +153,14 @@ func TestCompatibleConfigOnRandomTypes(t *testing.T) {
 
 func TestDefaultConfigReadsRandomTypes(t *testing.T) {
 	enginetest.Run(t, 1200, func(r enginetest.Rand) error {
-		v := randomStruct(r, contested, tags("", "", `msgpack:"p#"`, `msgpack:"p#,omitempty"`, `msg:"m#"`, `json:"j#"`, `json:"-"`,
+		v := randomStruct(r, ambiguous, tags("", "", `msgpack:"p#"`, `msgpack:"p#,omitempty"`, `msg:"m#"`, `json:"j#"`, `json:"-"`,
 			`msgpack:"-"`, `msgpack:"p#" json:"-"`, `msgpack:",noinline"`)).Interface()
-		want, err := send(theirs, theirs, v)
+		want, err := roundTrip(theirs, theirs, v)
 		if err == nil {
 			enginetest.Walk(reflect.ValueOf(want).Elem(), dropHidden)
-			err = agrees(theirs, ours, v, want)
+			err = checkFilledRoundTrip(theirs, ours, v, want)
 		}
-		return within(v, err)
+		return withType(v, err)
 	})
 }
 
@@ -187,7 +190,7 @@ func defaultName(field reflect.StructField) (name string, hidden bool) {
 	return name, name == "-"
 }
 
-func within(v any, err error) error {
+func withType(v any, err error) error {
 	if err != nil {
 		return fmt.Errorf("%w\nin %.1500s", err, reflect.TypeOf(v))
 	}

@@ -2,8 +2,8 @@ package runner
 
 import "unsafe"
 
-// A Ballast stands for the rest of a service: live objects, joined by pointers,
-// that every collection has to mark.
+// A Ballast simulates the live heap of a service: objects, linked by pointers, that every
+// garbage collection has to mark.
 type Ballast struct {
 	left, right *Ballast
 	_           [6]uint64

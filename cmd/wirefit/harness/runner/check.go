@@ -11,15 +11,16 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
 )
 
-// A step does one half of a check on one message. The command pairs it with the
-// other half from a referee, so that two mistakes cannot cancel.
-type step func(message []byte) (protocol.Output, error)
+// A checkFunc encodes or decodes one message for a correctness check. The command does the
+// opposite operation with a reference implementation, so that matching bugs in a codec's
+// encoder and decoder cannot cancel out.
+type checkFunc func(message []byte) (protocol.Output, error)
 
-// each emits what becomes of every message. A refusal or a panic costs only the
-// message that caused it.
-func (s step) each(messages [][]byte, emit func(protocol.Output)) error {
+// each calls f on every message and emits the result. An error or a panic is emitted as
+// that message's result, and the remaining messages still run.
+func (f checkFunc) each(messages [][]byte, emit func(protocol.Output)) error {
 	for _, message := range messages {
-		out, err := s.guarded(message)
+		out, err := f.catchPanic(message)
 		if errors.Is(err, errors.ErrUnsupported) {
 			return err
 		}
@@ -31,21 +32,21 @@ func (s step) each(messages [][]byte, emit func(protocol.Output)) error {
 	return nil
 }
 
-func (s step) guarded(message []byte) (out protocol.Output, err error) {
+func (f checkFunc) catchPanic(message []byte) (out protocol.Output, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			out = protocol.Output{Problem: fmt.Sprint("panic: ", cause), Panicked: true}
 		}
 	}()
-	return s(message)
+	return f(message)
 }
 
-// show renders a source as the user's own type holds it.
+// show loads a source into the user's type and renders it as JSON.
 func (w Work) show(source []byte) (out protocol.Output, err error) {
-	own := w.own()
-	v, err := own.Value(source)
+	user := w.userType()
+	v, err := user.Value(source)
 	if err == nil {
-		out.Data, err = own.JSON(v)
+		out.Data, err = user.JSON(v)
 	}
 	return out, err
 }
@@ -59,25 +60,26 @@ func (w Work) Write(source []byte) (out protocol.Output, err error) {
 	return out, err
 }
 
-// takesType tells a refusal of the type from that of a message: the zero value is
-// refused in the same words, which therefore quote no sample.
-func (w Work) takesType() error {
-	_, refusal := step(w.Write).guarded(w.Sources[0])
-	if refusal == nil || errors.Is(refusal, errors.ErrUnsupported) {
+// checkTypeSupported returns [errors.ErrUnsupported] if the codec rejects the type itself
+// rather than one message. That is the case when the first message and the zero value fail
+// with the same error, which therefore contains no sample data.
+func (w Work) checkTypeSupported() error {
+	_, sampleErr := checkFunc(w.Write).catchPanic(w.Sources[0])
+	if sampleErr == nil || errors.Is(sampleErr, errors.ErrUnsupported) {
 		return nil
 	}
-	_, err := step(func([]byte) (out protocol.Output, err error) {
+	_, err := checkFunc(func([]byte) (out protocol.Output, err error) {
 		_, err = w.Codec.Marshal(w.New())
 		return out, err
-	}).guarded(nil)
-	if err == nil || err.Error() != refusal.Error() {
+	}).catchPanic(nil)
+	if err == nil || err.Error() != sampleErr.Error() {
 		return nil
 	}
 	return fmt.Errorf("%w: %w", errors.ErrUnsupported, err)
 }
 
-// Read decodes a message and renders the value, once before and once after wiping
-// the input, which exposes a value that points into it.
+// Read decodes a message and renders the value as JSON. It then zeroes the input and
+// renders the value again, to detect a value that aliases the input.
 func (w Work) Read(message []byte) (out protocol.Output, err error) {
 	input, v := bytes.Clone(message), w.New()
 	if err := w.Codec.Unmarshal(input, v); err != nil {
@@ -87,16 +89,17 @@ func (w Work) Read(message []byte) (out protocol.Output, err error) {
 		return out, errors.New("wrote to its input")
 	}
 	if out.Data, err = w.JSON(v); err != nil {
-		// The source could be rendered, so this is another value and no refusal.
+		// The source could be rendered, so the codec decoded a different value. Report
+		// that as a difference, not as a decoding error.
 		what := "a value that JSON cannot show: " + err.Error()
-		if odd, ok := errors.AsType[*json.UnsupportedTypeError](err); ok {
-			what = "holds a " + strings.ReplaceAll(odd.Type.String(), "interface {}", "any")
+		if unsupported, ok := errors.AsType[*json.UnsupportedTypeError](err); ok {
+			what = "holds a " + strings.ReplaceAll(unsupported.Type.String(), "interface {}", "any")
 		}
 		out.Data, err = json.Marshal(what)
 		return out, err
 	}
 	clear(input)
-	wiped, _ := w.JSON(v) // an error is one more way to differ
+	wiped, _ := w.JSON(v) // an error also counts as a difference
 	out.Aliases = !bytes.Equal(wiped, out.Data)
 	return out, nil
 }

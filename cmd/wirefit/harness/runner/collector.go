@@ -13,9 +13,9 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
 )
 
-var errCap = errors.New(protocol.CapReached)
+var errMemoryCap = errors.New(protocol.CapReached)
 
-// A gauge reads one of the runtime's counts without stopping the world or allocating.
+// A gauge reads one runtime metric without stopping the world or allocating.
 type gauge [1]metrics.Sample
 
 func newGauge(name string) *gauge { return &gauge{{Name: name}} }
@@ -25,41 +25,42 @@ func (g *gauge) read() int64 {
 	return int64(g[0].Value.Uint64())
 }
 
-// softLimit is where the runtime starts to defend a memory cap. It aims at its limit
-// and may overshoot, hence the margin.
+// softLimit returns the runtime memory limit (GOMEMLIMIT) for a memory cap. It is lower
+// than the cap because the runtime may overshoot its limit.
 func softLimit(memoryCap int64) int64 { return memoryCap - memoryCap/8 }
 
-// holdCap keeps what the runtime takes from the system under a cap. The runtime's own
-// limit yields to live data, so a watchdog ends a process that passes it all the same.
-func holdCap(memoryCap int64) {
+// enforceMemoryCap keeps the memory that the runtime takes from the system under a cap.
+// The runtime exceeds its soft limit when live data needs more, so a watchdog also ends
+// the process if it passes the cap.
+func enforceMemoryCap(memoryCap int64) {
 	debug.SetMemoryLimit(softLimit(memoryCap))
 	go func() {
 		memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 		for range time.Tick(20 * time.Millisecond) {
 			if metrics.Read(memory); int64(memory[0].Value.Uint64()-memory[1].Value.Uint64()) > memoryCap {
-				fmt.Fprintln(os.Stderr, "fatal error:", errCap)
+				fmt.Fprintln(os.Stderr, "fatal error:", errMemoryCap)
 				os.Exit(1)
 			}
 		}
 	}()
 }
 
-// uncollected is a window with no collection on the clock. After each stretch of
-// allocation the clock stops, and the garbage is collected.
-func (m method) uncollected(r *Rotation) (protocol.Timing, error) {
+// windowGCOff times a window that excludes garbage collection. Each time the codec has
+// allocated a fixed budget, it stops the clock and collects.
+func (tm timer) windowGCOff(r *RoundRobin) (protocol.Timing, error) {
 	// The runtime starts to collect from 70% of the way to its goal.
-	stretch := min(protocol.Stretch, (newGauge("/gc/heap/goal:bytes").read()-newGauge("/gc/heap/live:bytes").read())/2)
-	if stretch < 1<<20 {
-		return protocol.Timing{}, errCap
+	budget := min(protocol.Stretch, (newGauge("/gc/heap/goal:bytes").read()-newGauge("/gc/heap/live:bytes").read())/2)
+	if budget < 1<<20 {
+		return protocol.Timing{}, errMemoryCap
 	}
-	if _, err := reserve(r, uint64(stretch)); err != nil {
+	if _, err := prefault(r, uint64(budget)); err != nil {
 		return protocol.Timing{}, err
 	}
-	allocated, automatic := newGauge("/gc/heap/allocs:bytes"), newDefence()
-	var t tally
-	for t.short(r, m.least) {
-		full, deadline := allocated.read()+stretch, m.least-t.wall
-		err := t.add(r, m.threads, func() (done int64, err error) {
+	allocated, automatic := newGauge("/gc/heap/allocs:bytes"), newAutoGCWatch()
+	var t totals
+	for t.incomplete(r, tm.minTime) {
+		full, deadline := allocated.read()+budget, tm.minTime-t.wall
+		err := t.add(r, tm.threads, func() (done int64, err error) {
 			for start := time.Now(); ; {
 				size, err := r.batch()
 				done += size
@@ -76,24 +77,26 @@ func (m method) uncollected(r *Rotation) (protocol.Timing, error) {
 	return t.timing(r), nil
 }
 
-// forced is a window of whole periods, each of so many messages and one collection.
-func (m method) forced(r *Rotation) (protocol.Timing, error) {
-	automatic := newDefence()
+// windowGCForced times a window made of whole periods. A period is tm.period messages
+// followed by one forced collection.
+func (tm timer) windowGCForced(r *RoundRobin) (protocol.Timing, error) {
+	automatic := newAutoGCWatch()
 	period := func() (int64, error) {
-		done, err := r.share(m.period, m.threads)
+		done, err := r.parallelSteps(tm.period, tm.threads)
 		runtime.GC()
 		return done, errors.Join(err, automatic.check())
 	}
-	_, err := period() // brings the heap to its size
-	var t tally
-	for err == nil && t.short(r, m.least) {
+	_, err := period() // untimed, to grow the heap to its working size
+	var t totals
+	for err == nil && t.incomplete(r, tm.minTime) {
 		err = t.add(r, 1, period)
 	}
 	return t.timing(r), err
 }
 
-// share divides at least n messages among goroutines, and returns the bytes handled.
-func (r *Rotation) share(n, threads int) (done int64, err error) {
+// parallelSteps divides at least n messages among goroutines, and returns the number of
+// bytes handled.
+func (r *RoundRobin) parallelSteps(n, threads int) (done int64, err error) {
 	each := (n + threads - 1) / threads
 	if threads == 1 {
 		return r.steps(each)
@@ -101,9 +104,9 @@ func (r *Rotation) share(n, threads int) (done int64, err error) {
 	var wg sync.WaitGroup
 	sizes, errs := make([]int64, threads), make([]error, threads)
 	for i := range threads {
-		own := *r
+		local := *r
 		r.next = (r.next + each) % len(r.order)
-		wg.Go(func() { sizes[i], errs[i] = own.steps(each) })
+		wg.Go(func() { sizes[i], errs[i] = local.steps(each) })
 	}
 	wg.Wait()
 	for _, size := range sizes {
@@ -112,15 +115,15 @@ func (r *Rotation) share(n, threads int) (done int64, err error) {
 	return done, errors.Join(errs...)
 }
 
-// A defence notices the collections that the runtime starts by itself. With GOGC off it
-// does so only at the memory cap, and they would be timed as the codec's work.
-type defence struct{ *cycleWatch }
+// An autoGCWatch detects collections that the runtime starts by itself. With GOGC off
+// these happen only at the memory limit, and would be timed as the codec's work.
+type autoGCWatch struct{ *cycleWatch }
 
-func newDefence() defence { return defence{watchCycles("/gc/cycles/automatic:gc-cycles")} }
+func newAutoGCWatch() autoGCWatch { return autoGCWatch{watchCycles("/gc/cycles/automatic:gc-cycles")} }
 
-func (d defence) check() error {
-	if d.advanced() {
-		return errCap
+func (w autoGCWatch) check() error {
+	if w.advanced() {
+		return errMemoryCap
 	}
 	return nil
 }

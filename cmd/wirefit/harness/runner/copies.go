@@ -9,13 +9,14 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
 )
 
-// timeCopies measures making what a decoder and an encoder return, with nothing to
-// parse or format: a copy of each value, and of each message's bytes.
-func (w Work) timeCopies(seed uint64, m method) (value, wire *protocol.Timing, err error) {
+// timeCopies times a deep copy of each value and a copy of each message's bytes. These are
+// the costs of producing a decoder's and an encoder's result without any parsing or
+// formatting.
+func (w Work) timeCopies(seed uint64, tm timer) (value, wire *protocol.Timing, err error) {
 	if w.Copy != nil {
 		copying, err := w.copying(seed)
 		if err == nil {
-			value, err = m.measure(copying)
+			value, err = tm.measure(copying)
 		}
 		if err != nil {
 			return nil, nil, err
@@ -23,7 +24,7 @@ func (w Work) timeCopies(seed uint64, m method) (value, wire *protocol.Timing, e
 	}
 	if messages := w.Wire; len(messages) > 0 {
 		var copied []byte // outlives each call, so that the copy is allocated
-		wire, err = m.measure(w.rotation(messages, seed, func(i int) error {
+		wire, err = tm.measure(w.roundRobin(messages, seed, func(i int) error {
 			copied = bytes.Clone(messages[i])
 			return nil
 		}))
@@ -32,8 +33,9 @@ func (w Work) timeCopies(seed uint64, m method) (value, wire *protocol.Timing, e
 	return value, wire, err
 }
 
-// copying returns the rotation that copies each value, once it has seen that it does.
-func (w Work) copying(seed uint64) (*Rotation, error) {
+// copying returns a RoundRobin that deep-copies each value. It first checks that the
+// copies equal the originals.
+func (w Work) copying(seed uint64) (*RoundRobin, error) {
 	values, err := w.values()
 	if err != nil {
 		return nil, err
@@ -44,7 +46,7 @@ func (w Work) copying(seed uint64) (*Rotation, error) {
 			return nil, errors.New("a copy differs from its original")
 		}
 	}
-	return w.rotation(w.Sources, seed, func(i int) error {
+	return w.roundRobin(w.Sources, seed, func(i int) error {
 		deep(values[i])
 		return nil
 	}), nil

@@ -9,17 +9,17 @@ import (
 )
 
 const (
-	peakCycles   = 3 // collections, by which the heap has reached its working size
-	peakPatience = 100 * time.Millisecond
+	peakCycles  = 3 // collections after which the heap has reached its working size
+	peakTimeout = 100 * time.Millisecond
 )
 
-// memory returns the peak size of a process that decodes and encodes one message
-// after another, and the heap that one decoded message keeps alive.
+// memory returns the peak memory of a process that decodes and encodes messages in a loop,
+// and the heap bytes that one decoded message keeps alive.
 func (w Work) memory() (peak, retained float64, err error) {
 	runtime.GC()
 	cycles, start := newCycleWatch(), time.Now()
-	for first := cycles.seen; cycles.seen < first+peakCycles && time.Since(start) < peakPatience; cycles.advanced() {
-		if err := w.relay(); err != nil {
+	for first := cycles.seen; cycles.seen < first+peakCycles && time.Since(start) < peakTimeout; cycles.advanced() {
+		if err := w.roundTripAll(); err != nil {
 			return 0, 0, err
 		}
 	}
@@ -28,8 +28,8 @@ func (w Work) memory() (peak, retained float64, err error) {
 	return peak, retained, err
 }
 
-// relay decodes every message, and encodes it again if the codec can.
-func (w Work) relay() error {
+// roundTripAll decodes every message, and encodes it again if the codec has an encoder.
+func (w Work) roundTripAll() error {
 	for _, message := range w.Wire {
 		v := w.New()
 		err := w.Codec.Unmarshal(message, v)
@@ -43,12 +43,12 @@ func (w Work) relay() error {
 	return nil
 }
 
-// retained gives each value its own copy of the input, which counts if the value
-// holds on to it.
+// retained returns the heap bytes that one decoded value keeps alive. Each value is
+// decoded from its own copy of the input, so the input counts if the value aliases it.
 func (w Work) retained() (float64, error) {
-	const least = 64 << 10 // bytes of messages, so that a few stray objects do not count
+	const minBytes = 64 << 10 // of messages, so that a few stray objects do not count
 	size := max(len(bytes.Join(w.Wire, nil)), 16*len(w.Wire))
-	values := make([]any, len(w.Wire)*(1+least/size))
+	values := make([]any, len(w.Wire)*(1+minBytes/size))
 	before := liveHeap()
 	for i := range values {
 		values[i] = w.New()
@@ -70,8 +70,9 @@ func liveHeap() float64 {
 	return float64(m.HeapAlloc)
 }
 
-// peakMemory is the most that was resident on Linux, and elsewhere all that the
-// runtime has asked of the system. Getrusage would count the parent's peak.
+// peakMemory returns the peak resident set size on Linux, and elsewhere the memory that
+// the runtime has obtained from the system. Getrusage is not used because it would include
+// the parent process's peak.
 func peakMemory() float64 {
 	status, _ := os.ReadFile("/proc/self/status")
 	_, rest, _ := bytes.Cut(status, []byte("VmHWM:"))

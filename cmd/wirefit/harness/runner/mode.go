@@ -39,7 +39,8 @@ func (w Work) In(mode protocol.Mode) (Work, error) {
 	return w, nil
 }
 
-// getting returns the work of finding a path, whose value is the JSON found there.
+// getting returns the work with an Unmarshal that looks up a path instead of decoding. The
+// resulting value is the JSON found there.
 func (w Work) getting(path []any) (Work, error) {
 	if w.Codec.Getting == nil {
 		return w, errNoMode
@@ -56,32 +57,34 @@ func (w Work) getting(path []any) (Work, error) {
 	return w, nil
 }
 
-// converting returns the work on the user's own type.
+// converting returns the work with a Marshal and an Unmarshal that take the user's type
+// and convert it through the Bridge, if there is one.
 func (w Work) converting() Work {
 	if w.Bridge == nil {
 		return w
 	}
-	c, fresh, bridge := w.Codec, w.New, w.Bridge
-	w.Type = w.own()
-	w.Codec.Marshal = func(own any) ([]byte, error) {
-		v, err := bridge.To(own)
+	c, newValue, bridge := w.Codec, w.New, w.Bridge
+	w.Type = w.userType()
+	w.Codec.Marshal = func(user any) ([]byte, error) {
+		v, err := bridge.To(user)
 		if err != nil {
 			return nil, err
 		}
 		return c.Marshal(v)
 	}
-	w.Codec.Unmarshal = func(data []byte, own any) error {
-		v := fresh()
+	w.Codec.Unmarshal = func(data []byte, user any) error {
+		v := newValue()
 		if err := c.Unmarshal(data, v); err != nil {
 			return err
 		}
-		return bridge.From(v, own)
+		return bridge.From(v, user)
 	}
 	return w
 }
 
-// streamReader returns an Unmarshal that takes the next message from a stream of
-// all of them, and so must be called in their order. Each pass has a new Decoder.
+// streamReader returns an Unmarshal that ignores its input and decodes the next message
+// from a stream of all messages, so it must be called in message order. Each pass over the
+// stream uses a new Decoder.
 func (w Work) streamReader(mode protocol.Mode) func([]byte, any) error {
 	stream := bytes.Join(w.Wire, nil)
 	var decoder codec.Decoder
@@ -90,7 +93,7 @@ func (w Work) streamReader(mode protocol.Mode) func([]byte, any) error {
 		if left == 0 {
 			var r io.Reader = bytes.NewReader(stream)
 			if mode == protocol.Trickle {
-				r = trickle{r}
+				r = slowReader{r}
 			}
 			decoder, left = w.Codec.NewDecoder(r), len(w.Wire)
 		}
@@ -99,7 +102,9 @@ func (w Work) streamReader(mode protocol.Mode) func([]byte, any) error {
 	}
 }
 
-// A trickle gives little at a time, as a slow connection does.
-type trickle struct{ r io.Reader }
+// A slowReader returns a few bytes per read, as a slow connection does.
+type slowReader struct{ r io.Reader }
 
-func (t trickle) Read(p []byte) (int, error) { return t.r.Read(p[:min(len(p), protocol.TrickleBytes)]) }
+func (s slowReader) Read(p []byte) (int, error) {
+	return s.r.Read(p[:min(len(p), protocol.TrickleBytes)])
+}

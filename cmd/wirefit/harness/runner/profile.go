@@ -9,12 +9,12 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
 )
 
-// profile does the row's one operation under the CPU profiler, and then under the heap
-// profiler. A heap profile covers the life of a process, so this must be its only row,
-// and it must have started with GODEBUG=memprofilerate=0.
-func (w Work) profile(seed uint64, m method) (*protocol.Profiles, error) {
+// profile runs the row's operation under the CPU profiler, and then under the heap
+// profiler. A heap profile covers the whole life of a process, so this must be the
+// process's only row, and it must have started with GODEBUG=memprofilerate=0.
+func (w Work) profile(seed uint64, tm timer) (*protocol.Profiles, error) {
 	if w.parallel {
-		m.threads = runtime.GOMAXPROCS(0)
+		tm.threads = runtime.GOMAXPROCS(0)
 	}
 	r, err := w.Decoding(seed), error(nil)
 	if len(w.Wire) == 0 {
@@ -26,28 +26,28 @@ func (w Work) profile(seed uint64, m method) (*protocol.Profiles, error) {
 		return nil, err
 	}
 	p := new(protocol.Profiles)
-	if p.CPU, err = m.profileCPU(r); err != nil {
+	if p.CPU, err = tm.profileCPU(r); err != nil {
 		return nil, err
 	}
 	return p, profileHeap(r, p)
 }
 
-func (m method) profileCPU(r *Rotation) ([]byte, error) {
+func (tm timer) profileCPU(r *RoundRobin) ([]byte, error) {
 	var out bytes.Buffer
 	if err := pprof.StartCPUProfile(&out); err != nil {
 		return nil, err
 	}
-	_, err := m.window(r)
+	_, err := tm.window(r)
 	pprof.StopCPUProfile()
 	return out.Bytes(), err
 }
 
-// profileHeap records every allocation of whole passes over the messages, which the
-// runtime meanwhile counts by other means.
-func profileHeap(r *Rotation, p *protocol.Profiles) error {
+// profileHeap profiles every allocation during whole passes over the messages. It also
+// records the runtime's own allocation counters for the same passes.
+func profileHeap(r *RoundRobin, p *protocol.Profiles) error {
 	const (
-		enough = 1000 // messages, beside which the runtime's own allocations vanish
-		long   = 200 * time.Millisecond
+		minMessages = 1000 // makes the runtime's own allocations negligible
+		maxTime     = 200 * time.Millisecond
 	)
 	// The collections that end a window may have emptied the codec's pools.
 	if _, err := r.steps(len(r.order)); err != nil {
@@ -60,7 +60,7 @@ func profileHeap(r *Rotation, p *protocol.Profiles) error {
 	tinyBefore := tiny.read()
 
 	runtime.MemProfileRate = 1
-	for start := time.Now(); p.Messages == 0 || p.Messages < enough && time.Since(start) < long; p.Messages += len(r.order) {
+	for start := time.Now(); p.Messages == 0 || p.Messages < minMessages && time.Since(start) < maxTime; p.Messages += len(r.order) {
 		if _, err := r.steps(len(r.order)); err != nil {
 			return err
 		}

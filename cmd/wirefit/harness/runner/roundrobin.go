@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// A Rotation applies one operation to a workload's messages in a seeded order,
-// round and round, so that no single message trains the branch predictor.
-type Rotation struct {
+// A RoundRobin applies one operation to a workload's messages, cycling through them in a
+// seeded order so that the branch predictor cannot learn a single message.
+type RoundRobin struct {
 	apply func(message int) error
 	order []int
 	sizes []int // of the messages
@@ -15,22 +15,21 @@ type Rotation struct {
 	next  int
 }
 
-// Decoding returns the rotation that decodes each message into a fresh value.
-func (w Work) Decoding(seed uint64) *Rotation {
-	unmarshal, fresh, messages := w.Codec.Unmarshal, w.New, w.Wire
-	return w.rotation(messages, seed, func(i int) error { return unmarshal(messages[i], fresh()) })
+// Decoding returns a RoundRobin that decodes each message into a new value.
+func (w Work) Decoding(seed uint64) *RoundRobin {
+	unmarshal, newValue, messages := w.Codec.Unmarshal, w.New, w.Wire
+	return w.roundRobin(messages, seed, func(i int) error { return unmarshal(messages[i], newValue()) })
 }
 
-// Encoding returns the rotation that encodes each message. The codec has no part
-// in making the values, so they lie in memory in the same way for all that take
-// the type.
-func (w Work) Encoding(seed uint64) (*Rotation, error) {
+// Encoding returns a RoundRobin that encodes each message. The values are built without
+// the codec, so their memory layout is the same for all codecs that take the type.
+func (w Work) Encoding(seed uint64) (*RoundRobin, error) {
 	values, err := w.values()
 	if err != nil {
 		return nil, err
 	}
 	marshal := w.Codec.Marshal
-	return w.rotation(w.Sources, seed, func(i int) error {
+	return w.roundRobin(w.Sources, seed, func(i int) error {
 		_, err := marshal(values[i])
 		return err
 	}), nil
@@ -46,13 +45,13 @@ func (w Work) values() (values []any, err error) {
 	return values, nil
 }
 
-func (w Work) rotation(messages [][]byte, seed uint64, apply func(int) error) *Rotation {
-	r := &Rotation{apply: apply, order: rand.New(rand.NewPCG(seed, 0)).Perm(len(messages))}
+func (w Work) roundRobin(messages [][]byte, seed uint64, apply func(int) error) *RoundRobin {
+	r := &RoundRobin{apply: apply, order: rand.New(rand.NewPCG(seed, 0)).Perm(len(messages))}
 	if w.ordered {
 		slices.Sort(r.order)
 	}
 	for _, message := range messages {
-		size := max(len(message), 1) // an empty Protobuf message is still a step forward
+		size := max(len(message), 1) // an empty Protobuf message must still count as progress
 		r.sizes = append(r.sizes, size)
 		r.total += size
 	}
@@ -60,7 +59,7 @@ func (w Work) rotation(messages [][]byte, seed uint64, apply func(int) error) *R
 }
 
 // Step handles the next message and returns its size.
-func (r *Rotation) Step() (int, error) {
+func (r *RoundRobin) Step() (int, error) {
 	i := r.order[r.next]
 	if r.next++; r.next == len(r.order) {
 		r.next = 0
@@ -68,12 +67,13 @@ func (r *Rotation) Step() (int, error) {
 	return r.sizes[i], r.apply(i)
 }
 
-// batchBytes of messages pass between two looks at the clock and the collector:
-// enough to hide the look, and under 1% of a collection cycle.
+// batchBytes is how many bytes of messages are handled between two checks of the clock and
+// the collector. It makes the checks' cost negligible, and is under 1% of a collection
+// cycle.
 const batchBytes = 64 << 10
 
-// batch handles at least batchBytes of messages, and returns how many bytes.
-func (r *Rotation) batch() (int64, error) {
+// batch handles at least batchBytes of messages, and returns the bytes handled.
+func (r *RoundRobin) batch() (int64, error) {
 	var done int64
 	for done < batchBytes {
 		size, err := r.Step()
@@ -85,8 +85,8 @@ func (r *Rotation) batch() (int64, error) {
 	return done, nil
 }
 
-// steps handles n messages, and returns how many bytes.
-func (r *Rotation) steps(n int) (done int64, err error) {
+// steps handles n messages, and returns the bytes handled.
+func (r *RoundRobin) steps(n int) (done int64, err error) {
 	for range n {
 		size, err := r.Step()
 		if err != nil {
@@ -98,6 +98,6 @@ func (r *Rotation) steps(n int) (done int64, err error) {
 }
 
 // MeanSize is the mean size of the messages in bytes.
-func (r *Rotation) MeanSize() float64 {
+func (r *RoundRobin) MeanSize() float64 {
 	return float64(r.total) / float64(len(r.order))
 }

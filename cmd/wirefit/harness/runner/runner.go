@@ -1,6 +1,6 @@
-// Package runner is the body of a harness process. Each codec is linked into a
-// program of its own, so that no library's start-up, caches or crashes can
-// touch another's figures.
+// Package runner is the body of a harness process: it checks, times and profiles one
+// codec. Each codec is linked into its own program, so that one library's start-up, caches
+// or crashes cannot affect another's results.
 package runner
 
 import (
@@ -17,7 +17,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
 )
 
-// Main does the job on standard input.
+// Main reads a [protocol.Job] from standard input, runs it, and writes the events to
+// standard output.
 func Main(c codec.Codec, types Types) {
 	var job protocol.Job
 	exitOn(gob.NewDecoder(os.Stdin).Decode(&job))
@@ -34,11 +35,11 @@ func Main(c codec.Codec, types Types) {
 
 	runtime.MemProfileRate = 0 // linking the profiler turned sampling on
 	if job.MemoryCap > 0 {
-		holdCap(job.MemoryCap)
+		enforceMemoryCap(job.MemoryCap)
 	}
 	ballast := NewBallast(job.LiveHeap)
 	for _, row := range job.Rows {
-		done := &protocol.Done{Runtime: setting(c)}
+		done := &protocol.Done{Runtime: runtimeSettings(c)}
 		w, err := Open(c, types, row)
 		if err == nil {
 			err = w.do(job, row, done, func(o protocol.Output) { send(protocol.Event{Output: &o}) })
@@ -66,7 +67,7 @@ type Work struct {
 	Sources [][]byte // of the values that are encoded
 	Wire    [][]byte // the messages that are decoded
 
-	ordered  bool // the messages are a stream
+	ordered  bool // the messages form a stream, so they are not shuffled
 	parallel bool
 }
 
@@ -91,7 +92,7 @@ func Open(c codec.Codec, types Types, row protocol.Row) (w Work, err error) {
 }
 
 func (w Work) do(job protocol.Job, row protocol.Row, done *protocol.Done, emit func(protocol.Output)) (err error) {
-	m := method{least: job.Window, threads: 1, collector: job.GC, period: row.Period}
+	tm := timer{minTime: job.Window, threads: 1, collector: job.GC, period: row.Period}
 	switch row.Task {
 	case protocol.Generate:
 		messages, err := probe.Generate(w.New, row.Count, job.Seed)
@@ -100,31 +101,31 @@ func (w Work) do(job protocol.Job, row protocol.Row, done *protocol.Done, emit f
 		}
 		return err
 	case protocol.Show:
-		return step(w.show).each(w.Sources, emit)
+		return checkFunc(w.show).each(w.Sources, emit)
 	case protocol.Write:
-		if !row.Mode.Streams() { // where a trial would become part of the stream
-			if err := w.takesType(); err != nil {
+		if !row.Mode.Streams() { // in a stream, the check's output would corrupt the stream
+			if err := w.checkTypeSupported(); err != nil {
 				return err
 			}
 		}
-		return step(w.Write).each(w.Sources, emit)
+		return checkFunc(w.Write).each(w.Sources, emit)
 	case protocol.Read:
-		return step(w.Read).each(w.Wire, emit)
+		return checkFunc(w.Read).each(w.Wire, emit)
 	case protocol.Probe:
 		done.Outcome = w.probe(row)
 	case protocol.Memory:
 		done.Peak, done.Retained, err = w.memory()
 	case protocol.Time:
-		done.Decode, done.Encode, err = w.time(job.Seed, m)
+		done.Decode, done.Encode, err = w.time(job.Seed, tm)
 	case protocol.Copy:
-		done.Decode, done.Encode, err = w.timeCopies(job.Seed, m)
+		done.Decode, done.Encode, err = w.timeCopies(job.Seed, tm)
 	case protocol.Profile:
-		done.Profiles, err = w.profile(job.Seed, m)
+		done.Profiles, err = w.profile(job.Seed, tm)
 	}
 	return err
 }
 
-func setting(c codec.Codec) protocol.Runtime {
+func runtimeSettings(c codec.Codec) protocol.Runtime {
 	gc := []metrics.Sample{{Name: "/gc/gogc:percent"}, {Name: "/gc/gomemlimit:bytes"}}
 	metrics.Read(gc)
 	return protocol.Runtime{

@@ -19,8 +19,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
 )
 
-// texts is work on n distinct JSON strings of one length.
-func texts(n int, change func(*codec.Codec)) Work {
+// stringWork returns work on n distinct JSON strings of equal length.
+func stringWork(n int, change func(*codec.Codec)) Work {
 	w := Work{Codec: stdjson.Codec, Type: Type{New: func() any { return new(string) }}}
 	change(&w.Codec)
 	for i := range n {
@@ -30,7 +30,7 @@ func texts(n int, change func(*codec.Codec)) Work {
 	return w
 }
 
-// outputs does a task, and describes what became of each message.
+// outputs runs a task, and describes the result for each message.
 func outputs(w Work, task protocol.Task) (got []string, err error) {
 	err = w.do(protocol.Job{}, protocol.Row{Task: task}, new(protocol.Done), func(o protocol.Output) {
 		got = append(got, fmt.Sprintf("%s%s%s", bytes.TrimSpace(o.Data), o.Problem, map[bool]string{true: " aliased"}[o.Aliases]))
@@ -38,13 +38,13 @@ func outputs(w Work, task protocol.Task) (got []string, err error) {
 	return got, err
 }
 
-func TestChecksShowFaults(t *testing.T) {
+func TestChecksDetectFaultyCodecs(t *testing.T) {
 	for name, test := range map[string]struct {
 		task   protocol.Task
 		change func(*codec.Codec)
 		want   string
 	}{
-		"faithful": {protocol.Read, func(*codec.Codec) {}, `"text0000" "text0001"`},
+		"correct": {protocol.Read, func(*codec.Codec) {}, `"text0000" "text0001"`},
 		"aliased input": {protocol.Read, func(c *codec.Codec) {
 			c.Unmarshal = func(data []byte, v any) error {
 				*v.(*string) = unsafe.String(&data[1], len(data)-2)
@@ -54,7 +54,7 @@ func TestChecksShowFaults(t *testing.T) {
 		"damaged input": {protocol.Read, func(c *codec.Codec) {
 			c.Unmarshal = func(data []byte, _ any) error { clear(data); return nil }
 		}, "wrote to its input wrote to its input"},
-		"a panic costs one message": {protocol.Write, func(c *codec.Codec) {
+		"a panic affects one message": {protocol.Write, func(c *codec.Codec) {
 			c.Marshal = func(v any) ([]byte, error) {
 				if *v.(*string) == "text0000" {
 					panic("no")
@@ -62,14 +62,14 @@ func TestChecksShowFaults(t *testing.T) {
 				return json.Marshal(v)
 			}
 		}, `panic: no "text0001"`},
-		"a refusal that quotes the message": {protocol.Write, func(c *codec.Codec) {
+		"an error that quotes the message": {protocol.Write, func(c *codec.Codec) {
 			c.Marshal = func(v any) ([]byte, error) { return nil, errors.New("not " + *v.(*string)) }
 		}, "not text0000 not text0001"},
-		"a refusal of the type": {protocol.Write, func(c *codec.Codec) {
+		"an unsupported type": {protocol.Write, func(c *codec.Codec) {
 			c.Marshal = func(any) ([]byte, error) { return nil, errors.New("no strings") }
 		}, "unsupported operation: no strings"},
 	} {
-		got, err := outputs(texts(2, test.change), test.task)
+		got, err := outputs(stringWork(2, test.change), test.task)
 		if err != nil {
 			got = append(got, err.Error())
 		}
@@ -82,7 +82,7 @@ func TestChecksShowFaults(t *testing.T) {
 func TestModes(t *testing.T) {
 	want := []string{`"text0000"`, `"text0001"`}
 	for _, mode := range []protocol.Mode{protocol.Handler, protocol.Reuse, protocol.Stream, protocol.Parallel} {
-		w, err := texts(2, func(*codec.Codec) {}).In(mode)
+		w, err := stringWork(2, func(*codec.Codec) {}).In(mode)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -91,19 +91,19 @@ func TestModes(t *testing.T) {
 				t.Errorf("%s: %q, %v", mode, got, err)
 			}
 		}
-		if decode, encode, err := w.time(1, brief); err != nil || decode.CPU <= 0 || encode.Allocs > 4 {
+		if decode, encode, err := w.time(1, briefTimer); err != nil || decode.CPU <= 0 || encode.Allocs > 4 {
 			t.Errorf("%s: %+v, %+v, %v", mode, decode, encode, err)
 		}
 	}
 	for _, mode := range []protocol.Mode{protocol.ZeroCopy, protocol.Convert} {
-		if _, err := texts(1, func(*codec.Codec) {}).In(mode); !errors.Is(err, errors.ErrUnsupported) {
+		if _, err := stringWork(1, func(*codec.Codec) {}).In(mode); !errors.Is(err, errors.ErrUnsupported) {
 			t.Errorf("%s: %v", mode, err)
 		}
 	}
 }
 
 func TestTrickleReadsLittleAtATime(t *testing.T) {
-	w, err := texts(20, func(c *codec.Codec) {
+	w, err := stringWork(20, func(c *codec.Codec) {
 		c.NewDecoder = func(r io.Reader) codec.Decoder {
 			return codec.Func(func(v any) error {
 				n, err := r.Read(make([]byte, 1000))
@@ -121,7 +121,7 @@ func TestTrickleReadsLittleAtATime(t *testing.T) {
 }
 
 func TestRefillKeepsItsValue(t *testing.T) {
-	w, err := texts(2, func(c *codec.Codec) {
+	w, err := stringWork(2, func(c *codec.Codec) {
 		c.Unmarshal = func(_ []byte, v any) error { *v.(*string) += "x"; return nil }
 	}).In(protocol.Refill)
 	if got, _ := outputs(w, protocol.Read); err != nil || strings.Join(got, "") != `"x""xx"` {
@@ -130,20 +130,20 @@ func TestRefillKeepsItsValue(t *testing.T) {
 }
 
 func TestCopiesAreCheckedAndAllocated(t *testing.T) {
-	w := texts(2, func(*codec.Codec) {})
+	w := stringWork(2, func(*codec.Codec) {})
 	w.Copy = func(v any) any { return new(strings.Clone(*v.(*string))) }
-	value, wire, err := w.timeCopies(1, brief)
+	value, wire, err := w.timeCopies(1, briefTimer)
 	if err != nil || math.Round(value.Allocs) != 2 || math.Round(wire.Allocs) != 1 {
 		t.Errorf("%+v, %+v, %v", value, wire, err)
 	}
 	w.Copy = func(any) any { return new(string) }
-	if _, _, err := w.timeCopies(1, brief); err == nil {
+	if _, _, err := w.timeCopies(1, briefTimer); err == nil {
 		t.Error("a wrong copy was timed")
 	}
 }
 
 func TestRetainedCountsWhatAValueHolds(t *testing.T) {
-	w := texts(10, func(c *codec.Codec) {
+	w := stringWork(10, func(c *codec.Codec) {
 		c.Unmarshal = func(_ []byte, v any) error {
 			*v.(*string) = strings.Repeat("x", 1024)[:1]
 			return nil
@@ -154,10 +154,10 @@ func TestRetainedCountsWhatAValueHolds(t *testing.T) {
 	}
 }
 
-func TestRotationIsSeededAndComplete(t *testing.T) {
+func TestRoundRobinIsSeededAndComplete(t *testing.T) {
 	const n = 50
 	visit := func(seed uint64) (seen []string) {
-		r := texts(n, func(c *codec.Codec) {
+		r := stringWork(n, func(c *codec.Codec) {
 			c.Unmarshal = func(data []byte, _ any) error { seen = append(seen, string(data)); return nil }
 		}).Decoding(seed)
 		for range 2 * n {
@@ -177,20 +177,20 @@ func TestRotationIsSeededAndComplete(t *testing.T) {
 }
 
 var (
-	sink  []byte
-	brief = method{least: time.Millisecond, threads: 1}
+	sink       []byte
+	briefTimer = timer{minTime: time.Millisecond, threads: 1}
 )
 
 func TestWindowSpansACollectionAndCountsPerMessage(t *testing.T) {
 	for _, size := range []int{0, 1024} {
-		w := texts(100, func(c *codec.Codec) {
+		w := stringWork(100, func(c *codec.Codec) {
 			c.Marshal = func(any) ([]byte, error) { sink = make([]byte, size); return sink, nil }
 		})
 		r, err := w.Encoding(1)
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := brief.measure(r)
+		got, err := briefTimer.measure(r)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -2,42 +2,43 @@ package runner
 
 import "encoding/json"
 
-// Types are those that a process can measure, by the names that rows give.
+// Types holds the types that a process can measure, keyed by [protocol.Row.Type].
 type Types map[string]Type
 
-// A Type is the Go type that a codec takes. Its values come from sources and are
-// shown as JSON, both by code that owes nothing to the codec.
+// A Type is the Go type that a codec takes. Its values are loaded from source messages and
+// rendered as JSON, both without using the codec under test.
 type Type struct {
 	New func() any // returns a pointer to a fresh value
-	// Bridge is set where the type stands in for the user's own.
+	// Bridge is set if the codec takes a wire type in place of the user's type.
 	Bridge *Bridge
 	// Load and Show replace encoding/json for a type whose sources are Protobuf.
 	Load func(source []byte, v any) error
 	Show func(v any) ([]byte, error)
-	// Audit, if set, refuses a decoded value that holds more than would be shown.
+	// Audit, if set, returns an error for a decoded value that holds data which its JSON
+	// would not show, such as unknown Protobuf fields.
 	Audit func(v any) error
 	// Copy, if set, returns a copy of a value that shares no memory with it.
 	Copy func(v any) any
 }
 
-// A Bridge converts between the user's own type and the one that a codec takes.
+// A Bridge converts between the user's type and the wire type that a codec takes.
 type Bridge struct {
 	New  func() any // returns a pointer to a fresh value of the user's type
-	To   func(own any) (any, error)
-	From func(v, own any) error
+	To   func(user any) (any, error)
+	From func(v, user any) error
 }
 
 // NewBridge returns the Bridge for a pair of generated functions.
-func NewBridge[Own, Carrier any](to func(*Own) (*Carrier, error), from func(*Carrier, *Own) error) *Bridge {
+func NewBridge[User, Wire any](to func(*User) (*Wire, error), from func(*Wire, *User) error) *Bridge {
 	return &Bridge{
-		New:  func() any { return new(Own) },
-		To:   func(own any) (any, error) { return to(own.(*Own)) },
-		From: func(v, own any) error { return from(v.(*Carrier), own.(*Own)) },
+		New:  func() any { return new(User) },
+		To:   func(user any) (any, error) { return to(user.(*User)) },
+		From: func(v, user any) error { return from(v.(*Wire), user.(*User)) },
 	}
 }
 
-// own returns the user's own type.
-func (t Type) own() Type {
+// userType returns the user's type, which is t itself if there is no Bridge.
+func (t Type) userType() Type {
 	if t.Bridge == nil {
 		return t
 	}
@@ -46,7 +47,7 @@ func (t Type) own() Type {
 
 // Value returns a fresh value filled from a source.
 func (t Type) Value(source []byte) (any, error) {
-	load, v := t.Load, t.own().New()
+	load, v := t.Load, t.userType().New()
 	if load == nil {
 		load = json.Unmarshal
 	}
@@ -69,9 +70,9 @@ func (t Type) JSON(v any) ([]byte, error) {
 	case t.Bridge == nil:
 		return json.Marshal(v)
 	}
-	own := t.Bridge.New()
-	if err := t.Bridge.From(v, own); err != nil {
+	user := t.Bridge.New()
+	if err := t.Bridge.From(v, user); err != nil {
 		return nil, err
 	}
-	return json.Marshal(own)
+	return json.Marshal(user)
 }

@@ -12,32 +12,33 @@ import (
 	"github.com/wirefit/wirefit/internal/cputime"
 )
 
-// A codec that allocates little may take seconds to cause a collection. Once its
-// window has lasted this many times as long as a collection takes, the collection
-// is forced instead, which overcharges it by 1/patience at most.
-const patience = 30
+// A codec that allocates little may take seconds to trigger a collection. Once its window
+// has lasted forceGCAfter times as long as a collection takes, one is forced. That
+// overstates the codec's time by at most 1/forceGCAfter.
+const forceGCAfter = 30
 
-// A method is how an operation is timed.
-type method struct {
-	least     time.Duration // of a window
+// A timer holds the settings for timing an operation. One continuous measurement is called
+// a window.
+type timer struct {
+	minTime   time.Duration // of a window
 	threads   int
 	collector protocol.Collector
 	period    int // messages between two forced collections
 }
 
-func (w Work) time(seed uint64, m method) (decode, encode *protocol.Timing, err error) {
+func (w Work) time(seed uint64, tm timer) (decode, encode *protocol.Timing, err error) {
 	if w.parallel {
-		m.threads = runtime.GOMAXPROCS(0)
+		tm.threads = runtime.GOMAXPROCS(0)
 	}
 	if len(w.Wire) > 0 {
-		if decode, err = m.measure(w.Decoding(seed)); err != nil {
+		if decode, err = tm.measure(w.Decoding(seed)); err != nil {
 			return nil, nil, fmt.Errorf("decode: %w", err)
 		}
 	}
 	if len(w.Sources) > 0 {
 		encoding, err := w.Encoding(seed)
 		if err == nil {
-			encode, err = m.measure(encoding)
+			encode, err = tm.measure(encoding)
 		}
 		if err != nil {
 			return nil, nil, fmt.Errorf("encode: %w", err)
@@ -47,67 +48,68 @@ func (w Work) time(seed uint64, m method) (decode, encode *protocol.Timing, err 
 }
 
 // measure times the first call, warms up, and times one window.
-func (m method) measure(r *Rotation) (*protocol.Timing, error) {
+func (tm timer) measure(r *RoundRobin) (*protocol.Timing, error) {
 	start := time.Now()
 	if _, err := r.Step(); err != nil {
 		return nil, err
 	}
 	first := time.Since(start)
 	// Codecs compile lazily, so warming up means seeing every message.
-	for r.next != 0 || time.Since(start) < m.least/8 {
+	for r.next != 0 || time.Since(start) < tm.minTime/8 {
 		if _, err := r.Step(); err != nil {
 			return nil, err
 		}
 	}
-	timing, err := m.window(r)
+	timing, err := tm.window(r)
 	timing.FirstCall = float64(first)
 	return &timing, err
 }
 
-func (m method) window(r *Rotation) (protocol.Timing, error) {
-	if m.collector == protocol.GCOn {
-		return m.collected(r)
+func (tm timer) window(r *RoundRobin) (protocol.Timing, error) {
+	if tm.collector == protocol.GCOn {
+		return tm.windowGCOn(r)
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	runtime.GC()
-	if m.collector == protocol.GCOff {
-		return m.uncollected(r)
+	if tm.collector == protocol.GCOff {
+		return tm.windowGCOff(r)
 	}
-	return m.forced(r)
+	return tm.windowGCForced(r)
 }
 
-// collected runs from the end of one collection to the end of a later one. On small
-// messages a collection costs as much as thousands of calls, so a window of
-// fixed length would swing with each one that it caught or missed; whole cycles
-// charge every call its share.
-func (m method) collected(r *Rotation) (protocol.Timing, error) {
-	collection, err := settleHeap(r)
+// windowGCOn times a window from the end of one collection to the end of a later one. On
+// small messages a collection costs as much as thousands of calls, so the result of a
+// fixed-length window would depend on how many collections it happened to include. Whole
+// GC cycles spread that cost evenly over the calls.
+func (tm timer) windowGCOn(r *RoundRobin) (protocol.Timing, error) {
+	collection, err := prepareHeap(r)
 	if err != nil {
 		return protocol.Timing{}, err
 	}
-	var t tally
+	var t totals
 	cycles := newCycleWatch()
-	err = t.add(r, m.threads, func() (int64, error) { return cycles.run(r, m.least, max(m.least, patience*collection)) })
+	err = t.add(r, tm.threads, func() (int64, error) { return cycles.run(r, tm.minTime, max(tm.minTime, forceGCAfter*collection)) })
 	return t.timing(r), err
 }
 
-// A tally sums the parts of a window for which the clock ran.
-type tally struct {
+// totals sums the timed parts of a window.
+type totals struct {
 	cpu, wall     time.Duration
 	allocs, bytes uint64
 	collections   uint32
 	done          int64 // bytes of messages
 }
 
-// add times work, which returns the bytes that it handled, with r turning on any other threads.
-func (t *tally) add(r *Rotation, threads int, work func() (int64, error)) error {
+// add times work, which returns the bytes that it handled. Meanwhile threads-1 other
+// goroutines run r.
+func (t *totals) add(r *RoundRobin, threads int, work func() (int64, error)) error {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	start, startCPU := time.Now(), cputime.Now()
 
-	others := startCrew(r, threads-1)
+	others := startWorkers(r, threads-1)
 	done, err := work()
-	theirs, theirErr := others.stop()
+	othersDone, othersErr := others.stop()
 
 	t.cpu += cputime.Now() - startCPU
 	t.wall += time.Since(start)
@@ -115,18 +117,19 @@ func (t *tally) add(r *Rotation, threads int, work func() (int64, error)) error 
 	t.allocs += after.Mallocs - before.Mallocs
 	t.bytes += after.TotalAlloc - before.TotalAlloc
 	t.collections += after.NumGC - before.NumGC
-	t.done += done + theirs
-	return errors.Join(err, theirErr)
+	t.done += done + othersDone
+	return errors.Join(err, othersErr)
 }
 
-// short reports whether a window has yet to last long enough or to cover every message.
-func (t *tally) short(r *Rotation, least time.Duration) bool {
-	return t.wall < least || t.done < int64(r.total)
+// incomplete reports whether the window is still too short, or has not yet covered every
+// message.
+func (t *totals) incomplete(r *RoundRobin, minTime time.Duration) bool {
+	return t.wall < minTime || t.done < int64(r.total)
 }
 
-func (t *tally) timing(r *Rotation) protocol.Timing {
-	// The last pass is partial. Counting bytes keeps it from mattering whether
-	// it held the large messages or the small.
+func (t *totals) timing(r *RoundRobin) protocol.Timing {
+	// The last pass is partial. Deriving the count from bytes makes the result independent
+	// of whether that pass held the large messages or the small ones.
 	messages := float64(t.done) / r.MeanSize()
 	return protocol.Timing{
 		CPU:         float64(t.cpu) / messages,
@@ -137,9 +140,9 @@ func (t *tally) timing(r *Rotation) protocol.Timing {
 	}
 }
 
-// run turns r for at least the given time and over every message, and then until a
-// collection ends, which it forces at limit. It returns the bytes handled.
-func (w *cycleWatch) run(r *Rotation, least, limit time.Duration) (done int64, err error) {
+// run runs r for at least minTime and over every message, and then until a collection
+// ends. At limit it forces that collection. It returns the bytes handled.
+func (w *cycleWatch) run(r *RoundRobin, minTime, limit time.Duration) (done int64, err error) {
 	for start := time.Now(); ; {
 		size, err := r.batch()
 		if err != nil {
@@ -147,7 +150,7 @@ func (w *cycleWatch) run(r *Rotation, least, limit time.Duration) (done int64, e
 		}
 		done += size
 		switch collected, elapsed := w.advanced(), time.Since(start); {
-		case elapsed < least || done < int64(r.total):
+		case elapsed < minTime || done < int64(r.total):
 		case collected:
 			return done, nil
 		case elapsed >= limit:
@@ -157,10 +160,10 @@ func (w *cycleWatch) run(r *Rotation, least, limit time.Duration) (done int64, e
 	}
 }
 
-// settleHeap ends a collection cycle and returns the CPU time that this took. It
-// leaves the heap with the pages that the next cycle needs, as they are in a
-// service that has run for a while.
-func settleHeap(r *Rotation) (time.Duration, error) {
+// prepareHeap runs a collection and returns the CPU time that it took. It leaves the heap
+// with the pages that the next cycle needs already mapped, as they are in a long-running
+// service.
+func prepareHeap(r *RoundRobin) (time.Duration, error) {
 	cost := collect()
 	var m runtime.MemStats
 	runtime.ReadMemStats(&m)
@@ -169,12 +172,12 @@ func settleHeap(r *Rotation) (time.Duration, error) {
 	if m.HeapSys-m.HeapReleased >= goal {
 		return cost, nil
 	}
-	return reserve(r, goal+goal/8-m.HeapAlloc)
+	return prefault(r, goal+goal/8-m.HeapAlloc)
 }
 
-// reserve has the system supply size bytes of pages, so that a window does not time
-// page faults, and frees them with a collection whose CPU time it returns.
-func reserve(r *Rotation, size uint64) (time.Duration, error) {
+// prefault touches size bytes of new pages, so that a window does not time page faults. It
+// frees them with a collection, and returns that collection's CPU time.
+func prefault(r *RoundRobin, size uint64) (time.Duration, error) {
 	filler := make([]byte, size)
 	for i := 0; i < len(filler); i += os.Getpagesize() {
 		filler[i] = 1

@@ -6,39 +6,39 @@ import (
 	"sync/atomic"
 )
 
-// A crew is goroutines that go round a rotation beside the one that watches the
-// clock, each from another message.
-type crew struct {
+// A workerGroup is the extra goroutines of a parallel measurement. They run alongside the
+// goroutine that checks the clock, each starting at a different message.
+type workerGroup struct {
 	done    atomic.Int64 // bytes
 	stopped atomic.Bool
 	wg      sync.WaitGroup
 	errs    []error
 }
 
-func startCrew(r *Rotation, size int) *crew {
-	c := &crew{errs: make([]error, size)}
+func startWorkers(r *RoundRobin, size int) *workerGroup {
+	g := &workerGroup{errs: make([]error, size)}
 	for i := range size {
-		own := *r
-		own.next = (r.next + (i+1)*len(r.order)/(size+1)) % len(r.order)
-		c.wg.Go(func() { c.errs[i] = c.work(own) })
+		local := *r
+		local.next = (r.next + (i+1)*len(r.order)/(size+1)) % len(r.order)
+		g.wg.Go(func() { g.errs[i] = g.work(local) })
 	}
-	return c
+	return g
 }
 
-func (c *crew) work(r Rotation) error {
-	for !c.stopped.Load() {
+func (g *workerGroup) work(r RoundRobin) error {
+	for !g.stopped.Load() {
 		done, err := r.batch()
 		if err != nil {
 			return err
 		}
-		c.done.Add(done)
+		g.done.Add(done)
 	}
 	return nil
 }
 
-// stop waits for the batches in hand, and returns the bytes of all.
-func (c *crew) stop() (int64, error) {
-	c.stopped.Store(true)
-	c.wg.Wait()
-	return c.done.Load(), errors.Join(c.errs...)
+// stop waits for the current batches to finish, and returns the total bytes handled.
+func (g *workerGroup) stop() (int64, error) {
+	g.stopped.Store(true)
+	g.wg.Wait()
+	return g.done.Load(), errors.Join(g.errs...)
 }

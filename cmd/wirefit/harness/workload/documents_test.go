@@ -11,7 +11,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-func TestDocumentsSurviveTheirTypes(t *testing.T) {
+func TestDocumentsRoundTrip(t *testing.T) {
 	for _, w := range All() {
 		if w.Document == "" {
 			continue
@@ -25,7 +25,7 @@ func TestDocumentsSurviveTheirTypes(t *testing.T) {
 			decode(t, encode(typed), &got)
 			decode(t, data, &want)
 			if !reflect.DeepEqual(got, want) {
-				t.Errorf("%s means something else after passing through %T", w.Document, typed)
+				t.Errorf("%s changes in a round trip through %T", w.Document, typed)
 			}
 		})
 	}

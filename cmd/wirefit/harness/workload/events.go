@@ -27,7 +27,7 @@ func (s source) click() model.Click {
 	if s.chance(30) {
 		click.Campaign = sql.NullString{String: s.phrase(1, 3, "_"), Valid: true}
 	}
-	// The comment fills the event, and may run a few words over the size drawn.
+	// The comment pads the event to a random size, and may exceed it by a few words.
 	for size := s.between(200, 750); len(encode(click)) < size; {
 		click.Comment += " " + s.phrase(1, 3, " ")
 		if s.chance(30) {
@@ -37,7 +37,8 @@ func (s source) click() model.Click {
 	return click
 }
 
-// time returns a moment, usually in UTC, from a clock of any common precision.
+// time returns a random time, usually in UTC, with a precision from seconds to
+// nanoseconds.
 func (s source) time() time.Time {
 	precision := []time.Duration{time.Second, time.Millisecond, time.Microsecond, time.Nanosecond}[s.IntN(4)]
 	t := time.Unix(s.unix(), s.Int64N(1e9)).Truncate(precision)
@@ -50,7 +51,7 @@ func (s source) time() time.Time {
 func (s source) log() model.Log {
 	log := model.Log{Service: s.phrase(1, 2, "-"), Host: "node-" + s.hex(6) + ".example.net"}
 	now := s.unix() * 1e6
-	for room := s.between(9_000, 10_500); room > 0; {
+	for bytesLeft := s.between(9_000, 10_500); bytesLeft > 0; {
 		now += s.digits(2, 6)
 		event := model.LogEvent{
 			Timestamp: now,
@@ -63,7 +64,7 @@ func (s source) log() model.Log {
 			event.Labels[s.phrase(1, 2, "_")] = s.phrase(1, 3, "-")
 		}
 		log.Events = append(log.Events, event)
-		room -= len(encode(event))
+		bytesLeft -= len(encode(event))
 	}
 	return log
 }
@@ -116,7 +117,8 @@ func (s source) statusEnums() model.StatusEnums {
 	})}
 }
 
-// statusStrings spells out statusEnums, so that the two rows hold the same jobs.
+// statusStrings is statusEnums with the states as strings, so that the two workloads hold
+// the same jobs.
 func (s source) statusStrings() model.StatusStrings {
 	var batch model.StatusStrings
 	for _, job := range s.statusEnums().Jobs {

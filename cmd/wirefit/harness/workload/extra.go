@@ -9,16 +9,16 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/workload/model"
 )
 
-// An Extra is a row that enters no score: input that defeats a decoder's
-// predictions, or another way of calling a codec.
+// An Extra is a workload that does not count toward the score: input that defeats a
+// decoder's predictions, or another way of calling a codec.
 type Extra struct {
 	Workload
 	About   string
 	Formats []string
-	// Packed, if set, returns the messages as MessagePack, member for member. A codec
-	// that wrote them from the Go type would put them in order.
+	// Packed, if set, returns the messages as MessagePack, with the same keys in the same
+	// order. Encoding them from the Go type would lose that layout.
 	Packed func(seed uint64) [][]byte
-	// DecodeOnly marks a row whose encoding would only repeat another's.
+	// DecodeOnly marks a workload whose encoding would be the same as another's.
 	DecodeOnly bool
 }
 
@@ -27,37 +27,37 @@ func Extras() []Extra {
 	keyed, all := []string{"json", "msgpack"}, []string{"json", "proto", "msgpack"}
 	input := func(name, about string, formats []string, next func(source) object) Extra {
 		return Extra{
-			Workload: Workload{Name: name, New: fresh[model.Order], Messages: messages(many, next)},
-			About:    about, Formats: formats, Packed: written(many, next, pack), DecodeOnly: true,
+			Workload: Workload{Name: name, New: newValue[model.Order], Messages: messages(many, next)},
+			About:    about, Formats: formats, Packed: encodedMessages(many, next, encodeMsgpack), DecodeOnly: true,
 		}
 	}
-	called := func(name, about string, formats []string, mode protocol.Mode) Extra {
+	withMode := func(name, about string, formats []string, mode protocol.Mode) Extra {
 		w := generated(name, many, source.order)
 		w.Mode = mode
 		return Extra{Workload: w, About: about, Formats: formats}
 	}
 	indented := input("order-indented", "indented by two spaces", []string{"json"}, source.orderObject)
-	indented.Messages = written(many, source.order, indent)
-	open := input("order-any", "to and from any", keyed, source.orderObject)
-	open.New, open.DecodeOnly = fresh[any], false
+	indented.Messages = encodedMessages(many, source.order, indent)
+	untyped := input("order-any", "to and from any", keyed, source.orderObject)
+	untyped.New, untyped.DecodeOnly = newValue[any], false
 
 	return []Extra{
 		indented,
 		input("order-unknown", "half of the keys are not in the type", keyed, source.widerOrder),
 		input("order-absent", "half of the fields are left out", all, source.sparseOrder),
 		input("order-shuffled", "keys in random order, some unknown", []string{"msgpack"}, source.shuffledOrder),
-		open,
+		untyped,
 		{Workload: generated("fields-map", many, source.fields), About: "a flat record as map[string]string", Formats: keyed},
-		called("order-refill", "into the same value each time", keyed, protocol.Refill),
-		called("order-trickle", "one stream, read 64 bytes at a time", all, protocol.Trickle),
-		called("order-append", "into the same buffer each time", all, protocol.Reuse),
-		called("order-parallel", "on all cores at once, by wall time", all, protocol.Parallel),
+		withMode("order-refill", "into the same value each time", keyed, protocol.Refill),
+		withMode("order-trickle", "one stream, read 64 bytes at a time", all, protocol.Trickle),
+		withMode("order-append", "into the same buffer each time", all, protocol.Reuse),
+		withMode("order-parallel", "on all cores at once, by wall time", all, protocol.Parallel),
 	}
 }
 
 func indent(v any) []byte {
 	var out bytes.Buffer
-	_ = json.Indent(&out, encode(v), "", "  ") // which is JSON
+	_ = json.Indent(&out, encode(v), "", "  ") // cannot fail: the input is valid JSON
 	return out.Bytes()
 }
 

@@ -6,11 +6,12 @@ import (
 	"math"
 )
 
-// pack writes an object as MessagePack in the shortest forms. It knows only what
-// orders hold: no negative integer, and no list or object past 15 members.
-func pack(v any) []byte { return appendPacked(nil, v) }
+// encodeMsgpack encodes an object as MessagePack in the shortest forms. It supports only
+// what orders contain: no negative integers, and no list or object of more than 15
+// members.
+func encodeMsgpack(v any) []byte { return appendMsgpack(nil, v) }
 
-func appendPacked(b []byte, v any) []byte {
+func appendMsgpack(b []byte, v any) []byte {
 	switch v := v.(type) {
 	case nil:
 		return append(b, 0xc0)
@@ -37,7 +38,7 @@ func appendPacked(b []byte, v any) []byte {
 	case object:
 		b = append(b, 0x80|byte(len(v)))
 		for _, m := range v {
-			b = appendPacked(appendPacked(b, m.key), m.value)
+			b = appendMsgpack(appendMsgpack(b, m.key), m.value)
 		}
 		return b
 	}
@@ -47,7 +48,7 @@ func appendPacked(b []byte, v any) []byte {
 func appendList[T any](b []byte, list []T) []byte {
 	b = append(b, 0x90|byte(len(list)))
 	for _, v := range list {
-		b = appendPacked(b, v)
+		b = appendMsgpack(b, v)
 	}
 	return b
 }

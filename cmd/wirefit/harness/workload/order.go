@@ -61,9 +61,8 @@ func (s source) address(chinese bool) model.Address {
 	return model.Address{Province: c.province, City: c.name, Street: street, Zipcode: fmt.Sprintf("%03d%02d", c.zipPrefix, s.IntN(100))}
 }
 
-// shuffledOrder returns an order as a newer service in another language might
-// send it: every object has its keys in an order of its own, and some keys are
-// not in the Go type.
+// shuffledOrder returns an order as a newer service in another language might send it:
+// every object has its keys in a different order, and some keys are not in the Go type.
 func (s source) shuffledOrder() object {
 	o := s.order()
 	items := make([]object, len(o.Items))

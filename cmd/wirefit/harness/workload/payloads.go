@@ -1,13 +1,12 @@
 package workload
 
-// A Payload is a row of Protobuf's alone: one real message, with the .proto file
-// that it was written by. Both are other people's, and are read from a folder of
-// test data when the row runs.
+// A Payload is a Protobuf-only workload: one real message and its .proto file. Both come
+// from other projects, and are read from the test data folder at run time.
 type Payload struct {
 	Name    string
-	Type    string // stands for it among the types of package model
-	Data    string // a file beneath the folder
-	Schema  string // likewise
+	Type    string // its name in the harness's list of types
+	Data    string // the message's file, relative to the folder
+	Schema  string // the .proto file, relative to the folder
 	Message string // declared by Schema
 }
 

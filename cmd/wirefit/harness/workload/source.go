@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// A source makes up values from a seed. Its people and addresses are chance
-// combinations of common words, and its hosts are reserved for examples.
+// A source generates random values from a seed. Its people and addresses are random
+// combinations of common words, and its host names are reserved for examples.
 type source struct{ *rand.Rand }
 
 func newSource(seed uint64) source { return source{rand.New(rand.NewPCG(seed, 0))} }
@@ -20,14 +20,14 @@ func (s source) chance(percent int) bool { return s.IntN(100) < percent }
 
 func (s source) pick(list ...string) string { return list[s.IntN(len(list))] }
 
-// digits returns a positive number of lo to hi digits, every length being as
-// likely as another. A uniform number would nearly always have the longest.
+// digits returns a positive number of lo to hi digits, with each length equally likely. A
+// uniformly distributed number would nearly always have hi digits.
 func (s source) digits(lo, hi int) int64 {
 	least := int64(math.Pow10(s.between(lo, hi) - 1))
 	return least + s.Int64N(9*least)
 }
 
-// unix returns a second of the years 2023 to 2025.
+// unix returns a Unix time in the years 2023 to 2025.
 func (s source) unix() int64 { return 1_672_531_200 + s.Int64N(3*365*24*3600) }
 
 func (s source) hex(n int) string {

@@ -1,9 +1,9 @@
 // Package workload defines the standard workloads: the Go types, and the
 // messages, on which every codec is scored.
 //
-// The messages are varied as real traffic is, and are tuned to no codec. Scores
-// stay comparable only while the rows stay the same, so add a row rather than
-// change one.
+// The messages vary as real traffic does, and are not tuned to any codec. Scores are
+// comparable only while the workloads stay the same, so add a workload rather than change
+// one.
 package workload
 
 import (
@@ -37,7 +37,7 @@ type Workload struct {
 	// Mode is how the codecs are called.
 	Mode protocol.Mode
 
-	// JSONOnly marks the rows that say nothing about the binary formats.
+	// JSONOnly marks the workloads that are not run for the binary formats.
 	JSONOnly bool
 }
 
@@ -46,7 +46,7 @@ func (w Workload) Type() string {
 	return cmp.Or(reflect.TypeOf(w.New()).Elem().Name(), "any")
 }
 
-// many is the number of messages in a row of small ones: more than a branch
+// many is the number of messages in a workload of small messages. It is more than a branch
 // predictor can learn.
 const many = 800
 
@@ -59,7 +59,7 @@ func All() []Workload {
 		generated("user", many, source.user),
 		generated("names", many, source.names),
 		generated("order", many, source.order),
-		{Name: "order-shuffled", New: fresh[model.Order], Messages: messages(many, source.shuffledOrder), JSONOnly: true},
+		{Name: "order-shuffled", New: newValue[model.Order], Messages: messages(many, source.shuffledOrder), JSONOnly: true},
 		streamed,
 		generated("profile", many, source.profile),
 		generated("click", many, source.click),
@@ -90,20 +90,20 @@ func Binary() []Workload {
 }
 
 func generated[T any](name string, count int, next func(source) T) Workload {
-	return Workload{Name: name, New: fresh[T], Messages: messages(count, next)}
+	return Workload{Name: name, New: newValue[T], Messages: messages(count, next)}
 }
 
 func document[T any](name, file string) Workload {
-	return Workload{Name: name, New: fresh[T], Document: file + ".json.zst", JSONOnly: true}
+	return Workload{Name: name, New: newValue[T], Document: file + ".json.zst", JSONOnly: true}
 }
 
-func fresh[T any]() any { return new(T) }
+func newValue[T any]() any { return new(T) }
 
 func messages[T any](count int, next func(source) T) func(uint64) [][]byte {
-	return written(count, next, func(v any) []byte { return encode(v) })
+	return encodedMessages(count, next, func(v any) []byte { return encode(v) })
 }
 
-func written[T any](count int, next func(source) T, write func(any) []byte) func(uint64) [][]byte {
+func encodedMessages[T any](count int, next func(source) T, write func(any) []byte) func(uint64) [][]byte {
 	return func(seed uint64) [][]byte {
 		s := newSource(seed)
 		out := make([][]byte, count)

@@ -51,7 +51,7 @@ func TestMessagesAreSeededDistinctAndExact(t *testing.T) {
 				v := w.New()
 				decode(t, data, v)
 				if w.Name != "order-shuffled" && !bytes.Equal(encode(v), data) {
-					t.Fatalf("does not survive its own type: %.200s", data)
+					t.Fatalf("changes in a round trip through its type: %.200s", data)
 				}
 			}
 			within(t, "distinct messages", len(seen), len(messages), len(messages))

@@ -11,8 +11,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
 )
 
-// By default the library drops the fractions of a second, reads a map in an
-// interface as map[any]any, and has limits that large samples pass.
+// By default the library drops fractions of a second, decodes a map in an interface as
+// map[any]any, and has limits that large samples exceed.
 var (
 	writer = codec.Must(cbor.EncOptions{Time: cbor.TimeRFC3339Nano}.EncMode())
 	reader = codec.Must(cbor.DecOptions{
@@ -21,7 +21,7 @@ var (
 	}.DecMode())
 )
 
-// Codec is the library, set to keep what JSON keeps.
+// Codec is the library, configured to preserve the same values as JSON.
 var Codec = codec.Codec{
 	Marshal:    writer.Marshal,
 	Unmarshal:  reader.Unmarshal,

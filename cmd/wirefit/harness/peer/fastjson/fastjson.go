@@ -9,8 +9,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
 )
 
-// Codec parses a message and then builds its values, as its rivals do. It writes
-// nothing.
+// Codec only decodes, into an any. It builds Go values after parsing, so that it does the
+// same work as the other decoders.
 var Codec = codec.Codec{Unmarshal: unmarshal}
 
 var parsers fastjson.ParserPool

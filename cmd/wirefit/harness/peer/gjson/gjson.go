@@ -11,7 +11,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
 )
 
-// Codec only finds values. It is GetBytes, less the copy that this makes of the result.
+// Codec only looks up paths. It is GetBytes without the copy of the result.
 var Codec = codec.Codec{Getting: getting}
 
 func getting(path []any) func([]byte) ([]byte, error) {

@@ -8,14 +8,15 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
 )
 
-// Codec describes the type anew in each message, as it must where messages are read
-// apart. A stream describes it once.
+// Codec writes the type description in each message, as it must when messages are decoded
+// separately. A stream has the description once.
 var Codec = codec.Codec{
 	NewEncoder: func(w io.Writer) codec.Encoder { return gob.NewEncoder(w) },
 	NewDecoder: func(r io.Reader) codec.Decoder { return gob.NewDecoder(r) },
 }.Handling()
 
-// These are what JSON puts into an interface, beside the scalars that gob knows.
+// These are the types that JSON decodes into an interface, besides the scalars that gob
+// already knows.
 func init() {
 	gob.Register(map[string]any{})
 	gob.Register([]any{})

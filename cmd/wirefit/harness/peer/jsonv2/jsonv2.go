@@ -12,8 +12,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
 )
 
-// The first two options make the library as strict as its peers. The rest make
-// it read the shared Go types as they are meant.
+// The first two options make the library do the same work as its peers. The rest give the
+// shared Go types the meaning that they have in encoding/json.
 var options = json.JoinOptions(
 	jsontext.EscapeForHTML(true),
 	json.Deterministic(true),

@@ -18,8 +18,8 @@ var Codec = codec.Codec{
 			_, err = u.UnmarshalMsg(data)
 			return err
 		}
-		if open, ok := v.(*any); ok {
-			*open, _, err = msgp.ReadIntfBytes(data)
+		if target, ok := v.(*any); ok {
+			*target, _, err = msgp.ReadIntfBytes(data)
 			return err
 		}
 		return errors.ErrUnsupported
@@ -49,8 +49,8 @@ func appendTo(dst []byte, v any) ([]byte, error) {
 	if m, ok := v.(msgp.Marshaler); ok {
 		return m.MarshalMsg(dst)
 	}
-	if open, ok := v.(*any); ok {
-		return msgp.AppendIntf(dst, *open)
+	if target, ok := v.(*any); ok {
+		return msgp.AppendIntf(dst, *target)
 	}
 	return nil, errors.ErrUnsupported
 }

@@ -11,12 +11,12 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 )
 
-// This file copies plain structs to and from messages. It shares no code with
-// wirefit/proto, which it is there to judge, and is never timed. It knows scalars,
-// structs, pointers, slices, maps, time.Time and sql.Null*, and panics on the rest.
+// This file copies plain structs to and from messages. It is used to check wirefit/proto,
+// so it shares no code with it, and it is never timed. It supports scalars, structs,
+// pointers, slices, maps, time.Time and sql.Null*, and panics on other types.
 
-// fieldOf finds a struct field's counterpart by the number in its tag, which is
-// first in the short form and second in the long.
+// fieldOf finds the message field with the number in a struct field's tag. The number
+// comes first in a short tag, and second in the form that protoc-gen-go writes.
 func fieldOf(m protoreflect.Message, sf reflect.StructField) protoreflect.FieldDescriptor {
 	for part := range strings.SplitSeq(sf.Tag.Get("protobuf"), ",") {
 		if number, err := strconv.ParseInt(part, 10, 32); err == nil {
@@ -31,43 +31,43 @@ func fieldOf(m protoreflect.Message, sf reflect.StructField) protoreflect.FieldD
 // isNull reports whether v is one of sql.Null*: a value, and then Valid.
 func isNull(v reflect.Value) bool { return v.Type().PkgPath() == "database/sql" }
 
-func putStruct(m protoreflect.Message, v reflect.Value) {
+func structToProto(m protoreflect.Message, v reflect.Value) {
 	for sf, field := range v.Fields() {
 		switch fd := fieldOf(m, sf); {
 		case fd.IsList():
 			for _, element := range field.Seq2() {
 				list := m.Mutable(fd).List()
-				list.Append(put(fd, element, list.NewElement()))
+				list.Append(toProto(fd, element, list.NewElement()))
 			}
 		case fd.IsMap():
 			for key, element := range field.Seq2() {
 				entries := m.Mutable(fd).Map()
-				entries.Set(putScalar(fd.MapKey(), key).MapKey(), put(fd.MapValue(), element, entries.NewValue()))
+				entries.Set(scalarToProto(fd.MapKey(), key).MapKey(), toProto(fd.MapValue(), element, entries.NewValue()))
 			}
 		case field.IsZero():
 		case isNull(field):
 			if field.Field(1).Bool() {
-				m.Set(fd, put(fd, field.Field(0), m.NewField(fd)))
+				m.Set(fd, toProto(fd, field.Field(0), m.NewField(fd)))
 			}
 		default:
-			m.Set(fd, put(fd, field, m.NewField(fd)))
+			m.Set(fd, toProto(fd, field, m.NewField(fd)))
 		}
 	}
 }
 
-// put converts one value. If that is a message, it fills empty.
-func put(fd protoreflect.FieldDescriptor, v reflect.Value, empty protoreflect.Value) protoreflect.Value {
+// toProto converts one value. If it is a message, toProto fills and returns empty.
+func toProto(fd protoreflect.FieldDescriptor, v reflect.Value, empty protoreflect.Value) protoreflect.Value {
 	if v = reflect.Indirect(v); fd.Message() == nil {
-		return putScalar(fd, v)
+		return scalarToProto(fd, v)
 	}
 	if t, ok := reflect.TypeAssert[time.Time](v); ok {
 		return protoreflect.ValueOfMessage(timestamppb.New(t).ProtoReflect())
 	}
-	putStruct(empty.Message(), v)
+	structToProto(empty.Message(), v)
 	return empty
 }
 
-func putScalar(fd protoreflect.FieldDescriptor, v reflect.Value) protoreflect.Value {
+func scalarToProto(fd protoreflect.FieldDescriptor, v reflect.Value) protoreflect.Value {
 	return protoreflect.ValueOf(v.Convert(scalarTypes[fd.Kind()]).Interface())
 }
 
@@ -82,7 +82,7 @@ var scalarTypes = map[protoreflect.Kind]reflect.Type{
 	protoreflect.Fixed32Kind: reflect.TypeFor[uint32](), protoreflect.Fixed64Kind: reflect.TypeFor[uint64](),
 }
 
-func getStruct(m protoreflect.Message, v reflect.Value) {
+func structFromProto(m protoreflect.Message, v reflect.Value) {
 	for sf, field := range v.Fields() {
 		switch fd := fieldOf(m, sf); {
 		case !m.Has(fd):
@@ -90,22 +90,22 @@ func getStruct(m protoreflect.Message, v reflect.Value) {
 			list := m.Get(fd).List()
 			field.Set(reflect.MakeSlice(sf.Type, list.Len(), list.Len()))
 			for i := range list.Len() {
-				get(list.Get(i), field.Index(i))
+				fromProto(list.Get(i), field.Index(i))
 			}
 		case fd.IsMap():
 			field.Set(reflect.MakeMap(sf.Type))
 			for key, value := range m.Get(fd).Map().Range {
 				element := reflect.New(sf.Type.Elem()).Elem()
-				get(value, element)
+				fromProto(value, element)
 				field.SetMapIndex(reflect.ValueOf(key.Interface()).Convert(sf.Type.Key()), element)
 			}
 		default:
-			get(m.Get(fd), field)
+			fromProto(m.Get(fd), field)
 		}
 	}
 }
 
-func get(from protoreflect.Value, v reflect.Value) {
+func fromProto(from protoreflect.Value, v reflect.Value) {
 	if v.Kind() == reflect.Pointer {
 		v.Set(reflect.New(v.Type().Elem()))
 		v = v.Elem()
@@ -121,6 +121,6 @@ func get(from protoreflect.Value, v reflect.Value) {
 	case v.Type() == reflect.TypeFor[time.Time]():
 		v.Set(reflect.ValueOf(m.Interface().(*timestamppb.Timestamp).AsTime()))
 	default:
-		getStruct(m, v)
+		structFromProto(m, v)
 	}
 }

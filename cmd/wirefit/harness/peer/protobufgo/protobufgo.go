@@ -1,5 +1,5 @@
-// Package protobufgo adapts google.golang.org/protobuf, which is also the referee
-// of its format. Its codecs take only generated messages.
+// Package protobufgo adapts google.golang.org/protobuf, which is also the reference
+// implementation for Protobuf. Its codecs take only generated messages.
 package protobufgo
 
 import (

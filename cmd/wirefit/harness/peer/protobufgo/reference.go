@@ -10,9 +10,9 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// Load returns the function that fills a value from Protobuf. The value is a
-// message of the prototype's type, or a plain struct whose tags give the same field
-// numbers. That is copied from such a message, so only protobuf-go reads the bytes.
+// Load returns a function that fills a value from Protobuf bytes. The value is a message
+// of the prototype's type, or a plain struct whose tags give the same field numbers. A
+// plain struct is copied from a decoded message, so only protobuf-go parses the bytes.
 func Load(prototype proto.Message) func(source []byte, v any) error {
 	return func(source []byte, v any) error {
 		if m, generated := v.(proto.Message); generated {
@@ -21,19 +21,19 @@ func Load(prototype proto.Message) func(source []byte, v any) error {
 		m := prototype.ProtoReflect().New()
 		err := proto.Unmarshal(source, m.Interface())
 		if err == nil {
-			getStruct(m, reflect.ValueOf(v).Elem())
+			structFromProto(m, reflect.ValueOf(v).Elem())
 		}
 		return err
 	}
 }
 
-// Show returns the function that renders as JSON a value that [Load] can fill.
+// Show returns a function that renders a value as JSON. It takes the same types as [Load].
 func Show(prototype proto.Message) func(v any) ([]byte, error) {
 	return func(v any) ([]byte, error) {
 		m, generated := v.(proto.Message)
 		if !generated {
 			m = prototype.ProtoReflect().New().Interface()
-			putStruct(m.ProtoReflect(), reflect.ValueOf(v).Elem())
+			structToProto(m.ProtoReflect(), reflect.ValueOf(v).Elem())
 		}
 		text, err := protojson.MarshalOptions{UseProtoNames: true}.Marshal(m)
 		if err != nil {
@@ -45,7 +45,7 @@ func Show(prototype proto.Message) func(v any) ([]byte, error) {
 	}
 }
 
-// Known refuses a message with unknown fields, which JSON would not show.
+// Known returns an error if a message has unknown fields, which its JSON would not show.
 func Known(v any) error {
 	whole := v.(proto.Message)
 	data, err := proto.Marshal(whole)

@@ -22,7 +22,8 @@ var (
 	})
 )
 
-// streaming needs no state, since the library reads no more than one message.
+// streaming adds the stream functions to c. They need no state, because the library never
+// reads past the end of a message.
 func streaming(c codec.Codec) codec.Codec {
 	c.NewEncoder = func(w io.Writer) codec.Encoder { return codec.Func(func(v any) error { return c.Encode(w, v) }) }
 	c.NewDecoder = func(r io.Reader) codec.Decoder { return codec.Func(func(v any) error { return c.Decode(r, v) }) }

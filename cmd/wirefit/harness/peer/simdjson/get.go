@@ -2,7 +2,7 @@ package simdjson
 
 import simdjson "github.com/minio/simdjson-go"
 
-// A getter reuses all that the library lets it.
+// A getter holds the buffers that the library can reuse between calls.
 type getter struct {
 	tape    *simdjson.ParsedJson
 	at      simdjson.Iter
@@ -12,8 +12,8 @@ type getter struct {
 	text    []byte
 }
 
-// getting parses the whole message, walks its tape, and writes the value out again,
-// since the tape does not say where its text lies.
+// getting parses the whole message, walks the parsed tape, and encodes the value again,
+// because the tape does not record the value's offset in the input.
 func getting(path []any) func([]byte) ([]byte, error) {
 	g := new(getter)
 	return func(data []byte) ([]byte, error) {
@@ -40,7 +40,7 @@ func getting(path []any) func([]byte) ([]byte, error) {
 	}
 }
 
-// enter takes one step, and reports whether it leads anywhere.
+// enter moves to a member or an element, and reports whether it exists.
 func (g *getter) enter(step any) bool {
 	if key, ok := step.(string); ok {
 		if _, err := g.at.Object(&g.object); err != nil || g.object.FindKey(key, &g.element) == nil {

@@ -11,8 +11,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
 )
 
-// Codec parses a message and then builds its values, as its rivals do. It writes
-// nothing.
+// Codec decodes into an any and looks up paths; it has no encoder. It builds Go values
+// after parsing, so that it does the same work as the other decoders.
 var Codec = codec.Codec{Unmarshal: unmarshal, Getting: getting}
 
 var errCPU = fmt.Errorf("%w: it needs AVX2 and CLMUL", errors.ErrUnsupported)

@@ -22,7 +22,8 @@ var (
 	})
 )
 
-// adapt takes the encoder's options apart, since a configuration cannot append.
+// adapt takes the encoder's options separately, because a sonic.API cannot append to a
+// buffer.
 func adapt(json sonic.API, options encoder.Options, aliasing func([]byte, any) error) codec.Codec {
 	c := codec.Codec{
 		Marshal:    json.Marshal,
@@ -46,7 +47,7 @@ func adapt(json sonic.API, options encoder.Options, aliasing func([]byte, any) e
 	return c
 }
 
-// getting is sonic.Get, less the copy that it makes of the result.
+// getting is sonic.Get without the copy of the result.
 func getting(path []any) func([]byte) ([]byte, error) {
 	return func(data []byte) ([]byte, error) {
 		node, err := sonic.GetWithOptions(data, ast.SearchOptions{ValidateJSON: true}, path...)

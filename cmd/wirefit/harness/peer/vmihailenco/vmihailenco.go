@@ -1,5 +1,5 @@
-// Package vmihailenco adapts vmihailenco/msgpack, which is also the referee of its
-// format.
+// Package vmihailenco adapts vmihailenco/msgpack, which is also the reference
+// implementation for MessagePack.
 package vmihailenco
 
 import (
@@ -16,8 +16,8 @@ var (
 	Codec = adapt(msgpack.Marshal, func(*msgpack.Encoder) {})
 	// Arrays writes structs as arrays.
 	Arrays = configured(func(e *msgpack.Encoder) { e.UseArrayEncodedStructs(true) })
-	// Referee writes the shortest integer forms, as the specification asks and other
-	// languages do.
+	// Referee is the reference implementation. It writes the shortest integer forms, as
+	// the specification recommends and libraries in other languages do.
 	Referee = configured(func(e *msgpack.Encoder) { e.SetSortMapKeys(true).UseCompactInts(true) })
 )
 

@@ -21,7 +21,7 @@ type FHIRRequest struct {
 }
 
 // FHIRResource has the fields of every kind of resource in the document. Name,
-// Type and Total are open, since their shape depends on the kind.
+// Type and Total are of type any, since their shape depends on the kind.
 type FHIRResource struct {
 	ResourceType              string              `json:"resourceType"`
 	ID                        string              `json:"id"`

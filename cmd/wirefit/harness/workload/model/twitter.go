@@ -19,7 +19,7 @@ type TwitterSearch struct {
 	SinceIDStr  string  `json:"since_id_str"`
 }
 
-// Tweet is a post. Its fields of open type are null throughout the document.
+// Tweet is a post. Its fields of type any are null throughout the document.
 type Tweet struct {
 	Metadata             TweetMetadata `json:"metadata"`
 	CreatedAt            string        `json:"created_at"`

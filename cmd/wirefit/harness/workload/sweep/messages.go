@@ -12,11 +12,11 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/workload/sweep/model"
 )
 
-// A point has as many messages as fit into Budget bytes of JSON, up to mostMessages,
-// and at least one. Either limit is more than a branch predictor can learn.
+// A point has as many messages as fit into Budget bytes of JSON: at least one, and at most
+// maxMessages. Either limit is more than a branch predictor can learn.
 const (
-	Budget       = 256 << 10
-	mostMessages = 512
+	Budget      = 256 << 10
+	maxMessages = 512
 )
 
 // Values returns pointers to the point's distinct values. The same seed gives the
@@ -34,7 +34,7 @@ func (p Point) Messages(seed uint64) [][]byte {
 
 func (p Point) generate(seed uint64) (values []any, messages [][]byte) {
 	s := source{rand.New(rand.NewPCG(seed, 0)), p.shape}
-	for total := 0; total < Budget && len(values) < mostMessages; {
+	for total := 0; total < Budget && len(values) < maxMessages; {
 		value := p.New()
 		if batch, ok := value.(*model.Batch); ok {
 			s.fillBatch(batch)
@@ -58,7 +58,7 @@ func encode(v any) []byte {
 	return data
 }
 
-// A source makes up the values of a shape. No scalar is zero unless it is absent.
+// A source generates random values of a shape. No scalar is zero unless it is absent.
 type source struct {
 	*rand.Rand
 	shape
@@ -103,11 +103,11 @@ func unlessAbsent[T any](s source, value T) (zero T) {
 	return value
 }
 
-// fillBatch adds records until the batch has its size, which the string of the last
-// one makes exact.
+// fillBatch adds records until the batch has s.size bytes as JSON. It adjusts the last
+// record's string to make the size exact.
 func (s source) fillBatch(b *model.Batch) {
 	b.Items = []model.Fields4Keys8Inner0{}
-	left := s.size - len(encode(b)) + len(",") // the first record follows none
+	left := s.size - len(encode(b)) + len(",") // no comma precedes the first record
 	for {
 		var item model.Fields4Keys8Inner0
 		s.fill(&item)
@@ -130,11 +130,11 @@ func (s source) digits(n int) int64 {
 	return least + s.Int64N(most-least+1)
 }
 
-// float returns a number below 1000 whose shortest spelling has floatDigits digits.
+// float returns a number below 1000 whose shortest decimal form has floatDigits digits.
 func (s source) float() float64 {
 	for {
 		text := fmt.Sprintf("%de%d", s.digits(s.floatDigits), s.IntN(3)-s.floatDigits+1)
-		f, _ := strconv.ParseFloat(text, 64) // it is a number
+		f, _ := strconv.ParseFloat(text, 64) // cannot fail
 		if len(strconv.FormatFloat(f, 'e', -1, 64)) == s.floatDigits+len(".e+00") {
 			return f
 		}

@@ -29,7 +29,7 @@ import (
 type Dimension struct {
 	Name   string
 	About  string  // what the values count
-	Points []Point // by rising value
+	Points []Point // in ascending order
 }
 
 // A Point is one value of a Dimension.

@@ -14,10 +14,10 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/workload/sweep"
 )
 
-// A survey has every observation of each property, made on the JSON alone.
-type survey map[string][]float64
+// observations holds every measured value of each property, taken from the JSON alone.
+type observations map[string][]float64
 
-func (s survey) note(property string, n int) { s[property] = append(s[property], float64(n)) }
+func (s observations) record(property string, n int) { s[property] = append(s[property], float64(n)) }
 
 // A member is a key and its value, in the order of the text.
 type member struct {
@@ -51,60 +51,61 @@ func parse[T any](t *testing.T, data []byte) (v T) {
 	return v
 }
 
-// message surveys a root, whose last members are the array, the map and the payload.
-func (s survey) message(t *testing.T, message []byte) {
+// message records the properties of a root object, whose last members are the array, the
+// map and the payload.
+func (s observations) message(t *testing.T, message []byte) {
 	t.Helper()
 	all := members(t, message)
 	rest := all[len(all)-3:]
-	s.note("depth", s.object(t, all[:len(all)-3]))
+	s.record("depth", s.object(t, all[:len(all)-3]))
 	array, entries := parse[[]json.RawMessage](t, rest[0].value), members(t, rest[1].value)
-	s.note("array-length", len(array))
-	s.note("map-entries", len(entries))
+	s.record("array-length", len(array))
+	s.record("map-entries", len(entries))
 	for _, element := range array {
 		s.scalar(t, element)
 	}
 	for _, entry := range entries {
-		s.note("key-length", len(entry.key))
+		s.record("key-length", len(entry.key))
 		s.scalar(t, entry.value)
 	}
 	payload, err := base64.StdEncoding.DecodeString(parse[string](t, rest[2].value))
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.note("payload", len(payload))
+	s.record("payload", len(payload))
 }
 
-func (s survey) object(t *testing.T, list []member) (depth int) {
+func (s observations) object(t *testing.T, list []member) (depth int) {
 	t.Helper()
 	scalars := 0
 	for _, m := range list {
-		if s.note("key-length", len(m.key)); m.value[0] == '{' {
+		if s.record("key-length", len(m.key)); m.value[0] == '{' {
 			depth = 1 + s.object(t, members(t, m.value))
 		} else {
 			scalars++
 			s.scalar(t, m.value)
 		}
 	}
-	s.note("fields", scalars)
+	s.record("fields", scalars)
 	return depth
 }
 
-func (s survey) scalar(t *testing.T, value []byte) {
+func (s observations) scalar(t *testing.T, value []byte) {
 	t.Helper()
 	switch text := string(value); {
 	case text[0] == '"':
 		text = parse[string](t, value)
 		length := utf8.RuneCountInString(text)
-		s.note("string-length", length)
+		s.record("string-length", length)
 		share := func(is func(rune) bool) float64 {
 			return 100 * float64(length-len(slices.DeleteFunc([]rune(text), is))) / float64(length)
 		}
 		s["non-ascii"] = append(s["non-ascii"], share(func(r rune) bool { return r >= utf8.RuneSelf }))
 		s["escaped"] = append(s["escaped"], share(func(r rune) bool { return r < ' ' || strings.ContainsRune(`"\<>&`, r) }))
 	case strings.Contains(text, "."):
-		s.note("float-digits", len(text)-1)
+		s.record("float-digits", len(text)-1)
 	default:
-		s.note("int-digits", len(text))
+		s.record("int-digits", len(text))
 	}
 }
 
@@ -115,29 +116,29 @@ func mean(values []float64) (sum float64) {
 	return sum / float64(len(values))
 }
 
-func TestOnePropertyVariesAndTheRestStay(t *testing.T) {
+func TestOnlyOnePropertyVaries(t *testing.T) {
 	for _, d := range sweep.Dimensions() {
 		for _, p := range d.Points {
 			t.Run(d.Name+"/"+p.Label, func(t *testing.T) {
 				messages := p.Messages(1)
-				checkRotation(t, messages)
+				checkDistinctAndSized(t, messages)
 				if d.Name == "size" {
 					if i := slices.IndexFunc(messages, func(m []byte) bool { return len(m) != p.Value || !json.Valid(m) }); i >= 0 {
 						t.Errorf("message %d has %d bytes, or is not JSON", i, len(messages[i]))
 					}
 					return
 				}
-				s := survey{}
+				s := observations{}
 				for _, message := range messages {
 					s.message(t, message)
 				}
-				checkSurvey(t, s, d.Name, float64(p.Value))
+				checkObservations(t, s, d.Name, float64(p.Value))
 			})
 		}
 	}
 }
 
-func checkSurvey(t *testing.T, s survey, dimension string, value float64) {
+func checkObservations(t *testing.T, s observations, dimension string, value float64) {
 	t.Helper()
 	want := map[string]float64{
 		"depth": 1, "fields": 8, "string-length": 32, "float-digits": 7, "array-length": 8, "map-entries": 2,
@@ -166,7 +167,7 @@ func checkSurvey(t *testing.T, s survey, dimension string, value float64) {
 	}
 }
 
-func checkRotation(t *testing.T, messages [][]byte) {
+func checkDistinctAndSized(t *testing.T, messages [][]byte) {
 	t.Helper()
 	distinct, total := map[string]bool{}, 0
 	for _, m := range messages {

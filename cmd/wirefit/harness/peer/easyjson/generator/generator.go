@@ -16,13 +16,12 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/runner"
 )
 
-// Main writes the file that its argument names, for the package that declares the
-// listed types. The easyjson command does the same through a program that it
-// writes and runs.
+// Main generates code for the listed types, into the file that the program's first
+// argument names. The easyjson command does the same with a temporary program.
 func Main(types runner.Types) {
 	g := gen.NewGenerator("generated.go")
-	// Without MarshalJSON and UnmarshalJSON, encoding/json stays an independent
-	// referee on this copy of the types.
+	// Without generated MarshalJSON and UnmarshalJSON methods, encoding/json remains an
+	// independent reference implementation for this copy of the types.
 	g.NoStdMarshalers()
 	declared := false
 	for _, name := range slices.Sorted(maps.Keys(types)) {
