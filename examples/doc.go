@@ -1,5 +1,5 @@
-// Package examples holds sample data to try the command on. The data is made
-// up by the generators of the standard workloads and describes nobody.
+// Package examples holds sample data to try the command on. The data is synthetic: the
+// generators of the standard workloads produce it.
 package examples
 
 //go:generate go run generate.go

@@ -8,8 +8,8 @@ import (
 	"github.com/wirefit/wirefit/httpcodec"
 )
 
-// An api serves the store over HTTP. None of its handlers knows of formats, and
-// the codec's hook logs their errors.
+// An api serves the store over HTTP. Its handlers are the same for every format, and the
+// codec's Observe hook logs their errors.
 type api struct {
 	store *store
 	codec *httpcodec.Codec
@@ -27,7 +27,8 @@ func newHTTPServer(s *store, log *slog.Logger) (*http.Server, error) {
 	}
 	a, mux := api{s, codec}, http.NewServeMux()
 	mux.HandleFunc("GET /orders/{id}", a.getOrder)
-	// Handler turns away a client that could not read the answer, before the order is made.
+	// Handler rejects a client that accepts none of the formats before the order is
+	// created.
 	mux.Handle("POST /orders", codec.Handler(http.HandlerFunc(a.createOrder)))
 	return &http.Server{Handler: mux, ReadTimeout: 5 * time.Second, WriteTimeout: 10 * time.Second}, nil
 }

@@ -1,5 +1,5 @@
-// Orders is a service that gives one set of plain structs to gRPC clients, and to
-// HTTP clients as JSON, MessagePack or Protobuf.
+// Orders is an example service that serves one set of plain structs to gRPC clients, and
+// to HTTP clients as JSON, MessagePack or Protobuf.
 package main
 
 import (
@@ -16,8 +16,8 @@ import (
 	"time"
 )
 
-// grace is how long the calls under way may take to finish at shutdown.
-const grace = 10 * time.Second
+// shutdownTimeout is how long requests in progress may take to finish at shutdown.
+const shutdownTimeout = 10 * time.Second
 
 func main() {
 	httpAddr := flag.String("http", "127.0.0.1:8080", "serve HTTP at this `address`")
@@ -50,8 +50,8 @@ func run(ctx context.Context, httpAddr, grpcAddr string, log *slog.Logger) error
 	return serve(ctx, httpListener, grpcListener, log)
 }
 
-// serve runs both servers until ctx ends or either fails, and then lets the calls
-// under way finish.
+// serve runs both servers until ctx ends or either fails, and then lets the requests in
+// progress finish.
 func serve(ctx context.Context, httpListener, grpcListener net.Listener, log *slog.Logger) error {
 	orders := newStore()
 	httpServer, err := newHTTPServer(orders, log)
@@ -68,7 +68,7 @@ func serve(ctx context.Context, httpListener, grpcListener net.Listener, log *sl
 	}
 
 	log.Info("shutting down")
-	deadline, cancel := context.WithTimeout(context.Background(), grace)
+	deadline, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
 	defer cancel()
 	context.AfterFunc(deadline, grpcServer.Stop)
 	var wg sync.WaitGroup

@@ -82,7 +82,7 @@ func TestRegisteredGRPCClient(t *testing.T) {
 // The client knows only orders.proto, and has gRPC's own codec.
 func TestStockGRPCClient(t *testing.T) {
 	conn := start(t).dial(t, grpc.ForceCodecV2(stockCodec))
-	method := checkedIn(t).Services().Get(0).Methods().Get(0)
+	method := ordersProto(t).Services().Get(0).Methods().Get(0)
 	call := func(request string) (pb.Message, error) {
 		in, out := dynamicpb.NewMessage(method.Input()), dynamicpb.NewMessage(method.Output())
 		if err := protojson.Unmarshal([]byte(request), in); err != nil {
@@ -121,7 +121,7 @@ func TestOrdersCrossFormats(t *testing.T) {
 	}
 }
 
-func TestRefusedOrdersAreNotKept(t *testing.T) {
+func TestRejectedOrdersAreNotStored(t *testing.T) {
 	s, client, items := start(t), httpcodec.Client{Format: httpcodec.MessagePack}, []Item{{"tea", 1, 1}}
 	for _, test := range []struct {
 		order  Order

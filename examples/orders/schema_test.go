@@ -25,12 +25,12 @@ func compile(t *testing.T, text string) protoreflect.FileDescriptor {
 	return must(compiler.Compile(t.Context(), "orders.proto"))[0]
 }
 
-func checkedIn(t *testing.T) protoreflect.FileDescriptor {
+func ordersProto(t *testing.T) protoreflect.FileDescriptor {
 	return compile(t, string(must(os.ReadFile("orders.proto"))))
 }
 
 func TestSchemaMatchesStructs(t *testing.T) {
-	file, count := checkedIn(t).Messages(), 0
+	file, count := ordersProto(t).Messages(), 0
 	for _, v := range []any{GetOrderRequest{}, Order{}} {
 		text := must(proto.Schema(v, "shop"))
 		messages := compile(t, text).Messages()

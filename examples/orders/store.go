@@ -30,7 +30,7 @@ func (s *store) get(id string) (*Order, bool) {
 	return order, ok
 }
 
-// add gives order its ID.
+// add assigns the order an ID and stores it.
 func (s *store) add(order Order) *Order {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -17,13 +17,14 @@ import (
 	"google.golang.org/grpc/encoding"
 )
 
-// The service sends each message back, one to a call or in a stream both ways.
+// The service echoes each message, in a unary call or in a bidirectional stream.
 const (
 	unaryPath  = "/test.Echo/One"
 	streamPath = "/test.Echo/Many"
 )
 
-// A codec is what all three frameworks ask for. A nil one leaves them as they come.
+// A codec implements the codec interfaces of all three frameworks. With a nil codec they
+// use their defaults.
 type codec interface {
 	encoding.Codec
 	connect1.Codec

@@ -19,13 +19,14 @@ import (
 
 const stockContentType = "application/grpc"
 
-// Protobuf is registered only in a child process, so that this one is the stock end.
+// Protobuf is registered only in a child process, so that this one keeps grpc-go's own
+// codec.
 func init() {
 	encoding.RegisterCodec(must(json.New(json.Config{})))
 	encoding.RegisterCodec(must(msgpack.New(msgpack.Config{})))
 }
 
-func serveHere(t *testing.T, options ...grpc.ServerOption) (addr string) {
+func serveInProcess(t *testing.T, options ...grpc.ServerOption) (addr string) {
 	addr, stop, err := grpctest.Serve(options...)
 	if err != nil {
 		t.Fatal(err)
@@ -53,7 +54,7 @@ func serveInChild(t *testing.T, program string) (addr string) {
 	return addr
 }
 
-func dialHere(t *testing.T, addr string) grpctest.Client {
+func dialInProcess(t *testing.T, addr string) grpctest.Client {
 	client := must(grpctest.Dial(addr))
 	t.Cleanup(func() { client.Close() })
 	return client
@@ -69,10 +70,10 @@ func checkStockServices(t *testing.T, client grpctest.Client) {
 	}
 }
 
-// The other tests rest on this one: it shows what a stock client sends, and that a call
-// with a plain struct can succeed only through our codec.
+// The other tests rely on what this one shows: which Content-Type a stock client sends,
+// and that a call with a plain struct can succeed only through our codec.
 func TestStockGRPCRefusesPlainStructs(t *testing.T) {
-	client := dialHere(t, serveHere(t))
+	client := dialInProcess(t, serveInProcess(t))
 	if got, err := client.GreetGenerated(t.Context(), "Generated"); err != nil || got != stockContentType {
 		t.Errorf("generated messages: got %q, %v", got, err)
 	}
@@ -90,10 +91,10 @@ func TestRegisteredProtobuf(t *testing.T) {
 	if out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", program, "./internal/grpctest/registered").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	ours, stock := serveInChild(t, program), serveHere(t)
+	ours, stock := serveInChild(t, program), serveInProcess(t)
 
 	t.Run("stock client, our server", func(t *testing.T) {
-		client := dialHere(t, ours)
+		client := dialInProcess(t, ours)
 		for _, method := range []string{"Plain", "Generated"} {
 			if got, err := client.GreetGenerated(t.Context(), method); err != nil || got != stockContentType {
 				t.Errorf("%s: got %q, %v", method, got, err)
@@ -113,7 +114,7 @@ func TestRegisteredProtobuf(t *testing.T) {
 		})
 	}
 	t.Run("JSON to a server that has not registered it", func(t *testing.T) {
-		_, err := dialHere(t, ours).GreetPlain(t.Context(), "Plain", grpc.CallContentSubtype("json"))
+		_, err := dialInProcess(t, ours).GreetPlain(t.Context(), "Plain", grpc.CallContentSubtype("json"))
 		if err == nil || !strings.Contains(err.Error(), "proto: malformed input") {
 			t.Errorf("got %v, want an error from the server's Protobuf codec", err)
 		}
@@ -121,7 +122,7 @@ func TestRegisteredProtobuf(t *testing.T) {
 }
 
 func TestRegisteredJSONAndMessagePack(t *testing.T) {
-	client := dialHere(t, serveHere(t))
+	client := dialInProcess(t, serveInProcess(t))
 	for _, name := range []string{"json", "msgpack"} {
 		t.Run(name, func(t *testing.T) {
 			if got, err := client.GreetPlain(t.Context(), "Plain", grpc.CallContentSubtype(name)); err != nil || got != stockContentType+"+"+name {
@@ -135,11 +136,11 @@ func TestRegisteredJSONAndMessagePack(t *testing.T) {
 // These are the reasons that docs/services.md gives against forcing a codec.
 func TestForcedCodecs(t *testing.T) {
 	force := grpc.ForceCodec(must(proto.New(proto.Config{})))
-	if got, err := dialHere(t, serveHere(t)).GreetPlain(t.Context(), "Generated", force); err != nil || got != "application/grpc+proto" {
+	if got, err := dialInProcess(t, serveInProcess(t)).GreetPlain(t.Context(), "Generated", force); err != nil || got != "application/grpc+proto" {
 		t.Errorf("ForceCodec: got %q, %v", got, err)
 	}
 	for _, name := range []string{"json", "msgpack"} {
-		client := dialHere(t, serveHere(t, grpc.ForceServerCodec(encoding.GetCodec(name))))
+		client := dialInProcess(t, serveInProcess(t, grpc.ForceServerCodec(encoding.GetCodec(name))))
 		if _, err := client.CheckHealth(t.Context()); err == nil || !strings.Contains(err.Error(), "unmarshal") {
 			t.Errorf("a health check of a server with %s forced: got %v", name, err)
 		}

@@ -71,7 +71,8 @@ func eachPair[S, C any](t *testing.T, serverCodec, clientCodec codec, test func(
 	}
 }
 
-// echoes compares only at the end, by when the framework has used its buffers again.
+// echoes returns a test that the messages come back unchanged. It compares them only at
+// the end, after the framework has reused its buffers, to catch aliasing.
 func echoes[T any](messages []*T) func(*testing.T, client[T]) {
 	return func(t *testing.T, c client[T]) {
 		var got []*T
@@ -113,7 +114,7 @@ func TestStockProtobufAtTheOtherEnd(t *testing.T) {
 	t.Run("generated client", func(t *testing.T) { eachPair[pb.SimpleRequest](t, nil, ours, echoes(generatedMessages())) })
 }
 
-func TestAServersRefusalReachesTheClient(t *testing.T) {
+func TestServerErrorReachesTheClient(t *testing.T) {
 	const limit = 1000
 	for _, pair := range [][2]codec{
 		{must(json.New(json.Config{MaxSize: limit})), must(json.New(json.Config{}))},
@@ -144,7 +145,7 @@ func post(t *testing.T, url, contentType, body string) (code int, reply string) 
 }
 
 // These are the differences that docs/services.md describes.
-func TestConnectsJSONIsNotOurs(t *testing.T) {
+func TestConnectJSONDiffersFromOurs(t *testing.T) {
 	const bare, charset = "application/json", "application/json; charset=utf-8"
 	const theirs, ours = `{"responseSize":1}`, `{"response_size":1}`
 	c := must(json.New(json.Config{}))

@@ -19,7 +19,7 @@ type item struct {
 	Price float64 `json:"price"`
 }
 
-// Each of these serves the body that it is sent, with its own JSON if codec is nil.
+// Each handler echoes the request body. It uses the framework's own JSON if codec is nil.
 var webFrameworks = map[string]func(t *testing.T, codec *json.Codec) http.Handler{
 	"gin": func(t *testing.T, codec *json.Codec) http.Handler {
 		if stock := ginjson.API; codec != nil {
@@ -85,7 +85,7 @@ func TestWebFrameworks(t *testing.T) {
 				}
 			}
 		}
-		// Options show that it is our codec that reads and writes.
+		// Setting options proves that our codec does the decoding and encoding.
 		if code, _ := ask(must(json.New(json.Config{DisallowUnknownFields: true})), "/plain", good); code != http.StatusBadRequest {
 			t.Errorf("%s does not decode with the codec: status %d", name, code)
 		}
@@ -95,7 +95,7 @@ func TestWebFrameworks(t *testing.T) {
 	}
 }
 
-func TestThePageShowsTheseRecipes(t *testing.T) {
+func TestDocsMatchTheRecipes(t *testing.T) {
 	page := string(must(os.ReadFile("../../docs/services.md")))
 	for _, file := range []string{"gin.go", "echo.go", "charset.go"} {
 		source := string(must(os.ReadFile(file)))

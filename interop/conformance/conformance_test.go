@@ -18,8 +18,8 @@ func TestAsPublished(t *testing.T) {
 	checkSuite(t, testee, 2827)
 }
 
-// TestWithoutExtensions brings the proto2 and edition 2023 cases to our engine.
-// To both codecs an extension is now an unknown field.
+// TestWithoutExtensions removes the extensions, so that the proto2 and edition 2023 cases
+// run on our engine too. Both codecs then treat an extension as an unknown field.
 func TestWithoutExtensions(t *testing.T) {
 	t.Parallel()
 	testee := buildTestee(t, withoutExtensions(t, compileSuite(t)), "interop")
@@ -31,8 +31,8 @@ func TestWithoutExtensions(t *testing.T) {
 	checkSuite(t, testee, 2828)
 }
 
-// checkSuite wants an exact count of successes, since the runner also reports a
-// pass when every case is skipped.
+// checkSuite requires an exact count of successes, since the runner also reports a pass
+// when every case is skipped.
 func checkSuite(t *testing.T, testee string, successes int) {
 	t.Helper()
 	ours, theirs := runSuite(t, testee, "wirefit"), runSuite(t, testee, "protobuf-go")

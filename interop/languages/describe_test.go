@@ -19,9 +19,9 @@ var (
 
 const unicodeText = "aé中😀\x00"
 
-// describe returns a text that is the same only for the same values. Unlike
-// reflect.DeepEqual, it tells -0 from 0, takes NaN for itself, and passes over
-// the private state of generated messages.
+// describe returns a text that is equal only for equal values. Unlike reflect.DeepEqual,
+// it distinguishes -0 from 0, treats NaN as equal to itself, and ignores the private state
+// of generated messages.
 func describe(v reflect.Value) string {
 	var parts []string
 	switch v.Kind() {

@@ -37,7 +37,7 @@ type format struct {
 	unmarshal func([]byte, any) error
 	encoder   func(io.Writer) func(any) error
 	decoder   func(io.Reader) func(any) error
-	sameBytes bool // every library should write the very bytes that we do
+	sameBytes bool // every library must write exactly the bytes that we do
 }
 
 func (f format) exchange(t *testing.T) {

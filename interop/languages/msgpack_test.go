@@ -16,7 +16,8 @@ import (
 )
 
 func TestMsgpack(t *testing.T) {
-	// The peers keep the order of a map, and state its keys in ascending order.
+	// The peers preserve the order of a map, and their cases list its keys in ascending
+	// order.
 	codec, err := msgpack.New(msgpack.Config{Deterministic: true, Extensions: map[int8]any{7: (*currency)(nil)}})
 	if err != nil {
 		t.Fatal(err)
@@ -56,7 +57,7 @@ func (c *currency) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
-// python/msgpack_cases.py and java/MsgpackCases.java state the same values.
+// python/msgpack_cases.py and java/MsgpackCases.java define the same values.
 func msgpackCases() map[string]any {
 	at := func(seconds, nanos int64) time.Time { return time.Unix(seconds, nanos).UTC() }
 	cases := map[string]any{

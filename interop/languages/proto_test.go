@@ -27,7 +27,7 @@ func TestProto(t *testing.T) {
 	}.exchange(t)
 }
 
-// python/proto_cases.py and java/ProtoCases.java state the same values.
+// python/proto_cases.py and java/ProtoCases.java define the same values.
 var protoCases = map[string]any{
 	"empty": Sample{},
 	"highest": Sample{

@@ -12,7 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/wrapperspb"
 )
 
-// Sample has a field for each Go type and tag option in docs/proto.md. The other
+// Sample has a field for each Go type and tag option in proto/doc.go. The other
 // languages get their classes from the schema that is printed for it.
 type Sample struct {
 	Flag bool    `protobuf:"1"`

@@ -1,3 +1,3 @@
-// Package realtypes tests the library on the types of other projects that services have:
+// Package realtypes tests the library on third-party types that are common in services:
 // UUIDs, decimals, and the messages of gogo/protobuf and Kubernetes.
 package realtypes

@@ -34,7 +34,7 @@ func newPod() *core.Pod {
 	}
 }
 
-func TestAPodHasItsStockBytes(t *testing.T) {
+func TestPodMatchesGeneratedCode(t *testing.T) {
 	want := must(newPod().Marshal())
 	if got, err := proto.Marshal(newPod()); !bytes.Equal(got, want) {
 		t.Errorf("got %x, %v\nwant %x", got, err, want)
@@ -54,7 +54,7 @@ func TestAPodHasItsStockBytes(t *testing.T) {
 	sameJSON(t, "in a plain struct", got, sent)
 }
 
-func TestMessagePackRefusesWhatItWouldLoseOfAPod(t *testing.T) {
+func TestMessagePackRejectsAPodThatWouldLoseData(t *testing.T) {
 	data, err := msgpack.Marshal(newPod())
 	if e, ok := errors.AsType[*msgpack.UnsupportedTypeError](err); !ok || !strings.HasSuffix(e.Field, `limits["cpu"]`) {
 		t.Errorf("got %x, %v", data, err)
@@ -65,12 +65,12 @@ func TestAPodOverHTTP(t *testing.T) {
 	for format, want := range map[httpcodec.Format]string{httpcodec.Protobuf: "application/protobuf", httpcodec.MessagePack: "application/json"} {
 		got, contentType := echo(t, format, newPod())
 		if sameJSON(t, string(format), got, newPod()); contentType != want {
-			t.Errorf("%s travelled as %s", format, contentType)
+			t.Errorf("%s was sent as %s", format, contentType)
 		}
 	}
 }
 
-func TestLimitsReachIntoMessagesThatDecodeThemselves(t *testing.T) {
+func TestLimitsApplyToMessagesWithUnmarshalMethods(t *testing.T) {
 	codec := must(proto.New(proto.Config{MaxMemory: 1 << 20}))
 	for _, target := range []any{new(core.PodSpec), new(types.Type)} {
 		err := codec.Unmarshal(bytes.Repeat([]byte("\x12\x00"), 100_000), target)
@@ -80,7 +80,7 @@ func TestLimitsReachIntoMessagesThatDecodeThemselves(t *testing.T) {
 	}
 }
 
-func TestUnknownFieldsOfAGogoMessageStayOffHTTP(t *testing.T) {
+func TestHTTPDropsUnknownFieldsOfGogoMessages(t *testing.T) {
 	type holder struct {
 		At *types.Timestamp `protobuf:"1"`
 	}

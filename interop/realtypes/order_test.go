@@ -59,7 +59,7 @@ func sameJSON(t *testing.T, name string, got, want any) {
 	}
 }
 
-func TestOrdersComeBack(t *testing.T) {
+func TestOrdersRoundTrip(t *testing.T) {
 	for _, sent := range orders {
 		var fromMsgpack, fromProto order
 		if err := errors.Join(msgpack.Unmarshal(must(msgpack.Marshal(&sent)), &fromMsgpack), proto.Unmarshal(must(proto.Marshal(&sent)), &fromProto)); err != nil {
@@ -79,7 +79,8 @@ func TestVmihailencoReadsANullUUID(t *testing.T) {
 }
 
 // echo sends a value to a server that reads it into a T and writes it back. It returns the
-// Content-Type of the request, and checks that a binary one was also that of the answer.
+// Content-Type of the request. If that is a binary format, it checks that the response has
+// the same one.
 func echo[T any](t *testing.T, format httpcodec.Format, sent *T) (got *T, contentType string) {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -105,11 +106,11 @@ func TestOrdersKeepTheirFormatsOverHTTP(t *testing.T) {
 		for _, sent := range orders {
 			got, contentType := echo(t, format, &sent)
 			if sameJSON(t, string(format), got, sent); contentType != format.MediaType() {
-				t.Errorf("%s travelled as %s", format, contentType)
+				t.Errorf("%s was sent as %s", format, contentType)
 			}
 		}
 		if _, contentType := echo(t, format, &order{Tip: rounded{decimal.RequireFromString("0.125")}}); contentType != "application/json" {
-			t.Errorf("digits that JSON rounds away travelled as %s", contentType)
+			t.Errorf("a value that JSON rounds was sent as %s", contentType)
 		}
 	}
 }

@@ -11,13 +11,13 @@ import (
 	"path/filepath"
 )
 
-// check fails unless lib reads the values of sets from the files in dir, and Go
-// reads them from what lib writes. It returns the library's versions.
-func check(ctx context.Context, lib library, dir string, sets []set) (versions string, err error) {
+// check verifies that lib decodes the files in dir to the values of sets, and that Go
+// decodes lib's output to the same values. It returns the library's versions.
+func check(ctx context.Context, lib library, dir string, sets []dataset) (versions string, err error) {
 	err = withProcess(ctx, lib, dir, func(p *process) error {
 		versions = p.versions
 		for _, s := range sets {
-			if _, err := p.ask(s.name, "check", 0); err != nil {
+			if _, err := p.request(s.name, "check", 0); err != nil {
 				return err
 			}
 			base := filepath.Join(dir, s.name)
@@ -30,14 +30,14 @@ func check(ctx context.Context, lib library, dir string, sets []set) (versions s
 	return versions, err
 }
 
-func (s set) checkRead(path string) error {
+func (s dataset) checkRead(path string) error {
 	return s.compare("as it read it", path, func(data []byte) (fields []any, err error) {
 		err = json.Unmarshal(data, &fields)
 		return fields, err
 	})
 }
 
-func (s set) checkWritten(path, format string) error {
+func (s dataset) checkWritten(path, format string) error {
 	return s.compare("as it wrote it", path, func(data []byte) ([]any, error) {
 		v := types[s.name]()
 		err := formats[format].unmarshal(data, v)
@@ -45,9 +45,9 @@ func (s set) checkWritten(path, format string) error {
 	})
 }
 
-// compare checks the fields of each message in a file. It removes the file, which
-// must not vouch for the next library.
-func (s set) compare(how, path string, fields func([]byte) ([]any, error)) error {
+// compare checks the fields of each message in a file. It removes the file, so that it
+// cannot be mistaken for the next library's output.
+func (s dataset) compare(how, path string, fields func([]byte) ([]any, error)) error {
 	messages, err := readMessages(path)
 	if err != nil {
 		return err

@@ -18,14 +18,14 @@ var types = map[string]func() any{
 	"users": func() any { return new(model.Users) },
 }
 
-// A set is the messages of a workload.
-type set struct {
+// A dataset is the decoded messages of a workload.
+type dataset struct {
 	name   string
 	values []any
 }
 
-func generate(seed uint64) ([]set, error) {
-	var sets []set
+func generate(seed uint64) ([]dataset, error) {
+	var sets []dataset
 	for _, w := range workload.All() {
 		if types[w.Name] == nil {
 			continue
@@ -34,13 +34,13 @@ func generate(seed uint64) ([]set, error) {
 		if err != nil {
 			return nil, err
 		}
-		sets = append(sets, set{w.Name, values})
+		sets = append(sets, dataset{w.Name, values})
 	}
 	return sets, nil
 }
 
 // writeSets writes a file WORKLOAD.FORMAT for each set and format.
-func writeSets(dir string, sets []set) error {
+func writeSets(dir string, sets []dataset) error {
 	for _, s := range sets {
 		for format, c := range formats {
 			if err := c.writeAll(filepath.Join(dir, s.name+"."+format), s.values); err != nil {

@@ -21,7 +21,7 @@ const workerArg = "worker"
 type language struct {
 	name    string
 	command []string
-	jit     bool // it compiles as it runs, so its times have to settle
+	jit     bool // it has a JIT compiler, so it needs a longer warm-up
 }
 
 var (
@@ -29,7 +29,7 @@ var (
 	python = &language{name: "Python", command: []string{
 		"env", "PYTHONPATH=" + out + "/timing/python", out + "/venv/bin/python", "-B", "python/worker.py",
 	}}
-	// The heap is fixed and touched, as that of a service that has run for a while.
+	// The heap has a fixed size and is pre-touched, like that of a long-running service.
 	java = &language{name: "Java", jit: true, command: []string{
 		"java", "-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC",
 		"-cp", out + "/timing/classes:" + out + "/maven/*", "Worker",
@@ -39,7 +39,7 @@ var (
 type library struct {
 	language     *language
 	name, format string
-	generated    bool // it takes classes of its own, which a producer has to build
+	generated    bool // it encodes only generated classes, which the caller has to build
 }
 
 func (l library) String() string { return l.language.name + " " + l.name }
@@ -81,8 +81,8 @@ var goCodecs = map[string]codec{
 	"wirefit/proto":   {proto.Marshal, proto.Unmarshal},
 }
 
-// formats has the codec that writes what all libraries of a format read, and
-// that reads what they write.
+// formats has the reference codec of each format. It writes the input for all libraries of
+// that format, and decodes their output.
 var formats = map[string]codec{
 	"json":    goCodecs["encoding/json"],
 	"msgpack": goCodecs["wirefit/msgpack"],

@@ -1,8 +1,8 @@
 //go:build interop
 
-// Timing takes two standard workloads through libraries of Go, Python and Java,
-// checks that all read the same values, and prints one table of their times.
-// Run it with make bench-languages, which installs and builds them.
+// Timing runs two standard workloads through Go, Python and Java libraries, checks that
+// all decode the same values, and prints one table of their times. Run it with make
+// bench-languages, which installs and builds them.
 package main
 
 import (
@@ -32,7 +32,7 @@ func main() {
 	}
 	var p plan
 	flag.IntVar(&p.rounds, "rounds", 5, "fresh processes for each library")
-	flag.DurationVar(&p.window, "window", 150*time.Millisecond, "least length of a timed window")
+	flag.DurationVar(&p.window, "window", 150*time.Millisecond, "minimum length of a timed window")
 	flag.DurationVar(&p.warmup, "warmup", 4*time.Second, "longest wait for the JVM's times to settle, for each row")
 	flag.Uint64Var(&p.seed, "seed", 1, "seed of the messages and of every order")
 	schema := flag.Bool("schema", false, "print the .proto file of the workloads, and time nothing")
@@ -88,6 +88,6 @@ func run(ctx context.Context, p plan, stdout, progress io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
-	printSetting(stdout, p, sets, versions)
+	printSetup(stdout, p, sets, versions)
 	return printTable(stdout, sets, samples)
 }

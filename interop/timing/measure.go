@@ -30,7 +30,7 @@ type sample struct {
 }
 
 // measure gives each library a fresh process in each round, in shuffled order.
-func (p plan) measure(ctx context.Context, dir string, sets []set, progress io.Writer) (map[row][]sample, error) {
+func (p plan) measure(ctx context.Context, dir string, sets []dataset, progress io.Writer) (map[row][]sample, error) {
 	samples := map[row][]sample{}
 	random := rand.New(rand.NewPCG(p.seed, 0))
 	for round := range p.rounds {
@@ -47,7 +47,7 @@ func (p plan) measure(ctx context.Context, dir string, sets []set, progress io.W
 	return samples, nil
 }
 
-func (p plan) sampleAll(worker *process, lib library, sets []set, samples map[row][]sample) error {
+func (p plan) sampleAll(worker *process, lib library, sets []dataset, samples map[row][]sample) error {
 	for _, s := range sets {
 		for _, operation := range lib.operations() {
 			r := row{s.name, operation, lib}
@@ -55,7 +55,7 @@ func (p plan) sampleAll(worker *process, lib library, sets []set, samples map[ro
 			if err != nil {
 				return err
 			}
-			w, err := worker.ask(r.workload, r.operation, p.window)
+			w, err := worker.request(r.workload, r.operation, p.window)
 			if err != nil {
 				return err
 			}
@@ -65,11 +65,12 @@ func (p plan) sampleAll(worker *process, lib library, sets []set, samples map[ro
 	return nil
 }
 
-// warm runs half a window, and on a JIT more of them until the times settle.
+// warm runs half a window as a warm-up. With a JIT compiler it repeats that until the
+// times settle or p.warmup has passed, and reports whether they settled.
 func (p plan) warm(worker *process, r row) (bool, error) {
 	var history []window
 	for start := time.Now(); len(history) == 0 || time.Since(start) < p.warmup; {
-		w, err := worker.ask(r.workload, r.operation, p.window/2)
+		w, err := worker.request(r.workload, r.operation, p.window/2)
 		if err != nil {
 			return false, err
 		}
@@ -80,16 +81,16 @@ func (p plan) warm(worker *process, r row) (bool, error) {
 	return false, nil
 }
 
-// settled reports whether the last three windows left the compiler nearly idle,
-// and none was much faster than the best before them. Times alone would mislead:
-// they stay level while the optimizing compiler works through its queue. The JVM counts
-// a compilation only when it ends, so a long one shows just as a second busy core.
+// settled reports whether the compiler was nearly idle in the last three windows, and none
+// of them was much faster than the best earlier one. Times alone would mislead: they stay
+// level while the optimizing compiler works through its queue. The JVM counts a
+// compilation only when it ends, so a long one is detected as a second busy core.
 func settled(history []window) bool {
-	const calm, tolerance, cores = 3, 0.05, 1.5
-	if len(history) <= calm {
+	const recent, tolerance, cores = 3, 0.05, 1.5
+	if len(history) <= recent {
 		return false
 	}
-	earlier, last := history[:len(history)-calm], history[len(history)-calm:]
+	earlier, last := history[:len(history)-recent], history[len(history)-recent:]
 	best := earlier[0].cpu
 	for _, w := range earlier {
 		best = min(best, w.cpu)

@@ -34,12 +34,12 @@ type process struct {
 	replies  *bufio.Reader
 }
 
-// patience bounds the life of a worker, so that one that hangs is an error.
-const patience = 10 * time.Minute
+// workerTimeout limits the life of a worker, so that one that hangs is an error.
+const workerTimeout = 10 * time.Minute
 
 // withProcess starts a fresh worker of lib, and ends it when use returns.
 func withProcess(ctx context.Context, lib library, dir string, use func(*process) error) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, workerTimeout)
 	defer cancel()
 	args := slices.Concat(lib.language.command, []string{lib.name, lib.format, dir})
 	command := exec.CommandContext(ctx, args[0], args[1:]...)
@@ -67,13 +67,13 @@ type window struct {
 	compiling float64 // the compiler's time as a share of the window's
 }
 
-func (p *process) ask(workload, operation string, least time.Duration) (window, error) {
+func (p *process) request(workload, operation string, minTime time.Duration) (window, error) {
 	before, err := p.cpuTime()
 	if err != nil {
 		return window{}, err
 	}
 	start := time.Now()
-	if _, err := fmt.Fprintln(p.requests, workload, operation, least.Nanoseconds()); err != nil {
+	if _, err := fmt.Fprintln(p.requests, workload, operation, minTime.Nanoseconds()); err != nil {
 		return window{}, err
 	}
 	var count, compiled float64

@@ -71,18 +71,18 @@ func (r *reader) address(a *model.Address) {
 	r.text(a.Zipcode)
 }
 
-func (r *reader) text(v string)   { note(r, int64(len(v)), v) }
-func (r *reader) integer(v int64) { note(r, v, float64(v)) }
-func (r *reader) float(v float64) { note(r, int64(v), v) }
+func (r *reader) text(v string)   { addField(r, int64(len(v)), v) }
+func (r *reader) integer(v int64) { addField(r, v, float64(v)) }
+func (r *reader) float(v float64) { addField(r, int64(v), v) }
 
 func (r *reader) flag(v bool) {
 	if v {
 		r.sum++
 	}
-	note(r, 0, v)
+	addField(r, 0, v)
 }
 
-func note[T any](r *reader, term int64, v T) {
+func addField[T any](r *reader, term int64, v T) {
 	r.sum += term
 	if r.keep {
 		r.fields = append(r.fields, v)

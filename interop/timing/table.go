@@ -15,7 +15,7 @@ import (
 	"text/tabwriter"
 )
 
-func printSetting(w io.Writer, p plan, sets []set, versions []string) {
+func printSetup(w io.Writer, p plan, sets []dataset, versions []string) {
 	fmt.Fprintf(w, "%s, %d CPUs, %s/%s; rounds %d, window %v, seed %d\n\n",
 		cpuModel(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, p.rounds, p.window, p.seed)
 	for _, s := range sets {
@@ -42,7 +42,7 @@ func cpuModel() string {
 }
 
 // printTable prints the rows as Markdown.
-func printTable(w io.Writer, sets []set, samples map[row][]sample) error {
+func printTable(w io.Writer, sets []dataset, samples map[row][]sample) error {
 	table := tabwriter.NewWriter(w, 0, 0, 1, ' ', 0)
 	fmt.Fprintln(table, "| Workload\t| Operation\t| Library\t| CPU\t| Wall\t| Speed in its language\t| Speed against Go\t|")
 	fmt.Fprintln(table, "| ---\t| ---\t| ---\t| ---\t| ---\t| ---\t| ---\t|")
@@ -72,8 +72,8 @@ func printRow(w io.Writer, r row, samples map[row][]sample) {
 		r.workload, r.operation, r.library, mark, cpu, wall, speed(r.library.language), speed(golang))
 }
 
-// baseline returns the same work in a language's usual JSON library, which encodes
-// plain values and so has nothing to build.
+// baseline returns the same row for a language's usual JSON library. That library encodes
+// plain values, so its "encode" is the baseline for "build+encode" too.
 func (r row) baseline(in *language) row {
 	r.library = libraries[slices.IndexFunc(libraries, func(l library) bool { return l.language == in })]
 	if r.operation == "build+encode" {

@@ -45,8 +45,8 @@ func TestEveryLibraryIsCheckedAndTimed(t *testing.T) {
 	}
 }
 
-func orders(prices ...float64) set {
-	s := set{name: "order"}
+func orders(prices ...float64) dataset {
+	s := dataset{name: "order"}
 	for _, price := range prices {
 		s.values = append(s.values, &model.Order{ID: "a", Items: []model.Item{{Name: "茶", Price: price}}})
 	}
@@ -56,11 +56,11 @@ func orders(prices ...float64) set {
 func TestCheckFindsOneChangedBit(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	if err := writeSets(dir, []set{orders(1, math.Nextafter(2.5, 3))}); err != nil {
+	if err := writeSets(dir, []dataset{orders(1, math.Nextafter(2.5, 3))}); err != nil {
 		t.Fatal(err)
 	}
 	for _, lib := range libraries {
-		_, err := check(t.Context(), lib, dir, []set{orders(1, 2.5)})
+		_, err := check(t.Context(), lib, dir, []dataset{orders(1, 2.5)})
 		for _, how := range []string{"read", "wrote"} {
 			want := "order 1, as it " + how + " it: field 5 is 2.5000000000000004, want 2.5"
 			if err == nil || !strings.Contains(err.Error(), want) {

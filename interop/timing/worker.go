@@ -19,23 +19,23 @@ import (
 var (
 	lastValue any
 	lastBytes []byte //nolint:unused // only written
-	tally     reader
+	fieldSum  reader
 )
 
-// serve is the worker of a Go library; see [process] for what it is asked.
+// serve is the worker of a Go library; see [process] for the protocol.
 func serve(name, format, dir string) error {
 	defer runtime.KeepAlive(runner.NewBallast(8 << 20))
 	w := worker{codec: goCodecs[name], format: format, dir: dir}
 	fmt.Printf("%s, GOMAXPROCS %d, GOGC %q\n", runtime.Version(), runtime.GOMAXPROCS(0), os.Getenv("GOGC"))
 	for {
 		var workload, operation string
-		var least time.Duration
-		if _, err := fmt.Scanln(&workload, &operation, &least); errors.Is(err, io.EOF) {
+		var minTime time.Duration
+		if _, err := fmt.Scanln(&workload, &operation, &minTime); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		count, err := w.answer(workload, operation, least)
+		count, err := w.answer(workload, operation, minTime)
 		if err != nil {
 			return err
 		}
@@ -54,15 +54,15 @@ type worker struct {
 	fresh    func() any
 }
 
-func (w *worker) answer(workload, operation string, least time.Duration) (count int, err error) {
+func (w *worker) answer(workload, operation string, minTime time.Duration) (count int, err error) {
 	if err := w.load(workload); err != nil {
 		return 0, err
 	}
 	if operation == "check" {
-		return len(w.wire), w.writeEvidence()
+		return len(w.wire), w.writeCheckFiles()
 	}
 	step := map[string]func(int) error{"decode": w.decode, "decode+read": w.read, "encode": w.encode}[operation]
-	for start := time.Now(); count == 0 || time.Since(start) < least; count += len(w.wire) {
+	for start := time.Now(); count == 0 || time.Since(start) < minTime; count += len(w.wire) {
 		for i := range w.wire {
 			if err := step(i); err != nil {
 				return 0, err
@@ -97,7 +97,7 @@ func (w *worker) decode(i int) error {
 
 func (w *worker) read(i int) error {
 	err := w.decode(i)
-	tally.message(lastValue)
+	fieldSum.message(lastValue)
 	return err
 }
 
@@ -106,7 +106,7 @@ func (w *worker) encode(i int) (err error) {
 	return err
 }
 
-func (w *worker) writeEvidence() error {
+func (w *worker) writeCheckFiles() error {
 	fields := make([]any, len(w.values))
 	for i, v := range w.values {
 		fields[i] = fieldsOf(v)

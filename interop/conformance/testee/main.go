@@ -50,8 +50,8 @@ type codec struct {
 	unmarshal func([]byte, protobuf.Message) error
 }
 
-// serve answers requests until they end. Requests and responses each follow
-// their length, in four little-endian bytes.
+// serve answers requests until the input ends. Each request and response is prefixed with
+// its length, in four little-endian bytes.
 func (c codec) serve(r io.Reader, w io.Writer) error {
 	for {
 		var size uint32
@@ -74,7 +74,8 @@ func (c codec) serve(r io.Reader, w io.Writer) error {
 	}
 }
 
-// respond leaves the envelopes to protobuf-go, whichever codec is under test.
+// respond always decodes the request and encodes the response with protobuf-go. Only the
+// payload goes through the codec under test.
 func (c codec) respond(data []byte) ([]byte, error) {
 	request, response := newMessage("conformance.ConformanceRequest"), newMessage("conformance.ConformanceResponse")
 	if err := protobuf.Unmarshal(data, request.Interface()); err != nil {
@@ -106,8 +107,9 @@ func (c codec) run(request protoreflect.Message) (protoreflect.Name, any) {
 	return "protobuf_payload", data
 }
 
-// listEngine tells the messages that run on our engine from those handed to
-// protobuf-go by this: only the engine lets decoded bytes alias the input.
+// listEngine prints the messages that wirefit/proto decodes itself instead of handing them
+// to protobuf-go. It detects them by aliasing: only our engine lets decoded bytes point
+// into the input.
 func listEngine(w io.Writer) error {
 	aliasing, err := proto.New(proto.Config{Ownership: proto.Aliased})
 	if err != nil {

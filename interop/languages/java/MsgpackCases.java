@@ -79,7 +79,7 @@ final class MsgpackCases implements Format<Value> {
     return values;
   }
 
-  /** Compares canonical bytes, since equals takes -0.0 for 0.0, and NaN for nothing. */
+  /** Compares canonical bytes, since equals treats -0.0 as 0.0, and NaN as unequal to itself. */
   @Override
   public boolean same(Value got, Value want) throws IOException {
     return Arrays.equals(encode(newArray(got)), encode(newArray(want)));

@@ -38,7 +38,7 @@ class MsgpackFormat:
         return msgpack.Unpacker(io.BytesIO(data), use_list=False, strict_map_key=False)
 
     def same(self, got: object, want: object) -> bool:
-        """Compares texts, since == takes 1 for True and for 1.0, and NaN for nothing."""
+        """Compares texts, since == treats 1, True and 1.0 as equal, and NaN as unequal to itself."""
         return repr(got) == repr(want)
 
 

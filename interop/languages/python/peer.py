@@ -22,7 +22,7 @@ class Format(Protocol[T]):
 
 
 def exchange(codec: Format[T], from_go: Path, to_go: Path) -> Iterator[str]:
-    """Yields a line for each value of Go's that is not the one stated here."""
+    """Yields a line for each value from Go that differs from the one defined here."""
     cases = dict(sorted(codec.cases().items()))
     for name, value in cases.items():
         (to_go / name).write_bytes(codec.encode(value))

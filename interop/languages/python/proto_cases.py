@@ -44,7 +44,7 @@ class ProtoFormat:
             yield value
 
     def same(self, got: Sample, want: Sample) -> bool:
-        """Compares canonical bytes, which settle -0.0, NaN and unknown fields."""
+        """Compares canonical bytes, which also covers -0.0, NaN and unknown fields."""
         return got.SerializeToString(deterministic=True) == want.SerializeToString(deterministic=True)
 
 

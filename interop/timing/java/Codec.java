@@ -15,7 +15,7 @@ record Codec<T>(
     B apply(A input) throws IOException;
   }
 
-  /** Makes messages from plain objects, and those from JSON. */
+  /** Builds generated messages from plain objects, which the plain codec decodes from JSON. */
   record Builder<P, T>(Codec<P> plain, Step<P, T> build) {}
 
   static Codec<?> bind(String library, String workload) {

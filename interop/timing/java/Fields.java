@@ -1,6 +1,6 @@
 import java.util.List;
 
-/** Takes the fields of a message. It adds them up, and lists them too if it is given a list. */
+/** Sums the fields of a message, and also collects them if it is given a list. */
 final class Fields {
   private final List<Object> list;
   private long sum;

@@ -1,6 +1,6 @@
 import java.util.List;
 
-/** The classes that Jackson binds to. Public fields are its most direct way in. */
+/** The classes that Jackson binds to. Their fields are public, which is its most direct access. */
 final class Plain {
   private Plain() {}
 

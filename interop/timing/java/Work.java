@@ -17,10 +17,10 @@ final class Work<T> {
   private final Source<T> source;
 
   // Every result is stored where it outlives the loop, so the compiler has to make it.
-  private final Fields tally = new Fields(null);
+  private final Fields fieldSum = new Fields(null);
   private final Object[] results = new Object[1];
 
-  /** Makes the value with the given index anew. */
+  /** Makes a new copy of the value with the given index. */
   private interface Source<T> {
     T make(int index) throws IOException;
   }
@@ -60,7 +60,7 @@ final class Work<T> {
     Source<?> step =
         switch (operation) {
           case "decode" -> this::decode;
-          case "decode+read" -> i -> read(i, tally);
+          case "decode+read" -> i -> read(i, fieldSum);
           case "encode" -> this::encode;
           case "build+encode" -> i -> codec.encode().apply(source.make(i));
           default -> throw new IllegalArgumentException("no operation " + operation);

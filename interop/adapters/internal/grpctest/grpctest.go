@@ -124,8 +124,8 @@ func (c Client) CheckHealth(ctx context.Context) (string, error) {
 	return seen(header), nil
 }
 
-// Reflect lists the services with grpc-go's own client of reflection, whose messages
-// have oneofs and travel in a stream.
+// Reflect lists the services with grpc-go's own reflection client, whose messages have
+// oneofs and are sent in a stream.
 func (c Client) Reflect(ctx context.Context) (string, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

@@ -1,5 +1,5 @@
-// Registered is the end of a gRPC test that has registered wirefit/proto. It is a process
-// of its own, so that the test's process keeps grpc-go's codec.
+// Registered is a gRPC server or client for tests, with wirefit/proto registered as its
+// codec. It is a separate process, so that the test's process keeps grpc-go's codec.
 //
 //	registered               prints its address, and serves until its input ends
 //	registered ADDR METHOD   calls the greeter with a plain struct, a health check and
