@@ -1,31 +1,84 @@
 // Package json is a faster encoding/json: change the import, and nothing else
 // changes.
 //
-// It gives the bytes, values and errors of the encoding/json that it is
-// compiled with, corners included, and its types are aliases of that package's.
-// It adds [Append], [Get] to read one value without decoding, and [New] for a
-// [Codec] with options and limits.
+// It has the whole API of Go 1.26's encoding/json. [RawMessage], [Number], [Delim],
+// the interfaces and the error types are aliases of the standard ones, so they pass
+// freely between code that uses either package. It adds [Append], [Get] to read one
+// value without decoding, and [New] for a [Codec] with options and limits.
 //
 // # Types
 //
 // Struct tags, embedding, map keys and the marshaling interfaces all work as
-// [encoding/json.Marshal] and [encoding/json.Unmarshal] describe. From Go 1.27
-// on, so do the methods and tags of encoding/json/v2. With [Convert] a type
-// that is not yours travels as another.
+// [encoding/json.Marshal] and [encoding/json.Unmarshal] describe. From Go 1.27 on, so
+// do AppendText and the methods and tags of encoding/json/v2.
+//
+// # Compatibility
+//
+// The reference implementation is the encoding/json that your program is compiled
+// with. Go 1.27 builds that package on encoding/json/v2 and differs from Go 1.26 in
+// corner cases; this package follows whichever is in use. Go 1.26 with
+// GOEXPERIMENT=jsonv2 is treated as Go 1.27, and is not tested.
+//
+// Both packages write the same bytes and decode the same values, also into a target
+// that already holds data and after a type error. Errors have the same type, message,
+// field path and offset. Your methods are called in the same order, and none twice.
+//
+// These are the differences:
+//
+//   - Decoded strings share small blocks of memory; see [Shared].
+//   - A decoded slice usually has no spare capacity.
+//   - A [Decoder] starts by reading 1 KiB ahead, not 512 bytes.
+//   - A cycle made only of interfaces and pointers is an error. In encoding/json it may
+//     hang or overflow the stack.
+//   - If one of your methods panics inside a slice or map, the elements decoded before
+//     it are missing from the target.
+//   - If one of your methods overwrites its argument, the path in an error is a guess.
+//   - On Go 1.27, a reader that returns [io.EOF] in the middle of a number gives
+//     [io.ErrUnexpectedEOF]. If more data follows, encoding/json may continue.
+//   - On Go 1.26, if a method panics inside brackets that [Decoder.Token] opened, the
+//     next Decode continues with the next value. In encoding/json it is a syntax error.
+//   - If an interface holds one of the rare constructs below, its methods, and the
+//     offsets in their errors, may see only that value and not the whole document.
+//
+// # Slow paths
+//
+// A few rare constructs are handed to encoding/json and run at its speed. The main one
+// is a type with MarshalJSONTo or UnmarshalJSONFrom on Go 1.27. Such a method can ask
+// for its position in the document, so the whole value that contains it is handed over.
+// The file reference.go lists them all.
+//
+// Input is read twice, first to validate it, if the target is not zero or contains a
+// converted type or an UnmarshalJSON or UnmarshalText method. [time.Time], RawMessage
+// and Number do not cause this.
+//
+// # Conversions
+//
+// [Convert] encodes a type that you do not own as another Go type, its wire type. In JSON:
+//
+//   - The options omitzero and omitempty test your value, not the converted one. With
+//     times as Unix milliseconds, the zero time is left out and the epoch is written as 0.
+//     A converted struct or array is empty when it is zero.
+//   - The option string applies to the wire type.
+//   - An absent field is left alone. So is a struct or number for a null that is not
+//     converted.
+//   - Malformed input runs no conversion.
+//
+// Since encoding/json knows nothing of conversions, [New] rejects them together with a
+// [Shadow]. For the same reason, a type with one of the rare constructs is an error if
+// the Codec has conversions and the type contains a converted type or an interface.
 //
 // # Memory
 //
-// Decoded values never point into the input, and returned bytes are the
-// caller's to keep. The text of one call shares blocks of at most 512 bytes;
-// see [Shared] and the alternatives to it.
+// By default decoded values never point into the input, and returned bytes are the
+// caller's to keep; see [Ownership]. If its buffer is large enough, [Append] allocates
+// nothing for a result of up to 8 MiB, except for the text of map keys that are not strings.
 //
 // # Untrusted input
 //
-// Bad input is an error, never a panic. Malformed input leaves the target
-// untouched and runs none of its methods. Values nest at most 10,000 deep, and
-// time and memory stay in proportion to the input. As in encoding/json the size
-// of the input has no limit of its own, but in [Codec.UnmarshalRead]. A [Config]
-// can limit that, and the memory of the result.
+// Bad input is an error, never a panic. Malformed input leaves the target untouched and
+// runs none of its methods. Values nest at most 10,000 deep, and time and memory stay in
+// proportion to the input. As in encoding/json, the size of the input has no default
+// limit, except in [Codec.UnmarshalRead]. A [Config] can limit it, and the memory of the result.
 //
 // docs/limits.md in the repository has each limit, and what hostile input can cost.
 package json
