@@ -2,7 +2,6 @@ package json
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/adapt"
 	"github.com/wirefit/wirefit/internal/engine/estimate"
@@ -54,7 +53,7 @@ func delegates(delegate adapt.Delegate, t reflect.Type) bool {
 	return delegate != nil && t.Kind() == reflect.Struct && delegate.Takes(t)
 }
 
-func encodeByDelegate(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+func encodeByDelegate(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	if e.delegated = true; !plan.addressable { // protobuf-go writes to a message that it reads
 		p = plan.typ.Clone(p)
 	}
@@ -65,11 +64,11 @@ func encodeByDelegate(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level i
 	return e.splice(outcome{text: text}, plan.typ, n, level)
 }
 
-func decodeByDelegate(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeByDelegate(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if i = skipSpace(d.src, i); peek(d.src, i) == 'n' {
 		return d.unexpected(plan, p, i, room)
 	}
-	end := skipValue(d, nil, nil, i, room)
+	end := d.skip(i, room)
 	if end < 0 || !d.check() {
 		return failed
 	}

@@ -3,7 +3,6 @@ package json
 import (
 	"reflect"
 	"sync"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
@@ -92,7 +91,7 @@ func (d *decoder) free(consumed int) {
 // for so many more levels of nesting. It returns the index after the value, or
 // failed. Each handles its own kind of value and leaves all else, white space
 // and null included, to [decoder.unexpected].
-type decodeFunc func(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int
+type decodeFunc func(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int
 
 const (
 	failed    = -1 // the input is malformed, unless the decoder has stopped
@@ -102,9 +101,9 @@ const (
 // run decodes d.src into v and returns the index after the value. If that is
 // malformed instead, nothing has happened to v.
 func (d *decoder) run(v any, likelySize int) int {
-	target := mem.Unpack(v)
-	root := d.plans.root(target.Type, v)
-	if root.plan == nil || target.Data == nil || root.byReferee {
+	target := mem.Target(v)
+	root := d.plans.root(mem.Unpack(v).Type, v)
+	if root.plan == nil || target.IsNil() || root.byReferee {
 		if !d.check() {
 			return malformed
 		}
@@ -118,7 +117,7 @@ func (d *decoder) run(v any, likelySize int) int {
 		return d.validTo
 	}
 	plan := root.plan.elem
-	if (plan.exposed || !root.footprint.IsClear(target.Data)) && !d.check() {
+	if (plan.exposed || !root.footprint.IsClear(target)) && !d.check() {
 		return malformed
 	}
 	mem.Refresh(&d.root, root)
@@ -126,9 +125,9 @@ func (d *decoder) run(v any, likelySize int) int {
 	d.arena.Begin(d.config.Ownership, &root.density, likelySize, d.config.MaxMemory)
 	var end int
 	if d.config.MaxMemory == 0 {
-		end = plan.decode(d, plan, target.Data, 0, d.config.MaxDepth)
+		end = plan.decode(d, plan, target, 0, d.config.MaxDepth)
 	} else {
-		end = d.runBounded(plan, target.Data)
+		end = d.runBounded(plan, target)
 	}
 	switch {
 	case d.stopped:
@@ -136,7 +135,7 @@ func (d *decoder) run(v any, likelySize int) int {
 	case end >= 0 && (d.open || skipSpace(d.src, end) == len(d.src)):
 		return end
 	}
-	root.footprint.Clear(target.Data)
+	root.footprint.Clear(target)
 	return malformed
 }
 
@@ -153,7 +152,7 @@ func (d *decoder) check() bool {
 }
 
 // unexpected handles all that is not a plan's own kind of value.
-func (d *decoder) unexpected(plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func (d *decoder) unexpected(plan *decodePlan, p mem.Pointer, i, room int) int {
 	switch c := peek(d.src, i); {
 	case simd.IsSpace(c):
 		return plan.decode(d, plan, p, simd.SkipSpace(d.src, i), room)
@@ -185,8 +184,8 @@ func skipSpace(s string, i int) int {
 	return i
 }
 
-// skipValue is the decodeFunc for a value that has no place in the target.
-func skipValue(d *decoder, _ *decodePlan, _ unsafe.Pointer, i, room int) int {
+// skip returns the index after the value at i, or failed.
+func (d *decoder) skip(i, room int) int {
 	end, _ := simd.SkipValue(d.src, i, room)
 	return end
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"reflect"
 	"sync"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/fault"
@@ -32,10 +31,10 @@ func compileNaturalPlans() {
 }
 
 // decodeAny decodes into an empty interface.
-func decodeAny(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	target := (*mem.Interface)(p)
-	if target.Type != nil && mem.PointsElsewhere(*(*any)(p), p) {
-		return d.follow(plan, p, *(*any)(p), i, room)
+func decodeAny(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+	target := mem.As[mem.Interface](p)
+	if target.Type != nil && mem.PointsElsewhere(*mem.As[any](p), p) {
+		return d.follow(plan, p, *mem.As[any](p), i, room)
 	}
 	naturalOnce.Do(compileNaturalPlans)
 	var boxed *decodePlan
@@ -46,12 +45,12 @@ func decodeAny(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int 
 		boxed = natural.array
 	case c == '{': // a map is the interface's data word itself
 		*target = mem.Interface{Type: natural.object.typ.ID}
-		return decodeMap(d, natural.object, unsafe.Pointer(&target.Data), i, room)
+		return decodeMap(d, natural.object, target.DataWord(), i, room)
 	case c == 't' && hasWord(d.src, i, "true"):
-		*(*any)(p) = true
+		*mem.As[any](p) = true
 		return i + len("true")
 	case c == 'f' && hasWord(d.src, i, "false"):
-		*(*any)(p) = false
+		*mem.As[any](p) = false
 		return i + len("false")
 	case c != '-' && c-'0' > 9:
 		return d.unexpected(plan, p, i, room)
@@ -63,19 +62,19 @@ func decodeAny(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int 
 			return d.misfit(plan, p, i, room)
 		}
 		box := d.arena.New(natural.float.typ)
-		*(*float64)(box) = f
-		*target = mem.Interface{Type: natural.float.typ.ID, Data: box}
+		*mem.As[float64](box) = f
+		*target = mem.Box(natural.float.typ, box)
 		return end
 	}
 	box := d.arena.New(boxed.typ)
 	end := boxed.decode(d, boxed, box, i, room)
-	*target = mem.Interface{Type: boxed.typ.ID, Data: box}
+	*target = mem.Box(boxed.typ, box)
 	return end
 }
 
 // decodeInterface decodes into an interface with methods, which takes nothing
 // but null unless it holds a pointer.
-func decodeInterface(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeInterface(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if held := mem.Dynamic(p); mem.PointsElsewhere(held, p) {
 		return d.follow(plan, p, held, i, room)
 	}
@@ -92,14 +91,13 @@ type detour struct {
 var errPointerCycle = errors.New("json: cannot unmarshal into a cycle of interfaces and pointers")
 
 // follow decodes into what pointer, held by the interface at p, points to.
-func (d *decoder) follow(plan *decodePlan, p unsafe.Pointer, pointer any, i, room int) int {
-	words := mem.Unpack(pointer)
-	root := d.plans.root(words.Type, pointer)
+func (d *decoder) follow(plan *decodePlan, p mem.Pointer, pointer any, i, room int) int {
+	root := d.plans.root(mem.Unpack(pointer).Type, pointer)
 	elem := root.plan.elem
 	switch i = skipSpace(d.src, i); {
 	case peek(d.src, i) == 'n':
 		if elem.typ.Reflect.Kind() == reflect.Pointer {
-			return d.unexpected(elem, words.Data, i, room)
+			return d.unexpected(elem, mem.Target(pointer), i, room)
 		}
 		return d.unexpected(plan, p, i, room)
 	case root.refusal != nil:
@@ -108,7 +106,7 @@ func (d *decoder) follow(plan *decodePlan, p unsafe.Pointer, pointer any, i, roo
 		}
 		return d.record(root.refusal, true, i)
 	case root.byReferee:
-		end := skipValue(d, nil, nil, i, room)
+		end := d.skip(i, room)
 		if end < 0 {
 			return failed
 		}
@@ -120,7 +118,7 @@ func (d *decoder) follow(plan *decodePlan, p unsafe.Pointer, pointer any, i, roo
 		return decodeEndless(d, plan, p, i, room)
 	}
 	d.detours = append(d.detours, detour{i, elem})
-	end := elem.decode(d, elem, words.Data, i, room)
+	end := elem.decode(d, elem, mem.Target(pointer), i, room)
 	d.detours = d.detours[:len(d.detours)-1]
 	return end
 }

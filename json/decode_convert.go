@@ -3,7 +3,6 @@ package json
 import (
 	"errors"
 	"reflect"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -25,7 +24,7 @@ func (ps *decodePlans) runsMethod(t reflect.Type) bool {
 	return (hasUserMethod(t) || delegates(ps.delegate, t)) && !ps.conversions.Has(t)
 }
 
-func decodeConverted(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if i = skipSpace(d.src, i); peek(d.src, i) == 'n' && !plan.takesNull {
 		return d.unexpected(plan, p, i, room)
 	}
@@ -51,12 +50,12 @@ func decodeConverted(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int
 
 // decodeConvertedBytes decodes a slice whose elements are converted bytes. The
 // referee would take a string for it, as base64, so it is asked about another slice.
-func decodeConvertedBytes(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeConvertedBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if peek(d.src, i) != '"' {
 		return decodeSlice(d, plan, p, i, room)
 	}
 	first := d.err == nil
-	end := d.misfit(&decodePlan{typ: mem.TypeFor[[]any]()}, unsafe.Pointer(new([]any)), i, room)
+	end := d.misfit(&decodePlan{typ: mem.TypeFor[[]any]()}, mem.PointerTo(new([]any)), i, room)
 	if misfit, ok := errors.AsType[*UnmarshalTypeError](d.err); ok && first {
 		misfit.Type = plan.typ.Reflect
 	}

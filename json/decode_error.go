@@ -3,7 +3,6 @@ package json
 import (
 	"reflect"
 	"strings"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -43,8 +42,8 @@ func (c *Codec) depthLimit(data []byte) error {
 }
 
 // misfit gives the referee a value that its plan does not take.
-func (d *decoder) misfit(plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	end := skipValue(d, nil, nil, i, room)
+func (d *decoder) misfit(plan *decodePlan, p mem.Pointer, i, room int) int {
+	end := d.skip(i, room)
 	if end < 0 || d.inQuotes {
 		return failed
 	}
@@ -64,7 +63,7 @@ type handover struct {
 
 // handOver lets the referee decode text into the value at p, and restates its
 // error in terms of the whole input.
-func (d *decoder) handOver(text string, t *mem.Type, p unsafe.Pointer, h handover) int {
+func (d *decoder) handOver(text string, t *mem.Type, p mem.Pointer, h handover) int {
 	if !d.check() {
 		return failed
 	}

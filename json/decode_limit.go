@@ -2,16 +2,16 @@ package json
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/estimate"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 func memoryError(limit int) error { return &LimitError{Format: "json", Limit: "MaxMemory", Max: limit} }
 
 // runBounded decodes the root under a MaxMemory. Input that is malformed as well as too
 // large counts as malformed.
-func (d *decoder) runBounded(plan *decodePlan, p unsafe.Pointer) (end int) {
+func (d *decoder) runBounded(plan *decodePlan, p mem.Pointer) (end int) {
 	if d.arena.Bounded(func() { end = plan.decode(d, plan, p, 0, d.config.MaxDepth) }) {
 		return end
 	}

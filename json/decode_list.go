@@ -1,13 +1,9 @@
 package json
 
-import (
-	"unsafe"
+import "github.com/wirefit/wirefit/internal/engine/mem"
 
-	"github.com/wirefit/wirefit/internal/engine/mem"
-)
-
-func decodeSlice(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	s, target, elem := d.src, (*mem.Slice)(p), plan.elem
+func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+	s, target, elem := d.src, mem.As[mem.Slice](p), plan.elem
 	if peek(s, i) != '[' || room == 0 {
 		return d.unexpected(plan, p, i, room)
 	}
@@ -39,7 +35,7 @@ func decodeSlice(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) in
 	return closeWith(']', s, i)
 }
 
-func decodeArray(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeArray(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	s, elem := d.src, plan.elem
 	if peek(s, i) != '[' || room == 0 {
 		return d.unexpected(plan, p, i, room)
@@ -48,9 +44,9 @@ func decodeArray(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) in
 	i = skipSpace(s, i+1)
 	for more := peek(s, i) != ']'; more; n++ {
 		if n < plan.length {
-			i = elem.decode(d, elem, unsafe.Add(p, uintptr(n)*elem.typ.Size), i, room-1)
+			i = elem.decode(d, elem, p.Index(n, elem.typ.Size), i, room-1)
 		} else {
-			i = skipValue(d, nil, nil, i, room-1)
+			i = d.skip(i, room-1)
 		}
 		i = skipSpace(s, i)
 		if more = peek(s, i) == ','; more {
@@ -58,7 +54,7 @@ func decodeArray(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) in
 		}
 	}
 	for ; n < plan.length && i >= 0; n++ {
-		elem.typ.Clear(unsafe.Add(p, uintptr(n)*elem.typ.Size))
+		elem.typ.Clear(p.Index(n, elem.typ.Size))
 	}
 	return closeWith(']', s, i)
 }

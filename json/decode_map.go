@@ -2,13 +2,12 @@ package json
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-func decodeMap(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	s := d.src
 	if peek(s, i) != '{' || room == 0 {
 		return d.unexpected(plan, p, i, room)
@@ -32,7 +31,7 @@ func decodeMap(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int 
 
 // entry decodes the member at i of the object at start, and says whether it
 // belongs in the map.
-func (d *decoder) entry(plan *decodePlan, key, value unsafe.Pointer, start, i, room int) (end int, keep bool) {
+func (d *decoder) entry(plan *decodePlan, key, value mem.Pointer, start, i, room int) (end int, keep bool) {
 	s := d.src
 	if peek(s, i) != '"' {
 		return failed, false
@@ -52,7 +51,7 @@ func (d *decoder) entry(plan *decodePlan, key, value unsafe.Pointer, start, i, r
 		end++
 	}
 	if !fits {
-		return skipValue(d, nil, nil, end, room), false
+		return d.skip(end, room), false
 	}
 	if end = plan.elem.decode(d, plan.elem, value, end, room); end < 0 {
 		return failed, v2 // which keeps even the value at which it stops
@@ -96,7 +95,7 @@ func decodeKeyKind(t reflect.Type) keyKind {
 }
 
 // mapKey decodes the key at i, of the object at start.
-func (d *decoder) mapKey(plan *decodePlan, p unsafe.Pointer, start, i int) (end int, fits bool) {
+func (d *decoder) mapKey(plan *decodePlan, p mem.Pointer, start, i int) (end int, fits bool) {
 	if plan.key == stringKey {
 		return decodeString(d, nil, p, i, 0), true
 	}

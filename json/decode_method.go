@@ -2,19 +2,18 @@ package json
 
 import (
 	"encoding"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func decodeRaw(d *decoder, _ *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeRaw(d *decoder, _ *decodePlan, p mem.Pointer, i, room int) int {
 	i = skipSpace(d.src, i)
-	end := skipValue(d, nil, nil, i, room)
+	end := d.skip(i, room)
 	if end < 0 {
 		return failed
 	}
-	if raw := (*[]byte)(p); cap(*raw) >= end-i {
+	if raw := mem.As[[]byte](p); cap(*raw) >= end-i {
 		*raw = append((*raw)[:0], d.src[i:end]...)
 	} else {
 		*raw = d.arena.Copy(d.src[i:end], len(d.src)-end)
@@ -22,9 +21,9 @@ func decodeRaw(d *decoder, _ *decodePlan, p unsafe.Pointer, i, room int) int {
 	return end
 }
 
-func decodeByMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeByMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	i = skipSpace(d.src, i)
-	end := skipValue(d, nil, nil, i, room)
+	end := d.skip(i, room)
 	if end < 0 || !d.check() {
 		return failed
 	}
@@ -38,7 +37,7 @@ func decodeByMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int)
 	return end
 }
 
-func decodeText(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeText(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if peek(d.src, i) != '"' {
 		return d.unexpected(plan, p, i, room)
 	}
@@ -50,7 +49,7 @@ func decodeText(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int
 }
 
 // unmarshalText gives the value at p the text of the string from i to end.
-func (d *decoder) unmarshalText(t *mem.Type, p unsafe.Pointer, text string, i, end int) (next int, ok bool) {
+func (d *decoder) unmarshalText(t *mem.Type, p mem.Pointer, text string, i, end int) (next int, ok bool) {
 	if !d.check() {
 		return failed, false
 	}

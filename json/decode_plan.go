@@ -3,7 +3,6 @@ package json
 import (
 	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/adapt"
 	"github.com/wirefit/wirefit/internal/engine/conversion"
@@ -224,11 +223,11 @@ func (ps *decodePlans) quotedPlan(t reflect.Type) (plan *decodePlan, ok bool) {
 }
 
 // decodeEmbedded follows an embedded pointer on the way to a field.
-func decodeEmbedded(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	return plan.elem.decode(d, plan.elem, unsafe.Add(d.arena.Pointee(plan.typ, p), plan.offset), i, room)
+func decodeEmbedded(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.typ, p).Add(plan.offset), i, room)
 }
 
-func decodePointer(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodePointer(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if c := peek(d.src, i); c == 'n' || c <= ' ' {
 		return d.unexpected(plan, p, i, room)
 	}
@@ -245,7 +244,7 @@ func pointsOnlyToPointers(t reflect.Type) bool {
 	return true
 }
 
-func decodeEndless(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeEndless(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if i = skipSpace(d.src, i); peek(d.src, i) == 'n' {
 		return d.unexpected(plan, p, i, room)
 	}

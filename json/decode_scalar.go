@@ -3,7 +3,6 @@ package json
 import (
 	"reflect"
 	"time"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
@@ -11,19 +10,19 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-func decodeBool(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeBool(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	switch {
 	case hasWord(d.src, i, "true"):
-		*(*bool)(p) = true
+		*mem.As[bool](p) = true
 		return i + len("true")
 	case hasWord(d.src, i, "false"):
-		*(*bool)(p) = false
+		*mem.As[bool](p) = false
 		return i + len("false")
 	}
 	return d.unexpected(plan, p, i, room)
 }
 
-func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	minus := 0
 	if peek(d.src, i) == '-' {
 		minus = 1
@@ -33,56 +32,56 @@ func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p unsafe.Pointer
 	if end < 0 || size > 1<<63-1+uint64(minus) || int64(T(n)) != n {
 		return d.unexpected(plan, p, i, room)
 	}
-	*(*T)(p) = T(n)
+	*mem.As[T](p) = T(n)
 	return end
 }
 
-func decodeUint[T typeinfo.Unsigned](d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeUint[T typeinfo.Unsigned](d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	n, end := numtext.ConsumeUint(d.src, i)
 	if end < 0 || uint64(T(n)) != n {
 		return d.unexpected(plan, p, i, room)
 	}
-	*(*T)(p) = T(n)
+	*mem.As[T](p) = T(n)
 	return end
 }
 
-func decodeFloat64(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeFloat64(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	f, end := numtext.ConsumeFloat64(d.src, i)
 	if end < 0 {
 		return d.unexpected(plan, p, i, room)
 	}
-	*(*float64)(p) = f
+	*mem.As[float64](p) = f
 	return end
 }
 
-func decodeFloat32(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeFloat32(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	f, end := numtext.ConsumeFloat32(d.src, i)
 	if end < 0 {
 		return d.unexpected(plan, p, i, room)
 	}
-	*(*float32)(p) = f
+	*mem.As[float32](p) = f
 	return end
 }
 
-func decodeNumber(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeNumber(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if peek(d.src, i) == '"' {
 		if text, end := d.unquote(i); end >= 0 && numtext.IsNumber(text) {
-			*(*string)(p) = mem.String(d.arena.Copy(text, len(d.src)-end))
+			*mem.As[string](p) = mem.String(d.arena.Copy(text, len(d.src)-end))
 			return end
 		}
 	} else if end, ok := numtext.SkipNumber(d.src, i); ok {
-		*(*string)(p) = d.arena.String(d.src, i, end)
+		*mem.As[string](p) = d.arena.String(d.src, i, end)
 		return end
 	}
 	return d.unexpected(plan, p, i, room)
 }
 
-func decodeTime(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeTime(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if peek(d.src, i) == '"' {
 		if end, _ := simd.ScanString(d.src, i+1); peek(d.src, end) == '"' {
 			var t time.Time
 			if t.UnmarshalText(mem.Bytes(d.src[i+1:end])) == nil {
-				*(*time.Time)(p) = t
+				*mem.As[time.Time](p) = t
 				return end + 1
 			}
 		}
@@ -97,7 +96,7 @@ func quotedHolder(t reflect.Type) *mem.Type {
 }
 
 // decodeQuoted decodes a field with the string option.
-func decodeQuoted(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeQuoted(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	s := d.src
 	i = skipSpace(s, i)
 	if peek(s, i) == 'n' {
@@ -111,7 +110,7 @@ func decodeQuoted(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) i
 			return end
 		}
 	}
-	end := skipValue(d, nil, nil, i, room)
+	end := d.skip(i, room)
 	if end < 0 {
 		return failed
 	}

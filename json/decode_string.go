@@ -4,29 +4,28 @@ import (
 	"encoding/base64"
 	"unicode/utf16"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
-func decodeString(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeString(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if peek(d.src, i) != '"' {
 		return d.unexpected(plan, p, i, room)
 	}
 	stop, valid := simd.ScanString(d.src, i+1)
 	if valid && peek(d.src, stop) == '"' {
-		*(*string)(p) = d.arena.String(d.src, i+1, stop)
+		*mem.As[string](p) = d.arena.String(d.src, i+1, stop)
 		return stop + 1
 	}
 	text, end := d.unescape(i+1, stop, valid)
 	if end >= 0 {
-		*(*string)(p) = mem.String(d.arena.Copy(text, len(d.src)-end))
+		*mem.As[string](p) = mem.String(d.arena.Copy(text, len(d.src)-end))
 	}
 	return end
 }
 
-func decodeBytes(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if peek(d.src, i) != '"' {
 		return decodeSlice(d, plan, p, i, room)
 	}
@@ -35,11 +34,11 @@ func decodeBytes(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) in
 		return failed
 	}
 	d.arena.Charge(uint64(base64.StdEncoding.DecodedLen(len(text))))
-	b, ok := decodeBase64(*(*[]byte)(p), text)
+	b, ok := decodeBase64(*mem.As[[]byte](p), text)
 	if !ok {
 		return d.misfit(plan, p, i, room)
 	}
-	*(*[]byte)(p) = b
+	*mem.As[[]byte](p) = b
 	return end
 }
 
@@ -83,7 +82,7 @@ func (d *decoder) unescape(i, stop int, valid bool) (text string, end int) {
 		if simd.HasUnescape {
 			piece := s[stop:min(stop+unescapePiece, len(s))]
 			d.text.Reserve(n, len(piece)+1)
-			read, written := simd.Unescape(&d.text.B[n], piece)
+			read, written := simd.Unescape(d.text.At(n).Raw(len(piece)), piece)
 			stop, n = stop+read, n+written
 		}
 		if i, n = d.escapes(stop, n); i < 0 {

@@ -2,10 +2,11 @@ package json
 
 import (
 	"fmt"
-	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func decodeStruct(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	s := d.src
 	if peek(s, i) != '{' || room == 0 {
 		return d.unexpected(plan, p, i, room)
@@ -25,9 +26,9 @@ func decodeStruct(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) i
 		}
 		if f != nil {
 			expected = f.next
-			i = f.plan.decode(d, f.plan, unsafe.Add(p, f.offset), i, room-1)
+			i = f.plan.decode(d, f.plan, p.Add(f.offset), i, room-1)
 		} else {
-			i = skipValue(d, nil, nil, i, room-1)
+			i = d.skip(i, room-1)
 		}
 		if i = skipSpace(s, i); peek(s, i) != ',' {
 			return closeWith('}', s, i)

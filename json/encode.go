@@ -2,12 +2,10 @@ package json
 
 import (
 	"sync"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
-	"github.com/wirefit/wirefit/internal/engine/numtext"
 )
 
 // Marshal is like the function [Marshal], by the codec's Config.
@@ -61,13 +59,9 @@ type encoder struct {
 
 var encoderPool = sync.Pool{New: func() any { return new(encoder) }}
 
-// slack is the room that every encodeFunc finds in the buffer: enough for a
-// number or a time, with quotes.
-const slack = len(numtext.Space{}) + 16
-
 // An encodeFunc writes the value at p to e.out.B[n:], where there is slack. It
 // returns the new length, or failed. Level counts what [encoder.descend] counts.
-type encodeFunc func(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int
+type encodeFunc func(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int
 
 // encode returns an encoder whose buffer starts with the n bytes of v, for free
 // to take back. If n is negative the encoder holds an error and is not reused.
@@ -76,8 +70,8 @@ func encode(plans *encodePlans, v any) (e *encoder, n int) {
 	mem.Refresh(&e.plans, plans)
 	mem.Refresh(&e.style, plans.style)
 	e.root = v
-	e.out.Reserve(0, slack)
-	if n = encodeAny(e, nil, unsafe.Pointer(&e.root), 0, 0); n < 0 && e.err == nil {
+	e.out.Reserve(0, mem.Slack)
+	if n = encodeAny(e, nil, mem.PointerTo(&e.root), 0, 0); n < 0 && e.err == nil {
 		e.hops = 0 // the referee is to start over
 		n = e.refer(v, 0)
 	}
@@ -118,7 +112,7 @@ func (e *encoder) fail(err error) int {
 }
 
 // encodeError has the referee word the error for a value that JSON cannot hold.
-func encodeError(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
+func encodeError(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
 	return e.refer(plan.typ.Value(p).Interface(), n)
 }
 
@@ -131,12 +125,12 @@ func (e *encoder) refer(v any, n int) int {
 	return e.write(n, mem.String(text))
 }
 
-func encodeAny(e *encoder, _ *encodePlan, p unsafe.Pointer, n, level int) int {
-	return e.dynamic(*(*any)(p), (*mem.Interface)(p), n, level)
+func encodeAny(e *encoder, _ *encodePlan, p mem.Pointer, n, level int) int {
+	return e.dynamic(*mem.As[any](p), mem.As[mem.Interface](p), n, level)
 }
 
-func encodeInterface(e *encoder, _ *encodePlan, p unsafe.Pointer, n, level int) int {
-	return e.dynamic(mem.Dynamic(p), (*mem.Interface)(p), n, level)
+func encodeInterface(e *encoder, _ *encodePlan, p mem.Pointer, n, level int) int {
+	return e.dynamic(mem.Dynamic(p), mem.As[mem.Interface](p), n, level)
 }
 
 // dynamic writes v, which is the value in the interface at holder.

@@ -2,7 +2,6 @@ package json
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/fault"
@@ -24,7 +23,7 @@ func (ps *encodePlans) convertedPlan(plan *encodePlan, rule *conversion.Rule) {
 	})
 }
 
-func encodeConverted(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	// Each carrier is new, so the addresses in one never show a cycle.
 	if e.hops > 4*fault.MaxDepth {
 		return e.fail(&UnsupportedValueError{Str: "encountered a cycle via " + plan.typ.Reflect.String()})
@@ -42,7 +41,7 @@ func encodeConverted(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level in
 
 // refusalPlan stands for a type that cannot be written at all.
 func refusalPlan(t *mem.Type, err error) *encodePlan {
-	return &encodePlan{typ: t, encode: func(e *encoder, _ *encodePlan, _ unsafe.Pointer, _, _ int) int { return e.fail(err) }}
+	return &encodePlan{typ: t, encode: func(e *encoder, _ *encodePlan, _ mem.Pointer, _, _ int) int { return e.fail(err) }}
 }
 
 // openSteps returns the way to the value that was to follow what has been written.

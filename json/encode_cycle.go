@@ -2,9 +2,9 @@ package json
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // Like the referee, the encoder looks for cycles only deep within a value. Its
@@ -17,25 +17,25 @@ func mayCycle(level int) bool { return level >= cycleLevel }
 // tooDeep reports whether the referee refuses to open a bracket at this level.
 func tooDeep(level int) bool { return v2 && level > fault.MaxDepth }
 
-func encodePointer(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
-	switch target := *(*unsafe.Pointer)(p); {
-	case target == nil:
+func encodePointer(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
+	switch {
+	case p.HoldsNil():
 		return e.null(n)
 	case mayCycle(level):
 		return e.descend(pointerTarget, plan, p, n, level)
 	default:
-		return plan.elem.encode(e, plan.elem, target, n, level+1-bracketLevel)
+		return plan.elem.encode(e, plan.elem, p.Deref(plan.elem.typ), n, level+1-bracketLevel)
 	}
 }
 
-func pointerTarget(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
-	return plan.elem.encode(e, plan.elem, *(*unsafe.Pointer)(p), n, level+1-bracketLevel)
+func pointerTarget(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
+	return plan.elem.encode(e, plan.elem, p.Deref(plan.elem.typ), n, level+1-bracketLevel)
 }
 
 // encodeHop writes a pointer to a pointer or to an interface. These can form a
 // cycle without brackets, on which the second version would exhaust the stack.
-func encodeHop(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
-	if e.hops > 2*fault.MaxDepth && *(*unsafe.Pointer)(p) != nil {
+func encodeHop(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
+	if e.hops > 2*fault.MaxDepth && !p.HoldsNil() {
 		return e.descend(pointerTarget, plan, p, n, level)
 	}
 	e.hops++
@@ -46,9 +46,9 @@ func encodeHop(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int
 
 // descend writes the contents of the pointer, slice or map at p, unless that is
 // already being written.
-func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p mem.Pointer, n, level int) int {
 	value := plan.typ.Value(p)
-	v := fault.Visit{Plan: unsafe.Pointer(plan.typ), Data: value.UnsafePointer()}
+	v := fault.Visit{Plan: plan.typ, Data: p.HeldAddress()}
 	if value.Kind() == reflect.Slice {
 		v.Len = value.Len()
 	}

@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
@@ -28,9 +27,9 @@ func encodeKeyKind(t reflect.Type) keyKind {
 	return otherKey
 }
 
-func encodeMap(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+func encodeMap(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	switch {
-	case *(*unsafe.Pointer)(p) == nil:
+	case p.HoldsNil():
 		return e.null(n)
 	case mayCycle(level):
 		return e.descend(mapEntries, plan, p, n, level)
@@ -38,7 +37,7 @@ func encodeMap(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int
 	return mapEntries(e, plan, p, n, level)
 }
 
-func mapEntries(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	keys, elems := e.arena.Borrow(plan.pairs.Key), e.arena.Borrow(plan.pairs.Elem)
 	count := plan.pairs.Extract(p, keys, elems)
 	if level++; count > 0 && tooDeep(level) {
@@ -55,10 +54,10 @@ func mapEntries(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) in
 	start, order := n, e.orders.Push(stringType, names, count)
 	for i := range count {
 		index := e.orders.Index(order, i)
-		e.out.Reserve(n, 1+slack)
+		e.out.Reserve(n, 1+mem.Slack)
 		e.out.B[n] = ','
 		n = encodeString(e, nil, names.At(index), n+1, level)
-		e.out.Reserve(n, 1+slack)
+		e.out.Reserve(n, 1+mem.Slack)
 		e.out.B[n] = ':'
 		if n = plan.elem.encode(e, plan.elem, elems.At(index), n+1, level); n < 0 {
 			return failed
@@ -81,10 +80,10 @@ func (e *encoder) keyNames(plan *encodePlan, keys *mem.List, count int) *mem.Lis
 		var text []byte
 		switch key := keys.At(i); plan.key {
 		case integerKey:
-			e.text.Reserve(0, slack)
+			e.text.Reserve(0, mem.Slack)
 			text = integerText((*numtext.Space)(e.text.B), t, key)
 		case repairedKey:
-			text = mem.Bytes(*(*string)(key))
+			text = mem.Bytes(*mem.As[string](key))
 		default:
 			var standIn any
 			if text, standIn = e.marshalText(t, key, false); standIn != nil {
@@ -97,12 +96,12 @@ func (e *encoder) keyNames(plan *encodePlan, keys *mem.List, count int) *mem.Lis
 		} else {
 			all.Write(text)
 		}
-		*(*string)(names.At(i)) = all.String()[start:]
+		*mem.As[string](names.At(i)) = all.String()[start:]
 	}
 	return names
 }
 
-func (e *encoder) keyFailed(plan *encodePlan, key unsafe.Pointer, standIn any) {
+func (e *encoder) keyFailed(plan *encodePlan, key mem.Pointer, standIn any) {
 	switch t := plan.pairs.Key; {
 	case !v2:
 		e.err = fmt.Errorf("json: encoding error for type %q: %q", plan.typ.Reflect.String(), standIn.(*textStandIn).err.Error())

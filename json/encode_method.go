@@ -3,22 +3,21 @@ package json
 import (
 	"encoding"
 	"reflect"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
-func encodeRaw(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
-	raw := *(*[]byte)(p)
+func encodeRaw(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
+	raw := *mem.As[[]byte](p)
 	if raw == nil {
 		return e.null(n)
 	}
 	return e.splice(outcome{text: raw}, plan.typ, n, level)
 }
 
-func encodeByMethod(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+func encodeByMethod(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	text, err := plan.typ.Pointer(p).(Marshaler).MarshalJSON()
 	return e.splice(outcome{text, err}, plan.typ, n, level)
 }
@@ -48,7 +47,7 @@ func (e *encoder) splice(result outcome, t *mem.Type, n, level int) int {
 	return e.escape(n, text, e.style.raw)
 }
 
-func encodeText(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
+func encodeText(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
 	text, standIn := e.marshalText(plan.typ, p, plan.addressable)
 	if standIn != nil {
 		return e.methodFailed(standIn, plan.typ, n)
@@ -58,10 +57,10 @@ func encodeText(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
 
 // marshalText returns the text of a value, which lasts until the next such
 // call, or else a stand-in for the method that failed.
-func (e *encoder) marshalText(t *mem.Type, p unsafe.Pointer, addressable bool) (text []byte, standIn any) {
+func (e *encoder) marshalText(t *mem.Type, p mem.Pointer, addressable bool) (text []byte, standIn any) {
 	var err error
 	if appender, ok := t.Pointer(p).(encoding.TextAppender); v2 && ok && (addressable || t.Reflect.Implements(textAppender)) {
-		e.text.Reserve(0, slack)
+		e.text.Reserve(0, mem.Slack)
 		if text, err = appender.AppendText(e.text.B[:0]); err != nil {
 			return nil, &appendStandIn{outcome{err: err}}
 		}
@@ -93,9 +92,9 @@ func (e *encoder) methodFailed(standIn any, t *mem.Type, n int) int {
 
 // encodePointerByMethod serves the first version, in which a pointer with
 // methods is no step towards a cycle and is named in their errors.
-func encodePointerByMethod(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
-	target := *(*unsafe.Pointer)(p)
-	if target == nil {
+func encodePointerByMethod(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
+	target := p.Deref(plan.elem.typ)
+	if target.IsNil() {
 		return e.null(n)
 	}
 	if n = plan.elem.encode(e, plan.elem, target, n, level); n < 0 {

@@ -130,11 +130,11 @@ func (ps *encodePlans) plan(t reflect.Type, addressable bool) *encodePlan {
 
 var scalarEncoders = map[reflect.Kind]encodeFunc{
 	reflect.Bool: encodeBool, reflect.String: encodeString,
-	reflect.Int: encodeInt[int], reflect.Uint: encodeUint[uint], reflect.Uintptr: encodeUint[uintptr],
-	reflect.Int8: encodeInt[int8], reflect.Uint8: encodeUint[uint8],
-	reflect.Int16: encodeInt[int16], reflect.Uint16: encodeUint[uint16],
-	reflect.Int32: encodeInt[int32], reflect.Uint32: encodeUint[uint32],
-	reflect.Int64: encodeInt[int64], reflect.Uint64: encodeUint[uint64],
+	reflect.Int: intEncoder[int](), reflect.Uint: uintEncoder[uint](), reflect.Uintptr: uintEncoder[uintptr](),
+	reflect.Int8: intEncoder[int8](), reflect.Uint8: uintEncoder[uint8](),
+	reflect.Int16: intEncoder[int16](), reflect.Uint16: uintEncoder[uint16](),
+	reflect.Int32: intEncoder[int32](), reflect.Uint32: uintEncoder[uint32](),
+	reflect.Int64: intEncoder[int64](), reflect.Uint64: uintEncoder[uint64](),
 	reflect.Float32: encodeFloat32, reflect.Float64: encodeFloat64,
 }
 

@@ -4,55 +4,65 @@ import (
 	"cmp"
 	"reflect"
 	"time"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-func (e *encoder) space(n int) *numtext.Space { return (*numtext.Space)(e.out.At(n)) }
+// space returns the slack at n as the place for a number or a time.
+func (e *encoder) space(n int) *numtext.Space { return mem.As[numtext.Space](e.out.At(n)) }
 
 var boolTexts = [2][8]byte{{'f', 'a', 'l', 's', 'e'}, {'t', 'r', 'u', 'e'}}
 
-func encodeBool(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	bit := int(*(*byte)(p) & 1) // an index, where a branch would often be mispredicted
-	*(*[8]byte)(e.out.At(n)) = boolTexts[bit]
+func encodeBool(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+	bit := int(*mem.As[byte](p) & 1) // an index, where a branch would often be mispredicted
+	*mem.As[[8]byte](e.out.At(n)) = boolTexts[bit]
 	return n + len("false") - bit
 }
 
-func encodeInt[T typeinfo.Signed](e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	return n + numtext.PutInt(e.space(n), int64(*(*T)(p)))
+// intEncoder and uintEncoder return closures: a generic function that is used as a
+// value is called through a wrapper. If they were inlined, nothing within the closures
+// would be.
+//
+//go:noinline
+func intEncoder[T typeinfo.Signed]() encodeFunc {
+	return func(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+		return n + numtext.PutInt(e.space(n), int64(*mem.As[T](p)))
+	}
 }
 
-func encodeUint[T typeinfo.Unsigned](e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	return n + numtext.PutUint(e.space(n), uint64(*(*T)(p)))
+//go:noinline
+func uintEncoder[T typeinfo.Unsigned]() encodeFunc {
+	return func(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+		return n + numtext.PutUint(e.space(n), uint64(*mem.As[T](p)))
+	}
 }
 
-func encodeFloat64(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
-	if size := numtext.PutFloat64(e.space(n), *(*float64)(p)); size > 0 {
+func encodeFloat64(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
+	if size := numtext.PutFloat64(e.space(n), *mem.As[float64](p)); size > 0 {
 		return n + size
 	}
 	return encodeError(e, plan, p, n, level)
 }
 
-func encodeFloat32(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
-	if size := numtext.PutFloat32(e.space(n), *(*float32)(p)); size > 0 {
+func encodeFloat32(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
+	if size := numtext.PutFloat32(e.space(n), *mem.As[float32](p)); size > 0 {
 		return n + size
 	}
 	return encodeError(e, plan, p, n, level)
 }
 
-func encodeNumber(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
-	if text := cmp.Or(*(*string)(p), "0"); numtext.IsNumber(text) {
+func encodeNumber(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
+	if text := cmp.Or(*mem.As[string](p), "0"); numtext.IsNumber(text) {
 		return e.write(n, text)
 	}
 	return encodeError(e, plan, p, n, level)
 }
 
-func encodeTime(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+func encodeTime(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	out := e.space(n)
-	text, err := (*time.Time)(p).AppendText(out[1:1])
+	text, err := mem.As[time.Time](p).AppendText(out[1:1])
 	if err != nil {
 		return encodeError(e, plan, p, n, level)
 	}
@@ -61,7 +71,7 @@ func encodeTime(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) in
 }
 
 // encodeQuoted writes a scalar field with the string option.
-func encodeQuoted(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+func encodeQuoted(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	end := plan.elem.encode(e, plan.elem, p, n+1, level)
 	if end < 0 {
 		// Some errors quote the value, quotes and all.
@@ -77,7 +87,7 @@ func encodeQuoted(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) 
 }
 
 // integerText returns the digits of the integer of type t at p.
-func integerText(dst *numtext.Space, t *mem.Type, p unsafe.Pointer) []byte {
+func integerText(dst *numtext.Space, t *mem.Type, p mem.Pointer) []byte {
 	if v := t.Value(p); v.CanInt() {
 		return dst[:numtext.PutInt(dst, v.Int())]
 	}

@@ -3,8 +3,8 @@ package json
 import (
 	"encoding/base64"
 	"unicode/utf8"
-	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
@@ -43,8 +43,8 @@ func (st *style) quote(s string) string {
 // for the worst case.
 const escapePiece = 4096
 
-func encodeString(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	s, out := *(*string)(p), e.out.B
+func encodeString(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+	s, out := *mem.As[string](p), e.out.B
 	if len(s) > escapePiece || len(out)-n < simd.EscapeRoom(len(s))+len(`""`) {
 		return e.quote(n, s, e.style.text)
 	}
@@ -73,14 +73,14 @@ func (e *encoder) escape(n int, s string, rules *simd.Escapes) int {
 			}
 		}
 		e.out.Reserve(n, simd.EscapeRoom(size))
-		n += simd.Escape(&e.out.B[n], s[:size], rules)
+		n += simd.Escape(e.out.At(n).Raw(simd.EscapeRoom(size)), s[:size], rules)
 		s = s[size:]
 	}
 	return n
 }
 
-func encodeBytes(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	b := *(*[]byte)(p)
+func encodeBytes(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+	b := *mem.As[[]byte](p)
 	if b == nil {
 		return e.null(n)
 	}

@@ -1,9 +1,8 @@
 package json
 
 import (
-	"unsafe"
-
 	"github.com/wirefit/wirefit/internal/engine/keys"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -14,24 +13,24 @@ type encodeField struct {
 	key  keys.Encoded // `,"name":`
 }
 
-func encodeStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, level int) int {
+func encodeStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	if level += bracketLevel; tooDeep(level) {
 		return e.fail(depthError(n))
 	}
 	start := n
 	for _, f := range plan.fields {
-		var value unsafe.Pointer
+		var value mem.Pointer
 		switch {
-		case f.When == typeinfo.UnlessWordIsZero && *(*uintptr)(unsafe.Add(p, f.EmptyWord)) == 0:
+		case f.IsEmpty(p):
 			continue
 		case f.When != typeinfo.IfFound:
-			value = unsafe.Add(p, f.Offset)
+			value = p.Add(f.Offset)
 		default:
-			if value = f.Find(p); value == nil {
+			if value = f.Find(p); value.IsNil() {
 				continue
 			}
 		}
-		e.out.Reserve(n, len(f.key.Text)+slack)
+		e.out.Reserve(n, len(f.key.Text)+mem.Slack)
 		if f.key.PutHead(e.out.At(n)); len(f.key.Text) > keys.HeadSize {
 			copy(e.out.B[n:], f.key.Text)
 		}

@@ -3,10 +3,10 @@ package msgpack
 import (
 	"fmt"
 	"reflect"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -43,7 +43,7 @@ func (ps *encodePlans) convertedPlan(plan *encodePlan, rule *conversion.Rule) {
 	plan.elem = ps.plan(rule.Carrier.Reflect)
 }
 
-func encodeConverted(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	if e.hops > 4*fault.MaxDepth { // a cycle of carriers and interfaces alone
 		return e.fail(errTooDeep)
 	}
@@ -63,7 +63,7 @@ func (ps *decodePlans) convertedPlan(plan *decodePlan, rule *conversion.Rule) {
 	plan.elem = ps.plan(rule.Carrier.Reflect)
 }
 
-func decodeConverted(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if peek(d.src, i) == codeNil && !typeinfo.CanBeNil(plan.elem.typ.Reflect) {
 		return d.unexpected(plan, p, i, room)
 	}

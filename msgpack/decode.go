@@ -8,7 +8,6 @@ import (
 	"math"
 	"reflect"
 	"sync"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -40,11 +39,11 @@ var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
 // for so many more levels of nesting. It returns the index after the value, or
 // failed. Each handles its own kinds of value and leaves all else, nil included,
 // to [decoder.unexpected].
-type decodeFunc func(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int
+type decodeFunc func(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int
 
 func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) error {
-	root, p := c.decoders.root(v), mem.Unpack(v).Data
-	if root.plan == nil || p == nil {
+	root, p := c.decoders.root(v), mem.Target(v)
+	if root.plan == nil || p.IsNil() {
 		return &InvalidUnmarshalError{Format: format, Type: reflect.TypeOf(v)}
 	}
 	d := decoderPool.Get().(*decoder)
@@ -138,7 +137,7 @@ func (d *decoder) skip(i, room int) int {
 
 // unexpected handles all that is not a plan's own kind of value: nil, which
 // makes all zero that input could have set, and the errors.
-func (d *decoder) unexpected(plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func (d *decoder) unexpected(plan *decodePlan, p mem.Pointer, i, room int) int {
 	if peek(d.src, i) != codeNil {
 		return d.misfit(plan.typ, i, room, nil)
 	}
@@ -191,7 +190,7 @@ func (d *decoder) describe(i int) string {
 	}
 }
 
-func decodeUnsupported(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeUnsupported(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if peek(d.src, i) == codeNil {
 		return d.unexpected(plan, p, i, room)
 	}
@@ -201,7 +200,7 @@ func decodeUnsupported(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room i
 
 var errPointerCycle = errors.New("its pointers and interfaces form a cycle")
 
-func decodePointer(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodePointer(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if peek(d.src, i) == codeNil {
 		return d.unexpected(plan, p, i, room)
 	}
@@ -209,7 +208,7 @@ func decodePointer(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) 
 }
 
 // follow decodes into what a pointer points to.
-func (d *decoder) follow(plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func (d *decoder) follow(plan *decodePlan, p mem.Pointer, i, room int) int {
 	if d.hops > 4*fault.MaxDepth {
 		return d.misfit(plan.typ, i, room, errPointerCycle)
 	}

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"sync"
 	"time"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -43,17 +42,17 @@ const internedString = -128
 var errInterned = errors.New("it is one of vmihailenco/msgpack's interned strings, which are not supported")
 
 // decodeAny decodes into an empty interface.
-func decodeAny(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	target := (*mem.Interface)(p)
-	if target.Type != nil && mem.PointsElsewhere(*(*any)(p), p) {
-		return d.through(plan, p, *(*any)(p), i, room)
+func decodeAny(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+	target := mem.As[mem.Interface](p)
+	if target.Type != nil && mem.PointsElsewhere(*mem.As[any](p), p) {
+		return d.through(plan, p, *mem.As[any](p), i, room)
 	}
 	naturalOnce.Do(compileNaturalPlans)
 	f, number, next := consumeHeader(d.src, i)
 	boxed := natural.byFamily[f]
 	switch {
 	case f == boolFamily:
-		*(*any)(p) = number == 1
+		*mem.As[any](p) = number == 1
 		return next
 	case boxed == nil:
 		return d.unexpected(plan, p, i, room)
@@ -77,49 +76,49 @@ func decodeAny(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int 
 	}
 	box := d.arena.New(boxed.typ)
 	end := boxed.decode(d, boxed, box, i, room)
-	*target = mem.Interface{Type: boxed.typ.ID, Data: box}
+	*target = mem.Box(boxed.typ, box)
 	return end
 }
 
-func (d *decoder) openExtension(x *extension, p unsafe.Pointer, i, room int) int {
+func (d *decoder) openExtension(x *extension, p mem.Pointer, i, room int) int {
 	value := d.arena.New(x.typ)
 	end := decodeExtension(d, &decodePlan{typ: x.typ, extension: x}, value, i, room)
-	if *(*any)(p) = x.typ.Pointer(value); !x.asPointer {
-		*(*any)(p) = x.typ.Value(value).Interface()
+	if *mem.As[any](p) = x.typ.Pointer(value); !x.asPointer {
+		*mem.As[any](p) = x.typ.Value(value).Interface()
 	}
 	return end
 }
 
 // openMap decodes a map[string]any, unless it meets a key of another kind.
-func (d *decoder) openMap(plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func (d *decoder) openMap(plan *decodePlan, p mem.Pointer, i, room int) int {
 	count, next := d.open(mapFamily, i, room)
 	if next < 0 {
 		return d.unexpected(plan, p, i, room)
 	}
-	object, target := natural.byFamily[mapFamily], (*mem.Interface)(p)
+	object, target := natural.byFamily[mapFamily], mem.As[mem.Interface](p)
 	*target = mem.Interface{Type: object.typ.ID} // a map is the interface's data word itself
-	entries, n := d.arena.Entries(object.pairs, unsafe.Pointer(&target.Data), false, false), 0
+	entries, n := d.arena.Entries(object.pairs, target.DataWord(), false, false), 0
 	for ; n < count; n++ {
 		from, end := d.text(next)
 		if end < 0 {
 			break
 		}
 		key, elem := entries.Add()
-		*(*string)(key) = d.arena.String(d.src, from, end)
+		*mem.As[string](key) = d.arena.String(d.src, from, end)
 		if next = decodeAny(d, natural.open, elem, end, room-1); next < 0 {
-			return d.trail.Key(*(*string)(key))
+			return d.trail.Key(*mem.As[string](key))
 		}
 	}
 	entries.Finish()
 	if n < count {
-		return d.mixedMap((*any)(p), count-n, next, room-1)
+		return d.mixedMap(mem.As[any](p), count-n, next, room-1)
 	}
 	return next
 }
 
 // mixedMap turns the map in target into a map[any]any, and adds more entries.
 func (d *decoder) mixedMap(target *any, more, i, room int) int {
-	d.arena.Charge(mem.MapCost(unsafe.Sizeof(*target), unsafe.Sizeof(*target), len((*target).(map[string]any))+more, true))
+	d.arena.Charge(mem.MapCost(2*mem.WordSize, 2*mem.WordSize, len((*target).(map[string]any))+more, true))
 	mixed := map[any]any{}
 	for key, value := range (*target).(map[string]any) {
 		mixed[key] = value
@@ -128,10 +127,10 @@ func (d *decoder) mixedMap(target *any, more, i, room int) int {
 	entry := new([2]any)
 	for ; more > 0; more-- {
 		*entry = [2]any{}
-		if i = decodeOpenKey(d, natural.keys, unsafe.Pointer(&entry[0]), i, room); i < 0 {
+		if i = decodeOpenKey(d, natural.keys, mem.PointerTo(&entry[0]), i, room); i < 0 {
 			return failed
 		}
-		if i = decodeAny(d, natural.open, unsafe.Pointer(&entry[1]), i, room); i < 0 {
+		if i = decodeAny(d, natural.open, mem.PointerTo(&entry[1]), i, room); i < 0 {
 			return d.trail.Key(entry[0])
 		}
 		mixed[entry[0]] = entry[1]
@@ -141,7 +140,7 @@ func (d *decoder) mixedMap(target *any, more, i, room int) int {
 
 // decodeInterface decodes into an interface with methods, which takes nothing
 // but nil unless it holds a pointer.
-func decodeInterface(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeInterface(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if held := mem.Dynamic(p); mem.PointsElsewhere(held, p) {
 		return d.through(plan, p, held, i, room)
 	}
@@ -149,9 +148,9 @@ func decodeInterface(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int
 }
 
 // through decodes into what pointer, held by the interface at p, points to.
-func (d *decoder) through(plan *decodePlan, p unsafe.Pointer, pointer any, i, room int) int {
+func (d *decoder) through(plan *decodePlan, p mem.Pointer, pointer any, i, room int) int {
 	if peek(d.src, i) == codeNil {
 		return d.unexpected(plan, p, i, room)
 	}
-	return d.follow(d.codec.decoders.root(pointer).plan, mem.Unpack(pointer).Data, i, room)
+	return d.follow(d.codec.decoders.root(pointer).plan, mem.Target(pointer), i, room)
 }

@@ -2,17 +2,16 @@ package msgpack
 
 import (
 	"math/bits"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func decodeSlice(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	count, next := d.open(arrayFamily, i, room)
 	if next < 0 {
 		return d.unexpected(plan, p, i, room)
 	}
-	list, elem := (*mem.Slice)(p), plan.elem
+	list, elem := mem.As[mem.Slice](p), plan.elem
 	if list.Len = 0; count == 0 {
 		*list = mem.EmptySlice()
 	}
@@ -20,24 +19,24 @@ func decodeSlice(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) in
 		from := list.Len
 		d.arena.Grow(elem.typ, list, d.arena.Trust(elem.typ, count-from))
 		list.Len = min(list.Cap, count)
-		next = d.elements(elem, list.Data, from, list.Len, next, room-1)
+		next = d.elements(elem, list.Elems(elem.typ), from, list.Len, next, room-1)
 	}
 	return next
 }
 
 // elements decodes those of an array at first whose indexes lie between from and to.
-func (d *decoder) elements(elem *decodePlan, first unsafe.Pointer, from, to, i, room int) int {
+func (d *decoder) elements(elem *decodePlan, first mem.Pointer, from, to, i, room int) int {
 	size := elem.typ.Size
 	if elem.op == opFloat64 {
-		from, i = floats(unsafe.Slice((*uint64)(first), to), from, d.src, i)
+		from, i = floats(mem.AsSlice[uint64](first, to), from, d.src, i)
 	}
 	for index := from; index < to; index++ {
 		if elem.op != opOther && index < to-1 {
 			// The last is left out, since a pointer past it would not be valid.
-			_, next, left := d.scalars(&elem.element, unsafe.Add(first, uintptr(index)*size), i, to-1-index)
+			_, next, left := d.scalars(&elem.element, first.Add(uintptr(index)*size), i, to-1-index)
 			i, index = next, to-1-left
 		}
-		if i = elem.decode(d, elem, unsafe.Add(first, uintptr(index)*size), i, room); i < 0 {
+		if i = elem.decode(d, elem, first.Index(index, size), i, room); i < 0 {
 			return d.trail.Index(index)
 		}
 	}
@@ -52,13 +51,13 @@ func floats(elements []uint64, index int, s string, i int) (left, next int) {
 	return index, i
 }
 
-func decodeArray(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeArray(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	count, next := d.open(arrayFamily, i, room)
 	if next < 0 || count > plan.length {
 		return d.unexpected(plan, p, i, room)
 	}
 	for index := count; index < plan.length; index++ {
-		plan.elem.typ.Clear(unsafe.Add(p, uintptr(index)*plan.elem.typ.Size))
+		plan.elem.typ.Clear(p.Index(index, plan.elem.typ.Size))
 	}
 	return d.elements(plan.elem, p, 0, count, next, room-1)
 }

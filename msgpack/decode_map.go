@@ -3,10 +3,11 @@ package msgpack
 import (
 	"errors"
 	"reflect"
-	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func decodeMap(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	count, next := d.open(mapFamily, i, room)
 	if next < 0 {
 		return d.unexpected(plan, p, i, room)
@@ -29,14 +30,14 @@ var errUnhashable = errors.New("Go cannot have it as the key of a map") //nolint
 
 // decodeOpenKey decodes a key that is or has an interface, in which only some
 // values can be hashed. Bin becomes a string for that reason.
-func decodeOpenKey(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeOpenKey(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	end := plan.elem.decode(d, plan.elem, p, i, room)
 	if end < 0 {
 		return failed
 	}
 	key := plan.typ.Value(p)
 	if bytes, ok := reflect.TypeAssert[[]byte](key); ok {
-		*(*any)(p) = string(bytes)
+		*mem.As[any](p) = string(bytes)
 	}
 	if !key.Comparable() {
 		return d.misfit(plan.typ, i, room, errUnhashable)

@@ -2,24 +2,23 @@ package msgpack
 
 import (
 	"errors"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func decodeRaw(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeRaw(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if peek(d.src, i) == codeNil {
 		return d.unexpected(plan, p, i, room)
 	}
 	end := d.skip(i, room)
 	if end >= 0 {
-		*(*[]byte)(p) = d.arena.Bytes(d.src, i, end)
+		*mem.As[[]byte](p) = d.arena.Bytes(d.src, i, end)
 	}
 	return end
 }
 
-func decodeByMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeByMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	from, end := d.text(i)
 	if plan.method.family == neverUsed && peek(d.src, i) != codeNil {
 		if from, end = i, d.skip(i, room); end < 0 {
@@ -34,7 +33,7 @@ func decodeByMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int)
 	}
 	within := p
 	for _, hop := range plan.hops {
-		within = d.arena.Pointee(mem.TypeOf(hop.Struct), unsafe.Add(within, hop.Offset))
+		within = d.arena.Pointee(mem.TypeOf(hop.Struct), within.Add(hop.Offset))
 	}
 	if plan.forText != nil && forms[d.src[i]].family == strFamily {
 		return d.call(plan.forText, plan, p, i, from, end, room)
@@ -46,7 +45,7 @@ func decodeByMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int)
 	return d.call(plan.method, plan, p, i, from, end, room)
 }
 
-func decodeExtension(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeExtension(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	number, from, end := d.extension(i)
 	if end < 0 || number != plan.extension.number {
 		return d.unexpected(plan, p, i, room)
@@ -56,19 +55,19 @@ func decodeExtension(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int
 
 // call gives a method src[from:end], which is of the value at i. It owns those
 // bytes as a decoded []byte does, since methods written for vmihailenco may keep them.
-func (d *decoder) call(m *method, plan *decodePlan, p unsafe.Pointer, i, from, end, room int) int {
+func (d *decoder) call(m *method, plan *decodePlan, p mem.Pointer, i, from, end, room int) int {
 	if err := m.unmarshal(plan.typ.Pointer(p), d.arena.Bytes(d.src, from, end)); err != nil {
 		return d.misfit(plan.typ, i, room, &methodError{m.name, err})
 	}
 	return end
 }
 
-func decodeError(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeError(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	from, end := d.text(i)
 	if end < 0 {
 		return d.unexpected(plan, p, i, room)
 	}
-	d.arena.Charge(uint64(unsafe.Sizeof("")))
-	*(*error)(p) = errors.New(d.arena.String(d.src, from, end))
+	d.arena.Charge(uint64(stringType.Size))
+	*mem.As[error](p) = errors.New(d.arena.String(d.src, from, end))
 	return end
 }

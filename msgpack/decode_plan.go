@@ -3,7 +3,6 @@ package msgpack
 import (
 	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/keys"
@@ -231,6 +230,6 @@ func (ps *decodePlans) field(f field) decodeField {
 }
 
 // decodeEmbedded follows an embedded pointer on the way to a field.
-func decodeEmbedded(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
-	return plan.elem.decode(d, plan.elem, unsafe.Add(d.arena.Pointee(plan.typ, p), plan.offset), i, room)
+func decodeEmbedded(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.typ, p).Add(plan.offset), i, room)
 }

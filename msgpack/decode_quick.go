@@ -3,7 +3,6 @@ package msgpack
 import (
 	"math"
 	"math/bits"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -13,9 +12,9 @@ import (
 // left for the general code, and raises no error itself.
 //
 // It makes no call, since one would spill its registers at every field.
-func (d *decoder) scalars(f *decodeField, p unsafe.Pointer, i, count int) (expected *decodeField, next, left int) {
+func (d *decoder) scalars(f *decodeField, p mem.Pointer, i, count int) (expected *decodeField, next, left int) {
 	in := d.view.Reader()
-	for ; count > 0 && i <= d.view.Limit && f.key.Matches(in, i); f, p, count = f.next, unsafe.Add(p, f.stride), count-1 {
+	for ; count > 0 && i <= d.view.Limit && f.key.Matches(in, i); f, p, count = f.next, p.Add(f.stride), count-1 {
 		at := i + len(f.key.Text)
 		switch c := in.Byte(at); f.quick {
 		case opString:
@@ -29,7 +28,7 @@ func (d *decoder) scalars(f *decodeField, p unsafe.Pointer, i, count int) (expec
 				return f, i, count
 			}
 			to := d.arena.Carve(size)
-			if to == nil {
+			if to.IsNil() {
 				return f, i, count
 			}
 			switch from := in.At(at); {
@@ -42,7 +41,7 @@ func (d *decoder) scalars(f *decodeField, p unsafe.Pointer, i, count int) (expec
 			default:
 				mem.CopyBytes(to, from, size)
 			}
-			*(*string)(unsafe.Add(p, f.offset)), i = mem.StringAt(to, size), at+size
+			*mem.As[string](p.Add(f.offset)), i = mem.StringAt(to, size), at+size
 		case opInt64, opInt32:
 			x := uint64(c)
 			if at++; c&^3 == uint8Code { // the data would defeat a branch on the width
@@ -55,9 +54,9 @@ func (d *decoder) scalars(f *decodeField, p unsafe.Pointer, i, count int) (expec
 			}
 			switch {
 			case f.quick == opInt64 && x <= math.MaxInt64:
-				*(*uint64)(unsafe.Add(p, f.offset)), i = x, at
+				*mem.As[uint64](p.Add(f.offset)), i = x, at
 			case x <= math.MaxInt32:
-				*(*uint32)(unsafe.Add(p, f.offset)), i = uint32(x), at
+				*mem.As[uint32](p.Add(f.offset)), i = uint32(x), at
 			default:
 				return f, i, count
 			}
@@ -65,12 +64,12 @@ func (d *decoder) scalars(f *decodeField, p unsafe.Pointer, i, count int) (expec
 			if c != codeFloat64 || at+9 > d.view.Limit {
 				return f, i, count
 			}
-			*(*uint64)(unsafe.Add(p, f.offset)), i = bits.ReverseBytes64(in.Word(at+1)), at+9
+			*mem.As[uint64](p.Add(f.offset)), i = bits.ReverseBytes64(in.Word(at+1)), at+9
 		case opBool:
 			if c&^1 != codeFalse || at >= d.view.Limit {
 				return f, i, count
 			}
-			*(*bool)(unsafe.Add(p, f.offset)), i = c == codeTrue, at+1
+			*mem.As[bool](p.Add(f.offset)), i = c == codeTrue, at+1
 		default:
 			return f, i, count
 		}

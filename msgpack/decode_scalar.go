@@ -2,22 +2,22 @@ package msgpack
 
 import (
 	"math"
-	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-func decodeBool(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeBool(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	c := peek(d.src, i)
 	if c&^1 != codeFalse {
 		return d.unexpected(plan, p, i, room)
 	}
-	*(*bool)(p) = c == codeTrue
+	*mem.As[bool](p) = c == codeTrue
 	return i + 1
 }
 
-func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	f, x, end := consumeHeader(d.src, i)
 	if f != uintFamily && f != intFamily {
 		f, x = wholeFloat(f, x)
@@ -26,11 +26,11 @@ func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p unsafe.Pointer
 	if end < 0 || f == neverUsed || (int64(x) < 0) != (f == intFamily) || int64(T(x)) != int64(x) {
 		return d.unexpected(plan, p, i, room)
 	}
-	*(*T)(p) = T(x)
+	*mem.As[T](p) = T(x)
 	return end
 }
 
-func decodeUint[T typeinfo.Unsigned](d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeUint[T typeinfo.Unsigned](d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	f, x, end := consumeHeader(d.src, i)
 	if f != uintFamily {
 		f, x = wholeFloat(f, x)
@@ -38,7 +38,7 @@ func decodeUint[T typeinfo.Unsigned](d *decoder, plan *decodePlan, p unsafe.Poin
 	if end < 0 || f != uintFamily || uint64(T(x)) != x {
 		return d.unexpected(plan, p, i, room)
 	}
-	*(*T)(p) = T(x)
+	*mem.As[T](p) = T(x)
 	return end
 }
 
@@ -71,20 +71,20 @@ func asFloat(f family, number uint64) (x float64, ok bool) {
 	return 0, false
 }
 
-func decodeFloat64(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeFloat64(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	f, number, end := consumeHeader(d.src, i)
 	x, ok := asFloat(f, number)
 	if !ok || end < 0 {
 		return d.unexpected(plan, p, i, room)
 	}
-	*(*float64)(p) = x
+	*mem.As[float64](p) = x
 	return end
 }
 
-func decodeFloat32(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeFloat32(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	f, number, end := consumeHeader(d.src, i)
 	if f == float32Family && end >= 0 {
-		*(*uint32)(p) = uint32(number)
+		*mem.As[uint32](p) = uint32(number)
 		return end
 	}
 	// Other languages write 0.1 as a float 64 for want of another kind, so that
@@ -95,14 +95,14 @@ func decodeFloat32(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) 
 	if !ok || end < 0 || !inRange || f != float64Family && narrow != x {
 		return d.unexpected(plan, p, i, room)
 	}
-	*(*float32)(p) = float32(x)
+	*mem.As[float32](p) = float32(x)
 	return end
 }
 
-func decodeString(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeString(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if s := d.src; i+9 <= len(s) {
 		if from, size := shortStr(s, i); size > 0 && from+size <= len(s) {
-			*(*string)(p) = d.arena.String(s, from, from+size)
+			*mem.As[string](p) = d.arena.String(s, from, from+size)
 			return from + size
 		}
 	}
@@ -110,12 +110,12 @@ func decodeString(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) i
 	if end < 0 {
 		return d.unexpected(plan, p, i, room)
 	}
-	*(*string)(p) = d.arena.String(d.src, from, end)
+	*mem.As[string](p) = d.arena.String(d.src, from, end)
 	return end
 }
 
 // decodeNumber decodes a json.Number.
-func decodeNumber(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeNumber(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	var text numtext.Space
 	size := 0
 	f, number, end := consumeHeader(d.src, i)
@@ -132,39 +132,39 @@ func decodeNumber(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) i
 	if size == 0 || end < 0 {
 		return decodeString(d, plan, p, i, room)
 	}
-	*(*string)(p) = string(text[:size])
+	*mem.As[string](p) = string(text[:size])
 	return end
 }
 
-func decodeStringKey(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeStringKey(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if f := forms[peek(d.src, i)].family; f == uintFamily || f == intFamily {
 		return decodeNumber(d, plan, p, i, room)
 	}
 	return decodeString(d, plan, p, i, room)
 }
 
-func decodeIntegerKey(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeIntegerKey(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if from, end := d.text(i); end >= 0 && plan.typ.ParseInteger(p, d.src[from:end]) {
 		return end
 	}
 	return plan.elem.decode(d, plan.elem, p, i, room)
 }
 
-func decodeBytes(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	from, end := d.text(i)
 	if end < 0 {
 		return decodeSlice(d, plan, p, i, room)
 	}
-	*(*[]byte)(p) = d.arena.Bytes(d.src, from, end)
+	*mem.As[[]byte](p) = d.arena.Bytes(d.src, from, end)
 	return end
 }
 
-func decodeByteArray(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeByteArray(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	from, end := d.text(i)
 	if end < 0 || end-from > plan.length {
 		return decodeArray(d, plan, p, i, room)
 	}
-	array := unsafe.Slice((*byte)(p), plan.length)
+	array := mem.AsSlice[byte](p, plan.length)
 	clear(array[copy(array, d.src[from:end]):])
 	return end
 }
@@ -179,11 +179,11 @@ func (d *decoder) extension(i int) (number int8, from, end int) {
 	return int8(d.src[next]), next + 1, next + 1 + int(length)
 }
 
-func decodeExt(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeExt(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	number, from, end := d.extension(i)
 	if end < 0 {
 		return d.unexpected(plan, p, i, room)
 	}
-	*(*Ext)(p) = Ext{number, d.arena.Bytes(d.src, from, end)}
+	*mem.As[Ext](p) = Ext{number, d.arena.Bytes(d.src, from, end)}
 	return end
 }

@@ -2,9 +2,9 @@ package msgpack
 
 import (
 	"errors"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/keys"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // A decodeField is a struct field, ready to be recognised in the input.
@@ -23,10 +23,10 @@ type decodeField struct {
 // noField stands for a key that names no field, and passes over its value.
 var noField = decodeField{
 	key:  keys.NewPattern(""),
-	plan: &decodePlan{decode: func(d *decoder, _ *decodePlan, _ unsafe.Pointer, i, room int) int { return d.skip(i, room) }},
+	plan: &decodePlan{decode: func(d *decoder, _ *decodePlan, _ mem.Pointer, i, room int) int { return d.skip(i, room) }},
 }
 
-func decodeStruct(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	s, count := d.src, int(peek(d.src, i))-fixMap
 	if uint(count) <= maxFixCount && room > 0 {
 		i++
@@ -50,7 +50,7 @@ func decodeStruct(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) i
 		if f.next != nil {
 			expected = f.next
 		}
-		if i = f.plan.decode(d, f.plan, unsafe.Add(p, f.offset), i, room-1); i < 0 {
+		if i = f.plan.decode(d, f.plan, p.Add(f.offset), i, room-1); i < 0 {
 			return d.trail.Field(f.name)
 		}
 	}
@@ -86,7 +86,7 @@ func (d *decoder) findField(plan *decodePlan, expected *decodeField, i, room int
 }
 
 // decodeTuple decodes a struct from an array, which may be shorter or longer.
-func decodeTuple(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeTuple(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	count, next := d.open(arrayFamily, i, room)
 	if next < 0 {
 		return d.unexpected(plan, p, i, room)
@@ -96,9 +96,9 @@ func decodeTuple(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) in
 		if index < len(plan.fields) {
 			f = &plan.fields[index]
 		}
-		value := unsafe.Add(p, f.offset)
+		value := p.Add(f.offset)
 		// The fields behind an embedded pointer that is nil are written as nil.
-		if f.embedded && *(*unsafe.Pointer)(value) == nil && peek(d.src, next) == codeNil {
+		if f.embedded && value.HoldsNil() && peek(d.src, next) == codeNil {
 			next++
 		} else if next = f.plan.decode(d, f.plan, value, next, room-1); next < 0 {
 			return d.trail.Field(f.name)

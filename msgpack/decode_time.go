@@ -4,12 +4,11 @@ import (
 	"encoding/binary"
 	"math"
 	"time"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func decodeTime(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeTime(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	var t time.Time
 	ok := false
 	number, from, end := d.extension(i)
@@ -23,7 +22,7 @@ func decodeTime(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int
 	if !ok {
 		return d.unexpected(plan, p, i, room)
 	}
-	*(*time.Time)(p) = t.UTC()
+	*mem.As[time.Time](p) = t.UTC()
 	return end
 }
 

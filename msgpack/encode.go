@@ -3,7 +3,6 @@ package msgpack
 import (
 	"errors"
 	"sync"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/keys"
@@ -51,13 +50,9 @@ type encoder struct {
 
 var encoderPool = sync.Pool{New: func() any { return new(encoder) }}
 
-// slack is the room that every encodeFunc finds in the buffer: enough for a
-// header or a time, and for the head of a key.
-const slack = 64
-
 // An encodeFunc writes the value at p to e.out.B[n:], where there is slack,
 // with room for so many more levels of nesting. It returns the new length, or failed.
-type encodeFunc func(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int
+type encodeFunc func(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int
 
 // encode returns an encoder whose buffer starts with the n bytes of v, for free
 // to take back. If n is negative the encoder holds an error and is not reused.
@@ -65,8 +60,8 @@ func (c *Codec) encode(v any, room int) (e *encoder, n int) {
 	e = encoderPool.Get().(*encoder)
 	mem.Refresh(&e.codec, c)
 	e.root = v
-	e.out.Reserve(0, slack)
-	return e, e.dynamic(v, (*mem.Interface)(unsafe.Pointer(&e.root)), 0, room)
+	e.out.Reserve(0, mem.Slack)
+	return e, e.dynamic(v, mem.As[mem.Interface](mem.PointerTo(&e.root)), 0, room)
 }
 
 func (e *encoder) free(n int) {
@@ -86,7 +81,7 @@ func (e *encoder) fail(cause error) int {
 	return e.trail.Fail(err, &err.Path)
 }
 
-func encodeUnsupported(e *encoder, plan *encodePlan, _ unsafe.Pointer, _, _ int) int {
+func encodeUnsupported(e *encoder, plan *encodePlan, _ mem.Pointer, _, _ int) int {
 	return e.refuse(plan, plan.refusal)
 }
 
@@ -95,27 +90,26 @@ func (e *encoder) refuse(plan *encodePlan, reason string) int {
 	return e.trail.Fail(err, &err.Field)
 }
 
-func encodePointer(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
-	target := *(*unsafe.Pointer)(p)
+func encodePointer(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	switch {
-	case target == nil:
+	case p.HoldsNil():
 		return e.code(n, codeNil)
 	case e.hops >= fault.CycleLevel:
 		return e.descend(pointerTarget, plan, p, 0, n, room)
 	}
 	e.hops++
-	n = plan.elem.encode(e, plan.elem, target, n, room)
+	n = plan.elem.encode(e, plan.elem, p.Deref(plan.elem.typ), n, room)
 	e.hops--
 	return n
 }
 
 // pointerTarget is the rest of encodePointer, for one of many in a row.
-func pointerTarget(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+func pointerTarget(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	if e.hops > 4*fault.MaxDepth { // pointers and interfaces alone take no room
 		return e.fail(errTooDeep)
 	}
 	e.hops++
-	n = plan.elem.encode(e, plan.elem, *(*unsafe.Pointer)(p), n, room)
+	n = plan.elem.encode(e, plan.elem, p.Deref(plan.elem.typ), n, room)
 	e.hops--
 	return n
 }
@@ -124,8 +118,8 @@ var errCycle = errors.New("it forms a cycle")
 
 // descend writes the contents of the pointer, map or slice at p, unless that is
 // already being written. Only a slice has a length.
-func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p unsafe.Pointer, length, n, room int) int {
-	v := fault.Visit{Plan: unsafe.Pointer(plan), Data: *(*unsafe.Pointer)(p), Len: length}
+func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p mem.Pointer, length, n, room int) int {
+	v := fault.Visit{Plan: plan, Data: p.HeldAddress(), Len: length}
 	if !e.visits.Enter(v) {
 		return e.fail(errCycle)
 	}
@@ -134,12 +128,12 @@ func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p unsafe.Pointe
 	return n
 }
 
-func encodeAny(e *encoder, _ *encodePlan, p unsafe.Pointer, n, room int) int {
-	return e.dynamic(*(*any)(p), (*mem.Interface)(p), n, room)
+func encodeAny(e *encoder, _ *encodePlan, p mem.Pointer, n, room int) int {
+	return e.dynamic(*mem.As[any](p), mem.As[mem.Interface](p), n, room)
 }
 
-func encodeInterface(e *encoder, _ *encodePlan, p unsafe.Pointer, n, room int) int {
-	return e.dynamic(mem.Dynamic(p), (*mem.Interface)(p), n, room)
+func encodeInterface(e *encoder, _ *encodePlan, p mem.Pointer, n, room int) int {
+	return e.dynamic(mem.Dynamic(p), mem.As[mem.Interface](p), n, room)
 }
 
 // dynamic writes v, which is the value in the interface at holder.

@@ -1,32 +1,31 @@
 package msgpack
 
 import (
-	"unsafe"
-
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func encodeSlice(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
-	switch s := (*mem.Slice)(p); {
-	case s.Data == nil:
+func encodeSlice(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
+	s := mem.As[mem.Slice](p)
+	switch {
+	case s.IsNil():
 		return e.code(n, codeNil)
 	case room <= fault.CycleRoom:
 		return e.descend(sliceElements, plan, p, s.Len, n, room)
 	}
-	return sliceElements(e, plan, p, n, room)
+	return e.elements(plan.elem, s.Elems(plan.elem.typ), s.Len, n, room)
 }
 
-func sliceElements(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
-	s := (*mem.Slice)(p)
-	return e.elements(plan.elem, s.Data, s.Len, n, room)
+func sliceElements(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
+	s := mem.As[mem.Slice](p)
+	return e.elements(plan.elem, s.Elems(plan.elem.typ), s.Len, n, room)
 }
 
-func encodeArray(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+func encodeArray(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	return e.elements(plan.elem, p, plan.length, n, room)
 }
 
-func (e *encoder) elements(elem *encodePlan, first unsafe.Pointer, count, n, room int) int {
+func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, room int) int {
 	if room == 0 {
 		return e.fail(errTooDeep)
 	}
@@ -42,13 +41,13 @@ func (e *encoder) elements(elem *encodePlan, first unsafe.Pointer, count, n, roo
 		return written
 	case opFloat64:
 		e.out.Reserve(n, 9*count)
-		for _, x := range unsafe.Slice((*uint64)(first), count) {
+		for _, x := range mem.AsSlice[uint64](first, count) {
 			n = e.sized(n, codeFloat64, 3, x)
 		}
 		return n
 	case opInt64:
-		for _, x := range unsafe.Slice((*int64)(first), count) {
-			if e.out.Reserve(n, slack); x < 0x80 {
+		for _, x := range mem.AsSlice[int64](first, count) {
+			if e.out.Reserve(n, mem.Slack); x < 0x80 {
 				n = e.signed(n, x)
 			} else {
 				log := widthLog(uint64(x))
@@ -58,8 +57,8 @@ func (e *encoder) elements(elem *encodePlan, first unsafe.Pointer, count, n, roo
 		return n
 	}
 	for i := range count {
-		e.out.Reserve(n, slack)
-		if n = elem.encode(e, elem, unsafe.Add(first, uintptr(i)*elem.typ.Size), n, room-1); n < 0 {
+		e.out.Reserve(n, mem.Slack)
+		if n = elem.encode(e, elem, first.Index(i, elem.typ.Size), n, room-1); n < 0 {
 			return e.trail.Index(i)
 		}
 	}

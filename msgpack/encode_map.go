@@ -2,16 +2,15 @@ package msgpack
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func encodeMap(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+func encodeMap(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	switch {
-	case *(*unsafe.Pointer)(p) == nil:
+	case p.HoldsNil():
 		return e.code(n, codeNil)
 	case room == 0:
 		return e.fail(errTooDeep)
@@ -21,7 +20,7 @@ func encodeMap(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int 
 	return mapEntries(e, plan, p, n, room)
 }
 
-func mapEntries(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	names, elems := e.arena.List(plan.pairs.Key, plan.key.exposed), e.arena.List(plan.pairs.Elem, plan.elem.exposed)
 	count := plan.pairs.Extract(p, names, elems)
 	n = e.count(n, fixMap, map16, count)
@@ -42,13 +41,13 @@ func mapEntries(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int
 		if sorted {
 			index = e.orders.Index(order, i)
 		}
-		if e.out.Reserve(n, slack); encoded != nil {
-			n = e.copy(n, *(*string)(encoded.At(index)))
+		if e.out.Reserve(n, mem.Slack); encoded != nil {
+			n = e.copy(n, *mem.As[string](encoded.At(index)))
 		} else {
 			n = plan.key.encode(e, plan.key, names.At(index), n, room-1)
 		}
 		if n >= 0 {
-			e.out.Reserve(n, slack)
+			e.out.Reserve(n, mem.Slack)
 			n = plan.elem.encode(e, plan.elem, elems.At(index), n, room-1)
 		}
 		if n < 0 {
@@ -75,7 +74,7 @@ func (e *encoder) encodedKeys(plan *encodePlan, names *mem.List, count, room int
 			e.trail = inner.trail
 			return nil
 		}
-		*(*string)(encoded.At(i)) = mem.String(inner.payloads.Join(&inner.out, inner.out.B[:n]))
+		*mem.As[string](encoded.At(i)) = mem.String(inner.payloads.Join(&inner.out, inner.out.B[:n]))
 		inner.free(n)
 	}
 	return encoded

@@ -2,13 +2,12 @@ package msgpack
 
 import (
 	"fmt"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func encodeRaw(e *encoder, _ *encodePlan, p unsafe.Pointer, n, room int) int {
-	raw := mem.String(*(*[]byte)(p))
+func encodeRaw(e *encoder, _ *encodePlan, p mem.Pointer, n, room int) int {
+	raw := mem.String(*mem.As[[]byte](p))
 	if raw == "" {
 		return e.code(n, codeNil)
 	}
@@ -29,8 +28,8 @@ func checkValue(s string, room int) error {
 
 // What a method returns is copied at once, since it may use the memory again.
 
-func encodeByMethod(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
-	if plan.receiver.Locate(p) == nil { // an embedded pointer is nil
+func encodeByMethod(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
+	if plan.receiver.Locate(p).IsNil() { // an embedded pointer is nil
 		return e.code(n, codeNil)
 	}
 	data, err := plan.method.marshal(plan.typ.Pointer(p))
@@ -51,7 +50,7 @@ func encodeByMethod(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int)
 	return e.copy(n, mem.String(data))
 }
 
-func encodeExtension(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
+func encodeExtension(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
 	x := plan.extension
 	data, err := x.marshal.marshal(plan.typ.Pointer(p))
 	if err != nil {
@@ -64,8 +63,8 @@ func (e *encoder) methodFailed(plan *encodePlan, m *method, err error) int {
 	return e.fail(&methodError{m.name + " of " + plan.typ.Reflect.String(), err})
 }
 
-func encodeError(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	err := *(*error)(p)
+func encodeError(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+	err := *mem.As[error](p)
 	if err == nil {
 		return e.code(n, codeNil)
 	}

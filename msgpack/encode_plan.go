@@ -88,11 +88,11 @@ func (ps *encodePlans) plan(t reflect.Type) *encodePlan {
 
 var scalarEncoders = map[reflect.Kind]encodeFunc{
 	reflect.Bool: encodeBool, reflect.String: encodeString,
-	reflect.Int: encodeInt[int], reflect.Uint: encodeUint[uint], reflect.Uintptr: encodeUint[uintptr],
-	reflect.Int8: encodeInt[int8], reflect.Uint8: encodeUint[uint8],
-	reflect.Int16: encodeInt[int16], reflect.Uint16: encodeUint[uint16],
-	reflect.Int32: encodeInt[int32], reflect.Uint32: encodeUint[uint32],
-	reflect.Int64: encodeInt[int64], reflect.Uint64: encodeUint[uint64],
+	reflect.Int: intEncoder[int](), reflect.Uint: uintEncoder[uint](), reflect.Uintptr: uintEncoder[uintptr](),
+	reflect.Int8: intEncoder[int8](), reflect.Uint8: uintEncoder[uint8](),
+	reflect.Int16: intEncoder[int16](), reflect.Uint16: uintEncoder[uint16](),
+	reflect.Int32: intEncoder[int32](), reflect.Uint32: uintEncoder[uint32](),
+	reflect.Int64: intEncoder[int64](), reflect.Uint64: uintEncoder[uint64](),
 	reflect.Float32: encodeFloat32, reflect.Float64: encodeFloat64,
 }
 
@@ -144,7 +144,7 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 		return
 	}
 	optional, asked, irregular := false, false, false
-	plan.space = slack
+	plan.space = mem.Slack
 	for _, f := range l.fields {
 		out := &encodeField{name: f.Name, Source: f.Source(false, nil, false)}
 		if isOneof(f.Go) && !f.placeholder {
@@ -164,7 +164,7 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 		hops, _ := f.Route()
 		optional = optional || out.When != typeinfo.Always
 		irregular = irregular || f.placeholder || len(hops) > 0
-		plan.space += len(out.key.Text) + 32
+		plan.space += len(out.key.Text) + maxFixStr + 1
 		plan.fields = append(plan.fields, out)
 	}
 	if plan.header = encodedCount(fixMap, map16, len(l.fields)); l.asArray {
@@ -204,11 +204,18 @@ func addPacks(fields []*encodeField) {
 }
 
 func encodedCount(fix, code16 byte, count int) string {
-	e := encoder{out: mem.Buffer{B: make([]byte, slack)}}
-	return string(e.out.B[:e.count(0, fix, code16, count)])
+	return encodedHeader(func(e *encoder) int { return e.count(0, fix, code16, count) })
 }
 
 func encodedString(s string) string {
-	e := encoder{out: mem.Buffer{B: make([]byte, slack)}}
-	return string(e.out.B[:e.strHeader(0, len(s))]) + s
+	return encodedHeader(func(e *encoder) int { return e.strHeader(0, len(s)) }) + s
+}
+
+// encodedHeader returns what write puts into the slack of an empty buffer.
+func encodedHeader(write func(*encoder) int) string {
+	var e encoder
+	e.out.B = make([]byte, mem.Slack)
+	e.out.Reserve(0, mem.Slack)
+	n := write(&e)
+	return string(e.out.B[:n])
 }

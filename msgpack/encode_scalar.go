@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/bits"
 	"time"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
@@ -15,13 +14,13 @@ import (
 // The methods here write at most nine bytes, into the slack.
 
 func (e *encoder) code(n int, code byte) int {
-	*(*byte)(e.out.At(n)) = code
+	*mem.As[byte](e.out.At(n)) = code
 	return n + 1
 }
 
 // sized writes a code and then the low bytes of x, 1<<log of them.
 func (e *encoder) sized(n int, code byte, log uint, x uint64) int {
-	out := (*[9]byte)(e.out.At(n))
+	out := mem.As[[9]byte](e.out.At(n))
 	out[0] = code
 	binary.BigEndian.PutUint64(out[1:], x<<((64-8<<(log&3))&63))
 	return n + 1 + 1<<(log&3)
@@ -53,8 +52,8 @@ func (e *encoder) signed(n int, x int64) int {
 	return e.sized(n, code+byte(log), log, uint64(x))
 }
 
-// maxFixCount is the most elements or entries that fit in a first byte.
-const maxFixCount = 15
+// The most elements or entries, and the longest string, that a first byte can declare.
+const maxFixCount, maxFixStr = 15, 31
 
 var errTooLong = errors.New("it has more than the 4,294,967,295 elements or bytes that MessagePack allows")
 
@@ -114,21 +113,31 @@ func (e *encoder) copy(n int, s string) int {
 	return n + copy(e.out.B[n:], s)
 }
 
-func encodeBool(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	return e.code(n, codeFalse+*(*byte)(p))
+func encodeBool(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+	return e.code(n, codeFalse+*mem.As[byte](p))
 }
 
-func encodeInt[T typeinfo.Signed](e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	return e.signed(n, int64(*(*T)(p)))
+// intEncoder and uintEncoder return closures: a generic function that is used as a
+// value is called through a wrapper. If they were inlined, nothing within the closures
+// would be.
+//
+//go:noinline
+func intEncoder[T typeinfo.Signed]() encodeFunc {
+	return func(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+		return e.signed(n, int64(*mem.As[T](p)))
+	}
 }
 
-func encodeUint[T typeinfo.Unsigned](e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	return e.unsigned(n, uint64(*(*T)(p)))
+//go:noinline
+func uintEncoder[T typeinfo.Unsigned]() encodeFunc {
+	return func(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+		return e.unsigned(n, uint64(*mem.As[T](p)))
+	}
 }
 
 // encodeAtFullWidth writes an integer as vmihailenco does, whose readers put
 // into an interface the Go type of the form that they find.
-func encodeAtFullWidth(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
+func encodeAtFullWidth(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
 	v, log := plan.typ.Value(p), uint(bits.TrailingZeros(uint(plan.typ.Size)))
 	if v.CanInt() {
 		return e.sized(n, int8Code+byte(log), log, uint64(v.Int()))
@@ -136,16 +145,16 @@ func encodeAtFullWidth(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int)
 	return e.sized(n, uint8Code+byte(log), log, v.Uint())
 }
 
-func encodeFloat32(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	return e.sized(n, codeFloat32, 2, uint64(*(*uint32)(p)))
+func encodeFloat32(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+	return e.sized(n, codeFloat32, 2, uint64(*mem.As[uint32](p)))
 }
 
-func encodeFloat64(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	return e.sized(n, codeFloat64, 3, *(*uint64)(p))
+func encodeFloat64(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+	return e.sized(n, codeFloat64, 3, *mem.As[uint64](p))
 }
 
-func encodeString(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	s := *(*string)(p)
+func encodeString(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+	s := *mem.As[string](p)
 	if len(s) < 32 {
 		n = e.code(n, fixStr+byte(len(s)))
 		return n + copy(e.out.B[n:], s)
@@ -164,8 +173,8 @@ func (e *encoder) longString(n int, s string) int {
 	return n + len(s)
 }
 
-func encodeBytes(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	b := *(*[]byte)(p)
+func encodeBytes(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+	b := *mem.As[[]byte](p)
 	if b == nil {
 		return e.code(n, codeNil)
 	}
@@ -173,12 +182,12 @@ func encodeBytes(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
 }
 
 // encodeByteArray copies at once, since the array may lie in a borrowed list.
-func encodeByteArray(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
-	return e.copy(e.length(n, bin8, plan.length), unsafe.String((*byte)(p), plan.length))
+func encodeByteArray(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
+	return e.copy(e.length(n, bin8, plan.length), mem.StringAt(p, plan.length))
 }
 
-func encodeExt(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	x := (*Ext)(p)
+func encodeExt(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+	x := mem.As[Ext](p)
 	return e.payload(e.extHeader(n, x.Type, len(x.Data)), mem.String(x.Data))
 }
 
@@ -189,8 +198,8 @@ const (
 	nodeTimestamp = 13 // msgpack-lite's, which vmihailenco reads as the standard one
 )
 
-func encodeTime(e *encoder, _ *encodePlan, p unsafe.Pointer, n, _ int) int {
-	t := (*time.Time)(p)
+func encodeTime(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
+	t := mem.As[time.Time](p)
 	seconds, nanos := uint64(t.Unix()), uint64(t.Nanosecond())
 	const number = timestamp & 0xff
 	switch {

@@ -3,7 +3,6 @@ package msgpack
 import (
 	"errors"
 	"reflect"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -50,7 +49,7 @@ func opOf(t reflect.Type) op {
 	}
 }
 
-func encodeStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+func encodeStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	n, _ = e.structs(plan, p, 1, n, room)
 	return n
 }
@@ -58,12 +57,12 @@ func encodeStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) i
 // structs is the hot loop. It writes so many structs in a row, whose header is
 // known, or is one byte from which each field that is left out takes one. After
 // an error it says in which struct.
-func (e *encoder) structs(plan *encodePlan, first unsafe.Pointer, count, n, room int) (written, index int) {
+func (e *encoder) structs(plan *encodePlan, first mem.Pointer, count, n, room int) (written, index int) {
 	if room == 0 && count > 0 {
 		return e.fail(errTooDeep), 0
 	}
 	for index = range count {
-		p, start := unsafe.Add(first, uintptr(index)*plan.typ.Size), n
+		p, start := first.Index(index, plan.typ.Size), n
 		e.out.Reserve(n, plan.space)
 		if n = e.code(n, plan.header[0]); len(plan.header) > 1 {
 			n = start + copy(e.out.B[start:], plan.header)
@@ -72,27 +71,27 @@ func (e *encoder) structs(plan *encodePlan, first unsafe.Pointer, count, n, room
 			f := plan.fields[i]
 			if simd.HasFieldKernels && f.packs != nil && room > 1 { // it does not count a slice as a level
 				var done, omitted int
-				n, done, omitted = simd.PackFields(e.out.B, n, p, f.packs)
-				*(*byte)(e.out.At(start)) -= byte(omitted)
+				n, done, omitted = simd.PackFields(e.out.B, n, p.Raw(0), f.packs)
+				*mem.As[byte](e.out.At(start)) -= byte(omitted)
 				if i += done; i == len(plan.fields) {
 					break
 				}
 				f = plan.fields[i]
 				e.out.Reserve(n, plan.space)
 			}
-			if f.When != typeinfo.Always && f.isAbsent(p) {
+			if f.IsEmpty(p) || f.When == typeinfo.IfFound && f.Find(p).IsNil() {
 				e.out.B[start]--
 				continue
 			}
-			value := unsafe.Add(p, f.Offset)
+			value := p.Add(f.Offset)
 			if f.key.PutHead(e.out.At(n)); len(f.key.Text) > keys.HeadSize {
-				mem.CopyLong(e.out.At(n), unsafe.Pointer(unsafe.StringData(f.key.Text)), len(f.key.Text))
+				mem.CopyLong(e.out.At(n), mem.StringData(f.key.Text), len(f.key.Text))
 			}
 			switch n += len(f.key.Text); f.op {
 			case opString:
 				// A call of memmove would spill the loop's registers.
-				s := *(*string)(value)
-				to, from := e.out.At(n+1), unsafe.Pointer(unsafe.StringData(s))
+				s := *mem.As[string](value)
+				to, from := e.out.At(n+1), mem.StringData(s)
 				switch size := uint(len(s)); {
 				case size-8 < 8:
 					mem.CopyEnds[[8]byte](to, from, len(s))
@@ -112,9 +111,9 @@ func (e *encoder) structs(plan *encodePlan, first unsafe.Pointer, count, n, room
 				n = e.code(n, fixStr+byte(len(s))) + len(s)
 				continue
 			case opInt64, opInt32:
-				x := int64(*(*int32)(value))
+				x := int64(*mem.As[int32](value))
 				if f.op == opInt64 {
-					x = *(*int64)(value)
+					x = *mem.As[int64](value)
 				}
 				if uint64(x) < 0x80 {
 					n = e.code(n, byte(x))
@@ -125,10 +124,10 @@ func (e *encoder) structs(plan *encodePlan, first unsafe.Pointer, count, n, room
 					continue
 				}
 			case opFloat64:
-				n = e.sized(n, codeFloat64, 3, *(*uint64)(value))
+				n = e.sized(n, codeFloat64, 3, *mem.As[uint64](value))
 				continue
 			case opBool:
-				n = e.code(n, codeFalse+*(*byte)(value))
+				n = e.code(n, codeFalse+*mem.As[byte](value))
 				continue
 			}
 			if n = f.plan.encode(e, f.plan, value, n, room-1); n < 0 {
@@ -140,20 +139,13 @@ func (e *encoder) structs(plan *encodePlan, first unsafe.Pointer, count, n, room
 	return n, 0
 }
 
-func (f *encodeField) isAbsent(p unsafe.Pointer) bool {
-	if f.When == typeinfo.UnlessWordIsZero {
-		return *(*uintptr)(unsafe.Add(p, f.EmptyWord)) == 0
-	}
-	return f.Find(p) == nil
-}
-
 // encodeWideStruct counts the fields first, since the size of the header depends
 // on their number. The hot loop then borrows the header's last byte for its own
 // count, which must come to the same.
-func encodeWideStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+func encodeWideStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	count := len(plan.fields)
 	for _, f := range plan.fields {
-		if f.When != typeinfo.Always && f.isAbsent(p) {
+		if f.IsEmpty(p) || f.When == typeinfo.IfFound && f.Find(p).IsNil() {
 			count--
 		}
 	}
@@ -170,13 +162,13 @@ var errChanged = errors.New("fields of the struct were set or emptied while it w
 
 // encodeIrregularStruct takes embedded pointers, and asks only once whether a
 // field is there, since that may call a user's method.
-func encodeIrregularStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+func encodeIrregularStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	if room == 0 {
 		return e.fail(errTooDeep)
 	}
 	base, count := len(e.present), 0
 	for _, f := range plan.fields {
-		found := f.Find(p) != nil
+		found := !f.Find(p).IsNil()
 		if e.present = append(e.present, found); found {
 			count++
 		}
@@ -194,7 +186,7 @@ func encodeIrregularStruct(e *encoder, plan *encodePlan, p unsafe.Pointer, n, ro
 }
 
 // encodeTuple writes a struct as an array in which some fields may be nil for want of a value.
-func encodeTuple(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+func encodeTuple(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	if room == 0 {
 		return e.fail(errTooDeep)
 	}
@@ -206,10 +198,10 @@ func encodeTuple(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) in
 }
 
 // field writes the value of a field of the struct at p, whatever its options.
-func (e *encoder) field(f *encodeField, p unsafe.Pointer, n, room int) int {
-	e.out.Reserve(n, slack)
+func (e *encoder) field(f *encodeField, p mem.Pointer, n, room int) int {
+	e.out.Reserve(n, mem.Slack)
 	value := f.Locate(p)
-	if value == nil || f.plan == nil {
+	if value.IsNil() || f.plan == nil {
 		return e.code(n, codeNil)
 	}
 	if n = f.plan.encode(e, f.plan, value, n, room); n < 0 {

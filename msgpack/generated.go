@@ -3,7 +3,8 @@ package msgpack
 import (
 	"reflect"
 	"strings"
-	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // A generated Protobuf message is written as its Go struct, as far as that holds its data.
@@ -21,8 +22,8 @@ const (
 
 func isOneof(sf reflect.StructField) bool { return sf.Tag.Get("protobuf_oneof") != "" }
 
-func encodeOneof(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
-	if *(*unsafe.Pointer)(p) != nil {
+func encodeOneof(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
+	if !p.HoldsNil() {
 		return e.refuse(plan, oneofRefusal)
 	}
 	return e.code(n, codeNil)
@@ -30,7 +31,7 @@ func encodeOneof(e *encoder, plan *encodePlan, p unsafe.Pointer, n, _ int) int {
 
 // decodeOpaque takes only a value without data. Stored data may hold one, with the
 // exported fields that protoc-gen-go keeps for itself.
-func decodeOpaque(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeOpaque(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	count, next := d.open(mapFamily, i, room)
 	if _, isArray := d.open(arrayFamily, i, room); next < 0 && isArray < 0 {
 		return d.unexpected(plan, p, i, room)

@@ -3,8 +3,8 @@ package msgpack
 import (
 	"fmt"
 	"reflect"
-	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -49,7 +49,7 @@ func receiver(t reflect.Type, m *method) *typeinfo.Field {
 }
 
 // decodeFieldsOrMethod reads a type by its fields. Stored data may hold what its method wrote.
-func decodeFieldsOrMethod(d *decoder, plan *decodePlan, p unsafe.Pointer, i, room int) int {
+func decodeFieldsOrMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	if forms[peek(d.src, i)].family.isText() {
 		return decodeByMethod(d, plan, p, i, room)
 	}

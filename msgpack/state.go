@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -44,7 +44,7 @@ func (c *Codec) use(l layout) func(reflect.StructField) typeinfo.Use {
 }
 
 // encodeUnlessUnseen writes a struct that may have state which only its methods can see.
-func encodeUnlessUnseen(e *encoder, plan *encodePlan, p unsafe.Pointer, n, room int) int {
+func encodeUnlessUnseen(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	if name := plan.unseen.Holder(p); name != "" {
 		return e.refuse(plan, fmt.Sprintf("%s holds state that only the type's methods can see, and would be lost: "+
 			`give the type MarshalMsgpack or a conversion, or tag that field msgpack:"-"`, name))

@@ -3,7 +3,6 @@ package proto
 import (
 	"reflect"
 	"slices"
-	"unsafe"
 
 	protobuf "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -50,11 +49,11 @@ func (m mapping) Wipes(v any) bool {
 	if v == nil || m.config.Merge {
 		return false
 	}
-	r, p := m.plans.root(v), mem.Unpack(v).Data
-	if r.indirect && p != nil {
-		p = *(*unsafe.Pointer)(p)
+	r, p := m.plans.root(v), mem.Target(v)
+	if r.indirect && !p.IsNil() {
+		p = p.Deref(mem.TypeOf(reflect.TypeOf(v).Elem().Elem()))
 	}
-	if !r.pointer || p == nil || r.err != nil && !m.guess {
+	if !r.pointer || p.IsNil() || r.err != nil && !m.guess {
 		return false
 	}
 	if root := r.message; r.err == nil && !root.selfCoded && (root.descriptor != nil || root.class == foreignClass) {

@@ -5,7 +5,6 @@ import (
 	"io"
 	"reflect"
 	"sync"
-	"unsafe"
 
 	protobuf "google.golang.org/protobuf/proto"
 
@@ -29,8 +28,8 @@ type decoder struct {
 	config *Config
 	arena  mem.Arena
 
-	key     unsafe.Pointer // of the map entry that is being read
-	partial bool           // a required field was missing where a message ended
+	key     mem.Pointer // of the map entry that is being read
+	partial bool        // a required field was missing where a message ended
 	span    span
 	open    any
 	trail   fault.Trail
@@ -42,22 +41,21 @@ var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
 
 func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) error {
 	var r *root
-	p := mem.Unpack(v).Data
+	p := mem.Target(v)
 	if v != nil {
 		r = c.plans.root(v)
 	}
-	if v == nil || !r.pointer || p == nil {
+	if v == nil || !r.pointer || p.IsNil() {
 		return &InvalidUnmarshalError{Format: format, Type: reflect.TypeOf(v)}
 	}
 	if r.err != nil {
 		return r.err
 	}
 	if r.indirect {
-		pointer := (*unsafe.Pointer)(p)
-		if *pointer == nil {
-			*pointer = reflect.New(r.message.typ.Reflect).UnsafePointer()
+		if p.HoldsNil() {
+			p.SetPointer(r.message.typ.New())
 		}
-		p = *pointer
+		p = p.Deref(r.message.typ)
 	}
 	if !c.config.Merge && !r.footprint.IsClear(p) {
 		r.reset(p)
@@ -99,7 +97,7 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 }
 
 // reset leaves alone the fields of a plain struct that Protobuf does not know.
-func (r *root) reset(p unsafe.Pointer) {
+func (r *root) reset(p mem.Pointer) {
 	switch m := r.message; {
 	case m.selfCoded:
 		m.typ.Pointer(p).(selfCoder).Reset()

@@ -2,7 +2,6 @@ package proto
 
 import (
 	"slices"
-	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -53,14 +52,14 @@ func (m *message) watch(f *field, checkUTF8 bool) {
 }
 
 // watching is fields for a message with watched ones.
-func (d *decoder) watching(m *message, base unsafe.Pointer, i, end, room int) int {
+func (d *decoder) watching(m *message, base mem.Pointer, i, end, room int) int {
 	first := len(d.sightings)
 	d.sightings = append(d.sightings, make([]sighting, len(m.watched))...)
 	if d.fields(m, base, i, end, room, 0) < 0 {
 		return failed
 	}
 	for index, w := range m.watched {
-		if d.settle(w.field, d.sightings[first+index], unsafe.Add(base, w.field.offset), end) < 0 {
+		if d.settle(w.field, d.sightings[first+index], base.Add(w.field.offset), end) < 0 {
 			return d.trail.Field(w.field.name)
 		}
 	}
@@ -70,7 +69,7 @@ func (d *decoder) watching(m *message, base unsafe.Pointer, i, end, room int) in
 }
 
 // sight reads one occurrence of a watched field, which lies at p.
-func (d *decoder) sight(w *watch, p unsafe.Pointer, at extent, room int) int {
+func (d *decoder) sight(w *watch, p mem.Pointer, at extent, room int) int {
 	s := &d.sightings[len(d.sightings)-w.back]
 	if rule := w.field.rule; rule != nil {
 		if !s.seen {
@@ -83,7 +82,7 @@ func (d *decoder) sight(w *watch, p unsafe.Pointer, at extent, room int) int {
 }
 
 // settle completes the field at p, where its message ends.
-func (d *decoder) settle(f *field, s sighting, p unsafe.Pointer, end int) int {
+func (d *decoder) settle(f *field, s sighting, p mem.Pointer, end int) int {
 	switch {
 	case f.rule == nil && s.seen:
 		return end
@@ -98,7 +97,7 @@ func (d *decoder) settle(f *field, s sighting, p unsafe.Pointer, end int) int {
 }
 
 // absentCarrier converts a carrier that is zero, or the message m without fields.
-func (d *decoder) absentCarrier(rule *conversion.Rule, m *message, p unsafe.Pointer, end int) int {
+func (d *decoder) absentCarrier(rule *conversion.Rule, m *message, p mem.Pointer, end int) int {
 	if m != nil {
 		return d.convertedMessage(rule, m, p, end, end, fault.MaxDepth)
 	}
@@ -106,7 +105,7 @@ func (d *decoder) absentCarrier(rule *conversion.Rule, m *message, p unsafe.Poin
 }
 
 // convertedMessage reads src[i:end] as m, which the carrier is or points to.
-func (d *decoder) convertedMessage(rule *conversion.Rule, m *message, p unsafe.Pointer, i, end, room int) int {
+func (d *decoder) convertedMessage(rule *conversion.Rule, m *message, p mem.Pointer, i, end, room int) int {
 	carrier := rule.Borrow(&d.arena, false)
 	target := carrier.P
 	if pointsTo(rule, m) {
@@ -116,7 +115,7 @@ func (d *decoder) convertedMessage(rule *conversion.Rule, m *message, p unsafe.P
 }
 
 // deliver sets the value at p from a carrier that was read up to end, which may be failed.
-func (d *decoder) deliver(rule *conversion.Rule, p unsafe.Pointer, carrier conversion.Slot, end int) int {
+func (d *decoder) deliver(rule *conversion.Rule, p mem.Pointer, carrier conversion.Slot, end int) int {
 	if end < 0 {
 		return failed
 	}
@@ -128,7 +127,7 @@ func (d *decoder) deliver(rule *conversion.Rule, p unsafe.Pointer, carrier conve
 }
 
 // converted reads a value that starts at src[i], after a tag that starts at start.
-func (d *decoder) converted(r *reader, p unsafe.Pointer, start, i, end, room int) int {
+func (d *decoder) converted(r *reader, p mem.Pointer, start, i, end, room int) int {
 	carrier := r.value.rule.Borrow(&d.arena, false)
 	return d.deliver(r.value.rule, p, carrier, d.field(r.inner, carrier.P, uint64(r.value.wireType()), start, i, end, room))
 }
@@ -136,7 +135,7 @@ func (d *decoder) converted(r *reader, p unsafe.Pointer, start, i, end, room int
 // packedCarriers reads numbers into the elements of a list from index on.
 func (d *decoder) packedCarriers(r *reader, list *mem.Slice, index, i, end int) int {
 	for ; i < end; index++ {
-		if i = d.converted(r, unsafe.Add(list.Data, uintptr(index)*r.typ.Size), i, i, end, 0); i < 0 {
+		if i = d.converted(r, list.Elems(r.typ).Index(index, r.typ.Size), i, i, end, 0); i < 0 {
 			return d.trail.Index(index)
 		}
 	}

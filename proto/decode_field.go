@@ -3,7 +3,6 @@ package proto
 import (
 	"fmt"
 	"io"
-	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -14,68 +13,68 @@ import (
 // field reads any field whose tag is src[start:i], and the rest of its run if
 // it is repeated. It takes the number or length from the wire, finds the place
 // for the value, and stores it.
-func (d *decoder) field(r *reader, base unsafe.Pointer, tag uint64, start, i, end, room int) int {
+func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, room int) int {
 	for s := d.src[:end]; ; start, i = i, i+1 {
 		// After this, x is the number, or else the value is s[from:i].
 		var x uint64
 		from := i
 		if tag&5 != 0 {
 			if x, i = d.fixed(tag, i, end); i < 0 {
-				return d.within(r, nil)
+				return d.trail.Field(r.name)
 			}
 		} else if uint(i) < uint(len(s)) && s[i] < 0x80 {
 			x, i = uint64(s[i]), i+1
 		} else if x, i = consumeVarint(d.src, i); uint(i) > uint(len(s)) {
 			d.badVarint(from, i)
-			return d.within(r, nil)
+			return d.trail.Field(r.name)
 		}
 		if protowire.Type(tag&7) == protowire.BytesType {
 			if x > uint64(len(s)-i) {
 				d.falseLength(from, x, len(s)-i)
-				return d.within(r, nil)
+				return d.trail.Field(r.name)
 			}
 			from, i = i, i+int(x)
 		}
 
-		p := unsafe.Add(base, r.offset)
+		p := base.Add(r.offset)
 		if r.place == appended {
-			list := (*mem.Slice)(p)
+			list := mem.As[mem.Slice](p)
 			if list.Len == list.Cap || d.config.Merge {
 				d.makeRoom(r, list, tag, start, end)
 			}
-			p = unsafe.Add(list.Data, uintptr(list.Len)*r.element.Size)
+			p = list.Spare(r.element)
 			list.Len++
 		} else if r.place != atOffset {
 			p = d.place(r, base)
 		}
 		if r.pointer {
-			if *(*unsafe.Pointer)(p) == nil {
-				*(*unsafe.Pointer)(p) = d.arena.New(r.typ)
+			if p.HoldsNil() {
+				p.SetPointer(d.arena.New(r.typ))
 			}
-			p = *(*unsafe.Pointer)(p)
+			p = p.Deref(r.typ)
 		}
 
 		switch r.op {
 		case opVarint64, opFixed64:
-			*(*uint64)(p) = x
+			*mem.As[uint64](p) = x
 		case opInt32, opUint32, opFixed32:
-			*(*uint32)(p) = uint32(x)
+			*mem.As[uint32](p) = uint32(x)
 		case opZigzag64:
-			*(*int64)(p) = protowire.DecodeZigZag(x)
+			*mem.As[int64](p) = protowire.DecodeZigZag(x)
 		case opZigzag32:
-			*(*int32)(p) = int32(protowire.DecodeZigZag(uint64(uint32(x))))
+			*mem.As[int32](p) = int32(protowire.DecodeZigZag(uint64(uint32(x))))
 		case opBool:
-			*(*bool)(p) = x != 0
+			*mem.As[bool](p) = x != 0
 		case opText:
-			i = d.text((*string)(p), from, i)
+			i = d.text(mem.As[string](p), from, i)
 		case opString:
-			*(*string)(p) = d.arena.String(d.src, from, i)
+			*mem.As[string](p) = d.arena.String(d.src, from, i)
 		case opBytes:
 			// Empty bytes are nil unless nil would say that they are absent.
 			if x == 0 && r.emptyIsNil {
-				*(*[]byte)(p) = nil
+				*mem.As[[]byte](p) = nil
 			} else {
-				*(*[]byte)(p) = d.arena.Bytes(d.src, from, i)
+				*mem.As[[]byte](p) = d.arena.Bytes(d.src, from, i)
 			}
 		case opMessage:
 			if r.message.simple && room > 0 {
@@ -99,13 +98,13 @@ func (d *decoder) field(r *reader, base unsafe.Pointer, tag uint64, start, i, en
 func (d *decoder) text(target *string, from, to int) int {
 	s := d.src[from:to]
 	space := d.arena.Carve(len(s))
-	if space == nil {
+	if space.IsNil() {
 		space = d.arena.Room(len(s), len(d.src)-to)
 	}
 	var valid bool
-	if space != nil {
-		*target = unsafe.String((*byte)(space), len(s))
-		valid = simd.CopyUTF8(space, s)
+	if !space.IsNil() {
+		*target = mem.StringAt(space, len(s))
+		valid = simd.CopyUTF8(space.Raw(len(s)), s)
 	} else {
 		*target = d.arena.String(d.src, from, to)
 		valid = simd.ValidUTF8(s)
@@ -133,29 +132,29 @@ func (d *decoder) falseLength(offset int, length uint64, left int) int {
 	return d.malformed(offset, fmt.Errorf("a length of %d where %d bytes are left: %w", length, left, io.ErrUnexpectedEOF))
 }
 
-// within adds a reader's field to the path of an error, and its last element
-// if base, the message, is given.
-func (d *decoder) within(r *reader, base unsafe.Pointer) int {
-	if r.place == appended && base != nil {
-		d.trail.Index((*mem.Slice)(unsafe.Add(base, r.offset)).Len - 1)
+// within adds a reader's field to the path of an error, and its last element if it
+// is a list. Base is the address of the message.
+func (d *decoder) within(r *reader, base mem.Pointer) int {
+	if r.place == appended {
+		d.trail.Index(mem.As[mem.Slice](base.Add(r.offset)).Len - 1)
 	}
 	return d.trail.Field(r.name)
 }
 
 // place returns where a value goes that is neither at its offset nor appended.
-func (d *decoder) place(r *reader, base unsafe.Pointer) unsafe.Pointer {
-	p := unsafe.Add(base, r.offset)
+func (d *decoder) place(r *reader, base mem.Pointer) mem.Pointer {
+	p := base.Add(r.offset)
 	switch r.place {
 	case asKey:
 		return d.key
 	case inBox:
-		return d.box(r, (*mem.Interface)(p))
+		return d.box(r, mem.As[mem.Interface](p))
 	case besideFlag:
-		*(*bool)(unsafe.Add(base, r.field.flag)) = true
+		*mem.As[bool](base.Add(r.field.flag)) = true
 	case asMember:
 		for _, other := range r.field.oneof.members {
 			if other != r.field {
-				other.holder.Clear(unsafe.Add(base, other.offset))
+				other.holder.Clear(base.Add(other.offset))
 			}
 		}
 	}
@@ -163,19 +162,19 @@ func (d *decoder) place(r *reader, base unsafe.Pointer) unsafe.Pointer {
 }
 
 // box makes an interface hold a reader's variant, and returns the value's address.
-func (d *decoder) box(r *reader, holder *mem.Interface) unsafe.Pointer {
+func (d *decoder) box(r *reader, holder *mem.Interface) mem.Pointer {
 	v := &r.field.variant
 	if holder.Type != v.word {
 		*holder = mem.Interface{Type: v.word}
 	}
 	if v.box == nil {
-		return unsafe.Pointer(&holder.Data)
+		return holder.DataWord()
 	}
 	// The old box may be shared or read-only, so a message is merged in a copy.
 	box := d.arena.New(v.box)
-	if holder.Data != nil && r.message != nil {
-		v.box.Value(box).Set(v.box.Value(holder.Data))
+	if old := holder.DataWord().Deref(v.box); !old.IsNil() && r.message != nil {
+		v.box.Value(box).Set(v.box.Value(old))
 	}
-	holder.Data = box
+	holder.DataWord().SetPointer(box)
 	return box
 }

@@ -4,7 +4,6 @@ import (
 	"io"
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -15,7 +14,7 @@ import (
 // fields that starts at src[start], so that as a rule a list is allocated once.
 func (d *decoder) makeRoom(r *reader, list *mem.Slice, tag uint64, start, end int) {
 	if list.Len < list.Cap { // spare capacity of the caller's may hold anything
-		r.element.Clear(unsafe.Add(list.Data, uintptr(list.Len)*r.element.Size))
+		r.element.Clear(list.Spare(r.element))
 		return
 	}
 	n := max(countRun(d.src[:end], start, tag), 1)
@@ -75,27 +74,27 @@ func (d *decoder) packed(r *reader, list *mem.Slice, i, end int) int {
 	if (r.op == opFixed64 || r.op == opFixed32) && inWireOrder && list.Cap == 0 && end-i >= mem.LongPayload {
 		d.arena.Charge(uint64(end - i))
 		// A clone is aligned for its size, and unlike new memory is not cleared first.
-		*list = mem.Slice{Data: unsafe.Pointer(unsafe.SliceData(mem.Clone(mem.Bytes(d.src[i:end])))), Len: count, Cap: count}
+		*list = mem.SliceOver(r.typ, mem.Clone(mem.Bytes(d.src[i:end])))
 		return end
 	}
 	if count > list.Cap-list.Len {
 		d.arena.Grow(r.typ, list, count)
 	}
-	first := unsafe.Add(list.Data, uintptr(list.Len)*r.typ.Size)
+	first := list.Spare(r.typ)
 	list.Len += count
 
 	switch r.op {
 	case opFixed64, opFixed32:
-		numbers := unsafe.Slice((*byte)(first), end-i)
+		numbers := mem.AsSlice[byte](first, end-i)
 		copy(numbers, d.src[i:end])
 		for at := 0; !inWireOrder && at < len(numbers); at += width {
 			slices.Reverse(numbers[at : at+width])
 		}
 		return end
 	case opVarint64, opZigzag64:
-		return consumeVarints(d, unsafe.Slice((*uint64)(first), count), i, end, r.op == opZigzag64)
+		return consumeVarints(d, mem.AsSlice[uint64](first, count), i, end, r.op == opZigzag64)
 	case opInt32, opUint32, opZigzag32:
-		return consumeVarints(d, unsafe.Slice((*uint32)(first), count), i, end, r.op == opZigzag32)
+		return consumeVarints(d, mem.AsSlice[uint32](first, count), i, end, r.op == opZigzag32)
 	case opConverted:
 		return d.packedCarriers(r, list, list.Len-count, i, end)
 	}
@@ -142,7 +141,7 @@ func shortVarints[T uint32 | uint64](numbers []T, s string, i int) (count, next 
 var lowBytes = [8]uint64{1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
 
 // packedOneByOne reads booleans and narrow integers.
-func (d *decoder) packedOneByOne(r *reader, first unsafe.Pointer, i, end int) int {
+func (d *decoder) packedOneByOne(r *reader, first mem.Pointer, i, end int) int {
 	wire := r.value.wireType()
 	for at := uintptr(0); i < end && i >= 0; at += r.typ.Size {
 		var x uint64
@@ -152,8 +151,8 @@ func (d *decoder) packedOneByOne(r *reader, first unsafe.Pointer, i, end int) in
 		} else if x, i = consumeVarint(d.src, i); i < 0 {
 			return d.badVarint(from, i)
 		}
-		if p := unsafe.Add(first, at); r.op == opBool {
-			*(*bool)(p) = x != 0
+		if p := first.Add(at); r.op == opBool {
+			*mem.As[bool](p) = x != 0
 		} else {
 			i = d.narrow(r.value, p, x, from, i)
 		}

@@ -1,8 +1,6 @@
 package proto
 
 import (
-	"unsafe"
-
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -10,7 +8,7 @@ import (
 
 // entries reads the entry at hand and all that follow it directly, so that a
 // new map is made at its size.
-func (d *decoder) entries(r *reader, p unsafe.Pointer, at extent, room int) int {
+func (d *decoder) entries(r *reader, p mem.Pointer, at extent, room int) int {
 	if room <= 0 {
 		return d.tooDeep(at.from)
 	}
@@ -29,9 +27,9 @@ func (d *decoder) entries(r *reader, p unsafe.Pointer, at extent, room int) int 
 
 // completeValue makes a message that an entry lacks an empty one, and converts a
 // carrier that it lacks.
-func (d *decoder) completeValue(r *reader, p unsafe.Pointer, at extent) int {
+func (d *decoder) completeValue(r *reader, p mem.Pointer, at extent) int {
 	switch {
-	case r.pointer && *(*unsafe.Pointer)(p) == nil:
+	case r.pointer && p.HoldsNil():
 		p = d.arena.Pointee(r.typ, p)
 	case r.pointer || r.op != opConverted && r.message.class == structClass || hasValue(d.src[at.from:at.to], r.value.wireType()):
 		return at.to

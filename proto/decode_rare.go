@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -19,10 +18,10 @@ type extent struct {
 }
 
 // composite stores all that the hot loop does not.
-func (d *decoder) composite(r *reader, p unsafe.Pointer, x uint64, at extent, room int) int {
+func (d *decoder) composite(r *reader, p mem.Pointer, x uint64, at extent, room int) int {
 	switch r.op {
 	case opPacked:
-		return d.packed(r.inner, (*mem.Slice)(p), at.from, at.to)
+		return d.packed(r.inner, mem.As[mem.Slice](p), at.from, at.to)
 	case opMap:
 		return d.entries(r, p, at, room)
 	case opGroup:
@@ -47,14 +46,14 @@ func (d *decoder) composite(r *reader, p unsafe.Pointer, x uint64, at extent, ro
 		if x != 0 && x != uint64(r.typ.Size) {
 			return d.misfit(at.from, fmt.Sprintf("%d bytes", x), r.typ, nil)
 		}
-		array := unsafe.Slice((*byte)(p), r.typ.Size)
+		array := mem.AsSlice[byte](p, int(r.typ.Size))
 		clear(array[copy(array, d.src[at.from:at.to]):])
 	}
 	return at.to
 }
 
 // narrow stores a number, read from src[from:to], whose Go type may be too small for it.
-func (d *decoder) narrow(v value, p unsafe.Pointer, x uint64, from, to int) int {
+func (d *decoder) narrow(v value, p mem.Pointer, x uint64, from, to int) int {
 	target, scalar := v.typ.Value(p), opsByKind[v.kind]
 	if scalar.size == 4 {
 		x = uint64(uint32(x))
@@ -80,11 +79,11 @@ func (d *decoder) narrow(v value, p unsafe.Pointer, x uint64, from, to int) int 
 }
 
 // makeEmpty turns a nil collection into an empty one.
-func (d *decoder) makeEmpty(m *message, p unsafe.Pointer) {
+func (d *decoder) makeEmpty(m *message, p mem.Pointer) {
 	switch {
-	case *(*unsafe.Pointer)(p) != nil:
+	case !p.HoldsNil():
 	case m.fields[0].label == repeated:
-		*(*mem.Slice)(p) = mem.EmptySlice()
+		*mem.As[mem.Slice](p) = mem.EmptySlice()
 	default:
 		d.arena.Charge(mem.MapCost(0, 0, 0, true))
 		m.typ.Value(p).Set(reflect.MakeMap(m.typ.Reflect))
@@ -94,7 +93,7 @@ func (d *decoder) makeEmpty(m *message, p unsafe.Pointer) {
 var errFieldNumber = errors.New("a field number is outside 1 to 536,870,911")
 
 // unknown passes a field whose tag is src[start:i], and keeps it if there is a place.
-func (d *decoder) unknown(m *message, base unsafe.Pointer, tag uint64, start, i, end int) int {
+func (d *decoder) unknown(m *message, base mem.Pointer, tag uint64, start, i, end int) int {
 	if tag>>3 < 1 || tag>>3 > uint64(protowire.MaxValidNumber) {
 		return d.malformed(start, errFieldNumber)
 	}
@@ -105,7 +104,7 @@ func (d *decoder) unknown(m *message, base unsafe.Pointer, tag uint64, start, i,
 	}
 	if m.unknown != nil && !d.config.DiscardUnknown {
 		d.arena.Charge(uint64(i + size - start))
-		kept := (*[]byte)(unsafe.Add(base, *m.unknown))
+		kept := mem.As[[]byte](base.Add(*m.unknown))
 		*kept = append(protowire.AppendTag(*kept, number, wire), d.src[i:i+size]...)
 	}
 	return i + size

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"time"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
@@ -13,7 +12,7 @@ import (
 
 // message merges src[i:end] into the message at p, with room for so many
 // levels. If endTag is not zero it reads a group instead, up to that tag.
-func (d *decoder) message(m *message, p unsafe.Pointer, i, end, room int, endTag uint64) int {
+func (d *decoder) message(m *message, p mem.Pointer, i, end, room int, endTag uint64) int {
 	if room <= 0 {
 		return d.tooDeep(i)
 	}
@@ -25,24 +24,24 @@ func (d *decoder) message(m *message, p unsafe.Pointer, i, end, room int, endTag
 	case collectionClass:
 		d.makeEmpty(m, p)
 	case timeClass:
-		return d.time(m, (*time.Time)(p), i, end, room-1)
+		return d.time(m, mem.As[time.Time](p), i, end, room-1)
 	case durationClass:
-		return d.duration(m, (*time.Duration)(p), i, end, room-1)
+		return d.duration(m, mem.As[time.Duration](p), i, end, room-1)
 	case numberClass:
-		return d.number(m, (*json.Number)(p), i, end, room-1)
+		return d.number(m, mem.As[json.Number](p), i, end, room-1)
 	case foreignClass:
 		return d.foreign(m, p, i, end, room, endTag)
 	}
 	i = d.fields(m, p, i, end, room-1, endTag)
 	for _, offset := range m.readers.required {
-		d.partial = d.partial || *(*unsafe.Pointer)(unsafe.Add(p, offset)) == nil
+		d.partial = d.partial || p.Add(offset).HoldsNil()
 	}
 	return i
 }
 
 // fields is the hot loop. It finds the reader for each tag, and stores the
 // commonest values itself when nothing about them is unusual.
-func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endTag uint64) int {
+func (d *decoder) fields(m *message, base mem.Pointer, i, end, room int, endTag uint64) int {
 	s := d.src[:end]
 	for uint(i) < uint(len(s)) {
 		start, tag := i, uint64(s[i])
@@ -69,7 +68,7 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 			continue
 		}
 
-		p := unsafe.Add(base, r.offset)
+		p := base.Add(r.offset)
 		if r.place == asKey {
 			p = d.key
 		}
@@ -78,12 +77,12 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 			case opText:
 				if next := i + 1 + int(x); x < 0x80 && next <= len(s) {
 					to := d.arena.Carve(int(x))
-					if to == nil {
+					if to.IsNil() {
 						to = d.arena.Room(int(x), len(d.src)-next)
 					}
-					if to != nil {
-						*(*string)(p) = unsafe.String((*byte)(to), x)
-						if simd.CopyUTF8(to, s[i+1:next]) {
+					if !to.IsNil() {
+						*mem.As[string](p) = mem.StringAt(to, int(x))
+						if simd.CopyUTF8(to.Raw(int(x)), s[i+1:next]) {
 							i = next
 							continue
 						}
@@ -104,16 +103,17 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 				if x >= 0x80 {
 					x, next = consumeVarint(d.src, i)
 				}
-				if uint(next) <= uint(len(s)) && *(*unsafe.Pointer)(p) == nil {
-					if to := d.arena.CarveScalar(int(r.typ.Size)); to != nil {
-						*(*unsafe.Pointer)(p), i = to, next
+				if uint(next) <= uint(len(s)) && p.HoldsNil() {
+					if to := d.arena.CarveScalar(int(r.typ.Size)); !to.IsNil() {
+						p.SetPointer(to)
+						i = next
 						storeVarint(r.op, to, x)
 						continue
 					}
 				}
 			case opFixed64:
 				if i+8 <= len(s) {
-					*(*uint64)(p), i = mem.Load64(s, i), i+8
+					*mem.As[uint64](p), i = mem.Load64(s, i), i+8
 					continue
 				}
 			}
@@ -128,13 +128,13 @@ func (d *decoder) fields(m *message, base unsafe.Pointer, i, end, room int, endT
 	return i
 }
 
-func storeVarint(op op, p unsafe.Pointer, x uint64) {
+func storeVarint(op op, p mem.Pointer, x uint64) {
 	switch op {
 	case opVarint64:
-		*(*uint64)(p) = x
+		*mem.As[uint64](p) = x
 	case opBool:
-		*(*bool)(p) = x != 0
+		*mem.As[bool](p) = x != 0
 	default:
-		*(*uint32)(p) = uint32(x)
+		*mem.As[uint32](p) = uint32(x)
 	}
 }

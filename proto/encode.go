@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"sync"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/keys"
@@ -78,9 +77,6 @@ type encoder struct {
 	visits  fault.Visits
 }
 
-// slack is room for a tag and a varint, and for the words that store them.
-const slack = 32
-
 var encoderPool = sync.Pool{New: func() any { return new(encoder) }}
 
 // newEncoder returns an encoder for free to take back, unless it fails.
@@ -99,16 +95,16 @@ func (e *encoder) run(c *Codec, v any) (n int, err error) {
 	if r.err != nil {
 		return 0, r.err
 	}
-	p := mem.Unpack(v).Data
+	p := mem.Target(v)
 	if !r.pointer {
 		e.root = mem.Unpack(v)
 		if p = r.message.typ.Within(&e.root); r.mustCopy {
 			p = r.message.typ.Clone(p)
 		}
-	} else if r.indirect && p != nil {
-		p = *(*unsafe.Pointer)(p)
+	} else if r.indirect && !p.IsNil() {
+		p = p.Deref(r.message.typ)
 	}
-	if p == nil {
+	if p.IsNil() {
 		n = e.absent(r.message, 0)
 	} else {
 		n = e.message(r.message, p, 0, fault.MaxDepth)
@@ -141,18 +137,15 @@ func (e *encoder) result(n int) []byte {
 	return e.written(n)
 }
 
-// at returns the address of the first of the last n bytes.
-func (e *encoder) at(n int) unsafe.Pointer { return e.out.At(len(e.out.B) - n) }
-
 // put writes a tail, and may overwrite the bytes before it, up to eight in all.
 func (e *encoder) put(n int, t tail) int {
-	binary.LittleEndian.PutUint64((*[8]byte)(e.at(n + 8))[:], t.word)
+	binary.LittleEndian.PutUint64(mem.As[[8]byte](e.out.Last(n + 8))[:], t.word)
 	return n + t.size
 }
 
 func (e *encoder) varint(n int, x uint64) int {
 	if x < 0x80 {
-		*(*byte)(e.at(n + 1)) = byte(x)
+		*mem.As[byte](e.out.Last(n + 1)) = byte(x)
 		return n + 1
 	}
 	return e.longVarint(n, x)
@@ -175,7 +168,7 @@ func (e *encoder) bytes(n int, s string) int {
 }
 
 func (e *encoder) copy(n int, s string) int {
-	e.out.ReserveFront(n, len(s)+slack)
+	e.out.ReserveFront(n, len(s)+mem.Slack)
 	n += len(s)
 	copy(e.written(n), s)
 	return n
@@ -183,7 +176,7 @@ func (e *encoder) copy(n int, s string) int {
 
 // header writes the tag and length of all since n and the payloads added up to start.
 func (e *encoder) header(n, start int, tag tail) int {
-	e.out.ReserveFront(n, slack)
+	e.out.ReserveFront(n, mem.Slack)
 	return e.put(e.varint(n, uint64(n+e.payloads.Size-start)), tag)
 }
 

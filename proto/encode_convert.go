@@ -2,7 +2,6 @@ package proto
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -10,7 +9,7 @@ import (
 
 // carry returns the carrier of the value at p, for the rule to take back. After an
 // error the slot is empty.
-func (e *encoder) carry(rule *conversion.Rule, p unsafe.Pointer) conversion.Slot {
+func (e *encoder) carry(rule *conversion.Rule, p mem.Pointer) conversion.Slot {
 	carrier := rule.Borrow(&e.arena, false)
 	if err := rule.To(carrier.P, p); err != nil {
 		e.trail.Fail(err, &err.Path)
@@ -19,9 +18,9 @@ func (e *encoder) carry(rule *conversion.Rule, p unsafe.Pointer) conversion.Slot
 	return carrier
 }
 
-func (e *encoder) converted(w *writer, p unsafe.Pointer, n, room int) int {
+func (e *encoder) converted(w *writer, p mem.Pointer, n, room int) int {
 	carrier := e.carry(w.rule, p)
-	if carrier.P == nil {
+	if carrier.P.IsNil() {
 		return failed
 	}
 	n = e.fields(w.parts, carrier.P, n, room)
@@ -38,15 +37,15 @@ func (e *encoder) packedCarriers(w *writer, s *mem.Slice, n, room int) int {
 	return e.header(n, start, w.tag)
 }
 
-func (e *encoder) convertedRoot(m *message, p unsafe.Pointer, n, room int) int {
+func (e *encoder) convertedRoot(m *message, p mem.Pointer, n, room int) int {
 	carrier := e.carry(m.rule, p)
-	if carrier.P == nil {
+	if carrier.P.IsNil() {
 		return failed
 	}
 	if p = carrier.P; pointsTo(m.rule, m.proxy) {
-		p = *(*unsafe.Pointer)(p)
+		p = p.Deref(m.proxy.typ)
 	}
-	if p == nil {
+	if p.IsNil() {
 		n = e.absent(m.proxy, n)
 	} else {
 		n = e.message(m.proxy, p, n, room)
@@ -62,7 +61,7 @@ func (e *encoder) openCarrier(w *writer, rule *conversion.Rule, holder *mem.Inte
 		return e.fail(errTooDeep)
 	}
 	carrier := e.carry(rule, rule.Type.Within(holder))
-	if carrier.P == nil {
+	if carrier.P.IsNil() {
 		return failed
 	}
 	var held mem.Interface

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"time"
-	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -15,32 +14,31 @@ import (
 var errNilElement = errors.New(`a nil message in a slice or map would come back empty: to keep it, have that in a field tagged "nullable"`)
 
 // find returns the address of a writer's value, or nil if there is nothing more to write.
-func (e *encoder) find(w *writer, base unsafe.Pointer, n int) (p unsafe.Pointer, written int) {
-	p = unsafe.Add(base, w.offset)
+func (e *encoder) find(w *writer, base mem.Pointer, n int) (p mem.Pointer, written int) {
+	p = base.Add(w.offset)
 	switch w.presence {
 	case byFlag:
-		if !*(*bool)(unsafe.Add(base, w.field.flag)) {
-			return nil, n
+		if !*mem.As[bool](base.Add(w.field.flag)) {
+			return mem.Pointer{}, n
 		}
 		return p, n
 	case byNonZeroTime:
-		if (*time.Time)(p).IsZero() {
-			return nil, n
+		if mem.As[time.Time](p).IsZero() {
+			return mem.Pointer{}, n
 		}
 		return p, n
 	}
-	target := *(*unsafe.Pointer)(p)
-	switch {
-	case target == nil && w.presence == byElement:
-		return nil, e.nilElement(w, n)
-	case target == nil && w.presence == byRequired && !e.partial:
-		return nil, e.missing(nil)
-	case target == nil:
-		return nil, n
+	switch isNil := p.HoldsNil(); {
+	case isNil && w.presence == byElement:
+		return mem.Pointer{}, e.nilElement(w, n)
+	case isNil && w.presence == byRequired && !e.partial:
+		return mem.Pointer{}, e.missing(nil)
+	case isNil:
+		return mem.Pointer{}, n
 	case w.presence == byMember && !e.alone(w.field, base):
-		return nil, failed
+		return mem.Pointer{}, failed
 	case w.value.pointer:
-		return target, n
+		return p.Deref(w.value.typ), n
 	}
 	return p, n
 }
@@ -52,7 +50,7 @@ func (e *encoder) nilElement(w *writer, n int) int {
 	if e.absent(w.message, n) < 0 {
 		return failed
 	}
-	e.out.ReserveFront(n, slack)
+	e.out.ReserveFront(n, mem.Slack)
 	if w.op == opGroup {
 		return e.put(e.put(n, endTag(w.field)), w.tag)
 	}
@@ -60,9 +58,9 @@ func (e *encoder) nilElement(w *writer, n int) int {
 }
 
 // alone reports whether f is the only member of its oneof that is set.
-func (e *encoder) alone(f *field, base unsafe.Pointer) bool {
+func (e *encoder) alone(f *field, base mem.Pointer) bool {
 	for _, other := range f.oneof.members {
-		if other != f && *(*unsafe.Pointer)(unsafe.Add(base, other.offset)) != nil {
+		if other != f && !base.Add(other.offset).HoldsNil() {
 			e.fail(fmt.Errorf("%s is set too, and both are in the oneof %s", other.name, f.oneof.name))
 			return false
 		}
@@ -73,23 +71,23 @@ func (e *encoder) alone(f *field, base unsafe.Pointer) bool {
 func endTag(f *field) tail { return tagTail(f.number, protowire.EndGroupType) }
 
 // composite writes all that the hot loop does not.
-func (e *encoder) composite(w *writer, p unsafe.Pointer, n, room int) int {
+func (e *encoder) composite(w *writer, p mem.Pointer, n, room int) int {
 	switch w.op {
 	case opList:
-		return e.list(w, (*mem.Slice)(p), n, room)
+		return e.list(w, mem.As[mem.Slice](p), n, room)
 	case opPacked:
 		if w.parts[0].op == opConverted {
-			return e.packedCarriers(w, (*mem.Slice)(p), n, room)
+			return e.packedCarriers(w, mem.As[mem.Slice](p), n, room)
 		}
-		return e.packed(w, (*mem.Slice)(p), n)
+		return e.packed(w, mem.As[mem.Slice](p), n)
 	case opConverted:
 		return e.converted(w, p, n, room)
 	case opMap:
 		return e.entries(w, p, n, room)
 	case opOneof:
-		return e.oneof(w, (*mem.Interface)(p), n, room)
+		return e.oneof(w, mem.As[mem.Interface](p), n, room)
 	case opUnknown:
-		return e.bytes(n, *(*string)(p))
+		return e.bytes(n, *mem.As[string](p))
 	case opUnseen:
 		return e.unseen(w.message, p, n)
 	case opMethodText:
@@ -103,9 +101,9 @@ func (e *encoder) composite(w *writer, p unsafe.Pointer, n, room int) int {
 		if n = e.message(w.message, p, e.put(n, endTag(w.field)), room); n < 0 {
 			return failed
 		}
-		e.out.ReserveFront(n, slack)
+		e.out.ReserveFront(n, mem.Slack)
 	case opNull:
-		if *(*unsafe.Pointer)(p) != nil {
+		if !p.HoldsNil() {
 			return n
 		}
 		n = e.varint(n, 1)
@@ -114,7 +112,7 @@ func (e *encoder) composite(w *writer, p unsafe.Pointer, n, room int) int {
 			return n
 		}
 		size := w.value.typ.Size // copied, since it may lie in a borrowed list
-		n = e.varint(e.copy(n, unsafe.String((*byte)(p), size)), uint64(size))
+		n = e.varint(e.copy(n, mem.StringAt(p, int(size))), uint64(size))
 	case opNarrow:
 		if w.skipZero && w.value.typ.IsClear(p) {
 			return n
@@ -125,7 +123,7 @@ func (e *encoder) composite(w *writer, p unsafe.Pointer, n, room int) int {
 }
 
 // narrow writes a number whose Go type is smaller than its kind, without a tag.
-func (e *encoder) narrow(v value, p unsafe.Pointer, n int) int {
+func (e *encoder) narrow(v value, p mem.Pointer, n int) int {
 	var x uint64
 	switch number := v.typ.Value(p); {
 	case number.CanInt():
@@ -154,14 +152,14 @@ func (e *encoder) oneof(w *writer, holder *mem.Interface, n, room int) int {
 		switch v := &w.parts[i].field.variant; {
 		case v.word != holder.Type:
 		case v.box == nil:
-			return e.fields(w.parts[i:i+1], unsafe.Pointer(&holder.Data), n, room)
-		case holder.Data == nil: // a nil pointer to the wrapper
+			return e.fields(w.parts[i:i+1], holder.DataWord(), n, room)
+		case holder.DataWord().HoldsNil(): // a nil pointer to the wrapper
 			return n
 		default:
-			return e.fields(w.parts[i:i+1], holder.Data, n, room)
+			return e.fields(w.parts[i:i+1], holder.DataWord().Deref(v.box), n, room)
 		}
 	}
-	held := w.field.holder.Value(unsafe.Pointer(holder)).Elem().Type()
+	held := w.field.holder.Value(mem.PointerTo(holder)).Elem().Type()
 	if rule := w.field.oneof.conversions[held]; rule != nil {
 		return e.openCarrier(w, rule, holder, n, room)
 	}

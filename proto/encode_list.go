@@ -3,7 +3,6 @@ package proto
 import (
 	"encoding/binary"
 	"slices"
-	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -16,12 +15,12 @@ func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
 	elem, size := &w.parts[0], w.value.typ.Size
 	direct := elem.op == opMessage && elem.message.class == structClass && room > fault.CycleRoom
 	for i := s.Len - 1; i >= 0; i-- {
-		slot := unsafe.Add(s.Data, uintptr(i)*size)
+		slot := s.Elems(w.value.typ).Index(i, size)
 		p, start := slot, n+e.payloads.Size
 		if elem.presence == byElement {
-			p = *(*unsafe.Pointer)(slot)
+			p = slot.Deref(elem.value.typ)
 		}
-		if !direct || p == nil {
+		if !direct || p.IsNil() {
 			n = e.fields(w.parts, slot, n, room)
 		} else {
 			writers, done := elem.message.writers, 0
@@ -33,7 +32,7 @@ func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
 					return e.trail.Index(i)
 				}
 			}
-			e.out.ReserveFront(n, slack)
+			e.out.ReserveFront(n, mem.Slack)
 			if size := uint64(n + e.payloads.Size - start); size < 0x80 {
 				n = e.put(n, elem.tag.then(size))
 			} else {
@@ -54,29 +53,29 @@ func (e *encoder) packed(w *writer, s *mem.Slice, n int) int {
 	start, size := n+e.payloads.Size, w.value.typ.Size
 	switch op := w.parts[0].op; {
 	case op == opBool, (op == opFixed64 || op == opFixed32) && inWireOrder:
-		n = e.bytes(n, unsafe.String((*byte)(s.Data), uintptr(s.Len)*size))
+		n = e.bytes(n, mem.StringAt(s.Elems(w.value.typ), s.Len*int(size)))
 	case op == opVarint64 || op == opZigzag64:
-		n = putVarints[int64](e, s, n, op == opZigzag64)
+		n = putVarints[int64](e, w.value.typ, s, n, op == opZigzag64)
 	case op == opInt32 || op == opZigzag32:
-		n = putVarints[int32](e, s, n, op == opZigzag32)
+		n = putVarints[int32](e, w.value.typ, s, n, op == opZigzag32)
 	case op == opUint32:
-		n = putVarints[uint32](e, s, n, false)
+		n = putVarints[uint32](e, w.value.typ, s, n, false)
 	default:
 		for i := s.Len - 1; i >= 0; i-- {
-			e.out.ReserveFront(n, slack)
-			n = e.narrow(w.value, unsafe.Add(s.Data, uintptr(i)*size), n)
+			e.out.ReserveFront(n, mem.Slack)
+			n = e.narrow(w.value, s.Elems(w.value.typ).Index(i, size), n)
 		}
 	}
 	return e.header(n, start, w.tag)
 }
 
-func putVarints[T int64 | int32 | uint32](e *encoder, s *mem.Slice, n int, zigzagged bool) int {
-	for _, number := range slices.Backward(unsafe.Slice((*T)(s.Data), s.Len)) {
+func putVarints[T int64 | int32 | uint32](e *encoder, t *mem.Type, s *mem.Slice, n int, zigzagged bool) int {
+	for _, number := range slices.Backward(mem.AsSlice[T](s.Elems(t), s.Len)) {
 		x := uint64(number)
 		if zigzagged {
 			x = protowire.EncodeZigZag(int64(number))
 		}
-		if e.out.ReserveFront(n, slack); x >= 1<<56 {
+		if e.out.ReserveFront(n, mem.Slack); x >= 1<<56 {
 			n = e.longVarint(n, x)
 		} else {
 			n = e.put(n, tailOf(x)) // the sizes vary too much to branch on

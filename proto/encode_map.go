@@ -1,18 +1,17 @@
 package proto
 
 import (
-	"unsafe"
-
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/keys"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func (e *encoder) entries(w *writer, p unsafe.Pointer, n, room int) int {
-	if *(*unsafe.Pointer)(p) == nil {
+func (e *encoder) entries(w *writer, p mem.Pointer, n, room int) int {
+	if p.HoldsNil() {
 		return n
 	}
 	if room <= fault.CycleRoom { // its values are copied, so only the map itself shows a cycle
-		v := fault.Visit{Plan: unsafe.Pointer(w), Data: *(*unsafe.Pointer)(p)}
+		v := fault.Visit{Plan: w, Data: p.HeldAddress()}
 		if !e.visits.Enter(v) {
 			return e.fail(errCycle)
 		}

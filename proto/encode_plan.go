@@ -2,7 +2,6 @@ package proto
 
 import (
 	"slices"
-	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -84,7 +83,6 @@ var putOps = map[op]simd.PutOp{
 }
 
 func (w *writer) put() simd.Put {
-	const length = unsafe.Offsetof(mem.Slice{}.Len)
 	put := simd.Put{Tag: w.tag.word, TagSize: uint64(w.tag.size), Offset: w.offset, Zero: !w.skipZero, Op: simd.PutNever}
 	switch op, scalar := putOps[w.op]; {
 	case scalar && w.presence <= byPointer:
@@ -95,7 +93,7 @@ func (w *writer) put() simd.Put {
 	case w.op == opPacked && w.parts[0].op == opVarint64:
 		put.Op, put.Zero = simd.PutPacked64, false
 	case w.op == opList || w.op == opPacked || w.op == opUnknown || w.op == opBytes && w.skipZero:
-		put.Op, put.Offset = simd.PutNothing, w.offset+length
+		put.Op, put.Offset = simd.PutNothing, w.offset+mem.LenOffset
 	case w.presence == byPointer || w.presence == byNonNil || w.op == opMap || w.op == opOneof:
 		put.Op = simd.PutNothing
 	}

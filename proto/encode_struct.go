@@ -2,7 +2,6 @@ package proto
 
 import (
 	"time"
-	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -12,7 +11,7 @@ import (
 )
 
 // message writes the fields of the message at p, with room for so many levels.
-func (e *encoder) message(m *message, p unsafe.Pointer, n, room int) int {
+func (e *encoder) message(m *message, p mem.Pointer, n, room int) int {
 	switch {
 	case room <= 0:
 		return e.fail(errTooDeep)
@@ -21,9 +20,9 @@ func (e *encoder) message(m *message, p unsafe.Pointer, n, room int) int {
 	case m.class <= collectionClass:
 		return e.fields(m.writers, p, n, room-1)
 	case m.class == timeClass:
-		return e.time(m, (*time.Time)(p), n, room-1)
+		return e.time(m, mem.As[time.Time](p), n, room-1)
 	case m.class == durationClass:
-		return e.duration(m, *(*time.Duration)(p), n, room-1)
+		return e.duration(m, *mem.As[time.Duration](p), n, room-1)
 	case m.class == numberClass:
 		return e.number(m, p, n, room-1)
 	case m.class == convertedClass:
@@ -33,8 +32,8 @@ func (e *encoder) message(m *message, p unsafe.Pointer, n, room int) int {
 }
 
 // descend writes the fields of the message at p, unless that is already being written.
-func (e *encoder) descend(m *message, p unsafe.Pointer, n, room int) int {
-	v := fault.Visit{Plan: unsafe.Pointer(m), Data: p}
+func (e *encoder) descend(m *message, p mem.Pointer, n, room int) int {
+	v := fault.Visit{Plan: m, Data: p.Address()}
 	if !e.visits.Enter(v) {
 		return e.fail(errCycle)
 	}
@@ -58,8 +57,8 @@ const shortString = 127
 // fields is the hot loop. Most fields take a few instructions, fewer than a
 // call would, so the common ones are written in place. It makes space for all
 // of those at once, and again after each of the others.
-func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int {
-	space := slack + len(writers)*(slack+shortString)
+func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
+	space := mem.Slack + len(writers)*(mem.Slack+shortString)
 	e.out.ReserveFront(n, space)
 	for i := 0; i < len(writers); i++ {
 		w := &writers[i]
@@ -72,15 +71,15 @@ func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int
 			}
 			w = &writers[i]
 		}
-		p := unsafe.Add(base, w.offset)
+		p := base.Add(w.offset)
 		if w.presence == byPointer {
-			if p = *(*unsafe.Pointer)(p); p == nil {
+			if p = p.Deref(w.value.typ); p.IsNil() {
 				continue
 			}
 		} else if w.presence != inPlace {
 			if p, n = e.find(w, base, n); n < 0 {
 				return e.trail.Field(w.name)
-			} else if p == nil {
+			} else if p.IsNil() {
 				e.out.ReserveFront(n, space)
 				continue
 			}
@@ -89,33 +88,33 @@ func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int
 		var x uint64
 		switch w.op {
 		case opVarint64:
-			x = *(*uint64)(p)
+			x = *mem.As[uint64](p)
 		case opInt32:
-			x = uint64(*(*int32)(p))
+			x = uint64(*mem.As[int32](p))
 		case opUint32:
-			x = uint64(*(*uint32)(p))
+			x = uint64(*mem.As[uint32](p))
 		case opBool:
-			x = uint64(*(*uint8)(p))
+			x = uint64(*mem.As[uint8](p))
 		case opZigzag64:
-			x = protowire.EncodeZigZag(*(*int64)(p))
+			x = protowire.EncodeZigZag(*mem.As[int64](p))
 		case opZigzag32:
-			x = protowire.EncodeZigZag(int64(*(*int32)(p)))
+			x = protowire.EncodeZigZag(int64(*mem.As[int32](p)))
 		case opFixed64: // by its bits, -0.0 is not zero
-			if x = *(*uint64)(p); x != 0 || !w.skipZero {
+			if x = *mem.As[uint64](p); x != 0 || !w.skipZero {
 				n = e.put(e.put(n, tail{x, 8}), w.tag)
 			}
 			continue
 		case opFixed32:
-			if x = uint64(*(*uint32)(p)); x != 0 || !w.skipZero {
+			if x = uint64(*mem.As[uint32](p)); x != 0 || !w.skipZero {
 				n = e.put(e.put(n, tail{x << 32, 4}), w.tag)
 			}
 			continue
 		case opText:
-			s := *(*string)(p)
+			s := *mem.As[string](p)
 			if x = uint64(len(s)); x-1 < shortString {
 				// The header comes first, so that little is left to do after the call.
 				n = e.put(n+len(s), w.tag.then(x))
-				if !simd.CopyUTF8(e.at(n-w.tag.size-1), s) && !e.measuring {
+				if !simd.CopyUTF8(e.out.Last(n-w.tag.size-1).Raw(len(s)), s) && !e.measuring {
 					e.fail(ErrInvalidUTF8)
 					return e.trail.Field(w.name)
 				}
@@ -123,7 +122,7 @@ func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int
 			}
 			fallthrough
 		case opString, opBytes: // a slice starts as a string does
-			s := *(*string)(p)
+			s := *mem.As[string](p)
 			if x = uint64(len(s)); x == 0 {
 				break
 			}
@@ -144,7 +143,7 @@ func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int
 			x = uint64(n + e.payloads.Size - start)
 			e.out.ReserveFront(n, space)
 		case opList, opPacked, opUnknown:
-			if (*mem.Slice)(p).Len == 0 {
+			if mem.As[mem.Slice](p).Len == 0 {
 				continue
 			}
 			fallthrough
@@ -168,8 +167,8 @@ func (e *encoder) fields(writers []writer, base unsafe.Pointer, n, room int) int
 }
 
 // hasten has the kernel write as many fields as it will, from w on.
-func (e *encoder) hasten(w *writer, base unsafe.Pointer, n int) (written, fields int) {
-	start, done := simd.PutFields(e.out.At(0), len(e.out.B)-n, base, w.puts)
+func (e *encoder) hasten(w *writer, base mem.Pointer, n int) (written, fields int) {
+	start, done := simd.PutFields(e.out.At(0).Raw(0), len(e.out.B)-n, base.Raw(0), w.puts)
 	return len(e.out.B) - start, done
 }
 
@@ -184,7 +183,7 @@ func (e *encoder) text(w *writer, s string, n int) int {
 	default:
 		e.out.ReserveFront(n, len(s))
 		n += len(s)
-		valid = simd.CopyUTF8(e.at(n), s)
+		valid = simd.CopyUTF8(e.out.Last(n).Raw(len(s)), s)
 	}
 	if !valid && !e.measuring {
 		return e.fail(ErrInvalidUTF8)

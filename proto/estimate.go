@@ -1,8 +1,6 @@
 package proto
 
 import (
-	"unsafe"
-
 	"google.golang.org/protobuf/encoding/protowire"
 	protobuf "google.golang.org/protobuf/proto"
 
@@ -13,7 +11,7 @@ import (
 
 // chargeForeign counts what other code will allocate for the message at p from data, and
 // reports whether that nests no deeper than there is room for.
-func (d *decoder) chargeForeign(m *message, p unsafe.Pointer, data []byte, room int) bool {
+func (d *decoder) chargeForeign(m *message, p mem.Pointer, data []byte, room int) bool {
 	if !estimate.Worthwhile(len(d.src), d.config.MaxMemory) {
 		return true
 	}

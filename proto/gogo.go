@@ -2,7 +2,6 @@ package proto
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
@@ -27,7 +26,7 @@ func isSelfCoder(t reflect.Type) bool {
 	return typeinfo.ProtoMessage.DeclaredOn(t) || p.Implements(reflect.TypeFor[interface{ MarshalToSizedBuffer([]byte) (int, error) }]())
 }
 
-func (e *encoder) selfCoded(m *message, p unsafe.Pointer, n int) int {
+func (e *encoder) selfCoded(m *message, p mem.Pointer, n int) int {
 	data, err := m.typ.Pointer(p).(selfCoder).Marshal()
 	if err != nil {
 		return e.fail(err)
@@ -35,7 +34,7 @@ func (e *encoder) selfCoded(m *message, p unsafe.Pointer, n int) int {
 	return e.copy(n, mem.String(data))
 }
 
-func (d *decoder) selfCoded(m *message, p unsafe.Pointer, i, end, room int) int {
+func (d *decoder) selfCoded(m *message, p mem.Pointer, i, end, room int) int {
 	data := mem.Bytes(d.src[i:end])
 	if !d.chargeForeign(m, p, data, room) {
 		return d.tooDeep(i)

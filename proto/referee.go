@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
 	protobuf "google.golang.org/protobuf/proto"
@@ -35,7 +34,7 @@ func asMessage(pointer any) protobuf.Message {
 var errNoDescriptor = errors.New("a dynamic message has no descriptor unless it is set, and decoded into with Merge")
 
 // foreign returns the message at p as the referee wants it, or nil if it has no descriptor.
-func (m *message) foreign(p unsafe.Pointer) protobuf.Message {
+func (m *message) foreign(p mem.Pointer) protobuf.Message {
 	if refereeHook != nil {
 		refereeHook()
 	}
@@ -46,7 +45,7 @@ func (m *message) foreign(p unsafe.Pointer) protobuf.Message {
 	return foreign
 }
 
-func (e *encoder) foreign(m *message, p unsafe.Pointer, n int) int {
+func (e *encoder) foreign(m *message, p mem.Pointer, n int) int {
 	if m.selfCoded {
 		return e.selfCoded(m, p, n)
 	}
@@ -77,7 +76,7 @@ func (e *encoder) foreign(m *message, p unsafe.Pointer, n int) int {
 }
 
 // foreign decodes a message from i to end, or a group from i on.
-func (d *decoder) foreign(m *message, p unsafe.Pointer, i, end, room int, endTag uint64) int {
+func (d *decoder) foreign(m *message, p mem.Pointer, i, end, room int, endTag uint64) int {
 	if m.selfCoded {
 		return d.selfCoded(m, p, i, end, room)
 	}

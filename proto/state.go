@@ -3,8 +3,8 @@ package proto
 import (
 	"errors"
 	"reflect"
-	"unsafe"
 
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -27,7 +27,7 @@ func (b *builder) use(sf reflect.StructField) typeinfo.Use {
 }
 
 // unseen writes nothing, and fails if the struct at p has state that would be lost.
-func (e *encoder) unseen(m *message, p unsafe.Pointer, n int) int {
+func (e *encoder) unseen(m *message, p mem.Pointer, n int) int {
 	name := m.unseen.Holder(p)
 	if name == "" {
 		return n

@@ -30,7 +30,7 @@ func (enc *Encoder) Encode(v any) error {
 	if err != nil {
 		return err
 	}
-	e.out.ReserveFront(n, slack)
+	e.out.ReserveFront(n, mem.Slack)
 	enc.err = e.writeTo(enc.w, e.varint(n, uint64(n+e.payloads.Size)))
 	return enc.err
 }

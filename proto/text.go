@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -62,7 +61,7 @@ func countFields(t reflect.Type) (numbered, unnumbered int) {
 }
 
 // methodText writes the text of the value at p, without a tag.
-func (e *encoder) methodText(w *writer, p unsafe.Pointer, n int) int {
+func (e *encoder) methodText(w *writer, p mem.Pointer, n int) int {
 	text, err := marshalText(w.value.typ, p)
 	if err != nil {
 		return e.fail(err)
@@ -73,7 +72,7 @@ func (e *encoder) methodText(w *writer, p unsafe.Pointer, n int) int {
 	return e.varint(e.copy(n, mem.String(text)), uint64(len(text))) // copied, since the method may use the memory again
 }
 
-func marshalText(t *mem.Type, p unsafe.Pointer) ([]byte, error) {
+func marshalText(t *mem.Type, p mem.Pointer) ([]byte, error) {
 	text, err := t.Pointer(p).(stdencoding.TextMarshaler).MarshalText()
 	if err != nil {
 		return nil, fmt.Errorf("MarshalText of %v: %w", t.Reflect, err)
@@ -82,7 +81,7 @@ func marshalText(t *mem.Type, p unsafe.Pointer) ([]byte, error) {
 }
 
 // methodText sets the value at p from src[from:to].
-func (d *decoder) methodText(r *reader, p unsafe.Pointer, from, to int) int {
+func (d *decoder) methodText(r *reader, p mem.Pointer, from, to int) int {
 	if r.value.utf8 && !simd.ValidUTF8(d.src[from:to]) {
 		return d.malformed(from, ErrInvalidUTF8)
 	}
@@ -94,7 +93,7 @@ func (d *decoder) methodText(r *reader, p unsafe.Pointer, from, to int) int {
 
 // unmarshalText gives the method a new value, since p may lie in pooled memory. What it
 // refuses stands for the zero value if that is what zero writes, as a null UUID writes "null".
-func unmarshalText(t *mem.Type, p unsafe.Pointer, text []byte) error {
+func unmarshalText(t *mem.Type, p mem.Pointer, text []byte) error {
 	fresh := reflect.New(t.Reflect)
 	if err := fresh.Interface().(stdencoding.TextUnmarshaler).UnmarshalText(text); err != nil {
 		if !isTextOfZero(t, text) {
@@ -108,7 +107,7 @@ func unmarshalText(t *mem.Type, p unsafe.Pointer, text []byte) error {
 
 func isTextOfZero(t *mem.Type, text []byte) bool {
 	defer func() { _ = recover() }() // the type may not expect to be zero
-	zero, err := marshalText(t, reflect.New(t.Reflect).UnsafePointer())
+	zero, err := marshalText(t, t.New())
 	return err == nil && string(zero) == string(text)
 }
 
@@ -119,11 +118,11 @@ func textKeys(t reflect.Type) (*conversion.Rule, error) {
 	}
 	key := mem.TypeOf(t.Key())
 	rule := conversion.NewRule(format, key, mem.TypeFor[string](),
-		func(text, p unsafe.Pointer) error {
+		func(text, p mem.Pointer) error {
 			b, err := marshalText(key, p)
-			*(*string)(text) = string(b)
+			*mem.As[string](text) = string(b)
 			return err
 		},
-		func(p, text unsafe.Pointer) error { return unmarshalText(key, p, []byte(*(*string)(text))) })
+		func(p, text mem.Pointer) error { return unmarshalText(key, p, []byte(*mem.As[string](text))) })
 	return conversion.Set{t.Key(): rule}.ForKeys(t)
 }

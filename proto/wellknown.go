@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"strconv"
 	"time"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
@@ -49,20 +48,20 @@ func (e *encoder) time(m *message, t *time.Time, n, room int) int {
 	if e.span.Seconds < minSeconds || e.span.Seconds > maxSeconds {
 		return e.fail(fmt.Errorf("year %d is outside the 1 to 9999 of a Timestamp", t.UTC().Year()))
 	}
-	return e.fields(m.proxy.writers, unsafe.Pointer(&e.span), n, room)
+	return e.fields(m.proxy.writers, mem.PointerTo(&e.span), n, room)
 }
 
 func (e *encoder) duration(m *message, d time.Duration, n, room int) int {
 	e.span = span{int64(d / time.Second), int32(d % time.Second)}
-	return e.fields(m.proxy.writers, unsafe.Pointer(&e.span), n, room)
+	return e.fields(m.proxy.writers, mem.PointerTo(&e.span), n, room)
 }
 
-func (e *encoder) number(m *message, p unsafe.Pointer, n, room int) int {
-	if *(*string)(p) == "" {
+func (e *encoder) number(m *message, p mem.Pointer, n, room int) int {
+	if *mem.As[string](p) == "" {
 		return n
 	}
-	e.open = mem.Interface{Type: m.typ.ID, Data: p}
-	n = e.fields(m.proxy.writers, unsafe.Pointer(&e.open), n, room)
+	e.open = mem.Box(m.typ, p)
+	n = e.fields(m.proxy.writers, mem.PointerTo(&e.open), n, room)
 	e.open = mem.Interface{}
 	return n
 }
@@ -74,7 +73,7 @@ func (d *decoder) time(m *message, t *time.Time, i, end, room int) int {
 	if d.span = (span{}); !t.IsZero() {
 		d.span = span{t.Unix(), int32(t.Nanosecond())}
 	}
-	if d.fields(m.proxy, unsafe.Pointer(&d.span), i, end, room, 0) < 0 {
+	if d.fields(m.proxy, mem.PointerTo(&d.span), i, end, room, 0) < 0 {
 		return failed
 	}
 	s := d.span
@@ -87,7 +86,7 @@ func (d *decoder) time(m *message, t *time.Time, i, end, room int) int {
 
 func (d *decoder) duration(m *message, target *time.Duration, i, end, room int) int {
 	d.span = span{int64(*target / time.Second), int32(*target % time.Second)}
-	if d.fields(m.proxy, unsafe.Pointer(&d.span), i, end, room, 0) < 0 {
+	if d.fields(m.proxy, mem.PointerTo(&d.span), i, end, room, 0) < 0 {
 		return failed
 	}
 	// Only a valid span that does not overflow comes back from the sum.
@@ -105,7 +104,7 @@ func (s span) describe(name string) string {
 }
 
 func (d *decoder) number(m *message, target *json.Number, i, end, room int) int {
-	if d.fields(m.proxy, unsafe.Pointer(&d.open), i, end, room, 0) < 0 {
+	if d.fields(m.proxy, mem.PointerTo(&d.open), i, end, room, 0) < 0 {
 		return failed
 	}
 	open := d.open

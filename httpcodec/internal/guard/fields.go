@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/internal/engine/adapt"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -128,7 +129,7 @@ func (g *Guard) fieldNode(sf reflect.StructField) *node {
 	}
 	n, isZero := &node{typ: t, same: g.node(t)}, typeinfo.IsZero(t, true)
 	n.checks[Outgoing] = func(v reflect.Value, _ *call) error {
-		if held := reflect.Indirect(v); held.IsValid() && !held.IsZero() && isZero(v.Addr().UnsafePointer()) {
+		if held := reflect.Indirect(v); held.IsValid() && !held.IsZero() && isZero(mem.AddressOf(v)) {
 			return errOmitted
 		}
 		return nil

@@ -3,9 +3,6 @@
 package conversion
 
 import (
-	"reflect"
-	"unsafe"
-
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -18,22 +15,22 @@ func New[T, C any](to func(T) (C, error), from func(C) (T, error)) Conversion {
 	return Conversion{&Rule{
 		Type: mem.TypeFor[T](), Carrier: mem.TypeFor[C](),
 		to: byAddress(to), from: byAddress(from),
-		clear: func(p unsafe.Pointer) { clear(unsafe.Slice((*C)(p), 1)) }, // padding and all
+		clear: func(p mem.Pointer) { clear(mem.AsSlice[C](p, 1)) }, // padding and all
 	}}
 }
 
 // A step sets the value at dst from that at src, or leaves it as it is and fails.
-type step func(dst, src unsafe.Pointer) error
+type step func(dst, src mem.Pointer) error
 
 // byAddress hands f a copy, so that it never learns an address of the codec's.
 func byAddress[A, B any](f func(A) (B, error)) step {
 	if f == nil {
 		return nil
 	}
-	return func(dst, src unsafe.Pointer) error {
-		result, err := f(*(*A)(src))
+	return func(dst, src mem.Pointer) error {
+		result, err := f(*mem.As[A](src))
 		if err == nil {
-			*(*B)(dst) = result
+			*mem.As[B](dst) = result
 		}
 		return err
 	}
@@ -45,16 +42,16 @@ type Rule struct {
 
 	format   string
 	to, from step
-	clear    func(carrier unsafe.Pointer)
+	clear    func(carrier mem.Pointer)
 }
 
 // NewRule returns a rule of a codec's own, for the keys of maps: see [Set.ForKeys].
-func NewRule(format string, t, carrier *mem.Type, to, from func(dst, src unsafe.Pointer) error) *Rule {
+func NewRule(format string, t, carrier *mem.Type, to, from func(dst, src mem.Pointer) error) *Rule {
 	return &Rule{Type: t, Carrier: carrier, format: format, to: to, from: from, clear: carrier.Clear}
 }
 
 // To sets the carrier from the value.
-func (r *Rule) To(carrier, value unsafe.Pointer) *fault.ConversionError {
+func (r *Rule) To(carrier, value mem.Pointer) *fault.ConversionError {
 	if err := r.to(carrier, value); err != nil {
 		return r.failure(r.Type, r.Carrier, err)
 	}
@@ -62,7 +59,7 @@ func (r *Rule) To(carrier, value unsafe.Pointer) *fault.ConversionError {
 }
 
 // From sets the value from the carrier.
-func (r *Rule) From(value, carrier unsafe.Pointer) *fault.ConversionError {
+func (r *Rule) From(value, carrier mem.Pointer) *fault.ConversionError {
 	if err := r.from(value, carrier); err != nil {
 		return r.failure(r.Carrier, r.Type, err)
 	}
@@ -75,7 +72,7 @@ func (r *Rule) failure(from, to *mem.Type, cause error) *fault.ConversionError {
 
 // A Slot holds one carrier while it is written or read.
 type Slot struct {
-	P    unsafe.Pointer
+	P    mem.Pointer
 	list *mem.List
 }
 
@@ -83,7 +80,7 @@ type Slot struct {
 // that is exposed to methods of the user's gets memory of its own.
 func (r *Rule) Borrow(arena *mem.Arena, exposed bool) Slot {
 	if exposed {
-		return Slot{P: reflect.New(r.Carrier.Reflect).UnsafePointer()}
+		return Slot{P: r.Carrier.New()}
 	}
 	list := arena.Borrow(r.Carrier)
 	return Slot{list.At(0), list}

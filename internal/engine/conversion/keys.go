@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
@@ -19,11 +18,11 @@ func (s Set) ForKeys(t reflect.Type) (*Rule, error) {
 		return nil, nil
 	}
 	key := s[t.Key()]
-	r := &Rule{Type: mem.TypeOf(t), format: key.format, clear: func(p unsafe.Pointer) { *(*unsafe.Pointer)(p) = nil }}
+	r := &Rule{Type: mem.TypeOf(t), format: key.format, clear: func(p mem.Pointer) { p.SetPointer(mem.Pointer{}) }}
 	if c := key.Carrier.Reflect; c.Kind() != reflect.String && !typeinfo.IsInteger(c) {
 		err := fmt.Errorf("the key of a map must travel as a string or an integer, and %v travels as %v", t.Key(), c)
 		r.Carrier = mem.TypeFor[map[string]any]()
-		r.to = func(_, _ unsafe.Pointer) error { return err }
+		r.to = func(_, _ mem.Pointer) error { return err }
 		r.from = r.to
 		return r, err
 	}
@@ -37,7 +36,7 @@ var errSameKey = errors.New("two keys convert to the same one")
 // rekey returns the step from one map to another. It adds to a map that is there,
 // as decoding does, unless the source is nil.
 func rekey(dstType, srcType *mem.Type, convert step) step {
-	return func(dst, src unsafe.Pointer) error {
+	return func(dst, src mem.Pointer) error {
 		source, target := srcType.Value(src), dstType.Value(dst)
 		if source.IsNil() {
 			target.SetZero()
@@ -49,7 +48,7 @@ func rekey(dstType, srcType *mem.Type, convert step) step {
 		for entry := source.MapRange(); entry.Next(); {
 			oldKey.Elem().SetIterKey(entry)
 			elem.SetIterValue(entry)
-			if err := convert(newKey.UnsafePointer(), oldKey.UnsafePointer()); err != nil {
+			if err := convert(mem.AddressOf(newKey.Elem()), mem.AddressOf(oldKey.Elem())); err != nil {
 				return err
 			}
 			if !newKey.Elem().Comparable() {

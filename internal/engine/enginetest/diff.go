@@ -5,7 +5,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"unsafe"
 )
 
 // Diff returns an error that gives the path of a difference between two values,
@@ -23,7 +22,7 @@ func Diff(got, want any) error {
 type differ map[visit]bool
 
 type visit struct {
-	got, want unsafe.Pointer
+	got, want uintptr
 	typ       reflect.Type
 }
 
@@ -72,7 +71,7 @@ func (d differ) references(got, want reflect.Value) string {
 	if (kind == reflect.Slice || kind == reflect.Map) && got.Len() != want.Len() {
 		return mismatch("length ", got.Len(), want.Len())
 	}
-	v := visit{got.UnsafePointer(), want.UnsafePointer(), got.Type()}
+	v := visit{got.Pointer(), want.Pointer(), got.Type()}
 	if v.got == v.want || d[v] {
 		return ""
 	}

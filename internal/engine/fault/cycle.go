@@ -1,6 +1,6 @@
 package fault
 
-import "unsafe"
+import "github.com/wirefit/wirefit/internal/engine/mem"
 
 // CycleLevel is how deep a binary encoder goes before it looks for cycles. Ordinary
 // values so pay nothing, and a cycle is written about this often, not MaxDepth times.
@@ -11,8 +11,9 @@ const CycleRoom = MaxDepth - CycleLevel
 
 // A Visit identifies a value by the plan that writes it and the memory that it refers to.
 type Visit struct {
-	Plan, Data unsafe.Pointer
-	Len        int // of a slice
+	Plan any
+	Data mem.Address
+	Len  int // of a slice
 }
 
 // Visits holds the values that an encoder is within. The zero Visits is empty.

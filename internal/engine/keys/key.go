@@ -2,11 +2,7 @@
 // recognises the keys of structs by whole words, and sorts those of maps.
 package keys
 
-import (
-	"unsafe"
-
-	"github.com/wirefit/wirefit/internal/engine/mem"
-)
+import "github.com/wirefit/wirefit/internal/engine/mem"
 
 // A Pattern recognises the key that a decoder expects next, in its encoded form.
 type Pattern struct {
@@ -65,7 +61,7 @@ func (p *Pattern) NearEnd(s string, i int) bool {
 }
 
 // HeadSize is what [Encoded.PutHead] writes, whatever the length of the key.
-const HeadSize = 32
+const HeadSize = mem.Slack / 2
 
 // An Encoded is a key that is ready for an encoder to copy.
 type Encoded struct {
@@ -81,8 +77,9 @@ func NewEncoded(text string) Encoded {
 }
 
 // PutHead writes HeadSize bytes that start with the text, or with as much of it as fits.
-func (k *Encoded) PutHead(dst unsafe.Pointer) {
-	head := (*[2][HeadSize / 2]byte)(dst)
+// They fit in the slack of a buffer.
+func (k *Encoded) PutHead(dst mem.Pointer) {
+	head := mem.As[[2][HeadSize / 2]byte](dst)
 	head[0] = k.head[0]
 	head[1] = k.head[1]
 }

@@ -39,7 +39,7 @@ func testOrder[K cmp.Ordered](t *testing.T, r *rand.Rand, key func(i int) K) {
 	for _, n := range []int{0, 1, few, few + 1, 100, 3000} {
 		list := new(mem.Arena).NewList(mem.TypeFor[K](), mem.Slice{})
 		for at, i := range r.Perm(n) {
-			*(*K)(list.At(at)) = key(i)
+			*mem.As[K](list.At(at)) = key(i)
 		}
 		keys, got := mem.Elements[K](list, n), make([]K, n)
 		order := stack.Push(mem.TypeFor[K](), list, n)

@@ -11,11 +11,16 @@ import (
 const maxTiny = 15
 
 // New returns the address of a new zero value.
-func (a *Arena) New(t *Type) unsafe.Pointer { return a.Make(t, 1) }
+func (a *Arena) New(t *Type) Pointer {
+	if CheckBounds {
+		return bounded(a.array(t, 1), t.Size)
+	}
+	return Pointer{p: a.array(t, 1)}
+}
 
-// Make returns the address of n > 0 new zero values in a row. Unless they are tiny and
+// array returns the address of n > 0 new zero values in a row. Unless they are tiny and
 // have no pointers, they have an allocation to themselves.
-func (a *Arena) Make(t *Type, n int) unsafe.Pointer {
+func (a *Arena) array(t *Type, n int) unsafe.Pointer {
 	if !t.hasPointers {
 		return a.plain(t, n)
 	}
@@ -35,13 +40,12 @@ func (a *Arena) Make(t *Type, n int) unsafe.Pointer {
 
 var stringType = TypeFor[string]()
 
-// Pointee returns what the pointer at p points to, after making it if need be.
-func (a *Arena) Pointee(t *Type, p unsafe.Pointer) unsafe.Pointer {
-	pointer := (*unsafe.Pointer)(p)
-	if *pointer == nil {
-		*pointer = a.New(t)
+// Pointee is [Pointer.Deref], but first points a nil pointer at a new zero value.
+func (a *Arena) Pointee(t *Type, p Pointer) Pointer {
+	if p.HoldsNil() {
+		p.SetPointer(a.New(t))
 	}
-	return *pointer
+	return p.Deref(t)
 }
 
 // Trust returns for how many values to make room, when the input claims that
@@ -61,7 +65,7 @@ func (a *Arena) Trust(t *Type, n int) int {
 // The first room is exact, and later room doubles.
 func (a *Arena) Grow(t *Type, s *Slice, n int) {
 	if s.Len == 0 {
-		s.Data, s.Cap = a.Make(t, n), n
+		s.data, s.Cap = a.array(t, n), n
 		return
 	}
 	n = max(n, s.Len)
@@ -76,7 +80,7 @@ func (a *Arena) plain(t *Type, n int) unsafe.Pointer {
 	size := n * int(t.Size)
 	switch padding := -a.used & (t.align - 1); {
 	case size == 0:
-		return EmptySlice().Data
+		return EmptySlice().data
 	case size > maxTiny || a.ownership != Shared:
 		a.Charge(uint64(size))
 		return unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8)))
@@ -85,7 +89,7 @@ func (a *Arena) plain(t *Type, n int) unsafe.Pointer {
 	default:
 		a.openBlock(size, -1)
 	}
-	p := a.Carve(size)
+	p := a.Carve(size).p
 	if size <= 8 && a.size-a.used >= 8 { // the last string may have left its excess here
 		*(*[8]byte)(p) = [8]byte{}
 	} else {
@@ -100,7 +104,7 @@ func (a *Arena) allocate(t *Type, n int) unsafe.Pointer {
 	a.window.Len, a.window.Cap = 0, 0
 	t.slice(&a.window).Grow(n)
 	fresh := a.window
-	a.window.Data = nil
-	warmNext(fresh.Data, fresh.Cap*int(t.Size))
-	return fresh.Data
+	a.window.data = nil
+	warmNext(fresh.data, fresh.Cap*int(t.Size))
+	return fresh.data
 }

@@ -97,37 +97,40 @@ func (a *Arena) Release() {
 }
 
 // Carve returns the address of n > 0 bytes in the open block, for the caller
-// to fill, or nil if they do not fit.
-func (a *Arena) Carve(n int) unsafe.Pointer {
+// to fill, or nil if they do not fit. The caller may overwrite the rest of the block too.
+func (a *Arena) Carve(n int) Pointer {
 	if uint(n-1) >= uint(a.size-a.used) {
-		return nil
+		return Pointer{}
 	}
 	a.used += n
-	return unsafe.Add(a.block, a.used-n)
+	if CheckBounds {
+		return bounded(a.block, uintptr(a.size)).rest(uintptr(a.used - n))
+	}
+	return Pointer{p: unsafe.Add(a.block, a.used-n)}
 }
 
 // CarveScalar is Carve for a number of the given size, which it aligns.
-func (a *Arena) CarveScalar(size int) unsafe.Pointer {
+func (a *Arena) CarveScalar(size int) Pointer {
 	start := (a.used + size - 1) & -size
 	if start+size > a.size {
-		return nil
+		return Pointer{}
 	}
 	a.used = start + size
-	return unsafe.Add(a.block, start)
+	if CheckBounds {
+		return bounded(a.block, uintptr(a.size)).part(uintptr(start), uintptr(size))
+	}
+	return Pointer{p: unsafe.Add(a.block, start)}
 }
 
 // Spare returns how many bytes are left in the open block.
 func (a *Arena) Spare() int { return a.size - a.used }
 
-// Fill copies s to the memory that was set aside for it.
-func Fill(to unsafe.Pointer, s string) { copy(unsafe.Slice((*byte)(to), len(s)), s) }
-
 // Room is Carve, but finds other memory if need be. It returns nil only if the
 // bytes are to stay in the input, or are better cloned. Rest is the length of
 // the input that follows them.
-func (a *Arena) Room(n, rest int) unsafe.Pointer {
+func (a *Arena) Room(n, rest int) Pointer {
 	if n == 0 || n > maxShared || a.ownership != Shared {
-		return nil
+		return Pointer{}
 	}
 	a.openBlock(n, rest)
 	return a.Carve(n)
@@ -143,7 +146,7 @@ func (a *Arena) String(input string, start, end int) string {
 		return input[start:end]
 	case n <= 32 && start+32 <= len(input) && a.used+32 <= a.size:
 		// Two moves and no branch on the length. The next value overwrites the excess.
-		to, from := a.Carve(n), unsafe.Add(unsafe.Pointer(unsafe.StringData(input)), start)
+		to, from := a.Carve(n), StringData(input).Add(uintptr(start))
 		Copy32(to, from)
 		return StringAt(to, n)
 	}
@@ -162,13 +165,13 @@ func (a *Arena) Bytes(input string, start, end int) []byte {
 // length of the input still to be decoded.
 func (a *Arena) Copy(s string, rest int) []byte {
 	to := a.Carve(len(s))
-	if to == nil {
-		if to = a.Room(len(s), rest); to == nil {
+	if to.IsNil() {
+		if to = a.Room(len(s), rest); to.IsNil() {
 			a.Charge(uint64(len(s)))
 			return Clone(Bytes(s))
 		}
 	}
-	b := unsafe.Slice((*byte)(to), len(s))
+	b := AsSlice[byte](to, len(s))
 	copy(b, s)
 	return b
 }

@@ -22,6 +22,8 @@ const (
 // A Buffer is working space that a pool keeps between calls. Its user counts
 // the bytes written, and may write past them.
 type Buffer struct {
+	reserved bound // how far Reserve or ReserveFront has reached since Trim
+
 	B    []byte // as long as its capacity
 	loan *loan
 }
@@ -56,6 +58,9 @@ func takeLoan() *loan {
 
 // Reserve makes room for more bytes after the first n.
 func (b *Buffer) Reserve(n, more int) {
+	if CheckBounds {
+		b.noteReserved(n + more)
+	}
 	if more > len(b.B)-n {
 		b.grow(n, more)
 	}
@@ -64,15 +69,32 @@ func (b *Buffer) Reserve(n, more int) {
 // ReserveFront is Reserve for a user that writes from the end towards the
 // start: it makes room for more bytes before the last n.
 func (b *Buffer) ReserveFront(n, more int) {
+	if CheckBounds {
+		b.noteReserved(n + more)
+	}
 	if more > len(b.B)-n {
 		b.growFront(n, more)
 	}
 }
 
-// At returns the address of B[n], unchecked: Reserve must have made room for
-// all that is written there.
-func (b *Buffer) At(n int) unsafe.Pointer {
-	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(b.B)), n)
+func (b *Buffer) noteReserved(n int) { b.reserved = boundOf(max(b.reserved.bytes(), uintptr(n))) }
+
+// At returns the address of B[n]. Reserve must have made room for all that is
+// written there. The checkbounds build requires that even if B happens to be longer.
+func (b *Buffer) At(n int) Pointer {
+	if CheckBounds {
+		return StringData(String(b.B)).part(0, b.reserved.bytes()).rest(uintptr(n))
+	}
+	return Pointer{p: unsafe.Add(unsafe.Pointer(unsafe.SliceData(b.B)), n)}
+}
+
+// Last is At for a user of ReserveFront: it returns the address of the last n bytes.
+func (b *Buffer) Last(n int) Pointer {
+	if CheckBounds {
+		checkRange(0, uintptr(n), b.reserved.bytes())
+		return StringData(String(b.B)).rest(uintptr(len(b.B) - n))
+	}
+	return Pointer{p: unsafe.Add(unsafe.Pointer(unsafe.SliceData(b.B)), len(b.B)-n)}
 }
 
 // grow and growFront stay calls so that their callers inline.
@@ -128,6 +150,9 @@ func (b *Buffer) Detach(written []byte) []byte {
 
 // Trim ends a call that used n bytes, and gives back a large buffer.
 func (b *Buffer) Trim(n int) {
+	if CheckBounds {
+		b.reserved = boundOf(0)
+	}
 	if b.loan != nil {
 		b.repay(n)
 	}

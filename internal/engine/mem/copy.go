@@ -3,41 +3,71 @@ package mem
 import "unsafe"
 
 // These copy short strings in a hot loop, whose registers a call of memmove would spill.
-// Each is small enough to be inlined, which together they are not.
+// Each is small enough to be inlined, which together they are not. Both addresses must
+// have as many bytes as are copied, and those must hold no pointers.
 
 // CopyEnds copies n bytes by one move of a T from their start and one up to
 // their end. So n must be from one to two times the size of a T.
-func CopyEnds[T [4]byte | [8]byte | [16]byte](to, from unsafe.Pointer, n int) {
+func CopyEnds[T [4]byte | [8]byte | [16]byte](to, from Pointer, n int) {
 	var piece T
+	if CheckBounds {
+		checkCopy(to, from, n, len(piece))
+	}
 	last := n - len(piece)
-	*(*T)(to) = *(*T)(from)
-	*(*T)(unsafe.Add(to, last)) = *(*T)(unsafe.Add(from, last))
+	*(*T)(to.p) = *(*T)(from.p)
+	*(*T)(unsafe.Add(to.p, last)) = *(*T)(unsafe.Add(from.p, last))
 }
 
 // Copy32 copies 32 bytes without the test for overlap that one assignment would have.
-func Copy32(to, from unsafe.Pointer) {
+func Copy32(to, from Pointer) {
+	if CheckBounds {
+		checkCopy(to, from, 32, 0)
+	}
+	copy32(to.p, from.p)
+}
+
+func copy32(to, from unsafe.Pointer) {
 	*(*[16]byte)(to) = *(*[16]byte)(from)
 	*(*[16]byte)(unsafe.Add(to, 16)) = *(*[16]byte)(unsafe.Add(from, 16))
 }
 
-// CopyLong copies more than 32 bytes.
-func CopyLong(to, from unsafe.Pointer, n int) {
+// CopyLong copies n bytes, which must be at least 32.
+func CopyLong(to, from Pointer, n int) {
+	if CheckBounds {
+		checkCopy(to, from, n, 32)
+	}
 	for n > 0 {
 		n = max(n-32, 0)
-		Copy32(unsafe.Add(to, n), unsafe.Add(from, n))
+		copy32(unsafe.Add(to.p, n), unsafe.Add(from.p, n))
 	}
 }
 
-// CopyWords copies from 8 to 32 bytes, with no branch on their number.
-func CopyWords(to, from unsafe.Pointer, n int) {
+// CopyWords copies n bytes, which must be from 8 to 32, with no branch on their number.
+func CopyWords(to, from Pointer, n int) {
+	if CheckBounds {
+		checkCopy(to, from, n, 8)
+	}
 	for at := 0; at < 32; at += 8 {
-		*(*[8]byte)(unsafe.Add(to, min(at, n-8))) = *(*[8]byte)(unsafe.Add(from, min(at, n-8)))
+		*(*[8]byte)(unsafe.Add(to.p, min(at, n-8))) = *(*[8]byte)(unsafe.Add(from.p, min(at, n-8)))
 	}
 }
 
 // CopyBytes copies a few bytes.
-func CopyBytes(to, from unsafe.Pointer, n int) {
-	for at := range n {
-		*(*byte)(unsafe.Add(to, at)) = *(*byte)(unsafe.Add(from, at))
+func CopyBytes(to, from Pointer, n int) {
+	if CheckBounds {
+		checkCopy(to, from, n, 0)
 	}
+	for at := range n {
+		*(*byte)(unsafe.Add(to.p, at)) = *(*byte)(unsafe.Add(from.p, at))
+	}
+}
+
+// Fill copies s to the len(s) bytes that must be at to.
+func Fill(to Pointer, s string) { copy(AsSlice[byte](to, len(s)), s) }
+
+// checkCopy checks a copy of n bytes in moves of the given size.
+func checkCopy(to, from Pointer, n, move int) {
+	checkRange(0, uintptr(move), uintptr(n))
+	to.check(uintptr(n))
+	from.check(uintptr(n))
 }

@@ -17,7 +17,7 @@ func TestCopiesAreExact(t *testing.T) {
 			move = CopyWords
 		}
 		got := make([]byte, n+2)
-		move(unsafe.Pointer(&got[1]), unsafe.Pointer(&from[0]), n)
+		move(StringData(String(got[1:])), StringData(String(from)), n)
 		if !bytes.Equal(got[1:1+n], from[:n]) || got[0] != 0 || got[1+n] != 0 {
 			t.Errorf("%d bytes: %q", n, got)
 		}
@@ -33,10 +33,10 @@ func TestViewHasRoomPastItsLimit(t *testing.T) {
 		if n <= maxPadded {
 			room = len(v.padded)
 		}
-		if v.Limit > n || v.Limit+Overshoot > room || StringAt(v.Reader().At(0), v.Limit) != s[:v.Limit] {
+		if v.Limit > n || v.Limit+Slack > room || StringAt(v.Reader().At(0), v.Limit) != s[:v.Limit] {
 			t.Errorf("%d bytes have the limit %d", n, v.Limit)
 		}
-		if v.Close(); v.data != unsafe.Pointer(&v.padded) {
+		if v.Close(); v.data.p != unsafe.Pointer(&v.padded) {
 			t.Errorf("%d bytes are still held", n)
 		}
 	}

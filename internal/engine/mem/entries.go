@@ -1,7 +1,5 @@
 package mem
 
-import "unsafe"
-
 // maxPending bounds the bytes of entries that wait for their map. Keys may
 // repeat, so that their number says little about the map's size.
 const maxPending = 256 << 10
@@ -10,18 +8,18 @@ const maxPending = 256 << 10
 // at its size.
 type Entries struct {
 	pairs       *Map
-	target      unsafe.Pointer
+	target      Pointer
 	keys, elems *List
 	n           int
 }
 
 // Entries starts on the map at p. The flags are those of [Arena.List].
-func (a *Arena) Entries(m *Map, p unsafe.Pointer, exposedKeys, exposedElems bool) Entries {
+func (a *Arena) Entries(m *Map, p Pointer, exposedKeys, exposedElems bool) Entries {
 	return Entries{pairs: m, target: p, keys: a.List(m.Key, exposedKeys), elems: a.List(m.Elem, exposedElems)}
 }
 
 // Add returns a new entry, which is zero, for the caller to fill before the next.
-func (e *Entries) Add() (key, elem unsafe.Pointer) {
+func (e *Entries) Add() (key, elem Pointer) {
 	if e.n == e.pairs.pending {
 		e.insert()
 		e.keys.clear(e.n)
@@ -50,7 +48,7 @@ func (e *Entries) insert() {
 	if arena := e.keys.arena; arena.Limited() {
 		e.keys.refund()
 		e.elems.refund()
-		arena.Charge(MapCost(e.pairs.Key.Size, e.pairs.Elem.Size, e.n, *(*unsafe.Pointer)(e.target) == nil))
+		arena.Charge(MapCost(e.pairs.Key.Size, e.pairs.Elem.Size, e.n, e.target.HoldsNil()))
 	}
 	e.pairs.insert(e.target, e.keys, e.elems, e.n)
 }

@@ -71,11 +71,14 @@ func (a *Arena) trimLists() {
 
 // At returns the address of element i, which may be one past those there are.
 // The list then grows, and earlier addresses go stale.
-func (l *List) At(i int) unsafe.Pointer {
+func (l *List) At(i int) Pointer {
 	if i >= l.slice.Cap {
 		l.grow()
 	}
-	return unsafe.Add(l.slice.Data, uintptr(i)*l.size)
+	if CheckBounds {
+		return bounded(l.slice.data, uintptr(l.slice.Cap)*l.size).Index(i, l.size)
+	}
+	return Pointer{p: unsafe.Add(l.slice.data, uintptr(i)*l.size)}
 }
 
 func (l *List) grow() {
@@ -103,23 +106,28 @@ func (l *List) refund() {
 	}
 }
 
-// Elements returns the first n elements of l, whose type must be T.
-func Elements[T any](l *List, n int) []T { return unsafe.Slice((*T)(l.slice.Data), n) }
+// Elements returns the first n elements of l, which must have that many of type T.
+func Elements[T any](l *List, n int) []T {
+	if CheckBounds {
+		return AsSlice[T](bounded(l.slice.data, uintptr(l.slice.Cap)*l.size), n)
+	}
+	return unsafe.Slice((*T)(l.slice.data), n)
+}
 
 // Keep ends the use of the list and returns its first n elements as a slice.
 func (l *List) Keep(n int) Slice {
 	arena := l.arena
 	if l.refund(); !l.pooled {
 		arena.Charge(uint64(n) * uint64(l.size))
-		return Slice{l.slice.Data, n, l.slice.Cap}
+		return Slice{l.slice.data, n, l.slice.Cap}
 	}
-	kept := Slice{arena.Make(l.typ, n), n, n}
+	kept := Slice{arena.array(l.typ, n), n, n}
 	if l.typ.hasPointers {
 		arena.window, l.slice.Len = kept, n
 		reflect.Copy(l.typ.slice(&arena.window), l.value)
-		arena.window.Data = nil
+		arena.window.data = nil
 	} else {
-		copy(l.bytes(kept.Data, n), l.bytes(l.slice.Data, n))
+		copy(l.bytes(kept.data, n), l.bytes(l.slice.data, n))
 	}
 	l.Drop(n)
 	return kept
@@ -148,7 +156,7 @@ func (l *List) clear(n int) {
 		l.slice.Len = n
 		l.value.Clear()
 	} else {
-		clear(l.bytes(l.slice.Data, n))
+		clear(l.bytes(l.slice.data, n))
 	}
 }
 

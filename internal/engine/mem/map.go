@@ -1,20 +1,17 @@
 package mem
 
-import (
-	"reflect"
-	"unsafe"
-)
+import "reflect"
 
 // A Map moves entries between the maps of one type and a pair of lists.
 type Map struct {
 	Key, Elem *Type
 
 	// Extract copies the entries of the map at p to the lists and counts them.
-	Extract func(p unsafe.Pointer, keys, elems *List) int
+	Extract func(p Pointer, keys, elems *List) int
 
 	// insert adds the first n entries of the lists to the map at p, in order.
 	// It makes the map, with room for them, if that is nil.
-	insert  func(p unsafe.Pointer, keys, elems *List, n int)
+	insert  func(p Pointer, keys, elems *List, n int)
 	pending int // how many entries may wait for that
 }
 
@@ -36,20 +33,20 @@ func specialize[V any](m *Map) bool {
 	if m.Key.Reflect != reflect.TypeFor[string]() || m.Elem.Reflect != reflect.TypeFor[V]() {
 		return false
 	}
-	m.insert = func(p unsafe.Pointer, keys, elems *List, n int) {
-		target := *(*map[string]V)(p)
+	m.insert = func(p Pointer, keys, elems *List, n int) {
+		target := *As[map[string]V](p)
 		if target == nil {
 			target = make(map[string]V, n)
-			*(*map[string]V)(p) = target
+			*As[map[string]V](p) = target
 		}
 		values := Elements[V](elems, n)
 		for i, key := range Elements[string](keys, n) {
 			target[key] = values[i]
 		}
 	}
-	m.Extract = func(p unsafe.Pointer, keys, elems *List) (n int) {
-		for key, value := range *(*map[string]V)(p) {
-			*(*string)(keys.At(n)), *(*V)(elems.At(n)) = key, value
+	m.Extract = func(p Pointer, keys, elems *List) (n int) {
+		for key, value := range *As[map[string]V](p) {
+			*As[string](keys.At(n)), *As[V](elems.At(n)) = key, value
 			n++
 		}
 		return n
@@ -58,7 +55,7 @@ func specialize[V any](m *Map) bool {
 }
 
 func (m *Map) generalize(t *Type) {
-	m.insert = func(p unsafe.Pointer, keys, elems *List, n int) {
+	m.insert = func(p Pointer, keys, elems *List, n int) {
 		target := t.Value(p)
 		if target.IsNil() {
 			target.Set(reflect.MakeMapWithSize(t.Reflect, n))
@@ -67,7 +64,7 @@ func (m *Map) generalize(t *Type) {
 			target.SetMapIndex(m.Key.Value(keys.At(i)), m.Elem.Value(elems.At(i)))
 		}
 	}
-	m.Extract = func(p unsafe.Pointer, keys, elems *List) (n int) {
+	m.Extract = func(p Pointer, keys, elems *List) (n int) {
 		var entry reflect.MapIter
 		for entry.Reset(t.Value(p)); entry.Next(); n++ {
 			m.Key.Value(keys.At(n)).SetIterKey(&entry)
@@ -78,8 +75,8 @@ func (m *Map) generalize(t *Type) {
 }
 
 // MapLen returns the length of the map of type t at p.
-func MapLen(t *Type, p unsafe.Pointer) int {
-	if *(*unsafe.Pointer)(p) == nil {
+func MapLen(t *Type, p Pointer) int {
+	if p.HoldsNil() {
 		return 0
 	}
 	return t.Value(p).Len()

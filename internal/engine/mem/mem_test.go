@@ -33,7 +33,7 @@ func TestInterfaceLayout(t *testing.T) {
 		}{P: &n},
 	} {
 		words, typ := Unpack(v), TypeOf(reflect.TypeOf(v))
-		if words.Type != typ.ID || !reflect.DeepEqual(words.Pack(), v) {
+		if words.Type != typ.ID || !reflect.DeepEqual(words.pack(), v) {
 			t.Errorf("%T: the words are not type and data", v)
 		}
 		if got := typ.Value(typ.Within(&words)).Interface(); !reflect.DeepEqual(got, v) {
@@ -41,10 +41,10 @@ func TestInterfaceLayout(t *testing.T) {
 		}
 	}
 	var s fmt.Stringer = time.Second
-	if got := Dynamic(unsafe.Pointer(&s)); got != time.Second {
+	if got := Dynamic(PointerTo(&s)); got != time.Second {
 		t.Errorf("Dynamic = %v", got)
 	}
-	if words := (*Interface)(unsafe.Pointer(&s)); *(*time.Duration)(words.Data) != time.Second {
+	if words := (*Interface)(unsafe.Pointer(&s)); *(*time.Duration)(words.data) != time.Second {
 		t.Error("the data word of an interface with methods is elsewhere")
 	}
 }
@@ -61,11 +61,11 @@ func TestArenaValuesSurviveCollection(t *testing.T) {
 		for n := 1; n < 300; n += 1 + n/4 {
 			list := arena.Borrow(TypeFor[record]())
 			for i := range n {
-				r := (*record)(list.At(i))
+				r := As[record](list.At(i))
 				if *r != (record{}) {
 					t.Fatalf("a borrowed list holds %v", *r)
 				}
-				r.Name, r.N = (*string)(arena.New(TypeFor[string]())), i
+				r.Name, r.N = As[string](arena.New(TypeFor[string]())), i
 				*r.Name = String(arena.Copy(strconv.Itoa(i), 100))
 			}
 			s := list.Keep(n)

@@ -37,7 +37,7 @@ func TypeOf(t reflect.Type) *Type {
 	// On 32-bit systems, sync/atomic relies on an allocated value starting at a
 	// multiple of eight, though its type asks only for four.
 	align := t.Align()
-	if unsafe.Sizeof(uintptr(0)) == 4 && t.Size() >= 8 {
+	if WordSize == 4 && t.Size() >= 8 {
 		align = 8
 	}
 	known, _ := types.LoadOrStore(t, &Type{
@@ -48,7 +48,7 @@ func TypeOf(t reflect.Type) *Type {
 		slicePointerID: Unpack(reflect.Zero(reflect.PointerTo(reflect.SliceOf(t))).Interface()).Type,
 		align:          align,
 		hasPointers:    hasPointers(t),
-		inDataWord:     zero.Data == nil && t.Kind() != reflect.Interface,
+		inDataWord:     zero.data == nil && t.Kind() != reflect.Interface,
 		index:          int(typeCount.Add(1)),
 	})
 	return known.(*Type)
@@ -73,34 +73,42 @@ func hasPointers(t reflect.Type) bool {
 }
 
 // Pointer returns p as a *T in an interface, ready to be asked for its methods.
-func (t *Type) Pointer(p unsafe.Pointer) any { return Interface{t.pointerID, p}.Pack() }
+func (t *Type) Pointer(p Pointer) any {
+	if CheckBounds {
+		p.check(t.Size)
+	}
+	return Interface{t.pointerID, p.p}.pack()
+}
 
 // Value returns the settable value at p.
-func (t *Type) Value(p unsafe.Pointer) reflect.Value { return reflect.ValueOf(t.Pointer(p)).Elem() }
+func (t *Type) Value(p Pointer) reflect.Value { return reflect.ValueOf(t.Pointer(p)).Elem() }
 
 // slice returns the settable []T at s.
 func (t *Type) slice(s *Slice) reflect.Value {
-	return reflect.ValueOf(Interface{t.slicePointerID, unsafe.Pointer(s)}.Pack()).Elem()
+	return reflect.ValueOf(Interface{t.slicePointerID, unsafe.Pointer(s)}.pack()).Elem()
 }
 
-// Within returns the address of the value that the interface at i holds. The
+// Within returns the address of the value that i holds, whose type must be t. The
 // value must not be written through it.
-func (t *Type) Within(i *Interface) unsafe.Pointer {
+func (t *Type) Within(i *Interface) Pointer {
 	if t.inDataWord {
-		return unsafe.Pointer(&i.Data)
+		return i.DataWord()
 	}
-	return i.Data
+	return i.DataWord().Deref(t)
 }
+
+// New returns the address of a new zero value, outside any [Arena].
+func (t *Type) New() Pointer { return Pointer{boundOf(t.Size), reflect.New(t.Reflect).UnsafePointer()} }
 
 // Clone returns the address of a new copy of the value at p.
-func (t *Type) Clone(p unsafe.Pointer) unsafe.Pointer {
-	clone := reflect.New(t.Reflect)
-	clone.Elem().Set(t.Value(p))
-	return clone.UnsafePointer()
+func (t *Type) Clone(p Pointer) Pointer {
+	clone := t.New()
+	t.Value(clone).Set(t.Value(p))
+	return clone
 }
 
 // ParseInteger sets the integer at p from decimal text, if that fits.
-func (t *Type) ParseInteger(p unsafe.Pointer, text string) bool {
+func (t *Type) ParseInteger(p Pointer, text string) bool {
 	v := t.Value(p)
 	if v.CanInt() {
 		n, err := strconv.ParseInt(text, 10, t.Reflect.Bits())
@@ -117,14 +125,17 @@ func (t *Type) ParseInteger(p unsafe.Pointer, text string) bool {
 }
 
 // Clear sets the value at p to zero.
-func (t *Type) Clear(p unsafe.Pointer) { t.Value(p).SetZero() }
+func (t *Type) Clear(p Pointer) { t.Value(p).SetZero() }
 
 // IsClear reports whether every byte of the value at p is zero, padding included.
-// Inlined into a call's entry, its loop would run on spilled registers.
+func (t *Type) IsClear(p Pointer) bool { return t.IsClearAt(p, 0) }
+
+// IsClearAt is IsClear for the value at an offset from p. Inlined into a call's
+// entry, its loop would run on spilled registers.
 //
 //go:noinline
-func (t *Type) IsClear(p unsafe.Pointer) bool {
-	s := StringAt(p, int(t.Size))
+func (t *Type) IsClearAt(p Pointer, offset uintptr) bool {
+	s := StringAt(p.Add(offset), int(t.Size))
 	var seen uint64
 	i := 0
 	for ; i+32 <= len(s); i += 32 {

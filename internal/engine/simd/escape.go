@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/bits"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -53,7 +52,7 @@ func packText(text string) uint64 {
 }
 
 // EscapeRoom is the space that [Escape] needs for n bytes of text.
-func EscapeRoom(n int) int { return 6*n + 32 }
+func EscapeRoom(n int) int { return 6*n + mem.Slack }
 
 // isPlainTriple reports whether w starts with three bytes that are a character whatever
 // follows the first. It leaves out those that may be overlong, a surrogate or a separator.
@@ -65,7 +64,7 @@ func isPlainTriple(w uint32) bool {
 // escapeGo writes s to dst by the given rules and returns the length of the
 // result. It may overwrite all of the EscapeRoom(len(s)) bytes at dst.
 func escapeGo(dst *byte, s string, rules *Escapes) int {
-	out := unsafe.Slice(dst, EscapeRoom(len(s)))
+	out := mem.KernelOutput(dst, EscapeRoom(len(s)))
 	n := 0
 	for i := 0; i < len(s); {
 		if i+8 <= len(s) && s[i] < utf8.RuneSelf {

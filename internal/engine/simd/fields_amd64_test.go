@@ -21,7 +21,7 @@ func TestFieldLayoutsAreThoseOfTheGenerator(t *testing.T) {
 		unsafe.Offsetof(pack.Key), unsafe.Offsetof(pack.KeySize), unsafe.Offsetof(pack.Offset), unsafe.Offsetof(pack.EmptyWord),
 		unsafe.Offsetof(pack.OmitEmpty), unsafe.Offsetof(pack.Op), unsafe.Sizeof(pack), PackRoom,
 	}
-	if want := []uintptr{0, 8, 16, 24, 25, 26, 32, 160, 0, 32, 40, 48, 56, 57, 64, 320}; !slices.Equal(got, want) {
+	if want := []uintptr{0, 8, 16, 24, 25, 26, 32, 192, 0, 32, 40, 48, 56, 57, 64, 320}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -32,14 +32,14 @@ const longTag, longKey = "\xfa\xff\xff\xff\x0f", "\xbf01234567890123456789012345
 // runPut writes one field into room, before which lies a guard page.
 func (b bench) runPut(op PutOp, value unsafe.Pointer, room int) (written []byte, taken bool) {
 	puts := []Put{{Tag: binary.LittleEndian.Uint64([]byte("\x00\x00\x00" + longTag)), TagSize: 5, Op: op, Zero: true}}
-	start, done := PutFields(unsafe.Pointer(&b.out[0]), room, value, puts)
+	start, done := PutFields(&b.out[0], room, (*byte)(value), puts)
 	return b.out[start:room], done == 1
 }
 
 // runPack is like runPut, with the guard page after the room.
 func (b bench) runPack(op PackOp, value unsafe.Pointer, room int) (written []byte, taken bool) {
 	out := b.output(room)
-	end, done, _ := PackFields(out, 0, value, []Pack{{Key: [32]byte([]byte(longKey)), KeySize: 32, Op: op}})
+	end, done, _ := PackFields(out, 0, (*byte)(value), []Pack{{Key: [32]byte([]byte(longKey)), KeySize: 32, Op: op}})
 	return out[:end], done == 1
 }
 

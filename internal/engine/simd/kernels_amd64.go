@@ -2,11 +2,7 @@
 
 package simd
 
-import (
-	"unsafe"
-
-	"golang.org/x/sys/cpu"
-)
+import "golang.org/x/sys/cpu"
 
 var useAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPCLMULQDQ
 
@@ -38,7 +34,7 @@ func ValidUTF8(s string) bool
 // CopyUTF8 is the kernel that [copyUTF8Go] defines.
 //
 //go:noescape
-func CopyUTF8(dst unsafe.Pointer, s string) bool
+func CopyUTF8(dst *byte, s string) bool
 
 //go:noescape
 func encodeBase64Blocks(dst, src []byte) int

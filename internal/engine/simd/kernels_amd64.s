@@ -3637,7 +3637,7 @@ TEXT ·PutFields(SB), NOSPLIT, $8-64
 	MOVQ  puts_base+24(FP), AX
 	MOVQ  puts_len+32(FP), SI
 	ADDQ  DX, CX
-	ADDQ  $0x000000a0, DX
+	ADDQ  $0x000000c0, DX
 	CMPB  ·useAVX2+0(SB), $0x00
 	JE    return
 	TESTQ SI, SI

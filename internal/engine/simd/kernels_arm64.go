@@ -2,8 +2,6 @@
 
 package simd
 
-import "unsafe"
-
 // Go requires NEON of every arm64 CPU, so these kernels have no switch.
 func path() string { return "neon" }
 
@@ -35,7 +33,7 @@ func ValidUTF8(s string) bool
 // CopyUTF8 is the kernel that [copyUTF8Go] defines.
 //
 //go:noescape
-func CopyUTF8(dst unsafe.Pointer, s string) bool
+func CopyUTF8(dst *byte, s string) bool
 
 //go:noescape
 func encodeBase64Blocks(dst, src []byte) int

@@ -2,8 +2,6 @@
 
 package simd
 
-import "unsafe"
-
 func path() string { return "go" }
 
 // ScanString is the kernel that [scanStringGo] defines.
@@ -24,7 +22,7 @@ func Escape(dst *byte, s string, rules *Escapes) int { return escapeGo(dst, s, r
 func ValidUTF8(s string) bool { return validUTF8Go(s) }
 
 // CopyUTF8 is the kernel that [copyUTF8Go] defines.
-func CopyUTF8(dst unsafe.Pointer, s string) bool { return copyUTF8Go(dst, s) }
+func CopyUTF8(dst *byte, s string) bool { return copyUTF8Go(dst, s) }
 
 func encodeBase64Blocks(_, _ []byte) int { return 0 }
 

@@ -1,5 +1,7 @@
 package simd
 
+import "github.com/wirefit/wirefit/internal/engine/mem"
+
 // A Pack tells [PackFields] how to write one field of a struct as MessagePack.
 type Pack struct {
 	Key       [32]byte
@@ -25,4 +27,4 @@ const (
 )
 
 // PackRoom is what [PackFields] needs before it starts on a field or an element.
-const PackRoom = 320
+const PackRoom = 256 + mem.Slack

@@ -1,5 +1,7 @@
 package simd
 
+import "github.com/wirefit/wirefit/internal/engine/mem"
+
 // A Put tells [PutFields] how to write one field of a struct as Protobuf.
 type Put struct {
 	Tag     uint64 // as a varint in the high bytes
@@ -28,4 +30,4 @@ const (
 )
 
 // PutRoom is what [PutFields] needs before it starts on a field or an element.
-const PutRoom = 160
+const PutRoom = 128 + mem.Slack

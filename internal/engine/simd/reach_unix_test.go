@@ -31,7 +31,7 @@ func TestAssemblyTakesOrdinaryInput(t *testing.T) {
 		{"SkipValue", "[" + strings.Repeat(document+",", 3), func(s string) { SkipValue(s, 0, 10) }},
 		{"Escape", "\"\\\n\x00<" + text + "&\t" + text, func(s string) { Escape(out, s, htmlRules) }},
 		{"ValidUTF8", text, func(s string) { ValidUTF8(s) }},
-		{"CopyUTF8", text, func(s string) { CopyUTF8(unsafe.Pointer(out), s) }},
+		{"CopyUTF8", text, func(s string) { CopyUTF8(out, s) }},
 		{"encodeBase64Blocks", text, func(s string) { EncodeBase64(b.out, mem.Bytes(s)) }},
 		{"decodeBase64Blocks", letters, func(s string) { DecodeBase64(b.out, s) }},
 	}

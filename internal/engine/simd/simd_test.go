@@ -74,9 +74,9 @@ func (b bench) checkUTF8(s string) {
 		b.Fatalf("ValidUTF8(%q) = %v", s, !want)
 	}
 	for _, out := range [][]byte{b.out[:len(s)], b.output(len(s))} {
-		for _, kernel := range []func(unsafe.Pointer, string) bool{CopyUTF8, copyUTF8Go} {
+		for _, kernel := range []func(*byte, string) bool{CopyUTF8, copyUTF8Go} {
 			clear(out)
-			if valid := kernel(unsafe.Pointer(unsafe.SliceData(out)), s); valid != want || string(out) != s {
+			if valid := kernel(unsafe.SliceData(out), s); valid != want || string(out) != s {
 				b.Fatalf("CopyUTF8(%q) = %q, %v", s, out, valid)
 			}
 		}

@@ -60,7 +60,7 @@ TEXT ·ValidUTF8(SB), NOSPLIT, $0-17
 // CopyUTF8 moves the first and the last bytes in pieces that may overlap, as
 // memmove does, and validates only if one of them has a high bit.
 //
-// func CopyUTF8(dst unsafe.Pointer, s string) bool
+// func CopyUTF8(dst *byte, s string) bool
 TEXT ·CopyUTF8(SB), NOSPLIT, $0-25
 	MOVD dst+0(FP), out
 	MOVD s_base+8(FP), p

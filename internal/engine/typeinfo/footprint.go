@@ -3,7 +3,6 @@ package typeinfo
 import (
 	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -44,9 +43,9 @@ func footprint(t reflect.Type, offset uintptr, hidden func(reflect.StructField) 
 }
 
 // IsClear reports whether all the parts of the value at p are zero.
-func (f Footprint) IsClear(p unsafe.Pointer) bool {
+func (f Footprint) IsClear(p mem.Pointer) bool {
 	for _, part := range f {
-		if !part.typ.IsClear(unsafe.Add(p, part.offset)) {
+		if !part.typ.IsClearAt(p, part.offset) {
 			return false
 		}
 	}
@@ -54,13 +53,13 @@ func (f Footprint) IsClear(p unsafe.Pointer) bool {
 }
 
 // IsZero is IsClear by the rules of Go, to which padding and the address of an empty string are nothing.
-func (f Footprint) IsZero(p unsafe.Pointer) bool {
-	return !slices.ContainsFunc(f, func(part part) bool { return !part.typ.Value(unsafe.Add(p, part.offset)).IsZero() })
+func (f Footprint) IsZero(p mem.Pointer) bool {
+	return !slices.ContainsFunc(f, func(part part) bool { return !part.typ.Value(p.Add(part.offset)).IsZero() })
 }
 
 // Clear sets the parts of the value at p to zero.
-func (f Footprint) Clear(p unsafe.Pointer) {
+func (f Footprint) Clear(p mem.Pointer) {
 	for _, part := range f {
-		part.typ.Clear(unsafe.Add(p, part.offset))
+		part.typ.Clear(p.Add(part.offset))
 	}
 }

@@ -3,17 +3,16 @@ package typeinfo
 import (
 	"reflect"
 	"time"
-	"unsafe"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // A Test says whether the value at an address is to be left out.
-type Test func(p unsafe.Pointer) bool
+type Test func(p mem.Pointer) bool
 
-func is[T comparable](p unsafe.Pointer) bool {
+func is[T comparable](p mem.Pointer) bool {
 	var zero T
-	return *(*T)(p) == zero
+	return *mem.As[T](p) == zero
 }
 
 // IsEmpty returns the test of the omitempty option, or nil if no value of the
@@ -21,17 +20,17 @@ func is[T comparable](p unsafe.Pointer) bool {
 func IsEmpty(t reflect.Type) Test {
 	switch t.Kind() {
 	case reflect.String:
-		return func(p unsafe.Pointer) bool { return *(*string)(p) == "" }
+		return func(p mem.Pointer) bool { return *mem.As[string](p) == "" }
 	case reflect.Slice:
-		return func(p unsafe.Pointer) bool { return (*mem.Slice)(p).Len == 0 }
+		return func(p mem.Pointer) bool { return mem.As[mem.Slice](p).Len == 0 }
 	case reflect.Map:
 		typ := mem.TypeOf(t)
-		return func(p unsafe.Pointer) bool { return mem.MapLen(typ, p) == 0 }
+		return func(p mem.Pointer) bool { return mem.MapLen(typ, p) == 0 }
 	case reflect.Array:
 		if t.Len() > 0 {
 			return nil
 		}
-		return func(unsafe.Pointer) bool { return true }
+		return func(mem.Pointer) bool { return true }
 	case reflect.Struct, reflect.Chan, reflect.Func, reflect.Complex64, reflect.Complex128, reflect.UnsafePointer:
 		return nil
 	}
@@ -53,25 +52,25 @@ func IsZero(t reflect.Type, addressable bool) Test {
 	typ, method := mem.TypeOf(t), reflect.TypeFor[zeroer]()
 	switch {
 	case t == reflect.TypeFor[time.Time]():
-		return func(p unsafe.Pointer) bool { return (*time.Time)(p).IsZero() }
+		return func(p mem.Pointer) bool { return mem.As[time.Time](p).IsZero() }
 	case t.Implements(method) && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface):
-		return func(p unsafe.Pointer) bool {
+		return func(p mem.Pointer) bool {
 			v := reflect.ValueOf(typ.Value(p).Interface())
 			return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() || v.Interface().(zeroer).IsZero()
 		}
 	case !reflect.PointerTo(t).Implements(method):
 		return isZeroValue(t)
 	case addressable || t.Implements(method):
-		return func(p unsafe.Pointer) bool { return typ.Pointer(p).(zeroer).IsZero() }
+		return func(p mem.Pointer) bool { return typ.Pointer(p).(zeroer).IsZero() }
 	}
-	return func(p unsafe.Pointer) bool { return typ.Pointer(typ.Clone(p)).(zeroer).IsZero() }
+	return func(p mem.Pointer) bool { return typ.Pointer(typ.Clone(p)).(zeroer).IsZero() }
 }
 
 func isZeroValue(t reflect.Type) Test {
 	switch t.Kind() {
 	case reflect.Struct, reflect.Array, reflect.Complex64, reflect.Complex128:
 		typ := mem.TypeOf(t)
-		return func(p unsafe.Pointer) bool { return typ.Value(p).IsZero() }
+		return func(p mem.Pointer) bool { return typ.Value(p).IsZero() }
 	case reflect.String:
 		return IsEmpty(t)
 	case reflect.Float32:
@@ -80,7 +79,7 @@ func isZeroValue(t reflect.Type) Test {
 		return is[float64]
 	}
 	if t.Kind() > reflect.Complex128 { // all that can be nil
-		return func(p unsafe.Pointer) bool { return *(*unsafe.Pointer)(p) == nil }
+		return func(p mem.Pointer) bool { return p.HoldsNil() }
 	}
 	return map[uintptr]Test{1: is[uint8], 2: is[uint16], 4: is[uint32], 8: is[uint64]}[t.Size()]
 }

@@ -2,7 +2,8 @@ package typeinfo
 
 import (
 	"reflect"
-	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // A Source tells an encoder where in a struct a field is, and whether to write it.
@@ -12,7 +13,13 @@ type Source struct {
 	Offset    uintptr
 
 	omit Test
-	hops []Hop
+	hops []hop
+}
+
+// A hop is a [Hop] with the type that [mem.Pointer.Deref] takes.
+type hop struct {
+	offset uintptr
+	target *mem.Type
 }
 
 // A Condition says when a field is written. An encoder tests the first two
@@ -30,8 +37,11 @@ const (
 // omitEmpty says so, or when omitZero, which may be nil, reports true. The
 // order of the two shows in whether an IsZero method is called.
 func (f *Field) Source(omitEmpty bool, omitZero Test, zeroFirst bool) Source {
-	var s Source
-	s.hops, s.Offset = f.Route()
+	hops, offset := f.Route()
+	s := Source{Offset: offset}
+	for _, h := range hops {
+		s.hops = append(s.hops, hop{h.Offset, mem.TypeOf(h.Struct)})
+	}
 	var empty Test
 	if omitEmpty {
 		empty = IsEmpty(f.Go.Type)
@@ -49,34 +59,38 @@ func (f *Field) Source(omitEmpty bool, omitZero Test, zeroFirst bool) Source {
 
 // Locate returns the address of the field in the struct at p, or nil if it lies
 // behind an embedded pointer that is nil.
-func (s *Source) Locate(p unsafe.Pointer) unsafe.Pointer {
+func (s *Source) Locate(p mem.Pointer) mem.Pointer {
 	for _, hop := range s.hops {
-		if p = *(*unsafe.Pointer)(unsafe.Add(p, hop.Offset)); p == nil {
-			return nil
+		if p = p.Add(hop.offset).Deref(hop.target); p.IsNil() {
+			return p
 		}
 	}
-	return unsafe.Add(p, s.Offset)
+	return p.Add(s.Offset)
 }
 
 // Find is Locate, and also returns nil if the field is left out.
-func (s *Source) Find(p unsafe.Pointer) unsafe.Pointer {
-	if p = s.Locate(p); p != nil && s.omit != nil && s.omit(p) {
-		return nil
+func (s *Source) Find(p mem.Pointer) mem.Pointer {
+	if p = s.Locate(p); !p.IsNil() && s.omit != nil && s.omit(p) {
+		return mem.Pointer{}
 	}
 	return p
+}
+
+// IsEmpty reports whether the field of the struct at p is left out by [UnlessWordIsZero].
+func (s *Source) IsEmpty(p mem.Pointer) bool {
+	return s.When == UnlessWordIsZero && *mem.As[uintptr](p.Add(s.EmptyWord)) == 0
 }
 
 // emptyWord returns the offset of a word that is zero just when a value of the
 // type is empty, if there is one.
 func emptyWord(t reflect.Type) (offset uintptr, ok bool) {
-	const word = unsafe.Sizeof(uintptr(0))
 	switch t.Kind() {
 	case reflect.String, reflect.Slice:
-		return word, true
+		return mem.LenOffset, true
 	case reflect.Pointer, reflect.Interface:
 		return 0, true
 	}
-	return 0, IsInteger(t) && t.Size() == word
+	return 0, IsInteger(t) && t.Size() == mem.WordSize
 }
 
 // either returns a test that tries a and then b. Each may be nil, for never.
@@ -87,5 +101,5 @@ func either(a, b Test) Test {
 	case b == nil:
 		return a
 	}
-	return func(p unsafe.Pointer) bool { return a(p) || b(p) }
+	return func(p mem.Pointer) bool { return a(p) || b(p) }
 }

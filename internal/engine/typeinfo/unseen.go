@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"unsafe"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // Unseen is the state of a struct that only its methods can see. A codec that writes the
@@ -15,7 +16,8 @@ type Unseen []unseenPart
 type unseenPart struct {
 	field        string
 	offset, size uintptr
-	behind       Unseen // if the bytes are an embedded pointer, what matters of its target
+	behind       Unseen    // if the bytes are an embedded pointer, what matters of its target
+	target       *mem.Type // of that pointer
 }
 
 // A Use says what a codec does with a field.
@@ -85,7 +87,7 @@ func unseenOf(t reflect.Type, use func(reflect.StructField) Use, counts bool, wi
 		case Inlined:
 			inner := unseenOf(Indirect(sf.Type), use, counts || keepsToItself(Indirect(sf.Type)), append(within, t))
 			if sf.Type.Kind() == reflect.Pointer && inner != nil {
-				inner = Unseen{{behind: inner}}
+				inner = Unseen{{behind: inner, target: mem.TypeOf(sf.Type.Elem())}}
 			}
 			for _, part := range inner {
 				part.offset += sf.Offset
@@ -106,7 +108,6 @@ func (u Unseen) With(t reflect.Type, sf reflect.StructField) Unseen {
 }
 
 func (u Unseen) add(name string, sf reflect.StructField, offset uintptr) Unseen {
-	const word = unsafe.Sizeof(uintptr(0))
 	part := unseenPart{field: name, offset: offset + sf.Offset, size: sf.Type.Size()}
 	if sf.Name == "_" || part.size == 0 || isTool(Indirect(sf.Type)) {
 		return u
@@ -118,7 +119,7 @@ func (u Unseen) add(name string, sf reflect.StructField, offset uintptr) Unseen 
 		}
 		return u
 	case reflect.String, reflect.Slice:
-		part.offset, part.size = part.offset+word, word
+		part.offset, part.size = part.offset+mem.LenOffset, mem.WordSize
 	}
 	return append(u, part)
 }
@@ -127,16 +128,16 @@ func (u Unseen) add(name string, sf reflect.StructField, offset uintptr) Unseen 
 // A lock of the struct's may guard what it reads, but either answer is then right.
 //
 //go:norace
-func (u Unseen) Holder(p unsafe.Pointer) string {
+func (u Unseen) Holder(p mem.Pointer) string {
 	for _, part := range u {
-		at := unsafe.Add(p, part.offset)
-		if part.behind != nil && *(*unsafe.Pointer)(at) != nil {
-			if name := part.behind.Holder(*(*unsafe.Pointer)(at)); name != "" {
+		at := p.Add(part.offset)
+		if part.behind != nil && !at.HoldsNil() {
+			if name := part.behind.Holder(at.Deref(part.target)); name != "" {
 				return name
 			}
 		}
 		for i := range part.size {
-			if *(*byte)(unsafe.Add(at, i)) != 0 {
+			if *mem.As[byte](at.Add(i)) != 0 {
 				return part.field
 			}
 		}

@@ -12,7 +12,7 @@ import (
 const (
 	putTag, putTagSize, putOffset, putOp, putPointer, putZero, putSize = 0, 8, 16, 24, 25, 26, 32
 
-	putRoom = 160
+	putRoom = 192
 )
 
 var putOps = []string{"string", "varint64", "int32", "fixed64", "bool", "uint32", "packed64", "strings", "nothing"}
