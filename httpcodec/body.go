@@ -38,7 +38,7 @@ type arrival struct {
 }
 
 // decode reads m into v, and notes in e how that went.
-func (c *Codec) decode(m arrival, v any, e *Event) *Error {
+func (c *Codec) decode(m arrival, v any, e *Event) rejection {
 	t := mediaType{name: JSON.MediaType()}
 	if m.contentType != "" {
 		t, _ = parseMediaType(m.contentType)
@@ -55,21 +55,21 @@ func (c *Codec) decode(m arrival, v any, e *Event) *Error {
 	}
 	for coding := range elements(m.header["Content-Encoding"]) {
 		if !strings.EqualFold(coding, "identity") {
-			return unsupported(unsupportedCoding, fmt.Errorf("got %.100q", coding))
+			return rejection{err: unsupported("Content-Encoding is not supported", fmt.Errorf("got %.100q", coding)), encoding: "identity"}
 		}
 	}
 	data, err := c.readAll(m)
 	if e.Bytes = len(data); err != nil {
-		return readError(err)
+		return rejection{err: readError(err)}
 	}
 	if e.Format == JSON && !readsAsUTF8(data, t.charset) {
-		return unsupported("charset must be utf-8", fmt.Errorf("got %.100q", t.charset))
+		return rejection{err: unsupported("charset must be utf-8", fmt.Errorf("got %.100q", t.charset)), formats: []Format{JSON}}
 	}
 	start := c.now()
 	err = c.bodyCodec(e.Format).Unmarshal(data, v)
-	var failure *Error
+	var failure rejection
 	if err != nil {
-		failure = decodeError(err, e)
+		failure.err = decodeError(err, e)
 	} else {
 		failure = c.checkDecoded(v, pass, e)
 	}
@@ -114,7 +114,7 @@ func readsAsUTF8(text []byte, charset string) bool {
 func (c *Codec) encode(dst []byte, v any, e *Event) ([]byte, error) {
 	start := c.now()
 	if g := c.guards[e.Format]; g != nil {
-		if err := g.Value(v, guard.Outgoing); is[*UnsupportedTypeError](err) {
+		if err := exported(g.Value(v, guard.Outgoing)); is[*UnsupportedTypeError](err) {
 			return nil, unsafeError{err}
 		} else if err != nil {
 			return nil, err

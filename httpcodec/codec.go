@@ -1,7 +1,6 @@
 package httpcodec
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"reflect"
@@ -11,10 +10,9 @@ import (
 	"github.com/wirefit/wirefit/httpcodec/internal/message"
 	"github.com/wirefit/wirefit/internal/engine/adapt"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/stream"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 	"github.com/wirefit/wirefit/json"
-	_ "github.com/wirefit/wirefit/msgpack" // sets adapt.MessagePack
-	_ "github.com/wirefit/wirefit/proto"   // sets adapt.Protobuf
 )
 
 // A BodyCodec writes and reads one format, and is safe for concurrent use. The
@@ -104,15 +102,15 @@ func newCodec(config Config) *Codec {
 	if len(config.Formats) == 0 {
 		config.Formats = []Format{JSON, Protobuf, MessagePack}
 	}
-	config.MaxSize = cmp.Or(config.MaxSize, fault.MaxStreamSize)
+	config.MaxSize = stream.MaxSize(config.MaxSize)
 	if config.WriteError == nil {
 		config.WriteError = writeText
 	}
-	limits := adapt.Limits{MaxDepth: config.MaxDepth, MaxMemory: config.MaxMemory}
+	options := adapt.Options{Limits: adapt.Limits{MaxDepth: config.MaxDepth, MaxMemory: config.MaxMemory}, Delegate: message.JSON{}}
 	var inJSON, inMessagePack, inProtobuf adapt.Mapping
-	config.JSON, inJSON = adapt.JSON(config.JSON, limits, message.JSON{})
-	config.MessagePack, inMessagePack = adapt.MessagePack(config.MessagePack, limits)
-	config.Protobuf, inProtobuf = adapt.Protobuf(config.Protobuf, limits)
+	config.JSON, inJSON = adapt.JSON(config.JSON, options)
+	config.MessagePack, inMessagePack = adapt.MessagePack(config.MessagePack, options)
+	config.Protobuf, inProtobuf = adapt.Protobuf(config.Protobuf, options)
 
 	trusted := map[reflect.Type]bool{}
 	for _, t := range config.Trusted {
@@ -121,7 +119,7 @@ func newCodec(config Config) *Codec {
 	c := &Codec{config: config, guards: map[Format]*guard.Guard{}}
 	for f, mapping := range map[Format]adapt.Mapping{MessagePack: inMessagePack, Protobuf: inProtobuf} {
 		c.guards[f] = &guard.Guard{Format: string(f), Binary: mapping, JSON: inJSON, JSONCodec: config.JSON, Protobuf: config.Protobuf, Trusted: trusted}
-		c.guards[f].MaxDepth, c.guards[f].MaxMemory = limits.Over(0, 0)
+		c.guards[f].MaxDepth, c.guards[f].MaxMemory = options.Over(0, 0)
 	}
 	return c
 }

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"reflect"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/json"
+	"github.com/wirefit/wirefit/msgpack"
+	"github.com/wirefit/wirefit/proto"
 )
 
 // An Error says why a server failed a request.
@@ -20,6 +23,7 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("httpcodec: %s: %v", e.Message, e.Err) }
 
+// Unwrap returns Err.
 func (e *Error) Unwrap() error { return e.Err }
 
 // A StatusError reports a response to a [Client] whose status is not 2xx.
@@ -39,18 +43,51 @@ func (e *StatusError) Error() string {
 	return text
 }
 
-// LimitError reports a body that exceeds the Limit of a Config whose value is
-// Max. Its field Format names the package of that Config.
-type LimitError = fault.LimitError
+// A LimitError reports a body that exceeds a limit, of the [Config] or of a codec's own.
+type LimitError struct {
+	Format string // the package whose Config has the limit, such as "httpcodec"
+	Limit  string // the field of Config: "MaxDepth", "MaxSize" or "MaxMemory"
+	Max    int    // its value
+	Offset int64  // where the input exceeds it, or zero if that is not known
+}
 
-// UnsupportedTypeError tells [Config.Observe] why a Format was not used: the Field, its Type,
-// and a Reason that includes the fix.
-type UnsupportedTypeError = fault.UnsupportedTypeError
+func (e *LimitError) Error() string { return (*fault.LimitError)(e).Error() }
 
-const (
-	unsupportedType   = "Content-Type must be one of "
-	unsupportedCoding = "Content-Encoding is not supported"
-)
+// As lets [errors.As] match e as the LimitError of package json, msgpack or proto too.
+func (e *LimitError) As(target any) bool { return fault.As(e, target) }
+
+// An UnsupportedTypeError tells [Config.Observe] why a format was not used for a type.
+type UnsupportedTypeError struct {
+	Format string       // that was not used, such as "msgpack"
+	Type   reflect.Type // that is not supported
+	Field  string       // that has the type, such as shop.Order.Items; may be empty
+	Reason string       // why, and what to do about it
+}
+
+func (e *UnsupportedTypeError) Error() string { return (*fault.UnsupportedTypeError)(e).Error() }
+
+// As lets [errors.As] match e as the UnsupportedTypeError of package msgpack or proto too.
+func (e *UnsupportedTypeError) As(target any) bool { return fault.As(e, target) }
+
+// exported gives an error of package guard the type that this package documents.
+func exported(err error) error {
+	switch err := err.(type) { //nolint:errorlint // a wrapped one is matched by its As method
+	case *fault.LimitError:
+		return (*LimitError)(err)
+	case *fault.UnsupportedTypeError:
+		return (*UnsupportedTypeError)(err)
+	}
+	return err
+}
+
+// A rejection says why a body was not read. The zero rejection means that it was.
+type rejection struct {
+	err *Error
+
+	// With status 415, one of these says what would have been read.
+	formats  []Format
+	encoding string
+}
 
 func unsupported(message string, err error) *Error {
 	return &Error{http.StatusUnsupportedMediaType, message, err}
@@ -81,7 +118,7 @@ func readError(err error) *Error {
 // decodeError tells the faults of a body from those of its target. The codecs'
 // own words name Go types and fields, so the client gets only the offset.
 func decodeError(err error, e *Event) *Error {
-	if is[*json.InvalidUnmarshalError](err) || is[*fault.InvalidUnmarshalError](err) || is[*fault.UnsupportedTypeError](err) {
+	if is[*json.InvalidUnmarshalError](err) || is[*fault.InvalidUnmarshalError](err) || is[*UnsupportedTypeError](err) {
 		return internalError(err)
 	}
 	message := "body is not the expected " + e.Format.MediaType()
@@ -108,9 +145,13 @@ func offsetOf(err error) (int64, bool) {
 		return err.Offset, true
 	case *json.UnmarshalTypeError:
 		return err.Offset, true
-	case *fault.SyntaxError:
+	case *msgpack.SyntaxError:
 		return err.Offset, true
-	case *fault.UnmarshalTypeError:
+	case *msgpack.UnmarshalTypeError:
+		return err.Offset, true
+	case *proto.SyntaxError:
+		return err.Offset, true
+	case *proto.UnmarshalTypeError:
 		return err.Offset, true
 	}
 	return 0, false

@@ -20,31 +20,32 @@ func (c *Codec) mayRead(f Format, v any, pass guard.Pass) error {
 		return nil
 	}
 	if err := g.Type(v); err != nil || target.Elem().IsZero() {
-		return err
+		return exported(err)
 	}
 	if g.Binary.Wipes(v) {
 		return &UnsupportedTypeError{Format: string(f), Type: target.Type(), Reason: "the target holds data, and Protobuf cannot tell " +
 			"a zero from a field that is absent: read into a zero value, and apply defaults or stored fields afterwards"}
 	}
 	// An interface may lead the decoder to an unsafe type. And what fails a check now would be blamed on the body.
-	return g.Value(v, pass)
+	return exported(g.Value(v, pass))
 }
 
 // checkDecoded refuses what a binary body has put into v, unless JSON could have.
-func (c *Codec) checkDecoded(v any, pass guard.Pass, e *Event) *Error {
+func (c *Codec) checkDecoded(v any, pass guard.Pass, e *Event) rejection {
 	g := c.guards[e.Format]
 	if g == nil {
-		return nil
+		return rejection{}
 	}
-	switch undecided, err := g.Decoded(v, pass); {
+	undecided, err := g.Decoded(v, pass)
+	switch err = exported(err); {
 	case err == nil:
-		return nil
+		return rejection{}
 	case undecided:
 		return c.wrongType(v, e.Format, err)
 	case is[*LimitError](err):
-		return decodeError(err, e)
+		return rejection{err: decodeError(err, e)}
 	default:
-		return &Error{http.StatusBadRequest, "body has a value that JSON could not have", err}
+		return rejection{err: &Error{http.StatusBadRequest, "body has a value that JSON could not have", err}}
 	}
 }
 
@@ -58,12 +59,12 @@ func (c *Codec) suited(formats []Format, v any) []Format {
 
 // wrongType is the error for a body that is not in one of the formats for v, of which one
 // may just have been refused.
-func (c *Codec) wrongType(v any, refused Format, cause error) *Error {
+func (c *Codec) wrongType(v any, refused Format, cause error) rejection {
 	formats := without(c.suited(c.config.Formats, v), refused)
 	if len(formats) == 0 {
-		return internalError(cause)
+		return rejection{err: internalError(cause)}
 	}
-	return unsupported(unsupportedType+mediaTypes(formats), cause)
+	return rejection{err: unsupported("Content-Type must be one of "+mediaTypes(formats), cause), formats: formats}
 }
 
 func without(formats []Format, f Format) []Format {

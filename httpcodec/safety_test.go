@@ -251,7 +251,7 @@ func TestATargetThatHoldsDataIsNeverWiped(t *testing.T) {
 		stored := account{"ann", "admin"}
 		for _, target := range []any{&stored, new(&stored)} {
 			got := read(standard, Protobuf, body, target)
-			if got.expectFailure(t, 415, unsupportedType+asJSON+", "+asMsgpack); stored != (account{"ann", "admin"}) {
+			if got.expectFailure(t, 415, "Content-Type must be one of "+asJSON+", "+asMsgpack); stored != (account{"ann", "admin"}) {
 				t.Errorf("%q left %+v", body, stored)
 			}
 		}

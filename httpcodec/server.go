@@ -12,27 +12,24 @@ import (
 // Read is like the function [Read], by the codec's Config.
 func (c *Codec) Read(w http.ResponseWriter, r *http.Request, v any) error {
 	e := Event{Request: r, Direction: ReadRequest}
-	err := c.decode(arrival{r.Header, r.Header.Get("Content-Type"), r.Body, r.ContentLength}, v, &e)
-	if err == nil {
+	rejected := c.decode(arrival{r.Header, r.Header.Get("Content-Type"), r.Body, r.ContentLength}, v, &e)
+	if rejected.err == nil {
 		return c.finish(&e, nil)
 	}
-	if err.Status == http.StatusUnsupportedMediaType {
-		hint(w.Header(), r.Method, err)
-	}
-	return c.fail(w, &e, err)
+	rejected.hint(w.Header(), r.Method)
+	return c.fail(w, &e, rejected.err)
 }
 
-// hint says what would have been read. RFC 9110, section 12.5.3, keeps
-// Accept-Encoding for when the coding was at fault.
-func hint(header http.Header, method string, err *Error) {
-	if err.Message == unsupportedCoding {
-		header.Set("Accept-Encoding", "identity")
+// hint sets the headers that say what would have been read. RFC 9110, section 12.5.3,
+// keeps Accept-Encoding for when the coding was at fault.
+func (r rejection) hint(header http.Header, method string) {
+	if r.encoding != "" {
+		header.Set("Accept-Encoding", r.encoding)
+	}
+	if r.formats == nil {
 		return
 	}
-	types, ok := strings.CutPrefix(err.Message, unsupportedType)
-	if !ok {
-		types = JSON.MediaType() // in another charset
-	}
+	types := mediaTypes(r.formats)
 	header.Set("Accept", types)
 	switch method {
 	case http.MethodPost:

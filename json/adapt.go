@@ -9,29 +9,28 @@ import (
 )
 
 func init() {
-	adapt.JSON = func(given adapt.Codec, limits adapt.Limits, delegate adapt.Delegate) (adapt.Codec, adapt.Mapping) {
-		c := standard
-		if ours, ok := given.(interface{ self() *Codec }); ok {
-			c = ours.self()
-		}
-		if given != nil && given != adapt.Codec(c) {
-			return given, mapping{c}
-		}
-		config := c.config
-		config.MaxDepth, config.MaxMemory = limits.Over(config.MaxDepth, config.MaxMemory)
-		c = newCodec(config, c.decoders.conversions)
-		c.html.delegate, c.plain.delegate, c.decoders.delegate = delegate, delegate, delegate
-		return c, mapping{c}
-	}
+	adapt.JSON = adapt.New(standard, embedder.self, (*Codec).forHTTP,
+		func(c *Codec, _ bool) adapt.Mapping { return mapping{Codec: c} })
 }
+
+// An embedder is a Codec, or a type that embeds one.
+type embedder interface{ self() *Codec }
 
 func (c *Codec) self() *Codec { return c }
 
-// A mapping tells package httpcodec what a Codec makes of a type.
-type mapping struct{ *Codec }
+func (c *Codec) forHTTP(options adapt.Options) *Codec {
+	config := c.config
+	config.MaxDepth, config.MaxMemory = options.Over(config.MaxDepth, config.MaxMemory)
+	c = newCodec(config, c.decoders.conversions)
+	c.html.delegate, c.plain.delegate, c.decoders.delegate = options.Delegate, options.Delegate, options.Delegate
+	return c
+}
 
-func (mapping) Refusal(any) error { return nil }
-func (mapping) Wipes(any) bool    { return false }
+// A mapping tells package httpcodec what a Codec makes of a type.
+type mapping struct {
+	*Codec
+	adapt.AnyTarget
+}
 
 // Form leaves the methods of t for the caller to see, and gives the fields of a struct regardless.
 func (m mapping) Form(t reflect.Type) adapt.Form {

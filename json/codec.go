@@ -6,25 +6,26 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/fault"
-	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/ownership"
 )
 
-// Ownership says what memory decoded values share.
-type Ownership = mem.Ownership
+// Ownership says what memory decoded values share. It is the same type in the packages
+// json, msgpack and proto, and its String method gives the name of the constant.
+type Ownership = ownership.Mode
 
 const (
 	// Shared lets the text of one call, and values of under 16 bytes without
 	// pointers, share blocks of at most 512 bytes. All else has its own allocation.
 	// So a kept value holds what it reaches and those blocks, and nothing more.
-	Shared Ownership = mem.Shared
+	Shared Ownership = ownership.Shared
 
 	// Separate gives each value its own allocation. Choose it to keep one short
 	// string from each of very many messages.
-	Separate Ownership = mem.Separate
+	Separate Ownership = ownership.Separate
 
 	// Aliased lets strings without escapes point into the input of Unmarshal,
 	// which must then never change. A Decoder treats it as Shared.
-	Aliased Ownership = mem.Aliased
+	Aliased Ownership = ownership.Aliased
 )
 
 // A Config describes a [Codec]. The zero Config behaves as encoding/json does.

@@ -15,10 +15,6 @@ import (
 // json, msgpack and proto, so one list serves the Config of each.
 type Conversion = conversion.Conversion
 
-// ConversionError reports that a function of a [Conversion], From one type To
-// another, returned Err for the value at a Path.
-type ConversionError = fault.ConversionError
-
 // Convert returns the Conversion by which a T is written as the C that to gives,
 // and read as the T that from makes of a C. It goes before the methods of T and
 // all that this package knows of it. T must be a named type other than a pointer or
@@ -55,9 +51,9 @@ func refereeRefusal(t, culprit reflect.Type) error {
 
 // conversionPath spells the steps as the other codecs do. The text of JSON does not
 // tell a field from the key of a map, so all that looks like a name is taken for one.
-func conversionPath(err *ConversionError, steps []step) error {
+func conversionPath(err *fault.ConversionError, steps []step) error {
 	var trail fault.Trail
-	trail.Fail(err, &err.Path)
+	trail.Fail((*ConversionError)(err), &err.Path)
 	notInName := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
 	for _, s := range slices.Backward(steps) {
 		switch {

@@ -11,7 +11,7 @@ import (
 // Unmarshal is like the function [Unmarshal], by the codec's Config.
 func (c *Codec) Unmarshal(data []byte, v any) error {
 	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
-		return c.sizeError()
+		return sizeError(c.config.MaxSize)
 	}
 	if c.config.Shadow.picks() {
 		return c.shadowUnmarshal(&c.config, data, v)
@@ -102,7 +102,7 @@ const (
 // malformed instead, nothing has happened to v.
 func (d *decoder) run(v any, likelySize int) int {
 	target := mem.Target(v)
-	root := d.plans.root(mem.Unpack(v).Type, v)
+	root := d.plans.root(v)
 	if root.plan == nil || target.IsNil() || root.byReferee {
 		if !d.check() {
 			return malformed

@@ -92,7 +92,7 @@ var errPointerCycle = errors.New("json: cannot unmarshal into a cycle of interfa
 
 // follow decodes into what pointer, held by the interface at p, points to.
 func (d *decoder) follow(plan *decodePlan, p mem.Pointer, pointer any, i, room int) int {
-	root := d.plans.root(mem.Unpack(pointer).Type, pointer)
+	root := d.plans.root(pointer)
 	elem := root.plan.elem
 	switch i = skipSpace(d.src, i); {
 	case peek(d.src, i) == 'n':

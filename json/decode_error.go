@@ -9,10 +9,6 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
-func (c *Codec) sizeError() error {
-	return &LimitError{Format: "json", Limit: "MaxSize", Max: c.config.MaxSize}
-}
-
 // tooDeep returns the error for nesting past a MaxDepth that the user has set.
 // At the default it returns nil, since that is a syntax error to the referee.
 func (c *Codec) tooDeep() error {

@@ -7,8 +7,6 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func memoryError(limit int) error { return &LimitError{Format: "json", Limit: "MaxMemory", Max: limit} }
-
 // runBounded decodes the root under a MaxMemory. Input that is malformed as well as too
 // large counts as malformed.
 func (d *decoder) runBounded(plan *decodePlan, p mem.Pointer) (end int) {

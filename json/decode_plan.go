@@ -46,30 +46,23 @@ type decodeRoot struct {
 type decodePlans struct {
 	conversions conversion.Set
 	delegate    adapt.Delegate // may be nil
-	roots       typeinfo.Cache[decodeRoot]
-	byType      map[reflect.Type]*decodePlan // guarded by roots.Compile
+	typeinfo.Plans[reflect.Type, decodePlan, decodeRoot]
 }
 
-func (ps *decodePlans) root(id mem.TypeID, v any) *decodeRoot {
-	if root := ps.roots.Load(id); root != nil {
-		return root
+// root returns the plan for the target v.
+func (ps *decodePlans) root(v any) *decodeRoot { return ps.Root(v, ps.compileRoot) }
+
+func (ps *decodePlans) compileRoot(t reflect.Type) *decodeRoot {
+	if t == nil || t.Kind() != reflect.Pointer {
+		return new(decodeRoot)
 	}
-	return ps.compileRoot(id, reflect.TypeOf(v))
-}
-
-func (ps *decodePlans) compileRoot(id mem.TypeID, t reflect.Type) *decodeRoot {
-	return ps.roots.Compile(id, func() *decodeRoot {
-		if t == nil || t.Kind() != reflect.Pointer {
-			return new(decodeRoot)
-		}
-		root := &decodeRoot{plan: ps.plan(t), footprint: typeinfo.NewFootprint(t.Elem(), isHidden, decodesItself)}
-		referred := root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { return plan.byReferee })
-		if root.byReferee = referred != nil; root.byReferee && root.plan.find(map[*decodePlan]bool{}, ps.mayConvert) != nil {
-			root.refusal = refereeRefusal(t.Elem(), referred.typ.Reflect)
-		}
-		root.delegates = root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { return plan.delegated }) != nil
-		return root
-	})
+	root := &decodeRoot{plan: ps.plan(t), footprint: typeinfo.NewFootprint(t.Elem(), isHidden, decodesItself)}
+	referred := root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { return plan.byReferee })
+	if root.byReferee = referred != nil; root.byReferee && root.plan.find(map[*decodePlan]bool{}, ps.mayConvert) != nil {
+		root.refusal = refereeRefusal(t.Elem(), referred.typ.Reflect)
+	}
+	root.delegates = root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { return plan.delegated }) != nil
+	return root
 }
 
 // find returns a plan that matches, of this one and those within it, or nil.
@@ -90,22 +83,15 @@ func (plan *decodePlan) find(seen map[*decodePlan]bool, match func(*decodePlan) 
 	return plan.elem.find(seen, match)
 }
 
-// plan returns the plan for t. While a recursive type is compiled, the plans
-// that it is within are not yet complete.
-func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
-	if plan := ps.byType[t]; plan != nil {
-		return plan
-	}
-	if ps.byType == nil {
-		ps.byType = map[reflect.Type]*decodePlan{}
-	}
+func (ps *decodePlans) plan(t reflect.Type) *decodePlan { return ps.Plan(t, ps.fill) }
+
+func (ps *decodePlans) fill(plan *decodePlan, t reflect.Type) {
 	kind := t.Kind()
-	plan := &decodePlan{
+	*plan = decodePlan{
 		typ:      mem.TypeOf(t),
 		nullable: typeinfo.CanBeNil(t),
 		exposed:  typeinfo.Holds(t, ps.runsMethod),
 	}
-	ps.byType[t] = plan
 	switch {
 	case ps.conversions.Has(t):
 		ps.convertedPlan(plan, ps.conversions[t])
@@ -127,7 +113,6 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 		plan.decode = decodeText
 		plan.nullable = plan.nullable && !v2
 	}
-	return plan
 }
 
 func hasUserMethod(t reflect.Type) bool {

@@ -1,10 +1,7 @@
 package json
 
 import (
-	"sync"
-
-	"github.com/wirefit/wirefit/internal/engine/fault"
-	"github.com/wirefit/wirefit/internal/engine/keys"
+	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
@@ -14,12 +11,7 @@ func (c *Codec) Marshal(v any) ([]byte, error) {
 		return c.shadowMarshal(c.encoders, v)
 	}
 	e, n := encode(c.encoders, v)
-	if n < 0 {
-		return nil, e.err
-	}
-	out := e.out.Detach(e.out.B[:n])
-	e.free(n)
-	return out, nil
+	return e.Result(n)
 }
 
 // Append is like the function [Append], by the codec's Config.
@@ -29,87 +21,58 @@ func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
 		return append(dst, text...), err
 	}
 	e, n := encode(c.encoders, v)
-	if n < 0 {
-		return dst, e.err
-	}
-	dst = append(dst, e.out.B[:n]...)
-	e.free(n)
-	return dst, nil
+	return e.Append(dst, n)
 }
 
-// An encoder is the state of one call. It writes to a buffer of its own, where
-// it is free to store whole words and vectors past the end of the text.
+// An encoder is the state of one call.
 type encoder struct {
-	out   mem.Buffer
+	marshal.State
 	plans *encodePlans
 	style *style
-	root  any // here, it has an address without being allocated
-	err   error
 
 	committed bool // a user's method may have run, so there is no starting over
 	delegated bool // encoding/json would have written something else
-
-	arena  mem.Arena // lends lists for the entries of maps
-	orders keys.Stack
-	text   mem.Buffer // for what is written in two steps
-
-	visiting fault.Visits
-	hops     int
 }
 
-var encoderPool = sync.Pool{New: func() any { return new(encoder) }}
+var encoderPool = marshal.NewPool[encoder]()
 
-// An encodeFunc writes the value at p to e.out.B[n:], where there is slack. It
+// An encodeFunc writes the value at p to e.Out.B[n:], where there is slack. It
 // returns the new length, or failed. Level counts what [encoder.descend] counts.
 type encodeFunc func(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int
 
-// encode returns an encoder whose buffer starts with the n bytes of v, for free
-// to take back. If n is negative the encoder holds an error and is not reused.
+// encode returns an encoder whose buffer starts with the n bytes of v, or that holds
+// an error if n is negative. The caller ends the call, as [marshal.State] describes.
 func encode(plans *encodePlans, v any) (e *encoder, n int) {
-	e = encoderPool.Get().(*encoder)
+	e = encoderPool.Get()
 	mem.Refresh(&e.plans, plans)
 	mem.Refresh(&e.style, plans.style)
-	e.root = v
-	e.out.Reserve(0, mem.Slack)
-	if n = encodeAny(e, nil, mem.PointerTo(&e.root), 0, 0); n < 0 && e.err == nil {
-		e.hops = 0 // the referee is to start over
+	e.committed, e.delegated = false, false
+	e.Out.Reserve(0, mem.Slack)
+	if n = e.dynamic(v, e.Hold(v), 0, 0); n < 0 && e.Trail.Err() == nil {
+		e.Hops = 0 // the referee is to start over
 		n = e.refer(v, 0)
 	}
 	return e, n
 }
 
-func (e *encoder) free(n int) {
-	if e.root, e.committed, e.delegated = nil, false, false; e.visiting != nil {
-		e.visiting = nil
-	}
-	e.out.Trim(n)
-	e.text.Trim(n)
-	e.arena.Release()
-	e.orders.Reset()
-	encoderPool.Put(e)
-}
-
 // write appends s, for which there need be no room yet.
 func (e *encoder) write(n int, s string) int {
-	e.out.Reserve(n, len(s))
-	return n + copy(e.out.B[n:], s)
+	e.Out.Reserve(n, len(s))
+	return n + copy(e.Out.B[n:], s)
 }
 
 func (e *encoder) writeByte(n int, c byte) int {
-	e.out.Reserve(n, 1)
-	e.out.B[n] = c
+	e.Out.Reserve(n, 1)
+	e.Out.B[n] = c
 	return n + 1
 }
 
 func (e *encoder) null(n int) int {
-	*(*[4]byte)(e.out.B[n:]) = [4]byte{'n', 'u', 'l', 'l'}
+	*(*[4]byte)(e.Out.B[n:]) = [4]byte{'n', 'u', 'l', 'l'}
 	return n + 4
 }
 
-func (e *encoder) fail(err error) int {
-	e.err = err
-	return failed
-}
+func (e *encoder) fail(err error) int { return e.Trail.Fail(err, nil) }
 
 // encodeError has the referee word the error for a value that JSON cannot hold.
 func encodeError(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
@@ -138,9 +101,9 @@ func (e *encoder) dynamic(v any, holder *mem.Interface, n, level int) int {
 	if v == nil {
 		return e.null(n)
 	}
-	root := e.plans.roots.Load(mem.Unpack(v).Type)
+	root := e.plans.Load(mem.Unpack(v).Type) // this inlines, and Root does not
 	if root == nil {
-		root = e.plans.compileRoot(v)
+		root = e.plans.Root(v, e.plans.compileRoot)
 	}
 	if root.traits&needsReferee != 0 {
 		if !e.committed {

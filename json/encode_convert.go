@@ -25,16 +25,16 @@ func (ps *encodePlans) convertedPlan(plan *encodePlan, rule *conversion.Rule) {
 
 func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	// Each carrier is new, so the addresses in one never show a cycle.
-	if e.hops > 4*fault.MaxDepth {
+	if e.Hops > fault.MaxHops {
 		return e.fail(&UnsupportedValueError{Str: "encountered a cycle via " + plan.typ.Reflect.String()})
 	}
-	carrier := plan.rule.Borrow(&e.arena, plan.exposed)
+	carrier := plan.rule.Borrow(&e.Arena, plan.exposed)
 	if err := plan.rule.To(carrier.P, p); err != nil {
-		return e.fail(conversionPath(err, openSteps(mem.String(e.out.B[:n]))))
+		return e.fail(conversionPath(err, openSteps(mem.String(e.Out.B[:n]))))
 	}
-	e.hops++
+	e.Hops++
 	n = plan.elem.encode(e, plan.elem, carrier.P, n, level)
-	e.hops--
+	e.Hops--
 	plan.rule.Return(carrier)
 	return n
 }

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
@@ -35,12 +36,12 @@ func pointerTarget(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) in
 // encodeHop writes a pointer to a pointer or to an interface. These can form a
 // cycle without brackets, on which the second version would exhaust the stack.
 func encodeHop(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
-	if e.hops > 2*fault.MaxDepth && !p.HoldsNil() {
+	if e.Hops > 2*fault.MaxDepth && !p.HoldsNil() {
 		return e.descend(pointerTarget, plan, p, n, level)
 	}
-	e.hops++
+	e.Hops++
 	n = encodePointer(e, plan, p, n, level)
-	e.hops--
+	e.Hops--
 	return n
 }
 
@@ -48,11 +49,11 @@ func encodeHop(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 // already being written.
 func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p mem.Pointer, n, level int) int {
 	value := plan.typ.Value(p)
-	v := fault.Visit{Plan: plan.typ, Data: p.HeldAddress()}
+	v := marshal.Visit{Plan: plan.typ, Data: p.HeldAddress()}
 	if value.Kind() == reflect.Slice {
 		v.Len = value.Len()
 	}
-	if !e.visiting.Enter(v) {
+	if !e.Enter(v) {
 		err := &UnsupportedValueError{Str: "encountered a cycle via " + value.Type().String()}
 		if !v2 {
 			err.Value = reflect.ValueOf(value.Interface())
@@ -60,6 +61,6 @@ func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p mem.Pointer, 
 		return e.fail(err)
 	}
 	n = contents(e, plan, p, n, level)
-	e.visiting.Leave(v)
+	e.Leave(v)
 	return n
 }

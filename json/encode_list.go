@@ -30,8 +30,8 @@ func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, level 
 	}
 	start := n
 	for i := range count {
-		e.out.Reserve(n, 1+mem.Slack)
-		e.out.B[n] = ','
+		e.Out.Reserve(n, 1+mem.Slack)
+		e.Out.B[n] = ','
 		if n = elem.encode(e, elem, first.Index(i, elem.typ.Size), n+1, level); n < 0 {
 			return failed
 		}

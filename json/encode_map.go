@@ -38,7 +38,7 @@ func encodeMap(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 }
 
 func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
-	keys, elems := e.arena.Borrow(plan.pairs.Key), e.arena.Borrow(plan.pairs.Elem)
+	keys, elems := e.Arena.Borrow(plan.pairs.Key), e.Arena.Borrow(plan.pairs.Elem)
 	count := plan.pairs.Extract(p, keys, elems)
 	if level++; count > 0 && tooDeep(level) {
 		return e.fail(depthError(n))
@@ -51,19 +51,19 @@ func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 		keys.Drop(count)
 	}
 
-	start, order := n, e.orders.Push(stringType, names, count)
+	start, order := n, e.Orders.Push(stringType, names, count)
 	for i := range count {
-		index := e.orders.Index(order, i)
-		e.out.Reserve(n, 1+mem.Slack)
-		e.out.B[n] = ','
+		index := e.Orders.Index(order, i)
+		e.Out.Reserve(n, 1+mem.Slack)
+		e.Out.B[n] = ','
 		n = encodeString(e, nil, names.At(index), n+1, level)
-		e.out.Reserve(n, 1+mem.Slack)
-		e.out.B[n] = ':'
+		e.Out.Reserve(n, 1+mem.Slack)
+		e.Out.B[n] = ':'
 		if n = plan.elem.encode(e, plan.elem, elems.At(index), n+1, level); n < 0 {
 			return failed
 		}
 	}
-	e.orders.Pop(order)
+	e.Orders.Pop(order)
 	names.Drop(count)
 	elems.Drop(count)
 	return e.enclose(start, n, '{', '}')
@@ -73,15 +73,15 @@ var stringType = mem.TypeFor[string]()
 
 // keyNames returns the text of keys that are not strings, or nil on an error.
 func (e *encoder) keyNames(plan *encodePlan, keys *mem.List, count int) *mem.List {
-	t, names := plan.pairs.Key, e.arena.Borrow(stringType)
+	t, names := plan.pairs.Key, e.Arena.Borrow(stringType)
 	var all strings.Builder // growing it leaves earlier strings as they are
 	for i := range count {
 		start := all.Len()
 		var text []byte
 		switch key := keys.At(i); plan.key {
 		case integerKey:
-			e.text.Reserve(0, mem.Slack)
-			text = integerText((*numtext.Space)(e.text.B), t, key)
+			e.Scratch.Reserve(0, mem.Slack)
+			text = integerText((*numtext.Space)(e.Scratch.B), t, key)
 		case repairedKey:
 			text = mem.Bytes(*mem.As[string](key))
 		default:
@@ -104,7 +104,7 @@ func (e *encoder) keyNames(plan *encodePlan, keys *mem.List, count int) *mem.Lis
 func (e *encoder) keyFailed(plan *encodePlan, key mem.Pointer, standIn any) {
 	switch t := plan.pairs.Key; {
 	case !v2:
-		e.err = fmt.Errorf("json: encoding error for type %q: %q", plan.typ.Reflect.String(), standIn.(*textStandIn).err.Error())
+		e.fail(fmt.Errorf("json: encoding error for type %q: %q", plan.typ.Reflect.String(), standIn.(*textStandIn).err.Error()))
 	case t.Reflect == timeType:
 		e.refer(t.Value(key).Interface(), 0)
 	default:

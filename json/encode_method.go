@@ -38,8 +38,8 @@ func (e *encoder) splice(result outcome, t *mem.Type, n, level int) int {
 		return e.methodFailed(&jsonStandIn{result}, t, n)
 	}
 	if spaced {
-		e.text.Reserve(0, len(text))
-		text = mem.String(appendCompact(e.text.B[:0], text))
+		e.Scratch.Reserve(0, len(text))
+		text = mem.String(appendCompact(e.Scratch.B[:0], text))
 	}
 	if e.style.raw == nil {
 		return e.write(n, text)
@@ -60,8 +60,8 @@ func encodeText(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
 func (e *encoder) marshalText(t *mem.Type, p mem.Pointer, addressable bool) (text []byte, standIn any) {
 	var err error
 	if appender, ok := t.Pointer(p).(encoding.TextAppender); v2 && ok && (addressable || t.Reflect.Implements(textAppender)) {
-		e.text.Reserve(0, mem.Slack)
-		if text, err = appender.AppendText(e.text.B[:0]); err != nil {
+		e.Scratch.Reserve(0, mem.Slack)
+		if text, err = appender.AppendText(e.Scratch.B[:0]); err != nil {
 			return nil, &appendStandIn{outcome{err: err}}
 		}
 	} else if text, err = t.Pointer(p).(encoding.TextMarshaler).MarshalText(); err != nil {
@@ -98,7 +98,7 @@ func encodePointerByMethod(e *encoder, plan *encodePlan, p mem.Pointer, n, level
 		return e.null(n)
 	}
 	if n = plan.elem.encode(e, plan.elem, target, n, level); n < 0 {
-		if failure, ok := e.err.(*MarshalerError); ok { //nolint:errorlint // what it wraps is the user's
+		if failure, ok := e.Trail.Err().(*MarshalerError); ok { //nolint:errorlint // what it wraps is the user's
 			failure.Type = plan.typ.Reflect
 		}
 	}

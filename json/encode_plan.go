@@ -48,8 +48,7 @@ type encodePlans struct {
 	style       *style
 	conversions conversion.Set
 	delegate    adapt.Delegate // may be nil
-	roots       typeinfo.Cache[encodeRoot]
-	byType      map[encodeKey]*encodePlan // guarded by roots.Compile
+	typeinfo.Plans[encodeKey, encodePlan, encodeRoot]
 }
 
 // A type has two plans, since encoding/json calls a method with a pointer
@@ -59,20 +58,18 @@ type encodeKey struct {
 	addressable bool
 }
 
-func (ps *encodePlans) compileRoot(v any) *encodeRoot {
-	return ps.roots.Compile(mem.Unpack(v).Type, func() *encodeRoot {
-		root := &encodeRoot{plan: ps.plan(reflect.TypeOf(v), false)}
-		var referred *encodePlan
-		root.plan.walk(map[*encodePlan]bool{}, func(plan *encodePlan) {
-			if root.traits |= plan.traits; plan.traits&needsReferee != 0 {
-				referred = plan
-			}
-		})
-		if referred != nil && root.traits&mayConvert != 0 {
-			return &encodeRoot{plan: refusalPlan(root.plan.typ, refereeRefusal(root.plan.typ.Reflect, referred.typ.Reflect))}
+func (ps *encodePlans) compileRoot(t reflect.Type) *encodeRoot {
+	root := &encodeRoot{plan: ps.plan(t, false)}
+	var referred *encodePlan
+	root.plan.walk(map[*encodePlan]bool{}, func(plan *encodePlan) {
+		if root.traits |= plan.traits; plan.traits&needsReferee != 0 {
+			referred = plan
 		}
-		return root
 	})
+	if referred != nil && root.traits&mayConvert != 0 {
+		return &encodeRoot{plan: refusalPlan(root.plan.typ, refereeRefusal(t, referred.typ.Reflect))}
+	}
+	return root
 }
 
 // walk visits the plan and each one within it once.
@@ -88,18 +85,13 @@ func (plan *encodePlan) walk(seen map[*encodePlan]bool, visit func(*encodePlan))
 	}
 }
 
-// plan returns the plan for t. While a recursive type is compiled, the plans
-// that it is within are not yet complete.
 func (ps *encodePlans) plan(t reflect.Type, addressable bool) *encodePlan {
-	key := encodeKey{t, addressable}
-	if plan := ps.byType[key]; plan != nil {
-		return plan
-	}
-	if ps.byType == nil {
-		ps.byType = map[encodeKey]*encodePlan{}
-	}
-	plan := &encodePlan{typ: mem.TypeOf(t), addressable: addressable}
-	ps.byType[key] = plan
+	return ps.Plan(encodeKey{t, addressable}, ps.fill)
+}
+
+func (ps *encodePlans) fill(plan *encodePlan, key encodeKey) {
+	t, addressable := key.t, key.addressable
+	plan.typ, plan.addressable = mem.TypeOf(t), addressable
 	switch {
 	case ps.conversions.Has(t):
 		ps.convertedPlan(plan, ps.conversions[t])
@@ -125,7 +117,6 @@ func (ps *encodePlans) plan(t reflect.Type, addressable bool) *encodePlan {
 	} else if t.Kind() == reflect.Interface && ps.delegate != nil {
 		plan.traits |= callsMethods // likewise
 	}
-	return plan
 }
 
 var scalarEncoders = map[reflect.Kind]encodeFunc{

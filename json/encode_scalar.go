@@ -11,13 +11,13 @@ import (
 )
 
 // space returns the slack at n as the place for a number or a time.
-func (e *encoder) space(n int) *numtext.Space { return mem.As[numtext.Space](e.out.At(n)) }
+func (e *encoder) space(n int) *numtext.Space { return mem.As[numtext.Space](e.Out.At(n)) }
 
 var boolTexts = [2][8]byte{{'f', 'a', 'l', 's', 'e'}, {'t', 'r', 'u', 'e'}}
 
 func encodeBool(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
 	bit := int(*mem.As[byte](p) & 1) // an index, where a branch would often be mispredicted
-	*mem.As[[8]byte](e.out.At(n)) = boolTexts[bit]
+	*mem.As[[8]byte](e.Out.At(n)) = boolTexts[bit]
 	return n + len("false") - bit
 }
 
@@ -79,10 +79,10 @@ func encodeQuoted(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int
 		return e.fail(err)
 	}
 	if t := plan.typ.Reflect; t.Kind() == reflect.String && t != numberType {
-		once := string(e.out.B[n+1 : end])
+		once := string(e.Out.B[n+1 : end])
 		return e.quote(n, once, plainStyle.text)
 	}
-	e.out.B[n] = '"'
+	e.Out.B[n] = '"'
 	return e.writeByte(end, '"')
 }
 

@@ -44,13 +44,13 @@ func (st *style) quote(s string) string {
 const escapePiece = 4096
 
 func encodeString(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
-	s, out := *mem.As[string](p), e.out.B
+	s, out := *mem.As[string](p), e.Out.B
 	if len(s) > escapePiece || len(out)-n < simd.EscapeRoom(len(s))+len(`""`) {
 		return e.quote(n, s, e.style.text)
 	}
 	out[n] = '"'
 	n += 1 + simd.Escape(&out[n+1], s, e.style.text)
-	e.out.B[n] = '"'
+	e.Out.B[n] = '"'
 	return n + 1
 }
 
@@ -59,7 +59,7 @@ func (e *encoder) quote(n int, s string, rules *simd.Escapes) int {
 }
 
 func (e *encoder) escape(n int, s string, rules *simd.Escapes) int {
-	e.out.Reserve(n, len(s))
+	e.Out.Reserve(n, len(s))
 	for s != "" {
 		size := len(s)
 		if size > escapePiece {
@@ -72,8 +72,8 @@ func (e *encoder) escape(n int, s string, rules *simd.Escapes) int {
 				}
 			}
 		}
-		e.out.Reserve(n, simd.EscapeRoom(size))
-		n += simd.Escape(e.out.At(n).Raw(simd.EscapeRoom(size)), s[:size], rules)
+		e.Out.Reserve(n, simd.EscapeRoom(size))
+		n += simd.Escape(e.Out.At(n).Raw(simd.EscapeRoom(size)), s[:size], rules)
 		s = s[size:]
 	}
 	return n
@@ -85,8 +85,8 @@ func encodeBytes(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
 		return e.null(n)
 	}
 	size := base64.StdEncoding.EncodedLen(len(b))
-	e.out.Reserve(n, size+len(`""`))
-	out := e.out.B[n:]
+	e.Out.Reserve(n, size+len(`""`))
+	out := e.Out.B[n:]
 	simd.EncodeBase64(out[1:], b)
 	out[0], out[1+size] = '"', '"'
 	return n + size + len(`""`)

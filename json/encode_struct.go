@@ -30,9 +30,9 @@ func encodeStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int
 				continue
 			}
 		}
-		e.out.Reserve(n, len(f.key.Text)+mem.Slack)
-		if f.key.PutHead(e.out.At(n)); len(f.key.Text) > keys.HeadSize {
-			copy(e.out.B[n:], f.key.Text)
+		e.Out.Reserve(n, len(f.key.Text)+mem.Slack)
+		if f.key.PutHead(e.Out.At(n)); len(f.key.Text) > keys.HeadSize {
+			copy(e.Out.B[n:], f.key.Text)
 		}
 		if n = f.plan.encode(e, f.plan, value, n+len(f.key.Text), level); n < 0 {
 			return failed
@@ -45,7 +45,7 @@ func encodeStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int
 // brought its own comma, so the first of these becomes the opening bracket.
 func (e *encoder) enclose(start, n int, opening, closing byte) int {
 	n = max(n, start+1)
-	e.out.Reserve(n, 1)
-	e.out.B[start], e.out.B[n] = opening, closing
+	e.Out.Reserve(n, 1)
+	e.Out.B[start], e.Out.B[n] = opening, closing
 	return n + 1
 }

@@ -120,8 +120,8 @@ func (c *Codec) MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 // HTMLEscape appends src to dst with <, >, &, U+2028 and U+2029 written as
 // \u escapes, so that the JSON is safe within an HTML script element.
 func HTMLEscape(dst *bytes.Buffer, src []byte) {
-	e := encoderPool.Get().(*encoder)
+	e := encoderPool.Get()
 	n := e.escape(0, mem.String(src), htmlStyle.raw)
-	dst.Write(e.out.B[:n])
-	e.free(n)
+	dst.Write(e.Out.B[:n])
+	e.Release(n)
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"io"
 
-	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/stream"
 )
 
 // These methods make a Codec one for grpc-go and for connect-go, without importing either.
@@ -27,36 +27,18 @@ func (c *Codec) MarshalWrite(_ context.Context, w io.Writer, v any) error {
 		return err
 	}
 	e, n := encode(c.encoders, v)
-	if n < 0 {
-		return e.err
-	}
-	_, err := w.Write(e.out.B[:n])
-	e.free(n)
-	return err
+	return e.Flush(&stream.Writer{To: w}, n)
 }
 
 // UnmarshalRead is [Codec.Unmarshal] for all that r holds. It stops reading past the
 // Config's MaxSize, or 4 MiB if that is zero, and treats [Aliased] as [Shared]. It serves
 // connect-go v2, and does not use the context.
 func (c *Codec) UnmarshalRead(_ context.Context, r io.Reader, v any) error {
-	in := mem.Window{Reader: r, MaxSize: c.config.MaxSize}
-	err := fault.Drain("json", &in)
-	if err == nil {
-		err = c.unmarshalWindow(&in, v)
-	}
-	in.Close()
-	return err
-}
-
-func (c *Codec) unmarshalWindow(in *mem.Window, v any) (err error) {
-	config, data, lent := c.config, mem.Bytes(in.Unread), true
-	if config.Ownership = config.Ownership.Copying(); config.Shadow.picks() {
-		err = c.shadowUnmarshal(&config, data, v)
-	} else {
-		lent, err = c.unmarshal(&config, data, v)
-	}
-	if lent {
-		in.Own()
-	}
-	return err
+	return stream.ReadAll(r, c.config.MaxSize, sizeError, func(message string) (exposed bool, err error) {
+		config := c.config
+		if config.Ownership = stream.Ownership(config.Ownership); config.Shadow.picks() {
+			return true, c.shadowUnmarshal(&config, mem.Bytes(message), v)
+		}
+		return c.unmarshal(&config, mem.Bytes(message), v)
+	})
 }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
-
-	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // A Shadow has encoding/json repeat a share of a [Codec]'s calls, to show on real
@@ -85,14 +83,11 @@ func (c *Codec) shadowMarshal(plans *encodePlans, v any) ([]byte, error) {
 		text = nil
 	}
 	delegated := false
-	d.Wirefit.Err = attempt(func() error {
+	d.Wirefit.Err = attempt(func() (err error) {
 		e, n := encode(plans, v)
-		if delegated = e.delegated; n < 0 {
-			return e.err
-		}
-		d.Wirefit.Output = bytes.Clone(e.out.B[:n])
-		e.free(n)
-		return nil
+		delegated = e.delegated
+		d.Wirefit.Output, err = e.Result(n)
+		return err
 	})
 	switch {
 	case delegated:
@@ -117,7 +112,7 @@ func (c *Codec) shadowUnmarshal(config *Config, data []byte, v any) error {
 	if target.Kind() != reflect.Pointer || target.IsNil() {
 		return standardUnmarshal(data, v, config)
 	}
-	if c.decoders.root(mem.Unpack(v).Type, v).delegates {
+	if c.decoders.root(v).delegates {
 		_, err := c.unmarshal(config, data, v)
 		return err
 	}

@@ -4,15 +4,15 @@ import (
 	"io"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
-	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
+	"github.com/wirefit/wirefit/internal/engine/stream"
 )
 
 // A Decoder reads JSON values, or their tokens, from a stream. It holds one
 // value at a time, and takes time in proportion to the input however small the
 // reads are. It is not safe for concurrent use.
 type Decoder struct {
-	in     mem.Window
+	in     stream.Window
 	codec  *Codec
 	config Config
 	err    error // one from which the stream does not recover
@@ -30,7 +30,7 @@ type Decoder struct {
 
 // NewDecoder is like the function [NewDecoder], by the codec's Config.
 func (c *Codec) NewDecoder(r io.Reader) *Decoder {
-	return &Decoder{in: mem.Window{Reader: r, MaxSize: c.config.MaxSize}, codec: c, config: c.config}
+	return &Decoder{in: stream.Window{Reader: r, MaxSize: c.config.MaxSize}, codec: c, config: c.config}
 }
 
 // UseNumber makes the Decoder put a number into an interface as a [Number].
@@ -132,7 +132,7 @@ func (dec *Decoder) decode(v any, at cursor, src string, checked bool) (done boo
 	} else if dec.lastSize > 0 {
 		likelySize = min(likelySize, dec.lastSize)
 	}
-	d.config.Ownership = d.config.Ownership.Copying()
+	d.config.Ownership = stream.Ownership(d.config.Ownership)
 	panicking := true
 	defer func() {
 		if panicking { // in a user's method; whoever recovers finds the value consumed
@@ -185,7 +185,7 @@ func (dec *Decoder) frame(start int, from call) (end int, err error) {
 	}
 	switch {
 	case dec.config.MaxSize > 0 && k.Pos > dec.config.MaxSize:
-		dec.in.Err = mem.ErrTooLarge
+		dec.in.Err = stream.ErrTooLarge
 	case outcome == simd.Complete:
 		return k.Pos, nil
 	case outcome == simd.TooDeep:

@@ -5,15 +5,15 @@ import (
 	"io"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/stream"
 )
 
 // An Encoder writes JSON values to a stream, each followed by a newline. It is
 // not safe for concurrent use.
 type Encoder struct {
-	w     io.Writer
+	out   stream.Writer
 	codec *Codec
 	plans *encodePlans
-	err   error
 
 	prefix, indent string
 	indented       *bytes.Buffer
@@ -21,14 +21,14 @@ type Encoder struct {
 
 // NewEncoder is like the function [NewEncoder], by the codec's Config.
 func (c *Codec) NewEncoder(w io.Writer) *Encoder {
-	return &Encoder{w: w, codec: c, plans: c.encoders}
+	return &Encoder{out: stream.Writer{To: w}, codec: c, plans: c.encoders}
 }
 
 // Encode writes v in one call of Write, or nothing if v cannot be encoded.
 // After a failed write it keeps returning that error.
 func (enc *Encoder) Encode(v any) error {
-	if enc.err != nil {
-		return enc.err
+	if enc.out.Err != nil {
+		return enc.out.Err
 	}
 	if enc.codec.config.Shadow.picks() {
 		text, err := enc.codec.shadowMarshal(enc.plans, v)
@@ -39,11 +39,11 @@ func (enc *Encoder) Encode(v any) error {
 	}
 	e, n := encode(enc.plans, v)
 	if n < 0 {
-		return e.err
+		return e.Trail.Err()
 	}
 	n = e.writeByte(n, '\n')
-	err := enc.write(e.out.B[:n])
-	e.free(n)
+	err := enc.write(e.Out.B[:n])
+	e.Release(n)
 	return err
 }
 
@@ -57,11 +57,11 @@ func (enc *Encoder) write(text []byte) error {
 		enc.indented.WriteByte('\n')
 		text = enc.indented.Bytes()
 	}
-	_, enc.err = enc.w.Write(text)
+	err := enc.out.Write(text)
 	if enc.indented != nil && enc.indented.Cap() > mem.MaxBuffer {
 		enc.indented = new(bytes.Buffer)
 	}
-	return enc.err
+	return err
 }
 
 // SetIndent makes later values look as [Indent] would make them. Two empty

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/stream"
 )
 
 // A call is a method of Decoder that can fail.
@@ -22,8 +22,8 @@ const (
 func (dec *Decoder) refuse(from call, inValue bool) error {
 	var err error
 	switch cause := dec.in.Err; {
-	case cause == mem.ErrTooLarge: //nolint:errorlint // never wrapped
-		dec.err = dec.codec.sizeError()
+	case cause == stream.ErrTooLarge: //nolint:errorlint // never wrapped
+		dec.err = sizeError(dec.config.MaxSize)
 		return dec.err
 	case cause == io.EOF && dec.place == topLevel && skipSpace(dec.in.Unread, 0) == len(dec.in.Unread): //nolint:errorlint // a Reader returns it bare
 		err = io.EOF
@@ -99,7 +99,7 @@ func (dec *Decoder) prefix() (text string, tokens int) {
 
 // A windowReader reads a window without consuming it.
 type windowReader struct {
-	in   mem.Window
+	in   stream.Window
 	next int
 }
 

@@ -1,10 +1,6 @@
 package json
 
-import (
-	std "encoding/json"
-
-	"github.com/wirefit/wirefit/internal/engine/fault"
-)
+import std "encoding/json"
 
 // These are the types of encoding/json itself, so values, methods and errors
 // pass freely between code that imports either package.
@@ -46,7 +42,3 @@ type InvalidUTF8Error = std.InvalidUTF8Error //nolint:staticcheck // part of the
 //
 // Deprecated: It exists so that programs written for encoding/json compile.
 type UnmarshalFieldError = std.UnmarshalFieldError //nolint:staticcheck // part of the API that this package mirrors
-
-// LimitError reports input that exceeds the MaxDepth or MaxSize of a [Config].
-// Its field Limit names which, and Max gives the value.
-type LimitError = fault.LimitError

@@ -8,29 +8,28 @@ import (
 )
 
 func init() {
-	adapt.MessagePack = func(given adapt.Codec, limits adapt.Limits) (adapt.Codec, adapt.Mapping) {
-		c := standard
-		if ours, ok := given.(interface{ self() *Codec }); ok {
-			c = ours.self()
-		}
-		if given != nil && given != adapt.Codec(c) {
-			return given, mapping{c}
-		}
-		config := c.config
-		config.MaxDepth, config.MaxMemory = limits.Over(config.MaxDepth, config.MaxMemory)
-		c = newCodec(config, c.extensions, c.conversions)
-		c.nilIsNull = true
-		return c, mapping{c}
-	}
+	adapt.MessagePack = adapt.New(standard, embedder.self, (*Codec).forHTTP,
+		func(c *Codec, _ bool) adapt.Mapping { return mapping{Codec: c} })
 }
+
+// An embedder is a Codec, or a type that embeds one.
+type embedder interface{ self() *Codec }
 
 func (c *Codec) self() *Codec { return c }
 
-// A mapping tells package httpcodec what a Codec makes of a type.
-type mapping struct{ *Codec }
+func (c *Codec) forHTTP(options adapt.Options) *Codec {
+	config := c.config
+	config.MaxDepth, config.MaxMemory = options.Over(config.MaxDepth, config.MaxMemory)
+	c = newCodec(config, c.extensions, c.conversions)
+	c.nilIsNull = true
+	return c
+}
 
-func (mapping) Refusal(any) error { return nil }
-func (mapping) Wipes(any) bool    { return false }
+// A mapping tells package httpcodec what a Codec makes of a type.
+type mapping struct {
+	*Codec
+	adapt.AnyTarget
+}
 
 func (m mapping) Form(t reflect.Type) adapt.Form {
 	writer, misses := m.writingMethod(t)

@@ -14,10 +14,6 @@ import (
 // json, msgpack and proto, so one list serves the Config of each.
 type Conversion = conversion.Conversion
 
-// ConversionError reports that a function of a [Conversion], From one type To
-// another, returned Err for the value at a Path.
-type ConversionError = fault.ConversionError
-
 // Convert returns the Conversion by which a T is written as the C that to gives,
 // and read as the T that from makes of a C. It goes before the methods of T and
 // all that this package knows of it. T must be a named type other than a pointer or
@@ -44,16 +40,16 @@ func (ps *encodePlans) convertedPlan(plan *encodePlan, rule *conversion.Rule) {
 }
 
 func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
-	if e.hops > 4*fault.MaxDepth { // a cycle of carriers and interfaces alone
+	if e.Hops > fault.MaxHops { // a cycle of carriers and interfaces alone
 		return e.fail(errTooDeep)
 	}
-	carrier := plan.rule.Borrow(&e.arena, plan.elem.exposed)
+	carrier := plan.rule.Borrow(&e.Arena, plan.elem.exposed)
 	if err := plan.rule.To(carrier.P, p); err != nil {
-		return e.trail.Fail(err, &err.Path)
+		return e.Trail.Fail((*ConversionError)(err), &err.Path)
 	}
-	e.hops++
+	e.Hops++
 	n = plan.elem.encode(e, plan.elem, carrier.P, n, room)
-	e.hops--
+	e.Hops--
 	plan.rule.Return(carrier)
 	return n
 }
@@ -72,7 +68,7 @@ func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) i
 		return failed
 	}
 	if err := plan.rule.From(p, carrier.P); err != nil {
-		return d.trail.Fail(err, &err.Path)
+		return d.trail.Fail((*ConversionError)(err), &err.Path)
 	}
 	plan.rule.Return(carrier)
 	return i

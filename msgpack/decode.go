@@ -16,7 +16,7 @@ import (
 // Unmarshal is like the function [Unmarshal], by the codec's Config.
 func (c *Codec) Unmarshal(data []byte, v any) error {
 	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
-		return &LimitError{Format: format, Limit: "MaxSize", Max: c.config.MaxSize}
+		return sizeError(c.config.MaxSize)
 	}
 	return c.unmarshal(mem.String(data), v, c.config.Ownership, 0)
 }
@@ -41,7 +41,7 @@ var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
 // to [decoder.unexpected].
 type decodeFunc func(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int
 
-func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) error {
+func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error {
 	root, p := c.decoders.root(v), mem.Target(v)
 	if root.plan == nil || p.IsNil() {
 		return &InvalidUnmarshalError{Format: format, Type: reflect.TypeOf(v)}
@@ -50,7 +50,7 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 	d.src, d.origin, d.maxDepth = src, origin, c.config.MaxDepth
 	mem.Refresh(&d.codec, c)
 	d.view.Open(src)
-	d.arena.Begin(ownership, &root.density, len(src), c.config.MaxMemory)
+	d.arena.Begin(mode, &root.density, len(src), c.config.MaxMemory)
 	var end int
 	if c.config.MaxMemory == 0 {
 		end = root.plan.decode(d, root.plan, p, 0, d.maxDepth)
@@ -209,7 +209,7 @@ func decodePointer(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int
 
 // follow decodes into what a pointer points to.
 func (d *decoder) follow(plan *decodePlan, p mem.Pointer, i, room int) int {
-	if d.hops > 4*fault.MaxDepth {
+	if d.hops > fault.MaxHops {
 		return d.misfit(plan.typ, i, room, errPointerCycle)
 	}
 	d.hops++

@@ -48,37 +48,28 @@ type decodeRoot struct {
 
 // decodePlans holds the plans of one Codec.
 type decodePlans struct {
-	codec  *Codec
-	roots  typeinfo.Cache[decodeRoot]
-	byType map[reflect.Type]*decodePlan // guarded by roots.Compile
+	codec *Codec
+	typeinfo.Plans[reflect.Type, decodePlan, decodeRoot]
 }
 
-func (ps *decodePlans) root(v any) *decodeRoot {
-	if root := ps.roots.Load(mem.Unpack(v).Type); root != nil {
-		return root
-	}
-	return ps.roots.Compile(mem.Unpack(v).Type, func() *decodeRoot {
-		if t := reflect.TypeOf(v); t != nil && t.Kind() == reflect.Pointer {
-			return &decodeRoot{plan: ps.plan(t.Elem())}
-		}
+// root returns the plan for the target v.
+func (ps *decodePlans) root(v any) *decodeRoot { return ps.Root(v, ps.compileRoot) }
+
+func (ps *decodePlans) compileRoot(t reflect.Type) *decodeRoot {
+	if t == nil || t.Kind() != reflect.Pointer {
 		return new(decodeRoot)
-	})
+	}
+	return &decodeRoot{plan: ps.plan(t.Elem())}
 }
 
 var knownDecoders = map[reflect.Type]decodeFunc{
 	errorType: decodeError, extType: decodeExt, numberType: decodeNumber, rawType: decodeRaw, timeType: decodeTime,
 }
 
-// plan returns the plan for t. While a recursive type is compiled, the plans
-// that it is within are not yet complete.
-func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
-	if plan := ps.byType[t]; plan != nil {
-		return plan
-	}
-	if ps.byType == nil {
-		ps.byType = map[reflect.Type]*decodePlan{}
-	}
-	plan := &decodePlan{
+func (ps *decodePlans) plan(t reflect.Type) *decodePlan { return ps.Plan(t, ps.fill) }
+
+func (ps *decodePlans) fill(plan *decodePlan, t reflect.Type) {
+	*plan = decodePlan{
 		typ: mem.TypeOf(t), op: opOf(t), exposed: exposed(t),
 		method: findMethod(t, unmarshalMethods), extension: ps.codec.extensions.ofType(t),
 	}
@@ -91,7 +82,6 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 		plan.forText = findMethod(t, unmarshalMethods[2:])
 	}
 	plan.element = decodeField{key: keys.Anything(), quick: plan.op, stride: plan.typ.Size, next: &plan.element}
-	ps.byType[t] = plan
 	switch plan.refusal = refusal(t, plan.method); {
 	case ps.codec.conversions.Has(t):
 		ps.convertedPlan(plan, ps.codec.conversions[t])
@@ -113,7 +103,6 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan {
 	default:
 		ps.byKind(plan, t)
 	}
-	return plan
 }
 
 var scalarDecoders = map[reflect.Kind]decodeFunc{

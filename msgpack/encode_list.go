@@ -1,7 +1,7 @@
 package msgpack
 
 import (
-	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
@@ -10,7 +10,7 @@ func encodeSlice(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	switch {
 	case s.IsNil():
 		return e.code(n, codeNil)
-	case room <= fault.CycleRoom:
+	case room <= marshal.CycleDepthLeft:
 		return e.descend(sliceElements, plan, p, s.Len, n, room)
 	}
 	return e.elements(plan.elem, s.Elems(plan.elem.typ), s.Len, n, room)
@@ -36,18 +36,18 @@ func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, room i
 	case opStruct:
 		written, index := e.structs(elem, first, count, n, room-1)
 		if written < 0 {
-			return e.trail.Index(index)
+			return e.Trail.Index(index)
 		}
 		return written
 	case opFloat64:
-		e.out.Reserve(n, 9*count)
+		e.Out.Reserve(n, 9*count)
 		for _, x := range mem.AsSlice[uint64](first, count) {
 			n = e.sized(n, codeFloat64, 3, x)
 		}
 		return n
 	case opInt64:
 		for _, x := range mem.AsSlice[int64](first, count) {
-			if e.out.Reserve(n, mem.Slack); x < 0x80 {
+			if e.Out.Reserve(n, mem.Slack); x < 0x80 {
 				n = e.signed(n, x)
 			} else {
 				log := widthLog(uint64(x))
@@ -57,9 +57,9 @@ func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, room i
 		return n
 	}
 	for i := range count {
-		e.out.Reserve(n, mem.Slack)
+		e.Out.Reserve(n, mem.Slack)
 		if n = elem.encode(e, elem, first.Index(i, elem.typ.Size), n, room-1); n < 0 {
-			return e.trail.Index(i)
+			return e.Trail.Index(i)
 		}
 	}
 	return n

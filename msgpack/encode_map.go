@@ -3,8 +3,8 @@ package msgpack
 import (
 	"reflect"
 
-	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/keys"
+	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
@@ -14,14 +14,14 @@ func encodeMap(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 		return e.code(n, codeNil)
 	case room == 0:
 		return e.fail(errTooDeep)
-	case room <= fault.CycleRoom:
+	case room <= marshal.CycleDepthLeft:
 		return e.descend(mapEntries, plan, p, 0, n, room)
 	}
 	return mapEntries(e, plan, p, n, room)
 }
 
 func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
-	names, elems := e.arena.List(plan.pairs.Key, plan.key.exposed), e.arena.List(plan.pairs.Elem, plan.elem.exposed)
+	names, elems := e.Arena.List(plan.pairs.Key, plan.key.exposed), e.Arena.List(plan.pairs.Elem, plan.elem.exposed)
 	count := plan.pairs.Extract(p, names, elems)
 	n = e.count(n, fixMap, map16, count)
 
@@ -32,30 +32,30 @@ func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 		if encoded = e.encodedKeys(plan, names, count, room-1); encoded == nil {
 			return failed
 		}
-		order = e.orders.Push(stringType, encoded, count)
+		order = e.Orders.Push(stringType, encoded, count)
 	} else if sorted {
-		order = e.orders.Push(plan.pairs.Key, names, count)
+		order = e.Orders.Push(plan.pairs.Key, names, count)
 	}
 	for i := 0; i < count && n >= 0; i++ {
 		index := i
 		if sorted {
-			index = e.orders.Index(order, i)
+			index = e.Orders.Index(order, i)
 		}
-		if e.out.Reserve(n, mem.Slack); encoded != nil {
+		if e.Out.Reserve(n, mem.Slack); encoded != nil {
 			n = e.copy(n, *mem.As[string](encoded.At(index)))
 		} else {
 			n = plan.key.encode(e, plan.key, names.At(index), n, room-1)
 		}
 		if n >= 0 {
-			e.out.Reserve(n, mem.Slack)
+			e.Out.Reserve(n, mem.Slack)
 			n = plan.elem.encode(e, plan.elem, elems.At(index), n, room-1)
 		}
 		if n < 0 {
-			return e.trail.Key(plan.pairs.Key.Value(names.At(index)))
+			return e.Trail.Key(plan.pairs.Key.Value(names.At(index)))
 		}
 	}
 	if sorted {
-		e.orders.Pop(order)
+		e.Orders.Pop(order)
 	}
 	names.Drop(count)
 	elems.Drop(count)
@@ -67,15 +67,15 @@ var stringType = mem.TypeFor[string]()
 // encodedKeys returns the bytes of each key, by which keys that have no order
 // of their own are sorted. It returns nil after an error.
 func (e *encoder) encodedKeys(plan *encodePlan, names *mem.List, count, room int) *mem.List {
-	encoded := e.arena.NewList(stringType, mem.Slice{})
+	encoded := e.Arena.NewList(stringType, mem.Slice{})
 	for i := range count {
 		inner, n := e.codec.encode(plan.pairs.Key.Pointer(names.At(i)), room)
 		if n < 0 {
-			e.trail = inner.trail
+			e.Trail = inner.Trail
 			return nil
 		}
-		*mem.As[string](encoded.At(i)) = mem.String(inner.payloads.Join(&inner.out, inner.out.B[:n]))
-		inner.free(n)
+		key, _ := inner.Result(n)
+		*mem.As[string](encoded.At(i)) = mem.String(key)
 	}
 	return encoded
 }

@@ -39,30 +39,18 @@ type encodePlan struct {
 
 // encodePlans holds the plans of one Codec.
 type encodePlans struct {
-	codec  *Codec
-	roots  typeinfo.Cache[encodePlan]
-	byType map[reflect.Type]*encodePlan // guarded by roots.Compile
-}
-
-func (ps *encodePlans) compileRoot(v any) *encodePlan {
-	return ps.roots.Compile(mem.Unpack(v).Type, func() *encodePlan { return ps.plan(reflect.TypeOf(v)) })
+	codec *Codec
+	typeinfo.Plans[reflect.Type, encodePlan, encodePlan]
 }
 
 var knownEncoders = map[reflect.Type]encodeFunc{
 	errorType: encodeError, extType: encodeExt, rawType: encodeRaw, timeType: encodeTime,
 }
 
-// plan returns the plan for t. While a recursive type is compiled, the plans
-// that it is within are not yet complete.
-func (ps *encodePlans) plan(t reflect.Type) *encodePlan {
-	if plan := ps.byType[t]; plan != nil {
-		return plan
-	}
-	if ps.byType == nil {
-		ps.byType = map[reflect.Type]*encodePlan{}
-	}
-	plan := &encodePlan{typ: mem.TypeOf(t), op: opOf(t), exposed: exposed(t), extension: ps.codec.extensions.ofType(t)}
-	ps.byType[t] = plan
+func (ps *encodePlans) plan(t reflect.Type) *encodePlan { return ps.Plan(t, ps.fill) }
+
+func (ps *encodePlans) fill(plan *encodePlan, t reflect.Type) {
+	*plan = encodePlan{typ: mem.TypeOf(t), op: opOf(t), exposed: exposed(t), extension: ps.codec.extensions.ofType(t)}
 	var misses string
 	plan.method, misses = ps.codec.writingMethod(t)
 	switch plan.refusal = cmp.Or(misses, refusal(t, plan.method)); {
@@ -83,7 +71,6 @@ func (ps *encodePlans) plan(t reflect.Type) *encodePlan {
 	default:
 		ps.byKind(plan, t)
 	}
-	return plan
 }
 
 var scalarEncoders = map[reflect.Kind]encodeFunc{
@@ -214,8 +201,8 @@ func encodedString(s string) string {
 // encodedHeader returns what write puts into the slack of an empty buffer.
 func encodedHeader(write func(*encoder) int) string {
 	var e encoder
-	e.out.B = make([]byte, mem.Slack)
-	e.out.Reserve(0, mem.Slack)
+	e.Out.B = make([]byte, mem.Slack)
+	e.Out.Reserve(0, mem.Slack)
 	n := write(&e)
-	return string(e.out.B[:n])
+	return string(e.Out.B[:n])
 }

@@ -14,13 +14,13 @@ import (
 // The methods here write at most nine bytes, into the slack.
 
 func (e *encoder) code(n int, code byte) int {
-	*mem.As[byte](e.out.At(n)) = code
+	*mem.As[byte](e.Out.At(n)) = code
 	return n + 1
 }
 
 // sized writes a code and then the low bytes of x, 1<<log of them.
 func (e *encoder) sized(n int, code byte, log uint, x uint64) int {
-	out := mem.As[[9]byte](e.out.At(n))
+	out := mem.As[[9]byte](e.Out.At(n))
 	out[0] = code
 	binary.BigEndian.PutUint64(out[1:], x<<((64-8<<(log&3))&63))
 	return n + 1 + 1<<(log&3)
@@ -99,7 +99,7 @@ func (e *encoder) extHeader(n int, number int8, length int) int {
 // that may have failed.
 func (e *encoder) payload(n int, s string) int {
 	if n >= 0 && len(s) >= mem.LongPayload {
-		e.payloads.Add(n, s)
+		e.Payloads.Add(n, s)
 		return n
 	}
 	return e.copy(n, s)
@@ -109,8 +109,8 @@ func (e *encoder) copy(n int, s string) int {
 	if n < 0 {
 		return failed
 	}
-	e.out.Reserve(n, len(s))
-	return n + copy(e.out.B[n:], s)
+	e.Out.Reserve(n, len(s))
+	return n + copy(e.Out.B[n:], s)
 }
 
 func encodeBool(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
@@ -157,7 +157,7 @@ func encodeString(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
 	s := *mem.As[string](p)
 	if len(s) < 32 {
 		n = e.code(n, fixStr+byte(len(s)))
-		return n + copy(e.out.B[n:], s)
+		return n + copy(e.Out.B[n:], s)
 	}
 	return e.longString(n, s)
 }
@@ -167,9 +167,9 @@ func (e *encoder) longString(n int, s string) int {
 	if len(s) > math.MaxUint8 {
 		return e.payload(e.length(n, str8, len(s)), s)
 	}
-	e.out.Reserve(n, 2+len(s))
+	e.Out.Reserve(n, 2+len(s))
 	n = e.code(e.code(n, str8), byte(len(s)))
-	mem.Fill(e.out.At(n), s)
+	mem.Fill(e.Out.At(n), s)
 	return n + len(s)
 }
 
@@ -209,6 +209,6 @@ func encodeTime(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
 		return e.sized(e.code(n, fixExt1+3), number, 3, nanos<<34|seconds)
 	}
 	n = e.sized(e.sized(n, ext8, 0, 12), number, 2, nanos)
-	binary.BigEndian.PutUint64(e.out.B[n:], seconds)
+	binary.BigEndian.PutUint64(e.Out.B[n:], seconds)
 	return n + 8
 }

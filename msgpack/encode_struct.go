@@ -63,35 +63,35 @@ func (e *encoder) structs(plan *encodePlan, first mem.Pointer, count, n, room in
 	}
 	for index = range count {
 		p, start := first.Index(index, plan.typ.Size), n
-		e.out.Reserve(n, plan.space)
+		e.Out.Reserve(n, plan.space)
 		if n = e.code(n, plan.header[0]); len(plan.header) > 1 {
-			n = start + copy(e.out.B[start:], plan.header)
+			n = start + copy(e.Out.B[start:], plan.header)
 		}
 		for i := 0; i < len(plan.fields); i++ {
 			f := plan.fields[i]
 			if simd.HasFieldKernels && f.packs != nil && room > 1 { // it does not count a slice as a level
 				var done, omitted int
-				n, done, omitted = simd.PackFields(e.out.B, n, p.Raw(0), f.packs)
-				*mem.As[byte](e.out.At(start)) -= byte(omitted)
+				n, done, omitted = simd.PackFields(e.Out.B, n, p.Raw(0), f.packs)
+				*mem.As[byte](e.Out.At(start)) -= byte(omitted)
 				if i += done; i == len(plan.fields) {
 					break
 				}
 				f = plan.fields[i]
-				e.out.Reserve(n, plan.space)
+				e.Out.Reserve(n, plan.space)
 			}
 			if f.IsEmpty(p) || f.When == typeinfo.IfFound && f.Find(p).IsNil() {
-				e.out.B[start]--
+				e.Out.B[start]--
 				continue
 			}
 			value := p.Add(f.Offset)
-			if f.key.PutHead(e.out.At(n)); len(f.key.Text) > keys.HeadSize {
-				mem.CopyLong(e.out.At(n), mem.StringData(f.key.Text), len(f.key.Text))
+			if f.key.PutHead(e.Out.At(n)); len(f.key.Text) > keys.HeadSize {
+				mem.CopyLong(e.Out.At(n), mem.StringData(f.key.Text), len(f.key.Text))
 			}
 			switch n += len(f.key.Text); f.op {
 			case opString:
 				// A call of memmove would spill the loop's registers.
 				s := *mem.As[string](value)
-				to, from := e.out.At(n+1), mem.StringData(s)
+				to, from := e.Out.At(n+1), mem.StringData(s)
 				switch size := uint(len(s)); {
 				case size-8 < 8:
 					mem.CopyEnds[[8]byte](to, from, len(s))
@@ -103,9 +103,9 @@ func (e *encoder) structs(plan *encodePlan, first mem.Pointer, count, n, room in
 					mem.Fill(to, s)
 				default:
 					if n = e.longString(n, s); n < 0 {
-						return e.trail.Field(f.name), index
+						return e.Trail.Field(f.name), index
 					}
-					e.out.Reserve(n, plan.space)
+					e.Out.Reserve(n, plan.space)
 					continue
 				}
 				n = e.code(n, fixStr+byte(len(s))) + len(s)
@@ -131,9 +131,9 @@ func (e *encoder) structs(plan *encodePlan, first mem.Pointer, count, n, room in
 				continue
 			}
 			if n = f.plan.encode(e, f.plan, value, n, room-1); n < 0 {
-				return e.trail.Field(f.name), index
+				return e.Trail.Field(f.name), index
 			}
-			e.out.Reserve(n, plan.space)
+			e.Out.Reserve(n, plan.space)
 		}
 	}
 	return n, 0
@@ -150,11 +150,11 @@ func encodeWideStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) 
 		}
 	}
 	at := e.count(n, fixMap, map16, count) - 1
-	last := e.out.B[at]
-	if n, _ = e.structs(plan, p, 1, at, room); n >= 0 && e.out.B[at] != byte(count) {
+	last := e.Out.B[at]
+	if n, _ = e.structs(plan, p, 1, at, room); n >= 0 && e.Out.B[at] != byte(count) {
 		return e.fail(errChanged)
 	}
-	e.out.B[at] = last
+	e.Out.B[at] = last
 	return n
 }
 
@@ -190,7 +190,7 @@ func encodeTuple(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	if room == 0 {
 		return e.fail(errTooDeep)
 	}
-	n += copy(e.out.B[n:], plan.header)
+	n += copy(e.Out.B[n:], plan.header)
 	for i := 0; i < len(plan.fields) && n >= 0; i++ {
 		n = e.field(plan.fields[i], p, n, room-1)
 	}
@@ -199,13 +199,13 @@ func encodeTuple(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 
 // field writes the value of a field of the struct at p, whatever its options.
 func (e *encoder) field(f *encodeField, p mem.Pointer, n, room int) int {
-	e.out.Reserve(n, mem.Slack)
+	e.Out.Reserve(n, mem.Slack)
 	value := f.Locate(p)
 	if value.IsNil() || f.plan == nil {
 		return e.code(n, codeNil)
 	}
 	if n = f.plan.encode(e, f.plan, value, n, room); n < 0 {
-		return e.trail.Field(f.name)
+		return e.Trail.Field(f.name)
 	}
 	return n
 }

@@ -1,52 +1,45 @@
 package msgpack
 
 import (
-	"cmp"
 	"io"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
-	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/stream"
 )
 
 // An Encoder writes values to a stream, back to back. It is not safe for
 // concurrent use.
 type Encoder struct {
-	w     io.Writer
+	out   stream.Writer
 	codec *Codec
-	err   error
 }
 
 // NewEncoder is like the function [NewEncoder], by the codec's Config.
-func (c *Codec) NewEncoder(w io.Writer) *Encoder { return &Encoder{w: w, codec: c} }
+func (c *Codec) NewEncoder(w io.Writer) *Encoder {
+	return &Encoder{out: stream.Writer{To: w}, codec: c}
+}
 
 // Encode writes v in one call of Write, or nothing if v cannot be encoded.
 // After a failed write it keeps returning that error.
 func (enc *Encoder) Encode(v any) error {
-	if enc.err != nil {
-		return enc.err
+	if enc.out.Err != nil {
+		return enc.out.Err
 	}
 	e, n := enc.codec.encode(v, fault.MaxDepth)
-	if n < 0 {
-		return e.trail.Err()
-	}
-	data := e.payloads.Borrow(&e.scratch, e.out.B[:n])
-	_, enc.err = enc.w.Write(data)
-	e.free(len(data))
-	return enc.err
+	return e.Flush(&enc.out, n)
 }
 
 // A Decoder reads values that follow one another in a stream. It holds one at a
 // time, and its memory grows with the bytes that arrive, not with the lengths
 // that they claim. It is not safe for concurrent use.
 type Decoder struct {
-	in    mem.Window
+	in    stream.Reader
 	codec *Codec
-	err   error
 }
 
 // NewDecoder is like the function [NewDecoder], by the codec's Config.
 func (c *Codec) NewDecoder(r io.Reader) *Decoder {
-	return &Decoder{in: mem.Window{Reader: r}, codec: c}
+	return &Decoder{in: stream.Reader{Window: stream.Window{Reader: r}}, codec: c}
 }
 
 // Decode reads the next value into v, as [Unmarshal] would, and returns
@@ -54,42 +47,32 @@ func (c *Codec) NewDecoder(r io.Reader) *Decoder {
 // of the stream. After a value that does not fit v the stream goes on; after
 // malformed input, one that is too large, or a failed read it does not.
 func (dec *Decoder) Decode(v any) error {
-	if dec.err != nil {
-		return dec.err
-	}
-	end, err := dec.frame()
-	if err != nil {
-		dec.err = err
-		return err
-	}
-	src, origin := dec.in.Unread[:end], dec.in.Offset
-	dec.in.Consume(end)
-	err = dec.codec.unmarshal(src, v, dec.codec.config.Ownership.Copying(), origin)
-	dec.in.Rest()
-	return err
+	return dec.in.Next(dec.frame, func(message string, offset int64) error {
+		return dec.codec.unmarshal(message, v, stream.Ownership(dec.codec.config.Ownership), offset)
+	})
 }
 
 // frame reads until the next value is in the window. It needs no stack, only
 // the number of values that are still due, and reads each header once.
-func (dec *Decoder) frame() (end int, err error) {
-	in, limit := &dec.in, cmp.Or(dec.codec.config.MaxSize, fault.MaxStreamSize)
+func (dec *Decoder) frame() (start, end int, err error) {
+	in, limit := &dec.in, stream.MaxSize(dec.codec.config.MaxSize)
 	for due := uint64(1); due > 0 || end > len(in.Unread); {
 		f, number, next := consumeHeader(in.Unread, end)
 		size, values := contents(f, number)
 		switch {
 		case due == 0 || next < 0:
 			if !in.Fill() {
-				return 0, fault.StreamEnd(format, in)
+				return 0, 0, in.FillError(syntaxError)
 			}
 		case f == neverUsed:
-			return 0, &SyntaxError{Format: format, Offset: in.Offset + int64(end), Err: errNeverUsed}
+			return 0, 0, syntaxError(in.Offset+int64(end), errNeverUsed)
 		case uint64(next)+size+values+due-1 > uint64(limit):
-			return 0, &LimitError{Format: format, Limit: "MaxSize", Max: limit, Offset: in.Offset + int64(end)}
+			return 0, 0, &LimitError{Format: format, Limit: "MaxSize", Max: limit, Offset: in.Offset + int64(end)}
 		default:
 			end, due = next+int(size), due-1+values
 		}
 	}
-	return end, nil
+	return 0, end, nil
 }
 
 // Buffered returns what the Decoder has read and not used. The reader is valid

@@ -13,33 +13,32 @@ import (
 )
 
 func init() {
-	adapt.Protobuf = func(given adapt.Codec, limits adapt.Limits) (adapt.Codec, adapt.Mapping) {
-		c := standard
-		if ours, ok := given.(interface{ self() *Codec }); ok {
-			c = ours.self()
-		}
-		if given != nil && given != adapt.Codec(c) {
-			return given, mapping{Codec: c, guess: true}
-		}
-		config := c.config
-		config.MaxDepth, config.MaxMemory = limits.Over(config.MaxDepth, config.MaxMemory)
-		config.DiscardUnknown = true
-		c = newCodec(config, c.plans.conversions)
-		c.plans.omitUnknown = true
-		return c, mapping{Codec: c}
-	}
+	adapt.Protobuf = adapt.New(standard, embedder.self, (*Codec).forHTTP,
+		func(c *Codec, foreign bool) adapt.Mapping { return mapping{c, foreign} })
 }
 
+// An embedder is a Codec, or a type that embeds one.
+type embedder interface{ self() *Codec }
+
 func (c *Codec) self() *Codec { return c }
+
+func (c *Codec) forHTTP(options adapt.Options) *Codec {
+	config := c.config
+	config.MaxDepth, config.MaxMemory = options.Over(config.MaxDepth, config.MaxMemory)
+	config.DiscardUnknown = true
+	c = newCodec(config, c.plans.conversions)
+	c.plans.omitUnknown = true
+	return c
+}
 
 // A mapping tells package httpcodec what a Codec makes of a type.
 type mapping struct {
 	*Codec
-	guess bool // it stands for another codec, which may take more types
+	foreign bool // it describes another codec, which may take more types
 }
 
 func (m mapping) Refusal(v any) error {
-	if v == nil || m.guess {
+	if v == nil || m.foreign {
 		return nil
 	}
 	return m.plans.root(v).err
@@ -53,7 +52,7 @@ func (m mapping) Wipes(v any) bool {
 	if r.indirect && !p.IsNil() {
 		p = p.Deref(mem.TypeOf(reflect.TypeOf(v).Elem().Elem()))
 	}
-	if !r.pointer || p.IsNil() || r.err != nil && !m.guess {
+	if !r.pointer || p.IsNil() || r.err != nil && !m.foreign {
 		return false
 	}
 	if root := r.message; r.err == nil && !root.selfCoded && (root.descriptor != nil || root.class == foreignClass) {

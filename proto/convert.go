@@ -5,16 +5,11 @@ import (
 	"reflect"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
-	"github.com/wirefit/wirefit/internal/engine/fault"
 )
 
 // A Conversion lets a type travel as another. It is the same type in the packages
 // json, msgpack and proto, so one list serves the Config of each.
 type Conversion = conversion.Conversion
-
-// ConversionError reports that a function of a [Conversion], From one type To
-// another, returned Err for the value at a Path.
-type ConversionError = fault.ConversionError
 
 // Convert returns the Conversion by which a T is written as the C that to gives,
 // and read as the T that from makes of a C. It goes before the methods of T and

@@ -15,7 +15,7 @@ import (
 // Unmarshal is like the function [Unmarshal], by the codec's Config.
 func (c *Codec) Unmarshal(data []byte, v any) error {
 	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
-		return &LimitError{Format: format, Limit: "MaxSize", Max: c.config.MaxSize}
+		return sizeError(c.config.MaxSize)
 	}
 	return c.unmarshal(mem.String(data), v, c.config.Ownership, 0)
 }
@@ -39,7 +39,7 @@ type decoder struct {
 
 var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
 
-func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) error {
+func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error {
 	var r *root
 	p := mem.Target(v)
 	if v != nil {
@@ -69,7 +69,7 @@ func (c *Codec) unmarshal(src string, v any, ownership Ownership, origin int64) 
 	d := decoderPool.Get().(*decoder)
 	d.src, d.origin, d.partial = src, origin, c.config.Merge && r.mayRequire
 	mem.Refresh(&d.config, &c.config)
-	d.arena.Begin(ownership, &r.density, len(src), c.config.MaxMemory)
+	d.arena.Begin(mode, &r.density, len(src), c.config.MaxMemory)
 	var end int
 	if c.config.MaxMemory == 0 {
 		end = d.message(r.message, p, 0, len(src), c.config.MaxDepth, 0)

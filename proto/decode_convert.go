@@ -120,7 +120,7 @@ func (d *decoder) deliver(rule *conversion.Rule, p mem.Pointer, carrier conversi
 		return failed
 	}
 	if err := rule.From(p, carrier.P); err != nil {
-		return d.trail.Fail(err, &err.Path)
+		return d.trail.Fail((*ConversionError)(err), &err.Path)
 	}
 	rule.Return(carrier)
 	return end

@@ -10,9 +10,9 @@ import (
 // carry returns the carrier of the value at p, for the rule to take back. After an
 // error the slot is empty.
 func (e *encoder) carry(rule *conversion.Rule, p mem.Pointer) conversion.Slot {
-	carrier := rule.Borrow(&e.arena, false)
+	carrier := rule.Borrow(&e.Arena, false)
 	if err := rule.To(carrier.P, p); err != nil {
-		e.trail.Fail(err, &err.Path)
+		e.Trail.Fail((*ConversionError)(err), &err.Path)
 		return conversion.Slot{}
 	}
 	return carrier
@@ -30,7 +30,7 @@ func (e *encoder) converted(w *writer, p mem.Pointer, n, room int) int {
 
 // packedCarriers writes a list whose elements have writers without a tag.
 func (e *encoder) packedCarriers(w *writer, s *mem.Slice, n, room int) int {
-	start := n + e.payloads.Size
+	start := n + e.Payloads.Size
 	if n = e.list(w, s, n, room); n < 0 {
 		return failed
 	}

@@ -50,7 +50,7 @@ func (e *encoder) nilElement(w *writer, n int) int {
 	if e.absent(w.message, n) < 0 {
 		return failed
 	}
-	e.out.ReserveFront(n, mem.Slack)
+	e.Out.ReserveFront(n, mem.Slack)
 	if w.op == opGroup {
 		return e.put(e.put(n, endTag(w.field)), w.tag)
 	}
@@ -101,7 +101,7 @@ func (e *encoder) composite(w *writer, p mem.Pointer, n, room int) int {
 		if n = e.message(w.message, p, e.put(n, endTag(w.field)), room); n < 0 {
 			return failed
 		}
-		e.out.ReserveFront(n, mem.Slack)
+		e.Out.ReserveFront(n, mem.Slack)
 	case opNull:
 		if !p.HoldsNil() {
 			return n

@@ -6,17 +6,17 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
 	elem, size := &w.parts[0], w.value.typ.Size
-	direct := elem.op == opMessage && elem.message.class == structClass && room > fault.CycleRoom
+	direct := elem.op == opMessage && elem.message.class == structClass && room > marshal.CycleDepthLeft
 	for i := s.Len - 1; i >= 0; i-- {
 		slot := s.Elems(w.value.typ).Index(i, size)
-		p, start := slot, n+e.payloads.Size
+		p, start := slot, n+e.Payloads.Size
 		if elem.presence == byElement {
 			p = slot.Deref(elem.value.typ)
 		}
@@ -29,18 +29,18 @@ func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
 			}
 			if done < len(writers) {
 				if n = e.fields(writers[done:], p, n, room-1); n < 0 {
-					return e.trail.Index(i)
+					return e.Trail.Index(i)
 				}
 			}
-			e.out.ReserveFront(n, mem.Slack)
-			if size := uint64(n + e.payloads.Size - start); size < 0x80 {
+			e.Out.ReserveFront(n, mem.Slack)
+			if size := uint64(n + e.Payloads.Size - start); size < 0x80 {
 				n = e.put(n, elem.tag.then(size))
 			} else {
 				n = e.put(e.longVarint(n, size), elem.tag)
 			}
 		}
 		if n < 0 {
-			return e.trail.Index(i)
+			return e.Trail.Index(i)
 		}
 	}
 	return n
@@ -50,7 +50,7 @@ func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
 var inWireOrder = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 
 func (e *encoder) packed(w *writer, s *mem.Slice, n int) int {
-	start, size := n+e.payloads.Size, w.value.typ.Size
+	start, size := n+e.Payloads.Size, w.value.typ.Size
 	switch op := w.parts[0].op; {
 	case op == opBool, (op == opFixed64 || op == opFixed32) && inWireOrder:
 		n = e.bytes(n, mem.StringAt(s.Elems(w.value.typ), s.Len*int(size)))
@@ -62,7 +62,7 @@ func (e *encoder) packed(w *writer, s *mem.Slice, n int) int {
 		n = putVarints[uint32](e, w.value.typ, s, n, false)
 	default:
 		for i := s.Len - 1; i >= 0; i-- {
-			e.out.ReserveFront(n, mem.Slack)
+			e.Out.ReserveFront(n, mem.Slack)
 			n = e.narrow(w.value, s.Elems(w.value.typ).Index(i, size), n)
 		}
 	}
@@ -75,7 +75,7 @@ func putVarints[T int64 | int32 | uint32](e *encoder, t *mem.Type, s *mem.Slice,
 		if zigzagged {
 			x = protowire.EncodeZigZag(int64(number))
 		}
-		if e.out.ReserveFront(n, mem.Slack); x >= 1<<56 {
+		if e.Out.ReserveFront(n, mem.Slack); x >= 1<<56 {
 			n = e.longVarint(n, x)
 		} else {
 			n = e.put(n, tailOf(x)) // the sizes vary too much to branch on

@@ -5,7 +5,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
@@ -15,7 +15,7 @@ func (e *encoder) message(m *message, p mem.Pointer, n, room int) int {
 	switch {
 	case room <= 0:
 		return e.fail(errTooDeep)
-	case m.class <= collectionClass && room <= fault.CycleRoom:
+	case m.class <= collectionClass && room <= marshal.CycleDepthLeft:
 		return e.descend(m, p, n, room-1)
 	case m.class <= collectionClass:
 		return e.fields(m.writers, p, n, room-1)
@@ -33,12 +33,12 @@ func (e *encoder) message(m *message, p mem.Pointer, n, room int) int {
 
 // descend writes the fields of the message at p, unless that is already being written.
 func (e *encoder) descend(m *message, p mem.Pointer, n, room int) int {
-	v := fault.Visit{Plan: m, Data: p.Address()}
-	if !e.visits.Enter(v) {
+	v := marshal.Visit{Plan: m, Data: p.Address()}
+	if !e.Enter(v) {
 		return e.fail(errCycle)
 	}
 	n = e.fields(m.writers, p, n, room)
-	e.visits.Leave(v)
+	e.Leave(v)
 	return n
 }
 
@@ -46,7 +46,7 @@ func (e *encoder) descend(m *message, p mem.Pointer, n, room int) int {
 func (e *encoder) absent(m *message, n int) int {
 	if !e.partial && m.descriptor != nil && m.descriptor.RequiredNumbers().Len() > 0 {
 		e.missing(nil)
-		return e.trail.Field(string(m.descriptor.Fields().ByNumber(m.descriptor.RequiredNumbers().Get(0)).Name()))
+		return e.Trail.Field(string(m.descriptor.Fields().ByNumber(m.descriptor.RequiredNumbers().Get(0)).Name()))
 	}
 	return n
 }
@@ -59,13 +59,13 @@ const shortString = 127
 // of those at once, and again after each of the others.
 func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
 	space := mem.Slack + len(writers)*(mem.Slack+shortString)
-	e.out.ReserveFront(n, space)
+	e.Out.ReserveFront(n, space)
 	for i := 0; i < len(writers); i++ {
 		w := &writers[i]
 		if simd.HasFieldKernels && w.puts != nil {
 			var done int
 			n, done = e.hasten(w, base, n)
-			e.out.ReserveFront(n, space)
+			e.Out.ReserveFront(n, space)
 			if i += done; i == len(writers) {
 				break
 			}
@@ -78,9 +78,9 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
 			}
 		} else if w.presence != inPlace {
 			if p, n = e.find(w, base, n); n < 0 {
-				return e.trail.Field(w.name)
+				return e.Trail.Field(w.name)
 			} else if p.IsNil() {
-				e.out.ReserveFront(n, space)
+				e.Out.ReserveFront(n, space)
 				continue
 			}
 		}
@@ -114,9 +114,9 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
 			if x = uint64(len(s)); x-1 < shortString {
 				// The header comes first, so that little is left to do after the call.
 				n = e.put(n+len(s), w.tag.then(x))
-				if !simd.CopyUTF8(e.out.Last(n-w.tag.size-1).Raw(len(s)), s) && !e.measuring {
+				if !simd.CopyUTF8(e.Out.Last(n-w.tag.size-1).Raw(len(s)), s) && !e.measuring {
 					e.fail(ErrInvalidUTF8)
-					return e.trail.Field(w.name)
+					return e.Trail.Field(w.name)
 				}
 				continue
 			}
@@ -127,21 +127,21 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
 				break
 			}
 			if n = e.text(w, s, n); n < 0 {
-				return e.trail.Field(w.name)
+				return e.Trail.Field(w.name)
 			}
-			e.out.ReserveFront(n, space)
+			e.Out.ReserveFront(n, space)
 		case opMessage:
-			start := n + e.payloads.Size
-			if w.message.class == structClass && room > fault.CycleRoom {
+			start := n + e.Payloads.Size
+			if w.message.class == structClass && room > marshal.CycleDepthLeft {
 				n = e.fields(w.message.writers, p, n, room-1)
 			} else {
 				n = e.message(w.message, p, n, room)
 			}
 			if n < 0 {
-				return e.trail.Field(w.name)
+				return e.Trail.Field(w.name)
 			}
-			x = uint64(n + e.payloads.Size - start)
-			e.out.ReserveFront(n, space)
+			x = uint64(n + e.Payloads.Size - start)
+			e.Out.ReserveFront(n, space)
 		case opList, opPacked, opUnknown:
 			if mem.As[mem.Slice](p).Len == 0 {
 				continue
@@ -149,9 +149,9 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
 			fallthrough
 		default:
 			if n = e.composite(w, p, n, room); n < 0 {
-				return e.trail.Field(w.name)
+				return e.Trail.Field(w.name)
 			}
-			e.out.ReserveFront(n, space)
+			e.Out.ReserveFront(n, space)
 			continue
 		}
 		switch {
@@ -168,8 +168,8 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
 
 // hasten has the kernel write as many fields as it will, from w on.
 func (e *encoder) hasten(w *writer, base mem.Pointer, n int) (written, fields int) {
-	start, done := simd.PutFields(e.out.At(0).Raw(0), len(e.out.B)-n, base.Raw(0), w.puts)
-	return len(e.out.B) - start, done
+	start, done := simd.PutFields(e.Out.At(0).Raw(0), len(e.Out.B)-n, base.Raw(0), w.puts)
+	return len(e.Out.B) - start, done
 }
 
 // text writes a string or bytes, without their header.
@@ -181,9 +181,9 @@ func (e *encoder) text(w *writer, s string, n int) int {
 	case len(s) >= mem.LongPayload:
 		valid, n = simd.ValidUTF8(s), e.bytes(n, s)
 	default:
-		e.out.ReserveFront(n, len(s))
+		e.Out.ReserveFront(n, len(s))
 		n += len(s)
-		valid = simd.CopyUTF8(e.out.Last(n).Raw(len(s)), s)
+		valid = simd.CopyUTF8(e.Out.Last(n).Raw(len(s)), s)
 	}
 	if !valid && !e.measuring {
 		return e.fail(ErrInvalidUTF8)

@@ -62,13 +62,13 @@ func (e *encoder) foreign(m *message, p mem.Pointer, n int) int {
 		}
 	}
 	if e.measuring {
-		e.payloads.Size += protobuf.Size(foreign)
+		e.Payloads.Size += protobuf.Size(foreign)
 		return n
 	}
 	options := protobuf.MarshalOptions{AllowPartial: true, Deterministic: e.sorted}
-	e.scratch.Reserve(0, options.Size(foreign))
+	e.Scratch.Reserve(0, options.Size(foreign))
 	options.UseCachedSize = true
-	data, err := options.MarshalAppend(e.scratch.B[:0], foreign)
+	data, err := options.MarshalAppend(e.Scratch.B[:0], foreign)
 	if err != nil {
 		return e.fail(refereeCause(err))
 	}

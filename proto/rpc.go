@@ -4,8 +4,7 @@ import (
 	"context"
 	"io"
 
-	"github.com/wirefit/wirefit/internal/engine/fault"
-	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/stream"
 )
 
 // These methods make a Codec one for grpc-go and for connect-go, without importing either.
@@ -20,22 +19,14 @@ func (c *Codec) MarshalAppend(dst []byte, v any) ([]byte, error) { return c.Appe
 // cannot be encoded. It serves connect-go v2, and does not use the context.
 func (c *Codec) MarshalWrite(_ context.Context, w io.Writer, v any) error {
 	e := c.newEncoder()
-	n, err := e.run(c, v)
-	if err != nil {
-		return err
-	}
-	return e.writeTo(w, n)
+	return e.Flush(&stream.Writer{To: w}, e.run(c, v))
 }
 
 // UnmarshalRead is [Codec.Unmarshal] for all that r holds. It stops reading past the
 // Config's MaxSize, or 4 MiB if that is zero, and treats [Aliased] as [Shared]. It serves
 // connect-go v2, and does not use the context.
 func (c *Codec) UnmarshalRead(_ context.Context, r io.Reader, v any) error {
-	in := mem.Window{Reader: r, MaxSize: c.config.MaxSize}
-	err := fault.Drain(format, &in)
-	if err == nil {
-		err = c.unmarshal(in.Unread, v, c.config.Ownership.Copying(), 0)
-	}
-	in.Close()
-	return err
+	return stream.ReadAll(r, c.config.MaxSize, sizeError, func(message string) (exposed bool, err error) {
+		return false, c.unmarshal(message, v, stream.Ownership(c.config.Ownership), 0)
+	})
 }

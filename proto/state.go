@@ -34,5 +34,5 @@ func (e *encoder) unseen(m *message, p mem.Pointer, n int) int {
 	}
 	err := &UnsupportedTypeError{Format: format, Type: m.typ.Reflect, Reason: name + " holds state that only the type's methods " +
 		`can see, and would be lost: give the type a conversion, or tag that field protobuf:"-"`}
-	return e.trail.Fail(err, &err.Field)
+	return e.Trail.Fail(err, &err.Field)
 }

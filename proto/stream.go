@@ -1,60 +1,50 @@
 package proto
 
 import (
-	"cmp"
 	"io"
 
-	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/stream"
 )
 
 // An Encoder writes messages to a stream, each after its length as a varint,
 // as package protodelim does. It is not safe for concurrent use.
 type Encoder struct {
-	w     io.Writer
+	out   stream.Writer
 	codec *Codec
-	err   error
 }
 
 // NewEncoder is like the function [NewEncoder], by the codec's Config.
-func (c *Codec) NewEncoder(w io.Writer) *Encoder { return &Encoder{w: w, codec: c} }
+func (c *Codec) NewEncoder(w io.Writer) *Encoder {
+	return &Encoder{out: stream.Writer{To: w}, codec: c}
+}
 
 // Encode writes v in one call of Write, or nothing if v cannot be encoded.
 // After a failed write it keeps returning that error.
 func (enc *Encoder) Encode(v any) error {
-	if enc.err != nil {
-		return enc.err
+	if enc.out.Err != nil {
+		return enc.out.Err
 	}
 	e := enc.codec.newEncoder()
-	n, err := e.run(enc.codec, v)
-	if err != nil {
-		return err
+	n := e.run(enc.codec, v)
+	if n >= 0 {
+		e.Out.ReserveFront(n, mem.Slack)
+		n = e.varint(n, uint64(n+e.Payloads.Size))
 	}
-	e.out.ReserveFront(n, mem.Slack)
-	enc.err = e.writeTo(enc.w, e.varint(n, uint64(n+e.payloads.Size)))
-	return enc.err
-}
-
-// writeTo ends a call by writing the n bytes of its result.
-func (e *encoder) writeTo(w io.Writer, n int) error {
-	data := e.payloads.Borrow(&e.scratch, e.result(n))
-	_, err := w.Write(data)
-	e.free(len(data))
-	return err
+	return e.Flush(&enc.out, n)
 }
 
 // A Decoder reads the messages that an [Encoder] writes. It holds one at a
 // time, and its memory grows with the bytes that arrive, not with the length
 // that they claim. It is not safe for concurrent use.
 type Decoder struct {
-	in    mem.Window
+	in    stream.Reader
 	codec *Codec
-	err   error
 }
 
 // NewDecoder is like the function [NewDecoder], by the codec's Config.
 func (c *Codec) NewDecoder(r io.Reader) *Decoder {
-	return &Decoder{in: mem.Window{Reader: r}, codec: c}
+	return &Decoder{in: stream.Reader{Window: stream.Window{Reader: r}}, codec: c}
 }
 
 // Decode reads the next message into v, as [Unmarshal] would, and returns
@@ -62,35 +52,25 @@ func (c *Codec) NewDecoder(r io.Reader) *Decoder {
 // of the stream. After an error within a message the stream goes on; after a
 // bad length, a cut-off message or a failed read it does not.
 func (dec *Decoder) Decode(v any) error {
-	if dec.err != nil {
-		return dec.err
-	}
-	start, end, err := dec.frame()
-	if err != nil {
-		dec.err = err
-		return err
-	}
-	src, origin := dec.in.Unread[start:end], dec.in.Offset+int64(start)
-	dec.in.Consume(end)
-	err = dec.codec.unmarshal(src, v, dec.codec.config.Ownership.Copying(), origin)
-	dec.in.Rest()
-	return err
+	return dec.in.Next(dec.frame, func(message string, offset int64) error {
+		return dec.codec.unmarshal(message, v, stream.Ownership(dec.codec.config.Ownership), offset)
+	})
 }
 
 // frame reads until the next message is in the window.
 func (dec *Decoder) frame() (start, end int, err error) {
-	in, limit := &dec.in, cmp.Or(dec.codec.config.MaxSize, fault.MaxStreamSize)
+	in, limit := &dec.in, stream.MaxSize(dec.codec.config.MaxSize)
 	for {
 		size, start := consumeVarint(in.Unread, 0)
 		switch {
 		case start == overlong:
-			return 0, 0, &SyntaxError{Format: format, Offset: in.Offset, Err: errOverlong}
+			return 0, 0, syntaxError(in.Offset, errOverlong)
 		case start > 0 && size > uint64(limit):
 			return 0, 0, &LimitError{Format: format, Limit: "MaxSize", Max: limit, Offset: in.Offset}
 		case start > 0 && int(size) <= len(in.Unread)-start:
 			return start, start + int(size), nil
 		case !in.Fill():
-			return 0, 0, fault.StreamEnd(format, in)
+			return 0, 0, in.FillError(syntaxError)
 		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/adapt"
 	"github.com/wirefit/wirefit/internal/engine/fault"
-	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -23,8 +22,7 @@ type Guard struct {
 
 	MaxDepth, MaxMemory int // of what only the checks look into
 
-	roots typeinfo.Cache[root]
-	nodes map[reflect.Type]*node // guarded by roots.Compile
+	plans typeinfo.Plans[reflect.Type, node, root]
 }
 
 // A Pass says where a value is going, or has come from.
@@ -91,22 +89,18 @@ func (g *Guard) Value(v any, pass Pass) error {
 // input may be right, and only its JSON could show that.
 func (g *Guard) Decoded(v any, pass Pass) (undecided bool, err error) { return g.walk(v, pass, true) }
 
-func (g *Guard) root(v any) *root {
-	id := mem.Unpack(v).Type
-	if r := g.roots.Load(id); r != nil {
-		return r
-	}
-	return g.roots.Compile(id, func() *root {
-		r := &root{node: g.node(reflect.TypeOf(v))}
-		var all []*node
-		r.node.visit("", map[*node]bool{}, func(n *node, field string) {
-			if all = append(all, n); n.unsafe != "" && r.unsafe == nil {
-				r.unsafe = g.refusal(cmp.Or(n.culprit, n.typ), cmp.Or(n.field, field), n.unsafe)
-			}
-		})
-		markWalks(all)
-		return r
+func (g *Guard) root(v any) *root { return g.plans.Root(v, g.compileRoot) }
+
+func (g *Guard) compileRoot(t reflect.Type) *root {
+	r := &root{node: g.node(t)}
+	var all []*node
+	r.node.visit("", map[*node]bool{}, func(n *node, field string) {
+		if all = append(all, n); n.unsafe != "" && r.unsafe == nil {
+			r.unsafe = g.refusal(cmp.Or(n.culprit, n.typ), cmp.Or(n.field, field), n.unsafe)
+		}
 	})
+	markWalks(all)
+	return r
 }
 
 func (g *Guard) refusal(t reflect.Type, field, reason string) error {

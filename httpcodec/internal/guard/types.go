@@ -19,17 +19,10 @@ const (
 	errorText          = `the format would write the error's text, which JSON does not: make the field a string, or tag it json:"-"`
 )
 
-// node returns that of t. While a recursive type is compiled, the nodes that it is within
-// are not yet complete.
-func (g *Guard) node(t reflect.Type) *node {
-	if n := g.nodes[t]; n != nil {
-		return n
-	}
-	if g.nodes == nil {
-		g.nodes = map[reflect.Type]*node{}
-	}
-	n := &node{typ: t}
-	g.nodes[t] = n
+func (g *Guard) node(t reflect.Type) *node { return g.plans.Plan(t, g.fill) }
+
+func (g *Guard) fill(n *node, t reflect.Type) {
+	n.typ = t
 	switch {
 	case t.Kind() == reflect.Pointer:
 		n.elem = g.node(t.Elem())
@@ -38,7 +31,6 @@ func (g *Guard) node(t reflect.Type) *node {
 	case g.Binary.Form(t).Way == adapt.ByError && !g.Trusted[t]:
 		n.unsafe = errorText
 	}
-	return n
 }
 
 // compare fills in the node of a type that has the given form in the binary format.

@@ -17,19 +17,42 @@ type Codec interface {
 	Unmarshal(data []byte, v any) error
 }
 
-// Each codec's package sets its function. Given nil or one of that package's Codecs, it
-// returns the variant for HTTP. Any other codec is returned as it is, with the Mapping of
-// the Codec that it embeds, or else that of the zero Config.
+// Each codec's package sets its Adapter.
 var (
-	// JSON's variant writes and reads generated messages through the Delegate.
-	JSON func(Codec, Limits, Delegate) (Codec, Mapping)
-
-	// MessagePack's variant takes nil as JSON takes null.
-	MessagePack func(Codec, Limits) (Codec, Mapping)
-
-	// Protobuf's variant neither keeps nor writes unknown fields.
-	Protobuf func(Codec, Limits) (Codec, Mapping)
+	JSON        Adapter // its variant writes and reads generated messages through the Delegate
+	MessagePack Adapter // its variant takes nil as JSON takes null
+	Protobuf    Adapter // its variant neither keeps nor writes unknown fields
 )
+
+// An Adapter, given nil or one of its package's Codecs, returns the variant for HTTP. It
+// returns any other codec as it is, with the Mapping of the Codec that it embeds, or else
+// that of the zero Config.
+type Adapter func(given Codec, options Options) (Codec, Mapping)
+
+// Options are what a variant for HTTP is made with.
+type Options struct {
+	Limits
+	Delegate Delegate
+}
+
+// New returns the Adapter of a package whose codec has the type C.
+//
+// Standard is the codec of the zero Config. Self is an unexported method that returns its
+// receiver, so that only a C and what embeds one are an E. Mapping is told whether its
+// result will describe another codec than c.
+func New[C Codec, E any](standard C, self func(E) C, variant func(C, Options) C, mapping func(c C, foreign bool) Mapping) Adapter {
+	return func(given Codec, options Options) (Codec, Mapping) {
+		c := standard
+		if embedder, ok := given.(E); ok {
+			c = self(embedder)
+		}
+		if given != nil && given != Codec(c) {
+			return given, mapping(c, true)
+		}
+		c = variant(c, options)
+		return c, mapping(c, false)
+	}
+}
 
 // Limits are those of an httpcodec.Config, in which zero means the default.
 type Limits struct{ MaxDepth, MaxMemory int }
@@ -56,6 +79,16 @@ type Mapping interface {
 	// Wipes reports whether decoding into v would clear data that it holds.
 	Wipes(v any) bool
 }
+
+// AnyTarget is the part of a Mapping for a codec that refuses no type as a whole, and
+// that leaves alone what its input does not mention.
+type AnyTarget struct{}
+
+// Refusal implements [Mapping].
+func (AnyTarget) Refusal(any) error { return nil }
+
+// Wipes implements [Mapping].
+func (AnyTarget) Wipes(any) bool { return false }
 
 // A Form is how a codec writes and reads one type.
 type Form struct {

@@ -3,14 +3,14 @@ package fault
 import (
 	"fmt"
 
-	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/ownership"
 )
 
 // CheckConfig checks the fields that every codec's Config has.
-func CheckConfig(format string, ownership mem.Ownership, maxDepth, maxSize, maxMemory int) error {
+func CheckConfig(format string, mode ownership.Mode, maxDepth, maxSize, maxMemory int) error {
 	switch {
-	case ownership > mem.Aliased:
-		return fmt.Errorf("%s: Config.Ownership is %d, want Shared, Separate or Aliased", format, ownership)
+	case mode > ownership.Aliased:
+		return fmt.Errorf("%s: Config.Ownership is %d, want Shared, Separate or Aliased", format, mode)
 	case maxDepth < 0 || maxDepth > MaxDepth:
 		return fmt.Errorf("%s: Config.MaxDepth is %d, want 0 to %d", format, maxDepth, MaxDepth)
 	case maxSize < 0:

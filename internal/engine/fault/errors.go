@@ -1,6 +1,8 @@
-// Package fault holds the limits and the errors that the codecs share. The JSON
-// codec takes only LimitError and ConversionError from here, since its other
-// errors are those of encoding/json.
+// Package fault holds the limits and the errors that the codecs share.
+//
+// Each public package declares the error types that it returns, so that go doc shows
+// their members. Those have the same names and fields as the types here, convert to
+// these for their messages, and match one another through [As].
 package fault
 
 import (
@@ -8,13 +10,12 @@ import (
 	"reflect"
 )
 
-const (
-	// MaxDepth is the default, and the highest, limit on nesting.
-	MaxDepth = 10000
+// MaxDepth is the default, and the highest, limit on nesting.
+const MaxDepth = 10000
 
-	// MaxStreamSize is the default limit on one message that is read from a stream.
-	MaxStreamSize = 4 << 20
-)
+// MaxHops limits the pointers and conversions on the way to a value. They add no level
+// of nesting, so MaxDepth would not end a cycle of them alone.
+const MaxHops = 4 * MaxDepth
 
 // A LimitError reports input that exceeds a limit of the codec's Config.
 type LimitError struct {
@@ -44,8 +45,6 @@ func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("%s: malformed input at offset %d%s: %v", e.Format, e.Offset, within(e.Path), e.Err)
 }
 
-func (e *SyntaxError) Unwrap() error { return e.Err }
-
 // An UnmarshalTypeError reports a well-formed value that does not fit its Go type.
 type UnmarshalTypeError struct {
 	Format string
@@ -63,8 +62,6 @@ func (e *UnmarshalTypeError) Error() string {
 	}
 	return text
 }
-
-func (e *UnmarshalTypeError) Unwrap() error { return e.Err }
 
 // An UnsupportedValueError reports a Go value that cannot be written.
 type UnsupportedValueError struct {
@@ -118,8 +115,6 @@ type ConversionError struct {
 func (e *ConversionError) Error() string {
 	return fmt.Sprintf("%s: cannot convert %v to %v%s: %v", e.Format, e.From, e.To, within(e.Path), e.Err)
 }
-
-func (e *ConversionError) Unwrap() error { return e.Err }
 
 func within(path string) string {
 	if path == "" {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"reflect"
 	"unsafe"
+
+	"github.com/wirefit/wirefit/ownership"
 )
 
 // maxTiny is the largest value without pointers that may lie in a block. The runtime
@@ -81,7 +83,7 @@ func (a *Arena) plain(t *Type, n int) unsafe.Pointer {
 	switch padding := -a.used & (t.align - 1); {
 	case size == 0:
 		return EmptySlice().data
-	case size > maxTiny || a.ownership != Shared:
+	case size > maxTiny || a.mode != ownership.Shared:
 		a.Charge(uint64(size))
 		return unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8)))
 	case padding+size <= a.size-a.used:

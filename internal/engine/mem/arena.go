@@ -2,34 +2,10 @@ package mem
 
 import (
 	"slices"
-	"strconv"
 	"unsafe"
+
+	"github.com/wirefit/wirefit/ownership"
 )
-
-// Ownership says what memory decoded values share.
-type Ownership uint8
-
-// The kinds of Ownership. The codecs document them.
-const (
-	Shared Ownership = iota
-	Separate
-	Aliased
-)
-
-func (o Ownership) String() string {
-	if o > Aliased {
-		return "Ownership(" + strconv.Itoa(int(o)) + ")"
-	}
-	return [...]string{Shared: "Shared", Separate: "Separate", Aliased: "Aliased"}[o]
-}
-
-// Copying returns the ownership for input that will be overwritten.
-func (o Ownership) Copying() Ownership {
-	if o == Aliased {
-		return Shared
-	}
-	return o
-}
 
 const (
 	// blockSize bounds what the values of one call share.
@@ -51,12 +27,12 @@ type Arena struct {
 	block      unsafe.Pointer
 	used, size int
 
-	ownership Ownership
-	density   *Density
-	input     int // its length
-	carved    int // bytes in the closed blocks of this call
-	budget    uint64
-	calls     uint
+	mode    ownership.Mode
+	density *Density
+	input   int // its length
+	carved  int // bytes in the closed blocks of this call
+	budget  uint64
+	calls   uint
 
 	limit, spent uint64 // see [Arena.Bounded]
 	exceeded     bool
@@ -70,11 +46,11 @@ type Arena struct {
 
 // Begin starts a call whose input has the given length, or is thought to. A limit
 // other than zero bounds the bytes of its result, and requires [Arena.Bounded].
-func (a *Arena) Begin(ownership Ownership, density *Density, input, limit int) {
+func (a *Arena) Begin(mode ownership.Mode, density *Density, input, limit int) {
 	Refresh(&a.density, density)
-	a.ownership, a.input, a.limit, a.spent = ownership, input, uint64(limit), 0
+	a.mode, a.input, a.limit, a.spent = mode, input, uint64(limit), 0
 	a.budget = budgetPerByte*uint64(input) + minBudget
-	if ownership == Shared && density.likely() {
+	if mode == ownership.Shared && density.likely() {
 		a.openBlock(1, input)
 	}
 }
@@ -82,7 +58,7 @@ func (a *Arena) Begin(ownership Ownership, density *Density, input, limit int) {
 // End lets go of all that the call was given. It consumed so many bytes of input.
 func (a *Arena) End(input int) {
 	// Learning from few calls keeps the cores from fighting over the figure.
-	if a.calls++; a.calls%16 == 1 && input > 0 && a.ownership == Shared {
+	if a.calls++; a.calls%16 == 1 && input > 0 && a.mode == ownership.Shared {
 		a.density.learn(input, a.carved+a.used)
 	}
 	a.block, a.used, a.size, a.carved = nil, 0, 0, 0
@@ -129,7 +105,7 @@ func (a *Arena) Spare() int { return a.size - a.used }
 // bytes are to stay in the input, or are better cloned. Rest is the length of
 // the input that follows them.
 func (a *Arena) Room(n, rest int) Pointer {
-	if n == 0 || n > maxShared || a.ownership != Shared {
+	if n == 0 || n > maxShared || a.mode != ownership.Shared {
 		return Pointer{}
 	}
 	a.openBlock(n, rest)
@@ -142,7 +118,7 @@ func (a *Arena) String(input string, start, end int) string {
 	switch {
 	case n == 0:
 		return ""
-	case a.ownership == Aliased:
+	case a.mode == ownership.Aliased:
 		return input[start:end]
 	case n <= 32 && start+32 <= len(input) && a.used+32 <= a.size:
 		// Two moves and no branch on the length. The next value overwrites the excess.
@@ -155,7 +131,7 @@ func (a *Arena) String(input string, start, end int) string {
 
 // Bytes returns input[start:end] as bytes that the caller may keep, never nil.
 func (a *Arena) Bytes(input string, start, end int) []byte {
-	if a.ownership == Aliased && end > start {
+	if a.mode == ownership.Aliased && end > start {
 		return Bytes(input[start:end])
 	}
 	return a.Copy(input[start:end], len(input)-end)

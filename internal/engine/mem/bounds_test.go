@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/wirefit/wirefit/ownership"
 )
 
 // outOfBounds runs f, and reports whether one of this package's checks stopped it.
@@ -30,7 +32,7 @@ func TestAccessOutOfBoundsPanics(t *testing.T) {
 	records := func(n, capacity int) *Slice { return As[Slice](PointerTo(new(make([]record, n, capacity)))) }
 	block := func() *Arena {
 		a := new(Arena)
-		a.Begin(Shared, new(Density), 0, 0)
+		a.Begin(ownership.Shared, new(Density), 0, 0)
 		a.openBlock(32, 0)
 		return a
 	}

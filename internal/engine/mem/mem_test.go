@@ -1,18 +1,15 @@
 package mem
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"reflect"
 	"runtime"
-	"slices"
 	"strconv"
-	"strings"
 	"testing"
-	"testing/iotest"
 	"time"
 	"unsafe"
+
+	"github.com/wirefit/wirefit/ownership"
 )
 
 func TestSliceLayout(t *testing.T) {
@@ -57,7 +54,7 @@ func TestArenaValuesSurviveCollection(t *testing.T) {
 	var arena Arena
 	var kept [][]record
 	for call := range 20 {
-		arena.Begin(Ownership(call%2), new(Density), 1000, 0)
+		arena.Begin(ownership.Mode(call%2), new(Density), 1000, 0)
 		for n := 1; n < 300; n += 1 + n/4 {
 			list := arena.Borrow(TypeFor[record]())
 			for i := range n {
@@ -129,30 +126,5 @@ func TestIdleLoansAreDropped(t *testing.T) {
 	}
 	if b.Reserve(0, 2*smallBuffer); len(b.B) >= 4<<20 {
 		t.Errorf("%d bytes are still in use for %d", len(b.B), 2*smallBuffer)
-	}
-}
-
-func TestWindowDeliversTheStream(t *testing.T) {
-	stream := strings.Repeat("0123456789\n", 30_000)
-	for name, r := range map[string]io.Reader{
-		"whole": strings.NewReader(stream), "bytes": iotest.OneByteReader(strings.NewReader(stream)),
-		"with EOF": iotest.DataErrReader(strings.NewReader(stream)),
-	} {
-		w := Window{Reader: r}
-		var got bytes.Buffer
-		for sizes := []int{10, 1, 5000, 150_000, 3}; len(w.Unread) > 0 || w.Fill(); sizes = slices.Concat(sizes[1:], sizes[:1]) {
-			for len(w.Unread) < sizes[0] {
-				if !w.Fill() {
-					break
-				}
-			}
-			n := min(sizes[0], len(w.Unread))
-			got.WriteString(w.Unread[:n])
-			w.Consume(n)
-			w.Rest()
-		}
-		if got.String() != stream || w.Offset != int64(len(stream)) || w.Err != io.EOF { //nolint:errorlint // it must come bare
-			t.Errorf("%s: read %d bytes to offset %d, then %v", name, got.Len(), w.Offset, w.Err)
-		}
 	}
 }

@@ -28,33 +28,19 @@ func (p *Payloads) Add(at int, data string) {
 	p.list, p.Size = append(p.list, payload{at, data}), p.Size+len(data)
 }
 
-// Flip is for an encoder that wrote n bytes backwards, and counted its offsets
-// from the end.
-func (p *Payloads) Flip(n int) {
-	slices.Reverse(p.list)
-	for i := range p.list {
-		p.list[i].at = n - p.list[i].at
-	}
-}
-
-// Join returns a new slice of what was written to a buffer and the payloads.
-func (p *Payloads) Join(b *Buffer, written []byte) []byte {
-	if p.Size > 0 {
-		return join(len(written)+p.Size, p.split(written)...)
-	}
-	return b.Detach(written)
+// Join returns a new slice of what was written to a buffer and the payloads. Backward
+// says that the encoder wrote from the end, and counted its offsets from there.
+func (p *Payloads) Join(written []byte, backward bool) []byte {
+	return join(len(written)+p.Size, p.split(written, backward)...)
 }
 
 // Append is like Join, and appends to dst.
-func (p *Payloads) Append(dst, written []byte) []byte {
-	if p.Size == 0 {
-		return append(dst, written...)
-	}
+func (p *Payloads) Append(dst, written []byte, backward bool) []byte {
 	dst = slices.Grow(dst, len(written)+p.Size)
 	if p.overlap(dst[len(dst):][:len(written)+p.Size]) {
-		return append(dst, join(len(written)+p.Size, p.split(written)...)...)
+		return append(dst, p.Join(written, backward)...)
 	}
-	for _, part := range p.split(written) {
+	for _, part := range p.split(written, backward) {
 		dst = append(dst, part...)
 	}
 	return dst
@@ -70,16 +56,14 @@ func (p *Payloads) overlap(b []byte) bool {
 	})
 }
 
-// Borrow is like Join, but the result lasts only until either buffer is used again.
-func (p *Payloads) Borrow(scratch *Buffer, written []byte) []byte {
-	if p.Size == 0 {
-		return written
+// split returns the parts of the result in order. It is called once before Reset.
+func (p *Payloads) split(written []byte, backward bool) [][]byte {
+	if backward {
+		slices.Reverse(p.list)
+		for i := range p.list {
+			p.list[i].at = len(written) - p.list[i].at
+		}
 	}
-	scratch.Reserve(0, len(written)+p.Size)
-	return p.Append(scratch.B[:0], written)
-}
-
-func (p *Payloads) split(written []byte) [][]byte {
 	from := 0
 	for _, payload := range p.list {
 		p.parts = append(p.parts, written[from:payload.at], Bytes(payload.data))

@@ -1,17 +1,19 @@
-package mem
+package stream
 
 import (
 	"bytes"
 	"errors"
 	"io"
 	"sync"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 const (
 	minRead = 1 << 10
 
 	// A reader that fills the buffer gets a larger one, up to this size.
-	maxReadAhead = smallBuffer
+	maxReadAhead = 64 << 10
 )
 
 // ErrTooLarge is the error of a [Window] that has reached its MaxSize.
@@ -51,32 +53,12 @@ func (w *Window) Fill() bool {
 		var n int
 		n, w.Err = w.Reader.Read(b[len(b):cap(b)])
 		b = b[:len(b)+n]
-		*w.buffer, w.Unread = b, String(b[len(b)-n-len(w.Unread):])
+		*w.buffer, w.Unread = b, mem.String(b[len(b)-n-len(w.Unread):])
 		if n > 0 {
 			return true
 		}
 	}
 	return false
-}
-
-// Drain fills the window to the end of the stream, or returns why it could not.
-func (w *Window) Drain() error {
-	for more := true; more; {
-		more = w.Fill()
-	}
-	switch {
-	case w.MaxSize > 0 && len(w.Unread) > w.MaxSize:
-		return ErrTooLarge
-	case w.Err == io.EOF: //nolint:errorlint // a Reader returns it bare
-		return nil
-	}
-	return w.Err
-}
-
-// Close drops what is unread, and gives up the buffer.
-func (w *Window) Close() {
-	w.Consume(len(w.Unread))
-	w.Rest()
 }
 
 // room returns a buffer that ends with Unread and has capacity after it.
@@ -87,7 +69,7 @@ func (w *Window) room() []byte {
 	}
 	b, need := *w.buffer, 2*len(w.Unread)+minRead
 	switch {
-	case cap(b) > MaxBuffer && need < cap(b)/4: // a huge value has passed
+	case cap(b) > mem.MaxBuffer && need < cap(b)/4: // a huge value has passed
 		b = make([]byte, 0, need)
 	case len(b) == cap(b) && cap(b) < maxReadAhead:
 		b = make([]byte, 0, max(need, 4*cap(b)))
@@ -105,7 +87,7 @@ func (w *Window) Own() { w.owned = true }
 // Buffered returns a reader of Unread.
 func (w *Window) Buffered() io.Reader {
 	w.Own()
-	return bytes.NewReader(Bytes(w.Unread))
+	return bytes.NewReader(mem.Bytes(w.Unread))
 }
 
 // Rest gives up the buffer if it holds at most the end of a line, and shrinks
@@ -114,9 +96,9 @@ func (w *Window) Rest() {
 	if w.buffer == nil {
 		return
 	}
-	if size := cap(*w.buffer); size > MaxBuffer && len(w.Unread) < size/8 {
-		*w.buffer = Clone(Bytes(w.Unread))
-		w.Unread = String(*w.buffer)
+	if size := cap(*w.buffer); size > mem.MaxBuffer && len(w.Unread) < size/8 {
+		*w.buffer = mem.Clone(mem.Bytes(w.Unread))
+		w.Unread = mem.String(*w.buffer)
 	}
 	if w.owned {
 		return
