@@ -189,6 +189,13 @@ func TestBorderlineRequests(t *testing.T) {
 	}
 }
 
+func TestHintForAnotherCharset(t *testing.T) {
+	got := send(t, serve(t, echo(standard)), "POST", strings.NewReader("\"\xe9\""), "Content-Type: "+asJSON+"; charset=iso-8859-1")
+	if want := []string{asJSON}; got.status != 415 || !slices.Equal(got.header["Accept-Post"], want) {
+		t.Errorf("%d with Accept-Post %q, want 415 with %q", got.status, got.header["Accept-Post"], want)
+	}
+}
+
 func TestHints(t *testing.T) {
 	server := serve(t, echo(must(New(Config{Formats: []Format{Protobuf}}))))
 	for _, test := range []struct {

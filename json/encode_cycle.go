@@ -49,7 +49,7 @@ func encodeHop(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 // already being written.
 func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p mem.Pointer, n, level int) int {
 	value := plan.typ.Value(p)
-	v := marshal.Visit{Plan: plan.typ, Data: p.HeldAddress()}
+	v := marshal.Visit{Plan: mem.PointerTo(plan.typ).Address(), Data: p.HeldAddress()}
 	if value.Kind() == reflect.Slice {
 		v.Len = value.Len()
 	}

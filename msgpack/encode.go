@@ -87,7 +87,7 @@ var errCycle = errors.New("it forms a cycle")
 // descend writes the contents of the pointer, map or slice at p, unless that is
 // already being written. Only a slice has a length.
 func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p mem.Pointer, length, n, room int) int {
-	v := marshal.Visit{Plan: plan, Data: p.HeldAddress(), Len: length}
+	v := marshal.Visit{Plan: mem.PointerTo(plan).Address(), Data: p.HeldAddress(), Len: length}
 	if !e.Enter(v) {
 		return e.fail(errCycle)
 	}

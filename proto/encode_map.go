@@ -11,7 +11,7 @@ func (e *encoder) entries(w *writer, p mem.Pointer, n, room int) int {
 		return n
 	}
 	if room <= marshal.CycleDepthLeft { // its values are copied, so only the map itself shows a cycle
-		v := marshal.Visit{Plan: w, Data: p.HeldAddress()}
+		v := marshal.Visit{Plan: mem.PointerTo(w).Address(), Data: p.HeldAddress()}
 		if !e.Enter(v) {
 			return e.fail(errCycle)
 		}

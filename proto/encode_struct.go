@@ -33,7 +33,7 @@ func (e *encoder) message(m *message, p mem.Pointer, n, room int) int {
 
 // descend writes the fields of the message at p, unless that is already being written.
 func (e *encoder) descend(m *message, p mem.Pointer, n, room int) int {
-	v := marshal.Visit{Plan: m, Data: p.Address()}
+	v := marshal.Visit{Plan: mem.PointerTo(m).Address(), Data: p.Address()}
 	if !e.Enter(v) {
 		return e.fail(errCycle)
 	}

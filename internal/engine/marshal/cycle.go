@@ -16,9 +16,8 @@ const (
 
 // A Visit identifies a value by the plan that writes it and the memory that it refers to.
 type Visit struct {
-	Plan any // a pointer
-	Data mem.Address
-	Len  int // of a slice
+	Plan, Data mem.Address
+	Len        int // of a slice
 }
 
 // Enter notes that the encoder starts on a value. It reports false if the encoder is

@@ -91,10 +91,14 @@ func (t *Type) slice(s *Slice) reflect.Value {
 // Within returns the address of the value that i holds, whose type must be t. The
 // value must not be written through it.
 func (t *Type) Within(i *Interface) Pointer {
+	p := i.data
 	if t.inDataWord {
-		return i.DataWord()
+		p = unsafe.Pointer(&i.data)
 	}
-	return i.DataWord().Deref(t)
+	if CheckBounds {
+		return bounded(p, t.Size)
+	}
+	return Pointer{p: p}
 }
 
 // New returns the address of a new zero value, outside any [Arena].
