@@ -29,8 +29,8 @@ func release(buf *bytes.Buffer, size int) {
 	}
 }
 
-// An arrival is a request or a response that has come in.
-type arrival struct {
+// An incoming is a request or a response that has come in.
+type incoming struct {
 	header      http.Header
 	contentType string
 	body        io.Reader
@@ -38,7 +38,7 @@ type arrival struct {
 }
 
 // decode reads m into v, and notes in e how that went.
-func (c *Codec) decode(m arrival, v any, e *Event) rejection {
+func (c *Codec) decode(m incoming, v any, e *Event) rejection {
 	t := mediaType{name: JSON.MediaType()}
 	if m.contentType != "" {
 		t, _ = parseMediaType(m.contentType)
@@ -79,7 +79,7 @@ func (c *Codec) decode(m arrival, v any, e *Event) rejection {
 
 // readAll returns the body, or on an error as much as it has read. No pool gets
 // the result back, since decoded values may point into it.
-func (c *Codec) readAll(m arrival) ([]byte, error) {
+func (c *Codec) readAll(m incoming) ([]byte, error) {
 	limit := int64(c.config.MaxSize)
 	if m.length > limit {
 		return nil, c.tooLarge()

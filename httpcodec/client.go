@@ -141,7 +141,7 @@ func (c *Codec) readResponse(resp *http.Response, v any, e *Event) error {
 		e.Bytes = len(body)
 		return c.finish(e, &StatusError{resp.StatusCode, resp.Header, body})
 	}
-	m := arrival{resp.Header, resp.Header.Get("Content-Type"), resp.Body, resp.ContentLength}
+	m := incoming{resp.Header, resp.Header.Get("Content-Type"), resp.Body, resp.ContentLength}
 	// This is what net/http calls JSON whose handler did not name it.
 	if m.contentType == "text/plain; charset=utf-8" && c.has(JSON) {
 		m.contentType = ""

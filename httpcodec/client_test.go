@@ -93,7 +93,7 @@ func TestOldServer(t *testing.T) {
 }
 
 func TestFallbackAndItsEvents(t *testing.T) {
-	var onServer, onClient journal
+	var onServer, onClient eventLog
 	server := serve(t, echo(must(New(Config{Formats: []Format{JSON}, Observe: onServer.observe}))))
 	client := Client{Format: Protobuf, Codec: must(New(Config{Observe: onClient.observe}))}
 	req, got := request(t, "PUT", server), order{}
@@ -206,7 +206,7 @@ func TestCallersHeadersSurviveARedirect(t *testing.T) {
 
 func TestRequestsThatAreNeverAnswered(t *testing.T) {
 	server := serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a request was sent") }))
-	var events journal
+	var events eventLog
 	client := Client{Codec: must(New(Config{Observe: events.observe}))}
 	if _, err := client.Do(request(t, "POST", server), make(chan int), nil); !is[*stdjson.UnsupportedTypeError](err) {
 		t.Errorf("a channel gives %v", err)

@@ -14,19 +14,19 @@ import (
 	"time"
 )
 
-// A journal keeps a line for each event.
-type journal struct {
+// A eventLog keeps a line for each event.
+type eventLog struct {
 	mu    sync.Mutex
 	lines []string
 }
 
-func (j *journal) observe(e Event) {
+func (j *eventLog) observe(e Event) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.lines = append(j.lines, fmt.Sprintf("%s %s %s %d failed=%t", e.Request.Method, e.Direction, e.Format, e.Bytes, e.Err != nil))
 }
 
-func (j *journal) expect(t *testing.T, want ...string) {
+func (j *eventLog) expect(t *testing.T, want ...string) {
 	t.Helper()
 	if !slices.Equal(j.lines, want) {
 		t.Errorf("events:\n%s\nwant:\n%s", strings.Join(j.lines, "\n"), strings.Join(want, "\n"))
@@ -34,7 +34,7 @@ func (j *journal) expect(t *testing.T, want ...string) {
 }
 
 func TestEventsOfAServer(t *testing.T) {
-	var events journal
+	var events eventLog
 	codec := must(New(Config{Observe: events.observe}))
 	server := serve(t, codec.Handler(echo(codec)))
 	post(t, server, `{"id":"A"}`, "Accept: "+asProto)

@@ -77,7 +77,7 @@ func TestTheJSONOfAMessageIsProtojson(t *testing.T) {
 	write(standard, "*/*", struct{ *opaque.M0 }{m}).expectFailure(t, 500, "internal server error")
 }
 
-func TestProtojsonPassesOverNothingOfTheUsers(t *testing.T) {
+func TestProtojsonIsNotUsedOverCustomMethodsOrTags(t *testing.T) {
 	for _, v := range []any{&maskedMessage{secret}, &retaggedMessage{secret}, &holderMessage{&maskedMessage{secret}}} {
 		for _, f := range standard.config.Formats {
 			if got := write(standard, f.MediaType(), v); strings.Contains(got.body, secret) || f == JSON && got.status != 200 {
@@ -108,7 +108,7 @@ func TestMessagesInTheBinaryFormats(t *testing.T) {
 	}
 }
 
-func TestUnknownFieldsNeitherComeNorGo(t *testing.T) {
+func TestUnknownFieldsAreNeitherReadNorWritten(t *testing.T) {
 	const unknown = "\xfa\x01\x07" + secret
 	for _, m := range []protobuf.Message{new(typepb.Field), new(opaque.M0)} {
 		if got := read(standard, Protobuf, unknown, m); got.status != 200 || len(m.ProtoReflect().GetUnknown()) > 0 {
@@ -155,7 +155,7 @@ func TestAMistypedEnumIsRefused(t *testing.T) {
 	}
 }
 
-func TestMessagePackBringsNoMessageThatJSONCouldNot(t *testing.T) {
+func TestMessagePackAcceptsOnlyMessagesThatJSONWould(t *testing.T) {
 	for body, m := range map[string]any{"\x80": new(descriptorpb.UninterpretedOption_NamePart), "\x81\xa6fields\x91\xc0": new(typepb.Type)} {
 		if got := read(standard, MessagePack, body, m); got.status != 400 {
 			t.Errorf("%T: %d", m, got.status)

@@ -22,7 +22,7 @@ func (c *Codec) mayRead(f Format, v any, pass guard.Pass) error {
 	if err := g.Type(v); err != nil || target.Elem().IsZero() {
 		return exported(err)
 	}
-	if g.Binary.Wipes(v) {
+	if g.Binary.Clears(v) {
 		return &UnsupportedTypeError{Format: string(f), Type: target.Type(), Reason: "the target holds data, and Protobuf cannot tell " +
 			"a zero from a field that is absent: read into a zero value, and apply defaults or stored fields afterwards"}
 	}
@@ -49,8 +49,8 @@ func (c *Codec) checkDecoded(v any, pass guard.Pass, e *Event) rejection {
 	}
 }
 
-// suited returns those of the formats that are safe for the type of v, and can hold it.
-func (c *Codec) suited(formats []Format, v any) []Format {
+// safeFormats returns those of the formats that are safe for the type of v, and can hold it.
+func (c *Codec) safeFormats(formats []Format, v any) []Format {
 	return slices.DeleteFunc(slices.Clone(formats), func(f Format) bool {
 		g := c.guards[f]
 		return g != nil && (g.Type(v) != nil || g.Binary.Refusal(v) != nil)
@@ -60,7 +60,7 @@ func (c *Codec) suited(formats []Format, v any) []Format {
 // wrongType is the error for a body that is not in one of the formats for v, of which one
 // may just have been refused.
 func (c *Codec) wrongType(v any, refused Format, cause error) rejection {
-	formats := without(c.suited(c.config.Formats, v), refused)
+	formats := without(c.safeFormats(c.config.Formats, v), refused)
 	if len(formats) == 0 {
 		return rejection{err: internalError(cause)}
 	}

@@ -102,7 +102,7 @@ func TestAnotherBinaryFormatMayStillBeSafe(t *testing.T) {
 	write(must(New(Config{Formats: binary})), "*/*", &withHidden{}).expectFailure(t, 500, "internal server error")
 }
 
-func TestAFormatThatCannotHoldAValueIsPassedOver(t *testing.T) {
+func TestAFormatThatCannotHoldAValueIsSkipped(t *testing.T) {
 	untagged := struct{ N int }{1}
 	write(standard, asProto+", */*;q=0.1", untagged).expect(t, 200, asJSON, `{"N":1}`)
 	write(standard, asProto, untagged).expectFailure(t, 500, "internal server error")
@@ -124,7 +124,7 @@ func TestOrdinaryTypesKeepTheirFormats(t *testing.T) {
 	}
 }
 
-func TestTheUserMayAnswerForAType(t *testing.T) {
+func TestTrustedTypesAreAllowed(t *testing.T) {
 	masked := []json.Conversion{json.Convert(
 		func(maskedByJSON) (string, error) { return "converted", nil },
 		func(s string) (maskedByJSON, error) { return maskedByJSON(s), nil })}
@@ -163,7 +163,7 @@ func TestTheCodecsOwnRulesCount(t *testing.T) {
 	}
 }
 
-func TestWhatJSONCouldNotHaveSaidIsRefused(t *testing.T) {
+func TestValuesThatJSONCannotRepresentAreRefused(t *testing.T) {
 	for _, test := range []struct {
 		formats    []Format
 		sent, into any
@@ -205,7 +205,7 @@ func TestInputThatOnlyJSONCanCheckGets415(t *testing.T) {
 	}
 }
 
-func TestAStringIsWhatItsMethodMakesOfIt(t *testing.T) {
+func TestAStringIsReadThroughItsTextMethod(t *testing.T) {
 	for _, f := range standard.config.Formats {
 		var got one[[]colour]
 		if answer := read(standard, f, encoded(t, f, oneOf([]string{"RED"})), &got); answer.status != 200 || got.V[0] != "red" {
@@ -246,7 +246,7 @@ func TestNilDoesWhatNullDoes(t *testing.T) {
 	}
 }
 
-func TestATargetThatHoldsDataIsNeverWiped(t *testing.T) {
+func TestATargetThatHoldsDataIsNeverCleared(t *testing.T) {
 	for _, body := range []string{"\x0a\x03bob", ""} {
 		stored := account{"ann", "admin"}
 		for _, target := range []any{&stored, new(&stored)} {
@@ -332,10 +332,10 @@ func TestDefaultLimits(t *testing.T) {
 	for range 1000 {
 		deep = &chain{deep}
 	}
-	roomy := must(New(Config{MaxDepth: 1001}))
+	deeper := must(New(Config{MaxDepth: 1001}))
 	for _, f := range standard.config.Formats {
 		read(standard, f, encoded(t, f, deep), new(chain)).expectFailure(t, 400, "body nests deeper than 1000")
-		if a, b := read(standard, f, encoded(t, f, deep.Next), new(chain)), read(roomy, f, encoded(t, f, deep), new(chain)); a.status != 200 || b.status != 200 {
+		if a, b := read(standard, f, encoded(t, f, deep.Next), new(chain)), read(deeper, f, encoded(t, f, deep), new(chain)); a.status != 200 || b.status != 200 {
 			t.Errorf("%s at the limit: %d and %d", f, a.status, b.status)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // Read is like the function [Read], by the codec's Config.
 func (c *Codec) Read(w http.ResponseWriter, r *http.Request, v any) error {
 	e := Event{Request: r, Direction: ReadRequest}
-	rejected := c.decode(arrival{r.Header, r.Header.Get("Content-Type"), r.Body, r.ContentLength}, v, &e)
+	rejected := c.decode(incoming{r.Header, r.Header.Get("Content-Type"), r.Body, r.ContentLength}, v, &e)
 	if rejected.err == nil {
 		return c.finish(&e, nil)
 	}
@@ -105,7 +105,7 @@ func (c *Codec) noAnswer(r *http.Request, v any, left []Format, cause error) *Er
 	if cause == nil {
 		return notAcceptable(r, left)
 	}
-	if left = c.suited(left, v); len(left) == 0 || !is[unsafeError](cause) {
+	if left = c.safeFormats(left, v); len(left) == 0 || !is[unsafeError](cause) {
 		return internalError(cause)
 	}
 	err := notAcceptable(r, left)

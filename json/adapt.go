@@ -36,9 +36,9 @@ type mapping struct {
 func (m mapping) Form(t reflect.Type) adapt.Form {
 	conversions := m.decoders.conversions
 	if conversions.Has(t) {
-		return adapt.Form{Way: adapt.Converted, Carrier: conversions.Carrier(t)}
+		return adapt.Form{Strategy: adapt.Converted, WireType: conversions.WireType(t)}
 	}
-	form := adapt.Form{Way: adapt.ByKind}
+	form := adapt.Form{Strategy: adapt.ByKind}
 	if t.Kind() == reflect.Struct {
 		fields, _ := structFields(t, conversions)
 		for _, f := range fields {
@@ -63,11 +63,11 @@ func encodeByDelegate(e *encoder, plan *encodePlan, p mem.Pointer, n, level int)
 	return e.splice(outcome{text: text}, plan.typ, n, level)
 }
 
-func decodeByDelegate(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeByDelegate(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if i = skipSpace(d.src, i); peek(d.src, i) == 'n' {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
-	end := d.skip(i, room)
+	end := d.skip(i, depthLeft)
 	if end < 0 || !d.check() {
 		return failed
 	}

@@ -27,12 +27,12 @@ type outcome struct {
 // passes on those of user methods.
 func observe(f func() ([]byte, error)) (o outcome) {
 	calls = nil
-	before := json.RefereeCalls()
+	before := json.ReferenceCalls()
 	defer func() {
 		if p := recover(); p != nil {
 			o.err = fmt.Sprint("panic: ", p)
 		}
-		o.calls, o.handoffs = sortKeyCalls(calls), json.RefereeCalls()-before
+		o.calls, o.handoffs = sortKeyCalls(calls), json.ReferenceCalls()-before
 	}()
 	output, err := f()
 	return outcome{output: string(output), err: describe(err)}
@@ -40,7 +40,7 @@ func observe(f func() ([]byte, error)) (o outcome) {
 
 func (o outcome) panicked() bool { return strings.HasPrefix(o.err, "panic: ") }
 
-func refereeEncoding(v any) outcome {
+func referenceEncoding(v any) outcome {
 	return observe(func() ([]byte, error) { return std.Marshal(v) })
 }
 
@@ -86,7 +86,7 @@ func describe(err error) string {
 	return text
 }
 
-// differs says how our outcome departs from the referee's, if it does.
+// differs says how our outcome departs from the reference's, if it does.
 func (o outcome) differs(want outcome) error {
 	if o.err != want.err {
 		return fmt.Errorf("errors differ\n  got: %.900s\n want: %.900s", o.err, want.err)
@@ -109,28 +109,28 @@ func textDiff(what, got, want string) error {
 	return fmt.Errorf("%s differ at byte %d\n  got: %#.240q\n want: %#.240q", what, at, got[from:], want[from:])
 }
 
-// A tally counts comparisons, and those that the library had to do unaided.
+// A counts counts comparisons, and those that the library had to do unaided.
 // Without it the tests might be comparing encoding/json with itself.
-type tally struct{ cases, unaided int }
+type counts struct{ cases, withoutHandoff int }
 
-// judge compares two outcomes. Unless the referee fails or the case is rare,
+// compare compares two outcomes. Unless the reference fails or the case is rare,
 // the library must not have handed any of it over.
-func (c *tally) judge(got, want outcome, rare bool) error {
+func (c *counts) compare(got, want outcome, rare bool) error {
 	c.cases++
 	if err := got.differs(want); err != nil || want.err != "" || rare {
 		return err
 	}
-	c.unaided++
+	c.withoutHandoff++
 	if got.handoffs != 0 {
 		return errors.New("handed to encoding/json, though valid and not a listed construct")
 	}
 	return nil
 }
 
-func (c *tally) requireMostUnaided(t *testing.T) {
+func (c *counts) requireFewHandoffs(t *testing.T) {
 	t.Helper()
-	t.Logf("%d of %d cases had to be done without encoding/json", c.unaided, c.cases)
-	if c.unaided*2 <= c.cases {
+	t.Logf("%d of %d cases had to be done without encoding/json", c.withoutHandoff, c.cases)
+	if c.withoutHandoff*2 <= c.cases {
 		t.Error("that is too few")
 	}
 }
@@ -160,17 +160,17 @@ type side struct {
 	newDecoder func(io.Reader) decoder
 }
 
-// A match sets the library against encoding/json.
-type match struct {
-	tally
-	config        json.Config
-	ours, referee side
+// A comparison sets the library against encoding/json.
+type comparison struct {
+	counts
+	config          json.Config
+	ours, reference side
 }
 
 // newMatch uses the package's functions for the zero Config, and otherwise a Codec.
-func newMatch(tb testing.TB, config json.Config) *match {
+func newComparison(tb testing.TB, config json.Config) *comparison {
 	tb.Helper()
-	m := &match{config: config, referee: refereeSide(config), ours: side{
+	m := &comparison{config: config, reference: referenceSide(config), ours: side{
 		json.Marshal, json.Append, json.Unmarshal,
 		func(w io.Writer) encoder { return json.NewEncoder(w) },
 		func(r io.Reader) decoder { return json.NewDecoder(r) },
@@ -189,9 +189,9 @@ func newMatch(tb testing.TB, config json.Config) *match {
 	return m
 }
 
-// refereeSide gets the effect of a Config from encoding/json, which has those
+// referenceSide gets the effect of a Config from encoding/json, which has those
 // options only on its Encoder and Decoder.
-func refereeSide(config json.Config) side {
+func referenceSide(config json.Config) side {
 	s := side{marshal: std.Marshal, unmarshal: std.Unmarshal}
 	s.newEncoder = func(w io.Writer) encoder {
 		e := std.NewEncoder(w)
@@ -227,14 +227,14 @@ func refereeSide(config json.Config) side {
 }
 
 // marshal compares Marshal and Append of v.
-func (m *match) marshal(v any) error {
-	want := observe(func() ([]byte, error) { return m.referee.marshal(v) })
+func (m *comparison) marshal(v any) error {
+	want := observe(func() ([]byte, error) { return m.reference.marshal(v) })
 	var kept []byte
 	got := observe(func() (_ []byte, err error) {
 		kept, err = m.ours.marshal(v)
 		return kept, err
 	})
-	err := m.judge(got, want, rareToEncode(v))
+	err := m.compare(got, want, rareToEncode(v))
 	if err == nil {
 		clear(kept) // the caller's to change
 		err = m.append(v, want)
@@ -246,11 +246,11 @@ func (m *match) marshal(v any) error {
 }
 
 // append checks Append to a buffer with room for half, or just all, of the output.
-func (m *match) append(v any, want outcome) error {
+func (m *comparison) append(v any, want outcome) error {
 	const prefix = "prefix"
 	room := len(prefix) + len(want.output)/(1+m.cases%2)
-	fence := bytes.Repeat([]byte{0xee}, 64)
-	buffer := slices.Concat([]byte(prefix), make([]byte, room-len(prefix)), fence)
+	canary := bytes.Repeat([]byte{0xee}, 64)
+	buffer := slices.Concat([]byte(prefix), make([]byte, room-len(prefix)), canary)
 	got := observe(func() ([]byte, error) {
 		out, err := m.ours.append(buffer[:len(prefix):room], v)
 		if err != nil {
@@ -258,7 +258,7 @@ func (m *match) append(v any, want outcome) error {
 		}
 		return out, nil
 	})
-	if !bytes.HasPrefix(buffer, []byte(prefix)) || !bytes.HasSuffix(buffer, fence) {
+	if !bytes.HasPrefix(buffer, []byte(prefix)) || !bytes.HasSuffix(buffer, canary) {
 		return errors.New("Append wrote outside the spare capacity of its buffer")
 	}
 	if !want.panicked() {
@@ -280,14 +280,14 @@ func prefilled(t reflect.Type, seed uint64) target {
 }
 
 // unmarshal compares Unmarshal of input, and what it leaves in the target.
-func (m *match) unmarshal(input []byte, newTarget target) error {
+func (m *comparison) unmarshal(input []byte, newTarget target) error {
 	ours, theirs := newTarget(), newTarget()
 	rare := rareToDecode(ours, input)
 	data := bytes.Clone(input)
-	want := observe(func() ([]byte, error) { return nil, m.referee.unmarshal(input, theirs) })
+	want := observe(func() ([]byte, error) { return nil, m.reference.unmarshal(input, theirs) })
 	got := observe(func() ([]byte, error) { return nil, m.ours.unmarshal(data, ours) })
 
-	err := m.judge(got, want, rare)
+	err := m.compare(got, want, rare)
 	if err == nil {
 		err = textDiff("inputs after the call", string(data), string(input))
 	}
@@ -297,7 +297,7 @@ func (m *match) unmarshal(input []byte, newTarget target) error {
 	}
 	if err != nil {
 		return fmt.Errorf("Unmarshal with %+v: %w\n type: %.1500s\n held: %.400s\ninput: %#.1500q\nerror: %.300s",
-			m.config, err, fmt.Sprintf("%T", ours), refereeEncoding(newTarget()).output, input, want.err)
+			m.config, err, fmt.Sprintf("%T", ours), referenceEncoding(newTarget()).output, input, want.err)
 	}
 	return nil
 }

@@ -31,20 +31,20 @@ func throughConversion(set conversion.Set, t reflect.Type) (next reflect.Type, o
 	if t.Kind() == reflect.Pointer && set.Has(t.Elem()) {
 		return t.Elem(), true
 	}
-	return set.Carrier(t), set.Has(t)
+	return set.WireType(t), set.Has(t)
 }
 
-// travelsAs returns the type at the end of that way.
-func travelsAs(set conversion.Set, t reflect.Type) reflect.Type {
+// wireTypeOf returns the type at the end of that way.
+func wireTypeOf(set conversion.Set, t reflect.Type) reflect.Type {
 	for more := true; more; {
 		t, more = throughConversion(set, t)
 	}
 	return t
 }
 
-// refereeRefusal is the error for a type that only the referee could take, because
-// of the culprit within it, and in which the referee might pass over a conversion.
-func refereeRefusal(t, culprit reflect.Type) error {
+// referenceRefusal is the error for a type that only encoding/json could take, because
+// of the culprit within it, and in which encoding/json might pass over a conversion.
+func referenceRefusal(t, culprit reflect.Type) error {
 	return &fault.UnsupportedTypeError{Format: "json", Type: t, Reason: fmt.Sprintf(
 		"cannot apply Config.Conversions, or protojson, within it: %v is left to encoding/json, which knows nothing of them", culprit)}
 }
@@ -52,18 +52,18 @@ func refereeRefusal(t, culprit reflect.Type) error {
 // conversionPath spells the steps as the other codecs do. The text of JSON does not
 // tell a field from the key of a map, so all that looks like a name is taken for one.
 func conversionPath(err *fault.ConversionError, steps []step) error {
-	var trail fault.Trail
-	trail.Fail((*ConversionError)(err), &err.Path)
+	var errPath fault.ErrorPath
+	errPath.Fail((*ConversionError)(err), &err.Path)
 	notInName := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
 	for _, s := range slices.Backward(steps) {
 		switch {
 		case !s.keyed:
-			trail.Index(s.index)
+			errPath.Index(s.index)
 		case s.name == "" || len(s.name) > 64 || strings.ContainsFunc(s.name, notInName):
-			trail.Key(s.name)
+			errPath.Key(s.name)
 		default:
-			trail.Field(s.name)
+			errPath.Field(s.name)
 		}
 	}
-	return trail.Err()
+	return errPath.Err()
 }

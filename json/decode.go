@@ -13,7 +13,7 @@ func (c *Codec) Unmarshal(data []byte, v any) error {
 	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
 		return sizeError(c.config.MaxSize)
 	}
-	if c.config.Shadow.picks() {
+	if c.config.Shadow.sampled() {
 		return c.shadowUnmarshal(&c.config, data, v)
 	}
 	_, err := c.unmarshal(&c.config, data, v)
@@ -21,15 +21,15 @@ func (c *Codec) Unmarshal(data []byte, v any) error {
 }
 
 // unmarshal also reports whether a user's method has seen data.
-func (c *Codec) unmarshal(config *Config, data []byte, v any) (lent bool, err error) {
+func (c *Codec) unmarshal(config *Config, data []byte, v any) (exposed bool, err error) {
 	d := c.newDecoder(config, mem.String(data))
 	end := d.run(v, len(data))
-	lent, err = d.lent, d.err
+	exposed, err = d.exposed, d.err
 	d.free(len(data))
 	if end == malformed {
-		return lent, c.syntaxError(data, v)
+		return exposed, c.syntaxError(data, v)
 	}
-	return lent, err
+	return exposed, err
 }
 
 // A decoder is the state of one call.
@@ -47,15 +47,15 @@ type decoder struct {
 
 	open     bool // more may follow the value in src
 	validTo  int  // the end of the value in src, once that is known to be valid
-	lent     bool // a user's method has seen src
+	exposed  bool // a user's method has seen src
 	inQuotes bool // within the string option: fail, and record no error
 
-	err     error
-	stopped bool     // err ended the call; decoding goes on after most errors
-	aside   bool     // an earlier error is set aside, and err will give way to it
-	detours []detour // the pointers in interfaces that lead to the current value
-	root    *decodeRoot
-	began   bool
+	err          error
+	stopped      bool          // err ended the call; decoding goes on after most errors
+	errSetAside  bool          // an earlier error is set aside, and err will give way to it
+	indirections []indirection // the pointers in interfaces that lead to the current value
+	root         *decodeRoot
+	began        bool
 }
 
 var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
@@ -68,7 +68,7 @@ func (c *Codec) newDecoder(config *Config, src string) *decoder {
 	d.src, d.config.Ownership, d.config.MaxDepth = src, config.Ownership, config.MaxDepth
 	d.config.MaxMemory = config.MaxMemory
 	d.config.UseNumber, d.config.DisallowUnknownFields = config.UseNumber, config.DisallowUnknownFields
-	mem.Refresh(&d.plans, &c.decoders)
+	mem.StoreIfChanged(&d.plans, &c.decoders)
 	return d
 }
 
@@ -83,7 +83,7 @@ func (d *decoder) free(consumed int) {
 	if d.src, d.began = "", false; d.err != nil {
 		d.err = nil
 	}
-	d.open, d.validTo, d.lent, d.stopped = false, 0, false, false
+	d.open, d.validTo, d.exposed, d.stopped = false, 0, false, false
 	decoderPool.Put(d)
 }
 
@@ -91,7 +91,7 @@ func (d *decoder) free(consumed int) {
 // for so many more levels of nesting. It returns the index after the value, or
 // failed. Each handles its own kind of value and leaves all else, white space
 // and null included, to [decoder.unexpected].
-type decodeFunc func(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int
+type decodeFunc func(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int
 
 const (
 	failed    = -1 // the input is malformed, unless the decoder has stopped
@@ -103,7 +103,7 @@ const (
 func (d *decoder) run(v any, likelySize int) int {
 	target := mem.Target(v)
 	root := d.plans.root(v)
-	if root.plan == nil || target.IsNil() || root.byReferee {
+	if root.plan == nil || target.IsNil() || root.needsReference {
 		if !d.check() {
 			return malformed
 		}
@@ -111,8 +111,8 @@ func (d *decoder) run(v any, likelySize int) int {
 			d.err = checkEstimate(reflect.TypeOf(v), d.src[:d.validTo], d.config.MaxMemory)
 		}
 		if d.err == nil {
-			d.lent = true
-			d.err = refereeUnmarshal(mem.Bytes(d.src[:d.validTo]), v, &d.config)
+			d.exposed = true
+			d.err = referenceUnmarshal(mem.Bytes(d.src[:d.validTo]), v, &d.config)
 		}
 		return d.validTo
 	}
@@ -120,7 +120,7 @@ func (d *decoder) run(v any, likelySize int) int {
 	if (plan.exposed || !root.footprint.IsClear(target)) && !d.check() {
 		return malformed
 	}
-	mem.Refresh(&d.root, root)
+	mem.StoreIfChanged(&d.root, root)
 	d.began = true
 	d.arena.Begin(d.config.Ownership, &root.density, likelySize, d.config.MaxMemory)
 	var end int
@@ -152,12 +152,12 @@ func (d *decoder) check() bool {
 }
 
 // unexpected handles all that is not a plan's own kind of value.
-func (d *decoder) unexpected(plan *decodePlan, p mem.Pointer, i, room int) int {
+func (d *decoder) unexpected(plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	switch c := peek(d.src, i); {
 	case simd.IsSpace(c):
-		return plan.decode(d, plan, p, simd.SkipSpace(d.src, i), room)
+		return plan.decode(d, plan, p, simd.SkipSpace(d.src, i), depthLeft)
 	case !hasWord(d.src, i, "null"):
-		return d.misfit(plan, p, i, room)
+		return d.typeError(plan, p, i, depthLeft)
 	case plan.nullable:
 		plan.typ.Clear(p)
 	}
@@ -185,7 +185,7 @@ func skipSpace(s string, i int) int {
 }
 
 // skip returns the index after the value at i, or failed.
-func (d *decoder) skip(i, room int) int {
-	end, _ := simd.SkipValue(d.src, i, room)
+func (d *decoder) skip(i, depthLeft int) int {
+	end, _ := simd.SkipValue(d.src, i, depthLeft)
 	return end
 }

@@ -9,9 +9,9 @@ import (
 )
 
 func (ps *decodePlans) convertedPlan(plan *decodePlan, rule *conversion.Rule) {
-	carrier := rule.Carrier.Reflect
-	plan.decode, plan.rule, plan.elem, plan.exposed = decodeConverted, rule, ps.plan(carrier), false
-	plan.takesNull = plan.elem.nullable || hasUserMethod(carrier) && implements(carrier, true, unmarshaler)
+	wireType := rule.Carrier.Reflect
+	plan.decode, plan.rule, plan.elem, plan.exposed = decodeConverted, rule, ps.plan(wireType), false
+	plan.takesNull = plan.elem.nullable || hasUserMethod(wireType) && implements(wireType, true, unmarshaler)
 }
 
 // mayConvert is true of a converted type, and of an interface, which may point to one.
@@ -24,40 +24,40 @@ func (ps *decodePlans) runsMethod(t reflect.Type) bool {
 	return (hasUserMethod(t) || delegates(ps.delegate, t)) && !ps.conversions.Has(t)
 }
 
-func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if i = skipSpace(d.src, i); peek(d.src, i) == 'n' && !plan.takesNull {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	if !d.check() { // a Decoder may start over, and a function must not run twice
 		return failed
 	}
 	// Decoding goes on after most errors, so only this shows that the carrier had none.
-	earlier, aside := d.err, d.aside
-	d.err, d.aside = nil, aside || earlier != nil
-	carrier := plan.rule.Borrow(&d.arena, plan.elem.exposed)
-	end := plan.elem.decode(d, plan.elem, carrier.P, i, room)
+	earlier, errSetAside := d.err, d.errSetAside
+	d.err, d.errSetAside = nil, errSetAside || earlier != nil
+	wireValue := plan.rule.Borrow(&d.arena, plan.elem.exposed)
+	end := plan.elem.decode(d, plan.elem, wireValue.P, i, depthLeft)
 	if end >= 0 && d.err == nil {
-		if err := plan.rule.From(p, carrier.P); err != nil {
+		if err := plan.rule.From(p, wireValue.P); err != nil {
 			end = d.record(conversionPath(err, d.stepsTo(i)), true, end)
 		}
 	}
-	plan.rule.Return(carrier)
-	if d.aside = aside; earlier != nil && !d.stopped {
+	plan.rule.Return(wireValue)
+	if d.errSetAside = errSetAside; earlier != nil && !d.stopped {
 		d.err = earlier
 	}
 	return end
 }
 
 // decodeConvertedBytes decodes a slice whose elements are converted bytes. The
-// referee would take a string for it, as base64, so it is asked about another slice.
-func decodeConvertedBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+// reference would take a string for it, as base64, so it is asked about another slice.
+func decodeConvertedBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) != '"' {
-		return decodeSlice(d, plan, p, i, room)
+		return decodeSlice(d, plan, p, i, depthLeft)
 	}
 	first := d.err == nil
-	end := d.misfit(&decodePlan{typ: mem.TypeFor[[]any]()}, mem.PointerTo(new([]any)), i, room)
-	if misfit, ok := errors.AsType[*UnmarshalTypeError](d.err); ok && first {
-		misfit.Type = plan.typ.Reflect
+	end := d.typeError(&decodePlan{typ: mem.TypeFor[[]any]()}, mem.PointerTo(new([]any)), i, depthLeft)
+	if typeErr, ok := errors.AsType[*UnmarshalTypeError](d.err); ok && first {
+		typeErr.Type = plan.typ.Reflect
 	}
 	return end
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // tooDeep returns the error for nesting past a MaxDepth that the user has set.
-// At the default it returns nil, since that is a syntax error to the referee.
+// At the default it returns nil, since that is a syntax error to encoding/json.
 func (c *Codec) tooDeep() error {
 	if c.config.MaxDepth == fault.MaxDepth {
 		return nil
@@ -23,7 +23,7 @@ func (c *Codec) syntaxError(data []byte, v any) error {
 	if err := c.depthLimit(data); err != nil {
 		return err
 	}
-	return refereeUnmarshal(data, v, &Config{})
+	return referenceUnmarshal(data, v, &Config{})
 }
 
 // depthLimit returns the error for data that nests past a MaxDepth that the user set.
@@ -37,9 +37,9 @@ func (c *Codec) depthLimit(data []byte) error {
 	return nil
 }
 
-// misfit gives the referee a value that its plan does not take.
-func (d *decoder) misfit(plan *decodePlan, p mem.Pointer, i, room int) int {
-	end := d.skip(i, room)
+// typeError gives encoding/json a value that its plan does not take.
+func (d *decoder) typeError(plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
+	end := d.skip(i, depthLeft)
 	if end < 0 || d.inQuotes {
 		return failed
 	}
@@ -50,45 +50,45 @@ func (d *decoder) misfit(plan *decodePlan, p mem.Pointer, i, room int) int {
 	return d.handOver(text, plan.typ, p, handover{origin: i, at: i, end: end})
 }
 
-// A handover places a text for the referee within the input.
+// A handover places a text for encoding/json within the input.
 type handover struct {
 	origin  int    // the offset that the start of the text stands for
 	at, end int    // the start of the value that it stands for, and where to go on
 	wrapper string // the step that the text adds to a path, if any
 }
 
-// handOver lets the referee decode text into the value at p, and restates its
+// handOver lets encoding/json decode text into the value at p, and restates its
 // error in terms of the whole input.
 func (d *decoder) handOver(text string, t *mem.Type, p mem.Pointer, h handover) int {
 	if !d.check() {
 		return failed
 	}
 	pointer := t.Pointer(p)
-	stops, err := refereeValue(text, pointer, &d.config)
-	misfit, ok := err.(*UnmarshalTypeError) //nolint:errorlint // the referee does not unwrap either
-	// In the second version, an error that does not name the array around the
+	stops, err := referenceValue(text, pointer, &d.config)
+	typeErr, ok := err.(*UnmarshalTypeError) //nolint:errorlint // encoding/json does not unwrap either
+	// In encoding/json v2, an error that does not name the array around the
 	// value came from a method, and stays as it is. Locating an error reads all the
 	// input before it, so that is only for one that the call may return.
-	if ok && (!v2 || misfit.Struct == "" && strings.HasPrefix(misfit.Field, "0")) && (stops || d.err == nil && !d.aside) {
-		misfit.Offset += int64(h.origin - len("["))
+	if ok && (!v2 || typeErr.Struct == "" && strings.HasPrefix(typeErr.Field, "0")) && (stops || d.err == nil && !d.errSetAside) {
+		typeErr.Offset += int64(h.origin - len("["))
 		if v2 {
-			d.locateV2(misfit, h.at, strings.TrimPrefix(misfit.Field[len("0"):], h.wrapper))
+			d.locateV2(typeErr, h.at, strings.TrimPrefix(typeErr.Field[len("0"):], h.wrapper))
 		} else {
-			misfit.Field = strings.TrimPrefix(misfit.Field, strings.TrimPrefix(h.wrapper, "."))
-			d.locateHandedOver(misfit, h.at, reflect.TypeOf(pointer))
+			typeErr.Field = strings.TrimPrefix(typeErr.Field, strings.TrimPrefix(h.wrapper, "."))
+			d.locateHandedOver(typeErr, h.at, reflect.TypeOf(pointer))
 		}
 	}
 	return d.record(err, stops, h.end)
 }
 
 // methodFailed records the error of a user's method for the value from i to end.
-func (d *decoder) methodFailed(standIn any, cause error, i, end int) int {
-	stops, err := refereeValue(`""`, standIn, &d.config)
-	if misfit, ok := err.(*UnmarshalTypeError); ok { //nolint:errorlint // the referee does not unwrap either
+func (d *decoder) methodFailed(stub any, cause error, i, end int) int {
+	stops, err := referenceValue(`""`, stub, &d.config)
+	if typeErr, ok := err.(*UnmarshalTypeError); ok { //nolint:errorlint // encoding/json does not unwrap either
 		if !v2 {
-			d.locate(misfit, i)
-		} else if err != cause && misfit.Field != "" { //nolint:errorlint // whether the referee made a new one
-			misfit.Struct = d.root.plan.elem.typ.Reflect.Name()
+			d.locate(typeErr, i)
+		} else if err != cause && typeErr.Field != "" { //nolint:errorlint // whether encoding/json made a new one
+			typeErr.Struct = d.root.plan.elem.typ.Reflect.Name()
 		}
 	}
 	return d.record(err, stops, end)

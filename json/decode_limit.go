@@ -19,7 +19,7 @@ func (d *decoder) runBounded(plan *decodePlan, p mem.Pointer) (end int) {
 	return d.record(memoryError(d.config.MaxMemory), true, failed)
 }
 
-// checkEstimate applies a MaxMemory to valid text that the referee is to decode into a target.
+// checkEstimate applies a MaxMemory to valid text that encoding/json is to decode into a target.
 func checkEstimate(target reflect.Type, text string, limit int) error {
 	if target != nil && estimate.Worthwhile(len(text), limit) && estimate.JSON(estimate.OfType(target), text) > uint64(limit) {
 		return memoryError(limit)

@@ -2,10 +2,10 @@ package json
 
 import "github.com/wirefit/wirefit/internal/engine/mem"
 
-func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	s, target, elem := d.src, mem.As[mem.Slice](p), plan.elem
-	if peek(s, i) != '[' || room == 0 {
-		return d.unexpected(plan, p, i, room)
+	if peek(s, i) != '[' || depthLeft == 0 {
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	if i = skipSpace(s, i+1); peek(s, i) == ']' {
 		*target = mem.EmptySlice()
@@ -21,7 +21,7 @@ func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	}
 	n := 0
 	for {
-		i = elem.decode(d, elem, list.At(n), i, room-1)
+		i = elem.decode(d, elem, list.At(n), i, depthLeft-1)
 		n++
 		if i = skipSpace(s, i); peek(s, i) != ',' {
 			break
@@ -35,18 +35,18 @@ func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	return closeWith(']', s, i)
 }
 
-func decodeArray(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeArray(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	s, elem := d.src, plan.elem
-	if peek(s, i) != '[' || room == 0 {
-		return d.unexpected(plan, p, i, room)
+	if peek(s, i) != '[' || depthLeft == 0 {
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	n := 0
 	i = skipSpace(s, i+1)
 	for more := peek(s, i) != ']'; more; n++ {
 		if n < plan.length {
-			i = elem.decode(d, elem, p.Index(n, elem.typ.Size), i, room-1)
+			i = elem.decode(d, elem, p.Index(n, elem.typ.Size), i, depthLeft-1)
 		} else {
-			i = d.skip(i, room-1)
+			i = d.skip(i, depthLeft-1)
 		}
 		i = skipSpace(s, i)
 		if more = peek(s, i) == ','; more {

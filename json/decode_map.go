@@ -7,16 +7,16 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	s := d.src
-	if peek(s, i) != '{' || room == 0 {
-		return d.unexpected(plan, p, i, room)
+	if peek(s, i) != '{' || depthLeft == 0 {
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	start, entries := i, d.arena.Entries(plan.pairs, p, plan.key == textKey, plan.elem.exposed)
 	i = skipSpace(s, i+1)
 	for more := peek(s, i) != '}'; more; {
 		key, value := entries.Add()
-		end, keep := d.entry(plan, key, value, start, i, room-1)
+		end, keep := d.entry(plan, key, value, start, i, depthLeft-1)
 		if !keep {
 			entries.Undo()
 		}
@@ -31,12 +31,12 @@ func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 
 // entry decodes the member at i of the object at start, and says whether it
 // belongs in the map.
-func (d *decoder) entry(plan *decodePlan, key, value mem.Pointer, start, i, room int) (end int, keep bool) {
+func (d *decoder) entry(plan *decodePlan, key, value mem.Pointer, start, i, depthLeft int) (end int, keep bool) {
 	s := d.src
 	if peek(s, i) != '"' {
 		return failed, false
 	}
-	// The first version of encoding/json reads the key after the value, which
+	// encoding/json v1 reads the key after the value, which
 	// shows unless the key is a plain string.
 	keyFirst, fits := v2 || plan.key == stringKey, true
 	if keyFirst {
@@ -51,9 +51,9 @@ func (d *decoder) entry(plan *decodePlan, key, value mem.Pointer, start, i, room
 		end++
 	}
 	if !fits {
-		return d.skip(end, room), false
+		return d.skip(end, depthLeft), false
 	}
-	if end = plan.elem.decode(d, plan.elem, value, end, room); end < 0 {
+	if end = plan.elem.decode(d, plan.elem, value, end, depthLeft); end < 0 {
 		return failed, v2 // which keeps even the value at which it stops
 	}
 	if !keyFirst {
@@ -110,7 +110,7 @@ func (d *decoder) mapKey(plan *decodePlan, p mem.Pointer, start, i int) (end int
 	if t.ParseInteger(p, text) {
 		return end, true
 	}
-	// The referee says what is wrong with the key, or takes it for zero.
+	// encoding/json says what is wrong with the key, or takes it for zero.
 	probe := mem.TypeOf(reflect.MapOf(t.Reflect, reflect.TypeFor[any]()))
 	result := d.arena.New(probe)
 	end = d.handOver("{"+d.src[i:end]+":null}", probe, result, handover{origin: i - 1, at: start, end: end})

@@ -7,9 +7,9 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func decodeRaw(d *decoder, _ *decodePlan, p mem.Pointer, i, room int) int {
+func decodeRaw(d *decoder, _ *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	i = skipSpace(d.src, i)
-	end := d.skip(i, room)
+	end := d.skip(i, depthLeft)
 	if end < 0 {
 		return failed
 	}
@@ -21,25 +21,25 @@ func decodeRaw(d *decoder, _ *decodePlan, p mem.Pointer, i, room int) int {
 	return end
 }
 
-func decodeByMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeByMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	i = skipSpace(d.src, i)
-	end := d.skip(i, room)
+	end := d.skip(i, depthLeft)
 	if end < 0 || !d.check() {
 		return failed
 	}
 	if c := d.src[i]; (c == '{' || c == '[') && estimate.Worthwhile(len(d.src), d.config.MaxMemory) {
 		d.arena.Charge(estimate.JSON(estimate.OfType(plan.typ.Reflect), d.src[i:end]))
 	}
-	d.lent = true
+	d.exposed = true
 	if err := plan.typ.Pointer(p).(Unmarshaler).UnmarshalJSON(mem.Bytes(d.src[i:end])); err != nil {
-		return d.methodFailed(&jsonStandIn{outcome{err: err}}, err, i, end)
+		return d.methodFailed(&jsonStub{outcome{err: err}}, err, i, end)
 	}
 	return end
 }
 
-func decodeText(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeText(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) != '"' {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	text, end := d.unquote(i)
 	if end >= 0 {
@@ -53,13 +53,13 @@ func (d *decoder) unmarshalText(t *mem.Type, p mem.Pointer, text string, i, end 
 	if !d.check() {
 		return failed, false
 	}
-	d.lent = true
+	d.exposed = true
 	arg := mem.Bytes(text)
 	if text != d.src[i+1:end-1] {
 		arg = []byte(text) // methods that keep it, though they must not, keep working
 	}
 	if err := t.Pointer(p).(encoding.TextUnmarshaler).UnmarshalText(arg); err != nil {
-		return d.methodFailed(&textStandIn{outcome{err: err}}, err, i, end), false
+		return d.methodFailed(&textStub{outcome{err: err}}, err, i, end), false
 	}
 	return end, true
 }

@@ -10,7 +10,7 @@ import (
 // success pays nothing for it.
 
 // locateV2 gives err the path of the value at an offset, and then rest: all
-// keys and indexes from the root, as the second version names a place.
+// keys and indexes from the root, as encoding/json v2 names a place.
 func (d *decoder) locateV2(err *UnmarshalTypeError, at int, rest string) {
 	var path strings.Builder
 	escaper := strings.NewReplacer("~", "~0", "/", "~1")
@@ -24,7 +24,7 @@ func (d *decoder) locateV2(err *UnmarshalTypeError, at int, rest string) {
 }
 
 // locate puts the struct fields that lead to an offset before the Field of err,
-// as the first version names a place. It returns the plan of the value there.
+// as encoding/json v1 names a place. It returns the plan of the value there.
 func (d *decoder) locate(err *UnmarshalTypeError, at int) *decodePlan {
 	path, plan := d.fieldPath(d.stepsTo(at), err)
 	if err.Field != "" {
@@ -34,7 +34,7 @@ func (d *decoder) locate(err *UnmarshalTypeError, at int) *decodePlan {
 	return plan
 }
 
-// locateHandedOver is locate for the referee's error about a value, to which it
+// locateHandedOver is locate for encoding/json's error about a value, to which it
 // was given a pointer.
 func (d *decoder) locateHandedOver(err *UnmarshalTypeError, at int, pointer reflect.Type) {
 	inner := err.Struct
@@ -90,13 +90,13 @@ func (d *decoder) stepsTo(at int) []step {
 	return steps
 }
 
-// fieldPath returns the struct fields along the steps, as the first version of
+// fieldPath returns the struct fields along the steps, as encoding/json v1 of
 // encoding/json names them, and the plan at their end. It sets the Struct of err.
 func (d *decoder) fieldPath(steps []step, err *UnmarshalTypeError) (path []string, plan *decodePlan) {
-	plan, detours := d.root.plan, d.detours
+	plan, indirections := d.root.plan, d.indirections
 	for _, s := range steps {
-		for ; len(detours) > 0 && detours[0].at <= s.container; detours = detours[1:] {
-			plan = detours[0].plan
+		for ; len(indirections) > 0 && indirections[0].at <= s.container; indirections = indirections[1:] {
+			plan = indirections[0].plan
 		}
 		for plan != nil && (plan.typ.Reflect.Kind() == reflect.Pointer || plan.rule != nil) {
 			plan = plan.elem

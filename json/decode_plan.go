@@ -25,21 +25,21 @@ type decodePlan struct {
 	rule      *conversion.Rule // by which elem is the plan of a carrier
 	takesNull bool             // null is a value to that, and not the lack of one
 
-	nullable  bool // null sets it to zero, and otherwise has no effect
-	exposed   bool // a user's method may learn an address within it
-	embedded  bool // it stands for an embedded pointer, and typ is what that points to
-	byReferee bool
-	delegated bool
+	nullable       bool // null sets it to zero, and otherwise has no effect
+	exposed        bool // a user's method may learn an address within it
+	embedded       bool // it stands for an embedded pointer, and typ is what that points to
+	needsReference bool
+	delegated      bool
 }
 
 // A decodeRoot is the plan for the target of a call.
 type decodeRoot struct {
-	plan      *decodePlan        // of a pointer; nil for any other target
-	byReferee bool               // true of some plan within it
-	delegates bool               // likewise
-	refusal   error              // why the referee must not have it all the same
-	footprint typeinfo.Footprint // of the target
-	density   mem.Density
+	plan           *decodePlan        // of a pointer; nil for any other target
+	needsReference bool               // true of some plan within it
+	delegates      bool               // likewise
+	refusal        error              // why encoding/json must not have it all the same
+	footprint      typeinfo.Footprint // of the target
+	density        mem.Density
 }
 
 // decodePlans holds the plans of one Codec.
@@ -57,9 +57,9 @@ func (ps *decodePlans) compileRoot(t reflect.Type) *decodeRoot {
 		return new(decodeRoot)
 	}
 	root := &decodeRoot{plan: ps.plan(t), footprint: typeinfo.NewFootprint(t.Elem(), isHidden, decodesItself)}
-	referred := root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { return plan.byReferee })
-	if root.byReferee = referred != nil; root.byReferee && root.plan.find(map[*decodePlan]bool{}, ps.mayConvert) != nil {
-		root.refusal = refereeRefusal(t.Elem(), referred.typ.Reflect)
+	handedOver := root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { return plan.needsReference })
+	if root.needsReference = handedOver != nil; root.needsReference && root.plan.find(map[*decodePlan]bool{}, ps.mayConvert) != nil {
+		root.refusal = referenceRefusal(t.Elem(), handedOver.typ.Reflect)
 	}
 	root.delegates = root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { return plan.delegated }) != nil
 	return root
@@ -106,7 +106,7 @@ func (ps *decodePlans) fill(plan *decodePlan, t reflect.Type) {
 	case kind == reflect.Pointer || kind == reflect.Interface || !decodesItself(t):
 		ps.byKind(plan, t)
 	case implements(t, true, unmarshalerFrom) || t.Name() == "":
-		plan.byReferee = true
+		plan.needsReference = true
 	case implements(t, true, unmarshaler):
 		plan.decode = decodeByMethod
 	default:
@@ -134,7 +134,7 @@ func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
 	switch t.Kind() {
 	case reflect.Pointer:
 		plan.decode, plan.elem = decodePointer, ps.plan(t.Elem())
-		plan.byReferee = t.Name() != "" && decodesItself(t.Elem())
+		plan.needsReference = t.Name() != "" && decodesItself(t.Elem())
 		if pointsOnlyToPointers(t) {
 			plan.decode = decodeEndless
 		}
@@ -159,7 +159,7 @@ func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
 		}
 		plan.decode, plan.elem, plan.pairs = decodeMap, ps.plan(t.Elem()), mem.MapOf(t)
 		plan.key = decodeKeyKind(t.Key())
-		plan.byReferee = plan.key == otherKey
+		plan.needsReference = plan.key == otherKey
 	case reflect.Struct:
 		ps.structPlan(plan, t)
 	default:
@@ -188,11 +188,11 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 		ok = ok && !f.nullInQuotes && (f.Go.IsExported() || f.Go.Type.Kind() != reflect.Pointer)
 		list[i] = decodeField{plan: value, offset: offset, info: &fields[i].Field}
 	}
-	plan.decode, plan.fields, plan.byReferee = decodeStruct, newFieldTable(list), !ok
+	plan.decode, plan.fields, plan.needsReference = decodeStruct, newFieldTable(list), !ok
 }
 
 // quotedPlan returns the plan for a field with the string option, and whether
-// that can do without the referee.
+// that can do without encoding/json.
 func (ps *decodePlans) quotedPlan(t reflect.Type) (plan *decodePlan, ok bool) {
 	plain := ps.plan(t)
 	if inner, through := throughConversion(ps.conversions, t); through {
@@ -208,15 +208,15 @@ func (ps *decodePlans) quotedPlan(t reflect.Type) (plan *decodePlan, ok bool) {
 }
 
 // decodeEmbedded follows an embedded pointer on the way to a field.
-func decodeEmbedded(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
-	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.typ, p).Add(plan.offset), i, room)
+func decodeEmbedded(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
+	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.typ, p).Add(plan.offset), i, depthLeft)
 }
 
-func decodePointer(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodePointer(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if c := peek(d.src, i); c == 'n' || c <= ' ' {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
-	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.elem.typ, p), i, room)
+	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.elem.typ, p), i, depthLeft)
 }
 
 // pointsOnlyToPointers is true of a type such as P in: type P *P.
@@ -229,9 +229,9 @@ func pointsOnlyToPointers(t reflect.Type) bool {
 	return true
 }
 
-func decodeEndless(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeEndless(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if i = skipSpace(d.src, i); peek(d.src, i) == 'n' {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	if !d.check() {
 		return failed

@@ -10,7 +10,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-func decodeBool(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeBool(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	switch {
 	case hasWord(d.src, i, "true"):
 		*mem.As[bool](p) = true
@@ -19,10 +19,10 @@ func decodeBool(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 		*mem.As[bool](p) = false
 		return i + len("false")
 	}
-	return d.unexpected(plan, p, i, room)
+	return d.unexpected(plan, p, i, depthLeft)
 }
 
-func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	minus := 0
 	if peek(d.src, i) == '-' {
 		minus = 1
@@ -30,40 +30,40 @@ func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p mem.Pointer, i
 	size, end := numtext.ConsumeUint(d.src, i+minus)
 	n := (int64(size) ^ -int64(minus)) + int64(minus)
 	if end < 0 || size > 1<<63-1+uint64(minus) || int64(T(n)) != n {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	*mem.As[T](p) = T(n)
 	return end
 }
 
-func decodeUint[T typeinfo.Unsigned](d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeUint[T typeinfo.Unsigned](d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	n, end := numtext.ConsumeUint(d.src, i)
 	if end < 0 || uint64(T(n)) != n {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	*mem.As[T](p) = T(n)
 	return end
 }
 
-func decodeFloat64(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeFloat64(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	f, end := numtext.ConsumeFloat64(d.src, i)
 	if end < 0 {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	*mem.As[float64](p) = f
 	return end
 }
 
-func decodeFloat32(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeFloat32(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	f, end := numtext.ConsumeFloat32(d.src, i)
 	if end < 0 {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	*mem.As[float32](p) = f
 	return end
 }
 
-func decodeNumber(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeNumber(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) == '"' {
 		if text, end := d.unquote(i); end >= 0 && numtext.IsNumber(text) {
 			*mem.As[string](p) = mem.String(d.arena.Copy(text, len(d.src)-end))
@@ -73,10 +73,10 @@ func decodeNumber(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int 
 		*mem.As[string](p) = d.arena.String(d.src, i, end)
 		return end
 	}
-	return d.unexpected(plan, p, i, room)
+	return d.unexpected(plan, p, i, depthLeft)
 }
 
-func decodeTime(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeTime(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) == '"' {
 		if end, _ := simd.ScanString(d.src, i+1); peek(d.src, end) == '"' {
 			var t time.Time
@@ -86,7 +86,7 @@ func decodeTime(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 			}
 		}
 	}
-	return d.unexpected(plan, p, i, room)
+	return d.unexpected(plan, p, i, depthLeft)
 }
 
 // quotedHolder returns a struct laid out as t is, whose one field is a t with
@@ -96,21 +96,21 @@ func quotedHolder(t reflect.Type) *mem.Type {
 }
 
 // decodeQuoted decodes a field with the string option.
-func decodeQuoted(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeQuoted(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	s := d.src
 	i = skipSpace(s, i)
 	if peek(s, i) == 'n' {
-		return d.unexpected(plan.elem, p, i, room)
+		return d.unexpected(plan.elem, p, i, depthLeft)
 	}
 	if end := quotedLiteral(s, i); end >= 0 {
 		d.inQuotes = true
-		fits := plan.elem.decode(d, plan.elem, p, i+1, room) >= 0
+		fits := plan.elem.decode(d, plan.elem, p, i+1, depthLeft) >= 0
 		d.inQuotes = false
 		if fits {
 			return end
 		}
 	}
-	end := d.skip(i, room)
+	end := d.skip(i, depthLeft)
 	if end < 0 {
 		return failed
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
-func decodeString(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeString(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) != '"' {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	stop, valid := simd.ScanString(d.src, i+1)
 	if valid && peek(d.src, stop) == '"' {
@@ -25,9 +25,9 @@ func decodeString(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int 
 	return end
 }
 
-func decodeBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) != '"' {
-		return decodeSlice(d, plan, p, i, room)
+		return decodeSlice(d, plan, p, i, depthLeft)
 	}
 	text, end := d.unquote(i)
 	if end < 0 {
@@ -36,14 +36,14 @@ func decodeBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	d.arena.Charge(uint64(base64.StdEncoding.DecodedLen(len(text))))
 	b, ok := decodeBase64(*mem.As[[]byte](p), text)
 	if !ok {
-		return d.misfit(plan, p, i, room)
+		return d.typeError(plan, p, i, depthLeft)
 	}
 	*mem.As[[]byte](p) = b
 	return end
 }
 
 func decodeBase64(existing []byte, text string) (b []byte, ok bool) {
-	if v2 && cap(existing) > 0 { // the second version writes over what was there
+	if v2 && cap(existing) > 0 { // encoding/json v2 writes over what was there
 		b, err := base64.StdEncoding.AppendDecode(existing[:0], mem.Bytes(text))
 		return b, err == nil
 	}

@@ -6,10 +6,10 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	s := d.src
-	if peek(s, i) != '{' || room == 0 {
-		return d.unexpected(plan, p, i, room)
+	if peek(s, i) != '{' || depthLeft == 0 {
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	if i = skipSpace(s, i+1); peek(s, i) == '}' {
 		return i + 1
@@ -26,9 +26,9 @@ func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int 
 		}
 		if f != nil {
 			expected = f.next
-			i = f.plan.decode(d, f.plan, p.Add(f.offset), i, room-1)
+			i = f.plan.decode(d, f.plan, p.Add(f.offset), i, depthLeft-1)
 		} else {
-			i = d.skip(i, room-1)
+			i = d.skip(i, depthLeft-1)
 		}
 		if i = skipSpace(s, i); peek(s, i) != ',' {
 			return closeWith('}', s, i)

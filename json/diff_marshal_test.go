@@ -15,7 +15,7 @@ import (
 
 // marshalBothWays compares the value that p points to as an addressable value,
 // and as one that is not.
-func (m *match) marshalBothWays(p reflect.Value) error {
+func (m *comparison) marshalBothWays(p reflect.Value) error {
 	if err := m.marshal(p.Interface()); err != nil {
 		return err
 	}
@@ -23,7 +23,7 @@ func (m *match) marshalBothWays(p reflect.Value) error {
 }
 
 func TestMarshalRandomTypes(t *testing.T) {
-	usual, unescaped := newMatch(t, json.Config{}), newMatch(t, json.Config{DisableHTMLEscape: true})
+	usual, unescaped := newComparison(t, json.Config{}), newComparison(t, json.Config{DisableHTMLEscape: true})
 	if enginetest.Run(t, 3000, func(r enginetest.Rand) error {
 		m, typ := enginetest.Pick(r, usual, usual, unescaped), randomType(r)
 		for range 2 {
@@ -33,12 +33,12 @@ func TestMarshalRandomTypes(t *testing.T) {
 		}
 		return nil
 	}) {
-		usual.requireMostUnaided(t)
+		usual.requireFewHandoffs(t)
 	}
 }
 
 func TestMarshalZoo(t *testing.T) {
-	m := newMatch(t, json.Config{})
+	m := newComparison(t, json.Config{})
 	for _, base := range zoo {
 		t.Run(base.String(), func(t *testing.T) {
 			types := placements(base)
@@ -54,7 +54,7 @@ func TestMarshalZoo(t *testing.T) {
 }
 
 func TestMarshalCorners(t *testing.T) {
-	m, check := newMatch(t, json.Config{}), reporter(t)
+	m, check := newComparison(t, json.Config{}), reporter(t)
 	shared := &Left{A: 1}
 	for _, v := range []any{
 		nil, math.NaN(), float32(math.Inf(-1)), math.Copysign(0, -1), math.MaxFloat64, float32(math.MaxFloat32),
@@ -85,7 +85,7 @@ func TestMarshalCorners(t *testing.T) {
 }
 
 func TestMarshalScalars(t *testing.T) {
-	m := newMatch(t, json.Config{})
+	m := newComparison(t, json.Config{})
 	enginetest.Run(t, 10_000, func(r enginetest.Rand) error {
 		return m.marshal([]any{r.Float(64), float32(r.Float(32)), r.Bits(), int64(r.Bits()), r.Time()})
 	})
@@ -98,7 +98,7 @@ func loop[T any](v T, tie func(T)) T {
 }
 
 func TestMarshalCycles(t *testing.T) {
-	m, check := newMatch(t, json.Config{}), reporter(t)
+	m, check := newComparison(t, json.Config{}), reporter(t)
 	type chain struct {
 		V    ValueJSON
 		Next *chain
@@ -120,7 +120,7 @@ func TestMarshalCycles(t *testing.T) {
 }
 
 func TestMarshalDepth(t *testing.T) {
-	m, check := newMatch(t, json.Config{}), reporter(t)
+	m, check := newComparison(t, json.Config{}), reporter(t)
 	for _, depth := range []int{100, 999, 1001, 9999, 10_000, 10_001} {
 		var (
 			list *Tree

@@ -16,7 +16,7 @@ import (
 func TestTagNames(t *testing.T) {
 	check := reporter(t)
 	names := slices.Concat(tagNames, oddTagNames, []string{"", "KEY", "userid", "ǆ", "a,b", "\ufffd"})
-	for _, m := range []*match{newMatch(t, json.Config{}), newMatch(t, json.Config{DisableHTMLEscape: true})} {
+	for _, m := range []*comparison{newComparison(t, json.Config{}), newComparison(t, json.Config{DisableHTMLEscape: true})} {
 		for _, name := range names {
 			for _, option := range slices.Concat([]string{""}, tagOptions, oddTagOptions) {
 				typ := structOf(reflect.TypeFor[int](), name+option)
@@ -26,7 +26,7 @@ func TestTagNames(t *testing.T) {
 			}
 		}
 	}
-	m := newMatch(t, json.Config{})
+	m := newComparison(t, json.Config{})
 	for _, name := range names {
 		for _, key := range names {
 			typ := structOf(reflect.TypeFor[int](), name)
@@ -37,7 +37,7 @@ func TestTagNames(t *testing.T) {
 }
 
 func TestMapKeys(t *testing.T) {
-	m := newMatch(t, json.Config{})
+	m := newComparison(t, json.Config{})
 	odd := append(enginetest.TypesOf(
 		"", false, 0.0, float32(0), [1]int{}, Left{}, new(0), std.Number(""), time.Time{}, time.Second,
 		ValueJSON{}, ValueText{}, &ValueText{}, PointerText(0), Both(""), Verbatim(""), Appender(0), OnlyAppender{},

@@ -1,6 +1,6 @@
 package json_test
 
-// This file restates the list in referee.go of what the library may hand to
+// This file restates the list in reference.go of what the library may hand to
 // encoding/json. It shares no code with the library, so that the list cannot
 // grow unnoticed. No type in values.Dynamic is on it.
 
@@ -16,7 +16,7 @@ import (
 	"unicode"
 )
 
-// rareToEncode reports whether encoding v may involve the referee.
+// rareToEncode reports whether encoding v may involve the reference.
 func rareToEncode(v any) bool {
 	return slices.ContainsFunc(reachable(v), func(t reflect.Type) bool {
 		return rareType(t, reflect.TypeFor[encoding.TextMarshaler]()) ||
@@ -24,7 +24,7 @@ func rareToEncode(v any) bool {
 	})
 }
 
-// rareToDecode reports whether decoding input into v may involve the referee.
+// rareToDecode reports whether decoding input into v may involve the reference.
 func rareToDecode(v any, input []byte) bool {
 	return slices.ContainsFunc(reachable(v), func(t reflect.Type) bool {
 		return rareType(t, reflect.TypeFor[encoding.TextUnmarshaler]()) || rareTarget(t) || rareInput(t, input)
@@ -82,7 +82,7 @@ func isInteger(t reflect.Type) bool { return reflect.Int <= t.Kind() && t.Kind()
 
 // rareType covers both directions. text is the interface that makes a map key.
 func rareType(t, text reflect.Type) bool {
-	if refereeIsV2 && t != reflect.TypeFor[std.Number]() && t != reflect.TypeFor[*std.Number]() &&
+	if referenceIsV2 && t != reflect.TypeFor[std.Number]() && t != reflect.TypeFor[*std.Number]() &&
 		hasMethod(t, "MarshalJSONTo", "UnmarshalJSONFrom") {
 		return true
 	}
@@ -94,7 +94,7 @@ func rareType(t, text reflect.Type) bool {
 	case reflect.Struct:
 		return slices.ContainsFunc(visibleFields(t), func(f reflect.StructField) bool {
 			name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-			return refereeIsV2 && rareTag(f) || !f.IsExported() && name != "" && reflect.PointerTo(f.Type).NumMethod() > 0
+			return referenceIsV2 && rareTag(f) || !f.IsExported() && name != "" && reflect.PointerTo(f.Type).NumMethod() > 0
 		})
 	}
 	return false
@@ -125,7 +125,7 @@ func rareTarget(t reflect.Type) bool {
 			}
 			composite := base.Kind() > reflect.Float64 && base != f.Type
 			return !f.IsExported() && base != f.Type ||
-				isQuoted(f) && (unmarshals(base) || base.Kind() == reflect.String || refereeIsV2 && composite)
+				isQuoted(f) && (unmarshals(base) || base.Kind() == reflect.String || referenceIsV2 && composite)
 		})
 	}
 	return false

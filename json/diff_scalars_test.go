@@ -17,7 +17,7 @@ import (
 var numberTypes = append(enginetest.TypesOf(std.Number(""), 0.0, float32(0), int64(0), uint64(0)), anyType)
 
 func TestHardNumbers(t *testing.T) {
-	m, check := newMatch(t, json.Config{}), reporter(t)
+	m, check := newComparison(t, json.Config{}), reporter(t)
 	long := []string{"1" + strings.Repeat("0", 400), "0." + strings.Repeat("3", 1000), "1" + strings.Repeat("0", 900) + "e-900"}
 	for _, typ := range slices.Concat(enginetest.Scalars, numberTypes) {
 		for _, number := range slices.Concat(hardNumbers, badNumbers, long) {
@@ -29,7 +29,7 @@ func TestHardNumbers(t *testing.T) {
 }
 
 func TestRandomNumbers(t *testing.T) {
-	m := newMatch(t, json.Config{})
+	m := newComparison(t, json.Config{})
 	enginetest.Run(t, 30_000, func(r enginetest.Rand) error {
 		input := "[" + randomNumber(r) + "]" + strings.Repeat(" ", r.IntN(20))
 		return m.unmarshal(damaged(r, 5, []byte(input)), zero(reflect.SliceOf(enginetest.Pick(r, numberTypes...))))
@@ -38,7 +38,7 @@ func TestRandomNumbers(t *testing.T) {
 
 // compareString uses text as a Go string, and between quotes as a value, a key,
 // a skipped value and a raw value.
-func (m *match) compareString(text string) error {
+func (m *comparison) compareString(text string) error {
 	type holder struct {
 		S string
 		M map[string]any
@@ -61,7 +61,7 @@ var pieces = slices.Concat(enginetest.Fragments, escapes, badEscapes)
 // TestStringsAtBoundaries lays each special piece across the end of a word, a
 // vector and a block.
 func TestStringsAtBoundaries(t *testing.T) {
-	m, check := newMatch(t, json.Config{}), reporter(t)
+	m, check := newComparison(t, json.Config{}), reporter(t)
 	for _, piece := range pieces {
 		check(m.compareString(piece))
 		for _, boundary := range []int{8, 16, 32, 64} {
@@ -77,7 +77,7 @@ func TestStringsAtBoundaries(t *testing.T) {
 }
 
 func TestRandomStrings(t *testing.T) {
-	matches := []*match{newMatch(t, json.Config{}), newMatch(t, json.Config{DisableHTMLEscape: true})}
+	matches := []*comparison{newComparison(t, json.Config{}), newComparison(t, json.Config{DisableHTMLEscape: true})}
 	enginetest.Run(t, 3000, func(r enginetest.Rand) error {
 		var text strings.Builder
 		for range 1 + r.IntN(4) {
@@ -92,7 +92,7 @@ func TestRandomStrings(t *testing.T) {
 
 // TestLongEscapedStrings mixes text and escapes over many blocks of the kernels.
 func TestLongEscapedStrings(t *testing.T) {
-	m := newMatch(t, json.Config{})
+	m := newComparison(t, json.Config{})
 	usual := []string{`\n`, "a", `\\`, `\"`, "<", "plain text", `\u00e9`, `\u4e16`, "é", "世", "😀", `\ud83d\ude00`}
 	enginetest.Run(t, 500, func(r enginetest.Rand) error {
 		var text strings.Builder
@@ -108,7 +108,7 @@ func TestLongEscapedStrings(t *testing.T) {
 }
 
 func TestBase64(t *testing.T) {
-	m := newMatch(t, json.Config{})
+	m := newComparison(t, json.Config{})
 	enginetest.Run(t, 3000, func(r enginetest.Rand) error {
 		blob := make([]byte, r.IntN(enginetest.Pick(r, 8, 200)))
 		for i := range blob {
@@ -123,7 +123,7 @@ func TestBase64(t *testing.T) {
 }
 
 func TestTimes(t *testing.T) {
-	m, check := newMatch(t, json.Config{}), reporter(t)
+	m, check := newComparison(t, json.Config{}), reporter(t)
 	typ := reflect.TypeFor[time.Time]()
 	for text := range strings.FieldsSeq(`0000-01-01T00:00:00Z 9999-12-31T23:59:59.999999999Z 10000-01-01T00:00:00Z
 		2023-02-29T00:00:00Z 1900-02-29T00:00:00Z 2000-02-29T00:00:00Z 2024-04-31T00:00:00Z 2024-00-01T00:00:00Z

@@ -17,13 +17,13 @@ var errIO = errors.New("the stream broke")
 
 // A feed is a reader that behaves the same whatever the size of the buffer it is given.
 type feed struct {
-	data  []byte
-	chunk int   // the most that one Read returns
-	end   int   // where err occurs
-	err   error // nil for a sound reader
-	heals bool  // err occurs only once
-	eager bool  // the last bytes come together with their error
-	read  int
+	data      []byte
+	chunk     int   // the most that one Read returns
+	end       int   // where err occurs
+	err       error // nil for a sound reader
+	transient bool  // err occurs only once
+	eager     bool  // the last bytes come together with their error
+	read      int
 }
 
 func randomFeed(r enginetest.Rand, data []byte) feed {
@@ -31,10 +31,10 @@ func randomFeed(r enginetest.Rand, data []byte) feed {
 	if r.Chance(20) {
 		// A reader that heals after io.EOF is a file that is still being written.
 		f.end, f.err = r.IntN(len(data)+1), enginetest.Pick(r, errIO, errIO, io.ErrUnexpectedEOF, io.EOF)
-		f.heals = !f.eager && r.Chance(50)
+		f.transient = !f.eager && r.Chance(50)
 		// A documented difference: from Go 1.27 on, io.EOF ends a number that goes on.
-		if refereeIsV2 && errors.Is(f.err, io.EOF) && f.end > 0 && data[f.end-1]-'0' <= 9 {
-			f.heals = false
+		if referenceIsV2 && errors.Is(f.err, io.EOF) && f.end > 0 && data[f.end-1]-'0' <= 9 {
+			f.transient = false
 		}
 	}
 	return f
@@ -50,7 +50,7 @@ func (f *feed) Read(p []byte) (int, error) {
 	if err == nil {
 		return n, io.EOF
 	}
-	if f.heals {
+	if f.transient {
 		f.end, f.err = len(f.data), nil
 	}
 	return n, err
@@ -102,8 +102,8 @@ func (g *reading) take(s step) outcome {
 }
 
 // compareDecoders compares two Decoders after each step.
-func (m *match) compareDecoders(f feed, steps []step) error {
-	ours, theirs := m.ours.read(f), m.referee.read(f)
+func (m *comparison) compareDecoders(f feed, steps []step) error {
+	ours, theirs := m.ours.read(f), m.reference.read(f)
 	var history []string
 	failed := false
 	for i, s := range steps {
@@ -111,9 +111,9 @@ func (m *match) compareDecoders(f feed, steps []step) error {
 		history = append(history, s.name)
 		failed = failed || want.err != ""
 		if s.name == moreStep.name && got.handoffs > 0 {
-			failed = failed || m.refereeFailsAfter(f, steps[:i+1])
+			failed = failed || m.referenceFailsAfter(f, steps[:i+1])
 		}
-		err := m.judge(got, want, failed || rareToDecode(s.into, f.data))
+		err := m.compare(got, want, failed || rareToDecode(s.into, f.data))
 		if err == nil && want.panicked() {
 			break // a panic leaves a Decoder in no defined state
 		}
@@ -129,17 +129,17 @@ func (m *match) compareDecoders(f feed, steps []step) error {
 			err = enginetest.Diff(ours.results[from:], theirs.results[from:])
 		}
 		if err != nil {
-			return fmt.Errorf("Decoder with %+v: %w\nsteps: %s\n feed: chunk=%d end=%d err=%s heals=%t eager=%t\ninput: %#.1500q",
-				m.config, err, strings.Join(history, ", "), f.chunk, f.end, describe(f.err), f.heals, f.eager, f.data)
+			return fmt.Errorf("Decoder with %+v: %w\nsteps: %s\n feed: chunk=%d end=%d err=%s transient=%t eager=%t\ninput: %#.1500q",
+				m.config, err, strings.Join(history, ", "), f.chunk, f.end, describe(f.err), f.transient, f.eager, f.data)
 		}
 	}
 	return nil
 }
 
-// refereeFailsAfter reports whether the next token is an error. More can meet
+// referenceFailsAfter reports whether the next token is an error. More can meet
 // one, and so have it worded, but has no way to return it.
-func (m *match) refereeFailsAfter(f feed, steps []step) bool {
-	g := m.referee.read(f)
+func (m *comparison) referenceFailsAfter(f feed, steps []step) bool {
+	g := m.reference.read(f)
 	for _, s := range steps {
 		g.take(s)
 	}
@@ -147,7 +147,7 @@ func (m *match) refereeFailsAfter(f feed, steps []step) bool {
 }
 
 func TestDecoderRandomSteps(t *testing.T) {
-	m := newMatch(t, json.Config{})
+	m := newComparison(t, json.Config{})
 	decodes := []step{decodeStep(func() any { return nil })}
 	for _, typ := range append(enginetest.TypesOf("", 0, Left{}, ValueJSON{}, json.RawMessage{}), anyType, anyType, anyType) {
 		decodes = append(decodes, decodeStep(zero(typ)))
@@ -174,7 +174,7 @@ func TestDecoderRandomSteps(t *testing.T) {
 // TestDecoderRandomTypes reads values that follow one another, and values that
 // are the elements of an array.
 func TestDecoderRandomTypes(t *testing.T) {
-	usual, strict := newMatch(t, json.Config{}), newMatch(t, json.Config{UseNumber: true, DisallowUnknownFields: true})
+	usual, strict := newComparison(t, json.Config{}), newComparison(t, json.Config{UseNumber: true, DisallowUnknownFields: true})
 	if enginetest.Run(t, 1000, func(r enginetest.Rand) error {
 		typ := randomType(r)
 		var (
@@ -198,12 +198,12 @@ func TestDecoderRandomTypes(t *testing.T) {
 		}
 		return enginetest.Pick(r, usual, usual, strict).compareDecoders(randomFeed(r, damaged(r, 5, data)), steps)
 	}) {
-		usual.requireMostUnaided(t)
+		usual.requireFewHandoffs(t)
 	}
 }
 
 func TestDecoderDepth(t *testing.T) {
-	m, check := newMatch(t, json.Config{}), reporter(t)
+	m, check := newComparison(t, json.Config{}), reporter(t)
 	decode := decodeStep(zero(reflect.TypeFor[Nest]()))
 	for _, depth := range []int{10_000, 10_001, 10_002} {
 		f := feed{data: nested("[", "", "]", depth), chunk: 1000, end: 2 * depth}
@@ -227,11 +227,11 @@ func (s *sink) Write(p []byte) (int, error) {
 }
 
 func TestEncoderRandomSteps(t *testing.T) {
-	matches := []*match{newMatch(t, json.Config{}), newMatch(t, json.Config{DisableHTMLEscape: true})}
+	matches := []*comparison{newComparison(t, json.Config{}), newComparison(t, json.Config{DisableHTMLEscape: true})}
 	enginetest.Run(t, 1000, func(r enginetest.Rand) error {
 		m, typ, fail := enginetest.Pick(r, matches...), randomType(r), r.IntN(12)
 		ourSink, theirSink := &sink{fail: fail}, &sink{fail: fail}
-		ours, theirs := m.ours.newEncoder(ourSink), m.referee.newEncoder(theirSink)
+		ours, theirs := m.ours.newEncoder(ourSink), m.reference.newEncoder(theirSink)
 		oddIndent := false
 		for i := range 4 {
 			setIndent, indent := r.Chance(30), enginetest.Pick(r, indents...)
@@ -252,7 +252,7 @@ func TestEncoderRandomSteps(t *testing.T) {
 					return s.log, err
 				})
 			}
-			if err := m.judge(encode(ours, ourSink), encode(theirs, theirSink), rareToEncode(v) || oddIndent); err != nil {
+			if err := m.compare(encode(ours, ourSink), encode(theirs, theirSink), rareToEncode(v) || oddIndent); err != nil {
 				return fmt.Errorf("Encode number %d with %+v: %w\n type: %T", i+1, m.config, err, v)
 			}
 		}

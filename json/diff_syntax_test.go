@@ -18,7 +18,7 @@ import (
 var indents = [][2]string{{"", ""}, {"", "  "}, {"", "\t"}, {" ", ""}, {">", "--"}}
 
 // compareWrites compares what two functions add to a buffer that is in use.
-func compareWrites(name string, data []byte, rare bool, ours, referee func(*bytes.Buffer) error) error {
+func compareWrites(name string, data []byte, rare bool, ours, reference func(*bytes.Buffer) error) error {
 	run := func(write func(*bytes.Buffer) error) outcome {
 		return observe(func() ([]byte, error) {
 			out := bytes.NewBufferString("kept")
@@ -26,7 +26,7 @@ func compareWrites(name string, data []byte, rare bool, ours, referee func(*byte
 			return out.Bytes(), err
 		})
 	}
-	if err := new(tally).judge(run(ours), run(referee), rare); err != nil {
+	if err := new(counts).compare(run(ours), run(reference), rare); err != nil {
 		return fmt.Errorf("%s: %w\ninput: %#.1500q", name, err, data)
 	}
 	return nil
@@ -34,11 +34,11 @@ func compareWrites(name string, data []byte, rare bool, ours, referee func(*byte
 
 // compareSyntax compares Valid, Compact and HTMLEscape.
 func compareSyntax(data []byte) error {
-	want, before := std.Valid(data), json.RefereeCalls()
+	want, before := std.Valid(data), json.ReferenceCalls()
 	if got := json.Valid(data); got != want {
 		return fmt.Errorf("Valid = %t, want %t\ninput: %#.1500q", got, want, data)
 	}
-	if want && json.RefereeCalls() != before {
+	if want && json.ReferenceCalls() != before {
 		return fmt.Errorf("Valid handed valid input to encoding/json\ninput: %#.1500q", data)
 	}
 	return errors.Join(
@@ -65,12 +65,12 @@ func TestSyntaxFunctions(t *testing.T) {
 }
 
 func TestMarshalIndentRandomTypes(t *testing.T) {
-	var c tally
+	var c counts
 	enginetest.Run(t, 500, func(r enginetest.Rand) error {
 		v, indent := values.New(randomType(r), r.Uint64()).Interface(), enginetest.Pick(r, indents...)
 		got := observe(func() ([]byte, error) { return json.MarshalIndent(v, indent[0], indent[1]) })
 		want := observe(func() ([]byte, error) { return std.MarshalIndent(v, indent[0], indent[1]) })
-		if err := c.judge(got, want, rareToEncode(v) || rareIndent(indent)); err != nil {
+		if err := c.compare(got, want, rareToEncode(v) || rareIndent(indent)); err != nil {
 			return fmt.Errorf("with %q: %w\n type: %T", indent, err, v)
 		}
 		return nil
@@ -83,7 +83,7 @@ var documentTypes = append(enginetest.TypesOf(
 ), anyType)
 
 // compareDocument passes data through every function that reads JSON.
-func (m *match) compareDocument(data []byte) error {
+func (m *comparison) compareDocument(data []byte) error {
 	errs := []error{compareSyntax(data), m.marshal(std.RawMessage(data))}
 	if len(data) < 2000 { // indentation grows with the square of the depth
 		errs = append(errs, compareIndent(data, indents[1]))
@@ -108,7 +108,7 @@ func TestJSONTestSuite(t *testing.T) {
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no JSONTestSuite in %s (error: %v)", root, err)
 	}
-	m := newMatch(t, json.Config{})
+	m := newComparison(t, json.Config{})
 	for _, path := range paths {
 		name := filepath.Base(path)
 		t.Run(name, func(t *testing.T) {

@@ -20,7 +20,7 @@ func randomTarget(r enginetest.Rand, t reflect.Type) target {
 }
 
 func TestUnmarshalRandomTypes(t *testing.T) {
-	m := newMatch(t, json.Config{})
+	m := newComparison(t, json.Config{})
 	if enginetest.Run(t, 4000, func(r enginetest.Rand) error {
 		typ := randomType(r)
 		for range 3 {
@@ -30,26 +30,26 @@ func TestUnmarshalRandomTypes(t *testing.T) {
 		}
 		return nil
 	}) {
-		m.requireMostUnaided(t)
+		m.requireFewHandoffs(t)
 	}
 }
 
 func TestUnmarshalWithOptions(t *testing.T) {
-	matches := []*match{
-		newMatch(t, json.Config{UseNumber: true}),
-		newMatch(t, json.Config{DisallowUnknownFields: true}),
-		newMatch(t, json.Config{UseNumber: true, DisallowUnknownFields: true, Ownership: json.Separate}),
+	matches := []*comparison{
+		newComparison(t, json.Config{UseNumber: true}),
+		newComparison(t, json.Config{DisallowUnknownFields: true}),
+		newComparison(t, json.Config{UseNumber: true, DisallowUnknownFields: true, Ownership: json.Separate}),
 	}
 	enginetest.Run(t, 2000, func(r enginetest.Rand) error {
 		typ := randomType(r)
-		// The referee here is a Decoder, whose offsets may leave out leading space.
+		// The reference here is a Decoder, whose offsets may leave out leading space.
 		input := bytes.TrimSpace(damaged(r, 5, inputFor(r, typ)))
 		return enginetest.Pick(r, matches...).unmarshal(input, randomTarget(r, typ))
 	})
 }
 
 func TestUnmarshalZoo(t *testing.T) {
-	m := newMatch(t, json.Config{})
+	m := newComparison(t, json.Config{})
 	for _, base := range zoo {
 		t.Run(base.String(), func(t *testing.T) {
 			types := placements(base)
@@ -64,7 +64,7 @@ func TestUnmarshalZoo(t *testing.T) {
 // TestUnmarshalLiterals gives every kind of value to every type, to the type
 // itself always and to a sample of its placements.
 func TestUnmarshalLiterals(t *testing.T) {
-	m := newMatch(t, json.Config{})
+	m := newComparison(t, json.Config{})
 	for _, base := range zoo {
 		t.Run(base.String(), func(t *testing.T) {
 			check := reporter(t)
@@ -92,7 +92,7 @@ func TestUnmarshalLiterals(t *testing.T) {
 }
 
 func TestUnmarshalOddTargets(t *testing.T) {
-	m, check := newMatch(t, json.Config{}), reporter(t)
+	m, check := newComparison(t, json.Config{}), reporter(t)
 	for _, newTarget := range []target{
 		func() any { return nil },
 		func() any { return 1 },
@@ -117,10 +117,10 @@ func TestUnmarshalOddTargets(t *testing.T) {
 }
 
 func TestUnmarshalIntoInterfaceThatPointsToItself(t *testing.T) {
-	if refereeIsV2 {
+	if referenceIsV2 {
 		t.Skip("this encoding/json overflows its stack on such a target")
 	}
-	m, check := newMatch(t, json.Config{}), reporter(t)
+	m, check := newComparison(t, json.Config{}), reporter(t)
 	for _, input := range literals {
 		check(m.unmarshal([]byte(input), func() any { return loop(new(any), func(p *any) { *p = p }) }))
 	}
@@ -133,7 +133,7 @@ func TestUnmarshalReusesSlices(t *testing.T) {
 		A     []Left
 		Whole []Left `json:"-"`
 	}
-	m, check := newMatch(t, json.Config{}), reporter(t)
+	m, check := newComparison(t, json.Config{}), reporter(t)
 	for _, array := range []string{
 		`null`, `[]`, `[{}]`, `[null,{"A":9}]`, `[{"A":7},{"A":"x"},{"A":9}]`, `[{"A":9},{},{},{"A":9}]`, `[{"A":9},`,
 		`[{"A":7},{"A":8}],"A":[{"B":9}],"A":[{},{}]`,
@@ -152,7 +152,7 @@ func TestUnmarshalReusesSlices(t *testing.T) {
 func TestUnmarshalEveryPrefix(t *testing.T) {
 	const document = `{"id":-12,"name":"a\n\ud83d\ude00世","price":1.5e+2,"count":"7","tags":["x", null],"attrs":{"k":"v"},` +
 		`"when":"2024-02-29T12:30:45Z","blob":"AQID","extra":[true,{"a":false}],"raw":[ 1 ],"new":{"a":[0.1,"\t"]},"sub":{}}`
-	m, check := newMatch(t, json.Config{}), reporter(t)
+	m, check := newComparison(t, json.Config{}), reporter(t)
 	record := reflect.TypeFor[Record]()
 	for i := range len(document) {
 		for _, input := range []string{document[:i], document[:i] + document[i+1:], document[:i] + "\x00" + document[i+1:]} {
@@ -164,7 +164,7 @@ func TestUnmarshalEveryPrefix(t *testing.T) {
 }
 
 func TestUnmarshalDepth(t *testing.T) {
-	m, check := newMatch(t, json.Config{}), reporter(t)
+	m, check := newComparison(t, json.Config{}), reporter(t)
 	for _, depth := range []int{9999, 10_000, 10_001} {
 		arrays, objects := nested("[", "", "]", depth), nested(`{"Next":`, "null", "}", depth)
 		for _, typ := range append(enginetest.TypesOf(Nest{}, std.RawMessage{}, []ValueJSON{}, [0]int{}), anyType) {

@@ -7,7 +7,7 @@ import (
 
 // Marshal is like the function [Marshal], by the codec's Config.
 func (c *Codec) Marshal(v any) ([]byte, error) {
-	if c.config.Shadow.picks() {
+	if c.config.Shadow.sampled() {
 		return c.shadowMarshal(c.encoders, v)
 	}
 	e, n := encode(c.encoders, v)
@@ -16,7 +16,7 @@ func (c *Codec) Marshal(v any) ([]byte, error) {
 
 // Append is like the function [Append], by the codec's Config.
 func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
-	if c.config.Shadow.picks() {
+	if c.config.Shadow.sampled() {
 		text, err := c.shadowMarshal(c.encoders, v)
 		return append(dst, text...), err
 	}
@@ -44,13 +44,13 @@ type encodeFunc func(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) 
 // an error if n is negative. The caller ends the call, as [marshal.State] describes.
 func encode(plans *encodePlans, v any) (e *encoder, n int) {
 	e = encoderPool.Get()
-	mem.Refresh(&e.plans, plans)
-	mem.Refresh(&e.style, plans.style)
+	mem.StoreIfChanged(&e.plans, plans)
+	mem.StoreIfChanged(&e.style, plans.style)
 	e.committed, e.delegated = false, false
 	e.Out.Reserve(0, mem.Slack)
-	if n = e.dynamic(v, e.Hold(v), 0, 0); n < 0 && e.Trail.Err() == nil {
-		e.Hops = 0 // the referee is to start over
-		n = e.refer(v, 0)
+	if n = e.dynamic(v, e.Hold(v), 0, 0); n < 0 && e.ErrPath.Err() == nil {
+		e.Hops = 0 // encoding/json is to start over
+		n = e.encodeByStandard(v, 0)
 	}
 	return e, n
 }
@@ -72,16 +72,16 @@ func (e *encoder) null(n int) int {
 	return n + 4
 }
 
-func (e *encoder) fail(err error) int { return e.Trail.Fail(err, nil) }
+func (e *encoder) fail(err error) int { return e.ErrPath.Fail(err, nil) }
 
-// encodeError has the referee word the error for a value that JSON cannot hold.
+// encodeError has encoding/json word the error for a value that JSON cannot hold.
 func encodeError(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
-	return e.refer(plan.typ.Value(p).Interface(), n)
+	return e.encodeByStandard(plan.typ.Value(p).Interface(), n)
 }
 
-// refer lets the referee write v.
-func (e *encoder) refer(v any, n int) int {
-	text, err := refereeMarshal(v, e.style.html)
+// encodeByStandard lets encoding/json write v.
+func (e *encoder) encodeByStandard(v any, n int) int {
+	text, err := referenceMarshal(v, e.style.html)
 	if err != nil {
 		return e.fail(err)
 	}
@@ -105,11 +105,11 @@ func (e *encoder) dynamic(v any, holder *mem.Interface, n, level int) int {
 	if root == nil {
 		root = e.plans.Root(v, e.plans.compileRoot)
 	}
-	if root.traits&needsReferee != 0 {
+	if root.traits&needsReference != 0 {
 		if !e.committed {
 			return failed // without an error
 		}
-		return e.refer(v, n)
+		return e.encodeByStandard(v, n)
 	}
 	e.committed = e.committed || root.traits&callsMethods != 0
 	return root.plan.encode(e, root.plan, root.plan.typ.Within(holder), n, level)

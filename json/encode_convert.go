@@ -28,14 +28,14 @@ func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) 
 	if e.Hops > fault.MaxHops {
 		return e.fail(&UnsupportedValueError{Str: "encountered a cycle via " + plan.typ.Reflect.String()})
 	}
-	carrier := plan.rule.Borrow(&e.Arena, plan.exposed)
-	if err := plan.rule.To(carrier.P, p); err != nil {
+	wireValue := plan.rule.Borrow(&e.Arena, plan.exposed)
+	if err := plan.rule.To(wireValue.P, p); err != nil {
 		return e.fail(conversionPath(err, openSteps(mem.String(e.Out.B[:n]))))
 	}
 	e.Hops++
-	n = plan.elem.encode(e, plan.elem, carrier.P, n, level)
+	n = plan.elem.encode(e, plan.elem, wireValue.P, n, level)
 	e.Hops--
-	plan.rule.Return(carrier)
+	plan.rule.Return(wireValue)
 	return n
 }
 

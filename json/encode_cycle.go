@@ -8,14 +8,14 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// Like the referee, the encoder looks for cycles only deep within a value. Its
+// Like encoding/json, the encoder looks for cycles only deep within a value. Its
 // error names the type at which one shows, so the two must count alike: the
 // first version counts pointers, slices and maps, and the second all brackets.
 const cycleLevel = 1000
 
 func mayCycle(level int) bool { return level >= cycleLevel }
 
-// tooDeep reports whether the referee refuses to open a bracket at this level.
+// tooDeep reports whether encoding/json refuses to open a bracket at this level.
 func tooDeep(level int) bool { return v2 && level > fault.MaxDepth }
 
 func encodePointer(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
@@ -34,7 +34,7 @@ func pointerTarget(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) in
 }
 
 // encodeHop writes a pointer to a pointer or to an interface. These can form a
-// cycle without brackets, on which the second version would exhaust the stack.
+// cycle without brackets, on which encoding/json v2 would exhaust the stack.
 func encodeHop(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	if e.Hops > 2*fault.MaxDepth && !p.HoldsNil() {
 		return e.descend(pointerTarget, plan, p, n, level)

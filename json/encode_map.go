@@ -85,9 +85,9 @@ func (e *encoder) keyNames(plan *encodePlan, keys *mem.List, count int) *mem.Lis
 		case repairedKey:
 			text = mem.Bytes(*mem.As[string](key))
 		default:
-			var standIn any
-			if text, standIn = e.marshalText(t, key, false); standIn != nil {
-				e.keyFailed(plan, key, standIn)
+			var stub any
+			if text, stub = e.marshalText(t, key, false); stub != nil {
+				e.keyFailed(plan, key, stub)
 				return nil
 			}
 		}
@@ -101,13 +101,13 @@ func (e *encoder) keyNames(plan *encodePlan, keys *mem.List, count int) *mem.Lis
 	return names
 }
 
-func (e *encoder) keyFailed(plan *encodePlan, key mem.Pointer, standIn any) {
+func (e *encoder) keyFailed(plan *encodePlan, key mem.Pointer, stub any) {
 	switch t := plan.pairs.Key; {
 	case !v2:
-		e.fail(fmt.Errorf("json: encoding error for type %q: %q", plan.typ.Reflect.String(), standIn.(*textStandIn).err.Error()))
+		e.fail(fmt.Errorf("json: encoding error for type %q: %q", plan.typ.Reflect.String(), stub.(*textStub).err.Error()))
 	case t.Reflect == timeType:
-		e.refer(t.Value(key).Interface(), 0)
+		e.encodeByStandard(t.Value(key).Interface(), 0)
 	default:
-		e.methodFailed(standIn, t, 0)
+		e.methodFailed(stub, t, 0)
 	}
 }

@@ -24,18 +24,18 @@ func encodeByMethod(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) i
 
 // splice checks and compacts the JSON that a value of type t gave for itself.
 func (e *encoder) splice(result outcome, t *mem.Type, n, level int) int {
-	text, room := mem.String(result.text), fault.MaxDepth
+	text, depthLeft := mem.String(result.text), fault.MaxDepth
 	if v2 {
-		room -= level
+		depthLeft -= level
 	}
-	valid, spaced := validate(text, room)
+	valid, spaced := validate(text, depthLeft)
 	if !valid && result.err == nil && v2 {
-		if k := (simd.Skipper{MaxDepth: room}); k.Run(text, true) == simd.TooDeep {
+		if k := (simd.Skipper{MaxDepth: depthLeft}); k.Run(text, true) == simd.TooDeep {
 			result.err = depthError(n + k.Pos)
 		}
 	}
 	if !valid || result.err != nil {
-		return e.methodFailed(&jsonStandIn{result}, t, n)
+		return e.methodFailed(&jsonStub{result}, t, n)
 	}
 	if spaced {
 		e.Scratch.Reserve(0, len(text))
@@ -48,41 +48,41 @@ func (e *encoder) splice(result outcome, t *mem.Type, n, level int) int {
 }
 
 func encodeText(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
-	text, standIn := e.marshalText(plan.typ, p, plan.addressable)
-	if standIn != nil {
-		return e.methodFailed(standIn, plan.typ, n)
+	text, stub := e.marshalText(plan.typ, p, plan.addressable)
+	if stub != nil {
+		return e.methodFailed(stub, plan.typ, n)
 	}
 	return e.quote(n, mem.String(text), e.style.text)
 }
 
 // marshalText returns the text of a value, which lasts until the next such
-// call, or else a stand-in for the method that failed.
-func (e *encoder) marshalText(t *mem.Type, p mem.Pointer, addressable bool) (text []byte, standIn any) {
+// call, or else a stub for the method that failed.
+func (e *encoder) marshalText(t *mem.Type, p mem.Pointer, addressable bool) (text []byte, stub any) {
 	var err error
 	if appender, ok := t.Pointer(p).(encoding.TextAppender); v2 && ok && (addressable || t.Reflect.Implements(textAppender)) {
 		e.Scratch.Reserve(0, mem.Slack)
 		if text, err = appender.AppendText(e.Scratch.B[:0]); err != nil {
-			return nil, &appendStandIn{outcome{err: err}}
+			return nil, &appendStub{outcome{err: err}}
 		}
 	} else if text, err = t.Pointer(p).(encoding.TextMarshaler).MarshalText(); err != nil {
-		return nil, &textStandIn{outcome{err: err}}
+		return nil, &textStub{outcome{err: err}}
 	}
 	return text, nil
 }
 
-// methodFailed has the referee word the failure of a method of t, whose value
+// methodFailed has encoding/json word the failure of a method of t, whose value
 // was to be written at n.
-func (e *encoder) methodFailed(standIn any, t *mem.Type, n int) int {
-	_, err := refereeMarshal(standIn, e.style.html)
+func (e *encoder) methodFailed(stub any, t *mem.Type, n int) int {
+	_, err := referenceMarshal(stub, e.style.html)
 	failure, ok := err.(*MarshalerError) //nolint:errorlint // what it wraps is the user's
 	if !ok {
-		return e.fail(errOverruled)
+		return e.fail(errDisagreement)
 	}
 	failure.Type = t.Reflect
 	if v2 {
 		failure.Type = reflect.PointerTo(t.Reflect)
-		if s, ok := standIn.(*jsonStandIn); ok && s.err == nil {
-			if syntax, ok := failure.Err.(*SyntaxError); ok { //nolint:errorlint // the referee's own
+		if s, ok := stub.(*jsonStub); ok && s.err == nil {
+			if syntax, ok := failure.Err.(*SyntaxError); ok { //nolint:errorlint // encoding/json's own
 				syntax.Offset += int64(n)
 			}
 		}
@@ -90,7 +90,7 @@ func (e *encoder) methodFailed(standIn any, t *mem.Type, n int) int {
 	return e.fail(failure)
 }
 
-// encodePointerByMethod serves the first version, in which a pointer with
+// encodePointerByMethod serves encoding/json v1, in which a pointer with
 // methods is no step towards a cycle and is named in their errors.
 func encodePointerByMethod(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	target := p.Deref(plan.elem.typ)
@@ -98,7 +98,7 @@ func encodePointerByMethod(e *encoder, plan *encodePlan, p mem.Pointer, n, level
 		return e.null(n)
 	}
 	if n = plan.elem.encode(e, plan.elem, target, n, level); n < 0 {
-		if failure, ok := e.Trail.Err().(*MarshalerError); ok { //nolint:errorlint // what it wraps is the user's
+		if failure, ok := e.ErrPath.Err().(*MarshalerError); ok { //nolint:errorlint // what it wraps is the user's
 			failure.Type = plan.typ.Reflect
 		}
 	}

@@ -33,7 +33,7 @@ type traits uint8
 
 const (
 	callsMethods traits = 1 << iota
-	needsReferee
+	needsReference
 	mayConvert // it is converted or delegated, or an interface that may hold what is
 )
 
@@ -60,14 +60,14 @@ type encodeKey struct {
 
 func (ps *encodePlans) compileRoot(t reflect.Type) *encodeRoot {
 	root := &encodeRoot{plan: ps.plan(t, false)}
-	var referred *encodePlan
+	var handedOver *encodePlan
 	root.plan.walk(map[*encodePlan]bool{}, func(plan *encodePlan) {
-		if root.traits |= plan.traits; plan.traits&needsReferee != 0 {
-			referred = plan
+		if root.traits |= plan.traits; plan.traits&needsReference != 0 {
+			handedOver = plan
 		}
 	})
-	if referred != nil && root.traits&mayConvert != 0 {
-		return &encodeRoot{plan: refusalPlan(root.plan.typ, refereeRefusal(t, referred.typ.Reflect))}
+	if handedOver != nil && root.traits&mayConvert != 0 {
+		return &encodeRoot{plan: refusalPlan(root.plan.typ, referenceRefusal(t, handedOver.typ.Reflect))}
 	}
 	return root
 }
@@ -106,14 +106,14 @@ func (ps *encodePlans) fill(plan *encodePlan, key encodeKey) {
 	case t.Kind() == reflect.Pointer || !encodesItself(t, addressable):
 		ps.byKind(plan, t)
 	case t.Kind() == reflect.Interface || implements(t, addressable, marshalerTo):
-		plan.traits = needsReferee
+		plan.traits = needsReference
 	case implements(t, addressable, marshaler):
 		plan.encode, plan.traits = encodeByMethod, callsMethods
 	default:
 		plan.encode, plan.traits = encodeText, callsMethods
 	}
 	if t.Kind() == reflect.Interface && ps.conversions != nil {
-		plan.traits |= mayConvert | callsMethods // so the referee never starts over on the whole
+		plan.traits |= mayConvert | callsMethods // so encoding/json never starts over on the whole
 	} else if t.Kind() == reflect.Interface && ps.delegate != nil {
 		plan.traits |= callsMethods // likewise
 	}
@@ -158,7 +158,7 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 		}
 		plan.encode, plan.elem, plan.pairs = encodeMap, ps.plan(t.Elem(), false), mem.MapOf(t)
 		plan.key = encodeKeyKind(t.Key())
-		plan.traits = map[keyKind]traits{textKey: callsMethods, otherKey: needsReferee}[plan.key]
+		plan.traits = map[keyKind]traits{textKey: callsMethods, otherKey: needsReference}[plan.key]
 	case reflect.Struct:
 		ps.structPlan(plan, t)
 	default:
@@ -187,7 +187,7 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 		plan.fields = append(plan.fields, out)
 	}
 	if plan.encode = encodeStruct; !ok {
-		plan.traits |= needsReferee
+		plan.traits |= needsReference
 	}
 }
 

@@ -75,7 +75,7 @@ func encodeQuoted(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int
 	end := plan.elem.encode(e, plan.elem, p, n+1, level)
 	if end < 0 {
 		// Some errors quote the value, quotes and all.
-		_, err := refereeMarshal(quotedHolder(plan.typ.Reflect).Value(p).Interface(), e.style.html)
+		_, err := referenceMarshal(quotedHolder(plan.typ.Reflect).Value(p).Interface(), e.style.html)
 		return e.fail(err)
 	}
 	if t := plan.typ.Reflect; t.Kind() == reflect.String && t != numberType {

@@ -2,9 +2,9 @@ package json
 
 import "sync/atomic"
 
-var refereeCalls atomic.Int64
+var referenceCalls atomic.Int64
 
-func init() { refereeHook = func() { refereeCalls.Add(1) } }
+func init() { referenceHook = func() { referenceCalls.Add(1) } }
 
-// RefereeCalls returns how often this package has turned to encoding/json.
-func RefereeCalls() int64 { return refereeCalls.Load() }
+// ReferenceCalls returns how often this package has turned to encoding/json.
+func ReferenceCalls() int64 { return referenceCalls.Load() }

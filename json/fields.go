@@ -53,10 +53,10 @@ type field struct {
 	typeinfo.Field
 	omitEmpty, omitZero bool
 	quoted              bool // the string option, on a type that it applies to
-	nullInQuotes        bool // it is on another pointer, which the second version then sets nil for "null"
+	nullInQuotes        bool // it is on another pointer, which encoding/json v2 then sets nil for "null"
 }
 
-// structFields returns the fields of t, or false if only the referee knows
+// structFields returns the fields of t, or false if only encoding/json knows
 // what its tags mean.
 func structFields(t reflect.Type, conversions conversion.Set) (fields []field, ok bool) {
 	ok = true
@@ -76,14 +76,14 @@ func structFields(t reflect.Type, conversions conversion.Set) (fields []field, o
 	for _, f := range found {
 		options := strings.Split(f.Go.Tag.Get("json"), ",")[1:]
 		quoted, omitEmpty := slices.Contains(options, "string"), slices.Contains(options, "omitempty")
-		carried := travelsAs(conversions, f.Go.Type)
+		wireType := wireTypeOf(conversions, f.Go.Type)
 		fields = append(fields, field{
 			Field:     f,
 			omitEmpty: omitEmpty,
 			omitZero:  slices.Contains(options, "omitzero") || omitEmpty && conversions.EmptyIsZero(f.Go.Type),
-			quoted:    quoted && canQuote(carried),
+			quoted:    quoted && canQuote(wireType),
 
-			nullInQuotes: quoted && !canQuote(carried) && v2 && carried == f.Go.Type && carried.Kind() == reflect.Pointer,
+			nullInQuotes: quoted && !canQuote(wireType) && v2 && wireType == f.Go.Type && wireType.Kind() == reflect.Pointer,
 		})
 		if !f.Go.IsExported() && !conversions.Embeds(f.Go) && reflect.PointerTo(typeinfo.Indirect(f.Go.Type)).NumMethod() > 0 {
 			ok = false
@@ -111,7 +111,7 @@ func barredFromName(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }
 
-// plainV2Tag reports whether the second version reads a tag as the first does,
+// plainV2Tag reports whether encoding/json v2 reads a tag as the first does,
 // but for allowing more characters in the name.
 func plainV2Tag(name, options string) bool {
 	if strings.ContainsAny(name, "\"'\\`") {

@@ -26,7 +26,7 @@ func validate(s string, maxDepth int) (valid, spaced bool) {
 // Compact appends src to dst without its insignificant white space.
 func Compact(dst *bytes.Buffer, src []byte) error {
 	if !Valid(src) {
-		consultReferee()
+		noteReferenceCall()
 		return std.Compact(dst, src)
 	}
 	dst.Grow(len(src))
@@ -60,7 +60,7 @@ func afterByteOrString(s string, i int) int {
 // white space at the end of src is kept.
 func Indent(dst *bytes.Buffer, src []byte, prefix, indent string) error {
 	if strings.Trim(prefix, " \t") != "" || strings.Trim(indent, " \t") != "" || !Valid(src) {
-		consultReferee()
+		noteReferenceCall()
 		return std.Indent(dst, src, prefix, indent)
 	}
 	dst.Grow(2 * len(src))

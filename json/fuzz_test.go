@@ -17,7 +17,7 @@ func FuzzAgainstStandard(f *testing.F) {
 		f.Add(inputFor(r, randomType(r)), seed)
 		f.Add(inputFor(r, reflect.TypeFor[Record]()), seed)
 	}
-	m := newMatch(f, json.Config{})
+	m := newComparison(f, json.Config{})
 	f.Fuzz(func(t *testing.T, data []byte, seed uint16) {
 		typ := randomType(enginetest.NewRand(uint64(seed)))
 		if err := errors.Join(
@@ -42,7 +42,7 @@ func FuzzDecoder(f *testing.F) {
 		r := enginetest.NewRand(uint64(seed))
 		f.Add(append(append(randomJSON(r), '\n'), randomJSON(r)...), []byte{byte(seed), 0, 1, 11, 0, 11}, seed)
 	}
-	m := newMatch(f, json.Config{})
+	m := newComparison(f, json.Config{})
 	f.Fuzz(func(t *testing.T, data, script []byte, seed uint16) {
 		var steps []step
 		for _, b := range script[:min(len(script), 32)] {

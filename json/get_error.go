@@ -85,10 +85,10 @@ func checkPath(path []any) error {
 	return nil
 }
 
-// malformedError returns the referee's error for the first fault in data.
+// malformedError returns encoding/json's error for the first fault in data.
 func malformedError(data []byte) error {
-	if err := refereeUnmarshal(data, new(RawMessage), &Config{}); err != nil {
+	if err := referenceUnmarshal(data, new(RawMessage), &Config{}); err != nil {
 		return err
 	}
-	return errOverruled
+	return errDisagreement
 }

@@ -136,8 +136,8 @@ func TestGetNeitherCopiesNorAllocates(t *testing.T) {
 	}
 }
 
-// refereeGet follows a path with the tokens of a standard Decoder.
-func refereeGet(data []byte, path []any) string {
+// referenceGet follows a path with the tokens of a standard Decoder.
+func referenceGet(data []byte, path []any) string {
 	dec := std.NewDecoder(bytes.NewReader(data))
 	rest := func() []byte { return bytes.TrimLeft(data[dec.InputOffset():], " \t\r\n") }
 	closer := ""
@@ -149,7 +149,7 @@ func refereeGet(data []byte, path []any) string {
 		if !bytes.HasPrefix(bytes.TrimLeft(rest(), ",: \t\r\n"), []byte(brackets[:1])) {
 			break
 		}
-		if outcome := refereeStep(dec, data, path[0]); outcome != "" {
+		if outcome := referenceStep(dec, data, path[0]); outcome != "" {
 			return outcome
 		}
 		closer, path = brackets[1:], path[1:]
@@ -168,8 +168,8 @@ func refereeGet(data []byte, path []any) string {
 	return string(raw)
 }
 
-// refereeStep leaves dec before the member that step names, or says why not.
-func refereeStep(dec *std.Decoder, data []byte, step any) string {
+// referenceStep leaves dec before the member that step names, or says why not.
+func referenceStep(dec *std.Decoder, data []byte, step any) string {
 	if _, err := dec.Token(); err != nil {
 		return isMalformed
 	}
@@ -200,7 +200,7 @@ func refereeStep(dec *std.Decoder, data []byte, step any) string {
 
 // compareGet requires that the keys of path are valid UTF-8.
 func compareGet(data []byte, path []any) (outcome string, err error) {
-	got, want := get(data, path...), refereeGet(data, path)
+	got, want := get(data, path...), referenceGet(data, path)
 	if got != want {
 		return "", fmt.Errorf("Get(%q, %#v) = %s, want %s", data, path, got, want)
 	}

@@ -127,7 +127,7 @@ func TestOddMethodsCauseNoPanic(t *testing.T) {
 			t.Errorf("%.30s: got %v", text, err)
 		}
 	}
-	if !refereeIsV2 { // which itself unwraps the nil
+	if !referenceIsV2 { // which itself unwraps the nil
 		if _, err := json.Marshal(nilError{}); !errors.As(err, new(*json.MarshalerError)) {
 			t.Errorf("got a %T", err)
 		}

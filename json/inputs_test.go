@@ -190,7 +190,7 @@ func (s style) write(r enginetest.Rand, out []byte, n node) []byte {
 		n, s.wrong = randomNode(r, 1), 0
 	}
 	if n.text != "[" && n.text != "{" {
-		return s.pad(r, append(s.pad(r, out), s.respell(r, n.text)...))
+		return s.pad(r, append(s.pad(r, out), s.rewriteText(r, n.text)...))
 	}
 	out = s.pad(r, append(s.pad(r, out), n.text...))
 	for i, kid := range s.members(r, n) {
@@ -198,7 +198,7 @@ func (s style) write(r enginetest.Rand, out []byte, n node) []byte {
 			out = append(out, ',')
 		}
 		if kid.key != "" {
-			out = append(s.pad(r, out), s.respell(r, s.refold(r, kid.key))...)
+			out = append(s.pad(r, out), s.rewriteText(r, s.changeCase(r, kid.key))...)
 			out = append(s.pad(r, out), ':')
 		}
 		out = s.write(r, out, kid)
@@ -234,8 +234,8 @@ func (s style) pad(r enginetest.Rand, out []byte) []byte {
 	return append(out, enginetest.Pick(r, " ", " ", "\t", "\r\n", "\n"+strings.Repeat(" ", r.IntN(70)))...)
 }
 
-// refold changes the case of a key, into the Kelvin sign and the long s too.
-func (s style) refold(r enginetest.Rand, key string) string {
+// changeCase changes the case of a key, into the Kelvin sign and the long s too.
+func (s style) changeCase(r enginetest.Rand, key string) string {
 	if !r.Chance(s.fold) || strings.Contains(key, `\`) {
 		return key
 	}
@@ -250,8 +250,8 @@ func (s style) refold(r enginetest.Rand, key string) string {
 	}, key)
 }
 
-// respell writes some characters of a string as escapes.
-func (s style) respell(r enginetest.Rand, text string) string {
+// rewriteText writes some characters of a string as escapes.
+func (s style) rewriteText(r enginetest.Rand, text string) string {
 	if text[0] != '"' || !r.Chance(s.escape) || strings.Contains(text, `\`) {
 		return text
 	}
@@ -286,7 +286,7 @@ func damaged(r enginetest.Rand, percent int, data []byte) []byte {
 // inputFor returns valid JSON that is more or less the encoding of a t.
 func inputFor(r enginetest.Rand, t reflect.Type) []byte {
 	for range 3 {
-		if o := refereeEncoding(values.New(t, r.Uint64()).Interface()); o.err == "" {
+		if o := referenceEncoding(values.New(t, r.Uint64()).Interface()); o.err == "" {
 			n, _ := parseNode(o.output)
 			return randomStyle(r).write(r, nil, n)
 		}

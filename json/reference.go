@@ -9,7 +9,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/fault"
 )
 
-// The referee is the toolchain's encoding/json. It words every error, and it
+// encoding/json is the toolchain's encoding/json. It words every error, and it
 // takes these rare constructs, which keeps them out of the hot loops.
 //
 // In both directions:
@@ -31,11 +31,11 @@ import (
 //   - the string option on a type with unmarshaling methods, or (Go 1.27) on
 //     a pointer to anything but a scalar
 //
-// A type with any of those in it goes to the referee whole, since a method or
+// A type with any of those in it goes to encoding/json whole, since a method or
 // an error may tell where in the document it stands. If an interface hides such
-// a type until a user's method may have run, the referee gets that value alone.
+// a type until a user's method may have run, encoding/json gets that value alone.
 //
-// The referee knows nothing of Config.Conversions. Where there are any, such a type
+// encoding/json knows nothing of Config.Conversions. Where there are any, such a type
 // is refused if it has a converted type or an interface in it.
 //
 // When decoding, these go to it alone:
@@ -44,17 +44,17 @@ import (
 //
 // And Indent with a prefix or indent that is not blank.
 
-// refereeHook lets tests see that a call went to the referee.
-var refereeHook func()
+// referenceHook lets tests see that a call went to encoding/json.
+var referenceHook func()
 
-func consultReferee() {
-	if refereeHook != nil {
-		refereeHook()
+func noteReferenceCall() {
+	if referenceHook != nil {
+		referenceHook()
 	}
 }
 
-func refereeMarshal(v any, escapeHTML bool) ([]byte, error) {
-	consultReferee()
+func referenceMarshal(v any, escapeHTML bool) ([]byte, error) {
+	noteReferenceCall()
 	var out bytes.Buffer
 	enc := std.NewEncoder(&out)
 	enc.SetEscapeHTML(escapeHTML)
@@ -62,10 +62,10 @@ func refereeMarshal(v any, escapeHTML bool) ([]byte, error) {
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }
 
-// refereeUnmarshal requires that data is valid, unless config has neither
+// referenceUnmarshal requires that data is valid, unless config has neither
 // UseNumber nor DisallowUnknownFields.
-func refereeUnmarshal(data []byte, v any, config *Config) error {
-	consultReferee()
+func referenceUnmarshal(data []byte, v any, config *Config) error {
+	noteReferenceCall()
 	if !config.UseNumber && !config.DisallowUnknownFields {
 		return std.Unmarshal(data, v)
 	}
@@ -79,45 +79,45 @@ func refereeUnmarshal(data []byte, v any, config *Config) error {
 	return dec.Decode(v)
 }
 
-// refereeValue decodes one valid value, not null, as if it stood within a
-// larger one, and tells whether the referee would then stop or go on. Offsets
+// referenceValue decodes one valid value, not null, as if it stood within a
+// larger one, and tells whether encoding/json would then stop or go on. Offsets
 // and paths in its errors count from the array that it puts around the value:
 // two pointers to the target, of which a null clears the second if it goes on.
-func refereeValue(text string, pointer any, config *Config) (stops bool, err error) {
+func referenceValue(text string, pointer any, config *Config) (stops bool, err error) {
 	target := reflect.ValueOf(pointer)
 	pair := reflect.New(reflect.ArrayOf(2, target.Type())).Elem()
 	pair.Index(0).Set(target)
 	pair.Index(1).Set(target)
-	err = refereeUnmarshal([]byte("["+text+",null]"), pair.Addr().Interface(), config)
+	err = referenceUnmarshal([]byte("["+text+",null]"), pair.Addr().Interface(), config)
 	return !pair.Index(1).IsNil(), err
 }
 
-var errOverruled = errors.New("json: internal error: encoding/json accepts what this package refused")
+var errDisagreement = errors.New("json: internal error: encoding/json accepts what this package refused")
 
-// depthError returns the referee's error for a bracket, at an offset, that nests too deeply.
+// depthError returns encoding/json's error for a bracket, at an offset, that nests too deeply.
 func depthError(offset int) error {
-	err := refereeUnmarshal(bytes.Repeat([]byte("["), fault.MaxDepth+1), new(any), &Config{})
+	err := referenceUnmarshal(bytes.Repeat([]byte("["), fault.MaxDepth+1), new(any), &Config{})
 	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
 		syntax.Offset = int64(offset) + 1
 	}
 	return err
 }
 
-// An outcome is what a user's method returned. The stand-ins below repeat it
-// to the referee, which so words the error without running that method again.
+// An outcome is what a user's method returned. The stubs below repeat it
+// to encoding/json, which so words the error without running that method again.
 type outcome struct {
 	text []byte
 	err  error
 }
 
 type (
-	jsonStandIn   struct{ outcome }
-	textStandIn   struct{ outcome }
-	appendStandIn struct{ outcome }
+	jsonStub   struct{ outcome }
+	textStub   struct{ outcome }
+	appendStub struct{ outcome }
 )
 
-func (s *jsonStandIn) MarshalJSON() ([]byte, error)        { return s.text, s.err }
-func (s *jsonStandIn) UnmarshalJSON([]byte) error          { return s.err }
-func (s *textStandIn) MarshalText() ([]byte, error)        { return s.text, s.err }
-func (s *textStandIn) UnmarshalText([]byte) error          { return s.err }
-func (s *appendStandIn) AppendText([]byte) ([]byte, error) { return s.text, s.err }
+func (s *jsonStub) MarshalJSON() ([]byte, error)        { return s.text, s.err }
+func (s *jsonStub) UnmarshalJSON([]byte) error          { return s.err }
+func (s *textStub) MarshalText() ([]byte, error)        { return s.text, s.err }
+func (s *textStub) UnmarshalText([]byte) error          { return s.err }
+func (s *appendStub) AppendText([]byte) ([]byte, error) { return s.text, s.err }

@@ -19,7 +19,7 @@ func (c *Codec) MarshalAppend(dst []byte, v any) ([]byte, error) { return c.Appe
 // MarshalWrite writes what [Codec.Marshal] returns, in one call of Write, or nothing if v
 // cannot be encoded. It serves connect-go v2, and does not use the context.
 func (c *Codec) MarshalWrite(_ context.Context, w io.Writer, v any) error {
-	if c.config.Shadow.picks() {
+	if c.config.Shadow.sampled() {
 		text, err := c.shadowMarshal(c.encoders, v)
 		if err == nil {
 			_, err = w.Write(text)
@@ -36,7 +36,7 @@ func (c *Codec) MarshalWrite(_ context.Context, w io.Writer, v any) error {
 func (c *Codec) UnmarshalRead(_ context.Context, r io.Reader, v any) error {
 	return stream.ReadAll(r, c.config.MaxSize, sizeError, func(message string) (exposed bool, err error) {
 		config := c.config
-		if config.Ownership = stream.Ownership(config.Ownership); config.Shadow.picks() {
+		if config.Ownership = stream.Ownership(config.Ownership); config.Shadow.sampled() {
 			return true, c.shadowUnmarshal(&config, mem.Bytes(message), v)
 		}
 		return c.unmarshal(&config, mem.Bytes(message), v)

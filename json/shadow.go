@@ -68,22 +68,22 @@ func checkShadow(config Config) (*Shadow, error) {
 	}
 }
 
-// picks reports whether to compare this call.
-func (s *Shadow) picks() bool { return s != nil && s.draw() }
+// sampled reports whether to compare this call.
+func (s *Shadow) sampled() bool { return s != nil && s.sample() }
 
 //go:noinline
-func (s *Shadow) draw() bool { return rand.Float64() < s.Share }
+func (s *Shadow) sample() bool { return rand.Float64() < s.Share }
 
 // shadowMarshal lets the standard call go first, so that a method that counts or
 // consumes something gives it what it would have had alone.
 func (c *Codec) shadowMarshal(plans *encodePlans, v any) ([]byte, error) {
 	var d ShadowDifference
-	text, err := refereeMarshal(v, plans == &c.html)
+	text, err := referenceMarshal(v, plans == &c.html)
 	if err != nil {
 		text = nil
 	}
 	delegated := false
-	d.Wirefit.Err = attempt(func() (err error) {
+	d.Wirefit.Err = catchPanic(func() (err error) {
 		e, n := encode(plans, v)
 		delegated = e.delegated
 		d.Wirefit.Output, err = e.Result(n)
@@ -117,19 +117,19 @@ func (c *Codec) shadowUnmarshal(config *Config, data []byte, v any) error {
 		return err
 	}
 	// Each side gets its own bytes, which a method may keep or change.
-	trial := func(unmarshal func(data []byte, v any) error) ShadowResult {
+	decodeFresh := func(unmarshal func(data []byte, v any) error) ShadowResult {
 		fresh := reflect.New(target.Type().Elem()).Convert(target.Type()).Interface()
-		return ShadowResult{Value: fresh, Err: attempt(func() error { return unmarshal(bytes.Clone(data), fresh) })}
+		return ShadowResult{Value: fresh, Err: catchPanic(func() error { return unmarshal(bytes.Clone(data), fresh) })}
 	}
 	d := ShadowDifference{Decoding: true, Type: target.Type()}
-	d.Wirefit = trial(func(data []byte, v any) error {
+	d.Wirefit = decodeFresh(func(data []byte, v any) error {
 		_, err := c.unmarshal(config, data, v)
 		return err
 	})
 	if limit, ok := d.Wirefit.Err.(*LimitError); ok { //nolint:errorlint // ours, not a method's
 		return limit
 	}
-	d.Standard = trial(func(data []byte, v any) error { return standardUnmarshal(data, v, config) })
+	d.Standard = decodeFresh(func(data []byte, v any) error { return standardUnmarshal(data, v, config) })
 	if !sameError(d.Wirefit.Err, d.Standard.Err) {
 		d.Where = whereError
 	} else if !reflect.DeepEqual(d.Wirefit.Value, d.Standard.Value) {
@@ -147,11 +147,11 @@ func standardUnmarshal(data []byte, v any, config *Config) error {
 	if (config.UseNumber || config.DisallowUnknownFields) && !std.Valid(data) {
 		config = &Config{}
 	}
-	return refereeUnmarshal(data, v, config)
+	return referenceUnmarshal(data, v, config)
 }
 
-// attempt turns a panic into an error.
-func attempt(call func() error) (err error) {
+// catchPanic turns a panic into an error.
+func catchPanic(call func() error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("panic: %v", p)

@@ -27,7 +27,7 @@ func shadowed(t *testing.T, config json.Config, share float64) (*json.Codec, *[]
 }
 
 // The packages agree, so a difference takes a type that knows who is calling it.
-type fickle struct{ Caller string }
+type callerAware struct{ Caller string }
 
 func caller() string {
 	if stack := string(debug.Stack()); strings.Contains(stack, "\nencoding/json.") {
@@ -36,14 +36,14 @@ func caller() string {
 	return "wirefit"
 }
 
-func (f fickle) MarshalJSON() ([]byte, error) {
+func (f callerAware) MarshalJSON() ([]byte, error) {
 	if f.Caller == caller() {
 		panic("not for " + f.Caller)
 	}
 	return []byte(`"` + caller() + `"`), nil
 }
 
-func (f *fickle) UnmarshalJSON(text []byte) error {
+func (f *callerAware) UnmarshalJSON(text []byte) error {
 	if f.Caller = caller(); string(text) == `"`+f.Caller+`"` {
 		return errors.New("not for " + f.Caller)
 	}
@@ -66,7 +66,7 @@ func TestShadowReportsAndReturnsTheStandardEncoding(t *testing.T) {
 		},
 	} {
 		c, reports := shadowed(t, json.Config{}, 1)
-		for _, v := range []any{[]fickle{{}}, []fickle{{"wirefit"}}} {
+		for _, v := range []any{[]callerAware{{}}, []callerAware{{"wirefit"}}} {
 			if got, err := encode(c, v); string(got) != `["standard"]` || err != nil {
 				t.Errorf("%s: got %s, %v", name, got, err)
 			}
@@ -75,7 +75,7 @@ func TestShadowReportsAndReturnsTheStandardEncoding(t *testing.T) {
 			t.Fatalf("%s: reports %v", name, *reports)
 		}
 		if d := (*reports)[0]; string(d.Wirefit.Output) != `["wirefit"]` || string(d.Standard.Output) != `["standard"]` ||
-			d.String() != "wirefit/json and encoding/json encode []json_test.fickle differently, at byte 2" {
+			d.String() != "wirefit/json and encoding/json encode []json_test.callerAware differently, at byte 2" {
 			t.Errorf("%s: %#v", name, d)
 		}
 		if d := (*reports)[1]; d.Where != "the error" || d.Wirefit.Err.Error() != "panic: not for wirefit" {
@@ -87,7 +87,7 @@ func TestShadowReportsAndReturnsTheStandardEncoding(t *testing.T) {
 func TestShadowReportsAndReturnsTheStandardValue(t *testing.T) {
 	type order struct {
 		Kept  int
-		Items map[string][]*fickle
+		Items map[string][]*callerAware
 	}
 	for name, decode := range map[string]func(*json.Codec, string, any) error{
 		"Unmarshal": func(c *json.Codec, in string, v any) error { return c.Unmarshal([]byte(in), v) },
@@ -160,7 +160,7 @@ func TestShadowShare(t *testing.T) {
 	for _, share := range []float64{0, 0.25, 1} {
 		c, reports := shadowed(t, json.Config{}, share)
 		for range calls {
-			_, _ = c.Marshal(fickle{})
+			_, _ = c.Marshal(callerAware{})
 		}
 		// Ten standard deviations.
 		if got := float64(len(*reports)); math.Abs(got-share*calls) > 10*math.Sqrt(calls*share*(1-share)) {

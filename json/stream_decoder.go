@@ -21,9 +21,9 @@ type Decoder struct {
 	place place
 
 	lastSize int   // of the value before
-	scanned  int64 // bytes of values, which offsets count in the first version
+	scanned  int64 // bytes of values, which offsets count in encoding/json v1
 
-	// Since the last token, the second version has looked ahead in More, or has
+	// Since the last token, encoding/json v2 has looked ahead in More, or has
 	// met the end of the stream in Token. InputOffset shows both.
 	peeked, ended bool
 }
@@ -66,7 +66,7 @@ func (dec *Decoder) Decode(v any) error {
 	}
 	dec.in.Err = nil
 	at, ok := cursor{place: dec.place}, true
-	if v2 || at.place != afterValue { // only the second version decodes a key
+	if v2 || at.place != afterValue { // only encoding/json v2 decodes a key
 		at, ok = dec.separator(at)
 	}
 	if !ok || !at.place.wantsValue() && (!v2 || !dec.keyAt(at)) {
@@ -81,10 +81,10 @@ func (dec *Decoder) value(v any, at cursor, from call) error {
 	if !ok {
 		return dec.refuse(from, true)
 	}
-	if v2 { // the first version counts offsets from before the white space
+	if v2 { // encoding/json v1 counts offsets from before the white space
 		at.index = start
 	}
-	shadowed := dec.config.Shadow.picks()
+	shadowed := dec.config.Shadow.sampled()
 	if src := dec.in.Unread; !shadowed && dec.likelyWhole(start) {
 		if dec.config.MaxSize > 0 {
 			src = src[:max(start, min(len(src), dec.config.MaxSize))]
@@ -102,7 +102,7 @@ func (dec *Decoder) value(v any, at cursor, from call) error {
 	if err == nil {
 		var done bool
 		if done, err = dec.decode(v, at, dec.in.Unread[:end], true); !done {
-			return errOverruled
+			return errDisagreement
 		}
 	}
 	return err
@@ -125,7 +125,7 @@ func (dec *Decoder) likelyWhole(start int) bool {
 // decode consumes the value in src after the cursor, if that is complete.
 func (dec *Decoder) decode(v any, at cursor, src string, checked bool) (done bool, err error) {
 	d := dec.codec.newDecoder(&dec.config, src[at.index:])
-	d.open, d.config.MaxDepth = true, dec.room()
+	d.open, d.config.MaxDepth = true, dec.depthLeft()
 	likelySize := len(d.src)
 	if checked {
 		d.validTo = len(d.src)
@@ -142,7 +142,7 @@ func (dec *Decoder) decode(v any, at cursor, src string, checked bool) (done boo
 	}()
 	size := d.run(v, likelySize)
 	panicking = false
-	if err = d.err; d.lent {
+	if err = d.err; d.exposed {
 		dec.in.Own()
 	}
 	d.free(max(size, 0))
@@ -156,20 +156,20 @@ func (dec *Decoder) decode(v any, at cursor, src string, checked bool) (done boo
 func (dec *Decoder) consume(at cursor, size int) {
 	dec.lastSize, dec.scanned = size, dec.scanned+int64(size)
 	dec.advance(cursor{at.index + size, at.place.next()})
-	dec.in.Rest()
+	dec.in.Release()
 }
 
-// room returns how deep the next value may nest.
-func (dec *Decoder) room() int {
+// depthLeft returns how deep the next value may nest.
+func (dec *Decoder) depthLeft() int {
 	if !v2 && dec.config.MaxDepth == fault.MaxDepth {
-		return fault.MaxDepth // the first version does not count what Token opened
+		return fault.MaxDepth // encoding/json v1 does not count what Token opened
 	}
 	return dec.config.MaxDepth - len(dec.open)
 }
 
 // frame reads until the value at start is whole, and returns its end.
 func (dec *Decoder) frame(start int, from call) (end int, err error) {
-	k := simd.Skipper{Pos: start, MaxDepth: dec.room()}
+	k := simd.Skipper{Pos: start, MaxDepth: dec.depthLeft()}
 	outcome := k.Run(dec.in.Unread, false)
 	for outcome == simd.Incomplete && dec.in.Fill() {
 		outcome = k.Run(dec.in.Unread, false)
@@ -178,7 +178,7 @@ func (dec *Decoder) frame(start int, from call) (end int, err error) {
 	if outcome == simd.Incomplete && atEOF {
 		outcome = k.Run(dec.in.Unread, true)
 	}
-	// The first version knows that a scalar has ended only by what follows it.
+	// encoding/json v1 knows that a scalar has ended only by what follows it.
 	if c := dec.in.Unread[start]; !v2 && outcome == simd.Complete && c != '{' && c != '[' &&
 		k.Pos == len(dec.in.Unread) && !dec.in.Fill() && dec.in.Err != io.EOF { //nolint:errorlint // as above
 		outcome = simd.Incomplete

@@ -30,7 +30,7 @@ func (enc *Encoder) Encode(v any) error {
 	if enc.out.Err != nil {
 		return enc.out.Err
 	}
-	if enc.codec.config.Shadow.picks() {
+	if enc.codec.config.Shadow.sampled() {
 		text, err := enc.codec.shadowMarshal(enc.plans, v)
 		if err != nil {
 			return err
@@ -39,7 +39,7 @@ func (enc *Encoder) Encode(v any) error {
 	}
 	e, n := encode(enc.plans, v)
 	if n < 0 {
-		return e.Trail.Err()
+		return e.ErrPath.Err()
 	}
 	n = e.writeByte(n, '\n')
 	err := enc.write(e.Out.B[:n])

@@ -18,7 +18,7 @@ const (
 )
 
 // refuse returns the error for a call that cannot go on, and remembers it if
-// the referee would. InValue says that it failed within or just before a value.
+// encoding/json would. InValue says that it failed within or just before a value.
 func (dec *Decoder) refuse(from call, inValue bool) error {
 	var err error
 	switch cause := dec.in.Err; {
@@ -45,31 +45,31 @@ func (dec *Decoder) refuseDepth(from call, inValue bool) error {
 	return dec.refuse(from, inValue)
 }
 
-// replay brings a decoder of the referee's to the same place by a short made-up
+// replay brings a decoder of encoding/json's to the same place by a short made-up
 // text, and has it make the same call on the same input.
 func (dec *Decoder) replay(from call, inValue bool) (err error) {
-	consultReferee()
+	noteReferenceCall()
 	prefix, tokens := dec.prefix()
 	rest := &windowReader{in: dec.in}
-	referee := std.NewDecoder(io.MultiReader(strings.NewReader(prefix), rest))
+	reference := std.NewDecoder(io.MultiReader(strings.NewReader(prefix), rest))
 	for range tokens {
-		if _, err := referee.Token(); err != nil {
-			return errOverruled
+		if _, err := reference.Token(); err != nil {
+			return errDisagreement
 		}
 	}
 	switch from {
 	case decodeCall:
-		err = referee.Decode(new(RawMessage))
+		err = reference.Decode(new(RawMessage))
 	case moreCall:
-		referee.More()
+		reference.More()
 		fallthrough
 	case tokenCall:
-		_, err = referee.Token()
+		_, err = reference.Token()
 	}
 	dec.in = rest.in
 	switch syntax, ok := err.(*SyntaxError); { //nolint:errorlint // a reader's own error stays as it is
 	case err == nil:
-		return errOverruled
+		return errDisagreement
 	case !ok || err == dec.in.Err: //nolint:errorlint // as above
 	case v2:
 		syntax.Offset += dec.in.Offset - int64(len(prefix))
@@ -89,7 +89,7 @@ func (dec *Decoder) prefix() (text string, tokens int) {
 			b.WriteString(`"":`)
 		}
 	}
-	// A space ends the last string, so that the referee need not read on.
+	// A space ends the last string, so that encoding/json need not read on.
 	b.WriteString([...]string{
 		arrayStart: `[`, afterElement: `["" `, beforeElement: `["",`,
 		objectStart: `{`, afterKey: `{"" `, beforeValue: `{"":`, afterValue: `{"":"" `, beforeKey: `{"":"",`,

@@ -61,7 +61,7 @@ func (dec *Decoder) advance(to cursor) {
 	dec.place, dec.peeked, dec.ended = to.place, false, false
 }
 
-// pass moves over white space or a separator. The first version of
+// pass moves over white space or a separator. encoding/json v1 of
 // encoding/json consumes these at once, the second only with the next token.
 // That shows in InputOffset, Buffered and errors.
 func (dec *Decoder) pass(to cursor) cursor {
@@ -132,7 +132,7 @@ func (dec *Decoder) Token() (Token, error) {
 		dec.closeBracket(at)
 		return Delim(c), nil
 	case at.place.wantsValue() && (c == '[' || c == '{'):
-		if dec.room() == 0 {
+		if dec.depthLeft() == 0 {
 			return nil, dec.refuseDepth(tokenCall, false)
 		}
 		dec.openBracket(at, c)
@@ -172,8 +172,8 @@ func (dec *Decoder) scalar(at cursor) (Token, error) {
 	if err == nil {
 		return token, nil
 	}
-	if misfit, ok := err.(*UnmarshalTypeError); v2 && ok && misfit.Type == reflect.TypeFor[float64]() { //nolint:errorlint // never wrapped
-		misfit.Offset = dec.InputOffset()
+	if typeErr, ok := err.(*UnmarshalTypeError); v2 && ok && typeErr.Type == reflect.TypeFor[float64]() { //nolint:errorlint // never wrapped
+		typeErr.Offset = dec.InputOffset()
 	}
 	return nil, err
 }

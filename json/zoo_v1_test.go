@@ -4,7 +4,7 @@ package json_test
 
 import "reflect"
 
-const refereeIsV2 = false
+const referenceIsV2 = false
 
 // This encoding/json has no v2 methods, and must ignore v2's tag options.
 var (

@@ -9,7 +9,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
 )
 
-const refereeIsV2 = true
+const referenceIsV2 = true
 
 var (
 	v2Types      = enginetest.TypesOf(Streamer{}, Declining(0), Unbalanced(0), Locator(0))

@@ -33,19 +33,19 @@ type mapping struct {
 
 func (m mapping) Form(t reflect.Type) adapt.Form {
 	writer, misses := m.writingMethod(t)
-	form := adapt.Form{Way: min(writer.way(), findMethod(t, unmarshalMethods).way())}
+	form := adapt.Form{Strategy: min(writer.strategy(), findMethod(t, unmarshalMethods).strategy())}
 	switch {
 	case m.conversions.Has(t):
-		return adapt.Form{Way: adapt.Converted, Carrier: m.conversions.Carrier(t)}
+		return adapt.Form{Strategy: adapt.Converted, WireType: m.conversions.WireType(t)}
 	case m.extensions.ofType(t) != nil:
-		return adapt.Form{Way: adapt.ByOwnMethods}
+		return adapt.Form{Strategy: adapt.ByOwnMethods}
 	case t == errorType:
-		return adapt.Form{Way: adapt.ByError}
+		return adapt.Form{Strategy: adapt.ByError}
 	case knownEncoders[t] != nil:
-		return adapt.Form{Way: adapt.BuiltIn}
+		return adapt.Form{Strategy: adapt.BuiltIn}
 	case misses != "" || refusal(t, writer) != "":
 		return adapt.Form{Reason: misses + refusal(t, writer)}
-	case form.Way != adapt.ByKind:
+	case form.Strategy != adapt.ByKind:
 		return form
 	case typeinfo.IsOpaque(t):
 		return adapt.Form{Reason: opaqueRefusal}
@@ -62,10 +62,10 @@ func (m mapping) Form(t reflect.Type) adapt.Form {
 	return form
 }
 
-// way takes nil for no method.
-func (m *method) way() adapt.Way {
+// strategy takes nil for no method.
+func (m *method) strategy() adapt.Strategy {
 	if m == nil {
 		return adapt.ByKind
 	}
-	return map[family]adapt.Way{neverUsed: adapt.ByOwnMethods, binFamily: adapt.ByBinary, strFamily: adapt.ByText}[m.family]
+	return map[family]adapt.Strategy{neverUsed: adapt.ByOwnMethods, binFamily: adapt.ByBinary, strFamily: adapt.ByText}[m.family]
 }

@@ -39,18 +39,18 @@ func (ps *encodePlans) convertedPlan(plan *encodePlan, rule *conversion.Rule) {
 	plan.elem = ps.plan(rule.Carrier.Reflect)
 }
 
-func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
+func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
 	if e.Hops > fault.MaxHops { // a cycle of carriers and interfaces alone
 		return e.fail(errTooDeep)
 	}
-	carrier := plan.rule.Borrow(&e.Arena, plan.elem.exposed)
-	if err := plan.rule.To(carrier.P, p); err != nil {
-		return e.Trail.Fail((*ConversionError)(err), &err.Path)
+	wireValue := plan.rule.Borrow(&e.Arena, plan.elem.exposed)
+	if err := plan.rule.To(wireValue.P, p); err != nil {
+		return e.ErrPath.Fail((*ConversionError)(err), &err.Path)
 	}
 	e.Hops++
-	n = plan.elem.encode(e, plan.elem, carrier.P, n, room)
+	n = plan.elem.encode(e, plan.elem, wireValue.P, n, depthLeft)
 	e.Hops--
-	plan.rule.Return(carrier)
+	plan.rule.Return(wireValue)
 	return n
 }
 
@@ -59,17 +59,17 @@ func (ps *decodePlans) convertedPlan(plan *decodePlan, rule *conversion.Rule) {
 	plan.elem = ps.plan(rule.Carrier.Reflect)
 }
 
-func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) == codeNil && !typeinfo.CanBeNil(plan.elem.typ.Reflect) {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
-	carrier := plan.rule.Borrow(&d.arena, plan.elem.exposed)
-	if i = plan.elem.decode(d, plan.elem, carrier.P, i, room); i < 0 {
+	wireValue := plan.rule.Borrow(&d.arena, plan.elem.exposed)
+	if i = plan.elem.decode(d, plan.elem, wireValue.P, i, depthLeft); i < 0 {
 		return failed
 	}
-	if err := plan.rule.From(p, carrier.P); err != nil {
-		return d.trail.Fail((*ConversionError)(err), &err.Path)
+	if err := plan.rule.From(p, wireValue.P); err != nil {
+		return d.errPath.Fail((*ConversionError)(err), &err.Path)
 	}
-	plan.rule.Return(carrier)
+	plan.rule.Return(wireValue)
 	return i
 }

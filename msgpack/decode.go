@@ -29,7 +29,7 @@ type decoder struct {
 	maxDepth int
 	hops     int // the pointers that lead to the current value
 	arena    mem.Arena
-	trail    fault.Trail
+	errPath  fault.ErrorPath
 	view     mem.View
 }
 
@@ -39,7 +39,7 @@ var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
 // for so many more levels of nesting. It returns the index after the value, or
 // failed. Each handles its own kinds of value and leaves all else, nil included,
 // to [decoder.unexpected].
-type decodeFunc func(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int
+type decodeFunc func(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int
 
 func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error {
 	root, p := c.decoders.root(v), mem.Target(v)
@@ -48,7 +48,7 @@ func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error
 	}
 	d := decoderPool.Get().(*decoder)
 	d.src, d.origin, d.maxDepth = src, origin, c.config.MaxDepth
-	mem.Refresh(&d.codec, c)
+	mem.StoreIfChanged(&d.codec, c)
 	d.view.Open(src)
 	d.arena.Begin(mode, &root.density, len(src), c.config.MaxMemory)
 	var end int
@@ -58,7 +58,7 @@ func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error
 		return &LimitError{Format: format, Limit: "MaxMemory", Max: c.config.MaxMemory}
 	}
 	if d.finish(end) < 0 {
-		return d.trail.Err() // and the decoder is not used again
+		return d.errPath.Err() // and the decoder is not used again
 	}
 	d.src = ""
 	d.view.Close()
@@ -99,9 +99,9 @@ func (d *decoder) header(i int) (f family, number uint64, next int) {
 
 // open reads the header of an array or map, if the value at i is one of those
 // and sound. Otherwise next is negative, and no error is recorded.
-func (d *decoder) open(want family, i, room int) (count, next int) {
+func (d *decoder) open(want family, i, depthLeft int) (count, next int) {
 	f, number, next := consumeHeader(d.src, i)
-	if f != want || next < 0 || room == 0 || number > uint64(len(d.src)-next)>>(f-arrayFamily) {
+	if f != want || next < 0 || depthLeft == 0 || number > uint64(len(d.src)-next)>>(f-arrayFamily) {
 		return 0, failed
 	}
 	return int(number), next
@@ -117,7 +117,7 @@ func (d *decoder) text(i int) (from, end int) {
 }
 
 // skip passes the value at i.
-func (d *decoder) skip(i, room int) int {
+func (d *decoder) skip(i, depthLeft int) int {
 	if size := int(wholeSizes[peek(d.src, i)]); size > 0 && size <= len(d.src)-i {
 		return i + size
 	}
@@ -125,26 +125,26 @@ func (d *decoder) skip(i, room int) int {
 	if next < 0 {
 		return failed
 	}
-	if f >= arrayFamily && room == 0 {
-		return d.trail.Fail(&LimitError{Format: format, Limit: "MaxDepth", Max: d.maxDepth, Offset: d.origin + int64(i)}, nil)
+	if f >= arrayFamily && depthLeft == 0 {
+		return d.errPath.Fail(&LimitError{Format: format, Limit: "MaxDepth", Max: d.maxDepth, Offset: d.origin + int64(i)}, nil)
 	}
 	size, values := contents(f, number)
 	for ; values > 0 && next >= 0; values-- {
-		next = d.skip(next, room-1)
+		next = d.skip(next, depthLeft-1)
 	}
 	return next + int(size)
 }
 
 // unexpected handles all that is not a plan's own kind of value: nil, which
 // makes all zero that input could have set, and the errors.
-func (d *decoder) unexpected(plan *decodePlan, p mem.Pointer, i, room int) int {
+func (d *decoder) unexpected(plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) != codeNil {
-		return d.misfit(plan.typ, i, room, nil)
+		return d.typeError(plan.typ, i, depthLeft, nil)
 	}
-	if !plan.asksOfNull {
+	if !plan.nullByMethod {
 		plan.footprint.Clear(p)
 	} else if err := plan.typ.Pointer(p).(json.Unmarshaler).UnmarshalJSON([]byte("null")); err != nil {
-		return d.misfit(plan.typ, i, room, &methodError{"UnmarshalJSON", err})
+		return d.typeError(plan.typ, i, depthLeft, &methodError{"UnmarshalJSON", err})
 	}
 	return i + 1
 }
@@ -159,16 +159,16 @@ func peek(s string, i int) byte {
 
 func (d *decoder) malformed(offset int, cause error) int {
 	err := &SyntaxError{Format: format, Offset: d.origin + int64(offset), Err: cause}
-	return d.trail.Fail(err, &err.Path)
+	return d.errPath.Fail(err, &err.Path)
 }
 
-// misfit reports that the value at i does not fit a type, unless it is malformed.
-func (d *decoder) misfit(t *mem.Type, i, room int, cause error) int {
-	if d.skip(i, room) < 0 {
+// typeError reports that the value at i does not fit a type, unless it is malformed.
+func (d *decoder) typeError(t *mem.Type, i, depthLeft int, cause error) int {
+	if d.skip(i, depthLeft) < 0 {
 		return failed
 	}
 	err := &UnmarshalTypeError{Format: format, Offset: d.origin + int64(i), Value: d.describe(i), Type: t.Reflect, Err: cause}
-	return d.trail.Fail(err, &err.Path)
+	return d.errPath.Fail(err, &err.Path)
 }
 
 func (d *decoder) describe(i int) string {
@@ -190,30 +190,30 @@ func (d *decoder) describe(i int) string {
 	}
 }
 
-func decodeUnsupported(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeUnsupported(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) == codeNil {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	err := &UnsupportedTypeError{Format: format, Type: plan.typ.Reflect, Reason: plan.refusal}
-	return d.trail.Fail(err, &err.Field)
+	return d.errPath.Fail(err, &err.Field)
 }
 
 var errPointerCycle = errors.New("its pointers and interfaces form a cycle")
 
-func decodePointer(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodePointer(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) == codeNil {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
-	return d.follow(plan.elem, d.arena.Pointee(plan.elem.typ, p), i, room)
+	return d.follow(plan.elem, d.arena.Pointee(plan.elem.typ, p), i, depthLeft)
 }
 
 // follow decodes into what a pointer points to.
-func (d *decoder) follow(plan *decodePlan, p mem.Pointer, i, room int) int {
+func (d *decoder) follow(plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if d.hops > fault.MaxHops {
-		return d.misfit(plan.typ, i, room, errPointerCycle)
+		return d.typeError(plan.typ, i, depthLeft, errPointerCycle)
 	}
 	d.hops++
-	i = plan.decode(d, plan, p, i, room)
+	i = plan.decode(d, plan, p, i, depthLeft)
 	d.hops--
 	return i
 }

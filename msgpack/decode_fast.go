@@ -16,7 +16,7 @@ func (d *decoder) scalars(f *decodeField, p mem.Pointer, i, count int) (expected
 	in := d.view.Reader()
 	for ; count > 0 && i <= d.view.Limit && f.key.Matches(in, i); f, p, count = f.next, p.Add(f.stride), count-1 {
 		at := i + len(f.key.Text)
-		switch c := in.Byte(at); f.quick {
+		switch c := in.Byte(at); f.fastOp {
 		case opString:
 			size := int(c - fixStr)
 			if c == str8 {
@@ -27,7 +27,7 @@ func (d *decoder) scalars(f *decodeField, p mem.Pointer, i, count int) (expected
 			if at++; at+size > d.view.Limit {
 				return f, i, count
 			}
-			to := d.arena.Carve(size)
+			to := d.arena.TryAlloc(size)
 			if to.IsNil() {
 				return f, i, count
 			}
@@ -53,7 +53,7 @@ func (d *decoder) scalars(f *decodeField, p mem.Pointer, i, count int) (expected
 				return f, i, count
 			}
 			switch {
-			case f.quick == opInt64 && x <= math.MaxInt64:
+			case f.fastOp == opInt64 && x <= math.MaxInt64:
 				*mem.As[uint64](p.Add(f.offset)), i = x, at
 			case x <= math.MaxInt32:
 				*mem.As[uint32](p.Add(f.offset)), i = uint32(x), at

@@ -6,10 +6,10 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
-	count, next := d.open(arrayFamily, i, room)
+func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
+	count, next := d.open(arrayFamily, i, depthLeft)
 	if next < 0 {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	list, elem := mem.As[mem.Slice](p), plan.elem
 	if list.Len = 0; count == 0 {
@@ -17,15 +17,15 @@ func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 	}
 	for list.Len < count && next >= 0 {
 		from := list.Len
-		d.arena.Grow(elem.typ, list, d.arena.Trust(elem.typ, count-from))
+		d.arena.Grow(elem.typ, list, d.arena.CapacityFor(elem.typ, count-from))
 		list.Len = min(list.Cap, count)
-		next = d.elements(elem, list.Elems(elem.typ), from, list.Len, next, room-1)
+		next = d.elements(elem, list.Elems(elem.typ), from, list.Len, next, depthLeft-1)
 	}
 	return next
 }
 
 // elements decodes those of an array at first whose indexes lie between from and to.
-func (d *decoder) elements(elem *decodePlan, first mem.Pointer, from, to, i, room int) int {
+func (d *decoder) elements(elem *decodePlan, first mem.Pointer, from, to, i, depthLeft int) int {
 	size := elem.typ.Size
 	if elem.op == opFloat64 {
 		from, i = floats(mem.AsSlice[uint64](first, to), from, d.src, i)
@@ -36,8 +36,8 @@ func (d *decoder) elements(elem *decodePlan, first mem.Pointer, from, to, i, roo
 			_, next, left := d.scalars(&elem.element, first.Add(uintptr(index)*size), i, to-1-index)
 			i, index = next, to-1-left
 		}
-		if i = elem.decode(d, elem, first.Index(index, size), i, room); i < 0 {
-			return d.trail.Index(index)
+		if i = elem.decode(d, elem, first.Index(index, size), i, depthLeft); i < 0 {
+			return d.errPath.Index(index)
 		}
 	}
 	return i
@@ -51,13 +51,13 @@ func floats(elements []uint64, index int, s string, i int) (left, next int) {
 	return index, i
 }
 
-func decodeArray(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
-	count, next := d.open(arrayFamily, i, room)
+func decodeArray(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
+	count, next := d.open(arrayFamily, i, depthLeft)
 	if next < 0 || count > plan.length {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	for index := count; index < plan.length; index++ {
 		plan.elem.typ.Clear(p.Index(index, plan.elem.typ.Size))
 	}
-	return d.elements(plan.elem, p, 0, count, next, room-1)
+	return d.elements(plan.elem, p, 0, count, next, depthLeft-1)
 }

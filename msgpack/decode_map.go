@@ -7,19 +7,19 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
-	count, next := d.open(mapFamily, i, room)
+func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
+	count, next := d.open(mapFamily, i, depthLeft)
 	if next < 0 {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	entries := d.arena.Entries(plan.pairs, p, plan.key.exposed, plan.elem.exposed)
 	for range count {
 		key, elem := entries.Add()
-		if next = plan.key.decode(d, plan.key, key, next, room-1); next < 0 {
+		if next = plan.key.decode(d, plan.key, key, next, depthLeft-1); next < 0 {
 			return failed
 		}
-		if next = plan.elem.decode(d, plan.elem, elem, next, room-1); next < 0 {
-			return d.trail.Key(plan.pairs.Key.Value(key))
+		if next = plan.elem.decode(d, plan.elem, elem, next, depthLeft-1); next < 0 {
+			return d.errPath.Key(plan.pairs.Key.Value(key))
 		}
 	}
 	entries.Finish()
@@ -28,10 +28,10 @@ func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 
 var errUnhashable = errors.New("Go cannot have it as the key of a map") //nolint:staticcheck // Go is a name
 
-// decodeOpenKey decodes a key that is or has an interface, in which only some
+// decodeInterfaceKey decodes a key that is or has an interface, in which only some
 // values can be hashed. Bin becomes a string for that reason.
-func decodeOpenKey(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
-	end := plan.elem.decode(d, plan.elem, p, i, room)
+func decodeInterfaceKey(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
+	end := plan.elem.decode(d, plan.elem, p, i, depthLeft)
 	if end < 0 {
 		return failed
 	}
@@ -40,7 +40,7 @@ func decodeOpenKey(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int
 		*mem.As[any](p) = string(bytes)
 	}
 	if !key.Comparable() {
-		return d.misfit(plan.typ, i, room, errUnhashable)
+		return d.typeError(plan.typ, i, depthLeft, errUnhashable)
 	}
 	return end
 }

@@ -7,21 +7,21 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func decodeRaw(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeRaw(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) == codeNil {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
-	end := d.skip(i, room)
+	end := d.skip(i, depthLeft)
 	if end >= 0 {
 		*mem.As[[]byte](p) = d.arena.Bytes(d.src, i, end)
 	}
 	return end
 }
 
-func decodeByMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeByMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	from, end := d.text(i)
 	if plan.method.family == neverUsed && peek(d.src, i) != codeNil {
-		if from, end = i, d.skip(i, room); end < 0 {
+		if from, end = i, d.skip(i, depthLeft); end < 0 {
 			return failed
 		}
 		if estimate.Worthwhile(len(d.src), d.codec.config.MaxMemory) {
@@ -29,43 +29,43 @@ func decodeByMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) in
 		}
 	}
 	if end < 0 {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	within := p
 	for _, hop := range plan.hops {
 		within = d.arena.Pointee(mem.TypeOf(hop.Struct), within.Add(hop.Offset))
 	}
 	if plan.forText != nil && forms[d.src[i]].family == strFamily {
-		return d.call(plan.forText, plan, p, i, from, end, room)
+		return d.call(plan.forText, plan, p, i, from, end, depthLeft)
 	}
 	if from == end && plan.method.family == binFamily && plan.emptyIsNull() {
 		plan.typ.Clear(p)
 		return end
 	}
-	return d.call(plan.method, plan, p, i, from, end, room)
+	return d.call(plan.method, plan, p, i, from, end, depthLeft)
 }
 
-func decodeExtension(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeExtension(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	number, from, end := d.extension(i)
 	if end < 0 || number != plan.extension.number {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
-	return d.call(plan.extension.unmarshal, plan, p, i, from, end, room)
+	return d.call(plan.extension.unmarshal, plan, p, i, from, end, depthLeft)
 }
 
 // call gives a method src[from:end], which is of the value at i. It owns those
 // bytes as a decoded []byte does, since methods written for vmihailenco may keep them.
-func (d *decoder) call(m *method, plan *decodePlan, p mem.Pointer, i, from, end, room int) int {
+func (d *decoder) call(m *method, plan *decodePlan, p mem.Pointer, i, from, end, depthLeft int) int {
 	if err := m.unmarshal(plan.typ.Pointer(p), d.arena.Bytes(d.src, from, end)); err != nil {
-		return d.misfit(plan.typ, i, room, &methodError{m.name, err})
+		return d.typeError(plan.typ, i, depthLeft, &methodError{m.name, err})
 	}
 	return end
 }
 
-func decodeError(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeError(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	from, end := d.text(i)
 	if end < 0 {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	d.arena.Charge(uint64(stringType.Size))
 	*mem.As[error](p) = errors.New(d.arena.String(d.src, from, end))

@@ -27,10 +27,10 @@ type decodePlan struct {
 	pairs   *mem.Map                // of a map
 	key     *decodePlan             // of a map
 
-	footprint   typeinfo.Footprint // what nil clears
-	asksOfNull  bool               // or else UnmarshalJSON says what it does
-	hops        []typeinfo.Hop     // to the receiver of a promoted method
-	emptyIsNull func() bool        // by its binary method
+	footprint    typeinfo.Footprint // what nil clears
+	nullByMethod bool               // or else UnmarshalJSON says what it does
+	hops         []typeinfo.Hop     // to the receiver of a promoted method
+	emptyIsNull  func() bool        // by its binary method
 
 	method    *method
 	forText   *method // for a str, if the type has that as well as a binary method
@@ -76,12 +76,12 @@ func (ps *decodePlans) fill(plan *decodePlan, t reflect.Type) {
 	if !ps.codec.nilIsNull || typeinfo.CanBeNil(t) {
 		plan.footprint = typeinfo.NewFootprint(t, ps.codec.hides, ps.codec.isWhole)
 	}
-	plan.asksOfNull = ps.codec.nilIsNull && !ps.codec.conversions.Has(t) && hasOwnUnmarshalJSON(t)
+	plan.nullByMethod = ps.codec.nilIsNull && !ps.codec.conversions.Has(t) && hasOwnUnmarshalJSON(t)
 	plan.exposed = plan.exposed || ps.codec.nilIsNull && typeinfo.Holds(t, hasOwnUnmarshalJSON)
 	if plan.method == unmarshalMethods[1] {
 		plan.forText = findMethod(t, unmarshalMethods[2:])
 	}
-	plan.element = decodeField{key: keys.Anything(), quick: plan.op, stride: plan.typ.Size, next: &plan.element}
+	plan.element = decodeField{key: keys.Anything(), fastOp: plan.op, stride: plan.typ.Size, next: &plan.element}
 	switch plan.refusal = refusal(t, plan.method); {
 	case ps.codec.conversions.Has(t):
 		ps.convertedPlan(plan, ps.codec.conversions[t])
@@ -155,7 +155,7 @@ func (ps *decodePlans) keyPlan(t reflect.Type) *decodePlan {
 	key := &decodePlan{typ: plain.typ, elem: plain, exposed: plain.exposed, footprint: plain.footprint}
 	switch {
 	case typeinfo.Holds(t, func(t reflect.Type) bool { return t.Kind() == reflect.Interface }):
-		key.decode = decodeOpenKey
+		key.decode = decodeInterfaceKey
 	case hasMethods(t):
 		return plain
 	case t.Kind() == reflect.String:
@@ -183,7 +183,7 @@ func (ps *decodePlans) structPlan(plan *decodePlan, l layout) {
 			f.key = keys.NewPattern(encodedString(f.name))
 			plan.guesser.Add(&f.key, f)
 			if len(f.key.Text) <= 16 {
-				f.quick = f.plan.op
+				f.fastOp = f.plan.op
 			}
 		}
 	}
@@ -219,6 +219,6 @@ func (ps *decodePlans) field(f field) decodeField {
 }
 
 // decodeEmbedded follows an embedded pointer on the way to a field.
-func decodeEmbedded(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
-	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.typ, p).Add(plan.offset), i, room)
+func decodeEmbedded(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
+	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.typ, p).Add(plan.offset), i, depthLeft)
 }

@@ -8,35 +8,35 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-func decodeBool(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeBool(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	c := peek(d.src, i)
 	if c&^1 != codeFalse {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	*mem.As[bool](p) = c == codeTrue
 	return i + 1
 }
 
-func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	f, x, end := consumeHeader(d.src, i)
 	if f != uintFamily && f != intFamily {
 		f, x = wholeFloat(f, x)
 	}
 	// The sign must survive, as well as the bits.
 	if end < 0 || f == neverUsed || (int64(x) < 0) != (f == intFamily) || int64(T(x)) != int64(x) {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	*mem.As[T](p) = T(x)
 	return end
 }
 
-func decodeUint[T typeinfo.Unsigned](d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeUint[T typeinfo.Unsigned](d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	f, x, end := consumeHeader(d.src, i)
 	if f != uintFamily {
 		f, x = wholeFloat(f, x)
 	}
 	if end < 0 || f != uintFamily || uint64(T(x)) != x {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	*mem.As[T](p) = T(x)
 	return end
@@ -71,17 +71,17 @@ func asFloat(f family, number uint64) (x float64, ok bool) {
 	return 0, false
 }
 
-func decodeFloat64(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeFloat64(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	f, number, end := consumeHeader(d.src, i)
 	x, ok := asFloat(f, number)
 	if !ok || end < 0 {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	*mem.As[float64](p) = x
 	return end
 }
 
-func decodeFloat32(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeFloat32(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	f, number, end := consumeHeader(d.src, i)
 	if f == float32Family && end >= 0 {
 		*mem.As[uint32](p) = uint32(number)
@@ -93,13 +93,13 @@ func decodeFloat32(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int
 	narrow := float64(float32(x))
 	inRange := math.IsInf(narrow, 0) == math.IsInf(x, 0) && (narrow == 0) == (x == 0)
 	if !ok || end < 0 || !inRange || f != float64Family && narrow != x {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	*mem.As[float32](p) = float32(x)
 	return end
 }
 
-func decodeString(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeString(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if s := d.src; i+9 <= len(s) {
 		if from, size := shortStr(s, i); size > 0 && from+size <= len(s) {
 			*mem.As[string](p) = d.arena.String(s, from, from+size)
@@ -108,14 +108,14 @@ func decodeString(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int 
 	}
 	from, end := d.text(i)
 	if end < 0 {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	*mem.As[string](p) = d.arena.String(d.src, from, end)
 	return end
 }
 
 // decodeNumber decodes a json.Number.
-func decodeNumber(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeNumber(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	var text numtext.Space
 	size := 0
 	f, number, end := consumeHeader(d.src, i)
@@ -130,39 +130,39 @@ func decodeNumber(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int 
 		size = numtext.PutFloat64(&text, math.Float64frombits(number))
 	}
 	if size == 0 || end < 0 {
-		return decodeString(d, plan, p, i, room)
+		return decodeString(d, plan, p, i, depthLeft)
 	}
 	*mem.As[string](p) = string(text[:size])
 	return end
 }
 
-func decodeStringKey(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeStringKey(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if f := forms[peek(d.src, i)].family; f == uintFamily || f == intFamily {
-		return decodeNumber(d, plan, p, i, room)
+		return decodeNumber(d, plan, p, i, depthLeft)
 	}
-	return decodeString(d, plan, p, i, room)
+	return decodeString(d, plan, p, i, depthLeft)
 }
 
-func decodeIntegerKey(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeIntegerKey(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if from, end := d.text(i); end >= 0 && plan.typ.ParseInteger(p, d.src[from:end]) {
 		return end
 	}
-	return plan.elem.decode(d, plan.elem, p, i, room)
+	return plan.elem.decode(d, plan.elem, p, i, depthLeft)
 }
 
-func decodeBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	from, end := d.text(i)
 	if end < 0 {
-		return decodeSlice(d, plan, p, i, room)
+		return decodeSlice(d, plan, p, i, depthLeft)
 	}
 	*mem.As[[]byte](p) = d.arena.Bytes(d.src, from, end)
 	return end
 }
 
-func decodeByteArray(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeByteArray(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	from, end := d.text(i)
 	if end < 0 || end-from > plan.length {
-		return decodeArray(d, plan, p, i, room)
+		return decodeArray(d, plan, p, i, depthLeft)
 	}
 	array := mem.AsSlice[byte](p, plan.length)
 	clear(array[copy(array, d.src[from:end]):])
@@ -179,10 +179,10 @@ func (d *decoder) extension(i int) (number int8, from, end int) {
 	return int8(d.src[next]), next + 1, next + 1 + int(length)
 }
 
-func decodeExt(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeExt(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	number, from, end := d.extension(i)
 	if end < 0 {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	*mem.As[Ext](p) = Ext{number, d.arena.Bytes(d.src, from, end)}
 	return end

@@ -10,7 +10,7 @@ import (
 // A decodeField is a struct field, ready to be recognised in the input.
 type decodeField struct {
 	key    keys.Pattern // its name as a str
-	quick  op           // for decoder.scalars
+	fastOp op           // for decoder.scalars
 	stride uintptr      // from one element to the next, where the field stands for those of an array
 	offset uintptr
 	next   *decodeField // the field most likely to follow, if that is known
@@ -23,20 +23,20 @@ type decodeField struct {
 // noField stands for a key that names no field, and passes over its value.
 var noField = decodeField{
 	key:  keys.NewPattern(""),
-	plan: &decodePlan{decode: func(d *decoder, _ *decodePlan, _ mem.Pointer, i, room int) int { return d.skip(i, room) }},
+	plan: &decodePlan{decode: func(d *decoder, _ *decodePlan, _ mem.Pointer, i, depthLeft int) int { return d.skip(i, depthLeft) }},
 }
 
-func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	s, count := d.src, int(peek(d.src, i))-fixMap
-	if uint(count) <= maxFixCount && room > 0 {
+	if uint(count) <= maxFixCount && depthLeft > 0 {
 		i++
-	} else if wide, next := d.open(mapFamily, i, room); next >= 0 {
+	} else if wide, next := d.open(mapFamily, i, depthLeft); next >= 0 {
 		count, i = wide, next
 	} else {
-		return decodeTuple(d, plan, p, i, room)
+		return decodeTuple(d, plan, p, i, depthLeft)
 	}
 	for expected := plan.first; count > 0; count-- {
-		if expected.quick != opOther {
+		if expected.fastOp != opOther {
 			if expected, i, count = d.scalars(expected, p, i, count); count == 0 {
 				break
 			}
@@ -44,14 +44,14 @@ func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int 
 		f := expected
 		if f.key.StartsAt(s, i) && (len(f.key.Text) <= 16 || f.key.ContinuesAt(s, i)) {
 			i += len(f.key.Text)
-		} else if f, i = d.findField(plan, expected, i, room-1); i < 0 {
+		} else if f, i = d.findField(plan, expected, i, depthLeft-1); i < 0 {
 			return failed
 		}
 		if f.next != nil {
 			expected = f.next
 		}
-		if i = f.plan.decode(d, f.plan, p.Add(f.offset), i, room-1); i < 0 {
-			return d.trail.Field(f.name)
+		if i = f.plan.decode(d, f.plan, p.Add(f.offset), i, depthLeft-1); i < 0 {
+			return d.errPath.Field(f.name)
 		}
 	}
 	return i
@@ -60,7 +60,7 @@ func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int 
 var errUnknownField = errors.New("the key matches no field, and Config.DisallowUnknownFields is set")
 
 // findField reads the key at i.
-func (d *decoder) findField(plan *decodePlan, expected *decodeField, i, room int) (f *decodeField, end int) {
+func (d *decoder) findField(plan *decodePlan, expected *decodeField, i, depthLeft int) (f *decodeField, end int) {
 	if f, end = plan.guesser.Find(d.src, i); f != nil {
 		return f, end
 	}
@@ -76,20 +76,20 @@ func (d *decoder) findField(plan *decodePlan, expected *decodeField, i, room int
 		return f, end
 	case !d.codec.config.DisallowUnknownFields:
 		if end < 0 { // the key is no text
-			end = d.skip(i, room)
+			end = d.skip(i, depthLeft)
 		}
 		return &noField, end
-	case d.misfit(plan.typ, i, room, errUnknownField) < 0 && end >= 0:
-		d.trail.Key(d.src[from:end])
+	case d.typeError(plan.typ, i, depthLeft, errUnknownField) < 0 && end >= 0:
+		d.errPath.Key(d.src[from:end])
 	}
 	return nil, failed
 }
 
 // decodeTuple decodes a struct from an array, which may be shorter or longer.
-func decodeTuple(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
-	count, next := d.open(arrayFamily, i, room)
+func decodeTuple(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
+	count, next := d.open(arrayFamily, i, depthLeft)
 	if next < 0 {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	for index := range count {
 		f := &noField
@@ -100,8 +100,8 @@ func decodeTuple(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 		// The fields behind an embedded pointer that is nil are written as nil.
 		if f.embedded && value.HoldsNil() && peek(d.src, next) == codeNil {
 			next++
-		} else if next = f.plan.decode(d, f.plan, value, next, room-1); next < 0 {
-			return d.trail.Field(f.name)
+		} else if next = f.plan.decode(d, f.plan, value, next, depthLeft-1); next < 0 {
+			return d.errPath.Field(f.name)
 		}
 	}
 	return next

@@ -8,7 +8,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func decodeTime(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeTime(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	var t time.Time
 	ok := false
 	number, from, end := d.extension(i)
@@ -16,11 +16,11 @@ func decodeTime(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
 		t, ok = timeOfExtension(number, d.src[from:end])
 	} else if from, end = d.text(i); end >= 0 {
 		ok = t.UnmarshalText(mem.Bytes(d.src[from:end])) == nil
-	} else if peek(d.src, i) == fixArray+2 && room > 0 {
+	} else if peek(d.src, i) == fixArray+2 && depthLeft > 0 {
 		t, end, ok = d.timeOfPair(i + 1)
 	}
 	if !ok {
-		return d.unexpected(plan, p, i, room)
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	*mem.As[time.Time](p) = t.UTC()
 	return end

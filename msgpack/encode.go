@@ -31,22 +31,22 @@ var encoderPool = marshal.NewPool[encoder]()
 
 // An encodeFunc writes the value at p to e.Out.B[n:], where there is slack,
 // with room for so many more levels of nesting. It returns the new length, or failed.
-type encodeFunc func(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int
+type encodeFunc func(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int
 
 // encode returns an encoder whose buffer starts with the n bytes of v, or that holds
 // an error if n is negative. The caller ends the call, as [marshal.State] describes.
-func (c *Codec) encode(v any, room int) (e *encoder, n int) {
+func (c *Codec) encode(v any, depthLeft int) (e *encoder, n int) {
 	e = encoderPool.Get()
-	mem.Refresh(&e.codec, c)
+	mem.StoreIfChanged(&e.codec, c)
 	e.Out.Reserve(0, mem.Slack)
-	return e, e.dynamic(v, e.Hold(v), 0, room)
+	return e, e.dynamic(v, e.Hold(v), 0, depthLeft)
 }
 
 var errTooDeep = errors.New("it nests more than 10,000 deep, or forms a cycle")
 
 func (e *encoder) fail(cause error) int {
 	err := &UnsupportedValueError{Format: format, Err: cause}
-	return e.Trail.Fail(err, &err.Path)
+	return e.ErrPath.Fail(err, &err.Path)
 }
 
 func encodeUnsupported(e *encoder, plan *encodePlan, _ mem.Pointer, _, _ int) int {
@@ -55,29 +55,29 @@ func encodeUnsupported(e *encoder, plan *encodePlan, _ mem.Pointer, _, _ int) in
 
 func (e *encoder) refuse(plan *encodePlan, reason string) int {
 	err := &UnsupportedTypeError{Format: format, Type: plan.typ.Reflect, Reason: reason}
-	return e.Trail.Fail(err, &err.Field)
+	return e.ErrPath.Fail(err, &err.Field)
 }
 
-func encodePointer(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
+func encodePointer(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
 	switch {
 	case p.HoldsNil():
 		return e.code(n, codeNil)
 	case e.Hops >= marshal.CycleLevel:
-		return e.descend(pointerTarget, plan, p, 0, n, room)
+		return e.descend(pointerTarget, plan, p, 0, n, depthLeft)
 	}
 	e.Hops++
-	n = plan.elem.encode(e, plan.elem, p.Deref(plan.elem.typ), n, room)
+	n = plan.elem.encode(e, plan.elem, p.Deref(plan.elem.typ), n, depthLeft)
 	e.Hops--
 	return n
 }
 
 // pointerTarget is the rest of encodePointer, for one of many in a row.
-func pointerTarget(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
+func pointerTarget(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
 	if e.Hops > fault.MaxHops { // pointers and interfaces alone take no room
 		return e.fail(errTooDeep)
 	}
 	e.Hops++
-	n = plan.elem.encode(e, plan.elem, p.Deref(plan.elem.typ), n, room)
+	n = plan.elem.encode(e, plan.elem, p.Deref(plan.elem.typ), n, depthLeft)
 	e.Hops--
 	return n
 }
@@ -86,26 +86,26 @@ var errCycle = errors.New("it forms a cycle")
 
 // descend writes the contents of the pointer, map or slice at p, unless that is
 // already being written. Only a slice has a length.
-func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p mem.Pointer, length, n, room int) int {
+func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p mem.Pointer, length, n, depthLeft int) int {
 	v := marshal.Visit{Plan: mem.PointerTo(plan).Address(), Data: p.HeldAddress(), Len: length}
 	if !e.Enter(v) {
 		return e.fail(errCycle)
 	}
-	n = contents(e, plan, p, n, room)
+	n = contents(e, plan, p, n, depthLeft)
 	e.Leave(v)
 	return n
 }
 
-func encodeAny(e *encoder, _ *encodePlan, p mem.Pointer, n, room int) int {
-	return e.dynamic(*mem.As[any](p), mem.As[mem.Interface](p), n, room)
+func encodeAny(e *encoder, _ *encodePlan, p mem.Pointer, n, depthLeft int) int {
+	return e.dynamic(*mem.As[any](p), mem.As[mem.Interface](p), n, depthLeft)
 }
 
-func encodeInterface(e *encoder, _ *encodePlan, p mem.Pointer, n, room int) int {
-	return e.dynamic(mem.Dynamic(p), mem.As[mem.Interface](p), n, room)
+func encodeInterface(e *encoder, _ *encodePlan, p mem.Pointer, n, depthLeft int) int {
+	return e.dynamic(mem.Dynamic(p), mem.As[mem.Interface](p), n, depthLeft)
 }
 
 // dynamic writes v, which is the value in the interface at holder.
-func (e *encoder) dynamic(v any, holder *mem.Interface, n, room int) int {
+func (e *encoder) dynamic(v any, holder *mem.Interface, n, depthLeft int) int {
 	if v == nil {
 		return e.code(n, codeNil)
 	}
@@ -117,5 +117,5 @@ func (e *encoder) dynamic(v any, holder *mem.Interface, n, room int) int {
 	if plan.exposed { // a method must not write to what an interface holds
 		p = plan.typ.Clone(p)
 	}
-	return plan.encode(e, plan, p, n, room)
+	return plan.encode(e, plan, p, n, depthLeft)
 }

@@ -5,28 +5,28 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func encodeSlice(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
+func encodeSlice(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
 	s := mem.As[mem.Slice](p)
 	switch {
 	case s.IsNil():
 		return e.code(n, codeNil)
-	case room <= marshal.CycleDepthLeft:
-		return e.descend(sliceElements, plan, p, s.Len, n, room)
+	case depthLeft <= marshal.CycleDepthLeft:
+		return e.descend(sliceElements, plan, p, s.Len, n, depthLeft)
 	}
-	return e.elements(plan.elem, s.Elems(plan.elem.typ), s.Len, n, room)
+	return e.elements(plan.elem, s.Elems(plan.elem.typ), s.Len, n, depthLeft)
 }
 
-func sliceElements(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
+func sliceElements(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
 	s := mem.As[mem.Slice](p)
-	return e.elements(plan.elem, s.Elems(plan.elem.typ), s.Len, n, room)
+	return e.elements(plan.elem, s.Elems(plan.elem.typ), s.Len, n, depthLeft)
 }
 
-func encodeArray(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
-	return e.elements(plan.elem, p, plan.length, n, room)
+func encodeArray(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
+	return e.elements(plan.elem, p, plan.length, n, depthLeft)
 }
 
-func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, room int) int {
-	if room == 0 {
+func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, depthLeft int) int {
+	if depthLeft == 0 {
 		return e.fail(errTooDeep)
 	}
 	if n = e.count(n, fixArray, array16, count); n < 0 {
@@ -34,9 +34,9 @@ func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, room i
 	}
 	switch elem.op {
 	case opStruct:
-		written, index := e.structs(elem, first, count, n, room-1)
+		written, index := e.structs(elem, first, count, n, depthLeft-1)
 		if written < 0 {
-			return e.Trail.Index(index)
+			return e.ErrPath.Index(index)
 		}
 		return written
 	case opFloat64:
@@ -58,8 +58,8 @@ func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, room i
 	}
 	for i := range count {
 		e.Out.Reserve(n, mem.Slack)
-		if n = elem.encode(e, elem, first.Index(i, elem.typ.Size), n, room-1); n < 0 {
-			return e.Trail.Index(i)
+		if n = elem.encode(e, elem, first.Index(i, elem.typ.Size), n, depthLeft-1); n < 0 {
+			return e.ErrPath.Index(i)
 		}
 	}
 	return n

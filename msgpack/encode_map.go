@@ -8,19 +8,19 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func encodeMap(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
+func encodeMap(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
 	switch {
 	case p.HoldsNil():
 		return e.code(n, codeNil)
-	case room == 0:
+	case depthLeft == 0:
 		return e.fail(errTooDeep)
-	case room <= marshal.CycleDepthLeft:
-		return e.descend(mapEntries, plan, p, 0, n, room)
+	case depthLeft <= marshal.CycleDepthLeft:
+		return e.descend(mapEntries, plan, p, 0, n, depthLeft)
 	}
-	return mapEntries(e, plan, p, n, room)
+	return mapEntries(e, plan, p, n, depthLeft)
 }
 
-func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
+func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
 	names, elems := e.Arena.List(plan.pairs.Key, plan.key.exposed), e.Arena.List(plan.pairs.Elem, plan.elem.exposed)
 	count := plan.pairs.Extract(p, names, elems)
 	n = e.count(n, fixMap, map16, count)
@@ -29,7 +29,7 @@ func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 	var encoded *mem.List
 	sorted := e.codec.config.Deterministic && n >= 0
 	if kind := plan.key.typ.Reflect; sorted && kind.Kind() > reflect.Uintptr && kind.Kind() != reflect.String {
-		if encoded = e.encodedKeys(plan, names, count, room-1); encoded == nil {
+		if encoded = e.encodedKeys(plan, names, count, depthLeft-1); encoded == nil {
 			return failed
 		}
 		order = e.Orders.Push(stringType, encoded, count)
@@ -44,14 +44,14 @@ func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
 		if e.Out.Reserve(n, mem.Slack); encoded != nil {
 			n = e.copy(n, *mem.As[string](encoded.At(index)))
 		} else {
-			n = plan.key.encode(e, plan.key, names.At(index), n, room-1)
+			n = plan.key.encode(e, plan.key, names.At(index), n, depthLeft-1)
 		}
 		if n >= 0 {
 			e.Out.Reserve(n, mem.Slack)
-			n = plan.elem.encode(e, plan.elem, elems.At(index), n, room-1)
+			n = plan.elem.encode(e, plan.elem, elems.At(index), n, depthLeft-1)
 		}
 		if n < 0 {
-			return e.Trail.Key(plan.pairs.Key.Value(names.At(index)))
+			return e.ErrPath.Key(plan.pairs.Key.Value(names.At(index)))
 		}
 	}
 	if sorted {
@@ -66,12 +66,12 @@ var stringType = mem.TypeFor[string]()
 
 // encodedKeys returns the bytes of each key, by which keys that have no order
 // of their own are sorted. It returns nil after an error.
-func (e *encoder) encodedKeys(plan *encodePlan, names *mem.List, count, room int) *mem.List {
+func (e *encoder) encodedKeys(plan *encodePlan, names *mem.List, count, depthLeft int) *mem.List {
 	encoded := e.Arena.NewList(stringType, mem.Slice{})
 	for i := range count {
-		inner, n := e.codec.encode(plan.pairs.Key.Pointer(names.At(i)), room)
+		inner, n := e.codec.encode(plan.pairs.Key.Pointer(names.At(i)), depthLeft)
 		if n < 0 {
-			e.Trail = inner.Trail
+			e.ErrPath = inner.ErrPath
 			return nil
 		}
 		key, _ := inner.Result(n)

@@ -6,29 +6,29 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func encodeRaw(e *encoder, _ *encodePlan, p mem.Pointer, n, room int) int {
+func encodeRaw(e *encoder, _ *encodePlan, p mem.Pointer, n, depthLeft int) int {
 	raw := mem.String(*mem.As[[]byte](p))
 	if raw == "" {
 		return e.code(n, codeNil)
 	}
-	if err := checkValue(raw, room); err != nil {
+	if err := checkValue(raw, depthLeft); err != nil {
 		return e.fail(fmt.Errorf("a RawMessage is not one value: %w", err))
 	}
 	return e.payload(n, raw)
 }
 
 // checkValue returns an error unless s is exactly one value.
-func checkValue(s string, room int) error {
-	d := decoder{src: s, maxDepth: room}
-	if d.finish(d.skip(0, room)) < 0 {
-		return d.trail.Err()
+func checkValue(s string, depthLeft int) error {
+	d := decoder{src: s, maxDepth: depthLeft}
+	if d.finish(d.skip(0, depthLeft)) < 0 {
+		return d.errPath.Err()
 	}
 	return nil
 }
 
 // What a method returns is copied at once, since it may use the memory again.
 
-func encodeByMethod(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
+func encodeByMethod(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
 	if plan.receiver.Locate(p).IsNil() { // an embedded pointer is nil
 		return e.code(n, codeNil)
 	}
@@ -42,7 +42,7 @@ func encodeByMethod(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) in
 	case plan.method.family == strFamily:
 		n = e.strHeader(n, len(data))
 	default:
-		err = checkValue(mem.String(data), room)
+		err = checkValue(mem.String(data), depthLeft)
 	}
 	if err != nil {
 		return e.methodFailed(plan, plan.method, err)

@@ -65,7 +65,7 @@ func (ps *encodePlans) fill(plan *encodePlan, t reflect.Type) {
 	case plan.method != nil:
 		plan.encode, plan.emptyIsNull = encodeByMethod, emptyMeansNull(t)
 		plan.receiver = receiver(t, plan.method).Source(false, nil, false)
-		plan.guardUnseen(typeinfo.UnseenBeside(t, plan.method.lookup, ps.codec.use(layout{})))
+		plan.guardHiddenState(typeinfo.HiddenStateBeside(t, plan.method.lookup, ps.codec.use(layout{})))
 	case typeinfo.IsOpaque(t):
 		plan.encode, plan.refusal = encodeUnsupported, opaqueRefusal
 	default:
@@ -169,7 +169,7 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 		plan.encode, plan.op = encodeStruct, opStruct
 		addPacks(plan.fields)
 	}
-	plan.guardUnseen(ps.codec.unseen(t, l))
+	plan.guardHiddenState(ps.codec.unseen(t, l))
 }
 
 var packOps = map[op]simd.PackOp{

@@ -49,16 +49,16 @@ func opOf(t reflect.Type) op {
 	}
 }
 
-func encodeStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
-	n, _ = e.structs(plan, p, 1, n, room)
+func encodeStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
+	n, _ = e.structs(plan, p, 1, n, depthLeft)
 	return n
 }
 
 // structs is the hot loop. It writes so many structs in a row, whose header is
 // known, or is one byte from which each field that is left out takes one. After
 // an error it says in which struct.
-func (e *encoder) structs(plan *encodePlan, first mem.Pointer, count, n, room int) (written, index int) {
-	if room == 0 && count > 0 {
+func (e *encoder) structs(plan *encodePlan, first mem.Pointer, count, n, depthLeft int) (written, index int) {
+	if depthLeft == 0 && count > 0 {
 		return e.fail(errTooDeep), 0
 	}
 	for index = range count {
@@ -69,7 +69,7 @@ func (e *encoder) structs(plan *encodePlan, first mem.Pointer, count, n, room in
 		}
 		for i := 0; i < len(plan.fields); i++ {
 			f := plan.fields[i]
-			if simd.HasFieldKernels && f.packs != nil && room > 1 { // it does not count a slice as a level
+			if simd.HasFieldKernels && f.packs != nil && depthLeft > 1 { // it does not count a slice as a level
 				var done, omitted int
 				n, done, omitted = simd.PackFields(e.Out.B, n, p.Raw(0), f.packs)
 				*mem.As[byte](e.Out.At(start)) -= byte(omitted)
@@ -103,7 +103,7 @@ func (e *encoder) structs(plan *encodePlan, first mem.Pointer, count, n, room in
 					mem.Fill(to, s)
 				default:
 					if n = e.longString(n, s); n < 0 {
-						return e.Trail.Field(f.name), index
+						return e.ErrPath.Field(f.name), index
 					}
 					e.Out.Reserve(n, plan.space)
 					continue
@@ -130,8 +130,8 @@ func (e *encoder) structs(plan *encodePlan, first mem.Pointer, count, n, room in
 				n = e.code(n, codeFalse+*mem.As[byte](value))
 				continue
 			}
-			if n = f.plan.encode(e, f.plan, value, n, room-1); n < 0 {
-				return e.Trail.Field(f.name), index
+			if n = f.plan.encode(e, f.plan, value, n, depthLeft-1); n < 0 {
+				return e.ErrPath.Field(f.name), index
 			}
 			e.Out.Reserve(n, plan.space)
 		}
@@ -142,7 +142,7 @@ func (e *encoder) structs(plan *encodePlan, first mem.Pointer, count, n, room in
 // encodeWideStruct counts the fields first, since the size of the header depends
 // on their number. The hot loop then borrows the header's last byte for its own
 // count, which must come to the same.
-func encodeWideStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
+func encodeWideStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
 	count := len(plan.fields)
 	for _, f := range plan.fields {
 		if f.IsEmpty(p) || f.When == typeinfo.IfFound && f.Find(p).IsNil() {
@@ -151,7 +151,7 @@ func encodeWideStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) 
 	}
 	at := e.count(n, fixMap, map16, count) - 1
 	last := e.Out.B[at]
-	if n, _ = e.structs(plan, p, 1, at, room); n >= 0 && e.Out.B[at] != byte(count) {
+	if n, _ = e.structs(plan, p, 1, at, depthLeft); n >= 0 && e.Out.B[at] != byte(count) {
 		return e.fail(errChanged)
 	}
 	e.Out.B[at] = last
@@ -162,8 +162,8 @@ var errChanged = errors.New("fields of the struct were set or emptied while it w
 
 // encodeIrregularStruct takes embedded pointers, and asks only once whether a
 // field is there, since that may call a user's method.
-func encodeIrregularStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
-	if room == 0 {
+func encodeIrregularStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
+	if depthLeft == 0 {
 		return e.fail(errTooDeep)
 	}
 	base, count := len(e.present), 0
@@ -176,7 +176,7 @@ func encodeIrregularStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, room 
 	n = e.count(n, fixMap, map16, count)
 	for i, f := range plan.fields {
 		if e.present[base+i] {
-			if n = e.field(f, p, e.copy(n, f.key.Text), room-1); n < 0 {
+			if n = e.field(f, p, e.copy(n, f.key.Text), depthLeft-1); n < 0 {
 				return failed
 			}
 		}
@@ -186,26 +186,26 @@ func encodeIrregularStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, room 
 }
 
 // encodeTuple writes a struct as an array in which some fields may be nil for want of a value.
-func encodeTuple(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
-	if room == 0 {
+func encodeTuple(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
+	if depthLeft == 0 {
 		return e.fail(errTooDeep)
 	}
 	n += copy(e.Out.B[n:], plan.header)
 	for i := 0; i < len(plan.fields) && n >= 0; i++ {
-		n = e.field(plan.fields[i], p, n, room-1)
+		n = e.field(plan.fields[i], p, n, depthLeft-1)
 	}
 	return n
 }
 
 // field writes the value of a field of the struct at p, whatever its options.
-func (e *encoder) field(f *encodeField, p mem.Pointer, n, room int) int {
+func (e *encoder) field(f *encodeField, p mem.Pointer, n, depthLeft int) int {
 	e.Out.Reserve(n, mem.Slack)
 	value := f.Locate(p)
 	if value.IsNil() || f.plan == nil {
 		return e.code(n, codeNil)
 	}
-	if n = f.plan.encode(e, f.plan, value, n, room); n < 0 {
-		return e.Trail.Field(f.name)
+	if n = f.plan.encode(e, f.plan, value, n, depthLeft); n < 0 {
+		return e.ErrPath.Field(f.name)
 	}
 	return n
 }

@@ -137,8 +137,8 @@ func TestDamagedInput(t *testing.T) {
 	}
 }
 
-// A medley has a field for each way of decoding.
-type medley struct {
+// A mixed has a field for each way of decoding.
+type mixed struct {
 	*Embedded
 	I int16
 	U uint64
@@ -146,8 +146,8 @@ type medley struct {
 	S string
 	B []byte
 	H [2]byte
-	L []medley
-	M map[string]*medley
+	L []mixed
+	M map[string]*mixed
 	K map[any]point
 	T time.Time
 	X msgpack.Ext
@@ -167,7 +167,7 @@ func FuzzUnmarshal(f *testing.F) {
 	}
 	c := codecOf(f, msgpack.Config{Deterministic: true})
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, typ := range append(openTypes, reflect.TypeFor[medley](), reflect.TypeFor[basket]()) {
+		for _, typ := range append(openTypes, reflect.TypeFor[mixed](), reflect.TypeFor[basket]()) {
 			if err := checkInput(c, data, typ); err != nil {
 				t.Fatal(err)
 			}
@@ -210,7 +210,7 @@ func FuzzDecoder(f *testing.F) {
 	}
 	codecs := unlikeCodecs(f)
 	readers := []func(io.Reader) io.Reader{iotest.OneByteReader, iotest.HalfReader, iotest.DataErrReader}
-	types := append(slices.Clone(openTypes), reflect.TypeFor[medley](), reflect.TypeFor[basket]())
+	types := append(slices.Clone(openTypes), reflect.TypeFor[mixed](), reflect.TypeFor[basket]())
 	f.Fuzz(func(t *testing.T, data []byte, way uint8) {
 		c, typ := codecs[way%3], types[way/3%4]
 		dec := c.NewDecoder(readers[way/12%3](bytes.NewReader(data)))

@@ -31,17 +31,17 @@ func encodeOneof(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
 
 // decodeOpaque takes only a value without data. Stored data may hold one, with the
 // exported fields that protoc-gen-go keeps for itself.
-func decodeOpaque(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
-	count, next := d.open(mapFamily, i, room)
-	if _, isArray := d.open(arrayFamily, i, room); next < 0 && isArray < 0 {
-		return d.unexpected(plan, p, i, room)
+func decodeOpaque(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
+	count, next := d.open(mapFamily, i, depthLeft)
+	if _, isArray := d.open(arrayFamily, i, depthLeft); next < 0 && isArray < 0 {
+		return d.unexpected(plan, p, i, depthLeft)
 	}
 	for ; count > 0 && next >= 0; count-- {
 		from, end := d.text(next)
 		if end < 0 || !strings.HasPrefix(d.src[from:end], "XXX_") {
-			return decodeUnsupported(d, plan, p, i, room)
+			return decodeUnsupported(d, plan, p, i, depthLeft)
 		}
-		next = d.skip(end, room-1)
+		next = d.skip(end, depthLeft-1)
 	}
-	return d.skip(i, room)
+	return d.skip(i, depthLeft)
 }

@@ -43,7 +43,7 @@ func TestMethodErrorsAreWrapped(t *testing.T) {
 	}
 }
 
-func TestFailuresOnEveryRoad(t *testing.T) {
+func TestMethodFailuresOnEveryPath(t *testing.T) {
 	type wide struct {
 		A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P int `json:",omitempty"`
 		Bad                                            brokenPacker

@@ -49,9 +49,9 @@ func receiver(t reflect.Type, m *method) *typeinfo.Field {
 }
 
 // decodeFieldsOrMethod reads a type by its fields. Stored data may hold what its method wrote.
-func decodeFieldsOrMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, room int) int {
+func decodeFieldsOrMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if forms[peek(d.src, i)].family.isText() {
-		return decodeByMethod(d, plan, p, i, room)
+		return decodeByMethod(d, plan, p, i, depthLeft)
 	}
-	return decodeStruct(d, plan, p, i, room)
+	return decodeStruct(d, plan, p, i, depthLeft)
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-// guardUnseen makes a plan refuse the values in which state that it does not write is not zero.
-func (plan *encodePlan) guardUnseen(u typeinfo.Unseen) {
+// guardHiddenState makes a plan refuse the values in which state that it does not write is not zero.
+func (plan *encodePlan) guardHiddenState(u typeinfo.Unseen) {
 	if u != nil {
-		*plan = encodePlan{encode: encodeUnlessUnseen, typ: plan.typ, exposed: plan.exposed, unseen: u, elem: new(*plan)}
+		*plan = encodePlan{encode: encodeUnlessStateIsLost, typ: plan.typ, exposed: plan.exposed, unseen: u, elem: new(*plan)}
 	}
 }
 
@@ -43,11 +43,11 @@ func (c *Codec) use(l layout) func(reflect.StructField) typeinfo.Use {
 	}
 }
 
-// encodeUnlessUnseen writes a struct that may have state which only its methods can see.
-func encodeUnlessUnseen(e *encoder, plan *encodePlan, p mem.Pointer, n, room int) int {
-	if name := plan.unseen.Holder(p); name != "" {
+// encodeUnlessStateIsLost writes a struct that may have state which only its methods can see.
+func encodeUnlessStateIsLost(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
+	if name := plan.unseen.NonZeroField(p); name != "" {
 		return e.refuse(plan, fmt.Sprintf("%s holds state that only the type's methods can see, and would be lost: "+
 			`give the type MarshalMsgpack or a conversion, or tag that field msgpack:"-"`, name))
 	}
-	return plan.elem.encode(e, plan.elem, p, n, room)
+	return plan.elem.encode(e, plan.elem, p, n, depthLeft)
 }

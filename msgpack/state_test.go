@@ -183,7 +183,7 @@ func (n *nullable) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
-func TestNullByAMethodComesBack(t *testing.T) {
+func TestNullByAMethodRoundTrips(t *testing.T) {
 	writesAndReads(t, defaults, []pair{{[]nullable{{}, {"a"}}, "92 c0 c401 61"}, {blob{}, "c400"}})
 	reads(t, defaults, []pair{{nullable{}, "c400"}})
 	refuses(t, defaults, []pair{{brokenBinarer{}, "c400"}})

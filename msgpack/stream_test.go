@@ -124,7 +124,7 @@ func TestStreamLimits(t *testing.T) {
 	}
 }
 
-func TestDecoderTakesNoRoomOnTheWordOfALength(t *testing.T) {
+func TestDecoderAllocatesNothingForADeclaredLength(t *testing.T) {
 	data := wire("c6 003f0000 00")
 	var err error
 	used := allocated(func() { err = msgpack.NewDecoder(bytes.NewReader(data)).Decode(new(any)) })

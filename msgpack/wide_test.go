@@ -46,16 +46,16 @@ func TestWideStructsCountTheirFields(t *testing.T) {
 	}
 }
 
-type meddler struct{ other *int64 }
+type mutator struct{ other *int64 }
 
-func (m meddler) MarshalBinary() ([]byte, error) {
+func (m mutator) MarshalBinary() ([]byte, error) {
 	*m.other = 1
 	return nil, nil
 }
 
 func TestWideStructThatChanges(t *testing.T) {
-	v := wideStruct(meddler{}, 20)
-	v.Field(0).Set(reflect.ValueOf(meddler{v.Field(1).Addr().Interface().(*int64)}))
+	v := wideStruct(mutator{}, 20)
+	v.Field(0).Set(reflect.ValueOf(mutator{v.Field(1).Addr().Interface().(*int64)}))
 	if data, err := msgpack.Marshal(v.Addr().Interface()); err == nil || !strings.Contains(err.Error(), "while it was being encoded") {
 		t.Errorf("got %x, %v", data, err)
 	}

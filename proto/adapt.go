@@ -44,7 +44,7 @@ func (m mapping) Refusal(v any) error {
 	return m.plans.root(v).err
 }
 
-func (m mapping) Wipes(v any) bool {
+func (m mapping) Clears(v any) bool {
 	if v == nil || m.config.Merge {
 		return false
 	}
@@ -67,17 +67,17 @@ func (m mapping) Form(t reflect.Type) adapt.Form {
 	b := builder{conversions: m.plans.conversions}
 	switch {
 	case b.conversions.Has(t):
-		return adapt.Form{Way: adapt.Converted, Carrier: b.conversions.Carrier(t)}
+		return adapt.Form{Strategy: adapt.Converted, WireType: b.conversions.WireType(t)}
 	case isProxied(t):
-		return adapt.Form{Way: adapt.BuiltIn}
+		return adapt.Form{Strategy: adapt.BuiltIn}
 	case isText(t):
-		return adapt.Form{Way: adapt.ByText}
+		return adapt.Form{Strategy: adapt.ByText}
 	case t.Kind() != reflect.Struct:
-		return adapt.Form{Way: adapt.ByKind, Bytes: b.conversions.IsBytes(t)}
+		return adapt.Form{Strategy: adapt.ByKind, Bytes: b.conversions.IsBytes(t)}
 	case isGenerated(t):
-		return adapt.Form{Way: adapt.ByOwnMethods}
+		return adapt.Form{Strategy: adapt.ByOwnMethods}
 	}
-	return adapt.Form{Way: adapt.ByKind, Fields: b.goFields(t, nil)}
+	return adapt.Form{Strategy: adapt.ByKind, Fields: b.goFields(t, nil)}
 }
 
 // goFields returns the fields that the message of the plain struct t has.

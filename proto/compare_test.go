@@ -124,7 +124,7 @@ func decodeCopy(config proto.Config, data []byte, target any) error {
 	return err
 }
 
-func refereeDecode(config proto.Config, data []byte, target pb.Message) error {
+func referenceDecode(config proto.Config, data []byte, target pb.Message) error {
 	return guard(func() error {
 		return pb.UnmarshalOptions{
 			Merge: config.Merge, DiscardUnknown: config.DiscardUnknown, AllowPartial: config.AllowPartial,
@@ -133,13 +133,13 @@ func refereeDecode(config proto.Config, data []byte, target pb.Message) error {
 	})
 }
 
-func lacksRequired(refereeErr error) bool {
-	return refereeErr != nil && strings.Contains(refereeErr.Error(), "required field")
+func lacksRequired(referenceErr error) bool {
+	return referenceErr != nil && strings.Contains(referenceErr.Error(), "required field")
 }
 
-// verdictDiff compares our error for some input with protobuf-go's. Input with
+// outcomeDiff compares our error for some input with protobuf-go's. Input with
 // several faults may be refused for any of them.
-func verdictDiff(got, want error, input []byte) error {
+func outcomeDiff(got, want error, input []byte) error {
 	agree := got == nil
 	if lacksRequired(want) {
 		agree = isA[*proto.RequiredError](got)
@@ -187,17 +187,17 @@ func refusesToEncode[E error](config proto.Config, v any, reason error) error {
 	return nil
 }
 
-// A match compares the library with protobuf-go on generated messages, and
+// A comparison compares the library with protobuf-go on generated messages, and
 // counts outcomes. Without the counts it might compare only errors, or
 // protobuf-go with itself.
-type match struct {
+type comparison struct {
 	cases, refused, unaided int
 	listed                  map[protoreflect.MessageType]bool
 }
 
-// judge runs a comparison on m, which reports whether the case was valid. If it
+// compare runs a comparison on m, which reports whether the case was valid. If it
 // was, and m has no place for a listed message, none may have been handed over.
-func (c *match) judge(m pb.Message, compare func() (valid bool, err error)) error {
+func (c *comparison) compare(m pb.Message, compare func() (valid bool, err error)) error {
 	typ := m.ProtoReflect().Type()
 	listed, known := c.listed[typ]
 	if !known {
@@ -208,7 +208,7 @@ func (c *match) judge(m pb.Message, compare func() (valid bool, err error)) erro
 		c.listed[typ] = listed
 	}
 	c.cases++
-	before := proto.RefereeCalls()
+	before := proto.ReferenceCalls()
 	return guard(func() error {
 		switch valid, err := compare(); {
 		case err != nil:
@@ -216,7 +216,7 @@ func (c *match) judge(m pb.Message, compare func() (valid bool, err error)) erro
 		case !valid:
 			c.refused++
 		case listed:
-		case proto.RefereeCalls() != before:
+		case proto.ReferenceCalls() != before:
 			return errors.New("handed to protobuf-go, though valid and not a listed message")
 		default:
 			c.unaided++
@@ -225,15 +225,15 @@ func (c *match) judge(m pb.Message, compare func() (valid bool, err error)) erro
 	})
 }
 
-func (c *match) requireVariety(t *testing.T) {
+func (c *comparison) requireVariety(t *testing.T) {
 	t.Helper()
 	if c.unaided < c.cases/4 || c.refused < c.cases/100 {
 		t.Errorf("of %d cases, only %d were done unaided and %d refused", c.cases, c.unaided, c.refused)
 	}
 }
 
-func (c *match) marshal(m pb.Message, partial bool) error {
-	err := c.judge(m, func() (bool, error) {
+func (c *comparison) marshal(m pb.Message, partial bool) error {
+	err := c.compare(m, func() (bool, error) {
 		config := proto.Config{Deterministic: true, AllowPartial: partial}
 		want, refusal := pb.MarshalOptions{Deterministic: true, AllowPartial: partial}.Marshal(m)
 		switch {
@@ -261,7 +261,7 @@ func encodeUnordered(m pb.Message, want []byte) error {
 	}
 	if _, dynamic := m.(*dynamicpb.Message); dynamic { // whose fields have no order either
 		back := m.ProtoReflect().New().Interface()
-		return errors.Join(refereeDecode(proto.Config{AllowPartial: true}, got, back), messageDiff(back, m))
+		return errors.Join(referenceDecode(proto.Config{AllowPartial: true}, got, back), messageDiff(back, m))
 	}
 	return entriesDiff(m.ProtoReflect().Descriptor(), got, want)
 }
@@ -297,10 +297,10 @@ func sortEntries(message protoreflect.MessageDescriptor, data []byte) []byte {
 	return joinRecords(list)
 }
 
-// unmarshal decodes data into got, and with protobuf-go into its twin want.
-func (c *match) unmarshal(config proto.Config, data []byte, got, want pb.Message) error {
-	err := c.judge(got, func() (bool, error) {
-		refusal := refereeDecode(config, data, want)
+// unmarshal decodes data into got, and with protobuf-go into its Go fallback want.
+func (c *comparison) unmarshal(config proto.Config, data []byte, got, want pb.Message) error {
+	err := c.compare(got, func() (bool, error) {
+		refusal := referenceDecode(config, data, want)
 		if refusal == nil && !config.AllowPartial {
 			refusal = pb.CheckInitialized(want) // which Unmarshal skips too readily
 		}
@@ -308,7 +308,7 @@ func (c *match) unmarshal(config proto.Config, data []byte, got, want pb.Message
 		if undecided(got.ProtoReflect().Descriptor(), data, ours, refusal) {
 			return false, nil
 		}
-		if err := verdictDiff(ours, refusal, data); err != nil {
+		if err := outcomeDiff(ours, refusal, data); err != nil {
 			return false, err
 		}
 		if refusal != nil && !lacksRequired(refusal) {
@@ -323,7 +323,7 @@ func (c *match) unmarshal(config proto.Config, data []byte, got, want pb.Message
 }
 
 // both decodes data as a new message of type t, and encodes what that gives.
-func (c *match) both(config proto.Config, t protoreflect.MessageType, data []byte) error {
+func (c *comparison) both(config proto.Config, t protoreflect.MessageType, data []byte) error {
 	got, want := t.New().Interface(), t.New().Interface()
 	if err := c.unmarshal(config, data, got, want); err != nil {
 		return err
@@ -333,7 +333,7 @@ func (c *match) both(config proto.Config, t protoreflect.MessageType, data []byt
 
 // round compares the encoding of a random message of type t, and the decoding
 // of its bytes, as they are and disturbed, into new and used targets.
-func (c *match) round(r enginetest.Rand, t protoreflect.MessageType) error {
+func (c *comparison) round(r enginetest.Rand, t protoreflect.MessageType) error {
 	m := randomMessage(t, r.Uint64())
 	data := canonical(m)
 	if err := errors.Join(c.marshal(m, r.Chance(30)), c.both(proto.Config{}, t, data)); err != nil {
@@ -348,7 +348,7 @@ func (c *match) round(r enginetest.Rand, t protoreflect.MessageType) error {
 		if config.Merge || r.Chance(20) {
 			got, want = randomMessage(t, seed), randomMessage(t, seed)
 		}
-		if err := c.unmarshal(config, disturb(r, t.Descriptor(), data), got, want); err != nil {
+		if err := c.unmarshal(config, mutate(r, t.Descriptor(), data), got, want); err != nil {
 			return err
 		}
 	}

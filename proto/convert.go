@@ -46,7 +46,7 @@ func (b *builder) rule(t reflect.Type) (*conversion.Rule, error) {
 }
 
 // isMessage is like the function, for what t travels as.
-func (b *builder) isMessage(t reflect.Type) bool { return isMessage(b.conversions.Carrier(t)) }
+func (b *builder) isMessage(t reflect.Type) bool { return isMessage(b.conversions.WireType(t)) }
 
 // root returns the message for the argument of a call.
 func (b *builder) root(t reflect.Type) (*message, error) {
@@ -56,11 +56,11 @@ func (b *builder) root(t reflect.Type) (*message, error) {
 	} else if rule == nil {
 		return b.message(t, options{})
 	}
-	m, carrier := &message{class: convertedClass, typ: rule.Type, rule: rule}, rule.Carrier.Reflect
-	if carrier.Kind() == reflect.Pointer && b.isMessage(carrier.Elem()) {
-		carrier = carrier.Elem()
+	m, wireType := &message{class: convertedClass, typ: rule.Type, rule: rule}, rule.Carrier.Reflect
+	if wireType.Kind() == reflect.Pointer && b.isMessage(wireType.Elem()) {
+		wireType = wireType.Elem()
 	}
-	m.proxy, err = b.root(carrier)
+	m.proxy, err = b.root(wireType)
 	return m, err
 }
 
@@ -86,8 +86,8 @@ func (v value) carrier() value {
 	return v
 }
 
-// carrier returns f as it lies in a slot of its own.
-func (f *field) carrier() *field {
+// standalone returns f as it lies in a slot of its own.
+func (f *field) standalone() *field {
 	alone := *f
 	alone.name, alone.offset, alone.flag, alone.rule = "", 0, f.flag-f.offset, nil
 	return &alone

@@ -28,13 +28,13 @@ type decoder struct {
 	config *Config
 	arena  mem.Arena
 
-	key     mem.Pointer // of the map entry that is being read
-	partial bool        // a required field was missing where a message ended
-	span    span
-	open    any
-	trail   fault.Trail
+	key         mem.Pointer // of the map entry that is being read
+	partial     bool        // a required field was missing where a message ended
+	timeProxy   secondsAndNanos
+	numberProxy any
+	errPath     fault.ErrorPath
 
-	sightings []sighting // for the watched fields of the messages that are being read
+	seenFields []seenField // for the watched fields of the messages that are being read
 }
 
 var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
@@ -64,11 +64,11 @@ func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error
 	// Counting a list hops from length to length, and in input that has left the cache
 	// each hop waited for memory: a tenth of the time on messages of 10 KB.
 	if len(src) > 1<<10 {
-		mem.Warm(src)
+		mem.Prefetch(src)
 	}
 	d := decoderPool.Get().(*decoder)
 	d.src, d.origin, d.partial = src, origin, c.config.Merge && r.mayRequire
-	mem.Refresh(&d.config, &c.config)
+	mem.StoreIfChanged(&d.config, &c.config)
 	d.arena.Begin(mode, &r.density, len(src), c.config.MaxMemory)
 	var end int
 	if c.config.MaxMemory == 0 {
@@ -77,7 +77,7 @@ func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error
 		return &LimitError{Format: format, Limit: "MaxMemory", Max: c.config.MaxMemory}
 	}
 	if end < 0 {
-		return d.trail.Err() // and the decoder is not used again
+		return d.errPath.Err() // and the decoder is not used again
 	}
 	partial := d.partial
 	d.src = ""
@@ -116,7 +116,7 @@ var errOverlong = errors.New("a varint has more than 64 bits")
 
 func (d *decoder) malformed(offset int, cause error) int {
 	err := &SyntaxError{Format: format, Offset: d.origin + int64(offset), Err: cause}
-	return d.trail.Fail(err, &err.Path)
+	return d.errPath.Fail(err, &err.Path)
 }
 
 // badVarint takes what consumeVarint returned, or an index past the message's end.
@@ -127,11 +127,11 @@ func (d *decoder) badVarint(offset, result int) int {
 	return d.malformed(offset, io.ErrUnexpectedEOF)
 }
 
-func (d *decoder) misfit(offset int, value string, t *mem.Type, cause error) int {
+func (d *decoder) typeError(offset int, value string, t *mem.Type, cause error) int {
 	err := &UnmarshalTypeError{Format: format, Offset: d.origin + int64(offset), Value: value, Type: t.Reflect, Err: cause}
-	return d.trail.Fail(err, &err.Path)
+	return d.errPath.Fail(err, &err.Path)
 }
 
 func (d *decoder) tooDeep(offset int) int {
-	return d.trail.Fail(&LimitError{Format: format, Limit: "MaxDepth", Max: d.config.MaxDepth, Offset: d.origin + int64(offset)}, nil)
+	return d.errPath.Fail(&LimitError{Format: format, Limit: "MaxDepth", Max: d.config.MaxDepth, Offset: d.origin + int64(offset)}, nil)
 }

@@ -16,13 +16,13 @@ import (
 type watch struct {
 	field *field
 	alone message // has just that field, at offset zero
-	back  int     // how far its sighting is from the last, while its message is read
+	back  int     // how far its seenField is from the last, while its message is read
 }
 
-// A sighting is what has been read of a watched field.
-type sighting struct {
-	seen    bool
-	carrier conversion.Slot
+// A seenField is what has been read of a watched field.
+type seenField struct {
+	seen      bool
+	wireValue conversion.Slot
 }
 
 func (f *field) isWatched() bool { return f.rule != nil || f.watchedWithin() != nil }
@@ -43,7 +43,7 @@ func (m *message) watch(f *field, checkUTF8 bool) {
 	}
 	w := &watch{field: f, back: 1}
 	m.class, m.watched = watchingClass, append(m.watched, w)
-	f.carrier().addReaders(&w.alone.readers, checkUTF8)
+	f.standalone().addReaders(&w.alone.readers, checkUTF8)
 	r := &reader{op: opWatched, offset: f.offset, name: f.name, watch: w}
 	m.readers.add(f.number, f.value.wireType(), r)
 	if f.label == repeated || f.label == mapped {
@@ -52,91 +52,91 @@ func (m *message) watch(f *field, checkUTF8 bool) {
 }
 
 // watching is fields for a message with watched ones.
-func (d *decoder) watching(m *message, base mem.Pointer, i, end, room int) int {
-	first := len(d.sightings)
-	d.sightings = append(d.sightings, make([]sighting, len(m.watched))...)
-	if d.fields(m, base, i, end, room, 0) < 0 {
+func (d *decoder) watching(m *message, base mem.Pointer, i, end, depthLeft int) int {
+	first := len(d.seenFields)
+	d.seenFields = append(d.seenFields, make([]seenField, len(m.watched))...)
+	if d.fields(m, base, i, end, depthLeft, 0) < 0 {
 		return failed
 	}
 	for index, w := range m.watched {
-		if d.settle(w.field, d.sightings[first+index], base.Add(w.field.offset), end) < 0 {
-			return d.trail.Field(w.field.name)
+		if d.finishWatched(w.field, d.seenFields[first+index], base.Add(w.field.offset), end) < 0 {
+			return d.errPath.Field(w.field.name)
 		}
 	}
-	clear(d.sightings[first:])
-	d.sightings = d.sightings[:first]
+	clear(d.seenFields[first:])
+	d.seenFields = d.seenFields[:first]
 	return end
 }
 
-// sight reads one occurrence of a watched field, which lies at p.
-func (d *decoder) sight(w *watch, p mem.Pointer, at extent, room int) int {
-	s := &d.sightings[len(d.sightings)-w.back]
+// readWatched reads one occurrence of a watched field, which lies at p.
+func (d *decoder) readWatched(w *watch, p mem.Pointer, at extent, depthLeft int) int {
+	s := &d.seenFields[len(d.seenFields)-w.back]
 	if rule := w.field.rule; rule != nil {
 		if !s.seen {
-			s.carrier = rule.Borrow(&d.arena, false)
+			s.wireValue = rule.Borrow(&d.arena, false)
 		}
-		p = s.carrier.P
+		p = s.wireValue.P
 	}
 	s.seen = true
-	return d.fields(&w.alone, p, at.tag, at.to, room, 0)
+	return d.fields(&w.alone, p, at.tag, at.to, depthLeft, 0)
 }
 
-// settle completes the field at p, where its message ends.
-func (d *decoder) settle(f *field, s sighting, p mem.Pointer, end int) int {
+// finishWatched completes the field at p, where its message ends.
+func (d *decoder) finishWatched(f *field, s seenField, p mem.Pointer, end int) int {
 	switch {
 	case f.rule == nil && s.seen:
 		return end
 	case f.rule == nil:
 		return d.message(f.value.message, p, end, end, fault.MaxDepth, 0)
 	case s.seen:
-		return d.deliver(f.rule, p, s.carrier, end)
+		return d.convertFromWire(f.rule, p, s.wireValue, end)
 	case f.rule.Type.IsClear(p):
-		return d.absentCarrier(f.rule, f.watchedWithin(), p, end)
+		return d.convertAbsent(f.rule, f.watchedWithin(), p, end)
 	}
 	return end // what is there is merged with nothing
 }
 
-// absentCarrier converts a carrier that is zero, or the message m without fields.
-func (d *decoder) absentCarrier(rule *conversion.Rule, m *message, p mem.Pointer, end int) int {
+// convertAbsent converts a carrier that is zero, or the message m without fields.
+func (d *decoder) convertAbsent(rule *conversion.Rule, m *message, p mem.Pointer, end int) int {
 	if m != nil {
 		return d.convertedMessage(rule, m, p, end, end, fault.MaxDepth)
 	}
-	return d.deliver(rule, p, rule.Borrow(&d.arena, false), end)
+	return d.convertFromWire(rule, p, rule.Borrow(&d.arena, false), end)
 }
 
 // convertedMessage reads src[i:end] as m, which the carrier is or points to.
-func (d *decoder) convertedMessage(rule *conversion.Rule, m *message, p mem.Pointer, i, end, room int) int {
-	carrier := rule.Borrow(&d.arena, false)
-	target := carrier.P
+func (d *decoder) convertedMessage(rule *conversion.Rule, m *message, p mem.Pointer, i, end, depthLeft int) int {
+	wireValue := rule.Borrow(&d.arena, false)
+	target := wireValue.P
 	if pointsTo(rule, m) {
 		target = d.arena.Pointee(m.typ, target)
 	}
-	return d.deliver(rule, p, carrier, d.message(m, target, i, end, room, 0))
+	return d.convertFromWire(rule, p, wireValue, d.message(m, target, i, end, depthLeft, 0))
 }
 
-// deliver sets the value at p from a carrier that was read up to end, which may be failed.
-func (d *decoder) deliver(rule *conversion.Rule, p mem.Pointer, carrier conversion.Slot, end int) int {
+// convertFromWire sets the value at p from a carrier that was read up to end, which may be failed.
+func (d *decoder) convertFromWire(rule *conversion.Rule, p mem.Pointer, wireValue conversion.Slot, end int) int {
 	if end < 0 {
 		return failed
 	}
-	if err := rule.From(p, carrier.P); err != nil {
-		return d.trail.Fail((*ConversionError)(err), &err.Path)
+	if err := rule.From(p, wireValue.P); err != nil {
+		return d.errPath.Fail((*ConversionError)(err), &err.Path)
 	}
-	rule.Return(carrier)
+	rule.Return(wireValue)
 	return end
 }
 
 // converted reads a value that starts at src[i], after a tag that starts at start.
-func (d *decoder) converted(r *reader, p mem.Pointer, start, i, end, room int) int {
-	carrier := r.value.rule.Borrow(&d.arena, false)
-	return d.deliver(r.value.rule, p, carrier, d.field(r.inner, carrier.P, uint64(r.value.wireType()), start, i, end, room))
+func (d *decoder) converted(r *reader, p mem.Pointer, start, i, end, depthLeft int) int {
+	wireValue := r.value.rule.Borrow(&d.arena, false)
+	return d.convertFromWire(r.value.rule, p, wireValue, d.field(r.inner, wireValue.P, uint64(r.value.wireType()), start, i, end, depthLeft))
 }
 
-// packedCarriers reads numbers into the elements of a list from index on.
-func (d *decoder) packedCarriers(r *reader, list *mem.Slice, index, i, end int) int {
+// packedConverted reads numbers into the elements of a list from index on.
+func (d *decoder) packedConverted(r *reader, list *mem.Slice, index, i, end int) int {
 	for ; i < end; index++ {
 		if i = d.converted(r, list.Elems(r.typ).Index(index, r.typ.Size), i, i, end, 0); i < 0 {
-			return d.trail.Index(index)
+			return d.errPath.Index(index)
 		}
 	}
 	return end

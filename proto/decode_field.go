@@ -13,25 +13,25 @@ import (
 // field reads any field whose tag is src[start:i], and the rest of its run if
 // it is repeated. It takes the number or length from the wire, finds the place
 // for the value, and stores it.
-func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, room int) int {
+func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, depthLeft int) int {
 	for s := d.src[:end]; ; start, i = i, i+1 {
 		// After this, x is the number, or else the value is s[from:i].
 		var x uint64
 		from := i
 		if tag&5 != 0 {
 			if x, i = d.fixed(tag, i, end); i < 0 {
-				return d.trail.Field(r.name)
+				return d.errPath.Field(r.name)
 			}
 		} else if uint(i) < uint(len(s)) && s[i] < 0x80 {
 			x, i = uint64(s[i]), i+1
 		} else if x, i = consumeVarint(d.src, i); uint(i) > uint(len(s)) {
 			d.badVarint(from, i)
-			return d.trail.Field(r.name)
+			return d.errPath.Field(r.name)
 		}
 		if protowire.Type(tag&7) == protowire.BytesType {
 			if x > uint64(len(s)-i) {
 				d.falseLength(from, x, len(s)-i)
-				return d.trail.Field(r.name)
+				return d.errPath.Field(r.name)
 			}
 			from, i = i, i+int(x)
 		}
@@ -77,13 +77,13 @@ func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, 
 				*mem.As[[]byte](p) = d.arena.Bytes(d.src, from, i)
 			}
 		case opMessage:
-			if r.message.simple && room > 0 {
-				i = d.fields(r.message, p, from, i, room-1, 0)
+			if r.message.simple && depthLeft > 0 {
+				i = d.fields(r.message, p, from, i, depthLeft-1, 0)
 			} else {
-				i = d.message(r.message, p, from, i, room, 0)
+				i = d.message(r.message, p, from, i, depthLeft, 0)
 			}
 		default:
-			i = d.composite(r, p, x, extent{start, from, i, end}, room)
+			i = d.composite(r, p, x, extent{start, from, i, end}, depthLeft)
 		}
 		if i < 0 {
 			return d.within(r, base)
@@ -97,9 +97,9 @@ func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, 
 // text stores src[from:to], which must be UTF-8.
 func (d *decoder) text(target *string, from, to int) int {
 	s := d.src[from:to]
-	space := d.arena.Carve(len(s))
+	space := d.arena.TryAlloc(len(s))
 	if space.IsNil() {
-		space = d.arena.Room(len(s), len(d.src)-to)
+		space = d.arena.AllocInNewBlock(len(s), len(d.src)-to)
 	}
 	var valid bool
 	if !space.IsNil() {
@@ -136,9 +136,9 @@ func (d *decoder) falseLength(offset int, length uint64, left int) int {
 // is a list. Base is the address of the message.
 func (d *decoder) within(r *reader, base mem.Pointer) int {
 	if r.place == appended {
-		d.trail.Index(mem.As[mem.Slice](base.Add(r.offset)).Len - 1)
+		d.errPath.Index(mem.As[mem.Slice](base.Add(r.offset)).Len - 1)
 	}
-	return d.trail.Field(r.name)
+	return d.errPath.Field(r.name)
 }
 
 // place returns where a value goes that is neither at its offset nor appended.

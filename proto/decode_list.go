@@ -18,7 +18,7 @@ func (d *decoder) makeRoom(r *reader, list *mem.Slice, tag uint64, start, end in
 		return
 	}
 	n := max(countRun(d.src[:end], start, tag), 1)
-	d.arena.Grow(r.element, list, d.arena.Trust(r.element, n))
+	d.arena.Grow(r.element, list, d.arena.CapacityFor(r.element, n))
 }
 
 // countRun returns how many fields in a row have the tag. It stops at a group.
@@ -96,7 +96,7 @@ func (d *decoder) packed(r *reader, list *mem.Slice, i, end int) int {
 	case opInt32, opUint32, opZigzag32:
 		return consumeVarints(d, mem.AsSlice[uint32](first, count), i, end, r.op == opZigzag32)
 	case opConverted:
-		return d.packedCarriers(r, list, list.Len-count, i, end)
+		return d.packedConverted(r, list, list.Len-count, i, end)
 	}
 	return d.packedOneByOne(r, first, i, end)
 }
@@ -131,7 +131,7 @@ func shortVarints[T uint32 | uint64](numbers []T, s string, i int) (count, next 
 			if last-i >= 8 {
 				return count, i
 			}
-			numbers[count] = T(squeeze(mem.Load64(s, i) & lowBytes[(last-i)&7]))
+			numbers[count] = T(gatherBits(mem.Load64(s, i) & lowBytes[(last-i)&7]))
 			count, i = count+1, last+1
 		}
 	}

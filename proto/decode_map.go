@@ -8,16 +8,16 @@ import (
 
 // entries reads the entry at hand and all that follow it directly, so that a
 // new map is made at its size.
-func (d *decoder) entries(r *reader, p mem.Pointer, at extent, room int) int {
-	if room <= 0 {
+func (d *decoder) entries(r *reader, p mem.Pointer, at extent, depthLeft int) int {
+	if depthLeft <= 0 {
 		return d.tooDeep(at.from)
 	}
 	entries, outer := d.arena.Entries(r.pairs, p, false, false), d.key
 	for more := true; more; at, more = d.nextEntry(at) {
 		key, elem := entries.Add()
 		d.key = key
-		if d.fields(r.message, elem, at.from, at.to, room-1, 0) < 0 || r.inner.completes && d.completeValue(r.inner, elem, at) < 0 {
-			return d.trail.Key(r.pairs.Key.Value(key))
+		if d.fields(r.message, elem, at.from, at.to, depthLeft-1, 0) < 0 || r.inner.completes && d.completeValue(r.inner, elem, at) < 0 {
+			return d.errPath.Key(r.pairs.Key.Value(key))
 		}
 	}
 	entries.Finish()
@@ -35,7 +35,7 @@ func (d *decoder) completeValue(r *reader, p mem.Pointer, at extent) int {
 		return at.to
 	}
 	if r.op == opConverted {
-		return d.absentCarrier(r.value.rule, r.message, p, at.to)
+		return d.convertAbsent(r.value.rule, r.message, p, at.to)
 	}
 	return d.message(r.message, p, at.to, at.to, 1, 0)
 }

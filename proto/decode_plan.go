@@ -8,7 +8,7 @@ import (
 
 // A reader is what the decoder's loop does on meeting one tag.
 type reader struct {
-	quick      op // what the hot loop may do by itself; opUnknown for nothing
+	fastOp     op // what the hot loop may do by itself; opUnknown for nothing
 	op         op
 	place      place
 	pointer    bool // the value is behind one, which is made if it is nil
@@ -53,13 +53,13 @@ const nearTags = 1 << 12
 func (rs *readers) add(number protowire.Number, wire protowire.Type, r *reader) {
 	switch {
 	case r.place != atOffset && r.place != asKey:
-		r.quick = opUnknown
+		r.fastOp = opUnknown
 	case !r.pointer:
-		r.quick = r.op
+		r.fastOp = r.op
 	case r.op == opVarint64 || r.op == opInt32 || r.op == opUint32 || r.op == opBool:
-		r.quick = opOptionalVarint
+		r.fastOp = opOptionalVarint
 	default:
-		r.quick = opUnknown
+		r.fastOp = opUnknown
 	}
 	tag := protowire.EncodeTag(number, wire)
 	if tag >= nearTags {

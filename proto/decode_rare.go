@@ -18,19 +18,19 @@ type extent struct {
 }
 
 // composite stores all that the hot loop does not.
-func (d *decoder) composite(r *reader, p mem.Pointer, x uint64, at extent, room int) int {
+func (d *decoder) composite(r *reader, p mem.Pointer, x uint64, at extent, depthLeft int) int {
 	switch r.op {
 	case opPacked:
 		return d.packed(r.inner, mem.As[mem.Slice](p), at.from, at.to)
 	case opMap:
-		return d.entries(r, p, at, room)
+		return d.entries(r, p, at, depthLeft)
 	case opGroup:
-		return d.message(r.message, p, at.from, at.end, room, protowire.EncodeTag(r.field.number, protowire.EndGroupType))
+		return d.message(r.message, p, at.from, at.end, depthLeft, protowire.EncodeTag(r.field.number, protowire.EndGroupType))
 	case opConverted:
 		_, i := consumeVarint(d.src, at.tag)
-		return d.converted(r, p, at.tag, i, at.to, room)
+		return d.converted(r, p, at.tag, i, at.to, depthLeft)
 	case opWatched:
-		return d.sight(r.watch, p, at, room)
+		return d.readWatched(r.watch, p, at, depthLeft)
 	case opMethodText:
 		return d.methodText(r, p, at.from, at.to)
 	case opNarrow:
@@ -44,7 +44,7 @@ func (d *decoder) composite(r *reader, p mem.Pointer, x uint64, at extent, room 
 		}
 	case opByteArray:
 		if x != 0 && x != uint64(r.typ.Size) {
-			return d.misfit(at.from, fmt.Sprintf("%d bytes", x), r.typ, nil)
+			return d.typeError(at.from, fmt.Sprintf("%d bytes", x), r.typ, nil)
 		}
 		array := mem.AsSlice[byte](p, int(r.typ.Size))
 		clear(array[copy(array, d.src[at.from:at.to]):])
@@ -71,9 +71,9 @@ func (d *decoder) narrow(v value, p mem.Pointer, x uint64, from, to int) int {
 	case target.CanUint() && !target.OverflowUint(uint64(number)):
 		target.SetUint(uint64(number))
 	case target.CanUint() && scalar.size == 8:
-		return d.misfit(from, fmt.Sprint("integer ", x), v.typ, nil)
+		return d.typeError(from, fmt.Sprint("integer ", x), v.typ, nil)
 	default:
-		return d.misfit(from, fmt.Sprint("integer ", number), v.typ, nil)
+		return d.typeError(from, fmt.Sprint("integer ", number), v.typ, nil)
 	}
 	return to
 }

@@ -12,27 +12,27 @@ import (
 
 // message merges src[i:end] into the message at p, with room for so many
 // levels. If endTag is not zero it reads a group instead, up to that tag.
-func (d *decoder) message(m *message, p mem.Pointer, i, end, room int, endTag uint64) int {
-	if room <= 0 {
+func (d *decoder) message(m *message, p mem.Pointer, i, end, depthLeft int, endTag uint64) int {
+	if depthLeft <= 0 {
 		return d.tooDeep(i)
 	}
 	switch m.class {
 	case watchingClass:
-		return d.watching(m, p, i, end, room-1)
+		return d.watching(m, p, i, end, depthLeft-1)
 	case convertedClass:
-		return d.convertedMessage(m.rule, m.proxy, p, i, end, room)
+		return d.convertedMessage(m.rule, m.proxy, p, i, end, depthLeft)
 	case collectionClass:
 		d.makeEmpty(m, p)
 	case timeClass:
-		return d.time(m, mem.As[time.Time](p), i, end, room-1)
+		return d.time(m, mem.As[time.Time](p), i, end, depthLeft-1)
 	case durationClass:
-		return d.duration(m, mem.As[time.Duration](p), i, end, room-1)
+		return d.duration(m, mem.As[time.Duration](p), i, end, depthLeft-1)
 	case numberClass:
-		return d.number(m, mem.As[json.Number](p), i, end, room-1)
+		return d.number(m, mem.As[json.Number](p), i, end, depthLeft-1)
 	case foreignClass:
-		return d.foreign(m, p, i, end, room, endTag)
+		return d.foreign(m, p, i, end, depthLeft, endTag)
 	}
-	i = d.fields(m, p, i, end, room-1, endTag)
+	i = d.fields(m, p, i, end, depthLeft-1, endTag)
 	for _, offset := range m.readers.required {
 		d.partial = d.partial || p.Add(offset).HoldsNil()
 	}
@@ -41,7 +41,7 @@ func (d *decoder) message(m *message, p mem.Pointer, i, end, room int, endTag ui
 
 // fields is the hot loop. It finds the reader for each tag, and stores the
 // commonest values itself when nothing about them is unusual.
-func (d *decoder) fields(m *message, base mem.Pointer, i, end, room int, endTag uint64) int {
+func (d *decoder) fields(m *message, base mem.Pointer, i, end, depthLeft int, endTag uint64) int {
 	s := d.src[:end]
 	for uint(i) < uint(len(s)) {
 		start, tag := i, uint64(s[i])
@@ -73,12 +73,12 @@ func (d *decoder) fields(m *message, base mem.Pointer, i, end, room int, endTag 
 			p = d.key
 		}
 		if uint(i) < uint(len(s)) {
-			switch x := uint64(s[i]); r.quick {
+			switch x := uint64(s[i]); r.fastOp {
 			case opText:
 				if next := i + 1 + int(x); x < 0x80 && next <= len(s) {
-					to := d.arena.Carve(int(x))
+					to := d.arena.TryAlloc(int(x))
 					if to.IsNil() {
-						to = d.arena.Room(int(x), len(d.src)-next)
+						to = d.arena.AllocInNewBlock(int(x), len(d.src)-next)
 					}
 					if !to.IsNil() {
 						*mem.As[string](p) = mem.StringAt(to, int(x))
@@ -104,7 +104,7 @@ func (d *decoder) fields(m *message, base mem.Pointer, i, end, room int, endTag 
 					x, next = consumeVarint(d.src, i)
 				}
 				if uint(next) <= uint(len(s)) && p.HoldsNil() {
-					if to := d.arena.CarveScalar(int(r.typ.Size)); !to.IsNil() {
+					if to := d.arena.TryAllocScalar(int(r.typ.Size)); !to.IsNil() {
 						p.SetPointer(to)
 						i = next
 						storeVarint(r.op, to, x)
@@ -118,7 +118,7 @@ func (d *decoder) fields(m *message, base mem.Pointer, i, end, room int, endTag 
 				}
 			}
 		}
-		if i = d.field(r, base, tag, start, i, end, room); i < 0 {
+		if i = d.field(r, base, tag, start, i, end, depthLeft); i < 0 {
 			return failed
 		}
 	}

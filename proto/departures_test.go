@@ -36,14 +36,14 @@ func TestDeparturesOfGeneratedMessages(t *testing.T) {
 
 	// dynamicpb panics on a second map key of the wrong wire type.
 	data, tree := unhex("1a04 0801 0a00"), typeOf(&testpb.Tree{}).Descriptor()
-	ours, theirs := decodeCopy(proto.Config{}, data, dynamicpb.NewMessage(tree)), refereeDecode(proto.Config{}, data, dynamicpb.NewMessage(tree))
+	ours, theirs := decodeCopy(proto.Config{}, data, dynamicpb.NewMessage(tree)), referenceDecode(proto.Config{}, data, dynamicpb.NewMessage(tree))
 	if !isA[*proto.SyntaxError](ours) || !errors.Is(theirs, errPanic) {
 		t.Errorf("a second key in a dynamic message: got %v, and from protobuf-go %v", ours, theirs)
 	}
 
 	// protobuf-go counts a level for a map before it looks at the wire type.
 	config, data := proto.Config{MaxDepth: 1}, unhex("1801")
-	if ours, theirs := decodeCopy(config, data, new(testpb.Tree)), refereeDecode(config, data, new(testpb.Tree)); ours != nil || !tooDeep(theirs) {
+	if ours, theirs := decodeCopy(config, data, new(testpb.Tree)), referenceDecode(config, data, new(testpb.Tree)); ours != nil || !tooDeep(theirs) {
 		t.Errorf("a varint for a map, at the deepest level: got %v, and from protobuf-go %v", ours, theirs)
 	}
 }
@@ -76,8 +76,8 @@ func TestDeparturesOfPlainStructs(t *testing.T) {
 	}
 }
 
-func tooDeep(refereeErr error) bool {
-	return refereeErr != nil && strings.Contains(refereeErr.Error(), "recursion depth")
+func tooDeep(referenceErr error) bool {
+	return referenceErr != nil && strings.Contains(referenceErr.Error(), "recursion depth")
 }
 
 // undecided reports whether protobuf-go's refusal of data says nothing of ours.
@@ -85,10 +85,10 @@ func undecided(message protoreflect.MessageDescriptor, data []byte, ours, refusa
 	if errors.Is(refusal, errPanic) {
 		return !errors.Is(ours, errPanic)
 	}
-	return tooDeep(refusal) && (ours == nil || isA[*proto.RequiredError](ours)) && miswiresMap(message, data)
+	return tooDeep(refusal) && (ours == nil || isA[*proto.RequiredError](ours)) && hasWrongWireTypeInMap(message, data)
 }
 
-func miswiresMap(message protoreflect.MessageDescriptor, data []byte) bool {
+func hasWrongWireTypeInMap(message protoreflect.MessageDescriptor, data []byte) bool {
 	return slices.ContainsFunc(records(data), func(f record) bool {
 		field := message.Fields().ByNumber(f.number)
 		if field == nil || field.Message() == nil {
@@ -97,7 +97,7 @@ func miswiresMap(message protoreflect.MessageDescriptor, data []byte) bool {
 		if f.wire != wireOf(field) {
 			return field.IsMap()
 		}
-		return miswiresMap(field.Message(), f.body)
+		return hasWrongWireTypeInMap(field.Message(), f.body)
 	})
 }
 
@@ -112,19 +112,19 @@ func (m *model) forgets(bodies ...[]byte) bool {
 	})
 }
 
-// hidesMisfit reports whether the bodies hold a value that does not fit its Go
+// hidesTypeError reports whether the bodies hold a value that does not fit its Go
 // type. dynamicpb will have forgotten one that a later field replaced.
-func (m *model) hidesMisfit(bodies ...[]byte) bool {
+func (m *model) hidesTypeError(bodies ...[]byte) bool {
 	spans := map[protoreflect.FullName]reflect.Type{
 		"google.protobuf.Timestamp": reflect.TypeFor[time.Time](), "google.protobuf.Duration": reflect.TypeFor[time.Duration](),
 	}
 	return slices.ContainsFunc(strands(m.message, slices.Concat(bodies...)), func(strand []byte) bool {
 		message := dynamicpb.NewMessage(m.message)
-		if refereeDecode(proto.Config{}, strand, message) != nil {
+		if referenceDecode(proto.Config{}, strand, message) != nil {
 			return false
 		}
-		_, misfit := m.fromDynamic(message)
-		return misfit != nil
+		_, typeErr := m.fromDynamic(message)
+		return typeErr != nil
 	}) || anyInterim(m.message, bodies, func(state protoreflect.Message, _ bool) bool {
 		var g getter
 		if t := spans[state.Descriptor().FullName()]; t != nil {
@@ -154,7 +154,7 @@ func anyInterim(message protoreflect.MessageDescriptor, bodies [][]byte, test fu
 	for first := range bodies {
 		state := dynamicpb.NewMessage(message)
 		for i, body := range bodies[first:] {
-			if refereeDecode(proto.Config{Merge: true}, body, state) == nil && test(state, first+i == len(bodies)-1) {
+			if referenceDecode(proto.Config{Merge: true}, body, state) == nil && test(state, first+i == len(bodies)-1) {
 				return true
 			}
 		}

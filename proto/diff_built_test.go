@@ -42,7 +42,7 @@ func TestBuiltTypes(t *testing.T) {
 		return
 	}
 	t.Run("random", func(t *testing.T) {
-		var c match
+		var c comparison
 		if runRounds(t, 2000, func(r enginetest.Rand) error {
 			typ := enginetest.Pick(r, types...)
 			if err := c.round(r, typ); err != nil {
@@ -146,12 +146,12 @@ func testPayloads(t *testing.T) {
 }
 
 func testPayload(t *testing.T, typ protoreflect.MessageType, data []byte) {
-	var c match
+	var c comparison
 	if err := c.both(proto.Config{}, typ, data); err != nil || c.refused > 0 {
 		t.Fatalf("refused %d times; error: %v", c.refused, err)
 	}
 	runRounds(t, min(1+200_000/len(data), 100), func(r enginetest.Rand) error {
-		return c.both(enginetest.Pick(r, decodeConfigs...), typ, disturb(r, typ.Descriptor(), data))
+		return c.both(enginetest.Pick(r, decodeConfigs...), typ, mutate(r, typ.Descriptor(), data))
 	})
 	// A set has an extension range, and goes to protobuf-go whole. Its files do not.
 	if typ.Descriptor().Name() == "FileDescriptorSet" {

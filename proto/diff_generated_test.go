@@ -28,7 +28,7 @@ func generatedTypes() []protoreflect.MessageType {
 }
 
 func TestGeneratedRandom(t *testing.T) {
-	var c match
+	var c comparison
 	enough := true
 	for _, typ := range generatedTypes() {
 		t.Run(string(typ.Descriptor().Name()), func(t *testing.T) {
@@ -46,25 +46,25 @@ func TestDynamicMessages(t *testing.T) {
 	for _, typ := range generatedTypes() {
 		types = append(types, dynamicpb.NewMessageType(typ.Descriptor()))
 	}
-	var c match
+	var c comparison
 	runRounds(t, 300, func(r enginetest.Rand) error { return c.round(r, enginetest.Pick(r, types...)) })
 }
 
-// An elder is a message as protoc-gen-go wrote them before it had descriptors.
-type elder struct {
-	ID               *int32   `protobuf:"varint,1,req,name=id"`
-	Deltas           []int64  `protobuf:"zigzag64,2,rep,name=deltas"`
-	Name             *string  `protobuf:"bytes,3,opt,name=name,def=none"`
-	Children         []*elder `protobuf:"bytes,4,rep,name=children"`
-	XXX_unrecognized []byte   //nolint:revive // The name is that generator's.
+// An legacyMessage is a message as protoc-gen-go wrote them before it had descriptors.
+type legacyMessage struct {
+	ID               *int32           `protobuf:"varint,1,req,name=id"`
+	Deltas           []int64          `protobuf:"zigzag64,2,rep,name=deltas"`
+	Name             *string          `protobuf:"bytes,3,opt,name=name,def=none"`
+	Children         []*legacyMessage `protobuf:"bytes,4,rep,name=children"`
+	XXX_unrecognized []byte           //nolint:revive // The name is that generator's.
 }
 
-func (m *elder) Reset()       { *m = elder{} }
-func (*elder) String() string { return "elder" }
-func (*elder) ProtoMessage()  {}
+func (m *legacyMessage) Reset()       { *m = legacyMessage{} }
+func (*legacyMessage) String() string { return "elder" }
+func (*legacyMessage) ProtoMessage()  {}
 
 func TestLegacyMessage(t *testing.T) {
-	typ := typeOf(protoadapt.MessageV2Of(new(elder)))
+	typ := typeOf(protoadapt.MessageV2Of(new(legacyMessage)))
 	runRounds(t, 300, func(r enginetest.Rand) error {
 		m := randomMessage(typ, r.Uint64())
 		if pb.CheckInitialized(m) == nil {
@@ -72,9 +72,9 @@ func TestLegacyMessage(t *testing.T) {
 				return fmt.Errorf("encoding %x: %w", canonical(m), err)
 			}
 		}
-		data, got, want := disturb(r, typ.Descriptor(), canonical(m)), new(elder), typ.New().Interface()
-		refusal := refereeDecode(proto.Config{}, data, want)
-		err := verdictDiff(decodeCopy(proto.Config{}, data, got), refusal, data)
+		data, got, want := mutate(r, typ.Descriptor(), canonical(m)), new(legacyMessage), typ.New().Interface()
+		refusal := referenceDecode(proto.Config{}, data, want)
+		err := outcomeDiff(decodeCopy(proto.Config{}, data, got), refusal, data)
 		if err == nil && refusal == nil {
 			err = messageDiff(protoadapt.MessageV2Of(got), want)
 		}
@@ -97,13 +97,13 @@ func TestOnlyListedSubMessagesAreHandedOver(t *testing.T) {
 		{"lazy", &testpb.Holder{Lazies: map[int32]*testpb.Lazy{1: {}}}, true},
 	} {
 		m, got := &testpb.Holder{Child: c.inner}, new(testpb.Holder)
-		before := proto.RefereeCalls()
+		before := proto.ReferenceCalls()
 		data, err := proto.Marshal(m)
-		between := proto.RefereeCalls()
+		between := proto.ReferenceCalls()
 		if err := errors.Join(err, proto.Unmarshal(data, got), messageDiff(got, m)); err != nil {
 			t.Errorf("%s: %v", c.name, err)
 		}
-		if encoding, decoding := between > before, proto.RefereeCalls() > between; encoding != c.handed || decoding != c.handed {
+		if encoding, decoding := between > before, proto.ReferenceCalls() > between; encoding != c.handed || decoding != c.handed {
 			t.Errorf("%s: handed over in encoding: %t, in decoding: %t; want %t", c.name, encoding, decoding, c.handed)
 		}
 	}
@@ -112,7 +112,7 @@ func TestOnlyListedSubMessagesAreHandedOver(t *testing.T) {
 // TestValuesThatReflectionCannotMake covers the nils that only Go code can put
 // into a message.
 func TestValuesThatReflectionCannotMake(t *testing.T) {
-	var c match
+	var c comparison
 	for _, m := range []pb.Message{
 		(*testpb.Tree)(nil),
 		(*testpb.Needy)(nil),
@@ -140,7 +140,7 @@ func TestValuesThatReflectionCannotMake(t *testing.T) {
 
 func TestMergeIntoNils(t *testing.T) {
 	data := canonical(&testpb.Tree{Index: map[int32]*testpb.Tree{1: {Count: 1}}, Link: &testpb.Tree_Next{Next: &testpb.Tree{Count: 2}}})
-	var c match
+	var c comparison
 	for _, target := range []func() *testpb.Tree{
 		func() *testpb.Tree { return &testpb.Tree{Link: (*testpb.Tree_Next)(nil)} },
 		func() *testpb.Tree { return &testpb.Tree{Link: (*testpb.Tree_End)(nil)} },
@@ -163,10 +163,10 @@ func TestDecodedMessagesAreIndependent(t *testing.T) {
 		config := proto.Config{AllowPartial: true, Ownership: enginetest.Pick(r, proto.Shared, proto.Separate, proto.Aliased)}
 		data, more := canonical(randomMessage(typ, r.Uint64())), canonical(randomMessage(typ, r.Uint64()))
 		got, want, merge := typ.New().Interface(), typ.New().Interface(), proto.Config{Merge: true, AllowPartial: true}
-		if refereeDecode(config, data, want) != nil || refereeDecode(merge, more, want) != nil {
+		if referenceDecode(config, data, want) != nil || referenceDecode(merge, more, want) != nil {
 			return nil
 		}
-		if err := errors.Join(decodeCopy(config, data, got), refereeDecode(merge, more, got), messageDiff(got, want)); err != nil {
+		if err := errors.Join(decodeCopy(config, data, got), referenceDecode(merge, more, got), messageDiff(got, want)); err != nil {
 			return fmt.Errorf("%T with %+v: %w\ninput: %.900x\n then: %.900x", got, config, err, data, more)
 		}
 		return nil
@@ -212,7 +212,7 @@ func TestDisableUTF8Check(t *testing.T) {
 // TestUTF8AcrossStrings cuts valid text anywhere into two fields. A check of
 // all strings at once would pass the halves of a character.
 func TestUTF8AcrossStrings(t *testing.T) {
-	var c match
+	var c comparison
 	for _, text := range []string{"é世😀", strings.Repeat("世界😀", 14)} {
 		for at := range len(text) {
 			m := &testpb.Sparse{A: text[:at], B: text[at:]}
@@ -227,7 +227,7 @@ func TestUTF8AcrossStrings(t *testing.T) {
 // TestLengthsAtVarintEdges passes each size at which a length needs another
 // byte, for a string and for the messages around it.
 func TestLengthsAtVarintEdges(t *testing.T) {
-	var c match
+	var c comparison
 	for _, edge := range []int{1 << 7, 1 << 14, 1 << 21} {
 		for size := edge - 16; size <= edge; size += 1 + edge>>18 {
 			leaf := &testpb.Tree{Label: strings.Repeat("x", size)}

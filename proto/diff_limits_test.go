@@ -96,7 +96,7 @@ func TestMalformedInput(t *testing.T) {
 
 func TestEveryTruncation(t *testing.T) {
 	types := generatedTypes()
-	var c match
+	var c comparison
 	runRounds(t, 100, func(r enginetest.Rand) error {
 		typ := enginetest.Pick(r, types...)
 		data := canonical(randomMessage(typ, r.Uint64()))
@@ -152,7 +152,7 @@ func TestDepthAtItsEdge(t *testing.T) {
 			most := cmp.Or(limit, 10_000)
 			for _, depth := range []int{most, most + 1} {
 				data := c.input(depth - 1)
-				if err := refereeDecode(config, data, c.targets[0].(pb.Message)); (err != nil) != (depth > most) {
+				if err := referenceDecode(config, data, c.targets[0].(pb.Message)); (err != nil) != (depth > most) {
 					t.Fatalf("%s, depth %d of %d: protobuf-go says %v", c.name, depth, most, err)
 				}
 				for _, target := range c.targets {
@@ -167,7 +167,7 @@ func TestDepthAtItsEdge(t *testing.T) {
 }
 
 func TestUnknownGroupsAtTheirEdge(t *testing.T) {
-	var c match
+	var c comparison
 	for depth := 9_999; depth <= 10_003; depth++ {
 		for _, config := range []proto.Config{{}, {MaxDepth: 2}} {
 			if err := c.both(config, typeOf(&testpb.Tree{}), nestGroups(depth, 1000)); err != nil {

@@ -173,7 +173,7 @@ func testPitfalls(t *testing.T, groups map[string][]pitfall, generated pb.Messag
 				if err := errors.Join(pb.Unmarshal(in, m), bytesDiff("outputs", canonical(m), out)); err != nil {
 					t.Fatalf("protobuf-go disagrees with the table: %v", err)
 				}
-				if err := new(match).both(config, typeOf(generated), in); err != nil {
+				if err := new(comparison).both(config, typeOf(generated), in); err != nil {
 					t.Error(err)
 				}
 				v := reflect.New(plain).Interface()

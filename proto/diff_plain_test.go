@@ -16,7 +16,7 @@ import (
 )
 
 func TestPlainRandomTypes(t *testing.T) {
-	var c plainTally
+	var c plainCounts
 	if runRounds(t, 700, func(r enginetest.Rand) error {
 		typ := randomStruct(r, 3)
 		if top := randomPlain(r, 3); r.Chance(10) && top.Kind() != reflect.Pointer {
@@ -39,15 +39,15 @@ func TestPlainZoo(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			runRounds(t, 60, func(r enginetest.Rand) error { return new(plainTally).round(r, m) })
+			runRounds(t, 60, func(r enginetest.Rand) error { return new(plainCounts).round(r, m) })
 		})
 	}
 }
 
-// A plainTally counts values, and those that could be written.
-type plainTally struct{ values, written int }
+// A plainCounts counts values, and those that could be written.
+type plainCounts struct{ values, written int }
 
-func (c *plainTally) requireVariety(t *testing.T) {
+func (c *plainCounts) requireVariety(t *testing.T) {
 	t.Helper()
 	if c.written < c.values*3/4 || c.written == c.values {
 		t.Errorf("%d of %d values could be written", c.written, c.values)
@@ -56,8 +56,8 @@ func (c *plainTally) requireVariety(t *testing.T) {
 
 // round compares the encoding of a random value, and the decoding of its bytes,
 // as they are and disturbed, into new and used targets.
-func (c *plainTally) round(r enginetest.Rand, m *model) error {
-	before := proto.RefereeCalls()
+func (c *plainCounts) round(r enginetest.Rand, m *model) error {
+	before := proto.ReferenceCalls()
 	c.values++
 	data, written, err := m.marshal(randomValue(r, m.typ))
 	if err != nil || !written {
@@ -67,7 +67,7 @@ func (c *plainTally) round(r enginetest.Rand, m *model) error {
 	if err := m.unmarshal(proto.Config{}, data); err != nil {
 		return err
 	}
-	if proto.RefereeCalls() != before {
+	if proto.ReferenceCalls() != before {
 		return m.explain(fmt.Errorf("handed to protobuf-go: %.900x", data))
 	}
 	other := m.sample(r)
@@ -76,7 +76,7 @@ func (c *plainTally) round(r enginetest.Rand, m *model) error {
 	}
 	for range 3 {
 		config := enginetest.Pick(r, decodeConfigs...)
-		if err := m.unmarshalOnto(config, enginetest.Pick(r, nil, other), disturb(r, m.message, data)); err != nil {
+		if err := m.unmarshalOnto(config, enginetest.Pick(r, nil, other), mutate(r, m.message, data)); err != nil {
 			return err
 		}
 	}
@@ -148,26 +148,26 @@ func (m *model) unmarshalOnto(config proto.Config, start, data []byte) error {
 }
 
 func (m *model) decodingDiff(config proto.Config, start, data []byte, got reflect.Value, message pb.Message) error {
-	err, refusal := decodeCopy(config, data, got.Interface()), refereeDecode(config, data, message)
+	err, refusal := decodeCopy(config, data, got.Interface()), referenceDecode(config, data, message)
 	if undecided(m.message, data, err, refusal) {
 		return nil
 	}
 	if refusal != nil {
-		return verdictDiff(err, refusal, data)
+		return outcomeDiff(err, refusal, data)
 	}
 	bodies := [][]byte{data}
 	if config.Merge {
 		bodies = [][]byte{start, data}
 	}
-	want, misfit := m.fromDynamic(message)
-	if isA[*proto.UnmarshalTypeError](err) && (misfit != nil || m.hidesMisfit(bodies...)) {
-		return verdictDiff(err, errors.New("an offset in the input"), data)
+	want, typeErr := m.fromDynamic(message)
+	if isA[*proto.UnmarshalTypeError](err) && (typeErr != nil || m.hidesTypeError(bodies...)) {
+		return outcomeDiff(err, errors.New("an offset in the input"), data)
 	}
-	if err != nil || misfit != nil {
-		return fmt.Errorf("verdicts differ\n  got: %s\n want: %s", errorText(err), errorText(misfit))
+	if err != nil || typeErr != nil {
+		return fmt.Errorf("verdicts differ\n  got: %s\n want: %s", errorText(err), errorText(typeErr))
 	}
-	settle(got.Elem())
-	settle(want.Elem())
+	normalize(got.Elem())
+	normalize(want.Elem())
 	if err := enginetest.Diff(got.Interface(), want.Interface()); err != nil && !m.forgets(bodies...) {
 		return err
 	}
@@ -175,7 +175,7 @@ func (m *model) decodingDiff(config proto.Config, start, data []byte, got reflec
 	return err
 }
 
-func TestResetSparesOtherFields(t *testing.T) {
+func TestResetKeepsOtherFields(t *testing.T) {
 	type target struct {
 		Old     []int `protobuf:"1"`
 		Skipped []int `protobuf:"-"`
@@ -228,7 +228,7 @@ func testEdges(t *testing.T, m *model) {
 	}
 }
 
-func TestOpenValuesThatCannotBeWritten(t *testing.T) {
+func TestInterfaceValuesThatCannotBeWritten(t *testing.T) {
 	m := mustModel(reflect.TypeFor[zooPair[any]]())
 	for _, held := range []any{new(1), []int{1}, map[string]int{}, plainTree{}, zooName("x"), []any{make(chan int)}, map[string]any{"\xff": 1}} {
 		if _, written, err := m.marshal(reflect.ValueOf(&zooPair[any]{Left: held})); written || err != nil {

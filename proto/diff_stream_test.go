@@ -72,7 +72,7 @@ func compareDecoders(config proto.Config, typ protoreflect.MessageType, input io
 		if refusal == nil {
 			refusal = pb.CheckInitialized(want) // which Unmarshal skips too readily
 		}
-		if err := streamVerdictDiff(guard(func() error { return decoder.Decode(got) }), refusal, data); err != nil {
+		if err := streamOutcomeDiff(guard(func() error { return decoder.Decode(got) }), refusal, data); err != nil {
 			return fmt.Errorf("message %d: %w", len(pairs), err)
 		}
 		if refusal != nil {
@@ -88,7 +88,7 @@ func compareDecoders(config proto.Config, typ protoreflect.MessageType, input io
 	return nil
 }
 
-func streamVerdictDiff(got, want error, data []byte) error {
+func streamOutcomeDiff(got, want error, data []byte) error {
 	var agree bool
 	switch {
 	case errors.Is(want, io.EOF):
@@ -98,7 +98,7 @@ func streamVerdictDiff(got, want error, data []byte) error {
 	case isA[*protodelim.SizeTooLargeError](want):
 		agree = isA[*proto.LimitError](got)
 	default:
-		return verdictDiff(got, want, data)
+		return outcomeDiff(got, want, data)
 	}
 	if !agree {
 		return fmt.Errorf("got %s, want %s", errorText(got), errorText(want))

@@ -33,7 +33,7 @@ func (c *Codec) measure(v any, partial bool) (int, error) {
 	e.measuring, e.partial, e.sorted = true, partial, false
 	n := e.run(c, v)
 	if n < 0 {
-		return 0, e.Trail.Err()
+		return 0, e.ErrPath.Err()
 	}
 	size := n + e.Payloads.Size
 	e.Release(n)
@@ -53,8 +53,8 @@ type encoder struct {
 	measuring bool // only the size and the required fields matter
 	onlyKnown bool
 
-	span span          // the message for a time or a duration
-	open mem.Interface // the message for a json.Number
+	timeProxy   secondsAndNanos // the message for a time or a duration
+	numberProxy mem.Interface   // the message for a json.Number
 }
 
 var encoderPool = marshal.NewPool[encoder]()
@@ -74,7 +74,7 @@ func (e *encoder) run(c *Codec, v any) int {
 	}
 	r := c.plans.root(v)
 	if r.err != nil {
-		return e.Trail.Fail(r.err, nil)
+		return e.ErrPath.Fail(r.err, nil)
 	}
 	p := mem.Target(v)
 	if !r.pointer {
@@ -90,8 +90,8 @@ func (e *encoder) run(c *Codec, v any) int {
 	return e.message(r.message, p, 0, fault.MaxDepth)
 }
 
-// put writes a tail, and may overwrite the bytes before it, up to eight in all.
-func (e *encoder) put(n int, t tail) int {
+// put writes a varintWord, and may overwrite the bytes before it, up to eight in all.
+func (e *encoder) put(n int, t varintWord) int {
 	binary.LittleEndian.PutUint64(mem.As[[8]byte](e.Out.Last(n + 8))[:], t.word)
 	return n + t.size
 }
@@ -106,9 +106,9 @@ func (e *encoder) varint(n int, x uint64) int {
 
 func (e *encoder) longVarint(n int, x uint64) int {
 	if x >= 1<<56 {
-		return e.put(e.put(n, tailOf(x>>56)), tail{loosen(x) | continuations, 8})
+		return e.put(e.put(n, varintWordOf(x>>56)), varintWord{spreadBits(x) | continuations, 8})
 	}
-	return e.put(n, tailOf(x))
+	return e.put(n, varintWordOf(x))
 }
 
 // bytes writes s, which must not change before the call ends, and leaves slack.
@@ -128,7 +128,7 @@ func (e *encoder) copy(n int, s string) int {
 }
 
 // header writes the tag and length of all since n and the payloads added up to start.
-func (e *encoder) header(n, start int, tag tail) int {
+func (e *encoder) header(n, start int, tag varintWord) int {
 	e.Out.ReserveFront(n, mem.Slack)
 	return e.put(e.varint(n, uint64(n+e.Payloads.Size-start)), tag)
 }
@@ -140,10 +140,10 @@ var (
 
 func (e *encoder) fail(cause error) int {
 	err := &UnsupportedValueError{Format: format, Err: cause}
-	return e.Trail.Fail(err, &err.Path)
+	return e.ErrPath.Fail(err, &err.Path)
 }
 
 func (e *encoder) missing(cause error) int {
 	err := &RequiredError{Err: cause}
-	return e.Trail.Fail(err, &err.Path)
+	return e.ErrPath.Fail(err, &err.Path)
 }

@@ -68,24 +68,24 @@ func (e *encoder) alone(f *field, base mem.Pointer) bool {
 	return true
 }
 
-func endTag(f *field) tail { return tagTail(f.number, protowire.EndGroupType) }
+func endTag(f *field) varintWord { return tagWord(f.number, protowire.EndGroupType) }
 
 // composite writes all that the hot loop does not.
-func (e *encoder) composite(w *writer, p mem.Pointer, n, room int) int {
+func (e *encoder) composite(w *writer, p mem.Pointer, n, depthLeft int) int {
 	switch w.op {
 	case opList:
-		return e.list(w, mem.As[mem.Slice](p), n, room)
+		return e.list(w, mem.As[mem.Slice](p), n, depthLeft)
 	case opPacked:
 		if w.parts[0].op == opConverted {
-			return e.packedCarriers(w, mem.As[mem.Slice](p), n, room)
+			return e.packedConverted(w, mem.As[mem.Slice](p), n, depthLeft)
 		}
 		return e.packed(w, mem.As[mem.Slice](p), n)
 	case opConverted:
-		return e.converted(w, p, n, room)
+		return e.converted(w, p, n, depthLeft)
 	case opMap:
-		return e.entries(w, p, n, room)
+		return e.entries(w, p, n, depthLeft)
 	case opOneof:
-		return e.oneof(w, mem.As[mem.Interface](p), n, room)
+		return e.oneof(w, mem.As[mem.Interface](p), n, depthLeft)
 	case opUnknown:
 		return e.bytes(n, *mem.As[string](p))
 	case opUnseen:
@@ -98,7 +98,7 @@ func (e *encoder) composite(w *writer, p mem.Pointer, n, room int) int {
 			return failed
 		}
 	case opGroup:
-		if n = e.message(w.message, p, e.put(n, endTag(w.field)), room); n < 0 {
+		if n = e.message(w.message, p, e.put(n, endTag(w.field)), depthLeft); n < 0 {
 			return failed
 		}
 		e.Out.ReserveFront(n, mem.Slack)
@@ -135,16 +135,16 @@ func (e *encoder) narrow(v value, p mem.Pointer, n int) int {
 	}
 	switch opsByKind[v.kind].op {
 	case opFixed64:
-		return e.put(n, tail{x, 8})
+		return e.put(n, varintWord{x, 8})
 	case opFixed32:
-		return e.put(n, tail{x << 32, 4})
+		return e.put(n, varintWord{x << 32, 4})
 	case opZigzag64, opZigzag32:
 		x = protowire.EncodeZigZag(int64(x))
 	}
 	return e.varint(n, x)
 }
 
-func (e *encoder) oneof(w *writer, holder *mem.Interface, n, room int) int {
+func (e *encoder) oneof(w *writer, holder *mem.Interface, n, depthLeft int) int {
 	if holder.Type == nil {
 		return n
 	}
@@ -152,16 +152,16 @@ func (e *encoder) oneof(w *writer, holder *mem.Interface, n, room int) int {
 		switch v := &w.parts[i].field.variant; {
 		case v.word != holder.Type:
 		case v.box == nil:
-			return e.fields(w.parts[i:i+1], holder.DataWord(), n, room)
+			return e.fields(w.parts[i:i+1], holder.DataWord(), n, depthLeft)
 		case holder.DataWord().HoldsNil(): // a nil pointer to the wrapper
 			return n
 		default:
-			return e.fields(w.parts[i:i+1], holder.DataWord().Deref(v.box), n, room)
+			return e.fields(w.parts[i:i+1], holder.DataWord().Deref(v.box), n, depthLeft)
 		}
 	}
 	held := w.field.holder.Value(mem.PointerTo(holder)).Elem().Type()
 	if rule := w.field.oneof.conversions[held]; rule != nil {
-		return e.openCarrier(w, rule, holder, n, room)
+		return e.convertedAny(w, rule, holder, n, depthLeft)
 	}
 	if !isOpen(w.field.holder.Reflect) {
 		return e.fail(fmt.Errorf("%v is no member of the oneof %s", held, w.field.oneof.name))

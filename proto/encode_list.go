@@ -11,9 +11,9 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
-func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
+func (e *encoder) list(w *writer, s *mem.Slice, n, depthLeft int) int {
 	elem, size := &w.parts[0], w.value.typ.Size
-	direct := elem.op == opMessage && elem.message.class == structClass && room > marshal.CycleDepthLeft
+	direct := elem.op == opMessage && elem.message.class == structClass && depthLeft > marshal.CycleDepthLeft
 	for i := s.Len - 1; i >= 0; i-- {
 		slot := s.Elems(w.value.typ).Index(i, size)
 		p, start := slot, n+e.Payloads.Size
@@ -21,15 +21,15 @@ func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
 			p = slot.Deref(elem.value.typ)
 		}
 		if !direct || p.IsNil() {
-			n = e.fields(w.parts, slot, n, room)
+			n = e.fields(w.parts, slot, n, depthLeft)
 		} else {
 			writers, done := elem.message.writers, 0
 			if simd.HasFieldKernels && len(writers) > 0 && writers[0].puts != nil {
-				n, done = e.hasten(&writers[0], p, n)
+				n, done = e.runKernel(&writers[0], p, n)
 			}
 			if done < len(writers) {
-				if n = e.fields(writers[done:], p, n, room-1); n < 0 {
-					return e.Trail.Index(i)
+				if n = e.fields(writers[done:], p, n, depthLeft-1); n < 0 {
+					return e.ErrPath.Index(i)
 				}
 			}
 			e.Out.ReserveFront(n, mem.Slack)
@@ -40,7 +40,7 @@ func (e *encoder) list(w *writer, s *mem.Slice, n, room int) int {
 			}
 		}
 		if n < 0 {
-			return e.Trail.Index(i)
+			return e.ErrPath.Index(i)
 		}
 	}
 	return n
@@ -78,7 +78,7 @@ func putVarints[T int64 | int32 | uint32](e *encoder, t *mem.Type, s *mem.Slice,
 		if e.Out.ReserveFront(n, mem.Slack); x >= 1<<56 {
 			n = e.longVarint(n, x)
 		} else {
-			n = e.put(n, tailOf(x)) // the sizes vary too much to branch on
+			n = e.put(n, varintWordOf(x)) // the sizes vary too much to branch on
 		}
 	}
 	return n

@@ -6,11 +6,11 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-func (e *encoder) entries(w *writer, p mem.Pointer, n, room int) int {
+func (e *encoder) entries(w *writer, p mem.Pointer, n, depthLeft int) int {
 	if p.HoldsNil() {
 		return n
 	}
-	if room <= marshal.CycleDepthLeft { // its values are copied, so only the map itself shows a cycle
+	if depthLeft <= marshal.CycleDepthLeft { // its values are copied, so only the map itself shows a cycle
 		v := marshal.Visit{Plan: mem.PointerTo(w).Address(), Data: p.HeldAddress()}
 		if !e.Enter(v) {
 			return e.fail(errCycle)
@@ -19,7 +19,7 @@ func (e *encoder) entries(w *writer, p mem.Pointer, n, room int) int {
 	}
 	names, elems := e.Arena.Borrow(w.pairs.Key), e.Arena.Borrow(w.pairs.Elem)
 	count := w.pairs.Extract(p, names, elems)
-	if count > 0 && room <= 0 {
+	if count > 0 && depthLeft <= 0 {
 		return e.fail(errTooDeep)
 	}
 	var order keys.Order
@@ -32,11 +32,11 @@ func (e *encoder) entries(w *writer, p mem.Pointer, n, room int) int {
 		if e.sorted {
 			index = e.Orders.Index(order, i)
 		}
-		if n = e.fields(w.parts[:1], elems.At(index), n, room-1); n >= 0 {
-			n = e.fields(w.parts[1:], names.At(index), n, room-1)
+		if n = e.fields(w.parts[:1], elems.At(index), n, depthLeft-1); n >= 0 {
+			n = e.fields(w.parts[1:], names.At(index), n, depthLeft-1)
 		}
 		if n < 0 {
-			return e.Trail.Key(w.pairs.Key.Value(names.At(index)))
+			return e.ErrPath.Key(w.pairs.Key.Value(names.At(index)))
 		}
 		n = e.header(n, start, w.tag)
 	}

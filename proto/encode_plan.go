@@ -16,7 +16,7 @@ type writer struct {
 	presence presence
 	skipZero bool
 	offset   uintptr
-	tag      tail
+	tag      varintWord
 	message  *message
 	puts     []simd.Put // for this writer and those after it; nil if the kernel cannot start here
 
@@ -50,7 +50,7 @@ func (m *message) compileWriters(checkUTF8, omitUnknown bool) {
 		m.writers = append(m.writers, writer{op: opUnknown, offset: *m.unknown})
 	}
 	if m.class == collectionClass {
-		m.writers = append(m.writers, writer{op: opNull, tag: tagTail(nullNumber, protowire.VarintType)})
+		m.writers = append(m.writers, writer{op: opNull, tag: tagWord(nullNumber, protowire.VarintType)})
 	}
 	for _, f := range slices.Backward(m.fields) {
 		if f.label != boxed || f == f.oneof.members[0] {
@@ -103,13 +103,13 @@ func (w *writer) put() simd.Put {
 // nullNumber is that of the field that tells a nil collection from an empty one.
 const nullNumber = 2
 
-func tagTail(number protowire.Number, wire protowire.Type) tail {
-	return tailOf(protowire.EncodeTag(number, wire))
+func tagWord(number protowire.Number, wire protowire.Type) varintWord {
+	return varintWordOf(protowire.EncodeTag(number, wire))
 }
 
 // elementWriter writes a value whether or not it is zero.
 func (f *field) elementWriter(v value, number protowire.Number, checkUTF8 bool) writer {
-	w := writer{op: v.op(checkUTF8), tag: tagTail(number, v.wireType()), message: v.message, field: f, value: v}
+	w := writer{op: v.op(checkUTF8), tag: tagWord(number, v.wireType()), message: v.message, field: f, value: v}
 	if w.value.utf8 = v.utf8 && checkUTF8; v.pointer {
 		w.presence = byElement
 	}
@@ -121,10 +121,10 @@ func (f *field) elementWriter(v value, number protowire.Number, checkUTF8 bool) 
 
 func (f *field) writer(checkUTF8 bool) writer {
 	if f.rule != nil {
-		return writer{op: opConverted, name: f.name, offset: f.offset, rule: f.rule, parts: []writer{f.carrier().writer(checkUTF8)}}
+		return writer{op: opConverted, name: f.name, offset: f.offset, rule: f.rule, parts: []writer{f.standalone().writer(checkUTF8)}}
 	}
 	w := f.elementWriter(f.value, f.number, checkUTF8)
-	whole := writer{tag: tagTail(f.number, protowire.BytesType), field: f, value: f.value}
+	whole := writer{tag: tagWord(f.number, protowire.BytesType), field: f, value: f.value}
 	switch f.label {
 	case implicit:
 		if w.skipZero = true; w.message != nil && w.message.class == timeClass {
@@ -140,7 +140,7 @@ func (f *field) writer(checkUTF8 bool) writer {
 			w.op = opPacked
 		}
 		if elem := &w.parts[0]; f.packed && elem.op == opConverted {
-			elem.parts[0].tag = tail{}
+			elem.parts[0].tag = varintWord{}
 		}
 	case mapped:
 		w = whole

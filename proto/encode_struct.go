@@ -11,33 +11,33 @@ import (
 )
 
 // message writes the fields of the message at p, with room for so many levels.
-func (e *encoder) message(m *message, p mem.Pointer, n, room int) int {
+func (e *encoder) message(m *message, p mem.Pointer, n, depthLeft int) int {
 	switch {
-	case room <= 0:
+	case depthLeft <= 0:
 		return e.fail(errTooDeep)
-	case m.class <= collectionClass && room <= marshal.CycleDepthLeft:
-		return e.descend(m, p, n, room-1)
+	case m.class <= collectionClass && depthLeft <= marshal.CycleDepthLeft:
+		return e.descend(m, p, n, depthLeft-1)
 	case m.class <= collectionClass:
-		return e.fields(m.writers, p, n, room-1)
+		return e.fields(m.writers, p, n, depthLeft-1)
 	case m.class == timeClass:
-		return e.time(m, mem.As[time.Time](p), n, room-1)
+		return e.time(m, mem.As[time.Time](p), n, depthLeft-1)
 	case m.class == durationClass:
-		return e.duration(m, *mem.As[time.Duration](p), n, room-1)
+		return e.duration(m, *mem.As[time.Duration](p), n, depthLeft-1)
 	case m.class == numberClass:
-		return e.number(m, p, n, room-1)
+		return e.number(m, p, n, depthLeft-1)
 	case m.class == convertedClass:
-		return e.convertedRoot(m, p, n, room)
+		return e.convertedRoot(m, p, n, depthLeft)
 	}
 	return e.foreign(m, p, n)
 }
 
 // descend writes the fields of the message at p, unless that is already being written.
-func (e *encoder) descend(m *message, p mem.Pointer, n, room int) int {
+func (e *encoder) descend(m *message, p mem.Pointer, n, depthLeft int) int {
 	v := marshal.Visit{Plan: mem.PointerTo(m).Address(), Data: p.Address()}
 	if !e.Enter(v) {
 		return e.fail(errCycle)
 	}
-	n = e.fields(m.writers, p, n, room)
+	n = e.fields(m.writers, p, n, depthLeft)
 	e.Leave(v)
 	return n
 }
@@ -46,7 +46,7 @@ func (e *encoder) descend(m *message, p mem.Pointer, n, room int) int {
 func (e *encoder) absent(m *message, n int) int {
 	if !e.partial && m.descriptor != nil && m.descriptor.RequiredNumbers().Len() > 0 {
 		e.missing(nil)
-		return e.Trail.Field(string(m.descriptor.Fields().ByNumber(m.descriptor.RequiredNumbers().Get(0)).Name()))
+		return e.ErrPath.Field(string(m.descriptor.Fields().ByNumber(m.descriptor.RequiredNumbers().Get(0)).Name()))
 	}
 	return n
 }
@@ -57,14 +57,14 @@ const shortString = 127
 // fields is the hot loop. Most fields take a few instructions, fewer than a
 // call would, so the common ones are written in place. It makes space for all
 // of those at once, and again after each of the others.
-func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
+func (e *encoder) fields(writers []writer, base mem.Pointer, n, depthLeft int) int {
 	space := mem.Slack + len(writers)*(mem.Slack+shortString)
 	e.Out.ReserveFront(n, space)
 	for i := 0; i < len(writers); i++ {
 		w := &writers[i]
 		if simd.HasFieldKernels && w.puts != nil {
 			var done int
-			n, done = e.hasten(w, base, n)
+			n, done = e.runKernel(w, base, n)
 			e.Out.ReserveFront(n, space)
 			if i += done; i == len(writers) {
 				break
@@ -78,7 +78,7 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
 			}
 		} else if w.presence != inPlace {
 			if p, n = e.find(w, base, n); n < 0 {
-				return e.Trail.Field(w.name)
+				return e.ErrPath.Field(w.name)
 			} else if p.IsNil() {
 				e.Out.ReserveFront(n, space)
 				continue
@@ -101,12 +101,12 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
 			x = protowire.EncodeZigZag(int64(*mem.As[int32](p)))
 		case opFixed64: // by its bits, -0.0 is not zero
 			if x = *mem.As[uint64](p); x != 0 || !w.skipZero {
-				n = e.put(e.put(n, tail{x, 8}), w.tag)
+				n = e.put(e.put(n, varintWord{x, 8}), w.tag)
 			}
 			continue
 		case opFixed32:
 			if x = uint64(*mem.As[uint32](p)); x != 0 || !w.skipZero {
-				n = e.put(e.put(n, tail{x << 32, 4}), w.tag)
+				n = e.put(e.put(n, varintWord{x << 32, 4}), w.tag)
 			}
 			continue
 		case opText:
@@ -116,7 +116,7 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
 				n = e.put(n+len(s), w.tag.then(x))
 				if !simd.CopyUTF8(e.Out.Last(n-w.tag.size-1).Raw(len(s)), s) && !e.measuring {
 					e.fail(ErrInvalidUTF8)
-					return e.Trail.Field(w.name)
+					return e.ErrPath.Field(w.name)
 				}
 				continue
 			}
@@ -127,18 +127,18 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
 				break
 			}
 			if n = e.text(w, s, n); n < 0 {
-				return e.Trail.Field(w.name)
+				return e.ErrPath.Field(w.name)
 			}
 			e.Out.ReserveFront(n, space)
 		case opMessage:
 			start := n + e.Payloads.Size
-			if w.message.class == structClass && room > marshal.CycleDepthLeft {
-				n = e.fields(w.message.writers, p, n, room-1)
+			if w.message.class == structClass && depthLeft > marshal.CycleDepthLeft {
+				n = e.fields(w.message.writers, p, n, depthLeft-1)
 			} else {
-				n = e.message(w.message, p, n, room)
+				n = e.message(w.message, p, n, depthLeft)
 			}
 			if n < 0 {
-				return e.Trail.Field(w.name)
+				return e.ErrPath.Field(w.name)
 			}
 			x = uint64(n + e.Payloads.Size - start)
 			e.Out.ReserveFront(n, space)
@@ -148,8 +148,8 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
 			}
 			fallthrough
 		default:
-			if n = e.composite(w, p, n, room); n < 0 {
-				return e.Trail.Field(w.name)
+			if n = e.composite(w, p, n, depthLeft); n < 0 {
+				return e.ErrPath.Field(w.name)
 			}
 			e.Out.ReserveFront(n, space)
 			continue
@@ -158,7 +158,7 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
 		case x >= 1<<56:
 			n = e.put(e.longVarint(n, x), w.tag)
 		case x >= 0x80:
-			n = e.put(e.put(n, tailOf(x)), w.tag)
+			n = e.put(e.put(n, varintWordOf(x)), w.tag)
 		case x != 0 || !w.skipZero:
 			n = e.put(n, w.tag.then(x))
 		}
@@ -166,8 +166,8 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, room int) int {
 	return n
 }
 
-// hasten has the kernel write as many fields as it will, from w on.
-func (e *encoder) hasten(w *writer, base mem.Pointer, n int) (written, fields int) {
+// runKernel has the kernel write as many fields as it will, from w on.
+func (e *encoder) runKernel(w *writer, base mem.Pointer, n int) (written, fields int) {
 	start, done := simd.PutFields(e.Out.At(0).Raw(0), len(e.Out.B)-n, base.Raw(0), w.puts)
 	return len(e.Out.B) - start, done
 }

@@ -11,19 +11,19 @@ import (
 
 // chargeForeign counts what other code will allocate for the message at p from data, and
 // reports whether that nests no deeper than there is room for.
-func (d *decoder) chargeForeign(m *message, p mem.Pointer, data []byte, room int) bool {
+func (d *decoder) chargeForeign(m *message, p mem.Pointer, data []byte, depthLeft int) bool {
 	if !estimate.Worthwhile(len(d.src), d.config.MaxMemory) {
 		return true
 	}
 	if current, ok := m.typ.Pointer(p).(protobuf.Message); ok {
-		return d.charge(protoshape.Of(current.ProtoReflect().Descriptor()), data, room)
+		return d.charge(protoshape.Of(current.ProtoReflect().Descriptor()), data, depthLeft)
 	}
-	return d.charge(estimate.OfType(m.typ.Reflect), data, room)
+	return d.charge(estimate.OfType(m.typ.Reflect), data, depthLeft)
 }
 
 // charge stops at malformed data, as the decoder after it will.
-func (d *decoder) charge(s *estimate.Shape, data []byte, room int) bool {
-	for room > 0 && len(data) > 0 {
+func (d *decoder) charge(s *estimate.Shape, data []byte, depthLeft int) bool {
+	for depthLeft > 0 && len(data) > 0 {
 		number, wire, start := protowire.ConsumeTag(data)
 		if start < 0 {
 			break
@@ -46,12 +46,12 @@ func (d *decoder) charge(s *estimate.Shape, data []byte, room int) bool {
 		d.arena.Charge(uint64(count) * slot.Size)
 		if slot.Shape == nil || slot.Shape.ByNumber == nil {
 			d.arena.Charge(uint64(len(value)))
-		} else if !d.charge(slot.Shape, value, room-1) {
+		} else if !d.charge(slot.Shape, value, depthLeft-1) {
 			return false
 		}
 		data = data[start+size:]
 	}
-	return room > 0
+	return depthLeft > 0
 }
 
 func estimatedNumbers(packed []byte, width int) int {

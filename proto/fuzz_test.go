@@ -19,7 +19,7 @@ func FuzzUnmarshal(f *testing.F) {
 		f.Add(canonical(randomMessage(types[i%len(types)], uint64(i))), uint8(i), uint8(0))
 		f.Add(mustModel(plainZoo[i%len(plainZoo)]).sample(enginetest.NewRand(uint64(i))), uint8(i), uint8(i))
 	}
-	var c match
+	var c comparison
 	f.Fuzz(func(t *testing.T, data []byte, typ, options uint8) {
 		config := decodeConfigs[int(options)%len(decodeConfigs)]
 		if err := errors.Join(

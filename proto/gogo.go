@@ -34,9 +34,9 @@ func (e *encoder) selfCoded(m *message, p mem.Pointer, n int) int {
 	return e.copy(n, mem.String(data))
 }
 
-func (d *decoder) selfCoded(m *message, p mem.Pointer, i, end, room int) int {
+func (d *decoder) selfCoded(m *message, p mem.Pointer, i, end, depthLeft int) int {
 	data := mem.Bytes(d.src[i:end])
-	if !d.chargeForeign(m, p, data, room) {
+	if !d.chargeForeign(m, p, data, depthLeft) {
 		return d.tooDeep(i)
 	}
 	if err := m.typ.Pointer(p).(selfCoder).Unmarshal(data); err != nil {

@@ -61,7 +61,7 @@ func TestShortTagsMakeAPlainStruct(t *testing.T) {
 	}
 }
 
-func TestResetSparesNestedHiddenFields(t *testing.T) {
+func TestResetKeepsNestedHiddenFields(t *testing.T) {
 	var outer struct {
 		Cart cart `protobuf:"1"`
 	}

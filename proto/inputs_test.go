@@ -122,31 +122,31 @@ var wireTokens = []string{
 	"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01", "\xff\xff\xff\xff\xff\xff\xff\xff\xff\x02", "\xed\xa0\x80", "\xc0\x80",
 }
 
-// A habit gives, in percent, how often a writer departs from the usual encoding
+// A wireStyle gives, in percent, how often a writer departs from the usual encoding
 // in each way.
-type habit struct {
+type wireStyle struct {
 	shuffle, repack, split, repeat, drop, unknown, miswire, pad, damage int
 }
 
-func randomHabit(r enginetest.Rand) habit {
+func randomStyle(r enginetest.Rand) wireStyle {
 	some := func(percent int) int { return enginetest.Pick(r, 0, 0, percent) }
-	return habit{
+	return wireStyle{
 		shuffle: some(100), repack: some(60), split: some(40), repeat: some(15), drop: some(15),
 		unknown: some(10), miswire: some(5), pad: some(20), damage: some(4),
 	}
 }
 
-// disturb returns the encoding of a message as another writer, or a faulty one,
+// mutate returns the encoding of a message as another writer, or a faulty one,
 // might have left it.
-func disturb(r enginetest.Rand, message protoreflect.MessageDescriptor, data []byte) []byte {
-	data = randomHabit(r).rewrite(r, message, data)
+func mutate(r enginetest.Rand, message protoreflect.MessageDescriptor, data []byte) []byte {
+	data = randomStyle(r).rewrite(r, message, data)
 	if r.Chance(20) {
 		return enginetest.Damage(r, data, wireTokens...)
 	}
 	return data
 }
 
-func (h habit) rewrite(r enginetest.Rand, message protoreflect.MessageDescriptor, data []byte) (out []byte) {
+func (h wireStyle) rewrite(r enginetest.Rand, message protoreflect.MessageDescriptor, data []byte) (out []byte) {
 	var list []record
 	for _, f := range records(data) {
 		if r.Chance(h.unknown) {
@@ -159,7 +159,7 @@ func (h habit) rewrite(r enginetest.Rand, message protoreflect.MessageDescriptor
 			list = append(list, enginetest.Pick(r, f, randomRecord(r, f.number, f.wire)))
 		}
 		if !r.Chance(h.drop) {
-			list = append(list, h.respell(r, message.Fields().ByNumber(f.number), f)...)
+			list = append(list, h.reencode(r, message.Fields().ByNumber(f.number), f)...)
 		}
 	}
 	if r.Chance(h.shuffle) {
@@ -175,8 +175,8 @@ func (h habit) rewrite(r enginetest.Rand, message protoreflect.MessageDescriptor
 	return out
 }
 
-// respell returns records that mean what f does.
-func (h habit) respell(r enginetest.Rand, field protoreflect.FieldDescriptor, f record) []record {
+// reencode returns records that mean what f does.
+func (h wireStyle) reencode(r enginetest.Rand, field protoreflect.FieldDescriptor, f record) []record {
 	switch {
 	case field == nil:
 	case field.Message() != nil && f.wire == wireOf(field):
@@ -199,7 +199,7 @@ func (h habit) respell(r enginetest.Rand, field protoreflect.FieldDescriptor, f 
 }
 
 // repacked returns the numbers in f as a mixture of single values and packed runs.
-func (h habit) repacked(r enginetest.Rand, wire protowire.Type, f record) (list []record) {
+func (h wireStyle) repacked(r enginetest.Rand, wire protowire.Type, f record) (list []record) {
 	run := record{number: f.number, wire: protowire.BytesType}
 	for rest := f.body; len(rest) > 0; {
 		size := protowire.ConsumeFieldValue(f.number, wire, rest)
@@ -220,7 +220,7 @@ func (h habit) repacked(r enginetest.Rand, wire protowire.Type, f record) (list 
 }
 
 // padded now and then lengthens a varint with zeros, as far as the format allows.
-func (h habit) padded(r enginetest.Rand, varint []byte) []byte {
+func (h wireStyle) padded(r enginetest.Rand, varint []byte) []byte {
 	if !r.Chance(h.pad) {
 		return varint
 	}

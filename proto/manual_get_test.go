@@ -139,7 +139,7 @@ func (g *getter) element(v reflect.Value, value protoreflect.Value, k marks) {
 	v.Set(reflect.New(v.Type().Elem()))
 	if generated, ok := reflect.TypeAssert[pb.Message](v); !ok {
 		g.message(v.Elem(), value.Message(), k)
-	} else if err := recast(generated, value.Message().Interface()); err != nil {
+	} else if err := convertOpen(generated, value.Message().Interface()); err != nil {
 		g.err = err
 	}
 }

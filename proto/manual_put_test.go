@@ -152,7 +152,7 @@ func (p *putter) element(d protoreflect.FieldDescriptor, empty protoreflect.Valu
 	case v.IsNil():
 		p.err = fmt.Errorf("a nil %v in a slice or map", v.Type())
 	case formOf(v.Type()) == generatedForm:
-		if err := recast(empty.Message().Interface(), v.Interface().(pb.Message)); err != nil {
+		if err := convertOpen(empty.Message().Interface(), v.Interface().(pb.Message)); err != nil {
 			p.err = err
 		}
 	default:
@@ -161,8 +161,8 @@ func (p *putter) element(d protoreflect.FieldDescriptor, empty protoreflect.Valu
 	return empty
 }
 
-// recast copies a message into one of the same fields but another descriptor.
-func recast(to, from pb.Message) error {
+// convertOpen copies a message into one of the same fields but another descriptor.
+func convertOpen(to, from pb.Message) error {
 	data, err := pb.Marshal(from)
 	if err != nil {
 		return err

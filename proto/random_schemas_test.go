@@ -56,12 +56,12 @@ func (w *schemaWriter) file(name string) string {
 		if w.index == 0 {
 			count = 70
 		}
-		text += fmt.Sprintf("message M%d {\n%s%s}\n", w.index, w.rarity(), w.body(count))
+		text += fmt.Sprintf("message M%d {\n%s%s}\n", w.index, w.rareChance(), w.body(count))
 	}
 	return text
 }
 
-func (w *schemaWriter) rarity() string {
+func (w *schemaWriter) rareChance() string {
 	switch {
 	case !w.rare || w.index%2 == 0:
 		return ""

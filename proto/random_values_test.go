@@ -63,7 +63,7 @@ func randomValue(r enginetest.Rand, t reflect.Type) reflect.Value {
 	visit(p.Elem(), func(v reflect.Value, k marks, element bool) {
 		switch {
 		case formOf(v.Type()) == structForm:
-			tameStruct(r, v, careless)
+			normalizeStruct(r, v, careless)
 		case element && !careless && bare(v.Type(), k) && v.IsNil():
 			v.Set(reflect.New(v.Type().Elem()))
 		}
@@ -71,8 +71,8 @@ func randomValue(r enginetest.Rand, t reflect.Type) reflect.Value {
 	return p
 }
 
-// tameStruct gives v well-formed unknown fields, and one member in each oneof.
-func tameStruct(r enginetest.Rand, v reflect.Value, careless bool) {
+// normalizeStruct gives v well-formed unknown fields, and one member in each oneof.
+func normalizeStruct(r enginetest.Rand, v reflect.Value, careless bool) {
 	members, chosen := membersOf(v.Type()), map[string]bool{}
 	for _, i := range r.Perm(len(members)) {
 		switch m, field := members[i], v.FieldByIndex(members[i].index); {
@@ -86,11 +86,11 @@ func tameStruct(r enginetest.Rand, v reflect.Value, careless bool) {
 	}
 }
 
-// settle takes from the generated messages in v what protobuf-go caches there,
+// normalize takes from the generated messages in v what protobuf-go caches there,
 // so that they can be compared as Go values. It also makes empty bytes nil in
 // slices and maps, where the two mean the same, and quiets a signalling float32
 // NaN, as dynamicpb does by holding it as a float64.
-func settle(v reflect.Value) {
+func normalize(v reflect.Value) {
 	visit(v, func(v reflect.Value, _ marks, element bool) {
 		if v.Kind() == reflect.Float32 {
 			v.SetFloat(v.Float())

@@ -13,7 +13,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// The referee is protobuf-go. It takes these messages, each by itself, while
+// protobuf-go is protobuf-go. It takes these messages, each by itself, while
 // those around them stay here:
 //   - those of the opaque API, and those with lazy fields or extension ranges
 //   - dynamic messages, and those of older or other generators
@@ -21,8 +21,8 @@ import (
 //
 // A message that has gogo's own methods is left to those; see gogo.go.
 
-// refereeHook lets tests see that a message went to the referee.
-var refereeHook func()
+// referenceHook lets tests see that a message went to protobuf-go.
+var referenceHook func()
 
 func asMessage(pointer any) protobuf.Message {
 	if m, ok := pointer.(protobuf.Message); ok {
@@ -33,10 +33,10 @@ func asMessage(pointer any) protobuf.Message {
 
 var errNoDescriptor = errors.New("a dynamic message has no descriptor unless it is set, and decoded into with Merge")
 
-// foreign returns the message at p as the referee wants it, or nil if it has no descriptor.
+// foreign returns the message at p as protobuf-go wants it, or nil if it has no descriptor.
 func (m *message) foreign(p mem.Pointer) protobuf.Message {
-	if refereeHook != nil {
-		refereeHook()
+	if referenceHook != nil {
+		referenceHook()
 	}
 	foreign := asMessage(m.typ.Pointer(p))
 	if m.descriptor == nil && foreign.ProtoReflect().Descriptor() == nil {
@@ -70,19 +70,19 @@ func (e *encoder) foreign(m *message, p mem.Pointer, n int) int {
 	options.UseCachedSize = true
 	data, err := options.MarshalAppend(e.Scratch.B[:0], foreign)
 	if err != nil {
-		return e.fail(refereeCause(err))
+		return e.fail(referenceCause(err))
 	}
 	return e.copy(n, mem.String(data))
 }
 
 // foreign decodes a message from i to end, or a group from i on.
-func (d *decoder) foreign(m *message, p mem.Pointer, i, end, room int, endTag uint64) int {
+func (d *decoder) foreign(m *message, p mem.Pointer, i, end, depthLeft int, endTag uint64) int {
 	if m.selfCoded {
-		return d.selfCoded(m, p, i, end, room)
+		return d.selfCoded(m, p, i, end, depthLeft)
 	}
 	data, foreign := mem.Bytes(d.src[i:end]), m.foreign(p)
 	if foreign == nil {
-		return d.misfit(i, "a message", m.typ, errNoDescriptor)
+		return d.typeError(i, "a message", m.typ, errNoDescriptor)
 	}
 	if endTag != 0 {
 		var size int
@@ -91,26 +91,26 @@ func (d *decoder) foreign(m *message, p mem.Pointer, i, end, room int, endTag ui
 		}
 		end = i + size
 	}
-	if !d.chargeForeign(m, p, data, room) {
+	if !d.chargeForeign(m, p, data, depthLeft) {
 		return d.tooDeep(i)
 	}
-	options := protobuf.UnmarshalOptions{Merge: true, AllowPartial: true, DiscardUnknown: d.config.DiscardUnknown, RecursionLimit: room}
-	complete, err := refereeUnmarshal(options, data, foreign)
+	options := protobuf.UnmarshalOptions{Merge: true, AllowPartial: true, DiscardUnknown: d.config.DiscardUnknown, RecursionLimit: depthLeft}
+	complete, err := referenceUnmarshal(options, data, foreign)
 	if err != nil {
-		// The referee has no value or type for this error.
+		// protobuf-go has no value or type for this error.
 		if strings.Contains(err.Error(), "recursion depth") {
 			return d.tooDeep(i)
 		}
-		return d.malformed(i, refereeCause(err))
+		return d.malformed(i, referenceCause(err))
 	}
 	d.partial = d.partial || !complete
 	return end
 }
 
-// refereeUnmarshal also says whether data is known to have had all required
+// referenceUnmarshal also says whether data is known to have had all required
 // fields. It turns a panic into an error. Input alone can cause one: for a
 // dynamic message, a map entry whose second key has the wrong wire type does.
-func refereeUnmarshal(options protobuf.UnmarshalOptions, data []byte, m protobuf.Message) (complete bool, err error) {
+func referenceUnmarshal(options protobuf.UnmarshalOptions, data []byte, m protobuf.Message) (complete bool, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("protobuf-go panicked: %v", p)
@@ -120,8 +120,8 @@ func refereeUnmarshal(options protobuf.UnmarshalOptions, data []byte, m protobuf
 	return out.Flags&protoiface.UnmarshalInitialized != 0, err
 }
 
-// refereeCause turns the referee's error about UTF-8 into ours.
-func refereeCause(err error) error {
+// referenceCause turns protobuf-go's error about UTF-8 into ours.
+func referenceCause(err error) error {
 	var utf8 interface{ InvalidUTF8() bool }
 	if errors.As(err, &utf8) && utf8.InvalidUTF8() {
 		return ErrInvalidUTF8

@@ -28,11 +28,11 @@ func (b *builder) use(sf reflect.StructField) typeinfo.Use {
 
 // unseen writes nothing, and fails if the struct at p has state that would be lost.
 func (e *encoder) unseen(m *message, p mem.Pointer, n int) int {
-	name := m.unseen.Holder(p)
+	name := m.unseen.NonZeroField(p)
 	if name == "" {
 		return n
 	}
 	err := &UnsupportedTypeError{Format: format, Type: m.typ.Reflect, Reason: name + " holds state that only the type's methods " +
 		`can see, and would be lost: give the type a conversion, or tag that field protobuf:"-"`}
-	return e.Trail.Fail(err, &err.Field)
+	return e.ErrPath.Fail(err, &err.Field)
 }

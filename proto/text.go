@@ -39,7 +39,7 @@ func hasTextMethods(t reflect.Type) bool {
 	nilable := func(sf reflect.StructField) bool {
 		return sf.Type.Kind() == reflect.Pointer || sf.Type.Kind() == reflect.Interface
 	}
-	return !typeinfo.MarshalText.Misses(t, hidden) && typeinfo.UnseenBeside(t, typeinfo.MarshalText, new(builder).use) == nil &&
+	return !typeinfo.MarshalText.Misses(t, hidden) && typeinfo.HiddenStateBeside(t, typeinfo.MarshalText, new(builder).use) == nil &&
 		!slices.ContainsFunc(typeinfo.UnmarshalText.Path(t), nilable)
 }
 
@@ -86,7 +86,7 @@ func (d *decoder) methodText(r *reader, p mem.Pointer, from, to int) int {
 		return d.malformed(from, ErrInvalidUTF8)
 	}
 	if err := unmarshalText(r.typ, p, d.arena.Bytes(d.src, from, to)); err != nil {
-		return d.misfit(from, "a string", r.typ, err)
+		return d.typeError(from, "a string", r.typ, err)
 	}
 	return to
 }

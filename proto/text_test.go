@@ -82,7 +82,7 @@ func TestTextIsChecked(t *testing.T) {
 	}
 }
 
-func TestPromotedTextMethodsDoNotStandForOtherFields(t *testing.T) {
+func TestPromotedTextMethodsDoNotReplaceOtherFields(t *testing.T) {
 	type stamped struct {
 		time.Time
 		By string
@@ -101,19 +101,19 @@ func TestPromotedTextMethodsDoNotStandForOtherFields(t *testing.T) {
 	}
 }
 
-// A shim has the methods that gogo generated for it once, and now calls this package.
-type shim struct {
+// A forwarding has the methods that gogo generated for it once, and now calls this package.
+type forwarding struct {
 	A int64 `protobuf:"varint,1,opt,name=a"`
 }
 
-func (s *shim) Reset()                      { *s = shim{} }
-func (s *shim) Size() int                   { return proto.Size(s) }
-func (s *shim) Marshal() ([]byte, error)    { return proto.Marshal(s) }
-func (*shim) MarshalTo([]byte) (int, error) { return 0, errNull }
-func (s *shim) Unmarshal(data []byte) error { return proto.Unmarshal(data, s) }
+func (s *forwarding) Reset()                      { *s = forwarding{} }
+func (s *forwarding) Size() int                   { return proto.Size(s) }
+func (s *forwarding) Marshal() ([]byte, error)    { return proto.Marshal(s) }
+func (*forwarding) MarshalTo([]byte) (int, error) { return 0, errNull }
+func (s *forwarding) Unmarshal(data []byte) error { return proto.Unmarshal(data, s) }
 
 func TestHandWrittenMethodsMayCallTheCodec(t *testing.T) {
-	if data, err := (&shim{1}).Marshal(); string(data) != "\x08\x01" {
+	if data, err := (&forwarding{1}).Marshal(); string(data) != "\x08\x01" {
 		t.Errorf("got %x, %v", data, err)
 	}
 }

@@ -21,14 +21,14 @@ func consumeVarint(s string, i int) (x uint64, end int) {
 		// Up to eight bytes take no branch on their number.
 		w := mem.Load64(s, i)
 		if last := ^w & continuations; last != 0 {
-			return squeeze(w & (last - 1) & (last ^ (last - 1))), i + bits.TrailingZeros64(last)>>3 + 1
+			return gatherBits(w & (last - 1) & (last ^ (last - 1))), i + bits.TrailingZeros64(last)>>3 + 1
 		}
 		// Nor do nine or ten, which hashes and all negative numbers take.
 		if i+maxVarint <= len(s) {
 			rest := mem.Load64(s, i+2) >> 48
 			ninth := rest & 0xff
 			if tenth := rest >> 8 & -(ninth >> 7); tenth <= 1 {
-				return squeeze(w) | ninth&0x7f<<56 | tenth<<63, i + 9 + int(ninth>>7)
+				return gatherBits(w) | ninth&0x7f<<56 | tenth<<63, i + 9 + int(ninth>>7)
 			}
 		}
 	}
@@ -44,35 +44,35 @@ func consumeVarint(s string, i int) (x uint64, end int) {
 	return 0, cutOff
 }
 
-// squeeze joins the low seven bits of each byte.
-func squeeze(w uint64) uint64 {
+// gatherBits joins the low seven bits of each byte.
+func gatherBits(w uint64) uint64 {
 	w = w&0x007f007f007f007f | w&0x7f007f007f007f00>>1
 	w = w&0x00003fff00003fff | w&0x3fff00003fff0000>>2
 	return w&0x000000000fffffff | w&0x0fffffff00000000>>4
 }
 
-// loosen is the inverse of squeeze, for the low 56 bits.
-func loosen(x uint64) uint64 {
+// spreadBits is the inverse of gatherBits, for the low 56 bits.
+func spreadBits(x uint64) uint64 {
 	x = x&0x000000000fffffff | x<<4&0x0fffffff00000000
 	x = x&0x00003fff00003fff | x<<2&0x3fff00003fff0000
 	return x&0x007f007f007f007f | x<<1&0x7f007f007f007f00
 }
 
-// A tail is a varint of up to eight bytes in the high end of a word, ready for
+// A varintWord is a varint of up to eight bytes in the high end of a word, ready for
 // one store by an encoder that writes backwards.
-type tail struct {
+type varintWord struct {
 	word uint64
 	size int
 }
 
-func tailOf(x uint64) tail {
-	word := loosen(x)
+func varintWordOf(x uint64) varintWord {
+	word := spreadBits(x)
 	shift := uint(bits.LeadingZeros64(word|1)) & 56
-	return tail{(word<<shift | continuations>>8), 8 - int(shift>>3)}
+	return varintWord{(word<<shift | continuations>>8), 8 - int(shift>>3)}
 }
 
 // then appends a varint of one byte.
-func (t tail) then(x uint64) tail { return tail{x<<56 | t.word>>8, t.size + 1} }
+func (t varintWord) then(x uint64) varintWord { return varintWord{x<<56 | t.word>>8, t.size + 1} }
 
 // countVarints returns how many varints end in s.
 func countVarints(s string) int {

@@ -15,8 +15,8 @@ import (
 // A time, a duration or a number is converted to a proxy, which is written in
 // its place.
 
-// A span is both google.protobuf.Timestamp and google.protobuf.Duration.
-type span struct {
+// A secondsAndNanos is both google.protobuf.Timestamp and google.protobuf.Duration.
+type secondsAndNanos struct {
 	Seconds int64 `protobuf:"1"`
 	Nanos   int32 `protobuf:"2"`
 }
@@ -35,7 +35,7 @@ var proxied = map[reflect.Type]class{
 func isProxied(t reflect.Type) bool { return proxied[t] != structClass }
 
 func (b *builder) proxied(m *message, t reflect.Type) (err error) {
-	proxy := reflect.TypeFor[span]()
+	proxy := reflect.TypeFor[secondsAndNanos]()
 	if m.class = proxied[t]; m.class == numberClass {
 		proxy = reflect.TypeFor[any]()
 	}
@@ -43,73 +43,73 @@ func (b *builder) proxied(m *message, t reflect.Type) (err error) {
 	return err
 }
 
-func (e *encoder) time(m *message, t *time.Time, n, room int) int {
-	e.span = span{t.Unix(), int32(t.Nanosecond())}
-	if e.span.Seconds < minSeconds || e.span.Seconds > maxSeconds {
+func (e *encoder) time(m *message, t *time.Time, n, depthLeft int) int {
+	e.timeProxy = secondsAndNanos{t.Unix(), int32(t.Nanosecond())}
+	if e.timeProxy.Seconds < minSeconds || e.timeProxy.Seconds > maxSeconds {
 		return e.fail(fmt.Errorf("year %d is outside the 1 to 9999 of a Timestamp", t.UTC().Year()))
 	}
-	return e.fields(m.proxy.writers, mem.PointerTo(&e.span), n, room)
+	return e.fields(m.proxy.writers, mem.PointerTo(&e.timeProxy), n, depthLeft)
 }
 
-func (e *encoder) duration(m *message, d time.Duration, n, room int) int {
-	e.span = span{int64(d / time.Second), int32(d % time.Second)}
-	return e.fields(m.proxy.writers, mem.PointerTo(&e.span), n, room)
+func (e *encoder) duration(m *message, d time.Duration, n, depthLeft int) int {
+	e.timeProxy = secondsAndNanos{int64(d / time.Second), int32(d % time.Second)}
+	return e.fields(m.proxy.writers, mem.PointerTo(&e.timeProxy), n, depthLeft)
 }
 
-func (e *encoder) number(m *message, p mem.Pointer, n, room int) int {
+func (e *encoder) number(m *message, p mem.Pointer, n, depthLeft int) int {
 	if *mem.As[string](p) == "" {
 		return n
 	}
-	e.open = mem.Box(m.typ, p)
-	n = e.fields(m.proxy.writers, mem.PointerTo(&e.open), n, room)
-	e.open = mem.Interface{}
+	e.numberProxy = mem.Box(m.typ, p)
+	n = e.fields(m.proxy.writers, mem.PointerTo(&e.numberProxy), n, depthLeft)
+	e.numberProxy = mem.Interface{}
 	return n
 }
 
 // A message that occurs twice is merged, so each of these starts from the value
 // that is there.
 
-func (d *decoder) time(m *message, t *time.Time, i, end, room int) int {
-	if d.span = (span{}); !t.IsZero() {
-		d.span = span{t.Unix(), int32(t.Nanosecond())}
+func (d *decoder) time(m *message, t *time.Time, i, end, depthLeft int) int {
+	if d.timeProxy = (secondsAndNanos{}); !t.IsZero() {
+		d.timeProxy = secondsAndNanos{t.Unix(), int32(t.Nanosecond())}
 	}
-	if d.fields(m.proxy, mem.PointerTo(&d.span), i, end, room, 0) < 0 {
+	if d.fields(m.proxy, mem.PointerTo(&d.timeProxy), i, end, depthLeft, 0) < 0 {
 		return failed
 	}
-	s := d.span
+	s := d.timeProxy
 	if s.Seconds < minSeconds || s.Seconds > maxSeconds || s.Nanos < 0 || s.Nanos >= 1e9 {
-		return d.misfit(i, s.describe("Timestamp"), m.typ, nil)
+		return d.typeError(i, s.describe("Timestamp"), m.typ, nil)
 	}
 	*t = time.Unix(s.Seconds, int64(s.Nanos)).UTC()
 	return end
 }
 
-func (d *decoder) duration(m *message, target *time.Duration, i, end, room int) int {
-	d.span = span{int64(*target / time.Second), int32(*target % time.Second)}
-	if d.fields(m.proxy, mem.PointerTo(&d.span), i, end, room, 0) < 0 {
+func (d *decoder) duration(m *message, target *time.Duration, i, end, depthLeft int) int {
+	d.timeProxy = secondsAndNanos{int64(*target / time.Second), int32(*target % time.Second)}
+	if d.fields(m.proxy, mem.PointerTo(&d.timeProxy), i, end, depthLeft, 0) < 0 {
 		return failed
 	}
-	// Only a valid span that does not overflow comes back from the sum.
-	s := d.span
+	// Only a valid pair that does not overflow comes back from the sum.
+	s := d.timeProxy
 	sum := time.Duration(s.Seconds)*time.Second + time.Duration(s.Nanos)
-	if s != (span{int64(sum / time.Second), int32(sum % time.Second)}) {
-		return d.misfit(i, s.describe("Duration"), m.typ, nil)
+	if s != (secondsAndNanos{int64(sum / time.Second), int32(sum % time.Second)}) {
+		return d.typeError(i, s.describe("Duration"), m.typ, nil)
 	}
 	*target = sum
 	return end
 }
 
-func (s span) describe(name string) string {
+func (s secondsAndNanos) describe(name string) string {
 	return fmt.Sprintf("a %s of %d s and %d ns", name, s.Seconds, s.Nanos)
 }
 
-func (d *decoder) number(m *message, target *json.Number, i, end, room int) int {
-	if d.fields(m.proxy, mem.PointerTo(&d.open), i, end, room, 0) < 0 {
+func (d *decoder) number(m *message, target *json.Number, i, end, depthLeft int) int {
+	if d.fields(m.proxy, mem.PointerTo(&d.numberProxy), i, end, depthLeft, 0) < 0 {
 		return failed
 	}
-	open := d.open
-	d.open = nil
-	switch v := open.(type) {
+	held := d.numberProxy
+	d.numberProxy = nil
+	switch v := held.(type) {
 	case nil:
 	case json.Number:
 		*target = v
@@ -119,12 +119,12 @@ func (d *decoder) number(m *message, target *json.Number, i, end, room int) int 
 		*target = json.Number(strconv.FormatUint(v, 10))
 	case float64:
 		if math.IsNaN(v) || math.IsInf(v, 0) {
-			return d.misfit(i, fmt.Sprint(v), m.typ, nil)
+			return d.typeError(i, fmt.Sprint(v), m.typ, nil)
 		}
 		var text numtext.Space
 		*target = json.Number(text[:numtext.PutFloat64(&text, v)])
 	default:
-		return d.misfit(i, fmt.Sprintf("a Value that holds %T", v), m.typ, nil)
+		return d.typeError(i, fmt.Sprintf("a Value that holds %T", v), m.typ, nil)
 	}
 	return end
 }

@@ -18,7 +18,7 @@ func (g *Guard) namedValues(t reflect.Type) *smallValues {
 	byName, sample := map[string][]int{}, reflect.New(t)
 	for i := range len(smallValues{}) {
 		setInteger(sample.Elem(), i)
-		_ = attempt(func() error {
+		_ = catchPanic(func() error {
 			name, err := g.JSONCodec.Append(nil, sample.Interface())
 			if err == nil {
 				byName[string(name)] = append(byName[string(name)], i)

@@ -73,9 +73,9 @@ func (g *Guard) embeddedFields(f typeinfo.Field) (fields []typeinfo.Field, ok bo
 		return nil, false
 	}
 	switch form := g.Binary.Form(t); {
-	case form.Way == adapt.ByKind:
+	case form.Strategy == adapt.ByKind:
 		fields = form.Fields
-	case form.Way == adapt.ByOwnMethods && g.Format == "proto" && !typeinfo.IsOpaque(t):
+	case form.Strategy == adapt.ByOwnMethods && g.Format == "proto" && !typeinfo.IsOpaque(t):
 		fields = numberedFields(t)
 	default:
 		return nil, false

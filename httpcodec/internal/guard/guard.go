@@ -58,7 +58,7 @@ type node struct {
 	key          *node
 	elem         *node
 	same         *node // the same value, as its type has it
-	carrier      *node // its type matters, but its values are out of reach
+	typeOnly     *node // its type matters, but its values are out of reach
 }
 
 type edge struct {
@@ -114,7 +114,7 @@ func (n *node) visit(field string, seen map[*node]bool, f func(n *node, field st
 	}
 	seen[n] = true
 	f(n, field)
-	for _, inner := range []*node{n.key, n.elem, n.same, n.carrier} {
+	for _, inner := range []*node{n.key, n.elem, n.same, n.typeOnly} {
 		inner.visit(field, seen, f)
 	}
 	for _, e := range n.fields {

@@ -35,10 +35,10 @@ func (g *Guard) byMethods(n *node, form adapt.Form) {
 	case isWellBehaved(t):
 	case paired:
 		n.zeroIsAbsent = true
-		g.byTextMethods(n, form.Way)
+		g.byTextMethods(n, form.Strategy)
 	case typeinfo.HasJSONMethods(t):
 		n.unsafe = bypassesJSON
-	case form.Way == adapt.ByBinary:
+	case form.Strategy == adapt.ByBinary:
 		n.unsafe = binaryMethod
 	case g.Format == "msgpack" && !typeinfo.AppendText.On(t) && t.Kind() != reflect.Struct && !n.isByte:
 		g.byKind(n, form) // it uses the one method that there is, as JSON does
@@ -51,24 +51,24 @@ func (g *Guard) byMethods(n *node, form adapt.Form) {
 }
 
 // byTextMethods is for a type that has both text methods.
-func (g *Guard) byTextMethods(n *node, way adapt.Way) {
-	t, comesBack := n.typ, g.comesBack(n.typ, way)
+func (g *Guard) byTextMethods(n *node, strategy adapt.Strategy) {
+	t, roundTrips := n.typ, g.roundTrips(n.typ, strategy)
 	switch {
-	case way == adapt.ByKind && (!isScalar(t) || isDisguise(t)):
+	case strategy == adapt.ByKind && (!isScalar(t) || textMasksValue(t)):
 		n.unsafe = bypassesText
-	case way == adapt.ByKind && t.Kind() == reflect.String:
-		n.checks = [passes]check{g.sameText, g.adoptText, g.adoptText}
-	case way == adapt.ByText: // the same methods run as in JSON, unless that has its own
+	case strategy == adapt.ByKind && t.Kind() == reflect.String:
+		n.checks = [passes]check{g.sameText, g.readThroughJSON, g.readThroughJSON}
+	case strategy == adapt.ByText: // the same methods run as in JSON, unless that has its own
 		if typeinfo.MarshalJSON.On(t) || typeinfo.MarshalJSONTo.On(t) {
-			n.checks[Outgoing] = comesBack
+			n.checks[Outgoing] = roundTrips
 		}
 		if typeinfo.UnmarshalJSON.On(t) || typeinfo.UnmarshalJSONFrom.On(t) {
-			n.checks[Response], n.checks[Request] = comesBack, comesBack
+			n.checks[Response], n.checks[Request] = roundTrips, roundTrips
 		} else if g.Format == "proto" { // which reads the text of zero as zero, whatever the method says
-			n.checks[Response], n.checks[Request] = ifZero(comesBack), ifZero(comesBack)
+			n.checks[Response], n.checks[Request] = ifZero(roundTrips), ifZero(roundTrips)
 		}
 	default:
-		n.checks = [passes]check{g.namedValues(t).or(comesBack), comesBack, comesBack}
+		n.checks = [passes]check{g.namedValues(t).or(roundTrips), roundTrips, roundTrips}
 	}
 	if isAddress(t) {
 		n.checks[Outgoing] = nil
@@ -110,9 +110,9 @@ func wraps(t reflect.Type) bool {
 
 func isAddress(t reflect.Type) bool { return t.PkgPath() == "net" || t.PkgPath() == "net/netip" }
 
-// isDisguise reports whether the text of a string or an integer stands in for its value, as
+// textMasksValue reports whether the text of a string or an integer stands in for its value, as
 // with a mask or a scrambled id. An enum has no name for an arbitrary value, or spells that out.
-func isDisguise(t reflect.Type) bool {
+func textMasksValue(t reflect.Type) bool {
 	const text, number = "sample", 94741925
 	sample, back := reflect.New(t), reflect.New(t)
 	switch v := sample.Elem(); {

@@ -27,9 +27,9 @@ var (
 // isTimeOrNull is true of the types whose conversions change their spelling, and hide nothing.
 func isTimeOrNull(t reflect.Type) bool { return t.PkgPath() == "time" || t.PkgPath() == "database/sql" }
 
-// sayable returns a test of whether JSON could have said a value of a scalar or a standard
+// representable returns a test of whether JSON could have said a value of a scalar or a standard
 // type, or nil if it can say them all or t is neither.
-func (g *Guard) sayable(t reflect.Type) check {
+func (g *Guard) representable(t reflect.Type) check {
 	var ok func(v reflect.Value) bool
 	var failure error
 	switch {

@@ -31,15 +31,15 @@ func refuseValue(reflect.Value, *call) error { return errChanges }
 // 1e10000 is long, and slow to make.
 const textCost = 16
 
-// comesBack returns the test for the values of t, which the binary format writes in some way.
-func (g *Guard) comesBack(t reflect.Type, way adapt.Way) check {
+// roundTrips returns the test for the values of t, which the binary format writes in some way.
+func (g *Guard) roundTrips(t reflect.Type, strategy adapt.Strategy) check {
 	var passed [256]atomic.Bool // for an enum
 	return func(v reflect.Value, in *call) error {
 		index, small := smallValue(v)
 		if small && passed[index].Load() {
 			return nil
 		}
-		return attempt(func() error {
+		return catchPanic(func() error {
 			back := reflect.New(t)
 			text, err := g.JSONCodec.Append(nil, v.Addr().Interface())
 			if err == nil && in.pass != Outgoing {
@@ -51,12 +51,12 @@ func (g *Guard) comesBack(t reflect.Type, way adapt.Way) check {
 			switch {
 			case err != nil:
 				return err
-			case equal(v.Addr(), back) || sameBytes(v.Addr(), back, way, in.pass):
+			case equal(v.Addr(), back) || sameBytes(v.Addr(), back, strategy, in.pass):
 				if small {
 					passed[index].Store(true)
 				}
 				return nil
-			case way == adapt.ByKind:
+			case strategy == adapt.ByKind:
 				return errChanges
 			}
 			return errUndecided
@@ -87,12 +87,12 @@ func equal(a, b reflect.Value) bool {
 
 // sameBytes reports whether the binary format writes the same for two values. Of input, the
 // same text shows nothing, since that may be a mask.
-func sameBytes(a, b reflect.Value, way adapt.Way, pass Pass) bool {
+func sameBytes(a, b reflect.Value, strategy adapt.Strategy, pass Pass) bool {
 	write := marshalText
 	switch {
-	case way == adapt.ByBinary && typeinfo.MarshalBinary.On(a.Type().Elem()):
+	case strategy == adapt.ByBinary && typeinfo.MarshalBinary.On(a.Type().Elem()):
 		write = func(p reflect.Value) ([]byte, error) { return p.Interface().(encoding.BinaryMarshaler).MarshalBinary() }
-	case way == adapt.ByKind || pass != Outgoing:
+	case strategy == adapt.ByKind || pass != Outgoing:
 		return false
 	}
 	first, err := write(a)
@@ -103,7 +103,7 @@ func sameBytes(a, b reflect.Value, way adapt.Way, pass Pass) bool {
 
 // sameText passes a string that is its own JSON.
 func (g *Guard) sameText(v reflect.Value, _ *call) error {
-	return attempt(func() error {
+	return catchPanic(func() error {
 		var shown string
 		text, err := g.JSONCodec.Append(nil, v.Addr().Interface())
 		if err == nil && (g.JSONCodec.Unmarshal(text, &shown) != nil || shown != v.String()) {
@@ -113,12 +113,12 @@ func (g *Guard) sameText(v reflect.Value, _ *call) error {
 	})
 }
 
-// adoptText has a string read as JSON would have read it.
-func (g *Guard) adoptText(v reflect.Value, in *call) error {
+// readThroughJSON has a string read as JSON would have read it.
+func (g *Guard) readThroughJSON(v reflect.Value, in *call) error {
 	if !utf8.ValidString(v.String()) {
 		return errNotUTF8
 	}
-	return attempt(func() error {
+	return catchPanic(func() error {
 		back := reflect.New(v.Type())
 		text, err := g.JSONCodec.Append(nil, v.String())
 		if err == nil {
@@ -136,7 +136,7 @@ func (g *Guard) adoptText(v reflect.Value, in *call) error {
 }
 
 func marshalText(pointer reflect.Value) (text []byte, err error) {
-	err = attempt(func() (err error) {
+	err = catchPanic(func() (err error) {
 		text, err = pointer.Interface().(encoding.TextMarshaler).MarshalText()
 		return err
 	})
@@ -144,12 +144,12 @@ func marshalText(pointer reflect.Value) (text []byte, err error) {
 }
 
 func unmarshalText(pointer reflect.Value, text []byte) error {
-	return attempt(func() error { return pointer.Interface().(encoding.TextUnmarshaler).UnmarshalText(text) })
+	return catchPanic(func() error { return pointer.Interface().(encoding.TextUnmarshaler).UnmarshalText(text) })
 }
 
-// attempt turns a panic into an error. An enum's method often indexes a table with a value
+// catchPanic turns a panic into an error. An enum's method often indexes a table with a value
 // that, in JSON, only its own checks could set.
-func attempt(call func() error) (err error) {
+func catchPanic(call func() error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("a method panicked: %v", p)

@@ -28,7 +28,7 @@ func (g *Guard) fill(n *node, t reflect.Type) {
 		n.elem = g.node(t.Elem())
 	case t.Kind() != reflect.Interface:
 		g.compare(n, g.Binary.Form(t))
-	case g.Binary.Form(t).Way == adapt.ByError && !g.Trusted[t]:
+	case g.Binary.Form(t).Strategy == adapt.ByError && !g.Trusted[t]:
 		n.unsafe = errorText
 	}
 }
@@ -37,21 +37,21 @@ func (g *Guard) fill(n *node, t reflect.Type) {
 func (g *Guard) compare(n *node, form adapt.Form) {
 	t, inJSON := n.typ, g.JSON.Form(n.typ)
 	switch {
-	case form.Way == adapt.Converted && form.Carrier == inJSON.Carrier && !g.Trusted[t]:
-		n.carrier = g.node(form.Carrier)
-	case form.Way == adapt.Converted || g.Trusted[t]:
+	case form.Strategy == adapt.Converted && form.WireType == inJSON.WireType && !g.Trusted[t]:
+		n.typeOnly = g.node(form.WireType)
+	case form.Strategy == adapt.Converted || g.Trusted[t]:
 		g.trust(n, form)
-	case inJSON.Way == adapt.Converted && !isTimeOrNull(t) && form.Way != adapt.ByOwnMethods:
+	case inJSON.Strategy == adapt.Converted && !isTimeOrNull(t) && form.Strategy != adapt.ByOwnMethods:
 		n.unsafe = bypassesConversion
-	case form.Way == adapt.Refused:
+	case form.Strategy == adapt.Refused:
 		n.unsafe = form.Reason
-	case form.Way == adapt.BuiltIn || t == rawType || t == numberType:
-		n.checks[Request] = g.sayable(t)
+	case form.Strategy == adapt.BuiltIn || t == rawType || t == numberType:
+		n.checks[Request] = g.representable(t)
 	case t.Kind() == reflect.Struct && message.Is(t):
 		g.generated(n, form)
-	case form.Way == adapt.ByOwnMethods:
+	case form.Strategy == adapt.ByOwnMethods:
 		g.ownMethods(n)
-	case form.Way == adapt.ByBinary || typeinfo.HasJSONMethods(t) || hasTextMethod(t):
+	case form.Strategy == adapt.ByBinary || typeinfo.HasJSONMethods(t) || hasTextMethod(t):
 		g.byMethods(n, form)
 	default:
 		g.byKind(n, form)
@@ -61,19 +61,19 @@ func (g *Guard) compare(n *node, form adapt.Form) {
 // trust takes the user's word for a type's own methods and tags. What it holds is judged apart.
 func (g *Guard) trust(n *node, form adapt.Form) {
 	switch kind := n.typ.Kind(); {
-	case form.Way == adapt.ByKind && kind > reflect.Float64 && kind != reflect.String:
+	case form.Strategy == adapt.ByKind && kind > reflect.Float64 && kind != reflect.String:
 		g.byKind(n, form)
-	case g.JSON.Form(n.typ).Way != adapt.Converted && (n.typ == timeType || !typeinfo.HasJSONMethods(n.typ) && !hasTextMethod(n.typ)):
-		n.checks[Request] = g.sayable(n.typ)
+	case g.JSON.Form(n.typ).Strategy != adapt.Converted && (n.typ == timeType || !typeinfo.HasJSONMethods(n.typ) && !hasTextMethod(n.typ)):
+		n.checks[Request] = g.representable(n.typ)
 	}
 }
 
 // generated is for a message whose JSON is protojson.
 func (g *Guard) generated(n *node, form adapt.Form) {
-	byFields := form.Way == adapt.ByKind
+	byFields := form.Strategy == adapt.ByKind
 	if byFields { // whose types may be unsafe
-		n.carrier = &node{typ: n.typ}
-		g.addFields(n.carrier, form.Fields)
+		n.typeOnly = &node{typ: n.typ}
+		g.addFields(n.typeOnly, form.Fields)
 	}
 	if byFields || message.MayHoldMore(n.typ) {
 		n.checks[Request] = func(v reflect.Value, in *call) error {
@@ -111,16 +111,16 @@ func (g *Guard) byKind(n *node, form adapt.Form) {
 		g.addFields(n, form.Fields)
 	case reflect.Map:
 		n.key, n.elem = g.node(t.Key()), g.node(t.Elem())
-		if key := g.JSON.Form(t.Key()); key.Way != adapt.Converted && !isJSONKey(t.Key()) {
+		if key := g.JSON.Form(t.Key()); key.Strategy != adapt.Converted && !isJSONKey(t.Key()) {
 			n.checks[Request] = onlyEmpty
 		}
 	case reflect.Slice, reflect.Array:
 		if n.elem = g.node(t.Elem()); form.Bytes {
 			n.elem = &node{typ: t.Elem(), isByte: true}
-			g.compare(n.elem, adapt.Form{Way: adapt.ByKind})
+			g.compare(n.elem, adapt.Form{Strategy: adapt.ByKind})
 		}
 	default:
-		n.checks[Request] = g.sayable(t)
+		n.checks[Request] = g.representable(t)
 	}
 }
 

@@ -97,7 +97,7 @@ func embeddedOpaque(t reflect.Type) error {
 		if tag := sf.Tag.Get("json"); sf.Anonymous && (tag == "" || tag[0] == ',') && typeinfo.IsOpaque(typeinfo.Indirect(sf.Type)) {
 			return &fault.UnsupportedTypeError{
 				Format: "json", Type: sf.Type, Field: fmt.Sprint(t, ".", sf.Name),
-				Reason: "an opaque message has no fields to give up: name it in a json tag",
+				Reason: "an opaque message has no fields to promote: name it in a json tag",
 			}
 		}
 	}

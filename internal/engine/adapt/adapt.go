@@ -76,8 +76,8 @@ type Mapping interface {
 	// Refusal returns why the codec cannot take v, whatever it holds, or nil.
 	Refusal(v any) error
 
-	// Wipes reports whether decoding into v would clear data that it holds.
-	Wipes(v any) bool
+	// Clears reports whether decoding into v would clear data that it holds.
+	Clears(v any) bool
 }
 
 // AnyTarget is the part of a Mapping for a codec that refuses no type as a whole, and
@@ -87,26 +87,26 @@ type AnyTarget struct{}
 // Refusal implements [Mapping].
 func (AnyTarget) Refusal(any) error { return nil }
 
-// Wipes implements [Mapping].
-func (AnyTarget) Wipes(any) bool { return false }
+// Clears implements [Mapping].
+func (AnyTarget) Clears(any) bool { return false }
 
 // A Form is how a codec writes and reads one type.
 type Form struct {
-	Way     Way
-	Fields  []typeinfo.Field // of a struct that goes by its kind
-	Carrier reflect.Type     // of a converted type
-	Bytes   bool             // its elements are bytes, whatever methods they have
-	Reason  string           // why it is refused
+	Strategy Strategy
+	Fields   []typeinfo.Field // of a struct that goes by its kind
+	WireType reflect.Type     // of a converted type
+	Bytes    bool             // its elements are bytes, whatever methods they have
+	Reason   string           // why it is refused
 }
 
-// A Way is the means by which a value becomes bytes.
-type Way uint8
+// A Strategy is the means by which a value becomes bytes.
+type Strategy uint8
 
 // The ways. For a type that is written one way and read another, a codec gives the first
 // of the two in this list.
 const (
-	Refused Way = iota
-	ByError     // the text of its Error method
+	Refused Strategy = iota
+	ByError          // the text of its Error method
 	ByBinary
 	ByKind // as a number, string, list, map or struct
 	ByText

@@ -42,25 +42,25 @@ type Rule struct {
 
 	format   string
 	to, from step
-	clear    func(carrier mem.Pointer)
+	clear    func(wireValue mem.Pointer)
 }
 
 // NewRule returns a rule of a codec's own, for the keys of maps: see [Set.ForKeys].
-func NewRule(format string, t, carrier *mem.Type, to, from func(dst, src mem.Pointer) error) *Rule {
-	return &Rule{Type: t, Carrier: carrier, format: format, to: to, from: from, clear: carrier.Clear}
+func NewRule(format string, t, wireType *mem.Type, to, from func(dst, src mem.Pointer) error) *Rule {
+	return &Rule{Type: t, Carrier: wireType, format: format, to: to, from: from, clear: wireType.Clear}
 }
 
 // To sets the carrier from the value.
-func (r *Rule) To(carrier, value mem.Pointer) *fault.ConversionError {
-	if err := r.to(carrier, value); err != nil {
+func (r *Rule) To(wireValue, value mem.Pointer) *fault.ConversionError {
+	if err := r.to(wireValue, value); err != nil {
 		return r.failure(r.Type, r.Carrier, err)
 	}
 	return nil
 }
 
 // From sets the value from the carrier.
-func (r *Rule) From(value, carrier mem.Pointer) *fault.ConversionError {
-	if err := r.from(value, carrier); err != nil {
+func (r *Rule) From(value, wireValue mem.Pointer) *fault.ConversionError {
+	if err := r.from(value, wireValue); err != nil {
 		return r.failure(r.Carrier, r.Type, err)
 	}
 	return nil

@@ -27,12 +27,12 @@ type (
 	wireInvoice = invoice[int64, *string, string]
 )
 
-// travels checks that a value is written as its twin is without conversions, and comes back.
-func travels[T, W any](value T, twin W, list ...json.Conversion) func(*testing.T, format) {
+// travels checks that a value is written as its Go fallback is without conversions, and comes back.
+func encodesAs[T, W any](value T, wireValue W, list ...json.Conversion) func(*testing.T, format) {
 	return func(t *testing.T, f format) {
 		for _, ownership := range []json.Ownership{json.Shared, json.Separate, json.Aliased} {
 			c := must(f.open(ownership, list))
-			want := must(f.with().Marshal(&twin))
+			want := must(f.with().Marshal(&wireValue))
 			for _, v := range []any{value, &value} {
 				if got, err := c.Marshal(v); err != nil || !bytes.Equal(got, want) {
 					t.Fatalf("wrote %q, %v; want %q", got, err, want)
@@ -62,7 +62,7 @@ type tree map[level]tree
 
 type namedTree map[string]namedTree
 
-func TestValuesComeBack(t *testing.T) {
+func TestValuesRoundTrip(t *testing.T) {
 	ms, empty := noon.UnixMilli(), sql.NullString{Valid: true}
 	nullTime := json.Convert(
 		func(t sql.NullTime) (*time.Time, error) { return map[bool]*time.Time{true: &t.Time}[t.Valid], nil },
@@ -85,25 +85,25 @@ func TestValuesComeBack(t *testing.T) {
 		func(b [4]byte) (netip.Addr, error) { return netip.AddrFrom4(b), nil },
 	)
 	for name, test := range map[string]func(*testing.T, format){
-		"fields":                  travels(ownInvoice{noon, sql.NullString{String: "paid", Valid: true}, Decimal{-1250, 2}}, wireInvoice{ms, new("paid"), "-12.50"}, usual...),
-		"epoch, empty":            travels(ownInvoice{epoch, empty, Decimal{}}, wireInvoice{0, new(""), "0"}, usual...),
-		"zero, null":              travels(ownInvoice{}, wireInvoice{time.Time{}.UnixMilli(), nil, "0"}, usual...),
-		"epoch within":            travels(holder[holder[holder[time.Time]]]{V: holder[holder[time.Time]]{holder[time.Time]{epoch}}}, holder[holder[holder[int64]]]{}, millis),
-		"zero within":             travels(holder[holder[time.Time]]{}, holder[holder[int64]]{holder[int64]{time.Time{}.UnixMilli()}}, millis),
-		"root":                    travels(noon, ms, millis),
-		"root epoch":              travels(epoch, int64(0), millis),
-		"root list":               travels([]sql.NullString{{}, empty}, []*string{nil, new("")}, nullString),
-		"pointer":                 travels(holder[*time.Time]{&epoch}, holder[*int64]{new(int64(0))}, millis),
-		"nil pointer":             travels(holder[*time.Time]{}, holder[*int64]{}, millis),
-		"bytes":                   travels(holder[[]level]{[]level{2, 0}}, holder[[]string]{[]string{"++", ""}}, levelName),
-		"keys":                    travels(holder[map[time.Time]level]{map[time.Time]level{noon: 1, epoch: 0}}, holder[map[int64]string]{map[int64]string{ms: "+", 0: ""}}, millis, levelName),
-		"keys in depth":           travels(tree{1: {2: nil, 0: {}}}, namedTree{"+": {"++": nil, "": {}}}, levelName),
-		"embedded":                travels(embedding{empty, &Decimal{5, 1}}, naming{new(""), new("0.5")}, usual...),
-		"over methods":            travels(holder[netip.Addr]{netip.MustParseAddr("127.0.0.1")}, holder[[4]byte]{[4]byte{127, 0, 0, 1}}, addrBytes),
-		"pointer methods":         travels(holder[*big.Rat]{big.NewRat(5, 4)}, holder[*string]{new("1.25")}, ratText),
-		"to a pointer to another": travels(holder[sql.NullTime]{sql.NullTime{Time: epoch, Valid: true}}, holder[*int64]{new(int64(0))}, nullTime, millis),
-		"to a struct of others":   travels(holder[box[holder[time.Time]]]{box[holder[time.Time]]{holder[time.Time]{epoch}}}, holder[holder[int64]]{}, unbox[holder[time.Time]](), millis),
-		"long":                    travels([]box[string]{{strings.Repeat("a", 2000)}, {strings.Repeat("b", 2000)}}, []string{strings.Repeat("a", 2000), strings.Repeat("b", 2000)}, unbox[string]()),
+		"fields":                  encodesAs(ownInvoice{noon, sql.NullString{String: "paid", Valid: true}, Decimal{-1250, 2}}, wireInvoice{ms, new("paid"), "-12.50"}, usual...),
+		"epoch, empty":            encodesAs(ownInvoice{epoch, empty, Decimal{}}, wireInvoice{0, new(""), "0"}, usual...),
+		"zero, null":              encodesAs(ownInvoice{}, wireInvoice{time.Time{}.UnixMilli(), nil, "0"}, usual...),
+		"epoch within":            encodesAs(holder[holder[holder[time.Time]]]{V: holder[holder[time.Time]]{holder[time.Time]{epoch}}}, holder[holder[holder[int64]]]{}, millis),
+		"zero within":             encodesAs(holder[holder[time.Time]]{}, holder[holder[int64]]{holder[int64]{time.Time{}.UnixMilli()}}, millis),
+		"root":                    encodesAs(noon, ms, millis),
+		"root epoch":              encodesAs(epoch, int64(0), millis),
+		"root list":               encodesAs([]sql.NullString{{}, empty}, []*string{nil, new("")}, nullString),
+		"pointer":                 encodesAs(holder[*time.Time]{&epoch}, holder[*int64]{new(int64(0))}, millis),
+		"nil pointer":             encodesAs(holder[*time.Time]{}, holder[*int64]{}, millis),
+		"bytes":                   encodesAs(holder[[]level]{[]level{2, 0}}, holder[[]string]{[]string{"++", ""}}, levelName),
+		"keys":                    encodesAs(holder[map[time.Time]level]{map[time.Time]level{noon: 1, epoch: 0}}, holder[map[int64]string]{map[int64]string{ms: "+", 0: ""}}, millis, levelName),
+		"keys in depth":           encodesAs(tree{1: {2: nil, 0: {}}}, namedTree{"+": {"++": nil, "": {}}}, levelName),
+		"embedded":                encodesAs(embedding{empty, &Decimal{5, 1}}, naming{new(""), new("0.5")}, usual...),
+		"over methods":            encodesAs(holder[netip.Addr]{netip.MustParseAddr("127.0.0.1")}, holder[[4]byte]{[4]byte{127, 0, 0, 1}}, addrBytes),
+		"pointer methods":         encodesAs(holder[*big.Rat]{big.NewRat(5, 4)}, holder[*string]{new("1.25")}, ratText),
+		"to a pointer to another": encodesAs(holder[sql.NullTime]{sql.NullTime{Time: epoch, Valid: true}}, holder[*int64]{new(int64(0))}, nullTime, millis),
+		"to a struct of others":   encodesAs(holder[box[holder[time.Time]]]{box[holder[time.Time]]{holder[time.Time]{epoch}}}, holder[holder[int64]]{}, unbox[holder[time.Time]](), millis),
+		"long":                    encodesAs([]box[string]{{strings.Repeat("a", 2000)}, {strings.Repeat("b", 2000)}}, []string{strings.Repeat("a", 2000), strings.Repeat("b", 2000)}, unbox[string]()),
 	} {
 		t.Run(name, func(t *testing.T) { inEachFormat(t, test) })
 	}
@@ -119,14 +119,14 @@ func TestInAnInterface(t *testing.T) {
 	})
 }
 
-// failsAt checks the error for a value that has level 13, and for its twin on the wire.
-func failsAt[T, W any](path string, value T, twin W) func(*testing.T, format) {
+// failsAt checks the error for a value that has level 13, and for its Go fallback on the wire.
+func failsAt[T, W any](path string, value T, wireValue W) func(*testing.T, format) {
 	return func(t *testing.T, f format) {
 		c := f.with(levelName)
 		_, err := c.Marshal(value)
-		for _, err := range []error{err, c.Unmarshal(must(f.with().Marshal(twin)), new(T))} {
+		for _, err := range []error{err, c.Unmarshal(must(f.with().Marshal(wireValue)), new(T))} {
 			failure, ok := errors.AsType[*json.ConversionError](err)
-			if !ok || !errors.Is(err, errUnlucky) || failure.Path != path || !strings.HasPrefix(err.Error(), f.name+": cannot convert ") {
+			if !ok || !errors.Is(err, errBadLevel) || failure.Path != path || !strings.HasPrefix(err.Error(), f.name+": cannot convert ") {
 				t.Errorf("got %v, want the function's error in %q", err, path)
 			}
 		}
@@ -156,7 +156,7 @@ type deep[T any] struct {
 	Rows []cell[T]        `protobuf:"2"`
 }
 
-func TestKeysThatCannotTravel(t *testing.T) {
+func TestKeysWithAnUnusableWireType(t *testing.T) {
 	inEachFormat(t, func(t *testing.T, f format) {
 		c := f.with(millis, nullString, levelName)
 		_, merged := c.Marshal(map[time.Time]int{noon: 1, noon.Add(1): 2})
@@ -170,7 +170,7 @@ func TestKeysThatCannotTravel(t *testing.T) {
 	})
 }
 
-func TestACycleThroughACarrier(t *testing.T) {
+func TestACycleThroughAWireValue(t *testing.T) {
 	itself := json.Convert(func(l level) (any, error) { return l, nil }, func(any) (level, error) { return 0, nil })
 	inEachFormat(t, func(t *testing.T, f format) {
 		if _, err := f.with(itself).Marshal(level(1)); err == nil || !strings.Contains(err.Error(), "cycle") {
@@ -198,25 +198,25 @@ func TestEachFunctionRunsOnce(t *testing.T) {
 }
 
 // A keeper is a carrier whose methods keep their receiver.
-type keeper struct{ text string }
+type retainer struct{ text string }
 
-var kept []*keeper
+var kept []*retainer
 
-func (k *keeper) MarshalText() ([]byte, error) { kept = append(kept, k); return []byte(k.text), nil }
+func (k *retainer) MarshalText() ([]byte, error) { kept = append(kept, k); return []byte(k.text), nil }
 
-func (k *keeper) UnmarshalText(text []byte) error {
+func (k *retainer) UnmarshalText(text []byte) error {
 	k.text, kept = string(text), append(kept, k)
 	return nil
 }
 
-func TestMethodsMayKeepACarrier(t *testing.T) {
+func TestMethodsMayKeepAWireValue(t *testing.T) {
 	for _, f := range formats[:2] {
 		kept = nil
-		c := f.with(unbox[keeper]())
-		if err := c.Unmarshal(must(c.Marshal([]box[keeper]{{keeper{"a"}}, {keeper{"b"}}})), new([]box[keeper])); err != nil {
+		c := f.with(unbox[retainer]())
+		if err := c.Unmarshal(must(c.Marshal([]box[retainer]{{retainer{"a"}}, {retainer{"b"}}})), new([]box[retainer])); err != nil {
 			t.Fatal(err)
 		}
-		if err := enginetest.Diff(kept, []*keeper{{"a"}, {"b"}, {"a"}, {"b"}}); err != nil {
+		if err := enginetest.Diff(kept, []*retainer{{"a"}, {"b"}, {"a"}, {"b"}}); err != nil {
 			t.Errorf("%s: %v", f.name, err)
 		}
 	}
@@ -224,14 +224,14 @@ func TestMethodsMayKeepACarrier(t *testing.T) {
 
 // A box keeps all of its argument, while other calls use the pools and the collector runs.
 func TestFunctionsMayKeepTheirArgument(t *testing.T) {
-	type carrier = holder[map[string][]*string]
+	type wireType = holder[map[string][]*string]
 	inEachFormat(t, func(t *testing.T, f format) {
-		c := f.with(unbox[carrier]())
+		c := f.with(unbox[wireType]())
 		var group sync.WaitGroup
 		for _, text := range []string{"a", "bb", "ccc"} {
 			group.Go(func() {
-				want := []box[carrier]{{carrier{map[string][]*string{text: {&text}}}}, {}}
-				results := make([][]box[carrier], 50)
+				want := []box[wireType]{{wireType{map[string][]*string{text: {&text}}}}, {}}
+				results := make([][]box[wireType], 50)
 				for i := range results {
 					data := must(c.Marshal(want))
 					if err := c.Unmarshal(data, &results[i]); err != nil {

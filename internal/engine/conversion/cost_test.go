@@ -34,7 +34,7 @@ func TestConversionsAllocateNothing(t *testing.T) {
 		plain := calls(f, noon.UnixMilli())
 		for direction, call := range calls(f, noon, millis) {
 			if got, want := testing.AllocsPerRun(50, call), testing.AllocsPerRun(50, plain[direction]); got > want {
-				t.Errorf("%s: %v allocations, and %v with the carrier in its place", direction, got, want)
+				t.Errorf("%s: %v allocations, and %v with the wire type in its place", direction, got, want)
 			}
 		}
 	})

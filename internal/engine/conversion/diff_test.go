@@ -42,7 +42,7 @@ type numbers[T any] struct {
 	Optional *T           `protobuf:"7,zigzag" json:",string"`
 }
 
-func TestATypeTravelsAsItsCarrierWould(t *testing.T) {
+func TestATypeIsEncodedAsItsWireTypeWouldBe(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, format){
 		"int64":    inAllPlaces[int64],
 		"int8":     inAllPlaces[int8],
@@ -60,23 +60,23 @@ func TestATypeTravelsAsItsCarrierWould(t *testing.T) {
 		"time":     inAllPlaces[time.Time],
 		"sql":      inAllPlaces[sql.NullInt64],
 		"any":      inAllPlaces[any],
-		"options":  twins[numbers[box[int64]], numbers[int64], int64],
-		"options2": twins[numbers[box[int16]], numbers[int16], int16],
+		"options":  compareWithWireType[numbers[box[int64]], numbers[int64], int64],
+		"options2": compareWithWireType[numbers[box[int16]], numbers[int16], int16],
 	} {
 		t.Run(name, func(t *testing.T) { inEachFormat(t, test) })
 	}
 }
 
 func inAllPlaces[C any](t *testing.T, f format) {
-	twins[everywhere[box[C]], everywhere[C], C](t, f)
+	compareWithWireType[everywhere[box[C]], everywhere[C], C](t, f)
 	if reflect.TypeFor[C]().Kind() != reflect.Pointer { // to a codec, a root that is one is an address
-		twins[box[C], C, C](t, f)
+		compareWithWireType[box[C], C, C](t, f)
 	}
 }
 
-// twins compares a type that has boxes, under a conversion, with one that has what
+// Go fallbacks compares a type that has boxes, under a conversion, with one that has what
 // they hold, under none. The two lie alike in memory.
-func twins[Boxed, Plain, C any](t *testing.T, f format) {
+func compareWithWireType[Boxed, Plain, C any](t *testing.T, f format) {
 	converting, plain := f.with(unbox[C]()), f.with()
 	values := enginetest.Values{Dynamic: enginetest.TypesOf("", int64(0), true), Custom: map[reflect.Type]func(enginetest.Rand) any{
 		reflect.TypeFor[string]():           func(r enginetest.Rand) any { return enginetest.Pick(r, "", "a", "茶 <&>") },

@@ -28,7 +28,7 @@ func check(t *testing.T, got, want any, err error) {
 	}
 }
 
-func TestOmissionAsksTheValue(t *testing.T) {
+func TestOmissionTestsTheUnconvertedValue(t *testing.T) {
 	//nolint:modernize // omitempty does have an effect on a converted struct
 	type optional struct {
 		At   time.Time      `json:",omitempty"`
@@ -82,17 +82,17 @@ func TestJSONMalformedInputRunsNothing(t *testing.T) {
 	}
 }
 
-func TestJSONGoesOnAfterACarrierThatDoesNotFit(t *testing.T) {
+func TestJSONGoesOnAfterAWireValueThatDoesNotFit(t *testing.T) {
 	c := formats[0].with(millis, levelName, unbox[cell[int]]())
 	var got invoice[time.Time, time.Time, time.Time]
 	err := c.Unmarshal([]byte(`{"At":"a","Note":[],"Total":0}`), &got)
-	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); !ok || misfit.Field != "At" {
+	if typeErr, ok := errors.AsType[*json.UnmarshalTypeError](err); !ok || typeErr.Field != "At" {
 		t.Errorf("got %v", err)
 	}
 	check(t, got, invoice[time.Time, time.Time, time.Time]{Total: epoch}, nil)
 
 	err = c.Unmarshal([]byte(`{"v":{"V":true}}`), new(holder[box[cell[int]]]))
-	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); !ok || misfit.Field != "v.V" {
+	if typeErr, ok := errors.AsType[*json.UnmarshalTypeError](err); !ok || typeErr.Field != "v.V" {
 		t.Errorf("got %v", err)
 	}
 	var levels []level
@@ -104,7 +104,7 @@ func TestJSONGoesOnAfterACarrierThatDoesNotFit(t *testing.T) {
 type hidden struct{ N int }
 
 // In the two directions, these fields send a struct to encoding/json.
-type referred[T any] struct {
+type needsReference[T any] struct {
 	*hidden
 	Odd map[*textual]int
 	V   T
@@ -114,22 +114,22 @@ type textual struct{}
 
 func (*textual) MarshalText() ([]byte, error) { return []byte("key"), nil }
 
-func TestJSONNeverLeavesAConversionToTheReferee(t *testing.T) {
+func TestJSONNeverLeavesAConversionToTheReference(t *testing.T) {
 	c := formats[0].with(millis)
 	write := func(v any) error { _, err := c.Marshal(v); return err }
 	for name, err := range map[string]error{
-		"field":            write(referred[time.Time]{}),
-		"interface":        write(referred[any]{V: noon}),
-		"in an interface":  write([]any{referred[*time.Time]{}}),
+		"field":            write(needsReference[time.Time]{}),
+		"interface":        write(needsReference[any]{V: noon}),
+		"in an interface":  write([]any{needsReference[*time.Time]{}}),
 		"method interface": write(cell[encoding.TextMarshaler]{noon}),
-		"target":           c.Unmarshal([]byte(`{"V":1}`), new(referred[time.Time])),
-		"hidden target":    c.Unmarshal([]byte(`{"V":{"V":1}}`), &cell[any]{new(referred[time.Time])}),
+		"target":           c.Unmarshal([]byte(`{"V":1}`), new(needsReference[time.Time])),
+		"hidden target":    c.Unmarshal([]byte(`{"V":{"V":1}}`), &cell[any]{new(needsReference[time.Time])}),
 	} {
 		if err == nil || !strings.Contains(err.Error(), "cannot apply Config.Conversions") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	got, err := c.Marshal([]any{referred[int]{}, epoch}) // the referee gets the first alone
+	got, err := c.Marshal([]any{needsReference[int]{}, epoch}) // the reference gets the first alone
 	check(t, string(got), `[{"Odd":null,"V":0},0]`, err)
 }
 
@@ -145,15 +145,15 @@ func TestProtoInputFromOthers(t *testing.T) {
 		data string
 		want any
 	}{
-		"absent":              {"", &cell[time.Time]{epoch}},
-		"wrong wire type":     {"\x0a\x00", &cell[time.Time]{epoch}},
-		"the last wins":       {"\x08\x05\x08\x01", &cell[time.Time]{one}},
-		"a message twice":     {"\x0a\x02\x08\x01\x0a\x00", &cell[*cell[time.Time]]{&cell[time.Time]{one}}},
-		"a carrier in parts":  {"\x08\x01\x10\x07\x0a\x02\x02\x03\x08\x04", &cell[box[[]int32]]{box[[]int32]{[]int32{1, 2, 3, 4}}}},
-		"packed and not":      {"\x08\x01\x0a\x01\x00", &cell[[]time.Time]{[]time.Time{one, epoch}}},
-		"no value in a map":   {"\x0a\x02\x08\x07", &cell[map[int]time.Time]{map[int]time.Time{7: epoch}}},
-		"no message in a map": {"\x0a\x02\x08\x07", &cell[map[int]cell[time.Time]]{map[int]cell[time.Time]{7: {epoch}}}},
-		"oneof":               {"\x12\x00\x08\x00", &choice[time.Time]{At: &epoch}},
+		"absent":                {"", &cell[time.Time]{epoch}},
+		"wrong wire type":       {"\x0a\x00", &cell[time.Time]{epoch}},
+		"the last wins":         {"\x08\x05\x08\x01", &cell[time.Time]{one}},
+		"a message twice":       {"\x0a\x02\x08\x01\x0a\x00", &cell[*cell[time.Time]]{&cell[time.Time]{one}}},
+		"a wire value in parts": {"\x08\x01\x10\x07\x0a\x02\x02\x03\x08\x04", &cell[box[[]int32]]{box[[]int32]{[]int32{1, 2, 3, 4}}}},
+		"packed and not":        {"\x08\x01\x0a\x01\x00", &cell[[]time.Time]{[]time.Time{one, epoch}}},
+		"no value in a map":     {"\x0a\x02\x08\x07", &cell[map[int]time.Time]{map[int]time.Time{7: epoch}}},
+		"no message in a map":   {"\x0a\x02\x08\x07", &cell[map[int]cell[time.Time]]{map[int]cell[time.Time]{7: {epoch}}}},
+		"oneof":                 {"\x12\x00\x08\x00", &choice[time.Time]{At: &epoch}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := reflect.New(reflect.TypeOf(test.want).Elem()).Interface()
@@ -174,9 +174,9 @@ func TestProtoGeneratedMessages(t *testing.T) {
 		func(l level) (*timestamppb.Timestamp, error) { return &timestamppb.Timestamp{Seconds: int64(l)}, nil },
 		func(s *timestamppb.Timestamp) (level, error) { return level(s.GetSeconds()), nil },
 	)
-	travels(level(7), &timestamppb.Timestamp{Seconds: 7}, stamp)(t, formats[2])
-	travels(cell[level]{7}, cell[*timestamppb.Timestamp]{&timestamppb.Timestamp{Seconds: 7}}, stamp)(t, formats[2])
-	travels(cell[[]level]{[]level{7, 0}}, cell[[]*timestamppb.Timestamp]{[]*timestamppb.Timestamp{{Seconds: 7}, {}}}, stamp)(t, formats[2])
+	encodesAs(level(7), &timestamppb.Timestamp{Seconds: 7}, stamp)(t, formats[2])
+	encodesAs(cell[level]{7}, cell[*timestamppb.Timestamp]{&timestamppb.Timestamp{Seconds: 7}}, stamp)(t, formats[2])
+	encodesAs(cell[[]level]{[]level{7, 0}}, cell[[]*timestamppb.Timestamp]{[]*timestamppb.Timestamp{{Seconds: 7}, {}}}, stamp)(t, formats[2])
 	var lacking cell[map[int]level]
 	check(t, &lacking, &cell[map[int]level]{map[int]level{7: 0}}, formats[2].with(stamp).Unmarshal([]byte("\x0a\x02\x08\x07"), &lacking))
 
@@ -202,7 +202,7 @@ func TestProtoRefusesFields(t *testing.T) {
 	}
 }
 
-func TestProtoSchemaShowsTheCarrier(t *testing.T) {
+func TestProtoSchemaShowsTheWireType(t *testing.T) {
 	c := must(proto.New(proto.Config{Conversions: []proto.Conversion{millis, nullString, unbox[level](), unbox[cell[int]]()}}))
 	for _, pair := range [][2]any{
 		{everywhere[time.Time]{}, everywhere[int64]{}},
@@ -219,7 +219,7 @@ func TestProtoSchemaShowsTheCarrier(t *testing.T) {
 }
 
 func TestProtoErrorsHaveTheirPath(t *testing.T) {
-	odd := func(n int) (int, error) { return n, map[bool]error{true: errUnlucky}[n == 13] }
+	odd := func(n int) (int, error) { return n, map[bool]error{true: errBadLevel}[n == 13] }
 	c := formats[2].with(proto.Convert(
 		func(b box[int]) (int, error) { return odd(b.held) },
 		func(n int) (box[int], error) { n, err := odd(n); return box[int]{n}, err },

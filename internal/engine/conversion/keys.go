@@ -20,7 +20,7 @@ func (s Set) ForKeys(t reflect.Type) (*Rule, error) {
 	key := s[t.Key()]
 	r := &Rule{Type: mem.TypeOf(t), format: key.format, clear: func(p mem.Pointer) { p.SetPointer(mem.Pointer{}) }}
 	if c := key.Carrier.Reflect; c.Kind() != reflect.String && !typeinfo.IsInteger(c) {
-		err := fmt.Errorf("the key of a map must travel as a string or an integer, and %v travels as %v", t.Key(), c)
+		err := fmt.Errorf("the key of a map must be converted to a string or an integer, and %v is converted to %v", t.Key(), c)
 		r.Carrier = mem.TypeFor[map[string]any]()
 		r.to = func(_, _ mem.Pointer) error { return err }
 		r.from = r.to

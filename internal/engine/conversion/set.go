@@ -38,7 +38,7 @@ func NewSet(format string, list []Conversion, refuse func(reflect.Type) error) (
 		s[rule.Type.Reflect] = &rule
 	}
 	for i, c := range list {
-		if err := s.checkCarrier(c.rule); err != nil {
+		if err := s.checkWireType(c.rule); err != nil {
 			return nil, blame(i, err)
 		}
 	}
@@ -50,7 +50,7 @@ func (s Set) checkAlone(r *Rule) error {
 	case r.to == nil || r.from == nil:
 		return errors.New("a function is nil")
 	case r.Type == r.Carrier:
-		return errors.New("a type cannot travel as itself")
+		return errors.New("a type cannot be converted to itself")
 	case t.Kind() == reflect.Pointer:
 		return fmt.Errorf("pointers are followed, so convert %v", t.Elem())
 	case t.Kind() == reflect.Interface:
@@ -63,12 +63,12 @@ func (s Set) checkAlone(r *Rule) error {
 	return nil
 }
 
-func (s Set) checkCarrier(r *Rule) error {
+func (s Set) checkWireType(r *Rule) error {
 	switch {
 	case s.Has(r.Carrier.Reflect):
 		return fmt.Errorf("%v is converted too: join the two conversions in one", r.Carrier.Reflect)
 	case s.leadsTo(r.Type.Reflect, r.Carrier.Reflect, map[reflect.Type]bool{}):
-		return fmt.Errorf("the carrier holds a %v again", r.Type.Reflect)
+		return fmt.Errorf("the wire type holds a %v again", r.Type.Reflect)
 	}
 	return nil
 }
@@ -101,8 +101,8 @@ func (s Set) leadsTo(goal, t reflect.Type, seen map[reflect.Type]bool) bool {
 // Has reports whether t is converted.
 func (s Set) Has(t reflect.Type) bool { return s[t] != nil }
 
-// Carrier returns the type that t travels as, which may be t.
-func (s Set) Carrier(t reflect.Type) reflect.Type {
+// WireType returns the type that t travels as, which may be t.
+func (s Set) WireType(t reflect.Type) reflect.Type {
 	if r := s[t]; r != nil {
 		return r.Carrier.Reflect
 	}

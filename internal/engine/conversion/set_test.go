@@ -22,7 +22,7 @@ func TestNewRefuses(t *testing.T) {
 		"[1] is empty": {millis, {}},
 		"[0], of time.Time to int: a function is nil":        {json.Convert(nil, func(int) (time.Time, error) { return noon, nil })},
 		"[0], of time.Time to int8: a function is nil":       {json.Convert(func(time.Time) (int8, error) { return 0, nil }, nil)},
-		"cannot travel as itself":                            {stub[level, level]()},
+		"cannot be converted to itself":                      {stub[level, level]()},
 		"pointers are followed, so convert time.Time":        {stub[*time.Time, int]()},
 		"an interface is written as":                         {stub[error, string]()},
 		"int64 to string: only a type that a package":        {stub[int64, string]()},

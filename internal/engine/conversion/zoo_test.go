@@ -74,18 +74,18 @@ func unbox[C any]() json.Conversion {
 // A level is a byte that travels as its name, and 13 not at all.
 type level uint8
 
-var errUnlucky = errors.New("unlucky")
+var errBadLevel = errors.New("unlucky")
 
 var levelName = json.Convert(
 	func(l level) (string, error) {
 		if l == 13 {
-			return "", errUnlucky
+			return "", errBadLevel
 		}
 		return strings.Repeat("+", int(l)), nil
 	},
 	func(name string) (level, error) {
 		if len(name) == 13 {
-			return 0, errUnlucky
+			return 0, errBadLevel
 		}
 		return level(len(name)), nil
 	},

@@ -86,8 +86,8 @@ func Fold(name string) string { return strings.ToLower(strings.ToUpper(name)) }
 // elements of tens of kilobytes. Small messages are so spared a pass.
 func Worthwhile(size, limit int) bool { return limit > 0 && size > limit>>14 }
 
-// Open is a place for any JSON value, as an empty interface is.
-var Open = func() Slot {
+// Any is a place for any JSON value, as an empty interface is.
+var Any = func() Slot {
 	s := &Shape{IsMap: true}
 	s.Elem = Slot{Size: 32, Shape: s}
 	return Slot{Size: 16, Shape: s}
@@ -113,7 +113,7 @@ func (all shapes) slot(t reflect.Type) (slot Slot) {
 		slot.Size += uint64(t.Size())
 	}
 	if t.Kind() == reflect.Interface {
-		return Open
+		return Any
 	}
 	if slot.Shape = all[t]; slot.Shape != nil {
 		return slot

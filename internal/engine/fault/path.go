@@ -10,22 +10,22 @@ import (
 // Failed is what a codec's inner functions return in place of an offset.
 const Failed = -1
 
-// A Trail collects the path to an error while the calls above it return, so
+// An ErrorPath collects the path to an error while the calls above it return, so
 // that success pays nothing. Its methods return Failed.
-type Trail struct {
+type ErrorPath struct {
 	err   error
 	path  *string
 	steps []string // innermost first
 }
 
 // Fail starts the trail of err, whose path is to be stored at path, if not nil.
-func (t *Trail) Fail(err error, path *string) int {
-	*t = Trail{err: err, path: path}
+func (t *ErrorPath) Fail(err error, path *string) int {
+	*t = ErrorPath{err: err, path: path}
 	return Failed
 }
 
 // Field notes that the error lies within a field.
-func (t *Trail) Field(name string) int {
+func (t *ErrorPath) Field(name string) int {
 	if name != "" {
 		t.steps = append(t.steps, "."+name)
 	}
@@ -33,10 +33,10 @@ func (t *Trail) Field(name string) int {
 }
 
 // Index notes that the error lies within an element.
-func (t *Trail) Index(i int) int { return t.Key(i) }
+func (t *ErrorPath) Index(i int) int { return t.Key(i) }
 
 // Key notes that the error lies within a map entry. The key may be a reflect.Value.
-func (t *Trail) Key(key any) int {
+func (t *ErrorPath) Key(key any) int {
 	v, ok := key.(reflect.Value)
 	if !ok {
 		v = reflect.ValueOf(key)
@@ -63,7 +63,7 @@ func (t *Trail) Key(key any) int {
 const maxSteps = 32
 
 // Err returns the error with its path.
-func (t *Trail) Err() error {
+func (t *ErrorPath) Err() error {
 	if t.path != nil {
 		slices.Reverse(t.steps)
 		if n := len(t.steps); n > maxSteps {

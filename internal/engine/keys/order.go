@@ -11,7 +11,7 @@ import (
 // Stack is empty.
 type Stack struct {
 	members []member
-	spare   []member // for dealing into
+	spare   []member // for distribute
 }
 
 // A member stands for a key. An integer is its own rank. That of a string is

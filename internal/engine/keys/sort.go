@@ -25,7 +25,7 @@ func (s *Stack) sort(members []member, names []string, depth int) {
 		}
 	}
 	start := 0
-	for _, end := range s.deal(members, uint(max(bits.Len64(differing)-8, 0))) {
+	for _, end := range s.distribute(members, uint(max(bits.Len64(differing)-8, 0))) {
 		if end-start > 1 {
 			s.sort(members[start:end], names, depth)
 		}
@@ -53,15 +53,15 @@ func rankFrom(depth int, members []member, names []string) bool {
 	return true
 }
 
-// deal orders members by the eight bits of their ranks from shift up, and
-// returns where the pile for each value ends.
-func (s *Stack) deal(members []member, shift uint) (ends [256]int) {
+// distribute orders members by the eight bits of their ranks from shift up, and
+// returns where the bucket for each value ends.
+func (s *Stack) distribute(members []member, shift uint) (ends [256]int) {
 	for _, m := range members {
 		ends[byte(m.rank>>shift)]++
 	}
 	start := 0
-	for pile, size := range &ends {
-		ends[pile], start = start, start+size
+	for bucket, size := range &ends {
+		ends[bucket], start = start, start+size
 	}
 	s.spare = append(s.spare[:0], members...)
 	for _, m := range s.spare {

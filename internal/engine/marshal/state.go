@@ -16,7 +16,7 @@ import (
 //
 // A call takes an encoder from a [Pool], writes n bytes to Out, and ends with one of
 // Result, Append, Flush and Release. The first three take a negative n to mean that
-// Trail holds an error. After an error or a panic the encoder is not used again, so a
+// ErrPath holds an error. After an error or a panic the encoder is not used again, so a
 // codec need not undo anything on those paths.
 type State struct {
 	Out      mem.Buffer   // an encoder may write [mem.Slack] bytes past what it counts
@@ -27,7 +27,7 @@ type State struct {
 	Scratch mem.Buffer // for what is written in two steps
 	Arena   mem.Arena  // lends lists for the entries of maps, and for converted values
 	Orders  keys.Stack
-	Trail   fault.Trail
+	ErrPath fault.ErrorPath
 
 	root   any
 	visits map[Visit]struct{}
@@ -75,7 +75,7 @@ func (s *State) written(n int) []byte {
 // Result ends a call, and returns its bytes for the caller to keep.
 func (s *State) Result(n int) ([]byte, error) {
 	if n < 0 {
-		return nil, s.Trail.Err()
+		return nil, s.ErrPath.Err()
 	}
 	var out []byte
 	if s.Payloads.Size == 0 {
@@ -90,7 +90,7 @@ func (s *State) Result(n int) ([]byte, error) {
 // Append ends a call, and appends its bytes to dst. On an error it returns dst as it was.
 func (s *State) Append(dst []byte, n int) ([]byte, error) {
 	if n < 0 {
-		return dst, s.Trail.Err()
+		return dst, s.ErrPath.Err()
 	}
 	if s.Payloads.Size == 0 {
 		dst = append(dst, s.written(n)...)
@@ -105,7 +105,7 @@ func (s *State) Append(dst []byte, n int) ([]byte, error) {
 // encoder's it writes nothing.
 func (s *State) Flush(w *stream.Writer, n int) error {
 	if n < 0 {
-		return s.Trail.Err()
+		return s.ErrPath.Err()
 	}
 	message := s.written(n)
 	if s.Payloads.Size > 0 {

@@ -24,7 +24,7 @@ func (a *Arena) New(t *Type) Pointer {
 // have no pointers, they have an allocation to themselves.
 func (a *Arena) array(t *Type, n int) unsafe.Pointer {
 	if !t.hasPointers {
-		return a.plain(t, n)
+		return a.pointerFree(t, n)
 	}
 	a.Charge(uint64(n) * uint64(t.Size))
 	switch {
@@ -50,10 +50,10 @@ func (a *Arena) Pointee(t *Type, p Pointer) Pointer {
 	return p.Deref(t)
 }
 
-// Trust returns for how many values to make room, when the input claims that
+// CapacityFor returns for how many values to make room, when the input claims that
 // n > 0 will follow: n while the call's budget lasts, and then one. All that a
 // call allocates ahead of the values themselves so stays in proportion to its input.
-func (a *Arena) Trust(t *Type, n int) int {
+func (a *Arena) CapacityFor(t *Type, n int) int {
 	need := uint64(n) * uint64(t.Size)
 	a.Expect(need)
 	if need > min(a.budget, math.MaxInt/2) {
@@ -77,8 +77,8 @@ func (a *Arena) Grow(t *Type, s *Slice, n int) {
 	a.Charge(uint64(s.Cap-s.Len) * uint64(t.Size))
 }
 
-// plain returns n zero values without pointers.
-func (a *Arena) plain(t *Type, n int) unsafe.Pointer {
+// pointerFree returns n zero values without pointers.
+func (a *Arena) pointerFree(t *Type, n int) unsafe.Pointer {
 	size := n * int(t.Size)
 	switch padding := -a.used & (t.align - 1); {
 	case size == 0:
@@ -91,7 +91,7 @@ func (a *Arena) plain(t *Type, n int) unsafe.Pointer {
 	default:
 		a.openBlock(size, -1)
 	}
-	p := a.Carve(size).p
+	p := a.TryAlloc(size).p
 	if size <= 8 && a.size-a.used >= 8 { // the last string may have left its excess here
 		*(*[8]byte)(p) = [8]byte{}
 	} else {
@@ -103,10 +103,10 @@ func (a *Arena) plain(t *Type, n int) unsafe.Pointer {
 // allocate returns room for n values. Unlike reflect.MakeSlice, growing a nil slice
 // allocates no header.
 func (a *Arena) allocate(t *Type, n int) unsafe.Pointer {
-	a.window.Len, a.window.Cap = 0, 0
-	t.slice(&a.window).Grow(n)
-	fresh := a.window
-	a.window.data = nil
-	warmNext(fresh.data, fresh.Cap*int(t.Size))
+	a.header.Len, a.header.Cap = 0, 0
+	t.slice(&a.header).Grow(n)
+	fresh := a.header
+	a.header.data = nil
+	prefetchNext(fresh.data, fresh.Cap*int(t.Size))
 	return fresh.data
 }

@@ -30,14 +30,14 @@ type Arena struct {
 	mode    ownership.Mode
 	density *Density
 	input   int // its length
-	carved  int // bytes in the closed blocks of this call
+	closed  int // bytes in the closed blocks of this call
 	budget  uint64
 	calls   uint
 
 	limit, spent uint64 // see [Arena.Bounded]
 	exceeded     bool
 
-	window    Slice   // on the heap, for reflect to grow
+	header    Slice   // on the heap, for reflect to grow
 	spare     []*List // by Type.index
 	listBytes uintptr // in the lists that it lends
 	listUse   uintptr // the most that one of them has held lately
@@ -47,7 +47,7 @@ type Arena struct {
 // Begin starts a call whose input has the given length, or is thought to. A limit
 // other than zero bounds the bytes of its result, and requires [Arena.Bounded].
 func (a *Arena) Begin(mode ownership.Mode, density *Density, input, limit int) {
-	Refresh(&a.density, density)
+	StoreIfChanged(&a.density, density)
 	a.mode, a.input, a.limit, a.spent = mode, input, uint64(limit), 0
 	a.budget = budgetPerByte*uint64(input) + minBudget
 	if mode == ownership.Shared && density.likely() {
@@ -59,9 +59,9 @@ func (a *Arena) Begin(mode ownership.Mode, density *Density, input, limit int) {
 func (a *Arena) End(input int) {
 	// Learning from few calls keeps the cores from fighting over the figure.
 	if a.calls++; a.calls%16 == 1 && input > 0 && a.mode == ownership.Shared {
-		a.density.learn(input, a.carved+a.used)
+		a.density.learn(input, a.closed+a.used)
 	}
-	a.block, a.used, a.size, a.carved = nil, 0, 0, 0
+	a.block, a.used, a.size, a.closed = nil, 0, 0, 0
 	a.Release()
 }
 
@@ -72,9 +72,9 @@ func (a *Arena) Release() {
 	}
 }
 
-// Carve returns the address of n > 0 bytes in the open block, for the caller
+// TryAlloc returns the address of n > 0 bytes in the open block, for the caller
 // to fill, or nil if they do not fit. The caller may overwrite the rest of the block too.
-func (a *Arena) Carve(n int) Pointer {
+func (a *Arena) TryAlloc(n int) Pointer {
 	if uint(n-1) >= uint(a.size-a.used) {
 		return Pointer{}
 	}
@@ -85,8 +85,8 @@ func (a *Arena) Carve(n int) Pointer {
 	return Pointer{p: unsafe.Add(a.block, a.used-n)}
 }
 
-// CarveScalar is Carve for a number of the given size, which it aligns.
-func (a *Arena) CarveScalar(size int) Pointer {
+// TryAllocScalar is TryAlloc for a number of the given size, which it aligns.
+func (a *Arena) TryAllocScalar(size int) Pointer {
 	start := (a.used + size - 1) & -size
 	if start+size > a.size {
 		return Pointer{}
@@ -101,15 +101,15 @@ func (a *Arena) CarveScalar(size int) Pointer {
 // Spare returns how many bytes are left in the open block.
 func (a *Arena) Spare() int { return a.size - a.used }
 
-// Room is Carve, but finds other memory if need be. It returns nil only if the
+// AllocInNewBlock is TryAlloc, but finds other memory if need be. It returns nil only if the
 // bytes are to stay in the input, or are better cloned. Rest is the length of
 // the input that follows them.
-func (a *Arena) Room(n, rest int) Pointer {
+func (a *Arena) AllocInNewBlock(n, rest int) Pointer {
 	if n == 0 || n > maxShared || a.mode != ownership.Shared {
 		return Pointer{}
 	}
 	a.openBlock(n, rest)
-	return a.Carve(n)
+	return a.TryAlloc(n)
 }
 
 // String returns input[start:end] as a string that the caller may keep.
@@ -122,7 +122,7 @@ func (a *Arena) String(input string, start, end int) string {
 		return input[start:end]
 	case n <= 32 && start+32 <= len(input) && a.used+32 <= a.size:
 		// Two moves and no branch on the length. The next value overwrites the excess.
-		to, from := a.Carve(n), StringData(input).Add(uintptr(start))
+		to, from := a.TryAlloc(n), StringData(input).Add(uintptr(start))
 		Copy32(to, from)
 		return StringAt(to, n)
 	}
@@ -140,9 +140,9 @@ func (a *Arena) Bytes(input string, start, end int) []byte {
 // Copy returns a copy of s, never nil and without spare capacity. Rest is the
 // length of the input still to be decoded.
 func (a *Arena) Copy(s string, rest int) []byte {
-	to := a.Carve(len(s))
+	to := a.TryAlloc(len(s))
 	if to.IsNil() {
-		if to = a.Room(len(s), rest); to.IsNil() {
+		if to = a.AllocInNewBlock(len(s), rest); to.IsNil() {
 			a.Charge(uint64(len(s)))
 			return Clone(Bytes(s))
 		}
@@ -158,7 +158,7 @@ func (a *Arena) Copy(s string, rest int) []byte {
 func (a *Arena) openBlock(n, rest int) {
 	a.Charge(uint64(a.used))
 	var size int
-	switch had := a.carved + a.used; {
+	switch had := a.closed + a.used; {
 	case had == 0:
 		size = max(n, a.density.whole(a.input))
 	case rest < 0:
@@ -172,7 +172,7 @@ func (a *Arena) openBlock(n, rest int) {
 	} else {
 		block = slices.Grow(block, min(size, blockSize))
 	}
-	a.carved += a.used
+	a.closed += a.used
 	a.block, a.used, a.size = unsafe.Pointer(unsafe.SliceData(block)), 0, cap(block)
-	warmNext(a.block, a.size)
+	prefetchNext(a.block, a.size)
 }

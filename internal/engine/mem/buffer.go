@@ -24,32 +24,32 @@ const (
 type Buffer struct {
 	reserved bound // how far Reserve or ReserveFront has reached since Trim
 
-	B    []byte // as long as its capacity
-	loan *loan
+	B     []byte // as long as its capacity
+	large *largeBuffer
 }
 
 // A loan holds a large buffer while it rests, and the small one that it has
 // replaced while it is in use.
-type loan struct {
+type largeBuffer struct {
 	b    []byte
 	idle int
 }
 
-var loans sync.Pool
+var largeBuffers sync.Pool
 
-// giveBack puts an empty loan first. A pool keeps its first value where only
+// putInPool puts an empty loan first. A pool keeps its first value where only
 // one processor finds it, and a goroutine that moved between calls then grew
 // a new buffer: that made encoding a 3 MB message a third slower.
-func (l *loan) giveBack() {
-	loans.Put((*loan)(nil))
-	loans.Put(l)
+func (l *largeBuffer) putInPool() {
+	largeBuffers.Put((*largeBuffer)(nil))
+	largeBuffers.Put(l)
 }
 
-func takeLoan() *loan {
+func takeLargeBuffer() *largeBuffer {
 	for {
-		switch l, ok := loans.Get().(*loan); {
+		switch l, ok := largeBuffers.Get().(*largeBuffer); {
 		case !ok:
-			return new(loan)
+			return new(largeBuffer)
 		case l != nil:
 			return l
 		}
@@ -117,13 +117,13 @@ func (b *Buffer) growFront(n, more int) {
 // payload is written once and Detach can give it away.
 func (b *Buffer) replace(need int) {
 	size := max(2*len(b.B), need+need/32, minBuffer)
-	if size > smallBuffer && b.loan == nil {
-		b.loan = takeLoan()
-		if b.B, b.loan.b = b.loan.b, b.B; len(b.B) >= need {
+	if size > smallBuffer && b.large == nil {
+		b.large = takeLargeBuffer()
+		if b.B, b.large.b = b.large.b, b.B; len(b.B) >= need {
 			return
 		}
 	}
-	if last := int(lastOversized.Load()); b.loan != nil && last+last/32 >= need {
+	if last := int(lastOversized.Load()); b.large != nil && last+last/32 >= need {
 		for size = last + last/32; size/maxGrowth >= max(need, 2*len(b.B)); {
 			size /= maxGrowth
 		}
@@ -142,7 +142,7 @@ const maxGrowth = 16
 func (b *Buffer) Detach(written []byte) []byte {
 	if len(b.B) > MaxBuffer && len(written) > len(b.B)-len(b.B)/8 {
 		lastOversized.Store(int64(len(written)))
-		b.B, b.loan = b.loan.b, nil
+		b.B, b.large = b.large.b, nil
 		return written
 	}
 	return Clone(written)
@@ -153,14 +153,14 @@ func (b *Buffer) Trim(n int) {
 	if CheckBounds {
 		b.reserved = boundOf(0)
 	}
-	if b.loan != nil {
-		b.repay(n)
+	if b.large != nil {
+		b.releaseLarge(n)
 	}
 }
 
-func (b *Buffer) repay(n int) {
-	l := b.loan
-	b.B, l.b, b.loan = l.b, b.B, nil
+func (b *Buffer) releaseLarge(n int) {
+	l := b.large
+	b.B, l.b, b.large = l.b, b.B, nil
 	if n > MaxBuffer {
 		lastOversized.Store(int64(n))
 	} else if lastOversized.Load() != 0 {
@@ -170,6 +170,6 @@ func (b *Buffer) repay(n int) {
 		l.idle = 0
 	}
 	if l.idle <= maxIdle && len(l.b) <= MaxBuffer {
-		l.giveBack()
+		l.putInPool()
 	}
 }

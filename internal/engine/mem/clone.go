@@ -17,7 +17,7 @@ func Clone(b []byte) []byte {
 	}
 	out := make([]byte, len(b))
 	copy(out, b)
-	warmNext(unsafe.Pointer(unsafe.SliceData(out)), len(b))
+	prefetchNext(unsafe.Pointer(unsafe.SliceData(out)), len(b))
 	return out
 }
 

@@ -52,7 +52,7 @@ func TestOversizedResultsAreAllocatedAboutOnce(t *testing.T) {
 				total += len(b.B)
 			}
 		}
-		if out := b.Detach(b.B[:result]); b.loan != nil {
+		if out := b.Detach(b.B[:result]); b.large != nil {
 			total += len(out)
 		}
 		b.Trim(result)

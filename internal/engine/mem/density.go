@@ -9,9 +9,9 @@ import "sync/atomic"
 // Lists need a steady share of their input. Flat records need all of it but a
 // steady overhead, for keys and numbers. It tracks both, and which fits better.
 type Density struct {
-	per256   atomic.Int32 // zero until it has seen a call
-	overhead atomic.Int32
-	lean     atomic.Int32 // positive if the overhead has lately been the better guide
+	per256         atomic.Int32 // zero until it has seen a call
+	overhead       atomic.Int32
+	preferOverhead atomic.Int32 // positive if the overhead has lately been the better guide
 }
 
 // maxLearned keeps the figures within 32 bits. Larger input fills its blocks anyway.
@@ -31,7 +31,7 @@ func (d *Density) share(input int) int {
 
 // whole returns the likely need of a whole input, and a little more.
 func (d *Density) whole(input int) int {
-	if d.lean.Load() > 0 {
+	if d.preferOverhead.Load() > 0 {
 		return input - int(d.overhead.Load()) + 4
 	}
 	need := d.share(input)
@@ -45,11 +45,11 @@ func (d *Density) learn(input, need int) {
 	need = min(need, 8*input)
 	per256, overhead := int32(int64(need)*256/int64(input))+1, int32(input-need)
 	if known := d.per256.Load(); known != 0 {
-		lean := d.lean.Load() - 1
+		preferOverhead := d.preferOverhead.Load() - 1
 		if distance(int(overhead), int(d.overhead.Load())) < distance(need, d.share(input)) {
-			lean += 2
+			preferOverhead += 2
 		}
-		d.lean.Store(min(max(lean, -4), 4))
+		d.preferOverhead.Store(min(max(preferOverhead, -4), 4))
 		per256, overhead = (3*known+per256+2)/4, (3*d.overhead.Load()+overhead)/4
 	}
 	d.per256.Store(per256)

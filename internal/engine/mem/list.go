@@ -123,9 +123,9 @@ func (l *List) Keep(n int) Slice {
 	}
 	kept := Slice{arena.array(l.typ, n), n, n}
 	if l.typ.hasPointers {
-		arena.window, l.slice.Len = kept, n
-		reflect.Copy(l.typ.slice(&arena.window), l.value)
-		arena.window.data = nil
+		arena.header, l.slice.Len = kept, n
+		reflect.Copy(l.typ.slice(&arena.header), l.value)
+		arena.header.data = nil
 	} else {
 		copy(l.bytes(kept.data, n), l.bytes(l.slice.data, n))
 	}

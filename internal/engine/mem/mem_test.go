@@ -110,13 +110,13 @@ func TestBufferKeepsNothingLarge(t *testing.T) {
 		if b.Trim(size); len(b.B) > smallBuffer {
 			t.Errorf("%d bytes are kept", len(b.B))
 		}
-		if l := takeLoan(); len(l.b) > MaxBuffer {
+		if l := takeLargeBuffer(); len(l.b) > MaxBuffer {
 			t.Errorf("%d bytes are pooled", len(l.b))
 		}
 	}
 }
 
-func TestIdleLoansAreDropped(t *testing.T) {
+func TestIdleLargeBuffersAreDropped(t *testing.T) {
 	var b Buffer
 	b.Reserve(0, 4<<20)
 	b.Trim(4 << 20)

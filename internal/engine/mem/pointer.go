@@ -130,9 +130,9 @@ func (p Pointer) Address() Address { return Address{p.p} }
 // a map or a slice.
 func (p Pointer) HeldAddress() Address { return Address{*As[unsafe.Pointer](p)} }
 
-// Refresh stores p in a field of a pooled value, unless it is there from the
+// StoreIfChanged stores p in a field of a pooled value, unless it is there from the
 // last call. While the collector marks, each store of a pointer has a barrier.
-func Refresh[T any](field **T, p *T) {
+func StoreIfChanged[T any](field **T, p *T) {
 	if *field != p {
 		*field = p
 	}

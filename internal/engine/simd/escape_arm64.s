@@ -21,7 +21,7 @@
 	VORR  V2.B16, V1.B16, V1.B16
 
 // Escape copies a vector at a time and then steps back to the first byte that
-// needs escaping. Invalid UTF-8, U+2028 and U+2029 make the twin start over.
+// needs escaping. Invalid UTF-8, U+2028 and U+2029 make the Go fallback start over.
 //
 // func Escape(dst *byte, s string, rules *Escapes) int
 TEXT ·Escape(SB), NOSPLIT, $0-40

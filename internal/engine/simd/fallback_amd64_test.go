@@ -2,14 +2,14 @@
 
 package simd
 
-// asTwin runs f with the kernels off, so that twins call only twins.
-func asTwin(f func()) {
+// asFallback runs f with the kernels off, so that Go fallbacks call only Go fallbacks.
+func asFallback(f func()) {
 	defer func(was bool) { useAVX2 = was }(useAVX2)
 	useAVX2 = false
 	f()
 }
 
-func skipAsTwin(s string, i, maxDepth int) (end int, spaced bool) {
-	asTwin(func() { end, spaced = SkipValue(s, i, maxDepth) })
+func skipAsFallback(s string, i, maxDepth int) (end int, spaced bool) {
+	asFallback(func() { end, spaced = SkipValue(s, i, maxDepth) })
 	return end, spaced
 }

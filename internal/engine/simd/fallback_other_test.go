@@ -2,8 +2,8 @@
 
 package simd
 
-// asTwin runs f. There is no switch here, so a NEON kernel stays itself.
-func asTwin(f func()) { f() }
+// asFallback runs f. There is no switch here, so a NEON kernel stays itself.
+func asFallback(f func()) { f() }
 
-// skipAsTwin still calls the kernels for strings and space.
-var skipAsTwin = skipValueGo
+// skipAsFallback still calls the kernels for strings and space.
+var skipAsFallback = skipValueGo

@@ -17,9 +17,9 @@ func TestFieldLayoutsAreThoseOfTheGenerator(t *testing.T) {
 	var pack Pack
 	got := []uintptr{
 		unsafe.Offsetof(put.Tag), unsafe.Offsetof(put.TagSize), unsafe.Offsetof(put.Offset), unsafe.Offsetof(put.Op),
-		unsafe.Offsetof(put.Pointer), unsafe.Offsetof(put.Zero), unsafe.Sizeof(put), PutRoom,
+		unsafe.Offsetof(put.Pointer), unsafe.Offsetof(put.Zero), unsafe.Sizeof(put), PutSpace,
 		unsafe.Offsetof(pack.Key), unsafe.Offsetof(pack.KeySize), unsafe.Offsetof(pack.Offset), unsafe.Offsetof(pack.EmptyWord),
-		unsafe.Offsetof(pack.OmitEmpty), unsafe.Offsetof(pack.Op), unsafe.Sizeof(pack), PackRoom,
+		unsafe.Offsetof(pack.OmitEmpty), unsafe.Offsetof(pack.Op), unsafe.Sizeof(pack), PackSpace,
 	}
 	if want := []uintptr{0, 8, 16, 24, 25, 26, 32, 192, 0, 32, 40, 48, 56, 57, 64, 320}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -30,27 +30,27 @@ func TestFieldLayoutsAreThoseOfTheGenerator(t *testing.T) {
 const longTag, longKey = "\xfa\xff\xff\xff\x0f", "\xbf0123456789012345678901234567890"
 
 // runPut writes one field into room, before which lies a guard page.
-func (b bench) runPut(op PutOp, value unsafe.Pointer, room int) (written []byte, taken bool) {
+func (b fixture) runPut(op PutOp, value unsafe.Pointer, room int) (written []byte, taken bool) {
 	puts := []Put{{Tag: binary.LittleEndian.Uint64([]byte("\x00\x00\x00" + longTag)), TagSize: 5, Op: op, Zero: true}}
 	start, done := PutFields(&b.out[0], room, (*byte)(value), puts)
 	return b.out[start:room], done == 1
 }
 
 // runPack is like runPut, with the guard page after the room.
-func (b bench) runPack(op PackOp, value unsafe.Pointer, room int) (written []byte, taken bool) {
+func (b fixture) runPack(op PackOp, value unsafe.Pointer, room int) (written []byte, taken bool) {
 	out := b.output(room)
 	end, done, _ := PackFields(out, 0, (*byte)(value), []Pack{{Key: [32]byte([]byte(longKey)), KeySize: 32, Op: op}})
 	return out[:end], done == 1
 }
 
 // put checks what runPut writes. Want is nil if the kernel is to stop.
-func (b bench) put(op PutOp, value unsafe.Pointer, room int, want []byte) {
+func (b fixture) put(op PutOp, value unsafe.Pointer, room int, want []byte) {
 	if got, taken := b.runPut(op, value, room); !bytes.Equal(got, want) || taken != (want != nil) {
 		b.Fatalf("op %d: wrote %q, taken %t; want %q", op, got, taken, want)
 	}
 }
 
-func (b bench) pack(op PackOp, value unsafe.Pointer, room int, want []byte) {
+func (b fixture) pack(op PackOp, value unsafe.Pointer, room int, want []byte) {
 	if got, taken := b.runPack(op, value, room); !bytes.Equal(got, want) || taken != (want != nil) {
 		b.Fatalf("op %d: wrote %q, taken %t; want %q", op, got, taken, want)
 	}
@@ -62,12 +62,12 @@ func needAssembly(t testing.TB) {
 	}
 }
 
-func fieldBench(t *testing.T) bench {
+func fieldFixture(t *testing.T) fixture {
 	needAssembly(t)
-	return newBench(t)
+	return newFixture(t)
 }
 
-func (b bench) checkStringField(s string) {
+func (b fixture) checkStringField(s string) {
 	var put, pack []byte
 	if len(s) < 128 && utf8.ValidString(s) {
 		put = append(append([]byte(longTag), byte(len(s))), s...)
@@ -77,14 +77,14 @@ func (b bench) checkStringField(s string) {
 	} else if len(s) < 256 {
 		pack = append(append([]byte(longKey), 0xd9, byte(len(s))), s...)
 	}
-	b.put(PutString, unsafe.Pointer(&s), PutRoom, put)
-	b.pack(PackString, unsafe.Pointer(&s), PackRoom, pack)
-	b.put(PutString, unsafe.Pointer(&s), PutRoom-1, nil)
-	b.pack(PackString, unsafe.Pointer(&s), PackRoom-1, nil)
+	b.put(PutString, unsafe.Pointer(&s), PutSpace, put)
+	b.pack(PackString, unsafe.Pointer(&s), PackSpace, pack)
+	b.put(PutString, unsafe.Pointer(&s), PutSpace-1, nil)
+	b.pack(PackString, unsafe.Pointer(&s), PackSpace-1, nil)
 }
 
 func TestStringFieldsAtEveryLength(t *testing.T) {
-	b := fieldBench(t)
+	b := fieldFixture(t)
 	letters := strings.Repeat("abcdefghijklmnopqrstuvwxyz0123456", 8)
 	for n := range len(letters) {
 		b.place(letters[:n], b.checkStringField)
@@ -96,7 +96,7 @@ func TestStringFieldsAtEveryLength(t *testing.T) {
 	}
 }
 
-func (b bench) checkIntegerField(x uint64) {
+func (b fixture) checkIntegerField(x uint64) {
 	var put, pack []byte
 	if x < 1<<56 {
 		put = binary.AppendUvarint([]byte(longTag), x)
@@ -109,17 +109,17 @@ func (b bench) checkIntegerField(x uint64) {
 	if x < 128 {
 		pack = append([]byte(longKey), byte(x))
 	}
-	b.put(PutVarint64, unsafe.Pointer(&x), PutRoom, put)
+	b.put(PutVarint64, unsafe.Pointer(&x), PutSpace, put)
 	var packed []byte
 	if put != nil {
 		packed = slices.Concat([]byte(longTag), []byte{byte(len(put) - 4), 7}, put[5:])
 	}
-	b.put(PutPacked64, unsafe.Pointer(&[]uint64{7, x}), 2*PutRoom, packed)
-	b.pack(PackInt64, unsafe.Pointer(&x), PackRoom, pack)
+	b.put(PutPacked64, unsafe.Pointer(&[]uint64{7, x}), 2*PutSpace, packed)
+	b.pack(PackInt64, unsafe.Pointer(&x), PackSpace, pack)
 }
 
 func TestIntegerFieldsAtEveryWidth(t *testing.T) {
-	b := fieldBench(t)
+	b := fieldFixture(t)
 	for bit := range 64 {
 		b.checkIntegerField(1 << bit)
 		b.checkIntegerField(1<<bit - 1)
@@ -127,18 +127,18 @@ func TestIntegerFieldsAtEveryWidth(t *testing.T) {
 }
 
 func TestASliceOfStringsIsWrittenWholeOrNotAtAll(t *testing.T) {
-	b := fieldBench(t)
+	b := fieldFixture(t)
 	list := []string{"a", ""}
-	b.put(PutStrings, unsafe.Pointer(&list), 2*PutRoom, []byte(longTag+"\x01a"+longTag+"\x00"))
-	b.pack(PackStrings, unsafe.Pointer(&list), 2*PackRoom, []byte(longKey+"\x92\xa1a\xa0"))
+	b.put(PutStrings, unsafe.Pointer(&list), 2*PutSpace, []byte(longTag+"\x01a"+longTag+"\x00"))
+	b.pack(PackStrings, unsafe.Pointer(&list), 2*PackSpace, []byte(longKey+"\x92\xa1a\xa0"))
 	for _, list := range [][]string{{"a", strings.Repeat("x", 256), "b"}, slices.Repeat([]string{strings.Repeat("x", 100)}, 15)} {
-		b.put(PutStrings, unsafe.Pointer(&list), 2*PutRoom, nil)
-		b.pack(PackStrings, unsafe.Pointer(&list), 2*PackRoom, nil)
+		b.put(PutStrings, unsafe.Pointer(&list), 2*PutSpace, nil)
+		b.pack(PackStrings, unsafe.Pointer(&list), 2*PackSpace, nil)
 	}
 }
 
 // checkLists holds the kernels to the formats' rules wherever they take a list, with any room.
-func (b bench) checkLists(text []string, numbers []uint64, room int) {
+func (b fixture) checkLists(text []string, numbers []uint64, room int) {
 	var put, varints []byte
 	pack := append([]byte(longKey), 0x90+byte(len(text)))
 	if len(text) > 15 {
@@ -176,11 +176,11 @@ func (b bench) checkLists(text []string, numbers []uint64, room int) {
 func FuzzFields(f *testing.F) {
 	needAssembly(f)
 	f.Add("one,,名字,"+strings.Repeat("x", 40), uint64(300), uint16(1000))
-	f.Add("a,\xff", uint64(1<<63), uint16(PackRoom))
+	f.Add("a,\xff", uint64(1<<63), uint16(PackSpace))
 	f.Add("", uint64(0), uint16(1000))
-	in, out := fenced(f), fenced(f)
+	in, out := guarded(f), guarded(f)
 	f.Fuzz(func(t *testing.T, s string, x uint64, room uint16) {
-		b := bench{t, in, out}
+		b := fixture{t, in, out}
 		b.checkIntegerField(x)
 		b.place(s[:min(len(s), 4096)], func(s string) {
 			b.checkStringField(s)

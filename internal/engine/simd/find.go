@@ -51,9 +51,9 @@ func (step Step) bracket() byte {
 
 // search looks through the container that opens at s[i]. The outcome is proceed
 // if it finds the member, and Complete if there is none.
-func (step Step) search(s string, i, room int) (member int, outcome Outcome) {
+func (step Step) search(s string, i, depthLeft int) (member int, outcome Outcome) {
 	closer := s[i] + (']' - '[')
-	if room < 0 {
+	if depthLeft < 0 {
 		return 0, TooDeep
 	}
 	if i = nextToken(s, i+1); byteAt(s, i) == closer {
@@ -69,7 +69,7 @@ func (step Step) search(s string, i, room int) (member int, outcome Outcome) {
 		if found {
 			return i, proceed
 		}
-		end, _ := SkipValue(s, i, room)
+		end, _ := SkipValue(s, i, depthLeft)
 		switch i = nextToken(s, end); byteAt(s, i) {
 		case ',':
 			i = nextToken(s, i+1)
@@ -91,7 +91,7 @@ func afterKey(s string, i int, wanted string) (value int, found bool) {
 	if byteAt(s, end) == '"' {
 		found, end = s[i+1:end] == wanted, end+1
 	} else if end, _ = SkipValue(s, i, 0); end >= 0 {
-		found = spells(s[i+1:end-1], wanted)
+		found = decodesTo(s[i+1:end-1], wanted)
 	}
 	colon := nextToken(s, end)
 	if byteAt(s, colon) != ':' {
@@ -117,8 +117,8 @@ func nextToken(s string, i int) int {
 	return i
 }
 
-// spells reports whether text, the inside of a valid string, decodes to key.
-func spells(text, key string) bool {
+// decodesTo reports whether text, the inside of a valid string, decodes to key.
+func decodesTo(text, key string) bool {
 	for {
 		plain := strings.IndexByte(text, '\\')
 		if plain < 0 {

@@ -13,7 +13,7 @@ func TestAssemblyFindsInOrdinaryInput(t *testing.T) {
 	if Path() == "go" {
 		t.Skip("no assembly runs here")
 	}
-	b := newBench(t)
+	b := newFixture(t)
 	input := `{"k":0,"key":[` + strings.Repeat(document+",", 3)
 	last := b.in[len(b.in)-len(input):]
 	copy(last, input)

@@ -10,22 +10,22 @@ import (
 
 func key(name string) Step { return Step{Key: name, Index: -1} }
 
-func (b bench) checkFind(s string, maxDepth int, path ...Step) {
+func (b fixture) checkFind(s string, maxDepth int, path ...Step) {
 	b.place(s, func(s string) {
 		var want, wantTaken int
-		asTwin(func() { want, wantTaken = findGo(s, 0, maxDepth, path) })
+		asFallback(func() { want, wantTaken = findGo(s, 0, maxDepth, path) })
 		if at, taken := Find(s, 0, maxDepth, path); at != want || taken != wantTaken {
-			b.Fatalf("Find(%q, %v) = %d, %d, twin %d, %d", s, path, at, taken, want, wantTaken)
+			b.Fatalf("Find(%q, %v) = %d, %d, fallback %d, %d", s, path, at, taken, want, wantTaken)
 		}
 	})
 }
 
 // checkScans is the lighter part of checkValue, and Find on a few paths.
-func (b bench) checkScans(s string) {
+func (b fixture) checkScans(s string) {
 	b.place(s, func(s string) {
-		want, wantSpaced := skipAsTwin(s, 0, 100)
+		want, wantSpaced := skipAsFallback(s, 0, 100)
 		if end, spaced := SkipValue(s, 0, 100); end != want || spaced != wantSpaced {
-			b.Fatalf("SkipValue(%q) = %d, %v, twin %d, %v", s, end, spaced, want, wantSpaced)
+			b.Fatalf("SkipValue(%q) = %d, %v, fallback %d, %v", s, end, spaced, want, wantSpaced)
 		}
 	})
 	b.checkFind(s, 100, Step{Index: 2})
@@ -40,7 +40,7 @@ func TestStepLayout(t *testing.T) {
 }
 
 func TestFind(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	const text = ` {"":0, "a" : [ [], {"ab":1,"a":[true]}, "x" ],"a":2,"b\"":{},"名":null}`
 	paths := map[string][]Step{ // by the text that each reaches
 		text[1:]: nil, `0,`: {key("")}, `[ [`: {key("a"), key("a")}, `"x"`: {key("a"), {Index: 2}},
@@ -80,7 +80,7 @@ var (
 // TestTokensAcrossBlocks moves each construct over the edges of the blocks, with
 // the input ending soon after it or much later.
 func TestTokensAcrossBlocks(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	for n := range 330 {
 		if testing.Short() && n%64 > 2 && n%64 < 50 {
 			continue
@@ -102,7 +102,7 @@ func TestTokensAcrossBlocks(t *testing.T) {
 }
 
 func TestTokensOfEveryByte(t *testing.T) {
-	b, long := newBench(t), strings.Repeat("1", 32) // too long to go byte by byte
+	b, long := newFixture(t), strings.Repeat("1", 32) // too long to go byte by byte
 	for c := range 256 {
 		for _, form := range []string{`?`, `1?`, `1?1`, `0?`, `-?`, `1.?`, `1e?`, `1e?1`, `"?"`, `"\?"`, `"\u?000"`, `"\u000?"`, `[1?`, `{"k"?1}`, `{"k":1?`} {
 			value := strings.Replace(form, "?", string([]byte{byte(c)}), 1)
@@ -115,7 +115,7 @@ func TestTokensOfEveryByte(t *testing.T) {
 
 // TestShortContainers covers those that go byte by byte, being short or seeming so.
 func TestShortContainers(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	for _, value := range append(values, spacedValues...) {
 		for _, form := range []string{`[?]`, `{"k":?}`, `[ [?] , {} ]`, `[{"":?},0]`, `[[?}]`, `["]",[?,0]]`} {
 			b.checkValue(strings.Replace(form, "?", value, 1), 10000)
@@ -129,7 +129,7 @@ func TestShortContainers(t *testing.T) {
 }
 
 func TestRandomTokens(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	enginetest.Run(t, 20000, func(r enginetest.Rand) error {
 		text := "["
 		for range r.IntN(30) {
@@ -150,10 +150,10 @@ func TestRandomTokens(t *testing.T) {
 
 func FuzzFind(f *testing.F) {
 	f.Add(document, "a", uint8(9), uint8(3))
-	in := fenced(f)
+	in := guarded(f)
 	f.Fuzz(func(t *testing.T, s, name string, index, maxDepth uint8) {
-		b, element := bench{T: t, in: in}, Step{Index: int(index)}
-		s = s[:min(len(s), fencedSize)]
+		b, element := fixture{T: t, in: in}, Step{Index: int(index)}
+		s = s[:min(len(s), guardedSize)]
 		b.checkScans(s)
 		b.checkFind(s, int(maxDepth), key(name), element)
 		b.checkFind(s, int(maxDepth), element, key(name))

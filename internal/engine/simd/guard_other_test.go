@@ -4,5 +4,5 @@ package simd
 
 import "testing"
 
-// fenced returns plain memory, for want of guard pages.
-func fenced(testing.TB) []byte { return make([]byte, fencedSize) }
+// guarded returns plain memory, for want of guard pages.
+func guarded(testing.TB) []byte { return make([]byte, guardedSize) }

@@ -7,10 +7,10 @@ import (
 	"testing"
 )
 
-// fenced returns memory that lies between two pages that fault.
-func fenced(t testing.TB) []byte {
+// guarded returns memory that lies between two pages that fault.
+func guarded(t testing.TB) []byte {
 	page := syscall.Getpagesize()
-	size := max(fencedSize, page)
+	size := max(guardedSize, page)
 	all, err := syscall.Mmap(-1, 0, size+2*page, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 	if err != nil {
 		t.Fatal(err)

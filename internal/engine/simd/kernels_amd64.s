@@ -144,7 +144,7 @@ GLOBL closingBrace<>(SB), RODATA|NOPTR, $32
 // Requires: AVX, AVX2, BMI, BMI2
 TEXT ·ScanString(SB), NOSPLIT, $0-33
 	CMPB ·useAVX2+0(SB), $0x00
-	JE   twin
+	JE   fallback
 	MOVQ s_base+0(FP), AX
 	MOVQ s_len+8(FP), CX
 	ADDQ AX, CX
@@ -312,14 +312,14 @@ found_10:
 	ADDQ   SI, DX
 	JMP    done
 
-twin:
+fallback:
 	JMP ·scanStringGo+0(SB)
 
 // func SkipSpace(s string, i int) int
 // Requires: AVX, AVX2, BMI, BMI2
 TEXT ·SkipSpace(SB), NOSPLIT, $0-32
 	CMPB ·useAVX2+0(SB), $0x00
-	JE   twin
+	JE   fallback
 	MOVQ s_base+0(FP), AX
 	MOVQ s_len+8(FP), CX
 	ADDQ AX, CX
@@ -385,7 +385,7 @@ found_16:
 	VZEROUPPER
 	RET
 
-twin:
+fallback:
 	JMP ·skipSpaceGo+0(SB)
 
 DATA classes<>+0(SB)/8, $0x0000000000000000
@@ -426,7 +426,7 @@ GLOBL classes<>(SB), RODATA|NOPTR, $256
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
 TEXT ·SkipValue(SB), NOSPLIT, $48-41
 	CMPB ·useAVX2+0(SB), $0x00
-	JE   twin
+	JE   fallback
 	MOVQ s_base+0(FP), AX
 	MOVQ s_len+8(FP), BX
 	ADDQ AX, BX
@@ -1894,14 +1894,14 @@ no_block:
 give_up:
 	VZEROUPPER
 
-twin:
+fallback:
 	RET ·skipValueGo+0(SB)
 
 // func Find(s string, i int, maxDepth int, path []struct{}) (at int, taken int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
 TEXT ·Find(SB), NOSPLIT, $96-72
 	CMPB ·useAVX2+0(SB), $0x00
-	JE   twin
+	JE   fallback
 	MOVQ s_base+0(FP), AX
 	MOVQ s_len+8(FP), CX
 	ADDQ AX, CX
@@ -2666,7 +2666,7 @@ no_block:
 give_up:
 	VZEROUPPER
 
-twin:
+fallback:
 	RET ·findGo+0(SB)
 
 DATA separator0<>+0(SB)/8, $0xe2e2e2e2e2e2e2e2
@@ -2697,7 +2697,7 @@ GLOBL one<>(SB), RODATA|NOPTR, $32
 // Requires: AVX, AVX2, BMI, BMI2, CMOV
 TEXT ·Escape(SB), NOSPLIT, $0-40
 	CMPB    ·useAVX2+0(SB), $0x00
-	JE      twin
+	JE      fallback
 	MOVQ    s_base+8(FP), AX
 	MOVQ    s_len+16(FP), CX
 	ADDQ    AX, CX
@@ -3035,7 +3035,7 @@ next_block:
 rare:
 	VZEROUPPER
 
-twin:
+fallback:
 	JMP ·escapeGo+0(SB)
 
 DATA shortEscapes<>+0(SB)/8, $0xffffffffffffffff
@@ -3349,7 +3349,7 @@ return:
 // Requires: AVX, AVX2, BMI2
 TEXT ·ValidUTF8(SB), NOSPLIT, $0-17
 	CMPB ·useAVX2+0(SB), $0x00
-	JE   twin
+	JE   fallback
 	MOVQ s_base+0(FP), AX
 	MOVQ s_len+8(FP), CX
 	ADDQ AX, CX
@@ -3444,14 +3444,14 @@ loaded_169:
 	VZEROUPPER
 	RET
 
-twin:
+fallback:
 	JMP ·validUTF8Go+0(SB)
 
 // func CopyUTF8(dst *byte, s string) bool
 // Requires: AVX, AVX2, BMI2
 TEXT ·CopyUTF8(SB), NOSPLIT, $0-25
 	CMPB      ·useAVX2+0(SB), $0x00
-	JE        twin
+	JE        fallback
 	MOVQ      dst+0(FP), AX
 	MOVQ      s_base+8(FP), CX
 	MOVQ      s_len+16(FP), DX
@@ -3609,7 +3609,7 @@ loaded_173:
 	VZEROUPPER
 	RET
 
-twin:
+fallback:
 	JMP ·copyUTF8Go+0(SB)
 
 DATA tailMask<>+0(SB)/8, $0x0000000000000000

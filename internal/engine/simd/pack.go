@@ -26,5 +26,5 @@ const (
 	PackNever   // the caller's, unless it is left out
 )
 
-// PackRoom is what [PackFields] needs before it starts on a field or an element.
-const PackRoom = 256 + mem.Slack
+// PackSpace is what [PackFields] needs before it starts on a field or an element.
+const PackSpace = 256 + mem.Slack

@@ -29,5 +29,5 @@ const (
 	PutNever    // always the caller's
 )
 
-// PutRoom is what [PutFields] needs before it starts on a field or an element.
-const PutRoom = 128 + mem.Slack
+// PutSpace is what [PutFields] needs before it starts on a field or an element.
+const PutSpace = 128 + mem.Slack

@@ -12,14 +12,14 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// Assembly that left all to its twin would pass every comparison with it. So each
+// Assembly that left all to its Go fallback would pass every comparison with it. So each
 // kernel gets ordinary text that runs on into a guard page, and the fault shows
 // which code read that far.
 func TestAssemblyTakesOrdinaryInput(t *testing.T) {
 	if Path() == "go" {
 		t.Skip("no assembly runs here")
 	}
-	b := newBench(t)
+	b := newFixture(t)
 	out := &b.out[0]
 	text, letters := strings.Repeat("plain é名😀 ", 20), strings.Repeat("AZaz09+/", 48)
 	tests := []struct {

@@ -13,25 +13,25 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-const fencedSize = 64 << 10
+const guardedSize = 64 << 10
 
-// A bench runs kernels on input and output that touch guard pages.
-type bench struct {
+// A fixture runs kernels on input and output that touch guard pages.
+type fixture struct {
 	*testing.T
 	in, out []byte
 }
 
-func newBench(t *testing.T) bench { return bench{t, fenced(t), fenced(t)} }
+func newFixture(t *testing.T) fixture { return fixture{t, guarded(t), guarded(t)} }
 
 // place calls check with s at the very start of the input memory, then at its end.
-func (b bench) place(s string, check func(s string)) {
+func (b fixture) place(s string, check func(s string)) {
 	check(mem.String(b.in[:copy(b.in, s)]))
 	end := b.in[len(b.in)-len(s):]
 	copy(end, s)
 	check(mem.String(end))
 }
 
-func (b bench) output(n int) []byte { return b.out[len(b.out)-n:] }
+func (b fixture) output(n int) []byte { return b.out[len(b.out)-n:] }
 
 var (
 	controls  = "\x00\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f"
@@ -39,7 +39,7 @@ var (
 	allRules  = []*Escapes{htmlRules, NewEscapes(controls+`"\`, "\ufffd"), NewEscapes("<>&", "")}
 )
 
-func (b bench) checkText(s string) {
+func (b fixture) checkText(s string) {
 	b.place(s, func(s string) {
 		for _, i := range []int{0, min(len(s), 3)} {
 			wantEnd := i
@@ -52,8 +52,8 @@ func (b bench) checkText(s string) {
 				}
 			}
 			wantEnd = len(s) - len(strings.TrimLeft(s[i:], " \t\r\n"))
-			if got, twin := SkipSpace(s, i), skipSpaceGo(s, i); got != wantEnd || twin != wantEnd {
-				b.Fatalf("SkipSpace(%q, %d) = %d, twin %d, want %d", s, i, got, twin, wantEnd)
+			if got, fallback := SkipSpace(s, i), skipSpaceGo(s, i); got != wantEnd || fallback != wantEnd {
+				b.Fatalf("SkipSpace(%q, %d) = %d, fallback %d, want %d", s, i, got, fallback, wantEnd)
 			}
 		}
 		b.checkUTF8(s)
@@ -62,13 +62,13 @@ func (b bench) checkText(s string) {
 			want := string(out[:escapeGo(&out[0], s, rules)])
 			clear(out)
 			if got := out[:Escape(&out[0], s, rules)]; string(got) != want {
-				b.Fatalf("Escape(%q) = %q, twin %q", s, got, want)
+				b.Fatalf("Escape(%q) = %q, fallback %q", s, got, want)
 			}
 		}
 	})
 }
 
-func (b bench) checkUTF8(s string) {
+func (b fixture) checkUTF8(s string) {
 	want := validUTF8Go(s)
 	if ValidUTF8(s) != want {
 		b.Fatalf("ValidUTF8(%q) = %v", s, !want)
@@ -84,7 +84,7 @@ func (b bench) checkUTF8(s string) {
 }
 
 func TestTextAtEveryLength(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	odd := []string{
 		"", `"`, `\`, "\x00", "\x1f", "\x7f", "<", ">", "&", "\n", "é", "名", "😀", "\u2028", "\u2029", "\u2027",
 		"\x80", "\xff", "\xe5\x90", "\xf0\x9f\x98", "\xed\xa0\x80", "\xc0\x80", "\xf4\x90\x80\x80",
@@ -114,7 +114,7 @@ func randomText(r *rand.Rand, pieces []string, limit int) string {
 }
 
 func TestDenseEscapes(t *testing.T) {
-	b, r := newBench(t), rand.New(rand.NewPCG(1, 2))
+	b, r := newFixture(t), rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"\x01", `"`, `\`, "<", "a", "\n", "some plain text", "é", "名字", "😀"}
 	odd := []string{"", "", "\u2028", "\u2029", "\x80", "\xe5\x90", "\xf0\x9f\x98"}
 	for range 10000 {
@@ -124,7 +124,7 @@ func TestDenseEscapes(t *testing.T) {
 }
 
 func TestUTF8AfterLongASCII(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	text := strings.Repeat("a", 200)
 	for at := range len(text) {
 		for _, piece := range []string{"", "é", "😀", "\x80", "\xe5\x90"} {
@@ -135,7 +135,7 @@ func TestUTF8AfterLongASCII(t *testing.T) {
 }
 
 func TestEveryUTF8Boundary(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	later := []byte{'a', '"', 0x7f, 0x80, 0xbf, 0xc2}
 	for first := 0x80; first < 0x100; first++ {
 		for second := range 0x100 {
@@ -165,11 +165,11 @@ func TestEscapeAsEncodingJSON(t *testing.T) {
 	}
 }
 
-func (b bench) checkValue(s string, maxDepth int) {
+func (b fixture) checkValue(s string, maxDepth int) {
 	b.place(s, func(s string) {
-		want, wantSpaced := skipAsTwin(s, 0, maxDepth)
+		want, wantSpaced := skipAsFallback(s, 0, maxDepth)
 		if end, spaced := SkipValue(s, 0, maxDepth); end != want || spaced != wantSpaced {
-			b.Fatalf("SkipValue(%q) = %d, %v, twin %d, %v", s, end, spaced, want, wantSpaced)
+			b.Fatalf("SkipValue(%q) = %d, %v, fallback %d, %v", s, end, spaced, want, wantSpaced)
 		}
 		if whole := want >= 0 && skipSpaceGo(s, want) == len(s); maxDepth == 10000 && whole != json.Valid([]byte(s)) {
 			b.Fatalf("SkipValue(%q) = %d, against json.Valid", s, want)
@@ -189,7 +189,7 @@ const document = ` {"a":[1,-0,0.5,-12.25e+10,3E7,0e-1,true,false,null,[],{}],"�
 	"\r\n\t                                    " + `{ "k" :[ "a string that is longer than one vector" , {"":0} ] } } `
 
 func TestSkipValue(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	for at := range len(document) {
 		b.checkValue(document[:at], 10000)
 		b.checkValue(document[at:], 10000)
@@ -211,7 +211,7 @@ func TestSkipValue(t *testing.T) {
 	}
 }
 
-func (b bench) checkBase64(s string) {
+func (b fixture) checkBase64(s string) {
 	b.place(s, func(s string) {
 		text := b.output(base64.StdEncoding.EncodedLen(len(s)))
 		if EncodeBase64(text, mem.Bytes(s)); string(text) != base64.StdEncoding.EncodeToString([]byte(s)) {
@@ -226,7 +226,7 @@ func (b bench) checkBase64(s string) {
 }
 
 func TestBase64(t *testing.T) {
-	b, random := newBench(t), rand.NewChaCha8([32]byte{})
+	b, random := newFixture(t), rand.NewChaCha8([32]byte{})
 	for length := range 200 {
 		data := make([]byte, length)
 		_, _ = random.Read(data)
@@ -244,10 +244,10 @@ func TestBase64(t *testing.T) {
 func FuzzKernels(f *testing.F) {
 	f.Add(document, 3)
 	f.Add("QUJDREVGR0hJSktMTU5PUFFSU1RVVldYWVowMTIzNDU2Nzg5Ky8=", 0)
-	in, out := fenced(f), fenced(f)
+	in, out := guarded(f), guarded(f)
 	f.Fuzz(func(t *testing.T, s string, maxDepth int) {
-		b := bench{t, in, out}
-		s = s[:min(len(s), fencedSize/8)]
+		b := fixture{t, in, out}
+		s = s[:min(len(s), guardedSize/8)]
 		b.checkText(s)
 		b.checkValue(s, 10000)
 		b.checkValue(s, maxDepth&127)

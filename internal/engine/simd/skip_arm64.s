@@ -4,7 +4,7 @@
 
 #define c        R8  // the byte at p
 #define objects  R9  // a 1, then a bit for each open container, set for an object
-#define room     R10 // how many more may open
+#define depthLeft     R10 // how many more may open
 #define sawSpace R11
 #define resume   R12 // where to go on after white space
 #define inKey    R13
@@ -38,7 +38,7 @@ label:                    \
 	B   space
 
 #define OPEN(isObject) \
-	SUBS $1, room              \
+	SUBS $1, depthLeft              \
 	BLT  give_up               \
 	TBNZ $63, objects, give_up \
 	LSL  $1, objects           \
@@ -73,14 +73,14 @@ again:                    \
 	TBZ   $const_hexDigitBit, R3, give_up
 
 // SkipValue is the JSON grammar as a state machine. It only ever accepts:
-// whatever is wrong, or nested deeper than a register has bits, goes to the twin.
+// whatever is wrong, or nested deeper than a register has bits, goes to the Go fallback.
 //
 // func SkipValue(s string, i, maxDepth int) (end int, spaced bool)
 TEXT ·SkipValue(SB), NOSPLIT, $0-41
 	MOVD s_base+0(FP), start
 	MOVD s_len+8(FP), limit
 	MOVD i+16(FP), p
-	MOVD maxDepth+24(FP), room
+	MOVD maxDepth+24(FP), depthLeft
 	ADD  start, limit
 	ADD  start, p
 	MOVD $1, objects
@@ -185,7 +185,7 @@ escape:
 
 close:
 	ADD $1, p
-	ADD $1, room
+	ADD $1, depthLeft
 	LSR $1, objects
 
 after_value:

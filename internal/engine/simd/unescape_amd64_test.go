@@ -11,7 +11,7 @@ import (
 )
 
 // checkUnescape compares as much as the kernel takes with encoding/json.
-func (b bench) checkUnescape(s string) (read int) {
+func (b fixture) checkUnescape(s string) (read int) {
 	out := b.output(len(s))
 	read, written := Unescape(&out[0], s)
 	var want string
@@ -22,7 +22,7 @@ func (b bench) checkUnescape(s string) (read int) {
 }
 
 func TestUnescape(t *testing.T) {
-	b, r := newBench(t), rand.New(rand.NewPCG(1, 2))
+	b, r := newFixture(t), rand.New(rand.NewPCG(1, 2))
 	taken := []string{
 		`\"`, `\\`, `\/`, `\b`, `\f`, `\n`, `\r`, `\t`, "n", "/", "\x7f", "some plain text",
 		`\u0000`, `\u007F`, `\u0080`, `\u07ff`, `\u0800`, `\u54Cd`, `\ud7ff`, `\uE000`, `\uffff`, "é", "名字", "😀",
@@ -45,9 +45,9 @@ func TestUnescape(t *testing.T) {
 
 func FuzzUnescape(f *testing.F) {
 	f.Add(strings.Repeat(`\n\"text\u54cd名字\\😀`, 8) + `\ud83d\ude00"`)
-	in, out := fenced(f), fenced(f)
+	in, out := guarded(f), guarded(f)
 	f.Fuzz(func(t *testing.T, s string) {
-		if b := (bench{t, in, out}); s != "" && len(s) <= fencedSize {
+		if b := (fixture{t, in, out}); s != "" && len(s) <= guardedSize {
 			b.place(s, func(s string) { b.checkUnescape(s) })
 		}
 	})

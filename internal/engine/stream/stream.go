@@ -54,7 +54,7 @@ func (r *Reader) Next(frame func() (start, end int, err error), decode func(mess
 	message, offset := r.Unread[start:end], r.Offset+int64(start)
 	r.Consume(end)
 	err = decode(message, offset)
-	r.Rest()
+	r.Release()
 	return err
 }
 
@@ -84,6 +84,6 @@ func ReadAll(r io.Reader, maxSize int, sizeError func(limit int) error, decode f
 		in.owned, err = decode(in.Unread)
 	}
 	in.Consume(len(in.Unread))
-	in.Rest()
+	in.Release()
 	return err
 }

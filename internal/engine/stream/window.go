@@ -26,7 +26,7 @@ type Window struct {
 	Reader  io.Reader
 	MaxSize int // Fill fails once Unread is longer; zero for no limit
 
-	Unread string // valid until the next Fill or Rest
+	Unread string // valid until the next Fill or Release
 	Offset int64  // of Unread in the stream
 	Err    error  // why Fill failed; it tries again once this is cleared
 
@@ -49,7 +49,7 @@ func (w *Window) Fill() bool {
 		w.Err = ErrTooLarge
 	}
 	for w.Err == nil {
-		b := w.room()
+		b := w.spare()
 		var n int
 		n, w.Err = w.Reader.Read(b[len(b):cap(b)])
 		b = b[:len(b)+n]
@@ -61,8 +61,8 @@ func (w *Window) Fill() bool {
 	return false
 }
 
-// room returns a buffer that ends with Unread and has capacity after it.
-func (w *Window) room() []byte {
+// spare returns a buffer that ends with Unread and has capacity after it.
+func (w *Window) spare() []byte {
 	if w.buffer == nil {
 		w.buffer = windowBuffers.Get().(*[]byte)
 		*w.buffer = append((*w.buffer)[:0], w.Unread...)
@@ -90,9 +90,9 @@ func (w *Window) Buffered() io.Reader {
 	return bytes.NewReader(mem.Bytes(w.Unread))
 }
 
-// Rest gives up the buffer if it holds at most the end of a line, and shrinks
+// Release gives up the buffer if it holds at most the end of a line, and shrinks
 // one that a huge value has passed through.
-func (w *Window) Rest() {
+func (w *Window) Release() {
 	if w.buffer == nil {
 		return
 	}

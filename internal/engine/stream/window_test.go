@@ -26,7 +26,7 @@ func TestWindowDeliversTheStream(t *testing.T) {
 			n := min(sizes[0], len(w.Unread))
 			got.WriteString(w.Unread[:n])
 			w.Consume(n)
-			w.Rest()
+			w.Release()
 		}
 		if got.String() != stream || w.Offset != int64(len(stream)) || w.Err != io.EOF { //nolint:errorlint // it must come bare
 			t.Errorf("%s: read %d bytes to offset %d, then %v", name, got.Len(), w.Offset, w.Err)

@@ -54,7 +54,7 @@ var msgpackDecodings = []decoding{
 	{"tiny elements", million / 100, counted(array32, units("\x80")), into(new([]wide), new([]*wide)), taken(5000)},
 	{"tiny entries", million / 100, counted(map32, numbered("", "\xa7%07d\x80", "")), into(new(map[int]wide)), taken(200)},
 	{"tiny maps", million / 10, counted(array32, units("\x81\xa0\x00")), into(new(any)), taken(140)},
-	{"misfits", million, counted(array32, units("\x01")), into(new([]wide), new([]level)), refused("cannot unmarshal integer", 65)},
+	{"type errors", million, counted(array32, units("\x01")), into(new([]wide), new([]level)), refused("cannot unmarshal integer", 65)},
 }
 
 // enclosed puts an input in Protobuf fields with these tags, the outermost first.
@@ -126,9 +126,9 @@ var protoDecodings = []decoding{
 	{"tiny converted", million, units("\x22\x00"), into(new(wides)), taken(8)},
 }
 
-// falseFrameTrials claim just under and far over the default limit of a stream, and
+// falseFrameCases claim just under and far over the default limit of a stream, and
 // then end.
-func falseFrameTrials() (trials []trial) {
+func falseFrameCases() (cases []costCase) {
 	for _, frame := range []struct {
 		name, head string
 		outcome
@@ -138,7 +138,7 @@ func falseFrameTrials() (trials []trial) {
 		{"proto/false frame", "\xff\xff\xff\x01", refused("unexpected EOF", bufferCost)},
 		{"proto/huge frame", "\xff\xff\xff\xff\xff\xff\xff\xff\x7f", refused("MaxSize", 0)},
 	} {
-		trials = append(trials, trial{frame.name + "/byte by byte", million / 4, func(n int) (int, func() error) {
+		cases = append(cases, costCase{frame.name + "/byte by byte", million / 4, func(n int) (int, func() error) {
 			data := repeated(frame.head, "a", "")(n)
 			if frame.name[0] == 'm' {
 				return len(data), func() error { return msgpack.NewDecoder(trickle(data)).Decode(new(node)) }
@@ -146,5 +146,5 @@ func falseFrameTrials() (trials []trial) {
 			return len(data), func() error { return proto.NewDecoder(trickle(data)).Decode(new(node)) }
 		}, frame.outcome})
 	}
-	return trials
+	return cases
 }

@@ -20,29 +20,29 @@ import (
 	"github.com/wirefit/wirefit/msgpack"
 )
 
-// A deed is what user code does when a codec calls it. The value spells it out.
-var deeds = []string{"rest", "grow", "re-enter", "collect", "panic out", "panic in", "fail out", "fail in", "exit in"}
+// An action is what user code does when a codec calls it. The value spells it out.
+var actions = []string{"rest", "grow", "re-enter", "collect", "panic out", "panic in", "fail out", "fail in", "exit in"}
 
 var (
-	errDeed = errors.New("the deed was to fail")
+	errAction = errors.New("the action was to fail")
 
 	// current is the codec that user code re-enters.
 	current atomic.Pointer[codec]
 )
 
-// perform does a deed, if it is for this direction.
-func perform(deed, direction string) error {
-	switch strings.TrimSuffix(deed, " "+direction) {
+// perform does an action, if it is for this direction.
+func perform(action, direction string) error {
+	switch strings.TrimSuffix(action, " "+direction) {
 	case "grow":
 		growStack(200)
 	case "re-enter": // with a type that the codec has to compile
-		return comesBack(*current.Load(), filled(freshType(), direction), direction == "in")
+		return roundTrips(*current.Load(), filled(freshType(), direction), direction == "in")
 	case "collect":
 		runtime.GC()
 	case "panic":
-		panic(errDeed)
+		panic(errAction)
 	case "fail":
-		return errDeed
+		return errAction
 	case "exit":
 		runtime.Goexit()
 	}
@@ -60,21 +60,21 @@ func growStack(depth int) byte {
 	return frame[depth/2]
 }
 
-// These hold a deed, each for another way in which a codec calls user code.
+// These hold an action, each for another way in which a codec calls user code.
 type (
-	byConversion struct{ deed string }
+	byConversion struct{ action string }
 	byText       string
 	byMethod     string
 )
 
-var deedAsText = json.Convert(
-	func(v byConversion) (string, error) { return v.deed, perform(v.deed, "out") },
-	func(deed string) (byConversion, error) { return byConversion{deed}, perform(deed, "in") },
+var actionAsText = json.Convert(
+	func(v byConversion) (string, error) { return v.action, perform(v.action, "out") },
+	func(action string) (byConversion, error) { return byConversion{action}, perform(action, "in") },
 )
 
 func (v byText) MarshalText() ([]byte, error) { return []byte(v), perform(string(v), "out") }
 
-// UnmarshalText reads its argument again after the deed, which must have left it alone.
+// UnmarshalText reads its argument again after the action, which must have left it alone.
 func (v *byText) UnmarshalText(text []byte) error {
 	err := perform(string(text), "in")
 	*v = byText(text)
@@ -86,19 +86,19 @@ func (v *byMethod) UnmarshalJSON(data []byte) error    { return json.Unmarshal(d
 func (v byMethod) MarshalMsgpack() ([]byte, error)     { return msgpack.Marshal(byText(v)) }
 func (v *byMethod) UnmarshalMsgpack(data []byte) error { return msgpack.Unmarshal(data, (*byText)(v)) }
 
-// A scene has user code run in the midst of lists and maps, which wait in pooled memory.
-type scene[D any] struct {
-	Before node                `protobuf:"1"`
-	Deed   *D                  `protobuf:"2"`
-	List   []scene[D]          `protobuf:"3"`
-	Index  map[string]scene[D] `protobuf:"4"`
-	After  node                `protobuf:"5"`
+// A nested has user code run in the midst of lists and maps, which wait in pooled memory.
+type nested[D any] struct {
+	Before node                 `protobuf:"1"`
+	Action *D                   `protobuf:"2"`
+	List   []nested[D]          `protobuf:"3"`
+	Index  map[string]nested[D] `protobuf:"4"`
+	After  node                 `protobuf:"5"`
 }
 
-func newScene[D any](deed D, mark string) any {
-	side := scene[D]{Before: tree(mark, 0)}
-	inner := scene[D]{Before: tree(mark, 1), Deed: &deed, After: tree(mark, 1)}
-	return &scene[D]{List: []scene[D]{side, {Index: map[string]scene[D]{"a": side, "m": inner, "z": side}}, side}}
+func newNested[D any](action D, mark string) any {
+	side := nested[D]{Before: tree(mark, 0)}
+	inner := nested[D]{Before: tree(mark, 1), Action: &action, After: tree(mark, 1)}
+	return &nested[D]{List: []nested[D]{side, {Index: map[string]nested[D]{"a": side, "m": inner, "z": side}}, side}}
 }
 
 // tree returns a value with the mark all over it, and with empty elements, in which
@@ -140,7 +140,7 @@ func same(got, want any) bool {
 	return reflect.DeepEqual(got, want)
 }
 
-func comesBack(c codec, v any, streamed bool) error {
+func roundTrips(c codec, v any, streamed bool) error {
 	got := newLike(v)
 	err := c.transfer(v, got, streamed)
 	if err == nil && !same(got, v) {
@@ -151,7 +151,7 @@ func comesBack(c codec, v any, streamed bool) error {
 
 // A job is a value to send through a codec, and what came of it.
 type job struct {
-	deed      string
+	action    string
 	sent, got any
 	ending    string
 }
@@ -163,7 +163,7 @@ func (j *job) run(c codec, streamed bool) {
 	go func() {
 		defer close(done)
 		defer func() {
-			if p := recover(); p == any(errDeed) {
+			if p := recover(); p == any(errAction) {
 				j.ending = "panic"
 			} else if p != nil {
 				panic(p)
@@ -172,7 +172,7 @@ func (j *job) run(c codec, streamed bool) {
 		switch err := c.transfer(j.sent, j.got, streamed); {
 		case err == nil:
 			j.ending = "return"
-		case errors.Is(err, errDeed):
+		case errors.Is(err, errAction):
 			j.ending = "fail"
 		default:
 			j.ending = err.Error()
@@ -183,32 +183,32 @@ func (j *job) run(c codec, streamed bool) {
 
 func (j *job) check(t *testing.T) {
 	t.Helper()
-	want, _, ends := strings.Cut(j.deed, " ")
+	want, _, ends := strings.Cut(j.action, " ")
 	if !ends {
 		want = "return"
 	}
 	if j.ending != want {
-		t.Errorf("a %T with the deed %q ended in: %s", j.sent, j.deed, j.ending)
+		t.Errorf("a %T with the action %q ended in: %s", j.sent, j.action, j.ending)
 	} else if !ends && !same(j.got, j.sent) {
-		t.Errorf("a %T with the deed %q came back changed", j.sent, j.deed)
+		t.Errorf("a %T with the action %q came back changed", j.sent, j.action)
 	}
 }
 
 // jobsFor starts with the fresh type, so that all workers compile it at once, and
-// has an ordinary value follow each deed, to find what that left in the pools.
+// has an ordinary value follow each action, to find what that left in the pools.
 func jobsFor(format string, fresh reflect.Type, mark string) []job {
 	jobs := []job{{sent: filled(fresh, mark)}}
-	for _, deed := range deeds {
-		scenes := []any{newScene(byConversion{deed}, mark)}
+	for _, action := range actions {
+		values := []any{newNested(byConversion{action}, mark)}
 		if format == "proto" { // which calls no methods
 			jobs = append(jobs,
-				job{sent: must(structpb.NewStruct(map[string]any{mark: []any{deed, map[string]any{mark: nil}}}))},
+				job{sent: must(structpb.NewStruct(map[string]any{mark: []any{action, map[string]any{mark: nil}}}))},
 				job{sent: protodesc.ToFileDescriptorProto(structpb.File_google_protobuf_struct_proto)})
 		} else {
-			scenes = append(scenes, newScene(byText(deed), mark), newScene(byMethod(deed), mark))
+			values = append(values, newNested(byText(action), mark), newNested(byMethod(action), mark))
 		}
-		for _, s := range scenes {
-			jobs = append(jobs, job{deed: deed, sent: s}, job{sent: new(tree(mark, 2))})
+		for _, s := range values {
+			jobs = append(jobs, job{action: action, sent: s}, job{sent: new(tree(mark, 2))})
 		}
 	}
 	return jobs
@@ -218,11 +218,11 @@ const workers = 8
 
 // Results are checked only when all workers have ended, by when memory that was wrongly
 // pooled or freed has been used again.
-func TestConcurrentCallsWithUnrulyUserCode(t *testing.T) {
+func TestConcurrentCallsWithMisbehavingUserCode(t *testing.T) {
 	for _, format := range formats {
 		t.Run(format, func(t *testing.T) {
 			for round, ownership := range []json.Ownership{json.Shared, json.Separate, json.Aliased} {
-				c, fresh := newCodec(format, ownership, deedAsText), freshType()
+				c, fresh := newCodec(format, ownership, actionAsText), freshType()
 				current.Store(&c)
 				var jobs [workers][]job
 				for w := range jobs {

@@ -19,8 +19,8 @@ import (
 	"github.com/wirefit/wirefit/json"
 )
 
-// A trial is one call on hostile input, at any size.
-type trial struct {
+// A costCase is one call on hostile input, at any size.
+type costCase struct {
 	name    string
 	n       int // the usual size, in repetitions
 	prepare func(n int) (size int, call func() error)
@@ -58,7 +58,7 @@ const (
 	fixedCost = 6 << 20
 	maxStack  = 64 << 20
 
-	// A trial takes under a second, and a quadratic one would take many minutes.
+	// A costCase takes under a second, and a quadratic one would take many minutes.
 	hangLimit = 2 * time.Minute
 )
 
@@ -108,20 +108,20 @@ type wide struct {
 // bufferCost is what a Decoder's buffer adds for each byte, as it doubles.
 const bufferCost = 5
 
-// decodeTrials gives each input to Unmarshal for each of its types, and for the
+// decodeCases gives each input to Unmarshal for each of its types, and for the
 // first also to a Decoder, one byte at a time and up to about 2 MB.
-func decodeTrials(format string, decodings []decoding) (trials []trial) {
+func decodeCases(format string, decodings []decoding) (cases []costCase) {
 	c := newCodec(format, json.Shared, levelAsText)
 	for _, d := range decodings {
 		for _, sample := range d.into {
 			t := reflect.TypeOf(sample).Elem()
-			trials = append(trials, trial{fmt.Sprintf("%s/%s/%.30v", format, d.name, t), d.n, func(n int) (int, func() error) {
+			cases = append(cases, costCase{fmt.Sprintf("%s/%s/%.30v", format, d.name, t), d.n, func(n int) (int, func() error) {
 				data := d.input(n)
 				return len(data), func() error { return c.Unmarshal(data, reflect.New(t).Interface()) }
 			}, d.outcome})
 		}
 		unit := max(len(d.input(1000))/1000, 1)
-		trials = append(trials, trial{format + "/" + d.name + "/byte by byte", min(d.n, 2*million/unit), func(n int) (int, func() error) {
+		cases = append(cases, costCase{format + "/" + d.name + "/byte by byte", min(d.n, 2*million/unit), func(n int) (int, func() error) {
 			data := d.input(n)
 			if format == "proto" {
 				data = protowire.AppendBytes(nil, data)
@@ -131,42 +131,42 @@ func decodeTrials(format string, decodings []decoding) (trials []trial) {
 			}
 		}, outcome{d.refusal, d.perByte + bufferCost}})
 	}
-	return trials
+	return cases
 }
 
 func trickle(data []byte) io.Reader { return iotest.OneByteReader(bytes.NewReader(data)) }
 
-func allTrials() []trial {
+func allCases() []costCase {
 	return slices.Concat(
-		decodeTrials("json", jsonDecodings), jsonTextTrials(),
-		decodeTrials("msgpack", msgpackDecodings), decodeTrials("proto", protoDecodings),
-		falseFrameTrials(), encodeTrials(),
+		decodeCases("json", jsonDecodings), jsonTextCases(),
+		decodeCases("msgpack", msgpackDecodings), decodeCases("proto", protoDecodings),
+		falseFrameCases(), encodeCases(),
 	)
 }
 
 func TestHostileInputCostsInProportion(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(maxStack))
-	for _, trial := range allTrials() {
-		t.Run(trial.name, func(t *testing.T) {
-			size, call := trial.prepare(scaled(trial.n, 20))
+	for _, costCase := range allCases() {
+		t.Run(costCase.name, func(t *testing.T) {
+			size, call := costCase.prepare(scaled(costCase.n, 20))
 			// Only a panic can stop a call that hangs.
 			defer time.AfterFunc(hangLimit, func() { panic(t.Name() + " does not end") }).Stop()
-			if _, used := trial.run(t, call); used > fixedCost+uint64(trial.perByte)*uint64(size) {
-				t.Errorf("allocated %d bytes for %d, want at most %d for each", used, size, trial.perByte)
+			if _, used := costCase.run(t, call); used > fixedCost+uint64(costCase.perByte)*uint64(size) {
+				t.Errorf("allocated %d bytes for %d, want at most %d for each", used, size, costCase.perByte)
 			}
 		})
 	}
 }
 
-// BenchmarkHostileInput runs each trial at its usual size and at ten times that.
+// BenchmarkHostileInput runs each costCase at its usual size and at ten times that.
 // The growth of its CPU time is about 10 if the cost is in proportion, and about 1
 // if the input is refused at its start. Run it with -benchtime 1x.
 func BenchmarkHostileInput(b *testing.B) {
-	for _, trial := range allTrials() {
-		b.Run(trial.name, func(b *testing.B) {
-			trial.measure(b, trial.n) // compiles the plans
-			_, usual, _ := trial.measure(b, trial.n)
-			size, tenfold, allocated := trial.measure(b, 10*trial.n)
+	for _, costCase := range allCases() {
+		b.Run(costCase.name, func(b *testing.B) {
+			costCase.measure(b, costCase.n) // compiles the plans
+			_, usual, _ := costCase.measure(b, costCase.n)
+			size, tenfold, allocated := costCase.measure(b, 10*costCase.n)
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(usual/1e6, "cpu-ms")
 			b.ReportMetric(tenfold/1e6, "cpu-ms@10x")
@@ -179,7 +179,7 @@ func BenchmarkHostileInput(b *testing.B) {
 
 // measure returns the size of the input, and the CPU nanoseconds and the bytes that
 // one call takes. Each call starts without free memory, or the smaller would be favoured.
-func (t trial) measure(b *testing.B, n int) (size, cpu, allocated float64) {
+func (t costCase) measure(b *testing.B, n int) (size, cpu, allocated float64) {
 	length, call := t.prepare(n)
 	for range b.N {
 		debug.FreeOSMemory()

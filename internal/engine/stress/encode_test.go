@@ -65,10 +65,10 @@ func chain(n int) (v *node) {
 	return v
 }
 
-func encodeTrials() (trials []trial) {
+func encodeCases() (cases []costCase) {
 	add := func(format, name string, n int, want outcome, build func(n int) (v any, size int)) {
 		c := newCodec(format, json.Shared)
-		trials = append(trials, trial{format + "/" + name + "/Marshal", n, func(n int) (int, func() error) {
+		cases = append(cases, costCase{format + "/" + name + "/Marshal", n, func(n int) (int, func() error) {
 			v, size := build(n)
 			return size, func() error {
 				_, err := c.Marshal(v)
@@ -104,7 +104,7 @@ func encodeTrials() (trials []trial) {
 		list.Values = slices.Concat(side, []*value{structpb.NewListValue(list)}, side)
 		return list, 10 * n
 	})
-	return trials
+	return cases
 }
 
 // Where the encoders look for cycles, a value that is met twice is not one.

@@ -18,7 +18,7 @@ var (
 	escapes     = repeated(`"`, `\n`, `"`)
 	spaces      = repeated("[1", " ", "]")
 
-	// The kernels leave nesting past 63 to their twins, which start the value again.
+	// The kernels leave nesting past 63 to their Go fallbacks, which start the value again.
 	deepSiblings = func(n int) []byte { return repeated("[", string(deepArrays(70))+",", "[]]")(n / 141) }
 
 	integers = into(new(int), new(int8), new(int16), new(int32), new(int64),
@@ -66,9 +66,9 @@ var jsonDecodings = []decoding{
 	{"tiny elements", million / 100, repeated("[", "{},", "{}]"), into(new([]wide), new([]*wide)), taken(2000)},
 	{"tiny entries", million / 100, numbered("{", `"%d":{},`, `"0":{}}`), into(new(map[int]wide)), taken(200)},
 	{"tiny maps", million / 10, repeated("[", `{"":0},`, "0]"), into(new(any)), taken(80)},
-	{"misfits", million / 10, repeated("[", "1,", "1]"), into(new([]string)), refused("cannot unmarshal number", 600)},
-	{"misfit carriers", million / 10, repeated("[", "1,"+strings.Repeat(" ", 60), "1]"), into(new([]level)), refused("cannot unmarshal number", 20)},
-	{"misfit keys", million / 10, repeated("{", `"a":1,`, `"a":1}`), into(new(map[int]int)), refused("cannot unmarshal number", 300)},
+	{"type errors", million / 10, repeated("[", "1,", "1]"), into(new([]string)), refused("cannot unmarshal number", 600)},
+	{"type errors in wire values", million / 10, repeated("[", "1,"+strings.Repeat(" ", 60), "1]"), into(new([]level)), refused("cannot unmarshal number", 20)},
+	{"type errors in keys", million / 10, repeated("{", `"a":1,`, `"a":1}`), into(new(map[int]int)), refused("cannot unmarshal number", 300)},
 
 	{"escapes", million, escapes, into(new(string)), taken(4)},
 	{"bad UTF-8", million / 4, repeated(`"`, "\xff\\n", `"`), into(new(string)), taken(8)},
@@ -77,8 +77,8 @@ var jsonDecodings = []decoding{
 
 var errInvalid = errors.New("invalid: too much depth")
 
-// jsonTextTrials are for the functions that decode into no type.
-func jsonTextTrials() (trials []trial) {
+// jsonTextCases are for the functions that decode into no type.
+func jsonTextCases() (cases []costCase) {
 	functions := []struct {
 		name    string
 		call    func([]byte) error
@@ -106,13 +106,13 @@ func jsonTextTrials() (trials []trial) {
 			{name: "escapes", input: escapes},
 			{name: "spaces", input: spaces},
 		} {
-			trials = append(trials, trial{"json/" + d.name + "/" + f.name, million, func(n int) (int, func() error) {
+			cases = append(cases, costCase{"json/" + d.name + "/" + f.name, million, func(n int) (int, func() error) {
 				data := d.input(n)
 				return len(data), func() error { return f.call(data) }
 			}, outcome{d.refusal, f.perByte}})
 		}
 	}
-	return append(trials, trial{"json/unknown keys/Token", million / 4, func(n int) (int, func() error) {
+	return append(cases, costCase{"json/unknown keys/Token", million / 4, func(n int) (int, func() error) {
 		data := unknownKeys(n)
 		return len(data), func() error { return readTokens(json.NewDecoder(trickle(data))) }
 	}, taken(40)})

@@ -58,15 +58,15 @@ func (o *optional[T]) UnmarshalMsgpack(data []byte) error {
 type (
 	inner struct{ Items []wide }
 
-	// A byReferee is handed to encoding/json, for its embedded pointer.
-	byReferee struct {
+	// A needsReference is handed to encoding/json, for its embedded pointer.
+	needsReference struct {
 		*inner
 		More []wide
 	}
 )
 
 // In each of these, a few bytes of input take far more memory.
-var amplifiers = []struct {
+var expandingInputs = []struct {
 	format string
 	input  input
 	into   []any
@@ -75,7 +75,7 @@ var amplifiers = []struct {
 	{"json", repeated("[", `{"a":{}},`, "{}]"), into(new([]map[string]wide), new(any))},
 	{"json", numbered("{", `"%d":{},`, `"":{}}`), into(new(map[string]wide), new(map[string]*wide))},
 	{"json", repeated(`{"it\u0065ms":[`, "{},", "{}]}"), into(new(selfDecoding), new(optional[inner]))},
-	{"json", repeated(`{"more":[`, "{},", "{}]}"), into(new(byReferee))},
+	{"json", repeated(`{"more":[`, "{},", "{}]}"), into(new(needsReference))},
 	{"json", func(n int) []byte { // each level's list waits for those within it
 		return []byte(strings.Repeat(`{"Kids":[`+strings.Repeat("{},", 99), n/100) + "{}" + strings.Repeat("]}", n/100))
 	}, into(new(node))},
@@ -89,7 +89,7 @@ var amplifiers = []struct {
 
 func TestMaxMemoryBoundsTheResult(t *testing.T) {
 	const limit = 1 << 20
-	for _, a := range amplifiers {
+	for _, a := range expandingInputs {
 		c := limitedCodec(a.format, limit)
 		for _, sample := range a.into {
 			typ, small, large := reflect.TypeOf(sample).Elem(), a.input(200), a.input(200_000)

@@ -125,7 +125,7 @@ func TestMemoryReturnsAfterAHugeMessage(t *testing.T) {
 				step{"httpcodec", func() error { return echo(data) }})
 		}
 		traffic := func() {
-			if err := comesBack(c, small, true); err != nil {
+			if err := roundTrips(c, small, true); err != nil {
 				t.Fatal(err)
 			}
 			if err := echo([]byte("{}")); err != nil {
@@ -153,16 +153,16 @@ func TestMemoryReturnsAfterAHugeMessage(t *testing.T) {
 	}
 }
 
-var roomy = must(httpcodec.New(httpcodec.Config{MaxSize: 1 << 30, MaxMemory: 1 << 30}))
+var unlimited = must(httpcodec.New(httpcodec.Config{MaxSize: 1 << 30, MaxMemory: 1 << 30}))
 
 // echo has a handler read a JSON body and write it back.
 func echo(body []byte) error {
 	var v node
 	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/", bytes.NewReader(body))
-	if err := roomy.Read(w, r, &v); err != nil {
+	if err := unlimited.Read(w, r, &v); err != nil {
 		return err
 	}
-	return roomy.Write(w, r, http.StatusOK, &v)
+	return unlimited.Write(w, r, http.StatusOK, &v)
 }
 
 func TestAKeptStringHoldsOnlyItsBlock(t *testing.T) {

@@ -10,10 +10,10 @@ import (
 
 // Unseen is the state of a struct that only its methods can see. A codec that writes the
 // struct by its fields would lose that, and so refuses a value in which it is not zero.
-type Unseen []unseenPart
+type Unseen []hiddenPart
 
-// An unseenPart is some bytes that are zero while a field holds nothing.
-type unseenPart struct {
+// An hiddenPart is some bytes that are zero while a field holds nothing.
+type hiddenPart struct {
 	field        string
 	offset, size uintptr
 	behind       Unseen    // if the bytes are an embedded pointer, what matters of its target
@@ -34,19 +34,19 @@ const (
 // UnseenOf returns that of the struct t. A skipped field counts if a marshaling method of
 // its struct may write it, or if a named struct has nothing else to show.
 func UnseenOf(t reflect.Type, use func(reflect.StructField) Use) Unseen {
-	return unseenOf(t, use, t.Name() != "" && !HasData(t), nil)
+	return hiddenStateOf(t, use, t.Name() != "" && !HasData(t), nil)
 }
 
-// UnseenBeside returns the state of t that a method does not see, if t has that from a field
+// HiddenStateBeside returns the state of t that a method does not see, if t has that from a field
 // that it embeds.
-func UnseenBeside(t reflect.Type, m Method, use func(reflect.StructField) Use) (u Unseen) {
+func HiddenStateBeside(t reflect.Type, m Method, use func(reflect.StructField) Use) (u Unseen) {
 	path := m.Path(t)
 	if len(path) == 0 {
 		return nil
 	}
-	return unseenOf(t, func(sf reflect.StructField) Use {
-		switch i := slices.IndexFunc(path, func(lender reflect.StructField) bool {
-			return lender.Anonymous == sf.Anonymous && lender.Type == sf.Type
+	return hiddenStateOf(t, func(sf reflect.StructField) Use {
+		switch i := slices.IndexFunc(path, func(provider reflect.StructField) bool {
+			return provider.Anonymous == sf.Anonymous && provider.Type == sf.Type
 		}); {
 		case i == len(path)-1:
 			return Written
@@ -57,13 +57,13 @@ func UnseenBeside(t reflect.Type, m Method, use func(reflect.StructField) Use) (
 	}, true, nil)
 }
 
-// keepsToItself reports whether t is a struct that has methods and nothing else to show.
-func keepsToItself(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && reflect.PointerTo(t).NumMethod() > 0 && !HasData(t) && !isTool(t)
+// hasOnlyHiddenState reports whether t is a struct that has methods and nothing else to show.
+func hasOnlyHiddenState(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && reflect.PointerTo(t).NumMethod() > 0 && !HasData(t) && !isInfrastructure(t)
 }
 
-// isTool is true of the types that a value works with, and that are no part of it.
-func isTool(t reflect.Type) bool {
+// isInfrastructure is true of the types that a value works with, and that are no part of it.
+func isInfrastructure(t reflect.Type) bool {
 	switch t.PkgPath() {
 	case "sync":
 		return t.Name() != "Map"
@@ -75,8 +75,8 @@ func isTool(t reflect.Type) bool {
 	return t.Kind() == reflect.Func || t.Kind() == reflect.Chan
 }
 
-func unseenOf(t reflect.Type, use func(reflect.StructField) Use, counts bool, within []reflect.Type) (u Unseen) {
-	if slices.Contains(within, t) || isTool(t) {
+func hiddenStateOf(t reflect.Type, use func(reflect.StructField) Use, counts bool, within []reflect.Type) (u Unseen) {
+	if slices.Contains(within, t) || isInfrastructure(t) {
 		return nil
 	}
 	counts = counts || marshalsItself(t) || IsOpaque(t)
@@ -85,7 +85,7 @@ func unseenOf(t reflect.Type, use func(reflect.StructField) Use, counts bool, wi
 	for sf := range t.Fields() {
 		switch use(sf) {
 		case Inlined:
-			inner := unseenOf(Indirect(sf.Type), use, counts || keepsToItself(Indirect(sf.Type)), append(within, t))
+			inner := hiddenStateOf(Indirect(sf.Type), use, counts || hasOnlyHiddenState(Indirect(sf.Type)), append(within, t))
 			if sf.Type.Kind() == reflect.Pointer && inner != nil {
 				inner = Unseen{{behind: inner, target: mem.TypeOf(sf.Type.Elem())}}
 			}
@@ -94,7 +94,7 @@ func unseenOf(t reflect.Type, use func(reflect.StructField) Use, counts bool, wi
 				u = append(u, part)
 			}
 		case Skipped:
-			if dashed := sf.Tag.Get("json") == "-"; dashed && paired || !dashed && (counts || sf.Anonymous && (marshalsItself(sf.Type) || keepsToItself(sf.Type))) {
+			if dashed := sf.Tag.Get("json") == "-"; dashed && paired || !dashed && (counts || sf.Anonymous && (marshalsItself(sf.Type) || hasOnlyHiddenState(sf.Type))) {
 				u = u.With(t, sf)
 			}
 		}
@@ -108,8 +108,8 @@ func (u Unseen) With(t reflect.Type, sf reflect.StructField) Unseen {
 }
 
 func (u Unseen) add(name string, sf reflect.StructField, offset uintptr) Unseen {
-	part := unseenPart{field: name, offset: offset + sf.Offset, size: sf.Type.Size()}
-	if sf.Name == "_" || part.size == 0 || isTool(Indirect(sf.Type)) {
+	part := hiddenPart{field: name, offset: offset + sf.Offset, size: sf.Type.Size()}
+	if sf.Name == "_" || part.size == 0 || isInfrastructure(Indirect(sf.Type)) {
 		return u
 	}
 	switch sf.Type.Kind() {
@@ -124,15 +124,15 @@ func (u Unseen) add(name string, sf reflect.StructField, offset uintptr) Unseen 
 	return append(u, part)
 }
 
-// Holder returns the name of a field that is not zero in the struct at p, or "".
+// NonZeroField returns the name of a field that is not zero in the struct at p, or "".
 // A lock of the struct's may guard what it reads, but either answer is then right.
 //
 //go:norace
-func (u Unseen) Holder(p mem.Pointer) string {
+func (u Unseen) NonZeroField(p mem.Pointer) string {
 	for _, part := range u {
 		at := p.Add(part.offset)
 		if part.behind != nil && !at.HoldsNil() {
-			if name := part.behind.Holder(at.Deref(part.target)); name != "" {
+			if name := part.behind.NonZeroField(at.Deref(part.target)); name != "" {
 				return name
 			}
 		}

@@ -36,7 +36,7 @@ func (p *byPointer) MarshalBinary() ([]byte, error)         { return p.beside.Ma
 func (genericByValue[T]) MarshalBinary() ([]byte, error)    { return nil, nil }
 func (*genericByPointer[T]) MarshalBinary() ([]byte, error) { return nil, nil }
 
-func TestPromotedMethodsAreToldFromDeclaredOnes(t *testing.T) {
+func TestPromotedAndDeclaredMethodsAreDistinguished(t *testing.T) {
 	for _, c := range []struct {
 		sample           any
 		declared, misses bool

@@ -42,7 +42,7 @@ func (all shapes) message(md protoreflect.MessageDescriptor) *estimate.Shape {
 	case "google.protobuf.Struct", "google.protobuf.Value", "google.protobuf.ListValue":
 		s.Elem, s.IsMap = freeForm, true
 	case "google.protobuf.Any": // whose type only its text names
-		s.Elem, s.IsMap = estimate.Open.Shape.Elem, true
+		s.Elem, s.IsMap = estimate.Any.Shape.Elem, true
 	}
 	for i := range md.Fields().Len() {
 		fd := md.Fields().Get(i)

@@ -8,13 +8,13 @@ import (
 
 // escape copies a vector at a time and then steps back to the first byte that
 // needs escaping. Long text goes by blocks if it is ASCII, or once it has had one.
-// Invalid UTF-8, U+2028 and U+2029 make the twin start over.
+// Invalid UTF-8, U+2028 and U+2029 make the Go fallback start over.
 func escape() {
 	separator := [3]Mem{vector("separator0", 0xe2), vector("separator1", 0x80), vector("separator2", 0xa9)}
 	one := vector("one", 1)
 
 	TEXT("Escape", NOSPLIT, "func(dst *byte, s string, rules *struct{}) int")
-	requireAVX2("twin")
+	requireAVX2("fallback")
 	p, end := loadString("s")
 	out, rules, c := GP64(), GP64(), GP64()
 	Load(Param("dst"), out)
@@ -92,6 +92,6 @@ func escape() {
 
 	Label("rare")
 	VZEROUPPER()
-	Label("twin")
+	Label("fallback")
 	tailCall("escapeGo")
 }

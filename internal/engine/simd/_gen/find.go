@@ -15,7 +15,7 @@ const (
 )
 
 // A finder watches the members of one container after another for the steps of
-// a path. A key with an escape where it matters goes to the twin.
+// a path. A key with an escape where it matters goes to the Go fallback.
 type finder struct {
 	grammar
 	step     Mem // the address of the step to take
@@ -29,7 +29,7 @@ type finder struct {
 func find() {
 	// Avo has no name for a Step. Only the address and length of path matter here.
 	TEXT("Find", NOSPLIT, "func(s string, i, maxDepth int, path []struct{}) (at, taken int)")
-	requireAVX2("twin")
+	requireAVX2("fallback")
 	f := finder{newGrammar(newTokenizer(true)), AllocLocal(8), AllocLocal(8), AllocLocal(8), AllocLocal(8), AllocLocal(8), AllocLocal(8)}
 	MOVQ(Load(Param("path").Base(), GP64()), f.step)
 	MOVQ(U32(0), f.taken)
@@ -68,7 +68,7 @@ func (f finder) enter() {
 	CMPQ(Load(Param("path").Len(), GP64()), f.taken)
 	JE(LabelRef("done"))
 	within := GP64()
-	LEAQ(Mem{Base: f.room, Disp: -1}, within)
+	LEAQ(Mem{Base: f.depthLeft, Disp: -1}, within)
 	MOVQ(within, f.watched)
 	index := fetch(Mem{Base: fetch(f.step), Disp: stepIndex})
 	TESTQ(index, index)
@@ -109,18 +109,18 @@ func (f finder) compareKey() {
 func (f finder) key() { MOVQ(f.address(1), f.keyStart) }
 
 func (f finder) colon() {
-	CMPQ(f.room, f.watched)
+	CMPQ(f.depthLeft, f.watched)
 	JE(LabelRef("compare"))
 }
 
 func (f finder) arrayComma() {
-	CMPQ(f.room, f.watched)
+	CMPQ(f.depthLeft, f.watched)
 	JNE(LabelRef("value"))
 	DECQ(f.commas)
 	JZ(LabelRef("found"))
 }
 
 func (f finder) closed() {
-	CMPQ(f.room, f.watched)
+	CMPQ(f.depthLeft, f.watched)
 	JG(LabelRef("done"))
 }

@@ -39,11 +39,11 @@ func compareDigit(c reg.GPVirtual) {
 
 // A grammar emits the rules of arrays and objects as a state machine over
 // tokens. It only ever accepts: whatever is wrong, or nested deeper than a
-// register has bits, goes to the twin.
+// register has bits, goes to the Go fallback.
 type grammar struct {
 	*tokenizer
-	objects reg.GPVirtual // a 1, then a bit for each open container, set for an object
-	room    reg.GPVirtual // how many more may open
+	objects   reg.GPVirtual // a 1, then a bit for each open container, set for an object
+	depthLeft reg.GPVirtual // how many more may open
 }
 
 // A watcher emits a kernel's own work, at the token that each method names.
@@ -56,14 +56,14 @@ type watcher interface {
 
 func newGrammar(t *tokenizer) grammar {
 	g := grammar{t, GP64(), GP64()}
-	Load(Param("maxDepth"), g.room)
+	Load(Param("maxDepth"), g.depthLeft)
 	MOVL(U32(1), g.objects.As32())
 	return g
 }
 
 // emit writes the machine, which is entered at "array" or "object" with the
 // bracket in hand.
-func (g grammar) emit(w watcher, twin string) {
+func (g grammar) emit(w watcher, fallback string) {
 	Label("object")
 	g.open(1)
 	jumpIf(g.c, '}', "close")
@@ -100,7 +100,7 @@ func (g grammar) emit(w watcher, twin string) {
 	CMPL(g.c.As32(), want)
 	JNE(giveUp)
 	Label("close")
-	INCQ(g.room)
+	INCQ(g.depthLeft)
 	SHRQ(U8(1), g.objects)
 	w.closed()
 	JMP(LabelRef("after_value"))
@@ -124,13 +124,13 @@ func (g grammar) emit(w watcher, twin string) {
 
 	mark(giveUp)
 	VZEROUPPER()
-	Label("twin")
-	leaveFor(twin)
+	Label("fallback")
+	leaveFor(fallback)
 }
 
 // open enters a container, and takes the first token in it.
 func (g grammar) open(object int) {
-	DECQ(g.room)
+	DECQ(g.depthLeft)
 	JS(giveUp)
 	TESTQ(g.objects, g.objects)
 	JS(giveUp)

@@ -10,7 +10,7 @@ import (
 const (
 	packKey, packKeySize, packOffset, packEmptyWord, packOmitEmpty, packOp, packSize = 0, 32, 40, 48, 56, 57, 64
 
-	packRoom = 320
+	packSpace = 320
 )
 
 var packOps = []string{"string", "int64", "int32", "float64", "bool", "strings"}
@@ -29,7 +29,7 @@ func packFields() {
 	field := func(at int) Mem { return Mem{Base: pack, Disp: at} }
 	Load(Param("buf").Base(), end)
 	Load(Param("buf").Len(), k.ceiling)
-	LEAQ(Mem{Base: end, Index: k.ceiling, Scale: 1, Disp: -packRoom}, k.ceiling)
+	LEAQ(Mem{Base: end, Index: k.ceiling, Scale: 1, Disp: -packSpace}, k.ceiling)
 	ADDQ(Load(Param("at"), GP64()), end)
 	Load(Param("packs").Base(), pack)
 	Load(Param("packs").Len(), left)

@@ -12,7 +12,7 @@ import (
 const (
 	putTag, putTagSize, putOffset, putOp, putPointer, putZero, putSize = 0, 8, 16, 24, 25, 26, 32
 
-	putRoom = 192
+	putSpace = 192
 )
 
 var putOps = []string{"string", "varint64", "int32", "fixed64", "bool", "uint32", "packed64", "strings", "nothing"}
@@ -41,7 +41,7 @@ func putFields() {
 	Load(Param("puts").Base(), k.put)
 	Load(Param("puts").Len(), left)
 	ADDQ(k.floor, k.out)
-	ADDQ(U32(putRoom), k.floor)
+	ADDQ(U32(putSpace), k.floor)
 	requireAVX2("return")
 	TESTQ(left, left)
 	JZ(LabelRef("return"))

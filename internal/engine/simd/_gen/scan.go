@@ -40,7 +40,7 @@ func cursor(start reg.GPVirtual) reg.GPVirtual {
 
 func scanString() {
 	TEXT("ScanString", NOSPLIT, "func(s string, i int) (end int, validUTF8 bool)")
-	requireAVX2("twin")
+	requireAVX2("fallback")
 	start, end := loadString("s")
 	p, faults := cursor(start), GP64()
 	XORL(faults.As32(), faults.As32())
@@ -72,7 +72,7 @@ func scanString() {
 	advance(stops, "unicode", p)
 	JMP(LabelRef("done"))
 
-	Label("twin")
+	Label("fallback")
 	tailCall("scanStringGo")
 }
 
@@ -88,7 +88,7 @@ func passSpace(p, end reg.GPVirtual) {
 
 func skipSpace() {
 	TEXT("SkipSpace", NOSPLIT, "func(s string, i int) int")
-	requireAVX2("twin")
+	requireAVX2("fallback")
 	start, end := loadString("s")
 	p := cursor(start)
 	passSpace(p, end)
@@ -97,6 +97,6 @@ func skipSpace() {
 	VZEROUPPER()
 	RET()
 
-	Label("twin")
+	Label("fallback")
 	tailCall("skipSpaceGo")
 }

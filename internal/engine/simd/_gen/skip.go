@@ -35,7 +35,7 @@ func skipValue() {
 	k := skipper{c: GP64(), closers: GP64(), spaced: GP64(), classes: table("classes", classes)}
 
 	TEXT("SkipValue", NOSPLIT, "func(s string, i, maxDepth int) (end int, spaced bool)")
-	requireAVX2("twin")
+	requireAVX2("fallback")
 	start, end := loadString("s")
 	k.p, k.end = cursor(start), end
 	XORL(k.closers.As32(), k.closers.As32())

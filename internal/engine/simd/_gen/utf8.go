@@ -88,11 +88,11 @@ func faultsUpTo(stops reg.GPVirtual, faults reg.VecVirtual) reg.GPVirtual {
 
 func validUTF8() {
 	TEXT("ValidUTF8", NOSPLIT, "func(s string) bool")
-	requireAVX2("twin")
+	requireAVX2("fallback")
 	p, end := loadString("s")
 	passASCII(p, end)
 	returnValidity(p, end)
-	Label("twin")
+	Label("fallback")
 	tailCall("validUTF8Go")
 }
 
@@ -132,7 +132,7 @@ func returnValidity(p, end reg.GPVirtual) {
 // memmove does, and validates only if one of them has a high bit.
 func copyUTF8() {
 	TEXT("CopyUTF8", NOSPLIT, "func(dst *byte, s string) bool")
-	requireAVX2("twin")
+	requireAVX2("fallback")
 	dst, src, n := Load(Param("dst"), GP64()), GP64(), GP64()
 	Load(Param("s").Base(), src)
 	Load(Param("s").Len(), n)
@@ -217,6 +217,6 @@ func copyUTF8() {
 	Label("not_ascii")
 	ADDQ(src, n)
 	returnValidity(src, n)
-	Label("twin")
+	Label("fallback")
 	tailCall("copyUTF8Go")
 }
