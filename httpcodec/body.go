@@ -13,7 +13,8 @@ import (
 	"github.com/wirefit/wirefit/httpcodec/internal/guard"
 )
 
-// maxPooled keeps one large body from holding its memory for good.
+// maxPooled is the largest buffer that is pooled, so that one large body does not hold its
+// memory forever.
 const maxPooled = 256 << 10
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
@@ -29,15 +30,15 @@ func release(buf *bytes.Buffer, size int) {
 	}
 }
 
-// An incoming is a request or a response that has come in.
+// An incoming is a request or a response whose body is to be read.
 type incoming struct {
 	header      http.Header
 	contentType string
 	body        io.Reader
-	length      int64 // as claimed, or -1
+	length      int64 // the declared Content-Length, or -1
 }
 
-// decode reads m into v, and notes in e how that went.
+// decode reads m into v, and records the format, size and duration in e.
 func (c *Codec) decode(m incoming, v any, e *Event) rejection {
 	t := mediaType{name: JSON.MediaType()}
 	if m.contentType != "" {
@@ -77,8 +78,8 @@ func (c *Codec) decode(m incoming, v any, e *Event) rejection {
 	return failure
 }
 
-// readAll returns the body, or on an error as much as it has read. No pool gets
-// the result back, since decoded values may point into it.
+// readAll returns the body, or on an error as much as it has read. The result is never
+// pooled, since decoded values may point into it.
 func (c *Codec) readAll(m incoming) ([]byte, error) {
 	limit := int64(c.config.MaxSize)
 	if m.length > limit {
@@ -110,7 +111,7 @@ func readsAsUTF8(text []byte, charset string) bool {
 		!slices.ContainsFunc(text, func(b byte) bool { return b == 0 || b >= 0x80 })
 }
 
-// encode appends v to dst in the format of e, and notes in e how that went.
+// encode appends v to dst in the format of e, and records the size and duration in e.
 func (c *Codec) encode(dst []byte, v any, e *Event) ([]byte, error) {
 	start := c.now()
 	if g := c.guards[e.Format]; g != nil {

@@ -26,7 +26,7 @@ type Client struct {
 	HTTP *http.Client
 }
 
-// maxErrorBody is as much of a body as is read when no value is wanted of it.
+// maxErrorBody is how much of a body is read when it is not decoded.
 const maxErrorBody = 64 << 10
 
 // Do sends a copy of req with in as its body, and decodes the answer into out,
@@ -114,7 +114,7 @@ func (c *Codec) writeRequest(req *http.Request, format Format, v any) error {
 	if err != nil {
 		return c.finish(&e, fmt.Errorf("httpcodec: encoding the request: %w", err))
 	}
-	// A name of the caller's for this format, such as merge-patch+json, stays.
+	// Keep the caller's own name for this format, such as merge-patch+json.
 	if t, _ := parseMediaType(req.Header.Get("Content-Type")); t.format() != format {
 		req.Header.Set("Content-Type", format.MediaType())
 	}
@@ -132,8 +132,8 @@ func (c *Codec) writeRequest(req *http.Request, format Format, v any) error {
 func (c *Codec) readResponse(resp *http.Response, v any, e *Event) error {
 	failed := resp.StatusCode/100 != 2
 	if failed || v == nil || !hasBody(resp.StatusCode) || e.Request.Method == http.MethodHead {
-		// Reading a body to its end frees the connection for the next request. If
-		// that fails, the status is still the news.
+		// Reading a body to its end frees the connection for the next request. If that fails,
+		// the status is still what matters.
 		body, _ := io.ReadAll(io.LimitReader(resp.Body, int64(min(maxErrorBody, c.config.MaxSize))))
 		if !failed {
 			return nil
@@ -142,7 +142,7 @@ func (c *Codec) readResponse(resp *http.Response, v any, e *Event) error {
 		return c.finish(e, &StatusError{resp.StatusCode, resp.Header, body})
 	}
 	m := incoming{resp.Header, resp.Header.Get("Content-Type"), resp.Body, resp.ContentLength}
-	// This is what net/http calls JSON whose handler did not name it.
+	// net/http gives this type to JSON whose handler set none.
 	if m.contentType == "text/plain; charset=utf-8" && c.has(JSON) {
 		m.contentType = ""
 	}
@@ -150,7 +150,7 @@ func (c *Codec) readResponse(resp *http.Response, v any, e *Event) error {
 		if err.Status == http.StatusBadRequest && resp.ContentLength == 0 {
 			return c.finish(e, fmt.Errorf("httpcodec: the response, %s, has an empty body: %w", resp.Status, err.Err))
 		}
-		// Not an *Error, whose Status would be taken for the server's.
+		// This is not an *Error, since callers would mistake its Status for the server's.
 		if err.Status == http.StatusUnsupportedMediaType {
 			return c.finish(e, fmt.Errorf("httpcodec: reading the response: %s: %w", err.Message, err.Err))
 		}

@@ -18,9 +18,9 @@ import (
 // A BodyCodec writes and reads one format, and is safe for concurrent use. The
 // Codec of each of the packages json, msgpack and proto is one.
 //
-// Any other is called as it is: MaxDepth, MaxMemory, protojson and the meaning of nil
-// are then its own affair. Types are judged by the rules of the Codec that it embeds,
-// or else by those of its package's zero Config.
+// Any other BodyCodec is called as it is, and must itself handle MaxDepth, MaxMemory,
+// protojson and the meaning of nil. Types are checked by the rules of the Codec that it
+// embeds, or else by those of its package's zero Config.
 type BodyCodec interface {
 	// Append appends the encoding of v to dst, which it must not keep.
 	Append(dst []byte, v any) ([]byte, error)
@@ -31,11 +31,11 @@ type BodyCodec interface {
 
 // A Config describes a [Codec]. The zero Config has all three formats.
 type Config struct {
-	// Formats lists those that are read and written. Empty means all. Their
-	// order settles only the ties that neither the request's format nor JSON does.
+	// Formats lists the formats that are read and written. Empty means all. Their order
+	// breaks a tie only if neither the request's format nor JSON is among the best.
 	Formats []Format
 
-	// JSON, MessagePack and Protobuf stand in for the codecs of the zero Configs
+	// JSON, MessagePack and Protobuf replace the default codecs, which have the zero Configs
 	// of their packages. Every Ownership is safe.
 	JSON, MessagePack, Protobuf BodyCodec
 
@@ -48,13 +48,13 @@ type Config struct {
 	// neither has, they are 64 MiB and 1,000.
 	MaxMemory, MaxDepth int
 
-	// Trusted lists types whose own methods and tags a binary format may pass over, though
-	// JSON follows them. The types of their fields and elements are judged apart.
+	// Trusted lists types whose own methods and tags a binary format may ignore, though JSON
+	// follows them. The types of their fields and elements are checked separately.
 	Trusted []reflect.Type
 
-	// Observe is told of each body that is read or written, and of each failure,
-	// including that of a format which is passed over for a type.
-	// It runs within the call, so it must be quick and safe for concurrent use.
+	// Observe is called for each body that is read or written, and for each failure,
+	// including a format that is skipped for a type. It runs within the call, so it must be
+	// quick and safe for concurrent use.
 	Observe func(Event)
 
 	// WriteError answers a request that has failed, in place of a line of plain
@@ -62,14 +62,14 @@ type Config struct {
 	WriteError func(w http.ResponseWriter, r *http.Request, err *Error)
 }
 
-// A Codec reads and writes HTTP bodies by one [Config]. It is immutable and safe
-// for concurrent use. The zero Codec is not usable: get one from [New].
+// A Codec reads and writes HTTP bodies with one [Config]. It is immutable and safe for
+// concurrent use. The zero Codec is not usable: get one from [New].
 type Codec struct {
 	config Config
 	guards map[Format]*guard.Guard // of the binary formats
 }
 
-// New returns a Codec, or an error that names the field of config at fault.
+// New returns a Codec, or an error that names the invalid field of config.
 func New(config Config) (*Codec, error) {
 	if err := fault.CheckConfig("httpcodec", json.Shared, config.MaxDepth, config.MaxSize, config.MaxMemory); err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ func New(config Config) (*Codec, error) {
 	}
 	c := newCodec(config)
 	for _, f := range c.config.Formats {
-		// The fields have one type, so the compiler lets a codec into the wrong one.
+		// The fields have the same type, so the compiler does not notice a codec in the wrong one.
 		if codec, ok := c.bodyCodec(f).(interface{ Name() string }); ok {
 			if other := Format(codec.Name()); other != f && other.MediaType() != "" {
 				return nil, fmt.Errorf("httpcodec: Config has a %s codec in the field for %s", other, f)
@@ -144,14 +144,14 @@ var standard = newCodec(Config{})
 // one that is too large, 415 for an unknown Content-Type, charset or
 // Content-Encoding, and 500 if the format cannot hold the type of v.
 //
-// A binary body gets 400 if JSON could not have said it, and 415 if its format is not safe
-// for v: see Types in the package's documentation.
+// A binary body gets 400 if it holds a value that JSON cannot represent, and 415 if its
+// format is not safe for v: see Types in the package's documentation.
 func Read(w http.ResponseWriter, r *http.Request, v any) error { return standard.Read(w, r, v) }
 
-// Write answers r with a status and v, in the best format that r accepts. It passes over
-// a binary format that is not safe for v, or cannot hold it. Nothing is sent until v is
-// encoded: if that fails the answer is 500, if r accepts no format that is safe it is
-// 406, and Write returns an [*Error]. Any other error is that of the connection.
+// Write answers r with a status and v, in the best format that r accepts. It skips a
+// binary format that is not safe for v, or cannot hold it. Nothing is sent until v is
+// encoded: if that fails the answer is 500, if r accepts no format that is safe it is 406,
+// and Write returns an [*Error]. Any other error is that of the connection.
 //
 // A status of 400 or more is never replaced by 406, and has its body in the
 // format that a client with no preference gets. Such a body goes out as JSON if

@@ -115,8 +115,8 @@ func readError(err error) *Error {
 	return &Error{http.StatusBadRequest, "body could not be read", err}
 }
 
-// decodeError tells the faults of a body from those of its target. The codecs'
-// own words name Go types and fields, so the client gets only the offset.
+// decodeError separates errors in the body from errors in its target. The codecs' messages
+// name Go types and fields, so the client gets only the offset.
 func decodeError(err error, e *Event) *Error {
 	if is[*json.InvalidUnmarshalError](err) || is[*fault.InvalidUnmarshalError](err) || is[*UnsupportedTypeError](err) {
 		return internalError(err)
@@ -138,7 +138,7 @@ func decodeError(err error, e *Event) *Error {
 	return &Error{http.StatusBadRequest, message, err}
 }
 
-// offsetOf does not unwrap: an error from a type's own method counts from elsewhere.
+// offsetOf does not unwrap err: an offset from a type's own method is relative to that method's input.
 func offsetOf(err error) (int64, bool) {
 	switch err := err.(type) { //nolint:errorlint // see above
 	case *json.SyntaxError:

@@ -24,7 +24,7 @@ type Event struct {
 	Format    Format        // empty if the failure left it unknown
 	Bytes     int           // of the body, as far as it was read or written
 	Duration  time.Duration // of encoding or decoding, without the network
-	Err       error         // for a format that was passed over, another event follows
+	Err       error         // for a format that was skipped, another event follows
 }
 
 // finish reports e with the outcome err, which it returns.

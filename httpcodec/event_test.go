@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-// A eventLog keeps a line for each event.
+// An eventLog keeps a line for each event.
 type eventLog struct {
 	mu    sync.Mutex
 	lines []string
@@ -48,7 +48,7 @@ func TestEventsOfAServer(t *testing.T) {
 		"POST read request proto 9 failed=true")
 }
 
-// functions makes a BodyCodec that is none of ours.
+// functions makes a BodyCodec from outside this library.
 type functions struct {
 	append    func([]byte, any) ([]byte, error)
 	unmarshal func([]byte, any) error

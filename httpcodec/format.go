@@ -43,7 +43,7 @@ func mediaTypes(formats []Format) string {
 	return strings.Join(names, ", ")
 }
 
-// aliasOf returns the format that a name in lower case stands for, if any.
+// aliasOf returns the format of a lower-case media type, if it has one.
 func aliasOf(name string) Format {
 	switch name {
 	case "application/json", "text/json", "application/x-json":

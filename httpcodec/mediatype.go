@@ -15,8 +15,8 @@ type mediaType struct {
 	foreign bool // its parameters say that it is not one bare Protobuf message of a known version
 }
 
-// parseMediaType reports false for a malformed name or weight. It passes over
-// the parameters that it does not know.
+// parseMediaType reports false for a malformed name or weight. It skips the parameters
+// that it does not know.
 func parseMediaType(text string) (m mediaType, ok bool) {
 	name, parameters, _ := strings.Cut(text, ";")
 	name = trimSpace(name)

@@ -18,7 +18,8 @@ import (
 	"github.com/wirefit/wirefit/json"
 )
 
-// olderMessage and its kin are as golang/protobuf 1.3 generated them, but for what the user added.
+// olderMessage and the related types are as golang/protobuf 1.3 generated them, except for
+// what the user added.
 type (
 	olderMessage struct {
 		UserID int64 `protobuf:"varint,1,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`

@@ -36,7 +36,7 @@ func choose(formats []Format, accept []string, contentType string) (best offer, 
 			offers[len(offers)-1].name = sent.name
 		}
 	}
-	// A +json type has a weight of its own: to refuse one is not to refuse JSON.
+	// A +json type has a weight of its own: refusing one does not refuse JSON.
 	var dialect offer
 	stated := false
 	for element := range elements(accept) {
@@ -64,9 +64,9 @@ func choose(formats []Format, accept []string, contentType string) (best offer, 
 	return best, best.q > 0
 }
 
-// weigh lets the most specific entry decide, and the most willing among equals.
-// The aliases of a format count as one name, so q=0 for any refuses them all,
-// unless another is asked for.
+// weigh lets the most specific entry decide, and among those the highest q-value. The
+// aliases of a format count as one name, so q=0 for any refuses them all, unless another
+// is asked for.
 func (o *offer) weigh(entry mediaType) {
 	var s specificity
 	switch {

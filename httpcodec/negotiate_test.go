@@ -14,7 +14,7 @@ const (
 	asProto   = "application/protobuf"
 )
 
-// In these cases a newline parts the lines of a header, and no answer means 406.
+// In these cases a newline separates the lines of a header, and no answer means 406.
 var negotiations = []struct {
 	name, accept, sent, want string
 	formats                  []Format

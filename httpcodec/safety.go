@@ -8,7 +8,7 @@ import (
 	"github.com/wirefit/wirefit/httpcodec/internal/guard"
 )
 
-// An unsafeError marks the failure of a format that could have written a value, and was not let.
+// An unsafeError marks a format that could have written a value, but was refused as unsafe.
 type unsafeError struct{ error }
 
 func (e unsafeError) Unwrap() error { return e.error }
@@ -26,11 +26,12 @@ func (c *Codec) mayRead(f Format, v any, pass guard.Pass) error {
 		return &UnsupportedTypeError{Format: string(f), Type: target.Type(), Reason: "the target holds data, and Protobuf cannot tell " +
 			"a zero from a field that is absent: read into a zero value, and apply defaults or stored fields afterwards"}
 	}
-	// An interface may lead the decoder to an unsafe type. And what fails a check now would be blamed on the body.
+	// An interface may lead the decoder to an unsafe type. Also, a value that already fails
+	// a check would later be blamed on the body.
 	return exported(g.Value(v, pass))
 }
 
-// checkDecoded refuses what a binary body has put into v, unless JSON could have.
+// checkDecoded refuses a value from a binary body that a JSON body could not have produced.
 func (c *Codec) checkDecoded(v any, pass guard.Pass, e *Event) rejection {
 	g := c.guards[e.Format]
 	if g == nil {
@@ -45,7 +46,7 @@ func (c *Codec) checkDecoded(v any, pass guard.Pass, e *Event) rejection {
 	case is[*LimitError](err):
 		return rejection{err: decodeError(err, e)}
 	default:
-		return rejection{err: &Error{http.StatusBadRequest, "body has a value that JSON could not have", err}}
+		return rejection{err: &Error{http.StatusBadRequest, "body has a value that JSON cannot represent", err}}
 	}
 }
 
@@ -57,8 +58,8 @@ func (c *Codec) safeFormats(formats []Format, v any) []Format {
 	})
 }
 
-// wrongType is the error for a body that is not in one of the formats for v, of which one
-// may just have been refused.
+// wrongType is the error for a body that is not in a format that suits v. The error lists
+// those formats, without the one that was refused, if any.
 func (c *Codec) wrongType(v any, refused Format, cause error) rejection {
 	formats := without(c.safeFormats(c.config.Formats, v), refused)
 	if len(formats) == 0 {

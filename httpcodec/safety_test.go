@@ -43,7 +43,7 @@ var unsafeValues = []struct {
 	value   any
 	formats []Format
 	field   string
-	byValue bool // its type does not tell
+	byValue bool // its type alone does not show that it is unsafe
 }{
 	{oneOf(maskedByJSON(secret)), binary, ".V", false},
 	{oneOf(map[string][]*maskedByJSON{"a": {new(maskedByJSON(secret))}}), binary, ".V", false},
@@ -310,7 +310,7 @@ func TestDefaultLimits(t *testing.T) {
 		A [16]string `json:"-"`
 	}
 	const n = 1 << 20
-	// A codec of the user's has them too.
+	// A user's own codec has them too.
 	own := must(New(Config{JSON: must(json.New(json.Config{UseNumber: true}))}))
 	for f, body := range map[Format]string{
 		JSON: "[" + strings.Repeat("{},", n) + "{}]", MessagePack: "\xdd\x00\x10\x00\x00" + strings.Repeat("\xc0", n), Protobuf: strings.Repeat("\x0a\x00", n),

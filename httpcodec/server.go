@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Read is like the function [Read], by the codec's Config.
+// Read is like the function [Read], with the codec's Config.
 func (c *Codec) Read(w http.ResponseWriter, r *http.Request, v any) error {
 	e := Event{Request: r, Direction: ReadRequest}
 	rejected := c.decode(incoming{r.Header, r.Header.Get("Content-Type"), r.Body, r.ContentLength}, v, &e)
@@ -39,7 +39,7 @@ func (r rejection) hint(header http.Header, method string) {
 	}
 }
 
-// Write is like the function [Write], by the codec's Config.
+// Write is like the function [Write], with the codec's Config.
 func (c *Codec) Write(w http.ResponseWriter, r *http.Request, status int, v any) error {
 	varyByAccept(w.Header())
 	if !hasBody(status) {
@@ -78,7 +78,7 @@ func (c *Codec) answer(dst []byte, status int, v any, e *Event) (offer, []byte, 
 		best, ok := choose(formats, r.Header["Accept"], sentType(r))
 		switch {
 		case ok || status < http.StatusBadRequest:
-		case cause != nil && slices.Contains(formats, JSON): // the status of an error is the news
+		case cause != nil && slices.Contains(formats, JSON): // an error's status matters more than its format
 			best, ok = offer{format: JSON, name: JSON.MediaType()}, true
 		default:
 			best, ok = choose(formats, nil, sentType(r))
@@ -100,7 +100,8 @@ func (c *Codec) answer(dst []byte, status int, v any, e *Event) (offer, []byte, 
 	}
 }
 
-// noAnswer blames the client if another Accept, of those formats that are left, would have done.
+// noAnswer returns 406 if another Accept header would have allowed one of the remaining
+// formats, and otherwise 500.
 func (c *Codec) noAnswer(r *http.Request, v any, left []Format, cause error) *Error {
 	if cause == nil {
 		return notAcceptable(r, left)
@@ -127,7 +128,7 @@ func hasBody(status int) bool {
 		status != http.StatusResetContent && status != http.StatusNotModified
 }
 
-// Negotiate is like the function [Negotiate], by the codec's Config.
+// Negotiate is like the function [Negotiate], with the codec's Config.
 func (c *Codec) Negotiate(w http.ResponseWriter, r *http.Request) (Format, error) {
 	varyByAccept(w.Header())
 	answer, ok := choose(c.config.Formats, r.Header["Accept"], sentType(r))
@@ -137,7 +138,7 @@ func (c *Codec) Negotiate(w http.ResponseWriter, r *http.Request) (Format, error
 	return answer.format, nil
 }
 
-// Handler is like the function [Handler], by the codec's Config.
+// Handler is like the function [Handler], with the codec's Config.
 func (c *Codec) Handler(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, err := c.Negotiate(w, r); err == nil {
@@ -151,8 +152,8 @@ func notAcceptable(r *http.Request, formats []Format) *Error {
 	return &Error{http.StatusNotAcceptable, "Accept must allow one of " + mediaTypes(formats), cause}
 }
 
-// fail answers with err. It drops the headers that the handler set for the
-// answer that it had in mind, or a cache might keep the failure in its place.
+// fail answers with err. It drops the headers that the handler set for its intended
+// answer, or a cache might store the failure as that answer.
 func (c *Codec) fail(w http.ResponseWriter, e *Event, err *Error) error {
 	header := w.Header()
 	header.Set("X-Content-Type-Options", "nosniff")

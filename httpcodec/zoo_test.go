@@ -29,7 +29,7 @@ const secret = "hunter2"
 
 var errInvalid = errors.New("invalid")
 
-// These hide something from JSON, or check what it brings.
+// These hide something from JSON, or validate its input.
 type (
 	maskedByJSON string
 	maskedByText string
@@ -217,7 +217,7 @@ func (p *password) UnmarshalJSON(b []byte) error {
 	return nil
 }
 
-// A covered masks a type whose MessagePack methods do not.
+// A covered masks its value in JSON, but the MessagePack methods of the type that it embeds do not.
 type (
 	covered struct{ Plain }
 	Plain   struct{ Text string }

@@ -26,13 +26,14 @@ func (c *Codec) forHTTP(options adapt.Options) *Codec {
 	return c
 }
 
-// A mapping tells package httpcodec what a Codec makes of a type.
+// A mapping tells package httpcodec how a Codec maps a type.
 type mapping struct {
 	*Codec
 	adapt.AnyTarget
 }
 
-// Form leaves the methods of t for the caller to see, and gives the fields of a struct regardless.
+// Form ignores the methods of t, which the caller checks itself, and always gives the
+// fields of a struct.
 func (m mapping) Form(t reflect.Type) adapt.Form {
 	conversions := m.decoders.conversions
 	if conversions.Has(t) {

@@ -42,8 +42,8 @@ type Config struct {
 	// but 4 MiB for UnmarshalRead.
 	MaxSize int
 
-	// MaxMemory limits the bytes that the result of one call takes, which tiny
-	// elements of a large type make far more than the input. Zero means no limit.
+	// MaxMemory limits the bytes that the result of one call takes, which can be far more
+	// than the input if that has tiny elements of a large type. Zero means no limit.
 	MaxMemory int
 
 	// UseNumber decodes a number into an interface as a Number, not a float64.
@@ -55,16 +55,16 @@ type Config struct {
 	// DisableHTMLEscape writes <, > and & in strings as they are.
 	DisableHTMLEscape bool
 
-	// Conversions lets types travel as others; see [Convert].
+	// Conversions lets types be encoded as other types; see [Convert].
 	Conversions []Conversion
 
 	// Shadow compares a share of the calls with encoding/json.
 	Shadow *Shadow
 }
 
-// A Codec encodes and decodes by one [Config]. It is immutable and safe for
-// concurrent use. It compiles each type on first use, so get one from [New] and
-// keep it. The zero Codec is not usable.
+// A Codec encodes and decodes with one [Config]. It is immutable and safe for concurrent
+// use. It compiles each type on first use, so get one from [New] and keep it. The zero
+// Codec is not usable.
 type Codec struct {
 	config   Config
 	decoders decodePlans
@@ -73,7 +73,7 @@ type Codec struct {
 	plain    encodePlans
 }
 
-// New returns a Codec, or an error that names the field of config at fault.
+// New returns a Codec, or an error that names the invalid field of config.
 func New(config Config) (*Codec, error) {
 	if err := fault.CheckConfig("json", config.Ownership, config.MaxDepth, config.MaxSize, config.MaxMemory); err != nil {
 		return nil, err

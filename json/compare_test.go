@@ -86,7 +86,7 @@ func describe(err error) string {
 	return text
 }
 
-// differs says how our outcome departs from the reference's, if it does.
+// differs says how our outcome differs from the reference's, if it does.
 func (o outcome) differs(want outcome) error {
 	if o.err != want.err {
 		return fmt.Errorf("errors differ\n  got: %.900s\n want: %.900s", o.err, want.err)
@@ -109,8 +109,8 @@ func textDiff(what, got, want string) error {
 	return fmt.Errorf("%s differ at byte %d\n  got: %#.240q\n want: %#.240q", what, at, got[from:], want[from:])
 }
 
-// A counts counts comparisons, and those that the library had to do unaided.
-// Without it the tests might be comparing encoding/json with itself.
+// counts holds the number of comparisons, and of those that the library did without a
+// handoff. Without it the tests might be comparing encoding/json with itself.
 type counts struct{ cases, withoutHandoff int }
 
 // compare compares two outcomes. Unless the reference fails or the case is rare,
@@ -160,14 +160,14 @@ type side struct {
 	newDecoder func(io.Reader) decoder
 }
 
-// A comparison sets the library against encoding/json.
+// A comparison compares the library with encoding/json.
 type comparison struct {
 	counts
 	config          json.Config
 	ours, reference side
 }
 
-// newMatch uses the package's functions for the zero Config, and otherwise a Codec.
+// newComparison uses the package's functions for the zero Config, and otherwise a Codec.
 func newComparison(tb testing.TB, config json.Config) *comparison {
 	tb.Helper()
 	m := &comparison{config: config, reference: referenceSide(config), ours: side{

@@ -8,7 +8,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
-// Unmarshal is like the function [Unmarshal], by the codec's Config.
+// Unmarshal is like the function [Unmarshal], with the codec's Config.
 func (c *Codec) Unmarshal(data []byte, v any) error {
 	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
 		return sizeError(c.config.MaxSize)
@@ -52,7 +52,7 @@ type decoder struct {
 
 	err          error
 	stopped      bool          // err ended the call; decoding goes on after most errors
-	errSetAside  bool          // an earlier error is set aside, and err will give way to it
+	errSetAside  bool          // an earlier error is set aside, and will replace err
 	indirections []indirection // the pointers in interfaces that lead to the current value
 	root         *decodeRoot
 	began        bool
@@ -64,7 +64,7 @@ var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
 // behind is simply not used again.
 func (c *Codec) newDecoder(config *Config, src string) *decoder {
 	d := decoderPool.Get().(*decoder)
-	// The rest of a Config has pointers, which are dearer to store and not needed here.
+	// The rest of a Config has pointers, which are slower to store and not needed here.
 	d.src, d.config.Ownership, d.config.MaxDepth = src, config.Ownership, config.MaxDepth
 	d.config.MaxMemory = config.MaxMemory
 	d.config.UseNumber, d.config.DisallowUnknownFields = config.UseNumber, config.DisallowUnknownFields
@@ -73,7 +73,7 @@ func (c *Codec) newDecoder(config *Config, src string) *decoder {
 }
 
 func (d *decoder) free(consumed int) {
-	if d.arena.Exceeded() { // the call was cut short, with lists still lent
+	if d.arena.Exceeded() { // the call was cut short, with lists still borrowed
 		return
 	}
 	if d.began {
@@ -87,10 +87,10 @@ func (d *decoder) free(consumed int) {
 	decoderPool.Put(d)
 }
 
-// A decodeFunc decodes the value at d.src[i] into the memory at p, with room
-// for so many more levels of nesting. It returns the index after the value, or
-// failed. Each handles its own kind of value and leaves all else, white space
-// and null included, to [decoder.unexpected].
+// A decodeFunc decodes the value at d.src[i] into the memory at p, which may nest
+// depthLeft more levels. It returns the index after the value, or failed. Each handles its
+// own kind of value and leaves all else, white space and null included, to
+// [decoder.unexpected].
 type decodeFunc func(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int
 
 const (
@@ -98,8 +98,8 @@ const (
 	malformed = -2 // from run alone
 )
 
-// run decodes d.src into v and returns the index after the value. If that is
-// malformed instead, nothing has happened to v.
+// run decodes d.src into v and returns the index after the value. If it returns malformed
+// instead, v is unchanged.
 func (d *decoder) run(v any, likelySize int) int {
 	target := mem.Target(v)
 	root := d.plans.root(v)
@@ -176,7 +176,7 @@ func hasWord(s string, i int, word string) bool {
 	return len(s)-i >= len(word) && s[i:i+len(word)] == word
 }
 
-// skipSpace returns the index after any white space at s[i]. Failed stays failed.
+// skipSpace returns the index after any white space at s[i]. It returns failed if i is failed.
 func skipSpace(s string, i int) int {
 	if uint(i) < uint(len(s)) && s[i] <= ' ' {
 		return simd.SkipSpace(s, i)

@@ -81,8 +81,8 @@ func decodeInterface(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft i
 	return d.unexpected(plan, p, i, depthLeft)
 }
 
-// A indirection notes that the value at an offset is decoded through a pointer that
-// an interface held, which the plan of the target cannot tell.
+// An indirection records that the value at an offset is decoded through a pointer held by
+// an interface, which the plan of the target cannot know.
 type indirection struct {
 	at   int
 	plan *decodePlan

@@ -19,7 +19,7 @@ func (ps *decodePlans) mayConvert(plan *decodePlan) bool {
 	return plan.rule != nil || plan.delegated || ps.conversions != nil && plan.typ.Reflect.Kind() == reflect.Interface
 }
 
-// runsMethod is hasUserMethod, unless a conversion goes before the method.
+// runsMethod is hasUserMethod, unless a conversion overrides the method.
 func (ps *decodePlans) runsMethod(t reflect.Type) bool {
 	return (hasUserMethod(t) || delegates(ps.delegate, t)) && !ps.conversions.Has(t)
 }
@@ -31,7 +31,7 @@ func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft i
 	if !d.check() { // a Decoder may start over, and a function must not run twice
 		return failed
 	}
-	// Decoding goes on after most errors, so only this shows that the carrier had none.
+	// Decoding goes on after most errors, so only this shows that the wire value had none.
 	earlier, errSetAside := d.err, d.errSetAside
 	d.err, d.errSetAside = nil, errSetAside || earlier != nil
 	wireValue := plan.rule.Borrow(&d.arena, plan.elem.exposed)
@@ -48,8 +48,9 @@ func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft i
 	return end
 }
 
-// decodeConvertedBytes decodes a slice whose elements are converted bytes. The
-// reference would take a string for it, as base64, so it is asked about another slice.
+// decodeConvertedBytes decodes a slice whose elements are converted bytes. encoding/json
+// would accept a string for it, as base64, so the error for a string is taken from another
+// slice type.
 func decodeConvertedBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) != '"' {
 		return decodeSlice(d, plan, p, i, depthLeft)

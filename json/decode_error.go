@@ -50,10 +50,10 @@ func (d *decoder) typeError(plan *decodePlan, p mem.Pointer, i, depthLeft int) i
 	return d.handOver(text, plan.typ, p, handover{origin: i, at: i, end: end})
 }
 
-// A handover places a text for encoding/json within the input.
+// A handover says where in the input a text belongs that is passed to encoding/json.
 type handover struct {
-	origin  int    // the offset that the start of the text stands for
-	at, end int    // the start of the value that it stands for, and where to go on
+	origin  int    // the offset in the input of the start of the text
+	at, end int    // the start of the value in the input, and where decoding continues
 	wrapper string // the step that the text adds to a path, if any
 }
 
@@ -66,9 +66,9 @@ func (d *decoder) handOver(text string, t *mem.Type, p mem.Pointer, h handover) 
 	pointer := t.Pointer(p)
 	stops, err := referenceValue(text, pointer, &d.config)
 	typeErr, ok := err.(*UnmarshalTypeError) //nolint:errorlint // encoding/json does not unwrap either
-	// In encoding/json v2, an error that does not name the array around the
-	// value came from a method, and stays as it is. Locating an error reads all the
-	// input before it, so that is only for one that the call may return.
+	// In encoding/json v2, an error that does not name the array around the value came from
+	// a method, and stays as it is. Locating an error reads all the input before it, so it
+	// is done only for an error that the call may return.
 	if ok && (!v2 || typeErr.Struct == "" && strings.HasPrefix(typeErr.Field, "0")) && (stops || d.err == nil && !d.errSetAside) {
 		typeErr.Offset += int64(h.origin - len("["))
 		if v2 {

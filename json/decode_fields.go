@@ -123,7 +123,7 @@ func hashIgnoringCase(s string) (hash uint64, ascii bool) {
 	return hash>>40 | hash<<24, (seen|last)&highBits == 0
 }
 
-// leastFold returns the lowest rune that equals r but for case.
+// leastFold returns the lowest rune that equals r except for case.
 func leastFold(r rune) rune {
 	least := r
 	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {

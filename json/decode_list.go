@@ -11,8 +11,8 @@ func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 		*target = mem.EmptySlice()
 		return i + 1
 	}
-	// The elements wait in a list, so that the slice is allocated once and at
-	// its size. But encoding/json decodes into those that it already has room for.
+	// The elements wait in a list, so that the slice is allocated once and at its size. But
+	// encoding/json decodes into a slice's existing capacity.
 	var list *mem.List
 	if target.Cap > 0 {
 		list = d.arena.NewList(elem.typ, *target)

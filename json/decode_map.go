@@ -36,8 +36,8 @@ func (d *decoder) entry(plan *decodePlan, key, value mem.Pointer, start, i, dept
 	if peek(s, i) != '"' {
 		return failed, false
 	}
-	// encoding/json v1 reads the key after the value, which
-	// shows unless the key is a plain string.
+	// encoding/json v1 reads the key after the value, which is observable unless the key is
+	// a plain string.
 	keyFirst, fits := v2 || plan.key == stringKey, true
 	if keyFirst {
 		end, fits = d.mapKey(plan, key, start, i)
@@ -54,7 +54,7 @@ func (d *decoder) entry(plan *decodePlan, key, value mem.Pointer, start, i, dept
 		return d.skip(end, depthLeft), false
 	}
 	if end = plan.elem.decode(d, plan.elem, value, end, depthLeft); end < 0 {
-		return failed, v2 // which keeps even the value at which it stops
+		return failed, v2 // v2 keeps even the value at which it stops
 	}
 	if !keyFirst {
 		if keyEnd, fits := d.mapKey(plan, key, start, i); keyEnd < 0 {
@@ -110,7 +110,7 @@ func (d *decoder) mapKey(plan *decodePlan, p mem.Pointer, start, i int) (end int
 	if t.ParseInteger(p, text) {
 		return end, true
 	}
-	// encoding/json says what is wrong with the key, or takes it for zero.
+	// encoding/json produces the error for the key, or decodes it as zero.
 	probe := mem.TypeOf(reflect.MapOf(t.Reflect, reflect.TypeFor[any]()))
 	result := d.arena.New(probe)
 	end = d.handOver("{"+d.src[i:end]+":null}", probe, result, handover{origin: i - 1, at: start, end: end})

@@ -42,7 +42,7 @@ func (d *decoder) locateHandedOver(err *UnmarshalTypeError, at int, pointer refl
 	declared := d.locate(err, at)
 	if within {
 		err.Struct = inner
-	} else if err.Type == pointer && declared != nil { // of a type that takes text, it names the variable's type
+	} else if err.Type == pointer && declared != nil { // for a type with UnmarshalText, it names the variable's type
 		err.Type = declared.typ.Reflect
 	}
 }
@@ -55,8 +55,8 @@ type step struct {
 	keyed     bool // it is within an object
 }
 
-// stepsTo returns the way to the value, or the key, at an offset of valid input. If
-// a user's method has written over its argument, that is a guess.
+// stepsTo returns the path to the value, or the key, at an offset of valid input. If a
+// user's method has written over its argument, that is a guess.
 func (d *decoder) stepsTo(at int) []step {
 	var steps []step
 	s := d.src
@@ -90,8 +90,8 @@ func (d *decoder) stepsTo(at int) []step {
 	return steps
 }
 
-// fieldPath returns the struct fields along the steps, as encoding/json v1 of
-// encoding/json names them, and the plan at their end. It sets the Struct of err.
+// fieldPath returns the struct fields along the steps, as encoding/json v1 names them, and
+// the plan at their end. It sets the Struct of err.
 func (d *decoder) fieldPath(steps []step, err *UnmarshalTypeError) (path []string, plan *decodePlan) {
 	plan, indirections := d.root.plan, d.indirections
 	for _, s := range steps {

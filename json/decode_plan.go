@@ -22,12 +22,12 @@ type decodePlan struct {
 	pairs  *mem.Map    // of a map
 	key    keyKind     // of a map
 
-	rule      *conversion.Rule // by which elem is the plan of a carrier
-	takesNull bool             // null is a value to that, and not the lack of one
+	rule      *conversion.Rule // if set, elem is the plan of its wire type
+	takesNull bool             // null is decoded into the wire type and converted
 
 	nullable       bool // null sets it to zero, and otherwise has no effect
 	exposed        bool // a user's method may learn an address within it
-	embedded       bool // it stands for an embedded pointer, and typ is what that points to
+	embedded       bool // it follows an embedded pointer, and typ is what that points to
 	needsReference bool
 	delegated      bool
 }
@@ -37,7 +37,7 @@ type decodeRoot struct {
 	plan           *decodePlan        // of a pointer; nil for any other target
 	needsReference bool               // true of some plan within it
 	delegates      bool               // likewise
-	refusal        error              // why encoding/json must not have it all the same
+	refusal        error              // why it cannot go to encoding/json either
 	footprint      typeinfo.Footprint // of the target
 	density        mem.Density
 }
@@ -191,8 +191,8 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 	plan.decode, plan.fields, plan.needsReference = decodeStruct, newFieldTable(list), !ok
 }
 
-// quotedPlan returns the plan for a field with the string option, and whether
-// that can do without encoding/json.
+// quotedPlan returns the plan for a field with the string option, and whether that works
+// without encoding/json.
 func (ps *decodePlans) quotedPlan(t reflect.Type) (plan *decodePlan, ok bool) {
 	plain := ps.plan(t)
 	if inner, through := throughConversion(ps.conversions, t); through {

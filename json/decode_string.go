@@ -123,7 +123,7 @@ func (d *decoder) escapes(i, n int) (end, written int) {
 			n += 3
 			continue
 		case r >= 0x800:
-			// Half a pair becomes U+FFFD, and what follows stands by itself.
+			// Half a pair becomes U+FFFD, and what follows is decoded separately.
 			if r = utf16.DecodeRune(r, codeUnit(s, i)); r != utf8.RuneError {
 				i += len(`\u0000`)
 			}

@@ -4,8 +4,8 @@ package json
 
 import "reflect"
 
-// v2 says whether the toolchain's encoding/json is built on its second
-// version, as it is from Go 1.27 on. The two differ in corners.
+// v2 says whether the toolchain's encoding/json is built on its second version, as it is
+// from Go 1.27 on. The two differ in edge cases.
 const v2 = false
 
 // bracketLevel is what a struct or array adds to the level of an encodeFunc.

@@ -7,8 +7,8 @@ import (
 	"reflect"
 )
 
-// v2 says whether the toolchain's encoding/json is built on its second
-// version, as it is from Go 1.27 on. The two differ in corners.
+// v2 says whether the toolchain's encoding/json is built on its second version, as it is
+// from Go 1.27 on. The two differ in edge cases.
 const v2 = true
 
 // bracketLevel is what a struct or array adds to the level of an encodeFunc.

@@ -20,7 +20,7 @@ type feed struct {
 	data      []byte
 	chunk     int   // the most that one Read returns
 	end       int   // where err occurs
-	err       error // nil for a sound reader
+	err       error // nil for a reader that does not fail
 	transient bool  // err occurs only once
 	eager     bool  // the last bytes come together with their error
 	read      int
@@ -29,7 +29,7 @@ type feed struct {
 func randomFeed(r enginetest.Rand, data []byte) feed {
 	f := feed{data: data, chunk: enginetest.Pick(r, 1, 1, 2, 3, 7, 64, 1<<20), end: len(data), eager: r.Chance(30)}
 	if r.Chance(20) {
-		// A reader that heals after io.EOF is a file that is still being written.
+		// A reader that recovers after io.EOF is a file that is still being written.
 		f.end, f.err = r.IntN(len(data)+1), enginetest.Pick(r, errIO, errIO, io.ErrUnexpectedEOF, io.EOF)
 		f.transient = !f.eager && r.Chance(50)
 		// A documented difference: from Go 1.27 on, io.EOF ends a number that goes on.
@@ -136,8 +136,8 @@ func (m *comparison) compareDecoders(f feed, steps []step) error {
 	return nil
 }
 
-// referenceFailsAfter reports whether the next token is an error. More can meet
-// one, and so have it worded, but has no way to return it.
+// referenceFailsAfter reports whether the next token is an error. More can meet one, and
+// so hand it to the reference, but has no way to return it.
 func (m *comparison) referenceFailsAfter(f feed, steps []step) bool {
 	g := m.reference.read(f)
 	for _, s := range steps {

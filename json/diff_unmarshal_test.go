@@ -148,7 +148,7 @@ func TestUnmarshalReusesSlices(t *testing.T) {
 	}
 }
 
-// TestUnmarshalEveryPrefix cuts a document at each byte, and spoils each byte.
+// TestUnmarshalEveryPrefix cuts a document at each byte, and corrupts each byte.
 func TestUnmarshalEveryPrefix(t *testing.T) {
 	const document = `{"id":-12,"name":"a\n\ud83d\ude00世","price":1.5e+2,"count":"7","tags":["x", null],"attrs":{"k":"v"},` +
 		`"when":"2024-02-29T12:30:45Z","blob":"AQID","extra":[true,{"a":false}],"raw":[ 1 ],"new":{"a":[0.1,"\t"]},"sub":{}}`

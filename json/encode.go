@@ -5,7 +5,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// Marshal is like the function [Marshal], by the codec's Config.
+// Marshal is like the function [Marshal], with the codec's Config.
 func (c *Codec) Marshal(v any) ([]byte, error) {
 	if c.config.Shadow.sampled() {
 		return c.shadowMarshal(c.encoders, v)
@@ -14,7 +14,7 @@ func (c *Codec) Marshal(v any) ([]byte, error) {
 	return e.Result(n)
 }
 
-// Append is like the function [Append], by the codec's Config.
+// Append is like the function [Append], with the codec's Config.
 func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
 	if c.config.Shadow.sampled() {
 		text, err := c.shadowMarshal(c.encoders, v)
@@ -36,8 +36,9 @@ type encoder struct {
 
 var encoderPool = marshal.NewPool[encoder]()
 
-// An encodeFunc writes the value at p to e.Out.B[n:], where there is slack. It
-// returns the new length, or failed. Level counts what [encoder.descend] counts.
+// An encodeFunc writes the value at p to e.Out.B[n:], where [mem.Slack] bytes are
+// reserved. It returns the new length, or failed. Level is the nesting, counted as for
+// [cycleLevel].
 type encodeFunc func(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int
 
 // encode returns an encoder whose buffer starts with the n bytes of v, or that holds
@@ -55,7 +56,7 @@ func encode(plans *encodePlans, v any) (e *encoder, n int) {
 	return e, n
 }
 
-// write appends s, for which there need be no room yet.
+// write appends s, and reserves the space for it.
 func (e *encoder) write(n int, s string) int {
 	e.Out.Reserve(n, len(s))
 	return n + copy(e.Out.B[n:], s)
@@ -74,7 +75,7 @@ func (e *encoder) null(n int) int {
 
 func (e *encoder) fail(err error) int { return e.ErrPath.Fail(err, nil) }
 
-// encodeError has encoding/json word the error for a value that JSON cannot hold.
+// encodeError gets from encoding/json the error for a value that JSON cannot hold.
 func encodeError(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
 	return e.encodeByStandard(plan.typ.Value(p).Interface(), n)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-// convertedPlan counts the carrier as addressable, so that it is written by the
-// methods that match those by which it is read.
+// convertedPlan treats the wire value as addressable, so that the methods that write it
+// match those that read it.
 func (ps *encodePlans) convertedPlan(plan *encodePlan, rule *conversion.Rule) {
 	plan.encode, plan.rule, plan.elem = encodeConverted, rule, ps.plan(rule.Carrier.Reflect, true)
 	plan.traits = callsMethods | mayConvert
@@ -24,7 +24,7 @@ func (ps *encodePlans) convertedPlan(plan *encodePlan, rule *conversion.Rule) {
 }
 
 func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
-	// Each carrier is new, so the addresses in one never show a cycle.
+	// Each wire value is new, so its addresses never reveal a cycle.
 	if e.Hops > fault.MaxHops {
 		return e.fail(&UnsupportedValueError{Str: "encountered a cycle via " + plan.typ.Reflect.String()})
 	}
@@ -39,13 +39,13 @@ func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) 
 	return n
 }
 
-// refusalPlan stands for a type that cannot be written at all.
+// refusalPlan returns the plan for a type that cannot be written at all.
 func refusalPlan(t *mem.Type, err error) *encodePlan {
 	return &encodePlan{typ: t, encode: func(e *encoder, _ *encodePlan, _ mem.Pointer, _, _ int) int { return e.fail(err) }}
 }
 
-// openSteps returns the way to the value that was to follow what has been written.
-// An array or object that is still open starts with a comma; see [encoder.enclose].
+// openSteps returns the path to the value that was to follow what has been written. An
+// array or object that is still open starts with a comma; see [encoder.enclose].
 func openSteps(written string) (steps []step) {
 	var member step
 	for i := 0; i < len(written); { // at the comma before a member
@@ -59,7 +59,7 @@ func openSteps(written string) (steps []step) {
 		switch {
 		case i == len(written) || written[i] == ',':
 			steps, member = append(steps, member), step{}
-		case end < 0: // a neighbour is too deep to pass
+		case end < 0: // a sibling is too deep to skip
 			return steps
 		default:
 			i, member.index = end, member.index+1

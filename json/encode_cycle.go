@@ -8,9 +8,9 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// Like encoding/json, the encoder looks for cycles only deep within a value. Its
-// error names the type at which one shows, so the two must count alike: the
-// first version counts pointers, slices and maps, and the second all brackets.
+// Like encoding/json, the encoder looks for cycles only deep within a value. Its error
+// names the type at which a cycle is found, so the two must count alike: v1 counts
+// pointers, slices and maps, and v2 all brackets.
 const cycleLevel = 1000
 
 func mayCycle(level int) bool { return level >= cycleLevel }

@@ -70,8 +70,8 @@ func (e *encoder) marshalText(t *mem.Type, p mem.Pointer, addressable bool) (tex
 	return text, nil
 }
 
-// methodFailed has encoding/json word the failure of a method of t, whose value
-// was to be written at n.
+// methodFailed gets from encoding/json the error for the failure of a method of t, whose
+// value was to be written at n.
 func (e *encoder) methodFailed(stub any, t *mem.Type, n int) int {
 	_, err := referenceMarshal(stub, e.style.html)
 	failure, ok := err.(*MarshalerError) //nolint:errorlint // what it wraps is the user's
@@ -90,8 +90,8 @@ func (e *encoder) methodFailed(stub any, t *mem.Type, n int) int {
 	return e.fail(failure)
 }
 
-// encodePointerByMethod serves encoding/json v1, in which a pointer with
-// methods is no step towards a cycle and is named in their errors.
+// encodePointerByMethod serves encoding/json v1, in which a pointer with methods does not
+// count towards a cycle and is named in their errors.
 func encodePointerByMethod(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	target := p.Deref(plan.elem.typ)
 	if target.IsNil() {

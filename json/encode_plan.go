@@ -21,7 +21,7 @@ type encodePlan struct {
 	pairs  *mem.Map       // of a map
 	key    keyKind        // of a map
 
-	rule    *conversion.Rule // by which elem is the plan of a carrier
+	rule    *conversion.Rule // if set, elem is the plan of its wire type
 	exposed bool             // a user's method may learn an address within that
 
 	addressable bool

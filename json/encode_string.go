@@ -63,7 +63,7 @@ func (e *encoder) escape(n int, s string, rules *simd.Escapes) int {
 	for s != "" {
 		size := len(s)
 		if size > escapePiece {
-			// Cut between characters. Four continuation bytes in a row are no character.
+			// Cut between characters. Four continuation bytes in a row are invalid anyway.
 			size = escapePiece
 			for back := range utf8.UTFMax {
 				if utf8.RuneStart(s[escapePiece-back]) {

@@ -25,8 +25,8 @@ var (
 	timeType   = reflect.TypeFor[time.Time]()
 )
 
-// implements reports whether t has the interface's methods, counting those of
-// *t if t is addressable. Interfaces that this dialect ignores count for nothing.
+// implements reports whether t has the interface's methods, counting those of *t if t is
+// addressable. Interfaces that this dialect ignores are never implemented.
 func implements(t reflect.Type, addressable bool, iface reflect.Type) bool {
 	if iface == nil || iface == textAppender && !v2 {
 		return false
@@ -111,8 +111,8 @@ func barredFromName(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }
 
-// plainV2Tag reports whether encoding/json v2 reads a tag as the first does,
-// but for allowing more characters in the name.
+// plainV2Tag reports whether encoding/json v2 reads a tag as v1 does, except that it
+// allows more characters in the name.
 func plainV2Tag(name, options string) bool {
 	if strings.ContainsAny(name, "\"'\\`") {
 		return false

@@ -104,7 +104,7 @@ func MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 	return standard.MarshalIndent(v, prefix, indent)
 }
 
-// MarshalIndent is like the function [MarshalIndent], by the codec's Config.
+// MarshalIndent is like the function [MarshalIndent], with the codec's Config.
 func (c *Codec) MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 	text, err := c.Marshal(v)
 	if err != nil {

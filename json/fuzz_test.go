@@ -31,8 +31,8 @@ func FuzzAgainstStandard(f *testing.F) {
 	})
 }
 
-// FuzzDecoder takes each byte of script as one use of a Decoder, on a reader
-// whose habits seed selects.
+// FuzzDecoder takes each byte of script as one use of a Decoder, on a reader whose
+// behaviour seed selects.
 func FuzzDecoder(f *testing.F) {
 	uses := []step{tokenStep, moreStep, numberStep, strictStep, decodeStep(func() any { return nil })}
 	for _, typ := range append(enginetest.TypesOf("", 0, Left{}, Record{}, ValueJSON{}, json.RawMessage{}), anyType) {

@@ -14,7 +14,7 @@ import (
 // array is too short, or a step meets a value of another kind.
 var ErrNotFound = errors.New("json: value not found")
 
-// A notFoundError is worded only on demand, since many callers expect it.
+// A notFoundError builds its message only on demand, since many callers expect it.
 type notFoundError struct {
 	position int // in the path
 	key      string

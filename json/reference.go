@@ -9,11 +9,11 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/fault"
 )
 
-// encoding/json is the toolchain's encoding/json. It words every error, and it
-// takes these rare constructs, which keeps them out of the hot loops.
+// The reference implementation is the toolchain's encoding/json. It produces every error,
+// and it handles these rare constructs, which keeps them out of the hot loops.
 //
 // In both directions:
-//   - types with MarshalJSONTo or UnmarshalJSONFrom, but for Number (Go 1.27)
+//   - types with MarshalJSONTo or UnmarshalJSONFrom, except for Number (Go 1.27)
 //   - structs with a tag that has the embed option, an option that is not
 //     all letters, such as case:ignore, or quotes or backslashes (Go 1.27)
 //   - structs that give a name to an embedded, unexported type with methods
@@ -31,9 +31,9 @@ import (
 //   - the string option on a type with unmarshaling methods, or (Go 1.27) on
 //     a pointer to anything but a scalar
 //
-// A type with any of those in it goes to encoding/json whole, since a method or
-// an error may tell where in the document it stands. If an interface hides such
-// a type until a user's method may have run, encoding/json gets that value alone.
+// A type with any of those in it goes to encoding/json whole, since a method or an error
+// may depend on its position in the document. If an interface hides such a type until a
+// user's method may have run, encoding/json gets that value alone.
 //
 // encoding/json knows nothing of Config.Conversions. Where there are any, such a type
 // is refused if it has a converted type or an interface in it.
@@ -79,10 +79,10 @@ func referenceUnmarshal(data []byte, v any, config *Config) error {
 	return dec.Decode(v)
 }
 
-// referenceValue decodes one valid value, not null, as if it stood within a
-// larger one, and tells whether encoding/json would then stop or go on. Offsets
-// and paths in its errors count from the array that it puts around the value:
-// two pointers to the target, of which a null clears the second if it goes on.
+// referenceValue decodes one valid value, not null, as if it were within a larger one, and
+// tells whether encoding/json would then stop or go on. Offsets and paths in its errors
+// count from the array that it puts around the value: two pointers to the target, of which
+// a null clears the second if it goes on.
 func referenceValue(text string, pointer any, config *Config) (stops bool, err error) {
 	target := reflect.ValueOf(pointer)
 	pair := reflect.New(reflect.ArrayOf(2, target.Type())).Elem()
@@ -103,8 +103,8 @@ func depthError(offset int) error {
 	return err
 }
 
-// An outcome is what a user's method returned. The stubs below repeat it
-// to encoding/json, which so words the error without running that method again.
+// An outcome is what a user's method returned. The stubs below repeat it to encoding/json,
+// which then builds the error without running that method again.
 type outcome struct {
 	text []byte
 	err  error

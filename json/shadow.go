@@ -37,7 +37,7 @@ type ShadowDifference struct {
 	Wirefit, Standard ShadowResult
 }
 
-// A ShadowResult is what one package made of a call.
+// A ShadowResult is the result of a call in one package.
 type ShadowResult struct {
 	Output []byte // of encoding
 	Value  any    // of decoding: a pointer, like the target
@@ -52,7 +52,7 @@ func (d ShadowDifference) String() string {
 	return fmt.Sprintf("wirefit/json and encoding/json %s %v differently, at %s", verb, d.Type, d.Where)
 }
 
-// checkShadow returns the codec's own copy of the Shadow, or nil if it picks no call.
+// checkShadow returns the codec's own copy of the Shadow, or nil if it samples no call.
 func checkShadow(config Config) (*Shadow, error) {
 	switch s := config.Shadow; {
 	case s == nil || s.Share == 0:
@@ -62,7 +62,7 @@ func checkShadow(config Config) (*Shadow, error) {
 	case s.Report == nil:
 		return nil, errors.New("json: Config.Shadow.Report is nil")
 	case len(config.Conversions) > 0:
-		return nil, errors.New("json: Config.Shadow cannot go with Config.Conversions, of which encoding/json knows nothing")
+		return nil, errors.New("json: Config.Shadow cannot be combined with Config.Conversions, which encoding/json does not apply")
 	default:
 		return new(*s), nil
 	}
@@ -74,8 +74,8 @@ func (s *Shadow) sampled() bool { return s != nil && s.sample() }
 //go:noinline
 func (s *Shadow) sample() bool { return rand.Float64() < s.Share }
 
-// shadowMarshal lets the standard call go first, so that a method that counts or
-// consumes something gives it what it would have had alone.
+// shadowMarshal calls encoding/json first, so that a method with side effects gives it the
+// same result as it would without the shadow.
 func (c *Codec) shadowMarshal(plans *encodePlans, v any) ([]byte, error) {
 	var d ShadowDifference
 	text, err := referenceMarshal(v, plans == &c.html)
@@ -142,7 +142,7 @@ func (c *Codec) shadowUnmarshal(config *Config, data []byte, v any) error {
 	return standardUnmarshal(data, v, config)
 }
 
-// standardUnmarshal takes any data, and judges it by encoding/json alone.
+// standardUnmarshal decodes data, which may be invalid, with encoding/json alone.
 func standardUnmarshal(data []byte, v any, config *Config) error {
 	if (config.UseNumber || config.DisallowUnknownFields) && !std.Valid(data) {
 		config = &Config{}

@@ -10,7 +10,7 @@ const (
 	whereError = "the error"
 	whereValue = "the whole value"
 
-	// maxSteps ends the search in a value that a user's method has made a cycle of.
+	// maxSteps ends the search in a value that a user's method has made cyclic.
 	maxSteps = 100
 )
 

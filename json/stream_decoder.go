@@ -28,7 +28,7 @@ type Decoder struct {
 	peeked, ended bool
 }
 
-// NewDecoder is like the function [NewDecoder], by the codec's Config.
+// NewDecoder is like the function [NewDecoder], with the codec's Config.
 func (c *Codec) NewDecoder(r io.Reader) *Decoder {
 	return &Decoder{in: stream.Window{Reader: r, MaxSize: c.config.MaxSize}, codec: c, config: c.config}
 }
@@ -174,7 +174,7 @@ func (dec *Decoder) frame(start int, from call) (end int, err error) {
 	for outcome == simd.Incomplete && dec.in.Fill() {
 		outcome = k.Run(dec.in.Unread, false)
 	}
-	atEOF := dec.in.Err == io.EOF //nolint:errorlint // a Reader returns it bare
+	atEOF := dec.in.Err == io.EOF //nolint:errorlint // a Reader returns it unwrapped
 	if outcome == simd.Incomplete && atEOF {
 		outcome = k.Run(dec.in.Unread, true)
 	}

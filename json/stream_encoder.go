@@ -19,7 +19,7 @@ type Encoder struct {
 	indented       *bytes.Buffer
 }
 
-// NewEncoder is like the function [NewEncoder], by the codec's Config.
+// NewEncoder is like the function [NewEncoder], with the codec's Config.
 func (c *Codec) NewEncoder(w io.Writer) *Encoder {
 	return &Encoder{out: stream.Writer{To: w}, codec: c, plans: c.encoders}
 }

@@ -25,7 +25,7 @@ func (dec *Decoder) refuse(from call, inValue bool) error {
 	case cause == stream.ErrTooLarge: //nolint:errorlint // never wrapped
 		dec.err = sizeError(dec.config.MaxSize)
 		return dec.err
-	case cause == io.EOF && dec.place == topLevel && skipSpace(dec.in.Unread, 0) == len(dec.in.Unread): //nolint:errorlint // a Reader returns it bare
+	case cause == io.EOF && dec.place == topLevel && skipSpace(dec.in.Unread, 0) == len(dec.in.Unread): //nolint:errorlint // a Reader returns it unwrapped
 		err = io.EOF
 	default:
 		err = dec.replay(from, inValue)
@@ -45,8 +45,8 @@ func (dec *Decoder) refuseDepth(from call, inValue bool) error {
 	return dec.refuse(from, inValue)
 }
 
-// replay brings a decoder of encoding/json's to the same place by a short made-up
-// text, and has it make the same call on the same input.
+// replay brings a Decoder of encoding/json to the same state with a short synthetic text,
+// and then makes the same call on the same input.
 func (dec *Decoder) replay(from call, inValue bool) (err error) {
 	noteReferenceCall()
 	prefix, tokens := dec.prefix()

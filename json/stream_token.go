@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A place is where a Decoder stands in the innermost bracket that Token opened.
+// A place is a Decoder's position in the innermost bracket that Token opened.
 type place uint8
 
 const (
@@ -61,9 +61,8 @@ func (dec *Decoder) advance(to cursor) {
 	dec.place, dec.peeked, dec.ended = to.place, false, false
 }
 
-// pass moves over white space or a separator. encoding/json v1 of
-// encoding/json consumes these at once, the second only with the next token.
-// That shows in InputOffset, Buffered and errors.
+// pass moves over white space or a separator. encoding/json v1 consumes these at once, and
+// v2 only with the next token. That shows in InputOffset, Buffered and errors.
 func (dec *Decoder) pass(to cursor) cursor {
 	if v2 {
 		return to

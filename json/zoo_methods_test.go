@@ -241,7 +241,7 @@ func (z *PointerZero) IsZero() bool {
 // the output is fixed.
 const encodedKey = "key "
 
-// StructKey is a map key by virtue of its text methods.
+// StructKey is a map key through its text methods.
 type StructKey struct{ N int16 }
 
 func (k StructKey) MarshalText() ([]byte, error) {

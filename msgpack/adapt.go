@@ -25,7 +25,7 @@ func (c *Codec) forHTTP(options adapt.Options) *Codec {
 	return c
 }
 
-// A mapping tells package httpcodec what a Codec makes of a type.
+// A mapping tells package httpcodec how a Codec maps a type.
 type mapping struct {
 	*Codec
 	adapt.AnyTarget

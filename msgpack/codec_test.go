@@ -122,7 +122,7 @@ func TestAllocations(t *testing.T) {
 	}
 }
 
-// Results are checked last, so that later calls have the chance to spoil them.
+// Results are checked last, so that later calls have the chance to overwrite them.
 func TestConcurrentCallsShareNothing(t *testing.T) {
 	c := codecOf(t, defaults)
 	var group sync.WaitGroup

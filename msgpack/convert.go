@@ -10,16 +10,16 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-// A Conversion lets a type travel as another. It is the same type in the packages
+// A Conversion lets a type be encoded as another. It is the same type in the packages
 // json, msgpack and proto, so one list serves the Config of each.
 type Conversion = conversion.Conversion
 
-// Convert returns the Conversion by which a T is written as the C that to gives,
-// and read as the T that from makes of a C. It goes before the methods of T and
-// all that this package knows of it. T must be a named type other than a pointer or
-// an interface. The functions may be called concurrently, and may keep their argument.
+// Convert returns the Conversion by which a T is written as the C that to gives, and read
+// as the T that from makes of a C. It overrides the methods of T and this package's own
+// mapping of T. T must be a named type other than a pointer or an interface. The functions
+// may be called concurrently, and may keep their argument.
 //
-// A nil reaches from only if C can be nil, and otherwise makes the T zero.
+// A nil is passed to the function from only if C can be nil. Otherwise it makes the T zero.
 func Convert[T, C any](to func(T) (C, error), from func(C) (T, error)) Conversion {
 	return conversion.New(to, from)
 }
@@ -40,7 +40,7 @@ func (ps *encodePlans) convertedPlan(plan *encodePlan, rule *conversion.Rule) {
 }
 
 func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
-	if e.Hops > fault.MaxHops { // a cycle of carriers and interfaces alone
+	if e.Hops > fault.MaxHops { // a cycle of conversions and interfaces alone
 		return e.fail(errTooDeep)
 	}
 	wireValue := plan.rule.Borrow(&e.Arena, plan.elem.exposed)

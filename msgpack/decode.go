@@ -13,7 +13,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// Unmarshal is like the function [Unmarshal], by the codec's Config.
+// Unmarshal is like the function [Unmarshal], with the codec's Config.
 func (c *Codec) Unmarshal(data []byte, v any) error {
 	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
 		return sizeError(c.config.MaxSize)
@@ -35,10 +35,9 @@ type decoder struct {
 
 var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
 
-// A decodeFunc decodes the value at d.src[i] into the memory at p, with room
-// for so many more levels of nesting. It returns the index after the value, or
-// failed. Each handles its own kinds of value and leaves all else, nil included,
-// to [decoder.unexpected].
+// A decodeFunc decodes the value at d.src[i] into the memory at p, which may nest
+// depthLeft more levels. It returns the index after the value, or failed. Each handles its
+// own kinds of value and leaves all else, nil included, to [decoder.unexpected].
 type decodeFunc func(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int
 
 func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error {
@@ -79,8 +78,8 @@ func (d *decoder) finish(end int) int {
 	return end
 }
 
-// header is consumeHeader, but fails unless the bytes that it claims are there.
-// Each value that it claims takes at least one.
+// header is consumeHeader, but fails unless the bytes that it declares are there. Each
+// value that it declares takes at least one byte.
 func (d *decoder) header(i int) (f family, number uint64, next int) {
 	f, number, next = consumeHeader(d.src, i)
 	if next >= 0 && f != neverUsed && f < strFamily {
@@ -97,8 +96,8 @@ func (d *decoder) header(i int) (f family, number uint64, next int) {
 	return f, number, next
 }
 
-// open reads the header of an array or map, if the value at i is one of those
-// and sound. Otherwise next is negative, and no error is recorded.
+// open reads the header of an array or map, if the value at i is a valid one of the wanted
+// family. Otherwise next is negative, and no error is recorded.
 func (d *decoder) open(want family, i, depthLeft int) (count, next int) {
 	f, number, next := consumeHeader(d.src, i)
 	if f != want || next < 0 || depthLeft == 0 || number > uint64(len(d.src)-next)>>(f-arrayFamily) {
@@ -116,7 +115,7 @@ func (d *decoder) text(i int) (from, end int) {
 	return from, from + int(length)
 }
 
-// skip passes the value at i.
+// skip returns the index after the value at i.
 func (d *decoder) skip(i, depthLeft int) int {
 	if size := int(wholeSizes[peek(d.src, i)]); size > 0 && size <= len(d.src)-i {
 		return i + size
@@ -135,8 +134,8 @@ func (d *decoder) skip(i, depthLeft int) int {
 	return next + int(size)
 }
 
-// unexpected handles all that is not a plan's own kind of value: nil, which
-// makes all zero that input could have set, and the errors.
+// unexpected handles all that is not a plan's own kind of value: nil, which zeroes all
+// that input could have set, and errors.
 func (d *decoder) unexpected(plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) != codeNil {
 		return d.typeError(plan.typ, i, depthLeft, nil)

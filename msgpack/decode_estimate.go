@@ -2,8 +2,8 @@ package msgpack
 
 import "github.com/wirefit/wirefit/internal/engine/estimate"
 
-// charge counts what a method will allocate for the value at i, which is well formed, if it
-// decodes that into a place of its type's. It returns the index after the value.
+// charge counts the memory that a method will allocate for the well-formed value at i,
+// assuming that it decodes that into the slot. It returns the index after the value.
 func (d *decoder) charge(slot estimate.Slot, i int) int {
 	f, number, next := consumeHeader(d.src, i)
 	size, values := contents(f, number)

@@ -44,7 +44,7 @@ func (d *decoder) scalars(f *decodeField, p mem.Pointer, i, count int) (expected
 			*mem.As[string](p.Add(f.offset)), i = mem.StringAt(to, size), at+size
 		case opInt64, opInt32:
 			x := uint64(c)
-			if at++; c&^3 == uint8Code { // the data would defeat a branch on the width
+			if at++; c&^3 == uint8Code { // a branch on the width would be mispredicted
 				x, at = bits.ReverseBytes64(in.Word(at))>>((64-8<<(c&3))&63), at+1<<(c&3)
 			} else if c >= 0x80 {
 				return f, i, count

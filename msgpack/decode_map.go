@@ -26,7 +26,7 @@ func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 	return next
 }
 
-var errUnhashable = errors.New("Go cannot have it as the key of a map") //nolint:staticcheck // Go is a name
+var errUnhashable = errors.New("it cannot be the key of a Go map")
 
 // decodeInterfaceKey decodes a key that is or has an interface, in which only some
 // values can be hashed. Bin becomes a string for that reason.

@@ -53,8 +53,9 @@ func decodeExtension(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft i
 	return d.call(plan.extension.unmarshal, plan, p, i, from, end, depthLeft)
 }
 
-// call gives a method src[from:end], which is of the value at i. It owns those
-// bytes as a decoded []byte does, since methods written for vmihailenco may keep them.
+// call passes src[from:end], part of the value at i, to a method. The bytes follow the
+// Ownership, as a decoded []byte does, since methods written for vmihailenco may keep
+// them.
 func (d *decoder) call(m *method, plan *decodePlan, p mem.Pointer, i, from, end, depthLeft int) int {
 	if err := m.unmarshal(plan.typ.Pointer(p), d.arena.Bytes(d.src, from, end)); err != nil {
 		return d.typeError(plan.typ, i, depthLeft, &methodError{m.name, err})

@@ -28,14 +28,14 @@ type decodePlan struct {
 	key     *decodePlan             // of a map
 
 	footprint    typeinfo.Footprint // what nil clears
-	nullByMethod bool               // or else UnmarshalJSON says what it does
+	nullByMethod bool               // nil calls UnmarshalJSON instead
 	hops         []typeinfo.Hop     // to the receiver of a promoted method
 	emptyIsNull  func() bool        // by its binary method
 
 	method    *method
 	forText   *method // for a str, if the type has that as well as a binary method
 	extension *extension
-	rule      *conversion.Rule // by which elem is the plan of a carrier
+	rule      *conversion.Rule // if set, elem is the plan of its wire type
 	refusal   string
 	exposed   bool
 }
@@ -149,7 +149,7 @@ func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
 	}
 }
 
-// keyPlan wraps the plan of a key that takes more than a value of its type does, or less.
+// keyPlan wraps the plan of a map key that accepts other input than a value of its type does.
 func (ps *decodePlans) keyPlan(t reflect.Type) *decodePlan {
 	plain := ps.plan(t)
 	key := &decodePlan{typ: plain.typ, elem: plain, exposed: plain.exposed, footprint: plain.footprint}

@@ -87,8 +87,8 @@ func decodeFloat32(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int
 		*mem.As[uint32](p) = uint32(number)
 		return end
 	}
-	// Other languages write 0.1 as a float 64 for want of another kind, so that
-	// may be rounded. It may not become infinite, or zero.
+	// Other languages write 0.1 as a float 64 since they have no float 32, so that may be
+	// rounded. It may not become infinite, or zero.
 	x, ok := asFloat(f, number)
 	narrow := float64(float32(x))
 	inRange := math.IsInf(narrow, 0) == math.IsInf(x, 0) && (narrow == 0) == (x == 0)
@@ -169,8 +169,8 @@ func decodeByteArray(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft i
 	return end
 }
 
-// extension returns the number of the extension at i, and where its payload
-// starts and ends. The end is negative if there is no sound extension.
+// extension returns the number of the extension at i, and where its payload starts and
+// ends. The end is negative if there is no valid extension.
 func (d *decoder) extension(i int) (number int8, from, end int) {
 	f, length, next := consumeHeader(d.src, i)
 	if f != extFamily || next < 0 || length >= uint64(len(d.src)-next) {

@@ -11,7 +11,7 @@ import (
 type decodeField struct {
 	key    keys.Pattern // its name as a str
 	fastOp op           // for decoder.scalars
-	stride uintptr      // from one element to the next, where the field stands for those of an array
+	stride uintptr      // from one element to the next, if the field describes the elements of an array
 	offset uintptr
 	next   *decodeField // the field most likely to follow, if that is known
 	plan   *decodePlan
@@ -20,7 +20,7 @@ type decodeField struct {
 	embedded bool // it is behind a pointer, which is what lies at the offset
 }
 
-// noField stands for a key that names no field, and passes over its value.
+// noField is used for a key that names no field, and skips its value.
 var noField = decodeField{
 	key:  keys.NewPattern(""),
 	plan: &decodePlan{decode: func(d *decoder, _ *decodePlan, _ mem.Pointer, i, depthLeft int) int { return d.skip(i, depthLeft) }},

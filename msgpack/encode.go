@@ -8,13 +8,13 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// Marshal is like the function [Marshal], by the codec's Config.
+// Marshal is like the function [Marshal], with the codec's Config.
 func (c *Codec) Marshal(v any) ([]byte, error) {
 	e, n := c.encode(v, fault.MaxDepth)
 	return e.Result(n)
 }
 
-// Append is like the function [Append], by the codec's Config.
+// Append is like the function [Append], with the codec's Config.
 func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
 	e, n := c.encode(v, fault.MaxDepth)
 	return e.Append(dst, n)
@@ -29,8 +29,8 @@ type encoder struct {
 
 var encoderPool = marshal.NewPool[encoder]()
 
-// An encodeFunc writes the value at p to e.Out.B[n:], where there is slack,
-// with room for so many more levels of nesting. It returns the new length, or failed.
+// An encodeFunc writes the value at p, which may nest depthLeft more levels, to
+// e.Out.B[n:], where [mem.Slack] bytes are reserved. It returns the new length, or failed.
 type encodeFunc func(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int
 
 // encode returns an encoder whose buffer starts with the n bytes of v, or that holds
@@ -73,7 +73,7 @@ func encodePointer(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int
 
 // pointerTarget is the rest of encodePointer, for one of many in a row.
 func pointerTarget(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
-	if e.Hops > fault.MaxHops { // pointers and interfaces alone take no room
+	if e.Hops > fault.MaxHops { // pointers and interfaces alone do not reduce depthLeft
 		return e.fail(errTooDeep)
 	}
 	e.Hops++

@@ -32,7 +32,7 @@ type encodePlan struct {
 
 	method    *method
 	extension *extension
-	rule      *conversion.Rule // by which elem is the plan of a carrier
+	rule      *conversion.Rule // if set, elem is the plan of its wire type
 	refusal   string
 	exposed   bool
 }

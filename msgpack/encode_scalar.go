@@ -26,8 +26,8 @@ func (e *encoder) sized(n int, code byte, log uint, x uint64) int {
 	return n + 1 + 1<<(log&3)
 }
 
-// widthLog gives the log of the least of 1, 2, 4 and 8 bytes that hold x, by
-// the borrows of three subtractions: the data would defeat a branch.
+// widthLog gives the log of the least of 1, 2, 4 and 8 bytes that hold x, by the borrows
+// of three subtractions: a branch would be mispredicted.
 func widthLog(x uint64) uint {
 	half := x >> 1
 	return uint((0x7f-half)>>63 + (0x7fff-half)>>63 + (0x7fffffff-half)>>63)
@@ -135,8 +135,8 @@ func uintEncoder[T typeinfo.Unsigned]() encodeFunc {
 	}
 }
 
-// encodeAtFullWidth writes an integer as vmihailenco does, whose readers put
-// into an interface the Go type of the form that they find.
+// encodeAtFullWidth writes an integer at the width of its Go type, as vmihailenco does.
+// That library's decoder picks the Go type in an interface by the width.
 func encodeAtFullWidth(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
 	v, log := plan.typ.Value(p), uint(bits.TrailingZeros(uint(plan.typ.Size)))
 	if v.CanInt() {

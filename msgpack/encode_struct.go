@@ -20,8 +20,8 @@ type encodeField struct {
 	packs []simd.Pack // for this field and those after it; nil if the kernel cannot start here
 }
 
-// An op marks the commonest types, which take fewer instructions than a call
-// does. The loops over fields and elements handle them in place.
+// An op marks the most common types, which take fewer instructions than a call does. The
+// loops over fields and elements handle them in place.
 type op uint8
 
 const (
@@ -54,9 +54,9 @@ func encodeStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int)
 	return n
 }
 
-// structs is the hot loop. It writes so many structs in a row, whose header is
-// known, or is one byte from which each field that is left out takes one. After
-// an error it says in which struct.
+// structs is the hot loop. It writes count structs in a row. Their header is either fixed,
+// or one byte that is decremented for each omitted field. After an error it also returns
+// the index of the struct.
 func (e *encoder) structs(plan *encodePlan, first mem.Pointer, count, n, depthLeft int) (written, index int) {
 	if depthLeft == 0 && count > 0 {
 		return e.fail(errTooDeep), 0
@@ -160,8 +160,8 @@ func encodeWideStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft 
 
 var errChanged = errors.New("fields of the struct were set or emptied while it was being encoded")
 
-// encodeIrregularStruct takes embedded pointers, and asks only once whether a
-// field is there, since that may call a user's method.
+// encodeIrregularStruct handles embedded pointers. It tests only once whether a field is
+// present, since that may call a user's method.
 func encodeIrregularStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
 	if depthLeft == 0 {
 		return e.fail(errTooDeep)
@@ -185,7 +185,7 @@ func encodeIrregularStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, depth
 	return n
 }
 
-// encodeTuple writes a struct as an array in which some fields may be nil for want of a value.
+// encodeTuple writes a struct as an array in which a field that has no value is nil.
 func encodeTuple(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
 	if depthLeft == 0 {
 		return e.fail(errTooDeep)

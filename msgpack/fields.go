@@ -25,7 +25,7 @@ type layout struct {
 	asArray bool
 }
 
-// layout returns that of the struct t. By no name does it lead to a field that is not written.
+// layout returns the layout of the struct t. None of its names leads to a field that is not written.
 func (c *Codec) layout(t reflect.Type) layout {
 	l := c.unfilteredLayout(t)
 	if !c.config.Vmihailenco {
@@ -51,7 +51,7 @@ func (c *Codec) newLayout(t reflect.Type) layout {
 	}
 	var l layout
 	if old.asArray {
-		// The marker is vmihailenco's, and so must be the places in the array.
+		// The marker comes from vmihailenco, so the positions in the array must match that library's.
 		for _, f := range old.fields {
 			f.Name, f.placeholder = cmp.Or(ownName(f.Go), f.Go.Name), isHidden(f)
 			l.fields = append(l.fields, f)
@@ -80,8 +80,9 @@ func (c *Codec) newLayout(t reflect.Type) layout {
 	return l
 }
 
-// namer returns the names for the fields of t. An embedded struct with marshaling methods is a
-// field with the name of its type if t overrides those, or if it has no fields to give up.
+// namer returns the names for the fields of t. An embedded struct with marshaling methods
+// is a field with the name of its type if t overrides those, or if it has no fields to
+// promote.
 func (c *Codec) namer(t reflect.Type) typeinfo.Namer {
 	overrides := c.overridesMethods(t)
 	return c.conversions.Namer(func(sf reflect.StructField) (name string, hidden bool) {
@@ -137,9 +138,9 @@ func splitTag(sf reflect.StructField, key string) (name string, options []string
 	return name, options
 }
 
-// vmihailencoTag reads a msgpack tag by that library's grammar: spaces around a
-// part do not count, a name may stand in single quotes, and key:value is an
-// option even in the first place.
+// vmihailencoTag reads a msgpack tag by that library's grammar: spaces around a part do
+// not count, a name may be in single quotes, and key:value is an option even in the first
+// place.
 func vmihailencoTag(sf reflect.StructField) (name string, options []string) {
 	tag, quoted := strings.CutPrefix(sf.Tag.Get("msgpack"), "'")
 	if quoted {
@@ -154,7 +155,7 @@ func vmihailencoTag(sf reflect.StructField) (name string, options []string) {
 	return options[0], options[1:]
 }
 
-// hides reports whether a field is none of the codec's business.
+// hides reports whether the tags exclude a field.
 func (c *Codec) hides(sf reflect.StructField) bool {
 	if c.config.Vmihailenco {
 		name, _ := vmihailencoTag(sf)

@@ -72,7 +72,7 @@ func extent(data []byte) (size, children uint64) {
 	return 1 + 2<<(code-0xde), 2 * length(2<<(code-0xde))
 }
 
-// checkInput holds Unmarshal to the grammar, and a Decoder to Unmarshal. A
+// checkInput checks Unmarshal against the grammar, and a Decoder against Unmarshal. A
 // value that does not fit may be met before the fault in malformed input.
 func checkInput(c *msgpack.Codec, data []byte, typ reflect.Type) error {
 	got, err := decode(c, data, typ)
@@ -202,8 +202,8 @@ func FuzzTypes(f *testing.F) {
 	})
 }
 
-// FuzzDecoder cuts a stream into values by the grammar, and holds a Decoder to
-// what Unmarshal makes of each.
+// FuzzDecoder cuts a stream into values by the grammar, and checks a Decoder against the
+// result of Unmarshal for each.
 func FuzzDecoder(f *testing.F) {
 	for way, text := range []string{basketText + basketText, "01 'a 92 c0 c3 81 'S 'text", "81 'L 92 80 80 c1", "d6ff00000001 dc0002 01", "c40161 db ffffffff", ""} {
 		f.Add(wire(text), uint8(7*way))
@@ -220,7 +220,7 @@ func FuzzDecoder(f *testing.F) {
 			err := dec.Decode(target.Interface())
 			rest, ok := afterValue(data)
 			if !ok {
-				if err == nil || (err == io.EOF) != (len(data) == 0) { //nolint:errorlint // it must be bare
+				if err == nil || (err == io.EOF) != (len(data) == 0) { //nolint:errorlint // it must not be wrapped
 					t.Fatalf("with %.200x left, Decode says %v", data, err)
 				}
 				break

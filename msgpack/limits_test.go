@@ -100,8 +100,7 @@ func TestNestedFalseLengths(t *testing.T) {
 	}
 }
 
-// The count is honest, but the elements fail early, so their room must not be
-// taken ahead.
+// The count is true, but the elements fail early, so their memory must not be allocated in advance.
 func TestLongRunsOfALargeType(t *testing.T) {
 	const n = 200_000
 	for _, c := range []struct {

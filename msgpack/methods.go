@@ -79,7 +79,7 @@ func findMethod(t reflect.Type, methods []*method) *method {
 	return nil
 }
 
-// refusal says why a type whose first choice is m cannot be used, if it cannot.
+// refusal returns why a type whose preferred method is m is not supported, or "".
 func refusal(t reflect.Type, m *method) string {
 	pointer := reflect.PointerTo(t)
 	if pointer.NumMethod() == 0 || m != nil && m.family == neverUsed {
@@ -99,7 +99,7 @@ func hasMethods(t reflect.Type) bool {
 	return findMethod(t, marshalMethods) != nil || findMethod(t, unmarshalMethods) != nil || refusal(t, nil) != ""
 }
 
-// exposed reports whether a method of the user's may get an address within a t.
+// exposed reports whether a user's method may get an address within a t.
 func exposed(t reflect.Type) bool {
 	return typeinfo.Holds(t, func(t reflect.Type) bool {
 		return t != timeType && (hasMethods(t) || t.Kind() != reflect.Pointer && t.Kind() != reflect.Interface && typeinfo.HasIsZero(t))
@@ -123,7 +123,7 @@ func emptyMeansNull(t reflect.Type) func() bool {
 	})
 }
 
-// An extension is a type of the user's that is written under a number.
+// An extension is a user's type that is written under a number.
 type extension struct {
 	number             int8
 	typ                *mem.Type

@@ -10,8 +10,8 @@ import (
 
 // A method that a struct has from an embedded field knows nothing of its other fields.
 
-// writingMethod returns the method that writes a t, or nil if its kind does. It passes
-// over one that t has from an embedded field, if that would leave out other fields.
+// writingMethod returns the method that writes a t, or nil if its kind does. It skips one
+// that t has from an embedded field, if that would leave out other fields.
 func (c *Codec) writingMethod(t reflect.Type) (m *method, refusal string) {
 	for _, m := range marshalMethods {
 		switch {
@@ -19,7 +19,7 @@ func (c *Codec) writingMethod(t reflect.Type) (m *method, refusal string) {
 		case !m.lookup.Misses(t, c.hides):
 			return m, ""
 		case m.family == neverUsed || c.config.Vmihailenco || c.extensions.ofType(t) != nil:
-			// Readers could not tell the fields from what the method wrote, or would not try.
+			// A decoder could not distinguish the fields from the method's output, or would not try.
 			return nil, fmt.Sprintf("it has %s from an embedded field, which would leave out its other fields: "+
 				"give that field a name, or declare the method on the type", m.name)
 		}
@@ -27,13 +27,14 @@ func (c *Codec) writingMethod(t reflect.Type) (m *method, refusal string) {
 	return nil, ""
 }
 
-// overridesMethods reports whether t has marshaling methods, and is written by its fields all the same.
+// overridesMethods reports whether t has marshaling methods, and is written by its fields anyway.
 func (c *Codec) overridesMethods(t reflect.Type) bool {
 	m, refusal := c.writingMethod(t)
 	return m == nil && refusal == "" && findMethod(t, marshalMethods) != nil
 }
 
-// readsByFields reports whether t is written by its fields, of which its unmarshaling method m would miss some.
+// readsByFields reports whether t is written by its fields, and its unmarshaling method m
+// would miss some of those.
 func (c *Codec) readsByFields(t reflect.Type, m *method) bool {
 	writer, refusal := c.writingMethod(t)
 	return c.overridesMethods(t) || writer == nil && refusal == "" && m.lookup.Misses(t, c.hides)

@@ -16,7 +16,7 @@ func (plan *encodePlan) guardHiddenState(u typeinfo.Unseen) {
 	}
 }
 
-// unseen returns the state of the struct t that its layout leaves out.
+// unseen returns the hidden state of the struct t: what its layout leaves out.
 func (c *Codec) unseen(t reflect.Type, l layout) typeinfo.Unseen {
 	u := typeinfo.UnseenOf(t, c.use(l))
 	if sf, ok := t.FieldByName("extensionFields"); ok && typeinfo.IsMessage(t) {

@@ -31,7 +31,7 @@ func TestStreamsOfRandomValues(t *testing.T) {
 				return err
 			}
 		}
-		if err := dec.Decode(new(any)); err != io.EOF { //nolint:errorlint // it must be bare
+		if err := dec.Decode(new(any)); err != io.EOF { //nolint:errorlint // it must not be wrapped
 			return errors.Join(errors.New("want io.EOF"), err)
 		}
 		for i := range sent {

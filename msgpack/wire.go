@@ -6,7 +6,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// The first bytes of the specification. Wider forms follow each 8 or 16 in order.
+// The first bytes in the specification. The wider forms follow each 8-bit or 16-bit one in order.
 const (
 	fixMap      = 0x80
 	fixArray    = 0x90

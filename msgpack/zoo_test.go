@@ -101,7 +101,7 @@ func (*brokenPacker) UnmarshalMsgpack([]byte) error  { return errBroken }
 func (*brokenBinarer) UnmarshalBinary([]byte) error  { return errBroken }
 func (*brokenTexter) UnmarshalText([]byte) error     { return errBroken }
 
-// An even is zero by its own account.
+// An even has an IsZero method that is true of even numbers.
 type even int
 
 func (e even) IsZero() bool { return e%2 == 0 }

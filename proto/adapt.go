@@ -31,7 +31,7 @@ func (c *Codec) forHTTP(options adapt.Options) *Codec {
 	return c
 }
 
-// A mapping tells package httpcodec what a Codec makes of a type.
+// A mapping tells package httpcodec how a Codec maps a type.
 type mapping struct {
 	*Codec
 	foreign bool // it describes another codec, which may take more types

@@ -41,8 +41,8 @@ type Config struct {
 	// limit for Unmarshal, and 4 MiB for a Decoder and for UnmarshalRead.
 	MaxSize int
 
-	// MaxMemory limits the bytes that the result of one call takes, which tiny
-	// elements of a large type make far more than the input. Zero means no limit.
+	// MaxMemory limits the bytes that the result of one call takes, which can be far more
+	// than the input if that has tiny elements of a large type. Zero means no limit.
 	MaxMemory int
 
 	// Merge decodes into what the target holds, instead of resetting it first.
@@ -60,19 +60,19 @@ type Config struct {
 	// DisableUTF8Check lets strings hold any bytes.
 	DisableUTF8Check bool
 
-	// Conversions lets types travel as others; see [Convert].
+	// Conversions lets types be encoded as other types; see [Convert].
 	Conversions []Conversion
 }
 
-// A Codec encodes and decodes by one [Config]. It is immutable and safe for
-// concurrent use. It compiles each type on first use, so get one from [New] and
-// keep it. The zero Codec is not usable.
+// A Codec encodes and decodes with one [Config]. It is immutable and safe for concurrent
+// use. It compiles each type on first use, so get one from [New] and keep it. The zero
+// Codec is not usable.
 type Codec struct {
 	config Config
 	plans  plans
 }
 
-// New returns a Codec, or an error that names the field of config at fault.
+// New returns a Codec, or an error that names the invalid field of config.
 func New(config Config) (*Codec, error) {
 	if err := fault.CheckConfig(format, config.Ownership, config.MaxDepth, config.MaxSize, config.MaxMemory); err != nil {
 		return nil, err

@@ -110,8 +110,7 @@ func messageDiff(got, want pb.Message) error {
 	return nil
 }
 
-// decodeCopy decodes a copy of data and then spoils it, which must not show in
-// the target.
+// decodeCopy decodes a copy of data and then overwrites it, which must not show in the target.
 func decodeCopy(config proto.Config, data []byte, target any) error {
 	input := slices.Clip(slices.Clone(data))
 	err := guard(func() error { return codecFor(config).Unmarshal(input, target) })
@@ -297,7 +296,7 @@ func sortEntries(message protoreflect.MessageDescriptor, data []byte) []byte {
 	return joinRecords(list)
 }
 
-// unmarshal decodes data into got, and with protobuf-go into its Go fallback want.
+// unmarshal decodes data into got, and with protobuf-go into the equal target want.
 func (c *comparison) unmarshal(config proto.Config, data []byte, got, want pb.Message) error {
 	err := c.compare(got, func() (bool, error) {
 		refusal := referenceDecode(config, data, want)
@@ -331,8 +330,8 @@ func (c *comparison) both(config proto.Config, t protoreflect.MessageType, data 
 	return c.marshal(want, config.AllowPartial)
 }
 
-// round compares the encoding of a random message of type t, and the decoding
-// of its bytes, as they are and disturbed, into new and used targets.
+// round compares the encoding of a random message of type t, and the decoding of its
+// bytes, as they are and mutated, into new and used targets.
 func (c *comparison) round(r enginetest.Rand, t protoreflect.MessageType) error {
 	m := randomMessage(t, r.Uint64())
 	data := canonical(m)

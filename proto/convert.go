@@ -7,14 +7,14 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 )
 
-// A Conversion lets a type travel as another. It is the same type in the packages
+// A Conversion lets a type be encoded as another. It is the same type in the packages
 // json, msgpack and proto, so one list serves the Config of each.
 type Conversion = conversion.Conversion
 
-// Convert returns the Conversion by which a T is written as the C that to gives,
-// and read as the T that from makes of a C. It goes before the methods of T and
-// all that this package knows of it. T must be a named type other than a pointer or
-// an interface. The functions may be called concurrently, and may keep their argument.
+// Convert returns the Conversion by which a T is written as the C that to gives, and read
+// as the T that from makes of a C. It overrides the methods of T and this package's own
+// mapping of T. T must be a named type other than a pointer or an interface. The functions
+// may be called concurrently, and may keep their argument.
 //
 // A field of type T means what one of type C would. A zero C is not written, so
 // from also gets one for a field that is absent, and must accept it. Conversions do
@@ -30,11 +30,11 @@ func refuseConversion(t reflect.Type) error {
 	return nil
 }
 
-// A rule applies in one of three places. On a field, the carrier decides the label
-// too. On a value, which is behind a pointer or within a list or map, the carrier is
-// a single value, in a wrapper if need be. On a root, it is the whole message.
+// A rule applies in one of three places. On a field, the wire type decides the label too.
+// On a value, which is behind a pointer or within a list or map, the wire type is a single
+// value, in a wrapper if needed. On a root, it is the whole message.
 
-// rule returns that of t, or nil.
+// rule returns the conversion rule for t, or nil.
 func (b *builder) rule(t reflect.Type) (*conversion.Rule, error) {
 	if rule := b.conversions[t]; rule != nil {
 		return rule, nil
@@ -45,7 +45,7 @@ func (b *builder) rule(t reflect.Type) (*conversion.Rule, error) {
 	return textKeys(t)
 }
 
-// isMessage is like the function, for what t travels as.
+// isMessage is like the function, for the type that t is encoded as.
 func (b *builder) isMessage(t reflect.Type) bool { return isMessage(b.conversions.WireType(t)) }
 
 // root returns the message for the argument of a call.
@@ -64,17 +64,17 @@ func (b *builder) root(t reflect.Type) (*message, error) {
 	return m, err
 }
 
-// pointsTo reports whether a carrier that travels as m, which may be nil, is a pointer to it.
+// pointsTo reports whether a rule's wire type is a pointer to the message m, which may be nil.
 func pointsTo(rule *conversion.Rule, m *message) bool { return m != nil && m.typ != rule.Carrier }
 
-// converted returns the value that build gives for the carrier, with the rule on it.
+// converted returns the value that build gives for the wire type, with the rule on it.
 func converted(rule *conversion.Rule, build func(reflect.Type, options) (value, error), o options) (value, error) {
 	v, err := build(rule.Carrier.Reflect, o)
 	v.typ, v.pointer, v.rule = rule.Type, false, rule
 	return v, err
 }
 
-// carrier returns the value that v travels as.
+// carrier returns the value that v is encoded as.
 func (v value) carrier() value {
 	if v.rule == nil {
 		return v
@@ -86,7 +86,7 @@ func (v value) carrier() value {
 	return v
 }
 
-// standalone returns f as it lies in a slot of its own.
+// standalone returns a copy of f at offset zero, for a wire value in a slot of its own.
 func (f *field) standalone() *field {
 	alone := *f
 	alone.name, alone.offset, alone.flag, alone.rule = "", 0, f.flag-f.offset, nil

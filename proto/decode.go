@@ -12,7 +12,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// Unmarshal is like the function [Unmarshal], by the codec's Config.
+// Unmarshal is like the function [Unmarshal], with the codec's Config.
 func (c *Codec) Unmarshal(data []byte, v any) error {
 	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
 		return sizeError(c.config.MaxSize)
@@ -61,8 +61,8 @@ func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error
 		r.reset(p)
 	}
 
-	// Counting a list hops from length to length, and in input that has left the cache
-	// each hop waited for memory: a tenth of the time on messages of 10 KB.
+	// Counting a list jumps from length to length. In input that had left the cache, each
+	// jump waited for memory, which took a tenth of the time on messages of 10 KB.
 	if len(src) > 1<<10 {
 		mem.Prefetch(src)
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// A watch is for a field whose absence means more than zero: one that is converted,
-// or a struct by value with such a field in it. A carrier may also come in parts,
-// so it is converted only where its message ends.
+// A watch tracks a field that needs work even if it is absent: one that is converted, or a
+// struct by value that contains such a field. A wire value may also arrive in parts, so it
+// is converted only where its message ends.
 type watch struct {
 	field *field
 	alone message // has just that field, at offset zero
@@ -51,7 +51,7 @@ func (m *message) watch(f *field, checkUTF8 bool) {
 	}
 }
 
-// watching is fields for a message with watched ones.
+// watching is [decoder.fields] for a message with watched fields.
 func (d *decoder) watching(m *message, base mem.Pointer, i, end, depthLeft int) int {
 	first := len(d.seenFields)
 	d.seenFields = append(d.seenFields, make([]seenField, len(m.watched))...)
@@ -93,10 +93,10 @@ func (d *decoder) finishWatched(f *field, s seenField, p mem.Pointer, end int) i
 	case f.rule.Type.IsClear(p):
 		return d.convertAbsent(f.rule, f.watchedWithin(), p, end)
 	}
-	return end // what is there is merged with nothing
+	return end // when merging, an absent field keeps its value
 }
 
-// convertAbsent converts a carrier that is zero, or the message m without fields.
+// convertAbsent converts a wire value that is zero, or the message m without fields.
 func (d *decoder) convertAbsent(rule *conversion.Rule, m *message, p mem.Pointer, end int) int {
 	if m != nil {
 		return d.convertedMessage(rule, m, p, end, end, fault.MaxDepth)
@@ -104,7 +104,7 @@ func (d *decoder) convertAbsent(rule *conversion.Rule, m *message, p mem.Pointer
 	return d.convertFromWire(rule, p, rule.Borrow(&d.arena, false), end)
 }
 
-// convertedMessage reads src[i:end] as m, which the carrier is or points to.
+// convertedMessage reads src[i:end] as m, which the wire value is or points to.
 func (d *decoder) convertedMessage(rule *conversion.Rule, m *message, p mem.Pointer, i, end, depthLeft int) int {
 	wireValue := rule.Borrow(&d.arena, false)
 	target := wireValue.P
@@ -114,7 +114,7 @@ func (d *decoder) convertedMessage(rule *conversion.Rule, m *message, p mem.Poin
 	return d.convertFromWire(rule, p, wireValue, d.message(m, target, i, end, depthLeft, 0))
 }
 
-// convertFromWire sets the value at p from a carrier that was read up to end, which may be failed.
+// convertFromWire sets the value at p from a wire value that was read up to end, which may be failed.
 func (d *decoder) convertFromWire(rule *conversion.Rule, p mem.Pointer, wireValue conversion.Slot, end int) int {
 	if end < 0 {
 		return failed

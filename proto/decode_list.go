@@ -10,10 +10,10 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// makeRoom gives a list a zero element after its last. It counts the run of
-// fields that starts at src[start], so that as a rule a list is allocated once.
+// makeRoom gives a list a zero element after its last. It counts the run of fields that
+// starts at src[start], so that usually a list is allocated once.
 func (d *decoder) makeRoom(r *reader, list *mem.Slice, tag uint64, start, end int) {
-	if list.Len < list.Cap { // spare capacity of the caller's may hold anything
+	if list.Len < list.Cap { // the caller's spare capacity may hold anything
 		r.element.Clear(list.Spare(r.element))
 		return
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// entries reads the entry at hand and all that follow it directly, so that a
-// new map is made at its size.
+// entries reads the current entry and all that follow it directly, so that a new map is
+// made at its size.
 func (d *decoder) entries(r *reader, p mem.Pointer, at extent, depthLeft int) int {
 	if depthLeft <= 0 {
 		return d.tooDeep(at.from)
@@ -25,8 +25,8 @@ func (d *decoder) entries(r *reader, p mem.Pointer, at extent, depthLeft int) in
 	return at.to
 }
 
-// completeValue makes a message that an entry lacks an empty one, and converts a
-// carrier that it lacks.
+// completeValue handles a map entry without a value: a message becomes an empty one, and a
+// zero wire value is converted.
 func (d *decoder) completeValue(r *reader, p mem.Pointer, at extent) int {
 	switch {
 	case r.pointer && p.HoldsNil():
@@ -52,10 +52,10 @@ func hasValue(entry string, want protowire.Type) bool {
 	return false
 }
 
-// nextEntry returns the field after one, if that has the same tag and a sound length.
+// nextEntry returns the field after one, if that has the same tag and a valid length.
 func (d *decoder) nextEntry(at extent) (next extent, ok bool) {
 	s := d.src[:at.end]
-	if i := at.to; i+1 < len(s) && s[i] < 0x80 && s[i+1] < 0x80 { // both take a byte, as a rule
+	if i := at.to; i+1 < len(s) && s[i] < 0x80 && s[i+1] < 0x80 { // both take a byte, usually
 		if next = (extent{i, i + 2, i + 2 + int(s[i+1]), at.end}); s[i] == s[at.tag] && next.to <= len(s) {
 			return next, true
 		}

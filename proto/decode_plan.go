@@ -14,7 +14,7 @@ type reader struct {
 	pointer    bool // the value is behind one, which is made if it is nil
 	offset     uintptr
 	emptyIsNil bool // for bytes
-	completes  bool // an entry of a map that lacks this value needs more than zero
+	completes  bool // a map entry without this value needs more than the zero value
 	typ        *mem.Type
 	message    *message // for a map, that of its entries
 
@@ -22,7 +22,7 @@ type reader struct {
 	field   *field
 	value   value
 	element *mem.Type // of a list
-	inner   *reader   // for one of the packed values, for the value of a map entry, or for a carrier
+	inner   *reader   // for one of the packed values, for the value of a map entry, or for a wire value
 	pairs   *mem.Map
 	watch   *watch
 }
@@ -39,8 +39,8 @@ const (
 	asKey
 )
 
-// readers finds the reader for a tag: a number and a wire type together. A
-// field with the wrong wire type so has none, and is unknown.
+// readers finds the reader for a tag: a number and a wire type together. A field with the
+// wrong wire type therefore has none, and is unknown.
 type readers struct {
 	near     []*reader // by tag
 	far      map[uint64]*reader

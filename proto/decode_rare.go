@@ -92,7 +92,7 @@ func (d *decoder) makeEmpty(m *message, p mem.Pointer) {
 
 var errFieldNumber = errors.New("a field number is outside 1 to 536,870,911")
 
-// unknown passes a field whose tag is src[start:i], and keeps it if there is a place.
+// unknown skips a field whose tag is src[start:i], and keeps it if there is a place.
 func (d *decoder) unknown(m *message, base mem.Pointer, tag uint64, start, i, end int) int {
 	if tag>>3 < 1 || tag>>3 > uint64(protowire.MaxValidNumber) {
 		return d.malformed(start, errFieldNumber)

@@ -10,8 +10,8 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
-// message merges src[i:end] into the message at p, with room for so many
-// levels. If endTag is not zero it reads a group instead, up to that tag.
+// message merges src[i:end] into the message at p, which may nest depthLeft levels. If
+// endTag is not zero it reads a group instead, up to that tag.
 func (d *decoder) message(m *message, p mem.Pointer, i, end, depthLeft int, endTag uint64) int {
 	if depthLeft <= 0 {
 		return d.tooDeep(i)
@@ -39,8 +39,8 @@ func (d *decoder) message(m *message, p mem.Pointer, i, end, depthLeft int, endT
 	return i
 }
 
-// fields is the hot loop. It finds the reader for each tag, and stores the
-// commonest values itself when nothing about them is unusual.
+// fields is the hot loop. It finds the reader for each tag, and stores the most common
+// values itself when nothing about them is unusual.
 func (d *decoder) fields(m *message, base mem.Pointer, i, end, depthLeft int, endTag uint64) int {
 	s := d.src[:end]
 	for uint(i) < uint(len(s)) {

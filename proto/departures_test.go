@@ -80,7 +80,7 @@ func tooDeep(referenceErr error) bool {
 	return referenceErr != nil && strings.Contains(referenceErr.Error(), "recursion depth")
 }
 
-// undecided reports whether protobuf-go's refusal of data says nothing of ours.
+// undecided reports whether protobuf-go's refusal of data does not show whether we should refuse it.
 func undecided(message protoreflect.MessageDescriptor, data []byte, ours, refusal error) bool {
 	if errors.Is(refusal, errPanic) {
 		return !errors.Is(ours, errPanic)
@@ -118,7 +118,7 @@ func (m *model) hidesTypeError(bodies ...[]byte) bool {
 	spans := map[protoreflect.FullName]reflect.Type{
 		"google.protobuf.Timestamp": reflect.TypeFor[time.Time](), "google.protobuf.Duration": reflect.TypeFor[time.Duration](),
 	}
-	return slices.ContainsFunc(strands(m.message, slices.Concat(bodies...)), func(strand []byte) bool {
+	return slices.ContainsFunc(isolatedRecords(m.message, slices.Concat(bodies...)), func(strand []byte) bool {
 		message := dynamicpb.NewMessage(m.message)
 		if referenceDecode(proto.Config{}, strand, message) != nil {
 			return false
@@ -134,12 +134,12 @@ func (m *model) hidesTypeError(bodies ...[]byte) bool {
 	})
 }
 
-// strands returns each record of data, at any depth, alone in its parents.
-func strands(message protoreflect.MessageDescriptor, data []byte) (all [][]byte) {
+// isolatedRecords returns each record of data, at any depth, alone in its parents.
+func isolatedRecords(message protoreflect.MessageDescriptor, data []byte) (all [][]byte) {
 	for _, f := range records(data) {
 		all = append(all, f.bytes())
 		if field := message.Fields().ByNumber(f.number); field != nil && field.Message() != nil && f.wire == wireOf(field) {
-			for _, strand := range strands(field.Message(), f.body) {
+			for _, strand := range isolatedRecords(field.Message(), f.body) {
 				all = append(all, f.with(strand).bytes())
 			}
 		}

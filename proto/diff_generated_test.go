@@ -50,7 +50,7 @@ func TestDynamicMessages(t *testing.T) {
 	runRounds(t, 300, func(r enginetest.Rand) error { return c.round(r, enginetest.Pick(r, types...)) })
 }
 
-// An legacyMessage is a message as protoc-gen-go wrote them before it had descriptors.
+// A legacyMessage is a message as protoc-gen-go wrote them before it had descriptors.
 type legacyMessage struct {
 	ID               *int32           `protobuf:"varint,1,req,name=id"`
 	Deltas           []int64          `protobuf:"zigzag64,2,rep,name=deltas"`

@@ -44,7 +44,7 @@ func TestPlainZoo(t *testing.T) {
 	}
 }
 
-// A plainCounts counts values, and those that could be written.
+// plainCounts counts all values, and those that could be written.
 type plainCounts struct{ values, written int }
 
 func (c *plainCounts) requireVariety(t *testing.T) {
@@ -54,8 +54,8 @@ func (c *plainCounts) requireVariety(t *testing.T) {
 	}
 }
 
-// round compares the encoding of a random value, and the decoding of its bytes,
-// as they are and disturbed, into new and used targets.
+// round compares the encoding of a random value, and the decoding of its bytes, as they
+// are and mutated, into new and used targets.
 func (c *plainCounts) round(r enginetest.Rand, m *model) error {
 	before := proto.ReferenceCalls()
 	c.values++

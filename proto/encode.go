@@ -9,19 +9,19 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// Marshal is like the function [Marshal], by the codec's Config.
+// Marshal is like the function [Marshal], with the codec's Config.
 func (c *Codec) Marshal(v any) ([]byte, error) {
 	e := c.newEncoder()
 	return e.Result(e.run(c, v))
 }
 
-// Append is like the function [Append], by the codec's Config.
+// Append is like the function [Append], with the codec's Config.
 func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
 	e := c.newEncoder()
 	return e.Append(dst, e.run(c, v))
 }
 
-// Size is like the function [Size], by the codec's Config.
+// Size is like the function [Size], with the codec's Config.
 func (c *Codec) Size(v any) int {
 	size, _ := c.measure(v, true)
 	return size

@@ -7,8 +7,8 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// convertToWire returns the carrier of the value at p, for the rule to take back. After an
-// error the slot is empty.
+// convertToWire returns the wire value of the value at p, for the rule to take back. After
+// an error the slot is empty.
 func (e *encoder) convertToWire(rule *conversion.Rule, p mem.Pointer) conversion.Slot {
 	wireValue := rule.Borrow(&e.Arena, false)
 	if err := rule.To(wireValue.P, p); err != nil {
@@ -54,7 +54,7 @@ func (e *encoder) convertedRoot(m *message, p mem.Pointer, n, depthLeft int) int
 	return n
 }
 
-// convertedAny writes an empty interface as if it held the carrier of its value, or
+// convertedAny writes an empty interface as if it held the wire value of its value, or
 // what that points to.
 func (e *encoder) convertedAny(w *writer, rule *conversion.Rule, holder *mem.Interface, n, depthLeft int) int {
 	if depthLeft <= 0 {

@@ -11,7 +11,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-var errNilElement = errors.New(`a nil message in a slice or map would come back empty: to keep it, have that in a field tagged "nullable"`)
+var errNilElement = errors.New(`a nil message in a slice or map would come back empty: to keep it, put the slice or map in a field tagged "nullable"`)
 
 // find returns the address of a writer's value, or nil if there is nothing more to write.
 func (e *encoder) find(w *writer, base mem.Pointer, n int) (p mem.Pointer, written int) {
@@ -164,7 +164,7 @@ func (e *encoder) oneof(w *writer, holder *mem.Interface, n, depthLeft int) int 
 		return e.convertedAny(w, rule, holder, n, depthLeft)
 	}
 	if !isOpen(w.field.holder.Reflect) {
-		return e.fail(fmt.Errorf("%v is no member of the oneof %s", held, w.field.oneof.name))
+		return e.fail(fmt.Errorf("%v is not a member of the oneof %s", held, w.field.oneof.name))
 	}
 	return e.fail(fmt.Errorf("an interface holds %v, and may hold only scalars, []byte, []any and map[string]any", held))
 }

@@ -23,7 +23,7 @@ type writer struct {
 	name  string // in the path of an error; empty for an element
 	field *field
 	value value
-	parts []writer // the element of a list; the value and key of a map; the variants of a oneof; a carrier
+	parts []writer // the element of a list; the value and key of a map; the variants of a oneof; a wire value
 	pairs *mem.Map
 	rule  *conversion.Rule
 }
@@ -66,7 +66,7 @@ func addPuts(writers []writer) {
 	for i := range writers {
 		w := &writers[i]
 		puts[i] = w.put()
-		// Passing over one empty field does not repay a call.
+		// Skipping one empty field is not worth a call.
 		if op := puts[i].Op; op < simd.PutNothing || op == simd.PutNothing && w.op == opUnknown {
 			w.puts = puts[i:]
 		}
@@ -100,7 +100,7 @@ func (w *writer) put() simd.Put {
 	return put
 }
 
-// nullNumber is that of the field that tells a nil collection from an empty one.
+// nullNumber is the number of the field that tells a nil collection from an empty one.
 const nullNumber = 2
 
 func tagWord(number protowire.Number, wire protowire.Type) varintWord {

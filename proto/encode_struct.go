@@ -10,7 +10,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
-// message writes the fields of the message at p, with room for so many levels.
+// message writes the fields of the message at p, which may nest depthLeft levels.
 func (e *encoder) message(m *message, p mem.Pointer, n, depthLeft int) int {
 	switch {
 	case depthLeft <= 0:
@@ -42,7 +42,7 @@ func (e *encoder) descend(m *message, p mem.Pointer, n, depthLeft int) int {
 	return n
 }
 
-// absent stands for a nil message, which is empty and so lacks what is required.
+// absent handles a nil message. That is written as empty, and so lacks any required field.
 func (e *encoder) absent(m *message, n int) int {
 	if !e.partial && m.descriptor != nil && m.descriptor.RequiredNumbers().Len() > 0 {
 		e.missing(nil)
@@ -51,7 +51,7 @@ func (e *encoder) absent(m *message, n int) int {
 	return n
 }
 
-// shortString is the longest whose length takes one byte.
+// shortString is the longest string whose length takes one byte.
 const shortString = 127
 
 // fields is the hot loop. Most fields take a few instructions, fewer than a
@@ -121,7 +121,7 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, depthLeft int) i
 				continue
 			}
 			fallthrough
-		case opString, opBytes: // a slice starts as a string does
+		case opString, opBytes: // a slice header starts like a string header
 			s := *mem.As[string](p)
 			if x = uint64(len(s)); x == 0 {
 				break

@@ -10,7 +10,7 @@ import (
 )
 
 // chargeForeign counts what other code will allocate for the message at p from data, and
-// reports whether that nests no deeper than there is room for.
+// reports whether it nests at most depthLeft levels.
 func (d *decoder) chargeForeign(m *message, p mem.Pointer, data []byte, depthLeft int) bool {
 	if !estimate.Worthwhile(len(d.src), d.config.MaxMemory) {
 		return true

@@ -8,7 +8,8 @@ import (
 )
 
 // A selfCoder has the methods that gogo/protobuf generates. They are called directly:
-// protobuf-go's reflection panics on many such types, and Kubernetes' are no messages to it.
+// protobuf-go's reflection panics on many such types, and it does not accept those of
+// Kubernetes as messages.
 type selfCoder interface {
 	Reset()
 	Size() int
@@ -17,7 +18,8 @@ type selfCoder interface {
 	Unmarshal([]byte) error
 }
 
-// isSelfCoder asks for one more sign of a generator, since a hand-written Marshal may call this package.
+// isSelfCoder requires one more sign of a generator, since a hand-written Marshal may call
+// this package.
 func isSelfCoder(t reflect.Type) bool {
 	p := reflect.PointerTo(t)
 	if typeinfo.IsMessage(t) || !p.Implements(reflect.TypeFor[selfCoder]()) || !typeinfo.Marshal.DeclaredOn(t) {

@@ -89,7 +89,7 @@ type member struct {
 	marks
 	typ    reflect.Type
 	index  []int
-	number protowire.Number // 0 for the keeper of unknown fields
+	number protowire.Number // 0 for the field that keeps unknown fields
 	oneof  string
 }
 

@@ -36,8 +36,8 @@ func fieldsIn(message protoreflect.MessageDescriptor) []protoreflect.FieldDescri
 	return fields
 }
 
-// mayHandOver reports whether m is, or has room for, one of the messages that
-// the manual says are handed to protobuf-go.
+// mayHandOver reports whether m is, or has a field for, one of the messages that the
+// manual says are handed to protobuf-go.
 func mayHandOver(m protoreflect.Message, seen map[protoreflect.FullName]bool) bool {
 	if seen[m.Descriptor().FullName()] {
 		return false

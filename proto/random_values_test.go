@@ -86,10 +86,10 @@ func normalizeStruct(r enginetest.Rand, v reflect.Value, careless bool) {
 	}
 }
 
-// normalize takes from the generated messages in v what protobuf-go caches there,
-// so that they can be compared as Go values. It also makes empty bytes nil in
-// slices and maps, where the two mean the same, and quiets a signalling float32
-// NaN, as dynamicpb does by holding it as a float64.
+// normalize takes from the generated messages in v what protobuf-go caches there, so that
+// they can be compared as Go values. It also makes empty bytes nil in slices and maps,
+// where the two mean the same, and turns a signalling float32 NaN into a quiet one, as
+// dynamicpb does by holding it as a float64.
 func normalize(v reflect.Value) {
 	visit(v, func(v reflect.Value, _ marks, element bool) {
 		if v.Kind() == reflect.Float32 {
@@ -105,7 +105,7 @@ func normalize(v reflect.Value) {
 }
 
 // visit lets f change v, and then each value in v that is on the wire, apart
-// from those in open values. An element is what a slice or map holds.
+// from those in empty interfaces. An element is what a slice or map holds.
 func visit(v reflect.Value, f func(v reflect.Value, k marks, element bool)) {
 	var walk func(v reflect.Value, k marks, element bool)
 	walk = func(v reflect.Value, k marks, element bool) {

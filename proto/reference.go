@@ -13,8 +13,8 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// protobuf-go is protobuf-go. It takes these messages, each by itself, while
-// those around them stay here:
+// The reference implementation is protobuf-go. It handles these messages one at a time,
+// while this package handles the messages around them:
 //   - those of the opaque API, and those with lazy fields or extension ranges
 //   - dynamic messages, and those of older or other generators
 //   - any whose Go fields are not as the descriptor leads one to expect

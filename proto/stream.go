@@ -14,7 +14,7 @@ type Encoder struct {
 	codec *Codec
 }
 
-// NewEncoder is like the function [NewEncoder], by the codec's Config.
+// NewEncoder is like the function [NewEncoder], with the codec's Config.
 func (c *Codec) NewEncoder(w io.Writer) *Encoder {
 	return &Encoder{out: stream.Writer{To: w}, codec: c}
 }
@@ -34,15 +34,15 @@ func (enc *Encoder) Encode(v any) error {
 	return e.Flush(&enc.out, n)
 }
 
-// A Decoder reads the messages that an [Encoder] writes. It holds one at a
-// time, and its memory grows with the bytes that arrive, not with the length
-// that they claim. It is not safe for concurrent use.
+// A Decoder reads the messages that an [Encoder] writes. It holds one at a time, and its
+// memory grows with the bytes that arrive, not with the length that they declare. It is
+// not safe for concurrent use.
 type Decoder struct {
 	in    stream.Reader
 	codec *Codec
 }
 
-// NewDecoder is like the function [NewDecoder], by the codec's Config.
+// NewDecoder is like the function [NewDecoder], with the codec's Config.
 func (c *Codec) NewDecoder(r io.Reader) *Decoder {
 	return &Decoder{in: stream.Reader{Window: stream.Window{Reader: r}}, codec: c}
 }

@@ -35,7 +35,7 @@ func hasTextMethods(t reflect.Type) bool {
 	if !p.Implements(reflect.TypeFor[stdencoding.TextMarshaler]()) || !p.Implements(reflect.TypeFor[stdencoding.TextUnmarshaler]()) {
 		return false
 	}
-	// Those of an embedded field stand for t only if that is all of t, and cannot be nil.
+	// The methods of an embedded field are used for t only if that field is all of t, and cannot be nil.
 	nilable := func(sf reflect.StructField) bool {
 		return sf.Type.Kind() == reflect.Pointer || sf.Type.Kind() == reflect.Interface
 	}
@@ -91,8 +91,9 @@ func (d *decoder) methodText(r *reader, p mem.Pointer, from, to int) int {
 	return to
 }
 
-// unmarshalText gives the method a new value, since p may lie in pooled memory. What it
-// refuses stands for the zero value if that is what zero writes, as a null UUID writes "null".
+// unmarshalText gives the method a new value, since p may lie in pooled memory. Text that
+// the method refuses is read as the zero value if the zero value writes that text, as a
+// null UUID writes "null".
 func unmarshalText(t *mem.Type, p mem.Pointer, text []byte) error {
 	fresh := reflect.New(t.Reflect)
 	if err := fresh.Interface().(stdencoding.TextUnmarshaler).UnmarshalText(text); err != nil {

@@ -101,7 +101,7 @@ func TestPromotedTextMethodsDoNotReplaceOtherFields(t *testing.T) {
 	}
 }
 
-// A forwarding has the methods that gogo generated for it once, and now calls this package.
+// A forwarding has the methods that gogo generates, and they call this package.
 type forwarding struct {
 	A int64 `protobuf:"varint,1,opt,name=a"`
 }

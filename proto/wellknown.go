@@ -89,7 +89,7 @@ func (d *decoder) duration(m *message, target *time.Duration, i, end, depthLeft 
 	if d.fields(m.proxy, mem.PointerTo(&d.timeProxy), i, end, depthLeft, 0) < 0 {
 		return failed
 	}
-	// Only a valid pair that does not overflow comes back from the sum.
+	// Only a valid pair that does not overflow can be recovered from the sum.
 	s := d.timeProxy
 	sum := time.Duration(s.Seconds)*time.Second + time.Duration(s.Nanos)
 	if s != (secondsAndNanos{int64(sum / time.Second), int32(sum % time.Second)}) {

@@ -165,7 +165,7 @@ func randomField(r enginetest.Rand, name string, number, depth int) reflect.Stru
 	if r.Chance(15) {
 		t, words = reflect.PointerTo(randomPlain(r, max(depth-1, 0))), append(words, "oneof="+enginetest.Pick(r, "kind", "other"))
 	}
-	// Marks apply to what lies at the heart of slices, maps and pointers.
+	// Marks apply to the innermost element type of slices, maps and pointers.
 	heart, nullable := t, false
 	for formOf(heart) >= listForm {
 		if formOf(heart) == nullableForm {

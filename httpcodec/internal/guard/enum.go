@@ -9,8 +9,9 @@ import (
 // smallValues marks some of the values from 0 to 255 of an integer type.
 type smallValues [256]bool
 
-// namedValues returns the small values of t that no other shares its JSON with, and whose
-// number therefore tells no more than their name. It returns nil unless there are several.
+// namedValues returns the small values of t that have a JSON encoding of their own, so
+// that their number reveals no more than their name. It returns nil unless there are
+// several.
 func (g *Guard) namedValues(t reflect.Type) *smallValues {
 	if !typeinfo.IsInteger(t) {
 		return nil

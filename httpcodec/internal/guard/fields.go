@@ -42,8 +42,8 @@ func fieldName(t reflect.Type, f typeinfo.Field) string {
 	return strings.Join(append(steps, f.Go.Name), ".")
 }
 
-// isTrusted reports whether the user answers for a field of t. A trusted struct answers for
-// what it hides itself, and not for what a struct that embeds it shadows.
+// isTrusted reports whether Config.Trusted covers a field of t. Trusting a struct covers
+// the fields that it hides itself, but not those that a struct which embeds it shadows.
 func (g *Guard) isTrusted(t reflect.Type, f typeinfo.Field) bool {
 	for depth, sf := range f.Within {
 		if inner := typeinfo.Indirect(sf.Type); g.Trusted[inner] && !g.inJSON(inner, f.Index()[depth+1:]) {
@@ -64,8 +64,8 @@ func (g *Guard) inJSON(t reflect.Type, path []int) bool {
 	})
 }
 
-// embeddedFields returns those within an embedded struct that is one field to the binary
-// format. JSON may have them one by one.
+// embeddedFields returns the fields of an embedded struct that the binary format writes as
+// one field. JSON may write them one by one.
 func (g *Guard) embeddedFields(f typeinfo.Field) (fields []typeinfo.Field, ok bool) {
 	t := typeinfo.Indirect(f.Go.Type)
 	recurs := slices.ContainsFunc(f.Within, func(sf reflect.StructField) bool { return sf.Type == f.Go.Type })
@@ -86,7 +86,7 @@ func (g *Guard) embeddedFields(f typeinfo.Field) (fields []typeinfo.Field, ok bo
 	return fields, true
 }
 
-// numberedFields returns those that the methods of a generated message write.
+// numberedFields returns the fields that the methods of a generated message write.
 func numberedFields(t reflect.Type) (fields []typeinfo.Field) {
 	for sf := range t.Fields() {
 		if tag := sf.Tag.Get("protobuf"); sf.IsExported() && (tag != "" && tag != "-" || sf.Tag.Get("protobuf_oneof") != "") {
@@ -98,7 +98,7 @@ func numberedFields(t reflect.Type) (fields []typeinfo.Field) {
 
 var errUnknownFields = errors.New("it has unknown fields, which JSON would leave out")
 
-// keepOutUnknown is for an older message, whose own methods write its unknown fields.
+// keepOutUnknown refuses unknown fields in a legacy message, whose own methods would write them.
 func keepOutUnknown(n *node) {
 	sf, ok := n.typ.FieldByName("XXX_unrecognized")
 	if !ok || len(sf.Index) > 1 || sf.Type.Kind() != reflect.Slice {

@@ -1,6 +1,6 @@
-// Package guard decides whether a binary format shows and accepts no more of a value than
-// JSON does. It decides once for a type, and looks at a value only where the type leaves
-// that open: behind an interface, and where text methods stand between a value and its JSON.
+// Package guard checks that a binary format reveals and accepts no more of a value than
+// JSON does. It decides once for each type, and looks at a value only where the type is
+// not enough: behind an interface, and where text methods produce the JSON.
 package guard
 
 import (
@@ -20,7 +20,7 @@ type Guard struct {
 	Trusted      map[reflect.Type]bool
 	Protobuf     adapt.Codec // for what an Any holds
 
-	MaxDepth, MaxMemory int // of what only the checks look into
+	MaxDepth, MaxMemory int // for data that only the checks decode
 
 	plans typeinfo.Plans[reflect.Type, node, root]
 }
@@ -32,7 +32,7 @@ type Pass uint8
 const (
 	Outgoing Pass = iota // it must show no more than JSON would
 	Response             // it must pass the checks of its types' text methods
-	Request              // likewise, and JSON must have been able to say it
+	Request              // likewise, and JSON must be able to represent it
 	passes
 )
 
@@ -45,10 +45,10 @@ type root struct {
 // A node is what is known of one type.
 type node struct {
 	typ    reflect.Type
-	isByte bool // it lies in a string of bytes, where its methods do not run
+	isByte bool // it is an element of a byte string, so its methods do not run
 
 	unsafe  string       // why, and what to do about it
-	field   string       // that which makes it unsafe, if one does
+	field   string       // the field that makes it unsafe, if one does
 	culprit reflect.Type // of that field
 
 	zeroIsAbsent bool // JSON can leave it zero without asking its methods
@@ -57,8 +57,8 @@ type node struct {
 	fields       []edge
 	key          *node
 	elem         *node
-	same         *node // the same value, as its type has it
-	typeOnly     *node // its type matters, but its values are out of reach
+	same         *node // the same value, with the checks of its type
+	typeOnly     *node // its type is checked, but its values are not walked
 }
 
 type edge struct {
@@ -84,9 +84,9 @@ func (g *Guard) Value(v any, pass Pass) error {
 	return err
 }
 
-// Decoded is Value for what has just been read. A string with text methods becomes what
-// UnmarshalText makes of it, as it would have in JSON. If an error is undecided, the
-// input may be right, and only its JSON could show that.
+// Decoded is Value for what has just been read. A string with text methods is replaced by
+// the result of UnmarshalText, as it would have in JSON. If an error is undecided, the
+// input may be right, but could be checked only as JSON.
 func (g *Guard) Decoded(v any, pass Pass) (undecided bool, err error) { return g.walk(v, pass, true) }
 
 func (g *Guard) root(v any) *root { return g.plans.Root(v, g.compileRoot) }

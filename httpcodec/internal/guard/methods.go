@@ -11,7 +11,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-// UUIDs, decimals, addresses and enums have text methods, and so has a type that masks a
+// UUIDs, decimals, addresses and enums have text methods, and so does a type that masks a
 // secret. Often only a value tells them apart: see roundtrip.go.
 
 var marshaling = []typeinfo.Method{
@@ -88,8 +88,9 @@ func isScalar(t reflect.Type) bool {
 	return t.Kind() <= reflect.Float64 || t.Kind() == reflect.String || typeinfo.IsBytes(t)
 }
 
-// isWellBehaved knows common types whose JSON can say every value, to spare them the test.
-// The text of a decimal can also be far longer than its bytes.
+// isWellBehaved lists common types whose JSON can represent every value, and which need no
+// round-trip test. That test would also be slow for a decimal, whose text can be far
+// longer than its bytes.
 func isWellBehaved(t reflect.Type) bool {
 	if wraps(t) && !declaresMethods(t) {
 		return isWellBehaved(t.Field(0).Type)
@@ -110,8 +111,9 @@ func wraps(t reflect.Type) bool {
 
 func isAddress(t reflect.Type) bool { return t.PkgPath() == "net" || t.PkgPath() == "net/netip" }
 
-// textMasksValue reports whether the text of a string or an integer stands in for its value, as
-// with a mask or a scrambled id. An enum has no name for an arbitrary value, or spells that out.
+// textMasksValue reports whether the text of a string or an integer type hides its value,
+// as a mask or a scrambled id does. An enum does not: for an arbitrary value it fails, or
+// prints the number.
 func textMasksValue(t reflect.Type) bool {
 	const text, number = "sample", 94741925
 	sample, back := reflect.New(t), reflect.New(t)

@@ -27,8 +27,8 @@ var (
 // isTimeOrNull is true of the types whose conversions change their spelling, and hide nothing.
 func isTimeOrNull(t reflect.Type) bool { return t.PkgPath() == "time" || t.PkgPath() == "database/sql" }
 
-// representable returns a test of whether JSON could have said a value of a scalar or a standard
-// type, or nil if it can say them all or t is neither.
+// representable returns a check that JSON can represent a value of a scalar or a standard
+// type. It returns nil if JSON can represent all values of t, or if t is neither.
 func (g *Guard) representable(t reflect.Type) check {
 	var ok func(v reflect.Value) bool
 	var failure error

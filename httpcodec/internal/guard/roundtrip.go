@@ -15,13 +15,13 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-// If a value comes back from its JSON, then that hides nothing of it, and the type's own
-// checks have passed it.
+// If a value survives a round trip through JSON, then JSON hides nothing of it, and the
+// type's own checks accept it.
 
 var (
-	errChanges = errors.New("the value does not come back from its JSON" + convertOrTrust)
+	errChanges = errors.New("the value does not survive a round trip through JSON" + convertOrTrust)
 
-	// errUndecided is errChanges for input that may be right, which only its JSON could show.
+	// errUndecided is errChanges for input that may be right, but could be checked only as JSON.
 	errUndecided = fmt.Errorf("%w", errChanges)
 )
 
@@ -31,7 +31,7 @@ func refuseValue(reflect.Value, *call) error { return errChanges }
 // 1e10000 is long, and slow to make.
 const textCost = 16
 
-// roundTrips returns the test for the values of t, which the binary format writes in some way.
+// roundTrips returns the round-trip check for t, which the binary format writes by the given strategy.
 func (g *Guard) roundTrips(t reflect.Type, strategy adapt.Strategy) check {
 	var passed [256]atomic.Bool // for an enum
 	return func(v reflect.Value, in *call) error {
@@ -64,8 +64,8 @@ func (g *Guard) roundTrips(t reflect.Type, strategy adapt.Strategy) check {
 	}
 }
 
-// equal compares what two pointers point to. It asks Cmp, to which 12.50 is 12.5, but not
-// Equal, which may look at an id alone.
+// equal compares what two pointers point to. It uses a Cmp method, by which 12.50 equals
+// 12.5, but not Equal, which may compare only an id.
 func equal(a, b reflect.Value) bool {
 	switch x := a.Interface().(type) {
 	case *time.Time:
@@ -85,8 +85,8 @@ func equal(a, b reflect.Value) bool {
 	return wraps(a.Type().Elem()) && equal(a.Elem().Field(0).Addr(), b.Elem().Field(0).Addr())
 }
 
-// sameBytes reports whether the binary format writes the same for two values. Of input, the
-// same text shows nothing, since that may be a mask.
+// sameBytes reports whether the binary format writes the same for two values. For input,
+// equal text proves nothing, since it may be a mask.
 func sameBytes(a, b reflect.Value, strategy adapt.Strategy, pass Pass) bool {
 	write := marshalText
 	switch {
@@ -101,7 +101,7 @@ func sameBytes(a, b reflect.Value, strategy adapt.Strategy, pass Pass) bool {
 	return err == nil && otherErr == nil && bytes.Equal(first, second)
 }
 
-// sameText passes a string that is its own JSON.
+// sameText accepts a string whose JSON is that same string.
 func (g *Guard) sameText(v reflect.Value, _ *call) error {
 	return catchPanic(func() error {
 		var shown string
@@ -113,7 +113,7 @@ func (g *Guard) sameText(v reflect.Value, _ *call) error {
 	})
 }
 
-// readThroughJSON has a string read as JSON would have read it.
+// readThroughJSON replaces a string with the value that JSON would have decoded from it.
 func (g *Guard) readThroughJSON(v reflect.Value, in *call) error {
 	if !utf8.ValidString(v.String()) {
 		return errNotUTF8

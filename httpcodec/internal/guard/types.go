@@ -12,8 +12,8 @@ import (
 const (
 	convertOrTrust = ": give it a conversion, or list it in Config.Trusted"
 
-	bypassesJSON       = "the format would pass over its JSON methods" + convertOrTrust
-	bypassesText       = "the format would pass over its text methods" + convertOrTrust
+	bypassesJSON       = "the format would ignore its JSON methods" + convertOrTrust
+	bypassesText       = "the format would ignore its text methods" + convertOrTrust
 	bypassesConversion = "only the JSON codec has a conversion for it: give that to this codec too, or list the type in Config.Trusted"
 	binaryMethod       = "its binary methods may write and take what JSON does not" + convertOrTrust
 	errorText          = `the format would write the error's text, which JSON does not: make the field a string, or tag it json:"-"`
@@ -58,7 +58,7 @@ func (g *Guard) compare(n *node, form adapt.Form) {
 	}
 }
 
-// trust takes the user's word for a type's own methods and tags. What it holds is judged apart.
+// trust accepts a type's own methods and tags unchecked. The types within it are still checked.
 func (g *Guard) trust(n *node, form adapt.Form) {
 	switch kind := n.typ.Kind(); {
 	case form.Strategy == adapt.ByKind && kind > reflect.Float64 && kind != reflect.String:
@@ -93,11 +93,11 @@ func (g *Guard) ownMethods(n *node) {
 	switch t := n.typ; {
 	case g.Format == "msgpack":
 		if typeinfo.MarshalMsgpack.On(t) && !typeinfo.MarshalMsgpack.DeclaredOn(t) && declaresMethods(t) {
-			n.unsafe = bypassesJSON // an embedded type's method cannot answer for this one's
+			n.unsafe = bypassesJSON // an embedded type's method bypasses those of this one
 		}
 	case typeinfo.Marshal.On(t) && typeinfo.HasJSONMethods(t):
 	case typeinfo.HasJSONMethods(t) || hasTextMethod(t):
-		n.unsafe = "the format would pass over its JSON methods: list it in Config.Trusted"
+		n.unsafe = "the format would ignore its JSON methods: list it in Config.Trusted"
 	default:
 		g.addFields(n, numberedFields(t))
 		keepOutUnknown(n)

@@ -8,7 +8,7 @@ import (
 	"github.com/wirefit/wirefit/msgpack"
 )
 
-// A walker makes one pass over a value.
+// A walker makes one skip a value.
 type walker struct {
 	*Guard
 	call
@@ -20,7 +20,7 @@ type walker struct {
 // A call is what a check knows of the pass.
 type call struct {
 	pass      Pass
-	mayChange bool // the value at hand
+	mayChange bool // a check may change the current value
 	spent     int  // of the bytes that checks may work through
 	limit     int
 }
@@ -37,7 +37,7 @@ type place uint8
 
 const (
 	copied   place = 1 << iota // in a map or an interface, so that a change to it would be lost
-	explicit                   // behind a pointer or as a key, where zero is not the lack of a value
+	explicit                   // behind a pointer or as a key, where zero does not mean absent
 )
 
 var (
@@ -76,7 +76,7 @@ func (w *walker) dynamic(v any) error {
 	return w.value(r.node, value, copied)
 }
 
-// needsAddress spares the commonest contents of an interface a copy.
+// needsAddress is false for the most common contents of an interface, which then need no copy.
 func (n *node) needsAddress(pass Pass) bool {
 	if kind := n.typ.Kind(); kind == reflect.Struct || kind == reflect.Array {
 		return true

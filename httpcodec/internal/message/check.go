@@ -27,8 +27,8 @@ func isWellKnown(md protoreflect.MessageDescriptor) bool {
 	return false
 }
 
-// MayHoldMore reports whether the binary format can put into a t what protojson cannot say.
-// [Is] must be true of t.
+// MayHoldMore reports whether the binary format can put into a t what protojson cannot
+// represent. [Is] must be true of t.
 func MayHoldMore(t reflect.Type) bool {
 	md := of(reflect.New(t).Interface()).ProtoReflect().Descriptor()
 	return md == nil || mayFail(md, map[protoreflect.MessageDescriptor]bool{})
@@ -53,9 +53,9 @@ var (
 	errNil     = errors.New("a list or a map holds a nil message")
 )
 
-// Check returns an error unless protojson could have said what a pointer's message holds. It
-// looks for missing required fields only if told to. It opens each Any with decode, one at a
-// time, so that the limits of that bound its memory.
+// Check returns an error unless protojson can represent what a pointer's message holds. It
+// looks for missing required fields only if told to. It opens each Any with decode, one at
+// a time, so that the limits of decode bound its memory.
 func Check(pointer any, required bool, maxDepth int, decode func(data []byte, m any) error) error {
 	var c checker
 	err := c.message(of(pointer).ProtoReflect())

@@ -11,8 +11,8 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
-// When protojson passes over unknown keys, it also drops the names of enum values that it
-// does not know. A mistyped name must not become a zero, so an enumCheck looks for those.
+// When protojson skips unknown keys, it also drops the names of enum values that it does
+// not know. A mistyped name must not become a zero, so an enumCheck looks for those.
 type enumCheck struct {
 	text string // valid JSON
 	err  error

@@ -17,9 +17,9 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-// Is reports whether the JSON of a t is protojson. It is not where that would pass over
-// what the user has done to the message's JSON, or to that of one within it: a method
-// or a tag of "-" may hide a secret. Nor is it for what only gogo/protobuf understands.
+// Is reports whether the JSON of a t is protojson. It is false if protojson would ignore
+// the user's changes to the JSON of the message, or of one within it: a method or a tag of
+// "-" may hide a secret. It is also false for types that only gogo/protobuf understands.
 func Is(t reflect.Type) bool {
 	is, ok := known.Load(t)
 	if !ok {
@@ -74,7 +74,7 @@ func holdsPlain(t reflect.Type, seen map[reflect.Type]bool) bool {
 	return inner.Kind() != reflect.Struct || inner != t && isPlain(inner, seen)
 }
 
-// of returns the message that a pointer to a type for which [Is] is true stands for.
+// of returns a pointer as a message. [Is] must be true of the type that it points to.
 func of(pointer any) proto.Message {
 	if m, ok := pointer.(proto.Message); ok {
 		return m

@@ -1,5 +1,5 @@
-// Package adapt is what package httpcodec needs of the codecs beyond their API: what each
-// makes of a type, and a variant of each for bodies that strangers send.
+// Package adapt is what package httpcodec needs of the codecs beyond their API: how each
+// maps a type, and a variant of each for untrusted bodies.
 package adapt
 
 import (
@@ -24,7 +24,7 @@ var (
 	Protobuf    Adapter // its variant neither keeps nor writes unknown fields
 )
 
-// An Adapter, given nil or one of its package's Codecs, returns the variant for HTTP. It
+// An Adapter returns the variant for HTTP, given nil or one of its package's Codecs. It
 // returns any other codec as it is, with the Mapping of the Codec that it embeds, or else
 // that of the zero Config.
 type Adapter func(given Codec, options Options) (Codec, Mapping)
@@ -70,7 +70,7 @@ func lower(a, b, neither int) int { return cmp.Or(min(a, b), max(a, b), neither)
 
 // A Mapping tells how one codec writes and reads Go types.
 type Mapping interface {
-	// Form returns that of t, which is not a pointer.
+	// Form describes t, which must not be a pointer.
 	Form(t reflect.Type) Form
 
 	// Refusal returns why the codec cannot take v, whatever it holds, or nil.
@@ -93,7 +93,7 @@ func (AnyTarget) Clears(any) bool { return false }
 // A Form is how a codec writes and reads one type.
 type Form struct {
 	Strategy Strategy
-	Fields   []typeinfo.Field // of a struct that goes by its kind
+	Fields   []typeinfo.Field // of a struct with the strategy ByKind
 	WireType reflect.Type     // of a converted type
 	Bytes    bool             // its elements are bytes, whatever methods they have
 	Reason   string           // why it is refused
@@ -102,8 +102,8 @@ type Form struct {
 // A Strategy is the means by which a value becomes bytes.
 type Strategy uint8
 
-// The ways. For a type that is written one way and read another, a codec gives the first
-// of the two in this list.
+// The strategies. For a type that is written by one and read by another, a codec gives the
+// one that comes first in this list.
 const (
 	Refused Strategy = iota
 	ByError          // the text of its Error method

@@ -1,5 +1,5 @@
-// Package conversion lets a Go type travel as another, its carrier. A codec looks
-// a type up while it compiles a plan, and so never during a call.
+// Package conversion lets a Go type be encoded as another, its wire type. A codec looks a
+// type up while it compiles a plan, and so never during a call.
 package conversion
 
 import (
@@ -7,7 +7,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// A Conversion is the pair of functions between a type and its carrier.
+// A Conversion is the pair of functions between a type and its wire type.
 type Conversion struct{ rule *Rule }
 
 // New returns the Conversion that writes a T as a C. [NewSet] checks it.
@@ -22,7 +22,7 @@ func New[T, C any](to func(T) (C, error), from func(C) (T, error)) Conversion {
 // A step sets the value at dst from that at src, or leaves it as it is and fails.
 type step func(dst, src mem.Pointer) error
 
-// byAddress hands f a copy, so that it never learns an address of the codec's.
+// byAddress passes f a copy, so that f never sees an address in the codec's memory.
 func byAddress[A, B any](f func(A) (B, error)) step {
 	if f == nil {
 		return nil
@@ -50,7 +50,7 @@ func NewRule(format string, t, wireType *mem.Type, to, from func(dst, src mem.Po
 	return &Rule{Type: t, Carrier: wireType, format: format, to: to, from: from, clear: wireType.Clear}
 }
 
-// To sets the carrier from the value.
+// To sets the wire value from the value.
 func (r *Rule) To(wireValue, value mem.Pointer) *fault.ConversionError {
 	if err := r.to(wireValue, value); err != nil {
 		return r.failure(r.Type, r.Carrier, err)
@@ -58,7 +58,7 @@ func (r *Rule) To(wireValue, value mem.Pointer) *fault.ConversionError {
 	return nil
 }
 
-// From sets the value from the carrier.
+// From sets the value from the wire value.
 func (r *Rule) From(value, wireValue mem.Pointer) *fault.ConversionError {
 	if err := r.from(value, wireValue); err != nil {
 		return r.failure(r.Carrier, r.Type, err)
@@ -70,14 +70,14 @@ func (r *Rule) failure(from, to *mem.Type, cause error) *fault.ConversionError {
 	return &fault.ConversionError{Format: r.format, From: from.Reflect, To: to.Reflect, Err: cause}
 }
 
-// A Slot holds one carrier while it is written or read.
+// A Slot holds one wire value while it is written or read.
 type Slot struct {
 	P    mem.Pointer
 	list *mem.List
 }
 
-// Borrow returns a zero carrier in pooled memory, for Return to take back. One
-// that is exposed to methods of the user's gets memory of its own.
+// Borrow returns a zero wire value in pooled memory, for Return to take back. A value that
+// is exposed to the user's methods gets memory of its own.
 func (r *Rule) Borrow(arena *mem.Arena, exposed bool) Slot {
 	if exposed {
 		return Slot{P: r.Carrier.New()}

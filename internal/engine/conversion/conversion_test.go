@@ -27,7 +27,7 @@ type (
 	wireInvoice = invoice[int64, *string, string]
 )
 
-// travels checks that a value is written as its Go fallback is without conversions, and comes back.
+// encodesAs checks that a value is written as wireValue is without conversions, and round-trips.
 func encodesAs[T, W any](value T, wireValue W, list ...json.Conversion) func(*testing.T, format) {
 	return func(t *testing.T, f format) {
 		for _, ownership := range []json.Ownership{json.Shared, json.Separate, json.Aliased} {
@@ -119,7 +119,7 @@ func TestInAnInterface(t *testing.T) {
 	})
 }
 
-// failsAt checks the error for a value that has level 13, and for its Go fallback on the wire.
+// failsAt checks the error for a value that has level 13, and for decoding its wire value.
 func failsAt[T, W any](path string, value T, wireValue W) func(*testing.T, format) {
 	return func(t *testing.T, f format) {
 		c := f.with(levelName)
@@ -197,7 +197,7 @@ func TestEachFunctionRunsOnce(t *testing.T) {
 	})
 }
 
-// A keeper is a carrier whose methods keep their receiver.
+// A retainer is a wire type whose methods keep their receiver.
 type retainer struct{ text string }
 
 var kept []*retainer

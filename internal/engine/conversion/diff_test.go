@@ -28,7 +28,7 @@ type everywhere[T any] struct {
 	Inners  map[int]holder[T] `protobuf:"10"`
 	Next    []everywhere[T]   `protobuf:"11"`
 	Array   [2]T              `protobuf:"-"`
-	Quoted  T                 `protobuf:"600" json:",string"` //nolint:staticcheck // the option applies to the carrier
+	Quoted  T                 `protobuf:"600" json:",string"` //nolint:staticcheck // the option applies to the wire type
 	After   int64             `protobuf:"601"`
 }
 
@@ -69,13 +69,13 @@ func TestATypeIsEncodedAsItsWireTypeWouldBe(t *testing.T) {
 
 func inAllPlaces[C any](t *testing.T, f format) {
 	compareWithWireType[everywhere[box[C]], everywhere[C], C](t, f)
-	if reflect.TypeFor[C]().Kind() != reflect.Pointer { // to a codec, a root that is one is an address
+	if reflect.TypeFor[C]().Kind() != reflect.Pointer { // a codec takes a root of that kind for the address of the value
 		compareWithWireType[box[C], C, C](t, f)
 	}
 }
 
-// Go fallbacks compares a type that has boxes, under a conversion, with one that has what
-// they hold, under none. The two lie alike in memory.
+// compareWithWireType compares a type that has boxes, under a conversion, with a type that
+// has their contents, under none. The two have the same layout.
 func compareWithWireType[Boxed, Plain, C any](t *testing.T, f format) {
 	converting, plain := f.with(unbox[C]()), f.with()
 	values := enginetest.Values{Dynamic: enginetest.TypesOf("", int64(0), true), Custom: map[reflect.Type]func(enginetest.Rand) any{

@@ -9,10 +9,10 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-// ForKeys returns a rule for t if that is a map whose keys are converted, or nil.
-// Such a map travels as a copy with the carriers for keys, so that each format
-// orders and spells them as it does any others. If the carrier makes no key, the
-// error says so, and the rule fails with it.
+// ForKeys returns a rule for t if that is a map whose keys are converted, or nil. Such a
+// map is encoded as a copy with wire values for keys, so that each format orders and
+// writes them like any others. If the wire type cannot be a key, ForKeys also returns an
+// error, and the rule fails with it.
 func (s Set) ForKeys(t reflect.Type) (*Rule, error) {
 	if t.Kind() != reflect.Map || !s.Has(t.Key()) {
 		return nil, nil

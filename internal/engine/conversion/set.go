@@ -11,8 +11,8 @@ import (
 // A Set holds the rules of one codec, by the type that each converts. It may be nil.
 type Set map[reflect.Type]*Rule
 
-// NewSet checks the Conversions of a Config. The format has a say in refuse,
-// which may be nil, and returns why a type cannot be converted, if it cannot.
+// NewSet checks the Conversions of a Config. Refuse, which may be nil, returns an error
+// for a type that the format does not allow to be converted.
 func NewSet(format string, list []Conversion, refuse func(reflect.Type) error) (Set, error) {
 	if len(list) == 0 {
 		return nil, nil
@@ -101,7 +101,7 @@ func (s Set) leadsTo(goal, t reflect.Type, seen map[reflect.Type]bool) bool {
 // Has reports whether t is converted.
 func (s Set) Has(t reflect.Type) bool { return s[t] != nil }
 
-// WireType returns the type that t travels as, which may be t.
+// WireType returns the type that t is encoded as, which may be t.
 func (s Set) WireType(t reflect.Type) reflect.Type {
 	if r := s[t]; r != nil {
 		return r.Carrier.Reflect
@@ -112,8 +112,8 @@ func (s Set) WireType(t reflect.Type) reflect.Type {
 // IsBytes is [typeinfo.IsBytes], but false if each byte has to be converted.
 func (s Set) IsBytes(t reflect.Type) bool { return typeinfo.IsBytes(t) && !s.Has(t.Elem()) }
 
-// Embeds reports whether sf embeds a converted type. That has no fields to give up,
-// and so is itself a field.
+// Embeds reports whether sf embeds a converted type. Its fields are not promoted, so it is
+// itself a field.
 func (s Set) Embeds(sf reflect.StructField) bool {
 	return sf.Anonymous && s.Has(typeinfo.Indirect(sf.Type))
 }

@@ -64,14 +64,14 @@ var usual = []json.Conversion{millis, nullString, decimalText}
 
 var epoch, noon = time.UnixMilli(0).UTC(), time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 
-// A box travels as what it holds, and lies in memory as that does.
+// A box is encoded as its content, and has the same layout.
 type box[C any] struct{ held C }
 
 func unbox[C any]() json.Conversion {
 	return json.Convert(func(b box[C]) (C, error) { return b.held, nil }, func(c C) (box[C], error) { return box[C]{c}, nil })
 }
 
-// A level is a byte that travels as its name, and 13 not at all.
+// A level is a byte that is encoded as its name. Converting 13 fails.
 type level uint8
 
 var errBadLevel = errors.New("unlucky")

@@ -2,9 +2,9 @@
 // seeded random types and values, damage to encoded bytes, and an exact
 // comparison. It knows nothing of any format.
 //
-// Two environment variables steer the tests that use [Run]. WIREFIT_ROUNDS
-// multiplies the number of rounds, and WIREFIT_SEED replays the one round whose
-// seed a failure printed.
+// Two environment variables control the tests that use [Run]. WIREFIT_ROUNDS multiplies
+// the number of rounds, and WIREFIT_SEED replays the one round whose seed a failure
+// printed.
 package enginetest
 
 import (
@@ -14,7 +14,7 @@ import (
 	"testing"
 )
 
-// maxFailures keeps one fault from burying the log.
+// maxFailures keeps one bug from flooding the log.
 const maxFailures = 5
 
 // Run calls round with the seeds from 1 to n, or a tenth of them under -short,

@@ -82,8 +82,8 @@ type Slot struct {
 // Fold returns the same for all names that differ only in case.
 func Fold(name string) string { return strings.ToLower(strings.ToUpper(name)) }
 
-// Worthwhile reports whether input of a size could pass a limit, short of a type with
-// elements of tens of kilobytes. Small messages are so spared a pass.
+// Worthwhile reports whether input of the given size could exceed a memory limit, unless
+// its elements take tens of kilobytes each. Smaller input needs no estimate.
 func Worthwhile(size, limit int) bool { return limit > 0 && size > limit>>14 }
 
 // Any is a place for any JSON value, as an empty interface is.
@@ -106,7 +106,8 @@ func OfType(t reflect.Type) *Shape {
 
 type shapes map[reflect.Type]*Shape
 
-// slot returns the place that a variable of type t is. Its own size is its holder's affair.
+// slot returns the Slot for a variable of type t. The size of the variable itself is
+// counted with the value that contains it.
 func (all shapes) slot(t reflect.Type) (slot Slot) {
 	for hops := 0; t.Kind() == reflect.Pointer && hops < 8; hops++ {
 		t = t.Elem()

@@ -52,7 +52,7 @@ type UnmarshalTypeError struct {
 	Path   string
 	Value  string // a description, such as "integer 300"
 	Type   reflect.Type
-	Err    error // what the type's own method said, if it was asked
+	Err    error // the error of the type's own method, if that was called
 }
 
 func (e *UnmarshalTypeError) Error() string {
@@ -104,7 +104,7 @@ func (e *InvalidUnmarshalError) Error() string {
 	return fmt.Sprintf("%s: cannot unmarshal into %v, which is not a pointer", e.Format, e.Type)
 }
 
-// A ConversionError reports the failure of a function that converts a type to or from its carrier.
+// A ConversionError reports the failure of a function that converts a type to or from its wire type.
 type ConversionError struct {
 	Format   string
 	From, To reflect.Type // of its argument and its result

@@ -18,7 +18,7 @@ type ErrorPath struct {
 	steps []string // innermost first
 }
 
-// Fail starts the trail of err, whose path is to be stored at path, if not nil.
+// Fail starts collecting the path to err. Err stores the result at path, unless that is nil.
 func (t *ErrorPath) Fail(err error, path *string) int {
 	*t = ErrorPath{err: err, path: path}
 	return Failed

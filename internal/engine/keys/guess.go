@@ -5,8 +5,8 @@ import "github.com/wirefit/wirefit/internal/engine/mem"
 // maxAlike bounds the keys that are tried for one start.
 const maxAlike = 4
 
-// A Guesser finds a key that is not the one expected by how it starts, without
-// finding its end or hashing it. It is a shortcut, and may miss a key that it holds.
+// A Guesser finds an unexpected key by its first bytes, without finding its end or hashing
+// it. It is a shortcut, and may miss a key that it holds.
 type Guesser[F any] struct {
 	mask  uint32 // the bytes that every key has
 	slots [][]guess[F]

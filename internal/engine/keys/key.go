@@ -11,11 +11,11 @@ type Pattern struct {
 	Text         string
 }
 
-// NewPattern returns the Pattern for text. That of an empty text matches nothing.
+// NewPattern returns the Pattern for text. The Pattern for an empty text matches nothing.
 func NewPattern(text string) Pattern {
 	p := Pattern{Text: text}
 	if text == "" {
-		p.words[0] = 1 // no bits under an empty mask make a one
+		p.words[0] = 1 // never matches, since the mask is empty
 	}
 	p.second = min(max(len(text)-8, 0), 8)
 	for w, start := range [...]int{0, p.second} {
@@ -30,8 +30,8 @@ func NewPattern(text string) Pattern {
 // Anything returns a Pattern without text, which matches everywhere.
 func Anything() Pattern { return Pattern{} }
 
-// StartsAt reports whether the first 16 bytes of the text are at s[i]. It may
-// report false near the end of s. It is apart from ContinuesAt so that it inlines.
+// StartsAt reports whether the first 16 bytes of the text are at s[i]. It may report false
+// near the end of s. It is separate from ContinuesAt so that it inlines.
 func (p *Pattern) StartsAt(s string, i int) bool {
 	return i+p.second+8 <= len(s) && mem.Load64(s, i)&p.masks[0] == p.words[0] && mem.Load64(s, i+p.second)&p.masks[1] == p.words[1]
 }

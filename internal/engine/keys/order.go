@@ -14,9 +14,9 @@ type Stack struct {
 	spare   []member // for distribute
 }
 
-// A member stands for a key. An integer is its own rank. That of a string is
-// eight of its bytes: the first, within which most keys differ, or later ones
-// among keys that start alike.
+// A member is a key to be sorted by its rank. The rank of an integer is its value. The
+// rank of a string is eight of its bytes: the first eight, in which most keys differ, or
+// later ones among keys with a common prefix.
 type member struct {
 	rank  uint64
 	index int

@@ -9,9 +9,9 @@ import (
 // few is how many members are best sorted by insertion.
 const few = 32
 
-// sort is a radix sort, since a comparison of keys in a map's random order is
-// a branch that cannot be predicted. The names, if any, agree before depth,
-// where their ranks start. Integers have no names, and must not repeat.
+// sort is a radix sort, since a comparison of keys in a map's random order is a branch
+// that cannot be predicted. The names, if any, are equal up to byte depth, and their ranks
+// are the bytes from there on. Integers have no names, and must not repeat.
 func (s *Stack) sort(members []member, names []string, depth int) {
 	if len(members) <= few {
 		insertionSort(members, names)
@@ -40,8 +40,8 @@ func differingBits(members []member) (differing uint64) {
 	return differing
 }
 
-// rankFrom ranks names by their bytes from depth on. It gives up at a name that
-// ended a word ago, which leaves only names that repeat or hold zero bytes.
+// rankFrom ranks names by their bytes from depth on. It reports false if a name ended
+// eight or more bytes earlier, which happens only if names repeat or hold zero bytes.
 func rankFrom(depth int, members []member, names []string) bool {
 	for i, m := range members {
 		name := names[m.index]

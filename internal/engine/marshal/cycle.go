@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// CycleLevel is how deep a binary encoder goes before it looks for cycles. Ordinary
-	// values so pay nothing, and a cycle is written about this often, not MaxDepth times.
+	// CycleLevel is how deep a binary encoder goes before it looks for cycles. So ordinary
+	// values pay nothing, and a cycle is written about this often, not MaxDepth times.
 	CycleLevel = 100
 
 	// CycleDepthLeft is how many more levels may open at CycleLevel.

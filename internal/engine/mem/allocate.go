@@ -8,8 +8,8 @@ import (
 	"github.com/wirefit/wirefit/ownership"
 )
 
-// maxTiny is the largest value without pointers that may lie in a block. The runtime
-// packs those too, and so takes a finalizer on one that does not start its allocation.
+// maxTiny is the largest value without pointers that may lie in a block. The runtime packs
+// those too, and so allows a finalizer on one that does not start its allocation.
 const maxTiny = 15
 
 // New returns the address of a new zero value.
@@ -50,9 +50,9 @@ func (a *Arena) Pointee(t *Type, p Pointer) Pointer {
 	return p.Deref(t)
 }
 
-// CapacityFor returns for how many values to make room, when the input claims that
-// n > 0 will follow: n while the call's budget lasts, and then one. All that a
-// call allocates ahead of the values themselves so stays in proportion to its input.
+// CapacityFor returns how many values to allocate when the input declares that n > 0 will
+// follow: n while the call's budget lasts, and then one. So memory allocated from lengths
+// that the input declares stays in proportion to the input.
 func (a *Arena) CapacityFor(t *Type, n int) int {
 	need := uint64(n) * uint64(t.Size)
 	a.Expect(need)
@@ -63,8 +63,8 @@ func (a *Arena) CapacityFor(t *Type, n int) int {
 	return n
 }
 
-// Grow makes room in the slice at s for n > 0 more elements, which are zero.
-// The first room is exact, and later room doubles.
+// Grow makes room in the slice at s for n > 0 more elements, which are zero. The first
+// allocation is exact, and later ones at least double it.
 func (a *Arena) Grow(t *Type, s *Slice, n int) {
 	if s.Len == 0 {
 		s.data, s.Cap = a.array(t, n), n
@@ -92,7 +92,7 @@ func (a *Arena) pointerFree(t *Type, n int) unsafe.Pointer {
 		a.openBlock(size, -1)
 	}
 	p := a.TryAlloc(size).p
-	if size <= 8 && a.size-a.used >= 8 { // the last string may have left its excess here
+	if size <= 8 && a.size-a.used >= 8 { // the last string's copy may have written past its end
 		*(*[8]byte)(p) = [8]byte{}
 	} else {
 		clear(unsafe.Slice((*byte)(p), size))
@@ -100,7 +100,7 @@ func (a *Arena) pointerFree(t *Type, n int) unsafe.Pointer {
 	return p
 }
 
-// allocate returns room for n values. Unlike reflect.MakeSlice, growing a nil slice
+// allocate returns memory for n values. Unlike reflect.MakeSlice, growing a nil slice
 // allocates no header.
 func (a *Arena) allocate(t *Type, n int) unsafe.Pointer {
 	a.header.Len, a.header.Cap = 0, 0

@@ -15,7 +15,8 @@ const (
 	// so that little of a block is ever wasted.
 	maxShared = blockSize / 4
 
-	// budgetPerByte bounds what a call allocates on the word of its input, beyond minBudget.
+	// These bound the memory that a call allocates from lengths that its input declares:
+	// budgetPerByte for each byte of input, plus minBudget.
 	budgetPerByte, minBudget = 64, 4 << 10
 )
 
@@ -40,11 +41,11 @@ type Arena struct {
 	header    Slice   // on the heap, for reflect to grow
 	spare     []*List // by Type.index
 	listBytes uintptr // in the lists that it lends
-	listUse   uintptr // the most that one of them has held lately
-	listAge   int     // for how many calls that is
+	listUse   uintptr // the most bytes that one of them has held recently
+	listAge   int     // the number of calls that listUse covers
 }
 
-// Begin starts a call whose input has the given length, or is thought to. A limit
+// Begin starts a call whose input has the given length, which may be an estimate. A limit
 // other than zero bounds the bytes of its result, and requires [Arena.Bounded].
 func (a *Arena) Begin(mode ownership.Mode, density *Density, input, limit int) {
 	StoreIfChanged(&a.density, density)
@@ -55,9 +56,10 @@ func (a *Arena) Begin(mode ownership.Mode, density *Density, input, limit int) {
 	}
 }
 
-// End lets go of all that the call was given. It consumed so many bytes of input.
+// End finishes a call that consumed the given number of bytes, and drops all references to
+// its results.
 func (a *Arena) End(input int) {
-	// Learning from few calls keeps the cores from fighting over the figure.
+	// Only one call in 16 updates the estimate, so that cores do not contend for it.
 	if a.calls++; a.calls%16 == 1 && input > 0 && a.mode == ownership.Shared {
 		a.density.learn(input, a.closed+a.used)
 	}
@@ -65,7 +67,7 @@ func (a *Arena) End(input int) {
 	a.Release()
 }
 
-// Release is all of End that a call needs if it only borrowed lists.
+// Release replaces End for a call that only borrowed lists.
 func (a *Arena) Release() {
 	if a.listBytes > smallBuffer {
 		a.trimLists()
@@ -101,9 +103,9 @@ func (a *Arena) TryAllocScalar(size int) Pointer {
 // Spare returns how many bytes are left in the open block.
 func (a *Arena) Spare() int { return a.size - a.used }
 
-// AllocInNewBlock is TryAlloc, but finds other memory if need be. It returns nil only if the
-// bytes are to stay in the input, or are better cloned. Rest is the length of
-// the input that follows them.
+// AllocInNewBlock is TryAlloc in a new block. It returns nil if the bytes are to stay in
+// the input, or are to get an allocation of their own. Rest is the length of the input
+// that follows them.
 func (a *Arena) AllocInNewBlock(n, rest int) Pointer {
 	if n == 0 || n > maxShared || a.mode != ownership.Shared {
 		return Pointer{}

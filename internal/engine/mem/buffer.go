@@ -12,8 +12,8 @@ const MaxBuffer = 8 << 20
 const (
 	minBuffer = 4 << 10
 
-	// A buffer up to smallBuffer stays with its user. A larger one is lent for
-	// one call, and kept for others unless it exceeds MaxBuffer, or maxIdle
+	// A buffer up to smallBuffer stays with its Buffer. A larger one is borrowed from a
+	// shared pool for one call. It goes back there unless it exceeds MaxBuffer, or maxIdle
 	// calls in a row have left most of it unused.
 	smallBuffer = 64 << 10
 	maxIdle     = 8
@@ -28,8 +28,8 @@ type Buffer struct {
 	large *largeBuffer
 }
 
-// A loan holds a large buffer while it rests, and the small one that it has
-// replaced while it is in use.
+// A largeBuffer holds a large buffer while that is pooled. While it is in use, it holds
+// the small buffer that it replaced.
 type largeBuffer struct {
 	b    []byte
 	idle int
@@ -37,9 +37,9 @@ type largeBuffer struct {
 
 var largeBuffers sync.Pool
 
-// putInPool puts an empty loan first. A pool keeps its first value where only
-// one processor finds it, and a goroutine that moved between calls then grew
-// a new buffer: that made encoding a 3 MB message a third slower.
+// putInPool puts a nil entry first. A pool keeps its first value where only one processor
+// finds it, and a goroutine that moved between calls then grew a new buffer: that made
+// encoding a 3 MB message a third slower.
 func (l *largeBuffer) putInPool() {
 	largeBuffers.Put((*largeBuffer)(nil))
 	largeBuffers.Put(l)
@@ -97,7 +97,7 @@ func (b *Buffer) Last(n int) Pointer {
 	return Pointer{p: unsafe.Add(unsafe.Pointer(unsafe.SliceData(b.B)), len(b.B)-n)}
 }
 
-// grow and growFront stay calls so that their callers inline.
+// grow and growFront are not inlined, so that their callers inline.
 //
 //go:noinline
 func (b *Buffer) grow(n, more int) {
@@ -131,9 +131,9 @@ func (b *Buffer) replace(need int) {
 	b.B = make([]byte, max(size, need))
 }
 
-// lastOversized is what the last large call wrote, if no pool would keep so much. The
-// next heads for that size in steps of maxGrowth: doubling all the way allocated four
-// times the result.
+// lastOversized is the size of the last large result, if that was too large for any pool.
+// The next call grows towards that size by factors of maxGrowth, since doubling all the
+// way allocated four times the result.
 var lastOversized atomic.Int64
 
 const maxGrowth = 16

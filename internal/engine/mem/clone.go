@@ -23,7 +23,7 @@ func Clone(b []byte) []byte {
 
 // join is bytes.Join for parts of the given total size, in short moves.
 func join(size int, parts ...[]byte) []byte {
-	var out strings.Builder // the one public way to memory that is not cleared
+	var out strings.Builder // the only public way to allocate memory that is not cleared
 	out.Grow(size)
 	for _, part := range parts {
 		for len(part) > 0 {
@@ -33,7 +33,7 @@ func join(size int, parts ...[]byte) []byte {
 	return Bytes(out.String())
 }
 
-// writeSome stays a call, since a call is where a goroutine stops.
+// writeSome is not inlined, since a goroutine can be stopped at a call.
 //
 //go:noinline
 func writeSome(out *strings.Builder, b []byte) (rest []byte) {

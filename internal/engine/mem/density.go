@@ -11,7 +11,7 @@ import "sync/atomic"
 type Density struct {
 	per256         atomic.Int32 // zero until it has seen a call
 	overhead       atomic.Int32
-	preferOverhead atomic.Int32 // positive if the overhead has lately been the better guide
+	preferOverhead atomic.Int32 // positive if the overhead has recently been the better estimate
 }
 
 // maxLearned keeps the figures within 32 bits. Larger input fills its blocks anyway.
@@ -20,7 +20,7 @@ const maxLearned = 1 << 20
 // likely reports whether a good part of earlier input has gone into blocks.
 func (d *Density) likely() bool { return d.per256.Load() > 40 }
 
-// share returns the likely need of a part of the input.
+// share estimates the block bytes for a part of the input.
 func (d *Density) share(input int) int {
 	per256 := int(d.per256.Load())
 	if per256 == 0 {
@@ -29,7 +29,7 @@ func (d *Density) share(input int) int {
 	return min(input, maxLearned/8) * per256 / 256
 }
 
-// whole returns the likely need of a whole input, and a little more.
+// whole estimates the block bytes for a whole input, with a small margin.
 func (d *Density) whole(input int) int {
 	if d.preferOverhead.Load() > 0 {
 		return input - int(d.overhead.Load()) + 4

@@ -13,7 +13,7 @@ type Entries struct {
 	n           int
 }
 
-// Entries starts on the map at p. The flags are those of [Arena.List].
+// Entries starts collecting entries for the map at p. The flags are passed to [Arena.List].
 func (a *Arena) Entries(m *Map, p Pointer, exposedKeys, exposedElems bool) Entries {
 	return Entries{pairs: m, target: p, keys: a.List(m.Key, exposedKeys), elems: a.List(m.Elem, exposedElems)}
 }

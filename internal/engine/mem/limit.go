@@ -2,8 +2,8 @@ package mem
 
 import "unsafe"
 
-// An Arena counts the bytes that a call's result takes where it allocates them, and ends
-// a call that passes its limit by a panic. So the decoders' loops have no check of their own.
+// An Arena counts the bytes of a call's result as it allocates them, and panics when they
+// exceed the limit. So the decoders' loops need no check of their own.
 
 // Bounded runs the decoding of a call that has a limit, and reports whether it stayed
 // within that. If not, it was cut short and the Arena must not be used again.

@@ -27,8 +27,8 @@ func (a *Arena) NewList(t *Type, s Slice) *List {
 	return l
 }
 
-// List is Borrow, unless the elements are exposed to methods of the user's,
-// which may keep the address of their receiver.
+// List is Borrow, unless the elements are exposed to the user's methods, which may keep
+// the address of their receiver.
 func (a *Arena) List(t *Type, exposed bool) *List {
 	if exposed {
 		return a.NewList(t, Slice{})
@@ -57,7 +57,7 @@ func (a *Arena) newPooledList(t *Type) *List {
 	return l
 }
 
-// trimLists lets large lists go as large buffers do.
+// trimLists drops large lists by the same rules as large buffers.
 func (a *Arena) trimLists() {
 	idle := false
 	if a.listAge++; a.listAge > maxIdle {
@@ -69,8 +69,8 @@ func (a *Arena) trimLists() {
 	}
 }
 
-// At returns the address of element i, which may be one past those there are.
-// The list then grows, and earlier addresses go stale.
+// At returns the address of element i, which may be at most one past the last. The list
+// then grows, and earlier addresses become invalid.
 func (l *List) At(i int) Pointer {
 	if i >= l.slice.Cap {
 		l.grow()
@@ -87,7 +87,7 @@ func (l *List) grow() {
 		more = max(before, 1) // append would grow by a quarter
 	}
 	if a.Limited() && l.size > 0 {
-		// The result will hold these elements, so a list that waits counts as that will.
+		// The result will hold these elements, so they are charged now and refunded when they are copied.
 		held := uint64(before+1) * uint64(l.size)
 		a.Charge(held - l.charged)
 		l.charged, more = held, int(min(uint64(more), 1+(a.limit-a.spent)/uint64(l.size)))

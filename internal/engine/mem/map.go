@@ -19,7 +19,7 @@ type Map struct {
 func MapOf(t reflect.Type) *Map {
 	m := &Map{Key: TypeOf(t.Key()), Elem: TypeOf(t.Elem())}
 	m.pending = 1 + maxPending/int(1+m.Key.Size+m.Elem.Size)
-	// The commonest maps do without reflect, which takes twice as long.
+	// The most common maps avoid reflect, which takes twice as long.
 	_ = specialize[string](m) || specialize[any](m) || specialize[[]string](m) ||
 		specialize[int](m) || specialize[int64](m) || specialize[float64](m) || specialize[bool](m)
 	if m.insert == nil {
@@ -28,7 +28,7 @@ func MapOf(t reflect.Type) *Map {
 	return m
 }
 
-// specialize serves m if its underlying type is map[string]V.
+// specialize sets the functions of m if its underlying type is map[string]V.
 func specialize[V any](m *Map) bool {
 	if m.Key.Reflect != reflect.TypeFor[string]() || m.Elem.Reflect != reflect.TypeFor[V]() {
 		return false

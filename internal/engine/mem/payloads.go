@@ -5,7 +5,7 @@ import (
 	"unsafe"
 )
 
-// LongPayload is the size from which one copy beats two and their bookkeeping.
+// LongPayload is the size from which saving a copy is worth the bookkeeping.
 const LongPayload = 1 << 10
 
 // Payloads are long strings that an encoder leaves where they are, and out of
@@ -73,7 +73,7 @@ func (p *Payloads) split(written []byte, backward bool) [][]byte {
 	return p.parts
 }
 
-// Reset lets go of the payloads.
+// Reset drops the references to the payloads.
 func (p *Payloads) Reset() {
 	if p.Size > 0 {
 		p.reset()

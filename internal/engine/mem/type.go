@@ -72,7 +72,7 @@ func hasPointers(t reflect.Type) bool {
 	return t.Kind() > reflect.Complex128
 }
 
-// Pointer returns p as a *T in an interface, ready to be asked for its methods.
+// Pointer returns p as a *T in an interface, on which its methods can be called.
 func (t *Type) Pointer(p Pointer) any {
 	if CheckBounds {
 		p.check(t.Size)

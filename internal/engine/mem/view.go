@@ -28,7 +28,7 @@ func (v *View) Open(s string) {
 	v.Close()
 }
 
-// Close lets go of the input.
+// Close drops the reference to the input.
 func (v *View) Close() {
 	if own := unsafe.Pointer(&v.padded); v.data.p != own {
 		v.data.p = own

@@ -116,8 +116,8 @@ func SkipDigits(s string, i int) int {
 	return i
 }
 
-// SkipNumber returns the index after the number at s[i]. If there is none, it
-// returns the index at which that shows.
+// SkipNumber returns the index after the number at s[i]. If there is none, it returns the
+// index of the error.
 func SkipNumber(s string, i int) (end int, ok bool) {
 	if at(s, i) == '-' {
 		i++

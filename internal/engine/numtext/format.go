@@ -20,8 +20,8 @@ func PutFloat64(dst *Space, f float64) int {
 		return at
 	}
 	dst[at&31] = '.'
-	// No two decimals of 15 digits read as the same float64, so one that reads
-	// back is the shortest. Prices and measurements end here.
+	// No two decimals of 15 digits read as the same float64, so one that reads back is the
+	// shortest. Prices and measurements usually take this path.
 	if size < 1e7 {
 		if scaled := int64(size*1e8 + 0.5); float64(scaled)/1e8 == size {
 			return putTrailing(dst, at+1, spread(uint64(scaled-whole*1e8)))

@@ -113,9 +113,9 @@ func consumeRare(s string, i, bitSize int) (f float64, end int) {
 	return f, end
 }
 
-// scale returns the bits of digits × 10^exponent, by the method of Eisel and
-// Lemire. The 128-bit product falls short of the truth by less than two, so it
-// decides the rounding unless it lies that close to a midpoint.
+// scale returns the bits of digits × 10^exponent, by the method of Eisel and Lemire. The
+// 128-bit product is below the exact one by less than two, so it decides the rounding
+// unless it lies that close to a midpoint.
 func scale(digits uint64, exponent int) (float uint64, ok bool) {
 	if digits == 0 || uint(exponent+maxPower) >= uint(len(powers)) {
 		return 0, digits == 0

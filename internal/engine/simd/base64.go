@@ -6,8 +6,8 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// The kernels here take the whole blocks at the front of their input and
-// return how many bytes that was. Their Go fallback, encoding/base64, takes the rest.
+// The kernels here take the whole blocks at the front of their input and return how many
+// bytes that was. Package encoding/base64 takes the rest.
 
 // groupsAtOnce bounds one call of the assembly, in which a goroutine cannot be stopped.
 const groupsAtOnce = 16 << 10

@@ -1,12 +1,12 @@
 // Package simd holds the byte kernels of the codecs.
 //
-// Each kernel has a Go fallback in pure Go, named after it with the suffix Go, that
-// defines its behaviour. On amd64 and arm64 the exported name is assembly, which
-// jumps to the Go fallback when the input is of a rare kind or an amd64 CPU lacks AVX2.
-// Deciding there, and not in a Go wrapper too large to inline, keeps a kernel one
-// call away. The purego tag leaves the assembly out.
+// Each kernel has a Go fallback, named after it with the suffix Go, that defines its
+// behaviour. On amd64 and arm64 the exported name is assembly, which jumps to the Go
+// fallback when the input is of a rare kind or an amd64 CPU lacks AVX2. Deciding there,
+// and not in a Go wrapper too large to inline, keeps a kernel one call away. The purego
+// tag leaves the assembly out.
 //
-// [PutFields] and [PackFields] differ: they runKernel an encoder's loop on amd64 alone.
+// [PutFields] and [PackFields] differ: they only speed up an encoder's loop on amd64 alone.
 //
 // The AVX2 kernels are generated from _gen. The generator has no arm64, so the
 // NEON kernels are plain assembly, over the macros in neon_arm64.h.

@@ -2,7 +2,7 @@
 
 package simd
 
-// asFallback runs f with the kernels off, so that Go fallbacks call only Go fallbacks.
+// asFallback runs f with the kernels off, so that the Go fallbacks call only one another.
 func asFallback(f func()) {
 	defer func(was bool) { useAVX2 = was }(useAVX2)
 	useAVX2 = false

@@ -2,7 +2,7 @@
 
 package simd
 
-// asFallback runs f. There is no switch here, so a NEON kernel stays itself.
+// asFallback runs f. There is no switch here, so the NEON kernels still run.
 func asFallback(f func()) { f() }
 
 // skipAsFallback still calls the kernels for strings and space.

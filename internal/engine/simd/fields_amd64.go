@@ -6,8 +6,8 @@ import "github.com/wirefit/wirefit/internal/engine/mem"
 
 // HasFieldKernels reports whether [PutFields] and [PackFields] are worth calling.
 //
-// They only runKernel an encoder's own loop, which defines the bytes, so they have no
-// Go fallbacks and may stop at any field. In assembly a run of fields takes no call for each
+// They only speed up an encoder's own loop, which defines the bytes, so they have no Go
+// fallbacks and may stop at any field. In assembly a run of fields takes no call for each
 // string and no branch on a length, which made encoding records about a tenth faster.
 //
 // The checkbounds build leaves all fields to the encoder's loop, where it can check them.

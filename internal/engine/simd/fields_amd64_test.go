@@ -29,7 +29,7 @@ func TestFieldLayoutsAreThoseOfTheGenerator(t *testing.T) {
 // longTag and longKey are the longest that a field can have.
 const longTag, longKey = "\xfa\xff\xff\xff\x0f", "\xbf0123456789012345678901234567890"
 
-// runPut writes one field into room, before which lies a guard page.
+// runPut writes one field into room bytes that follow a guard page.
 func (b fixture) runPut(op PutOp, value unsafe.Pointer, room int) (written []byte, taken bool) {
 	puts := []Put{{Tag: binary.LittleEndian.Uint64([]byte("\x00\x00\x00" + longTag)), TagSize: 5, Op: op, Zero: true}}
 	start, done := PutFields(&b.out[0], room, (*byte)(value), puts)
@@ -137,7 +137,8 @@ func TestASliceOfStringsIsWrittenWholeOrNotAtAll(t *testing.T) {
 	}
 }
 
-// checkLists holds the kernels to the formats' rules wherever they take a list, with any room.
+// checkLists checks the kernels against the formats' rules wherever they take a list, for
+// any amount of space.
 func (b fixture) checkLists(text []string, numbers []uint64, room int) {
 	var put, varints []byte
 	pack := append([]byte(longKey), 0x90+byte(len(text)))

@@ -20,9 +20,9 @@ type Step struct {
 // as far as it leads. It returns the index of the last value that it reached,
 // and the number of steps to it. Of repeated keys it takes the first.
 //
-// It checks all before that value as [skipValueGo] does, and the value too if it
-// is a container that the next step searched in vain. On a fault it returns
-// -1 and 0. It requires 0 <= i <= len(s).
+// It checks all before that value as [skipValueGo] does, and the value too if it is a
+// container that the next step searched without a match. On malformed input it returns -1
+// and 0. It requires 0 <= i <= len(s).
 func findGo(s string, i, maxDepth int, path []Step) (at, taken int) {
 	at = nextToken(s, i)
 	for _, step := range path {

@@ -4,5 +4,5 @@ package simd
 
 import "testing"
 
-// guarded returns plain memory, for want of guard pages.
+// guarded returns plain memory, since there are no guard pages here.
 func guarded(testing.TB) []byte { return make([]byte, guardedSize) }

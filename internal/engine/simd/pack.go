@@ -23,7 +23,7 @@ const (
 	PackFloat64
 	PackBool
 	PackStrings // a slice
-	PackNever   // the caller's, unless it is left out
+	PackNever   // written by the caller, unless it is left out
 )
 
 // PackSpace is what [PackFields] needs before it starts on a field or an element.

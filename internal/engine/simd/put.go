@@ -25,8 +25,8 @@ const (
 	PutUint32
 	PutPacked64 // a slice of 64-bit integers as packed varints
 	PutStrings  // a slice
-	PutNothing  // left out if the word at the offset is zero, and else the caller's
-	PutNever    // always the caller's
+	PutNothing  // left out if the word at the offset is zero, and else written by the caller
+	PutNever    // always written by the caller
 )
 
 // PutSpace is what [PutFields] needs before it starts on a field or an element.

@@ -21,7 +21,7 @@ func skipValueGo(s string, i, maxDepth int) (end int, spaced bool) {
 	return k.Pos, k.spaced
 }
 
-// An Outcome is what a [Skipper] found.
+// An Outcome is the result of [Skipper.Run].
 type Outcome uint8
 
 // The outcomes of [Skipper.Run].

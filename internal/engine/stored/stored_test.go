@@ -1,4 +1,4 @@
-// Package stored_test holds the codecs to the bytes that releases have written.
+// Package stored_test checks the codecs against the bytes that releases have written.
 //
 // testdata/v1.txt is version 1 of the mapping of Go types, as the first release wrote
 // it. Users have such bytes in their stores, so the file is never regenerated.

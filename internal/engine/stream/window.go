@@ -19,9 +19,9 @@ const (
 // ErrTooLarge is the error of a [Window] that has reached its MaxSize.
 var ErrTooLarge = errors.New("value too large")
 
-// A Window is the part of a stream that has been read and not yet consumed.
-// While that is nothing, its buffer rests in a pool, so a decoder that is made
-// for one message allocates none.
+// A Window is the part of a stream that has been read and not yet consumed. While that is
+// empty, its buffer is returned to a pool, so a decoder that is made for one message
+// allocates none.
 type Window struct {
 	Reader  io.Reader
 	MaxSize int // Fill fails once Unread is longer; zero for no limit
@@ -69,7 +69,7 @@ func (w *Window) spare() []byte {
 	}
 	b, need := *w.buffer, 2*len(w.Unread)+minRead
 	switch {
-	case cap(b) > mem.MaxBuffer && need < cap(b)/4: // a huge value has passed
+	case cap(b) > mem.MaxBuffer && need < cap(b)/4: // shrink after a huge value
 		b = make([]byte, 0, need)
 	case len(b) == cap(b) && cap(b) < maxReadAhead:
 		b = make([]byte, 0, max(need, 4*cap(b)))
@@ -81,7 +81,7 @@ func (w *Window) spare() []byte {
 	return append(b[:0], w.Unread...)
 }
 
-// Own keeps the buffer out of the pool for good, because user code has seen it.
+// Own keeps the buffer out of the pool permanently, because user code has seen it.
 func (w *Window) Own() { w.owned = true }
 
 // Buffered returns a reader of Unread.
@@ -90,8 +90,8 @@ func (w *Window) Buffered() io.Reader {
 	return bytes.NewReader(mem.Bytes(w.Unread))
 }
 
-// Release gives up the buffer if it holds at most the end of a line, and shrinks
-// one that a huge value has passed through.
+// Release returns the buffer to the pool if it holds at most a line ending, and shrinks
+// one that grew for a huge value.
 func (w *Window) Release() {
 	if w.buffer == nil {
 		return

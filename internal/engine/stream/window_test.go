@@ -28,7 +28,7 @@ func TestWindowDeliversTheStream(t *testing.T) {
 			w.Consume(n)
 			w.Release()
 		}
-		if got.String() != stream || w.Offset != int64(len(stream)) || w.Err != io.EOF { //nolint:errorlint // it must come bare
+		if got.String() != stream || w.Offset != int64(len(stream)) || w.Err != io.EOF { //nolint:errorlint // it must not be wrapped
 			t.Errorf("%s: read %d bytes to offset %d, then %v", name, got.Len(), w.Offset, w.Err)
 		}
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/wirefit/wirefit/msgpack"
 )
 
-// An action is what user code does when a codec calls it. The value spells it out.
+// An action is what user code does when a codec calls it. The value names it.
 var actions = []string{"rest", "grow", "re-enter", "collect", "panic out", "panic in", "fail out", "fail in", "exit in"}
 
 var (
@@ -86,7 +86,7 @@ func (v *byMethod) UnmarshalJSON(data []byte) error    { return json.Unmarshal(d
 func (v byMethod) MarshalMsgpack() ([]byte, error)     { return msgpack.Marshal(byText(v)) }
 func (v *byMethod) UnmarshalMsgpack(data []byte) error { return msgpack.Unmarshal(data, (*byText)(v)) }
 
-// A nested has user code run in the midst of lists and maps, which wait in pooled memory.
+// A nested runs user code in the middle of lists and maps, whose elements wait in pooled memory.
 type nested[D any] struct {
 	Before node                 `protobuf:"1"`
 	Action *D                   `protobuf:"2"`
@@ -149,7 +149,7 @@ func roundTrips(c codec, v any, streamed bool) error {
 	return err
 }
 
-// A job is a value to send through a codec, and what came of it.
+// A job is a value to send through a codec, and the result.
 type job struct {
 	action    string
 	sent, got any

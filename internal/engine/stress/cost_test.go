@@ -92,7 +92,7 @@ type decoding struct {
 
 func into(samples ...any) []any { return samples }
 
-// A level travels as a string, by a conversion.
+// A level is encoded as a string, by a conversion.
 type level int
 
 var levelAsText = json.Convert(

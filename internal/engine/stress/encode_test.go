@@ -89,7 +89,7 @@ func encodeCases() (cases []costCase) {
 		if format != "json" { // whose depth is as unlimited as that of encoding/json
 			add(format, "deep value", million, refused("10,000 deep", 0), func(n int) (any, int) { return chain(n), n })
 		}
-		// Each step of a radix sort parts just one of these keys from the rest.
+		// Each step of a radix sort separates just one of these keys from the rest.
 		add(format, "keys that start alike", million, taken(8), func(n int) (any, int) {
 			index, longest := map[string]int{}, strings.Repeat("a", int(math.Sqrt(2*float64(n))))
 			for i := range longest {

@@ -58,8 +58,8 @@ func (o *optional[T]) UnmarshalMsgpack(data []byte) error {
 type (
 	inner struct{ Items []wide }
 
-	// A needsReference is handed to encoding/json, for its embedded pointer.
-	needsReference struct {
+	// A handedOver is handed to encoding/json, for its embedded pointer.
+	handedOver struct {
 		*inner
 		More []wide
 	}
@@ -75,7 +75,7 @@ var expandingInputs = []struct {
 	{"json", repeated("[", `{"a":{}},`, "{}]"), into(new([]map[string]wide), new(any))},
 	{"json", numbered("{", `"%d":{},`, `"":{}}`), into(new(map[string]wide), new(map[string]*wide))},
 	{"json", repeated(`{"it\u0065ms":[`, "{},", "{}]}"), into(new(selfDecoding), new(optional[inner]))},
-	{"json", repeated(`{"more":[`, "{},", "{}]}"), into(new(needsReference))},
+	{"json", repeated(`{"more":[`, "{},", "{}]}"), into(new(handedOver))},
 	{"json", func(n int) []byte { // each level's list waits for those within it
 		return []byte(strings.Repeat(`{"Kids":[`+strings.Repeat("{},", 99), n/100) + "{}" + strings.Repeat("]}", n/100))
 	}, into(new(node))},

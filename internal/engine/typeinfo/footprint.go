@@ -7,8 +7,8 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// A Footprint is the parts of a value that a codec may touch. The fields that
-// it cannot see are not its to clear, or even to read: one may be a mutex.
+// A Footprint is the parts of a value that a codec may touch. It must not clear or even
+// read the fields that it does not encode, since one may be a mutex.
 type Footprint []part
 
 type part struct {
@@ -52,7 +52,8 @@ func (f Footprint) IsClear(p mem.Pointer) bool {
 	return true
 }
 
-// IsZero is IsClear by the rules of Go, to which padding and the address of an empty string are nothing.
+// IsZero is like IsClear, but follows the rules of Go, which ignore padding and the
+// address of an empty string.
 func (f Footprint) IsZero(p mem.Pointer) bool {
 	return !slices.ContainsFunc(f, func(part part) bool { return !part.typ.Value(p.Add(part.offset)).IsZero() })
 }

@@ -12,11 +12,11 @@ import (
 // struct by its fields would lose that, and so refuses a value in which it is not zero.
 type Unseen []hiddenPart
 
-// An hiddenPart is some bytes that are zero while a field holds nothing.
+// A hiddenPart is a range of bytes that are all zero while a field is empty.
 type hiddenPart struct {
 	field        string
 	offset, size uintptr
-	behind       Unseen    // if the bytes are an embedded pointer, what matters of its target
+	behind       Unseen    // if the bytes are an embedded pointer, the hidden state of its target
 	target       *mem.Type // of that pointer
 }
 
@@ -26,13 +26,14 @@ type Use uint8
 // The uses.
 const (
 	Written  Use = iota
-	Inlined      // an embedded struct that gives up its fields
+	Inlined      // an embedded struct whose fields are promoted
 	Excluded     // by the format's own tag, which says that it holds nothing to keep
 	Skipped      // as unexported, or for a json tag of "-"
 )
 
-// UnseenOf returns that of the struct t. A skipped field counts if a marshaling method of
-// its struct may write it, or if a named struct has nothing else to show.
+// UnseenOf returns the hidden state of the struct t. A skipped field counts if a
+// marshaling method of its struct may write it, or if a named struct has no field that is
+// written.
 func UnseenOf(t reflect.Type, use func(reflect.StructField) Use) Unseen {
 	return hiddenStateOf(t, use, t.Name() != "" && !HasData(t), nil)
 }
@@ -57,12 +58,13 @@ func HiddenStateBeside(t reflect.Type, m Method, use func(reflect.StructField) U
 	}, true, nil)
 }
 
-// hasOnlyHiddenState reports whether t is a struct that has methods and nothing else to show.
+// hasOnlyHiddenState reports whether t is a struct with methods but no field that is written.
 func hasOnlyHiddenState(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && reflect.PointerTo(t).NumMethod() > 0 && !HasData(t) && !isInfrastructure(t)
 }
 
-// isInfrastructure is true of the types that a value works with, and that are no part of it.
+// isInfrastructure is true of locks, contexts, loggers, functions and channels, which are
+// not part of a value's data.
 func isInfrastructure(t reflect.Type) bool {
 	switch t.PkgPath() {
 	case "sync":
@@ -102,7 +104,7 @@ func hiddenStateOf(t reflect.Type, use func(reflect.StructField) Use, counts boo
 	return u
 }
 
-// With returns u and a field of the struct t.
+// With returns u with a field of the struct t added.
 func (u Unseen) With(t reflect.Type, sf reflect.StructField) Unseen {
 	return u.add(fmt.Sprint(t, ".", sf.Name), sf, 0)
 }
@@ -124,8 +126,8 @@ func (u Unseen) add(name string, sf reflect.StructField, offset uintptr) Unseen 
 	return append(u, part)
 }
 
-// NonZeroField returns the name of a field that is not zero in the struct at p, or "".
-// A lock of the struct's may guard what it reads, but either answer is then right.
+// NonZeroField returns the name of a field that is not zero in the struct at p, or "". It
+// may race with a writer that holds the struct's lock, but either answer is then right.
 //
 //go:norace
 func (u Unseen) NonZeroField(p mem.Pointer) string {

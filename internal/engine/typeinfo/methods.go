@@ -46,8 +46,8 @@ func (m Method) DeclaredOn(t reflect.Type) bool {
 	if len(m.providers(t)) == 0 {
 		return true
 	}
-	// Package reflect does not tell the two apart, but the compiler writes the code of a
-	// promoted method, and the line table says so.
+	// Package reflect does not distinguish the two. But the compiler generates the code of a
+	// promoted method, which the line table records.
 	method, ok := m(t)
 	if !ok {
 		method, _ = m(reflect.PointerTo(t))
@@ -77,8 +77,8 @@ func (m Method) Path(t reflect.Type) (path []reflect.StructField) {
 	return path
 }
 
-// Misses reports whether t has the method from a field that it embeds, and beside that
-// has fields to write, of which the method knows nothing.
+// Misses reports whether t has the method from an embedded field, and also has other
+// fields to write, which that method would leave out.
 func (m Method) Misses(t reflect.Type, hidden func(reflect.StructField) bool) bool {
 	for _, provider := range m.Path(t) {
 		for sf := range t.Fields() {
@@ -122,7 +122,7 @@ func HasJSONMethods(t reflect.Type) bool {
 	return MarshalJSON.On(t) || MarshalJSONTo.On(t) || UnmarshalJSON.On(t) || UnmarshalJSONFrom.On(t)
 }
 
-// IsMessage reports whether t is a message of today's protoc-gen-go, or a dynamic one.
+// IsMessage reports whether t is a message of the current protoc-gen-go, or a dynamic one.
 func IsMessage(t reflect.Type) bool { return t.Kind() == reflect.Struct && ProtoReflect.DeclaredOn(t) }
 
 // IsOpaque reports whether t is a generated message whose fields only its methods can reach.

@@ -45,9 +45,9 @@ func HasIsZero(t reflect.Type) bool {
 	return Indirect(t) != reflect.TypeFor[time.Time]() && (t.Implements(method) || reflect.PointerTo(t).Implements(method))
 }
 
-// IsZero returns the test of the omitzero option, which asks the type's IsZero
-// method if it has one. A value that is not addressable is copied before a
-// method with a pointer receiver sees it.
+// IsZero returns the test of the omitzero option, which calls the type's IsZero method if
+// it has one. A value that is not addressable is copied before a method with a pointer
+// receiver sees it.
 func IsZero(t reflect.Type, addressable bool) Test {
 	typ, method := mem.TypeOf(t), reflect.TypeFor[zeroer]()
 	switch {

@@ -33,9 +33,9 @@ const (
 	IfFound
 )
 
-// Source returns the Source of a field that is left out when it is empty, if
-// omitEmpty says so, or when omitZero, which may be nil, reports true. The
-// order of the two shows in whether an IsZero method is called.
+// Source returns the Source of a field that is left out when it is empty, if omitEmpty
+// says so, or when omitZero, which may be nil, reports true. ZeroFirst tests omitZero
+// first, which decides whether an IsZero method is called on an empty value.
 func (f *Field) Source(omitEmpty bool, omitZero Test, zeroFirst bool) Source {
 	hops, offset := f.Route()
 	s := Source{Offset: offset}

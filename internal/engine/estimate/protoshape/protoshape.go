@@ -1,4 +1,4 @@
-// Package protoshape gives the [estimate.Shape] of a Protobuf message. It stands apart so
+// Package protoshape gives the [estimate.Shape] of a Protobuf message. It is separate so
 // that the JSON codec does not import protobuf-go.
 package protoshape
 
@@ -25,7 +25,7 @@ func Of(md protoreflect.MessageDescriptor) *estimate.Shape {
 
 type shapes map[protoreflect.MessageDescriptor]*estimate.Shape
 
-// freeForm is what the messages whose JSON is not an object of their fields may hold.
+// freeForm describes the contents of the messages whose JSON is not an object of their fields.
 var freeForm = func() estimate.Slot {
 	s := &estimate.Shape{IsMap: true}
 	s.Elem = estimate.Slot{Size: 96, Shape: s}
@@ -41,7 +41,7 @@ func (all shapes) message(md protoreflect.MessageDescriptor) *estimate.Shape {
 	switch md.FullName() {
 	case "google.protobuf.Struct", "google.protobuf.Value", "google.protobuf.ListValue":
 		s.Elem, s.IsMap = freeForm, true
-	case "google.protobuf.Any": // whose type only its text names
+	case "google.protobuf.Any": // whose type is known only from the input
 		s.Elem, s.IsMap = estimate.Any.Shape.Elem, true
 	}
 	for i := range md.Fields().Len() {
@@ -82,7 +82,7 @@ var widths = map[protoreflect.Kind]int{
 	protoreflect.DoubleKind: 8, protoreflect.Fixed64Kind: 8, protoreflect.Sfixed64Kind: 8,
 }
 
-// size returns that of a message's struct.
+// size returns the size of a message's struct.
 func size(md protoreflect.MessageDescriptor) uint64 {
 	const bookkeeping, slice, oneof = 40, 24, 16
 	total := bookkeeping + oneof*uint64(md.Oneofs().Len())

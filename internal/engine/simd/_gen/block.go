@@ -6,8 +6,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A block is up to 32 bytes of a string whose stops are all found at once. Where
-// escapes are dense, that spares waiting for a new vector after each.
+// A block is up to 32 bytes of a string whose stops are all found at once. Where escapes
+// are dense, that avoids waiting for a new vector after each.
 type block struct {
 	text  reg.VecVirtual
 	size  reg.GPVirtual

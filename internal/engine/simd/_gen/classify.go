@@ -138,8 +138,8 @@ func (t *tokenizer) laterDigits(v halves) reg.GPVirtual {
 	return later
 }
 
-// escapes takes the escaped ones from quotes, and sets faults to the bytes that
-// spoil an escape.
+// escapes takes the escaped ones from quotes, and sets faults to the bytes that make an
+// escape invalid.
 func (t *tokenizer) escapes(v halves, quotes, faults reg.GPVirtual) {
 	escaped, carry := t.escapedBytes(v)
 	ANDNQ(quotes, escaped, quotes)

@@ -21,7 +21,7 @@ type finder struct {
 	step     Mem // the address of the step to take
 	taken    Mem
 	reached  Mem // the address of the value that it starts from
-	watched  Mem // the room within that value
+	watched  Mem // depthLeft within that value
 	commas   Mem // how many are still to pass, in an array
 	keyStart Mem
 }
@@ -62,7 +62,7 @@ func fetch(m Mem) reg.GPVirtual {
 	return r
 }
 
-// enter starts the next step from the token in hand, if there is one and it fits.
+// enter starts the next step from the current token, if there is one and it fits.
 func (f finder) enter() {
 	MOVQ(f.address(0), f.reached)
 	CMPQ(Load(Param("path").Len(), GP64()), f.taken)

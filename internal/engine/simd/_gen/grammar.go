@@ -61,8 +61,7 @@ func newGrammar(t *tokenizer) grammar {
 	return g
 }
 
-// emit writes the machine, which is entered at "array" or "object" with the
-// bracket in hand.
+// emit writes the machine, which is entered at "array" or "object" at the bracket.
 func (g grammar) emit(w watcher, fallback string) {
 	Label("object")
 	g.open(1)
@@ -210,7 +209,7 @@ func (g grammar) adjacent() {
 	g.drop()
 }
 
-// followsDigit gives up if white space parts the token from the digits before it.
+// followsDigit gives up if white space separates the token from the digits before it.
 func (g grammar) followsDigit() {
 	CMPB(g.at(-1), U8(' '))
 	JBE(giveUp)

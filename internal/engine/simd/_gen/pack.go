@@ -17,7 +17,7 @@ var packOps = []string{"string", "int64", "int32", "float64", "bool", "strings"}
 
 // A packer holds the registers of PackFields.
 type packer struct {
-	out     reg.GPVirtual // the end of what is written of the field at hand
+	out     reg.GPVirtual // the end of what is written of the current field
 	ceiling reg.GPVirtual // the greatest out that leaves room
 	p       reg.GPVirtual // the value
 }

@@ -19,7 +19,7 @@ var putOps = []string{"string", "varint64", "int32", "fixed64", "bool", "uint32"
 
 // A putter holds the registers of PutFields.
 type putter struct {
-	put                             reg.GPVirtual // the field at hand
+	put                             reg.GPVirtual // the current field
 	out                             reg.GPVirtual // the first byte written
 	floor                           reg.GPVirtual // the least out that leaves room
 	p                               reg.GPVirtual // the value
@@ -122,7 +122,7 @@ func (k putter) numbers() {
 	Label("varint")
 	k.varint(x, size, "stop")
 
-	// Size is that of the value, negated. A zero is written all the same, and then not counted.
+	// Size is that of the value, negated. A zero is written anyway, and then not counted.
 	Label("tag")
 	tag, zero := GP64(), GP64()
 	MOVQ(k.field(putTag), tag)

@@ -11,15 +11,15 @@ import (
 // with a bit for each token. A string is one token, a run of digits is one, and
 // so is every other byte but white space.
 //
-// It checks strings by itself, and its tokens end at the first fault. So all
-// that precedes a token is sound, and faults past the end of a value are harmless.
+// It checks strings by itself, and its tokens end at the first fault. So all that precedes
+// a token is valid, and faults past the end of a value are harmless.
 //
 // It works one block ahead, so that the next tokens are ready when the branch
 // that asks for them is mispredicted.
 type tokenizer struct {
 	block         reg.GPVirtual // the address of the current block
 	tokens, ahead reg.GPVirtual // what is left of this block, and the next
-	offset, c     reg.GPVirtual // the token in hand: its place in the block, and its byte
+	offset, c     reg.GPVirtual // the current token: its place in the block, and its byte
 	caller        reg.GPVirtual // which of the sites asked for a block
 	sites         []site
 
@@ -62,7 +62,7 @@ func newTokenizer(opening bool) *tokenizer {
 	return t
 }
 
-// at is the byte at a distance from the token in hand.
+// at is the byte at a distance from the current token.
 func (t *tokenizer) at(distance int) Mem {
 	return Mem{Base: t.block, Index: t.offset, Scale: 1, Disp: distance}
 }
@@ -120,8 +120,8 @@ func (t *tokenizer) finish() {
 	t.lastBlock(v)
 }
 
-// longString passes the blocks in the middle of a string that hold nothing of
-// note, in less than half the time that classify takes.
+// longString passes the blocks in the middle of a string that hold no quote, escape or
+// special byte, in less than half the time that classify takes.
 func (t *tokenizer) longString() {
 	Label("no_tokens")
 	busy := fetch(t.inString)
