@@ -103,7 +103,7 @@ func TestRunsOutliveClearing(t *testing.T) {
 			built, _ := use(t, builder, "a")
 			borrowed, cached := use(t, borrower, "a")
 			age(t, builder.Dir, 2*presumedDead)
-			age(t, builder.lock.Name(), 2*presumedDead)
+			age(t, builder.lock.Path(), 2*presumedDead)
 			for range 2 {
 				if removed, err := c.Clear(); err != nil || !cached || len(removed.Running) != 2 || labels(t, c) != "" {
 					t.Errorf("cached: %t; removed %+v: %v", cached, removed, err)

@@ -11,13 +11,15 @@ import (
 	"path/filepath"
 	"runtime"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // A Run is one command's private part of a cache.
 type Run struct {
 	Dir   string // for the caller's own files
 	cache Cache
-	lock  *os.File
+	lock  *flock.Flock
 }
 
 // Begin prunes the cache, and makes a work folder. The caller must end the Run.
@@ -34,10 +36,11 @@ func (c Cache) Begin() (*Run, error) {
 	}
 	r := &Run{Dir: filepath.Join(work, runPrefix+rand.Text()[:runLetters]), cache: c}
 	// The lock comes first, so a folder without one is never that of a live run.
-	if r.lock, err = os.OpenFile(r.Dir+lockSuffix, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
+	if err := os.WriteFile(r.Dir+lockSuffix, nil, 0o600); err != nil {
 		return nil, unusable(err)
 	}
-	_ = lock(r.lock) // where there are no locks, others go by the folder's age
+	r.lock = flock.New(r.Dir+lockSuffix, flock.SetFlag(os.O_RDWR))
+	_ = r.lock.Lock() // on a file system without locks, others go by the folder's age
 	if err := os.MkdirAll(r.programDir(), 0o700); err != nil {
 		r.End()
 		return nil, unusable(err)
@@ -50,7 +53,7 @@ func (c Cache) Begin() (*Run, error) {
 func (r *Run) End() {
 	_ = os.RemoveAll(r.Dir)
 	r.lock.Close()
-	_ = os.Remove(r.lock.Name())
+	_ = os.Remove(r.lock.Path())
 	r.cache.prune()
 }
 

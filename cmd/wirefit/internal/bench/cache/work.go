@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // A run has a folder with a random name, and holds a lock on a file beside it.
@@ -45,15 +47,15 @@ func (c Cache) runs() (running, leftovers []Entry, err error) {
 	return running, leftovers, err
 }
 
+// isHeld reports whether a run holds the lock file. It does not create a missing one.
 func isHeld(path string) (bool, error) {
-	file, err := os.Open(path)
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	acquired, err := lock.TryRLock()
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
-	} else if err != nil {
-		return false, err
 	}
-	defer file.Close()
-	return isLocked(file)
+	return err == nil && !acquired, err
 }
 
 func folderSize(dir string) (bytes int64) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/probe"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // examine finds the Behaviour of a codec that passed its trial. Current is the trial
@@ -61,7 +62,7 @@ func (t *trial) probe(ctx context.Context) {
 	for i, a := range t.execute(ctx, t.entrant, protocol.Job{}, questions, nil) {
 		edge := Edge{Name: string(questions[i].Edge), Fields: a.Outcome.Fields, Affected: a.Outcome.Affected}
 		if f := a.Outcome.First; f != nil {
-			edge.First = &Change{Path: f.Path, Kind: Kind(f.Kind), Operation: f.Operation, Count: 1, Before: f.Before, After: clip(f.After)}
+			edge.First = &Change{Path: f.Path, Kind: Kind(f.Kind), Operation: f.Operation, Count: 1, Before: f.Before, After: text.Clip(f.After, excerptColumns)}
 		}
 		if a.death != nil {
 			edge.Fields, edge.Affected = 1, 1

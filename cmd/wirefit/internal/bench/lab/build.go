@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"path"
 	"path/filepath"
@@ -82,9 +81,9 @@ func (r *run) buildAll(ctx context.Context, entrants []*entrant) error {
 		switch err := r.compile(ctx, e); {
 		case err == nil:
 		case e.copy.generate != nil:
-			e.withdraw(Skipped, "its generated code does not compile: "+importPosition.ReplaceAllString(err.Error(), ""))
+			e.withdraw(Skipped, "its generated code does not compile: "+reason(err))
 		default:
-			e.withdraw(Failed, "could not build: "+err.Error())
+			e.withdraw(Failed, "could not build: "+reason(err))
 		}
 		return nil
 	})
@@ -113,13 +112,13 @@ func (r *run) fetch(ctx context.Context, entrants []*entrant, fingerprint []byte
 		case err == nil:
 			ready = append(ready, e)
 		case !e.Ours || e.Format == Protobuf || r.model.User != nil || e.host != "" && !e.offline:
-			e.withdraw(Skipped, "could not download: "+err.Error())
+			e.withdraw(Skipped, "could not download: "+reason(err))
 		default:
 			if e.offline = true; r.findProgram(e, fingerprint) && r.Keep == "" {
 				continue
 			}
 			if err := r.writeOfflineModule(); err != nil {
-				e.withdraw(Failed, "could not build: "+err.Error())
+				e.withdraw(Failed, "could not build: "+reason(err))
 				continue
 			}
 			ready = append(ready, e)
@@ -137,7 +136,7 @@ func (r *run) generate(ctx context.Context, entrants []*entrant) (ready []*entra
 			written[e.copy] = r.writeCopy(ctx, e.copy, e.draft)
 		}
 		if err := errors.Join(written[e.copy], r.writeFiles(files{e.mainDir() + "/main.go": e.mainProgram()})); err != nil {
-			e.withdraw(Skipped, "could not generate code: "+err.Error())
+			e.withdraw(Skipped, "could not generate code: "+reason(err))
 		} else {
 			ready = append(ready, e)
 		}
@@ -174,7 +173,7 @@ func (r *run) compile(ctx context.Context, e *entrant) error {
 	if e.offline {
 		args = append(args, "-modfile="+offlineModFile)
 	}
-	if _, err := r.tool.build(ctx, io.Discard, "build", append(args, "./"+path.Join(CopiesDir, e.mainDir()))...); err != nil {
+	if _, err := r.tool.build(ctx, "build", append(args, "./"+path.Join(CopiesDir, e.mainDir()))...); err != nil {
 		return err
 	}
 	return r.cache.Store(built, e.program)

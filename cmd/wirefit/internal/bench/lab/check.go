@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // A trial is the check of one entrant on one workload. What the codec writes is read
@@ -138,13 +140,13 @@ func (c *cell) fail(w Workload, e *entrant, operation string, a answer) {
 		if cause == "" {
 			cause = e.copy.unable
 		}
-		c.status, c.reason = Skipped, "cannot take the type "+w.Type+clip(cause)
+		c.status, c.reason = Skipped, "cannot take the type "+w.Type+text.Clip(cause, excerptColumns)
 		return
 	}
 	var problems findings
 	problems.addProblems(w, operation, a)
 	c.status, c.changes = Failed, append(c.changes, problems...)
-	switch hang, hung := errors.AsType[hangError](a.death); {
+	switch hang, hung := errors.AsType[process.TimeoutError](a.death); {
 	case hung:
 		c.reason = hang.Error()
 	case slices.ContainsFunc(problems, func(p finding) bool { return p.Kind == Crash }):

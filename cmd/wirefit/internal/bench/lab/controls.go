@@ -2,14 +2,13 @@ package lab
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/machine"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
 )
 
 // A Collector says when garbage is collected in a timed window.
@@ -92,32 +91,19 @@ func (w Workload) period() int {
 	return int(max(1, ForcedBytes*int64(w.count())/bytes))
 }
 
-// A launch is how a harness process starts.
-type launch struct {
-	program string
-	env     []string // beside the command's own
-	cpus    machine.CPUs
-}
-
-// launch pins only a process with windows, so that the checks keep every core.
-func (r *run) launch(e *entrant, job protocol.Job) launch {
-	l := launch{program: e.program}
+// processOptions pins only a process that is timed, so that the checks can use every core.
+func (r *run) processOptions(e *entrant, job protocol.Job) process.Options {
+	o := process.Options{Path: e.program, Marker: protocol.Greeting}
 	if r.NoSIMD && e.vectors.env != "" {
-		l.env = append(l.env, e.vectors.env)
+		o.Env = append(o.Env, e.vectors.env)
 	}
 	if job.Window > 0 && len(r.CPUs) > 0 {
-		l.cpus, l.env = r.CPUs, append(l.env, fmt.Sprint("GOMAXPROCS=", len(r.CPUs)))
+		o.CPUs, o.Env = r.CPUs, append(o.Env, fmt.Sprint("GOMAXPROCS=", len(r.CPUs)))
 	}
 	if job.Rows[0].Task == protocol.Profile {
-		l.env = append(l.env, "GODEBUG="+strings.TrimPrefix(os.Getenv("GODEBUG")+",memprofilerate=0", ","))
+		o.Env = append(o.Env, "GODEBUG="+strings.TrimPrefix(os.Getenv("GODEBUG")+",memprofilerate=0", ","))
 	}
-	return l
-}
-
-func (l launch) command(ctx context.Context) *exec.Cmd {
-	cmd := harnessCommand(ctx, l.program)
-	cmd.Env = append(os.Environ(), l.env...)
-	return cmd
+	return o
 }
 
 // breach says which control a timing process could not keep to, if any.

@@ -161,7 +161,9 @@ func (d *draft) listPrivate() error {
 
 // runGenerator returns what "go run" prints.
 func (l *Lab) runGenerator(ctx context.Context, stdin io.Reader, args ...string) ([]byte, error) {
-	return l.tool.pipe(ctx, stdin, io.Discard, slices.Concat([]string{"run"}, buildFlags, args)...)
+	tool := l.tool
+	tool.Stdin = stdin
+	return tool.build(ctx, "run", args...)
 }
 
 func (l *Lab) writeFiles(sources files) error {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -192,7 +191,7 @@ func (l *Lab) removeBroken(ctx context.Context, m *model, generated files) error
 	for name := range generated {
 		args = append(args, m.importPath(path.Dir(name)))
 	}
-	listed, err := l.tool.build(ctx, io.Discard, "list", args...)
+	listed, err := l.tool.build(ctx, "list", args...)
 	if err != nil {
 		return err
 	}

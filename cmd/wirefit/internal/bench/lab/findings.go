@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // maxExamples bounds the changes that are reported for one codec on one workload.
@@ -25,7 +26,7 @@ func (r *run) compareText(before, after []byte) []Change {
 // changesOf treats output that is not JSON as one more change.
 func changesOf(differences []jsondiff.Change, err error) []Change {
 	if err != nil {
-		return []Change{{Path: "$", Kind: Value, After: clip(err.Error())}}
+		return []Change{{Path: "$", Kind: Value, After: text.Clip(err.Error(), excerptColumns)}}
 	}
 	var changes []Change
 	for _, d := range differences {
@@ -52,7 +53,7 @@ func (f *findings) add(w Workload, message int, operation string, changes []Chan
 // addProblems adds the messages that a process refused or died of.
 func (f *findings) addProblems(w Workload, operation string, a answer) {
 	add := func(message int, kind Kind, words string) {
-		f.add(w, min(message, w.count()-1), operation, []Change{{Path: "$", Kind: kind, After: clip(words)}})
+		f.add(w, min(message, w.count()-1), operation, []Change{{Path: "$", Kind: kind, After: text.Clip(words, excerptColumns)}})
 	}
 	for i, out := range a.outputs {
 		if out.Panicked {
@@ -108,3 +109,6 @@ func (f findings) result(general func(path string) string) Findings {
 	shown := min(len(examples), maxExamples)
 	return Findings{Messages: len(harmed), Examples: examples[:shown], More: len(examples) - shown}
 }
+
+// excerptColumns limits text that may quote a whole message.
+const excerptColumns = 200

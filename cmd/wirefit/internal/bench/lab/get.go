@@ -5,6 +5,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/query"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // Getters lists the codecs that find the value at a path without decoding. A plan
@@ -68,7 +69,7 @@ func (t *trial) tryGet(ctx context.Context) error {
 
 // answerChange compares meanings, since a getter may spell the value anew.
 func answerChange(want, got []byte) (change Change, differs bool) {
-	change = Change{Kind: Value, Before: clip(string(want)), After: clip(string(got))}
+	change = Change{Kind: Value, Before: text.Clip(string(want), excerptColumns), After: text.Clip(string(got), excerptColumns)}
 	if len(want) == 0 || len(got) == 0 {
 		change.Kind = Presence
 		return change, len(want) != len(got)

@@ -1,19 +1,13 @@
 package lab
 
 import (
-	"bufio"
-	"cmp"
 	"context"
-	"encoding/gob"
-	"errors"
 	"fmt"
-	"io"
-	"os/exec"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
 )
 
 // Prepared is a plan whose codecs have each been built, checked and timed by themselves,
@@ -78,73 +72,8 @@ func (p *Prepared) Link(ctx context.Context, programs ...*Program) error {
 	return nil
 }
 
-// A Process is a running Program, which takes gob-encoded values on its standard input
-// and answers with others after [protocol.Greeting]. It must end by itself when that
-// input does, so that it cannot outlive even a command that is killed.
-type Process struct {
-	cmd       *exec.Cmd
-	kill      context.CancelCauseFunc
-	killed    func() error
-	stdin     io.Closer
-	in        *gob.Encoder
-	out       *gob.Decoder
-	complaint crashLog
-	wait      func() error
-}
-
 // Start starts a process, which the caller must close. No context ends it, since it may
 // have to clean up after Ctrl-C.
-func (p *Program) Start() (*Process, error) {
-	ctx, kill := context.WithCancelCause(context.Background())
-	proc := &Process{cmd: harnessCommand(ctx, p.path), kill: kill, killed: func() error { return context.Cause(ctx) }}
-	proc.cmd.Stderr, proc.wait = &lineWriter{line: proc.complaint.add}, sync.OnceValue(proc.cmd.Wait)
-	stdin, inErr := proc.cmd.StdinPipe()
-	stdout, outErr := proc.cmd.StdoutPipe()
-	err := errors.Join(inErr, outErr)
-	if err == nil {
-		err = proc.cmd.Start()
-	}
-	if err != nil {
-		kill(nil)
-		return nil, fmt.Errorf("could not start: %w", err)
-	}
-	proc.stdin, proc.in, proc.out = stdin, gob.NewEncoder(stdin), gob.NewDecoder(&greeted{Reader: bufio.NewReader(stdout)})
-	return proc, nil
-}
-
-// Send tells the process something. If it has died, the next Receive says how.
-func (p *Process) Send(v any) { _ = p.in.Encode(v) }
-
-// Receive waits for the next value from the process, and kills one that is silent beyond
-// the limit. After an error, which may quote a message, only Close may be called.
-func (p *Process) Receive(ctx context.Context, limit time.Duration, v any) error {
-	received := make(chan error, 1)
-	go func() {
-		// The watchdog stays on during the wait, for a process that garbled its output and lives.
-		defer time.AfterFunc(limit, func() { p.kill(hangError(limit)) }).Stop()
-		err := p.out.Decode(v)
-		if err != nil {
-			exit := p.wait()
-			err = cmp.Or(p.killed(), p.complaint.explain(exit))
-		}
-		received <- err
-	}()
-	select {
-	case err := <-received:
-		return err
-	case <-ctx.Done():
-		_ = p.Close() // the caller's own Close gets the same error
-		return cmp.Or(context.Cause(ctx), <-received)
-	}
-}
-
-// Close hangs up, and waits for the process to clean up and end. The error says why it
-// did not end well. Close may be called again.
-func (p *Process) Close() error {
-	p.stdin.Close()
-	defer time.AfterFunc(protocol.Farewell+time.Second, func() { p.kill(hangError(protocol.Farewell)) }).Stop()
-	if exit := p.wait(); exit != nil {
-		return cmp.Or(p.killed(), p.complaint.explain(exit))
-	}
-	return nil
+func (p *Program) Start() (*process.Child, error) {
+	return process.Start(process.Options{Path: p.path, Marker: protocol.Greeting, ExitTimeout: protocol.Farewell + time.Second})
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"go/version"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -40,7 +39,7 @@ func (l *Lab) join(ctx context.Context, m *model) error {
 		return err
 	}
 	l.observer.Progress("building "+m.User.Package.Path(), 0, 1)
-	builds, err := l.tool.build(ctx, io.Discard, "list", "-deps", "-export", "-f", "{{.BuildID}}", m.User.Package.Path())
+	builds, err := l.tool.build(ctx, "list", "-deps", "-export", "-f", "{{.BuildID}}", m.User.Package.Path())
 	if err != nil {
 		return fmt.Errorf("building %s beside the harness: %w", m.User.Package.Path(), err)
 	}

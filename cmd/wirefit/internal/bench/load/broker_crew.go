@@ -7,6 +7,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
 )
 
 // headStart lets a producer and a consumer both hear of a schedule before it starts.
@@ -24,7 +25,7 @@ type crew struct {
 }
 
 type member struct {
-	*lab.Process
+	*process.Child
 	role string
 }
 

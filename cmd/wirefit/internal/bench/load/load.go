@@ -20,6 +20,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text/suggest"
 )
 
@@ -171,7 +172,7 @@ func (p *Plan) choose() (entries []entry, err error) {
 
 // start starts an entry's program in a role, with that many cores. The caller must
 // close the process.
-func (r *rig) start(e entry, role string, cores int) (*lab.Process, error) {
+func (r *rig) start(e entry, role string, cores int) (*process.Child, error) {
 	p, err := e.program.Start()
 	if err == nil {
 		p.Send(drive.Job{

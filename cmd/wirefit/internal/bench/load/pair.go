@@ -9,13 +9,14 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/drive"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/echo"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
 )
 
 // A pair is a row's server and client. Both live for the whole run, and are idle
 // while other rows have their turn.
 type pair struct {
 	row            *CallRow
-	server, client *lab.Process
+	server, client *process.Child
 	patience       time.Duration // with a silent process
 }
 
@@ -76,7 +77,7 @@ func (p *pair) usage(ctx context.Context) (u drive.Usage, ok bool) {
 }
 
 // receive waits for a process that has work for that long, and else fails the row.
-func (p *pair) receive(ctx context.Context, from *lab.Process, work time.Duration, v any) bool {
+func (p *pair) receive(ctx context.Context, from *process.Child, work time.Duration, v any) bool {
 	err := from.Receive(ctx, work+p.patience, v)
 	switch {
 	case err == nil:
@@ -97,9 +98,9 @@ func (p *pair) fail(reason, problem string) {
 
 // close ends the server first, which frees a client that is waiting for it.
 func (p *pair) close() {
-	for _, process := range []*lab.Process{p.server, p.client} {
-		if process != nil {
-			_ = process.Close() // neither has anything to clean up
+	for _, child := range []*process.Child{p.server, p.client} {
+		if child != nil {
+			_ = child.Close() // neither has anything to clean up
 		}
 	}
 }

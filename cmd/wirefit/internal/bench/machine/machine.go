@@ -1,5 +1,5 @@
-// Package machine reads what Linux reveals of the conditions of a run, and pins
-// processes. It changes no setting of the system.
+// Package machine reads what Linux reveals of the conditions of a run. It starts no
+// process, and changes no setting of the system.
 package machine
 
 import (

@@ -20,7 +20,7 @@ type checker struct {
 	positions *token.FileSet
 	listed    map[string]*listedPackage
 	checked   map[string]*types.Package
-	doubtful  bool // one of the user's own packages has an error
+	hasErrors bool // one of the user's own packages has an error
 }
 
 func newChecker() *checker {
@@ -52,7 +52,7 @@ func (c *checker) load(p *listedPackage) *types.Package {
 	}
 	parsing.Wait()
 	pkg, err := c.check(p, slices.DeleteFunc(files, func(f *ast.File) bool { return f == nil }), p.isOwn())
-	c.doubtful = c.doubtful || p.isOwn() && cmp.Or(append(errs, err)...) != nil
+	c.hasErrors = c.hasErrors || p.isOwn() && cmp.Or(append(errs, err)...) != nil
 	c.checked[p.ImportPath] = pkg
 	return pkg
 }

@@ -17,6 +17,8 @@ import (
 	"os"
 	"slices"
 	"strconv"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gocmd"
 )
 
 // Check type-checks a package whose files are held in memory, by name, and
@@ -42,7 +44,7 @@ func Check(ctx context.Context, importPath string, files map[string][]byte) (*ty
 	}
 	if len(imports) > 0 {
 		paths := slices.Sorted(maps.Keys(imports))
-		tool := goCommand{dir: os.TempDir(), env: []string{"GO111MODULE=off", "GOFLAGS=-buildvcs=false", "GOWORK=off"}}
+		tool := lister{Runner: gocmd.Runner{Dir: os.TempDir(), Env: []string{"GO111MODULE=off", "GOFLAGS=-buildvcs=false", "GOWORK=off"}}}
 		listed, err := tool.list(ctx, append([]string{"-deps", "--"}, paths...)...)
 		if err != nil {
 			return nil, err
@@ -114,7 +116,7 @@ func Load(ctx context.Context, dir, spec string) (*Loaded, error) {
 func (m *module) check(ctx context.Context, c *checker, target *listedPackage, listed []*listedPackage) (*types.Package, error) {
 	c.add(listed)
 	pkg := c.load(target)
-	if !c.doubtful {
+	if !c.hasErrors {
 		return pkg, nil
 	}
 	built, err := m.list(ctx, "-deps", "-export", "--", target.ImportPath)
@@ -127,7 +129,7 @@ func (m *module) check(ctx context.Context, c *checker, target *listedPackage, l
 func firstFailure(target *listedPackage, listed []*listedPackage) error {
 	for _, p := range listed {
 		if p.Error != nil {
-			return errors.New("package " + target.ImportPath + " does not compile: " + complaint(p.Error.Err))
+			return errors.New("package " + target.ImportPath + " does not compile: " + gocmd.Summary(p.Error.Err))
 		}
 	}
 	return nil

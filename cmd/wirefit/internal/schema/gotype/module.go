@@ -9,22 +9,24 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gocmd"
 )
 
 // A module is the user's module or workspace, with a go command that leaves it
 // as it is.
 type module struct {
-	goCommand
+	lister
 	modFile, workFile string
 	vendored          bool
 	scratch           string // holds the copy of workFile
 }
 
 func openModule(ctx context.Context, dir string) (*module, error) {
-	m := &module{goCommand: goCommand{dir: dir, env: []string{"GO111MODULE=on"}}}
+	m := &module{lister: lister{Runner: gocmd.Runner{Dir: dir, Env: []string{"GO111MODULE=on"}}}}
 	var env struct{ GOMOD, GOWORK, GOFLAGS string }
-	if err := m.decode(ctx, &env, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS"); err != nil {
-		return nil, err
+	if err := m.Decode(ctx, &env, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS"); err != nil {
+		return nil, explainMissingGo(err)
 	}
 	if env.GOMOD != os.DevNull {
 		m.modFile = env.GOMOD
@@ -77,7 +79,7 @@ func (m *module) copyWorkspace(ctx context.Context) error {
 		Use           []struct{ DiskPath string }
 		Replace       []struct{ Old, New version }
 	}
-	err := m.decode(ctx, &work, "work", "edit", "-json")
+	err := m.Decode(ctx, &work, "work", "edit", "-json")
 	if err != nil {
 		return err
 	}
@@ -106,7 +108,7 @@ func (m *module) copyWorkspace(ctx context.Context) error {
 		return err
 	}
 	copied := filepath.Join(m.scratch, "go.work")
-	m.env = append(m.env, "GOWORK="+copied)
+	m.Env = append(m.Env, "GOWORK="+copied)
 	return errors.Join(os.WriteFile(copied, text, 0o600), os.WriteFile(copied+".sum", sums, 0o600))
 }
 
@@ -121,7 +123,7 @@ func (m *module) owner(ctx context.Context, p *listedPackage) (path, dir string,
 		return "", "", fmt.Errorf("package %s is not in the workspace: run this in the module that requires it", p.ImportPath)
 	}
 	var mod struct{ Module struct{ Path string } }
-	err = m.decode(ctx, &mod, "mod", "edit", "-json")
+	err = m.Decode(ctx, &mod, "mod", "edit", "-json")
 	return mod.Module.Path, filepath.Dir(m.modFile), err
 }
 

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gocmd"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text/suggest"
 )
 
@@ -53,7 +55,7 @@ func (s spec) target(listed []*listedPackage) (*listedPackage, error) {
 	case p.Error != nil && p.Name == "" && token.IsIdentifier(s.place):
 		return nil, fmt.Errorf("no package %[1]s: give its folder or import path, such as ./internal/%[1]s.%[2]s", s.place, s.name)
 	case p.Error != nil && len(p.GoFiles)+len(p.CgoFiles) == 0 && p.Name == "":
-		return nil, fmt.Errorf("no package %s: %s", s.place, complaint(p.Error.Err))
+		return nil, fmt.Errorf("no package %s: %s", s.place, gocmd.Summary(p.Error.Err))
 	case p.Name == "main":
 		return nil, fmt.Errorf("%s is package main, which cannot be imported: move %s to a package of its own, or give samples alone", p.ImportPath, s.name)
 	default:
@@ -84,7 +86,7 @@ func errGeneric(name string) error {
 
 // nearest ends an error with the exported types whose names are nearest.
 func nearest(pkg *types.Package, want string) string {
-	const most = 5
+	const limit = 5
 	var all []string
 	for _, name := range pkg.Scope().Names() {
 		if t, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && t.Exported() {
@@ -94,10 +96,8 @@ func nearest(pkg *types.Package, want string) string {
 	switch hint := suggest.Hint(want, all); {
 	case hint != "":
 		return hint
-	case len(all) > most:
-		return fmt.Sprintf("; it has %s and %d more", strings.Join(all[:most], ", "), len(all)-most)
 	case len(all) > 0:
-		return "; it has " + strings.Join(all, ", ")
+		return "; it has " + text.List(all, limit)
 	}
 	return "; it exports no types"
 }
