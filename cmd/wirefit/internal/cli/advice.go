@@ -1,17 +1,16 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 )
 
 // architectures are the values of GOARCH.
@@ -21,63 +20,67 @@ var architectures = []string{
 
 // adviceFlags describe the service that a verdict is for.
 type adviceFlags struct {
-	needs    advise.Needs
-	service  advise.Service
+	options  bench.Advice
 	cpuShare fraction
-	profile  string
 	given    func(flag string) bool
 }
 
 func (f *adviceFlags) register(cmd *cobra.Command) {
-	flags, prices := cmd.Flags(), advise.DefaultPrices()
-	f.given = flags.Changed
-	uses := oneOf("use", advise.Uses()...)
-	uses.flag(cmd, &f.needs.Use, "use", "advise for this `use`: "+uses.String())
-	flags.BoolVar(&f.needs.CrossLanguage, "cross-language", false, "programs in other languages read the messages")
-	flags.BoolVar(&f.needs.Readable, "readable", false, "people must be able to read the messages")
-	flags.BoolVar(&f.needs.NoCodegen, "no-codegen", false, "rule out codecs that need generated code")
-	flags.BoolVar(&f.needs.NoUnsafe, "no-unsafe", false, "rule out codecs that use package unsafe")
-	flags.BoolVar(&f.needs.Strict, "strict", false, "rule out whatever is less exact than the current codec, even on edge values")
-	oneOf("architecture", architectures...).flag(cmd, &f.needs.Arch, "arch", "the service runs on this `GOARCH`")
-	flags.Var(&f.cpuShare, "cpu-share", "the current codec takes this `share` of the service's CPU, such as 60%")
-	flags.StringVar(&f.profile, "profile", "", "take that share, and the mix of reads and writes, from this CPU profile `file`")
-	flags.Float64Var(&f.service.Rate, "rate", 0, "the service handles `n` messages a second")
-	flags.Float64Var(&f.service.Prices.CoreHour, "price-core", prices.CoreHour, "with --rate, a core costs this many `dollars` an hour")
-	flags.Float64Var(&f.service.Prices.Gigabyte, "price-gb", prices.Gigabyte, "with --rate, sending a gigabyte costs this many `dollars`")
-	flags.Float64Var(&f.service.Prices.LinkMbps, "link-mbps", prices.LinkMbps, "with --rate, the link carries `n` Mbit/s")
+	needs, service, prices := &f.options.Needs, &f.options.Service, advise.DefaultPrices()
+	f.given = cmd.Flags().Changed
+	commonGroup.declare(cmd, func(*pflag.FlagSet) {
+		uses := oneOf("use", advise.Uses()...)
+		uses.flag(cmd, &needs.Use, "use", "advise for this `use`: "+uses.String())
+	})
+	adviceGroup.declare(cmd, func(flags *pflag.FlagSet) {
+		flags.BoolVar(&needs.CrossLanguage, "cross-language", false, "programs in other languages read the messages")
+		flags.BoolVar(&needs.Readable, "readable", false, "people must be able to read the messages")
+		flags.BoolVar(&needs.NoCodegen, "no-codegen", false, "rule out codecs that need generated code")
+		flags.BoolVar(&needs.NoUnsafe, "no-unsafe", false, "rule out codecs that use package unsafe")
+		flags.BoolVar(&needs.Strict, "strict", false, "rule out whatever is less exact than the current codec, even on edge values")
+		oneOf("architecture", architectures...).flag(cmd, &needs.Arch, "arch", "the service runs on this `GOARCH`")
+	})
+	savingsGroup.declare(cmd, func(flags *pflag.FlagSet) {
+		flags.Var(&f.cpuShare, "cpu-share", "the current codec takes this `share` of the service's CPU, such as 60%")
+		flags.StringVar(&f.options.ProfileFile, "profile", "", "take that share, and the mix of reads and writes, from this CPU profile `file`")
+		flags.Float64Var(&service.Rate, "rate", 0, "the service handles `n` messages a second")
+		flags.Float64Var(&service.Prices.CoreHour, "price-core", prices.CoreHour, "with --rate, a core costs this many `dollars` an hour")
+		flags.Float64Var(&service.Prices.Gigabyte, "price-gb", prices.Gigabyte, "with --rate, sending a gigabyte costs this many `dollars`")
+		flags.Float64Var(&service.Prices.LinkMbps, "link-mbps", prices.LinkMbps, "with --rate, the link carries `n` Mbit/s")
+	})
 }
 
-// check validates the flags and reads the profile.
-func (f *adviceFlags) check(ctx context.Context, stdin io.Reader) error {
+// advice checks the flags, and returns them.
+func (f *adviceFlags) advice() (bench.Advice, error) {
+	o := f.options
+	o.Service.CPUShare = f.cpuShare.value
 	switch {
-	case f.cpuShare.set && f.profile != "":
-		return errors.New("give --cpu-share or --profile, not both")
+	case f.cpuShare.set && o.ProfileFile != "":
+		return o, errors.New("give --cpu-share or --profile, not both")
 	case f.cpuShare.set && (f.cpuShare.value == 0 || f.cpuShare.value > 1):
-		return errors.New("--cpu-share must be above 0% and at most 100%")
+		return o, errors.New("--cpu-share must be above 0% and at most 100%")
 	}
-	f.service.CPUShare = f.cpuShare.value
-	if err := f.checkTraffic(); err != nil || f.profile == "" {
-		return err
-	}
-	file, err := records.Open(ctx, f.profile, stdin)
-	if err != nil {
-		return badInput(fmt.Errorf("--profile: %w", err))
-	}
-	defer file.Close()
-	if f.service.Profile, err = advise.ReadProfile(file); err != nil {
-		return badInput(fmt.Errorf("cannot use %s: %w", file.Name, err))
-	}
-	return nil
+	return o, f.checkTraffic()
+}
+
+// givenAdviceFlag names one of the advice flags that were given, if any.
+func givenAdviceFlag(flags *pflag.FlagSet) (name string) {
+	flags.Visit(func(f *pflag.Flag) {
+		if group := groupOf(f); f.Name == "use" || group == adviceGroup || group == savingsGroup {
+			name = f.Name
+		}
+	})
+	return name
 }
 
 func (f *adviceFlags) checkTraffic() error {
 	const most = 1e12
-	prices := f.service.Prices
+	prices := f.options.Service.Prices
 	for _, number := range []struct {
 		flag         string
 		value, least float64
 	}{
-		{"rate", f.service.Rate, 1e-6}, {"link-mbps", prices.LinkMbps, 1e-6},
+		{"rate", f.options.Service.Rate, 1e-6}, {"link-mbps", prices.LinkMbps, 1e-6},
 		{"price-core", prices.CoreHour, 0}, {"price-gb", prices.Gigabyte, 0},
 	} {
 		switch inRange := number.value >= number.least && number.value <= most; { // which NaN is not

@@ -14,7 +14,7 @@ func cacheCommand(env Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "cache",
 		Short: "Show or clear the programs that Wirefit has built",
-		Long: `Cache shows where the measuring programs are kept, and how much room they take.
+		Long: `Cache shows where the measuring programs are kept, and how much space they take.
 
 Every run removes what killed runs left, programs unused for a week, and the least
 recently used of those past 1 GiB. ` + cache.LimitVariable + ` sets another limit,

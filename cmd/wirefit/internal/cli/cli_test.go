@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 func run(ctx context.Context, stdin io.Reader, args string) (code int, stdout, stderr string) {
@@ -154,14 +154,14 @@ func TestGet(t *testing.T) {
 	code, stdout, stderr := run(t.Context(), strings.NewReader(messages), `bench --quick --window 1ms --json --codecs wirefit/json,gjson --get $["a.b"][1].c`)
 	var doc struct {
 		Found  int
-		Codecs []lab.Measurement
+		Codecs []result.Measurement
 	}
 	if err := json.Unmarshal([]byte(stdout), &doc); err != nil || code != exitOK || doc.Found != 2 || len(doc.Codecs) != 3 {
 		t.Fatalf("exit %d, %v:\n%s%s", code, err, stdout, stderr)
 	}
 	for i, want := range [][3]bool{{false, false, true}, {true, true, true}} {
 		m := doc.Codecs[i]
-		if m.Status != lab.Changed || m.Changes.Messages != 1 || m.Changes.Examples[0].Before != "2" || m.Decode.CPU.Median <= 0 {
+		if m.Status != result.Changed || m.Changes.Messages != 1 || m.Changes.Examples[0].Before != "2" || m.Decode.CPU.Median <= 0 {
 			t.Errorf("%+v", m)
 		}
 		for place, misses := range want {

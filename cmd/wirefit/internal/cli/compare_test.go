@@ -7,20 +7,19 @@ import (
 	"testing"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-func measurementOf(s *study.Study, name string) *lab.Measurement {
-	return &s.Codecs[slices.IndexFunc(s.Codecs, func(m lab.Measurement) bool { return m.Name == name })]
+func measurementOf(s *result.Bench, name string) *result.Measurement {
+	return &s.Codecs[slices.IndexFunc(s.Codecs, func(m result.Measurement) bool { return m.Name == name })]
 }
 
 // slow multiplies the rounds of an operation by the factors, in turn.
-func slow(f *lab.Figures, factors ...float64) {
+func slow(f *result.Figures, factors ...float64) {
 	for i := range f.CPU.Rounds {
 		f.CPU.Rounds[i] *= factors[i%len(factors)]
 	}
-	f.CPU = lab.NewEstimate(f.CPU.Rounds)
+	f.CPU = result.NewEstimate(f.CPU.Rounds)
 }
 
 func TestCompareText(t *testing.T) {
@@ -29,7 +28,7 @@ func TestCompareText(t *testing.T) {
 	slow(measurementOf(s, "vtprotobuf").Modes[0].Encode, 0.5)
 	measurementOf(s, "goccy").Decode.Allocs = 15
 	measurementOf(s, "goccy").EncodedBytes = 460
-	measurementOf(s, "jsoniter").Status = lab.OK
+	measurementOf(s, "jsoniter").Status = result.OK
 	measurementOf(s, "shamaton").Name = "msgp\x1b"
 	s.Setting.CPU, s.Setting.GOFLAGS, s.Setting.SampleHash = "Other CPU", "", "fedcba"
 	s.Setting.Modules["github.com/goccy/go-json"] = "v0.13.0"
@@ -60,12 +59,12 @@ A time has changed if a rank test says so at 5%, and by more than a codec differ
 }
 
 func TestCompareGate(t *testing.T) {
-	decode := func(factors ...float64) func(*study.Study) {
-		return func(s *study.Study) { slow(measurementOf(s, "wirefit/json").Decode, factors...) }
+	decode := func(factors ...float64) func(*result.Bench) {
+		return func(s *result.Bench) { slow(measurementOf(s, "wirefit/json").Decode, factors...) }
 	}
 	for _, test := range []struct {
 		name, flags                     string
-		change                          func(*study.Study)
+		change                          func(*result.Bench)
 		differences, failures, warnings int
 	}{
 		{"the same", "--fail-over 0%", decode(1), 0, 0, 0},
@@ -75,10 +74,10 @@ func TestCompareGate(t *testing.T) {
 		{"slower, but not asked about", "--fail-over 10% --codecs goccy", decode(1.2), 0, 0, 0},
 		{"faster", "--fail-over 10%", decode(0.5), 1, 0, 0},
 		{"rounds that disagree", "--fail-over 10%", decode(0.8, 2), 0, 0, 0},
-		{"a noisy control", "--fail-over 10%", func(s *study.Study) { decode(1.2)(s); slow(s.Control.Encode, 1.3) }, 0, 0, 0},
-		{"larger", "--fail-over 10%", func(s *study.Study) { measurementOf(s, "goccy").EncodedBytes *= 2 }, 1, 1, 0},
-		{"broken", "--fail-over 10%", func(s *study.Study) { measurementOf(s, "goccy").Status = lab.Failed }, 1, 1, 0},
-		{"a slower day", "", func(s *study.Study) {
+		{"a noisy control", "--fail-over 10%", func(s *result.Bench) { decode(1.2)(s); slow(s.Control.Encode, 1.3) }, 0, 0, 0},
+		{"larger", "--fail-over 10%", func(s *result.Bench) { measurementOf(s, "goccy").EncodedBytes *= 2 }, 1, 1, 0},
+		{"broken", "--fail-over 10%", func(s *result.Bench) { measurementOf(s, "goccy").Status = result.Failed }, 1, 1, 0},
+		{"a slower day", "", func(s *result.Bench) {
 			for _, name := range []string{"encoding/json", "wirefit/json", "jsoniter", "shamaton"} {
 				slow(measurementOf(s, name).Decode, 1.5)
 			}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // withoutEach calls try with each key beneath a JSON value removed in turn, and with
@@ -38,8 +38,8 @@ func withoutEach(value any, path string, try func(path string)) {
 	}
 }
 
-func TestADamagedStudyIsRefusedOrRendered(t *testing.T) {
-	data, err := os.ReadFile("../bench/study/testdata/v1.json")
+func TestADamagedBenchIsRefusedOrRendered(t *testing.T) {
+	data, err := os.ReadFile("../bench/result/testdata/v1.json")
 	var tree any
 	if err != nil || json.Unmarshal(data, &tree) != nil {
 		t.Fatal("no fixture:", err)
@@ -51,15 +51,16 @@ func TestADamagedStudyIsRefusedOrRendered(t *testing.T) {
 			return
 		}
 		damaged, _ := json.Marshal(tree) // it came from JSON
-		s, err := study.Load(t.Context(), "-", bytes.NewReader(damaged), study.Parse)
+		file, err := result.Open(t.Context(), "-", bytes.NewReader(damaged))
 		if err != nil {
 			return
 		}
+		s := file.Bench
 		rendered++
 		service := advise.Service{CPUShare: 0.5, Rate: 1000, Prices: advise.DefaultPrices()}
 		doc := report.Study{Study: s, Verdict: advise.Decide(s, advise.Needs{}, service), Full: true, ShowValues: true}
 		text := func(out io.Writer) error { return doc.WriteText(out, false) }
-		for _, render := range []renderer{text, doc.WriteJSON, doc.WriteHTML, doc.WriteMarkdown, doc.WriteCSV, doc.WriteBenchstat} {
+		for _, render := range []func(io.Writer) error{text, doc.WriteJSON, doc.WriteHTML, doc.WriteMarkdown, doc.WriteCSV, doc.WriteBenchstat} {
 			if err := render(io.Discard); err != nil {
 				t.Errorf("without %s: %v", path, err)
 			}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // savedLoad stands for the files that users keep, and is never edited.
@@ -40,9 +40,9 @@ func TestLoadMistakes(t *testing.T) {
 		{"load --save " + savedLoad + " " + savedLoad, "", "would overwrite an input"},
 		{"load absent.json", "", "absent.json"},
 		{"load -", "{}\n{\"a\":1,}", ":2:"},
-		{"report --rate 100 -", saved, "--rate steers the verdict on a study of bench"},
+		{"report --rate 100 -", saved, "--rate is for the verdict on a result of bench"},
 		{"report --benchstat - -", saved, "use --csv"},
-		{"compare - " + savedLoad, saved, "is a result of wirefit load, not a study"},
+		{"compare - " + savedLoad, saved, "is a result of wirefit load, not of bench"},
 		{"report -", edited(`"version":1`, `"version":2`), "in version 2, and this wirefit reads up to 1"},
 		{"report -", edited(`"version":1`, `"version":"1"`), "its version is missing"},
 		{"report -", edited(`"done":`, `"done":-`), "is damaged: done cannot be -"},
@@ -58,8 +58,8 @@ func TestLoadMistakes(t *testing.T) {
 
 func TestReportShowsASavedLoad(t *testing.T) {
 	var whole struct {
-		load.Result
-		Gains []load.Gain
+		result.Load
+		Gains []result.Gain
 	}
 	decoder := json.NewDecoder(strings.NewReader(readSavedLoad(t)))
 	decoder.DisallowUnknownFields()
@@ -87,18 +87,18 @@ func TestADamagedLoadIsRefusedOrRendered(t *testing.T) {
 	}
 	tried, rendered := map[string]int{}, 0
 	withoutEach(tree, "$", func(path string) {
-		// A study's own parts have their own test.
+		// The parts that bench saves too have their own test.
 		if tried[path]++; tried[path] > 2 || strings.HasPrefix(path, "$.alone.") && strings.Count(path, ".") > 3 {
 			return
 		}
 		damaged, _ := json.Marshal(tree) // it came from JSON
-		result, err := load.Parse(damaged)
+		res, err := result.ParseLoad(damaged)
 		if err != nil {
 			return
 		}
 		rendered++
-		doc := report.Load{Result: result}
-		for _, render := range []renderer{doc.WriteJSON, doc.WriteHTML, doc.WriteCSV} {
+		doc := report.Load{Result: res}
+		for _, render := range []func(io.Writer) error{doc.WriteJSON, doc.WriteHTML, doc.WriteCSV} {
 			if err := render(io.Discard); err != nil {
 				t.Errorf("without %s: %v", path, err)
 			}

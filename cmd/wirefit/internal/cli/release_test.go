@@ -93,7 +93,7 @@ func TestReleasedResultsOpenWhole(t *testing.T) {
 	}
 }
 
-func TestReleasedStudyIsCompared(t *testing.T) {
+func TestReleasedBenchIsCompared(t *testing.T) {
 	const old = released + "bench.json"
 	worse := filepath.Join(t.TempDir(), "new.json")
 	mustRun(t, "compare --fail-over 0% "+old+" "+old)

@@ -3,7 +3,6 @@ package cli
 import (
 	"encoding/json"
 	"errors"
-	"io"
 	"os"
 	"runtime/pprof"
 	"slices"
@@ -11,24 +10,25 @@ import (
 	"testing"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-// besideStudy moves to an empty folder that holds a study as old.json, and returns it.
-func besideStudy(t *testing.T) *study.Study {
+// besideStudy moves to an empty folder that holds a result of bench as old.json, and returns it.
+func besideStudy(t *testing.T) *result.Bench {
 	t.Helper()
-	s, err := study.Load(t.Context(), "../bench/study/testdata/v1.json", nil, study.Parse)
+	file, err := result.Open(t.Context(), "../bench/result/testdata/v1.json", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
+	s := file.Bench
 	t.Chdir(t.TempDir())
 	saveAs(t, "old.json", s)
 	return s
 }
 
-func saveAs(t *testing.T, path string, s *study.Study) {
+func saveAs(t *testing.T, path string, s *result.Bench) {
 	t.Helper()
-	if err := study.Save(path, s); err != nil {
+	if err := (result.File{Bench: s}).Save(path); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -51,7 +51,7 @@ func TestReportAdvisesAgain(t *testing.T) {
 		if err := json.Unmarshal([]byte(stdout), &doc); code != exitOK || err != nil || doc.Verdict.Pick.Codec != want {
 			t.Fatalf("%q: exit %d, %v, picked %+v, want %s\n%s", flags, code, err, doc.Verdict.Pick, want, stderr)
 		}
-		// The JSON report is a study too.
+		// The JSON report is a result of bench too.
 		if _, text, stderr := run(t.Context(), strings.NewReader(stdout), "report - "+flags); !strings.Contains(text, doc.Verdict.Pick.Summary) {
 			t.Errorf("%q: no %q in\n%s%s", flags, doc.Verdict.Pick.Summary, text, stderr)
 		}
@@ -85,32 +85,6 @@ func TestReportWritesEveryOutput(t *testing.T) {
 	}
 }
 
-func TestOneFailedOutputCostsNoOther(t *testing.T) {
-	s := besideStudy(t)
-	closed, stdout := io.Pipe()
-	closed.Close()
-	err := present(Env{Stdout: stdout}, s, &adviceFlags{}, &outputFlags{save: "gone/s.json", html: "gone/r.html", csv: "r.csv"})
-	exit, _ := errors.AsType[*exitError](err)
-	if _, statErr := os.Stat("r.csv"); statErr != nil || exit == nil || exit.code != exitFailure {
-		t.Fatalf("%v; %v", err, statErr)
-	}
-	for _, want := range []string{"gone/s.json", "gone/r.html", "closed pipe"} {
-		if !strings.Contains(err.Error(), want) {
-			t.Errorf("no %q in %v", want, err)
-		}
-	}
-}
-
-func TestOutputsSpareAFolderOfSamples(t *testing.T) {
-	s := besideStudy(t)
-	saveAs(t, "r.html", s)
-	for path, refused := range map[string]bool{"old.json": true, "r.html": false, "new.json": false} {
-		if err := (&outputFlags{html: path}).checkInputs([]string{"-", "."}); (err != nil) != refused {
-			t.Errorf("%s: %v", path, err)
-		}
-	}
-}
-
 func TestReportAndCompareMistakes(t *testing.T) {
 	s := besideStudy(t)
 	s.Codecs, s.Codecs[0].Name, s.Current = s.Codecs[:1], "other", "other"
@@ -123,7 +97,7 @@ func TestReportAndCompareMistakes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for args, want := range map[string]string{
-		"report":                                       "name one study",
+		"report":                                       "name one result",
 		"report absent\x1b":                            `cannot read "absent\x1b"`,
 		"report .":                                     "cannot read .",
 		"report old.json --use web":                    "the uses are public-api, rpc",
@@ -144,7 +118,7 @@ func TestReportAndCompareMistakes(t *testing.T) {
 		"report old.json --html r --csv ./r":           "both name ./r",
 		"report old.json --html r --csv absent/r":      "there is no folder absent",
 		"report old.json --csv ./old.json":             "would overwrite an input",
-		"compare old.json":                             "name two studies",
+		"compare old.json":                             "name two saved results",
 		"compare - -":                                  "only one input",
 		"compare old.json idle.pprof":                  "idle.pprof",
 		"compare old.json other.json":                  "no codec in common",

@@ -13,7 +13,7 @@ func TestSweepMistakes(t *testing.T) {
 		{"sweep --benchstat out.txt", "", "for the figures of sweep use --csv"},
 		{"sweep --json --csv -", "", "cannot share standard output"},
 		{"sweep --save absent/sweep.json", "", "absent"},
-		{"report -", `{"kind":"sweep","version":2}`, "is a sweep of version 2"},
+		{"report -", `{"kind":"sweep","version":2}`, "is a result of sweep in version 2"},
 		{"report -", `{"kind":"sweep","version":1}`, "is damaged: it has no dimension"},
 	} {
 		code, stdout, stderr := run(t.Context(), strings.NewReader(test.stdin), test.args)

@@ -7,18 +7,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // timed is a strict codec whose six rounds lie within 3 ns of the given times.
-func timed(name string, decode, encode float64, changes ...func(*lab.Measurement)) lab.Measurement {
-	figures := func(ns float64) *lab.Figures {
-		e := lab.NewEstimate([]float64{ns - 3, ns - 2, ns - 1, ns + 1, ns + 2, ns + 3})
-		return &lab.Figures{CPU: e, Wall: e}
+func timed(name string, decode, encode float64, changes ...func(*result.Measurement)) result.Measurement {
+	figures := func(ns float64) *result.Figures {
+		e := result.NewEstimate([]float64{ns - 3, ns - 2, ns - 1, ns + 1, ns + 2, ns + 3})
+		return &result.Figures{CPU: e, Wall: e}
 	}
-	m := lab.Measurement{
-		Codec:  lab.Codec{Name: name, Format: lab.JSON, Strict: true, Ours: name == "ours"},
-		Status: lab.OK, Decode: figures(decode), Encode: figures(encode),
+	m := result.Measurement{
+		Codec:  codecs.Codec{Name: name, Format: codecs.JSON, Strict: true, Ours: name == "ours"},
+		Status: result.OK, Decode: figures(decode), Encode: figures(encode),
 	}
 	for _, change := range changes {
 		change(&m)
@@ -26,30 +27,30 @@ func timed(name string, decode, encode float64, changes ...func(*lab.Measurement
 	return m
 }
 
-var ours = lab.Codec{Name: "ours", Format: lab.JSON}
+var ours = codecs.Codec{Name: "ours", Format: codecs.JSON}
 
-func changed(m *lab.Measurement) { m.Status = lab.Changed }
-func lax(m *lab.Measurement)     { m.Strict = false }
-func failed(m *lab.Measurement)  { m.Status, m.Decode, m.Encode = lab.Failed, nil, nil }
+func changed(m *result.Measurement) { m.Status = result.Changed }
+func lax(m *result.Measurement)     { m.Strict = false }
+func failed(m *result.Measurement)  { m.Status, m.Decode, m.Encode = result.Failed, nil, nil }
 
-func workload(name string, codecs ...lab.Measurement) lab.WorkloadResult {
-	return lab.WorkloadResult{Name: name, Codecs: codecs}
+func workload(name string, list ...result.Measurement) result.Workload {
+	return result.Workload{Name: name, Codecs: list}
 }
 
 func TestFastest(t *testing.T) {
-	codecs := []lab.Measurement{
+	list := []result.Measurement{
 		timed("ours", 10, 10, changed), timed("lax", 20, 20, lax), timed("broken", 5, 5, failed),
 		timed("b", 100.5, 100), timed("a", 100, 300), timed("slow", 200, 200),
 	}
-	for op, want := range map[Operation][]string{Decode: {"a", "b"}, Encode: {"b"}, RoundTrip: {"b"}} {
-		if got := op.Fastest(codecs); !slices.Equal(got, want) {
+	for op, want := range map[result.Operation][]string{result.Decode: {"a", "b"}, result.Encode: {"b"}, result.RoundTrip: {"b"}} {
+		if got := op.Fastest(list); !slices.Equal(got, want) {
 			t.Errorf("%s: fastest is %v, want %v", op, got, want)
 		}
 	}
 }
 
 func TestScore(t *testing.T) {
-	s := newScore(ours, []lab.WorkloadResult{
+	s := newScore(ours, []result.Workload{
 		workload("one", timed("ours", 100, 100), timed("a", 800, 100), timed("b", 900, 200), timed("lax", 10, 10, lax)),
 		workload("two", timed("ours", 200, 100), timed("a", 50, 900, changed), timed("b", 100, 400)),
 	})
@@ -69,13 +70,13 @@ func TestScore(t *testing.T) {
 
 func TestNoScoreWithoutEveryRow(t *testing.T) {
 	good := workload("good", timed("ours", 100, 100), timed("a", 200, 200))
-	for _, bad := range []lab.WorkloadResult{
+	for _, bad := range []result.Workload{
 		workload("ours: changed", timed("ours", 10, 10, changed), timed("a", 200, 200)),
 		workload("ours: failed", timed("ours", 10, 10, failed), timed("a", 200, 200)),
 		workload("not selected", timed("a", 200, 200)),
 		workload("no strict peer", timed("ours", 10, 10), timed("a", 200, 200, changed)),
 	} {
-		s := newScore(ours, []lab.WorkloadResult{bad, good})
+		s := newScore(ours, []result.Workload{bad, good})
 		if s.Decode != nil || s.Encode != nil || !strings.Contains(s.Rows[0].Unscored, bad.Name) || s.Rows[1].Decode.Ratio != 2 {
 			t.Errorf("%s: %+v", bad.Name, s)
 		}
@@ -83,39 +84,39 @@ func TestNoScoreWithoutEveryRow(t *testing.T) {
 }
 
 func TestProtobufHasTwoScores(t *testing.T) {
-	row := func(name string, times map[string]float64) lab.WorkloadResult {
-		w := lab.WorkloadResult{Name: name, Format: lab.Protobuf, GeneratedOnly: times["wirefit/proto"] == 0}
-		for _, c := range lab.Codecs() {
+	row := func(name string, times map[string]float64) result.Workload {
+		w := result.Workload{Name: name, Format: codecs.Protobuf, GeneratedOnly: times["wirefit/proto"] == 0}
+		for _, c := range codecs.All() {
 			if ns := times[c.Name]; ns > 0 {
-				w.Codecs = append(w.Codecs, timed(c.Name, ns, ns, func(m *lab.Measurement) { m.Codec = c }))
+				w.Codecs = append(w.Codecs, timed(c.Name, ns, ns, func(m *result.Measurement) { m.Codec = c }))
 			}
 		}
 		return w
 	}
-	scores := Scores(lab.Protobuf, []lab.WorkloadResult{
-		{Name: "of another format", Format: lab.JSON},
-		row("both", map[string]float64{"wirefit/proto": 100, "wirefit/proto-generated": 200, "vtprotobuf": 400, lab.ProtobufGo: 900}),
-		row("groups", map[string]float64{"wirefit/proto-generated": 100, lab.ProtobufGo: 450}),
+	scores := Scores(codecs.Protobuf, []result.Workload{
+		{Name: "of another format", Format: codecs.JSON},
+		row("both", map[string]float64{"wirefit/proto": 100, "wirefit/proto-generated": 200, "vtprotobuf": 400, codecs.ProtobufGo: 900}),
+		row("groups", map[string]float64{"wirefit/proto-generated": 100, codecs.ProtobufGo: 450}),
 	})
 	plain, generated := scores[0], scores[1]
 	if plain.Decode.Score != 4 || plain.Rows[0].Decode.ProtobufGo.Ratio != 9 || !slices.Equal(plain.Inexpressible, []string{"groups"}) {
 		t.Errorf("plain: %+v, want 4 from one row", plain)
 	}
-	if math.Abs(generated.Decode.Score-3) > 1e-9 || generated.Rows[1].Decode.Peer != lab.ProtobufGo {
+	if math.Abs(generated.Decode.Score-3) > 1e-9 || generated.Rows[1].Decode.Peer != codecs.ProtobufGo {
 		t.Errorf("generated: %+v, want 3 from 2 and 4.5", generated)
 	}
 }
 
 func TestRunWarnings(t *testing.T) {
-	waiting := func(m *lab.Measurement) { m.Decode.Wall.Median, m.Encode.Wall.Median = 200, 200 }
-	for want, pair := range map[string][2]lab.Measurement{
+	waiting := func(m *result.Measurement) { m.Decode.Wall.Median, m.Encode.Wall.Median = 200, 200 }
+	for want, pair := range map[string][2]result.Measurement{
 		"":                   {timed("ours", 100, 100), timed("ours", 102, 97)},
 		"from itself by 20%": {timed("ours", 100, 100), timed("ours", 102, 80)},
 		"Other programs":     {timed("ours", 100, 100, waiting), timed("ours", 100, 100)},
 	} {
 		w := workload("w", pair[0])
 		w.Control = &pair[1]
-		if got := strings.Join(RunWarnings([]lab.WorkloadResult{w}), " "); !strings.Contains(got, want) || want == "" && got != "" {
+		if got := strings.Join(result.RunWarnings([]result.Workload{w}), " "); !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("warned %q, want %q", got, want)
 		}
 	}
@@ -123,35 +124,35 @@ func TestRunWarnings(t *testing.T) {
 
 func TestSampleWarningsCountDistinctMessages(t *testing.T) {
 	messages := slices.Repeat([][]byte{[]byte("0")}, 100)
-	if SampleWarnings(messages) == nil {
+	if result.SampleWarnings(messages) == nil {
 		t.Error("no warning for one message repeated")
 	}
 	for i := range fewMessages {
 		messages[i] = fmt.Append(nil, i)
 	}
-	if got := SampleWarnings(messages); got != nil {
+	if got := result.SampleWarnings(messages); got != nil {
 		t.Errorf("warned %q", got)
 	}
 }
 
 func TestAliasingPeerIsPassedOverForThat(t *testing.T) {
-	aliasing := func(m *lab.Measurement) { m.Aliases = true }
-	s := newScore(ours, []lab.WorkloadResult{workload("w", timed("ours", 100, 100), timed("a", 50, 50, aliasing), timed("b", 200, 200))})
+	aliasing := func(m *result.Measurement) { m.Aliases = true }
+	s := newScore(ours, []result.Workload{workload("w", timed("ours", 100, 100), timed("a", 50, 50, aliasing), timed("b", 200, 200))})
 	if m := s.Rows[0].Decode; m.Peer != "b" || m.PassedOver != nil || !slices.Equal(m.Aliasing, []string{"a"}) {
 		t.Errorf("%+v", m)
 	}
 }
 
 func TestExtraRowsEnterNoScore(t *testing.T) {
-	decodeOnly := func(m *lab.Measurement) { m.Encode = nil }
-	waiting := func(m *lab.Measurement) { m.Decode.Wall.Median = 400 }
-	rows := []lab.WorkloadResult{
+	decodeOnly := func(m *result.Measurement) { m.Encode = nil }
+	waiting := func(m *result.Measurement) { m.Decode.Wall.Median = 400 }
+	rows := []result.Workload{
 		workload("scored", timed("ours", 100, 100), timed("a", 200, 200)),
 		workload("lost", timed("ours", 100, 100, decodeOnly), timed("a", 50, 50, decodeOnly)),
 		workload("broken", timed("ours", 100, 100, failed), timed("a", 50, 50)),
 		workload("parallel", timed("ours", 100, 100, waiting), timed("a", 100, 100)),
 	}
-	rows[1].Extra, rows[2].Extra, rows[3].Extra, rows[3].Mode = "x", "x", "x", lab.Parallel
+	rows[1].Extra, rows[2].Extra, rows[3].Extra, rows[3].Mode = "x", "x", "x", result.Parallel
 	s := newScore(ours, rows)
 	if len(s.Rows) != 1 || s.Decode.Score != 2 || s.Decode.Worst != 2 {
 		t.Fatalf("%+v", s)
@@ -162,26 +163,26 @@ func TestExtraRowsEnterNoScore(t *testing.T) {
 }
 
 func TestOnlyTheSuitesPeersAreMissed(t *testing.T) {
-	w := lab.WorkloadResult{Format: lab.MessagePack}
-	for _, c := range lab.Suite(lab.MessagePack) {
-		w.Codecs = append(w.Codecs, timed(c.Name, 100, 100, func(m *lab.Measurement) { m.Codec = c }))
+	w := result.Workload{Format: codecs.MessagePack}
+	for _, c := range codecs.Suite(codecs.MessagePack) {
+		w.Codecs = append(w.Codecs, timed(c.Name, 100, 100, func(m *result.Measurement) { m.Codec = c }))
 	}
-	if scores := Scores(lab.MessagePack, []lab.WorkloadResult{w}); len(scores) != 1 || scores[0].Absent != nil {
+	if scores := Scores(codecs.MessagePack, []result.Workload{w}); len(scores) != 1 || scores[0].Absent != nil {
 		t.Errorf("%+v", scores)
 	}
 }
 
 func TestRace(t *testing.T) {
 	// missing makes a getter that lets a fault through in each place marked x.
-	missing := func(places string) func(*lab.Measurement) {
-		return func(m *lab.Measurement) {
+	missing := func(places string) func(*result.Measurement) {
+		return func(m *result.Measurement) {
 			m.Gets, m.Encode = true, nil
 			for _, mark := range places {
-				m.Validates = append(m.Validates, lab.Validation{Missed: strings.Fields(strings.Trim(string(mark), "."))})
+				m.Validates = append(m.Validates, result.Validation{Missed: strings.Fields(strings.Trim(string(mark), "."))})
 			}
 		}
 	}
-	got := NewRace([]lab.Measurement{
+	got := RankGetters([]result.Measurement{
 		timed("decoder", 5, 5), timed("wrong", 10, 10, missing("..."), changed), timed("lax", 20, 20, missing("x.x")),
 		timed("prefix", 40, 40, missing("..x")), timed("whole", 80, 80, missing("...")),
 	})

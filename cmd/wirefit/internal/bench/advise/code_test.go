@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // codeFrame has the standard imports that an editor would add, and a value with
@@ -48,13 +48,13 @@ func TestTheVerdictsLinesCompile(t *testing.T) {
 	command, err := filepath.Abs("../../..")
 	dir, overlay := t.TempDir(), map[string]string{}
 	args := []string{"build", "-modfile=harness/peers.mod", "-overlay=" + filepath.Join(dir, "overlay.json")}
-	for i, c := range lab.Codecs() {
+	for i, c := range codecs.All() {
 		if !c.Strict {
 			continue // it is never picked
 		}
-		traits, _ := traitsOf(c)
+		traits := codecs.EntryOf(c)
 		var imports, body string
-		for line := range strings.Lines(traits.code) {
+		for line := range strings.Lines(traits.Example) {
 			if strings.HasPrefix(line, "import ") {
 				imports += line
 			} else if !strings.HasPrefix(line, "//go:") {
@@ -77,8 +77,8 @@ func TestTheVerdictsLinesCompile(t *testing.T) {
 }
 
 func TestCodeThatIsThereIsNoWork(t *testing.T) {
-	f := &field{study: new(study.Study), current: new(candidate)}
-	c := &candidate{traits: traits{generator: "msgp", tag: "msg"}}
+	f := &field{study: new(result.Bench), current: new(candidate)}
+	c := &candidate{Traits: codecs.Traits{Generator: "msgp", Tag: "msg"}}
 	if got := strings.Join(f.chores(c), "; "); got != "add msg tags; run msgp" {
 		t.Errorf("without code: %s", got)
 	}

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/machine"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 const (
@@ -66,14 +65,14 @@ func (d Difference) Exceeds(limit float64) bool {
 }
 
 // Compare sets the codecs of two studies side by side, or only those named.
-func Compare(before, after *study.Study, names ...string) *Comparison {
+func Compare(before, after *result.Bench, names ...string) *Comparison {
 	c := &Comparison{Differences: []Difference{}, Unchanged: []string{}, Warnings: unlike(before, after)}
-	for _, s := range []*study.Study{before, after} {
-		c.Noise = max(c.Noise, selfDifference(s, Encode.CPU), selfDifference(s, Decode.CPU))
+	for _, s := range []*result.Bench{before, after} {
+		c.Noise = max(c.Noise, selfDifference(s, result.Encode.CPU), selfDifference(s, result.Decode.CPU))
 	}
 	olds, news := rows(before, names), rows(after, names)
 	for _, now := range news {
-		i := slices.IndexFunc(olds, func(m lab.Measurement) bool { return m.Label() == now.Label() })
+		i := slices.IndexFunc(olds, func(m result.Measurement) bool { return m.Label() == now.Label() })
 		if i < 0 {
 			c.Added = append(c.Added, now.Label())
 			continue
@@ -95,8 +94,8 @@ func Compare(before, after *study.Study, names ...string) *Comparison {
 }
 
 // rows lists the named codecs of a study, or all, each followed by its other modes.
-func rows(s *study.Study, names []string) []lab.Measurement {
-	var all []lab.Measurement
+func rows(s *result.Bench, names []string) []result.Measurement {
+	var all []result.Measurement
 	for _, m := range s.Codecs {
 		if len(names) == 0 || slices.Contains(names, m.Name) {
 			all = append(append(all, m), m.Modes...)
@@ -105,14 +104,14 @@ func rows(s *study.Study, names []string) []lab.Measurement {
 	return all
 }
 
-func differences(old, now lab.Measurement, noise float64) []Difference {
+func differences(old, now result.Measurement, noise float64) []Difference {
 	var found []Difference
 	note := func(metric Metric, old, figure, least float64) {
 		if max(old, figure) > min(old, figure)*(1+least) {
 			found = append(found, Difference{Codec: now.Label(), Metric: metric, Old: old, New: figure, Worse: figure > old})
 		}
 	}
-	if order := []lab.Status{lab.OK, lab.Changed, lab.Skipped, lab.Failed}; old.Status != now.Status {
+	if order := []result.Status{result.OK, result.Changed, result.Skipped, result.Failed}; old.Status != now.Status {
 		found = append(found, Difference{
 			Codec: now.Label(), Metric: StatusMetric, OldStatus: string(old.Status), NewStatus: string(now.Status),
 			Worse: slices.Index(order, now.Status) > slices.Index(order, old.Status),
@@ -123,7 +122,7 @@ func differences(old, now lab.Measurement, noise float64) []Difference {
 	if !old.Status.Timed() || !now.Status.Timed() {
 		return found
 	}
-	operation := func(time, allocs Metric, old, now *lab.Figures) {
+	operation := func(time, allocs Metric, old, now *result.Figures) {
 		if old == nil || now == nil {
 			return
 		}
@@ -143,21 +142,21 @@ func differences(old, now lab.Measurement, noise float64) []Difference {
 
 // commonShift is the median ratio of new times to old, if there are enough codecs
 // for that to say something about the run.
-func commonShift(before, after *study.Study) (ratio float64, ok bool) {
+func commonShift(before, after *result.Bench) (ratio float64, ok bool) {
 	var ratios []float64
 	for _, now := range after.Codecs {
-		if old, _ := before.Codec(now.Name); RoundTrip.timedIn(old) && RoundTrip.timedIn(now) {
-			ratios = append(ratios, RoundTrip.CPU(now).Median/RoundTrip.CPU(old).Median)
+		if old, _ := before.Codec(now.Name); result.RoundTrip.TimedIn(old) && result.RoundTrip.TimedIn(now) {
+			ratios = append(ratios, result.RoundTrip.CPU(now).Median/result.RoundTrip.CPU(old).Median)
 		}
 	}
 	if len(ratios) < 3 {
 		return 0, false
 	}
-	return lab.NewEstimate(ratios).Median, true
+	return result.NewEstimate(ratios).Median, true
 }
 
 // unlike says how the conditions of two studies differ.
-func unlike(before, after *study.Study) []string {
+func unlike(before, after *result.Bench) []string {
 	type condition struct {
 		name     string
 		old, now any

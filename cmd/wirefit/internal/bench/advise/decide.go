@@ -1,11 +1,12 @@
+// Package advise draws conclusions from results: the verdict on a result of bench, the
+// suite's scores, the ranking of getters, and what changed between two results.
 package advise
 
 import (
 	"cmp"
 	"slices"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // The margins are fixed, and wider than the noise of a shared machine. A margin
@@ -25,7 +26,7 @@ const (
 
 // Decide gives the verdict on a study. Rules narrow the field, and then the
 // measurements rank it.
-func Decide(s *study.Study, needs Needs, service Service) *Verdict {
+func Decide(s *result.Bench, needs Needs, service Service) *Verdict {
 	j := judge{field: newField(s, service), needs: needs, scale: 1}
 	r := j.rule()
 	v := &Verdict{Needs: needs, Pick: j.pick(r), Options: j.options(r, service), Caveats: j.caveats(service)}
@@ -63,7 +64,7 @@ type ruling struct {
 	// or the current codec.
 	stay   *candidate
 	winner *candidate // nil to keep the current codec
-	move   Move
+	move   Action
 }
 
 func (j judge) rule() ruling {
@@ -153,7 +154,7 @@ func (j judge) pays(c, stay *candidate) bool {
 }
 
 func (j judge) paysInBytes(c, stay *candidate) bool {
-	return c.size(stay) <= formatSize && !j.loses(c, lab.Value) &&
+	return c.size(stay) <= formatSize && !j.loses(c, result.Value) &&
 		j.beats(c, j.current, importMargin) && !j.beats(stay, c, importMargin)
 }
 

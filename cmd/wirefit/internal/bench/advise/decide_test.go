@@ -8,38 +8,38 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 type (
 	ns     = map[string]float64
-	editor = func(*study.Study)
+	editor = func(*result.Bench)
 )
 
 // edit changes one codec of a study.
-func edit(name string, change func(*lab.Measurement)) editor {
-	return func(s *study.Study) { change(codecOf(s, name)) }
+func edit(name string, change func(*result.Measurement)) editor {
+	return func(s *result.Bench) { change(codecOf(s, name)) }
 }
 
-func editOurs(change func(*lab.Measurement)) editor { return edit("wirefit/json", change) }
+func editOurs(change func(*result.Measurement)) editor { return edit("wirefit/json", change) }
 
-func protoLoses(kind lab.Kind) editor {
-	return func(s *study.Study) {
-		loss := lab.Change{Path: "$.at", Kind: kind, Before: "SECRET", After: "SECRET"}
-		s.Formats = []study.Format{{Name: lab.Protobuf, Losses: lab.Findings{Messages: 1, Examples: []lab.Change{loss}}}}
+func protoLoses(kind result.Kind) editor {
+	return func(s *result.Bench) {
+		loss := result.Change{Path: "$.at", Kind: kind, Before: "SECRET", After: "SECRET"}
+		s.Formats = []result.Format{{Name: codecs.Protobuf, Losses: result.Findings{Messages: 1, Examples: []result.Change{loss}}}}
 	}
 }
 
-func edge(affected int, kind lab.Kind) func(*lab.Measurement) {
-	return func(m *lab.Measurement) {
-		m.Edges = []lab.Edge{{Name: "NaN", Fields: 3, Affected: affected, First: &lab.Change{Kind: kind, After: "SECRET"}}}
+func edge(affected int, kind result.Kind) func(*result.Measurement) {
+	return func(m *result.Measurement) {
+		m.Edges = []result.Edge{{Name: "NaN", Fields: 3, Affected: affected, First: &result.Change{Kind: kind, After: "SECRET"}}}
 	}
 }
 
-func both(a, b editor) editor { return func(s *study.Study) { a(s); b(s) } }
+func both(a, b editor) editor { return func(s *result.Bench) { a(s); b(s) } }
 
-func fromSchema(s *study.Study) { s.Input.Message = "shop.Order" }
+func fromSchema(s *result.Bench) { s.Input.Message = "shop.Order" }
 
 var (
 	rpc    = Needs{Use: RPC}
@@ -51,7 +51,7 @@ var decisions = []struct {
 	times         ns
 	edit          editor
 	needs         Needs
-	move          Move
+	move          Action
 	codec, says   string
 }{
 	{name: "ours wins", move: ChangeImport, codec: "wirefit/json", says: "writes the same bytes"},
@@ -62,11 +62,11 @@ var decisions = []struct {
 	{name: "no gain", current: "wirefit/json", move: Keep, codec: "wirefit/json", says: "is faster than wirefit/json"},
 	{
 		name: "within the control's noise", current: "goccy", move: Keep, codec: "goccy", says: "within the noise",
-		edit: func(s *study.Study) { s.Control.Encode, s.Control.Decode = computer(quiet).measure(4500) },
+		edit: func(s *result.Bench) { s.Control.Encode, s.Control.Decode = computer(quiet).measure(4500) },
 	},
 	{
 		name: "rounds that disagree", current: "goccy", move: Keep, codec: "goccy", says: "within the noise",
-		edit: editOurs(func(m *lab.Measurement) {
+		edit: editOurs(func(m *result.Measurement) {
 			wild := []float64{0.3, 1.6, 0.3, 1.6, 0.3, 1.6}
 			m.Encode, m.Decode = computer(func() (_, _ []float64) { return wild, wild }).measure(1900)
 		}),
@@ -75,12 +75,12 @@ var decisions = []struct {
 	{name: "changed", edit: editOurs(changed), move: ChangeImport, codec: "goccy", says: "wirefit/json is faster, but it changed"},
 	{name: "failed", edit: editOurs(failed), move: ChangeImport, codec: "goccy", says: "it failed"},
 	{name: "lax", edit: editOurs(lax), move: ChangeImport, codec: "goccy", says: "does less work"},
-	{name: "aliasing", edit: editOurs(func(m *lab.Measurement) { m.Aliases = true }), move: ChangeImport, codec: "goccy", says: "into its input"},
-	{name: "decode only", edit: editOurs(func(m *lab.Measurement) { m.Encode = nil }), move: ChangeImport, codec: "goccy", says: "cannot encode"},
-	{name: "one way", edit: editOurs(func(m *lab.Measurement) { m.Exchange.CurrentReads = false }), move: ChangeImport, codec: "goccy", says: "misreads"},
-	{name: "untried", edit: editOurs(func(m *lab.Measurement) { m.Exchange = nil }), move: ChangeImport, codec: "goccy", says: "not tried"},
+	{name: "aliasing", edit: editOurs(func(m *result.Measurement) { m.Aliases = true }), move: ChangeImport, codec: "goccy", says: "into its input"},
+	{name: "decode only", edit: editOurs(func(m *result.Measurement) { m.Encode = nil }), move: ChangeImport, codec: "goccy", says: "cannot encode"},
+	{name: "one way", edit: editOurs(func(m *result.Measurement) { m.Exchange.CurrentReads = false }), move: ChangeImport, codec: "goccy", says: "misreads"},
+	{name: "untried", edit: editOurs(func(m *result.Measurement) { m.Exchange = nil }), move: ChangeImport, codec: "goccy", says: "not tried"},
 	{
-		name: "other bytes", edit: editOurs(func(m *lab.Measurement) { m.Exchange.SameBytes = false }),
+		name: "other bytes", edit: editOurs(func(m *result.Measurement) { m.Exchange.SameBytes = false }),
 		move: ChangeImport, codec: "wirefit/json", says: "Change one import and keep the format",
 	},
 	{name: "a generator", times: ns{"easyjson": 1000}, move: ChangeImport, codec: "easyjson", says: "Generate code and keep the bytes"},
@@ -95,7 +95,7 @@ var decisions = []struct {
 	{name: "cache", needs: Needs{Use: Cache}, move: ChangeFormat, codec: "wirefit/msgpack-array", says: "field order is the schema"},
 	{name: "by conversion", needs: rpc, times: ns{"wirefit/proto": 0}, move: ChangeFormat, codec: "vtprotobuf", says: "5.3x as fast with conversion"},
 	{
-		name: "conversion untimed", needs: rpc, edit: edit("wirefit/proto", func(m *lab.Measurement) { m.NeedsConversion = true }),
+		name: "conversion untimed", needs: rpc, edit: edit("wirefit/proto", func(m *result.Measurement) { m.NeedsConversion = true }),
 		move: ChangeFormat, codec: "vtprotobuf", says: "was not timed",
 	},
 	{name: "from a schema", needs: rpc, edit: fromSchema, move: ChangeFormat, codec: "vtprotobuf", says: "9.0x as fast"},
@@ -105,42 +105,42 @@ var decisions = []struct {
 		move: ChangeImport, codec: "wirefit/proto-generated", says: "Change one import",
 	},
 	{
-		name: "a format needs more", needs: rpc, edit: func(s *study.Study) { codecOf(s, "wirefit/proto").EncodedBytes = 400 },
+		name: "a format needs more", needs: rpc, edit: func(s *result.Bench) { codecOf(s, "wirefit/proto").EncodedBytes = 400 },
 		move: ChangeImport, codec: "wirefit/json", says: "too little for a migration",
 	},
 	{name: "smaller but slower", needs: rpc, times: ns{"wirefit/proto": 2100, "wirefit/proto-generated": 0, "vtprotobuf": 0}, move: ChangeFormat, codec: "wirefit/proto", says: "for its size"},
-	{name: "presence is a condition", needs: rpc, edit: protoLoses(lab.Presence), move: ChangeFormat, codec: "wirefit/proto", says: "apart at $.at"},
-	{name: "values weigh against", needs: rpc, edit: protoLoses(lab.Value), move: ChangeImport, codec: "wirefit/json", says: "change in Protobuf"},
-	{name: "but may be outweighed", needs: rpc, times: ns{"wirefit/proto": 400}, edit: protoLoses(lab.Value), move: ChangeFormat, codec: "wirefit/proto", says: "changes values at $.at"},
-	{name: "a format that refuses", needs: rpc, edit: protoLoses(lab.Refusal), move: ChangeImport, codec: "wirefit/json", says: "cannot hold"},
+	{name: "presence is a condition", needs: rpc, edit: protoLoses(result.Presence), move: ChangeFormat, codec: "wirefit/proto", says: "apart at $.at"},
+	{name: "values weigh against", needs: rpc, edit: protoLoses(result.Value), move: ChangeImport, codec: "wirefit/json", says: "change in Protobuf"},
+	{name: "but may be outweighed", needs: rpc, times: ns{"wirefit/proto": 400}, edit: protoLoses(result.Value), move: ChangeFormat, codec: "wirefit/proto", says: "changes values at $.at"},
+	{name: "a format that refuses", needs: rpc, edit: protoLoses(result.Refusal), move: ChangeImport, codec: "wirefit/json", says: "cannot hold"},
 
 	{name: "no codegen", needs: Needs{NoCodegen: true}, times: ns{"easyjson": 1000}, move: ChangeImport, codec: "wirefit/json", says: "needs generated code"},
 	{name: "no unsafe", needs: Needs{NoUnsafe: true}, move: ChangeImport, codec: "encoding/json/v2", says: "EscapeForHTML"},
 	{name: "arm64", needs: Needs{Arch: "arm64"}, times: ns{"sonic": 1000}, move: ChangeImport, codec: "jsoniter", says: "a JIT and does not carry over to arm64"},
 	{name: "amd64", needs: Needs{Arch: "amd64"}, move: ChangeImport, codec: "wirefit/json"},
-	{name: "arm64 without AVX2", needs: Needs{Arch: "arm64"}, edit: editOurs(func(m *lab.Measurement) { m.Engine = "go" }), move: ChangeImport, codec: "wirefit/json"},
-	{name: "edges are a condition", edit: editOurs(edge(1, lab.Value)), move: ChangeImport, codec: "wirefit/json", says: "worse than encoding/json with NaN"},
-	{name: "strict edges", needs: strict, edit: editOurs(edge(1, lab.Value)), move: ChangeImport, codec: "goccy", says: "with NaN"},
-	{name: "strict, no worse", needs: strict, edit: both(editOurs(edge(1, lab.Value)), edit(lab.Baseline, edge(1, lab.Refusal))), move: ChangeImport, codec: "wirefit/json"},
-	{name: "strict, more often", needs: strict, edit: both(editOurs(edge(2, lab.Value)), edit(lab.Baseline, edge(1, lab.Value))), move: Keep, codec: lab.Baseline, says: "with NaN"},
-	{name: "strict, graver", needs: strict, edit: both(editOurs(edge(1, lab.Crash)), edit(lab.Baseline, edge(1, lab.Refusal))), move: Keep, codec: lab.Baseline, says: "not tried with edge"},
-	{name: "strict bytes", needs: strict, edit: editOurs(func(m *lab.Measurement) { m.Unstable = true }), move: ChangeImport, codec: "goccy", says: "from run to run"},
-	{name: "strict format", needs: Needs{Use: RPC, Strict: true}, edit: protoLoses(lab.Presence), move: ChangeImport, codec: "wirefit/json", says: "changes the samples"},
+	{name: "arm64 without AVX2", needs: Needs{Arch: "arm64"}, edit: editOurs(func(m *result.Measurement) { m.Engine = "go" }), move: ChangeImport, codec: "wirefit/json"},
+	{name: "edges are a condition", edit: editOurs(edge(1, result.Value)), move: ChangeImport, codec: "wirefit/json", says: "worse than encoding/json with NaN"},
+	{name: "strict edges", needs: strict, edit: editOurs(edge(1, result.Value)), move: ChangeImport, codec: "goccy", says: "with NaN"},
+	{name: "strict, no worse", needs: strict, edit: both(editOurs(edge(1, result.Value)), edit(codecs.Baseline, edge(1, result.Refusal))), move: ChangeImport, codec: "wirefit/json"},
+	{name: "strict, more often", needs: strict, edit: both(editOurs(edge(2, result.Value)), edit(codecs.Baseline, edge(1, result.Value))), move: Keep, codec: codecs.Baseline, says: "with NaN"},
+	{name: "strict, graver", needs: strict, edit: both(editOurs(edge(1, result.Crash)), edit(codecs.Baseline, edge(1, result.Refusal))), move: Keep, codec: codecs.Baseline, says: "not tried with edge"},
+	{name: "strict bytes", needs: strict, edit: editOurs(func(m *result.Measurement) { m.Unstable = true }), move: ChangeImport, codec: "goccy", says: "from run to run"},
+	{name: "strict format", needs: Needs{Use: RPC, Strict: true}, edit: protoLoses(result.Presence), move: ChangeImport, codec: "wirefit/json", says: "changes the samples"},
 
 	{name: "the current one changes data", current: "wirefit/json", edit: editOurs(changed), move: ChangeImport, codec: "goccy", says: "does not meet your needs"},
 	{name: "the current one is barred", current: "goccy", needs: Needs{NoUnsafe: true}, move: ChangeImport, codec: "encoding/json/v2", says: "2.1x as slow"},
 	{name: "the current format is barred", current: "msgp", needs: Needs{Readable: true}, move: ChangeFormat, codec: "wirefit/json", says: "cannot read MessagePack"},
 	{name: "nothing can replace it", current: "protobuf-go", needs: Needs{NoUnsafe: true}, move: Keep, codec: "protobuf-go", says: "for now"},
-	{name: "the current one failed", edit: edit(lab.Baseline, failed), move: Keep, codec: lab.Baseline, says: "No advice"},
-	{name: "alone", edit: func(s *study.Study) { s.Codecs = s.Codecs[:1] }, move: Keep, codec: lab.Baseline, says: "No other format was measured"},
-	{name: "nothing at all", edit: func(s *study.Study) { s.Codecs = nil }, move: Keep, codec: lab.Baseline, says: "No advice"},
+	{name: "the current one failed", edit: edit(codecs.Baseline, failed), move: Keep, codec: codecs.Baseline, says: "No advice"},
+	{name: "alone", edit: func(s *result.Bench) { s.Codecs = s.Codecs[:1] }, move: Keep, codec: codecs.Baseline, says: "No other format was measured"},
+	{name: "nothing at all", edit: func(s *result.Bench) { s.Codecs = nil }, move: Keep, codec: codecs.Baseline, says: "No advice"},
 }
 
 func TestDecide(t *testing.T) {
 	for _, test := range decisions {
 		t.Run(test.name, func(t *testing.T) {
 			if test.current == "" {
-				test.current = lab.Baseline
+				test.current = codecs.Baseline
 			}
 			s := newStudy(quiet, test.current, test.times)
 			if test.edit != nil {
@@ -169,7 +169,7 @@ func checkShape(t *testing.T, v *Verdict) {
 			t.Errorf("no reason for %+v", p)
 		}
 	}
-	for i, move := range []Move{Keep, ChangeImport, ChangeFormat} {
+	for i, move := range []Action{Keep, ChangeImport, ChangeFormat} {
 		o := v.Options[i]
 		if o.Move != move || (o.Codec == "") == (o.Unavailable == "") || move == v.Pick.Move && o.Codec != v.Pick.Codec {
 			t.Errorf("option %d is %+v beside %+v", i, o, v.Pick)
@@ -187,7 +187,7 @@ func checkShape(t *testing.T, v *Verdict) {
 }
 
 func TestWithoutAUseEachGetsAPick(t *testing.T) {
-	s := newStudy(quiet, lab.Baseline, nil)
+	s := newStudy(quiet, codecs.Baseline, nil)
 	v := Decide(s, Needs{}, Service{})
 	if len(v.ByUse) != len(Uses()) || v.Needs.Use != "" || v.Formulas != nil || v.Options[1].Savings != nil {
 		t.Fatalf("%+v", v)
@@ -201,24 +201,24 @@ func TestWithoutAUseEachGetsAPick(t *testing.T) {
 
 func TestEveryCodecHasTraits(t *testing.T) {
 	imports := regexp.MustCompile(`(?m)^import .*`)
-	for _, c := range lab.Codecs() {
+	for _, c := range codecs.All() {
 		if !slices.ContainsFunc(known, func(t traits) bool { return t.name == c.Name }) {
 			t.Errorf("%s is not known", c.Name)
 		}
-		traits, _ := traitsOf(c)
-		line := imports.FindString(traits.code)
+		traits := codecs.EntryOf(c)
+		line := imports.FindString(traits.Example)
 		if line != "" && !strings.Contains(line, c.Package) {
-			t.Errorf("%s imports another package:\n%s", c.Name, traits.code)
+			t.Errorf("%s imports another package:\n%s", c.Name, traits.Example)
 		}
 	}
 }
 
 func TestMissingOperations(t *testing.T) {
-	reader := timed("reader", 10, 10, func(m *lab.Measurement) { m.Encode = nil })
+	reader := timed("reader", 10, 10, func(m *result.Measurement) { m.Encode = nil })
 	w := workload("w", reader, timed("a", 100, 100))
 	w.Control = &reader
-	if len(Decode.Sorted(w.Codecs)) != 2 || len(RoundTrip.Sorted(w.Codecs)) != 1 || Encode.CPU(reader).Median != 0 ||
-		!slices.Equal(Decode.Fastest(w.Codecs), []string{"a"}) || RunWarnings([]lab.WorkloadResult{w}) != nil {
+	if len(result.Decode.Sorted(w.Codecs)) != 2 || len(result.RoundTrip.Sorted(w.Codecs)) != 1 || result.Encode.CPU(reader).Median != 0 ||
+		!slices.Equal(result.Decode.Fastest(w.Codecs), []string{"a"}) || result.RunWarnings([]result.Workload{w}) != nil {
 		t.Error("a codec without an encoder was ranked as if it had one")
 	}
 }

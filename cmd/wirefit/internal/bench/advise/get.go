@@ -3,12 +3,12 @@ package advise
 import (
 	"slices"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // A Race is the outcome among getters. Each list has the fastest, and then those
 // that cannot be told from it.
-type Race struct {
+type GetterRanking struct {
 	// Fastest is among those whose every answer was right.
 	Fastest []string `json:"fastest"`
 	// Checked is among those that also refused all damage before and within the value,
@@ -18,13 +18,13 @@ type Race struct {
 }
 
 // NewRace ranks the getters among some codecs.
-func NewRace(codecs []lab.Measurement) Race {
+func RankGetters(list []result.Measurement) GetterRanking {
 	// checking ranks those that missed nothing in the first so many places.
 	checking := func(places int) []string {
-		return Decode.leaders(slices.DeleteFunc(Decode.Sorted(codecs), func(m lab.Measurement) bool {
-			return !m.Gets || m.Status != lab.OK ||
-				slices.ContainsFunc(m.Validates[:places], func(v lab.Validation) bool { return len(v.Missed) > 0 })
+		return result.Decode.Leaders(slices.DeleteFunc(result.Decode.Sorted(list), func(m result.Measurement) bool {
+			return !m.Gets || m.Status != result.OK ||
+				slices.ContainsFunc(m.Validates[:places], func(v result.Validation) bool { return len(v.Missed) > 0 })
 		}))
 	}
-	return Race{Fastest: checking(0), Checked: checking(2), Validated: checking(3)}
+	return GetterRanking{Fastest: checking(0), Checked: checking(2), Validated: checking(3)}
 }

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 func (j judge) options(r ruling, service Service) []Option {
@@ -32,7 +33,7 @@ func (j judge) options(r ruling, service Service) []Option {
 	if c := r.newFormat; c == nil {
 		other.Unavailable = j.noOtherFormat()
 	} else {
-		other.Title += " to " + formatName(c.Format)
+		other.Title += " to " + codecs.FormatName(c.Format)
 		j.describe(&other, c, service)
 	}
 	return []Option{keep, same, other}
@@ -53,7 +54,7 @@ func (j judge) sameFormatTitle(c *candidate) string {
 }
 
 func (j judge) describe(o *Option, c *candidate, service Service) {
-	o.Codec, o.Speedup, o.Size, o.Code = c.Name, c.speedup(j.current), c.size(j.current), c.code
+	o.Codec, o.Speedup, o.Size, o.Code = c.Name, c.speedup(j.current), c.size(j.current), c.Example
 	if c.converts {
 		o.Code += "\n// v is a copy of your value in the type that this codec takes"
 	}
@@ -96,7 +97,7 @@ func (j judge) gain(c *candidate) string {
 
 // newGenerator names the generator that a candidate adds to the user's build, if any.
 func (f *field) newGenerator(c *candidate) string {
-	if c.HasCode || c.generator == "" && f.current.Generated {
+	if c.HasCode || c.Generator == "" && f.current.Generated {
 		return ""
 	}
 	return f.generator(c)
@@ -109,10 +110,10 @@ func (f *field) chores(c *candidate) []string {
 	switch numbered := input.Numbered || input.Message != ""; {
 	case c.Generated && !f.current.Generated && input.Message == "":
 		chores = append(chores, "keep a .proto")
-	case c.Format == lab.Protobuf && !c.Generated && !numbered:
+	case c.Format == codecs.Protobuf && !c.Generated && !numbered:
 		chores = append(chores, "number the fields with protobuf tags")
-	case c.tag != "" && c.tag != f.current.tag && !c.arrays && !c.HasCode && !input.Untyped:
-		chores = append(chores, "add "+c.tag+" tags")
+	case c.Tag != "" && c.Tag != f.current.Tag && !c.Arrays && !c.HasCode && !input.Untyped:
+		chores = append(chores, "add "+c.Tag+" tags")
 	}
 	if c.converts && (!f.current.converts || c.Generated != f.current.Generated) {
 		chores = append(chores, "convert your type")
@@ -135,13 +136,13 @@ func (j judge) formatRisks(c *candidate) []risk {
 			"It and %s read each other, but write different bytes: hashes, signatures and golden files will change.", j.current.Name)}}
 	}
 	var risks []risk
-	name := formatName(c.Format)
+	name := codecs.FormatName(c.Format)
 	for _, loss := range []struct {
-		kind        lab.Kind
+		kind        result.Kind
 		brief, full string
 	}{
-		{lab.Value, "changes values", "%s changes values at %s."},
-		{lab.Presence, "blurs absent, null and empty", "%s does not keep absent, null and empty apart at %s."},
+		{result.Value, "changes values", "%s changes values at %s."},
+		{result.Presence, "blurs absent, null and empty", "%s does not keep absent, null and empty apart at %s."},
 	} {
 		var paths []string
 		for _, change := range j.losses(c) {
@@ -155,14 +156,14 @@ func (j judge) formatRisks(c *candidate) []risk {
 	}
 	risks = append(risks, risk{"old messages need the old codec", fmt.Sprintf(
 		"Readers must take both formats until no message from %s is left.", j.current.Name)})
-	if c.arrays {
+	if c.Arrays {
 		risks = append(risks, risk{"field order is the schema",
 			"Structs are written as arrays, so removing or moving a field misreads what is stored."})
 	}
-	if isGoOnly(c.Format) {
+	if codecs.IsGoOnly(c.Format) {
 		risks = append(risks, risk{"Go only", "Only Go reads " + name + "."})
 	}
-	if !isText(c.Format) && isText(j.current.Format) {
+	if !codecs.IsText(c.Format) && codecs.IsText(j.current.Format) {
 		risks = append(risks, risk{"", "People will need a tool to read a message."})
 	}
 	return risks
@@ -179,10 +180,10 @@ func (j judge) codecRisks(c *candidate) []risk {
 	if c.Unstable && !j.current.Unstable {
 		risks = append(risks, risk{"bytes vary between runs", "It writes different bytes for the same value from run to run."})
 	}
-	if !c.safe && j.current.safe {
+	if !c.Safe && j.current.Safe {
 		risks = append(risks, risk{"uses unsafe", "It uses package unsafe."})
 	}
-	if tuning := c.tuning(c.Measurement, j.study.Setting); tuning != "" && j.needs.Arch == "" {
+	if tuning := c.tuning(j.study.Setting); tuning != "" && j.needs.Arch == "" {
 		other := "arm64"
 		if measuredArch(j.study.Setting) == other {
 			other = "amd64"

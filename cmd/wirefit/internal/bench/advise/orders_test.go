@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // A spec is a codec's true figures: nanoseconds to encode and decode, the same with
@@ -19,26 +19,26 @@ type spec struct {
 
 // orders are of the order of what the example measures.
 var orders = []spec{
-	{"encoding/json", lab.JSON, 9000, 0, 440},
-	{"encoding/json/v2", lab.JSON, 6000, 0, 440},
-	{"jsoniter", lab.JSON, 3600, 0, 440},
-	{"sonic", lab.JSON, 3300, 0, 440},
-	{"goccy", lab.JSON, 2800, 0, 440},
-	{"segmentio", lab.JSON, 3700, 0, 440},
-	{"easyjson", lab.JSON, 5300, 0, 440},
-	{"wirefit/json", lab.JSON, 1900, 0, 440},
-	{"protobuf-go", lab.Protobuf, 2600, 3300, 190},
-	{"vtprotobuf", lab.Protobuf, 1000, 1700, 190},
-	{"wirefit/proto-generated", lab.Protobuf, 1000, 1700, 190},
-	{"wirefit/proto", lab.Protobuf, 900, 0, 190},
-	{"vmihailenco", lab.MessagePack, 6000, 0, 380},
-	{"shamaton", lab.MessagePack, 3500, 0, 350},
-	{"msgp", lab.MessagePack, 1300, 0, 350},
-	{"wirefit/msgpack", lab.MessagePack, 1200, 0, 350},
-	{"wirefit/msgpack-array", lab.MessagePack, 800, 0, 180},
-	{"protojson", lab.ProtoJSON, 20000, 21000, 450},
-	{"gob", lab.Gob, 40000, 0, 600},
-	{"cbor", lab.CBOR, 5000, 0, 350},
+	{"encoding/json", codecs.JSON, 9000, 0, 440},
+	{"encoding/json/v2", codecs.JSON, 6000, 0, 440},
+	{"jsoniter", codecs.JSON, 3600, 0, 440},
+	{"sonic", codecs.JSON, 3300, 0, 440},
+	{"goccy", codecs.JSON, 2800, 0, 440},
+	{"segmentio", codecs.JSON, 3700, 0, 440},
+	{"easyjson", codecs.JSON, 5300, 0, 440},
+	{"wirefit/json", codecs.JSON, 1900, 0, 440},
+	{"protobuf-go", codecs.Protobuf, 2600, 3300, 190},
+	{"vtprotobuf", codecs.Protobuf, 1000, 1700, 190},
+	{"wirefit/proto-generated", codecs.Protobuf, 1000, 1700, 190},
+	{"wirefit/proto", codecs.Protobuf, 900, 0, 190},
+	{"vmihailenco", codecs.MessagePack, 6000, 0, 380},
+	{"shamaton", codecs.MessagePack, 3500, 0, 350},
+	{"msgp", codecs.MessagePack, 1300, 0, 350},
+	{"wirefit/msgpack", codecs.MessagePack, 1200, 0, 350},
+	{"wirefit/msgpack-array", codecs.MessagePack, 800, 0, 180},
+	{"protojson", codecs.ProtoJSON, 20000, 21000, 450},
+	{"gob", codecs.Gob, 40000, 0, 600},
+	{"cbor", codecs.CBOR, 5000, 0, 350},
 }
 
 // A computer gives the factor by which it slows each of six rounds of one operation.
@@ -70,22 +70,22 @@ func shared(random *rand.Rand) computer {
 }
 
 // measure gives a third of the time to encoding.
-func (on computer) measure(ns float64) (encode, decode *lab.Figures) {
-	figures := func(ns float64, factors []float64) *lab.Figures {
+func (on computer) measure(ns float64) (encode, decode *result.Figures) {
+	figures := func(ns float64, factors []float64) *result.Figures {
 		rounds := slices.Clone(factors)
 		for i := range rounds {
 			rounds[i] *= ns
 		}
-		e := lab.NewEstimate(rounds)
-		return &lab.Figures{CPU: e, Wall: e}
+		e := result.NewEstimate(rounds)
+		return &result.Figures{CPU: e, Wall: e}
 	}
 	encodes, decodes := on()
 	return figures(ns/3, encodes), figures(2*ns/3, decodes)
 }
 
 // newStudy measures orders, with other times for some codecs; zero leaves one out.
-func newStudy(on computer, current string, times map[string]float64) *study.Study {
-	s := &study.Study{Current: current, Setting: lab.Setting{Platform: "linux/amd64", LiveHeap: lab.DefaultLiveHeap}, Input: study.Input{Messages: 400}}
+func newStudy(on computer, current string, times map[string]float64) *result.Bench {
+	s := &result.Bench{Current: current, Setting: result.Setting{Platform: "linux/amd64", LiveHeap: result.DefaultLiveHeap}, Input: result.Input{Messages: 400}}
 	today := orders[slices.IndexFunc(orders, func(c spec) bool { return c.name == current })]
 	for _, c := range orders {
 		if ns, ok := times[c.name]; ok && ns == 0 {
@@ -93,18 +93,18 @@ func newStudy(on computer, current string, times map[string]float64) *study.Stud
 		} else if ok {
 			c.ns = ns
 		}
-		m := lab.Measurement{Status: lab.OK, EncodedBytes: c.size, Codec: lab.Codec{
+		m := result.Measurement{Status: result.OK, EncodedBytes: c.size, Codec: codecs.Codec{
 			Name: c.name, Format: c.format, Package: "example.com/" + c.name, Strict: true,
 			Ours: strings.HasPrefix(c.name, "wirefit/"), Generated: c.convert > 0,
 		}}
 		if m.Encode, m.Decode = on.measure(c.ns); m.Generated {
 			converting := m
-			converting.Mode = lab.Convert
+			converting.Mode = result.Convert
 			converting.Encode, converting.Decode = on.measure(c.convert)
-			m.Modes = []lab.Measurement{converting}
+			m.Modes = []result.Measurement{converting}
 		}
 		same := c.format == today.format && c.size == today.size
-		m.Exchange = &lab.Exchange{ReadsCurrent: c.format == today.format, CurrentReads: c.format == today.format, SameBytes: same}
+		m.Exchange = &result.Exchange{ReadsCurrent: c.format == today.format, CurrentReads: c.format == today.format, SameBytes: same}
 		if m.Ours {
 			m.Engine = "avx2"
 		}
@@ -116,6 +116,6 @@ func newStudy(on computer, current string, times map[string]float64) *study.Stud
 	return s
 }
 
-func codecOf(s *study.Study, name string) *lab.Measurement {
-	return &s.Codecs[slices.IndexFunc(s.Codecs, func(m lab.Measurement) bool { return m.Name == name })]
+func codecOf(s *result.Bench, name string) *result.Measurement {
+	return &s.Codecs[slices.IndexFunc(s.Codecs, func(m result.Measurement) bool { return m.Name == name })]
 }

@@ -9,7 +9,8 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // A Profile is where a service spent its CPU.
@@ -57,17 +58,17 @@ func ReadProfile(in io.Reader) (*Profile, error) {
 }
 
 // shares returns the fractions of all CPU spent in a codec and in what it calls.
-func (p *Profile) shares(c lab.Codec) (decoding, encoding float64) {
-	t, _ := traitsOf(c)
+func (p *Profile) shares(c codecs.Codec) (decoding, encoding float64) {
+	t := codecs.EntryOf(c)
 	belongs := func(function string) bool {
 		return strings.HasPrefix(function, c.Package+".") ||
-			slices.ContainsFunc(t.symbols, func(symbol string) bool { return strings.Contains(function, symbol) })
+			slices.ContainsFunc(t.Symbols, func(symbol string) bool { return strings.Contains(function, symbol) })
 	}
 	for _, s := range p.stacks {
 		switch s.operation(belongs) {
-		case Decode:
+		case result.Decode:
 			decoding += s.cpu
-		case Encode:
+		case result.Encode:
 			encoding += s.cpu
 		}
 	}
@@ -77,7 +78,7 @@ func (p *Profile) shares(c lab.Codec) (decoding, encoding float64) {
 // operation is that of the outermost call of a codec, since a marshaling method may
 // well decode. It is empty if there is none, or if the codec was only waiting on
 // its reader or writer, which a faster one would do just the same.
-func (s stack) operation(belongs func(string) bool) Operation {
+func (s stack) operation(belongs func(string) bool) result.Operation {
 	for i, function := range s.functions {
 		if !belongs(function) {
 			continue
@@ -90,9 +91,9 @@ func (s stack) operation(belongs func(string) bool) Operation {
 		name = strings.ToLower(name[strings.LastIndexByte(name, '/')+1:])
 		switch {
 		case strings.Contains(name, "unmarshal"), strings.Contains(name, "decod"):
-			return Decode
+			return result.Decode
 		case strings.Contains(name, "marshal"), strings.Contains(name, "encod"):
-			return Encode
+			return result.Encode
 		}
 	}
 	return ""

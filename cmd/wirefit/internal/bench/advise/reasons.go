@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // pick puts a ruling into words.
@@ -46,13 +47,13 @@ func (j judge) summary(r ruling) string {
 	case c == nil:
 		return fmt.Sprintf("Keep %s: no change is worth its work.", j.current.Name)
 	case r.move == ChangeFormat && r.stay != nil && c.speedup(r.stay) < 1:
-		return phrases(summaryColumns-1, ", ", fmt.Sprintf("Move to %s with %s for its size: %s", formatName(c.Format), c.Name,
+		return phrases(summaryColumns-1, ", ", fmt.Sprintf("Move to %s with %s for its size: %s", codecs.FormatName(c.Format), c.Name,
 			bulk(c.size(j.current))), pace(c.speedup(j.current))) + "."
 	case r.move == ChangeFormat:
-		return phrases(summaryColumns-1, ", ", fmt.Sprintf("Move to %s with %s: %s", formatName(c.Format), c.Name,
+		return phrases(summaryColumns-1, ", ", fmt.Sprintf("Move to %s with %s: %s", codecs.FormatName(c.Format), c.Name,
 			pace(c.speedup(j.current))), bulk(c.size(j.current))) + "."
 	case len(j.chores(c)) > 0:
-		return fmt.Sprintf("Move to %s and keep %s: %s.", c.Name, formatName(c.Format), pace(c.speedup(j.current)))
+		return fmt.Sprintf("Move to %s and keep %s: %s.", c.Name, codecs.FormatName(c.Format), pace(c.speedup(j.current)))
 	}
 	return fmt.Sprintf("Change one import, to %s: %s.", r.winner.Name, pace(r.winner.speedup(j.current)))
 }
@@ -73,7 +74,7 @@ func (j judge) whyCodec(r ruling) string {
 	c := r.sameFormat
 	switch {
 	case c == nil:
-		return fmt.Sprintf("No other %s codec qualifies.", formatName(j.current.Format))
+		return fmt.Sprintf("No other %s codec qualifies.", codecs.FormatName(j.current.Format))
 	case c == r.winner && c.Exchange.SameBytes:
 		return fmt.Sprintf("%s, and writes the same bytes.", j.versus(c, j.current))
 	case c == r.winner:
@@ -83,7 +84,7 @@ func (j judge) whyCodec(r ruling) string {
 	c = fastest(same)
 	switch speedup := c.speedup(j.current); {
 	case speedup <= 1:
-		return fmt.Sprintf("No %s codec that qualifies is faster than %s.", formatName(c.Format), j.current.Name)
+		return fmt.Sprintf("No %s codec that qualifies is faster than %s.", codecs.FormatName(c.Format), j.current.Name)
 	case speedup >= j.margin(c), speedup <= 1+j.noise, c.cpu.Ties(j.current.cpu):
 		return fmt.Sprintf("%s, which is within the noise.", j.versus(c, j.current))
 	}
@@ -104,7 +105,7 @@ func (j judge) whyNotRival(winner *candidate) string {
 		return ""
 	case j.beats(winner, rival, tieMargin):
 		return fmt.Sprintf("The next best, %s, takes %s as long.", rival.Name, times(winner.speedup(rival)))
-	case winner.place < rival.place:
+	case winner.Rank < rival.Rank:
 		return fmt.Sprintf("%s: too little to choose by, so the more established library wins.", j.versus(rival, winner))
 	}
 	return fmt.Sprintf("%s, and gains too little on %s.", j.versus(rival, winner), j.current.Name)
@@ -113,19 +114,19 @@ func (j judge) whyNotRival(winner *candidate) string {
 func (j judge) whyFormat(r ruling) string {
 	c := r.winner
 	if r.stay == nil {
-		return fmt.Sprintf("No %s codec qualifies, and %s.", formatName(j.current.Format), j.versus(c, j.current))
+		return fmt.Sprintf("No %s codec qualifies, and %s.", codecs.FormatName(j.current.Format), j.versus(c, j.current))
 	}
 	return fmt.Sprintf("Against %s, the best in %s, %s is %s and its messages are %s.",
-		r.stay.Name, formatName(j.current.Format), c.Name, pace(c.speedup(r.stay)), bulk(c.size(r.stay)))
+		r.stay.Name, codecs.FormatName(j.current.Format), c.Name, pace(c.speedup(r.stay)), bulk(c.size(r.stay)))
 }
 
 func (j judge) whyThatFormat(c *candidate) string {
 	switch use := j.needs.Use; {
-	case c.Format == lab.Protobuf && use == RPC:
+	case c.Format == codecs.Protobuf && use == RPC:
 		return "RPC leans to Protobuf, whose schema lets the two ends change apart."
-	case c.Format == lab.Protobuf && use == Queue && j.needs.CrossLanguage:
+	case c.Format == codecs.Protobuf && use == Queue && j.needs.CrossLanguage:
 		return "A queue between languages leans to Protobuf, whose schema they all share."
-	case c.Format == lab.MessagePack && j.leansToMessagePack():
+	case c.Format == codecs.MessagePack && j.leansToMessagePack():
 		return fmt.Sprintf("A %s can take MessagePack, which needs no schema.", use)
 	}
 	return ""
@@ -137,7 +138,7 @@ func (j judge) whyNotFormat(r ruling) string {
 	case c == nil:
 		return j.noOtherFormat()
 	case r.stay == nil || j.pays(c, r.stay):
-		return fmt.Sprintf("Only %s suits every use; where the format may change, see %s.", formatName(j.current.Format), c.Name)
+		return fmt.Sprintf("Only %s suits every use; where the format may change, see %s.", codecs.FormatName(j.current.Format), c.Name)
 	}
 	return fmt.Sprintf("Against %s, %s is %s and its messages are %s: too little for a migration.",
 		r.stay.Name, c.Name, pace(c.speedup(r.stay)), bulk(c.size(r.stay)))
@@ -148,7 +149,7 @@ func (j judge) whyNotLossy(r ruling) string {
 	_, others := j.eligible()
 	var names []string
 	for _, c := range others {
-		if name := formatName(c.Format); j.loses(c, lab.Value) && c.size(j.current) <= formatSize &&
+		if name := codecs.FormatName(c.Format); j.loses(c, result.Value) && c.size(j.current) <= formatSize &&
 			c.Format != cmp.Or(r.winner, j.current).Format && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
@@ -165,9 +166,9 @@ func (j judge) noOtherFormat() string {
 	switch {
 	case len(others) == 0:
 		return "No other format was measured."
-	case j.needs.Use == PublicAPI && isText(j.current.Format):
+	case j.needs.Use == PublicAPI && codecs.IsText(j.current.Format):
 		return "A public API keeps JSON."
-	case j.needs.Use == Log && isText(j.current.Format):
+	case j.needs.Use == Log && codecs.IsText(j.current.Format):
 		return "Logs stay JSON, for people and their tools."
 	case j.needs.Readable:
 		return "No other format that people can read qualifies."
@@ -192,7 +193,7 @@ func (j judge) caveats(service Service) []string {
 	if j.elsewhere() {
 		caveats = append(caveats, fmt.Sprintf("These times are from %s. A JIT, AVX2 or NEON result does not carry over to %s, so such "+
 			"codecs were left out: measure there to rank them.", j.study.Setting.Platform, j.needs.Arch))
-		if tuning := j.current.tuning(j.current.Measurement, j.study.Setting); tuning != "" {
+		if tuning := j.current.tuning(j.study.Setting); tuning != "" {
 			caveats = append(caveats, fmt.Sprintf("%s's own time rests on %s, so every gain may differ there.", j.current.Name, tuning))
 		}
 	}
@@ -209,7 +210,7 @@ func (j judge) caveats(service Service) []string {
 			"If the service calls another codec, name that with --current.", j.current.Name))
 	default:
 		caveats = append(caveats, fmt.Sprintf("The profile has %s of its CPU in %s, without background collection. "+
-			"Times are weighted as it shows: %s.", percent(j.share), j.current.Name, j.mix))
+			"Times are weighted as it shows: %s.", percent(j.share), j.current.Name, describeMix(j.mix)))
 	}
 	return caveats
 }

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // Uses lists the uses.
@@ -19,7 +20,7 @@ func (j judge) exclusion(c *candidate) string {
 
 // objection says why the current codec should go whatever its speed, if it should.
 func (j judge) objection() string {
-	if j.current.Status == lab.Changed {
+	if j.current.Status == result.Changed {
 		return j.unsound(j.current)
 	}
 	return cmp.Or(j.wrongFormat(j.current), j.unwanted(j.current))
@@ -28,34 +29,34 @@ func (j judge) objection() string {
 // unsound holds the rules that no flag lifts.
 func (j judge) unsound(c *candidate) string {
 	switch {
-	case c.Status == lab.Changed:
+	case c.Status == result.Changed:
 		return fmt.Sprintf("it changed %d of %d messages", c.Changes.Messages, j.study.Input.Messages)
-	case c.Status == lab.Skipped:
+	case c.Status == result.Skipped:
 		return "it was skipped"
-	case c.Status != lab.OK:
+	case c.Status != result.OK:
 		return "it failed"
 	case c.Encode == nil:
 		return "it cannot encode"
 	case c.Decode == nil:
 		return "it cannot decode"
 	case !c.Strict:
-		return "it does less work than " + lab.Baseline
+		return "it does less work than " + codecs.Baseline
 	case c.Aliases:
 		return "its values point into its input"
 	case !c.measured():
 		return "converting from and to your type was not timed"
 	case j.study.Input.Message != "" && j.current.Generated && !c.Generated && !c.converts:
 		return "it was timed on plain structs, not on your generated messages"
-	case j.loses(c, lab.Refusal, lab.Crash):
-		return formatName(c.Format) + " cannot hold some of the messages"
+	case j.loses(c, result.Refusal, result.Crash):
+		return codecs.FormatName(c.Format) + " cannot hold some of the messages"
 	}
 	return ""
 }
 
 func (j judge) wrongFormat(c *candidate) string {
 	// The two kinds of JSON spell a message differently, so readers would notice.
-	json := c.Format == lab.JSON
-	if isText(j.current.Format) {
+	json := c.Format == codecs.JSON
+	if codecs.IsText(j.current.Format) {
 		json = c.Format == j.current.Format
 	}
 	switch use := j.needs.Use; {
@@ -63,11 +64,11 @@ func (j judge) wrongFormat(c *candidate) string {
 		return "a public API keeps JSON"
 	case use == Log && !json:
 		return "logs stay JSON, for people and their tools"
-	case j.needs.Readable && !isText(c.Format):
-		return "people cannot read " + formatName(c.Format)
-	case j.needs.CrossLanguage && isGoOnly(c.Format):
-		return "only Go reads " + formatName(c.Format)
-	case c.arrays && !j.keepsFormat(c) && (use == RPC || use == Queue || j.needs.CrossLanguage):
+	case j.needs.Readable && !codecs.IsText(c.Format):
+		return "people cannot read " + codecs.FormatName(c.Format)
+	case j.needs.CrossLanguage && codecs.IsGoOnly(c.Format):
+		return "only Go reads " + codecs.FormatName(c.Format)
+	case c.Arrays && !j.keepsFormat(c) && (use == RPC || use == Queue || j.needs.CrossLanguage):
 		return "structs as arrays break when the two ends differ by a field"
 	}
 	return ""
@@ -77,7 +78,7 @@ func (j judge) unwanted(c *candidate) string {
 	switch {
 	case j.needs.NoCodegen && j.generator(c) != "":
 		return "it needs generated code"
-	case j.needs.NoUnsafe && !c.safe:
+	case j.needs.NoUnsafe && !c.Safe:
 		return "it uses package unsafe"
 	}
 	return ""
@@ -102,7 +103,7 @@ func (j judge) lessStrict(c *candidate) string {
 	switch edges := j.worseEdges(c); {
 	case !j.needs.Strict:
 	case len(j.losses(c)) > 0:
-		return formatName(c.Format) + " changes the samples"
+		return codecs.FormatName(c.Format) + " changes the samples"
 	case len(edges) > 0:
 		return "it does worse than " + j.current.Name + " with " + some(edges)
 	case len(c.Edges) == 0 && len(j.current.Edges) > 0:
@@ -114,7 +115,7 @@ func (j judge) lessStrict(c *candidate) string {
 }
 
 func (j judge) otherArch(c *candidate) string {
-	if tuning := c.tuning(c.Measurement, j.study.Setting); tuning != "" && j.elsewhere() {
+	if tuning := c.tuning(j.study.Setting); tuning != "" && j.elsewhere() {
 		return "its result rests on " + tuning + " and does not carry over to " + j.needs.Arch
 	}
 	return ""
@@ -130,8 +131,8 @@ func (j judge) elsewhere() bool {
 // changes values in the samples comes after all that do not.
 func (j judge) leaning(c *candidate) int {
 	order := []wire{
-		{format: lab.Protobuf}, {format: lab.MessagePack}, {lab.MessagePack, true},
-		{format: lab.CBOR}, {format: lab.JSON}, {format: lab.ProtoJSON}, {format: lab.Gob},
+		{format: codecs.Protobuf}, {format: codecs.MessagePack}, {codecs.MessagePack, true},
+		{format: codecs.CBOR}, {format: codecs.JSON}, {format: codecs.ProtoJSON}, {format: codecs.Gob},
 	}
 	if j.leansToMessagePack() {
 		order[0], order[1], order[2] = order[1], order[2], order[0]
@@ -140,7 +141,7 @@ func (j judge) leaning(c *candidate) int {
 	if rank < 0 {
 		rank = len(order)
 	}
-	if j.loses(c, lab.Value) {
+	if j.loses(c, result.Value) {
 		rank += len(order) + 1
 	}
 	return rank

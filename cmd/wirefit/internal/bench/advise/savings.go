@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // A Service describes the program that the messages pass through. With the zero
@@ -80,7 +80,7 @@ func (f *field) traffic(c *candidate, service Service) []Traffic {
 	lines := []Traffic{service.traffic("none", ns, f.current.EncodedBytes-c.EncodedBytes)}
 	for _, compression := range c.Compressed {
 		if today, then, ok := f.compressed(c, compression.Name); ok {
-			packing := f.mix.writes * (today.Alone.CPU - then.Alone.CPU)
+			packing := f.mix.Writes * (today.Alone.CPU - then.Alone.CPU)
 			if c.Exchange != nil && c.Exchange.SameBytes {
 				packing = 0 // the same work, timed twice
 			}
@@ -101,8 +101,8 @@ func (s Service) traffic(compression string, ns, bytes float64) Traffic {
 }
 
 // compressed finds one algorithm's figures for the current codec and for a candidate.
-func (f *field) compressed(c *candidate, name string) (today, then lab.Compression, ok bool) {
-	named := func(c lab.Compression) bool { return c.Name == name }
+func (f *field) compressed(c *candidate, name string) (today, then result.Compression, ok bool) {
+	named := func(c result.Compression) bool { return c.Name == name }
 	i, k := slices.IndexFunc(f.current.Compressed, named), slices.IndexFunc(c.Compressed, named)
 	if i < 0 || k < 0 {
 		return today, then, false
@@ -118,7 +118,7 @@ func (f *field) formulas(c *candidate, service Service) []string {
 	}
 	today, then := nanoseconds(f.current.cpu.Median), nanoseconds(c.cpu.Median)
 	lines := []string{fmt.Sprintf("Time a message = %s × decode + %s × encode = %s with %s, %s with %s.",
-		figure(f.mix.reads), figure(f.mix.writes), today, f.current.Name, then, c.Name)}
+		figure(f.mix.Reads), figure(f.mix.Writes), today, f.current.Name, then, c.Name)}
 	if s.ServiceCPU != nil {
 		lines = append(lines, fmt.Sprintf("Service CPU saved = share × (1 - new time / old time) = %s × (1 - %s / %s) = %s.",
 			percent(f.share), then, today, percent(*s.ServiceCPU)))

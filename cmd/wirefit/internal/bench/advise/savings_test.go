@@ -10,15 +10,16 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 func near(got, want float64) bool { return math.Abs(got-want) <= 1e-6*math.Abs(want) }
 
 func TestSavings(t *testing.T) {
-	s := newStudy(quiet, lab.Baseline, nil)
-	codecOf(s, lab.Baseline).Compressed = []lab.Compression{{Name: "zstd", Alone: lab.Packed{Bytes: 300, CPU: 5000}}}
-	codecOf(s, "wirefit/proto").Compressed = []lab.Compression{{Name: "zstd", Alone: lab.Packed{Bytes: 200, CPU: 3100}}}
+	s := newStudy(quiet, codecs.Baseline, nil)
+	codecOf(s, codecs.Baseline).Compressed = []result.Compression{{Name: "zstd", Alone: result.Packed{Bytes: 300, CPU: 5000}}}
+	codecOf(s, "wirefit/proto").Compressed = []result.Compression{{Name: "zstd", Alone: result.Packed{Bytes: 200, CPU: 3100}}}
 	v := Decide(s, rpc, Service{CPUShare: 0.6, Rate: 1e5, Prices: Prices{CoreHour: 0.05, Gigabyte: 0.01, LinkMbps: 100}})
 	saved := v.Options[2].Savings
 	if !near(*saved.ServiceCPU, 0.54) || len(saved.Traffic) != 2 ||
@@ -68,8 +69,8 @@ func TestRecordedProfile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := newStudy(quiet, lab.Baseline, nil)
-	codecOf(s, lab.Baseline).Package = lab.Baseline
+	s := newStudy(quiet, codecs.Baseline, nil)
+	codecOf(s, codecs.Baseline).Package = codecs.Baseline
 	sonic := codecOf(s, "sonic") // the fastest to decode, and the slowest to encode
 	_, sonic.Decode = computer(quiet).measure(900)
 	sonic.Encode, _ = computer(quiet).measure(30000)
@@ -95,9 +96,9 @@ func TestRecordedProfile(t *testing.T) {
 }
 
 func TestProfileStacks(t *testing.T) {
-	std := lab.Codec{Name: lab.Baseline, Package: lab.Baseline}
+	std := codecs.Codec{Name: codecs.Baseline, Package: codecs.Baseline}
 	for _, test := range []struct {
-		codec          lab.Codec
+		codec          codecs.Codec
 		stack          string
 		decode, encode float64
 	}{
@@ -106,7 +107,7 @@ func TestProfileStacks(t *testing.T) {
 		{std, "encoding/json.(*Encoder).Encode net/http.(*response).Write", 0, 0},
 		{std, "encoding/json.Valid", 0, 0},
 		{std, "github.com/segmentio/encoding/json.Unmarshal", 0, 0},
-		{lab.Codec{Name: "vtprotobuf"}, "example.com/encoding/pb.(*Order).UnmarshalVT", 1, 0},
+		{codecs.Codec{Name: "vtprotobuf"}, "example.com/encoding/pb.(*Order).UnmarshalVT", 1, 0},
 	} {
 		p := Profile{total: 1, stacks: []stack{{strings.Fields(test.stack), 1}}}
 		if decode, encode := p.shares(test.codec); decode != test.decode || encode != test.encode {

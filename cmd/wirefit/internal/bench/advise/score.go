@@ -4,7 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // A Score sets one of Wirefit's codecs against the fastest peer of each
@@ -44,7 +45,7 @@ type Row struct {
 	Decode   *Match `json:"decode,omitempty"`
 	Encode   *Match `json:"encode,omitempty"`
 
-	Limits *lab.Limits `json:"-"`
+	Limits *result.Limits `json:"-"`
 }
 
 // A Match is Wirefit against the fastest strict peer that kept the data intact.
@@ -59,15 +60,15 @@ type Match struct {
 	// ProtobufGo is Wirefit against protobuf-go, if that kept the data intact.
 	ProtobufGo *Match `json:"protobuf_go,omitempty"`
 
-	Ours   lab.Estimate `json:"-"`
-	Theirs lab.Estimate `json:"-"`
+	Ours   result.Estimate `json:"-"`
+	Theirs result.Estimate `json:"-"`
 }
 
 // Scores scores each of Wirefit's codecs for a format, on that format's workloads.
-func Scores(format string, workloads []lab.WorkloadResult) []Score {
-	workloads = slices.DeleteFunc(slices.Clone(workloads), func(w lab.WorkloadResult) bool { return w.Format != format })
+func Scores(format string, workloads []result.Workload) []Score {
+	workloads = slices.DeleteFunc(slices.Clone(workloads), func(w result.Workload) bool { return w.Format != format })
 	var scores []Score
-	for _, c := range lab.Suite(format) {
+	for _, c := range codecs.Suite(format) {
 		if c.Ours {
 			scores = append(scores, newScore(c, workloads))
 		}
@@ -75,7 +76,7 @@ func Scores(format string, workloads []lab.WorkloadResult) []Score {
 	return scores
 }
 
-func newScore(codec lab.Codec, workloads []lab.WorkloadResult) Score {
+func newScore(codec codecs.Codec, workloads []result.Workload) Score {
 	s := Score{Format: codec.Format, Codec: codec.Name, Absent: absentPeers(codec.Format, workloads)}
 	complete := true
 	for _, w := range workloads {
@@ -101,7 +102,7 @@ func newScore(codec lab.Codec, workloads []lab.WorkloadResult) Score {
 	return s
 }
 
-func absentPeers(format string, workloads []lab.WorkloadResult) []string {
+func absentPeers(format string, workloads []result.Workload) []string {
 	timed := map[string]bool{}
 	for _, w := range workloads {
 		for _, m := range w.Codecs {
@@ -109,7 +110,7 @@ func absentPeers(format string, workloads []lab.WorkloadResult) []string {
 		}
 	}
 	var absent []string
-	for _, c := range lab.Suite(format) {
+	for _, c := range codecs.Suite(format) {
 		if c.Strict && !c.Ours && !timed[c.Name] {
 			absent = append(absent, c.Name)
 		}
@@ -117,11 +118,11 @@ func absentPeers(format string, workloads []lab.WorkloadResult) []string {
 	return absent
 }
 
-func newRow(codec lab.Codec, w lab.WorkloadResult) Row {
-	var ours *lab.Measurement
-	var peers []lab.Measurement
+func newRow(codec codecs.Codec, w result.Workload) Row {
+	var ours *result.Measurement
+	var peers []result.Measurement
 	for _, m := range w.Codecs {
-		if w.Mode == lab.Parallel {
+		if w.Mode == result.Parallel {
 			m.Decode, m.Encode = byWall(m.Decode), byWall(m.Encode)
 		}
 		switch {
@@ -135,48 +136,48 @@ func newRow(codec lab.Codec, w lab.WorkloadResult) Row {
 	switch {
 	case ours == nil:
 		row.Unscored = "Wirefit's codec was not selected"
-	case !playsFair(*ours):
+	case !ours.Eligible():
 		row.Unscored = ours.Name + ": " + string(ours.Status)
-	case !slices.ContainsFunc(peers, playsFair):
+	case !slices.ContainsFunc(peers, result.Measurement.Eligible):
 		row.Unscored = "no strict peer ran and kept the data intact"
 	default:
-		row.Decode, row.Encode = newMatch(Decode, *ours, peers), newMatch(Encode, *ours, peers)
+		row.Decode, row.Encode = newMatch(result.Decode, *ours, peers), newMatch(result.Encode, *ours, peers)
 	}
 	return row
 }
 
 // byWall has figures ranked by wall time, in which waiting for another core shows.
-func byWall(f *lab.Figures) *lab.Figures {
+func byWall(f *result.Figures) *result.Figures {
 	if f == nil {
 		return nil
 	}
-	return &lab.Figures{CPU: f.Wall}
+	return &result.Figures{CPU: f.Wall}
 }
 
 // newMatch returns nil for an operation that the row does not time.
-func newMatch(op Operation, ours lab.Measurement, peers []lab.Measurement) *Match {
+func newMatch(op result.Operation, ours result.Measurement, peers []result.Measurement) *Match {
 	peers = op.Sorted(peers)
-	best := slices.IndexFunc(peers, playsFair)
+	best := slices.IndexFunc(peers, result.Measurement.Eligible)
 	if best < 0 {
 		return nil
 	}
 	m := against(op, ours, peers[best])
 	for _, faster := range peers[:best] {
-		if faster.Status == lab.OK {
+		if faster.Status == result.OK {
 			m.Aliasing = append(m.Aliasing, faster.Name)
 		} else {
 			m.PassedOver = append(m.PassedOver, faster.Name)
 		}
 	}
 	for _, peer := range peers {
-		if peer.Name == lab.ProtobufGo && playsFair(peer) {
+		if peer.Name == codecs.ProtobufGo && peer.Eligible() {
 			m.ProtobufGo = against(op, ours, peer)
 		}
 	}
 	return m
 }
 
-func against(op Operation, ours, peer lab.Measurement) *Match {
+func against(op result.Operation, ours, peer result.Measurement) *Match {
 	m := &Match{Peer: peer.Name, Ours: op.CPU(ours), Theirs: op.CPU(peer)}
 	m.Ratio, m.Tie = m.Theirs.Median/m.Ours.Median, m.Ours.Ties(m.Theirs)
 	return m
@@ -196,7 +197,7 @@ func total(rows []Row, match func(Row) *Match) *Total {
 			t.Worst, t.WorstRow = m.Ratio, row.Workload
 		}
 	}
-	interval := lab.NewEstimate(rounds)
+	interval := result.NewEstimate(rounds)
 	t.Low, t.High = min(interval.Low, t.Score), max(interval.High, t.Score)
 	return t
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 func TestPickIsStableOnANoisyMachine(t *testing.T) {
@@ -17,12 +18,12 @@ func TestPickIsStableOnANoisyMachine(t *testing.T) {
 		want          string
 		percent       int // of the runs, at least
 	}{
-		{"the example", lab.Baseline, nil, "", "wirefit/json", 99},
-		{"the example for RPC", lab.Baseline, nil, RPC, "wirefit/proto", 99},
-		{"the example for a queue", lab.Baseline, nil, Queue, "wirefit/proto", 99},
-		{"the example for a cache", lab.Baseline, nil, Cache, "wirefit/msgpack-array", 99},
-		{"a narrower lead", lab.Baseline, map[string]float64{"wirefit/json": 2030}, "", "wirefit/json", 97},
-		{"a true tie", lab.Baseline, map[string]float64{"wirefit/json": 1900, "goccy": 1900}, "", "goccy", 97},
+		{"the example", codecs.Baseline, nil, "", "wirefit/json", 99},
+		{"the example for RPC", codecs.Baseline, nil, RPC, "wirefit/proto", 99},
+		{"the example for a queue", codecs.Baseline, nil, Queue, "wirefit/proto", 99},
+		{"the example for a cache", codecs.Baseline, nil, Cache, "wirefit/msgpack-array", 99},
+		{"a narrower lead", codecs.Baseline, map[string]float64{"wirefit/json": 2030}, "", "wirefit/json", 97},
+		{"a true tie", codecs.Baseline, map[string]float64{"wirefit/json": 1900, "goccy": 1900}, "", "goccy", 97},
 		{"nothing to gain", "goccy", map[string]float64{"wirefit/json": 2800, "sonic": 2800}, "", "goccy", 97},
 	} {
 		random := rand.New(rand.NewPCG(1, 2))
@@ -36,7 +37,7 @@ func TestPickIsStableOnANoisyMachine(t *testing.T) {
 			} else {
 				picks[s.Current]++
 			}
-			spreads, noises = append(spreads, s.Control.Decode.CPU.Spread()), append(noises, selfDifference(s, Decode.CPU))
+			spreads, noises = append(spreads, s.Control.Decode.CPU.Spread()), append(noises, selfDifference(s, result.Decode.CPU))
 		}
 		slices.Sort(spreads)
 		slices.Sort(noises)

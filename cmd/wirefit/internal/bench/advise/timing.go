@@ -4,43 +4,18 @@ import (
 	"math"
 	"slices"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-// A mix is how often a service decodes and encodes for each message. The commoner
-// operation counts as 1.
-type mix struct{ reads, writes float64 }
-
-var evenMix = mix{1, 1}
-
 // mixOf finds the mix in which a codec spends the given shares of time.
-func mixOf(decoding, encoding float64, m lab.Measurement) mix {
+func mixOf(decoding, encoding float64, m result.Measurement) result.Mix {
 	reads, writes := decoding/m.Decode.CPU.Median, encoding/m.Encode.CPU.Median
-	return mix{reads / max(reads, writes), writes / max(reads, writes)}
-}
-
-// cpu weighs a codec's operations round by round. It is zero unless both were timed.
-func (x mix) cpu(m lab.Measurement) lab.Estimate {
-	if !RoundTrip.timedIn(m) {
-		return lab.Estimate{}
-	}
-	decode, encode := m.Decode.CPU.Rounds, m.Encode.CPU.Rounds
-	sums := make([]float64, min(len(decode), len(encode)))
-	if len(sums) == 0 {
-		return lab.Estimate{}
-	}
-	for i := range sums {
-		sums[i] = x.reads*decode[i] + x.writes*encode[i]
-	}
-	e := lab.NewEstimate(sums)
-	e.Low, e.High = max(e.Low, slices.Min(sums)), min(e.High, slices.Max(sums)) // infinite below six rounds
-	return e
+	return result.Mix{Reads: reads / max(reads, writes), Writes: writes / max(reads, writes)}
 }
 
 // selfDifference is how far the control of a study lies from its original, as a
 // fraction. It is 0 without a control.
-func selfDifference(s *study.Study, cpu func(lab.Measurement) lab.Estimate) float64 {
+func selfDifference(s *result.Bench, cpu func(result.Measurement) result.Estimate) float64 {
 	if s.Control == nil {
 		return 0
 	}
@@ -58,7 +33,7 @@ func selfDifference(s *study.Study, cpu func(lab.Measurement) lab.Estimate) floa
 // cancels. The ratios are joined by the Hodges-Lehmann estimator, which is steadier
 // than their median and still ignores a wild one. A single wild round in six is
 // enough to make the rank test call a tie, so winning three rounds in four counts too.
-func lead(a, b lab.Estimate) (ratio float64, consistent bool) {
+func lead(a, b result.Estimate) (ratio float64, consistent bool) {
 	n := min(len(a.Rounds), len(b.Rounds))
 	var means []float64
 	wins := 0

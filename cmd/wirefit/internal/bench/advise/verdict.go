@@ -40,19 +40,19 @@ type Verdict struct {
 }
 
 // A Move is how much has to change.
-type Move string
+type Action string
 
 // The moves, from the least work to the most.
 const (
-	Keep         Move = "keep"
-	ChangeImport Move = "import"
-	ChangeFormat Move = "format"
+	Keep         Action = "keep"
+	ChangeImport Action = "import"
+	ChangeFormat Action = "format"
 )
 
 // A Pick is the option to take.
 type Pick struct {
 	Use     Use      `json:"use,omitempty"`
-	Move    Move     `json:"move"`
+	Move    Action   `json:"move"`
 	Codec   string   `json:"codec"`
 	Summary string   `json:"summary"` // one line of at most 80 columns
 	Reasons []string `json:"reasons"` // that decided, the weightiest first
@@ -60,7 +60,7 @@ type Pick struct {
 
 // An Option is the best codec for one Move.
 type Option struct {
-	Move  Move   `json:"move"`
+	Move  Action `json:"move"`
 	Title string `json:"title"` // such as "Change one import and keep the bytes"
 	// Codec is empty if none qualifies, and then only Unavailable follows.
 	Codec       string `json:"codec,omitempty"`

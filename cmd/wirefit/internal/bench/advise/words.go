@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // The room that a Verdict's fields have.
@@ -89,9 +91,9 @@ func inUnits(v float64, units ...string) string {
 func nanoseconds(ns float64) string { return inUnits(ns, " ns", " µs", " ms", " s") }
 func volume(bytes float64) string   { return inUnits(bytes, " B", " kB", " MB", " GB", " TB", " PB") }
 
-func (x mix) String() string {
-	if x.reads >= x.writes {
-		return fmt.Sprintf("%.2f encodes to each decode", x.writes)
+func describeMix(x result.Mix) string {
+	if x.Reads >= x.Writes {
+		return fmt.Sprintf("%.2f encodes to each decode", x.Writes)
 	}
-	return fmt.Sprintf("%.2f decodes to each encode", x.reads)
+	return fmt.Sprintf("%.2f decodes to each encode", x.Reads)
 }

@@ -11,13 +11,11 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/drive"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-var (
-	brokerFamily = &family{measure: measureBroker}
-	brokerCodecs = []string{lab.Baseline, ourJSON, ourMsgpack, lab.ProtobufGo, ourProto}
-)
+var brokerFamily = &family{measure: measureBroker}
 
 // What one slice may put into the topic. At a rate that the run chose, it is a quarter.
 const (
@@ -35,7 +33,7 @@ const (
 type brokerRun struct {
 	*rig
 	target target
-	broker *Broker
+	broker *result.Broker
 	setup  broker.Setup // with all keys
 	crews  []*crew
 	orders uint32
@@ -49,7 +47,7 @@ func measureBroker(ctx context.Context, r *rig, entries []entry) error {
 		return err
 	}
 	name := "wirefit-load-" + strings.ToLower(rand.Text()[:16])
-	b := &brokerRun{rig: r, target: t, broker: &Broker{Via: t.via, Addr: t.Server.String()}, setup: broker.Setup{Server: t.Server, Name: name}}
+	b := &brokerRun{rig: r, target: t, broker: &result.Broker{Via: t.via, Addr: t.Server.String()}, setup: broker.Setup{Server: t.Server, Name: name}}
 	r.result.Broker = b.broker
 	b.enlist(entries)
 	if i := slices.IndexFunc(b.crews, (*crew).alive); i >= 0 {
@@ -76,17 +74,17 @@ func measureBroker(ctx context.Context, r *rig, entries []entry) error {
 
 // enlist makes the rows, by variant and then by codec.
 func (b *brokerRun) enlist(entries []entry) {
-	variants, keys := []string{Uncompressed, Zstd}, 0
-	if b.target.via == Redis {
-		variants, keys = []string{Set, Get}, max(1, min(b.result.Alone.Input.Messages, codecKeys, int(codecBytes/b.largest())))
+	variants, keys := []string{result.Uncompressed, result.Zstd}, 0
+	if b.target.via == codecs.Redis {
+		variants, keys = []string{result.RedisSet, result.RedisGet}, max(1, min(b.result.Alone.Input.Messages, codecKeys, int(codecBytes/b.largest())))
 	}
-	b.setup.Keys, b.broker.Rows = keys*len(entries), make([]BrokerRow, len(variants)*len(entries))
+	b.setup.Keys, b.broker.Rows = keys*len(entries), make([]result.BrokerRow, len(variants)*len(entries))
 	for i := range b.broker.Rows {
 		codec, row := i%len(entries), &b.broker.Rows[i]
 		row.Subject, row.Variant = entries[codec].Subject, variants[i/len(entries)]
 		setup := b.setup
-		setup.FirstKey, setup.Keys, setup.Compress = codec*keys, keys, row.Variant == Zstd
-		b.crews = append(b.crews, &crew{row: row, entry: entries[codec], setup: setup, patience: b.Lab.Patience})
+		setup.FirstKey, setup.Keys, setup.Compress = codec*keys, keys, row.Variant == result.Zstd
+		b.crews = append(b.crews, &crew{row: row, entry: entries[codec], setup: setup, patience: b.Alone.Timeout})
 	}
 }
 
@@ -112,20 +110,20 @@ func (b *brokerRun) measure(ctx context.Context) error {
 		Slice:       drive.Slice{Rate: b.Rate, Length: b.Slice / 2, Patience: broker.Patience},
 		MostRecords: sliceRecords, MostBytes: sliceBytes,
 	}
-	b.step(ctx, "warming up", 1, order, func(*BrokerRow, *Flow) {})
+	b.step(ctx, "warming up", 1, order, func(*result.BrokerRow, *result.Flow) {})
 	if b.Rate == 0 {
 		slowest := math.Inf(1)
-		b.step(ctx, "flat out", b.Lab.Rounds, order, func(row *BrokerRow, f *Flow) {
+		b.step(ctx, "flat out", b.Alone.Rounds, order, func(row *result.BrokerRow, f *result.Flow) {
 			row.Peak, slowest = f, min(slowest, f.Throughput.Median)
 		})
 		order.Rate, order.MostBytes = SteadyShare*slowest, sliceBytes/4
-		if b.target.via == Kafka { // with room for rounding, and for messages above the mean
+		if b.target.via == codecs.Kafka { // with room for rounding, and for messages above the mean
 			order.Rate = min(order.Rate, 0.8*float64(order.MostBytes)/b.largest()/b.Slice.Seconds())
 		}
 		order.Rate = roundRate(order.Rate)
 	}
 	order.Length = b.Slice
-	b.step(ctx, fmt.Sprintf("at %.0f a second", order.Rate), b.Lab.Rounds, order, func(row *BrokerRow, f *Flow) { row.Steady = f })
+	b.step(ctx, fmt.Sprintf("at %.0f a second", order.Rate), b.Alone.Rounds, order, func(row *result.BrokerRow, f *result.Flow) { row.Steady = f })
 	b.warn()
 	return b.lost
 }
@@ -137,16 +135,16 @@ func (b *brokerRun) warn() {
 			spreads = append(spreads, row.Peak.Throughput.Spread())
 		}
 	}
-	if spread := estimate(spreads).Median; spread > unsteady {
+	if spread := result.BoundedEstimate(spreads).Median; spread > unsteady {
 		b.result.Warnings = append(b.result.Warnings, fmt.Sprintf("Throughput with %s varied by %.0f%% between rounds, so this machine or the "+
-			"server probably had other work. Trust CPU and bytes more than throughput and P99.", BrokerNames[b.target.via], 100*spread))
+			"server probably had other work. Trust CPU and bytes more than throughput and P99.", result.BrokerNames[b.target.via], 100*spread))
 	}
 }
 
 func (b *brokerRun) going(ctx context.Context) bool { return ctx.Err() == nil && b.lost == nil }
 
 // step gives each row a slice in each round, one at a time and in shuffled order.
-func (b *brokerRun) step(ctx context.Context, stage string, rounds int, order broker.Order, keep func(*BrokerRow, *Flow)) {
+func (b *brokerRun) step(ctx context.Context, stage string, rounds int, order broker.Order, keep func(*result.BrokerRow, *result.Flow)) {
 	turns := map[*crew][]turn{}
 	for round := range rounds {
 		for i, c := range shuffled(b.rig, b.crews) {

@@ -11,16 +11,15 @@ import (
 	"time"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // RedisPasswordVariable names the variable that keeps a password off the command line.
 const RedisPasswordVariable = "WIREFIT_REDIS_PASSWORD"
 
-// BrokerNames are those of the transports in a sentence.
-var BrokerNames = map[string]string{Kafka: "Kafka", Redis: "Redis"}
-
-func (p Plan) checkAddr() error {
-	kafka, redis := slices.Contains(p.Via, Kafka), slices.Contains(p.Via, Redis)
+func (p Options) checkAddr() error {
+	kafka, redis := slices.Contains(p.Via, codecs.Kafka), slices.Contains(p.Via, codecs.Redis)
 	switch {
 	case kafka && redis:
 		return errors.New("--addr names one server, so measure kafka and redis in a run each")
@@ -40,12 +39,12 @@ type target struct {
 }
 
 // target is for a plan with a broker among its transports.
-func (p Plan) target() (t target, err error) {
-	if slices.Contains(p.Via, Kafka) {
-		t.via = Kafka
+func (p Options) target() (t target, err error) {
+	if slices.Contains(p.Via, codecs.Kafka) {
+		t.via = codecs.Kafka
 		t.Server, err = broker.ParseKafka(p.Addr)
 	} else {
-		t.via = Redis
+		t.via = codecs.Redis
 		t.Server, err = broker.ParseRedis(p.Addr)
 		t.Password = cmp.Or(t.Password, os.Getenv(RedisPasswordVariable))
 	}
@@ -58,11 +57,11 @@ func (p Plan) target() (t target, err error) {
 	return t, nil
 }
 
-func (t target) String() string { return BrokerNames[t.via] + " at " + t.Server.String() }
+func (t target) String() string { return result.BrokerNames[t.via] + " at " + t.Server.String() }
 
 // Greet finds out whether the broker of a plan that has passed its Check, if it has one,
 // can be used. It needs no build.
-func (p Plan) Greet(ctx context.Context) error {
+func (p Options) Greet(ctx context.Context) error {
 	if p.Addr == "" {
 		return nil
 	}
@@ -92,13 +91,13 @@ func (t target) greet(ctx context.Context) (info map[string]string, err error) {
 	if err := conn.SetDeadline(time.Now().Add(broker.Patience)); err != nil {
 		return nil, err
 	}
-	if t.via == Kafka {
+	if t.via == codecs.Kafka {
 		err = greetKafka(conn, t.Server)
 	} else {
 		info, err = greetRedis(conn, t.Server)
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		err = fmt.Errorf("it does not answer as %s does: it takes the connection, and is silent for %s", BrokerNames[t.via], broker.Patience)
+		err = fmt.Errorf("it does not answer as %s does: it takes the connection, and is silent for %s", result.BrokerNames[t.via], broker.Patience)
 	}
 	return info, err
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/drive"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 func TestAddrMistakes(t *testing.T) {
@@ -19,7 +21,7 @@ func TestAddrMistakes(t *testing.T) {
 		{"kafka", "redis://:secret@a:1", "HOST:PORT"},
 		{"redis", "redis://:secret/@a:1", "percent-encoded"},
 	} {
-		err := Plan{Via: strings.Split(tt.via, ","), Addr: tt.addr}.Check()
+		err := Options{LoadPlan: result.LoadPlan{Via: strings.Split(tt.via, ",")}, Addr: tt.addr}.Check()
 		if err == nil || !strings.Contains(err.Error(), tt.want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s at %q: got %v, want %q", tt.via, tt.addr, err, tt.want)
 		}
@@ -48,7 +50,7 @@ func second(cpu, server time.Duration, wire int64) broker.Outcome {
 func TestFlow(t *testing.T) {
 	const idle, full = 200 * time.Millisecond, 900 * time.Millisecond
 	type figures struct {
-		limit      Limit
+		limit      result.Bottleneck
 		cpu, other float64 // of the sides with the codec, and of the second side
 	}
 	for _, tt := range []struct {
@@ -56,11 +58,11 @@ func TestFlow(t *testing.T) {
 		turn turn
 		want figures
 	}{
-		{Kafka, turn{second(full, 0, 50_000), second(idle, 0, 1)}, figures{"producer", 1100e3, 200e3}},
-		{Kafka, turn{second(idle, 0, 50_000), second(full, 0, 1)}, figures{"consumer", 1100e3, 900e3}},
-		{Kafka, turn{second(idle, 0, 50_000), second(idle, 0, 1)}, figures{ByNeither, 400e3, 200e3}},
-		{Redis, turn{second(full, idle, 50_000), second(full, idle, 50_000)}, figures{ByClient, 900e3, 200e3}},
-		{Redis, turn{second(idle, full, 50_000), second(idle, full, 50_000)}, figures{ByServer, 200e3, 900e3}},
+		{codecs.Kafka, turn{second(full, 0, 50_000), second(idle, 0, 1)}, figures{"producer", 1100e3, 200e3}},
+		{codecs.Kafka, turn{second(idle, 0, 50_000), second(full, 0, 1)}, figures{"consumer", 1100e3, 900e3}},
+		{codecs.Kafka, turn{second(idle, 0, 50_000), second(idle, 0, 1)}, figures{result.ByNeither, 400e3, 200e3}},
+		{codecs.Redis, turn{second(full, idle, 50_000), second(full, idle, 50_000)}, figures{result.ByClient, 900e3, 200e3}},
+		{codecs.Redis, turn{second(idle, full, 50_000), second(idle, full, 50_000)}, figures{result.ByServer, 200e3, 900e3}},
 	} {
 		f := newFlow(tt.via, 2000, []turn{tt.turn, tt.turn})
 		if got := (figures{f.Limit, f.CPU.Mean, f.Sides[1].CPU.Mean}); got != tt.want {

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 var callFamily = &family{measure: measureCalls}
@@ -34,19 +36,19 @@ const (
 // A callRun is the measuring of the calls.
 type callRun struct {
 	*rig
-	calls *Calls
+	calls *result.Calls
 	pairs []*pair
 	// spent and planned are each row's time under load, for the progress.
 	spent, planned time.Duration
 }
 
 func measureCalls(ctx context.Context, r *rig, entries []entry) error {
-	c := &callRun{rig: r, calls: &Calls{Rows: make([]CallRow, len(entries))}}
+	c := &callRun{rig: r, calls: &result.Calls{Rows: make([]result.CallRow, len(entries))}}
 	c.calls.ServerCores, c.calls.ClientCores = shareCores(r.result.Cores)
 	r.result.Calls = c.calls
 	for i, e := range entries {
 		c.calls.Rows[i].Subject = e.Subject
-		p := &pair{row: &c.calls.Rows[i], patience: r.Lab.Patience}
+		p := &pair{row: &c.calls.Rows[i], patience: r.Alone.Timeout}
 		defer p.close()
 		if c.pairs = append(c.pairs, p); p.alive() && ctx.Err() == nil {
 			r.observer.Progress("starting "+e.Label(), i, len(entries))
@@ -58,12 +60,12 @@ func measureCalls(ctx context.Context, r *rig, entries []entry) error {
 	} else {
 		c.atRisingRates(ctx)
 	}
-	r.result.Warnings = append(r.result.Warnings, c.calls.warnings(r.result.Cores)...)
+	r.result.Warnings = append(r.result.Warnings, callWarnings(c.calls, r.result.Cores)...)
 	return ctx.Err()
 }
 
 func (c *callRun) atFixedRate(ctx context.Context) {
-	c.planned = c.Slice * time.Duration(1+fixedSlices*c.Lab.Rounds)
+	c.planned = c.Slice * time.Duration(1+fixedSlices*c.Alone.Rounds)
 	c.step(ctx, "warming up", c.pairs, 1, c.Slice, always(c.Rate), nil)
 	c.steady(ctx, c.Rate, fixedSlices*c.Slice)
 }
@@ -73,36 +75,38 @@ func (c *callRun) atRisingRates(ctx context.Context) {
 	if c.Quick {
 		shares = quickShares
 	}
-	c.planned = c.Slice * time.Duration(1+c.Lab.Rounds*3/2+stepRounds*len(shares))
+	c.planned = c.Slice * time.Duration(1+c.Alone.Rounds*3/2+stepRounds*len(shares))
 	c.step(ctx, "warming up", c.pairs, 1, c.Slice, always(0), nil)
 	slowest := math.Inf(1)
-	c.step(ctx, "flat out", c.pairs, c.Lab.Rounds, c.Slice/2, always(0), func(row *CallRow, s Step) {
+	c.step(ctx, "flat out", c.pairs, c.Alone.Rounds, c.Slice/2, always(0), func(row *result.CallRow, s result.Step) {
 		row.Peak, row.Limit, slowest = &s, c.calls.LimitOf(s), min(slowest, s.Throughput.Median)
 	})
 	c.steady(ctx, roundRate(SteadyShare*slowest), c.Slice)
 	for _, share := range shares {
-		rate := func(row *CallRow) float64 { return roundRate(share * row.Peak.Throughput.Median) }
+		rate := func(row *result.CallRow) float64 { return roundRate(share * row.Peak.Throughput.Median) }
 		climbing := slices.DeleteFunc(slices.Clone(c.pairs), func(p *pair) bool {
 			n := len(p.row.Steps)
 			return n > 0 && (rate(p.row) == p.row.Steps[n-1].Rate || share > 1 && p.row.Bend > 0 && p.row.Steps[n-1].Behind())
 		})
-		c.step(ctx, fmt.Sprintf("at %.0f%% of the peak", 100*share), climbing, stepRounds, c.Slice, rate, func(row *CallRow, s Step) {
+		c.step(ctx, fmt.Sprintf("at %.0f%% of the peak", 100*share), climbing, stepRounds, c.Slice, rate, func(row *result.CallRow, s result.Step) {
 			row.Steps = append(row.Steps, s)
-			row.Bend = bend(row.Steps)
+			row.Bend = result.Bend(row.Steps)
 		})
 	}
 }
 
 func (c *callRun) steady(ctx context.Context, rate float64, length time.Duration) {
 	stage := fmt.Sprintf("at %.0f a second", rate)
-	c.step(ctx, stage, c.pairs, c.Lab.Rounds, length, always(rate), func(row *CallRow, s Step) { row.Steady = &s })
+	c.step(ctx, stage, c.pairs, c.Alone.Rounds, length, always(rate), func(row *result.CallRow, s result.Step) { row.Steady = &s })
 }
 
-func always(rate float64) func(*CallRow) float64 { return func(*CallRow) float64 { return rate } }
+func always(rate float64) func(*result.CallRow) float64 {
+	return func(*result.CallRow) float64 { return rate }
+}
 
 // step gives each pair a slice in each round, one at a time and in shuffled order.
 // Keep, unless nil, takes the figures of each row that lived through it.
-func (c *callRun) step(ctx context.Context, stage string, pairs []*pair, rounds int, length time.Duration, rate func(*CallRow) float64, keep func(*CallRow, Step)) {
+func (c *callRun) step(ctx context.Context, stage string, pairs []*pair, rounds int, length time.Duration, rate func(*result.CallRow) float64, keep func(*result.CallRow, result.Step)) {
 	measured := map[*pair][]round{}
 	for range rounds {
 		for _, p := range shuffled(c.rig, pairs) {
@@ -123,8 +127,8 @@ func (c *callRun) step(ctx context.Context, stage string, pairs []*pair, rounds 
 	}
 }
 
-// warnings lists reasons to doubt the figures.
-func (c *Calls) warnings(cores int) (warnings []string) {
+// callWarnings lists reasons to doubt the figures.
+func callWarnings(c *result.Calls, cores int) (warnings []string) {
 	if cores <= fewCores {
 		warnings = append(warnings, fmt.Sprintf("Client and server share too few cores (%d), so they compete with each other and with "+
 			"every other program. Trust CPU per request more than throughput and P99.", cores))
@@ -135,9 +139,16 @@ func (c *Calls) warnings(cores int) (warnings []string) {
 			spreads = append(spreads, row.Peak.Throughput.Spread())
 		}
 	}
-	if spread := estimate(spreads).Median; spread > unsteady {
+	if spread := result.BoundedEstimate(spreads).Median; spread > unsteady {
 		warnings = append(warnings, fmt.Sprintf("Throughput varied by %.0f%% between rounds, so other programs were probably using "+
 			"the CPU, and P99 may have bent because of them.", 100*spread))
 	}
 	return warnings
+}
+
+// shareCores gives the client more than the server, since it does the same work and
+// also paces and checks. With a small server it is the server that gives out.
+func shareCores(cores int) (server, client int) {
+	server = min(max(cores/3, 1), 4)
+	return server, min(max(cores-server, 1), 3*server)
 }

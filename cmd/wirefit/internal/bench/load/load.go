@@ -7,29 +7,27 @@
 package load
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/drive"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text/suggest"
 )
 
 // A transport is one value of --via.
 type transport struct {
-	name string
-	host string // the package of the harness whose Main is linked with each codec
-	// codecs names its rows. The others are compared with the first.
-	codecs []string
+	name   string
+	main   string // the package of the harness whose Main is linked with each codec
 	family *family
 }
 
@@ -39,17 +37,11 @@ type family struct {
 	measure func(ctx context.Context, r *rig, entries []entry) error
 }
 
-const (
-	ourJSON    = "wirefit/json"
-	ourMsgpack = "wirefit/msgpack"
-	ourProto   = "wirefit/proto"
-)
-
 var transports = []transport{
-	{HTTP, "cmd/wirefit/harness/load/rest", []string{lab.Baseline, ourJSON, ourMsgpack, ourProto}, callFamily},
-	{GRPC, "cmd/wirefit/harness/load/rpc", []string{lab.ProtobufGo, ourProto}, callFamily},
-	{Kafka, "cmd/wirefit/harness/load/kafka", brokerCodecs, brokerFamily},
-	{Redis, "cmd/wirefit/harness/load/redis", brokerCodecs, brokerFamily},
+	{codecs.HTTP, "cmd/wirefit/harness/load/rest", callFamily},
+	{codecs.GRPC, "cmd/wirefit/harness/load/rpc", callFamily},
+	{codecs.Kafka, "cmd/wirefit/harness/load/kafka", brokerFamily},
+	{codecs.Redis, "cmd/wirefit/harness/load/redis", brokerFamily},
 }
 
 // Transports lists what [Plan.Via] may hold.
@@ -61,24 +53,20 @@ func Transports() []string {
 	return names
 }
 
-// A Plan says what to measure.
-type Plan struct {
-	Via   []string `json:"via"`
-	Rate  float64  `json:"rate,omitempty"` // a second; without one, the run finds its rates
-	Quick bool     `json:"quick,omitempty"`
-	Addr  string   `json:"-"` // of a broker; it may hold a password
-	// Slice is for how long one row is loaded before the next has its turn.
-	Slice time.Duration `json:"slice_ns"`
-	// Lab has the types, one workload, and how the codecs are timed alone. Its rounds
-	// and seed hold under load too. Run chooses its codecs.
-	Lab lab.Plan `json:"-"`
+// Options say what to measure.
+type Options struct {
+	result.LoadPlan
+	Addr string // of a broker; it may hold a password
+	// Alone has the types, one workload, and how the codecs are timed by themselves. Its rounds
+	// and seed also apply under load. Run chooses its codecs.
+	Alone run.Plan
 }
 
 // MostRate bounds [Plan.Rate].
 const MostRate = 1e6
 
 // Check refuses a plan with an unknown transport or an impossible rate.
-func (p Plan) Check() error {
+func (p Options) Check() error {
 	if len(p.Via) == 0 {
 		return fmt.Errorf("--via needs one or more of %s", strings.Join(Transports(), ", "))
 	}
@@ -95,47 +83,44 @@ func (p Plan) Check() error {
 
 // An entry is one codec on one transport.
 type entry struct {
-	Subject
-	program *lab.Program
+	result.Subject
+	program *run.Program
 	family  *family
 }
 
 // A rig is a plan being carried out.
 type rig struct {
-	Plan
-	observer lab.Observer
-	result   *Result
+	Options
+	observer build.Observer
+	result   *result.Load
 	random   *rand.Rand
 }
 
 // Run checks and times the codecs alone, as bench does, and then loads each transport.
 // The plan has passed its Check.
-func Run(ctx context.Context, l *lab.Lab, observer lab.Observer, input study.Input, plan Plan) (*Result, error) {
-	entries, err := plan.choose()
+func Run(ctx context.Context, l *run.Runner, observer build.Observer, input result.Input, plan Options) (*result.Load, error) {
+	entries := plan.choose()
+	prepared, err := l.Prepare(ctx, plan.Alone)
 	if err != nil {
 		return nil, err
 	}
-	prepared, err := l.Prepare(ctx, plan.Lab)
-	if err != nil {
-		return nil, err
-	}
-	var programs []*lab.Program
+	var programs []*run.Program
 	for _, e := range entries {
 		programs = append(programs, e.program)
 	}
 	if err := prepared.Link(ctx, programs...); err != nil {
 		return nil, err
 	}
-	result := &Result{Kind: kind, Version: Version, Plan: plan, Cores: runtime.GOMAXPROCS(0), Alone: study.New(input, plan.Lab.Current, prepared.Result)}
-	result.Alone.Warnings = advise.Warnings(prepared.Result)
+	res := &result.Load{Kind: result.LoadKind, Version: result.Version, Plan: plan.LoadPlan, Cores: runtime.GOMAXPROCS(0), Alone: result.NewBench(input, plan.Alone.Current, prepared.Result)}
+	res.Alone.Warnings = result.Warnings(prepared.Result)
 	if runtime.GOOS == "windows" {
-		result.Alone.Warnings = append(result.Alone.Warnings,
+		res.Alone.Warnings = append(res.Alone.Warnings,
 			"On Windows, Go's clock advances in steps of half a millisecond or more, so latencies are only as exact as that.")
 	}
 	for i, e := range entries {
 		entries[i].Status, entries[i].Reason = e.program.Status, e.program.Reason
 	}
-	r := &rig{plan, observer, result, rand.New(rand.NewPCG(plan.Lab.Seed, 2))}
+	r := &rig{plan, observer, res, rand.New(rand.NewPCG(plan.Alone.Seed, 2))}
 	for len(entries) > 0 {
 		f := entries[0].family
 		if err := f.measure(ctx, r, slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.family != f })); err != nil {
@@ -143,31 +128,26 @@ func Run(ctx context.Context, l *lab.Lab, observer lab.Observer, input study.Inp
 		}
 		entries = slices.DeleteFunc(entries, func(e entry) bool { return e.family == f })
 	}
-	return result, nil
+	return res, nil
 }
 
-// choose lists the rows, and gives the lab's plan their codecs.
-func (p *Plan) choose() (entries []entry, err error) {
-	var names []string
+// choose lists the rows, and sets the codecs that are timed alone.
+func (p *Options) choose() (entries []entry) {
+	filter := codecs.Filter{Generated: p.Alone.Types.Protos != nil}
 	for _, t := range transports {
 		if !slices.Contains(p.Via, t.name) {
 			continue
 		}
-		for _, name := range t.codecs {
-			if name == ourProto && p.Lab.Types.Protos != nil {
-				name += "-generated" // a .proto file has no plain struct
+		for _, c := range filter.On(t.name) {
+			subject := result.Subject{Via: t.name, Codec: c.Name, Format: c.Format, Ours: c.Ours}
+			entries = append(entries, entry{subject, &run.Program{Codec: c.Name, Main: t.main}, t.family})
+			if !slices.Contains(p.Alone.Codecs, c) {
+				p.Alone.Codecs = append(p.Alone.Codecs, c)
 			}
-			codecs, err := lab.Select(lab.Codecs(), name)
-			if err != nil {
-				return nil, err
-			}
-			subject := Subject{Via: t.name, Codec: name, Format: codecs[0].Format, Ours: codecs[0].Ours}
-			names, entries = append(names, name), append(entries, entry{subject, &lab.Program{Codec: name, Host: t.host}, t.family})
 		}
 	}
-	p.Lab.Current = cmp.Or(names...)
-	p.Lab.Codecs, err = lab.Select(lab.Codecs(), names...)
-	return entries, err
+	p.Alone.Current = entries[0].Codec
+	return entries
 }
 
 // start starts an entry's program in a role, with that many cores. The caller must
@@ -177,7 +157,7 @@ func (r *rig) start(e entry, role string, cores int) (*process.Child, error) {
 	if err == nil {
 		p.Send(drive.Job{
 			Role: role, Codec: e.Codec, Format: e.Format, Type: e.program.Type, Sources: e.program.Sources,
-			Seed: r.Lab.Seed, Cores: cores,
+			Seed: r.Alone.Seed, Cores: cores,
 		})
 	}
 	return p, err
@@ -188,4 +168,11 @@ func shuffled[T any](r *rig, rows []T) []T {
 	rows = slices.Clone(rows)
 	r.random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 	return rows
+}
+
+// roundRate keeps two digits of a rate.
+func roundRate(rate float64) float64 {
+	rate = min(max(rate, 1), MostRate)
+	unit := math.Pow(10, max(0, math.Floor(math.Log10(rate))-1))
+	return math.Round(rate/unit) * unit
 }

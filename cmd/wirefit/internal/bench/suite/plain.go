@@ -8,7 +8,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
 )
 
 // plainStructs declares a message as the struct root, in the way that one would
@@ -17,7 +17,7 @@ import (
 // plain struct has, or with maps or oneofs, which no payload has.
 func plainStructs(root string, first protoreflect.MessageDescriptor) (source []byte, ok bool) {
 	d := declarer{root: root, messages: []protoreflect.MessageDescriptor{first}}
-	fmt.Fprintf(&d.source, "package %s\n", lab.TypesPackage)
+	fmt.Fprintf(&d.source, "package %s\n", build.TypesPackage)
 	for i := 0; i < len(d.messages); i++ { //nolint:intrange // declaring a message adds those within it
 		if !d.declare(d.messages[i]) {
 			return nil, false

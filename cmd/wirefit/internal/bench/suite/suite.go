@@ -15,7 +15,9 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/corpus"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/workload"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
@@ -28,7 +30,7 @@ type Suite struct {
 }
 
 func workloads(format string) []workload.Workload {
-	if format == lab.JSON {
+	if format == codecs.JSON {
 		return workload.All()
 	}
 	return workload.Binary()
@@ -39,11 +41,11 @@ func workloads(format string) []workload.Workload {
 func Names(formats ...string) []string {
 	var names []string
 	for _, w := range workload.All() {
-		if !w.JSONOnly || slices.Contains(formats, lab.JSON) {
+		if !w.JSONOnly || slices.Contains(formats, codecs.JSON) {
 			names = append(names, w.Name)
 		}
 	}
-	if slices.Contains(formats, lab.Protobuf) {
+	if slices.Contains(formats, codecs.Protobuf) {
 		names = append(names, payloadNames()...)
 	}
 	return names
@@ -66,14 +68,14 @@ func payloadNames() []string {
 
 // Missing lists the rows of a format that cannot run for want of test data.
 func (s Suite) Missing(format string) []string {
-	if format != lab.Protobuf || s.Data != "" {
+	if format != codecs.Protobuf || s.Data != "" {
 		return nil
 	}
 	return payloadNames()
 }
 
 func (s Suite) payloads(format string) []workload.Payload {
-	if format != lab.Protobuf || s.Data == "" {
+	if format != codecs.Protobuf || s.Data == "" {
 		return nil
 	}
 	return workload.Payloads()
@@ -81,10 +83,10 @@ func (s Suite) payloads(format string) []workload.Payload {
 
 // Types returns the types of all of a format's rows, whichever are to run, so
 // that every selection finds the same programs in the cache.
-func (s Suite) Types(format string) (lab.Types, error) {
-	types := lab.Types{Files: map[string][]byte{}, Protos: map[string]lab.Proto{}}
+func (s Suite) Types(format string) (build.Types, error) {
+	types := build.Types{Files: map[string][]byte{}, Protos: map[string]build.Proto{}}
 	pattern := "records.go"
-	if format == lab.JSON {
+	if format == codecs.JSON {
 		pattern = "*.go"
 	}
 	files, err := fs.Glob(harness.Sources, "workload/model/"+pattern)
@@ -113,7 +115,7 @@ func (s Suite) Types(format string) (lab.Types, error) {
 	return types, nil
 }
 
-func (s Suite) addPayloadType(types *lab.Types, p workload.Payload) error {
+func (s Suite) addPayloadType(types *build.Types, p workload.Payload) error {
 	text, err := s.read(p.Schema)
 	if err != nil {
 		return err
@@ -133,7 +135,7 @@ func (s Suite) addPayloadType(types *lab.Types, p workload.Payload) error {
 	if plain {
 		types.Files[p.Type+".go"], types.Roots = source, append(types.Roots, p.Type)
 	}
-	types.Protos[p.Type] = lab.Proto{Files: files, Message: message.FullName(), Plain: plain}
+	types.Protos[p.Type] = build.Proto{Files: files, Message: message.FullName(), Plain: plain}
 	return nil
 }
 
@@ -141,27 +143,38 @@ func (s Suite) read(name string) ([]byte, error) { return os.ReadFile(filepath.J
 
 // Workload returns the row of a format with that name. Goroot is that of the
 // toolchain whose documents JSON reads.
-func (s Suite) Workload(format, name, goroot string, seed uint64) (lab.Workload, error) {
+func (s Suite) Workload(format, name, goroot string, seed uint64) (run.Workload, error) {
 	for _, w := range workloads(format) {
 		if w.Name == name {
 			messages, err := corpus.Messages(w, goroot, seed)
-			return lab.Workload{Name: name, Type: w.Type(), Messages: messages, Mode: w.Mode, Limits: true}, err
+			return run.Workload{Name: name, Type: w.Type(), Messages: messages, Mode: w.Mode, Limits: true}, err
 		}
 	}
 	for _, p := range s.payloads(format) {
 		if p.Name == name {
 			message, err := s.read(p.Data)
-			return lab.Workload{Name: name, Type: p.Type, Wire: [][]byte{message}, Limits: true}, err
+			return run.Workload{Name: name, Type: p.Type, Wire: [][]byte{message}, Limits: true}, err
 		}
 	}
 	for _, x := range Extras(format) {
 		if x.Name == name {
-			w := lab.Workload{Name: name, Type: x.Type(), Messages: x.Messages(seed), Mode: x.Mode, DecodeOnly: x.DecodeOnly, Extra: x.About}
-			if x.Packed != nil && format == lab.MessagePack {
+			w := run.Workload{Name: name, Type: x.Type(), Messages: x.Messages(seed), Mode: x.Mode, DecodeOnly: x.DecodeOnly, Extra: x.About}
+			if x.Packed != nil && format == codecs.MessagePack {
 				w.Packed = x.Packed(seed)
 			}
 			return w, nil
 		}
 	}
-	return lab.Workload{}, fmt.Errorf("%s has no workload %s", format, name)
+	return run.Workload{}, fmt.Errorf("%s has no workload %s", format, name)
+}
+
+// AllNames lists the scored rows of some formats, and then the others.
+func AllNames(formats ...string) []string {
+	names := Names(formats...)
+	for _, x := range Extras(formats...) {
+		if !slices.Contains(names, x.Name) {
+			names = append(names, x.Name)
+		}
+	}
+	return names
 }

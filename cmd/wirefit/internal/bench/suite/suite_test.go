@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
@@ -41,11 +41,11 @@ func TestPlainStructs(t *testing.T) {
 
 func TestEveryRowHasItsTypes(t *testing.T) {
 	s := Suite{Data: os.Getenv(DataVariable)}
-	types, err := s.Types(lab.Protobuf)
+	types, err := s.Types(codecs.Protobuf)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, w := range workloads(lab.Protobuf) {
+	for _, w := range workloads(codecs.Protobuf) {
 		if !slices.Contains(types.Roots, w.Type()) {
 			t.Errorf("%s lacks its struct", w.Name)
 		}
@@ -54,7 +54,7 @@ func TestEveryRowHasItsTypes(t *testing.T) {
 		t.Skip(DataVariable, "is not set, so the payloads are left out")
 	}
 	for name, plain := range map[string]bool{"pprof": true, "google-message1": true, "google-message2": false} {
-		w, err := s.Workload(lab.Protobuf, name, "", 1)
+		w, err := s.Workload(codecs.Protobuf, name, "", 1)
 		if err != nil || w.Wire == nil || types.Protos[w.Type].Files == nil || slices.Contains(types.Roots, w.Type) != plain {
 			t.Errorf("%s: %v; want a .proto file, and a plain struct: %t", name, err, plain)
 		}

@@ -11,14 +11,15 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness"
 	generate "github.com/wirefit/wirefit/cmd/wirefit/harness/workload/sweep"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text/suggest"
 )
 
-// A Plan says what to sweep.
-type Plan struct {
-	Lab        lab.Plan // lacks its types and workloads
+// Options say what to sweep.
+type Options struct {
+	Plan       run.Plan // without types and workloads
 	Dimensions []generate.Dimension
 }
 
@@ -53,56 +54,56 @@ func Select(names []string, quick bool) ([]generate.Dimension, error) {
 
 // Run measures one dimension after another. With an
 // error, such as that of ctx, it also returns what it had measured, or else nil.
-func Run(ctx context.Context, place *lab.Lab, observer lab.Observer, plan Plan) (*Result, error) {
+func Run(ctx context.Context, runner *run.Runner, observer build.Observer, o Options) (*result.Sweep, error) {
 	// Every dimension has the types of all, and so finds the same programs in the cache.
 	source, err := harness.Sources.ReadFile("workload/sweep/model/types.go")
 	if err != nil {
 		return nil, err
 	}
-	plan.Lab.Types = lab.Types{Files: map[string][]byte{"types.go": source}, Roots: generate.Types()}
-	workloads := make([][]lab.Workload, len(plan.Dimensions))
-	for i, d := range plan.Dimensions {
+	o.Plan.Types = build.Types{Files: map[string][]byte{"types.go": source}, Roots: generate.Types()}
+	workloads := make([][]run.Workload, len(o.Dimensions))
+	for i, d := range o.Dimensions {
 		observer.Progress("generating "+d.Name, i, len(workloads))
 		for _, p := range d.Points {
-			workloads[i] = append(workloads[i], lab.Workload{Name: d.Name + " " + p.Label, Type: p.Type(), Messages: p.Messages(plan.Lab.Seed)})
+			workloads[i] = append(workloads[i], run.Workload{Name: d.Name + " " + p.Label, Type: p.Type(), Messages: p.Messages(o.Plan.Seed)})
 		}
 	}
-	observer.Notice(forecast(plan.Lab, slices.Concat(workloads...)))
+	observer.Notice(forecast(o.Plan, slices.Concat(workloads...)))
 
-	result := &Result{Kind: kind, Version: Version, Created: time.Now().UTC().Truncate(time.Second)}
-	var all *lab.Result
+	res := &result.Sweep{Kind: result.SweepKind, Version: result.Version, Created: time.Now().UTC().Truncate(time.Second)}
+	var all *result.Run
 	for i := 0; i < len(workloads) && err == nil; i++ {
-		var measured *lab.Result
-		plan.Lab.Workloads = workloads[i]
-		if measured, err = place.Run(ctx, plan.Lab); measured == nil {
+		var measured *result.Run
+		o.Plan.Workloads = workloads[i]
+		if measured, err = runner.Run(ctx, o.Plan); measured == nil {
 			break
 		}
-		result.Dimensions = append(result.Dimensions, newDimension(plan.Dimensions[i], measured))
+		res.Dimensions = append(res.Dimensions, newDimension(o.Dimensions[i], measured))
 		if all == nil {
 			all = measured
 		} else {
 			all.Add(measured)
 		}
 		if err == nil && len(workloads) > 1 {
-			observer.Notice(fmt.Sprintf("finished %s, %d of %d", plan.Dimensions[i].Name, i+1, len(workloads)))
+			observer.Notice(fmt.Sprintf("finished %s, %d of %d", o.Dimensions[i].Name, i+1, len(workloads)))
 		}
 	}
 	if all == nil {
 		return nil, err
 	}
-	for _, d := range plan.Dimensions[len(result.Dimensions):] {
-		result.Unmeasured = append(result.Unmeasured, d.Name)
+	for _, d := range o.Dimensions[len(res.Dimensions):] {
+		res.Unmeasured = append(res.Unmeasured, d.Name)
 	}
-	result.Partial, result.Setting = err != nil, all.Setting
-	result.Setting.Rounds = plan.Lab.Rounds
-	result.Noise, result.Warnings = advise.MeasureNoise(all.Workloads), advise.Warnings(all)
-	return result, err
+	res.Partial, res.Setting = err != nil, all.Setting
+	res.Setting.Rounds = o.Plan.Rounds
+	res.Noise, res.Warnings = result.MeasureNoise(all.Workloads), result.Warnings(all)
+	return res, err
 }
 
-func newDimension(d generate.Dimension, measured *lab.Result) Dimension {
-	out := Dimension{Name: d.Name, About: d.About, Rounds: measured.Setting.Rounds}
+func newDimension(d generate.Dimension, measured *result.Run) result.Dimension {
+	out := result.Dimension{Name: d.Name, About: d.About, Rounds: measured.Setting.Rounds}
 	for _, p := range d.Points {
-		out.Points = append(out.Points, Point{Value: p.Value, Label: p.Label})
+		out.Points = append(out.Points, result.Point{Value: p.Value, Label: p.Label})
 	}
 	for i, w := range measured.Workloads { // all points of one format, then of the next
 		for _, m := range w.Codecs {
@@ -119,15 +120,13 @@ func newDimension(d generate.Dimension, measured *lab.Result) Dimension {
 
 // bound gives the least and the greatest round as the interval of too few rounds,
 // which is infinite and so cannot be saved.
-func bound(m lab.Measurement) {
-	for _, f := range []*lab.Figures{m.Decode, m.Encode} {
+func bound(m result.Measurement) {
+	for _, f := range []*result.Figures{m.Decode, m.Encode} {
 		if f == nil {
 			continue
 		}
-		for _, e := range []*lab.Estimate{&f.CPU, &f.Wall} {
-			if math.IsInf(e.Low, 0) || math.IsInf(e.High, 0) {
-				e.Low, e.High = slices.Min(e.Rounds), slices.Max(e.Rounds)
-			}
+		for _, e := range []*result.Estimate{&f.CPU, &f.Wall} {
+			*e = result.BoundedEstimate(e.Rounds)
 		}
 	}
 }
@@ -140,7 +139,7 @@ const (
 )
 
 // forecast says how long the workloads will take once the programs are built.
-func forecast(plan lab.Plan, workloads []lab.Workload) string {
+func forecast(plan run.Plan, workloads []run.Workload) string {
 	var bytes time.Duration
 	for _, w := range workloads {
 		for _, message := range w.Messages {

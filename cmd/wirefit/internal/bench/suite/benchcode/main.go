@@ -8,7 +8,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/suite"
 )
@@ -22,14 +23,14 @@ func main() {
 
 func run(ctx context.Context) error {
 	standard := suite.Suite{Data: os.Getenv(suite.DataVariable)}
-	l, err := lab.Open(ctx, report.NewProgress(os.Stderr, 0))
+	l, err := build.Open(ctx, report.NewProgress(os.Stderr, 0))
 	if err != nil {
 		return err
 	}
 	defer l.Close()
-	types, err := standard.Types(lab.Protobuf) // which include MessagePack's
+	types, err := standard.Types(codecs.Protobuf) // which include MessagePack's
 	if err != nil {
 		return err
 	}
-	return l.Generate(ctx, ".", types, lab.Protobuf, lab.MessagePack)
+	return l.Generate(ctx, ".", types, codecs.Protobuf, codecs.MessagePack)
 }

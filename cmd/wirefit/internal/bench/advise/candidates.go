@@ -1,0 +1,137 @@
+package advise
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
+)
+
+// A candidate is a codec as the user would have to call it.
+type candidate struct {
+	result.Measurement
+	codecs.Traits
+	converts bool // it takes other types than the user's
+	// cpu is for one message in the service's mix, converting included. It has no
+	// rounds if that was not measured.
+	cpu result.Estimate
+}
+
+func (c *candidate) measured() bool { return len(c.cpu.Rounds) > 0 }
+
+// A field is the candidates of a study.
+type field struct {
+	study      *result.Bench
+	candidates []*candidate // the most established first, without the current one
+	current    *candidate
+	mix        result.Mix
+	share      float64 // of the service's CPU that the current codec takes, if known
+	noise      float64 // a codec's difference from itself, as a fraction
+}
+
+func newField(s *result.Bench, service Service) *field {
+	f := &field{study: s, mix: result.EvenMix, share: service.CPUShare}
+	current, ok := s.Codec(s.Current)
+	if !ok {
+		current.Name, current.Status = s.Current, result.Skipped
+	}
+	if service.Profile != nil && result.RoundTrip.TimedIn(current) {
+		if decoding, encoding := service.Profile.shares(current.Codec); decoding+encoding > 0 {
+			f.share, f.mix = decoding+encoding, mixOf(decoding, encoding, current)
+		}
+	}
+	f.noise = selfDifference(s, f.mix.CPU)
+	if f.current = f.enter(current); !f.current.measured() {
+		f.current.cpu = f.mix.CPU(current)
+	}
+	for _, m := range s.Codecs {
+		if m.Name != s.Current {
+			f.candidates = append(f.candidates, f.enter(m))
+		}
+	}
+	slices.SortStableFunc(f.candidates, func(a, b *candidate) int { return cmp.Compare(a.Rank, b.Rank) })
+	return f
+}
+
+func (f *field) enter(m result.Measurement) *candidate {
+	c := &candidate{Measurement: m, converts: m.NeedsConversion || m.Generated && f.study.Input.Message == ""}
+	c.Traits = codecs.EntryOf(m.Codec).Traits
+	if c.converts {
+		m, _ = m.In(result.Convert)
+	}
+	c.cpu = f.mix.CPU(m)
+	return c
+}
+
+// generator names the command whose output a candidate needs, if any.
+func (f *field) generator(c *candidate) string {
+	if c.Generator == "" && c.Generated && f.study.Input.Message == "" {
+		return "protoc-gen-go"
+	}
+	return c.Generator
+}
+
+// keepsFormat reports whether a candidate writes what the current codec does.
+// Structs as arrays are a format of their own.
+func (f *field) keepsFormat(c *candidate) bool { return c.wire() == f.current.wire() }
+
+// A wire is a format, and how it holds structs.
+type wire struct {
+	format string
+	arrays bool
+}
+
+func (c *candidate) wire() wire { return wire{c.Format, c.Arrays} }
+
+// losses lists the changes that moving to a candidate's format brings to the samples.
+func (f *field) losses(c *candidate) []result.Change {
+	i := slices.IndexFunc(f.study.Formats, func(format result.Format) bool { return format.Name == c.Format })
+	if i < 0 || c.Format == f.current.Format {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(f.study.Formats[i].Losses.Examples), func(c result.Change) bool { return c.Kind.Harmless() })
+}
+
+func (f *field) loses(c *candidate, kinds ...result.Kind) bool {
+	return slices.ContainsFunc(f.losses(c), func(change result.Change) bool { return slices.Contains(kinds, change.Kind) })
+}
+
+// worseEdges names the edge values with which a candidate does worse than the
+// current codec: in more fields, or more gravely.
+func (f *field) worseEdges(c *candidate) []string {
+	var names []string
+	for _, edge := range c.Edges {
+		var today result.Edge
+		if i := slices.IndexFunc(f.current.Edges, func(e result.Edge) bool { return e.Name == edge.Name }); i >= 0 {
+			today = f.current.Edges[i]
+		}
+		if harm(edge) > 0 && (edge.Affected > today.Affected || harm(edge) > harm(today)) {
+			names = append(names, edge.Name)
+		}
+	}
+	return names
+}
+
+// harm orders the outcomes of an edge value: none, a change or a refusal, a crash.
+func harm(e result.Edge) int {
+	switch {
+	case e.Affected == 0, e.First != nil && e.First.Kind.Harmless():
+		return 0
+	case e.First != nil && e.First.Kind == result.Crash:
+		return 2
+	}
+	return 1
+}
+
+// speedup is how many times as fast as other a candidate is, by the medians that
+// the report shows.
+func (c *candidate) speedup(other *candidate) float64 { return other.cpu.Median / c.cpu.Median }
+
+// size is a candidate's bytes over another's.
+func (c *candidate) size(other *candidate) float64 {
+	if other.EncodedBytes == 0 {
+		return 1
+	}
+	return c.EncodedBytes / other.EncodedBytes
+}

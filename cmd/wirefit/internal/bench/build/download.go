@@ -1,0 +1,38 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+)
+
+// downloadLimit ends the wait on a network that accepts requests and never
+// answers. What has arrived by then stays in Go's module cache.
+const downloadLimit = 3 * time.Minute
+
+// download fetches the modules of each codec apart, so that one that is out of
+// reach costs only its own row, and all at once, so that a dead network is waited
+// for once.
+func (b *Builder) download(ctx context.Context, programs []*Program) []error {
+	ctx, cancel := context.WithTimeoutCause(ctx, downloadLimit, errors.New("not finished after "+downloadLimit.String()))
+	defer cancel()
+	errs := make([]error, len(programs))
+	var announced sync.Map
+	tool := b.tool
+	tool.OnDownload = func(module string) {
+		if _, again := announced.LoadOrStore(module, true); !again {
+			b.observer.Notice("downloading " + module)
+		}
+	}
+	var wg sync.WaitGroup
+	for i, p := range programs {
+		args := append([]string{"-deps", "./" + p.adapterPackage()}, p.copy.needs...)
+		if p.Main != "" {
+			args = append(args, "./"+p.Main)
+		}
+		wg.Go(func() { _, errs[i] = tool.build(ctx, "list", args...) })
+	}
+	wg.Wait()
+	return errs
+}

@@ -1,0 +1,108 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"go/types"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/bridge"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
+)
+
+// TypesPackage is the name of the package that declares the measured types.
+const TypesPackage = "model"
+
+// Types are what workloads decode into, by the names of their roots.
+type Types struct {
+	// Files, by base name, are a package named [TypesPackage] that imports only the
+	// standard library.
+	Files map[string][]byte
+	Roots []string // types of that package; "any" is allowed for JSON
+	// User replaces Files with a type of the user's, whose name is the one root.
+	User *gotype.Loaded
+	// Samples of that type spare its derived schema the wrappers for nulls that they lack.
+	Samples [][]byte
+	// Protos gives a root the message that Protobuf takes, in place of one that is
+	// derived from its Go type. Such a root need not be among Roots.
+	Protos map[string]Proto
+}
+
+// A Proto is a message and the files that declare it.
+type Proto struct {
+	Files   protofile.Files
+	Message protoreflect.FullName
+	Plain   bool // the root's Go type is a plain struct for this very message
+}
+
+// A typeSet is Types as the sources of a harness refer to them.
+type typeSet struct {
+	Types
+	path string // the import path of [CopiesDir]
+	// identity changes with whatever the programs are built from outside the Lab.
+	identity string
+	// derived describes each root. Only some codecs need that, and it takes time.
+	derived func() (map[string]*bridge.Type, error)
+}
+
+func (w *Workspace) newTypeSet(ctx context.Context, t Types) (*typeSet, error) {
+	m := &typeSet{Types: t, path: path.Join(module, CopiesDir)}
+	m.derived = sync.OnceValues(func() (map[string]*bridge.Type, error) { return m.derive(ctx) })
+	if t.User != nil {
+		return m, w.join(ctx, m)
+	}
+	return m, nil
+}
+
+func (m *typeSet) derive(ctx context.Context) (map[string]*bridge.Type, error) {
+	if u := m.User; u != nil {
+		t := bridge.New(u.Type, u.Package, u.Name)
+		if m.Samples != nil {
+			t.Fit(m.Samples)
+		}
+		return map[string]*bridge.Type{u.Name: t}, nil
+	}
+	pkg, err := gotype.Check(ctx, path.Join(m.path, TypesPackage), m.Files)
+	if err != nil {
+		return nil, err
+	}
+	derived := map[string]*bridge.Type{}
+	for _, root := range m.Roots {
+		if declared := pkg.Scope().Lookup(root); declared != nil {
+			derived[root] = bridge.New(declared.Type(), pkg, root)
+		}
+	}
+	return derived, nil
+}
+
+// describe returns what can be derived from a root.
+func (m *typeSet) describe(root string) (*bridge.Type, error) {
+	derived, err := m.derived()
+	if err == nil && derived[root] == nil {
+		err = errors.New("there is no type " + root)
+	}
+	return derived[root], err
+}
+
+// protoRoots lists the roots that have a message, given or derived.
+func (m *typeSet) protoRoots() []string {
+	roots := slices.Concat(m.Roots, slices.Collect(maps.Keys(m.Protos)))
+	slices.Sort(roots)
+	return slices.Compact(roots)
+}
+
+func protoPackage(root string) string { return "bench." + strings.ToLower(root) }
+
+// HasMethod reports whether the user's type has one of the methods.
+func (t Types) HasMethod(names ...string) bool {
+	return t.User != nil && slices.ContainsFunc(names, func(name string) bool {
+		return types.NewMethodSet(types.NewPointer(t.User.Type)).Lookup(nil, name) != nil
+	})
+}

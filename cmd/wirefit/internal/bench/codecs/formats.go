@@ -1,0 +1,51 @@
+package codecs
+
+import "slices"
+
+// The formats.
+const (
+	JSON        = "json"
+	Protobuf    = "proto"
+	MessagePack = "msgpack"
+	// These have one codec each, and no part in the suite.
+	ProtoJSON = "protojson"
+	Gob       = "gob"
+	CBOR      = "cbor"
+)
+
+// Formats lists the formats that Wirefit has codecs for.
+func Formats() []string { return []string{JSON, Protobuf, MessagePack} }
+
+// FormatsOf lists the formats of some codecs, each once.
+func FormatsOf(list []Codec) []string {
+	var formats []string
+	for _, c := range list {
+		if !slices.Contains(formats, c.Format) {
+			formats = append(formats, c.Format)
+		}
+	}
+	return formats
+}
+
+// formatName is a format as prose spells it.
+func FormatName(format string) string {
+	switch format {
+	case JSON:
+		return "JSON"
+	case Protobuf:
+		return "Protobuf"
+	case MessagePack:
+		return "MessagePack"
+	case ProtoJSON:
+		return "Protobuf's JSON"
+	case CBOR:
+		return "CBOR"
+	}
+	return format
+}
+
+// IsText reports whether people can read a format.
+func IsText(format string) bool { return format == JSON || format == ProtoJSON }
+
+// IsGoOnly reports whether no other language reads a format.
+func IsGoOnly(format string) bool { return format == Gob }

@@ -1,0 +1,96 @@
+package codecs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text/suggest"
+)
+
+// All lists every codec but the [Getters].
+func All() []Codec { return where(func(e Entry) bool { return !e.Gets }) }
+
+// Getters lists the codecs that find the value at a path without decoding. A plan
+// with one needs a query in each workload.
+func Getters() []Codec { return where(func(e Entry) bool { return e.Gets }) }
+
+func where(keep func(Entry) bool) (list []Codec) {
+	for _, e := range registry {
+		if keep(e) {
+			list = append(list, e.Codec)
+		}
+	}
+	return list
+}
+
+// Suite lists the codecs that the suite has for some formats.
+func Suite(formats ...string) []Codec {
+	return where(func(e Entry) bool {
+		return slices.Contains(formats, e.Format) && !e.Gets && e.tier != untyped && !e.Arrays
+	})
+}
+
+// A Field says which codecs suit a user's input.
+type Filter struct {
+	Secondary bool // more than one row for a library
+	Untyped   bool // messages are decoded into any
+	Generated bool // the user has a .proto file, and so no plain struct
+}
+
+// Codecs lists those that pass the filter.
+func (f Filter) Codecs() []Codec { return where(f.passes) }
+
+func (f Filter) passes(e Entry) bool {
+	if f.Generated && e.Ours && e.Format == Protobuf {
+		return e.Generated
+	}
+	return !e.Gets && (e.tier != secondary || f.Secondary) && (e.tier != untyped || f.Untyped)
+}
+
+// On lists the codecs that pass the filter and are measured on a transport: JSON, then
+// MessagePack, then Protobuf. The first is the one that the others are compared with.
+func (f Filter) On(transport string) (list []Codec) {
+	for _, format := range []string{JSON, MessagePack, Protobuf} {
+		list = append(list, where(func(e Entry) bool {
+			return e.Format == format && f.passes(e) && slices.Contains(e.Transports, transport)
+		})...)
+	}
+	return list
+}
+
+// Names lists the names of codecs.
+func Names(list []Codec) []string {
+	var names []string
+	for _, c := range list {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// Select returns the named codecs from among some. A codec also answers to its import
+// path, with or without "github.com/".
+func Select(among []Codec, names ...string) ([]Codec, error) {
+	var selected []Codec
+	for _, name := range names {
+		c, ok := lookup(strings.ToLower(strings.TrimSpace(name)))
+		switch {
+		case !ok:
+			return nil, suggest.Unknown("codec", name, Names(among))
+		case !slices.Contains(among, c):
+			return nil, fmt.Errorf("%s has no part in this run, whose codecs are %s", c.Name, strings.Join(Names(among), ", "))
+		case !slices.Contains(selected, c):
+			selected = append(selected, c)
+		}
+	}
+	return selected, nil
+}
+
+func lookup(name string) (Codec, bool) {
+	for _, c := range All() {
+		if name == c.Name || name == c.Package || "github.com/"+name == c.Package {
+			return c, true
+		}
+	}
+	return Codec{}, false
+}

@@ -1,0 +1,172 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/bridge"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
+)
+
+const (
+	rootType  = "Message"
+	typesFile = "types.go"
+	// generatedMessages stand in for samples that a type or a schema came without.
+	generatedMessages = 200
+)
+
+// Input says how to read the user's messages, and what they decode into.
+type Input struct {
+	Paths  []string // with none, values are generated from the type or the schema
+	Sample records.Options
+	Schema infer.Options
+
+	// At most one of GoType, Proto and Untyped is given. With none, the types are inferred.
+	GoType  string // such as ./pkg.Order
+	Proto   protoinput.Source
+	Message string // in Proto
+	Untyped bool
+}
+
+// files lists all that is read.
+func (f Input) files() []string { return append([]string{f.Proto.Path}, f.Paths...) }
+
+// A dataset is the user's messages and their types.
+type dataset struct {
+	result.Input
+	types    build.Types
+	workload run.Workload
+	inferred *infer.Schema // nil if no type was inferred
+	binary   bool          // the samples came as Protobuf
+	warnings []string
+}
+
+func (f Input) read(ctx context.Context, stdin io.Reader, seed uint64) (*dataset, error) {
+	f.Sample.Seed, f.Sample.Stdin, f.Proto.Stdin = seed, stdin, stdin
+	in := &dataset{Input: result.Input{Paths: f.Paths, Generated: len(f.Paths) == 0}}
+	read := f.readSamples
+	if f.GoType != "" {
+		read = f.readTyped
+	} else if f.Proto.Path != "" {
+		read = f.readProto
+	}
+	if _, err := process.Interruptible(ctx, func() (*dataset, error) { return in, read(ctx, in) }); err != nil {
+		return nil, &InputError{err}
+	}
+	if in.Name == "" {
+		in.Name = inputName(f.Paths)
+	}
+	in.workload.Name = in.Name
+	if in.Generated {
+		in.warnings = append(in.warnings, "There were no samples, so the values were generated and real data may rank "+
+			`the codecs differently. Name a file, or "-" for standard input.`)
+	}
+	return in, nil
+}
+
+func (f Input) readSamples(ctx context.Context, in *dataset) error {
+	set, err := records.Load(ctx, in.Paths, f.Sample)
+	if err != nil {
+		return err
+	}
+	in.take(set)
+	if in.Untyped = f.Untyped; f.Untyped {
+		in.declare(fmt.Appendf(nil, "package %s\n\ntype %s = any\n", build.TypesPackage, rootType))
+		return nil
+	}
+	return in.infer(f.Schema)
+}
+
+func (f Input) readTyped(ctx context.Context, in *dataset) error {
+	user, err := gotype.Load(ctx, ".", f.GoType)
+	if err != nil {
+		return err
+	}
+	derived := bridge.New(user.Type, user.Package, user.Name)
+	if derived.IsGenerated() {
+		return fmt.Errorf("%s is generated Protobuf code; name its .proto file with --proto instead", f.GoType)
+	}
+	in.Type, in.Numbered = user.Package.Path()+"."+user.Name, derived.Numbered()
+	in.types, in.workload.Type = build.Types{User: user, Roots: []string{user.Name}}, user.Name
+	if user.Vendored {
+		in.Notes = append(in.Notes, "Your module's dependencies came from the module cache, not from vendor/, so changes made there are not measured.")
+	}
+	if in.types.HasMethod("MarshalJSON", "UnmarshalJSON") {
+		warning := user.Name + " has its own MarshalJSON or UnmarshalJSON, which the JSON codecs call, so their rows mostly time that code."
+		if in.types.HasMethod("MarshalEasyJSON") {
+			warning += " To time them without it, run easyjson with -no_std_marshalers."
+		}
+		in.warnings = append(in.warnings, warning)
+	}
+	if in.Generated {
+		in.Name, in.workload.Generate = user.Package.Name()+"."+user.Name, min(generatedMessages, f.Sample.MaxMessages)
+		return nil
+	}
+	set, err := records.Load(ctx, in.Paths, f.Sample)
+	if err == nil {
+		in.take(set)
+		in.types.Samples = set.Messages
+	}
+	return err
+}
+
+// readProto infers a Go type too, for the formats that take no generated code.
+func (f Input) readProto(ctx context.Context, in *dataset) error {
+	schema, err := f.Proto.Open(ctx, f.Message)
+	if err != nil {
+		return err
+	}
+	in.Message, in.Numbered = string(schema.Message.FullName()), true
+	var set *protoinput.Set
+	if in.Generated {
+		in.Name = in.Message
+		set, err = schema.Generate(min(generatedMessages, f.Sample.MaxMessages), f.Sample.Seed)
+	} else {
+		set, err = schema.Load(ctx, in.Paths, f.Sample)
+	}
+	if err != nil {
+		return err
+	}
+	in.take(set.Set)
+	in.workload.Wire, in.binary = set.Wire, set.Binary
+	in.types.Protos = map[string]build.Proto{rootType: {Files: schema.Files, Message: schema.Message.FullName()}}
+	return in.infer(f.Schema)
+}
+
+func (in *dataset) take(set *records.Set) {
+	in.Total, in.Skipped, in.Notes = set.Total, set.Skipped, append(in.Notes, set.Notes...)
+	in.workload.Messages = set.Messages
+	if !in.Generated {
+		in.workload.Locate = func(message int) string { return set.Origins[message].String() }
+		in.warnings = append(in.warnings, result.SampleWarnings(set.Messages)...)
+	}
+}
+
+func (in *dataset) infer(options infer.Options) (err error) {
+	options.Name = rootType
+	if in.inferred, err = infer.Infer(in.workload.Messages, options); err != nil {
+		return err
+	}
+	source, err := in.inferred.Go(build.TypesPackage)
+	in.declare(source)
+	return err
+}
+
+// declare gives the messages the type [rootType] of a Go file.
+func (in *dataset) declare(source []byte) {
+	in.types.Files, in.types.Roots, in.workload.Type = map[string][]byte{typesFile: source}, []string{rootType}, rootType
+}
+
+func inputName(paths []string) string {
+	return text.List(append([]string{records.DisplayName(filepath.Base(paths[0]))}, paths[1:]...), 1)
+}

@@ -1,0 +1,40 @@
+package result
+
+// Findings are the differences between messages and what came back.
+type Findings struct {
+	Messages int      `json:"messages"`       // how many suffered a change that is not harmless
+	Examples []Change `json:"examples"`       // one for each path and kind, the gravest first
+	More     int      `json:"more,omitempty"` // paths and kinds beyond Examples
+	// Redacted is the same without the keys inside values that the type does not describe,
+	// which may be ids or names. It is nil if no path has such a key.
+	Redacted *Findings `json:"veiled,omitempty"`
+}
+
+// A Change is one kind of difference at one path, with its first example.
+type Change struct {
+	Where     string `json:"where,omitempty"`     // file and line
+	Operation string `json:"operation,omitempty"` // "decode" or "encode", if a codec is at fault
+	Path      string `json:"path"`
+	Kind      Kind   `json:"kind"`
+	Count     int    `json:"count"` // of messages
+	// Before and After quote the samples. Either is empty for a key that is absent.
+	// After a Refusal or a Crash, After has the codec's words.
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// A Kind says how grave a Change is.
+type Kind string
+
+// The kinds of change, gravest first.
+const (
+	Crash    Kind = "crash" // a panic, the death of the process, or a hang
+	Refusal  Kind = "refusal"
+	Value    Kind = "value"
+	Presence Kind = "presence" // a key came or went, or null and empty traded places
+	Spelling Kind = "spelling" // other text for the same string or number
+	Order    Kind = "order"    // of the keys of an object
+)
+
+// Harmless reports whether the message still means the same.
+func (k Kind) Harmless() bool { return k == Spelling || k == Order }

@@ -1,0 +1,30 @@
+package result
+
+import "slices"
+
+// Veiled returns the study with paths that hold only the keys of structs, for a
+// report that is to quote no sample.
+func (s *Bench) Veiled() *Bench {
+	redacted := *s
+	redacted.Formats, redacted.Codecs = slices.Clone(s.Formats), redactCodecs(s.Codecs)
+	redact(&redacted.TypeLosses)
+	for i := range redacted.Formats {
+		redact(&redacted.Formats[i].Losses)
+	}
+	return &redacted
+}
+
+func redactCodecs(list []Measurement) []Measurement {
+	list = slices.Clone(list)
+	for i := range list {
+		redact(&list[i].Changes)
+		list[i].Modes = redactCodecs(list[i].Modes)
+	}
+	return list
+}
+
+func redact(f *Findings) {
+	if f.Redacted != nil {
+		*f = *f.Redacted
+	}
+}

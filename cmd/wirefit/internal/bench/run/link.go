@@ -1,0 +1,84 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
+)
+
+// Prepared is a plan whose codecs have each been built, checked and timed by themselves,
+// and can be linked into other programs. It lasts as long as its Lab.
+type Prepared struct {
+	Result  *result.Run
+	session *session
+}
+
+// Prepare is [Lab.Run] for a plan of one workload, less each codec's [Behaviour]
+// and modes.
+func (l *Runner) Prepare(ctx context.Context, plan Plan) (*Prepared, error) {
+	current := plan.Current
+	plan.Current = ""
+	r, control, err := l.runStages(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
+	r.Current = current // so that the findings are fit for a user
+	return &Prepared{r.result(control), r}, nil
+}
+
+// A Program is a checked codec linked with another Main, such as a server.
+type Program struct {
+	Codec string // its name
+	Main  string // as in a [build.Program]
+
+	// Link sets the rest. A program whose status is not Timed cannot be started.
+	Status result.Status
+	Reason string
+	// Type and Sources are as in a [protocol.Row].
+	Type, Sources string
+	path          string
+}
+
+// Link builds programs, and adds their modules to the setting. What a Main imports is
+// downloaded only here.
+func (p *Prepared) Link(ctx context.Context, programs ...*Program) error {
+	r := p.session
+	linked := map[*Program]*build.Program{}
+	var toBuild []*build.Program
+	for _, program := range programs {
+		i := slices.IndexFunc(r.variants, func(e *variant) bool { return e.Name == program.Codec })
+		if i < 0 {
+			return fmt.Errorf("%s is not among the codecs of the plan", program.Codec)
+		}
+		e := r.variants[i]
+		program.Status, program.Reason = e.cells[0].status, e.cells[0].reason
+		program.Type, program.Sources = r.Workloads[0].Type, r.criteriaOf[e.Format][0].sources
+		if program.Status.Timed() {
+			linked[program] = e.WithMain(program.Main)
+			toBuild = append(toBuild, linked[program])
+		}
+	}
+	if err := r.builder.Build(ctx, toBuild); err != nil {
+		return err
+	}
+	for program, built := range linked {
+		if program.path = built.Path; built.Status != result.OK {
+			program.Status, program.Reason = built.Status, built.Reason
+		}
+		maps.Copy(p.Result.Setting.Modules, built.Modules())
+	}
+	return nil
+}
+
+// Start starts a process, which the caller must close. No context ends it, since it may
+// have to clean up after Ctrl-C.
+func (p *Program) Start() (*process.Child, error) {
+	return process.Start(process.Options{Path: p.path, Marker: protocol.Greeting, ExitTimeout: protocol.Farewell + time.Second})
+}

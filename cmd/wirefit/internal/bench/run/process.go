@@ -1,0 +1,106 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
+)
+
+// timeoutPerMiB is added to [Plan.Timeout] for the size of a workload. The
+// slowest codecs need a tenth of it. As much is added for every 16 MiB of live heap.
+const timeoutPerMiB = 2 * time.Second
+
+// A request is a row for a process, and the workload that it is about.
+type request struct {
+	protocol.Row
+	workload int
+}
+
+// A response is what a process made of a request.
+type response struct {
+	outputs []protocol.Output
+	protocol.Done
+	crash error // why the process ended before it was done
+}
+
+// complete reports whether the process got to the end of the row.
+func (a response) complete() bool { return a.crash == nil && a.Error == "" }
+
+// data returns what every message became, if none met with a problem.
+func (a response) data() (messages [][]byte, ok bool) {
+	for _, out := range a.outputs {
+		if out.Problem != "" {
+			return nil, false
+		}
+		messages = append(messages, out.Data)
+	}
+	return messages, a.complete()
+}
+
+// ask has e do one row, without the live heap that timing needs.
+func (r *session) ask(ctx context.Context, e *variant, workload int, row protocol.Row) response {
+	return r.execute(ctx, e, protocol.Job{}, []request{{row, workload}}, nil)[0]
+}
+
+// execute has e carry out the requests, in one process if all goes well. After a
+// crash or a hang a new process takes the rest. Progress may be nil.
+func (r *session) execute(ctx context.Context, e *variant, job protocol.Job, requests []request, progress func(done int)) []response {
+	responses := make([]response, len(requests))
+	var child *process.Child
+	for i, q := range requests {
+		a := &responses[i]
+		if child == nil {
+			if child, a.crash = r.start(ctx, e, job, requests[i:]); a.crash != nil {
+				continue
+			}
+		}
+		a.crash = a.receive(ctx, child, r.timeout(q.workload, job))
+		if a.crash != nil || i == len(requests)-1 {
+			_ = child.Close() // it has nothing more to report
+			child = nil
+		}
+		if progress != nil {
+			progress(i + 1)
+		}
+	}
+	return responses
+}
+
+// start starts a process, and sends it the job with the rows of the requests.
+func (r *session) start(ctx context.Context, e *variant, job protocol.Job, requests []request) (*process.Child, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	for _, q := range requests {
+		job.Rows = append(job.Rows, q.Row)
+	}
+	child, err := process.Start(r.processOptions(e, job))
+	if err == nil {
+		child.Send(job)
+	}
+	return child, err
+}
+
+// timeout is how long a process may stay silent on a workload.
+func (r *session) timeout(workload int, job protocol.Job) time.Duration {
+	w := r.Workloads[workload]
+	return r.Timeout + timeoutPerMiB*time.Duration(max(size(w.Messages), size(w.Wire))>>20+int64(job.LiveHeap>>24))
+}
+
+// receive reads the events of one row.
+func (a *response) receive(ctx context.Context, child *process.Child, timeout time.Duration) error {
+	for {
+		var event protocol.Event
+		if err := child.Receive(ctx, timeout, &event); err != nil {
+			return err
+		}
+		if event.Done != nil {
+			a.Done = *event.Done
+			return nil
+		}
+		a.outputs = append(a.outputs, *cmp.Or(event.Output, new(protocol.Output))) // gob leaves out a zero value
+	}
+}

@@ -1,0 +1,131 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
+)
+
+// makeProfileDir fails before anything is measured, and not after.
+func (r *session) makeProfileDir(context.Context) error {
+	if r.ProfileDir == "" {
+		return nil
+	}
+	return os.MkdirAll(r.ProfileDir, 0o755)
+}
+
+// profile gives each operation that was timed a process of its own.
+func (r *session) profile(ctx context.Context) error {
+	if r.ProfileDir == "" {
+		return nil
+	}
+	for i, e := range r.variants {
+		for _, workload := range e.liveRows() {
+			r.observer.Progress("profiling "+e.Label(), i*len(r.Workloads)+workload, len(r.variants)*len(r.Workloads))
+			decode, encode := r.timedRow(e, workload), r.timedRow(e, workload)
+			decode.Sources, encode.Wire = "", ""
+			r.profileOnce(ctx, e, "decode", request{decode, workload}, figures(e.cells[workload].decode))
+			r.profileOnce(ctx, e, "encode", request{encode, workload}, figures(e.cells[workload].encode))
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *session) profileOnce(ctx context.Context, e *variant, operation string, q request, timed *result.Figures) {
+	if timed == nil || ctx.Err() != nil {
+		return
+	}
+	name := r.Workloads[q.workload].Name
+	p := result.Profile{
+		Codec: e.Label(), Workload: name, Operation: operation, Timed: result.Allocation{Allocs: timed.Allocs, Bytes: timed.Bytes},
+		Files: r.unusedName(path.Join(fileName(e.Label()), fileName(name)) + "." + operation),
+	}
+	job := r.timingJob(r.Seed)
+	// The profiler takes 100 samples a second. Only a test's windows are short enough to matter.
+	job.Window, q.Task = min(time.Second, 100*r.Window), protocol.Profile
+	a := r.execute(ctx, e, job, []request{q}, nil)[0]
+	if !a.complete() {
+		p.Problem = "could not be taken: " + cmp.Or(r.brokenControl(e, a), "the codec failed under the profiler")
+	} else if err := errors.Join(writeProfiles(filepath.Join(r.ProfileDir, p.Files), a.Profiles), checkProfile(&p, a.Profiles)); err != nil {
+		p.Problem = err.Error()
+	}
+	r.profiles = append(r.profiles, p)
+}
+
+func writeProfiles(stem string, taken *protocol.Profiles) error {
+	err := cmp.Or(os.MkdirAll(filepath.Dir(stem), 0o755),
+		os.WriteFile(stem+".cpu.pprof", taken.CPU, 0o644), os.WriteFile(stem+".heap.pprof", taken.Heap, 0o644))
+	if err != nil {
+		return fmt.Errorf("could not be written: %w", err)
+	}
+	return nil
+}
+
+// checkProfile reads the heap profile as pprof would, and sets its sums beside the counts.
+func checkProfile(p *result.Profile, taken *protocol.Profiles) error {
+	heap, err := profile.ParseData(taken.Heap)
+	if err != nil {
+		return fmt.Errorf("cannot be read: %w", err)
+	}
+	n := float64(taken.Messages)
+	p.Messages, p.Tiny = taken.Messages, float64(taken.Tiny)/n
+	p.Profiled = result.Allocation{Allocs: total(heap, "alloc_objects") / n, Bytes: total(heap, "alloc_space") / n}
+	p.Counted = result.Allocation{Allocs: float64(taken.Allocs) / n, Bytes: float64(taken.Bytes) / n}
+
+	// The runtime allocates a little as the profile is closed. The timed rounds are other
+	// processes, whose collections empty pools and whose last pass is partial.
+	const strayAllocs, strayBytes = 16, 8 << 10
+	near := func(a, b, fraction, slack float64) bool { return math.Abs(a-b) <= fraction*b+slack }
+	switch allocs := p.Profiled.Allocs + p.Tiny; {
+	case !near(allocs, p.Counted.Allocs, 0.01, strayAllocs/n):
+		return fmt.Errorf("accounts for %.1f allocations a message, and the runtime counted %.1f", allocs, p.Counted.Allocs)
+	case !near(p.Profiled.Bytes, p.Counted.Bytes, 0.01, strayBytes/n):
+		return fmt.Errorf("accounts for %.0f bytes a message, and the runtime counted %.0f", p.Profiled.Bytes, p.Counted.Bytes)
+	case !near(allocs, p.Timed.Allocs, 0.10, 0.5+strayAllocs/n):
+		return fmt.Errorf("accounts for %.1f allocations a message, and the timed rounds counted %.1f", allocs, p.Timed.Allocs)
+	}
+	return nil
+}
+
+func total(p *profile.Profile, sampleType string) (sum float64) {
+	if i := slices.IndexFunc(p.SampleType, func(t *profile.ValueType) bool { return t.Type == sampleType }); i >= 0 {
+		for _, s := range p.Sample {
+			sum += float64(s.Value[i])
+		}
+	}
+	return sum
+}
+
+var unsafeInName = regexp.MustCompile(`[^a-z0-9+_]+`)
+
+// fileName makes of any text a name that is safe in a shell, and distinct from others
+// whether or not the file system minds case.
+func fileName(text string) string {
+	name := unsafeInName.ReplaceAllString(strings.ToLower(text), "-")
+	return cmp.Or(strings.Trim(name[:min(len(name), 80)], "-"), "messages")
+}
+
+// unusedName numbers a name that the Lab has given out before.
+func (l *Runner) unusedName(name string) string {
+	if l.names[name]++; l.names[name] > 1 {
+		return fmt.Sprint(name, ".", l.names[name])
+	}
+	return name
+}
