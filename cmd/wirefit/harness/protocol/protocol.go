@@ -16,8 +16,8 @@ import (
 // Greeting precedes the events, since a user's package may print as it starts.
 const Greeting = "\x00wirefit events\n"
 
-// Farewell is how long a process under load may clean up after the command hangs up.
-const Farewell = 15 * time.Second
+// CleanupTimeout is how long a process under load may clean up after the command hangs up.
+const CleanupTimeout = 15 * time.Second
 
 // A Task is what a process does with a row.
 type Task int
@@ -188,3 +188,6 @@ func ReadMessages(name string) ([][]byte, error) {
 	err = gob.NewDecoder(f).Decode(&messages)
 	return messages, err
 }
+
+// RedisConnections is how many commands a client of Redis has in flight, each on its own connection.
+const RedisConnections = 16

@@ -1,10 +1,11 @@
-// Package broker is what the command and the programs for Kafka and Redis share:
-// the addresses that may be dialled, and what they say to each other. It links no client.
+// Package broker is what the command and the programs for Kafka and Redis share: the
+// addresses that may be dialled, and the messages between them. It links no client.
 //
-// Every process is first sent a [Setup]. A [Keeper] answers with a [Claim], and cleans up
-// when the command hangs up or dies. The other roles answer with a [Ready], and then each
-// [Order] with an [Outcome]. In between, a [Consumer] sends true when it is listening; it
-// and the [Producer] are then sent the time at which the schedule starts.
+// Every process is first sent a [Setup]. A [Checker] replies with an [Info] and exits. An
+// [Owner] replies with a [Claim], and cleans up when the command closes its input or dies.
+// A [Cleaner] sends nothing. The other roles reply with a [Ready], and then to each [Task] with
+// an [Outcome]. In between, a [Consumer] sends true when it is listening; it and the
+// [Producer] are then sent the time at which the schedule starts.
 package broker
 
 import (
@@ -18,8 +19,9 @@ import (
 
 // The roles.
 const (
-	Keeper   = "keeper"  // makes the topic or claims the keys, and removes them
-	Sweeper  = "sweeper" // only removes them, for a keeper that could not
+	Checker  = "checker" // finds out whether the server can be used, and changes nothing
+	Owner    = "owner"   // creates the topic or claims the keys, and removes them
+	Cleaner  = "cleaner" // only removes them, after an owner that could not
 	Producer = "producer"
 	Consumer = "consumer"
 	Client   = "client" // of Redis
@@ -27,9 +29,6 @@ const (
 
 // Lifetime is how long keys and records stay on a server if nothing removes them.
 const Lifetime = 10 * time.Minute
-
-// Connections is how many commands a client of Redis has under way, each on its own connection.
-const Connections = 16
 
 // A Setup says where a process works.
 type Setup struct {
@@ -42,7 +41,16 @@ type Setup struct {
 // Key returns the name of the nth key of the range. All are equally long.
 func (s Setup) Key(n int) string { return fmt.Sprintf("%s:%04d", s.Name, s.FirstKey+n) }
 
-// A Claim is a keeper's first answer.
+// Info is what a checker found out.
+type Info struct {
+	Problem string // why the server cannot be used, without the password; empty if it can
+
+	// Only Redis has these, and only if the user may see them.
+	Version               string
+	MaxMemory, UsedMemory float64
+}
+
+// A Claim is an owner's first answer.
 type Claim struct {
 	Problem string
 	Refused bool // by the server, so there is nothing to remove
@@ -54,20 +62,20 @@ type Ready struct {
 	Memory   float64 // of Redis, in bytes for each key, or 0 if it does not tell
 }
 
-// An Order is a slice of work.
-type Order struct {
+// A Task is a slice of work.
+type Task struct {
 	drive.Slice
 	First int // the message with which it starts
 
 	Get bool // in Redis, and not set
 
-	// For Kafka, whose producer and consumer get the same Order.
-	ID          uint32 // unique in the topic
-	MostRecords int
-	MostBytes   int64 // of payload, which the last record may exceed
+	// For Kafka, whose producer and consumer get the same Task.
+	ID         uint32 // unique in the topic
+	MaxRecords int
+	MaxBytes   int64 // of payload, which the last record may exceed
 }
 
-// An Outcome is what became of an Order in one process.
+// An Outcome is what became of a Task in one process.
 type Outcome struct {
 	drive.Tally
 	Missing, Duplicated, Disordered int
@@ -80,48 +88,57 @@ type Outcome struct {
 
 // A Store is the part of a server that a run uses.
 type Store interface {
+	// Check says why the server cannot be used, if it cannot.
+	Check(context.Context) (Info, error)
 	// Claim makes it. Refused means that it surely did not.
 	Claim(context.Context) (refused bool, err error)
 	// Remove succeeds if it is gone, or never was there.
 	Remove(context.Context) error
 }
 
-// Keep plays the keeper or the sweeper. Ctrl-C cuts short neither the making nor the
-// removal, so that the second cannot overtake the first.
-func Keep(hangUp context.Context, s *drive.Session, server Server, store Store) error {
-	if s.Role == Keeper {
-		ctx, cancel := context.WithTimeout(context.Background(), Patience)
+// Manage runs the checker, the owner or the cleaner. The end of the session's context
+// interrupts neither creation nor removal, so that removal cannot overtake creation.
+func Manage(session context.Context, s *drive.Session, server Server, store Store) error {
+	if s.Role == Checker {
+		info, err := store.Check(session)
+		if err != nil {
+			info.Problem = server.Redact(err)
+		}
+		return s.Send(info)
+	}
+	if s.Role == Owner {
+		ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 		defer cancel()
 		refused, err := store.Claim(ctx)
 		claim := Claim{Refused: refused}
 		if err != nil {
-			claim.Problem = server.Discreet(err)
+			claim.Problem = server.Redact(err)
 		}
-		_ = s.Send(claim) // if the command is gone, there is all the more reason to go on
+		_ = s.Send(claim) // even if the command is gone, the store must be removed
 		if refused {
 			return nil
 		}
-		<-hangUp.Done()
+		<-session.Done()
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 	defer cancel()
 	if err := store.Remove(ctx); err != nil {
-		return errors.New(server.Discreet(err))
+		return errors.New(server.Redact(err))
 	}
 	return nil
 }
 
-// Serve says that the process is ready, and carries out orders until the command hangs up.
-func Serve(ctx context.Context, s *drive.Session, ready Ready, do func(context.Context, Order) (Outcome, error)) error {
+// Serve says that the process is ready, and carries out tasks until the command hangs up.
+func Serve(ctx context.Context, s *drive.Session, ready Ready, do func(context.Context, Task) (Outcome, error)) error {
 	if err := s.Send(ready); err != nil {
 		return err
 	}
 	for {
-		var order Order
-		if err := s.Receive(&order); err != nil {
+		var task Task
+		if err := s.Receive(&task); err != nil {
 			return err
 		}
-		outcome, err := do(ctx, order)
+		outcome, err := do(ctx, task)
 		if err != nil {
 			return err
 		}

@@ -15,8 +15,12 @@ import (
 	"time"
 )
 
-// Patience is how long a server may take to answer.
-const Patience = 5 * time.Second
+// Timeout is how long a server may take to answer.
+const Timeout = 5 * time.Second
+
+// PasswordVariable names the environment variable that keeps the password for Redis off
+// the command line.
+const PasswordVariable = "WIREFIT_REDIS_PASSWORD"
 
 // A Server is what the user said of a Kafka cluster or a Redis server.
 type Server struct {
@@ -72,15 +76,15 @@ func isHostPort(addr string) bool {
 	return err == nil && n != 0
 }
 
-// A StrangerError is the refusal of an address that a server named and the user did not.
-type StrangerError struct{ Addr string }
+// A UnlistedAddrError is the refusal of an address that a server named and the user did not.
+type UnlistedAddrError struct{ Addr string }
 
-func (e *StrangerError) Error() string {
+func (e *UnlistedAddrError) Error() string {
 	return fmt.Sprintf("it advertises %s, which is not in --addr; add it there if wirefit may connect to it", e.Addr)
 }
 
-// Given returns the user's address for one that a server named, or a [StrangerError].
-func (s Server) Given(addr string) (string, error) {
+// Allowed returns the user's address for one that a server named, or a [UnlistedAddrError].
+func (s Server) Allowed(addr string) (string, error) {
 	if slices.Contains(s.Addrs, addr) {
 		return addr, nil
 	}
@@ -89,7 +93,7 @@ func (s Server) Given(addr string) (string, error) {
 			return given, nil
 		}
 	}
-	return "", &StrangerError{addr}
+	return "", &UnlistedAddrError{addr}
 }
 
 // sameAddr asks no resolver, so the only name that equals an IP address is localhost.
@@ -111,22 +115,22 @@ func canonical(host string) string {
 	return strings.TrimSuffix(host, ".")
 }
 
-// Dial is the only way in which the command or a harness reaches a broker.
+// Dial is the only way in which a program reaches a broker.
 func (s Server) Dial(ctx context.Context, _, addr string) (net.Conn, error) {
-	given, err := s.Given(addr)
+	given, err := s.Allowed(addr)
 	if err != nil {
 		return nil, err
 	}
-	dialer := &net.Dialer{Timeout: Patience}
+	dialer := &net.Dialer{Timeout: Timeout}
 	if s.TLS {
 		return (&tls.Dialer{NetDialer: dialer}).DialContext(ctx, "tcp", given)
 	}
 	return dialer.DialContext(ctx, "tcp", given)
 }
 
-// Discreet returns the words of an error without the password, which Redis repeats
+// Redact returns the words of an error without the password, which Redis repeats
 // among the arguments of a command that it does not know.
-func (s Server) Discreet(err error) string {
+func (s Server) Redact(err error) string {
 	text, _, _ := strings.Cut(err.Error(), ", with args beginning with")
 	if s.Password == "" {
 		return text

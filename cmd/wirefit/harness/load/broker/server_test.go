@@ -42,14 +42,14 @@ func TestParseRefusesWithoutQuoting(t *testing.T) {
 	}
 }
 
-func TestGiven(t *testing.T) {
+func TestAllowed(t *testing.T) {
 	s := Server{Addrs: []string{"localhost:1", "127.0.0.1:2", "Kafka.test:3", "[::1]:4"}}
 	for addr, want := range map[string]string{
 		"localhost:1": "localhost:1", "127.0.0.1:1": "localhost:1", "[::1]:1": "localhost:1", "LOCALHOST:2": "127.0.0.1:2",
 		"kafka.test.:3": "Kafka.test:3", "[0:0::1]:4": "[::1]:4",
 		"localhost:3": "", "127.0.0.2:1": "", "[::1]:2": "", "kafka:3": "", "localhost.test:1": "", ":1": "", "": "",
 	} {
-		if got, err := s.Given(addr); got != want || (err == nil) != (want != "") {
+		if got, err := s.Allowed(addr); got != want || (err == nil) != (want != "") {
 			t.Errorf("%q: got %q, %v; want %q", addr, got, err, want)
 		}
 	}
@@ -72,18 +72,18 @@ func TestDialReachesOnlyWhatWasGiven(t *testing.T) {
 	}
 	conn.Close()
 	_, err = s.Dial(t.Context(), "tcp", addrs[1])
-	if stranger, ok := errors.AsType[*StrangerError](err); !ok || stranger.Addr != addrs[1] {
+	if unlisted, ok := errors.AsType[*UnlistedAddrError](err); !ok || unlisted.Addr != addrs[1] {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestDiscreet(t *testing.T) {
+func TestRedact(t *testing.T) {
 	s := Server{Password: "secret"}
 	for text, want := range map[string]string{
 		"no secret here": "no [password] here",
 		"ERR unknown command 'AUTH', with args beginning with: 'sec": "ERR unknown command 'AUTH'",
 	} {
-		if got := s.Discreet(errors.New(text)); got != want {
+		if got := s.Redact(errors.New(text)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/runner"
 )
 
-// mostSourceBytes bounds the messages that one process rotates, since the processes
+// maxSourceBytes bounds the messages that one process rotates, since the processes
 // of all rows are alive at once.
-const mostSourceBytes = 8 << 20
+const maxSourceBytes = 8 << 20
 
 // ErrWrong is the error for a message that arrived, but not as it was sent.
 var ErrWrong = errors.New("another message came back than was sent")
@@ -46,7 +46,7 @@ func (s *Session) Messages(hops int) (*Messages, error) {
 func NewMessages(work runner.Work, sources [][]byte, seed uint64, hops int) (*Messages, error) {
 	m, total := &Messages{work: work}, 0
 	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(sources)) {
-		if total += len(sources[i]); total > mostSourceBytes && len(m.list) > 0 {
+		if total += len(sources[i]); total > maxSourceBytes && len(m.list) > 0 {
 			break
 		}
 		value, err := work.Value(sources[i])

@@ -63,7 +63,7 @@ func TestMessagesRotateInASeededOrder(t *testing.T) {
 }
 
 func TestMessagesAreBounded(t *testing.T) {
-	for size, want := range map[int]int{mostSourceBytes/2 - 2: 2, mostSourceBytes: 1} {
+	for size, want := range map[int]int{maxSourceBytes/2 - 2: 2, maxSourceBytes: 1} {
 		source := `"` + strings.Repeat("a", size) + `"`
 		if m := messagesOf(t, 1, source, source, source); m.Len() != want || m.Largest != len(source) {
 			t.Errorf("%d messages of up to %d bytes, want %d", m.Len(), m.Largest, want)

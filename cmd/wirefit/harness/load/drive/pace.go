@@ -12,23 +12,23 @@ import (
 	"github.com/wirefit/wirefit/internal/cputime"
 )
 
-// MostOperations bounds a slice, and with it the memory for its latencies.
-const MostOperations = 1 << 18
+// MaxOperations bounds a slice, and with it the memory for its latencies.
+const MaxOperations = 1 << 18
 
-// leastGrace is the shortest wait, after a slice, for operations that have yet to start.
-const leastGrace = 100 * time.Millisecond
+// minGrace is the shortest wait, after a slice, for operations that have yet to start.
+const minGrace = 100 * time.Millisecond
 
 // A Slice is one stretch of load.
 type Slice struct {
 	Rate   float64 // operations a second; 0 is as many as complete
 	Length time.Duration
-	// Patience is how long after the slice an operation may go on before it is an error.
-	Patience time.Duration
+	// Timeout is how long after the slice an operation may go on before it is an error.
+	Timeout time.Duration
 }
 
 // Count is the number of operations in a slice with a rate.
 func (s Slice) Count() int {
-	return int(min(max(1, math.Round(s.Rate*s.Length.Seconds())), MostOperations))
+	return int(min(max(1, math.Round(s.Rate*s.Length.Seconds())), MaxOperations))
 }
 
 // Offset is how long after the start of a slice with a rate its nth operation is due.
@@ -79,8 +79,8 @@ func (t *Tally) Record(due, started time.Time, err error) {
 	}
 }
 
-// Overdue gives an error plain words if the operation was cut off by its context.
-func Overdue(ctx context.Context, err error) error {
+// ExplainTimeout gives an error plain words if the operation was cut off by its context.
+func ExplainTimeout(ctx context.Context, err error) error {
 	if err != nil && ctx.Err() != nil {
 		return errors.New("no answer in time")
 	}
@@ -112,8 +112,8 @@ func Run(ctx context.Context, s Slice, inFlight int, do func(ctx context.Context
 	// A deadline would travel with each gRPC request.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r := &running{Slice: s, do: do, giveUp: s.Length + max(s.Length/4, leastGrace)}
-	defer time.AfterFunc(r.giveUp+s.Patience, cancel).Stop()
+	r := &running{Slice: s, do: do, giveUp: s.Length + max(s.Length/4, minGrace)}
+	defer time.AfterFunc(r.giveUp+s.Timeout, cancel).Stop()
 	work := r.closedLoop
 	if s.Rate > 0 {
 		work, r.queue = r.openLoop, make(chan int, s.Count())
@@ -159,16 +159,16 @@ func (r *running) openLoop(ctx context.Context, t *Tally) {
 			t.Latencies, t.Lags = append(t.Latencies, now.Sub(due)), append(t.Lags, now.Sub(due))
 			continue
 		}
-		t.Record(due, now, Overdue(ctx, r.do(ctx, n)))
+		t.Record(due, now, ExplainTimeout(ctx, r.do(ctx, n)))
 	}
 }
 
 func (r *running) closedLoop(ctx context.Context, t *Tally) {
 	for ctx.Err() == nil {
 		n, now := int(r.next.Add(1)-1), time.Now()
-		if n >= MostOperations || n > 0 && now.Sub(r.start) >= r.Length {
+		if n >= MaxOperations || n > 0 && now.Sub(r.start) >= r.Length {
 			return
 		}
-		t.Record(now, now, Overdue(ctx, r.do(ctx, n)))
+		t.Record(now, now, ExplainTimeout(ctx, r.do(ctx, n)))
 	}
 }

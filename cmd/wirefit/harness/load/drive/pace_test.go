@@ -30,7 +30,7 @@ func TestScheduleIsNeverEarly(t *testing.T) {
 // A closed loop would see one slow operation here. A busy machine only adds to the times.
 func TestAStallIsChargedToAllWhoWaited(t *testing.T) {
 	const stall = 60 * time.Millisecond
-	got := Run(t.Context(), Slice{Rate: 1000, Length: 100 * time.Millisecond, Patience: time.Minute}, 1, func(_ context.Context, n int) error {
+	got := Run(t.Context(), Slice{Rate: 1000, Length: 100 * time.Millisecond, Timeout: time.Minute}, 1, func(_ context.Context, n int) error {
 		if n == 0 {
 			time.Sleep(stall)
 		}
@@ -50,24 +50,24 @@ func TestEachOperationIsCountedOnce(t *testing.T) {
 	outcomes := []error{nil, nil, errors.New("refused"), fmt.Errorf("%w: torn", ErrWrong)}
 	// The slice is cut short by its count, which leaves a slow machine a minute.
 	got := Run(t.Context(), Slice{Rate: 1e9, Length: time.Minute}, 8, func(_ context.Context, n int) error { return outcomes[n%4] })
-	const quarter = MostOperations / 4
+	const quarter = MaxOperations / 4
 	if got.Done != 2*quarter || got.Errors != quarter || got.Wrong != quarter || got.Unsent != 0 || len(got.Latencies) != got.Done || got.Problem == "" {
 		t.Errorf("%d done, %d errors, %d wrong, %d unsent; problem %q", got.Done, got.Errors, got.Wrong, got.Unsent, got.Problem)
 	}
 }
 
 func TestAHangEndsInErrorsAndUnsentOperations(t *testing.T) {
-	got := Run(t.Context(), Slice{Rate: 1000, Length: 20 * time.Millisecond, Patience: 50 * time.Millisecond}, 2, func(ctx context.Context, _ int) error {
+	got := Run(t.Context(), Slice{Rate: 1000, Length: 20 * time.Millisecond, Timeout: 50 * time.Millisecond}, 2, func(ctx context.Context, _ int) error {
 		<-ctx.Done()
 		return ctx.Err()
 	})
-	if got.Done != 0 || got.Errors+got.Unsent != 20 || got.Unsent < 18 || len(got.Latencies) != got.Unsent || slices.Min(got.Latencies) < leastGrace {
+	if got.Done != 0 || got.Errors+got.Unsent != 20 || got.Unsent < 18 || len(got.Latencies) != got.Unsent || slices.Min(got.Latencies) < minGrace {
 		t.Errorf("%+v", got)
 	}
 }
 
 func TestClosedLoopIsBounded(t *testing.T) {
-	if got := Run(t.Context(), Slice{Length: time.Hour}, 4, instant); got.Done != MostOperations {
+	if got := Run(t.Context(), Slice{Length: time.Hour}, 4, instant); got.Done != MaxOperations {
 		t.Errorf("a long slice did %d operations", got.Done)
 	}
 	if got := Run(t.Context(), Slice{}, 4, instant); got.Done != 1 {

@@ -51,7 +51,7 @@ func (s *Session) Receive(v any) error { return s.in.Decode(v) }
 func (s *Session) Send(v any) error { return s.out.Encode(v) }
 
 // Main runs a transport's body with the standard live heap. The context ends when
-// the command hangs up or dies, and the body then has [protocol.Farewell] to clean up.
+// the command hangs up or dies, and the body then has [protocol.CleanupTimeout] to clean up.
 func Main(c codec.Codec, types runner.Types, body func(context.Context, *Session) error) {
 	signal.Ignore(syscall.SIGPIPE) // it would end the process before the cleaning
 	s := &Session{out: gob.NewEncoder(os.Stdout)}
@@ -95,7 +95,7 @@ func watch(pipe io.Reader) (context.Context, io.Reader) {
 		}
 		cancel()
 		close(chunks)
-		time.Sleep(protocol.Farewell)
+		time.Sleep(protocol.CleanupTimeout)
 		os.Exit(1)
 	}()
 	return ctx, r

@@ -25,14 +25,14 @@ const (
 )
 
 const (
-	// MostBytes is the largest message that a server or a client takes.
-	MostBytes = 1<<31 - 1
-	// MostInFlight is the number of requests under way beyond which the next one waits.
-	MostInFlight = 64
-	// mostBytesInFlight lowers that number for large messages.
-	mostBytesInFlight = 16 << 20
-	// Patience is how long a request may take, alone or beyond the end of its slice.
-	Patience = 10 * time.Second
+	// MaxBytes is the largest message that a server or a client takes.
+	MaxBytes = 1<<31 - 1
+	// MaxInFlight is the number of requests under way beyond which the next one waits.
+	MaxInFlight = 64
+	// maxBytesInFlight lowers that number for large messages.
+	maxBytesInFlight = 16 << 20
+	// Timeout is how long a request may take, alone or beyond the end of its slice.
+	Timeout = 10 * time.Second
 )
 
 // A Transport carries the calls.
@@ -97,7 +97,7 @@ func (t Transport) client(ctx context.Context, s *drive.Session) error {
 		return err
 	}
 	caller := NewCaller(call, messages)
-	err = s.Send(caller.Prove(ctx, Patience))
+	err = s.Send(caller.Verify(ctx, Timeout))
 	for err == nil {
 		var slice drive.Slice
 		if err = s.Receive(&slice); err == nil {
@@ -120,7 +120,7 @@ type Caller struct {
 
 // NewCaller returns a Caller that starts with the first message.
 func NewCaller(call Call, messages *drive.Messages) *Caller {
-	inFlight := min(max(mostBytesInFlight/max(messages.Largest, 1), 2), MostInFlight)
+	inFlight := min(max(maxBytesInFlight/max(messages.Largest, 1), 2), MaxInFlight)
 	return &Caller{call: call, messages: messages, inFlight: inFlight}
 }
 
@@ -128,15 +128,15 @@ func (c *Caller) send(ctx context.Context, n int, check func(int, []byte) error)
 	return c.call(ctx, c.messages.Value(n), func(response []byte) error { return check(n, response) })
 }
 
-// Prove sends each message once, and checks the meaning of each response. It gives up
-// after a request that outlasts its patience.
-func (c *Caller) Prove(ctx context.Context, patience time.Duration) Ready {
+// Verify sends each message once, and checks the meaning of each response. It gives up
+// after a request that outlasts its timeout.
+func (c *Caller) Verify(ctx context.Context, timeout time.Duration) Ready {
 	ready := Ready{Messages: c.messages.Len(), InFlight: c.inFlight}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	for n := 0; n < ready.Messages && ctx.Err() == nil; n++ {
-		now, watchdog := time.Now(), time.AfterFunc(patience, cancel)
-		ready.Tally.Record(now, now, drive.Overdue(ctx, c.send(ctx, n, c.messages.CheckFully)))
+		now, watchdog := time.Now(), time.AfterFunc(timeout, cancel)
+		ready.Tally.Record(now, now, drive.ExplainTimeout(ctx, c.send(ctx, n, c.messages.CheckFully)))
 		watchdog.Stop()
 	}
 	return ready

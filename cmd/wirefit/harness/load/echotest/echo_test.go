@@ -84,12 +84,12 @@ func each(t *testing.T, test func(*testing.T, setup)) {
 }
 
 // slice has 40 requests.
-var slice = drive.Slice{Rate: 400, Length: 100 * time.Millisecond, Patience: time.Minute}
+var slice = drive.Slice{Rate: 400, Length: 100 * time.Millisecond, Timeout: time.Minute}
 
 func TestSoundServer(t *testing.T) {
 	each(t, func(t *testing.T, s setup) {
 		caller, meter := s.start(t, nil)
-		if ready := caller.Prove(t.Context(), time.Minute); ready.Tally.Done != messageCount {
+		if ready := caller.Verify(t.Context(), time.Minute); ready.Tally.Done != messageCount {
 			t.Fatalf("%+v", ready)
 		}
 		before := meter.Usage()
@@ -108,7 +108,7 @@ func TestSoundServer(t *testing.T) {
 }
 
 func TestSlicesWithARateSendTheSameMessagesAfterAnyPeak(t *testing.T) {
-	one := drive.Slice{Rate: 10, Length: 100 * time.Millisecond, Patience: time.Minute}
+	one := drive.Slice{Rate: 10, Length: 100 * time.Millisecond, Timeout: time.Minute}
 	var last atomic.Int64
 	sent := func(peak time.Duration) (ids []int64) {
 		caller, _ := setups["http"].start(t, func(request *structpb.Struct) error {
@@ -117,7 +117,7 @@ func TestSlicesWithARateSendTheSameMessagesAfterAnyPeak(t *testing.T) {
 		})
 		for range 3 {
 			if peak > 0 {
-				caller.Run(t.Context(), drive.Slice{Length: peak, Patience: time.Minute})
+				caller.Run(t.Context(), drive.Slice{Length: peak, Timeout: time.Minute})
 			}
 			caller.Run(t.Context(), one)
 			ids = append(ids, last.Load())
@@ -140,7 +140,7 @@ func TestSlowServer(t *testing.T) {
 			return nil
 		})
 		// Ten requests are due within 10 ms, and it serves one at a time.
-		got := caller.Run(t.Context(), drive.Slice{Rate: 1000, Length: 10 * time.Millisecond, Patience: time.Minute})
+		got := caller.Run(t.Context(), drive.Slice{Rate: 1000, Length: 10 * time.Millisecond, Timeout: time.Minute})
 		if least := time.Duration(got.Done)*delay - 10*time.Millisecond; got.Done+got.Unsent != 10 || slices.Min(got.Latencies) < delay || slices.Max(got.Latencies) < least {
 			t.Errorf("%+v", got)
 		}
@@ -161,7 +161,7 @@ func TestFaultyServer(t *testing.T) {
 			}
 			return nil
 		})
-		got := caller.Prove(t.Context(), time.Minute).Tally
+		got := caller.Verify(t.Context(), time.Minute).Tally
 		if got.Wrong != 2 || got.Errors != 2 || got.Done != 6 {
 			t.Errorf("the full check: %+v", got)
 		}
@@ -178,7 +178,7 @@ func TestSilentServer(t *testing.T) {
 			<-t.Context().Done()
 			return nil
 		})
-		if got := caller.Prove(t.Context(), 20*time.Millisecond).Tally; got.Errors != 1 || got.Done != 0 || got.Problem != "no answer in time" {
+		if got := caller.Verify(t.Context(), 20*time.Millisecond).Tally; got.Errors != 1 || got.Done != 0 || got.Problem != "no answer in time" {
 			t.Errorf("%+v", got)
 		}
 	})

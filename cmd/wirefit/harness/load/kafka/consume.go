@@ -12,14 +12,14 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/drive"
 )
 
-// consume makes a client for each order, so that it fetches nothing while other rows
+// consume makes a client for each task, so that it fetches nothing while other rows
 // have their turn on the partition.
-func consume(ctx context.Context, s *drive.Session, l *link) error {
+func consume(ctx context.Context, s *drive.Session, l *client) error {
 	messages, err := s.Messages(1)
 	if err != nil {
 		return err
 	}
-	return broker.Serve(ctx, s, broker.Ready{Messages: messages.Len()}, func(ctx context.Context, order broker.Order) (broker.Outcome, error) {
+	return broker.Serve(ctx, s, broker.Ready{Messages: messages.Len()}, func(ctx context.Context, task broker.Task) (broker.Outcome, error) {
 		if err := l.listen(ctx); err != nil {
 			return broker.Outcome{}, err
 		}
@@ -27,23 +27,23 @@ func consume(ctx context.Context, s *drive.Session, l *link) error {
 		if err := s.Send(true); err != nil {
 			return broker.Outcome{}, err
 		}
-		take := func(n int, value []byte) error { return broker.Take(messages, order.First+n, value) }
-		return l.measure(ctx, s, order, func(ctx context.Context, start time.Time, o *broker.Outcome) error {
-			return l.read(ctx, newLedger(order, start, o, take))
+		take := func(n int, value []byte) error { return broker.Take(messages, task.First+n, value) }
+		return l.measure(ctx, s, task, func(ctx context.Context, start time.Time, o *broker.Outcome) error {
+			return l.read(ctx, newTracker(task, start, o, take))
 		})
 	})
 }
 
 // listen returns when a fetch is waiting at the end of the topic.
-func (l *link) listen(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, broker.Patience)
+func (l *client) listen(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, broker.Timeout)
 	defer cancel()
 	fetching := make(chan struct{})
 	// A fetch session would stay in the broker's cache.
 	if err := l.connect(kgo.DisableFetchSessions(), kgo.WithHooks(onFetch(sync.OnceFunc(func() { close(fetching) })))); err != nil {
 		return err
 	}
-	end, err := topic{l}.end(ctx)
+	end, err := l.end(ctx)
 	if err != nil {
 		return err
 	}
@@ -65,14 +65,14 @@ func (f onFetch) OnBrokerWrite(_ kgo.BrokerMetadata, key int16, _ int, _, _ time
 	}
 }
 
-// read enters records until the one that closes the order.
-func (l *link) read(ctx context.Context, book *ledger) error {
-	for !book.closed {
+// read adds records until the one that closes the task.
+func (l *client) read(ctx context.Context, records *tracker) error {
+	for !records.closed {
 		fetches := l.PollFetches(ctx)
 		if err := fetches.Err(); err != nil {
 			return err
 		}
-		fetches.EachRecord(book.enter)
+		fetches.EachRecord(records.add)
 	}
 	return nil
 }

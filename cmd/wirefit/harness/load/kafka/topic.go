@@ -5,16 +5,26 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
 )
 
-// A topic is the run's own.
-type topic struct{ *link }
+// A topic is the one that the run creates for itself.
+type topic struct {
+	*client
+	spokeKafka atomic.Bool // some server has replied to ApiVersions
+}
+
+func newTopic(l *client) (*topic, error) {
+	t := &topic{client: l}
+	return t, l.connect(kgo.WithHooks(t))
+}
 
 var lifetime = strconv.FormatInt(broker.Lifetime.Milliseconds(), 10)
 
@@ -26,7 +36,7 @@ var settings = map[string]string{
 }
 
 // Claim creates the topic, and waits until its leader answers.
-func (t topic) Claim(ctx context.Context) (refused bool, err error) {
+func (t *topic) Claim(ctx context.Context) (refused bool, err error) {
 	wanted := kmsg.NewCreateTopicsRequestTopic()
 	wanted.Topic, wanted.NumPartitions, wanted.ReplicationFactor = t.Name, 1, -1 // the cluster's default
 	for name, value := range settings {
@@ -49,7 +59,7 @@ func (t topic) Claim(ctx context.Context) (refused bool, err error) {
 }
 
 // Remove deletes the topic.
-func (t topic) Remove(ctx context.Context) error {
+func (t *topic) Remove(ctx context.Context) error {
 	request := kmsg.NewPtrDeleteTopicsRequest()
 	request.TopicNames = []string{t.Name} // for versions before 6
 	request.Topics = []kmsg.DeleteTopicsRequestTopic{{Topic: &t.Name}}
@@ -66,15 +76,15 @@ func (t topic) Remove(ctx context.Context) error {
 }
 
 // end returns the offset of the next record.
-func (t topic) end(ctx context.Context) (int64, error) {
-	ctx, cancel := context.WithTimeout(ctx, broker.Patience)
+func (l *client) end(ctx context.Context) (int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, broker.Timeout)
 	defer cancel()
 	partition := kmsg.NewListOffsetsRequestTopicPartition()
 	partition.Timestamp = -1 // the latest
 	request := kmsg.NewPtrListOffsetsRequest()
-	request.Topics = []kmsg.ListOffsetsRequestTopic{{Topic: t.Name, Partitions: []kmsg.ListOffsetsRequestTopicPartition{partition}}}
+	request.Topics = []kmsg.ListOffsetsRequestTopic{{Topic: l.Name, Partitions: []kmsg.ListOffsetsRequestTopicPartition{partition}}}
 	for {
-		response, err := request.RequestWith(ctx, t)
+		response, err := request.RequestWith(ctx, l)
 		if err == nil {
 			if len(response.Topics) != 1 || len(response.Topics[0].Partitions) != 1 {
 				return 0, errors.New("the broker does not tell where the topic ends")
@@ -85,7 +95,7 @@ func (t topic) end(ctx context.Context) (int64, error) {
 			}
 		}
 		if !kerr.IsRetriable(err) || ctx.Err() != nil {
-			return 0, t.cause(ctx, err)
+			return 0, l.cause(ctx, err)
 		}
 		time.Sleep(pause) // a new topic takes a moment to reach its leader
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/drive"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
 )
 
 type client struct {
@@ -28,16 +29,16 @@ func newClient(ctx context.Context, s *drive.Session, k *keys) (*client, broker.
 	k.names = k.names[:min(len(k.names), messages.Len())]
 	c := &client{keys: k, messages: messages}
 	failures := make(chan error)
-	for first := range broker.Connections {
+	for first := range protocol.RedisConnections {
 		go func() {
 			var err error
-			for n := first; n < len(k.names) && err == nil; n += broker.Connections {
+			for n := first; n < len(k.names) && err == nil; n += protocol.RedisConnections {
 				err = c.set(ctx, n)
 			}
 			failures <- err
 		}()
 	}
-	for range broker.Connections {
+	for range protocol.RedisConnections {
 		if err := <-failures; err != nil {
 			return nil, broker.Ready{}, err
 		}
@@ -71,21 +72,21 @@ func (c *client) get(ctx context.Context, n int) error {
 	return err
 }
 
-func (c *client) run(ctx context.Context, order broker.Order) (broker.Outcome, error) {
+func (c *client) run(ctx context.Context, task broker.Task) (broker.Outcome, error) {
 	do := c.set
-	if order.Get {
+	if task.Get {
 		do = c.get
 	}
 	serverBefore := c.serverCPU(ctx)
-	before := c.meter.Usage()
-	tally := drive.Run(ctx, order.Slice, broker.Connections, func(ctx context.Context, n int) error {
-		return do(ctx, (order.First+n)%len(c.names))
+	before := c.dialer.Usage()
+	tally := drive.Run(ctx, task.Slice, protocol.RedisConnections, func(ctx context.Context, n int) error {
+		return do(ctx, (task.First+n)%len(c.names))
 	})
-	used := c.meter.Usage().Since(before)
+	used := c.dialer.Usage().Since(before)
 	o := broker.Outcome{Tally: tally, Missing: int(c.missing.Swap(0)), Payload: c.payload.Swap(0), Wire: used.Sent + used.Received}
 	o.Errors -= o.Missing
 	if o.Problem != "" {
-		o.Problem = c.server.Discreet(errors.New(o.Problem))
+		o.Problem = c.server.Redact(errors.New(o.Problem))
 	}
 	if serverBefore > 0 && o.Errors == 0 {
 		o.ServerCPU = max(0, c.serverCPU(ctx)-serverBefore)

@@ -10,14 +10,13 @@ import (
 	goredis "github.com/redis/go-redis/v9"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
-	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/drive"
 )
 
 // keys are the run's own. Their names are known, so none is ever searched for.
 type keys struct {
 	server broker.Server
 	db     *goredis.Client
-	meter  drive.Meter
+	dialer *broker.Dialer
 	names  []string
 }
 

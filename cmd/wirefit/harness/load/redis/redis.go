@@ -4,7 +4,6 @@ package redis
 import (
 	"context"
 	"errors"
-	"net"
 
 	goredis "github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
@@ -13,6 +12,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/drive"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/runner"
 )
 
@@ -26,36 +26,33 @@ func Main(c codec.Codec, types runner.Types) {
 		}
 		k := connect(setup)
 		if s.Role != broker.Client {
-			return broker.Keep(ctx, s, setup.Server, k)
+			return broker.Manage(ctx, s, setup.Server, k)
 		}
 		c, ready, err := newClient(ctx, s, k)
 		if err != nil {
-			return errors.New(setup.Server.Discreet(err))
+			return errors.New(setup.Server.Redact(err))
 		}
 		return broker.Serve(ctx, s, ready, c.run)
 	})
 }
 
-// connect makes a client for one server, which follows no redirect and repeats no command.
+// connect returns the run's keys, with a client for their server.
 func connect(setup broker.Setup) *keys {
-	server := setup.Server
-	k := &keys{server: server}
+	k := &keys{server: setup.Server, dialer: broker.NewDialer(setup.Server)}
 	for n := range setup.Keys {
 		k.names = append(k.names, setup.Key(n))
 	}
-	k.db = goredis.NewClient(&goredis.Options{
-		Addr: server.Addrs[0], Username: server.User, Password: server.Password, DB: server.DB,
-		Dialer: func(ctx context.Context, network, addr string) (net.Conn, error) {
-			conn, err := server.Dial(ctx, network, addr)
-			if err != nil {
-				return nil, err
-			}
-			return k.meter.Conn(conn), nil
-		},
-		PoolSize: broker.Connections, MaxRetries: -1, DialerRetries: 1, ReadTimeout: broker.Patience,
+	k.db = newDB(k.server, k.dialer)
+	return k
+}
+
+// newDB returns a client for one server, which follows no redirect and repeats no command.
+func newDB(server broker.Server, dialer *broker.Dialer) *goredis.Client {
+	return goredis.NewClient(&goredis.Options{
+		Addr: server.Addrs[0], Username: server.User, Password: server.Password, DB: server.DB, Dialer: dialer.Dial,
+		PoolSize: protocol.RedisConnections, MaxRetries: -1, DialerRetries: 1, ReadTimeout: broker.Timeout,
 		// With version 3 the client looks for pushed messages before each reply.
 		Protocol: 2, DisableIdentity: true,
 		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
 	})
-	return k
 }

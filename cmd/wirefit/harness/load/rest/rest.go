@@ -50,7 +50,7 @@ func serve(l net.Listener, job drive.Job, work runner.Work) error {
 func dial(address string, job drive.Job, work runner.Work) (echo.Call, error) {
 	// Unlike the default one, this Transport takes no proxy from the environment.
 	client := &http.Client{Transport: &http.Transport{
-		MaxConnsPerHost: echo.MostInFlight, MaxIdleConnsPerHost: echo.MostInFlight, DisableCompression: true,
+		MaxConnsPerHost: echo.MaxInFlight, MaxIdleConnsPerHost: echo.MaxInFlight, DisableCompression: true,
 	}}
 	url, mediaType := "http://"+address+"/echo", mediaTypes[job.Format]
 	return func(ctx context.Context, v any, check func([]byte) error) error {
@@ -82,7 +82,7 @@ func dial(address string, job drive.Job, work runner.Work) (echo.Call, error) {
 }
 
 func readBody(body io.Reader, length int64) ([]byte, error) {
-	if length < 0 || length > echo.MostBytes {
+	if length < 0 || length > echo.MaxBytes {
 		return nil, errors.New("a body needs a Content-Length below 2 GiB")
 	}
 	data := make([]byte, length)

@@ -31,7 +31,7 @@ const stock = "protobuf-go"
 const service, method = "wirefit.Echo", "Echo"
 
 func serve(l net.Listener, job drive.Job, work runner.Work) error {
-	options := []grpc.ServerOption{grpc.MaxRecvMsgSize(echo.MostBytes)}
+	options := []grpc.ServerOption{grpc.MaxRecvMsgSize(echo.MaxBytes)}
 	if job.Codec != stock {
 		options = append(options, grpc.ForceServerCodec(plugged{work.Codec}))
 	}
@@ -53,7 +53,7 @@ func dial(address string, job drive.Job, work runner.Work) (echo.Call, error) {
 	}
 	conn, err := grpc.NewClient("passthrough:///"+address,
 		grpc.WithNoProxy(), grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithDefaultCallOptions(force, grpc.MaxCallRecvMsgSize(echo.MostBytes)))
+		grpc.WithDefaultCallOptions(force, grpc.MaxCallRecvMsgSize(echo.MaxBytes)))
 	return func(ctx context.Context, v any, check func([]byte) error) error {
 		r := &response{value: work.New(), check: check}
 		err := conn.Invoke(ctx, "/"+service+"/"+method, v, r)

@@ -15,7 +15,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-var brokerFamily = &family{measure: measureBroker}
+var brokerFamily = &family{check: checkBroker, measure: measureBroker}
 
 // What one slice may put into the topic. At a rate that the run chose, it is a quarter.
 const (
@@ -31,27 +31,27 @@ const (
 
 // A brokerRun is the measuring of Kafka or Redis.
 type brokerRun struct {
-	*rig
+	*session
 	target target
 	broker *result.Broker
 	setup  broker.Setup // with all keys
-	crews  []*crew
-	orders uint32
+	rows   []*brokerRow
+	tasks  uint32
 	lost   error // why the server is taken for dead
 }
 
 // measureBroker returns an error only if there is nothing to report besides it.
-func measureBroker(ctx context.Context, r *rig, entries []entry) error {
+func measureBroker(ctx context.Context, r *session, entries []entry) error {
 	t, err := r.target()
 	if err != nil {
 		return err
 	}
 	name := "wirefit-load-" + strings.ToLower(rand.Text()[:16])
-	b := &brokerRun{rig: r, target: t, broker: &result.Broker{Via: t.via, Addr: t.Server.String()}, setup: broker.Setup{Server: t.Server, Name: name}}
+	b := &brokerRun{session: r, target: t, broker: &result.Broker{Via: t.via, Addr: t.Server.String()}, setup: broker.Setup{Server: t.Server, Name: name}}
 	r.result.Broker = b.broker
-	b.enlist(entries)
-	if i := slices.IndexFunc(b.crews, (*crew).alive); i >= 0 {
-		err = b.keep(ctx, b.crews[i].entry, b.measure)
+	b.addRows(entries)
+	if i := slices.IndexFunc(b.rows, (*brokerRow).alive); i >= 0 {
+		err = b.withStore(ctx, b.rows[i].entry, b.measure)
 	}
 	switch left := b.broker.Left; {
 	case ctx.Err() != nil:
@@ -66,14 +66,14 @@ func measureBroker(ctx context.Context, r *rig, entries []entry) error {
 	if r.result.Calls == nil {
 		return errors.New(strings.Join(b.broker.Failures(), "; "))
 	}
-	for _, c := range b.crews {
+	for _, c := range b.rows {
 		c.fail("the server could not be used", "")
 	}
 	return nil
 }
 
-// enlist makes the rows, by variant and then by codec.
-func (b *brokerRun) enlist(entries []entry) {
+// addRows makes the rows, by variant and then by codec.
+func (b *brokerRun) addRows(entries []entry) {
 	variants, keys := []string{result.Uncompressed, result.Zstd}, 0
 	if b.target.via == codecs.Redis {
 		variants, keys = []string{result.RedisSet, result.RedisGet}, max(1, min(b.result.Alone.Input.Messages, codecKeys, int(codecBytes/b.largest())))
@@ -84,7 +84,7 @@ func (b *brokerRun) enlist(entries []entry) {
 		row.Subject, row.Variant = entries[codec].Subject, variants[i/len(entries)]
 		setup := b.setup
 		setup.FirstKey, setup.Keys, setup.Compress = codec*keys, keys, row.Variant == result.Zstd
-		b.crews = append(b.crews, &crew{row: row, entry: entries[codec], setup: setup, patience: b.Alone.Timeout})
+		b.rows = append(b.rows, newBrokerRow(row, entries[codec], setup, b.Alone.Timeout))
 	}
 }
 
@@ -99,31 +99,33 @@ func (b *brokerRun) largest() float64 {
 
 // measure gives every row its peak, unless the plan has a rate, and then a steady rate.
 func (b *brokerRun) measure(ctx context.Context) error {
-	for i, c := range b.crews {
+	for i, c := range b.rows {
 		defer c.close()
-		if c.alive() && b.going(ctx) {
-			b.observer.Progress("starting "+c.row.Label(), i, len(b.crews))
-			b.suspect(ctx, !c.open(ctx, b.rig))
+		if c.alive() && b.running(ctx) {
+			b.observer.Progress("starting "+c.row.Label(), i, len(b.rows))
+			if !c.open(ctx, b.session) {
+				b.checkAlive(ctx, c)
+			}
 		}
 	}
-	order := broker.Order{
-		Slice:       drive.Slice{Rate: b.Rate, Length: b.Slice / 2, Patience: broker.Patience},
-		MostRecords: sliceRecords, MostBytes: sliceBytes,
+	task := broker.Task{
+		Slice:      drive.Slice{Rate: b.Rate, Length: b.Slice / 2, Timeout: broker.Timeout},
+		MaxRecords: sliceRecords, MaxBytes: sliceBytes,
 	}
-	b.step(ctx, "warming up", 1, order, func(*result.BrokerRow, *result.Flow) {})
+	b.step(ctx, "warming up", 1, task, func(*result.BrokerRow, *result.Flow) {})
 	if b.Rate == 0 {
 		slowest := math.Inf(1)
-		b.step(ctx, "flat out", b.Alone.Rounds, order, func(row *result.BrokerRow, f *result.Flow) {
+		b.step(ctx, "flat out", b.Alone.Rounds, task, func(row *result.BrokerRow, f *result.Flow) {
 			row.Peak, slowest = f, min(slowest, f.Throughput.Median)
 		})
-		order.Rate, order.MostBytes = SteadyShare*slowest, sliceBytes/4
+		task.Rate, task.MaxBytes = SteadyShare*slowest, sliceBytes/4
 		if b.target.via == codecs.Kafka { // with room for rounding, and for messages above the mean
-			order.Rate = min(order.Rate, 0.8*float64(order.MostBytes)/b.largest()/b.Slice.Seconds())
+			task.Rate = min(task.Rate, 0.8*float64(task.MaxBytes)/b.largest()/b.Slice.Seconds())
 		}
-		order.Rate = roundRate(order.Rate)
+		task.Rate = roundRate(task.Rate)
 	}
-	order.Length = b.Slice
-	b.step(ctx, fmt.Sprintf("at %.0f a second", order.Rate), b.Alone.Rounds, order, func(row *result.BrokerRow, f *result.Flow) { row.Steady = f })
+	task.Length = b.Slice
+	b.step(ctx, fmt.Sprintf("at %.0f a second", task.Rate), b.Alone.Rounds, task, func(row *result.BrokerRow, f *result.Flow) { row.Steady = f })
 	b.warn()
 	return b.lost
 }
@@ -141,37 +143,39 @@ func (b *brokerRun) warn() {
 	}
 }
 
-func (b *brokerRun) going(ctx context.Context) bool { return ctx.Err() == nil && b.lost == nil }
+func (b *brokerRun) running(ctx context.Context) bool { return ctx.Err() == nil && b.lost == nil }
 
 // step gives each row a slice in each round, one at a time and in shuffled order.
-func (b *brokerRun) step(ctx context.Context, stage string, rounds int, order broker.Order, keep func(*result.BrokerRow, *result.Flow)) {
-	turns := map[*crew][]turn{}
+func (b *brokerRun) step(ctx context.Context, stage string, rounds int, task broker.Task, keep func(*result.BrokerRow, *result.Flow)) {
+	turns := map[*brokerRow][]turn{}
 	for round := range rounds {
-		for i, c := range shuffled(b.rig, b.crews) {
-			if !c.alive() || !b.going(ctx) {
+		for i, c := range shuffled(b.session, b.rows) {
+			if !c.alive() || !b.running(ctx) {
 				continue
 			}
-			b.observer.Progress(stage+": "+c.row.Label(), round*len(b.crews)+i, rounds*len(b.crews))
-			b.orders++
-			order.ID = b.orders
-			t := c.run(ctx, order)
+			b.observer.Progress(stage+": "+c.row.Label(), round*len(b.rows)+i, rounds*len(b.rows))
+			b.tasks++
+			task.ID = b.tasks
+			t := c.run(ctx, task)
 			turns[c] = append(turns[c], t)
-			b.suspect(ctx, !c.alive() || t.reader.Errors > 0)
+			if !c.alive() || t.reader.Errors > 0 {
+				b.checkAlive(ctx, c)
+			}
 		}
 	}
-	for _, c := range b.crews {
-		if c.alive() && b.going(ctx) {
-			keep(c.row, newFlow(b.target.via, order.Rate, turns[c]))
+	for _, c := range b.rows {
+		if c.alive() && b.running(ctx) {
+			keep(c.row, newFlow(b.target.via, task.Rate, turns[c]))
 		}
 	}
 }
 
-// suspect finds out whether a row's trouble is that the server has died.
-func (b *brokerRun) suspect(ctx context.Context, trouble bool) {
-	if !trouble || ctx.Err() != nil {
+// checkAlive finds out, after a row had trouble, whether the server has died.
+func (b *brokerRun) checkAlive(ctx context.Context, row *brokerRow) {
+	if ctx.Err() != nil {
 		return
 	}
-	if _, err := b.target.greet(ctx); err != nil {
-		b.lost = fmt.Errorf("lost %s during the run: %w", b.target, err)
+	if info, _ := b.target.check(ctx, row.entry.program, b.Alone.Timeout); info.Problem != "" { // a failed checker proves nothing
+		b.lost = fmt.Errorf("lost %s during the run: %s", b.target, info.Problem)
 	}
 }

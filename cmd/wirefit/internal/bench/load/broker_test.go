@@ -1,7 +1,6 @@
 package load
 
 import (
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,20 +23,6 @@ func TestAddrMistakes(t *testing.T) {
 		err := Options{LoadPlan: result.LoadPlan{Via: strings.Split(tt.via, ",")}, Addr: tt.addr}.Check()
 		if err == nil || !strings.Contains(err.Error(), tt.want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s at %q: got %v, want %q", tt.via, tt.addr, err, tt.want)
-		}
-	}
-}
-
-func TestAdvertised(t *testing.T) {
-	reply := []byte("\x00\x00\x00\x00" + "\x00\x00\x00\x02" +
-		"\x00\x00\x00\x01" + "\x00\x02k1" + "\x00\x00\x23\x84" + "\xff\xff" +
-		"\x00\x00\x00\x02" + "\x00\x03::1" + "\x00\x00\x00\x01" + "\x00\x04rack")
-	if got, err := advertised(reply); err != nil || !slices.Equal(got, []string{"k1:9092", "[::1]:1"}) {
-		t.Errorf("got %q, %v", got, err)
-	}
-	for n := range reply {
-		if _, err := advertised(reply[:n]); err == nil {
-			t.Errorf("%d bytes pass for a whole reply", n)
 		}
 	}
 }

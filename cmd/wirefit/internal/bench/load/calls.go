@@ -35,24 +35,24 @@ const (
 
 // A callRun is the measuring of the calls.
 type callRun struct {
-	*rig
+	*session
 	calls *result.Calls
 	pairs []*pair
 	// spent and planned are each row's time under load, for the progress.
 	spent, planned time.Duration
 }
 
-func measureCalls(ctx context.Context, r *rig, entries []entry) error {
-	c := &callRun{rig: r, calls: &result.Calls{Rows: make([]result.CallRow, len(entries))}}
+func measureCalls(ctx context.Context, r *session, entries []entry) error {
+	c := &callRun{session: r, calls: &result.Calls{Rows: make([]result.CallRow, len(entries))}}
 	c.calls.ServerCores, c.calls.ClientCores = shareCores(r.result.Cores)
 	r.result.Calls = c.calls
 	for i, e := range entries {
 		c.calls.Rows[i].Subject = e.Subject
-		p := &pair{row: &c.calls.Rows[i], patience: r.Alone.Timeout}
+		p := newPair(&c.calls.Rows[i], e, r.Alone.Timeout)
 		defer p.close()
 		if c.pairs = append(c.pairs, p); p.alive() && ctx.Err() == nil {
 			r.observer.Progress("starting "+e.Label(), i, len(entries))
-			p.open(ctx, r, e, c.calls)
+			p.open(ctx, r, c.calls)
 		}
 	}
 	if r.Rate > 0 {
@@ -109,7 +109,7 @@ func always(rate float64) func(*result.CallRow) float64 {
 func (c *callRun) step(ctx context.Context, stage string, pairs []*pair, rounds int, length time.Duration, rate func(*result.CallRow) float64, keep func(*result.CallRow, result.Step)) {
 	measured := map[*pair][]round{}
 	for range rounds {
-		for _, p := range shuffled(c.rig, pairs) {
+		for _, p := range shuffled(c.session, pairs) {
 			if !p.alive() || ctx.Err() != nil {
 				continue
 			}

@@ -9,32 +9,32 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/drive"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/echo"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
 )
 
-// A pair is a row's server and client. Both live for the whole run, and are idle
-// while other rows have their turn.
+// A pair is a row's server and client.
 type pair struct {
+	workers
 	row            *result.CallRow
-	server, client *process.Child
-	patience       time.Duration // with a silent process
+	server, client worker
+}
+
+func newPair(row *result.CallRow, e entry, timeout time.Duration) *pair {
+	p := &pair{row: row}
+	p.workers = workers{entry: e, timeout: timeout, onFailure: p.fail}
+	return p
 }
 
 func (p *pair) alive() bool { return p.row.Status.Timed() }
 
 // open starts both processes, and has every message sent and checked once.
-func (p *pair) open(ctx context.Context, r *rig, e entry, cores *result.Calls) {
+func (p *pair) open(ctx context.Context, r *session, cores *result.Calls) {
 	var address string
 	var ready echo.Ready
-	var err error
-	if p.server, err = r.start(e, echo.Server, cores.ServerCores); err == nil {
-		p.client, err = r.start(e, echo.Client, cores.ClientCores)
+	var ok bool
+	if p.server, ok = p.start(r, echo.Server, cores.ServerCores); ok {
+		p.client, ok = p.start(r, echo.Client, cores.ClientCores)
 	}
-	if err != nil {
-		p.fail(err.Error(), "")
-		return
-	}
-	if !p.receive(ctx, p.server, 0, &address) {
+	if !ok || !p.receive(ctx, p.server, 0, &address) {
 		return
 	}
 	p.client.Send(address)
@@ -54,13 +54,13 @@ func (p *pair) run(ctx context.Context, rate float64, length time.Duration) (r r
 	if !ok {
 		return r, false
 	}
-	p.client.Send(drive.Slice{Rate: rate, Length: length, Patience: echo.Patience})
-	if !p.receive(ctx, p.client, 2*length+echo.Patience, &r.Tally) {
+	p.client.Send(drive.Slice{Rate: rate, Length: length, Timeout: echo.Timeout})
+	if !p.receive(ctx, p.client, 2*length+echo.Timeout, &r.Tally) {
 		return r, false
 	}
 	after, ok := p.usage(ctx)
 	r.server, p.row.Problem = after.Since(before), cmp.Or(p.row.Problem, r.Problem)
-	// More slices would each wait out their patience.
+	// More slices would each wait out their timeout.
 	if ok && r.Done == 0 && r.Errors+r.Wrong > 0 {
 		p.fail("a whole round passed without a correct response", r.Problem)
 	}
@@ -76,31 +76,9 @@ func (p *pair) usage(ctx context.Context) (u drive.Usage, ok bool) {
 	return u, ok
 }
 
-// receive waits for a process that has work for that long, and else fails the row.
-func (p *pair) receive(ctx context.Context, from *process.Child, work time.Duration, v any) bool {
-	err := from.Receive(ctx, work+p.patience, v)
-	switch {
-	case err == nil:
-	case from == p.server:
-		p.fail("the server crashed or hung", err.Error())
-	default:
-		p.fail("the client crashed or hung", err.Error())
-	}
-	return err == nil
-}
-
 // fail takes the row out of the run, with the figures that it had.
 func (p *pair) fail(reason, problem string) {
 	*p.row = result.CallRow{Subject: p.row.Subject}
 	p.row.Status, p.row.Reason, p.row.Problem = result.Failed, reason, problem
 	p.close()
-}
-
-// close ends the server first, which frees a client that is waiting for it.
-func (p *pair) close() {
-	for _, child := range []*process.Child{p.server, p.client} {
-		if child != nil {
-			_ = child.Close() // neither has anything to clean up
-		}
-	}
 }

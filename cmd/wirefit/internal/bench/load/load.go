@@ -33,8 +33,10 @@ type transport struct {
 
 // A family is the transports whose rows are interleaved in one measurement.
 type family struct {
-	// measure fills its part of the rig's result.
-	measure func(ctx context.Context, r *rig, entries []entry) error
+	// check, if set, refuses a run before anything is timed. Main is the transport's.
+	check func(ctx context.Context, runner *run.Runner, o Options, main string) error
+	// measure fills its part of the session's result.
+	measure func(ctx context.Context, r *session, entries []entry) error
 }
 
 var transports = []transport{
@@ -62,23 +64,23 @@ type Options struct {
 	Alone run.Plan
 }
 
-// MostRate bounds [Plan.Rate].
-const MostRate = 1e6
+// MaxRate bounds [Plan.Rate].
+const MaxRate = 1e6
 
 // Check refuses a plan with an unknown transport or an impossible rate.
-func (p Options) Check() error {
-	if len(p.Via) == 0 {
+func (o Options) Check() error {
+	if len(o.Via) == 0 {
 		return fmt.Errorf("--via needs one or more of %s", strings.Join(Transports(), ", "))
 	}
-	for _, via := range p.Via {
+	for _, via := range o.Via {
 		if !slices.Contains(Transports(), via) {
 			return suggest.Unknown("transport", via, Transports())
 		}
 	}
-	if p.Rate != 0 && !(p.Rate >= 1 && p.Rate <= MostRate) {
-		return fmt.Errorf("--rate must be from 1 to %.0f a second", MostRate)
+	if o.Rate != 0 && !(o.Rate >= 1 && o.Rate <= MaxRate) {
+		return fmt.Errorf("--rate must be from 1 to %.0f a second", MaxRate)
 	}
-	return p.checkAddr()
+	return o.checkAddr()
 }
 
 // An entry is one codec on one transport.
@@ -88,8 +90,8 @@ type entry struct {
 	family  *family
 }
 
-// A rig is a plan being carried out.
-type rig struct {
+// A session is a plan being carried out.
+type session struct {
 	Options
 	observer build.Observer
 	result   *result.Load
@@ -98,9 +100,16 @@ type rig struct {
 
 // Run checks and times the codecs alone, as bench does, and then loads each transport.
 // The plan has passed its Check.
-func Run(ctx context.Context, l *run.Runner, observer build.Observer, input result.Input, plan Options) (*result.Load, error) {
-	entries := plan.choose()
-	prepared, err := l.Prepare(ctx, plan.Alone)
+func Run(ctx context.Context, runner *run.Runner, observer build.Observer, input result.Input, o Options) (*result.Load, error) {
+	for _, t := range transports {
+		if t.family.check != nil && slices.Contains(o.Via, t.name) {
+			if err := t.family.check(ctx, runner, o, t.main); err != nil {
+				return nil, err
+			}
+		}
+	}
+	entries := o.choose()
+	prepared, err := runner.Prepare(ctx, o.Alone)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +120,7 @@ func Run(ctx context.Context, l *run.Runner, observer build.Observer, input resu
 	if err := prepared.Link(ctx, programs...); err != nil {
 		return nil, err
 	}
-	res := &result.Load{Kind: result.LoadKind, Version: result.Version, Plan: plan.LoadPlan, Cores: runtime.GOMAXPROCS(0), Alone: result.NewBench(input, plan.Alone.Current, prepared.Result)}
+	res := &result.Load{Kind: result.LoadKind, Version: result.Version, Plan: o.LoadPlan, Cores: runtime.GOMAXPROCS(0), Alone: result.NewBench(input, o.Alone.Current, prepared.Result)}
 	res.Alone.Warnings = result.Warnings(prepared.Result)
 	if runtime.GOOS == "windows" {
 		res.Alone.Warnings = append(res.Alone.Warnings,
@@ -120,7 +129,7 @@ func Run(ctx context.Context, l *run.Runner, observer build.Observer, input resu
 	for i, e := range entries {
 		entries[i].Status, entries[i].Reason = e.program.Status, e.program.Reason
 	}
-	r := &rig{plan, observer, res, rand.New(rand.NewPCG(plan.Alone.Seed, 2))}
+	r := &session{o, observer, res, rand.New(rand.NewPCG(o.Alone.Seed, 2))}
 	for len(entries) > 0 {
 		f := entries[0].family
 		if err := f.measure(ctx, r, slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.family != f })); err != nil {
@@ -132,27 +141,27 @@ func Run(ctx context.Context, l *run.Runner, observer build.Observer, input resu
 }
 
 // choose lists the rows, and sets the codecs that are timed alone.
-func (p *Options) choose() (entries []entry) {
-	filter := codecs.Filter{Generated: p.Alone.Types.Protos != nil}
+func (o *Options) choose() (entries []entry) {
+	filter := codecs.Filter{Generated: o.Alone.Types.Protos != nil}
 	for _, t := range transports {
-		if !slices.Contains(p.Via, t.name) {
+		if !slices.Contains(o.Via, t.name) {
 			continue
 		}
 		for _, c := range filter.On(t.name) {
 			subject := result.Subject{Via: t.name, Codec: c.Name, Format: c.Format, Ours: c.Ours}
 			entries = append(entries, entry{subject, &run.Program{Codec: c.Name, Main: t.main}, t.family})
-			if !slices.Contains(p.Alone.Codecs, c) {
-				p.Alone.Codecs = append(p.Alone.Codecs, c)
+			if !slices.Contains(o.Alone.Codecs, c) {
+				o.Alone.Codecs = append(o.Alone.Codecs, c)
 			}
 		}
 	}
-	p.Alone.Current = entries[0].Codec
+	o.Alone.Current = entries[0].Codec
 	return entries
 }
 
 // start starts an entry's program in a role, with that many cores. The caller must
 // close the process.
-func (r *rig) start(e entry, role string, cores int) (*process.Child, error) {
+func (r *session) start(e entry, role string, cores int) (*process.Child, error) {
 	p, err := e.program.Start()
 	if err == nil {
 		p.Send(drive.Job{
@@ -164,7 +173,7 @@ func (r *rig) start(e entry, role string, cores int) (*process.Child, error) {
 }
 
 // shuffled returns rows in a fresh seeded order, so that noise hits all alike.
-func shuffled[T any](r *rig, rows []T) []T {
+func shuffled[T any](r *session, rows []T) []T {
 	rows = slices.Clone(rows)
 	r.random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 	return rows
@@ -172,7 +181,7 @@ func shuffled[T any](r *rig, rows []T) []T {
 
 // roundRate keeps two digits of a rate.
 func roundRate(rate float64) float64 {
-	rate = min(max(rate, 1), MostRate)
+	rate = min(max(rate, 1), MaxRate)
 	unit := math.Pow(10, max(0, math.Floor(math.Log10(rate))-1))
 	return math.Round(rate/unit) * unit
 }

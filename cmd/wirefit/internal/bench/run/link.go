@@ -9,6 +9,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
 )
@@ -80,5 +81,17 @@ func (p *Prepared) Link(ctx context.Context, programs ...*Program) error {
 // Start starts a process, which the caller must close. No context ends it, since it may
 // have to clean up after Ctrl-C.
 func (p *Program) Start() (*process.Child, error) {
-	return process.Start(process.Options{Path: p.path, Marker: protocol.Greeting, ExitTimeout: protocol.Farewell + time.Second})
+	return process.Start(process.Options{Path: p.path, Marker: protocol.Greeting, ExitTimeout: protocol.CleanupTimeout + time.Second})
+}
+
+// Standalone builds a program with the given Main and no measured types, for work that needs
+// no codec. It is the same program for every input, so it is usually in the cache.
+func (l *Runner) Standalone(ctx context.Context, main string) (*Program, error) {
+	builder, err := l.NewBuilder(ctx, build.Types{Roots: []string{"any"}}, build.Options{})
+	if err != nil {
+		return nil, err
+	}
+	p := builder.NewProgram(codecs.Reference(codecs.JSON)).WithMain(main)
+	err = builder.Build(ctx, []*build.Program{p})
+	return &Program{Codec: p.Name, Main: main, Status: p.Status, Reason: p.Reason, path: p.Path}, err
 }

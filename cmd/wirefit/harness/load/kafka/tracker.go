@@ -10,24 +10,24 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
 )
 
-// A record's key is the ID of its order and its number in that, from which both the
+// A record's key is the ID of its task and its number in that, from which both the
 // message and the time at which it was due follow.
-func key(order, n uint32) []byte {
-	return binary.BigEndian.AppendUint64(make([]byte, 0, 8), uint64(order)<<32|uint64(n))
+func key(task, n uint32) []byte {
+	return binary.BigEndian.AppendUint64(make([]byte, 0, 8), uint64(task)<<32|uint64(n))
 }
 
-// last is the number of the record that closes an order.
+// last is the number of the record that closes a task.
 const last = math.MaxUint32
 
 // closing returns the record that says how many came before it.
-func closing(order uint32, count int) *kgo.Record {
-	return &kgo.Record{Key: key(order, last), Value: binary.BigEndian.AppendUint32(nil, uint32(count))}
+func closing(task uint32, count int) *kgo.Record {
+	return &kgo.Record{Key: key(task, last), Value: binary.BigEndian.AppendUint32(nil, uint32(count))}
 }
 
-// A ledger accounts for the records of one order. Each that arrives is done, wrong or
+// A tracker accounts for the records of one task. Each that arrives is done, wrong or
 // duplicated, and each that was sent and did not arrive is missing.
-type ledger struct {
-	order   broker.Order
+type tracker struct {
+	task    broker.Task
 	start   time.Time
 	outcome *broker.Outcome
 	take    func(n int, value []byte) error
@@ -37,13 +37,13 @@ type ledger struct {
 	closed  bool
 }
 
-func newLedger(order broker.Order, start time.Time, o *broker.Outcome, take func(n int, value []byte) error) *ledger {
-	return &ledger{order: order, start: start, outcome: o, take: take, arrived: make([]bool, order.MostRecords)}
+func newTracker(task broker.Task, start time.Time, o *broker.Outcome, take func(n int, value []byte) error) *tracker {
+	return &tracker{task: task, start: start, outcome: o, take: take, arrived: make([]bool, task.MaxRecords)}
 }
 
-func (l *ledger) enter(r *kgo.Record) {
+func (l *tracker) add(r *kgo.Record) {
 	o := l.outcome
-	if len(r.Key) != 8 || binary.BigEndian.Uint32(r.Key) != l.order.ID {
+	if len(r.Key) != 8 || binary.BigEndian.Uint32(r.Key) != l.task.ID {
 		o.Wrong++
 		return
 	}
@@ -70,13 +70,13 @@ func (l *ledger) enter(r *kgo.Record) {
 		o.Duplicated++
 	default:
 		o.Done++
-		if l.order.Rate > 0 {
-			o.Latencies = append(o.Latencies, time.Since(l.start)-l.order.Offset(n))
+		if l.task.Rate > 0 {
+			o.Latencies = append(o.Latencies, time.Since(l.start)-l.task.Offset(n))
 		}
 	}
 }
 
-func (l *ledger) close(sent int) {
+func (l *tracker) close(sent int) {
 	l.closed = true
 	for n, arrived := range l.arrived {
 		switch {
