@@ -1,7 +1,6 @@
-// Package protocol is what the command and a harness process say to each
-// other: one gob-encoded [Job] on standard input, then [Greeting] and a stream of
-// [Event] values on standard output. Gob keeps every JSON library cold until its
-// first call is timed.
+// Package protocol defines the messages between the command and a harness process: one
+// gob-encoded [Job] on standard input, then [Greeting] and a stream of [Event] values on
+// standard output. Using gob keeps every JSON library cold until its first call is timed.
 package protocol
 
 import (
@@ -16,7 +15,8 @@ import (
 // Greeting precedes the events, since a user's package may print as it starts.
 const Greeting = "\x00wirefit events\n"
 
-// CleanupTimeout is how long a process under load may clean up after the command hangs up.
+// CleanupTimeout is how long a process under load may clean up after the command closes its
+// input.
 const CleanupTimeout = 15 * time.Second
 
 // A Task is what a process does with a row.
@@ -24,8 +24,8 @@ type Task int
 
 // The tasks. The first four send an [Output] for each message.
 const (
-	Generate Task = iota // make up values of the type, as JSON
-	Show                 // load each source, and render it as JSON; the codec has no part
+	Generate Task = iota // generate values of the type, as JSON
+	Show                 // load each source, and render it as JSON; the codec is not used
 	Write                // load each source, and encode it
 	Read                 // decode the wire, and render each value as JSON
 	Probe                // try an edge value in the fields of the type
@@ -81,7 +81,7 @@ const (
 // if the memory cap leaves room for them.
 const Stretch = 64 << 20
 
-// CapReached is in the error, or the last words, of a process that cannot keep to [Job.MemoryCap].
+// CapReached is in the error or the crash message of a process that exceeds [Job.MemoryCap].
 const CapReached = "the memory cap was reached"
 
 // A Job is the whole work of one process.
@@ -118,10 +118,10 @@ type Event struct {
 	Done   *Done
 }
 
-// An Output is what became of the next message.
+// An Output is the outcome for the next message.
 type Output struct {
 	Data     []byte
-	Problem  string // in place of Data: the words of an error or a panic
+	Problem  string // in place of Data: the text of an error or a panic
 	Panicked bool
 	Aliases  bool // the decoded value points into the input
 }

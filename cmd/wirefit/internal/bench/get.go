@@ -62,7 +62,7 @@ func selectGetters(names []string) ([]codecs.Codec, error) {
 			if _, err := codecs.Select(codecs.All(), name); err != nil {
 				return nil, usagef("--codecs: %w", suggest.Unknown("codec", name, codecs.Names(getters)))
 			}
-			return nil, usagef("%s has no part in --get, whose codecs are %s", name, strings.Join(codecs.Names(getters), ", "))
+			return nil, usagef("%s is not available with --get, whose codecs are %s", name, strings.Join(codecs.Names(getters), ", "))
 		}
 		if !slices.Contains(chosen, getters[i]) {
 			chosen = append(chosen, getters[i])

@@ -21,7 +21,8 @@ import (
 const (
 	rootType  = "Message"
 	typesFile = "types.go"
-	// generatedMessages stand in for samples that a type or a schema came without.
+	// generatedMessages is how many values are generated for a type or a schema without
+	// samples.
 	generatedMessages = 200
 )
 

@@ -50,7 +50,7 @@ func (f Output) outputs() []output {
 
 func (o output) toFile() bool { return o.path != standardStream }
 
-// check makes sure that every output can be written, before there is a run to lose.
+// check makes sure that every output can be written, before anything is measured.
 func (f Output) check() error {
 	outputs := f.outputs()
 	for i, o := range outputs {
@@ -125,8 +125,8 @@ func (f Output) save(file result.File) []error {
 // A renderer writes one form of a report.
 type renderer func(io.Writer) error
 
-// write writes each output with its flag's renderer, and the text unless another takes
-// standard output. It leaves a saved file to save. It goes on after a failure.
+// write writes each output with its flag's renderer, and the text unless another output takes
+// standard output. The file of --save is left to [Output.save]. It continues after a failure.
 func (f Output) write(c Console, text func(out io.Writer, colour bool) error, renderers map[string]renderer) (problems []error) {
 	// Standard output comes last, since a closed pipe ends the process.
 	last := func(out io.Writer) error { return text(out, c.Colour) }

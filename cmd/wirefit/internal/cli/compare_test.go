@@ -23,7 +23,7 @@ func slow(f *result.Figures, factors ...float64) {
 }
 
 func TestCompareText(t *testing.T) {
-	s := besideStudy(t)
+	s := besideSavedBench(t)
 	slow(measurementOf(s, "wirefit/json").Decode, 1.3)
 	slow(measurementOf(s, "vtprotobuf").Modes[0].Encode, 0.5)
 	measurementOf(s, "goccy").Decode.Allocs = 15
@@ -34,7 +34,7 @@ func TestCompareText(t *testing.T) {
 	s.Setting.Modules["github.com/goccy/go-json"] = "v0.13.0"
 	saveAs(t, "new.json", s)
 	const want = `From old.json to new.json
-Warning: The machines differ, so their times do not compare: CPU was Example CPU and is Other CPU.
+Warning: The machines differ, so their times are not comparable: CPU was Example CPU and is Other CPU.
 Warning: The settings differ: GOFLAGS was -trimpath and is unset.
 Warning: The samples differ, so times and sizes may too: hash was 0123456789ab and is fedcba.
 Warning: The versions differ: github.com/goccy/go-json was v0.12.0 and is v0.13.0.
@@ -84,7 +84,7 @@ func TestCompareGate(t *testing.T) {
 		}, 4, 0, 1},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			s := besideStudy(t)
+			s := besideSavedBench(t)
 			test.change(s)
 			saveAs(t, "new.json", s)
 			code, stdout, stderr := run(t.Context(), nil, "compare old.json new.json --json "+test.flags)

@@ -44,7 +44,7 @@ func TestADamagedBenchIsRefusedOrRendered(t *testing.T) {
 	if err != nil || json.Unmarshal(data, &tree) != nil {
 		t.Fatal("no fixture:", err)
 	}
-	whole := besideStudy(t)
+	whole := besideSavedBench(t)
 	tried, rendered := map[string]int{}, 0
 	withoutEach(tree, "$", func(path string) {
 		if tried[path]++; tried[path] > 2 { // the current codec and a rival stand for the rest

@@ -12,7 +12,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-// savedLoad stands for the files that users keep, and is never edited.
+// savedLoad represents the files that users keep, and is never edited.
 const savedLoad = "testdata/load-v1.json"
 
 func readSavedLoad(t *testing.T) string {

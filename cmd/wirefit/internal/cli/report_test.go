@@ -13,8 +13,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-// besideStudy moves to an empty folder that holds a result of bench as old.json, and returns it.
-func besideStudy(t *testing.T) *result.Bench {
+// besideSavedBench moves to an empty folder that holds a result of bench as old.json, and returns it.
+func besideSavedBench(t *testing.T) *result.Bench {
 	t.Helper()
 	file, err := result.Open(t.Context(), "../bench/result/testdata/v1.json", nil)
 	if err != nil {
@@ -34,7 +34,7 @@ func saveAs(t *testing.T, path string, s *result.Bench) {
 }
 
 func TestReportAdvisesAgain(t *testing.T) {
-	besideStudy(t)
+	besideSavedBench(t)
 	for flags, want := range map[string]string{
 		"":                                  "wirefit/json",
 		"--use rpc":                         "vtprotobuf",
@@ -59,7 +59,7 @@ func TestReportAdvisesAgain(t *testing.T) {
 }
 
 func TestReportTakesPrices(t *testing.T) {
-	besideStudy(t)
+	besideSavedBench(t)
 	_, stdout, stderr := run(t.Context(), nil, "report old.json --json --cpu-share 0.5 --rate 2000 --price-core 3 --price-gb 0 --link-mbps 10")
 	for _, want := range []string{"= 50% ×", "2000/s", "× $3 +", "× $0 =", "10 Mbit/s"} {
 		if !strings.Contains(stdout, want) {
@@ -69,7 +69,7 @@ func TestReportTakesPrices(t *testing.T) {
 }
 
 func TestReportWritesEveryOutput(t *testing.T) {
-	besideStudy(t)
+	besideSavedBench(t)
 	code, stdout, stderr := run(t.Context(), nil, "report old.json --html r.html --markdown r.md --csv - --benchstat r.txt --save new.json")
 	if code != exitOK || strings.Contains(stdout, "Keep what you have") || !strings.Contains(stdout, "goccy,") {
 		t.Fatalf("exit %d:\n%s%s", code, stdout, stderr)
@@ -86,7 +86,7 @@ func TestReportWritesEveryOutput(t *testing.T) {
 }
 
 func TestReportAndCompareMistakes(t *testing.T) {
-	s := besideStudy(t)
+	s := besideSavedBench(t)
 	s.Codecs, s.Codecs[0].Name, s.Current = s.Codecs[:1], "other", "other"
 	saveAs(t, "other.json", s)
 	idle, err := os.Create("idle.pprof")

@@ -9,7 +9,7 @@ func TestSweepMistakes(t *testing.T) {
 	for _, test := range []struct{ args, stdin, want string }{
 		{"sweep deep", "", `unknown dimension "deep"; the dimensions are depth, fields,`},
 		{"sweep --format xml", "", `unknown format "xml"`},
-		{"sweep --format proto --codecs goccy", "", "goccy has no part in this run"},
+		{"sweep --format proto --codecs goccy", "", "goccy is not available in this run"},
 		{"sweep --benchstat out.txt", "", "for the figures of sweep use --csv"},
 		{"sweep --json --csv -", "", "cannot share standard output"},
 		{"sweep --save absent/sweep.json", "", "absent"},

@@ -50,7 +50,7 @@ type Info struct {
 	MaxMemory, UsedMemory float64
 }
 
-// A Claim is an owner's first answer.
+// A Claim is an owner's reply.
 type Claim struct {
 	Problem string
 	Refused bool // by the server, so there is nothing to remove
@@ -59,7 +59,7 @@ type Claim struct {
 // Ready says that a process is connected.
 type Ready struct {
 	Messages int     // that it rotates
-	Memory   float64 // of Redis, in bytes for each key, or 0 if it does not tell
+	Memory   float64 // of Redis, in bytes for each key, or 0 if it does not report that
 }
 
 // A Task is a slice of work.
@@ -75,14 +75,15 @@ type Task struct {
 	MaxBytes   int64 // of payload, which the last record may exceed
 }
 
-// An Outcome is what became of a Task in one process.
+// An Outcome is the result of a Task in one process.
 type Outcome struct {
 	drive.Tally
 	Missing, Duplicated, Disordered int
 
 	Payload, Wire int64 // bytes; the second in both directions
 	Batches       int   // of a producer
-	// ServerCPU is what Redis used meanwhile, for all its clients, or 0 if it does not tell.
+	// ServerCPU is what Redis used meanwhile, for all its clients, or 0 if it does not report
+	// that.
 	ServerCPU time.Duration
 }
 
@@ -90,7 +91,7 @@ type Outcome struct {
 type Store interface {
 	// Check says why the server cannot be used, if it cannot.
 	Check(context.Context) (Info, error)
-	// Claim makes it. Refused means that it surely did not.
+	// Claim creates it. Refused means that it was certainly not created.
 	Claim(context.Context) (refused bool, err error)
 	// Remove succeeds if it is gone, or never was there.
 	Remove(context.Context) error
@@ -128,7 +129,7 @@ func Manage(session context.Context, s *drive.Session, server Server, store Stor
 	return nil
 }
 
-// Serve says that the process is ready, and carries out tasks until the command hangs up.
+// Serve reports that the process is ready, and runs tasks until the command closes its input.
 func Serve(ctx context.Context, s *drive.Session, ready Ready, do func(context.Context, Task) (Outcome, error)) error {
 	if err := s.Send(ready); err != nil {
 		return err

@@ -22,7 +22,7 @@ const Timeout = 5 * time.Second
 // the command line.
 const PasswordVariable = "WIREFIT_REDIS_PASSWORD"
 
-// A Server is what the user said of a Kafka cluster or a Redis server.
+// A Server is a Kafka cluster or a Redis server, as the user gave it.
 type Server struct {
 	Addrs []string // as host:port; nothing else is ever dialled
 
@@ -76,14 +76,14 @@ func isHostPort(addr string) bool {
 	return err == nil && n != 0
 }
 
-// A UnlistedAddrError is the refusal of an address that a server named and the user did not.
+// An UnlistedAddrError refuses an address that a server named and the user did not.
 type UnlistedAddrError struct{ Addr string }
 
 func (e *UnlistedAddrError) Error() string {
 	return fmt.Sprintf("it advertises %s, which is not in --addr; add it there if wirefit may connect to it", e.Addr)
 }
 
-// Allowed returns the user's address for one that a server named, or a [UnlistedAddrError].
+// Allowed returns the user's address for one that a server named, or an [UnlistedAddrError].
 func (s Server) Allowed(addr string) (string, error) {
 	if slices.Contains(s.Addrs, addr) {
 		return addr, nil
@@ -128,8 +128,8 @@ func (s Server) Dial(ctx context.Context, _, addr string) (net.Conn, error) {
 	return dialer.DialContext(ctx, "tcp", given)
 }
 
-// Redact returns the words of an error without the password, which Redis repeats
-// among the arguments of a command that it does not know.
+// Redact returns an error's message without the password. Redis repeats that among the
+// arguments of a command that it does not know.
 func (s Server) Redact(err error) string {
 	text, _, _ := strings.Cut(err.Error(), ", with args beginning with")
 	if s.Password == "" {

@@ -30,8 +30,8 @@ func (a alarm) sleep(d time.Duration) {
 		return
 	}
 	setting := struct{ interval, value syscall.Timespec }{value: syscall.NsecToTimespec(int64(d))}
-	// A busy process looks at its timers more often than at its files, so the deadline
-	// is a second alarm. It also covers for any failure here.
+	// A busy process checks its timers more often than its files, so the deadline is a second
+	// alarm. It also covers any failure here.
 	_, _, _ = syscall.RawSyscall6(syscall.SYS_TIMERFD_SETTIME, a.fd, 0, uintptr(unsafe.Pointer(&setting)), 0, 0, 0)
 	_ = a.file.SetReadDeadline(time.Now().Add(d))
 	var expirations [8]byte

@@ -17,8 +17,8 @@ const maxSourceBytes = 8 << 20
 // ErrWrong is the error for a message that arrived, but not as it was sent.
 var ErrWrong = errors.New("another message came back than was sent")
 
-// Messages are the values that a process sends, in a seeded order that goes round
-// and round. They are safe for concurrent use.
+// Messages are the values that a process sends, in a seeded order that repeats. They are safe
+// for concurrent use.
 type Messages struct {
 	work runner.Work
 	list []message

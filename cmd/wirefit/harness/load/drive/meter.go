@@ -43,8 +43,8 @@ func (c meteredConn) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// Write counts ahead, since the other side may have the bytes, and the command the
-// meter's reading, before the call returns.
+// Write counts the bytes first. Otherwise the peer could receive them, and the command read
+// the meter, before they are counted.
 func (c meteredConn) Write(p []byte) (int, error) {
 	c.meter.sent.Add(int64(len(p)))
 	n, err := c.Conn.Write(p)

@@ -18,9 +18,9 @@ const MaxOperations = 1 << 18
 // minGrace is the shortest wait, after a slice, for operations that have yet to start.
 const minGrace = 100 * time.Millisecond
 
-// A Slice is one stretch of load.
+// A Slice is one period of load.
 type Slice struct {
-	Rate   float64 // operations a second; 0 is as many as complete
+	Rate   float64 // operations per second; 0 is as fast as possible
 	Length time.Duration
 	// Timeout is how long after the slice an operation may go on before it is an error.
 	Timeout time.Duration
@@ -36,13 +36,13 @@ func (s Slice) Offset(n int) time.Duration {
 	return time.Duration(float64(n) / s.Rate * float64(time.Second))
 }
 
-// A Tally is what became of the operations of a slice. Each is counted once.
+// A Tally has the outcomes of the operations of a slice. Each is counted once.
 type Tally struct {
 	Done    int    // and checked
 	Errors  int    // failed or timed out
 	Wrong   int    // failed with [ErrWrong]
 	Unsent  int    // still waiting for their turn when the slice was given up
-	Problem string // the words of one error, which may quote a message
+	Problem string // the text of one error, which may quote a message
 
 	Elapsed, CPU time.Duration
 	// Latencies run from the time at which an operation was due. There is one for each
@@ -52,7 +52,7 @@ type Tally struct {
 	Lags []time.Duration
 }
 
-// Add takes in another slice's tally.
+// Add adds another slice's tally.
 func (t *Tally) Add(other Tally) {
 	t.Done, t.Errors, t.Wrong, t.Unsent = t.Done+other.Done, t.Errors+other.Errors, t.Wrong+other.Wrong, t.Unsent+other.Unsent
 	t.Elapsed, t.CPU = t.Elapsed+other.Elapsed, t.CPU+other.CPU
@@ -79,7 +79,7 @@ func (t *Tally) Record(due, started time.Time, err error) {
 	}
 }
 
-// ExplainTimeout gives an error plain words if the operation was cut off by its context.
+// ExplainTimeout replaces the error of an operation that its context cut off with a plain one.
 func ExplainTimeout(ctx context.Context, err error) error {
 	if err != nil && ctx.Err() != nil {
 		return errors.New("no answer in time")
@@ -94,7 +94,7 @@ func Schedule(ctx context.Context, s Slice, start time.Time, send func(n int, du
 	defer alarm.close()
 	for n := range s.Count() {
 		due := start.Add(s.Offset(n))
-		// Short naps keep a slow schedule from holding up the end of the process.
+		// Short sleeps keep a slow schedule from delaying the end of the process.
 		for wait := time.Until(due); wait > 0 && ctx.Err() == nil; wait = time.Until(due) {
 			alarm.sleep(min(wait, 100*time.Millisecond))
 		}
@@ -109,7 +109,7 @@ func Schedule(ctx context.Context, s Slice, start time.Time, send func(n int, du
 // With a rate the loop is open: an operation that has to wait for its turn is charged
 // for the wait. Do must return when its context ends.
 func Run(ctx context.Context, s Slice, inFlight int, do func(ctx context.Context, n int) error) Tally {
-	// A deadline would travel with each gRPC request.
+	// A deadline would be sent with each gRPC request.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r := &running{Slice: s, do: do, giveUp: s.Length + max(s.Length/4, minGrace)}

@@ -1,5 +1,5 @@
-// Package drive is what every program of wirefit load has in common: its talk with
-// the command, its messages, and the pacing and timing of its work.
+// Package drive is what every program of wirefit load has in common: its exchange with the
+// command, its messages, and the pacing and timing of its work.
 //
 // A program is one codec linked with one transport's package, whose function
 // Main(codec.Codec, runner.Types) calls [Main].
@@ -24,7 +24,7 @@ import (
 
 // A Job is the first thing that a process is told.
 type Job struct {
-	Role          string // which of its transport's parts the process plays
+	Role          string // one of its transport's roles, such as server or client
 	Codec, Format string
 	Type          string // a name from the list of types that the process was built with
 	Sources       string // a file of [protocol.WriteMessages]
@@ -32,8 +32,8 @@ type Job struct {
 	Cores         int // its GOMAXPROCS
 }
 
-// A Session is a process's side of its talk with the command: gob-encoded values
-// in both directions, in an order that the transport lays down.
+// A Session is a process's side of its exchange with the command: gob-encoded values in both
+// directions, in an order that the transport defines.
 type Session struct {
 	Job
 	// Work has the codec, and makes fresh values of its type.
@@ -50,10 +50,10 @@ func (s *Session) Receive(v any) error { return s.in.Decode(v) }
 // Send writes a value to the command.
 func (s *Session) Send(v any) error { return s.out.Encode(v) }
 
-// Main runs a transport's body with the standard live heap. The context ends when
-// the command hangs up or dies, and the body then has [protocol.CleanupTimeout] to clean up.
+// Main runs a transport's body with the standard live heap. The context ends when the command
+// closes the input or dies, and the body then has [protocol.CleanupTimeout] to clean up.
 func Main(c codec.Codec, types runner.Types, body func(context.Context, *Session) error) {
-	signal.Ignore(syscall.SIGPIPE) // it would end the process before the cleaning
+	signal.Ignore(syscall.SIGPIPE) // it would end the process before it cleans up
 	s := &Session{out: gob.NewEncoder(os.Stdout)}
 	_, _ = os.Stdout.WriteString(protocol.Greeting) // a failure shows in the first Send
 	os.Stdout = os.Stderr                           // a user's method may print
@@ -68,7 +68,7 @@ func Main(c codec.Codec, types runner.Types, body func(context.Context, *Session
 		err = body(ctx, s)
 		runtime.KeepAlive(ballast)
 	}
-	// Only io.EOF itself is the command's; a wrapped one is some connection's.
+	// A bare io.EOF comes from the command; a wrapped one comes from a connection.
 	if err != nil && (!errors.Is(err, io.EOF) || errors.Unwrap(err) != nil) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)

@@ -53,7 +53,7 @@ type Ready struct {
 	Tally              drive.Tally
 }
 
-// Main plays the role that the command asks for.
+// Main runs the role that the command asks for.
 func (t Transport) Main(c codec.Codec, types runner.Types) {
 	drive.Main(c, types, func(ctx context.Context, s *drive.Session) error {
 		if s.Role == Server {

@@ -20,7 +20,7 @@ const (
 	linger = 10 * time.Millisecond // franz-go's default
 )
 
-// Main plays the role that the command asks for.
+// Main runs the role that the command asks for.
 func Main(c codec.Codec, types runner.Types) {
 	drive.Main(c, types, func(ctx context.Context, s *drive.Session) error {
 		var setup broker.Setup
@@ -42,7 +42,7 @@ func Main(c codec.Codec, types runner.Types) {
 	})
 }
 
-// A client is a client that reaches only the user's addresses, and counts its bytes.
+// A client connects only to the user's addresses, and counts its bytes.
 type client struct {
 	broker.Setup
 	*kgo.Client
@@ -61,7 +61,8 @@ func (l *client) connect(options ...kgo.Opt) (err error) {
 	return err
 }
 
-// cause looks behind a timeout, since the client keeps dialling until then.
+// cause replaces a timeout with the dial error behind it, if any. The client retries a dial
+// until the timeout.
 func (l *client) cause(ctx context.Context, err error) error {
 	if ctx.Err() == nil {
 		return err
@@ -72,7 +73,7 @@ func (l *client) cause(ctx context.Context, err error) error {
 	return fmt.Errorf("no answer in %s", broker.Timeout)
 }
 
-// measure waits to hear when the task starts, and fills in what the process spends on it.
+// measure receives the task's start time, does the work, and records its CPU time and bytes.
 func (l *client) measure(ctx context.Context, s *drive.Session, task broker.Task, work func(ctx context.Context, start time.Time, o *broker.Outcome) error) (broker.Outcome, error) {
 	var start time.Time
 	if err := s.Receive(&start); err != nil {
@@ -88,7 +89,7 @@ func (l *client) measure(ctx context.Context, s *drive.Session, task broker.Task
 	}
 	used := l.dialer.Usage().Since(before)
 	o.Elapsed, o.CPU, o.Wire = time.Since(start), used.CPU, used.Sent+used.Received
-	if task.Rate > 0 { // the lingering of the last batch is latency, and no loss of throughput
+	if task.Rate > 0 { // the last batch's linger time counts as latency, not as lost throughput
 		o.Elapsed = max(o.Elapsed-linger, task.Offset(o.Done))
 	}
 	return o, nil

@@ -102,7 +102,7 @@ func (p *producer) run(ctx context.Context, task broker.Task, start time.Time, o
 	}
 	p.Produce(ctx, closing(task.ID, o.Done), acknowledged)
 	if task.Rate > 0 {
-		time.Sleep(linger) // or the last records would be spared it
+		time.Sleep(linger) // so that the last records linger like the others
 	}
 	if err := p.Flush(ctx); err != nil || ctx.Err() != nil {
 		return context.Cause(ctx)

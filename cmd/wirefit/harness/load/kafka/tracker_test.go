@@ -16,14 +16,14 @@ func record(n uint32) *kgo.Record { return &kgo.Record{Key: key(id, n), Value: [
 
 func account(task broker.Task, start time.Time, sent int, records ...*kgo.Record) (o broker.Outcome) {
 	task.ID, task.MaxRecords = id, 10
-	records := newTracker(task, start, &o, func(n int, value []byte) error {
+	tracker := newTracker(task, start, &o, func(n int, value []byte) error {
 		if int(value[0]) != n {
 			return drive.ErrWrong
 		}
 		return nil
 	})
 	for _, r := range append(records, closing(id, sent)) {
-		records.add(r)
+		tracker.add(r)
 	}
 	return o
 }

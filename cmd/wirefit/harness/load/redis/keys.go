@@ -20,7 +20,7 @@ type keys struct {
 	names  []string
 }
 
-// fromServer tells a refusal from a failure to get an answer.
+// fromServer reports whether an error is the server's reply, not a failure to get one.
 func fromServer(err error) bool {
 	_, ok := errors.AsType[goredis.Error](err)
 	return ok
@@ -47,8 +47,7 @@ func (k *keys) Remove(ctx context.Context) error {
 	}
 }
 
-// memory returns the mean size of a key with its value, as the server reckons it, or 0
-// if it does not tell.
+// memory returns the mean size of a key with its value as the server reports it, or 0.
 func (k *keys) memory(ctx context.Context) float64 {
 	total, err := k.sum(ctx, func(p goredis.Pipeliner, name string) *goredis.IntCmd { return p.MemoryUsage(ctx, name) })
 	if err != nil {

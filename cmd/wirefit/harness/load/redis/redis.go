@@ -16,7 +16,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/runner"
 )
 
-// Main plays the role that the command asks for.
+// Main runs the role that the command asks for.
 func Main(c codec.Codec, types runner.Types) {
 	logging.Disable()
 	drive.Main(c, types, func(ctx context.Context, s *drive.Session) error {

@@ -72,7 +72,7 @@ func (p plugged) Unmarshal(data []byte, v any) error { return p.codec.Unmarshal(
 type response struct {
 	value   any
 	check   func([]byte) error
-	verdict error // kept here, since gRPC would pass on only its words
+	verdict error // kept here, since gRPC would pass on only its text
 }
 
 type checked struct{ encoding.Codec }

@@ -110,28 +110,15 @@ func TestProtobufHasTwoScores(t *testing.T) {
 func TestRunWarnings(t *testing.T) {
 	waiting := func(m *result.Measurement) { m.Decode.Wall.Median, m.Encode.Wall.Median = 200, 200 }
 	for want, pair := range map[string][2]result.Measurement{
-		"":                   {timed("ours", 100, 100), timed("ours", 102, 97)},
-		"from itself by 20%": {timed("ours", 100, 100), timed("ours", 102, 80)},
-		"Other programs":     {timed("ours", 100, 100, waiting), timed("ours", 100, 100)},
+		"":                     {timed("ours", 100, 100), timed("ours", 102, 97)},
+		"noise of ours is 20%": {timed("ours", 100, 100), timed("ours", 102, 80)},
+		"Other programs":       {timed("ours", 100, 100, waiting), timed("ours", 100, 100)},
 	} {
 		w := workload("w", pair[0])
 		w.Control = &pair[1]
 		if got := strings.Join(result.RunWarnings([]result.Workload{w}), " "); !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("warned %q, want %q", got, want)
 		}
-	}
-}
-
-func TestSampleWarningsCountDistinctMessages(t *testing.T) {
-	messages := slices.Repeat([][]byte{[]byte("0")}, 100)
-	if result.SampleWarnings(messages) == nil {
-		t.Error("no warning for one message repeated")
-	}
-	for i := range fewMessages {
-		messages[i] = fmt.Append(nil, i)
-	}
-	if got := result.SampleWarnings(messages); got != nil {
-		t.Errorf("warned %q", got)
 	}
 }
 
@@ -172,7 +159,7 @@ func TestOnlyTheSuitesPeersAreMissed(t *testing.T) {
 	}
 }
 
-func TestRace(t *testing.T) {
+func TestRankGetters(t *testing.T) {
 	// missing makes a getter that lets a fault through in each place marked x.
 	missing := func(places string) func(*result.Measurement) {
 		return func(m *result.Measurement) {

@@ -7,8 +7,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-// tuning names what ties a measurement to the architecture on which it was made,
-// if anything does.
+// tuning names the architecture-specific feature that a measurement depends on, if any.
 func (c *candidate) tuning(s result.Setting) string {
 	switch {
 	case c.JIT && !strings.HasPrefix(c.Engine, codecs.Baseline): // to which sonic falls back

@@ -20,18 +20,18 @@ type candidate struct {
 
 func (c *candidate) measured() bool { return len(c.cpu.Rounds) > 0 }
 
-// A field is the candidates of a study.
-type field struct {
-	study      *result.Bench
+// A candidateSet is the codecs of a result, as candidates to replace the current one.
+type candidateSet struct {
+	bench      *result.Bench
 	candidates []*candidate // the most established first, without the current one
 	current    *candidate
 	mix        result.Mix
 	share      float64 // of the service's CPU that the current codec takes, if known
-	noise      float64 // a codec's difference from itself, as a fraction
+	noise      float64 // run-to-run noise, as a fraction
 }
 
-func newField(s *result.Bench, service Service) *field {
-	f := &field{study: s, mix: result.EvenMix, share: service.CPUShare}
+func newCandidateSet(s *result.Bench, service Service) *candidateSet {
+	f := &candidateSet{bench: s, mix: result.EvenMix, share: service.CPUShare}
 	current, ok := s.Codec(s.Current)
 	if !ok {
 		current.Name, current.Status = s.Current, result.Skipped
@@ -41,21 +41,21 @@ func newField(s *result.Bench, service Service) *field {
 			f.share, f.mix = decoding+encoding, mixOf(decoding, encoding, current)
 		}
 	}
-	f.noise = selfDifference(s, f.mix.CPU)
-	if f.current = f.enter(current); !f.current.measured() {
+	f.noise = controlNoise(s, f.mix.CPU)
+	if f.current = f.newCandidate(current); !f.current.measured() {
 		f.current.cpu = f.mix.CPU(current)
 	}
 	for _, m := range s.Codecs {
 		if m.Name != s.Current {
-			f.candidates = append(f.candidates, f.enter(m))
+			f.candidates = append(f.candidates, f.newCandidate(m))
 		}
 	}
 	slices.SortStableFunc(f.candidates, func(a, b *candidate) int { return cmp.Compare(a.Rank, b.Rank) })
 	return f
 }
 
-func (f *field) enter(m result.Measurement) *candidate {
-	c := &candidate{Measurement: m, converts: m.NeedsConversion || m.Generated && f.study.Input.Message == ""}
+func (f *candidateSet) newCandidate(m result.Measurement) *candidate {
+	c := &candidate{Measurement: m, converts: m.NeedsConversion || m.Generated && f.bench.Input.Message == ""}
 	c.Traits = codecs.EntryOf(m.Codec).Traits
 	if c.converts {
 		m, _ = m.In(result.Convert)
@@ -65,8 +65,8 @@ func (f *field) enter(m result.Measurement) *candidate {
 }
 
 // generator names the command whose output a candidate needs, if any.
-func (f *field) generator(c *candidate) string {
-	if c.Generator == "" && c.Generated && f.study.Input.Message == "" {
+func (f *candidateSet) generator(c *candidate) string {
+	if c.Generator == "" && c.Generated && f.bench.Input.Message == "" {
 		return "protoc-gen-go"
 	}
 	return c.Generator
@@ -74,7 +74,7 @@ func (f *field) generator(c *candidate) string {
 
 // keepsFormat reports whether a candidate writes what the current codec does.
 // Structs as arrays are a format of their own.
-func (f *field) keepsFormat(c *candidate) bool { return c.wire() == f.current.wire() }
+func (f *candidateSet) keepsFormat(c *candidate) bool { return c.wire() == f.current.wire() }
 
 // A wire is a format, and how it holds structs.
 type wire struct {
@@ -85,21 +85,21 @@ type wire struct {
 func (c *candidate) wire() wire { return wire{c.Format, c.Arrays} }
 
 // losses lists the changes that moving to a candidate's format brings to the samples.
-func (f *field) losses(c *candidate) []result.Change {
-	i := slices.IndexFunc(f.study.Formats, func(format result.Format) bool { return format.Name == c.Format })
+func (f *candidateSet) losses(c *candidate) []result.Change {
+	i := slices.IndexFunc(f.bench.Formats, func(format result.Format) bool { return format.Name == c.Format })
 	if i < 0 || c.Format == f.current.Format {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(f.study.Formats[i].Losses.Examples), func(c result.Change) bool { return c.Kind.Harmless() })
+	return slices.DeleteFunc(slices.Clone(f.bench.Formats[i].Losses.Examples), func(c result.Change) bool { return c.Kind.Harmless() })
 }
 
-func (f *field) loses(c *candidate, kinds ...result.Kind) bool {
+func (f *candidateSet) loses(c *candidate, kinds ...result.Kind) bool {
 	return slices.ContainsFunc(f.losses(c), func(change result.Change) bool { return slices.Contains(kinds, change.Kind) })
 }
 
-// worseEdges names the edge values with which a candidate does worse than the
-// current codec: in more fields, or more gravely.
-func (f *field) worseEdges(c *candidate) []string {
+// worseEdges names the edge values with which a candidate does worse than the current codec:
+// in more fields, or more severely.
+func (f *candidateSet) worseEdges(c *candidate) []string {
 	var names []string
 	for _, edge := range c.Edges {
 		var today result.Edge

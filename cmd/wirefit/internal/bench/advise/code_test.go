@@ -77,12 +77,12 @@ func TestTheVerdictsLinesCompile(t *testing.T) {
 }
 
 func TestCodeThatIsThereIsNoWork(t *testing.T) {
-	f := &field{study: new(result.Bench), current: new(candidate)}
+	f := &candidateSet{bench: new(result.Bench), current: new(candidate)}
 	c := &candidate{Traits: codecs.Traits{Generator: "msgp", Tag: "msg"}}
-	if got := strings.Join(f.chores(c), "; "); got != "add msg tags; run msgp" {
+	if got := strings.Join(f.extraWork(c), "; "); got != "add msg tags; run msgp" {
 		t.Errorf("without code: %s", got)
 	}
-	if c.HasCode = true; f.chores(c) != nil {
-		t.Errorf("with code: %s", f.chores(c))
+	if c.HasCode = true; f.extraWork(c) != nil {
+		t.Errorf("with code: %s", f.extraWork(c))
 	}
 }

@@ -12,13 +12,13 @@ import (
 )
 
 const (
-	leastTime  = 0.02  // the least change of a time that counts, however quiet the machine
-	leastCount = 0.005 // and of a size or a count, which hardly vary
+	minTimeChange  = 0.02  // the smallest change of a time that counts, however quiet the machine
+	minCountChange = 0.005 // the same for a size or a count, which hardly vary
 )
 
-// A Comparison is what changed between two studies, beyond the noise.
+// A Comparison is what changed between two results of bench, beyond the noise.
 type Comparison struct {
-	// Noise is the most by which a codec differed from itself in either study.
+	// Noise is the larger run-to-run noise of the two results.
 	Noise       float64      `json:"noise"`
 	Differences []Difference `json:"differences"`
 	Unchanged   []string     `json:"unchanged"`
@@ -41,7 +41,7 @@ const (
 	DecodeAllocs  Metric = "decode_allocs"
 )
 
-// A Difference is one change in one codec. That of a status has no figures.
+// A Difference is one change in one codec. A change of status has no figures.
 type Difference struct {
 	Codec     string  `json:"codec"` // with its mode
 	Metric    Metric  `json:"metric"`
@@ -64,11 +64,11 @@ func (d Difference) Exceeds(limit float64) bool {
 	return false
 }
 
-// Compare sets the codecs of two studies side by side, or only those named.
+// Compare compares the codecs of two results, or only those named.
 func Compare(before, after *result.Bench, names ...string) *Comparison {
-	c := &Comparison{Differences: []Difference{}, Unchanged: []string{}, Warnings: unlike(before, after)}
+	c := &Comparison{Differences: []Difference{}, Unchanged: []string{}, Warnings: settingWarnings(before, after)}
 	for _, s := range []*result.Bench{before, after} {
-		c.Noise = max(c.Noise, selfDifference(s, result.Encode.CPU), selfDifference(s, result.Decode.CPU))
+		c.Noise = max(c.Noise, controlNoise(s, result.Encode.CPU), controlNoise(s, result.Decode.CPU))
 	}
 	olds, news := rows(before, names), rows(after, names)
 	for _, now := range news {
@@ -77,7 +77,7 @@ func Compare(before, after *result.Bench, names ...string) *Comparison {
 			c.Added = append(c.Added, now.Label())
 			continue
 		}
-		found := differences(olds[i], now, max(c.Noise, leastTime))
+		found := differences(olds[i], now, max(c.Noise, minTimeChange))
 		if c.Differences = append(c.Differences, found...); len(found) == 0 {
 			c.Unchanged = append(c.Unchanged, now.Label())
 		}
@@ -86,14 +86,14 @@ func Compare(before, after *result.Bench, names ...string) *Comparison {
 	for _, m := range olds {
 		c.Removed = append(c.Removed, m.Label())
 	}
-	if shift, ok := commonShift(before, after); ok && max(shift, 1/shift)-1 > max(c.Noise, wobble) {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("Most codecs moved together, by %+.0f%%: the machine, the toolchain or the data "+
+	if shift, ok := commonShift(before, after); ok && max(shift, 1/shift)-1 > max(c.Noise, minDrift) {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("Most codecs changed together, by %+.0f%%: the machine, the toolchain or the data "+
 			"is a likelier cause than any one codec.", 100*(shift-1)))
 	}
 	return c
 }
 
-// rows lists the named codecs of a study, or all, each followed by its other modes.
+// rows lists the named codecs of a result, or all, each followed by its other modes.
 func rows(s *result.Bench, names []string) []result.Measurement {
 	var all []result.Measurement
 	for _, m := range s.Codecs {
@@ -131,12 +131,12 @@ func differences(old, now result.Measurement, noise float64) []Difference {
 		}
 		// A pool that is refilled after a collection moves the count by a fraction.
 		if max(old.Allocs, now.Allocs)-min(old.Allocs, now.Allocs) >= 0.5 {
-			note(allocs, old.Allocs, now.Allocs, leastTime)
+			note(allocs, old.Allocs, now.Allocs, minTimeChange)
 		}
 	}
 	operation(EncodeTime, EncodeAllocs, old.Encode, now.Encode)
 	operation(DecodeTime, DecodeAllocs, old.Decode, now.Decode)
-	note(EncodedSize, old.EncodedBytes, now.EncodedBytes, leastCount)
+	note(EncodedSize, old.EncodedBytes, now.EncodedBytes, minCountChange)
 	return found
 }
 
@@ -155,8 +155,8 @@ func commonShift(before, after *result.Bench) (ratio float64, ok bool) {
 	return result.NewEstimate(ratios).Median, true
 }
 
-// unlike says how the conditions of two studies differ.
-func unlike(before, after *result.Bench) []string {
+// settingWarnings says how the conditions of two results differ.
+func settingWarnings(before, after *result.Bench) []string {
 	type condition struct {
 		name     string
 		old, now any
@@ -173,7 +173,7 @@ func unlike(before, after *result.Bench) []string {
 		warning    string
 		conditions []condition
 	}{
-		{"The machines differ, so their times do not compare", []condition{
+		{"The machines differ, so their times are not comparable", []condition{
 			{"CPU", a.CPU, b.CPU}, {"platform", a.Platform, b.Platform}, {"GOMAXPROCS", a.GOMAXPROCS, b.GOMAXPROCS},
 			{"governor", a.Governor, b.Governor}, {"pinning", a.Pinning, b.Pinning},
 			{"CPU quota", a.Throttling.Quota, b.Throttling.Quota}, {"NUMA nodes", max(len(a.Nodes), 1), max(len(b.Nodes), 1)},

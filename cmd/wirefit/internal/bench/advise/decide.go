@@ -9,96 +9,96 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-// The margins are fixed, and wider than the noise of a shared machine. A margin
-// drawn from the intervals would move from run to run, and the pick with it.
+// The margins are fixed, and wider than the noise of a shared machine. A margin derived from
+// the intervals would vary from run to run, and so would the pick.
 const (
-	tieMargin    = 1.15 // the least lead of one replacement over another that is no tie
-	importMargin = 1.2  // the speedup that is worth an import
-	choreMargin  = 1.5  // and a generator or a conversion
-	formatMargin = 3.0  // and another format, over the best that keeps this one
-	formatSize   = 2.0 / 3
-	// trifle is the fraction of today's time by which one replacement must lead
+	tieMargin       = 1.15 // a smaller lead of one replacement over another is a tie
+	importMargin    = 1.2  // the speedup that is worth changing an import
+	extraWorkMargin = 1.5  // the speedup that is worth a generator or a conversion
+	formatMargin    = 3.0  // the speedup, over the best codec of this format, that is worth another format
+	formatSize      = 2.0 / 3
+	// minLead is the fraction of today's time by which one replacement must lead
 	// another, or the more established is taken.
-	trifle = 0.03
-	// wobble is how far a ratio is taken to move between runs, at the least.
-	wobble = 0.05
+	minLead = 0.03
+	// minDrift is the least by which a ratio is assumed to vary between runs.
+	minDrift = 0.05
 )
 
-// Decide gives the verdict on a study. Rules narrow the field, and then the
-// measurements rank it.
+// Decide gives the verdict on a result. Rules exclude some codecs, and the measurements rank
+// the rest.
 func Decide(s *result.Bench, needs Needs, service Service) *Verdict {
-	j := judge{field: newField(s, service), needs: needs, scale: 1}
-	r := j.rule()
-	v := &Verdict{Needs: needs, Pick: j.pick(r), Options: j.options(r, service), Caveats: j.caveats(service)}
+	ad := advisor{candidateSet: newCandidateSet(s, service), needs: needs, scale: 1}
+	r := ad.decide()
+	v := &Verdict{Needs: needs, Pick: ad.pick(r), Options: ad.options(r, service), Caveats: ad.caveats(service)}
 	for _, m := range s.Codecs {
-		i := slices.IndexFunc(j.candidates, func(c *candidate) bool { return c.Name == m.Name })
-		if i >= 0 && j.exclusion(j.candidates[i]) != "" {
-			v.Excluded = append(v.Excluded, Exclusion{m.Name, j.exclusion(j.candidates[i])})
+		i := slices.IndexFunc(ad.candidates, func(c *candidate) bool { return c.Name == m.Name })
+		if i >= 0 && ad.exclusion(ad.candidates[i]) != "" {
+			v.Excluded = append(v.Excluded, Exclusion{m.Name, ad.exclusion(ad.candidates[i])})
 		}
 	}
-	if !j.current.measured() {
+	if !ad.current.measured() {
 		return v
 	}
 	if c := cmp.Or(r.winner, r.sameFormat, r.newFormat); c != nil {
-		v.Formulas = j.formulas(c, service)
+		v.Formulas = ad.formulas(c, service)
 	}
 	if needs.Use == "" {
-		for _, j.needs.Use = range Uses() {
-			v.ByUse = append(v.ByUse, j.pick(j.rule()))
+		for _, ad.needs.Use = range Uses() {
+			v.ByUse = append(v.ByUse, ad.pick(ad.decide()))
 		}
 	}
 	return v
 }
 
-// A judge weighs a field for one set of needs.
-type judge struct {
-	*field
+// An advisor chooses among the candidates for one set of needs.
+type advisor struct {
+	*candidateSet
 	needs Needs
 	scale float64 // of every margin
 }
 
-// A ruling is a verdict without its words. Any candidate in it may be nil.
-type ruling struct {
+// A decision is a verdict without its text. Any candidate in it may be nil.
+type decision struct {
 	sameFormat, newFormat *candidate // the best of each kind
 	// stay is the best that can be done without changing the format: sameFormat
 	// or the current codec.
 	stay   *candidate
 	winner *candidate // nil to keep the current codec
-	move   Action
+	action Action
 }
 
-func (j judge) rule() ruling {
-	r := ruling{move: Keep}
-	if !j.current.measured() {
+func (ad advisor) decide() decision {
+	r := decision{action: Keep}
+	if !ad.current.measured() {
 		return r
 	}
-	same, others := j.eligible()
-	if j.objection() == "" {
-		r.stay = j.current
+	same, others := ad.eligible()
+	if ad.objection() == "" {
+		r.stay = ad.current
 	}
-	worthwhile := where(same, func(c *candidate) bool { return r.stay == nil || j.beats(c, j.current, j.margin(c)) })
-	if r.sameFormat = j.best(worthwhile); r.sameFormat != nil {
-		r.move, r.winner, r.stay = ChangeImport, r.sameFormat, r.sameFormat
+	worthwhile := where(same, func(c *candidate) bool { return r.stay == nil || ad.beats(c, ad.current, ad.margin(c)) })
+	if r.sameFormat = ad.best(worthwhile); r.sameFormat != nil {
+		r.action, r.winner, r.stay = ChangeImport, r.sameFormat, r.sameFormat
 	} else {
-		r.sameFormat = j.best(same)
+		r.sameFormat = ad.best(same)
 	}
 
-	formats := j.bestOfEachFormat(others)
-	paying := where(formats, func(c *candidate) bool { return r.stay == nil || j.pays(c, r.stay) })
-	if r.newFormat = j.preferred(paying); r.newFormat == nil {
-		r.newFormat = j.preferred(formats)
-	} else if j.needs.Use != "" || j.wrongFormat(j.current) != "" { // no other format suits every use
-		r.move, r.winner = ChangeFormat, r.newFormat
+	formats := ad.bestOfEachFormat(others)
+	worthIt := where(formats, func(c *candidate) bool { return r.stay == nil || ad.worthMigrating(c, r.stay) })
+	if r.newFormat = ad.preferred(worthIt); r.newFormat == nil {
+		r.newFormat = ad.preferred(formats)
+	} else if ad.needs.Use != "" || ad.wrongFormat(ad.current) != "" { // no other format suits every use
+		r.action, r.winner = ChangeFormat, r.newFormat
 	}
 	return r
 }
 
 // eligible returns the candidates that the rules leave, by whether they keep the format.
-func (j judge) eligible() (same, others []*candidate) {
-	for _, c := range j.candidates {
+func (ad advisor) eligible() (same, others []*candidate) {
+	for _, c := range ad.candidates {
 		switch {
-		case j.exclusion(c) != "":
-		case j.keepsFormat(c):
+		case ad.exclusion(c) != "":
+		case ad.keepsFormat(c):
 			same = append(same, c)
 		default:
 			others = append(others, c)
@@ -108,63 +108,63 @@ func (j judge) eligible() (same, others []*candidate) {
 }
 
 // beats reports whether a is faster than b by the margin, and beyond the noise.
-func (j judge) beats(a, b *candidate, margin float64) bool {
+func (ad advisor) beats(a, b *candidate, margin float64) bool {
 	ratio, consistent := lead(a.cpu, b.cpu)
-	return consistent && ratio >= max(margin*j.scale, 1+j.noise)
+	return consistent && ratio >= max(margin*ad.scale, 1+ad.noise)
 }
 
-// margin is the speedup that is worth the move to a codec of the current format.
-func (j judge) margin(c *candidate) float64 {
-	if len(j.chores(c)) > 0 {
-		return choreMargin
+// margin is the speedup that is worth switching to a codec of the current format.
+func (ad advisor) margin(c *candidate) float64 {
+	if len(ad.extraWork(c)) > 0 {
+		return extraWorkMargin
 	}
 	return importMargin
 }
 
-// best returns the most established candidate that no other clearly outruns.
-func (j judge) best(candidates []*candidate) *candidate {
+// best returns the most established candidate that no other clearly beats.
+func (ad advisor) best(candidates []*candidate) *candidate {
 	return firstUnbeaten(candidates, func(a, b *candidate) bool {
-		return j.beats(a, b, max(tieMargin, 1+trifle*a.speedup(j.current)))
+		return ad.beats(a, b, max(tieMargin, 1+minLead*a.speedup(ad.current)))
 	})
 }
 
-// bestOfEachFormat orders its result as the use leans.
-func (j judge) bestOfEachFormat(candidates []*candidate) []*candidate {
+// bestOfEachFormat orders its result by the use's preference.
+func (ad advisor) bestOfEachFormat(candidates []*candidate) []*candidate {
 	var bests []*candidate
 	for _, c := range candidates {
 		alike := func(other *candidate) bool { return other.wire() == c.wire() }
 		if !slices.ContainsFunc(bests, alike) {
-			bests = append(bests, j.best(where(candidates, alike)))
+			bests = append(bests, ad.best(where(candidates, alike)))
 		}
 	}
-	slices.SortStableFunc(bests, func(a, b *candidate) int { return cmp.Compare(j.leaning(a), j.leaning(b)) })
+	slices.SortStableFunc(bests, func(a, b *candidate) int { return cmp.Compare(ad.formatRank(a), ad.formatRank(b)) })
 	return bests
 }
 
-// preferred returns the format that the use leans to, unless another is so much
-// faster that it would be worth a second migration.
-func (j judge) preferred(formats []*candidate) *candidate {
-	return firstUnbeaten(formats, func(a, b *candidate) bool { return j.beats(a, b, formatMargin) })
+// preferred returns the format that the use prefers, unless another is so much faster that it
+// would be worth a second migration.
+func (ad advisor) preferred(formats []*candidate) *candidate {
+	return firstUnbeaten(formats, func(a, b *candidate) bool { return ad.beats(a, b, formatMargin) })
 }
 
-// pays reports whether another format is worth its migration, when stay could be
-// had without one.
-func (j judge) pays(c, stay *candidate) bool {
-	return j.beats(c, stay, formatMargin) || j.paysInBytes(c, stay)
+// worthMigrating reports whether another format is worth a migration, compared with stay,
+// which needs none.
+func (ad advisor) worthMigrating(c, stay *candidate) bool {
+	return ad.beats(c, stay, formatMargin) || ad.worthMigratingForSize(c, stay)
 }
 
-func (j judge) paysInBytes(c, stay *candidate) bool {
-	return c.size(stay) <= formatSize && !j.loses(c, result.Value) &&
-		j.beats(c, j.current, importMargin) && !j.beats(stay, c, importMargin)
+func (ad advisor) worthMigratingForSize(c, stay *candidate) bool {
+	return c.size(stay) <= formatSize && !ad.loses(c, result.Value) &&
+		ad.beats(c, ad.current, importMargin) && !ad.beats(stay, c, importMargin)
 }
 
 // runnerUp returns the codec that would win if the ratios moved as they do between
 // runs, if that is another.
-func (j judge) runnerUp(r ruling) *candidate {
-	drift := 1 + max(wobble, j.noise)
-	for _, j.scale = range []float64{drift, 1 / drift} {
-		if other := j.rule(); other.winner != r.winner {
-			return cmp.Or(other.winner, j.current)
+func (ad advisor) runnerUp(r decision) *candidate {
+	drift := 1 + max(minDrift, ad.noise)
+	for _, ad.scale = range []float64{drift, 1 / drift} {
+		if other := ad.decide(); other.winner != r.winner {
+			return cmp.Or(other.winner, ad.current)
 		}
 	}
 	return nil
@@ -176,7 +176,7 @@ func firstUnbeaten(candidates []*candidate, beats func(a, b *candidate) bool) *c
 			return c
 		}
 	}
-	return fastest(candidates) // there are none, or wild rounds made a cycle
+	return fastest(candidates) // there are none, or outliers made a cycle
 }
 
 func fastest(candidates []*candidate) *candidate {

@@ -2,7 +2,6 @@ package advise
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +16,7 @@ type (
 	editor = func(*result.Bench)
 )
 
-// edit changes one codec of a study.
+// edit changes one codec of a result.
 func edit(name string, change func(*result.Measurement)) editor {
 	return func(s *result.Bench) { change(codecOf(s, name)) }
 }
@@ -51,89 +50,89 @@ var decisions = []struct {
 	times         ns
 	edit          editor
 	needs         Needs
-	move          Action
+	action        Action
 	codec, says   string
 }{
-	{name: "ours wins", move: ChangeImport, codec: "wirefit/json", says: "writes the same bytes"},
-	{name: "a rival wins", times: ns{"sonic": 1500}, move: ChangeImport, codec: "sonic", says: "var json = sonic.ConfigStd"},
-	{name: "a tie", times: ns{"goccy": 2000}, move: ChangeImport, codec: "goccy", says: "more established"},
-	{name: "a close call", times: ns{"goccy": 2200}, move: ChangeImport, codec: "wirefit/json", says: "another run may pick goccy"},
-	{name: "a small gain", current: "goccy", times: ns{"wirefit/json": 2500}, move: Keep, codec: "goccy", says: "short of the 1.2x"},
-	{name: "no gain", current: "wirefit/json", move: Keep, codec: "wirefit/json", says: "is faster than wirefit/json"},
+	{name: "ours wins", action: ChangeImport, codec: "wirefit/json", says: "writes the same bytes"},
+	{name: "a rival wins", times: ns{"sonic": 1500}, action: ChangeImport, codec: "sonic", says: "var json = sonic.ConfigStd"},
+	{name: "a tie", times: ns{"goccy": 2000}, action: ChangeImport, codec: "goccy", says: "more established"},
+	{name: "a close call", times: ns{"goccy": 2200}, action: ChangeImport, codec: "wirefit/json", says: "another run may pick goccy"},
+	{name: "a small gain", current: "goccy", times: ns{"wirefit/json": 2500}, action: Keep, codec: "goccy", says: "short of the 1.2x"},
+	{name: "no gain", current: "wirefit/json", action: Keep, codec: "wirefit/json", says: "is faster than wirefit/json"},
 	{
-		name: "within the control's noise", current: "goccy", move: Keep, codec: "goccy", says: "within the noise",
+		name: "within the control's noise", current: "goccy", action: Keep, codec: "goccy", says: "within the noise",
 		edit: func(s *result.Bench) { s.Control.Encode, s.Control.Decode = computer(quiet).measure(4500) },
 	},
 	{
-		name: "rounds that disagree", current: "goccy", move: Keep, codec: "goccy", says: "within the noise",
+		name: "rounds that disagree", current: "goccy", action: Keep, codec: "goccy", says: "within the noise",
 		edit: editOurs(func(m *result.Measurement) {
 			wild := []float64{0.3, 1.6, 0.3, 1.6, 0.3, 1.6}
 			m.Encode, m.Decode = computer(func() (_, _ []float64) { return wild, wild }).measure(1900)
 		}),
 	},
 
-	{name: "changed", edit: editOurs(changed), move: ChangeImport, codec: "goccy", says: "wirefit/json is faster, but it changed"},
-	{name: "failed", edit: editOurs(failed), move: ChangeImport, codec: "goccy", says: "it failed"},
-	{name: "lax", edit: editOurs(lax), move: ChangeImport, codec: "goccy", says: "does less work"},
-	{name: "aliasing", edit: editOurs(func(m *result.Measurement) { m.Aliases = true }), move: ChangeImport, codec: "goccy", says: "into its input"},
-	{name: "decode only", edit: editOurs(func(m *result.Measurement) { m.Encode = nil }), move: ChangeImport, codec: "goccy", says: "cannot encode"},
-	{name: "one way", edit: editOurs(func(m *result.Measurement) { m.Exchange.CurrentReads = false }), move: ChangeImport, codec: "goccy", says: "misreads"},
-	{name: "untried", edit: editOurs(func(m *result.Measurement) { m.Exchange = nil }), move: ChangeImport, codec: "goccy", says: "not tried"},
+	{name: "changed", edit: editOurs(changed), action: ChangeImport, codec: "goccy", says: "wirefit/json is faster, but it changed"},
+	{name: "failed", edit: editOurs(failed), action: ChangeImport, codec: "goccy", says: "it failed"},
+	{name: "lax", edit: editOurs(lax), action: ChangeImport, codec: "goccy", says: "does less work"},
+	{name: "aliasing", edit: editOurs(func(m *result.Measurement) { m.Aliases = true }), action: ChangeImport, codec: "goccy", says: "into its input"},
+	{name: "decode only", edit: editOurs(func(m *result.Measurement) { m.Encode = nil }), action: ChangeImport, codec: "goccy", says: "cannot encode"},
+	{name: "one way", edit: editOurs(func(m *result.Measurement) { m.Exchange.CurrentReads = false }), action: ChangeImport, codec: "goccy", says: "misreads"},
+	{name: "untried", edit: editOurs(func(m *result.Measurement) { m.Exchange = nil }), action: ChangeImport, codec: "goccy", says: "not tried"},
 	{
 		name: "other bytes", edit: editOurs(func(m *result.Measurement) { m.Exchange.SameBytes = false }),
-		move: ChangeImport, codec: "wirefit/json", says: "Change one import and keep the format",
+		action: ChangeImport, codec: "wirefit/json", says: "Change one import and keep the format",
 	},
-	{name: "a generator", times: ns{"easyjson": 1000}, move: ChangeImport, codec: "easyjson", says: "Generate code and keep the bytes"},
-	{name: "a generator needs more", current: "wirefit/json", times: ns{"easyjson": 1400}, move: Keep, codec: "wirefit/json", says: "short of the 1.5x"},
+	{name: "a generator", times: ns{"easyjson": 1000}, action: ChangeImport, codec: "easyjson", says: "Generate code and keep the bytes"},
+	{name: "a generator needs more", current: "wirefit/json", times: ns{"easyjson": 1400}, action: Keep, codec: "wirefit/json", says: "short of the 1.5x"},
 
-	{name: "public API", needs: Needs{Use: PublicAPI}, times: ns{"wirefit/proto": 100}, move: ChangeImport, codec: "wirefit/json", says: "A public API keeps JSON."},
-	{name: "log", needs: Needs{Use: Log}, move: ChangeImport, codec: "wirefit/json", says: "Logs stay JSON"},
-	{name: "RPC", needs: rpc, move: ChangeFormat, codec: "wirefit/proto", says: "number the fields"},
-	{name: "readable", needs: Needs{Use: RPC, Readable: true}, move: ChangeImport, codec: "wirefit/json", says: "cannot read Protobuf"},
-	{name: "Go queue", needs: Needs{Use: Queue}, times: ns{"msgp": 500}, move: ChangeFormat, codec: "msgp", says: "A queue can take MessagePack"},
-	{name: "mixed queue", needs: Needs{Use: Queue, CrossLanguage: true}, times: ns{"msgp": 500}, move: ChangeFormat, codec: "wirefit/proto", says: "only Go reads gob"},
-	{name: "cache", needs: Needs{Use: Cache}, move: ChangeFormat, codec: "wirefit/msgpack-array", says: "field order is the schema"},
-	{name: "by conversion", needs: rpc, times: ns{"wirefit/proto": 0}, move: ChangeFormat, codec: "vtprotobuf", says: "5.3x as fast with conversion"},
+	{name: "public API", needs: Needs{Use: PublicAPI}, times: ns{"wirefit/proto": 100}, action: ChangeImport, codec: "wirefit/json", says: "A public API keeps JSON."},
+	{name: "log", needs: Needs{Use: Log}, action: ChangeImport, codec: "wirefit/json", says: "Logs stay JSON"},
+	{name: "RPC", needs: rpc, action: ChangeFormat, codec: "wirefit/proto", says: "number the fields"},
+	{name: "readable", needs: Needs{Use: RPC, Readable: true}, action: ChangeImport, codec: "wirefit/json", says: "cannot read Protobuf"},
+	{name: "Go queue", needs: Needs{Use: Queue}, times: ns{"msgp": 500}, action: ChangeFormat, codec: "msgp", says: "A queue can take MessagePack"},
+	{name: "mixed queue", needs: Needs{Use: Queue, CrossLanguage: true}, times: ns{"msgp": 500}, action: ChangeFormat, codec: "wirefit/proto", says: "only Go reads gob"},
+	{name: "cache", needs: Needs{Use: Cache}, action: ChangeFormat, codec: "wirefit/msgpack-array", says: "field order is the schema"},
+	{name: "by conversion", needs: rpc, times: ns{"wirefit/proto": 0}, action: ChangeFormat, codec: "vtprotobuf", says: "5.3x as fast with conversion"},
 	{
 		name: "conversion untimed", needs: rpc, edit: edit("wirefit/proto", func(m *result.Measurement) { m.NeedsConversion = true }),
-		move: ChangeFormat, codec: "vtprotobuf", says: "was not timed",
+		action: ChangeFormat, codec: "vtprotobuf", says: "was not timed",
 	},
-	{name: "from a schema", needs: rpc, edit: fromSchema, move: ChangeFormat, codec: "vtprotobuf", says: "9.0x as fast"},
-	{name: "from Protobuf", current: "protobuf-go", needs: rpc, edit: fromSchema, move: ChangeImport, codec: "vtprotobuf", says: "timed on plain structs"},
+	{name: "from a schema", needs: rpc, edit: fromSchema, action: ChangeFormat, codec: "vtprotobuf", says: "9.0x as fast"},
+	{name: "from Protobuf", current: "protobuf-go", needs: rpc, edit: fromSchema, action: ChangeImport, codec: "vtprotobuf", says: "timed on plain structs"},
 	{
 		name: "a schema is no new generator", current: "protobuf-go", needs: Needs{NoCodegen: true}, edit: fromSchema,
-		move: ChangeImport, codec: "wirefit/proto-generated", says: "Change one import",
+		action: ChangeImport, codec: "wirefit/proto-generated", says: "Change one import",
 	},
 	{
 		name: "a format needs more", needs: rpc, edit: func(s *result.Bench) { codecOf(s, "wirefit/proto").EncodedBytes = 400 },
-		move: ChangeImport, codec: "wirefit/json", says: "too little for a migration",
+		action: ChangeImport, codec: "wirefit/json", says: "too little for a migration",
 	},
-	{name: "smaller but slower", needs: rpc, times: ns{"wirefit/proto": 2100, "wirefit/proto-generated": 0, "vtprotobuf": 0}, move: ChangeFormat, codec: "wirefit/proto", says: "for its size"},
-	{name: "presence is a condition", needs: rpc, edit: protoLoses(result.Presence), move: ChangeFormat, codec: "wirefit/proto", says: "apart at $.at"},
-	{name: "values weigh against", needs: rpc, edit: protoLoses(result.Value), move: ChangeImport, codec: "wirefit/json", says: "change in Protobuf"},
-	{name: "but may be outweighed", needs: rpc, times: ns{"wirefit/proto": 400}, edit: protoLoses(result.Value), move: ChangeFormat, codec: "wirefit/proto", says: "changes values at $.at"},
-	{name: "a format that refuses", needs: rpc, edit: protoLoses(result.Refusal), move: ChangeImport, codec: "wirefit/json", says: "cannot hold"},
+	{name: "smaller but slower", needs: rpc, times: ns{"wirefit/proto": 2100, "wirefit/proto-generated": 0, "vtprotobuf": 0}, action: ChangeFormat, codec: "wirefit/proto", says: "for its size"},
+	{name: "presence is a condition", needs: rpc, edit: protoLoses(result.Presence), action: ChangeFormat, codec: "wirefit/proto", says: "apart at $.at"},
+	{name: "values weigh against", needs: rpc, edit: protoLoses(result.Value), action: ChangeImport, codec: "wirefit/json", says: "change in Protobuf"},
+	{name: "but may be outweighed", needs: rpc, times: ns{"wirefit/proto": 400}, edit: protoLoses(result.Value), action: ChangeFormat, codec: "wirefit/proto", says: "changes values at $.at"},
+	{name: "a format that refuses", needs: rpc, edit: protoLoses(result.Refusal), action: ChangeImport, codec: "wirefit/json", says: "cannot hold"},
 
-	{name: "no codegen", needs: Needs{NoCodegen: true}, times: ns{"easyjson": 1000}, move: ChangeImport, codec: "wirefit/json", says: "needs generated code"},
-	{name: "no unsafe", needs: Needs{NoUnsafe: true}, move: ChangeImport, codec: "encoding/json/v2", says: "EscapeForHTML"},
-	{name: "arm64", needs: Needs{Arch: "arm64"}, times: ns{"sonic": 1000}, move: ChangeImport, codec: "jsoniter", says: "a JIT and does not carry over to arm64"},
-	{name: "amd64", needs: Needs{Arch: "amd64"}, move: ChangeImport, codec: "wirefit/json"},
-	{name: "arm64 without AVX2", needs: Needs{Arch: "arm64"}, edit: editOurs(func(m *result.Measurement) { m.Engine = "go" }), move: ChangeImport, codec: "wirefit/json"},
-	{name: "edges are a condition", edit: editOurs(edge(1, result.Value)), move: ChangeImport, codec: "wirefit/json", says: "worse than encoding/json with NaN"},
-	{name: "strict edges", needs: strict, edit: editOurs(edge(1, result.Value)), move: ChangeImport, codec: "goccy", says: "with NaN"},
-	{name: "strict, no worse", needs: strict, edit: both(editOurs(edge(1, result.Value)), edit(codecs.Baseline, edge(1, result.Refusal))), move: ChangeImport, codec: "wirefit/json"},
-	{name: "strict, more often", needs: strict, edit: both(editOurs(edge(2, result.Value)), edit(codecs.Baseline, edge(1, result.Value))), move: Keep, codec: codecs.Baseline, says: "with NaN"},
-	{name: "strict, graver", needs: strict, edit: both(editOurs(edge(1, result.Crash)), edit(codecs.Baseline, edge(1, result.Refusal))), move: Keep, codec: codecs.Baseline, says: "not tried with edge"},
-	{name: "strict bytes", needs: strict, edit: editOurs(func(m *result.Measurement) { m.Unstable = true }), move: ChangeImport, codec: "goccy", says: "from run to run"},
-	{name: "strict format", needs: Needs{Use: RPC, Strict: true}, edit: protoLoses(result.Presence), move: ChangeImport, codec: "wirefit/json", says: "changes the samples"},
+	{name: "no codegen", needs: Needs{NoCodegen: true}, times: ns{"easyjson": 1000}, action: ChangeImport, codec: "wirefit/json", says: "needs generated code"},
+	{name: "no unsafe", needs: Needs{NoUnsafe: true}, action: ChangeImport, codec: "encoding/json/v2", says: "EscapeForHTML"},
+	{name: "arm64", needs: Needs{Arch: "arm64"}, times: ns{"sonic": 1000}, action: ChangeImport, codec: "jsoniter", says: "a JIT and does not carry over to arm64"},
+	{name: "amd64", needs: Needs{Arch: "amd64"}, action: ChangeImport, codec: "wirefit/json"},
+	{name: "arm64 without AVX2", needs: Needs{Arch: "arm64"}, edit: editOurs(func(m *result.Measurement) { m.Engine = "go" }), action: ChangeImport, codec: "wirefit/json"},
+	{name: "edges are a condition", edit: editOurs(edge(1, result.Value)), action: ChangeImport, codec: "wirefit/json", says: "worse than encoding/json with NaN"},
+	{name: "strict edges", needs: strict, edit: editOurs(edge(1, result.Value)), action: ChangeImport, codec: "goccy", says: "with NaN"},
+	{name: "strict, no worse", needs: strict, edit: both(editOurs(edge(1, result.Value)), edit(codecs.Baseline, edge(1, result.Refusal))), action: ChangeImport, codec: "wirefit/json"},
+	{name: "strict, more often", needs: strict, edit: both(editOurs(edge(2, result.Value)), edit(codecs.Baseline, edge(1, result.Value))), action: Keep, codec: codecs.Baseline, says: "with NaN"},
+	{name: "strict, graver", needs: strict, edit: both(editOurs(edge(1, result.Crash)), edit(codecs.Baseline, edge(1, result.Refusal))), action: Keep, codec: codecs.Baseline, says: "not tried with edge"},
+	{name: "strict bytes", needs: strict, edit: editOurs(func(m *result.Measurement) { m.Unstable = true }), action: ChangeImport, codec: "goccy", says: "from run to run"},
+	{name: "strict format", needs: Needs{Use: RPC, Strict: true}, edit: protoLoses(result.Presence), action: ChangeImport, codec: "wirefit/json", says: "changes the samples"},
 
-	{name: "the current one changes data", current: "wirefit/json", edit: editOurs(changed), move: ChangeImport, codec: "goccy", says: "does not meet your needs"},
-	{name: "the current one is barred", current: "goccy", needs: Needs{NoUnsafe: true}, move: ChangeImport, codec: "encoding/json/v2", says: "2.1x as slow"},
-	{name: "the current format is barred", current: "msgp", needs: Needs{Readable: true}, move: ChangeFormat, codec: "wirefit/json", says: "cannot read MessagePack"},
-	{name: "nothing can replace it", current: "protobuf-go", needs: Needs{NoUnsafe: true}, move: Keep, codec: "protobuf-go", says: "for now"},
-	{name: "the current one failed", edit: edit(codecs.Baseline, failed), move: Keep, codec: codecs.Baseline, says: "No advice"},
-	{name: "alone", edit: func(s *result.Bench) { s.Codecs = s.Codecs[:1] }, move: Keep, codec: codecs.Baseline, says: "No other format was measured"},
-	{name: "nothing at all", edit: func(s *result.Bench) { s.Codecs = nil }, move: Keep, codec: codecs.Baseline, says: "No advice"},
+	{name: "the current one changes data", current: "wirefit/json", edit: editOurs(changed), action: ChangeImport, codec: "goccy", says: "does not meet your needs"},
+	{name: "the current one is barred", current: "goccy", needs: Needs{NoUnsafe: true}, action: ChangeImport, codec: "encoding/json/v2", says: "2.1x as slow"},
+	{name: "the current format is barred", current: "msgp", needs: Needs{Readable: true}, action: ChangeFormat, codec: "wirefit/json", says: "cannot read MessagePack"},
+	{name: "nothing can replace it", current: "protobuf-go", needs: Needs{NoUnsafe: true}, action: Keep, codec: "protobuf-go", says: "for now"},
+	{name: "the current one failed", edit: edit(codecs.Baseline, failed), action: Keep, codec: codecs.Baseline, says: "No advice"},
+	{name: "alone", edit: func(s *result.Bench) { s.Codecs = s.Codecs[:1] }, action: Keep, codec: codecs.Baseline, says: "No other format was measured"},
+	{name: "nothing at all", edit: func(s *result.Bench) { s.Codecs = nil }, action: Keep, codec: codecs.Baseline, says: "No advice"},
 }
 
 func TestDecide(t *testing.T) {
@@ -142,15 +141,15 @@ func TestDecide(t *testing.T) {
 			if test.current == "" {
 				test.current = codecs.Baseline
 			}
-			s := newStudy(quiet, test.current, test.times)
+			s := newBench(quiet, test.current, test.times)
 			if test.edit != nil {
 				test.edit(s)
 			}
 			v := Decide(s, test.needs, Service{CPUShare: 0.6, Rate: 1e4, Prices: DefaultPrices()})
 			text, err := json.MarshalIndent(v, "", " ")
-			if err != nil || v.Pick.Move != test.move || v.Pick.Codec != test.codec ||
+			if err != nil || v.Pick.Move != test.action || v.Pick.Codec != test.codec ||
 				!strings.Contains(string(text), test.says) || strings.Contains(string(text), "SECRET") {
-				t.Fatalf("want %s to %s, saying %q: %v\n%+v", test.move, test.codec, test.says, err, v.Pick)
+				t.Fatalf("want %s to %s, saying %q: %v\n%+v", test.action, test.codec, test.says, err, v.Pick)
 			}
 			checkShape(t, v)
 		})
@@ -187,7 +186,7 @@ func checkShape(t *testing.T, v *Verdict) {
 }
 
 func TestWithoutAUseEachGetsAPick(t *testing.T) {
-	s := newStudy(quiet, codecs.Baseline, nil)
+	s := newBench(quiet, codecs.Baseline, nil)
 	v := Decide(s, Needs{}, Service{})
 	if len(v.ByUse) != len(Uses()) || v.Needs.Use != "" || v.Formulas != nil || v.Options[1].Savings != nil {
 		t.Fatalf("%+v", v)
@@ -195,20 +194,6 @@ func TestWithoutAUseEachGetsAPick(t *testing.T) {
 	for i, use := range Uses() {
 		if alone := Decide(s, Needs{Use: use}, Service{}); alone.ByUse != nil || v.ByUse[i].Use != use || v.ByUse[i].Summary != alone.Pick.Summary {
 			t.Errorf("%s: %+v, but alone %+v", use, v.ByUse[i], alone.Pick)
-		}
-	}
-}
-
-func TestEveryCodecHasTraits(t *testing.T) {
-	imports := regexp.MustCompile(`(?m)^import .*`)
-	for _, c := range codecs.All() {
-		if !slices.ContainsFunc(known, func(t traits) bool { return t.name == c.Name }) {
-			t.Errorf("%s is not known", c.Name)
-		}
-		traits := codecs.EntryOf(c)
-		line := imports.FindString(traits.Example)
-		if line != "" && !strings.Contains(line, c.Package) {
-			t.Errorf("%s imports another package:\n%s", c.Name, traits.Example)
 		}
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-// A Race is the outcome among getters. Each list has the fastest, and then those
-// that cannot be told from it.
+// A GetterRanking ranks the getters. Each list has the fastest, and then those that tie with
+// it.
 type GetterRanking struct {
 	// Fastest is among those whose every answer was right.
 	Fastest []string `json:"fastest"`
@@ -17,9 +17,9 @@ type GetterRanking struct {
 	Validated []string `json:"fastest_checking_all"`
 }
 
-// NewRace ranks the getters among some codecs.
+// RankGetters ranks the getters among some codecs.
 func RankGetters(list []result.Measurement) GetterRanking {
-	// checking ranks those that missed nothing in the first so many places.
+	// checking ranks those that missed no fault in the first n places, for n = places.
 	checking := func(places int) []string {
 		return result.Decode.Leaders(slices.DeleteFunc(result.Decode.Sorted(list), func(m result.Measurement) bool {
 			return !m.Gets || m.Status != result.OK ||

@@ -17,7 +17,7 @@ type spec struct {
 	ns, convert, size float64
 }
 
-// orders are of the order of what the example measures.
+// orders have about the figures that the example measures.
 var orders = []spec{
 	{"encoding/json", codecs.JSON, 9000, 0, 440},
 	{"encoding/json/v2", codecs.JSON, 6000, 0, 440},
@@ -49,8 +49,8 @@ func quiet() (encode, decode []float64) {
 	return rounds, rounds
 }
 
-// shared has slow spells that last a round, noise in each process and window, and
-// now and then a wild process.
+// shared has slow periods that last a round, noise in each process and window, and occasional
+// outliers.
 func shared(random *rand.Rand) computer {
 	spells := make([]float64, 6)
 	for i := range spells {
@@ -83,8 +83,8 @@ func (on computer) measure(ns float64) (encode, decode *result.Figures) {
 	return figures(ns/3, encodes), figures(2*ns/3, decodes)
 }
 
-// newStudy measures orders, with other times for some codecs; zero leaves one out.
-func newStudy(on computer, current string, times map[string]float64) *result.Bench {
+// newBench measures orders, with other times for some codecs; zero leaves one out.
+func newBench(on computer, current string, times map[string]float64) *result.Bench {
 	s := &result.Bench{Current: current, Setting: result.Setting{Platform: "linux/amd64", LiveHeap: result.DefaultLiveHeap}, Input: result.Input{Messages: 400}}
 	today := orders[slices.IndexFunc(orders, func(c spec) bool { return c.name == current })]
 	for _, c := range orders {

@@ -8,15 +8,15 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-// A Service describes the program that the messages pass through. With the zero
-// value no savings are reckoned.
+// A Service describes the program that the messages pass through. With the zero value no
+// savings are calculated.
 type Service struct {
 	// CPUShare is the fraction of its CPU that the current codec takes.
 	CPUShare float64
 	// Profile gives that share instead, and the mix of reads and writes.
 	Profile *Profile
-	// Rate is in messages a second. Each is decoded once and encoded once, or with
-	// a Profile goes once through the commoner of the two.
+	// Rate is in messages per second. Each is decoded once and encoded once, or with a Profile
+	// goes once through the more frequent of the two.
 	Rate   float64
 	Prices Prices
 }
@@ -38,7 +38,7 @@ const (
 )
 
 // savings returns nil if nothing is known of the service.
-func (f *field) savings(c *candidate, service Service) *Savings {
+func (f *candidateSet) savings(c *candidate, service Service) *Savings {
 	var s Savings
 	var parts []string
 	if f.share > 0 {
@@ -75,7 +75,7 @@ func dollars(amount float64) string {
 }
 
 // traffic has raw messages first.
-func (f *field) traffic(c *candidate, service Service) []Traffic {
+func (f *candidateSet) traffic(c *candidate, service Service) []Traffic {
 	ns := f.current.cpu.Median - c.cpu.Median
 	lines := []Traffic{service.traffic("none", ns, f.current.EncodedBytes-c.EncodedBytes)}
 	for _, compression := range c.Compressed {
@@ -101,7 +101,7 @@ func (s Service) traffic(compression string, ns, bytes float64) Traffic {
 }
 
 // compressed finds one algorithm's figures for the current codec and for a candidate.
-func (f *field) compressed(c *candidate, name string) (today, then result.Compression, ok bool) {
+func (f *candidateSet) compressed(c *candidate, name string) (today, then result.Compression, ok bool) {
 	named := func(c result.Compression) bool { return c.Name == name }
 	i, k := slices.IndexFunc(f.current.Compressed, named), slices.IndexFunc(c.Compressed, named)
 	if i < 0 || k < 0 {
@@ -111,13 +111,13 @@ func (f *field) compressed(c *candidate, name string) (today, then result.Compre
 }
 
 // formulas works through the savings of one candidate.
-func (f *field) formulas(c *candidate, service Service) []string {
+func (f *candidateSet) formulas(c *candidate, service Service) []string {
 	s := f.savings(c, service)
 	if s == nil {
 		return nil
 	}
 	today, then := nanoseconds(f.current.cpu.Median), nanoseconds(c.cpu.Median)
-	lines := []string{fmt.Sprintf("Time a message = %s × decode + %s × encode = %s with %s, %s with %s.",
+	lines := []string{fmt.Sprintf("Time per message = %s × decode + %s × encode = %s with %s, %s with %s.",
 		figure(f.mix.Reads), figure(f.mix.Writes), today, f.current.Name, then, c.Name)}
 	if s.ServiceCPU != nil {
 		lines = append(lines, fmt.Sprintf("Service CPU saved = share × (1 - new time / old time) = %s × (1 - %s / %s) = %s.",
@@ -131,12 +131,12 @@ func (f *field) formulas(c *candidate, service Service) []string {
 	lines = append(lines,
 		fmt.Sprintf("Cores = rate × time saved = %s/s × (%s - %s) = %s.", rate, today, then, figure(raw.Cores)),
 		fmt.Sprintf("Bytes a day = rate × bytes saved × %d s = %s/s × %s × %[1]d s = %[4]s.", secondsPerDay, rate, bytes, volume(raw.BytesPerDay)),
-		fmt.Sprintf("Transfer time a message = bytes saved × 8 / link = %s × 8 / %s Mbit/s = %s.",
+		fmt.Sprintf("Transfer time per message = bytes saved × 8 / link = %s × 8 / %s Mbit/s = %s.",
 			bytes, exact(prices.LinkMbps), nanoseconds(raw.TransferNS)),
 		fmt.Sprintf("Cost a year = %s cores × %d h × $%s + %s GB × %d × $%s = %s.", figure(raw.Cores), hoursPerYear,
 			exact(prices.CoreHour), figure(raw.BytesPerDay/1e9), daysPerYear, exact(prices.Gigabyte), dollars(raw.CostPerYear)))
 	if len(s.Traffic) > 1 {
-		lines = append(lines, "Compressed lines take each message's compressed size, and add the time to compress it, but not to expand it.")
+		lines = append(lines, "Compressed lines take each message's compressed size, and add the time to compress it, but not to decompress it.")
 	}
 	return lines
 }

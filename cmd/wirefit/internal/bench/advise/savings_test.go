@@ -17,7 +17,7 @@ import (
 func near(got, want float64) bool { return math.Abs(got-want) <= 1e-6*math.Abs(want) }
 
 func TestSavings(t *testing.T) {
-	s := newStudy(quiet, codecs.Baseline, nil)
+	s := newBench(quiet, codecs.Baseline, nil)
 	codecOf(s, codecs.Baseline).Compressed = []result.Compression{{Name: "zstd", Alone: result.Packed{Bytes: 300, CPU: 5000}}}
 	codecOf(s, "wirefit/proto").Compressed = []result.Compression{{Name: "zstd", Alone: result.Packed{Bytes: 200, CPU: 3100}}}
 	v := Decide(s, rpc, Service{CPUShare: 0.6, Rate: 1e5, Prices: Prices{CoreHour: 0.05, Gigabyte: 0.01, LinkMbps: 100}})
@@ -40,7 +40,7 @@ func TestSavings(t *testing.T) {
 }
 
 func TestSavingsMayBeCosts(t *testing.T) {
-	v := Decide(newStudy(quiet, "goccy", ns{"encoding/json/v2": 5600}), Needs{NoUnsafe: true}, Service{CPUShare: 0.2})
+	v := Decide(newBench(quiet, "goccy", ns{"encoding/json/v2": 5600}), Needs{NoUnsafe: true}, Service{CPUShare: 0.2})
 	if saved := v.Options[1].Savings; !near(*saved.ServiceCPU, -0.2) || saved.Summary != "20% more CPU" {
 		t.Errorf("%+v", saved)
 	}
@@ -69,7 +69,7 @@ func TestRecordedProfile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := newStudy(quiet, codecs.Baseline, nil)
+	s := newBench(quiet, codecs.Baseline, nil)
 	codecOf(s, codecs.Baseline).Package = codecs.Baseline
 	sonic := codecOf(s, "sonic") // the fastest to decode, and the slowest to encode
 	_, sonic.Decode = computer(quiet).measure(900)

@@ -23,7 +23,7 @@ type Score struct {
 	// Absent names the strict peers that were timed on no row. A score without
 	// them flatters Wirefit.
 	Absent []string `json:"absent_peers,omitempty"`
-	// Missing names the rows that could not run for want of their data.
+	// Missing names the rows that could not run because their data is missing.
 	Missing []string `json:"missing_rows,omitempty"`
 	// Inexpressible names the rows that a codec for plain structs cannot have.
 	Inexpressible []string `json:"generated_only_rows,omitempty"`
@@ -146,7 +146,7 @@ func newRow(codec codecs.Codec, w result.Workload) Row {
 	return row
 }
 
-// byWall has figures ranked by wall time, in which waiting for another core shows.
+// byWall returns figures that rank by wall time, which includes waiting for another core.
 func byWall(f *result.Figures) *result.Figures {
 	if f == nil {
 		return nil

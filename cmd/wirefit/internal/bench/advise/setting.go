@@ -8,7 +8,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-// Departures lists the ways in which a setting is not that of a standard run.
+// Deviations lists the ways in which a setting differs from that of a standard run.
 func Deviations(s result.Setting) []string {
 	var all []string
 	switch memoryCap := machine.Size(s.MemoryCap); {
@@ -32,7 +32,7 @@ func Deviations(s result.Setting) []string {
 	return all
 }
 
-// unusual is the caveat of a verdict from such a setting.
+// unusual returns the caveat for a verdict from a setting with deviations.
 func unusual(s result.Setting) []string {
 	departures := Deviations(s)
 	if len(departures) == 0 {

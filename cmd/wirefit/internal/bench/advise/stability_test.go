@@ -30,14 +30,14 @@ func TestPickIsStableOnANoisyMachine(t *testing.T) {
 		picks := map[string]int{}
 		var spreads, noises []float64
 		for range runs {
-			s := newStudy(shared(random), test.current, test.times)
-			j := judge{field: newField(s, Service{}), needs: Needs{Use: test.use}, scale: 1}
-			if winner := j.rule().winner; winner != nil {
+			s := newBench(shared(random), test.current, test.times)
+			ad := advisor{candidateSet: newCandidateSet(s, Service{}), needs: Needs{Use: test.use}, scale: 1}
+			if winner := ad.decide().winner; winner != nil {
 				picks[winner.Name]++
 			} else {
 				picks[s.Current]++
 			}
-			spreads, noises = append(spreads, s.Control.Decode.CPU.Spread()), append(noises, selfDifference(s, result.Decode.CPU))
+			spreads, noises = append(spreads, s.Control.Decode.CPU.Spread()), append(noises, controlNoise(s, result.Decode.CPU))
 		}
 		slices.Sort(spreads)
 		slices.Sort(noises)

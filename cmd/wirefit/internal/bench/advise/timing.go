@@ -13,9 +13,9 @@ func mixOf(decoding, encoding float64, m result.Measurement) result.Mix {
 	return result.Mix{Reads: reads / max(reads, writes), Writes: writes / max(reads, writes)}
 }
 
-// selfDifference is how far the control of a study lies from its original, as a
-// fraction. It is 0 without a control.
-func selfDifference(s *result.Bench, cpu func(result.Measurement) result.Estimate) float64 {
+// controlNoise is the difference between a result's control and its original, as a fraction.
+// It is 0 without a control.
+func controlNoise(s *result.Bench, cpu func(result.Measurement) result.Estimate) float64 {
 	if s.Control == nil {
 		return 0
 	}
@@ -29,10 +29,10 @@ func selfDifference(s *result.Bench, cpu func(result.Measurement) result.Estimat
 
 // lead is how many times as fast as b a is, and whether the rounds agree on that.
 //
-// Each round is set against the same round, so that a slow spell of the machine
-// cancels. The ratios are joined by the Hodges-Lehmann estimator, which is steadier
-// than their median and still ignores a wild one. A single wild round in six is
-// enough to make the rank test call a tie, so winning three rounds in four counts too.
+// Each round is compared with the same round, so that a slow period of the machine cancels
+// out. The ratios are combined by the Hodges-Lehmann estimator, which is steadier than their
+// median and still ignores an outlier. One outlier in six rounds is enough to make the rank
+// test report a tie, so winning three rounds in four also counts.
 func lead(a, b result.Estimate) (ratio float64, consistent bool) {
 	n := min(len(a.Rounds), len(b.Rounds))
 	var means []float64

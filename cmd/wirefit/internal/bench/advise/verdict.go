@@ -28,21 +28,21 @@ const (
 type Verdict struct {
 	Needs Needs `json:"needs"`
 	Pick  Pick  `json:"pick"`
-	// Options has one for each Move, in their order.
+	// Options has one for each Action, in their order.
 	Options []Option `json:"options"`
 	// ByUse has the pick for each use, if Needs names none. Pick is then the one
 	// that suits them all.
 	ByUse    []Pick      `json:"by_use,omitempty"`
 	Excluded []Exclusion `json:"excluded,omitempty"`
 	Caveats  []string    `json:"caveats,omitempty"`
-	// Formulas show how savings were reckoned, with the figures that went in.
+	// Formulas show how the savings were calculated, with their inputs.
 	Formulas []string `json:"formulas,omitempty"`
 }
 
-// A Move is how much has to change.
+// An Action is how much has to change.
 type Action string
 
-// The moves, from the least work to the most.
+// The actions, from the least work to the most.
 const (
 	Keep         Action = "keep"
 	ChangeImport Action = "import"
@@ -55,10 +55,10 @@ type Pick struct {
 	Move    Action   `json:"move"`
 	Codec   string   `json:"codec"`
 	Summary string   `json:"summary"` // one line of at most 80 columns
-	Reasons []string `json:"reasons"` // that decided, the weightiest first
+	Reasons []string `json:"reasons"` // the most important first
 }
 
-// An Option is the best codec for one Move.
+// An Option is the best codec for one Action.
 type Option struct {
 	Move  Action `json:"move"`
 	Title string `json:"title"` // such as "Change one import and keep the bytes"
@@ -77,7 +77,7 @@ type Option struct {
 	Savings    *Savings `json:"savings,omitempty"`
 }
 
-// An Exclusion is a codec that the rules took out of the field.
+// An Exclusion is a codec that the rules exclude.
 type Exclusion struct {
 	Codec  string `json:"codec"`
 	Reason string `json:"reason"` // a phrase

@@ -31,7 +31,7 @@ type files map[string][]byte
 // package at dir lists the types as the variable Types.
 type typeCopy struct {
 	dir   string
-	needs []string // packages to download, beside a codec's adapter
+	needs []string // packages to download, besides a codec's adapter
 	// prepare fills in all that can be made without running another program.
 	prepare func(d *sourceSet) error
 	// generate, if set, then adds a generator's code.
@@ -64,8 +64,8 @@ type sourceSet struct {
 	*typeSet
 	dir   string
 	files files
-	// converts marks a copy that adding tags or running a generator would not give the
-	// user, so that they would have to convert to it.
+	// converts marks a copy that the user could not get by adding tags or running a generator,
+	// and so would have to convert to.
 	converts bool
 
 	imports []string // of the list of types
@@ -120,13 +120,13 @@ func (d *sourceSet) own(root string) string {
 	return d.use(d.importPath(TypesPackage), root)
 }
 
-// list enters a root, given Go expressions for its type and for more fields of a
-// runner.Type.
+// list adds a root to the variable Types, given Go expressions for its type and for more
+// fields of a runner.Type.
 func (d *sourceSet) list(root, typ string, fields ...string) {
 	fmt.Fprintf(&d.entries, "\t%q: {New: func() any { return new(%s) }, %s},\n", root, typ, strings.Join(fields, ", "))
 }
 
-// listBridged enters a root whose values reach the codec through a bridge.
+// listBridged adds a root whose values reach the codec through a bridge.
 func (d *sourceSet) listBridged(root string, bridge []byte, fields ...string) {
 	dir := path.Join(d.dir, "bridge"+root)
 	d.files[dir+"/bridge.go"] = bridge
@@ -134,7 +134,7 @@ func (d *sourceSet) listBridged(root string, bridge []byte, fields ...string) {
 	d.list(root, name("Carrier"), append(fields, fmt.Sprintf("Bridge: runner.NewBridge(%s, %s)", name("To"), name("From")))...)
 }
 
-// listMirrored enters a root by way of a copy without methods, in the package at dir.
+// listMirrored adds a root by way of a copy without methods, in the package at dir.
 func (d *sourceSet) listMirrored(root, dir string) error {
 	t, err := d.describe(root)
 	if err != nil {
@@ -153,10 +153,10 @@ func (d *sourceSet) listMirrored(root, dir string) error {
 	return err
 }
 
-// privateDir is where a generator finds the types that it is to give methods.
+// privateDir is the package of the types that a generator adds methods to.
 func (d *sourceSet) privateDir() string { return path.Join(d.dir, TypesPackage) }
 
-// listPrivate enters every root by way of the package at privateDir.
+// listPrivate adds every root by way of the package at privateDir.
 func (d *sourceSet) listPrivate() error {
 	if d.User != nil {
 		return d.listMirrored(d.User.Name, d.privateDir())

@@ -20,9 +20,9 @@ const msgpTool = "github.com/tinylib/msgp"
 
 var msgpCopy = &typeCopy{dir: "msgp", needs: []string{msgpTool}, method: "MarshalMsg", prepare: prepareMsgp, generate: generateMsgp}
 
-// addMsgpackTags repeats each json tag under the keys that the peers read, so
-// that all use the same names and leave out the same fields. msgp is also told to
-// keep nil apart from empty, as the others do unasked.
+// addMsgpackTags repeats each json tag under the keys that the peers read, so that all use the
+// same names and leave out the same fields. msgp is also told to keep nil apart from empty, as
+// the others do by default.
 func addMsgpackTags(name string, source []byte) ([]byte, error) {
 	positions := token.NewFileSet()
 	file, err := parser.ParseFile(positions, name, source, parser.ParseComments)

@@ -46,9 +46,9 @@ func (m *typeSet) schema(root string) (text, message string, err error) {
 	return t.Proto(protoPackage(root))
 }
 
-// message returns a root's message, given or derived, and the parameters that lay
-// out its code beneath dir. Each root gets packages of its own, so that the files
-// need not agree on names, and code that does not compile costs only its own rows.
+// message returns a root's message, given or derived, and the parameters that lay out its code
+// beneath dir. Each root gets its own packages, so that names cannot clash, and code that does
+// not compile fails only its own rows.
 func (m *typeSet) message(root, dir string) (p Proto, layout []string, err error) {
 	p, given := m.Protos[root]
 	if !given {
@@ -84,7 +84,7 @@ func (d *sourceSet) adapterFunc(name string) string {
 	return d.use(path.Join(module, protobufAdapter), name)
 }
 
-// listGiven enters a root whose values come from Protobuf.
+// listGiven adds a root whose values come from Protobuf.
 func (d *sourceSet) listGiven(root, typ, message string, fields ...string) {
 	for _, name := range []string{"Load", "Show"} {
 		fields = append(fields, fmt.Sprintf("%s: %s(new(%s))", name, d.adapterFunc(name), message))
@@ -145,7 +145,7 @@ func (d *sourceSet) listPlain(root string) error {
 	return nil
 }
 
-// generateVtprotobuf plays protoc's part for the plugin.
+// generateVtprotobuf runs the plugin as protoc would.
 func generateVtprotobuf(ctx context.Context, w *Workspace, d *sourceSet) error {
 	generated := files{}
 	for _, root := range d.protoRoots() {
@@ -183,8 +183,7 @@ func (w *Workspace) runPlugin(ctx context.Context, plugin string, request *plugi
 	return protofile.OutputOf(response)
 }
 
-// removeBroken takes a plugin's output back out of the packages that do not
-// compile with it.
+// removeBroken deletes a plugin's output from the packages that do not compile with it.
 func (w *Workspace) removeBroken(ctx context.Context, m *typeSet, generated files) error {
 	if len(generated) == 0 {
 		return errors.New("the plugin wrote nothing")

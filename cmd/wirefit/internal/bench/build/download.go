@@ -11,9 +11,8 @@ import (
 // answers. What has arrived by then stays in Go's module cache.
 const downloadLimit = 3 * time.Minute
 
-// download fetches the modules of each codec apart, so that one that is out of
-// reach costs only its own row, and all at once, so that a dead network is waited
-// for once.
+// download fetches the modules of each codec separately, so that an unreachable one fails only
+// its own row. The fetches run concurrently, so a dead network costs one timeout.
 func (b *Builder) download(ctx context.Context, programs []*Program) []error {
 	ctx, cancel := context.WithTimeoutCause(ctx, downloadLimit, errors.New("not finished after "+downloadLimit.String()))
 	defer cancel()

@@ -32,8 +32,8 @@ type GoEnv struct {
 	GOROOT, GOVERSION, GOFLAGS, GOEXPERIMENT, GOOS, GOARCH, GOAMD64, GOARM64, CGO_ENABLED string //nolint:revive // named by "go env"
 }
 
-// findToolchain runs "go env" in the modulp's own folder, since a go.mod can select
-// another toolchain.
+// findToolchain runs "go env" in the module's own folder, since a go.mod can select another
+// toolchain.
 func findToolchain(ctx context.Context, moduleDir, tempDir string) (toolchain, error) {
 	work := filepath.Join(moduleDir, "go.work")
 	if _, err := os.Stat(work); err != nil {
@@ -74,7 +74,7 @@ func reason(err error) string {
 	return err.Error()
 }
 
-// tagFlags are the build flags that are peculiar to p's program.
+// tagFlags are the build flags that only this program needs.
 func (b *Builder) tagFlags(p *Program) []string {
 	if !b.NoSIMD || p.SIMD.Tag == "" {
 		return nil

@@ -28,7 +28,8 @@ type Types struct {
 	Roots []string // types of that package; "any" is allowed for JSON
 	// User replaces Files with a type of the user's, whose name is the one root.
 	User *gotype.Loaded
-	// Samples of that type spare its derived schema the wrappers for nulls that they lack.
+	// Samples of that type let its derived schema omit the wrappers for nulls that never
+	// occur.
 	Samples [][]byte
 	// Protos gives a root the message that Protobuf takes, in place of one that is
 	// derived from its Go type. Such a root need not be among Roots.
@@ -39,14 +40,15 @@ type Types struct {
 type Proto struct {
 	Files   protofile.Files
 	Message protoreflect.FullName
-	Plain   bool // the root's Go type is a plain struct for this very message
+	Plain   bool // the root's Go type is a plain struct for exactly this message
 }
 
 // A typeSet is Types as the sources of a harness refer to them.
 type typeSet struct {
 	Types
 	path string // the import path of [CopiesDir]
-	// identity changes with whatever the programs are built from outside the Lab.
+	// identity is a hash of the sources outside the Workspace that the programs are built
+	// from.
 	identity string
 	// derived describes each root. Only some codecs need that, and it takes time.
 	derived func() (map[string]*bridge.Type, error)

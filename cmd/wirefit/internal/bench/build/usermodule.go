@@ -16,10 +16,10 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 )
 
-// join lets the harness import the user's type, and writes nothing to their tree.
-// A workspace holds their modules and the Lab's. The copies of the types become a
-// module of their own whose path lies beneath the user's package, and so may
-// import whatever that package may, internal ones included.
+// join lets the harness import the user's type, and writes nothing to their tree. A go.work
+// file lists their modules and the harness's. The copies of the types become a separate module
+// whose path lies beneath the user's package, so they may import whatever that package may,
+// internal packages included.
 func (w *Workspace) join(ctx context.Context, m *typeSet) error {
 	if m.User.ModulePath == module {
 		return errors.New("the type is in Wirefit's own module, which the harness replaces; copy it to another")
@@ -47,8 +47,8 @@ func (w *Workspace) join(ctx context.Context, m *typeSet) error {
 	return nil
 }
 
-// workFile returns a go.work file for the Lab's module folder, and the text of
-// the user's go.mod files, which may raise the versions of peers.
+// workFile returns a go.work file for the harness's module folder, and the text of the user's
+// go.mod files, which may raise the versions of peers.
 func workFile(user *gotype.Loaded) (text, requirements []byte, err error) {
 	work, dir := &modfile.WorkFile{Use: []*modfile.Use{{Path: "."}}}, user.ModuleDir
 	if user.WorkFile != "" {

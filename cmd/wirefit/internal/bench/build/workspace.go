@@ -16,7 +16,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/cache"
 )
 
-// An Observer hears what a Lab is doing. It must be safe for concurrent use.
+// An Observer is told the progress of a build or a run. It must be safe for concurrent use.
 type Observer interface {
 	// Notice reports something that the user should see even in a log.
 	Notice(text string)

@@ -1,9 +1,9 @@
 // Package cache keeps the programs that Wirefit has built, and a work folder for each run.
 //
-// Any number of processes may use, prune and clear one cache at once. A run starts its own
-// links to the programs, so it does not miss one that is removed, and it holds a lock that
-// tells its folder from that of a killed run. Only what is named as this package names
-// things is ever counted or removed.
+// Any number of processes may use, prune and clear one cache at once. A run starts programs
+// through its own hard links, so removing one from the cache does not affect it. It also holds
+// a file lock, which tells its folder from that of a killed run. Only files with this
+// package's naming pattern are ever counted or removed.
 package cache
 
 import (
@@ -20,7 +20,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/machine"
 )
 
-// The environment variables that steer the cache.
+// The environment variables that configure the cache.
 const (
 	FolderVariable = "WIREFIT_CACHE"
 	LimitVariable  = "WIREFIT_CACHE_LIMIT"
@@ -112,7 +112,7 @@ func (c Cache) programs() ([]Entry, error) {
 	return programs, err
 }
 
-// list passes over what another process removes meanwhile, and a folder that is missing.
+// list skips what another process removes meanwhile, and a missing folder.
 func list(dir string) (files []fs.FileInfo, err error) {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -126,27 +126,29 @@ func list(dir string) (files []fs.FileInfo, err error) {
 	return files, err
 }
 
-// Clear removes all programs and leftovers, and returns them with the runs that it spared.
-// It goes on past what cannot be removed.
+// Clear removes all programs and leftovers, and returns them along with the running runs,
+// which it keeps. It continues after a failure.
 func (c Cache) Clear() (removed Contents, err error) {
 	removed, err = c.Contents()
 	return removed, cmp.Or(err, c.remove(&removed))
 }
 
-// prune is housekeeping: whatever it cannot remove waits for the next run.
+// prune removes leftovers, and programs that are old or over the limit. What it cannot remove
+// is left for the next run.
 func (c Cache) prune() {
 	surplus, _ := c.Contents()
-	for room := c.Limit; len(surplus.Programs) > 0; surplus.Programs = surplus.Programs[1:] {
+	for space := c.Limit; len(surplus.Programs) > 0; surplus.Programs = surplus.Programs[1:] {
 		latest := surplus.Programs[0]
-		if room -= latest.Bytes; room < 0 || time.Since(latest.Used) > keepPrograms {
+		if space -= latest.Bytes; space < 0 || time.Since(latest.Used) > keepPrograms {
 			break
 		}
 	}
 	_ = c.remove(&surplus)
 }
 
-// remove takes out of doomed what it could not remove, and returns the first reason.
-func (c Cache) remove(doomed *Contents) (first error) {
+// remove deletes the selected entries, drops those that it could not delete from selected, and
+// returns the first error.
+func (c Cache) remove(selected *Contents) (first error) {
 	from := func(dir string) func(Entry) bool {
 		return func(e Entry) (failed bool) {
 			err := os.RemoveAll(filepath.Join(dir, e.Name))
@@ -154,10 +156,10 @@ func (c Cache) remove(doomed *Contents) (first error) {
 			return err != nil
 		}
 	}
-	doomed.Programs = slices.DeleteFunc(doomed.Programs, from(c.programDir()))
-	doomed.Leftovers = slices.DeleteFunc(doomed.Leftovers, from(c.workDir()))
-	for _, e := range doomed.Leftovers {
-		_ = os.Remove(filepath.Join(c.workDir(), e.Name+lockSuffix)) // or else it goes below, some day
+	selected.Programs = slices.DeleteFunc(selected.Programs, from(c.programDir()))
+	selected.Leftovers = slices.DeleteFunc(selected.Leftovers, from(c.workDir()))
+	for _, e := range selected.Leftovers {
+		_ = os.Remove(filepath.Join(c.workDir(), e.Name+lockSuffix)) // otherwise a later removeLocks takes it
 	}
 	c.removeLocks()
 	return first

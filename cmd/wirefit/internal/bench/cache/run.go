@@ -48,8 +48,8 @@ func (c Cache) Begin() (*Run, error) {
 	return r, nil
 }
 
-// End removes the work folder, and prunes the cache. What it cannot remove is a leftover
-// to the next run.
+// End removes the work folder, and prunes the cache. What it cannot remove is left for the
+// next run.
 func (r *Run) End() {
 	_ = os.RemoveAll(r.Dir)
 	r.lock.Close()
@@ -84,10 +84,10 @@ func (r *Run) Store(built, path string) error {
 	return nil
 }
 
-// link is a variable so that a test can be a file system without hard links.
+// link is a variable so that a test can simulate a file system without hard links.
 var link = os.Link
 
-// share gives a program a second name, whole or not at all.
+// share links or copies a program to a second path, atomically.
 func (r *Run) share(from, to string) error {
 	err := link(from, to)
 	if err == nil || errors.Is(err, fs.ErrExist) {

@@ -20,7 +20,7 @@ const (
 	lockSuffix = ".lock"
 )
 
-// presumedDead is the age at which a run is taken for killed if no lock can tell.
+// presumedDead is the age at which a run is assumed to be killed if its lock cannot be tested.
 const presumedDead = 24 * time.Hour
 
 var runName = regexp.MustCompile(fmt.Sprintf(`^%s[A-Z2-7]{%d}$`, runPrefix, runLetters))
@@ -70,8 +70,8 @@ func folderSize(dir string) (bytes int64) {
 	return bytes
 }
 
-// removeLocks removes the lock files that no run holds. A new one is spared, since its run
-// may be about to lock it.
+// removeLocks removes the lock files that no run holds. It keeps new ones, since their runs
+// may be about to lock them.
 func (c Cache) removeLocks() {
 	files, _ := list(c.workDir())
 	for _, file := range files {

@@ -13,8 +13,8 @@ import (
 
 // Codecs that the reports and the score refer to.
 const (
-	Baseline   = "encoding/json" // JSON's referee, and the unit of speed
-	ProtobufGo = "protobuf-go"   // Protobuf's referee, which Wirefit should beat in every row
+	Baseline   = "encoding/json" // JSON's reference implementation, and the unit of speed
+	ProtobufGo = "protobuf-go"   // Protobuf's reference implementation, which Wirefit should beat in every row
 )
 
 // A Codec is a library in one configuration, as a result records it.

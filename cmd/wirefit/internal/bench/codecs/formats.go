@@ -7,7 +7,7 @@ const (
 	JSON        = "json"
 	Protobuf    = "proto"
 	MessagePack = "msgpack"
-	// These have one codec each, and no part in the suite.
+	// These have one codec each, and are not in the suite.
 	ProtoJSON = "protojson"
 	Gob       = "gob"
 	CBOR      = "cbor"
@@ -27,7 +27,7 @@ func FormatsOf(list []Codec) []string {
 	return formats
 }
 
-// formatName is a format as prose spells it.
+// FormatName is a format's name in a sentence.
 func FormatName(format string) string {
 	switch format {
 	case JSON:

@@ -31,7 +31,7 @@ func Suite(formats ...string) []Codec {
 	})
 }
 
-// A Field says which codecs suit a user's input.
+// A Filter says which codecs suit a user's input.
 type Filter struct {
 	Secondary bool // more than one row for a library
 	Untyped   bool // messages are decoded into any
@@ -68,8 +68,8 @@ func Names(list []Codec) []string {
 	return names
 }
 
-// Select returns the named codecs from among some. A codec also answers to its import
-// path, with or without "github.com/".
+// Select returns the named codecs, which must be among those given. A codec's import path also
+// names it, with or without "github.com/".
 func Select(among []Codec, names ...string) ([]Codec, error) {
 	var selected []Codec
 	for _, name := range names {
@@ -78,7 +78,7 @@ func Select(among []Codec, names ...string) ([]Codec, error) {
 		case !ok:
 			return nil, suggest.Unknown("codec", name, Names(among))
 		case !slices.Contains(among, c):
-			return nil, fmt.Errorf("%s has no part in this run, whose codecs are %s", c.Name, strings.Join(Names(among), ", "))
+			return nil, fmt.Errorf("%s is not available in this run, whose codecs are %s", c.Name, strings.Join(Names(among), ", "))
 		case !slices.Contains(selected, c):
 			selected = append(selected, c)
 		}

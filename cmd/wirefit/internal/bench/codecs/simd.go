@@ -1,12 +1,12 @@
 package codecs
 
-// Vectors is what became of a codec's own vector code in a run without SIMD.
+// Vectors is the state of a codec's own vector code in a run with --no-simd.
 type Vectors string
 
 // The outcomes.
 const (
-	VectorsOffVerified Vectors = "off-verified" // and the codec said so in every round
-	VectorsOff         Vectors = "off"          // left out of the build; the codec cannot say
+	VectorsOffVerified Vectors = "off-verified" // and the codec confirmed it in every round
+	VectorsOff         Vectors = "off"          // left out of the build; the codec cannot confirm it
 	VectorsSSE         Vectors = "sse"          // its switch goes no lower
 	VectorsOn          Vectors = "on"           // it has no switch
 	VectorsNone        Vectors = "none"         // it has no such code

@@ -100,3 +100,5 @@ const VectorsSSE = codecs.VectorsSSE
 type WorkloadResult = result.Workload
 
 const ZeroCopy = result.ZeroCopy
+
+type Kind = result.Kind

@@ -17,7 +17,8 @@ import (
 
 var brokerFamily = &family{check: checkBroker, measure: measureBroker}
 
-// What one slice may put into the topic. At a rate that the run chose, it is a quarter.
+// The most that one slice may write to the topic. A rate that the run chooses writes at most a
+// quarter of the bytes.
 const (
 	sliceRecords = 200_000
 	sliceBytes   = 16 << 20
@@ -29,7 +30,7 @@ const (
 	codecBytes = 16 << 20
 )
 
-// A brokerRun is the measuring of Kafka or Redis.
+// A brokerRun is the state of a run on Kafka or Redis.
 type brokerRun struct {
 	*session
 	target target
@@ -37,7 +38,7 @@ type brokerRun struct {
 	setup  broker.Setup // with all keys
 	rows   []*brokerRow
 	tasks  uint32
-	lost   error // why the server is taken for dead
+	lost   error // why the server is assumed to be down
 }
 
 // measureBroker returns an error only if there is nothing to report besides it.
@@ -115,7 +116,7 @@ func (b *brokerRun) measure(ctx context.Context) error {
 	b.step(ctx, "warming up", 1, task, func(*result.BrokerRow, *result.Flow) {})
 	if b.Rate == 0 {
 		slowest := math.Inf(1)
-		b.step(ctx, "flat out", b.Alone.Rounds, task, func(row *result.BrokerRow, f *result.Flow) {
+		b.step(ctx, "at the maximum rate", b.Alone.Rounds, task, func(row *result.BrokerRow, f *result.Flow) {
 			row.Peak, slowest = f, min(slowest, f.Throughput.Median)
 		})
 		task.Rate, task.MaxBytes = SteadyShare*slowest, sliceBytes/4

@@ -35,7 +35,7 @@ type target struct {
 	broker.Server
 }
 
-// target is for a plan with a broker among its transports.
+// target returns the server of options that have a broker among their transports.
 func (o Options) target() (t target, err error) {
 	if slices.Contains(o.Via, codecs.Kafka) {
 		t.via = codecs.Kafka

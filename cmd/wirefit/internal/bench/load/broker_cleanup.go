@@ -9,8 +9,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 )
 
-// withStore has a process of e's program make the topic or claim the keys, does the work, and
-// has them removed whatever became of it. If they stay, [Broker.Left] says so.
+// withStore has a process of e's program create the topic or claim the keys, does the work,
+// and has them removed whatever its outcome. If they remain, [result.Broker.Left] says so.
 func (b *brokerRun) withStore(ctx context.Context, e entry, work func(context.Context) error) error {
 	info, err := b.target.checkUsable(ctx, e.program, b.Alone.Timeout) // again, since the build may have taken minutes
 	if err == nil {
@@ -52,7 +52,7 @@ func (b *brokerRun) checkMemory(info broker.Info) error {
 	return nil
 }
 
-// cleanUp follows an owner that crashed, or could not remove what it had made.
+// cleanUp retries the removal after an owner that crashed or failed, and records what is left.
 func (b *brokerRun) cleanUp(e entry, err error) {
 	if b.lost == nil {
 		if cleaner, failed := b.start(e, broker.Cleaner, 1); failed == nil {

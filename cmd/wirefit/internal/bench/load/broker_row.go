@@ -10,7 +10,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-// headStart lets a producer and a consumer both hear of a schedule before it starts.
+// headStart gives a producer and a consumer time to receive a schedule before it starts.
 const headStart = 5 * time.Millisecond
 
 // A brokerRow is a row's processes, each with one core: a producer and a consumer, or one
@@ -87,7 +87,7 @@ func (c *brokerRow) run(ctx context.Context, task broker.Task) (t turn) {
 	return t
 }
 
-// fail takes the row out of the run. Its account stays.
+// fail takes the row out of the run, and keeps its counts.
 func (c *brokerRow) fail(reason, problem string) {
 	if c.alive() {
 		c.row.Status, c.row.Reason, c.row.Problem, c.row.Peak, c.row.Steady = result.Failed, reason, problem, nil, nil

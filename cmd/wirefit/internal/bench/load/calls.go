@@ -15,7 +15,7 @@ var callFamily = &family{measure: measureCalls}
 // SteadyShare of the slowest row's peak is the rate that all rows share.
 const SteadyShare = 0.4
 
-// The rising steps, as shares of each row's own peak. Beyond that, a row goes on only
+// The rising steps, as shares of each row's own peak. Above the peak, a row continues only
 // until its P99 has bent and it has fallen behind.
 var (
 	fullShares  = []float64{0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.15, 1.35, 1.7, 2.2}
@@ -24,16 +24,16 @@ var (
 
 const (
 	stepRounds = 2 // of each rising step
-	// fixedSlices make one round when the plan has a rate, and so time to spare.
+	// fixedSlices make one round when the plan has a rate, since that run has fewer steps.
 	fixedSlices = 3
-	// fewCores is the most with which the client, the server and the kernel's work for
-	// them get in each other's way.
+	// fewCores is the number of cores up to which the client, the server and the kernel
+	// compete for them.
 	fewCores = 3
 	// unsteady is the spread of a typical row's peak that deserves a warning.
 	unsteady = 0.2
 )
 
-// A callRun is the measuring of the calls.
+// A callRun is the state of a run on HTTP and gRPC.
 type callRun struct {
 	*session
 	calls *result.Calls
@@ -78,7 +78,7 @@ func (c *callRun) atRisingRates(ctx context.Context) {
 	c.planned = c.Slice * time.Duration(1+c.Alone.Rounds*3/2+stepRounds*len(shares))
 	c.step(ctx, "warming up", c.pairs, 1, c.Slice, always(0), nil)
 	slowest := math.Inf(1)
-	c.step(ctx, "flat out", c.pairs, c.Alone.Rounds, c.Slice/2, always(0), func(row *result.CallRow, s result.Step) {
+	c.step(ctx, "at the maximum rate", c.pairs, c.Alone.Rounds, c.Slice/2, always(0), func(row *result.CallRow, s result.Step) {
 		row.Peak, row.Limit, slowest = &s, c.calls.LimitOf(s), min(slowest, s.Throughput.Median)
 	})
 	c.steady(ctx, roundRate(SteadyShare*slowest), c.Slice)
@@ -104,8 +104,8 @@ func always(rate float64) func(*result.CallRow) float64 {
 	return func(*result.CallRow) float64 { return rate }
 }
 
-// step gives each pair a slice in each round, one at a time and in shuffled order.
-// Keep, unless nil, takes the figures of each row that lived through it.
+// step gives each pair a slice in each round, one at a time and in shuffled order. Keep,
+// unless nil, receives the figures of each row that did not fail.
 func (c *callRun) step(ctx context.Context, stage string, pairs []*pair, rounds int, length time.Duration, rate func(*result.CallRow) float64, keep func(*result.CallRow, result.Step)) {
 	measured := map[*pair][]round{}
 	for range rounds {
@@ -146,8 +146,8 @@ func callWarnings(c *result.Calls, cores int) (warnings []string) {
 	return warnings
 }
 
-// shareCores gives the client more than the server, since it does the same work and
-// also paces and checks. With a small server it is the server that gives out.
+// shareCores gives the client more than the server, since it does the same work and also paces
+// and checks. With few cores for the server, the server is the bottleneck.
 func shareCores(cores int) (server, client int) {
 	server = min(max(cores/3, 1), 4)
 	return server, min(max(cores-server, 1), 3*server)

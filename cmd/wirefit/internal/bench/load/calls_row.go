@@ -44,7 +44,7 @@ func (p *pair) open(ctx context.Context, r *session, cores *result.Calls) {
 	p.row.Messages, p.row.InFlight = ready.Messages, ready.InFlight
 	if _, alive := p.usage(ctx); alive && ready.Tally.Done < ready.Messages {
 		t := ready.Tally
-		p.fail(fmt.Sprintf("of %d messages, %d drew an error and %d came back wrong", ready.Messages, t.Errors, t.Wrong), t.Problem)
+		p.fail(fmt.Sprintf("of %d messages, %d got an error and %d came back wrong", ready.Messages, t.Errors, t.Wrong), t.Problem)
 	}
 }
 
@@ -76,7 +76,7 @@ func (p *pair) usage(ctx context.Context) (u drive.Usage, ok bool) {
 	return u, ok
 }
 
-// fail takes the row out of the run, with the figures that it had.
+// fail takes the row out of the run, and discards its figures.
 func (p *pair) fail(reason, problem string) {
 	*p.row = result.CallRow{Subject: p.row.Subject}
 	p.row.Status, p.row.Reason, p.row.Problem = result.Failed, reason, problem

@@ -46,7 +46,7 @@ func TestRowsOfAPlan(t *testing.T) {
 	p := Options{LoadPlan: result.LoadPlan{Via: []string{codecs.GRPC, codecs.GRPC}}, Alone: run.Plan{Types: build.Types{Protos: map[string]build.Proto{"Message": {}}}}}
 	entries := p.choose()
 	if len(entries) != 2 || entries[1].Label() != "grpc wirefit/proto-generated" || !entries[1].Ours ||
-		len(p.Lab.Codecs) != 2 || p.Lab.Current != codecs.ProtobufGo {
-		t.Errorf("%+v for the codecs %v", entries, codecs.Names(p.Lab.Codecs))
+		len(p.Alone.Codecs) != 2 || p.Alone.Current != codecs.ProtobufGo {
+		t.Errorf("%+v for the codecs %v", entries, codecs.Names(p.Alone.Codecs))
 	}
 }

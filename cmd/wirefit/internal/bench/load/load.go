@@ -1,6 +1,5 @@
-// Package load measures codecs on the whole path of a message: inside programs that
-// send it over a transport, at a fixed rate. The lab builds those programs from
-// harness/load.
+// Package load measures codecs on the whole path of a message: inside programs that send it
+// over a transport, at a fixed rate. Those programs are built from harness/load.
 //
 // A row that cannot be built, crashes or hangs is part of the result. An error means
 // that nothing could be measured.
@@ -46,7 +45,7 @@ var transports = []transport{
 	{codecs.Redis, "cmd/wirefit/harness/load/redis", brokerFamily},
 }
 
-// Transports lists what [Plan.Via] may hold.
+// Transports lists the values of --via.
 func Transports() []string {
 	var names []string
 	for _, t := range transports {
@@ -67,7 +66,7 @@ type Options struct {
 // MaxRate bounds [Plan.Rate].
 const MaxRate = 1e6
 
-// Check refuses a plan with an unknown transport or an impossible rate.
+// Check refuses an unknown transport, an impossible rate or a malformed address.
 func (o Options) Check() error {
 	if len(o.Via) == 0 {
 		return fmt.Errorf("--via needs one or more of %s", strings.Join(Transports(), ", "))
@@ -90,7 +89,7 @@ type entry struct {
 	family  *family
 }
 
-// A session is a plan being carried out.
+// A session is the state of one run.
 type session struct {
 	Options
 	observer build.Observer
@@ -98,8 +97,8 @@ type session struct {
 	random   *rand.Rand
 }
 
-// Run checks and times the codecs alone, as bench does, and then loads each transport.
-// The plan has passed its Check.
+// Run checks and times the codecs alone, as bench does, and then loads each transport. The
+// options must have passed [Options.Check].
 func Run(ctx context.Context, runner *run.Runner, observer build.Observer, input result.Input, o Options) (*result.Load, error) {
 	for _, t := range transports {
 		if t.family.check != nil && slices.Contains(o.Via, t.name) {
@@ -172,7 +171,7 @@ func (r *session) start(e entry, role string, cores int) (*process.Child, error)
 	return p, err
 }
 
-// shuffled returns rows in a fresh seeded order, so that noise hits all alike.
+// shuffled returns rows in a fresh seeded order, so that noise affects all alike.
 func shuffled[T any](r *session, rows []T) []T {
 	rows = slices.Clone(rows)
 	r.random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })

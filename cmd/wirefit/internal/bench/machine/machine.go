@@ -36,7 +36,8 @@ func (h Host) value(file, key, separator string) string {
 	return ""
 }
 
-// number is zero for what is none, such as "max", and for the -1 that means the same.
+// number parses a limit. It is zero for text that is no number, such as "max", and for -1,
+// which also means no limit.
 func number(text string) int64 {
 	n, _ := strconv.ParseInt(text, 10, 64)
 	return max(n, 0)

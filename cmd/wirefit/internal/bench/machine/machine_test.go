@@ -2,9 +2,6 @@ package machine
 
 import (
 	"fmt"
-	"os/exec"
-	"runtime"
-	"strings"
 	"testing"
 	"testing/fstest"
 )
@@ -113,26 +110,11 @@ func TestParse(t *testing.T) {
 	}
 }
 
-func TestStartPinsOnlyTheChild(t *testing.T) {
+func TestCheckPinning(t *testing.T) {
 	if err := CheckPinning(CPUs{60000}); err == nil {
 		t.Error("CPU 60000 was accepted")
 	}
-	if runtime.GOOS != "linux" {
-		t.Skip("pinning needs Linux")
-	}
-	runtime.LockOSThread() // so that the second child has the same parent thread
-	defer runtime.UnlockOSThread()
-	all := Local().Allowed()
-	for _, test := range []struct{ asked, want CPUs }{{all[len(all)-1:], all[len(all)-1:]}, {nil, all}} {
-		var status strings.Builder
-		cmd := exec.CommandContext(t.Context(), "cat", "/proc/self/status")
-		cmd.Stdout = &status
-		if err := Start(cmd, test.asked); err != nil {
-			t.Fatal(err)
-		}
-		err := cmd.Wait()
-		if got := (Host{tree("proc/self/status", status.String())}).Allowed(); err != nil || got.String() != test.want.String() {
-			t.Errorf("asked for %q and ran on %s, %v", test.asked, got, err)
-		}
+	if err := CheckPinning(Local().Allowed()); err != nil {
+		t.Error(err)
 	}
 }

@@ -49,7 +49,7 @@ func follow(value json.RawMessage, steps []any) (_ json.RawMessage, taken int) {
 		switch step := step.(type) {
 		case string:
 			var object map[string]json.RawMessage
-			_ = json.Unmarshal(value, &object) // what is no object has no key
+			_ = json.Unmarshal(value, &object) // anything but an object has no keys
 			inner = object[step]
 		case int:
 			var array []json.RawMessage

@@ -35,7 +35,7 @@ func TestAsk(t *testing.T) {
 	}
 }
 
-func TestDamageIsRefusedByTheReferee(t *testing.T) {
+func TestEncodingJSONRefusesAllDamage(t *testing.T) {
 	for i, d := range Damage() {
 		mended := strings.Replace(string(d.Message), faults[i%len(faults)].text, "0", 1)
 		if json.Valid(d.Message) || !json.Valid([]byte(mended)) {

@@ -20,22 +20,22 @@ type Behaviour struct {
 	Retained float64 `json:"retained_bytes,omitempty"`
 }
 
-// An Exchange is how a codec and the current one get on. Between two formats all
-// three are false without a trial.
+// An Exchange says whether a codec and the current one can read each other's output. For
+// codecs of different formats all three are false.
 type Exchange struct {
 	ReadsCurrent bool `json:"reads_current"` // it reads what the current codec wrote
 	CurrentReads bool `json:"current_reads"`
 	SameBytes    bool `json:"same_bytes"` // it writes the very bytes of the current codec
 }
 
-// An Edge is what became of one kind of rare value, which was put into the fields of
-// the user's type that can hold it.
+// An Edge is the outcome for one kind of rare value, which was put into every field of the
+// user's type that can hold it.
 type Edge struct {
 	Name     string `json:"name"`
 	Fields   int    `json:"fields"`   // how many were tried
 	Affected int    `json:"affected"` // in how many it did not come back
-	// First is about the first of those. Its Before and After quote a sample only
-	// for a Refusal or a Crash.
+	// First is the change in the first affected field. Its Before and After quote a sample
+	// only for a Refusal or a Crash.
 	First *Change `json:"first,omitempty"`
 }
 
@@ -52,10 +52,11 @@ type Packed struct {
 	CPU   float64 `json:"cpu_ns"`
 }
 
-// A Validation is how a getter fared on messages that are damaged in one place.
+// A Validation is how a getter handled messages that are damaged in one place.
 type Validation struct {
 	Place  query.Place `json:"place"`
 	Faults int         `json:"faults"`
-	// Missed names those that drew no error: it gave a value or none, or it crashed.
+	// Missed names the faults that caused no error: the getter returned a value or none, or
+	// crashed.
 	Missed []string `json:"missed"`
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// A Study is every codec on the user's data.
+// A Bench is the result of wirefit bench: every codec on the user's data.
 type Bench struct {
 	Version int       `json:"version"`
 	Created time.Time `json:"created"`
@@ -42,17 +42,17 @@ type Input struct {
 	Notes    []string `json:"notes,omitempty"`
 }
 
-// A Limit is something in the samples that the inferred type cannot keep.
+// A TypeLimit is something in the samples that the inferred type cannot keep.
 type TypeLimit struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`
 }
 
-// A Format is what holds for all of its codecs.
+// A Format has the findings that apply to all codecs of one format.
 type Format struct {
 	Name string `json:"name"`
-	// Losses is what it loses beyond TypeLosses, even with its referee. No codec is
-	// blamed for that, but it is a condition of choosing any of them.
+	// Losses is what it loses beyond TypeLosses, even with its reference implementation. No
+	// codec is blamed for that, but it is a condition of choosing any of them.
 	Losses Findings `json:"losses,omitzero"`
 	Schema string   `json:"schema,omitempty"` // the .proto file that was derived
 }
@@ -66,7 +66,7 @@ func (s *Bench) Codec(name string) (Measurement, bool) {
 	return s.Codecs[i], true
 }
 
-// New gathers what the lab found for one workload in all its formats.
+// NewBench gathers the results of one workload in all its formats.
 func NewBench(input Input, current string, res *Run) *Bench {
 	s := &Bench{Version: Version, Created: time.Now().UTC().Truncate(time.Second), Setting: res.Setting, Input: input, Current: current}
 	for _, w := range res.Workloads {

@@ -40,8 +40,8 @@ func newSample(values []float64) *benchmath.Sample {
 	return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds) // it sorts in place
 }
 
-// estimate is [lab.NewEstimate], with the range in place of an interval that too few
-// rounds leave open.
+// BoundedEstimate is [NewEstimate], but with too few rounds for an interval it gives their
+// range instead of infinite bounds.
 func BoundedEstimate(rounds []float64) Estimate {
 	if len(rounds) == 0 {
 		return Estimate{}

@@ -15,7 +15,7 @@ import (
 	"unicode/utf16"
 )
 
-// fixture stands for the files that users keep, and is never edited.
+// fixture represents the files that users keep, and is never edited.
 const fixture = "testdata/v1.json"
 
 func open(t *testing.T) (text string, s *Bench) {

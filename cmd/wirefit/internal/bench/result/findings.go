@@ -2,8 +2,8 @@ package result
 
 // Findings are the differences between messages and what came back.
 type Findings struct {
-	Messages int      `json:"messages"`       // how many suffered a change that is not harmless
-	Examples []Change `json:"examples"`       // one for each path and kind, the gravest first
+	Messages int      `json:"messages"`       // how many had a change that is not harmless
+	Examples []Change `json:"examples"`       // one for each path and kind, the most severe first
 	More     int      `json:"more,omitempty"` // paths and kinds beyond Examples
 	// Redacted is the same without the keys inside values that the type does not describe,
 	// which may be ids or names. It is nil if no path has such a key.
@@ -17,21 +17,21 @@ type Change struct {
 	Path      string `json:"path"`
 	Kind      Kind   `json:"kind"`
 	Count     int    `json:"count"` // of messages
-	// Before and After quote the samples. Either is empty for a key that is absent.
-	// After a Refusal or a Crash, After has the codec's words.
+	// Before and After quote the samples. Either is empty for a key that is absent. For a
+	// Refusal or a Crash, After is the codec's error message.
 	Before string `json:"before"`
 	After  string `json:"after"`
 }
 
-// A Kind says how grave a Change is.
+// A Kind says how severe a Change is.
 type Kind string
 
-// The kinds of change, gravest first.
+// The kinds of change, the most severe first.
 const (
-	Crash    Kind = "crash" // a panic, the death of the process, or a hang
+	Crash    Kind = "crash" // a panic, an exit of the process, or a hang
 	Refusal  Kind = "refusal"
 	Value    Kind = "value"
-	Presence Kind = "presence" // a key came or went, or null and empty traded places
+	Presence Kind = "presence" // a key was added or removed, or null and empty were swapped
 	Spelling Kind = "spelling" // other text for the same string or number
 	Order    Kind = "order"    // of the keys of an object
 )

@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// A Result is all that one run found, in the form in which it is saved. Each family
-// of transports has a field, which is nil unless it was asked for.
+// A Load is the result of wirefit load. Calls and Broker are nil unless one of their
+// transports was asked for.
 type Load struct {
 	Kind    string   `json:"kind"`
 	Version int      `json:"version"`
@@ -43,7 +43,7 @@ func (r *Load) Subjects() []Subject {
 	return append(subjects, r.Broker.subjects()...)
 }
 
-// A Subject says what a row is about, and how it fared.
+// A Subject identifies a row, and has its status.
 type Subject struct {
 	Via    string `json:"via"`
 	Codec  string `json:"codec"`
@@ -52,15 +52,15 @@ type Subject struct {
 	Status Status `json:"status"`
 	// Reason explains Skipped and Failed, and quotes no sample.
 	Reason string `json:"reason,omitempty"`
-	// Problem has the words of a crash or of one error, which may.
+	// Problem is the message of a crash or of one error. It may quote a sample.
 	Problem string `json:"problem,omitempty"`
 }
 
 // Label names the transport and the codec.
 func (s Subject) Label() string { return s.Via + " " + s.Codec }
 
-// A Latency summarises times, in nanoseconds. Every time is kept until then, so each
-// percentile is one that was measured.
+// A Latency summarises times, in nanoseconds. Each percentile is a measured time, not an
+// estimate.
 type Latency struct {
 	Count int     `json:"count"`
 	P50   float64 `json:"p50"`
@@ -69,7 +69,7 @@ type Latency struct {
 	Max   float64 `json:"max"`
 }
 
-// A percentile is trusted when ten times lie beyond it.
+// A percentile is reliable when at least ten times are above it.
 const (
 	EnoughForP99  = 1000
 	EnoughForP999 = 10_000
@@ -114,7 +114,7 @@ func (c Cost) Estimate() Estimate {
 // Ties reports whether the rounds cannot tell c from other.
 func (c Cost) Ties(other Cost) bool { return c.Estimate().Ties(other.Estimate()) }
 
-// validate checks what reports take for granted.
+// validate checks what reports rely on.
 func (r *Load) validate() error {
 	if r.Alone == nil || len(r.Subjects()) == 0 {
 		return errors.New("it lacks its codecs or its rows")

@@ -22,13 +22,13 @@ type Broker struct {
 	Via     string      `json:"via"`
 	Addr    string      `json:"addr"`              // without credentials
 	Version string      `json:"version,omitempty"` // of Redis
-	Rows    []BrokerRow `json:"rows"`              // by variant, whose first row is the usual codec
+	Rows    []BrokerRow `json:"rows"`              // by variant; the first of each is the usual codec
 
 	Failure string `json:"failure,omitempty"` // why the server could not be used to the end
 	Left    string `json:"left,omitempty"`    // what could not be removed from it
 }
 
-// Failures lists what makes the command fail, whatever was measured. B may be nil.
+// Failures lists what makes the command fail, whatever was measured. The receiver may be nil.
 func (b *Broker) Failures() []string {
 	if b == nil {
 		return nil
@@ -45,7 +45,7 @@ type BrokerRow struct {
 	Account  Counts  `json:"account"`
 
 	Steady *Flow `json:"steady,omitempty"` // at the one rate that all rows share
-	Peak   *Flow `json:"peak,omitempty"`   // flat out, unless the plan has a rate
+	Peak   *Flow `json:"peak,omitempty"`   // at the maximum rate, unless the plan has a rate
 }
 
 // Label names the transport, the codec and the variant.
@@ -54,11 +54,11 @@ func (r BrokerRow) Label() string { return r.Subject.Label() + " (" + r.Variant 
 // Flawed reports whether the row changed data or had faults, and so cannot win.
 func (r BrokerRow) Flawed() bool { return r.Status != OK || r.Account.Faults() > 0 }
 
-// Busiest returns the flow by whose CPU rows are compared: the peak if there is one, since at
-// a lower rate much of that goes to waking up.
+// Busiest returns the flow whose CPU time rows are compared by. That is the peak if there is
+// one, since at a lower rate much of the time goes to waking up.
 func (r BrokerRow) Busiest() *Flow { return cmp.Or(r.Peak, r.Steady) }
 
-// An Account is what became of a row's records or commands, those of the warm-up included.
+// Counts are the outcomes of a row's records or commands, including those of the warm-up.
 type Counts struct {
 	Sent       int `json:"sent"` // as the producer or the client counted
 	Done       int `json:"done"` // as the consumer or the client checked
@@ -69,19 +69,19 @@ type Counts struct {
 	Disordered int `json:"out_of_order"` // likewise
 }
 
-// Faults counts all that should not have happened.
+// Faults counts the records or commands with a bad outcome.
 func (a Counts) Faults() int { return a.Missing + a.Wrong + a.Errors + a.Duplicated + a.Disordered }
 
 // A Flow is one row at one rate, over several rounds. Times are in nanoseconds, and CPU
 // and bytes are for each record or command.
 type Flow struct {
-	Rate       float64  `json:"rate"`       // scheduled, a second; 0 is flat out
+	Rate       float64  `json:"rate"`       // scheduled, per second; 0 is as fast as possible
 	Throughput Estimate `json:"throughput"` // correct ones a second
 	Done       int      `json:"done"`
 	Unsent     int      `json:"unsent"` // given up, as too far behind the schedule
 
-	// Latency runs from the scheduled time until the message is decoded, or Redis has
-	// taken it. Lag is its part before the sender got to it. Flat out there is neither.
+	// Latency runs from the scheduled time until the message is decoded, or Redis has stored
+	// it. Lag is the part before the sender started. Both are absent without a rate.
 	Latency Latency `json:"latency_ns,omitzero"`
 	Lag     Latency `json:"lag_ns,omitzero"`
 
@@ -94,7 +94,7 @@ type Flow struct {
 	Batch   float64    `json:"batch_records,omitempty"` // in Kafka
 }
 
-// A Side is one process. Redis has no Wire, and no CPU if it does not tell.
+// A Side is one process. Redis has no Wire, and no CPU unless it reports that.
 type Side struct {
 	Name string  `json:"name"`
 	CPU  Cost    `json:"cpu_ns"`
@@ -137,5 +137,5 @@ func (b *Broker) validate() error {
 	return nil
 }
 
-// BrokerNames are those of the transports in a sentence.
+// BrokerNames has the product name of each transport that is a broker.
 var BrokerNames = map[string]string{codecs.Kafka: "Kafka", codecs.Redis: "Redis"}

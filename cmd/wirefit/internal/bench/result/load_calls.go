@@ -9,7 +9,7 @@ import (
 type Calls struct {
 	ServerCores int       `json:"server_cores"` // its GOMAXPROCS
 	ClientCores int       `json:"client_cores"`
-	Rows        []CallRow `json:"rows"` // by transport, whose first row is the usual codec
+	Rows        []CallRow `json:"rows"` // by transport; the first of each is the usual codec
 }
 
 // A CallRow is one server and its client. It has figures if its status is Timed.
@@ -20,7 +20,7 @@ type CallRow struct {
 
 	// Steady is at the one rate that all rows share.
 	Steady *Step `json:"steady,omitempty"`
-	// A plan with a rate has none of the rest. Peak is in a closed loop.
+	// The rest are absent if the plan has a rate. Peak is measured in a closed loop.
 	Peak  *Step      `json:"peak,omitempty"`
 	Limit Bottleneck `json:"limit,omitempty"` // of the peak
 	Steps []Step     `json:"steps,omitempty"`
@@ -30,7 +30,7 @@ type CallRow struct {
 
 // A Step is one row at one rate, over several rounds. Times are in nanoseconds.
 type Step struct {
-	Rate       float64  `json:"rate"`       // scheduled, a second; 0 is as many as complete
+	Rate       float64  `json:"rate"`       // scheduled, per second; 0 is as fast as possible
 	Throughput Estimate `json:"throughput"` // correct responses a second
 	// Each request is counted in one of these four.
 	Done   int `json:"done"`
@@ -53,7 +53,7 @@ type Step struct {
 	ClientBusy float64 `json:"client_busy_cores"`
 }
 
-// Faults counts the requests that drew an error or a wrong response.
+// Faults counts the requests that got an error or a wrong response.
 func (s Step) Faults() int { return s.Errors + s.Wrong }
 
 func (c *Calls) validate() error {

@@ -5,12 +5,12 @@ package result
 type Gain struct {
 	Subject
 	Against string `json:"against"`
-	// Alone is by the CPU of one decode and one encode, with no transport.
+	// Alone is the ratio of CPU time for one decode and one encode, with no transport.
 	Alone float64 `json:"alone"`
-	// Server is by the server's CPU per request, at the steady rate.
+	// Server is the ratio of the server's CPU time per request, at the steady rate.
 	Server float64 `json:"server"`
 	Tied   bool    `json:"tied"` // the rounds cannot tell the two servers apart
-	// Peak is by throughput, or 0 if that was not measured.
+	// Peak is the ratio of throughput, or 0 if that was not measured.
 	Peak float64 `json:"peak,omitempty"`
 	// Flawed marks a comparison in which a side changed data or had faults.
 	Flawed bool `json:"flawed,omitempty"`
@@ -79,7 +79,7 @@ func (c CallRow) All() []Step {
 	return append(steps, c.Steps...)
 }
 
-// Faults counts those of all steps.
+// Faults counts the errors and wrong responses of all steps.
 func (c CallRow) Faults() (errors, wrong int) {
 	for _, s := range c.All() {
 		errors, wrong = errors+s.Errors, wrong+s.Wrong

@@ -11,21 +11,20 @@ const (
 	BendFactor = 3
 	BendGap    = time.Millisecond
 
-	leastKept  = 0.9  // of the rate, as throughput
-	mostFailed = 0.01 // of the requests
-	// busy is the share of its cores at which a process counts as the limit.
+	minThroughput = 0.9  // of the rate, as throughput
+	maxFailed     = 0.01 // of the requests
+	// BusyShare is the share of its cores that a process must use to count as the bottleneck.
 	BusyShare = 0.85
 )
 
 // Behind reports whether the row did not keep up with the rate.
 func (s Step) Behind() bool {
 	failed := float64(s.Faults() + s.Unsent)
-	return s.Throughput.Median < leastKept*s.Rate || failed > mostFailed*(failed+float64(s.Done))
+	return s.Throughput.Median < minThroughput*s.Rate || failed > maxFailed*(failed+float64(s.Done))
 }
 
-// bend returns the rate of the first step from which all are beyond the bend, or 0.
-// There must be two of those, so that neither a noisy step in the middle nor one at the
-// end counts.
+// Bend returns the rate of the first step from which all are beyond the bend in latency, or 0.
+// At least two steps must be beyond it, so that a single noisy step never counts.
 func Bend(steps []Step) float64 {
 	var before []float64
 	for i, s := range steps[:max(0, len(steps)-1)] {
@@ -45,14 +44,14 @@ func Bend(steps []Step) float64 {
 	return 0
 }
 
-// A Limit is what kept a row from going faster.
+// A Bottleneck is what kept a row from going faster.
 type Bottleneck string
 
 // The limits.
 const (
 	ByServer  Bottleneck = "server"
 	ByClient  Bottleneck = "client"
-	ByNeither Bottleneck = "neither" // both waited: for each other, or for cores that were taken
+	ByNeither Bottleneck = "neither" // both waited, for each other or for a free core
 )
 
 // LimitOf names the side that used the greater share of its cores, if that was nearly all.

@@ -54,7 +54,7 @@ func TestFailuresCountAsFallingBehind(t *testing.T) {
 	}
 }
 
-func TestLimit(t *testing.T) {
+func TestBottleneck(t *testing.T) {
 	calls := Calls{ServerCores: 2, ClientCores: 6}
 	for busy, want := range map[[2]float64]Bottleneck{{1.9, 3}: ByServer, {1.2, 5.8}: ByClient, {1.8, 5.9}: ByClient, {1, 3}: ByNeither} {
 		if got := calls.LimitOf(Step{ServerBusy: busy[0], ClientBusy: busy[1]}); got != want {

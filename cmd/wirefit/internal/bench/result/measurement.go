@@ -7,7 +7,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 )
 
-// A Status is how a codec fared.
+// A Status is the outcome for a codec.
 type Status string
 
 // The statuses, from best to worst.
@@ -27,7 +27,7 @@ type Measurement struct {
 	Mode   Mode   `json:"mode,omitempty"`
 	Engine string `json:"engine,omitempty"` // the implementation that it chose at start-up
 	Status Status `json:"status"`
-	// Reason explains Skipped and Failed. It quotes no sample: a codec's own words,
+	// Reason explains Skipped and Failed. It quotes no sample. A codec's own error messages,
 	// which may, are in Changes.
 	Reason  string   `json:"reason,omitempty"`
 	Changes Findings `json:"changes,omitzero"`

@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// Noise is how much a codec differed from itself when measured twice, as a
-// fraction of its median time. With several workloads it is the median over them,
-// and with several formats Codec names the codec of each.
+// Noise is the difference between two measurements of the same codec, as a fraction of its
+// median time. With several workloads it is the median over them, and with several formats
+// Codec names the codec of each.
 type Noise struct {
 	Codec  string  `json:"codec"`
 	Decode float64 `json:"decode"`

@@ -47,8 +47,8 @@ func (op Operation) Sorted(list []Measurement) []Measurement {
 // its input. The rule is the same for Wirefit as for its peers.
 func (m Measurement) Eligible() bool { return m.Status == OK && m.Strict && !m.Aliases }
 
-// Fastest names the fastest strict codec that kept the data intact, followed by
-// those that cannot be told from it. It is empty if no codec qualifies.
+// Fastest names the fastest eligible codec, followed by those that tie with it. It is empty if
+// no codec is eligible.
 func (op Operation) Fastest(list []Measurement) []string {
 	return op.Leaders(slices.DeleteFunc(op.Sorted(list), func(m Measurement) bool { return !m.Eligible() || !RoundTrip.TimedIn(m) }))
 }
@@ -64,7 +64,7 @@ func (op Operation) Leaders(ranked []Measurement) []string {
 	return names
 }
 
-// A mix is how often a service decodes and encodes for each message. The commoner
+// A Mix is how often a service decodes and encodes for each message. The more frequent
 // operation counts as 1.
 type Mix struct{ Reads, Writes float64 }
 

@@ -2,8 +2,8 @@ package result
 
 import "slices"
 
-// Veiled returns the study with paths that hold only the keys of structs, for a
-// report that is to quote no sample.
+// Veiled returns a copy whose paths hold only the keys of structs, for a report that must
+// quote no sample.
 func (s *Bench) Veiled() *Bench {
 	redacted := *s
 	redacted.Formats, redacted.Codecs = slices.Clone(s.Formats), redactCodecs(s.Codecs)

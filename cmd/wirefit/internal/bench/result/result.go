@@ -5,19 +5,19 @@ package result
 
 import "slices"
 
-// A Result is all that a run measured.
+// A Run is all that was measured for one plan, or for several.
 type Run struct {
 	Setting   Setting
 	Workloads []Workload
 }
 
-// Add takes in the result of another plan of the same Lab.
+// Add merges in the result of another plan that ran on the same machine.
 func (r *Run) Add(other *Run) {
 	r.Workloads = append(r.Workloads, other.Workloads...)
 	r.Setting = r.Setting.merge(other.Setting)
 }
 
-// A WorkloadResult is every codec on one workload.
+// A Workload is the result of every codec on one workload, in one format.
 type Workload struct {
 	Name     string `json:"name"`
 	Format   string `json:"format"`
@@ -26,15 +26,16 @@ type Workload struct {
 	Messages int    `json:"messages"`
 	Bytes    int64  `json:"bytes,omitempty"`          // as the decoders read them
 	Minified int64  `json:"minified_bytes,omitempty"` // as JSON
-	// OwnBytes reports that the format's referee could not serve, so that each codec
-	// was checked and timed on what it wrote itself.
+	// OwnBytes reports that the format's reference implementation could not encode the
+	// messages, so each codec was checked and timed on its own output.
 	OwnBytes bool   `json:"own_bytes,omitempty"`
 	Schema   string `json:"schema,omitempty"` // the .proto file that was derived for a user
 	// GeneratedOnly marks a Protobuf message that no plain struct can express.
 	GeneratedOnly bool `json:"generated_only,omitempty"`
 	// TypeLosses is what the Go type loses whichever codec is used.
 	TypeLosses Findings `json:"type_losses,omitzero"`
-	// FormatLosses is what the format loses beyond that, even with its referee.
+	// FormatLosses is what the format loses beyond that, even with its reference
+	// implementation.
 	FormatLosses Findings      `json:"format_losses,omitzero"`
 	Codecs       []Measurement `json:"codecs"`
 	// Control is one of Codecs measured a second time.
@@ -42,8 +43,8 @@ type Workload struct {
 	Limits  *Limits      `json:"limits,omitempty"`
 }
 
-// Limits are what it costs to make a codec's results with nothing to parse or
-// format. Either is nil if it could not be measured.
+// Limits are the cost of producing a codec's results without parsing or formatting. Either is
+// nil if it could not be measured.
 type Limits struct {
 	// Value is a deep copy of the value by typed code, with an allocation for each string,
 	// slice, map and pointer. A decoder that allocates less often can beat it.

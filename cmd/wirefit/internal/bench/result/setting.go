@@ -36,7 +36,7 @@ type Setting struct {
 	Seed         uint64            `json:"seed"`
 	SampleHash   string            `json:"sample_sha256"`
 
-	// These record the [Controls].
+	// These record the timing conditions that the user chose.
 	GC         Collector                 `json:"gc,omitempty"`
 	MemoryCap  int64                     `json:"memory_cap_bytes,omitempty"`
 	Pinned     bool                      `json:"pinned,omitempty"` // by the plan; Pinning also shows what was inherited
@@ -51,8 +51,8 @@ type Setting struct {
 	Throttling machine.Throttling `json:"throttling,omitzero"`
 }
 
-// merge combines the settings of two runs, which differ only in what they linked,
-// what they read, what befell them, and whether anything ran to report on itself.
+// merge combines the settings of two runs on one machine. They differ only in their modules,
+// samples, profiles and throttling, and one may lack what only a timed process reports.
 func (s Setting) merge(other Setting) Setting {
 	hash := sha256.Sum256([]byte(s.SampleHash + other.SampleHash))
 	profiles := slices.Concat(s.Profiles, other.Profiles)
@@ -85,7 +85,7 @@ const (
 // DefaultLiveHeap is the live heap of a standard run.
 const DefaultLiveHeap = protocol.DefaultLiveHeap
 
-// ForcedBytes of messages, as JSON, lie between two forced collections.
+// ForcedBytes is the size of the messages, as JSON, between two forced collections.
 const ForcedBytes = 4 << 20
 
 // A Profile is a CPU profile and a heap profile of one codec's one operation on one
@@ -94,12 +94,13 @@ type Profile struct {
 	Codec     string `json:"codec"` // with its mode
 	Workload  string `json:"workload"`
 	Operation string `json:"operation"`
-	// Files is their path beneath the folder, less ".cpu.pprof" and ".heap.pprof".
+	// Files is their path beneath the folder, without ".cpu.pprof" and ".heap.pprof".
 	Files    string `json:"files"`
 	Messages int    `json:"messages"` // that the heap profile covers
 
 	Profiled Allocation `json:"profiled"`
-	// Tiny allocations were put in a block that another had begun, and no profile sees them.
+	// Tiny counts the allocations that share a block with an earlier one. Profiles do not show
+	// them.
 	Tiny    float64    `json:"tiny_allocs"`
 	Counted Allocation `json:"counted"` // by the runtime, during the same calls
 	Timed   Allocation `json:"timed"`   // in the timed rounds

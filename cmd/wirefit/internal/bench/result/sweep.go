@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// A Result is all that a sweep measured. As JSON it is the saved form.
+// A Sweep is the result of wirefit sweep.
 type Sweep struct {
 	Kind    string    `json:"kind"`
 	Version int       `json:"version"`
@@ -55,7 +55,7 @@ func (r *Sweep) Timed() bool {
 	return false
 }
 
-// validate checks what reports take for granted.
+// validate checks what reports rely on.
 func (r *Sweep) validate() error {
 	if len(r.Dimensions) == 0 {
 		return errors.New("it has no dimension")
@@ -74,11 +74,11 @@ func (r *Sweep) validate() error {
 }
 
 func (p Point) validate(first Point, rounds int) error {
-	sameField := func(a, b Workload) bool {
+	sameCodecs := func(a, b Workload) bool {
 		return a.Format == b.Format && len(a.Codecs) > 0 &&
 			slices.EqualFunc(a.Codecs, b.Codecs, func(m, n Measurement) bool { return m.Name == n.Name })
 	}
-	if !slices.EqualFunc(p.Formats, first.Formats, sameField) {
+	if !slices.EqualFunc(p.Formats, first.Formats, sameCodecs) {
 		return errors.New("codecs are missing, or are not those of the first point")
 	}
 	whole := func(f *Figures) bool {

@@ -7,7 +7,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 )
 
-// A Course is the codecs of one format, in one direction, along a dimension.
+// A Trend is the codecs of one format, in one direction, along a dimension.
 type Trend struct {
 	Dimension string       `json:"dimension"`
 	Format    string       `json:"format"`
@@ -26,7 +26,7 @@ type Line struct {
 	Costs []PointCost // one for each point
 }
 
-// A Cost is one codec in one direction at one point.
+// A PointCost is one codec in one direction at one point.
 type PointCost struct {
 	*Figures // nil if it was not timed
 	// Bytes is the mean size of a message in the format, as its decoders read it.
@@ -45,7 +45,7 @@ func (r *Sweep) Trends() (trends []Trend) {
 	return trends
 }
 
-// Courses returns one for each format and direction.
+// Courses returns a trend for each format and direction.
 func (d Dimension) Courses() (trends []Trend) {
 	for format := range d.Points[0].Formats {
 		trends = append(trends, d.trend(format, Decode), d.trend(format, Encode))
@@ -142,8 +142,8 @@ func (c Trend) leaders(point int) []string {
 	return leaders
 }
 
-// A Change is where the last of the codecs that had led all along falls behind. A tie
-// that comes and goes is none.
+// A LeadChange is where the last of the codecs that had been leading falls behind. A temporary
+// tie is not one.
 type LeadChange struct {
 	After  string   `json:"after"` // the last point of the old lead
 	Before string   `json:"before"`
@@ -172,14 +172,14 @@ func leadChanges(ranges []Range) (changes []LeadChange) {
 const (
 	// CliffFactor is the least rise that makes a [Cliff].
 	CliffFactor = 1.5
-	// enoughRounds is the fewest whose interval reaches [lab.Confidence].
+	// enoughRounds is the fewest whose interval reaches [Confidence].
 	enoughRounds = 6
 )
 
 // A Cliff is a step from one point to the next over which a codec's time rises by
-// [CliffFactor] both per byte and per message, from the top of one interval to the
-// bottom of the other. The intervals keep noise from making one. A fixed cost per call
-// cannot either: with it a byte is dearer only in a smaller message, which is cheaper.
+// [CliffFactor] both per byte and per message, from the top of one interval to the bottom of
+// the other. Using the intervals rules out noise. Requiring both rules out a fixed cost per
+// call, which raises the time per byte only where the time per message falls.
 type Cliff struct {
 	Codec  string  `json:"codec"`
 	After  string  `json:"after"`

@@ -11,11 +11,11 @@ import (
 
 // Between these, no product or ratio of a few figures overflows.
 const (
-	leastFigure = 1e-9
-	mostFigure  = 1e18
+	minFigure = 1e-9
+	maxFigure = 1e18
 )
 
-// validate checks what advice and reports take for granted.
+// validate checks what advice and reports rely on.
 func (s *Bench) validate() error {
 	if _, ok := s.Codec(s.Current); !ok {
 		return fmt.Errorf("the current codec, %q, is not among its codecs", s.Current)
@@ -91,7 +91,7 @@ func validateFigures(f *Figures) error {
 // validateNumbers checks every number beneath v, the value of a field. All are counts, sizes or times.
 func validateNumbers(v reflect.Value, field string) (err error) {
 	switch v = reflect.Indirect(v); {
-	case v.CanInt() && v.Int() < 0, v.CanFloat() && v.Float() != 0 && (v.Float() < leastFigure || v.Float() > mostFigure):
+	case v.CanInt() && v.Int() < 0, v.CanFloat() && v.Float() != 0 && (v.Float() < minFigure || v.Float() > maxFigure):
 		return fmt.Errorf("%s cannot be %v", field, v)
 	case v.Kind() == reflect.Slice:
 		for i := 0; i < v.Len() && err == nil; i++ {

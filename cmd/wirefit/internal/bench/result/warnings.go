@@ -5,13 +5,13 @@ import (
 	"slices"
 )
 
-// Warnings lists every reason to doubt a result, each with its cure.
+// Warnings lists every reason to doubt a result, each with its remedy.
 func Warnings(r *Run) []string {
 	return slices.Concat(RunWarnings(r.Workloads), SettingWarnings(r.Setting))
 }
 
-// SettingWarnings lists what about the machine may have bent the timings, and the
-// profiles that cannot be trusted.
+// SettingWarnings lists the conditions of the machine that may have distorted the timings, and
+// the profiles that cannot be trusted.
 func SettingWarnings(s Setting) []string {
 	var warnings []string
 	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
@@ -31,24 +31,24 @@ func SettingWarnings(s Setting) []string {
 		warn("The run could move among %d NUMA nodes, and another node's memory is slower. Keep it on one: --cpus %s.",
 			len(s.Nodes), s.Nodes[0])
 	}
-	const most = 5
+	const limit = 5
 	failed := slices.DeleteFunc(slices.Clone(s.Profiles), func(p Profile) bool { return p.Problem == "" })
-	for _, p := range failed[:min(len(failed), most)] {
+	for _, p := range failed[:min(len(failed), limit)] {
 		warn("The profile %s %s.", p.Files, p.Problem)
 	}
-	if len(failed) > most {
-		warn("%d more profiles have a problem; --json lists them.", len(failed)-most)
+	if len(failed) > limit {
+		warn("%d more profiles have a problem; --json lists them.", len(failed)-limit)
 	}
 	return warnings
 }
 
 const (
-	fewMessages = 16   // a branch predictor can learn this many small messages
-	noisy       = 0.10 // a codec's difference from itself that deserves a warning
-	starved     = 1.25 // wall time over CPU time that shows a wait for a core
+	fewMessages    = 16   // a branch predictor can learn this many small messages
+	noisy          = 0.10 // the run-to-run noise that deserves a warning
+	maxWallOverCPU = 1.25 // wall time over CPU time that shows a wait for a core
 )
 
-// SampleWarnings lists reasons to doubt that a sample stands for real traffic.
+// SampleWarnings lists reasons to doubt that the samples represent real traffic.
 func SampleWarnings(messages [][]byte) []string {
 	distinct := map[string]bool{}
 	for _, message := range messages {
@@ -56,7 +56,7 @@ func SampleWarnings(messages [][]byte) []string {
 			return nil
 		}
 	}
-	return []string{fmt.Sprintf("Few distinct messages (%d): the CPU learns them by heart, "+
+	return []string{fmt.Sprintf("Few distinct messages (%d): the CPU's caches and branch predictor learn them, "+
 		"so real traffic will be slower and may rank differently.", len(distinct))}
 }
 
@@ -64,7 +64,7 @@ func SampleWarnings(messages [][]byte) []string {
 func RunWarnings(workloads []Workload) []string {
 	var warnings []string
 	if n := MeasureNoise(workloads); n != nil && max(n.Decode, n.Encode) > noisy {
-		warnings = append(warnings, fmt.Sprintf("This machine is noisy: %s differed from itself by %.0f%%. "+
+		warnings = append(warnings, fmt.Sprintf("This machine is noisy: the run-to-run noise of %s is %.0f%%. "+
 			"Close other programs, pin the run to idle cores with --cpus, or use a machine that is not shared.",
 			n.Codec, 100*max(n.Decode, n.Encode)))
 	}
@@ -78,7 +78,7 @@ func RunWarnings(workloads []Workload) []string {
 			}
 		}
 	}
-	if len(waits) > 0 && NewEstimate(waits).Median > starved {
+	if len(waits) > 0 && NewEstimate(waits).Median > maxWallOverCPU {
 		warnings = append(warnings, "Other programs were using the CPU: wall time is well above CPU time. "+
 			"Stop them, or pin the run to idle cores with --cpus.")
 	}

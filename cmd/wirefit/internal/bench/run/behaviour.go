@@ -12,7 +12,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// examine finds the Behaviour of a codec that passed its checker. Current is the checker
+// examine finds the [result.Behaviour] of a codec that passed its check. Current is the check
 // of the codec in use today, if that passed too.
 func (t *checker) examine(ctx context.Context, current *checker) {
 	t.NeedsConversion = t.variant.Converts() && !t.variant.Generated
@@ -36,7 +36,7 @@ func (t *checker) exchange(ctx context.Context, current *checker) *result.Exchan
 	if t.format != current.format {
 		return new(result.Exchange)
 	}
-	// What the current codec loses by itself is lost today, and no news.
+	// What the current codec loses on its own output is not held against another.
 	today, _ := t.read(ctx, current.variant, current.file).data()
 	understands := func(reader *variant, file string) bool {
 		got, ok := t.read(ctx, reader, file).data()

@@ -16,8 +16,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// A checker is the check of one variant on one workload. What the codec writes is read
-// by the reference, and the other way round, so that two mistakes cannot cancel.
+// A checker checks one variant on one workload. The reference implementation reads what the
+// codec writes, and the other way round, so that two mistakes cannot cancel out.
 type checker struct {
 	*session
 	*criteria
@@ -55,7 +55,7 @@ func (r *session) check(ctx context.Context) error {
 				t.examine(ctx, current[row])
 			}
 			if t.file != t.cell.wire && t != current[row] {
-				_ = os.Remove(t.file) // it would go with the Lab, but may be large
+				_ = os.Remove(t.file) // it would be removed with the workspace, but may be large
 			}
 		}
 		return nil
@@ -65,7 +65,7 @@ func (r *session) check(ctx context.Context) error {
 func (t *checker) try(ctx context.Context) (err error) {
 	if t.expected == nil {
 		reference := t.references[t.format]
-		t.status, t.reason = result.Skipped, "needs its reference, "+reference.Name+": "+reference.cells[t.workload].reason
+		t.status, t.reason = result.Skipped, "needs its reference implementation, "+reference.Name+": "+reference.cells[t.workload].reason
 		return nil
 	}
 	if !t.variant.DecodeOnly {
@@ -124,7 +124,7 @@ func (t *checker) input() (string, error) {
 	return t.criteria.wire, nil
 }
 
-// outcome returns what became of every message, or else takes the variant out.
+// outcome returns the output for every message, or else marks the cell as failed.
 func (t *checker) outcome(operation string, a response) (messages [][]byte, ok bool) {
 	if messages, ok = a.data(); !ok {
 		t.fail(t.Workloads[t.workload], t.variant, operation, a)
@@ -132,7 +132,7 @@ func (t *checker) outcome(operation string, a response) (messages [][]byte, ok b
 	return messages, ok
 }
 
-// fail records why a response is not whole.
+// fail records why a response is incomplete.
 func (c *cell) fail(w Workload, e *variant, operation string, a response) {
 	if a.NoMode {
 		c.status, c.reason = result.Skipped, "cannot be called in that way"

@@ -52,7 +52,7 @@ func (r *session) compress(ctx context.Context) error {
 				if err != nil {
 					return err
 				}
-				// The head stands for all messages, whose mean size may differ.
+				// Scale from the head to all messages, whose mean size may differ.
 				scale := float64(c.encodedBytes) / float64(r.Workloads[row].count()) * float64(len(c.head)) / float64(max(size(c.head), 1))
 				c.Compressed = append(c.Compressed, result.Compression{
 					Name: algorithm.name, Alone: scaled(compression.Alone, scale), Batch: scaled(compression.Batch, scale),

@@ -16,7 +16,8 @@ import (
 // standard run.
 type Controls struct {
 	GC result.Collector
-	// MemoryCap bounds each timing process unless GC is GCOn. Zero suits it to the machine.
+	// MemoryCap bounds each timing process unless GC is GCOn. Zero chooses one from the
+	// machine's memory.
 	MemoryCap int64
 	LiveHeap  *int         // nil means DefaultLiveHeap
 	CPUs      machine.CPUs // to which the timing processes are pinned
@@ -35,16 +36,16 @@ func (c Controls) liveHeap() int {
 // memoryCap is zero if there is none. The default is a quarter of the memory, which
 // leaves room for the command and the page cache.
 func (c Controls) memoryCap(host machine.Host) int64 {
-	const most, blind = 4 << 30, 1 << 30
+	const limit, unknownMemory = 4 << 30, 1 << 30
 	if c.GC == result.GCOn {
 		return 0
 	}
-	return cmp.Or(c.MemoryCap, min(host.Memory()/4>>20<<20, most), blind)
+	return cmp.Or(c.MemoryCap, min(host.Memory()/4>>20<<20, limit), unknownMemory)
 }
 
 // Check reports what the host cannot do, in terms of the command's flags.
 func (c Controls) Check(host machine.Host) error {
-	const leastRoom = 16 << 20 // for the runtime, the messages and some garbage
+	const minHeadroom = 16 << 20 // for the runtime, the messages and some garbage
 	memory, heap, memoryCap := host.Memory(), int64(c.liveHeap()), c.memoryCap(host)
 	switch {
 	case c.GC == result.GCOn && c.MemoryCap != 0:
@@ -54,7 +55,7 @@ func (c Controls) Check(host machine.Host) error {
 	case memory > 0 && heap > memory/3:
 		return fmt.Errorf("--live-heap is more than a third of the %s of this machine or container, "+
 			"and a heap grows to twice its live size", machine.Size(memory))
-	case memoryCap != 0 && memoryCap < heap+heap/4+leastRoom:
+	case memoryCap != 0 && memoryCap < heap+heap/4+minHeadroom:
 		return fmt.Errorf("a memory cap of %s leaves no room beside a live heap of %s: raise --memory-cap or lower --live-heap",
 			machine.Size(memoryCap), machine.Size(heap))
 	}
@@ -91,7 +92,7 @@ func (r *session) processOptions(e *variant, job protocol.Job) process.Options {
 	return o
 }
 
-// brokenControl says which control a timing process could not keep to, if any.
+// brokenControl says which control a timing process violated, if any.
 func (r *session) brokenControl(e *variant, a response) string {
 	switch {
 	case r.GC != result.GCOn && strings.Contains(fmt.Sprint(a.crash, a.Error), protocol.CapReached):

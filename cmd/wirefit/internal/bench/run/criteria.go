@@ -15,25 +15,28 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
 )
 
-// A criteria is what the codecs of one format are given on one workload, and what
-// they must give back. All its messages but those in files are JSON.
+// criteria are the input of one format's codecs on one workload, and the output that they must
+// produce. Messages in memory are JSON; those in files are in the format.
 type criteria struct {
 	format  string
 	sources string // the file from which values are loaded
-	// wire is the file that every decoder reads, which the referee can read too.
-	// Without one, each codec reads what it wrote itself.
+	// wire is the file that every decoder reads, which the reference implementation can read
+	// too. Without one, each codec reads its own output.
 	wire      string
 	wireBytes int64
-	// output is the file of what the referee writes, for the limits, where wire may be longer.
+	// output is the file of the reference implementation's output, for the limits. The file in
+	// wire may be longer.
 	output string
 
-	// A codec is at fault where it departs from both of these.
+	// ideal is the messages before this step's losses, and expected is what the reference
+	// implementation makes of them. A codec is at fault where it differs from both.
 	ideal, expected [][]byte
 
 	typeLosses, formatLosses findings
 }
 
-// A MisfitError reports a message that its type cannot take even with the reference.
+// A MisfitError reports a message that even the reference implementation cannot decode into
+// its type.
 type MisfitError struct{ Where, Type, Cause string }
 
 func (e *MisfitError) Error() string {
@@ -56,8 +59,8 @@ func (r *session) generateMessages(ctx context.Context) error {
 	return nil
 }
 
-// prepare finds what does not survive the Go type, and what does not survive each
-// format even with its reference. No codec is blamed for either.
+// prepare finds what the Go type loses, and what each format loses even with its reference
+// implementation. No codec is blamed for either.
 func (r *session) prepare(ctx context.Context) error {
 	r.criteriaOf = map[string][]criteria{}
 	for row, w := range r.Workloads {
@@ -85,7 +88,7 @@ func (r *session) prepare(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// load starts a criteria with the sources as the type holds them.
+// load starts the criteria with the sources as the type holds them.
 func (r *session) load(ctx context.Context, reference *variant, workload int, sources [][]byte) (b criteria, err error) {
 	if sources == nil {
 		return b, nil
@@ -114,8 +117,8 @@ func (r *session) load(ctx context.Context, reference *variant, workload int, so
 	return b, nil
 }
 
-// convert gives a criteria the wire of its format, if the referee can carry the
-// workload.
+// convert adds the encoded messages to the criteria, if the format's reference implementation
+// can write and read them.
 func (r *session) convert(ctx context.Context, b *criteria, workload int) (err error) {
 	w, reference := r.Workloads[workload], r.references[b.format]
 	switch {
@@ -151,7 +154,8 @@ func (r *session) convert(ctx context.Context, b *criteria, workload int) (err e
 	}
 	var losses findings
 	for i := range back {
-		// MessagePack can keep all but a time's zone, so more is the referee's own fault.
+		// MessagePack can keep everything but a time's zone, so any other loss is a fault of
+		// the reference implementation.
 		if b.format == codecs.MessagePack && len(b.faults(i, back[i])) > 0 {
 			return nil
 		}
@@ -176,8 +180,8 @@ func (b *criteria) faults(message int, got []byte) []result.Change {
 	return departures(ideal, expected, got)
 }
 
-// departures lists how got departs from what was expected, except where it is
-// true to the ideal: a codec that keeps more than its referee is not faulted.
+// departures lists how got differs from what was expected, except where it matches the ideal:
+// a codec that keeps more than the reference implementation is not at fault.
 func departures(ideal, expected, got []byte) []result.Change {
 	changes := compare(expected, got)
 	if len(changes) == 0 {
@@ -191,7 +195,7 @@ func departures(ideal, expected, got []byte) []result.Change {
 	})
 }
 
-// within reports whether a path is another, or leads on from it.
+// within reports whether a path equals outer or lies beneath it.
 func within(path, outer string) bool {
 	rest, ok := strings.CutPrefix(path, outer)
 	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')

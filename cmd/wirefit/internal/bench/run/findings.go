@@ -16,7 +16,7 @@ var bySeverity = []result.Kind{result.Crash, result.Refusal, result.Value, resul
 
 func compare(before, after []byte) []result.Change { return changesOf(jsondiff.Compare(before, after)) }
 
-// compareText also tells the harmless changes, where a user is there to read them.
+// compareText also reports harmless changes, but only in a run on a user's data.
 func (r *session) compareText(before, after []byte) []result.Change {
 	if r.Current == "" {
 		return compare(before, after)
@@ -36,7 +36,7 @@ func changesOf(differences []jsondiff.Change, err error) []result.Change {
 	return changes
 }
 
-// findings collects every change, with the message that suffered it.
+// findings collects every change, with the index of its message.
 type findings []finding
 
 type finding struct {
@@ -51,7 +51,7 @@ func (f *findings) add(w Workload, message int, operation string, changes []resu
 	}
 }
 
-// addProblems adds the messages that a process refused or died of.
+// addProblems adds the messages that a process refused or crashed on.
 func (f *findings) addProblems(w Workload, operation string, a response) {
 	add := func(message int, kind result.Kind, words string) {
 		f.add(w, min(message, w.count()-1), operation, []result.Change{{Path: "$", Kind: kind, After: text.Clip(words, excerptColumns)}})
@@ -75,8 +75,8 @@ func (f findings) harmful() bool {
 	return slices.ContainsFunc(f, func(c finding) bool { return !c.Kind.Harmless() })
 }
 
-// result counts the messages for each path and kind. General, if set, makes one path
-// of those that differ in the keys of a map.
+// result counts the messages for each path and kind. General, if set, merges the paths that
+// differ only in the keys of a map.
 func (f findings) result(general func(path string) string) result.Findings {
 	type site struct {
 		path string

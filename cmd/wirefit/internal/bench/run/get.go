@@ -9,7 +9,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// tryGet checks a getter's response for every message, and then what it checks itself.
+// tryGet checks a getter's value for every message, and then how much it validates.
 func (t *checker) tryGet(ctx context.Context) error {
 	w := t.Workloads[t.workload]
 	t.cell.wire = t.criteria.wire
@@ -29,7 +29,7 @@ func (t *checker) tryGet(ctx context.Context) error {
 	return t.tryDamage(ctx)
 }
 
-// answerChange compares meanings, since a getter may spell the value anew.
+// answerChange compares meanings, since a getter may format the value differently.
 func answerChange(want, got []byte) (change result.Change, differs bool) {
 	change = result.Change{Kind: result.Value, Before: text.Clip(string(want), excerptColumns), After: text.Clip(string(got), excerptColumns)}
 	if len(want) == 0 || len(got) == 0 {
@@ -39,7 +39,8 @@ func answerChange(want, got []byte) (change result.Change, differs bool) {
 	return change, len(compare(want, got)) > 0
 }
 
-// tryDamage asks about each message apart, so that a crash hides nothing of the rest.
+// tryDamage sends each damaged message as its own request, so that a crash does not hide the
+// rest.
 func (t *checker) tryDamage(ctx context.Context) error {
 	damaged := query.Damage()
 	var requests []request

@@ -14,24 +14,24 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
 )
 
-// Prepared is a plan whose codecs have each been built, checked and timed by themselves,
-// and can be linked into other programs. It lasts as long as its Lab.
+// Prepared is a plan whose codecs have each been built, checked and timed by themselves, and
+// can be linked into other programs. It is valid until its Runner is closed.
 type Prepared struct {
 	Result  *result.Run
 	session *session
 }
 
-// Prepare is [Lab.Run] for a plan of one workload, less each codec's [Behaviour]
+// Prepare is [Runner.Run] for a plan of one workload, without each codec's [result.Behaviour]
 // and modes.
-func (l *Runner) Prepare(ctx context.Context, plan Plan) (*Prepared, error) {
+func (r *Runner) Prepare(ctx context.Context, plan Plan) (*Prepared, error) {
 	current := plan.Current
 	plan.Current = ""
-	r, control, err := l.runStages(ctx, plan)
+	s, control, err := r.runStages(ctx, plan)
 	if err != nil {
 		return nil, err
 	}
-	r.Current = current // so that the findings are fit for a user
-	return &Prepared{r.result(control), r}, nil
+	s.Current = current // so that the findings are summarised for a user
+	return &Prepared{s.result(control), s}, nil
 }
 
 // A Program is a checked codec linked with another Main, such as a server.
@@ -86,8 +86,8 @@ func (p *Program) Start() (*process.Child, error) {
 
 // Standalone builds a program with the given Main and no measured types, for work that needs
 // no codec. It is the same program for every input, so it is usually in the cache.
-func (l *Runner) Standalone(ctx context.Context, main string) (*Program, error) {
-	builder, err := l.NewBuilder(ctx, build.Types{Roots: []string{"any"}}, build.Options{})
+func (r *Runner) Standalone(ctx context.Context, main string) (*Program, error) {
+	builder, err := r.NewBuilder(ctx, build.Types{Roots: []string{"any"}}, build.Options{})
 	if err != nil {
 		return nil, err
 	}

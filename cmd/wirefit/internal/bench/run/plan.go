@@ -15,14 +15,14 @@ type Plan struct {
 	Types     build.Types
 	Workloads []Workload
 	Codecs    []codecs.Codec
-	Modes     []result.Mode // beside the plain one, for each codec that has them
-	// Current names the codec in use today, which is among Codecs. With it, a run
-	// also finds each codec's [Behaviour] and what converting to its type costs.
+	Modes     []result.Mode // besides the plain one, for each codec that has them
+	// Current names the codec in use today, which is among Codecs. With it, a run also finds
+	// each codec's [result.Behaviour] and the cost of converting to its type.
 	Current string
 	// Secondary adds the modes that are of interest for one codec only.
 	Secondary bool
 	Rounds    int
-	Window    time.Duration // the least length of one measurement
+	Window    time.Duration // the minimum length of one measurement
 	Seed      uint64
 	// Timeout is how long a process may stay silent before it counts as hung.
 	// Large workloads are allowed more.
@@ -37,21 +37,22 @@ type Workload struct {
 	Name     string
 	Type     string   // a root of [Types]
 	Messages [][]byte // JSON, from which the values are made
-	// Wire has the same messages in Protobuf, for a root of [Types.Protos]. Only
-	// the other formats then need Messages.
+	// Wire has the same messages in Protobuf, for a root of [build.Types.Protos]. Only the
+	// other formats then need Messages.
 	Wire [][]byte
-	// Generate is the number of messages to make up from the type, in place of Messages.
+	// Generate is the number of messages to generate from the type, in place of Messages.
 	Generate int
-	// Packed has the same messages in MessagePack, in place of what its referee would write.
+	// Packed has the same messages in MessagePack, in place of what its reference
+	// implementation would write.
 	Packed [][]byte
 	Mode   result.Mode // in which the codecs are called, in place of the plain one
 	// DecodeOnly leaves encoding untimed.
 	DecodeOnly bool
-	// Limits asks for [WorkloadResult.Limits], in a plan of one format.
+	// Limits asks for [result.Workload.Limits], in a plan of one format.
 	Limits bool
 	// Extra marks a row that enters no score, and says what it tries.
 	Extra string
-	// Query is what the [Getters] among the codecs look for.
+	// Query is what the [codecs.Getters] among the codecs look for.
 	Query *query.Query
 	// Locate says where a message came from. It may be nil.
 	Locate func(message int) string

@@ -19,7 +19,7 @@ type request struct {
 	workload int
 }
 
-// A response is what a process made of a request.
+// A response is a process's output for a request.
 type response struct {
 	outputs []protocol.Output
 	protocol.Done
@@ -29,7 +29,7 @@ type response struct {
 // complete reports whether the process got to the end of the row.
 func (a response) complete() bool { return a.crash == nil && a.Error == "" }
 
-// data returns what every message became, if none met with a problem.
+// data returns the output for every message, if none had a problem.
 func (a response) data() (messages [][]byte, ok bool) {
 	for _, out := range a.outputs {
 		if out.Problem != "" {
@@ -40,13 +40,13 @@ func (a response) data() (messages [][]byte, ok bool) {
 	return messages, a.complete()
 }
 
-// ask has e do one row, without the live heap that timing needs.
+// ask runs one row, without the live heap that timing needs.
 func (r *session) ask(ctx context.Context, e *variant, workload int, row protocol.Row) response {
 	return r.execute(ctx, e, protocol.Job{}, []request{{row, workload}}, nil)[0]
 }
 
-// execute has e carry out the requests, in one process if all goes well. After a
-// crash or a hang a new process takes the rest. Progress may be nil.
+// execute runs the requests, in one process if all goes well. After a crash or a hang a new
+// process takes the rest. Progress may be nil.
 func (r *session) execute(ctx context.Context, e *variant, job protocol.Job, requests []request, progress func(done int)) []response {
 	responses := make([]response, len(requests))
 	var child *process.Child

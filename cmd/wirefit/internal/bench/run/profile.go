@@ -20,7 +20,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-// makeProfileDir fails before anything is measured, and not after.
+// makeProfileDir runs first, so that a bad folder fails before anything is measured.
 func (r *session) makeProfileDir(context.Context) error {
 	if r.ProfileDir == "" {
 		return nil
@@ -78,7 +78,7 @@ func writeProfiles(stem string, taken *protocol.Profiles) error {
 	return nil
 }
 
-// checkProfile reads the heap profile as pprof would, and sets its sums beside the counts.
+// checkProfile reads the heap profile as pprof would, and compares its sums with the counts.
 func checkProfile(p *result.Profile, taken *protocol.Profiles) error {
 	heap, err := profile.ParseData(taken.Heap)
 	if err != nil {
@@ -115,17 +115,17 @@ func total(p *profile.Profile, sampleType string) (sum float64) {
 
 var unsafeInName = regexp.MustCompile(`[^a-z0-9+_]+`)
 
-// fileName makes of any text a name that is safe in a shell, and distinct from others
-// whether or not the file system minds case.
+// fileName turns any text into a name that is safe in a shell and on a case-insensitive file
+// system.
 func fileName(text string) string {
 	name := unsafeInName.ReplaceAllString(strings.ToLower(text), "-")
 	return cmp.Or(strings.Trim(name[:min(len(name), 80)], "-"), "messages")
 }
 
-// unusedName numbers a name that the Lab has given out before.
-func (l *Runner) unusedName(name string) string {
-	if l.names[name]++; l.names[name] > 1 {
-		return fmt.Sprint(name, ".", l.names[name])
+// unusedName adds a number to a name that the Runner has returned before.
+func (r *Runner) unusedName(name string) string {
+	if r.names[name]++; r.names[name] > 1 {
+		return fmt.Sprint(name, ".", r.names[name])
 	}
 	return name
 }

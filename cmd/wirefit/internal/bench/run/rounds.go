@@ -9,15 +9,15 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-// time runs the rounds: in each, every codec gets a fresh process, one at a time
-// and in shuffled order. One codec is entered twice, and the difference between
-// its two entries is the noise of the run. That second entry is returned.
+// time runs the rounds. In each, every codec gets a fresh process, one at a time and in
+// shuffled order. One codec runs twice, and the difference between the two is the run-to-run
+// noise. Its second copy is returned as the control.
 func (r *session) time(ctx context.Context) (control *variant, err error) {
 	timed := slices.DeleteFunc(slices.Clone(r.variants), func(e *variant) bool { return len(e.liveRows()) == 0 })
 	if len(timed) == 0 {
 		return nil, nil
 	}
-	// Wirefit's figures most need the scrutiny.
+	// Wirefit's own figures are the ones that most need checking.
 	control = timed[max(0, slices.IndexFunc(timed, func(e *variant) bool { return e.Ours }))]
 	control = control.in(control.mode)
 	timed = append(timed, control)
@@ -48,8 +48,8 @@ func (r *session) time(ctx context.Context) (control *variant, err error) {
 	return control, nil
 }
 
-// checkpoint returns a function that takes back what the variants have been through
-// since, so that an unfinished round counts for none of them.
+// checkpoint returns a function that restores the variants' cells, so that an unfinished round
+// counts for none of them.
 func checkpoint(timed []*variant) (undo func()) {
 	saved := map[*variant][]cell{}
 	for _, e := range timed {

@@ -49,34 +49,33 @@ type session struct {
 	interrupted bool // interrupted after some rounds, which Rounds then counts
 }
 
-// Run builds the plan's codecs, checks each on every message, and times them.
-// A Lab runs one plan at a time. The error is a [*MisfitError] if a message does
-// not fit its type. If ctx ends after the first round, its error comes with a Result
-// of the finished rounds, whose intervals may be infinite.
-func (l *Runner) Run(ctx context.Context, plan Plan) (*result.Run, error) {
-	r, control, err := l.runStages(ctx, plan)
-	if err != nil && (r == nil || !r.interrupted) {
+// Run builds the plan's codecs, checks each on every message, and times them. The error is a
+// [*MisfitError] if a message does not fit its type. If ctx ends after the first round, its
+// error comes with the result of the finished rounds, whose intervals may be infinite.
+func (r *Runner) Run(ctx context.Context, plan Plan) (*result.Run, error) {
+	s, control, err := r.runStages(ctx, plan)
+	if err != nil && (s == nil || !s.interrupted) {
 		return nil, err
 	}
-	return r.result(control), err
+	return s.result(control), err
 }
 
-func (l *Runner) runStages(ctx context.Context, plan Plan) (r *session, control *variant, err error) {
-	r = &session{Runner: l, Plan: plan}
-	r.Workloads = slices.Clone(r.Workloads) // their messages may be made up
-	if r.builder, err = l.NewBuilder(ctx, plan.Types, build.Options{NoSIMD: plan.NoSIMD, Rebuild: plan.Keep != ""}); err != nil {
+func (r *Runner) runStages(ctx context.Context, plan Plan) (s *session, control *variant, err error) {
+	s = &session{Runner: r, Plan: plan}
+	s.Workloads = slices.Clone(s.Workloads) // their messages may be generated
+	if s.builder, err = r.NewBuilder(ctx, plan.Types, build.Options{NoSIMD: plan.NoSIMD, Rebuild: plan.Keep != ""}); err != nil {
 		return nil, nil, err
 	}
-	for _, stage := range []func(context.Context) error{r.makeProfileDir, r.build, r.generateMessages, r.prepare, r.check, r.compress, r.keep} {
+	for _, stage := range []func(context.Context) error{s.makeProfileDir, s.build, s.generateMessages, s.prepare, s.check, s.compress, s.keep} {
 		if err := stage(ctx); err != nil {
 			return nil, nil, err
 		}
 	}
-	if control, err = r.time(ctx); err == nil {
-		err = r.profile(ctx)
-		r.interrupted = err != nil
+	if control, err = s.time(ctx); err == nil {
+		err = s.profile(ctx)
+		s.interrupted = err != nil
 	}
-	return r, control, err
+	return s, control, err
 }
 
 // formats lists those of the plan's codecs.

@@ -56,7 +56,7 @@ func (m *Mood) UnmarshalText(text []byte) error {
 var calls int
 `
 
-// recorder is an Observer that keeps what it hears.
+// recorder is an Observer that keeps what it is told.
 type recorder struct {
 	sync.Mutex
 	heard []string

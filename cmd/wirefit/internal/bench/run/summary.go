@@ -9,7 +9,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
-// result has one WorkloadResult for each workload in each format.
+// result has one entry for each workload in each format.
 func (r *session) result(control *variant) *result.Run {
 	res := &result.Run{Setting: r.setting()}
 	for _, format := range r.formats() {

@@ -30,7 +30,7 @@ type cell struct {
 	wire         string   // the file of the messages that it decodes
 	head         [][]byte // the first that it wrote, for compressing
 	encodedBytes int64
-	ownLosses    findings // what it lost where the format has no referee to say so
+	ownLosses    findings // what it lost, if the format's reference implementation could not show that
 
 	decode, encode []protocol.Timing // one for each round
 }
@@ -40,14 +40,14 @@ func (r *session) newVariant(p *build.Program) *variant {
 	return &variant{Program: p, cells: slices.Repeat([]cell{built}, len(r.Workloads))}
 }
 
-// in returns the variant as it stands, in a mode.
+// in returns a copy of the variant in another mode.
 func (e *variant) in(mode result.Mode) *variant {
 	other := *e
 	other.mode, other.cells = mode, slices.Clone(e.cells)
 	return &other
 }
 
-// modes lists those in which a built codec is to be tried beside the plain one.
+// modes lists the modes in which a built codec is tried besides the plain one.
 func (r *session) modes(e *variant) []result.Mode {
 	modes := slices.Clone(r.Modes)
 	// Nobody would convert to protojson for its speed.

@@ -1,5 +1,5 @@
-// Package suite turns the standard workloads into the types and messages that
-// the lab measures, for each format.
+// Package suite turns the standard workloads into the types and messages that are measured,
+// for each format.
 package suite
 
 import (
@@ -36,8 +36,7 @@ func workloads(format string) []workload.Workload {
 	return workload.Binary()
 }
 
-// Names lists the rows of some formats, each once, whether or not their data is
-// at hand.
+// Names lists the rows of some formats, each once, whether or not their data is available.
 func Names(formats ...string) []string {
 	var names []string
 	for _, w := range workload.All() {
@@ -66,7 +65,7 @@ func payloadNames() []string {
 	return names
 }
 
-// Missing lists the rows of a format that cannot run for want of test data.
+// Missing lists the rows of a format that cannot run because test data is missing.
 func (s Suite) Missing(format string) []string {
 	if format != codecs.Protobuf || s.Data != "" {
 		return nil

@@ -1,5 +1,4 @@
-// Package sweep measures codecs on messages that differ in one property at a time,
-// and finds who leads where, and where the cost of a byte jumps.
+// Package sweep measures codecs on messages that differ in one property at a time.
 package sweep
 
 import (
@@ -118,8 +117,7 @@ func newDimension(d generate.Dimension, measured *result.Run) result.Dimension {
 	return out
 }
 
-// bound gives the least and the greatest round as the interval of too few rounds,
-// which is infinite and so cannot be saved.
+// bound replaces infinite intervals, which too few rounds give and JSON cannot hold.
 func bound(m result.Measurement) {
 	for _, f := range []*result.Figures{m.Decode, m.Encode} {
 		if f == nil {
@@ -131,7 +129,7 @@ func bound(m result.Measurement) {
 	}
 }
 
-// What a codec spends beside its windows, roughly.
+// Rough estimates of the time that a codec takes outside its windows.
 const (
 	aroundWindow = 35 * time.Millisecond // warming up, settling the heap, and running on to a collection
 	perByte      = 20 * time.Nanosecond  // in each round, for reading the messages and passing over them

@@ -111,8 +111,8 @@ func Load(ctx context.Context, dir, spec string) (*Loaded, error) {
 	return loaded, nil
 }
 
-// check leaves the last word on errors to the user's compiler, which may know a
-// newer language than this program does, and which understands cgo.
+// check lets the user's compiler decide whether there are errors. It may know a newer language
+// version than this program does, and it understands cgo.
 func (m *module) check(ctx context.Context, c *checker, target *listedPackage, listed []*listedPackage) (*types.Package, error) {
 	c.add(listed)
 	pkg := c.load(target)

@@ -5,39 +5,26 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// The room that a Verdict's fields have.
+// The widths of a Verdict's fields.
 const (
 	summaryColumns = 80
 	phraseColumns  = 88
 )
 
-func clip(text string, columns int) string {
-	if runes := []rune(text); len(runes) > columns {
-		return string(runes[:columns-1]) + "…"
-	}
-	return text
-}
+// namesShown is how many names a sentence lists before it counts the rest.
+const namesShown = 3
 
 // phrases joins as many of the parts as fit, from the first.
 func phrases(columns int, separator string, parts ...string) string {
-	for len(parts) > 1 && utf8.RuneCountInString(strings.Join(parts, separator)) > columns {
+	for len(parts) > 1 && text.Width(strings.Join(parts, separator)) > columns {
 		parts = parts[:len(parts)-1]
 	}
-	return clip(strings.Join(parts, separator), columns)
-}
-
-// some lists the first few names, and counts the rest.
-func some(names []string) string {
-	const shown = 3
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
+	return text.Clip(strings.Join(parts, separator), columns)
 }
 
 func times(ratio float64) string { return fmt.Sprintf("%.1fx", ratio) }
@@ -49,8 +36,8 @@ func percent(fraction float64) string {
 	return fmt.Sprintf("%.0f%%", 100*fraction)
 }
 
-// pace words a speedup.
-func pace(speedup float64) string {
+// describeSpeed puts a speedup into words.
+func describeSpeed(speedup float64) string {
 	switch {
 	case speedup >= 1.05:
 		return times(speedup) + " as fast"
@@ -60,8 +47,8 @@ func pace(speedup float64) string {
 	return "about as fast"
 }
 
-// bulk words a ratio of sizes.
-func bulk(size float64) string {
+// describeSize puts a ratio of sizes into words.
+func describeSize(size float64) string {
 	switch {
 	case size <= 0.99:
 		return percent(1-size) + " smaller"
@@ -79,7 +66,7 @@ func figure(v float64) string {
 
 func exact(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 
-// inUnits writes v with the fitting one of units, which are a thousand apart.
+// inUnits writes v in the most suitable of the units, which are a factor of 1000 apart.
 func inUnits(v float64, units ...string) string {
 	step := 0
 	for ; step < len(units)-1 && math.Abs(v) >= 999.5; step++ {
