@@ -61,7 +61,7 @@ func (f Input) read(ctx context.Context, stdin io.Reader, seed uint64) (*dataset
 	} else if f.Proto.Path != "" {
 		read = f.readProto
 	}
-	if _, err := process.Interruptible(ctx, func() (*dataset, error) { return in, read(ctx, in) }); err != nil {
+	if err := process.Interruptible(ctx, func() error { return read(ctx, in) }); err != nil {
 		return nil, &InputError{err}
 	}
 	if in.Name == "" {

@@ -81,7 +81,7 @@ func (f Output) checkInputs(paths []string) error {
 			case !o.toFile() || input == standardStream:
 			case files.Same(o.path, input):
 				return &InputError{fmt.Errorf("%s %s would overwrite an input", o.flag, o.path)}
-			case mayBeSampleIn(input, o.path):
+			case MayBeSampleIn(input, o.path):
 				return &InputError{fmt.Errorf("%s %s would overwrite a file in %s, which is an input", o.flag, o.path, input)}
 			}
 		}
@@ -89,7 +89,8 @@ func (f Output) checkInputs(paths []string) error {
 	return nil
 }
 
-func mayBeSampleIn(folder, path string) bool {
+// MayBeSampleIn reports whether path is an existing file beneath folder that is not named like a report.
+func MayBeSampleIn(folder, path string) bool {
 	path, err := filepath.EvalSymlinks(path) // fails unless the file exists
 	if err == nil {
 		path, err = filepath.Abs(path)

@@ -41,9 +41,10 @@ func Report(ctx context.Context, c Console, o ReportOptions) error {
 }
 
 func openSaved(ctx context.Context, c Console, path string, kinds ...string) (*result.File, error) {
-	file, err := process.Interruptible(ctx, func() (*result.File, error) {
-		file, err := result.Open(ctx, path, c.Stdin, kinds...)
-		return &file, err
+	file := new(result.File)
+	err := process.Interruptible(ctx, func() (err error) {
+		*file, err = result.Open(ctx, path, c.Stdin, kinds...)
+		return err
 	})
 	if err != nil {
 		return nil, &InputError{err}

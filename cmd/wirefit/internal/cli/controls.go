@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/machine"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run"
 )
 
 // registerControls adds the flags of a controlled run.
-func registerControls(cmd *cobra.Command, c *run.Controls) {
-	flags := cmd.Flags()
+func registerControls(cmd *cobra.Command, m *bench.Measure) {
+	flags, c := cmd.Flags(), &m.Controls
 	oneOf("mode", "on", "off", "forced").flagFunc(cmd, "gc", "the collector's `mode` while timing: on, off, or forced at fixed points (default on)", func(mode string) {
 		c.GC = map[string]result.Collector{"on": result.GCOn, "off": result.GCOff, "forced": result.GCForced}[mode]
 	})

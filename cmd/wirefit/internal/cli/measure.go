@@ -24,7 +24,7 @@ func registerMeasure(cmd *cobra.Command, m *bench.Measure, list []codecs.Codec) 
 		flags.DurationVar(&m.Window, "window", 0, "minimum length of one measurement")
 		flags.Lookup("window").Hidden = true // for tests, which need no figures
 	})
-	controlsGroup.declare(cmd, func(*pflag.FlagSet) { registerControls(cmd, &m.Controls) })
+	controlsGroup.declare(cmd, func(*pflag.FlagSet) { registerControls(cmd, m) })
 	cmd.Long += "\n\nCodecs:\n  " + codecList(list)
 }
 
