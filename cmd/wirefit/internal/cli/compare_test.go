@@ -34,7 +34,8 @@ func TestCompareText(t *testing.T) {
 	s.Setting.Modules["github.com/goccy/go-json"] = "v0.13.0"
 	saveAs(t, "new.json", s)
 	const want = `From old.json to new.json
-Warning: The machines differ, so their times are not comparable: CPU was Example CPU and is Other CPU.
+Warning: The machines differ, so their times are not comparable: CPU was Example CPU and is Other
+  CPU.
 Warning: The settings differ: GOFLAGS was -trimpath and is unset.
 Warning: The samples differ, so times and sizes may too: hash was 0123456789ab and is fedcba.
 Warning: The versions differ: github.com/goccy/go-json was v0.12.0 and is v0.13.0.
