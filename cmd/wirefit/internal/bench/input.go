@@ -40,7 +40,7 @@ type Input struct {
 }
 
 // files lists all that is read.
-func (f Input) files() []string { return append([]string{f.Proto.Path}, f.Paths...) }
+func (o Input) files() []string { return append([]string{o.Proto.Path}, o.Paths...) }
 
 // A dataset is the user's messages and their types.
 type dataset struct {
@@ -52,20 +52,20 @@ type dataset struct {
 	warnings []string
 }
 
-func (f Input) read(ctx context.Context, stdin io.Reader, seed uint64) (*dataset, error) {
-	f.Sample.Seed, f.Sample.Stdin, f.Proto.Stdin = seed, stdin, stdin
-	in := &dataset{Input: result.Input{Paths: f.Paths, Generated: len(f.Paths) == 0}}
-	read := f.readSamples
-	if f.GoType != "" {
-		read = f.readTyped
-	} else if f.Proto.Path != "" {
-		read = f.readProto
+func (o Input) read(ctx context.Context, stdin io.Reader, seed uint64) (*dataset, error) {
+	o.Sample.Seed, o.Sample.Stdin, o.Proto.Stdin = seed, stdin, stdin
+	in := &dataset{Input: result.Input{Paths: o.Paths, Generated: len(o.Paths) == 0}}
+	read := o.readSamples
+	if o.GoType != "" {
+		read = o.readTyped
+	} else if o.Proto.Path != "" {
+		read = o.readProto
 	}
 	if err := process.Interruptible(ctx, func() error { return read(ctx, in) }); err != nil {
 		return nil, &InputError{err}
 	}
 	if in.Name == "" {
-		in.Name = inputName(f.Paths)
+		in.Name = inputName(o.Paths)
 	}
 	in.workload.Name = in.Name
 	if in.Generated {
@@ -75,27 +75,27 @@ func (f Input) read(ctx context.Context, stdin io.Reader, seed uint64) (*dataset
 	return in, nil
 }
 
-func (f Input) readSamples(ctx context.Context, in *dataset) error {
-	set, err := records.Load(ctx, in.Paths, f.Sample)
+func (o Input) readSamples(ctx context.Context, in *dataset) error {
+	set, err := records.Load(ctx, in.Paths, o.Sample)
 	if err != nil {
 		return err
 	}
 	in.take(set)
-	if in.Untyped = f.Untyped; f.Untyped {
+	if in.Untyped = o.Untyped; o.Untyped {
 		in.declare(fmt.Appendf(nil, "package %s\n\ntype %s = any\n", build.TypesPackage, rootType))
 		return nil
 	}
-	return in.infer(f.Schema)
+	return in.infer(o.Schema)
 }
 
-func (f Input) readTyped(ctx context.Context, in *dataset) error {
-	user, err := gotype.Load(ctx, ".", f.GoType)
+func (o Input) readTyped(ctx context.Context, in *dataset) error {
+	user, err := gotype.Load(ctx, ".", o.GoType)
 	if err != nil {
 		return err
 	}
 	derived := bridge.New(user.Type, user.Package, user.Name)
 	if derived.IsGenerated() {
-		return fmt.Errorf("%s is generated Protobuf code; name its .proto file with --proto instead", f.GoType)
+		return fmt.Errorf("%s is generated Protobuf code; name its .proto file with --proto instead", o.GoType)
 	}
 	in.Type, in.Numbered = user.Package.Path()+"."+user.Name, derived.Numbered()
 	in.types, in.workload.Type = build.Types{User: user, Roots: []string{user.Name}}, user.Name
@@ -110,10 +110,10 @@ func (f Input) readTyped(ctx context.Context, in *dataset) error {
 		in.warnings = append(in.warnings, warning)
 	}
 	if in.Generated {
-		in.Name, in.workload.Generate = user.Package.Name()+"."+user.Name, min(generatedMessages, f.Sample.MaxMessages)
+		in.Name, in.workload.Generate = user.Package.Name()+"."+user.Name, min(generatedMessages, o.Sample.MaxMessages)
 		return nil
 	}
-	set, err := records.Load(ctx, in.Paths, f.Sample)
+	set, err := records.Load(ctx, in.Paths, o.Sample)
 	if err == nil {
 		in.take(set)
 		in.types.Samples = set.Messages
@@ -122,8 +122,8 @@ func (f Input) readTyped(ctx context.Context, in *dataset) error {
 }
 
 // readProto infers a Go type too, for the formats that take no generated code.
-func (f Input) readProto(ctx context.Context, in *dataset) error {
-	schema, err := f.Proto.Open(ctx, f.Message)
+func (o Input) readProto(ctx context.Context, in *dataset) error {
+	schema, err := o.Proto.Open(ctx, o.Message)
 	if err != nil {
 		return err
 	}
@@ -131,9 +131,9 @@ func (f Input) readProto(ctx context.Context, in *dataset) error {
 	var set *protoinput.Set
 	if in.Generated {
 		in.Name = in.Message
-		set, err = schema.Generate(min(generatedMessages, f.Sample.MaxMessages), f.Sample.Seed)
+		set, err = schema.Generate(min(generatedMessages, o.Sample.MaxMessages), o.Sample.Seed)
 	} else {
-		set, err = schema.Load(ctx, in.Paths, f.Sample)
+		set, err = schema.Load(ctx, in.Paths, o.Sample)
 	}
 	if err != nil {
 		return err
@@ -141,7 +141,7 @@ func (f Input) readProto(ctx context.Context, in *dataset) error {
 	in.take(set.Set)
 	in.workload.Wire, in.binary = set.Wire, set.Binary
 	in.types.Protos = map[string]build.Proto{rootType: {Files: schema.Files, Message: schema.Message.FullName()}}
-	return in.infer(f.Schema)
+	return in.infer(o.Schema)
 }
 
 func (in *dataset) take(set *records.Set) {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -63,12 +62,12 @@ func (g flagGroup) flagsOf(cmd *cobra.Command) *pflag.FlagSet {
 // groupedUsage is cobra's usage text with one block of flags for each group.
 func groupedUsage(cmd *cobra.Command) error {
 	const width = 100
-	usage := fmt.Sprintf("Usage:\n  %s\n\nExamples:\n%s\n", cmd.UseLine(), cmd.Example)
+	usage := fmt.Appendf(nil, "Usage:\n  %s\n\nExamples:\n%s\n", cmd.UseLine(), cmd.Example)
 	for _, g := range flagGroups {
 		if flags := g.flagsOf(cmd); flags.HasAvailableFlags() {
-			usage += fmt.Sprintf("\n%s:\n%s", g, flags.FlagUsagesWrapped(width))
+			usage = fmt.Appendf(usage, "\n%s:\n%s", g, flags.FlagUsagesWrapped(width))
 		}
 	}
-	_, err := io.WriteString(cmd.OutOrStderr(), usage)
+	_, err := cmd.OutOrStderr().Write(usage)
 	return err
 }

@@ -96,9 +96,8 @@ func (c *Child) Receive(ctx context.Context, timeout time.Duration, v any) error
 	case err := <-received:
 		return err
 	case <-ctx.Done():
-		_ = c.Close() // the caller's own Close gets the same error
-		<-received
-		return context.Cause(ctx)
+		_ = c.Close()                                 // the caller's own Close gets the same error
+		return cmp.Or(context.Cause(ctx), <-received) // the second waits until nothing writes to v
 	}
 }
 

@@ -52,9 +52,9 @@ var typeCopies = map[codecs.TypeCopy]*typeCopy{
 }
 
 // ownCopy is the types as they are, for the codecs that work by reflection.
-var ownCopy = &typeCopy{dir: "own", prepare: func(d *sourceSet) error {
-	for _, root := range d.Roots {
-		d.list(root, d.own(root))
+var ownCopy = &typeCopy{dir: "own", prepare: func(src *sourceSet) error {
+	for _, root := range src.Roots {
+		src.list(root, src.own(root))
 	}
 	return nil
 }}
@@ -72,26 +72,26 @@ type sourceSet struct {
 	entries bytes.Buffer
 }
 
-func (m *typeSet) sourcesOf(c *typeCopy) (*sourceSet, error) {
-	d := &sourceSet{typeSet: m, dir: c.dir, files: files{}}
-	if err := d.copyFiles(TypesPackage); err != nil {
+func (set *typeSet) sourcesOf(c *typeCopy) (*sourceSet, error) {
+	src := &sourceSet{typeSet: set, dir: c.dir, files: files{}}
+	if err := src.copyFiles(TypesPackage); err != nil {
 		return nil, err
 	}
-	if err := c.prepare(d); err != nil {
+	if err := c.prepare(src); err != nil {
 		return nil, err
 	}
 	list := fmt.Appendf(nil, "package types\n\nimport (\n\t%q\n", runnerPackage)
-	for i, imported := range d.imports {
+	for i, imported := range src.imports {
 		list = fmt.Appendf(list, "\tp%d %q\n", i, imported)
 	}
-	d.files[d.dir+"/types.go"] = fmt.Appendf(list, ")\n\nvar Types = runner.Types{\n%s}\n", &d.entries)
-	return d, nil
+	src.files[src.dir+"/types.go"] = fmt.Appendf(list, ")\n\nvar Types = runner.Types{\n%s}\n", &src.entries)
+	return src, nil
 }
 
 // copyFiles puts the package of [Types.Files] at dir.
-func (d *sourceSet) copyFiles(dir string) (err error) {
-	for name, source := range d.Files {
-		if d.files[path.Join(dir, name)], err = addMsgpackTags(name, source); err != nil {
+func (src *sourceSet) copyFiles(dir string) (err error) {
+	for name, source := range src.Files {
+		if src.files[path.Join(dir, name)], err = addMsgpackTags(name, source); err != nil {
 			return err
 		}
 	}
@@ -99,44 +99,44 @@ func (d *sourceSet) copyFiles(dir string) (err error) {
 }
 
 // importPath is that of a folder beneath [CopiesDir].
-func (m *typeSet) importPath(dir string) string { return path.Join(m.path, dir) }
+func (set *typeSet) importPath(dir string) string { return path.Join(set.path, dir) }
 
 // use returns the Go expression by which the list refers to a name of a package.
-func (d *sourceSet) use(importPath, name string) string {
-	if !slices.Contains(d.imports, importPath) {
-		d.imports = append(d.imports, importPath)
+func (src *sourceSet) use(importPath, name string) string {
+	if !slices.Contains(src.imports, importPath) {
+		src.imports = append(src.imports, importPath)
 	}
-	return fmt.Sprintf("p%d.%s", slices.Index(d.imports, importPath), name)
+	return fmt.Sprintf("p%d.%s", slices.Index(src.imports, importPath), name)
 }
 
 // own returns the Go expression for a root as it is.
-func (d *sourceSet) own(root string) string {
+func (src *sourceSet) own(root string) string {
 	switch {
-	case d.User != nil:
-		return d.use(d.User.Package.Path(), root)
+	case src.User != nil:
+		return src.use(src.User.Package.Path(), root)
 	case root == "any":
 		return root
 	}
-	return d.use(d.importPath(TypesPackage), root)
+	return src.use(src.importPath(TypesPackage), root)
 }
 
 // list adds a root to the variable Types, given Go expressions for its type and for more
 // fields of a runner.Type.
-func (d *sourceSet) list(root, typ string, fields ...string) {
-	fmt.Fprintf(&d.entries, "\t%q: {New: func() any { return new(%s) }, %s},\n", root, typ, strings.Join(fields, ", "))
+func (src *sourceSet) list(root, typ string, fields ...string) {
+	fmt.Fprintf(&src.entries, "\t%q: {New: func() any { return new(%s) }, %s},\n", root, typ, strings.Join(fields, ", "))
 }
 
 // listBridged adds a root whose values reach the codec through a bridge.
-func (d *sourceSet) listBridged(root string, bridge []byte, fields ...string) {
-	dir := path.Join(d.dir, "bridge"+root)
-	d.files[dir+"/bridge.go"] = bridge
-	name := func(name string) string { return d.use(d.importPath(dir), name) }
-	d.list(root, name("Carrier"), append(fields, fmt.Sprintf("Bridge: runner.NewBridge(%s, %s)", name("To"), name("From")))...)
+func (src *sourceSet) listBridged(root string, bridge []byte, fields ...string) {
+	dir := path.Join(src.dir, "bridge"+root)
+	src.files[dir+"/bridge.go"] = bridge
+	name := func(name string) string { return src.use(src.importPath(dir), name) }
+	src.list(root, name("Carrier"), append(fields, fmt.Sprintf("Bridge: runner.NewBridge(%s, %s)", name("To"), name("From")))...)
 }
 
 // listMirrored adds a root by way of a copy without methods, in the package at dir.
-func (d *sourceSet) listMirrored(root, dir string) error {
-	t, err := d.describe(root)
+func (src *sourceSet) listMirrored(root, dir string) error {
+	t, err := src.describe(root)
 	if err != nil {
 		return err
 	}
@@ -144,31 +144,31 @@ func (d *sourceSet) listMirrored(root, dir string) error {
 	if err != nil {
 		return err
 	}
-	d.converts = d.converts || !faithful
-	if d.files[dir+"/mirror.go"], err = addMsgpackTags("mirror.go", mirror); err != nil {
+	src.converts = src.converts || !faithful
+	if src.files[dir+"/mirror.go"], err = addMsgpackTags("mirror.go", mirror); err != nil {
 		return err
 	}
-	bridge, err := t.BridgeToMirror("bridge", d.importPath(dir), root)
-	d.listBridged(root, bridge)
+	bridge, err := t.BridgeToMirror("bridge", src.importPath(dir), root)
+	src.listBridged(root, bridge)
 	return err
 }
 
 // privateDir is the package of the types that a generator adds methods to.
-func (d *sourceSet) privateDir() string { return path.Join(d.dir, TypesPackage) }
+func (src *sourceSet) privateDir() string { return path.Join(src.dir, TypesPackage) }
 
 // listPrivate adds every root by way of the package at privateDir.
-func (d *sourceSet) listPrivate() error {
-	if d.User != nil {
-		return d.listMirrored(d.User.Name, d.privateDir())
+func (src *sourceSet) listPrivate() error {
+	if src.User != nil {
+		return src.listMirrored(src.User.Name, src.privateDir())
 	}
-	for _, root := range d.Roots {
+	for _, root := range src.Roots {
 		if root == "any" {
-			d.list(root, root)
+			src.list(root, root)
 		} else {
-			d.list(root, d.use(d.importPath(d.privateDir()), root))
+			src.list(root, src.use(src.importPath(src.privateDir()), root))
 		}
 	}
-	return d.copyFiles(d.privateDir())
+	return src.copyFiles(src.privateDir())
 }
 
 // runGenerator returns what "go run" prints.
@@ -187,17 +187,17 @@ func (w *Workspace) writeFiles(sources files) error {
 	return nil
 }
 
-func (w *Workspace) writeCopy(ctx context.Context, c *typeCopy, d *sourceSet) error {
-	if err := w.writeFiles(d.files); err != nil || c.generate == nil {
+func (w *Workspace) writeCopy(ctx context.Context, c *typeCopy, src *sourceSet) error {
+	if err := w.writeFiles(src.files); err != nil || c.generate == nil {
 		return err
 	}
-	return c.generate(ctx, w, d)
+	return c.generate(ctx, w, src)
 }
 
 // Generate writes the copies of the types that some formats' codecs take, generated
 // code included, and replaces [CopiesDir] in a checkout with them.
 func (w *Workspace) Generate(ctx context.Context, checkout string, types Types, formats ...string) error {
-	m, err := w.newTypeSet(ctx, types)
+	set, err := w.newTypeSet(ctx, types)
 	if err != nil {
 		return err
 	}
@@ -206,9 +206,9 @@ func (w *Workspace) Generate(ctx context.Context, checkout string, types Types, 
 			continue
 		}
 		needed := typeCopies[codecs.EntryOf(c).Types]
-		d, err := m.sourcesOf(needed)
+		src, err := set.sourcesOf(needed)
 		if err == nil {
-			err = w.writeCopy(ctx, needed, d)
+			err = w.writeCopy(ctx, needed, src)
 		}
 		if err != nil {
 			return fmt.Errorf("generating code for %s: %w", c.Name, err)

@@ -10,30 +10,30 @@ import (
 var copierCopy = &typeCopy{dir: "copier", prepare: prepareCopier}
 
 // prepareCopier lists the plain types, each with its deep copy.
-func prepareCopier(d *sourceSet) error {
-	derived, err := d.derived()
+func prepareCopier(src *sourceSet) error {
+	derived, err := src.derived()
 	if err != nil {
 		return err
 	}
-	dir := path.Join(d.dir, "deep")
-	if d.files[dir+"/deep.go"], err = bridge.DeepCopies("deep", derived); err != nil {
+	dir := path.Join(src.dir, "deep")
+	if src.files[dir+"/deep.go"], err = bridge.DeepCopies("deep", derived); err != nil {
 		return err
 	}
-	for _, root := range d.protoRoots() {
-		if !slices.Contains(d.Roots, root) {
-			d.list(root, "any") // it has only bytes to copy
+	for _, root := range src.protoRoots() {
+		if !slices.Contains(src.Roots, root) {
+			src.list(root, "any") // it has only bytes to copy
 			continue
 		}
-		copier := "Copy: " + d.use(d.importPath(dir), bridge.CopyFunc(root))
-		if _, given := d.Protos[root]; !given {
-			d.list(root, d.own(root), copier)
+		copier := "Copy: " + src.use(src.importPath(dir), bridge.CopyFunc(root))
+		if _, given := src.Protos[root]; !given {
+			src.list(root, src.own(root), copier)
 			continue
 		}
-		importPath, name, err := d.protoc(root, protobufDir)
+		importPath, name, err := src.protoc(root, protobufDir)
 		if err != nil {
 			return err
 		}
-		d.listGiven(root, d.own(root), d.use(importPath, name), copier)
+		src.listGiven(root, src.own(root), src.use(importPath, name), copier)
 	}
 	return nil
 }

@@ -16,9 +16,9 @@ var easyjsonCopy = &typeCopy{
 
 // prepareEasyjson adds a program that shows the types to the generator, which works
 // by reflection.
-func prepareEasyjson(d *sourceSet) error {
-	if d.User != nil {
-		switch t, err := d.describe(d.User.Name); {
+func prepareEasyjson(src *sourceSet) error {
+	if src.User != nil {
+		switch t, err := src.describe(src.User.Name); {
 		case err != nil:
 			return err
 		case t.Wrapped(): // so the mirror's JSON is not the user's
@@ -27,13 +27,13 @@ func prepareEasyjson(d *sourceSet) error {
 			return errors.New("its generator never ends on a slice or map that holds itself")
 		}
 	}
-	d.files[d.dir+"/generate/main.go"] = fmt.Appendf(nil,
+	src.files[src.dir+"/generate/main.go"] = fmt.Appendf(nil,
 		"package main\n\nimport (\n\ttypes %q\n\t%q\n)\n\nfunc main() { generator.Main(types.Types) }\n",
-		d.importPath(d.dir), path.Join(module, easyjsonGenerator))
-	return d.listPrivate()
+		src.importPath(src.dir), path.Join(module, easyjsonGenerator))
+	return src.listPrivate()
 }
 
-func generateEasyjson(ctx context.Context, w *Workspace, d *sourceSet) error {
-	_, err := w.runGenerator(ctx, nil, "./"+path.Join(CopiesDir, d.dir, "generate"), path.Join(CopiesDir, d.privateDir(), "generated.go"))
+func generateEasyjson(ctx context.Context, w *Workspace, src *sourceSet) error {
+	_, err := w.runGenerator(ctx, nil, "./"+path.Join(CopiesDir, src.dir, "generate"), path.Join(CopiesDir, src.privateDir(), "generated.go"))
 	return err
 }

@@ -69,7 +69,7 @@ var sqlNulls = map[string]string{
 
 // prepareMsgp adds directives that have msgp write the standard timestamp, and
 // take the standard library's types by a cast, which costs nothing.
-func prepareMsgp(d *sourceSet) error {
+func prepareMsgp(src *sourceSet) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "package %s\n\nimport \"time\"\n\nvar _ time.Time\n\n", TypesPackage)
 	b.WriteString("//msgp:newtime\n//msgp:timezone utc\n//msgp:replace json.RawMessage with:[]byte\n")
@@ -77,12 +77,12 @@ func prepareMsgp(d *sourceSet) error {
 		fmt.Fprintf(&b, "\n//msgp:replace sql.Null%[1]s with:MsgpNull%[1]s\n\ntype MsgpNull%[1]s struct {\n\t%[1]s %[2]s\n\tValid bool\n}\n",
 			name, sqlNulls[name])
 	}
-	d.files[d.privateDir()+"/msgp_directives.go"] = []byte(b.String())
-	return d.listPrivate()
+	src.files[src.privateDir()+"/msgp_directives.go"] = []byte(b.String())
+	return src.listPrivate()
 }
 
 // generateMsgp runs the msgp command, which writes its file beside the types.
-func generateMsgp(ctx context.Context, w *Workspace, d *sourceSet) error {
-	_, err := w.runGenerator(ctx, nil, msgpTool, "-tests=false", "-file", path.Join(CopiesDir, d.privateDir()))
+func generateMsgp(ctx context.Context, w *Workspace, src *sourceSet) error {
+	_, err := w.runGenerator(ctx, nil, msgpTool, "-tests=false", "-file", path.Join(CopiesDir, src.privateDir()))
 	return err
 }

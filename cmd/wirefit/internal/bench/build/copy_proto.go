@@ -38,8 +38,8 @@ var (
 
 // schema returns the text of the .proto file that is derived from a root, and the
 // name of its message.
-func (m *typeSet) schema(root string) (text, message string, err error) {
-	t, err := m.describe(root)
+func (set *typeSet) schema(root string) (text, message string, err error) {
+	t, err := set.describe(root)
 	if err != nil {
 		return "", "", err
 	}
@@ -49,10 +49,10 @@ func (m *typeSet) schema(root string) (text, message string, err error) {
 // message returns a root's message, given or derived, and the parameters that lay out its code
 // beneath dir. Each root gets its own packages, so that names cannot clash, and code that does
 // not compile fails only its own rows.
-func (m *typeSet) message(root, dir string) (p Proto, layout []string, err error) {
-	p, given := m.Protos[root]
+func (set *typeSet) message(root, dir string) (p Proto, layout []string, err error) {
+	p, given := set.Protos[root]
 	if !given {
-		text, name, err := m.schema(root)
+		text, name, err := set.schema(root)
 		if err != nil {
 			return p, nil, err
 		}
@@ -61,12 +61,12 @@ func (m *typeSet) message(root, dir string) (p Proto, layout []string, err error
 		}
 		p.Message = protoreflect.FullName(protoPackage(root)).Append(protoreflect.FullName(name).Name())
 	}
-	return p, p.Files.Layout(m.path, path.Join(dir, "pb"+root)), nil
+	return p, p.Files.Layout(set.path, path.Join(dir, "pb"+root)), nil
 }
 
 // protoc adds protoc-gen-go's code for a root beneath dir, and names its type.
-func (d *sourceSet) protoc(root, dir string) (importPath, name string, err error) {
-	p, layout, err := d.message(root, dir)
+func (src *sourceSet) protoc(root, dir string) (importPath, name string, err error) {
+	p, layout, err := src.message(root, dir)
 	if err != nil {
 		return "", "", err
 	}
@@ -75,34 +75,34 @@ func (d *sourceSet) protoc(root, dir string) (importPath, name string, err error
 		return "", "", err
 	}
 	for name, text := range output {
-		d.files[name] = []byte(text)
+		src.files[name] = []byte(text)
 	}
 	return p.Files.GoType(p.Message, layout...)
 }
 
-func (d *sourceSet) adapterFunc(name string) string {
-	return d.use(path.Join(module, protobufAdapter), name)
+func (src *sourceSet) adapterFunc(name string) string {
+	return src.use(path.Join(module, protobufAdapter), name)
 }
 
 // listGiven adds a root whose values come from Protobuf.
-func (d *sourceSet) listGiven(root, typ, message string, fields ...string) {
+func (src *sourceSet) listGiven(root, typ, message string, fields ...string) {
 	for _, name := range []string{"Load", "Show"} {
-		fields = append(fields, fmt.Sprintf("%s: %s(new(%s))", name, d.adapterFunc(name), message))
+		fields = append(fields, fmt.Sprintf("%s: %s(new(%s))", name, src.adapterFunc(name), message))
 	}
-	d.list(root, typ, fields...)
+	src.list(root, typ, fields...)
 }
 
-func prepareGenerated(d *sourceSet) error {
-	for _, root := range d.protoRoots() {
-		importPath, name, err := d.protoc(root, d.dir)
+func prepareGenerated(src *sourceSet) error {
+	for _, root := range src.protoRoots() {
+		importPath, name, err := src.protoc(root, src.dir)
 		if err != nil {
 			return err
 		}
-		if _, given := d.Protos[root]; given {
-			d.listGiven(root, d.use(importPath, name), d.use(importPath, name))
+		if _, given := src.Protos[root]; given {
+			src.listGiven(root, src.use(importPath, name), src.use(importPath, name))
 			continue
 		}
-		t, err := d.describe(root)
+		t, err := src.describe(root)
 		if err != nil {
 			return err
 		}
@@ -110,46 +110,46 @@ func prepareGenerated(d *sourceSet) error {
 		if err != nil {
 			return err
 		}
-		d.converts = true
-		d.listBridged(root, bridge, "Audit: "+d.adapterFunc("Known"))
+		src.converts = true
+		src.listBridged(root, bridge, "Audit: "+src.adapterFunc("Known"))
 	}
 	return nil
 }
 
-func preparePlain(d *sourceSet) error {
-	for _, root := range d.Roots {
-		if err := d.listPlain(root); err != nil {
+func preparePlain(src *sourceSet) error {
+	for _, root := range src.Roots {
+		if err := src.listPlain(root); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (d *sourceSet) listPlain(root string) error {
-	if p, given := d.Protos[root]; given {
+func (src *sourceSet) listPlain(root string) error {
+	if p, given := src.Protos[root]; given {
 		if !p.Plain {
 			return nil
 		}
-		importPath, name, err := d.protoc(root, protobufDir)
-		d.listGiven(root, d.own(root), d.use(importPath, name))
+		importPath, name, err := src.protoc(root, protobufDir)
+		src.listGiven(root, src.own(root), src.use(importPath, name))
 		return err
 	}
-	t, err := d.describe(root)
+	t, err := src.describe(root)
 	if err != nil {
 		return err
 	}
 	if !t.Numbered() {
-		return d.listMirrored(root, path.Join(d.dir, "mirror"+root))
+		return src.listMirrored(root, path.Join(src.dir, "mirror"+root))
 	}
-	d.list(root, d.own(root))
+	src.list(root, src.own(root))
 	return nil
 }
 
 // generateVtprotobuf runs the plugin as protoc would.
-func generateVtprotobuf(ctx context.Context, w *Workspace, d *sourceSet) error {
+func generateVtprotobuf(ctx context.Context, w *Workspace, src *sourceSet) error {
 	generated := files{}
-	for _, root := range d.protoRoots() {
-		p, layout, err := d.message(root, d.dir)
+	for _, root := range src.protoRoots() {
+		p, layout, err := src.message(root, src.dir)
 		if err != nil {
 			return err
 		}
@@ -164,7 +164,7 @@ func generateVtprotobuf(ctx context.Context, w *Workspace, d *sourceSet) error {
 	if err := w.writeFiles(generated); err != nil {
 		return err
 	}
-	return w.removeBroken(ctx, d.typeSet, generated)
+	return w.removeBroken(ctx, src.typeSet, generated)
 }
 
 func (w *Workspace) runPlugin(ctx context.Context, plugin string, request *pluginpb.CodeGeneratorRequest) (protofile.Output, error) {
@@ -184,13 +184,13 @@ func (w *Workspace) runPlugin(ctx context.Context, plugin string, request *plugi
 }
 
 // removeBroken deletes a plugin's output from the packages that do not compile with it.
-func (w *Workspace) removeBroken(ctx context.Context, m *typeSet, generated files) error {
+func (w *Workspace) removeBroken(ctx context.Context, set *typeSet, generated files) error {
 	if len(generated) == 0 {
 		return errors.New("the plugin wrote nothing")
 	}
 	args := []string{"-e", "-export", "-f", "{{if not .Export}}{{.ImportPath}}{{end}}"}
 	for name := range generated {
-		args = append(args, m.importPath(path.Dir(name)))
+		args = append(args, set.importPath(path.Dir(name)))
 	}
 	listed, err := w.tool.build(ctx, "list", args...)
 	if err != nil {
@@ -198,7 +198,7 @@ func (w *Workspace) removeBroken(ctx context.Context, m *typeSet, generated file
 	}
 	broken := strings.Fields(string(listed))
 	for name := range generated {
-		if slices.Contains(broken, m.importPath(path.Dir(name))) {
+		if slices.Contains(broken, set.importPath(path.Dir(name))) {
 			if err := os.Remove(filepath.Join(w.moduleDir(), CopiesDir, filepath.FromSlash(name))); err != nil {
 				return err
 			}

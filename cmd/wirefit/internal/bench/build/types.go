@@ -55,28 +55,28 @@ type typeSet struct {
 }
 
 func (w *Workspace) newTypeSet(ctx context.Context, t Types) (*typeSet, error) {
-	m := &typeSet{Types: t, path: path.Join(module, CopiesDir)}
-	m.derived = sync.OnceValues(func() (map[string]*bridge.Type, error) { return m.derive(ctx) })
+	set := &typeSet{Types: t, path: path.Join(module, CopiesDir)}
+	set.derived = sync.OnceValues(func() (map[string]*bridge.Type, error) { return set.derive(ctx) })
 	if t.User != nil {
-		return m, w.join(ctx, m)
+		return set, w.join(ctx, set)
 	}
-	return m, nil
+	return set, nil
 }
 
-func (m *typeSet) derive(ctx context.Context) (map[string]*bridge.Type, error) {
-	if u := m.User; u != nil {
+func (set *typeSet) derive(ctx context.Context) (map[string]*bridge.Type, error) {
+	if u := set.User; u != nil {
 		t := bridge.New(u.Type, u.Package, u.Name)
-		if m.Samples != nil {
-			t.Fit(m.Samples)
+		if set.Samples != nil {
+			t.Fit(set.Samples)
 		}
 		return map[string]*bridge.Type{u.Name: t}, nil
 	}
-	pkg, err := gotype.Check(ctx, path.Join(m.path, TypesPackage), m.Files)
+	pkg, err := gotype.Check(ctx, path.Join(set.path, TypesPackage), set.Files)
 	if err != nil {
 		return nil, err
 	}
 	derived := map[string]*bridge.Type{}
-	for _, root := range m.Roots {
+	for _, root := range set.Roots {
 		if declared := pkg.Scope().Lookup(root); declared != nil {
 			derived[root] = bridge.New(declared.Type(), pkg, root)
 		}
@@ -85,8 +85,8 @@ func (m *typeSet) derive(ctx context.Context) (map[string]*bridge.Type, error) {
 }
 
 // describe returns what can be derived from a root.
-func (m *typeSet) describe(root string) (*bridge.Type, error) {
-	derived, err := m.derived()
+func (set *typeSet) describe(root string) (*bridge.Type, error) {
+	derived, err := set.derived()
 	if err == nil && derived[root] == nil {
 		err = errors.New("there is no type " + root)
 	}
@@ -94,8 +94,8 @@ func (m *typeSet) describe(root string) (*bridge.Type, error) {
 }
 
 // protoRoots lists the roots that have a message, given or derived.
-func (m *typeSet) protoRoots() []string {
-	roots := slices.Concat(m.Roots, slices.Collect(maps.Keys(m.Protos)))
+func (set *typeSet) protoRoots() []string {
+	roots := slices.Concat(set.Roots, slices.Collect(maps.Keys(set.Protos)))
 	slices.Sort(roots)
 	return slices.Compact(roots)
 }

@@ -20,30 +20,30 @@ import (
 // file lists their modules and the harness's. The copies of the types become a separate module
 // whose path lies beneath the user's package, so they may import whatever that package may,
 // internal packages included.
-func (w *Workspace) join(ctx context.Context, m *typeSet) error {
-	if m.User.ModulePath == module {
+func (w *Workspace) join(ctx context.Context, set *typeSet) error {
+	if set.User.ModulePath == module {
 		return errors.New("the type is in Wirefit's own module, which the harness replaces; copy it to another")
 	}
-	m.path = path.Join(m.User.Package.Path(), "wirefitharness")
-	work, requirements, err := workFile(m.User)
+	set.path = path.Join(set.User.Package.Path(), "wirefitharness")
+	work, requirements, err := workFile(set.User)
 	if err != nil {
 		return err
 	}
 	if err := errors.Join(
 		w.writeFile("go.work", work),
-		w.writeFile(CopiesDir+"/go.mod", fmt.Appendf(nil, "module %q\n\ngo %s\n", m.path, languageVersion)),
+		w.writeFile(CopiesDir+"/go.mod", fmt.Appendf(nil, "module %q\n\ngo %s\n", set.path, languageVersion)),
 	); err != nil {
 		return err
 	}
 	if w.tool, err = findToolchain(ctx, w.moduleDir(), w.cache.Dir); err != nil {
 		return err
 	}
-	w.observer.Progress("building "+m.User.Package.Path(), 0, 1)
-	builds, err := w.tool.build(ctx, "list", "-deps", "-export", "-f", "{{.BuildID}}", m.User.Package.Path())
+	w.observer.Progress("building "+set.User.Package.Path(), 0, 1)
+	builds, err := w.tool.build(ctx, "list", "-deps", "-export", "-f", "{{.BuildID}}", set.User.Package.Path())
 	if err != nil {
-		return fmt.Errorf("building %s beside the harness: %w", m.User.Package.Path(), err)
+		return fmt.Errorf("building %s beside the harness: %w", set.User.Package.Path(), err)
 	}
-	m.identity = fmt.Sprintf("%x", sha256.Sum256(slices.Concat(work, requirements, builds)))
+	set.identity = fmt.Sprintf("%x", sha256.Sum256(slices.Concat(work, requirements, builds)))
 	return nil
 }
 

@@ -42,14 +42,14 @@ type brokerRun struct {
 }
 
 // measureBroker returns an error only if there is nothing to report besides it.
-func measureBroker(ctx context.Context, r *session, entries []entry) error {
-	t, err := r.target()
+func measureBroker(ctx context.Context, s *session, entries []entry) error {
+	t, err := s.target()
 	if err != nil {
 		return err
 	}
 	name := "wirefit-load-" + strings.ToLower(rand.Text()[:16])
-	b := &brokerRun{session: r, target: t, broker: &result.Broker{Via: t.via, Addr: t.Server.String()}, setup: broker.Setup{Server: t.Server, Name: name}}
-	r.result.Broker = b.broker
+	b := &brokerRun{session: s, target: t, broker: &result.Broker{Via: t.via, Addr: t.Server.String()}, setup: broker.Setup{Server: t.Server, Name: name}}
+	s.result.Broker = b.broker
 	b.addRows(entries)
 	if i := slices.IndexFunc(b.rows, (*brokerRow).alive); i >= 0 {
 		err = b.withStore(ctx, b.rows[i].entry, b.measure)
@@ -57,14 +57,14 @@ func measureBroker(ctx context.Context, r *session, entries []entry) error {
 	switch left := b.broker.Left; {
 	case ctx.Err() != nil:
 		if left != "" {
-			r.observer.Notice(left) // the error of an interrupted run is not shown
+			s.observer.Notice(left) // the error of an interrupted run is not shown
 		}
 		return ctx.Err()
 	case err == nil:
 		return nil
 	}
 	b.broker.Failure = err.Error()
-	if r.result.Calls == nil {
+	if s.result.Calls == nil {
 		return errors.New(strings.Join(b.broker.Failures(), "; "))
 	}
 	for _, c := range b.rows {

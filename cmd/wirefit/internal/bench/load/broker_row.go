@@ -23,74 +23,74 @@ type brokerRow struct {
 }
 
 func newBrokerRow(row *result.BrokerRow, e entry, setup broker.Setup, timeout time.Duration) *brokerRow {
-	c := &brokerRow{row: row, setup: setup}
-	c.workers = workers{entry: e, timeout: timeout, onFailure: c.fail}
-	return c
+	r := &brokerRow{row: row, setup: setup}
+	r.workers = workers{entry: e, timeout: timeout, onFailure: r.fail}
+	return r
 }
 
 // A turn is one slice, as each end saw it. A client of Redis is both.
 type turn struct{ writer, reader broker.Outcome }
 
-func (c *brokerRow) alive() bool { return c.row.Status.Timed() }
+func (r *brokerRow) alive() bool { return r.row.Status.Timed() }
 
-func (c *brokerRow) open(ctx context.Context, r *session) (ok bool) {
+func (r *brokerRow) open(ctx context.Context, s *session) (ok bool) {
 	roles := []string{broker.Client}
-	if c.row.Via == codecs.Kafka {
+	if r.row.Via == codecs.Kafka {
 		roles = []string{broker.Producer, broker.Consumer}
 	}
 	for _, role := range roles {
-		w, ok := c.start(r, role, 1)
+		w, ok := r.start(s, role, 1)
 		if !ok {
 			return false
 		}
-		w.Send(c.setup)
+		w.Send(r.setup)
 	}
-	for _, m := range c.started {
+	for _, m := range r.started {
 		var ready broker.Ready
-		if !c.receive(ctx, m, 0, &ready) {
+		if !r.receive(ctx, m, 0, &ready) {
 			return false
 		}
-		c.row.Messages, c.row.Memory = ready.Messages, ready.Memory
+		r.row.Messages, r.row.Memory = ready.Messages, ready.Memory
 	}
 	return true
 }
 
 // run does one slice, after which the row may have failed.
-func (c *brokerRow) run(ctx context.Context, task broker.Task) (t turn) {
-	task.First, task.Get = c.next, c.row.Variant == result.RedisGet
-	for _, m := range c.started {
+func (r *brokerRow) run(ctx context.Context, task broker.Task) (t turn) {
+	task.First, task.Get = r.next, r.row.Variant == result.RedisGet
+	for _, m := range r.started {
 		m.Send(task)
 	}
-	if c.row.Via == codecs.Kafka {
-		producer, consumer := c.started[0], c.started[1]
-		if !c.receive(ctx, consumer, 0, new(bool)) {
+	if r.row.Via == codecs.Kafka {
+		producer, consumer := r.started[0], r.started[1]
+		if !r.receive(ctx, consumer, 0, new(bool)) {
 			return t
 		}
 		start := time.Now().Add(headStart)
 		consumer.Send(start)
 		producer.Send(start)
-		if !c.receive(ctx, producer, 0, &t.writer) || !c.receive(ctx, consumer, 0, &t.reader) {
+		if !r.receive(ctx, producer, 0, &t.writer) || !r.receive(ctx, consumer, 0, &t.reader) {
 			return t
 		}
 	} else {
-		if !c.receive(ctx, c.started[0], 0, &t.reader) {
+		if !r.receive(ctx, r.started[0], 0, &t.reader) {
 			return t
 		}
 		t.writer = t.reader
 	}
 
-	c.next, c.row.Problem = (c.next+t.writer.Done)%c.row.Messages, cmp.Or(c.row.Problem, t.reader.Problem)
-	count(&c.row.Account, c.row.Via, t)
-	if t.reader.Done == 0 && t.sent(c.row.Via) > 0 {
-		c.fail("a whole round passed without a correct message", t.reader.Problem)
+	r.next, r.row.Problem = (r.next+t.writer.Done)%r.row.Messages, cmp.Or(r.row.Problem, t.reader.Problem)
+	count(&r.row.Account, r.row.Via, t)
+	if t.reader.Done == 0 && t.sent(r.row.Via) > 0 {
+		r.fail("a whole round passed without a correct message", t.reader.Problem)
 	}
 	return t
 }
 
 // fail takes the row out of the run, and keeps its counts.
-func (c *brokerRow) fail(reason, problem string) {
-	if c.alive() {
-		c.row.Status, c.row.Reason, c.row.Problem, c.row.Peak, c.row.Steady = result.Failed, reason, problem, nil, nil
+func (r *brokerRow) fail(reason, problem string) {
+	if r.alive() {
+		r.row.Status, r.row.Reason, r.row.Problem, r.row.Peak, r.row.Steady = result.Failed, reason, problem, nil, nil
 	}
-	c.close()
+	r.close()
 }

@@ -42,25 +42,25 @@ type callRun struct {
 	spent, planned time.Duration
 }
 
-func measureCalls(ctx context.Context, r *session, entries []entry) error {
-	c := &callRun{session: r, calls: &result.Calls{Rows: make([]result.CallRow, len(entries))}}
-	c.calls.ServerCores, c.calls.ClientCores = shareCores(r.result.Cores)
-	r.result.Calls = c.calls
+func measureCalls(ctx context.Context, s *session, entries []entry) error {
+	c := &callRun{session: s, calls: &result.Calls{Rows: make([]result.CallRow, len(entries))}}
+	c.calls.ServerCores, c.calls.ClientCores = shareCores(s.result.Cores)
+	s.result.Calls = c.calls
 	for i, e := range entries {
 		c.calls.Rows[i].Subject = e.Subject
-		p := newPair(&c.calls.Rows[i], e, r.Alone.Timeout)
+		p := newPair(&c.calls.Rows[i], e, s.Alone.Timeout)
 		defer p.close()
 		if c.pairs = append(c.pairs, p); p.alive() && ctx.Err() == nil {
-			r.observer.Progress("starting "+e.Label(), i, len(entries))
-			p.open(ctx, r, c.calls)
+			s.observer.Progress("starting "+e.Label(), i, len(entries))
+			p.open(ctx, s, c.calls)
 		}
 	}
-	if r.Rate > 0 {
+	if s.Rate > 0 {
 		c.atFixedRate(ctx)
 	} else {
 		c.atRisingRates(ctx)
 	}
-	r.result.Warnings = append(r.result.Warnings, callWarnings(c.calls, r.result.Cores)...)
+	s.result.Warnings = append(s.result.Warnings, callWarnings(c.calls, s.result.Cores)...)
 	return ctx.Err()
 }
 

@@ -27,12 +27,12 @@ func newPair(row *result.CallRow, e entry, timeout time.Duration) *pair {
 func (p *pair) alive() bool { return p.row.Status.Timed() }
 
 // open starts both processes, and has every message sent and checked once.
-func (p *pair) open(ctx context.Context, r *session, cores *result.Calls) {
+func (p *pair) open(ctx context.Context, s *session, cores *result.Calls) {
 	var address string
 	var ready echo.Ready
 	var ok bool
-	if p.server, ok = p.start(r, echo.Server, cores.ServerCores); ok {
-		p.client, ok = p.start(r, echo.Client, cores.ClientCores)
+	if p.server, ok = p.start(s, echo.Server, cores.ServerCores); ok {
+		p.client, ok = p.start(s, echo.Client, cores.ClientCores)
 	}
 	if !ok || !p.receive(ctx, p.server, 0, &address) {
 		return

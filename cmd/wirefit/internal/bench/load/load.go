@@ -63,7 +63,7 @@ type Options struct {
 	Alone run.Plan
 }
 
-// MaxRate bounds [Plan.Rate].
+// MaxRate bounds the rate.
 const MaxRate = 1e6
 
 // Check refuses an unknown transport, an impossible rate or a malformed address.
@@ -119,7 +119,10 @@ func Run(ctx context.Context, runner *run.Runner, observer build.Observer, input
 	if err := prepared.Link(ctx, programs...); err != nil {
 		return nil, err
 	}
-	res := &result.Load{Kind: result.LoadKind, Version: result.Version, Plan: o.LoadPlan, Cores: runtime.GOMAXPROCS(0), Alone: result.NewBench(input, o.Alone.Current, prepared.Result)}
+	res := &result.Load{
+		Kind: result.LoadKind, Version: result.Version, Plan: o.LoadPlan, Cores: runtime.GOMAXPROCS(0),
+		Alone: result.NewBench(input, o.Alone.Current, prepared.Result),
+	}
 	res.Alone.Warnings = result.Warnings(prepared.Result)
 	if runtime.GOOS == "windows" {
 		res.Alone.Warnings = append(res.Alone.Warnings,
@@ -160,21 +163,21 @@ func (o *Options) choose() (entries []entry) {
 
 // start starts an entry's program in a role, with that many cores. The caller must
 // close the process.
-func (r *session) start(e entry, role string, cores int) (*process.Child, error) {
+func (s *session) start(e entry, role string, cores int) (*process.Child, error) {
 	p, err := e.program.Start()
 	if err == nil {
 		p.Send(drive.Job{
 			Role: role, Codec: e.Codec, Format: e.Format, Type: e.program.Type, Sources: e.program.Sources,
-			Seed: r.Alone.Seed, Cores: cores,
+			Seed: s.Alone.Seed, Cores: cores,
 		})
 	}
 	return p, err
 }
 
 // shuffled returns rows in a fresh seeded order, so that noise affects all alike.
-func shuffled[T any](r *session, rows []T) []T {
+func shuffled[T any](s *session, rows []T) []T {
 	rows = slices.Clone(rows)
-	r.random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	s.random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 	return rows
 }
 

@@ -23,8 +23,8 @@ type worker struct {
 }
 
 // start starts a process of the row's program, or else fails the row.
-func (w *workers) start(r *session, role string, cores int) (started worker, ok bool) {
-	child, err := r.start(w.entry, role, cores)
+func (w *workers) start(s *session, role string, cores int) (started worker, ok bool) {
+	child, err := s.start(w.entry, role, cores)
 	if err != nil {
 		w.onFailure(err.Error(), "")
 		return worker{}, false

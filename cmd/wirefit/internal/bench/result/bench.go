@@ -58,34 +58,34 @@ type Format struct {
 }
 
 // Codec returns the measurement of the codec with that name.
-func (s *Bench) Codec(name string) (Measurement, bool) {
-	i := slices.IndexFunc(s.Codecs, func(m Measurement) bool { return m.Name == name })
+func (b *Bench) Codec(name string) (Measurement, bool) {
+	i := slices.IndexFunc(b.Codecs, func(m Measurement) bool { return m.Name == name })
 	if i < 0 {
 		return Measurement{}, false
 	}
-	return s.Codecs[i], true
+	return b.Codecs[i], true
 }
 
 // NewBench gathers the results of one workload in all its formats.
 func NewBench(input Input, current string, res *Run) *Bench {
-	s := &Bench{Version: Version, Created: time.Now().UTC().Truncate(time.Second), Setting: res.Setting, Input: input, Current: current}
+	b := &Bench{Version: Version, Created: time.Now().UTC().Truncate(time.Second), Setting: res.Setting, Input: input, Current: current}
 	for _, w := range res.Workloads {
-		s.Input.Messages, s.Input.Total = w.Messages, max(input.Total, w.Messages)
-		s.Input.Minified = float64(w.Minified) / float64(w.Messages)
-		s.Formats = append(s.Formats, Format{Name: w.Format, Losses: w.FormatLosses, Schema: w.Schema})
-		s.Codecs = append(s.Codecs, w.Codecs...)
+		b.Input.Messages, b.Input.Total = w.Messages, max(input.Total, w.Messages)
+		b.Input.Minified = float64(w.Minified) / float64(w.Messages)
+		b.Formats = append(b.Formats, Format{Name: w.Format, Losses: w.FormatLosses, Schema: w.Schema})
+		b.Codecs = append(b.Codecs, w.Codecs...)
 		if len(w.TypeLosses.Examples) > 0 {
-			s.TypeLosses = w.TypeLosses
+			b.TypeLosses = w.TypeLosses
 		}
 		if w.Control != nil {
-			s.Control = w.Control
+			b.Control = w.Control
 		}
 		if w.OwnBytes && len(w.Codecs) > 1 {
-			s.Input.Notes = append(s.Input.Notes, "Each "+w.Format+" codec was checked and timed on its own bytes, since no one encoding suits them all.")
+			b.Input.Notes = append(b.Input.Notes, "Each "+w.Format+" codec was checked and timed on its own bytes, since no one encoding suits them all.")
 		}
 	}
-	return s
+	return b
 }
 
 // Timed reports whether any codec has figures.
-func (s *Bench) Timed() bool { return anyTimed(s.Codecs) }
+func (b *Bench) Timed() bool { return anyTimed(b.Codecs) }

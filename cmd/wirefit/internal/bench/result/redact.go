@@ -4,9 +4,9 @@ import "slices"
 
 // Veiled returns a copy whose paths hold only the keys of structs, for a report that must
 // quote no sample.
-func (s *Bench) Veiled() *Bench {
-	redacted := *s
-	redacted.Formats, redacted.Codecs = slices.Clone(s.Formats), redactCodecs(s.Codecs)
+func (b *Bench) Veiled() *Bench {
+	redacted := *b
+	redacted.Formats, redacted.Codecs = slices.Clone(b.Formats), redactCodecs(b.Codecs)
 	redact(&redacted.TypeLosses)
 	for i := range redacted.Formats {
 		redact(&redacted.Formats[i].Losses)

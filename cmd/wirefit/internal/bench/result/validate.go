@@ -16,15 +16,15 @@ const (
 )
 
 // validate checks what advice and reports rely on.
-func (s *Bench) validate() error {
-	if _, ok := s.Codec(s.Current); !ok {
-		return fmt.Errorf("the current codec, %q, is not among its codecs", s.Current)
+func (b *Bench) validate() error {
+	if _, ok := b.Codec(b.Current); !ok {
+		return fmt.Errorf("the current codec, %q, is not among its codecs", b.Current)
 	}
-	if s.Input.Messages < 1 {
+	if b.Input.Messages < 1 {
 		return errors.New("it counts no messages")
 	}
 	seen := map[string]bool{}
-	for _, m := range s.Codecs {
+	for _, m := range b.Codecs {
 		if seen[m.Name] {
 			return fmt.Errorf("it lists %q twice", m.Name)
 		}
@@ -33,8 +33,8 @@ func (s *Bench) validate() error {
 			return err
 		}
 	}
-	if s.Control != nil {
-		if err := validateCodec(*s.Control); err != nil {
+	if b.Control != nil {
+		if err := validateCodec(*b.Control); err != nil {
 			return fmt.Errorf("the control: %w", err)
 		}
 	}

@@ -61,14 +61,14 @@ func (t *checker) probe(ctx context.Context) {
 		row.Sources, row.Edge, row.JSON = t.sources, edge, t.format == codecs.JSON
 		requests = append(requests, request{row, t.workload})
 	}
-	for i, a := range t.execute(ctx, t.variant, protocol.Job{}, requests, nil) {
-		edge := result.Edge{Name: string(requests[i].Edge), Fields: a.Outcome.Fields, Affected: a.Outcome.Affected}
-		if f := a.Outcome.First; f != nil {
+	for i, resp := range t.execute(ctx, t.variant, protocol.Job{}, requests, nil) {
+		edge := result.Edge{Name: string(requests[i].Edge), Fields: resp.Outcome.Fields, Affected: resp.Outcome.Affected}
+		if f := resp.Outcome.First; f != nil {
 			edge.First = &result.Change{Path: f.Path, Kind: result.Kind(f.Kind), Operation: f.Operation, Count: 1, Before: f.Before, After: text.Clip(f.After, excerptColumns)}
 		}
-		if a.crash != nil {
+		if resp.crash != nil {
 			edge.Fields, edge.Affected = 1, 1
-			edge.First = &result.Change{Path: "$", Kind: result.Crash, Count: 1, After: a.crash.Error()}
+			edge.First = &result.Change{Path: "$", Kind: result.Crash, Count: 1, After: resp.crash.Error()}
 		}
 		if edge.Fields > 0 {
 			t.Edges = append(t.Edges, edge)

@@ -31,25 +31,25 @@ type checker struct {
 }
 
 // check tries every variant on every message.
-func (r *session) check(ctx context.Context) error {
+func (s *session) check(ctx context.Context) error {
 	// The current codec goes first and alone, for the others to be compared with it.
-	order := slices.Clone(r.variants)
-	if i := slices.IndexFunc(order, func(e *variant) bool { return e.Name == r.Current }); i > 0 {
+	order := slices.Clone(s.variants)
+	if i := slices.IndexFunc(order, func(v *variant) bool { return v.Name == s.Current }); i > 0 {
 		order[0], order[i] = order[i], order[0]
 	}
-	current := make([]*checker, len(r.Workloads))
-	return build.Concurrently(ctx, r.observer, "checking", order, func(e *variant) error {
-		for _, row := range e.liveRows() {
-			t := &checker{session: r, criteria: &r.criteriaOf[e.Format][row], cell: &e.cells[row], variant: e, workload: row}
+	current := make([]*checker, len(s.Workloads))
+	return build.Concurrently(ctx, s.observer, "checking", order, func(v *variant) error {
+		for _, row := range v.liveRows() {
+			t := &checker{session: s, criteria: &s.criteriaOf[v.Format][row], cell: &v.cells[row], variant: v, workload: row}
 			try := t.try
-			if e.Gets {
+			if v.Gets {
 				try = t.tryGet
 			}
 			if err := try(ctx); err != nil {
 				return err
 			}
-			if r.Current != "" && e.mode == result.Plain && t.status.Timed() {
-				if e.Name == r.Current {
+			if s.Current != "" && v.mode == result.Plain && t.status.Timed() {
+				if v.Name == s.Current {
 					current[row] = t
 				}
 				t.examine(ctx, current[row])
@@ -125,31 +125,31 @@ func (t *checker) input() (string, error) {
 }
 
 // outcome returns the output for every message, or else marks the cell as failed.
-func (t *checker) outcome(operation string, a response) (messages [][]byte, ok bool) {
-	if messages, ok = a.data(); !ok {
-		t.fail(t.Workloads[t.workload], t.variant, operation, a)
+func (t *checker) outcome(operation string, resp response) (messages [][]byte, ok bool) {
+	if messages, ok = resp.data(); !ok {
+		t.fail(t.Workloads[t.workload], t.variant, operation, resp)
 	}
 	return messages, ok
 }
 
 // fail records why a response is incomplete.
-func (c *cell) fail(w Workload, e *variant, operation string, a response) {
-	if a.NoMode {
+func (c *cell) fail(w Workload, v *variant, operation string, resp response) {
+	if resp.NoMode {
 		c.status, c.reason = result.Skipped, "cannot be called in that way"
 		return
 	}
-	if a.Unsupported {
-		cause, _ := strings.CutPrefix(a.Error, errors.ErrUnsupported.Error())
+	if resp.Unsupported {
+		cause, _ := strings.CutPrefix(resp.Error, errors.ErrUnsupported.Error())
 		if cause == "" {
-			cause = e.WhyUnsupported()
+			cause = v.WhyUnsupported()
 		}
 		c.status, c.reason = result.Skipped, "cannot take the type "+w.Type+text.Clip(cause, excerptColumns)
 		return
 	}
 	var problems findings
-	problems.addProblems(w, operation, a)
+	problems.addProblems(w, operation, resp)
 	c.status, c.changes = result.Failed, append(c.changes, problems...)
-	switch hang, hung := errors.AsType[process.TimeoutError](a.crash); {
+	switch hang, hung := errors.AsType[process.TimeoutError](resp.crash); {
 	case hung:
 		c.reason = hang.Error()
 	case slices.ContainsFunc(problems, func(p finding) bool { return p.Kind == result.Crash }):
@@ -170,7 +170,7 @@ func (t *checker) findChanges(ctx context.Context) {
 		faults := t.faults(i, got)
 		t.changes.add(w, i, operation, faults)
 		if t.criteria.wire == "" && len(faults) == 0 {
-			t.cell.ownLosses.add(w, i, "", compare(t.ideal[i], got))
+			t.ownLosses.add(w, i, "", compare(t.ideal[i], got))
 		}
 	}
 	switch {

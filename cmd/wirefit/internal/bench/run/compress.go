@@ -32,7 +32,7 @@ type compressor interface {
 }
 
 // compress reads the CPU clock of this process, which is otherwise idle.
-func (r *session) compress(ctx context.Context) error {
+func (s *session) compress(ctx context.Context) error {
 	zstdWriter, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1))
 	if err != nil {
 		return err
@@ -41,19 +41,19 @@ func (r *session) compress(ctx context.Context) error {
 		name string
 		compressor
 	}{{"gzip", gzip.NewWriter(nil)}, {"zstd", zstdWriter}} {
-		for i, e := range r.variants {
-			for row := range e.cells {
-				c := &e.cells[row]
+		for i, v := range s.variants {
+			for row := range v.cells {
+				c := &v.cells[row]
 				if c.head == nil {
 					continue
 				}
-				r.observer.Progress("compressing with "+algorithm.name, i, len(r.variants))
+				s.observer.Progress("compressing with "+algorithm.name, i, len(s.variants))
 				compression, err := measureCompression(ctx, algorithm, c.head)
 				if err != nil {
 					return err
 				}
 				// Scale from the head to all messages, whose mean size may differ.
-				scale := float64(c.encodedBytes) / float64(r.Workloads[row].count()) * float64(len(c.head)) / float64(max(size(c.head), 1))
+				scale := float64(c.encodedBytes) / float64(s.Workloads[row].count()) * float64(len(c.head)) / float64(max(size(c.head), 1))
 				c.Compressed = append(c.Compressed, result.Compression{
 					Name: algorithm.name, Alone: scaled(compression.Alone, scale), Batch: scaled(compression.Batch, scale),
 				})

@@ -66,8 +66,8 @@ func (c Controls) Check(host machine.Host) error {
 }
 
 // timingJob is the job of a process that is timed or profiled.
-func (r *session) timingJob(seed uint64) protocol.Job {
-	return protocol.Job{Seed: seed, LiveHeap: r.liveHeap(), Window: r.Window, GC: r.GC, MemoryCap: r.memoryCap(r.host)}
+func (s *session) timingJob(seed uint64) protocol.Job {
+	return protocol.Job{Seed: seed, LiveHeap: s.liveHeap(), Window: s.Window, GC: s.GC, MemoryCap: s.memoryCap(s.host)}
 }
 
 // period is the number of a workload's messages between two forced collections. It is
@@ -78,13 +78,13 @@ func (w Workload) period() int {
 }
 
 // processOptions pins only a process that is timed, so that the checks can use every core.
-func (r *session) processOptions(e *variant, job protocol.Job) process.Options {
-	o := process.Options{Path: e.Path, Marker: protocol.Greeting}
-	if r.NoSIMD && e.SIMD.Env != "" {
-		o.Env = append(o.Env, e.SIMD.Env)
+func (s *session) processOptions(v *variant, job protocol.Job) process.Options {
+	o := process.Options{Path: v.Path, Marker: protocol.Greeting}
+	if s.NoSIMD && v.SIMD.Env != "" {
+		o.Env = append(o.Env, v.SIMD.Env)
 	}
-	if job.Window > 0 && len(r.CPUs) > 0 {
-		o.CPUs, o.Env = r.CPUs, append(o.Env, fmt.Sprint("GOMAXPROCS=", len(r.CPUs)))
+	if job.Window > 0 && len(s.CPUs) > 0 {
+		o.CPUs, o.Env = s.CPUs, append(o.Env, fmt.Sprint("GOMAXPROCS=", len(s.CPUs)))
 	}
 	if job.Rows[0].Task == protocol.Profile {
 		o.Env = append(o.Env, "GODEBUG="+strings.TrimPrefix(os.Getenv("GODEBUG")+",memprofilerate=0", ","))
@@ -93,12 +93,12 @@ func (r *session) processOptions(e *variant, job protocol.Job) process.Options {
 }
 
 // brokenControl says which control a timing process violated, if any.
-func (r *session) brokenControl(e *variant, a response) string {
+func (s *session) brokenControl(v *variant, resp response) string {
 	switch {
-	case r.GC != result.GCOn && strings.Contains(fmt.Sprint(a.crash, a.Error), protocol.CapReached):
-		return fmt.Sprintf("reached the memory cap of %s; raise --memory-cap", machine.Size(r.memoryCap(r.host)))
-	case r.NoSIMD && a.complete() && e.SIMD.Engine != "" && a.Runtime.Engine != e.SIMD.Engine:
-		return "ran on " + a.Runtime.Engine + " in spite of --no-simd"
+	case s.GC != result.GCOn && strings.Contains(fmt.Sprint(resp.crash, resp.Error), protocol.CapReached):
+		return fmt.Sprintf("reached the memory cap of %s; raise --memory-cap", machine.Size(s.memoryCap(s.host)))
+	case s.NoSIMD && resp.complete() && v.SIMD.Engine != "" && resp.Runtime.Engine != v.SIMD.Engine:
+		return "ran on " + resp.Runtime.Engine + " in spite of --no-simd"
 	}
 	return ""
 }

@@ -44,16 +44,16 @@ func (e *MisfitError) Error() string {
 }
 
 // generateMessages generates messages for the workloads that ask for it.
-func (r *session) generateMessages(ctx context.Context) error {
-	for row, w := range r.Workloads {
+func (s *session) generateMessages(ctx context.Context) error {
+	for row, w := range s.Workloads {
 		if w.Generate == 0 {
 			continue
 		}
 		ask := request{protocol.Row{Task: protocol.Generate, Type: w.Type, Count: w.Generate}, row}
-		a := r.execute(ctx, r.references[codecs.JSON], protocol.Job{Seed: r.Seed}, []request{ask}, nil)[0]
+		resp := s.execute(ctx, s.references[codecs.JSON], protocol.Job{Seed: s.Seed}, []request{ask}, nil)[0]
 		var ok bool
-		if r.Workloads[row].Messages, ok = a.data(); !ok {
-			return fmt.Errorf("could not generate values of %s, so give samples: %w", w.Type, cmp.Or(a.crash, errors.New(a.Error)))
+		if s.Workloads[row].Messages, ok = resp.data(); !ok {
+			return fmt.Errorf("could not generate values of %s, so give samples: %w", w.Type, cmp.Or(resp.crash, errors.New(resp.Error)))
 		}
 	}
 	return nil
@@ -61,94 +61,94 @@ func (r *session) generateMessages(ctx context.Context) error {
 
 // prepare finds what the Go type loses, and what each format loses even with its reference
 // implementation. No codec is blamed for either.
-func (r *session) prepare(ctx context.Context) error {
-	r.criteriaOf = map[string][]criteria{}
-	for row, w := range r.Workloads {
-		r.observer.Progress("checking the types", row, len(r.Workloads))
-		fromJSON, err := r.load(ctx, r.references[codecs.JSON], row, w.Messages)
+func (s *session) prepare(ctx context.Context) error {
+	s.criteriaOf = map[string][]criteria{}
+	for row, w := range s.Workloads {
+		s.observer.Progress("checking the types", row, len(s.Workloads))
+		fromJSON, err := s.load(ctx, s.references[codecs.JSON], row, w.Messages)
 		if err != nil {
 			return err
 		}
-		for _, format := range r.formats() {
-			b := fromJSON
+		for _, format := range s.formats() {
+			crit := fromJSON
 			if w.Wire != nil && (format == codecs.Protobuf || format == codecs.ProtoJSON) {
-				b, err = r.load(ctx, r.references[format], row, w.Wire)
-				b.typeLosses, b.ideal = findings{}, b.expected
+				crit, err = s.load(ctx, s.references[format], row, w.Wire)
+				crit.typeLosses, crit.ideal = findings{}, crit.expected
 			}
 			if err == nil {
-				b.format = format
-				err = r.convert(ctx, &b, row)
+				crit.format = format
+				err = s.convert(ctx, &crit, row)
 			}
 			if err != nil {
 				return err
 			}
-			r.criteriaOf[format] = append(r.criteriaOf[format], b)
+			s.criteriaOf[format] = append(s.criteriaOf[format], crit)
 		}
 	}
 	return ctx.Err()
 }
 
 // load starts the criteria with the sources as the type holds them.
-func (r *session) load(ctx context.Context, reference *variant, workload int, sources [][]byte) (b criteria, err error) {
+func (s *session) load(ctx context.Context, reference *variant, workload int, sources [][]byte) (crit criteria, err error) {
 	if sources == nil {
-		return b, nil
+		return crit, nil
 	}
-	w := r.Workloads[workload]
-	if b.sources, err = r.WriteMessages(sources); err != nil {
-		return b, err
+	w := s.Workloads[workload]
+	if crit.sources, err = s.WriteMessages(sources); err != nil {
+		return crit, err
 	}
 	if reference.Path == "" {
-		return b, nil // and its format's codecs have none either
+		return crit, nil // and its format's codecs have none either
 	}
-	shown := r.ask(ctx, reference, workload, protocol.Row{Task: protocol.Show, Type: w.Type, Sources: b.sources})
+	shown := s.ask(ctx, reference, workload, protocol.Row{Task: protocol.Show, Type: w.Type, Sources: crit.sources})
 	var ok bool
-	if b.expected, ok = shown.data(); !ok {
+	if crit.expected, ok = shown.data(); !ok {
 		var problems findings
 		problems.addProblems(w, "", shown)
 		first := problems.result(nil).Examples[0]
-		return b, &MisfitError{Where: first.Where, Type: w.Type, Cause: first.After}
+		return crit, &MisfitError{Where: first.Where, Type: w.Type, Cause: first.After}
 	}
-	b.ideal = sources
+	crit.ideal = sources
 	if reference.Format == codecs.JSON {
 		for i := range sources {
-			b.typeLosses.add(w, i, "", r.compareText(sources[i], b.expected[i]))
+			crit.typeLosses.add(w, i, "", s.compareText(sources[i], crit.expected[i]))
 		}
 	}
-	return b, nil
+	return crit, nil
 }
 
 // convert adds the encoded messages to the criteria, if the format's reference implementation
 // can write and read them.
-func (r *session) convert(ctx context.Context, b *criteria, workload int) (err error) {
-	w, reference := r.Workloads[workload], r.references[b.format]
+func (s *session) convert(ctx context.Context, crit *criteria, workload int) (err error) {
+	w, reference := s.Workloads[workload], s.references[crit.format]
 	switch {
-	case b.format == codecs.JSON:
-		b.wire, b.wireBytes = b.sources, size(w.Messages)
+	case crit.format == codecs.JSON:
+		crit.wire, crit.wireBytes = crit.sources, size(w.Messages)
 		if w.Limits {
-			b.output, err = r.WriteMessages(b.expected)
+			crit.output, err = s.WriteMessages(crit.expected)
 		}
 		return err
-	case b.format == codecs.Protobuf && w.Wire != nil:
-		b.wire, b.wireBytes = b.sources, size(w.Wire)
+	case crit.format == codecs.Protobuf && w.Wire != nil:
+		crit.wire, crit.wireBytes = crit.sources, size(w.Wire)
 		return nil
 	}
-	b.ideal = b.expected
+	crit.ideal = crit.expected
 	// On a user's type the MessagePack libraries read different tags and methods.
-	if reference.Path == "" || b.format == codecs.MessagePack && r.Types.User != nil {
+	if reference.Path == "" || crit.format == codecs.MessagePack && s.Types.User != nil {
 		return nil
 	}
 	wire, ok := w.Packed, true
-	if wire == nil || b.format != codecs.MessagePack {
-		wire, ok = r.ask(ctx, reference, workload, protocol.Row{Task: protocol.Write, Type: w.Type, Sources: b.sources}).data()
+	if wire == nil || crit.format != codecs.MessagePack {
+		wire, ok = s.ask(ctx, reference, workload, protocol.Row{Task: protocol.Write, Type: w.Type, Sources: crit.sources}).data()
 	}
 	if !ok {
 		return nil
 	}
-	file, err := r.WriteMessages(wire)
+	file, err := s.WriteMessages(wire)
 	if err != nil {
 		return err
 	}
-	back, ok := r.ask(ctx, reference, workload, protocol.Row{Task: protocol.Read, Type: w.Type, Wire: file}).data()
+	back, ok := s.ask(ctx, reference, workload, protocol.Row{Task: protocol.Read, Type: w.Type, Wire: file}).data()
 	if !ok {
 		return nil
 	}
@@ -156,25 +156,25 @@ func (r *session) convert(ctx context.Context, b *criteria, workload int) (err e
 	for i := range back {
 		// MessagePack can keep everything but a time's zone, so any other loss is a fault of
 		// the reference implementation.
-		if b.format == codecs.MessagePack && len(b.faults(i, back[i])) > 0 {
+		if crit.format == codecs.MessagePack && len(crit.faults(i, back[i])) > 0 {
 			return nil
 		}
-		losses.add(w, i, "", compare(b.ideal[i], back[i]))
+		losses.add(w, i, "", compare(crit.ideal[i], back[i]))
 	}
-	b.wire, b.wireBytes, b.formatLosses = file, size(wire), losses
-	if b.format != codecs.MessagePack {
-		b.expected = back
+	crit.wire, crit.wireBytes, crit.formatLosses = file, size(wire), losses
+	if crit.format != codecs.MessagePack {
+		crit.expected = back
 	}
 	return nil
 }
 
 // faults lists what a codec is to blame for, if a message came back as got.
-func (b *criteria) faults(message int, got []byte) []result.Change {
-	ideal, expected := b.ideal[message], b.expected[message]
+func (crit *criteria) faults(message int, got []byte) []result.Change {
+	ideal, expected := crit.ideal[message], crit.expected[message]
 	switch {
 	case bytes.Equal(got, expected):
 		return nil
-	case b.format == codecs.MessagePack:
+	case crit.format == codecs.MessagePack:
 		return compare(jsondiff.Instants(expected), jsondiff.Instants(got))
 	}
 	return departures(ideal, expected, got)

@@ -17,8 +17,8 @@ var bySeverity = []result.Kind{result.Crash, result.Refusal, result.Value, resul
 func compare(before, after []byte) []result.Change { return changesOf(jsondiff.Compare(before, after)) }
 
 // compareText also reports harmless changes, but only in a run on a user's data.
-func (r *session) compareText(before, after []byte) []result.Change {
-	if r.Current == "" {
+func (s *session) compareText(before, after []byte) []result.Change {
+	if s.Current == "" {
 		return compare(before, after)
 	}
 	return changesOf(jsondiff.CompareText(before, after))
@@ -52,21 +52,21 @@ func (f *findings) add(w Workload, message int, operation string, changes []resu
 }
 
 // addProblems adds the messages that a process refused or crashed on.
-func (f *findings) addProblems(w Workload, operation string, a response) {
+func (f *findings) addProblems(w Workload, operation string, resp response) {
 	add := func(message int, kind result.Kind, words string) {
 		f.add(w, min(message, w.count()-1), operation, []result.Change{{Path: "$", Kind: kind, After: text.Clip(words, excerptColumns)}})
 	}
-	for i, out := range a.outputs {
+	for i, out := range resp.outputs {
 		if out.Panicked {
 			add(i, result.Crash, out.Problem)
 		} else if out.Problem != "" {
 			add(i, result.Refusal, out.Problem)
 		}
 	}
-	if a.crash != nil {
-		add(len(a.outputs), result.Crash, a.crash.Error())
-	} else if a.Error != "" {
-		add(len(a.outputs), result.Refusal, a.Error)
+	if resp.crash != nil {
+		add(len(resp.outputs), result.Crash, resp.crash.Error())
+	} else if resp.Error != "" {
+		add(len(resp.outputs), result.Refusal, resp.Error)
 	}
 }
 

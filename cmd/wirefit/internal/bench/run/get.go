@@ -53,14 +53,14 @@ func (t *checker) tryDamage(ctx context.Context) error {
 		row.Wire, row.Path = file, []any{query.DamagedKey}
 		requests = append(requests, request{row, t.workload})
 	}
-	for i, a := range t.execute(ctx, t.variant, protocol.Job{}, requests, nil) {
+	for i, resp := range t.execute(ctx, t.variant, protocol.Job{}, requests, nil) {
 		if i == 0 || damaged[i].Place != damaged[i-1].Place {
 			t.validates = append(t.validates, result.Validation{Place: damaged[i].Place, Missed: []string{}})
 		}
-		v := &t.validates[len(t.validates)-1]
-		v.Faults++
-		if refused := a.complete() && a.outputs[0].Problem != "" && !a.outputs[0].Panicked; !refused {
-			v.Missed = append(v.Missed, damaged[i].Fault)
+		validation := &t.validates[len(t.validates)-1]
+		validation.Faults++
+		if refused := resp.complete() && resp.outputs[0].Problem != "" && !resp.outputs[0].Panicked; !refused {
+			validation.Missed = append(validation.Missed, damaged[i].Fault)
 		}
 	}
 	return nil

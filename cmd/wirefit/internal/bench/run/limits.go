@@ -6,21 +6,21 @@ import (
 )
 
 // newCopier returns the variant that measures the limits, in the same rounds as the codecs.
-func (r *session) newCopier(p *build.Program) *variant {
-	e := r.newVariant(p)
-	for i, w := range r.Workloads {
+func (s *session) newCopier(p *build.Program) *variant {
+	v := s.newVariant(p)
+	for i, w := range s.Workloads {
 		if !w.Limits {
-			e.cells[i].status = result.Skipped
+			v.cells[i].status = result.Skipped
 		}
 	}
-	return e
+	return v
 }
 
-func (r *session) limits(workload int) *result.Limits {
-	if !r.Workloads[workload].Limits {
+func (s *session) limits(workload int) *result.Limits {
+	if !s.Workloads[workload].Limits {
 		return nil
 	}
-	c := r.copier.cells[workload]
+	c := s.copier.cells[workload]
 	if !c.status.Timed() {
 		return &result.Limits{Reason: c.reason}
 	}

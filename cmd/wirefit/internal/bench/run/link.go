@@ -50,23 +50,23 @@ type Program struct {
 // Link builds programs, and adds their modules to the setting. What a Main imports is
 // downloaded only here.
 func (p *Prepared) Link(ctx context.Context, programs ...*Program) error {
-	r := p.session
+	s := p.session
 	linked := map[*Program]*build.Program{}
 	var toBuild []*build.Program
 	for _, program := range programs {
-		i := slices.IndexFunc(r.variants, func(e *variant) bool { return e.Name == program.Codec })
+		i := slices.IndexFunc(s.variants, func(v *variant) bool { return v.Name == program.Codec })
 		if i < 0 {
 			return fmt.Errorf("%s is not among the codecs of the plan", program.Codec)
 		}
-		e := r.variants[i]
-		program.Status, program.Reason = e.cells[0].status, e.cells[0].reason
-		program.Type, program.Sources = r.Workloads[0].Type, r.criteriaOf[e.Format][0].sources
+		v := s.variants[i]
+		program.Status, program.Reason = v.cells[0].status, v.cells[0].reason
+		program.Type, program.Sources = s.Workloads[0].Type, s.criteriaOf[v.Format][0].sources
 		if program.Status.Timed() {
-			linked[program] = e.WithMain(program.Main)
+			linked[program] = v.WithMain(program.Main)
 			toBuild = append(toBuild, linked[program])
 		}
 	}
-	if err := r.builder.Build(ctx, toBuild); err != nil {
+	if err := s.builder.Build(ctx, toBuild); err != nil {
 		return err
 	}
 	for program, built := range linked {

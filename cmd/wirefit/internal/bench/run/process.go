@@ -27,38 +27,38 @@ type response struct {
 }
 
 // complete reports whether the process got to the end of the row.
-func (a response) complete() bool { return a.crash == nil && a.Error == "" }
+func (resp response) complete() bool { return resp.crash == nil && resp.Error == "" }
 
 // data returns the output for every message, if none had a problem.
-func (a response) data() (messages [][]byte, ok bool) {
-	for _, out := range a.outputs {
+func (resp response) data() (messages [][]byte, ok bool) {
+	for _, out := range resp.outputs {
 		if out.Problem != "" {
 			return nil, false
 		}
 		messages = append(messages, out.Data)
 	}
-	return messages, a.complete()
+	return messages, resp.complete()
 }
 
 // ask runs one row, without the live heap that timing needs.
-func (r *session) ask(ctx context.Context, e *variant, workload int, row protocol.Row) response {
-	return r.execute(ctx, e, protocol.Job{}, []request{{row, workload}}, nil)[0]
+func (s *session) ask(ctx context.Context, v *variant, workload int, row protocol.Row) response {
+	return s.execute(ctx, v, protocol.Job{}, []request{{row, workload}}, nil)[0]
 }
 
 // execute runs the requests, in one process if all goes well. After a crash or a hang a new
 // process takes the rest. Progress may be nil.
-func (r *session) execute(ctx context.Context, e *variant, job protocol.Job, requests []request, progress func(done int)) []response {
+func (s *session) execute(ctx context.Context, v *variant, job protocol.Job, requests []request, progress func(done int)) []response {
 	responses := make([]response, len(requests))
 	var child *process.Child
-	for i, q := range requests {
-		a := &responses[i]
+	for i, req := range requests {
+		resp := &responses[i]
 		if child == nil {
-			if child, a.crash = r.start(ctx, e, job, requests[i:]); a.crash != nil {
+			if child, resp.crash = s.start(ctx, v, job, requests[i:]); resp.crash != nil {
 				continue
 			}
 		}
-		a.crash = a.receive(ctx, child, r.timeout(q.workload, job))
-		if a.crash != nil || i == len(requests)-1 {
+		resp.crash = resp.receive(ctx, child, s.timeout(req.workload, job))
+		if resp.crash != nil || i == len(requests)-1 {
 			_ = child.Close() // it has nothing more to report
 			child = nil
 		}
@@ -70,14 +70,14 @@ func (r *session) execute(ctx context.Context, e *variant, job protocol.Job, req
 }
 
 // start starts a process, and sends it the job with the rows of the requests.
-func (r *session) start(ctx context.Context, e *variant, job protocol.Job, requests []request) (*process.Child, error) {
+func (s *session) start(ctx context.Context, v *variant, job protocol.Job, requests []request) (*process.Child, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	for _, q := range requests {
-		job.Rows = append(job.Rows, q.Row)
+	for _, req := range requests {
+		job.Rows = append(job.Rows, req.Row)
 	}
-	child, err := process.Start(r.processOptions(e, job))
+	child, err := process.Start(s.processOptions(v, job))
 	if err == nil {
 		child.Send(job)
 	}
@@ -85,22 +85,22 @@ func (r *session) start(ctx context.Context, e *variant, job protocol.Job, reque
 }
 
 // timeout is how long a process may stay silent on a workload.
-func (r *session) timeout(workload int, job protocol.Job) time.Duration {
-	w := r.Workloads[workload]
-	return r.Timeout + timeoutPerMiB*time.Duration(max(size(w.Messages), size(w.Wire))>>20+int64(job.LiveHeap>>24))
+func (s *session) timeout(workload int, job protocol.Job) time.Duration {
+	w := s.Workloads[workload]
+	return s.Timeout + timeoutPerMiB*time.Duration(max(size(w.Messages), size(w.Wire))>>20+int64(job.LiveHeap>>24))
 }
 
 // receive reads the events of one row.
-func (a *response) receive(ctx context.Context, child *process.Child, timeout time.Duration) error {
+func (resp *response) receive(ctx context.Context, child *process.Child, timeout time.Duration) error {
 	for {
 		var event protocol.Event
 		if err := child.Receive(ctx, timeout, &event); err != nil {
 			return err
 		}
 		if event.Done != nil {
-			a.Done = *event.Done
+			resp.Done = *event.Done
 			return nil
 		}
-		a.outputs = append(a.outputs, *cmp.Or(event.Output, new(protocol.Output))) // gob leaves out a zero value
+		resp.outputs = append(resp.outputs, *cmp.Or(event.Output, new(protocol.Output))) // gob leaves out a zero value
 	}
 }

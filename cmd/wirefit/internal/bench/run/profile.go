@@ -21,25 +21,25 @@ import (
 )
 
 // makeProfileDir runs first, so that a bad folder fails before anything is measured.
-func (r *session) makeProfileDir(context.Context) error {
-	if r.ProfileDir == "" {
+func (s *session) makeProfileDir(context.Context) error {
+	if s.ProfileDir == "" {
 		return nil
 	}
-	return os.MkdirAll(r.ProfileDir, 0o755)
+	return os.MkdirAll(s.ProfileDir, 0o755)
 }
 
 // profile gives each operation that was timed a process of its own.
-func (r *session) profile(ctx context.Context) error {
-	if r.ProfileDir == "" {
+func (s *session) profile(ctx context.Context) error {
+	if s.ProfileDir == "" {
 		return nil
 	}
-	for i, e := range r.variants {
-		for _, workload := range e.liveRows() {
-			r.observer.Progress("profiling "+e.Label(), i*len(r.Workloads)+workload, len(r.variants)*len(r.Workloads))
-			decode, encode := r.timedRow(e, workload), r.timedRow(e, workload)
+	for i, v := range s.variants {
+		for _, workload := range v.liveRows() {
+			s.observer.Progress("profiling "+v.Label(), i*len(s.Workloads)+workload, len(s.variants)*len(s.Workloads))
+			decode, encode := s.timedRow(v, workload), s.timedRow(v, workload)
 			decode.Sources, encode.Wire = "", ""
-			r.profileOnce(ctx, e, "decode", request{decode, workload}, figures(e.cells[workload].decode))
-			r.profileOnce(ctx, e, "encode", request{encode, workload}, figures(e.cells[workload].encode))
+			s.profileOnce(ctx, v, "decode", request{decode, workload}, figures(v.cells[workload].decode))
+			s.profileOnce(ctx, v, "encode", request{encode, workload}, figures(v.cells[workload].encode))
 			if err := ctx.Err(); err != nil {
 				return err
 			}
@@ -48,25 +48,25 @@ func (r *session) profile(ctx context.Context) error {
 	return nil
 }
 
-func (r *session) profileOnce(ctx context.Context, e *variant, operation string, q request, timed *result.Figures) {
+func (s *session) profileOnce(ctx context.Context, v *variant, operation string, req request, timed *result.Figures) {
 	if timed == nil || ctx.Err() != nil {
 		return
 	}
-	name := r.Workloads[q.workload].Name
+	name := s.Workloads[req.workload].Name
 	p := result.Profile{
-		Codec: e.Label(), Workload: name, Operation: operation, Timed: result.Allocation{Allocs: timed.Allocs, Bytes: timed.Bytes},
-		Files: r.unusedName(path.Join(fileName(e.Label()), fileName(name)) + "." + operation),
+		Codec: v.Label(), Workload: name, Operation: operation, Timed: result.Allocation{Allocs: timed.Allocs, Bytes: timed.Bytes},
+		Files: s.unusedName(path.Join(fileName(v.Label()), fileName(name)) + "." + operation),
 	}
-	job := r.timingJob(r.Seed)
+	job := s.timingJob(s.Seed)
 	// The profiler takes 100 samples a second. Only a test's windows are short enough to matter.
-	job.Window, q.Task = min(time.Second, 100*r.Window), protocol.Profile
-	a := r.execute(ctx, e, job, []request{q}, nil)[0]
-	if !a.complete() {
-		p.Problem = "could not be taken: " + cmp.Or(r.brokenControl(e, a), "the codec failed under the profiler")
-	} else if err := errors.Join(writeProfiles(filepath.Join(r.ProfileDir, p.Files), a.Profiles), checkProfile(&p, a.Profiles)); err != nil {
+	job.Window, req.Task = min(time.Second, 100*s.Window), protocol.Profile
+	resp := s.execute(ctx, v, job, []request{req}, nil)[0]
+	if !resp.complete() {
+		p.Problem = "could not be taken: " + cmp.Or(s.brokenControl(v, resp), "the codec failed under the profiler")
+	} else if err := errors.Join(writeProfiles(filepath.Join(s.ProfileDir, p.Files), resp.Profiles), checkProfile(&p, resp.Profiles)); err != nil {
 		p.Problem = err.Error()
 	}
-	r.profiles = append(r.profiles, p)
+	s.profiles = append(s.profiles, p)
 }
 
 func writeProfiles(stem string, taken *protocol.Profiles) error {

@@ -11,45 +11,45 @@ import (
 
 // build gives each of the plan's codecs a program, or the reason why it has none.
 // Reference implementations are built whether or not they are to be timed.
-func (r *session) build(ctx context.Context) error {
+func (s *session) build(ctx context.Context) error {
 	var programs []*build.Program
-	add := func(e codecs.Entry) int {
-		i := slices.IndexFunc(programs, func(p *build.Program) bool { return p.Codec == e.Codec })
+	add := func(entry codecs.Entry) int {
+		i := slices.IndexFunc(programs, func(p *build.Program) bool { return p.Codec == entry.Codec })
 		if i < 0 {
-			i, programs = len(programs), append(programs, r.builder.NewProgram(e))
+			i, programs = len(programs), append(programs, s.builder.NewProgram(entry))
 		}
 		return i
 	}
-	for _, c := range r.Codecs {
+	for _, c := range s.Codecs {
 		add(codecs.EntryOf(c))
 	}
 	measured, references := len(programs), map[string]int{}
-	for _, format := range append(r.formats(), codecs.JSON) {
+	for _, format := range append(s.formats(), codecs.JSON) {
 		references[format] = add(codecs.Reference(format))
 	}
-	wantsLimits := slices.ContainsFunc(r.Workloads, func(w Workload) bool { return w.Limits })
+	wantsLimits := slices.ContainsFunc(s.Workloads, func(w Workload) bool { return w.Limits })
 	if wantsLimits {
-		add(codecs.Copier(r.formats()[0]))
+		add(codecs.Copier(s.formats()[0]))
 	}
-	if err := r.builder.Build(ctx, programs); err != nil {
+	if err := s.builder.Build(ctx, programs); err != nil {
 		return err
 	}
 	if std := programs[references[codecs.JSON]]; std.Path == "" {
 		return fmt.Errorf("the harness for %s: %s", codecs.Baseline, std.Reason)
 	}
 
-	r.references = map[string]*variant{}
+	s.references = map[string]*variant{}
 	for format, i := range references {
-		r.references[format] = r.newVariant(programs[i])
+		s.references[format] = s.newVariant(programs[i])
 	}
 	if wantsLimits {
-		r.copier = r.newCopier(programs[len(programs)-1])
+		s.copier = s.newCopier(programs[len(programs)-1])
 	}
 	for _, p := range programs[:measured] {
-		e := r.newVariant(p)
-		if r.variants = append(r.variants, e); e.Path != "" {
-			for _, mode := range r.modes(e) {
-				r.variants = append(r.variants, e.in(mode))
+		v := s.newVariant(p)
+		if s.variants = append(s.variants, v); v.Path != "" {
+			for _, mode := range s.modes(v) {
+				s.variants = append(s.variants, v.in(mode))
 			}
 		}
 	}
@@ -57,15 +57,15 @@ func (r *session) build(ctx context.Context) error {
 }
 
 // keep exports the module to the plan's folder, with a benchmark for each row that is to be timed.
-func (r *session) keep(context.Context) error {
-	if r.Keep == "" {
+func (s *session) keep(context.Context) error {
+	if s.Keep == "" {
 		return nil
 	}
 	var benchmarks []build.Benchmark
-	for _, e := range r.variants {
-		for _, workload := range e.liveRows() {
-			benchmarks = append(benchmarks, build.Benchmark{Program: e.Program, Name: e.Label(), Row: r.timedRow(e, workload)})
+	for _, v := range s.variants {
+		for _, workload := range v.liveRows() {
+			benchmarks = append(benchmarks, build.Benchmark{Program: v.Program, Name: v.Label(), Row: s.timedRow(v, workload)})
 		}
 	}
-	return r.builder.Export(r.Keep, benchmarks)
+	return s.builder.Export(s.Keep, benchmarks)
 }

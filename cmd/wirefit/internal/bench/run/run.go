@@ -46,7 +46,7 @@ type session struct {
 
 	throttling  machine.Throttling // during the rounds
 	profiles    []result.Profile
-	interrupted bool // interrupted after some rounds, which Rounds then counts
+	interrupted bool // after some rounds, which Rounds then counts
 }
 
 // Run builds the plan's codecs, checks each on every message, and times them. The error is a
@@ -79,4 +79,4 @@ func (r *Runner) runStages(ctx context.Context, plan Plan) (s *session, control 
 }
 
 // formats lists those of the plan's codecs.
-func (r *session) formats() []string { return codecs.FormatsOf(r.Codecs) }
+func (s *session) formats() []string { return codecs.FormatsOf(s.Codecs) }

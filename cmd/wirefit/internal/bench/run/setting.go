@@ -19,9 +19,9 @@ import (
 
 const unknown = "unknown"
 
-func (r *session) setting() result.Setting {
-	env := r.GoEnv()
-	s := result.Setting{
+func (s *session) setting() result.Setting {
+	env := s.GoEnv()
+	setting := result.Setting{
 		Wirefit:      release.Version(),
 		Go:           env.GOVERSION,
 		Platform:     env.GOOS + "/" + env.GOARCH,
@@ -29,37 +29,37 @@ func (r *session) setting() result.Setting {
 		GOEXPERIMENT: env.GOEXPERIMENT,
 		GODEBUG:      os.Getenv("GODEBUG"),
 		Modules:      map[string]string{},
-		CPU:          cmp.Or(r.host.Model(), unknown),
-		GOMAXPROCS:   r.runtime.GOMAXPROCS,
+		CPU:          cmp.Or(s.host.Model(), unknown),
+		GOMAXPROCS:   s.runtime.GOMAXPROCS,
 		GOGC:         "off",
-		LiveHeap:     r.liveHeap(),
-		Rounds:       r.Rounds,
-		Window:       int64(r.Window),
+		LiveHeap:     s.liveHeap(),
+		Rounds:       s.Rounds,
+		Window:       int64(s.Window),
 		Confidence:   result.Confidence,
-		Seed:         r.Seed,
-		SampleHash:   sampleHash(r.Workloads),
-		GC:           r.GC,
-		MemoryCap:    r.memoryCap(r.host),
-		NoSIMD:       r.NoSIMD,
-		Vectors:      r.vectorOutcomes(),
-		ProfileDir:   r.ProfileDir,
-		Profiles:     r.profiles,
-		Throttling:   r.throttling,
+		Seed:         s.Seed,
+		SampleHash:   sampleHash(s.Workloads),
+		GC:           s.GC,
+		MemoryCap:    s.memoryCap(s.host),
+		NoSIMD:       s.NoSIMD,
+		Vectors:      s.vectorOutcomes(),
+		ProfileDir:   s.ProfileDir,
+		Profiles:     s.profiles,
+		Throttling:   s.throttling,
 	}
-	setCPUs(&s, r.host, r.CPUs)
-	if r.GC == result.GCOn && r.runtime.GOGC >= 0 {
-		s.GOGC = strconv.FormatInt(r.runtime.GOGC, 10)
+	setCPUs(&setting, s.host, s.CPUs)
+	if s.GC == result.GCOn && s.runtime.GOGC >= 0 {
+		setting.GOGC = strconv.FormatInt(s.runtime.GOGC, 10)
 	}
-	if r.GC == result.GCOn && r.runtime.GOMEMLIMIT != math.MaxInt64 {
-		s.GOMEMLIMIT = r.runtime.GOMEMLIMIT
+	if s.GC == result.GCOn && s.runtime.GOMEMLIMIT != math.MaxInt64 {
+		setting.GOMEMLIMIT = s.runtime.GOMEMLIMIT
 	}
-	for _, e := range r.variants {
-		if e.engine != "" && e.Ours {
-			s.VectorPath = e.engine
+	for _, v := range s.variants {
+		if v.engine != "" && v.Ours {
+			setting.VectorPath = v.engine
 		}
-		maps.Copy(s.Modules, e.Modules())
+		maps.Copy(setting.Modules, v.Modules())
 	}
-	return s
+	return setting
 }
 
 // setCPUs records the CPUs of the rounds: those that were asked for, or else those that the
@@ -97,20 +97,20 @@ func sampleHash(workloads []Workload) string {
 }
 
 // vectorOutcomes has each codec that was timed, or is nil in a run with SIMD.
-func (r *session) vectorOutcomes() map[string]codecs.Vectors {
-	if !r.NoSIMD {
+func (s *session) vectorOutcomes() map[string]codecs.Vectors {
+	if !s.NoSIMD {
 		return nil
 	}
 	outcomes := map[string]codecs.Vectors{}
-	for _, e := range r.variants {
-		if len(e.liveRows()) == 0 {
+	for _, v := range s.variants {
+		if len(v.liveRows()) == 0 {
 			continue
 		}
-		outcome, has := e.SIMD.Outcomes[r.GoEnv().GOARCH]
+		outcome, has := v.SIMD.Outcomes[s.GoEnv().GOARCH]
 		if !has {
 			outcome = codecs.VectorsNone
 		}
-		outcomes[e.Name] = outcome
+		outcomes[v.Name] = outcome
 	}
 	return outcomes
 }

@@ -35,38 +35,38 @@ type cell struct {
 	decode, encode []protocol.Timing // one for each round
 }
 
-func (r *session) newVariant(p *build.Program) *variant {
+func (s *session) newVariant(p *build.Program) *variant {
 	built := cell{status: p.Status, reason: p.Reason, Behaviour: result.Behaviour{HasCode: p.HasCode}}
-	return &variant{Program: p, cells: slices.Repeat([]cell{built}, len(r.Workloads))}
+	return &variant{Program: p, cells: slices.Repeat([]cell{built}, len(s.Workloads))}
 }
 
 // in returns a copy of the variant in another mode.
-func (e *variant) in(mode result.Mode) *variant {
-	other := *e
-	other.mode, other.cells = mode, slices.Clone(e.cells)
+func (v *variant) in(mode result.Mode) *variant {
+	other := *v
+	other.mode, other.cells = mode, slices.Clone(v.cells)
 	return &other
 }
 
 // modes lists the modes in which a built codec is tried besides the plain one.
-func (r *session) modes(e *variant) []result.Mode {
-	modes := slices.Clone(r.Modes)
+func (s *session) modes(v *variant) []result.Mode {
+	modes := slices.Clone(s.Modes)
 	// Nobody would convert to protojson for its speed.
-	if r.Current != "" && e.Converts() && (r.Secondary || e.Format != codecs.ProtoJSON) {
+	if s.Current != "" && v.Converts() && (s.Secondary || v.Format != codecs.ProtoJSON) {
 		modes = slices.Insert(modes, 0, result.Convert)
 	}
-	if r.Secondary && e.Format == codecs.Gob && !slices.Contains(modes, result.Stream) {
+	if s.Secondary && v.Format == codecs.Gob && !slices.Contains(modes, result.Stream) {
 		modes = append(modes, result.Stream)
 	}
 	return modes
 }
 
 // Label is the codec's name, and its mode if that is not the plain one.
-func (e *variant) Label() string { return result.Measurement{Codec: e.Codec, Mode: e.mode}.Label() }
+func (v *variant) Label() string { return result.Measurement{Codec: v.Codec, Mode: v.mode}.Label() }
 
 // liveRows lists the workloads on which the codec is still being measured.
-func (e *variant) liveRows() []int {
+func (v *variant) liveRows() []int {
 	var rows []int
-	for i, c := range e.cells {
+	for i, c := range v.cells {
 		if c.status.Timed() {
 			rows = append(rows, i)
 		}
@@ -75,30 +75,30 @@ func (e *variant) liveRows() []int {
 }
 
 // row returns a task on a workload, for the caller to give its messages.
-func (r *session) row(e *variant, workload int, task protocol.Task) protocol.Row {
-	w := r.Workloads[workload]
-	row := protocol.Row{Task: task, Mode: cmp.Or(e.mode, w.Mode), Type: w.Type}
-	if e.Gets {
+func (s *session) row(v *variant, workload int, task protocol.Task) protocol.Row {
+	w := s.Workloads[workload]
+	row := protocol.Row{Task: task, Mode: cmp.Or(v.mode, w.Mode), Type: w.Type}
+	if v.Gets {
 		row.Mode, row.Path = result.Get, w.Query.Steps
 	}
 	return row
 }
 
 // timedRow returns what a variant is timed on.
-func (r *session) timedRow(e *variant, workload int) protocol.Row {
-	row := r.row(e, workload, protocol.Time)
-	if r.GC == result.GCForced {
-		row.Period = r.Workloads[workload].period()
+func (s *session) timedRow(v *variant, workload int) protocol.Row {
+	row := s.row(v, workload, protocol.Time)
+	if s.GC == result.GCForced {
+		row.Period = s.Workloads[workload].period()
 	}
-	b := r.criteriaOf[e.Format][workload]
-	if e == r.copier {
-		return protocol.Row{Task: protocol.Copy, Type: row.Type, Sources: b.sources, Wire: cmp.Or(b.output, b.wire), Period: row.Period}
+	crit := s.criteriaOf[v.Format][workload]
+	if v == s.copier {
+		return protocol.Row{Task: protocol.Copy, Type: row.Type, Sources: crit.sources, Wire: cmp.Or(crit.output, crit.wire), Period: row.Period}
 	}
-	if row.Mode.Encodes() && !e.DecodeOnly && !r.Workloads[workload].DecodeOnly {
-		row.Sources = b.sources
+	if row.Mode.Encodes() && !v.DecodeOnly && !s.Workloads[workload].DecodeOnly {
+		row.Sources = crit.sources
 	}
 	if row.Mode.Decodes() {
-		row.Wire = e.cells[workload].wire
+		row.Wire = v.cells[workload].wire
 	}
 	return row
 }
