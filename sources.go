@@ -6,7 +6,7 @@ package wirefit
 
 import "io/fs"
 
-//go:generate go test -run TestSources -update
+//go:generate go run ./internal/listsources
 
 // Sources returns the files that the library is built from, on any system, without
 // tests. It exists because go:embed cannot reach from the command's module into this one.

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 const (
@@ -91,10 +91,10 @@ func contains(t *testing.T, text string, words ...string) {
 	}
 }
 
-// refused checks that a run fails with those words before it builds anything.
+// refused checks that a run fails with those words.
 func refused(t *testing.T, via, addr string, words ...string) string {
 	t.Helper()
-	r := loading(t, []string{"PATH="}, via, addr) // without the go command
+	r := loading(t, nil, via, addr)
 	r.ends(t, 1, words...)
 	return r.stderr.String()
 }
@@ -109,10 +109,10 @@ func (r run) file(t *testing.T, kind string) string {
 }
 
 // rows waits for the run to succeed.
-func (r run) rows(t *testing.T) []load.BrokerRow {
+func (r run) rows(t *testing.T) []result.BrokerRow {
 	t.Helper()
 	r.ends(t, 0)
-	result, err := load.Parse([]byte(r.file(t, "save")))
+	result, err := result.ParseLoad([]byte(r.file(t, "save")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,16 +120,16 @@ func (r run) rows(t *testing.T) []load.BrokerRow {
 }
 
 // sound checks that each codec has figures and a clean account in each variant.
-func (r run) sound(t *testing.T, variants ...string) map[string]load.BrokerRow {
+func (r run) sound(t *testing.T, variants ...string) map[string]result.BrokerRow {
 	t.Helper()
-	rows := map[string]load.BrokerRow{}
+	rows := map[string]result.BrokerRow{}
 	for _, row := range r.rows(t) {
 		rows[row.Variant+" "+row.Codec] = row
 	}
 	for _, variant := range variants {
 		for _, codec := range []string{"encoding/json", "wirefit/json", "wirefit/msgpack", "wirefit/proto", "protobuf-go"} {
 			row := rows[variant+" "+codec]
-			if a := row.Account; row.Status != lab.OK || a.Sent == 0 || a.Done != a.Sent || a.Faults() > 0 {
+			if a := row.Account; row.Status != result.OK || a.Sent == 0 || a.Done != a.Sent || a.Faults() > 0 {
 				t.Fatalf("%s %s: %+v", variant, codec, row)
 			}
 			f := row.Steady
@@ -211,7 +211,7 @@ func eventually(t *testing.T, want string, get func() string) {
 }
 
 func TestAbsentServer(t *testing.T) {
-	for via, name := range load.BrokerNames {
+	for via, name := range result.BrokerNames {
 		closed := free(t, 1)[0]
 		refused(t, via, closed, "cannot use "+name+" at "+closed, "connection refused")
 	}

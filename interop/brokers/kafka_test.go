@@ -9,7 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // underWay waits until records flow, and returns the run's topic.
@@ -40,11 +41,11 @@ func TestKafka(t *testing.T) {
 	k.do(t, "create", "bystander")
 
 	t.Run("every row", func(t *testing.T) {
-		r := loading(t, nil, load.Kafka, "localhost:"+port(k.addr), brief) // it advertises 127.0.0.1
-		rows := r.sound(t, load.Uncompressed, load.Zstd)
+		r := loading(t, nil, codecs.Kafka, "localhost:"+port(k.addr), brief) // it advertises 127.0.0.1
+		rows := r.sound(t, result.Uncompressed, result.Zstd)
 		for _, row := range rows {
 			for _, side := range row.Peak.Sides {
-				if compressed := side.Wire < row.Peak.Payload; side.Wire <= 0 || compressed != (row.Variant == load.Zstd) {
+				if compressed := side.Wire < row.Peak.Payload; side.Wire <= 0 || compressed != (row.Variant == result.Zstd) {
 					t.Errorf("%s: the %s has %.0f B on the wire for a payload of %.0f", row.Label(), side.Name, side.Wire, row.Peak.Payload)
 				}
 			}
@@ -54,7 +55,7 @@ func TestKafka(t *testing.T) {
 	})
 
 	t.Run("a meddler shows in the account", func(t *testing.T) {
-		r := loading(t, nil, load.Kafka, k.addr, "--slice=50ms", "--rate=2000")
+		r := loading(t, nil, codecs.Kafka, k.addr, "--slice=50ms", "--rate=2000")
 		topic := k.underWay(t, r)
 		if got := k.do(t, "setting", topic, "retention.ms"); got != "600000" {
 			t.Errorf("retention.ms is %s", got)
@@ -75,7 +76,7 @@ func TestKafka(t *testing.T) {
 
 	for name, upset := range upsets {
 		t.Run(name, func(t *testing.T) {
-			r := loading(t, nil, load.Kafka, k.addr, "--slice=200ms", "--rate=100")
+			r := loading(t, nil, codecs.Kafka, k.addr, "--slice=200ms", "--rate=100")
 			k.underWay(t, r)
 			upset(t, r)
 			k.untouched(t)
@@ -83,10 +84,10 @@ func TestKafka(t *testing.T) {
 	}
 
 	t.Run("an address that was not given", func(t *testing.T) {
-		refused(t, load.Kafka, k.elsewhere, "advertises "+k.decoy.Addr().String(), "not in --addr")
+		refused(t, codecs.Kafka, k.elsewhere, "advertises "+k.decoy.Addr().String(), "not in --addr")
 		// The command greets twice, and franz-go is then the one to be misled.
 		k.relay(k.behind, k.behind, k.elsewhere)
-		loading(t, nil, load.Kafka, k.front.Addr().String(), brief).ends(t, 1, "advertises "+k.decoy.Addr().String())
+		loading(t, nil, codecs.Kafka, k.front.Addr().String(), brief).ends(t, 1, "advertises "+k.decoy.Addr().String())
 		if err := k.decoy.(*net.TCPListener).SetDeadline(time.Now().Add(100 * time.Millisecond)); err != nil {
 			t.Fatal(err)
 		}
@@ -96,11 +97,11 @@ func TestKafka(t *testing.T) {
 		k.untouched(t)
 	})
 
-	t.Run("authentication", func(t *testing.T) { refused(t, load.Kafka, k.guarded, "wants authentication") })
-	t.Run("taken for Redis", func(t *testing.T) { refused(t, load.Redis, k.addr, "does not answer as Redis does") })
+	t.Run("authentication", func(t *testing.T) { refused(t, codecs.Kafka, k.guarded, "wants authentication") })
+	t.Run("taken for Redis", func(t *testing.T) { refused(t, codecs.Redis, k.addr, "does not answer as Redis does") })
 
 	t.Run("killed", func(t *testing.T) {
-		r := loading(t, nil, load.Kafka, k.addr, "--slice=200ms", "--rate=100")
+		r := loading(t, nil, codecs.Kafka, k.addr, "--slice=200ms", "--rate=100")
 		topic := k.underWay(t, r)
 		k.kill()
 		r.ends(t, 1, "lost Kafka at "+k.addr, "could not remove the topic "+topic)

@@ -13,7 +13,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // underWay waits until values are read, and returns the run's keys.
@@ -51,8 +53,8 @@ func TestRedis(t *testing.T) {
 		// This user can do nothing but what the manual lists.
 		s.do(t, "ACL", "SETUSER", "loader", "on", ">"+password, "~"+prefix+"*", "+ping", "+info", "+select", "+set", "+get", "+unlink", "+memory|usage")
 		s.do(t, "ACL", "LOG", "RESET")
-		r := loading(t, []string{load.RedisPasswordVariable + "=" + password}, load.Redis, "redis://loader@"+s.addr+"/3", brief)
-		rows := r.sound(t, load.Set, load.Get)
+		r := loading(t, []string{load.RedisPasswordVariable + "=" + password}, codecs.Redis, "redis://loader@"+s.addr+"/3", brief)
+		rows := r.sound(t, result.RedisSet, result.RedisGet)
 		for _, row := range rows {
 			if f := row.Peak; row.Memory <= f.Payload || row.Memory > 2*f.Payload+200 || f.Sides[0].Wire <= f.Payload {
 				t.Errorf("%s: %.0f B of memory and %.0f on the wire for a payload of %.0f", row.Label(), row.Memory, f.Sides[0].Wire, f.Payload)
@@ -70,7 +72,7 @@ func TestRedis(t *testing.T) {
 	})
 
 	t.Run("a meddler shows in the account", func(t *testing.T) {
-		r := loading(t, nil, load.Redis, url, "--slice=30ms", "--rate=3000")
+		r := loading(t, nil, codecs.Redis, url, "--slice=30ms", "--rate=3000")
 		keys := s.underWay(t, r)
 		if ttl, _ := strconv.Atoi(s.do(t, "TTL", keys[0])); ttl < 1 || ttl > 600 {
 			t.Errorf("%s lives for %d s", keys[0], ttl)
@@ -96,7 +98,7 @@ func TestRedis(t *testing.T) {
 
 	for name, upset := range upsets {
 		t.Run(name, func(t *testing.T) {
-			r := loading(t, nil, load.Redis, url, "--slice=200ms", "--rate=100")
+			r := loading(t, nil, codecs.Redis, url, "--slice=200ms", "--rate=100")
 			s.underWay(t, r)
 			upset(t, r)
 			s.untouched(t)
@@ -104,20 +106,20 @@ func TestRedis(t *testing.T) {
 	}
 
 	t.Run("the command is killed", func(t *testing.T) {
-		r := loading(t, []string{"TMPDIR=" + t.TempDir()}, load.Redis, url, "--slice=200ms")
+		r := loading(t, []string{"TMPDIR=" + t.TempDir()}, codecs.Redis, url, "--slice=200ms")
 		s.underWay(t, r)
 		r.kill()
 		eventually(t, "bystander", func() string { return s.do(t, "KEYS", "*") })
 	})
 
-	t.Run("no password", func(t *testing.T) { refused(t, load.Redis, s.addr, "wants a password") })
+	t.Run("no password", func(t *testing.T) { refused(t, codecs.Redis, s.addr, "wants a password") })
 	t.Run("a wrong password", func(t *testing.T) {
-		discreet(t, refused(t, load.Redis, "redis://:s3cret@"+s.addr, "refuses the credentials"))
+		discreet(t, refused(t, codecs.Redis, "redis://:s3cret@"+s.addr, "refuses the credentials"))
 	})
-	t.Run("taken for Kafka", func(t *testing.T) { refused(t, load.Kafka, s.addr, "does not answer as Kafka does") })
+	t.Run("taken for Kafka", func(t *testing.T) { refused(t, codecs.Kafka, s.addr, "does not answer as Kafka does") })
 
 	t.Run("killed", func(t *testing.T) {
-		r := loading(t, nil, load.Redis, url, "--slice=200ms")
+		r := loading(t, nil, codecs.Redis, url, "--slice=200ms")
 		name, _, _ := strings.Cut(s.underWay(t, r)[0], ":")
 		s.kill()
 		r.ends(t, 1, "lost Redis at "+s.addr, "could not remove the keys "+name+":0000 to "+name+":1999 from database 0")
@@ -139,9 +141,9 @@ func TestRedisOverTLS(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := startRedis(t, "", "--tls-port", port(secure), "--tls-cert-file", file, "--tls-key-file", file, "--tls-auth-clients", "no")
-	refused(t, load.Redis, secure, "for TLS, use rediss://")
-	refused(t, load.Redis, "rediss://"+secure, "unknown authority")
-	loading(t, []string{"SSL_CERT_FILE=" + file}, load.Redis, "rediss://"+secure, brief, "--rate=2000").sound(t, load.Set, load.Get)
+	refused(t, codecs.Redis, secure, "for TLS, use rediss://")
+	refused(t, codecs.Redis, "rediss://"+secure, "unknown authority")
+	loading(t, []string{"SSL_CERT_FILE=" + file}, codecs.Redis, "rediss://"+secure, brief, "--rate=2000").sound(t, result.RedisSet, result.RedisGet)
 	if keys := s.do(t, "DBSIZE"); keys != "0" {
 		t.Errorf("%s keys are left", keys)
 	}
@@ -151,12 +153,12 @@ func TestUnfitRedis(t *testing.T) {
 	t.Parallel()
 	t.Run("a cluster", func(t *testing.T) {
 		s := startRedis(t, "", "--cluster-enabled", "yes", "--cluster-port", port(free(t, 1)[0]))
-		refused(t, load.Redis, s.addr, "Redis Cluster")
+		refused(t, codecs.Redis, s.addr, "Redis Cluster")
 	})
 	t.Run("nearly full", func(t *testing.T) {
 		s := startRedis(t, "", "--maxmemory", "2mb", "--maxmemory-policy", "allkeys-lru")
 		s.do(t, "SET", "bystander", "here")
-		loading(t, nil, load.Redis, s.addr, brief).ends(t, 1, "other keys could be evicted")
+		loading(t, nil, codecs.Redis, s.addr, brief).ends(t, 1, "other keys could be evicted")
 		s.untouched(t)
 	})
 }

@@ -12,7 +12,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
@@ -29,8 +30,8 @@ func (u user) command(t *testing.T, args ...string) *exec.Cmd {
 }
 
 type outcome struct {
-	Setting lab.Setting
-	Codecs  []lab.Measurement
+	Setting result.Setting
+	Codecs  []result.Measurement
 	stderr  string
 }
 
@@ -46,17 +47,17 @@ func (u user) bench(t *testing.T, args ...string) outcome {
 	if err = errors.Join(err, json.Unmarshal(out, &o)); err != nil {
 		t.Errorf("bench %v: %v\n%s", args, err, o.stderr)
 	}
-	o.expect(t, lab.OK, "encoding/json", "wirefit/json")
+	o.expect(t, result.OK, "encoding/json", "wirefit/json")
 	if o.Setting.VectorPath != simd.Path() {
 		t.Errorf("vector path %q, want %q", o.Setting.VectorPath, simd.Path())
 	}
 	return o
 }
 
-func (o outcome) expect(t *testing.T, status lab.Status, names ...string) {
+func (o outcome) expect(t *testing.T, status result.Status, names ...string) {
 	t.Helper()
 	for _, name := range names {
-		var got lab.Measurement
+		var got result.Measurement
 		for _, m := range o.Codecs {
 			if m.Name == name {
 				got = m
@@ -71,10 +72,10 @@ func (o outcome) expect(t *testing.T, status lab.Status, names ...string) {
 func TestBenchExample(t *testing.T) {
 	u := newUser(t)
 	o := u.bench(t, "--all", "--reuse", "--stream", "--parallel", "--save=saved.json", "orders.ndjson")
-	o.expect(t, lab.OK, lab.Names(lab.Field{Secondary: true}.Codecs())...)
+	o.expect(t, result.OK, codecs.Names(codecs.Filter{Secondary: true}.Codecs())...)
 	for _, m := range o.Codecs {
 		for _, mode := range m.Modes {
-			if mode.Status != lab.OK || mode.Mode == lab.ZeroCopy && !mode.Aliases {
+			if mode.Status != result.OK || mode.Mode == result.ZeroCopy && !mode.Aliases {
 				t.Errorf("%s is %s: %s %+v; aliases: %t", mode.Label(), mode.Status, mode.Reason, mode.Changes, mode.Aliases)
 			}
 		}
@@ -88,10 +89,10 @@ func TestBenchExample(t *testing.T) {
 func TestBenchUntyped(t *testing.T) {
 	u := newUser(t)
 	o := u.bench(t, "--untyped", generators+",simdjson-go,fastjson", "orders.ndjson")
-	o.expect(t, lab.OK, "fastjson", "wirefit/proto", "msgp", "wirefit/msgpack")
-	o.expect(t, lab.Skipped, "easyjson")
+	o.expect(t, result.OK, "fastjson", "wirefit/proto", "msgp", "wirefit/msgpack")
+	o.expect(t, result.Skipped, "easyjson")
 	if simd.Path() == "avx2" {
-		o.expect(t, lab.OK, "simdjson-go")
+		o.expect(t, result.OK, "simdjson-go")
 	}
 }
 
@@ -99,7 +100,7 @@ func TestBenchSchema(t *testing.T) {
 	u := newUser(t)
 	for _, samples := range [][]string{{"orders.ndjson"}, nil} {
 		o := u.bench(t, append(samples, "--proto=order.proto", "--message=shop.Order", "--codecs=wirefit/json,vtprotobuf,wirefit/proto-generated,protojson")...)
-		o.expect(t, lab.OK, "vtprotobuf", "wirefit/proto-generated", "protojson")
+		o.expect(t, result.OK, "vtprotobuf", "wirefit/proto-generated", "protojson")
 	}
 }
 
@@ -116,7 +117,7 @@ func TestBenchType(t *testing.T) {
 	if err := os.Symlink(t.TempDir(), u.cache); err != nil {
 		t.Fatal(err)
 	}
-	u.bench(t, generators, "--type=./shop.Order").expect(t, lab.OK, "easyjson", "vtprotobuf", "wirefit/proto", "msgp", "wirefit/msgpack")
+	u.bench(t, generators, "--type=./shop.Order").expect(t, result.OK, "easyjson", "vtprotobuf", "wirefit/proto", "msgp", "wirefit/msgpack")
 }
 
 // Peers may change these files, but each must at least build, and Wirefit must keep
@@ -135,9 +136,9 @@ func TestBenchSamples(t *testing.T) {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
 			o := u.bench(t, generators, file)
-			o.expect(t, lab.OK, "protobuf-go", "wirefit/proto", "wirefit/msgpack")
+			o.expect(t, result.OK, "protobuf-go", "wirefit/proto", "wirefit/msgpack")
 			for _, m := range o.Codecs {
-				if m.Status == lab.Skipped || strings.HasPrefix(m.Reason, "could not") {
+				if m.Status == result.Skipped || strings.HasPrefix(m.Reason, "could not") {
 					t.Errorf("%s: %s", m.Name, m.Reason)
 				}
 			}
@@ -153,9 +154,9 @@ func TestBenchGet(t *testing.T) {
 		if err = errors.Join(err, json.Unmarshal(out, &o)); err != nil {
 			t.Fatal(err)
 		}
-		o.expect(t, lab.OK, "encoding/json", "wirefit/json.Get", "sonic.Get", "gjson")
+		o.expect(t, result.OK, "encoding/json", "wirefit/json.Get", "sonic.Get", "gjson")
 		if simd.Path() == "avx2" {
-			o.expect(t, lab.OK, "simdjson-go")
+			o.expect(t, result.OK, "simdjson-go")
 		}
 	}
 }

@@ -10,18 +10,18 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 func TestOffline(t *testing.T) {
 	u := isolatedUser(t)
 	download(t, "./harness/peer/easyjson/generator", "./harness/peer/easyjson")
 	u.env = append(emptyModuleCache(t), "GOPROXY=off")
-	u.bench(t, "orders.ndjson").expect(t, lab.Skipped, "sonic", "goccy", "easyjson")
+	u.bench(t, "orders.ndjson").expect(t, result.Skipped, "sonic", "goccy", "easyjson")
 
 	u.env = append(u.env, localProxy(t))
 	online := u.bench(t, fewCodecs, "orders.ndjson")
-	online.expect(t, lab.OK, "easyjson")
+	online.expect(t, result.OK, "easyjson")
 	if !strings.Contains(online.stderr, "downloading github.com/mailru/easyjson v") {
 		t.Errorf("the download was not announced: %q", online.stderr)
 	}
@@ -58,7 +58,7 @@ func TestInterrupt(t *testing.T) {
 	if left := u.cached("work/*/module"); len(left) != 1 {
 		t.Errorf("the killed run left %q, want its folder", left)
 	}
-	u.bench(t, fewCodecs, "orders.ndjson").expect(t, lab.OK, "easyjson")
+	u.bench(t, fewCodecs, "orders.ndjson").expect(t, result.OK, "easyjson")
 	if left := u.cached("work/*"); len(left) > 0 {
 		t.Errorf("the next run did not remove %q", left)
 	}
@@ -69,7 +69,7 @@ func TestClearDuringRun(t *testing.T) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		u.bench(t, fewCodecs, "orders.ndjson").expect(t, lab.OK, "easyjson")
+		u.bench(t, fewCodecs, "orders.ndjson").expect(t, result.OK, "easyjson")
 	}()
 	var said strings.Builder
 	for running := true; running; {
@@ -89,7 +89,7 @@ func TestTwoAtOnce(t *testing.T) {
 	u := isolatedUser(t)
 	var wg sync.WaitGroup
 	for range 2 {
-		wg.Go(func() { u.bench(t, fewCodecs, "orders.ndjson").expect(t, lab.OK, "easyjson") })
+		wg.Go(func() { u.bench(t, fewCodecs, "orders.ndjson").expect(t, result.OK, "easyjson") })
 	}
 	wg.Wait()
 	if programs := u.cached("programs/*"); len(programs) != 3 {

@@ -13,8 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/machine"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 func TestControlled(t *testing.T) {
@@ -23,7 +24,7 @@ func TestControlled(t *testing.T) {
 	// This leaves a program with vector code in the cache, which the next run must not take.
 	forced := u.bench(t, "--codecs=wirefit/json", "--gc=forced", "--live-heap=0", "orders.ndjson")
 	for _, m := range forced.Codecs {
-		if forced.Setting.GC != lab.GCForced || forced.Setting.LiveHeap != 0 || m.Decode.Collections < 1 {
+		if forced.Setting.GC != result.GCForced || forced.Setting.LiveHeap != 0 || m.Decode.Collections < 1 {
 			t.Errorf("%s forced: %+v in %+v", m.Name, m.Decode, forced.Setting)
 		}
 	}
@@ -58,12 +59,12 @@ func (u user) controlled(t *testing.T, args ...string) (o outcome) {
 func testAllControls(t *testing.T, u user) {
 	cpu := machine.Local().Allowed()[:1].String()
 	o := u.controlled(t, "--codecs=wirefit/json", "--gc=off", "--memory-cap=64MiB", "--no-simd", "--cpus="+cpu, "--pprof=profiles", "orders.ndjson")
-	o.expect(t, lab.OK, "encoding/json", "wirefit/json")
+	o.expect(t, result.OK, "encoding/json", "wirefit/json")
 	s := o.Setting
 	if s.GOGC != "off" || s.MemoryCap != 64<<20 || s.GOMAXPROCS != 1 || s.Pinning != "CPUs "+cpu || s.VectorPath != "go" || len(s.Profiles) != 4 {
 		t.Fatalf("setting %+v", s)
 	}
-	want := map[string]lab.Vectors{"encoding/json": lab.VectorsNone, "wirefit/json": lab.VectorsOffVerified}
+	want := map[string]codecs.Vectors{"encoding/json": codecs.VectorsNone, "wirefit/json": codecs.VectorsOffVerified}
 	if (runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64") && !maps.Equal(s.Vectors, want) {
 		t.Errorf("vectors %v, want %v", s.Vectors, want)
 	}
@@ -100,7 +101,7 @@ func testMemoryCap(t *testing.T, u user) {
 		t.Fatal(err)
 	}
 	o := u.controlled(t, "--codecs=encoding/json", "--gc=off", "--live-heap=0", "--memory-cap=16MiB", "--sample=100000", "many.ndjson")
-	if m := o.Codecs[0]; m.Status != lab.Failed || !strings.Contains(m.Reason, "memory cap of 16 MiB") || !strings.Contains(o.stderr, "no codec") {
+	if m := o.Codecs[0]; m.Status != result.Failed || !strings.Contains(m.Reason, "memory cap of 16 MiB") || !strings.Contains(o.stderr, "no codec") {
 		t.Errorf("%s: %s\n%s", m.Status, m.Reason, o.stderr)
 	}
 }

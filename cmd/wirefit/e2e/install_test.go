@@ -16,7 +16,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 func TestInstallFromArchive(t *testing.T) {
@@ -62,7 +62,7 @@ func TestInstallFromArchive(t *testing.T) {
 	if version := must(t, home, nil, u.binary, "version"); !strings.Contains(version, " v1.2.3\n") || !strings.Contains(version, commit) {
 		t.Errorf("want v1.2.3 and %s in:\n%s", commit, version)
 	}
-	u.bench(t, fewCodecs, filepath.Join(home, native, "examples", "orders.ndjson")).expect(t, lab.OK, "easyjson")
+	u.bench(t, fewCodecs, filepath.Join(home, native, "examples", "orders.ndjson")).expect(t, result.OK, "easyjson")
 }
 
 func TestInstallFromGitURL(t *testing.T) {
@@ -78,7 +78,7 @@ func TestInstallFromGitURL(t *testing.T) {
 		t.Fatal(err)
 	}
 	u.binary = filepath.Join(bin, "wirefit")
-	u.bench(t, fewCodecs, "orders.ndjson").expect(t, lab.OK, "easyjson")
+	u.bench(t, fewCodecs, "orders.ndjson").expect(t, result.OK, "easyjson")
 }
 
 // A module that imports the library gets no requirement but the library's two.

@@ -11,8 +11,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 func (u user) loadCommand(t *testing.T, args ...string) *exec.Cmd {
@@ -22,27 +21,27 @@ func (u user) loadCommand(t *testing.T, args ...string) *exec.Cmd {
 }
 
 // calls runs load, and returns its rows by their labels.
-func (u user) calls(t *testing.T, args ...string) (*load.Result, map[string]load.CallRow) {
+func (u user) calls(t *testing.T, args ...string) (*result.Load, map[string]result.CallRow) {
 	t.Helper()
 	var stderr strings.Builder
 	cmd := u.loadCommand(t, args...)
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
-	result, parseErr := load.Parse(out)
+	got, parseErr := result.ParseLoad(out)
 	if err = errors.Join(err, parseErr); err != nil {
 		t.Fatalf("load %v: %v\n%s", args, err, &stderr)
 	}
 	if left := append(u.processes(t), u.cached("work/*")...); len(left) > 0 {
 		t.Errorf("load %v left %q", args, left)
 	}
-	rows := map[string]load.CallRow{}
-	for _, row := range result.Calls.Rows {
+	rows := map[string]got.CallRow{}
+	for _, row := range got.Calls.Rows {
 		rows[row.Label()] = row
 	}
-	return result, rows
+	return got, rows
 }
 
-func expectNoFaults(t *testing.T, rows map[string]load.CallRow, labels ...string) {
+func expectNoFaults(t *testing.T, rows map[string]result.CallRow, labels ...string) {
 	t.Helper()
 	for _, label := range labels {
 		if row := rows[label]; row.Flawed() || !row.Served() || row.Steady.Latency.P50 <= 0 {
@@ -53,16 +52,16 @@ func expectNoFaults(t *testing.T, rows map[string]load.CallRow, labels ...string
 
 func TestLoadExample(t *testing.T) {
 	u := isolatedUser(t)
-	result, rows := u.calls(t, "--save=saved.json", "orders.ndjson")
+	got, rows := u.calls(t, "--save=saved.json", "orders.ndjson")
 	expectNoFaults(t, rows, "http encoding/json", "http wirefit/json", "http wirefit/msgpack", "http wirefit/proto", "grpc protobuf-go", "grpc wirefit/proto")
 	for label, row := range rows {
-		m, _ := result.Alone.Codec(row.Codec)
+		m, _ := got.Alone.Codec(row.Codec)
 		if framing := row.Peak.RequestBytes - m.EncodedBytes; len(row.Steps) < 2 || row.Messages != 400 || framing < -100 || framing > 300 {
 			t.Errorf("%s: messages of %v bytes, and %+v", label, m.EncodedBytes, row)
 		}
 	}
-	if len(result.Gains()) != 4 || result.Alone.Setting.Modules["google.golang.org/grpc"] == "" {
-		t.Errorf("gains %+v, setting %+v", result.Gains(), result.Alone.Setting)
+	if len(got.Gains()) != 4 || got.Alone.Setting.Modules["google.golang.org/grpc"] == "" {
+		t.Errorf("gains %+v, setting %+v", got.Gains(), got.Alone.Setting)
 	}
 	if text := must(t, u.home, nil, u.binary, "report", "saved.json"); !strings.Contains(text, "Conclusion: Alone, wirefit/json is") {
 		t.Errorf("the saved result reads:\n%s", text)
@@ -148,7 +147,7 @@ func TestLoadWithFaultyServers(t *testing.T) {
 	if latency := rows["http wirefit/json"].Steady.Latency; latency.P50 < 20e6 {
 		t.Errorf("the slow server: %+v", latency)
 	}
-	if row := rows["http wirefit/msgpack"]; row.Status != lab.Failed || row.Reason != "the server crashed or hung" || row.Problem != "panic: out of sorts" {
+	if row := rows["http wirefit/msgpack"]; row.Status != result.Failed || row.Reason != "the server crashed or hung" || row.Problem != "panic: out of sorts" {
 		t.Errorf("the dying server: %+v", row)
 	}
 }
@@ -159,13 +158,13 @@ func TestLoadOffline(t *testing.T) {
 	u.env = append(emptyModuleCache(t), "GOPROXY=off")
 	_, rows := u.calls(t, "--rate=500", "orders.ndjson")
 	expectNoFaults(t, rows, "http encoding/json", "http wirefit/json", "http wirefit/msgpack")
-	if row := rows["grpc protobuf-go"]; row.Status != lab.Skipped || !strings.HasPrefix(row.Reason, "could not download") {
+	if row := rows["grpc protobuf-go"]; row.Status != result.Skipped || !strings.HasPrefix(row.Reason, "could not download") {
 		t.Errorf("%+v", row)
 	}
 	download(t, "./harness/peer/protobufgo")
 	u.env = append(u.env, localProxy(t))
 	o := u.bench(t, "--codecs=wirefit/json,protobuf-go", "orders.ndjson")
-	if o.expect(t, lab.OK, "protobuf-go"); strings.Contains(o.stderr, "grpc") {
+	if o.expect(t, result.OK, "protobuf-go"); strings.Contains(o.stderr, "grpc") {
 		t.Errorf("bench says %q", o.stderr)
 	}
 }

@@ -10,7 +10,8 @@ import (
 	"testing"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 // suite requires every codec of the format to be fine, and returns how many rows
@@ -25,7 +26,7 @@ func (u user) suite(t *testing.T, format string, rows ...string) map[string]int 
 	if err := json.Unmarshal([]byte(out), &doc); err != nil {
 		t.Fatal(err)
 	}
-	doc.expect(t, lab.OK, lab.Names(lab.Suite(format))...)
+	doc.expect(t, result.OK, codecs.Names(codecs.Suite(format))...)
 	scored := map[string]int{}
 	for _, s := range doc.Scores {
 		if s.Decode != nil && s.Absent == nil {
@@ -43,18 +44,18 @@ func TestSuiteProto(t *testing.T) {
 	} else {
 		rows, want = append(rows, "google-message1", "google-message2"), map[string]int{"wirefit/proto": 3, "wirefit/proto-generated": 4}
 	}
-	if got := u.suite(t, lab.Protobuf, rows...); !maps.Equal(got, want) {
+	if got := u.suite(t, codecs.Protobuf, rows...); !maps.Equal(got, want) {
 		t.Errorf("scored %v rows, want %v", got, want)
 	}
-	u.expectWarm(t, lab.Protobuf)
+	u.expectWarm(t, codecs.Protobuf)
 }
 
 func TestSuiteMsgpack(t *testing.T) {
 	u := newUser(t)
-	if got := u.suite(t, lab.MessagePack, "click", "log"); got["wirefit/msgpack"] != 2 {
+	if got := u.suite(t, codecs.MessagePack, "click", "log"); got["wirefit/msgpack"] != 2 {
 		t.Errorf("scored %v rows, want 2", got)
 	}
-	u.expectWarm(t, lab.MessagePack)
+	u.expectWarm(t, codecs.MessagePack)
 }
 
 // Every decoder must read the same reshaped bytes, and no peer may be lost to a mode.
@@ -64,7 +65,7 @@ func TestSuiteExtra(t *testing.T) {
 		"suite", "--quick", "--window=1ms", "--json", "--extra", "--codecs=wirefit/msgpack,msgp", "user")
 	var doc struct {
 		Scores    []advise.Score
-		Workloads []lab.WorkloadResult
+		Workloads []result.Workload
 	}
 	if err := json.Unmarshal([]byte(out), &doc); err != nil {
 		t.Fatal(err)
@@ -73,7 +74,7 @@ func TestSuiteExtra(t *testing.T) {
 		t.Errorf("%+v", s)
 	}
 	for _, w := range doc.Workloads {
-		outcome{Codecs: w.Codecs}.expect(t, lab.OK, "wirefit/msgpack", "msgp")
+		outcome{Codecs: w.Codecs}.expect(t, result.OK, "wirefit/msgpack", "msgp")
 		if w.OwnBytes || (w.Extra == "") != (w.Limits != nil && w.Limits.Value != nil && w.Limits.Bytes != nil) {
 			t.Errorf("%s: on their own bytes: %t; limits %+v", w.Name, w.OwnBytes, w.Limits)
 		}

@@ -12,8 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/sweep"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
 func TestSweep(t *testing.T) {
@@ -33,13 +32,13 @@ func (u user) sweepCommand(t *testing.T, args ...string) *exec.Cmd {
 }
 
 // savedSweep reads what a run saved, and checks that report shows it as the run did.
-func (u user) savedSweep(t *testing.T, shown string) *sweep.Result {
+func (u user) savedSweep(t *testing.T, shown string) *result.Sweep {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(u.home, "sweep.json"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := sweep.Parse(data)
+	got, err := result.ParseSweep(data)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +48,7 @@ func (u user) savedSweep(t *testing.T, shown string) *sweep.Result {
 	if left := append(u.processes(t), u.cached("work/*")...); len(left) > 0 {
 		t.Errorf("sweep left %q", left)
 	}
-	return result
+	return got
 }
 
 func testSweepFormats(t *testing.T, u user) {
@@ -57,13 +56,13 @@ func testSweepFormats(t *testing.T, u user) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result := u.savedSweep(t, string(out))
-	if d := result.Dimensions[0]; result.Partial || d.Rounds != 6 || len(d.Points) != 3 || len(d.Courses()) != 6 {
-		t.Errorf("partial is %v, with %d rounds, %d points and %d courses", result.Partial, d.Rounds, len(d.Points), len(d.Courses()))
+	got := u.savedSweep(t, string(out))
+	if d := got.Dimensions[0]; got.Partial || d.Rounds != 6 || len(d.Points) != 3 || len(d.Trends()) != 6 {
+		t.Errorf("partial is %v, with %d rounds, %d points and %d courses", got.Partial, d.Rounds, len(d.Points), len(d.Trends()))
 	}
-	for _, p := range result.Dimensions[0].Points {
+	for _, p := range got.Dimensions[0].Points {
 		for _, w := range p.Formats {
-			if m := w.Codecs[0]; m.Status != lab.OK {
+			if m := w.Codecs[0]; m.Status != got.OK {
 				t.Errorf("%s at %s is %s: %s", m.Name, p.Label, m.Status, m.Reason)
 			}
 		}
@@ -89,8 +88,8 @@ func testSweepInterrupted(t *testing.T, u user) {
 	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
 		t.Fatalf("%v, want exit 130", err)
 	}
-	result := u.savedSweep(t, out.String())
-	if !result.Partial || result.Dimensions[0].Rounds != 6 || !slices.Contains(result.Unmeasured, "size") || !strings.Contains(out.String(), "Partial") {
-		t.Errorf("partial is %v, with %q unmeasured:\n%s", result.Partial, result.Unmeasured, &out)
+	got := u.savedSweep(t, out.String())
+	if !got.Partial || got.Dimensions[0].Rounds != 6 || !slices.Contains(got.Unmeasured, "size") || !strings.Contains(out.String(), "Partial") {
+		t.Errorf("partial is %v, with %q unmeasured:\n%s", got.Partial, got.Unmeasured, &out)
 	}
 }

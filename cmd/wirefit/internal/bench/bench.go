@@ -117,10 +117,10 @@ func newBench(in *dataset, current string, measured *result.Run) *result.Bench {
 func showBench(c Console, b *result.Bench, advice Advice, output Output) error {
 	file := result.File{Bench: b}
 	problems := output.save(file)
-	doc := report.Study{Study: b, Verdict: advice.decide(b), Full: output.Full, ShowValues: output.ShowValues}
+	doc := report.Bench{Result: b, Verdict: advice.decide(b), Full: output.Full, ShowValues: output.ShowValues}
 	shareable := doc
 	if !doc.ShowValues {
-		redacted := b.Veiled()
+		redacted := b.Redacted()
 		shareable.Study, shareable.Verdict = redacted, advice.decide(redacted)
 	}
 	problems = append(problems, output.write(c, doc.WriteText, map[string]renderer{

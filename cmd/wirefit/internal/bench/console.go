@@ -3,7 +3,7 @@ package bench
 import (
 	"io"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 )
 
 // A Console is a command's standard streams, and what they can show.
@@ -15,8 +15,8 @@ type Console struct {
 	ProgressColumns int
 }
 
-func (c Console) newProgress() *report.Progress {
-	return report.NewProgress(c.Stderr, c.ProgressColumns)
+func (c Console) newProgress() *render.Progress {
+	return render.NewProgress(c.Stderr, c.ProgressColumns)
 }
 
 // A Document is a report that is either text or JSON.

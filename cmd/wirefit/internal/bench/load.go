@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load/view"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run"
 )
@@ -80,7 +80,7 @@ func (o LoadOptions) plan() (load.Options, error) {
 
 // showLoad writes every output that it can.
 func showLoad(c Console, measured *result.Load, output Output) error {
-	file, doc := result.File{Load: measured}, report.Load{Result: measured, Full: output.Full, ShowValues: output.ShowValues}
+	file, doc := result.File{Load: measured}, view.Load{Result: measured, Full: output.Full, ShowValues: output.ShowValues}
 	problems := append(output.save(file), output.write(c, doc.WriteText, map[string]renderer{
 		saveFlag: file.Write, jsonFlag: file.Write, htmlFlag: doc.WriteHTML, markdownFlag: doc.WriteMarkdown, csvFlag: doc.WriteCSV,
 	})...)

@@ -9,9 +9,9 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/machine"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 )
 
 const (
@@ -70,7 +70,7 @@ func selectCodecs(flag string, among []codecs.Codec, names ...string) ([]codecs.
 }
 
 // withRunner does work with a Runner, and then clears the progress line.
-func withRunner[T any](ctx context.Context, progress *report.Progress, work func(*run.Runner) (*T, error)) (*T, error) {
+func withRunner[T any](ctx context.Context, progress *render.Progress, work func(*run.Runner) (*T, error)) (*T, error) {
 	defer progress.Clear()
 	runner, err := run.Open(ctx, progress)
 	if err != nil {
@@ -81,7 +81,7 @@ func withRunner[T any](ctx context.Context, progress *report.Progress, work func
 }
 
 // measureInput runs a plan on the user's messages.
-func measureInput(ctx context.Context, progress *report.Progress, plan run.Plan, in *dataset) (*result.Run, error) {
+func measureInput(ctx context.Context, progress *render.Progress, plan run.Plan, in *dataset) (*result.Run, error) {
 	plan.Types, plan.Workloads = in.types, []run.Workload{in.workload}
 	measured, err := withRunner(ctx, progress, func(r *run.Runner) (*result.Run, error) { return r.Run(ctx, plan) })
 	return measured, blameInput(err)

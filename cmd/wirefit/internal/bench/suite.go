@@ -9,10 +9,10 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/suite"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/suite/view"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text/suggest"
 )
 
@@ -51,7 +51,7 @@ func Suite(ctx context.Context, c Console, o SuiteOptions) error {
 	if err != nil {
 		return err
 	}
-	doc := report.Suite{Result: measured, Warnings: result.Warnings(measured)}
+	doc := view.Suite{Result: measured, Warnings: result.Warnings(measured)}
 	for _, p := range parts {
 		doc.Scores = append(doc.Scores, p.scores(measured)...)
 	}

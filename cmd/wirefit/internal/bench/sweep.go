@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/sweep"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/sweep/view"
 )
 
 // SweepOptions are those of wirefit sweep.
@@ -56,7 +56,7 @@ func (o SweepOptions) plan() (sweep.Options, error) {
 
 // showSweep writes every output that it can.
 func showSweep(c Console, measured *result.Sweep, output Output) error {
-	file, doc := result.File{Sweep: measured}, report.Sweep{Result: measured, Full: output.Full}
+	file, doc := result.File{Sweep: measured}, view.Sweep{Result: measured, Full: output.Full}
 	problems := append(output.save(file), output.write(c, doc.WriteText, map[string]renderer{
 		saveFlag: file.Write, jsonFlag: file.Write, htmlFlag: doc.WriteHTML, markdownFlag: doc.WriteMarkdown, csvFlag: doc.WriteCSV,
 	})...)

@@ -5,17 +5,17 @@ import (
 	"io"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // WriteBenchstat writes Go's benchmark format, with one line for each round.
-func (s Study) WriteBenchstat(w io.Writer) error {
+func (s Bench) WriteBenchstat(w io.Writer) error {
 	var b strings.Builder
-	set := s.Study.Setting
+	set := s.Result.Setting
 	goos, goarch, _ := strings.Cut(set.Platform, "/")
-	for _, f := range []render.Fact{{Name: "goos", Text: goos}, {Name: "goarch", Text: goarch}, {Name: "cpu", Text: set.CPU}, {Name: "input", Text: s.Study.Input.Name}} {
+	for _, f := range []render.Fact{{Name: "goos", Text: goos}, {Name: "goarch", Text: goarch}, {Name: "cpu", Text: set.CPU}, {Name: "input", Text: s.Result.Input.Name}} {
 		fmt.Fprintf(&b, "%s: %s\n", f.Name, text.Escape(f.Text))
 	}
 	if line := Controls(set); line != "" {
@@ -32,7 +32,7 @@ func (s Study) WriteBenchstat(w io.Writer) error {
 	return err
 }
 
-func writeRounds(b *strings.Builder, operation string, m lab.Measurement, f *lab.Figures) {
+func writeRounds(b *strings.Builder, operation string, m result.Measurement, f *result.Figures) {
 	if f == nil {
 		return
 	}

@@ -16,12 +16,12 @@ func TestPageInBrowser(t *testing.T) {
 	b := rendertest.StartBrowser(t)
 	for _, c := range []struct {
 		name       string
-		study      Study
+		study      Bench
 		bars, dots int
 		literal    string
 	}{
-		{"plain", madeUpStudy(), 21, 21, "$.card"},
-		{"awkward", awkwardStudy(), 23, 22, text.Escape(rendertest.Awkward)},
+		{"plain", madeUpBench(), 21, 21, "$.card"},
+		{"awkward", awkwardBench(), 23, 22, text.Escape(rendertest.Awkward)},
 	} {
 		page := rendertest.Output(t, c.study.WriteHTML)
 		for _, width := range []int{375, 1280} {
@@ -36,7 +36,7 @@ func TestPageInBrowser(t *testing.T) {
 					if got.First != "Verdict" || got.Background != background {
 						t.Errorf("it starts with %q, on %s", got.First, got.Background)
 					}
-					if !strings.HasSuffix(got.Title, text.Escape(c.study.Study.Input.Name)) ||
+					if !strings.HasSuffix(got.Title, text.Escape(c.study.Result.Input.Name)) ||
 						got.Headline != text.Escape(c.study.Verdict.Pick.Summary) || !slices.Contains(got.Literals, c.literal) {
 						t.Errorf("text did not stay text: %+v", got)
 					}

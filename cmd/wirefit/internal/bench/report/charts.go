@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // charts draws the codecs as a service would first use them: plain, and with the
 // conversion that some need.
-func (s Study) charts() []render.Section {
-	entries := slices.DeleteFunc(s.entries(), func(st entry) bool { return st.Mode != lab.Plain && st.Mode != lab.Convert })
+func (s Bench) charts() []render.Section {
+	entries := slices.DeleteFunc(s.entries(), func(st entry) bool { return st.Mode != result.Plain && st.Mode != result.Convert })
 	if len(entries) == 0 {
 		return nil
 	}
@@ -26,20 +26,20 @@ func (s Study) charts() []render.Section {
 	const footnotes = "*Ours. †Cannot win."
 	return []render.Section{
 		render.NewSection("CPU time per message",
-			formats, s.barChart(entries, func(f *lab.Figures) float64 { return f.CPU.Median }, cost, text.Duration),
-			render.Note(fmt.Sprintf("Shorter is better. %sThe line spans the %.0f%% interval of their sum. %s", parts, 100*lab.Confidence, footnotes)),
+			formats, s.barChart(entries, func(f *result.Figures) float64 { return f.CPU.Median }, cost, text.Duration),
+			render.Note(fmt.Sprintf("Shorter is better. %sThe line spans the %.0f%% interval of their sum. %s", parts, 100*result.Confidence, footnotes)),
 		),
 		s.sizeAgainstSpeed(entries, formats),
 		render.NewSection("Allocations per message",
-			s.barChart(entries, func(f *lab.Figures) float64 { return f.Allocs }, allocations, text.Short),
+			s.barChart(entries, func(f *result.Figures) float64 { return f.Allocs }, allocations, text.Short),
 			render.Note("Shorter is better. "+parts+footnotes),
 		),
 	}
 }
 
-func allocations(m lab.Measurement) lab.Estimate {
-	var sum lab.Estimate
-	for _, f := range []*lab.Figures{m.Encode, m.Decode} {
+func allocations(m result.Measurement) result.Estimate {
+	var sum result.Estimate
+	for _, f := range []*result.Figures{m.Encode, m.Decode} {
 		if f != nil {
 			sum.Median += f.Allocs
 		}
@@ -47,7 +47,7 @@ func allocations(m lab.Measurement) lab.Estimate {
 	return sum
 }
 
-func (s Study) barChart(entries []entry, part func(*lab.Figures) float64, sum func(lab.Measurement) lab.Estimate, format func(float64) string) render.Block {
+func (s Bench) barChart(entries []entry, part func(*result.Figures) float64, sum func(result.Measurement) result.Estimate, format func(float64) string) render.Block {
 	var chart []render.Bar
 	for _, st := range entries {
 		e := sum(st.Measurement)
@@ -67,12 +67,12 @@ func (s Study) barChart(entries []entry, part func(*lab.Figures) float64, sum fu
 	return render.BarChart(chart, format)
 }
 
-func (s Study) sizeAgainstSpeed(entries []entry, formats render.Palette) render.Section {
+func (s Bench) sizeAgainstSpeed(entries []entry, formats render.Palette) render.Section {
 	var dots []render.Dot
 	for _, st := range entries {
 		if st.Encode != nil && st.Decode != nil && st.speed > 0 && st.EncodedBytes > 0 {
 			dots = append(dots, render.Dot{
-				Name: st.marked(st.Label()), Format: st.Format, Picked: s.picked(st.Measurement), Ringed: st.Mode == lab.Convert,
+				Name: st.marked(st.Label()), Format: st.Format, Picked: s.picked(st.Measurement), Ringed: st.Mode == result.Convert,
 				Size: st.EncodedBytes, Speed: st.speed,
 			})
 		}

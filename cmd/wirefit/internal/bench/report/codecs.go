@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
@@ -26,21 +27,21 @@ func Marked(name string, ours, cannotWin bool) string {
 }
 
 // Label is [Marked] for a codec that cannot win if it does less work than the others.
-func Label(c lab.Codec) string { return Marked(c.Name, c.Ours, !c.Ours && !c.Strict) }
+func Label(c codecs.Codec) string { return Marked(c.Name, c.Ours, !c.Ours && !c.Strict) }
 
 // Winners names one winner, or a tie.
-func Winners(codecs []string) string {
-	if len(codecs) == 1 {
-		return codecs[0]
+func Winners(measured []string) string {
+	if len(measured) == 1 {
+		return measured[0]
 	}
-	return "a tie of " + strings.Join(codecs, ", ")
+	return "a tie of " + strings.Join(measured, ", ")
 }
 
 // Estimate writes a time with its interval.
-func Estimate(e lab.Estimate) string { return text.Duration(e.Median) + " " + Spread(e) }
+func Estimate(e result.Estimate) string { return text.Duration(e.Median) + " " + Spread(e) }
 
 // Spread writes an interval as a percentage, always in four columns.
-func Spread(e lab.Estimate) string {
+func Spread(e result.Estimate) string {
 	if e.Spread() >= 0.995 {
 		return ">99%"
 	}
@@ -48,9 +49,9 @@ func Spread(e lab.Estimate) string {
 }
 
 // Notes says what each codec skips or shares.
-func Notes(codecs []lab.Measurement) render.Section {
+func Notes(measured []result.Measurement) render.Section {
 	var notes render.List
-	for _, m := range codecs {
+	for _, m := range measured {
 		if n := codecNote(m); n != "" {
 			notes = append(notes, m.Name+": "+n+".")
 		}
@@ -61,7 +62,7 @@ func Notes(codecs []lab.Measurement) render.Section {
 	return render.Section{Blocks: []render.Block{notes}}
 }
 
-func codecNote(m lab.Measurement) string {
+func codecNote(m result.Measurement) string {
 	if m.Engine == "" {
 		return m.Note
 	}
@@ -69,9 +70,9 @@ func codecNote(m lab.Measurement) string {
 }
 
 // Trouble explains a status other than OK. The scope, if any, starts with a space.
-func Trouble(m lab.Measurement, scope string, messages int) render.Section {
+func Trouble(m result.Measurement, scope string, messages int) render.Section {
 	what := fmt.Sprintf("%s %s%s: %s", m.Name, m.Status, scope, m.Reason)
-	if m.Status == lab.Changed {
+	if m.Status == result.Changed {
 		what = fmt.Sprintf("%s changed %d of %s%s, so it cannot win:", m.Name, m.Changes.Messages, text.Count(messages, "message"), scope)
 	}
 	var examples render.List

@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 )
 
 // controlNotes say how a run was controlled, and what came of it. A standard run has none.
-func controlNotes(s lab.Setting) []render.Block {
+func controlNotes(s result.Setting) []render.Block {
 	var notes []render.Block
 	if line := Controls(s); line != "" {
 		notes = append(notes, render.Paragraph("Controlled run: "+line+"."))
@@ -27,29 +28,29 @@ func controlNotes(s lab.Setting) []render.Block {
 }
 
 // Controls lists how a run departs from the standard one. It is empty if it does not.
-func Controls(s lab.Setting) string { return strings.Join(advise.Departures(s), "; ") }
+func Controls(s result.Setting) string { return strings.Join(advise.Deviations(s), "; ") }
 
-func vectorNote(outcomes map[string]lab.Vectors) string {
+func vectorNote(outcomes map[string]codecs.Vectors) string {
 	var b strings.Builder
 	for _, kind := range []struct {
-		outcome lab.Vectors
+		outcome codecs.Vectors
 		title   string
 	}{
-		{lab.VectorsOffVerified, "Vector code off, as the codec confirms"},
-		{lab.VectorsOff, "Built without vector code"},
-		{lab.VectorsSSE, "Still on vectors, switched from AVX2 to SSE"},
-		{lab.VectorsOn, "Still on vectors, with no switch"},
-		{lab.VectorsNone, "No switch, and no vector code"},
+		{codecs.VectorsOffVerified, "Vector code off, as the codec confirms"},
+		{codecs.VectorsOff, "Built without vector code"},
+		{codecs.VectorsSSE, "Still on vectors, switched from AVX2 to SSE"},
+		{codecs.VectorsOn, "Still on vectors, with no switch"},
+		{codecs.VectorsNone, "No switch, and no vector code"},
 	} {
-		codecs := slices.DeleteFunc(slices.Sorted(maps.Keys(outcomes)), func(name string) bool { return outcomes[name] != kind.outcome })
-		if len(codecs) > 0 {
-			fmt.Fprintf(&b, "%s: %s. ", kind.title, strings.Join(codecs, ", "))
+		measured := slices.DeleteFunc(slices.Sorted(maps.Keys(outcomes)), func(name string) bool { return outcomes[name] != kind.outcome })
+		if len(measured) > 0 {
+			fmt.Fprintf(&b, "%s: %s. ", kind.title, strings.Join(measured, ", "))
 		}
 	}
 	return b.String() + "Go's runtime and standard library keep theirs."
 }
 
-func profileNote(s lab.Setting) string {
+func profileNote(s result.Setting) string {
 	agreeing := 0
 	for _, p := range s.Profiles {
 		if p.Problem == "" {
@@ -61,7 +62,7 @@ func profileNote(s lab.Setting) string {
 }
 
 // quota is empty outside a container with a limit on CPU.
-func quota(s lab.Setting) string {
+func quota(s result.Setting) string {
 	t := s.Throttling
 	if t.Quota == 0 {
 		return ""

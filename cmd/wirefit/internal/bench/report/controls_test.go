@@ -5,18 +5,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render/rendertest"
 )
 
 func TestEveryFormShowsTheControls(t *testing.T) {
-	s := madeUpStudy()
-	set := &s.Study.Setting
-	set.GC, set.MemoryCap, set.NoSIMD, set.ProfileDir = lab.GCOff, 1<<30, true, "out\x1b"
-	set.Vectors = map[string]lab.Vectors{"goccy": lab.VectorsOn, "gob": lab.VectorsNone}
-	set.Profiles = []lab.Profile{{}, {Problem: "is off"}}
-	short := render.Document{Sections: []render.Section{ShortSetting(&lab.Result{Setting: *set}, nil)}}
+	s := madeUpBench()
+	set := &s.Result.Setting
+	set.GC, set.MemoryCap, set.NoSIMD, set.ProfileDir = result.GCOff, 1<<30, true, "out\x1b"
+	set.Vectors = map[string]codecs.Vectors{"goccy": codecs.VectorsOn, "gob": codecs.VectorsNone}
+	set.Profiles = []result.Profile{{}, {Problem: "is off"}}
+	short := render.Document{Sections: []render.Section{ShortSetting(&result.Run{Setting: *set}, nil)}}
 
 	brief := []string{"no collection in the times", "memory cap 1 GiB", "no SIMD"}
 	whole := append([]string{"with no switch: goccy.", "no vector code: gob.", "allocations: 1 of 2."}, brief...)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 )
 
@@ -25,11 +25,11 @@ var (
 
 // WriteCSV writes one row for each codec and mode, in the same columns for every
 // Study. What was not measured is empty. It quotes no sample.
-func (s Study) WriteCSV(w io.Writer) error {
+func (s Bench) WriteCSV(w io.Writer) error {
 	head := slices.Concat(csvCodec, prefixed(csvFigures, "encode", "decode"), prefixed(csvCompression, csvCompressions...), []string{"controls"})
 	records := [][]string{head}
 	for _, m := range s.measurements() {
-		records = append(records, append(s.record(m), render.CSVText(Controls(s.Study.Setting))))
+		records = append(records, append(s.record(m), render.CSVText(Controls(s.Result.Setting))))
 	}
 	return csv.NewWriter(w).WriteAll(records)
 }
@@ -44,7 +44,7 @@ func prefixed(titles []string, prefixes ...string) []string {
 	return all
 }
 
-func (s Study) record(m lab.Measurement) []string {
+func (s Bench) record(m result.Measurement) []string {
 	record := []string{
 		m.Name, modeName(m), m.Format, m.Package, strconv.FormatBool(m.Ours), strconv.FormatBool(m.Strict),
 		string(m.Status), s.dataStatus(m), m.Reason, strconv.Itoa(m.Changes.Messages),
@@ -64,7 +64,7 @@ func (s Study) record(m lab.Measurement) []string {
 			record = append(record, render.Decimal(v))
 		}
 	}
-	for _, f := range []*lab.Figures{m.Encode, m.Decode} {
+	for _, f := range []*result.Figures{m.Encode, m.Decode} {
 		if f == nil {
 			record = append(record, make([]string, len(csvFigures))...)
 			continue
@@ -72,7 +72,7 @@ func (s Study) record(m lab.Measurement) []string {
 		add(f.CPU.Median, f.CPU.Low, f.CPU.High, f.Wall.Median, f.Wall.Low, f.Wall.High, f.FirstCall, f.Allocs, f.Bytes, f.Collections)
 	}
 	for _, name := range csvCompressions {
-		i := slices.IndexFunc(m.Compressed, func(c lab.Compression) bool { return c.Name == name })
+		i := slices.IndexFunc(m.Compressed, func(c result.Compression) bool { return c.Name == name })
 		if i < 0 {
 			record = append(record, make([]string, len(csvCompression))...)
 			continue
@@ -83,8 +83,8 @@ func (s Study) record(m lab.Measurement) []string {
 	return record
 }
 
-func modeName(m lab.Measurement) string {
-	if m.Mode == lab.Plain {
+func modeName(m result.Measurement) string {
+	if m.Mode == result.Plain {
 		return "plain"
 	}
 	return string(m.Mode)

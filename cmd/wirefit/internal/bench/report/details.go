@@ -5,27 +5,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // details are the figures that do not decide the ranking.
-func (s Study) details() []render.Section {
+func (s Bench) details() []render.Section {
 	wall := render.NewTable(render.Names, "codec").With(render.Numbers, "wall encode", "wall decode", "first encode", "first decode")
 	memory := render.NewTable(render.Names, "codec").With(render.Numbers, "allocs", "bytes allocated", "collections", "retained", "peak")
 	var notes render.Groups[string]
 	entries := s.entries()
 	for _, st := range entries {
 		wall.Add(slices.Concat([]string{st.rowName()},
-			st.each(func(f *lab.Figures) string { return Estimate(f.Wall) }),
-			st.each(func(f *lab.Figures) string { return text.Known(f.FirstCall, text.Duration) }))...)
+			st.each(func(f *result.Figures) string { return Estimate(f.Wall) }),
+			st.each(func(f *result.Figures) string { return text.Known(f.FirstCall, text.Duration) }))...)
 		memory.Add(st.rowName(),
-			st.both(func(f *lab.Figures) string { return text.Short(f.Allocs) }),
-			st.both(func(f *lab.Figures) string { return text.Short(f.Bytes) }),
-			st.both(func(f *lab.Figures) string { return text.Short(f.Collections) }),
+			st.both(func(f *result.Figures) string { return text.Short(f.Allocs) }),
+			st.both(func(f *result.Figures) string { return text.Short(f.Bytes) }),
+			st.both(func(f *result.Figures) string { return text.Short(f.Collections) }),
 			text.Known(st.Retained, text.Size), text.Known(st.PeakMemory, text.Size))
-		if n := codecNote(st.Measurement); n != "" && st.Mode == lab.Plain {
+		if n := codecNote(st.Measurement); n != "" && st.Mode == result.Plain {
 			notes.Add(st.Name, n)
 		}
 	}
@@ -43,7 +43,7 @@ func (s Study) details() []render.Section {
 }
 
 // sizes has one table for each algorithm, as both would not fit a terminal.
-func (s Study) sizes(entries []entry) render.Section {
+func (s Bench) sizes(entries []entry) render.Section {
 	var algorithms []string
 	tables := map[string]*render.Table{}
 	for _, st := range entries {
@@ -52,7 +52,7 @@ func (s Study) sizes(entries []entry) render.Section {
 				algorithms = append(algorithms, c.Name)
 				tables[c.Name] = render.NewTable(render.Names, "codec").With(render.Numbers, "raw", "of JSON", "alone", "CPU", "in a batch", "CPU")
 			}
-			tables[c.Name].Add(st.rowName(), text.Size(st.EncodedBytes), fmt.Sprintf("%.0f%%", 100*st.EncodedBytes/s.Study.Input.Minified),
+			tables[c.Name].Add(st.rowName(), text.Size(st.EncodedBytes), fmt.Sprintf("%.0f%%", 100*st.EncodedBytes/s.Result.Input.Minified),
 				text.Size(c.Alone.Bytes), text.Duration(c.Alone.CPU), text.Size(c.Batch.Bytes), text.Duration(c.Batch.CPU))
 		}
 	}
@@ -63,9 +63,9 @@ func (s Study) sizes(entries []entry) render.Section {
 	return render.NewSection("Sizes", blocks...)
 }
 
-func (s Study) schemas() render.Section {
+func (s Bench) schemas() render.Section {
 	var blocks []render.Block
-	for _, f := range s.Study.Formats {
+	for _, f := range s.Result.Formats {
 		if f.Schema != "" {
 			blocks = append(blocks, render.Listing{Language: "protobuf", Source: f.Schema})
 		}

@@ -5,19 +5,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 )
 
 const kept = "·"
 
-var edgeMarks = map[lab.Kind]string{
-	lab.Crash: "C", lab.Refusal: "R", lab.Value: "V", lab.Presence: "P", lab.Spelling: "s", lab.Order: "s",
+var edgeMarks = map[result.Kind]string{
+	result.Crash: "C", result.Refusal: "R", result.Value: "V", result.Presence: "P", result.Spelling: "s", result.Order: "s",
 }
 
 // edges shows what each codec did with each rare value: as a matrix, and then with
 // an example of each outcome.
-func (s Study) edges() render.Section {
+func (s Bench) edges() render.Section {
 	tried := slices.DeleteFunc(s.entries(), func(st entry) bool { return len(st.Edges) == 0 })
 	var values []string
 	for _, st := range tried {
@@ -32,7 +32,7 @@ func (s Study) edges() render.Section {
 	for _, st := range tried {
 		cells := append(make([]string, 0, 1+len(values)), st.rowName())
 		for i, name := range values {
-			at := slices.IndexFunc(st.Edges, func(e lab.Edge) bool { return e.Name == name && e.Fields > 0 })
+			at := slices.IndexFunc(st.Edges, func(e result.Edge) bool { return e.Name == name && e.Fields > 0 })
 			switch {
 			case at < 0:
 				cells = append(cells, "")
@@ -59,7 +59,7 @@ func (s Study) edges() render.Section {
 
 // edgeOutcome gives the extent, the path and the example. The edge values are our
 // own, but a codec's error may quote the sample around them.
-func (s Study) edgeOutcome(e lab.Edge) [3]string {
+func (s Bench) edgeOutcome(e result.Edge) [3]string {
 	what := string(e.First.Kind)
 	if s.ShowValues || !fatal(*e.First) {
 		what = transition(*e.First, render.Width)
@@ -69,10 +69,10 @@ func (s Study) edgeOutcome(e lab.Edge) [3]string {
 
 // behaviour shows what matters while two codecs are in service at once, and to
 // callers who hash the output or reuse the input.
-func (s Study) behaviour() render.Section {
+func (s Bench) behaviour() render.Section {
 	g := render.NewTable(render.Names, "codec", "reads current", "current reads", "same bytes", "stable output", "aliases input")
 	for _, st := range s.entries() {
-		if st.Mode != lab.Plain {
+		if st.Mode != result.Plain {
 			continue
 		}
 		cells := []string{st.rowName(), "-", "-", "-", yesNo(!st.Unstable), yesNo(st.Aliases)}
@@ -84,7 +84,7 @@ func (s Study) behaviour() render.Section {
 		}
 		g.Add(cells...)
 	}
-	return render.NewSection("Beside "+s.Study.Current, g.Between(nil, render.Note("Whether each codec reads what the current one writes, "+
+	return render.NewSection("Beside "+s.Result.Current, g.Between(nil, render.Note("Whether each codec reads what the current one writes, "+
 		"and the reverse; writes the very same bytes; writes the same bytes in every run; and decodes into values "+
 		"that point into the input. A dash was not tried."))...)
 }

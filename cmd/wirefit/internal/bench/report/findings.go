@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
@@ -16,34 +17,34 @@ import (
 const digestColumns = 40
 
 // measurements lists every codec in every mode, timed or not.
-func (s Study) measurements() []lab.Measurement {
-	var all []lab.Measurement
-	for _, m := range s.Study.Codecs {
+func (s Bench) measurements() []result.Measurement {
+	var all []result.Measurement
+	for _, m := range s.Result.Codecs {
 		all = append(append(all, m), m.Modes...)
 	}
 	return all
 }
 
 // Digest says in a line each what changed the data and what did not run.
-func (s Study) Digest() render.Section {
+func (s Bench) Digest() render.Section {
 	var lines render.List
-	if losses := s.Study.TypeLosses; losses.Messages > 0 {
+	if losses := s.Result.TypeLosses; losses.Messages > 0 {
 		lines = append(lines, "The Go type changes "+s.worst(losses))
-	} else if limits := s.Study.TypeLimits; len(limits) > 0 {
+	} else if limits := s.Result.TypeLimits; len(limits) > 0 {
 		lines = append(lines, fmt.Sprintf("The Go type cannot keep %s: %s%s", limits[0].Path, limits[0].Reason, andMore(len(limits)-1)))
 	}
 	var outcomes render.Groups[string]
-	for _, f := range s.Study.Formats {
+	for _, f := range s.Result.Formats {
 		if f.Losses.Messages > 0 {
 			outcomes.Add(f.Name, " (any codec) changed "+s.worst(f.Losses))
 		}
 	}
-	for _, m := range s.Study.Codecs {
-		if m.Status != lab.OK {
+	for _, m := range s.Result.Codecs {
+		if m.Status != result.OK {
 			outcomes.Add(m.Name, " "+s.outcome(m))
 		}
 		for _, mode := range m.Modes {
-			if mode.Status != lab.OK && mode.Status != m.Status {
+			if mode.Status != result.OK && mode.Status != m.Status {
 				outcomes.Add(mode.Label(), " "+s.outcome(mode))
 			}
 		}
@@ -58,8 +59,8 @@ func (s Study) Digest() render.Section {
 }
 
 // outcome explains a status other than OK.
-func (s Study) outcome(m lab.Measurement) string {
-	if m.Status == lab.Changed {
+func (s Bench) outcome(m result.Measurement) string {
+	if m.Status == result.Changed {
 		return "changed " + s.worst(m.Changes)
 	}
 	line := string(m.Status) + ": " + m.Reason
@@ -70,11 +71,11 @@ func (s Study) outcome(m lab.Measurement) string {
 }
 
 // fatal reports whether After holds a codec's error and not a value.
-func fatal(c lab.Change) bool { return c.Kind == lab.Refusal || c.Kind == lab.Crash }
+func fatal(c result.Change) bool { return c.Kind == result.Refusal || c.Kind == result.Crash }
 
 // worst counts the messages that changed, and gives one example.
-func (s Study) worst(f lab.Findings) string {
-	line := fmt.Sprintf("%d of %d", f.Messages, s.Study.Input.Messages)
+func (s Bench) worst(f result.Findings) string {
+	line := fmt.Sprintf("%d of %d", f.Messages, s.Result.Input.Messages)
 	if len(f.Examples) == 0 {
 		return line
 	}
@@ -87,7 +88,7 @@ func (s Study) worst(f lab.Findings) string {
 }
 
 // transition quotes a change, with each side in at most that many columns.
-func transition(c lab.Change, columns int) string {
+func transition(c result.Change, columns int) string {
 	if fatal(c) {
 		return string(c.Kind) + ": " + text.Quote(c.After, 2*columns)
 	}
@@ -102,19 +103,19 @@ func andMore(n int) string {
 }
 
 // findings are the changes to the samples, and those that other data could suffer.
-func (s Study) findings() []render.Section {
+func (s Bench) findings() []render.Section {
 	return []render.Section{s.Changes(), s.edges(), s.behaviour()}
 }
 
 // Changes lists every finding under its cause: the Go type, the format or the codec.
-func (s Study) Changes() render.Section {
-	blocks := s.changeTable("Lost by the Go type, even with "+lab.Baseline, s.Study.TypeLosses)
+func (s Bench) Changes() render.Section {
+	blocks := s.changeTable("Lost by the Go type, even with "+codecs.Baseline, s.Result.TypeLosses)
 	causes := render.NewTable(render.Literals, "path").With(render.Words, "cause")
-	for _, limit := range s.Study.TypeLimits {
+	for _, limit := range s.Result.TypeLimits {
 		causes.Add(limit.Path, limit.Reason)
 	}
 	blocks = append(blocks, causes.Between(render.Heading("What the inferred type cannot keep"))...)
-	for _, f := range s.Study.Formats {
+	for _, f := range s.Result.Formats {
 		blocks = append(blocks, s.changeTable("Lost by the format "+f.Name+", with any codec", f.Losses)...)
 	}
 	absent := render.NewTable(render.Names, "codec", "status").With(render.Words, "reason")
@@ -132,7 +133,7 @@ func (s Study) Changes() render.Section {
 	return render.NewSection("What changed", append(blocks, absent.Between(render.Heading("Not timed"))...)...)
 }
 
-func (s Study) changeTable(title string, f lab.Findings) []render.Block {
+func (s Bench) changeTable(title string, f result.Findings) []render.Block {
 	g := render.NewTable(render.Literals, "path").With(render.Names, "kind").With(render.Numbers, "messages").With(render.Words, "first in")
 	if s.ShowValues {
 		g.With(render.Literals, "before", "after")
@@ -154,7 +155,7 @@ func (s Study) changeTable(title string, f lab.Findings) []render.Block {
 	}
 	extent := "the meaning is kept"
 	if f.Messages > 0 {
-		extent = fmt.Sprintf("%d of %s", f.Messages, text.Count(s.Study.Input.Messages, "message"))
+		extent = fmt.Sprintf("%d of %s", f.Messages, text.Count(s.Result.Input.Messages, "message"))
 	} else if slices.ContainsFunc(f.Examples, fatal) {
 		extent = "it stopped"
 	}

@@ -7,15 +7,15 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/query"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // Get is the report of bench --get: how fast each library reads one path.
 type Get struct {
-	Result   *lab.Result // of one workload
+	Result   *result.Run // of one workload
 	Query    *query.Query
 	Current  string // the codec whose full decoding is the baseline
 	Notes    []string
@@ -33,10 +33,10 @@ func (g Get) WriteText(out io.Writer, colour bool) error {
 	legend := render.Note("CPU time per message: median and 95% interval. Speed is against decoding all of it with " + g.Current + ". " +
 		"Before, within and after count the damaged messages that gave an error, by where the damage was " +
 		"relative to the value. *Ours.")
-	getters := slices.DeleteFunc(advise.Decode.Sorted(w.Codecs), func(m lab.Measurement) bool { return !m.Gets })
+	getters := slices.DeleteFunc(result.Decode.Sorted(w.Codecs), func(m result.Measurement) bool { return !m.Gets })
 	d.Sections = []render.Section{{Blocks: []render.Block{getTable(w.Codecs), legend}}, getWinners(w.Codecs), missed(w.Codecs), Notes(getters)}
 	for _, m := range w.Codecs {
-		if m.Status != lab.OK {
+		if m.Status != result.OK {
 			d.Sections = append(d.Sections, Trouble(m, "", w.Messages))
 		}
 	}
@@ -44,16 +44,16 @@ func (g Get) WriteText(out io.Writer, colour bool) error {
 	return d.WriteText(out, colour)
 }
 
-func getTable(codecs []lab.Measurement) *render.Table {
+func getTable(measured []result.Measurement) *render.Table {
 	var unit float64
-	if i := slices.IndexFunc(codecs, func(m lab.Measurement) bool { return !m.Gets }); i >= 0 {
-		unit = advise.Decode.CPU(codecs[i]).Median
+	if i := slices.IndexFunc(measured, func(m result.Measurement) bool { return !m.Gets }); i >= 0 {
+		unit = result.Decode.CPU(measured[i]).Median
 	}
 	g := render.NewTable(render.Names, "reader").With(render.Numbers, "time", "speed").With(render.Bars, "").With(render.Numbers, "allocs").With(render.Names, "answers")
 	for _, place := range query.Places() {
 		g.With(render.Numbers, string(place))
 	}
-	timed := advise.Decode.Sorted(codecs)
+	timed := result.Decode.Sorted(measured)
 	for _, m := range timed {
 		cpu := m.Decode.CPU
 		r := render.Row{
@@ -62,7 +62,7 @@ func getTable(codecs []lab.Measurement) *render.Table {
 		}
 		if !m.Gets {
 			r.Style, r.Cells[0], r.Cells[5] = render.Faint, m.Name+", all", "-"
-		} else if m.Status == lab.Changed {
+		} else if m.Status == result.Changed {
 			r.Style, r.Cells[5] = render.Caution, "differ"
 		}
 		for i, v := range m.Validates {
@@ -73,8 +73,8 @@ func getTable(codecs []lab.Measurement) *render.Table {
 	return g
 }
 
-func getWinners(codecs []lab.Measurement) (s render.Section) {
-	race := advise.NewRace(codecs)
+func getWinners(measured []result.Measurement) (s render.Section) {
+	race := advise.RankGetters(measured)
 	add := func(prefix, title string, winners []string) {
 		if len(winners) > 0 {
 			s.Blocks = append(s.Blocks, render.Lines{{Prefix: prefix, Text: title + ": " + Winners(winners)}})
@@ -87,8 +87,8 @@ func getWinners(codecs []lab.Measurement) (s render.Section) {
 }
 
 // missed names the damage that a getter let through in a place where it caught other damage.
-func missed(codecs []lab.Measurement) (s render.Section) {
-	for _, m := range codecs {
+func missed(measured []result.Measurement) (s render.Section) {
+	for _, m := range measured {
 		for _, v := range m.Validates {
 			if len(v.Missed) > 0 && len(v.Missed) < v.Faults {
 				place := strings.ToUpper(string(v.Place[:1])) + string(v.Place[1:])
@@ -104,12 +104,12 @@ func (g Get) WriteJSON(out io.Writer) error {
 	w := g.Result.Workloads[0]
 	return render.WriteJSON(out, struct {
 		Header
-		Path     string            `json:"path"`
-		Messages int               `json:"messages"`
-		Found    int               `json:"found"`
-		Notes    []string          `json:"notes,omitempty"`
-		Current  string            `json:"current"`
-		Codecs   []lab.Measurement `json:"codecs"`
-		advise.Race
-	}{NewHeader(g.Result, g.Warnings), g.Query.Path, w.Messages, g.Query.Found, g.Notes, g.Current, w.Codecs, advise.NewRace(w.Codecs)})
+		Path     string               `json:"path"`
+		Messages int                  `json:"messages"`
+		Found    int                  `json:"found"`
+		Notes    []string             `json:"notes,omitempty"`
+		Current  string               `json:"current"`
+		Codecs   []result.Measurement `json:"codecs"`
+		advise.GetterRanking
+	}{NewHeader(g.Result, g.Warnings), g.Query.Path, w.Messages, g.Query.Found, g.Notes, g.Current, w.Codecs, advise.RankGetters(w.Codecs)})
 }

@@ -10,15 +10,14 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // Study is the report of bench: what was found, and what to do about it.
-type Study struct {
-	Study   *study.Study
+type Bench struct {
+	Result  *result.Bench
 	Verdict *advise.Verdict // nil leaves the verdict out
 	// Full adds every finding and figure to the text and the Markdown. The HTML
 	// page always has them.
@@ -30,19 +29,19 @@ type Study struct {
 
 // WriteText writes the report for a terminal, where the verdict comes last so that
 // it stays in sight.
-func (s Study) WriteText(w io.Writer, colour bool) error {
+func (s Bench) WriteText(w io.Writer, colour bool) error {
 	s.ShowValues = true
 	sections := []render.Section{{Blocks: s.results().Blocks}, {Blocks: s.Digest().Blocks}}
 	if s.Full {
 		sections = slices.Concat(sections[:1], s.findings(), s.details(), []render.Section{s.reasoning(), s.Setting()})
 	}
 	return render.Document{
-		Title: s.Study.Input.Name + ": " + s.Subject(), Remarks: s.Remarks(), Sections: append(sections, s.verdict()),
+		Title: s.Result.Input.Name + ": " + s.Subject(), Remarks: s.Remarks(), Sections: append(sections, s.verdict()),
 	}.WriteText(w, colour)
 }
 
 // WriteMarkdown writes the report in GitHub's Markdown, with the verdict first.
-func (s Study) WriteMarkdown(w io.Writer) error {
+func (s Bench) WriteMarkdown(w io.Writer) error {
 	rest := []render.Section{s.Digest(), render.NewSection("Setting", render.Note(s.Machine()))}
 	if s.Full {
 		rest = slices.Concat(s.findings(), s.details(), []render.Section{s.reasoning(), s.schemas(), s.Setting()})
@@ -53,7 +52,7 @@ func (s Study) WriteMarkdown(w io.Writer) error {
 }
 
 // WriteHTML writes the full report with charts.
-func (s Study) WriteHTML(w io.Writer) error {
+func (s Bench) WriteHTML(w io.Writer) error {
 	s.Full = true
 	return render.Document{
 		Title: s.title(), Subject: s.Subject(), Remarks: s.Remarks(), Footer: s.Footer(),
@@ -63,28 +62,28 @@ func (s Study) WriteHTML(w io.Writer) error {
 }
 
 // WriteJSON writes the Study's own fields, and beside them what follows from them.
-func (s Study) WriteJSON(w io.Writer) error {
-	fastest := map[advise.Operation][]string{}
-	for _, op := range []advise.Operation{advise.Decode, advise.Encode, advise.RoundTrip} {
-		fastest[op] = op.Fastest(s.Study.Codecs)
+func (s Bench) WriteJSON(w io.Writer) error {
+	fastest := map[result.Operation][]string{}
+	for _, op := range []result.Operation{result.Decode, result.Encode, result.RoundTrip} {
+		fastest[op] = op.Fastest(s.Result.Codecs)
 	}
 	return render.WriteJSON(w, struct {
-		*study.Study
+		*result.Bench
 		Verdict *advise.Verdict               `json:"verdict,omitempty"`
-		Noise   *advise.Noise                 `json:"noise,omitempty"`
-		Fastest map[advise.Operation][]string `json:"fastest"`
-	}{s.Study, s.Verdict, s.noise(), fastest})
+		Noise   *result.Noise                 `json:"noise,omitempty"`
+		Fastest map[result.Operation][]string `json:"fastest"`
+	}{s.Result, s.Verdict, s.noise(), fastest})
 }
 
-func (s Study) noise() *advise.Noise {
-	return advise.MeasureNoise([]lab.WorkloadResult{{Codecs: s.Study.Codecs, Control: s.Study.Control}})
+func (s Bench) noise() *result.Noise {
+	return result.MeasureNoise([]result.Workload{{Codecs: s.Result.Codecs, Control: s.Result.Control}})
 }
 
-func (s Study) title() string { return "Go codecs on " + s.Study.Input.Name }
+func (s Bench) title() string { return "Go codecs on " + s.Result.Input.Name }
 
 // Subject says what was measured, and how well.
-func (s Study) Subject() string {
-	in, noun := s.Study.Input, "message"
+func (s Bench) Subject() string {
+	in, noun := s.Result.Input, "message"
 	if in.Generated {
 		noun = "generated message"
 	}
@@ -99,7 +98,7 @@ func (s Study) Subject() string {
 	default:
 		parts = append(parts, "inferred types")
 	}
-	parts = append(parts, text.Count(s.Study.Setting.Rounds, "round"))
+	parts = append(parts, text.Count(s.Result.Setting.Rounds, "round"))
 	if n := s.noise(); n != nil {
 		parts = append(parts, fmt.Sprintf("noise %.1f%%", 100*max(n.Encode, n.Decode)))
 	}
@@ -107,10 +106,10 @@ func (s Study) Subject() string {
 }
 
 // Remarks are what the reader should know before trusting any figure.
-func (s Study) Remarks() []render.Block {
+func (s Bench) Remarks() []render.Block {
 	var blocks []render.Block
-	if notes := s.Study.Input.Notes; len(notes) > 0 {
+	if notes := s.Result.Input.Notes; len(notes) > 0 {
 		blocks = append(blocks, render.Note(strings.Join(notes, " ")))
 	}
-	return slices.Concat(blocks, controlNotes(s.Study.Setting), Warnings(s.Study.Warnings))
+	return slices.Concat(blocks, controlNotes(s.Result.Setting), Warnings(s.Result.Warnings))
 }

@@ -14,25 +14,25 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report/reporttest"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render/rendertest"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-func madeUpStudy() (s Study) {
-	s.Study, s.Verdict = reporttest.Bench()
+func madeUpBench() (s Bench) {
+	s.Result, s.Verdict = reporttest.Bench()
 	return s
 }
 
-func awkwardStudy() Study {
-	s := Study{Full: true, ShowValues: true}
-	s.Study, s.Verdict = reporttest.AwkwardBench()
+func awkwardBench() Bench {
+	s := Bench{Full: true, ShowValues: true}
+	s.Result, s.Verdict = reporttest.AwkwardBench()
 	return s
 }
 
-func writers(s Study) map[string]func(io.Writer) error {
+func writers(s Bench) map[string]func(io.Writer) error {
 	return map[string]func(io.Writer) error{
 		"text": func(w io.Writer) error { return s.WriteText(w, false) },
 		"json": s.WriteJSON, "html": s.WriteHTML, "markdown": s.WriteMarkdown, "csv": s.WriteCSV, "benchstat": s.WriteBenchstat,
@@ -40,7 +40,7 @@ func writers(s Study) map[string]func(io.Writer) error {
 }
 
 func TestStudyGolden(t *testing.T) {
-	s := madeUpStudy()
+	s := madeUpBench()
 	output := rendertest.Terminal(t, s.WriteText)
 	if lines := strings.Count(output, "\n"); lines > 55 {
 		t.Errorf("%d lines are more than a screen", lines)
@@ -52,7 +52,7 @@ func TestStudyGolden(t *testing.T) {
 }
 
 func TestColourChangesNoText(t *testing.T) {
-	s := awkwardStudy()
+	s := awkwardBench()
 	coloured := rendertest.Output(t, func(w io.Writer) error { return s.WriteText(w, true) })
 	stripped := regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured, "")
 	if stripped == coloured || stripped != rendertest.Terminal(t, s.WriteText) {
@@ -63,7 +63,7 @@ func TestColourChangesNoText(t *testing.T) {
 func TestSampleValuesOnlyWhenAsked(t *testing.T) {
 	for _, full := range []bool{false, true} {
 		for show, want := range map[bool][]string{false: {"text", "json"}, true: {"text", "json", "html", "markdown"}} {
-			s := madeUpStudy()
+			s := madeUpBench()
 			s.Full, s.ShowValues = full, show
 			for name, write := range writers(s) {
 				// The figures of a report may hold the same digits.
@@ -77,7 +77,7 @@ func TestSampleValuesOnlyWhenAsked(t *testing.T) {
 }
 
 func TestAwkwardTextStaysText(t *testing.T) {
-	s := awkwardStudy()
+	s := awkwardBench()
 	for _, s.Full = range []bool{false, true} {
 		rendertest.Terminal(t, s.WriteText)
 		for _, write := range writers(s) {
@@ -102,7 +102,7 @@ func TestAwkwardTextStaysText(t *testing.T) {
 
 func TestSpeedComparesLikeWithLike(t *testing.T) {
 	speeds := map[string]string{}
-	for _, st := range awkwardStudy().entries() {
+	for _, st := range awkwardBench().entries() {
 		speeds[st.Label()] = text.Times(st.speed)
 	}
 	for label, want := range map[string]string{
@@ -119,26 +119,26 @@ func TestSpeedComparesLikeWithLike(t *testing.T) {
 
 func TestSparseStudies(t *testing.T) {
 	for name, c := range map[string]struct {
-		trim func(*study.Study)
+		trim func(*result.Bench)
 		want string
 	}{
-		"one codec":   {func(s *study.Study) { s.Codecs = s.Codecs[:1] }, "against encoding/json"},
-		"decode only": {func(s *study.Study) { s.Codecs = s.Codecs[:1]; s.Codecs[0].Encode, s.Control = nil, nil }, "-/42"},
-		"none timed":  {func(s *study.Study) { s.Codecs = s.Codecs[17:18] }, "gob failed: refused a message"},
-		"current failed": {func(s *study.Study) {
-			s.Codecs[0] = lab.Measurement{Codec: s.Codecs[0].Codec, Status: lab.Failed, Reason: "hung"}
+		"one codec":   {func(s *result.Bench) { s.Codecs = s.Codecs[:1] }, "against encoding/json"},
+		"decode only": {func(s *result.Bench) { s.Codecs = s.Codecs[:1]; s.Codecs[0].Encode, s.Control = nil, nil }, "-/42"},
+		"none timed":  {func(s *result.Bench) { s.Codecs = s.Codecs[17:18] }, "gob failed: refused a message"},
+		"current failed": {func(s *result.Bench) {
+			s.Codecs[0] = result.Measurement{Codec: s.Codecs[0].Codec, Status: result.Failed, Reason: "hung"}
 		}, "against encoding/json/v2"},
-		"no allocations": {func(s *study.Study) {
+		"no allocations": {func(s *result.Bench) {
 			s.Codecs = s.Codecs[:1]
 			s.Codecs[0].Encode.Allocs, s.Codecs[0].Decode.Allocs = 0, 0
 		}, "0/0"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := Study{Study: madeUpStudy().Study}
-			s.Study.Control.Edges = nil
-			c.trim(s.Study)
-			for i := range s.Study.Codecs {
-				s.Study.Codecs[i].Edges = nil // one is named NaN
+			s := Bench{Bench: madeUpBench().Result}
+			s.Result.Control.Edges = nil
+			c.trim(s.Result)
+			for i := range s.Result.Codecs {
+				s.Result.Codecs[i].Edges = nil // one is named NaN
 			}
 			rendertest.CheckContains(t, rendertest.Terminal(t, s.WriteText), c.want)
 			s.Full = true
@@ -156,7 +156,7 @@ type brokenWriter struct{}
 func (brokenWriter) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
 
 func TestWriteErrors(t *testing.T) {
-	for name, write := range writers(madeUpStudy()) {
+	for name, write := range writers(madeUpBench()) {
 		if err := write(brokenWriter{}); !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -164,26 +164,26 @@ func TestWriteErrors(t *testing.T) {
 }
 
 func TestStudyJSON(t *testing.T) {
-	s := madeUpStudy()
+	s := madeUpBench()
 	var got struct {
-		study.Study
+		result.Bench
 		Verdict *advise.Verdict
-		Noise   advise.Noise
+		Noise   result.Noise
 		Fastest map[string][]string
 	}
 	if err := json.Unmarshal([]byte(rendertest.Output(t, s.WriteJSON)), &got); err != nil {
 		t.Fatal(err)
 	}
-	if !reflect.DeepEqual(&got.Study, s.Study) || !reflect.DeepEqual(got.Verdict, s.Verdict) {
+	if !reflect.DeepEqual(&got.Result, s.Result) || !reflect.DeepEqual(got.Verdict, s.Verdict) {
 		t.Errorf("it did not come back: %+v", got)
 	}
-	if got.Noise.Codec != lab.Baseline || !slices.Equal(got.Fastest["both"], []string{"wirefit/proto"}) {
+	if got.Noise.Codec != codecs.Baseline || !slices.Equal(got.Fastest["both"], []string{"wirefit/proto"}) {
 		t.Errorf("noise %+v, fastest %v", got.Noise, got.Fastest)
 	}
 }
 
 func TestCSV(t *testing.T) {
-	s := awkwardStudy()
+	s := awkwardBench()
 	records, err := csv.NewReader(strings.NewReader(rendertest.Output(t, s.WriteCSV))).ReadAll()
 	if err != nil || len(records) != 1+len(s.measurements()) {
 		t.Fatalf("%d records: %v", len(records), err)
@@ -206,17 +206,17 @@ func TestCSV(t *testing.T) {
 }
 
 func TestBenchstat(t *testing.T) {
-	s := awkwardStudy()
+	s := awkwardBench()
 	rounds := map[string][]float64{}
 	for r := benchfmt.NewReader(strings.NewReader(rendertest.Output(t, s.WriteBenchstat)), "report"); r.Scan(); {
-		switch result := r.Result().(type) {
+		switch got := r.Result().(type) {
 		case *benchfmt.SyntaxError:
-			t.Fatal(result)
+			t.Fatal(got)
 		case *benchfmt.Result:
-			if _, parts := result.Name.Parts(); len(parts) != 3 || len(result.Values) != 4 || result.GetConfig("goarch") != "amd64" {
-				t.Fatalf("%+v", result)
+			if _, parts := got.Name.Parts(); len(parts) != 3 || len(got.Values) != 4 || got.GetConfig("goarch") != "amd64" {
+				t.Fatalf("%+v", got)
 			}
-			rounds[result.Name.String()] = append(rounds[result.Name.String()], result.Values[0].OrigValue)
+			rounds[got.Name.String()] = append(rounds[got.Name.String()], got.Values[0].OrigValue)
 		}
 	}
 	if got := rounds["Decode/format=json/codec=encoding_json_v2/mode=plain"]; !slices.Equal(got, []float64{8700, 8787, 8439, 8874, 8613, 9135}) {

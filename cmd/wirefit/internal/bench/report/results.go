@@ -8,31 +8,31 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // An entry is a timed codec in one mode.
 type entry struct {
-	lab.Measurement
+	result.Measurement
 	speed     float64 // the baseline's time over its own, or 0 if they share no operation
 	cannotWin bool    // it cannot win
 }
 
 // entries lists the timed codecs by format, fastest first, each followed by its
 // other modes.
-func (s Study) entries() []entry {
+func (s Bench) entries() []entry {
 	baseline := s.baseline()
 	var plain []entry
-	for _, m := range s.Study.Codecs {
+	for _, m := range s.Result.Codecs {
 		if m.Status.Timed() {
 			plain = append(plain, entry{m, speed(m, baseline), s.whyCannotWin(m) != ""})
 		}
 	}
 	place := func(format string) int {
-		return slices.IndexFunc(s.Study.Codecs, func(m lab.Measurement) bool { return m.Format == format })
+		return slices.IndexFunc(s.Result.Codecs, func(m result.Measurement) bool { return m.Format == format })
 	}
 	slices.SortStableFunc(plain, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(place(a.Format), place(b.Format)), cmp.Compare(b.speed, a.speed))
@@ -42,7 +42,7 @@ func (s Study) entries() []entry {
 		all = append(all, st)
 		for _, m := range st.Modes {
 			if m.Status.Timed() {
-				all = append(all, entry{m, speed(m, baseline), st.cannotWin || m.Status != lab.OK})
+				all = append(all, entry{m, speed(m, baseline), st.cannotWin || m.Status != result.OK})
 			}
 		}
 	}
@@ -50,9 +50,9 @@ func (s Study) entries() []entry {
 }
 
 // baseline is the current codec or, if that was not timed, the first that was.
-func (s Study) baseline() lab.Measurement {
-	current, _ := s.Study.Codec(s.Study.Current)
-	for _, m := range append([]lab.Measurement{current}, s.Study.Codecs...) {
+func (s Bench) baseline() result.Measurement {
+	current, _ := s.Result.Codec(s.Result.Current)
+	for _, m := range append([]result.Measurement{current}, s.Result.Codecs...) {
 		if m.Status.Timed() {
 			return m
 		}
@@ -62,9 +62,9 @@ func (s Study) baseline() lab.Measurement {
 
 // speed compares the operations that both codecs have. All cores are compared only
 // with all cores.
-func speed(m, baseline lab.Measurement) float64 {
-	if m.Mode == lab.Parallel {
-		baseline, _ = baseline.In(lab.Parallel)
+func speed(m, baseline result.Measurement) float64 {
+	if m.Mode == result.Parallel {
+		baseline, _ = baseline.In(result.Parallel)
 	}
 	if m.Encode == nil || baseline.Encode == nil {
 		m.Encode, baseline.Encode = nil, nil
@@ -79,7 +79,7 @@ func speed(m, baseline lab.Measurement) float64 {
 }
 
 // cost is the time of one of each operation that was measured.
-func cost(m lab.Measurement) lab.Estimate {
+func cost(m result.Measurement) result.Estimate {
 	encode, decode := timing(m, m.Encode), timing(m, m.Decode)
 	switch {
 	case m.Encode == nil:
@@ -87,31 +87,31 @@ func cost(m lab.Measurement) lab.Estimate {
 	case m.Decode == nil:
 		return encode
 	}
-	m.Encode, m.Decode = &lab.Figures{CPU: encode}, &lab.Figures{CPU: decode}
-	return advise.RoundTrip.CPU(m)
+	m.Encode, m.Decode = &result.Figures{CPU: encode}, &result.Figures{CPU: decode}
+	return result.RoundTrip.CPU(m)
 }
 
 // timing is the time by which an operation is judged. What all cores gain shows only
 // on the wall clock.
-func timing(m lab.Measurement, f *lab.Figures) lab.Estimate {
+func timing(m result.Measurement, f *result.Figures) result.Estimate {
 	switch {
 	case f == nil:
-		return lab.Estimate{}
-	case m.Mode == lab.Parallel:
+		return result.Estimate{}
+	case m.Mode == result.Parallel:
 		return f.Wall
 	}
 	return f.CPU
 }
 
 // whyCannotWin says why a codec cannot win, or nothing if it can.
-func (s Study) whyCannotWin(m lab.Measurement) string {
+func (s Bench) whyCannotWin(m result.Measurement) string {
 	if s.Verdict != nil {
 		if i := slices.IndexFunc(s.Verdict.Excluded, func(e advise.Exclusion) bool { return e.Codec == m.Name }); i >= 0 {
 			return s.Verdict.Excluded[i].Reason
 		}
 	}
 	switch {
-	case m.Status == lab.Changed:
+	case m.Status == result.Changed:
 		return "changes the data"
 	case !m.Strict:
 		return "does less work than encoding/json"
@@ -123,16 +123,16 @@ func (st entry) marked(name string) string { return Marked(name, st.Ours, st.can
 
 // rowName names a row of a table in which a mode is listed below its codec.
 func (st entry) rowName() string {
-	if st.Mode != lab.Plain {
+	if st.Mode != result.Plain {
 		return "  +" + string(st.Mode)
 	}
 	return st.marked(st.Name)
 }
 
 // each describes the encoding and the decoding, with a dash for one that is absent.
-func (st entry) each(describe func(*lab.Figures) string) []string {
+func (st entry) each(describe func(*result.Figures) string) []string {
 	cells := []string{"-", "-"}
-	for i, f := range []*lab.Figures{st.Encode, st.Decode} {
+	for i, f := range []*result.Figures{st.Encode, st.Decode} {
 		if f != nil {
 			cells[i] = describe(f)
 		}
@@ -141,12 +141,12 @@ func (st entry) each(describe func(*lab.Figures) string) []string {
 }
 
 // both is each in one cell.
-func (st entry) both(describe func(*lab.Figures) string) string {
+func (st entry) both(describe func(*result.Figures) string) string {
 	return strings.Join(st.each(describe), "/")
 }
 
 // results is the main table.
-func (s Study) results() render.Section {
+func (s Bench) results() render.Section {
 	entries := s.entries()
 	unit, scale := commonUnit(entries)
 	g := render.NewTable(render.Names, "format", "codec").With(render.Numbers, "encode "+unit, "decode "+unit, "speed").
@@ -158,17 +158,17 @@ func (s Study) results() render.Section {
 	previous := ""
 	for _, st := range entries {
 		format := st.Format
-		if format != lab.JSON && format != lab.Protobuf && format != lab.MessagePack {
+		if format != codecs.JSON && format != codecs.Protobuf && format != codecs.MessagePack {
 			format = "other" // its one codec has its name
 		}
 		r := render.Row{Cells: slices.Concat(
 			[]string{format, st.rowName()},
-			st.each(func(f *lab.Figures) string {
+			st.each(func(f *result.Figures) string {
 				e := timing(st.Measurement, f)
 				return text.Digits(e.Median/scale) + " " + Spread(e)
 			}),
 			[]string{
-				text.Known(st.speed, text.Times), "", st.both(func(f *lab.Figures) string { return text.Short(f.Allocs) }),
+				text.Known(st.speed, text.Times), "", st.both(func(f *result.Figures) string { return text.Short(f.Allocs) }),
 				text.Known(st.EncodedBytes, text.ShortExact), s.dataStatus(st.Measurement),
 			},
 		)}
@@ -176,11 +176,11 @@ func (s Study) results() render.Section {
 			r.Cells[0] = ""
 		}
 		switch {
-		case st.Status == lab.Changed:
+		case st.Status == result.Changed:
 			r.Style = render.Caution
 		case s.picked(st.Measurement):
 			r.Style = render.Good
-		case st.Mode != lab.Plain:
+		case st.Mode != result.Plain:
 			r.Style = render.Faint
 		}
 		r.Bar = st.speed / cmp.Or(top, 1)
@@ -189,15 +189,15 @@ func (s Study) results() render.Section {
 	return render.NewSection("Results", g.Between(nil, s.legend(entries))...)
 }
 
-func (s Study) picked(m lab.Measurement) bool {
-	return s.Verdict != nil && s.Verdict.Pick.Codec == m.Name && m.Mode == lab.Plain
+func (s Bench) picked(m result.Measurement) bool {
+	return s.Verdict != nil && s.Verdict.Pick.Codec == m.Name && m.Mode == result.Plain
 }
 
 // commonUnit chooses the unit of time that leaves the least figure two digits.
 func commonUnit(entries []entry) (name string, ns float64) {
 	least := math.Inf(1)
 	for _, st := range entries {
-		for _, f := range []*lab.Figures{st.Encode, st.Decode} {
+		for _, f := range []*result.Figures{st.Encode, st.Decode} {
 			if f != nil {
 				least = min(least, timing(st.Measurement, f).Median)
 			}
@@ -213,28 +213,28 @@ func commonUnit(entries []entry) (name string, ns float64) {
 }
 
 // dataStatus does not call the data intact where the codec's format changes it.
-func (s Study) dataStatus(m lab.Measurement) string {
+func (s Bench) dataStatus(m result.Measurement) string {
 	switch {
-	case m.Status != lab.OK:
+	case m.Status != result.OK:
 		return string(m.Status)
-	case slices.ContainsFunc(s.Study.Formats, func(f study.Format) bool { return f.Name == m.Format && f.Losses.Messages > 0 }):
+	case slices.ContainsFunc(s.Result.Formats, func(f result.Format) bool { return f.Name == m.Format && f.Losses.Messages > 0 }):
 		return "lossy"
 	}
 	return "intact"
 }
 
 var modeMeanings = []render.Fact{
-	{Name: string(lab.Convert), Text: "includes copying from and to your type"},
-	{Name: string(lab.Handler), Text: "makes an Encoder or Decoder for each message"},
-	{Name: string(lab.Stream), Text: "keeps one Encoder or Decoder"},
-	{Name: string(lab.Reuse), Text: "keeps its buffer"},
-	{Name: string(lab.ZeroCopy), Text: "points into the input"},
-	{Name: string(lab.Parallel), Text: "is wall time on all cores, and its speed is against the same"},
+	{Name: string(result.Convert), Text: "includes copying from and to your type"},
+	{Name: string(result.Handler), Text: "makes an Encoder or Decoder for each message"},
+	{Name: string(result.Stream), Text: "keeps one Encoder or Decoder"},
+	{Name: string(result.Reuse), Text: "keeps its buffer"},
+	{Name: string(result.ZeroCopy), Text: "points into the input"},
+	{Name: string(result.Parallel), Text: "is wall time on all cores, and its speed is against the same"},
 }
 
-func (s Study) legend(entries []entry) render.Note {
+func (s Bench) legend(entries []entry) render.Note {
 	parts := []string{fmt.Sprintf("CPU time per message, ± its %.0f%% interval. Speed is against %s. Allocs are encode/decode.",
-		100*lab.Confidence, s.baseline().Name)}
+		100*result.Confidence, s.baseline().Name)}
 	if slices.ContainsFunc(entries, func(st entry) bool { return st.Ours }) {
 		parts = append(parts, "*Ours.")
 	}

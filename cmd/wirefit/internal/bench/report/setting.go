@@ -8,28 +8,28 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/machine"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // Machine is the setting in one line.
-func (s Study) Machine() string {
-	set := s.Study.Setting
+func (s Bench) Machine() string {
+	set := s.Result.Setting
 	return fmt.Sprintf("Measured on %s by Wirefit %s with %s on %s, %s.",
-		s.Study.Created.Format(time.DateOnly), set.Wirefit, set.Go, set.Platform, set.CPU)
+		s.Result.Created.Format(time.DateOnly), set.Wirefit, set.Go, set.Platform, set.CPU)
 }
 
 // Footer ends an HTML page.
-func (s Study) Footer() string {
+func (s Bench) Footer() string {
 	return s.Machine() + " Codecs marked * are Wirefit's own, and follow the same rules as the rest."
 }
 
 // Setting is what someone else needs in order to repeat the run.
-func (s Study) Setting() render.Section {
-	set, in := s.Study.Setting, s.Study.Input
+func (s Bench) Setting() render.Section {
+	set, in := s.Result.Setting, s.Result.Input
 	facts := []render.Fact{
 		{Name: "files", Text: strings.Join(in.Paths, ", ")},
 		{Name: "messages", Text: fmt.Sprintf("%d measured of %d; %d skipped as bad", in.Messages, in.Total, in.Skipped)},
@@ -69,17 +69,17 @@ func (s Study) Setting() render.Section {
 }
 
 // NoiseText says how much a codec differed between two timings of itself.
-func NoiseText(n *advise.Noise) string {
-	if slices.Contains(lab.Names(lab.Getters()), n.Codec) && n.Encode == 0 {
+func NoiseText(n *result.Noise) string {
+	if slices.Contains(codecs.Names(codecs.Getters()), n.Codec) && n.Encode == 0 {
 		return fmt.Sprintf("%s against itself differed by %.1f%%", n.Codec, 100*n.Decode)
 	}
 	return fmt.Sprintf("%s against itself differed by %.1f%% encoding and %.1f%% decoding", n.Codec, 100*n.Encode, 100*n.Decode)
 }
 
 // ShortSetting is the setting of a run in a few lines, with its noise and warnings.
-func ShortSetting(r *lab.Result, warnings []string) render.Section {
+func ShortSetting(r *result.Run, warnings []string) render.Section {
 	var blocks []render.Block
-	if noise := advise.MeasureNoise(r.Workloads); noise != nil {
+	if noise := result.MeasureNoise(r.Workloads); noise != nil {
 		blocks = append(blocks, render.Note("Noise: "+NoiseText(noise)+"."))
 	}
 	s := r.Setting

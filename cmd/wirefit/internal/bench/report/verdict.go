@@ -11,7 +11,7 @@ import (
 )
 
 // verdict says what to do. Unless Full, it gives the code of the pick alone.
-func (s Study) verdict() render.Section {
+func (s Bench) verdict() render.Section {
 	v := s.Verdict
 	if v == nil {
 		return render.Section{}
@@ -38,13 +38,13 @@ func (s Study) verdict() render.Section {
 	return render.NewSection("Verdict", blocks...)
 }
 
-func (s Study) choice(o advise.Option) render.Choice {
-	c := render.Choice{Title: o.Title, Codec: o.Codec, Picked: o.Move == s.Verdict.Pick.Move}
+func (s Bench) choice(o advise.Option) render.Choice {
+	c := render.Choice{Title: o.Title, Codec: o.Codec, Picked: o.Action == s.Verdict.Pick.Action}
 	if o.Codec == "" {
 		c.Facts = []render.Fact{{Name: "None", Text: o.Unavailable}}
 		return c
 	}
-	if m, _ := s.Study.Codec(o.Codec); m.Ours {
+	if m, _ := s.Result.Codec(o.Codec); m.Ours {
 		c.Codec += " (ours)"
 	}
 	if o.Speedup > 0 && o.Size > 0 {
@@ -65,9 +65,9 @@ func (s Study) choice(o advise.Option) render.Choice {
 }
 
 // reasoning shows what led to the verdict.
-func (s Study) reasoning() render.Section {
+func (s Bench) reasoning() render.Section {
 	var reasons render.Groups[string]
-	for _, m := range s.Study.Codecs {
+	for _, m := range s.Result.Codecs {
 		if why := s.whyCannotWin(m); why != "" {
 			reasons.Add(m.Name, why)
 		}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 )
 
 // Version is that of the saved form. It rises when a field changes its meaning or goes away.
@@ -63,12 +63,7 @@ func (f File) Write(out io.Writer) error {
 			Trends []Trend `json:"findings"`
 		}{f.Sweep, f.Sweep.Trends()}
 	}
-	data, err := json.MarshalIndent(document, "", "  ")
-	if err != nil {
-		return fmt.Errorf("cannot save the result: %w", err)
-	}
-	_, err = out.Write(append(jsonwalk.Visible(data), '\n'))
-	return err
+	return render.WriteJSON(out, document)
 }
 
 // Save replaces the file at path, whole or not at all. A result quotes samples, so only
@@ -76,7 +71,7 @@ func (f File) Write(out io.Writer) error {
 func (f File) Save(path string) error {
 	var data bytes.Buffer
 	if err := f.Write(&data); err != nil {
-		return err
+		return fmt.Errorf("cannot save the result: %w", err)
 	}
 	return files.Write(path, data.Bytes(), 0o600)
 }

@@ -2,9 +2,9 @@ package result
 
 import "slices"
 
-// Veiled returns a copy whose paths hold only the keys of structs, for a report that must
+// Redacted returns a copy whose paths hold only the keys of structs, for a report that must
 // quote no sample.
-func (b *Bench) Veiled() *Bench {
+func (b *Bench) Redacted() *Bench {
 	redacted := *b
 	redacted.Formats, redacted.Codecs = slices.Clone(b.Formats), redactCodecs(b.Codecs)
 	redact(&redacted.TypeLosses)

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
@@ -15,8 +16,8 @@ import (
 // brokerReport is the part of the report on Kafka or Redis.
 type brokerReport struct {
 	Load
-	*load.Broker
-	timed   []load.BrokerRow
+	*result.Broker
+	timed   []result.BrokerRow
 	kafka   bool
 	unit    string // what is counted
 	variant string // the title of that column
@@ -27,10 +28,10 @@ func (l Load) broker() part {
 		return part{}
 	}
 	b := brokerReport{Load: l, Broker: l.Result.Broker, unit: "command", variant: "command"}
-	if b.kafka = b.Via == load.Kafka; b.kafka {
+	if b.kafka = b.Via == codecs.Kafka; b.kafka {
 		b.unit, b.variant = "record", "batches"
 	}
-	b.timed = slices.DeleteFunc(slices.Clone(b.Rows), func(r load.BrokerRow) bool { return r.Steady == nil })
+	b.timed = slices.DeleteFunc(slices.Clone(b.Rows), func(r result.BrokerRow) bool { return r.Steady == nil })
 	p := part{tables: []render.Section{b.troubles()}, records: b.records()}
 	if len(b.timed) > 0 {
 		p.headline, p.conclusion = b.conclusion()
@@ -40,11 +41,11 @@ func (l Load) broker() part {
 	return p
 }
 
-func (b brokerReport) name() string { return load.BrokerNames[b.Via] }
+func (b brokerReport) name() string { return result.BrokerNames[b.Via] }
 
 func (b brokerReport) table() *render.Table { return render.NewTable(render.Names, b.variant, "codec") }
 
-func addBroker(g *render.Table, r load.BrokerRow, cells ...string) {
+func addBroker(g *render.Table, r result.BrokerRow, cells ...string) {
 	style := render.Plain
 	if r.Flawed() {
 		style = render.Caution
@@ -58,11 +59,11 @@ func (b brokerReport) sides() []string {
 	return []string{sides[0].Name + " CPU", sides[1].Name + " CPU"}
 }
 
-func (b brokerReport) limitText(limit load.Limit) string {
+func (b brokerReport) limitText(limit result.Bottleneck) string {
 	switch limit {
-	case load.ByServer, load.ByClient:
+	case result.ByServer, result.ByClient:
 		return limitText[limit]
-	case load.ByNeither:
+	case result.ByNeither:
 		return "no side was kept busy, so the limit was the server, the network, or other programs on these cores"
 	}
 	return fmt.Sprintf("the %s was the limit, not the broker", limit)
@@ -80,7 +81,7 @@ func (b brokerReport) steady() render.Section {
 		}
 	}
 	notes := []string{"*Ours."}
-	if slices.ContainsFunc(b.timed, load.BrokerRow.Flawed) {
+	if slices.ContainsFunc(b.timed, result.BrokerRow.Flawed) {
 		notes = append(notes, "†Changed data or had faults.")
 	}
 	notes = append(notes, "CPU is for one "+b.unit+". Latency runs from the scheduled time")
@@ -96,7 +97,7 @@ func (b brokerReport) steady() render.Section {
 
 func (b brokerReport) capacity() render.Section {
 	g := b.table().With(render.Numbers, "throughput").With(render.Names, "limit").With(render.Numbers, b.sides()...)
-	var limits render.Groups[load.Limit]
+	var limits render.Groups[result.Bottleneck]
 	for _, r := range b.timed {
 		if f := r.Peak; f != nil {
 			addBroker(g, r, text.Whole(f.Throughput.Median)+" "+report.Spread(f.Throughput), string(f.Limit),
@@ -107,7 +108,7 @@ func (b brokerReport) capacity() render.Section {
 	if len(g.Rows) == 0 {
 		return render.Section{}
 	}
-	how := fmt.Sprintf("The client has one core, and %d commands always under way.", broker.Connections)
+	how := fmt.Sprintf("The client has one core, and %d commands always under way.", protocol.RedisConnections)
 	if b.kafka {
 		how = "The producer and the consumer have one core each, and the topic has one partition."
 	}
@@ -117,7 +118,7 @@ func (b brokerReport) capacity() render.Section {
 		if len(limits) == 1 {
 			rows = "every row"
 		}
-		if limit.Key != load.ByServer {
+		if limit.Key != result.ByServer {
 			blocks = append(blocks, render.Warning(fmt.Sprintf("For %s, %s.", rows, b.limitText(limit.Key))))
 		}
 	}
@@ -137,9 +138,9 @@ func (b brokerReport) bytes() render.Section {
 		if b.kafka && r.Peak != nil {
 			third = r.Peak.Sides[0].Wire
 		}
-		addBroker(g, r, text.Size(r.Steady.Payload), text.Size(r.Steady.Sides[0].Wire), text.Known(third, text.Size), text.Whole(float64(r.Account.Sent)), text.Whole(float64(r.Account.Faults())))
-		for when, f := range map[string]*load.Flow{"at the steady rate": r.Steady, "flat out": r.Peak} {
-			if r.Variant == load.Zstd && f != nil && f.Batch > float64(r.Messages) && !slices.Contains(repeating, when) {
+		addBroker(g, r, text.Size(r.Steady.Payload), text.Size(r.Steady.Sides[0].Wire), text.Known(third, text.Size), text.Whole(float64(r.Counts.Sent)), text.Whole(float64(r.Counts.Faults())))
+		for when, f := range map[string]*result.Flow{"at the steady rate": r.Steady, "flat out": r.Peak} {
+			if r.Variant == result.Zstd && f != nil && f.Batch > float64(r.Messages) && !slices.Contains(repeating, when) {
 				repeating = append(repeating, when)
 			}
 		}
@@ -162,7 +163,7 @@ func (b brokerReport) troubles() render.Section {
 	lines := render.List(b.Failures())
 	for _, r := range b.Rows {
 		var what []string
-		if a := r.Account; a.Faults() > 0 {
+		if a := r.Counts; a.Faults() > 0 {
 			what = append(what, fmt.Sprintf("sent %s: %s", text.Whole(float64(a.Sent)), faultText(a)))
 		}
 		if r.Steady == nil {
@@ -178,7 +179,7 @@ func (b brokerReport) troubles() render.Section {
 	return render.NewSection("What went wrong with "+b.name(), lines)
 }
 
-func faultText(a load.Account) string {
+func faultText(a result.Counts) string {
 	var faults []string
 	kinds := []string{"missing", "wrong", "duplicated", "out of order", "with an error"}
 	for i, n := range []int{a.Missing, a.Wrong, a.Duplicated, a.Disordered, a.Errors} {
@@ -215,11 +216,11 @@ func (b brokerReport) method() render.Section {
 
 // tooFew explains the percentiles that are rough or absent, given the fewest times in a row.
 func tooFew(fewest int, unit string) (notes []string) {
-	if fewest < load.EnoughForP99 {
-		notes = append(notes, fmt.Sprintf("~Rough: P99 needs %s %ss.", text.Whole(load.EnoughForP99), unit))
+	if fewest < result.EnoughForP99 {
+		notes = append(notes, fmt.Sprintf("~Rough: P99 needs %s %ss.", text.Whole(result.EnoughForP99), unit))
 	}
-	if fewest < load.EnoughForP999 {
-		notes = append(notes, fmt.Sprintf("P99.9 needs %s %ss, and a row had %s.", text.Whole(load.EnoughForP999), unit, text.Whole(float64(fewest))))
+	if fewest < result.EnoughForP999 {
+		notes = append(notes, fmt.Sprintf("P99.9 needs %s %ss, and a row had %s.", text.Whole(result.EnoughForP999), unit, text.Whole(float64(fewest))))
 	}
 	return notes
 }

@@ -6,14 +6,13 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // stored is the size of a message on the producer's wire, or in the memory of Redis.
-func (b brokerReport) stored(r load.BrokerRow) float64 {
+func (b brokerReport) stored(r result.BrokerRow) float64 {
 	if b.kafka {
 		return r.Steady.Sides[0].Wire
 	}
@@ -28,7 +27,7 @@ func (b brokerReport) conclusion() (headline string, blocks []render.Block) {
 		sizeTitle, who = "wire", "the producer and the consumer together"
 	}
 	g := b.table().With(render.Numbers, "codec alone", "with "+b.name(), "throughput", sizeTitle)
-	var baseline load.BrokerRow
+	var baseline result.BrokerRow
 	for _, r := range b.Rows {
 		if r.Variant != baseline.Variant {
 			baseline = r
@@ -77,8 +76,8 @@ func quotient(a, b float64) float64 {
 	return a / b
 }
 
-func (b brokerReport) gainText(r, baseline load.BrokerRow, gain float64, tied bool) string {
-	doing := map[string]string{load.Zstd: " with zstd", load.Set: ", for a set", load.Get: ", for a get"}[r.Variant]
+func (b brokerReport) gainText(r, baseline result.BrokerRow, gain float64, tied bool) string {
+	doing := map[string]string{result.Zstd: " with zstd", result.RedisSet: ", for a set", result.RedisGet: ", for a get"}[r.Variant]
 	lead := fmt.Sprintf("In the clients of %s%s, %s", b.name(), doing, r.Codec)
 	switch {
 	case tied:
@@ -95,23 +94,25 @@ func (b brokerReport) charts() []render.Section {
 	for _, r := range b.timed {
 		f, subject := r.Steady, r.Subject
 		subject.Via = r.Variant // which then starts the bar's name
-		bar := func(total lab.Estimate, solid float64) render.Bar { return rowBar(subject, r.Flawed(), total, solid) }
+		bar := func(total result.Estimate, solid float64) render.Bar {
+			return rowBar(subject, r.Flawed(), total, solid)
+		}
 		cpu = append(cpu, bar(r.Busiest().CPU.Estimate(), r.Busiest().Sides[0].CPU.Mean))
-		latency = append(latency, bar(lab.Estimate{Median: f.Latency.P99}, f.Latency.P50))
+		latency = append(latency, bar(result.Estimate{Median: f.Latency.P99}, f.Latency.P50))
 		if r.Peak != nil {
 			peak = append(peak, bar(r.Peak.Throughput, 0))
 		}
-		if r.Variant != load.Get && b.stored(r) > 0 {
+		if r.Variant != result.RedisGet && b.stored(r) > 0 {
 			if !b.kafka {
 				subject.Via = b.Via
 			}
-			stored = append(stored, bar(lab.Estimate{Median: b.stored(r)}, 0))
+			stored = append(stored, bar(result.Estimate{Median: b.stored(r)}, 0))
 		}
 		if !slices.Contains(formats, r.Format) {
 			formats = append(formats, r.Format)
 		}
 	}
-	interval := fmt.Sprintf("The line spans the %.0f%% interval.", 100*lab.Confidence)
+	interval := fmt.Sprintf("The line spans the %.0f%% interval.", 100*result.Confidence)
 	whose, title, meaning := "That of the client.", "memory per key", "What the server takes for one key with its value."
 	if b.kafka {
 		whose, title, meaning = "The solid part is the producer and the faint part the consumer.", "bytes on the wire", "The producer's, for each record at the steady rate."
@@ -137,14 +138,14 @@ var brokerColumns = []string{
 // records has the account of each row, and then its flows.
 func (b brokerReport) records() (records []map[string]string) {
 	for _, r := range b.Rows {
-		a, account := r.Account, b.record(r.Subject, load.Latency{}, load.Latency{})
-		account["variant"], account["phase"] = r.Variant, "account"
+		a, counts := r.Counts, b.record(r.Subject, result.Latency{}, result.Latency{})
+		counts["variant"], counts["phase"] = r.Variant, "account"
 		for column, n := range map[string]int{
 			"sent": a.Sent, "done": a.Done, "errors": a.Errors, "wrong": a.Wrong, "missing": a.Missing, "duplicated": a.Duplicated, "out_of_order": a.Disordered,
 		} {
-			account[column] = strconv.Itoa(n)
+			counts[column] = strconv.Itoa(n)
 		}
-		records = append(records, account)
+		records = append(records, counts)
 		if r.Steady != nil {
 			records = append(records, b.flowRecord(r, "steady", r.Steady))
 		}
@@ -155,7 +156,7 @@ func (b brokerReport) records() (records []map[string]string) {
 	return records
 }
 
-func (b brokerReport) flowRecord(r load.BrokerRow, phase string, f *load.Flow) map[string]string {
+func (b brokerReport) flowRecord(r result.BrokerRow, phase string, f *result.Flow) map[string]string {
 	record := b.record(r.Subject, f.Latency, f.Lag)
 	maps.Copy(record, map[string]string{
 		"variant": r.Variant, "phase": phase, "done": strconv.Itoa(f.Done), "unsent": strconv.Itoa(f.Unsent), "limit": string(f.Limit),

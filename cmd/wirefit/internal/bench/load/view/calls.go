@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
@@ -17,8 +16,8 @@ import (
 // callReport is the part of the report on HTTP and gRPC.
 type callReport struct {
 	Load
-	*load.Calls
-	timed []load.CallRow
+	*result.Calls
+	timed []result.CallRow
 }
 
 func (l Load) calls() part {
@@ -26,7 +25,7 @@ func (l Load) calls() part {
 		return part{}
 	}
 	c := callReport{Load: l, Calls: l.Result.Calls}
-	c.timed = slices.DeleteFunc(slices.Clone(c.Rows), func(r load.CallRow) bool { return r.Steady == nil })
+	c.timed = slices.DeleteFunc(slices.Clone(c.Rows), func(r result.CallRow) bool { return r.Steady == nil })
 	p := part{tables: []render.Section{c.troubles()}, records: c.records()}
 	if len(c.timed) > 0 {
 		p.headline, p.conclusion = c.conclusion()
@@ -38,7 +37,7 @@ func (l Load) calls() part {
 
 func callTable() *render.Table { return render.NewTable(render.Names, "via", "codec") }
 
-func addCall(g *render.Table, r load.CallRow, cells ...[]string) {
+func addCall(g *render.Table, r result.CallRow, cells ...[]string) {
 	style := render.Plain
 	if r.Flawed() {
 		style = render.Caution
@@ -47,7 +46,7 @@ func addCall(g *render.Table, r load.CallRow, cells ...[]string) {
 }
 
 // failed counts the requests that had no correct response.
-func failed(s load.Step) string { return text.Whole(float64(s.Faults() + s.Unsent)) }
+func failed(s result.Step) string { return text.Whole(float64(s.Faults() + s.Unsent)) }
 
 func (c callReport) steady() render.Section {
 	g := callTable().With(render.Numbers, "P50", "P99", "P99.9", "server CPU", "client CPU", "bytes", "failed")
@@ -63,7 +62,7 @@ func (c callReport) steady() render.Section {
 		}
 	}
 	notes := []string{"*Ours. CPU and bytes are for one request and its response. Latency runs from the scheduled time."}
-	if slices.ContainsFunc(c.timed, load.CallRow.Flawed) {
+	if slices.ContainsFunc(c.timed, result.CallRow.Flawed) {
 		notes[0] = strings.Replace(notes[0], " ", " †Changed data or had faults. ", 1)
 	}
 	if lag > 0 {
@@ -82,22 +81,22 @@ func fellBehind(label string, throughput float64, unsent int, limit string) stri
 }
 
 // cpuEstimate allows for a CPU clock that was too coarse to move.
-func cpuEstimate(e lab.Estimate) string {
+func cpuEstimate(e result.Estimate) string {
 	if e.Median == 0 {
 		return "-"
 	}
 	return report.Estimate(e)
 }
 
-var limitText = map[load.Limit]string{
-	load.ByServer:  "the server was the limit",
-	load.ByClient:  "the client was the limit, not the server",
-	load.ByNeither: "neither side was kept busy, so other programs took the cores or the two waited for each other",
+var limitText = map[result.Bottleneck]string{
+	result.ByServer:  "the server was the limit",
+	result.ByClient:  "the client was the limit, not the server",
+	result.ByNeither: "neither side was kept busy, so other programs took the cores or the two waited for each other",
 }
 
 func (c callReport) capacity() render.Section {
 	g := callTable().With(render.Numbers, "throughput").With(render.Names, "limit").With(render.Numbers, "server alone", "P99 bends at", "failed")
-	var limits render.Groups[load.Limit]
+	var limits render.Groups[result.Bottleneck]
 	for _, r := range c.timed {
 		if r.Peak == nil || r.Peak.Throughput.Median == 0 {
 			continue
@@ -114,20 +113,20 @@ func (c callReport) capacity() render.Section {
 	}
 	blocks := []render.Block{g, render.Note(fmt.Sprintf("Throughput is with %d requests always under way. Server alone is what its %s could serve at that CPU "+
 		"per request. From the bend on, P99 is over %d times what it was, or the row falls behind.",
-		c.timed[0].InFlight, text.Count(c.ServerCores, "core"), load.BendFactor))}
+		c.timed[0].InFlight, text.Count(c.ServerCores, "core"), result.BendFactor))}
 	for _, limit := range limits {
 		rows := strings.Join(limit.Names, ", ")
 		if len(limits) == 1 {
 			rows = "every row"
 		}
-		if limit.Key != load.ByServer {
+		if limit.Key != result.ByServer {
 			blocks = append(blocks, render.Warning(fmt.Sprintf("For %s, %s.", rows, limitText[limit.Key])))
 		}
 	}
 	return render.NewSection("The most requests a second", blocks...)
 }
 
-func bendText(r load.CallRow) string {
+func bendText(r result.CallRow) string {
 	if r.Bend > 0 || len(r.Steps) == 0 {
 		return text.Known(r.Bend, text.Whole)
 	}
@@ -165,7 +164,7 @@ func (c callReport) steps() render.Section {
 		return render.Section{}
 	}
 	return render.NewSection("Step by step", g, render.Note(fmt.Sprintf("Rates are a second. Lag is the part of the latency before the client "+
-		"started the request. P99 is rough (~) below %s requests, and P99.9 needs %s.", text.Whole(load.EnoughForP99), text.Whole(load.EnoughForP999))))
+		"started the request. P99 is rough (~) below %s requests, and P99.9 needs %s.", text.Whole(result.EnoughForP99), text.Whole(result.EnoughForP999))))
 }
 
 func (c callReport) method() render.Section {
@@ -191,7 +190,7 @@ var callColumns = []string{"server_cpu_ns", "client_cpu_ns", "request_bytes", "r
 func (c callReport) records() (records []map[string]string) {
 	for _, r := range c.Rows {
 		if r.Steady == nil {
-			records = append(records, c.record(r.Subject, load.Latency{}, load.Latency{}))
+			records = append(records, c.record(r.Subject, result.Latency{}, result.Latency{}))
 			continue
 		}
 		records = append(records, c.stepRecord(r, "steady", *r.Steady))
@@ -209,7 +208,7 @@ func (c callReport) records() (records []map[string]string) {
 	return records
 }
 
-func (c callReport) stepRecord(r load.CallRow, phase string, s load.Step) map[string]string {
+func (c callReport) stepRecord(r result.CallRow, phase string, s result.Step) map[string]string {
 	record := c.record(r.Subject, s.Latency, s.Lag)
 	maps.Copy(record, map[string]string{
 		"phase": phase, "rate": render.Decimal(s.Rate), "throughput": render.Decimal(s.Throughput.Median),

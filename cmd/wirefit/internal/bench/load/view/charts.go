@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // rowBar is one row's figure in a chart. If solid is 0, all of the bar is drawn in full colour.
-func rowBar(s load.Subject, flawed bool, total lab.Estimate, solid float64) render.Bar {
+func rowBar(s result.Subject, flawed bool, total result.Estimate, solid float64) render.Bar {
 	return render.Bar{
 		Name: s.Via + " " + rowName(s, flawed), Format: s.Format,
 		Value: total.Median, Solid: cmp.Or(solid, total.Median), Low: total.Low, High: total.High,
@@ -25,13 +24,13 @@ func (c callReport) charts() []render.Section {
 	for _, r := range c.timed {
 		s := r.Steady
 		cpu = append(cpu, rowBar(r.Subject, r.Flawed(), s.ServerCPU.Estimate(), c.Result.AloneCPU(r.Codec)))
-		bytes = append(bytes, rowBar(r.Subject, r.Flawed(), lab.Estimate{Median: s.RequestBytes + s.ResponseBytes}, s.RequestBytes))
+		bytes = append(bytes, rowBar(r.Subject, r.Flawed(), result.Estimate{Median: s.RequestBytes + s.ResponseBytes}, s.RequestBytes))
 		if r.Peak != nil {
 			peak = append(peak, rowBar(r.Subject, r.Flawed(), r.Peak.Throughput, 0))
 		}
 		formats = append(formats, r.Format)
 	}
-	interval := fmt.Sprintf("The line spans the %.0f%% interval.", 100*lab.Confidence)
+	interval := fmt.Sprintf("The line spans the %.0f%% interval.", 100*result.Confidence)
 	sections := []render.Section{render.NewSection("Server CPU per request",
 		slices.Compact(formats), render.BarChart(cpu, text.Duration),
 		render.Note("Shorter is better. The solid part is what the codec takes alone, and the faint part the rest of the path. "+interval+" *Ours."),

@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-var transportNames = map[string]string{load.HTTP: "HTTP", load.GRPC: "gRPC"}
+var transportNames = map[string]string{codecs.HTTP: "HTTP", codecs.GRPC: "gRPC"}
 
 // conclusion says how much of each codec's gain is left in the server. The headline is
 // about the first row without faults, which is the smallest change, and not about the best.
@@ -19,7 +20,7 @@ func (c callReport) conclusion() (headline string, blocks []render.Block) {
 		return "", nil
 	}
 	headline = "Every comparison has a side that changed data or had faults, so none wins."
-	if i := slices.IndexFunc(gains, func(g load.Gain) bool { return !g.Flawed }); i >= 0 {
+	if i := slices.IndexFunc(gains, func(g result.Gain) bool { return !g.Flawed }); i >= 0 {
 		headline = gainText(gains[i])
 	}
 	g := callTable().With(render.Names, "against").With(render.Numbers, "codec alone", "in the server", "throughput", "survives")
@@ -43,7 +44,7 @@ func (c callReport) conclusion() (headline string, blocks []render.Block) {
 	return headline, slices.DeleteFunc(blocks, func(b render.Block) bool { return b == nil })
 }
 
-func gainText(g load.Gain) string {
+func gainText(g result.Gain) string {
 	line := fmt.Sprintf("Alone, %s is %s as fast as %s. ", g.Codec, text.Times(g.Alone), g.Against)
 	server := "In the " + transportNames[g.Via] + " server"
 	switch share, survives := g.Survives(); {

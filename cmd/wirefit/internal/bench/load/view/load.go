@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
@@ -19,7 +19,7 @@ const problemColumns = 80
 
 // Load is the report of load. Full and ShowValues are as in a [report.Study].
 type Load struct {
-	Result           *load.Result
+	Result           *result.Load
 	Full, ShowValues bool
 }
 
@@ -54,10 +54,10 @@ func (p part) summary() render.Section {
 }
 
 // alone is the report on the codecs by themselves, whose parts this one reuses.
-func (l Load) alone() report.Study {
-	s := report.Study{Study: l.Result.Alone, Full: l.Full, ShowValues: l.ShowValues}
+func (l Load) alone() report.Bench {
+	s := report.Bench{Bench: l.Result.Alone, Full: l.Full, ShowValues: l.ShowValues}
 	if !l.ShowValues {
-		s.Study = s.Study.Veiled()
+		s.Result = s.Result.Redacted()
 	}
 	return s
 }
@@ -83,7 +83,7 @@ func (l Load) WriteText(w io.Writer, colour bool) error {
 		rest = slices.Concat(all.details, []render.Section{alone.Changes(), l.setting()})
 	}
 	return render.Document{
-		Title: alone.Study.Input.Name + ": " + alone.Subject(), Remarks: l.remarks(),
+		Title: alone.Result.Input.Name + ": " + alone.Subject(), Remarks: l.remarks(),
 		Sections: slices.Concat(all.tables, rest, []render.Section{all.summary()}),
 	}.WriteText(w, colour)
 }
@@ -112,15 +112,6 @@ func (l Load) WriteHTML(w io.Writer) error {
 	}.WriteHTML(w)
 }
 
-// WriteJSON writes the result, which [load.Parse] reads again, and the gains that
-// follow from it.
-func (l Load) WriteJSON(w io.Writer) error {
-	return render.WriteJSON(w, struct {
-		*load.Result
-		Gains []load.Gain `json:"gains,omitempty"`
-	}{l.Result, l.Result.Gains()})
-}
-
 // columns are those of the CSV, whichever transports ran.
 var columns = slices.Concat([]string{
 	"via", "codec", "format", "ours", "status", "reason", "phase", "rate", "throughput", "done", "errors", "wrong", "unsent",
@@ -141,7 +132,7 @@ func (l Load) WriteCSV(w io.Writer) error {
 }
 
 // record starts a record of the CSV with what every row has.
-func (l Load) record(s load.Subject, latency, lag load.Latency) map[string]string {
+func (l Load) record(s result.Subject, latency, lag result.Latency) map[string]string {
 	record := map[string]string{
 		"via": s.Via, "codec": s.Codec, "format": s.Format, "ours": strconv.FormatBool(s.Ours), "status": string(s.Status), "reason": s.Reason,
 	}
@@ -157,12 +148,12 @@ func (l Load) record(s load.Subject, latency, lag load.Latency) map[string]strin
 }
 
 // rowName marks a row's codec as bench's table does.
-func rowName(s load.Subject, flawed bool) string {
+func rowName(s result.Subject, flawed bool) string {
 	return report.Marked(s.Codec, s.Ours, flawed)
 }
 
 // trouble says what went wrong in a row, with the process's own message if values may be shown.
-func (l Load) trouble(s load.Subject, what string) string {
+func (l Load) trouble(s result.Subject, what string) string {
 	if l.ShowValues && s.Problem != "" {
 		what = strings.TrimSuffix(what, ".") + ": " + text.Quote(s.Problem, problemColumns)
 	}
@@ -170,9 +161,9 @@ func (l Load) trouble(s load.Subject, what string) string {
 }
 
 // percentiles are the cells for P50, P99 and P99.9.
-func percentiles(l load.Latency) []string {
+func percentiles(l result.Latency) []string {
 	p99 := text.Known(l.P99, text.Duration)
-	if l.Count > 0 && l.Count < load.EnoughForP99 {
+	if l.Count > 0 && l.Count < result.EnoughForP99 {
 		p99 = "~" + p99
 	}
 	return []string{text.Known(l.P50, text.Duration), p99, text.Known(l.P999, text.Duration)}

@@ -9,37 +9,37 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report/reporttest"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render/rendertest"
 )
 
-func madeUpCost(ns float64) load.Cost {
+func madeUpCost(ns float64) result.Cost {
 	e := reporttest.Figures(ns, 0).CPU
-	return load.Cost{Mean: ns, Low: e.Low, High: e.High, Rounds: e.Rounds}
+	return result.Cost{Mean: ns, Low: e.Low, High: e.High, Rounds: e.Rounds}
 }
 
-func madeUpStep(rate, served, cpu, p99 float64) load.Step {
+func madeUpStep(rate, served, cpu, p99 float64) result.Step {
 	n := int(2 * served)
-	s := load.Step{
+	s := result.Step{
 		Rate: rate, Throughput: reporttest.Figures(served, 0).CPU, Done: n,
 		ServerCPU: madeUpCost(cpu), ClientCPU: madeUpCost(1.2 * cpu), ServerBusy: 1.9, ClientBusy: 2.3,
 	}
 	if rate > 0 {
-		s.Latency, s.Lag = load.Latency{Count: n, P50: 3 * cpu, P99: p99, Max: 3 * p99}, load.Latency{Count: n, P50: 2e4, P99: p99 / 2, Max: p99}
+		s.Latency, s.Lag = result.Latency{Count: n, P50: 3 * cpu, P99: p99, Max: 3 * p99}, result.Latency{Count: n, P50: 2e4, P99: p99 / 2, Max: p99}
 	}
-	if rate > 0 && n >= load.EnoughForP999 {
+	if rate > 0 && n >= result.EnoughForP999 {
 		s.Latency.P999 = 2 * p99
 	}
 	return s
 }
 
-func madeUpCall(via, codec, format string, cpu, bytes float64) load.CallRow {
+func madeUpCall(via, codec, format string, cpu, bytes float64) result.CallRow {
 	peak := 2e9 / cpu
-	r := load.CallRow{
-		Subject:  load.Subject{Via: via, Codec: codec, Format: format, Ours: strings.HasPrefix(codec, "wirefit/"), Status: lab.OK},
-		Messages: 2000, InFlight: 64, Limit: load.ByServer, Bend: 0.75 * peak,
+	r := result.CallRow{
+		Subject:  result.Subject{Via: via, Codec: codec, Format: format, Ours: strings.HasPrefix(codec, "wirefit/"), Status: result.OK},
+		Messages: 2000, InFlight: 64, Limit: result.ByServer, Bend: 0.75 * peak,
 		Steady: new(madeUpStep(8000, 8000, cpu, 30*cpu)), Peak: new(madeUpStep(0, peak, cpu, 0)),
 	}
 	r.Steady.RequestBytes, r.Steady.ResponseBytes = bytes+130, bytes+110
@@ -54,22 +54,22 @@ func madeUpCall(via, codec, format string, cpu, bytes float64) load.CallRow {
 // madeUpLoad is a default run in which ours wins over HTTP and loses over gRPC.
 func madeUpLoad() Load {
 	alone, _ := reporttest.Bench()
-	rows := []load.CallRow{
-		madeUpCall(load.HTTP, "encoding/json", lab.JSON, 100e3, 1180),
-		madeUpCall(load.HTTP, "wirefit/json", lab.JSON, 80e3, 1180),
-		madeUpCall(load.HTTP, "wirefit/msgpack", lab.MessagePack, 62.5e3, 930),
-		madeUpCall(load.HTTP, "wirefit/proto", lab.Protobuf, 62.5e3, 470),
-		madeUpCall(load.GRPC, "protobuf-go", lab.Protobuf, 40e3, 370),
-		madeUpCall(load.GRPC, "wirefit/proto", lab.Protobuf, 50e3, 370),
+	rows := []result.CallRow{
+		madeUpCall(codecs.HTTP, "encoding/json", codecs.JSON, 100e3, 1180),
+		madeUpCall(codecs.HTTP, "wirefit/json", codecs.JSON, 80e3, 1180),
+		madeUpCall(codecs.HTTP, "wirefit/msgpack", codecs.MessagePack, 62.5e3, 930),
+		madeUpCall(codecs.HTTP, "wirefit/proto", codecs.Protobuf, 62.5e3, 470),
+		madeUpCall(codecs.GRPC, "protobuf-go", codecs.Protobuf, 40e3, 370),
+		madeUpCall(codecs.GRPC, "wirefit/proto", codecs.Protobuf, 50e3, 370),
 	}
 	rows[2].Steady.Errors, rows[2].Problem = 3, "400 Bad Request: no such coupon SAVE"+reporttest.Secret
-	rows[4].Limit, rows[4].Bend = load.ByClient, 0
-	alone.Codecs = slices.DeleteFunc(alone.Codecs, func(m lab.Measurement) bool {
-		return !slices.ContainsFunc(rows, func(r load.CallRow) bool { return r.Codec == m.Name })
+	rows[4].Limit, rows[4].Bend = result.ByClient, 0
+	alone.Codecs = slices.DeleteFunc(alone.Codecs, func(m result.Measurement) bool {
+		return !slices.ContainsFunc(rows, func(r result.CallRow) bool { return r.Codec == m.Name })
 	})
-	return Load{Result: &load.Result{
-		Kind: "load", Version: load.Version, Plan: load.Plan{Via: []string{load.HTTP, load.GRPC}, Slice: time.Second / 2}, Cores: 8,
-		Alone: alone, Calls: &load.Calls{ServerCores: 2, ClientCores: 6, Rows: rows},
+	return Load{Result: &result.Load{
+		Kind: "load", Version: result.Version, Plan: result.LoadPlan{Via: []string{codecs.HTTP, codecs.GRPC}, Slice: time.Second / 2}, Cores: 8,
+		Alone: alone, Calls: &result.Calls{ServerCores: 2, ClientCores: 6, Rows: rows},
 	}}
 }
 
@@ -80,8 +80,8 @@ func awkwardLoad() Load {
 	l.Result.Alone.Input.Name, l.Result.Warnings = rendertest.Awkward, []string{rendertest.Awkward}
 	rows := l.Result.Calls.Rows
 	rows[2].Problem = rendertest.Awkward
-	rows[3] = load.CallRow{Subject: load.Subject{Via: load.HTTP, Codec: "=" + rendertest.Awkward, Status: lab.Failed, Reason: "@" + rendertest.Awkward, Problem: rendertest.Awkward}}
-	rows[5].Codec, rows[5].Status = "wirefit/proto-generated", lab.Changed
+	rows[3] = result.CallRow{Subject: result.Subject{Via: codecs.HTTP, Codec: "=" + rendertest.Awkward, Status: result.Failed, Reason: "@" + rendertest.Awkward, Problem: rendertest.Awkward}}
+	rows[5].Codec, rows[5].Status = "wirefit/proto-generated", result.Changed
 	rows[5].Steady.Latency.Count, rows[5].Steady.Unsent, rows[5].Steps[3].Unsent = 900, 99_999, 524_288
 	return l
 }
@@ -89,7 +89,7 @@ func awkwardLoad() Load {
 func loadWriters(l Load) map[string]func(io.Writer) error {
 	return map[string]func(io.Writer) error{
 		"text": func(w io.Writer) error { return l.WriteText(w, false) },
-		"json": l.WriteJSON, "html": l.WriteHTML, "markdown": l.WriteMarkdown, "csv": l.WriteCSV,
+		"json": result.File{Load: l.Result}.Write, "html": l.WriteHTML, "markdown": l.WriteMarkdown, "csv": l.WriteCSV,
 	}
 }
 
@@ -101,23 +101,23 @@ func TestLoadGolden(t *testing.T) {
 }
 
 func TestLoadHeadline(t *testing.T) {
-	for want, change := range map[string]func(rows []load.CallRow) []load.CallRow{
-		"In the HTTP server it saves 20% of the CPU, so 26% of the gain survives.": func(rows []load.CallRow) []load.CallRow { return rows },
-		"In the gRPC server it loses, with 25% more CPU.":                          func(rows []load.CallRow) []load.CallRow { return rows[4:] },
-		"In the HTTP server the two cannot be told apart.": func(rows []load.CallRow) []load.CallRow {
+	for want, change := range map[string]func(rows []result.CallRow) []result.CallRow{
+		"In the HTTP server it saves 20% of the CPU, so 26% of the gain survives.": func(rows []result.CallRow) []result.CallRow { return rows },
+		"In the gRPC server it loses, with 25% more CPU.":                          func(rows []result.CallRow) []result.CallRow { return rows[4:] },
+		"In the HTTP server the two cannot be told apart.": func(rows []result.CallRow) []result.CallRow {
 			rows[1].Steady.ServerCPU = madeUpCost(99.5e3)
 			return rows
 		},
-		"Alone, wirefit/proto is": func(rows []load.CallRow) []load.CallRow {
-			rows[1].Status = lab.Changed // and the next has errors
+		"Alone, wirefit/proto is": func(rows []result.CallRow) []result.CallRow {
+			rows[1].Status = result.Changed // and the next has errors
 			return rows
 		},
-		"so none wins": func(rows []load.CallRow) []load.CallRow {
+		"so none wins": func(rows []result.CallRow) []result.CallRow {
 			rows[1].Steps[0].Wrong = 1
 			return rows[:3]
 		},
-		"No two rows could be compared.": func(rows []load.CallRow) []load.CallRow {
-			rows[0].Status, rows[0].Steady = lab.Failed, nil
+		"No two rows could be compared.": func(rows []result.CallRow) []result.CallRow {
+			rows[0].Status, rows[0].Steady = result.Failed, nil
 			return rows[:4]
 		},
 	} {
@@ -185,9 +185,9 @@ func TestLoadCSV(t *testing.T) {
 
 func TestLoadJSONIsReadAgain(t *testing.T) {
 	l := madeUpLoad()
-	output := rendertest.Output(t, l.WriteJSON)
+	output := rendertest.Output(t, result.File{Load: l.Result}.Write)
 	rendertest.CheckContains(t, output, `"against": "protobuf-go"`)
-	if again, err := load.Parse([]byte(output)); err != nil || !reflect.DeepEqual(again, l.Result) {
+	if again, err := result.ParseLoad([]byte(output)); err != nil || !reflect.DeepEqual(again, l.Result) {
 		t.Errorf("it came back as %+v, %v", again, err)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render/rendertest"
 )
 
@@ -15,116 +15,116 @@ import (
 const Secret = "4111"
 
 // Figures has six rounds of about ns each.
-func Figures(ns, allocs float64) *lab.Figures {
-	rounds := func(ns float64) lab.Estimate {
-		return lab.NewEstimate([]float64{ns, ns * 1.01, ns * 0.97, ns * 1.02, ns * 0.99, ns * 1.05})
+func Figures(ns, allocs float64) *result.Figures {
+	rounds := func(ns float64) result.Estimate {
+		return result.NewEstimate([]float64{ns, ns * 1.01, ns * 0.97, ns * 1.02, ns * 0.99, ns * 1.05})
 	}
-	return &lab.Figures{CPU: rounds(ns), Wall: rounds(0.9 * ns), FirstCall: 40 * ns, Allocs: allocs, Bytes: 60 * allocs, Collections: 4}
+	return &result.Figures{CPU: rounds(ns), Wall: rounds(0.9 * ns), FirstCall: 40 * ns, Allocs: allocs, Bytes: 60 * allocs, Collections: 4}
 }
 
-func measurement(name, format string, encode, decode, allocs, bytes float64) lab.Measurement {
-	m := lab.Measurement{
-		Codec:  lab.Codec{Name: name, Format: format, Package: "example.com/" + name, Strict: true, Ours: strings.HasPrefix(name, "wirefit/")},
-		Status: lab.OK, EncodedBytes: bytes, Encode: Figures(encode, 1), Decode: Figures(decode, allocs),
+func measurement(name, format string, encode, decode, allocs, bytes float64) result.Measurement {
+	m := result.Measurement{
+		Codec:  codecs.Codec{Name: name, Format: format, Package: "example.com/" + name, Strict: true, Ours: strings.HasPrefix(name, "wirefit/")},
+		Status: result.OK, EncodedBytes: bytes, Encode: Figures(encode, 1), Decode: Figures(decode, allocs),
 	}
-	same := format == lab.JSON
-	m.Exchange = &lab.Exchange{ReadsCurrent: same, CurrentReads: same, SameBytes: same}
+	same := format == codecs.JSON
+	m.Exchange = &result.Exchange{ReadsCurrent: same, CurrentReads: same, SameBytes: same}
 	m.PeakMemory, m.Retained = 31e6, 1900
-	m.Compressed = []lab.Compression{
-		{Name: "gzip", Alone: lab.Packed{Bytes: 0.6 * bytes, CPU: 3e4}, Batch: lab.Packed{Bytes: 0.2 * bytes, CPU: 9e3}},
-		{Name: "zstd", Alone: lab.Packed{Bytes: 0.62 * bytes, CPU: 12e3}, Batch: lab.Packed{Bytes: 0.19 * bytes, CPU: 4e3}},
+	m.Compressed = []result.Compression{
+		{Name: "gzip", Alone: result.Packed{Bytes: 0.6 * bytes, CPU: 3e4}, Batch: result.Packed{Bytes: 0.2 * bytes, CPU: 9e3}},
+		{Name: "zstd", Alone: result.Packed{Bytes: 0.62 * bytes, CPU: 12e3}, Batch: result.Packed{Bytes: 0.19 * bytes, CPU: 4e3}},
 	}
 	for _, name := range []string{
 		"Chinese", "emoji", "lone surrogate", "invalid UTF-8", "control and HTML characters", "integer past 2^53",
 		"negative zero", "NaN", "infinity", "nil against empty", "unset against zero", "time zone",
 	} {
-		e := lab.Edge{Name: name, Fields: 4}
+		e := result.Edge{Name: name, Fields: 4}
 		switch {
 		case name == "NaN" && same:
-			e.Affected, e.First = 4, &lab.Change{Path: "$.total", Kind: lab.Refusal, After: "unsupported value in order " + Secret}
+			e.Affected, e.First = 4, &result.Change{Path: "$.total", Kind: result.Refusal, After: "unsupported value in order " + Secret}
 		case name == "invalid UTF-8" && same:
-			e.Affected, e.First = 4, &lab.Change{Path: "$.id", Kind: lab.Value, Before: `"a\xffb"`, After: `"a\ufffdb"`}
-		case name == "nil against empty" && format == lab.Protobuf:
-			e.Affected, e.First = 2, &lab.Change{Path: "$.tags", Kind: lab.Presence, Before: "[]", After: "null"}
+			e.Affected, e.First = 4, &result.Change{Path: "$.id", Kind: result.Value, Before: `"a\xffb"`, After: `"a\ufffdb"`}
+		case name == "nil against empty" && format == codecs.Protobuf:
+			e.Affected, e.First = 2, &result.Change{Path: "$.tags", Kind: result.Presence, Before: "[]", After: "null"}
 		}
 		m.Edges = append(m.Edges, e)
 	}
 	return m
 }
 
-func addMode(m *lab.Measurement, mode lab.Mode, encode, decode *lab.Figures) {
-	m.Modes = append(m.Modes, lab.Measurement{Codec: m.Codec, Mode: mode, Status: lab.OK, Encode: encode, Decode: decode, EncodedBytes: m.EncodedBytes})
+func addMode(m *result.Measurement, mode result.Mode, encode, decode *result.Figures) {
+	m.Modes = append(m.Modes, result.Measurement{Codec: m.Codec, Mode: mode, Status: result.OK, Encode: encode, Decode: decode, EncodedBytes: m.EncodedBytes})
 }
 
-func oneChange(messages int, c lab.Change) lab.Findings {
+func oneChange(messages int, c result.Change) result.Findings {
 	c.Count, c.Where = max(messages, 1), "orders.ndjson:7"
-	return lab.Findings{Messages: messages, Examples: []lab.Change{c}}
+	return result.Findings{Messages: messages, Examples: []result.Change{c}}
 }
 
 // Bench has the rows of a default run.
-func Bench() (*study.Study, *advise.Verdict) {
-	s := &study.Study{
-		Version: study.Version, Created: time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC), Setting: Setting, Current: lab.Baseline,
-		Input:      study.Input{Name: "orders.ndjson", Paths: []string{"orders.ndjson"}, Messages: 2000, Total: 2000, Minified: 1180},
-		TypeLosses: oneChange(3, lab.Change{Path: "$.coupon", Kind: lab.Presence, Before: `"SAVE` + Secret + `"`}),
-		TypeLimits: []study.Limit{{Path: "$.coupon", Reason: "null, missing and empty all occur"}},
-		Formats: []study.Format{{Name: lab.JSON}, {
-			Name: lab.Protobuf, Schema: "message Order {\n\tstring id = 1;\n}\n",
-			Losses: oneChange(120, lab.Change{Path: "$.tags", Kind: lab.Presence, Before: "[]", After: "null"}),
+func Bench() (*result.Bench, *advise.Verdict) {
+	s := &result.Bench{
+		Version: result.Version, Created: time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC), Setting: Setting, Current: codecs.Baseline,
+		Input:      result.Input{Name: "orders.ndjson", Paths: []string{"orders.ndjson"}, Messages: 2000, Total: 2000, Minified: 1180},
+		TypeLosses: oneChange(3, result.Change{Path: "$.coupon", Kind: result.Presence, Before: `"SAVE` + Secret + `"`}),
+		TypeLimits: []result.TypeLimit{{Path: "$.coupon", Reason: "null, missing and empty all occur"}},
+		Formats: []result.Format{{Name: codecs.JSON}, {
+			Name: codecs.Protobuf, Schema: "message Order {\n\tstring id = 1;\n}\n",
+			Losses: oneChange(120, result.Change{Path: "$.tags", Kind: result.Presence, Before: "[]", After: "null"}),
 		}},
-		Codecs: []lab.Measurement{
-			measurement("encoding/json", lab.JSON, 4100, 19800, 42, 1180),
-			measurement("encoding/json/v2", lab.JSON, 4900, 8700, 24, 1180),
-			measurement("jsoniter", lab.JSON, 3600, 6400, 61, 1180),
-			measurement("sonic", lab.JSON, 2100, 4300, 29, 1180),
-			measurement("goccy", lab.JSON, 2300, 4500, 17, 1180),
-			measurement("segmentio", lab.JSON, 2000, 5900, 33, 1180),
-			measurement("easyjson", lab.JSON, 2400, 5600, 35, 1180),
-			measurement("wirefit/json", lab.JSON, 1500, 3900, 5, 1180),
-			measurement("protobuf-go", lab.Protobuf, 1900, 3400, 48, 470),
-			measurement("vtprotobuf", lab.Protobuf, 700, 1900, 45, 470),
-			measurement("wirefit/proto", lab.Protobuf, 620, 1100, 5, 470),
-			measurement("wirefit/proto-generated", lab.Protobuf, 690, 1400, 8, 470),
-			measurement("vmihailenco", lab.MessagePack, 5200, 8800, 44, 930),
-			measurement("shamaton", lab.MessagePack, 4400, 5900, 52, 930),
-			measurement("msgp", lab.MessagePack, 800, 2300, 34, 930),
-			measurement("wirefit/msgpack", lab.MessagePack, 750, 1500, 5, 930),
-			measurement("protojson", lab.ProtoJSON, 16000, 27000, 290, 1210),
-			{Codec: lab.Codec{Name: "gob", Format: lab.Gob, Strict: true}, Status: lab.Failed, Reason: "refused a message"},
-			measurement("cbor", lab.CBOR, 2900, 8100, 36, 935),
+		Codecs: []result.Measurement{
+			measurement("encoding/json", codecs.JSON, 4100, 19800, 42, 1180),
+			measurement("encoding/json/v2", codecs.JSON, 4900, 8700, 24, 1180),
+			measurement("jsoniter", codecs.JSON, 3600, 6400, 61, 1180),
+			measurement("sonic", codecs.JSON, 2100, 4300, 29, 1180),
+			measurement("goccy", codecs.JSON, 2300, 4500, 17, 1180),
+			measurement("segmentio", codecs.JSON, 2000, 5900, 33, 1180),
+			measurement("easyjson", codecs.JSON, 2400, 5600, 35, 1180),
+			measurement("wirefit/json", codecs.JSON, 1500, 3900, 5, 1180),
+			measurement("protobuf-go", codecs.Protobuf, 1900, 3400, 48, 470),
+			measurement("vtprotobuf", codecs.Protobuf, 700, 1900, 45, 470),
+			measurement("wirefit/proto", codecs.Protobuf, 620, 1100, 5, 470),
+			measurement("wirefit/proto-generated", codecs.Protobuf, 690, 1400, 8, 470),
+			measurement("vmihailenco", codecs.MessagePack, 5200, 8800, 44, 930),
+			measurement("shamaton", codecs.MessagePack, 4400, 5900, 52, 930),
+			measurement("msgp", codecs.MessagePack, 800, 2300, 34, 930),
+			measurement("wirefit/msgpack", codecs.MessagePack, 750, 1500, 5, 930),
+			measurement("protojson", codecs.ProtoJSON, 16000, 27000, 290, 1210),
+			{Codec: codecs.Codec{Name: "gob", Format: codecs.Gob, Strict: true}, Status: result.Failed, Reason: "refused a message"},
+			measurement("cbor", codecs.CBOR, 2900, 8100, 36, 935),
 		},
-		Control: new(measurement("encoding/json", lab.JSON, 4150, 19700, 42, 1180)),
+		Control: new(measurement("encoding/json", codecs.JSON, 4150, 19700, 42, 1180)),
 	}
 	for i := range s.Codecs {
 		switch m := &s.Codecs[i]; m.Name {
 		case "sonic":
 			m.Note, m.Engine = "compiles machine code on the first call", "avx2"
 		case "goccy":
-			m.Status = lab.Changed
-			m.Changes = oneChange(14, lab.Change{Operation: "decode", Path: "$.card", Kind: lab.Value, Before: Secret + ".5", After: Secret})
+			m.Status = result.Changed
+			m.Changes = oneChange(14, result.Change{Operation: "decode", Path: "$.card", Kind: result.Value, Before: Secret + ".5", After: Secret})
 		case "easyjson":
 			m.Unstable, m.Exchange.SameBytes = true, false
-			m.Changes = oneChange(0, lab.Change{Operation: "encode", Path: "$.labels", Kind: lab.Order})
+			m.Changes = oneChange(0, result.Change{Operation: "encode", Path: "$.labels", Kind: result.Order})
 		case "protobuf-go", "vtprotobuf", "wirefit/proto-generated":
-			addMode(m, lab.Convert, Figures(m.Encode.CPU.Median+900, 14), Figures(m.Decode.CPU.Median+600, m.Decode.Allocs+6))
+			addMode(m, result.Convert, Figures(m.Encode.CPU.Median+900, 14), Figures(m.Decode.CPU.Median+600, m.Decode.Allocs+6))
 		case "gob":
-			m.Changes = oneChange(0, lab.Change{Operation: "encode", Path: "$", Kind: lab.Refusal, After: "nil element in order " + Secret})
+			m.Changes = oneChange(0, result.Change{Operation: "encode", Path: "$", Kind: result.Refusal, After: "nil element in order " + Secret})
 		}
 	}
 	return s, verdict()
 }
 
 func verdict() *advise.Verdict {
-	pick := advise.Pick{Move: advise.ChangeImport, Codec: "sonic", Summary: "Switch to sonic: 3.7 times as fast, with the same bytes.", Reasons: []string{
+	pick := advise.Pick{Action: advise.ChangeImport, Codec: "sonic", Summary: "Switch to sonic: 3.7 times as fast, with the same bytes.", Reasons: []string{
 		"It kept all 2000 messages intact, and writes the very bytes of encoding/json.",
 		"wirefit/json is within the margin of it, and a tie goes to the established library.",
 	}}
 	v := &advise.Verdict{
 		Pick: pick,
 		Options: []advise.Option{
-			{Move: advise.Keep, Title: "Keep what you have", Codec: lab.Baseline, Speedup: 1, Size: 1, Gain: "none", Risk: "none", Work: "none"},
+			{Action: advise.Keep, Title: "Keep what you have", Codec: codecs.Baseline, Speedup: 1, Size: 1, Gain: "none", Risk: "none", Work: "none"},
 			{
-				Move: advise.ChangeImport, Title: "Change one import and keep the bytes", Codec: "sonic", Speedup: 3.7, Size: 1,
+				Action: advise.ChangeImport, Title: "Change one import and keep the bytes", Codec: "sonic", Speedup: 3.7, Size: 1,
 				Gain: "3.7 times as fast, the same bytes", Risk: "uses unsafe; timed with a JIT for amd64", Work: "change the import",
 				Conditions: []string{"It uses package unsafe.", "Its result does not carry over to arm64."},
 				Code:       "import \"github.com/bytedance/sonic\"\nvar json = sonic.ConfigStd",
@@ -134,7 +134,7 @@ func verdict() *advise.Verdict {
 				}},
 			},
 			{
-				Move: advise.ChangeFormat, Title: "Change the format to Protobuf", Codec: "wirefit/proto", Speedup: 13.9, Size: 0.4,
+				Action: advise.ChangeFormat, Title: "Change the format to Protobuf", Codec: "wirefit/proto", Speedup: 13.9, Size: 0.4,
 				Gain: "14 times as fast, 60% smaller", Risk: "blurs absent, null and empty; old messages need the old codec",
 				Work: "migrate every reader and writer; number the fields", Code: "data, err := proto.Marshal(&v)",
 			},
@@ -145,7 +145,7 @@ func verdict() *advise.Verdict {
 	for _, use := range []advise.Use{advise.PublicAPI, advise.RPC, advise.Queue, advise.Cache, advise.Log} {
 		p := pick
 		if use != advise.PublicAPI && use != advise.Log {
-			p = advise.Pick{Move: advise.ChangeFormat, Codec: "wirefit/proto", Summary: "Move to Protobuf with wirefit/proto.", Reasons: []string{"It is 60% smaller."}}
+			p = advise.Pick{Action: advise.ChangeFormat, Codec: "wirefit/proto", Summary: "Move to Protobuf with wirefit/proto.", Reasons: []string{"It is 60% smaller."}}
 		}
 		p.Use = use
 		v.ByUse = append(v.ByUse, p)
@@ -155,31 +155,31 @@ func verdict() *advise.Verdict {
 
 // AwkwardBench has [rendertest.Awkward] wherever the user's may go, the widest figures, and
 // every mode.
-func AwkwardBench() (*study.Study, *advise.Verdict) {
+func AwkwardBench() (*result.Bench, *advise.Verdict) {
 	s, v := Bench()
-	s.Input = study.Input{Name: rendertest.Awkward, Paths: []string{rendertest.Awkward}, Type: rendertest.Awkward, Notes: []string{rendertest.Awkward}, Messages: 2, Minified: 450e3}
-	s.Warnings, s.TypeLimits, s.Setting.CPU = []string{rendertest.Awkward}, []study.Limit{{Path: rendertest.Awkward, Reason: rendertest.Awkward}}, rendertest.Awkward
-	change := lab.Change{Where: rendertest.Awkward, Path: rendertest.Awkward, Kind: lab.Value, Count: 1, Before: rendertest.Awkward, After: strings.Repeat("长", 150)}
-	s.TypeLosses = lab.Findings{Messages: 1, Examples: []lab.Change{change}, More: 3}
+	s.Input = result.Input{Name: rendertest.Awkward, Paths: []string{rendertest.Awkward}, Type: rendertest.Awkward, Notes: []string{rendertest.Awkward}, Messages: 2, Minified: 450e3}
+	s.Warnings, s.TypeLimits, s.Setting.CPU = []string{rendertest.Awkward}, []result.TypeLimit{{Path: rendertest.Awkward, Reason: rendertest.Awkward}}, rendertest.Awkward
+	change := result.Change{Where: rendertest.Awkward, Path: rendertest.Awkward, Kind: result.Value, Count: 1, Before: rendertest.Awkward, After: strings.Repeat("长", 150)}
+	s.TypeLosses = result.Findings{Messages: 1, Examples: []result.Change{change}, More: 3}
 	s.Formats[1].Schema = "// " + rendertest.Awkward + "\n```\n"
 	s.Codecs[0].Edges[0].First = &change
 
-	for _, m := range []*lab.Measurement{&s.Codecs[0], &s.Codecs[3]} {
+	for _, m := range []*result.Measurement{&s.Codecs[0], &s.Codecs[3]} {
 		all := Figures(m.Decode.CPU.Median, 30)
 		all.Wall = Figures(m.Decode.CPU.Median/2, 30).CPU
-		addMode(m, lab.Parallel, all, all)
-		addMode(m, lab.Stream, m.Encode, m.Decode)
-		addMode(m, lab.Reuse, Figures(m.Encode.CPU.Rounds[0]/2, 0), nil)
-		addMode(m, lab.ZeroCopy, nil, m.Decode)
+		addMode(m, result.Parallel, all, all)
+		addMode(m, result.Stream, m.Encode, m.Decode)
+		addMode(m, result.Reuse, Figures(m.Encode.CPU.Rounds[0]/2, 0), nil)
+		addMode(m, result.ZeroCopy, nil, m.Decode)
 	}
-	fastjson := measurement("fastjson", lab.JSON, 1, 1980, 9, 0)
+	fastjson := measurement("fastjson", codecs.JSON, 1, 1980, 9, 0)
 	fastjson.Encode, fastjson.Strict, fastjson.Compressed, fastjson.Exchange = nil, false, nil, nil
 	s.Codecs = append(s.Codecs, fastjson,
-		measurement("vmihailenco-array", lab.MessagePack, 999e3, 888e4, 333e3, 450e3),
-		lab.Measurement{Codec: lab.Codec{Name: "simdjson-go", Format: lab.JSON}, Status: lab.Skipped, Reason: rendertest.Awkward})
+		measurement("vmihailenco-array", codecs.MessagePack, 999e3, 888e4, 333e3, 450e3),
+		result.Measurement{Codec: codecs.Codec{Name: "simdjson-go", Format: codecs.JSON}, Status: result.Skipped, Reason: rendertest.Awkward})
 
 	v.Pick.Summary, v.Pick.Reasons, v.Caveats, v.Formulas = rendertest.Awkward, []string{rendertest.Awkward}, []string{rendertest.Awkward}, []string{rendertest.Awkward}
 	v.Options[1].Risk, v.Options[1].Conditions, v.Options[1].Code = rendertest.Awkward, []string{rendertest.Awkward}, "// </code>```"+rendertest.Hostile
-	v.Options[2] = advise.Option{Move: advise.ChangeFormat, Title: "Change the format", Unavailable: rendertest.Awkward}
+	v.Options[2] = advise.Option{Action: advise.ChangeFormat, Title: "Change the format", Unavailable: rendertest.Awkward}
 	return s, v
 }

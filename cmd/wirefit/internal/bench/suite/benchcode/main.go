@@ -10,8 +10,8 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/suite"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 )
 
 func main() {
@@ -23,7 +23,7 @@ func main() {
 
 func run(ctx context.Context) error {
 	standard := suite.Suite{Data: os.Getenv(suite.DataVariable)}
-	l, err := build.Open(ctx, report.NewProgress(os.Stderr, 0))
+	l, err := build.Open(ctx, render.NewProgress(os.Stderr, 0))
 	if err != nil {
 		return err
 	}

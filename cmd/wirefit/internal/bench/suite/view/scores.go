@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
@@ -20,7 +21,7 @@ const firstCallRow = "order"
 // againstTitle heads the cell that holds a ratio and a peer.
 const againstTitle = "ratio to peer"
 
-var directions = []advise.Operation{advise.Decode, advise.Encode}
+var directions = []result.Operation{result.Decode, result.Encode}
 
 func scoredRows(s advise.Score) render.Section {
 	if len(s.Rows) == 0 {
@@ -32,7 +33,7 @@ func scoredRows(s advise.Score) render.Section {
 	}
 	var unmeasured string
 	for _, r := range s.Rows {
-		var limits lab.Limits
+		var limits result.Limits
 		if r.Limits != nil {
 			limits = *r.Limits
 		}
@@ -40,7 +41,7 @@ func scoredRows(s advise.Score) render.Section {
 		addRow(g, r, slices.Concat(matchCells(r.Decode), copyCell(limits.Value), matchCells(r.Encode), copyCell(limits.Bytes)))
 	}
 	peer := "peer"
-	if s.Format == lab.JSON {
+	if s.Format == codecs.JSON {
 		peer = "strict peer"
 	}
 	blocks := []render.Block{g, render.Note("Wirefit's CPU time per message: median and 95% interval. The ratio is the fastest " + peer + "'s time " +
@@ -52,7 +53,7 @@ func scoredRows(s advise.Score) render.Section {
 	return render.NewSection(s.Codec, append(blocks, notCounted(s.Rows))...)
 }
 
-func extraRows(s advise.Score, workloads []lab.WorkloadResult) render.Section {
+func extraRows(s advise.Score, workloads []result.Workload) render.Section {
 	if len(s.Extras) == 0 {
 		return render.Section{}
 	}
@@ -89,7 +90,7 @@ func matchCells(m *advise.Match) []string {
 	return []string{report.Estimate(m.Ours), fmt.Sprintf("%5s %s", ratio(m), strings.TrimPrefix(m.Peer, "encoding/"))}
 }
 
-func copyCell(f *lab.Figures) []string {
+func copyCell(f *result.Figures) []string {
 	if f == nil {
 		return []string{"-"}
 	}
@@ -176,19 +177,19 @@ func againstProtobufGo(rows []advise.Row) string {
 		}
 	}
 	if len(notAhead) > 0 {
-		return fmt.Sprintf("Not ahead of %s in: %s.", lab.ProtobufGo, strings.Join(notAhead, ", "))
+		return fmt.Sprintf("Not ahead of %s in: %s.", codecs.ProtobufGo, strings.Join(notAhead, ", "))
 	}
-	return fmt.Sprintf("Ahead of %s in every row; the least lead is %s.", lab.ProtobufGo, leastAt)
+	return fmt.Sprintf("Ahead of %s in every row; the least lead is %s.", codecs.ProtobufGo, leastAt)
 }
 
 // firstCalls shows what each codec pays the first time that it meets a type.
-func firstCalls(workloads []lab.WorkloadResult) render.Section {
-	i := slices.IndexFunc(workloads, func(w lab.WorkloadResult) bool { return w.Name == firstCallRow })
+func firstCalls(workloads []result.Workload) render.Section {
+	i := slices.IndexFunc(workloads, func(w result.Workload) bool { return w.Name == firstCallRow })
 	if i < 0 {
 		return render.Section{}
 	}
 	g := render.NewTable(render.Names, "first call on "+firstCallRow).With(render.Numbers, "decode", "encode")
-	for _, m := range advise.RoundTrip.Sorted(workloads[i].Codecs) {
+	for _, m := range result.RoundTrip.Sorted(workloads[i].Codecs) {
 		g.Add(report.Label(m.Codec), text.Duration(m.Decode.FirstCall), text.Duration(m.Encode.FirstCall))
 	}
 	var warm render.Block

@@ -6,14 +6,15 @@ import (
 	"slices"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 )
 
 // Suite is the outcome of measuring the standard workloads.
 type Suite struct {
-	Result   *lab.Result
+	Result   *result.Run
 	Scores   []advise.Score // one for each of Wirefit's codecs
 	Warnings []string
 }
@@ -29,8 +30,8 @@ func (s Suite) WriteText(out io.Writer, colour bool) error {
 }
 
 // byFormat groups workloads. Those of a group list the same codecs in one order.
-func byFormat(workloads []lab.WorkloadResult) [][]lab.WorkloadResult {
-	var groups [][]lab.WorkloadResult
+func byFormat(workloads []result.Workload) [][]result.Workload {
+	var groups [][]result.Workload
 	for i, w := range workloads {
 		if i == 0 || w.Format != workloads[i-1].Format {
 			groups = append(groups, nil)
@@ -42,7 +43,7 @@ func byFormat(workloads []lab.WorkloadResult) [][]lab.WorkloadResult {
 
 // format has all about one format. A workload that ran alone is shown with
 // every codec's figures.
-func (s Suite) format(workloads []lab.WorkloadResult) (sections []render.Section) {
+func (s Suite) format(workloads []result.Workload) (sections []render.Section) {
 	first := workloads[0]
 	alone := len(workloads) == 1 && first.Extra == ""
 	if alone {
@@ -60,22 +61,22 @@ func (s Suite) format(workloads []lab.WorkloadResult) (sections []render.Section
 	if !alone {
 		sections = append(sections, firstCalls(workloads))
 	}
-	if !alone && first.Format != lab.JSON {
+	if !alone && first.Format != codecs.JSON {
 		sections = append(sections, report.Notes(first.Codecs))
 	}
 	return append(sections, troubles(workloads)...)
 }
 
 // troubles explains every status other than OK, once if it is the same on all workloads.
-func troubles(workloads []lab.WorkloadResult) (sections []render.Section) {
+func troubles(workloads []result.Workload) (sections []render.Section) {
 	for i, first := range workloads[0].Codecs {
-		varies := slices.ContainsFunc(workloads, func(w lab.WorkloadResult) bool { return w.Codecs[i].Reason != first.Reason })
+		varies := slices.ContainsFunc(workloads, func(w result.Workload) bool { return w.Codecs[i].Reason != first.Reason })
 		if first.Reason != "" && !varies {
 			sections = append(sections, report.Trouble(first, "", 0))
 			continue
 		}
 		for _, w := range workloads {
-			if m := w.Codecs[i]; m.Status != lab.OK {
+			if m := w.Codecs[i]; m.Status != result.OK {
 				sections = append(sections, report.Trouble(m, " in "+w.Name, w.Messages))
 			}
 		}
@@ -87,21 +88,21 @@ func troubles(workloads []lab.WorkloadResult) (sections []render.Section) {
 func (s Suite) WriteJSON(out io.Writer) error {
 	return render.WriteJSON(out, struct {
 		report.Header
-		Codecs    []codecSummary       `json:"codecs"`
-		Scores    []advise.Score       `json:"scores"`
-		Workloads []lab.WorkloadResult `json:"workloads"`
+		Codecs    []codecSummary    `json:"codecs"`
+		Scores    []advise.Score    `json:"scores"`
+		Workloads []result.Workload `json:"workloads"`
 	}{report.NewHeader(s.Result, s.Warnings), summarize(s.Result.Workloads), s.Scores, s.Result.Workloads})
 }
 
 // A codecSummary is a codec's status over the whole suite: its worst, except that
 // it is skipped only if it ran nowhere.
 type codecSummary struct {
-	lab.Codec
-	Status lab.Status `json:"status"`
+	codecs.Codec
+	Status result.Status `json:"status"`
 }
 
-func summarize(workloads []lab.WorkloadResult) []codecSummary {
-	order := []lab.Status{lab.Skipped, lab.OK, lab.Changed, lab.Failed}
+func summarize(workloads []result.Workload) []codecSummary {
+	order := []result.Status{result.Skipped, result.OK, result.Changed, result.Failed}
 	var summaries []codecSummary
 	for _, group := range byFormat(workloads) {
 		for i, m := range group[0].Codecs {

@@ -6,30 +6,31 @@ import (
 	"testing"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report/reporttest"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render/rendertest"
 )
 
 // madeUpProto is a row in which Wirefit leads protobuf-go on plain structs only.
-func madeUpProto(name string) lab.WorkloadResult {
-	codecs := lab.Suite(lab.Protobuf)
-	w := lab.WorkloadResult{Name: name, Format: lab.Protobuf, Messages: 2, Bytes: 400}
+func madeUpProto(name string) result.Workload {
+	measured := codecs.Suite(codecs.Protobuf)
+	w := result.Workload{Name: name, Format: measured.Protobuf, Messages: 2, Bytes: 400}
 	for i, ns := range []float64{900, 400, 300, 1000} {
-		figures := &lab.Figures{CPU: lab.NewEstimate([]float64{ns - 3, ns - 2, ns - 1, ns + 1, ns + 2, ns + 3})}
-		w.Codecs = append(w.Codecs, lab.Measurement{Codec: codecs[i], Status: lab.OK, Decode: figures, Encode: figures})
+		figures := &result.Figures{CPU: result.NewEstimate([]float64{ns - 3, ns - 2, ns - 1, ns + 1, ns + 2, ns + 3})}
+		w.Codecs = append(w.Codecs, result.Measurement{Codec: measured[i], Status: result.OK, Decode: figures, Encode: figures})
 	}
 	return w
 }
 
 func madeUpSuite(t *testing.T) Suite {
-	rows := []lab.WorkloadResult{reporttest.Workload(t, "order"), reporttest.Workload(t, "twitter")}
+	rows := []result.Workload{reporttest.Workload(t, "order"), reporttest.Workload(t, "twitter")}
 	rows = append(rows, madeUpProto("order"), madeUpProto("groups"))
-	rows[2].FormatLosses = lab.Findings{Messages: 1, Examples: []lab.Change{{Path: "$.tags", Kind: lab.Presence, Before: "[]"}}}
+	rows[2].FormatLosses = result.Findings{Messages: 1, Examples: []result.Change{{Path: "$.tags", Kind: result.Presence, Before: "[]"}}}
 	rows[3].GeneratedOnly = true
 	// The widest row that there can be.
 	rows[3].Name, rows[3].Codecs[1].Aliases = "google-message2", true
-	rows[3].Limits = &lab.Limits{Value: rows[0].Codecs[6].Decode, Bytes: rows[0].Codecs[0].Decode}
+	rows[3].Limits = &result.Limits{Value: rows[0].Codecs[6].Decode, Bytes: rows[0].Codecs[0].Decode}
 	rows[0].Limits = rows[3].Limits
 	extra := madeUpProto("order-append")
 	extra.Extra = "into the same buffer each time"
@@ -37,9 +38,9 @@ func madeUpSuite(t *testing.T) Suite {
 		extra.Codecs[i].Decode = nil
 	}
 	rows = append(rows, extra)
-	scores := append(advise.Scores(lab.JSON, rows), advise.Scores(lab.Protobuf, rows)...)
+	scores := append(advise.Scores(codecs.JSON, rows), advise.Scores(codecs.Protobuf, rows)...)
 	scores[2].Missing = []string{"pprof"}
-	return Suite{Result: &lab.Result{Setting: reporttest.Setting, Workloads: rows}, Scores: scores}
+	return Suite{Result: &result.Run{Setting: reporttest.Setting, Workloads: rows}, Scores: scores}
 }
 
 func TestSuiteText(t *testing.T) {
@@ -47,7 +48,7 @@ func TestSuiteText(t *testing.T) {
 	rendertest.CheckGolden(t, "suite.txt", rendertest.Terminal(t, suite.WriteText))
 	suite.Result.Workloads, suite.Scores = suite.Result.Workloads[:1], nil
 	rendertest.CheckGolden(t, "workload.txt", rendertest.Terminal(t, suite.WriteText))
-	suite.Result.Setting.GC = lab.GCOff
+	suite.Result.Setting.GC = result.GCOff
 	rendertest.CheckContains(t, rendertest.Terminal(t, suite.WriteText), "collector left out", "no collection in the times")
 }
 
@@ -57,7 +58,7 @@ func TestSuiteJSON(t *testing.T) {
 	var got struct {
 		Version   int
 		Codecs    []struct{ Name, Format, Status string }
-		Workloads []lab.WorkloadResult
+		Workloads []result.Workload
 	}
 	if err := json.Unmarshal([]byte(output), &got); err != nil {
 		t.Fatal(err)

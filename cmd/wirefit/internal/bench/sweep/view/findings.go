@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/sweep"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
@@ -22,9 +21,9 @@ const (
 	behind
 )
 
-func outcomeIn(c sweep.Course, r sweep.Range) outcome {
+func outcomeIn(c result.Trend, r result.Range) outcome {
 	ours, entered := c.Ours()
-	peerLeads := slices.ContainsFunc(c.Lines, func(l sweep.Line) bool { return !l.Ours && slices.Contains(r.Leaders, l.Name) })
+	peerLeads := slices.ContainsFunc(c.Lines, func(l result.Line) bool { return !l.Ours && slices.Contains(r.Leaders, l.Name) })
 	switch oursLeads := slices.Contains(r.Leaders, ours.Name); {
 	case !entered, !peerLeads && r.Ratios == nil:
 		return unopposed
@@ -37,10 +36,10 @@ func outcomeIn(c sweep.Course, r sweep.Range) outcome {
 }
 
 // findings are the ranges of a dimension, and what happens between them.
-func findings(d sweep.Dimension) []render.Block {
+func findings(d result.Dimension) []render.Block {
 	g := render.NewTable(render.Names, "format", "direction", "range").With(render.Words, "fastest").With(render.Names, "Wirefit, to the best peer")
 	var events render.List
-	for _, c := range d.Courses() {
+	for _, c := range d.Trends() {
 		format, direction := c.Format, c.Direction
 		for _, r := range c.Ranges {
 			line := render.Row{Cells: []string{format, direction, span(r.From, r.To), leadersText(c, r.Leaders), marginText(c, r)}}
@@ -49,7 +48,7 @@ func findings(d sweep.Dimension) []render.Block {
 			}
 			g.Rows, format, direction = append(g.Rows, line), "", ""
 		}
-		events = append(events, courseEvents(c)...)
+		events = append(events, trendEvents(c)...)
 	}
 	return []render.Block{g, append(events, troubles(d)...)}
 }
@@ -61,17 +60,17 @@ func span(from, to string) string {
 	return from + " to " + to
 }
 
-func starredIn(c sweep.Course, codecs ...string) string {
+func starredIn(c result.Trend, measured ...string) string {
 	var marked []string
 	for _, l := range c.Lines {
-		if slices.Contains(codecs, l.Name) {
+		if slices.Contains(measured, l.Name) {
 			marked = append(marked, starred(l.Codec))
 		}
 	}
 	return strings.Join(marked, ", ")
 }
 
-func leadersText(c sweep.Course, leaders []string) string {
+func leadersText(c result.Trend, leaders []string) string {
 	switch len(leaders) {
 	case 0:
 		return "none can win"
@@ -81,7 +80,7 @@ func leadersText(c sweep.Course, leaders []string) string {
 	return "tie: " + starredIn(c, leaders...)
 }
 
-func marginText(c sweep.Course, r sweep.Range) string {
+func marginText(c result.Trend, r result.Range) string {
 	switch o := outcomeIn(c, r); {
 	case o == unopposed:
 		return "-"
@@ -95,7 +94,7 @@ func marginText(c sweep.Course, r sweep.Range) string {
 	return span(text.Times(1/slices.Max(r.Ratios)), text.Times(1/slices.Min(r.Ratios))) + " as slow"
 }
 
-func courseEvents(c sweep.Course) (events render.List) {
+func trendEvents(c result.Trend) (events render.List) {
 	subject := c.Format + " " + c.Direction
 	for _, change := range c.Changes {
 		events = append(events, fmt.Sprintf("Lead in %s, between %s and %s: from %s to %s.",
@@ -113,7 +112,7 @@ func courseEvents(c sweep.Course) (events render.List) {
 }
 
 // troubles says which codecs cannot win at which points, and why.
-func troubles(d sweep.Dimension) (items render.List) {
+func troubles(d result.Dimension) (items render.List) {
 	var points render.Groups[[2]string]
 	for _, p := range d.Points {
 		for _, w := range p.Formats {
@@ -134,14 +133,14 @@ func troubles(d sweep.Dimension) (items render.List) {
 	return items
 }
 
-func whyCannotWin(m lab.Measurement) string {
+func whyCannotWin(m result.Measurement) string {
 	switch {
 	case !m.Status.Timed():
 		return string(m.Status) + ", " + m.Reason
-	case m.Status == lab.Changed && len(m.Changes.Examples) > 0:
+	case m.Status == result.Changed && len(m.Changes.Examples) > 0:
 		first := m.Changes.Examples[0]
 		return fmt.Sprintf("it changed the data (%s at %s)", first.Kind, first.Path)
-	case m.Status == lab.Changed:
+	case m.Status == result.Changed:
 		return "it changed the data"
 	case !m.Strict:
 		return "it does less work"
@@ -152,8 +151,8 @@ func whyCannotWin(m lab.Measurement) string {
 }
 
 // timeTables has a table for each course.
-func timeTables(d sweep.Dimension) (blocks []render.Block) {
-	for _, c := range d.Courses() {
+func timeTables(d result.Dimension) (blocks []render.Block) {
+	for _, c := range d.Trends() {
 		g := render.NewTable(render.Names, "codec").With(render.Numbers, c.Labels...)
 		for _, l := range c.Lines {
 			cells := []string{starred(l.Codec)}
@@ -173,7 +172,7 @@ func (s Sweep) summary() render.Section {
 	points := map[outcome]int{}
 	var changes, cliffs, ourCliffs int
 	var lost render.Groups[string]
-	for _, c := range s.courses() {
+	for _, c := range s.Result.Trends() {
 		for _, r := range c.Ranges {
 			o := outcomeIn(c, r)
 			if points[o] += r.Points; o == behind {
@@ -198,7 +197,7 @@ func (s Sweep) summary() render.Section {
 	for _, g := range lost {
 		losses = append(losses, "Behind in "+g.Key+": "+strings.Join(g.Names, "; ")+".")
 	}
-	key := fmt.Sprintf("*Ours. A cliff is a rise from one point to the next of at least %vx, per byte and per message, beyond both intervals.", sweep.CliffFactor)
+	key := fmt.Sprintf("*Ours. A cliff is a rise from one point to the next of at least %vx, per byte and per message, beyond both intervals.", result.CliffFactor)
 	if s.Result.Noise != nil {
 		key += " Noise: " + report.NoiseText(s.Result.Noise) + "."
 	}

@@ -9,36 +9,35 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/study"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/sweep"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // Sweep is the report of sweep. Full adds every time, and the setting.
 type Sweep struct {
-	Result *sweep.Result
+	Result *result.Sweep
 	Full   bool
 }
 
 const title = "Go codecs as the shape of a message changes"
 
 // run is a report of bench without codecs, for its parts that describe the run.
-func (s Sweep) run() report.Study {
-	return report.Study{Study: &study.Study{Created: s.Result.Created, Setting: s.Result.Setting}}
+func (s Sweep) run() report.Bench {
+	return report.Bench{Bench: &result.Bench{Created: s.Result.Created, Setting: s.Result.Setting}}
 }
 
 func (s Sweep) subject() string {
-	points, codecs := 0, 0
+	points, measured := 0, 0
 	for _, d := range s.Result.Dimensions {
 		points += len(d.Points)
 	}
 	for _, w := range s.Result.Dimensions[0].Points[0].Formats {
-		codecs += len(w.Codecs)
+		measured += len(w.Codecs)
 	}
-	return fmt.Sprintf("%s at %s along %s, by CPU time over %s", text.Count(codecs, "codec"), text.Count(points, "point"),
+	return fmt.Sprintf("%s at %s along %s, by CPU time over %s", text.Count(measured, "codec"), text.Count(points, "point"),
 		text.Count(len(s.Result.Dimensions), "dimension"), text.Count(s.Result.Dimensions[0].Rounds, "round"))
 }
 
@@ -83,7 +82,7 @@ func (s Sweep) body() (sections []render.Section) {
 	return sections
 }
 
-func dimensionTitle(d sweep.Dimension) string { return d.Name + ": " + d.About }
+func dimensionTitle(d result.Dimension) string { return d.Name + ": " + d.About }
 
 // WriteText writes the report for a terminal, with the summary last.
 func (s Sweep) WriteText(w io.Writer, colour bool) error {
@@ -111,22 +110,6 @@ func (s Sweep) WriteHTML(w io.Writer) error {
 	return page.WriteHTML(w)
 }
 
-func (s Sweep) courses() (courses []sweep.Course) {
-	for _, d := range s.Result.Dimensions {
-		courses = append(courses, d.Courses()...)
-	}
-	return courses
-}
-
-// WriteJSON writes the result, which [sweep.Parse] reads again, and the findings that
-// follow from it.
-func (s Sweep) WriteJSON(w io.Writer) error {
-	return render.WriteJSON(w, struct {
-		*sweep.Result
-		Findings []sweep.Course `json:"findings"`
-	}{s.Result, s.courses()})
-}
-
 var columns = []string{
 	"dimension", "value", "rounds", "partial", "format", "direction", "codec", "ours", "status", "reason", "can_win",
 	"message_bytes", "cpu_ns", "cpu_low_ns", "cpu_high_ns", "cpu_ns_per_byte", "wall_ns", "allocs", "alloc_bytes",
@@ -137,7 +120,7 @@ func (s Sweep) WriteCSV(w io.Writer) error {
 	records := [][]string{append(slices.Clip(columns), "controls")}
 	controlled := render.CSVText(report.Controls(s.Result.Setting))
 	for _, d := range s.Result.Dimensions {
-		for _, c := range d.Courses() {
+		for _, c := range d.Trends() {
 			for i, l := range c.Lines {
 				for j, cost := range l.Costs {
 					p := d.Points[j]
@@ -153,7 +136,7 @@ func (s Sweep) WriteCSV(w io.Writer) error {
 	return csv.NewWriter(w).WriteAll(records)
 }
 
-func csvRecord(cost sweep.Cost, subject ...string) []string {
+func csvRecord(cost result.PointCost, subject ...string) []string {
 	record := make([]string, len(columns))
 	for i, line := range subject {
 		record[i] = render.CSVText(line)
@@ -167,4 +150,4 @@ func csvRecord(cost sweep.Cost, subject ...string) []string {
 }
 
 // starred marks Wirefit's own codecs.
-func starred(c lab.Codec) string { return report.Marked(c.Name, c.Ours, false) }
+func starred(c codecs.Codec) string { return report.Marked(c.Name, c.Ours, false) }

@@ -6,30 +6,30 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/lab"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/sweep"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render/rendertest"
 )
 
 // madeUpSweep has Wirefit ahead, then tied, then behind after a cliff.
 func madeUpSweep(peer string) Sweep {
-	timed := func(c lab.Codec, ns float64) lab.Measurement {
-		f := &lab.Figures{CPU: lab.NewEstimate([]float64{ns - 3, ns - 2, ns - 1, ns + 1, ns + 2, ns + 3})}
-		return lab.Measurement{Codec: c, Status: lab.OK, EncodedBytes: 100, Decode: f, Encode: f}
+	timed := func(c codecs.Codec, ns float64) result.Measurement {
+		f := &result.Figures{CPU: result.NewEstimate([]float64{ns - 3, ns - 2, ns - 1, ns + 1, ns + 2, ns + 3})}
+		return result.Measurement{Codec: c, Status: result.OK, EncodedBytes: 100, Decode: f, Encode: f}
 	}
-	d := sweep.Dimension{Name: "size", About: "size of the message", Rounds: 6}
+	d := result.Dimension{Name: "size", About: "size of the message", Rounds: 6}
 	for i, label := range []string{"1 KB", "8 KB", "16 KB"} {
-		d.Points = append(d.Points, sweep.Point{Value: i, Label: label, Formats: []lab.WorkloadResult{{
-			Format: lab.JSON, Messages: 1, Bytes: 100, Codecs: []lab.Measurement{
-				timed(lab.Codec{Name: peer, Strict: true}, 200),
-				timed(lab.Codec{Name: "wirefit/json", Strict: true, Ours: true}, []float64{160, 200, 600}[i]),
-				{Codec: lab.Codec{Name: "sonic"}, Status: lab.Failed, Reason: "crashed in decode"},
+		d.Points = append(d.Points, result.Point{Value: i, Label: label, Formats: []result.Workload{{
+			Format: codecs.JSON, Messages: 1, Bytes: 100, Codecs: []result.Measurement{
+				timed(codecs.Codec{Name: peer, Strict: true}, 200),
+				timed(codecs.Codec{Name: "wirefit/json", Strict: true, Ours: true}, []float64{160, 200, 600}[i]),
+				{Codec: codecs.Codec{Name: "sonic"}, Status: result.Failed, Reason: "crashed in decode"},
 			},
 		}}})
 	}
-	return Sweep{Result: &sweep.Result{
-		Kind: "sweep", Version: sweep.Version, Setting: lab.Setting{Rounds: 10, LiveHeap: lab.DefaultLiveHeap}, Partial: true, Unmeasured: []string{"depth"},
-		Dimensions: []sweep.Dimension{d},
+	return Sweep{Result: &result.Sweep{
+		Kind: "sweep", Version: result.Version, Setting: result.Setting{Rounds: 10, LiveHeap: result.DefaultLiveHeap}, Partial: true, Unmeasured: []string{"depth"},
+		Dimensions: []result.Dimension{d},
 	}}
 }
 
@@ -56,7 +56,7 @@ func TestSweepText(t *testing.T) {
 
 func TestSweepSavedRendersTheSame(t *testing.T) {
 	s := madeUpSweep("goccy")
-	again, err := sweep.Parse([]byte(rendertest.Output(t, s.WriteJSON)))
+	again, err := result.ParseSweep([]byte(rendertest.Output(t, result.File{Sweep: s.Result}.Write)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +68,7 @@ func TestSweepSavedRendersTheSame(t *testing.T) {
 func TestSweepKeepsTextAsText(t *testing.T) {
 	s := madeUpSweep("=<script>\x1b[2J")
 	output := func(w io.Writer) error { return s.WriteText(w, false) }
-	for name, write := range map[string]func(io.Writer) error{"text": output, "html": s.WriteHTML, "markdown": s.WriteMarkdown, "json": s.WriteJSON} {
+	for name, write := range map[string]func(io.Writer) error{"text": output, "html": s.WriteHTML, "markdown": s.WriteMarkdown, "json": result.File{Sweep: s.Result}.Write} {
 		if out := rendertest.Output(t, write); strings.Contains(out, "\x1b") || name == "html" && strings.Contains(out, "<script>") {
 			t.Errorf("%s is not escaped", name)
 		}
