@@ -1,117 +1,147 @@
-// Package inspect splits an input into Protobuf or MessagePack messages, having guessed
-// which they are and how they are framed. Package tree reads each of them, package view
-// shows the result, and package bytetext reads bytes that are written as text.
-package inspect
+package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/tree"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/view"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 )
 
-// A Format is that of the messages.
-type Format string
+// An inspection shows one file after another. With --sizes they share one view.
+type inspection struct {
+	*inspectFlags
+	env    Env
+	out    io.Writer
+	schema *tree.Schema
+	files  []string
 
-// The formats.
-const (
-	Proto       Format = "proto"
-	MessagePack Format = "msgpack"
-)
-
-// A Framing is the way in which an input holds messages.
-type Framing string
-
-// The framings.
-const (
-	Single    Framing = "single"    // none: one Protobuf message, or MessagePack values back to back
-	Delimited Framing = "delimited" // each message follows its length as a varint
-	GRPC      Framing = "grpc"      // each follows a byte of flags and a length of four
-)
-
-// A Reading is one way to take an input.
-type Reading struct {
-	Format  Format
-	Framing Framing
+	current view.View // nil between views
+	format  inspect.Format
+	sum     inspect.Summary
+	damage  []error // the first of each file
 }
 
-func (r Reading) String() string {
-	format := "Protobuf"
-	if r.Format == MessagePack {
-		format = "MessagePack"
+func (f *inspectFlags) run(ctx context.Context, env Env, paths []string) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	schema, err := f.openSchema(ctx, env.Stdin)
+	if err != nil {
+		return badInput(err)
 	}
-	switch r.Framing {
-	case Delimited:
-		return format + " with a varint length before each message"
-	case GRPC:
-		return format + " in gRPC frames"
+	files, notes, err := f.expand(paths)
+	if err != nil {
+		return badInput(err)
 	}
-	if r.Format == MessagePack {
-		return format
+	notices := report.NewProgress(env.Stderr, 0)
+	for _, note := range notes {
+		notices.Notice(note)
 	}
-	return "one Protobuf message"
+	f.view.Colour = wantsColour(env.Stdout)
+	job := &inspection{inspectFlags: f, env: env, out: stopWriter{env.Stdout, stop}, schema: schema, files: files}
+	for i, file := range files {
+		if i > 0 && job.current == nil && !f.view.JSON {
+			fmt.Fprintln(job.out)
+		}
+		if err := job.walk(ctx, file); err != nil {
+			return badInput(err)
+		}
+		if f.view.Sizes && i < len(files)-1 {
+			continue
+		}
+		if err := job.finish(); isClosedPipe(err) { // the reader has seen enough
+			return nil
+		} else if err != nil {
+			return failure(err)
+		}
+	}
+	if len(job.damage) == 0 {
+		return nil
+	}
+	for _, err := range job.damage[:len(job.damage)-1] {
+		notices.Notice(err.Error())
+	}
+	return job.damage[len(job.damage)-1]
 }
 
-// A Source is an input whose reading is settled.
-type Source struct {
-	Guess
-	in     *window
-	parser *tree.Parser
-}
-
-// Open reads the start of in, and guesses whatever given leaves empty. The schema may be nil.
-func Open(in io.Reader, given Reading, schema *tree.Schema) *Source {
-	s := &Source{in: &window{in: in}}
-	if given.Format == "" || given.Framing == "" {
-		s.in.need(headSize + 1)
-	} else {
-		s.in.need(1) // so that a slow pipe is shown as it comes
+// walk shows a file to the current view, which it starts if there is none.
+func (j *inspection) walk(ctx context.Context, path string) error {
+	in, err := records.Open(ctx, path, j.env.Stdin)
+	if err != nil {
+		return err
 	}
-	s.Guess, s.parser = guess(s.Head(), s.Complete(), given, schema)
-	return s
-}
-
-// Head returns the bytes that the guess rests on. It is for use before Walk.
-func (s *Source) Head() []byte { return s.in.rest()[:min(len(s.in.rest()), headSize)] }
-
-// Complete reports whether Head is all that can be read.
-func (s *Source) Complete() bool { return s.in.err != nil && len(s.in.rest()) <= headSize }
-
-// Err returns the error that ended the reading of the input, if any has.
-func (s *Source) Err() error { return s.in.failure() }
-
-// A Summary is what a walk met.
-type Summary struct {
-	Records int
-	Size    int64    // of all that was read
-	Damage  []Damage // the first few
-	Damaged int      // how many there were
-}
-
-// maxDamage is how many places a Summary holds.
-const maxDamage = 10
-
-// Damage is a place in the input, and what is wrong there.
-type Damage struct {
-	tree.Damage
-	Record       int  // from 1
-	Decompressed bool // offsets count within the record's decompressed message
-	Around       []byte
-	AroundOffset int64
-}
-
-// Walk shows v a [tree.Record] for each message. Where damage hides the start of the next one,
-// it ends with a [tree.Unread] for the bytes that are at hand, or, with drain, with as many as
-// the rest of the input takes. It stops early only if ctx ends.
-func (s *Source) Walk(ctx context.Context, v tree.Visitor, drain bool) Summary {
-	w := &walk{Reading: s.Reading, in: s.in, parser: s.parser, visitor: v}
-	w.run(func() bool { return ctx.Err() == nil })
-	for more := !w.refused; more && ctx.Err() == nil; more = drain && s.in.need(1) {
-		w.unread()
+	defer in.Close()
+	j.view.Input, j.view.Notes = in.Name, nil
+	data := in
+	if j.hex || j.base64 {
+		if data, err = j.decode(ctx, in); err != nil {
+			return err
+		}
+		defer data.Close()
 	}
-	if err := s.Err(); err != nil {
-		w.report(tree.Damage{Offset: s.in.offset() + int64(len(s.in.rest())), Cause: "no more can be read: " + err.Error()})
+	source := inspect.Open(data, j.given, j.schema)
+	if err := j.accept(source, data); err != nil {
+		return err
 	}
-	w.Size = s.in.offset()
-	return w.Summary
+	summed := j.view.Sizes && len(j.files) > 1
+	if j.current == nil {
+		if summed {
+			j.view.Input = inputName(j.files)
+		}
+		j.current, j.format = view.New(j.out, j.view), source.Format
+	} else if source.Format != j.format {
+		return fmt.Errorf("%s reads as %s, and those before it as %s; --sizes sums one format, which --from can name", in.Name, source.Format, j.format)
+	}
+	if in.Size < 0 { // a pipe may keep us waiting
+		in.BeforeRead = func(int64) error { return j.current.Flush() }
+	}
+	summary := source.Walk(ctx, j.current, j.view.Sizes)
+	if err := damageError(in.Name, summary); err != nil {
+		j.damage = append(j.damage, err)
+	}
+	if summed { // a place would not say of which file it is
+		summary = inspect.Summary{Records: j.sum.Records + summary.Records, Size: j.sum.Size + summary.Size, Damaged: j.sum.Damaged + summary.Damaged}
+	}
+	j.sum = summary
+	return nil
+}
+
+func (j *inspection) finish() error {
+	err := j.current.Finish(j.sum)
+	j.current = nil
+	return err
+}
+
+func damageError(name string, s inspect.Summary) error {
+	if s.Damaged == 0 {
+		return nil
+	}
+	d := s.Damage[0]
+	place := fmt.Sprintf("offset %d", d.Offset)
+	if d.Decompressed {
+		place += fmt.Sprintf(" of decompressed message %d", d.Record)
+	}
+	err := fmt.Errorf("%s, %s: %s", name, place, d.Cause)
+	if d.Limit {
+		return badInput(err)
+	}
+	return failure(err)
+}
+
+// A stopWriter calls stop when a write fails, since nothing more can be shown.
+type stopWriter struct {
+	io.Writer
+	stop func()
+}
+
+func (w stopWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if err != nil {
+		w.stop()
+	}
+	return n, err
 }
