@@ -6,29 +6,25 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 type convertFlags struct {
 	env Env
 	protoFlags
-	framing, toFraming convert.Framing
-	output             string
-	options            convert.Options
+	framing records.Framing
+	options convert.Options
 }
 
 func convertCommand(env Env) *cobra.Command {
-	c := &convertFlags{env: env, output: standardStream}
+	c := &convertFlags{env: env, options: convert.Options{Output: standardStream}}
 	cmd := &cobra.Command{
 		Use:   "convert [INPUT...]",
 		Short: "Convert records among JSON, MessagePack and Protobuf",
@@ -38,7 +34,8 @@ Without --from or --to, the endings of the files tell the format.
 The input is files, folders or standard input, plain or compressed with gzip or
 zstd. JSON comes out one record to a line, and MessagePack back to back. Protobuf
 needs --proto, and comes out with a varint length before each message unless you
-give --framing single. The framing of Protobuf input is detected and announced.
+give --framing single. The framing of binary input is guessed and announced. If it
+is in doubt, the run stops and names the flag to give.
 
 Key order and every digit are kept. What the target cannot hold stops the run
 with exit code 1, unless --lossy accepts and counts it.`,
@@ -50,43 +47,56 @@ with exit code 1, unless --lossy accepts and counts it.`,
 		RunE: func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), expandPatterns(paths)) },
 	}
 	flags := cmd.Flags()
-	formats := oneOf("format", convert.JSON, convert.Proto, convert.Msgpack)
-	framings := oneOf("framing", convert.Single, convert.Delimited)
+	formats := oneOf("format", records.JSON, records.Proto, records.Msgpack)
 	formats.flag(cmd, &c.options.From, "from", "`format` of the input: "+formats.String())
 	formats.flag(cmd, &c.options.To, "to", "`format` of the output")
-	flags.VarP((*outputPath)(&c.output), "output", "o", "replace this `file` on success; .gz and .zst are compressed")
+	flags.VarP((*outputPath)(&c.options.Output), "output", "o", "replace this `file` on success; .gz and .zst are compressed")
 	flags.BoolVar(&c.options.Lossy, "lossy", false, "go on past what the target cannot hold, and count it")
 	flags.BoolVar(&c.options.SkipBad, "skip-bad", false, "leave out and count damaged records")
 	flags.BoolVar(&c.options.Whole, "whole", false, "take a top-level JSON array as one record, not as many")
 	flags.BoolVar(&c.options.Array, "array", false, "write JSON as one array of all the records")
 	c.register(cmd)
 	flags.BoolVar(&c.options.ProtoJSON, "protojson", false, "use Protobuf's canonical JSON, not the shape that the schema records")
-	framings.flag(cmd, &c.framing, "framing", "Protobuf's `framing`: single for one bare message, or delimited")
-	framings.flag(cmd, &c.toFraming, "to-framing", "`framing` of the output alone, from proto to proto")
+	framings.flag(cmd, &c.framing, "framing", "`framing` of Protobuf, or of MessagePack if neither side is Protobuf: "+records.FramingHelp())
+	framings.flag(cmd, &c.options.FromFraming, "from-framing", "`framing` of the input alone")
+	framings.flag(cmd, &c.options.ToFraming, "to-framing", "`framing` of the output alone")
 	return cmd
 }
 
 // check completes the options.
 func (c *convertFlags) check(paths []string) error {
 	o := &c.options
-	o.From, o.To = cmp.Or(o.From, convert.FormatOf(paths...)), cmp.Or(o.To, convert.FormatOf(c.output))
-	o.FromFraming, o.ToFraming = c.framing, cmp.Or(c.toFraming, c.framing)
-	has := func(f convert.Format) bool { return o.From == f || o.To == f }
+	o.From, o.To = cmp.Or(o.From, records.FormatOf(paths...)), cmp.Or(o.To, records.FormatOf(o.Output))
+	has := func(f records.Format) bool { return o.From == f || o.To == f }
 	switch {
 	case o.From == "" || o.To == "":
 		return errors.New("give --from and --to, each json, proto or msgpack, unless the endings of the files tell them")
-	case has(convert.Proto) && c.protoFile == "":
+	case has(records.Proto) && c.protoFile == "":
 		return errors.New("the format proto needs a schema: give --proto FILE, which wirefit schema can write")
-	case !has(convert.Proto) && (c.protoFile != "" || c.framing != ""):
-		return errors.New("--proto and --framing need --from proto or --to proto; JSON and MessagePack take no schema")
-	case c.toFraming != "" && o.To != convert.Proto:
-		return errors.New("--to-framing needs --to proto")
-	case o.ProtoJSON && (!has(convert.Proto) || !has(convert.JSON)):
+	case !has(records.Proto) && c.protoFile != "":
+		return errors.New("--proto needs --from proto or --to proto; JSON and MessagePack take no schema")
+	case c.framing != "" && o.From == records.JSON && o.To == records.JSON:
+		return errors.New("--framing is for proto and msgpack")
+	case o.FromFraming != "" && o.From == records.JSON:
+		return errors.New("--from-framing needs --from proto or --from msgpack")
+	case o.ToFraming != "" && o.To == records.JSON:
+		return errors.New("--to-framing needs --to proto or --to msgpack")
+	case o.ProtoJSON && (!has(records.Proto) || !has(records.JSON)):
 		return errors.New("--protojson is for converting between json and proto")
-	case o.Array && o.To != convert.JSON:
+	case o.Array && o.To != records.JSON:
 		return errors.New("--array needs --to json; --whole keeps an array of the input in one piece")
-	case o.Whole && o.From != convert.JSON:
+	case o.Whole && o.From != records.JSON:
 		return errors.New("--whole needs --from json; no other array is split")
+	}
+	framed := records.Msgpack
+	if has(records.Proto) {
+		framed = records.Proto
+	}
+	if o.From == framed {
+		o.FromFraming = cmp.Or(o.FromFraming, c.framing)
+	}
+	if o.To == framed {
+		o.ToFraming = cmp.Or(o.ToFraming, c.framing)
 	}
 	return c.protoFlags.check()
 }
@@ -98,108 +108,31 @@ func (c *convertFlags) run(ctx context.Context, paths []string) error {
 	}
 	progress := report.NewProgress(c.env.Stderr, columns(c.env.Stderr))
 	defer progress.Clear()
-	files, err := c.prepare(ctx, paths, progress)
-	if err != nil {
-		return badInput(err)
+	o := c.options
+	o.Inputs, o.Stdin, o.Stdout, o.Notice = paths, c.env.Stdin, c.env.Stdout, progress.Notice
+	o.Progress = func(done int, read, total int64) { progress.Bytes(text.Count(done, "record"), read, total) }
+	o.IsTerminal = func(stream io.Writer) bool {
+		_, ok := terminal(stream)
+		return ok
 	}
-	out, err := openSink(ctx, c.env.Stdout, c.output)
-	if err != nil {
-		return badInput(err)
-	}
-	defer out.discard()
-	redirected := regularFile(standardStream, out.stream)
-	for _, file := range files {
-		if os.SameFile(redirected, regularFile(file, c.env.Stdin)) {
-			return badInput(fmt.Errorf("standard output is the input %s; -o replaces a file safely", file))
+	if o.SchemaPath = c.protoFile; c.protoFile != "" {
+		if o.Schema, err = c.open(ctx, c.env.Stdin); err != nil {
+			return badInput(err)
 		}
 	}
-	if _, c.options.Terminal = terminal(out.stream); c.options.Terminal && c.options.To != convert.JSON {
-		return badInput(errors.New("binary output would garble the terminal; give -o FILE, or pipe it into wirefit inspect"))
-	}
-	// What a pipe leads to may well be writing to the same terminal.
-	if total := totalSize(files, c.env.Stdin); !c.options.Terminal && (total >= 0 || out.isFile()) {
-		c.options.Progress = throttled(progress, total)
-	}
-	job, err := convert.New(c.options)
-	if err != nil {
-		return badInput(err)
-	}
-	if _, err := interruptible(ctx, func() (*struct{}, error) { return nil, job.Run(ctx, files, out) }); err != nil {
-		return convertError(err)
-	}
-	return failure(out.commit(ctx))
+	return convertError(convert.Run(ctx, o))
 }
 
-// prepare loads the schema, and returns the files to read.
-func (c *convertFlags) prepare(ctx context.Context, paths []string, progress *report.Progress) (inputs []string, err error) {
-	c.options.Stdin, c.options.Notice = c.env.Stdin, progress.Notice
-	if c.protoFile != "" {
-		if c.options.Schema, err = c.open(ctx, c.env.Stdin); err != nil {
-			return nil, err
-		}
-	}
-	inputs, notes, err := c.options.From.Expand(paths)
-	for _, note := range notes {
-		progress.Notice(note)
-	}
-	for _, file := range inputs {
-		if c.output != standardStream && !slices.Contains(paths, file) && files.Same(c.output, file) {
-			return nil, fmt.Errorf("-o %s would overwrite a file in a folder that is an input", c.output)
-		}
-	}
-	if c.protoFile != "" && c.output != standardStream && files.Same(c.output, c.protoFile) {
-		return nil, fmt.Errorf("-o %s would overwrite the schema", c.output)
-	}
-	return inputs, err
-}
-
-// convertError gives an error its exit code. A closed pipe is none: its reader has had enough.
+// convertError gives an error its exit code. A closed pipe is no error: its reader has had enough.
 func convertError(err error) error {
+	if err == nil || isClosedPipe(err) {
+		return nil
+	}
 	if written, ok := errors.AsType[*convert.WriteError](err); ok {
-		if isClosedPipe(written) {
-			return nil
-		}
 		return failure(written)
 	}
 	if _, ok := errors.AsType[*loss.Error](err); ok {
 		return failure(fmt.Errorf("%w; --lossy goes on and counts", err))
 	}
 	return badInput(err)
-}
-
-// throttled redraws the progress a few times a second, and never for a short run.
-func throttled(progress *report.Progress, total int64) func(done int, read int64) {
-	const interval = 200 * time.Millisecond
-	last := time.Now()
-	return func(done int, read int64) {
-		if time.Since(last) >= interval {
-			last = time.Now()
-			progress.Bytes(records.Count(done, "record"), read, total)
-		}
-	}
-}
-
-// totalSize is negative if one of the files is a pipe.
-func totalSize(files []string, stdin io.Reader) (total int64) {
-	for _, file := range files {
-		info := regularFile(file, stdin)
-		if info == nil {
-			return -1
-		}
-		total += info.Size()
-	}
-	return total
-}
-
-// regularFile describes the file at path, where "-" is stream, or is nil for anything else.
-func regularFile(path string, stream any) (info os.FileInfo) {
-	if path != standardStream {
-		info, _ = os.Stat(path)
-	} else if f, ok := stream.(*os.File); ok {
-		info, _ = f.Stat()
-	}
-	if info == nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	return info
 }

@@ -204,8 +204,8 @@ func TestEveryFlawInEveryCommand(t *testing.T) {
 			{someJSON + "// more\n", "@:3:1:", "comment"},
 			{someJSON + "{\"id\":3,}\n", "@:3:", "comma"},
 			{someJSON + "{\"id\":3,\"na", "@:3:", "cut off"},
-			{someJSON + "{\"name\":\"Zo\xeb\"}\n", "@:3:12:", "Latin-1"},
-			{someJSON + "{\"name\":\"\xc3\xfb\xd7\xd6\"}\n", "@:3:10:", "GBK"},
+			{someJSON + "{\"name\":\"Zo\xeb\"}\n", "@:3:12:", "not UTF-8"},
+			{someJSON + "{\"name\":\"\xc3\xfb\xd7\xd6\"}\n", "@:3:10:", "save the file as UTF-8"},
 			{someJSON + "{\"tags\":" + strings.Repeat("[", 1001) + strings.Repeat("]", 1001) + "}\n", "@:3:", "1,000"},
 		} {
 			code, stdout, stderr := tryForm(t, args+" @", "a.ndjson", flaw.text, form{path: "%"})

@@ -7,7 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
 // protoFlags name one message of a .proto file.
@@ -28,6 +29,13 @@ func registerImportPaths(cmd *cobra.Command, paths *[]string) {
 	cmd.Flags().StringArrayVarP(paths, "proto-path", "I", nil, "look for the imports of .proto files in this `folder` (repeatable)")
 }
 
+var framings = oneOf("framing", records.Framings()...)
+
+// registerFraming declares --framing for a command that only reads binary messages.
+func registerFraming(cmd *cobra.Command, framing *records.Framing) {
+	framings.flag(cmd, framing, "framing", "`framing` of binary input, guessed by default: "+records.FramingHelp())
+}
+
 func (f *protoFlags) check() error {
 	if f.protoFile == "" && (f.message != "" || f.importPaths != nil) {
 		return errors.New("--message and --proto-path need --proto")
@@ -35,6 +43,6 @@ func (f *protoFlags) check() error {
 	return nil
 }
 
-func (f *protoFlags) open(ctx context.Context, stdin io.Reader) (*protoinput.Schema, error) {
-	return protoinput.Source{Path: f.protoFile, ImportPaths: f.importPaths, Stdin: stdin}.Open(ctx, f.message)
+func (f *protoFlags) open(ctx context.Context, stdin io.Reader) (*protosource.Schema, error) {
+	return protosource.Source{Path: f.protoFile, ImportPaths: f.importPaths, Stdin: stdin}.Open(ctx, f.message)
 }

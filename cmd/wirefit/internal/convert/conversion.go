@@ -5,8 +5,9 @@ import (
 	"fmt"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert/protomap"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
 // A conversion appends one record in the target format. Unless that is Protobuf, it may
@@ -27,28 +28,28 @@ func drained(out []byte, to drain) []byte {
 
 func newConversion(o Options, losses *loss.Ledger, to drain) (conversion, error) {
 	switch {
-	case o.From == Proto && o.To == Proto:
+	case o.From == records.Proto && o.To == records.Proto:
 		return checkedCopy(o.Schema), nil
 	case o.From == o.To:
 		return func(dst, record []byte) ([]byte, error) { return append(dst, record...), nil }, nil
-	case o.From == JSON && o.To == Msgpack:
+	case o.From == records.JSON && o.To == records.Msgpack:
 		return newPacker(losses).convert, nil
-	case o.From == Msgpack && o.To == JSON:
+	case o.From == records.Msgpack && o.To == records.JSON:
 		return newUnpacker(losses, to).convert, nil
 	}
 	m, err := protomap.New(o.Schema.Message, protomap.Options{ProtoJSON: o.ProtoJSON, Types: o.Schema.Types, Losses: losses})
 	if err != nil {
 		return nil, err
 	}
-	if name, key := m.Respelled(); name != "" && o.From == Proto && !o.ProtoJSON {
+	if name, key := m.Respelled(); name != "" && o.From == records.Proto && !o.ProtoJSON {
 		o.Notice(fmt.Sprintf("Keys are the fields' JSON names, such as %s for %s; json_name in the schema gives others.", key, name))
 	}
 	switch {
-	case o.From == JSON:
+	case o.From == records.JSON:
 		return m.FromJSON, nil
-	case o.From == Msgpack:
+	case o.From == records.Msgpack:
 		return msgpackToProto(newUnpacker(losses, nil), m), nil
-	case o.To == JSON:
+	case o.To == records.JSON:
 		return protoToJSON(m, to), nil
 	}
 	return protoToMsgpack(m, newValuePacker(losses, to)), nil
@@ -82,7 +83,7 @@ func protoToMsgpack(m *protomap.Mapper, p *valuePacker) conversion {
 }
 
 // checkedCopy keeps a message that parses as it is, unknown fields included.
-func checkedCopy(s *protoinput.Schema) conversion {
+func checkedCopy(s *protosource.Schema) conversion {
 	return func(dst, record []byte) ([]byte, error) {
 		if err := s.Check(record); err != nil {
 			return dst, fmt.Errorf("this is no %s: %w", s.Message.FullName(), err)

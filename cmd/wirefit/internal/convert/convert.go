@@ -11,220 +11,141 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
+	"os"
 	"slices"
+	"time"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/interrupt"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
-// A Format is named as on the command line.
-type Format string
-
-// The formats.
-const (
-	JSON    Format = "json"
-	Msgpack Format = "msgpack"
-	Proto   Format = "proto"
-)
-
-// MsgpackExtensions are those of the MessagePack files to take from a folder.
-var MsgpackExtensions = []string{".msgpack", ".mpk", ".mp", ".bin"}
-
-// Expand replaces each folder in paths with the files of the format under it.
-func (f Format) Expand(paths []string) (files, notes []string, err error) {
-	return map[Format]records.Format{
-		JSON:    {Name: "JSON"},
-		Msgpack: {Name: "MessagePack", NoJSON: true, Extensions: MsgpackExtensions},
-		Proto:   {Name: "Protobuf", NoJSON: true, Extensions: protoinput.BinaryExtensions},
-	}[f].Expand(paths)
-}
-
-// FormatOf returns the format that the names of all the files tell, or "".
-func FormatOf(paths ...string) (all Format) {
-	for _, path := range paths {
-		var f Format
-		switch ending := records.Extension(path); {
-		case slices.Contains(records.JSONExtensions, ending):
-			f = JSON
-		case ending == ".bin": // is either binary format's
-		case slices.Contains(MsgpackExtensions, ending):
-			f = Msgpack
-		case slices.Contains(protoinput.BinaryExtensions, ending):
-			f = Proto
-		}
-		if f == "" || all != "" && f != all {
-			return ""
-		}
-		all = f
-	}
-	return all
-}
-
-// A Framing is how bytes hold Protobuf messages, named as on the command line.
-type Framing string
-
-// The framings.
-const (
-	Single    Framing = "single"    // all the bytes are one message
-	Delimited Framing = "delimited" // each message follows its length as a varint
-)
-
-// Options describes a conversion. Only From and To must be set, and Schema for Protobuf.
+// Options describes a conversion. Inputs, Output, From and To must be set, and Schema for
+// Protobuf.
 type Options struct {
-	From, To Format
-	Schema   *protoinput.Schema
-	// Without a framing, that of each input is detected and the output is Delimited.
-	FromFraming, ToFraming Framing
+	Inputs []string // files and folders; "-" is Stdin
+	Output string   // the file to replace on success; "-" is Stdout
+
+	From, To records.Format
+	Schema   *protosource.Schema
+	// SchemaPath is the file of the Schema, which the output must not replace.
+	SchemaPath string
+	// Without a framing, that of each input is guessed. Protobuf output is then delimited,
+	// and MessagePack output back to back.
+	FromFraming, ToFraming records.Framing
 
 	ProtoJSON bool // use Protobuf's canonical JSON
 	Lossy     bool // count what the target cannot hold, and go on
 	Whole     bool // keep a top-level array of JSON objects as one record
 	SkipBad   bool // count and leave out damaged records, where the next can be found
 	Array     bool // write JSON as one array, not as lines
-	Terminal  bool // escape in JSON whatever a terminal would obey or hide
 
-	Stdin io.Reader // what the path "-" reads
+	Stdin  io.Reader
+	Stdout io.Writer
+	// IsTerminal reports whether a stream is a terminal. It may be nil.
+	IsTerminal func(io.Writer) bool
 	// Notice gets sentences for the user: what was assumed, left out or lost.
 	Notice func(string)
-	// Progress is called before each read, with the records so far and the bytes of the files.
-	Progress func(records int, read int64)
+	// Progress gets the records and input bytes so far, a few times a second in a long run.
+	// The total is negative if it is not known. It may be nil.
+	Progress func(records int, read, total int64)
 }
 
-// A Job is one conversion, to be run once.
-type Job struct {
-	options Options
-	convert conversion
-	losses  *loss.Ledger
-	spool   spool
-	out     *writer
-	tally
-}
-
-// New returns a Job, or the error in the schema's marks.
-func New(o Options) (*Job, error) {
-	if o.Notice == nil {
-		o.Notice = func(string) {}
-	}
-	j := &Job{options: o}
-	if o.Lossy {
-		j.losses = new(loss.Ledger)
-	}
-	var err error
-	j.convert, err = newConversion(o, j.losses, j.spool.keep)
-	return j, err
-}
-
-// Run converts the files in turn, where "-" is standard input. The records before a
-// failure are written whole. An error of out is a [*WriteError].
-func (j *Job) Run(ctx context.Context, files []string, out io.Writer) error {
-	j.out = newWriter(out, j.options)
-	if j.options.To == Proto && j.options.ToFraming == "" {
-		j.options.Notice("Writing each message after its length as a varint; --framing single writes one bare message.")
-	}
-	var err error
-	for i := 0; i < len(files) && err == nil; i++ {
-		err = cmp.Or(j.convertFile(ctx, files[i]), j.out.flush())
-	}
-	if err == nil {
-		err = j.finish()
-	}
-	if err := j.out.flush(); err != nil { // it is the cause of any other
-		return err
-	}
-	j.report(err == nil)
-	return err
-}
-
-func (j *Job) convertFile(ctx context.Context, path string) error {
-	in, err := records.Open(ctx, path, j.options.Stdin)
+// Run converts the inputs in turn. On Stdout, the records before a failure are written
+// whole. A failure of the output is a [*WriteError].
+func Run(ctx context.Context, o Options) error {
+	inputs, err := o.expand()
 	if err != nil {
 		return err
 	}
-	defer in.Close()
-	before := j.bytes
-	in.BeforeRead = func(taken int64) error {
-		if j.bytes = before + taken; j.options.Progress != nil {
-			j.options.Progress(j.out.records, j.bytes)
-		}
-		if in.Size < 0 { // a pipe may keep us waiting
-			return j.out.flush()
-		}
-		return nil
-	}
-	if j.options.From == JSON {
-		return j.readJSON(in)
-	}
-	return j.readBinary(in)
-}
-
-// A place is where a record starts.
-type place struct {
-	file   string
-	number int   // of the record in its file, from 1
-	line   int   // in JSON
-	offset int64 // in the others, once decompressed
-}
-
-func (p place) explain(err error) error {
-	if p.line > 0 {
-		return fmt.Errorf("%v: record %d: %w", records.Origin{File: p.file, Line: p.line}, p.number, err)
-	}
-	return fmt.Errorf("%s: record %d at offset %d: %w", p.file, p.number, p.offset, err)
-}
-
-// largeRecord is the size from which garbage is collected early. By default the heap grows
-// to twice what is in use, and buffers without pointers cost a collection nothing.
-const largeRecord = 1 << 20
-
-// put converts and writes one record.
-func (j *Job) put(record []byte, at place) error {
-	if len(record) >= largeRecord {
-		defer debug.SetGCPercent(debug.SetGCPercent(20))
-	}
-	j.spool.reset(len(record))
-	converted, err := j.convert(j.out.scratch[:0], record)
-	j.out.scratch = converted
-	if err == nil {
-		if err = j.write(record, converted); err == nil {
-			return nil
-		}
-	} else if _, lost := errors.AsType[*loss.Error](err); !lost && j.options.SkipBad {
-		j.skip(1, at.explain(err))
-		return nil
-	}
-	return at.explain(err)
-}
-
-// write writes a record that has been converted: what the spool took, and then the rest.
-func (j *Job) write(record, rest []byte) error {
-	if err := j.out.begin(len(rest)); err != nil {
+	out, err := files.OpenOutput(ctx, o.Output, o.Stdout)
+	if err != nil {
 		return err
 	}
-	for _, piece := range j.spool.pieces {
-		j.out.write(piece)
-	}
-	if j.spool.overflowed() {
-		quiet := j.options
-		quiet.Notice = func(string) {}
-		again, err := newConversion(quiet, new(loss.Ledger), j.out.write) // the losses are counted already
-		if err == nil {
-			rest, err = again(rest[:0], record)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return j.out.end(rest)
-}
-
-func (j *Job) finish() error {
-	if err := j.endJSON(); err != nil {
+	defer out.Discard()
+	terminal := o.IsTerminal != nil && o.IsTerminal(out.Stream)
+	if err := o.checkStream(out, inputs, terminal); err != nil {
 		return err
 	}
-	if j.out.records == 0 && j.skipped > 0 {
-		return fmt.Errorf("no record is left after skipping the bad ones; the first: %w", j.firstBad)
+	j, err := newJob(o, out, terminal)
+	if err != nil {
+		return err
 	}
-	return j.out.finish()
+	// The program at the other end of a pipe may be writing to the same terminal.
+	if total := totalSize(inputs, o.Stdin); o.Progress != nil && !terminal && (total >= 0 || out.IsFile()) {
+		j.progress = throttle(o.Progress, total)
+	}
+	if err := interrupt.Run(ctx, func() error { return j.run(ctx, inputs) }); err != nil {
+		return err
+	}
+	if err := out.Commit(ctx); err != nil {
+		return &WriteError{err}
+	}
+	return nil
+}
+
+// expand returns the files to read. The output may replace one only if the user named it.
+func (o Options) expand() ([]string, error) {
+	inputs, notes, err := records.FilesOf(o.From).Expand(o.Inputs)
+	for _, note := range notes {
+		o.Notice(note)
+	}
+	if o.Output == files.StandardStream {
+		return inputs, err
+	}
+	for _, file := range inputs {
+		if !slices.Contains(o.Inputs, file) && files.Same(o.Output, file) {
+			return nil, fmt.Errorf("-o %s would overwrite a file in a folder that is an input", o.Output)
+		}
+	}
+	if o.SchemaPath != "" && files.Same(o.Output, o.SchemaPath) {
+		return nil, fmt.Errorf("-o %s would overwrite the schema", o.Output)
+	}
+	return inputs, err
+}
+
+func (o Options) checkStream(out *files.Output, inputs []string, terminal bool) error {
+	redirected := files.Regular(files.StandardStream, out.Stream)
+	for _, file := range inputs {
+		if os.SameFile(redirected, files.Regular(file, o.Stdin)) {
+			return fmt.Errorf("standard output is the input %s; -o replaces a file safely", file)
+		}
+	}
+	if terminal && o.To != records.JSON {
+		return errors.New("binary output would garble the terminal; give -o FILE, or pipe it into wirefit inspect")
+	}
+	return nil
+}
+
+// target returns the format and the framing of binary output.
+func (o Options) target() records.Reading {
+	if o.To == records.Proto {
+		return records.Reading{Format: o.To, Framing: cmp.Or(o.ToFraming, records.Delimited)}
+	}
+	return records.Reading{Format: o.To, Framing: cmp.Or(o.ToFraming, records.Single)}
+}
+
+// throttle reports progress a few times a second, and never for a short run.
+func throttle(report func(records int, read, total int64), total int64) func(records int, read int64) {
+	const interval = 200 * time.Millisecond
+	last := time.Now()
+	return func(records int, read int64) {
+		if time.Since(last) >= interval {
+			last = time.Now()
+			report(records, read, total)
+		}
+	}
+}
+
+// totalSize is negative if one of the inputs is a pipe.
+func totalSize(inputs []string, stdin io.Reader) (total int64) {
+	for _, file := range inputs {
+		info := files.Regular(file, stdin)
+		if info == nil {
+			return -1
+		}
+		total += info.Size()
+	}
+	return total
 }

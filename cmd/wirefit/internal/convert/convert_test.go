@@ -11,12 +11,18 @@ import (
 	"testing/iotest"
 	"time"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 	"github.com/wirefit/wirefit/msgpack"
 )
 
-var recordSchema = sync.OnceValues(func() (*protoinput.Schema, error) { return protoinput.Open("testdata/record.proto", "", nil) })
+const (
+	JSON, Proto, Msgpack    = records.JSON, records.Proto, records.Msgpack
+	Single, Delimited, GRPC = records.Single, records.Delimited, records.GRPC
+)
+
+var recordSchema = sync.OnceValues(func() (*protosource.Schema, error) { return protosource.Open("testdata/record.proto", "", nil) })
 
 // runOn converts standard input, by the schema of a Record unless o has another.
 func runOn(t testing.TB, o Options, in io.Reader, out io.Writer) (notes string, err error) {
@@ -27,10 +33,8 @@ func runOn(t testing.TB, o Options, in io.Reader, out io.Writer) (notes string, 
 		}
 	}
 	o.Stdin, o.Notice = in, func(note string) { notes += note + "\n" }
-	job, err := New(o)
-	if err == nil {
-		err = job.Run(t.Context(), []string{"-"}, out)
-	}
+	o.Inputs, o.Output, o.Stdout = []string{"-"}, "-", out
+	err = Run(t.Context(), o)
 	return notes, err
 }
 
@@ -42,7 +46,7 @@ func run(t testing.TB, o Options, in string) (out, notes string, err error) {
 }
 
 // through converts in from the first format to each of the others in turn.
-func through(t testing.TB, in string, formats ...Format) string {
+func through(t testing.TB, in string, formats ...records.Format) string {
 	t.Helper()
 	for i, to := range formats[1:] {
 		out, _, err := run(t, Options{From: formats[i], To: to, Whole: true}, in)
@@ -64,7 +68,7 @@ func pack(t testing.TB, v any) string {
 }
 
 func TestAllPairs(t *testing.T) {
-	forms := map[Format]string{
+	forms := map[records.Format]string{
 		JSON:    `{"count":300,"name":"名"}` + "\n{}\n" + `{"parts":[{"wide":0.5}]}` + "\n",
 		Msgpack: "\x82\xa5count\xcd\x01\x2c\xa4name\xa3名" + "\x80" + "\x81\xa5parts\x91\x81\xa4wide\xcb\x3f\xe0\x00\x00\x00\x00\x00\x00",
 		Proto:   "\x08\x10\xac\x02\x0a\x03名" + "\x00" + "\x0b\x42\x09\x29\x00\x00\x00\x00\x00\x00\xe0\x3f",
@@ -137,7 +141,7 @@ func TestProtobufKeepsWhatJSONWouldNot(t *testing.T) {
 
 func TestLosses(t *testing.T) {
 	for _, c := range []struct {
-		from, to         Format
+		from, to         records.Format
 		in, path, reason string
 		lossy            string // the output, as JSON
 	}{
@@ -176,7 +180,7 @@ func TestLosses(t *testing.T) {
 }
 
 func TestTerminalGetsNoControlCodes(t *testing.T) {
-	got, _, err := run(t, Options{From: JSON, To: JSON, Terminal: true}, "\"名 \x7f\u009b\u202e\U000e0001\"")
+	got, _, err := run(t, Options{From: JSON, To: JSON, IsTerminal: func(io.Writer) bool { return true }}, "\"名 \x7f\u009b\u202e\U000e0001\"")
 	if want := `"名 \u007f\u009b\u202e\udb40\udc01"` + "\n"; got != want || err != nil {
 		t.Errorf("%q, %v; want %q", got, err, want)
 	}
@@ -184,8 +188,8 @@ func TestTerminalGetsNoControlCodes(t *testing.T) {
 
 func TestRecordsAllocateNothing(t *testing.T) {
 	text := strings.Repeat(`{"a":[1,-2,2.5,"x\n名",null],"b":{"c":0.30000000000000004}}`+"\n", 20_000)
-	for from, in := range map[Format][]byte{JSON: []byte(text), Msgpack: []byte(through(t, text, JSON, Msgpack))} {
-		o := Options{From: from, To: map[Format]Format{JSON: Msgpack, Msgpack: JSON}[from]}
+	for from, in := range map[records.Format][]byte{JSON: []byte(text), Msgpack: []byte(through(t, text, JSON, Msgpack))} {
+		o := Options{From: from, To: map[records.Format]records.Format{JSON: Msgpack, Msgpack: JSON}[from]}
 		if n := testing.AllocsPerRun(1, func() { _, _ = runOn(t, o, bytes.NewReader(in), io.Discard) }); n > 200 {
 			t.Errorf("%v allocations for 20,000 records of %s", n, from)
 		}

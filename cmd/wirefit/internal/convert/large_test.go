@@ -8,11 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
-func tableSchema(t *testing.T) *protoinput.Schema {
-	s, err := protoinput.Open("testdata/table.proto", "Table", nil)
+func tableSchema(t *testing.T) *protosource.Schema {
+	s, err := protosource.Open("testdata/table.proto", "Table", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +43,7 @@ func TestMemoryFollowsTheSizeOfARecord(t *testing.T) {
 		merged = "\x22" + lengthAnd(merged) + "\x22\x00"
 	}
 	s := tableSchema(t)
-	for from, records := range map[Format]map[string]string{
+	for from, inputs := range map[records.Format]map[string]string{
 		Proto: {
 			"empty messages": fill("\x0a\x00"), "packed list": "\x12" + lengthAnd(fill("\x01")), "unpacked list": fill("\x10\x01"),
 			"map": entries.String(), "one key": fill("\x1a\x00"), "merged messages": merged, "escapes": "\x3a" + lengthAnd(fill("\x01")),
@@ -58,7 +59,7 @@ func TestMemoryFollowsTheSizeOfARecord(t *testing.T) {
 		if from == Proto {
 			targets = []Options{{To: JSON}, {To: JSON, ProtoJSON: true}, {To: Msgpack}}
 		}
-		for name, record := range records {
+		for name, record := range inputs {
 			for _, o := range targets {
 				o.From, o.Schema, o.FromFraming = from, s, Single
 				var before, after runtime.MemStats
@@ -81,7 +82,7 @@ func TestLongOutputIsWholeOrAbsent(t *testing.T) {
 		record := strings.Repeat("\x0a\x00", rows) + "\x0a" + lengthAnd(unknownField)
 		in := "\x00" + lengthAnd(record) + "\x00"
 		text := "{}\n" + `{"rows":[` + strings.Repeat(row+",", rows) + row + "]}\n{}\n"
-		for to, want := range map[Format]string{JSON: text, Msgpack: through(t, text, JSON, Msgpack)} {
+		for to, want := range map[records.Format]string{JSON: text, Msgpack: through(t, text, JSON, Msgpack)} {
 			o := Options{From: Proto, To: to, Schema: s, FromFraming: Delimited}
 			if out, _, err := run(t, o, in); err == nil || out != through(t, "{}", JSON, to) {
 				t.Errorf("%d rows to %s: a loss at the end leaves %d bytes: %v", rows, to, len(out), err)
@@ -91,14 +92,18 @@ func TestLongOutputIsWholeOrAbsent(t *testing.T) {
 				t.Errorf("%d rows to %s: got %d bytes, want %d: %v, %s", rows, to, len(out), len(want), err, notes)
 			}
 		}
+		framed, _, err := run(t, Options{From: Proto, To: Msgpack, Schema: s, FromFraming: Delimited, ToFraming: GRPC, Lossy: true}, in)
+		if back, _, backErr := run(t, Options{From: Msgpack, To: JSON, FromFraming: GRPC}, framed); err != nil || backErr != nil || back != text {
+			t.Errorf("%d rows in gRPC frames: got %d bytes, want %d: %v, %v", rows, len(back), len(text), err, backErr)
+		}
 	}
 }
 
 func TestLongTextIsCutBetweenCharacters(t *testing.T) {
 	text := strings.Repeat("\x01名前", 200_000)
 	want := `{"text":"` + strings.Repeat(`\u0001名前`, 200_000) + "\"}\n"
-	for from, in := range map[Format]string{Proto: "\x3a" + lengthAnd(text), Msgpack: pack(t, map[string]string{"text": text})} {
-		if out, _, err := run(t, Options{From: from, To: JSON, Schema: tableSchema(t), FromFraming: Single, Terminal: true}, in); err != nil || out != want {
+	for from, in := range map[records.Format]string{Proto: "\x3a" + lengthAnd(text), Msgpack: pack(t, map[string]string{"text": text})} {
+		if out, _, err := run(t, Options{From: from, To: JSON, Schema: tableSchema(t), FromFraming: Single, IsTerminal: func(io.Writer) bool { return true }}, in); err != nil || out != want {
 			t.Errorf("from %s: got %d bytes, want %d: %v", from, len(out), len(want), err)
 		}
 	}

@@ -1,53 +1,89 @@
 package convert
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/tree"
 )
 
-// A splitter returns the next record of a window, or io.EOF after the last.
-type splitter func() ([]byte, error)
-
-func (j *Job) readBinary(in *records.Input) error {
-	w := &window{in: in}
-	w.need(1)
-	if format := in.FalseStart(); format != "" {
-		j.options.Notice(fmt.Sprintf("%s starts like %s but does not decompress, so it is read as it is.", in.Name, format))
+func (j *job) readBinary(in *files.Input) error {
+	r := records.NewFrameReader(in, records.Reading{Format: j.options.From, Framing: j.options.FromFraming})
+	r.Wait()
+	if warning := in.CompressionWarning(); warning != "" {
+		j.options.Notice(warning)
 	}
-	start := j.msgpackSplitter
-	if j.options.From == Proto {
-		start = j.protoSplitter
-	}
-	next, err := start(w, in)
-	if err != nil {
-		return w.cause(fmt.Errorf("%s: %w", in.Name, err))
-	}
-	for at := (place{file: in.Name, number: 1}); ; at.number++ {
-		at.offset = w.offset
-		record, err := next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return w.cause(nil)
-		case errors.Is(err, io.ErrUnexpectedEOF) && w.cause(nil) == nil && j.options.SkipBad:
-			// No later record can be told from the rest of this one.
-			j.skip(1, fmt.Errorf("%w, and left out the last %s", at.explain(err), records.Count(len(w.bytes()), "byte")))
-			return nil
-		case err != nil:
-			return w.cause(at.explain(err))
+	if j.options.FromFraming == "" {
+		if err := j.guessFraming(r, in); err != nil {
+			return cmp.Or(r.Err(), fmt.Errorf("%s: %w", in.Name, err))
 		}
-		if err := j.put(record, at); err != nil {
+	}
+	for {
+		f, err := r.Next()
+		if errors.Is(err, io.EOF) && r.Err() == nil {
+			return nil
+		} else if f == nil {
+			return err
+		}
+		at := place{file: in.Name, number: f.Number, offset: f.Offset}
+		if err == nil {
+			err = j.put(f.Message, at)
+		} else {
+			err = j.skipDamage(r, err, at)
+		}
+		if err != nil {
 			return err
 		}
 	}
 }
 
-var errTooLarge = fmt.Errorf("past the limit of %d MiB for one record", records.MaxMessageBytes>>20)
+// skipDamage counts a damaged frame if that is allowed and hides no later record.
+func (j *job) skipDamage(r *records.FrameReader, err error, at place) error {
+	damage, _ := errors.AsType[*records.FrameError](err)
+	switch err = at.explain(err); {
+	case !j.options.SkipBad || !damage.Skippable && !damage.Cut:
+		return err
+	case damage.Cut:
+		r.Rest()
+		err = fmt.Errorf("%w, and left out the last %s", err, records.ByteCount(r.Offset()-at.offset))
+	}
+	j.skip(1, err)
+	return nil
+}
 
-// A cutOff is a record that the input ends in.
-type cutOff string
-
-func (c cutOff) Error() string { return string(c) + "; the input looks cut off" }
-func (c cutOff) Unwrap() error { return io.ErrUnexpectedEOF }
+// guessFraming makes r use the framing that the start of the input shows, and says which.
+func (j *job) guessFraming(r *records.FrameReader, in *files.Input) error {
+	o := j.options
+	subject, flag := o.From.Title(), "--framing"
+	if o.To != records.JSON { // --framing would apply to the output
+		flag = "--from-framing"
+	}
+	var schema *protocheck.Type
+	if o.Schema != nil {
+		schema = &o.Schema.Type
+	}
+	if o.From == records.Proto {
+		subject = string(schema.Message.FullName())
+	}
+	g := r.Guess(tree.Judges(schema), in.IsPipe())
+	switch err := g.Check(subject, flag); {
+	case errors.Is(err, records.ErrJSON):
+		return fmt.Errorf("%w, not %s; give --from json", err, o.From.Title())
+	case err != nil || len(g.Head) == 0:
+		return err
+	}
+	backToBack := g.Reading == records.Reading{Format: records.Msgpack, Framing: records.Single}
+	switch {
+	case backToBack && len(g.Head) > 1 && g.Head[0] < fixMap:
+		o.Notice(in.Name + " starts with a bare small integer, as most text and Protobuf do when read as MessagePack; check --from.")
+	case g.Framing != j.framing && (!backToBack || j.framing != ""):
+		o.Notice(fmt.Sprintf("Reading %s as %v (%s %s).", in.Name, g.Reading, flag, g.Framing))
+	}
+	j.framing = g.Framing
+	return nil
+}

@@ -1,21 +1,22 @@
 package convert
 
 import (
+	"context"
 	"errors"
 	"io"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 )
 
 const (
 	emptyArray = "[]"
-	// maxHeld bounds memory. So many empty arrays in a row are records.
+	// maxHeld bounds memory. More empty arrays than this in a row count as records.
 	maxHeld = 10_000
 )
 
-func (j *Job) readJSON(in *records.Input) error {
-	r := in.JSON(records.Options{Whole: j.options.Whole, SkipBad: j.options.SkipBad})
-	defer r.Close()
+func (j *job) readJSON(ctx context.Context, in *files.Input) error {
+	r := records.NewJSONReader(ctx, in, records.Options{Whole: j.options.Whole, SkipBad: j.options.SkipBad})
 	arrays, elements := j.arrays, j.elements
 	for number := 1; ; number++ {
 		before := r.Stats()
@@ -46,11 +47,11 @@ func (j *Job) readJSON(in *records.Input) error {
 
 // mayBeBatch reports whether an empty top-level array could be a batch of no records,
 // as it is beside arrays that are split. At the start, only what follows can tell.
-func (j *Job) mayBeBatch() bool {
+func (j *job) mayBeBatch() bool {
 	return !j.options.Whole && (j.arrays > 0 || j.out.records == 0 && len(j.held) < maxHeld)
 }
 
-func (j *Job) hold(at place) {
+func (j *job) hold(at place) {
 	if j.arrays > 0 {
 		j.emptyBatches++
 	} else {
@@ -59,7 +60,7 @@ func (j *Job) hold(at place) {
 }
 
 // release drops the held arrays if they are batches, and else converts them.
-func (j *Job) release(batches bool) error {
+func (j *job) release(batches bool) error {
 	held := j.held
 	if j.held = nil; batches {
 		j.emptyBatches += len(held)
@@ -73,9 +74,9 @@ func (j *Job) release(batches bool) error {
 	return nil
 }
 
-// endJSON settles an input of nothing but empty arrays. They are batches where the
-// output is an array anyway, or the schema has no place for one.
-func (j *Job) endJSON() error {
+// endJSON handles an input of nothing but empty arrays. They are batches where the
+// output is an array anyway, or the schema cannot hold one.
+func (j *job) endJSON() error {
 	if len(j.held) == 0 {
 		return nil
 	}

@@ -17,6 +17,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/msgpack"
@@ -51,7 +52,7 @@ func sameTokens(t *testing.T, before, after string) {
 }
 
 func TestSamplesComeBack(t *testing.T) {
-	files, _, err := JSON.Expand([]string{testdata(t, "samples")})
+	files, _, err := records.FilesOf(JSON).Expand([]string{testdata(t, "samples")})
 	if err != nil || len(files) < 10 {
 		t.Fatal(files, err)
 	}
@@ -169,8 +170,8 @@ func FuzzConvert(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, in string) {
-		for _, from := range []Format{JSON, Msgpack, Proto} {
-			for _, to := range []Format{JSON, Msgpack, Proto} {
+		for _, from := range []records.Format{JSON, Msgpack, Proto} {
+			for _, to := range []records.Format{JSON, Msgpack, Proto} {
 				checkPair(t, Options{From: from, To: to, Whole: true}, in)
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 )
 
 func TestStreams(t *testing.T) {
@@ -40,26 +42,30 @@ func TestStreams(t *testing.T) {
 		{name: "cut tail skipped", o: Options{From: Msgpack, SkipBad: true}, in: "\x80\x92\x01", want: "{}\n", notes: "left out the last 2 bytes"},
 		{name: "too deep", o: Options{From: Msgpack}, in: strings.Repeat("\x91", 1000) + "\x90", problem: "offset 1000 nests deeper than the limit of 1,000 levels"},
 		{name: "JSON for MessagePack", o: Options{From: Msgpack}, in: "{\n \"a\": 1}", problem: "give --from json"},
-		{name: "like gzip", o: Options{From: Msgpack}, in: "\x1f\x8b" + strings.Repeat("\xa0\x01", 11),
+		{name: "like gzip", o: Options{From: Msgpack, FromFraming: Single}, in: "\x1f\x8b" + strings.Repeat("\xa0\x01", 11),
 			want: "31\n{" + strings.Repeat(`"":1,`, 10) + "\"\":1}\n", notes: "starts like gzip"},
 
 		{name: "delimited by default", o: Options{To: Proto}, in: `{"name":"a"}`, want: "\x03" + one, notes: "--framing single writes"},
 		{name: "single", o: Options{To: Proto, ToFraming: Single}, in: `{"name":"a"}`, want: one},
 		{name: "two for single", o: Options{To: Proto, ToFraming: Single}, in: `{"name":"a"} {}`, problem: "record 2: the single framing holds one"},
 		{name: "none for single", o: Options{To: Proto, ToFraming: Single}, problem: "the input has none"},
-		{name: "single detected", o: Options{From: Proto}, in: one, want: "{\"name\":\"a\"}\n", notes: "as one bare message"},
+		{name: "single detected", o: Options{From: Proto}, in: one, want: "{\"name\":\"a\"}\n", notes: "as one Protobuf message"},
 		{name: "stream of one detected", o: Options{From: Proto}, in: "\x03" + one, want: "{\"name\":\"a\"}\n", notes: "(--framing delimited)"},
 		{name: "empty message detected", o: Options{From: Proto}, in: "\x00", want: "{}\n", notes: "(--framing delimited)"},
 		{name: "no bytes", o: Options{From: Proto}, notes: "--framing single reads it as one empty message"},
 		{name: "no bytes as single", o: Options{From: Proto, FromFraming: Single}, want: "{}\n"},
-		{name: "both fit", o: Options{From: Proto}, in: "\x10\x10\x0a\x0a\x0c123456789\x1a\x01x",
-			want: `{"count":10,"name":"123456789\u001a\u0001x"}` + "\n", notes: "fits both framings"},
-		{name: "gRPC frame", o: Options{From: Proto, To: Proto, ToFraming: Delimited}, in: "\x00\x00\x00\x00\x03" + one, want: "\x00\x00\x00\x00\x03" + one, notes: "gRPC"},
+		{name: "both fit", o: Options{From: Proto}, in: "\x10\x10\x0a\x0a\x0c123456789\x1a\x01x", problem: "give --framing single or --framing delimited"},
+		{name: "gRPC frame", o: Options{From: Proto, To: Proto, ToFraming: Delimited}, in: "\x00\x00\x00\x00\x03" + one, want: "\x03" + one, notes: "(--from-framing grpc)"},
+		{name: "gRPC written", o: Options{To: Proto, ToFraming: GRPC}, in: `{"name":"a"} {}`, want: "\x00\x00\x00\x00\x03" + one + "\x00\x00\x00\x00\x00"},
+		{name: "framed MessagePack written", o: Options{To: Msgpack, ToFraming: Delimited}, in: `[1] {}`, want: "\x02\x91\x01\x01\x80"},
+		{name: "bad framed values skipped", o: Options{From: Msgpack, FromFraming: Delimited, SkipBad: true}, in: "\x02\x80\x80\x01\x91\x00\x01\xc1\x01\x80",
+			want: "{}\n", notes: "Skipped 4 bad records, starting with standard input: record 1 at offset 0: the message has 1 byte after its MessagePack value"},
+		{name: "small integers", o: Options{From: Msgpack}, in: "\x01\x02\x01\x03", want: "1\n2\n1\n3\n", notes: "bare small integer"},
 		{name: "reframed with unknown fields", o: Options{From: Proto, To: Proto, ToFraming: Single}, in: "\x05" + one + "\x78\x01", want: one + "\x78\x01", notes: "delimited"},
-		{name: "neither fits", o: Options{From: Proto}, in: "\xff\xff", problem: "does not fit Record as one message"},
+		{name: "neither fits", o: Options{From: Proto}, in: "\xff\xff", problem: "does not fit Record without framing"},
 		{name: "JSON for Protobuf", o: Options{From: Proto}, in: `{"name":"a"}`, problem: "give --from json"},
 		{name: "cut message", o: Options{From: Proto}, in: "\x03" + one + "\x09" + one + one, want: "{\"name\":\"a\"}\n", notes: "delimited",
-			problem: "record 2 at offset 4: it has only 6 of its 9 bytes"},
+			problem: "record 2 at offset 4: the message claims 9 bytes, and the input ends after 6"},
 		{name: "damaged message skipped", o: Options{From: Proto, FromFraming: Delimited, SkipBad: true}, in: "\x01\x0a\x00", want: "{}\n", notes: "Skipped 1 bad record"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -73,16 +79,29 @@ func TestStreams(t *testing.T) {
 	}
 }
 
-// A message's length is also a tag, and some lengths are those of real fields.
+// A message's length is also a tag, and some lengths are those of real fields. A few inputs
+// then fit the schema in two framings, and must be refused.
 func TestFramingOfEveryLength(t *testing.T) {
+	refused := 0
 	for size := range 300 {
 		for _, text := range []string{`{"name":"%s"}`, `{"count":1,"parts":[{"name":"%s"}]}`} {
 			line := fmt.Sprintf(text, "x"+strings.Repeat("x", size)) + "\n"
-			bare, _, _ := run(t, Options{From: JSON, To: Proto, ToFraming: Single}, line)
-			if through(t, line, JSON, Proto, JSON) != line || through(t, line+line, JSON, Proto, JSON) != line+line || through(t, bare, Proto, JSON) != line {
-				t.Errorf("%s does not come back", line)
+			for _, c := range []struct {
+				framing records.Framing
+				lines   string
+			}{{Single, line}, {Delimited, line}, {Delimited, line + line}, {GRPC, line}, {GRPC, line + line}} {
+				wire, _, _ := run(t, Options{From: JSON, To: Proto, ToFraming: c.framing}, c.lines)
+				back, _, err := run(t, Options{From: Proto, To: JSON}, wire)
+				if back == "" && strings.Contains(fmt.Sprint(err), "ambiguous") {
+					refused++
+				} else if back != c.lines || err != nil {
+					t.Errorf("%s as %s comes back as %s, %v", c.lines, c.framing, back, err)
+				}
 			}
 		}
+	}
+	if refused > 3 {
+		t.Errorf("%d inputs are refused as ambiguous", refused)
 	}
 }
 
@@ -114,14 +133,16 @@ func TestFalseLengthsAreRefusedAtOnce(t *testing.T) {
 
 func TestSlowPipeGetsItsRecords(t *testing.T) {
 	for _, c := range []struct {
-		from     Format
+		from     records.Format
 		in, want string
 	}{
 		{JSON, "{}\n", "{}\n"},
 		{JSON, "\xff\xfe{\x00}\x00", "{}\n"},
 		{Msgpack, "\x80", "{}\n"},
 		{Proto, "\x02\x10\x01", "{\"count\":1}\n"},
-		{Proto, "\x00", "{}\n"},
+		{Msgpack, "\x81\xa1a\x01", "{\"a\":1}\n"},
+		{Msgpack, "\x04\x81\xa1a\x01", "{\"a\":1}\n"},
+		{Proto, "\x00\x00\x00\x00\x02\x10\x01", "{\"count\":1}\n"},
 	} {
 		in, feed := silentPipe(t, c.in)
 		r, out := io.Pipe()
@@ -130,7 +151,7 @@ func TestSlowPipeGetsItsRecords(t *testing.T) {
 			_, err := runOn(t, Options{From: c.from, To: JSON}, in, out)
 			done <- err
 		}()
-		stuck := time.AfterFunc(time.Minute, func() { out.Close() })
+		stuck := time.AfterFunc(20*time.Second, func() { out.Close() })
 		got := make([]byte, len(c.want))
 		_, err := io.ReadFull(r, got)
 		stuck.Stop()

@@ -2,10 +2,9 @@ package convert
 
 import (
 	"bufio"
-	"encoding/binary"
-	"errors"
 	"io"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
 )
 
@@ -15,77 +14,44 @@ type WriteError struct{ Err error }
 func (e *WriteError) Error() string { return e.Err.Error() }
 func (e *WriteError) Unwrap() error { return e.Err }
 
-// A writer frames converted records.
+const outputBufferBytes = 128 << 10
+
+// A recordWriter separates the records of the output. A record may come in pieces.
+type recordWriter interface {
+	Begin(size int) error
+	Write(piece []byte) // End returns any error
+	End() error
+	// Close is not called after a failure, so that an array stays open and no reader takes
+	// it for complete.
+	Close() error
+}
+
+// A writer writes and counts converted records.
 type writer struct {
-	out     *bufio.Writer // keeps its first error
-	options Options
-	records int
-	scratch []byte // for the conversion to reuse
-	single  []byte // the one message, held back until it is known to be the only one
+	recordWriter
+	out        *bufio.Writer // keeps its first error
+	records    int
+	scratch    []byte // for the conversion to reuse
+	oneMessage bool   // the recordWriter keeps the pieces that it is given
 }
 
-func newWriter(out io.Writer, o Options) *writer {
-	return &writer{out: bufio.NewWriterSize(out, readBytes), options: o}
-}
-
-func (w *writer) isSingle() bool { return w.options.To == Proto && w.options.ToFraming == Single }
-
-// begin starts a record. Its size counts only for Protobuf, which comes in one piece.
-func (w *writer) begin(size int) error {
-	before := w.out.AvailableBuffer()
-	switch {
-	case w.isSingle() && w.records > 0:
-		return errors.New("the single framing holds one message, and this is a second; several need the delimited one")
-	case w.options.To == Proto && !w.isSingle():
-		before = binary.AppendUvarint(before, uint64(size))
-	case !w.options.Array:
-	case w.records == 0:
-		before = append(before, "[\n"...)
-	default:
-		before = append(before, ",\n"...)
+func newWriter(out io.Writer, o Options, terminal bool) *writer {
+	w := &writer{out: bufio.NewWriterSize(out, outputBufferBytes), oneMessage: o.target().OneMessage()}
+	if o.To == records.JSON {
+		w.recordWriter = &jsonWriter{out: w.out, array: o.Array, terminal: terminal}
+	} else {
+		w.recordWriter = records.NewFrameWriter(w.out, o.target())
 	}
-	w.records++
-	_, err := w.out.Write(before)
-	return err
+	return w
 }
 
-// write writes a piece of the record. Its error shows in end.
-func (w *writer) write(piece []byte) {
-	if w.options.Terminal {
-		piece = jsonwalk.Visible(piece)
-	}
-	_, _ = w.out.Write(piece)
-}
-
-// end writes the last piece, which lies in scratch.
+// end writes the last piece of a record, which lies in scratch.
 func (w *writer) end(piece []byte) error {
-	if w.isSingle() {
-		w.single, w.scratch = piece, nil
-		return nil
+	w.Write(piece)
+	if w.records++; w.oneMessage {
+		w.scratch = nil
 	}
-	w.write(piece)
-	after := ""
-	if w.options.To == JSON && !w.options.Array {
-		after = "\n"
-	}
-	_, err := w.out.WriteString(after)
-	return err
-}
-
-// finish ends the output. After a failure it is not called, so that an array stays
-// open and no reader takes it for whole.
-func (w *writer) finish() (err error) {
-	switch {
-	case w.isSingle() && w.records == 0:
-		return errors.New("the single framing holds one message, and the input has none")
-	case w.isSingle():
-		_, err = w.out.Write(w.single)
-	case w.options.Array && w.records == 0:
-		_, err = w.out.WriteString("[]\n")
-	case w.options.Array:
-		_, err = w.out.WriteString("\n]\n")
-	}
-	return err
+	return w.End()
 }
 
 func (w *writer) flush() error {
@@ -93,4 +59,49 @@ func (w *writer) flush() error {
 		return &WriteError{err}
 	}
 	return nil
+}
+
+// A jsonWriter writes one record to a line, or one array of them all.
+type jsonWriter struct {
+	out      *bufio.Writer
+	array    bool
+	terminal bool // escape whatever a terminal would obey or hide
+	started  bool
+}
+
+func (w *jsonWriter) Begin(int) (err error) {
+	switch {
+	case w.array && w.started:
+		_, err = w.out.WriteString(",\n")
+	case w.array:
+		_, err = w.out.WriteString("[\n")
+	}
+	w.started = true
+	return err
+}
+
+func (w *jsonWriter) Write(piece []byte) {
+	if w.terminal {
+		piece = jsonwalk.Visible(piece)
+	}
+	_, _ = w.out.Write(piece)
+}
+
+func (w *jsonWriter) End() error {
+	after := "\n"
+	if w.array {
+		after = ""
+	}
+	_, err := w.out.WriteString(after)
+	return err
+}
+
+func (w *jsonWriter) Close() (err error) {
+	switch {
+	case w.array && w.started:
+		_, err = w.out.WriteString("\n]\n")
+	case w.array:
+		_, err = w.out.WriteString("[]\n")
+	}
+	return err
 }

@@ -1,4 +1,4 @@
-package records
+package files
 
 import (
 	"bytes"
@@ -12,7 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-func TestInputUndoesOnlyRealCompression(t *testing.T) {
+func TestInputDecompressesOnlyCompressedData(t *testing.T) {
 	text := strings.Repeat("\x81\xa1a\x01", 100_000)
 	var gz bytes.Buffer
 	w := gzip.NewWriter(&gz)
@@ -20,14 +20,14 @@ func TestInputUndoesOnlyRealCompression(t *testing.T) {
 	w.Close()
 	z, _ := zstd.NewWriter(nil)
 	const likeGzip, likeZstd = "\x1f\x8b\x01\x02", "\x28\xb5\x2f\xfd\x01\x00\x00\x00\x00"
-	for _, c := range []struct{ name, content, want, compression, falseStart, problem string }{
+	for _, c := range []struct{ name, content, want, compression, warning, problem string }{
 		{name: "empty"},
 		{name: "plain", content: text, want: text},
 		{name: "gzip", content: gz.String(), want: text, compression: "gzip"},
 		{name: "zstd", content: string(z.EncodeAll([]byte(text), nil)), want: text, compression: "zstd"},
-		{name: "like-gzip", content: likeGzip + text, want: likeGzip + text, falseStart: "gzip"},
-		{name: "like-zstd", content: likeZstd, want: likeZstd, falseStart: "zstd"},
-		{name: "like-pzstd", content: "P*M\x18\xff\xff\xff\x7f" + text, want: "P*M\x18\xff\xff\xff\x7f" + text, falseStart: "zstd"},
+		{name: "like-gzip", content: likeGzip + text, want: likeGzip + text, warning: "gzip"},
+		{name: "like-zstd", content: likeZstd, want: likeZstd, warning: "zstd"},
+		{name: "like-pzstd", content: "P*M\x18\xff\xff\xff\x7f" + text, want: "P*M\x18\xff\xff\xff\x7f" + text, warning: "zstd"},
 		{name: "named.gz", content: likeGzip, problem: "named.gz: the gzip data is damaged"},
 		{name: "cut", content: gz.String()[:gz.Len()-9], problem: "cut: the gzip data is damaged or cut off"},
 	} {
@@ -46,8 +46,8 @@ func TestInputUndoesOnlyRealCompression(t *testing.T) {
 				if err == nil || !strings.Contains(err.Error(), c.problem) {
 					t.Errorf("error %v, want %q", err, c.problem)
 				}
-			} else if err != nil || string(got) != c.want || in.Compression() != c.compression || in.FalseStart() != c.falseStart || in.Size != int64(len(c.content)) {
-				t.Errorf("%d bytes of %d, %v; compression %q, false start %q", len(got), in.Size, err, in.Compression(), in.FalseStart())
+			} else if err != nil || string(got) != c.want || in.Compression() != c.compression || (in.CompressionWarning() != "") != (c.warning != "") || !strings.Contains(in.CompressionWarning(), c.warning) || in.Size != int64(len(c.content)) {
+				t.Errorf("%d bytes of %d, %v; compression %q, warning %q", len(got), in.Size, err, in.Compression(), in.CompressionWarning())
 			}
 		})
 	}

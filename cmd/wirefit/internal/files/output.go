@@ -1,4 +1,4 @@
-package cli
+package files
 
 import (
 	"cmp"
@@ -6,57 +6,66 @@ import (
 	"io"
 	"os"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/interrupt"
 )
 
-// A sink is where -o leads.
-type sink struct {
+// An Output is the destination of a stream: a file, or standard output.
+type Output struct {
 	io.Writer
-	stream     io.Writer   // standard output, a device or a pipe, if it is one of those
-	file       *files.File // nil for standard output
+	// Stream is standard output, a device or a pipe. It is nil if a file is being replaced.
+	Stream io.Writer
+
+	file       *File // nil for standard output
 	compressor io.WriteCloser
 }
 
-func openSink(ctx context.Context, stdout io.Writer, path string) (*sink, error) {
-	if path == standardStream {
-		return &sink{Writer: stdout, stream: stdout}, nil
+// OpenOutput starts to replace the file at path as [Create] does, compressed as its name
+// says. The path "-" writes to stdout. The caller must call Discard, whether it commits or not.
+func OpenOutput(ctx context.Context, path string, stdout io.Writer) (*Output, error) {
+	if path == StandardStream {
+		return &Output{Writer: stdout, Stream: stdout}, nil
 	}
-	create := func() (*files.File, error) { return files.Create(path, 0o666) }
-	var file *files.File
+	var file *File
+	create := func() (err error) {
+		file, err = Create(path, 0o666)
+		return err
+	}
 	var err error
 	if info, _ := os.Stat(path); info != nil && info.Mode().Type() == os.ModeNamedPipe {
-		file, err = interruptible(ctx, create) // it waits for a reader
+		err = interrupt.Run(ctx, create) // it waits for a reader
 	} else {
-		file, err = create()
+		err = create()
 	}
 	if err != nil {
 		return nil, err
 	}
-	s := &sink{Writer: file, file: file, compressor: files.Compressor(path, file)}
-	if s.compressor != nil {
-		s.Writer = s.compressor
+	o := &Output{Writer: file, file: file, compressor: Compressor(path, file)}
+	if o.compressor != nil {
+		o.Writer = o.compressor
 	}
 	if device := file.Device(); device != nil {
-		s.stream = device
+		o.Stream = device
 	}
-	return s, nil
+	return o, nil
 }
 
-func (s *sink) isFile() bool { return s.stream == nil || regularFile(standardStream, s.stream) != nil }
+// IsFile reports whether the output goes to a regular file, directly or by redirection.
+func (o *Output) IsFile() bool { return o.Stream == nil || Regular(StandardStream, o.Stream) != nil }
 
-// commit leaves the user's file alone after Ctrl-C.
-func (s *sink) commit(ctx context.Context) (err error) {
-	if s.compressor != nil {
-		err = s.compressor.Close()
+// Commit completes the output. If ctx has ended, it leaves the user's file as it was.
+func (o *Output) Commit(ctx context.Context) (err error) {
+	if o.compressor != nil {
+		err = o.compressor.Close()
 	}
-	if err = cmp.Or(err, ctx.Err()); err != nil || s.file == nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil || o.file == nil {
 		return err
 	}
-	return s.file.Commit()
+	return o.file.Commit()
 }
 
-func (s *sink) discard() {
-	if s.file != nil {
-		s.file.Discard()
+// Discard drops what was not committed.
+func (o *Output) Discard() {
+	if o.file != nil {
+		o.file.Discard()
 	}
 }

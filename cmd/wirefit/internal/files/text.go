@@ -1,4 +1,4 @@
-package records
+package files
 
 import (
 	"bufio"
@@ -11,71 +11,51 @@ import (
 	"unicode/utf8"
 )
 
-// A decoder undoes the compression and the text encoding of an input, both of
-// which it recognises by content, on the first read.
-type decoder struct {
-	raw        io.Reader
-	binary     bool // undo only the compression
-	doubt      bool // what starts like compressed data may not be
-	text       io.Reader
-	format     string // of the compression, if any
-	falseStart string // the format that doubt ruled out
-	release    func()
+// ErrTooLong is the error of [ReadText] for a text past its limit.
+var ErrTooLong = errors.New("the text is larger than the limit")
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// ReadText returns all the text of in, which may be UTF-16, as UTF-8 without a byte-order
+// mark and with \n at the end of each line. The limit is in bytes, and a whole number of MiB.
+// Damaged UTF-16 is an error.
+func ReadText(in io.Reader, limit int64) (string, error) {
+	in, err := decodeText(bufio.NewReader(in))
+	if err != nil {
+		return "", err
+	}
+	var all strings.Builder
+	n, err := io.Copy(&all, io.LimitReader(bufio.NewReader(in), limit+1)) // the buffer has space for a character
+	if n > limit {
+		return "", fmt.Errorf("%w of %d MiB", ErrTooLong, limit>>20)
+	}
+	text := lineEnds.Replace(strings.TrimPrefix(all.String(), "\ufeff"))
+	if _, isUTF16 := in.(*utf16Reader); isUTF16 && err == nil {
+		if bad := strings.IndexByte(text, invalidByte); bad >= 0 {
+			return "", fmt.Errorf("line %d: the UTF-16 text is damaged; save it as UTF-8", 1+strings.Count(text[:bad], "\n"))
+		}
+	}
+	return text, err
 }
 
-func (d *decoder) Read(p []byte) (n int, err error) {
-	if d.text == nil {
-		d.text, err = d.open()
-	}
-	if err == nil {
-		n, err = d.text.Read(p)
-	}
-	if d.format != "" && err != nil && !errors.Is(err, io.EOF) {
-		err = fmt.Errorf("the %s data is damaged or cut off: %w", d.format, err)
-	}
-	return n, err
+// UTF8 returns a reader that converts in to UTF-8 if it is UTF-16. A byte-order mark stays
+// in the text, and damaged UTF-16 becomes a byte that is invalid in UTF-8, so that the caller
+// can report its position. Each Read needs space for one character.
+func UTF8(in io.Reader) io.Reader {
+	var text io.Reader
+	return readerFunc(func(p []byte) (n int, err error) {
+		if text == nil {
+			if text, err = decodeText(bufio.NewReader(in)); err != nil {
+				return 0, err
+			}
+		}
+		return text.Read(p)
+	})
 }
 
-func (d *decoder) close() {
-	if d.release != nil {
-		d.release()
-	}
-}
-
-func (d *decoder) open() (text io.Reader, err error) {
-	in := bufio.NewReader(d.raw)
-	switch d.format, err = compression(in); {
-	case d.format == "":
-	case d.doubt:
-		in, err = d.tryDecompress(in)
-	default:
-		in, err = d.decompress(in)
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case d.binary:
-		return in, nil
-	}
-	return asUTF8(in)
-}
-
-// sniff returns the first bytes. It waits for four only if the first is one of
-// the given ones, so that a short first message on a slow pipe is not held up.
-func sniff(in *bufio.Reader, telling string) (string, error) {
-	head, err := in.Peek(1)
-	if err == nil && strings.IndexByte(telling, head[0]) >= 0 {
-		head, err = in.Peek(4)
-	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return string(head), err
-}
-
-// asUTF8 leaves a byte-order mark in the text, for the Reader to pass over.
-// Without one, JSON's first character is ASCII, so a zero byte gives UTF-16 away.
-func asUTF8(in *bufio.Reader) (io.Reader, error) {
+// decodeText recognises UTF-16 by its byte-order mark or, since the first character is
+// ASCII in every format that is read, by a zero byte.
+func decodeText(in *bufio.Reader) (io.Reader, error) {
 	head, err := sniff(in, "\x00\xff\xfdPB")
 	if len(head) == 1 && err == nil {
 		var two []byte
@@ -102,9 +82,9 @@ func asUTF8(in *bufio.Reader) (io.Reader, error) {
 	return in, nil
 }
 
-// A utf16Reader converts UTF-16 to UTF-8. It turns damage into an invalid
-// byte, which the scanner reports with its place; the usual U+FFFD would
-// change the user's data in silence.
+// A utf16Reader converts UTF-16 to UTF-8. It turns damage into an invalid byte. The
+// decoders of unicode/utf16 and golang.org/x/text write U+FFFD instead, which would change
+// the user's data silently.
 type utf16Reader struct {
 	in    *bufio.Reader
 	order binary.ByteOrder
@@ -112,10 +92,10 @@ type utf16Reader struct {
 
 const invalidByte = 0xFF
 
-// Read needs room in p for one character.
+// Read needs space in p for one character.
 func (u *utf16Reader) Read(p []byte) (int, error) {
 	out := p[:0]
-	for len(p)-len(out) >= utf8.UTFMax && (len(out) == 0 || u.in.Buffered() >= 2) { // what has come does not wait for more
+	for len(p)-len(out) >= utf8.UTFMax && (len(out) == 0 || u.in.Buffered() >= 2) { // return what has arrived without waiting for more
 		units, err := u.in.Peek(2)
 		if err == nil && utf16.IsSurrogate(rune(u.order.Uint16(units))) {
 			units, err = u.in.Peek(4)

@@ -1,4 +1,3 @@
-// Package files writes the files that the user names, whole or not at all.
 package files
 
 import (
@@ -38,8 +37,8 @@ type File struct {
 	target string   // what Commit replaces; empty for a device or a pipe
 	file   *os.File // takes the writes
 	old    *os.File // the target, if there is one already
-	// inPlace is set where a new file cannot stand in for the old one: that has other
-	// names, or an owner or attributes that we may not give.
+	// inPlace is set where a new file cannot replace the old one, because that has other
+	// hard links, or an owner or attributes that we may not set.
 	inPlace bool
 }
 

@@ -14,16 +14,18 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/tree"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/view"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/tree"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
 	"github.com/wirefit/wirefit/msgpack"
 )
 
-func zoo() *tree.Schema {
-	s := must(protoinput.Open("testdata/all.proto", "All", nil))
-	return &tree.Schema{Message: s.Message, Types: s.Types}
+func allTypes() *protocheck.Type {
+	s := must(protosource.Open("testdata/all.proto", "All", nil))
+	return &protocheck.Type{Message: s.Message, Types: s.Types}
 }
 
 func seeds() [][]byte {
@@ -31,8 +33,8 @@ func seeds() [][]byte {
 		"\x3a\x02\x08\x01\x4a\x0f\x0a\x08/zoo.All\x12\x03\x0a\x01x\x62\x04\x00\x00\xc0\x7f\x72\x05\x72\x03\x0a\x01\x1b\xa2\x06\x01z")
 	packed := []byte("\x85\xa4name\xa3\x1b[m\xa4more\x92\x81\x01\xc0\xcb\x7f\xf0\x00\x00\x00\x00\x00\x00\x91\x01\xd6\xff\x00\x00\x00\x01\xc4\x01k\xc7\x01\x05x\xa1\xff\xd3\x80\x00\x00\x00\x00\x00\x00\x00")
 	return [][]byte{
-		message, packed, append(bytes.Clone(packed), packed...), framed(inspect.Delimited, message, nil, message), framed(inspect.Delimited, packed, packed),
-		append(framed(inspect.GRPC, message), "\x80\x00\x00\x00\x04a:\r\n"...), compressedFrame("gzip", message), compressedFrame("zstd", packed),
+		message, packed, append(bytes.Clone(packed), packed...), framed(records.Delimited, message, nil, message), framed(records.Delimited, packed, packed),
+		append(framed(records.GRPC, message), "\x80\x00\x00\x00\x04a:\r\n"...), compressedFrame("gzip", message), compressedFrame("zstd", packed),
 		[]byte("\xdd\xff\xff\xff\xff\x01"), []byte("\x0a\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"), []byte("\x0b\x13\x0c"), {0xc1}, {},
 	}
 }
@@ -43,12 +45,12 @@ func FuzzInspect(f *testing.F) {
 			f.Add(seed, uint8(way))
 		}
 	}
-	schema := zoo()
+	schema := allTypes()
 	f.Fuzz(func(t *testing.T, data []byte, way uint8) { check(t, data, int(way), schema) })
 }
 
 func TestDamagedSeeds(t *testing.T) {
-	schema, seeds := zoo(), seeds()
+	schema, seeds := allTypes(), seeds()
 	enginetest.Run(t, 1000, func(r enginetest.Rand) error {
 		check(t, enginetest.Damage(r, bytes.Clone(enginetest.Pick(r, seeds...)), "\x00", "\x0c", "\x80", "\xc1", "\xdc\xff"), r.IntN(ways), schema)
 		return nil
@@ -58,13 +60,13 @@ func TestDamagedSeeds(t *testing.T) {
 // ways counts the readings, guessed ones among them, with and without a schema.
 const ways = 3 * 4 * 2
 
-func check(t *testing.T, data []byte, way int, schema *tree.Schema) {
+func check(t *testing.T, data []byte, way int, schema *protocheck.Type) {
 	checkValidity(t, data, schema)
-	r := inspect.Reading{
-		Format:  []inspect.Format{"", inspect.Proto, inspect.MessagePack}[way%3],
-		Framing: []inspect.Framing{"", inspect.Single, inspect.Delimited, inspect.GRPC}[way/3%4],
+	r := records.Reading{
+		Format:  []records.Format{"", records.Proto, records.Msgpack}[way%3],
+		Framing: []records.Framing{"", records.Single, records.Delimited, records.GRPC}[way/3%4],
 	}
-	checkViews(t, data, r, []*tree.Schema{nil, schema}[way/12%2])
+	checkViews(t, data, r, []*protocheck.Type{nil, schema}[way/12%2])
 }
 
 func validProto(b []byte, group protowire.Number) (rest []byte, ok bool) {
@@ -90,8 +92,8 @@ func validProto(b []byte, group protowire.Number) (rest []byte, ok bool) {
 	return nil, group == 0
 }
 
-func checkValidity(t *testing.T, data []byte, schema *tree.Schema) {
-	agree := func(referee string, valid bool, r inspect.Reading, schema *tree.Schema, one bool) {
+func checkValidity(t *testing.T, data []byte, schema *protocheck.Type) {
+	agree := func(reference string, valid bool, r records.Reading, schema *protocheck.Type, one bool) {
 		inAny := false
 		s := inspect.Open(iotest.OneByteReader(bytes.NewReader(data)), r, schema).Walk(t.Context(), recorder(func(n *tree.Node) {
 			inAny = inAny || n.Name == "type_url" // protobuf-go does not look into an Any
@@ -101,7 +103,7 @@ func checkValidity(t *testing.T, data []byte, schema *tree.Schema) {
 			return
 		}
 		if ours := s.Damaged == 0 && (!one || s.Records == 1); ours != valid {
-			t.Fatalf("%q: valid is %t for %s, and we have %+v", data, valid, referee, s)
+			t.Fatalf("%q: valid is %t for %s, and we have %+v", data, valid, reference, s)
 		}
 	}
 	_, valid := validProto(data, 0)
@@ -113,13 +115,13 @@ func checkValidity(t *testing.T, data []byte, schema *tree.Schema) {
 	agree("msgpack", msgpack.Unmarshal(data, &raw) == nil, packSingle, nil, true)
 }
 
-func validTyped(data []byte, schema *tree.Schema) (valid, known bool) {
+func validTyped(data []byte, schema *protocheck.Type) (valid, known bool) {
 	defer func() { _ = recover() }() // dynamicpb panics on a map entry whose key comes in two wire types
 	err := proto.UnmarshalOptions{Resolver: schema.Types}.Unmarshal(data, dynamicpb.NewMessage(schema.Message))
 	return err == nil, true
 }
 
-func render(t *testing.T, data []byte, r inspect.Reading, schema *tree.Schema, o view.Options) []byte {
+func render(t *testing.T, data []byte, r records.Reading, schema *protocheck.Type, o view.Options) []byte {
 	var out bytes.Buffer
 	source := inspect.Open(bytes.NewReader(data), r, schema)
 	o.Guess = source.Guess
@@ -133,17 +135,17 @@ func render(t *testing.T, data []byte, r inspect.Reading, schema *tree.Schema, o
 	return out.Bytes()
 }
 
-func checkViews(t *testing.T, data []byte, r inspect.Reading, schema *tree.Schema) {
+func checkViews(t *testing.T, data []byte, r records.Reading, schema *protocheck.Type) {
 	render(t, data, r, schema, view.Options{})
-	render(t, data, r, schema, view.Options{Sizes: true})
-	if out := render(t, data, r, schema, view.Options{JSON: true}); !json.Valid(out) {
+	render(t, data, r, schema, view.Options{Style: view.Style{Sizes: true}})
+	if out := render(t, data, r, schema, view.Options{Style: view.Style{JSON: true}}); !json.Valid(out) {
 		t.Fatalf("%q as %v: not JSON: %s", data, r, out)
 	}
 	checkSizes(t, data, r, schema)
 }
 
 // checkSizes checks that each byte is counted once, and returns the paths.
-func checkSizes(t *testing.T, data []byte, r inspect.Reading, schema *tree.Schema) map[string]int {
+func checkSizes(t *testing.T, data []byte, r records.Reading, schema *protocheck.Type) map[string]int {
 	var sizes struct {
 		Size   int
 		Totals struct{ Tags, Lengths, Values, Framing, Unread, Compression int }
@@ -152,7 +154,7 @@ func checkSizes(t *testing.T, data []byte, r inspect.Reading, schema *tree.Schem
 			Bytes, Tags, Lengths, Values int
 		}
 	}
-	out := render(t, data, r, schema, view.Options{JSON: true, Sizes: true})
+	out := render(t, data, r, schema, view.Options{Style: view.Style{JSON: true, Sizes: true}})
 	if err := json.Unmarshal(out, &sizes); err != nil {
 		t.Fatalf("%q as %v: %v in %s", data, r, err, out)
 	}

@@ -20,9 +20,10 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/tree"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/tree"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 	"github.com/wirefit/wirefit/msgpack"
 )
 
@@ -41,12 +42,12 @@ func testdata(t *testing.T) string {
 	return root
 }
 
-func framed(framing inspect.Framing, messages ...[]byte) (b []byte) {
+func framed(framing records.Framing, messages ...[]byte) (b []byte) {
 	for _, m := range messages {
 		switch framing {
-		case inspect.Delimited:
+		case records.Delimited:
 			b = protowire.AppendVarint(b, uint64(len(m)))
-		case inspect.GRPC:
+		case records.GRPC:
 			b = binary.BigEndian.AppendUint32(append(b, 0), uint32(len(m)))
 		}
 		b = append(b, m...)
@@ -63,7 +64,7 @@ func (recorder) Leave(*tree.Node)     {}
 type protoFile struct {
 	name   string
 	data   []byte
-	schema *tree.Schema
+	schema *protocheck.Type
 }
 
 func protoFiles(root string) (files []protoFile) {
@@ -80,17 +81,17 @@ func protoFiles(root string) (files []protoFile) {
 		{"descriptor/wkt.binpb"},
 		{"descriptor/otlp.with_source_info.binpb"},
 	} {
-		schema := &tree.Schema{Message: new(descriptorpb.FileDescriptorSet).ProtoReflect().Descriptor(), Types: dynamicpb.NewTypes(nil)}
+		schema := &protocheck.Type{Message: new(descriptorpb.FileDescriptorSet).ProtoReflect().Descriptor(), Types: dynamicpb.NewTypes(nil)}
 		if f[1] != "" {
-			s := must(protoinput.Open(filepath.Join(root, f[1]), f[2], []string{filepath.Join(root, "otlp")}))
-			schema = &tree.Schema{Message: s.Message, Types: s.Types}
+			s := must(protosource.Open(filepath.Join(root, f[1]), f[2], []string{filepath.Join(root, "otlp")}))
+			schema = &protocheck.Type{Message: s.Message, Types: s.Types}
 		}
 		files = append(files, protoFile{f[0], must(os.ReadFile(filepath.Join(root, f[0]))), schema})
 	}
 	return files
 }
 
-var protoSingle = inspect.Reading{Format: inspect.Proto, Framing: inspect.Single}
+var protoSingle = records.Reading{Format: records.Proto, Framing: records.Single}
 
 // protoKinds returns each file and all the messages within, by file and type.
 func protoKinds(t *testing.T, root string) map[string][][]byte {
@@ -165,20 +166,20 @@ func suiteValues(t *testing.T, root string) (values [][]byte) {
 // A count says how often the guess was right, and how often it at least named the truth.
 type count struct{ all, right, named int }
 
-func (c *count) try(data []byte, truth inspect.Reading) {
-	g := inspect.Open(bytes.NewReader(data), inspect.Reading{}, nil).Guess
+func (c *count) try(data []byte, truth records.Reading) {
+	g := inspect.Open(bytes.NewReader(data), records.Reading{}, nil).Guess
 	c.all++
 	switch {
 	case g.Reading == truth:
 		c.right++
 		c.named++
-	case slices.Contains(g.Rivals, truth):
+	case slices.Contains(g.Alternatives, truth):
 		c.named++
 	}
 }
 
 func (c count) check(t *testing.T, name string, floor float64) {
-	t.Logf("%-22s %5d inputs, %5.1f%% right, %5.1f%% right or named as a rival", name, c.all, 100*float64(c.right)/float64(c.all), 100*float64(c.named)/float64(c.all))
+	t.Logf("%-22s %5d inputs, %5.1f%% right, %5.1f%% right or named as an alternative", name, c.all, 100*float64(c.right)/float64(c.all), 100*float64(c.named)/float64(c.all))
 	if c.all < 200 || float64(c.right) < floor*float64(c.all) {
 		t.Errorf("%s: %d of %d are right; want %.0f%% of at least 200", name, c.right, c.all, 100*floor)
 	}
@@ -187,19 +188,19 @@ func (c count) check(t *testing.T, name string, floor float64) {
 func TestGuessOnRealData(t *testing.T) {
 	root := testdata(t)
 	const longest = 4 << 10 // longer inputs are only easier
-	for format, kinds := range map[inspect.Format]map[string][][]byte{inspect.Proto: protoKinds(t, root), inspect.MessagePack: sampleKinds(t, root)} {
+	for format, kinds := range map[records.Format]map[string][][]byte{records.Proto: protoKinds(t, root), records.Msgpack: sampleKinds(t, root)} {
 		var whole, cut, changed count
 		r := rand.New(rand.NewPCG(1, 2))
 		for _, kind := range slices.Sorted(maps.Keys(kinds)) {
-			for _, framing := range []inspect.Framing{inspect.Single, inspect.Delimited, inspect.GRPC} {
+			for _, framing := range []records.Framing{records.Single, records.Delimited, records.GRPC} {
 				for _, n := range []int{1, 5} {
-					truth := inspect.Reading{Format: format, Framing: framing}
+					truth := records.Reading{Format: format, Framing: framing}
 					if truth == protoSingle {
 						n = 1
 					}
 					messages := kinds[kind][r.IntN(len(kinds[kind])):]
 					data := framed(framing, messages[:min(n, len(messages))]...)
-					if len(data) <= longest || framing == inspect.Single && n == 1 {
+					if len(data) <= longest || framing == records.Single && n == 1 {
 						whole.try(data, truth)
 					}
 					if data = data[:min(len(data), longest)]; len(data) > 8 {
@@ -216,7 +217,7 @@ func TestGuessOnRealData(t *testing.T) {
 	}
 	var suite count
 	for _, value := range suiteValues(t, root) {
-		suite.try(value, inspect.Reading{Format: inspect.MessagePack, Framing: inspect.Single})
+		suite.try(value, records.Reading{Format: records.Msgpack, Framing: records.Single})
 	}
 	suite.check(t, "msgpack-test-suite", 0.97)
 }
@@ -224,9 +225,9 @@ func TestGuessOnRealData(t *testing.T) {
 // The schemas of the real files say what each payload is, and so judge the guess at it.
 func TestGuessAtFields(t *testing.T) {
 	for _, f := range protoFiles(testdata(t)) {
-		kinds := func(schema *tree.Schema) map[int64]tree.Kind {
+		kinds := func(schema *protocheck.Type) map[int64]tree.Kind {
 			found := map[int64]tree.Kind{}
-			s := inspect.Open(bytes.NewReader(f.data), inspect.Reading{Format: inspect.Proto}, schema).Walk(t.Context(), recorder(func(n *tree.Node) {
+			s := inspect.Open(bytes.NewReader(f.data), records.Reading{Format: records.Proto}, schema).Walk(t.Context(), recorder(func(n *tree.Node) {
 				if schema != nil && n.Marks != 0 {
 					t.Errorf("%s: offset %d is marked %v", f.name, n.Offset, n.Marks.Names())
 				}
@@ -258,21 +259,21 @@ func TestGuessAtFields(t *testing.T) {
 func TestGuessSaysWhatElseFits(t *testing.T) {
 	pack, stream := packSingle, protoDelimited
 	for _, c := range []struct {
-		data    string
-		want    inspect.Reading
-		rivals  []inspect.Reading
-		doubted bool
+		data         string
+		want         records.Reading
+		alternatives []records.Reading
+		doubted      bool
 	}{
 		{data: "\x08\x96\x01", want: protoSingle},
-		{data: "\x08\x01", want: protoSingle, rivals: []inspect.Reading{pack}},
+		{data: "\x08\x01", want: protoSingle, alternatives: []records.Reading{pack}},
 		{data: "\x81\xa1a\x01", want: pack},
-		{data: "\x82\x01\x02\x03\x04", want: pack, rivals: []inspect.Reading{protoSingle}},
+		{data: "\x82\x01\x02\x03\x04", want: pack, alternatives: []records.Reading{protoSingle}},
 		{data: "\x03\x08\x96\x01\x03\x08\x97\x01", want: stream},
 		{data: "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x00\x00\x00\x01\x00\x08\x06\x00\x00\x00\x5c\x72\xa8\x66", doubted: true},
 	} {
-		g := inspect.Open(strings.NewReader(c.data), inspect.Reading{}, nil).Guess
-		if g.Doubted != c.doubted || !c.doubted && (g.Reading != c.want || !slices.Equal(g.Rivals, c.rivals)) {
-			t.Errorf("%q: %v, rivals %v, doubted %t", c.data, g.Reading, g.Rivals, g.Doubted)
+		g := inspect.Open(strings.NewReader(c.data), records.Reading{}, nil).Guess
+		if g.Doubtful != c.doubted || !c.doubted && (g.Reading != c.want || !slices.Equal(g.Alternatives, c.alternatives)) {
+			t.Errorf("%q: %v, alternatives %v, doubted %t", c.data, g.Reading, g.Alternatives, g.Doubtful)
 		}
 	}
 }

@@ -1,135 +1,144 @@
-package cli
+// Package inspect shows what Protobuf or MessagePack bytes hold, including damaged ones.
+// Package records finds the messages and package tree parses them; package view prints the
+// result, and package bytetext reads bytes that are written as text.
+package inspect
 
 import (
 	"context"
 	"fmt"
 	"io"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/tree"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/view"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
 )
 
-// An inspection shows one file after another. With --sizes they share one view.
+// Options says what to inspect and how to show it.
+type Options struct {
+	Inputs      []string         // files and folders; "-" is Stdin
+	Given       records.Reading  // whatever is empty is guessed
+	Hex, Base64 bool             // the inputs are text that spells the bytes
+	Schema      *protocheck.Type // may be nil
+	Style       view.Style
+
+	Stdin  io.Reader
+	Stdout io.Writer
+	Notice func(string) // gets sentences for the user
+}
+
+// A WriteError is a failure of the output, not of the input.
+type WriteError struct{ Err error }
+
+func (e *WriteError) Error() string { return e.Err.Error() }
+func (e *WriteError) Unwrap() error { return e.Err }
+
+// A DamageError is the first damage in a file, which has been shown as far as it could be.
+type DamageError struct {
+	File string
+	view.Damage
+}
+
+func (e *DamageError) Error() string {
+	place := fmt.Sprintf("offset %d", e.Offset)
+	if e.Decompressed {
+		place += fmt.Sprintf(" of decompressed message %d", e.Record)
+	}
+	return fmt.Sprintf("%s, %s: %s", e.File, place, e.Cause)
+}
+
+// An inspection shows one file after another. With Style.Sizes they share one view.
 type inspection struct {
-	*inspectFlags
-	env    Env
-	out    io.Writer
-	schema *tree.Schema
-	files  []string
+	Options
+	out   io.Writer
+	files []string
 
 	current view.View // nil between views
-	format  inspect.Format
-	sum     inspect.Summary
+	format  records.Format
+	sum     view.Summary
 	damage  []error // the first of each file
 }
 
-func (f *inspectFlags) run(ctx context.Context, env Env, paths []string) error {
+// Run shows each input. If some are damaged, it returns a [*DamageError] for the last of
+// them and gives a notice for each other.
+func Run(ctx context.Context, o Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	schema, err := f.openSchema(ctx, env.Stdin)
+	inputs, notes, err := o.expand()
 	if err != nil {
-		return badInput(err)
+		return err
 	}
-	files, notes, err := f.expand(paths)
-	if err != nil {
-		return badInput(err)
-	}
-	notices := report.NewProgress(env.Stderr, 0)
 	for _, note := range notes {
-		notices.Notice(note)
+		o.Notice(note)
 	}
-	f.view.Colour = wantsColour(env.Stdout)
-	job := &inspection{inspectFlags: f, env: env, out: stopWriter{env.Stdout, stop}, schema: schema, files: files}
-	for i, file := range files {
-		if i > 0 && job.current == nil && !f.view.JSON {
-			fmt.Fprintln(job.out)
+	j := &inspection{Options: o, out: stopWriter{o.Stdout, stop}, files: inputs}
+	for i, file := range inputs {
+		if i > 0 && j.current == nil && !o.Style.JSON {
+			fmt.Fprintln(j.out)
 		}
-		if err := job.walk(ctx, file); err != nil {
-			return badInput(err)
+		if err := j.show(ctx, file); err != nil {
+			return err
 		}
-		if f.view.Sizes && i < len(files)-1 {
+		if o.Style.Sizes && i < len(inputs)-1 {
 			continue
 		}
-		if err := job.finish(); isClosedPipe(err) { // the reader has seen enough
-			return nil
-		} else if err != nil {
-			return failure(err)
+		if err := j.current.Finish(j.sum); err != nil {
+			return &WriteError{err}
 		}
+		j.current = nil
 	}
-	if len(job.damage) == 0 {
+	if len(j.damage) == 0 {
 		return nil
 	}
-	for _, err := range job.damage[:len(job.damage)-1] {
-		notices.Notice(err.Error())
+	for _, err := range j.damage[:len(j.damage)-1] {
+		o.Notice(err.Error())
 	}
-	return job.damage[len(job.damage)-1]
+	return j.damage[len(j.damage)-1]
 }
 
-// walk shows a file to the current view, which it starts if there is none.
-func (j *inspection) walk(ctx context.Context, path string) error {
-	in, err := records.Open(ctx, path, j.env.Stdin)
+// show shows a file in the current view, which it starts if there is none.
+func (j *inspection) show(ctx context.Context, path string) error {
+	in, err := files.Open(ctx, path, j.Stdin)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	j.view.Input, j.view.Notes = in.Name, nil
+	about := view.Options{Style: j.Style, Input: in.Name, Guessed: j.Given.Format == "" || j.Given.Framing == ""}
+	if j.Schema != nil {
+		about.Message = string(j.Schema.Message.FullName())
+	}
 	data := in
-	if j.hex || j.base64 {
-		if data, err = j.decode(ctx, in); err != nil {
+	if j.isText() {
+		if data, err = j.decode(ctx, in, &about); err != nil {
 			return err
 		}
 		defer data.Close()
 	}
-	source := inspect.Open(data, j.given, j.schema)
-	if err := j.accept(source, data); err != nil {
+	source := Open(data, j.Given, j.Schema)
+	if err := j.describe(source, data, &about); err != nil {
 		return err
 	}
-	summed := j.view.Sizes && len(j.files) > 1
+	summed := j.Style.Sizes && len(j.files) > 1
 	if j.current == nil {
 		if summed {
-			j.view.Input = inputName(j.files)
+			about.Input = files.ShortName(j.files)
 		}
-		j.current, j.format = view.New(j.out, j.view), source.Format
+		j.current, j.format = view.New(j.out, about), source.Format
 	} else if source.Format != j.format {
 		return fmt.Errorf("%s reads as %s, and those before it as %s; --sizes sums one format, which --from can name", in.Name, source.Format, j.format)
 	}
-	if in.Size < 0 { // a pipe may keep us waiting
+	if in.IsPipe() { // a pipe may keep us waiting
 		in.BeforeRead = func(int64) error { return j.current.Flush() }
 	}
-	summary := source.Walk(ctx, j.current, j.view.Sizes)
-	if err := damageError(in.Name, summary); err != nil {
-		j.damage = append(j.damage, err)
+	summary := source.Walk(ctx, j.current, j.Style.Sizes)
+	if summary.Damaged > 0 {
+		j.damage = append(j.damage, &DamageError{in.Name, summary.Damage[0]})
 	}
-	if summed { // a place would not say of which file it is
-		summary = inspect.Summary{Records: j.sum.Records + summary.Records, Size: j.sum.Size + summary.Size, Damaged: j.sum.Damaged + summary.Damaged}
+	if summed { // an offset would not say which file it is in
+		summary = view.Summary{Records: j.sum.Records + summary.Records, Size: j.sum.Size + summary.Size, Damaged: j.sum.Damaged + summary.Damaged}
 	}
 	j.sum = summary
 	return nil
-}
-
-func (j *inspection) finish() error {
-	err := j.current.Finish(j.sum)
-	j.current = nil
-	return err
-}
-
-func damageError(name string, s inspect.Summary) error {
-	if s.Damaged == 0 {
-		return nil
-	}
-	d := s.Damage[0]
-	place := fmt.Sprintf("offset %d", d.Offset)
-	if d.Decompressed {
-		place += fmt.Sprintf(" of decompressed message %d", d.Record)
-	}
-	err := fmt.Errorf("%s, %s: %s", name, place, d.Cause)
-	if d.Limit {
-		return badInput(err)
-	}
-	return failure(err)
 }
 
 // A stopWriter calls stop when a write fails, since nothing more can be shown.

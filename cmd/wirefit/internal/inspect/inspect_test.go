@@ -15,16 +15,17 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/tree"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/view"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/tree"
 	"github.com/wirefit/wirefit/msgpack"
 )
 
 var (
-	packSingle     = inspect.Reading{Format: inspect.MessagePack, Framing: inspect.Single}
-	protoDelimited = inspect.Reading{Format: inspect.Proto, Framing: inspect.Delimited}
-	protoGRPC      = inspect.Reading{Format: inspect.Proto, Framing: inspect.GRPC}
+	packSingle     = records.Reading{Format: records.Msgpack, Framing: records.Single}
+	protoDelimited = records.Reading{Format: records.Proto, Framing: records.Delimited}
+	protoGRPC      = records.Reading{Format: records.Proto, Framing: records.GRPC}
 )
 
 func compressedFrame(method string, message []byte) []byte {
@@ -40,20 +41,20 @@ func compressedFrame(method string, message []byte) []byte {
 	}
 	must(w.Write(message))
 	w.Close()
-	frame := framed(inspect.GRPC, b.Bytes())
+	frame := framed(records.GRPC, b.Bytes())
 	frame[0] = 1
 	return frame
 }
 
-func walk(t testing.TB, in io.Reader, r inspect.Reading, schema *tree.Schema) inspect.Summary {
+func walk(t testing.TB, in io.Reader, r records.Reading, schema *protocheck.Type) view.Summary {
 	return inspect.Open(in, r, schema).Walk(t.Context(), recorder(func(*tree.Node) {}), false)
 }
 
 func TestDamage(t *testing.T) {
-	schema := zoo()
+	schema := allTypes()
 	for _, c := range []struct {
-		inspect.Reading
-		schema      *tree.Schema
+		records.Reading
+		schema      *protocheck.Type
 		data        string
 		offset      int64
 		path, cause string
@@ -78,7 +79,7 @@ func TestDamage(t *testing.T) {
 		{packSingle, nil, "\x81\xa1a\x92\x01\xc1", 5, "$.a[1]", "never uses"},
 		{packSingle, nil, "\x01\x93\x01", 3, "$", "after 1 of the 3 elements that the fixarray at offset 1 claims"},
 		{packSingle, nil, "\x91\xcd\x01", 1, "$[0]", "after 2 of the 3 bytes"},
-		{inspect.Reading{Format: inspect.MessagePack, Framing: inspect.Delimited}, nil, "\x02\x01\x01", 2, "$", "has 1 byte more"},
+		{records.Reading{Format: records.Msgpack, Framing: records.Delimited}, nil, "\x02\x01\x01", 2, "$", "has 1 byte more"},
 	} {
 		s := walk(t, strings.NewReader(c.data), c.Reading, c.schema)
 		if s.Damaged != 1 || s.Damage[0].Offset != c.offset || s.Damage[0].Path != c.path || !strings.Contains(s.Damage[0].Cause, c.cause) {
@@ -90,8 +91,8 @@ func TestDamage(t *testing.T) {
 func TestCompressedFrames(t *testing.T) {
 	message := bytes.Repeat([]byte("\x0a\x03abc"), 100)
 	for _, method := range []string{"gzip", "deflate", "zstd"} {
-		data := slices.Concat(compressedFrame(method, message), framed(inspect.GRPC, message))
-		if got := checkSizes(t, data, inspect.Reading{}, nil)["$.1"]; got != 2*len(message) {
+		data := slices.Concat(compressedFrame(method, message), framed(records.GRPC, message))
+		if got := checkSizes(t, data, records.Reading{}, nil)["$.1"]; got != 2*len(message) {
 			t.Errorf("%s: field 1 has %d bytes", method, got)
 		}
 	}
@@ -108,10 +109,10 @@ func nested(depth int, payload []byte) []byte {
 
 func TestDepthLimit(t *testing.T) {
 	for _, depth := range []int{records.MaxDepth, records.MaxDepth + 1, 20_000} {
-		for name, s := range map[string]inspect.Summary{
+		for name, s := range map[string]view.Summary{
 			"arrays":   walk(t, strings.NewReader(strings.Repeat("\x91", depth)+"\x01"), packSingle, nil),
 			"groups":   walk(t, strings.NewReader(strings.Repeat("\x0b", depth)+strings.Repeat("\x0c", depth)), protoSingle, nil),
-			"messages": walk(t, bytes.NewReader(nested(min(depth, 2000), []byte("\x10\x01"))), protoSingle, zoo()),
+			"messages": walk(t, bytes.NewReader(nested(min(depth, 2000), []byte("\x10\x01"))), protoSingle, allTypes()),
 		} {
 			if refused := s.Damaged == 1 && s.Damage[0].Limit; refused != (depth > records.MaxDepth) || s.Damaged > 1 {
 				t.Errorf("%d %s: %+v", depth, name, s)
@@ -137,7 +138,7 @@ func (c *cycle) Read(p []byte) (int, error) {
 }
 
 func TestSizeLimit(t *testing.T) {
-	for r, head := range map[inspect.Reading]string{protoSingle: "\x0a", protoDelimited: "\xff\xff\xff\xff\x07", packSingle: "\xc6\xff\xff\xff\xff"} {
+	for r, head := range map[records.Reading]string{protoSingle: "\x0a", protoDelimited: "\xff\xff\xff\xff\x07", packSingle: "\xc6\xff\xff\xff\xff"} {
 		s := walk(t, io.MultiReader(strings.NewReader(head), &cycle{text: strings.Repeat("x", 1<<16)}), r, nil)
 		if s.Damaged != 1 || !s.Damage[0].Limit || !strings.Contains(s.Damage[0].Cause, "64 MiB") {
 			t.Errorf("%v: %+v", r, s)
@@ -155,8 +156,8 @@ func allocated(work func()) uint64 {
 
 func TestFalseLengthsAllocateNothing(t *testing.T) {
 	for _, data := range []string{"\xdd\xff\xff\xff\xff\x01", "\xc6\x03\xff\xff\xffa", "\x0a\xff\xff\xff\x1fa", "\xff\xff\xff\x1f\x08", "\x00\x03\xff\xff\xff\x08"} {
-		var s inspect.Summary
-		if n := allocated(func() { s = walk(t, strings.NewReader(data), inspect.Reading{}, nil) }); n > 1<<20 {
+		var s view.Summary
+		if n := allocated(func() { s = walk(t, strings.NewReader(data), records.Reading{}, nil) }); n > 1<<20 {
 			t.Errorf("%q: %d bytes allocated for %+v", data, n, s)
 		}
 	}
@@ -165,7 +166,7 @@ func TestFalseLengthsAllocateNothing(t *testing.T) {
 func TestAVarintThatItsTypeCutsIsNamed(t *testing.T) {
 	const wide = "\x81\x80\x80\x80\x10"
 	for _, wire := range []string{"\x68" + wide, "\x18" + wide, "\x22\x06\x00" + wide} {
-		text := render(t, []byte(wire), inspect.Reading{Format: inspect.Proto, Framing: inspect.Single}, zoo(), view.Options{})
+		text := render(t, []byte(wire), records.Reading{Format: records.Proto, Framing: records.Single}, allTypes(), view.Options{})
 		if !bytes.Contains(text, []byte("varint is 4294967297, which this type does not hold")) {
 			t.Errorf("%x:\n%s", wire, text)
 		}
@@ -173,17 +174,17 @@ func TestAVarintThatItsTypeCutsIsNamed(t *testing.T) {
 }
 
 func TestSizesOfAStreamNeedNoMemoryForIt(t *testing.T) {
-	record := string(framed(inspect.Delimited, protowire.AppendString([]byte{0x0a}, strings.Repeat("x", 10_000))))
-	const records = 2000
+	record := string(framed(records.Delimited, protowire.AppendString([]byte{0x0a}, strings.Repeat("x", 10_000))))
+	const count = 2000
 	n := allocated(func() {
-		v := view.New(io.Discard, view.Options{Sizes: true})
-		in := io.LimitReader(&cycle{text: record}, int64(records*len(record)))
-		if s := inspect.Open(in, inspect.Reading{}, nil).Walk(t.Context(), v, true); s.Records != records || s.Damaged > 0 {
+		v := view.New(io.Discard, view.Options{Style: view.Style{Sizes: true}})
+		in := io.LimitReader(&cycle{text: record}, int64(count*len(record)))
+		if s := inspect.Open(in, records.Reading{}, nil).Walk(t.Context(), v, true); s.Records != count || s.Damaged > 0 {
 			t.Errorf("%+v", s)
 		}
 	})
 	if n > 4<<20 {
-		t.Errorf("%d bytes allocated for a stream of %d", n, records*len(record))
+		t.Errorf("%d bytes allocated for a stream of %d", n, count*len(record))
 	}
 }
 
@@ -211,8 +212,8 @@ func TestSizesOfEndlessPaths(t *testing.T) {
 func TestSizesOfRealData(t *testing.T) {
 	root := testdata(t)
 	for _, f := range protoFiles(root) {
-		checkSizes(t, f.data, inspect.Reading{}, f.schema)
-		checkSizes(t, f.data[:len(f.data)*2/3], inspect.Reading{}, nil)
+		checkSizes(t, f.data, records.Reading{}, f.schema)
+		checkSizes(t, f.data[:len(f.data)*2/3], records.Reading{}, nil)
 	}
 	for _, value := range suiteValues(t, root) {
 		if s := walk(t, bytes.NewReader(value), packSingle, nil); s.Damaged > 0 || s.Records != 1 {

@@ -1,4 +1,4 @@
-package inspect
+package records
 
 import (
 	"bytes"
@@ -10,69 +10,86 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/zstd"
-
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/tree"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 )
 
-// A frame starts with a byte of flags and a big-endian length.
+// GRPC puts a byte of flags and a big-endian length of four bytes before each message, as
+// gRPC, gRPC-Web and Connect do.
+const GRPC Framing = "grpc"
+
+var grpcSpec = framingSpec{
+	name:   GRPC,
+	help:   "gRPC or gRPC-Web frames",
+	phrase: "in gRPC frames",
+	unit:   "frame",
+
+	read: readGRPC,
+	appendHeader: func(dst []byte, size int) []byte {
+		return binary.BigEndian.AppendUint32(append(dst, 0), uint32(size))
+	},
+
+	score: scoreGRPC,
+}
+
 const (
-	frameHead      = 5
+	grpcHeaderSize = 5
 	flagCompressed = 0x01
 	flagEndStream  = 0x02 // Connect's trailers
 	flagTrailers   = 0x80 // gRPC-Web's
 )
 
-func (w *walk) frame() (more bool) {
-	flags := w.in.rest()[0]
+func readGRPC(w *window, _ Format, f *Frame) *FrameError {
+	flags := w.bytes()[0]
 	kind := flags &^ flagCompressed
 	if kind != 0 && kind != flagTrailers && kind != flagEndStream {
-		return w.lost(false, "a gRPC frame starts with 0x00, 0x01 if compressed, or 0x80 for trailers, and not with 0x%02x", flags)
+		return f.damaged("a gRPC frame starts with 0x00, 0x01 if compressed, or 0x80 for trailers, and not with 0x%02x", flags)
 	}
-	if !w.in.need(frameHead) {
-		return w.lost(true, "the input ends after %d of the %d bytes that start a gRPC frame", len(w.in.rest()), frameHead)
+	if !w.need(grpcHeaderSize) {
+		return f.cutOff("the input ends after %d of the %d bytes that start a gRPC frame", len(w.bytes()), grpcHeaderSize)
 	}
-	return w.prefixed(frameHead, uint64(binary.BigEndian.Uint32(w.in.rest()[1:])), func(message []byte) {
-		if flags&flagCompressed != 0 {
-			message = w.decompress(message)
+	err := readPayload(w, f, grpcHeaderSize, uint64(binary.BigEndian.Uint32(w.bytes()[1:])))
+	if f.Raw != nil && flags&flagCompressed != 0 {
+		if damage := decompressFrame(f); err == nil { // a cut-off frame explains any damage
+			err = damage
 		}
-		if n := &w.record; kind != 0 && n.Branch {
-			n.Marks |= tree.Trailers
-			n.Branch, n.Value = false, tree.Value{Kind: tree.String, Bytes: message}
-		}
-	})
+	}
+	f.Trailers = kind != 0 && !f.Unreadable
+	return err
 }
 
-// decompress returns as much of the record's message as can be had.
-func (w *walk) decompress(packed []byte) []byte {
-	n := &w.record
-	n.Marks |= tree.Compressed
-	message, method, err := inflate(packed)
-	damage := tree.Damage{Offset: n.Offset + frameHead}
+func scoreGRPC(f *Frame) float64 {
 	switch {
-	case len(message) > records.MaxMessageBytes:
-		damage.Cause, damage.Limit = fmt.Sprintf("decompressed, the message is larger than the limit of %d MiB", records.MaxMessageBytes>>20), true
-		message = nil
-	case err == nil || n.Marks&tree.Cut != 0: // the cut is reported with the frame
-	case method == "":
-		damage.Cause = err.Error()
-	default:
-		damage.Cause = fmt.Sprintf("the %s data of the frame is damaged: %v", method, err)
+	case f.Cut && (f.Trailers || f.Unreadable): // the flags alone prove nothing
+		return -16
+	case f.Cut && len(f.Raw) == grpcHeaderSize:
+		return 0
 	}
-	if damage.Cause != "" {
-		w.report(damage)
-	}
-	if len(message) == 0 && (err != nil || damage.Limit) {
-		n.Branch, n.Value = false, tree.Value{Kind: tree.Bytes, Bytes: packed}
-		return nil
-	}
-	n.Note = fmt.Sprintf("%s, %s in the frame; offsets count from its decompressed start", method, tree.ByteCount(len(packed)))
-	w.inflated = message
-	return message
+	return 16
 }
 
-// inflate tells the method by the first bytes, since gRPC names it in a header of HTTP. It
-// stops one byte past the limit on a message.
+// decompressFrame replaces the frame's message with as much of it as can be decompressed.
+func decompressFrame(f *Frame) (damage *FrameError) {
+	message, method, err := inflate(f.Message)
+	switch {
+	case len(message) > MaxMessageBytes:
+		message, damage = nil, &FrameError{Cause: "decompressed, the message is " + overLimit, Limit: true}
+	case err == nil:
+	case method == "":
+		damage = &FrameError{Cause: err.Error()}
+	default:
+		damage = &FrameError{Cause: fmt.Sprintf("the %s data of the frame is damaged: %v", method, err)}
+	}
+	if damage != nil {
+		damage.Offset, damage.Skippable = f.Offset+grpcHeaderSize, true
+	}
+	f.Compressed, f.Unreadable = true, len(message) == 0 && damage != nil
+	if !f.Unreadable {
+		f.Message, f.Compression = message, method
+	}
+	return damage
+}
+
+// inflate recognises the method by the first bytes, since gRPC names it only in an HTTP
+// header. It stops one byte past the limit on a message.
 func inflate(packed []byte) (message []byte, method string, err error) {
 	var in io.Reader = bytes.NewReader(packed)
 	switch {
@@ -81,7 +98,7 @@ func inflate(packed []byte) (message []byte, method string, err error) {
 		in, err = gzip.NewReader(in)
 	case bytes.HasPrefix(packed, []byte("\x28\xb5\x2f\xfd")):
 		var z *zstd.Decoder
-		if z, err = zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(records.MaxMessageBytes)); err == nil {
+		if z, err = zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxMessageBytes)); err == nil {
 			defer z.Close()
 		}
 		method, in = "zstd", z
@@ -92,7 +109,7 @@ func inflate(packed []byte) (message []byte, method string, err error) {
 		err = errors.New("the frame is marked as compressed, and is not gzip, deflate or zstd")
 	}
 	if err == nil {
-		message, err = io.ReadAll(io.LimitReader(in, records.MaxMessageBytes+1))
+		message, err = io.ReadAll(io.LimitReader(in, MaxMessageBytes+1))
 	}
 	return message, method, err
 }

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"regexp"
 	"unicode/utf8"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// An Error is a place where the input is not JSON, does not fit its Format or
+// An Error is a place where the input is not JSON, does not fit its schema or
 // passes a limit. Options.SkipBad goes on past it.
 type Error struct {
 	File         string
@@ -44,8 +46,8 @@ const (
 	wantNoDigit expectation = "the end of the number"
 )
 
-// telltales are starts of text that give away why it is not JSON.
-var telltales = []struct {
+// knownMistakes are starts of text that show why it is not JSON.
+var knownMistakes = []struct {
 	start *regexp.Regexp
 	cause string
 }{
@@ -75,7 +77,7 @@ func (s *scanner) unexpected(want expectation) *Error {
 		return s.notUTF8()
 	}
 	problem := fmt.Sprintf("expected %s, found %q", want, bytes.ToValidUTF8(text, nil))
-	for _, t := range telltales {
+	for _, t := range knownMistakes {
 		if t.start.Match(text) {
 			return errorAt(at, problem, t.cause)
 		}
@@ -143,25 +145,9 @@ func (s *scanner) badStringByte(c int) *Error {
 	return errorAt(s.position(), fmt.Sprintf("control character %U in a string", c), `it must be escaped, as \t is for a tab`)
 }
 
-// notUTF8 guesses the encoding. GBK has high bytes in pairs. Latin-1 has them
-// alone, or two inside a word, as in "größe".
 func (s *scanner) notUTF8() *Error {
-	text := s.ahead(3)
-	encoding, name := "Latin-1 or Windows-1252", "WINDOWS-1252"
-	// Some GBK pairs are valid UTF-8, so the first half may already be taken.
-	afterHigh := len(s.out) > 0 && s.out[len(s.out)-1] >= utf8.RuneSelf
-	inWord := len(s.out) > 0 && isLetter(s.out[len(s.out)-1]) && len(text) == 3 && isLetter(text[2])
-	if afterHigh || len(text) > 1 && text[1] >= utf8.RuneSelf && !inWord {
-		encoding, name = "GBK or another double-byte encoding", "GBK"
-	}
-	cause := fmt.Sprintf("the text looks like %s (convert it with iconv -f %s -t UTF-8)", encoding, name)
-	if text[0] == invalidByte {
-		cause = "the text is damaged or in another encoding"
-	}
-	return errorAt(s.position(), fmt.Sprintf("byte 0x%02X is not UTF-8", text[0]), cause)
+	return errorAt(s.position(), "the text is not UTF-8", "save the file as UTF-8")
 }
-
-func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
 
 func (s *scanner) tooLarge() *Error {
 	return errorAt(s.start, fmt.Sprintf("this message is larger than the limit of %d MiB", MaxMessageBytes>>20),
@@ -169,5 +155,5 @@ func (s *scanner) tooLarge() *Error {
 }
 
 func (s *scanner) tooDeep() *Error {
-	return errorAt(s.position(), fmt.Sprintf("this message nests deeper than the limit of %s levels", thousands(MaxDepth)), "")
+	return errorAt(s.position(), fmt.Sprintf("this message nests deeper than the limit of %s levels", text.Thousands(MaxDepth)), "")
 }

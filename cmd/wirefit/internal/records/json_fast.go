@@ -7,15 +7,15 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
-// quickDepth bounds how often the same bytes are tried in vain: once for each
+// fastDepth bounds how often the same bytes are scanned without result: once for each
 // container that the window ends in.
-const quickDepth = 6
+const fastDepth = 6
 
-// quickContainer takes the object or array that comes next, if it is valid and all in
+// fastContainer takes the object or array that comes next, if it is valid and all in
 // the window, and leaves the scanner just as container would. All else, and so every
 // error, is left to container.
-func (s *scanner) quickContainer() bool {
-	if s.depth >= quickDepth || s.slow {
+func (s *scanner) fastContainer() bool {
+	if s.depth >= fastDepth || s.slow {
 		return false
 	}
 	window := mem.String(s.buf)

@@ -8,7 +8,7 @@ import (
 )
 
 func transcript(t *testing.T, text string, o Options, slow bool) (lines []string) {
-	r := NewReader(t.Context(), strings.NewReader(text), "in", o)
+	r := newJSONReader(t.Context(), strings.NewReader(text), "in", o)
 	r.slow = slow
 	for {
 		message, origin, err := r.Next()
@@ -19,7 +19,7 @@ func transcript(t *testing.T, text string, o Options, slow bool) (lines []string
 	}
 }
 
-func TestQuickPathChangesNothing(t *testing.T) {
+func TestFastPathMatchesSlowPath(t *testing.T) {
 	for _, good := range []string{
 		"{\"a\":[1,{\"名字\":\"é \\\" \\\\\"}],\"b\":{}} {\"c\":[]}\n{\"d\":[true]}\n",
 		"  [ {\"größe\": [1,\r\n2\r]  , \"b\" : {\n\"名\": \"x y\"\n}},\n\t{\"c\": [ ]} ]\n",

@@ -4,12 +4,13 @@ import (
 	"context"
 	"errors"
 	"io"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 )
 
-// A Reader streams the messages of one input, holding one at a time.
-type Reader struct {
+// A JSONReader streams the JSON messages of one input, holding one at a time.
+type JSONReader struct {
 	scanner
-	decoder *decoder
 	name    string
 	options Options
 	state   state
@@ -17,7 +18,7 @@ type Reader struct {
 	failed  error
 }
 
-// state is the Reader's place relative to an array that it splits.
+// state is the JSONReader's place relative to an array that it splits.
 type state uint8
 
 const (
@@ -27,30 +28,32 @@ const (
 	afterBadElement // a comma may or may not follow
 )
 
-// Stats counts what a Reader did besides returning documents as they were.
+// Stats counts what a JSONReader did besides returning documents as they were.
 type Stats struct {
 	Arrays, Elements int    // top-level arrays split, and the messages from them
 	Skipped          int    // bad lines or messages left out
 	FirstBad         *Error // the first of those
 }
 
-// NewReader returns a Reader of in, which errors and origins call name.
-func NewReader(ctx context.Context, in io.Reader, name string, o Options) *Reader {
-	r := &Reader{decoder: &decoder{raw: in}, name: name, options: o}
-	r.source = source{ctx: ctx, in: r.decoder, line: 1, mark: -1}
+// NewJSONReader returns a JSONReader of in.
+func NewJSONReader(ctx context.Context, in *files.Input, o Options) *JSONReader {
+	return newJSONReader(ctx, in.Text(), in.Name, o)
+}
+
+// newJSONReader reads UTF-8 text, which errors and origins call name.
+func newJSONReader(ctx context.Context, in io.Reader, name string, o Options) *JSONReader {
+	r := &JSONReader{name: name, options: o}
+	r.source = source{ctx: ctx, in: in, line: 1, mark: -1}
 	return r
 }
 
-// Close frees the decompressor. It does not close the input.
-func (r *Reader) Close() { r.decoder.close() }
-
 // Stats returns the counts so far.
-func (r *Reader) Stats() Stats { return r.stats }
+func (r *JSONReader) Stats() Stats { return r.stats }
 
 // Next returns the next message, which is valid until the next call, or
 // io.EOF after the last. Input that is not JSON gives an [*Error]. Any error
 // ends the stream.
-func (r *Reader) Next() ([]byte, Origin, error) {
+func (r *JSONReader) Next() ([]byte, Origin, error) {
 	for r.failed == nil {
 		found, bad := r.step()
 		switch {
@@ -67,15 +70,15 @@ func (r *Reader) Next() ([]byte, Origin, error) {
 	return nil, Origin{}, r.failed
 }
 
-func (r *Reader) readError() error {
+func (r *JSONReader) readError() error {
 	if err := r.ctx.Err(); err != nil {
 		return err
 	}
-	return fileError(r.name, r.err)
+	return files.ReadError(r.name, r.err)
 }
 
 // step reads one message, or the punctuation before one.
-func (r *Reader) step() (found bool, bad *Error) {
+func (r *JSONReader) step() (found bool, bad *Error) {
 	switch r.state {
 	case outsideArray:
 		return r.document()
@@ -85,8 +88,8 @@ func (r *Reader) step() (found bool, bad *Error) {
 	return false, r.betweenElements()
 }
 
-func (r *Reader) document() (found bool, bad *Error) {
-	c := r.skipFraming()
+func (r *JSONReader) document() (found bool, bad *Error) {
+	c := r.skipSeparators()
 	if c == eof {
 		return false, nil
 	}
@@ -100,10 +103,10 @@ func (r *Reader) document() (found bool, bad *Error) {
 	return bad == nil, bad
 }
 
-// skipFraming passes over what may lie between documents: white space,
+// skipSeparators passes over what may lie between documents: white space,
 // byte-order marks (joined files have several), the record separators of
 // RFC 7464 and the Ctrl-Z with which DOS tools end a file.
-func (r *Reader) skipFraming() int {
+func (r *JSONReader) skipSeparators() int {
 	const byteOrderMark = "\uFEFF"
 	for {
 		switch c := r.skipSpace(); {
@@ -120,7 +123,7 @@ func (r *Reader) skipFraming() int {
 
 // afterScalar keeps a line such as 2024-05-01 or "id","name" from passing as
 // a message followed by something else.
-func (r *Reader) afterScalar() *Error {
+func (r *JSONReader) afterScalar() *Error {
 	spaced := false
 	for c := r.peek(); c == ' ' || c == '\t'; c = r.peek() {
 		r.advance()
@@ -138,7 +141,7 @@ func (r *Reader) afterScalar() *Error {
 
 // enterArray steps into the array that comes next if its first element is an
 // object. The rest is not examined, since the array may have any length.
-func (r *Reader) enterArray() bool {
+func (r *JSONReader) enterArray() bool {
 	for n := 2; n <= rewindBytes; n++ {
 		text := r.ahead(n)
 		if len(text) == n && isSpace(int(text[n-1])) {
@@ -155,7 +158,7 @@ func (r *Reader) enterArray() bool {
 	return false
 }
 
-func (r *Reader) element() (found bool, bad *Error) {
+func (r *JSONReader) element() (found bool, bad *Error) {
 	r.skipSpace()
 	r.begin()
 	if bad = r.value(); bad != nil {
@@ -166,7 +169,7 @@ func (r *Reader) element() (found bool, bad *Error) {
 	return true, nil
 }
 
-func (r *Reader) betweenElements() *Error {
+func (r *JSONReader) betweenElements() *Error {
 	end := r.position()
 	c := r.skipSpace()
 	r.begin()
@@ -203,7 +206,7 @@ func arrayCutOff(at position) *Error {
 }
 
 // reject ends the stream with bad, or counts it and finds the next message.
-func (r *Reader) reject(bad *Error) {
+func (r *JSONReader) reject(bad *Error) {
 	bad.File = r.name
 	if !r.options.SkipBad {
 		r.failed = bad
@@ -230,7 +233,7 @@ func (r *Reader) reject(bad *Error) {
 // they balance and by indentation where they do not. It starts again from the
 // message's first byte, because a line that was cut off may have swallowed the
 // good ones after it.
-func (r *Reader) skipBadMessage() {
+func (r *JSONReader) skipBadMessage() {
 	depth, inString := r.depth, false
 	if r.rewind() {
 		depth = 0

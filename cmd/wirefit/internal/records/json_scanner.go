@@ -13,7 +13,7 @@ type scanner struct {
 	start   position // where it starts
 	lastEnd position // where its latest token ends
 	depth   int
-	slow    bool // never take the quick path, for the test that compares the two
+	slow    bool // never take the fast path, for the test that compares the two
 }
 
 func (s *scanner) begin() {
@@ -39,7 +39,7 @@ func (s *scanner) token() int {
 func (s *scanner) value() *Error {
 	var err *Error
 	switch c := s.token(); {
-	case (c == '{' || c == '[') && s.quickContainer():
+	case (c == '{' || c == '[') && s.fastContainer():
 	case c == '{':
 		err = s.container('}', s.member)
 	case c == '[':
@@ -189,7 +189,7 @@ func (s *scanner) string() *Error {
 	}
 }
 
-// takePlain copies the bytes of a string that need no thought.
+// takePlain copies the bytes of a string that need no checking.
 func (s *scanner) takePlain() {
 	run := s.buf[s.pos:]
 	for i, b := range run {

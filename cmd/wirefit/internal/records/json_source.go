@@ -62,7 +62,7 @@ func (s *source) fill() bool {
 		if s.err = s.ctx.Err(); s.err != nil {
 			break
 		}
-		s.makeRoom()
+		s.compact()
 		var n int
 		n, s.err = s.in.Read(s.buf[len(s.buf):cap(s.buf)])
 		s.buf = s.buf[:len(s.buf)+n]
@@ -73,7 +73,7 @@ func (s *source) fill() bool {
 	return false
 }
 
-func (s *source) makeRoom() {
+func (s *source) compact() {
 	if cap(s.buf)-len(s.buf) >= readBytes/2 {
 		return
 	}

@@ -1,10 +1,3 @@
-// Package records reads the JSON messages in a user's files.
-//
-// [Reader] streams the messages of one input; [Load] draws a seeded sample
-// from many. Both accept what editors, shells and compressors do to a file,
-// and explain what is wrong with one that is not JSON. Messages come out
-// minified and otherwise as written. A [Format] adds a schema's checks, and
-// binary messages.
 package records
 
 import (
@@ -15,16 +8,13 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// The limits on one message, and the default size of a sample.
+// The default size of a sample.
 const (
-	MaxMessageBytes = 64 << 20 // once minified
-	MaxDepth        = 1000
-
 	DefaultMaxMessages = 2000
 	DefaultMaxBytes    = 64 << 20
 )
@@ -34,7 +24,8 @@ type Options struct {
 	Whole   bool // keep a top-level array of objects as one message
 	SkipBad bool // count and leave out what is not JSON, and go on
 
-	// The rest concerns Load alone.
+	// The rest is for sampling.
+	Framing     Framing // of binary input; guessed if empty
 	Seed        uint64
 	MaxMessages int       // DefaultMaxMessages if zero
 	MaxBytes    int64     // DefaultMaxBytes if zero; one message is always kept
@@ -48,7 +39,7 @@ type Origin struct {
 }
 
 // String returns file:line, safe to print whatever the file is called.
-func (o Origin) String() string { return printable(o.File) + ":" + strconv.Itoa(o.Line) }
+func (o Origin) String() string { return text.FileName(o.File) + ":" + strconv.Itoa(o.Line) }
 
 // A Set is a sample of messages, in the order of the input.
 type Set struct {
@@ -57,6 +48,7 @@ type Set struct {
 	Total    int      // good messages in the input, sampled or not
 	Skipped  int      // bad lines or messages left out by SkipBad
 	Notes    []string // sentences to show the user
+	Binary   bool     // the messages are Protobuf, not JSON
 }
 
 // Load reads every message in the given files and folders, where "-" is
@@ -64,32 +56,29 @@ type Set struct {
 // only the sample and one more message in memory. Input that is not JSON gives
 // an [*Error], and input without any message is an error too.
 func Load(ctx context.Context, paths []string, o Options) (*Set, error) {
-	return Format{Name: "JSON"}.Load(ctx, paths, o)
+	l := loader{filter: FilesOf(JSON), options: o}
+	return l.load(ctx, paths)
 }
 
-// Load is the package's [Load] for input of this format.
-func (f Format) Load(ctx context.Context, paths []string, o Options) (*Set, error) {
-	l := loader{
-		format:  f,
-		options: o,
-		kept:    newReservoir(o.Seed, cmp.Or(o.MaxMessages, DefaultMaxMessages), cmp.Or(o.MaxBytes, DefaultMaxBytes)),
-	}
+func (l *loader) load(ctx context.Context, paths []string) (*Set, error) {
+	o := l.options
+	l.kept = newReservoir(o.Seed, cmp.Or(o.MaxMessages, DefaultMaxMessages), cmp.Or(o.MaxBytes, DefaultMaxBytes))
 	notes, err := l.readAll(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
 	set := l.finish()
-	set.Notes = slices.Concat(notes, l.notes(set))
+	set.Notes = slices.Concat(l.readingNotes(), notes, l.notes(set))
 	return set, nil
 }
 
 // readAll returns the notes on folders. Input without a message is an error.
 func (l *loader) readAll(ctx context.Context, paths []string) ([]string, error) {
-	files, notes, err := l.format.Expand(paths)
+	inputs, notes, err := l.filter.Expand(paths)
 	if err != nil {
 		return nil, err
 	}
-	for _, file := range files {
+	for _, file := range inputs {
 		if err := l.read(ctx, file); err != nil {
 			return nil, err
 		}
@@ -99,40 +88,43 @@ func (l *loader) readAll(ctx context.Context, paths []string) ([]string, error) 
 		return notes, nil
 	case l.stats.FirstBad != nil:
 		return nil, fmt.Errorf("no message is left after skipping the bad ones; the first: %w", l.stats.FirstBad)
-	case len(files) == 1:
-		return nil, fmt.Errorf("%s is empty: it holds no %s message", printable(DisplayName(files[0])), l.format.Name)
+	case len(inputs) == 1:
+		return nil, fmt.Errorf("%s is empty: it holds no %s message", text.FileName(files.DisplayName(inputs[0])), l.filter.Name)
 	}
-	return nil, fmt.Errorf("the input is empty: it holds no %s message", l.format.Name)
+	return nil, fmt.Errorf("the input is empty: it holds no %s message", l.filter.Name)
 }
 
 type loader struct {
-	format      Format
+	filter      files.Filter
+	schema      *Schema // nil if all input is JSON
 	options     Options
 	kept        *reservoir
-	visit       func([]byte, Origin) error // takes JSON messages in its place
+	visit       func([]byte, Origin) error // if set, gets the JSON messages instead of kept
 	stats       Stats
 	firstSplit  string // the first file in which an array was split
 	total       int
 	emptyArrays int
 
-	firstJSON, firstBinary string // the first file of each kind, where they are detected
+	// These are used with a schema.
+	firstJSON, firstBinary string // the first file of each kind
+	jsonFiles              int
+	readAs                 map[Framing]int // counts the binary files
+	warnings               []string
 }
 
 func (l *loader) read(ctx context.Context, file string) error {
-	in, err := open(ctx, file, l.options.Stdin)
+	in, err := files.Open(ctx, file, l.options.Stdin)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	if l.format.Detect != nil {
-		return l.readDetected(ctx, in, DisplayName(file))
+	if l.schema != nil {
+		return l.readWithSchema(ctx, in)
 	}
-	return l.readJSON(ctx, in, DisplayName(file))
+	return l.readJSON(NewJSONReader(ctx, in, l.options))
 }
 
-func (l *loader) readJSON(ctx context.Context, in io.Reader, name string) error {
-	r := NewReader(ctx, in, name, l.options)
-	defer r.Close()
+func (l *loader) readJSON(r *JSONReader) error {
 	for {
 		message, origin, err := r.Next()
 		if errors.Is(err, io.EOF) {
@@ -148,7 +140,7 @@ func (l *loader) readJSON(ctx context.Context, in io.Reader, name string) error 
 	}
 	stats := r.Stats()
 	if l.stats.Arrays == 0 {
-		l.firstSplit = name
+		l.firstSplit = r.name
 	}
 	l.stats.Arrays += stats.Arrays
 	l.stats.Elements += stats.Elements
@@ -158,8 +150,8 @@ func (l *loader) readJSON(ctx context.Context, in io.Reader, name string) error 
 }
 
 func (l *loader) offerJSON(message []byte, origin Origin) error {
-	if l.format.CheckJSON != nil {
-		if err := l.format.CheckJSON(message); err != nil {
+	if l.schema != nil {
+		if err := l.schema.CheckJSON(message); err != nil {
 			if isEmptyArray(message) && !l.options.Whole { // a batch of no messages
 				return nil
 			}
@@ -197,7 +189,7 @@ func isObject(message []byte) bool     { return message[0] == '{' }
 func isEmptyArray(message []byte) bool { return string(message) == "[]" }
 
 func (l *loader) finish() *Set {
-	set := &Set{Total: l.total, Skipped: l.stats.Skipped}
+	set := &Set{Total: l.total, Skipped: l.stats.Skipped, Binary: l.firstBinary != ""}
 	entries := l.kept.inOrder()
 	// Beside arrays that were split, an empty one is a batch of no messages.
 	if l.stats.Elements > 0 && slices.ContainsFunc(entries, func(e entry) bool { return !isEmptyArray(e.message) }) {
@@ -213,17 +205,17 @@ func (l *loader) finish() *Set {
 
 func (l *loader) notes(set *Set) []string {
 	var notes []string
-	switch split := Count(l.stats.Elements, "message"); {
+	switch split := text.Count(l.stats.Elements, "message"); {
 	case l.stats.Arrays == 1:
-		notes = append(notes, fmt.Sprintf("The top-level array in %s counts as %s; --whole keeps it as one.", printable(l.firstSplit), split))
+		notes = append(notes, fmt.Sprintf("The top-level array in %s counts as %s; --whole keeps it as one.", text.FileName(l.firstSplit), split))
 	case l.stats.Arrays > 1:
-		notes = append(notes, fmt.Sprintf("%s count as %s; --whole keeps each as one.", Count(l.stats.Arrays, "top-level array"), split))
+		notes = append(notes, fmt.Sprintf("%s count as %s; --whole keeps each as one.", text.Count(l.stats.Arrays, "top-level array"), split))
 	}
 	if set.Skipped > 0 {
-		notes = append(notes, fmt.Sprintf("Skipped %s, starting with %v.", Count(set.Skipped, "bad record"), l.stats.FirstBad))
+		notes = append(notes, fmt.Sprintf("Skipped %s, starting with %v.", text.Count(set.Skipped, "bad record"), l.stats.FirstBad))
 	}
 	if len(set.Messages) < set.Total {
-		notes = append(notes, fmt.Sprintf("Sampled %s of %s (seed %d).", thousands(len(set.Messages)), Count(set.Total, "message"), l.options.Seed))
+		notes = append(notes, fmt.Sprintf("Sampled %s of %s (seed %d).", text.Thousands(len(set.Messages)), text.Count(set.Total, "message"), l.options.Seed))
 	}
 	if l.firstBinary != "" {
 		return notes
@@ -234,27 +226,4 @@ func (l *loader) notes(set *Set) []string {
 		notes = append(notes, fmt.Sprintf("The message at %v is not an object, though others are; remove it if it is a title or a total.", set.Origins[odd]))
 	}
 	return notes
-}
-
-// Count returns a phrase such as "2,000 messages".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return thousands(n) + " " + noun
-}
-
-func thousands(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", thousands(n/1000), n%1000)
-}
-
-// printable quotes a file name only if a terminal would act on part of it.
-func printable(name string) string {
-	if !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsGraphic(r) }) {
-		return strconv.Quote(name)
-	}
-	return name
 }

@@ -1,112 +1,153 @@
 package records
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// A Format is input that has a schema, and may be binary. One load holds either
-// JSON or binary messages, never both. The text of an error from one of its
-// functions is shown as the problem of an [Error].
-type Format struct {
-	Name       string   // for errors and notes
-	Extensions []string // of the files to take from a folder, beside those of JSON
-	NoJSON     bool     // take none of JSON's
-
-	// Detect tells how a file holds its messages; if nil, all files are JSON. head is
-	// the decompressed file, or, if it is longer than MaxMessageBytes, the file's start.
-	// It is never empty.
-	Detect func(name string, head []byte) (Framing, error)
-	// CheckJSON and CheckBinary see every message. The first may be nil.
+// A Schema describes a Protobuf message type to [LoadSchema]. The text of an error from one
+// of its checks becomes the problem of an [Error].
+type Schema struct {
+	Name     string
+	NewJudge func(Reading) Judge
+	// CheckJSON and CheckBinary see every message.
 	CheckJSON, CheckBinary func(message []byte) error
 }
 
-// A Framing is the way in which a file holds messages.
-type Framing int
+// LoadSchema is [Load] for the messages of a schema, which may be JSON or Protobuf but not
+// both. Unless o gives a framing, the content of each file decides how it is read.
+func LoadSchema(ctx context.Context, paths []string, o Options, s Schema) (*Set, error) {
+	l := loader{filter: FilesOf(JSON, Proto), options: o, schema: &s, readAs: map[Framing]int{}}
+	return l.load(ctx, paths)
+}
 
-// The framings.
-const (
-	JSON      Framing = iota // in any form that a Reader takes
-	Single                   // the file is one binary message
-	Delimited                // each binary message follows its length as a varint
-)
-
-func (l *loader) readDetected(ctx context.Context, compressed io.Reader, name string) error {
-	in := &decoder{raw: compressed, binary: true}
-	defer in.close()
-	head, err := io.ReadAll(io.LimitReader(in, MaxMessageBytes+1))
-	if err != nil {
-		return cmp.Or(ctx.Err(), fileError(name, err))
+// readWithSchema reads a file that may be JSON or binary.
+func (l *loader) readWithSchema(ctx context.Context, in *files.Input) error {
+	framing := l.options.Framing
+	r := NewFrameReader(in, Reading{Proto, framing})
+	if !r.window.need(1) && framing != Single {
+		return r.Err()
 	}
-	if err := ctx.Err(); err != nil || len(head) == 0 {
-		return err
+	isJSON := false
+	var refusal error
+	if framing == "" {
+		framing, isJSON, refusal = l.detect(ctx, r, in.Name)
 	}
-	framing, err := l.format.Detect(name, head)
+	if warning := in.CompressionWarning(); warning != "" {
+		l.warnings = append(l.warnings, warning)
+		if refusal != nil {
+			refusal = fmt.Errorf("%w. %s", refusal, warning)
+		}
+	}
 	switch {
-	case err != nil:
-		return l.reject(Origin{name, 1}, err.Error())
-	case framing == JSON:
-		l.firstJSON = cmp.Or(l.firstJSON, name)
+	case refusal != nil && r.Err() != nil:
+		return r.Err()
+	case refusal != nil:
+		return l.reject(Origin{in.Name, 1}, refusal.Error())
+	case isJSON:
+		l.jsonFiles, l.firstJSON = l.jsonFiles+1, cmp.Or(l.firstJSON, in.Name)
 	default:
-		l.firstBinary = cmp.Or(l.firstBinary, name)
+		l.readAs[framing]++
+		l.firstBinary = cmp.Or(l.firstBinary, in.Name)
 	}
 	if l.firstJSON != "" && l.firstBinary != "" {
-		return fmt.Errorf("%s is JSON and %s is binary; give samples of one kind", printable(l.firstJSON), printable(l.firstBinary))
+		return fmt.Errorf("%s is JSON and %s is binary; give samples of one kind", text.FileName(l.firstJSON), text.FileName(l.firstBinary))
 	}
-	all := io.MultiReader(bytes.NewReader(head), in)
-	switch framing {
-	case JSON:
-		return l.readJSON(ctx, all, name)
-	case Single:
-		return l.offerBinary(head, Origin{name, 1})
+	if isJSON {
+		return l.readJSON(newJSONReader(ctx, files.UTF8(&r.window), in.Name, l.options))
 	}
-	return l.readDelimited(ctx, all, name)
+	return l.readFrames(r, in.Name)
 }
 
-func (l *loader) offerBinary(message []byte, origin Origin) error {
-	if err := l.format.CheckBinary(message); err != nil {
-		return l.reject(origin, err.Error())
+// detect tells JSON from Protobuf, and guesses the framing. The first bytes prove nothing:
+// 0x0a is a newline, the tag of field 1 and a length, and 0x7b is a brace and a length. So
+// it tries each against the schema.
+func (l *loader) detect(ctx context.Context, r *FrameReader, name string) (framing Framing, isJSON bool, err error) {
+	first, wellFormed := peekJSON(ctx, &r.window)
+	isText := looksLikeText(&r.window)
+	if wellFormed && isText && l.schema.CheckJSON(first) == nil {
+		return "", true, nil
 	}
-	l.offer(message, origin)
-	return nil
+	g := r.Guess(l.schema.NewJudge, false)
+	err = g.Check(l.schema.Name, "--framing")
+	// The JSON reader gives the best account of what is wrong with a text.
+	if errors.Is(err, ErrJSON) || !g.Intact && (bytes.HasPrefix(first, []byte(`{"`)) || isText && !g.Fits() && !Proto.hasExtensionOf(name)) {
+		return "", true, nil
+	}
+	return g.Framing, false, err
 }
 
-// readDelimited gives up the rest of a file at a bad length, since nothing marks
-// where the next message starts.
-func (l *loader) readDelimited(ctx context.Context, stream io.Reader, name string) error {
-	in := bufio.NewReader(stream)
-	var message bytes.Buffer
-	for at := (Origin{name, 1}); ctx.Err() == nil; at.Line++ {
-		prefix, err := in.Peek(binary.MaxVarintLen64)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return cmp.Or(ctx.Err(), fileError(name, err))
+// peekJSON returns the first message if the input starts as JSON, in any encoding, and
+// reports whether the next ones are JSON too.
+func peekJSON(ctx context.Context, w *window) (first []byte, wellFormed bool) {
+	const enough = 100 // messages
+	r := newJSONReader(ctx, files.UTF8(io.LimitReader(&peeker{window: w}, MaxMessageBytes+1)), "", Options{})
+	for range enough {
+		message, _, err := r.Next()
+		if err != nil {
+			return first, first != nil && errors.Is(err, io.EOF)
 		}
-		size, n := binary.Uvarint(prefix)
+		if first == nil {
+			first = bytes.Clone(message)
+		}
+	}
+	return first, true
+}
+
+// looksLikeText reports whether the input has a UTF-16 byte-order mark, or starts without
+// the small numbers that most tags and lengths are.
+func looksLikeText(w *window) bool {
+	const enough = 4096 // bytes
+	w.need(enough)
+	head := w.bytes()[:min(len(w.bytes()), enough)]
+	if bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff")) {
+		return true
+	}
+	return !slices.ContainsFunc(head, func(b byte) bool { return b < 0x1a && b != '\t' && b != '\n' && b != '\r' })
+}
+
+// readFrames gives up the rest of a file at a damaged header, since nothing marks where the
+// next message starts.
+func (l *loader) readFrames(r *FrameReader, name string) error {
+	for {
+		f, err := r.Next()
 		switch {
-		case len(prefix) == 0:
+		case f == nil && r.Err() == nil:
 			return nil
-		case n <= 0:
-			return l.reject(at, "the length of this message is damaged or cut off")
-		case size > MaxMessageBytes:
-			return l.reject(at, fmt.Sprintf("the length of this message is damaged, or past the limit of %d MiB", MaxMessageBytes>>20))
+		case f == nil:
+			return err
+		case err == nil:
+			err = l.schema.CheckBinary(f.Message)
 		}
-		_, _ = in.Discard(n) // peeked above
-		message.Reset()
-		switch got, err := io.CopyN(&message, in, int64(size)); {
-		case errors.Is(err, io.EOF):
-			return l.reject(at, fmt.Sprintf("this message ends after %s of %s; the file looks cut off", thousands(int(got)), Count(int(size), "byte")))
-		case err != nil:
-			return cmp.Or(ctx.Err(), fileError(name, err))
-		}
-		if err := l.offerBinary(message.Bytes(), at); err != nil {
+		if at := (Origin{name, f.Number}); err == nil {
+			l.offer(f.Message, at)
+		} else if err := l.reject(at, err.Error()); err != nil {
 			return err
 		}
 	}
-	return ctx.Err()
+}
+
+// readingNotes says how the files were read.
+func (l *loader) readingNotes() (notes []string) {
+	if l.jsonFiles > 0 {
+		notes = append(notes, fmt.Sprintf("Read %s as the JSON form of %s.", text.Count(l.jsonFiles, "file"), l.schema.Name))
+	}
+	for _, framing := range Framings() {
+		how := framing.Phrase()
+		if framing == Single {
+			how = "one message to a file"
+		}
+		if n := l.readAs[framing]; n > 0 {
+			notes = append(notes, fmt.Sprintf("Read %s as binary %s, %s.", text.Count(n, "file"), l.schema.Name, how))
+		}
+	}
+	return append(notes, l.warnings...)
 }

@@ -9,10 +9,12 @@ import (
 	"io"
 	"os"
 	"slices"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 )
 
 // A Stream is every JSON message of some inputs, and can be read more than once. It holds
-// one message at a time. What comes from a pipe waits in a temporary file.
+// one message at a time. Input from a pipe is kept in a temporary file.
 type Stream struct {
 	Paths   []string
 	Options Options
@@ -56,7 +58,7 @@ func (s *Stream) Close() {
 
 func readsOnce(path string) bool {
 	info, err := os.Stat(path)
-	return path == stdinPath || err == nil && !info.IsDir() && !info.Mode().IsRegular()
+	return path == files.StandardStream || err == nil && !info.IsDir() && !info.Mode().IsRegular()
 }
 
 func spoolError(err error) error {
@@ -80,9 +82,9 @@ func (s *Stream) replay(ctx context.Context, visit func([]byte) error) error {
 }
 
 func (s *Stream) read(ctx context.Context, visit func([]byte) error) error {
-	// The notes need only the first object, and the first message that is none.
+	// The notes need only the first object, and the first message that is not an object.
 	firsts := new(Set)
-	l := loader{format: Format{Name: "JSON"}, options: s.Options}
+	l := loader{filter: FilesOf(JSON), options: s.Options}
 	l.visit = func(message []byte, origin Origin) error {
 		if isEmptyArray(message) {
 			return nil

@@ -1,21 +1,28 @@
-package convert
+package records
 
 import (
-	"errors"
 	"io"
 	"slices"
 )
 
-const readBytes = 128 << 10
+const (
+	windowBytes = 128 << 10 // the usual size of a read
+	// historyBytes is how much of the consumed input stays in a window, for a hex dump.
+	historyBytes = 32
+)
 
-// A window holds the unconsumed part of a binary input. It grows with what has
-// come, never with what a length claims.
+// A window holds the unconsumed part of a binary input. It grows with the bytes that
+// arrive, never with a length that the input declares.
 type window struct {
 	in     io.Reader
 	buf    []byte
-	start  int   // in buf, of what is unconsumed
-	offset int64 // in the input, of the same
+	start  int   // the index in buf of the first unconsumed byte
+	offset int64 // the position in the input of the same byte
 	err    error // why no more can be read; io.EOF at a clean end
+
+	// salvage makes a framing read on after a length past the limit, to return what is there.
+	salvage bool
+	stack   []uint64 // reused by each valueScanner
 }
 
 func (w *window) bytes() []byte { return w.buf[w.start:] }
@@ -26,11 +33,12 @@ func (w *window) consume(n int) []byte {
 	return w.buf[w.start-n : w.start]
 }
 
-// fill reads once more, and reports whether anything came.
+// fill reads once more, and reports whether anything arrived.
 func (w *window) fill() bool {
-	if cap(w.buf)-len(w.buf) < readBytes/2 {
-		w.buf, w.start = w.buf[:copy(w.buf, w.bytes())], 0
-		w.buf = slices.Grow(w.buf, max(readBytes, len(w.buf)))
+	if w.err == nil && cap(w.buf)-len(w.buf) < windowBytes/2 {
+		drop := max(0, w.start-historyBytes)
+		w.buf, w.start = w.buf[:copy(w.buf, w.buf[drop:])], w.start-drop
+		w.buf = slices.Grow(w.buf, max(windowBytes, len(w.buf)))
 	}
 	for w.err == nil {
 		var n int
@@ -52,10 +60,33 @@ func (w *window) need(n int) bool {
 	return true
 }
 
-// cause returns what stopped the reading or, if that was nothing or the end of the input, err.
-func (w *window) cause(err error) error {
-	if w.err == nil || errors.Is(w.err, io.EOF) {
-		return err
+// failure returns the error that ended the input, unless that is its clean end.
+func (w *window) failure() error {
+	if w.err == io.EOF { //nolint:errorlint // a wrapped one is a decompressor's error
+		return nil
 	}
 	return w.err
+}
+
+// Read consumes the bytes without regard to framing.
+func (w *window) Read(p []byte) (int, error) {
+	if !w.need(1) {
+		return 0, w.err
+	}
+	return copy(p, w.consume(min(len(p), len(w.bytes())))), nil
+}
+
+// A peeker reads the bytes of a window without consuming them.
+type peeker struct {
+	window *window
+	pos    int
+}
+
+func (p *peeker) Read(b []byte) (int, error) {
+	if !p.window.need(p.pos + 1) {
+		return 0, p.window.err
+	}
+	n := copy(b, p.window.bytes()[p.pos:])
+	p.pos += n
+	return n, nil
 }

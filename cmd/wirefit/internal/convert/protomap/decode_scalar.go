@@ -10,7 +10,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/marks"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -71,7 +71,7 @@ func (d *decoder) jsonText(text []byte) {
 // bits returns a number as the wire holds it, and reports a loss if its type is too narrow.
 func (d *decoder) bits(f *field, part []byte) uint64 {
 	bits, _ := f.consumeNumber(part)
-	if !protoinput.Fits(f.Kind(), bits) || bits != 0 && f.isNullValue() {
+	if !protocheck.Fits(f.Kind(), bits) || bits != 0 && f.isNullValue() {
 		d.lose("a number that does not fit %s", f.typeName())
 	}
 	return bits

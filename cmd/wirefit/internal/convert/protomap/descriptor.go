@@ -4,7 +4,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/internal/engine/protokind"
 )
 
 // A descriptor remembers the answers that are needed for each value. protocompile's own
@@ -21,7 +21,7 @@ type descriptor struct {
 
 func describe(f protoreflect.FieldDescriptor) descriptor {
 	d := descriptor{
-		FieldDescriptor: f, kind: f.Kind(), cardinality: f.Cardinality(), number: f.Number(), wire: protoinput.WireType(f.Kind()),
+		FieldDescriptor: f, kind: f.Kind(), cardinality: f.Cardinality(), number: f.Number(), wire: protokind.WireType(f.Kind()),
 		list: f.IsList(), isMap: f.IsMap(), packed: f.IsPacked(), presence: f.HasPresence(),
 		nullValue: f.Enum() != nil && f.Enum().FullName() == "google.protobuf.NullValue",
 	}

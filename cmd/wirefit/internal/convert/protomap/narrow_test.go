@@ -7,11 +7,11 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
-func narrow(t *testing.T) *protoinput.Schema { return open(t, "testdata/narrow.proto", "Narrow") }
+func narrow(t *testing.T) *protosource.Schema { return open(t, "testdata/narrow.proto", "Narrow") }
 
 func varintField(n protowire.Number, bits uint64) []byte {
 	return protowire.AppendVarint(protowire.AppendTag(nil, n, protowire.VarintType), bits)

@@ -10,26 +10,27 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
-func open(t testing.TB, file, message string) *protoinput.Schema {
-	s, err := protoinput.Open(file, message, nil)
+func open(t testing.TB, file, message string) *protosource.Schema {
+	s, err := protosource.Open(file, message, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return s
 }
 
-func read(s *protoinput.Schema, wire []byte) (*dynamicpb.Message, error) {
+func read(s *protosource.Schema, wire []byte) (*dynamicpb.Message, error) {
 	m := dynamicpb.NewMessage(s.Message)
-	return m, protoinput.Unmarshal(proto.UnmarshalOptions{Resolver: s.Types}, wire, m)
+	return m, protocheck.Unmarshal(proto.UnmarshalOptions{Resolver: s.Types}, wire, m)
 }
 
 // Two messages joined are one in which fields repeat, merge and displace each other.
 func TestAgainstProtobufGo(t *testing.T) {
-	for _, s := range []*protoinput.Schema{open(t, "testdata/plain2.proto", "Two"), open(t, "testdata/plain3.proto", "Three")} {
+	for _, s := range []*protosource.Schema{open(t, "testdata/plain2.proto", "Two"), open(t, "testdata/plain3.proto", "Three")} {
 		set, err := s.Generate(200, 1)
 		if err != nil {
 			t.Fatal(err)
@@ -61,7 +62,7 @@ func TestAgainstProtobufGo(t *testing.T) {
 }
 
 // checkCanonical requires protojson's own text, but for white space and escapes.
-func checkCanonical(t *testing.T, s *protoinput.Schema, m *Mapper, wire []byte) {
+func checkCanonical(t *testing.T, s *protosource.Schema, m *Mapper, wire []byte) {
 	t.Helper()
 	message, err := read(s, wire)
 	theirs, again := protojson.MarshalOptions{Resolver: s.Types}.Marshal(message)
@@ -110,7 +111,7 @@ func TestWellKnownTypesAgainstProtojson(t *testing.T) {
 func TestSchemasWithoutMarks(t *testing.T) {
 	two, three := open(t, "testdata/plain2.proto", "Two"), open(t, "testdata/plain3.proto", "Three")
 	for _, test := range []struct {
-		s                *protoinput.Schema
+		s                *protosource.Schema
 		in, out, protojs string // out is a loss if it starts with $
 	}{
 		{two, `{"need":"5","big":null}`, `{"need":5,"many":[]}`, `{"need":"5"}`},

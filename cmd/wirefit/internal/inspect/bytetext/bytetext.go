@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 )
 
@@ -20,8 +21,8 @@ const maxText = 5 * records.MaxMessageBytes
 // Read returns all the text of in, which may be UTF-16, without a byte-order mark and
 // with \n at the end of each line.
 func Read(in io.Reader) (string, error) {
-	text, err := records.ReadText(in, maxText)
-	if errors.Is(err, records.ErrTooLong) {
+	text, err := files.ReadText(in, maxText)
+	if errors.Is(err, files.ErrTooLong) {
 		err = fmt.Errorf("%w; give the bytes themselves", err)
 	}
 	return text, err
@@ -40,14 +41,14 @@ func characterAt(text string, index int) string {
 	return fmt.Sprintf("%q", text[index:index+size])
 }
 
-// A Look is a kind of text that binary input may turn out to be.
-type Look string
+// A Kind is a kind of text that binary input may turn out to be.
+type Kind string
 
-// The looks.
+// The kinds.
 const (
-	LooksHex    Look = "hex"
-	LooksBase64 Look = "base64"
-	LooksJSON   Look = "JSON"
+	HexText    Kind = "hex"
+	Base64Text Kind = "base64"
+	JSONText   Kind = "JSON"
 )
 
 var (
@@ -55,8 +56,8 @@ var (
 	sentence  = regexp.MustCompile(`\S[ \t]+\S`)
 )
 
-// Resembles returns the look of an input that starts with head, or nothing.
-func Resembles(head []byte) Look {
+// Resembles returns the kind of text of an input that starts with head, or nothing.
+func Resembles(head []byte) Kind {
 	const enough = 4096
 	text, err := Read(bytes.NewReader(head[:min(len(head), enough)]))
 	if err != nil || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && !isSpace(r) }) {
@@ -71,13 +72,13 @@ func Resembles(head []byte) Look {
 	}
 	// A list of small numbers is JSON too, but as input here it is more likely bytes.
 	if b, _, err := Hex(text); err == nil && len(b) > 0 {
-		return LooksHex
+		return HexText
 	}
 	if jsonStart.MatchString(text) {
-		return LooksJSON
+		return JSONText
 	}
 	if b, err := Base64(text); err == nil && len(b) >= 2 && len(text) >= 4 && !sentence.MatchString(text) {
-		return LooksBase64
+		return Base64Text
 	}
 	return ""
 }

@@ -88,9 +88,9 @@ func TestReadEndsLinesAlike(t *testing.T) {
 
 func TestResembles(t *testing.T) {
 	long := bytes.Repeat([]byte("\x0a\xfbxyz"), 3000)
-	for text, want := range map[string]Look{
-		"08 96 01\n": LooksHex, "\xff\xfe0\x008\x00": LooksHex, "CJYB\n": LooksBase64, ` {"a":1}`: LooksJSON, `[{"a":1}]`: LooksJSON,
-		hex.EncodeToString(long): LooksHex, hex.Dump(long): LooksHex, fmt.Sprintf("% #x", long): LooksHex, base64.StdEncoding.EncodeToString(long): LooksBase64,
+	for text, want := range map[string]Kind{
+		"08 96 01\n": HexText, "\xff\xfe0\x008\x00": HexText, "CJYB\n": Base64Text, ` {"a":1}`: JSONText, `[{"a":1}]`: JSONText,
+		hex.EncodeToString(long): HexText, hex.Dump(long): HexText, fmt.Sprintf("% #x", long): HexText, base64.StdEncoding.EncodeToString(long): Base64Text,
 		"": "", "\x08\x96\x01": "", "\x0a\x03abc": "", "\x81\xa1a\x01": "", "hi": "", "some words": "",
 	} {
 		if got := Resembles([]byte(text)); got != want {

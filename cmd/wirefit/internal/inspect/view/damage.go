@@ -4,20 +4,19 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // damage tells of each place, with the bytes around it.
-func (p page) damage(s inspect.Summary) {
+func (p page) damage(s Summary) {
 	for _, d := range s.Damage {
 		place := fmt.Sprintf("offset %d (0x%x)", d.Offset, d.Offset)
 		switch {
 		case d.Decompressed:
 			place += fmt.Sprintf(" of decompressed message %d", d.Record)
-		case p.Framing != inspect.Single || d.Record > 1:
+		case p.Framing != records.Single || d.Record > 1:
 			place += fmt.Sprintf(", message %d", d.Record)
 		}
 		if d.Path != "" && d.Path != jsonwalk.Root {
@@ -27,8 +26,8 @@ func (p page) damage(s inspect.Summary) {
 		if d.Limit {
 			what = "Stopped at "
 		}
-		p.put("\n", p.paint(red, report.Escape(what+place+":")), "\n")
-		p.say("%s.", strings.ToUpper(d.Cause[:1])+d.Cause[1:])
+		p.put("\n", p.paint(red, text.Escape(what+place+":")), "\n")
+		p.line("%s.", strings.ToUpper(d.Cause[:1])+d.Cause[1:])
 		p.dump(d)
 	}
 	if more := s.Damaged - len(s.Damage); more > 0 {
@@ -37,12 +36,12 @@ func (p page) damage(s inspect.Summary) {
 			noun = "place"
 		}
 		p.put("\n")
-		p.say("There is damage in %s.", records.Count(more, noun))
+		p.line("There is damage in %s.", text.Count(more, noun))
 	}
 }
 
 // dump writes rows as hexdump -C does, and points at the damage, which may be just past them.
-func (p page) dump(d inspect.Damage) {
+func (p page) dump(d Damage) {
 	const rowSize = 16
 	end := d.AroundOffset + int64(len(d.Around))
 	for row := d.AroundOffset - d.AroundOffset%rowSize; row < max(end, d.Offset+1); row += rowSize {

@@ -8,9 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/tree"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/tree"
 )
 
 // jsonVersion changes only if a field of the JSON changes its meaning or goes.
@@ -72,14 +71,15 @@ func separator(i int) string {
 func (p page) startJSON() {
 	fmt.Fprintf(p, `{"version":%d,"input":%s,"format":"%s","framing":"%s"`, jsonVersion, quote(p.Input), p.Format, p.Framing)
 	p.member("message", p.Message)
-	fmt.Fprintf(p, `,"guessed":%t,"doubted":%t,"also":[`, p.Guessed, p.Doubted)
-	for i, r := range p.Rivals {
+	p.member("suspicion", p.Suspicion)
+	fmt.Fprintf(p, `,"guessed":%t,"doubted":%t,"also":[`, p.Guessed, p.Doubtful)
+	for i, r := range p.Alternatives {
 		fmt.Fprintf(p, `%s{"format":"%s","framing":"%s"}`, separator(i), r.Format, r.Framing)
 	}
 	p.put(`],"notes":`, quoteAll(p.Notes))
 }
 
-func (p page) finishJSON(s inspect.Summary) error {
+func (p page) finishJSON(s Summary) error {
 	fmt.Fprintf(p, ",\n"+`"count":%d,"size":%d,"damaged":%d,"damage":[`, s.Records, s.Size, s.Damaged)
 	for i, d := range s.Damage {
 		fmt.Fprintf(p, "%s\n"+`{"offset":%d,"record":%d,"cause":%s`, separator(i), d.Offset, d.Record, quote(d.Cause))
@@ -103,7 +103,7 @@ func newJSONTree(p page) *jsonTree {
 
 var roleNames = [...]string{
 	tree.Record: "record", tree.Field: "field", tree.Root: "root", tree.Element: "element",
-	tree.Entry: "entry", tree.Key: "key", tree.Keyed: "value", tree.Unread: "unread",
+	tree.Entry: "entry", tree.Key: "key", tree.KeyValue: "value", tree.Unread: "unread",
 }
 
 func (j *jsonTree) Enter(n *tree.Node) {
@@ -226,7 +226,7 @@ func scalarJSON(v tree.Value) string {
 	return quote(v.String())
 }
 
-func (j *jsonTree) Finish(s inspect.Summary) error {
+func (j *jsonTree) Finish(s Summary) error {
 	j.put("]")
 	return j.finishJSON(s)
 }

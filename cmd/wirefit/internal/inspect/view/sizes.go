@@ -5,25 +5,24 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/tree"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
 )
 
 // smallShare is the part of all bytes below which the paths under one parent share a row.
 const smallShare = 0.005
 
-// A sizesView writes its tally at the end.
+// A sizesView writes its byteCounts at the end.
 type sizesView struct {
 	page
-	tally
+	byteCounts
 	whole  int64 // the bytes that shares are of, which are those after decompression
 	rows   [][]string
 	folded bool
 }
 
-func (v *sizesView) Finish(s inspect.Summary) error {
-	var all account
+func (v *sizesView) Finish(s Summary) error {
+	var all pathCount
 	v.root.sum(&all)
 	if v.JSON {
 		fmt.Fprintf(v, `,"totals":{"tags":%d,"lengths":%d,"values":%d,"framing":%d,"unread":%d,"compression":%d},"paths":[`,
@@ -35,7 +34,7 @@ func (v *sizesView) Finish(s inspect.Summary) error {
 
 	v.whole = s.Size + v.compression
 	tags := "tags"
-	if v.Format == inspect.MessagePack {
+	if v.Format == records.Msgpack {
 		tags = "keys"
 	}
 	v.rows = [][]string{{"bytes", "share", "count", tags, "lengths", "values", "path"}}
@@ -46,17 +45,17 @@ func (v *sizesView) Finish(s inspect.Summary) error {
 	v.table()
 
 	v.put("\n")
-	v.say("%s, %s. Of the messages, %s take %s, lengths %s and values %s.", v.records(s), tree.ByteCount(s.Size),
+	v.line("%s, %s. Of the messages, %s take %s, lengths %s and values %s.", v.count(s), records.ByteCount(s.Size),
 		tags, percent(all.tags, v.root.total), percent(all.lengths, v.root.total), percent(all.values, v.root.total))
-	v.say("Bytes include the paths below; %s, lengths and values do not.", tags)
+	v.line("Bytes include the paths below; %s, lengths and values do not.", tags)
 	if v.folded {
-		v.say("--full lists every path.")
+		v.line("--full lists every path.")
 	}
 	v.damage(s)
 	return v.Flush()
 }
 
-func (v *sizesView) pathsJSON(a *account, path string) {
+func (v *sizesView) pathsJSON(a *pathCount, path string) {
 	if a != &v.root {
 		v.put(",")
 	}
@@ -66,10 +65,10 @@ func (v *sizesView) pathsJSON(a *account, path string) {
 	}
 }
 
-func (v *sizesView) addPaths(a *account, path string) {
+func (v *sizesView) addPaths(a *pathCount, path string) {
 	v.addRow(a, path)
 	children := a.largestFirst()
-	small := slices.IndexFunc(children, func(c *account) bool { return float64(c.total) < smallShare*float64(v.whole) })
+	small := slices.IndexFunc(children, func(c *pathCount) bool { return float64(c.total) < smallShare*float64(v.whole) })
 	if v.Full || small < 0 || small == len(children)-1 && children[small].children == nil {
 		small = len(children)
 	}
@@ -79,7 +78,7 @@ func (v *sizesView) addPaths(a *account, path string) {
 	if small == len(children) {
 		return
 	}
-	var rest account
+	var rest pathCount
 	for _, child := range children[small:] {
 		child.sum(&rest)
 		rest.total += child.total
@@ -88,7 +87,7 @@ func (v *sizesView) addPaths(a *account, path string) {
 	v.folded = true
 }
 
-func (v *sizesView) addRow(a *account, path string) {
+func (v *sizesView) addRow(a *pathCount, path string) {
 	v.rows = append(v.rows, []string{digits(a.total), percent(a.total, v.whole), digits(a.count), digits(a.tags), digits(a.lengths), digits(a.values), path})
 }
 
@@ -110,7 +109,7 @@ func (v *sizesView) table() {
 		for i, width := range widths {
 			v.put(spaces(width-len(r[i])), r[i], "  ")
 		}
-		v.say("%s", r[len(widths)])
+		v.line("%s", r[len(widths)])
 	}
 }
 

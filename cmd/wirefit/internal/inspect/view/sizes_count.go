@@ -5,36 +5,36 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/tree"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/tree"
 )
 
-// Limits that keep a tally small, whatever the keys are.
+// Limits that keep the counts small, whatever the keys are.
 const (
 	maxKeys  = 256 // under one path; more are taken for the ids of a map, and merged
 	maxPaths = 50_000
 )
 
-// A tally counts the bytes of an input by path. Each byte counts once.
-type tally struct {
-	root                         account
+// byteCounts counts the bytes of an input by path. Each byte counts once.
+type byteCounts struct {
+	root                         pathCount
 	framing, unread, compression int64 // the last is what was saved
 
-	open     []*account
-	paths    int
-	homeless int // open nodes that count as part of an ancestor, for want of room
+	open      []*pathCount
+	paths     int
+	untracked int // open nodes that count as part of an ancestor, because of maxPaths
 }
 
-// An account holds the bytes at one path, apart from those of its children.
-type account struct {
+// A pathCount holds the bytes at one path, apart from those of its children.
+type pathCount struct {
 	step                         string
 	count, tags, lengths, values int64
-	children                     map[string]*account
+	children                     map[string]*pathCount
 	merged                       bool  // all keys count as AnyKey
 	total                        int64 // with the children; set by sum
 }
 
-func (t *tally) Enter(n *tree.Node) {
+func (t *byteCounts) Enter(n *tree.Node) {
 	a := &t.root
 	if len(t.open) > 0 {
 		a = t.open[len(t.open)-1]
@@ -48,7 +48,7 @@ func (t *tally) Enter(n *tree.Node) {
 	default:
 		child := t.child(a, n)
 		if child == nil {
-			t.homeless++
+			t.untracked++
 			break
 		}
 		if a = child; n.Role != tree.Key {
@@ -58,11 +58,11 @@ func (t *tally) Enter(n *tree.Node) {
 	t.open = append(t.open, a)
 }
 
-func (t *tally) Leave(n *tree.Node) {
+func (t *byteCounts) Leave(n *tree.Node) {
 	a := t.open[len(t.open)-1]
 	t.open = t.open[:len(t.open)-1]
 	if n.Role != tree.Unread {
-		t.homeless = max(0, t.homeless-1)
+		t.untracked = max(0, t.untracked-1)
 	}
 	size, own := int64(n.Size), int64(n.Tag+n.Head)
 	switch {
@@ -87,9 +87,9 @@ func (t *tally) Leave(n *tree.Node) {
 	}
 }
 
-// child returns the account of n, or nil if there is no room for it.
-func (t *tally) child(parent *account, n *tree.Node) *account {
-	if t.homeless > 0 {
+// child returns the pathCount of n, or nil if there are too many paths.
+func (t *byteCounts) child(parent *pathCount, n *tree.Node) *pathCount {
+	if t.untracked > 0 {
 		return nil
 	}
 	step := jsonwalk.AnyKey
@@ -107,19 +107,19 @@ func (t *tally) child(parent *account, n *tree.Node) *account {
 		return nil
 	}
 	t.paths++
-	return parent.adopt(&account{step: step})
+	return parent.addChild(&pathCount{step: step})
 }
 
-func (a *account) adopt(child *account) *account {
+func (a *pathCount) addChild(child *pathCount) *pathCount {
 	if a.children == nil {
-		a.children = map[string]*account{}
+		a.children = map[string]*pathCount{}
 	}
 	a.children[child.step] = child
 	return child
 }
 
-func (t *tally) mergeKeys(a *account) {
-	all := &account{step: jsonwalk.AnyKey}
+func (t *byteCounts) mergeKeys(a *pathCount) {
+	all := &pathCount{step: jsonwalk.AnyKey}
 	t.paths++
 	for step, child := range a.children {
 		if step != jsonwalk.Element {
@@ -128,18 +128,18 @@ func (t *tally) mergeKeys(a *account) {
 		}
 	}
 	a.merged = true
-	a.adopt(all)
+	a.addChild(all)
 }
 
 // merge adds from to into, and drops it.
-func (t *tally) merge(into, from *account) {
+func (t *byteCounts) merge(into, from *pathCount) {
 	t.paths--
 	into.add(from)
 	for step, child := range from.children {
 		if same := into.children[step]; same != nil {
 			t.merge(same, child)
 		} else {
-			into.adopt(child)
+			into.addChild(child)
 		}
 	}
 	if into.merged || from.merged {
@@ -147,12 +147,12 @@ func (t *tally) merge(into, from *account) {
 	}
 }
 
-func (a *account) add(b *account) {
+func (a *pathCount) add(b *pathCount) {
 	a.count, a.tags, a.lengths, a.values = a.count+b.count, a.tags+b.tags, a.lengths+b.lengths, a.values+b.values
 }
 
 // sum sets the totals, and adds the bytes of a and of all below it to all.
-func (a *account) sum(all *account) {
+func (a *pathCount) sum(all *pathCount) {
 	all.add(a)
 	a.total = a.tags + a.lengths + a.values
 	for _, child := range a.children {
@@ -161,8 +161,8 @@ func (a *account) sum(all *account) {
 	}
 }
 
-func (a *account) largestFirst() []*account {
-	return slices.SortedFunc(maps.Values(a.children), func(x, y *account) int {
+func (a *pathCount) largestFirst() []*pathCount {
+	return slices.SortedFunc(maps.Values(a.children), func(x, y *pathCount) int {
 		return cmp.Or(cmp.Compare(y.total, x.total), cmp.Compare(x.step, y.step))
 	})
 }

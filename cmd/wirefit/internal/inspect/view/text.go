@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/tree"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/tree"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // Widths in columns, past which text is cut.
@@ -22,7 +22,7 @@ const (
 	blockRows  = 2000 // are aligned together
 	maxIndent  = 24   // levels
 	maxPadding = 48   // a wider cell pushes the rest of its row aside
-	maxNoticed = 100_000
+	maxShown   = 100_000
 )
 
 // The cells of a row.
@@ -44,20 +44,20 @@ type row struct {
 type textTree struct {
 	page
 	rows   []row
-	widths [cellCount]int // never shrink, so that a long output settles
+	widths [cellCount]int // never shrink, so that a long output stays aligned
 
-	record  int
-	paths   []uint64 // a hash of the path of each open node that has a row
-	seed    maphash.Seed
-	noticed map[uint64]bool // paths, each with the readings that it was shown to have
+	record int
+	paths  []uint64 // a hash of the path of each open node that has a row
+	seed   maphash.Seed
+	shown  map[uint64]bool // paths, each with the readings that it was shown to have
 
 	cutValues, hidReadings bool
 }
 
 func newTextTree(p page) *textTree {
-	t := &textTree{page: p, seed: maphash.MakeSeed(), noticed: map[uint64]bool{}, paths: []uint64{0}}
+	t := &textTree{page: p, seed: maphash.MakeSeed(), shown: map[uint64]bool{}, paths: []uint64{0}}
 	head := row{cells: [...]string{"offset", "field", "wire", "type", "value"}}
-	if p.Format == inspect.MessagePack {
+	if p.Format == records.Msgpack {
 		head.cells[labelCell] = "key"
 		if p.Message == "" {
 			head.cells[typeCell] = ""
@@ -68,7 +68,7 @@ func newTextTree(p page) *textTree {
 }
 
 func (t *textTree) hidden(n *tree.Node) bool {
-	return n.Role == tree.Record && t.Framing == inspect.Single
+	return n.Role == tree.Record && t.Framing == records.Single
 }
 
 func (t *textTree) Enter(n *tree.Node) {
@@ -120,12 +120,12 @@ func (t *textTree) label(n *tree.Node) string {
 		return t.clip(n.Key, otherWidth)
 	case tree.Key:
 		return "(key)"
-	case tree.Keyed:
+	case tree.KeyValue:
 		return "(value)"
 	case tree.Unread:
 		return "(unread)"
 	case tree.Root:
-		if t.Framing != inspect.Single {
+		if t.Framing != records.Single {
 			return "$"
 		}
 	}
@@ -145,11 +145,11 @@ func (t *textTree) typeOf(n *tree.Node) string {
 
 func (t *textTree) value(n *tree.Node) string {
 	if n.Value.Kind == tree.Message {
-		return tree.ByteCount(len(n.Value.Bytes))
+		return records.ByteCount(len(n.Value.Bytes))
 	}
 	text := t.clip(n.Value, valueWidth)
 	if strings.HasSuffix(text, "…") { // a whole one ends with its quote or bracket
-		text += " (" + tree.ByteCount(len(n.Value.Bytes)) + ")"
+		text += " (" + records.ByteCount(len(n.Value.Bytes)) + ")"
 	}
 	return text
 }
@@ -158,13 +158,10 @@ func (t *textTree) clip(v tree.Value, columns int) string {
 	if t.Full || len(v.Bytes) == 0 {
 		return v.String()
 	}
-	const bytesPerColumn = 8 // more than all but piles of combining marks take
-	text := v.Start(columns * bytesPerColumn)
-	if len(text) <= columns*bytesPerColumn && columnsOf(text) <= columns {
-		return text
-	}
-	t.cutValues = true
-	return report.Fit(text[:len(text)-1], columns-1) + "…"
+	start := v.Start(columns * text.MaxBytesPerColumn)
+	clipped := text.Clip(start, columns)
+	t.cutValues = t.cutValues || clipped != start
+	return clipped
 }
 
 // otherReadings lists them the first time that a field has these.
@@ -177,12 +174,12 @@ func (t *textTree) otherReadings(n *tree.Node, path uint64) string {
 		kinds = kinds<<8 | uint64(v.Kind)
 	}
 	key := maphash.Comparable(t.seed, [2]uint64{path, kinds})
-	if t.noticed[key] {
+	if t.shown[key] {
 		t.hidReadings = true
 		return ""
 	}
-	if !t.Full && len(t.noticed) < maxNoticed {
-		t.noticed[key] = true
+	if !t.Full && len(t.shown) < maxShown {
+		t.shown[key] = true
 	}
 	if !t.Full && isShortDouble(n.Value) {
 		return "or a 64-bit integer"
@@ -203,8 +200,8 @@ func isShortDouble(v tree.Value) bool {
 func (t *textTree) writeRows() {
 	for _, r := range t.rows {
 		for i, cell := range r.cells {
-			// Only a value with something after it has a say in where that starts.
-			if w := columnsOf(cell); i != valueCell || w <= maxPadding/2 && r.warning+r.remark != "" {
+			// A value widens its column only if something follows it.
+			if w := text.Width(cell); i != valueCell || w <= maxPadding/2 && r.warning+r.remark != "" {
 				t.widths[i] = max(t.widths[i], min(w, maxPadding))
 			}
 		}
@@ -218,13 +215,13 @@ func (t *textTree) writeRows() {
 
 func (t *textTree) writeRow(r row) {
 	t.put(spaces(t.widths[offsetCell]-len(r.cells[offsetCell])), t.paint(dim, r.cells[offsetCell]))
-	owed := 0 // spaces, which only a further cell needs
-	cell := func(text string, width int) {
-		if text != "" {
-			t.put(spaces(owed+gutter), text)
-			owed = max(0, width-columnsOf(text))
+	pending := 0 // spaces, which only a further cell needs
+	cell := func(s string, width int) {
+		if s != "" {
+			t.put(spaces(pending+gutter), s)
+			pending = max(0, width-text.Width(s))
 		} else if width > 0 {
-			owed += gutter + width
+			pending += gutter + width
 		}
 	}
 	for i := labelCell; i < cellCount; i++ {
@@ -242,9 +239,9 @@ func (t *textTree) Flush() error {
 	return t.page.Flush()
 }
 
-func (t *textTree) Finish(s inspect.Summary) error {
+func (t *textTree) Finish(s Summary) error {
 	t.writeRows()
-	t.put("\n", t.records(s), ", ", tree.ByteCount(s.Size), ".")
+	t.put("\n", t.count(s), ", ", records.ByteCount(s.Size), ".")
 	switch {
 	case t.cutValues && t.hidReadings:
 		t.put(" --full shows long values whole, and other readings on every row.")

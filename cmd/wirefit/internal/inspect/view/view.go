@@ -8,12 +8,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect/tree"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/tree"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // A View writes the nodes of one input as they come.
@@ -22,20 +19,29 @@ type View interface {
 	// Flush writes what is held back. It may be called between records.
 	Flush() error
 	// Finish ends the output, and returns the first error in writing any of it.
-	Finish(inspect.Summary) error
+	Finish(Summary) error
 }
 
-// Options choose a view, and say what it is of.
-type Options struct {
+// A Style chooses a view.
+type Style struct {
 	JSON, Sizes bool
 	Full        bool // cut and fold nothing
 	Colour      bool
+}
 
+// Options describe a view and its input.
+type Options struct {
+	Style
 	Input string
-	inspect.Guess
+	records.Guess
 	Guessed bool
 	Message string   // the schema's, if any
-	Notes   []string // sentences on how the input was taken
+	Notes   []string // sentences on how the input was read
+}
+
+// Note adds a sentence to Notes.
+func (o *Options) Note(format string, args ...any) {
+	o.Notes = append(o.Notes, fmt.Sprintf(format, args...))
 }
 
 // New starts a view.
@@ -67,8 +73,8 @@ func (p page) put(texts ...string) {
 	}
 }
 
-func (p page) say(format string, args ...any) {
-	p.put(report.Escape(fmt.Sprintf(format, args...)), "\n")
+func (p page) line(format string, args ...any) {
+	p.put(text.Escape(fmt.Sprintf(format, args...)), "\n")
 }
 
 // The parameters of ANSI colour codes.
@@ -93,34 +99,22 @@ func (p page) heading() {
 	if p.Message != "" {
 		about += ", as " + p.Message
 	}
-	p.say("%s: %s", p.Input, about)
+	p.line("%s: %s", p.Input, about)
 	for _, note := range p.Notes {
-		p.say("%s", note)
+		p.line("%s", note)
 	}
-	if p.Doubted {
-		p.say("No reading fits well: this may be another format, or have a header before it.")
+	if p.Suspicion != "" {
+		p.line("Warning: %s.", p.Suspicion)
 	}
-	for _, r := range p.Rivals {
-		p.say("Ambiguous: it also reads as %v (--from %s --framing %s).", r, r.Format, r.Framing)
+	if p.Doubtful {
+		p.line("No reading fits well: this may be another format, or have a header before it.")
+	}
+	for _, r := range p.Alternatives {
+		p.line("Ambiguous: it also reads as %v (--from %s --framing %s).", r, r.Format, r.Framing)
 	}
 	p.put("\n")
 }
 
-func (p page) records(s inspect.Summary) string {
-	if p.Framing == inspect.GRPC { // trailers are no message
-		return records.Count(s.Records, "frame")
-	}
-	return records.Count(s.Records, "message")
-}
-
-// columnsOf returns how many columns of a terminal text takes.
-func columnsOf(text string) int {
-	for i := range len(text) {
-		if text[i] >= 0x80 {
-			return uniseg.StringWidth(text)
-		}
-	}
-	return len(text)
-}
+func (p page) count(s Summary) string { return text.Count(s.Records, p.Framing.Unit()) }
 
 func spaces(n int) string { return strings.Repeat(" ", max(0, n)) }

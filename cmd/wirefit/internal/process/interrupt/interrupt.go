@@ -1,7 +1,7 @@
 // Package interrupt turns Ctrl-C into the end of a context.
 //
 // Ctrl-C reaches every process of a pipeline. The producer may die, and the input end,
-// before this process has heard of its own signal. [Check] tells such an end from a real one.
+// before this process has received its own signal. [Check] tells such an end from a real one.
 package interrupt
 
 import (
@@ -39,6 +39,20 @@ func Check(ctx context.Context) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// Run returns the error of work, or that of ctx as soon as it ends. It is for work that
+// cannot be cancelled, such as a write to a full pipe. The work is then abandoned, since the
+// process is about to exit.
+func Run(ctx context.Context, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // pause gives a signal time to arrive, where the system cannot confirm that none is due.

@@ -1,4 +1,4 @@
-package protoinput
+package protocheck
 
 import (
 	"errors"
@@ -7,35 +7,32 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/dynamicpb"
+
+	"github.com/wirefit/wirefit/internal/engine/protokind"
 )
 
-// pieceBytes is the most that protobuf-go gets of a message that is only judged. Its
+// pieceBytes is the most that protobuf-go gets of a message that is only checked. Its
 // dynamic messages take up to some hundred times their size on the wire.
 const pieceBytes = 32 << 10
 
 // Check returns the error that protobuf-go finds in a message, which may lack required fields.
-func (s *Schema) Check(wire []byte) error {
-	return s.inPieces(proto.UnmarshalOptions{AllowPartial: true}, wire, func(*dynamicpb.Message, bool) {})
+func (t Type) Check(wire []byte) error {
+	return t.inPieces(wire, func(*dynamicpb.Message) {})
 }
 
 // inPieces parses a message a few fields at a time, and calls visit with each piece. A
-// large field that holds a message is parsed as that message, and its pieces are not
-// top ones. Required fields count only in a message that is one piece.
-func (s *Schema) inPieces(o proto.UnmarshalOptions, wire []byte, visit func(piece *dynamicpb.Message, top bool)) error {
-	o.Resolver, o.AllowPartial = s.Types, o.AllowPartial || len(wire) > pieceBytes
-	if o.RecursionLimit == 0 {
-		o.RecursionLimit = protowire.DefaultRecursionLimit
-	}
-	return pieceParser{options: o, types: s.Types, desc: s.Message, top: true, visit: visit}.message(wire)
+// large field that holds a message is parsed as that message.
+func (t Type) inPieces(wire []byte, visit func(piece *dynamicpb.Message)) error {
+	o := proto.UnmarshalOptions{Resolver: t.Types, AllowPartial: true, RecursionLimit: protowire.DefaultRecursionLimit}
+	return pieceParser{options: o, types: t.Types, desc: t.Message, visit: visit}.message(wire)
 }
 
-// A pieceParser is at one message.
+// A pieceParser parses one message.
 type pieceParser struct {
 	options proto.UnmarshalOptions
 	types   *dynamicpb.Types
 	desc    protoreflect.MessageDescriptor
-	top     bool
-	visit   func(*dynamicpb.Message, bool)
+	visit   func(*dynamicpb.Message)
 }
 
 func (p pieceParser) message(wire []byte) error {
@@ -44,7 +41,7 @@ func (p pieceParser) message(wire []byte) error {
 		for {
 			_, _, size := protowire.ConsumeField(wire[end:])
 			if size < 0 && end == 0 {
-				return p.parse(wire) // it stops at once, and has the words for it
+				return p.parse(wire) // it stops at once, and describes the error
 			}
 			if size < 0 || end > 0 && end+size > pieceBytes {
 				break
@@ -67,7 +64,7 @@ func (p pieceParser) parse(piece []byte) error {
 	m := dynamicpb.NewMessage(p.desc)
 	err := Unmarshal(p.options, piece, m)
 	if err == nil {
-		p.visit(m, p.top)
+		p.visit(m)
 	}
 	return err
 }
@@ -92,10 +89,10 @@ func (p pieceParser) largeField(field []byte) error {
 		if p.options.RecursionLimit--; p.options.RecursionLimit == 0 {
 			return errors.New("exceeded maximum recursion depth")
 		}
-		p.desc, p.top = desc.Message(), false
+		p.desc = desc.Message()
 		return p.message(content)
 	case desc.IsList() && desc.Kind() != protoreflect.StringKind && desc.Kind() != protoreflect.BytesKind:
-		return p.packed(field[:tag:tag], WireType(desc.Kind()), content)
+		return p.packed(field[:tag:tag], protokind.WireType(desc.Kind()), content)
 	}
 	return p.parse(field)
 }

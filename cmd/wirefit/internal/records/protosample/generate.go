@@ -1,4 +1,4 @@
-package protoinput
+package protosample
 
 import (
 	"fmt"
@@ -8,6 +8,8 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/probe"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // The bounds on one generated message. Past them only required messages are made.
@@ -18,12 +20,10 @@ const (
 
 // Generate makes up n varied messages, and says so in the notes. A field of type Any
 // stays unset, since the schema does not tell what it holds.
-func (s *Schema) Generate(n int, seed uint64) (*Set, error) {
-	if err := s.checkMeasurable(); err != nil {
-		return nil, err
-	}
+func Generate(t protocheck.Type, n int, seed uint64) (*Set, error) {
+	s := sampler{t}
 	set := &Set{Set: &records.Set{Total: n}}
-	set.Notes = []string{fmt.Sprintf("Generated %s of %s (seed %d); real samples give a truer result.", records.Count(n, "message"), s.Message.FullName(), seed)}
+	set.Notes = []string{fmt.Sprintf("Generated %s of %s (seed %d); real samples give a truer result.", text.Count(n, "message"), s.Message.FullName(), seed)}
 	g := generator{Plausible: probe.NewPlausible(seed), nesting: map[protoreflect.FullName]int{}}
 	for i := range n {
 		m := dynamicpb.NewMessage(s.Message)
@@ -31,13 +31,13 @@ func (s *Schema) Generate(n int, seed uint64) (*Set, error) {
 		g.fill(m, string(s.Message.Name()))
 		wire, err := toWire(m)
 		if err != nil {
-			return nil, fmt.Errorf("cannot generate a %s: %s", s.Message.FullName(), reason(err))
+			return nil, fmt.Errorf("cannot generate a %s: %s", s.Message.FullName(), protocheck.Reason(err))
 		}
-		text, err := s.toJSON(m)
+		doc, err := s.toJSON(m)
 		if err != nil {
 			return nil, err
 		}
-		set.Messages, set.Wire = append(set.Messages, text), append(set.Wire, wire)
+		set.Messages, set.Wire = append(set.Messages, doc), append(set.Wire, wire)
 		set.Origins = append(set.Origins, records.Origin{File: "generated", Line: i + 1})
 	}
 	return set, nil
@@ -49,7 +49,7 @@ type generator struct {
 	nesting map[protoreflect.FullName]int
 }
 
-// fill sets the fields of m, which stands in a field of the given name.
+// fill sets the fields of m, which is the value of a field of the given name.
 func (g *generator) fill(m protoreflect.Message, name string) {
 	if g.fillWellKnown(m, name) {
 		return

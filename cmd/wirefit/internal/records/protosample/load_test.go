@@ -1,9 +1,10 @@
-package protoinput
+package protosample_test
 
 import (
 	"bytes"
 	"compress/gzip"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,20 +13,42 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protosample"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
-func mustLoad(t *testing.T, s *Schema, path string) *Set {
+// folder writes files into a new folder.
+func folder(t *testing.T, files map[string]string) string {
 	t.Helper()
-	set, err := s.Load(t.Context(), []string{path}, records.Options{})
+	dir := t.TempDir()
+	if err := protofile.Output(files).Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func open(t *testing.T, text, message string) *protosource.Schema {
+	t.Helper()
+	s, err := protosource.Open(filepath.Join(folder(t, map[string]string{"a.proto": text}), "a.proto"), message, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func mustLoad(t *testing.T, s *protosource.Schema, path string) *protosample.Set {
+	t.Helper()
+	set, err := protosample.Load(t.Context(), s.Type, []string{path}, records.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return set
 }
 
-func loadText(t *testing.T, s *Schema, input string, o records.Options) (*Set, error) {
+func loadText(t *testing.T, s *protosource.Schema, input string, o records.Options) (*protosample.Set, error) {
 	o.Stdin = strings.NewReader(input)
-	return s.Load(t.Context(), []string{"-"}, o)
+	return protosample.Load(t.Context(), s.Type, []string{"-"}, o)
 }
 
 func delimited[T string | []byte](messages ...T) string {
@@ -36,9 +59,9 @@ func delimited[T string | []byte](messages ...T) string {
 	return string(stream)
 }
 
-func example(t *testing.T) (*Schema, *Set) {
+func example(t *testing.T) (*protosource.Schema, *protosample.Set) {
 	t.Helper()
-	s, err := Open("../../../../../examples/order.proto", "Order", nil)
+	s, err := protosource.Open("../../../../../examples/order.proto", "Order", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +100,7 @@ func TestFormsOfTheExample(t *testing.T) {
 		t.Errorf("JSON and binary are sampled differently: %v", err)
 	}
 
-	if _, err := s.Load(t.Context(), []string{folder(t, map[string]string{"a.json": "{}", "b.bin": stream})}, o); !strings.Contains(fmt.Sprint(err), "one kind") {
+	if _, err := protosample.Load(t.Context(), s.Type, []string{folder(t, map[string]string{"a.json": "{}", "b.bin": stream})}, o); !strings.Contains(fmt.Sprint(err), "one kind") {
 		t.Errorf("loading both kinds: %v", err)
 	}
 }
@@ -123,15 +146,15 @@ func TestNotesAndErrors(t *testing.T) {
 		{"Title\n{}", ":1:1: ", 1},
 		{"", "is empty", 0},
 		{good + "\x78\x01", "leaves out fields that M lacks", 1},
-		{good + good, "back to back", 1},
+		{good + good, "back to back, which would be merged; give --framing single", 0},
 		{"\x78\x01", "all of its fields are unknown", 0},
 		{"\x08\x01", "all of its fields are unknown", 0},
-		{"\x0a\x01\xff", "invalid UTF-8", 0},
-		{"\x00\x00\x00", "all messages are empty", 0},
-		{good + "\x10", "does not fit M as one binary message", 0},
+		{"\x0a\x01\xff", "not UTF-8", 0},
+		{"\x00\x00\x00", "most messages are empty", 0},
+		{good + "\x10", "does not fit M without framing", 0},
 		{"\x2a" + delimited(name("x/Absent")), "has no JSON form", 0},
 		{delimited(good, "\x78\x01", good), "standard input:2: this message does not fit M: all of", 2},
-		{delimited(good, good, good)[:40], "standard input:3: this message ends after 5 of 16 bytes", 2},
+		{delimited(good, good, good)[:40], "standard input:3: the message claims 16 bytes, and the input ends after 5", 2},
 		{delimited(good, good) + "\xff\xff\xff\x7f", "64 MiB", 2},
 	} {
 		set, err := loadText(t, s, c.input, records.Options{})

@@ -1,4 +1,4 @@
-package protoinput
+package protosample
 
 import (
 	"strings"

@@ -6,42 +6,43 @@ import (
 	"io"
 	"unicode/utf8"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/msgwalk"
 )
 
-// MessagePack reads data, which starts at the offset base, as one MessagePack value. It is
-// closed if a length before it says where it ends.
-func (p *Parser) MessagePack(data []byte, base int64, closed bool) {
+// msgpack reads data, which starts at the offset base, as one MessagePack value. It is
+// bounded if a length before it says where it ends.
+func (p *Parser) msgpack(data []byte, base int64, bounded bool) {
 	p.start(data, base)
 	if len(data) == 0 {
-		p.report(0, Damage{Cause: "the message is empty, which no MessagePack value is", Cut: !closed})
+		p.report(0, Damage{Cause: "the message is empty, which no MessagePack value is", Cut: !bounded})
 		return
 	}
-	w := packWalk{p, closed}
+	w := msgpackWalk{p, bounded}
 	pos, ok := w.value(p.open(Root, 0), 0, expected{message: p.message()})
 	if ok && pos < len(data) {
-		p.report(pos, Damage{Cause: "the value ends here, and its message has " + ByteCount(len(data)-pos) + " more"})
+		p.report(pos, Damage{Cause: "the value ends here, and its message has " + records.ByteCount(len(data)-pos) + " more"})
 	}
 	p.unread(pos, len(data))
 }
 
-// A packWalk reads MessagePack, where nothing can be read past damage. Its methods return
+// A msgpackWalk reads MessagePack, where nothing can be read past damage. Its methods return
 // the position that they reached, and whether they met none.
-type packWalk struct {
+type msgpackWalk struct {
 	*Parser
-	closed bool
+	bounded bool
 }
 
-func (w packWalk) ends(pos int, format string, args ...any) {
+func (w msgpackWalk) ends(pos int, format string, args ...any) {
 	whole := "the input"
-	if w.closed {
+	if w.bounded {
 		whole = "the message"
 	}
-	w.report(pos, Damage{Cause: whole + " ends " + fmt.Sprintf(format, args...), Cut: !w.closed})
+	w.report(pos, Damage{Cause: whole + " ends " + fmt.Sprintf(format, args...), Cut: !w.bounded})
 }
 
 // value completes and closes n, whose value starts at pos, before the end of the data.
-func (w packWalk) value(n *Node, pos int, want expected) (next int, ok bool) {
+func (w msgpackWalk) value(n *Node, pos int, want expected) (next int, ok bool) {
 	rest := w.data[pos:]
 	h, err := msgwalk.ReadHead(rest)
 	n.Wire = h.Format()
@@ -64,7 +65,7 @@ func (w packWalk) value(n *Node, pos int, want expected) (next int, ok bool) {
 			payload = payload[:h.PayloadSize()]
 		} else {
 			n.Marks |= Cut
-			w.ends(pos, "after %d of the %s that this %s claims", len(payload), ByteCount(h.N), n.Wire)
+			w.ends(pos, "after %d of the %s that this %s claims", len(payload), records.ByteCount(h.N), n.Wire)
 		}
 		readScalar(n, h, payload)
 		next = pos + int(h.Size) + len(payload)
@@ -103,7 +104,7 @@ func scalar(h msgwalk.Head, payload []byte) Value {
 	return Value{Kind: kind, Bits: h.N, Bytes: payload}
 }
 
-func (w packWalk) container(n *Node, h msgwalk.Head, start int, want expected) (pos int, ok bool) {
+func (w msgpackWalk) container(n *Node, h msgwalk.Head, start int, want expected) (pos int, ok bool) {
 	n.Branch, n.Head, n.Value = true, int(h.Size), scalar(h, nil)
 	w.Visitor.Enter(n)
 	pos = start + n.Head
@@ -128,7 +129,7 @@ func (w packWalk) container(n *Node, h msgwalk.Head, start int, want expected) (
 	return pos, ok
 }
 
-func (w packWalk) entry(pos int, parent expected) (next int, ok bool) {
+func (w msgpackWalk) entry(pos int, parent expected) (next int, ok bool) {
 	h, payload, err := msgwalk.Read(w.data[pos:])
 	next = pos + int(h.Size) + len(payload)
 	if err == nil && h.Kind < msgwalk.Ext && next < len(w.data) {
@@ -146,5 +147,5 @@ func (w packWalk) entry(pos int, parent expected) (next int, ok bool) {
 		w.ends(next, "after a key, where its value should start")
 		return next, false
 	}
-	return w.value(w.open(Keyed, next), next, expected{})
+	return w.value(w.open(KeyValue, next), next, expected{})
 }

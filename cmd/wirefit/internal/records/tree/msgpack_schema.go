@@ -2,8 +2,6 @@ package tree
 
 import (
 	"google.golang.org/protobuf/reflect/protoreflect"
-
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/marks"
 )
 
 // expected is what the schema says of a MessagePack value. The zero value says nothing.
@@ -46,15 +44,14 @@ func (p *Parser) lookUp(n *Node, parent expected) expected {
 	return expected{message: d.Message(), list: d.IsList()}
 }
 
-// keysOf returns the fields by name and by JSON name, or nil for a message that stands for
-// some other value, as a Struct does.
+// keysOf returns the fields by name and by JSON name, or nil for a message that is
+// written as some other value, as a Struct is.
 func (p *Parser) keysOf(m protoreflect.MessageDescriptor) map[string]protoreflect.FieldDescriptor {
 	keys, ok := p.keys[m]
 	if ok {
 		return keys
 	}
-	// A bad mark is an error where data is converted by it. Here it only counts as none.
-	if set, _ := marks.Of(m); !set.Has(marks.Unwrap) && m.ParentFile().Package() != "google.protobuf" {
+	if unwrapped := p.Schema.Unwrapped != nil && p.Schema.Unwrapped(m); !unwrapped && m.ParentFile().Package() != "google.protobuf" {
 		keys = map[string]protoreflect.FieldDescriptor{}
 		for i := range m.Fields().Len() {
 			keys[string(m.Fields().Get(i).Name())] = m.Fields().Get(i)

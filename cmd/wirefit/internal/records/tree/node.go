@@ -21,14 +21,14 @@ type Role uint8
 
 // The roles.
 const (
-	Record  Role = iota // a message with its framing; the parent of all others
-	Field               // of a Protobuf message or group
-	Root                // a MessagePack message
-	Element             // of an array
-	Entry               // of a map: the key and its value
-	Key                 // a key that has children or is cut off; a Keyed follows it
-	Keyed               // the value of a Key
-	Unread              // bytes that damage left without meaning
+	Record   Role = iota // a message with its framing; the parent of all others
+	Field                // of a Protobuf message or group
+	Root                 // a MessagePack message
+	Element              // of an array
+	Entry                // of a map: the key and its value
+	Key                  // a key that has children or is cut off; a KeyValue follows it
+	KeyValue             // the value of a Key
+	Unread               // bytes that damage left without meaning
 )
 
 // Marks say what is unusual about a node.
@@ -66,11 +66,12 @@ type Node struct {
 	// a length or a count. Size and Tag may be short until Leave.
 	Size, Tag, Head int
 
-	Number int    // of a Field; from 0 for an Element, and from 1 for a Record
-	Name   string // of a Field, in the schema
-	Key    Value  // of an Entry
-	Wire   string // the wire type, or MessagePack's format
-	Type   string // in the schema
+	Number   int    // of a Field; from 0 for an Element, and from 1 for a Record
+	Name     string // of a Field, in the schema
+	Key      Value  // of an Entry
+	Wire     string // the wire type, or MessagePack's format
+	Type     string // in the schema
+	Singular bool   // the schema declares the Field, and not as repeated
 
 	IsExt   bool // the value is an extension of MessagePack
 	ExtType int8
@@ -89,7 +90,7 @@ func (n *Node) Step() string {
 		return "." + strconv.Itoa(n.Number)
 	case n.Role == Element:
 		return jsonwalk.Element
-	case n.Role == Entry && len(n.Key.Bytes) > longestStep, n.Role == Key, n.Role == Keyed:
+	case n.Role == Entry && len(n.Key.Bytes) > longestStep, n.Role == Key, n.Role == KeyValue:
 		return jsonwalk.AnyKey
 	case n.Role == Entry && n.Key.Kind == String:
 		return jsonwalk.KeyStep(string(n.Key.Bytes))
@@ -107,6 +108,6 @@ type Damage struct {
 	Offset int64
 	Path   string
 	Cause  string
-	Cut    bool // more bytes at the end could mend it
+	Cut    bool // more bytes at the end could repair it
 	Limit  bool
 }

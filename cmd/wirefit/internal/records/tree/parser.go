@@ -5,22 +5,17 @@ import (
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
-
-// A Schema is the type of the messages.
-type Schema struct {
-	Message protoreflect.MessageDescriptor
-	Types   *dynamicpb.Types // finds extensions, and what an Any holds
-}
 
 // A Parser reads the messages of one input. Its guesses at fields without a schema draw on
 // all the messages that it has read.
 type Parser struct {
-	Schema   *Schema // may be nil
+	Schema   *protocheck.Type // may be nil
 	Visitor  Visitor
 	OnDamage func(Damage)
 
@@ -30,11 +25,24 @@ type Parser struct {
 	depth int     // how many of them are open
 	cuts  int     // damages so far that were Cut
 
-	types      map[protoreflect.FieldDescriptor]string
-	keys       map[protoreflect.MessageDescriptor]map[string]protoreflect.FieldDescriptor
-	habits     habit
-	habitCount int
-	textEnd    int // data is text from the latest payload that was tried up to here
+	types       map[protoreflect.FieldDescriptor]string
+	keys        map[protoreflect.MessageDescriptor]map[string]protoreflect.FieldDescriptor
+	history     fieldHistory
+	historySize int
+	textEnd     int // data is text from the latest payload that was tried up to here
+}
+
+// Parse reads the message of a frame.
+func (p *Parser) Parse(format records.Format, f *records.Frame) {
+	base := f.Offset + int64(f.HeaderSize)
+	if f.Compressed {
+		base = 0
+	}
+	if format == records.Proto {
+		p.proto(f.Message, base, f.Bounded())
+	} else {
+		p.msgpack(f.Message, base, f.Bounded())
+	}
 }
 
 func (p *Parser) start(data []byte, base int64) {
@@ -103,4 +111,4 @@ const pathEnds = 10
 // tooDeep reports whether the innermost open node may have no children.
 func (p *Parser) tooDeep() bool { return p.depth > records.MaxDepth }
 
-var depthLimit = Damage{Cause: fmt.Sprintf("the nesting passes the limit of %s", records.Count(records.MaxDepth, "level")), Limit: true}
+var depthLimit = Damage{Cause: fmt.Sprintf("the nesting passes the limit of %s", text.Count(records.MaxDepth, "level")), Limit: true}

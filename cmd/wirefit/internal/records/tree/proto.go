@@ -6,30 +6,32 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 )
 
 // A scope is a message or a group whose fields are being read.
 type scope struct {
-	end    int
-	closed bool                           // a length puts the end there, so more input would not move it
-	group  protowire.Number               // whose end tag is awaited, or 0
-	typ    protoreflect.MessageDescriptor // nil if unknown
-	held   protoreflect.MessageDescriptor // by an Any
-	habit  *habit
+	end     int
+	bounded bool                           // a length puts the end there, so more input would not move it
+	group   protowire.Number               // whose end tag is awaited, or 0
+	typ     protoreflect.MessageDescriptor // nil if unknown
+	held    protoreflect.MessageDescriptor // by an Any
+	history *fieldHistory
 }
 
 func (s scope) String() string {
-	if s.closed {
+	if s.bounded {
 		return "the enclosing message"
 	}
 	return "the input"
 }
 
-// Proto reads data, which starts at the offset base, as a Protobuf message. It is closed
+// proto reads data, which starts at the offset base, as a Protobuf message. It is bounded
 // if a length before it says where it ends.
-func (p *Parser) Proto(data []byte, base int64, closed bool) {
+func (p *Parser) proto(data []byte, base int64, bounded bool) {
 	p.start(data, base)
-	s := scope{end: len(data), closed: closed, typ: p.message(), habit: &p.habits}
+	s := scope{end: len(data), bounded: bounded, typ: p.message(), history: &p.history}
 	if s.typ != nil && s.typ.FullName() == anyName {
 		s.held, _ = p.heldBy(data)
 	}
@@ -43,7 +45,7 @@ func (p *Parser) fields(pos int, s scope) (next, endTag int, ok bool) {
 		f, err := readField(p.data[pos:s.end])
 		switch {
 		case f.number == 0:
-			p.report(pos, Damage{Cause: f.explain(err, s.String()), Cut: isCut(err) && !s.closed})
+			p.report(pos, Damage{Cause: f.explain(err, s.String()), Cut: isCut(err) && !s.bounded})
 		case f.wire != protowire.EndGroupType:
 			pos, ok = p.field(pos, f, err, s)
 			continue
@@ -56,7 +58,7 @@ func (p *Parser) fields(pos int, s scope) (next, endTag int, ok bool) {
 		return s.end, 0, false
 	}
 	if ok && s.group != 0 {
-		p.report(pos, Damage{Cause: fmt.Sprintf("%v ends before group %d does", s, s.group), Cut: !s.closed})
+		p.report(pos, Damage{Cause: fmt.Sprintf("%v ends before group %d does", s, s.group), Cut: !s.bounded})
 		ok = false
 	}
 	return pos, 0, ok
@@ -73,22 +75,22 @@ func (p *Parser) field(pos int, f field, err error, s scope) (next int, ok bool)
 		n.Marks |= Cut
 	}
 	if errors.Is(err, errCutPayload) {
-		n.Note = "claims " + ByteCount(f.bits)
+		n.Note = "claims " + records.ByteCount(f.bits)
 	}
 	start := pos + f.tag + f.head
-	inner := scope{end: pos + f.size, closed: err == nil || s.closed, habit: p.habitOf(s.habit, f.number)}
+	inner := scope{end: pos + f.size, bounded: err == nil || s.bounded, history: p.historyOf(s.history, f.number)}
 	switch declared := p.declare(n, f, s.typ); {
 	case err != nil && !errors.Is(err, errCutPayload):
 		n.Value = Value{Kind: Bytes, Bytes: f.payload}
 	case f.wire == protowire.StartGroupType:
-		n.Branch, inner.end, inner.closed, inner.group = true, s.end, s.closed, f.number
+		n.Branch, inner.end, inner.bounded, inner.group = true, s.end, s.bounded, f.number
 		if declared != nil {
 			inner.typ = declared.Message()
 		}
 	case declared != nil:
 		p.readDeclared(n, f, start, declared, s.held, &inner)
 	case f.wire == protowire.BytesType:
-		p.guessPayload(n, f.payload, start, inner.habit)
+		p.guessPayload(n, f.payload, start, inner.history)
 	default:
 		guessNumber(n, f)
 	}
@@ -96,7 +98,7 @@ func (p *Parser) field(pos int, f field, err error, s scope) (next int, ok bool)
 	cuts := p.cuts
 	next, ok = p.contents(n, start, inner)
 	if err != nil && p.cuts == cuts { // else a field within has told where the input ends
-		p.report(pos, Damage{Cause: f.explain(err, s.String()), Cut: isCut(err) && !s.closed})
+		p.report(pos, Damage{Cause: f.explain(err, s.String()), Cut: isCut(err) && !s.bounded})
 	}
 	p.close(n, next)
 	return next, err == nil && (ok || inner.group == 0)

@@ -27,7 +27,7 @@ func guessNumber(n *Node, f field) {
 		}
 	}
 	switch {
-	case other.Everyday():
+	case other.IsTypicalFloat():
 		n.Value, n.Also = other, slices.Insert(n.Also, 0, n.Value)
 	case f.bits != 0:
 		n.Also = append(n.Also, other)
@@ -59,34 +59,34 @@ func (s shape) read(payload []byte) Value {
 	return v
 }
 
-// A habit counts the shapes that the payloads at one path could have had. A field has one
+// A fieldHistory counts the shapes that the payloads at one path could have had. A field has one
 // type, so a shape that most of them lack fits the others by chance.
-type habit struct {
+type fieldHistory struct {
 	seen   int
 	fits   [asBytes]int
-	fields map[protowire.Number]*habit
+	fields map[protowire.Number]*fieldHistory
 }
 
-const maxHabits = 10_000
+const maxHistories = 10_000
 
-// habitOf returns nil for a path that is not followed.
-func (p *Parser) habitOf(parent *habit, number protowire.Number) *habit {
+// historyOf returns nil for a path that is not followed.
+func (p *Parser) historyOf(parent *fieldHistory, number protowire.Number) *fieldHistory {
 	if parent == nil {
 		return nil
 	}
 	h := parent.fields[number]
-	if h == nil && p.habitCount < maxHabits {
+	if h == nil && p.historySize < maxHistories {
 		if parent.fields == nil {
-			parent.fields = map[protowire.Number]*habit{}
+			parent.fields = map[protowire.Number]*fieldHistory{}
 		}
-		h = new(habit)
+		h = new(fieldHistory)
 		parent.fields[number] = h
-		p.habitCount++
+		p.historySize++
 	}
 	return h
 }
 
-func (h *habit) add(fits [asBytes]bool) {
+func (h *fieldHistory) add(fits [asBytes]bool) {
 	h.seen++
 	for s, fit := range fits {
 		if fit {
@@ -95,7 +95,7 @@ func (h *habit) add(fits [asBytes]bool) {
 	}
 }
 
-func (h *habit) allows(s shape) bool {
+func (h *fieldHistory) allows(s shape) bool {
 	if s == asText || s == asMessage {
 		return 2*h.fits[s] >= h.seen
 	}
@@ -106,9 +106,9 @@ func (h *habit) allows(s shape) bool {
 const sureSize = 24
 
 // guessPayload reads a payload without a declared type, which is at start in the data.
-func (p *Parser) guessPayload(n *Node, payload []byte, start int, h *habit) {
+func (p *Parser) guessPayload(n *Node, payload []byte, start int, h *fieldHistory) {
 	if h == nil {
-		h = new(habit)
+		h = new(fieldHistory)
 	}
 	if len(payload) == 0 {
 		guessEmpty(n, h)
@@ -141,7 +141,7 @@ func (p *Parser) guessPayload(n *Node, payload []byte, start int, h *habit) {
 	}
 }
 
-func guessEmpty(n *Node, h *habit) {
+func guessEmpty(n *Node, h *fieldHistory) {
 	n.Value = Value{Kind: String}
 	switch {
 	case h.seen == 0 && n.Marks&Cut == 0:
@@ -152,7 +152,7 @@ func guessEmpty(n *Node, h *habit) {
 }
 
 // rank appends the shapes worth showing, the likeliest first.
-func rank(shapes []shape, fits [asBytes]bool, payload []byte, h *habit) []shape {
+func rank(shapes []shape, fits [asBytes]bool, payload []byte, h *fieldHistory) []shape {
 	order := [...]shape{asText, asMessage, asDoubles, asFloats, asVarints, asBytes}
 	if h.fits[asMessage] > h.fits[asText] || h.fits[asMessage] == h.fits[asText] && payload[0] == '\n' { // the tag of field 1
 		order[0], order[1] = asMessage, asText

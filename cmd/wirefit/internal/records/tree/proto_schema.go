@@ -12,7 +12,8 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
+	"github.com/wirefit/wirefit/internal/engine/protokind"
 )
 
 const (
@@ -39,14 +40,14 @@ func (p *Parser) declare(n *Node, f field, parent protoreflect.MessageDescriptor
 		}
 		return nil
 	}
-	want := protoinput.WireType(d.Kind())
+	want := protokind.WireType(d.Kind())
 	packed := d.IsList() && f.wire == protowire.BytesType && want != protowire.StartGroupType
 	if f.wire != want && !packed {
 		n.Marks |= Mistyped
 		n.Note = fmt.Sprintf("declared %s, whose wire type is %s", p.typeName(d), wireNames[want])
 		return nil
 	}
-	n.Type = p.typeName(d)
+	n.Type, n.Singular = p.typeName(d), d.Cardinality() != protoreflect.Repeated
 	return d
 }
 
@@ -88,7 +89,7 @@ func (p *Parser) readDeclared(n *Node, f field, start int, d protoreflect.FieldD
 		p.readWellKnown(n, f.payload, inner)
 	case f.number == anyValueField && d.ContainingMessage().FullName() == anyName:
 		n.Type = ""
-		p.guessPayload(n, f.payload, start, nil) // the values of an Any have no habits in common
+		p.guessPayload(n, f.payload, start, nil) // the values of an Any have no type in common
 	case d.Kind() == protoreflect.BytesKind:
 		n.Value = Value{Kind: Bytes, Bytes: f.payload}
 		if len(f.payload) >= 4 && p.isText(start, start+len(f.payload), false) {
@@ -101,7 +102,7 @@ func (p *Parser) readDeclared(n *Node, f field, start int, d protoreflect.FieldD
 	default:
 		n.Value = Value{Kind: Packed, Bytes: f.payload, item: d.Kind(), enum: d.Enum()}
 		noteWideVarint(n, d.Kind(), f.payload)
-		if whole := wholeNumbers(protoinput.WireType(d.Kind()), f.payload); whole < len(f.payload) && n.Marks&Cut == 0 {
+		if whole := wholeNumbers(protokind.WireType(d.Kind()), f.payload); whole < len(f.payload) && n.Marks&Cut == 0 {
 			n.Marks |= Invalid
 			p.report(start+whole, Damage{Cause: fmt.Sprintf("the packed field has no whole %v here", d.Kind())})
 		}
@@ -111,7 +112,7 @@ func (p *Parser) readDeclared(n *Node, f field, start int, d protoreflect.FieldD
 func readNumber(n *Node, f field, d protoreflect.FieldDescriptor) {
 	n.Value = number(d.Kind(), d.Enum(), f.bits)
 	switch {
-	case !protoinput.Fits(d.Kind(), f.bits):
+	case !protocheck.Fits(d.Kind(), f.bits):
 		n.Note = fmt.Sprintf("the varint is %d, which this type does not hold", f.bits)
 	case d.Enum() != nil && n.Value.Kind != Enum:
 		n.Marks |= Unknown
@@ -121,12 +122,12 @@ func readNumber(n *Node, f field, d protoreflect.FieldDescriptor) {
 
 // noteWideVarint names the first number of a packed field that its type does not hold.
 func noteWideVarint(n *Node, kind protoreflect.Kind, packed []byte) {
-	for protoinput.WireType(kind) == protowire.VarintType {
+	for protokind.WireType(kind) == protowire.VarintType {
 		bits, size := protowire.ConsumeVarint(packed)
 		if size < 0 {
 			return
 		}
-		if packed = packed[size:]; !protoinput.Fits(kind, bits) {
+		if packed = packed[size:]; !protocheck.Fits(kind, bits) {
 			n.Note = cmp.Or(n.Note, fmt.Sprintf("one varint is %d, which this type does not hold", bits))
 			return
 		}

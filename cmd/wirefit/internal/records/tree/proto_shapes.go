@@ -50,11 +50,11 @@ func isMostlyText(b []byte) bool {
 // highestLikelyNumber leaves room for the numbers that extensions take.
 const highestLikelyNumber = 1 << 18
 
-// isMessage reports whether b is fields as an encoder writes them, with no more than room
+// isMessage reports whether b is fields as an encoder writes them, with no more than depthLeft
 // levels of groups. It does not look into payloads; flat is whether there are none.
-func isMessage(b []byte, cut bool, room int) (ok, flat bool) {
+func isMessage(b []byte, cut bool, depthLeft int) (ok, flat bool) {
 	var groups []protowire.Number
-	for flat = true; len(b) > 0 && len(groups) <= room; {
+	for flat = true; len(b) > 0 && len(groups) <= depthLeft; {
 		f, err := readField(b)
 		flat = flat && f.wire != protowire.BytesType
 		switch {
@@ -72,7 +72,7 @@ func isMessage(b []byte, cut bool, room int) (ok, flat bool) {
 		}
 		b = b[f.size:]
 	}
-	return len(groups) <= room && (len(groups) == 0 || cut), flat
+	return len(groups) <= depthLeft && (len(groups) == 0 || cut), flat
 }
 
 func areVarints(b []byte, cut bool) bool {
@@ -91,7 +91,7 @@ func areFloats(s shape, b []byte) bool {
 		return false
 	}
 	for v := range s.read(b).Items() {
-		if v.Bits != 0 && !v.Everyday() {
+		if v.Bits != 0 && !v.IsTypicalFloat() {
 			return false
 		}
 	}

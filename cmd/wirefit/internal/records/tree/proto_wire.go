@@ -7,6 +7,8 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 )
 
 // wireNames are those of Protobuf's guide to its encoding.
@@ -90,7 +92,7 @@ func (f field) explain(err error, whole string) string {
 	case errors.Is(err, errCutTag):
 		return whole + " ends within a tag"
 	case errors.Is(err, errCutPayload):
-		return fmt.Sprintf("field %d claims %s, and %s ends after %d", f.number, ByteCount(f.bits), whole, len(f.payload))
+		return fmt.Sprintf("field %d claims %s, and %s ends after %d", f.number, records.ByteCount(f.bits), whole, len(f.payload))
 	case errors.Is(err, errCutNumber) && f.wire == protowire.BytesType:
 		return fmt.Sprintf("%s ends before the length of field %d is complete", whole, f.number)
 	case errors.Is(err, errCutNumber):

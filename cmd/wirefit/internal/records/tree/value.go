@@ -12,8 +12,8 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
+	"github.com/wirefit/wirefit/internal/engine/protokind"
 )
 
 // A Kind is a way to read bytes.
@@ -79,7 +79,7 @@ func (v Value) Float() float64 {
 func (v Value) Items() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		for rest := v.Bytes; len(rest) > 0; {
-			bits, n := consumeNumber(protoinput.WireType(v.item), rest)
+			bits, n := consumeNumber(protokind.WireType(v.item), rest)
 			if n < 0 || !yield(number(v.item, v.enum, bits)) {
 				return
 			}
@@ -169,9 +169,9 @@ func formatFloat(f float64, bits int) string {
 	return text
 }
 
-// Everyday reports whether v is a float of a size that data tends to hold. The bits of an
-// integer seldom make one.
-func (v Value) Everyday() bool {
+// IsTypicalFloat reports whether v is a float of a magnitude that is common in data. The bits
+// of an integer seldom make one.
+func (v Value) IsTypicalFloat() bool {
 	size := math.Abs(v.Float())
 	return v.Kind == Double && size >= 1e-12 && size < 1e19 || v.Kind == Float && size >= 1e-6 && size < 1e9
 }
@@ -182,11 +182,8 @@ func counted(n uint64, one, many string) string {
 	switch {
 	case n == 1:
 		return "1 " + one
-	case n > math.MaxInt32: // a false count, which an int may not hold
+	case n > math.MaxInt32: // a damaged count, which an int may not hold
 		return fmt.Sprint(n, " ", many)
 	}
-	return strings.TrimSuffix(records.Count(int(n), one), one+"s") + many
+	return text.Thousands(int(n)) + " " + many
 }
-
-// ByteCount returns a phrase such as "2,000 bytes".
-func ByteCount[N int | int64 | uint64](n N) string { return counted(uint64(n), "byte", "bytes") }

@@ -1,0 +1,54 @@
+package files
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// StandardStream is the path of standard input or standard output.
+const StandardStream = "-"
+
+// DisplayName returns the name of an input for use in messages.
+func DisplayName(path string) string {
+	if path == StandardStream {
+		return "standard input"
+	}
+	return path
+}
+
+// ShortName returns one name for one or more inputs, such as "a.json and 2 more".
+func ShortName(paths []string) string {
+	name := DisplayName(filepath.Base(paths[0]))
+	if len(paths) > 1 {
+		return fmt.Sprintf("%s and %d more", name, len(paths)-1)
+	}
+	return name
+}
+
+// Extension returns a file's extension in lower case, ignoring a final .gz or .zst.
+func Extension(path string) string {
+	name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst")
+	return filepath.Ext(name)
+}
+
+func namedCompressed(path string) bool {
+	name := strings.ToLower(path)
+	return strings.HasSuffix(name, ".gz") || strings.HasSuffix(name, ".zst")
+}
+
+// Regular describes the regular file at path, where "-" means stream. It returns nil for
+// anything else, such as a pipe or a file that does not exist.
+func Regular(path string, stream any) (info fs.FileInfo) {
+	if path != StandardStream {
+		info, _ = os.Stat(path)
+	} else if f, ok := stream.(*os.File); ok {
+		info, _ = f.Stat()
+	}
+	if info == nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	return info
+}

@@ -1,0 +1,5 @@
+package protocheck
+
+const PieceBytes = pieceBytes
+
+var InPieces = Type.inPieces
