@@ -75,6 +75,7 @@ import "embed"
 //go:embed internal/engine/numtext/format.go
 //go:embed internal/engine/numtext/parse.go
 //go:embed internal/engine/numtext/powers.go
+//go:embed internal/engine/protokind/protokind.go
 //go:embed internal/engine/simd/base64.go
 //go:embed internal/engine/simd/base64_arm64.s
 //go:embed internal/engine/simd/doc.go

@@ -150,7 +150,7 @@ func TestConvertKeepsBinaryFromATerminal(t *testing.T) {
 	}
 }
 
-func TestEndingsTellTheFormats(t *testing.T) {
+func TestExtensionsChooseTheFormats(t *testing.T) {
 	convertFolder(t, map[string]string{"a.ndjson": `{"a":1}`})
 	for _, args := range []string{"convert a.ndjson -o b.msgpack", "convert b.msgpack -o c.JSON"} {
 		if code, _, stderr := run(t.Context(), strings.NewReader(""), args); code != exitOK {

@@ -115,16 +115,16 @@ const (
 )
 
 // besideInputs moves to a folder that has one clean input of each kind.
-func besideInputs(t *testing.T) (savedStudy string) {
-	savedStudy = contentOf("../bench/study/testdata/v1.json")
+func besideInputs(t *testing.T) (savedResult string) {
+	savedResult = contentOf("../bench/study/testdata/v1.json")
 	convertFolder(t, map[string]string{
-		"clean.json": someJSON, "clean.proto": someProto, "clean.bin": someWire, "study.json": savedStudy,
+		"clean.json": someJSON, "clean.proto": someProto, "clean.bin": someWire, "study.json": savedResult,
 		"next.proto": strings.Replace(someProto, "string name", "string title", 1),
 	})
 	// With no go command, one that measures ends just after it has read its input.
 	t.Setenv("PATH", "")
 	t.Setenv("WIREFIT_CACHE", t.TempDir())
-	return savedStudy
+	return savedResult
 }
 
 func someProfile(t *testing.T) string {
@@ -144,7 +144,7 @@ func someProfile(t *testing.T) string {
 
 func TestEveryFormInEveryCommand(t *testing.T) {
 	savedLoad := contentOf("testdata/load-v1.json")
-	savedStudy := besideInputs(t)
+	savedResult := besideInputs(t)
 	samples, texts, binaries := [][]form{textForms, folderForms, jsonForms}, [][]form{textForms}, [][]form{anyForms, folderForms}
 	for _, c := range []struct {
 		args, name, content string
@@ -171,9 +171,9 @@ func TestEveryFormInEveryCommand(t *testing.T) {
 		{"inspect --proto @ clean.bin", "a.proto", someProto, texts, exitOK, "as shop.Order"},
 		{"compat --format proto @ clean.proto", "a.proto", someProto, texts, exitOK, "0 changes"},
 
-		{"report @", "a.json", savedStudy, texts, exitOK, "Verdict"},
+		{"report @", "a.json", savedResult, texts, exitOK, "Verdict"},
 		{"report @", "a.json", savedLoad, texts, exitOK, "P99"},
-		{"compare --codecs goccy @ study.json", "a.json", savedStudy, texts, exitOK, "goccy"},
+		{"compare --codecs goccy @ study.json", "a.json", savedResult, texts, exitOK, "goccy"},
 		{"report --profile @ study.json", "cpu.pprof", someProfile(t), [][]form{anyForms}, exitOK, "50%"},
 	} {
 		code, clean, stderr := tryForm(t, c.args, c.name, c.content, form{path: "%"})
@@ -196,7 +196,7 @@ var withoutCompression = strings.NewReplacer(
 	"Compressed with gzip; offsets count the decompressed bytes.\n", "",
 	"Compressed with zstd; offsets count the decompressed bytes.\n", "").Replace
 
-func TestEveryFlawInEveryCommand(t *testing.T) {
+func TestEveryInputErrorInEveryCommand(t *testing.T) {
 	besideInputs(t)
 	for _, args := range []string{"bench --types", "bench --types --proto clean.proto", "load", "schema", "convert --from json --to msgpack -o out"} {
 		for _, flaw := range []struct{ text, place, cause string }{

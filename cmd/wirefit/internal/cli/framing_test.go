@@ -186,7 +186,7 @@ func TestNoCommandTakesJSONForBinary(t *testing.T) {
 func TestFramingFlagOverridesARefusal(t *testing.T) {
 	convertFolder(t, map[string]string{"in.bin": someWire + someWire, "a.proto": someProto, "in.msgpack": "\x01\x80"})
 	for args, want := range map[string]string{
-		"--from proto --to json --framing single in.bin":                    `{"name":"hello","id":150}` + "\n",
+		"--from proto --to json --framing single in.bin":                    `{"name":"hello","tags":[],"id":150}` + "\n",
 		"--from msgpack --to proto --from-framing delimited in.msgpack":     "\x00",
 		"--from proto --to proto --framing single --to-framing grpc in.bin": withPrefix(grpcPrefix, someWire+someWire),
 	} {

@@ -10,9 +10,9 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
 )
 
-// FuzzMove makes a .proto file for some messages. Unless that announces a
+// FuzzMigration makes a .proto file for some messages. Unless that announces a
 // loss, they must go through Protobuf and come back with their meaning.
-func FuzzMove(f *testing.F) {
+func FuzzMigration(f *testing.F) {
 	for _, seed := range []string{
 		`{"id":1,"tags":["a"],"at":"2020-01-02T03:04:05Z"}` + "\n" + `{"id":2.5,"tags":null}`,
 		`{"a":[[1,null],[]],"m":{"1":{"x":true},"2":{}},"big":18446744073709551616}`,

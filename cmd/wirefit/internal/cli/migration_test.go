@@ -10,7 +10,7 @@ import (
 )
 
 // No sample has a loss to announce, so each must come back whole.
-func TestSamplesThereAndBack(t *testing.T) {
+func TestSamplesRoundTrip(t *testing.T) {
 	data := os.Getenv("WIREFIT_TESTDATA")
 	if data == "" {
 		t.Skip("WIREFIT_TESTDATA is not set")

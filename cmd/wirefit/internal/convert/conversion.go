@@ -86,7 +86,7 @@ func protoToMsgpack(m *protomap.Mapper, p *valuePacker) conversion {
 func checkedCopy(s *protosource.Schema) conversion {
 	return func(dst, record []byte) ([]byte, error) {
 		if err := s.Check(record); err != nil {
-			return dst, fmt.Errorf("this is no %s: %w", s.Message.FullName(), err)
+			return dst, fmt.Errorf("this is not a valid %s: %w", s.Message.FullName(), err)
 		}
 		return append(dst, record...), nil
 	}

@@ -84,7 +84,7 @@ func TestAllPairs(t *testing.T) {
 	}
 }
 
-func TestJSONComesBack(t *testing.T) {
+func TestJSONRoundTrip(t *testing.T) {
 	for _, c := range []struct{ in, want string }{
 		{in: `{"z":1,"a":2,"z":3,"":{}}`},
 		{in: `[1.0,0.0,-0.0,1,0,-1,0.1,1e+21,1e-7,5e-324,1.7976931348623157e+308,0.30000000000000004]`},
@@ -172,7 +172,7 @@ func TestLosses(t *testing.T) {
 			twice = c.in + "\n" + c.in
 		}
 		out, notes, err := run(t, Options{From: c.from, To: c.to, Lossy: true}, twice)
-		text, _, _ := run(t, Options{From: c.to, To: JSON, Lossy: true, Whole: true}, out)
+		text, _, _ := run(t, Options{From: c.to, To: JSON, FromFraming: Options{To: c.to}.target().Framing, Lossy: true, Whole: true}, out)
 		if err != nil || text != strings.Repeat(c.lossy+"\n", 2) || !strings.Contains(notes, " (2 times)") || !strings.Contains(notes, c.reason) {
 			t.Errorf("%q, lossy: %q, %v, with notes %q; want %s", c.in, text, err, notes, c.lossy)
 		}

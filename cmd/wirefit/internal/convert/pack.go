@@ -18,7 +18,7 @@ import (
 // A packer turns JSON into MessagePack in one pass. Its methods take the index at
 // which a value starts, and return the one after it.
 type packer struct {
-	trail
+	pathTracker
 	text    string
 	out     []byte
 	long    []longHead
@@ -34,7 +34,7 @@ func newPacker(losses *loss.Ledger) *packer {
 // A longHead is a container that turned out too long for the one byte left for its head.
 type longHead struct{ at, count int }
 
-// convert requires valid UTF-8 and valid JSON without white space, as a [sample.Reader]
+// convert requires valid UTF-8 and valid JSON without white space, as a [records.JSONReader]
 // gives it.
 func (p *packer) convert(dst, text []byte) ([]byte, error) {
 	p.text, p.out, p.long, p.err = mem.String(text), dst, p.long[:0], nil
@@ -101,7 +101,7 @@ func (p *packer) close(head, count int) {
 	}
 }
 
-// widenHeads makes room for the long heads from the back, so that each byte moves
+// widenHeads inserts the long heads starting from the end, so that each byte moves
 // once however deep it lies.
 func (p *packer) widenHeads() {
 	var space [5]byte

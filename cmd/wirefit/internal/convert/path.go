@@ -5,8 +5,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 )
 
-// A trail is the way to the value at hand. It is spelled out only for a loss.
-type trail struct {
+// A pathTracker holds the path of the current value. It becomes text only for a loss.
+type pathTracker struct {
 	losses *loss.Ledger
 	steps  []step
 	keyAt  func(at int) string
@@ -20,15 +20,15 @@ type step struct {
 }
 
 // enter starts a container, and returns its place in steps.
-func (t *trail) enter(isMap bool) int {
+func (t *pathTracker) enter(isMap bool) int {
 	t.steps = append(t.steps, step{isKey: isMap})
 	return len(t.steps) - 1
 }
 
-func (t *trail) leave() { t.steps = t.steps[:len(t.steps)-1] }
+func (t *pathTracker) leave() { t.steps = t.steps[:len(t.steps)-1] }
 
 // lose reports a loss here. The caller goes on as if it were accepted.
-func (t *trail) lose(reason string) {
+func (t *pathTracker) lose(reason string) {
 	if t.err != nil {
 		return
 	}

@@ -51,7 +51,7 @@ func sameTokens(t *testing.T, before, after string) {
 	}
 }
 
-func TestSamplesComeBack(t *testing.T) {
+func TestSamplesRoundTrip(t *testing.T) {
 	files, _, err := records.FilesOf(JSON).Expand([]string{testdata(t, "samples")})
 	if err != nil || len(files) < 10 {
 		t.Fatal(files, err)

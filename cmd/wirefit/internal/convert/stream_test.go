@@ -112,7 +112,7 @@ func silentPipe(t *testing.T, text string) (io.Reader, *io.PipeWriter) {
 	return io.MultiReader(strings.NewReader(text), r), w
 }
 
-func TestFalseLengthsAreRefusedAtOnce(t *testing.T) {
+func TestDamagedLengthsAreRefusedAtOnce(t *testing.T) {
 	const limit = "limit of 64 MiB"
 	for _, c := range []struct {
 		o        Options

@@ -20,7 +20,7 @@ import (
 // An unpacker turns MessagePack into JSON. Its methods take the index at which a
 // value starts, and return the one after it.
 type unpacker struct {
-	trail
+	pathTracker
 	wire  []byte
 	out   []byte
 	drain drain
@@ -33,7 +33,7 @@ func newUnpacker(losses *loss.Ledger, to drain) *unpacker {
 	return u
 }
 
-// convert requires one whole value within the limits, as a [valueReader] gives it.
+// convert requires one whole value within the limits, as a [records.FrameReader] gives it.
 func (u *unpacker) convert(dst, wire []byte) ([]byte, error) {
 	u.wire, u.out, u.err = wire, dst, nil
 	u.value(0)
@@ -125,7 +125,7 @@ func (u *unpacker) key(i int) int {
 	return next
 }
 
-// loseKey gives the loss to the map, so that a million integer keys count together.
+// loseKey reports the loss at the map, so that a million integer keys are counted together.
 func (u *unpacker) loseKey(kind msgwalk.Kind) {
 	last := u.steps[len(u.steps)-1]
 	u.leave()
@@ -133,7 +133,7 @@ func (u *unpacker) loseKey(kind msgwalk.Kind) {
 	u.steps = append(u.steps, last)
 }
 
-// keyText spells a key that is no str, in characters that need no escape. A container
+// keyText writes a key that is not a str, in characters that need no escape. A container
 // becomes base64, since JSON within a string doubles in length with each level.
 func (u *unpacker) keyText(i int) (text []byte, next int) {
 	h, payload, next := u.read(i)
@@ -188,7 +188,7 @@ func (u *unpacker) string(s string) {
 	u.out = append(u.out, '"')
 }
 
-// firstPiece cuts between characters, so that a long string needs no room for six times its length.
+// firstPiece cuts between characters, so that a long string needs no buffer of six times its length.
 func firstPiece(s string) string {
 	end := min(len(s), 16<<10)
 	for end < len(s) && s[end]&0xC0 == 0x80 {

@@ -12,7 +12,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// MessagePack and Protobuf meet in a [protomap.Value], which unlike JSON keeps bytes,
+// MessagePack and Protobuf are converted through a [protomap.Value], which unlike JSON keeps bytes,
 // times, both sizes of float and the type of a key.
 
 // Pack returns a Value as MessagePack, or the first loss.
@@ -119,7 +119,7 @@ func (u *unpacker) extensionNode(number int8, payload []byte) {
 type valuePacker struct {
 	packer
 	drain drain
-	keys  [][]byte // the one at hand at each depth
+	keys  [][]byte // the current key at each depth
 }
 
 func newValuePacker(losses *loss.Ledger, to drain) *valuePacker {

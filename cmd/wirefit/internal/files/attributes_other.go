@@ -4,5 +4,5 @@ package files
 
 import "os"
 
-// copyAttributes cannot tell what attributes old has here, so it never stands in for it.
+// copyAttributes cannot tell what attributes old has here, so it reports that it could not copy them.
 func copyAttributes(_, _ *os.File) bool { return false }

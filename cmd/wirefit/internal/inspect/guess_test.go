@@ -2,6 +2,7 @@ package inspect_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
@@ -15,6 +16,9 @@ import (
 	"testing"
 
 	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protopath"
+	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
 	"google.golang.org/protobuf/types/dynamicpb"
@@ -220,6 +224,54 @@ func TestGuessOnRealData(t *testing.T) {
 		suite.try(value, records.Reading{Format: records.Msgpack, Framing: records.Single})
 	}
 	suite.check(t, "msgpack-test-suite", 0.97)
+}
+
+// convert and bench follow a guess unless Check objects, so it must then be right.
+func TestCheckedGuessIsNeverWrongOnRealData(t *testing.T) {
+	root := testdata(t)
+	all, refused := 0, 0
+	try := func(name string, format records.Format, schema *protocheck.Type, messages [][]byte) {
+		for _, framing := range records.Framings() {
+			for _, n := range []int{1, 2, 20} {
+				truth := records.Reading{Format: format, Framing: framing}
+				if n > len(messages) || n > 1 && truth.OneMessage() {
+					continue
+				}
+				data := bytes.NewReader(framed(framing, messages[:n]...))
+				g := records.NewFrameReader(data, records.Reading{Format: format}).Guess(tree.Judges(schema), false)
+				if all++; g.Check(name, "--framing") != nil {
+					refused++
+					t.Log(name, n, truth, g.Check(name, "--framing"))
+				} else if g.Reading != truth {
+					t.Errorf("%d of %s as %v: guessed %v", n, name, truth, g.Reading)
+				}
+			}
+		}
+	}
+	for kind, messages := range sampleKinds(t, root) {
+		try(kind, records.Msgpack, nil, messages)
+	}
+	for _, f := range protoFiles(root) {
+		byType := map[protoreflect.MessageDescriptor][][]byte{}
+		m := dynamicpb.NewMessage(f.schema.Message)
+		err := cmp.Or(proto.Unmarshal(f.data, m), protorange.Range(m, func(path protopath.Values) error {
+			if inner, ok := path.Index(-1).Value.Interface().(protoreflect.Message); ok && len(byType[inner.Descriptor()]) < 20 {
+				if wire := must(proto.Marshal(inner.Interface())); len(wire) > 0 {
+					byType[inner.Descriptor()] = append(byType[inner.Descriptor()], wire)
+				}
+			}
+			return nil
+		}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for message, messages := range byType {
+			try(string(message.FullName()), records.Proto, &protocheck.Type{Message: message, Types: f.schema.Types}, messages)
+		}
+	}
+	if t.Logf("%d of %d inputs are refused", refused, all); all < 500 || refused*100 > all {
+		t.Errorf("%d of %d inputs are refused; want at most 1%% of at least 500", refused, all)
+	}
 }
 
 // The schemas of the real files say what each payload is, and so judge the guess at it.

@@ -154,7 +154,7 @@ func allocated(work func()) uint64 {
 	return after.TotalAlloc - before.TotalAlloc
 }
 
-func TestFalseLengthsAllocateNothing(t *testing.T) {
+func TestDamagedLengthsAllocateNothing(t *testing.T) {
 	for _, data := range []string{"\xdd\xff\xff\xff\xff\x01", "\xc6\x03\xff\xff\xffa", "\x0a\xff\xff\xff\x1fa", "\xff\xff\xff\x1f\x08", "\x00\x03\xff\xff\xff\x08"} {
 		var s view.Summary
 		if n := allocated(func() { s = walk(t, strings.NewReader(data), records.Reading{}, nil) }); n > 1<<20 {

@@ -64,7 +64,8 @@ func (r *FrameReader) Guess(newJudge func(Reading) Judge, eager bool) (g Guess) 
 	// A tie on part of a long first message needs more of it.
 	for size := headBytes; ; size *= 4 {
 		more := w.need(size + 1)
-		if g = guess(size); !more || size >= MaxMessageBytes || g.candidates[0].good > 0 || g.rival() == nil {
+		g = guess(size)
+		if c := g.competitor(); !more || size >= MaxMessageBytes || c == nil || c.good > 0 && g.candidates[0].good > 0 {
 			return g
 		}
 	}
@@ -97,12 +98,13 @@ func rank(head []byte, complete bool, given Reading, newJudge func(Reading) Judg
 
 // isSettled reports whether there is no need to wait for more of the input.
 func (g Guess) isSettled() bool {
-	hopeless := !slices.ContainsFunc(g.candidates, func(c *candidate) bool { return !c.stuck })
-	return hopeless || g.candidates[0].good > 0 && g.Fits() && g.Suspicion == "" && g.rival() == nil
+	allStuck := !slices.ContainsFunc(g.candidates, func(c *candidate) bool { return !c.stuck })
+	best := g.candidates[0]
+	return allStuck || best.good > 0 && !best.tentative && g.Fits() && g.Suspicion == "" && g.competitor() == nil
 }
 
-// rival returns a reading that the evidence does not tell from the likeliest, or nil.
-func (g Guess) rival() *candidate {
+// competitor returns a reading that the evidence cannot tell apart from the likeliest, or nil.
+func (g Guess) competitor() *candidate {
 	best := g.candidates[0]
 	for _, c := range g.candidates[1:] {
 		switch lead := best.score - c.score; {
@@ -129,7 +131,7 @@ var ErrJSON = errors.New("this is JSON text")
 // messages should be: the name of their type, or of their format.
 func (g Guess) Check(subject, flag string) error {
 	best := g.candidates[0]
-	switch rival := g.rival(); {
+	switch competitor := g.competitor(); {
 	case len(g.Head) == 0:
 		return nil
 	case (g.Format == Msgpack || !g.Fits()) && startsAsJSON(g.Head): // all ASCII is valid MessagePack
@@ -138,8 +140,8 @@ func (g Guess) Check(subject, flag string) error {
 		return fmt.Errorf("this does not fit %s %s; check the format and the type, or give %s to read it anyway", subject, g.mismatches(), flag)
 	case g.Suspicion != "":
 		return fmt.Errorf("read as %v, %s; give %s %s if that is right", g.Reading, g.Suspicion, flag, g.Framing)
-	case rival != nil:
-		return fmt.Errorf("the framing is ambiguous: this reads as %v and as %v; give %s %s or %[3]s %[5]s", best.Reading, rival.Reading, flag, best.Framing, rival.Framing)
+	case competitor != nil:
+		return fmt.Errorf("the framing is ambiguous: this reads as %v and as %v; give %s %s or %[3]s %[5]s", best.Reading, competitor.Reading, flag, best.Framing, competitor.Framing)
 	}
 	return nil
 }

@@ -25,8 +25,9 @@ type Verdict struct {
 	Problems  int    // places that break the format or the schema, apart from a missing end
 	Problem   string // the first of those, or else what is missing at the end
 	Cut       bool   // its end is missing
-	Exact     bool   // there is a schema, and it has every field of the message
+	Exact     bool   // more than chance can explain, as when the schema has every one of its fields
 	Suspicion string // why it may be several messages, or a piece of framing
+	Tentative bool   // the next few messages may raise such a suspicion
 }
 
 // What damage takes from a score.
@@ -47,6 +48,7 @@ type candidate struct {
 	good, bad int  // messages; an empty one counts as neither, nor does one that is cut off
 	zeros     int  // frames of nothing but zero bytes
 	exact     bool // every verdict is
+	tentative bool // the latest verdict is
 	stuck     bool // the latest frame is bad whatever follows, and no later one is in sight
 	ruledOut  bool // by another candidate
 }
@@ -103,6 +105,7 @@ func (v *Verdict) addDamage(damage *FrameError) {
 func (c *candidate) add(f *Frame, v Verdict, partial, complete bool) {
 	c.score += v.Score - damagePenalty*float64(v.Problems)
 	c.exact, c.suspicion = c.exact && v.Exact, cmp.Or(c.suspicion, v.Suspicion)
+	c.tentative = v.Tentative
 	if v.Cut && complete {
 		c.score -= cutPenalty
 	}

@@ -10,7 +10,7 @@ import (
 // The items of an array or an object lie back to back in its Text, so that a document
 // takes a few times its size in any format, however small its values are. An item is a
 // byte with its kind above and its length below, and then its own Text. A length that
-// does not fit follows in four bytes, and a Bool has its truth in place of one.
+// does not fit follows in four bytes, and a Bool has its value in place of a length.
 const (
 	kindShift    = 4
 	longLength   = 1<<kindShift - 1
@@ -35,7 +35,7 @@ type Builder struct {
 	open  []int // where each container starts that has not ended
 }
 
-// Reset starts over with room for size bytes, and voids the Value that was built.
+// Reset starts over with space for size bytes, and invalidates the Value that was built.
 func (b *Builder) Reset(size int) {
 	b.items, b.open = slices.Grow(b.items[:0], size), b.open[:0]
 }

@@ -28,7 +28,7 @@ func (m *message) choose(v Value, depth int) (best *field, bestFit fit) {
 	if first := m.fields[0]; v.Kind == Null && !first.isNullValue() && (m.null != nil || first.unset != marks.Zero) {
 		return nil, ownFit
 	}
-	// To judge a container as JSON text takes a pass over all of it, so that comes last.
+	// Checking a container as JSON text takes a pass over all of it, so it is tried last.
 	if v.Kind >= Array {
 		if best, bestFit = m.bestField(v, depth, marks.JSON); bestFit > textFit {
 			return best, bestFit
@@ -58,7 +58,7 @@ func (m *message) bestField(v Value, depth int, except marks.Set) (best *field, 
 	return best, bestFit
 }
 
-// fit judges v as one value of the field.
+// fit rates v as one value of the field.
 func (f *field) fit(v Value, depth int) fit {
 	switch kind := f.Kind(); {
 	case f.marks.Has(marks.JSON):

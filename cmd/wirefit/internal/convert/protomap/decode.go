@@ -14,7 +14,7 @@ import (
 // A decoder reads one message into a Writer. A value that is lost becomes null. Under
 // ProtoJSON it writes what protojson would, which can only work on a whole tree.
 type decoder struct {
-	*trail
+	*pathTracker
 	*compiler
 	wire   []byte
 	out    Writer
@@ -31,7 +31,7 @@ func (d *decoder) message(m *message, parts []span) {
 		return
 	}
 	defer d.leave()
-	fr := d.gather(m, parts)
+	fr := d.collectFields(m, parts)
 	defer d.release()
 	switch m.form {
 	case asObject:
@@ -60,7 +60,7 @@ func (d *decoder) object(m *message, fr *frame, typeURL string) {
 	fields := m.fields[:len(fr.runs)] // a message within may add extensions
 	count := len(fr.set) + min(len(typeURL), 1)
 	for _, f := range fields {
-		if !fr.has(f) && d.showsUnset(f) {
+		if !fr.has(f) && d.writesUnset(f) {
 			count++
 		}
 	}
@@ -89,7 +89,7 @@ func canonicalOrder(a, b *field) int {
 	return cmp.Compare(a.index, b.index)
 }
 
-func (d *decoder) showsUnset(f *field) bool {
+func (d *decoder) writesUnset(f *field) bool {
 	return f.unset != marks.Omit && !d.ProtoJSON && f.Cardinality() != protoreflect.Required
 }
 
@@ -104,7 +104,7 @@ func (d *decoder) unsetMembers(fr *frame, fields []*field) {
 		switch {
 		case fr.has(f):
 			return
-		case d.showsUnset(f):
+		case d.writesUnset(f):
 			d.intoMember(f)
 			d.unset(f)
 			d.back()
@@ -124,7 +124,7 @@ func (d *decoder) wrapper(m *message, fr *frame) {
 	case len(fr.set) == 0:
 		d.unset(m.fields[0])
 	case m.null != nil && fr.has(m.null):
-		d.bits(m.null, d.bytes(fr.runs[m.null.index].parts[0])) // for its loss
+		d.bits(m.null, d.bytes(fr.runs[m.null.index].parts[0])) // only to report a loss
 		d.out.Scalar(Value{})
 	default:
 		f := fr.set[len(fr.set)-1]
@@ -193,7 +193,7 @@ func (d *decoder) single(f *field, parts []span) {
 	}
 }
 
-// only returns the bytes of a single value that is no message.
+// only returns the bytes of a field that has one scalar value.
 func (d *decoder) only(parts []span) []byte {
 	if len(parts) == 0 {
 		return nil

@@ -23,14 +23,14 @@ func (d *decoder) entries(f *field, entries []span) {
 }
 
 func (d *decoder) entry(f *field, parts []span) {
-	fr := d.gather(f.message, parts)
+	fr := d.collectFields(f.message, parts)
 	defer d.release()
 	key := d.scalar(f.mapKey(), d.only(fr.runs[0].parts))
 	if d.ProtoJSON {
 		key.Kind = String
 	}
 	if d.out.Key(key); f.mapKey().isNumeric() {
-		key.Text = strings.Clone(key.Text) // the next number takes its space
+		key.Text = strings.Clone(key.Text) // the next number reuses the buffer
 	}
 	d.intoKey(key.Text)
 	d.single(f.mapValue(), fr.runs[1].parts)

@@ -15,8 +15,8 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// scalar returns a value that is no message, and is valid until the next call. No bytes
-// stand for its zero.
+// scalar returns a value that is not a message, and is valid until the next call. Empty bytes
+// give the zero value.
 func (d *decoder) scalar(f *field, part []byte) Value {
 	var v Value
 	switch f.Kind() {

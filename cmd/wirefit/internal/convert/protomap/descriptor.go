@@ -7,15 +7,15 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/protokind"
 )
 
-// A descriptor remembers the answers that are needed for each value. protocompile's own
-// works them out on every call, from options and features.
+// A descriptor caches the properties that are needed for each value. protocompile's own
+// computes them on every call, from options and features.
 type descriptor struct {
 	protoreflect.FieldDescriptor
 	kind                                     protoreflect.Kind
 	cardinality                              protoreflect.Cardinality
 	number                                   protowire.Number
 	wire                                     protowire.Type
-	oneof                                    protoreflect.OneofDescriptor // nil for that of an optional field
+	oneof                                    protoreflect.OneofDescriptor // nil for the synthetic oneof of an optional field
 	list, isMap, packed, presence, nullValue bool
 }
 

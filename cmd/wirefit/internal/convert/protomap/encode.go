@@ -13,7 +13,7 @@ import (
 // An encoder writes one message. A method that returns false has reported a loss,
 // and has written nothing.
 type encoder struct {
-	*trail
+	*pathTracker
 	*compiler
 	out []byte
 }
@@ -43,7 +43,7 @@ func (e *encoder) message(m *message, v Value) bool {
 	return true
 }
 
-// object passes over the key of an Any's type, if the message is held by one.
+// object skips the key of an Any's type, if the message is held by one.
 func (e *encoder) object(m *message, v Value, held bool) {
 	var space [32]int
 	last, i := space[:0], 0 // for each field, the number of its last member, from 1
@@ -104,7 +104,7 @@ func (e *encoder) member(f *field, v Value, inPlace bool, oneofs *[]protoreflect
 	start := len(e.out)
 	ok := e.field(f, v)
 	if len(e.out) == start {
-		return ok && !inPlace && v.Kind != Null && f.holdsPlace() && e.tagged(f, v)
+		return ok && !inPlace && v.Kind != Null && f.keepsKeyOrder() && e.tagged(f, v)
 	}
 	if oneof := f.oneof; oneof != nil {
 		if slices.Contains(*oneofs, oneof) {
@@ -121,7 +121,7 @@ const (
 	missingRequired = "a required field is missing"
 )
 
-// field writes all of a field, or nothing where that means v.
+// field writes all of a field, or nothing if an unset field already means v.
 func (e *encoder) field(f *field, v Value) bool {
 	switch {
 	case v.Kind == Null && f.unset == marks.Null:
@@ -157,14 +157,14 @@ func isZero(b []byte) bool { return !slices.ContainsFunc(b, func(b byte) bool { 
 
 func (e *encoder) list(f *field, list Value) {
 	each := func(write func(*field, Value) bool) bool {
-		room := forecast{start: len(e.out), total: len(list.Text)}
+		estimate := sizeEstimate{start: len(e.out), total: len(list.Text)}
 		for i, rest := 0, list.Text; rest != "" && e.err == nil; i++ {
 			var element Value
 			element, rest = cutItem(rest)
 			e.intoIndex(i)
 			write(f, element)
 			e.back()
-			e.out = room.grow(e.out, len(rest))
+			e.out = estimate.grow(e.out, len(rest))
 		}
 		return true
 	}
@@ -175,18 +175,18 @@ func (e *encoder) list(f *field, list Value) {
 	}
 }
 
-// longOutput is the size from which it pays to know how much more will come.
+// longOutput is the size from which it is worth estimating the rest of the output.
 const longOutput = 1 << 20
 
-// A forecast sizes the output of a long list or map from its first part. Growing step by
+// A sizeEstimate estimates the output of a long list or map from its first part. Growing step by
 // step would hold two copies of what may be ten times the input.
-type forecast struct {
-	start, total int // the length of the output before the items, and their own
+type sizeEstimate struct {
+	start, total int // the length of the output before the items, and the length of the items
 	made         bool
 }
 
 // grow takes the length of the items that are left.
-func (f *forecast) grow(out []byte, left int) []byte {
+func (f *sizeEstimate) grow(out []byte, left int) []byte {
 	written := len(out) - f.start
 	if f.made || written < longOutput {
 		return out
@@ -208,7 +208,7 @@ func (e *encoder) entries(f *field, object Value) {
 		_, rest = cutItem(tail)
 		last.put(f.entryKey(key).Text, at)
 	}
-	room := forecast{start: len(e.out), total: len(items)}
+	estimate := sizeEstimate{start: len(e.out), total: len(items)}
 	for rest := items; rest != "" && e.err == nil; {
 		at := len(items) - len(rest)
 		var given, value Value
@@ -223,10 +223,10 @@ func (e *encoder) entries(f *field, object Value) {
 			e.lose("a key would come back as a plain integer")
 		}
 		e.back()
-		if key.Kind == String && given.Kind != String { // the map's loss, so that a million keys count together
+		if key.Kind == String && given.Kind != String { // reported at the map, so that a million keys are counted together
 			e.lose("a key that is %v would come back as a string", given.Kind)
 		}
-		e.out = room.grow(e.out, len(rest))
+		e.out = estimate.grow(e.out, len(rest))
 	}
 }
 
@@ -264,7 +264,7 @@ func (e *encoder) tagged(f *field, v Value) bool {
 	return true
 }
 
-// nested is message, with the say that the field has in it.
+// nested writes a message as the value of a field, applying the field's marks.
 func (e *encoder) nested(f *field, v Value) bool {
 	switch {
 	case f.marks.Has(marks.Nanos):

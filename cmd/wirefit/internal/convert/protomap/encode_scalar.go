@@ -22,7 +22,7 @@ const (
 	notUnicode = "a string that is not valid Unicode"
 )
 
-// scalar writes a value that is no message, without a tag.
+// scalar writes a value that is not a message, without a tag.
 func (e *encoder) scalar(f *field, v Value) bool {
 	switch {
 	case f.marks.Has(marks.JSON):
@@ -74,7 +74,7 @@ func unquoted(v Value) Value {
 	return inner
 }
 
-func (e *encoder) misfit(f *field, v Value) bool {
+func (e *encoder) mismatch(f *field, v Value) bool {
 	return e.lose("%v, where the schema has %s", v.Kind, f.typeName())
 }
 
@@ -103,7 +103,7 @@ func (e *encoder) text(f *field, v Value) (string, bool) {
 		}
 		return string(data), true
 	}
-	return "", e.misfit(f, v)
+	return "", e.mismatch(f, v)
 }
 
 // bits returns a bool, an enum or a number as the wire holds it.
@@ -111,13 +111,13 @@ func (e *encoder) bits(f *field, v Value) (uint64, bool) {
 	kind := f.Kind()
 	switch {
 	case kind == protoreflect.BoolKind:
-		return protowire.EncodeBool(v.Text == "true"), v.Kind == Bool || e.misfit(f, v)
+		return protowire.EncodeBool(v.Text == "true"), v.Kind == Bool || e.mismatch(f, v)
 	case kind == protoreflect.EnumKind:
 		return e.enum(f, v)
 	case v.Kind == String && !f.exact && unquoted(v).Kind.isNumber():
 		v = unquoted(v)
 	case !v.Kind.isNumber():
-		return 0, e.misfit(f, v)
+		return 0, e.mismatch(f, v)
 	}
 	if !isFloat(kind) {
 		bits, ok := parseInteger(v.Text, kind)
@@ -151,7 +151,7 @@ func (e *encoder) enum(f *field, v Value) (uint64, bool) {
 		}
 		return uint64(value.Number()), true
 	case !v.Kind.isNumber():
-		return 0, e.misfit(f, v)
+		return 0, e.mismatch(f, v)
 	}
 	bits, ok := parseInteger(v.Text, protoreflect.Int32Kind)
 	switch named := values.ByNumber(protoreflect.EnumNumber(bits)) != nil; {

@@ -77,7 +77,7 @@ type JSONWriter struct {
 	// ends between characters, and is valid until Drain returns.
 	Drain func(piece []byte)
 
-	comma bool // one is due before the next key or value
+	comma bool // a comma is needed before the next key or value
 }
 
 // next starts a key or a value.

@@ -12,9 +12,9 @@ import (
 // level of JSON: itself, the wrapper of its map, and the map's entry.
 const maxMessages = 3*records.MaxDepth + 3
 
-// A trail knows where in a value the work is, and keeps the first error. Callers
-// go on after one, and need only stop before more work.
-type trail struct {
+// A pathTracker holds the path of the current value, and the first error. Callers
+// may continue after an error, and need to check it only before costly work.
+type pathTracker struct {
 	losses   *loss.Ledger
 	steps    []step
 	messages int
@@ -27,12 +27,12 @@ type step struct {
 	index int
 }
 
-func (t *trail) intoKey(key string) { t.steps = append(t.steps, step{key, -1}) }
-func (t *trail) intoIndex(i int)    { t.steps = append(t.steps, step{index: i}) }
-func (t *trail) back()              { t.steps = t.steps[:len(t.steps)-1] }
+func (t *pathTracker) intoKey(key string) { t.steps = append(t.steps, step{key, -1}) }
+func (t *pathTracker) intoIndex(i int)    { t.steps = append(t.steps, step{index: i}) }
+func (t *pathTracker) back()              { t.steps = t.steps[:len(t.steps)-1] }
 
 // enter reports whether to go into one more message. If so, leave must follow.
-func (t *trail) enter() bool {
+func (t *pathTracker) enter() bool {
 	if t.err == nil && (t.messages >= maxMessages || len(t.steps) > records.MaxDepth) {
 		t.err = fmt.Errorf("the message nests more than %d deep", records.MaxDepth)
 	}
@@ -43,9 +43,9 @@ func (t *trail) enter() bool {
 	return true
 }
 
-func (t *trail) leave() { t.messages-- }
+func (t *pathTracker) leave() { t.messages-- }
 
-func (t *trail) path() string {
+func (t *pathTracker) path() string {
 	steps := make([]any, len(t.steps))
 	for i, s := range t.steps {
 		if steps[i] = s.index; s.index < 0 {
@@ -56,7 +56,7 @@ func (t *trail) path() string {
 }
 
 // lose reports a loss here. It returns false, for callers that report success.
-func (t *trail) lose(format string, args ...any) bool {
+func (t *pathTracker) lose(format string, args ...any) bool {
 	if t.err == nil {
 		t.err = t.losses.Add(t.path(), fmt.Sprintf(format, args...))
 	}
@@ -64,14 +64,14 @@ func (t *trail) lose(format string, args ...any) bool {
 }
 
 // loseKey reports a loss at a key of the object here.
-func (t *trail) loseKey(key, format string, args ...any) {
+func (t *pathTracker) loseKey(key, format string, args ...any) {
 	t.intoKey(key)
 	t.lose(format, args...)
 	t.back()
 }
 
-// fail reports damage, which no ledger accepts.
-func (t *trail) fail(err error) {
+// fail reports damage, which is an error even where losses are counted.
+func (t *pathTracker) fail(err error) {
 	if t.err == nil {
 		t.err = fmt.Errorf("%s: %w", t.path(), err)
 	}

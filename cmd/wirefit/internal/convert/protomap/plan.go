@@ -9,7 +9,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/marks"
 )
 
-// A form is the way in which a message shows in JSON.
+// A form is the way in which a message appears in JSON.
 type form uint8
 
 const (
@@ -59,7 +59,7 @@ func newCompiler(o Options) *compiler {
 	return &compiler{Options: o, messages: map[protoreflect.FullName]*message{}}
 }
 
-// unmarked returns a compiler that passes over marks, as protojson does.
+// unmarked returns a compiler that ignores marks, as protojson does.
 func (c *compiler) unmarked() *compiler {
 	if c.ProtoJSON {
 		return c
@@ -123,7 +123,7 @@ func (c *compiler) field(m *message, desc protoreflect.FieldDescriptor) (_ *fiel
 	case f.HasPresence() || f.IsExtension():
 		f.unset = marks.Omit
 	case f.marks.Has(marks.JSON) && !f.isRepeated():
-		f.unset = marks.Null // no text is no JSON
+		f.unset = marks.Null // an empty string is not valid JSON
 	default:
 		f.unset = marks.Zero
 	}
@@ -172,9 +172,9 @@ func (f *field) isRepeated() bool { return f.Cardinality() == protoreflect.Repea
 func (f *field) mapKey() *field   { return f.message.fields[0] }
 func (f *field) mapValue() *field { return f.message.fields[1] }
 
-// holdsPlace reports whether a zero may be written, which changes no meaning, to keep
+// keepsKeyOrder reports whether a zero may be written, which changes no meaning, to keep
 // its place among the keys.
-func (f *field) holdsPlace() bool {
+func (f *field) keepsKeyOrder() bool {
 	return !f.isRepeated() && !f.HasPresence() && f.unset == marks.Zero
 }
 

@@ -7,7 +7,7 @@
 //
 // Fields are written and read in the order in which they come, so keys keep theirs.
 // A key that leaves nothing on the wire comes back after the one declared before it, so
-// a zero that stands elsewhere is written out. For null and [] there is no such way.
+// a zero in any other position is written explicitly. That is not possible for null and [].
 //
 // No tree is built in either direction, since that of a message of tiny values takes
 // hundreds of times its size. A message is read straight into a [Writer], and written
@@ -26,9 +26,9 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 )
 
-// Options steers a [Mapper]. The zero value is ready to use.
+// Options configures a [Mapper]. The zero value is ready to use.
 type Options struct {
-	// ProtoJSON passes over all marks, and writes the canonical mapping.
+	// ProtoJSON ignores all marks, and writes the canonical mapping.
 	ProtoJSON bool
 	// Types finds extensions, and what an Any holds.
 	Types *dynamicpb.Types
@@ -39,11 +39,11 @@ type Options struct {
 
 // A Mapper converts messages of one type, one at a time.
 type Mapper struct {
-	root     *message
-	compiler *compiler
-	trail    trail
-	decoder  decoder
-	parsed   Builder
+	root        *message
+	compiler    *compiler
+	pathTracker pathTracker
+	decoder     decoder
+	parsed      Builder
 }
 
 // New returns a Mapper for the type, or the error in its marks.
@@ -57,8 +57,8 @@ func New(desc protoreflect.MessageDescriptor, o Options) (*Mapper, error) {
 	return m, err
 }
 
-// Respelled returns a field whose key is not its name, and that key, if the schema does
-// not say that its JSON is so. Both are empty if there is none.
+// Respelled returns a field whose key is not its name, and that key, unless the schema
+// says that its JSON has such keys. Both are empty if there is none.
 func (m *Mapper) Respelled() (name, key string) {
 	for _, message := range slices.Sorted(maps.Keys(m.compiler.messages)) {
 		plan := m.compiler.messages[message]
@@ -73,9 +73,9 @@ func (m *Mapper) Respelled() (name, key string) {
 }
 
 // Encode appends the message that holds v. Each of a value's losses is counted or
-// returned; with a ledger, what does not fit is left out and a decimal is rounded.
+// returned; with Options.Losses, what does not fit is left out and a decimal is rounded.
 func (m *Mapper) Encode(dst []byte, v Value) ([]byte, error) {
-	e := encoder{trail: m.start(), compiler: m.compiler, out: dst}
+	e := encoder{pathTracker: m.start(), compiler: m.compiler, out: dst}
 	e.message(m.root, v)
 	if e.err != nil {
 		return dst, e.err
@@ -97,7 +97,7 @@ func (m *Mapper) FromJSON(dst, text []byte) ([]byte, error) {
 func (m *Mapper) Decode(w Writer, wire []byte) error {
 	d := &m.decoder
 	_, d.finite = w.(*JSONWriter)
-	d.trail, d.compiler, d.wire, d.out = m.start(), m.compiler, wire, w
+	d.pathTracker, d.compiler, d.wire, d.out = m.start(), m.compiler, wire, w
 	d.message(m.root, []span{{0, uint32(len(wire))}})
 	if len(wire) > 1<<20 { // or each large message could leave a long list in another frame
 		d.frames = nil
@@ -114,7 +114,7 @@ func (m *Mapper) ToJSON(dst, wire []byte) ([]byte, error) {
 	return w.Out, nil
 }
 
-func (m *Mapper) start() *trail {
-	m.trail = trail{losses: m.compiler.Losses, steps: m.trail.steps[:0]}
-	return &m.trail
+func (m *Mapper) start() *pathTracker {
+	m.pathTracker = pathTracker{losses: m.compiler.Losses, steps: m.pathTracker.steps[:0]}
+	return &m.pathTracker
 }

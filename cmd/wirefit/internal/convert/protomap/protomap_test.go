@@ -67,7 +67,7 @@ func TestStoredMessages(t *testing.T) {
 	}
 }
 
-// record returns the least Record, with one member in place of its own.
+// record returns the smallest Record, with one member in place of its own.
 func record(key, value string) string {
 	var members []string
 	for _, member := range []string{`"id":0`, `"price":null`, `"tags":[]`, `"deltas":null`, `"origin":{"x":0}`, `"seen":"0001-01-01T00:00:00Z"`} {
@@ -81,7 +81,7 @@ func record(key, value string) string {
 	return "{" + strings.Join(members, ",") + "}"
 }
 
-func TestLossesOnTheWayIn(t *testing.T) {
+func TestEncodeLosses(t *testing.T) {
 	desc := marked(t)
 	for _, test := range []struct{ key, value, want string }{
 		{"extra", `1`, "$.extra: Record has no such key"},
@@ -125,15 +125,15 @@ func TestLossesOnTheWayIn(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", text, err, test.want)
 		}
 
-		var ledger loss.Ledger
-		wire, err := mapper(t, desc, Options{Losses: &ledger}).FromJSON(nil, text)
-		if _, again := mapper(t, desc, Options{}).ToJSON(nil, wire); err != nil || again != nil || len(ledger.Counts()) != 1 {
-			t.Errorf("%s with a ledger: %v, then %v; counts %v", text, err, again, ledger.Counts())
+		var losses loss.Ledger
+		wire, err := mapper(t, desc, Options{Losses: &losses}).FromJSON(nil, text)
+		if _, again := mapper(t, desc, Options{}).ToJSON(nil, wire); err != nil || again != nil || len(losses.Counts()) != 1 {
+			t.Errorf("%s counting losses: %v, then %v; counts %v", text, err, again, losses.Counts())
 		}
 	}
 }
 
-func TestLossesAndDamageOnTheWayOut(t *testing.T) {
+func TestDecodeLossesAndDamage(t *testing.T) {
 	desc := marked(t)
 	for _, test := range []struct {
 		wire, want string
@@ -154,7 +154,7 @@ func TestLossesAndDamageOnTheWayOut(t *testing.T) {
 		_, err := mapper(t, desc, Options{}).ToJSON(nil, unhex(t, test.wire))
 		_, lossy := mapper(t, desc, Options{Losses: new(loss.Ledger)}).ToJSON(nil, unhex(t, test.wire))
 		if err == nil || !strings.HasPrefix(err.Error(), test.want) || (lossy != nil) != test.damage {
-			t.Errorf("%s: got %v, and %v with a ledger; want %s", test.wire, err, lossy, test.want)
+			t.Errorf("%s: got %v, and %v counting losses; want %s", test.wire, err, lossy, test.want)
 		}
 	}
 }
@@ -234,7 +234,7 @@ func TestKeysKeepTheirOrder(t *testing.T) {
 	}
 }
 
-func TestNothingChangesInSilence(t *testing.T) {
+func TestNoSilentChanges(t *testing.T) {
 	desc := compile(t, `syntax = "proto3"; import "google/protobuf/any.proto";
 		message M { google.protobuf.Any any = 1; map<int32, string> ids = 2; map<string, string> names = 3; }`)
 	parse := func(text string) Value {

@@ -103,7 +103,7 @@ func (d *decoder) time(fr *frame) {
 
 func (d *decoder) nanos(m *message, parts []span) {
 	var duration durationpb.Duration
-	duration.Seconds, duration.Nanos = d.secondsAndNanos(d.gather(m, parts))
+	duration.Seconds, duration.Nanos = d.secondsAndNanos(d.collectFields(m, parts))
 	d.release()
 	if back := durationpb.New(duration.AsDuration()); back.Seconds != duration.Seconds || back.Nanos != duration.Nanos {
 		d.lose("a Duration that 64 bits of nanoseconds cannot hold")

@@ -126,7 +126,7 @@ func (v Value) count() (n int) {
 
 // A Writer takes one value, part by part. A part's Text is valid only during the call.
 type Writer interface {
-	// Scalar takes a value that is no Array and no Object.
+	// Scalar takes a value that is neither an Array nor an Object.
 	Scalar(v Value)
 	// Open starts an Array of count elements, or an Object of count members.
 	Open(kind Kind, count int)

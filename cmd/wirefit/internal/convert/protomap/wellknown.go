@@ -16,8 +16,8 @@ const (
 	openValueName = "google.protobuf.Value"
 	emptyName     = "google.protobuf.Empty"
 
-	// An Any shows as the message within, with one more key. A type with a JSON form of
-	// its own stands under a second.
+	// An Any appears as the message that it holds, with one more key. A type with a JSON form of
+	// its own goes under a second key.
 	typeKey  = "@type"
 	valueKey = "value"
 
@@ -60,7 +60,7 @@ func (d *decoder) fieldMask(fr *frame) {
 	d.out.Scalar(Value{String, strings.TrimPrefix(mem.String(paths), ",")})
 }
 
-// held returns the type that an Any names, in which marks do not count, or nil.
+// held returns the type that an Any names, with its marks ignored, or nil.
 func (c *compiler) held(url string) *message {
 	found, err := c.Types.FindMessageByURL(url)
 	if err != nil || !utf8.ValidString(url) {
@@ -138,7 +138,7 @@ func (d *decoder) any(fr *frame) {
 	}
 	outer := d.compiler
 	if d.compiler = outer.unmarked(); m.form == asObject {
-		d.object(m, d.gather(m, value), url)
+		d.object(m, d.collectFields(m, value), url)
 		d.release()
 	} else {
 		d.out.Open(Object, 2)

@@ -7,7 +7,7 @@ import (
 )
 
 // Base64 decodes either alphabet, padded or not, wrapped or in quotes. Padding may also
-// stand within the text, where gRPC-Web has encoded each frame by itself.
+// occur within the text, where gRPC-Web has encoded each frame by itself.
 func Base64(text string) (data []byte, err error) {
 	var run []byte
 	flush := func() error {

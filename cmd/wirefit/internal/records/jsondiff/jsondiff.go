@@ -17,10 +17,10 @@ import (
 // Kind says what happened at a path.
 type Kind int
 
-// The kinds of change, gravest first.
+// The kinds of change, most serious first.
 const (
 	Value    Kind = iota // another value, or an array of another length
-	Presence             // a key came or went, or null traded places with [], {} or ""
+	Presence             // a key was added or removed, or null was swapped with [], {} or ""
 	Spelling             // other text for the same string, key or number
 	Order                // of the keys of an object
 )

@@ -44,8 +44,8 @@ func New(text []byte) (*Cursor, error) {
 // Rewound returns a new Cursor at the start of the same text.
 func (c *Cursor) Rewound() *Cursor { return &Cursor{text: c.text} }
 
-// peek moves to the next token. The text is valid, so separators say nothing
-// and are passed over like white space.
+// peek moves to the next token. The text is valid, so separators carry no information
+// and are skipped like white space.
 func (c *Cursor) peek() byte {
 	for {
 		if b := c.text[c.pos]; b > ' ' && b != ',' && b != ':' {

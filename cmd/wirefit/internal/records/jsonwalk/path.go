@@ -128,7 +128,7 @@ func firstStep(s string) (step string, size int) {
 	return KeyStep(key), 1 + len(key)
 }
 
-// StepMatches reports whether pattern, which may be AnyKey, stands for step.
+// StepMatches reports whether pattern, which may be AnyKey, matches step.
 func StepMatches(pattern, step string) bool {
 	return pattern == step || pattern == AnyKey && step != Element
 }

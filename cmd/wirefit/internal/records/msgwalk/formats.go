@@ -2,7 +2,7 @@ package msgwalk
 
 import "fmt"
 
-// heads has all that each first byte tells, and names the specification's word for it.
+// heads has what each first byte says about its value, and names has the specification's name for it.
 var heads, names = formats()
 
 func formats() (heads [256]Head, names [256]string) {

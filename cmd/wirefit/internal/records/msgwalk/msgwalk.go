@@ -94,7 +94,7 @@ func (e *CutOffError) Error() string {
 
 func (e *CutOffError) Unwrap() error { return io.ErrUnexpectedEOF }
 
-// ReadHead reads the head that b starts with. Its lengths and counts are only claims.
+// ReadHead reads the head that b starts with. Its lengths and counts are not checked against the input.
 // Beside an error, the head has its Kind, Code and Size, unless b is empty.
 func ReadHead(b []byte) (Head, error) {
 	if len(b) == 0 {

@@ -97,6 +97,8 @@ func (j *judge) checkField(n *Node) {
 // checkRoot notices lengths that are taken for MessagePack values, and the reverse. Any
 // byte below 128 is both.
 func (j *judge) checkRoot(n *Node) {
+	// A length seldom comes before a container of just that size by chance.
+	j.verdict.Exact = j.frame.HeaderSize > 0 && (n.Value.Kind == Map || n.Value.Kind == Array)
 	if j.frame.Number == 1 {
 		j.firstIsSmall = n.Wire == "positive fixint"
 	}
@@ -106,5 +108,8 @@ func (j *judge) checkRoot(n *Node) {
 		j.verdict.Suspicion = "the first message is a bare small integer, so the framing may be part of the data"
 	case kind == Map || kind == Array || kind == String || kind == Bytes:
 		j.verdict.Suspicion = "a bare small integer comes before the other values, so it may be a length and not a record"
+	default:
+		const longerThanAnyHeader = 8
+		j.verdict.Tentative = j.frame.Number < longerThanAnyHeader
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
-// A span is where in a decoder's input one value lies, without its tag and length. That of
-// a list of numbers may be a packed run of them.
+// A span is where in a decoder's input one value lies, without its tag and length. For
+// a list of numbers it may addRuns many packed values.
 type span struct{ start, end uint32 }
 
 func (d *decoder) bytes(s span) []byte { return d.wire[s.start:s.end] }
@@ -20,7 +20,7 @@ type run struct {
 	seen  bool // though a later member of its oneof may have emptied it
 }
 
-// A frame holds the fields of one open message. Its memory serves the next at that depth.
+// A frame holds the fields of one open message. Its memory is reused for the next at that depth.
 type frame struct {
 	runs []run    // by the index of the field
 	set  []*field // in the order in which they first come
@@ -28,16 +28,16 @@ type frame struct {
 
 func (fr *frame) has(f *field) bool { return len(fr.runs[f.index].parts) > 0 }
 
-// gather finds the fields of a message. Several parts merge as if they were one. The
+// collectFields finds the fields of a message. Several parts merge as if they were one. The
 // caller must call release.
-func (d *decoder) gather(m *message, parts []span) *frame {
+func (d *decoder) collectFields(m *message, parts []span) *frame {
 	if d.depth == len(d.frames) {
 		d.frames = append(d.frames, new(frame))
 	}
 	fr := d.frames[d.depth]
 	d.depth++
 	fr.runs, fr.set = fr.runs[:0], fr.set[:0]
-	fr.cover(m)
+	fr.addRuns(m)
 	for _, rest := range parts {
 		for rest.start < rest.end && d.err == nil {
 			n, kind, part, size := d.consumeField(rest)
@@ -48,7 +48,7 @@ func (d *decoder) gather(m *message, parts []span) *frame {
 			rest.start += uint32(size)
 			f := d.byNumber(m, n)
 			if count, ok := d.accepts(m, f, n, kind, d.bytes(part)); ok {
-				fr.cover(m) // for a new extension
+				fr.addRuns(m) // for a new extension
 				d.add(fr, m, f, part, count)
 				d.reserve(&fr.runs[f.index], n, rest)
 			}
@@ -60,8 +60,8 @@ func (d *decoder) gather(m *message, parts []span) *frame {
 
 func (d *decoder) release() { d.depth-- }
 
-// cover adds an empty run for each field that has none.
-func (fr *frame) cover(m *message) {
+// addRuns adds an empty run for each field that has none.
+func (fr *frame) addRuns(m *message) {
 	for i := len(fr.runs); i < len(m.fields); i++ {
 		fr.runs = slices.Grow(fr.runs, 1)[:i+1]
 		fr.runs[i] = run{parts: fr.runs[i].parts[:0]}
@@ -70,9 +70,9 @@ func (fr *frame) cover(m *message) {
 
 func (d *decoder) add(fr *frame, m *message, f *field, part span, count int) {
 	if f.oneof != nil {
-		for _, rival := range fr.set {
-			if rival != f && rival.oneof == f.oneof {
-				fr.runs[rival.index].parts = fr.runs[rival.index].parts[:0]
+		for _, other := range fr.set {
+			if other != f && other.oneof == f.oneof {
+				fr.runs[other.index].parts = fr.runs[other.index].parts[:0]
 			}
 		}
 	}
@@ -81,9 +81,9 @@ func (d *decoder) add(fr *frame, m *message, f *field, part span, count int) {
 		r.seen, fr.set = true, append(fr.set, f)
 	}
 	if !f.isRepeated() && f.message == nil {
-		r.parts = r.parts[:0] // the last counts
+		r.parts = r.parts[:0] // the last value wins
 	}
-	if f.counts(d.bytes(part)) || f.holdsPlace() && m.form == asObject && !d.ProtoJSON {
+	if f.counts(d.bytes(part)) || f.keepsKeyOrder() && m.form == asObject && !d.ProtoJSON {
 		r.parts, r.count = append(r.parts, part), r.count+count
 	}
 }
@@ -143,7 +143,7 @@ func (d *decoder) consumeField(s span) (n protowire.Number, kind protowire.Type,
 	wire := d.bytes(s)
 	n, kind, tag := protowire.ConsumeTag(wire)
 	if tag >= 0 && n > protowire.MaxValidNumber {
-		_, _, tag = protowire.ConsumeTag([]byte{0}) // for its code
+		_, _, tag = protowire.ConsumeTag([]byte{0}) // to get its error code
 	}
 	if tag < 0 {
 		return 0, 0, span{}, tag
