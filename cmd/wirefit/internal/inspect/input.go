@@ -57,7 +57,7 @@ func (o Options) describe(source *Source, in *files.Input, about *view.Options) 
 	case len(head) == 0 && source.Err() != nil:
 		return source.Err()
 	case len(head) == 0 && o.Given.Format == "" && o.Schema == nil:
-		return fmt.Errorf("%s is empty, as is a Protobuf message with nothing set; --from proto takes it so", about.Input)
+		return fmt.Errorf("%s is empty; if it is a Protobuf message with no field set, give --from proto", about.Input)
 	case len(head) == 0:
 	case in.Compression() != "":
 		about.Note("Compressed with %s; offsets count the decompressed bytes.", in.Compression())
@@ -65,6 +65,9 @@ func (o Options) describe(source *Source, in *files.Input, about *view.Options) 
 		about.Note("%s", in.CompressionWarning())
 	}
 	about.Guess = source.Guess
+	if o.Given.Framing != "" { // the user has settled it
+		about.Suspicion = ""
+	}
 
 	kind := bytetext.Resembles(head)
 	if kind == "" {
