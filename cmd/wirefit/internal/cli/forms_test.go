@@ -106,8 +106,6 @@ func tryForm(t *testing.T, args, name, content string, f form) (code int, stdout
 	return code, unnamed.Replace(out.String()), unnamed.Replace(errs.String())
 }
 
-var checkout, _ = filepath.Abs("../../../..")
-
 const (
 	someJSON  = "{\"id\":1,\"name\":\"Zoë 名\"}\n{\"id\":2,\"tags\":[\"a\"]}\n"
 	someProto = "syntax = \"proto3\";\npackage shop;\n// Café.\nmessage Order {\n  int64 id = 7; // wirefit:zero\n  string name = 2;\n  repeated string tags = 3;\n}\n"

@@ -31,8 +31,8 @@ func ReadText(in io.Reader, limit int64) (string, error) {
 	}
 	text := lineEnds.Replace(strings.TrimPrefix(all.String(), "\ufeff"))
 	if _, isUTF16 := in.(*utf16Reader); isUTF16 && err == nil {
-		if bad := strings.IndexByte(text, invalidByte); bad >= 0 {
-			return "", fmt.Errorf("line %d: the UTF-16 text is damaged; save it as UTF-8", 1+strings.Count(text[:bad], "\n"))
+		if before, _, damaged := strings.Cut(text, string([]byte{invalidByte})); damaged {
+			return "", fmt.Errorf("line %d: the UTF-16 text is damaged; save it as UTF-8", 1+strings.Count(before, "\n"))
 		}
 	}
 	return text, err

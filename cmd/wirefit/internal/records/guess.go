@@ -109,7 +109,11 @@ func (g Guess) competitor() *candidate {
 	for _, c := range g.candidates[1:] {
 		switch lead := best.score - c.score; {
 		case c.Format != best.Format || c.ruledOut || c.suspicion != "" || c.frames == 0:
-		case c.intact() && (c.exact || lead < clearLead || !best.intact()), !best.intact() && c.good > 0 && lead < closeLead:
+		case c.intact() && (c.exact || lead < clearLead || !best.intact()):
+			return c
+		case !best.intact() && c.good > 0 && lead < closeLead: // both are damaged
+			return c
+		case best.good > 0 && !best.exact && c.exact && c.bad == 0 && lead < clearLead: // c is only cut off
 			return c
 		}
 	}

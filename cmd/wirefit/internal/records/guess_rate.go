@@ -47,8 +47,8 @@ type candidate struct {
 	bytes     int  // of messages
 	good, bad int  // messages; an empty one counts as neither, nor does one that is cut off
 	zeros     int  // frames of nothing but zero bytes
-	exact     bool // every verdict is
-	tentative bool // the latest verdict is
+	exact     bool // all verdicts are Exact
+	tentative bool // the latest verdict is Tentative
 	stuck     bool // the latest frame is bad whatever follows, and no later one is in sight
 	ruledOut  bool // by another candidate
 }

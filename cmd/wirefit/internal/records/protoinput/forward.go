@@ -7,12 +7,14 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
-// Moved.
-type (
-	Schema = protosource.Schema
-	Source = protosource.Source
-	Set    = protosample.Set
-)
+// Schema has moved.
+type Schema = protosource.Schema
+
+// Source has moved.
+type Source = protosource.Source
+
+// Set has moved.
+type Set = protosample.Set
 
 // Moved.
 var (
