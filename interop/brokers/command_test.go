@@ -129,7 +129,7 @@ func (r run) sound(t *testing.T, variants ...string) map[string]result.BrokerRow
 	for _, variant := range variants {
 		for _, codec := range []string{"encoding/json", "wirefit/json", "wirefit/msgpack", "wirefit/proto", "protobuf-go"} {
 			row := rows[variant+" "+codec]
-			if a := row.Account; row.Status != result.OK || a.Sent == 0 || a.Done != a.Sent || a.Faults() > 0 {
+			if a := row.Counts; row.Status != result.OK || a.Sent == 0 || a.Done != a.Sent || a.Faults() > 0 {
 				t.Fatalf("%s %s: %+v", variant, codec, row)
 			}
 			f := row.Steady

@@ -63,7 +63,7 @@ func TestKafka(t *testing.T) {
 		copies, _ := strconv.Atoi(k.do(t, "meddle", topic))
 		var duplicated, wrong int
 		for _, row := range r.rows(t) {
-			if duplicated, wrong = duplicated+row.Account.Duplicated, wrong+row.Account.Wrong; row.Steady.Rate != 2000 || row.Peak != nil {
+			if duplicated, wrong = duplicated+row.Counts.Duplicated, wrong+row.Counts.Wrong; row.Steady.Rate != 2000 || row.Peak != nil {
 				t.Errorf("%s ignores --rate: %+v", row.Label(), row)
 			}
 		}

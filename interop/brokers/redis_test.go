@@ -87,7 +87,7 @@ func TestRedis(t *testing.T) {
 		s.do(t, append([]string{"EVAL", meddle, strconv.Itoa(len(keys))}, keys...)...)
 		var missing, wrong int
 		for _, row := range r.rows(t) {
-			missing, wrong = missing+row.Account.Missing, wrong+row.Account.Wrong
+			missing, wrong = missing+row.Counts.Missing, wrong+row.Counts.Wrong
 		}
 		if missing == 0 || wrong == 0 {
 			t.Errorf("%d missing and %d wrong", missing, wrong)

@@ -34,7 +34,7 @@ func (u user) calls(t *testing.T, args ...string) (*result.Load, map[string]resu
 	if left := append(u.processes(t), u.cached("work/*")...); len(left) > 0 {
 		t.Errorf("load %v left %q", args, left)
 	}
-	rows := map[string]got.CallRow{}
+	rows := map[string]result.CallRow{}
 	for _, row := range got.Calls.Rows {
 		rows[row.Label()] = row
 	}

@@ -58,11 +58,11 @@ func testSweepFormats(t *testing.T, u user) {
 	}
 	got := u.savedSweep(t, string(out))
 	if d := got.Dimensions[0]; got.Partial || d.Rounds != 6 || len(d.Points) != 3 || len(d.Trends()) != 6 {
-		t.Errorf("partial is %v, with %d rounds, %d points and %d courses", got.Partial, d.Rounds, len(d.Points), len(d.Trends()))
+		t.Errorf("partial is %v, with %d rounds, %d points and %d trends", got.Partial, d.Rounds, len(d.Points), len(d.Trends()))
 	}
 	for _, p := range got.Dimensions[0].Points {
 		for _, w := range p.Formats {
-			if m := w.Codecs[0]; m.Status != got.OK {
+			if m := w.Codecs[0]; m.Status != result.OK {
 				t.Errorf("%s at %s is %s: %s", m.Name, p.Label, m.Status, m.Reason)
 			}
 		}

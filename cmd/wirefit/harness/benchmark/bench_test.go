@@ -12,7 +12,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/corpus"
-	"github.com/wirefit/wirefit/cmd/wirefit/harness/kept"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/gobench"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/goccy"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/jsoniter"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/jsonv2"
@@ -72,7 +72,7 @@ func benchmark(b *testing.B, op operation, w runner.Work) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	kept.Loop(b, r)
+	gobench.Loop(b, r)
 }
 
 // TestJSON runs the benchmark's bodies. Every codec must preserve the values in the

@@ -59,7 +59,7 @@ func BenchmarkProto(b *testing.B) {
 
 // BenchmarkMsgpack has sub-benchmarks named workload/operation/codec.
 func BenchmarkMsgpack(b *testing.B) {
-	benchmarkWorkloads(b, entry{codec: vmihailenco.Referee, types: msgpacktypes.Types}, []entry{
+	benchmarkWorkloads(b, entry{codec: vmihailenco.Reference, types: msgpacktypes.Types}, []entry{
 		{"wirefit", wirefitmsgpack.Codec, msgpacktypes.Types},
 		{"msgp", msgp.Codec, msgptypes.Types},
 		{"shamaton", shamaton.Codec, msgpacktypes.Types},

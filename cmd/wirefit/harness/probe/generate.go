@@ -21,7 +21,7 @@ const (
 // write and read. newValue returns a pointer to a new value of the type. If a field's
 // marshaling methods reject every generated value, the field stays zero or is left out.
 func Generate(newValue func() any, n int, seed uint64) ([][]byte, error) {
-	g := generator{Plausible: NewPlausible(seed), nesting: map[reflect.Type]int{}}
+	g := generator{Faker: NewFaker(seed), nesting: map[reflect.Type]int{}}
 	var messages [][]byte
 	for range n {
 		message, err := g.message(newValue)
@@ -34,7 +34,7 @@ func Generate(newValue func() any, n int, seed uint64) ([][]byte, error) {
 }
 
 type generator struct {
-	Plausible
+	Faker
 	values  int // in the current message
 	nesting map[reflect.Type]int
 }

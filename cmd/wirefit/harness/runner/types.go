@@ -14,9 +14,9 @@ type Type struct {
 	// Load and Show replace encoding/json for a type whose sources are Protobuf.
 	Load func(source []byte, v any) error
 	Show func(v any) ([]byte, error)
-	// Audit, if set, returns an error for a decoded value that holds data which its JSON
+	// Validate, if set, returns an error for a decoded value that holds data which its JSON
 	// would not show, such as unknown Protobuf fields.
-	Audit func(v any) error
+	Validate func(v any) error
 	// Copy, if set, returns a copy of a value that shares no memory with it.
 	Copy func(v any) any
 }
@@ -59,8 +59,8 @@ func (t Type) Value(source []byte) (any, error) {
 
 // JSON renders a value, so that two can be compared.
 func (t Type) JSON(v any) ([]byte, error) {
-	if t.Audit != nil {
-		if err := t.Audit(v); err != nil {
+	if t.Validate != nil {
+		if err := t.Validate(v); err != nil {
 			return nil, err
 		}
 	}

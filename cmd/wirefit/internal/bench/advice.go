@@ -7,7 +7,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 )
 
 // Advice describes the service that a verdict is for.
@@ -22,7 +22,7 @@ func (a *Advice) readProfile(ctx context.Context, stdin io.Reader) error {
 	if a.ProfileFile == "" {
 		return nil
 	}
-	file, err := records.Open(ctx, a.ProfileFile, stdin)
+	file, err := files.Open(ctx, a.ProfileFile, stdin)
 	if err != nil {
 		return &InputError{fmt.Errorf("--profile: %w", err)}
 	}

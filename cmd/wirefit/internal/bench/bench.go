@@ -121,7 +121,7 @@ func showBench(c Console, b *result.Bench, advice Advice, output Output) error {
 	shareable := doc
 	if !doc.ShowValues {
 		redacted := b.Redacted()
-		shareable.Study, shareable.Verdict = redacted, advice.decide(redacted)
+		shareable.Result, shareable.Verdict = redacted, advice.decide(redacted)
 	}
 	problems = append(problems, output.write(c, doc.WriteText, map[string]renderer{
 		saveFlag: file.Write, htmlFlag: shareable.WriteHTML, markdownFlag: shareable.WriteMarkdown,

@@ -9,7 +9,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text/suggest"
 )
 
@@ -39,7 +39,7 @@ func Compare(ctx context.Context, c Console, o CompareOptions) error {
 		return err
 	}
 	doc := report.Comparison{
-		Old: records.DisplayName(o.Old), New: records.DisplayName(o.New),
+		Old: files.DisplayName(o.Old), New: files.DisplayName(o.New),
 		Comparison: advise.Compare(before, after, names...), FailOver: o.FailOver,
 	}
 	if len(doc.Differences)+len(doc.Unchanged) == 0 {
@@ -64,7 +64,7 @@ func openWithCodecs(ctx context.Context, c Console, path string, names []string)
 	}
 	for _, name := range names {
 		if !slices.Contains(present, name) {
-			return nil, &InputError{fmt.Errorf("%s has no codec %q%s", records.DisplayName(path), name, suggest.Hint(name, present))}
+			return nil, &InputError{fmt.Errorf("%s has no codec %q%s", files.DisplayName(path), name, suggest.Hint(name, present))}
 		}
 	}
 	return file.Bench, nil

@@ -4,18 +4,18 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path/filepath"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/interrupt"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protosample"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/bridge"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
 const (
@@ -34,7 +34,7 @@ type Input struct {
 
 	// At most one of GoType, Proto and Untyped is given. With none, the types are inferred.
 	GoType  string // such as ./pkg.Order
-	Proto   protoinput.Source
+	Proto   protosource.Source
 	Message string // in Proto
 	Untyped bool
 }
@@ -61,11 +61,11 @@ func (o Input) read(ctx context.Context, stdin io.Reader, seed uint64) (*dataset
 	} else if o.Proto.Path != "" {
 		read = o.readProto
 	}
-	if err := process.Interruptible(ctx, func() error { return read(ctx, in) }); err != nil {
+	if err := interrupt.Run(ctx, func() error { return read(ctx, in) }); err != nil {
 		return nil, &InputError{err}
 	}
 	if in.Name == "" {
-		in.Name = inputName(o.Paths)
+		in.Name = files.ShortName(o.Paths)
 	}
 	in.workload.Name = in.Name
 	if in.Generated {
@@ -127,13 +127,16 @@ func (o Input) readProto(ctx context.Context, in *dataset) error {
 	if err != nil {
 		return err
 	}
+	if err := schema.CheckGoCode(); err != nil {
+		return err
+	}
 	in.Message, in.Numbered = string(schema.Message.FullName()), true
-	var set *protoinput.Set
+	var set *protosample.Set
 	if in.Generated {
 		in.Name = in.Message
-		set, err = schema.Generate(min(generatedMessages, o.Sample.MaxMessages), o.Sample.Seed)
+		set, err = protosample.Generate(schema.Type, min(generatedMessages, o.Sample.MaxMessages), o.Sample.Seed)
 	} else {
-		set, err = schema.Load(ctx, in.Paths, o.Sample)
+		set, err = protosample.Load(ctx, schema.Type, in.Paths, o.Sample)
 	}
 	if err != nil {
 		return err
@@ -166,8 +169,4 @@ func (in *dataset) infer(options infer.Options) (err error) {
 // declare gives the messages the type [rootType] of a Go file.
 func (in *dataset) declare(source []byte) {
 	in.types.Files, in.types.Roots, in.workload.Type = map[string][]byte{typesFile: source}, []string{rootType}, rootType
-}
-
-func inputName(paths []string) string {
-	return text.List(append([]string{records.DisplayName(filepath.Base(paths[0]))}, paths[1:]...), 1)
 }

@@ -7,9 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
@@ -81,29 +79,12 @@ func (f Output) checkInputs(paths []string) error {
 			case !o.toFile() || input == standardStream:
 			case files.Same(o.path, input):
 				return &InputError{fmt.Errorf("%s %s would overwrite an input", o.flag, o.path)}
-			case MayBeSampleIn(input, o.path):
+			case files.MayBeSampleIn(input, o.path):
 				return &InputError{fmt.Errorf("%s %s would overwrite a file in %s, which is an input", o.flag, o.path, input)}
 			}
 		}
 	}
 	return nil
-}
-
-// MayBeSampleIn reports whether path is an existing file beneath folder that is not named like a report.
-func MayBeSampleIn(folder, path string) bool {
-	path, err := filepath.EvalSymlinks(path) // fails unless the file exists
-	if err == nil {
-		path, err = filepath.Abs(path)
-	}
-	if err != nil || slices.Contains([]string{".html", ".htm", ".md", ".csv", ".txt"}, strings.ToLower(filepath.Ext(path))) {
-		return false
-	}
-	for parent := filepath.Dir(path); parent != path; path, parent = parent, filepath.Dir(parent) {
-		if files.Same(parent, folder) {
-			return true
-		}
-	}
-	return false
 }
 
 // refuseBenchstat is for the commands whose results have no such form.

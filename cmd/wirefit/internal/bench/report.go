@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/interrupt"
 )
 
 // ReportOptions are those of wirefit report.
@@ -42,7 +42,7 @@ func Report(ctx context.Context, c Console, o ReportOptions) error {
 
 func openSaved(ctx context.Context, c Console, path string, kinds ...string) (*result.File, error) {
 	file := new(result.File)
-	err := process.Interruptible(ctx, func() (err error) {
+	err := interrupt.Run(ctx, func() (err error) {
 		*file, err = result.Open(ctx, path, c.Stdin, kinds...)
 		return err
 	})

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/cache"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/cache/view"
 )
 
 func cacheCommand(env Env) *cobra.Command {
@@ -30,7 +30,7 @@ such as 300MiB, and ` + cache.FolderVariable + ` another place.`,
 			if err != nil {
 				return failure(err)
 			}
-			return printDocument(env, asJSON, report.Cache{Folder: c.Dir, Limit: c.Limit, Contents: contents, Full: full})
+			return printDocument(env, asJSON, view.Cache{Folder: c.Dir, Limit: c.Limit, Contents: contents, Full: full})
 		},
 	}
 	registerJSON(cmd, &asJSON)
@@ -50,7 +50,7 @@ disturb a run that is under way, and spares files that are not Wirefit's.`,
 				return failure(err)
 			}
 			removed, err := c.Clear()
-			return failure(cmp.Or(err, report.WriteCleared(env.Stdout, c.Dir, removed)))
+			return failure(cmp.Or(err, view.WriteCleared(env.Stdout, c.Dir, removed)))
 		},
 	})
 	return cmd

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // The exit codes.
@@ -45,10 +45,10 @@ func Run(ctx context.Context, env Env, args []string) int {
 		fmt.Fprintln(env.Stderr, "wirefit: interrupted")
 		return exitInterrupted
 	case ours:
-		fmt.Fprintln(env.Stderr, "wirefit:", report.Escape(err.Error()))
+		fmt.Fprintln(env.Stderr, "wirefit:", text.Escape(err.Error()))
 		return exit.code
 	}
-	fmt.Fprintf(env.Stderr, "wirefit: %s\nRun '%s --help' for usage.\n", report.Escape(err.Error()), cmd.CommandPath())
+	fmt.Fprintf(env.Stderr, "wirefit: %s\nRun '%s --help' for usage.\n", text.Escape(err.Error()), cmd.CommandPath())
 	return exitUsage
 }
 

@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/gomodel"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/protomodel"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/view"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 )
 
@@ -63,7 +63,7 @@ func (c *compatChecker) run(ctx context.Context, sides []string) error {
 	if err != nil {
 		return badInput(err)
 	}
-	if err = printDocument(c.env, c.json, report.Compat{Report: result}); err == nil && result.Breaking() > 0 {
+	if err = printDocument(c.env, c.json, view.Compat{Report: result}); err == nil && result.Breaking() > 0 {
 		return failure(fmt.Errorf("breaking changes: %d", result.Breaking()))
 	}
 	return err

@@ -137,7 +137,7 @@ func TestCompat(t *testing.T) {
 
 // The manual opens with two files, and what the command prints for them.
 func TestCompatManual(t *testing.T) {
-	manual, err := os.ReadFile("../../../../docs/compat.md")
+	manual, err := os.ReadFile("../../../../docs/schemas.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
@@ -106,7 +106,7 @@ func (c *convertFlags) run(ctx context.Context, paths []string) error {
 	if err := cmp.Or(c.check(paths), err, checkStdin(append([]string{c.protoFile}, paths...)...)); err != nil {
 		return err
 	}
-	progress := report.NewProgress(c.env.Stderr, columns(c.env.Stderr))
+	progress := render.NewProgress(c.env.Stderr, columns(c.env.Stderr))
 	defer progress.Clear()
 	o := c.options
 	o.Inputs, o.Stdin, o.Stdout, o.Notice = paths, c.env.Stdin, c.env.Stdout, progress.Notice

@@ -58,7 +58,7 @@ func TestADamagedBenchIsRefusedOrRendered(t *testing.T) {
 		s := file.Bench
 		rendered++
 		service := advise.Service{CPUShare: 0.5, Rate: 1000, Prices: advise.DefaultPrices()}
-		doc := report.Study{Study: s, Verdict: advise.Decide(s, advise.Needs{}, service), Full: true, ShowValues: true}
+		doc := report.Bench{Result: s, Verdict: advise.Decide(s, advise.Needs{}, service), Full: true, ShowValues: true}
 		text := func(out io.Writer) error { return doc.WriteText(out, false) }
 		for _, render := range []func(io.Writer) error{text, doc.WriteJSON, doc.WriteHTML, doc.WriteMarkdown, doc.WriteCSV, doc.WriteBenchstat} {
 			if err := render(io.Discard); err != nil {

@@ -114,7 +114,7 @@ const (
 
 // besideInputs moves to a folder that has one clean input of each kind.
 func besideInputs(t *testing.T) (savedResult string) {
-	savedResult = contentOf("../bench/study/testdata/v1.json")
+	savedResult = contentOf("../bench/result/testdata/v1.json")
 	convertFolder(t, map[string]string{
 		"clean.json": someJSON, "clean.proto": someProto, "clean.bin": someWire, "study.json": savedResult,
 		"next.proto": strings.Replace(someProto, "string name", "string title", 1),

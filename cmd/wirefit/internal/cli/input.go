@@ -10,8 +10,8 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
 // inputFlags say how to read the user's messages, and what they decode into.
@@ -28,6 +28,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	})
 	inputGroup.declare(cmd, func(flags *pflag.FlagSet) {
 		f.proto.register(cmd)
+		registerFraming(cmd, &o.Sample.Framing)
 		flags.BoolVar(&o.Untyped, "untyped", false, "decode into any")
 		registerReading(flags, &o.Sample)
 		flags.IntVar(&o.Sample.MaxMessages, "sample", records.DefaultMaxMessages, "measure at most `n` messages")
@@ -50,7 +51,7 @@ func registerForms(flags *pflag.FlagSet, o *infer.Options) {
 func (f *inputFlags) input(args []string, stdin io.Reader) (o bench.Input, err error) {
 	o = f.options
 	o.Paths, o.Sample.MaxBytes = expandPatterns(args), f.sampleMiB<<20
-	o.Proto, o.Message = protoinput.Source{Path: f.proto.protoFile, ImportPaths: f.proto.importPaths}, f.proto.message
+	o.Proto, o.Message = protosource.Source{Path: f.proto.protoFile, ImportPaths: f.proto.importPaths}, f.proto.message
 	hasType, hasProto := o.GoType != "", o.Proto.Path != ""
 	switch {
 	case o.Sample.MaxMessages < 1 || f.sampleMiB < 1 || f.sampleMiB > 1024:
@@ -59,6 +60,8 @@ func (f *inputFlags) input(args []string, stdin io.Reader) (o bench.Input, err e
 		return o, errors.New("give only one of --type, --proto and --untyped")
 	case f.proto.check() != nil:
 		return o, f.proto.check()
+	case o.Sample.Framing != "" && !hasProto:
+		return o, errors.New("--framing is for binary samples, which need --proto")
 	case (hasType || o.Untyped) && (o.Schema.MapPaths != nil || o.Schema.StructPaths != nil):
 		return o, errors.New("--map and --struct change inferred types, and with --type or --untyped none is inferred")
 	case hasType || hasProto: // without paths, values are generated

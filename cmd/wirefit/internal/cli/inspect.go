@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/inspect"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/interrupt"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 )
 
 type inspectFlags struct {
@@ -70,7 +70,7 @@ func (f *inspectFlags) check(paths []string, stdin io.Reader) (_ []string, err e
 func (f *inspectFlags) run(ctx context.Context, env Env, paths []string) error {
 	o := f.options
 	o.Inputs, o.Stdin, o.Stdout = paths, env.Stdin, env.Stdout
-	o.Notice, o.Style.Colour = report.NewProgress(env.Stderr, 0).Notice, wantsColour(env.Stdout)
+	o.Notice, o.Style.Colour = render.NewProgress(env.Stderr, 0).Notice, wantsColour(env.Stdout)
 	if f.protoFile != "" {
 		schema, err := f.open(ctx, env.Stdin)
 		if err != nil {

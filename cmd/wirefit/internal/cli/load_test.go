@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load/view"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
@@ -97,7 +97,7 @@ func TestADamagedLoadIsRefusedOrRendered(t *testing.T) {
 			return
 		}
 		rendered++
-		doc := report.Load{Result: res}
+		doc := view.Load{Result: res}
 		for _, render := range []func(io.Writer) error{doc.WriteJSON, doc.WriteHTML, doc.WriteCSV} {
 			if err := render(io.Discard); err != nil {
 				t.Errorf("without %s: %v", path, err)

@@ -15,7 +15,7 @@ func rootCommand(env Env) *cobra.Command {
 		Use: "wirefit",
 		Long: `Wirefit finds out what your Go service should serialize with. It measures the codecs
 for JSON, MessagePack and Protobuf on your own messages, shows which ones change
-them, recommends one, and helps with the move.`,
+them, recommends one, and helps with the migration.`,
 		Example: `  wirefit bench orders.ndjson
   wirefit schema orders.ndjson --name Order -o order.proto
   wirefit convert --from json --to proto --proto order.proto orders.ndjson -o orders.binpb`,
@@ -36,8 +36,8 @@ them, recommends one, and helps with the move.`,
 	}
 	help := helpCommand()
 	group("Choose a codec:", benchCommand(env), loadCommand(env), reportCommand(env), compareCommand(env))
-	group("Move to another format:", schemaCommand(env), convertCommand(env), inspectCommand(env), compatCommand(env))
-	group("Study the codecs:", suiteCommand(env), sweepCommand(env))
+	group("Migrate to another format:", schemaCommand(env), convertCommand(env), inspectCommand(env), compatCommand(env))
+	group("Compare the codecs on standard data:", suiteCommand(env), sweepCommand(env))
 	group("Wirefit itself:", cacheCommand(env), completionCommand(env), versionCommand(env), help)
 	root.SetHelpCommand(help)
 	root.SetFlagErrorFunc(explainFlag)

@@ -10,9 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/generate"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
@@ -66,7 +65,7 @@ func (s *schemaFlags) run(ctx context.Context, paths []string) error {
 	if err := s.checkOutput(); err != nil {
 		return badInput(err)
 	}
-	progress := report.NewProgress(s.env.Stderr, columns(s.env.Stderr))
+	progress := render.NewProgress(s.env.Stderr, columns(s.env.Stderr))
 	if columns(s.env.Stderr) > 0 {
 		s.request.Progress = progress.Progress
 	}
@@ -116,7 +115,7 @@ func (s *schemaFlags) write(ctx context.Context, result *generate.Result) error 
 // check completes the request.
 func (s *schemaFlags) check(paths []string) error {
 	r := &s.request
-	isProto := func(path string) bool { return records.Extension(path) == ".proto" }
+	isProto := func(path string) bool { return files.Extension(path) == ".proto" }
 	for _, path := range paths {
 		switch {
 		case !isProto(path):
@@ -129,7 +128,7 @@ func (s *schemaFlags) check(paths []string) error {
 	}
 	r.Proto, r.Message, r.ImportPaths, r.Samples.Options.Stdin = s.protoFile, s.message, s.importPaths, s.env.Stdin
 	typed, described := r.GoType != "", r.Proto != ""
-	byOutput := map[string]string{".go": "go", ".proto": "proto"}[records.Extension(s.output)]
+	byOutput := map[string]string{".go": "go", ".proto": "proto"}[files.Extension(s.output)]
 	s.to = cmp.Or(s.to, byOutput, map[bool]string{true: "go", false: "proto"}[described])
 	r.ToGo = s.to == "go"
 	_, isTerminal := terminal(s.env.Stdin)
@@ -164,7 +163,7 @@ func (s *schemaFlags) checkOutput() error {
 	if s.request.ToGo {
 		inputs = append(inputs, s.request.Previous)
 	}
-	isSample := !slices.Contains([]string{".go", ".proto"}, records.Extension(s.output))
+	isSample := !slices.Contains([]string{".go", ".proto"}, files.Extension(s.output))
 	for _, input := range inputs {
 		if input != "" && input != standardStream && (files.Same(s.output, input) || isSample && mayBeSampleIn(input, s.output)) {
 			return fmt.Errorf("-o %s would overwrite an input", s.output)

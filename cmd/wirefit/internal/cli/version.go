@@ -1,13 +1,9 @@
 package cli
 
 import (
-	"runtime"
-
 	"github.com/spf13/cobra"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/release"
-	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 func versionCommand(env Env) *cobra.Command {
@@ -21,10 +17,7 @@ and the vector path that its codecs take on this CPU: avx2, neon, or go for none
 		Args:              noArguments,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
-			return printDocument(env, asJSON, report.Build{
-				Wirefit: release.Version(), Commit: release.Commit(),
-				Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, VectorPath: simd.Path(),
-			})
+			return printDocument(env, asJSON, release.ThisBuild())
 		},
 	}
 	registerJSON(cmd, &asJSON)

@@ -196,14 +196,14 @@ func TestPublishedFiles(t *testing.T) {
 }
 
 func TestDifferencesFromBufAreDocumented(t *testing.T) {
-	manual, err := os.ReadFile("../../../../docs/compat.md")
+	manual, err := os.ReadFile("../../../../docs/schemas.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, p := range pairs.All {
 		for _, reason := range []string{p.Wire, p.WireJSON} {
 			if !strings.Contains(string(manual), reason) {
-				t.Errorf("docs/compat.md does not say: %s", reason)
+				t.Errorf("docs/schemas.md does not say: %s", reason)
 			}
 		}
 	}

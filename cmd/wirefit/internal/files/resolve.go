@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 )
 
 // resolve returns the file that writing to path would replace, whose info is nil if it
@@ -70,4 +72,21 @@ func Same(a, b string) bool {
 		return a == b
 	}
 	return a == b || filepath.Base(targetA) == filepath.Base(targetB) && Same(filepath.Dir(targetA), filepath.Dir(targetB))
+}
+
+// MayBeSampleIn reports whether path is an existing file beneath folder that is not named like a report.
+func MayBeSampleIn(folder, path string) bool {
+	path, err := filepath.EvalSymlinks(path) // fails unless the file exists
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err != nil || slices.Contains([]string{".html", ".htm", ".md", ".csv", ".txt"}, strings.ToLower(filepath.Ext(path))) {
+		return false
+	}
+	for parent := filepath.Dir(path); parent != path; path, parent = parent, filepath.Dir(parent) {
+		if Same(parent, folder) {
+			return true
+		}
+	}
+	return false
 }

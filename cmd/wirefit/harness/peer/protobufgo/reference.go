@@ -45,8 +45,8 @@ func Show(prototype proto.Message) func(v any) ([]byte, error) {
 	}
 }
 
-// Known returns an error if a message has unknown fields, which its JSON would not show.
-func Known(v any) error {
+// RejectUnknown returns an error if a message has unknown fields, which its JSON would not show.
+func RejectUnknown(v any) error {
 	whole := v.(proto.Message)
 	data, err := proto.Marshal(whole)
 	if err != nil {

@@ -49,11 +49,11 @@ func TestPlainStructsAreCopiedByNumber(t *testing.T) {
 
 func TestKnown(t *testing.T) {
 	m := &sourcecontextpb.SourceContext{FileName: "a"}
-	if err := Known(m); err != nil {
+	if err := RejectUnknown(m); err != nil {
 		t.Error(err)
 	}
 	m.ProtoReflect().SetUnknown([]byte{2 << 3, 1})
-	if Known(m) == nil {
+	if RejectUnknown(m) == nil {
 		t.Error("an unknown field went unnoticed")
 	}
 }

@@ -16,9 +16,9 @@ var (
 	Codec = adapt(msgpack.Marshal, func(*msgpack.Encoder) {})
 	// Arrays writes structs as arrays.
 	Arrays = configured(func(e *msgpack.Encoder) { e.UseArrayEncodedStructs(true) })
-	// Referee is the reference implementation. It writes the shortest integer forms, as
+	// Reference is the reference implementation. It writes the shortest integer forms, as
 	// the specification recommends and libraries in other languages do.
-	Referee = configured(func(e *msgpack.Encoder) { e.SetSortMapKeys(true).UseCompactInts(true) })
+	Reference = configured(func(e *msgpack.Encoder) { e.SetSortMapKeys(true).UseCompactInts(true) })
 )
 
 // configured takes its encoders from the pool that the library's Marshal uses.

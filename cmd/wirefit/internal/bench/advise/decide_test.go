@@ -147,7 +147,7 @@ func TestDecide(t *testing.T) {
 			}
 			v := Decide(s, test.needs, Service{CPUShare: 0.6, Rate: 1e4, Prices: DefaultPrices()})
 			text, err := json.MarshalIndent(v, "", " ")
-			if err != nil || v.Pick.Move != test.action || v.Pick.Codec != test.codec ||
+			if err != nil || v.Pick.Action != test.action || v.Pick.Codec != test.codec ||
 				!strings.Contains(string(text), test.says) || strings.Contains(string(text), "SECRET") {
 				t.Fatalf("want %s to %s, saying %q: %v\n%+v", test.action, test.codec, test.says, err, v.Pick)
 			}
@@ -170,7 +170,7 @@ func checkShape(t *testing.T, v *Verdict) {
 	}
 	for i, move := range []Action{Keep, ChangeImport, ChangeFormat} {
 		o := v.Options[i]
-		if o.Move != move || (o.Codec == "") == (o.Unavailable == "") || move == v.Pick.Move && o.Codec != v.Pick.Codec {
+		if o.Action != move || (o.Codec == "") == (o.Unavailable == "") || move == v.Pick.Action && o.Codec != v.Pick.Codec {
 			t.Errorf("option %d is %+v beside %+v", i, o, v.Pick)
 		}
 		if o.Codec == "" {

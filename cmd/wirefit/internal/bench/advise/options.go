@@ -12,11 +12,11 @@ import (
 
 func (ad advisor) options(r decision, service Service) []Option {
 	keep := Option{
-		Move: Keep, Title: "Keep what you have", Codec: ad.current.Name, Speedup: 1, Size: 1,
+		Action: Keep, Title: "Keep what you have", Codec: ad.current.Name, Speedup: 1, Size: 1,
 		Gain: "none", Risk: "none", Work: "none",
 	}
-	same := Option{Move: ChangeImport, Title: "Change one import and keep the bytes"}
-	other := Option{Move: ChangeFormat, Title: "Change the format"}
+	same := Option{Action: ChangeImport, Title: "Change one import and keep the bytes"}
+	other := Option{Action: ChangeFormat, Title: "Change the format"}
 	if !ad.current.measured() {
 		same.Unavailable = fmt.Sprintf("There are no figures for %s to compare with.", ad.current.Name)
 		other.Unavailable, keep.Risk = same.Unavailable, text.Clip(ad.disqualified(ad.current), phraseColumns)

@@ -12,7 +12,7 @@ import (
 
 // pick puts a decision into words.
 func (ad advisor) pick(r decision) Pick {
-	p := Pick{Use: ad.needs.Use, Move: r.action, Codec: cmp.Or(r.winner, ad.current).Name, Summary: text.Clip(ad.summary(r), summaryColumns)}
+	p := Pick{Use: ad.needs.Use, Action: r.action, Codec: cmp.Or(r.winner, ad.current).Name, Summary: text.Clip(ad.summary(r), summaryColumns)}
 	if !ad.current.measured() {
 		p.Reasons = ad.unmeasured()
 		return p

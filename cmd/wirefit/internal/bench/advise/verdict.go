@@ -52,7 +52,7 @@ const (
 // A Pick is the option to take.
 type Pick struct {
 	Use     Use      `json:"use,omitempty"`
-	Move    Action   `json:"move"`
+	Action  Action   `json:"move"`
 	Codec   string   `json:"codec"`
 	Summary string   `json:"summary"` // one line of at most 80 columns
 	Reasons []string `json:"reasons"` // the most important first
@@ -60,8 +60,8 @@ type Pick struct {
 
 // An Option is the best codec for one Action.
 type Option struct {
-	Move  Action `json:"move"`
-	Title string `json:"title"` // such as "Change one import and keep the bytes"
+	Action Action `json:"move"`
+	Title  string `json:"title"` // such as "Change one import and keep the bytes"
 	// Codec is empty if none qualifies, and then only Unavailable follows.
 	Codec       string `json:"codec,omitempty"`
 	Unavailable string `json:"unavailable,omitempty"`

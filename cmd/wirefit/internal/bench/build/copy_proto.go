@@ -111,7 +111,7 @@ func prepareGenerated(src *sourceSet) error {
 			return err
 		}
 		src.converts = true
-		src.listBridged(root, bridge, "Audit: "+src.adapterFunc("Known"))
+		src.listBridged(root, bridge, "Validate: "+src.adapterFunc("RejectUnknown"))
 	}
 	return nil
 }

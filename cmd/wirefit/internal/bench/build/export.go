@@ -51,7 +51,7 @@ func (b *Builder) Export(dir string, benchmarks []Benchmark) error {
 	}
 	for name, body := range tests {
 		tests[name] = fmt.Appendf(nil, "package main\n\nimport (\n\t\"testing\"\n\n\t%q\n\t%q\n)\n\nfunc Benchmark(b *testing.B) {\n%s}\n",
-			path.Join(module, harnessDir, "kept"), path.Join(module, harnessDir, "protocol"), body)
+			path.Join(module, harnessDir, "gobench"), path.Join(module, harnessDir, "protocol"), body)
 	}
 	if err := errors.Join(b.writeFiles(tests), b.writeFile("README.md", []byte(exportedReadme)), os.MkdirAll(dir, 0o700)); err != nil {
 		return err
@@ -75,6 +75,6 @@ func (b *Builder) exportMessages(file *string) error {
 }
 
 func appendBenchmark(body []byte, label string, row protocol.Row) []byte {
-	return fmt.Appendf(body, "\tb.Run(%q, func(b *testing.B) {\n\t\tkept.Benchmark(b, adapter, list, protocol.Row{Mode: %q, Type: %q, Sources: %q, Wire: %q})\n\t})\n",
+	return fmt.Appendf(body, "\tb.Run(%q, func(b *testing.B) {\n\t\tgobench.Benchmark(b, adapter, list, protocol.Row{Mode: %q, Type: %q, Sources: %q, Wire: %q})\n\t})\n",
 		slug(label), row.Mode, row.Type, row.Sources, row.Wire)
 }

@@ -123,7 +123,7 @@ func calls(receiver string) string {
 // decoders read, and reads what its encoders write. It is never Wirefit's.
 func Reference(format string) Entry {
 	if format == MessagePack {
-		return Entry{Codec: Codec{Name: "vmihailenco as reference", Format: format}, Adapter: "vmihailenco.Referee"}
+		return Entry{Codec: Codec{Name: "vmihailenco as reference", Format: format}, Adapter: "vmihailenco.Reference"}
 	}
 	return registry[slices.IndexFunc(registry, func(e Entry) bool { return e.Format == format })]
 }

@@ -80,7 +80,7 @@ func (r *brokerRow) run(ctx context.Context, task broker.Task) (t turn) {
 	}
 
 	r.next, r.row.Problem = (r.next+t.writer.Done)%r.row.Messages, cmp.Or(r.row.Problem, t.reader.Problem)
-	count(&r.row.Account, r.row.Via, t)
+	count(&r.row.Counts, r.row.Via, t)
 	if t.reader.Done == 0 && t.sent(r.row.Via) > 0 {
 		r.fail("a whole round passed without a correct message", t.reader.Problem)
 	}

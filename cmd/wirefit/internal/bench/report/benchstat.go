@@ -21,7 +21,7 @@ func (s Bench) WriteBenchstat(w io.Writer) error {
 	if line := Controls(set); line != "" {
 		fmt.Fprintf(&b, "controls: %s\n", text.Escape(line))
 	}
-	// A Study has only the medians of these, so benchstat must not take their
+	// A result has only the medians of these, so benchstat must not take their
 	// repetition for a sample without variance.
 	b.WriteString("Unit B/op assume=exact\nUnit allocs/op assume=exact\n")
 	for _, m := range s.measurements() {

@@ -16,14 +16,14 @@ func TestPageInBrowser(t *testing.T) {
 	b := rendertest.StartBrowser(t)
 	for _, c := range []struct {
 		name       string
-		study      Bench
+		report     Bench
 		bars, dots int
 		literal    string
 	}{
 		{"plain", madeUpBench(), 21, 21, "$.card"},
 		{"awkward", awkwardBench(), 23, 22, text.Escape(rendertest.Awkward)},
 	} {
-		page := rendertest.Output(t, c.study.WriteHTML)
+		page := rendertest.Output(t, c.report.WriteHTML)
 		for _, width := range []int{375, 1280} {
 			for scheme, background := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(18, 22, 27)"} {
 				t.Run(fmt.Sprint(c.name, width, scheme), func(t *testing.T) {
@@ -36,8 +36,8 @@ func TestPageInBrowser(t *testing.T) {
 					if got.First != "Verdict" || got.Background != background {
 						t.Errorf("it starts with %q, on %s", got.First, got.Background)
 					}
-					if !strings.HasSuffix(got.Title, text.Escape(c.study.Result.Input.Name)) ||
-						got.Headline != text.Escape(c.study.Verdict.Pick.Summary) || !slices.Contains(got.Literals, c.literal) {
+					if !strings.HasSuffix(got.Title, text.Escape(c.report.Result.Input.Name)) ||
+						got.Headline != text.Escape(c.report.Verdict.Pick.Summary) || !slices.Contains(got.Literals, c.literal) {
 						t.Errorf("text did not stay text: %+v", got)
 					}
 				})

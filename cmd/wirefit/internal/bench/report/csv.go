@@ -24,7 +24,7 @@ var (
 )
 
 // WriteCSV writes one row for each codec and mode, in the same columns for every
-// Study. What was not measured is empty. It quotes no sample.
+// result. What was not measured is empty. It quotes no sample.
 func (s Bench) WriteCSV(w io.Writer) error {
 	head := slices.Concat(csvCodec, prefixed(csvFigures, "encode", "decode"), prefixed(csvCompression, csvCompressions...), []string{"controls"})
 	records := [][]string{head}

@@ -15,7 +15,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// Study is the report of bench: what was found, and what to do about it.
+// Bench is the report of bench: what was found, and what to do about it.
 type Bench struct {
 	Result  *result.Bench
 	Verdict *advise.Verdict // nil leaves the verdict out
@@ -61,7 +61,7 @@ func (s Bench) WriteHTML(w io.Writer) error {
 	}.WriteHTML(w)
 }
 
-// WriteJSON writes the Study's own fields, and beside them what follows from them.
+// WriteJSON writes the result's own fields, and beside them what follows from them.
 func (s Bench) WriteJSON(w io.Writer) error {
 	fastest := map[result.Operation][]string{}
 	for _, op := range []result.Operation{result.Decode, result.Encode, result.RoundTrip} {

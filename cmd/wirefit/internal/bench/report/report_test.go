@@ -39,7 +39,7 @@ func writers(s Bench) map[string]func(io.Writer) error {
 	}
 }
 
-func TestStudyGolden(t *testing.T) {
+func TestBenchGolden(t *testing.T) {
 	s := madeUpBench()
 	output := rendertest.Terminal(t, s.WriteText)
 	if lines := strings.Count(output, "\n"); lines > 55 {
@@ -117,7 +117,7 @@ func TestSpeedComparesLikeWithLike(t *testing.T) {
 	}
 }
 
-func TestSparseStudies(t *testing.T) {
+func TestSparseResults(t *testing.T) {
 	for name, c := range map[string]struct {
 		trim func(*result.Bench)
 		want string
@@ -134,7 +134,7 @@ func TestSparseStudies(t *testing.T) {
 		}, "0/0"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := Bench{Bench: madeUpBench().Result}
+			s := Bench{Result: madeUpBench().Result}
 			s.Result.Control.Edges = nil
 			c.trim(s.Result)
 			for i := range s.Result.Codecs {
@@ -163,7 +163,7 @@ func TestWriteErrors(t *testing.T) {
 	}
 }
 
-func TestStudyJSON(t *testing.T) {
+func TestBenchJSON(t *testing.T) {
 	s := madeUpBench()
 	var got struct {
 		result.Bench
@@ -174,7 +174,7 @@ func TestStudyJSON(t *testing.T) {
 	if err := json.Unmarshal([]byte(rendertest.Output(t, s.WriteJSON)), &got); err != nil {
 		t.Fatal(err)
 	}
-	if !reflect.DeepEqual(&got.Result, s.Result) || !reflect.DeepEqual(got.Verdict, s.Verdict) {
+	if !reflect.DeepEqual(&got.Bench, s.Result) || !reflect.DeepEqual(got.Verdict, s.Verdict) {
 		t.Errorf("it did not come back: %+v", got)
 	}
 	if got.Noise.Codec != codecs.Baseline || !slices.Equal(got.Fastest["both"], []string{"wirefit/proto"}) {

@@ -79,13 +79,12 @@ func (f File) Save(path string) error {
 // Open reads a saved result, or the JSON report of one, in any encoding and compression
 // that samples may have. The path "-" reads stdin. Kinds are as for [Parse].
 func Open(ctx context.Context, path string, stdin io.Reader, kinds ...string) (File, error) {
-	in, err := records.Open(ctx, path, stdin)
+	in, err := files.Open(ctx, path, stdin)
 	if err != nil {
 		return File{}, err
 	}
 	defer in.Close()
-	name, documents := in.Name, in.JSON(records.Options{Whole: true})
-	defer documents.Close()
+	name, documents := in.Name, records.NewJSONReader(ctx, in, records.Options{Whole: true})
 	data, _, err := documents.Next()
 	if errors.Is(err, io.EOF) {
 		return File{}, fmt.Errorf("%s is empty", name)

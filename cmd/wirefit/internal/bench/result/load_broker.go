@@ -42,7 +42,7 @@ type BrokerRow struct {
 	Variant  string  `json:"variant"`
 	Messages int     `json:"messages,omitempty"`     // that it rotated
 	Memory   float64 `json:"memory_bytes,omitempty"` // of Redis, for each key
-	Account  Counts  `json:"account"`
+	Counts   Counts  `json:"account"`
 
 	Steady *Flow `json:"steady,omitempty"` // at the one rate that all rows share
 	Peak   *Flow `json:"peak,omitempty"`   // at the maximum rate, unless the plan has a rate
@@ -52,7 +52,7 @@ type BrokerRow struct {
 func (r BrokerRow) Label() string { return r.Subject.Label() + " (" + r.Variant + ")" }
 
 // Flawed reports whether the row changed data or had faults, and so cannot win.
-func (r BrokerRow) Flawed() bool { return r.Status != OK || r.Account.Faults() > 0 }
+func (r BrokerRow) Flawed() bool { return r.Status != OK || r.Counts.Faults() > 0 }
 
 // Busiest returns the flow whose CPU time rows are compared by. That is the peak if there is
 // one, since at a lower rate much of the time goes to waking up.

@@ -56,7 +56,7 @@ func TestRangesAndChanges(t *testing.T) {
 		{"fails late", series{times: []float64{50, 50, 50, 0}}, "0-2[peer]3-3[ours]", "[{2 3 [peer] [ours]}]"},
 	} {
 		test.peer.name = "peer"
-		c, ranges := dimensionOf(6, []int64{10, 10, 10, 10}, ours, test.peer).Courses()[0], ""
+		c, ranges := dimensionOf(6, []int64{10, 10, 10, 10}, ours, test.peer).Trends()[0], ""
 		for _, r := range c.Ranges {
 			ranges += fmt.Sprintf("%s-%s%v", r.From, r.To, r.Leaders)
 		}
@@ -83,7 +83,7 @@ func TestCliffs(t *testing.T) {
 		{"too few rounds", 2, []int64{500, 500}, series{times: []float64{500, 5000}}, "[]"},
 		{"a gap", 6, []int64{500, 500, 500}, series{times: []float64{500, 0, 5000}}, "[]"},
 	} {
-		if got := fmt.Sprintf("%.3v", dimensionOf(test.rounds, test.bytes, test.series).Courses()[0].Cliffs); got != test.want {
+		if got := fmt.Sprintf("%.3v", dimensionOf(test.rounds, test.bytes, test.series).Trends()[0].Cliffs); got != test.want {
 			t.Errorf("%s: cliffs %s, want %s", test.name, got, test.want)
 		}
 	}

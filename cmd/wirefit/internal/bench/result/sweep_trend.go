@@ -40,13 +40,13 @@ func (c PointCost) PerByte() float64 { return c.CPU.Median / c.Bytes }
 // Trends returns those of every dimension.
 func (r *Sweep) Trends() (trends []Trend) {
 	for _, d := range r.Dimensions {
-		trends = append(trends, d.Courses()...)
+		trends = append(trends, d.Trends()...)
 	}
 	return trends
 }
 
-// Courses returns a trend for each format and direction.
-func (d Dimension) Courses() (trends []Trend) {
+// Trends returns a trend for each format and direction.
+func (d Dimension) Trends() (trends []Trend) {
 	for format := range d.Points[0].Formats {
 		trends = append(trends, d.trend(format, Decode), d.trend(format, Encode))
 	}

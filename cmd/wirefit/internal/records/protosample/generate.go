@@ -24,7 +24,7 @@ func Generate(t protocheck.Type, n int, seed uint64) (*Set, error) {
 	s := sampler{t}
 	set := &Set{Set: &records.Set{Total: n}}
 	set.Notes = []string{fmt.Sprintf("Generated %s of %s (seed %d); real samples give a truer result.", text.Count(n, "message"), s.Message.FullName(), seed)}
-	g := generator{Plausible: probe.NewPlausible(seed), nesting: map[protoreflect.FullName]int{}}
+	g := generator{Faker: probe.NewFaker(seed), nesting: map[protoreflect.FullName]int{}}
 	for i := range n {
 		m := dynamicpb.NewMessage(s.Message)
 		g.values = 0
@@ -44,7 +44,7 @@ func Generate(t protocheck.Type, n int, seed uint64) (*Set, error) {
 }
 
 type generator struct {
-	probe.Plausible
+	probe.Faker
 	values  int // in the current message
 	nesting map[protoreflect.FullName]int
 }

@@ -17,7 +17,7 @@ import (
 // problemColumns is the most that is quoted of a failed process's message.
 const problemColumns = 80
 
-// Load is the report of load. Full and ShowValues are as in a [report.Study].
+// Load is the report of load. Full and ShowValues are as in a [report.Bench].
 type Load struct {
 	Result           *result.Load
 	Full, ShowValues bool
@@ -55,7 +55,7 @@ func (p part) summary() render.Section {
 
 // alone is the report on the codecs by themselves, whose parts this one reuses.
 func (l Load) alone() report.Bench {
-	s := report.Bench{Bench: l.Result.Alone, Full: l.Full, ShowValues: l.ShowValues}
+	s := report.Bench{Result: l.Result.Alone, Full: l.Full, ShowValues: l.ShowValues}
 	if !l.ShowValues {
 		s.Result = s.Result.Redacted()
 	}

@@ -18,7 +18,7 @@ func Workload(t *testing.T, name string) result.Workload {
 	findings := result.Findings{Messages: 1, Examples: []result.Change{
 		{Where: "a.json:3", Path: "$." + rendertest.Hostile, Kind: result.Presence, Before: strings.Repeat("长", 70)},
 	}}
-	w := result.Workload{Name: name, Format: measured.JSON, Messages: 2, Bytes: 900, TypeLosses: findings}
+	w := result.Workload{Name: name, Format: codecs.JSON, Messages: 2, Bytes: 900, TypeLosses: findings}
 	for i, ns := range []float64{999e3, 888e3, 700, 800, 0, 0, 1500} {
 		m := result.Measurement{Codec: measured[i], Status: result.OK}
 		if ns > 0 {

@@ -15,7 +15,7 @@ import (
 // madeUpProto is a row in which Wirefit leads protobuf-go on plain structs only.
 func madeUpProto(name string) result.Workload {
 	measured := codecs.Suite(codecs.Protobuf)
-	w := result.Workload{Name: name, Format: measured.Protobuf, Messages: 2, Bytes: 400}
+	w := result.Workload{Name: name, Format: codecs.Protobuf, Messages: 2, Bytes: 400}
 	for i, ns := range []float64{900, 400, 300, 1000} {
 		figures := &result.Figures{CPU: result.NewEstimate([]float64{ns - 3, ns - 2, ns - 1, ns + 1, ns + 2, ns + 3})}
 		w.Codecs = append(w.Codecs, result.Measurement{Codec: measured[i], Status: result.OK, Decode: figures, Encode: figures})

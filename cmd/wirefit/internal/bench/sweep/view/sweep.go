@@ -26,7 +26,7 @@ const title = "Go codecs as the shape of a message changes"
 
 // run is a report of bench without codecs, for its parts that describe the run.
 func (s Sweep) run() report.Bench {
-	return report.Bench{Bench: &result.Bench{Created: s.Result.Created, Setting: s.Result.Setting}}
+	return report.Bench{Result: &result.Bench{Created: s.Result.Created, Setting: s.Result.Setting}}
 }
 
 func (s Sweep) subject() string {

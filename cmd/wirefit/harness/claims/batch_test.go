@@ -1,4 +1,4 @@
-package folklore_test
+package claims_test
 
 import (
 	"encoding/json"

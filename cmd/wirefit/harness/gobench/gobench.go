@@ -1,5 +1,5 @@
-// Package kept runs the programs that "wirefit bench --keep" saves as plain Go benchmarks.
-package kept
+// Package gobench runs the programs that "wirefit bench --keep" saves as plain Go benchmarks.
+package gobench
 
 import (
 	"errors"

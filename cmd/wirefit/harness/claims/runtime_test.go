@@ -1,6 +1,6 @@
-// Package folklore_test tests the claims in docs/performance.md#common-claims-tested that
+// Package claims_test tests the claims in docs/performance.md#common-claims-tested that
 // the wirefit command does not measure. Each benchmark compares ways of doing one thing.
-package folklore_test
+package claims_test
 
 import (
 	"errors"
