@@ -98,7 +98,7 @@ func TestADamagedLoadIsRefusedOrRendered(t *testing.T) {
 		}
 		rendered++
 		doc := view.Load{Result: res}
-		for _, render := range []func(io.Writer) error{doc.WriteJSON, doc.WriteHTML, doc.WriteCSV} {
+		for _, render := range []func(io.Writer) error{result.File{Load: res}.Write, doc.WriteHTML, doc.WriteCSV} {
 			if err := render(io.Discard); err != nil {
 				t.Errorf("without %s: %v", path, err)
 			}
