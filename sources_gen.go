@@ -76,6 +76,13 @@ import "embed"
 //go:embed internal/engine/numtext/parse.go
 //go:embed internal/engine/numtext/powers.go
 //go:embed internal/engine/protokind/protokind.go
+//go:embed internal/engine/protoprint/declaration.go
+//go:embed internal/engine/protoprint/file.go
+//go:embed internal/engine/protoprint/names.go
+//go:embed internal/engine/protoprint/text.go
+//go:embed internal/engine/prototag/open.go
+//go:embed internal/engine/prototag/scalars.go
+//go:embed internal/engine/prototag/tag.go
 //go:embed internal/engine/simd/base64.go
 //go:embed internal/engine/simd/base64_arm64.s
 //go:embed internal/engine/simd/doc.go
@@ -106,6 +113,7 @@ import "embed"
 //go:embed internal/engine/stream/stream.go
 //go:embed internal/engine/stream/window.go
 //go:embed internal/engine/typeinfo/cache.go
+//go:embed internal/engine/typeinfo/embedding.go
 //go:embed internal/engine/typeinfo/fields.go
 //go:embed internal/engine/typeinfo/footprint.go
 //go:embed internal/engine/typeinfo/hidden.go
@@ -219,12 +227,10 @@ import "embed"
 //go:embed proto/model_generated.go
 //go:embed proto/model_open.go
 //go:embed proto/model_plain.go
-//go:embed proto/model_tag.go
 //go:embed proto/model_type.go
 //go:embed proto/reference.go
 //go:embed proto/rpc.go
 //go:embed proto/schema.go
-//go:embed proto/schema_names.go
 //go:embed proto/state.go
 //go:embed proto/stream.go
 //go:embed proto/text.go

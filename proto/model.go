@@ -33,11 +33,11 @@ type message struct {
 	selfCoded  bool                           // it is foreign, and a selfCoder
 	unseen     typeinfo.Unseen                // of a plain struct
 
-	watched []*watch         // the fields whose absence has to be noticed
-	rule    *conversion.Rule // of a converted root, whose proxy is the carrier or what that points to
+	watched []*watch         // the fields whose absence the decoder must detect
+	rule    *conversion.Rule // of a converted root, whose proxy is the wire type or what that points to
 }
 
-// A class says how a message lies in memory.
+// A class says how a message is laid out in memory.
 type class uint8
 
 const (
@@ -48,7 +48,7 @@ const (
 	durationClass
 	numberClass
 	convertedClass
-	foreignClass // only protobuf-go knows
+	foreignClass // only protobuf-go knows its layout
 )
 
 // A field is one numbered field of a message.
@@ -56,7 +56,7 @@ type field struct {
 	name   string
 	number protowire.Number
 	offset uintptr
-	holder *mem.Type // of what lies at the offset
+	holder *mem.Type // the Go type at the offset
 	label  label
 	value  value // of each element, in a list or map
 
@@ -67,7 +67,7 @@ type field struct {
 	oneof    *oneof
 	variant  variant // of a boxed value
 
-	// With a rule, the label, the holder and the values are those of the carrier.
+	// With a rule, the label, the holder and the values are those of the wire type.
 	rule *conversion.Rule
 }
 
@@ -93,7 +93,7 @@ type value struct {
 	utf8      bool
 	byText    bool // it is a string by its methods
 
-	// With a rule, the kind and the message are those of the carrier.
+	// With a rule, the kind and the message are those of the wire type.
 	rule *conversion.Rule
 }
 
@@ -242,7 +242,7 @@ const (
 	opGroup
 	opMethodText
 
-	// These stand for whole fields.
+	// These apply to whole fields.
 	opList
 	opPacked
 	opMap

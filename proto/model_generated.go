@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/prototag"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -27,7 +28,8 @@ func isGenerated(t reflect.Type) bool {
 	return true
 }
 
-// hasMessageMethods reports whether protobuf-go takes a *t for a message, and for no other than t.
+// hasMessageMethods reports whether protobuf-go takes a *t for a message, by methods of t itself
+// and not of an embedded type.
 func hasMessageMethods(t reflect.Type) bool {
 	switch p := reflect.PointerTo(t); {
 	case p.Implements(reflect.TypeFor[protobuf.Message]()):
@@ -39,7 +41,7 @@ func hasMessageMethods(t reflect.Type) bool {
 }
 
 // generated takes the meaning of m from its descriptor, and from its tags only
-// which Go field has which number. Whatever is not as expected makes it foreign.
+// which Go field has which number. A struct with an unexpected layout is left to protobuf-go.
 func (b *builder) generated(m *message, t reflect.Type) {
 	sample := reflect.New(t)
 	if hasMessageMethods(t) {
@@ -158,8 +160,8 @@ func (b *builder) generatedValue(fd protoreflect.FieldDescriptor, t reflect.Type
 	case protoreflect.EnumKind:
 		return v, t.Kind() == reflect.Int32
 	}
-	kinds := scalarKinds[t.Kind()]
-	return v, v.kind == kinds[varint] || v.kind == kinds[zigzag] || v.kind == kinds[fixed]
+	_, encoding := prototag.GoKind(v.kind)
+	return v, v.kind == prototag.ProtoKind(t.Kind(), encoding)
 }
 
 func enforcesUTF8(fd protoreflect.FieldDescriptor) bool {

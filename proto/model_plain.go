@@ -9,17 +9,21 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/prototag"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-// A builder makes the messages for one root. They join the codec's only if all
-// of them can be made.
+// A builder makes the messages for one root. They are added to the codec only if
+// all of them can be made.
 type builder struct {
 	known map[reflect.Type]*message
 	added map[builtKey]*message
 
 	conversions conversion.Set
 }
+
+// options are the parts of a tag that apply to the values within a field.
+type options = prototag.Options
 
 // A wrapper depends on the tag of the field that it is in. A struct does not.
 type builtKey struct {
@@ -28,7 +32,7 @@ type builtKey struct {
 }
 
 // message returns the message for any type. While a recursive type is built,
-// the messages that it is within are not yet complete.
+// the messages that contain it are not yet complete.
 func (b *builder) message(t reflect.Type, o options) (*message, error) {
 	if isMessage(t) {
 		o = options{}
@@ -88,18 +92,21 @@ func (b *builder) plain(m *message, t reflect.Type) error {
 	return nil
 }
 
+// hasOnlySecrets reports whether a struct has state, and all of it in unexported fields.
 func hasOnlySecrets(t reflect.Type) bool {
-	secrets := false
+	hasState := false
 	for sf := range t.Fields() {
 		if sf.IsExported() {
 			return false
 		}
-		secrets = secrets || sf.Type.Size() > 0 && !hidden(sf)
+		hasState = hasState || sf.Type.Size() > 0 && !hidden(sf)
 	}
-	return secrets
+	return hasState
 }
 
-// addFields adds the fields of t, which lies at an offset within the message.
+func hidden(sf reflect.StructField) bool { return prototag.Hidden(sf.Tag) }
+
+// addFields adds the fields of t, which is at an offset within the message.
 func (b *builder) addFields(m *message, t reflect.Type, offset uintptr) error {
 	for sf := range t.Fields() {
 		_, tagged := sf.Tag.Lookup("protobuf")
@@ -115,13 +122,13 @@ func (b *builder) addFields(m *message, t reflect.Type, offset uintptr) error {
 			err = errors.New("it has a tag but is not exported")
 		}
 		if err != nil {
-			return blameField(err, t, sf)
+			return withField(err, t, sf)
 		}
 	}
 	return nil
 }
 
-// inlines reports whether a field that is not hidden gives up its own fields.
+// inlines reports whether the fields of an embedded field that is not hidden are promoted.
 func (b *builder) inlines(sf reflect.StructField) bool {
 	_, tagged := sf.Tag.Lookup("protobuf")
 	return sf.Anonymous && !tagged && !b.conversions.Embeds(sf) && lendsFields(sf.Type)
@@ -137,8 +144,8 @@ func lendsFields(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && !isSQLNull(t) && !isGenerated(t) && !hasOnlySecrets(t)
 }
 
-// blameField names the innermost field in an error.
-func blameField(err error, owner reflect.Type, sf reflect.StructField) error {
+// withField names the innermost field in an error.
+func withField(err error, owner reflect.Type, sf reflect.StructField) error {
 	unsupported, ok := errors.AsType[*UnsupportedTypeError](err)
 	if !ok {
 		unsupported = &UnsupportedTypeError{Format: format, Reason: err.Error()}
@@ -153,38 +160,41 @@ func blameField(err error, owner reflect.Type, sf reflect.StructField) error {
 }
 
 func (b *builder) addField(m *message, sf reflect.StructField) error {
-	tag, err := parseTag(sf.Tag)
+	tag, err := prototag.Parse(sf.Tag)
 	if err != nil {
 		return err
 	}
-	if tag.unknown {
+	if tag.Unknown {
 		if m.unknown != nil || sf.Type.Kind() != reflect.Slice || !typeinfo.IsBytes(sf.Type) {
 			return errors.New("unknown fields need one field of type []byte")
 		}
 		m.unknown = &sf.Offset
 		return nil
 	}
-	if i := slices.IndexFunc(m.fields, func(f *field) bool { return f.number == tag.number }); i >= 0 {
-		return fmt.Errorf("number %d is also that of %s", tag.number, m.fields[i].name)
+	if i := slices.IndexFunc(m.fields, func(f *field) bool { return f.number == tag.Number }); i >= 0 {
+		return fmt.Errorf("number %d is also that of %s", tag.Number, m.fields[i].name)
 	}
-	f, err := b.field(sf.Type, tag.options)
+	f, err := b.field(sf.Type, tag.Options)
 	if err != nil {
 		return err
 	}
-	f.name, f.number = cmp.Or(tag.name, sf.Name), tag.number
+	f.name, f.number = cmp.Or(tag.Name, sf.Name), tag.Number
 	f.offset, f.flag = sf.Offset, sf.Offset+f.flag
-	f.packed = f.packed && !tag.unpacked
-	if f.label == implicit && f.holder.Reflect.Kind() == reflect.Slice && (tag.presence || tag.oneof != "") {
+	f.packed = f.packed && !tag.Unpacked
+	if f.label == implicit && f.holder.Reflect.Kind() == reflect.Slice && (tag.Presence || tag.Oneof != "") {
 		f.label = optional
 	}
-	if tag.oneof != "" {
+	if tag.Oneof != "" {
 		if f.label != optional || f.rule != nil {
 			return errors.New("a member of a oneof must be a pointer")
 		}
-		m.joinOneof(f, tag.oneof)
+		m.joinOneof(f, tag.Oneof)
 	}
 	m.fields = append(m.fields, f)
-	return tag.check(f)
+	if f.label == mapped {
+		return nil
+	}
+	return tag.CheckWire(f.value.kind)
 }
 
 func (m *message) joinOneof(f *field, name string) {

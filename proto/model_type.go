@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/prototag"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -34,8 +35,8 @@ func (b *builder) field(t reflect.Type, o options) (f *field, err error) {
 		f.packed = err == nil && f.value.packable()
 	case t.Kind() == reflect.Map:
 		f.label = mapped
-		if f.key, err = mapKey(t.Key(), o.keyEncoding); err == nil {
-			f.value, err = b.element(t.Elem(), options{encoding: o.encoding, nullable: o.nullable})
+		if f.key, err = mapKey(t.Key(), o.KeyEncoding); err == nil {
+			f.value, err = b.element(t.Elem(), options{Encoding: o.Encoding, Nullable: o.Nullable})
 		}
 	default:
 		f.value, err = b.value(t, o)
@@ -48,7 +49,7 @@ func (b *builder) element(t reflect.Type, o options) (value, error) {
 	if rule := b.conversions[t]; rule != nil && !b.conversions.Has(typeinfo.Indirect(rule.Carrier.Reflect)) {
 		return converted(rule, b.element, o)
 	}
-	if t.Kind() != reflect.Pointer || !b.isMessage(t.Elem()) || o.nullable {
+	if t.Kind() != reflect.Pointer || !b.isMessage(t.Elem()) || o.Nullable {
 		return b.value(t, o)
 	}
 	v, err := b.value(t.Elem(), o)
@@ -56,7 +57,8 @@ func (b *builder) element(t reflect.Type, o options) (value, error) {
 	return v, err
 }
 
-// value returns the single value for t, which is a wrapper if t is no such thing.
+// value returns the single value for t, which is a wrapper message unless t is a
+// scalar or a message.
 func (b *builder) value(t reflect.Type, o options) (value, error) {
 	if rule, err := b.rule(t); err != nil {
 		return value{}, err
@@ -64,7 +66,7 @@ func (b *builder) value(t reflect.Type, o options) (value, error) {
 		return converted(rule, b.value, o)
 	}
 	if isText(t) {
-		v, err := scalar(reflect.TypeFor[string](), o.encoding)
+		v, err := scalar(reflect.TypeFor[string](), o.Encoding)
 		v.typ, v.byText = mem.TypeOf(t), true
 		return v, err
 	}
@@ -72,16 +74,16 @@ func (b *builder) value(t reflect.Type, o options) (value, error) {
 	case reflect.Pointer, reflect.Map, reflect.Struct:
 	case reflect.Slice, reflect.Array:
 		if b.conversions.IsBytes(t) {
-			return scalar(t, o.encoding)
+			return scalar(t, o.Encoding)
 		} else if t.Kind() == reflect.Array {
 			return value{}, errArray
 		}
 	default:
 		if !isMessage(t) {
-			return scalar(t, o.encoding)
+			return scalar(t, o.Encoding)
 		}
 	}
-	if isMessage(t) && o.encoding != varint {
+	if isMessage(t) && o.Encoding != prototag.Default {
 		return value{}, fmt.Errorf("zigzag and fixed do not apply to %v", t)
 	}
 	m, err := b.message(t, o)
@@ -103,7 +105,7 @@ func (b *builder) wrapper(m *message, t reflect.Type, o options) error {
 
 func isKeyKind(t reflect.Type) bool { return t.Kind() <= reflect.Uintptr || t.Kind() == reflect.String }
 
-func mapKey(t reflect.Type, e encoding) (value, error) {
+func mapKey(t reflect.Type, e prototag.Encoding) (value, error) {
 	if !isKeyKind(t) {
 		return value{}, fmt.Errorf("a map key must be a string, an integer or a bool, or have text methods, and %v is neither", t)
 	}
@@ -114,42 +116,22 @@ func mapKey(t reflect.Type, e encoding) (value, error) {
 	return v, err
 }
 
-// scalarKinds gives, by encoding, the kind for each kind of Go type.
-var scalarKinds = func() map[reflect.Kind][3]protoreflect.Kind {
-	int32s := [3]protoreflect.Kind{protoreflect.Int32Kind, protoreflect.Sint32Kind, protoreflect.Sfixed32Kind}
-	int64s := [3]protoreflect.Kind{protoreflect.Int64Kind, protoreflect.Sint64Kind, protoreflect.Sfixed64Kind}
-	uint32s := [3]protoreflect.Kind{varint: protoreflect.Uint32Kind, fixed: protoreflect.Fixed32Kind}
-	uint64s := [3]protoreflect.Kind{varint: protoreflect.Uint64Kind, fixed: protoreflect.Fixed64Kind}
-	return map[reflect.Kind][3]protoreflect.Kind{
-		reflect.Int8: int32s, reflect.Int16: int32s, reflect.Int32: int32s,
-		reflect.Uint8: uint32s, reflect.Uint16: uint32s, reflect.Uint32: uint32s,
-		reflect.Int: int64s, reflect.Int64: int64s,
-		reflect.Uint: uint64s, reflect.Uint64: uint64s, reflect.Uintptr: uint64s,
-		reflect.Float32: {varint: protoreflect.FloatKind, fixed: protoreflect.FloatKind},
-		reflect.Float64: {varint: protoreflect.DoubleKind, fixed: protoreflect.DoubleKind},
-		reflect.Bool:    {protoreflect.BoolKind},
-		reflect.String:  {protoreflect.StringKind},
-	}
-}()
-
-func scalar(t reflect.Type, e encoding) (value, error) {
-	kinds, ok := scalarKinds[t.Kind()]
-	if typeinfo.IsBytes(t) {
-		kinds, ok = [3]protoreflect.Kind{protoreflect.BytesKind}, true
-	}
-	v := value{kind: kinds[e], typ: mem.TypeOf(t), utf8: true}
-	switch {
-	case !ok:
+func scalar(t reflect.Type, e prototag.Encoding) (value, error) {
+	v := value{kind: prototag.ProtoKind(t.Kind(), e), typ: mem.TypeOf(t), utf8: true}
+	switch isBytes := typeinfo.IsBytes(t); {
+	case isBytes && e == prototag.Default:
+		v.kind = protoreflect.BytesKind
+	case !isBytes && prototag.ProtoKind(t.Kind(), prototag.Default) == 0:
 		return v, fmt.Errorf("%v has no mapping to Protobuf", t)
 	case v.kind == 0:
-		return v, fmt.Errorf("%s does not apply to %v", [...]string{zigzag: "zigzag", fixed: "fixed"}[e], t)
-	case t.PkgPath() != "" && (v.kind == protoreflect.Int32Kind || v.kind == protoreflect.Uint32Kind && t.Size() < 4):
+		return v, fmt.Errorf("%s does not apply to %v", e, t)
+	case t.PkgPath() != "" && prototag.FitsEnum(t.Kind(), e):
 		v.kind = protoreflect.EnumKind
 	}
 	return v, nil
 }
 
-// isSQLNull knows sql.NullString and its kin by name, to spare users the import.
+// isSQLNull recognizes the sql.Null types by name, so that users need not link database/sql.
 func isSQLNull(t reflect.Type) bool {
 	return t.PkgPath() == "database/sql" && strings.HasPrefix(t.Name(), "Null") && t.Kind() == reflect.Struct &&
 		t.NumField() == 2 && t.Field(1).Type.Kind() == reflect.Bool

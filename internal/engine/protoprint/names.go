@@ -1,28 +1,37 @@
-package proto
+package protoprint
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 )
 
-// A scope hands out names that differ by more than case and underscores, as
-// protoc demands of fields for the sake of their JSON names.
-type scope map[string]bool
+// A Scope hands out names that differ by more than case and underscores, which protoc
+// requires of fields because of their JSON names. Such names are distinct in Go too.
+type Scope map[string]bool
 
-func (s scope) claim(want string) string {
-	name := want
-	for n := 2; ; n++ {
-		if key := strings.ToLower(strings.ReplaceAll(name, "_", "")); !s[key] {
-			s[key] = true
-			return name
-		}
-		name = fmt.Sprint(want, n)
+// NewScope returns a Scope in which the given names are taken.
+func NewScope(taken ...string) Scope {
+	s := Scope{}
+	for _, name := range taken {
+		s[fold(name)] = true
 	}
+	return s
 }
 
-// words splits a Go name into its ASCII words, as in User, ID, HTTP, Line2 and
-// IDs. The fallback comes first if they would not start with a letter.
-func words(name, fallback string) []string {
+func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
+// Claim takes the wanted name, with a number after it if it is not free.
+func (s Scope) Claim(want string) string {
+	name := want
+	for n := 2; s[fold(name)]; n++ {
+		name = want + strconv.Itoa(n)
+	}
+	s[fold(name)] = true
+	return name
+}
+
+// Words splits a Go name into its ASCII words, as in User, ID, HTTP, Line2 and IDs.
+func Words(name string) []string {
 	name, _, _ = strings.Cut(name, "[") // the arguments of a generic type
 	upper := func(i int) bool { return i < len(name) && 'A' <= name[i] && name[i] <= 'Z' }
 	lower := func(i int) bool { return i < len(name) && 'a' <= name[i] && name[i] <= 'z' }
@@ -38,19 +47,41 @@ func words(name, fallback string) []string {
 			spaced = append(spaced, ' ')
 		}
 	}
-	found := strings.Fields(string(spaced))
-	if len(found) == 0 || found[0][0] <= '9' {
-		found = append([]string{fallback}, found...)
-	}
-	return found
+	return strings.Fields(string(spaced))
 }
 
-func fieldName(name string) string { return strings.ToLower(strings.Join(words(name, "field"), "_")) }
+// startWithLetter puts fallback before words that would not start with a letter.
+func startWithLetter(words []string, fallback string) []string {
+	if len(words) == 0 || words[0][0] <= '9' {
+		return append([]string{fallback}, words...)
+	}
+	return words
+}
 
-func typeName(name string) string {
+// FieldName returns the Protobuf name of a Go field, such as user_id.
+func FieldName(goName string) string { return JoinFieldName(Words(goName)) }
+
+// JoinFieldName returns the name of a field that is made of the given ASCII words.
+func JoinFieldName(words []string) string {
+	return strings.ToLower(strings.Join(startWithLetter(words, "field"), "_"))
+}
+
+// TypeName returns the Protobuf name of a Go type, such as OrderLine.
+func TypeName(goName string) string {
 	var joined strings.Builder
-	for _, w := range words(name, "message") {
+	for _, w := range startWithLetter(Words(goName), "message") {
 		joined.WriteString(strings.ToUpper(w[:1]) + w[1:])
 	}
 	return joined.String()
+}
+
+// DefaultJSONName returns the JSON name that protoc gives a field.
+func DefaultJSONName(name string) string {
+	parts := strings.Split(name, "_")
+	for i, part := range parts[1:] {
+		if part != "" {
+			parts[i+1] = strings.ToUpper(part[:1]) + part[1:]
+		}
+	}
+	return strings.Join(parts, "")
 }
