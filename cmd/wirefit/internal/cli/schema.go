@@ -1,19 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/generate"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
 type schemaFlags struct {
@@ -36,7 +34,7 @@ or .zst), from a Go type, or from a .proto file.
 
 The result is checked against every sample, and what it cannot keep goes to
 standard error by path. Once messages are stored, give --previous. Without it,
-fields are numbered afresh, and -o replaces no file that has other numbers.`,
+fields get new numbers, and -o refuses to replace a file that has other numbers.`,
 		Example: `  wirefit schema orders.ndjson --to proto --name Order --package shop.v1 -o order.proto
   wirefit schema orders.ndjson --to go --name Order --package shop
   wirefit schema logs/ --previous order.proto -o order.proto
@@ -45,7 +43,7 @@ fields are numbered afresh, and -o replaces no file that has other numbers.`,
 		RunE: func(cmd *cobra.Command, paths []string) error { return s.run(cmd.Context(), expandPatterns(paths)) },
 	}
 	flags, r := cmd.Flags(), &s.request
-	oneOf("language", "go", "proto").flag(cmd, &s.to, "to", "`language` to write: go or proto (default: by -o, else go for a .proto file, else proto)")
+	oneOf("language", "go", "proto").flag(cmd, &s.to, "to", "`language` to write: go or proto (default: from the ending of -o, else go for a .proto file, else proto)")
 	flags.VarP((*outputPath)(&s.output), "output", "o", "replace this `file` on success; .gz and .zst are compressed")
 	flags.StringVar(&r.Name, "name", "", "`name` of the root type, such as Order (default Message)")
 	flags.StringVar(&r.Package, "package", "", "`name` of the Go or Protobuf package")
@@ -65,7 +63,7 @@ func (s *schemaFlags) run(ctx context.Context, paths []string) error {
 	if err := s.checkOutput(); err != nil {
 		return badInput(err)
 	}
-	progress := render.NewProgress(s.env.Stderr, columns(s.env.Stderr))
+	progress := report.NewProgress(s.env.Stderr, columns(s.env.Stderr))
 	if columns(s.env.Stderr) > 0 {
 		s.request.Progress = progress.Progress
 	}
@@ -85,20 +83,11 @@ func (s *schemaFlags) run(ctx context.Context, paths []string) error {
 	return nil
 }
 
-// write prints the result, or saves it unless that would destroy the user's own work.
+// write prints the result, or saves it.
 func (s *schemaFlags) write(ctx context.Context, result *generate.Result) error {
-	r := &s.request
-	switch {
-	case s.output == standardStream:
-		_, err := s.env.Stdout.Write(result.Text)
-		return err
-	case result.LeftOut != nil && files.Same(s.output, r.Previous):
-		return fmt.Errorf("%s would lose %s; write to another file, and merge the two", s.output, strings.Join(result.LeftOut, ", "))
-	case r.Previous == "" && r.Proto == "" && regularFile(s.output, nil) != nil:
-		before, _ := protofile.ReadSource(ctx, s.output, nil) // what is no text has no numbers
-		if field := result.Renumbers(before); field != "" {
-			return fmt.Errorf("%s has the field %s, which the new schema does not keep, so stored messages could be misread; "+
-				"give their .proto file as --previous, or remove %[1]s to start anew", s.output, field)
+	if s.output != standardStream {
+		if err := s.request.CheckOverwrite(ctx, s.output, result); err != nil {
+			return err
 		}
 	}
 	out, err := openSink(ctx, s.env.Stdout, s.output)
@@ -115,55 +104,35 @@ func (s *schemaFlags) write(ctx context.Context, result *generate.Result) error 
 // check completes the request.
 func (s *schemaFlags) check(paths []string) error {
 	r := &s.request
-	isProto := func(path string) bool { return files.Extension(path) == ".proto" }
-	for _, path := range paths {
-		switch {
-		case !isProto(path):
-			r.Samples.Paths = append(r.Samples.Paths, path)
-		case s.protoFile != "":
-			return errors.New("give one .proto file; it may import others, and an earlier version goes after --previous")
-		default:
-			s.protoFile = path
-		}
-	}
 	r.Proto, r.Message, r.ImportPaths, r.Samples.Options.Stdin = s.protoFile, s.message, s.importPaths, s.env.Stdin
-	typed, described := r.GoType != "", r.Proto != ""
-	byOutput := map[string]string{".go": "go", ".proto": "proto"}[files.Extension(s.output)]
-	s.to = cmp.Or(s.to, byOutput, map[bool]string{true: "go", false: "proto"}[described])
-	r.ToGo = s.to == "go"
-	_, isTerminal := terminal(s.env.Stdin)
-	switch {
-	case byOutput != "" && byOutput != s.to:
-		return fmt.Errorf("--to %s does not suit the ending of -o %s", s.to, s.output)
-	case typed && described:
-		return errors.New("give only one of --type and a .proto file")
-	case !described && r.Previous == "" && s.protoFlags.check() != nil:
-		return errors.New("--message and --proto-path need a .proto file or --previous")
-	case (typed || described) && (r.Forms.MapPaths != nil || r.Forms.StructPaths != nil):
-		return errors.New("--map and --struct steer inferred types, and with --type or a .proto file none is inferred")
-	case described && r.Previous != "":
-		return errors.New("a .proto file has its numbers already; compare it with an earlier one by wirefit compat")
-	case described && !r.ToGo && (r.Name != "" || r.Package != ""):
-		return errors.New("from .proto to proto the file is only checked, so --name and --package do not apply")
-	case typed || described || r.Samples.Paths != nil:
-	case isTerminal:
-		return errors.New("name a JSON file or folder, a .proto file or a --type, or pipe JSON in")
-	default:
+	if err := r.AddInputs(paths); err != nil {
+		return err
+	}
+	if err := r.ChooseLanguage(s.to, s.output); err != nil {
+		return err
+	}
+	if err := r.Check(); err != nil {
+		return err
+	}
+	if !r.HasSource() {
+		if _, isTerminal := terminal(s.env.Stdin); isTerminal {
+			return errors.New("name a JSON file or folder, a .proto file or a --type, or pipe JSON in")
+		}
 		r.Samples.Paths = []string{standardStream}
 	}
 	return checkStdin(append([]string{r.Proto, r.Previous}, r.Samples.Paths...)...)
 }
 
-// checkOutput lets a .proto file replace the one that it follows, and nothing else that is read.
+// checkOutput lets a .proto file replace the one given as --previous, but no other input.
 func (s *schemaFlags) checkOutput() error {
 	if s.output == standardStream {
 		return nil
 	}
-	inputs := append([]string{s.protoFile}, s.request.Samples.Paths...)
+	inputs := append([]string{s.request.Proto}, s.request.Samples.Paths...)
 	if s.request.ToGo {
 		inputs = append(inputs, s.request.Previous)
 	}
-	isSample := !slices.Contains([]string{".go", ".proto"}, files.Extension(s.output))
+	isSample := !slices.Contains([]string{".go", ".proto"}, records.Extension(s.output))
 	for _, input := range inputs {
 		if input != "" && input != standardStream && (files.Same(s.output, input) || isSample && mayBeSampleIn(input, s.output)) {
 			return fmt.Errorf("-o %s would overwrite an input", s.output)

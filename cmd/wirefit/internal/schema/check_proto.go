@@ -14,29 +14,29 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 )
 
-// A RoundTrip takes samples to Protobuf and back under a compiled .proto file, as the
-// command convert would, and finds what does not return.
-type RoundTrip struct {
-	root       *Type
-	mapper     *protomap.Mapper
-	said       loss.Ledger // by the mapper, of the current message
-	losses     loss.Ledger
-	wire, back []byte
+// A ProtoCheck converts samples to Protobuf and back under a compiled .proto file, as the
+// command convert would, and finds what is lost.
+type ProtoCheck struct {
+	root         *Type
+	mapper       *protomap.Mapper
+	mapperLosses loss.Counter // of the current message
+	losses       loss.Counter
+	wire, back   []byte
 }
 
-// RoundTrip starts one for the message that b describes. Types may be nil.
-func (b *Blueprint) RoundTrip(message protoreflect.MessageDescriptor, types *dynamicpb.Types) (r *RoundTrip, err error) {
-	r = &RoundTrip{root: b.Root}
-	r.mapper, err = protomap.New(message, protomap.Options{Types: types, Losses: &r.said})
+// CheckProto starts a check of samples against the compiled message for m. Types may be nil.
+func (m *Model) CheckProto(message protoreflect.MessageDescriptor, types *dynamicpb.Types) (r *ProtoCheck, err error) {
+	r = &ProtoCheck{root: m.Root}
+	r.mapper, err = protomap.New(message, protomap.Options{Types: types, Losses: &r.mapperLosses})
 	return r, err
 }
 
 // Losses returns what the .proto file loses of the messages so far.
-func (r *RoundTrip) Losses() []loss.Count { return r.losses.Counts() }
+func (r *ProtoCheck) Losses() []loss.Count { return r.losses.Counts() }
 
-// Add takes one message there and back. The error is that of invalid JSON.
-func (r *RoundTrip) Add(message []byte) (err error) {
-	r.said = loss.Ledger{}
+// Add converts one message and converts it back. The error is that of invalid JSON.
+func (r *ProtoCheck) Add(message []byte) (err error) {
+	r.mapperLosses = loss.Counter{}
 	if r.wire, err = r.mapper.FromJSON(r.wire[:0], message); err == nil {
 		r.back, err = r.mapper.ToJSON(r.back[:0], r.wire)
 	}
@@ -44,10 +44,10 @@ func (r *RoundTrip) Add(message []byte) (err error) {
 		return r.losses.Add(jsonwalk.Root, err.Error())
 	}
 	var explained []string
-	for _, count := range r.said.Counts() {
-		explained = append(explained, r.root.general(count.Path))
+	for _, count := range r.mapperLosses.Counts() {
+		explained = append(explained, r.root.generalPath(count.Path))
 		for range count.Times {
-			_ = r.losses.Add(explained[len(explained)-1], count.Reason) // only a nil Ledger refuses
+			_ = r.losses.Add(explained[len(explained)-1], count.Reason) // only a nil Counter returns an error
 		}
 	}
 	if bytes.Equal(message, r.back) {
@@ -55,8 +55,8 @@ func (r *RoundTrip) Add(message []byte) (err error) {
 	}
 	changes, err := jsondiff.Compare(message, r.back)
 	for _, change := range changes {
-		path := r.root.general(change.Path)
-		if !slices.ContainsFunc(explained, func(said string) bool { return strings.HasPrefix(path, said) || strings.HasPrefix(said, path) }) {
+		path := r.root.generalPath(change.Path)
+		if !slices.ContainsFunc(explained, func(known string) bool { return strings.HasPrefix(path, known) || strings.HasPrefix(known, path) }) {
 			_ = r.losses.Add(path, changeOf(change))
 		}
 	}
@@ -73,9 +73,9 @@ func changeOf(c jsondiff.Change) string {
 	return "the value comes back changed"
 }
 
-// general rewrites a path within a value of type t, so that it holds no key of a map and
+// generalPath rewrites a path within a value of type t, so that it holds no key of a map and
 // ends at an open value.
-func (t *Type) general(path string) string {
+func (t *Type) generalPath(path string) string {
 	steps, err := jsonwalk.SplitPath(path)
 	if err != nil {
 		return path

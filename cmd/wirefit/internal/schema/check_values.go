@@ -3,6 +3,7 @@ package schema
 import (
 	"bytes"
 	"encoding/base64"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,46 +11,47 @@ import (
 	"unicode/utf8"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/internal/engine/protoprint"
 )
 
-func (s *Survey) checkText(text []byte) {
+func (c *GoCheck) checkText(text []byte) {
 	if !utf8.Valid(text) {
-		s.lose("half a surrogate pair or invalid UTF-8 becomes U+FFFD")
+		c.lose("half a surrogate pair or invalid UTF-8 becomes U+FFFD")
 	}
 }
 
-// refuses says why t does not give back a value, if so. The value is not null, nor an
-// array or object that t has room for.
-func (t *Type) refuses(kind jsonwalk.Kind, text []byte) (reason string) {
+// cannotHold returns why a value would not survive a round trip through t, or "". The value
+// is not null, nor an array or object that t accepts.
+func (t *Type) cannotHold(kind jsonwalk.Kind, text []byte) (reason string) {
 	if t.Quoted {
 		inner, err := jsonwalk.New(unquoted(kind, text))
 		if err != nil {
-			return "the value does not stand within a string"
+			return "the value is not inside a string"
 		}
 		kind = inner.Kind()
 		text = inner.Value()
 	}
 	var ok bool
 	switch content := unquoted(kind, text); {
-	case t.Kind == Open && kind == jsonwalk.Number && !holdsNumber("float64", text):
+	case t.Kind == Open && kind == jsonwalk.Number && !holdsNumber(reflect.Float64, text):
 		return "a number in an open value loses digits"
 	case t.Kind == Open:
 		ok = true
 	case t.Kind == Time && kind == jsonwalk.String && !IsTime(content):
 		return "the time does not come back with its offset and digits"
-	case t.Kind == Time, t.Kind == Duration && !t.Nanos, t.Basic == "string":
+	case t.Kind == Time, t.Kind == Duration && !t.Nanos, t.Basic == reflect.String:
 		ok = kind == jsonwalk.String
 	case t.Numeric:
-		ok = kind == jsonwalk.Number && holdsNumber("int32", text)
+		ok = kind == jsonwalk.Number && holdsNumber(reflect.Int32, text)
 	case t.Kind == Enumerated:
-		ok = slices.ContainsFunc(t.Enum.Values, func(v EnumValue) bool { return v.Name == string(content) })
+		ok = slices.ContainsFunc(t.Enum.Values, func(v protoprint.EnumValue) bool { return v.Name == string(content) })
 	case t.Kind == Bytes:
 		decoded, err := base64.StdEncoding.AppendDecode(nil, content)
 		ok = kind == jsonwalk.String && err == nil && base64.StdEncoding.EncodeToString(decoded) == string(content)
-	case t.Basic == "bool":
+	case t.Basic == reflect.Bool:
 		ok = kind == jsonwalk.Bool
 	case kind == jsonwalk.Number:
-		ok = t.Kind == Number || t.Kind == Duration && holdsNumber("int64", text) || t.Kind == Scalar && holdsNumber(t.Basic, text)
+		ok = t.Kind == Number || t.Kind == Duration && holdsNumber(reflect.Int64, text) || t.Kind == Scalar && holdsNumber(t.Basic, text)
 	}
 	if ok {
 		return ""
@@ -74,12 +76,12 @@ func IsTime(text []byte) bool {
 
 // holdsNumber reports whether encoding/json reads a number into a Go type and writes the
 // same again.
-func holdsNumber(basic string, text []byte) bool {
-	bits, err := strconv.Atoi(strings.TrimLeft(basic, "abcdefghijklmnopqrstuvwxyz"))
+func holdsNumber(basic reflect.Kind, text []byte) bool {
+	bits, err := strconv.Atoi(strings.TrimLeft(basic.String(), "abcdefghijklmnopqrstuvwxyz"))
 	if err != nil {
 		bits = 64
 	}
-	switch basic[0] {
+	switch basic.String()[0] {
 	case 'f':
 		f, err := strconv.ParseFloat(string(text), bits)
 		return err == nil && jsonwalk.SameNumber(text, strconv.AppendFloat(nil, f, 'e', -1, bits))
@@ -94,16 +96,16 @@ func holdsNumber(basic string, text []byte) bool {
 // holdsKey requires the type of a map's keys.
 func (t *Type) holdsKey(key []byte) bool {
 	switch t.Basic {
-	case "string":
+	case reflect.String:
 		return true
-	case "bool":
+	case reflect.Bool:
 		return string(key) == "true" || string(key) == "false"
 	}
 	digits := bytes.TrimPrefix(key, []byte("-"))
 	return holdsNumber(t.Basic, key) && key[0] != '+' && (len(digits) == 1 || digits[0] != '0')
 }
 
-// isZero reports whether minified JSON stands for the zero of t, or for an empty one.
+// isZero reports whether minified JSON is the zero value of t, or an empty one.
 func (t *Type) isZero(text []byte) bool {
 	switch t.Kind {
 	case List, Map, Bytes:
@@ -122,17 +124,17 @@ func (t *Type) isZero(text []byte) bool {
 	return false
 }
 
-// GoLimits returns where the JSON of the Go type differs from what the blueprint says,
+// GoLimits returns where the JSON of the Go type differs from what the model says,
 // whatever the samples.
-func (b *Blueprint) GoLimits() (limits []Note) {
-	for at := range b.places() {
+func (m *Model) GoLimits() (limits []Note) {
+	for at := range m.places() {
 		var text string
 		switch f := at.field; {
-		case at.Kind == Record && at.Struct.special:
+		case at.Kind == Record && at.Struct.customJSON:
 			text = "in Go, JSON has the fields of " + at.Struct.Name + ", not its own form"
 		case at.Kind == Duration && !at.Nanos:
 			text = `in Go, JSON has the duration as nanoseconds, not as a string such as "1.5s"`
-		case at.Kind == Map && at.Key.Basic == "bool":
+		case at.Kind == Map && at.Key.Basic == reflect.Bool:
 			text = "encoding/json refuses a map whose keys are bool"
 		case at.Quoted && (f == nil || f.Type.Pointee() != at.Type):
 			text = "Go cannot put a value within a string inside a list or a map"

@@ -11,16 +11,18 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/marks"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
+	"github.com/wirefit/wirefit/internal/engine/protoprint"
+	"github.com/wirefit/wirefit/internal/engine/prototag"
 )
 
-// FromMessage returns the blueprint of a message, with its marks obeyed.
-func FromMessage(root protoreflect.MessageDescriptor) (*Blueprint, error) {
+// FromMessage returns the model of a message, with its marks applied.
+func FromMessage(root protoreflect.MessageDescriptor) (*Model, error) {
 	return newReader(root).finish()
 }
 
 // FromFile is [FromMessage] for the first message of a file, and for all else that the
 // file declares. It requires a message.
-func FromFile(file protoreflect.FileDescriptor) (*Blueprint, error) {
+func FromFile(file protoreflect.FileDescriptor) (*Model, error) {
 	root := file.Messages().Get(0)
 	r := newReader(root)
 	eachDeclaration(file, func(d protoreflect.Descriptor) {
@@ -58,20 +60,20 @@ func eachDeclaration(in scope, visit func(protoreflect.Descriptor)) {
 
 // A reader turns descriptors into types.
 type reader struct {
-	*Blueprint
+	*Model
 	file      protoreflect.FileDescriptor
 	structs   map[protoreflect.FullName]*Struct
 	enums     map[protoreflect.FullName]*Enum
 	open      map[protoreflect.FullName]*Type // the wrappers being read since the last struct
-	unwrapped map[*Type]string                // the name of the wrapper that each stands for
+	unwrapped map[*Type]string                // the name of the wrapper that each was read from
 	err       error
 }
 
 func newReader(root protoreflect.MessageDescriptor) *reader {
 	file := root.ParentFile()
 	r := &reader{
-		Blueprint: &Blueprint{Package: string(file.Package()), header: header(file), options: fileOptions(file), wrappers: map[string]string{}},
-		file:      file, structs: map[protoreflect.FullName]*Struct{}, enums: map[protoreflect.FullName]*Enum{},
+		Model: &Model{Package: string(file.Package()), header: header(file), options: fileOptions(file), wrappers: map[string]string{}},
+		file:  file, structs: map[protoreflect.FullName]*Struct{}, enums: map[protoreflect.FullName]*Enum{},
 		open: map[protoreflect.FullName]*Type{}, unwrapped: map[*Type]string{},
 	}
 	r.Name = naming.Exported(naming.Words(nameOf(root)), "Message")
@@ -80,7 +82,7 @@ func newReader(root protoreflect.MessageDescriptor) *reader {
 	return r
 }
 
-func (r *reader) finish() (*Blueprint, error) {
+func (r *reader) finish() (*Model, error) {
 	for t, name := range r.unwrapped {
 		// Of two wrappers for one type, either will do, but always the same.
 		if id := t.signature(); t != r.Root && (r.wrappers[id] == "" || name < r.wrappers[id]) {
@@ -94,7 +96,7 @@ func (r *reader) finish() (*Blueprint, error) {
 			}
 		}
 	}
-	return r.Blueprint, r.err
+	return r.Model, r.err
 }
 
 func holdsByValue(s, wanted *Struct, seen map[*Struct]bool) bool {
@@ -120,25 +122,25 @@ func nameOf(d protoreflect.Descriptor) string {
 func (r *reader) declare(d protoreflect.Descriptor) Declaration {
 	declared := Declaration{Name: nameOf(d)}
 	if declared.Doc, _ = comments(d); d.ParentFile().Path() != r.file.Path() {
-		declared.foreign = d
+		declared.imported = d
 	}
 	return declared
 }
 
 func (r *reader) message(m protoreflect.MessageDescriptor, path string) *Type {
-	switch {
-	case m.FullName() == "google.protobuf.Timestamp":
-		return &Type{Kind: Time}
-	case m.FullName() == "google.protobuf.Duration":
-		return &Type{Kind: Duration}
-	case r.marksOf(m).Has(marks.Unwrap):
+	for kind, k := range kinds {
+		if k.wellKnown && string(m.FullName()) == "google.protobuf."+k.message {
+			return &Type{Kind: Kind(kind)}
+		}
+	}
+	if r.marksOf(m).Has(marks.Unwrap) {
 		if t := r.unwrap(m, path); t != nil {
 			return t
 		}
 	}
 	s := r.structs[m.FullName()]
 	if s == nil {
-		s = &Struct{Declaration: r.declare(m), special: hasOwnJSON(m) || r.marksOf(m).Has(marks.Unwrap)}
+		s = &Struct{Declaration: r.declare(m), customJSON: hasOwnJSON(m) || r.marksOf(m).Has(marks.Unwrap)}
 		r.structs[m.FullName()] = s
 		outer := r.open
 		r.open = map[protoreflect.FullName]*Type{}
@@ -155,10 +157,10 @@ func hasOwnJSON(m protoreflect.MessageDescriptor) bool {
 }
 
 func (r *reader) fill(s *Struct, m protoreflect.MessageDescriptor, path string) {
-	s.reserved.names = namesIn(m.ReservedNames())
+	s.reserved.Names = namesIn(m.ReservedNames())
 	for _, ranges := range []protoreflect.FieldRanges{m.ReservedRanges(), m.ExtensionRanges()} {
 		for i := range ranges.Len() {
-			s.reserved.numbers = append(s.reserved.numbers, [2]int{int(ranges.Get(i)[0]), int(ranges.Get(i)[1]) - 1})
+			s.reserved.Numbers = append(s.reserved.Numbers, [2]int{int(ranges.Get(i)[0]), int(ranges.Get(i)[1]) - 1})
 		}
 	}
 	if s.keepsUnknown = m.ExtensionRanges().Len() > 0; s.keepsUnknown {
@@ -173,7 +175,7 @@ func (r *reader) fill(s *Struct, m protoreflect.MessageDescriptor, path string) 
 		}
 		r.lose(at, "a group gets no field; Go keeps it only as unknown bytes")
 		s.keepsUnknown = true
-		s.reserved.add(int(declared.Number()), string(declared.Name()))
+		reserve(&s.reserved, int(declared.Number()), string(declared.Name()))
 	}
 }
 
@@ -184,7 +186,7 @@ func (r *reader) field(d protoreflect.FieldDescriptor, path string) *Field {
 	if oneof := d.ContainingOneof(); oneof != nil && !oneof.IsSynthetic() {
 		f.Oneof = string(oneof.Name())
 	}
-	f.Unpacked = d.IsList() && !d.IsPacked() && f.Type.Elem.wireName() != "bytes"
+	f.Unpacked = f.Type.IsPackable() && !d.IsPacked()
 	switch {
 	case set.Has(marks.Null):
 		f.Unset = Null
@@ -221,7 +223,8 @@ func (r *reader) fieldType(d protoreflect.FieldDescriptor, path string) *Type {
 }
 
 func (r *reader) value(d protoreflect.FieldDescriptor, set marks.Set, path string) *Type {
-	t := scalars[d.Kind()]
+	var t Type
+	t.Basic, t.Encoding = prototag.GoKind(d.Kind())
 	switch {
 	case d.Message() != nil:
 		held := r.message(d.Message(), path)
@@ -249,14 +252,14 @@ func (r *reader) enum(d protoreflect.EnumDescriptor) *Type {
 		r.enums[d.FullName()] = e
 		for i := range d.Values().Len() {
 			declared := d.Values().Get(i)
-			v := EnumValue{Name: string(declared.Name()), Number: int(declared.Number())}
+			v := protoprint.EnumValue{Name: string(declared.Name()), Number: int(declared.Number())}
 			v.Doc, v.Remark = comments(declared)
 			e.Values = append(e.Values, v)
 		}
-		e.reserved.names = namesIn(d.ReservedNames())
+		e.reserved.Names = namesIn(d.ReservedNames())
 		for i := range d.ReservedRanges().Len() {
 			span := d.ReservedRanges().Get(i)
-			e.reserved.numbers = append(e.reserved.numbers, [2]int{int(span[0]), int(span[1])})
+			e.reserved.Numbers = append(e.reserved.Numbers, [2]int{int(span[0]), int(span[1])})
 		}
 	}
 	return &Type{Kind: Enumerated, Enum: e}
@@ -269,13 +272,13 @@ func namesIn(list protoreflect.Names) (names []string) {
 	return names
 }
 
-// comments returns what stands before and after a declaration, but for its marks.
+// comments returns the comments before and after a declaration, without marks.
 func comments(d protoreflect.Descriptor) (before, after string) {
 	at := d.ParentFile().SourceLocations().ByDescriptor(d)
 	return marks.Strip(at.LeadingComments), marks.Strip(at.TrailingComments)
 }
 
-// Numbers of FileDescriptorProto's fields, by which source locations go.
+// Numbers of FileDescriptorProto's fields, which identify source locations.
 const (
 	fileOptionsNumber = 8
 	fileSyntaxNumber  = 12
@@ -302,7 +305,7 @@ func fileOptions(file protoreflect.FileDescriptor) (lines []string) {
 		case option.Enum() != nil:
 			text = string(option.Enum().Values().ByNumber(v.Enum()).Name())
 		case option.Kind() == protoreflect.StringKind:
-			text = quote(text)
+			text = protoprint.Quote(text)
 		}
 		lines = append(lines, fmt.Sprintf("option %s = %s;", option.Name(), text))
 		return true

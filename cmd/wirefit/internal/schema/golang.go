@@ -3,43 +3,60 @@ package schema
 import (
 	"cmp"
 	"fmt"
-	"go/format"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"google.golang.org/protobuf/encoding/protowire"
+
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gosource"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
+	"github.com/wirefit/wirefit/internal/engine/protoprint"
+	"github.com/wirefit/wirefit/internal/engine/prototag"
 )
 
-// Go returns a formatted file of package pkg. Each field has tags for JSON, MessagePack
-// and Protobuf, and only the standard library is imported.
-func (b *Blueprint) Go(pkg string) ([]byte, error) {
-	if err := naming.CheckPackage(pkg, true); err != nil {
+// GoOptions control [Model.Go].
+type GoOptions struct {
+	Package string
+
+	// ForHarness prints the copy that bench gives to other libraries and their code generators:
+	//
+	//   - Tags say omitempty, since jsoniter, segmentio, vmihailenco and shamaton ignore omitzero.
+	//     The two mean the same for inferred types, which have a pointer wherever they would differ.
+	//   - There are no msgpack tags, since the harness adds those that each library reads.
+	//   - No field has the name of a generated method, and a scalar root can be given methods.
+	ForHarness bool
+}
+
+// Go returns a formatted Go file that declares the types. Each field has tags for JSON,
+// MessagePack and Protobuf, and only the standard library is imported.
+func (m *Model) Go(o GoOptions) ([]byte, error) {
+	if err := naming.CheckPackage(o.Package, true); err != nil {
 		return nil, err
 	}
-	b.nameAll()
+	m.nameAll()
 	g := goFile{
-		names: map[*Declaration]string{}, collections: map[*Type]string{}, spelled: map[*Enum]bool{},
-		taken: naming.Scope{}, imports: map[string]bool{},
+		File: gosource.New(), GoOptions: o, taken: protoprint.Scope{},
+		names: map[*Declaration]string{}, collections: map[*Type]string{}, byName: map[*Enum]bool{},
 	}
-	if b.Root.Kind != Record {
-		g.collections[b.Root] = g.taken.Claim(b.Name)
+	if m.Root.Kind != Record {
+		g.collections[m.Root] = g.taken.Claim(m.Name)
 	}
-	declared := b.declared()
+	declared := m.declared()
 	for _, at := range declared {
 		g.names[at.declaration()] = g.taken.Claim(at.declaration().goName())
 	}
-	for at := range b.places() {
-		g.spelled[at.Enum] = g.spelled[at.Enum] || !at.Numeric && (at.field != nil || at.path[0] == jsonwalk.Root[0])
+	for at := range m.places() {
+		g.byName[at.Enum] = g.byName[at.Enum] || !at.Numeric && (at.field != nil || at.path[0] == jsonwalk.Root[0])
 	}
-	if b.Root.Kind != Record {
-		g.root(b.Root)
+	if m.Root.Kind != Record {
+		g.root(m.Root)
 	}
 	for _, at := range declared {
 		name := g.names[at.declaration()]
-		g.printf("\n%s", above(renamed(at.doc(name), at.declaration(), name), ""))
+		g.Line("")
+		g.comment(renamed(at.doc(name), at.declaration(), name))
 		if at.Kind == Record {
 			g.record(at.Struct, name)
 		} else {
@@ -47,12 +64,15 @@ func (b *Blueprint) Go(pkg string) ([]byte, error) {
 		}
 	}
 	for ; len(g.pending) > 0; g.pending = g.pending[1:] {
-		g.printf("\ntype %s %s\n", g.collections[g.pending[0]], g.literal(g.pending[0]))
+		g.Line("\ntype %s %s", g.collections[g.pending[0]], g.pending[0].goLiteral(g.nameOf))
 	}
-	return format.Source([]byte(g.head(pkg) + g.body.String()))
+	if o.ForHarness {
+		return g.Format(gosource.GeneratedHeader, o.Package)
+	}
+	return g.Format("", o.Package)
 }
 
-// renamed mends a comment that starts with the name in Protobuf.
+// renamed replaces the Protobuf name at the start of a comment.
 func renamed(doc string, d *Declaration, goName string) string {
 	if rest, ok := strings.CutPrefix(doc, d.Name[strings.LastIndex(d.Name, ".")+1:]+" "); ok {
 		return goName + " " + rest
@@ -61,57 +81,56 @@ func renamed(doc string, d *Declaration, goName string) string {
 }
 
 type goFile struct {
-	body        strings.Builder
+	*gosource.File
+	GoOptions
 	names       map[*Declaration]string
 	collections map[*Type]string // those with a name
 	pending     []*Type          // of these, the ones still to be declared
-	spelled     map[*Enum]bool   // JSON has its names somewhere
-	taken       naming.Scope
-	imports     map[string]bool
+	byName      map[*Enum]bool   // JSON has the names of its values somewhere
+	taken       protoprint.Scope
 }
 
-func (g *goFile) printf(format string, args ...any) { fmt.Fprintf(&g.body, format, args...) }
-
-func (g *goFile) head(pkg string) string {
-	paths := `"` + strings.Join(slices.Sorted(maps.Keys(g.imports)), "\"\n\"") + `"`
-	switch len(g.imports) {
-	case 0:
-		return "package " + pkg + "\n"
-	case 1:
-		return "package " + pkg + "\n\nimport " + paths + "\n"
+func (g *goFile) comment(text string) {
+	for _, line := range protoprint.CommentLines(text) {
+		g.Line("%s", line)
 	}
-	return "package " + pkg + "\n\nimport (\n" + paths + "\n)\n"
 }
 
-// root is an alias where a defined type would lose its meaning.
+// root declares an alias where a defined type would be encoded differently.
 func (g *goFile) root(t *Type) {
 	alias := "= "
-	if t.isCollection() || t.Name != "" {
+	if t.isCollection() || t.Name != "" || g.ForHarness && t.Kind == Scalar {
 		alias = ""
 	}
-	g.printf("\n// %s is one message.\ntype %[1]s %s%s\n", g.collections[t], alias, g.literal(t))
+	literal := t.goLiteral(g.nameOf)
+	if t.Kind == Enumerated {
+		literal = g.nameOf(t)
+	}
+	g.Line("\n// %s is one message.\ntype %[1]s %s%s", g.collections[t], alias, literal)
 }
 
 func (g *goFile) record(s *Struct, name string) {
 	if len(s.Fields) == 0 && !s.keepsUnknown {
-		g.printf("type %s struct{}\n", name)
+		g.Line("type %s struct{}", name)
 		return
 	}
-	g.printf("type %s struct {\n", name)
-	taken := naming.Scope{}
-	for _, f := range s.Fields {
-		text := f.textTag()
-		g.printf("%s%s %s `json:\"%s\" msgpack:\"%s\" %s`%s\n", above(f.Doc, ""), taken.Claim(f.goName()), g.typeOf(f.Type),
-			text, strings.TrimSuffix(text, ",string"), f.protobufTag(), trailing(f.goRemark()))
+	taken := protoprint.Scope{}
+	if g.ForHarness {
+		taken = protoprint.NewScope(naming.GeneratedMethods...)
 	}
-	if s.keepsUnknown {
-		g.printf("\n%s []byte `json:\"-\" msgpack:\"-\" protobuf:\",unknown\"` // groups and extensions\n", taken.Claim("Unknown"))
-	}
-	g.printf("}\n")
+	g.Block("type "+name+" struct", func() {
+		for _, f := range s.Fields {
+			g.comment(f.Doc)
+			g.Line("%s %s %#q%s", taken.Claim(f.goName()), f.Type.Go(g.nameOf), g.tags(f), protoprint.TrailingComment(f.goRemark()))
+		}
+		if s.keepsUnknown {
+			g.Line("\n%s []byte `json:\"-\" msgpack:\"-\" protobuf:\",unknown\"` // groups and extensions", taken.Claim("Unknown"))
+		}
+	})
 }
 
 // taggable reports whether Go has the field in JSON and MessagePack.
-func (f *Field) taggable() bool { return !f.Hidden && naming.Spellable(f.Key) }
+func (f *Field) taggable() bool { return !f.Hidden && (f.JSONTag != "" || naming.FitsTag(f.Key)) }
 
 func (f *Field) goRemark() string {
 	if !f.Hidden && !f.taggable() {
@@ -120,13 +139,24 @@ func (f *Field) goRemark() string {
 	return f.Remark
 }
 
-func (f *Field) textTag() string {
+func (g *goFile) tags(f *Field) string {
+	text := cmp.Or(f.JSONTag, f.jsonTag(f.OmitEmpty || g.ForHarness))
+	if g.ForHarness {
+		return fmt.Sprintf("json:%q %s", text, f.protobufTags())
+	}
+	return fmt.Sprintf("json:%q msgpack:%q %s", text, strings.TrimSuffix(text, ",string"), f.protobufTags())
+}
+
+func (f *Field) jsonTag(omitEmpty bool) string {
 	if !f.taggable() {
 		return "-"
 	}
 	tag := f.Key
-	if f.Unset == Missing {
-		tag += map[bool]string{true: ",omitempty", false: ",omitzero"}[f.OmitEmpty]
+	switch {
+	case f.Unset == Missing && omitEmpty:
+		tag += ",omitempty"
+	case f.Unset == Missing:
+		tag += ",omitzero"
 	}
 	if f.Type.Pointee().Quoted {
 		tag += ",string"
@@ -134,24 +164,17 @@ func (f *Field) textTag() string {
 	return tag
 }
 
-// protobufTag has the long form of protoc-gen-go for what the short one cannot say.
-func (f *Field) protobufTag() string {
-	t, tag := f.Type, strconv.Itoa(f.Number)
-	switch {
+// protobufTags uses the long form of protoc-gen-go for what the short one cannot say.
+func (f *Field) protobufTags() string {
+	switch t := f.Type; {
 	case f.Unpacked:
-		return fmt.Sprintf(`protobuf:"%s,%d,rep"`, t.Elem.wireName(), f.Number)
-	case t.Kind == Map && t.Key.Encoding != "":
-		return fmt.Sprintf(`protobuf:"bytes,%d,rep" protobuf_key:"%s,1" protobuf_val:"%s,2"`, f.Number, t.Key.wireName(), t.Elem.wireName())
-	case t.leaf().Encoding != "":
-		tag += "," + t.leaf().Encoding
+		return fmt.Sprintf(`protobuf:"%s,%d,rep"`, t.Elem.wire(), f.Number)
+	case t.Kind == Map && t.Key.Encoding != prototag.Default:
+		return fmt.Sprintf(`protobuf:"bytes,%d,rep" protobuf_key:"%s,1" protobuf_val:"%s,2"`, f.Number, t.Key.wire(), t.Elem.wire())
 	}
-	if slices.ContainsFunc(t.chain(), (*Type).wrapsMessages) {
-		tag += ",nullable"
-	}
-	if f.Oneof != "" {
-		tag += ",oneof=" + f.Oneof
-	}
-	return `protobuf:"` + tag + `"`
+	tag := prototag.Tag{Number: protowire.Number(f.Number), Oneof: f.Oneof}
+	tag.Encoding, tag.Nullable = f.Type.leaf().Encoding, slices.ContainsFunc(f.Type.chain(), (*Type).wrapsMessages)
+	return fmt.Sprintf("protobuf:%q", tag.Short())
 }
 
 // wrapsMessages reports whether t is a list or map in which a message may be null.
@@ -159,38 +182,43 @@ func (t *Type) wrapsMessages() bool {
 	return t.isCollection() && t.Elem.Kind == Pointer && t.Elem.Elem.IsMessage() && !t.Elem.NeverNil
 }
 
-func (g *goFile) typeOf(t *Type) string {
-	if t.Name == "" {
-		return g.literal(t)
-	}
-	if g.collections[t] == "" {
-		g.collections[t], g.pending = g.taken.Claim(naming.Exported(naming.Words(t.Name), "List")), append(g.pending, t)
+// nameOf returns the name of a struct, an enum or a named collection in this file.
+func (g *goFile) nameOf(t *Type) string {
+	switch {
+	case t.Numeric && g.byName[t.Enum]:
+		return "int32" // the enum's methods would write a name
+	case t.declaration() != nil:
+		return g.names[t.declaration()]
+	case g.collections[t] == "":
+		g.collections[t] = g.taken.Claim(cmp.Or(t.GoName, naming.Exported(naming.Words(t.Name), "List")))
+		g.pending = append(g.pending, t)
 	}
 	return g.collections[t]
 }
 
-var leafTypes = map[Kind][2]string{
-	Open: {"any"}, Bytes: {"[]byte"}, Number: {"json.Number", "encoding/json"}, Raw: {"json.RawMessage", "encoding/json"},
-	Time: {"time.Time", "time"}, Duration: {"time.Duration", "time"},
+// Go returns t as a Go expression. It asks name for the types that need a declaration:
+// structs, enums, and those with a Name.
+func (t *Type) Go(name func(*Type) string) string {
+	if t.Name != "" || t.declaration() != nil {
+		return name(t)
+	}
+	return t.goLiteral(name)
 }
 
-func (g *goFile) literal(t *Type) string {
-	switch t.Kind {
-	case Record, Enumerated:
-		if t.Numeric && g.spelled[t.Enum] {
-			return "int32"
-		}
-		return g.names[t.declaration()]
-	case Pointer:
-		return "*" + g.typeOf(t.Elem)
-	case List:
-		return "[]" + g.typeOf(t.Elem)
-	case Map:
-		return "map[" + t.Key.Basic + "]" + g.typeOf(t.Elem)
+func (t *Type) goLiteral(name func(*Type) string) string {
+	switch {
+	case t.SQLNull == "Null":
+		return "sql.Null[" + t.Elem.Go(name) + "]"
+	case t.SQLNull != "":
+		return "sql." + t.SQLNull
+	case t.Kind == Pointer:
+		return "*" + t.Elem.Go(name)
+	case t.Kind == List:
+		return "[]" + t.Elem.Go(name)
+	case t.Kind == Map:
+		return "map[" + t.Key.Go(name) + "]" + t.Elem.Go(name)
+	case t.ArrayLen != nil:
+		return fmt.Sprintf("[%d]byte", *t.ArrayLen)
 	}
-	leaf := leafTypes[t.Kind]
-	if leaf[1] != "" {
-		g.imports[leaf[1]] = true
-	}
-	return cmp.Or(leaf[0], t.Basic)
+	return cmp.Or(kinds[t.Kind].inGo, t.Basic.String())
 }

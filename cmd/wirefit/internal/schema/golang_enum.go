@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
+	"github.com/wirefit/wirefit/internal/engine/protoprint"
 )
 
 // enumMethods takes the name of the type and that of its table.
@@ -33,30 +34,28 @@ func (x *%[1]s) UnmarshalText(text []byte) error {
 	}
 	*x = %[1]s(number)
 	return nil
-}
-`
+}`
 
 func (g *goFile) enum(e *Enum, name string) {
-	g.printf("type %s int32\n\n// The values of %[1]s.\nconst (\n", name)
+	g.Line("type %s int32\n\n// The values of %[1]s.\nconst (", name)
 	var names strings.Builder
 	listed := map[int]bool{}
-	prefix := naming.Snake(e.Name[strings.LastIndex(e.Name, ".")+1:]) + "_"
+	prefix := protoprint.FieldName(e.Name[strings.LastIndex(e.Name, ".")+1:]) + "_"
 	for _, v := range e.Values {
 		own := v.Name
 		if own == strings.ToUpper(own) {
 			own = strings.ToLower(own)
 		}
 		constant := g.taken.Claim(name + strings.Join(naming.Words(strings.TrimPrefix(own, prefix)), ""))
-		if g.printf("%s %s = %d\n", constant, name, v.Number); !listed[v.Number] {
+		if g.Line("%s %s = %d", constant, name, v.Number); !listed[v.Number] {
 			listed[v.Number] = true
 			names.WriteString(constant + `: "` + v.Name + "\",\n")
 		}
 	}
-	if g.printf(")\n"); !g.spelled[e] {
+	if g.Line(")"); !g.byName[e] {
 		return
 	}
-	g.imports["fmt"], g.imports["strconv"] = true, true
 	table := g.taken.Claim("namesOf" + name)
-	g.printf("\nvar %s = map[%s]string{\n%s}\n", table, name, names.String())
-	g.printf(enumMethods, name, table)
+	g.Line("\nvar %s = map[%s]string{\n%s}", table, name, names.String())
+	g.Line(enumMethods, name, table)
 }

@@ -1,59 +1,41 @@
-// Package schema describes a message so that it can be printed both as Go and
-// as a .proto file, and the two mean the same bytes and the same JSON.
+// Package schema is the model of a message's type, from which the command prints both Go
+// ([Model.Go]) and a .proto file ([Model.Proto]). The two mean the same bytes and the same JSON.
 //
-// A Blueprint has the shape of the Go type. The .proto follows from it by the rules
-// of wirefit/proto, wrappers included, with marks for what JSON needs to know.
+// A Model has the shape of the Go type. The .proto follows from it by the rules of
+// wirefit/proto, wrappers included, with marks for what JSON needs to know. Models come from
+// samples (package infer), from a Go type (package bridge) and from a .proto file ([FromMessage]).
 package schema
 
 import (
 	"iter"
+	"reflect"
 	"slices"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/internal/engine/protoprint"
+	"github.com/wirefit/wirefit/internal/engine/prototag"
 )
 
-// A Blueprint is the type of one message.
-type Blueprint struct {
+// A Model is the type of one message.
+type Model struct {
 	Name    string // of the root, if that is no struct
 	Root    *Type
-	Others  []*Type // what a .proto file declares besides
+	Others  []*Type // the other declarations of a .proto file
 	Package string  // in Protobuf
 
-	Losses []Note // what its source says and it cannot
+	Losses []Note // what its source has that a model cannot express
 	Hints  []Note
 
-	header   string            // the comments that open the .proto file
-	options  []string          // of the .proto file, as they are written
-	wrappers map[string]string // the names that a .proto file gave them, by signature
-	earlier  []string          // the names in the file that this one follows, which no new type takes
+	header       string            // the comments that open the .proto file
+	options      []string          // of the .proto file, as they are written
+	wrappers     map[string]string // the names that a .proto file gave them, by signature
+	earlierNames []string          // those of the previous .proto file, which no new type may take
 }
 
 // A Note is a remark on one place in the message.
 type Note struct{ Path, Text string }
-
-// A Kind is a kind of Go type.
-type Kind uint8
-
-// The kinds. Those up to Record are messages in Protobuf, and those from Pointer on
-// need a wrapper anywhere but directly in a field.
-const (
-	Open   Kind = iota // any
-	Number             // json.Number
-	Time
-	Duration
-	Record
-
-	Scalar
-	Enumerated
-	Bytes
-	Raw // json.RawMessage
-
-	Pointer
-	List
-	Map
-)
 
 // A Type belongs to one field, unless it has a Name.
 type Type struct {
@@ -62,13 +44,18 @@ type Type struct {
 	Struct    *Struct
 	Enum      *Enum
 
-	Basic    string // the Go type of a Scalar; "string" for Raw that is one in Protobuf
-	Encoding string // "", "zigzag" or "fixed"
+	Basic    reflect.Kind // of a Scalar; String for Raw that is a string in Protobuf, and not bytes
+	Encoding prototag.Encoding
 	Name     string // of a list, map or pointer that holds itself
+	GoName   string // of the same; if empty, it follows from Name
 	Quoted   bool   // JSON has the scalar within a string
 	Nanos    bool   // JSON has the Duration as a number
 	Numeric  bool   // JSON has the enum as a number
 	NeverNil bool   // a pointer to a message that needs no wrapper in a list or map
+
+	// These keep the user's spelling in a copy of their Go type. Protobuf does not see them.
+	ArrayLen *int64 // of Bytes that are an array
+	SQLNull  string // of a Pointer that is a type of database/sql, such as NullString
 }
 
 // PointerTo returns the type *t.
@@ -82,7 +69,7 @@ func (t *Type) isCollection() bool { return t.Kind == List || t.Kind == Map }
 // canBeNil reports whether JSON writes t's zero as null.
 func (t *Type) canBeNil() bool { return t.Kind == Open || t.Kind >= Bytes }
 
-// Pointee looks through one pointer.
+// Pointee returns what t points to, or t if it is no pointer.
 func (t *Type) Pointee() *Type {
 	if t.Kind == Pointer {
 		return t.Elem
@@ -90,7 +77,7 @@ func (t *Type) Pointee() *Type {
 	return t
 }
 
-// Direct looks through all pointers. It takes nil too.
+// Direct is like Pointee, through all pointers. It accepts nil.
 func (t *Type) Direct() *Type {
 	for _, inner := range t.chain() {
 		if inner.Kind != Pointer {
@@ -123,7 +110,7 @@ func (t *Type) leaf() *Type {
 	return chain[len(chain)-1]
 }
 
-// step leads from a path of t to that of what it holds.
+// step returns what to append to the JSON path of t to get that of its element.
 func (t *Type) step() string {
 	switch t.Kind {
 	case List:
@@ -134,7 +121,7 @@ func (t *Type) step() string {
 	return ""
 }
 
-// steps leads from a path of t to that of its leaf.
+// steps returns what to append to the JSON path of t to get that of its leaf.
 func (t *Type) steps() (path string) {
 	for _, inner := range t.chain() {
 		path += inner.step()
@@ -148,13 +135,8 @@ type Declaration struct {
 	GoName string // if empty, it follows from Name
 	Doc    string
 
-	foreign  protoreflect.Descriptor // set if another .proto file declares it
-	reserved reservations
-}
-
-type reservations struct {
-	numbers [][2]int // first and last
-	names   []string
+	imported protoreflect.Descriptor // set if another .proto file declares it
+	reserved protoprint.Reserved
 }
 
 // A Struct is a message with fields.
@@ -163,7 +145,7 @@ type Struct struct {
 	Fields []*Field
 
 	keepsUnknown bool // it has groups or extensions, which Go holds only as bytes
-	special      bool // its JSON is not an object of its fields
+	customJSON   bool // its JSON is not an object of its fields
 }
 
 func (s *Struct) field(key string) *Field {
@@ -194,30 +176,24 @@ type Field struct {
 	Type   *Type
 	Unset  Unset
 
+	JSONTag string // the whole json tag, in a copy of the user's Go type; if empty, it follows from the rest
+
 	Pinned    bool // a tag in the user's code gives the number
-	OmitEmpty bool // and not omitzero
+	OmitEmpty bool // the tag says omitempty in place of omitzero
 	Hidden    bool // from JSON and MessagePack
 	Unpacked  bool
 	Oneof     string
 
-	Doc, Remark string // above it and after it
+	Doc, Remark string // comments above it and after it
 }
 
 // An Enum is a named integer, which JSON has by the names of its values.
 type Enum struct {
 	Declaration
-	Values []EnumValue
+	Values []protoprint.EnumValue
 }
 
-// An EnumValue is one constant.
-type EnumValue struct {
-	Name   string
-	Number int
-
-	Doc, Remark string // above it and after it
-}
-
-// A place is one type within the message.
+// A place is a type and where it occurs in the message.
 type place struct {
 	*Type
 	path  string
@@ -225,10 +201,10 @@ type place struct {
 }
 
 // places yields every type, breadth first, but the fields of each struct only once.
-func (b *Blueprint) places() iter.Seq[place] {
+func (m *Model) places() iter.Seq[place] {
 	return func(yield func(place) bool) {
-		queue, seen := []place{{b.Root, jsonwalk.Root, nil}}, map[*Struct]bool{}
-		for others := b.Others; len(queue)+len(others) > 0; queue = queue[1:] {
+		queue, seen := []place{{m.Root, jsonwalk.Root, nil}}, map[*Struct]bool{}
+		for others := m.Others; len(queue)+len(others) > 0; queue = queue[1:] {
 			if len(queue) == 0 {
 				queue, others = []place{{others[0], others[0].declaration().Name, nil}}, others[1:]
 			}
@@ -261,9 +237,9 @@ func (t *Type) declaration() *Declaration {
 }
 
 // declared returns the first place of each struct and enum.
-func (b *Blueprint) declared() (first []place) {
+func (m *Model) declared() (first []place) {
 	seen := map[*Declaration]bool{}
-	for at := range b.places() {
+	for at := range m.places() {
 		if d := at.declaration(); d != nil && !seen[d] {
 			seen[d], first = true, append(first, at)
 		}
@@ -271,8 +247,8 @@ func (b *Blueprint) declared() (first []place) {
 	return first
 }
 
-func (b *Blueprint) lose(path, text string) { b.Losses = append(b.Losses, Note{path, text}) }
-func (b *Blueprint) hint(path, text string) { b.Hints = append(b.Hints, Note{path, text}) }
+func (m *Model) lose(path, text string) { m.Losses = append(m.Losses, Note{path, text}) }
+func (m *Model) hint(path, text string) { m.Hints = append(m.Hints, Note{path, text}) }
 
 // doc returns the comment for the declaration that is first used here.
 func (at place) doc(name string) string {

@@ -11,12 +11,12 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/marks"
 )
 
-// LeftOut lists what the file that b was read from has, and b does not. Source is its text.
-func (b *Blueprint) LeftOut(file protoreflect.FileDescriptor, source string) (names []string) {
+// LeftOut lists what the file that m was read from has, and m does not. Source is its text.
+func (m *Model) LeftOut(file protoreflect.FileDescriptor, source string) (names []string) {
 	if file.Syntax() != protoreflect.Proto3 {
 		names = append(names, "the rules of "+file.Syntax().String())
 	}
-	kept := b.names()
+	kept := m.names()
 	eachDeclaration(file, func(d protoreflect.Descriptor) {
 		if !slices.Contains(kept, nameOf(d)) {
 			names = append(names, nameOf(d))
@@ -28,7 +28,7 @@ func (b *Blueprint) LeftOut(file protoreflect.FileDescriptor, source string) (na
 	for i := range file.Extensions().Len() {
 		names = append(names, "the extension "+nameOf(file.Extensions().Get(i)))
 	}
-	return slices.Concat(names, atLines("option", lostOptions(file)), atLines("comment", b.lostComments(source)))
+	return slices.Concat(names, atLines("option", lostOptions(file)), atLines("comment", m.lostComments(source)))
 }
 
 func atLines(what string, lines []int) []string {
@@ -83,10 +83,10 @@ func lostOptions(file protoreflect.FileDescriptor) (lines []int) {
 // A string is matched too, so that slashes within one start no comment.
 var commentOrString = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
 
-// lostComments returns the lines of those that b lacks. It reads the text, since a compiler
+// lostComments returns the lines of those that m lacks. It reads the text, since a compiler
 // drops the comments that belong to no declaration.
-func (b *Blueprint) lostComments(source string) (lines []int) {
-	kept := strings.Join(append(b.comments(), exactRemark), "\n")
+func (m *Model) lostComments(source string) (lines []int) {
+	kept := strings.Join(append(m.comments(), exactRemark), "\n")
 	for _, at := range commentOrString.FindAllStringIndex(source, -1) {
 		lost := func(line string) bool { return !strings.Contains(kept, marks.Strip(strings.Trim(line, "/* \t\r"))) }
 		if text := source[at[0]:at[1]]; text[0] == '/' && slices.ContainsFunc(strings.Split(text, "\n"), lost) {
@@ -96,9 +96,9 @@ func (b *Blueprint) lostComments(source string) (lines []int) {
 	return lines
 }
 
-func (b *Blueprint) comments() []string {
-	all := []string{b.header}
-	for _, at := range b.declared() {
+func (m *Model) comments() []string {
+	all := []string{m.header}
+	for _, at := range m.declared() {
 		all = append(all, at.declaration().Doc)
 		if at.Kind == Record {
 			for _, f := range at.Struct.Fields {

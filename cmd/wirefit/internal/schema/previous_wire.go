@@ -16,7 +16,7 @@ var widenings = map[protoreflect.Kind][]protoreflect.Kind{
 }
 
 // sameWire reports whether a field of type now reads all that one of type old wrote, with
-// the same meaning. The fields of structs are judged on their own. Depth starts at zero.
+// the same meaning. The fields of structs are compared separately. Depth starts at zero.
 func sameWire(now, old *Type, depth int) bool {
 	const deepest = 100 // only types that hold themselves get there
 	switch {
@@ -51,18 +51,13 @@ func (t *Type) describe() string {
 		case inner.Kind == Scalar || inner.Kind == Bytes:
 			words = append(words, inner.protoKind().String())
 		default:
-			words = append(words, descriptions[inner.Kind])
+			words = append(words, kinds[inner.Kind].description)
 		}
 	}
 	return strings.Join(words, " ")
 }
 
-var descriptions = map[Kind]string{
-	Open: "open value", Number: "open value", Time: "Timestamp", Duration: "Duration", Record: "message", Enumerated: "enum",
-	Raw: "JSON text", Pointer: "nullable", List: "list of", Map: "map of",
-}
-
-// covers reports whether s has all fields of other, and with the same types but for an added
+// covers reports whether s has all fields of other, and with the same types except for an added
 // pointer.
 func (s *Struct) covers(other *Struct, assumed map[[2]*Struct]bool) bool {
 	if s == other || assumed[[2]*Struct{s, other}] {

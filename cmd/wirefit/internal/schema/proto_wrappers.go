@@ -1,84 +1,85 @@
 package schema
 
 import (
-	"fmt"
+	"encoding/json"
+	"reflect"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/marks"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
+	"github.com/wirefit/wirefit/internal/engine/protoprint"
+	"github.com/wirefit/wirefit/internal/engine/prototag"
 )
 
 // nullNumber is that of the field which tells a nil list or map from an empty one.
 const nullNumber = 2
 
-// openFields returns the members of the message Value, as wirefit/proto has them.
-func openFields() []*Field {
-	scalar := func(basic string) *Type { return &Type{Kind: Scalar, Basic: basic} }
-	fields := []*Field{
-		{Name: "bool_value", Type: scalar("bool")},
-		{Name: "string_value", Type: scalar("string")},
-		{Name: "double_value", Type: scalar("float64")},
-		{Name: "int_value", Type: &Type{Kind: Scalar, Basic: "int64", Encoding: "zigzag"}},
-		{Name: "uint_value", Type: scalar("uint64")},
-		{Name: "number_value", Type: &Type{Kind: Raw, Basic: "string"}},
-		{Name: "bytes_value", Type: &Type{Kind: Bytes}},
-		{Name: "list_value", Type: &Type{Kind: List, Elem: &Type{Kind: Open}}},
-		{Name: "object_value", Type: &Type{Kind: Map, Key: scalar("string"), Elem: &Type{Kind: Open}}},
-	}
-	for i, f := range fields {
-		f.Key, f.Number, f.Type, f.Unset, f.Oneof = defaultKey(f.Name), i+1, PointerTo(f.Type), Missing, "kind"
+// openFields returns the members of the message Value.
+func openFields() (fields []*Field) {
+	for i, member := range prototag.OpenMembers {
+		t := &Type{Kind: Scalar, Basic: member.Types[0].Kind(), Encoding: member.Encoding}
+		switch member.Types[0] {
+		case reflect.TypeFor[json.Number]():
+			t.Kind = Raw
+		case reflect.TypeFor[[]byte]():
+			t = &Type{Kind: Bytes}
+		case reflect.TypeFor[[]any]():
+			t = &Type{Kind: List, Elem: &Type{Kind: Open}}
+		case reflect.TypeFor[map[string]any]():
+			t = &Type{Kind: Map, Key: &Type{Kind: Scalar, Basic: reflect.String}, Elem: &Type{Kind: Open}}
+		}
+		fields = append(fields, &Field{
+			Name: member.Name, Key: protoprint.DefaultJSONName(member.Name), Number: i + 1, Type: PointerTo(t), Unset: Missing, Oneof: "kind",
+		})
 	}
 	return fields
 }
 
-// wrapper returns the name of the message that stands for t, and has it written if
-// it is new.
-func (p *protoFile) wrapper(t *Type) string {
-	id := t.signature()
-	if p.named[id] == "" {
-		name := p.wrappers[id]
-		if name == "" {
-			name = p.taken.Claim(wrapperName(t))
-		}
-		p.named[id], p.pending = name, append(p.pending, func() { p.addWrapper(t, name) })
+// declareWrapper returns the name of the message that holds a t, and declares it if it is new.
+func (p protoFile) declareWrapper(t *Type) string {
+	id, root := t.signature(), p.model.Root
+	if root.Kind != Record && (root.Name != "" || root.IsMessage()) && id == root.signature() { // only these roots can hold themselves
+		return p.model.rootName()
 	}
-	return p.named[id]
+	return p.Declare(id, func() string {
+		if name := p.model.wrappers[id]; name != "" {
+			return name
+		}
+		return p.Names.Claim(wrapperName(t))
+	}, func() protoprint.Declaration { return p.wrapper(t) })
 }
 
 // wrapperName names a wrapper after what it holds.
 func wrapperName(t *Type) string {
-	switch {
+	switch word := kinds[t.Kind].message; {
 	case t.Name != "":
 		return messageName(t.Name)
 	case t.declaration() != nil:
-		return naming.Pascal(t.declaration().Name)
-	case t.Kind == Raw:
-		return "JSON"
+		return protoprint.TypeName(t.declaration().Name)
 	case t.Kind == List:
-		return wrapperName(t.element()) + "List"
+		return wrapperName(t.element()) + word
 	case t.Kind == Map:
-		return wrapperName(t.Key) + wrapperName(t.element()) + "Map"
+		return wrapperName(t.Key) + wrapperName(t.element()) + word
 	case t.Kind == Pointer:
-		return "Nullable" + wrapperName(t.Elem)
-	case t.IsMessage():
-		return kindNames[t.Kind]
+		return word + wrapperName(t.Elem)
+	case word != "":
+		return word
 	}
-	return naming.Pascal(t.protoKind().String())
+	return protoprint.TypeName(t.protoKind().String())
 }
 
-func (p *protoFile) addWrapper(t *Type, name string) {
+func (p protoFile) wrapper(t *Type) protoprint.Declaration {
+	d := protoprint.Declaration{Doc: marks.Unwrap.String()}
 	only := &Field{Name: "value", Key: "value", Number: 1, Type: t}
-	var lines []string
 	switch {
 	case t.IsMessage():
-		lines = p.oneofLines("kind", openFields())
+		d.Fields = p.fields(openFields()...)
 	case t.isCollection():
 		only.Name, only.Key = "values", "values"
-		lines = append(p.fieldLines(only), fmt.Sprintf("bool null = %d;", nullNumber))
+		d.Fields = append(p.fields(only), protoprint.Field{Name: "null", Number: nullNumber, Type: "bool"})
 	case t.Kind == Pointer:
 		only.Unset = Missing
 		fallthrough
 	default:
-		lines = p.fieldLines(only)
+		d.Fields = p.fields(only)
 	}
-	p.add(name, marks.Unwrap.String(), "message", lines)
+	return d
 }

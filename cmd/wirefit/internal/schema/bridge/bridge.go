@@ -6,38 +6,39 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gosource"
+	"github.com/wirefit/wirefit/internal/engine/protoprint"
 )
 
-// A bridge is a file that converts between the user's type and a carrier. Its
-// methods write statements that set dst, which is zero, from src. Both are
-// addressable expressions, and the statements may return an error.
+// A bridge is a file that converts between the user's type and a target, which is
+// its mirror or a generated message. Its methods write statements that set dst, which is zero,
+// from src. Both are addressable expressions. The statements may return an error.
 type bridge struct {
-	*source
+	*gosource.File
 	t     *Type
 	queue []func() // writes the functions that have been named
 	funcs map[funcKey]string
-	names naming.Scope
+	names protoprint.Scope
 	err   error
 
 	temps int    // variables in the current function
 	label string // the field that is being converted
 }
 
-// A direction is one of the two ways over a bridge.
+// A direction says which way a conversion goes.
 type direction string
 
 const (
-	to   direction = "to" // the carrier
+	to   direction = "to" // the target
 	from direction = "from"
 )
 
-// order turns the user's side and the carrier's into dst and src.
-func (d direction) order(own, carrier string) (dst, src string) {
+// order turns the user's side and the target's into dst and src.
+func (d direction) order(own, target string) (dst, src string) {
 	if d == to {
-		return carrier, own
+		return target, own
 	}
-	return own, carrier
+	return own, target
 }
 
 type funcKey struct {
@@ -46,16 +47,17 @@ type funcKey struct {
 	options
 }
 
-func (t *Type) newBridge(carrierImportPath string) *bridge {
-	b := &bridge{source: newSource(), t: t, funcs: map[funcKey]string{}, names: naming.Scope{}}
-	b.imports["own"], b.imports["carrier"] = t.pkg.Path(), carrierImportPath
+func (t *Type) newBridge(targetImportPath string) *bridge {
+	b := &bridge{File: gosource.New(), t: t, funcs: map[funcKey]string{}, names: protoprint.Scope{}}
+	b.Import("own", t.pkg.Path())
+	b.Import("target", targetImportPath)
 	return b
 }
 
 // finish writes the exported names, given the functions that convert the root,
 // and then all other functions.
-func (b *bridge) finish(pkgName, carrier, toRoot, fromRoot string) ([]byte, error) {
-	b.line(`
+func (b *bridge) finish(pkgName, target, toRoot, fromRoot string) ([]byte, error) {
+	b.Line(`
 // Own is the measured type.
 type Own = own.%s
 
@@ -75,23 +77,23 @@ func To(src *Own) (*Carrier, error) {
 func From(src *Carrier, dst *Own) error {
 	*dst = *new(Own)
 	return %s(dst, src)
-}`, b.t.name, carrier, toRoot, fromRoot)
+}`, b.t.name, target, toRoot, fromRoot)
 	for ; len(b.queue) > 0; b.queue = b.queue[1:] {
 		b.queue[0]()
 	}
 	if b.err != nil {
 		return nil, b.err
 	}
-	return b.file(pkgName)
+	return finishFile(b.File, pkgName)
 }
 
 // function returns the name of a function that takes the pointers dst and src,
-// and has it written if it is new.
-func (b *bridge) function(key funcKey, carrier string, body func()) string {
+// and queues it for writing if it is new.
+func (b *bridge) function(key funcKey, target string, body func()) string {
 	if name := b.funcs[key]; name != "" {
 		return name
 	}
-	subject := exported(key.hint)
+	subject := exported(key.nameHint)
 	if key.kind == openKind {
 		subject = "Open"
 	}
@@ -104,36 +106,36 @@ func (b *bridge) function(key funcKey, carrier string, body func()) string {
 		}
 		typ, prologue := "*"+b.ownType(key.typ), ""
 		if typ == "*" {
-			// A parameter needs a named type, so a variable of that type stands for one.
-			witness := b.names.Claim(name + "Type")
-			b.line("\nvar %s = &%s", witness, b.witness(key.node))
-			typ, prologue = "any", fmt.Sprintf("\n%s := like(%[1]sPointer, %s)", own, witness)
+			// The type cannot be named here, so the function infers it from a variable.
+			example := b.names.Claim(name + "Type")
+			b.Line("\nvar %s = &%s", example, b.exampleOf(key.node))
+			typ, prologue = "any", fmt.Sprintf("\n%s := like(%[1]sPointer, %s)", own, example)
 			if key.kind == recordKind && len(key.fields) == 0 {
 				prologue += "\n_ = " + own
 			}
 			own += "Pointer"
 		}
-		dst, src := key.order(own+" "+typ, other+" *"+carrier)
-		b.line("\nfunc %s(%s, %s) error {%s", name, dst, src, prologue)
+		dst, src := key.order(own+" "+typ, other+" *"+target)
+		b.Line("\nfunc %s(%s, %s) error {%s", name, dst, src, prologue)
 		body()
-		b.line("return nil\n}")
+		b.Line("return nil\n}")
 	})
 	return name
 }
 
 // call writes a call that may fail.
 func (b *bridge) call(format string, args ...any) {
-	b.line("if err := %s; err != nil {\nreturn err\n}", fmt.Sprintf(format, args...))
+	b.Line("if err := %s; err != nil {\nreturn err\n}", fmt.Sprintf(format, args...))
 }
 
-// refuse writes the return of an error that names the field. The reason may have
+// fail writes the return of an error that names the field. The reason may have
 // verbs for the expressions in args.
-func (b *bridge) refuse(reason string, args ...string) {
-	b.line("return fmt.Errorf(%s)", strings.Join(append([]string{fmt.Sprintf("%q", b.label+": "+reason)}, args...), ", "))
+func (b *bridge) fail(reason string, args ...string) {
+	b.Line("return fmt.Errorf(%s)", strings.Join(append([]string{fmt.Sprintf("%q", b.label+": "+reason)}, args...), ", "))
 }
 
-func (b *bridge) refuseIf(condition, reason string, args ...string) {
-	b.when(condition, func() { b.refuse(reason, args...) })
+func (b *bridge) failIf(condition, reason string, args ...string) {
+	b.If(condition, func() { b.fail(reason, args...) })
 }
 
 func (b *bridge) temp(prefix string) string {
@@ -156,13 +158,13 @@ func (b *bridge) ownType(t types.Type) string {
 		if named.TypeArgs().Len() > 0 {
 			var args []string
 			for arg := range named.TypeArgs().Types() {
-				args = append(args, spell(arg, other))
+				args = append(args, typeString(arg, other))
 			}
 			name += "[" + strings.Join(args, ", ") + "]"
 		}
-		return b.qualifier(named.Obj().Pkg().Path()) + "." + name
+		return b.Qualifier(named.Obj().Pkg().Path()) + "." + name
 	}
-	if text := spell(t, other); nameable {
+	if text := typeString(t, other); nameable {
 		return text
 	}
 	if types.Identical(t, b.t.root) {
@@ -176,12 +178,12 @@ func (b *bridge) mayImport(pkg *types.Package) bool {
 	return pkg.Path() == b.t.pkg.Path() || !slices.Contains(parts, "internal") && !slices.Contains(parts, "vendor")
 }
 
-// witness returns an addressable expression of n's type.
-func (b *bridge) witness(n *node) string {
+// exampleOf returns an addressable expression of n's type.
+func (b *bridge) exampleOf(n *node) string {
 	if name := b.ownType(n.typ); name != "" {
 		return "(*new(" + name + "))"
 	}
-	holder := b.witness(n.parent)
+	holder := b.exampleOf(n.parent)
 	switch n.parent.kind {
 	case recordKind:
 		return b.selectField(holder, n.parent, n.via, func(pointer string, _ types.Type) string { return "newLike(" + pointer + ")" })
@@ -207,7 +209,7 @@ func (b *bridge) selectField(base string, owner *node, f *field, follow func(poi
 	for i, step := range f.path {
 		last, target := i == len(f.path)-1, pointee(step.Type())
 		if !step.Exported() && !last && target == nil {
-			continue // only promotion leads through it
+			continue // its fields can be reached only as promoted ones
 		}
 		if found, _, _ := types.LookupFieldOrMethod(holder, true, nil, step.Name()); found != step && b.err == nil {
 			b.err = fmt.Errorf("%s: code outside its package cannot reach it, because of an unexported embedded type", f.label)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	gen "google.golang.org/protobuf/compiler/protogen"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
@@ -38,11 +39,11 @@ type generatedBridge struct {
 // findGoNames asks the generator, since it renames what would collide.
 func (b *generatedBridge) findGoNames() error {
 	const name = "derived.proto"
-	files, err := protofile.CompileText(map[string]string{name: b.proto.text()})
+	files, err := protofile.CompileText(map[string]string{name: b.proto.String()})
 	if err != nil {
 		return err
 	}
-	plugin, err := gen.Options{}.New(files.Request("M" + name + "=derived/carrier"))
+	plugin, err := gen.Options{}.New(files.Request("M" + name + "=derived/target"))
 	if err != nil {
 		return err
 	}
@@ -62,11 +63,11 @@ func (b *generatedBridge) message(n *node, o options) *gen.Message {
 
 func (b *generatedBridge) goField(owner *node, f *field) *gen.Field {
 	fields := b.message(owner, options{}).Fields
-	return fields[slices.IndexFunc(fields, func(g *gen.Field) bool { return int(g.Desc.Number()) == f.proto.number })]
+	return fields[slices.IndexFunc(fields, func(g *gen.Field) bool { return g.Desc.Number() == f.proto.Number })]
 }
 
 func (b *generatedBridge) messageType(n *node, o options) string {
-	return "carrier." + b.message(n, o).GoIdent.GoName
+	return "target." + b.message(n, o).GoIdent.GoName
 }
 
 // valueType returns the Go type of one value in a generated field.
@@ -79,9 +80,9 @@ func (b *generatedBridge) valueType(n *node, o options) string {
 	case !n.isSingle():
 		return "*" + b.messageType(n, o)
 	case b.proto.isEnum(n, o):
-		return "carrier." + b.enums[b.proto.enumName(n)].GoIdent.GoName
+		return "target." + b.enums[b.proto.enumName(n)].GoIdent.GoName
 	case n.kind == scalarKind:
-		return carrierType(n)
+		return generatedType(n)
 	case n.kind == textKind:
 		return "string"
 	}
@@ -89,10 +90,10 @@ func (b *generatedBridge) valueType(n *node, o options) string {
 }
 
 func (b *generatedBridge) keyType(n *node, o options) string {
-	if b.proto.keyName(n, o) == "int32" {
+	if b.proto.keyKind(n, o) == protoreflect.Int32Kind {
 		return "int32"
 	}
-	return b.valueType(n.key, options{encoding: o.keyEncoding})
+	return b.valueType(n.key, options{Encoding: o.KeyEncoding})
 }
 
 // fieldType returns the Go type of a generated field that is not in a oneof.

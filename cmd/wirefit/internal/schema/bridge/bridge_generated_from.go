@@ -24,20 +24,20 @@ func (b *generatedBridge) fromFunction(n *node, o options) string {
 func (b *generatedBridge) fromRecord(n *node) {
 	for _, f := range n.fields {
 		g := b.goField(n, f)
-		if f.proto.oneof == "" {
+		if f.proto.Oneof == "" {
 			src := "src." + g.GoName
-			b.when(f.whenCarried(src), func() {
-				b.writeField(n, f, func(dst string) { b.fromField(dst, src, f.node, f.proto.options) })
+			b.If(f.whenSet(src), func() {
+				b.writeField(n, f, func(dst string) { b.fromField(dst, src, f.node, f.proto.Options) })
 			})
 			continue
 		}
-		b.when(fmt.Sprintf("member, ok := src.%s.(*carrier.%s); ok", g.Oneof.GoName, g.GoIdent.GoName), func() {
-			inner, o := f.held(f.proto.options)
+		b.If(fmt.Sprintf("member, ok := src.%s.(*target.%s); ok", g.Oneof.GoName, g.GoIdent.GoName), func() {
+			inner, o := f.held(f.proto.Options)
 			b.writeField(n, f, func(dst string) { b.fromValue(b.fillOptional(dst, f.node), "member."+g.GoName, inner, o) })
 		})
 	}
 	if f := n.unknown; f != nil {
-		b.when("unknown := []byte(src.ProtoReflect().GetUnknown()); len(unknown) > 0", func() {
+		b.If("unknown := []byte(src.ProtoReflect().GetUnknown()); len(unknown) > 0", func() {
 			b.writeField(n, f, func(dst string) { b.fromValue(dst, "unknown", f.node, options{}) })
 		})
 	}
@@ -50,7 +50,7 @@ func (b *generatedBridge) fromWrapper(dst, src string, n *node, o options) {
 	}
 	b.fromField(dst, src+".Values", n, o)
 	if n.kind != arrayKind {
-		b.when(fmt.Sprintf("%s == nil && !%s.Null", bare(dst), src), func() { b.makeCollection(dst, b.ownType(n.typ), n, "0") })
+		b.If(fmt.Sprintf("%s == nil && !%s.Null", bare(dst), src), func() { b.makeCollection(dst, b.ownType(n.typ), n, "0") })
 	}
 }
 
@@ -59,14 +59,14 @@ func (b *generatedBridge) fromField(dst, src string, n *node, o options) {
 	case b.isShared(n, o):
 		b.assign(dst, src)
 	case n.isOptional():
-		b.when(src+" != nil", func() {
+		b.If(src+" != nil", func() {
 			if n.elem.isByValue() {
 				src = deref(src)
 			}
 			b.fromPresent(b.fillOptional(dst, n), src, n.elem, o)
 		})
 	case n.isCollection():
-		b.when("len("+src+") > 0", func() { b.fromCollection(dst, src, n, o) })
+		b.If("len("+src+") > 0", func() { b.fromCollection(dst, src, n, o) })
 	default:
 		b.fromValue(dst, src, n, o)
 	}
@@ -97,7 +97,7 @@ func (b *generatedBridge) fromValue(dst, src string, n *node, o options) {
 	if n.isSingle() {
 		condition = ""
 	}
-	b.when(condition, func() { b.fromPresent(dst, src, n, o) })
+	b.If(condition, func() { b.fromPresent(dst, src, n, o) })
 }
 
 func (b *generatedBridge) fromPresent(dst, src string, n *node, o options) {
@@ -105,10 +105,10 @@ func (b *generatedBridge) fromPresent(dst, src string, n *node, o options) {
 	case n.isSingle():
 		b.fromSingle(dst, src, b.valueType(n, o), n)
 	case n.kind == timeKind:
-		b.refuseIf("err := "+src+".CheckValid(); err != nil", "%w", "err")
+		b.failIf("err := "+src+".CheckValid(); err != nil", "%w", "err")
 		b.assign(dst, src+".AsTime()")
 	case n.kind == durationKind:
-		b.refuseIf("err := "+src+".CheckValid(); err != nil", "%w", "err")
+		b.failIf("err := "+src+".CheckValid(); err != nil", "%w", "err")
 		b.assign(dst, src+".AsDuration()")
 	case n.isMessage() || n.recursive:
 		b.call("%s(%s, %s)", b.fromFunction(n, o), address(dst), src)
@@ -121,25 +121,25 @@ func (b *generatedBridge) fromSingle(dst, src, srcType string, n *node) {
 	switch {
 	case n.kind == scalarKind:
 		b.cast(dst, b.ownType(n.typ), src, srcType, n)
-		if narrowTypes[identity(n.basic())] {
-			b.refuseIf(fmt.Sprintf("%s(%s) != %s", srcType, bare(dst), bare(src)), "%d is out of range", bare(src))
+		if narrowTypes[n.basic().String()] {
+			b.failIf(fmt.Sprintf("%s(%s) != %s", srcType, bare(dst), bare(src)), "%d is out of range", bare(src))
 		}
 	case n.isMarshaled():
 		b.marshal(from, dst, src, n)
-	case n.kind == rawKind: // an empty one is no JSON, and a nil one is null
-		b.when("len("+src+") > 0", func() { b.assign(dst, src) })
+	case n.kind == rawKind: // an empty one is not valid JSON, and a nil one is null
+		b.If("len("+src+") > 0", func() { b.assign(dst, src) })
 	case !n.hasPlainBytes():
-		b.when(src+" != nil", func() {
+		b.If(src+" != nil", func() {
 			b.sizeOwn(dst, src, n)
 			b.eachElement(dst, src, func(dst, src string) { b.cast(dst, b.ownType(n.elem.typ), src, "byte", n.elem) })
 		})
 	case n.kind == byteArrayKind:
 		b.sizeOwn(dst, src, n)
-		b.line("copy(%s[:], %s)", dst, src)
+		b.Line("copy(%s[:], %s)", dst, src)
 	default:
 		b.assign(dst, src)
 	}
 }
 
-// narrowTypes are smaller than what carries them.
-var narrowTypes = map[string]bool{"int8": true, "int16": true, "byte": true, "uint16": true}
+// narrowTypes are smaller than their Protobuf types.
+var narrowTypes = map[string]bool{"int8": true, "int16": true, "uint8": true, "uint16": true}

@@ -21,16 +21,16 @@ func (b *generatedBridge) toRecord(n *node) {
 	for _, f := range n.fields {
 		g := b.goField(n, f)
 		b.readField(n, f, func(src string) {
-			if f.proto.oneof == "" {
-				b.toField("dst."+g.GoName, src, f.node, f.proto.options)
+			if f.proto.Oneof == "" {
+				b.toField("dst."+g.GoName, src, f.node, f.proto.Options)
 				return
 			}
 			condition, value := readOptional(src, f.node)
-			b.when(condition, func() {
+			b.If(condition, func() {
 				oneof := "dst." + g.Oneof.GoName
-				b.refuseIf(oneof+" != nil", "another member of its oneof is set too")
-				b.line("member := new(carrier.%s)", g.GoIdent.GoName)
-				inner, o := f.held(f.proto.options)
+				b.failIf(oneof+" != nil", "another member of its oneof is set too")
+				b.Line("member := new(target.%s)", g.GoIdent.GoName)
+				inner, o := f.held(f.proto.Options)
 				b.toValue("member."+g.GoName, value, inner, o)
 				b.assign(oneof, "member")
 			})
@@ -38,10 +38,10 @@ func (b *generatedBridge) toRecord(n *node) {
 	}
 	if f := n.unknown; f != nil {
 		b.readField(n, f, func(src string) {
-			b.when("len("+src+") > 0", func() {
-				b.line("var unknown []byte")
+			b.If("len("+src+") > 0", func() {
+				b.Line("var unknown []byte")
 				b.toValue("unknown", src, f.node, options{})
-				b.line("dst.ProtoReflect().SetUnknown(unknown)")
+				b.Line("dst.ProtoReflect().SetUnknown(unknown)")
 			})
 		})
 	}
@@ -54,7 +54,7 @@ func (b *generatedBridge) toWrapper(dst, src string, n *node, o options) {
 	}
 	b.toField(dst+".Values", src, n, o)
 	if n.kind != arrayKind {
-		b.line("%s.Null = %s == nil", dst, bare(src))
+		b.Line("%s.Null = %s == nil", dst, bare(src))
 	}
 }
 
@@ -64,11 +64,11 @@ func (b *generatedBridge) toField(dst, src string, n *node, o options) {
 		b.assign(dst, src)
 	case n.isOptional():
 		condition, value := readOptional(src, n)
-		b.when(condition, func() { b.toOptional(dst, value, n.elem, o) })
+		b.If(condition, func() { b.toOptional(dst, value, n.elem, o) })
 	case n.isCollection():
-		b.when(nonEmpty(src, n.typ), func() { b.toCollection(dst, src, n, o) })
+		b.If(nonEmpty(src, n.typ), func() { b.toCollection(dst, src, n, o) })
 	default:
-		b.when(unlessZero(src, n), func() { b.toValue(dst, src, n, o) })
+		b.If(unlessZero(src, n), func() { b.toValue(dst, src, n, o) })
 	}
 }
 
@@ -93,7 +93,7 @@ func (b *generatedBridge) toOptional(dst, src string, n *node, o options) {
 	}
 	b.toValue(dst, src, n, o)
 	if n.isSingle() && !n.isByValue() {
-		b.when(dst+" == nil", func() { b.assign(dst, "[]byte{}") })
+		b.If(dst+" == nil", func() { b.assign(dst, "[]byte{}") })
 	}
 }
 
@@ -101,7 +101,7 @@ func (b *generatedBridge) toCollection(dst, src string, n *node, o options) {
 	inner, innerOptions := n.held(o)
 	value := part{typ: b.valueType(inner, innerOptions), convert: func(dst, src string) {
 		if inner != n.elem {
-			b.refuseIf(src+" == nil", "a nil message would come back empty, unless the field is tagged nullable")
+			b.failIf(src+" == nil", "a nil message would come back empty, unless the field is tagged nullable")
 			src = deref(src)
 		}
 		b.toValue(dst, src, inner, innerOptions)
@@ -122,13 +122,13 @@ func (b *generatedBridge) toValue(dst, src string, n *node, o options) {
 	case n.isSingle():
 		b.toSingle(dst, b.valueType(n, o), src, n)
 	case n.kind == timeKind:
-		b.line("%s = timestamppb.New(%s)", dst, bare(src))
-		b.refuseIf("err := "+dst+".CheckValid(); err != nil", "%w", "err")
+		b.Line("%s = timestamppb.New(%s)", dst, bare(src))
+		b.failIf("err := "+dst+".CheckValid(); err != nil", "%w", "err")
 	case n.kind == durationKind:
-		b.line("%s = durationpb.New(%s)", dst, bare(src))
+		b.Line("%s = durationpb.New(%s)", dst, bare(src))
 	case n.kind == numberKind:
 		b.allocate(dst, b.messageType(n, o))
-		b.when(nonEmpty(src, n.typ), func() { b.setMember(dst, numberMember, "string("+bare(src)+")") })
+		b.If(nonEmpty(src, n.typ), func() { b.setMember(dst, "number_value", "string("+bare(src)+")") })
 	case n.isDeclared() || n.kind == openKind:
 		b.allocate(dst, b.messageType(n, o))
 		b.call("%s(%s, %s)", b.toFunction(n, o), dst, address(src))
@@ -145,7 +145,7 @@ func (b *generatedBridge) toSingle(dst, typ, src string, n *node) {
 	case n.isMarshaled():
 		b.marshal(to, dst, src, n)
 	case !n.hasPlainBytes():
-		b.when(nonEmpty(src, n.typ), func() {
+		b.If(nonEmpty(src, n.typ), func() {
 			b.makeCollection(dst, typ, n, "len("+bare(src)+")")
 			b.eachElement(dst, src, func(dst, src string) { b.assign(dst, "byte("+src+")") })
 		})

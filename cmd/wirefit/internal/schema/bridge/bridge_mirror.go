@@ -1,7 +1,7 @@
 package bridge
 
 // BridgeToMirror returns a file of package pkgName that converts between the type
-// and the root of its mirror, which lies at mirrorImportPath. The file declares:
+// and the root of its mirror, which is at mirrorImportPath. The file declares:
 //
 //	type Own, Carrier = ...
 //	func To(*Own) (*Carrier, error)
@@ -13,7 +13,7 @@ func (t *Type) BridgeToMirror(pkgName, mirrorImportPath, rootName string) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	m.prefix = "carrier."
+	m.prefix = "target."
 	shared := t.newBridge(mirrorImportPath)
 	there, back := mirrorBridge{shared, m, to}, mirrorBridge{shared, m, from}
 	root := t.mirror.root
@@ -23,7 +23,7 @@ func (t *Type) BridgeToMirror(pkgName, mirrorImportPath, rootName string) ([]byt
 // A mirrorBridge writes one direction.
 type mirrorBridge struct {
 	*bridge
-	mirror mirrorTypes
+	mirror *mirror
 	way    direction
 }
 
@@ -37,7 +37,7 @@ func (b mirrorBridge) declared(n *node) string {
 				b.readField(n, f, func(src string) { b.convert("dst."+f.name, src, f.node) })
 				continue
 			}
-			b.when(f.whenCarried("src."+f.name), func() {
+			b.If(f.whenSet("src."+f.name), func() {
 				b.writeField(n, f, func(dst string) { b.convert(dst, "src."+f.name, f.node) })
 			})
 		}
@@ -49,7 +49,7 @@ func (b mirrorBridge) typesOf(n *node) (dst, src string) {
 	return b.way.order(b.ownType(n.typ), b.mirror.typeOf(n))
 }
 
-// isSame reports whether the mirror has the user's very type.
+// isSame reports whether the mirror has exactly the user's type.
 func (b mirrorBridge) isSame(n *node) bool {
 	dst, src := b.typesOf(n)
 	standard, ok := standardKinds[fullName(n.typ)]
@@ -90,9 +90,9 @@ func (b mirrorBridge) expand(dst, src string, n *node) {
 
 func (b mirrorBridge) optional(dst, src string, n *node) {
 	condition, value := readOptional(src, n)
-	b.when(condition, func() {
+	b.If(condition, func() {
 		switch {
-		case n.kind == liftedKind && b.way == from:
+		case n.kind == promotedKind && b.way == from:
 			b.convert(dst, deref(src), n.elem)
 		case n.kind == nullKind || b.way == from:
 			b.convert(b.fillOptional(dst, n), value, n.elem)
@@ -108,7 +108,7 @@ func (b mirrorBridge) collection(dst, dstType, src string, n *node) {
 	if n.kind == arrayKind {
 		condition = ""
 	}
-	b.when(condition, func() {
+	b.If(condition, func() {
 		if b.way == from {
 			b.sizeOwn(dst, src, n)
 		} else {

@@ -1,56 +1,51 @@
 package bridge
 
-import "fmt"
+import (
+	"fmt"
+	"reflect"
+	"slices"
 
-// The members of the message Value, in the order of their numbers.
-const (
-	boolMember = iota
-	stringMember
-	doubleMember
-	intMember
-	uintMember
-	numberMember
-	bytesMember
-	listMember
-	objectMember
+	"github.com/wirefit/wirefit/internal/engine/prototag"
 )
 
-// openScalars lists the Go types that each scalar member stands for. It is read
-// into the first.
-var openScalars = [...]struct {
-	carrier string
-	types   []string
-}{
-	boolMember:   {"bool", []string{"bool"}},
-	stringMember: {"string", []string{"string"}},
-	doubleMember: {"float64", []string{"float64", "float32"}},
-	intMember:    {"int64", []string{"int64", "int", "int32", "int16", "int8"}},
-	uintMember:   {"uint64", []string{"uint64", "uint", "uint32", "uint16", "uint8", "uintptr"}},
-	numberMember: {"string", []string{"json.Number"}},
-	bytesMember:  {"[]byte", []string{"[]byte"}},
+// This file converts an empty interface or a json.Number to and from the message Value.
+
+// openCollection returns the node for a member of Value that is a list or a map, and nil for a scalar.
+func (v *view) openCollection(member prototag.OpenMember) *node {
+	switch member.Types[0] {
+	case reflect.TypeFor[[]any]():
+		return v.openList
+	case reflect.TypeFor[map[string]any]():
+		return v.openMap
+	}
+	return nil
+}
+
+// generatedScalar returns the Go type in which protoc-gen-go holds a scalar member of Value.
+func generatedScalar(member prototag.OpenMember) string {
+	if member.Types[0].Kind() == reflect.String {
+		return "string"
+	}
+	return member.Types[0].String()
 }
 
 // member returns the Go type that holds a member of Value, and its one field.
-func (b *generatedBridge) member(index int) (typ, field string) {
-	f := b.message(b.proto.view.openList.elem, options{}).Fields[index]
-	return "carrier." + f.GoIdent.GoName, f.GoName
+func (b *generatedBridge) member(name string) (typ, field string) {
+	fields := b.message(b.proto.view.openList.elem, options{}).Fields
+	f := fields[slices.IndexFunc(prototag.OpenMembers, func(m prototag.OpenMember) bool { return m.Name == name })]
+	return "target." + f.GoIdent.GoName, f.GoName
 }
 
-func (b *generatedBridge) setMember(dst string, index int, value string) {
-	typ, field := b.member(index)
-	b.line("%s.Kind = &%s{%s: %s}", dst, typ, field, value)
+func (b *generatedBridge) setMember(dst, name, value string) {
+	typ, field := b.member(name)
+	b.Line("%s.Kind = &%s{%s: %s}", dst, typ, field, value)
 }
 
 // caseMember opens a case of a switch on the member v, and returns its value.
-func (b *generatedBridge) caseMember(index int) string {
-	typ, field := b.member(index)
-	b.line("case *%s:", typ)
+func (b *generatedBridge) caseMember(name string) string {
+	typ, field := b.member(name)
+	b.Line("case *%s:", typ)
 	return "v." + field
-}
-
-// openCollections are the members from listMember on.
-func (b *generatedBridge) openCollections() []*node {
-	return []*node{b.proto.view.openList, b.proto.view.openMap}
 }
 
 func converted(value, typ, want string) string {
@@ -62,47 +57,49 @@ func converted(value, typ, want string) string {
 
 func (b *generatedBridge) toOpen() {
 	b.label = "an open value"
-	b.block("switch v := (*src).(type)", func() {
-		b.line("case nil:")
-		for index, scalar := range openScalars {
-			for _, typ := range scalar.types {
-				b.line("case %s:", typ)
-				b.setMember("dst", index, converted("v", typ, scalar.carrier))
+	b.Block("switch v := (*src).(type)", func() {
+		b.Line("case nil:")
+		for _, member := range prototag.OpenMembers {
+			if n := b.proto.view.openCollection(member); n != nil {
+				b.Line("case %s:\nwrapper := new(%s)", identity(n.typ), b.messageType(n, options{}))
+				b.toWrapper("wrapper", "v", n, options{})
+				b.setMember("dst", member.Name, "wrapper")
+				continue
+			}
+			for _, typ := range member.Types {
+				b.Line("case %s:", typ)
+				b.setMember("dst", member.Name, converted("v", typ.String(), generatedScalar(member)))
 			}
 		}
-		for i, n := range b.openCollections() {
-			b.line("case %s:\nwrapper := new(%s)", identity(n.typ), b.messageType(n, options{}))
-			b.toWrapper("wrapper", "v", n, options{})
-			b.setMember("dst", listMember+i, "wrapper")
-		}
-		b.line("default:")
-		b.refuse("it holds %T, and may hold only scalars, []byte, []any and map[string]any", "v")
+		b.Line("default:")
+		b.fail("it holds %T, and may hold only scalars, []byte, []any and map[string]any", "v")
 	})
 }
 
 func (b *generatedBridge) fromOpen() {
-	b.block("switch v := src.Kind.(type)", func() {
-		for index, scalar := range openScalars {
-			b.assign("*dst", converted(b.caseMember(index), scalar.carrier, scalar.types[0]))
-		}
-		for i, n := range b.openCollections() {
-			wrapper := b.caseMember(listMember + i)
-			b.line("var held %s", identity(n.typ))
-			b.fromValue("held", wrapper, n, options{})
-			b.assign("*dst", "held")
+	b.Block("switch v := src.Kind.(type)", func() {
+		for _, member := range prototag.OpenMembers {
+			value := b.caseMember(member.Name)
+			if n := b.proto.view.openCollection(member); n != nil {
+				b.Line("var held %s", identity(n.typ))
+				b.fromValue("held", value, n, options{})
+				b.assign("*dst", "held")
+			} else {
+				b.assign("*dst", converted(value, generatedScalar(member), member.Types[0].String()))
+			}
 		}
 	})
 }
 
 func (b *generatedBridge) fromNumber() {
 	b.label = "a json.Number"
-	b.block("switch v := src.Kind.(type)", func() {
-		b.line("case nil:")
-		b.line("*dst = json.Number(%s)", b.caseMember(numberMember))
-		b.line("*dst = json.Number(strconv.FormatInt(%s, 10))", b.caseMember(intMember))
-		b.line("*dst = json.Number(strconv.FormatUint(%s, 10))", b.caseMember(uintMember))
-		b.line("text, err := json.Marshal(%s)\n*dst = json.Number(text)\nreturn err", b.caseMember(doubleMember))
-		b.line("default:")
-		b.refuse("it cannot hold %T", "v")
+	b.Block("switch v := src.Kind.(type)", func() {
+		b.Line("case nil:")
+		b.Line("*dst = json.Number(%s)", b.caseMember("number_value"))
+		b.Line("*dst = json.Number(strconv.FormatInt(%s, 10))", b.caseMember("int_value"))
+		b.Line("*dst = json.Number(strconv.FormatUint(%s, 10))", b.caseMember("uint_value"))
+		b.Line("text, err := json.Marshal(%s)\n*dst = json.Number(text)\nreturn err", b.caseMember("double_value"))
+		b.Line("default:")
+		b.fail("it cannot hold %T", "v")
 	})
 }

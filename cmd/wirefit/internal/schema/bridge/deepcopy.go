@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gosource"
 )
 
 // CopyFunc is the name under which [DeepCopies] declares the copy of a root.
@@ -17,30 +19,30 @@ func CopyFunc(root string) string { return "Copy_" + root }
 // Unexported fields are only assigned, as suits a time.Time. An interface may hold
 // what encoding/json puts there. Only an exported struct may contain itself.
 func DeepCopies(pkgName string, roots map[string]*Type) ([]byte, error) {
-	c := &copier{source: newSource()}
-	c.line("func %s(v any) any { return new(copyOpen(*v.(*any))) }", CopyFunc("any"))
+	c := &copier{File: gosource.New()}
+	c.Line("func %s(v any) any { return new(copyOpen(*v.(*any))) }", CopyFunc("any"))
 	for _, name := range slices.Sorted(maps.Keys(roots)) {
 		t := roots[name]
-		c.line("")
-		c.block(fmt.Sprintf("func %s(v any) any", CopyFunc(name)), func() {
-			c.line("p := new(*v.(*%s.%s))", c.qualifier(t.pkg.Path()), t.name)
+		c.Line("")
+		c.Block(fmt.Sprintf("func %s(v any) any", CopyFunc(name)), func() {
+			c.Line("p := new(*v.(*%s.%s))", c.Qualifier(t.pkg.Path()), t.name)
 			c.unshare("(*p)", t.root, 0)
-			c.line("return p")
+			c.Line("return p")
 		})
 	}
 	for i := 0; i < len(c.structs); i++ { //nolint:intrange // writing one finds more
 		name := c.structs[i].Obj()
-		c.line("")
-		c.block(fmt.Sprintf("func unshare%d(p *%s.%s)", i, c.qualifier(name.Pkg().Path()), name.Name()), func() {
+		c.Line("")
+		c.Block(fmt.Sprintf("func unshare%d(p *%s.%s)", i, c.Qualifier(name.Pkg().Path()), name.Name()), func() {
 			c.unshare("p", c.structs[i].Underlying(), 0)
 		})
 	}
-	c.line("\n%s", copyHelpers)
-	return c.file(pkgName)
+	c.Line("\n%s", copyHelpers)
+	return finishFile(c.File, pkgName)
 }
 
 type copier struct {
-	*source
+	*gosource.File
 	structs []*types.Named // each has a function
 }
 
@@ -51,38 +53,38 @@ func (c *copier) unshare(x string, t types.Type, depth int) {
 	}
 	each := func(elem types.Type) {
 		if i := fmt.Sprint("i", depth); !isFlat(elem) {
-			c.block("for "+i+" := range "+x, func() { c.unshare(x+"["+i+"]", elem, depth+1) })
+			c.Block("for "+i+" := range "+x, func() { c.unshare(x+"["+i+"]", elem, depth+1) })
 		}
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
-		c.line("%s = cloneString(%[1]s)", x)
+		c.Line("%s = cloneString(%[1]s)", x)
 	case *types.Interface:
-		c.line("%s = copyOpen(%[1]s)", x)
+		c.Line("%s = copyOpen(%[1]s)", x)
 	case *types.Pointer:
-		c.when(x+" != nil", func() {
-			c.line("%s = new(*%[1]s)", x)
+		c.If(x+" != nil", func() {
+			c.Line("%s = new(*%[1]s)", x)
 			c.unshare("(*"+x+")", u.Elem(), depth)
 		})
 	case *types.Array:
 		each(u.Elem())
 	case *types.Slice:
-		c.line("%s = slices.Clone(%[1]s)", x)
+		c.Line("%s = slices.Clone(%[1]s)", x)
 		each(u.Elem())
 	case *types.Map:
 		m, k, v := fmt.Sprint("m", depth), fmt.Sprint("k", depth), fmt.Sprint("v", depth)
-		c.when(x+" != nil", func() {
-			c.line("%s := mapLike(%s, len(%[2]s))", m, x)
-			c.block("for "+k+", "+v+" := range "+x, func() {
+		c.If(x+" != nil", func() {
+			c.Line("%s := mapLike(%s, len(%[2]s))", m, x)
+			c.Block("for "+k+", "+v+" := range "+x, func() {
 				c.unshare(k, u.Key(), depth+1)
 				c.unshare(v, u.Elem(), depth+1)
-				c.line("%s[%s] = %s", m, k, v)
+				c.Line("%s[%s] = %s", m, k, v)
 			})
-			c.line("%s = %s", x, m)
+			c.Line("%s = %s", x, m)
 		})
 	case *types.Struct:
 		if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Exported() {
-			c.line("unshare%d(&%s)", c.index(named), x)
+			c.Line("unshare%d(&%s)", c.index(named), x)
 			return
 		}
 		for f := range u.Fields() {

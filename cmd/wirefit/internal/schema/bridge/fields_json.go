@@ -3,28 +3,26 @@ package bridge
 import (
 	"cmp"
 	"go/types"
+	"reflect"
 	"slices"
 	"strings"
-	"unicode"
+
+	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
+	"github.com/wirefit/wirefit/internal/engine/protoprint"
+	"github.com/wirefit/wirefit/internal/engine/prototag"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-// generatedMethods are those that easyjson and msgp add. No field may share a
-// name with one.
-var generatedMethods = []string{
-	"MarshalJSON", "UnmarshalJSON", "MarshalEasyJSON", "UnmarshalEasyJSON",
-	"MarshalMsg", "UnmarshalMsg", "EncodeMsg", "DecodeMsg", "Msgsize",
-}
-
 func (v *view) addJSONFields(n *node) {
-	names := naming.NewScope(generatedMethods...)
-	n.fields = dominant(jsonCandidates(n, n.typ, nil, nil))
+	names := protoprint.NewScope(naming.GeneratedMethods...)
+	n.fields = jsonFields(n)
 	for _, f := range n.fields {
 		f.node = v.node(f.path[len(f.path)-1].Type(), n, f)
 		f.name = names.Claim(exported(f.name))
 	}
-	if len(n.fields) == 0 && hasOnlySecrets(structOf(n.typ)) {
+	if len(n.fields) == 0 && hasOnlyUnexported(structOf(n.typ)) {
 		v.faithful = false
 	}
 }
@@ -33,14 +31,14 @@ func (v *view) addJSONFields(n *node) {
 func (v *view) adaptFields(fields []*field) {
 	for _, f := range fields {
 		if slices.ContainsFunc(f.chain(), (*node).isMarshaled) {
-			// It does not apply to a type with methods, and would to what carries it.
+			// It does not apply to a type with methods, but would apply to the string that replaces it.
 			f.jsonOptions = slices.DeleteFunc(f.jsonOptions, func(o string) bool { return o == "string" })
 		}
 		if f.behindPointer() || f.has("omitzero") && f.kind != timeKind && f.kind != pointerKind && hasMethod(f.typ, "IsZero") {
 			v.faithful = false
 		}
 		if f.behindPointer() && !f.showsAbsence() {
-			f.node = &node{kind: liftedKind, typ: f.typ, elem: f.node}
+			f.node = &node{kind: promotedKind, typ: f.typ, elem: f.node}
 		}
 	}
 }
@@ -63,82 +61,73 @@ func (f *field) showsAbsence() bool {
 	return false
 }
 
-// jsonCandidates returns the fields of a struct and of those that it embeds, in
-// the order of their declaration. Within holds the structs that are open.
-func jsonCandidates(owner *node, t types.Type, path []*types.Var, within []*types.Struct) (found []*field) {
-	s := structOf(t)
-	if slices.Contains(within, s) {
-		return nil
-	}
-	for i := range s.NumFields() {
-		f := newField(owner, append(slices.Clip(path), s.Field(i)), s.Tag(i))
-		tag := f.tags.Get("json")
-		inner := cmp.Or(pointee(s.Field(i).Type()), s.Field(i).Type())
-		embedsStruct := s.Field(i).Embedded() && structOf(inner) != nil
-		if tag == "-" || !s.Field(i).Exported() && !embedsStruct {
-			continue
-		}
-		parts := strings.Split(tag, ",")
-		if f.jsonOptions = parts[1:]; isValidKey(parts[0]) {
-			f.jsonKey = parts[0]
-		}
-		if f.jsonKey == "" && embedsStruct {
-			found = append(found, jsonCandidates(owner, inner, f.path, append(within, s))...)
-		} else {
-			found = append(found, f)
-		}
-	}
-	return found
+// A declaredField is a field as go/types has it.
+type declaredField struct {
+	*types.Var
+	tags reflect.StructTag
 }
 
-func isValidKey(key string) bool {
-	return !strings.ContainsFunc(key, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
-	})
+// jsonFields returns the fields that encoding/json sees in a struct, without their nodes.
+func jsonFields(owner *node) (fields []*field) {
+	structs := map[string]*types.Struct{identity(owner.typ): structOf(owner.typ)}
+	members := func(id string) (all []typeinfo.Member[string, declaredField]) {
+		for i := range structs[id].NumFields() {
+			f := declaredField{structs[id].Field(i), reflect.StructTag(structs[id].Tag(i))}
+			m := typeinfo.Member[string, declaredField]{Field: f, GoName: f.Name(), Exported: f.Exported()}
+			if inner := cmp.Or(pointee(f.Type()), f.Type()); f.Embedded() && structOf(inner) != nil {
+				m.Embeds = identity(inner)
+				structs[m.Embeds] = structOf(inner)
+			}
+			all = append(all, m)
+		}
+		return all
+	}
+	for _, visible := range typeinfo.VisibleFields(identity(owner.typ), members, declaredField.jsonName) {
+		var path []*types.Var
+		for _, outer := range visible.Within {
+			path = append(path, outer.Var)
+		}
+		f := newField(owner, append(path, visible.Field.Var), string(visible.Field.tags))
+		f.jsonKey, f.jsonOptions = visible.Name, strings.Split(f.tags.Get("json"), ",")[1:]
+		fields = append(fields, f)
+	}
+	return fields
 }
 
-// dominant keeps, of the fields with one key, the shallowest and then the tagged
-// one. A tie hides them all.
-func dominant(candidates []*field) []*field {
-	ranks, rivals := map[*field]int{}, map[string][]*field{}
-	for _, f := range candidates {
-		if ranks[f] = 2 * len(f.path); f.jsonKey == "" {
-			f.jsonKey = f.name
-			ranks[f]++
-		}
-		rivals[f.jsonKey] = append(rivals[f.jsonKey], f)
+func (f declaredField) jsonName() (name string, hidden bool) {
+	tag := f.tags.Get("json")
+	if name, _, _ = strings.Cut(tag, ","); name != "-" && !naming.FitsTag(name) {
+		name = ""
 	}
-	return slices.DeleteFunc(candidates, func(f *field) bool {
-		return slices.ContainsFunc(rivals[f.jsonKey], func(other *field) bool { return other != f && ranks[other] <= ranks[f] })
-	})
+	return name, tag == "-"
 }
 
 // numberFields gives each field of a mirror its tag. It keeps what the user's own
 // tag says, as far as that is valid there, and hands out the lowest free numbers.
 func numberFields(fields []*field) {
-	taken := map[int]bool{}
+	taken := map[protowire.Number]bool{}
 	for _, f := range fields {
-		own, err := parseProtoTag(f.tags)
-		if err != nil || own.unknown || taken[own.number] {
+		own, err := prototag.Parse(f.tags)
+		if err != nil || own.Unknown || taken[own.Number] {
 			continue
 		}
-		taken[own.number] = true
-		f.proto = protoTag{number: own.number, oneof: own.oneof, options: options{encoding: own.encoding, nullable: own.nullable}}
-		if f.proto.check(f.node) != nil {
-			f.proto = protoTag{number: own.number}
+		taken[own.Number] = true
+		f.proto = prototag.Tag{Number: own.Number, Oneof: own.Oneof, Options: options{Encoding: own.Encoding, Nullable: own.Nullable}}
+		if checkTag(f.proto, f.node) != nil {
+			f.proto = prototag.Tag{Number: own.Number}
 		}
 	}
-	next := 1
+	next := protowire.MinValidNumber
 	for _, f := range fields {
-		if f.proto.number != 0 {
+		if f.proto.Number != 0 {
 			continue
 		}
-		for taken[next] || !isValidNumber(next) {
+		for taken[next] || prototag.IsReserved(next) {
 			next++
 		}
 		taken[next] = true
 		f.mayBeNull = slices.ContainsFunc(f.chain(), (*node).holdsMessagePointers)
-		f.proto = protoTag{number: next, options: options{nullable: f.mayBeNull}}
+		f.proto = prototag.Tag{Number: next, Options: options{Nullable: f.mayBeNull}}
 	}
 }
 

@@ -2,9 +2,14 @@ package bridge
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"reflect"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/wirefit/wirefit/internal/engine/prototag"
 )
 
 // fullName returns the import path and name of a defined type, or "".
@@ -23,23 +28,26 @@ func ownName(t types.Type) string {
 	return ""
 }
 
-// spell writes t without aliases, and has other write its defined types and
+// typeString writes t without aliases, and has other write its defined types and
 // structs.
-func spell(t types.Type, other func(types.Type) string) string {
+func typeString(t types.Type, other func(types.Type) string) string {
+	element := func(t types.Type) string {
+		if types.Identical(t, types.Typ[types.Byte]) {
+			return "byte" // as package schema prints it
+		}
+		return typeString(t, other)
+	}
 	switch t := types.Unalias(t).(type) {
 	case *types.Basic:
-		if t.Kind() == types.Uint8 {
-			return "byte"
-		}
 		return types.Typ[t.Kind()].Name()
 	case *types.Pointer:
-		return "*" + spell(t.Elem(), other)
+		return "*" + typeString(t.Elem(), other)
 	case *types.Slice:
-		return "[]" + spell(t.Elem(), other)
+		return "[]" + element(t.Elem())
 	case *types.Array:
-		return fmt.Sprintf("[%d]%s", t.Len(), spell(t.Elem(), other))
+		return fmt.Sprintf("[%d]%s", t.Len(), element(t.Elem()))
 	case *types.Map:
-		return "map[" + spell(t.Key(), other) + "]" + spell(t.Elem(), other)
+		return "map[" + typeString(t.Key(), other) + "]" + typeString(t.Elem(), other)
 	case *types.Interface:
 		if t.Empty() {
 			return "any"
@@ -48,8 +56,15 @@ func spell(t types.Type, other func(types.Type) string) string {
 	return other(types.Unalias(t))
 }
 
+var goKinds = map[types.BasicKind]reflect.Kind{
+	types.Bool: reflect.Bool, types.String: reflect.String, types.Float32: reflect.Float32, types.Float64: reflect.Float64,
+	types.Int: reflect.Int, types.Int8: reflect.Int8, types.Int16: reflect.Int16, types.Int32: reflect.Int32, types.Int64: reflect.Int64,
+	types.Uint: reflect.Uint, types.Uint8: reflect.Uint8, types.Uint16: reflect.Uint16, types.Uint32: reflect.Uint32, types.Uint64: reflect.Uint64,
+	types.Uintptr: reflect.Uintptr,
+}
+
 // identity is equal for identical types.
-func identity(t types.Type) string { return spell(t, types.Type.String) }
+func identity(t types.Type) string { return typeString(t, types.Type.String) }
 
 func structOf(t types.Type) *types.Struct {
 	s, _ := t.Underlying().(*types.Struct)
@@ -104,16 +119,16 @@ func isGenerated(t types.Type) bool {
 		fullName(s.Field(0).Type()) == "google.golang.org/protobuf/internal/impl.MessageState"
 }
 
-// hasOnlySecrets reports whether all that a struct holds is unexported.
-func hasOnlySecrets(s *types.Struct) bool {
-	secrets := false
+// hasOnlyUnexported reports whether all that a struct holds is unexported.
+func hasOnlyUnexported(s *types.Struct) bool {
+	hasState := false
 	for i := range s.NumFields() {
 		if s.Field(i).Exported() {
 			return false
 		}
-		secrets = secrets || !isEmpty(s.Field(i).Type()) && !hiddenFromProto(reflect.StructTag(s.Tag(i)))
+		hasState = hasState || !isEmpty(s.Field(i).Type()) && !prototag.Hidden(reflect.StructTag(s.Tag(i)))
 	}
-	return secrets
+	return hasState
 }
 
 // isEmpty reports whether a t takes no memory.
@@ -130,4 +145,13 @@ func isEmpty(t types.Type) bool {
 		return true
 	}
 	return false
+}
+
+// exported returns a Go name that other packages can use.
+func exported(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	if upper := string(unicode.ToUpper(first)) + name[size:]; token.IsExported(upper) {
+		return upper
+	}
+	return "X" + name
 }

@@ -1,18 +1,18 @@
 package bridge
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
+	"github.com/wirefit/wirefit/internal/engine/protoprint"
 )
 
 // Mirror returns a file of package pkgName that declares, as rootName, a copy of
 // the type as encoding/json sees it. The copy has no methods, imports only the
 // standard library, and has a json and a protobuf tag on every field.
 //
-// Its root is always a struct: any other type lies in the field Value, with the
+// Its root is always a struct: any other type goes in the field Value, with the
 // key "value". Arrays other than of bytes become slices, a type with marshaling
 // methods becomes a string or raw JSON, and a field behind an embedded pointer
 // becomes a pointer. Faithful reports that nothing of the kind was needed, so
@@ -22,20 +22,8 @@ func (t *Type) Mirror(pkgName, rootName string) (src []byte, faithful bool, err 
 	if err != nil {
 		return nil, false, err
 	}
-	s := newSource()
-	for _, n := range t.mirror.nodes {
-		switch {
-		case n.kind == recordKind:
-			s.block("\ntype "+m.names[n]+" struct", func() {
-				for _, f := range n.fields {
-					s.line("%s %s %#q", f.name, m.typeOf(f.node), fmt.Sprintf("json:%q protobuf:%q", f.jsonTag(), f.proto))
-				}
-			})
-		case n.recursive:
-			s.line("\ntype %s %s", m.names[n], m.literal(n))
-		}
-	}
-	src, err = s.file(pkgName)
+	model := schema.Model{Root: m.modelType(t.mirror.root, options{})}
+	src, err = model.Go(schema.GoOptions{Package: pkgName, ForHarness: true})
 	return src, t.mirror.faithful, err
 }
 
@@ -50,17 +38,17 @@ func (t *Type) HasRecursiveCollection() bool {
 	return slices.ContainsFunc(t.mirror.nodes, func(n *node) bool { return n.recursive })
 }
 
-func (t *Type) mirrorNamed(pkgName, rootName string) (mirrorTypes, error) {
+func (t *Type) mirrorNamed(pkgName, rootName string) (*mirror, error) {
 	if err := checkNames(pkgName, rootName); err != nil {
-		return mirrorTypes{}, err
+		return nil, err
 	}
-	return newMirrorTypes(t.mirror, rootName), t.mirror.err
+	return newMirror(t.mirror, rootName), t.mirror.err
 }
 
 func (f *field) jsonTag() string {
 	parts := append([]string{f.jsonKey}, f.jsonOptions...)
 	switch {
-	case f.kind == liftedKind && !slices.Contains(f.jsonOptions, "omitempty"):
+	case f.kind == promotedKind && !slices.Contains(f.jsonOptions, "omitempty"):
 		parts = append(parts, "omitempty")
 	case f.jsonKey == "-" && len(parts) == 1:
 		return "-,"
@@ -68,52 +56,62 @@ func (f *field) jsonTag() string {
 	return strings.Join(parts, ",")
 }
 
-// mirrorTypes writes the types of a mirror.
-type mirrorTypes struct {
-	names  map[*node]string
-	prefix string // qualifies them outside their package
+// A mirror turns the nodes of a view into the types of a model, for printing as Go. Unlike
+// [Type.Model], it keeps the user's exact tags and standard types, and makes no enums.
+type mirror struct {
+	names    map[*node]string
+	declared map[*node]*schema.Type
+	prefix   string // qualifies the names outside their package
 }
 
-func newMirrorTypes(v *view, rootName string) mirrorTypes {
-	taken := naming.NewScope(rootName)
+func newMirror(v *view, rootName string) *mirror {
+	taken := protoprint.NewScope(rootName)
 	names := map[*node]string{v.root: rootName}
 	for _, n := range v.nodes {
 		if n.isDeclared() && n != v.root {
-			names[n] = taken.Claim(exported(n.hint))
+			names[n] = taken.Claim(exported(n.nameHint))
 		}
 	}
-	return mirrorTypes{names: names}
+	return &mirror{names: names, declared: map[*node]*schema.Type{}}
 }
 
-func (m mirrorTypes) typeOf(n *node) string {
-	if n.isDeclared() {
-		return m.prefix + m.names[n]
-	}
-	return m.literal(n)
-}
-
-var leafTypes = map[kind]string{
-	openKind: "any", numberKind: "json.Number", timeKind: "time.Time", durationKind: "time.Duration",
-	bytesKind: "[]byte", rawKind: "json.RawMessage", textKind: "string", jsonKind: "json.RawMessage",
-}
-
-func (m mirrorTypes) literal(n *node) string {
-	switch n.kind {
-	case scalarKind:
-		return identity(n.basic())
-	case byteArrayKind:
-		return fmt.Sprintf("[%d]byte", n.length())
-	case pointerKind, liftedKind:
-		return "*" + m.typeOf(n.elem)
-	case sliceKind, arrayKind:
-		return "[]" + m.typeOf(n.elem)
-	case mapKind:
-		return "map[" + m.typeOf(n.key) + "]" + m.typeOf(n.elem)
-	case nullKind:
-		if name := ownName(n.typ); name != "Null" {
-			return "sql." + name
+// typeOf returns n's type in the mirror, as a Go expression.
+func (m *mirror) typeOf(n *node) string {
+	return m.modelType(n, options{}).Go(func(t *schema.Type) string {
+		if t.Kind == schema.Record {
+			return m.prefix + t.Struct.GoName
 		}
-		return "sql.Null[" + m.typeOf(n.elem) + "]"
+		return m.prefix + t.GoName
+	})
+}
+
+func (m *mirror) modelType(n *node, o options) *schema.Type {
+	if known := m.declared[n]; known != nil {
+		return known
 	}
-	return leafTypes[n.kind]
+	t, name := n.shallowType(o), m.names[n]
+	switch {
+	case n.kind == recordKind:
+		m.declared[n], t.Struct = t, &schema.Struct{Declaration: schema.Declaration{Name: name, GoName: name}}
+		for _, f := range n.fields {
+			t.Struct.Fields = append(t.Struct.Fields, &schema.Field{
+				Key: f.jsonKey, GoName: f.name, JSONTag: f.jsonTag(), Number: int(f.proto.Number), Oneof: f.proto.Oneof,
+				Type: m.modelType(f.node, f.proto.Options),
+			})
+		}
+	case n.recursive:
+		m.declared[n], t.Name, t.GoName = t, name, name
+	case n.kind == byteArrayKind:
+		t.ArrayLen = new(n.length())
+	}
+	if n.kind == nullKind {
+		t.SQLNull = ownName(n.typ)
+	}
+	if t.Kind >= schema.Pointer {
+		t.Elem = m.modelType(n.elem, o)
+	}
+	if n.isCollection() && n.elem.isOptional() {
+		t.Elem.NeverNil = !o.Nullable // which decides the tag
+	}
+	return t
 }

@@ -34,7 +34,7 @@ func (t *Type) rewrite(path string, hidesKeys func(*node) bool) string {
 		key := strings.TrimPrefix(step, ".")
 		switch {
 		case strings.HasPrefix(step, `["`):
-			key, _ = strconv.Unquote(step[1 : len(step)-1]) // what is no string is no field's key
+			key, _ = strconv.Unquote(step[1 : len(step)-1]) // a step that does not unquote matches no field
 		case step[0] == '[':
 			n = n.element()
 			return jsonwalk.Element
@@ -65,7 +65,7 @@ func (t *Type) Fit(samples [][]byte) {
 		for _, f := range n.fields {
 			// An array has nil elements whenever JSON leaves it out or cuts it short.
 			if f.mayBeNull && !slices.ContainsFunc(f.chain(), func(n *node) bool { return n.kind == arrayKind }) {
-				f.proto.nullable = nulls[f]
+				f.proto.Nullable = nulls[f]
 			}
 		}
 	}
@@ -118,7 +118,7 @@ func (n *node) pointedTo() *node {
 		return nil
 	}
 	for _, inner := range n.chain() {
-		if inner.kind != pointerKind && inner.kind != liftedKind {
+		if inner.kind != pointerKind && inner.kind != promotedKind {
 			return inner
 		}
 	}
@@ -132,8 +132,8 @@ func (n *node) element() *node {
 	return nil
 }
 
-// member also returns the field, in a struct. As in encoding/json, case counts
-// only among rivals.
+// member also returns the field, in a struct. As in encoding/json, case matters
+// only between keys that differ in nothing else.
 func (n *node) member(key string) (*node, *field) {
 	if n == nil {
 		return nil, nil

@@ -2,15 +2,13 @@ package bridge
 
 import (
 	"cmp"
-	"fmt"
-	"go/types"
-	"maps"
 	"slices"
-	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
+	"github.com/wirefit/wirefit/internal/engine/protoprint"
+	"github.com/wirefit/wirefit/internal/engine/prototag"
 )
 
 // Proto returns a .proto file that describes exactly the bytes that wirefit/proto
@@ -21,19 +19,15 @@ func (t *Type) Proto(protoPackage string) (text, message string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	return p.text(), p.messageName(p.view.root, options{}, ""), nil
+	return p.String(), p.messageName(p.view.root, options{}, ""), nil
 }
 
-// A protoFile is a printed .proto file, and the names that it gave.
+// A protoFile declares the nodes of a view in a .proto file, under the names that
+// proto.Schema would give them.
 type protoFile struct {
-	view    *view
-	pkg     string
-	mirror  mirrorTypes
-	body    strings.Builder
-	queue   []func() // prints the declarations that have been named
-	names   map[declaration]string
-	taken   naming.Scope
-	imports map[string]bool
+	*protoprint.File
+	view   *view
+	mirror *mirror // nil unless the view is that of the mirror
 }
 
 // A declaration identifies a message or an enum. A wrapper depends on the tag of
@@ -44,35 +38,20 @@ type declaration struct {
 }
 
 func (t *Type) protoFile(pkg string) (*protoFile, error) {
-	if pkg != "" && !protoreflect.FullName(pkg).IsValid() {
-		return nil, fmt.Errorf("%q is not a Protobuf package name, such as shop.v1", pkg)
+	if err := naming.CheckPackage(pkg, false); err != nil && pkg != "" {
+		return nil, err
 	}
 	v, err := t.wire()
 	if err != nil {
 		return nil, err
 	}
-	p := &protoFile{view: v, pkg: pkg, names: map[declaration]string{}, taken: naming.Scope{}, imports: map[string]bool{}}
+	p := &protoFile{File: protoprint.NewFile(pkg), view: v}
 	if v.mirrored {
-		p.mirror = newMirrorTypes(v, t.name)
+		p.mirror = newMirror(v, t.name)
 	}
-	for p.messageName(v.root, options{}, t.name); len(p.queue) > 0; p.queue = p.queue[1:] {
-		p.queue[0]()
-	}
+	p.messageName(v.root, options{}, t.name)
 	return p, nil
 }
-
-func (p *protoFile) text() string {
-	head := "syntax = \"proto3\";\n"
-	if p.pkg != "" {
-		head += "\npackage " + p.pkg + ";\n"
-	}
-	if len(p.imports) > 0 {
-		head += "\nimport \"" + strings.Join(slices.Sorted(maps.Keys(p.imports)), "\";\nimport \"") + "\";\n"
-	}
-	return head + p.body.String()
-}
-
-func (p *protoFile) printf(format string, args ...any) { fmt.Fprintf(&p.body, format, args...) }
 
 // isSingle reports whether n is one value that is no message.
 func (n *node) isSingle() bool { return !n.isMessage() && n.kind < pointerKind }
@@ -81,10 +60,10 @@ func (n *node) isSingle() bool { return !n.isMessage() && n.kind < pointerKind }
 // apply to it. A pointer to a message needs no wrapper unless it may be nil.
 func (n *node) held(o options) (*node, options) {
 	if n.kind == mapKind {
-		o.keyEncoding = ""
+		o.KeyEncoding = prototag.Default
 	}
 	switch {
-	case n.holdsMessagePointers() && !o.nullable:
+	case n.holdsMessagePointers() && !o.Nullable:
 		return n.elem.elem, o
 	case n.isCollection() || n.isOptional():
 		return n.elem, o
@@ -94,48 +73,25 @@ func (n *node) held(o options) (*node, options) {
 
 // isEnum requires a single value. The mirror has no named integers.
 func (p *protoFile) isEnum(n *node, o options) bool {
-	return !p.view.mirrored && n.kind == scalarKind && o.encoding == "" && ownName(n.typ) != "" && fitsEnum(n)
+	return !p.view.mirrored && n.kind == scalarKind && ownName(n.typ) != "" && prototag.FitsEnum(n.basic(), o.Encoding)
 }
 
-// fitsEnum reports whether int32 holds all values of a scalar.
-func fitsEnum(n *node) bool {
-	return carrierType(n) == "int32" || n.basic().Kind() == types.Uint8 || n.basic().Kind() == types.Uint16
-}
-
-func singleName(n *node, encoding string) string {
-	switch n.kind {
-	case scalarKind:
-		return scalarName(n, encoding)
-	case textKind:
-		return "string"
+func (p *protoFile) keyKind(n *node, o options) protoreflect.Kind {
+	if p.isEnum(n.key, options{Encoding: o.KeyEncoding}) {
+		return protoreflect.Int32Kind
 	}
-	return "bytes"
+	return n.key.protoKind(o.KeyEncoding)
 }
 
-func (p *protoFile) keyName(n *node, o options) string {
-	if p.isEnum(n.key, options{encoding: o.keyEncoding}) {
-		return "int32"
-	}
-	return singleName(n.key, o.keyEncoding)
-}
-
-// declare returns the name of a declaration, and has it printed if it is new.
-func (p *protoFile) declare(n *node, o options, want func() string, write func(name string)) string {
-	d := declaration{identity(n.typ), o}
+func (p *protoFile) declarationOf(n *node, o options) declaration {
 	if p.view.mirrored {
-		d.goType = p.mirror.typeOf(n)
+		return declaration{p.mirror.typeOf(n), o}
 	}
-	if p.names[d] == "" {
-		name := p.taken.Claim(naming.Pascal(want()))
-		p.names[d], p.queue = name, append(p.queue, func() { write(name) })
-	}
-	return p.names[d]
+	return declaration{identity(n.typ), o}
 }
 
 func (p *protoFile) enumName(n *node) string {
-	return p.declare(n, options{}, func() string { return n.hint }, func(name string) {
-		p.printf("\nenum %s {\n  %s = 0;\n}\n", name, p.taken.Claim(strings.ToUpper(naming.Snake(name))+"_UNSPECIFIED"))
-	})
+	return p.DeclareEnum(p.declarationOf(n, options{}), n.nameHint)
 }
 
 // messageName requires that n is no single value. An unnamed struct is named
@@ -143,30 +99,17 @@ func (p *protoFile) enumName(n *node) string {
 func (p *protoFile) messageName(n *node, o options, fieldName string) string {
 	switch {
 	case n.kind == timeKind:
-		p.imports["google/protobuf/timestamp.proto"] = true
-		return ".google.protobuf.Timestamp"
+		return p.ImportWellKnown("Timestamp")
 	case n.kind == durationKind:
-		p.imports["google/protobuf/duration.proto"] = true
-		return ".google.protobuf.Duration"
+		return p.ImportWellKnown("Duration")
 	case n.kind <= numberKind:
 		n, o = p.view.openList.elem, options{}
 	case n.isMessage():
 		o = options{}
 	}
-	return p.declare(n, o, func() string { return p.baseName(n, o, fieldName, 0) }, func(name string) {
-		p.printf("\nmessage %s {\n", name)
-		switch {
-		case n.kind == openKind:
-			p.openFields()
-		case n.kind == recordKind:
-			p.recordFields(n)
-		case n.isCollection():
-			p.printf("  %s values = 1;\n  bool null = 2;\n", p.fieldType(n, protoTag{options: o}, "values"))
-		default:
-			p.printf("  %s value = 1;\n", p.fieldType(n, protoTag{options: o}, "value"))
-		}
-		p.printf("}\n")
-	})
+	return p.Declare(p.declarationOf(n, o),
+		func() string { return p.Names.Claim(protoprint.TypeName(p.baseName(n, o, fieldName, 0))) },
+		func() protoprint.Declaration { return protoprint.Declaration{Fields: p.fields(n, o)} })
 }
 
 // baseName names a wrapper after what it holds.
@@ -178,98 +121,87 @@ func (p *protoFile) baseName(n *node, o options, fallback string, depth int) str
 	case n.isSingle() && p.isEnum(n, o):
 		return "Enum"
 	case n.isSingle():
-		return singleName(n, o.encoding)
+		return n.protoKind(o.Encoding).String()
 	case p.view.mirrored && (n.kind == recordKind || depth > deepest):
 		return cmp.Or(p.mirror.names[n], fallback)
 	case n.isMessage() || depth > deepest:
 		return cmp.Or(ownName(n.typ), fallback)
 	}
 	inner, innerOptions := n.held(o)
-	held := naming.Pascal(p.baseName(inner, innerOptions, fallback, depth+1))
+	held := protoprint.TypeName(p.baseName(inner, innerOptions, fallback, depth+1))
 	switch {
 	case n.isList():
 		return held + "List"
 	case n.kind == mapKind:
-		return naming.Pascal(p.keyName(n, o)) + held + "Map"
+		return protoprint.TypeName(p.keyKind(n, o).String()) + held + "Map"
 	}
 	return "Nullable" + held
 }
 
-// hasPresence reports whether a field tells unset from zero.
-func (t protoTag) hasPresence(n *node) bool {
-	return n.isOptional() || (n.kind == bytesKind || n.kind == rawKind) && (t.presence || t.oneof != "")
-}
-
-func (p *protoFile) fieldType(n *node, t protoTag, fieldName string) string {
-	inner, o := n.held(t.options)
-	name := p.valueType(inner, o, fieldName)
+func (p *protoFile) fields(n *node, o options) []protoprint.Field {
+	tag := prototag.Tag{Number: 1, Options: o}
 	switch {
-	case n.isList():
-		return "repeated " + name
-	case n.kind == mapKind:
-		return fmt.Sprintf("map<%s, %s>", p.keyName(n, t.options), name)
-	case t.hasPresence(n) && t.oneof == "" && inner.isSingle():
-		return "optional " + name
+	case n.kind == openKind:
+		return p.openFields()
+	case n.kind == recordKind:
+		return p.recordFields(n)
+	case n.isCollection():
+		return []protoprint.Field{p.field(n, tag, "values"), {Name: "null", Number: 2, Type: "bool"}}
 	}
-	return name
+	return []protoprint.Field{p.field(n, tag, "value")}
 }
 
-func (p *protoFile) valueType(n *node, o options, fieldName string) (name string) {
+func (p *protoFile) field(n *node, tag prototag.Tag, name string) protoprint.Field {
+	inner, o := n.held(tag.Options)
+	f := protoprint.Field{Name: name, Number: int(tag.Number), Repeated: n.isList(), Optional: hasPresence(tag, n) && inner.isSingle()}
 	switch {
-	case !n.isSingle():
-		name = p.messageName(n, o, fieldName)
-	case p.isEnum(n, o):
-		name = p.enumName(n)
+	case !inner.isSingle():
+		f.Type = p.Refer(p.messageName(inner, o, name))
+	case p.isEnum(inner, o):
+		f.Type = p.Refer(p.enumName(inner))
 	default:
-		return singleName(n, o.encoding)
+		f.Type = inner.protoKind(o.Encoding).String()
 	}
-	if strings.HasSuffix(name, "Entry") { // a map field declares a message of such a name
-		return strings.TrimSuffix("."+p.pkg, ".") + "." + name
+	if n.kind == mapKind {
+		f.KeyType = p.keyKind(n, tag.Options).String()
 	}
-	return name
+	return f
 }
 
-// recordFields prints fields by number, and then each oneof.
-func (p *protoFile) recordFields(n *node) {
+// recordFields returns the fields by number, and then those of each oneof.
+func (p *protoFile) recordFields(n *node) (fields []protoprint.Field) {
 	groups, oneofs := map[string][]*field{}, []string{""}
-	for _, f := range slices.SortedFunc(slices.Values(n.fields), func(a, b *field) int { return a.proto.number - b.proto.number }) {
-		if !slices.Contains(oneofs, f.proto.oneof) {
-			oneofs = append(oneofs, f.proto.oneof)
+	for _, f := range slices.SortedFunc(slices.Values(n.fields), func(a, b *field) int { return cmp.Compare(a.proto.Number, b.proto.Number) }) {
+		if !slices.Contains(oneofs, f.proto.Oneof) {
+			oneofs = append(oneofs, f.proto.Oneof)
 		}
-		groups[f.proto.oneof] = append(groups[f.proto.oneof], f)
+		groups[f.proto.Oneof] = append(groups[f.proto.Oneof], f)
 	}
 	// protoc-gen-go adds this method, and does not rename a field for it.
-	names := naming.NewScope("ProtoReflect")
+	names := protoprint.NewScope("ProtoReflect")
 	for _, oneof := range oneofs {
-		indent := "  "
+		members := groups[oneof]
 		if oneof != "" {
-			p.printf("  oneof %s {\n", names.Claim(naming.Snake(oneof)))
-			indent = "    "
+			oneof = names.Claim(protoprint.FieldName(oneof))
 		}
-		for _, f := range groups[oneof] {
-			name, option := cmp.Or(f.proto.name, f.name), ""
-			if f.isList() && f.proto.unpacked && wireName(f.elem, f.proto.encoding) != "bytes" {
-				option = " [packed = false]"
-			}
-			p.printf("%s%s %s = %d%s;\n", indent, p.fieldType(f.node, f.proto, name), names.Claim(naming.Snake(name)), f.proto.number, option)
-		}
-		if oneof != "" {
-			p.printf("  }\n")
+		for _, f := range members {
+			printed := p.field(f.node, f.proto, cmp.Or(f.proto.Name, f.name))
+			printed.Name, printed.Oneof, printed.Unpacked = names.Claim(protoprint.FieldName(printed.Name)), oneof, f.isUnpacked()
+			fields = append(fields, printed)
 		}
 	}
+	return fields
 }
 
-func (p *protoFile) openFields() {
-	p.printf(`  oneof kind {
-    bool bool_value = 1;
-    string string_value = 2;
-    double double_value = 3;
-    sint64 int_value = 4;
-    uint64 uint_value = 5;
-    string number_value = 6;
-    bytes bytes_value = 7;
-    %s list_value = 8;
-    %s object_value = 9;
-  }
-`, p.messageName(p.view.openList, options{}, ""), p.messageName(p.view.openMap, options{}, ""))
+func (p *protoFile) openFields() (fields []protoprint.Field) {
+	for i, member := range prototag.OpenMembers {
+		f := protoprint.Field{Name: member.Name, Number: i + 1, Oneof: "kind"}
+		if n := p.view.openCollection(member); n != nil {
+			f.Type = p.messageName(n, options{}, "")
+		} else {
+			f.Type = cmp.Or(prototag.ProtoKind(member.Types[0].Kind(), member.Encoding), protoreflect.BytesKind).String()
+		}
+		fields = append(fields, f)
+	}
+	return fields
 }

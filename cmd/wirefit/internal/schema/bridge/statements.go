@@ -19,7 +19,7 @@ func address(value string) string {
 	return "&" + value
 }
 
-// bare drops the parentheses of a value that stands alone.
+// bare drops the parentheses where they are not needed.
 func bare(value string) string {
 	if pointer := address(value); pointer[0] != '&' {
 		return "*" + pointer
@@ -27,7 +27,7 @@ func bare(value string) string {
 	return value
 }
 
-func (b *bridge) assign(dst, src string) { b.line("%s = %s", bare(dst), bare(src)) }
+func (b *bridge) assign(dst, src string) { b.Line("%s = %s", bare(dst), bare(src)) }
 
 func (b *bridge) allocate(dst, target string) {
 	if target == "" {
@@ -40,11 +40,11 @@ func (b *bridge) allocate(dst, target string) {
 func (b *bridge) makeCollection(dst, typ string, n *node, size string) {
 	switch {
 	case typ != "":
-		b.line("%s = make(%s, %s)", bare(dst), typ, size)
+		b.Line("%s = make(%s, %s)", bare(dst), typ, size)
 	case n.kind == mapKind:
-		b.line("%s = mapLike(%[1]s, %s)", bare(dst), size)
+		b.Line("%s = mapLike(%[1]s, %s)", bare(dst), size)
 	default:
-		b.line("%s = sliceLike(%[1]s, %s)", bare(dst), size)
+		b.Line("%s = sliceLike(%[1]s, %s)", bare(dst), size)
 	}
 }
 
@@ -54,20 +54,20 @@ func (b *bridge) cast(dst, typ, src, srcType string, n *node) {
 	case typ == srcType:
 		b.assign(dst, src)
 	case typ != "":
-		b.line("%s = %s(%s)", bare(dst), typ, bare(src))
+		b.Line("%s = %s(%s)", bare(dst), typ, bare(src))
 	case isBasic(n.typ, types.IsBoolean):
-		b.line("setBool(%s, %s)", address(dst), bare(src))
+		b.Line("setBool(%s, %s)", address(dst), bare(src))
 	case isBasic(n.typ, types.IsString):
-		b.line("setString(%s, %s)", address(dst), bare(src))
+		b.Line("setString(%s, %s)", address(dst), bare(src))
 	default:
-		b.line("setNumber(%s, %s)", address(dst), bare(src))
+		b.Line("setNumber(%s, %s)", address(dst), bare(src))
 	}
 }
 
 // eachElement requires that dst is as long as src.
 func (b *bridge) eachElement(dst, src string, convert func(dst, src string)) {
 	i := b.temp("i")
-	b.block(fmt.Sprintf("for %s := range %s", i, bare(src)), func() { convert(dst+"["+i+"]", src+"["+i+"]") })
+	b.Block(fmt.Sprintf("for %s := range %s", i, bare(src)), func() { convert(dst+"["+i+"]", src+"["+i+"]") })
 }
 
 // A part says how to convert the keys or the values of a map.
@@ -85,15 +85,15 @@ func (b *bridge) eachEntry(dst, src string, key, value part) {
 		case p.same:
 			return name
 		case p.typ == "":
-			b.line("%sOut := %s(%s)", name, helper, bare(dst))
+			b.Line("%sOut := %s(%s)", name, helper, bare(dst))
 		default:
-			b.line("var %sOut %s", name, p.typ)
+			b.Line("var %sOut %s", name, p.typ)
 		}
 		p.convert(name+"Out", name)
 		return name + "Out"
 	}
-	b.block(fmt.Sprintf("for %s, %s := range %s", k, v, bare(src)), func() {
-		b.line("%s[%s] = %s", dst, converted(key, k, "keyLike"), converted(value, v, "valueLike"))
+	b.Block(fmt.Sprintf("for %s, %s := range %s", k, v, bare(src)), func() {
+		b.Line("%s[%s] = %s", dst, converted(key, k, "keyLike"), converted(value, v, "valueLike"))
 	})
 }
 
@@ -102,7 +102,7 @@ func (b *bridge) eachEntry(dst, src string, key, value part) {
 func (b *bridge) sizeOwn(dst, src string, n *node) {
 	size := "len(" + bare(src) + ")"
 	if n.kind == arrayKind || n.kind == byteArrayKind {
-		b.refuseIf(fmt.Sprintf("%s != 0 && %[1]s != %d", size, n.length()), fmt.Sprintf("%%d elements for an array of %d", n.length()), size)
+		b.failIf(fmt.Sprintf("%s != 0 && %[1]s != %d", size, n.length()), fmt.Sprintf("%%d elements for an array of %d", n.length()), size)
 		return
 	}
 	b.makeCollection(dst, b.ownType(n.typ), n, size)
@@ -116,7 +116,7 @@ func readOptional(src string, n *node) (condition, value string) {
 		return bare(src) + " != nil", deref(bare(src))
 	case nullKind:
 		return src + ".Valid", src + "." + nullField(n)
-	case liftedKind:
+	case promotedKind:
 		return "", src
 	}
 	return bare(src) + " != nil", src
@@ -128,7 +128,7 @@ func (b *bridge) fillOptional(dst string, n *node) string {
 	case pointerKind:
 		b.allocate(dst, b.ownType(n.elem.typ))
 	case nullKind:
-		b.line("%s.Valid = true", dst)
+		b.Line("%s.Valid = true", dst)
 	}
 	_, value := readOptional(dst, n)
 	return value
@@ -145,12 +145,12 @@ func (b *bridge) marshal(d direction, dst, src string, n *node) {
 		}
 	}
 	if d == from {
-		b.when("len("+bare(src)+") > 0", func() { b.refuseIf("err := "+read+"; err != nil", "%w", "err") })
+		b.If("len("+bare(src)+") > 0", func() { b.failIf("err := "+read+"; err != nil", "%w", "err") })
 		return
 	}
 	text, err := b.temp("text"), b.temp("err")
-	b.line("%s, %s := %s", text, err, write)
-	b.refuseIf(err+" != nil", "%w", err)
+	b.Line("%s, %s := %s", text, err, write)
+	b.failIf(err+" != nil", "%w", err)
 	if n.kind == textKind {
 		text = "string(" + text + ")"
 	}
@@ -178,10 +178,10 @@ func nonEmpty(value string, t types.Type) string {
 }
 
 // unlessOmitted returns the condition under which JSON writes the user's field,
-// for the kinds whose carrier would not show it by itself.
+// for the kinds whose target would not show it by itself.
 func (f *field) unlessOmitted(src string) string {
 	switch {
-	case !f.isMarshaled() && f.kind != arrayKind && f.kind != liftedKind:
+	case !f.isMarshaled() && f.kind != arrayKind && f.kind != promotedKind:
 	case f.has("omitempty") && nonEmpty(src, f.typ) != "":
 		return nonEmpty(src, f.typ)
 	case !f.has("omitzero"):
@@ -206,7 +206,7 @@ func (b *bridge) readField(owner *node, f *field, convert func(src string)) {
 	if kept := f.unlessOmitted(src); kept != "" {
 		conditions = append(conditions, kept)
 	}
-	b.when(strings.Join(conditions, " && "), func() { convert(src) })
+	b.If(strings.Join(conditions, " && "), func() { convert(src) })
 }
 
 // writeField calls convert with the user's field in dst. It allocates the
@@ -214,18 +214,18 @@ func (b *bridge) readField(owner *node, f *field, convert func(src string)) {
 func (b *bridge) writeField(owner *node, f *field, convert func(dst string)) {
 	b.label = f.label
 	convert(b.selectField("dst", owner, f, func(pointer string, target types.Type) string {
-		b.when(pointer+" == nil", func() { b.allocate(pointer, b.ownType(target)) })
+		b.If(pointer+" == nil", func() { b.allocate(pointer, b.ownType(target)) })
 		return pointer
 	}))
 }
 
-// whenCarried returns the condition under which the carrier's field src calls for
-// the embedded pointers that lead to f, if there are any.
-func (f *field) whenCarried(src string) string {
+// whenSet returns the condition under which the target's field src requires
+// allocating the embedded pointers that lead to f, if there are any.
+func (f *field) whenSet(src string) string {
 	switch {
 	case !f.behindPointer():
 		return ""
-	case f.kind == liftedKind:
+	case f.kind == promotedKind:
 		return src + " != nil"
 	}
 	return nonEmpty(src, f.typ)

@@ -1,17 +1,18 @@
-// Package bridge writes the source that lets every codec take a Go type: a copy
-// of the type for code generators, a .proto file, and conversions between the
-// type and each of those.
+// Package bridge writes the source that lets every codec take a Go type: a copy of the
+// type for code generators (its mirror), a .proto file, and conversions between the type
+// and each of those (the bridges). It also makes a [schema.Model] of the type.
 //
-// It works from go/types, since the user's type is not linked into the command.
-// A type has two views, that of encoding/json and that of wirefit/proto, and all
-// text is printed from one of them.
+// It works from go/types, since the user's type is not linked into the command. A type has
+// two views, that of encoding/json and that of wirefit/proto, and all text is printed from
+// one of them. The rules for tags and embedding are the library's own.
 package bridge
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"go/token"
 	"go/types"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
 )
 
 // A Type is a Go type, ready to be described.
@@ -23,8 +24,8 @@ type Type struct {
 	numbered *view // nil unless the type's own tags describe it
 }
 
-// New describes root, which is pkg.name. What the type cannot do is reported by
-// the method that needs it.
+// New describes root, which is pkg.name. If the type cannot be encoded, the methods
+// that need an encoding return the error.
 func New(root types.Type, pkg *types.Package, name string) *Type {
 	t := &Type{root: root, pkg: pkg, name: name, mirror: newView(root, name, true)}
 	if v := newView(root, name, false); v.err == nil && v.root.kind == recordKind {
@@ -52,11 +53,5 @@ func (t *Type) wire() (*view, error) {
 }
 
 func checkNames(pkgName, rootName string) error {
-	if !token.IsIdentifier(pkgName) || pkgName == "_" {
-		return fmt.Errorf("%q is not a Go package name", pkgName)
-	}
-	if !token.IsIdentifier(rootName) || !token.IsExported(rootName) {
-		return fmt.Errorf("%q is not an exported Go name", rootName)
-	}
-	return nil
+	return cmp.Or(naming.CheckPackage(pkgName, true), naming.CheckExported(rootName))
 }

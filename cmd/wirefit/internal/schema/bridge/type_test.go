@@ -55,6 +55,15 @@ func TestMirror(t *testing.T) {
 	}
 }
 
+// encoding/json visits a struct once at each depth, so of one that is embedded twice, the
+// fields tie but those that it embeds in turn do not.
+func TestMirrorOfAStructEmbeddedTwice(t *testing.T) {
+	got, _ := mirrorOf(t, declare(t, `type T struct{ L; R }; type L struct{ M }; type R struct{ M }; type M struct{ A int; E }; type E struct{ B int }`))
+	if want := `type Root struct { B int 'json:"B" protobuf:"1"' }`; !strings.Contains(got, want) {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestHasRecursiveCollection(t *testing.T) {
 	for declarations, want := range map[string]bool{
 		`type T struct{ A U }; type U map[string][]U`: true,

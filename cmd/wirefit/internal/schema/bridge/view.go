@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
+
+	"github.com/wirefit/wirefit/internal/engine/prototag"
 )
 
 type kind uint8
@@ -20,12 +22,12 @@ const (
 	bytesKind
 	byteArrayKind
 	rawKind  // json.RawMessage
-	textKind // carried as the string that its own methods write and read
+	textKind // converted to the string that its own methods write and read
 	jsonKind // likewise, as JSON
 
 	pointerKind
-	nullKind   // sql.NullString and its kin
-	liftedKind // a field behind an embedded pointer, which the mirror gives a pointer of its own
+	nullKind     // sql.NullString and the other sql.Null types
+	promotedKind // a field behind an embedded pointer, which the mirror gives a pointer of its own
 	sliceKind
 	arrayKind // a slice in the mirror
 	mapKind
@@ -43,10 +45,10 @@ type node struct {
 	key, elem *node
 	fields    []*field
 	unknown   *field // keeps the fields that Protobuf's decoder does not know
-	hint      string // for its name: the type's own, or that of the field that holds it
+	nameHint  string // for its name: the type's own, or that of the field that holds it
 	recursive bool   // it holds itself without a struct between
 
-	// Where it was first met, for want of a name to call it by.
+	// Where it first occurs, by which code can refer to a type that it cannot name.
 	parent *node
 	via    *field
 }
@@ -55,7 +57,7 @@ type node struct {
 func (n *node) isMessage() bool { return n.kind <= recordKind }
 
 func (n *node) isOptional() bool {
-	return n.kind == pointerKind || n.kind == nullKind || n.kind == liftedKind
+	return n.kind == pointerKind || n.kind == nullKind || n.kind == promotedKind
 }
 
 func (n *node) isMarshaled() bool { return n.kind == textKind || n.kind == jsonKind }
@@ -69,7 +71,7 @@ func (n *node) isCollection() bool { return n.isList() || n.kind == mapKind }
 func (n *node) isDeclared() bool { return n.kind == recordKind || n.recursive }
 
 // basic requires a scalar.
-func (n *node) basic() *types.Basic { return n.typ.Underlying().(*types.Basic) }
+func (n *node) basic() reflect.Kind { return goKinds[n.typ.Underlying().(*types.Basic).Kind()] }
 
 // length requires an array.
 func (n *node) length() int64 { return n.typ.Underlying().(*types.Array).Len() }
@@ -93,7 +95,7 @@ type field struct {
 	label string       // as errors name it
 	path  []*types.Var // the embedded fields that lead to it, and itself
 	tags  reflect.StructTag
-	proto protoTag
+	proto prototag.Tag
 
 	jsonKey     string
 	jsonOptions []string
@@ -105,7 +107,7 @@ type field struct {
 type view struct {
 	mirrored bool
 	root     *node
-	nodes    []*node // in the order in which they were met
+	nodes    []*node // in the order in which they were found
 	faithful bool
 	err      error // the first
 
@@ -122,10 +124,10 @@ func newView(root types.Type, name string, mirrored bool) *view {
 	v.root = v.node(root, nil, whole)
 	if mirrored && v.root.kind != recordKind {
 		whole.node, whole.name, whole.jsonKey = v.root, "Value", "value"
-		v.root = &node{kind: recordKind, typ: root, fields: []*field{whole}, hint: name}
+		v.root = &node{kind: recordKind, typ: root, fields: []*field{whole}, nameHint: name}
 		v.nodes, v.faithful = append([]*node{v.root}, v.nodes...), false
 	}
-	// Tags depend on what fields hold, which in a cycle is known only now.
+	// Tags depend on what fields hold, which in a cycle is not known any earlier.
 	for _, n := range v.nodes {
 		if mirrored {
 			v.adaptFields(n.fields)
@@ -152,7 +154,7 @@ func (v *view) node(t types.Type, parent *node, in *field) *node {
 		}
 		return n
 	}
-	n := &node{typ: t, hint: cmp.Or(ownName(t), in.name), parent: parent, via: in}
+	n := &node{typ: t, nameHint: cmp.Or(ownName(t), in.name), parent: parent, via: in}
 	v.byType[id], v.nodes, v.building[n] = n, append(v.nodes, n), v.structs
 	v.fill(n)
 	delete(v.building, n)
@@ -179,7 +181,7 @@ func (v *view) fill(n *node) {
 		n.kind, n.elem = nullKind, v.node(structOf(n.typ).Field(0).Type(), n, n.via)
 		return
 	}
-	if v.mirrored && v.carryAsText(n) {
+	if v.mirrored && v.useMethods(n) {
 		return
 	}
 	switch t := n.typ.Underlying().(type) {
@@ -213,7 +215,7 @@ func (v *view) fill(n *node) {
 
 func (v *view) fillList(n *node, elem types.Type, list, bytes kind) {
 	n.kind = list
-	if n.elem = v.node(elem, n, n.via); n.elem.kind == scalarKind && n.elem.basic().Kind() == types.Uint8 {
+	if n.elem = v.node(elem, n, n.via); n.elem.kind == scalarKind && n.elem.basic() == reflect.Uint8 {
 		n.kind = bytes
 	}
 }
@@ -230,9 +232,9 @@ func (v *view) fillLeaf(n *node) {
 	}
 }
 
-// carryAsText gives a kind to a type that has marshaling methods. A struct that
-// only reads itself is still written field by field, and so keeps its fields.
-func (v *view) carryAsText(n *node) bool {
+// useMethods gives a kind to a type that has marshaling methods. A struct that
+// has only an unmarshaling method is still written field by field, and so keeps its fields.
+func (v *view) useMethods(n *node) bool {
 	if types.IsInterface(n.typ) || pointee(n.typ) != nil {
 		return false
 	}
@@ -242,7 +244,7 @@ func (v *view) carryAsText(n *node) bool {
 		return false
 	}
 	v.faithful = false
-	if s := structOf(n.typ); !writes && s != nil && !hasOnlySecrets(s) {
+	if s := structOf(n.typ); !writes && s != nil && !hasOnlyUnexported(s) {
 		return false
 	}
 	if n.kind = jsonKind; !has("MarshalJSON") && !has("UnmarshalJSON") && has("MarshalText") && has("UnmarshalText") {
@@ -270,5 +272,5 @@ func (v *view) mapKey(t types.Type, parent *node) *node {
 // newField returns the field that path leads to, without its node.
 func newField(owner *node, path []*types.Var, tags string) *field {
 	name := path[len(path)-1].Name()
-	return &field{name: name, label: owner.hint + "." + name, path: path, tags: reflect.StructTag(tags)}
+	return &field{name: name, label: owner.nameHint + "." + name, path: path, tags: reflect.StructTag(tags)}
 }

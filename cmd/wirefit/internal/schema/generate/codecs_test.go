@@ -18,7 +18,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 )
 
-// program reads a trial for each message, and writes it again with the outcome.
+// program reads a roundTrip for each message, and writes it again with the outcome.
 const program = `package main
 
 import (
@@ -31,7 +31,7 @@ import (
 	%s
 )
 
-type trial struct{ JSON, Wire, ViaJSON, ViaMsgpack, ViaProto, FromWire, GoWire []byte }
+type roundTrip struct{ JSON, Wire, ViaJSON, ViaMsgpack, ViaProto, FromWire, GoWire []byte }
 
 var in, out = json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 
@@ -50,7 +50,7 @@ func run[T any](messages int) {
 	}
 	for range messages {
 		var (
-			t trial
+			t roundTrip
 			v T
 		)
 		must(nil, in.Decode(&t))
@@ -65,7 +65,7 @@ func run[T any](messages int) {
 func main() { %s }
 `
 
-type trial struct{ JSON, Wire, ViaJSON, ViaMsgpack, ViaProto, FromWire, GoWire []byte }
+type roundTrip struct{ JSON, Wire, ViaJSON, ViaMsgpack, ViaProto, FromWire, GoWire []byte }
 
 // A pair is the Go and the .proto for one input.
 type pair struct {
@@ -75,7 +75,7 @@ type pair struct {
 
 	inGo, inProto *Result
 	mapper        *protomap.Mapper
-	trials        []trial
+	roundTrips    []roundTrip
 }
 
 const orders = `{"created":"2020-01-02T03:04:05Z","id":"7","lines":[{"sku":"a"},{"sku":""}],"status":2,"balance":-3,"wait":5,"card":"",
@@ -122,7 +122,7 @@ func (p *pair) prepare(t *testing.T) {
 	defer samples.Close()
 	if err := samples.Each(t.Context(), func(message []byte) error {
 		wire, err := p.mapper.FromJSON(nil, message)
-		p.trials = append(p.trials, trial{JSON: bytes.Clone(message), Wire: wire})
+		p.roundTrips = append(p.roundTrips, roundTrip{JSON: bytes.Clone(message), Wire: wire})
 		return err
 	}); err != nil {
 		t.Fatal(p.name, err)
@@ -134,7 +134,7 @@ func mapperOf(t *testing.T, r *Result) *protomap.Mapper {
 	if err != nil {
 		t.Fatal(err)
 	}
-	mapper, err := protomap.New(described.Message, protomap.Options{Losses: new(loss.Ledger)})
+	mapper, err := protomap.New(described.Message, protomap.Options{Losses: new(loss.Counter)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -155,9 +155,9 @@ func TestGoAndProtoAgree(t *testing.T) {
 		}
 		save(t, filepath.Join(dir, fmt.Sprint("p", i), "types.go"), source)
 		fmt.Fprintf(&imports, "p%d \"m/p%[1]d\"\n", i)
-		fmt.Fprintf(&calls, "run[p%d.Order](%d);", i, len(p.trials))
-		for _, trial := range p.trials {
-			_ = json.NewEncoder(&input).Encode(trial)
+		fmt.Fprintf(&calls, "run[p%d.Order](%d);", i, len(p.roundTrips))
+		for _, roundTrip := range p.roundTrips {
+			_ = json.NewEncoder(&input).Encode(roundTrip)
 		}
 	}
 	checkout, _ := filepath.Abs("../../../../..")
@@ -173,16 +173,16 @@ func TestGoAndProtoAgree(t *testing.T) {
 	}
 	outcomes := json.NewDecoder(bytes.NewReader(out))
 	for _, p := range all {
-		for i := range p.trials {
-			if err := outcomes.Decode(&p.trials[i]); err != nil {
+		for i := range p.roundTrips {
+			if err := outcomes.Decode(&p.roundTrips[i]); err != nil {
 				t.Fatal(err)
 			}
 		}
-		t.Run(p.name, p.judge)
+		t.Run(p.name, p.verify)
 	}
 }
 
-func (p *pair) judge(t *testing.T) {
+func (p *pair) verify(t *testing.T) {
 	var happened []string
 	compare := func(route string, before, after []byte, announced []loss.Count) {
 		changes, err := jsondiff.Compare(before, after)
@@ -197,18 +197,18 @@ func (p *pair) judge(t *testing.T) {
 			}
 		}
 	}
-	for _, trial := range p.trials {
-		compare("JSON", trial.JSON, trial.ViaJSON, p.inGo.Counted)
-		compare("MessagePack", trial.ViaJSON, trial.ViaMsgpack, nil)
-		compare("Protobuf", trial.JSON, trial.ViaProto, p.inGo.Counted)
-		compare("from convert to Go", trial.JSON, trial.FromWire, p.inGo.Counted)
-		back, err := p.mapper.ToJSON(nil, trial.GoWire)
+	for _, roundTrip := range p.roundTrips {
+		compare("JSON", roundTrip.JSON, roundTrip.ViaJSON, p.inGo.Counted)
+		compare("MessagePack", roundTrip.ViaJSON, roundTrip.ViaMsgpack, nil)
+		compare("Protobuf", roundTrip.JSON, roundTrip.ViaProto, p.inGo.Counted)
+		compare("from convert to Go", roundTrip.JSON, roundTrip.FromWire, p.inGo.Counted)
+		back, err := p.mapper.ToJSON(nil, roundTrip.GoWire)
 		if err != nil {
 			t.Fatal(err)
 		}
 		// Only what encoding/json drops may be missing from the bytes of Go.
 		dropped := slices.DeleteFunc(slices.Clone(p.inGo.Counted), func(l loss.Count) bool { return strings.Contains(l.Reason, "from Protobuf") })
-		compare("from Go to convert", trial.JSON, back, append(dropped, p.inProto.Counted...))
+		compare("from Go to convert", roundTrip.JSON, back, append(dropped, p.inProto.Counted...))
 	}
 	for _, l := range p.inGo.Counted {
 		if !slices.Contains(happened, l.Path) {

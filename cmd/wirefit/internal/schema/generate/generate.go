@@ -1,4 +1,4 @@
-// Package generate does the work of wirefit schema: it makes a blueprint of samples, a Go
+// Package generate does the work of wirefit schema: it makes a model of samples, a Go
 // type or a .proto file, prints it, and checks what it printed against the samples.
 package generate
 
@@ -10,50 +10,31 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // defaultPackage is that of Go code whose source suggests none.
 const defaultPackage = "model"
 
-// A Request says what to write, and from what.
-type Request struct {
-	// The type comes from GoType or Proto, and with neither is inferred from the samples.
-	Samples records.Stream
-	Forms   infer.Options
-	GoType  string
-	Proto   string
-
-	Previous    string   // a .proto file; it does not go with Proto
-	Message     string   // in Proto or Previous
-	ImportPaths []string // likewise
-
-	ToGo          bool
-	Name, Package string
-
-	Progress func(stage string, done, total int) // may be nil
-}
-
-// A Conflict is a type that cannot follow the previous one.
+// A Conflict is the error for a type that cannot keep the numbers of the previous file.
 type Conflict struct{ error }
 
-// A job is a request that is being carried out.
+// A job is a request in progress.
 type job struct {
 	*Request
 	Result
-	plan, old *schema.Blueprint
-	source    *protoinput.Schema // where the plan comes from a .proto file
-	oldSyntax protoreflect.Syntax
-	goPackage string // as the source suggests
+	model, old *schema.Model
+	source     *protoinput.Schema // where the model comes from a .proto file
+	oldSyntax  protoreflect.Syntax
+	goPackage  string // as the source suggests
 }
 
-// Write carries out a request.
+// Write generates the file that a request asks for, and returns it. It closes the samples.
 func Write(ctx context.Context, r *Request) (*Result, error) {
 	defer r.Samples.Close()
 	j := &job{Request: r}
@@ -69,7 +50,7 @@ func Write(ctx context.Context, r *Request) (*Result, error) {
 		return nil, err
 	}
 	if r.Name != "" {
-		j.plan.Rename(r.Name)
+		j.model.Rename(r.Name)
 	}
 	write := j.writeProto
 	if r.ToGo {
@@ -80,7 +61,7 @@ func Write(ctx context.Context, r *Request) (*Result, error) {
 		err = j.each(ctx, "checking", check.Add)
 		j.Counted, j.Checked = check.Losses(), r.Samples.Total
 	}
-	j.Notes, j.Hints = slices.Concat(r.Samples.Notes, j.Notes), j.plan.Hints
+	j.Notes, j.Hints = slices.Concat(r.Samples.Notes, j.Notes), j.model.Hints
 	return &j.Result, err
 }
 
@@ -91,33 +72,31 @@ type checker interface {
 }
 
 func (j *job) writeGo() (_ checker, err error) {
-	j.Losses = slices.Concat(j.plan.Losses, j.plan.GoLimits())
-	j.Text, err = j.plan.Go(cmp.Or(j.Package, j.goPackage, defaultPackage))
-	return j.plan.Survey(), err
+	j.Losses = slices.Concat(j.model.Losses, j.model.GoLimits())
+	j.Text, err = j.model.Go(schema.GoOptions{Package: cmp.Or(j.Package, j.goPackage, defaultPackage)})
+	return j.model.CheckGo(), err
 }
 
 func (j *job) writeProto() (_ checker, err error) {
 	if j.source != nil {
 		j.Text = []byte(j.source.Text)
-		return j.plan.RoundTrip(j.source.Message, j.source.Types)
+		return j.model.CheckProto(j.source.Message, j.source.Types)
 	}
-	j.Losses, j.plan.Package = j.plan.Losses, cmp.Or(j.Package, j.plan.Package)
-	text, err := j.plan.Proto()
+	j.Losses, j.model.Package = j.model.Losses, cmp.Or(j.Package, j.model.Package)
+	source, err := j.model.Proto()
 	if err != nil {
 		return nil, err
 	}
-	files, err := protofile.CompileBeside("schema.proto", text, j.plan.Imports())
+	files, err := protofile.CompileBeside("schema.proto", source, j.model.Imports())
 	if err != nil && j.old != nil && j.oldSyntax != protoreflect.Proto3 {
 		return nil, &Conflict{fmt.Errorf("cannot follow %s in proto3 (%w); edit it by hand, and check that with wirefit compat", j.Previous, err)}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("this type has no valid .proto file: %w", err)
 	}
-	j.Text = []byte(text)
-	return j.plan.RoundTrip(files[0].Messages().Get(0), nil)
+	j.Text = []byte(source)
+	return j.model.CheckProto(files[0].Messages().Get(0), nil)
 }
-
-func (j *job) hasSamples() bool { return len(j.Samples.Paths) > 0 }
 
 // each reads all samples once.
 func (j *job) each(ctx context.Context, stage string, visit func([]byte) error) error {
@@ -128,7 +107,7 @@ func (j *job) each(ctx context.Context, stage string, visit func([]byte) error) 
 			if total := j.Samples.Total; total > 0 {
 				j.Progress(stage, done, total)
 			} else {
-				j.Progress(stage+" "+records.Count(done, "message"), 0, 1)
+				j.Progress(stage+" "+text.Count(done, "message"), 0, 1)
 			}
 		}
 		return visit(message)

@@ -3,13 +3,15 @@ package generate
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
 )
 
-// piped returns messages, which may be parted by spaces, as standard input.
+// piped returns messages, which may be separated by spaces, as standard input.
 func piped(messages string) records.Stream {
 	return records.Stream{Paths: []string{"-"}, Options: records.Options{Stdin: strings.NewReader(messages), Whole: true}}
 }
@@ -132,6 +134,33 @@ func TestShapes(t *testing.T) {
 				t.Errorf("the Go from the .proto file is\n%s\nand from the samples\n%s", again.Text, inGo.Text)
 			}
 		})
+	}
+}
+
+func TestBenchInfersTheSameTypes(t *testing.T) {
+	t.Parallel()
+	for _, p := range pairs(t) {
+		if p.request.Proto != "" || p.request.GoType != "" || p.request.Previous != "" {
+			continue
+		}
+		var messages [][]byte
+		samples := piped(p.messages)
+		err := samples.Each(t.Context(), func(message []byte) error {
+			messages = append(messages, slices.Clone(message))
+			return nil
+		})
+		if samples.Close(); err != nil {
+			t.Fatal(err)
+		}
+		inferred, err := infer.Infer(messages, infer.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := inferred.GoForUser(defaultPackage)
+		want := write(t, Request{Samples: piped(p.messages), ToGo: true})
+		if err != nil || string(got) != string(want.Text) || !slices.Equal(inferred.UserLosses, want.Counted) || !slices.Equal(inferred.Hints, want.Hints) {
+			t.Errorf("%s: bench has %v, %v, %v and\n%s\nschema has %v, %v and\n%s", p.name, err, inferred.UserLosses, inferred.Hints, got, want.Counted, want.Hints, want.Text)
+		}
 	}
 }
 

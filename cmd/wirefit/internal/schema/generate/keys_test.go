@@ -28,7 +28,7 @@ func TestKeysStayText(t *testing.T) {
 	}
 }
 
-// generatedKeys returns what protoc-gen-go makes of the hostile keys, which must compile.
+// generatedKeys returns what protoc-gen-go makes of the unusual keys, which must compile.
 func generatedKeys(t *testing.T) []byte {
 	text := write(t, Request{Samples: piped(read(t, "testdata/keys.ndjson"))}).Text
 	files, err := protofile.CompileText(map[string]string{"keys.proto": string(text)})

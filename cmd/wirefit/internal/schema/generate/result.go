@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // fewHints is how many are shown unless all are asked for.
 const fewHints = 5
 
-// A Result is a Go or .proto file, and what there is to say about it.
+// A Result is a Go or .proto file, and the notes on it.
 type Result struct {
 	Text    []byte
 	Checked int // samples
@@ -26,31 +26,31 @@ type Result struct {
 	Hints   []schema.Note
 }
 
-// Lines returns all that there is to say, unescaped.
+// Lines returns all the notes, unescaped.
 func (r *Result) Lines(allHints bool) []string {
 	lines := slices.Clone(r.Notes)
 	if r.LeftOut != nil {
 		lines = append(lines, "Not carried over from the previous file: "+strings.Join(r.LeftOut, ", ")+".")
 	}
-	say := func(what string, notes []schema.Note) {
+	add := func(what string, notes []schema.Note) {
 		for _, n := range notes {
 			lines = append(lines, fmt.Sprintf("%s at %s: %s", what, n.Path, n.Text))
 		}
 	}
 	if allHints || len(r.Hints) <= fewHints {
-		say("Hint", r.Hints)
+		add("Hint", r.Hints)
 	} else {
-		say("Hint", r.Hints[:fewHints])
+		add("Hint", r.Hints[:fewHints])
 		lines = append(lines, fmt.Sprintf("--full lists %d more.", len(r.Hints)-fewHints))
 	}
-	say("Changed", r.Changes)
-	say("Lost", slices.DeleteFunc(slices.Clone(r.Losses), func(n schema.Note) bool {
+	add("Changed", r.Changes)
+	add("Lost", slices.DeleteFunc(slices.Clone(r.Losses), func(n schema.Note) bool {
 		return slices.ContainsFunc(r.Counted, func(c loss.Count) bool { return c.Path == n.Path && c.Reason == n.Text })
 	}))
 	for _, c := range r.Counted {
 		lines = append(lines, c.String())
 	}
-	switch checked := "Checked against " + records.Count(r.Checked, "message"); {
+	switch checked := "Checked against " + text.Count(r.Checked, "message"); {
 	case r.Checked == 0:
 	case len(r.Counted) == 0 && len(r.Losses) > 0:
 		lines = append(lines, checked+": these lose nothing, but others may lose what is listed above.")

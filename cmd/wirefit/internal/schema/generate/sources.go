@@ -20,7 +20,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
 )
 
-// read makes the plan.
+// read makes the model.
 func (j *job) read(ctx context.Context) error {
 	if j.Previous != "" {
 		if err := j.readPrevious(ctx); err != nil {
@@ -60,10 +60,10 @@ func (j *job) readPrevious(ctx context.Context) error {
 func (j *job) readProto(ctx context.Context) (err error) {
 	if j.Message != "" || j.hasSamples() {
 		if j.source, err = j.sourceAt(j.Proto).Open(ctx, j.Message); err == nil {
-			j.plan, err = schema.FromMessage(j.source.Message)
+			j.model, err = schema.FromMessage(j.source.Message)
 		}
 	} else if j.source, err = j.sourceAt(j.Proto).OpenFirst(ctx); err == nil {
-		j.plan, err = schema.FromFile(j.source.Message.ParentFile())
+		j.model, err = schema.FromFile(j.source.Message.ParentFile())
 	}
 	if err == nil {
 		j.goPackage = goPackageOf(j.source.Message.ParentFile())
@@ -93,23 +93,23 @@ func (j *job) readType(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	derived := bridge.New(user.Type, user.Package, user.Name)
-	if j.plan, err = derived.Blueprint(); err != nil {
+	goType := bridge.New(user.Type, user.Package, user.Name)
+	if j.model, err = goType.Model(); err != nil {
 		return err
 	}
-	if j.goPackage = user.Package.Name(); !derived.Numbered() && !j.ToGo && j.plan.Root.Kind == schema.Record {
+	if j.goPackage = user.Package.Name(); !goType.Numbered() && !j.ToGo && j.model.Root.Kind == schema.Record {
 		j.Notes = append(j.Notes, user.Name+" needs these numbers in protobuf tags before wirefit/proto can write it; --to go prints them.")
 	}
 	if j.hasSamples() {
-		survey := j.plan.Survey()
-		if err := j.each(ctx, "reading", survey.Add); err != nil {
+		check := j.model.CheckGo()
+		if err := j.each(ctx, "reading", check.Add); err != nil {
 			return err
 		}
-		survey.Fit()
+		check.ApplyToModel()
 	} else if !j.ToGo {
-		j.plan.HintAtGuesses()
+		j.model.HintAtAssumptions()
 	}
-	return j.follow(nil)
+	return j.upgrade(nil)
 }
 
 func (j *job) infer(ctx context.Context) error {
@@ -121,26 +121,26 @@ func (j *job) infer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var survey *schema.Survey
+	var check *schema.GoCheck
 	visit := inference.Add
 	if j.old != nil {
-		survey = j.old.Survey()
-		visit = func(message []byte) error { return cmp.Or(inference.Add(message), survey.Add(message)) }
+		check = j.old.CheckGo()
+		visit = func(message []byte) error { return cmp.Or(inference.Add(message), check.Add(message)) }
 	}
 	if err := j.each(ctx, "reading", visit); err != nil {
 		return err
 	}
-	if j.plan, err = inference.Blueprint(j.old); err != nil {
+	if j.model, err = inference.Model(j.old); err != nil {
 		return err
 	}
-	return j.follow(survey)
+	return j.upgrade(check)
 }
 
-func (j *job) follow(survey *schema.Survey) (err error) {
+func (j *job) upgrade(check *schema.GoCheck) (err error) {
 	if j.old == nil {
 		return nil
 	}
-	if j.Changes, err = j.plan.Follow(j.old, survey); err != nil {
+	if j.Changes, err = j.model.UpgradeFrom(j.old, check); err != nil {
 		return &Conflict{fmt.Errorf("cannot follow %s: %w", j.Previous, err)}
 	}
 	return nil

@@ -39,7 +39,7 @@ func TestSamplesThatAProtoCannotHold(t *testing.T) {
 	messages := `{"card":"","voucher":{"count":-1,"weight":0.123456789},"status":"LOST","token":"?","stock":{"x":1},"created":"2020-01-02T03:04:05+01:00","big":1}`
 	want(t, write(t, Request{Proto: "testdata/shop.proto", Samples: piped(messages), ToGo: true}),
 		"Lost at $: Protobuf holds only one member", "Lost at $.voucher.count:", "Lost at $.voucher.weight:", "Lost at $.status:", "Lost at $.token:",
-		"Lost at $.stock: a key is no int64", "Lost at $.created: the time", "Lost at $.big:", "Lost at $.orderId: a missing key comes back as zero")
+		"Lost at $.stock: a key is not of type int64", "Lost at $.created: the time", "Lost at $.big:", "Lost at $.orderId: a missing key comes back as zero")
 }
 
 func TestImportsStayImports(t *testing.T) {
@@ -60,7 +60,7 @@ func TestGoTypeToProto(t *testing.T) {
 	want(t, write(t, Request{GoType: "./testdata/shop.Lines"}), "// wirefit:unwrap message Lines { repeated Line values = 1;")
 }
 
-func TestSamplesSettleWhatAGoTypeLeavesOpen(t *testing.T) {
+func TestSamplesDecideWhatAGoTypeDoesNotSay(t *testing.T) {
 	want(t, write(t, Request{GoType: "./testdata/shop.Draft"}),
 		"repeated string tags = 1; // wirefit:null repeated Line lines = 2;", "needs these numbers", "Lost at $.name: JSON has sql.NullString")
 	messages := `{"tags":[],"lines":[null],"host":"::1","colour":1} {"tags":[1],"host":""}`

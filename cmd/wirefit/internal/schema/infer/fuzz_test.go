@@ -87,8 +87,8 @@ func nesting(message string) (deepest int) {
 	return deepest
 }
 
-// FuzzInfer holds the Go type to giving every message back through encoding/json,
-// but for the losses that are listed.
+// FuzzInfer checks that every message survives a round trip through the Go type and
+// encoding/json, except for the losses that are listed.
 func FuzzInfer(f *testing.F) {
 	for _, c := range shapes {
 		f.Add(c[0])
@@ -129,8 +129,8 @@ func FuzzInfer(f *testing.F) {
 }
 
 // covers reports whether a change is at the path of a loss, or below it.
-func covers(loss, change string) bool {
-	pattern, _ := jsonwalk.SplitPath(loss)
+func covers(lost, change string) bool {
+	pattern, _ := jsonwalk.SplitPath(lost)
 	steps, _ := jsonwalk.SplitPath(change)
 	return len(steps) >= len(pattern) && slices.EqualFunc(pattern, steps[:len(pattern)], jsonwalk.StepMatches)
 }

@@ -1,63 +1,78 @@
-// Package infer infers types from sample messages.
+// Package infer infers a [schema.Model] from sample messages, for the commands schema and bench.
 //
-// The test of an inferred type is that each sample, decoded by encoding/json
-// and encoded again, means the same, except for what Schema.Losses lists.
+// Each sample, decoded into the inferred type and encoded again, means the same, except for
+// the losses that are listed.
 package infer
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
 )
 
-// Options steers inference. The zero value is ready to use.
+// Options control inference. The zero value is ready to use.
 type Options struct {
 	Name string // of the root type; "Message" if empty
 	// MapPaths and StructPaths decide what the objects at these paths become.
 	MapPaths, StructPaths []string
 }
 
+// A Schema is the type of a set of messages, as bench needs it.
+type Schema struct {
+	Losses     []Loss       // of the measured type in JSON; bench finds those of other formats itself
+	UserLosses []loss.Count // of the printed type in any format, as the command schema lists them
+	Hints      []schema.Note
+
+	forUser, forHarness *schema.Model
+}
+
 // A Loss is something in the samples that the type cannot keep.
 type Loss struct{ Path, Reason string }
 
-// A Hint is a remark on a type that keeps the samples but could be better.
-type Hint struct{ Path, Text string }
-
-// A Schema is the shape of a set of messages.
-type Schema struct {
-	Losses []Loss
-	Hints  []Hint
-
-	name    string
-	root    *shape
-	records []*record // in the order of first use
-}
-
-// Infer merges the messages into one shape. A path in o that matches no object
-// is an error.
+// Infer infers the type of messages that are all in memory. A path in o that matches no
+// object is an error.
 func Infer(messages [][]byte, o Options) (*Schema, error) {
 	in, err := Start(o)
 	if err != nil {
 		return nil, err
 	}
-	var cursors []*jsonwalk.Cursor
-	for _, m := range messages {
-		c, err := in.add(m)
-		if err != nil {
+	for _, message := range messages {
+		if err := in.Add(message); err != nil {
 			return nil, err
 		}
-		cursors = append(cursors, c.Rewound())
 	}
-	s, err := in.resolve(false)
+	model, err := in.Model(nil)
 	if err != nil {
 		return nil, err
 	}
-	s.Losses = findLosses(s.root, cursors)
+	s := &Schema{Hints: model.Hints, forUser: model, forHarness: in.model(true)}
+	printed, measured := s.forUser.CheckGo(), s.forHarness.CheckGo()
+	measured.JSONOnly = true
+	for _, message := range messages {
+		if err := cmp.Or(printed.Add(message), measured.Add(message)); err != nil {
+			return nil, err
+		}
+	}
+	s.UserLosses = printed.Losses()
+	for _, count := range measured.Losses() {
+		s.Losses = append(s.Losses, Loss{count.Path, count.Reason})
+	}
 	return s, nil
+}
+
+// GoForUser returns the Go file that the command schema prints for the same messages.
+func (s *Schema) GoForUser(pkg string) ([]byte, error) {
+	return s.forUser.Go(schema.GoOptions{Package: pkg})
+}
+
+// Go returns the same types as the harness compiles them; see [schema.GoOptions].
+func (s *Schema) Go(pkg string) ([]byte, error) {
+	return s.forHarness.Go(schema.GoOptions{Package: pkg, ForHarness: true})
 }
 
 // An Inference merges messages one at a time. It keeps none, and its memory has a
@@ -68,7 +83,6 @@ type Inference struct {
 	root     value
 	seen     observer
 	messages int
-	alike    [][2]*object // must get one type
 }
 
 // Start returns an Inference that has seen no message.
@@ -83,22 +97,20 @@ func Start(o Options) (*Inference, error) {
 
 // Add merges one message.
 func (in *Inference) Add(message []byte) error {
-	_, err := in.add(message)
-	return err
-}
-
-func (in *Inference) add(message []byte) (*jsonwalk.Cursor, error) {
 	in.messages++
 	c, err := jsonwalk.New(message)
 	if err != nil {
-		return nil, fmt.Errorf("message %d: %w", in.messages, err)
+		return fmt.Errorf("message %d: %w", in.messages, err)
 	}
 	in.seen.value(c, &in.root, in.rules, 0)
-	return c, nil
+	return nil
 }
 
-// resolve ends the inference. A portable shape is one for all three formats.
-func (in *Inference) resolve(portable bool) (*Schema, error) {
+// Model finishes the inference, and returns a type for all three formats.
+//
+// If previous is not nil, an object is a map or a struct as it was there, unless the
+// options say otherwise, and types are shared as they were.
+func (in *Inference) Model(previous *schema.Model) (*schema.Model, error) {
 	if in.messages == 0 {
 		return nil, errors.New("no messages to infer a type from")
 	}
@@ -107,20 +119,17 @@ func (in *Inference) resolve(portable bool) (*Schema, error) {
 			return nil, fmt.Errorf("%s %q matches no object in the samples", r.flag, r.path)
 		}
 	}
-	findMaps(&in.root, "", map[string]bool{})
-	(&merger{queue: in.alike}).run()
-	shareShapes(&in.root)
-	s := &Schema{name: in.name}
-	s.root = (&resolver{schema: s, records: map[*object]*record{}, portable: portable}).shape(&in.root, jsonwalk.Root, 0)
-	if len(s.records) > manyRecords {
-		s.Hints = slices.Insert(s.Hints, 0, Hint{jsonwalk.Root, fmt.Sprintf(
-			"%d types were made; where an object's keys are data and not field names, --map PATH makes it a map", len(s.records))})
+	var old *schema.Type
+	if previous != nil {
+		old = previous.Root
 	}
-	return s, nil
+	decisions := previousDecisions{first: map[*schema.Struct]*object{}}
+	decisions.apply(&in.root, old)
+	findMaps(&in.root, "", map[string]bool{})
+	(&merger{queue: decisions.sameType}).run()
+	shareShapes(&in.root)
+	return in.model(false), nil
 }
-
-// manyRecords is more types than a message usually has by design.
-const manyRecords = 50
 
 // A rule is one --map or --struct path.
 type rule struct {

@@ -14,7 +14,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
 )
 
-// shapes gives messages, one per line, and a part of the Go expected for them.
+// shapes gives messages, one per line, and a part of the Go that the harness gets for them.
 var shapes = [][2]string{
 	{`{"a":null}` + "\n{}\n" + `{"a":0}`, "A *int64"},
 	{`{"a":null,"b":[],"c":{}}`, "B []any"},
@@ -33,11 +33,15 @@ var shapes = [][2]string{
 	{`{"a":[[1,null]]}`, "A [][]*int64"},
 	{`{"+1":1,"1xx":"","Body Mass (g)":1,"名字":1,"type":1,"m":1,"M":2,"a_b":1,"aB":2,"*/":1,"</script>":1}`, "Plus1 int64"},
 	{"{\"`\":1,\"\":2,\"\\\"\\n\\u001b\":3}", "map[string]int64"},
-	{`{"t":"2020-01-02T03:04:05+02:00","u":"2020-01-02T03:04:05.000Z"}`, "T time.Time `json:\"t\" protobuf:\"1\"` U string"},
+	{`{"t":"2020-01-02T03:04:05Z","u":"2020-01-02T03:04:05.000Z"}`, "T time.Time `json:\"t\" protobuf:\"1\"` U string"},
+	{`{"t":"2020-01-02T03:04:05+02:00"}`, "T string"},
 	{`{"v":1,"kids":[{"v":2,"kids":[{"v":3,"kids":[]}]}]}`, "Kids []Message"},
 	{`{"from":{"x":1},"n":1,"to":{"x":2}}`, "To From"},
 	{`{"a":"\ud800"}`, "A string"},
 	{"null\n{\"a\":1}", "Message = *"},
+	{`[{"a":1},null]`, "type Message []*Item"},
+	{"1\n2", "type Message int64"},
+	{`{"msgsize":1,"s":""}` + "\n" + `{"msgsize":2}`, "Msgsize2 int64 `json:\"msgsize\" protobuf:\"1\"` S *string `json:\"s,omitempty\" protobuf:\"2\"`"},
 	{strings.Repeat("[", 1000) + strings.Repeat("]", 1000), "[]json.RawMessage"},
 }
 

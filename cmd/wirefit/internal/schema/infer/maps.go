@@ -17,7 +17,7 @@ var (
 	mapName = regexp.MustCompile(`(?i)(labels|annotations|headers|tags|parameters|params|variables|cookies|selector|attributes|^env|^limits|^requests)$`)
 )
 
-// findMaps decides top down, so that a map's values are judged together.
+// findMaps decides top down, so that a map's values are examined together.
 // mapKeys holds the keys under which a map has been found.
 func findMaps(v *value, key string, mapKeys map[string]bool) {
 	if v == nil {
@@ -43,7 +43,7 @@ func (o *object) isMap(key string, mapElsewhere bool) bool {
 	switch {
 	case n == 0:
 		return false
-	case o.share(naming.Spellable) < 1:
+	case o.share(naming.FitsTag) < 1:
 		return true
 	case !o.uniform(2):
 		return n >= 16 && o.keyedByData() && o.sparse()

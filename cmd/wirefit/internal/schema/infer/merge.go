@@ -6,7 +6,7 @@ import (
 )
 
 // A merger joins positions. It works from a queue, so that joining an object
-// with its own descendant never meets a half-merged one.
+// with its own descendant never sees a half-merged one.
 type merger struct{ queue [][2]*object }
 
 func (m *merger) values(into, from *value) {

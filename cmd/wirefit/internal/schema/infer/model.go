@@ -1,70 +1,64 @@
 package infer
 
 import (
+	"reflect"
+	"strings"
+
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
 )
 
-// Blueprint ends the inference, and returns a type for all three formats. Unlike that of
-// [Schema.Go], it is spelled for the data and not for the least of the libraries.
-//
-// If previous is not nil, an object is a map or a struct as it was there, unless the
-// options say otherwise, and types are shared as they were.
-func (in *Inference) Blueprint(previous *schema.Blueprint) (*schema.Blueprint, error) {
-	var old *schema.Type
-	if previous != nil {
-		old = previous.Root
+// A modelBuilder turns what was observed into a model.
+type modelBuilder struct {
+	resolver
+	structs map[*record]*schema.Struct
+
+	// forHarness builds the model for the private copy that bench measures. It differs in two
+	// rare cases, which are marked where they apply.
+	forHarness bool
+}
+
+// model requires that the inference is finished.
+func (in *Inference) model(forHarness bool) *schema.Model {
+	b := modelBuilder{resolver: resolver{records: map[*object]*record{}}, structs: map[*record]*schema.Struct{}, forHarness: forHarness}
+	root := b.root(&in.root)
+	if !forHarness { // which wraps the root in a struct, and should not time raw JSON in place of decoding
+		b.adaptRoot(root)
 	}
-	g := guide{first: map[*schema.Struct]*object{}}
-	g.steer(&in.root, old)
-	in.alike = g.alike
-	s, err := in.resolve(true)
-	if err != nil {
-		return nil, err
-	}
-	s.fitRoot()
-	order, uses := findUses(s.root)
-	d := drafter{}
-	for r, name := range s.typeNames(order, uses) {
-		d[r] = &schema.Struct{Declaration: schema.Declaration{GoName: name}}
+	order, uses := findUses(root)
+	for r, name := range typeNames(root, in.name, order, uses) {
+		b.structs[r] = &schema.Struct{Declaration: schema.Declaration{GoName: name}}
 	}
 	for _, r := range order {
 		numbers := fieldNumbers(r)
 		for _, m := range r.members {
-			d[r].Fields = append(d[r].Fields, d.field(m, numbers[m]))
+			b.structs[r].Fields = append(b.structs[r].Fields, b.field(m, numbers[m]))
 		}
 	}
-	b := &schema.Blueprint{Name: s.name, Root: d.value(s.root)}
-	for _, hint := range s.Hints {
-		b.Hints = append(b.Hints, schema.Note(hint))
-	}
-	return b, nil
+	return &schema.Model{Name: in.name, Root: b.value(root), Hints: b.hints}
 }
 
-// fitRoot makes do without what wirefit/proto needs a field and its tag for: a message
-// that may be null, and a time that JSON has as a string.
-func (s *Schema) fitRoot() {
-	leaf, path := s.root, jsonwalk.Root
+// adaptRoot replaces the types that wirefit/proto can write only in a field of a struct: a
+// message that may be null, and a time that JSON has as a string.
+func (b *modelBuilder) adaptRoot(root *shape) {
+	leaf, path := root, jsonwalk.Root
 	for ; leaf.elem != nil; leaf = leaf.elem {
 		path += map[kind]string{listKind: jsonwalk.Element, mapKind: jsonwalk.AnyKey}[leaf.kind]
 	}
 	switch {
-	case leaf.kind == timeKind && (leaf == s.root || leaf.nullable):
+	case leaf.kind == timeKind && (leaf == root || leaf.nullable):
 		leaf.kind = stringKind
-	case leaf == s.root && leaf.kind == recordKind:
+	case leaf == root && leaf.kind == recordKind:
 		leaf.nullable = false
 	case leaf.nullable && leaf.kind == recordKind:
 		leaf.kind, leaf.record = rawKind, nil
-		s.Hints = append(s.Hints, Hint{path, "kept as raw JSON, since only a field of a struct can hold a message that may be null"})
+		b.hint(path, "kept as raw JSON, since only a field of a struct can hold a message that may be null")
 	}
 }
 
-// A drafter turns shapes into the types of a blueprint.
-type drafter map[*record]*schema.Struct
-
-// field adds a pointer where one state, unset, would else have two meanings.
-func (d drafter) field(m *member, number int) *schema.Field {
-	f := &schema.Field{Key: m.key, Number: number, Type: d.base(m.shape), Remark: remark(m)}
+// field adds a pointer where an unset field would otherwise have two meanings.
+func (b *modelBuilder) field(m *member, number int) *schema.Field {
+	f := &schema.Field{Key: m.key, Number: number, Type: b.base(m.shape), Remark: remark(m)}
 	switch {
 	case m.optional:
 		f.Unset = schema.Missing
@@ -73,39 +67,77 @@ func (d drafter) field(m *member, number int) *schema.Field {
 	default:
 		return f
 	}
-	if !m.holdsNull() && (m.elem == nil || m.empty || m.optional && m.nullable) {
+	switch {
+	case b.forHarness && m.optional && m.elem != nil && m.elem.unseen() && !m.elem.nullable:
+		f.Type = &schema.Type{Kind: schema.Open} // behind a pointer, easyjson would turn {} into null
+	case !m.holdsNull() && (m.elem == nil || m.empty || m.optional && m.nullable):
 		f.Type = schema.PointerTo(f.Type)
 	}
 	return f
 }
 
 // value returns the type of the root, or of what a list or a map holds.
-func (d drafter) value(s *shape) *schema.Type {
+func (b *modelBuilder) value(s *shape) *schema.Type {
 	if s.nullable && s.elem == nil && !s.holdsNull() {
-		return schema.PointerTo(d.base(s))
+		return schema.PointerTo(b.base(s))
 	}
-	return d.base(s)
+	return b.base(s)
 }
 
 // holdsNull reports whether null is among the values of the type itself.
 func (s *shape) holdsNull() bool { return s.kind == openKind || s.isRaw() }
 
+// A long number is raw JSON and not a json.Number, which easyjson writes as a string and
+// json v2 refuses outside the standard library.
 var leafTypes = map[kind]schema.Type{
-	openKind: {Kind: schema.Open}, timeKind: {Kind: schema.Time},
-	rawKind: {Kind: schema.Raw}, decimalKind: {Kind: schema.Raw, Basic: "string"},
+	openKind:    {Kind: schema.Open},
+	rawKind:     {Kind: schema.Raw},
+	boolKind:    {Kind: schema.Scalar, Basic: reflect.Bool},
+	intKind:     {Kind: schema.Scalar, Basic: reflect.Int64},
+	uintKind:    {Kind: schema.Scalar, Basic: reflect.Uint64},
+	floatKind:   {Kind: schema.Scalar, Basic: reflect.Float64},
+	decimalKind: {Kind: schema.Raw, Basic: reflect.String},
+	stringKind:  {Kind: schema.Scalar, Basic: reflect.String},
+	timeKind:    {Kind: schema.Time},
 }
 
-func (d drafter) base(s *shape) *schema.Type {
+func (b *modelBuilder) base(s *shape) *schema.Type {
 	switch s.kind {
 	case listKind:
-		return &schema.Type{Kind: schema.List, Elem: d.value(s.elem)}
+		return &schema.Type{Kind: schema.List, Elem: b.value(s.elem)}
 	case mapKind:
-		return &schema.Type{Kind: schema.Map, Key: d.base(&shape{kind: stringKind}), Elem: d.value(s.elem)}
+		return &schema.Type{Kind: schema.Map, Key: new(leafTypes[stringKind]), Elem: b.value(s.elem)}
 	case recordKind:
-		return &schema.Type{Kind: schema.Record, Struct: d[s.record]}
+		return &schema.Type{Kind: schema.Record, Struct: b.structs[s.record]}
 	}
-	if leaf, ok := leafTypes[s.kind]; ok {
-		return &leaf
+	return new(leafTypes[s.kind])
+}
+
+// remark explains a type that is vaguer than a reader would expect.
+func remark(m *member) string {
+	s := m.shape
+	for s.elem != nil {
+		s = s.elem
 	}
-	return &schema.Type{Kind: schema.Scalar, Basic: goTypes[s.kind]}
+	switch {
+	case s.unseen() && s.kind == rawKind:
+		return schema.NeverSeen + "; raw to tell null from missing"
+	case s.unseen():
+		return schema.NeverSeen
+	case s.kind == decimalKind, s.kind == rawKind && s.digits:
+		return kindNames(s.seen) + "; raw to keep every digit"
+	case s.kind == openKind, s.kind == rawKind:
+		return kindNames(s.seen)
+	}
+	return ""
+}
+
+func kindNames(seen traits) string {
+	var names []string
+	for i, name := range []string{"bool", "number", "string", "array", "object"} {
+		if seen.has(sawBool << i) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, " or ")
 }

@@ -1,11 +1,8 @@
 package infer
 
 import (
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
 )
 
 func singular(noun string) string {
@@ -28,19 +25,4 @@ func (n namespace) claim(name string) string {
 		return name
 	}
 	return n.claim(name + strconv.Itoa(n[name]))
-}
-
-// fieldNames names in the order of the sorted keys, so that a name does not
-// depend on which sample came first.
-func fieldNames(r *record) map[string]string {
-	// Code generators add these methods, and a field cannot share a name with one.
-	taken := namespace{
-		"MarshalJSON": 1, "UnmarshalJSON": 1, "MarshalEasyJSON": 1, "UnmarshalEasyJSON": 1,
-		"MarshalMsg": 1, "UnmarshalMsg": 1, "Msgsize": 1,
-	}
-	names := map[string]string{}
-	for _, m := range slices.SortedFunc(slices.Values(r.members), func(a, b *member) int { return strings.Compare(a.key, b.key) }) {
-		names[m.key] = taken.claim(naming.Exported(naming.Words(m.key), "Field"))
-	}
-	return names
 }

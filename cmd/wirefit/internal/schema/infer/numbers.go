@@ -2,7 +2,6 @@ package infer
 
 import (
 	"slices"
-	"strconv"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
@@ -31,25 +30,4 @@ func fieldNumbers(r *record) map[*member]int {
 		*next++
 	}
 	return numbers
-}
-
-func protobufTags(r *record) map[*member]string {
-	tags := map[*member]string{}
-	for m, number := range fieldNumbers(r) {
-		if tags[m] = strconv.Itoa(number); holdsNullMessage(m.shape) {
-			tags[m] += ",nullable"
-		}
-	}
-	return tags
-}
-
-// holdsNullMessage reports whether a list or map has null where Protobuf has a
-// message, which takes a wrapper.
-func holdsNullMessage(s *shape) bool {
-	for s = s.elem; s != nil; s = s.elem {
-		if s.nullable && (s.kind == recordKind || s.kind == timeKind) {
-			return true
-		}
-	}
-	return false
 }

@@ -32,12 +32,11 @@ const (
 	sawNegative
 	sawPastInt64
 	sawPastUint64
-	sawInexact   // a number that float64 cannot hold, here or further down
-	sawNonTime   // a string that time.Time would change in JSON
-	sawLocalTime // or in the other formats
-	sawUndated   // a string that is no time at all
-	sawFreeText  // strings too many or too long for an enum
-	sawOverflow  // more than maxTotalFields allows
+	sawInexact  // a number that float64 cannot hold, here or further down
+	sawNonTime  // a string that time.Time would change in some format
+	sawUndated  // a string that is no time at all
+	sawFreeText // strings too many or too long for an enum
+	sawOverflow // more than maxTotalFields allows
 
 	kinds = sawBool | sawNumber | sawString | sawArray | sawObject
 )
@@ -161,7 +160,7 @@ func (ob *observer) object(c *jsonwalk.Cursor, v *value, rules []*rule, depth in
 	v.traits |= sawObject | empty
 }
 
-// member returns the position of a key's value, or nil if there is no room.
+// member returns the position of a key's value, or nil if there are too many fields.
 func (ob *observer) member(o *object, key []byte, depth int) *value {
 	f := o.byKey[string(key)]
 	if f == nil && o.form == undecided && (len(o.fields) == maxFields || len(o.fields) == maxFields/10 && o.keyedByData()) {
@@ -265,8 +264,5 @@ func timeTraits(quoted []byte) traits {
 	if schema.IsTime(jsonwalk.Unquote(quoted)) {
 		return 0
 	}
-	if back, err := t.MarshalJSON(); err != nil || !bytes.Equal(back, quoted) {
-		return sawNonTime
-	}
-	return sawLocalTime
+	return sawNonTime
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
 )
 
 func lines(text string) [][]byte { return bytes.Split([]byte(text), []byte("\n")) }
@@ -69,7 +71,7 @@ func TestLossesAreListedByPath(t *testing.T) {
 	}{
 		{text: `{"n":1,"o":{"a":1,"\u0061":2}}`, path: "$.o", reason: "repeated"},
 		{text: `{"n":1,"m":{"1":1,"1":2}}`, path: "$.m", reason: "repeated"},
-		{text: `{"l":[{"a":null},{},{"a":0}]}`, path: "$.l[].a", reason: "null and missing"},
+		{text: `{"l":[{"a":null},{},{"a":0}]}`, path: "$.l[].a", reason: "null comes back as missing"},
 		{text: `{"l":["\ud800"]}`, path: "$.l[]", reason: "surrogate"},
 		{`{"a":1,"\u001b":2}`, `$["\x1b"]`, "spell", Options{StructPaths: []string{"$"}}},
 	} {
@@ -83,16 +85,19 @@ func TestLossesAreListedByPath(t *testing.T) {
 	}
 }
 
+func TestLossesOfProtobufAreNotThoseOfTheType(t *testing.T) {
+	if s := infer(t, `{"a":[]}`+"\n"+`{"a":[1]}`, Options{}); s.Losses != nil || len(s.UserLosses) != 1 {
+		t.Errorf("the measured type loses %v, and the printed one %v", s.Losses, s.UserLosses)
+	}
+}
+
 func TestHints(t *testing.T) {
 	s := infer(t, strings.Repeat(`{"s":"on","x":null}`+"\n"+`{"s":"\u001b","x":null}`+"\n", 10)+`{"s":"on","x":null}`, Options{})
-	want := []Hint{
-		{"$.s", `could be an enum of ["\x1b" "on"]`},
-		{"$.x", "no value but null was seen, so the type is open"},
-	}
+	want := []schema.Note{{Path: "$.s", Text: `could be an enum of ["\x1b" "on"]`}}
 	if !slices.Equal(s.Hints, want) {
 		t.Errorf("got %q, want %q", s.Hints, want)
 	}
-	wantGo(t, s, "S string")
+	wantGo(t, s, "S string", "// "+schema.NeverSeen)
 }
 
 func TestManyTypesSuggestAMap(t *testing.T) {
@@ -102,7 +107,7 @@ func TestManyTypesSuggestAMap(t *testing.T) {
 		text += `,"` + name + `":{"of_` + name + `":1}`
 	}
 	if s := infer(t, text+"}", Options{StructPaths: []string{"$"}}); len(s.Hints) == 0 || !strings.Contains(s.Hints[0].Text, "--map PATH") {
-		t.Errorf("%d types, and the hints are %v", len(s.records), s.Hints)
+		t.Errorf("the hints are %v", s.Hints)
 	}
 }
 

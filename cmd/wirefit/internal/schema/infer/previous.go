@@ -7,17 +7,17 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
 )
 
-// A guide carries over the decisions of an earlier inference, which other samples
-// might tip the other way.
-type guide struct {
-	first map[*schema.Struct]*object
-	alike [][2]*object  // had one type
-	open  schema.Struct // stands for none, so that what an open value holds adds to no old struct
+// previousDecisions repeats the decisions of an earlier inference, which other samples
+// might otherwise change.
+type previousDecisions struct {
+	first    map[*schema.Struct]*object
+	sameType [][2]*object  // the pairs that had one type
+	open     schema.Struct // a placeholder, so that objects inside an open value are merged into no old struct
 }
 
-// steer decides the form of the objects that have one in old, which may be nil, and makes
+// apply decides the form of the objects that have one in old, which may be nil, and makes
 // a map of those with a key that no .proto file can name.
-func (g *guide) steer(v *value, old *schema.Type) {
+func (p *previousDecisions) apply(v *value, old *schema.Type) {
 	if v == nil || v.mixed() {
 		return
 	}
@@ -30,21 +30,21 @@ func (g *guide) steer(v *value, old *schema.Type) {
 		}
 		return t
 	}
-	g.steer(v.elem, inner(old.Elem))
+	p.apply(v.elem, inner(old.Elem))
 	o := v.object()
 	if o == nil {
 		return
 	}
-	g.decide(o, old)
-	g.steer(o.entry, inner(old.Elem))
+	p.decide(o, old)
+	p.apply(o.entry, inner(old.Elem))
 	for _, f := range o.fields {
-		g.steer(&f.value, inner(old.Member(f.key)))
+		p.apply(&f.value, inner(old.Member(f.key)))
 	}
 }
 
 func isOpen(t *schema.Type) bool { return t.Kind == schema.Open || t.Kind == schema.Raw }
 
-func (g *guide) decide(o *object, old *schema.Type) {
+func (p *previousDecisions) decide(o *object, old *schema.Type) {
 	switch filled := len(o.fields) > 0; {
 	case o.form != undecided:
 	case filled && o.share(naming.FitsProto) < 1, old.Kind == schema.Map && (filled || old.Elem.Kind != schema.Open):
@@ -53,10 +53,10 @@ func (g *guide) decide(o *object, old *schema.Type) {
 		o.form = asStruct
 	}
 	if isOpen(old) {
-		o.was = &g.open
+		o.was = &p.open
 	}
 	if o.form == asStruct && old.Kind == schema.Record {
-		o.was, g.first[old.Struct] = old.Struct, cmp.Or(g.first[old.Struct], o)
-		g.alike = append(g.alike, [2]*object{g.first[old.Struct], o})
+		o.was, p.first[old.Struct] = old.Struct, cmp.Or(p.first[old.Struct], o)
+		p.sameType = append(p.sameType, [2]*object{p.first[old.Struct], o})
 	}
 }

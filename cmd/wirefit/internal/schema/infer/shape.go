@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
 )
 
-// Past these a value stays raw text: compilers and code generators slow to a
-// crawl on types that are deeper or more numerous.
+// Past these a value stays raw text: compilers and code generators become
+// very slow on types that are deeper or more numerous.
 const (
 	maxTypeDepth = 32
 	maxRecords   = 1000
@@ -50,10 +51,7 @@ func (s *shape) unseen() bool { return s.seen == 0 }
 func (s *shape) isRaw() bool { return s.kind == rawKind || s.kind == decimalKind }
 
 // A record is an object with known keys. Several shapes may share one.
-type record struct {
-	members []*member
-	byKey   map[string]*member
-}
+type record struct{ members []*member }
 
 type member struct {
 	*shape
@@ -64,19 +62,27 @@ type member struct {
 
 // A resolver turns observations into shapes.
 type resolver struct {
-	schema   *Schema
-	records  map[*object]*record
-	portable bool
+	records map[*object]*record
+	hints   []schema.Note
+}
+
+// manyRecords is more types than a message usually has by design.
+const manyRecords = 50
+
+func (r *resolver) root(v *value) *shape {
+	s := r.shape(v, jsonwalk.Root, 0)
+	if len(r.records) > manyRecords {
+		r.hints = slices.Insert(r.hints, 0, schema.Note{Path: jsonwalk.Root, Text: fmt.Sprintf(
+			"%d types were made; where an object's keys are data and not field names, --map PATH makes it a map", len(r.records))})
+	}
+	return s
 }
 
 func (r *resolver) shape(v *value, path string, depth int) *shape {
 	s := &shape{nullable: v.has(sawNull), empty: v.has(sawEmpty), seen: v.traits & kinds, digits: v.has(sawInexact) && !v.has(sawOverflow)}
 	o := v.object()
 	switch seen := s.seen; {
-	case seen == 0:
-		if !r.portable { // which says so in a comment
-			r.hint(path, "no value but null was seen, so the type is open")
-		}
+	case seen == 0: // the field gets a comment that says so
 	case v.has(sawOverflow), v.has(sawArray|sawObject) && r.records[o] == nil && (depth >= maxTypeDepth || o != nil && len(r.records) >= maxRecords):
 		s.kind = rawKind
 		r.hint(path, "too deep or too varied for a type, so it is kept as raw JSON")
@@ -88,9 +94,9 @@ func (r *resolver) shape(v *value, path string, depth int) *shape {
 		s.kind = boolKind
 	case seen == sawNumber:
 		s.kind = numberKind(v.traits)
-	case seen == sawString && !v.has(sawNonTime) && (!r.portable || !v.has(sawLocalTime)):
+	case seen == sawString && !v.has(sawNonTime):
 		s.kind = timeKind
-	case seen == sawString && r.portable && !v.has(sawUndated):
+	case seen == sawString && !v.has(sawUndated):
 		s.kind = stringKind
 		r.hint(path, "times stay strings, since MessagePack and Protobuf would change an offset or a digit")
 	case seen == sawString:
@@ -126,21 +132,20 @@ func (r *resolver) record(o *object, path string, depth int) *record {
 	if known := r.records[o]; known != nil {
 		return known
 	}
-	rec := &record{byKey: map[string]*member{}}
+	rec := new(record)
 	r.records[o] = rec
-	r.schema.records = append(r.schema.records, rec)
 	for _, f := range o.fields {
-		if r.portable && naming.FitsProto(f.key) || !r.portable && naming.Spellable(f.key) {
+		if naming.FitsProto(f.key) {
 			m := &member{r.shape(&f.value, path+jsonwalk.KeyStep(f.key), depth+1), f.key, f.count - f.nulls, f.count < o.count}
 			if m.kind == openKind && m.nullable && m.optional {
 				m.kind = rawKind // raw text tells null from missing
 			}
-			rec.members, rec.byKey[f.key] = append(rec.members, m), m
+			rec.members = append(rec.members, m)
 		}
 	}
 	return rec
 }
 
 func (r *resolver) hint(path, text string) {
-	r.schema.Hints = append(r.schema.Hints, Hint{path, text})
+	r.hints = append(r.hints, schema.Note{Path: path, Text: text})
 }

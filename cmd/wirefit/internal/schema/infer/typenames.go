@@ -14,7 +14,7 @@ const (
 )
 
 // generalNouns say what a thing is, where keys such as owner and sender say
-// what part it plays.
+// what role it has.
 var generalNouns = strings.Fields("User Person Author Account Address Location Point Image File Link Price Amount")
 
 // A use is one place that holds a record.
@@ -55,11 +55,11 @@ func findUses(root *shape) (order []*record, uses map[*record][]use) {
 }
 
 // typeNames gives the plain names to the records that come first in order.
-func (s *Schema) typeNames(order []*record, uses map[*record][]use) map[*record]string {
-	names, taken := map[*record]string{}, namespace{s.name: 1}
+func typeNames(root *shape, rootName string, order []*record, uses map[*record][]use) map[*record]string {
+	names, taken := map[*record]string{}, namespace{rootName: 1}
 	for _, r := range order {
-		if r == s.root.record && !s.root.nullable {
-			names[r] = s.name
+		if r == root.record && !root.nullable {
+			names[r] = rootName
 			continue
 		}
 		name, first := plainName(r, uses[r], names), uses[r][0]
@@ -74,8 +74,8 @@ func (s *Schema) typeNames(order []*record, uses map[*record][]use) map[*record]
 	return names
 }
 
-// plainName looks for what the uses of a record have in common, and failing
-// that takes the most frequent.
+// plainName returns the name that the uses of a record have in common, or else
+// the most frequent one.
 func plainName(r *record, uses []use, names map[*record]string) string {
 	ending, votes := commonEnding(uses)
 	if 2*votes > len(uses) {

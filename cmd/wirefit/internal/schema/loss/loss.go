@@ -1,23 +1,23 @@
-// Package loss accounts for what a conversion cannot carry into its target.
+// Package loss counts what a conversion cannot keep in its target format.
 package loss
 
 import (
 	"fmt"
 	"regexp"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// maxCounts bounds a Ledger's memory, since paths hold the user's keys.
+// maxCounts bounds a Counter's memory, since paths hold the user's keys.
 const maxCounts = 1000
 
-// Elsewhere is the path under which a full Ledger counts.
+// Elsewhere is the path under which a full Counter counts.
 const Elsewhere = "other paths"
 
 // An Error is one thing that the target cannot hold.
 type Error struct {
 	Path   string // such as $.items[2].price
-	Reason string // holds no value of the user's, so that like losses count together
+	Reason string // holds no value of the user's, so that equal losses are counted together
 }
 
 func (e *Error) Error() string { return e.Path + ": " + e.Reason }
@@ -29,12 +29,12 @@ type Count struct {
 }
 
 func (c Count) String() string {
-	return fmt.Sprintf("Lost at %s: %s (%s)", c.Path, c.Reason, records.Count(c.Times, "time"))
+	return fmt.Sprintf("Lost at %s: %s (%s)", c.Path, c.Reason, text.Count(c.Times, "time"))
 }
 
-// A Ledger counts the losses that the user has accepted. The zero value is ready
-// to use, and a nil Ledger accepts none.
-type Ledger struct {
+// A Counter counts the losses that the user has accepted. The zero value is ready
+// to use, and a nil Counter accepts none.
+type Counter struct {
 	counts []Count
 	index  map[Error]int
 }
@@ -42,9 +42,9 @@ type Ledger struct {
 // A quoted key is matched too, so that an index within one stays.
 var keyOrIndex = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\[\d+\]`)
 
-// Add counts a loss. On a nil Ledger it returns the loss as an [*Error] instead.
-func (l *Ledger) Add(path, reason string) error {
-	if l == nil {
+// Add counts a loss. On a nil Counter it returns the loss as an [*Error] instead.
+func (c *Counter) Add(path, reason string) error {
+	if c == nil {
 		return &Error{path, reason}
 	}
 	key := Error{keyOrIndex.ReplaceAllStringFunc(path, func(match string) string {
@@ -53,35 +53,35 @@ func (l *Ledger) Add(path, reason string) error {
 		}
 		return match
 	}), reason}
-	i, known := l.index[key]
-	if !known && len(l.counts) >= maxCounts {
+	i, known := c.index[key]
+	if !known && len(c.counts) >= maxCounts {
 		key.Path = Elsewhere
-		i, known = l.index[key]
+		i, known = c.index[key]
 	}
-	if !known && len(l.counts) >= 2*maxCounts { // a reason may hold the number of a field
+	if !known && len(c.counts) >= 2*maxCounts { // a reason may hold the number of a field
 		key.Reason = "other losses"
-		i, known = l.index[key]
+		i, known = c.index[key]
 	}
 	if !known {
-		if l.index == nil {
-			l.index = map[Error]int{}
+		if c.index == nil {
+			c.index = map[Error]int{}
 		}
-		i, l.index[key] = len(l.counts), len(l.counts)
-		l.counts = append(l.counts, Count{Path: key.Path, Reason: key.Reason})
+		i, c.index[key] = len(c.counts), len(c.counts)
+		c.counts = append(c.counts, Count{Path: key.Path, Reason: key.Reason})
 	}
-	l.counts[i].Times++
+	c.counts[i].Times++
 	return nil
 }
 
 // Counts returns the losses so far, in the order in which they first happened.
-func (l *Ledger) Counts() []Count {
-	if l == nil {
+func (c *Counter) Counts() []Count {
+	if c == nil {
 		return nil
 	}
-	return l.counts
+	return c.counts
 }
 
-// ClipKey returns as much of a key as goes into a path, which is spelled again for each loss.
+// ClipKey returns as much of a key as goes into a path, since the path is built again for each loss.
 func ClipKey[T string | []byte](key T) string {
 	const longest = 200
 	if len(key) > longest {

@@ -7,8 +7,8 @@ import (
 	"testing"
 )
 
-func TestNilLedgerRefuses(t *testing.T) {
-	var l *Ledger
+func TestNilCounterRefuses(t *testing.T) {
+	var l *Counter
 	err := l.Add("$.a[1]", "too large")
 	if got, ok := errors.AsType[*Error](err); !ok || got.Error() != "$.a[1]: too large" || l.Counts() != nil {
 		t.Errorf("got %v", err)
@@ -16,7 +16,7 @@ func TestNilLedgerRefuses(t *testing.T) {
 }
 
 func TestCounting(t *testing.T) {
-	var l Ledger
+	var l Counter
 	for _, path := range []string{"$.a[1]", `$["[7]"][0]`, "$.a[20]"} {
 		if err := l.Add(path, "gone"); err != nil {
 			t.Fatal(err)
@@ -28,7 +28,7 @@ func TestCounting(t *testing.T) {
 }
 
 func TestManyPathsStayBounded(t *testing.T) {
-	var l Ledger
+	var l Counter
 	for i := range 3 * maxCounts {
 		_ = l.Add(fmt.Sprint("$.k", i), "gone")
 	}
@@ -38,7 +38,7 @@ func TestManyPathsStayBounded(t *testing.T) {
 }
 
 func TestEndlessReasonsAreCountedTogether(t *testing.T) {
-	var l Ledger
+	var l Counter
 	for n := range 5 * maxCounts {
 		if err := l.Add("$", fmt.Sprint("M has no field ", n)); err != nil {
 			t.Fatal(err)

@@ -1,4 +1,4 @@
-// Package marks defines the comments by which a .proto file remembers the shape
+// Package marks defines the comments by which a .proto file records the shape
 // of the JSON that it was made from.
 //
 // Users keep such files, so this is a stored format: a mark never changes its
@@ -31,16 +31,16 @@ const (
 	Zero                 // a message with nothing set; for a Timestamp, Go's zero time
 
 	JSON   // the field's strings or bytes hold JSON text, of any kind of value
-	Quoted // the field's number, bool or string stands within a JSON string
+	Quoted // the field's number, bool or string is inside a JSON string
 	Nanos  // the field's Duration is a number of nanoseconds
 	Number // the field's enum is its number, not its name
 
-	// Unwrap marks a message that stands for the value of the one field that is set.
+	// Unwrap marks a message whose JSON is the value of the one field that is set.
 	// With none set it is null, or, if its first field has no presence, that field's
 	// zero. A bool field named "null" that is true makes it null.
 	Unwrap
 
-	// Exact stands above the syntax line of a file that describes its JSON in full, as
+	// Exact goes above the syntax line of a file that describes its JSON in full, as
 	// all do that wirefit prints. JSON that would come back in another shape, such as
 	// null for a missing key, is then a loss. In other files it is the same message.
 	Exact
@@ -68,7 +68,7 @@ func (s Set) String() string {
 }
 
 // Of returns the marks of a field, a message or a file. One that is unknown or misplaced
-// is an error, since passing over it would change the JSON without a word.
+// is an error, since ignoring it would silently change the JSON.
 func Of(d protoreflect.Descriptor) (Set, error) {
 	at, comments := locate(d)
 	s, err := parse(strings.Join(append(comments, at.LeadingComments, at.TrailingComments), "\n"))
@@ -82,7 +82,7 @@ func Of(d protoreflect.Descriptor) (Set, error) {
 }
 
 // locate returns the place of a declaration. That of a file is its first statement,
-// whose comments may stand apart from it.
+// whose comments may be separated from it by an empty line.
 func locate(d protoreflect.Descriptor) (at protoreflect.SourceLocation, detached []string) {
 	const syntax, edition = 12, 14 // fields of FileDescriptorProto
 	locations := d.ParentFile().SourceLocations()
@@ -119,20 +119,20 @@ func (s Set) check(d protoreflect.Descriptor) error {
 	case protoreflect.FileDescriptor:
 		allowed = Exact
 	case protoreflect.FieldDescriptor:
-		allowed = suiting(d)
+		allowed = allowedOn(d)
 	}
 	if extra := s &^ allowed; extra != 0 {
 		return fmt.Errorf("%q does not suit this declaration", extra)
 	}
-	for _, rivals := range []Set{s & absence, s & (JSON | Quoted)} {
-		if rivals&(rivals-1) != 0 {
-			return fmt.Errorf("the marks %q exclude each other", rivals)
+	for _, exclusive := range []Set{s & absence, s & (JSON | Quoted)} {
+		if exclusive&(exclusive-1) != 0 {
+			return fmt.Errorf("the marks %q exclude each other", exclusive)
 		}
 	}
 	return nil
 }
 
-func suiting(field protoreflect.FieldDescriptor) Set {
+func allowedOn(field protoreflect.FieldDescriptor) Set {
 	if field.IsMap() {
 		field = field.MapValue()
 	}

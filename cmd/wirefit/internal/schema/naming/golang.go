@@ -1,4 +1,4 @@
-// Package naming makes Go and Protobuf names of the user's keys and names.
+// Package naming makes Go and Protobuf names from JSON keys, and checks the names that the user gives.
 package naming
 
 import (
@@ -17,8 +17,14 @@ var (
 		ISCSI JSON JWT NFS OS PDF PEM PID RPC SHA SKU SQL SSH SSL TCP TLS TTL UDP UI UID URI URL UTC UUID VM XML`)
 )
 
-// Spellable reports whether a struct tag can name key for every JSON library.
-func Spellable(key string) bool {
+// GeneratedMethods are those that easyjson and msgp add. A field cannot share a name with one.
+var GeneratedMethods = []string{
+	"MarshalJSON", "UnmarshalJSON", "MarshalEasyJSON", "UnmarshalEasyJSON",
+	"MarshalMsg", "UnmarshalMsg", "EncodeMsg", "DecodeMsg", "Msgsize",
+}
+
+// FitsTag reports whether a struct tag can name key for every JSON library.
+func FitsTag(key string) bool {
 	return key != "" && key != "-" && !strings.ContainsFunc(key, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
 	})
@@ -50,7 +56,7 @@ func capitalise(w string) string {
 	return string(unicode.ToUpper(runes[0])) + string(runes[1:])
 }
 
-// CheckExported reports whether name can be that of the user's type.
+// CheckExported returns an error unless name is an exported Go name.
 func CheckExported(name string) error {
 	if !token.IsIdentifier(name) || !token.IsExported(name) {
 		return fmt.Errorf("%q is not an exported Go name, such as Order", name)
@@ -58,7 +64,7 @@ func CheckExported(name string) error {
 	return nil
 }
 
-// CheckPackage reports whether name can be that of a package in Go, or else in Protobuf.
+// CheckPackage returns an error unless name is a valid package name in Go, or else in Protobuf.
 func CheckPackage(name string, inGo bool) error {
 	switch {
 	case inGo && (!token.IsIdentifier(name) || name == "_"):

@@ -37,7 +37,7 @@ var notInPackageName = regexp.MustCompile(`^[^a-z]+|[^a-z0-9]`)
 // output are then relative to the module's root.
 //
 // Each file gets a package to itself. Files cannot import each other in a cycle, so
-// neither do those packages, and names from two files meet only by a public import.
+// neither do those packages, and names from two files can clash only through a public import.
 func (files Files) Layout(module, dir string) []string {
 	parameters := []string{"module=" + module}
 	taken := map[string]bool{}
@@ -45,7 +45,7 @@ func (files Files) Layout(module, dir string) []string {
 		if WellKnown(file.Path()) {
 			continue
 		}
-		// The suffix keeps clear of keywords, main, internal and vendor.
+		// The suffix avoids keywords, main, internal and vendor.
 		stem := notInPackageName.ReplaceAllString(strings.ToLower(strings.TrimSuffix(path.Base(file.Path()), ".proto")), "")
 		name := stem + "pb"
 		for n := 2; taken[name]; n++ {

@@ -159,7 +159,7 @@ func (files Files) plugin(parameters []string) (*protogen.Plugin, error) {
 type Output map[string]string
 
 // OutputOf returns the files in a plugin's response, or the error in it. A Go file
-// that the go command would pass over for its name gets another.
+// that the go command would ignore because of its name is renamed.
 func OutputOf(response *pluginpb.CodeGeneratorResponse) (Output, error) {
 	if response.GetError() != "" {
 		return nil, errors.New(response.GetError())

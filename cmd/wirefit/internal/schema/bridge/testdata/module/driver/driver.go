@@ -15,22 +15,22 @@ import (
 )
 
 // A Bridge is the functions of a generated file.
-type Bridge[Own, Carrier any] struct {
-	To   func(*Own) (*Carrier, error)
-	From func(*Carrier, *Own) error
+type Bridge[Own, Target any] struct {
+	To   func(*Own) (*Target, error)
+	From func(*Target, *Own) error
 }
 
-func NewBridge[Own, Carrier any](to func(*Own) (*Carrier, error), from func(*Carrier, *Own) error) Bridge[Own, Carrier] {
-	return Bridge[Own, Carrier]{to, from}
+func NewBridge[Own, Target any](to func(*Own) (*Target, error), from func(*Target, *Own) error) Bridge[Own, Target] {
+	return Bridge[Own, Target]{to, from}
 }
 
-func (b Bridge[Own, Carrier]) back(c *Carrier) *Own {
+func (b Bridge[Own, Target]) back(c *Target) *Own {
 	own := new(Own)
 	check(b.From(c, own))
 	return own
 }
 
-// A Case is what derive said of a type. Its folder has the files samples and
+// A Case is what package bridge said of a type. Its folder has the files samples and
 // schema.proto.
 type Case struct {
 	Dir               string

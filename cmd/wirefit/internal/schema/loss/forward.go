@@ -1,0 +1,4 @@
+package loss
+
+// Ledger is [Counter].
+type Ledger = Counter
