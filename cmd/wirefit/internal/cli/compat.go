@@ -1,41 +1,35 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"go/token"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/gomodel"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/protomodel"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/view"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 )
 
-type compatChecker struct {
-	env      Env
-	formats  []string
-	messages []string
-	proto    protomodel.Options
-	json     bool
+type compatFlags struct {
+	env     Env
+	sources compat.Sources
+	options compat.Options
+	formats []string
+	json    bool
 }
 
 func compatCommand(env Env) *cobra.Command {
-	c := &compatChecker{env: env}
+	c := &compatFlags{env: env}
 	cmd := &cobra.Command{
 		Use:   "compat OLD NEW",
 		Short: "Show what a change of schema breaks, in each format and direction",
 		Long: `Compat compares two .proto files, two folders of them, or two Go types. For each
 change it writes messages under one version and reads them under the other, and
-shows the first that does not arrive.
+shows the first that is not read back correctly.
 
 It exits 1 if anything breaks in one of the formats, which by default are all three.
 A rename breaks only JSON and MessagePack, so if you use neither, give --format proto.`,
@@ -47,80 +41,40 @@ A rename breaks only JSON and MessagePack, so if you use neither, give --format 
 	}
 	flags := cmd.Flags()
 	registerFormats(cmd, &c.formats, "check")
-	flags.StringArrayVar(&c.messages, "message", nil, "compare only the message of this `name` and what it holds; OLD=NEW if renamed (repeatable)")
-	registerImportPaths(cmd, &c.proto.ImportPaths)
-	flags.BoolVar(&c.proto.ProtoJSON, "protojson", false, "take JSON to be Protobuf's canonical mapping")
+	flags.StringArrayVar(&c.options.Messages, "message", nil, "compare only the message of this `name` and what it holds; OLD=NEW if renamed (repeatable)")
+	registerImportPaths(cmd, &c.sources.ImportPaths)
+	flags.BoolVar(&c.sources.ProtoJSON, "protojson", false, "use Protobuf's canonical JSON mapping")
 	registerJSON(cmd, &c.json)
 	return cmd
 }
 
-func (c *compatChecker) run(ctx context.Context, sides []string) error {
-	options, err := c.check(sides)
-	if err != nil {
+func (c *compatFlags) run(ctx context.Context, sides []string) error {
+	if err := c.check(sides); err != nil {
 		return err
 	}
-	result, err := interruptible(ctx, func() (*compat.Report, error) { return c.compare(ctx, sides, options) })
+	result, err := interruptible(ctx, func() (*compat.Report, error) { return compat.Run(ctx, c.sources, c.options) })
 	if err != nil {
 		return badInput(err)
 	}
-	if err = printDocument(c.env, c.json, view.Compat{Report: result}); err == nil && result.Breaking() > 0 {
+	if err = printDocument(c.env, c.json, report.Compat{Report: result}); err == nil && result.Breaking() > 0 {
 		return failure(fmt.Errorf("breaking changes: %d", result.Breaking()))
 	}
 	return err
 }
 
-func (c *compatChecker) check(sides []string) (options compat.Options, err error) {
+// check completes the sources and the options.
+func (c *compatFlags) check(sides []string) error {
 	if len(sides) != 2 {
-		return options, errors.New("name the old schema and the new: two .proto files, two folders or two Go types")
+		return errors.New("name the old schema and the new: two .proto files, two folders or two Go types")
 	}
-	for _, side := range sides {
-		if _, err := os.Stat(side); err != nil && side != standardStream && !namesGoType(side) {
-			return options, badInput(fmt.Errorf("cannot read %s: %w", side, errors.Unwrap(err)))
-		}
-	}
-	switch isGo := namesGoType(sides[0]); {
-	case isGo != namesGoType(sides[1]):
-		return options, errors.New("a Go type can only be compared with another; wirefit schema --type prints its .proto")
-	case isGo && (c.messages != nil || c.proto.ImportPaths != nil || c.proto.ProtoJSON):
-		return options, errors.New("--message, --proto-path and --protojson are for .proto files")
-	}
+	c.sources.Old, c.sources.New, c.sources.Stdin = sides[0], sides[1], c.env.Stdin
 	for _, format := range model.Formats {
 		if slices.Contains(c.formats, format.String()) {
-			options.Formats = append(options.Formats, format)
+			c.options.Formats = append(c.options.Formats, format)
 		}
 	}
-	options.Messages = c.messages
-	return options, checkStdin(sides...)
-}
-
-// namesGoType reports whether an argument is no path, and ends in an exported name.
-func namesGoType(arg string) bool {
-	_, err := os.Stat(arg)
-	name, _, _ := strings.Cut(strings.TrimPrefix(filepath.Ext(arg), "."), "[")
-	return err != nil && token.IsExported(name) && !strings.EqualFold(name, "proto")
-}
-
-func (c *compatChecker) compare(ctx context.Context, sides []string, options compat.Options) (*compat.Report, error) {
-	before, err := c.load(ctx, sides[0], sides[1])
-	if err != nil {
-		return nil, err
+	if err := c.sources.CheckExist(); err != nil {
+		return badInput(err)
 	}
-	after, err := c.load(ctx, sides[1], sides[0])
-	if err != nil {
-		return nil, err
-	}
-	return compat.Compare(before, after, options)
-}
-
-func (c *compatChecker) load(ctx context.Context, side, other string) (*model.Schema, error) {
-	if side == standardStream || !namesGoType(side) {
-		options := c.proto
-		options.Beside, options.Stdin = other, c.env.Stdin
-		return protomodel.Load(ctx, side, options)
-	}
-	loaded, err := gotype.Load(ctx, ".", side)
-	if err != nil {
-		return nil, err
-	}
-	return gomodel.Describe(side, loaded.Type, loaded.Positions)
+	return cmp.Or(c.sources.Check(c.options), checkStdin(sides...))
 }

@@ -1,8 +1,8 @@
 // Package compat tells what a change of schema breaks, in each format and direction.
 //
-// Rules only name what changed. Whether it breaks is found by trial: values at the
-// edges of a field's type are written under one schema and read under the other, by
-// the real codecs. The first that comes back as something else is the evidence.
+// Rules only name what changed. Whether it breaks is tested: boundary values of a field's
+// type are written under one schema and read under the other, by the real codecs. The
+// first that comes back as something else is the evidence.
 package compat
 
 import (
@@ -25,11 +25,11 @@ type Options struct {
 // Compare returns the changes from one schema to another.
 func Compare(before, after *model.Schema, options Options) (*Report, error) {
 	c := &comparison{
-		schemas:  pair[*model.Schema]{before, after},
-		report:   &Report{Old: before.Name, New: after.Name, Changes: []Change{}},
-		pairings: map[pair[*model.Message]]pairing{},
-		met:      map[pair[*model.Message]]bool{},
-		carriers: map[pair[*model.Enum]]*carrier{},
+		schemas:    pair[*model.Schema]{before, after},
+		report:     &Report{Old: before.Name, New: after.Name, Changes: []Change{}},
+		pairings:   map[pair[*model.Message]]pairing{},
+		paired:     map[pair[*model.Message]]bool{},
+		enumFields: map[pair[*model.Enum]]*enumField{},
 	}
 	if err := c.chooseFormats(options.Formats); err != nil {
 		return nil, err
@@ -51,11 +51,11 @@ func Compare(before, after *model.Schema, options Options) (*Report, error) {
 	return c.report, nil
 }
 
-// A pair holds something of the old schema and its like in the new one.
+// A pair holds something of the old schema and its counterpart in the new one.
 type pair[T any] struct{ old, new T }
 
-// facing returns the writer's and the reader's.
-func (p pair[T]) facing(d Direction) (writer, reader T) {
+// writerAndReader orders the two by who writes in a direction.
+func (p pair[T]) writerAndReader(d Direction) (writer, reader T) {
 	if d == OldToNew {
 		return p.old, p.new
 	}
@@ -66,13 +66,13 @@ type comparison struct {
 	schemas pair[*model.Schema]
 	report  *Report
 
-	messages []pair[*model.Message] // in the order in which they were met
+	messages []pair[*model.Message] // in the order in which they were paired
 	done     int                    // how many of them are compared
-	met      map[pair[*model.Message]]bool
+	paired   map[pair[*model.Message]]bool
 	pairings map[pair[*model.Message]]pairing
 
-	enums    []pair[*model.Enum]
-	carriers map[pair[*model.Enum]]*carrier // nil while no field can serve
+	enums      []pair[*model.Enum]
+	enumFields map[pair[*model.Enum]]*enumField // nil until a suitable field is found
 }
 
 // chooseFormats leaves out those in which no old data can exist.
@@ -92,7 +92,7 @@ func (c *comparison) chooseFormats(wanted []model.Format) error {
 	return nil
 }
 
-// checkRefusal reports a Go type that Protobuf's codec took, and no longer does.
+// checkRefusal reports a Go type that Protobuf's codec accepts in the old version but not in the new.
 func (c *comparison) checkRefusal() {
 	refused := c.schemas.new.Refused
 	if refused == nil || c.schemas.old.Unusable[model.Proto] != "" {
@@ -100,7 +100,7 @@ func (c *comparison) checkRefusal() {
 	}
 	change := Change{Name: refused.Name, Source: refused.Source}
 	change.add("unusable", "can no longer be written as Protobuf")
-	c.judge(change, func(f model.Format, _ Direction) outcome {
+	c.addChange(change, func(f model.Format, _ Direction) outcome {
 		if f != model.Proto {
 			return outcome{}
 		}
@@ -112,21 +112,21 @@ func (c *comparison) note(format string, args ...any) {
 	c.report.Notes = append(c.report.Notes, fmt.Sprintf(format, args...))
 }
 
-// meet queues two messages that stand in the same place.
-func (c *comparison) meet(messages pair[*model.Message]) {
-	if !c.met[messages] {
-		c.met[messages], c.messages = true, append(c.messages, messages)
+// addPair queues two messages for comparison.
+func (c *comparison) addPair(messages pair[*model.Message]) {
+	if !c.paired[messages] {
+		c.paired[messages], c.messages = true, append(c.messages, messages)
 	}
 }
 
-func (c *comparison) meetEnums(enums pair[*model.Enum]) {
-	if _, met := c.carriers[enums]; !met {
-		c.carriers[enums], c.enums = nil, append(c.enums, enums)
+func (c *comparison) addEnumPair(enums pair[*model.Enum]) {
+	if _, paired := c.enumFields[enums]; !paired {
+		c.enumFields[enums], c.enums = nil, append(c.enums, enums)
 	}
 }
 
-// drain compares the messages that have been met, and those that it meets in them.
-func (c *comparison) drain() {
+// compareQueued compares the queued messages, and those that it finds in their fields.
+func (c *comparison) compareQueued() {
 	for ; c.done < len(c.messages); c.done++ {
 		c.compareMessages(c.messages[c.done])
 	}
@@ -138,14 +138,14 @@ type outcome struct {
 	evidence []Evidence
 }
 
-// An experiment finds the outcome of one change.
-type experiment func(model.Format, Direction) outcome
+// A check finds the outcome of one change.
+type check func(model.Format, Direction) outcome
 
-// harmless is the experiment of a change that no format can see.
-func harmless(model.Format, Direction) outcome { return outcome{} }
+// alwaysSafe is the check of a change that no format can see.
+func alwaysSafe(model.Format, Direction) outcome { return outcome{} }
 
-// judge runs the experiment for a change, and reports both.
-func (c *comparison) judge(change Change, run experiment) {
+// addChange runs the check for a change, and adds both to the report.
+func (c *comparison) addChange(change Change, run check) {
 	for _, d := range Directions {
 		for _, f := range c.report.Formats {
 			o := run(f, d)

@@ -88,8 +88,7 @@ func TestPresenceIsAWarning(t *testing.T) {
 	}
 }
 
-// compareAll sets unrelated schemas against each other, which brings types together that
-// no table thinks of.
+// compareAll compares unrelated schemas, which covers pairs of types that no table lists.
 func compareAll(t *testing.T, before, after []*model.Schema) {
 	t.Helper()
 	for i, a := range before {
@@ -154,7 +153,7 @@ func TestEvidence(t *testing.T) {
 	}
 }
 
-// A change is told once, where it is, and does not rub off on its neighbours.
+// A change is reported once, where it is, and not for its neighbours too.
 func TestChangesStayApart(t *testing.T) {
 	r := compare(t,
 		loadProto(t, "proto2 message M { required string a = 1; optional N n = 2; repeated int32 c = 3; reserved 7 to 9; } message N { optional int32 x = 1; optional bool y = 2; }"),

@@ -9,49 +9,49 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/protomodel"
 )
 
-// A carrier is a field in which the values of an enum are tried.
-type carrier struct {
-	site
+// A enumField is a field in which the values of an enum are tested.
+type enumField struct {
+	messagePair
 	fields pair[*model.Field]
 }
 
-// offerCarrier keeps an unchanged field that holds one value of an enum: the first, or
+// offerEnumField keeps an unchanged field that holds one value of an enum: the first, or
 // else one without marks, since a mark may hide the names.
-func (s site) offerCarrier(fields pair[*model.Field]) {
+func (s messagePair) offerEnumField(fields pair[*model.Field]) {
 	enums := pair[*model.Enum]{fields.old.Type.Bare().Enum, fields.new.Type.Bare().Enum}
 	ordinary := s.old.Form == s.new.Form && s.old.Methods == model.PerFormat{} && s.new.Methods == model.PerFormat{} &&
-		s.old.Unseen == [3]bool{} && !slices.Contains(fields.old.Keys[:], "")
-	if held, met := s.carriers[enums]; ordinary && met && (held == nil || held.fields.old.Marks != "" && fields.old.Marks == "") {
-		s.carriers[enums] = &carrier{s, fields}
+		s.old.Unreachable == [3]bool{} && !slices.Contains(fields.old.Keys[:], "")
+	if held, paired := s.enumFields[enums]; ordinary && paired && (held == nil || held.fields.old.Marks != "" && fields.old.Marks == "") {
+		s.enumFields[enums] = &enumField{s, fields}
 	}
 }
 
-func (c *comparison) carrierOf(enums pair[*model.Enum]) (k *carrier, err error) {
-	if k = c.carriers[enums]; k != nil {
+func (c *comparison) enumFieldOf(enums pair[*model.Enum]) (k *enumField, err error) {
+	if k = c.enumFields[enums]; k != nil {
 		return k, nil
 	}
 	var made pair[*model.Message]
-	if made.old, err = enums.old.Carrier(); err != nil {
+	if made.old, err = enums.old.Wrapper(); err != nil {
 		return nil, err
 	}
-	if made.new, err = enums.new.Carrier(); err != nil {
+	if made.new, err = enums.new.Wrapper(); err != nil {
 		return nil, err
 	}
-	return &carrier{c.site(made), pair[*model.Field]{made.old.Fields[0], made.new.Fields[0]}}, nil
+	return &enumField{c.messagePair(made), pair[*model.Field]{made.old.Fields[0], made.new.Fields[0]}}, nil
 }
 
 func (c *comparison) compareEnums(enums pair[*model.Enum]) error {
-	k, err := c.carrierOf(enums)
+	k, err := c.enumFieldOf(enums)
 	if err != nil {
 		return err
 	}
-	k.compareWholes(enums)
+	k.compareNameAndOpenness(enums)
 	var taken model.Reserved
 	for _, value := range enums.old.Values {
 		k.compareConstant(enums, value)
 	}
 	for _, value := range enums.new.Values {
-		if twinOf(value, enums.new, enums.old) == nil {
+		if matchOf(value, enums.new, enums.old) == nil {
 			k.addedConstant(enums, value)
 		}
 		number, _ := value.Value.(int64)
@@ -61,18 +61,18 @@ func (c *comparison) compareEnums(enums pair[*model.Enum]) error {
 	return nil
 }
 
-// twinOf returns the constant of another enum that has the same name, or else the
+// matchOf returns the constant of another enum that has the same name, or else the
 // same value under a name that is new.
-func twinOf(value *model.Constant, own, other *model.Enum) *model.Constant {
-	if twin := other.Named(value.Name); twin != nil {
-		return twin
+func matchOf(value *model.Constant, own, other *model.Enum) *model.Constant {
+	if match := other.Named(value.Name); match != nil {
+		return match
 	}
-	return model.Find(other.Values, func(twin *model.Constant) bool {
-		return model.Text(twin.Value) == model.Text(value.Value) && own.Named(twin.Name) == nil
+	return model.Find(other.Values, func(match *model.Constant) bool {
+		return model.Text(match.Value) == model.Text(value.Value) && own.Named(match.Name) == nil
 	})
 }
 
-func (k *carrier) compareWholes(enums pair[*model.Enum]) {
+func (k *enumField) compareNameAndOpenness(enums pair[*model.Enum]) {
 	change := Change{Name: enums.new.Name, Source: enums.new.Source}
 	if enums.old.Name != enums.new.Name {
 		change.add("name", "renamed from %s", enums.old.Name)
@@ -84,8 +84,8 @@ func (k *carrier) compareWholes(enums pair[*model.Enum]) {
 	if change.Kinds == nil {
 		return
 	}
-	k.judge(change, func(f model.Format, d Direction) outcome {
-		writer, reader := enums.facing(d)
+	k.addChange(change, func(f model.Format, d Direction) outcome {
+		writer, reader := enums.writerAndReader(d)
 		if writer.Closed || !reader.Closed {
 			return outcome{}
 		}
@@ -98,35 +98,35 @@ func (k *carrier) compareWholes(enums pair[*model.Enum]) {
 	})
 }
 
-func (k *carrier) compareConstant(enums pair[*model.Enum], value *model.Constant) {
-	twin := twinOf(value, enums.old, enums.new)
-	if twin == nil {
+func (k *enumField) compareConstant(enums pair[*model.Enum], value *model.Constant) {
+	match := matchOf(value, enums.old, enums.new)
+	if match == nil {
 		k.removedConstant(enums, value)
 		return
 	}
-	change := Change{Name: enums.new.Name + "." + twin.Name, Source: twin.Source}
+	change := Change{Name: enums.new.Name + "." + match.Name, Source: match.Source}
 	switch {
-	case value.Name != twin.Name:
+	case value.Name != match.Name:
 		change.add("name", "renamed from %s", value.Name)
-	case model.Text(value.Value) != model.Text(twin.Value):
-		change.add("number", "value %s → %s", model.Literal(value.Value), model.Literal(twin.Value))
+	case model.Text(value.Value) != model.Text(match.Value):
+		change.add("number", "value %s → %s", model.Literal(value.Value), model.Literal(match.Value))
 	default:
 		return
 	}
-	k.judge(change, func(f model.Format, d Direction) outcome {
-		written, _ := pair[*model.Constant]{value, twin}.facing(d)
+	k.addChange(change, func(f model.Format, d Direction) outcome {
+		written, _ := pair[*model.Constant]{value, match}.writerAndReader(d)
 		o, _ := k.send(f, d, written.Value)
 		return o
 	})
 }
 
-func (k *carrier) removedConstant(enums pair[*model.Enum], value *model.Constant) {
+func (k *enumField) removedConstant(enums pair[*model.Enum], value *model.Constant) {
 	change := Change{Name: enums.new.Name + "." + value.Name, Source: value.Source}
-	reserved, heir := enums.new.Reserved, enums.new.Holding(value.Value)
+	reserved, newOwner := enums.new.Reserved, enums.new.Holding(value.Value)
 	number, _ := value.Value.(int64)
 	switch {
-	case heir != nil:
-		change.add("removed", "removed; %s is now %s", model.Literal(value.Value), heir.Name)
+	case newOwner != nil:
+		change.add("removed", "removed; %s is now %s", model.Literal(value.Value), newOwner.Name)
 	case reserved.HasNumber(number):
 		change.add("removed", "removed, and its number reserved")
 	case reserved.Advice == nil:
@@ -136,13 +136,13 @@ func (k *carrier) removedConstant(enums pair[*model.Enum], value *model.Constant
 		change.add("removed", "removed without reserving its number %d", number)
 		change.Advice = "If that is meant, add: " + reserved.Advice(number, value.Name)
 	}
-	k.judge(change, func(f model.Format, d Direction) outcome {
-		if d == NewToOld || reserved.HasNumber(number) || f != model.Proto && heir == nil && reserved.HasName(value.Name) {
+	k.addChange(change, func(f model.Format, d Direction) outcome {
+		if d == NewToOld || reserved.HasNumber(number) || f != model.Proto && newOwner == nil && reserved.HasName(value.Name) {
 			return outcome{}
 		}
 		o, r := k.send(f, d, value.Value)
-		switch t := k.trial(f, d); {
-		case heir != nil || r == nil:
+		switch t := k.transfer(f, d); {
+		case newOwner != nil || r == nil:
 			return o
 		case reserved.Advice == nil:
 			return t.outcome(Warning, r)
@@ -150,7 +150,7 @@ func (k *carrier) removedConstant(enums pair[*model.Enum], value *model.Constant
 			return t.outcome(Break, r)
 		default:
 			o = t.outcome(Break, r)
-			o.evidence = append(o.evidence, t.reuse(r, protomodel.EnumClaimant(k.fields.old, number))...)
+			o.evidence = append(o.evidence, t.laterReuse(r, protomodel.EnumFieldWithNumber(k.fields.old, number))...)
 			return o
 		}
 	})
@@ -159,7 +159,7 @@ func (k *carrier) removedConstant(enums pair[*model.Enum], value *model.Constant
 // placeholder matches the names by which an enum says that it has no value.
 var placeholder = regexp.MustCompile(`(?i)(^|_)(UNSPECIFIED|UNKNOWN|UNDEFINED|UNSET|INVALID)(_|$)`)
 
-func (k *carrier) addedConstant(enums pair[*model.Enum], value *model.Constant) {
+func (k *enumField) addedConstant(enums pair[*model.Enum], value *model.Constant) {
 	change := Change{Name: enums.new.Name + "." + value.Name, Source: value.Source}
 	if enums.old.Closed {
 		change.add("added", "added to a closed enum")
@@ -173,12 +173,12 @@ func (k *carrier) addedConstant(enums pair[*model.Enum], value *model.Constant) 
 	} else if reused {
 		change.add("reused", "%d was reserved", number)
 	}
-	k.judge(change, func(f model.Format, d Direction) outcome {
+	k.addChange(change, func(f model.Format, d Direction) outcome {
 		if d == OldToNew {
 			if !reused || f != model.Proto {
 				return outcome{}
 			}
-			return k.sendRetired(number)
+			return k.sendReserved(number)
 		}
 		// A reader that takes a new name for "none" is no worse off than with a new field.
 		o, r := k.send(f, d, value.Value)
@@ -191,22 +191,22 @@ func (k *carrier) addedConstant(enums pair[*model.Enum], value *model.Constant) 
 	})
 }
 
-// sendRetired shows what a number that the old enum reserves has come to mean.
-func (k *carrier) sendRetired(number int64) outcome {
+// sendReserved shows what a number that the old enum reserves means in the new one.
+func (k *enumField) sendReserved(number int64) outcome {
 	_, r := k.send(model.Proto, OldToNew, number)
 	if r == nil {
 		return outcome{}
 	}
-	o := k.trial(model.Proto, OldToNew).outcome(Break, r)
+	o := k.transfer(model.Proto, OldToNew).outcome(Break, r)
 	o.evidence[0].Supposing = fmt.Sprintf("the data is from before the reservation, when %d had another meaning", number)
 	return o
 }
 
-// send tries one value. The run is nil if there was none.
-func (k *carrier) send(f model.Format, d Direction, value any) (outcome, *run) {
-	t := k.trial(f, d)
-	field, twin := k.fields.facing(d)
-	if field.Type.Bare().Methods[f] != "" || twin.Type.Bare().Methods[f] != "" {
+// send tests one value. The run is nil if the value could not be written.
+func (k *enumField) send(f model.Format, d Direction, value any) (outcome, *run) {
+	t := k.transfer(f, d)
+	field, match := k.fields.writerAndReader(d)
+	if field.Type.Bare().Methods[f] != "" || match.Type.Bare().Methods[f] != "" {
 		return t.unknown(field), nil
 	}
 	r := t.run(t.record(model.Record{field: value}), field)

@@ -10,22 +10,22 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
 )
 
-// A site is two messages that are being compared.
-type site struct {
+// A messagePair is two messages that are being compared.
+type messagePair struct {
 	*comparison
 	pair[*model.Message]
-	twins pairing
+	matches pairing
 }
 
-func (c *comparison) site(messages pair[*model.Message]) site {
-	return site{c, messages, c.pairing(messages.old, messages.new)}
+func (c *comparison) messagePair(messages pair[*model.Message]) messagePair {
+	return messagePair{c, messages, c.pairing(messages.old, messages.new)}
 }
 
-// judge passes over the formats in which no field leads to the messages, and blames no
-// change for a type that the codec refuses as a whole.
-func (s site) judge(change Change, run experiment) {
-	s.comparison.judge(change, func(f model.Format, d Direction) outcome {
-		if s.old.Unseen[f] || s.new.Unseen[f] {
+// addChange skips the formats in which no field leads to the messages. If the codec
+// refuses the type as a whole, the effect of a single change is unknown.
+func (s messagePair) addChange(change Change, run check) {
+	s.comparison.addChange(change, func(f model.Format, d Direction) outcome {
+		if s.old.Unreachable[f] || s.new.Unreachable[f] {
 			return outcome{}
 		}
 		o := run(f, d)
@@ -37,17 +37,17 @@ func (s site) judge(change Change, run experiment) {
 }
 
 func (c *comparison) compareMessages(messages pair[*model.Message]) {
-	s := c.site(messages)
+	s := c.messagePair(messages)
 	s.compareForms()
 	for _, f := range s.old.Fields {
-		if twin := s.twins[f]; twin != nil {
-			s.compareFields(pair[*model.Field]{f, twin})
+		if match := s.matches[f]; match != nil {
+			s.compareFields(pair[*model.Field]{f, match})
 		} else {
 			s.removed(f)
 		}
 	}
 	for _, f := range s.new.Fields {
-		if s.twins[f] == nil {
+		if s.matches[f] == nil {
 			s.added(f)
 		}
 	}
@@ -58,14 +58,14 @@ func (c *comparison) compareMessages(messages pair[*model.Message]) {
 	c.compareReserved(Change{Name: s.new.Name, Source: s.new.Source}, pair[model.Reserved]{s.old.Reserved, s.new.Reserved}, taken)
 }
 
-// compareForms looks at what is true of the messages as wholes.
-func (s site) compareForms() {
+// compareForms compares the messages apart from their fields.
+func (s messagePair) compareForms() {
 	change := Change{Name: s.new.Name, Source: s.new.Source}
 	if s.old.Name != s.new.Name {
 		change.add("name", "renamed from %s", s.old.Name)
 	}
-	reformed := s.old.Form != s.new.Form
-	if reformed {
+	formChanged := s.old.Form != s.new.Form
+	if formChanged {
 		change.add("form", "form %s → %s", cmp.Or(s.old.Form, "object"), cmp.Or(s.new.Form, "object"))
 	}
 	if before, after := hasMethods(s.old.Methods), hasMethods(s.new.Methods); before != after {
@@ -74,15 +74,15 @@ func (s site) compareForms() {
 	if change.Kinds == nil {
 		return
 	}
-	s.judge(change, func(f model.Format, d Direction) (worst outcome) {
-		t := s.trial(f, d)
+	s.addChange(change, func(f model.Format, d Direction) (worst outcome) {
+		t := s.transfer(f, d)
 		t.exact = s.old.Form == model.Unwrapped || s.new.Form == model.Unwrapped
 		if s.old.Methods[f] != s.new.Methods[f] {
 			return t.unknown(nil)
 		}
 		for _, field := range t.writer.Fields {
-			if reformed && f != model.Proto && s.twins[field] != nil && worst.verdict != Break {
-				worst = worse(worst, t.carry(field))
+			if formChanged && f != model.Proto && s.matches[field] != nil && worst.verdict != Break {
+				worst = worse(worst, t.sendSharedField(field))
 			}
 		}
 		return worst
@@ -99,26 +99,26 @@ func hasMethods(methods model.PerFormat) string {
 	return cmp.Or(strings.Join(formats, ", "), "no format")
 }
 
-func (s site) compareFields(fields pair[*model.Field]) {
-	s.descend(fields.old.Type, fields.new.Type)
+func (s messagePair) compareFields(fields pair[*model.Field]) {
+	s.pairTypes(fields.old.Type, fields.new.Type)
 	change := s.describe(fields)
 	if change.Kinds == nil {
-		s.offerCarrier(fields)
+		s.offerEnumField(fields)
 		return
 	}
-	s.judge(change, func(f model.Format, d Direction) outcome {
-		t := s.trial(f, d)
+	s.addChange(change, func(f model.Format, d Direction) outcome {
+		t := s.transfer(f, d)
 		t.exact = fields.old.Marks != fields.new.Marks
-		field, twin := fields.facing(d)
-		if twin.Keys[f] == "" {
-			return t.strand(field)
+		field, match := fields.writerAndReader(d)
+		if match.Keys[f] == "" {
+			return t.sendUnknownField(field)
 		}
-		return t.carry(field)
+		return t.sendSharedField(field)
 	})
 }
 
 // describe names all that differs between two fields.
-func (s site) describe(fields pair[*model.Field]) Change {
+func (s messagePair) describe(fields pair[*model.Field]) Change {
 	a, b := fields.old, fields.new
 	change := Change{Name: s.new.Name + "." + b.Name, Source: b.Source}
 	differ := func(kind, label, before, after string) {
@@ -144,7 +144,7 @@ func (s site) describe(fields pair[*model.Field]) Change {
 		differ("presence", "presence", presence(a), presence(b))
 	}
 	if kind := typeChange(a.Type, b.Type); kind == "type" || kind == "cardinality" {
-		before, after := spell(a.Type, b.Type)
+		before, after := typeNames(a.Type, b.Type)
 		change.add(kind, "type %s → %s", before, after)
 	}
 	if a.Default != nil && b.Default != nil && !s.sameDefault(a, b) {
@@ -160,7 +160,7 @@ func (s site) describe(fields pair[*model.Field]) Change {
 }
 
 // describeNumber says whose number a new field has taken.
-func (s site) describeNumber(change *Change, f *model.Field) {
+func (s messagePair) describeNumber(change *Change, f *model.Field) {
 	if holder := numbered(s.old, f.Number); holder != nil {
 		change.add("reused", "%d was the number of %s", f.Number, holder.Name)
 	} else if s.old.Reserved.HasNumber(f.Number) {
@@ -168,9 +168,9 @@ func (s site) describeNumber(change *Change, f *model.Field) {
 	}
 }
 
-func (s site) sameDefault(a, b *model.Field) bool {
+func (s messagePair) sameDefault(a, b *model.Field) bool {
 	return model.IsZero(a.Type.Bare(), a.Default) && model.IsZero(b.Type.Bare(), b.Default) ||
-		s.trial(model.Proto, OldToNew).same(a.Type, a.Default, b.Type, b.Default)
+		s.transfer(model.Proto, OldToNew).same(a.Type, a.Default, b.Type, b.Default)
 }
 
 func quoted(key string) string {
@@ -214,8 +214,8 @@ func signature(t *model.Type) (text string) {
 	return text
 }
 
-// spell returns the names of two types, with what they stand for if they are the same.
-func spell(a, b *model.Type) (before, after string) {
+// typeNames returns the names of two types, with their underlying types if the names are equal.
+func typeNames(a, b *model.Type) (before, after string) {
 	if a.Name != b.Name {
 		return a.Name, b.Name
 	}

@@ -6,15 +6,17 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
 )
 
-// A pairing leads from each field of two messages to the same field in the other.
+// A pairing maps each field of two messages to the same field in the other.
 type pairing map[*model.Field]*model.Field
 
-// signs say that two fields are the same one, the surest first. Names count for more
+// matchRules say that two fields are the same one, the most reliable first. Names count for more
 // than numbers, or a swap of two numbers would pass as two renames.
-var signs = []func(a, b *model.Field) bool{
-	func(a, b *model.Field) bool { return a.Name == b.Name && (shares(a, b, model.Proto) || akin(a, b)) },
-	func(a, b *model.Field) bool { return sharesKey(a, b) && akin(a, b) },
-	func(a, b *model.Field) bool { return shares(a, b, model.Proto) && akin(a, b) },
+var matchRules = []func(a, b *model.Field) bool{
+	func(a, b *model.Field) bool {
+		return a.Name == b.Name && (shares(a, b, model.Proto) || similarTypes(a, b))
+	},
+	func(a, b *model.Field) bool { return sharesKey(a, b) && similarTypes(a, b) },
+	func(a, b *model.Field) bool { return shares(a, b, model.Proto) && similarTypes(a, b) },
 	func(a, b *model.Field) bool { return a.Name == b.Name },
 	sharesKey,
 	func(a, b *model.Field) bool {
@@ -28,8 +30,8 @@ func sharesKey(a, b *model.Field) bool {
 	return shares(a, b, model.JSON) || shares(a, b, model.Msgpack)
 }
 
-// akin reports whether two fields hold the same sort of thing.
-func akin(a, b *model.Field) bool {
+// similarTypes reports whether two fields hold the same sort of thing.
+func similarTypes(a, b *model.Field) bool {
 	family := func(f *model.Field) model.Kind {
 		switch kind := f.Type.Leaf().Kind; {
 		case f.Type.Bare().Kind == model.Map:
@@ -52,7 +54,7 @@ func (c *comparison) pairing(a, b *model.Message) pairing {
 		return p
 	}
 	p = pairing{}
-	for _, same := range signs {
+	for _, same := range matchRules {
 		for _, f := range a.Fields {
 			if p[f] != nil {
 				continue
@@ -66,33 +68,35 @@ func (c *comparison) pairing(a, b *model.Message) pairing {
 	return p
 }
 
-// descend meets the messages and enums that stand in the same place in two types.
-func (c *comparison) descend(a, b *model.Type) {
+// pairTypes pairs the messages and enums that are at the same position in two types.
+func (c *comparison) pairTypes(a, b *model.Type) {
 	switch a, b = a.Bare(), b.Bare(); {
 	case a.Kind == model.List && b.Kind == model.List:
-		c.descend(a.Elem, b.Elem)
+		c.pairTypes(a.Elem, b.Elem)
 	case a.Kind == model.List:
-		c.descend(a.Elem, b)
+		c.pairTypes(a.Elem, b)
 	case b.Kind == model.List:
-		c.descend(a, b.Elem)
+		c.pairTypes(a, b.Elem)
 	case a.Kind == model.Map || b.Kind == model.Map:
 		aKey, aValue := entryTypes(a)
 		if bKey, bValue := entryTypes(b); aKey != nil && bKey != nil {
-			c.descend(aKey, bKey)
-			c.descend(aValue, bValue)
+			c.pairTypes(aKey, bKey)
+			c.pairTypes(aValue, bValue)
 		}
 	case a.Enum != nil && b.Enum != nil && (a.Kind == model.String) == (b.Kind == model.String):
-		c.meetEnums(pair[*model.Enum]{a.Enum, b.Enum})
-	case comparedApart(a.Message, b.Message):
-		c.meet(pair[*model.Message]{a.Message, b.Message})
+		c.addEnumPair(pair[*model.Enum]{a.Enum, b.Enum})
+	case comparedSeparately(a.Message, b.Message):
+		c.addPair(pair[*model.Message]{a.Message, b.Message})
 	}
 }
 
-// comparedApart reports whether two messages get a comparison of their own. Otherwise
+// comparedSeparately reports whether two messages get a comparison of their own. Otherwise
 // their difference is one of type, in the field that holds them.
-func comparedApart(a, b *model.Message) bool { return a != nil && b != nil && !a.Builtin && !b.Builtin }
+func comparedSeparately(a, b *model.Message) bool {
+	return a != nil && b != nil && !a.Builtin && !b.Builtin
+}
 
-// entryFields returns the two fields by which a message can stand for a map's entry.
+// entryFields returns the two fields by which a message can act as a map's entry.
 func entryFields(m *model.Message) (key, value *model.Field) {
 	if m == nil {
 		return nil, nil

@@ -14,7 +14,7 @@ type Report struct {
 	Formats  []model.Format `json:"formats"`
 	Messages int            `json:"messages"`
 	Enums    int            `json:"enums"`
-	Changes  []Change       `json:"changes"` // the gravest first
+	Changes  []Change       `json:"changes"` // the most severe first
 	Notes    []string       `json:"notes,omitempty"`
 }
 
@@ -89,13 +89,13 @@ const (
 // Directions lists both.
 var Directions = []Direction{OldToNew, NewToOld}
 
-// A Verdict says how grave a change is.
+// A Verdict says how severe a change is.
 type Verdict uint8
 
 // The verdicts.
 const (
 	Safe    Verdict = iota
-	Warning         // no value is misread as things stand, but it needs care
+	Warning         // no value is misread yet, but it needs care
 	Unknown         // it depends on the user's code, which is not run
 	Break
 )

@@ -11,25 +11,25 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/protomodel"
 )
 
-// This file judges the fields that only one side has.
+// This file checks the fields that only one side has.
 
 func namesOf(f *model.Field) []string {
 	return []string{f.Name, f.Keys[model.JSON], f.Keys[model.Msgpack]}
 }
 
-func (s site) removed(f *model.Field) {
+func (s messagePair) removed(f *model.Field) {
 	change := Change{Name: s.new.Name + "." + f.Name, Source: f.Source}
 	reserved := s.new.Reserved
-	heir, retired := numbered(s.new, f.Number), f.Name
+	newOwner, retired := numbered(s.new, f.Number), f.Name
 	if s.schemas.old.Root != nil { // a Go name is not what a later field would clash with
 		retired = cmp.Or(f.Keys[model.JSON], f.Keys[model.Msgpack])
 	}
 	switch number, name := reserved.HasNumber(f.Number), reserved.HasName(namesOf(f)...); {
-	case heir != nil:
-		change.Source = heir.Source
+	case newOwner != nil:
+		change.Source = newOwner.Source
 		change.add("removed", "removed")
-		change.add("reused", "its number %d is now that of %s %s", f.Number, heir.Type.Name, heir.Name)
-		change.Advice = "Give " + heir.Name + " another number, and add: " + reserved.Advice(f.Number, retired)
+		change.add("reused", "its number %d is now that of %s %s", f.Number, newOwner.Type.Name, newOwner.Name)
+		change.Advice = "Give " + newOwner.Name + " another number, and add: " + reserved.Advice(f.Number, retired)
 	case number && name, name && f.Number == 0:
 		change.add("removed", "removed and reserved")
 	case number:
@@ -44,21 +44,21 @@ func (s site) removed(f *model.Field) {
 	if f.Required {
 		change.add("presence", "it was required")
 	}
-	s.judge(change, func(format model.Format, d Direction) outcome {
-		t := s.trial(format, d)
+	s.addChange(change, func(format model.Format, d Direction) outcome {
+		t := s.transfer(format, d)
 		switch {
 		case d == OldToNew:
-			return t.strand(f)
-		case heir != nil && s.twins[heir] == nil:
-			return worse(t.withhold(f), t.strand(heir))
+			return t.sendUnknownField(f)
+		case newOwner != nil && s.matches[newOwner] == nil:
+			return worse(t.sendWithout(f), t.sendUnknownField(newOwner))
 		}
-		return t.withhold(f)
+		return t.sendWithout(f)
 	})
 }
 
-func (s site) added(f *model.Field) {
-	if holder := numbered(s.old, f.Number); holder != nil && s.twins[holder] == nil {
-		return // told with its removal
+func (s messagePair) added(f *model.Field) {
+	if holder := numbered(s.old, f.Number); holder != nil && s.matches[holder] == nil {
+		return // reported with the removal of the old field
 	}
 	change := Change{Name: s.new.Name + "." + f.Name, Source: f.Source}
 	change.add("added", "added")
@@ -68,18 +68,18 @@ func (s site) added(f *model.Field) {
 	if f.Required {
 		change.add("presence", "it is required")
 	}
-	s.judge(change, func(format model.Format, d Direction) outcome {
-		t := s.trial(format, d)
+	s.addChange(change, func(format model.Format, d Direction) outcome {
+		t := s.transfer(format, d)
 		if d == OldToNew {
-			return worse(t.withhold(f), t.haunt(f))
+			return worse(t.sendWithout(f), t.checkReservedReuse(f))
 		}
-		return worse(t.strand(f), t.haunt(f))
+		return worse(t.sendUnknownField(f), t.checkReservedReuse(f))
 	})
 }
 
-// strand writes a field that the reader lacks. It must land nowhere, and if it is an
-// old one, its loss must be meant.
-func (t trial) strand(field *model.Field) outcome {
+// sendUnknownField writes a field that the reader lacks. It must not end up in another
+// field, and if it is an old one, its loss must be intended.
+func (t transfer) sendUnknownField(field *model.Field) outcome {
 	if field.Keys[t.format] == "" {
 		return outcome{}
 	}
@@ -95,22 +95,22 @@ func (t trial) strand(field *model.Field) outcome {
 		lost = cmp.Or(lost, r)
 	}
 	reserved := t.reader.Reserved
-	meant := reserved.HasNumber(field.Number) || t.format != model.Proto && reserved.HasName(namesOf(field)...)
-	if t.direction == NewToOld || meant || lost == nil {
+	intended := reserved.HasNumber(field.Number) || t.format != model.Proto && reserved.HasName(namesOf(field)...)
+	if t.direction == NewToOld || intended || lost == nil {
 		return outcome{}
 	}
 	o := t.outcome(Break, lost)
 	if t.format == model.Proto && numbered(t.reader, field.Number) == nil {
-		o.evidence = append(o.evidence, t.reuse(lost, protomodel.Claimant("later", field.Number, lost.data))...)
+		o.evidence = append(o.evidence, t.laterReuse(lost, protomodel.FieldWithNumber("later", field.Number, lost.data))...)
 	}
 	return o
 }
 
 // samples sends a few values of a field that are not zero. More would show nothing
 // new where the reader has no such field.
-func (t trial) samples(field *model.Field) (runs []*run) {
+func (t transfer) samples(field *model.Field) (runs []*run) {
 	const enough = 4
-	for _, value := range t.probes(field.Type, nil, 0) {
+	for _, value := range t.testValues(field.Type, nil, 0) {
 		if len(runs) == enough || model.IsZero(field.Type, value) {
 			continue
 		}
@@ -121,9 +121,9 @@ func (t trial) samples(field *model.Field) (runs []*run) {
 	return runs
 }
 
-// reuse shows what a later version that declares a field would read from old data.
-func (t trial) reuse(lost *run, declaration string) []Evidence {
-	later, err := protomodel.Suppose(declaration)
+// laterReuse shows what a later version that declares a field would read from old data.
+func (t transfer) laterReuse(lost *run, declaration string) []Evidence {
+	later, err := protomodel.CompileMessage(declaration)
 	if err != nil {
 		return nil
 	}
@@ -135,8 +135,8 @@ func (t trial) reuse(lost *run, declaration string) []Evidence {
 	return []Evidence{evidence}
 }
 
-// withhold writes a message without a field that only the reader has.
-func (t trial) withhold(field *model.Field) outcome {
+// sendWithout writes a message without a field that only the reader has.
+func (t transfer) sendWithout(field *model.Field) outcome {
 	if !field.Required {
 		return outcome{}
 	}
@@ -147,11 +147,11 @@ func (t trial) withhold(field *model.Field) outcome {
 	return outcome{}
 }
 
-// haunt tries a new field against the version before the old one, which had the
+// checkReservedReuse tests a new field against the version before the old one, which had the
 // number or the name that the old one reserves. Its type is not known, so it is given
 // one that the new field can be mistaken for.
-func (t trial) haunt(field *model.Field) outcome {
-	if twin := t.twins[field]; twin != nil && shares(field, twin, t.format) {
+func (t transfer) checkReservedReuse(field *model.Field) outcome {
+	if match := t.matches[field]; match != nil && shares(field, match, t.format) {
 		return outcome{}
 	}
 	byNumber := t.format == model.Proto
@@ -159,28 +159,28 @@ func (t trial) haunt(field *model.Field) outcome {
 		byNumber && !reserved.HasNumber(field.Number) || !byNumber && !reserved.HasName(namesOf(field)...) {
 		return outcome{}
 	}
-	for _, sent := range t.trial(t.format, NewToOld).samples(field) {
-		declaration := protomodel.Claimant("retired", field.Number, sent.data)
+	for _, sent := range t.transfer(t.format, NewToOld).samples(field) {
+		declaration := protomodel.FieldWithNumber("retired", field.Number, sent.data)
 		if !byNumber {
-			declaration = protomodel.Namesake("retired", field.Keys[t.format], sent.written[field])
+			declaration = protomodel.FieldWithKey("retired", field.Keys[t.format], sent.written[field])
 		}
-		if earlier, err := protomodel.Suppose(declaration); err == nil {
-			return t.against(earlier, declaration, sent)
+		if earlier, err := protomodel.CompileMessage(declaration); err == nil {
+			return t.withEarlierVersion(earlier, declaration, sent)
 		}
 	}
 	return outcome{}
 }
 
-// against has an earlier version read what the new one sent, or send the like.
-func (t trial) against(earlier *model.Message, declaration string, sent *run) outcome {
+// withEarlierVersion has an earlier version read what the new one sent, or send a similar value.
+func (t transfer) withEarlierVersion(earlier *model.Message, declaration string, sent *run) outcome {
 	r := *sent
 	r.Reading = earlier.Codec.Read(t.format, r.data, nil)
 	if t.direction == NewToOld {
 		t.reader = earlier
 	} else {
-		r.written, r.subjects, t.writer = r.Record, nil, earlier
+		r.written, r.fields, t.writer = r.Record, nil, earlier
 		if r.Err != nil {
-			r.written = model.Record{earlier.Fields[0]: t.probes(earlier.Fields[0].Type, nil, 0)[0]}
+			r.written = model.Record{earlier.Fields[0]: t.testValues(earlier.Fields[0].Type, nil, 0)[0]}
 		}
 		if r.data, r.Err = earlier.Codec.Write(t.format, r.written); r.Err == nil {
 			r.Reading = t.reader.Codec.Read(t.format, r.data, nil)
@@ -216,7 +216,7 @@ func (c *comparison) compareReserved(change Change, reserved pair[model.Reserved
 	}
 	change.add("reserved", "no longer reserves %s", strings.Join(freed, ", "))
 	change.Advice = "Nothing now keeps a later version from reusing that."
-	c.judge(change, func(f model.Format, d Direction) outcome {
+	c.addChange(change, func(f model.Format, d Direction) outcome {
 		if d == OldToNew && (f == model.Proto && numbers > 0 || f != model.Proto && len(freed) > numbers) {
 			return outcome{verdict: Warning}
 		}

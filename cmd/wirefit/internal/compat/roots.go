@@ -11,27 +11,27 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text/suggest"
 )
 
-// compareRoots finds the messages that stand for each other though no field says so,
+// compareRoots finds the messages that correspond though no field links them,
 // and compares them and all that they hold.
 func (c *comparison) compareRoots(wanted []string) error {
 	before, after := c.schemas.old, c.schemas.new
 	if before.Root != nil {
-		c.meet(pair[*model.Message]{before.Root, after.Root})
+		c.addPair(pair[*model.Message]{before.Root, after.Root})
 	}
 	for _, name := range wanted {
 		messages, err := c.named(name)
 		if err != nil {
 			return err
 		}
-		c.meet(messages)
+		c.addPair(messages)
 	}
 	if len(c.messages) > 0 {
-		c.drain()
+		c.compareQueued()
 		return nil
 	}
-	c.meetNamesakes()
-	c.drain()
-	c.meetRenamed()
+	c.pairByName()
+	c.compareQueued()
+	c.pairRenamed()
 	if len(c.messages)+len(c.enums) == 0 {
 		for _, s := range []*model.Schema{before, after} {
 			if len(s.Messages) == 0 {
@@ -75,8 +75,8 @@ func findMessage(s *model.Schema, wanted string) (found *model.Message, err erro
 	return found, nil
 }
 
-// meetNamesakes pairs what has kept its full name, or its role in an RPC.
-func (c *comparison) meetNamesakes() {
+// pairByName pairs what has kept its full name, or its role in an RPC.
+func (c *comparison) pairByName() {
 	before, after := c.schemas.old, c.schemas.new
 	byName := map[string]*model.Message{}
 	for _, m := range after.Messages {
@@ -84,27 +84,27 @@ func (c *comparison) meetNamesakes() {
 	}
 	for _, m := range before.Messages {
 		if !m.Imported && byName[m.Name] != nil {
-			c.meet(pair[*model.Message]{m, byName[m.Name]})
+			c.addPair(pair[*model.Message]{m, byName[m.Name]})
 		}
 	}
 	for _, role := range slices.Sorted(maps.Keys(before.Calls)) {
 		if after.Calls[role] != nil {
-			c.meet(pair[*model.Message]{before.Calls[role], after.Calls[role]})
+			c.addPair(pair[*model.Message]{before.Calls[role], after.Calls[role]})
 		}
 	}
 	for _, e := range before.Enums {
 		if other := model.Find(after.Enums, func(other *model.Enum) bool { return other.Name == e.Name }); other != nil && !e.Imported {
-			c.meetEnums(pair[*model.Enum]{e, other})
+			c.addEnumPair(pair[*model.Enum]{e, other})
 		}
 	}
 }
 
-// meetRenamed pairs the messages that are left, the likest first. Each pair may lead
-// to others by its fields, which is surer than likeness.
-func (c *comparison) meetRenamed() {
+// pairRenamed pairs the messages that are left, the most similar first. Each pair may lead
+// to others by its fields, which is more reliable than similarity.
+func (c *comparison) pairRenamed() {
 	type candidate struct {
-		messages pair[*model.Message]
-		likeness float64
+		messages   pair[*model.Message]
+		similarity float64
 	}
 	var candidates []candidate
 	left := c.unpaired()
@@ -112,7 +112,7 @@ func (c *comparison) meetRenamed() {
 	for _, m := range left.old {
 		held := isHeld(m, left.old)
 		for _, other := range left.new {
-			if score := likeness(m, other); score >= 0.5 || alone {
+			if score := similarity(m, other); score >= 0.5 || alone {
 				if !held {
 					score += 10
 				}
@@ -120,11 +120,11 @@ func (c *comparison) meetRenamed() {
 			}
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.likeness, a.likeness) })
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.similarity, a.similarity) })
 	for _, next := range candidates {
 		if slices.Contains(left.old, next.messages.old) && slices.Contains(left.new, next.messages.new) {
-			c.meet(next.messages)
-			c.drain()
+			c.addPair(next.messages)
+			c.compareQueued()
 			left = c.unpaired()
 		}
 	}
@@ -137,9 +137,9 @@ func isHeld(m *model.Message, others []*model.Message) bool {
 	})
 }
 
-// likeness is the share of the fields that have kept their name, and 1 more if the
+// similarity is the share of the fields that have kept their name, and 1 more if the
 // message has kept the last part of its own.
-func likeness(a, b *model.Message) (score float64) {
+func similarity(a, b *model.Message) (score float64) {
 	for _, f := range a.Fields {
 		if slices.ContainsFunc(b.Fields, func(g *model.Field) bool { return f.Name == g.Name }) {
 			score += 1 / float64(max(len(a.Fields), len(b.Fields)))
@@ -153,7 +153,7 @@ func likeness(a, b *model.Message) (score float64) {
 
 func lastPart(name string) string { return name[strings.LastIndex(name, ".")+1:] }
 
-// unpaired returns the user's own messages that have not been met.
+// unpaired returns the user's own messages that have no counterpart yet.
 func (c *comparison) unpaired() pair[[]*model.Message] {
 	paired := map[*model.Message]bool{}
 	for _, messages := range c.messages {
@@ -171,15 +171,15 @@ func (c *comparison) listUnpaired() {
 		change := Change{Name: m.Name, Source: m.Source}
 		change.add("removed", "message removed")
 		if len(left.new) == 0 || isHeld(m, c.schemas.old.Messages) {
-			c.judge(change, harmless)
+			c.addChange(change, alwaysSafe)
 			continue
 		}
 		change.Advice = "If it was renamed, compare it with --message " + m.Name + "=NEW."
-		c.judge(change, func(model.Format, Direction) outcome { return outcome{verdict: Warning} })
+		c.addChange(change, func(model.Format, Direction) outcome { return outcome{verdict: Warning} })
 	}
 	for _, m := range left.new {
 		change := Change{Name: m.Name, Source: m.Source}
 		change.add("added", "message added")
-		c.judge(change, harmless)
+		c.addChange(change, alwaysSafe)
 	}
 }

@@ -10,23 +10,23 @@ import (
 
 // This file says whether a value that was read means what was written.
 
-func (t trial) sameField(field *model.Field, written any, twin *model.Field, read any) bool {
-	if twin == nil {
+func (t transfer) sameField(field *model.Field, written any, match *model.Field, read any) bool {
+	if match == nil {
 		return model.IsZero(field.Type, written)
 	}
 	if written == nil && field.Default != nil {
 		// Code that asks an unset field for its value gets the default.
 		switch {
-		case read == nil && twin.Default != nil:
-			return t.sameDefault(field, twin)
-		case twin.Type.Kind < model.Struct && !model.IsZero(field.Type.Bare(), field.Default):
+		case read == nil && match.Default != nil:
+			return t.sameDefault(field, match)
+		case match.Type.Kind < model.Struct && !model.IsZero(field.Type.Bare(), field.Default):
 			written = field.Default
 		}
 	}
-	return t.same(field.Type, written, twin.Type, read)
+	return t.same(field.Type, written, match.Type, read)
 }
 
-func (t trial) same(wt *model.Type, w any, rt *model.Type, r any) bool {
+func (t transfer) same(wt *model.Type, w any, rt *model.Type, r any) bool {
 	wt, rt = wt.In(t.format), rt.In(t.format)
 	switch {
 	case w == nil:
@@ -64,7 +64,7 @@ type typed struct {
 	value any
 }
 
-func (t trial) sameItems(written, read []typed) bool {
+func (t transfer) sameItems(written, read []typed) bool {
 	return slices.EqualFunc(written, read, func(w, r typed) bool { return t.same(w.of, w.value, r.of, r.value) })
 }
 
@@ -83,7 +83,7 @@ func items(of *model.Type, v any) (all []typed) {
 	return all
 }
 
-// entries returns keys and values in turn, of a map or of messages that stand for its
+// entries returns keys and values in turn, of a map or of messages that act as its
 // entries. It returns nil for anything else.
 func entries(of *model.Type, v any) []typed {
 	all := []typed{}
@@ -124,7 +124,7 @@ func entryPart(f *model.Field, r model.Record) typed {
 	return typed{f.Type, f.Default}
 }
 
-func (t trial) sameRecord(wm *model.Message, w model.Record, rm *model.Message, r any) bool {
+func (t transfer) sameRecord(wm *model.Message, w model.Record, rm *model.Message, r any) bool {
 	if data, ok := r.([]byte); ok && t.format == model.Proto {
 		own, err := wm.Codec.Write(t.format, w)
 		return err == nil && string(own) == string(data)
@@ -133,17 +133,17 @@ func (t trial) sameRecord(wm *model.Message, w model.Record, rm *model.Message, 
 	if !ok || wm != rm && wm.Name != rm.Name && isTime(wm) && isTime(rm) {
 		return false
 	}
-	twins := t.pairing(wm, rm)
+	matches := t.pairing(wm, rm)
 	for f, value := range w {
 		// What only one message requires is reported there.
-		if twin := twins[f]; (twin != nil || !f.Required) && !t.sameField(f, value, twin, read[twin]) {
+		if match := matches[f]; (match != nil || !f.Required) && !t.sameField(f, value, match, read[match]) {
 			return false
 		}
 	}
 	return true
 }
 
-// isTime knows the two messages that have the same fields, and other meanings.
+// isTime recognizes the two messages that have the same fields but different meanings.
 func isTime(m *model.Message) bool {
 	return m.Builtin && (strings.HasSuffix(m.Name, ".Timestamp") || strings.HasSuffix(m.Name, ".Duration"))
 }
@@ -164,8 +164,8 @@ func sameScalar(we *model.Enum, w any, re *model.Enum, r any) bool {
 	}
 	switch {
 	case written != nil && re != nil:
-		if twin := twinOf(written, we, re); twin != nil {
-			return equal(twin.Value, r)
+		if match := matchOf(written, we, re); match != nil {
+			return equal(match.Value, r)
 		}
 		// The reader has no name for it, unless as an alias.
 		return equal(w, r) && (read == nil || we.Named(read.Name) != nil && equal(we.Named(read.Name).Value, w))
@@ -175,7 +175,7 @@ func sameScalar(we *model.Enum, w any, re *model.Enum, r any) bool {
 	return equal(w, r)
 }
 
-// equal compares scalars by their text, or by their worth as numbers.
+// equal compares scalars by their text, or by their numeric value.
 func equal(a, b any) bool {
 	x, y := number(a), number(b)
 	return model.Text(a) == model.Text(b) || x != nil && y != nil && x.Cmp(y) == 0

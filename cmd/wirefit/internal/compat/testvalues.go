@@ -9,36 +9,36 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
 )
 
-// maxProbes bounds those of a message, and by a quarter for each level below.
-const maxProbes = 200
+// maxTestValues limits the test values of a message. Each level below gets a quarter as many.
+const maxTestValues = 200
 
-// probes returns values of a type: first an ordinary one, then those at its edges.
+// testValues returns values of a type: first an ordinary one, then its boundary values.
 // The type that will read them may be nil. There is always at least one.
-func (t trial) probes(of, reader *model.Type, depth int) (values []any) {
+func (t transfer) testValues(of, reader *model.Type, depth int) (values []any) {
 	if reader != nil {
 		reader = reader.Bare()
 	}
 	switch of = of.In(t.format); of.Kind {
 	case model.Optional:
-		return append(t.probes(of.Elem, reader, depth), nil)
+		return append(t.testValues(of.Elem, reader, depth), nil)
 	case model.List:
-		return t.listProbes(of, reader, depth)
+		return t.listValues(of, reader, depth)
 	case model.Map:
-		return t.mapProbes(of, reader, depth)
+		return t.mapValues(of, reader, depth)
 	}
 	if reader != nil && reader.Kind == model.List {
 		reader = reader.Elem.Bare()
 	}
 	switch {
 	case of.Kind == model.Struct:
-		return t.messageProbes(of.Message, reader, depth)
+		return t.messageValues(of.Message, reader, depth)
 	case of.Enum != nil:
-		return enumProbes(of, reader)
+		return enumValues(of, reader)
 	}
-	return scalarProbes(of)
+	return scalarValues(of)
 }
 
-func scalarProbes(of *model.Type) []any {
+func scalarValues(of *model.Type) []any {
 	switch of.Kind {
 	case model.Bool:
 		return []any{true, false}
@@ -66,32 +66,32 @@ func scalarProbes(of *model.Type) []any {
 	return []any{"text", "7", "1.5", `{"a":7}`, ""}
 }
 
-// enumProbes leaves to the comparison of two enums the values that differ in them.
-func enumProbes(of, reader *model.Type) (values []any) {
+// enumValues leaves to the comparison of two enums the values that differ in them.
+func enumValues(of, reader *model.Type) (values []any) {
 	for _, c := range of.Enum.Values {
 		if reader == nil || reader.Enum == nil {
 			values = append(values, c.Value)
-		} else if twin := reader.Enum.Named(c.Name); twin != nil && model.Text(twin.Value) == model.Text(c.Value) {
+		} else if match := reader.Enum.Named(c.Name); match != nil && model.Text(match.Value) == model.Text(c.Value) {
 			values = append(values, c.Value)
 		}
 	}
 	if !slices.ContainsFunc(values, func(v any) bool { return !model.IsZero(of, v) }) && reader != nil {
-		return enumProbes(of, nil)
+		return enumValues(of, nil)
 	}
 	if len(values) > 1 && model.IsZero(of, values[0]) {
 		values = append(values[1:], values[0])
 	}
 	if reader != nil && reader.Enum != nil && !of.Enum.Closed && !reader.Enum.Closed && of.Shape != reader.Shape {
-		values = append(values, scalarProbes(of)...)
+		values = append(values, scalarValues(of)...)
 	}
 	return values
 }
 
-func (t trial) listProbes(of, reader *model.Type, depth int) (values []any) {
+func (t transfer) listValues(of, reader *model.Type, depth int) (values []any) {
 	if reader != nil && reader.Kind == model.List {
 		reader = reader.Elem
 	}
-	items := t.probes(of.Elem, reader, depth)
+	items := t.testValues(of.Elem, reader, depth)
 	for _, item := range items {
 		values = append(values, slices.Repeat([]any{item}, max(of.Len, 1)))
 	}
@@ -104,12 +104,12 @@ func (t trial) listProbes(of, reader *model.Type, depth int) (values []any) {
 	return append(values, []any{})
 }
 
-func (t trial) mapProbes(of, reader *model.Type, depth int) (values []any) {
+func (t transfer) mapValues(of, reader *model.Type, depth int) (values []any) {
 	var keyReader, valueReader *model.Type
 	if reader != nil && reader.Kind == model.Map {
 		keyReader, valueReader = reader.Key, reader.Elem
 	}
-	keys, items := t.probes(of.Key, keyReader, depth), t.probes(of.Elem, valueReader, depth)
+	keys, items := t.testValues(of.Key, keyReader, depth), t.testValues(of.Elem, valueReader, depth)
 	for _, item := range items {
 		values = append(values, []model.Entry{{Key: keys[0], Value: item}})
 	}
@@ -119,27 +119,27 @@ func (t trial) mapProbes(of, reader *model.Type, depth int) (values []any) {
 	return append(values, []model.Entry{})
 }
 
-func (t trial) messageProbes(m *model.Message, reader *model.Type, depth int) (values []any) {
+func (t transfer) messageValues(m *model.Message, reader *model.Type, depth int) (values []any) {
 	if depth == model.MaxDepth {
 		return []any{model.Record{}}
 	}
-	fields, apart := m.Fields, reader != nil && comparedApart(m, reader.Message)
-	if apart {
-		fields = t.witness(m, reader.Message)
+	fields, separately := m.Fields, reader != nil && comparedSeparately(m, reader.Message)
+	if separately {
+		fields = t.representativeField(m, reader.Message)
 	}
 	for _, f := range fields {
-		if f.Keys[t.format] == "" || len(values) >= maxProbes>>(2*depth) {
+		if f.Keys[t.format] == "" || len(values) >= maxTestValues>>(2*depth) {
 			continue
 		}
-		var twinType *model.Type
-		if apart {
-			twinType = t.pairing(m, reader.Message)[f].Type
+		var matchType *model.Type
+		if separately {
+			matchType = t.pairing(m, reader.Message)[f].Type
 		}
-		probes := t.probes(f.Type, twinType, depth+1)
-		if apart {
-			probes = probes[:min(len(probes), 2)]
+		testValues := t.testValues(f.Type, matchType, depth+1)
+		if separately {
+			testValues = testValues[:min(len(testValues), 2)]
 		}
-		for _, value := range probes {
+		for _, value := range testValues {
 			if r := t.required(m, depth+1); value != nil {
 				r[f] = value
 				values = append(values, r)
@@ -149,36 +149,36 @@ func (t trial) messageProbes(m *model.Message, reader *model.Type, depth int) (v
 	return append(values, t.required(m, depth+1))
 }
 
-// witness picks at most one field to show whether a message arrives. It prefers one
+// representativeField picks at most one field to show whether a message arrives. It prefers one
 // that has not changed, since changes within the message are reported there.
-func (t trial) witness(m, other *model.Message) (chosen []*model.Field) {
-	s, best := t.comparison.site(pair[*model.Message]{m, other}), 0
+func (t transfer) representativeField(m, other *model.Message) (chosen []*model.Field) {
+	s, best := t.comparison.messagePair(pair[*model.Message]{m, other}), 0
 	for _, f := range m.Fields {
-		twin, merit := s.twins[f], 1
-		if twin == nil || f.Keys[t.format] == "" || twin.Keys[t.format] == "" {
+		match, score := s.matches[f], 1
+		if match == nil || f.Keys[t.format] == "" || match.Keys[t.format] == "" {
 			continue
 		}
-		if s.describe(pair[*model.Field]{f, twin}).Kinds == nil {
-			merit += 2
+		if s.describe(pair[*model.Field]{f, match}).Kinds == nil {
+			score += 2
 		}
 		if leaf := f.Type.Leaf(); leaf.Message == nil && leaf.Enum == nil {
-			merit++
+			score++
 		}
-		if merit > best {
-			chosen, best = []*model.Field{f}, merit
+		if score > best {
+			chosen, best = []*model.Field{f}, score
 		}
 	}
 	return chosen
 }
 
-// required returns the least that is a valid message.
-func (t trial) required(m *model.Message, depth int) model.Record {
+// required returns the smallest valid message.
+func (t transfer) required(m *model.Message, depth int) model.Record {
 	r := model.Record{}
 	for _, f := range m.Fields {
 		switch inner := f.Type.Bare().Message; {
 		case !f.Required:
 		case inner == nil:
-			r[f] = t.probes(f.Type, nil, depth)[0]
+			r[f] = t.testValues(f.Type, nil, depth)[0]
 		case depth < model.MaxDepth:
 			r[f] = t.required(inner, depth+1)
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // maxDepth is how many levels of structs are made, since reflection cannot make one
-// that holds itself. No value that is tried lies deeper.
+// that holds itself. No test value is nested deeper.
 const maxDepth = model.MaxDepth + 1
 
 var (
@@ -157,7 +157,7 @@ func structOf(members []member, typeOf func(member) reflect.Type) reflect.Type {
 		case !m.embedded:
 			sf.Type, sf.PkgPath = reflect.TypeFor[struct{}](), "marker"
 		default:
-			if sf.Type = structOf(m.lent, typeOf); m.pointer {
+			if sf.Type = structOf(m.promoted, typeOf); m.pointer {
 				sf.Type = reflect.PointerTo(sf.Type)
 			}
 		}
@@ -166,9 +166,9 @@ func structOf(members []member, typeOf func(member) reflect.Type) reflect.Type {
 	return reflect.StructOf(fields)
 }
 
-// visit calls each for the fields that a struct of structOf has. Embedded pointers that
-// are nil are set if grow is true, and else stand for zeros.
-func visit(members []member, v reflect.Value, grow bool, each func(*model.Field, reflect.Value)) {
+// eachField calls each for the fields that a struct of structOf has. Embedded pointers that
+// are nil are set if grow is true, and otherwise read as zeros.
+func eachField(members []member, v reflect.Value, grow bool, each func(*model.Field, reflect.Value)) {
 	next := 0 // the struct has its fields in the order of the members
 	for _, m := range members {
 		if next == v.NumField() || v.Type().Field(next).Name != m.name {
@@ -179,15 +179,15 @@ func visit(members []member, v reflect.Value, grow bool, each func(*model.Field,
 		case m.field != nil:
 			each(m.field, held)
 		case !m.pointer:
-			visit(m.lent, held, grow, each)
+			eachField(m.promoted, held, grow, each)
 		case !held.IsNil():
-			visit(m.lent, held.Elem(), grow, each)
+			eachField(m.promoted, held.Elem(), grow, each)
 		default:
 			fresh := reflect.New(held.Type().Elem())
 			if grow {
 				held.Set(fresh)
 			}
-			visit(m.lent, fresh.Elem(), grow, each)
+			eachField(m.promoted, fresh.Elem(), grow, each)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
+	"github.com/wirefit/wirefit/internal/engine/prototag"
 	"github.com/wirefit/wirefit/json"
 	"github.com/wirefit/wirefit/msgpack"
 )
@@ -20,15 +21,18 @@ type member struct {
 	tag      reflect.StructTag
 	embedded bool
 
-	field *model.Field // nil for msgpack's marker, and for a struct that lends its fields:
+	field *model.Field // nil for msgpack's marker, and for a struct whose fields are promoted:
 
-	lent    []member
-	pointer bool
+	promoted []member
+	pointer  bool
 }
 
 const marker = "_msgpack"
 
-var tagKeys = []string{"json", "msgpack", "msg", "protobuf", "protobuf_key", "protobuf_val"}
+var (
+	textTagKeys = []string{"json", "msgpack", "msg"}
+	tagKeys     = slices.Concat(textTagKeys, []string{"protobuf", "protobuf_key", "protobuf_val"})
+)
 
 func (d *describer) fillStruct(described *model.Type, s *types.Struct, name, source string) {
 	m := &model.Message{Name: name, Source: source, Methods: described.Methods, Reserved: model.Reserved{Advice: advice}}
@@ -39,7 +43,7 @@ func (d *describer) fillStruct(described *model.Type, s *types.Struct, name, sou
 	}
 	d.schema.Messages = append(d.schema.Messages, m)
 	c.members = d.members(m, s, nil)
-	c.askKeys()
+	c.findKeys()
 	m.Fields = slices.DeleteFunc(m.Fields, func(f *model.Field) bool { return f.Keys == model.PerFormat{} })
 }
 
@@ -51,7 +55,7 @@ func (d *describer) wrap(name string, t *model.Type) *model.Message {
 	return m
 }
 
-// members adds to m the fields of s, which lies within the given structs.
+// members adds to m the fields of s, which is embedded in the given structs.
 func (d *describer) members(m *model.Message, s *types.Struct, within []*types.Struct) (all []member) {
 	within = append(within, s)
 	for i := range s.NumFields() {
@@ -73,9 +77,9 @@ func (d *describer) members(m *model.Message, s *types.Struct, within []*types.S
 		case !token.IsExported(next.name), slices.Contains(within, inner) && !tagged:
 			continue
 		case inner != nil && !tagged:
-			next.embedded, next.pointer, next.lent = true, pointer, d.members(m, inner, within)
+			next.embedded, next.pointer, next.promoted = true, pointer, d.members(m, inner, within)
 		case next.tag.Get("json") == "-" && !slices.ContainsFunc(tagKeys[1:], func(key string) bool { return next.tag.Get(key) != "" }):
-			next.field = &model.Field{Name: declared.Name(), Type: model.StandIn} // only its place counts
+			next.field = &model.Field{Name: declared.Name(), Type: model.Placeholder} // only its place counts
 		default:
 			next.embedded, next.field = inner != nil, d.field(m, declared, next.tag)
 			m.Fields = append(m.Fields, next.field)
@@ -100,17 +104,14 @@ func embeddedStruct(declared *types.Var) (s *types.Struct, pointer bool) {
 
 func (d *describer) field(m *model.Message, declared *types.Var, tag reflect.StructTag) *model.Field {
 	f := &model.Field{Name: declared.Name(), Source: d.position(declared), Type: d.describe(declared.Type(), m.Name+"."+declared.Name())}
-	var options []string
-	for _, key := range tagKeys {
-		text := tag.Get(key)
-		parts := strings.Split(text, ",")
-		if key == "protobuf" {
-			d.numbered = d.numbered || text != ""
-			parts = append([]string{""}, readProtoTag(f, parts)...)
-		} else if strings.HasPrefix(key, "protobuf") {
-			parts = []string{"", parts[0]}
-		}
-		for _, option := range parts[1:] {
+	d.numbered = d.numbered || tag.Get("protobuf") != ""
+	parsed, _ := prototag.Parse(tag) // the codec reports an invalid tag, for the struct as a whole
+	if f.Number, f.Oneof = int64(parsed.Number), parsed.Oneof; f.Number != 0 {
+		f.Keys[model.Proto] = strconv.FormatInt(f.Number, 10)
+	}
+	options := protoOptions(parsed)
+	for _, key := range textTagKeys {
+		for _, option := range strings.Split(tag.Get(key), ",")[1:] {
 			if option != "" {
 				options = append(options, key+":"+option)
 			}
@@ -121,25 +122,24 @@ func (d *describer) field(m *model.Message, declared *types.Var, tag reflect.Str
 	return f
 }
 
-// readProtoTag takes the number and the oneof from either form of the tag, and returns
-// what else it says. The codec is the judge of whether it is valid.
-func readProtoTag(f *model.Field, parts []string) (options []string) {
-	for i, part := range parts {
-		number, err := strconv.ParseInt(part, 10, 32)
-		oneof, isOneof := strings.CutPrefix(part, "oneof=")
-		switch {
-		case err == nil && i < 2 && f.Number == 0:
-			f.Number, f.Keys[model.Proto] = number, strconv.FormatInt(number, 10)
-		case isOneof:
-			f.Oneof = oneof
-		case part != "-" && !strings.Contains(part, "="):
-			options = append(options, part)
+// protoOptions lists what a tag says besides its number, its oneof and its name.
+func protoOptions(t prototag.Tag) (options []string) {
+	for option, applies := range map[string]bool{
+		"protobuf:" + t.Encoding.String():        t.Encoding != prototag.Default,
+		"protobuf_key:" + t.KeyEncoding.String(): t.KeyEncoding != prototag.Default,
+		"protobuf:nullable":                      t.Nullable,
+		"protobuf:unknown":                       t.Unknown,
+		"protobuf:unpacked":                      t.Unpacked,
+		"protobuf:presence":                      t.Presence,
+	} {
+		if applies {
+			options = append(options, option)
 		}
 	}
 	return options
 }
 
-// reserve reads a tag such as reserved:"3,note", which stands on a blank field.
+// reserve reads a tag such as reserved:"3,note", which goes on a blank field.
 func reserve(r *model.Reserved, tag string) {
 	for part := range strings.SplitSeq(tag, ",") {
 		part = strings.TrimSpace(part)
@@ -164,18 +164,18 @@ func advice(number int64, name string) string {
 
 var arrayCodec, _ = msgpack.New(msgpack.Config{StructAsArray: true}) // the Config is valid
 
-// askKeys has the codecs say what they call each field, and where it lies in an array.
+// findKeys asks the codecs for the key of each field, and for its position in an array.
 // It gives them the struct with a different integer in each.
-func (c *codec) askKeys() {
-	skeleton := reflect.New(structOf(c.members, func(member) reflect.Type { return reflect.TypeFor[int]() }))
-	byMark := map[string]*model.Field{}
-	visit(c.members, skeleton.Elem(), true, func(f *model.Field, v reflect.Value) {
-		v.SetInt(int64(len(byMark) + 1))
-		byMark[strconv.Itoa(len(byMark)+1)] = f
+func (c *codec) findKeys() {
+	numbered := reflect.New(structOf(c.members, func(member) reflect.Type { return reflect.TypeFor[int]() }))
+	byNumber := map[string]*model.Field{}
+	eachField(c.members, numbered.Elem(), true, func(f *model.Field, v reflect.Value) {
+		v.SetInt(int64(len(byNumber) + 1))
+		byNumber[strconv.Itoa(len(byNumber)+1)] = f
 	})
 	ask := func(marshal func(any) ([]byte, error), unmarshal func([]byte, any) error) (object map[string]any, array []any) {
 		var answer any
-		data, err := marshal(skeleton.Interface())
+		data, err := marshal(numbered.Interface())
 		if cmp.Or(err, unmarshal(data, &answer)) != nil {
 			return nil, nil
 		}
@@ -184,12 +184,12 @@ func (c *codec) askKeys() {
 		return object, array
 	}
 	keys, _ := ask(json.Marshal, json.Unmarshal)
-	for key, mark := range keys {
-		byMark[model.Text(mark)].Keys[model.JSON] = key
+	for key, number := range keys {
+		byNumber[model.Text(number)].Keys[model.JSON] = key
 	}
 	keys, marked := ask(msgpack.Marshal, msgpack.Unmarshal)
-	for key, mark := range keys {
-		if f := byMark[model.Text(mark)]; f != nil {
+	for key, number := range keys {
+		if f := byNumber[model.Text(number)]; f != nil {
 			f.Keys[model.Msgpack] = key
 		}
 	}
@@ -197,8 +197,8 @@ func (c *codec) askKeys() {
 		c.message.Form = model.AsArray
 	}
 	_, places := ask(arrayCodec.Marshal, msgpack.Unmarshal)
-	for i, mark := range places {
-		if f := byMark[model.Text(mark)]; f != nil {
+	for i, number := range places {
+		if f := byNumber[model.Text(number)]; f != nil {
 			f.Place, f.Keys[model.Msgpack] = i+1, cmp.Or(f.Keys[model.Msgpack], f.Keys[model.JSON], f.Name)
 		}
 	}

@@ -7,27 +7,27 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
 )
 
-// A sighting says that a format reaches a type: by its codec alone, or veiled by the
+// A visit says that a format reaches a type: by its codec alone, or behind the
 // methods of a type that holds it.
-type sighting struct {
-	of     *model.Type
-	format model.Format
-	veiled bool
+type visit struct {
+	of            *model.Type
+	format        model.Format
+	behindMethods bool
 }
 
-// survey finds how each format reaches each struct, and whether Protobuf takes them all.
-func (d *describer) survey() {
+// findReachable finds how each format reaches each struct, and whether Protobuf takes them all.
+func (d *describer) findReachable() {
 	root := &model.Type{Kind: model.Struct, Message: d.schema.Root, Methods: d.schema.Root.Methods}
 	for _, f := range model.Formats {
-		veils := map[*model.Message]string{} // empty for those that the codec reaches
-		d.follow(root, f, "", veils)
+		owners := map[*model.Message]string{} // empty for those that the codec reaches
+		d.follow(root, f, "", owners)
 		for _, m := range d.schema.Messages {
-			veil, reached := veils[m]
-			m.Methods[f], m.Unseen[f] = cmp.Or(m.Methods[f], veil), !reached
+			owner, reached := owners[m]
+			m.Methods[f], m.Unreachable[f] = cmp.Or(m.Methods[f], owner), !reached
 		}
 	}
 	for _, m := range d.schema.Messages {
-		if m.Unseen[model.Proto] {
+		if m.Unreachable[model.Proto] {
 			continue
 		}
 		if err := m.Codec.(*codec).refusal(); err != nil {
@@ -40,36 +40,36 @@ func (d *describer) survey() {
 	}
 }
 
-// follow visits what a format writes of t. Veil names the type whose methods do that.
-func (d *describer) follow(t *model.Type, f model.Format, veil string, veils map[*model.Message]string) {
-	if t == nil || d.seen[sighting{t, f, veil != ""}] {
+// follow visits what a format writes of t. Owner names the type whose methods write it, if any.
+func (d *describer) follow(t *model.Type, f model.Format, owner string, owners map[*model.Message]string) {
+	if t == nil || d.seen[visit{t, f, owner != ""}] {
 		return
 	}
-	d.seen[sighting{t, f, veil != ""}] = true
-	if own := t.Methods[f]; own != "" && veil == "" && !slices.Contains(d.schema.OwnCode, own) {
+	d.seen[visit{t, f, owner != ""}] = true
+	if own := t.Methods[f]; own != "" && owner == "" && !slices.Contains(d.schema.OwnCode, own) {
 		d.schema.OwnCode = append(d.schema.OwnCode, own)
 	}
-	veil = cmp.Or(veil, t.Methods[f])
-	d.follow(t.Key, f, veil, veils)
-	d.follow(t.Elem, f, veil, veils)
+	owner = cmp.Or(owner, t.Methods[f])
+	d.follow(t.Key, f, owner, owners)
+	d.follow(t.Elem, f, owner, owners)
 	if t.Message == nil {
 		return
 	}
-	if _, reached := veils[t.Message]; !reached || veil == "" {
-		veils[t.Message] = veil
+	if _, reached := owners[t.Message]; !reached || owner == "" {
+		owners[t.Message] = owner
 	}
 	for _, field := range t.Message.Fields {
 		if field.Keys[f] != "" {
-			d.follow(field.Type, f, veil, veils)
+			d.follow(field.Type, f, owner, owners)
 		}
 	}
 }
 
-// carrier returns a struct in which to try the constants of a type.
-func (d *describer) carrier(t *model.Type) *model.Message {
+// enumWrapper returns a struct in which to test the constants of a type.
+func (d *describer) enumWrapper(t *model.Type) *model.Message {
 	m := d.wrap(t.Name, t)
 	for _, f := range model.Formats {
-		m.Unseen[f] = !d.seen[sighting{t, f, false}] && !d.seen[sighting{t, f, true}]
+		m.Unreachable[f] = !d.seen[visit{t, f, false}] && !d.seen[visit{t, f, true}]
 	}
 	return m
 }

@@ -1,8 +1,8 @@
 // Package gomodel describes a Go type for a comparison.
 //
-// The user's code is not built. Its structs are made again by reflection, tags and
+// The user's code is not built. Its structs are rebuilt by reflection, tags and
 // embedding included, and run by Wirefit's own three codecs. A type that writes or
-// reads itself cannot be run so, and a string stands in for it.
+// reads itself cannot be run that way, and is replaced by a string.
 package gomodel
 
 import (
@@ -33,7 +33,7 @@ type describer struct {
 	open      map[types.Type]bool          // the types that are being described, since the last struct
 	native    map[*model.Type]reflect.Type // for those that need not be put together
 	made      map[level]reflect.Type
-	seen      map[sighting]bool
+	seen      map[visit]bool
 	numbered  bool // some field has a protobuf tag
 }
 
@@ -44,19 +44,19 @@ func Describe(name string, root types.Type, positions *token.FileSet) (*model.Sc
 	}
 	d := &describer{
 		schema: &model.Schema{Name: name}, positions: positions, byType: map[types.Type]*model.Type{},
-		seen: map[sighting]bool{}, made: map[level]reflect.Type{},
-		open: map[types.Type]bool{}, native: map[*model.Type]reflect.Type{model.StandIn: reflect.TypeFor[string]()},
+		seen: map[visit]bool{}, made: map[level]reflect.Type{},
+		open: map[types.Type]bool{}, native: map[*model.Type]reflect.Type{model.Placeholder: reflect.TypeFor[string]()},
 	}
-	t := d.describe(root, spell(root))
+	t := d.describe(root, typeName(root))
 	if d.schema.Root = t.Bare().Message; d.schema.Root == nil {
-		d.schema.Root = d.wrap(spell(root), t)
+		d.schema.Root = d.wrap(typeName(root), t)
 		d.schema.Root.Source = d.source(root)
 	}
-	d.survey()
+	d.findReachable()
 	return d.schema, nil
 }
 
-func spell(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
+func typeName(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
 
 func (d *describer) source(t types.Type) string {
 	if named, ok := types.Unalias(t).(*types.Named); ok {
@@ -93,12 +93,12 @@ var standard = func() map[string]reflect.Type {
 func (d *describer) describe(t types.Type, name string) *model.Type {
 	t = types.Unalias(t)
 	if d.open[t] {
-		return foreign(t) // it holds itself, which reflection cannot make again
+		return notRunnable(t) // it holds itself, which reflection cannot rebuild
 	}
 	if known := d.byType[t]; known != nil {
 		return known
 	}
-	described := &model.Type{Name: spell(t)}
+	described := &model.Type{Name: typeName(t)}
 	if _, named := t.(*types.Named); named {
 		name = described.Name
 	}
@@ -158,7 +158,7 @@ func (d *describer) fill(described *model.Type, t types.Type, name string) {
 		described.Kind, described.Shape = model.Map, "map"
 		described.Key, described.Elem = d.describe(u.Key(), name), d.describe(u.Elem(), name)
 		if kind := described.Key.Kind; kind > model.String && kind != model.Time {
-			described.Key = foreign(u.Key())
+			described.Key = notRunnable(u.Key())
 		}
 		return
 	case *types.Interface:
@@ -167,12 +167,12 @@ func (d *describer) fill(described *model.Type, t types.Type, name string) {
 			return
 		}
 	}
-	*described = *foreign(t)
+	*described = *notRunnable(t)
 }
 
-// foreign describes a type that cannot be run in any format.
-func foreign(t types.Type) *model.Type {
-	name := spell(t)
+// notRunnable describes a type that cannot be run in any format.
+func notRunnable(t types.Type) *model.Type {
+	name := typeName(t)
 	return &model.Type{Kind: model.String, Name: name, Shape: name, Methods: model.PerFormat{name, name, name}}
 }
 
@@ -235,7 +235,7 @@ func (d *describer) addEnum(described *model.Type, t types.Type) {
 	})
 	described.Enum = &model.Enum{
 		Name: described.Name, Source: d.source(t),
-		Carrier: func() (*model.Message, error) { return d.carrier(described), nil },
+		Wrapper: func() (*model.Message, error) { return d.enumWrapper(described), nil },
 	}
 	for _, c := range constants {
 		value := &model.Constant{Name: c.Name(), Source: d.position(c), Value: constant.Val(c.Val())}
@@ -261,11 +261,11 @@ func methodsOf(t types.Type) (methods model.PerFormat) {
 	}
 	for f, names := range ownMethods {
 		if slices.ContainsFunc(names, func(name string) bool { return hasMethod(t, name) }) {
-			methods[f] = spell(t)
+			methods[f] = typeName(t)
 		}
 	}
 	if hasMethod(t, "MarshalToSizedBuffer") || hasMethod(t, "MarshalText") && hasMethod(t, "UnmarshalText") && lacksMapping(t) {
-		methods[model.Proto] = spell(t)
+		methods[model.Proto] = typeName(t)
 	}
 	return methods
 }

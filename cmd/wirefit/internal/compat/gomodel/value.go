@@ -13,7 +13,7 @@ import (
 // This file moves values into and out of the types that a builder made.
 
 func (b builder) setRecord(m *model.Message, v reflect.Value, r model.Record) {
-	visit(m.Codec.(*codec).members, v, true, func(f *model.Field, held reflect.Value) {
+	eachField(m.Codec.(*codec).members, v, true, func(f *model.Field, held reflect.Value) {
 		if b.keeps(f) {
 			b.set(f.Type, held, r[f])
 		}
@@ -25,7 +25,7 @@ func (b builder) set(t *model.Type, v reflect.Value, value any) {
 	case model.IsZero(t, value):
 	case t.Kind == model.Open:
 		v.Set(reflect.ValueOf(openValue(value)))
-	case t.Kind == model.Optional && v.Kind() == reflect.Struct: // sql.NullString and its kin
+	case t.Kind == model.Optional && v.Kind() == reflect.Struct: // a sql.Null type
 		v.Field(1).SetBool(true)
 		b.set(t.Elem, v.Field(0), value)
 	case t.Kind == model.Optional:
@@ -75,7 +75,7 @@ func openValue(value any) any {
 
 func (b builder) record(m *model.Message, v reflect.Value) model.Record {
 	r := model.Record{}
-	visit(m.Codec.(*codec).members, v, false, func(f *model.Field, held reflect.Value) {
+	eachField(m.Codec.(*codec).members, v, false, func(f *model.Field, held reflect.Value) {
 		if b.keeps(f) {
 			r[f] = b.get(f.Type, held)
 		}
@@ -83,7 +83,7 @@ func (b builder) record(m *model.Message, v reflect.Value) model.Record {
 	return r
 }
 
-// get is led by v, since what an any holds has no type in the model.
+// get follows the type of v, since what an any holds has no type in the model.
 func (b builder) get(t *model.Type, v reflect.Value) any {
 	t = t.In(b.format)
 	key, elem := cmp.Or(t.Key, t), cmp.Or(t.Elem, t)

@@ -51,11 +51,11 @@ type Message struct {
 	Reserved Reserved
 
 	// Form says how it is written if that is not as an object of its fields.
-	Form    string
-	Builtin bool      // it comes with Protobuf, and has a JSON form of its own
-	Methods PerFormat // its name, in the formats in which it writes or reads itself
-	Unseen  [3]bool   // the formats in which no field leads to it
-	Codec   Codec
+	Form        string
+	Builtin     bool      // it comes with Protobuf, and has a JSON form of its own
+	Methods     PerFormat // its name, in the formats in which it writes or reads itself
+	Unreachable [3]bool   // the formats in which no field leads to it
+	Codec       Codec
 }
 
 // The forms of a message.
@@ -64,7 +64,7 @@ const (
 	Unwrapped = "wirefit:unwrap"
 )
 
-// Reserved holds the numbers and names that a message or an enum has retired.
+// Reserved holds the numbers and names that a message or an enum may not use.
 type Reserved struct {
 	Ranges [][2]int64 // with both ends
 	Names  []string
@@ -90,12 +90,12 @@ type Field struct {
 	Source string
 	Type   *Type
 	Number int64     // 0 if it has none
-	Keys   PerFormat // what each format knows it by; empty where it is hidden
+	Keys   PerFormat // its number or key in each format; empty where it is hidden
 	Place  int       // from 1, if its message is written as an array
 
 	Oneof    string
 	Required bool
-	Default  any    // what it stands for while it is unset, if not nothing
+	Default  any    // its value while it is unset, if it has one
 	Encoding string // packed or expanded
 	Marks    string
 	Options  string // those of a Go field's tags
@@ -136,18 +136,18 @@ type Type struct {
 	Methods   PerFormat // as of a Message
 }
 
-// StandIn takes the place of a type whose own code would have to run.
-var StandIn = &Type{Kind: String, Name: "string", Shape: "string"}
+// Placeholder takes the place of a type whose own code would have to run.
+var Placeholder = &Type{Kind: String, Name: "string", Shape: "string"}
 
 // In returns the type that is run for t in a format.
 func (t *Type) In(f Format) *Type {
 	if t.Methods[f] != "" {
-		return StandIn
+		return Placeholder
 	}
 	return t
 }
 
-// Bare returns t without its presence.
+// Bare returns t without the Optional types around it.
 func (t *Type) Bare() *Type {
 	for t.Kind == Optional {
 		t = t.Elem
@@ -180,8 +180,8 @@ type Enum struct {
 	Closed   bool
 	Reserved Reserved
 
-	// Carrier returns a message whose one field is of this type.
-	Carrier func() (*Message, error)
+	// Wrapper returns a message whose one field is of this type.
+	Wrapper func() (*Message, error)
 }
 
 // A Constant is one value of an enum.
@@ -213,7 +213,7 @@ func Find[T any](items []*T, match func(*T) bool) *T {
 type Codec interface {
 	// Write encodes the fields that the record has.
 	Write(f Format, r Record) ([]byte, error)
-	// Read decodes, and passes over what it does not know. Of the required fields it
+	// Read decodes, and skips unknown fields. Of the required fields it
 	// asks only for need, which may be nil.
 	Read(f Format, data []byte, need *Field) Reading
 }
@@ -225,5 +225,5 @@ type Reading struct {
 	Err     error
 }
 
-// MaxDepth is how many messages may lie one within another in a field of a Record.
+// MaxDepth is how many messages may be nested in a field of a Record.
 const MaxDepth = 2

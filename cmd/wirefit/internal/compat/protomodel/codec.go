@@ -24,7 +24,7 @@ type codec struct {
 	fields  map[*model.Field]protoreflect.FieldDescriptor
 
 	mapper *protomap.Mapper // made on first use
-	losses loss.Ledger
+	losses loss.Counter
 }
 
 func (c *codec) Write(f model.Format, r model.Record) ([]byte, error) {
@@ -48,7 +48,7 @@ func (c *codec) Write(f model.Format, r model.Record) ([]byte, error) {
 	return convert.Pack(v)
 }
 
-// keysOf leaves out the zeros that stand for the fields which r does not have.
+// keysOf leaves out the zeros of the fields that r does not have.
 func (c *codec) keysOf(r model.Record, v protomap.Value) protomap.Value {
 	if v.Kind != protomap.Object || c.message.Form != "" || c.message.Builtin {
 		return v
@@ -68,7 +68,7 @@ func (c *codec) keysOf(r model.Record, v protomap.Value) protomap.Value {
 }
 
 func (c *codec) startMapping() (err error) {
-	if c.losses = (loss.Ledger{}); c.mapper == nil {
+	if c.losses = (loss.Counter{}); c.mapper == nil {
 		c.mapper, err = protomap.New(c.desc, protomap.Options{ProtoJSON: c.protoJSON, Types: c.types, Losses: &c.losses})
 	}
 	if err != nil {
@@ -122,7 +122,7 @@ func (c *codec) toWire(f model.Format, data []byte) (wire []byte, dropped string
 	if _, err := c.mapper.Encode(nil, protomap.Value{Kind: protomap.Object}); err == nil && c.message.Form == "" {
 		usual = len(c.losses.Counts())
 	} else {
-		c.losses = loss.Ledger{}
+		c.losses = loss.Counter{}
 	}
 	if wire, err = c.mapper.Encode(nil, v); len(c.losses.Counts()) > usual {
 		dropped = c.losses.Counts()[usual].Reason

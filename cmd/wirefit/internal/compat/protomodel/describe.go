@@ -23,7 +23,7 @@ type describer struct {
 	types     *dynamicpb.Types
 	protoJSON bool
 	locate    func(name string) string
-	own       map[string]bool // the user's files, as against their imports
+	own       map[string]bool // the user's files, without their imports
 	err       error           // the first
 
 	paths      map[string]string // what locate has returned
@@ -262,7 +262,7 @@ func (d *describer) enum(desc protoreflect.EnumDescriptor) *model.Enum {
 	e := &model.Enum{
 		Name: string(desc.FullName()), Source: d.source(desc), Imported: !d.own[desc.ParentFile().Path()], Closed: desc.IsClosed(),
 		Reserved: reserved(desc.ParentFile(), desc.ReservedNames()),
-		Carrier:  func() (*model.Message, error) { return d.carrier(desc) },
+		Wrapper:  func() (*model.Message, error) { return d.enumWrapper(desc) },
 	}
 	for _, span := range listOf(desc.ReservedRanges()) {
 		e.Reserved.Ranges = append(e.Reserved.Ranges, [2]int64{int64(span[0]), int64(span[1])})
@@ -274,11 +274,11 @@ func (d *describer) enum(desc protoreflect.EnumDescriptor) *model.Enum {
 	return e
 }
 
-// carrier declares a message for an enum, in proto2, which takes open and closed ones.
-func (d *describer) carrier(enum protoreflect.EnumDescriptor) (*model.Message, error) {
+// enumWrapper declares a message for an enum, in proto2, which takes open and closed ones.
+func (d *describer) enumWrapper(enum protoreflect.EnumDescriptor) (*model.Message, error) {
 	file, err := protodesc.NewFile(&descriptorpb.FileDescriptorProto{
-		Name: new("<carrier>"), Package: new("wirefit.carrier." + string(enum.FullName())), Dependency: []string{enum.ParentFile().Path()},
-		MessageType: []*descriptorpb.DescriptorProto{{Name: new("Carrier"), Field: []*descriptorpb.FieldDescriptorProto{{
+		Name: new("<wrapper>"), Package: new("wirefit.wrapper." + string(enum.FullName())), Dependency: []string{enum.ParentFile().Path()},
+		MessageType: []*descriptorpb.DescriptorProto{{Name: new("Wrapper"), Field: []*descriptorpb.FieldDescriptorProto{{
 			Name: new("value"), Number: new(int32(1)), TypeName: new("." + string(enum.FullName())),
 			Label: descriptorpb.FieldDescriptorProto_LABEL_OPTIONAL.Enum(), Type: descriptorpb.FieldDescriptorProto_TYPE_ENUM.Enum(),
 		}}}},
@@ -286,6 +286,5 @@ func (d *describer) carrier(enum protoreflect.EnumDescriptor) (*model.Message, e
 	if err != nil {
 		return nil, err
 	}
-	m := d.message(file.Messages().Get(0))
-	return m, nil
+	return d.message(file.Messages().Get(0)), nil
 }

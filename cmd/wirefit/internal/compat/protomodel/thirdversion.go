@@ -11,11 +11,12 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
-// This file makes up the third version of a schema that a reused number needs to do harm.
+// A reused number or name does harm only with a third version of the schema, from before it
+// was reserved or after it was freed. This file makes up such versions.
 
-// Suppose returns a proto3 message that holds the declarations.
-func Suppose(declarations string) (*model.Message, error) {
-	files, err := protofile.CompileText(map[string]string{"supposed.proto": `syntax = "proto3"; message Supposed {` + declarations + "}"})
+// CompileMessage returns a proto3 message that holds the declarations.
+func CompileMessage(declarations string) (*model.Message, error) {
+	files, err := protofile.CompileText(map[string]string{"third.proto": `syntax = "proto3"; message Third {` + declarations + "}"})
 	if err != nil {
 		return nil, err
 	}
@@ -26,8 +27,8 @@ func Suppose(declarations string) (*model.Message, error) {
 	return schema.Messages[0], nil
 }
 
-// Claimant declares a field that takes for its own what the data holds under a number.
-func Claimant(name string, number int64, data []byte) string {
+// FieldWithNumber declares a field that would read what the data holds under a number.
+func FieldWithNumber(name string, number int64, data []byte) string {
 	kind := "bytes"
 	for len(data) > 0 {
 		n, wire, size := protowire.ConsumeField(data)
@@ -57,8 +58,8 @@ func readerOf(wire protowire.Type, value []byte) string {
 	return "string"
 }
 
-// Namesake declares a field that has a key in JSON, and that can hold a scalar.
-func Namesake(name, key string, value any) string {
+// FieldWithKey declares a field that has a key in JSON, and that can hold a scalar.
+func FieldWithKey(name, key string, value any) string {
 	kind := "string"
 	switch value.(type) {
 	case bool:
@@ -71,8 +72,8 @@ func Namesake(name, key string, value any) string {
 	return fmt.Sprintf("%s %s = 1 [json_name = %q];", kind, name, key)
 }
 
-// EnumClaimant declares a field in the place of f, whose enum has a new name for a number.
-func EnumClaimant(f *model.Field, number int64) string {
+// EnumFieldWithNumber declares a field in the place of f, whose enum has a new name for a number.
+func EnumFieldWithNumber(f *model.Field, number int64) string {
 	values := fmt.Sprintf("NONE = 0; LATER = %d;", number)
 	if number == 0 {
 		values = "LATER = 0;"
