@@ -32,7 +32,7 @@ func TestSchemaEvolves(t *testing.T) {
 	}
 }
 
-func TestSchemaSparesWorkByHand(t *testing.T) {
+func TestSchemaKeepsManualEdits(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const text = `syntax = "proto3"; message M { int64 a = 7 [deprecated = true]; }`
 	if err := os.WriteFile("a=b.proto", []byte(text), 0o666); err != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/protomodel"
 )
 
-// A enumField is a field in which the values of an enum are tested.
+// An enumField is a field in which the values of an enum are tested.
 type enumField struct {
 	messagePair
 	fields pair[*model.Field]
@@ -156,8 +156,8 @@ func (k *enumField) removedConstant(enums pair[*model.Enum], value *model.Consta
 	})
 }
 
-// placeholder matches the names by which an enum says that it has no value.
-var placeholder = regexp.MustCompile(`(?i)(^|_)(UNSPECIFIED|UNKNOWN|UNDEFINED|UNSET|INVALID)(_|$)`)
+// noValueName matches the names by which an enum says that it has no value.
+var noValueName = regexp.MustCompile(`(?i)(^|_)(UNSPECIFIED|UNKNOWN|UNDEFINED|UNSET|INVALID)(_|$)`)
 
 func (k *enumField) addedConstant(enums pair[*model.Enum], value *model.Constant) {
 	change := Change{Name: enums.new.Name + "." + value.Name, Source: value.Source}
@@ -183,7 +183,7 @@ func (k *enumField) addedConstant(enums pair[*model.Enum], value *model.Constant
 		// A reader that takes a new name for "none" is no worse off than with a new field.
 		o, r := k.send(f, d, value.Value)
 		if r != nil && r.Err == nil && o.verdict == Break && !enums.old.Closed && enums.old.Holding(value.Value) == nil {
-			if read := r.Record[k.fields.old]; read == nil || placeholder.MatchString(k.fields.old.Type.Show(read)) {
+			if read := r.Record[k.fields.old]; read == nil || noValueName.MatchString(k.fields.old.Type.Show(read)) {
 				o.verdict = Warning
 			}
 		}

@@ -47,7 +47,7 @@ func similarTypes(a, b *model.Field) bool {
 	return family(a) == family(b)
 }
 
-// pairing returns that of two messages, in either order.
+// pairing matches the fields of two messages, in either order.
 func (c *comparison) pairing(a, b *model.Message) pairing {
 	p, known := c.pairings[pair[*model.Message]{a, b}]
 	if known {

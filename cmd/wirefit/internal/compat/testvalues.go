@@ -66,7 +66,7 @@ func scalarValues(of *model.Type) []any {
 	return []any{"text", "7", "1.5", `{"a":7}`, ""}
 }
 
-// enumValues leaves to the comparison of two enums the values that differ in them.
+// enumValues skips the values that differ between two enums, which compareEnums tests.
 func enumValues(of, reader *model.Type) (values []any) {
 	for _, c := range of.Enum.Values {
 		if reader == nil || reader.Enum == nil {

@@ -35,7 +35,7 @@ type run struct {
 	model.Reading
 }
 
-// record returns the fields, and those that the writer cannot do without.
+// record returns the fields, and those that the writer requires.
 func (t transfer) record(fields model.Record) model.Record {
 	r := t.required(t.writer, 0)
 	maps.Copy(r, fields)

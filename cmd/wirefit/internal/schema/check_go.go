@@ -43,8 +43,8 @@ type fieldStats struct {
 	wrongPresence        bool // it would change one of missing, null and empty into another
 }
 
-// absenceKinds counts how many of missing, null and empty occur.
-func (t *fieldStats) absenceKinds() int { return min(t.missing, 1) + min(t.null, 1) + min(t.empty, 1) }
+// emptyForms counts how many of missing, null and empty occur.
+func (t *fieldStats) emptyForms() int { return min(t.missing, 1) + min(t.null, 1) + min(t.empty, 1) }
 
 // A step is a key, or else a text such as [].
 type step struct {

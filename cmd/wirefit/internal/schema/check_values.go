@@ -59,7 +59,7 @@ func (t *Type) cannotHold(kind jsonwalk.Kind, text []byte) (reason string) {
 	return "the value does not fit the type " + t.describe()
 }
 
-// unquoted returns nil for a value that is no string.
+// unquoted returns nil for a value that is not a string.
 func unquoted(kind jsonwalk.Kind, text []byte) []byte {
 	if kind != jsonwalk.String {
 		return nil

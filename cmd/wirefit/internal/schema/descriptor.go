@@ -150,7 +150,7 @@ func (r *reader) message(m protoreflect.MessageDescriptor, path string) *Type {
 	return &Type{Kind: Record, Struct: s}
 }
 
-// hasOwnJSON reports whether m is a well-known type that is no plain object in JSON.
+// hasOwnJSON reports whether m is a well-known type that is not a plain object in JSON.
 func hasOwnJSON(m protoreflect.MessageDescriptor) bool {
 	file, _ := strings.CutPrefix(m.ParentFile().Path(), "google/protobuf/")
 	return m.ParentFile().Package() == "google.protobuf" && slices.Contains([]string{"any.proto", "field_mask.proto", "struct.proto", "wrappers.proto"}, file)

@@ -20,7 +20,7 @@ import (
 
 // A Model is the type of one message.
 type Model struct {
-	Name    string // of the root, if that is no struct
+	Name    string // of the root, if that is not a struct
 	Root    *Type
 	Others  []*Type // the other declarations of a .proto file
 	Package string  // in Protobuf
@@ -69,7 +69,7 @@ func (t *Type) isCollection() bool { return t.Kind == List || t.Kind == Map }
 // canBeNil reports whether JSON writes t's zero as null.
 func (t *Type) canBeNil() bool { return t.Kind == Open || t.Kind >= Bytes }
 
-// Pointee returns what t points to, or t if it is no pointer.
+// Pointee returns what t points to, or t if it is not a pointer.
 func (t *Type) Pointee() *Type {
 	if t.Kind == Pointer {
 		return t.Elem

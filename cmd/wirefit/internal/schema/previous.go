@@ -185,7 +185,7 @@ func (u *upgrade) keepType(f, old *Field, path string) {
 	default:
 		f.Type = keepOldType(old.Type.Pointee(), inferred)
 		holdsNull := f.Type.Kind == Open || f.Type.Kind == Raw
-		if old.Type.Kind == Pointer || !holdsNull && (seen.absenceKinds() > 1 || f.Unset != Zero && !f.Type.canBeNil()) {
+		if old.Type.Kind == Pointer || !holdsNull && (seen.emptyForms() > 1 || f.Unset != Zero && !f.Type.canBeNil()) {
 			f.Type = PointerTo(f.Type)
 		}
 	}

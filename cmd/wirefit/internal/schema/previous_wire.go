@@ -18,7 +18,7 @@ var widenings = map[protoreflect.Kind][]protoreflect.Kind{
 // sameWire reports whether a field of type now reads all that one of type old wrote, with
 // the same meaning. The fields of structs are compared separately. Depth starts at zero.
 func sameWire(now, old *Type, depth int) bool {
-	const deepest = 100 // only types that hold themselves get there
+	const deepest = 100 // only recursive types get this deep
 	switch {
 	case depth > deepest:
 		return true

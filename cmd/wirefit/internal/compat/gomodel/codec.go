@@ -56,7 +56,7 @@ func (c *codec) refusal() error {
 
 var structText = regexp.MustCompile(`struct \{.*\}`)
 
-// shorten takes out of an error the spelling of the structs that have no name here.
+// shorten abbreviates the unnamed structs in an error.
 func shorten(err error) error {
 	if err == nil {
 		return nil

@@ -79,7 +79,7 @@ func (d *describer) members(m *model.Message, s *types.Struct, within []*types.S
 		case inner != nil && !tagged:
 			next.embedded, next.pointer, next.promoted = true, pointer, d.members(m, inner, within)
 		case next.tag.Get("json") == "-" && !slices.ContainsFunc(tagKeys[1:], func(key string) bool { return next.tag.Get(key) != "" }):
-			next.field = &model.Field{Name: declared.Name(), Type: model.Placeholder} // only its place counts
+			next.field = &model.Field{Name: declared.Name(), Type: model.Placeholder} // only its position in an array matters
 		default:
 			next.embedded, next.field = inner != nil, d.field(m, declared, next.tag)
 			m.Fields = append(m.Fields, next.field)
@@ -109,7 +109,7 @@ func (d *describer) field(m *model.Message, declared *types.Var, tag reflect.Str
 	if f.Number, f.Oneof = int64(parsed.Number), parsed.Oneof; f.Number != 0 {
 		f.Keys[model.Proto] = strconv.FormatInt(f.Number, 10)
 	}
-	options := protoOptions(parsed)
+	options := protoOptions(parsed, f.Type.Kind)
 	for _, key := range textTagKeys {
 		for _, option := range strings.Split(tag.Get(key), ",")[1:] {
 			if option != "" {
@@ -122,15 +122,15 @@ func (d *describer) field(m *model.Message, declared *types.Var, tag reflect.Str
 	return f
 }
 
-// protoOptions lists what a tag says besides its number, its oneof and its name.
-func protoOptions(t prototag.Tag) (options []string) {
+// protoOptions lists the options of a tag that affect the bytes of a field of that kind.
+func protoOptions(t prototag.Tag, kind model.Kind) (options []string) {
 	for option, applies := range map[string]bool{
 		"protobuf:" + t.Encoding.String():        t.Encoding != prototag.Default,
 		"protobuf_key:" + t.KeyEncoding.String(): t.KeyEncoding != prototag.Default,
 		"protobuf:nullable":                      t.Nullable,
 		"protobuf:unknown":                       t.Unknown,
-		"protobuf:unpacked":                      t.Unpacked,
-		"protobuf:presence":                      t.Presence,
+		"protobuf:unpacked":                      t.Unpacked && kind == model.List,
+		"protobuf:presence":                      t.Presence && kind == model.Bytes,
 	} {
 		if applies {
 			options = append(options, option)

@@ -31,7 +31,7 @@ type describer struct {
 	positions *token.FileSet
 	byType    map[types.Type]*model.Type
 	open      map[types.Type]bool          // the types that are being described, since the last struct
-	native    map[*model.Type]reflect.Type // for those that need not be put together
+	native    map[*model.Type]reflect.Type // for those that exist in this program
 	made      map[level]reflect.Type
 	seen      map[visit]bool
 	numbered  bool // some field has a protobuf tag
@@ -213,7 +213,7 @@ func (d *describer) fillBasic(described *model.Type, basic *types.Basic) bool {
 	return true
 }
 
-// addEnum takes a named type for an enum if its package exports several constants of it.
+// addEnum treats a named type as an enum if its package exports several constants of it.
 func (d *describer) addEnum(described *model.Type, t types.Type) {
 	named, ok := t.(*types.Named)
 	if !ok || described.Kind == model.Bool || described.Kind == model.Float {

@@ -84,7 +84,7 @@ func (r Reserved) HasName(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(r.Names, name) })
 }
 
-// A Field is one of a message's.
+// A Field is a field of a Message.
 type Field struct {
 	Name   string
 	Source string
@@ -133,7 +133,7 @@ type Type struct {
 	Key, Elem *Type
 	Message   *Message
 	Enum      *Enum
-	Methods   PerFormat // as of a Message
+	Methods   PerFormat // as in a Message
 }
 
 // Placeholder takes the place of a type whose own code would have to run.

@@ -14,7 +14,7 @@ import (
 // an []Entry for a map, or a Record.
 type Record map[*Field]any
 
-// An Entry is one of a map's.
+// An Entry is a key of a map and its value.
 type Entry struct{ Key, Value any }
 
 // Only returns a record of just these fields, set or not.
@@ -51,7 +51,7 @@ func IsZero(t *Type, v any) bool {
 	return reflect.ValueOf(v).IsZero()
 }
 
-// Show writes a record for people. It leaves out zeros, but for the given fields.
+// Show writes a record for people. It leaves out zeros, except in the given fields.
 func (m *Message) Show(r Record, always ...*Field) string {
 	var parts []string
 	for _, f := range m.Fields {

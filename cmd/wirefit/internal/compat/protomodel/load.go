@@ -39,7 +39,7 @@ func Load(ctx context.Context, path string, o Options) (*model.Schema, error) {
 		}
 	}
 	t := &tree{ctx: ctx, name: records.DisplayName(path), texts: map[string]string{}, paths: map[string]string{}}
-	if err := t.read(path, o); err != nil {
+	if err := t.readFiles(path, o); err != nil {
 		return nil, err
 	}
 	files, err := protofile.CompileFrom(t.open, t.names...)
@@ -63,9 +63,9 @@ type tree struct {
 	folders []string
 }
 
-// read reads the user's files. Each side must find its own version of an import,
+// readFiles reads the user's files. Each side must find its own version of an import,
 // so the folders around it come before those that both sides are given.
-func (t *tree) read(path string, o Options) (err error) {
+func (t *tree) readFiles(path string, o Options) (err error) {
 	paths, home := []string{path}, filepath.Dir(path)
 	switch {
 	case isFolder(path):

@@ -11,8 +11,8 @@ import (
 )
 
 // A bridge is a file that converts between the user's type and a target, which is
-// its mirror or a generated message. Its methods write statements that set dst, which is zero,
-// from src. Both are addressable expressions. The statements may return an error.
+// its mirror or a generated message. Its methods write statements that set dst, which
+// is zero, from src. Both are addressable expressions. The statements may return an error.
 type bridge struct {
 	*gosource.File
 	t     *Type

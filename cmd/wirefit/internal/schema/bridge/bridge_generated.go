@@ -38,12 +38,12 @@ type generatedBridge struct {
 
 // findGoNames asks the generator, since it renames what would collide.
 func (b *generatedBridge) findGoNames() error {
-	const name = "derived.proto"
+	const name = "bridge.proto"
 	files, err := protofile.CompileText(map[string]string{name: b.proto.String()})
 	if err != nil {
 		return err
 	}
-	plugin, err := gen.Options{}.New(files.Request("M" + name + "=derived/target"))
+	plugin, err := gen.Options{}.New(files.Request("M" + name + "=bridge/target"))
 	if err != nil {
 		return err
 	}

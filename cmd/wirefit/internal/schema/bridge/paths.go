@@ -71,7 +71,7 @@ func (t *Type) Fit(samples [][]byte) {
 	}
 }
 
-// findNulls consumes a value of type n that lies within the field in.
+// findNulls consumes a value of type n that is inside the field in.
 func findNulls(c *jsonwalk.Cursor, n *node, in *field, nulls map[*field]bool) {
 	n = n.pointedTo()
 	visit := func(inner *node, in *field) {
@@ -95,7 +95,7 @@ func findNulls(c *jsonwalk.Cursor, n *node, in *field, nulls map[*field]bool) {
 	}
 }
 
-// wrapper returns the field in which the mirror holds a root that is no struct.
+// wrapper returns the field in which the mirror holds a root that is not a struct.
 func (t *Type) wrapper() *field {
 	if t.Wrapped() {
 		return t.mirror.root.fields[0]

@@ -53,7 +53,7 @@ func (t *Type) protoFile(pkg string) (*protoFile, error) {
 	return p, nil
 }
 
-// isSingle reports whether n is one value that is no message.
+// isSingle reports whether n is one value that is not a message.
 func (n *node) isSingle() bool { return !n.isMessage() && n.kind < pointerKind }
 
 // held returns what each value of a field of type n is, and the options that
@@ -94,7 +94,7 @@ func (p *protoFile) enumName(n *node) string {
 	return p.DeclareEnum(p.declarationOf(n, options{}), n.nameHint)
 }
 
-// messageName requires that n is no single value. An unnamed struct is named
+// messageName requires that n is not a single value. An unnamed struct is named
 // after its field.
 func (p *protoFile) messageName(n *node, o options, fieldName string) string {
 	switch {

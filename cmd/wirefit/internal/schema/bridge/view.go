@@ -48,7 +48,7 @@ type node struct {
 	nameHint  string // for its name: the type's own, or that of the field that holds it
 	recursive bool   // it holds itself without a struct between
 
-	// Where it first occurs, by which code can refer to a type that it cannot name.
+	// Where it first occurs. A bridge uses that to reach a type that it cannot name.
 	parent *node
 	via    *field
 }

@@ -96,7 +96,7 @@ func TestPreviousWithAGoType(t *testing.T) {
 	file := func(fields string) string {
 		return saveProto(t, []byte(`syntax = "proto3"; message Old {`+fields+"} service S {}"))
 	}
-	want(t, write(t, Request{GoType: "./testdata/shop.Draft", Previous: file("string host = 1; int32 tags = 7;")}),
+	want(t, write(t, Request{GoType: "./testdata/shop.Untagged", Previous: file("string host = 1; int32 tags = 7;")}),
 		"message Old { string host = 1; repeated string tags = 8;", "reserved 7;", "the service S")
 	want(t, write(t, Request{GoType: "./testdata/shop.Line", Previous: file("string code = 1;")}), `code = 1 [json_name = "sku"]`, `now has the key "sku"`)
 	want(t, write(t, Request{GoType: "./testdata/shop.Order", Previous: file("enum State { NONE = 0; LOST = 9; } State status = 3;")}),

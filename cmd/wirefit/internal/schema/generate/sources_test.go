@@ -61,12 +61,12 @@ func TestGoTypeToProto(t *testing.T) {
 }
 
 func TestSamplesDecideWhatAGoTypeDoesNotSay(t *testing.T) {
-	want(t, write(t, Request{GoType: "./testdata/shop.Draft"}),
+	want(t, write(t, Request{GoType: "./testdata/shop.Untagged"}),
 		"repeated string tags = 1; // wirefit:null repeated Line lines = 2;", "needs these numbers", "Lost at $.name: JSON has sql.NullString")
 	messages := `{"tags":[],"lines":[null],"host":"::1","colour":1} {"tags":[1],"host":""}`
-	want(t, write(t, Request{GoType: "./testdata/shop.Draft", Samples: piped(messages)}),
+	want(t, write(t, Request{GoType: "./testdata/shop.Untagged", Samples: piped(messages)}),
 		"repeated string tags = 1; repeated NullableLine lines = 2;", "Lost at $.colour:", "Lost at $.tags[]:")
-	want(t, write(t, Request{GoType: "./testdata/shop.Draft", Samples: piped(messages), ToGo: true}),
+	want(t, write(t, Request{GoType: "./testdata/shop.Untagged", Samples: piped(messages), ToGo: true}),
 		"package shop", "Lines []*Line `json:\"lines,omitempty\" msgpack:\"lines,omitempty\" protobuf:\"2,nullable\"`", "Lost at $.colour:", "Lost at $.tags[]:")
 }
 

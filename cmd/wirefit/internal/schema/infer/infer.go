@@ -75,8 +75,8 @@ func (s *Schema) Go(pkg string) ([]byte, error) {
 	return s.forHarness.Go(schema.GoOptions{Package: pkg, ForHarness: true})
 }
 
-// An Inference merges messages one at a time. It keeps none, and its memory has a
-// bound whatever their number.
+// An Inference merges messages one at a time. It keeps none of them, so its
+// memory is bounded.
 type Inference struct {
 	name     string
 	rules    []*rule

@@ -40,6 +40,7 @@ var shapes = [][2]string{
 	{`{"a":"\ud800"}`, "A string"},
 	{"null\n{\"a\":1}", "Message = *"},
 	{`[{"a":1},null]`, "type Message []*Item"},
+	{`{"n":1,"a":null}` + "\n" + `{"n":1,"a":{}}` + "\n" + `{"n":1,"a":{"1":1}}`, "A map[string]int64"},
 	{"1\n2", "type Message int64"},
 	{`{"msgsize":1,"s":""}` + "\n" + `{"msgsize":2}`, "Msgsize2 int64 `json:\"msgsize\" protobuf:\"1\"` S *string `json:\"s,omitempty\" protobuf:\"2\"`"},
 	{strings.Repeat("[", 1000) + strings.Repeat("]", 1000), "[]json.RawMessage"},

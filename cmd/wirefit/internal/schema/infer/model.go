@@ -13,8 +13,8 @@ type modelBuilder struct {
 	resolver
 	structs map[*record]*schema.Struct
 
-	// forHarness builds the model for the private copy that bench measures. It differs in two
-	// rare cases, which are marked where they apply.
+	// forHarness builds the model for the private copy that bench measures. It differs only
+	// in an unusual root, and in the pointers to lists and maps.
 	forHarness bool
 }
 
@@ -22,7 +22,7 @@ type modelBuilder struct {
 func (in *Inference) model(forHarness bool) *schema.Model {
 	b := modelBuilder{resolver: resolver{records: map[*object]*record{}}, structs: map[*record]*schema.Struct{}, forHarness: forHarness}
 	root := b.root(&in.root)
-	if !forHarness { // which wraps the root in a struct, and should not time raw JSON in place of decoding
+	if !forHarness { // the harness takes any root, since it wraps one that is not a struct
 		b.adaptRoot(root)
 	}
 	order, uses := findUses(root)
@@ -67,10 +67,15 @@ func (b *modelBuilder) field(m *member, number int) *schema.Field {
 	default:
 		return f
 	}
-	switch {
-	case b.forHarness && m.optional && m.elem != nil && m.elem.unseen() && !m.elem.nullable:
-		f.Type = &schema.Type{Kind: schema.Open} // behind a pointer, easyjson would turn {} into null
-	case !m.holdsNull() && (m.elem == nil || m.empty || m.optional && m.nullable):
+	pointer := !m.holdsNull() && (m.elem == nil || m.empty || m.optional && m.nullable)
+	if b.forHarness && m.elem != nil {
+		// Behind a pointer, msgp cannot take a map, and easyjson turns {} into null. So a list
+		// or a map gets one only where JSON needs it, and not for the sake of Protobuf.
+		if pointer = m.optional && m.empty; pointer && m.elem.unseen() && !m.elem.nullable {
+			f.Type, pointer = &schema.Type{Kind: schema.Open}, false
+		}
+	}
+	if pointer {
 		f.Type = schema.PointerTo(f.Type)
 	}
 	return f

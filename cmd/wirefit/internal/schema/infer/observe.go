@@ -34,7 +34,7 @@ const (
 	sawPastUint64
 	sawInexact  // a number that float64 cannot hold, here or further down
 	sawNonTime  // a string that time.Time would change in some format
-	sawUndated  // a string that is no time at all
+	sawUndated  // a string that is not a time at all
 	sawFreeText // strings too many or too long for an enum
 	sawOverflow // more than maxTotalFields allows
 

@@ -42,8 +42,8 @@ type Line struct {
 	SKU string `json:"sku" protobuf:"1"`
 }
 
-// Draft has none.
-type Draft struct {
+// Untagged has none.
+type Untagged struct {
 	Tags  []string       `json:"tags"`
 	Lines []*Line        `json:"lines,omitempty"`
 	Host  netip.Addr     `json:"host"`
