@@ -223,7 +223,7 @@ func (c *GoCheck) zero(f *Field, text []byte) {
 	switch back := f.goZero(); {
 	case f.Type.Kind == Pointer, back == "zero":
 	case f.OmitEmpty && f.Type.IsMessage(): // omitempty leaves no struct out
-	case f.Unset == Zero && c.JSONOnly:
+	case c.JSONOnly && f.Unset != Missing: // JSON tells empty from nil
 	case f.Unset == Zero:
 		c.lose(string(text) + " comes back from Protobuf as nil, which JSON writes as null")
 	default:

@@ -86,7 +86,7 @@ func TestLossesAreListedByPath(t *testing.T) {
 }
 
 func TestLossesOfProtobufAreNotThoseOfTheType(t *testing.T) {
-	if s := infer(t, `{"a":[]}`+"\n"+`{"a":[1]}`, Options{}); s.Losses != nil || len(s.UserLosses) != 1 {
+	if s := infer(t, `{"a":[],"b":[]}`+"\n"+`{"a":[1],"b":null}`, Options{}); s.Losses != nil || len(s.UserLosses) != 1 {
 		t.Errorf("the measured type loses %v, and the printed one %v", s.Losses, s.UserLosses)
 	}
 }
