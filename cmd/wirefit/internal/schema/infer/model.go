@@ -14,7 +14,7 @@ type modelBuilder struct {
 	structs map[*record]*schema.Struct
 
 	// forHarness builds the model for the private copy that bench measures. It differs only
-	// in an unusual root, and in the pointers to lists and maps.
+	// in an unusual root, and in lists and maps that are missing or null at times.
 	forHarness bool
 }
 
@@ -67,18 +67,28 @@ func (b *modelBuilder) field(m *member, number int) *schema.Field {
 	default:
 		return f
 	}
-	pointer := !m.holdsNull() && (m.elem == nil || m.empty || m.optional && m.nullable)
-	if b.forHarness && m.elem != nil {
-		// Behind a pointer, msgp cannot take a map, and easyjson turns {} into null. So a list
-		// or a map gets one only where JSON needs it, and not for the sake of Protobuf.
-		if pointer = m.optional && m.empty; pointer && m.elem.unseen() && !m.elem.nullable {
-			f.Type, pointer = &schema.Type{Kind: schema.Open}, false
-		}
-	}
-	if pointer {
+	switch {
+	case b.forHarness && m.elem != nil:
+		f.Type = collectionForHarness(m, f.Type)
+	case !m.holdsNull() && (m.elem == nil || m.empty || m.optional && m.nullable):
 		f.Type = schema.PointerTo(f.Type)
 	}
 	return f
+}
+
+// collectionForHarness returns the type of a list or a map that is missing or null at times.
+// It avoids a pointer where it can: behind one, msgp cannot take a map and turns [] into
+// null, and easyjson turns {} into null.
+func collectionForHarness(m *member, t *schema.Type) *schema.Type {
+	switch alwaysEmpty := m.elem.unseen() && !m.elem.nullable; {
+	case !m.optional || !m.empty: // only Protobuf could need a pointer
+		return t
+	case alwaysEmpty && m.nullable: // not raw JSON, in which jsoniter and easyjson drop null
+		return &schema.Type{Kind: schema.Open}
+	case alwaysEmpty: // not any, in which vmihailenco's omitempty drops [] and {}
+		return &schema.Type{Kind: schema.Raw}
+	}
+	return schema.PointerTo(t)
 }
 
 // value returns the type of the root, or of what a list or a map holds.
