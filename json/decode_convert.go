@@ -9,7 +9,7 @@ import (
 )
 
 func (ps *decodePlans) convertedPlan(plan *decodePlan, rule *conversion.Rule) {
-	wireType := rule.Carrier.Reflect
+	wireType := rule.WireType.Reflect
 	plan.decode, plan.rule, plan.elem, plan.exposed = decodeConverted, rule, ps.plan(wireType), false
 	plan.takesNull = plan.elem.nullable || hasUserMethod(wireType) && implements(wireType, true, unmarshaler)
 }

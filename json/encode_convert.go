@@ -13,9 +13,9 @@ import (
 // convertedPlan treats the wire value as addressable, so that the methods that write it
 // match those that read it.
 func (ps *encodePlans) convertedPlan(plan *encodePlan, rule *conversion.Rule) {
-	plan.encode, plan.rule, plan.elem = encodeConverted, rule, ps.plan(rule.Carrier.Reflect, true)
+	plan.encode, plan.rule, plan.elem = encodeConverted, rule, ps.plan(rule.WireType.Reflect, true)
 	plan.traits = callsMethods | mayConvert
-	plan.exposed = typeinfo.Holds(rule.Carrier.Reflect, func(t reflect.Type) bool {
+	plan.exposed = typeinfo.Holds(rule.WireType.Reflect, func(t reflect.Type) bool {
 		if t == timeType || t == numberType || t == rawType || t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface {
 			return false
 		}

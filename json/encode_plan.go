@@ -197,7 +197,7 @@ func (ps *encodePlans) quotedPlan(t reflect.Type, addressable bool) *encodePlan 
 	quoted := *plain
 	switch {
 	case plain.rule != nil:
-		quoted.elem = ps.quotedPlan(plain.rule.Carrier.Reflect, true)
+		quoted.elem = ps.quotedPlan(plain.rule.WireType.Reflect, true)
 	case t.Kind() == reflect.Pointer:
 		quoted.elem = ps.quotedPlan(t.Elem(), true)
 	case t == numberType || !encodesItself(t, addressable):

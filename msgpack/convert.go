@@ -36,7 +36,7 @@ func (c *Codec) isWhole(t reflect.Type) bool { return hasMethods(t) || c.convers
 
 func (ps *encodePlans) convertedPlan(plan *encodePlan, rule *conversion.Rule) {
 	plan.encode, plan.op, plan.rule, plan.exposed = encodeConverted, opOther, rule, false
-	plan.elem = ps.plan(rule.Carrier.Reflect)
+	plan.elem = ps.plan(rule.WireType.Reflect)
 }
 
 func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
@@ -56,7 +56,7 @@ func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft i
 
 func (ps *decodePlans) convertedPlan(plan *decodePlan, rule *conversion.Rule) {
 	plan.decode, plan.op, plan.rule, plan.exposed = decodeConverted, opOther, rule, false
-	plan.elem = ps.plan(rule.Carrier.Reflect)
+	plan.elem = ps.plan(rule.WireType.Reflect)
 }
 
 func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {

@@ -26,9 +26,9 @@ type encodePlan struct {
 	pairs  *mem.Map       // of a map
 	key    *encodePlan    // of a map
 
-	unseen      typeinfo.Unseen // of a struct, whose fields elem then writes
-	receiver    typeinfo.Source // of its method
-	emptyIsNull func() bool     // by its binary method
+	hiddenState typeinfo.HiddenState // of a struct, whose fields elem then writes
+	receiver    typeinfo.Source      // of its method
+	emptyIsNull func() bool          // by its binary method
 
 	method    *method
 	extension *extension
@@ -169,7 +169,7 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 		plan.encode, plan.op = encodeStruct, opStruct
 		addPacks(plan.fields)
 	}
-	plan.guardHiddenState(ps.codec.unseen(t, l))
+	plan.guardHiddenState(ps.codec.hiddenState(t, l))
 }
 
 var packOps = map[op]simd.PackOp{

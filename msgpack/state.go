@@ -10,15 +10,15 @@ import (
 )
 
 // guardHiddenState makes a plan refuse the values in which state that it does not write is not zero.
-func (plan *encodePlan) guardHiddenState(u typeinfo.Unseen) {
+func (plan *encodePlan) guardHiddenState(u typeinfo.HiddenState) {
 	if u != nil {
-		*plan = encodePlan{encode: encodeUnlessStateIsLost, typ: plan.typ, exposed: plan.exposed, unseen: u, elem: new(*plan)}
+		*plan = encodePlan{encode: encodeUnlessStateIsLost, typ: plan.typ, exposed: plan.exposed, hiddenState: u, elem: new(*plan)}
 	}
 }
 
-// unseen returns the hidden state of the struct t: what its layout leaves out.
-func (c *Codec) unseen(t reflect.Type, l layout) typeinfo.Unseen {
-	u := typeinfo.UnseenOf(t, c.use(l))
+// hiddenState returns the hidden state of the struct t: what its layout leaves out.
+func (c *Codec) hiddenState(t reflect.Type, l layout) typeinfo.HiddenState {
+	u := typeinfo.HiddenStateOf(t, c.use(l))
 	if sf, ok := t.FieldByName("extensionFields"); ok && typeinfo.IsMessage(t) {
 		u = u.With(t, sf)
 	}
@@ -45,7 +45,7 @@ func (c *Codec) use(l layout) func(reflect.StructField) typeinfo.Use {
 
 // encodeUnlessStateIsLost writes a struct that may have state which only its methods can see.
 func encodeUnlessStateIsLost(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
-	if name := plan.unseen.NonZeroField(p); name != "" {
+	if name := plan.hiddenState.NonZeroField(p); name != "" {
 		return e.refuse(plan, fmt.Sprintf("%s holds state that only the type's methods can see, and would be lost: "+
 			`give the type MarshalMsgpack or a conversion, or tag that field msgpack:"-"`, name))
 	}

@@ -56,7 +56,7 @@ func (b *builder) root(t reflect.Type) (*message, error) {
 	} else if rule == nil {
 		return b.message(t, options{})
 	}
-	m, wireType := &message{class: convertedClass, typ: rule.Type, rule: rule}, rule.Carrier.Reflect
+	m, wireType := &message{class: convertedClass, typ: rule.Type, rule: rule}, rule.WireType.Reflect
 	if wireType.Kind() == reflect.Pointer && b.isMessage(wireType.Elem()) {
 		wireType = wireType.Elem()
 	}
@@ -65,21 +65,21 @@ func (b *builder) root(t reflect.Type) (*message, error) {
 }
 
 // pointsTo reports whether a rule's wire type is a pointer to the message m, which may be nil.
-func pointsTo(rule *conversion.Rule, m *message) bool { return m != nil && m.typ != rule.Carrier }
+func pointsTo(rule *conversion.Rule, m *message) bool { return m != nil && m.typ != rule.WireType }
 
 // converted returns the value that build gives for the wire type, with the rule on it.
 func converted(rule *conversion.Rule, build func(reflect.Type, options) (value, error), o options) (value, error) {
-	v, err := build(rule.Carrier.Reflect, o)
+	v, err := build(rule.WireType.Reflect, o)
 	v.typ, v.pointer, v.rule = rule.Type, false, rule
 	return v, err
 }
 
-// carrier returns the value that v is encoded as.
-func (v value) carrier() value {
+// asWireValue returns the value that v is encoded as.
+func (v value) asWireValue() value {
 	if v.rule == nil {
 		return v
 	}
-	if v.typ, v.pointer = v.rule.Carrier, pointsTo(v.rule, v.message); v.pointer {
+	if v.typ, v.pointer = v.rule.WireType, pointsTo(v.rule, v.message); v.pointer {
 		v.typ = v.message.typ
 	}
 	v.rule = nil

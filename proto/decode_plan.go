@@ -96,7 +96,7 @@ func (v value) reader(checkUTF8 bool) *reader {
 	r := &reader{op: v.op(checkUTF8), pointer: v.pointer, typ: v.typ, message: v.message, value: v}
 	r.value.utf8 = v.utf8 && checkUTF8
 	if r.completes = v.message != nil || v.rule != nil; v.rule != nil {
-		r.inner = v.carrier().reader(checkUTF8)
+		r.inner = v.asWireValue().reader(checkUTF8)
 	}
 	return r
 }

@@ -65,7 +65,7 @@ func (e *encoder) convertedAny(w *writer, rule *conversion.Rule, holder *mem.Int
 		return failed
 	}
 	var held mem.Interface
-	if v := reflect.Indirect(rule.Carrier.Value(wireValue.P)); v.IsValid() {
+	if v := reflect.Indirect(rule.WireType.Value(wireValue.P)); v.IsValid() {
 		held = mem.Unpack(v.Interface())
 	}
 	rule.Return(wireValue)

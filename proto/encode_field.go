@@ -88,8 +88,8 @@ func (e *encoder) composite(w *writer, p mem.Pointer, n, depthLeft int) int {
 		return e.oneof(w, mem.As[mem.Interface](p), n, depthLeft)
 	case opUnknown:
 		return e.bytes(n, *mem.As[string](p))
-	case opUnseen:
-		return e.unseen(w.message, p, n)
+	case opHiddenState:
+		return e.hiddenState(w.message, p, n)
 	case opMethodText:
 		if w.skipZero && w.value.typ.Value(p).IsZero() {
 			return n

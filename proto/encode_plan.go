@@ -43,8 +43,8 @@ const (
 )
 
 func (m *message) compileWriters(checkUTF8, omitUnknown bool) {
-	if m.unseen != nil {
-		m.writers = append(m.writers, writer{op: opUnseen, message: m})
+	if m.hiddenState != nil {
+		m.writers = append(m.writers, writer{op: opHiddenState, message: m})
 	}
 	if m.unknown != nil && !omitUnknown {
 		m.writers = append(m.writers, writer{op: opUnknown, offset: *m.unknown})
@@ -114,7 +114,7 @@ func (f *field) elementWriter(v value, number protowire.Number, checkUTF8 bool) 
 		w.presence = byElement
 	}
 	if v.rule != nil {
-		w.rule, w.parts = v.rule, []writer{f.elementWriter(v.carrier(), number, checkUTF8)}
+		w.rule, w.parts = v.rule, []writer{f.elementWriter(v.asWireValue(), number, checkUTF8)}
 	}
 	return w
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/protokind"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -27,11 +28,11 @@ type message struct {
 	fields []*field // in the order in which they are written
 	proxy  *message // what a time, duration or number is on the wire
 
-	descriptor protoreflect.MessageDescriptor // of a generated message
-	unknown    *uintptr                       // the offset of the bytes that keep unknown fields
-	mayRequire bool                           // it has, or may have, required fields
-	selfCoded  bool                           // it is foreign, and a selfCoder
-	unseen     typeinfo.Unseen                // of a plain struct
+	descriptor  protoreflect.MessageDescriptor // of a generated message
+	unknown     *uintptr                       // the offset of the bytes that keep unknown fields
+	mayRequire  bool                           // it has, or may have, required fields
+	selfCoded   bool                           // it is foreign, and a selfCoder
+	hiddenState typeinfo.HiddenState           // of a plain struct
 
 	watched []*watch         // the fields whose absence the decoder must detect
 	rule    *conversion.Rule // of a converted root, whose proxy is the wire type or what that points to
@@ -112,19 +113,7 @@ type variant struct {
 	unread bool       // it is written under the number of another variant
 }
 
-func (v value) wireType() protowire.Type {
-	switch v.kind {
-	case protoreflect.FloatKind, protoreflect.Fixed32Kind, protoreflect.Sfixed32Kind:
-		return protowire.Fixed32Type
-	case protoreflect.DoubleKind, protoreflect.Fixed64Kind, protoreflect.Sfixed64Kind:
-		return protowire.Fixed64Type
-	case protoreflect.StringKind, protoreflect.BytesKind, protoreflect.MessageKind:
-		return protowire.BytesType
-	case protoreflect.GroupKind:
-		return protowire.StartGroupType
-	}
-	return protowire.VarintType
-}
+func (v value) wireType() protowire.Type { return protokind.WireType(v.kind) }
 
 func (v value) packable() bool { return v.message == nil && v.wireType() != protowire.BytesType }
 
@@ -185,12 +174,7 @@ type plans struct {
 }
 
 // root requires that v is not nil.
-func (ps *plans) root(v any) *root {
-	if r := ps.roots.Load(mem.Unpack(v).Type); r != nil {
-		return r
-	}
-	return ps.roots.Compile(mem.Unpack(v).Type, func() *root { return ps.compile(reflect.TypeOf(v)) })
-}
+func (ps *plans) root(v any) *root { return ps.roots.Root(v, ps.compile) }
 
 func (ps *plans) compile(t reflect.Type) *root {
 	b := builder{known: ps.byType, added: map[builtKey]*message{}, conversions: ps.conversions}
@@ -249,7 +233,7 @@ const (
 	opOneof
 	opNull // the flag of a collection
 	opUnknown
-	opUnseen         // only when encoding
+	opHiddenState    // only when encoding
 	opOptionalVarint // only as a reader's quick op
 
 	opConverted // a value with a rule; when encoding, a field with one too

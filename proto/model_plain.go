@@ -78,10 +78,10 @@ func (b *builder) plain(m *message, t reflect.Type) error {
 	if err := b.addFields(m, t, 0); err != nil {
 		return err
 	}
-	if len(m.fields) == 0 && m.unknown == nil && hasOnlySecrets(t) {
-		return errOnlySecrets
+	if len(m.fields) == 0 && m.unknown == nil && hasOnlyUnexported(t) {
+		return errOnlyUnexported
 	}
-	m.unseen = typeinfo.UnseenOf(t, b.use)
+	m.hiddenState = typeinfo.HiddenStateOf(t, b.use)
 	m.sortFields()
 	var oneofs []*oneof
 	for _, f := range m.fields {
@@ -92,8 +92,8 @@ func (b *builder) plain(m *message, t reflect.Type) error {
 	return nil
 }
 
-// hasOnlySecrets reports whether a struct has state, and all of it in unexported fields.
-func hasOnlySecrets(t reflect.Type) bool {
+// hasOnlyUnexported reports whether a struct has state, and all of it in unexported fields.
+func hasOnlyUnexported(t reflect.Type) bool {
 	hasState := false
 	for sf := range t.Fields() {
 		if sf.IsExported() {
@@ -131,7 +131,7 @@ func (b *builder) addFields(m *message, t reflect.Type, offset uintptr) error {
 // inlines reports whether the fields of an embedded field that is not hidden are promoted.
 func (b *builder) inlines(sf reflect.StructField) bool {
 	_, tagged := sf.Tag.Lookup("protobuf")
-	return sf.Anonymous && !tagged && !b.conversions.Embeds(sf) && lendsFields(sf.Type)
+	return sf.Anonymous && !tagged && !b.conversions.Embeds(sf) && promotesFields(sf.Type)
 }
 
 // isField reports whether a field that is neither hidden nor inlined needs a number.
@@ -140,8 +140,8 @@ func (b *builder) isField(sf reflect.StructField) bool {
 	return sf.IsExported() || sf.Anonymous && (tagged || sf.Type.Kind() == reflect.Pointer || b.conversions.Embeds(sf))
 }
 
-func lendsFields(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && !isSQLNull(t) && !isGenerated(t) && !hasOnlySecrets(t)
+func promotesFields(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && !isSQLNull(t) && !isGenerated(t) && !hasOnlyUnexported(t)
 }
 
 // withField names the innermost field in an error.

@@ -20,7 +20,7 @@ func (b *builder) field(t reflect.Type, o options) (f *field, err error) {
 	case refusal != nil:
 		err = refusal
 	case rule != nil:
-		f, err = b.field(rule.Carrier.Reflect, o)
+		f, err = b.field(rule.WireType.Reflect, o)
 		f.rule = rule
 	case t.Kind() == reflect.Pointer:
 		f.label = optional
@@ -46,7 +46,7 @@ func (b *builder) field(t reflect.Type, o options) (f *field, err error) {
 
 // element returns the value for what a slice or map holds.
 func (b *builder) element(t reflect.Type, o options) (value, error) {
-	if rule := b.conversions[t]; rule != nil && !b.conversions.Has(typeinfo.Indirect(rule.Carrier.Reflect)) {
+	if rule := b.conversions[t]; rule != nil && !b.conversions.Has(typeinfo.Indirect(rule.WireType.Reflect)) {
 		return converted(rule, b.element, o)
 	}
 	if t.Kind() != reflect.Pointer || !b.isMessage(t.Elem()) || o.Nullable {

@@ -89,7 +89,7 @@ func (p printer) valueType(v value, fallback string) string {
 	case protoreflect.MessageKind:
 		return p.Refer(p.messageName(v.message, fallback))
 	case protoreflect.EnumKind:
-		t := v.carrier().typ
+		t := v.asWireValue().typ
 		return p.Refer(p.DeclareEnum(t, t.Reflect.Name()))
 	}
 	return v.kind.String()

@@ -8,7 +8,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
-var errOnlySecrets = errors.New("it has only unexported fields, so nothing of it would be written: " +
+var errOnlyUnexported = errors.New("it has only unexported fields, so nothing of it would be written: " +
 	"give it MarshalText and UnmarshalText, or a conversion")
 
 // use says what the message of a plain struct does with a field.
@@ -26,9 +26,9 @@ func (b *builder) use(sf reflect.StructField) typeinfo.Use {
 	return typeinfo.Skipped
 }
 
-// unseen writes nothing, and fails if the struct at p has state that would be lost.
-func (e *encoder) unseen(m *message, p mem.Pointer, n int) int {
-	name := m.unseen.NonZeroField(p)
+// hiddenState writes nothing, and fails if the struct at p has state that would be lost.
+func (e *encoder) hiddenState(m *message, p mem.Pointer, n int) int {
+	name := m.hiddenState.NonZeroField(p)
 	if name == "" {
 		return n
 	}

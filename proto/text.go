@@ -23,7 +23,7 @@ func isText(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Struct:
 		numbered, unnumbered := countFields(t)
-		return !isProxied(t) && !isGenerated(t) && numbered == 0 && (unnumbered > 0 || hasOnlySecrets(t))
+		return !isProxied(t) && !isGenerated(t) && numbered == 0 && (unnumbered > 0 || hasOnlyUnexported(t))
 	case reflect.Array:
 		return !typeinfo.IsBytes(t)
 	}
@@ -50,7 +50,7 @@ func countFields(t reflect.Type) (numbered, unnumbered int) {
 		case hidden(sf):
 		case tagged:
 			numbered++
-		case sf.Anonymous && lendsFields(sf.Type):
+		case sf.Anonymous && promotesFields(sf.Type):
 			with, without := countFields(sf.Type)
 			numbered, unnumbered = numbered+with, unnumbered+without
 		case sf.IsExported() || sf.Anonymous && sf.Type.Kind() == reflect.Pointer:

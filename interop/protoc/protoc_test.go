@@ -28,7 +28,7 @@ func TestProtocAgrees(t *testing.T) {
 	from := func(path string) records.Stream { return records.Stream{Paths: []string{path}} }
 	requests := map[string]*generate.Request{
 		"keys":           {Samples: from(testdata + "keys.ndjson"), Package: "acme.google"},
-		"keys as fields": {Samples: from(testdata + "keys.ndjson"), Forms: infer.Options{StructPaths: []string{"$.odd"}}},
+		"keys as fields": {Samples: from(testdata + "keys.ndjson"), Inference: infer.Options{StructPaths: []string{"$.odd"}}},
 		"previous":       {Samples: from(testdata + "shop.ndjson"), Previous: testdata + "shop.proto"},
 		"type":           {GoType: testdata + "shop.Order"},
 	}

@@ -13,7 +13,7 @@ type Conversion struct{ rule *Rule }
 // New returns the Conversion that writes a T as a C. [NewSet] checks it.
 func New[T, C any](to func(T) (C, error), from func(C) (T, error)) Conversion {
 	return Conversion{&Rule{
-		Type: mem.TypeFor[T](), Carrier: mem.TypeFor[C](),
+		Type: mem.TypeFor[T](), WireType: mem.TypeFor[C](),
 		to: byAddress(to), from: byAddress(from),
 		clear: func(p mem.Pointer) { clear(mem.AsSlice[C](p, 1)) }, // padding and all
 	}}
@@ -38,7 +38,7 @@ func byAddress[A, B any](f func(A) (B, error)) step {
 
 // A Rule is a Conversion as one codec applies it.
 type Rule struct {
-	Type, Carrier *mem.Type
+	Type, WireType *mem.Type
 
 	format   string
 	to, from step
@@ -47,13 +47,13 @@ type Rule struct {
 
 // NewRule returns a rule of a codec's own, for the keys of maps: see [Set.ForKeys].
 func NewRule(format string, t, wireType *mem.Type, to, from func(dst, src mem.Pointer) error) *Rule {
-	return &Rule{Type: t, Carrier: wireType, format: format, to: to, from: from, clear: wireType.Clear}
+	return &Rule{Type: t, WireType: wireType, format: format, to: to, from: from, clear: wireType.Clear}
 }
 
 // To sets the wire value from the value.
 func (r *Rule) To(wireValue, value mem.Pointer) *fault.ConversionError {
 	if err := r.to(wireValue, value); err != nil {
-		return r.failure(r.Type, r.Carrier, err)
+		return r.failure(r.Type, r.WireType, err)
 	}
 	return nil
 }
@@ -61,7 +61,7 @@ func (r *Rule) To(wireValue, value mem.Pointer) *fault.ConversionError {
 // From sets the value from the wire value.
 func (r *Rule) From(value, wireValue mem.Pointer) *fault.ConversionError {
 	if err := r.from(value, wireValue); err != nil {
-		return r.failure(r.Carrier, r.Type, err)
+		return r.failure(r.WireType, r.Type, err)
 	}
 	return nil
 }
@@ -80,9 +80,9 @@ type Slot struct {
 // is exposed to the user's methods gets memory of its own.
 func (r *Rule) Borrow(arena *mem.Arena, exposed bool) Slot {
 	if exposed {
-		return Slot{P: r.Carrier.New()}
+		return Slot{P: r.WireType.New()}
 	}
-	list := arena.Borrow(r.Carrier)
+	list := arena.Borrow(r.WireType)
 	return Slot{list.At(0), list}
 }
 

@@ -19,15 +19,15 @@ func (s Set) ForKeys(t reflect.Type) (*Rule, error) {
 	}
 	key := s[t.Key()]
 	r := &Rule{Type: mem.TypeOf(t), format: key.format, clear: func(p mem.Pointer) { p.SetPointer(mem.Pointer{}) }}
-	if c := key.Carrier.Reflect; c.Kind() != reflect.String && !typeinfo.IsInteger(c) {
+	if c := key.WireType.Reflect; c.Kind() != reflect.String && !typeinfo.IsInteger(c) {
 		err := fmt.Errorf("the key of a map must be converted to a string or an integer, and %v is converted to %v", t.Key(), c)
-		r.Carrier = mem.TypeFor[map[string]any]()
+		r.WireType = mem.TypeFor[map[string]any]()
 		r.to = func(_, _ mem.Pointer) error { return err }
 		r.from = r.to
 		return r, err
 	}
-	r.Carrier = mem.TypeOf(reflect.MapOf(key.Carrier.Reflect, t.Elem()))
-	r.to, r.from = rekey(r.Carrier, r.Type, key.to), rekey(r.Type, r.Carrier, key.from)
+	r.WireType = mem.TypeOf(reflect.MapOf(key.WireType.Reflect, t.Elem()))
+	r.to, r.from = rekey(r.WireType, r.Type, key.to), rekey(r.Type, r.WireType, key.from)
 	return r, nil
 }
 

@@ -20,7 +20,7 @@ func NewSet(format string, list []Conversion, refuse func(reflect.Type) error) (
 	s := Set{}
 	blame := func(i int, err error) error {
 		r := list[i].rule
-		return fmt.Errorf("%s: Config.Conversions[%d], of %v to %v: %w", format, i, r.Type.Reflect, r.Carrier.Reflect, err)
+		return fmt.Errorf("%s: Config.Conversions[%d], of %v to %v: %w", format, i, r.Type.Reflect, r.WireType.Reflect, err)
 	}
 	for i, c := range list {
 		if c.rule == nil {
@@ -49,7 +49,7 @@ func (s Set) checkAlone(r *Rule) error {
 	switch t := r.Type.Reflect; {
 	case r.to == nil || r.from == nil:
 		return errors.New("a function is nil")
-	case r.Type == r.Carrier:
+	case r.Type == r.WireType:
 		return errors.New("a type cannot be converted to itself")
 	case t.Kind() == reflect.Pointer:
 		return fmt.Errorf("pointers are followed, so convert %v", t.Elem())
@@ -65,9 +65,9 @@ func (s Set) checkAlone(r *Rule) error {
 
 func (s Set) checkWireType(r *Rule) error {
 	switch {
-	case s.Has(r.Carrier.Reflect):
-		return fmt.Errorf("%v is converted too: join the two conversions in one", r.Carrier.Reflect)
-	case s.leadsTo(r.Type.Reflect, r.Carrier.Reflect, map[reflect.Type]bool{}):
+	case s.Has(r.WireType.Reflect):
+		return fmt.Errorf("%v is converted too: join the two conversions in one", r.WireType.Reflect)
+	case s.leadsTo(r.Type.Reflect, r.WireType.Reflect, map[reflect.Type]bool{}):
 		return fmt.Errorf("the wire type holds a %v again", r.Type.Reflect)
 	}
 	return nil
@@ -81,7 +81,7 @@ func (s Set) leadsTo(goal, t reflect.Type, seen map[reflect.Type]bool) bool {
 	}
 	seen[t] = true
 	if r := s[t]; r != nil {
-		return s.leadsTo(goal, r.Carrier.Reflect, seen)
+		return s.leadsTo(goal, r.WireType.Reflect, seen)
 	}
 	switch t.Kind() {
 	case reflect.Map:
@@ -104,7 +104,7 @@ func (s Set) Has(t reflect.Type) bool { return s[t] != nil }
 // WireType returns the type that t is encoded as, which may be t.
 func (s Set) WireType(t reflect.Type) reflect.Type {
 	if r := s[t]; r != nil {
-		return r.Carrier.Reflect
+		return r.WireType.Reflect
 	}
 	return t
 }

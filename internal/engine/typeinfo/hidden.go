@@ -8,16 +8,16 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// Unseen is the state of a struct that only its methods can see. A codec that writes the
+// HiddenState is the state of a struct that only its methods can see. A codec that writes the
 // struct by its fields would lose that, and so refuses a value in which it is not zero.
-type Unseen []hiddenPart
+type HiddenState []hiddenPart
 
 // A hiddenPart is a range of bytes that are all zero while a field is empty.
 type hiddenPart struct {
 	field        string
 	offset, size uintptr
-	behind       Unseen    // if the bytes are an embedded pointer, the hidden state of its target
-	target       *mem.Type // of that pointer
+	behind       HiddenState // if the bytes are an embedded pointer, the hidden state of its target
+	target       *mem.Type   // of that pointer
 }
 
 // A Use says what a codec does with a field.
@@ -31,16 +31,16 @@ const (
 	Skipped      // as unexported, or for a json tag of "-"
 )
 
-// UnseenOf returns the hidden state of the struct t. A skipped field counts if a
+// HiddenStateOf returns the hidden state of the struct t. A skipped field counts if a
 // marshaling method of its struct may write it, or if a named struct has no field that is
 // written.
-func UnseenOf(t reflect.Type, use func(reflect.StructField) Use) Unseen {
+func HiddenStateOf(t reflect.Type, use func(reflect.StructField) Use) HiddenState {
 	return hiddenStateOf(t, use, t.Name() != "" && !HasData(t), nil)
 }
 
 // HiddenStateBeside returns the state of t that a method does not see, if t has that from a field
 // that it embeds.
-func HiddenStateBeside(t reflect.Type, m Method, use func(reflect.StructField) Use) (u Unseen) {
+func HiddenStateBeside(t reflect.Type, m Method, use func(reflect.StructField) Use) (u HiddenState) {
 	path := m.Path(t)
 	if len(path) == 0 {
 		return nil
@@ -77,7 +77,7 @@ func isInfrastructure(t reflect.Type) bool {
 	return t.Kind() == reflect.Func || t.Kind() == reflect.Chan
 }
 
-func hiddenStateOf(t reflect.Type, use func(reflect.StructField) Use, counts bool, within []reflect.Type) (u Unseen) {
+func hiddenStateOf(t reflect.Type, use func(reflect.StructField) Use, counts bool, within []reflect.Type) (u HiddenState) {
 	if slices.Contains(within, t) || isInfrastructure(t) {
 		return nil
 	}
@@ -89,7 +89,7 @@ func hiddenStateOf(t reflect.Type, use func(reflect.StructField) Use, counts boo
 		case Inlined:
 			inner := hiddenStateOf(Indirect(sf.Type), use, counts || hasOnlyHiddenState(Indirect(sf.Type)), append(within, t))
 			if sf.Type.Kind() == reflect.Pointer && inner != nil {
-				inner = Unseen{{behind: inner, target: mem.TypeOf(sf.Type.Elem())}}
+				inner = HiddenState{{behind: inner, target: mem.TypeOf(sf.Type.Elem())}}
 			}
 			for _, part := range inner {
 				part.offset += sf.Offset
@@ -105,11 +105,11 @@ func hiddenStateOf(t reflect.Type, use func(reflect.StructField) Use, counts boo
 }
 
 // With returns u with a field of the struct t added.
-func (u Unseen) With(t reflect.Type, sf reflect.StructField) Unseen {
+func (u HiddenState) With(t reflect.Type, sf reflect.StructField) HiddenState {
 	return u.add(fmt.Sprint(t, ".", sf.Name), sf, 0)
 }
 
-func (u Unseen) add(name string, sf reflect.StructField, offset uintptr) Unseen {
+func (u HiddenState) add(name string, sf reflect.StructField, offset uintptr) HiddenState {
 	part := hiddenPart{field: name, offset: offset + sf.Offset, size: sf.Type.Size()}
 	if sf.Name == "_" || part.size == 0 || isInfrastructure(Indirect(sf.Type)) {
 		return u
@@ -130,7 +130,7 @@ func (u Unseen) add(name string, sf reflect.StructField, offset uintptr) Unseen 
 // may race with a writer that holds the struct's lock, but either answer is then right.
 //
 //go:norace
-func (u Unseen) NonZeroField(p mem.Pointer) string {
+func (u HiddenState) NonZeroField(p mem.Pointer) string {
 	for _, part := range u {
 		at := p.Add(part.offset)
 		if part.behind != nil && !at.HoldsNil() {

@@ -49,7 +49,7 @@ func Run(ctx context.Context, c Console, o Options) error {
 	}
 	if o.TypesOnly {
 		progress.Clear()
-		return report.WriteTypes(c.Stdout, c.Stderr, in.types.Files[typesFile], in.inferred, in.Notes)
+		return report.WriteTypes(c.Stdout, c.Stderr, in.inferred, in.Notes)
 	}
 	plan, err := o.plan(in)
 	if err != nil {

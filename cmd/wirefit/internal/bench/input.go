@@ -161,7 +161,7 @@ func (in *dataset) infer(options infer.Options) (err error) {
 	if in.inferred, err = infer.Infer(in.workload.Messages, options); err != nil {
 		return err
 	}
-	source, err := in.inferred.Go(build.TypesPackage)
+	source, err := in.inferred.GoForHarness(build.TypesPackage)
 	in.declare(source)
 	return err
 }

@@ -9,9 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/view"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/interrupt"
 )
 
 type compatFlags struct {
@@ -52,11 +53,15 @@ func (c *compatFlags) run(ctx context.Context, sides []string) error {
 	if err := c.check(sides); err != nil {
 		return err
 	}
-	result, err := interruptible(ctx, func() (*compat.Report, error) { return compat.Run(ctx, c.sources, c.options) })
+	var result *compat.Report
+	err := interrupt.Run(ctx, func() (err error) {
+		result, err = compat.Run(ctx, c.sources, c.options)
+		return err
+	})
 	if err != nil {
 		return badInput(err)
 	}
-	if err = printDocument(c.env, c.json, report.Compat{Report: result}); err == nil && result.Breaking() > 0 {
+	if err = printDocument(c.env, c.json, view.Compat{Report: result}); err == nil && result.Breaking() > 0 {
 		return failure(fmt.Errorf("breaking changes: %d", result.Breaking()))
 	}
 	return err

@@ -150,8 +150,8 @@ func TestEveryFormInEveryCommand(t *testing.T) {
 		code                int
 		want                string
 	}{
-		{"bench --types @", "a.ndjson", someJSON, samples, exitOK, `json:"tags,omitempty"`},
-		{"bench --types --proto clean.proto @", "a.ndjson", someJSON, samples, exitOK, `json:"tags,omitempty"`},
+		{"bench --types @", "a.ndjson", someJSON, samples, exitOK, `json:"tags,omitzero"`},
+		{"bench --types --proto clean.proto @", "a.ndjson", someJSON, samples, exitOK, `json:"tags,omitzero"`},
 		{"load @", "a.ndjson", someJSON, [][]form{anyForms, folderForms}, exitFailure, "needs the go command"},
 		{"schema @", "a.ndjson", someJSON, samples, exitOK, "repeated string tags = 3"},
 		{"convert --from json --to json @", "a.ndjson", someJSON, samples, exitOK, someJSON},
@@ -162,7 +162,7 @@ func TestEveryFormInEveryCommand(t *testing.T) {
 		{"inspect @", "a.binpb", someWire, binaries, exitOK, `"hello"`},
 		{"inspect --hex @", "a.txt", "12 05 68 65\n6c 6c 6f\n", [][]form{textForms, folderForms}, exitOK, `"hello"`},
 
-		{"bench --types --proto @ clean.json", "a.proto", someProto, texts, exitOK, `json:"tags,omitempty"`},
+		{"bench --types --proto @ clean.json", "a.proto", someProto, texts, exitOK, `json:"tags,omitzero"`},
 		{"schema --proto @", "a.proto", someProto, texts, exitOK, "type Order struct"},
 		{"schema --previous @ clean.json", "a.proto", someProto, texts, exitOK, "id = 7"},
 		{"convert --from json --to proto --proto @ clean.json", "a.proto", someProto, texts, exitOK, "\x38\x02"},

@@ -8,9 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/generate"
 )
 
@@ -51,7 +50,7 @@ fields get new numbers, and -o refuses to replace a file that has other numbers.
 	flags.StringVar(&r.GoType, "type", "", "start from your own Go `type`, such as ./pkg.Order")
 	s.register(cmd)
 	registerReading(flags, &r.Samples.Options)
-	registerForms(flags, &r.Forms)
+	registerForms(flags, &r.Inference)
 	flags.BoolVar(&s.allHints, "full", false, "list every hint, not only the first few")
 	return cmd
 }
@@ -63,7 +62,7 @@ func (s *schemaFlags) run(ctx context.Context, paths []string) error {
 	if err := s.checkOutput(); err != nil {
 		return badInput(err)
 	}
-	progress := report.NewProgress(s.env.Stderr, columns(s.env.Stderr))
+	progress := render.NewProgress(s.env.Stderr, columns(s.env.Stderr))
 	if columns(s.env.Stderr) > 0 {
 		s.request.Progress = progress.Progress
 	}
@@ -90,15 +89,15 @@ func (s *schemaFlags) write(ctx context.Context, result *generate.Result) error 
 			return err
 		}
 	}
-	out, err := openSink(ctx, s.env.Stdout, s.output)
+	out, err := files.OpenOutput(ctx, s.output, s.env.Stdout)
 	if err != nil {
 		return err
 	}
-	defer out.discard()
+	defer out.Discard()
 	if _, err := out.Write(result.Text); err != nil {
 		return err
 	}
-	return out.commit(ctx)
+	return out.Commit(ctx)
 }
 
 // check completes the request.
@@ -132,9 +131,9 @@ func (s *schemaFlags) checkOutput() error {
 	if s.request.ToGo {
 		inputs = append(inputs, s.request.Previous)
 	}
-	isSample := !slices.Contains([]string{".go", ".proto"}, records.Extension(s.output))
+	isSample := !slices.Contains([]string{".go", ".proto"}, files.Extension(s.output))
 	for _, input := range inputs {
-		if input != "" && input != standardStream && (files.Same(s.output, input) || isSample && mayBeSampleIn(input, s.output)) {
+		if input != "" && input != standardStream && (files.Same(s.output, input) || isSample && files.MayBeSampleIn(input, s.output)) {
 			return fmt.Errorf("-o %s would overwrite an input", s.output)
 		}
 	}

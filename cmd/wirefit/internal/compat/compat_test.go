@@ -128,10 +128,10 @@ func TestEvidence(t *testing.T) {
 		{"bool a = 1; bool c = 2;", "bool b = 1; bool c = 2;", model.Msgpack, OldToNew, Break, []Evidence{{Writes: "{a: true}", Data: "81a161c3", Reads: "{b: false}", Note: "M has no such key"}}},
 		{"int32 a = 1;", "", model.Proto, OldToNew, Break, []Evidence{
 			{Writes: "{a: 7}", Data: "0807", Reads: "{}", Note: "an unknown field"},
-			{Supposing: "a later version reuses the number: int64 later = 1;", Writes: "{a: 7}", Data: "0807", Reads: "{later: 7}"},
+			{Assuming: "a later version reuses the number: int64 later = 1;", Writes: "{a: 7}", Data: "0807", Reads: "{later: 7}"},
 		}},
 		{"reserved 1;", "sint32 a = 1;", model.Proto, OldToNew, Break, []Evidence{
-			{Supposing: "the version from before the reservation had int64 retired = 1;", Writes: "{retired: 14}", Data: "080e", Reads: "{a: 7}"},
+			{Assuming: "the version from before the reservation had int64 retired = 1;", Writes: "{retired: 14}", Data: "080e", Reads: "{a: 7}"},
 		}},
 		{"proto2 required bool a = 1;", "proto2 required bool a = 1; required bool b = 2;", model.JSON, OldToNew, Break, []Evidence{
 			{Writes: "{a: true}", Data: `{"a":true}`, Error: "proto: required field p.M.b not set"},

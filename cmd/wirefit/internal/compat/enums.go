@@ -198,7 +198,7 @@ func (k *enumField) sendReserved(number int64) outcome {
 		return outcome{}
 	}
 	o := k.transfer(model.Proto, OldToNew).outcome(Break, r)
-	o.evidence[0].Supposing = fmt.Sprintf("the data is from before the reservation, when %d had another meaning", number)
+	o.evidence[0].Assuming = fmt.Sprintf("the data is from before the reservation, when %d had another meaning", number)
 	return o
 }
 

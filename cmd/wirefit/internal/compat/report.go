@@ -69,12 +69,12 @@ type Result struct {
 
 // Evidence is one message that was written and read.
 type Evidence struct {
-	Supposing string `json:"supposing,omitempty"` // a third version of the schema that takes part
-	Writes    string `json:"writes,omitempty"`
-	Data      string `json:"data,omitempty"` // JSON as it is, other formats in hexadecimal
-	Reads     string `json:"reads,omitempty"`
-	Error     string `json:"error,omitempty"`
-	Note      string `json:"note,omitempty"`
+	Assuming string `json:"supposing,omitempty"` // a third version of the schema that takes part
+	Writes   string `json:"writes,omitempty"`
+	Data     string `json:"data,omitempty"` // JSON as it is, other formats in hexadecimal
+	Reads    string `json:"reads,omitempty"`
+	Error    string `json:"error,omitempty"`
+	Note     string `json:"note,omitempty"`
 }
 
 // A Direction says who writes and who reads.

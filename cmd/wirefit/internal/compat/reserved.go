@@ -131,7 +131,7 @@ func (t transfer) laterReuse(lost *run, declaration string) []Evidence {
 	r.Reading = later.Codec.Read(t.format, r.data, nil)
 	t.reader = later
 	evidence := t.evidence(&r)
-	evidence.Supposing = "a later version reuses the number: " + declaration
+	evidence.Assuming = "a later version reuses the number: " + declaration
 	return []Evidence{evidence}
 }
 
@@ -187,7 +187,7 @@ func (t transfer) withEarlierVersion(earlier *model.Message, declaration string,
 		}
 	}
 	evidence := t.evidence(&r)
-	evidence.Supposing = "the version from before the reservation had " + declaration
+	evidence.Assuming = "the version from before the reservation had " + declaration
 	return outcome{Break, []Evidence{evidence}}
 }
 

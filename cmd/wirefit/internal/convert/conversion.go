@@ -26,7 +26,7 @@ func drained(out []byte, to drain) []byte {
 	return out[:0]
 }
 
-func newConversion(o Options, losses *loss.Ledger, to drain) (conversion, error) {
+func newConversion(o Options, losses *loss.Counter, to drain) (conversion, error) {
 	switch {
 	case o.From == records.Proto && o.To == records.Proto:
 		return checkedCopy(o.Schema), nil

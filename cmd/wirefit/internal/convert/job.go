@@ -17,7 +17,7 @@ import (
 type job struct {
 	options  Options
 	convert  conversion
-	losses   *loss.Ledger
+	losses   *loss.Counter
 	spool    spool
 	out      *writer
 	progress func(records int, read int64) // may be nil
@@ -28,7 +28,7 @@ type job struct {
 func newJob(o Options, out io.Writer, terminal bool) (*job, error) {
 	j := &job{options: o, out: newWriter(out, o, terminal)}
 	if o.Lossy {
-		j.losses = new(loss.Ledger)
+		j.losses = new(loss.Counter)
 	}
 	var err error
 	j.convert, err = newConversion(o, j.losses, j.spool.keep)
@@ -124,7 +124,7 @@ func (j *job) write(record, rest []byte) error {
 	if j.spool.overflowed() {
 		quiet := j.options
 		quiet.Notice = func(string) {}
-		again, err := newConversion(quiet, new(loss.Ledger), j.out.Write) // the losses are counted already
+		again, err := newConversion(quiet, new(loss.Counter), j.out.Write) // the losses are counted already
 		if err == nil {
 			rest, err = again(rest[:0], record)
 		}

@@ -25,7 +25,7 @@ type packer struct {
 	scratch []byte
 }
 
-func newPacker(losses *loss.Ledger) *packer {
+func newPacker(losses *loss.Counter) *packer {
 	p := new(packer)
 	p.losses, p.keyAt = losses, p.spellKey
 	return p

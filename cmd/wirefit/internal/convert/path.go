@@ -7,7 +7,7 @@ import (
 
 // A pathTracker holds the path of the current value. It becomes text only for a loss.
 type pathTracker struct {
-	losses *loss.Ledger
+	losses *loss.Counter
 	steps  []step
 	keyAt  func(at int) string
 	err    error // the first loss that was not accepted

@@ -27,7 +27,7 @@ type unpacker struct {
 	built protomap.Builder
 }
 
-func newUnpacker(losses *loss.Ledger, to drain) *unpacker {
+func newUnpacker(losses *loss.Counter, to drain) *unpacker {
 	u := &unpacker{drain: to}
 	u.losses, u.keyAt = losses, u.spellKey
 	return u

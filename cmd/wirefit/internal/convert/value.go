@@ -122,7 +122,7 @@ type valuePacker struct {
 	keys  [][]byte // the current key at each depth
 }
 
-func newValuePacker(losses *loss.Ledger, to drain) *valuePacker {
+func newValuePacker(losses *loss.Counter, to drain) *valuePacker {
 	p := &valuePacker{drain: to}
 	p.losses, p.keyAt = losses, func(depth int) string { return string(p.keys[depth]) }
 	return p

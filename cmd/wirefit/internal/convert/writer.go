@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // A WriteError is a failure of the output, not of the input.
@@ -82,7 +82,7 @@ func (w *jsonWriter) Begin(int) (err error) {
 
 func (w *jsonWriter) Write(piece []byte) {
 	if w.terminal {
-		piece = jsonwalk.Visible(piece)
+		piece = text.VisibleJSON(piece)
 	}
 	_, _ = w.out.Write(piece)
 }

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // JSONVersion is that of the reports' JSON. It rises when a field changes its meaning
@@ -18,6 +18,6 @@ func WriteJSON(w io.Writer, v any) error {
 	if err != nil {
 		return err
 	}
-	_, err = w.Write(append(jsonwalk.Visible(data), '\n'))
+	_, err = w.Write(append(text.VisibleJSON(data), '\n'))
 	return err
 }

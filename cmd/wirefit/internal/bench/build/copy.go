@@ -131,7 +131,7 @@ func (src *sourceSet) listBridged(root string, bridge []byte, fields ...string) 
 	dir := path.Join(src.dir, "bridge"+root)
 	src.files[dir+"/bridge.go"] = bridge
 	name := func(name string) string { return src.use(src.importPath(dir), name) }
-	src.list(root, name("Carrier"), append(fields, fmt.Sprintf("Bridge: runner.NewBridge(%s, %s)", name("To"), name("From")))...)
+	src.list(root, name("Target"), append(fields, fmt.Sprintf("Bridge: runner.NewBridge(%s, %s)", name("To"), name("From")))...)
 }
 
 // listMirrored adds a root by way of a copy without methods, in the package at dir.

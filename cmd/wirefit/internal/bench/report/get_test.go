@@ -9,7 +9,9 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report/reporttest"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render/rendertest"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 )
 
 func TestGetText(t *testing.T) {
@@ -30,13 +32,16 @@ func TestGetText(t *testing.T) {
 }
 
 func TestWriteTypes(t *testing.T) {
-	var out, notes strings.Builder
-	inferred := &infer.Schema{
-		Losses: []infer.Loss{{Path: "$.a\x1b", Reason: "a reason"}},
-		Hints:  []infer.Hint{{Path: "$.b", Text: "a hint"}},
+	inferred, err := infer.Infer([][]byte{[]byte(`{"a\u001b":1}`), []byte(`{"a\u001b":null}`), []byte(`{}`)}, infer.Options{})
+	if err != nil {
+		t.Fatal(err)
 	}
-	err := WriteTypes(&out, &notes, []byte("package p\n"), inferred, []string{"A note."})
-	if want := "A note.\nLost at $.a\\x1b: a reason\nHint at $.b: a hint\n"; err != nil || out.String() != "package p\n" || notes.String() != want {
+	inferred.UserLosses = []loss.Count{{Path: "$.a\x1b", Reason: "a reason", Times: 2}}
+	inferred.Hints = []schema.Note{{Path: "$.b", Text: "a hint"}}
+	var out, notes strings.Builder
+	err = WriteTypes(&out, &notes, inferred, []string{"A note."})
+	want := "A note.\nLost at $.a\\x1b: a reason (2 times)\nHint at $.b: a hint\n"
+	if err != nil || !strings.Contains(out.String(), "type Message struct") || notes.String() != want {
 		t.Errorf("source %q, notes %q, error %v", &out, &notes, err)
 	}
 }

@@ -63,7 +63,7 @@ func (s *session) summarise(w Workload, f findings) result.Findings {
 		return f.result(nil)
 	}
 	t, _ := s.builder.Describe(w.Type) // without one, no key is known to be a field's
-	all, redacted := f.result(t.General), f.result(t.Veiled)
+	all, redacted := f.result(t.GeneralizePath), f.result(t.RedactPath)
 	if !reflect.DeepEqual(all, redacted) {
 		all.Redacted = &redacted
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert/protomap"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 )
 
@@ -84,7 +84,7 @@ func (c *codec) Read(f model.Format, data []byte, need *model.Field) (r model.Re
 		}
 	}
 	m := dynamicpb.NewMessage(c.desc)
-	err := protoinput.Unmarshal(proto.UnmarshalOptions{AllowPartial: true, Resolver: c.types}, data, m)
+	err := protocheck.Unmarshal(proto.UnmarshalOptions{AllowPartial: true, Resolver: c.types}, data, m)
 	if err == nil && need != nil && need.Required && !m.Has(c.fields[need]) {
 		err = c.missing(need)
 	}

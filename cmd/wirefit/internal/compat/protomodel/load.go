@@ -17,7 +17,7 @@ import (
 	"github.com/bufbuild/protocompile/reporter"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
@@ -38,7 +38,7 @@ func Load(ctx context.Context, path string, o Options) (*model.Schema, error) {
 			return nil, fmt.Errorf("the import path %q is not a folder", folder)
 		}
 	}
-	t := &tree{ctx: ctx, name: records.DisplayName(path), texts: map[string]string{}, paths: map[string]string{}}
+	t := &tree{ctx: ctx, name: files.DisplayName(path), texts: map[string]string{}, paths: map[string]string{}}
 	if err := t.readFiles(path, o); err != nil {
 		return nil, err
 	}

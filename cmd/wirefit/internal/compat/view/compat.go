@@ -108,14 +108,14 @@ func evidence(results []compat.Result) (lines render.Lines) {
 	labelled := func(label, line string) {
 		lines = append(lines, render.Line{Prefix: fmt.Sprintf("    %-8s ", label), Text: line})
 	}
-	for _, supposed := range []bool{false, true} {
+	for _, assumed := range []bool{false, true} {
 		for _, r := range results {
 			for _, e := range r.Evidence {
-				if supposed != (e.Supposing != "") {
+				if assumed != (e.Assuming != "") {
 					continue
 				}
-				if supposed && e.Supposing != last.Supposing {
-					labelled("suppose", e.Supposing)
+				if assumed && e.Assuming != last.Assuming {
+					labelled("suppose", e.Assuming)
 				}
 				if e.Writes != "" && e.Writes != last.Writes {
 					labelled("writes", text.Quote(e.Writes, evidenceColumns))

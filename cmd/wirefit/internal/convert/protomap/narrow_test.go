@@ -55,7 +55,7 @@ func TestAVarintTooWideForItsTypeIsALoss(t *testing.T) {
 			if lost, ok := errors.AsType[*loss.Error](err); ok && lost.Error() != test.loss || !ok && (err != nil || test.loss != "") {
 				t.Errorf("%x: got %v, want %q", test.wire, err, test.loss)
 			}
-			var losses loss.Ledger
+			var losses loss.Counter
 			text, err := mapper(t, s.Message, Options{Types: s.Types, ProtoJSON: protoJSON, Losses: &losses}).ToJSON(nil, test.wire)
 			if err != nil || !strings.Contains(string(text), test.kept) || len(losses.Counts()) != min(len(test.loss), 1) {
 				t.Errorf("%x counting losses: got %s, %v, %v; want %s", test.wire, text, err, losses.Counts(), test.kept)
@@ -79,7 +79,7 @@ func TestTheOffsetOfATimeIsALoss(t *testing.T) {
 				t.Errorf("%s: got %v", text, err)
 			}
 		}
-		lossy := mapper(t, s.Message, Options{Types: s.Types, Losses: new(loss.Ledger)})
+		lossy := mapper(t, s.Message, Options{Types: s.Types, Losses: new(loss.Counter)})
 		wire, err := lossy.FromJSON(nil, []byte(text))
 		if back, again := lossy.ToJSON(nil, wire); err != nil || !strings.Contains(string(back), utc) {
 			t.Errorf("%s counting losses came back as %s: %v, %v", text, back, err, again)

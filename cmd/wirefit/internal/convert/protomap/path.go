@@ -15,7 +15,7 @@ const maxMessages = 3*records.MaxDepth + 3
 // A pathTracker holds the path of the current value, and the first error. Callers
 // may continue after an error, and need to check it only before costly work.
 type pathTracker struct {
-	losses   *loss.Ledger
+	losses   *loss.Counter
 	steps    []step
 	messages int
 	err      error

@@ -34,7 +34,7 @@ type Options struct {
 	Types *dynamicpb.Types
 	// Losses counts what is left out or rounded. If it is nil, the first loss is
 	// returned as a [*loss.Error].
-	Losses *loss.Ledger
+	Losses *loss.Counter
 }
 
 // A Mapper converts messages of one type, one at a time.

@@ -125,7 +125,7 @@ func TestEncodeLosses(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", text, err, test.want)
 		}
 
-		var losses loss.Ledger
+		var losses loss.Counter
 		wire, err := mapper(t, desc, Options{Losses: &losses}).FromJSON(nil, text)
 		if _, again := mapper(t, desc, Options{}).ToJSON(nil, wire); err != nil || again != nil || len(losses.Counts()) != 1 {
 			t.Errorf("%s counting losses: %v, then %v; counts %v", text, err, again, losses.Counts())
@@ -152,7 +152,7 @@ func TestDecodeLossesAndDamage(t *testing.T) {
 		{"22 ffffffff07", "$: field 4 is damaged", true},
 	} {
 		_, err := mapper(t, desc, Options{}).ToJSON(nil, unhex(t, test.wire))
-		_, lossy := mapper(t, desc, Options{Losses: new(loss.Ledger)}).ToJSON(nil, unhex(t, test.wire))
+		_, lossy := mapper(t, desc, Options{Losses: new(loss.Counter)}).ToJSON(nil, unhex(t, test.wire))
 		if err == nil || !strings.HasPrefix(err.Error(), test.want) || (lossy != nil) != test.damage {
 			t.Errorf("%s: got %v, and %v counting losses; want %s", test.wire, err, lossy, test.want)
 		}
@@ -263,7 +263,7 @@ func TestNoSilentChanges(t *testing.T) {
 		if (strict == nil) != (test.loss == "") || !strings.Contains(fmt.Sprint(strict), test.loss) {
 			t.Errorf("%s: got %v, want %q", test.in.AppendJSON(nil), strict, test.loss)
 		}
-		lossy := mapper(t, desc, Options{Losses: new(loss.Ledger)})
+		lossy := mapper(t, desc, Options{Losses: new(loss.Counter)})
 		wire, err := lossy.Encode(nil, test.in)
 		if back, _ := lossy.ToJSON(nil, wire); err != nil || !strings.Contains(string(back), test.kept) {
 			t.Errorf("%s: came back as %s, %v; want %s", test.in.AppendJSON(nil), back, err, test.kept)

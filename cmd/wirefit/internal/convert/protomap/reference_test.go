@@ -11,6 +11,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protosample"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
@@ -31,7 +32,7 @@ func read(s *protosource.Schema, wire []byte) (*dynamicpb.Message, error) {
 // Two messages joined are one in which fields repeat, merge and displace each other.
 func TestAgainstProtobufGo(t *testing.T) {
 	for _, s := range []*protosource.Schema{open(t, "testdata/plain2.proto", "Two"), open(t, "testdata/plain3.proto", "Three")} {
-		set, err := s.Generate(200, 1)
+		set, err := protosample.Generate(s.Type, 200, 1)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -174,7 +175,7 @@ func FuzzToJSON(f *testing.F) {
 	m := mapper(f, s.Message, Options{Types: s.Types})
 	f.Fuzz(func(t *testing.T, wire []byte) {
 		want, refused := read(s, wire)
-		if _, err := mapper(t, s.Message, Options{Types: s.Types, Losses: new(loss.Ledger)}).ToJSON(nil, wire); err != nil && refused == nil && !want.Has(s.Message.Fields().ByName("box")) {
+		if _, err := mapper(t, s.Message, Options{Types: s.Types, Losses: new(loss.Counter)}).ToJSON(nil, wire); err != nil && refused == nil && !want.Has(s.Message.Fields().ByName("box")) {
 			t.Fatalf("protobuf-go reads it, and we say %v", err)
 		}
 		text, err := m.ToJSON(nil, wire)

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/tree"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // jsonVersion changes only if a field of the JSON changes its meaning or goes.
@@ -32,7 +32,7 @@ func appendEscaped(dst []byte, r rune) []byte {
 	case '\n':
 		return append(dst, `\n`...)
 	}
-	return jsonwalk.AppendVisible(dst, r)
+	return text.AppendJSONRune(dst, r)
 }
 
 // putQuoted is quote for a value, whose escapes may be too long to hold.

@@ -41,9 +41,6 @@ func New(text []byte) (*Cursor, error) {
 	return &Cursor{text: text}, nil
 }
 
-// Rewound returns a new Cursor at the start of the same text.
-func (c *Cursor) Rewound() *Cursor { return &Cursor{text: c.text} }
-
 // peek moves to the next token. The text is valid, so separators carry no information
 // and are skipped like white space.
 func (c *Cursor) peek() byte {

@@ -61,12 +61,12 @@ func (b *bridge) finish(pkgName, target, toRoot, fromRoot string) ([]byte, error
 // Own is the measured type.
 type Own = own.%s
 
-// Carrier is what a codec takes in its place.
-type Carrier = %s
+// Target is what a codec takes in its place.
+type Target = %s
 
 // To converts src. The result may share memory with it.
-func To(src *Own) (*Carrier, error) {
-	dst := new(Carrier)
+func To(src *Own) (*Target, error) {
+	dst := new(Target)
 	if err := %s(dst, src); err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func To(src *Own) (*Carrier, error) {
 }
 
 // From replaces all of dst. It may then share memory with src.
-func From(src *Carrier, dst *Own) error {
+func From(src *Target, dst *Own) error {
 	*dst = *new(Own)
 	return %s(dst, src)
 }`, b.t.name, target, toRoot, fromRoot)

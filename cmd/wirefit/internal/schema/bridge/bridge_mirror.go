@@ -3,9 +3,9 @@ package bridge
 // BridgeToMirror returns a file of package pkgName that converts between the type
 // and the root of its mirror, which is at mirrorImportPath. The file declares:
 //
-//	type Own, Carrier = ...
-//	func To(*Own) (*Carrier, error)
-//	func From(*Carrier, *Own) error
+//	type Own, Target = ...
+//	func To(*Own) (*Target, error)
+//	func From(*Target, *Own) error
 //
 // Where the two hold the same type, they share its memory.
 func (t *Type) BridgeToMirror(pkgName, mirrorImportPath, rootName string) ([]byte, error) {

@@ -133,7 +133,7 @@ func (p *program) addSuite() {
 func (p *program) addInferred(id string, messages [][]byte) {
 	inferred, err := infer.Infer(messages, infer.Options{})
 	p.check(err)
-	src, err := inferred.Go("model")
+	src, err := inferred.GoForHarness("model")
 	p.check(err)
 	p.write(id+"/model/model.go", string(src))
 	pkg, err := gotype.Check(p.Context(), testModule+"/"+id+"/model", map[string][]byte{"model.go": src})

@@ -12,16 +12,16 @@ import (
 
 var pathStep = regexp.MustCompile(`\["(?:[^"\\]|\\.)*"\]|\[\d*\]|\.[^.\[]+`)
 
-// General rewrites a JSON path within a message: an index becomes [] and the key
+// GeneralizePath rewrites a JSON path within a message: an index becomes [] and the key
 // of a map .*. Keys that the type does not describe stay, as within an open value.
 // A nil Type describes nothing.
-func (t *Type) General(path string) string {
+func (t *Type) GeneralizePath(path string) string {
 	return t.rewrite(path, func(n *node) bool { return n != nil && n.kind == mapKind })
 }
 
-// Veiled is like General, but only the keys of structs stay, so that the path holds
+// RedactPath is like GeneralizePath, but only the keys of structs stay, so that the path holds
 // no sample values.
-func (t *Type) Veiled(path string) string {
+func (t *Type) RedactPath(path string) string {
 	return t.rewrite(path, func(n *node) bool { return n == nil || n.kind != recordKind && n.kind != nullKind })
 }
 

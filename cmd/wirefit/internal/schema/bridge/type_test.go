@@ -142,12 +142,12 @@ func TestGeneral(t *testing.T) {
 		`$.Open.hosts.db`:              `$.Open.hosts.db`,
 		`$.absent.hosts.db[2]`:         `$.absent.hosts.db[]`,
 	} {
-		if got := typ.General(path); got != want {
+		if got := typ.GeneralizePath(path); got != want {
 			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
 	}
 	root := types.NewMap(types.Typ[types.String], typ.root)
-	if got := New(root, typ.pkg, "M").General("$.key.hosts.db"); got != "$.*.hosts.*" {
+	if got := New(root, typ.pkg, "M").GeneralizePath("$.key.hosts.db"); got != "$.*.hosts.*" {
 		t.Errorf("in a map, got %s", got)
 	}
 }
@@ -158,11 +158,11 @@ func TestVeiled(t *testing.T) {
 		`$.Hosts.db.Open.ann[2].x`: `$.Hosts.*.Open.*[].*`,
 		`$.absent.ann`:             `$.absent.*`,
 	} {
-		if got := typ.Veiled(path); got != want {
+		if got := typ.RedactPath(path); got != want {
 			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
 	}
-	if got := (*Type)(nil).Veiled("$.ann[0]"); got != "$.*[]" {
+	if got := (*Type)(nil).RedactPath("$.ann[0]"); got != "$.*[]" {
 		t.Errorf("without a type, got %s", got)
 	}
 }

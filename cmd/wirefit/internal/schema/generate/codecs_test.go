@@ -14,8 +14,8 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert/protomap"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
 // program reads a roundTrip for each message, and writes it again with the outcome.
@@ -130,7 +130,7 @@ func (p *pair) prepare(t *testing.T) {
 }
 
 func mapperOf(t *testing.T, r *Result) *protomap.Mapper {
-	described, err := protoinput.Open(saveProto(t, r.Text), "", nil)
+	described, err := protosource.Open(saveProto(t, r.Text), "", nil)
 	if err != nil {
 		t.Fatal(err)
 	}

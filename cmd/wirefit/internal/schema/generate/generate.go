@@ -10,11 +10,11 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
@@ -29,7 +29,7 @@ type job struct {
 	*Request
 	Result
 	model, old *schema.Model
-	source     *protoinput.Schema // where the model comes from a .proto file
+	source     *protosource.Schema // where the model comes from a .proto file
 	oldSyntax  protoreflect.Syntax
 	goPackage  string // as the source suggests
 }

@@ -16,9 +16,9 @@ func TestKeysStayText(t *testing.T) {
 	forms := infer.Options{StructPaths: []string{"$.odd", "$.brackets"}}
 	want(t, write(t, Request{Samples: piped(keys), Package: "acme.google"}), "map<string, Value2> odd", ".google.protobuf.Timestamp", kept)
 
-	inProto := write(t, Request{Samples: piped(keys), Forms: forms})
+	inProto := write(t, Request{Samples: piped(keys), Inference: forms})
 	want(t, inProto, `[json_name = ""]`, `[json_name = "line\nwirefit:omit"];`, `[json_name = "\u001b[31m"]`, `Lost at $.brackets["[a.b]"]`, "!Lost at $.odd")
-	inGo := write(t, Request{Samples: piped(keys), Forms: forms, ToGo: true})
+	inGo := write(t, Request{Samples: piped(keys), Inference: forms, ToGo: true})
 	want(t, inGo, `json:"-" msgpack:"-" protobuf:"1"`, `Lost at $.odd["\""]: no Go tag can spell this key`)
 	if _, err := parser.ParseFile(token.NewFileSet(), "", inGo.Text, 0); err != nil {
 		t.Error(err)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
 )
@@ -12,10 +13,10 @@ import (
 // A Request says what to write, and from what.
 type Request struct {
 	// The type comes from GoType or Proto, and with neither is inferred from the samples.
-	Samples records.Stream
-	Forms   infer.Options
-	GoType  string
-	Proto   string
+	Samples   records.Stream
+	Inference infer.Options
+	GoType    string
+	Proto     string
 
 	Previous    string   // a .proto file; it does not go with Proto
 	Message     string   // in Proto or Previous
@@ -31,7 +32,7 @@ type Request struct {
 func (r *Request) AddInputs(paths []string) error {
 	for _, path := range paths {
 		switch {
-		case records.Extension(path) != ".proto":
+		case files.Extension(path) != ".proto":
 			r.Samples.Paths = append(r.Samples.Paths, path)
 		case r.Proto != "":
 			return errors.New("give one .proto file; it may import others, and an earlier version goes after --previous")
@@ -45,7 +46,7 @@ func (r *Request) AddInputs(paths []string) error {
 // ChooseLanguage sets ToGo. If language is empty, it follows from the name of the output
 // file, and otherwise is Go for a .proto file and Protobuf for any other source.
 func (r *Request) ChooseLanguage(language, output string) error {
-	byOutput := map[string]string{".go": "go", ".proto": "proto"}[records.Extension(output)]
+	byOutput := map[string]string{".go": "go", ".proto": "proto"}[files.Extension(output)]
 	if language = cmp.Or(language, byOutput); byOutput != "" && byOutput != language {
 		return fmt.Errorf("--to %s does not suit the ending of -o %s", language, output)
 	}
@@ -60,7 +61,7 @@ func (r *Request) Check() error {
 		return errors.New("give only one of --type and a .proto file")
 	case !hasProto && r.Previous == "" && (r.Message != "" || r.ImportPaths != nil):
 		return errors.New("--message and --proto-path need a .proto file or --previous")
-	case (hasType || hasProto) && (r.Forms.MapPaths != nil || r.Forms.StructPaths != nil):
+	case (hasType || hasProto) && (r.Inference.MapPaths != nil || r.Inference.StructPaths != nil):
 		return errors.New("--map and --struct apply to inferred types, and with --type or a .proto file none is inferred")
 	case hasProto && r.Previous != "":
 		return errors.New("a .proto file has its numbers already; compare it with an earlier one by wirefit compat")

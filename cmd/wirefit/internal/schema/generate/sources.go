@@ -12,12 +12,12 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protoinput"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/bridge"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
 // read makes the model.
@@ -36,8 +36,8 @@ func (j *job) read(ctx context.Context) error {
 	return j.infer(ctx)
 }
 
-func (j *job) sourceAt(path string) protoinput.Source {
-	return protoinput.Source{Path: path, ImportPaths: j.ImportPaths, Stdin: j.Samples.Options.Stdin}
+func (j *job) sourceAt(path string) protosource.Source {
+	return protosource.Source{Path: path, ImportPaths: j.ImportPaths, Stdin: j.Samples.Options.Stdin}
 }
 
 func (j *job) readPrevious(ctx context.Context) error {
@@ -113,7 +113,7 @@ func (j *job) readType(ctx context.Context) error {
 }
 
 func (j *job) infer(ctx context.Context) error {
-	options := j.Forms
+	options := j.Inference
 	if options.Name = j.Name; j.old != nil {
 		options.Name = cmp.Or(j.Name, j.old.Name)
 	}

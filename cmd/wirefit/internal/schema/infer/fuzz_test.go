@@ -101,7 +101,7 @@ func FuzzInfer(f *testing.F) {
 			return
 		}
 		s := infer(t, strings.Join(messages, "\n"), Options{})
-		src, err := s.Go("p")
+		src, err := s.GoForHarness("p")
 		if err != nil {
 			t.Fatal(err)
 		}

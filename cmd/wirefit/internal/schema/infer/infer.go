@@ -70,8 +70,8 @@ func (s *Schema) GoForUser(pkg string) ([]byte, error) {
 	return s.forUser.Go(schema.GoOptions{Package: pkg})
 }
 
-// Go returns the same types as the harness compiles them; see [schema.GoOptions].
-func (s *Schema) Go(pkg string) ([]byte, error) {
+// GoForHarness returns the same types as the harness compiles them; see [schema.GoOptions].
+func (s *Schema) GoForHarness(pkg string) ([]byte, error) {
 	return s.forHarness.Go(schema.GoOptions{Package: pkg, ForHarness: true})
 }
 

@@ -83,7 +83,7 @@ func TestGeneratedTypesRoundTrip(t *testing.T) {
 			t.Fatal(err)
 		}
 		pkg := fmt.Sprint("p", i)
-		src, err := s.Go(pkg)
+		src, err := s.GoForHarness(pkg)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -24,7 +24,7 @@ func infer(t *testing.T, text string, o Options) *Schema {
 // wantGo looks for each part in the generated file, ignoring alignment.
 func wantGo(t *testing.T, s *Schema, parts ...string) {
 	t.Helper()
-	src, err := s.Go("p")
+	src, err := s.GoForHarness("p")
 	if err != nil {
 		t.Fatal(err)
 	}

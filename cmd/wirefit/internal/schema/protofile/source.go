@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 )
 
 const maxSourceBytes = 64 << 20
@@ -14,7 +14,7 @@ const maxSourceBytes = 64 << 20
 // ReadSource returns the text of a user's .proto file, in any encoding and compression
 // that samples may have. The path "-" reads stdin.
 func ReadSource(ctx context.Context, path string, stdin io.Reader) (string, error) {
-	in, err := records.Open(ctx, path, stdin)
+	in, err := files.Open(ctx, path, stdin)
 	if err != nil {
 		return "", err
 	}
@@ -23,7 +23,7 @@ func ReadSource(ctx context.Context, path string, stdin io.Reader) (string, erro
 	if err != nil {
 		return "", err
 	}
-	text, err := records.ReadText(bytes.NewReader(data), maxSourceBytes)
+	text, err := files.ReadText(bytes.NewReader(data), maxSourceBytes)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", in.Name, err)
 	}

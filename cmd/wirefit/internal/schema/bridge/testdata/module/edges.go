@@ -34,8 +34,8 @@ func edges() {
 	refused(err, "it holds struct {}")
 	_, err = methods.To(&zoo.Methods{Colors: []zoo.Color{0}})
 	refused(err, "Methods.Colors: no color")
-	refused(scalars.From(&scalars.Carrier{I8: 128}, new(zoo.Scalars)), "Scalars.I8: 128 is out of range")
-	refused(scalars.From(&scalars.Carrier{Sum: []byte{1}}, new(zoo.Scalars)), "Scalars.Sum: 1 elements for an array of 3")
+	refused(scalars.From(&scalars.Target{I8: 128}, new(zoo.Scalars)), "Scalars.I8: 128 is out of range")
+	refused(scalars.From(&scalars.Target{Sum: []byte{1}}, new(zoo.Scalars)), "Scalars.Sum: 1 elements for an array of 3")
 	short, _ := arrays.To(new(zoo.Arrays))
 	short.Items = short.Items[:1]
 	refused(arrays.From(short, new(zoo.Arrays)), "Arrays.Items: 1 elements")

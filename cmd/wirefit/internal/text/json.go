@@ -1,4 +1,4 @@
-package jsonwalk
+package text
 
 import (
 	"fmt"
@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 )
 
-// AppendVisible appends a character of a JSON string: itself if it prints, and else
+// AppendJSONRune appends a character of a JSON string: itself if it prints, and else
 // its \u escape, which a terminal neither obeys nor hides.
-func AppendVisible(dst []byte, r rune) []byte {
+func AppendJSONRune(dst []byte, r rune) []byte {
 	if strconv.IsPrint(r) {
 		return utf8.AppendRune(dst, r)
 	}
@@ -19,15 +19,15 @@ func AppendVisible(dst []byte, r rune) []byte {
 	return dst
 }
 
-// Visible returns JSON of the same meaning in which every character prints. It requires
+// VisibleJSON returns JSON of the same meaning in which every character prints. It requires
 // that the only white space between tokens is spaces and line feeds.
-func Visible(text []byte) []byte {
-	out := make([]byte, 0, len(text)+1)
-	for _, r := range string(text) {
+func VisibleJSON(document []byte) []byte {
+	out := make([]byte, 0, len(document)+1)
+	for _, r := range string(document) {
 		if r == '\n' {
 			out = append(out, '\n')
 		} else {
-			out = AppendVisible(out, r)
+			out = AppendJSONRune(out, r)
 		}
 	}
 	return out

@@ -1,4 +1,0 @@
-package loss
-
-// Ledger is [Counter].
-type Ledger = Counter
