@@ -18,6 +18,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
@@ -130,11 +131,15 @@ func (s Suite) addPayloadType(types *build.Types, p workload.Payload) error {
 	if message == nil {
 		return fmt.Errorf("its .proto file has no message %s", p.Message)
 	}
-	source, plain := plainStructs(p.Type, message)
-	if plain {
+	plain := plainModel(p.Type, message)
+	if plain != nil {
+		source, err := plain.Go(schema.GoOptions{Package: build.TypesPackage, ForHarness: true})
+		if err != nil {
+			return err
+		}
 		types.Files[p.Type+".go"], types.Roots = source, append(types.Roots, p.Type)
 	}
-	types.Protos[p.Type] = build.Proto{Files: files, Message: message.FullName(), Plain: plain}
+	types.Protos[p.Type] = build.Proto{Files: files, Message: message.FullName(), Plain: plain != nil}
 	return nil
 }
 

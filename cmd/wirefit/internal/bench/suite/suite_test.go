@@ -3,9 +3,11 @@ package suite
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
@@ -14,22 +16,30 @@ func plain(t *testing.T, text string) ([]byte, bool) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return plainStructs("Root", files[0].Messages().ByName("M"))
+	model := plainModel("Root", files[0].Messages().ByName("M"))
+	if model == nil {
+		return nil, false
+	}
+	source, err := model.Go(schema.GoOptions{Package: "model", ForHarness: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return source, true
 }
 
 func TestPlainStructs(t *testing.T) {
 	source, ok := plain(t, `syntax = "proto2";
 		message M { required sint32 a = 1; repeated fixed64 b = 2; repeated fixed32 c = 3 [packed = true]; repeated N n = 4; }
 		message N { optional M m = 1; optional double d = 2; }`)
-	const want = "package model\n\ntype Root struct {\n" +
-		"\tF_a *int32 `protobuf:\"1,zigzag\"`\n" +
-		"\tF_b []uint64 `protobuf:\"fixed64,2,rep\"`\n" +
-		"\tF_c []uint32 `protobuf:\"3,fixed\"`\n" +
-		"\tF_n []Root_1N `protobuf:\"4\"`\n" +
-		"}\n\ntype Root_1N struct {\n" +
-		"\tF_m *Root `protobuf:\"1\"`\n" +
-		"\tF_d *float64 `protobuf:\"2\"`\n}\n"
-	if !ok || string(source) != want {
+	const want = "type Root struct { " +
+		"A *int32 `json:\"a\" protobuf:\"1,zigzag\"` " +
+		"B []uint64 `json:\"b\" protobuf:\"fixed64,2,rep\"` " +
+		"C []uint32 `json:\"c\" protobuf:\"3,fixed\"` " +
+		"N []Root_1N `json:\"n\" protobuf:\"4\"` " +
+		"} // Root_1N is the object at $.n[]. type Root_1N struct { " +
+		"M *Root `json:\"m\" protobuf:\"1\"` " +
+		"D *float64 `json:\"d\" protobuf:\"2\"` }"
+	if !ok || !strings.HasSuffix(strings.Join(strings.Fields(string(source)), " "), want) {
 		t.Errorf("%t:\n%s", ok, source)
 	}
 	_, ok = plain(t, `syntax = "proto2";

@@ -163,7 +163,7 @@ func TestCanonicalJSONFindsUnknownFieldsAndKeepsNaN(t *testing.T) {
 // is written again as the same message.
 func FuzzToJSON(f *testing.F) {
 	s := open(f, "testdata/plain3.proto", "Three")
-	set, err := s.Generate(20, 2)
+	set, err := protosample.Generate(s.Type, 20, 2)
 	if err != nil {
 		f.Fatal(err)
 	}
