@@ -4,6 +4,7 @@ linters:
   default: standard
   enable:
     - copyloopvar
+    - depguard
     - errorlint
     - gocritic
     - intrange
@@ -15,6 +16,130 @@ linters:
     - unparam
     - usetesting
   settings:
+    # Imports run one way; see docs/design.md.
+    depguard:
+      rules:
+        # Everything else reaches memory through mem.Pointer.
+        unsafe:
+          files:
+            - "${base-path}/json/**"
+            - "${base-path}/msgpack/**"
+            - "${base-path}/proto/**"
+            - "${base-path}/httpcodec/**"
+            - "${base-path}/internal/**"
+            - "!**/internal/engine/mem/**"
+            - "!$test"
+          deny:
+            - {pkg: unsafe, desc: use package mem}
+        # The engine is below the codecs.
+        engine:
+          files:
+            - "${base-path}/internal/engine/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/wirefit/wirefit/internal/engine
+            - github.com/wirefit/wirefit/ownership
+          deny:
+            - {pkg: github.com/wirefit/wirefit, desc: the engine imports no codec}
+        # Codecs do not import each other.
+        codecs:
+          files:
+            - "${base-path}/json/**"
+            - "${base-path}/msgpack/**"
+            - "${base-path}/proto/*.go"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/wirefit/wirefit/internal/engine
+            - github.com/wirefit/wirefit/ownership
+          deny:
+            - {pkg: github.com/wirefit/wirefit, desc: a codec imports only the engine}
+        # In the command, the order is cli, a command's package, schema, records, then these.
+        helpers:
+          files:
+            - "**/cmd/wirefit/internal/text/**"
+            - "**/cmd/wirefit/internal/files/**"
+            - "**/cmd/wirefit/internal/process/**"
+            - "**/cmd/wirefit/internal/render/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/wirefit/wirefit/cmd/wirefit/internal/text
+            - github.com/wirefit/wirefit/cmd/wirefit/internal/files
+            - github.com/wirefit/wirefit/cmd/wirefit/internal/process
+            - github.com/wirefit/wirefit/cmd/wirefit/internal/render
+          deny:
+            - {pkg: github.com/wirefit/wirefit/cmd/wirefit/internal, desc: helpers import only helpers}
+        # Records know bytes and descriptors, but not the model of a type.
+        records:
+          files:
+            - "**/cmd/wirefit/internal/records/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/wirefit/wirefit/cmd/wirefit/internal/text
+            - github.com/wirefit/wirefit/cmd/wirefit/internal/files
+            - github.com/wirefit/wirefit/cmd/wirefit/internal/process
+            - github.com/wirefit/wirefit/cmd/wirefit/internal/records
+          deny:
+            - {pkg: github.com/wirefit/wirefit/cmd/wirefit/internal, desc: records import only helpers}
+        # The model serves every command.
+        schema:
+          files:
+            - "**/cmd/wirefit/internal/schema/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/wirefit/wirefit/cmd/wirefit/internal/text
+            - github.com/wirefit/wirefit/cmd/wirefit/internal/files
+            - github.com/wirefit/wirefit/cmd/wirefit/internal/process
+            - github.com/wirefit/wirefit/cmd/wirefit/internal/records
+            - github.com/wirefit/wirefit/cmd/wirefit/internal/schema
+          deny:
+            - {pkg: github.com/wirefit/wirefit/cmd/wirefit/internal, desc: schema imports only records and helpers}
+        # Only main and the release archives need the flags.
+        commands:
+          files:
+            - "**/cmd/wirefit/internal/**"
+            - "!**/internal/cli/**"
+            - "!**/internal/release/dist/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/wirefit/wirefit/cmd/wirefit/internal/cli, desc: flags stay in cli}
+            - {pkg: github.com/spf13, desc: flags stay in cli}
+        # Results, advice and views are plain data, and start no process.
+        results:
+          files:
+            - "**/cmd/wirefit/internal/bench/result/**"
+            - "**/cmd/wirefit/internal/bench/codecs/**"
+            - "**/cmd/wirefit/internal/bench/advise/**"
+            - "**/cmd/wirefit/internal/bench/report/**"
+            - "**/cmd/wirefit/internal/bench/*/view/**"
+            - "!$test"
+          deny:
+            - {pkg: os/exec, desc: read package result}
+            - {pkg: github.com/wirefit/wirefit/cmd/wirefit/internal/process, desc: read package result}
+            - {pkg: github.com/wirefit/wirefit/cmd/wirefit/internal/bench$, desc: read package result}
+            - {pkg: github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build, desc: read package result}
+            - {pkg: github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run, desc: read package result}
+            - {pkg: github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load, desc: read package result}
+            - {pkg: github.com/wirefit/wirefit/cmd/wirefit/internal/bench/sweep, desc: read package result}
+            - {pkg: github.com/wirefit/wirefit/cmd/wirefit/internal/bench/suite, desc: read package result}
+        # What measures does not conclude or show.
+        measuring:
+          files:
+            - "**/cmd/wirefit/internal/bench/result/**"
+            - "**/cmd/wirefit/internal/bench/codecs/**"
+            - "**/cmd/wirefit/internal/bench/build/**"
+            - "**/cmd/wirefit/internal/bench/run/**"
+            - "**/cmd/wirefit/internal/bench/load/*.go"
+            - "**/cmd/wirefit/internal/bench/sweep/*.go"
+            - "**/cmd/wirefit/internal/bench/suite/*.go"
+            - "!$test"
+          deny:
+            - {pkg: github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise, desc: advice and views come later}
+            - {pkg: github.com/wirefit/wirefit/cmd/wirefit/internal/bench/report, desc: advice and views come later}
     nolintlint:
       require-explanation: true
       require-specific: true
