@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert/protomap"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protomap"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert/protomap"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/msgwalk"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protomap"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 	"github.com/wirefit/wirefit/internal/engine/simd"

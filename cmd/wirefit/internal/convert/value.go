@@ -6,9 +6,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert/protomap"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/msgwalk"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protomap"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 

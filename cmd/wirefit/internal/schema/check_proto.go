@@ -8,10 +8,10 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/dynamicpb"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert/protomap"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protomap"
 )
 
 // A ProtoCheck converts samples to Protobuf and back under a compiled .proto file, as the

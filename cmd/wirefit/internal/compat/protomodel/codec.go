@@ -11,9 +11,9 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert/protomap"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protomap"
 )
 
 // A codec runs one message.

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/convert/protomap"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protomap"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
