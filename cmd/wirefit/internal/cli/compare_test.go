@@ -50,8 +50,8 @@ vtprotobuf+convert  encode                  602 ns   301 ns  -50.0%  better
 Unchanged: encoding/json, easyjson, vtprotobuf.
 Only in the old: shamaton.
 Only in the new: msgp\x1b.
-A time has changed if a rank test says so at 5%, and by more than a codec differed from itself
-  (3.6%).
+A time counts as changed if a rank test says so at the 5% level, and the change exceeds the
+run-to-run noise of 3.6%.
 `
 	code, stdout, stderr := run(t.Context(), nil, "compare old.json new.json --fail-over 10%")
 	if code != exitFailure || stdout != want || stderr != "wirefit: changes over the limit of 10%: 1\n" {
