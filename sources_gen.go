@@ -47,7 +47,7 @@ import "embed"
 //go:embed internal/engine/marshal/cycle.go
 //go:embed internal/engine/marshal/state.go
 //go:embed internal/engine/mem/allocate.go
-//go:embed internal/engine/mem/arena.go
+//go:embed internal/engine/mem/allocator.go
 //go:embed internal/engine/mem/bounds.go
 //go:embed internal/engine/mem/bounds_off.go
 //go:embed internal/engine/mem/bounds_on.go

@@ -74,7 +74,7 @@ func decodeByDelegate(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft 
 	}
 	delegate, pointer := d.plans.delegate, plan.typ.Pointer(p)
 	if estimate.Worthwhile(len(d.src), d.config.MaxMemory) {
-		d.arena.Charge(estimate.JSON(delegate.Shape(pointer), d.src[i:end]))
+		d.alloc.Charge(estimate.JSON(delegate.Shape(pointer), d.src[i:end]))
 	}
 	if err := delegate.Unmarshal(mem.Bytes(d.src[i:end]), pointer, d.config.DisallowUnknownFields); err != nil {
 		return d.record(err, true, end)

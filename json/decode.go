@@ -42,7 +42,7 @@ type decoder struct {
 	src    string
 	config Config
 	plans  *decodePlans
-	arena  mem.Arena
+	alloc  mem.Allocator
 	text   mem.Buffer // for strings with escapes
 
 	open     bool // more may follow the value in src
@@ -73,11 +73,11 @@ func (c *Codec) newDecoder(config *Config, src string) *decoder {
 }
 
 func (d *decoder) free(consumed int) {
-	if d.arena.Exceeded() { // the call was cut short, with lists still borrowed
+	if d.alloc.Exceeded() { // the call was cut short, with lists still borrowed
 		return
 	}
 	if d.began {
-		d.arena.End(consumed)
+		d.alloc.End(consumed)
 		d.text.Trim(consumed)
 	}
 	if d.src, d.began = "", false; d.err != nil {
@@ -122,7 +122,7 @@ func (d *decoder) run(v any, likelySize int) int {
 	}
 	mem.StoreIfChanged(&d.root, root)
 	d.began = true
-	d.arena.Begin(d.config.Ownership, &root.density, likelySize, d.config.MaxMemory)
+	d.alloc.Begin(d.config.Ownership, &root.density, likelySize, d.config.MaxMemory)
 	var end int
 	if d.config.MaxMemory == 0 {
 		end = plan.decode(d, plan, target, 0, d.config.MaxDepth)

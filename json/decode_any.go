@@ -61,12 +61,12 @@ func decodeAny(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 		if end < 0 {
 			return d.typeError(plan, p, i, depthLeft)
 		}
-		box := d.arena.New(inAny.float.typ)
+		box := d.alloc.New(inAny.float.typ)
 		*mem.As[float64](box) = f
 		*target = mem.Box(inAny.float.typ, box)
 		return end
 	}
-	box := d.arena.New(boxed.typ)
+	box := d.alloc.New(boxed.typ)
 	end := boxed.decode(d, boxed, box, i, depthLeft)
 	*target = mem.Box(boxed.typ, box)
 	return end
@@ -110,8 +110,8 @@ func (d *decoder) follow(plan *decodePlan, p mem.Pointer, pointer any, i, depthL
 		if end < 0 {
 			return failed
 		}
-		if d.arena.Limited() {
-			d.arena.Charge(estimate.JSON(estimate.OfType(elem.typ.Reflect), d.src[i:end]))
+		if d.alloc.Limited() {
+			d.alloc.Charge(estimate.JSON(estimate.OfType(elem.typ.Reflect), d.src[i:end]))
 		}
 		return d.handOver(d.src[i:end], plan.typ, p, handover{origin: i, at: i, end: end})
 	case len(d.indirections) > 2*fault.MaxDepth:

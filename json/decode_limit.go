@@ -10,7 +10,7 @@ import (
 // runBounded decodes the root under a MaxMemory. Input that is malformed as well as too
 // large counts as malformed.
 func (d *decoder) runBounded(plan *decodePlan, p mem.Pointer) (end int) {
-	if d.arena.Bounded(func() { end = plan.decode(d, plan, p, 0, d.config.MaxDepth) }) {
+	if d.alloc.Bounded(func() { end = plan.decode(d, plan, p, 0, d.config.MaxDepth) }) {
 		return end
 	}
 	if d.stopped = false; !d.check() {

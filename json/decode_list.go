@@ -15,9 +15,9 @@ func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 	// encoding/json decodes into a slice's existing capacity.
 	var list *mem.List
 	if target.Cap > 0 {
-		list = d.arena.NewList(elem.typ, *target)
+		list = d.alloc.NewList(elem.typ, *target)
 	} else {
-		list = d.arena.List(elem.typ, elem.exposed)
+		list = d.alloc.List(elem.typ, elem.exposed)
 	}
 	n := 0
 	for {

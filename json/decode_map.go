@@ -12,7 +12,7 @@ func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 	if peek(s, i) != '{' || depthLeft == 0 {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
-	start, entries := i, d.arena.Entries(plan.pairs, p, plan.key == textKey, plan.elem.exposed)
+	start, entries := i, d.alloc.Entries(plan.pairs, p, plan.key == textKey, plan.elem.exposed)
 	i = skipSpace(s, i+1)
 	for more := peek(s, i) != '}'; more; {
 		key, value := entries.Add()
@@ -112,7 +112,7 @@ func (d *decoder) mapKey(plan *decodePlan, p mem.Pointer, start, i int) (end int
 	}
 	// encoding/json produces the error for the key, or decodes it as zero.
 	probe := mem.TypeOf(reflect.MapOf(t.Reflect, reflect.TypeFor[any]()))
-	result := d.arena.New(probe)
+	result := d.alloc.New(probe)
 	end = d.handOver("{"+d.src[i:end]+":null}", probe, result, handover{origin: i - 1, at: start, end: end})
 	return end, mem.MapLen(probe, result) > 0
 }

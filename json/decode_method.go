@@ -16,7 +16,7 @@ func decodeRaw(d *decoder, _ *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if raw := mem.As[[]byte](p); cap(*raw) >= end-i {
 		*raw = append((*raw)[:0], d.src[i:end]...)
 	} else {
-		*raw = d.arena.Copy(d.src[i:end], len(d.src)-end)
+		*raw = d.alloc.Copy(d.src[i:end], len(d.src)-end)
 	}
 	return end
 }
@@ -28,7 +28,7 @@ func decodeByMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft in
 		return failed
 	}
 	if c := d.src[i]; (c == '{' || c == '[') && estimate.Worthwhile(len(d.src), d.config.MaxMemory) {
-		d.arena.Charge(estimate.JSON(estimate.OfType(plan.typ.Reflect), d.src[i:end]))
+		d.alloc.Charge(estimate.JSON(estimate.OfType(plan.typ.Reflect), d.src[i:end]))
 	}
 	d.exposed = true
 	if err := plan.typ.Pointer(p).(Unmarshaler).UnmarshalJSON(mem.Bytes(d.src[i:end])); err != nil {

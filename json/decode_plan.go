@@ -209,14 +209,14 @@ func (ps *decodePlans) quotedPlan(t reflect.Type) (plan *decodePlan, ok bool) {
 
 // decodeEmbedded follows an embedded pointer on the way to a field.
 func decodeEmbedded(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.typ, p).Add(plan.offset), i, depthLeft)
+	return plan.elem.decode(d, plan.elem, d.alloc.Pointee(plan.typ, p).Add(plan.offset), i, depthLeft)
 }
 
 func decodePointer(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if c := peek(d.src, i); c == 'n' || c <= ' ' {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
-	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.elem.typ, p), i, depthLeft)
+	return plan.elem.decode(d, plan.elem, d.alloc.Pointee(plan.elem.typ, p), i, depthLeft)
 }
 
 // pointsOnlyToPointers is true of a type such as P in: type P *P.

@@ -66,11 +66,11 @@ func decodeFloat32(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int
 func decodeNumber(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if peek(d.src, i) == '"' {
 		if text, end := d.unquote(i); end >= 0 && numtext.IsNumber(text) {
-			*mem.As[string](p) = mem.String(d.arena.Copy(text, len(d.src)-end))
+			*mem.As[string](p) = mem.String(d.alloc.Copy(text, len(d.src)-end))
 			return end
 		}
 	} else if end, ok := numtext.SkipNumber(d.src, i); ok {
-		*mem.As[string](p) = d.arena.String(d.src, i, end)
+		*mem.As[string](p) = d.alloc.String(d.src, i, end)
 		return end
 	}
 	return d.unexpected(plan, p, i, depthLeft)

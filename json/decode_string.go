@@ -15,12 +15,12 @@ func decodeString(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int)
 	}
 	stop, valid := simd.ScanString(d.src, i+1)
 	if valid && peek(d.src, stop) == '"' {
-		*mem.As[string](p) = d.arena.String(d.src, i+1, stop)
+		*mem.As[string](p) = d.alloc.String(d.src, i+1, stop)
 		return stop + 1
 	}
 	text, end := d.unescape(i+1, stop, valid)
 	if end >= 0 {
-		*mem.As[string](p) = mem.String(d.arena.Copy(text, len(d.src)-end))
+		*mem.As[string](p) = mem.String(d.alloc.Copy(text, len(d.src)-end))
 	}
 	return end
 }
@@ -33,7 +33,7 @@ func decodeBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 	if end < 0 {
 		return failed
 	}
-	d.arena.Charge(uint64(base64.StdEncoding.DecodedLen(len(text))))
+	d.alloc.Charge(uint64(base64.StdEncoding.DecodedLen(len(text))))
 	b, ok := decodeBase64(*mem.As[[]byte](p), text)
 	if !ok {
 		return d.typeError(plan, p, i, depthLeft)

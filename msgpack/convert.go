@@ -43,7 +43,7 @@ func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft i
 	if e.Hops > fault.MaxHops { // a cycle of conversions and interfaces alone
 		return e.fail(errTooDeep)
 	}
-	wireValue := plan.rule.Borrow(&e.Arena, plan.elem.exposed)
+	wireValue := plan.rule.Borrow(&e.Alloc, plan.elem.exposed)
 	if err := plan.rule.To(wireValue.P, p); err != nil {
 		return e.ErrPath.Fail((*ConversionError)(err), &err.Path)
 	}
@@ -63,7 +63,7 @@ func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft i
 	if peek(d.src, i) == codeNil && !typeinfo.CanBeNil(plan.elem.typ.Reflect) {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
-	wireValue := plan.rule.Borrow(&d.arena, plan.elem.exposed)
+	wireValue := plan.rule.Borrow(&d.alloc, plan.elem.exposed)
 	if i = plan.elem.decode(d, plan.elem, wireValue.P, i, depthLeft); i < 0 {
 		return failed
 	}

@@ -28,7 +28,7 @@ type decoder struct {
 	codec    *Codec
 	maxDepth int
 	hops     int // the pointers that lead to the current value
-	arena    mem.Arena
+	alloc    mem.Allocator
 	errPath  fault.ErrorPath
 	view     mem.View
 }
@@ -49,11 +49,11 @@ func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error
 	d.src, d.origin, d.maxDepth = src, origin, c.config.MaxDepth
 	mem.StoreIfChanged(&d.codec, c)
 	d.view.Open(src)
-	d.arena.Begin(mode, &root.density, len(src), c.config.MaxMemory)
+	d.alloc.Begin(mode, &root.density, len(src), c.config.MaxMemory)
 	var end int
 	if c.config.MaxMemory == 0 {
 		end = root.plan.decode(d, root.plan, p, 0, d.maxDepth)
-	} else if !d.arena.Bounded(func() { end = root.plan.decode(d, root.plan, p, 0, d.maxDepth) }) {
+	} else if !d.alloc.Bounded(func() { end = root.plan.decode(d, root.plan, p, 0, d.maxDepth) }) {
 		return &LimitError{Format: format, Limit: "MaxMemory", Max: c.config.MaxMemory}
 	}
 	if d.finish(end) < 0 {
@@ -61,7 +61,7 @@ func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error
 	}
 	d.src = ""
 	d.view.Close()
-	d.arena.End(len(src))
+	d.alloc.End(len(src))
 	decoderPool.Put(d)
 	return nil
 }
@@ -203,7 +203,7 @@ func decodePointer(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int
 	if peek(d.src, i) == codeNil {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
-	return d.follow(plan.elem, d.arena.Pointee(plan.elem.typ, p), i, depthLeft)
+	return d.follow(plan.elem, d.alloc.Pointee(plan.elem.typ, p), i, depthLeft)
 }
 
 // follow decodes into what a pointer points to.

@@ -74,14 +74,14 @@ func decodeAny(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 			boxed = inAny.time
 		}
 	}
-	box := d.arena.New(boxed.typ)
+	box := d.alloc.New(boxed.typ)
 	end := boxed.decode(d, boxed, box, i, depthLeft)
 	*target = mem.Box(boxed.typ, box)
 	return end
 }
 
 func (d *decoder) anyExtension(x *extension, p mem.Pointer, i, depthLeft int) int {
-	value := d.arena.New(x.typ)
+	value := d.alloc.New(x.typ)
 	end := decodeExtension(d, &decodePlan{typ: x.typ, extension: x}, value, i, depthLeft)
 	if *mem.As[any](p) = x.typ.Pointer(value); !x.asPointer {
 		*mem.As[any](p) = x.typ.Value(value).Interface()
@@ -97,14 +97,14 @@ func (d *decoder) anyMap(plan *decodePlan, p mem.Pointer, i, depthLeft int) int 
 	}
 	object, target := inAny.byFamily[mapFamily], mem.As[mem.Interface](p)
 	*target = mem.Interface{Type: object.typ.ID} // a map is the interface's data word itself
-	entries, n := d.arena.Entries(object.pairs, target.DataWord(), false, false), 0
+	entries, n := d.alloc.Entries(object.pairs, target.DataWord(), false, false), 0
 	for ; n < count; n++ {
 		from, end := d.text(next)
 		if end < 0 {
 			break
 		}
 		key, elem := entries.Add()
-		*mem.As[string](key) = d.arena.String(d.src, from, end)
+		*mem.As[string](key) = d.alloc.String(d.src, from, end)
 		if next = decodeAny(d, inAny.value, elem, end, depthLeft-1); next < 0 {
 			return d.errPath.Key(*mem.As[string](key))
 		}
@@ -118,7 +118,7 @@ func (d *decoder) anyMap(plan *decodePlan, p mem.Pointer, i, depthLeft int) int 
 
 // mixedMap turns the map in target into a map[any]any, and adds more entries.
 func (d *decoder) mixedMap(target *any, more, i, depthLeft int) int {
-	d.arena.Charge(mem.MapCost(2*mem.WordSize, 2*mem.WordSize, len((*target).(map[string]any))+more, true))
+	d.alloc.Charge(mem.MapCost(2*mem.WordSize, 2*mem.WordSize, len((*target).(map[string]any))+more, true))
 	mixed := map[any]any{}
 	for key, value := range (*target).(map[string]any) {
 		mixed[key] = value

@@ -7,11 +7,11 @@ import "github.com/wirefit/wirefit/internal/engine/estimate"
 func (d *decoder) charge(slot estimate.Slot, i int) int {
 	f, number, next := consumeHeader(d.src, i)
 	size, values := contents(f, number)
-	if d.arena.Charge(slot.Size); slot.Shape == nil || f < arrayFamily {
-		d.arena.Charge(size)
+	if d.alloc.Charge(slot.Size); slot.Shape == nil || f < arrayFamily {
+		d.alloc.Charge(size)
 		return d.skip(i, d.maxDepth)
 	}
-	d.arena.Charge(slot.Shape.Opening(f == mapFamily))
+	d.alloc.Charge(slot.Shape.Opening(f == mapFamily))
 	for index := 0; values > 0; index, values = index+1, values-1 {
 		member := slot.Shape.Element(index)
 		if f == mapFamily {

@@ -27,14 +27,14 @@ func (d *decoder) scalars(f *decodeField, p mem.Pointer, i, count int) (expected
 			if at++; at+size > d.view.Limit {
 				return f, i, count
 			}
-			to := d.arena.TryAlloc(size)
+			to := d.alloc.TryAlloc(size)
 			if to.IsNil() {
 				return f, i, count
 			}
 			switch from := in.At(at); {
 			case size > 32:
 				mem.CopyLong(to, from, size)
-			case size+d.arena.Spare() >= 32: // the next value overwrites the excess
+			case size+d.alloc.Spare() >= 32: // the next value overwrites the excess
 				mem.Copy32(to, from)
 			case size >= 8:
 				mem.CopyWords(to, from, size)

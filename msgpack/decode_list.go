@@ -17,7 +17,7 @@ func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 	}
 	for list.Len < count && next >= 0 {
 		from := list.Len
-		d.arena.Grow(elem.typ, list, d.arena.CapacityFor(elem.typ, count-from))
+		d.alloc.Grow(elem.typ, list, d.alloc.CapacityFor(elem.typ, count-from))
 		list.Len = min(list.Cap, count)
 		next = d.elements(elem, list.Elems(elem.typ), from, list.Len, next, depthLeft-1)
 	}

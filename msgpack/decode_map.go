@@ -12,7 +12,7 @@ func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 	if next < 0 {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
-	entries := d.arena.Entries(plan.pairs, p, plan.key.exposed, plan.elem.exposed)
+	entries := d.alloc.Entries(plan.pairs, p, plan.key.exposed, plan.elem.exposed)
 	for range count {
 		key, elem := entries.Add()
 		if next = plan.key.decode(d, plan.key, key, next, depthLeft-1); next < 0 {

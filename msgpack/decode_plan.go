@@ -220,5 +220,5 @@ func (ps *decodePlans) field(f field) decodeField {
 
 // decodeEmbedded follows an embedded pointer on the way to a field.
 func decodeEmbedded(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	return plan.elem.decode(d, plan.elem, d.arena.Pointee(plan.typ, p).Add(plan.offset), i, depthLeft)
+	return plan.elem.decode(d, plan.elem, d.alloc.Pointee(plan.typ, p).Add(plan.offset), i, depthLeft)
 }

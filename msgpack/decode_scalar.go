@@ -102,7 +102,7 @@ func decodeFloat32(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int
 func decodeString(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	if s := d.src; i+9 <= len(s) {
 		if from, size := shortStr(s, i); size > 0 && from+size <= len(s) {
-			*mem.As[string](p) = d.arena.String(s, from, from+size)
+			*mem.As[string](p) = d.alloc.String(s, from, from+size)
 			return from + size
 		}
 	}
@@ -110,7 +110,7 @@ func decodeString(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int)
 	if end < 0 {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
-	*mem.As[string](p) = d.arena.String(d.src, from, end)
+	*mem.As[string](p) = d.alloc.String(d.src, from, end)
 	return end
 }
 
@@ -155,7 +155,7 @@ func decodeBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 	if end < 0 {
 		return decodeSlice(d, plan, p, i, depthLeft)
 	}
-	*mem.As[[]byte](p) = d.arena.Bytes(d.src, from, end)
+	*mem.As[[]byte](p) = d.alloc.Bytes(d.src, from, end)
 	return end
 }
 
@@ -184,6 +184,6 @@ func decodeExt(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 	if end < 0 {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
-	*mem.As[Ext](p) = Ext{number, d.arena.Bytes(d.src, from, end)}
+	*mem.As[Ext](p) = Ext{number, d.alloc.Bytes(d.src, from, end)}
 	return end
 }

@@ -26,7 +26,7 @@ type decoder struct {
 	src    string
 	origin int64 // the offset of src in its stream
 	config *Config
-	arena  mem.Arena
+	alloc  mem.Allocator
 
 	key         mem.Pointer // of the map entry that is being read
 	partial     bool        // a required field was missing where a message ended
@@ -69,11 +69,11 @@ func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error
 	d := decoderPool.Get().(*decoder)
 	d.src, d.origin, d.partial = src, origin, c.config.Merge && r.mayRequire
 	mem.StoreIfChanged(&d.config, &c.config)
-	d.arena.Begin(mode, &r.density, len(src), c.config.MaxMemory)
+	d.alloc.Begin(mode, &r.density, len(src), c.config.MaxMemory)
 	var end int
 	if c.config.MaxMemory == 0 {
 		end = d.message(r.message, p, 0, len(src), c.config.MaxDepth, 0)
-	} else if !d.arena.Bounded(func() { end = d.message(r.message, p, 0, len(src), c.config.MaxDepth, 0) }) {
+	} else if !d.alloc.Bounded(func() { end = d.message(r.message, p, 0, len(src), c.config.MaxDepth, 0) }) {
 		return &LimitError{Format: format, Limit: "MaxMemory", Max: c.config.MaxMemory}
 	}
 	if end < 0 {
@@ -81,7 +81,7 @@ func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error
 	}
 	partial := d.partial
 	d.src = ""
-	d.arena.End(len(src))
+	d.alloc.End(len(src))
 	decoderPool.Put(d)
 
 	// A later part of the input may have set what an earlier one lacked, so

@@ -49,7 +49,7 @@ func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, 
 		}
 		if r.pointer {
 			if p.HoldsNil() {
-				p.SetPointer(d.arena.New(r.typ))
+				p.SetPointer(d.alloc.New(r.typ))
 			}
 			p = p.Deref(r.typ)
 		}
@@ -68,13 +68,13 @@ func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, 
 		case opText:
 			i = d.text(mem.As[string](p), from, i)
 		case opString:
-			*mem.As[string](p) = d.arena.String(d.src, from, i)
+			*mem.As[string](p) = d.alloc.String(d.src, from, i)
 		case opBytes:
 			// Empty bytes are nil unless nil would say that they are absent.
 			if x == 0 && r.emptyIsNil {
 				*mem.As[[]byte](p) = nil
 			} else {
-				*mem.As[[]byte](p) = d.arena.Bytes(d.src, from, i)
+				*mem.As[[]byte](p) = d.alloc.Bytes(d.src, from, i)
 			}
 		case opMessage:
 			if r.message.simple && depthLeft > 0 {
@@ -97,16 +97,16 @@ func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, 
 // text stores src[from:to], which must be UTF-8.
 func (d *decoder) text(target *string, from, to int) int {
 	s := d.src[from:to]
-	space := d.arena.TryAlloc(len(s))
+	space := d.alloc.TryAlloc(len(s))
 	if space.IsNil() {
-		space = d.arena.AllocInNewBlock(len(s), len(d.src)-to)
+		space = d.alloc.AllocInNewBlock(len(s), len(d.src)-to)
 	}
 	var valid bool
 	if !space.IsNil() {
 		*target = mem.StringAt(space, len(s))
 		valid = simd.CopyUTF8(space.Raw(len(s)), s)
 	} else {
-		*target = d.arena.String(d.src, from, to)
+		*target = d.alloc.String(d.src, from, to)
 		valid = simd.ValidUTF8(s)
 	}
 	if !valid {
@@ -171,7 +171,7 @@ func (d *decoder) box(r *reader, holder *mem.Interface) mem.Pointer {
 		return holder.DataWord()
 	}
 	// The old box may be shared or read-only, so a message is merged in a copy.
-	box := d.arena.New(v.box)
+	box := d.alloc.New(v.box)
 	if old := holder.DataWord().Deref(v.box); !old.IsNil() && r.message != nil {
 		v.box.Value(box).Set(v.box.Value(old))
 	}

@@ -18,7 +18,7 @@ func (d *decoder) makeRoom(r *reader, list *mem.Slice, tag uint64, start, end in
 		return
 	}
 	n := max(countRun(d.src[:end], start, tag), 1)
-	d.arena.Grow(r.element, list, d.arena.CapacityFor(r.element, n))
+	d.alloc.Grow(r.element, list, d.alloc.CapacityFor(r.element, n))
 }
 
 // countRun returns how many fields in a row have the tag. It stops at a group.
@@ -72,13 +72,13 @@ func (d *decoder) packed(r *reader, list *mem.Slice, i, end int) int {
 		return d.malformed(end, io.ErrUnexpectedEOF)
 	}
 	if (r.op == opFixed64 || r.op == opFixed32) && inWireOrder && list.Cap == 0 && end-i >= mem.LongPayload {
-		d.arena.Charge(uint64(end - i))
+		d.alloc.Charge(uint64(end - i))
 		// A clone is aligned for its size, and unlike new memory is not cleared first.
 		*list = mem.SliceOver(r.typ, mem.Clone(mem.Bytes(d.src[i:end])))
 		return end
 	}
 	if count > list.Cap-list.Len {
-		d.arena.Grow(r.typ, list, count)
+		d.alloc.Grow(r.typ, list, count)
 	}
 	first := list.Spare(r.typ)
 	list.Len += count

@@ -12,7 +12,7 @@ func (d *decoder) entries(r *reader, p mem.Pointer, at extent, depthLeft int) in
 	if depthLeft <= 0 {
 		return d.tooDeep(at.from)
 	}
-	entries, outer := d.arena.Entries(r.pairs, p, false, false), d.key
+	entries, outer := d.alloc.Entries(r.pairs, p, false, false), d.key
 	for more := true; more; at, more = d.nextEntry(at) {
 		key, elem := entries.Add()
 		d.key = key
@@ -30,7 +30,7 @@ func (d *decoder) entries(r *reader, p mem.Pointer, at extent, depthLeft int) in
 func (d *decoder) completeValue(r *reader, p mem.Pointer, at extent) int {
 	switch {
 	case r.pointer && p.HoldsNil():
-		p = d.arena.Pointee(r.typ, p)
+		p = d.alloc.Pointee(r.typ, p)
 	case r.pointer || r.op != opConverted && r.message.class == structClass || hasValue(d.src[at.from:at.to], r.value.wireType()):
 		return at.to
 	}

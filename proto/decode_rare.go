@@ -85,7 +85,7 @@ func (d *decoder) makeEmpty(m *message, p mem.Pointer) {
 	case m.fields[0].label == repeated:
 		*mem.As[mem.Slice](p) = mem.EmptySlice()
 	default:
-		d.arena.Charge(mem.MapCost(0, 0, 0, true))
+		d.alloc.Charge(mem.MapCost(0, 0, 0, true))
 		m.typ.Value(p).Set(reflect.MakeMap(m.typ.Reflect))
 	}
 }
@@ -103,7 +103,7 @@ func (d *decoder) unknown(m *message, base mem.Pointer, tag uint64, start, i, en
 		return d.malformed(start, fmt.Errorf("unknown field %d: %w", number, protowire.ParseError(size)))
 	}
 	if m.unknown != nil && !d.config.DiscardUnknown {
-		d.arena.Charge(uint64(i + size - start))
+		d.alloc.Charge(uint64(i + size - start))
 		kept := mem.As[[]byte](base.Add(*m.unknown))
 		*kept = append(protowire.AppendTag(*kept, number, wire), d.src[i:i+size]...)
 	}

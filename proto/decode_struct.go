@@ -76,9 +76,9 @@ func (d *decoder) fields(m *message, base mem.Pointer, i, end, depthLeft int, en
 			switch x := uint64(s[i]); r.fastOp {
 			case opText:
 				if next := i + 1 + int(x); x < 0x80 && next <= len(s) {
-					to := d.arena.TryAlloc(int(x))
+					to := d.alloc.TryAlloc(int(x))
 					if to.IsNil() {
-						to = d.arena.AllocInNewBlock(int(x), len(d.src)-next)
+						to = d.alloc.AllocInNewBlock(int(x), len(d.src)-next)
 					}
 					if !to.IsNil() {
 						*mem.As[string](p) = mem.StringAt(to, int(x))
@@ -104,7 +104,7 @@ func (d *decoder) fields(m *message, base mem.Pointer, i, end, depthLeft int, en
 					x, next = consumeVarint(d.src, i)
 				}
 				if uint(next) <= uint(len(s)) && p.HoldsNil() {
-					if to := d.arena.TryAllocScalar(int(r.typ.Size)); !to.IsNil() {
+					if to := d.alloc.TryAllocScalar(int(r.typ.Size)); !to.IsNil() {
 						p.SetPointer(to)
 						i = next
 						storeVarint(r.op, to, x)

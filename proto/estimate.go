@@ -43,9 +43,9 @@ func (d *decoder) charge(s *estimate.Shape, data []byte, depthLeft int) bool {
 		if size < 0 {
 			break
 		}
-		d.arena.Charge(uint64(count) * slot.Size)
+		d.alloc.Charge(uint64(count) * slot.Size)
 		if slot.Shape == nil || slot.Shape.ByNumber == nil {
-			d.arena.Charge(uint64(len(value)))
+			d.alloc.Charge(uint64(len(value)))
 		} else if !d.charge(slot.Shape, value, depthLeft-1) {
 			return false
 		}

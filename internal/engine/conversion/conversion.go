@@ -78,11 +78,11 @@ type Slot struct {
 
 // Borrow returns a zero wire value in pooled memory, for Return to take back. A value that
 // is exposed to the user's methods gets memory of its own.
-func (r *Rule) Borrow(arena *mem.Arena, exposed bool) Slot {
+func (r *Rule) Borrow(alloc *mem.Allocator, exposed bool) Slot {
 	if exposed {
 		return Slot{P: r.WireType.New()}
 	}
-	list := arena.Borrow(r.WireType)
+	list := alloc.Borrow(r.WireType)
 	return Slot{list.At(0), list}
 }
 

@@ -13,7 +13,7 @@ import (
 const maxTiny = 15
 
 // New returns the address of a new zero value.
-func (a *Arena) New(t *Type) Pointer {
+func (a *Allocator) New(t *Type) Pointer {
 	if CheckBounds {
 		return bounded(a.array(t, 1), t.Size)
 	}
@@ -22,7 +22,7 @@ func (a *Arena) New(t *Type) Pointer {
 
 // array returns the address of n > 0 new zero values in a row. Unless they are tiny and
 // have no pointers, they have an allocation to themselves.
-func (a *Arena) array(t *Type, n int) unsafe.Pointer {
+func (a *Allocator) array(t *Type, n int) unsafe.Pointer {
 	if !t.hasPointers {
 		return a.pointerFree(t, n)
 	}
@@ -43,7 +43,7 @@ func (a *Arena) array(t *Type, n int) unsafe.Pointer {
 var stringType = TypeFor[string]()
 
 // Pointee is [Pointer.Deref], but first points a nil pointer at a new zero value.
-func (a *Arena) Pointee(t *Type, p Pointer) Pointer {
+func (a *Allocator) Pointee(t *Type, p Pointer) Pointer {
 	if p.HoldsNil() {
 		p.SetPointer(a.New(t))
 	}
@@ -53,7 +53,7 @@ func (a *Arena) Pointee(t *Type, p Pointer) Pointer {
 // CapacityFor returns how many values to allocate when the input declares that n > 0 will
 // follow: n while the call's budget lasts, and then one. So memory allocated from lengths
 // that the input declares stays in proportion to the input.
-func (a *Arena) CapacityFor(t *Type, n int) int {
+func (a *Allocator) CapacityFor(t *Type, n int) int {
 	need := uint64(n) * uint64(t.Size)
 	a.Expect(need)
 	if need > min(a.budget, math.MaxInt/2) {
@@ -65,7 +65,7 @@ func (a *Arena) CapacityFor(t *Type, n int) int {
 
 // Grow makes room in the slice at s for n > 0 more elements, which are zero. The first
 // allocation is exact, and later ones at least double it.
-func (a *Arena) Grow(t *Type, s *Slice, n int) {
+func (a *Allocator) Grow(t *Type, s *Slice, n int) {
 	if s.Len == 0 {
 		s.data, s.Cap = a.array(t, n), n
 		return
@@ -78,7 +78,7 @@ func (a *Arena) Grow(t *Type, s *Slice, n int) {
 }
 
 // pointerFree returns n zero values without pointers.
-func (a *Arena) pointerFree(t *Type, n int) unsafe.Pointer {
+func (a *Allocator) pointerFree(t *Type, n int) unsafe.Pointer {
 	size := n * int(t.Size)
 	switch padding := -a.used & (t.align - 1); {
 	case size == 0:
@@ -102,7 +102,7 @@ func (a *Arena) pointerFree(t *Type, n int) unsafe.Pointer {
 
 // allocate returns memory for n values. Unlike reflect.MakeSlice, growing a nil slice
 // allocates no header.
-func (a *Arena) allocate(t *Type, n int) unsafe.Pointer {
+func (a *Allocator) allocate(t *Type, n int) unsafe.Pointer {
 	a.header.Len, a.header.Cap = 0, 0
 	t.slice(&a.header).Grow(n)
 	fresh := a.header

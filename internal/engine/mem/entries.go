@@ -13,8 +13,8 @@ type Entries struct {
 	n           int
 }
 
-// Entries starts collecting entries for the map at p. The flags are passed to [Arena.List].
-func (a *Arena) Entries(m *Map, p Pointer, exposedKeys, exposedElems bool) Entries {
+// Entries starts collecting entries for the map at p. The flags are passed to [Allocator.List].
+func (a *Allocator) Entries(m *Map, p Pointer, exposedKeys, exposedElems bool) Entries {
 	return Entries{pairs: m, target: p, keys: a.List(m.Key, exposedKeys), elems: a.List(m.Elem, exposedElems)}
 }
 
@@ -45,10 +45,10 @@ func (e *Entries) Finish() {
 }
 
 func (e *Entries) insert() {
-	if arena := e.keys.arena; arena.Limited() {
+	if alloc := e.keys.alloc; alloc.Limited() {
 		e.keys.refund()
 		e.elems.refund()
-		arena.Charge(MapCost(e.pairs.Key.Size, e.pairs.Elem.Size, e.n, e.target.HoldsNil()))
+		alloc.Charge(MapCost(e.pairs.Key.Size, e.pairs.Elem.Size, e.n, e.target.HoldsNil()))
 	}
 	e.pairs.insert(e.target, e.keys, e.elems, e.n)
 }

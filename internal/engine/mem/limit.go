@@ -2,12 +2,12 @@ package mem
 
 import "unsafe"
 
-// An Arena counts the bytes of a call's result as it allocates them, and panics when they
+// An Allocator counts the bytes of a call's result as it allocates them, and panics when they
 // exceed the limit. So the decoders' loops need no check of their own.
 
 // Bounded runs the decoding of a call that has a limit, and reports whether it stayed
-// within that. If not, it was cut short and the Arena must not be used again.
-func (a *Arena) Bounded(decode func()) (ok bool) {
+// within that. If not, it was cut short and the Allocator must not be used again.
+func (a *Allocator) Bounded(decode func()) (ok bool) {
 	defer func() {
 		if a.exceeded {
 			_ = recover()
@@ -19,7 +19,7 @@ func (a *Arena) Bounded(decode func()) (ok bool) {
 }
 
 // Charge counts n bytes that the result is about to take.
-func (a *Arena) Charge(n uint64) {
+func (a *Allocator) Charge(n uint64) {
 	if a.limit != 0 {
 		a.Expect(n)
 		a.spent += n
@@ -27,7 +27,7 @@ func (a *Arena) Charge(n uint64) {
 }
 
 // Expect ends the call at once if n more bytes would pass its limit.
-func (a *Arena) Expect(n uint64) {
+func (a *Allocator) Expect(n uint64) {
 	if a.limit != 0 && n > a.limit-a.spent {
 		a.exceeded = true
 		panic("wirefit: MaxMemory is exceeded")
@@ -35,10 +35,10 @@ func (a *Arena) Expect(n uint64) {
 }
 
 // Exceeded reports whether the limit has ended a call.
-func (a *Arena) Exceeded() bool { return a.exceeded }
+func (a *Allocator) Exceeded() bool { return a.exceeded }
 
 // Limited reports whether the call has a limit.
-func (a *Arena) Limited() bool { return a.limit != 0 }
+func (a *Allocator) Limited() bool { return a.limit != 0 }
 
 // MapCost estimates the bytes that n more entries take in a map, given the sizes of a key
 // and a value. Go's maps have groups of eight slots, are about half full, and keep a large

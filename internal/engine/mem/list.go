@@ -13,23 +13,23 @@ type List struct {
 	typ   *Type
 	value reflect.Value // slice, as reflect sees it
 
-	arena   *Arena
+	alloc   *Allocator
 	charged uint64 // for the elements that it is known to hold
 	pooled  bool
-	next    *List // in the arena's stack of spare lists
+	next    *List // in the alloc's stack of spare lists
 }
 
 // NewList returns a list that starts with the memory of s, which may be nil.
 // No one else ever gets its memory, so its addresses may be given to users.
-func (a *Arena) NewList(t *Type, s Slice) *List {
-	l := &List{slice: s, size: t.Size, typ: t, arena: a}
+func (a *Allocator) NewList(t *Type, s Slice) *List {
+	l := &List{slice: s, size: t.Size, typ: t, alloc: a}
 	l.value = t.slice(&l.slice)
 	return l
 }
 
 // List is Borrow, unless the elements are exposed to the user's methods, which may keep
 // the address of their receiver.
-func (a *Arena) List(t *Type, exposed bool) *List {
+func (a *Allocator) List(t *Type, exposed bool) *List {
 	if exposed {
 		return a.NewList(t, Slice{})
 	}
@@ -37,7 +37,7 @@ func (a *Arena) List(t *Type, exposed bool) *List {
 }
 
 // Borrow returns an empty list whose memory is zero. Keep or Drop returns it.
-func (a *Arena) Borrow(t *Type) *List {
+func (a *Allocator) Borrow(t *Type) *List {
 	if t.index < len(a.spare) {
 		if l := a.spare[t.index]; l != nil {
 			a.spare[t.index] = l.next
@@ -47,7 +47,7 @@ func (a *Arena) Borrow(t *Type) *List {
 	return a.newPooledList(t)
 }
 
-func (a *Arena) newPooledList(t *Type) *List {
+func (a *Allocator) newPooledList(t *Type) *List {
 	if missing := t.index + 1 - len(a.spare); missing > 0 {
 		a.spare = append(a.spare, make([]*List, missing)...)
 	}
@@ -58,7 +58,7 @@ func (a *Arena) newPooledList(t *Type) *List {
 }
 
 // trimLists drops large lists by the same rules as large buffers.
-func (a *Arena) trimLists() {
+func (a *Allocator) trimLists() {
 	idle := false
 	if a.listAge++; a.listAge > maxIdle {
 		idle = a.listUse < a.listBytes/32
@@ -82,7 +82,7 @@ func (l *List) At(i int) Pointer {
 }
 
 func (l *List) grow() {
-	a, before, more := l.arena, l.slice.Cap, 1
+	a, before, more := l.alloc, l.slice.Cap, 1
 	if l.pooled || a.Limited() {
 		more = max(before, 1) // append would grow by a quarter
 	}
@@ -102,7 +102,7 @@ func (l *List) grow() {
 // refund takes back what was charged for waiting elements.
 func (l *List) refund() {
 	if l.charged != 0 {
-		l.arena.spent, l.charged = l.arena.spent-l.charged, 0
+		l.alloc.spent, l.charged = l.alloc.spent-l.charged, 0
 	}
 }
 
@@ -116,16 +116,16 @@ func Elements[T any](l *List, n int) []T {
 
 // Keep ends the use of the list and returns its first n elements as a slice.
 func (l *List) Keep(n int) Slice {
-	arena := l.arena
+	alloc := l.alloc
 	if l.refund(); !l.pooled {
-		arena.Charge(uint64(n) * uint64(l.size))
+		alloc.Charge(uint64(n) * uint64(l.size))
 		return Slice{l.slice.data, n, l.slice.Cap}
 	}
-	kept := Slice{arena.array(l.typ, n), n, n}
+	kept := Slice{alloc.array(l.typ, n), n, n}
 	if l.typ.hasPointers {
-		arena.header, l.slice.Len = kept, n
-		reflect.Copy(l.typ.slice(&arena.header), l.value)
-		arena.header.data = nil
+		alloc.header, l.slice.Len = kept, n
+		reflect.Copy(l.typ.slice(&alloc.header), l.value)
+		alloc.header.data = nil
 	} else {
 		copy(l.bytes(kept.data, n), l.bytes(l.slice.data, n))
 	}
@@ -140,14 +140,14 @@ func (l *List) Drop(n int) {
 		return
 	}
 	l.clear(n)
-	l.arena.listUse = max(l.arena.listUse, uintptr(n)*l.size)
+	l.alloc.listUse = max(l.alloc.listUse, uintptr(n)*l.size)
 	l.Return()
 }
 
 // Return ends the use of a borrowed list whose memory is zero again.
 func (l *List) Return() {
 	l.refund()
-	spare := &l.arena.spare[l.typ.index]
+	spare := &l.alloc.spare[l.typ.index]
 	l.next, *spare = *spare, l
 }
 

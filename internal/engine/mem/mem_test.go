@@ -51,24 +51,24 @@ func TestArenaValuesSurviveCollection(t *testing.T) {
 		Name *string
 		N    int
 	}
-	var arena Arena
+	var alloc Allocator
 	var kept [][]record
 	for call := range 20 {
-		arena.Begin(ownership.Mode(call%2), new(Density), 1000, 0)
+		alloc.Begin(ownership.Mode(call%2), new(Density), 1000, 0)
 		for n := 1; n < 300; n += 1 + n/4 {
-			list := arena.Borrow(TypeFor[record]())
+			list := alloc.Borrow(TypeFor[record]())
 			for i := range n {
 				r := As[record](list.At(i))
 				if *r != (record{}) {
 					t.Fatalf("a borrowed list holds %v", *r)
 				}
-				r.Name, r.N = As[string](arena.New(TypeFor[string]())), i
-				*r.Name = String(arena.Copy(strconv.Itoa(i), 100))
+				r.Name, r.N = As[string](alloc.New(TypeFor[string]())), i
+				*r.Name = String(alloc.Copy(strconv.Itoa(i), 100))
 			}
 			s := list.Keep(n)
 			kept = append(kept, *(*[]record)(unsafe.Pointer(&s)))
 		}
-		arena.End(1000)
+		alloc.End(1000)
 		runtime.GC()
 	}
 	for _, records := range kept {

@@ -20,7 +20,7 @@ type Type struct {
 	align          int
 	hasPointers    bool
 	inDataWord     bool // an interface holds the value itself, not its address
-	index          int  // of this type's state in an Arena
+	index          int  // of this type's state in an Allocator
 }
 
 var (
@@ -101,7 +101,7 @@ func (t *Type) Within(i *Interface) Pointer {
 	return Pointer{p: p}
 }
 
-// New returns the address of a new zero value, outside any [Arena].
+// New returns the address of a new zero value, outside any [Allocator].
 func (t *Type) New() Pointer { return Pointer{boundOf(t.Size), reflect.New(t.Reflect).UnsafePointer()} }
 
 // Clone returns the address of a new copy of the value at p.

@@ -20,11 +20,11 @@ const (
 	budgetPerByte, minBudget = 64, 4 << 10
 )
 
-// An Arena supplies the memory of one call at a time. Text and tiny values without
+// An Allocator supplies the memory of one call at a time. Text and tiny values without
 // pointers go into blocks, and all else gets its own allocation. Nothing that it
-// hands out is ever used again or shared with another call. The zero Arena is
-// ready for [Arena.Begin].
-type Arena struct {
+// hands out is ever used again or shared with another call. The zero Allocator is
+// ready for [Allocator.Begin].
+type Allocator struct {
 	block      unsafe.Pointer
 	used, size int
 
@@ -35,7 +35,7 @@ type Arena struct {
 	budget  uint64
 	calls   uint
 
-	limit, spent uint64 // see [Arena.Bounded]
+	limit, spent uint64 // see [Allocator.Bounded]
 	exceeded     bool
 
 	header    Slice   // on the heap, for reflect to grow
@@ -46,8 +46,8 @@ type Arena struct {
 }
 
 // Begin starts a call whose input has the given length, which may be an estimate. A limit
-// other than zero bounds the bytes of its result, and requires [Arena.Bounded].
-func (a *Arena) Begin(mode ownership.Mode, density *Density, input, limit int) {
+// other than zero bounds the bytes of its result, and requires [Allocator.Bounded].
+func (a *Allocator) Begin(mode ownership.Mode, density *Density, input, limit int) {
 	StoreIfChanged(&a.density, density)
 	a.mode, a.input, a.limit, a.spent = mode, input, uint64(limit), 0
 	a.budget = budgetPerByte*uint64(input) + minBudget
@@ -58,7 +58,7 @@ func (a *Arena) Begin(mode ownership.Mode, density *Density, input, limit int) {
 
 // End finishes a call that consumed the given number of bytes, and drops all references to
 // its results.
-func (a *Arena) End(input int) {
+func (a *Allocator) End(input int) {
 	// Only one call in 16 updates the estimate, so that cores do not contend for it.
 	if a.calls++; a.calls%16 == 1 && input > 0 && a.mode == ownership.Shared {
 		a.density.learn(input, a.closed+a.used)
@@ -68,7 +68,7 @@ func (a *Arena) End(input int) {
 }
 
 // Release replaces End for a call that only borrowed lists.
-func (a *Arena) Release() {
+func (a *Allocator) Release() {
 	if a.listBytes > smallBuffer {
 		a.trimLists()
 	}
@@ -76,7 +76,7 @@ func (a *Arena) Release() {
 
 // TryAlloc returns the address of n > 0 bytes in the open block, for the caller
 // to fill, or nil if they do not fit. The caller may overwrite the rest of the block too.
-func (a *Arena) TryAlloc(n int) Pointer {
+func (a *Allocator) TryAlloc(n int) Pointer {
 	if uint(n-1) >= uint(a.size-a.used) {
 		return Pointer{}
 	}
@@ -88,7 +88,7 @@ func (a *Arena) TryAlloc(n int) Pointer {
 }
 
 // TryAllocScalar is TryAlloc for a number of the given size, which it aligns.
-func (a *Arena) TryAllocScalar(size int) Pointer {
+func (a *Allocator) TryAllocScalar(size int) Pointer {
 	start := (a.used + size - 1) & -size
 	if start+size > a.size {
 		return Pointer{}
@@ -101,12 +101,12 @@ func (a *Arena) TryAllocScalar(size int) Pointer {
 }
 
 // Spare returns how many bytes are left in the open block.
-func (a *Arena) Spare() int { return a.size - a.used }
+func (a *Allocator) Spare() int { return a.size - a.used }
 
 // AllocInNewBlock is TryAlloc in a new block. It returns nil if the bytes are to stay in
 // the input, or are to get an allocation of their own. Rest is the length of the input
 // that follows them.
-func (a *Arena) AllocInNewBlock(n, rest int) Pointer {
+func (a *Allocator) AllocInNewBlock(n, rest int) Pointer {
 	if n == 0 || n > maxShared || a.mode != ownership.Shared {
 		return Pointer{}
 	}
@@ -115,7 +115,7 @@ func (a *Arena) AllocInNewBlock(n, rest int) Pointer {
 }
 
 // String returns input[start:end] as a string that the caller may keep.
-func (a *Arena) String(input string, start, end int) string {
+func (a *Allocator) String(input string, start, end int) string {
 	n := end - start
 	switch {
 	case n == 0:
@@ -132,7 +132,7 @@ func (a *Arena) String(input string, start, end int) string {
 }
 
 // Bytes returns input[start:end] as bytes that the caller may keep, never nil.
-func (a *Arena) Bytes(input string, start, end int) []byte {
+func (a *Allocator) Bytes(input string, start, end int) []byte {
 	if a.mode == ownership.Aliased && end > start {
 		return Bytes(input[start:end])
 	}
@@ -141,7 +141,7 @@ func (a *Arena) Bytes(input string, start, end int) []byte {
 
 // Copy returns a copy of s, never nil and without spare capacity. Rest is the
 // length of the input still to be decoded.
-func (a *Arena) Copy(s string, rest int) []byte {
+func (a *Allocator) Copy(s string, rest int) []byte {
 	to := a.TryAlloc(len(s))
 	if to.IsNil() {
 		if to = a.AllocInNewBlock(len(s), rest); to.IsNil() {
@@ -157,7 +157,7 @@ func (a *Arena) Copy(s string, rest int) []byte {
 // openBlock makes a block for n bytes and for what the rest of the input is
 // likely to need, rounded up to what the allocator would take anyway. A rest
 // that is not known is negative.
-func (a *Arena) openBlock(n, rest int) {
+func (a *Allocator) openBlock(n, rest int) {
 	a.Charge(uint64(a.used))
 	var size int
 	switch had := a.closed + a.used; {
