@@ -25,6 +25,7 @@ linters:
             - "${base-path}/json/**"
             - "${base-path}/msgpack/**"
             - "${base-path}/proto/**"
+            - "${base-path}/arena/**"
             - "${base-path}/httpcodec/**"
             - "${base-path}/internal/**"
             - "!**/internal/engine/mem/**"
@@ -51,6 +52,7 @@ linters:
             - "!$test"
           list-mode: lax
           allow:
+            - github.com/wirefit/wirefit/arena
             - github.com/wirefit/wirefit/internal/engine
             - github.com/wirefit/wirefit/ownership
           deny:

@@ -4,6 +4,7 @@ package wirefit
 
 import "embed"
 
+//go:embed arena/arena.go
 //go:embed httpcodec/body.go
 //go:embed httpcodec/client.go
 //go:embed httpcodec/codec.go
@@ -48,6 +49,10 @@ import "embed"
 //go:embed internal/engine/marshal/state.go
 //go:embed internal/engine/mem/allocate.go
 //go:embed internal/engine/mem/allocator.go
+//go:embed internal/engine/mem/arena.go
+//go:embed internal/engine/mem/arena_poison.go
+//go:embed internal/engine/mem/arena_void.go
+//go:embed internal/engine/mem/block.go
 //go:embed internal/engine/mem/bounds.go
 //go:embed internal/engine/mem/bounds_off.go
 //go:embed internal/engine/mem/bounds_on.go
@@ -63,10 +68,13 @@ import "embed"
 //go:embed internal/engine/mem/map.go
 //go:embed internal/engine/mem/payloads.go
 //go:embed internal/engine/mem/pointer.go
+//go:embed internal/engine/mem/poison_off.go
+//go:embed internal/engine/mem/poison_on.go
 //go:embed internal/engine/mem/prefetch.go
 //go:embed internal/engine/mem/prefetch_amd64.go
 //go:embed internal/engine/mem/prefetch_amd64.s
 //go:embed internal/engine/mem/prefetch_other.go
+//go:embed internal/engine/mem/slab.go
 //go:embed internal/engine/mem/slice.go
 //go:embed internal/engine/mem/string.go
 //go:embed internal/engine/mem/type.go

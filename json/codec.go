@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 
+	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/ownership"
@@ -116,7 +117,11 @@ func Append(dst []byte, v any) ([]byte, error) { return standard.Append(dst, v) 
 
 // Unmarshal decodes data into the value that v points to, by the rules of
 // [encoding/json.Unmarshal]. The value does not point into data.
-func Unmarshal(data []byte, v any) error { return standard.Unmarshal(data, v) }
+func Unmarshal(data []byte, v any) error { return standard.UnmarshalIn(nil, data, v) }
+
+// UnmarshalIn is like [Unmarshal], and takes the memory for the result from a, so that the
+// result is valid only until a is reset. A nil arena means the heap. See package [arena].
+func UnmarshalIn(a *arena.Arena, data []byte, v any) error { return standard.UnmarshalIn(a, data, v) }
 
 // NewEncoder returns an Encoder that writes to w.
 func NewEncoder(w io.Writer) *Encoder { return standard.NewEncoder(w) }

@@ -4,26 +4,30 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 // Unmarshal is like the function [Unmarshal], with the codec's Config.
-func (c *Codec) Unmarshal(data []byte, v any) error {
+func (c *Codec) Unmarshal(data []byte, v any) error { return c.UnmarshalIn(nil, data, v) }
+
+// UnmarshalIn is like the function [UnmarshalIn], with the codec's Config.
+func (c *Codec) UnmarshalIn(a *arena.Arena, data []byte, v any) error {
 	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
 		return sizeError(c.config.MaxSize)
 	}
 	if c.config.Shadow.sampled() {
-		return c.shadowUnmarshal(&c.config, data, v)
+		return c.shadowUnmarshal((*mem.Arena)(a), &c.config, data, v)
 	}
-	_, err := c.unmarshal(&c.config, data, v)
+	_, err := c.unmarshal((*mem.Arena)(a), &c.config, data, v)
 	return err
 }
 
 // unmarshal also reports whether a user's method has seen data.
-func (c *Codec) unmarshal(config *Config, data []byte, v any) (exposed bool, err error) {
+func (c *Codec) unmarshal(a *mem.Arena, config *Config, data []byte, v any) (exposed bool, err error) {
 	d := c.newDecoder(config, mem.String(data))
-	end := d.run(v, len(data))
+	end := d.run(a, v, len(data))
 	exposed, err = d.exposed, d.err
 	d.free(len(data))
 	if end == malformed {
@@ -58,7 +62,11 @@ type decoder struct {
 	began        bool
 }
 
-var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
+var decoderPool = sync.Pool{New: func() any {
+	d := new(decoder)
+	d.alloc.OwnLists()
+	return d
+}}
 
 // newDecoder returns a decoder for free to take back. One that a panic leaves
 // behind is simply not used again.
@@ -100,9 +108,12 @@ const (
 
 // run decodes d.src into v and returns the index after the value. If it returns malformed
 // instead, v is unchanged.
-func (d *decoder) run(v any, likelySize int) int {
+func (d *decoder) run(a *mem.Arena, v any, likelySize int) int {
 	target := mem.Target(v)
 	root := d.plans.root(v)
+	if a != nil {
+		admit(a, root, target)
+	}
 	if root.plan == nil || target.IsNil() || root.needsReference {
 		if !d.check() {
 			return malformed
@@ -122,7 +133,7 @@ func (d *decoder) run(v any, likelySize int) int {
 	}
 	mem.StoreIfChanged(&d.root, root)
 	d.began = true
-	d.alloc.Begin(d.config.Ownership, &root.density, likelySize, d.config.MaxMemory)
+	d.alloc.Begin(a, d.config.Ownership, &root.density, likelySize, d.config.MaxMemory)
 	var end int
 	if d.config.MaxMemory == 0 {
 		end = plan.decode(d, plan, target, 0, d.config.MaxDepth)
@@ -137,6 +148,15 @@ func (d *decoder) run(v any, likelySize int) int {
 	}
 	root.footprint.Clear(target)
 	return malformed
+}
+
+var references = mem.ReferenceFinder{Hidden: isHidden}
+
+// admit prepares a target, which may be invalid, for a call in an arena.
+func admit(a *mem.Arena, root *decodeRoot, target mem.Pointer) {
+	if root.plan != nil && !target.IsNil() {
+		references.Admit(a, root.plan.elem.typ, target)
+	}
 }
 
 // check reports whether the input is valid.

@@ -34,9 +34,9 @@ func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft i
 	// Decoding goes on after most errors, so only this shows that the wire value had none.
 	earlier, errSetAside := d.err, d.errSetAside
 	d.err, d.errSetAside = nil, errSetAside || earlier != nil
-	wireValue := plan.rule.Borrow(&d.alloc, plan.elem.exposed)
+	wireValue, suspended := plan.rule.Borrow(d.alloc.Lists(), plan.elem.exposed), d.alloc.Suspend()
 	end := plan.elem.decode(d, plan.elem, wireValue.P, i, depthLeft)
-	if end >= 0 && d.err == nil {
+	if d.alloc.Resume(suspended); end >= 0 && d.err == nil {
 		if err := plan.rule.From(p, wireValue.P); err != nil {
 			end = d.record(conversionPath(err, d.stepsTo(i)), true, end)
 		}

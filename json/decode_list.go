@@ -15,9 +15,9 @@ func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 	// encoding/json decodes into a slice's existing capacity.
 	var list *mem.List
 	if target.Cap > 0 {
-		list = d.alloc.NewList(elem.typ, *target)
+		list = d.alloc.Lists().NewList(elem.typ, *target)
 	} else {
-		list = d.alloc.List(elem.typ, elem.exposed)
+		list = d.alloc.Lists().List(elem.typ, elem.exposed)
 	}
 	n := 0
 	for {
@@ -31,7 +31,7 @@ func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 	if d.stopped && !v2 {
 		n = max(n, target.Len)
 	}
-	*target = list.Keep(n)
+	d.alloc.Keep(list, n, target)
 	return closeWith(']', s, i)
 }
 

@@ -87,11 +87,8 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan { return ps.Plan(t, ps.f
 
 func (ps *decodePlans) fill(plan *decodePlan, t reflect.Type) {
 	kind := t.Kind()
-	*plan = decodePlan{
-		typ:      mem.TypeOf(t),
-		nullable: typeinfo.CanBeNil(t),
-		exposed:  typeinfo.Holds(t, ps.runsMethod),
-	}
+	exposed := typeinfo.Holds(t, ps.runsMethod)
+	*plan = decodePlan{typ: mem.TypeOf(t).ExposedIf(exposed), nullable: typeinfo.CanBeNil(t), exposed: exposed}
 	switch {
 	case ps.conversions.Has(t):
 		ps.convertedPlan(plan, ps.conversions[t])
@@ -182,7 +179,8 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 		hops, offset := f.Route()
 		for _, hop := range slices.Backward(hops) {
 			ok = ok && hop.Exported
-			value = &decodePlan{decode: decodeEmbedded, elem: value, offset: offset, typ: mem.TypeOf(hop.Struct), embedded: true}
+			typ := mem.TypeOf(hop.Struct).ExposedIf(typeinfo.Holds(hop.Struct, ps.runsMethod))
+			value = &decodePlan{decode: decodeEmbedded, elem: value, offset: offset, typ: typ, embedded: true}
 			offset = hop.Offset
 		}
 		ok = ok && !f.nullInQuotes && (f.Go.IsExported() || f.Go.Type.Kind() != reflect.Pointer)

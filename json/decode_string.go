@@ -33,8 +33,7 @@ func decodeBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 	if end < 0 {
 		return failed
 	}
-	d.alloc.Charge(uint64(base64.StdEncoding.DecodedLen(len(text))))
-	b, ok := decodeBase64(*mem.As[[]byte](p), text)
+	b, ok := d.base64(*mem.As[[]byte](p), text)
 	if !ok {
 		return d.typeError(plan, p, i, depthLeft)
 	}
@@ -42,12 +41,14 @@ func decodeBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 	return end
 }
 
-func decodeBase64(existing []byte, text string) (b []byte, ok bool) {
+func (d *decoder) base64(existing []byte, text string) (b []byte, ok bool) {
+	size := base64.StdEncoding.DecodedLen(len(text))
 	if v2 && cap(existing) > 0 { // encoding/json v2 writes over what was there
+		d.alloc.Charge(uint64(size))
 		b, err := base64.StdEncoding.AppendDecode(existing[:0], mem.Bytes(text))
 		return b, err == nil
 	}
-	b = make([]byte, base64.StdEncoding.DecodedLen(len(text)))
+	b = d.alloc.Space(size)
 	n, ok := simd.DecodeBase64(b, text)
 	return b[:n], ok
 }

@@ -28,7 +28,7 @@ func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) 
 	if e.Hops > fault.MaxHops {
 		return e.fail(&UnsupportedValueError{Str: "encountered a cycle via " + plan.typ.Reflect.String()})
 	}
-	wireValue := plan.rule.Borrow(&e.Alloc, plan.exposed)
+	wireValue := plan.rule.Borrow(&e.Lists, plan.exposed)
 	if err := plan.rule.To(wireValue.P, p); err != nil {
 		return e.fail(conversionPath(err, openSteps(mem.String(e.Out.B[:n]))))
 	}

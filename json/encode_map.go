@@ -38,7 +38,7 @@ func encodeMap(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 }
 
 func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
-	keys, elems := e.Alloc.Borrow(plan.pairs.Key), e.Alloc.Borrow(plan.pairs.Elem)
+	keys, elems := e.Lists.Borrow(plan.pairs.Key), e.Lists.Borrow(plan.pairs.Elem)
 	count := plan.pairs.Extract(p, keys, elems)
 	if level++; count > 0 && tooDeep(level) {
 		return e.fail(depthError(n))
@@ -73,7 +73,7 @@ var stringType = mem.TypeFor[string]()
 
 // keyNames returns the text of keys that are not strings, or nil on an error.
 func (e *encoder) keyNames(plan *encodePlan, keys *mem.List, count int) *mem.List {
-	t, names := plan.pairs.Key, e.Alloc.Borrow(stringType)
+	t, names := plan.pairs.Key, e.Lists.Borrow(stringType)
 	var all strings.Builder // growing it leaves earlier strings as they are
 	for i := range count {
 		start := all.Len()

@@ -37,8 +37,8 @@ func (c *Codec) UnmarshalRead(_ context.Context, r io.Reader, v any) error {
 	return stream.ReadAll(r, c.config.MaxSize, sizeError, func(message string) (exposed bool, err error) {
 		config := c.config
 		if config.Ownership = stream.Ownership(config.Ownership); config.Shadow.sampled() {
-			return true, c.shadowUnmarshal(&config, mem.Bytes(message), v)
+			return true, c.shadowUnmarshal(nil, &config, mem.Bytes(message), v)
 		}
-		return c.unmarshal(&config, mem.Bytes(message), v)
+		return c.unmarshal(nil, &config, mem.Bytes(message), v)
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // A Shadow has encoding/json repeat a share of a [Codec]'s calls, to show on real
@@ -104,7 +106,11 @@ func (c *Codec) shadowMarshal(plans *encodePlans, v any) ([]byte, error) {
 	return text, err
 }
 
-func (c *Codec) shadowUnmarshal(config *Config, data []byte, v any) error {
+// shadowUnmarshal takes no memory from the arena, which may be nil.
+func (c *Codec) shadowUnmarshal(a *mem.Arena, config *Config, data []byte, v any) error {
+	if a != nil {
+		admit(a, c.decoders.root(v), mem.Target(v))
+	}
 	if err := c.depthLimit(data); err != nil {
 		return err
 	}
@@ -113,7 +119,7 @@ func (c *Codec) shadowUnmarshal(config *Config, data []byte, v any) error {
 		return standardUnmarshal(data, v, config)
 	}
 	if c.decoders.root(v).delegates {
-		_, err := c.unmarshal(config, data, v)
+		_, err := c.unmarshal(nil, config, data, v)
 		return err
 	}
 	// Each side gets its own bytes, which a method may keep or change.
@@ -123,7 +129,7 @@ func (c *Codec) shadowUnmarshal(config *Config, data []byte, v any) error {
 	}
 	d := ShadowDifference{Decoding: true, Type: target.Type()}
 	d.Wirefit = decodeFresh(func(data []byte, v any) error {
-		_, err := c.unmarshal(config, data, v)
+		_, err := c.unmarshal(nil, config, data, v)
 		return err
 	})
 	if limit, ok := d.Wirefit.Err.(*LimitError); ok { //nolint:errorlint // ours, not a method's

@@ -3,7 +3,9 @@ package json
 import (
 	"io"
 
+	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/engine/stream"
 )
@@ -60,7 +62,10 @@ func (dec *Decoder) InputOffset() int64 {
 // Decode reads the next value into v, as [Unmarshal] would. At the end of the
 // stream it returns [io.EOF]. After a value that does not fit v the stream goes
 // on; after malformed input or a failed read it does not.
-func (dec *Decoder) Decode(v any) error {
+func (dec *Decoder) Decode(v any) error { return dec.DecodeIn(nil, v) }
+
+// DecodeIn is like Decode, and takes memory as [UnmarshalIn] does.
+func (dec *Decoder) DecodeIn(a *arena.Arena, v any) error {
 	if dec.err != nil {
 		return dec.err
 	}
@@ -72,11 +77,11 @@ func (dec *Decoder) Decode(v any) error {
 	if !ok || !at.place.wantsValue() && (!v2 || !dec.keyAt(at)) {
 		return dec.refuse(decodeCall, false)
 	}
-	return dec.value(v, at, decodeCall)
+	return dec.value((*mem.Arena)(a), v, at, decodeCall)
 }
 
 // value decodes the value that is next after the cursor.
-func (dec *Decoder) value(v any, at cursor, from call) error {
+func (dec *Decoder) value(a *mem.Arena, v any, at cursor, from call) error {
 	start, ok := dec.seek(at.index)
 	if !ok {
 		return dec.refuse(from, true)
@@ -89,7 +94,7 @@ func (dec *Decoder) value(v any, at cursor, from call) error {
 		if dec.config.MaxSize > 0 {
 			src = src[:max(start, min(len(src), dec.config.MaxSize))]
 		}
-		if done, err := dec.decode(v, at, src, false); done {
+		if done, err := dec.decode(a, v, at, src, false); done {
 			return err
 		}
 	}
@@ -97,11 +102,11 @@ func (dec *Decoder) value(v any, at cursor, from call) error {
 	if err == nil && shadowed {
 		text := []byte(dec.in.Unread[at.index:end])
 		dec.consume(at, len(text))
-		return dec.codec.shadowUnmarshal(&dec.config, text, v)
+		return dec.codec.shadowUnmarshal(a, &dec.config, text, v)
 	}
 	if err == nil {
 		var done bool
-		if done, err = dec.decode(v, at, dec.in.Unread[:end], true); !done {
+		if done, err = dec.decode(a, v, at, dec.in.Unread[:end], true); !done {
 			return errDisagreement
 		}
 	}
@@ -123,7 +128,7 @@ func (dec *Decoder) likelyWhole(start int) bool {
 }
 
 // decode consumes the value in src after the cursor, if that is complete.
-func (dec *Decoder) decode(v any, at cursor, src string, checked bool) (done bool, err error) {
+func (dec *Decoder) decode(a *mem.Arena, v any, at cursor, src string, checked bool) (done bool, err error) {
 	d := dec.codec.newDecoder(&dec.config, src[at.index:])
 	d.open, d.config.MaxDepth = true, dec.depthLeft()
 	likelySize := len(d.src)
@@ -140,7 +145,7 @@ func (dec *Decoder) decode(v any, at cursor, src string, checked bool) (done boo
 			dec.consume(at, d.validTo)
 		}
 	}()
-	size := d.run(v, likelySize)
+	size := d.run(a, v, likelySize)
 	panicking = false
 	if err = d.err; d.exposed {
 		dec.in.Own()

@@ -167,7 +167,7 @@ func (dec *Decoder) scalar(at cursor) (Token, error) {
 		return nil, dec.err
 	}
 	var token any
-	err := dec.value(&token, at, tokenCall)
+	err := dec.value(nil, &token, at, tokenCall)
 	if err == nil {
 		return token, nil
 	}

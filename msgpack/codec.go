@@ -5,8 +5,10 @@ import (
 	"io"
 	"sync"
 
+	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/ownership"
 )
 
@@ -81,6 +83,7 @@ type Codec struct {
 	conversions conversion.Set
 	nilIsNull   bool     // nil does what null does in JSON
 	layouts     sync.Map // reflect.Type to layout
+	references  mem.ReferenceFinder
 	decoders    decodePlans
 	encoders    encodePlans
 }
@@ -104,7 +107,7 @@ func New(config Config) (*Codec, error) {
 func newCodec(config Config, registered extensions, conversions conversion.Set) *Codec {
 	config.MaxDepth, config.Extensions, config.Conversions = cmp.Or(config.MaxDepth, fault.MaxDepth), nil, nil
 	c := &Codec{config: config, extensions: registered, conversions: conversions}
-	c.decoders.codec, c.encoders.codec = c, c
+	c.decoders.codec, c.encoders.codec, c.references.Hidden = c, c, c.hides
 	return c
 }
 
@@ -119,7 +122,11 @@ func Append(dst []byte, v any) ([]byte, error) { return standard.Append(dst, v) 
 
 // Unmarshal decodes data, which must be exactly one value, into what v points
 // to. The result does not point into data. After an error it may be partly filled.
-func Unmarshal(data []byte, v any) error { return standard.Unmarshal(data, v) }
+func Unmarshal(data []byte, v any) error { return standard.UnmarshalIn(nil, data, v) }
+
+// UnmarshalIn is like [Unmarshal], and takes the memory for the result from a, so that the
+// result is valid only until a is reset. A nil arena means the heap. See package [arena].
+func UnmarshalIn(a *arena.Arena, data []byte, v any) error { return standard.UnmarshalIn(a, data, v) }
 
 // NewEncoder returns an Encoder that writes to w.
 func NewEncoder(w io.Writer) *Encoder { return standard.NewEncoder(w) }

@@ -43,7 +43,7 @@ func encodeConverted(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft i
 	if e.Hops > fault.MaxHops { // a cycle of conversions and interfaces alone
 		return e.fail(errTooDeep)
 	}
-	wireValue := plan.rule.Borrow(&e.Alloc, plan.elem.exposed)
+	wireValue := plan.rule.Borrow(&e.Lists, plan.elem.exposed)
 	if err := plan.rule.To(wireValue.P, p); err != nil {
 		return e.ErrPath.Fail((*ConversionError)(err), &err.Path)
 	}
@@ -63,10 +63,11 @@ func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft i
 	if peek(d.src, i) == codeNil && !typeinfo.CanBeNil(plan.elem.typ.Reflect) {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
-	wireValue := plan.rule.Borrow(&d.alloc, plan.elem.exposed)
+	wireValue, suspended := plan.rule.Borrow(d.alloc.Lists(), plan.elem.exposed), d.alloc.Suspend()
 	if i = plan.elem.decode(d, plan.elem, wireValue.P, i, depthLeft); i < 0 {
 		return failed
 	}
+	d.alloc.Resume(suspended)
 	if err := plan.rule.From(p, wireValue.P); err != nil {
 		return d.errPath.Fail((*ConversionError)(err), &err.Path)
 	}

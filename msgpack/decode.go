@@ -9,16 +9,20 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // Unmarshal is like the function [Unmarshal], with the codec's Config.
-func (c *Codec) Unmarshal(data []byte, v any) error {
+func (c *Codec) Unmarshal(data []byte, v any) error { return c.UnmarshalIn(nil, data, v) }
+
+// UnmarshalIn is like the function [UnmarshalIn], with the codec's Config.
+func (c *Codec) UnmarshalIn(a *arena.Arena, data []byte, v any) error {
 	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
 		return sizeError(c.config.MaxSize)
 	}
-	return c.unmarshal(mem.String(data), v, c.config.Ownership, 0)
+	return c.unmarshal((*mem.Arena)(a), mem.String(data), v, c.config.Ownership, 0)
 }
 
 // A decoder is the state of one call.
@@ -33,23 +37,30 @@ type decoder struct {
 	view     mem.View
 }
 
-var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
+var decoderPool = sync.Pool{New: func() any {
+	d := new(decoder)
+	d.alloc.OwnLists()
+	return d
+}}
 
 // A decodeFunc decodes the value at d.src[i] into the memory at p, which may nest
 // depthLeft more levels. It returns the index after the value, or failed. Each handles its
 // own kinds of value and leaves all else, nil included, to [decoder.unexpected].
 type decodeFunc func(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int
 
-func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error {
+func (c *Codec) unmarshal(a *mem.Arena, src string, v any, mode Ownership, origin int64) error {
 	root, p := c.decoders.root(v), mem.Target(v)
 	if root.plan == nil || p.IsNil() {
 		return &InvalidUnmarshalError{Format: format, Type: reflect.TypeOf(v)}
+	}
+	if a != nil {
+		c.references.Admit(a, root.plan.typ, p)
 	}
 	d := decoderPool.Get().(*decoder)
 	d.src, d.origin, d.maxDepth = src, origin, c.config.MaxDepth
 	mem.StoreIfChanged(&d.codec, c)
 	d.view.Open(src)
-	d.alloc.Begin(mode, &root.density, len(src), c.config.MaxMemory)
+	d.alloc.Begin(a, mode, &root.density, len(src), c.config.MaxMemory)
 	var end int
 	if c.config.MaxMemory == 0 {
 		end = root.plan.decode(d, root.plan, p, 0, d.maxDepth)

@@ -81,7 +81,7 @@ func decodeAny(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 }
 
 func (d *decoder) anyExtension(x *extension, p mem.Pointer, i, depthLeft int) int {
-	value := d.alloc.New(x.typ)
+	value := d.alloc.New(x.typ.ExposedIf(true))
 	end := decodeExtension(d, &decodePlan{typ: x.typ, extension: x}, value, i, depthLeft)
 	if *mem.As[any](p) = x.typ.Pointer(value); !x.asPointer {
 		*mem.As[any](p) = x.typ.Value(value).Interface()

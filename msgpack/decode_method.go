@@ -33,7 +33,7 @@ func decodeByMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft in
 	}
 	within := p
 	for _, hop := range plan.hops {
-		within = d.alloc.Pointee(mem.TypeOf(hop.Struct), within.Add(hop.Offset))
+		within = d.alloc.Pointee(mem.TypeOf(hop.Struct).ExposedIf(true), within.Add(hop.Offset))
 	}
 	if plan.forText != nil && forms[d.src[i]].family == strFamily {
 		return d.call(plan.forText, plan, p, i, from, end, depthLeft)
@@ -57,7 +57,7 @@ func decodeExtension(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft i
 // Ownership, as a decoded []byte does, since methods written for vmihailenco may keep
 // them.
 func (d *decoder) call(m *method, plan *decodePlan, p mem.Pointer, i, from, end, depthLeft int) int {
-	if err := m.unmarshal(plan.typ.Pointer(p), d.alloc.Bytes(d.src, from, end)); err != nil {
+	if err := m.unmarshal(plan.typ.Pointer(p), d.alloc.Argument(d.src, from, end)); err != nil {
 		return d.typeError(plan.typ, i, depthLeft, &methodError{m.name, err})
 	}
 	return end

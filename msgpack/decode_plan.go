@@ -70,14 +70,14 @@ func (ps *decodePlans) plan(t reflect.Type) *decodePlan { return ps.Plan(t, ps.f
 
 func (ps *decodePlans) fill(plan *decodePlan, t reflect.Type) {
 	*plan = decodePlan{
-		typ: mem.TypeOf(t), op: opOf(t), exposed: exposed(t),
+		typ: mem.TypeOf(t), op: opOf(t), exposed: ps.isExposed(t),
 		method: findMethod(t, unmarshalMethods), extension: ps.codec.extensions.ofType(t),
 	}
 	if !ps.codec.nilIsNull || typeinfo.CanBeNil(t) {
 		plan.footprint = typeinfo.NewFootprint(t, ps.codec.hides, ps.codec.isWhole)
 	}
 	plan.nullByMethod = ps.codec.nilIsNull && !ps.codec.conversions.Has(t) && hasOwnUnmarshalJSON(t)
-	plan.exposed = plan.exposed || ps.codec.nilIsNull && typeinfo.Holds(t, hasOwnUnmarshalJSON)
+	plan.typ = plan.typ.ExposedIf(plan.exposed)
 	if plan.method == unmarshalMethods[1] {
 		plan.forText = findMethod(t, unmarshalMethods[2:])
 	}
@@ -103,6 +103,10 @@ func (ps *decodePlans) fill(plan *decodePlan, t reflect.Type) {
 	default:
 		ps.byKind(plan, t)
 	}
+}
+
+func (ps *decodePlans) isExposed(t reflect.Type) bool {
+	return exposed(t) || ps.codec.nilIsNull && typeinfo.Holds(t, hasOwnUnmarshalJSON)
 }
 
 var scalarDecoders = map[reflect.Kind]decodeFunc{
@@ -211,7 +215,7 @@ func (ps *decodePlans) field(f field) decodeField {
 	hops, offset := f.Route()
 	out.plan, out.offset = ps.plan(f.Go.Type), offset
 	for _, hop := range slices.Backward(hops) {
-		out.plan = &decodePlan{decode: decodeEmbedded, elem: out.plan, offset: out.offset, typ: mem.TypeOf(hop.Struct)}
+		out.plan = &decodePlan{decode: decodeEmbedded, elem: out.plan, offset: out.offset, typ: mem.TypeOf(hop.Struct).ExposedIf(ps.isExposed(hop.Struct))}
 		out.offset = hop.Offset
 	}
 	out.embedded = len(hops) > 0

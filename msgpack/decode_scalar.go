@@ -132,7 +132,7 @@ func decodeNumber(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int)
 	if size == 0 || end < 0 {
 		return decodeString(d, plan, p, i, depthLeft)
 	}
-	*mem.As[string](p) = string(text[:size])
+	*mem.As[string](p) = mem.String(d.alloc.Copy(mem.String(text[:size]), len(d.src)-end))
 	return end
 }
 

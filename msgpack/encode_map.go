@@ -21,7 +21,7 @@ func encodeMap(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) in
 }
 
 func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
-	names, elems := e.Alloc.List(plan.pairs.Key, plan.key.exposed), e.Alloc.List(plan.pairs.Elem, plan.elem.exposed)
+	names, elems := e.Lists.List(plan.pairs.Key, plan.key.exposed), e.Lists.List(plan.pairs.Elem, plan.elem.exposed)
 	count := plan.pairs.Extract(p, names, elems)
 	n = e.count(n, fixMap, map16, count)
 
@@ -67,7 +67,7 @@ var stringType = mem.TypeFor[string]()
 // encodedKeys returns the bytes of each key, by which keys that have no order
 // of their own are sorted. It returns nil after an error.
 func (e *encoder) encodedKeys(plan *encodePlan, names *mem.List, count, depthLeft int) *mem.List {
-	encoded := e.Alloc.NewList(stringType, mem.Slice{})
+	encoded := e.Lists.NewList(stringType, mem.Slice{})
 	for i := range count {
 		inner, n := e.codec.encode(plan.pairs.Key.Pointer(names.At(i)), depthLeft)
 		if n < 0 {

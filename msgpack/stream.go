@@ -3,7 +3,9 @@ package msgpack
 import (
 	"io"
 
+	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/stream"
 )
 
@@ -46,9 +48,12 @@ func (c *Codec) NewDecoder(r io.Reader) *Decoder {
 // [io.EOF] if the stream ends before it. Offsets in errors count from the start
 // of the stream. After a value that does not fit v the stream goes on; after
 // malformed input, one that is too large, or a failed read it does not.
-func (dec *Decoder) Decode(v any) error {
+func (dec *Decoder) Decode(v any) error { return dec.DecodeIn(nil, v) }
+
+// DecodeIn is like Decode, and takes memory as [UnmarshalIn] does.
+func (dec *Decoder) DecodeIn(a *arena.Arena, v any) error {
 	return dec.in.Next(dec.frame, func(message string, offset int64) error {
-		return dec.codec.unmarshal(message, v, stream.Ownership(dec.codec.config.Ownership), offset)
+		return dec.codec.unmarshal((*mem.Arena)(a), message, v, stream.Ownership(dec.codec.config.Ownership), offset)
 	})
 }
 

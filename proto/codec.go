@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 
+	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/ownership"
@@ -106,7 +107,11 @@ func Size(v any) int { return standard.Size(v) }
 
 // Unmarshal resets the message that v points to and decodes data into it. The
 // result does not point into data. After an error it may be partly filled.
-func Unmarshal(data []byte, v any) error { return standard.Unmarshal(data, v) }
+func Unmarshal(data []byte, v any) error { return standard.UnmarshalIn(nil, data, v) }
+
+// UnmarshalIn is like [Unmarshal], and takes the memory for the result from a, so that the
+// result is valid only until a is reset. A nil arena means the heap. See package [arena].
+func UnmarshalIn(a *arena.Arena, data []byte, v any) error { return standard.UnmarshalIn(a, data, v) }
 
 // NewEncoder returns an Encoder that writes to w.
 func NewEncoder(w io.Writer) *Encoder { return standard.NewEncoder(w) }

@@ -8,16 +8,20 @@ import (
 
 	protobuf "google.golang.org/protobuf/proto"
 
+	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // Unmarshal is like the function [Unmarshal], with the codec's Config.
-func (c *Codec) Unmarshal(data []byte, v any) error {
+func (c *Codec) Unmarshal(data []byte, v any) error { return c.UnmarshalIn(nil, data, v) }
+
+// UnmarshalIn is like the function [UnmarshalIn], with the codec's Config.
+func (c *Codec) UnmarshalIn(a *arena.Arena, data []byte, v any) error {
 	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
 		return sizeError(c.config.MaxSize)
 	}
-	return c.unmarshal(mem.String(data), v, c.config.Ownership, 0)
+	return c.unmarshal((*mem.Arena)(a), mem.String(data), v, c.config.Ownership, 0)
 }
 
 // A decoder is the state of one call. Its methods take an index into src and
@@ -37,9 +41,15 @@ type decoder struct {
 	seenFields []seenField // for the watched fields of the messages that are being read
 }
 
-var decoderPool = sync.Pool{New: func() any { return new(decoder) }}
+var decoderPool = sync.Pool{New: func() any {
+	d := new(decoder)
+	d.alloc.OwnLists()
+	return d
+}}
 
-func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error {
+var references = mem.ReferenceFinder{Hidden: hidden}
+
+func (c *Codec) unmarshal(a *mem.Arena, src string, v any, mode Ownership, origin int64) error {
 	var r *root
 	p := mem.Target(v)
 	if v != nil {
@@ -50,6 +60,9 @@ func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error
 	}
 	if r.err != nil {
 		return r.err
+	}
+	if a != nil {
+		references.Admit(a, r.target, p)
 	}
 	if r.indirect {
 		if p.HoldsNil() {
@@ -69,7 +82,7 @@ func (c *Codec) unmarshal(src string, v any, mode Ownership, origin int64) error
 	d := decoderPool.Get().(*decoder)
 	d.src, d.origin, d.partial = src, origin, c.config.Merge && r.mayRequire
 	mem.StoreIfChanged(&d.config, &c.config)
-	d.alloc.Begin(mode, &r.density, len(src), c.config.MaxMemory)
+	d.alloc.Begin(a, mode, &r.density, len(src), c.config.MaxMemory)
 	var end int
 	if c.config.MaxMemory == 0 {
 		end = d.message(r.message, p, 0, len(src), c.config.MaxDepth, 0)

@@ -73,9 +73,10 @@ func (d *decoder) readWatched(w *watch, p mem.Pointer, at extent, depthLeft int)
 	s := &d.seenFields[len(d.seenFields)-w.back]
 	if rule := w.field.rule; rule != nil {
 		if !s.seen {
-			s.wireValue = rule.Borrow(&d.alloc, false)
+			s.wireValue = rule.Borrow(d.alloc.Lists(), false)
 		}
 		p = s.wireValue.P
+		defer d.alloc.Resume(d.alloc.Suspend())
 	}
 	s.seen = true
 	return d.fields(&w.alone, p, at.tag, at.to, depthLeft, 0)
@@ -101,12 +102,13 @@ func (d *decoder) convertAbsent(rule *conversion.Rule, m *message, p mem.Pointer
 	if m != nil {
 		return d.convertedMessage(rule, m, p, end, end, fault.MaxDepth)
 	}
-	return d.convertFromWire(rule, p, rule.Borrow(&d.alloc, false), end)
+	return d.convertFromWire(rule, p, rule.Borrow(d.alloc.Lists(), false), end)
 }
 
 // convertedMessage reads src[i:end] as m, which the wire value is or points to.
 func (d *decoder) convertedMessage(rule *conversion.Rule, m *message, p mem.Pointer, i, end, depthLeft int) int {
-	wireValue := rule.Borrow(&d.alloc, false)
+	wireValue := rule.Borrow(d.alloc.Lists(), false)
+	defer d.alloc.Resume(d.alloc.Suspend())
 	target := wireValue.P
 	if pointsTo(rule, m) {
 		target = d.alloc.Pointee(m.typ, target)
@@ -128,7 +130,8 @@ func (d *decoder) convertFromWire(rule *conversion.Rule, p mem.Pointer, wireValu
 
 // converted reads a value that starts at src[i], after a tag that starts at start.
 func (d *decoder) converted(r *reader, p mem.Pointer, start, i, end, depthLeft int) int {
-	wireValue := r.value.rule.Borrow(&d.alloc, false)
+	wireValue := r.value.rule.Borrow(d.alloc.Lists(), false)
+	defer d.alloc.Resume(d.alloc.Suspend())
 	return d.convertFromWire(r.value.rule, p, wireValue, d.field(r.inner, wireValue.P, uint64(r.value.wireType()), start, i, end, depthLeft))
 }
 

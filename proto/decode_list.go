@@ -71,7 +71,7 @@ func (d *decoder) packed(r *reader, list *mem.Slice, i, end int) int {
 	default:
 		return d.malformed(end, io.ErrUnexpectedEOF)
 	}
-	if (r.op == opFixed64 || r.op == opFixed32) && inWireOrder && list.Cap == 0 && end-i >= mem.LongPayload {
+	if (r.op == opFixed64 || r.op == opFixed32) && inWireOrder && list.Cap == 0 && end-i >= mem.LongPayload && !d.alloc.InArena() {
 		d.alloc.Charge(uint64(end - i))
 		// A clone is aligned for its size, and unlike new memory is not cleared first.
 		*list = mem.SliceOver(r.typ, mem.Clone(mem.Bytes(d.src[i:end])))

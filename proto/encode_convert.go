@@ -10,7 +10,7 @@ import (
 // convertToWire returns the wire value of the value at p, for the rule to take back. After
 // an error the slot is empty.
 func (e *encoder) convertToWire(rule *conversion.Rule, p mem.Pointer) conversion.Slot {
-	wireValue := rule.Borrow(&e.Alloc, false)
+	wireValue := rule.Borrow(&e.Lists, false)
 	if err := rule.To(wireValue.P, p); err != nil {
 		e.ErrPath.Fail((*ConversionError)(err), &err.Path)
 		return conversion.Slot{}

@@ -17,7 +17,7 @@ func (e *encoder) entries(w *writer, p mem.Pointer, n, depthLeft int) int {
 		}
 		defer e.Leave(v)
 	}
-	names, elems := e.Alloc.Borrow(w.pairs.Key), e.Alloc.Borrow(w.pairs.Elem)
+	names, elems := e.Lists.Borrow(w.pairs.Key), e.Lists.Borrow(w.pairs.Elem)
 	count := w.pairs.Extract(p, names, elems)
 	if count > 0 && depthLeft <= 0 {
 		return e.fail(errTooDeep)

@@ -154,10 +154,11 @@ func (m *message) walk(seen map[*message]bool, visit func(*message)) {
 // A root is the plan for the argument of a call.
 type root struct {
 	message    *message
-	pointer    bool // the argument points to the message
-	indirect   bool // or to a pointer to it
-	mustCopy   bool // it is passed by value, and protobuf-go or a method may write to it
-	mayRequire bool // true of some message within it
+	target     *mem.Type // what the argument is or points to
+	pointer    bool      // the argument points to the message
+	indirect   bool      // or to a pointer to it
+	mustCopy   bool      // it is passed by value, and protobuf-go or a method may write to it
+	mayRequire bool      // true of some message within it
 	footprint  typeinfo.Footprint
 	err        error
 	density    mem.Density
@@ -182,6 +183,7 @@ func (ps *plans) compile(t reflect.Type) *root {
 	if r.pointer {
 		t = t.Elem()
 	}
+	r.target = mem.TypeOf(t)
 	if r.indirect = r.pointer && t.Kind() == reflect.Pointer && b.isMessage(t.Elem()); r.indirect {
 		t = t.Elem()
 	}

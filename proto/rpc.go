@@ -27,6 +27,6 @@ func (c *Codec) MarshalWrite(_ context.Context, w io.Writer, v any) error {
 // connect-go v2, and does not use the context.
 func (c *Codec) UnmarshalRead(_ context.Context, r io.Reader, v any) error {
 	return stream.ReadAll(r, c.config.MaxSize, sizeError, func(message string) (exposed bool, err error) {
-		return false, c.unmarshal(message, v, stream.Ownership(c.config.Ownership), 0)
+		return false, c.unmarshal(nil, message, v, stream.Ownership(c.config.Ownership), 0)
 	})
 }

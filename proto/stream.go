@@ -3,6 +3,7 @@ package proto
 import (
 	"io"
 
+	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/stream"
 )
@@ -51,9 +52,12 @@ func (c *Codec) NewDecoder(r io.Reader) *Decoder {
 // [io.EOF] if the stream ends before it. Offsets in errors count from the start
 // of the stream. After an error within a message the stream goes on; after a
 // bad length, a cut-off message or a failed read it does not.
-func (dec *Decoder) Decode(v any) error {
+func (dec *Decoder) Decode(v any) error { return dec.DecodeIn(nil, v) }
+
+// DecodeIn is like Decode, and takes memory as [UnmarshalIn] does.
+func (dec *Decoder) DecodeIn(a *arena.Arena, v any) error {
 	return dec.in.Next(dec.frame, func(message string, offset int64) error {
-		return dec.codec.unmarshal(message, v, stream.Ownership(dec.codec.config.Ownership), offset)
+		return dec.codec.unmarshal((*mem.Arena)(a), message, v, stream.Ownership(dec.codec.config.Ownership), offset)
 	})
 }
 

@@ -78,11 +78,11 @@ type Slot struct {
 
 // Borrow returns a zero wire value in pooled memory, for Return to take back. A value that
 // is exposed to the user's methods gets memory of its own.
-func (r *Rule) Borrow(alloc *mem.Allocator, exposed bool) Slot {
+func (r *Rule) Borrow(lists *mem.Lists, exposed bool) Slot {
 	if exposed {
 		return Slot{P: r.WireType.New()}
 	}
-	list := alloc.Borrow(r.WireType)
+	list := lists.Borrow(r.WireType)
 	return Slot{list.At(0), list}
 }
 

@@ -37,7 +37,7 @@ func testOrder[K cmp.Ordered](t *testing.T, r *rand.Rand, key func(i int) K) {
 	t.Helper()
 	var stack Stack // each order stays on it, as that of an outer map does
 	for _, n := range []int{0, 1, few, few + 1, 100, 3000} {
-		list := new(mem.Allocator).NewList(mem.TypeFor[K](), mem.Slice{})
+		list := new(mem.Lists).NewList(mem.TypeFor[K](), mem.Slice{})
 		for at, i := range r.Perm(n) {
 			*mem.As[K](list.At(at)) = key(i)
 		}

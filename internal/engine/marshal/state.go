@@ -24,8 +24,8 @@ type State struct {
 	Backward bool         // the bytes are the last of Out, not the first
 	Hops     int          // the pointers and conversions that lead to the current value
 
-	Scratch mem.Buffer    // for what is written in two steps
-	Alloc   mem.Allocator // lends lists for the entries of maps, and for converted values
+	Scratch mem.Buffer // for what is written in two steps
+	Lists   mem.Lists  // lends lists for the entries of maps, and for converted values
 	Orders  keys.Stack
 	ErrPath fault.ErrorPath
 
@@ -129,7 +129,7 @@ func (s *State) Release(n int) {
 	s.Payloads.Reset()
 	s.Out.Trim(n)
 	s.Scratch.Trim(n)
-	s.Alloc.Release()
+	s.Lists.Release()
 	s.Orders.Reset()
 	s.pool.Put(s.encoder)
 }

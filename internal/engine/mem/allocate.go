@@ -12,35 +12,34 @@ import (
 // those too, and so allows a finalizer on one that does not start its allocation.
 const maxTiny = 15
 
+var stringType = TypeFor[string]()
+
 // New returns the address of a new zero value.
 func (a *Allocator) New(t *Type) Pointer {
-	if CheckBounds {
-		return bounded(a.array(t, 1), t.Size)
-	}
-	return Pointer{p: a.array(t, 1)}
-}
-
-// array returns the address of n > 0 new zero values in a row. Unless they are tiny and
-// have no pointers, they have an allocation to themselves.
-func (a *Allocator) array(t *Type, n int) unsafe.Pointer {
-	if !t.hasPointers {
-		return a.pointerFree(t, n)
-	}
-	a.Charge(uint64(n) * uint64(t.Size))
+	var p unsafe.Pointer
 	switch {
-	case t == stringType && n == 1:
-		return unsafe.Pointer(new(string))
+	case a.inArena(t):
+		a.Charge(uint64(t.Size))
+		p = a.arena.now.array(t, 1)
+	case !t.hasPointers:
+		p = a.pointerFree(t, 1)
 	case t == stringType:
-		return unsafe.Pointer(unsafe.SliceData(make([]string, n)))
-	case t.inDataWord: // the collector sees in it just one pointer
-		return unsafe.Pointer(unsafe.SliceData(make([]unsafe.Pointer, n)))
-	case n == 1:
-		return reflect.New(t.Reflect).UnsafePointer()
+		a.Charge(uint64(t.Size))
+		p = unsafe.Pointer(new(string))
+	default:
+		a.Charge(uint64(t.Size))
+		p = reflect.New(t.Reflect).UnsafePointer()
 	}
-	return a.allocate(t, n)
+	if CheckBounds {
+		return bounded(p, t.Size)
+	}
+	return Pointer{p: p}
 }
 
-var stringType = TypeFor[string]()
+func (a *Allocator) inArena(t *Type) bool { return a.arena != nil && !t.exposed }
+
+// InArena reports whether the call takes its memory from an arena.
+func (a *Allocator) InArena() bool { return a.arena != nil }
 
 // Pointee is [Pointer.Deref], but first points a nil pointer at a new zero value.
 func (a *Allocator) Pointee(t *Type, p Pointer) Pointer {
@@ -56,10 +55,10 @@ func (a *Allocator) Pointee(t *Type, p Pointer) Pointer {
 func (a *Allocator) CapacityFor(t *Type, n int) int {
 	need := uint64(n) * uint64(t.Size)
 	a.Expect(need)
-	if need > min(a.budget, math.MaxInt/2) {
+	if need > min(budgetPerByte*uint64(a.input)+minBudget-a.declared, math.MaxInt/2) {
 		return 1
 	}
-	a.budget -= need
+	a.declared += need
 	return n
 }
 
@@ -67,32 +66,59 @@ func (a *Allocator) CapacityFor(t *Type, n int) int {
 // allocation is exact, and later ones at least double it.
 func (a *Allocator) Grow(t *Type, s *Slice, n int) {
 	if s.Len == 0 {
-		s.data, s.Cap = a.array(t, n), n
+		a.makeSlice(t, s, n)
 		return
 	}
 	n = max(n, s.Len)
-	a.Expect(uint64(n) * uint64(t.Size))
+	a.Charge(uint64(n) * uint64(t.Size))
+	if a.inArena(t) {
+		a.arena.now.grow(t, s, n)
+		return
+	}
 	s.Cap = s.Len
 	t.slice(s).Grow(n)
-	a.Charge(uint64(s.Cap-s.Len) * uint64(t.Size))
+	s.Cap = s.Len + n
 }
 
-// pointerFree returns n zero values without pointers.
+// makeSlice sets the slice at s to an empty one with room for n > 0 zero values. On the heap
+// they have an allocation to themselves, unless they are tiny and have no pointers.
+func (a *Allocator) makeSlice(t *Type, s *Slice, n int) {
+	if !t.hasPointers && !a.inArena(t) {
+		*s = Slice{a.pointerFree(t, n), 0, n}
+		return
+	}
+	switch a.Charge(uint64(n) * uint64(t.Size)); {
+	case a.inArena(t):
+		s.data = a.arena.now.array(t, n)
+	case t == stringType:
+		s.data = unsafe.Pointer(unsafe.SliceData(make([]string, n)))
+	case t.inDataWord: // the collector sees in it just one pointer
+		s.data = unsafe.Pointer(unsafe.SliceData(make([]unsafe.Pointer, n)))
+	case n == 1:
+		s.data = reflect.New(t.Reflect).UnsafePointer()
+	default: // unlike reflect.MakeSlice, growing allocates no header
+		s.Len, s.Cap = 0, 0
+		t.slice(s).Grow(n)
+		prefetchNext(s.data, s.Cap*int(t.Size))
+	}
+	s.Len, s.Cap = 0, n
+}
+
+// pointerFree returns n zero values without pointers, on the heap.
 func (a *Allocator) pointerFree(t *Type, n int) unsafe.Pointer {
 	size := n * int(t.Size)
-	switch padding := -a.used & (t.align - 1); {
+	switch {
 	case size == 0:
 		return EmptySlice().data
-	case size > maxTiny || a.mode != ownership.Shared:
+	case size > maxTiny || a.mode != ownership.Shared || a.arena != nil:
 		a.Charge(uint64(size))
 		return unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8)))
-	case padding+size <= a.size-a.used:
-		a.used += padding
-	default:
+	case (a.back-size)&-t.align < a.front:
 		a.openBlock(size, -1)
 	}
-	p := a.TryAlloc(size).p
-	if size <= 8 && a.size-a.used >= 8 { // the last string's copy may have written past its end
+	a.back = (a.back - size) & -t.align
+	p := unsafe.Add(a.block, a.back)
+	if size == 8 { // the last string's copy may have written past its end
 		*(*[8]byte)(p) = [8]byte{}
 	} else {
 		clear(unsafe.Slice((*byte)(p), size))
@@ -100,13 +126,34 @@ func (a *Allocator) pointerFree(t *Type, n int) unsafe.Pointer {
 	return p
 }
 
-// allocate returns memory for n values. Unlike reflect.MakeSlice, growing a nil slice
-// allocates no header.
-func (a *Allocator) allocate(t *Type, n int) unsafe.Pointer {
-	a.header.Len, a.header.Cap = 0, 0
-	t.slice(&a.header).Grow(n)
-	fresh := a.header
-	a.header.data = nil
-	prefetchNext(fresh.data, fresh.Cap*int(t.Size))
-	return fresh.data
+// Keep ends the use of a list, and sets the slice at s to its first n > 0 elements.
+func (a *Allocator) Keep(l *List, n int, s *Slice) {
+	if l.refund(); !l.pooled {
+		a.Charge(uint64(n) * uint64(l.size))
+		*s = Slice{l.slice.data, n, l.slice.Cap}
+		return
+	}
+	a.makeSlice(l.typ, s, n)
+	if s.Len = n; l.typ.hasPointers {
+		l.slice.Len = n
+		reflect.Copy(l.typ.slice(s), l.value)
+	} else {
+		copy(l.bytes(s.data, n), l.bytes(l.slice.data, n))
+	}
+	l.Drop(n)
+}
+
+// MakeMap sets the map at p, if that is nil, to a new one with room for n entries, and
+// counts those against the limit.
+func (a *Allocator) MakeMap(m *Map, p Pointer, n int) {
+	if a.meter != nil {
+		a.Charge(MapCost(m.Key.Size, m.Elem.Size, n, p.HoldsNil()))
+	}
+	switch {
+	case !p.HoldsNil():
+	case a.arena != nil:
+		*As[unsafe.Pointer](p) = a.arena.now.newMap(m, n)
+	default:
+		*As[unsafe.Pointer](p) = m.make(n)
+	}
 }

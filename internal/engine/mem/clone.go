@@ -21,6 +21,17 @@ func Clone(b []byte) []byte {
 	return out
 }
 
+// Move is copy in short moves.
+func Move(dst []byte, src string) {
+	for len(src) > 0 {
+		n := moveSome(dst, src)
+		dst, src = dst[n:], src[n:]
+	}
+}
+
+//go:noinline
+func moveSome(dst []byte, src string) int { return copy(dst, src[:min(len(src), maxMove)]) }
+
 // join is bytes.Join for parts of the given total size, in short moves.
 func join(size int, parts ...[]byte) []byte {
 	var out strings.Builder // the only public way to allocate memory that is not cleared

@@ -1,6 +1,9 @@
 package mem
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // A Density learns how many bytes of blocks the input for one type needs, so
 // that a small message gets one block of about the right size: with the
@@ -36,6 +39,12 @@ func (d *Density) whole(input int) int {
 	}
 	need := d.share(input)
 	return need + need/32
+}
+
+// wantsSample picks about one call in 16 to learn from, so that cores do not contend for the
+// figures. A call keeps no count, so the address of its last block decides.
+func (d *Density) wantsSample(block unsafe.Pointer, input int) bool {
+	return input > 0 && ((uint64(uintptr(block))+uint64(input))*0x9e3779b97f4a7c15>>60 == 0 || d.per256.Load() == 0)
 }
 
 func (d *Density) learn(input, need int) {

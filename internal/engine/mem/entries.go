@@ -7,15 +7,17 @@ const maxPending = 256 << 10
 // Entries collects what is decoded for one map, so that a new map can be made
 // at its size.
 type Entries struct {
+	alloc       *Allocator
 	pairs       *Map
 	target      Pointer
 	keys, elems *List
 	n           int
 }
 
-// Entries starts collecting entries for the map at p. The flags are passed to [Allocator.List].
+// Entries starts collecting entries for the map at p. The flags are passed to [Lists.List].
 func (a *Allocator) Entries(m *Map, p Pointer, exposedKeys, exposedElems bool) Entries {
-	return Entries{pairs: m, target: p, keys: a.List(m.Key, exposedKeys), elems: a.List(m.Elem, exposedElems)}
+	lists := a.Lists()
+	return Entries{alloc: a, pairs: m, target: p, keys: lists.List(m.Key, exposedKeys), elems: lists.List(m.Elem, exposedElems)}
 }
 
 // Add returns a new entry, which is zero, for the caller to fill before the next.
@@ -45,10 +47,8 @@ func (e *Entries) Finish() {
 }
 
 func (e *Entries) insert() {
-	if alloc := e.keys.alloc; alloc.Limited() {
-		e.keys.refund()
-		e.elems.refund()
-		alloc.Charge(MapCost(e.pairs.Key.Size, e.pairs.Elem.Size, e.n, e.target.HoldsNil()))
-	}
+	e.keys.refund()
+	e.elems.refund()
+	e.alloc.MakeMap(e.pairs, e.target, e.n)
 	e.pairs.insert(e.target, e.keys, e.elems, e.n)
 }

@@ -13,59 +13,75 @@ type List struct {
 	typ   *Type
 	value reflect.Value // slice, as reflect sees it
 
-	alloc   *Allocator
+	lists   *Lists
 	charged uint64 // for the elements that it is known to hold
 	pooled  bool
-	next    *List // in the alloc's stack of spare lists
+	next    *List // in the stack of spare lists
+}
+
+// Lists lends lists, and keeps their memory from call to call. The zero Lists is ready.
+type Lists struct {
+	spare []*List // by Type.index
+	bytes uintptr // in the lists that it lends
+	use   uintptr // the most bytes that one of them has held recently
+	age   int     // the number of calls that use covers
+	meter meter   // its limit is zero if the call has none
 }
 
 // NewList returns a list that starts with the memory of s, which may be nil.
 // No one else ever gets its memory, so its addresses may be given to users.
-func (a *Allocator) NewList(t *Type, s Slice) *List {
-	l := &List{slice: s, size: t.Size, typ: t, alloc: a}
+func (ls *Lists) NewList(t *Type, s Slice) *List {
+	l := &List{slice: s, size: t.Size, typ: t, lists: ls}
 	l.value = t.slice(&l.slice)
 	return l
 }
 
 // List is Borrow, unless the elements are exposed to the user's methods, which may keep
 // the address of their receiver.
-func (a *Allocator) List(t *Type, exposed bool) *List {
+func (ls *Lists) List(t *Type, exposed bool) *List {
 	if exposed {
-		return a.NewList(t, Slice{})
+		return ls.NewList(t, Slice{})
 	}
-	return a.Borrow(t)
+	return ls.Borrow(t)
 }
 
-// Borrow returns an empty list whose memory is zero. Keep or Drop returns it.
-func (a *Allocator) Borrow(t *Type) *List {
-	if t.index < len(a.spare) {
-		if l := a.spare[t.index]; l != nil {
-			a.spare[t.index] = l.next
+// Borrow returns an empty list whose memory is zero. [Allocator.Keep] or Drop returns it.
+func (ls *Lists) Borrow(t *Type) *List {
+	if t.index < len(ls.spare) {
+		if l := ls.spare[t.index]; l != nil {
+			ls.spare[t.index] = l.next
 			return l
 		}
 	}
-	return a.newPooledList(t)
+	return ls.newPooledList(t)
 }
 
-func (a *Allocator) newPooledList(t *Type) *List {
-	if missing := t.index + 1 - len(a.spare); missing > 0 {
-		a.spare = append(a.spare, make([]*List, missing)...)
+func (ls *Lists) newPooledList(t *Type) *List {
+	if missing := t.index + 1 - len(ls.spare); missing > 0 {
+		ls.spare = append(ls.spare, make([]*List, missing)...)
 	}
-	l := a.NewList(t, Slice{})
+	l := ls.NewList(t, Slice{})
 	l.pooled = true
-	a.listBytes += unsafe.Sizeof(*l)
+	ls.bytes += unsafe.Sizeof(*l)
 	return l
 }
 
-// trimLists drops large lists by the same rules as large buffers.
-func (a *Allocator) trimLists() {
-	idle := false
-	if a.listAge++; a.listAge > maxIdle {
-		idle = a.listUse < a.listBytes/32
-		a.listUse, a.listAge = 0, 0
+// Release ends a call.
+func (ls *Lists) Release() {
+	if ls.bytes > smallBuffer {
+		ls.trim()
 	}
-	if idle || a.listBytes > MaxBuffer {
-		a.spare, a.listBytes = nil, 0
+}
+
+// trim drops large lists by the same rules as large buffers.
+func (ls *Lists) trim() {
+	idle := false
+	if ls.age++; ls.age > maxIdle {
+		idle = ls.use < ls.bytes/32
+		ls.use, ls.age = 0, 0
+	}
+	if idle || ls.bytes > MaxBuffer {
+		ls.spare, ls.bytes = nil, 0
 	}
 }
 
@@ -82,27 +98,27 @@ func (l *List) At(i int) Pointer {
 }
 
 func (l *List) grow() {
-	a, before, more := l.alloc, l.slice.Cap, 1
-	if l.pooled || a.Limited() {
+	m, before, more := &l.lists.meter, l.slice.Cap, 1
+	if l.pooled || m.limit != 0 {
 		more = max(before, 1) // append would grow by a quarter
 	}
-	if a.Limited() && l.size > 0 {
+	if m.limit != 0 && l.size > 0 {
 		// The result will hold these elements, so they are charged now and refunded when they are copied.
 		held := uint64(before+1) * uint64(l.size)
-		a.Charge(held - l.charged)
-		l.charged, more = held, int(min(uint64(more), 1+(a.limit-a.spent)/uint64(l.size)))
+		m.charge(held - l.charged)
+		l.charged, more = held, int(min(uint64(more), 1+(m.limit-m.spent)/uint64(l.size)))
 	}
 	l.slice.Len = before
 	l.value.Grow(more)
 	if l.pooled {
-		a.listBytes += uintptr(l.slice.Cap-before) * l.size
+		l.lists.bytes += uintptr(l.slice.Cap-before) * l.size
 	}
 }
 
 // refund takes back what was charged for waiting elements.
 func (l *List) refund() {
 	if l.charged != 0 {
-		l.alloc.spent, l.charged = l.alloc.spent-l.charged, 0
+		l.lists.meter.spent, l.charged = l.lists.meter.spent-l.charged, 0
 	}
 }
 
@@ -114,25 +130,6 @@ func Elements[T any](l *List, n int) []T {
 	return unsafe.Slice((*T)(l.slice.data), n)
 }
 
-// Keep ends the use of the list and returns its first n elements as a slice.
-func (l *List) Keep(n int) Slice {
-	alloc := l.alloc
-	if l.refund(); !l.pooled {
-		alloc.Charge(uint64(n) * uint64(l.size))
-		return Slice{l.slice.data, n, l.slice.Cap}
-	}
-	kept := Slice{alloc.array(l.typ, n), n, n}
-	if l.typ.hasPointers {
-		alloc.header, l.slice.Len = kept, n
-		reflect.Copy(l.typ.slice(&alloc.header), l.value)
-		alloc.header.data = nil
-	} else {
-		copy(l.bytes(kept.data, n), l.bytes(l.slice.data, n))
-	}
-	l.Drop(n)
-	return kept
-}
-
 // Drop ends the use of the list, of which n elements may have been written.
 func (l *List) Drop(n int) {
 	if !l.pooled {
@@ -140,14 +137,14 @@ func (l *List) Drop(n int) {
 		return
 	}
 	l.clear(n)
-	l.alloc.listUse = max(l.alloc.listUse, uintptr(n)*l.size)
+	l.lists.use = max(l.lists.use, uintptr(n)*l.size)
 	l.Return()
 }
 
 // Return ends the use of a borrowed list whose memory is zero again.
 func (l *List) Return() {
 	l.refund()
-	spare := &l.alloc.spare[l.typ.index]
+	spare := &l.lists.spare[l.typ.index]
 	l.next, *spare = *spare, l
 }
 

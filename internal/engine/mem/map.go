@@ -1,6 +1,9 @@
 package mem
 
-import "reflect"
+import (
+	"reflect"
+	"unsafe"
+)
 
 // A Map moves entries between the maps of one type and a pair of lists.
 type Map struct {
@@ -9,21 +12,28 @@ type Map struct {
 	// Extract copies the entries of the map at p to the lists and counts them.
 	Extract func(p Pointer, keys, elems *List) int
 
+	// OfStrings says that the underlying type is map[string]string.
+	OfStrings bool
+
+	typ   *Type
+	make  func(n int) unsafe.Pointer
+	clear func(p Pointer) (entries int)
+
 	// insert adds the first n entries of the lists to the map at p, in order.
-	// It makes the map, with room for them, if that is nil.
 	insert  func(p Pointer, keys, elems *List, n int)
 	pending int // how many entries may wait for that
 }
 
 // MapOf returns the Map for the map type t.
 func MapOf(t reflect.Type) *Map {
-	m := &Map{Key: TypeOf(t.Key()), Elem: TypeOf(t.Elem())}
+	m := &Map{Key: TypeOf(t.Key()), Elem: TypeOf(t.Elem()), typ: TypeOf(t)}
 	m.pending = 1 + maxPending/int(1+m.Key.Size+m.Elem.Size)
 	// The most common maps avoid reflect, which takes twice as long.
-	_ = specialize[string](m) || specialize[any](m) || specialize[[]string](m) ||
+	m.OfStrings = specialize[string](m)
+	_ = m.OfStrings || specialize[any](m) || specialize[[]string](m) ||
 		specialize[int](m) || specialize[int64](m) || specialize[float64](m) || specialize[bool](m)
 	if m.insert == nil {
-		m.generalize(TypeOf(t))
+		m.generalize(m.typ)
 	}
 	return m
 }
@@ -33,13 +43,15 @@ func specialize[V any](m *Map) bool {
 	if m.Key.Reflect != reflect.TypeFor[string]() || m.Elem.Reflect != reflect.TypeFor[V]() {
 		return false
 	}
-	m.insert = func(p Pointer, keys, elems *List, n int) {
+	m.make = func(n int) unsafe.Pointer { return Unpack(make(map[string]V, n)).data }
+	m.clear = func(p Pointer) int {
 		target := *As[map[string]V](p)
-		if target == nil {
-			target = make(map[string]V, n)
-			*As[map[string]V](p) = target
-		}
-		values := Elements[V](elems, n)
+		entries := len(target)
+		clear(target)
+		return entries
+	}
+	m.insert = func(p Pointer, keys, elems *List, n int) {
+		target, values := *As[map[string]V](p), Elements[V](elems, n)
 		for i, key := range Elements[string](keys, n) {
 			target[key] = values[i]
 		}
@@ -55,11 +67,15 @@ func specialize[V any](m *Map) bool {
 }
 
 func (m *Map) generalize(t *Type) {
+	m.make = func(n int) unsafe.Pointer { return reflect.MakeMapWithSize(t.Reflect, n).UnsafePointer() }
+	m.clear = func(p Pointer) int {
+		target := t.Value(p)
+		entries := target.Len()
+		target.Clear()
+		return entries
+	}
 	m.insert = func(p Pointer, keys, elems *List, n int) {
 		target := t.Value(p)
-		if target.IsNil() {
-			target.Set(reflect.MakeMapWithSize(t.Reflect, n))
-		}
 		for i := range n {
 			target.SetMapIndex(m.Key.Value(keys.At(i)), m.Elem.Value(elems.At(i)))
 		}

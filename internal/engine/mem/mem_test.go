@@ -46,7 +46,7 @@ func TestInterfaceLayout(t *testing.T) {
 	}
 }
 
-func TestArenaValuesSurviveCollection(t *testing.T) {
+func TestValuesSurviveCollection(t *testing.T) {
 	type record struct {
 		Name *string
 		N    int
@@ -54,9 +54,9 @@ func TestArenaValuesSurviveCollection(t *testing.T) {
 	var alloc Allocator
 	var kept [][]record
 	for call := range 20 {
-		alloc.Begin(ownership.Mode(call%2), new(Density), 1000, 0)
+		alloc.Begin(nil, ownership.Mode(call%2), new(Density), 1000, 0)
 		for n := 1; n < 300; n += 1 + n/4 {
-			list := alloc.Borrow(TypeFor[record]())
+			list := alloc.Lists().Borrow(TypeFor[record]())
 			for i := range n {
 				r := As[record](list.At(i))
 				if *r != (record{}) {
@@ -65,7 +65,8 @@ func TestArenaValuesSurviveCollection(t *testing.T) {
 				r.Name, r.N = As[string](alloc.New(TypeFor[string]())), i
 				*r.Name = String(alloc.Copy(strconv.Itoa(i), 100))
 			}
-			s := list.Keep(n)
+			var s Slice
+			alloc.Keep(list, n, &s)
 			kept = append(kept, *(*[]record)(unsafe.Pointer(&s)))
 		}
 		alloc.End(1000)

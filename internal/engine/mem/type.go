@@ -20,7 +20,8 @@ type Type struct {
 	align          int
 	hasPointers    bool
 	inDataWord     bool // an interface holds the value itself, not its address
-	index          int  // of this type's state in an Allocator
+	exposed        bool // see [Type.ExposedIf]
+	index          int  // of this type's state in a Lists or an Arena
 }
 
 var (
@@ -56,6 +57,17 @@ func TypeOf(t reflect.Type) *Type {
 
 // TypeFor returns the one Type for T.
 func TypeFor[T any]() *Type { return TypeOf(reflect.TypeFor[T]()) }
+
+// ExposedIf returns t or, if exposed is set, a copy that says that a user's method may learn
+// an address within a value. The method may keep that, so such a value never lies in an arena.
+func (t *Type) ExposedIf(exposed bool) *Type {
+	if !exposed {
+		return t
+	}
+	marked := *t
+	marked.exposed = true
+	return &marked
+}
 
 func hasPointers(t reflect.Type) bool {
 	switch t.Kind() {

@@ -1,0 +1,179 @@
+package mem
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/wirefit/wirefit/ownership"
+)
+
+const (
+	// blockSize bounds what the values of one call share on the heap.
+	blockSize = 512
+
+	// Longer text that does not fit in the open block gets its own memory,
+	// so that little of a block is ever wasted.
+	maxShared = blockSize / 4
+)
+
+// TryAlloc returns the address of n > 0 bytes for text at the front of the open block, for
+// the caller to fill, or nil if they do not fit. The caller may overwrite the
+// [Allocator.Spare] bytes after them too.
+func (a *Allocator) TryAlloc(n int) Pointer {
+	if uint(n-1) >= uint(a.back-a.front) {
+		return Pointer{}
+	}
+	a.front += n
+	if CheckBounds {
+		return bounded(a.block, uintptr(a.back)).rest(uintptr(a.front - n))
+	}
+	return Pointer{p: unsafe.Add(a.block, a.front-n)}
+}
+
+// TryAllocScalar returns the address of a number of the given size at the back of the open
+// block, for the caller to set, or nil if it does not fit. An arena's blocks take no
+// booleans: once a block is reused, a stale pointer would find neither false nor true.
+func (a *Allocator) TryAllocScalar(size int) Pointer {
+	start := (a.back - size) & -size
+	if start < a.front || size == 1 && a.arena != nil {
+		return Pointer{}
+	}
+	a.back = start
+	if CheckBounds {
+		return bounded(a.block, uintptr(a.size)).part(uintptr(start), uintptr(size))
+	}
+	return Pointer{p: unsafe.Add(a.block, start)}
+}
+
+// Spare returns how many bytes are left in the open block.
+func (a *Allocator) Spare() int { return a.back - a.front }
+
+func (a *Allocator) used() int { return a.size - a.Spare() }
+
+// AllocInNewBlock is TryAlloc in a new block. It returns nil if the bytes are to stay in
+// the input, or are to get an allocation of their own. Rest is the length of the input
+// that follows them.
+func (a *Allocator) AllocInNewBlock(n, rest int) Pointer {
+	if n == 0 || a.mode != ownership.Shared || n > maxShared && a.arena == nil {
+		return Pointer{}
+	}
+	a.openBlock(n, rest)
+	return a.TryAlloc(n)
+}
+
+// String returns input[start:end] as a string that the caller may keep. It may call TryAlloc.
+func (a *Allocator) String(input string, start, end int) string {
+	n := end - start
+	switch {
+	case n == 0:
+		return ""
+	case a.mode == ownership.Aliased:
+		return input[start:end]
+	case n <= 32 && start+32 <= len(input) && a.Spare() >= 32:
+		// Two moves and no branch on the length. The next value overwrites the excess.
+		to, from := a.TryAlloc(n), StringData(input).Add(uintptr(start))
+		Copy32(to, from)
+		return StringAt(to, n)
+	}
+	return String(a.Copy(input[start:end], len(input)-end))
+}
+
+// Bytes returns input[start:end] as bytes that the caller may keep, never nil.
+func (a *Allocator) Bytes(input string, start, end int) []byte {
+	if a.mode == ownership.Aliased && end > start {
+		return Bytes(input[start:end])
+	}
+	return a.Copy(input[start:end], len(input)-end)
+}
+
+// Argument is Bytes for a user's method, which may keep them after an arena is reset.
+func (a *Allocator) Argument(input string, start, end int) []byte {
+	if a.arena == nil || a.mode == ownership.Aliased {
+		return a.Bytes(input, start, end)
+	}
+	a.Charge(uint64(end - start))
+	return Clone(Bytes(input[start:end]))
+}
+
+// Copy returns a copy of s, never nil and without spare capacity. Rest is the
+// length of the input still to be decoded.
+func (a *Allocator) Copy(s string, rest int) []byte {
+	if uint(len(s)-1) >= uint(a.Spare()) {
+		if len(s) == 0 || a.arena == nil && (len(s) > maxShared || a.mode != ownership.Shared) {
+			a.Charge(uint64(len(s)))
+			return Clone(Bytes(s))
+		}
+		a.openBlock(len(s), rest)
+	}
+	b := a.takeBack(len(s))
+	if len(s) > maxMove {
+		Move(b, s)
+	} else {
+		copy(b, s)
+	}
+	return b
+}
+
+// Space returns n bytes with any content, for the caller to fill and keep.
+func (a *Allocator) Space(n int) []byte {
+	if a.arena == nil || n == 0 {
+		a.Charge(uint64(n))
+		return make([]byte, n)
+	}
+	if n > a.Spare() {
+		a.openBlock(n, -1)
+	}
+	return a.takeBack(n)
+}
+
+// takeBack requires that n > 0 bytes are left in the open block.
+func (a *Allocator) takeBack(n int) []byte {
+	a.back -= n
+	return unsafe.Slice((*byte)(unsafe.Add(a.block, a.back)), n)
+}
+
+// openBlock opens a block for n bytes and for what the rest of the input is
+// likely to need. A rest that is not known is negative.
+func (a *Allocator) openBlock(n, rest int) {
+	a.closeBlock()
+	switch had := a.closed; {
+	case a.arena != nil:
+		a.Expect(uint64(n))
+		a.block, a.size = a.arena.now.text.lend(n)
+		a.back = a.size
+	case had == 0:
+		a.newBlock(max(n, a.density.whole(a.input)))
+	case rest < 0:
+		a.newBlock(max(n+had/8, a.density.whole(a.input)-had))
+	default: // in a stream, the rest includes later values
+		a.newBlock(n + a.density.share(min(rest, max(a.input, 2*had))))
+	}
+}
+
+// newBlock rounds the size up to what the runtime would take anyway, and so to a
+// multiple of 16.
+func (a *Allocator) newBlock(size int) {
+	var block []byte
+	if size <= 256 {
+		block = make([]byte, (max(size, 1)+15)&^15)
+	} else {
+		block = slices.Grow(block, min(size, blockSize))
+	}
+	a.block, a.back, a.size = unsafe.Pointer(unsafe.SliceData(block)), cap(block), cap(block)
+	prefetchNext(a.block, a.size)
+}
+
+func (a *Allocator) closeBlock() {
+	if a.block == nil {
+		return
+	}
+	if a.front > 0 && a.Check != nil && !a.Check(unsafe.String((*byte)(a.block), a.front)) {
+		a.rejected = true
+	}
+	if a.arena != nil {
+		a.arena.now.text.takeBack(a.block, a.front, a.back)
+	}
+	used := a.used()
+	a.block, a.front, a.back, a.size, a.closed = nil, 0, 0, 0, a.closed+used
+	a.Charge(uint64(used))
+}
