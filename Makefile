@@ -118,6 +118,23 @@ bench-proto: cmd/wirefit/harness/_run ## Run Protobuf's, likewise; codecs: wiref
 bench-msgpack: cmd/wirefit/harness/_run ## Run MessagePack's, likewise; codecs: wirefit, msgp, shamaton, vmihailenco
 	$(BENCH_BINARY) -bench 'Msgpack/$(value BENCH)' $(FLAGS) ./harness/benchmark
 
+ROWS ?= .
+COMPARE_BINARY := $(CURDIR)/.build/compare.test
+.PHONY: compare instructions $(COMPARE_BINARY)
+$(COMPARE_BINARY): cmd/wirefit/harness/_run
+	$(BENCH_BINARY) -c -o $@ ./harness/benchmark
+
+compare: $(COMPARE_BINARY) ## Time Wirefit against its peers in short interleaved rounds: make compare ROWS='proto/^user$/decode'
+	$< -test.run '^$$' -test.benchtime 1x -test.bench 'Ratio/$(value ROWS)' $(FLAGS)
+
+# Callgrind saves its counts at each call of a function that the benchmark has for that.
+instructions: $(COMPARE_BINARY) ## Count their instructions with valgrind, likewise; the profiles stay in .build/callgrind
+	rm -rf .build/callgrind && mkdir .build/callgrind
+	GOROOT=$$(go env GOROOT) GODEBUG=asyncpreemptoff=1 GOMAXPROCS=1 \
+		valgrind -q --tool=callgrind --callgrind-out-file=.build/callgrind/out \
+		--dump-before=$(MODULE)/cmd/wirefit/harness/benchmark.saveCounts \
+		$< -test.run '^$$' -test.benchtime 1x -test.bench 'Instructions/$(value ROWS)' -counts .build/callgrind $(FLAGS)
+
 bench-code: ## Generate the peers' code for those two into cmd/wirefit/harness/_run, with the payloads if WIREFIT_TESTDATA is set
 	go run ./cmd/wirefit/internal/bench/suite/benchcode
 

@@ -5,8 +5,10 @@ package benchmark
 
 import (
 	"bytes"
+	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,14 +54,55 @@ var operations = []operation{
 }
 
 // BenchmarkJSON has sub-benchmarks named workload/operation/codec.
-func BenchmarkJSON(b *testing.B) {
+func BenchmarkJSON(b *testing.B) { benchmarkRows(b, jsonRows()) }
+
+// A row is a workload in one format. Its messages are made only if it is run.
+type row struct {
+	name       string
+	extra      bool // it is outside the score
+	contenders func(testing.TB) []contender
+}
+
+// A contender is one codec with the messages of a row.
+type contender struct {
+	name string
+	runner.Work
+}
+
+func jsonRows() []row {
+	return rowsOf("json", workload.All(), func(tb testing.TB, w workload.Extra) (all []contender) {
+		messages := load(tb, w.Workload)
+		for _, c := range codecs {
+			all = append(all, contender{c.name, work(w.Workload, c.Codec, messages)})
+		}
+		return all
+	})
+}
+
+// rowsOf adds to the scored workloads those extra ones that differ only in their input.
+func rowsOf(format string, scored []workload.Workload, contenders func(testing.TB, workload.Extra) []contender) (rows []row) {
+	add := func(w workload.Extra, extra bool) {
+		rows = append(rows, row{w.Name, extra, func(tb testing.TB) []contender { return contenders(tb, w) }})
+	}
+	for _, w := range scored {
+		add(workload.Extra{Workload: w}, false)
+	}
+	for _, w := range workload.Extras() {
+		if w.Mode == protocol.Plain && slices.Contains(w.Formats, format) {
+			add(w, true)
+		}
+	}
+	return rows
+}
+
+func benchmarkRows(b *testing.B, rows []row) {
 	ballast := runner.NewBallast(protocol.DefaultLiveHeap)
-	for _, w := range workload.All() {
-		b.Run(w.Name, func(b *testing.B) {
-			messages := load(b, w)
+	for _, r := range rows {
+		b.Run(r.name, func(b *testing.B) {
+			contenders := r.contenders(b)
 			for _, op := range operations {
-				for _, c := range codecs {
-					b.Run(op.name+"/"+c.name, func(b *testing.B) { benchmark(b, op, work(w, c.Codec, messages)) })
+				for _, c := range contenders {
+					b.Run(op.name+"/"+c.name, func(b *testing.B) { benchmark(b, op, c.Work) })
 				}
 			}
 		})
@@ -130,11 +173,15 @@ func work(w workload.Workload, c codec.Codec, messages [][]byte) runner.Work {
 }
 
 func load(tb testing.TB, w workload.Workload) [][]byte {
-	goroot, err := exec.Command("go", "env", "GOROOT").Output()
-	if err != nil {
-		tb.Fatal(err)
+	goroot := os.Getenv("GOROOT") // callgrind fails on the signal from a child process
+	if goroot == "" {
+		out, err := exec.Command("go", "env", "GOROOT").Output()
+		if err != nil {
+			tb.Fatal(err)
+		}
+		goroot = strings.TrimSpace(string(out))
 	}
-	messages, err := corpus.Messages(w, strings.TrimSpace(string(goroot)), seed)
+	messages, err := corpus.Messages(w, goroot, seed)
 	if err != nil {
 		tb.Fatal(err)
 	}

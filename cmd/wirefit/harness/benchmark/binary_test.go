@@ -5,7 +5,6 @@ package benchmark
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 
 	msgptypes "github.com/wirefit/wirefit/cmd/wirefit/harness/_run/msgp"
@@ -21,7 +20,6 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/vtprotobuf"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/wirefitmsgpack"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/wirefitproto"
-	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/runner"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/workload"
 )
@@ -34,32 +32,37 @@ type entry struct {
 }
 
 // BenchmarkProto has sub-benchmarks named workload/operation/codec.
-func BenchmarkProto(b *testing.B) {
+func BenchmarkProto(b *testing.B) { benchmarkRows(b, protoRows()) }
+
+// BenchmarkMsgpack has sub-benchmarks named workload/operation/codec.
+func BenchmarkMsgpack(b *testing.B) { benchmarkRows(b, msgpackRows()) }
+
+func protoRows() []row {
 	entries := []entry{
 		{"wirefit", wirefitproto.Codec, plaintypes.Types},
 		{"wirefit-generated", wirefitproto.Codec, protobuftypes.Types},
 		{"vtprotobuf", vtprotobuf.Codec, vttypes.Types},
 		{"protobuf-go", protobufgo.Codec, protobuftypes.Types},
 	}
-	benchmarkWorkloads(b, entries[3], entries)
+	rows := binaryRows("proto", entries[3], entries)
 	for _, p := range workload.Payloads() {
-		b.Run(p.Name, func(b *testing.B) {
+		rows = append(rows, row{name: p.Name, contenders: func(tb testing.TB) []contender {
 			dir := os.Getenv("WIREFIT_TESTDATA")
 			if dir == "" || protobuftypes.Types[p.Type].New == nil {
-				b.Skip("WIREFIT_TESTDATA must be set, now and for make bench-code")
+				tb.Skip("WIREFIT_TESTDATA must be set, now and for make bench-code")
 			}
 			message, err := os.ReadFile(filepath.Join(dir, p.Data))
 			if err != nil {
-				b.Fatal(err)
+				tb.Fatal(err)
 			}
-			benchmarkRow(b, entries, p.Type, [][]byte{message}, [][]byte{message})
-		})
+			return contendersFor(entries, p.Type, [][]byte{message}, [][]byte{message})
+		}})
 	}
+	return rows
 }
 
-// BenchmarkMsgpack has sub-benchmarks named workload/operation/codec.
-func BenchmarkMsgpack(b *testing.B) {
-	benchmarkWorkloads(b, entry{codec: vmihailenco.Reference, types: msgpacktypes.Types}, []entry{
+func msgpackRows() []row {
+	return binaryRows("msgpack", entry{codec: vmihailenco.Reference, types: msgpacktypes.Types}, []entry{
 		{"wirefit", wirefitmsgpack.Codec, msgpacktypes.Types},
 		{"msgp", msgp.Codec, msgptypes.Types},
 		{"shamaton", shamaton.Codec, msgpacktypes.Types},
@@ -67,39 +70,32 @@ func BenchmarkMsgpack(b *testing.B) {
 	})
 }
 
-// benchmarkWorkloads gives every decoder the bytes that the reference implementation
-// wrote.
-func benchmarkWorkloads(b *testing.B, reference entry, entries []entry) {
-	for _, w := range workload.Binary() {
-		b.Run(w.Name, func(b *testing.B) {
-			sources := w.Messages(seed)
-			var wire [][]byte
-			for _, source := range sources {
-				out, err := runner.Work{Codec: reference.codec, Type: reference.types[w.Type()]}.Write(source)
-				if err != nil {
-					b.Fatal(err)
-				}
-				wire = append(wire, out.Data)
+// binaryRows gives every decoder the bytes that the reference implementation wrote. The
+// results are not checked, because that would dominate a profile. "wirefit suite" checks them.
+func binaryRows(format string, reference entry, entries []entry) []row {
+	return rowsOf(format, workload.Binary(), func(tb testing.TB, w workload.Extra) []contender {
+		sources := w.Messages(seed)
+		if format == "msgpack" && w.Packed != nil {
+			return contendersFor(entries, w.Type(), sources, w.Packed(seed))
+		}
+		var wire [][]byte
+		for _, source := range sources {
+			out, err := runner.Work{Codec: reference.codec, Type: reference.types[w.Type()]}.Write(source)
+			if err != nil {
+				tb.Fatal(err)
 			}
-			benchmarkRow(b, entries, w.Type(), sources, wire)
-		})
-	}
+			wire = append(wire, out.Data)
+		}
+		return contendersFor(entries, w.Type(), sources, wire)
+	})
 }
 
-// benchmarkRow does not check the results, because the reference implementation would
-// dominate the profile. "wirefit suite" checks them.
-func benchmarkRow(b *testing.B, entries []entry, typeName string, sources, wire [][]byte) {
-	ballast := runner.NewBallast(protocol.DefaultLiveHeap)
-	for _, op := range operations {
-		for _, e := range entries {
-			b.Run(op.name+"/"+e.name, func(b *testing.B) {
-				w := runner.Work{Codec: e.codec, Type: e.types[typeName], Sources: sources, Wire: wire}
-				if w.New == nil {
-					b.Skip("no plain struct can express the message")
-				}
-				benchmark(b, op, w)
-			})
+// contendersFor leaves out a codec that has no type for the messages.
+func contendersFor(entries []entry, typeName string, sources, wire [][]byte) (all []contender) {
+	for _, e := range entries {
+		if t := e.types[typeName]; t.New != nil {
+			all = append(all, contender{e.name, runner.Work{Codec: e.codec, Type: t, Sources: sources, Wire: wire}})
 		}
 	}
-	runtime.KeepAlive(ballast)
+	return all
 }

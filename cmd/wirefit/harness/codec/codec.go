@@ -5,6 +5,7 @@ package codec
 import (
 	"bytes"
 	"io"
+	"reflect"
 )
 
 // A Codec adapts one library in one configuration. Its functions receive a pointer to a
@@ -29,6 +30,9 @@ type Codec struct {
 	Reusing func() func(v any) ([]byte, error)
 	// Aliasing is Unmarshal with values that point into data.
 	Aliasing func(data []byte, v any) error
+	// Recycling returns a source of targets of type t and an Unmarshal, for one goroutine.
+	// Asking for a target lets the library use the memory of the one before.
+	Recycling func(t reflect.Type) (newValue func() any, unmarshal func(data []byte, v any) error)
 
 	// Getting returns a function for one goroutine that finds the value at a path of
 	// strings and ints, without decoding. The result is JSON, or nil if the message has no

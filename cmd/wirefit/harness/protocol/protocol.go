@@ -45,6 +45,7 @@ const (
 	Convert  Mode = "convert"   // from and to the user's type, for a codec that takes another
 	Reuse    Mode = "reuse"     // encoding only, into the same buffer each time
 	ZeroCopy Mode = "zero-copy" // decoding only, into values that point into the input
+	Recycle  Mode = "recycle"   // decoding only, into the memory of the message before
 	Stream   Mode = "stream"    // one Encoder and one Decoder for all messages
 	Parallel Mode = "parallel"  // Plain, on every core at once
 	Refill   Mode = "refill"    // decoding only, into the same value each time
@@ -56,7 +57,9 @@ const (
 const TrickleBytes = 64
 
 // Encodes reports whether the mode has an encoder.
-func (m Mode) Encodes() bool { return m != ZeroCopy && m != Refill && m != Trickle && m != Get }
+func (m Mode) Encodes() bool {
+	return m != ZeroCopy && m != Recycle && m != Refill && m != Trickle && m != Get
+}
 
 // Decodes reports whether the mode has a decoder.
 func (m Mode) Decodes() bool { return m != Reuse }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
@@ -28,6 +29,8 @@ func (w Work) In(mode protocol.Mode) (Work, error) {
 		c.Marshal = c.Reusing()
 	case mode == protocol.ZeroCopy && c.Aliasing != nil:
 		c.Unmarshal = c.Aliasing
+	case mode == protocol.Recycle && c.Recycling != nil:
+		w.New, c.Unmarshal = c.Recycling(reflect.TypeOf(w.New()).Elem())
 	case mode == protocol.Refill:
 		v := w.New()
 		w.New = func() any { return v }

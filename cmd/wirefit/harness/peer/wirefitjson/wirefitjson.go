@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/wirefitarena"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/json"
 )
@@ -17,6 +18,7 @@ var Codec = codec.Codec{
 	NewEncoder: func(w io.Writer) codec.Encoder { return json.NewEncoder(w) },
 	NewDecoder: func(r io.Reader) codec.Decoder { return json.NewDecoder(r) },
 	Reusing:    codec.Appending(json.Append),
+	Recycling:  wirefitarena.Recycling(json.UnmarshalIn),
 	Aliasing:   codec.Must(json.New(json.Config{Ownership: json.Aliased})).Unmarshal,
 	Getting:    getting,
 	Engine:     simd.Path(),

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/wirefitarena"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/msgpack"
 )
@@ -16,6 +17,7 @@ var Codec = codec.Codec{
 	NewEncoder: func(w io.Writer) codec.Encoder { return msgpack.NewEncoder(w) },
 	NewDecoder: func(r io.Reader) codec.Decoder { return msgpack.NewDecoder(r) },
 	Reusing:    codec.Appending(msgpack.Append),
+	Recycling:  wirefitarena.Recycling(msgpack.UnmarshalIn),
 	Aliasing:   codec.Must(msgpack.New(msgpack.Config{Ownership: msgpack.Aliased})).Unmarshal,
 	Engine:     simd.Path(),
 }
@@ -29,6 +31,7 @@ var Arrays = codec.Codec{
 	NewEncoder: func(w io.Writer) codec.Encoder { return arrays.NewEncoder(w) },
 	NewDecoder: func(r io.Reader) codec.Decoder { return arrays.NewDecoder(r) },
 	Reusing:    codec.Appending(arrays.Append),
+	Recycling:  Codec.Recycling,
 	Aliasing:   Codec.Aliasing,
 	Engine:     simd.Path(),
 }

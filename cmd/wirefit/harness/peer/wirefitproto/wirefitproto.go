@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/wirefitarena"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/proto"
 )
@@ -16,6 +17,7 @@ var Codec = codec.Codec{
 	NewEncoder: func(w io.Writer) codec.Encoder { return proto.NewEncoder(w) },
 	NewDecoder: func(r io.Reader) codec.Decoder { return proto.NewDecoder(r) },
 	Reusing:    codec.Appending(proto.Append),
+	Recycling:  wirefitarena.Recycling(proto.UnmarshalIn),
 	Aliasing:   codec.Must(proto.New(proto.Config{Ownership: proto.Aliased})).Unmarshal,
 	Engine:     simd.Path(),
 }
