@@ -46,6 +46,7 @@ import "embed"
 //go:embed internal/engine/keys/order.go
 //go:embed internal/engine/keys/sort.go
 //go:embed internal/engine/marshal/cycle.go
+//go:embed internal/engine/marshal/direct.go
 //go:embed internal/engine/marshal/state.go
 //go:embed internal/engine/mem/allocate.go
 //go:embed internal/engine/mem/allocator.go
@@ -96,6 +97,7 @@ import "embed"
 //go:embed internal/engine/simd/doc.go
 //go:embed internal/engine/simd/escape.go
 //go:embed internal/engine/simd/escape_arm64.s
+//go:embed internal/engine/simd/fields.go
 //go:embed internal/engine/simd/fields_amd64.go
 //go:embed internal/engine/simd/fields_other.go
 //go:embed internal/engine/simd/find.go
@@ -191,6 +193,8 @@ import "embed"
 //go:embed msgpack/decode_time.go
 //go:embed msgpack/doc.go
 //go:embed msgpack/encode.go
+//go:embed msgpack/encode_direct.go
+//go:embed msgpack/encode_kernel.go
 //go:embed msgpack/encode_list.go
 //go:embed msgpack/encode_map.go
 //go:embed msgpack/encode_method.go
@@ -223,7 +227,9 @@ import "embed"
 //go:embed proto/doc.go
 //go:embed proto/encode.go
 //go:embed proto/encode_convert.go
+//go:embed proto/encode_direct.go
 //go:embed proto/encode_field.go
+//go:embed proto/encode_kernel.go
 //go:embed proto/encode_list.go
 //go:embed proto/encode_map.go
 //go:embed proto/encode_plan.go

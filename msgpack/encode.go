@@ -10,13 +10,36 @@ import (
 
 // Marshal is like the function [Marshal], with the codec's Config.
 func (c *Codec) Marshal(v any) ([]byte, error) {
+	d := c.directFor(v)
+	switch d.hint.Space() {
+	case marshal.Small:
+		var buf [marshal.Small]byte
+		if n := d.pack(buf[:], v); n >= 0 {
+			return mem.Clone(buf[:n]), nil
+		}
+		d.hint.Failed(marshal.Small)
+	case marshal.Medium:
+		var buf [marshal.Medium]byte
+		if n := d.pack(buf[:], v); n >= 0 {
+			return mem.Clone(buf[:n]), nil
+		}
+		d.hint.Failed(marshal.Medium)
+	}
 	e, n := c.encode(v, fault.MaxDepth)
+	e.Review(&d.hint, n)
 	return e.Result(n)
 }
 
 // Append is like the function [Append], with the codec's Config.
 func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
+	d := c.directFor(v)
+	if d.hint.Space() > 0 {
+		if out := d.append(dst, v); out != nil {
+			return out, nil
+		}
+	}
 	e, n := c.encode(v, fault.MaxDepth)
+	e.Review(&d.hint, n)
 	return e.Append(dst, n)
 }
 
@@ -111,7 +134,7 @@ func (e *encoder) dynamic(v any, holder *mem.Interface, n, depthLeft int) int {
 	}
 	plan := e.codec.encoders.Load(mem.Unpack(v).Type) // this inlines, and Root does not
 	if plan == nil {
-		plan = e.codec.encoders.Root(v, e.codec.encoders.plan)
+		plan = e.codec.encoders.Root(v, e.codec.encoders.root)
 	}
 	p := plan.typ.Within(holder)
 	if plan.exposed { // a method must not write to what an interface holds

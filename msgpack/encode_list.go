@@ -3,6 +3,7 @@ package msgpack
 import (
 	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 func encodeSlice(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
@@ -32,6 +33,9 @@ func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, depthL
 	if n = e.count(n, fixArray, array16, count); n < 0 {
 		return failed
 	}
+	if simd.HasFieldKernels && elem.listPacks != nil && count > 0 {
+		return e.takeTurns(elem, first, 0, count, n, depthLeft-1)
+	}
 	switch elem.op {
 	case opStruct:
 		written, index := e.structs(elem, first, count, n, depthLeft-1)
@@ -59,6 +63,24 @@ func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, depthL
 	for i := range count {
 		e.Out.Reserve(n, mem.Slack)
 		if n = elem.encode(e, elem, first.Index(i, elem.typ.Size), n, depthLeft-1); n < 0 {
+			return e.ErrPath.Index(i)
+		}
+	}
+	return n
+}
+
+// takeTurns writes the elements from index i on, each of which may nest depthLeft levels.
+// The kernel takes as many as it will, and gets the rest back after one more.
+func (e *encoder) takeTurns(elem *encodePlan, first mem.Pointer, i, count, n, depthLeft int) int {
+	for size := elem.typ.Size; i < count; i++ {
+		rest := mem.StringAt(first.Index(i, size), count-i) // the kernel reads no more of a slice
+		var done, part int
+		if n, done, part = e.runKernel(elem.listPacks, mem.PointerTo(&rest), 0, n, depthLeft); done > 0 {
+			break
+		}
+		i += part / int(size)
+		e.Out.Reserve(n, mem.Slack)
+		if n = elem.encode(e, elem, first.Index(i, size), n, depthLeft); n < 0 {
 			return e.ErrPath.Index(i)
 		}
 	}

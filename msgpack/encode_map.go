@@ -6,6 +6,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 func encodeMap(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
@@ -14,6 +15,8 @@ func encodeMap(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) in
 		return e.code(n, codeNil)
 	case depthLeft == 0:
 		return e.fail(errTooDeep)
+	case plan.pairs.OfStrings && plan.key.pack == simd.PackString && !e.codec.config.Deterministic:
+		return e.stringEntries(plan.key, *mem.As[map[string]string](p), n, depthLeft)
 	case depthLeft <= marshal.CycleDepthLeft:
 		return e.descend(mapEntries, plan, p, 0, n, depthLeft)
 	}
@@ -59,6 +62,43 @@ func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) i
 	}
 	names.Drop(count)
 	elems.Drop(count)
+	return n
+}
+
+// stringEntries passes the keys and values to the kernel a few at a time. On the stack they
+// need no write barriers, and no clearing afterwards.
+func (e *encoder) stringEntries(text *encodePlan, m map[string]string, n, depthLeft int) int {
+	var batch [16]string
+	count, left := 0, len(m)
+	if n = e.count(n, fixMap, map16, left); n < 0 {
+		return failed
+	}
+	for key, value := range m {
+		batch[count], batch[count+1] = key, value
+		if count, left = count+2, left-1; count < len(batch) && left > 0 {
+			continue
+		}
+		if n = e.stringBatch(text, batch[:count], n, depthLeft); n < 0 || left == 0 {
+			break
+		}
+		count = 0
+	}
+	return n
+}
+
+func (e *encoder) stringBatch(text *encodePlan, batch []string, n, depthLeft int) int {
+	var done, part int
+	if simd.HasFieldKernels {
+		if n, done, part = e.runKernel(text.listPacks, mem.PointerTo(&batch), 0, n, depthLeft); done > 0 {
+			return n
+		}
+	}
+	for i := part / int(text.typ.Size); i < len(batch); i++ {
+		e.Out.Reserve(n, mem.Slack)
+		if n = encodeString(e, text, mem.PointerTo(&batch[i]), n, 0); n < 0 {
+			return e.ErrPath.Key(reflect.ValueOf(batch[i&^1]))
+		}
+	}
 	return n
 }
 

@@ -18,6 +18,11 @@ type encodePlan struct {
 	typ    *mem.Type
 	op     op
 
+	pack      simd.PackOp // how the kernel writes it
+	packs     []simd.Pack // of a struct
+	listPacks *simd.Pack  // for the elements of a slice of this type; nil if the kernel takes none
+	direct    *direct
+
 	elem   *encodePlan    // of a pointer, slice, array or map
 	length int            // of an array
 	fields []*encodeField // of a struct
@@ -40,6 +45,7 @@ type encodePlan struct {
 // encodePlans holds the plans of one Codec.
 type encodePlans struct {
 	codec *Codec
+	added []*encodePlan // by the root that is being compiled
 	typeinfo.Plans[reflect.Type, encodePlan, encodePlan]
 }
 
@@ -47,10 +53,19 @@ var knownEncoders = map[reflect.Type]encodeFunc{
 	errorType: encodeError, extType: encodeExt, rawType: encodeRaw, timeType: encodeTime,
 }
 
+// root compiles the plan for the argument of a call, or for what an interface holds.
+func (ps *encodePlans) root(t reflect.Type) *encodePlan {
+	plan := ps.plan(t)
+	addPacks(ps.added)
+	ps.added = nil
+	return plan
+}
+
 func (ps *encodePlans) plan(t reflect.Type) *encodePlan { return ps.Plan(t, ps.fill) }
 
 func (ps *encodePlans) fill(plan *encodePlan, t reflect.Type) {
-	*plan = encodePlan{typ: mem.TypeOf(t), op: opOf(t), exposed: exposed(t), extension: ps.codec.extensions.ofType(t)}
+	*plan = encodePlan{typ: mem.TypeOf(t), op: opOf(t), pack: simd.PackNever, exposed: exposed(t), extension: ps.codec.extensions.ofType(t)}
+	ps.added = append(ps.added, plan)
 	var misses string
 	plan.method, misses = ps.codec.writingMethod(t)
 	switch plan.refusal = cmp.Or(misses, refusal(t, plan.method)); {
@@ -59,7 +74,9 @@ func (ps *encodePlans) fill(plan *encodePlan, t reflect.Type) {
 	case plan.extension != nil && misses == "":
 		plan.encode = encodeExtension
 	case knownEncoders[t] != nil:
-		plan.encode = knownEncoders[t]
+		if plan.encode = knownEncoders[t]; t == timeType && simd.KnowsTime {
+			plan.pack = simd.PackTime
+		}
 	case plan.refusal != "":
 		plan.encode = encodeUnsupported
 	case plan.method != nil:
@@ -86,6 +103,9 @@ var scalarEncoders = map[reflect.Kind]encodeFunc{
 var unsized = []reflect.Kind{reflect.Int, reflect.Uint, reflect.Uintptr}
 
 func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
+	if op, ok := kindPacks[t.Kind()]; ok {
+		plan.pack = op
+	}
 	switch t.Kind() {
 	case reflect.Pointer:
 		plan.encode, plan.elem = encodePointer, ps.plan(t.Elem())
@@ -97,9 +117,7 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 	case reflect.Slice:
 		plan.encode, plan.elem = encodeSlice, ps.plan(t.Elem())
 		if ps.codec.conversions.IsBytes(t) {
-			plan.encode = encodeBytes
-		} else if plan.elem.op == opString {
-			plan.op = opStrings
+			plan.encode, plan.pack = encodeBytes, simd.PackBytes
 		}
 	case reflect.Array:
 		plan.encode, plan.elem, plan.length = encodeArray, ps.plan(t.Elem()), t.Len()
@@ -119,7 +137,7 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 			plan.encode, plan.refusal = encodeUnsupported, "MessagePack has nothing like it"
 		}
 		if ps.codec.config.Vmihailenco && typeinfo.IsInteger(t) && !slices.Contains(unsized, t.Kind()) {
-			plan.encode, plan.op = encodeAtFullWidth, opOther
+			plan.encode, plan.op, plan.pack = encodeAtFullWidth, opOther, simd.PackNever
 		}
 	}
 }
@@ -135,7 +153,7 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 	for _, f := range l.fields {
 		out := &encodeField{name: f.Name, Source: f.Source(false, nil, false)}
 		if isOneof(f.Go) && !f.placeholder {
-			out.plan = &encodePlan{encode: encodeOneof, typ: mem.TypeOf(f.Go.Type)}
+			out.plan = &encodePlan{encode: encodeOneof, pack: simd.PackNever, typ: mem.TypeOf(f.Go.Type)}
 		} else if !f.placeholder {
 			out.plan = ps.plan(f.Go.Type)
 			out.op = out.plan.op
@@ -147,6 +165,9 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 			}
 			asked = asked || isZero != nil
 			out.Source, out.key = f.Source(f.omitEmpty, isZero, false), keys.NewEncoded(encodedString(f.Name))
+			if f.omitEmpty && isZero == nil {
+				out.emptySize = narrowEmptySize(f.Go.Type)
+			}
 		}
 		hops, _ := f.Route()
 		optional = optional || out.When != typeinfo.Always
@@ -164,29 +185,11 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 		plan.encode = encodeIrregularStruct
 	case wide:
 		plan.encode, plan.header = encodeWideStruct, string([]byte{byte(len(l.fields))})
-		addPacks(plan.fields)
 	default:
-		plan.encode, plan.op = encodeStruct, opStruct
-		addPacks(plan.fields)
+		plan.encode, plan.op, plan.pack = encodeStruct, opStruct, simd.PackStruct
 	}
-	plan.guardHiddenState(ps.codec.hiddenState(t, l))
-}
-
-var packOps = map[op]simd.PackOp{
-	opString: simd.PackString, opInt64: simd.PackInt64, opInt32: simd.PackInt32, opFloat64: simd.PackFloat64,
-	opBool: simd.PackBool, opStrings: simd.PackStrings,
-}
-
-// addPacks prepares the fields of a struct for [simd.PackFields].
-func addPacks(fields []*encodeField) {
-	packs := make([]simd.Pack, len(fields))
-	for i, f := range fields {
-		pack := &packs[i]
-		*pack = simd.Pack{Offset: f.Offset, EmptyWord: f.EmptyWord, OmitEmpty: f.When == typeinfo.UnlessWordIsZero, Op: simd.PackNever}
-		pack.KeySize = uint64(copy(pack.Key[:], f.key.Text))
-		if op, ok := packOps[f.op]; ok && f.When != typeinfo.IfFound && len(f.key.Text) <= len(pack.Key) {
-			pack.Op, f.packs = op, packs[i:]
-		}
+	if plan.guardHiddenState(ps.codec.hiddenState(t, l)); plan.hiddenState != nil {
+		ps.added = append(ps.added, plan.elem)
 	}
 }
 

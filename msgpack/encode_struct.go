@@ -17,7 +17,9 @@ type encodeField struct {
 	plan  *encodePlan  // nil for a placeholder
 	key   keys.Encoded // empty in an array
 	name  string
-	packs []simd.Pack // for this field and those after it; nil if the kernel cannot start here
+	packs *simd.Pack // for this field and those after it; nil if the kernel cannot start here
+
+	emptySize uint8 // if it is left out just when it is zero, and is smaller than a word
 }
 
 // An op marks the most common types, which take fewer instructions than a call does. The
@@ -31,8 +33,7 @@ const (
 	opInt32
 	opFloat64
 	opBool
-	opStruct  // one that encoder.structs takes
-	opStrings // a slice of them, when encoding
+	opStruct // one that encoder.structs takes
 )
 
 func opOf(t reflect.Type) op {
@@ -69,14 +70,20 @@ func (e *encoder) structs(plan *encodePlan, first mem.Pointer, count, n, depthLe
 		}
 		for i := 0; i < len(plan.fields); i++ {
 			f := plan.fields[i]
-			if simd.HasFieldKernels && f.packs != nil && depthLeft > 1 { // it does not count a slice as a level
-				var done, omitted int
-				n, done, omitted = simd.PackFields(e.Out.B, n, p.Raw(0), f.packs)
-				*mem.As[byte](e.Out.At(start)) -= byte(omitted)
+			if simd.HasFieldKernels && f.packs != nil {
+				var done, part int
+				n, done, part = e.runKernel(f.packs, p, start, n, depthLeft)
 				if i += done; i == len(plan.fields) {
 					break
 				}
-				f = plan.fields[i]
+				if f = plan.fields[i]; part > 0 {
+					s, elem := mem.As[mem.Slice](p.Add(f.Offset)), f.plan.elem
+					if n = e.takeTurns(elem, s.Elems(elem.typ), part/int(elem.typ.Size), s.Len, n, depthLeft-2); n < 0 {
+						return e.ErrPath.Field(f.name), index
+					}
+					e.Out.Reserve(n, plan.space)
+					continue
+				}
 				e.Out.Reserve(n, plan.space)
 			}
 			if f.IsEmpty(p) || f.When == typeinfo.IfFound && f.Find(p).IsNil() {

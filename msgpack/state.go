@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
 // guardHiddenState makes a plan refuse the values in which state that it does not write is not zero.
 func (plan *encodePlan) guardHiddenState(u typeinfo.HiddenState) {
 	if u != nil {
-		*plan = encodePlan{encode: encodeUnlessStateIsLost, typ: plan.typ, exposed: plan.exposed, hiddenState: u, elem: new(*plan)}
+		*plan = encodePlan{encode: encodeUnlessStateIsLost, typ: plan.typ, pack: simd.PackNever, exposed: plan.exposed, hiddenState: u, elem: new(*plan)}
 	}
 }
 

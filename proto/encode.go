@@ -11,14 +11,55 @@ import (
 
 // Marshal is like the function [Marshal], with the codec's Config.
 func (c *Codec) Marshal(v any) ([]byte, error) {
+	r := c.rootOf(v)
+	switch r.hint.Space() {
+	case marshal.Small:
+		var buf [marshal.Small]byte
+		if start := r.putDirect(buf[:], v); start >= 0 {
+			return mem.Clone(buf[start:]), nil
+		}
+		r.hint.Failed(marshal.Small)
+	case marshal.Medium:
+		var buf [marshal.Medium]byte
+		if start := r.putDirect(buf[:], v); start >= 0 {
+			return mem.Clone(buf[start:]), nil
+		}
+		r.hint.Failed(marshal.Medium)
+	}
+	if r.handedOver && !mem.Target(v).IsNil() {
+		return c.marshalForeign(r.message, mem.Target(v))
+	}
 	e := c.newEncoder()
-	return e.Result(e.run(c, v))
+	n := e.root(r, v)
+	e.Review(&r.hint, n)
+	return e.Result(n)
 }
 
 // Append is like the function [Append], with the codec's Config.
 func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
+	r := c.rootOf(v)
+	if r.hint.Space() > 0 {
+		if out := r.appendDirect(dst, v); out != nil {
+			return out, nil
+		}
+	}
 	e := c.newEncoder()
-	return e.Append(dst, e.run(c, v))
+	n := e.root(r, v)
+	e.Review(&r.hint, n)
+	return e.Append(dst, n)
+}
+
+var nilRoot root
+
+// rootOf returns the plan for v, which may be nil.
+func (c *Codec) rootOf(v any) *root {
+	if v == nil {
+		return &nilRoot
+	}
+	if r := c.plans.roots.Load(mem.Unpack(v).Type); r != nil { // this inlines, and Root does not
+		return r
+	}
+	return c.plans.root(v)
 }
 
 // Size is like the function [Size], with the codec's Config.
@@ -68,11 +109,12 @@ func (c *Codec) newEncoder() *encoder {
 }
 
 // run writes the argument of a call.
-func (e *encoder) run(c *Codec, v any) int {
+func (e *encoder) run(c *Codec, v any) int { return e.root(c.rootOf(v), v) }
+
+func (e *encoder) root(r *root, v any) int {
 	if v == nil {
 		return 0
 	}
-	r := c.plans.root(v)
 	if r.err != nil {
 		return e.ErrPath.Fail(r.err, nil)
 	}

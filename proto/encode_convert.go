@@ -31,7 +31,7 @@ func (e *encoder) converted(w *writer, p mem.Pointer, n, depthLeft int) int {
 // packedConverted writes a list whose elements have writers without a tag.
 func (e *encoder) packedConverted(w *writer, s *mem.Slice, n, depthLeft int) int {
 	start := n + e.Payloads.Size
-	if n = e.list(w, s, n, depthLeft); n < 0 {
+	if n = e.list(w, s, s.Len, n, depthLeft); n < 0 {
 		return failed
 	}
 	return e.header(n, start, w.tag)

@@ -74,7 +74,8 @@ func endTag(f *field) varintWord { return tagWord(f.number, protowire.EndGroupTy
 func (e *encoder) composite(w *writer, p mem.Pointer, n, depthLeft int) int {
 	switch w.op {
 	case opList:
-		return e.list(w, mem.As[mem.Slice](p), n, depthLeft)
+		s := mem.As[mem.Slice](p)
+		return e.list(w, s, s.Len, n, depthLeft)
 	case opPacked:
 		if w.parts[0].op == opConverted {
 			return e.packedConverted(w, mem.As[mem.Slice](p), n, depthLeft)

@@ -11,10 +11,12 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
-func (e *encoder) list(w *writer, s *mem.Slice, n, depthLeft int) int {
+// list writes the first count elements. The kernel has stopped at the last of those, if it
+// takes such a list at all, and gets the rest back after each element.
+func (e *encoder) list(w *writer, s *mem.Slice, count, n, depthLeft int) int {
 	elem, size := &w.parts[0], w.value.typ.Size
 	direct := elem.op == opMessage && elem.message.class == structClass && depthLeft > marshal.CycleDepthLeft
-	for i := s.Len - 1; i >= 0; i-- {
+	for i := count - 1; i >= 0; i-- {
 		slot := s.Elems(w.value.typ).Index(i, size)
 		p, start := slot, n+e.Payloads.Size
 		if elem.presence == byElement {
@@ -23,14 +25,8 @@ func (e *encoder) list(w *writer, s *mem.Slice, n, depthLeft int) int {
 		if !direct || p.IsNil() {
 			n = e.fields(w.parts, slot, n, depthLeft)
 		} else {
-			writers, done := elem.message.writers, 0
-			if simd.HasFieldKernels && len(writers) > 0 && writers[0].puts != nil {
-				n, done = e.runKernel(&writers[0], p, n)
-			}
-			if done < len(writers) {
-				if n = e.fields(writers[done:], p, n, depthLeft-1); n < 0 {
-					return e.ErrPath.Index(i)
-				}
+			if n = e.fields(elem.message.writers, p, n, depthLeft-1); n < 0 {
+				return e.ErrPath.Index(i)
 			}
 			e.Out.ReserveFront(n, mem.Slack)
 			if size := uint64(n + e.Payloads.Size - start); size < 0x80 {
@@ -41,6 +37,14 @@ func (e *encoder) list(w *writer, s *mem.Slice, n, depthLeft int) int {
 		}
 		if n < 0 {
 			return e.ErrPath.Index(i)
+		}
+		if simd.HasFieldKernels && w.listPuts != nil && i > 0 {
+			rest, done, part := *s, 0, 0
+			rest.Len = i
+			if n, done, part = e.runKernel(w.listPuts, mem.PointerTo(&rest), n, depthLeft); done > 0 {
+				break
+			}
+			i -= part / int(size)
 		}
 	}
 	return n

@@ -18,7 +18,8 @@ type writer struct {
 	offset   uintptr
 	tag      varintWord
 	message  *message
-	puts     []simd.Put // for this writer and those after it; nil if the kernel cannot start here
+	puts     *simd.Put // for this writer and those after it; nil if the kernel cannot start here
+	listPuts *simd.Put // for a slice of a list's elements or a map's entries; nil if the kernel takes none
 
 	name  string // in the path of an error; empty for an element
 	field *field
@@ -57,47 +58,6 @@ func (m *message) compileWriters(checkUTF8, omitUnknown bool) {
 			m.writers = append(m.writers, f.writer(checkUTF8))
 		}
 	}
-	addPuts(m.writers)
-}
-
-// addPuts prepares writers that are used in a row for [simd.PutFields].
-func addPuts(writers []writer) {
-	puts := make([]simd.Put, len(writers))
-	for i := range writers {
-		w := &writers[i]
-		puts[i] = w.put()
-		// Skipping one empty field is not worth a call.
-		if op := puts[i].Op; op < simd.PutNothing || op == simd.PutNothing && w.op == opUnknown {
-			w.puts = puts[i:]
-		}
-		for part := 0; part < len(w.parts) && w.op != opConverted; part++ {
-			addPuts(w.parts[part : part+1])
-		}
-	}
-}
-
-// The kernel leaves what is not UTF-8 to the loop, so it may take unchecked strings too.
-var putOps = map[op]simd.PutOp{
-	opText: simd.PutString, opString: simd.PutString, opVarint64: simd.PutVarint64, opInt32: simd.PutInt32,
-	opUint32: simd.PutUint32, opBool: simd.PutBool, opFixed64: simd.PutFixed64,
-}
-
-func (w *writer) put() simd.Put {
-	put := simd.Put{Tag: w.tag.word, TagSize: uint64(w.tag.size), Offset: w.offset, Zero: !w.skipZero, Op: simd.PutNever}
-	switch op, scalar := putOps[w.op]; {
-	case scalar && w.presence <= byPointer:
-		put.Op, put.Pointer = op, w.presence == byPointer
-	case w.op == opList && w.parts[0].put().Op == simd.PutString:
-		put = w.parts[0].put()
-		put.Op, put.Offset = simd.PutStrings, w.offset
-	case w.op == opPacked && w.parts[0].op == opVarint64:
-		put.Op, put.Zero = simd.PutPacked64, false
-	case w.op == opList || w.op == opPacked || w.op == opUnknown || w.op == opBytes && w.skipZero:
-		put.Op, put.Offset = simd.PutNothing, w.offset+mem.LenOffset
-	case w.presence == byPointer || w.presence == byNonNil || w.op == opMap || w.op == opOneof:
-		put.Op = simd.PutNothing
-	}
-	return put
 }
 
 // nullNumber is the number of the field that tells a nil collection from an empty one.

@@ -63,13 +63,20 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, depthLeft int) i
 	for i := 0; i < len(writers); i++ {
 		w := &writers[i]
 		if simd.HasFieldKernels && w.puts != nil {
-			var done int
-			n, done = e.runKernel(w, base, n)
-			e.Out.ReserveFront(n, space)
+			var done, part int
+			n, done, part = e.runKernel(w.puts, base, n, depthLeft)
 			if i += done; i == len(writers) {
 				break
 			}
-			w = &writers[i]
+			if w = &writers[i]; part > 0 {
+				s := mem.As[mem.Slice](base.Add(w.offset))
+				if n = e.list(w, s, s.Len-part/int(w.value.typ.Size), n, depthLeft); n < 0 {
+					return e.ErrPath.Field(w.name)
+				}
+				e.Out.ReserveFront(n, space)
+				continue
+			}
+			e.Out.ReserveFront(n, space)
 		}
 		p := base.Add(w.offset)
 		if w.presence == byPointer {
@@ -164,12 +171,6 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, depthLeft int) i
 		}
 	}
 	return n
-}
-
-// runKernel has the kernel write as many fields as it will, from w on.
-func (e *encoder) runKernel(w *writer, base mem.Pointer, n int) (written, fields int) {
-	start, done := simd.PutFields(e.Out.At(0).Raw(0), len(e.Out.B)-n, base.Raw(0), w.puts)
-	return len(e.Out.B) - start, done
 }
 
 // text writes a string or bytes, without their header.

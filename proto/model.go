@@ -2,6 +2,7 @@ package proto
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -9,8 +10,10 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
+	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/protokind"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -22,6 +25,9 @@ type message struct {
 	simple  bool     // a struct without required fields
 	writers []writer // last field first
 	readers readers
+
+	puts  []simd.Put // the writers, for the kernel
+	whole bool       // the kernel takes all of them, also in the messages within
 
 	typ    *mem.Type
 	name   string   // empty for an unnamed struct
@@ -162,6 +168,10 @@ type root struct {
 	footprint  typeinfo.Footprint
 	err        error
 	density    mem.Density
+
+	hint       marshal.Hint
+	handedOver bool // Marshal returns what protobuf-go or gogo's method does
+	holdsBytes bool // a message within it may refer to a caller's bytes; known only if the hint is used
 }
 
 // plans holds the messages of one Codec.
@@ -202,6 +212,8 @@ func (ps *plans) compile(t reflect.Type) *root {
 			ps.byType[key.t] = m
 		}
 	}
+	addPuts(slices.Collect(maps.Values(b.added)))
+	r.planDirect(ps.omitUnknown)
 	r.message.walk(map[*message]bool{}, func(m *message) { r.mayRequire = r.mayRequire || m.mayRequire })
 	return r
 }

@@ -24,13 +24,16 @@ type State struct {
 	Backward bool         // the bytes are the last of Out, not the first
 	Hops     int          // the pointers and conversions that lead to the current value
 
+	Abandoned int // about how many bytes a field kernel has written in vain
+
 	Scratch mem.Buffer // for what is written in two steps
 	Lists   mem.Lists  // lends lists for the entries of maps, and for converted values
 	Orders  keys.Stack
 	ErrPath fault.ErrorPath
 
-	root   any
-	visits map[Visit]struct{}
+	root    any
+	visits  map[Visit]struct{}
+	reviews uint
 
 	pool    *sync.Pool
 	encoder any // the one that embeds this State
@@ -93,7 +96,7 @@ func (s *State) Append(dst []byte, n int) ([]byte, error) {
 		return dst, s.ErrPath.Err()
 	}
 	if s.Payloads.Size == 0 {
-		dst = append(dst, s.written(n)...)
+		dst = Extend(dst, s.written(n))
 	} else {
 		dst = s.Payloads.Append(dst, s.written(n), s.Backward)
 	}
@@ -126,6 +129,7 @@ func (s *State) Release(n int) {
 	if s.visits != nil { // it may have grown large
 		s.visits = nil
 	}
+	s.Abandoned = 0
 	s.Payloads.Reset()
 	s.Out.Trim(n)
 	s.Scratch.Trim(n)

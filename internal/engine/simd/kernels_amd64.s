@@ -3612,99 +3612,639 @@ loaded_173:
 fallback:
 	JMP ·copyUTF8Go+0(SB)
 
-DATA tailMask<>+0(SB)/8, $0x0000000000000000
-DATA tailMask<>+8(SB)/8, $0x0000000000000000
-DATA tailMask<>+16(SB)/8, $0x0000000000000000
-DATA tailMask<>+24(SB)/8, $0x0000000000000000
-DATA tailMask<>+32(SB)/8, $0xffffffffffffffff
-DATA tailMask<>+40(SB)/8, $0xffffffffffffffff
-DATA tailMask<>+48(SB)/8, $0xffffffffffffffff
-DATA tailMask<>+56(SB)/8, $0xffffffffffffffff
-GLOBL tailMask<>(SB), RODATA|NOPTR, $64
+// func PutFields(buf *byte, at int, base *byte, steps *byte, levels int) (start int, done int, part int, abandoned int)
+TEXT ·PutFields(SB), NOSPLIT, $0-72
+	CMPB ·useAVX2+0(SB), $0x00
+	JE   neither
+	CMPB ·useAVX512+0(SB), $0x00
+	JE   avx2
+	JMP  ·putFieldsAVX512+0(SB)
 
-DATA payloadBits<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
-GLOBL payloadBits<>(SB), RODATA|NOPTR, $8
+avx2:
+	JMP ·putFieldsAVX2+0(SB)
 
-DATA moreBits<>+0(SB)/8, $0x0080808080808080
-GLOBL moreBits<>(SB), RODATA|NOPTR, $8
+neither:
+	MOVQ at+8(FP), AX
+	MOVQ AX, start+40(FP)
+	XORQ AX, AX
+	MOVQ AX, done+48(FP)
+	MOVQ AX, part+56(FP)
+	MOVQ AX, abandoned+64(FP)
+	RET
 
-// func PutFields(buf *byte, at int, base *byte, puts []byte) (start int, done int)
-// Requires: AVX, AVX2, BMI2, CMOV
-TEXT ·PutFields(SB), NOSPLIT, $8-64
-	MOVQ  base+16(FP), DI
-	MOVQ  buf+0(FP), DX
-	MOVQ  at+8(FP), CX
-	MOVQ  puts_base+24(FP), AX
-	MOVQ  puts_len+32(FP), SI
-	ADDQ  DX, CX
-	ADDQ  $0x000000c0, DX
-	CMPB  ·useAVX2+0(SB), $0x00
-	JE    return
-	TESTQ SI, SI
-	JZ    return
+// func putFieldsAVX2(buf *byte, at int, base *byte, steps *byte, levels int) (start int, done int, part int, abandoned int)
+// Requires: AVX, AVX2, BMI2, CMOV, LZCNT
+TEXT ·putFieldsAVX2(SB), $976-72
+	MOVQ    steps+24(FP), AX
+	MOVQ    base+16(FP), CX
+	MOVQ    levels+32(FP), BX
+	IMUL3Q  $0x00000038, BX, BX
+	MOVQ    BX, (SP)
+	XORL    BX, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    $0x00010000, 8(SP)
+	MOVQ    buf+0(FP), DI
+	MOVQ    at+8(FP), SI
+	CMPQ    SI, $0x00010000
+	LEAQ    (DI)(SI*1), SI
+	LEAQ    -65536(SI), DX
+	CMOVQHI DX, DI
+	ADDQ    $0x50, DI
+	JMP     field
 
-field:
-	CMPQ  CX, DX
-	JB    stop
-	MOVQ  16(AX), BX
-	ADDQ  DI, BX
-	CMPB  25(AX), $0x00
-	JE    found
-	MOVQ  (BX), BX
-	TESTQ BX, BX
-	JZ    next
-
-found:
-	MOVBLZX    24(AX), R8
-	TESTL      R8, R8
-	JNZ        other
-	MOVQ       (BX), R8
-	MOVQ       8(BX), BX
-	MOVQ       CX, R9
-	SUBQ       BX, R9
-	LEAQ       -4(BX), R11
-	CMPQ       R11, $0x1c
-	JA         unusual_175
-	MOVL       BX, R11
-	ANDL       $0x3c, R11
+string:
+	MOVQ       (DX), R8
+	MOVQ       8(DX), R9
+	MOVQ       SI, DX
+	SUBQ       R9, DX
+	LEAQ       -4(R9), R10
+	CMPQ       R10, $0x1b
+	JA         unusual_179
+	MOVL       R9, R11
+	ANDL       $0x1c, R11
 	LEAQ       tailMask<>+0(SB), R10
 	VMOVDQU    (R10)(R11*1), Y0
-	VPMASKMOVD -32(R8)(BX*1), Y0, Y0
+	VPMASKMOVD -32(R8)(R9*1), Y0, Y0
 	MOVL       (R8), R11
-	VMOVDQU    Y0, -32(CX)
-	MOVL       R11, (R9)
+	VMOVDQU    Y0, -32(DX)(R9*1)
+	MOVL       R11, (DX)
+	ANDL       $0x80808080, R11
 	VPMOVMSKB  Y0, R10
-	ANDL       highBit<>+0(SB), R11
-	ORL        R11, R10
-	JZ         header_179
+	ORL        R10, R11
+	JNZ        check_178
+
+header_175:
+	MOVB R9, -1(DX)
+	MOVQ (AX), SI
+	MOVQ SI, -9(DX)
+	LEAQ -1(DX), SI
+	SUBQ 8(AX), SI
+
+done_176:
+next:
+	ADDQ $0x40, AX
+
+field:
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLZX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+
+found:
+	TESTL R8, R8
+	JZ    string
+	CMPL  R8, $0x01
+	JE    varint64
+	CMPL  R8, $0x02
+	JE    end
+	CMPL  R8, $0x03
+	JE    int32
+	CMPL  R8, $0x04
+	JE    nothing
+	CMPL  R8, $0x05
+	JE    pointer
+	CMPL  R8, $0x06
+	JE    fixed64
+	CMPL  R8, $0x07
+	JE    bool
+	CMPL  R8, $0x08
+	JE    message
+	CMPL  R8, $0x09
+	JE    messages
+	CMPL  R8, $0x0a
+	JE    strings
+	CMPL  R8, $0x0b
+	JE    bytes
+	CMPL  R8, $0x0c
+	JE    time
+	CMPL  R8, $0x0d
+	JE    flagged
+	CMPL  R8, $0x0e
+	JE    uint32
+	CMPL  R8, $0x0f
+	JE    packed64
+	CMPL  R8, $0x10
+	JE    packed32
+	CMPL  R8, $0x11
+	JE    fixed32
+	CMPL  R8, $0x12
+	JE    required
+	CMPL  R8, $0x13
+	JE    bytes_list
+	CMPL  R8, $0x14
+	JE    zigzag64
+	CMPL  R8, $0x15
+	JE    zigzag32
+
+stop:
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  80(SP), AX
+	MOVQ  96(SP), DX
+	SUBQ  112(SP), DX
+	MOVQ  DX, 16(SP)
+	SUBQ  SI, BX
+	MOVQ  120(SP), SI
+	ADDQ  SI, BX
+
+return:
+	VZEROUPPER
+	MOVQ buf+0(FP), CX
+	SUBQ CX, SI
+	MOVQ SI, start+40(FP)
+	MOVQ steps+24(FP), CX
+	SUBQ CX, AX
+	SHRQ $0x06, AX
+	MOVQ AX, done+48(FP)
+	MOVQ 16(SP), DX
+	MOVQ DX, part+56(FP)
+	MOVQ BX, abandoned+64(FP)
+	RET
+
+nothing:
+	CMPQ (DX), $0x00
+	JE   next
+	JMP  stop
+
+required:
+	CMPQ (DX), $0x00
+	JE   stop
+
+pointer:
+	MOVQ  (DX), DX
+	TESTQ DX, DX
+
+unless_absent:
+	JZ      next
+	MOVBLZX 57(AX), R8
+	JMP     found
+
+flagged:
+	MOVQ 24(AX), R8
+	CMPB (CX)(R8*1), $0x00
+	JMP  unless_absent
+
+varint64:
+	MOVQ (DX), DX
+
+varint:
+	MOVQ   DX, R8
+	SHRQ   $0x38, R8
+	JNZ    long_varint_181
+	MOVQ   word_182<>+0(SB), R9
+	ANDQ   DX, R9
+	IMUL3Q $0x0000000f, R9, R8
+	ADDQ   DX, R8
+	MOVQ   word_183<>+0(SB), R9
+	ANDQ   R8, R9
+	ADDQ   R9, R8
+	LEAQ   (R8)(R9*2), R8
+	MOVQ   word_184<>+0(SB), R9
+	ANDQ   R8, R9
+	ADDQ   R9, R8
+	MOVQ   R8, R9
+	ORQ    $0x01, R9
+	LZCNTQ R9, R9
+	ANDL   $0x38, R9
+	SHLXQ  R9, R8, R8
+	ORQ    word_185<>+0(SB), R8
+	MOVQ   R8, -8(SI)
+	LEAQ   -64(R9), R9
+	SARQ   $0x03, R9
+
+varint_done_180:
+tag:
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	JMP     next
+
+int32:
+	MOVLQSX (DX), DX
+	JMP     varint
+
+uint32:
+	MOVL (DX), DX
+	JMP  varint
+
+zigzag32:
+	MOVLQSX (DX), DX
+	JMP     zigzag
+
+zigzag64:
+	MOVQ (DX), DX
+
+zigzag:
+	MOVQ DX, R9
+	SARQ $0x3f, R9
+	ADDQ DX, DX
+	XORQ R9, DX
+	JMP  varint
+
+bool:
+	MOVBQZX (DX), DX
+	MOVB    DL, -1(SI)
+	MOVQ    $-1, R9
+	JMP     tag
+
+fixed32:
+	MOVL (DX), DX
+	MOVL DX, -4(SI)
+	MOVQ $-4, R9
+	JMP  tag
+
+fixed64:
+	MOVQ (DX), DX
+	MOVQ DX, -8(SI)
+	MOVQ $-8, R9
+	JMP  tag
+
+packed64:
+	MOVQ  8(DX), R8
+	TESTQ R8, R8
+	JZ    next
+	CMPQ  R8, $0x00001000
+	JA    stop
+	MOVQ  (DX), R10
+	MOVQ  SI, R11
+
+element_186:
+	MOVQ   -8(R10)(R8*8), DX
+	MOVQ   DX, R12
+	SHRQ   $0x38, R12
+	JNZ    long_varint_188
+	MOVQ   word_182<>+0(SB), R9
+	ANDQ   DX, R9
+	IMUL3Q $0x0000000f, R9, R12
+	ADDQ   DX, R12
+	MOVQ   word_183<>+0(SB), R9
+	ANDQ   R12, R9
+	ADDQ   R9, R12
+	LEAQ   (R12)(R9*2), R12
+	MOVQ   word_184<>+0(SB), R9
+	ANDQ   R12, R9
+	ADDQ   R9, R12
+	MOVQ   R12, R9
+	ORQ    $0x01, R9
+	LZCNTQ R9, DX
+	ANDL   $0x38, DX
+	SHLXQ  DX, R12, R12
+	ORQ    word_185<>+0(SB), R12
+	MOVQ   R12, -8(SI)
+	LEAQ   -64(DX), R9
+	SARQ   $0x03, R9
+
+varint_done_187:
+	ADDQ R9, SI
+	CMPQ SI, DI
+	JB   undo_189
+	DECQ R8
+	JNZ  element_186
+	MOVQ R11, DX
+	SUBQ SI, DX
+	JMP  varint
+
+packed32:
+	MOVQ  8(DX), R10
+	TESTQ R10, R10
+	JZ    next
+	CMPQ  R10, $0x00001000
+	JA    stop
+	MOVQ  (DX), R8
+	MOVQ  SI, R11
+
+element_190:
+	MOVLQSX -4(R8)(R10*4), DX
+	MOVQ    DX, R12
+	SHRQ    $0x38, R12
+	JNZ     long_varint_192
+	MOVQ    word_182<>+0(SB), R9
+	ANDQ    DX, R9
+	IMUL3Q  $0x0000000f, R9, R12
+	ADDQ    DX, R12
+	MOVQ    word_183<>+0(SB), R9
+	ANDQ    R12, R9
+	ADDQ    R9, R12
+	LEAQ    (R12)(R9*2), R12
+	MOVQ    word_184<>+0(SB), R9
+	ANDQ    R12, R9
+	ADDQ    R9, R12
+	MOVQ    R12, R9
+	ORQ     $0x01, R9
+	LZCNTQ  R9, DX
+	ANDL    $0x38, DX
+	SHLXQ   DX, R12, R12
+	ORQ     word_185<>+0(SB), R12
+	MOVQ    R12, -8(SI)
+	LEAQ    -64(DX), R9
+	SARQ    $0x03, R9
+
+varint_done_191:
+	ADDQ R9, SI
+	CMPQ SI, DI
+	JB   undo_193
+	DECQ R10
+	JNZ  element_190
+	MOVQ R11, DX
+	SUBQ SI, DX
+	JMP  varint
+
+message:
+	MOVQ DX, R8
+	JMP  push
+
+messages:
+	MOVQ  8(DX), R9
+	TESTQ R9, R9
+	JZ    next
+	CMPQ  R9, $0x00000400
+	JA    long_list_195
+
+short_list_194:
+	MOVQ  (DX), R8
+	LEAQ  -1(R9), DX
+	IMULQ 32(AX), DX
+	ADDQ  R8, DX
+
+push:
+	CMPQ BX, (SP)
+	JAE  stop
+	ADDQ $0x38, BX
+	MOVQ AX, 24(SP)(BX*1)
+	MOVQ CX, 32(SP)(BX*1)
+	MOVQ DX, 40(SP)(BX*1)
+	MOVQ R8, 48(SP)(BX*1)
+
+enter:
+	MOVQ  SI, 64(SP)(BX*1)
+	MOVQ  DX, 56(SP)(BX*1)
+	MOVQ  DX, CX
+	CMPB  59(AX), $0x00
+	JE    direct_196
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JZ    stop
+
+direct_196:
+	MOVQ 48(AX), R9
+	MOVQ 40(AX), AX
+	SUBQ R9, 8(SP)
+	JNS  field
+	JMP  stop
+
+end:
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  24(SP)(BX*1), AX
+	MOVQ  64(SP)(BX*1), CX
+	SUBQ  SI, CX
+	JZ    empty_message_197
+
+counted:
+	CMPQ CX, $0x7f
+	JA   long_message_198
+	MOVB CL, -1(SI)
+	MOVQ (AX), CX
+	MOVQ CX, -9(SI)
+	LEAQ -1(SI), SI
+	SUBQ 8(AX), SI
+
+left:
+	MOVQ 56(SP)(BX*1), DX
+	CMPQ DX, 48(SP)(BX*1)
+	JE   pop
+	SUBQ 32(AX), DX
+	JMP  enter
+
+pop:
+	MOVQ 32(SP)(BX*1), CX
+	SUBQ $0x38, BX
+	JMP  next
+
+time:
+	MOVQ    (DX), R9
+	LEAQ    (R9)(R9*1), R8
+	SHRQ    $0x1f, R8
+	ADDQ    word_199<>+0(SB), R8
+	TESTQ   R9, R9
+	CMOVQPL 8(DX), R8
+	ANDL    $0x3fffffff, R9
+	MOVBQZX 58(AX), R10
+	ORQ     R8, R10
+	ORQ     R9, R10
+	JZ      next
+	CMPQ    BX, (SP)
+	JAE     stop
+	CMPQ    R8, word_200<>+0(SB)
+	JAE     stop
+	SUBQ    word_201<>+0(SB), R8
+	MOVQ    SI, DX
+	MOVQ    R9, R11
+	SHRQ    $0x38, R11
+	JNZ     long_varint_203
+	MOVQ    word_182<>+0(SB), R10
+	ANDQ    R9, R10
+	IMUL3Q  $0x0000000f, R10, R11
+	ADDQ    R9, R11
+	MOVQ    word_183<>+0(SB), R10
+	ANDQ    R11, R10
+	ADDQ    R10, R11
+	LEAQ    (R11)(R10*2), R11
+	MOVQ    word_184<>+0(SB), R10
+	ANDQ    R11, R10
+	ADDQ    R10, R11
+	MOVQ    R11, R10
+	ORQ     $0x01, R10
+	LZCNTQ  R10, R10
+	ANDL    $0x38, R10
+	SHLXQ   R10, R11, R11
+	ORQ     word_185<>+0(SB), R11
+	MOVQ    R11, -8(SI)
+	LEAQ    -64(R10), R10
+	SARQ    $0x03, R10
+
+varint_done_202:
+	DECQ    R10
+	MOVB    $0x10, (SI)(R10*1)
+	TESTQ   R9, R9
+	CMOVQEQ R9, R10
+	ADDQ    R10, SI
+	MOVQ    R8, R9
+	SHRQ    $0x38, R9
+	JNZ     long_varint_205
+	MOVQ    word_182<>+0(SB), R10
+	ANDQ    R8, R10
+	IMUL3Q  $0x0000000f, R10, R9
+	ADDQ    R8, R9
+	MOVQ    word_183<>+0(SB), R10
+	ANDQ    R9, R10
+	ADDQ    R10, R9
+	LEAQ    (R9)(R10*2), R9
+	MOVQ    word_184<>+0(SB), R10
+	ANDQ    R9, R10
+	ADDQ    R10, R9
+	MOVQ    R9, R10
+	ORQ     $0x01, R10
+	LZCNTQ  R10, R10
+	ANDL    $0x38, R10
+	SHLXQ   R10, R9, R9
+	ORQ     word_185<>+0(SB), R9
+	MOVQ    R9, -8(SI)
+	LEAQ    -64(R10), R10
+	SARQ    $0x03, R10
+
+varint_done_204:
+	DECQ    R10
+	MOVB    $0x08, (SI)(R10*1)
+	TESTQ   R8, R8
+	CMOVQEQ R8, R10
+	ADDQ    R10, SI
+	SUBQ    SI, DX
+	MOVB    DL, -1(SI)
+	MOVQ    (AX), DX
+	MOVQ    DX, -9(SI)
+	LEAQ    -1(SI), SI
+	SUBQ    8(AX), SI
+	JMP     next
+
+bytes:
+	MOVQ       (DX), R8
+	MOVQ       8(DX), R9
+	IMULQ      32(AX), R9
+	MOVQ       SI, DX
+	SUBQ       R9, DX
+	LEAQ       -4(R9), R10
+	CMPQ       R10, $0x1b
+	JA         unusual_209
+	MOVL       R9, R10
+	ANDL       $0x1c, R10
+	LEAQ       tailMask<>+0(SB), SI
+	VMOVDQU    (SI)(R10*1), Y0
+	VPMASKMOVD -32(R8)(R9*1), Y0, Y0
+	MOVL       (R8), R10
+	VMOVDQU    Y0, -32(DX)(R9*1)
+	MOVL       R10, (DX)
+
+header_206:
+	MOVB R9, -1(DX)
+	MOVQ (AX), SI
+	MOVQ SI, -9(DX)
+	LEAQ -1(DX), SI
+	SUBQ 8(AX), SI
+
+done_207:
+	JMP next
+
+strings:
+	MOVQ   DX, R8
+	IMUL3Q $0x00000010, 8(R8), DX
+	ADDQ   (R8), DX
+
+element_210:
+	CMPQ       DX, (R8)
+	JBE        next
+	SUBQ       $+16, DX
+	CMPQ       SI, DI
+	JB         stop_in_list_211
+	MOVQ       (DX), R9
+	MOVQ       8(DX), R11
+	MOVQ       SI, R10
+	SUBQ       R11, R10
+	LEAQ       -4(R11), R12
+	CMPQ       R12, $0x1b
+	JA         unusual_216
+	MOVL       R11, R13
+	ANDL       $0x1c, R13
+	LEAQ       tailMask<>+0(SB), R12
+	VMOVDQU    (R12)(R13*1), Y0
+	VPMASKMOVD -32(R9)(R11*1), Y0, Y0
+	MOVL       (R9), R13
+	VMOVDQU    Y0, -32(R10)(R11*1)
+	MOVL       R13, (R10)
+	ANDL       $0x80808080, R13
+	VPMOVMSKB  Y0, R12
+	ORL        R12, R13
+	JNZ        check_215
+
+header_212:
+	MOVB R11, -1(R10)
+	MOVQ (AX), SI
+	MOVQ SI, -9(R10)
+	LEAQ -1(R10), SI
+	SUBQ 8(AX), SI
+
+done_213:
+	JMP element_210
+
+bytes_list:
+	MOVQ   DX, R8
+	IMUL3Q $0x00000018, 8(R8), DX
+	ADDQ   (R8), DX
+
+element_217:
+	CMPQ       DX, (R8)
+	JBE        next
+	SUBQ       $+24, DX
+	CMPQ       SI, DI
+	JB         stop_in_list_218
+	MOVQ       (DX), R9
+	MOVQ       8(DX), R11
+	MOVQ       SI, R10
+	SUBQ       R11, R10
+	LEAQ       -4(R11), R12
+	CMPQ       R12, $0x1b
+	JA         unusual_222
+	MOVL       R11, R12
+	ANDL       $0x1c, R12
+	LEAQ       tailMask<>+0(SB), SI
+	VMOVDQU    (SI)(R12*1), Y0
+	VPMASKMOVD -32(R9)(R11*1), Y0, Y0
+	MOVL       (R9), R12
+	VMOVDQU    Y0, -32(R10)(R11*1)
+	MOVL       R12, (R10)
+
+header_219:
+	MOVB R11, -1(R10)
+	MOVQ (AX), SI
+	MOVQ SI, -9(R10)
+	LEAQ -1(R10), SI
+	SUBQ 8(AX), SI
+
+done_220:
+	JMP element_217
 
 check_178:
-	LEAQ  (R8)(BX*1), R10
 	VPXOR X1, X1, X1
 	VPXOR X2, X2, X2
+	LEAQ  (R8)(R9*1), R10
 
-validate_181:
+validate_223:
 	MOVQ    R10, R11
 	SUBQ    R8, R11
 	CMPQ    R11, $0x20
-	JB      partial_182
+	JB      partial_224
 	VMOVDQU (R8), Y3
-	JMP     loaded_184
+	JMP     loaded_226
 
-tiny_183:
+tiny_225:
 	XORL R12, R12
 
-next_byte_185:
+next_byte_227:
 	VMOVD R12, X3
 	DECQ  R11
-	JS    loaded_184
+	JS    loaded_226
 	SHLL  $0x08, R12
 	MOVB  (R8)(R11*1), R12
-	JMP   next_byte_185
+	JMP   next_byte_227
 
-partial_182:
+partial_224:
 	CMPQ         R11, $0x04
-	JB           tiny_183
+	JB           tiny_225
 	MOVL         $0x00000004, R12
 	MOVL         R11, R13
 	ANDL         $0x03, R13
@@ -3723,7 +4263,7 @@ partial_182:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y3, Y3
 
-loaded_184:
+loaded_226:
 	VPERM2I128 $0x21, Y3, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y3, Y0
 	VPALIGNR   $0x0e, Y1, Y3, Y7
@@ -3750,269 +4290,348 @@ loaded_184:
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, R8
 	CMPQ       R8, R10
-	JBE        validate_181
+	JBE        validate_223
 	VPTEST     Y2, Y2
-	JZ         header_179
-	JMP        stop
+	JNZ        stop
+	CMPQ       R9, $0x7f
+	JBE        header_175
+	JMP        long_header_177
 
-unusual_175:
-	CMPQ  BX, $0x20
-	JA    long_177
-	TESTQ BX, BX
-	JNZ   tiny_176
-	CMPB  26(AX), $0x00
-	JE    done_180
-	JMP   header_179
+unusual_179:
+	CMPQ  R9, $0x1f
+	JA    long_228
+	TESTQ R9, R9
+	JNZ   tiny_229
+	CMPB  58(AX), $0x00
+	JE    done_176
+	JMP   header_175
 
-tiny_176:
-	XORL    R10, R10
-	MOVQ    BX, R11
-	SHRQ    $0x01, R11
-	MOVBLZX (R8), R12
-	MOVB    R12, (R9)
-	ORL     R12, R10
-	MOVBLZX (R8)(R11*1), R12
-	MOVB    R12, (R9)(R11*1)
-	ORL     R12, R10
-	MOVBLZX -1(R8)(BX*1), R11
-	MOVB    R11, -1(R9)(BX*1)
-	ORL     R11, R10
-	TESTB   $0x80, R10
-	JZ      header_179
-	JMP     check_178
+long_228:
+	CMPQ    R9, $0x00000400
+	JAE     stop
+	CMPQ    DX, DI
+	JB      stop
+	VMOVDQU (R8), Y0
+	VMOVDQU Y0, (DX)
+	LEAQ    -32(R9), R10
 
-long_177:
-	CMPQ      BX, $0x7f
-	JA        stop
-	VMOVDQU   (R8), Y0
-	VMOVDQU   Y0, (R9)
-	MOVL      $0x00000040, R11
-	CMPQ      R11, BX
-	CMOVQHI   BX, R11
-	VMOVDQU   -32(R8)(R11*1), Y7
-	VMOVDQU   Y7, -32(R9)(R11*1)
+piece_230:
+	VMOVDQU   (R8)(R10*1), Y7
+	VMOVDQU   Y7, (DX)(R10*1)
 	VPOR      Y7, Y0, Y0
-	MOVL      $0x00000060, R11
-	CMPQ      R11, BX
-	CMOVQHI   BX, R11
-	VMOVDQU   -32(R8)(R11*1), Y7
-	VMOVDQU   Y7, -32(R9)(R11*1)
-	VPOR      Y7, Y0, Y0
-	MOVL      $0x00000080, R11
-	CMPQ      R11, BX
-	CMOVQHI   BX, R11
-	VMOVDQU   -32(R8)(R11*1), Y7
-	VMOVDQU   Y7, -32(R9)(R11*1)
-	VPOR      Y7, Y0, Y0
+	SUBQ      $0x20, R10
+	JG        piece_230
 	VPMOVMSKB Y0, R10
 	TESTL     R10, R10
 	JNZ       check_178
 
-header_179:
-	MOVB BL, -1(R9)
-	MOVQ (AX), R11
-	MOVQ R11, -9(R9)
-	LEAQ -1(R9), CX
-	SUBQ 8(AX), CX
+long_header_177:
+	MOVQ   DX, SI
+	MOVQ   R9, R8
+	SHRQ   $0x38, R8
+	JNZ    long_varint_232
+	MOVQ   word_182<>+0(SB), DX
+	ANDQ   R9, DX
+	IMUL3Q $0x0000000f, DX, R8
+	ADDQ   R9, R8
+	MOVQ   word_183<>+0(SB), DX
+	ANDQ   R8, DX
+	ADDQ   DX, R8
+	LEAQ   (R8)(DX*2), R8
+	MOVQ   word_184<>+0(SB), DX
+	ANDQ   R8, DX
+	ADDQ   DX, R8
+	MOVQ   R8, DX
+	ORQ    $0x01, DX
+	LZCNTQ DX, DX
+	ANDL   $0x38, DX
+	SHLXQ  DX, R8, R8
+	ORQ    word_185<>+0(SB), R8
+	MOVQ   R8, -8(SI)
+	LEAQ   -64(DX), DX
+	SARQ   $0x03, DX
 
-done_180:
-next:
-	ADDQ $0x20, AX
-	DECQ SI
-	JNZ  field
+varint_done_231:
+	MOVQ (AX), R8
+	MOVQ R8, -8(SI)(DX*1)
+	SUBQ 8(AX), DX
+	ADDQ DX, SI
+	JMP  done_176
 
-stop:
-	VZEROUPPER
+long_varint_181:
+	MOVB   $0x01, -1(SI)
+	MOVQ   DX, R9
+	SARQ   $0x3f, R9
+	MOVB   R8, -1(SI)(R9*1)
+	SUBQ   $0x09, R9
+	MOVQ   DX, R8
+	ANDQ   word_233<>+0(SB), R8
+	MOVQ   word_182<>+0(SB), R11
+	ANDQ   R8, R11
+	IMUL3Q $0x0000000f, R11, R10
+	ADDQ   R8, R10
+	MOVQ   word_183<>+0(SB), R11
+	ANDQ   R10, R11
+	ADDQ   R11, R10
+	LEAQ   (R10)(R11*2), R10
+	MOVQ   word_184<>+0(SB), R11
+	ANDQ   R10, R11
+	ADDQ   R11, R10
+	ORQ    word_234<>+0(SB), R10
+	MOVQ   R10, (SI)(R9*1)
+	JMP    varint_done_180
 
-return:
-	MOVQ buf+0(FP), AX
-	SUBQ AX, CX
-	MOVQ CX, start+48(FP)
-	MOVQ puts_len+32(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+56(FP)
-	RET
+long_varint_188:
+	MOVB   $0x01, -1(SI)
+	MOVQ   DX, R9
+	SARQ   $0x3f, R9
+	MOVB   R12, -1(SI)(R9*1)
+	SUBQ   $0x09, R9
+	MOVQ   DX, R12
+	ANDQ   word_233<>+0(SB), R12
+	MOVQ   word_182<>+0(SB), R13
+	ANDQ   R12, R13
+	IMUL3Q $0x0000000f, R13, DX
+	ADDQ   R12, DX
+	MOVQ   word_183<>+0(SB), R13
+	ANDQ   DX, R13
+	ADDQ   R13, DX
+	LEAQ   (DX)(R13*2), DX
+	MOVQ   word_184<>+0(SB), R13
+	ANDQ   DX, R13
+	ADDQ   R13, DX
+	ORQ    word_234<>+0(SB), DX
+	MOVQ   DX, (SI)(R9*1)
+	JMP    varint_done_187
 
-other:
-	CMPL R8, $0x01
-	JE   varint64
-	CMPL R8, $0x02
-	JE   int32
-	CMPL R8, $0x03
-	JE   fixed64
-	CMPL R8, $0x04
-	JE   bool
-	CMPL R8, $0x05
-	JE   uint32
-	CMPL R8, $0x06
-	JE   packed64
-	CMPL R8, $0x07
-	JE   strings
-	CMPL R8, $0x08
-	JE   nothing
+undo_189:
+	MOVQ R11, SI
 	JMP  stop
 
-int32:
-	MOVLQSX (BX), R8
-	JMP     varint
+long_varint_192:
+	MOVB   $0x01, -1(SI)
+	MOVQ   DX, R9
+	SARQ   $0x3f, R9
+	MOVB   R12, -1(SI)(R9*1)
+	SUBQ   $0x09, R9
+	MOVQ   DX, R12
+	ANDQ   word_233<>+0(SB), R12
+	MOVQ   word_182<>+0(SB), R13
+	ANDQ   R12, R13
+	IMUL3Q $0x0000000f, R13, DX
+	ADDQ   R12, DX
+	MOVQ   word_183<>+0(SB), R13
+	ANDQ   DX, R13
+	ADDQ   R13, DX
+	LEAQ   (DX)(R13*2), DX
+	MOVQ   word_184<>+0(SB), R13
+	ANDQ   DX, R13
+	ADDQ   R13, DX
+	ORQ    word_234<>+0(SB), DX
+	MOVQ   DX, (SI)(R9*1)
+	JMP    varint_done_191
 
-bool:
-	MOVBQZX (BX), R8
-	JMP     varint
-
-uint32:
-	MOVL (BX), R8
-	JMP  varint
-
-packed64:
-	MOVQ   (BX), R10
-	IMUL3Q $0x00000008, 8(BX), BX
-	ADDQ   R10, BX
-	MOVQ   CX, R11
-
-element_186:
-	CMPQ  BX, R10
-	JE    elements_done_188
-	SUBQ  $+8, BX
-	MOVQ  (BX), R8
-	MOVQ  R8, R12
-	SHRQ  $0x38, R12
-	JNZ   undo_187
-	PDEPQ payloadBits<>+0(SB), R8, R12
-	MOVQ  R12, R9
-	ORQ   $0x01, R9
-	BSRQ  R9, R9
-	NOTQ  R9
-	MOVQ  R9, R8
-	ANDL  $0x38, R8
-	SHLXQ R8, R12, R12
-	ORQ   moreBits<>+0(SB), R12
-	MOVQ  R12, -8(CX)
-	SARQ  $0x03, R9
-	ADDQ  R9, CX
-	CMPQ  CX, DX
-	JAE   element_186
-
-undo_187:
-	MOVQ R11, CX
+undo_193:
+	MOVQ R11, SI
 	JMP  stop
 
-elements_done_188:
-	MOVQ R11, R8
-	SUBQ CX, R8
-	JMP  varint
+long_list_195:
+	TESTQ BX, BX
+	JZ    short_list_194
+	JMP   stop
 
-fixed64:
-	MOVQ (BX), R8
-	MOVQ R8, -8(CX)
-	MOVQ $-8, R9
-	JMP  tag
+empty_message_197:
+	CMPB 58(AX), $0x00
+	JE   left
+	JMP  counted
 
-varint64:
-	MOVQ (BX), R8
+long_message_198:
+	MOVQ   CX, R8
+	SHRQ   $0x38, R8
+	JNZ    long_varint_236
+	MOVQ   word_182<>+0(SB), DX
+	ANDQ   CX, DX
+	IMUL3Q $0x0000000f, DX, R8
+	ADDQ   CX, R8
+	MOVQ   word_183<>+0(SB), DX
+	ANDQ   R8, DX
+	ADDQ   DX, R8
+	LEAQ   (R8)(DX*2), R8
+	MOVQ   word_184<>+0(SB), DX
+	ANDQ   R8, DX
+	ADDQ   DX, R8
+	MOVQ   R8, DX
+	ORQ    $0x01, DX
+	LZCNTQ DX, CX
+	ANDL   $0x38, CX
+	SHLXQ  CX, R8, R8
+	ORQ    word_185<>+0(SB), R8
+	MOVQ   R8, -8(SI)
+	LEAQ   -64(CX), DX
+	SARQ   $0x03, DX
 
-varint:
-	MOVQ  R8, BX
-	SHRQ  $0x38, BX
-	JNZ   stop
-	PDEPQ payloadBits<>+0(SB), R8, BX
-	MOVQ  BX, R9
-	ORQ   $0x01, R9
-	BSRQ  R9, R9
-	NOTQ  R9
-	MOVQ  R9, R10
-	ANDL  $0x38, R10
-	SHLXQ R10, BX, BX
-	ORQ   moreBits<>+0(SB), BX
-	MOVQ  BX, -8(CX)
-	SARQ  $0x03, R9
+varint_done_235:
+	MOVQ (AX), CX
+	MOVQ CX, -8(SI)(DX*1)
+	SUBQ 8(AX), DX
+	ADDQ DX, SI
+	JMP  left
 
-tag:
-	MOVQ    (AX), BX
-	MOVQ    BX, -8(CX)(R9*1)
-	SUBQ    8(AX), R9
-	MOVBQZX 26(AX), BX
-	ORQ     R8, BX
-	CMOVQEQ BX, R9
-	ADDQ    R9, CX
-	JMP     next
+long_varint_203:
+	MOVB   $0x01, -1(SI)
+	MOVQ   R9, R10
+	SARQ   $0x3f, R10
+	MOVB   R11, -1(SI)(R10*1)
+	SUBQ   $0x09, R10
+	MOVQ   R9, R11
+	ANDQ   word_233<>+0(SB), R11
+	MOVQ   word_182<>+0(SB), R13
+	ANDQ   R11, R13
+	IMUL3Q $0x0000000f, R13, R12
+	ADDQ   R11, R12
+	MOVQ   word_183<>+0(SB), R13
+	ANDQ   R12, R13
+	ADDQ   R13, R12
+	LEAQ   (R12)(R13*2), R12
+	MOVQ   word_184<>+0(SB), R13
+	ANDQ   R12, R13
+	ADDQ   R13, R12
+	ORQ    word_234<>+0(SB), R12
+	MOVQ   R12, (SI)(R10*1)
+	JMP    varint_done_202
 
-strings:
-	MOVQ   (BX), R8
-	IMUL3Q $0x00000010, 8(BX), BX
-	ADDQ   R8, BX
-	MOVQ   CX, R9
+long_varint_205:
+	MOVB   $0x01, -1(SI)
+	MOVQ   R8, R10
+	SARQ   $0x3f, R10
+	MOVB   R9, -1(SI)(R10*1)
+	SUBQ   $0x09, R10
+	MOVQ   R8, R9
+	ANDQ   word_233<>+0(SB), R9
+	MOVQ   word_182<>+0(SB), R12
+	ANDQ   R9, R12
+	IMUL3Q $0x0000000f, R12, R11
+	ADDQ   R9, R11
+	MOVQ   word_183<>+0(SB), R12
+	ANDQ   R11, R12
+	ADDQ   R12, R11
+	LEAQ   (R11)(R12*2), R11
+	MOVQ   word_184<>+0(SB), R12
+	ANDQ   R11, R12
+	ADDQ   R12, R11
+	ORQ    word_234<>+0(SB), R11
+	MOVQ   R11, (SI)(R10*1)
+	JMP    varint_done_204
 
-element_189:
-	CMPQ       BX, R8
-	JE         elements_done_191
-	SUBQ       $+16, BX
-	MOVQ       (BX), R10
-	MOVQ       8(BX), R11
-	MOVQ       CX, R12
-	SUBQ       R11, R12
-	LEAQ       -4(R11), R14
-	CMPQ       R14, $0x1c
-	JA         unusual_192
-	MOVL       R11, R14
-	ANDL       $0x3c, R14
-	LEAQ       tailMask<>+0(SB), R13
-	VMOVDQU    (R13)(R14*1), Y0
-	VPMASKMOVD -32(R10)(R11*1), Y0, Y0
-	MOVL       (R10), R14
-	VMOVDQU    Y0, -32(CX)
-	MOVL       R14, (R12)
-	VPMOVMSKB  Y0, R13
-	ANDL       highBit<>+0(SB), R14
-	ORL        R14, R13
-	JZ         header_196
+unusual_209:
+	CMPQ  R9, $0x1f
+	JA    long_237
+	TESTQ R9, R9
+	JNZ   tiny_238
+	CMPB  58(AX), $0x00
+	JE    done_207
+	JMP   header_206
 
-check_195:
-	LEAQ  (R10)(R11*1), R13
+long_237:
+	CMPQ    R9, $0x00000400
+	JAE     stop
+	CMPQ    DX, DI
+	JB      stop
+	VMOVDQU (R8), Y0
+	VMOVDQU Y0, (DX)
+	LEAQ    -32(R9), SI
+
+piece_239:
+	VMOVDQU (R8)(SI*1), Y0
+	VMOVDQU Y0, (DX)(SI*1)
+	SUBQ    $0x20, SI
+	JG      piece_239
+	MOVQ    DX, SI
+	MOVQ    R9, R8
+	SHRQ    $0x38, R8
+	JNZ     long_varint_241
+	MOVQ    word_182<>+0(SB), DX
+	ANDQ    R9, DX
+	IMUL3Q  $0x0000000f, DX, R8
+	ADDQ    R9, R8
+	MOVQ    word_183<>+0(SB), DX
+	ANDQ    R8, DX
+	ADDQ    DX, R8
+	LEAQ    (R8)(DX*2), R8
+	MOVQ    word_184<>+0(SB), DX
+	ANDQ    R8, DX
+	ADDQ    DX, R8
+	MOVQ    R8, DX
+	ORQ     $0x01, DX
+	LZCNTQ  DX, DX
+	ANDL    $0x38, DX
+	SHLXQ   DX, R8, R8
+	ORQ     word_185<>+0(SB), R8
+	MOVQ    R8, -8(SI)
+	LEAQ    -64(DX), DX
+	SARQ    $0x03, DX
+
+varint_done_240:
+	MOVQ (AX), R8
+	MOVQ R8, -8(SI)(DX*1)
+	SUBQ 8(AX), DX
+	ADDQ DX, SI
+	JMP  done_207
+
+stop_in_list_211:
+	IMUL3Q $0x00000010, 8(R8), CX
+	ADDQ   (R8), CX
+	SUBQ   DX, CX
+	SUBQ   $+16, CX
+	MOVQ   CX, 16(SP)
+	JMP    stop
+
+check_215:
 	VPXOR X4, X4, X4
 	VPXOR X5, X5, X5
+	LEAQ  (R9)(R11*1), R12
 
-validate_198:
-	MOVQ    R13, CX
-	SUBQ    R10, CX
-	CMPQ    CX, $0x20
-	JB      partial_199
-	VMOVDQU (R10), Y6
-	JMP     loaded_201
+validate_242:
+	MOVQ    R12, R13
+	SUBQ    R9, R13
+	CMPQ    R13, $0x20
+	JB      partial_243
+	VMOVDQU (R9), Y6
+	JMP     loaded_245
 
-tiny_200:
+tiny_244:
 	XORL R14, R14
 
-next_byte_202:
+next_byte_246:
 	VMOVD R14, X6
-	DECQ  CX
-	JS    loaded_201
+	DECQ  R13
+	JS    loaded_245
 	SHLL  $0x08, R14
-	MOVB  (R10)(CX*1), R14
-	JMP   next_byte_202
+	MOVB  (R9)(R13*1), R14
+	JMP   next_byte_246
 
-partial_199:
-	CMPQ         CX, $0x04
-	JB           tiny_200
+partial_243:
+	CMPQ         R13, $0x04
+	JB           tiny_244
 	MOVL         $0x00000004, R14
-	MOVL         CX, R15
+	MOVL         R13, R15
 	ANDL         $0x03, R15
 	SUBL         R15, R14
 	SHLL         $0x03, R14
 	LEAQ         dwordMasks<>+32(SB), BP
-	SUBQ         CX, BP
+	SUBQ         R13, BP
 	ADDQ         R15, BP
-	MOVL         -4(R13), R15
+	MOVL         -4(R12), R15
 	SHRXQ        R14, R15, R15
 	VMOVDQU      (BP), Y0
-	VPMASKMOVD   (R10), Y0, Y6
+	VPMASKMOVD   (R9), Y0, Y6
 	VMOVD        R15, X7
 	VPBROADCASTD X7, Y7
 	VPXOR        -4(BP), Y0, Y0
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y6, Y6
 
-loaded_201:
+loaded_245:
 	VPERM2I128 $0x21, Y6, Y4, Y4
 	VPALIGNR   $0x0f, Y4, Y6, Y0
 	VPALIGNR   $0x0e, Y4, Y6, Y7
@@ -4037,337 +4656,2398 @@ loaded_201:
 	VPAND      highBit<>+0(SB), Y7, Y7
 	VPXOR      Y7, Y0, Y0
 	VPOR       Y0, Y5, Y5
-	ADDQ       $0x20, R10
-	CMPQ       R10, R13
-	JBE        validate_198
+	ADDQ       $0x20, R9
+	CMPQ       R9, R12
+	JBE        validate_242
 	VPTEST     Y5, Y5
-	JZ         header_196
-	JMP        undo_190
+	JNZ        stop_in_list_211
+	CMPQ       R11, $0x7f
+	JBE        header_212
+	JMP        long_header_214
 
-unusual_192:
-	CMPQ  R11, $0x20
-	JA    long_194
+unusual_216:
+	CMPQ  R11, $0x1f
+	JA    long_247
 	TESTQ R11, R11
-	JNZ   tiny_193
-	CMPB  26(AX), $0x00
-	JE    done_197
-	JMP   header_196
+	JNZ   tiny_248
+	CMPB  58(AX), $0x00
+	JE    done_213
+	JMP   header_212
 
-tiny_193:
-	XORL    CX, CX
+long_247:
+	CMPQ    R11, $0x00000400
+	JAE     stop_in_list_211
+	CMPQ    R10, DI
+	JB      stop_in_list_211
+	VMOVDQU (R9), Y0
+	VMOVDQU Y0, (R10)
+	LEAQ    -32(R11), R12
+
+piece_249:
+	VMOVDQU   (R9)(R12*1), Y7
+	VMOVDQU   Y7, (R10)(R12*1)
+	VPOR      Y7, Y0, Y0
+	SUBQ      $0x20, R12
+	JG        piece_249
+	VPMOVMSKB Y0, R12
+	TESTL     R12, R12
+	JNZ       check_215
+
+long_header_214:
+	MOVQ   R10, SI
+	MOVQ   R11, R10
+	SHRQ   $0x38, R10
+	JNZ    long_varint_251
+	MOVQ   word_182<>+0(SB), R9
+	ANDQ   R11, R9
+	IMUL3Q $0x0000000f, R9, R10
+	ADDQ   R11, R10
+	MOVQ   word_183<>+0(SB), R9
+	ANDQ   R10, R9
+	ADDQ   R9, R10
+	LEAQ   (R10)(R9*2), R10
+	MOVQ   word_184<>+0(SB), R9
+	ANDQ   R10, R9
+	ADDQ   R9, R10
+	MOVQ   R10, R9
+	ORQ    $0x01, R9
+	LZCNTQ R9, R9
+	ANDL   $0x38, R9
+	SHLXQ  R9, R10, R10
+	ORQ    word_185<>+0(SB), R10
+	MOVQ   R10, -8(SI)
+	LEAQ   -64(R9), R9
+	SARQ   $0x03, R9
+
+varint_done_250:
+	MOVQ (AX), R10
+	MOVQ R10, -8(SI)(R9*1)
+	SUBQ 8(AX), R9
+	ADDQ R9, SI
+	JMP  done_213
+
+stop_in_list_218:
+	IMUL3Q $0x00000018, 8(R8), CX
+	ADDQ   (R8), CX
+	SUBQ   DX, CX
+	SUBQ   $+24, CX
+	MOVQ   CX, 16(SP)
+	JMP    stop
+
+unusual_222:
+	CMPQ  R11, $0x1f
+	JA    long_252
+	TESTQ R11, R11
+	JNZ   tiny_253
+	CMPB  58(AX), $0x00
+	JE    done_220
+	JMP   header_219
+
+long_252:
+	CMPQ    R11, $0x00000400
+	JAE     stop_in_list_218
+	CMPQ    R10, DI
+	JB      stop_in_list_218
+	VMOVDQU (R9), Y0
+	VMOVDQU Y0, (R10)
+	LEAQ    -32(R11), SI
+
+piece_254:
+	VMOVDQU (R9)(SI*1), Y0
+	VMOVDQU Y0, (R10)(SI*1)
+	SUBQ    $0x20, SI
+	JG      piece_254
+	MOVQ    R10, SI
+	MOVQ    R11, R10
+	SHRQ    $0x38, R10
+	JNZ     long_varint_256
+	MOVQ    word_182<>+0(SB), R9
+	ANDQ    R11, R9
+	IMUL3Q  $0x0000000f, R9, R10
+	ADDQ    R11, R10
+	MOVQ    word_183<>+0(SB), R9
+	ANDQ    R10, R9
+	ADDQ    R9, R10
+	LEAQ    (R10)(R9*2), R10
+	MOVQ    word_184<>+0(SB), R9
+	ANDQ    R10, R9
+	ADDQ    R9, R10
+	MOVQ    R10, R9
+	ORQ     $0x01, R9
+	LZCNTQ  R9, R9
+	ANDL    $0x38, R9
+	SHLXQ   R9, R10, R10
+	ORQ     word_185<>+0(SB), R10
+	MOVQ    R10, -8(SI)
+	LEAQ    -64(R9), R9
+	SARQ    $0x03, R9
+
+varint_done_255:
+	MOVQ (AX), R10
+	MOVQ R10, -8(SI)(R9*1)
+	SUBQ 8(AX), R9
+	ADDQ R9, SI
+	JMP  done_220
+
+tiny_229:
+	XORL    R10, R10
+	MOVQ    R9, R11
+	SHRQ    $0x01, R11
+	MOVBLZX (R8), R12
+	MOVB    R12, (DX)
+	ORL     R12, R10
+	MOVBLZX (R8)(R11*1), R12
+	MOVB    R12, (DX)(R11*1)
+	ORL     R12, R10
+	MOVBLZX -1(R8)(R9*1), R11
+	MOVB    R11, -1(DX)(R9*1)
+	ORL     R11, R10
+	TESTB   $0x80, R10
+	JNZ     check_178
+	JMP     header_175
+
+long_varint_232:
+	MOVB   $0x01, -1(SI)
+	MOVQ   R9, DX
+	SARQ   $0x3f, DX
+	MOVB   R8, -1(SI)(DX*1)
+	SUBQ   $0x09, DX
+	MOVQ   R9, R8
+	ANDQ   word_233<>+0(SB), R8
+	MOVQ   word_182<>+0(SB), R10
+	ANDQ   R8, R10
+	IMUL3Q $0x0000000f, R10, R9
+	ADDQ   R8, R9
+	MOVQ   word_183<>+0(SB), R10
+	ANDQ   R9, R10
+	ADDQ   R10, R9
+	LEAQ   (R9)(R10*2), R9
+	MOVQ   word_184<>+0(SB), R10
+	ANDQ   R9, R10
+	ADDQ   R10, R9
+	ORQ    word_234<>+0(SB), R9
+	MOVQ   R9, (SI)(DX*1)
+	JMP    varint_done_231
+
+long_varint_236:
+	MOVB   $0x01, -1(SI)
+	MOVQ   CX, DX
+	SARQ   $0x3f, DX
+	MOVB   R8, -1(SI)(DX*1)
+	SUBQ   $0x09, DX
+	MOVQ   CX, R8
+	ANDQ   word_233<>+0(SB), R8
+	MOVQ   word_182<>+0(SB), R9
+	ANDQ   R8, R9
+	IMUL3Q $0x0000000f, R9, CX
+	ADDQ   R8, CX
+	MOVQ   word_183<>+0(SB), R9
+	ANDQ   CX, R9
+	ADDQ   R9, CX
+	LEAQ   (CX)(R9*2), CX
+	MOVQ   word_184<>+0(SB), R9
+	ANDQ   CX, R9
+	ADDQ   R9, CX
+	ORQ    word_234<>+0(SB), CX
+	MOVQ   CX, (SI)(DX*1)
+	JMP    varint_done_235
+
+tiny_238:
+	XORL    SI, SI
+	MOVQ    R9, R10
+	SHRQ    $0x01, R10
+	MOVBLZX (R8), R11
+	MOVB    R11, (DX)
+	ORL     R11, SI
+	MOVBLZX (R8)(R10*1), R11
+	MOVB    R11, (DX)(R10*1)
+	ORL     R11, SI
+	MOVBLZX -1(R8)(R9*1), R8
+	MOVB    R8, -1(DX)(R9*1)
+	ORL     R8, SI
+	JMP     header_206
+
+long_varint_241:
+	MOVB   $0x01, -1(SI)
+	MOVQ   R9, DX
+	SARQ   $0x3f, DX
+	MOVB   R8, -1(SI)(DX*1)
+	SUBQ   $0x09, DX
+	MOVQ   R9, R8
+	ANDQ   word_233<>+0(SB), R8
+	MOVQ   word_182<>+0(SB), R10
+	ANDQ   R8, R10
+	IMUL3Q $0x0000000f, R10, R9
+	ADDQ   R8, R9
+	MOVQ   word_183<>+0(SB), R10
+	ANDQ   R9, R10
+	ADDQ   R10, R9
+	LEAQ   (R9)(R10*2), R9
+	MOVQ   word_184<>+0(SB), R10
+	ANDQ   R9, R10
+	ADDQ   R10, R9
+	ORQ    word_234<>+0(SB), R9
+	MOVQ   R9, (SI)(DX*1)
+	JMP    varint_done_240
+
+tiny_248:
+	XORL    R12, R12
 	MOVQ    R11, R13
 	SHRQ    $0x01, R13
-	MOVBLZX (R10), R14
-	MOVB    R14, (R12)
-	ORL     R14, CX
-	MOVBLZX (R10)(R13*1), R14
-	MOVB    R14, (R12)(R13*1)
-	ORL     R14, CX
-	MOVBLZX -1(R10)(R11*1), R13
-	MOVB    R13, -1(R12)(R11*1)
-	ORL     R13, CX
-	TESTB   $0x80, CL
-	JZ      header_196
-	JMP     check_195
+	MOVBLZX (R9), R14
+	MOVB    R14, (R10)
+	ORL     R14, R12
+	MOVBLZX (R9)(R13*1), R14
+	MOVB    R14, (R10)(R13*1)
+	ORL     R14, R12
+	MOVBLZX -1(R9)(R11*1), R13
+	MOVB    R13, -1(R10)(R11*1)
+	ORL     R13, R12
+	TESTB   $0x80, R12
+	JNZ     check_215
+	JMP     header_212
 
-long_194:
-	CMPQ      R11, $0x7f
-	JA        undo_190
-	VMOVDQU   (R10), Y0
-	VMOVDQU   Y0, (R12)
-	MOVL      $0x00000040, R14
-	CMPQ      R14, R11
-	CMOVQHI   R11, R14
-	VMOVDQU   -32(R10)(R14*1), Y7
-	VMOVDQU   Y7, -32(R12)(R14*1)
-	VPOR      Y7, Y0, Y0
-	MOVL      $0x00000060, R14
-	CMPQ      R14, R11
-	CMOVQHI   R11, R14
-	VMOVDQU   -32(R10)(R14*1), Y7
-	VMOVDQU   Y7, -32(R12)(R14*1)
-	VPOR      Y7, Y0, Y0
-	MOVL      $0x00000080, R14
-	CMPQ      R14, R11
-	CMOVQHI   R11, R14
-	VMOVDQU   -32(R10)(R14*1), Y7
-	VMOVDQU   Y7, -32(R12)(R14*1)
-	VPOR      Y7, Y0, Y0
-	VPMOVMSKB Y0, R13
-	TESTL     R13, R13
-	JNZ       check_195
+long_varint_251:
+	MOVB   $0x01, -1(SI)
+	MOVQ   R11, R9
+	SARQ   $0x3f, R9
+	MOVB   R10, -1(SI)(R9*1)
+	SUBQ   $0x09, R9
+	MOVQ   R11, R10
+	ANDQ   word_233<>+0(SB), R10
+	MOVQ   word_182<>+0(SB), R12
+	ANDQ   R10, R12
+	IMUL3Q $0x0000000f, R12, R11
+	ADDQ   R10, R11
+	MOVQ   word_183<>+0(SB), R12
+	ANDQ   R11, R12
+	ADDQ   R12, R11
+	LEAQ   (R11)(R12*2), R11
+	MOVQ   word_184<>+0(SB), R12
+	ANDQ   R11, R12
+	ADDQ   R12, R11
+	ORQ    word_234<>+0(SB), R11
+	MOVQ   R11, (SI)(R9*1)
+	JMP    varint_done_250
 
-header_196:
-	MOVB R11, -1(R12)
-	MOVQ (AX), R14
-	MOVQ R14, -9(R12)
-	LEAQ -1(R12), CX
-	SUBQ 8(AX), CX
+tiny_253:
+	XORL    SI, SI
+	MOVQ    R11, R12
+	SHRQ    $0x01, R12
+	MOVBLZX (R9), R13
+	MOVB    R13, (R10)
+	ORL     R13, SI
+	MOVBLZX (R9)(R12*1), R13
+	MOVB    R13, (R10)(R12*1)
+	ORL     R13, SI
+	MOVBLZX -1(R9)(R11*1), R9
+	MOVB    R9, -1(R10)(R11*1)
+	ORL     R9, SI
+	JMP     header_219
 
-done_197:
-	CMPQ CX, DX
-	JAE  element_189
+long_varint_256:
+	MOVB   $0x01, -1(SI)
+	MOVQ   R11, R9
+	SARQ   $0x3f, R9
+	MOVB   R10, -1(SI)(R9*1)
+	SUBQ   $0x09, R9
+	MOVQ   R11, R10
+	ANDQ   word_233<>+0(SB), R10
+	MOVQ   word_182<>+0(SB), R12
+	ANDQ   R10, R12
+	IMUL3Q $0x0000000f, R12, R11
+	ADDQ   R10, R11
+	MOVQ   word_183<>+0(SB), R12
+	ANDQ   R11, R12
+	ADDQ   R12, R11
+	LEAQ   (R11)(R12*2), R11
+	MOVQ   word_184<>+0(SB), R12
+	ANDQ   R11, R12
+	ADDQ   R12, R11
+	ORQ    word_234<>+0(SB), R11
+	MOVQ   R11, (SI)(R9*1)
+	JMP    varint_done_255
 
-undo_190:
-	MOVQ R9, CX
-	JMP  stop
+DATA tailMask<>+0(SB)/8, $0x0000000000000000
+DATA tailMask<>+8(SB)/8, $0x0000000000000000
+DATA tailMask<>+16(SB)/8, $0x0000000000000000
+DATA tailMask<>+24(SB)/8, $0x0000000000000000
+DATA tailMask<>+32(SB)/8, $0xffffffffffffffff
+DATA tailMask<>+40(SB)/8, $0xffffffffffffffff
+DATA tailMask<>+48(SB)/8, $0xffffffffffffffff
+DATA tailMask<>+56(SB)/8, $0xffffffffffffffff
+GLOBL tailMask<>(SB), RODATA|NOPTR, $64
 
-elements_done_191:
-	JMP next
+DATA word_182<>+0(SB)/8, $0x00fffffff0000000
+GLOBL word_182<>(SB), RODATA|NOPTR, $8
+
+DATA word_183<>+0(SB)/8, $0x0fffc0000fffc000
+GLOBL word_183<>(SB), RODATA|NOPTR, $8
+
+DATA word_184<>+0(SB)/8, $0x3f803f803f803f80
+GLOBL word_184<>(SB), RODATA|NOPTR, $8
+
+DATA word_185<>+0(SB)/8, $0x0080808080808080
+GLOBL word_185<>(SB), RODATA|NOPTR, $8
+
+DATA word_199<>+0(SB)/8, $0x0000000dd7b17f80
+GLOBL word_199<>(SB), RODATA|NOPTR, $8
+
+DATA word_200<>+0(SB)/8, $0x0000004977863880
+GLOBL word_200<>(SB), RODATA|NOPTR, $8
+
+DATA word_201<>+0(SB)/8, $0x0000000e7791f700
+GLOBL word_201<>(SB), RODATA|NOPTR, $8
+
+DATA word_233<>+0(SB)/8, $0x00ffffffffffffff
+GLOBL word_233<>(SB), RODATA|NOPTR, $8
+
+DATA word_234<>+0(SB)/8, $0x8080808080808080
+GLOBL word_234<>(SB), RODATA|NOPTR, $8
+
+// func putFieldsAVX512(buf *byte, at int, base *byte, steps *byte, levels int) (start int, done int, part int, abandoned int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, BMI2, CMOV, LZCNT
+TEXT ·putFieldsAVX512(SB), $976-72
+	MOVQ    steps+24(FP), AX
+	MOVQ    base+16(FP), CX
+	MOVQ    levels+32(FP), BX
+	IMUL3Q  $0x00000038, BX, BX
+	MOVQ    BX, (SP)
+	XORL    BX, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    $0x00010000, 8(SP)
+	MOVQ    buf+0(FP), DI
+	MOVQ    at+8(FP), SI
+	CMPQ    SI, $0x00010000
+	LEAQ    (DI)(SI*1), SI
+	LEAQ    -65536(SI), DX
+	CMOVQHI DX, DI
+	ADDQ    $0x50, DI
+	JMP     field
+
+string:
+	MOVQ       (DX), R8
+	MOVQ       8(DX), R9
+	MOVQ       SI, DX
+	SUBQ       R9, DX
+	LEAQ       -1(R9), R10
+	CMPQ       R10, $0x3e
+	JA         unusual_261
+	BZHIQ      R9, word_262<>+0(SB), R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z (R8), K1, Z0
+	VMOVDQU8   Z0, K1, (DX)
+	VPMOVB2M   Z0, K1
+	KORTESTQ   K1, K1
+	JNZ        check_264
+
+valid_263:
+header_257:
+	MOVB R9, -1(DX)
+	MOVQ (AX), SI
+	MOVQ SI, -9(DX)
+	LEAQ -1(DX), SI
+	SUBQ 8(AX), SI
+
+done_258:
+next:
+	ADDQ $0x40, AX
+
+field:
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLZX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+
+found:
+	TESTL R8, R8
+	JZ    string
+	CMPL  R8, $0x01
+	JE    varint64
+	CMPL  R8, $0x02
+	JE    end
+	CMPL  R8, $0x03
+	JE    int32
+	CMPL  R8, $0x04
+	JE    nothing
+	CMPL  R8, $0x05
+	JE    pointer
+	CMPL  R8, $0x06
+	JE    fixed64
+	CMPL  R8, $0x07
+	JE    bool
+	CMPL  R8, $0x08
+	JE    message
+	CMPL  R8, $0x09
+	JE    messages
+	CMPL  R8, $0x0a
+	JE    strings
+	CMPL  R8, $0x0b
+	JE    bytes
+	CMPL  R8, $0x0c
+	JE    time
+	CMPL  R8, $0x0d
+	JE    flagged
+	CMPL  R8, $0x0e
+	JE    uint32
+	CMPL  R8, $0x0f
+	JE    packed64
+	CMPL  R8, $0x10
+	JE    packed32
+	CMPL  R8, $0x11
+	JE    fixed32
+	CMPL  R8, $0x12
+	JE    required
+	CMPL  R8, $0x13
+	JE    bytes_list
+	CMPL  R8, $0x14
+	JE    zigzag64
+	CMPL  R8, $0x15
+	JE    zigzag32
+
+stop:
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  80(SP), AX
+	MOVQ  96(SP), DX
+	SUBQ  112(SP), DX
+	MOVQ  DX, 16(SP)
+	SUBQ  SI, BX
+	MOVQ  120(SP), SI
+	ADDQ  SI, BX
+
+return:
+	VZEROUPPER
+	MOVQ buf+0(FP), CX
+	SUBQ CX, SI
+	MOVQ SI, start+40(FP)
+	MOVQ steps+24(FP), CX
+	SUBQ CX, AX
+	SHRQ $0x06, AX
+	MOVQ AX, done+48(FP)
+	MOVQ 16(SP), DX
+	MOVQ DX, part+56(FP)
+	MOVQ BX, abandoned+64(FP)
+	RET
 
 nothing:
-	CMPQ (BX), $0x00
+	CMPQ (DX), $0x00
 	JE   next
 	JMP  stop
 
-// func PackFields(buf []byte, at int, base *byte, packs []byte) (end int, done int, omitted int)
-// Requires: AVX, AVX2, BMI2
-TEXT ·PackFields(SB), NOSPLIT, $0-88
-	MOVQ  base+32(FP), R9
-	MOVQ  buf_base+0(FP), BX
-	MOVQ  buf_len+8(FP), CX
-	LEAQ  -320(BX)(CX*1), CX
-	MOVQ  at+24(FP), AX
-	ADDQ  AX, BX
-	MOVQ  packs_base+40(FP), SI
-	MOVQ  packs_len+48(FP), DI
-	XORL  R8, R8
-	CMPB  ·useAVX2+0(SB), $0x00
-	JE    return
-	TESTQ DI, DI
-	JZ    return
+required:
+	CMPQ (DX), $0x00
+	JE   stop
 
-field:
-	CMPB 56(SI), $0x00
-	JNE  optional
+pointer:
+	MOVQ  (DX), DX
+	TESTQ DX, DX
 
-present:
-	CMPQ       BX, CX
-	JA         stop
-	VMOVDQU    (SI), Y0
-	VMOVDQU    Y0, (BX)
-	MOVQ       32(SI), AX
-	ADDQ       BX, AX
-	MOVQ       40(SI), DX
-	ADDQ       R9, DX
-	MOVBLZX    57(SI), R10
-	TESTL      R10, R10
-	JNZ        other
-	MOVQ       (DX), R10
-	MOVQ       8(DX), DX
-	CMPQ       DX, $0x20
-	JAE        long_205
-	LEAQ       160(DX), BX
-	MOVB       BL, (AX)
-	LEAQ       -4(DX), BX
-	TESTQ      BX, BX
-	JS         tiny_203
-	ANDL       $0x1c, BX
-	LEAQ       dwordMasks<>+28(SB), R11
-	SUBQ       BX, R11
-	VMOVDQU    (R11), Y0
-	VPMASKMOVD (R10), Y0, Y0
-	MOVL       -4(R10)(DX*1), BX
-	VMOVDQU    Y0, 1(AX)
-	MOVL       BX, -3(AX)(DX*1)
+unless_absent:
+	JZ      next
+	MOVBLZX 57(AX), R8
+	JMP     found
 
-copied_204:
-	LEAQ 1(AX)(DX*1), AX
-	JMP  done_207
+flagged:
+	MOVQ 24(AX), R8
+	CMPB (CX)(R8*1), $0x00
+	JMP  unless_absent
 
-tiny_203:
-	TESTQ   DX, DX
-	JZ      copied_204
-	XORL    BX, BX
-	MOVQ    DX, R11
-	SHRQ    $0x01, R11
-	MOVBLZX (R10), R12
-	MOVB    R12, 1(AX)
-	ORL     R12, BX
-	MOVBLZX (R10)(R11*1), R12
-	MOVB    R12, 1(AX)(R11*1)
-	ORL     R12, BX
-	MOVBLZX -1(R10)(DX*1), R10
-	MOVB    R10, (AX)(DX*1)
-	ORL     R10, BX
-	JMP     copied_204
+varint64:
+	MOVQ (DX), DX
 
-long_205:
-	CMPQ    DX, $0x000000ff
-	JA      stop
-	MOVB    $0xd9, (AX)
-	MOVB    DL, 1(AX)
-	VMOVDQU (R10), Y0
-	VMOVDQU Y0, 2(AX)
-	MOVQ    DX, BX
+varint:
+	MOVQ   DX, R8
+	SHRQ   $0x38, R8
+	JNZ    long_varint_266
+	PDEPQ  word_267<>+0(SB), DX, R8
+	MOVQ   R8, R9
+	ORQ    $0x01, R9
+	LZCNTQ R9, R9
+	ANDL   $0x38, R9
+	SHLXQ  R9, R8, R8
+	ORQ    word_185<>+0(SB), R8
+	MOVQ   R8, -8(SI)
+	LEAQ   -64(R9), R9
+	SARQ   $0x03, R9
 
-piece_206:
-	VMOVDQU -32(R10)(BX*1), Y0
-	VMOVDQU Y0, -30(AX)(BX*1)
-	SUBQ    $0x20, BX
-	CMPQ    BX, $0x20
-	JG      piece_206
-	LEAQ    2(AX)(DX*1), AX
-
-done_207:
-written:
-	MOVQ AX, BX
-
-next:
-	ADDQ $0x40, SI
-	DECQ DI
-	JNZ  field
-
-stop:
-	VZEROUPPER
-
-return:
-	MOVQ buf_base+0(FP), AX
-	SUBQ AX, BX
-	MOVQ BX, end+64(FP)
-	MOVQ packs_len+48(FP), AX
-	SUBQ DI, AX
-	MOVQ AX, done+72(FP)
-	MOVQ R8, omitted+80(FP)
-	RET
-
-optional:
-	MOVQ 48(SI), DX
-	CMPQ (R9)(DX*1), $0x00
-	JNE  present
-	INCQ R8
-	JMP  next
-
-other:
-	CMPL R10, $0x01
-	JE   int64
-	CMPL R10, $0x02
-	JE   int32
-	CMPL R10, $0x03
-	JE   float64
-	CMPL R10, $0x04
-	JE   bool
-	CMPL R10, $0x05
-	JE   strings
-	JMP  stop
+varint_done_265:
+tag:
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	JMP     next
 
 int32:
 	MOVLQSX (DX), DX
-	JMP     integer
+	JMP     varint
 
-int64:
+uint32:
+	MOVL (DX), DX
+	JMP  varint
+
+zigzag32:
+	MOVLQSX (DX), DX
+	JMP     zigzag
+
+zigzag64:
 	MOVQ (DX), DX
 
-integer:
+zigzag:
+	MOVQ DX, R9
+	SARQ $0x3f, R9
+	ADDQ DX, DX
+	XORQ R9, DX
+	JMP  varint
+
+bool:
+	MOVBQZX (DX), DX
+	MOVB    DL, -1(SI)
+	MOVQ    $-1, R9
+	JMP     tag
+
+fixed32:
+	MOVL (DX), DX
+	MOVL DX, -4(SI)
+	MOVQ $-4, R9
+	JMP  tag
+
+fixed64:
+	MOVQ (DX), DX
+	MOVQ DX, -8(SI)
+	MOVQ $-8, R9
+	JMP  tag
+
+packed64:
+	MOVQ  8(DX), R8
+	TESTQ R8, R8
+	JZ    next
+	CMPQ  R8, $0x00001000
+	JA    stop
+	MOVQ  (DX), R10
+	MOVQ  SI, R11
+
+element_268:
+	MOVQ   -8(R10)(R8*8), DX
+	MOVQ   DX, R12
+	SHRQ   $0x38, R12
+	JNZ    long_varint_270
+	PDEPQ  word_267<>+0(SB), DX, DX
+	MOVQ   DX, R9
+	ORQ    $0x01, R9
+	LZCNTQ R9, R9
+	ANDL   $0x38, R9
+	SHLXQ  R9, DX, DX
+	ORQ    word_185<>+0(SB), DX
+	MOVQ   DX, -8(SI)
+	LEAQ   -64(R9), R9
+	SARQ   $0x03, R9
+
+varint_done_269:
+	ADDQ R9, SI
+	CMPQ SI, DI
+	JB   undo_271
+	DECQ R8
+	JNZ  element_268
+	MOVQ R11, DX
+	SUBQ SI, DX
+	JMP  varint
+
+packed32:
+	MOVQ  8(DX), R10
+	TESTQ R10, R10
+	JZ    next
+	CMPQ  R10, $0x00001000
+	JA    stop
+	MOVQ  (DX), R8
+	MOVQ  SI, R11
+
+element_272:
+	MOVLQSX -4(R8)(R10*4), DX
+	MOVQ    DX, R12
+	SHRQ    $0x38, R12
+	JNZ     long_varint_274
+	PDEPQ   word_267<>+0(SB), DX, DX
+	MOVQ    DX, R9
+	ORQ     $0x01, R9
+	LZCNTQ  R9, R9
+	ANDL    $0x38, R9
+	SHLXQ   R9, DX, DX
+	ORQ     word_185<>+0(SB), DX
+	MOVQ    DX, -8(SI)
+	LEAQ    -64(R9), R9
+	SARQ    $0x03, R9
+
+varint_done_273:
+	ADDQ R9, SI
+	CMPQ SI, DI
+	JB   undo_275
+	DECQ R10
+	JNZ  element_272
+	MOVQ R11, DX
+	SUBQ SI, DX
+	JMP  varint
+
+message:
+	MOVQ DX, R8
+	JMP  push
+
+messages:
+	MOVQ  8(DX), R9
+	TESTQ R9, R9
+	JZ    next
+	CMPQ  R9, $0x00000400
+	JA    long_list_277
+
+short_list_276:
+	MOVQ  (DX), R8
+	LEAQ  -1(R9), DX
+	IMULQ 32(AX), DX
+	ADDQ  R8, DX
+
+push:
+	CMPQ BX, (SP)
+	JAE  stop
+	ADDQ $0x38, BX
+	MOVQ AX, 24(SP)(BX*1)
+	MOVQ CX, 32(SP)(BX*1)
+	MOVQ DX, 40(SP)(BX*1)
+	MOVQ R8, 48(SP)(BX*1)
+
+enter:
+	MOVQ  SI, 64(SP)(BX*1)
+	MOVQ  DX, 56(SP)(BX*1)
+	MOVQ  DX, CX
+	CMPB  59(AX), $0x00
+	JE    direct_278
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JZ    stop
+
+direct_278:
+	MOVQ 48(AX), R9
+	MOVQ 40(AX), AX
+	SUBQ R9, 8(SP)
+	JNS  field
+	JMP  stop
+
+end:
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  24(SP)(BX*1), AX
+	MOVQ  64(SP)(BX*1), CX
+	SUBQ  SI, CX
+	JZ    empty_message_279
+
+counted:
+	CMPQ CX, $0x7f
+	JA   long_message_280
+	MOVB CL, -1(SI)
+	MOVQ (AX), CX
+	MOVQ CX, -9(SI)
+	LEAQ -1(SI), SI
+	SUBQ 8(AX), SI
+
+left:
+	MOVQ 56(SP)(BX*1), DX
+	CMPQ DX, 48(SP)(BX*1)
+	JE   pop
+	SUBQ 32(AX), DX
+	JMP  enter
+
+pop:
+	MOVQ 32(SP)(BX*1), CX
+	SUBQ $0x38, BX
+	JMP  next
+
+time:
+	MOVQ    (DX), R9
+	LEAQ    (R9)(R9*1), R8
+	SHRQ    $0x1f, R8
+	ADDQ    word_199<>+0(SB), R8
+	TESTQ   R9, R9
+	CMOVQPL 8(DX), R8
+	ANDL    $0x3fffffff, R9
+	MOVBQZX 58(AX), R10
+	ORQ     R8, R10
+	ORQ     R9, R10
+	JZ      next
+	CMPQ    BX, (SP)
+	JAE     stop
+	CMPQ    R8, word_200<>+0(SB)
+	JAE     stop
+	SUBQ    word_201<>+0(SB), R8
+	MOVQ    SI, DX
+	MOVQ    R9, R11
+	SHRQ    $0x38, R11
+	JNZ     long_varint_282
+	PDEPQ   word_267<>+0(SB), R9, R11
+	MOVQ    R11, R10
+	ORQ     $0x01, R10
+	LZCNTQ  R10, R10
+	ANDL    $0x38, R10
+	SHLXQ   R10, R11, R11
+	ORQ     word_185<>+0(SB), R11
+	MOVQ    R11, -8(SI)
+	LEAQ    -64(R10), R10
+	SARQ    $0x03, R10
+
+varint_done_281:
+	DECQ    R10
+	MOVB    $0x10, (SI)(R10*1)
+	TESTQ   R9, R9
+	CMOVQEQ R9, R10
+	ADDQ    R10, SI
+	MOVQ    R8, R9
+	SHRQ    $0x38, R9
+	JNZ     long_varint_284
+	PDEPQ   word_267<>+0(SB), R8, R9
+	MOVQ    R9, R10
+	ORQ     $0x01, R10
+	LZCNTQ  R10, R10
+	ANDL    $0x38, R10
+	SHLXQ   R10, R9, R9
+	ORQ     word_185<>+0(SB), R9
+	MOVQ    R9, -8(SI)
+	LEAQ    -64(R10), R10
+	SARQ    $0x03, R10
+
+varint_done_283:
+	DECQ    R10
+	MOVB    $0x08, (SI)(R10*1)
+	TESTQ   R8, R8
+	CMOVQEQ R8, R10
+	ADDQ    R10, SI
+	SUBQ    SI, DX
+	MOVB    DL, -1(SI)
+	MOVQ    (AX), DX
+	MOVQ    DX, -9(SI)
+	LEAQ    -1(SI), SI
+	SUBQ    8(AX), SI
+	JMP     next
+
+bytes:
+	MOVQ       (DX), R8
+	MOVQ       8(DX), R9
+	IMULQ      32(AX), R9
+	MOVQ       SI, DX
+	SUBQ       R9, DX
+	LEAQ       -1(R9), R10
+	CMPQ       R10, $0x3e
+	JA         unusual_288
+	BZHIQ      R9, word_262<>+0(SB), SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (R8), K1, Z0
+	VMOVDQU8   Z0, K1, (DX)
+
+header_285:
+	MOVB R9, -1(DX)
+	MOVQ (AX), SI
+	MOVQ SI, -9(DX)
+	LEAQ -1(DX), SI
+	SUBQ 8(AX), SI
+
+done_286:
+	JMP next
+
+strings:
+	MOVQ   DX, R8
+	IMUL3Q $0x00000010, 8(R8), DX
+	ADDQ   (R8), DX
+
+element_290:
+	CMPQ       DX, (R8)
+	JBE        next
+	SUBQ       $+16, DX
+	CMPQ       SI, DI
+	JB         stop_in_list_291
+	MOVQ       (DX), R9
+	MOVQ       8(DX), R11
+	MOVQ       SI, R10
+	SUBQ       R11, R10
+	LEAQ       -1(R11), R12
+	CMPQ       R12, $0x3e
+	JA         unusual_296
+	BZHIQ      R11, word_262<>+0(SB), R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z (R9), K1, Z0
+	VMOVDQU8   Z0, K1, (R10)
+	VPMOVB2M   Z0, K1
+	KORTESTQ   K1, K1
+	JNZ        check_298
+
+valid_297:
+header_292:
+	MOVB R11, -1(R10)
+	MOVQ (AX), SI
+	MOVQ SI, -9(R10)
+	LEAQ -1(R10), SI
+	SUBQ 8(AX), SI
+
+done_293:
+	JMP element_290
+
+bytes_list:
+	MOVQ   DX, R8
+	IMUL3Q $0x00000018, 8(R8), DX
+	ADDQ   (R8), DX
+
+element_299:
+	CMPQ       DX, (R8)
+	JBE        next
+	SUBQ       $+24, DX
+	CMPQ       SI, DI
+	JB         stop_in_list_300
+	MOVQ       (DX), R9
+	MOVQ       8(DX), R11
+	MOVQ       SI, R10
+	SUBQ       R11, R10
+	LEAQ       -1(R11), R12
+	CMPQ       R12, $0x3e
+	JA         unusual_304
+	BZHIQ      R11, word_262<>+0(SB), SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (R9), K1, Z0
+	VMOVDQU8   Z0, K1, (R10)
+
+header_301:
+	MOVB R11, -1(R10)
+	MOVQ (AX), SI
+	MOVQ SI, -9(R10)
+	LEAQ -1(R10), SI
+	SUBQ 8(AX), SI
+
+done_302:
+	JMP element_299
+
+check_260:
+	VMOVDQU64 fieldZeros<>+0(SB), Z1
+	VMOVDQU64 fieldZeros<>+0(SB), Z2
+	MOVQ      R9, R10
+
+validate_306:
+	VMOVDQU64  (R8), Z0
+	VALIGNQ    $0x06, Z1, Z0, Z1
+	VPALIGNR   $0x0f, Z1, Z0, Z3
+	VPSRLW     $0x04, Z3, Z4
+	VPERMB     fieldFirstHigh<>+0(SB), Z4, Z4
+	VPERMB     fieldFirstLow<>+0(SB), Z3, Z3
+	VPSRLW     $0x04, Z0, Z5
+	VPERMB     fieldSecondHigh<>+0(SB), Z5, Z5
+	VPTERNLOGQ $0x80, Z5, Z3, Z4
+	VPALIGNR   $0x0e, Z1, Z0, Z3
+	VPSUBUSB   fieldThirdByte<>+0(SB), Z3, Z3
+	VPALIGNR   $0x0d, Z1, Z0, Z1
+	VPSUBUSB   fieldFourthByte<>+0(SB), Z1, Z1
+	VPTERNLOGQ $0xa8, fieldHighBit<>+0(SB), Z1, Z3
+	VPXORQ     Z3, Z4, Z1
+	VPORQ      Z1, Z2, Z2
+	VMOVDQA64  Z0, Z1
+	ADDQ       $0x40, R8
+	SUBQ       $0x40, R10
+	CMPQ       R10, $0x40
+	JAE        validate_306
+	BZHIQ      R10, word_262<>+0(SB), R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z (R8), K1, Z0
+	VALIGNQ    $0x06, Z1, Z0, Z1
+	VPALIGNR   $0x0f, Z1, Z0, Z3
+	VPSRLW     $0x04, Z3, Z4
+	VPERMB     fieldFirstHigh<>+0(SB), Z4, Z4
+	VPERMB     fieldFirstLow<>+0(SB), Z3, Z3
+	VPSRLW     $0x04, Z0, Z5
+	VPERMB     fieldSecondHigh<>+0(SB), Z5, Z5
+	VPTERNLOGQ $0x80, Z5, Z3, Z4
+	VPALIGNR   $0x0e, Z1, Z0, Z3
+	VPSUBUSB   fieldThirdByte<>+0(SB), Z3, Z3
+	VPALIGNR   $0x0d, Z1, Z0, Z0
+	VPSUBUSB   fieldFourthByte<>+0(SB), Z0, Z0
+	VPTERNLOGQ $0xa8, fieldHighBit<>+0(SB), Z0, Z3
+	VPXORQ     Z3, Z4, Z0
+	VPORQ      Z0, Z2, Z2
+	VPTESTMB   Z2, Z2, K1
+	KORTESTQ   K1, K1
+	JNZ        stop
+	CMPQ       R9, $0x7f
+	JBE        header_257
+	JMP        long_header_259
+
+unusual_261:
+	CMPQ R9, $0x3f
+	JA   long_307
+	CMPB 58(AX), $0x00
+	JE   done_258
+	JMP  header_257
+
+long_307:
+	CMPQ      R9, $0x00000400
+	JAE       stop
+	CMPQ      DX, DI
+	JB        stop
+	VMOVDQU64 (R8), Z0
+	VMOVDQU64 Z0, (DX)
+	LEAQ      -64(R9), R10
+
+piece_308:
+	VMOVDQU64 (R8)(R10*1), Z1
+	VMOVDQU64 Z1, (DX)(R10*1)
+	VPORQ     Z1, Z0, Z0
+	SUBQ      $0x40, R10
+	JG        piece_308
+	VPMOVB2M  Z0, K1
+	KORTESTQ  K1, K1
+	JNZ       check_260
+
+long_header_259:
+	MOVQ   DX, SI
+	MOVQ   R9, R8
+	SHRQ   $0x38, R8
+	JNZ    long_varint_310
+	PDEPQ  word_267<>+0(SB), R9, R8
+	MOVQ   R8, DX
+	ORQ    $0x01, DX
+	LZCNTQ DX, DX
+	ANDL   $0x38, DX
+	SHLXQ  DX, R8, R8
+	ORQ    word_185<>+0(SB), R8
+	MOVQ   R8, -8(SI)
+	LEAQ   -64(DX), DX
+	SARQ   $0x03, DX
+
+varint_done_309:
+	MOVQ (AX), R8
+	MOVQ R8, -8(SI)(DX*1)
+	SUBQ 8(AX), DX
+	ADDQ DX, SI
+	JMP  done_258
+
+check_264:
+	VMOVDQU64  fieldZeros<>+0(SB), Z1
+	VALIGNQ    $0x06, Z1, Z0, Z1
+	VPALIGNR   $0x0f, Z1, Z0, Z2
+	VPSRLW     $0x04, Z2, Z3
+	VPERMB     fieldFirstHigh<>+0(SB), Z3, Z3
+	VPERMB     fieldFirstLow<>+0(SB), Z2, Z2
+	VPSRLW     $0x04, Z0, Z4
+	VPERMB     fieldSecondHigh<>+0(SB), Z4, Z4
+	VPTERNLOGQ $0x80, Z4, Z2, Z3
+	VPALIGNR   $0x0e, Z1, Z0, Z2
+	VPSUBUSB   fieldThirdByte<>+0(SB), Z2, Z2
+	VPALIGNR   $0x0d, Z1, Z0, Z0
+	VPSUBUSB   fieldFourthByte<>+0(SB), Z0, Z0
+	VPTERNLOGQ $0xa8, fieldHighBit<>+0(SB), Z0, Z2
+	VPXORQ     Z2, Z3, Z0
+	VPTESTMB   Z0, Z0, K1
+	KORTESTQ   K1, K1
+	JZ         valid_263
+	JMP        stop
+
+long_varint_266:
+	MOVB  $0x01, -1(SI)
+	MOVQ  DX, R9
+	SARQ  $0x3f, R9
+	MOVB  R8, -1(SI)(R9*1)
+	SUBQ  $0x09, R9
+	MOVQ  DX, R8
+	ANDQ  word_233<>+0(SB), R8
+	PDEPQ word_267<>+0(SB), R8, R8
+	ORQ   word_234<>+0(SB), R8
+	MOVQ  R8, (SI)(R9*1)
+	JMP   varint_done_265
+
+long_varint_270:
+	MOVB  $0x01, -1(SI)
+	MOVQ  DX, R9
+	SARQ  $0x3f, R9
+	MOVB  R12, -1(SI)(R9*1)
+	SUBQ  $0x09, R9
+	MOVQ  DX, R12
+	ANDQ  word_233<>+0(SB), R12
+	PDEPQ word_267<>+0(SB), R12, DX
+	ORQ   word_234<>+0(SB), DX
+	MOVQ  DX, (SI)(R9*1)
+	JMP   varint_done_269
+
+undo_271:
+	MOVQ R11, SI
+	JMP  stop
+
+long_varint_274:
+	MOVB  $0x01, -1(SI)
+	MOVQ  DX, R9
+	SARQ  $0x3f, R9
+	MOVB  R12, -1(SI)(R9*1)
+	SUBQ  $0x09, R9
+	MOVQ  DX, R12
+	ANDQ  word_233<>+0(SB), R12
+	PDEPQ word_267<>+0(SB), R12, DX
+	ORQ   word_234<>+0(SB), DX
+	MOVQ  DX, (SI)(R9*1)
+	JMP   varint_done_273
+
+undo_275:
+	MOVQ R11, SI
+	JMP  stop
+
+long_list_277:
+	TESTQ BX, BX
+	JZ    short_list_276
+	JMP   stop
+
+empty_message_279:
+	CMPB 58(AX), $0x00
+	JE   left
+	JMP  counted
+
+long_message_280:
+	MOVQ   CX, R8
+	SHRQ   $0x38, R8
+	JNZ    long_varint_312
+	PDEPQ  word_267<>+0(SB), CX, CX
+	MOVQ   CX, DX
+	ORQ    $0x01, DX
+	LZCNTQ DX, DX
+	ANDL   $0x38, DX
+	SHLXQ  DX, CX, CX
+	ORQ    word_185<>+0(SB), CX
+	MOVQ   CX, -8(SI)
+	LEAQ   -64(DX), DX
+	SARQ   $0x03, DX
+
+varint_done_311:
+	MOVQ (AX), CX
+	MOVQ CX, -8(SI)(DX*1)
+	SUBQ 8(AX), DX
+	ADDQ DX, SI
+	JMP  left
+
+long_varint_282:
+	MOVB  $0x01, -1(SI)
+	MOVQ  R9, R10
+	SARQ  $0x3f, R10
+	MOVB  R11, -1(SI)(R10*1)
+	SUBQ  $0x09, R10
+	MOVQ  R9, R11
+	ANDQ  word_233<>+0(SB), R11
+	PDEPQ word_267<>+0(SB), R11, R11
+	ORQ   word_234<>+0(SB), R11
+	MOVQ  R11, (SI)(R10*1)
+	JMP   varint_done_281
+
+long_varint_284:
+	MOVB  $0x01, -1(SI)
+	MOVQ  R8, R10
+	SARQ  $0x3f, R10
+	MOVB  R9, -1(SI)(R10*1)
+	SUBQ  $0x09, R10
+	MOVQ  R8, R9
+	ANDQ  word_233<>+0(SB), R9
+	PDEPQ word_267<>+0(SB), R9, R9
+	ORQ   word_234<>+0(SB), R9
+	MOVQ  R9, (SI)(R10*1)
+	JMP   varint_done_283
+
+unusual_288:
+	CMPQ R9, $0x3f
+	JA   long_313
+	CMPB 58(AX), $0x00
+	JE   done_286
+	JMP  header_285
+
+long_313:
+	CMPQ      R9, $0x00000400
+	JAE       stop
+	CMPQ      DX, DI
+	JB        stop
+	VMOVDQU64 (R8), Z0
+	VMOVDQU64 Z0, (DX)
+	LEAQ      -64(R9), SI
+
+piece_314:
+	VMOVDQU64 (R8)(SI*1), Z0
+	VMOVDQU64 Z0, (DX)(SI*1)
+	SUBQ      $0x40, SI
+	JG        piece_314
+	MOVQ      DX, SI
+	MOVQ      R9, R8
+	SHRQ      $0x38, R8
+	JNZ       long_varint_316
+	PDEPQ     word_267<>+0(SB), R9, R8
+	MOVQ      R8, DX
+	ORQ       $0x01, DX
+	LZCNTQ    DX, DX
+	ANDL      $0x38, DX
+	SHLXQ     DX, R8, R8
+	ORQ       word_185<>+0(SB), R8
+	MOVQ      R8, -8(SI)
+	LEAQ      -64(DX), DX
+	SARQ      $0x03, DX
+
+varint_done_315:
+	MOVQ (AX), R8
+	MOVQ R8, -8(SI)(DX*1)
+	SUBQ 8(AX), DX
+	ADDQ DX, SI
+	JMP  done_286
+
+stop_in_list_291:
+	IMUL3Q $0x00000010, 8(R8), CX
+	ADDQ   (R8), CX
+	SUBQ   DX, CX
+	SUBQ   $+16, CX
+	MOVQ   CX, 16(SP)
+	JMP    stop
+
+check_295:
+	VMOVDQU64 fieldZeros<>+0(SB), Z1
+	VMOVDQU64 fieldZeros<>+0(SB), Z2
+	MOVQ      R11, R12
+
+validate_317:
+	VMOVDQU64  (R9), Z0
+	VALIGNQ    $0x06, Z1, Z0, Z1
+	VPALIGNR   $0x0f, Z1, Z0, Z3
+	VPSRLW     $0x04, Z3, Z4
+	VPERMB     fieldFirstHigh<>+0(SB), Z4, Z4
+	VPERMB     fieldFirstLow<>+0(SB), Z3, Z3
+	VPSRLW     $0x04, Z0, Z5
+	VPERMB     fieldSecondHigh<>+0(SB), Z5, Z5
+	VPTERNLOGQ $0x80, Z5, Z3, Z4
+	VPALIGNR   $0x0e, Z1, Z0, Z3
+	VPSUBUSB   fieldThirdByte<>+0(SB), Z3, Z3
+	VPALIGNR   $0x0d, Z1, Z0, Z1
+	VPSUBUSB   fieldFourthByte<>+0(SB), Z1, Z1
+	VPTERNLOGQ $0xa8, fieldHighBit<>+0(SB), Z1, Z3
+	VPXORQ     Z3, Z4, Z1
+	VPORQ      Z1, Z2, Z2
+	VMOVDQA64  Z0, Z1
+	ADDQ       $0x40, R9
+	SUBQ       $0x40, R12
+	CMPQ       R12, $0x40
+	JAE        validate_317
+	BZHIQ      R12, word_262<>+0(SB), R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z (R9), K1, Z0
+	VALIGNQ    $0x06, Z1, Z0, Z1
+	VPALIGNR   $0x0f, Z1, Z0, Z3
+	VPSRLW     $0x04, Z3, Z4
+	VPERMB     fieldFirstHigh<>+0(SB), Z4, Z4
+	VPERMB     fieldFirstLow<>+0(SB), Z3, Z3
+	VPSRLW     $0x04, Z0, Z5
+	VPERMB     fieldSecondHigh<>+0(SB), Z5, Z5
+	VPTERNLOGQ $0x80, Z5, Z3, Z4
+	VPALIGNR   $0x0e, Z1, Z0, Z3
+	VPSUBUSB   fieldThirdByte<>+0(SB), Z3, Z3
+	VPALIGNR   $0x0d, Z1, Z0, Z0
+	VPSUBUSB   fieldFourthByte<>+0(SB), Z0, Z0
+	VPTERNLOGQ $0xa8, fieldHighBit<>+0(SB), Z0, Z3
+	VPXORQ     Z3, Z4, Z0
+	VPORQ      Z0, Z2, Z2
+	VPTESTMB   Z2, Z2, K1
+	KORTESTQ   K1, K1
+	JNZ        stop_in_list_291
+	CMPQ       R11, $0x7f
+	JBE        header_292
+	JMP        long_header_294
+
+unusual_296:
+	CMPQ R11, $0x3f
+	JA   long_318
+	CMPB 58(AX), $0x00
+	JE   done_293
+	JMP  header_292
+
+long_318:
+	CMPQ      R11, $0x00000400
+	JAE       stop_in_list_291
+	CMPQ      R10, DI
+	JB        stop_in_list_291
+	VMOVDQU64 (R9), Z0
+	VMOVDQU64 Z0, (R10)
+	LEAQ      -64(R11), R12
+
+piece_319:
+	VMOVDQU64 (R9)(R12*1), Z1
+	VMOVDQU64 Z1, (R10)(R12*1)
+	VPORQ     Z1, Z0, Z0
+	SUBQ      $0x40, R12
+	JG        piece_319
+	VPMOVB2M  Z0, K1
+	KORTESTQ  K1, K1
+	JNZ       check_295
+
+long_header_294:
+	MOVQ   R10, SI
+	MOVQ   R11, R10
+	SHRQ   $0x38, R10
+	JNZ    long_varint_321
+	PDEPQ  word_267<>+0(SB), R11, R10
+	MOVQ   R10, R9
+	ORQ    $0x01, R9
+	LZCNTQ R9, R9
+	ANDL   $0x38, R9
+	SHLXQ  R9, R10, R10
+	ORQ    word_185<>+0(SB), R10
+	MOVQ   R10, -8(SI)
+	LEAQ   -64(R9), R9
+	SARQ   $0x03, R9
+
+varint_done_320:
+	MOVQ (AX), R10
+	MOVQ R10, -8(SI)(R9*1)
+	SUBQ 8(AX), R9
+	ADDQ R9, SI
+	JMP  done_293
+
+check_298:
+	VMOVDQU64  fieldZeros<>+0(SB), Z1
+	VALIGNQ    $0x06, Z1, Z0, Z1
+	VPALIGNR   $0x0f, Z1, Z0, Z2
+	VPSRLW     $0x04, Z2, Z3
+	VPERMB     fieldFirstHigh<>+0(SB), Z3, Z3
+	VPERMB     fieldFirstLow<>+0(SB), Z2, Z2
+	VPSRLW     $0x04, Z0, Z4
+	VPERMB     fieldSecondHigh<>+0(SB), Z4, Z4
+	VPTERNLOGQ $0x80, Z4, Z2, Z3
+	VPALIGNR   $0x0e, Z1, Z0, Z2
+	VPSUBUSB   fieldThirdByte<>+0(SB), Z2, Z2
+	VPALIGNR   $0x0d, Z1, Z0, Z0
+	VPSUBUSB   fieldFourthByte<>+0(SB), Z0, Z0
+	VPTERNLOGQ $0xa8, fieldHighBit<>+0(SB), Z0, Z2
+	VPXORQ     Z2, Z3, Z0
+	VPTESTMB   Z0, Z0, K1
+	KORTESTQ   K1, K1
+	JZ         valid_297
+	JMP        stop_in_list_291
+
+stop_in_list_300:
+	IMUL3Q $0x00000018, 8(R8), CX
+	ADDQ   (R8), CX
+	SUBQ   DX, CX
+	SUBQ   $+24, CX
+	MOVQ   CX, 16(SP)
+	JMP    stop
+
+unusual_304:
+	CMPQ R11, $0x3f
+	JA   long_322
+	CMPB 58(AX), $0x00
+	JE   done_302
+	JMP  header_301
+
+long_322:
+	CMPQ      R11, $0x00000400
+	JAE       stop_in_list_300
+	CMPQ      R10, DI
+	JB        stop_in_list_300
+	VMOVDQU64 (R9), Z0
+	VMOVDQU64 Z0, (R10)
+	LEAQ      -64(R11), SI
+
+piece_323:
+	VMOVDQU64 (R9)(SI*1), Z0
+	VMOVDQU64 Z0, (R10)(SI*1)
+	SUBQ      $0x40, SI
+	JG        piece_323
+	MOVQ      R10, SI
+	MOVQ      R11, R10
+	SHRQ      $0x38, R10
+	JNZ       long_varint_325
+	PDEPQ     word_267<>+0(SB), R11, R10
+	MOVQ      R10, R9
+	ORQ       $0x01, R9
+	LZCNTQ    R9, R9
+	ANDL      $0x38, R9
+	SHLXQ     R9, R10, R10
+	ORQ       word_185<>+0(SB), R10
+	MOVQ      R10, -8(SI)
+	LEAQ      -64(R9), R9
+	SARQ      $0x03, R9
+
+varint_done_324:
+	MOVQ (AX), R10
+	MOVQ R10, -8(SI)(R9*1)
+	SUBQ 8(AX), R9
+	ADDQ R9, SI
+	JMP  done_302
+
+long_varint_310:
+	MOVB  $0x01, -1(SI)
+	MOVQ  R9, DX
+	SARQ  $0x3f, DX
+	MOVB  R8, -1(SI)(DX*1)
+	SUBQ  $0x09, DX
+	MOVQ  R9, R8
+	ANDQ  word_233<>+0(SB), R8
+	PDEPQ word_267<>+0(SB), R8, R8
+	ORQ   word_234<>+0(SB), R8
+	MOVQ  R8, (SI)(DX*1)
+	JMP   varint_done_309
+
+long_varint_312:
+	MOVB  $0x01, -1(SI)
+	MOVQ  CX, DX
+	SARQ  $0x3f, DX
+	MOVB  R8, -1(SI)(DX*1)
+	SUBQ  $0x09, DX
+	MOVQ  CX, R8
+	ANDQ  word_233<>+0(SB), R8
+	PDEPQ word_267<>+0(SB), R8, CX
+	ORQ   word_234<>+0(SB), CX
+	MOVQ  CX, (SI)(DX*1)
+	JMP   varint_done_311
+
+long_varint_316:
+	MOVB  $0x01, -1(SI)
+	MOVQ  R9, DX
+	SARQ  $0x3f, DX
+	MOVB  R8, -1(SI)(DX*1)
+	SUBQ  $0x09, DX
+	MOVQ  R9, R8
+	ANDQ  word_233<>+0(SB), R8
+	PDEPQ word_267<>+0(SB), R8, R8
+	ORQ   word_234<>+0(SB), R8
+	MOVQ  R8, (SI)(DX*1)
+	JMP   varint_done_315
+
+long_varint_321:
+	MOVB  $0x01, -1(SI)
+	MOVQ  R11, R9
+	SARQ  $0x3f, R9
+	MOVB  R10, -1(SI)(R9*1)
+	SUBQ  $0x09, R9
+	MOVQ  R11, R10
+	ANDQ  word_233<>+0(SB), R10
+	PDEPQ word_267<>+0(SB), R10, R10
+	ORQ   word_234<>+0(SB), R10
+	MOVQ  R10, (SI)(R9*1)
+	JMP   varint_done_320
+
+long_varint_325:
+	MOVB  $0x01, -1(SI)
+	MOVQ  R11, R9
+	SARQ  $0x3f, R9
+	MOVB  R10, -1(SI)(R9*1)
+	SUBQ  $0x09, R9
+	MOVQ  R11, R10
+	ANDQ  word_233<>+0(SB), R10
+	PDEPQ word_267<>+0(SB), R10, R10
+	ORQ   word_234<>+0(SB), R10
+	MOVQ  R10, (SI)(R9*1)
+	JMP   varint_done_324
+
+DATA word_262<>+0(SB)/8, $0xffffffffffffffff
+GLOBL word_262<>(SB), RODATA|NOPTR, $8
+
+DATA word_267<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+GLOBL word_267<>(SB), RODATA|NOPTR, $8
+
+DATA fieldZeros<>+0(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+8(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+16(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+24(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+32(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+40(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+48(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+56(SB)/8, $0x0000000000000000
+GLOBL fieldZeros<>(SB), RODATA|NOPTR, $64
+
+DATA fieldFirstHigh<>+0(SB)/8, $0x0202020202020202
+DATA fieldFirstHigh<>+8(SB)/8, $0x6119010580808080
+DATA fieldFirstHigh<>+16(SB)/8, $0x0202020202020202
+DATA fieldFirstHigh<>+24(SB)/8, $0x6119010580808080
+DATA fieldFirstHigh<>+32(SB)/8, $0x0202020202020202
+DATA fieldFirstHigh<>+40(SB)/8, $0x6119010580808080
+DATA fieldFirstHigh<>+48(SB)/8, $0x0202020202020202
+DATA fieldFirstHigh<>+56(SB)/8, $0x6119010580808080
+GLOBL fieldFirstHigh<>(SB), RODATA|NOPTR, $64
+
+DATA fieldFirstLow<>+0(SB)/8, $0xe3e3e3a3838387cf
+DATA fieldFirstLow<>+8(SB)/8, $0xe3e3f3e3e3e3e3e3
+DATA fieldFirstLow<>+16(SB)/8, $0xe3e3e3a3838387cf
+DATA fieldFirstLow<>+24(SB)/8, $0xe3e3f3e3e3e3e3e3
+DATA fieldFirstLow<>+32(SB)/8, $0xe3e3e3a3838387cf
+DATA fieldFirstLow<>+40(SB)/8, $0xe3e3f3e3e3e3e3e3
+DATA fieldFirstLow<>+48(SB)/8, $0xe3e3e3a3838387cf
+DATA fieldFirstLow<>+56(SB)/8, $0xe3e3f3e3e3e3e3e3
+GLOBL fieldFirstLow<>(SB), RODATA|NOPTR, $64
+
+DATA fieldSecondHigh<>+0(SB)/8, $0x0101010101010101
+DATA fieldSecondHigh<>+8(SB)/8, $0x01010101b6b6aece
+DATA fieldSecondHigh<>+16(SB)/8, $0x0101010101010101
+DATA fieldSecondHigh<>+24(SB)/8, $0x01010101b6b6aece
+DATA fieldSecondHigh<>+32(SB)/8, $0x0101010101010101
+DATA fieldSecondHigh<>+40(SB)/8, $0x01010101b6b6aece
+DATA fieldSecondHigh<>+48(SB)/8, $0x0101010101010101
+DATA fieldSecondHigh<>+56(SB)/8, $0x01010101b6b6aece
+GLOBL fieldSecondHigh<>(SB), RODATA|NOPTR, $64
+
+DATA fieldThirdByte<>+0(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+8(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+16(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+24(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+32(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+40(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+48(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+56(SB)/8, $0x6060606060606060
+GLOBL fieldThirdByte<>(SB), RODATA|NOPTR, $64
+
+DATA fieldHighBit<>+0(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+8(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+16(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+24(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+32(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+40(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+48(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+56(SB)/8, $0x8080808080808080
+GLOBL fieldHighBit<>(SB), RODATA|NOPTR, $64
+
+DATA fieldFourthByte<>+0(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+8(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+16(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+24(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+32(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+40(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+48(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+56(SB)/8, $0x7070707070707070
+GLOBL fieldFourthByte<>(SB), RODATA|NOPTR, $64
+
+// func PackFields(buf *byte, size int, at int, header int, base *byte, steps *byte, levels int) (end int, done int, part int, abandoned int)
+TEXT ·PackFields(SB), NOSPLIT, $0-88
+	CMPB ·useAVX2+0(SB), $0x00
+	JE   neither
+	CMPB ·useAVX512+0(SB), $0x00
+	JE   avx2
+	JMP  ·packFieldsAVX512+0(SB)
+
+avx2:
+	JMP ·packFieldsAVX2+0(SB)
+
+neither:
+	MOVQ at+16(FP), AX
+	MOVQ AX, end+56(FP)
+	XORQ AX, AX
+	MOVQ AX, done+64(FP)
+	MOVQ AX, part+72(FP)
+	MOVQ AX, abandoned+80(FP)
+	RET
+
+// func packFieldsAVX2(buf *byte, size int, at int, header int, base *byte, steps *byte, levels int) (end int, done int, part int, abandoned int)
+// Requires: AVX, AVX2, BMI2, CMOV, LZCNT
+TEXT ·packFieldsAVX2(SB), $976-88
+	MOVQ    steps+40(FP), AX
+	MOVQ    base+32(FP), CX
+	MOVQ    levels+48(FP), BX
+	IMUL3Q  $0x00000038, BX, BX
+	MOVQ    BX, (SP)
+	XORL    BX, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    $0x00010000, 8(SP)
+	MOVQ    buf+0(FP), DX
+	MOVQ    size+8(FP), R8
+	MOVQ    at+16(FP), SI
+	MOVQ    header+24(FP), R9
+	LEAQ    65536(SI), DI
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	LEAQ    -112(DX)(R8*1), R8
+	ADDQ    DX, SI
+	ADDQ    DX, R9
+	MOVQ    SI, DI
+	JMP     field
+
+string:
+	MOVQ       (DX), R10
+	MOVQ       8(DX), DX
+	LEAQ       -4(DX), R11
+	CMPQ       R11, $0x1b
+	JA         unusual_327
+	LEAL       160(DX), SI
+	MOVB       SI, (DI)
+	INCQ       DI
+	MOVL       DX, R11
+	ANDL       $0x1c, R11
+	LEAQ       dwordMasks<>+32(SB), SI
+	SUBQ       R11, SI
+	VMOVDQU    (SI), Y0
+	VPMASKMOVD (R10), Y0, Y0
+	MOVL       -4(R10)(DX*1), R11
+	VMOVDQU    Y0, (DI)
+	MOVL       R11, -4(DI)(DX*1)
+
+copied_326:
+	ADDQ DX, DI
+
+written:
+	MOVQ DI, SI
+
+next:
+	ADDQ $0x40, AX
+
+field:
+	CMPB 53(AX), $0x00
+	JNE  optional
+
+present:
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	MOVBLZX 54(AX), R10
+
+found:
+	TESTL R10, R10
+	JZ    string
+	CMPL  R10, $0x01
+	JE    int64
+	CMPL  R10, $0x02
+	JE    end
+	CMPL  R10, $0x03
+	JE    int32
+	CMPL  R10, $0x04
+	JE    float64
+	CMPL  R10, $0x05
+	JE    bool
+	CMPL  R10, $0x06
+	JE    struct
+	CMPL  R10, $0x07
+	JE    list
+	CMPL  R10, $0x08
+	JE    pointer
+	CMPL  R10, $0x09
+	JE    bytes
+	CMPL  R10, $0x0a
+	JE    time
+	CMPL  R10, $0x0b
+	JE    uint64
+	CMPL  R10, $0x0c
+	JE    uint32
+	CMPL  R10, $0x0d
+	JE    float32
+	CMPL  R10, $0x0e
+	JE    int16
+	CMPL  R10, $0x0f
+	JE    uint16
+	CMPL  R10, $0x10
+	JE    int8
+	CMPL  R10, $0x11
+	JE    uint8
+	CMPL  R10, $0x12
+	JE    elements
+
+stop:
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  80(SP), AX
+	MOVQ  112(SP), DX
+	SUBQ  96(SP), DX
+	MOVQ  DX, 16(SP)
+	ADDQ  DI, BX
+	MOVQ  120(SP), SI
+	SUBQ  SI, BX
+
+return:
+	VZEROUPPER
+	MOVQ buf+0(FP), CX
+	SUBQ CX, SI
+	MOVQ SI, end+56(FP)
+	MOVQ steps+40(FP), CX
+	SUBQ CX, AX
+	SHRQ $0x06, AX
+	MOVQ AX, done+64(FP)
+	MOVQ 16(SP), DX
+	MOVQ DX, part+72(FP)
+	MOVQ BX, abandoned+80(FP)
+	RET
+
+optional:
+	MOVL 44(AX), DX
+	ADDQ CX, DX
+	CMPB 53(AX), $0x04
+	JB   empty_byte_328
+	JE   empty_dword_329
+	CMPQ (DX), $0x00
+
+unless_empty:
+	JNE  present
+	DECQ 8(SP)
+	JS   stop
+	DECB (R9)
+	JMP  next
+
+pointer:
+	MOVQ    (DX), DX
+	MOVBLZX 55(AX), R10
+	TESTQ   DX, DX
+	JNZ     found
+
+nil:
+	MOVB $0xc0, (DI)
+	INCQ DI
+	JMP  written
+
+int64:
+	MOVQ   (DX), DX
 	MOVQ   DX, R10
 	ORQ    $0x01, R10
-	JS     stop
-	BSRQ   R10, R10
-	LEAQ   integerForms<>+0(SB), BX
-	MOVL   (BX)(R10*4), BX
-	MOVB   BL, (AX)
-	RORXL  $0x10, BX, R10
-	SHLXQ  R10, DX, DX
-	BSWAPQ DX
-	RORXL  $0x08, BX, R10
-	ANDL   $0x01, R10
-	MOVQ   DX, (AX)(R10*1)
-	SHRL   $0x18, BX
-	ADDQ   BX, AX
-	JMP    written
+	JS     negative_331
+	LZCNTQ R10, R10
+	XORL   $0x3f, R10
+
+form_330:
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	JMP     written
+
+int32:
+	MOVLQSX (DX), DX
+	MOVQ    DX, R10
+	ORQ     $0x01, R10
+	JS      negative_333
+	LZCNTQ  R10, R10
+	XORL    $0x3f, R10
+
+form_332:
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	JMP     written
+
+int16:
+	MOVWQSX (DX), DX
+	MOVQ    DX, R10
+	ORQ     $0x01, R10
+	JS      negative_335
+	LZCNTQ  R10, R10
+	XORL    $0x3f, R10
+
+form_334:
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	JMP     written
+
+int8:
+	MOVBQSX (DX), DX
+	MOVQ    DX, R10
+	ORQ     $0x01, R10
+	JS      negative_337
+	LZCNTQ  R10, R10
+	XORL    $0x3f, R10
+
+form_336:
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	JMP     written
 
 float64:
 	MOVQ   (DX), DX
 	BSWAPQ DX
-	MOVB   $0xcb, (AX)
-	MOVQ   DX, 1(AX)
-	ADDQ   $0x09, AX
+	MOVB   $0xcb, (DI)
+	MOVQ   DX, 1(DI)
+	ADDQ   $0x09, DI
+	JMP    written
+
+bytes:
+	CMPQ       (DX), $0x00
+	JE         nil_bytes_339
+	MOVQ       (DX), R10
+	MOVQ       8(DX), DX
+	LEAQ       -4(DX), R11
+	CMPQ       R11, $0x1b
+	JA         unusual_341
+	MOVB       $0xc4, (DI)
+	MOVB       DL, 1(DI)
+	ADDQ       $0x02, DI
+	MOVL       DX, R11
+	ANDL       $0x1c, R11
+	LEAQ       dwordMasks<>+32(SB), SI
+	SUBQ       R11, SI
+	VMOVDQU    (SI), Y0
+	VPMASKMOVD (R10), Y0, Y0
+	MOVL       -4(R10)(DX*1), R11
+	VMOVDQU    Y0, (DI)
+	MOVL       R11, -4(DI)(DX*1)
+
+copied_340:
+	ADDQ DX, DI
+
+done_338:
+	JMP written
+
+uint8:
+	MOVBLZX (DX), DX
+	JMP     unsigned
+
+uint16:
+	MOVWLZX (DX), DX
+	JMP     unsigned
+
+uint32:
+	MOVL (DX), DX
+	JMP  unsigned
+
+uint64:
+	MOVQ (DX), DX
+
+unsigned:
+	MOVQ    DX, R10
+	ORQ     $0x01, R10
+	LZCNTQ  R10, R10
+	XORL    $0x3f, R10
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	JMP     written
+
+float32:
+	MOVL   (DX), DX
+	BSWAPL DX
+	MOVB   $0xca, (DI)
+	MOVL   DX, 1(DI)
+	ADDQ   $0x05, DI
 	JMP    written
 
 bool:
 	MOVBLZX (DX), DX
 	ADDL    $0x000000c2, DX
-	MOVB    DL, (AX)
-	INCQ    AX
+	MOVB    DL, (DI)
+	INCQ    DI
 	JMP     written
 
-strings:
-	MOVQ  8(DX), R10
-	MOVQ  (DX), DX
-	TESTQ DX, DX
+time:
+	MOVQ    (DX), R10
+	LEAQ    (R10)(R10*1), SI
+	SHRQ    $0x1f, SI
+	ADDQ    word_199<>+0(SB), SI
+	TESTQ   R10, R10
+	CMOVQPL 8(DX), SI
+	ANDL    $0x3fffffff, R10
+	SUBQ    word_201<>+0(SB), SI
+	MOVQ    SI, DX
+	SHRQ    $0x22, DX
+	JNZ     time96
+	SHLQ    $0x22, R10
+	ORQ     R10, SI
+	BSWAPQ  SI
+	MOVW    $0xffd7, (DI)
+	MOVQ    SI, 2(DI)
+	ADDQ    $0x0a, DI
+	TESTL   SI, SI
+	JNZ     written
+	SHRQ    $0x20, SI
+	MOVB    $0xd6, -10(DI)
+	MOVL    SI, -8(DI)
+	SUBQ    $0x04, DI
+	JMP     written
+
+time96:
+	BSWAPL R10
+	BSWAPQ SI
+	MOVL   $0x00ff0cc7, (DI)
+	MOVL   R10, 3(DI)
+	MOVQ   SI, 7(DI)
+	ADDQ   $0x0f, DI
+	JMP    written
+
+list:
+	CMPQ (DX), $0x00
+	JE   nil
+	MOVQ 8(DX), R10
+	CMPQ R10, $0x00000400
+	JA   long_list_344
+
+short_list_343:
+	CMPQ BX, (SP)
+	JAE  stop
+	CMPQ R10, $0x0f
+	JA   array16_345
+	ADDL $0x00000090, R10
+	MOVB R10, (DI)
+	INCQ DI
+
+elements:
+	MOVQ    8(DX), R11
+	SUBQ    $0x01, R11
+	JB      written
+	MOVL    48(AX), R10
+	IMULQ   R10, R11
+	MOVQ    (DX), DX
+	ADDQ    DX, R11
+	MOVBLZX 55(AX), R12
+	CMPL    R12, $0x00
+	JE      string_list_346
+	CMPL    R12, $0x01
+	JE      int64_list_347
+	CMPL    R12, $0x03
+	JE      int32_list_348
+	CMPL    R12, $0x04
+	JE      float64_list_349
+	CMPL    R12, $0x09
+	JE      bytes_list_350
+	JMP     push
+
+struct:
+	MOVQ DX, R11
+
+push:
+	CMPQ BX, (SP)
+	JAE  stop
+	ADDQ $0x38, BX
+	MOVQ AX, 24(SP)(BX*1)
+	MOVQ CX, 32(SP)(BX*1)
+	MOVQ DX, 40(SP)(BX*1)
+	MOVQ R11, 48(SP)(BX*1)
+	MOVQ R9, 72(SP)(BX*1)
+
+enter:
+	MOVQ  SI, 64(SP)(BX*1)
+	MOVQ  DX, 56(SP)(BX*1)
+	MOVQ  DX, CX
+	CMPB  56(AX), $0x00
+	JE    direct_351
+	MOVQ  (DX), CX
+	TESTQ CX, CX
 	JZ    stop
-	CMPQ  R10, $0x0f
-	JA    stop
-	LEAQ  144(R10), R11
-	MOVB  R11, (AX)
-	INCQ  AX
-	SHLQ  $0x04, R10
-	ADDQ  DX, R10
 
-element:
-	CMPQ       DX, R10
-	JE         written
-	CMPQ       AX, CX
-	JA         stop
-	MOVQ       (DX), R11
-	MOVQ       8(DX), R12
-	CMPQ       R12, $0x20
-	JAE        long_210
-	LEAQ       160(R12), R13
-	MOVB       R13, (AX)
-	LEAQ       -4(R12), R13
-	TESTQ      R13, R13
-	JS         tiny_208
-	ANDL       $0x1c, R13
-	LEAQ       dwordMasks<>+28(SB), R14
-	SUBQ       R13, R14
-	VMOVDQU    (R14), Y0
-	VPMASKMOVD (R11), Y0, Y0
-	MOVL       -4(R11)(R12*1), R13
-	VMOVDQU    Y0, 1(AX)
-	MOVL       R13, -3(AX)(R12*1)
+direct_351:
+	MOVQ    32(AX), AX
+	MOVQ    DI, R9
+	MOVL    (AX), R10
+	MOVL    R10, (DI)
+	MOVBQZX 52(AX), R10
+	ADDQ    R10, DI
+	JMP     written
 
-copied_209:
-	LEAQ 1(AX)(R12*1), AX
-	JMP  done_212
+end:
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  24(SP)(BX*1), AX
+	MOVQ  56(SP)(BX*1), DX
+	CMPQ  DX, 48(SP)(BX*1)
+	JE    pop
+	MOVL  48(AX), R10
+	ADDQ  R10, DX
+	JMP   enter
 
-tiny_208:
-	TESTQ   R12, R12
-	JZ      copied_209
-	XORL    R13, R13
-	MOVQ    R12, R14
+pop:
+	MOVQ 32(SP)(BX*1), CX
+	MOVQ 72(SP)(BX*1), R9
+	SUBQ $0x38, BX
+	JMP  next
+
+unusual_327:
+	CMPQ    DX, $0x1f
+	JA      long_352
+	LEAL    160(DX), SI
+	MOVB    SI, (DI)
+	INCQ    DI
+	TESTQ   DX, DX
+	JZ      copied_326
+	XORL    SI, SI
+	MOVQ    DX, R11
+	SHRQ    $0x01, R11
+	MOVBLZX (R10), R12
+	MOVB    R12, (DI)
+	ORL     R12, SI
+	MOVBLZX (R10)(R11*1), R12
+	MOVB    R12, (DI)(R11*1)
+	ORL     R12, SI
+	MOVBLZX -1(R10)(DX*1), R10
+	MOVB    R10, -1(DI)(DX*1)
+	ORL     R10, SI
+	JMP     copied_326
+
+long_352:
+	CMPQ DX, $0x00000400
+	JAE  stop
+	LEAQ (DI)(DX*1), R11
+	CMPQ R11, R8
+	JA   stop
+	CMPQ DX, $0x000000ff
+	JA   length16_354
+	MOVB $0xd9, (DI)
+	MOVB DL, 1(DI)
+	ADDQ $0x02, DI
+
+headed_353:
+	VMOVDQU (R10), Y0
+	VMOVDQU Y0, (DI)
+	LEAQ    -32(DX), SI
+
+piece_355:
+	VMOVDQU (R10)(SI*1), Y0
+	VMOVDQU Y0, (DI)(SI*1)
+	SUBQ    $0x20, SI
+	JG      piece_355
+	JMP     copied_326
+
+empty_byte_328:
+	CMPB (DX), $0x00
+	JMP  unless_empty
+
+empty_dword_329:
+	CMPL (DX), $0x00
+	JMP  unless_empty
+
+negative_331:
+	NOTQ R10
+	ORQ  $0x01, R10
+	BSRQ R10, R10
+	ADDL $0x40, R10
+	JMP  form_330
+
+negative_333:
+	NOTQ R10
+	ORQ  $0x01, R10
+	BSRQ R10, R10
+	ADDL $0x40, R10
+	JMP  form_332
+
+negative_335:
+	NOTQ R10
+	ORQ  $0x01, R10
+	BSRQ R10, R10
+	ADDL $0x40, R10
+	JMP  form_334
+
+negative_337:
+	NOTQ R10
+	ORQ  $0x01, R10
+	BSRQ R10, R10
+	ADDL $0x40, R10
+	JMP  form_336
+
+nil_bytes_339:
+	MOVB $0xc0, (DI)
+	INCQ DI
+	JMP  done_338
+
+unusual_341:
+	CMPQ    DX, $0x1f
+	JA      long_356
+	MOVB    $0xc4, (DI)
+	MOVB    DL, 1(DI)
+	ADDQ    $0x02, DI
+	TESTQ   DX, DX
+	JZ      copied_340
+	XORL    SI, SI
+	MOVQ    DX, R11
+	SHRQ    $0x01, R11
+	MOVBLZX (R10), R12
+	MOVB    R12, (DI)
+	ORL     R12, SI
+	MOVBLZX (R10)(R11*1), R12
+	MOVB    R12, (DI)(R11*1)
+	ORL     R12, SI
+	MOVBLZX -1(R10)(DX*1), R10
+	MOVB    R10, -1(DI)(DX*1)
+	ORL     R10, SI
+	JMP     copied_340
+
+long_356:
+	CMPQ DX, $0x00000400
+	JAE  stop
+	LEAQ (DI)(DX*1), R11
+	CMPQ R11, R8
+	JA   stop
+	CMPQ DX, $0x000000ff
+	JA   length16_358
+	MOVB $0xc4, (DI)
+	MOVB DL, 1(DI)
+	ADDQ $0x02, DI
+
+headed_357:
+	VMOVDQU (R10), Y0
+	VMOVDQU Y0, (DI)
+	LEAQ    -32(DX), SI
+
+piece_359:
+	VMOVDQU (R10)(SI*1), Y0
+	VMOVDQU Y0, (DI)(SI*1)
+	SUBQ    $0x20, SI
+	JG      piece_359
+	JMP     copied_340
+
+long_list_344:
+	TESTQ BX, BX
+	JZ    short_list_343
+	JMP   stop
+
+array16_345:
+	CMPQ R10, $0x00010000
+	JAE  stop
+	ROLW $0x08, R10
+	MOVB $0xdc, (DI)
+	MOVW R10, 1(DI)
+	ADDQ $0x03, DI
+	JMP  elements
+
+string_list_346:
+	MOVQ DX, 40(SP)
+
+element_360:
+	CMPQ       DI, R8
+	JA         stop_in_list_361
+	MOVQ       (DX), R12
+	MOVQ       8(DX), R13
+	LEAQ       -4(R13), R14
+	CMPQ       R14, $0x1b
+	JA         unusual_363
+	LEAL       160(R13), SI
+	MOVB       SI, (DI)
+	INCQ       DI
+	MOVL       R13, R14
+	ANDL       $0x1c, R14
+	LEAQ       dwordMasks<>+32(SB), SI
+	SUBQ       R14, SI
+	VMOVDQU    (SI), Y0
+	VPMASKMOVD (R12), Y0, Y0
+	MOVL       -4(R12)(R13*1), R14
+	VMOVDQU    Y0, (DI)
+	MOVL       R14, -4(DI)(R13*1)
+
+copied_362:
+	ADDQ R13, DI
+	MOVQ DI, SI
+	ADDQ R10, DX
+	CMPQ DX, R11
+	JBE  element_360
+	JMP  next
+
+int64_list_347:
+	MOVQ DX, 40(SP)
+
+element_364:
+	CMPQ   DI, R8
+	JA     stop_in_list_365
+	MOVQ   (DX), SI
+	MOVQ   SI, R13
+	ORQ    $0x01, R13
+	JS     negative_367
+	LZCNTQ R13, R13
+	XORL   $0x3f, R13
+
+form_366:
+	LEAQ    integerForms<>+0(SB), R12
+	LEAQ    (R12)(R13*4), R12
+	MOVBLZX (R12), R13
+	MOVB    R13, (DI)
+	MOVBLZX 2(R12), R13
+	SHLXQ   R13, SI, SI
+	BSWAPQ  SI
+	MOVBLZX 1(R12), R13
+	MOVQ    SI, (DI)(R13*1)
+	MOVBLZX 3(R12), R13
+	ADDQ    R13, DI
+	MOVQ    DI, SI
+	ADDQ    R10, DX
+	CMPQ    DX, R11
+	JBE     element_364
+	JMP     next
+
+int32_list_348:
+	MOVQ DX, 40(SP)
+
+element_368:
+	CMPQ    DI, R8
+	JA      stop_in_list_369
+	MOVLQSX (DX), SI
+	MOVQ    SI, R13
+	ORQ     $0x01, R13
+	JS      negative_371
+	LZCNTQ  R13, R13
+	XORL    $0x3f, R13
+
+form_370:
+	LEAQ    integerForms<>+0(SB), R12
+	LEAQ    (R12)(R13*4), R12
+	MOVBLZX (R12), R13
+	MOVB    R13, (DI)
+	MOVBLZX 2(R12), R13
+	SHLXQ   R13, SI, SI
+	BSWAPQ  SI
+	MOVBLZX 1(R12), R13
+	MOVQ    SI, (DI)(R13*1)
+	MOVBLZX 3(R12), R13
+	ADDQ    R13, DI
+	MOVQ    DI, SI
+	ADDQ    R10, DX
+	CMPQ    DX, R11
+	JBE     element_368
+	JMP     next
+
+float64_list_349:
+	MOVQ DX, 40(SP)
+
+element_372:
+	CMPQ   DI, R8
+	JA     stop_in_list_373
+	MOVQ   (DX), SI
+	BSWAPQ SI
+	MOVB   $0xcb, (DI)
+	MOVQ   SI, 1(DI)
+	ADDQ   $0x09, DI
+	MOVQ   DI, SI
+	ADDQ   R10, DX
+	CMPQ   DX, R11
+	JBE    element_372
+	JMP    next
+
+bytes_list_350:
+	MOVQ DX, 40(SP)
+
+element_374:
+	CMPQ       DI, R8
+	JA         stop_in_list_375
+	CMPQ       (DX), $0x00
+	JE         nil_bytes_377
+	MOVQ       (DX), R12
+	MOVQ       8(DX), R13
+	LEAQ       -4(R13), R14
+	CMPQ       R14, $0x1b
+	JA         unusual_379
+	MOVB       $0xc4, (DI)
+	MOVB       R13, 1(DI)
+	ADDQ       $0x02, DI
+	MOVL       R13, R14
+	ANDL       $0x1c, R14
+	LEAQ       dwordMasks<>+32(SB), SI
+	SUBQ       R14, SI
+	VMOVDQU    (SI), Y0
+	VPMASKMOVD (R12), Y0, Y0
+	MOVL       -4(R12)(R13*1), R14
+	VMOVDQU    Y0, (DI)
+	MOVL       R14, -4(DI)(R13*1)
+
+copied_378:
+	ADDQ R13, DI
+
+done_376:
+	MOVQ DI, SI
+	ADDQ R10, DX
+	CMPQ DX, R11
+	JBE  element_374
+	JMP  next
+
+length16_354:
+	MOVL DX, SI
+	ROLW $0x08, SI
+	MOVB $0xda, (DI)
+	MOVW SI, 1(DI)
+	ADDQ $0x03, DI
+	JMP  headed_353
+
+length16_358:
+	MOVL DX, SI
+	ROLW $0x08, SI
+	MOVB $0xc5, (DI)
+	MOVW SI, 1(DI)
+	ADDQ $0x03, DI
+	JMP  headed_357
+
+stop_in_list_361:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+unusual_363:
+	CMPQ    R13, $0x1f
+	JA      long_380
+	LEAL    160(R13), SI
+	MOVB    SI, (DI)
+	INCQ    DI
+	TESTQ   R13, R13
+	JZ      copied_362
+	XORL    SI, SI
+	MOVQ    R13, R14
 	SHRQ    $0x01, R14
-	MOVBLZX (R11), R15
-	MOVB    R15, 1(AX)
-	ORL     R15, R13
-	MOVBLZX (R11)(R14*1), R15
-	MOVB    R15, 1(AX)(R14*1)
-	ORL     R15, R13
-	MOVBLZX -1(R11)(R12*1), R11
-	MOVB    R11, (AX)(R12*1)
-	ORL     R11, R13
-	JMP     copied_209
+	MOVBLZX (R12), R15
+	MOVB    R15, (DI)
+	ORL     R15, SI
+	MOVBLZX (R12)(R14*1), R15
+	MOVB    R15, (DI)(R14*1)
+	ORL     R15, SI
+	MOVBLZX -1(R12)(R13*1), R12
+	MOVB    R12, -1(DI)(R13*1)
+	ORL     R12, SI
+	JMP     copied_362
 
-long_210:
-	CMPQ    R12, $0x000000ff
-	JA      stop
-	MOVB    $0xd9, (AX)
-	MOVB    R12, 1(AX)
-	VMOVDQU (R11), Y0
-	VMOVDQU Y0, 2(AX)
-	MOVQ    R12, R13
+long_380:
+	CMPQ R13, $0x00000400
+	JAE  stop_in_list_361
+	LEAQ (DI)(R13*1), R14
+	CMPQ R14, R8
+	JA   stop_in_list_361
+	CMPQ R13, $0x000000ff
+	JA   length16_382
+	MOVB $0xd9, (DI)
+	MOVB R13, 1(DI)
+	ADDQ $0x02, DI
 
-piece_211:
-	VMOVDQU -32(R11)(R13*1), Y0
-	VMOVDQU Y0, -30(AX)(R13*1)
-	SUBQ    $0x20, R13
-	CMPQ    R13, $0x20
-	JG      piece_211
-	LEAQ    2(AX)(R12*1), AX
+headed_381:
+	VMOVDQU (R12), Y0
+	VMOVDQU Y0, (DI)
+	LEAQ    -32(R13), SI
 
-done_212:
-	ADDQ $0x10, DX
-	JMP  element
+piece_383:
+	VMOVDQU (R12)(SI*1), Y0
+	VMOVDQU Y0, (DI)(SI*1)
+	SUBQ    $0x20, SI
+	JG      piece_383
+	JMP     copied_362
+
+stop_in_list_365:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+negative_367:
+	NOTQ R13
+	ORQ  $0x01, R13
+	BSRQ R13, R13
+	ADDL $0x40, R13
+	JMP  form_366
+
+stop_in_list_369:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+negative_371:
+	NOTQ R13
+	ORQ  $0x01, R13
+	BSRQ R13, R13
+	ADDL $0x40, R13
+	JMP  form_370
+
+stop_in_list_373:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+stop_in_list_375:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+nil_bytes_377:
+	MOVB $0xc0, (DI)
+	INCQ DI
+	JMP  done_376
+
+unusual_379:
+	CMPQ    R13, $0x1f
+	JA      long_384
+	MOVB    $0xc4, (DI)
+	MOVB    R13, 1(DI)
+	ADDQ    $0x02, DI
+	TESTQ   R13, R13
+	JZ      copied_378
+	XORL    SI, SI
+	MOVQ    R13, R14
+	SHRQ    $0x01, R14
+	MOVBLZX (R12), R15
+	MOVB    R15, (DI)
+	ORL     R15, SI
+	MOVBLZX (R12)(R14*1), R15
+	MOVB    R15, (DI)(R14*1)
+	ORL     R15, SI
+	MOVBLZX -1(R12)(R13*1), R12
+	MOVB    R12, -1(DI)(R13*1)
+	ORL     R12, SI
+	JMP     copied_378
+
+long_384:
+	CMPQ R13, $0x00000400
+	JAE  stop_in_list_375
+	LEAQ (DI)(R13*1), R14
+	CMPQ R14, R8
+	JA   stop_in_list_375
+	CMPQ R13, $0x000000ff
+	JA   length16_386
+	MOVB $0xc4, (DI)
+	MOVB R13, 1(DI)
+	ADDQ $0x02, DI
+
+headed_385:
+	VMOVDQU (R12), Y0
+	VMOVDQU Y0, (DI)
+	LEAQ    -32(R13), SI
+
+piece_387:
+	VMOVDQU (R12)(SI*1), Y0
+	VMOVDQU Y0, (DI)(SI*1)
+	SUBQ    $0x20, SI
+	JG      piece_387
+	JMP     copied_378
+
+length16_382:
+	MOVL R13, SI
+	ROLW $0x08, SI
+	MOVB $0xda, (DI)
+	MOVW SI, 1(DI)
+	ADDQ $0x03, DI
+	JMP  headed_381
+
+length16_386:
+	MOVL R13, SI
+	ROLW $0x08, SI
+	MOVB $0xc5, (DI)
+	MOVW SI, 1(DI)
+	ADDQ $0x03, DI
+	JMP  headed_385
 
 DATA integerForms<>+0(SB)/8, $0x0138000001380000
 DATA integerForms<>+8(SB)/8, $0x0138000001380000
@@ -4401,7 +7081,890 @@ DATA integerForms<>+224(SB)/8, $0x090001cf090001cf
 DATA integerForms<>+232(SB)/8, $0x090001cf090001cf
 DATA integerForms<>+240(SB)/8, $0x090001cf090001cf
 DATA integerForms<>+248(SB)/8, $0x090001cf090001cf
-GLOBL integerForms<>(SB), RODATA|NOPTR, $256
+DATA integerForms<>+256(SB)/8, $0x0138000001380000
+DATA integerForms<>+264(SB)/8, $0x0138000001380000
+DATA integerForms<>+272(SB)/8, $0x023801d001380000
+DATA integerForms<>+280(SB)/8, $0x033001d1023801d0
+DATA integerForms<>+288(SB)/8, $0x033001d1033001d1
+DATA integerForms<>+296(SB)/8, $0x033001d1033001d1
+DATA integerForms<>+304(SB)/8, $0x033001d1033001d1
+DATA integerForms<>+312(SB)/8, $0x052001d2033001d1
+DATA integerForms<>+320(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+328(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+336(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+344(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+352(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+360(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+368(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+376(SB)/8, $0x090001d3052001d2
+DATA integerForms<>+384(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+392(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+400(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+408(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+416(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+424(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+432(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+440(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+448(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+456(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+464(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+472(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+480(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+488(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+496(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+504(SB)/8, $0x090001d3090001d3
+GLOBL integerForms<>(SB), RODATA|NOPTR, $512
+
+// func packFieldsAVX512(buf *byte, size int, at int, header int, base *byte, steps *byte, levels int) (end int, done int, part int, abandoned int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, LZCNT
+TEXT ·packFieldsAVX512(SB), $976-88
+	MOVQ    steps+40(FP), AX
+	MOVQ    base+32(FP), CX
+	MOVQ    levels+48(FP), BX
+	IMUL3Q  $0x00000038, BX, BX
+	MOVQ    BX, (SP)
+	XORL    BX, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    $0x00010000, 8(SP)
+	MOVQ    buf+0(FP), DX
+	MOVQ    size+8(FP), R8
+	MOVQ    at+16(FP), SI
+	MOVQ    header+24(FP), R9
+	LEAQ    65536(SI), DI
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	LEAQ    -112(DX)(R8*1), R8
+	ADDQ    DX, SI
+	ADDQ    DX, R9
+	MOVQ    SI, DI
+	JMP     field
+
+string:
+	MOVQ       (DX), R10
+	MOVQ       8(DX), DX
+	LEAQ       -1(DX), R11
+	CMPQ       R11, $0x3e
+	JA         unusual_389
+	LEAL       160(DX), SI
+	CMPL       DX, $0x20
+	CMOVLCC    word_390<>+0(SB), SI
+	MOVB       SI, (DI)
+	MOVB       DL, 1(DI)
+	SBBQ       $-2, DI
+	BZHIQ      DX, word_262<>+0(SB), SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (R10), K1, Z0
+	VMOVDQU8   Z0, K1, (DI)
+
+copied_388:
+	ADDQ DX, DI
+
+written:
+	MOVQ DI, SI
+
+next:
+	ADDQ $0x40, AX
+
+field:
+	CMPB 53(AX), $0x00
+	JNE  optional
+
+present:
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	MOVBLZX 54(AX), R10
+
+found:
+	TESTL R10, R10
+	JZ    string
+	CMPL  R10, $0x01
+	JE    int64
+	CMPL  R10, $0x02
+	JE    end
+	CMPL  R10, $0x03
+	JE    int32
+	CMPL  R10, $0x04
+	JE    float64
+	CMPL  R10, $0x05
+	JE    bool
+	CMPL  R10, $0x06
+	JE    struct
+	CMPL  R10, $0x07
+	JE    list
+	CMPL  R10, $0x08
+	JE    pointer
+	CMPL  R10, $0x09
+	JE    bytes
+	CMPL  R10, $0x0a
+	JE    time
+	CMPL  R10, $0x0b
+	JE    uint64
+	CMPL  R10, $0x0c
+	JE    uint32
+	CMPL  R10, $0x0d
+	JE    float32
+	CMPL  R10, $0x0e
+	JE    int16
+	CMPL  R10, $0x0f
+	JE    uint16
+	CMPL  R10, $0x10
+	JE    int8
+	CMPL  R10, $0x11
+	JE    uint8
+	CMPL  R10, $0x12
+	JE    elements
+
+stop:
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  80(SP), AX
+	MOVQ  112(SP), DX
+	SUBQ  96(SP), DX
+	MOVQ  DX, 16(SP)
+	ADDQ  DI, BX
+	MOVQ  120(SP), SI
+	SUBQ  SI, BX
+
+return:
+	VZEROUPPER
+	MOVQ buf+0(FP), CX
+	SUBQ CX, SI
+	MOVQ SI, end+56(FP)
+	MOVQ steps+40(FP), CX
+	SUBQ CX, AX
+	SHRQ $0x06, AX
+	MOVQ AX, done+64(FP)
+	MOVQ 16(SP), DX
+	MOVQ DX, part+72(FP)
+	MOVQ BX, abandoned+80(FP)
+	RET
+
+optional:
+	MOVL 44(AX), DX
+	ADDQ CX, DX
+	CMPB 53(AX), $0x04
+	JB   empty_byte_392
+	JE   empty_dword_393
+	CMPQ (DX), $0x00
+
+unless_empty:
+	JNE  present
+	DECQ 8(SP)
+	JS   stop
+	DECB (R9)
+	JMP  next
+
+pointer:
+	MOVQ    (DX), DX
+	MOVBLZX 55(AX), R10
+	TESTQ   DX, DX
+	JNZ     found
+
+nil:
+	MOVB $0xc0, (DI)
+	INCQ DI
+	JMP  written
+
+int64:
+	MOVQ   (DX), DX
+	MOVQ   DX, R10
+	ORQ    $0x01, R10
+	JS     negative_395
+	LZCNTQ R10, R10
+	XORL   $0x3f, R10
+
+form_394:
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	JMP     written
+
+int32:
+	MOVLQSX (DX), DX
+	MOVQ    DX, R10
+	ORQ     $0x01, R10
+	JS      negative_397
+	LZCNTQ  R10, R10
+	XORL    $0x3f, R10
+
+form_396:
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	JMP     written
+
+int16:
+	MOVWQSX (DX), DX
+	MOVQ    DX, R10
+	ORQ     $0x01, R10
+	JS      negative_399
+	LZCNTQ  R10, R10
+	XORL    $0x3f, R10
+
+form_398:
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	JMP     written
+
+int8:
+	MOVBQSX (DX), DX
+	MOVQ    DX, R10
+	ORQ     $0x01, R10
+	JS      negative_401
+	LZCNTQ  R10, R10
+	XORL    $0x3f, R10
+
+form_400:
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	JMP     written
+
+float64:
+	MOVQ   (DX), DX
+	BSWAPQ DX
+	MOVB   $0xcb, (DI)
+	MOVQ   DX, 1(DI)
+	ADDQ   $0x09, DI
+	JMP    written
+
+bytes:
+	CMPQ       (DX), $0x00
+	JE         nil_bytes_403
+	MOVQ       (DX), R10
+	MOVQ       8(DX), DX
+	LEAQ       -1(DX), R11
+	CMPQ       R11, $0x3e
+	JA         unusual_405
+	MOVB       $0xc4, (DI)
+	MOVB       DL, 1(DI)
+	ADDQ       $0x02, DI
+	BZHIQ      DX, word_262<>+0(SB), SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (R10), K1, Z0
+	VMOVDQU8   Z0, K1, (DI)
+
+copied_404:
+	ADDQ DX, DI
+
+done_402:
+	JMP written
+
+uint8:
+	MOVBLZX (DX), DX
+	JMP     unsigned
+
+uint16:
+	MOVWLZX (DX), DX
+	JMP     unsigned
+
+uint32:
+	MOVL (DX), DX
+	JMP  unsigned
+
+uint64:
+	MOVQ (DX), DX
+
+unsigned:
+	MOVQ    DX, R10
+	ORQ     $0x01, R10
+	LZCNTQ  R10, R10
+	XORL    $0x3f, R10
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	JMP     written
+
+float32:
+	MOVL   (DX), DX
+	BSWAPL DX
+	MOVB   $0xca, (DI)
+	MOVL   DX, 1(DI)
+	ADDQ   $0x05, DI
+	JMP    written
+
+bool:
+	MOVBLZX (DX), DX
+	ADDL    $0x000000c2, DX
+	MOVB    DL, (DI)
+	INCQ    DI
+	JMP     written
+
+time:
+	MOVQ    (DX), R10
+	LEAQ    (R10)(R10*1), SI
+	SHRQ    $0x1f, SI
+	ADDQ    word_199<>+0(SB), SI
+	TESTQ   R10, R10
+	CMOVQPL 8(DX), SI
+	ANDL    $0x3fffffff, R10
+	SUBQ    word_201<>+0(SB), SI
+	MOVQ    SI, DX
+	SHRQ    $0x22, DX
+	JNZ     time96
+	SHLQ    $0x22, R10
+	ORQ     R10, SI
+	BSWAPQ  SI
+	MOVW    $0xffd7, (DI)
+	MOVQ    SI, 2(DI)
+	ADDQ    $0x0a, DI
+	TESTL   SI, SI
+	JNZ     written
+	SHRQ    $0x20, SI
+	MOVB    $0xd6, -10(DI)
+	MOVL    SI, -8(DI)
+	SUBQ    $0x04, DI
+	JMP     written
+
+time96:
+	BSWAPL R10
+	BSWAPQ SI
+	MOVL   $0x00ff0cc7, (DI)
+	MOVL   R10, 3(DI)
+	MOVQ   SI, 7(DI)
+	ADDQ   $0x0f, DI
+	JMP    written
+
+list:
+	CMPQ (DX), $0x00
+	JE   nil
+	MOVQ 8(DX), R10
+	CMPQ R10, $0x00000400
+	JA   long_list_409
+
+short_list_408:
+	CMPQ BX, (SP)
+	JAE  stop
+	CMPQ R10, $0x0f
+	JA   array16_410
+	ADDL $0x00000090, R10
+	MOVB R10, (DI)
+	INCQ DI
+
+elements:
+	MOVQ    8(DX), R11
+	SUBQ    $0x01, R11
+	JB      written
+	MOVL    48(AX), R10
+	IMULQ   R10, R11
+	MOVQ    (DX), DX
+	ADDQ    DX, R11
+	MOVBLZX 55(AX), R12
+	CMPL    R12, $0x00
+	JE      string_list_411
+	CMPL    R12, $0x01
+	JE      int64_list_412
+	CMPL    R12, $0x03
+	JE      int32_list_413
+	CMPL    R12, $0x04
+	JE      float64_list_414
+	CMPL    R12, $0x09
+	JE      bytes_list_415
+	JMP     push
+
+struct:
+	MOVQ DX, R11
+
+push:
+	CMPQ BX, (SP)
+	JAE  stop
+	ADDQ $0x38, BX
+	MOVQ AX, 24(SP)(BX*1)
+	MOVQ CX, 32(SP)(BX*1)
+	MOVQ DX, 40(SP)(BX*1)
+	MOVQ R11, 48(SP)(BX*1)
+	MOVQ R9, 72(SP)(BX*1)
+
+enter:
+	MOVQ  SI, 64(SP)(BX*1)
+	MOVQ  DX, 56(SP)(BX*1)
+	MOVQ  DX, CX
+	CMPB  56(AX), $0x00
+	JE    direct_416
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JZ    stop
+
+direct_416:
+	MOVQ    32(AX), AX
+	MOVQ    DI, R9
+	MOVL    (AX), R10
+	MOVL    R10, (DI)
+	MOVBQZX 52(AX), R10
+	ADDQ    R10, DI
+	JMP     written
+
+end:
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  24(SP)(BX*1), AX
+	MOVQ  56(SP)(BX*1), DX
+	CMPQ  DX, 48(SP)(BX*1)
+	JE    pop
+	MOVL  48(AX), R10
+	ADDQ  R10, DX
+	JMP   enter
+
+pop:
+	MOVQ 32(SP)(BX*1), CX
+	MOVQ 72(SP)(BX*1), R9
+	SUBQ $0x38, BX
+	JMP  next
+
+unusual_389:
+	CMPQ    DX, $0x3f
+	JA      long_417
+	LEAL    160(DX), SI
+	CMPL    DX, $0x20
+	CMOVLCC word_390<>+0(SB), SI
+	MOVB    SI, (DI)
+	MOVB    DL, 1(DI)
+	SBBQ    $-2, DI
+	JMP     copied_388
+
+long_417:
+	CMPQ DX, $0x00000400
+	JAE  stop
+	LEAQ (DI)(DX*1), R11
+	CMPQ R11, R8
+	JA   stop
+	CMPQ DX, $0x000000ff
+	JA   length16_419
+	MOVB $0xd9, (DI)
+	MOVB DL, 1(DI)
+	ADDQ $0x02, DI
+
+headed_418:
+	VMOVDQU64 (R10), Z0
+	VMOVDQU64 Z0, (DI)
+	LEAQ      -64(DX), SI
+
+piece_420:
+	VMOVDQU64 (R10)(SI*1), Z0
+	VMOVDQU64 Z0, (DI)(SI*1)
+	SUBQ      $0x40, SI
+	JG        piece_420
+	JMP       copied_388
+
+empty_byte_392:
+	CMPB (DX), $0x00
+	JMP  unless_empty
+
+empty_dword_393:
+	CMPL (DX), $0x00
+	JMP  unless_empty
+
+negative_395:
+	NOTQ R10
+	ORQ  $0x01, R10
+	BSRQ R10, R10
+	ADDL $0x40, R10
+	JMP  form_394
+
+negative_397:
+	NOTQ R10
+	ORQ  $0x01, R10
+	BSRQ R10, R10
+	ADDL $0x40, R10
+	JMP  form_396
+
+negative_399:
+	NOTQ R10
+	ORQ  $0x01, R10
+	BSRQ R10, R10
+	ADDL $0x40, R10
+	JMP  form_398
+
+negative_401:
+	NOTQ R10
+	ORQ  $0x01, R10
+	BSRQ R10, R10
+	ADDL $0x40, R10
+	JMP  form_400
+
+nil_bytes_403:
+	MOVB $0xc0, (DI)
+	INCQ DI
+	JMP  done_402
+
+unusual_405:
+	CMPQ DX, $0x3f
+	JA   long_421
+	MOVB $0xc4, (DI)
+	MOVB DL, 1(DI)
+	ADDQ $0x02, DI
+	JMP  copied_404
+
+long_421:
+	CMPQ DX, $0x00000400
+	JAE  stop
+	LEAQ (DI)(DX*1), R11
+	CMPQ R11, R8
+	JA   stop
+	CMPQ DX, $0x000000ff
+	JA   length16_423
+	MOVB $0xc4, (DI)
+	MOVB DL, 1(DI)
+	ADDQ $0x02, DI
+
+headed_422:
+	VMOVDQU64 (R10), Z0
+	VMOVDQU64 Z0, (DI)
+	LEAQ      -64(DX), SI
+
+piece_424:
+	VMOVDQU64 (R10)(SI*1), Z0
+	VMOVDQU64 Z0, (DI)(SI*1)
+	SUBQ      $0x40, SI
+	JG        piece_424
+	JMP       copied_404
+
+long_list_409:
+	TESTQ BX, BX
+	JZ    short_list_408
+	JMP   stop
+
+array16_410:
+	CMPQ R10, $0x00010000
+	JAE  stop
+	ROLW $0x08, R10
+	MOVB $0xdc, (DI)
+	MOVW R10, 1(DI)
+	ADDQ $0x03, DI
+	JMP  elements
+
+string_list_411:
+	MOVQ DX, 40(SP)
+
+element_425:
+	CMPQ       DI, R8
+	JA         stop_in_list_426
+	MOVQ       (DX), R12
+	MOVQ       8(DX), R13
+	LEAQ       -1(R13), R14
+	CMPQ       R14, $0x3e
+	JA         unusual_428
+	LEAL       160(R13), SI
+	CMPL       R13, $0x20
+	CMOVLCC    word_390<>+0(SB), SI
+	MOVB       SI, (DI)
+	MOVB       R13, 1(DI)
+	SBBQ       $-2, DI
+	BZHIQ      R13, word_262<>+0(SB), SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (R12), K1, Z0
+	VMOVDQU8   Z0, K1, (DI)
+
+copied_427:
+	ADDQ R13, DI
+	MOVQ DI, SI
+	ADDQ R10, DX
+	CMPQ DX, R11
+	JBE  element_425
+	JMP  next
+
+int64_list_412:
+	MOVQ DX, 40(SP)
+
+element_430:
+	CMPQ   DI, R8
+	JA     stop_in_list_431
+	MOVQ   (DX), SI
+	MOVQ   SI, R13
+	ORQ    $0x01, R13
+	JS     negative_433
+	LZCNTQ R13, R13
+	XORL   $0x3f, R13
+
+form_432:
+	LEAQ    integerForms<>+0(SB), R12
+	LEAQ    (R12)(R13*4), R12
+	MOVBLZX (R12), R13
+	MOVB    R13, (DI)
+	MOVBLZX 2(R12), R13
+	SHLXQ   R13, SI, SI
+	BSWAPQ  SI
+	MOVBLZX 1(R12), R13
+	MOVQ    SI, (DI)(R13*1)
+	MOVBLZX 3(R12), R13
+	ADDQ    R13, DI
+	MOVQ    DI, SI
+	ADDQ    R10, DX
+	CMPQ    DX, R11
+	JBE     element_430
+	JMP     next
+
+int32_list_413:
+	MOVQ DX, 40(SP)
+
+element_434:
+	CMPQ    DI, R8
+	JA      stop_in_list_435
+	MOVLQSX (DX), SI
+	MOVQ    SI, R13
+	ORQ     $0x01, R13
+	JS      negative_437
+	LZCNTQ  R13, R13
+	XORL    $0x3f, R13
+
+form_436:
+	LEAQ    integerForms<>+0(SB), R12
+	LEAQ    (R12)(R13*4), R12
+	MOVBLZX (R12), R13
+	MOVB    R13, (DI)
+	MOVBLZX 2(R12), R13
+	SHLXQ   R13, SI, SI
+	BSWAPQ  SI
+	MOVBLZX 1(R12), R13
+	MOVQ    SI, (DI)(R13*1)
+	MOVBLZX 3(R12), R13
+	ADDQ    R13, DI
+	MOVQ    DI, SI
+	ADDQ    R10, DX
+	CMPQ    DX, R11
+	JBE     element_434
+	JMP     next
+
+float64_list_414:
+	MOVQ DX, 40(SP)
+
+element_438:
+	CMPQ   DI, R8
+	JA     stop_in_list_439
+	MOVQ   (DX), SI
+	BSWAPQ SI
+	MOVB   $0xcb, (DI)
+	MOVQ   SI, 1(DI)
+	ADDQ   $0x09, DI
+	MOVQ   DI, SI
+	ADDQ   R10, DX
+	CMPQ   DX, R11
+	JBE    element_438
+	JMP    next
+
+bytes_list_415:
+	MOVQ DX, 40(SP)
+
+element_440:
+	CMPQ       DI, R8
+	JA         stop_in_list_441
+	CMPQ       (DX), $0x00
+	JE         nil_bytes_443
+	MOVQ       (DX), R12
+	MOVQ       8(DX), R13
+	LEAQ       -1(R13), R14
+	CMPQ       R14, $0x3e
+	JA         unusual_445
+	MOVB       $0xc4, (DI)
+	MOVB       R13, 1(DI)
+	ADDQ       $0x02, DI
+	BZHIQ      R13, word_262<>+0(SB), SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (R12), K1, Z0
+	VMOVDQU8   Z0, K1, (DI)
+
+copied_444:
+	ADDQ R13, DI
+
+done_442:
+	MOVQ DI, SI
+	ADDQ R10, DX
+	CMPQ DX, R11
+	JBE  element_440
+	JMP  next
+
+length16_419:
+	MOVL DX, SI
+	ROLW $0x08, SI
+	MOVB $0xda, (DI)
+	MOVW SI, 1(DI)
+	ADDQ $0x03, DI
+	JMP  headed_418
+
+length16_423:
+	MOVL DX, SI
+	ROLW $0x08, SI
+	MOVB $0xc5, (DI)
+	MOVW SI, 1(DI)
+	ADDQ $0x03, DI
+	JMP  headed_422
+
+stop_in_list_426:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+unusual_428:
+	CMPQ    R13, $0x3f
+	JA      long_447
+	LEAL    160(R13), SI
+	CMPL    R13, $0x20
+	CMOVLCC word_390<>+0(SB), SI
+	MOVB    SI, (DI)
+	MOVB    R13, 1(DI)
+	SBBQ    $-2, DI
+	JMP     copied_427
+
+long_447:
+	CMPQ R13, $0x00000400
+	JAE  stop_in_list_426
+	LEAQ (DI)(R13*1), R14
+	CMPQ R14, R8
+	JA   stop_in_list_426
+	CMPQ R13, $0x000000ff
+	JA   length16_449
+	MOVB $0xd9, (DI)
+	MOVB R13, 1(DI)
+	ADDQ $0x02, DI
+
+headed_448:
+	VMOVDQU64 (R12), Z0
+	VMOVDQU64 Z0, (DI)
+	LEAQ      -64(R13), SI
+
+piece_450:
+	VMOVDQU64 (R12)(SI*1), Z0
+	VMOVDQU64 Z0, (DI)(SI*1)
+	SUBQ      $0x40, SI
+	JG        piece_450
+	JMP       copied_427
+
+stop_in_list_431:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+negative_433:
+	NOTQ R13
+	ORQ  $0x01, R13
+	BSRQ R13, R13
+	ADDL $0x40, R13
+	JMP  form_432
+
+stop_in_list_435:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+negative_437:
+	NOTQ R13
+	ORQ  $0x01, R13
+	BSRQ R13, R13
+	ADDL $0x40, R13
+	JMP  form_436
+
+stop_in_list_439:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+stop_in_list_441:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+nil_bytes_443:
+	MOVB $0xc0, (DI)
+	INCQ DI
+	JMP  done_442
+
+unusual_445:
+	CMPQ R13, $0x3f
+	JA   long_451
+	MOVB $0xc4, (DI)
+	MOVB R13, 1(DI)
+	ADDQ $0x02, DI
+	JMP  copied_444
+
+long_451:
+	CMPQ R13, $0x00000400
+	JAE  stop_in_list_441
+	LEAQ (DI)(R13*1), R14
+	CMPQ R14, R8
+	JA   stop_in_list_441
+	CMPQ R13, $0x000000ff
+	JA   length16_453
+	MOVB $0xc4, (DI)
+	MOVB R13, 1(DI)
+	ADDQ $0x02, DI
+
+headed_452:
+	VMOVDQU64 (R12), Z0
+	VMOVDQU64 Z0, (DI)
+	LEAQ      -64(R13), SI
+
+piece_454:
+	VMOVDQU64 (R12)(SI*1), Z0
+	VMOVDQU64 Z0, (DI)(SI*1)
+	SUBQ      $0x40, SI
+	JG        piece_454
+	JMP       copied_444
+
+length16_449:
+	MOVL R13, SI
+	ROLW $0x08, SI
+	MOVB $0xda, (DI)
+	MOVW SI, 1(DI)
+	ADDQ $0x03, DI
+	JMP  headed_448
+
+length16_453:
+	MOVL R13, SI
+	ROLW $0x08, SI
+	MOVB $0xc5, (DI)
+	MOVW SI, 1(DI)
+	ADDQ $0x03, DI
+	JMP  headed_452
+
+DATA word_390<>+0(SB)/8, $0x00000000000000d9
+GLOBL word_390<>(SB), RODATA|NOPTR, $8
 
 DATA spread<>+0(SB)/8, $0x0405030401020001
 DATA spread<>+8(SB)/8, $0x0a0b090a07080607

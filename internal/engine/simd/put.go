@@ -1,33 +1,51 @@
 package simd
 
-import "github.com/wirefit/wirefit/internal/engine/mem"
-
-// A Put tells [PutFields] how to write one field of a struct as Protobuf.
+// A Put tells [PutFields] how to write one field of a struct as Protobuf. The Puts of a
+// struct lie in a row, last field first, and end with [PutEnd].
 type Put struct {
 	Tag     uint64 // as a varint in the high bytes
 	TagSize uint64
 	Offset  uintptr
-	Op      PutOp
-	Pointer bool // the value is behind one, and left out if that is nil
-	Zero    bool // a zero value is written too
+	Flag    uintptr // for PutFlagged, the offset of a bool
+	Stride  uintptr // for PutMessages and PutBytes, the size of an element, which is not zero
+	Nested  *Put    // for PutMessage and PutMessages, the first of that struct
+	Cost    uint64  // and how many it has
+
+	Op       PutOp
+	Then     PutOp // that of the value, after PutPointer, PutRequired or PutFlagged
+	Zero     bool  // a zero value is written too
+	Indirect bool  // the elements of PutMessages are pointers
 }
 
 // A PutOp is the Go type and the encoding of a field.
 type PutOp uint8
 
-// The kinds of field. Strings must be UTF-8 for PutFields to take them.
+// The kinds of field, in the order in which the kernel tests for them.
 const (
-	PutString PutOp = iota
+	PutString PutOp = iota // it must be UTF-8
 	PutVarint64
+	PutEnd
 	PutInt32
+	PutNothing // left out if the word at the offset is zero, and else written by the caller
+	PutPointer // left out if it is nil
 	PutFixed64
 	PutBool
+	PutMessage
+	PutMessages
+	PutStrings
+	PutBytes   // a string or a slice, as it lies in memory
+	PutTime    // only if [KnowsTime]
+	PutFlagged // left out unless its flag is set
 	PutUint32
 	PutPacked64 // a slice of 64-bit integers as packed varints
-	PutStrings  // a slice
-	PutNothing  // left out if the word at the offset is zero, and else written by the caller
-	PutNever    // always written by the caller
+	PutPacked32 // likewise of int32
+	PutFixed32
+	PutRequired // a pointer, left to the caller if it is nil
+	PutBytesList
+	PutZigzag64
+	PutZigzag32
+	PutNever // always written by the caller
 )
 
 // PutSpace is what [PutFields] needs before it starts on a field or an element.
-const PutSpace = 128 + mem.Slack
+const PutSpace = 80
