@@ -182,6 +182,7 @@ import "embed"
 //go:embed msgpack/decode_any.go
 //go:embed msgpack/decode_estimate.go
 //go:embed msgpack/decode_fast.go
+//go:embed msgpack/decode_keys.go
 //go:embed msgpack/decode_list.go
 //go:embed msgpack/decode_map.go
 //go:embed msgpack/decode_method.go
@@ -214,6 +215,7 @@ import "embed"
 //go:embed proto/convert.go
 //go:embed proto/decode.go
 //go:embed proto/decode_convert.go
+//go:embed proto/decode_fast.go
 //go:embed proto/decode_field.go
 //go:embed proto/decode_list.go
 //go:embed proto/decode_map.go

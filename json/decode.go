@@ -86,6 +86,7 @@ func (d *decoder) free(consumed int) {
 	}
 	if d.began {
 		d.alloc.End(consumed)
+		d.alloc.Reset()
 		d.text.Trim(consumed)
 	}
 	if d.src, d.began = "", false; d.err != nil {

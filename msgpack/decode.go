@@ -73,6 +73,7 @@ func (c *Codec) unmarshal(a *mem.Arena, src string, v any, mode Ownership, origi
 	d.src = ""
 	d.view.Close()
 	d.alloc.End(len(src))
+	d.alloc.Reset()
 	decoderPool.Put(d)
 	return nil
 }

@@ -43,30 +43,50 @@ var errInterned = errors.New("it is one of vmihailenco/msgpack's interned string
 
 // decodeAny decodes into an empty interface.
 func decodeAny(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	target := mem.As[mem.Interface](p)
-	if target.Type != nil && mem.PointsElsewhere(*mem.As[any](p), p) {
-		return d.through(plan, p, *mem.As[any](p), i, depthLeft)
+	target := mem.As[any](p)
+	if *target != nil && mem.PointsElsewhere(*target, p) {
+		return d.through(plan, p, *target, i, depthLeft)
 	}
 	inAnyOnce.Do(compileAnyPlans)
+	v, end := d.anyValue(plan.typ, i, depthLeft)
+	if end >= 0 {
+		*target = v
+	}
+	return end
+}
+
+// anyValue returns the value at i for an empty interface of type t.
+func (d *decoder) anyValue(t *mem.Type, i, depthLeft int) (v any, end int) {
 	f, number, next := consumeHeader(d.src, i)
 	boxed := inAny.byFamily[f]
 	switch {
-	case f == boolFamily:
-		*mem.As[any](p) = number == 1
-		return next
-	case boxed == nil:
-		return d.unexpected(plan, p, i, depthLeft)
-	case f == mapFamily:
-		return d.anyMap(plan, p, i, depthLeft)
+	case f == strFamily && next >= 0 && number <= uint64(len(d.src)-next):
+		box := d.alloc.New(stringType)
+		*mem.As[string](box) = d.alloc.String(d.src, next, next+int(number))
+		return mem.Box(stringType, box).Pack(), next + int(number)
+	case f == uintFamily && next >= 0 && number <= math.MaxUint8: // the runtime has these boxes ready
+		return int64(number), next
 	case f == uintFamily && number > math.MaxInt64:
 		boxed = inAny.big
+	case next >= 0 && (f == float64Family || f == intFamily || f == uintFamily):
+		box := d.alloc.New(boxed.typ)
+		*mem.As[uint64](box) = number
+		return mem.Box(boxed.typ, box).Pack(), next
+	case f == nilFamily:
+		return nil, next
+	case f == boolFamily:
+		return number == 1, next
+	case boxed == nil:
+		return nil, d.typeError(t, i, depthLeft, nil)
+	case f == mapFamily:
+		return d.anyMap(t, i, depthLeft)
 	case f == extFamily:
 		number, from, end := d.extension(i)
 		if x := d.codec.extensions.numbered(number); x != nil && end >= 0 {
-			return d.anyExtension(x, p, i, depthLeft)
+			return d.anyExtension(x, i, depthLeft)
 		}
 		if end >= 0 && number == internedString {
-			return d.typeError(plan.typ, i, depthLeft, errInterned)
+			return nil, d.typeError(t, i, depthLeft, errInterned)
 		}
 		if end >= 0 && number == timestamp {
 			boxed = inAny.time
@@ -75,67 +95,58 @@ func decodeAny(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 		}
 	}
 	box := d.alloc.New(boxed.typ)
-	end := boxed.decode(d, boxed, box, i, depthLeft)
-	*target = mem.Box(boxed.typ, box)
-	return end
+	end = boxed.decode(d, boxed, box, i, depthLeft)
+	return mem.Box(boxed.typ, box).Pack(), end
 }
 
-func (d *decoder) anyExtension(x *extension, p mem.Pointer, i, depthLeft int) int {
+func (d *decoder) anyExtension(x *extension, i, depthLeft int) (v any, end int) {
 	value := d.alloc.New(x.typ.ExposedIf(true))
-	end := decodeExtension(d, &decodePlan{typ: x.typ, extension: x}, value, i, depthLeft)
-	if *mem.As[any](p) = x.typ.Pointer(value); !x.asPointer {
-		*mem.As[any](p) = x.typ.Value(value).Interface()
+	end = decodeExtension(d, &decodePlan{typ: x.typ, extension: x}, value, i, depthLeft)
+	if x.asPointer {
+		return x.typ.Pointer(value), end
 	}
-	return end
+	return x.typ.Value(value).Interface(), end
 }
 
 // anyMap decodes a map[string]any, unless it meets a key of another kind.
-func (d *decoder) anyMap(plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
+func (d *decoder) anyMap(t *mem.Type, i, depthLeft int) (v any, end int) {
 	count, next := d.open(mapFamily, i, depthLeft)
 	if next < 0 {
-		return d.unexpected(plan, p, i, depthLeft)
+		return nil, d.typeError(t, i, depthLeft, nil)
 	}
-	object, target := inAny.byFamily[mapFamily], mem.As[mem.Interface](p)
-	*target = mem.Interface{Type: object.typ.ID} // a map is the interface's data word itself
-	entries, n := d.alloc.Entries(object.pairs, target.DataWord(), false, false), 0
-	for ; n < count; n++ {
-		from, end := d.text(next)
+	var entries map[string]any
+	d.alloc.MakeMap(inAny.byFamily[mapFamily].pairs, mem.PointerTo(&entries), count)
+	for ; count > 0; count-- {
+		key, end := d.stringValue(next)
 		if end < 0 {
-			break
+			return d.mixedMap(entries, count, next, depthLeft-1)
 		}
-		key, elem := entries.Add()
-		*mem.As[string](key) = d.alloc.String(d.src, from, end)
-		if next = decodeAny(d, inAny.value, elem, end, depthLeft-1); next < 0 {
-			return d.errPath.Key(*mem.As[string](key))
+		if v, next = d.anyValue(inAny.value.typ, end, depthLeft-1); next < 0 {
+			return nil, d.errPath.Key(key)
 		}
+		entries[key] = v
 	}
-	entries.Finish()
-	if n < count {
-		return d.mixedMap(mem.As[any](p), count-n, next, depthLeft-1)
-	}
-	return next
+	return entries, next
 }
 
-// mixedMap turns the map in target into a map[any]any, and adds more entries.
-func (d *decoder) mixedMap(target *any, more, i, depthLeft int) int {
-	d.alloc.Charge(mem.MapCost(2*mem.WordSize, 2*mem.WordSize, len((*target).(map[string]any))+more, true))
+// mixedMap returns a map[any]any of the entries so far, and of more.
+func (d *decoder) mixedMap(entries map[string]any, more, i, depthLeft int) (v any, end int) {
+	d.alloc.Charge(mem.MapCost(2*mem.WordSize, 2*mem.WordSize, len(entries), true))
 	mixed := map[any]any{}
-	for key, value := range (*target).(map[string]any) {
+	for key, value := range entries {
 		mixed[key] = value
 	}
-	*target = mixed
-	entry := new([2]any)
-	for ; more > 0; more-- {
-		*entry = [2]any{}
-		if i = decodeInterfaceKey(d, inAny.keys, mem.PointerTo(&entry[0]), i, depthLeft); i < 0 {
-			return failed
+	for key := new(any); more > 0; more-- {
+		*key = nil
+		if i = decodeInterfaceKey(d, inAny.keys, mem.PointerTo(key), i, depthLeft); i < 0 {
+			return nil, failed
 		}
-		if i = decodeAny(d, inAny.value, mem.PointerTo(&entry[1]), i, depthLeft); i < 0 {
-			return d.errPath.Key(entry[0])
+		if v, i = d.anyValue(inAny.value.typ, i, depthLeft); i < 0 {
+			return nil, d.errPath.Key(*key)
 		}
-		mixed[entry[0]] = entry[1]
+		mixed[*key] = v
 	}
-	return i
+	return mixed, i
 }
 
 // decodeInterface decodes into an interface with methods, which takes nothing

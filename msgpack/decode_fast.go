@@ -14,46 +14,61 @@ import (
 // It makes no call, since one would spill its registers at every field.
 func (d *decoder) scalars(f *decodeField, p mem.Pointer, i, count int) (expected *decodeField, next, left int) {
 	in := d.view.Reader()
-	for ; count > 0 && i <= d.view.Limit && f.key.Matches(in, i); f, p, count = f.next, p.Add(f.stride), count-1 {
-		at := i + len(f.key.Text)
+	if i > d.view.Limit {
+		return f, i, count
+	}
+	for ; count > 0 && f.key.startsAt(in, i); f, p, count = f.next, p.Add(f.stride), count-1 {
+		if f.key.size > 16 && !f.key.endsAt(in, i) {
+			break
+		}
+		at := i + f.key.size
 		switch c := in.Byte(at); f.fastOp {
 		case opString:
-			size := int(c - fixStr)
+			size := int(c) - fixStr
+			if at++; uint(size-1) < maxFixStr && at+size <= d.view.Limit && d.alloc.Spare() >= 32 {
+				to := d.alloc.Take(size)
+				mem.Copy32(to, in.At(at)) // the next value overwrites the excess
+				*mem.As[string](p.Add(f.offset)), i = mem.StringAt(to, size), at+size
+				continue
+			}
 			if c == str8 {
-				at, size = at+1, int(in.Byte(at+1))
-			} else if size > 31 {
+				at, size = at+1, int(in.Byte(at))
+			} else if uint(size) > maxFixStr {
 				return f, i, count
 			}
-			if at++; at+size > d.view.Limit {
+			if at+size > d.view.Limit || size > d.alloc.Spare() {
 				return f, i, count
 			}
-			to := d.alloc.TryAlloc(size)
-			if to.IsNil() {
-				return f, i, count
+			if i = at + size; size == 0 {
+				*mem.As[string](p.Add(f.offset)) = ""
+				continue
 			}
-			switch from := in.At(at); {
+			to, from := d.alloc.Take(size), in.At(at)
+			switch {
 			case size > 32:
 				mem.CopyLong(to, from, size)
-			case size+d.alloc.Spare() >= 32: // the next value overwrites the excess
-				mem.Copy32(to, from)
+			case size >= 16:
+				mem.CopyEnds[[16]byte](to, from, size)
 			case size >= 8:
-				mem.CopyWords(to, from, size)
+				mem.CopyEnds[[8]byte](to, from, size)
+			case size >= 4:
+				mem.CopyEnds[[4]byte](to, from, size)
 			default:
 				mem.CopyBytes(to, from, size)
 			}
-			*mem.As[string](p.Add(f.offset)), i = mem.StringAt(to, size), at+size
+			*mem.As[string](p.Add(f.offset)) = mem.StringAt(to, size)
 		case opInt64, opInt32:
 			x := uint64(c)
 			if at++; c&^3 == uint8Code { // a branch on the width would be mispredicted
-				x, at = bits.ReverseBytes64(in.Word(at))>>((64-8<<(c&3))&63), at+1<<(c&3)
+				width := unsignedWidths[c&3]
+				x, at = bits.ReverseBytes64(in.Word(at))>>(width.unusedBits&63), at+int(width.bytes)
 			} else if c >= 0x80 {
 				return f, i, count
 			}
-			if at > d.view.Limit {
-				return f, i, count
-			}
 			switch {
-			case f.fastOp == opInt64 && x <= math.MaxInt64:
+			case at > d.view.Limit:
+				return f, i, count
+			case f.fastOp == opInt64 && int64(x) >= 0:
 				*mem.As[uint64](p.Add(f.offset)), i = x, at
 			case x <= math.MaxInt32:
 				*mem.As[uint32](p.Add(f.offset)), i = uint32(x), at
@@ -76,3 +91,6 @@ func (d *decoder) scalars(f *decodeField, p mem.Pointer, i, count int) (expected
 	}
 	return f, i, count
 }
+
+// unsignedWidths describes the four codes of unsigned integers.
+var unsignedWidths = [4]struct{ bytes, unusedBits uint8 }{{1, 56}, {2, 48}, {4, 32}, {8, 0}}

@@ -26,6 +26,9 @@ func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 
 // elements decodes those of an array at first whose indexes lie between from and to.
 func (d *decoder) elements(elem *decodePlan, first mem.Pointer, from, to, i, depthLeft int) int {
+	if elem.isStruct && depthLeft > 0 {
+		return d.structs(elem, first, from, to, i, depthLeft)
+	}
 	size := elem.typ.Size
 	if elem.op == opFloat64 {
 		from, i = floats(mem.AsSlice[uint64](first, to), from, d.src, i)
@@ -37,6 +40,24 @@ func (d *decoder) elements(elem *decodePlan, first mem.Pointer, from, to, i, dep
 			i, index = next, to-1-left
 		}
 		if i = elem.decode(d, elem, first.Index(index, size), i, depthLeft); i < 0 {
+			return d.errPath.Index(index)
+		}
+	}
+	return i
+}
+
+// structs is elements for structs. It saves each a call of decodeStruct.
+func (d *decoder) structs(elem *decodePlan, first mem.Pointer, from, to, i, depthLeft int) int {
+	for index := from; index < to; index++ {
+		p := first.Index(index, elem.typ.Size)
+		if count := int(peek(d.src, i)) - fixMap; uint(count) > maxFixCount {
+			i = decodeStruct(d, elem, p, i, depthLeft)
+		} else if expected, next, left := d.scalars(elem.first, p, i+1, count); left > 0 {
+			i = d.otherFields(elem, expected, p, next, left, depthLeft-1)
+		} else {
+			i = next
+		}
+		if i < 0 {
 			return d.errPath.Index(index)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
-	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
@@ -17,15 +16,15 @@ type decodePlan struct {
 	op      op
 	element decodeField // a value of the type in an array, for decoder.scalars
 
-	elem    *decodePlan   // of a pointer, slice, array or map, or behind an embedded pointer
-	length  int           // of an array
-	offset  uintptr       // of elem behind an embedded pointer
-	fields  []decodeField // of a struct, in the order of its array
-	first   *decodeField  // of those
-	guesser keys.Guesser[decodeField]
-	byName  map[string]*decodeField // of a struct
-	pairs   *mem.Map                // of a map
-	key     *decodePlan             // of a map
+	elem   *decodePlan             // of a pointer, slice, array or map, or behind an embedded pointer
+	length int                     // of an array
+	offset uintptr                 // of elem behind an embedded pointer
+	fields []decodeField           // of a struct, in the order of its array
+	first  *decodeField            // of those
+	byKey  keyTable                // of a struct
+	byName map[string]*decodeField // of a struct
+	pairs  *mem.Map                // of a map
+	key    *decodePlan             // of a map
 
 	footprint    typeinfo.Footprint // what nil clears
 	nullByMethod bool               // nil calls UnmarshalJSON instead
@@ -38,6 +37,8 @@ type decodePlan struct {
 	rule      *conversion.Rule // if set, elem is the plan of its wire type
 	refusal   string
 	exposed   bool
+	isStruct  bool // decode is decodeStruct
+	ofStrings bool // it is a map whose keys and values decodeString takes
 }
 
 // A decodeRoot is the plan for the target of a call.
@@ -81,7 +82,7 @@ func (ps *decodePlans) fill(plan *decodePlan, t reflect.Type) {
 	if plan.method == unmarshalMethods[1] {
 		plan.forText = findMethod(t, unmarshalMethods[2:])
 	}
-	plan.element = decodeField{key: keys.Anything(), fastOp: plan.op, stride: plan.typ.Size, next: &plan.element}
+	plan.element = decodeField{fastOp: plan.op, stride: plan.typ.Size, next: &plan.element}
 	switch plan.refusal = refusal(t, plan.method); {
 	case ps.codec.conversions.Has(t):
 		ps.convertedPlan(plan, ps.codec.conversions[t])
@@ -144,8 +145,10 @@ func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
 			return
 		}
 		plan.decode, plan.key, plan.elem, plan.pairs = decodeMap, ps.keyPlan(t.Key()), ps.plan(t.Elem()), mem.MapOf(t)
+		plan.ofStrings = plan.pairs.OfStrings && plan.elem.op == opString
 	case reflect.Struct:
 		ps.structPlan(plan, ps.codec.layout(t))
+		plan.isStruct = true
 	default:
 		if plan.decode = scalarDecoders[t.Kind()]; plan.decode == nil {
 			plan.decode, plan.refusal = decodeUnsupported, "MessagePack has nothing like it"
@@ -181,15 +184,9 @@ func (ps *decodePlans) structPlan(plan *decodePlan, l layout) {
 			plan.byName[f.Name] = out
 		}
 	}
-	plan.guesser = keys.NewGuesser[decodeField](len(plan.fields), len(encodedString("a")))
 	for i := range plan.fields {
-		if f := &plan.fields[i]; plan.byName[f.name] == f {
-			f.key = keys.NewPattern(encodedString(f.name))
-			plan.guesser.Add(&f.key, f)
-			if len(f.key.Text) <= 16 {
-				f.fastOp = f.plan.op
-			}
-		}
+		f := &plan.fields[i]
+		f.named = plan.byName[f.name] == f
 	}
 	if plan.first = &noField; len(plan.fields) > 0 {
 		plan.first = &plan.fields[0]
@@ -198,6 +195,16 @@ func (ps *decodePlans) structPlan(plan *decodePlan, l layout) {
 		if plan.byName[f.Name] == nil {
 			other := ps.field(f)
 			plan.byName[f.Name] = &other
+		}
+	}
+	plan.byKey = newKeyTable(len(plan.byName))
+	for name, f := range plan.byName {
+		if len(name) <= maxFixStr {
+			f.key = newShortKey(encodedString(name))
+			plan.byKey.add(f)
+			if f.next != nil {
+				f.fastOp = f.plan.op
+			}
 		}
 	}
 }

@@ -100,18 +100,28 @@ func decodeFloat32(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int
 }
 
 func decodeString(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	if s := d.src; i+9 <= len(s) {
-		if from, size := shortStr(s, i); size > 0 && from+size <= len(s) {
-			*mem.As[string](p) = d.alloc.String(s, from, from+size)
-			return from + size
+	s, end := d.stringValue(i)
+	if end < 0 {
+		return d.unexpected(plan, p, i, depthLeft)
+	}
+	*mem.As[string](p) = s
+	return end
+}
+
+// stringValue is like [decoder.text], and returns a string that the caller may keep.
+func (d *decoder) stringValue(i int) (s string, end int) {
+	if in := mem.ReaderOf(d.src); i+1+32 <= len(d.src) && d.alloc.Spare() >= 32 {
+		if size := int(in.Byte(i)) - fixStr; uint(size-1) < maxFixStr {
+			to := d.alloc.Take(size)
+			mem.Copy32(to, in.At(i+1))
+			return mem.StringAt(to, size), i + 1 + size
 		}
 	}
 	from, end := d.text(i)
 	if end < 0 {
-		return d.unexpected(plan, p, i, depthLeft)
+		return "", failed
 	}
-	*mem.As[string](p) = d.alloc.String(d.src, from, end)
-	return end
+	return d.alloc.String(d.src, from, end), end
 }
 
 // decodeNumber decodes a json.Number.

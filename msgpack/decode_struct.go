@@ -3,31 +3,31 @@ package msgpack
 import (
 	"errors"
 
-	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 // A decodeField is a struct field, ready to be recognised in the input.
 type decodeField struct {
-	key    keys.Pattern // its name as a str
-	fastOp op           // for decoder.scalars
-	stride uintptr      // from one element to the next, if the field describes the elements of an array
+	key    shortKey // for decoder.scalars, like the next two
+	fastOp op
+	stride uintptr // from one element to the next, if the field describes the elements of an array
 	offset uintptr
-	next   *decodeField // the field most likely to follow, if that is known
+	next   *decodeField // the field most likely to follow
 	plan   *decodePlan
 	name   string
 
+	named    bool // its name finds it, and no other field
 	embedded bool // it is behind a pointer, which is what lies at the offset
 }
 
 // noField is used for a key that names no field, and skips its value.
 var noField = decodeField{
-	key:  keys.NewPattern(""),
+	key:  noKey,
 	plan: &decodePlan{decode: func(d *decoder, _ *decodePlan, _ mem.Pointer, i, depthLeft int) int { return d.skip(i, depthLeft) }},
 }
 
 func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	s, count := d.src, int(peek(d.src, i))-fixMap
+	count := int(peek(d.src, i)) - fixMap
 	if uint(count) <= maxFixCount && depthLeft > 0 {
 		i++
 	} else if wide, next := d.open(mapFamily, i, depthLeft); next >= 0 {
@@ -35,23 +35,55 @@ func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int)
 	} else {
 		return decodeTuple(d, plan, p, i, depthLeft)
 	}
-	for expected := plan.first; count > 0; count-- {
-		if expected.fastOp != opOther {
-			if expected, i, count = d.scalars(expected, p, i, count); count == 0 {
-				break
-			}
-		}
+	expected, i, count := d.scalars(plan.first, p, i, count)
+	if count == 0 {
+		return i
+	}
+	return d.otherFields(plan, expected, p, i, count, depthLeft-1)
+}
+
+// otherFields decodes count more fields, from one at which [decoder.scalars] has stopped.
+func (d *decoder) otherFields(plan *decodePlan, expected *decodeField, p mem.Pointer, i, count, depthLeft int) int {
+	for in := d.view.Reader(); count > 0; {
 		f := expected
-		if f.key.StartsAt(s, i) && (len(f.key.Text) <= 16 || f.key.ContinuesAt(s, i)) {
-			i += len(f.key.Text)
-		} else if f, i = d.findField(plan, expected, i, depthLeft-1); i < 0 {
-			return failed
+		switch {
+		case i > d.view.Limit || in.Byte(i)-fixStr > maxFixStr:
+			if f, i = d.findField(plan, expected, i, depthLeft); i < 0 {
+				return failed
+			}
+		case f.key.startsAt(in, i) && f.key.endsAt(in, i) && i+f.key.size <= len(d.src):
+			i += f.key.size
+		default:
+			size := 1 + int(in.Byte(i)-fixStr)
+			switch f = plan.byKey.find(in, i, size); {
+			case i+size > len(d.src) || f == nil && d.codec.config.DisallowUnknownFields:
+				if f, i = d.findField(plan, expected, i, depthLeft); i < 0 {
+					return failed
+				}
+			case f == nil:
+				if i = d.skip(i+size, depthLeft); i < 0 {
+					return failed
+				}
+				expected, i, count = d.scalars(expected, p, i, count-1)
+				continue
+			case f.fastOp != opOther:
+				before := count
+				if expected, i, count = d.scalars(f, p, i, count); count < before {
+					continue
+				}
+				fallthrough
+			default:
+				i += size
+			}
 		}
 		if f.next != nil {
 			expected = f.next
 		}
-		if i = f.plan.decode(d, f.plan, p.Add(f.offset), i, depthLeft-1); i < 0 {
+		if i = f.plan.decode(d, f.plan, p.Add(f.offset), i, depthLeft); i < 0 {
 			return d.errPath.Field(f.name)
+		}
+		if count--; count > 0 && expected.fastOp != opOther {
+			expected, i, count = d.scalars(expected, p, i, count)
 		}
 	}
 	return i
@@ -59,17 +91,13 @@ func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int)
 
 var errUnknownField = errors.New("the key matches no field, and Config.DisallowUnknownFields is set")
 
-// findField reads the key at i.
+// findField reads the key at i, whatever its form.
 func (d *decoder) findField(plan *decodePlan, expected *decodeField, i, depthLeft int) (f *decodeField, end int) {
-	if f, end = plan.guesser.Find(d.src, i); f != nil {
-		return f, end
-	}
-	if expected.key.NearEnd(d.src, i) {
-		return expected, i + len(expected.key.Text)
-	}
 	from, end := d.text(i)
 	if end >= 0 {
-		f = plan.byName[d.src[from:end]]
+		if f = expected; !f.named || f.name != d.src[from:end] {
+			f = plan.byName[d.src[from:end]]
+		}
 	}
 	switch {
 	case f != nil:

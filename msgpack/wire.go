@@ -152,15 +152,3 @@ func contents(f family, number uint64) (size, values uint64) {
 	}
 	return 0, 0
 }
-
-// shortStr returns the start and the length of a str of under 256 bytes, or else zeros.
-// It makes no call, for the hot loops, and requires two bytes at s[i].
-func shortStr(s string, i int) (from, size int) {
-	switch c := s[i]; {
-	case c&^31 == fixStr:
-		return i + 1, int(c & 31)
-	case c == str8:
-		return i + 2, int(s[i+1])
-	}
-	return 0, 0
-}

@@ -121,6 +121,9 @@ func (d *decoder) convertFromWire(rule *conversion.Rule, p mem.Pointer, wireValu
 	if end < 0 {
 		return failed
 	}
+	if instead, ok := d.mayRun(end); !ok {
+		return instead
+	}
 	if err := rule.From(p, wireValue.P); err != nil {
 		return d.errPath.Fail((*ConversionError)(err), &err.Path)
 	}

@@ -3,6 +3,7 @@ package proto
 import (
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // field reads any field whose tag is src[start:i], and the rest of its run if
-// it is repeated. It takes the number or length from the wire, finds the place
+// it is repeated and has no shortcut. It takes the number or length from the wire, finds the place
 // for the value, and stores it.
 func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, depthLeft int) int {
 	for s := d.src[:end]; ; start, i = i, i+1 {
@@ -68,7 +69,7 @@ func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, 
 		case opText:
 			i = d.text(mem.As[string](p), from, i)
 		case opString:
-			*mem.As[string](p) = d.alloc.String(d.src, from, i)
+			*mem.As[string](p) = d.uncheckedText(from, i)
 		case opBytes:
 			// Empty bytes are nil unless nil would say that they are absent.
 			if x == 0 && r.emptyIsNil {
@@ -88,7 +89,7 @@ func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, 
 		if i < 0 {
 			return d.within(r, base)
 		}
-		if r.place != appended || i >= len(s) || uint64(s[i]) != tag || tag >= 0x80 {
+		if r.place != appended || i >= len(s) || uint64(s[i]) != tag || tag >= 0x80 || r.op == opText {
 			return i
 		}
 	}
@@ -97,22 +98,24 @@ func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, 
 // text stores src[from:to], which must be UTF-8.
 func (d *decoder) text(target *string, from, to int) int {
 	s := d.src[from:to]
-	space := d.alloc.TryAlloc(len(s))
-	if space.IsNil() {
-		space = d.alloc.AllocInNewBlock(len(s), len(d.src)-to)
+	if n := len(s); n > 0 && n <= 32 && d.alloc.Spare() >= 32 && from+32 <= len(d.src) && utf8.RuneStart(s[0]) {
+		space := d.alloc.Take(n) // and so it is checked with its block
+		mem.Copy32(space, mem.StringData(d.src).Add(uintptr(from)))
+		*target = mem.StringAt(space, n)
+		return to
 	}
-	var valid bool
-	if !space.IsNil() {
-		*target = mem.StringAt(space, len(s))
-		valid = simd.CopyUTF8(space.Raw(len(s)), s)
-	} else {
-		*target = d.alloc.String(d.src, from, to)
-		valid = simd.ValidUTF8(s)
-	}
-	if !valid {
+	if *target = d.uncheckedText(from, to); !simd.ValidUTF8(s) {
 		return d.malformed(from, ErrInvalidUTF8)
 	}
 	return to
+}
+
+// uncheckedText keeps src[from:to] apart from the text that is checked by the block.
+func (d *decoder) uncheckedText(from, to int) string {
+	if from == to {
+		return ""
+	}
+	return mem.String(d.alloc.Bytes(d.src, from, to))
 }
 
 // fixed reads a value of four or eight bytes. At the start of a group it reads nothing.

@@ -108,6 +108,13 @@ func consumeVarints[T uint32 | uint64](d *decoder, numbers []T, i, end int, zigz
 		at, i = shortVarints(numbers, s[:end], i)
 	}
 	for ; at < len(numbers); at++ {
+		if i+8 <= len(s) { // as consumeVarint, without the call
+			w := mem.Load64(s, i)
+			if last := ^w & continuations; last != 0 {
+				numbers[at], i = T(gatherBits(w&(last^(last-1)))), i+bits.TrailingZeros64(last)>>3+1
+				continue
+			}
+		}
 		x, next := consumeVarint(s, i)
 		if next < 0 {
 			return d.badVarint(i, next)

@@ -16,12 +16,41 @@ func (d *decoder) entries(r *reader, p mem.Pointer, at extent, depthLeft int) in
 	for more := true; more; at, more = d.nextEntry(at) {
 		key, elem := entries.Add()
 		d.key = key
-		if d.fields(r.message, elem, at.from, at.to, depthLeft-1, 0) < 0 || r.inner.completes && d.completeValue(r.inner, elem, at) < 0 {
+		if d.fields(r.message, elem, d.scalars(r.forKey, key, at.from, at.to), at.to, depthLeft-1, 0) < 0 || r.inner.completes && d.completeValue(r.inner, elem, at) < 0 {
 			return d.errPath.Key(r.pairs.Key.Value(key))
 		}
 	}
 	entries.Finish()
 	d.key = outer
+	return at.to
+}
+
+// textEntries is entries for a map[string]string. It fills the map directly, for as long as
+// each entry is a key and then a value, both with lengths of one byte.
+func (d *decoder) textEntries(r *reader, p mem.Pointer, at extent, depthLeft int) int {
+	const keyTag, valueTag = 1<<3 | byte(protowire.BytesType), 2<<3 | byte(protowire.BytesType)
+	if depthLeft <= 0 || d.alloc.Limited() {
+		return d.entries(r, p, at, depthLeft)
+	}
+	if p.HoldsNil() {
+		tag, _ := consumeVarint(d.src, at.tag)
+		d.alloc.MakeMap(r.pairs, p, countRun(d.src[:at.end], at.tag, tag))
+	}
+	for more := true; more; at, more = d.nextEntry(at) {
+		entry := d.src[at.from:at.to]
+		if len(entry) < 4 || entry[0] != keyTag || entry[1] >= 0x80 {
+			return d.entries(r, p, at, depthLeft)
+		}
+		second := 2 + int(entry[1])
+		if second+2 > len(entry) || entry[second] != valueTag || entry[second+1] >= 0x80 || second+2+int(entry[second+1]) != len(entry) {
+			return d.entries(r, p, at, depthLeft)
+		}
+		var key, value string
+		if d.text(&key, at.from+2, at.from+second) < 0 || d.text(&value, at.from+second+2, at.to) < 0 {
+			return d.errPath.Key(key)
+		}
+		(*mem.As[map[string]string](p))[key] = value
+	}
 	return at.to
 }
 

@@ -8,7 +8,6 @@ import (
 
 // A reader is what the decoder's loop does on meeting one tag.
 type reader struct {
-	fastOp     op // what the hot loop may do by itself; opUnknown for nothing
 	op         op
 	place      place
 	pointer    bool // the value is behind one, which is made if it is nil
@@ -24,6 +23,7 @@ type reader struct {
 	element *mem.Type // of a list
 	inner   *reader   // for one of the packed values, for the value of a map entry, or for a wire value
 	pairs   *mem.Map
+	forKey  []shortcut // of a map: for the key of an entry alone
 	watch   *watch
 }
 
@@ -42,25 +42,16 @@ const (
 // readers finds the reader for a tag: a number and a wire type together. A field with the
 // wrong wire type therefore has none, and is unknown.
 type readers struct {
-	near     []*reader // by tag
-	far      map[uint64]*reader
-	required []uintptr // the offsets of pointers that must not stay nil
+	shortcuts []shortcut // by tag
+	near      []*reader  // likewise
+	far       map[uint64]*reader
+	required  []uintptr // the offsets of pointers that must not stay nil
 }
 
 // nearTags covers the numbers up to 511.
 const nearTags = 1 << 12
 
 func (rs *readers) add(number protowire.Number, wire protowire.Type, r *reader) {
-	switch {
-	case r.place != atOffset && r.place != asKey:
-		r.fastOp = opUnknown
-	case !r.pointer:
-		r.fastOp = r.op
-	case r.op == opVarint64 || r.op == opInt32 || r.op == opUint32 || r.op == opBool:
-		r.fastOp = opOptionalVarint
-	default:
-		r.fastOp = opUnknown
-	}
 	tag := protowire.EncodeTag(number, wire)
 	if tag >= nearTags {
 		if rs.far == nil {
@@ -71,8 +62,9 @@ func (rs *readers) add(number protowire.Number, wire protowire.Type, r *reader) 
 	}
 	if missing := int(tag) + 1 - len(rs.near); missing > 0 {
 		rs.near = append(rs.near, make([]*reader, missing)...)
+		rs.shortcuts = append(rs.shortcuts, make([]shortcut, missing)...)
 	}
-	rs.near[tag] = r
+	rs.near[tag], rs.shortcuts[tag] = r, r.shortcut()
 }
 
 func (m *message) compileReaders(checkUTF8 bool) {
@@ -109,11 +101,16 @@ func (f *field) addReaders(rs *readers, checkUTF8 bool) {
 	switch {
 	case f.label == mapped:
 		key := f.key.reader(checkUTF8)
-		key.place = asKey
+		var keyAlone readers
+		keyAlone.add(1, f.key.wireType(), key)
+		key.place, whole.forKey = asKey, keyAlone.shortcuts
 		whole.op, whole.pairs, whole.message = opMap, mem.MapOf(f.holder.Reflect), new(message)
 		whole.message.readers.add(1, f.key.wireType(), key)
 		whole.message.readers.add(2, f.value.wireType(), r)
 		r.field, key.field = f, f
+		if whole.pairs.OfStrings && key.op == opText && r.op == opText {
+			whole.op = opTextMap
+		}
 		rs.add(f.number, protowire.BytesType, whole)
 		return
 	case f.label == repeated:

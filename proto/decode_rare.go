@@ -3,7 +3,6 @@ package proto
 import (
 	"errors"
 	"fmt"
-	"reflect"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -24,6 +23,8 @@ func (d *decoder) composite(r *reader, p mem.Pointer, x uint64, at extent, depth
 		return d.packed(r.inner, mem.As[mem.Slice](p), at.from, at.to)
 	case opMap:
 		return d.entries(r, p, at, depthLeft)
+	case opTextMap:
+		return d.textEntries(r, p, at, depthLeft)
 	case opGroup:
 		return d.message(r.message, p, at.from, at.end, depthLeft, protowire.EncodeTag(r.field.number, protowire.EndGroupType))
 	case opConverted:
@@ -85,8 +86,7 @@ func (d *decoder) makeEmpty(m *message, p mem.Pointer) {
 	case m.fields[0].label == repeated:
 		*mem.As[mem.Slice](p) = mem.EmptySlice()
 	default:
-		d.alloc.Charge(mem.MapCost(0, 0, 0, true))
-		m.typ.Value(p).Set(reflect.MakeMap(m.typ.Reflect))
+		d.alloc.MakeMap(m.readers.near[protowire.EncodeTag(1, protowire.BytesType)].pairs, p, 0)
 	}
 }
 

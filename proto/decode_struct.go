@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
-	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 // message merges src[i:end] into the message at p, which may nest depthLeft levels. If
@@ -39,16 +38,20 @@ func (d *decoder) message(m *message, p mem.Pointer, i, end, depthLeft int, endT
 	return i
 }
 
-// fields is the hot loop. It finds the reader for each tag, and stores the most common
-// values itself when nothing about them is unusual.
+// fields reads the fields in src[i:end], or those of a group up to endTag.
 func (d *decoder) fields(m *message, base mem.Pointer, i, end, depthLeft int, endTag uint64) int {
-	s := d.src[:end]
-	for uint(i) < uint(len(s)) {
+	if i = d.scalars(m.readers.shortcuts, base, i, end); i == end && endTag == 0 {
+		return i
+	}
+	return d.otherFields(m, base, i, end, depthLeft, endTag)
+}
+
+// otherFields is fields from one at which [decoder.scalars] has stopped.
+func (d *decoder) otherFields(m *message, base mem.Pointer, i, end, depthLeft int, endTag uint64) int {
+	for s := d.src[:end]; uint(i) < uint(len(s)); {
 		start, tag := i, uint64(s[i])
 		if i++; tag >= 0x80 {
-			if uint(i) < uint(len(s)) && s[i] < 0x80 {
-				tag, i = tag-0x80|uint64(s[i])<<7, i+1
-			} else if tag, i = consumeVarint(s, start); i < 0 {
+			if tag, i = consumeVarint(s, start); i < 0 {
 				return d.badVarint(start, i)
 			}
 		}
@@ -58,68 +61,21 @@ func (d *decoder) fields(m *message, base mem.Pointer, i, end, depthLeft int, en
 		} else {
 			r = m.readers.far[tag]
 		}
-		if r == nil {
-			if tag == endTag && tag != 0 {
-				return i
-			}
-			if i = d.unknown(m, base, tag, start, i, end); i < 0 {
-				return failed
-			}
-			continue
+		switch {
+		case r == nil && tag == endTag && tag != 0:
+			return i
+		case r == nil:
+			i = d.unknown(m, base, tag, start, i, end)
+		case r.op == opMessage && r.place <= appended && r.message.simple && depthLeft > 0 && !d.config.Merge:
+			i = d.messages(r, base, tag, start, i, end, depthLeft)
+		default:
+			i = d.field(r, base, tag, start, i, end, depthLeft)
 		}
-
-		p := base.Add(r.offset)
-		if r.place == asKey {
-			p = d.key
-		}
-		if uint(i) < uint(len(s)) {
-			switch x := uint64(s[i]); r.fastOp {
-			case opText:
-				if next := i + 1 + int(x); x < 0x80 && next <= len(s) {
-					to := d.alloc.TryAlloc(int(x))
-					if to.IsNil() {
-						to = d.alloc.AllocInNewBlock(int(x), len(d.src)-next)
-					}
-					if !to.IsNil() {
-						*mem.As[string](p) = mem.StringAt(to, int(x))
-						if simd.CopyUTF8(to.Raw(int(x)), s[i+1:next]) {
-							i = next
-							continue
-						}
-					}
-				}
-			case opVarint64, opInt32, opUint32, opBool:
-				next := i + 1
-				if x >= 0x80 {
-					if x, next = consumeVarint(d.src, i); uint(next) > uint(len(s)) {
-						break
-					}
-				}
-				storeVarint(r.op, p, x)
-				i = next
-				continue
-			case opOptionalVarint:
-				next := i + 1
-				if x >= 0x80 {
-					x, next = consumeVarint(d.src, i)
-				}
-				if uint(next) <= uint(len(s)) && p.HoldsNil() {
-					if to := d.alloc.TryAllocScalar(int(r.typ.Size)); !to.IsNil() {
-						p.SetPointer(to)
-						i = next
-						storeVarint(r.op, to, x)
-						continue
-					}
-				}
-			case opFixed64:
-				if i+8 <= len(s) {
-					*mem.As[uint64](p), i = mem.Load64(s, i), i+8
-					continue
-				}
-			}
-		}
-		if i = d.field(r, base, tag, start, i, end, depthLeft); i < 0 {
+		if i < 0 {
 			return failed
+		}
+		if i < end {
+			i = d.scalars(m.readers.shortcuts, base, i, end)
 		}
 	}
 	if endTag != 0 {
@@ -128,13 +84,44 @@ func (d *decoder) fields(m *message, base mem.Pointer, i, end, depthLeft int, en
 	return i
 }
 
-func storeVarint(op op, p mem.Pointer, x uint64) {
-	switch op {
-	case opVarint64:
-		*mem.As[uint64](p) = x
-	case opBool:
-		*mem.As[bool](p) = x != 0
-	default:
-		*mem.As[uint32](p) = uint32(x)
+// messages is [decoder.field] for a simple message, or a list of them.
+func (d *decoder) messages(r *reader, base mem.Pointer, tag uint64, start, i, end, depthLeft int) int {
+	for in := mem.ReaderOf(d.src); ; start, i = i, i+1 {
+		// A length of one or two bytes, or else more than there is.
+		from, to := i+1, end+1
+		if from < end {
+			if size := int(in.Byte(i)); size < 0x80 {
+				to = from + size
+			} else if high := int(in.Byte(from)); high < 0x80 {
+				from++
+				to = from + size - 0x80 + high<<7
+			}
+		}
+		if uint(to) > uint(end) {
+			return d.field(r, base, tag, start, i, end, depthLeft)
+		}
+		p := base.Add(r.offset)
+		if r.place == appended {
+			list := mem.As[mem.Slice](p)
+			if list.Len == list.Cap {
+				d.makeRoom(r, list, tag, start, end)
+			}
+			p = list.Spare(r.element)
+			list.Len++
+		}
+		if r.pointer {
+			if p.HoldsNil() {
+				p.SetPointer(d.alloc.New(r.typ))
+			}
+			p = p.Deref(r.typ)
+		}
+		if i = d.scalars(r.message.readers.shortcuts, p, from, to); i < to {
+			if i = d.otherFields(r.message, p, i, to, depthLeft-1, 0); i < 0 {
+				return d.within(r, base)
+			}
+		}
+		if i >= end || uint64(in.Byte(i)) != tag || tag >= 0x80 {
+			return i
+		}
 	}
 }

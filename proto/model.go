@@ -235,8 +235,8 @@ const (
 	opOneof
 	opNull // the flag of a collection
 	opUnknown
-	opHiddenState    // only when encoding
-	opOptionalVarint // only as a reader's quick op
+	opHiddenState // only when encoding
+	opTextMap     // a map[string]string, only when decoding
 
 	opConverted // a value with a rule; when encoding, a field with one too
 	opWatched   // only when decoding

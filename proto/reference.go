@@ -77,19 +77,23 @@ func (e *encoder) foreign(m *message, p mem.Pointer, n int) int {
 
 // foreign decodes a message from i to end, or a group from i on.
 func (d *decoder) foreign(m *message, p mem.Pointer, i, end, depthLeft int, endTag uint64) int {
-	if m.selfCoded {
-		return d.selfCoded(m, p, i, end, depthLeft)
-	}
-	data, foreign := mem.Bytes(d.src[i:end]), m.foreign(p)
-	if foreign == nil {
-		return d.typeError(i, "a message", m.typ, errNoDescriptor)
-	}
-	if endTag != 0 {
+	data := mem.Bytes(d.src[i:end])
+	if endTag != 0 && !m.selfCoded {
 		var size int
 		if data, size = protowire.ConsumeGroup(protowire.Number(endTag>>3), data); size < 0 {
 			return d.malformed(i, protowire.ParseError(size))
 		}
 		end = i + size
+	}
+	if instead, ok := d.mayRun(end); !ok {
+		return instead
+	}
+	if m.selfCoded {
+		return d.selfCoded(m, p, i, end, depthLeft)
+	}
+	foreign := m.foreign(p)
+	if foreign == nil {
+		return d.typeError(i, "a message", m.typ, errNoDescriptor)
 	}
 	if !d.chargeForeign(m, p, data, depthLeft) {
 		return d.tooDeep(i)

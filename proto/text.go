@@ -85,6 +85,9 @@ func (d *decoder) methodText(r *reader, p mem.Pointer, from, to int) int {
 	if r.value.utf8 && !simd.ValidUTF8(d.src[from:to]) {
 		return d.malformed(from, ErrInvalidUTF8)
 	}
+	if instead, ok := d.mayRun(to); !ok {
+		return instead
+	}
 	if err := unmarshalText(r.typ, p, d.alloc.Argument(d.src, from, to)); err != nil {
 		return d.typeError(from, "a string", r.typ, err)
 	}

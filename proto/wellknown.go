@@ -70,13 +70,13 @@ func (e *encoder) number(m *message, p mem.Pointer, n, depthLeft int) int {
 // that is there.
 
 func (d *decoder) time(m *message, t *time.Time, i, end, depthLeft int) int {
-	if d.timeProxy = (secondsAndNanos{}); !t.IsZero() {
-		d.timeProxy = secondsAndNanos{t.Unix(), int32(t.Nanosecond())}
+	var s secondsAndNanos
+	if !t.IsZero() {
+		s = secondsAndNanos{t.Unix(), int32(t.Nanosecond())}
 	}
-	if d.fields(m.proxy, mem.PointerTo(&d.timeProxy), i, end, depthLeft, 0) < 0 {
+	if d.secondsAndNanos(m.proxy, &s, i, end, depthLeft) < 0 {
 		return failed
 	}
-	s := d.timeProxy
 	if s.Seconds < minSeconds || s.Seconds > maxSeconds || s.Nanos < 0 || s.Nanos >= 1e9 {
 		return d.typeError(i, s.describe("Timestamp"), m.typ, nil)
 	}
@@ -85,12 +85,11 @@ func (d *decoder) time(m *message, t *time.Time, i, end, depthLeft int) int {
 }
 
 func (d *decoder) duration(m *message, target *time.Duration, i, end, depthLeft int) int {
-	d.timeProxy = secondsAndNanos{int64(*target / time.Second), int32(*target % time.Second)}
-	if d.fields(m.proxy, mem.PointerTo(&d.timeProxy), i, end, depthLeft, 0) < 0 {
+	s := secondsAndNanos{int64(*target / time.Second), int32(*target % time.Second)}
+	if d.secondsAndNanos(m.proxy, &s, i, end, depthLeft) < 0 {
 		return failed
 	}
 	// Only a valid pair that does not overflow can be recovered from the sum.
-	s := d.timeProxy
 	sum := time.Duration(s.Seconds)*time.Second + time.Duration(s.Nanos)
 	if s != (secondsAndNanos{int64(sum / time.Second), int32(sum % time.Second)}) {
 		return d.typeError(i, s.describe("Duration"), m.typ, nil)
@@ -99,16 +98,30 @@ func (d *decoder) duration(m *message, target *time.Duration, i, end, depthLeft 
 	return end
 }
 
+// secondsAndNanos is [decoder.fields], but lets s stay on the stack.
+func (d *decoder) secondsAndNanos(m *message, s *secondsAndNanos, i, end, depthLeft int) int {
+	if i = d.scalars(m.readers.shortcuts, mem.PointerTo(s), i, end); i == end {
+		return end
+	}
+	list := d.alloc.Lists().Borrow(m.typ)
+	*mem.As[secondsAndNanos](list.At(0)) = *s
+	end = d.otherFields(m, list.At(0), i, end, depthLeft, 0)
+	*s = *mem.As[secondsAndNanos](list.At(0))
+	list.Drop(1)
+	return end
+}
+
 func (s secondsAndNanos) describe(name string) string {
 	return fmt.Sprintf("a %s of %d s and %d ns", name, s.Seconds, s.Nanos)
 }
 
 func (d *decoder) number(m *message, target *json.Number, i, end, depthLeft int) int {
-	if d.fields(m.proxy, mem.PointerTo(&d.numberProxy), i, end, depthLeft, 0) < 0 {
+	list := d.alloc.Lists().Borrow(m.proxy.typ)
+	if d.fields(m.proxy, list.At(0), i, end, depthLeft, 0) < 0 {
 		return failed
 	}
-	held := d.numberProxy
-	d.numberProxy = nil
+	held := *mem.As[any](list.At(0))
+	list.Drop(1)
 	switch v := held.(type) {
 	case nil:
 	case json.Number:

@@ -55,11 +55,19 @@ func (a *Allocator) Pointee(t *Type, p Pointer) Pointer {
 func (a *Allocator) CapacityFor(t *Type, n int) int {
 	need := uint64(n) * uint64(t.Size)
 	a.Expect(need)
-	if need > min(budgetPerByte*uint64(a.input)+minBudget-a.declared, math.MaxInt/2) {
+	if !a.declare(need) {
 		return 1
 	}
-	a.declared += need
 	return n
+}
+
+// declare takes bytes from the call's budget, if it has them.
+func (a *Allocator) declare(need uint64) bool {
+	if need > min(budgetPerByte*uint64(a.input)+minBudget-a.declared, math.MaxInt/2) {
+		return false
+	}
+	a.declared += need
+	return true
 }
 
 // Grow makes room in the slice at s for n > 0 more elements, which are zero. The first
@@ -145,15 +153,18 @@ func (a *Allocator) Keep(l *List, n int, s *Slice) {
 
 // MakeMap sets the map at p, if that is nil, to a new one with room for n entries, and
 // counts those against the limit.
+//
+// The input may merely declare n, and its keys may repeat, so the room is bounded. The
+// runtime rounds it up, and a map takes four times as much of the budget as a slice.
 func (a *Allocator) MakeMap(m *Map, p Pointer, n int) {
 	if a.meter != nil {
-		a.Charge(MapCost(m.Key.Size, m.Elem.Size, n, p.HoldsNil()))
+		a.meter.chargeMap(m, p, n)
 	}
-	switch {
-	case !p.HoldsNil():
-	case a.arena != nil:
-		*As[unsafe.Pointer](p) = a.arena.now.newMap(m, n)
-	default:
-		*As[unsafe.Pointer](p) = m.make(n)
+	if !p.HoldsNil() {
+		return
 	}
+	if n = min(n, m.pending); n > smallMap && !a.declare(4*MapCost(m.Key.Size, m.Elem.Size, n, true)) {
+		n = smallMap
+	}
+	m.makeIn(a.arena, p, n)
 }

@@ -18,7 +18,7 @@ const budgetPerByte, minBudget = 64, 4 << 10
 // The zero Allocator is ready for [Allocator.Begin]. Nothing keeps its address, so it may
 // lie on the stack.
 type Allocator struct {
-	// The open block is filled from both ends: by TryAlloc up to front, and by all
+	// The open block is filled from both ends: by Take up to front, and by all
 	// else down to back.
 	block             unsafe.Pointer
 	front, back, size int
@@ -27,9 +27,10 @@ type Allocator struct {
 	ownsLists bool
 	rejected  bool
 
-	// Check, if set, is given all that TryAlloc has placed in a block when that
-	// closes. [Allocator.End] reports whether it always returned true.
-	Check func(string) bool
+	// Check, if set, is given all the text that Take has placed, in as few parts as
+	// possible. See [Allocator.Accepted].
+	Check   func(string) bool
+	checked int // of the open block
 
 	arena    *Arena
 	density  *Density
@@ -62,20 +63,21 @@ func (a *Allocator) Begin(arena *Arena, mode ownership.Mode, density *Density, i
 	}
 }
 
-// End finishes a call that consumed the given number of bytes, and drops all references to
-// its results. It returns false if Check did.
-func (a *Allocator) End(input int) (ok bool) {
-	if a.arena == nil && a.mode == ownership.Shared && a.density.wantsSample(a.block, input) {
+// End finishes a call that consumed the given number of bytes.
+func (a *Allocator) End(input int) {
+	if a.arena != nil {
+		a.arena.now.text.takeBack(a.block, a.front, a.back)
+	} else if a.density.wantsSample(a.block, input) && a.mode == ownership.Shared {
 		a.density.learn(input, a.closed+a.used())
 	}
 	if a.lists != nil {
 		a.releaseLists()
 	}
-	if a.closeBlock(); a.arena != nil {
-		a.arena = nil
-	}
-	ok, a.rejected, a.closed, a.declared = !a.rejected, false, 0, 0
-	return ok
+}
+
+// Reset follows End in an Allocator that is used again. It drops all references to the results.
+func (a *Allocator) Reset() {
+	a.block, a.arena, a.front, a.back, a.size, a.closed, a.declared = nil, nil, 0, 0, 0, 0, 0
 }
 
 var listsPool = sync.Pool{New: func() any { return new(Lists) }}

@@ -16,15 +16,13 @@ const (
 	maxShared = blockSize / 4
 )
 
-// TryAlloc returns the address of n > 0 bytes for text at the front of the open block, for
-// the caller to fill, or nil if they do not fit. The caller may overwrite the
-// [Allocator.Spare] bytes after them too.
-func (a *Allocator) TryAlloc(n int) Pointer {
-	if uint(n-1) >= uint(a.back-a.front) {
-		return Pointer{}
-	}
+// Take returns the address of n > 0 bytes for text at the front of the open block, which
+// must have them to spare. The caller fills them, and may overwrite the spare bytes after
+// them too.
+func (a *Allocator) Take(n int) Pointer {
 	a.front += n
 	if CheckBounds {
+		checkRange(0, uintptr(a.front), uintptr(a.back))
 		return bounded(a.block, uintptr(a.back)).rest(uintptr(a.front - n))
 	}
 	return Pointer{p: unsafe.Add(a.block, a.front-n)}
@@ -50,18 +48,7 @@ func (a *Allocator) Spare() int { return a.back - a.front }
 
 func (a *Allocator) used() int { return a.size - a.Spare() }
 
-// AllocInNewBlock is TryAlloc in a new block. It returns nil if the bytes are to stay in
-// the input, or are to get an allocation of their own. Rest is the length of the input
-// that follows them.
-func (a *Allocator) AllocInNewBlock(n, rest int) Pointer {
-	if n == 0 || a.mode != ownership.Shared || n > maxShared && a.arena == nil {
-		return Pointer{}
-	}
-	a.openBlock(n, rest)
-	return a.TryAlloc(n)
-}
-
-// String returns input[start:end] as a string that the caller may keep. It may call TryAlloc.
+// String returns input[start:end] as a string that the caller may keep. It may call Take.
 func (a *Allocator) String(input string, start, end int) string {
 	n := end - start
 	switch {
@@ -71,7 +58,7 @@ func (a *Allocator) String(input string, start, end int) string {
 		return input[start:end]
 	case n <= 32 && start+32 <= len(input) && a.Spare() >= 32:
 		// Two moves and no branch on the length. The next value overwrites the excess.
-		to, from := a.TryAlloc(n), StringData(input).Add(uintptr(start))
+		to, from := a.Take(n), StringData(input).Add(uintptr(start))
 		Copy32(to, from)
 		return StringAt(to, n)
 	}
@@ -167,13 +154,25 @@ func (a *Allocator) closeBlock() {
 	if a.block == nil {
 		return
 	}
-	if a.front > 0 && a.Check != nil && !a.Check(unsafe.String((*byte)(a.block), a.front)) {
-		a.rejected = true
-	}
-	if a.arena != nil {
+	if a.Accepted(); a.arena != nil {
 		a.arena.now.text.takeBack(a.block, a.front, a.back)
 	}
 	used := a.used()
-	a.block, a.front, a.back, a.size, a.closed = nil, 0, 0, 0, a.closed+used
+	a.block, a.checked, a.front, a.back, a.size, a.closed = nil, 0, 0, 0, 0, a.closed+used
 	a.Charge(uint64(used))
+}
+
+// Accepted reports whether Check, if there is one, accepts all that Take has placed so far.
+func (a *Allocator) Accepted() bool {
+	if a.Check != nil && a.front > a.checked {
+		a.check()
+	}
+	return !a.rejected
+}
+
+func (a *Allocator) check() {
+	if !a.Check(unsafe.String((*byte)(unsafe.Add(a.block, a.checked)), a.front-a.checked)) {
+		a.rejected = true
+	}
+	a.checked = a.front
 }

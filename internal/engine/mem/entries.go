@@ -7,7 +7,7 @@ const maxPending = 256 << 10
 // Entries collects what is decoded for one map, so that a new map can be made
 // at its size.
 type Entries struct {
-	alloc       *Allocator
+	arena       *Arena
 	pairs       *Map
 	target      Pointer
 	keys, elems *List
@@ -17,7 +17,7 @@ type Entries struct {
 // Entries starts collecting entries for the map at p. The flags are passed to [Lists.List].
 func (a *Allocator) Entries(m *Map, p Pointer, exposedKeys, exposedElems bool) Entries {
 	lists := a.Lists()
-	return Entries{alloc: a, pairs: m, target: p, keys: lists.List(m.Key, exposedKeys), elems: lists.List(m.Elem, exposedElems)}
+	return Entries{arena: a.arena, pairs: m, target: p, keys: lists.List(m.Key, exposedKeys), elems: lists.List(m.Elem, exposedElems)}
 }
 
 // Add returns a new entry, which is zero, for the caller to fill before the next.
@@ -47,8 +47,13 @@ func (e *Entries) Finish() {
 }
 
 func (e *Entries) insert() {
-	e.keys.refund()
-	e.elems.refund()
-	e.alloc.MakeMap(e.pairs, e.target, e.n)
+	if m := &e.keys.lists.meter; m.limit != 0 {
+		e.keys.refund()
+		e.elems.refund()
+		m.chargeMap(e.pairs, e.target, e.n)
+	}
+	if e.target.HoldsNil() {
+		e.pairs.makeIn(e.arena, e.target, e.n)
+	}
 	e.pairs.insert(e.target, e.keys, e.elems, e.n)
 }

@@ -29,10 +29,10 @@ func TestAccessorsInline(t *testing.T) {
 		"Pointer.IsNil", "Pointer.Add", "Pointer.Index", "Pointer.Raw", "Pointer.HoldsNil", "Pointer.Deref", "Pointer.SetPointer",
 		"(*Slice).IsNil", "(*Slice).Elems", "(*Slice).Spare", "(*Interface).DataWord", "(*Type).Within", "(*List).At",
 		"(*Buffer).Reserve", "(*Buffer).ReserveFront", "(*Buffer).At", "(*Buffer).Last",
-		"(*Allocator).TryAlloc", "(*Allocator).TryAllocScalar", "Reader.At", "Reader.Byte", "Reader.Word",
+		"(*Allocator).Take", "(*Allocator).TryAllocScalar", "Reader.At", "Reader.Byte", "Reader.Word",
 		"CopyEnds", "Copy32", "CopyLong", "CopyWords", "CopyBytes", "Fill",
 		"(*Pattern).StartsAt", "(*Pattern).Matches", "(*Encoded).PutHead", "(*Source).IsEmpty", "Footprint.IsClear",
-		"(*encoder).code", "(*encoder).sized", "(*encoder).put", "storeVarint",
+		"(*encoder).code", "(*encoder).sized", "(*encoder).put",
 	} {
 		if !inlined[name] {
 			t.Errorf("%s cannot be inlined", name)

@@ -18,8 +18,8 @@ type Interface struct {
 // Unpack returns the words of v.
 func Unpack(v any) Interface { return *(*Interface)(unsafe.Pointer(&v)) }
 
-// pack is the inverse of [Unpack].
-func (i Interface) pack() any { return *(*any)(unsafe.Pointer(&i)) }
+// Pack is the inverse of [Unpack].
+func (i Interface) Pack() any { return *(*any)(unsafe.Pointer(&i)) }
 
 // Target returns the pointer that v holds. If v holds anything else, the result must
 // not be used.

@@ -14,6 +14,11 @@ func (m *meter) charge(n uint64) {
 	m.spent += n
 }
 
+// chargeMap counts n more entries of the map at p.
+func (m *meter) chargeMap(pairs *Map, p Pointer, n int) {
+	m.charge(MapCost(pairs.Key.Size, pairs.Elem.Size, n, p.HoldsNil()))
+}
+
 func (m *meter) expect(n uint64) {
 	if n > m.limit-m.spent {
 		m.exceeded = true

@@ -90,6 +90,15 @@ func (m *Map) generalize(t *Type) {
 	}
 }
 
+// makeIn sets the map at p to a new one with room for n entries. The arena may be nil.
+func (m *Map) makeIn(arena *Arena, p Pointer, n int) {
+	if arena != nil {
+		*As[unsafe.Pointer](p) = arena.now.newMap(m, n)
+	} else {
+		*As[unsafe.Pointer](p) = m.make(n)
+	}
+}
+
 // MapLen returns the length of the map of type t at p.
 func MapLen(t *Type, p Pointer) int {
 	if p.HoldsNil() {

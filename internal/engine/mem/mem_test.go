@@ -70,6 +70,7 @@ func TestValuesSurviveCollection(t *testing.T) {
 			kept = append(kept, *(*[]record)(unsafe.Pointer(&s)))
 		}
 		alloc.End(1000)
+		alloc.Reset()
 		runtime.GC()
 	}
 	for _, records := range kept {

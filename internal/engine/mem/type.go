@@ -21,7 +21,8 @@ type Type struct {
 	hasPointers    bool
 	inDataWord     bool // an interface holds the value itself, not its address
 	exposed        bool // see [Type.ExposedIf]
-	index          int  // of this type's state in a Lists or an Arena
+	asExposed      *Type
+	index          int // of this type's state in a Lists or an Arena
 }
 
 var (
@@ -41,7 +42,7 @@ func TypeOf(t reflect.Type) *Type {
 	if WordSize == 4 && t.Size() >= 8 {
 		align = 8
 	}
-	known, _ := types.LoadOrStore(t, &Type{
+	typ := &Type{
 		Reflect:        t,
 		Size:           t.Size(),
 		ID:             zero.Type,
@@ -51,7 +52,10 @@ func TypeOf(t reflect.Type) *Type {
 		hasPointers:    hasPointers(t),
 		inDataWord:     zero.data == nil && t.Kind() != reflect.Interface,
 		index:          int(typeCount.Add(1)),
-	})
+	}
+	typ.asExposed = new(*typ)
+	typ.asExposed.exposed, typ.asExposed.asExposed = true, typ.asExposed
+	known, _ := types.LoadOrStore(t, typ)
 	return known.(*Type)
 }
 
@@ -64,9 +68,7 @@ func (t *Type) ExposedIf(exposed bool) *Type {
 	if !exposed {
 		return t
 	}
-	marked := *t
-	marked.exposed = true
-	return &marked
+	return t.asExposed
 }
 
 func hasPointers(t reflect.Type) bool {
@@ -89,7 +91,7 @@ func (t *Type) Pointer(p Pointer) any {
 	if CheckBounds {
 		p.check(t.Size)
 	}
-	return Interface{t.pointerID, p.p}.pack()
+	return Interface{t.pointerID, p.p}.Pack()
 }
 
 // Value returns the settable value at p.
@@ -97,7 +99,7 @@ func (t *Type) Value(p Pointer) reflect.Value { return reflect.ValueOf(t.Pointer
 
 // slice returns the settable []T at s.
 func (t *Type) slice(s *Slice) reflect.Value {
-	return reflect.ValueOf(Interface{t.slicePointerID, unsafe.Pointer(s)}.pack()).Elem()
+	return reflect.ValueOf(Interface{t.slicePointerID, unsafe.Pointer(s)}.Pack()).Elem()
 }
 
 // Within returns the address of the value that i holds, whose type must be t. The

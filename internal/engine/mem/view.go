@@ -44,6 +44,9 @@ func (v *View) Reader() Reader { return Reader{v.data} }
 // A Reader reads without checks. All that is read must lie before Limit plus [Slack].
 type Reader struct{ data Pointer }
 
+// ReaderOf returns a Reader for s itself, which has no slack.
+func ReaderOf(s string) Reader { return Reader{StringData(s)} }
+
 // At returns the address of byte i.
 func (r Reader) At(i int) Pointer {
 	if CheckBounds {
