@@ -53,7 +53,7 @@ func fillPuts(puts []simd.Put, writers []writer) {
 		}
 		switch {
 		case w.op == opList && w.puts != nil:
-			put.Offset = 0
+			put.Op, put.Offset = put.Op&^simd.PutOptional, 0
 			w.listPuts = &[]simd.Put{simd.Put(put), {Op: simd.PutEnd}}[0]
 		case w.op == opMap && w.pairs.OfStrings && w.parts[0].op != opConverted:
 			w.listPuts = w.entryPuts()
@@ -76,7 +76,7 @@ type put simd.Put
 
 // inKernel reports whether the kernel writes the usual values of w, whose put this is.
 func (p put) inKernel(w *writer) bool {
-	return p.Op != simd.PutNever && (p.Op != simd.PutNothing || w.op == opUnknown)
+	return p.Op&^simd.PutOptional != simd.PutNever || w.op == opUnknown
 }
 
 var scalarPuts = map[op]simd.PutOp{
@@ -129,17 +129,17 @@ func (w *writer) listPut() put {
 func (w *writer) put() put {
 	p := w.valuePut()
 	switch known := p.Op != simd.PutNever; {
+	case w.op == opList || w.op == opPacked || w.op == opUnknown:
+		p.Op, p.Flag = p.Op|simd.PutOptional, w.offset+mem.LenOffset
 	case known && (w.presence == inPlace || w.presence == byNonZeroTime):
 	case known && w.presence == byPointer:
-		p.Op, p.Then = simd.PutPointer, p.Op
+		p.Op, p.Then, p.Flag = simd.PutPointer|simd.PutOptional, p.Op, w.offset
 	case known && (w.presence == byRequired || w.presence == byElement) && w.value.pointer:
-		p.Op, p.Then = simd.PutRequired, p.Op
+		p.Op, p.Then = simd.PutPointer, p.Op
 	case known && w.presence == byFlag:
 		p.Op, p.Then, p.Flag = simd.PutFlagged, p.Op, w.field.flag
-	case w.op == opList || w.op == opPacked || w.op == opUnknown:
-		p.Op, p.Offset = simd.PutNothing, w.offset+mem.LenOffset
 	case w.presence == byPointer || w.presence == byNonNil || w.op == opMap || w.op == opOneof:
-		p.Op = simd.PutNothing
+		p.Op, p.Flag = p.Op|simd.PutOptional, w.offset
 	default:
 		p.Op = simd.PutNever
 	}

@@ -3650,7 +3650,25 @@ TEXT ·putFieldsAVX2(SB), $976-72
 	LEAQ    -65536(SI), DX
 	CMOVQHI DX, DI
 	ADDQ    $0x50, DI
-	JMP     field
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 string:
 	MOVQ       (DX), R8
@@ -3682,60 +3700,70 @@ header_175:
 
 done_176:
 next:
-	ADDQ $0x40, AX
-
-field:
+	ADDQ    $0x40, AX
 	CMPQ    SI, DI
 	JB      stop
-	MOVBLZX 56(AX), R8
+	MOVBLSX 56(AX), R8
 	MOVQ    16(AX), DX
 	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 found:
-	TESTL R8, R8
-	JZ    string
-	CMPL  R8, $0x01
-	JE    varint64
-	CMPL  R8, $0x02
-	JE    end
-	CMPL  R8, $0x03
-	JE    int32
-	CMPL  R8, $0x04
-	JE    nothing
-	CMPL  R8, $0x05
-	JE    pointer
-	CMPL  R8, $0x06
-	JE    fixed64
-	CMPL  R8, $0x07
-	JE    bool
-	CMPL  R8, $0x08
-	JE    message
-	CMPL  R8, $0x09
-	JE    messages
-	CMPL  R8, $0x0a
-	JE    strings
-	CMPL  R8, $0x0b
-	JE    bytes
-	CMPL  R8, $0x0c
-	JE    time
-	CMPL  R8, $0x0d
-	JE    flagged
-	CMPL  R8, $0x0e
-	JE    uint32
-	CMPL  R8, $0x0f
-	JE    packed64
-	CMPL  R8, $0x10
-	JE    packed32
-	CMPL  R8, $0x11
-	JE    fixed32
-	CMPL  R8, $0x12
-	JE    required
-	CMPL  R8, $0x13
-	JE    bytes_list
-	CMPL  R8, $0x14
-	JE    zigzag64
-	CMPL  R8, $0x15
-	JE    zigzag32
+	CMPL R8, $0x00
+	JE   string
+	CMPL R8, $0x01
+	JE   varint64
+	CMPL R8, $0x02
+	JE   end
+	CMPL R8, $0x03
+	JE   int32
+	CMPL R8, $0x04
+	JE   fixed64
+	CMPL R8, $0x05
+	JE   bool
+
+other:
+	CMPL R8, $0x06
+	JE   message
+	CMPL R8, $0x07
+	JE   messages
+	CMPL R8, $0x08
+	JE   strings
+	CMPL R8, $0x09
+	JE   bytes
+	CMPL R8, $0x0a
+	JE   time
+	CMPL R8, $0x0b
+	JE   flagged
+	CMPL R8, $0x0c
+	JE   uint32
+	CMPL R8, $0x0d
+	JE   packed64
+	CMPL R8, $0x0e
+	JE   packed32
+	CMPL R8, $0x0f
+	JE   fixed32
+	CMPL R8, $0x10
+	JE   pointer
+	CMPL R8, $0x11
+	JE   bytes_list
+	CMPL R8, $0x12
+	JE   zigzag64
+	CMPL R8, $0x13
+	JE   zigzag32
 
 stop:
 	TESTQ BX, BX
@@ -3762,28 +3790,67 @@ return:
 	MOVQ BX, abandoned+64(FP)
 	RET
 
-nothing:
-	CMPQ (DX), $0x00
-	JE   next
-	JMP  stop
+optional:
+	MOVQ    24(AX), R8
+	CMPQ    (CX)(R8*1), $0x00
+	JNE     present
+	ADDQ    $0x40, AX
+	CMPB    56(AX), $0x00
+	JS      optional
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
-required:
-	CMPQ (DX), $0x00
-	JE   stop
+present:
+	MOVBLZX 56(AX), R8
+	ANDL    $0x7f, R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	CMPL    R8, $0x10
+	JNE     found
 
 pointer:
 	MOVQ  (DX), DX
 	TESTQ DX, DX
+	JZ    stop
 
-unless_absent:
-	JZ      next
+then:
 	MOVBLZX 57(AX), R8
-	JMP     found
+	CMPL    R8, $0x00
+	JE      string
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 flagged:
 	MOVQ 24(AX), R8
 	CMPB (CX)(R8*1), $0x00
-	JMP  unless_absent
+	JNE  then
+	JMP  next
 
 varint64:
 	MOVQ (DX), DX
@@ -3814,7 +3881,6 @@ varint:
 	SARQ   $0x03, R9
 
 varint_done_180:
-tag:
 	MOVQ    (AX), R8
 	MOVQ    R8, -8(SI)(R9*1)
 	SUBQ    8(AX), R9
@@ -3822,11 +3888,81 @@ tag:
 	ORQ     DX, R8
 	CMOVQEQ R8, R9
 	ADDQ    R9, SI
-	JMP     next
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 int32:
 	MOVLQSX (DX), DX
-	JMP     varint
+	MOVQ    DX, R8
+	SHRQ    $0x38, R8
+	JNZ     long_varint_187
+	MOVQ    word_182<>+0(SB), R9
+	ANDQ    DX, R9
+	IMUL3Q  $0x0000000f, R9, R8
+	ADDQ    DX, R8
+	MOVQ    word_183<>+0(SB), R9
+	ANDQ    R8, R9
+	ADDQ    R9, R8
+	LEAQ    (R8)(R9*2), R8
+	MOVQ    word_184<>+0(SB), R9
+	ANDQ    R8, R9
+	ADDQ    R9, R8
+	MOVQ    R8, R9
+	ORQ     $0x01, R9
+	LZCNTQ  R9, R9
+	ANDL    $0x38, R9
+	SHLXQ   R9, R8, R8
+	ORQ     word_185<>+0(SB), R8
+	MOVQ    R8, -8(SI)
+	LEAQ    -64(R9), R9
+	SARQ    $0x03, R9
+
+varint_done_186:
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 uint32:
 	MOVL (DX), DX
@@ -3850,19 +3986,97 @@ bool:
 	MOVBQZX (DX), DX
 	MOVB    DL, -1(SI)
 	MOVQ    $-1, R9
-	JMP     tag
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 fixed32:
-	MOVL (DX), DX
-	MOVL DX, -4(SI)
-	MOVQ $-4, R9
-	JMP  tag
+	MOVL    (DX), DX
+	MOVL    DX, -4(SI)
+	MOVQ    $-4, R9
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 fixed64:
-	MOVQ (DX), DX
-	MOVQ DX, -8(SI)
-	MOVQ $-8, R9
-	JMP  tag
+	MOVQ    (DX), DX
+	MOVQ    DX, -8(SI)
+	MOVQ    $-8, R9
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 packed64:
 	MOVQ  8(DX), R8
@@ -3873,11 +4087,11 @@ packed64:
 	MOVQ  (DX), R10
 	MOVQ  SI, R11
 
-element_186:
+element_188:
 	MOVQ   -8(R10)(R8*8), DX
 	MOVQ   DX, R12
 	SHRQ   $0x38, R12
-	JNZ    long_varint_188
+	JNZ    long_varint_190
 	MOVQ   word_182<>+0(SB), R9
 	ANDQ   DX, R9
 	IMUL3Q $0x0000000f, R9, R12
@@ -3899,12 +4113,12 @@ element_186:
 	LEAQ   -64(DX), R9
 	SARQ   $0x03, R9
 
-varint_done_187:
+varint_done_189:
 	ADDQ R9, SI
 	CMPQ SI, DI
-	JB   undo_189
+	JB   undo_191
 	DECQ R8
-	JNZ  element_186
+	JNZ  element_188
 	MOVQ R11, DX
 	SUBQ SI, DX
 	JMP  varint
@@ -3918,11 +4132,11 @@ packed32:
 	MOVQ  (DX), R8
 	MOVQ  SI, R11
 
-element_190:
+element_192:
 	MOVLQSX -4(R8)(R10*4), DX
 	MOVQ    DX, R12
 	SHRQ    $0x38, R12
-	JNZ     long_varint_192
+	JNZ     long_varint_194
 	MOVQ    word_182<>+0(SB), R9
 	ANDQ    DX, R9
 	IMUL3Q  $0x0000000f, R9, R12
@@ -3944,12 +4158,12 @@ element_190:
 	LEAQ    -64(DX), R9
 	SARQ    $0x03, R9
 
-varint_done_191:
+varint_done_193:
 	ADDQ R9, SI
 	CMPQ SI, DI
-	JB   undo_193
+	JB   undo_195
 	DECQ R10
-	JNZ  element_190
+	JNZ  element_192
 	MOVQ R11, DX
 	SUBQ SI, DX
 	JMP  varint
@@ -3963,9 +4177,9 @@ messages:
 	TESTQ R9, R9
 	JZ    next
 	CMPQ  R9, $0x00000400
-	JA    long_list_195
+	JA    long_list_197
 
-short_list_194:
+short_list_196:
 	MOVQ  (DX), R8
 	LEAQ  -1(R9), DX
 	IMULQ 32(AX), DX
@@ -3979,23 +4193,36 @@ push:
 	MOVQ CX, 32(SP)(BX*1)
 	MOVQ DX, 40(SP)(BX*1)
 	MOVQ R8, 48(SP)(BX*1)
+	MOVQ SI, 64(SP)(BX*1)
+	MOVQ DX, 56(SP)(BX*1)
+	MOVQ DX, CX
+	CMPB 59(AX), $0x00
+	JNE  indirect_199
 
-enter:
-	MOVQ  SI, 64(SP)(BX*1)
-	MOVQ  DX, 56(SP)(BX*1)
-	MOVQ  DX, CX
-	CMPB  59(AX), $0x00
-	JE    direct_196
-	MOVQ  (DX), CX
-	TESTQ CX, CX
-	JZ    stop
-
-direct_196:
-	MOVQ 48(AX), R9
-	MOVQ 40(AX), AX
-	SUBQ R9, 8(SP)
-	JNS  field
-	JMP  stop
+direct_198:
+	MOVQ    48(AX), R9
+	MOVQ    40(AX), AX
+	SUBQ    R9, 8(SP)
+	JS      stop
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 end:
 	TESTQ BX, BX
@@ -4003,11 +4230,11 @@ end:
 	MOVQ  24(SP)(BX*1), AX
 	MOVQ  64(SP)(BX*1), CX
 	SUBQ  SI, CX
-	JZ    empty_message_197
+	JZ    empty_message_200
 
 counted:
 	CMPQ CX, $0x7f
-	JA   long_message_198
+	JA   long_message_201
 	MOVB CL, -1(SI)
 	MOVQ (AX), CX
 	MOVQ CX, -9(SI)
@@ -4019,18 +4246,66 @@ left:
 	CMPQ DX, 48(SP)(BX*1)
 	JE   pop
 	SUBQ 32(AX), DX
-	JMP  enter
+	MOVQ SI, 64(SP)(BX*1)
+	MOVQ DX, 56(SP)(BX*1)
+	MOVQ DX, CX
+	CMPB 59(AX), $0x00
+	JNE  indirect_203
+
+direct_202:
+	MOVQ    48(AX), R9
+	MOVQ    40(AX), AX
+	SUBQ    R9, 8(SP)
+	JS      stop
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 pop:
-	MOVQ 32(SP)(BX*1), CX
-	SUBQ $0x38, BX
-	JMP  next
+	MOVQ    32(SP)(BX*1), CX
+	SUBQ    $0x38, BX
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 time:
 	MOVQ    (DX), R9
 	LEAQ    (R9)(R9*1), R8
 	SHRQ    $0x1f, R8
-	ADDQ    word_199<>+0(SB), R8
+	ADDQ    word_204<>+0(SB), R8
 	TESTQ   R9, R9
 	CMOVQPL 8(DX), R8
 	ANDL    $0x3fffffff, R9
@@ -4040,13 +4315,13 @@ time:
 	JZ      next
 	CMPQ    BX, (SP)
 	JAE     stop
-	CMPQ    R8, word_200<>+0(SB)
+	CMPQ    R8, word_205<>+0(SB)
 	JAE     stop
-	SUBQ    word_201<>+0(SB), R8
+	SUBQ    word_206<>+0(SB), R8
 	MOVQ    SI, DX
 	MOVQ    R9, R11
 	SHRQ    $0x38, R11
-	JNZ     long_varint_203
+	JNZ     long_varint_208
 	MOVQ    word_182<>+0(SB), R10
 	ANDQ    R9, R10
 	IMUL3Q  $0x0000000f, R10, R11
@@ -4068,7 +4343,7 @@ time:
 	LEAQ    -64(R10), R10
 	SARQ    $0x03, R10
 
-varint_done_202:
+varint_done_207:
 	DECQ    R10
 	MOVB    $0x10, (SI)(R10*1)
 	TESTQ   R9, R9
@@ -4076,7 +4351,7 @@ varint_done_202:
 	ADDQ    R10, SI
 	MOVQ    R8, R9
 	SHRQ    $0x38, R9
-	JNZ     long_varint_205
+	JNZ     long_varint_210
 	MOVQ    word_182<>+0(SB), R10
 	ANDQ    R8, R10
 	IMUL3Q  $0x0000000f, R10, R9
@@ -4098,7 +4373,7 @@ varint_done_202:
 	LEAQ    -64(R10), R10
 	SARQ    $0x03, R10
 
-varint_done_204:
+varint_done_209:
 	DECQ    R10
 	MOVB    $0x08, (SI)(R10*1)
 	TESTQ   R8, R8
@@ -4120,7 +4395,7 @@ bytes:
 	SUBQ       R9, DX
 	LEAQ       -4(R9), R10
 	CMPQ       R10, $0x1b
-	JA         unusual_209
+	JA         unusual_214
 	MOVL       R9, R10
 	ANDL       $0x1c, R10
 	LEAQ       tailMask<>+0(SB), SI
@@ -4130,14 +4405,14 @@ bytes:
 	VMOVDQU    Y0, -32(DX)(R9*1)
 	MOVL       R10, (DX)
 
-header_206:
+header_211:
 	MOVB R9, -1(DX)
 	MOVQ (AX), SI
 	MOVQ SI, -9(DX)
 	LEAQ -1(DX), SI
 	SUBQ 8(AX), SI
 
-done_207:
+done_212:
 	JMP next
 
 strings:
@@ -4145,19 +4420,19 @@ strings:
 	IMUL3Q $0x00000010, 8(R8), DX
 	ADDQ   (R8), DX
 
-element_210:
+element_215:
 	CMPQ       DX, (R8)
 	JBE        next
 	SUBQ       $+16, DX
 	CMPQ       SI, DI
-	JB         stop_in_list_211
+	JB         stop_in_list_216
 	MOVQ       (DX), R9
 	MOVQ       8(DX), R11
 	MOVQ       SI, R10
 	SUBQ       R11, R10
 	LEAQ       -4(R11), R12
 	CMPQ       R12, $0x1b
-	JA         unusual_216
+	JA         unusual_221
 	MOVL       R11, R13
 	ANDL       $0x1c, R13
 	LEAQ       tailMask<>+0(SB), R12
@@ -4169,36 +4444,36 @@ element_210:
 	ANDL       $0x80808080, R13
 	VPMOVMSKB  Y0, R12
 	ORL        R12, R13
-	JNZ        check_215
+	JNZ        check_220
 
-header_212:
+header_217:
 	MOVB R11, -1(R10)
 	MOVQ (AX), SI
 	MOVQ SI, -9(R10)
 	LEAQ -1(R10), SI
 	SUBQ 8(AX), SI
 
-done_213:
-	JMP element_210
+done_218:
+	JMP element_215
 
 bytes_list:
 	MOVQ   DX, R8
 	IMUL3Q $0x00000018, 8(R8), DX
 	ADDQ   (R8), DX
 
-element_217:
+element_222:
 	CMPQ       DX, (R8)
 	JBE        next
 	SUBQ       $+24, DX
 	CMPQ       SI, DI
-	JB         stop_in_list_218
+	JB         stop_in_list_223
 	MOVQ       (DX), R9
 	MOVQ       8(DX), R11
 	MOVQ       SI, R10
 	SUBQ       R11, R10
 	LEAQ       -4(R11), R12
 	CMPQ       R12, $0x1b
-	JA         unusual_222
+	JA         unusual_227
 	MOVL       R11, R12
 	ANDL       $0x1c, R12
 	LEAQ       tailMask<>+0(SB), SI
@@ -4208,43 +4483,43 @@ element_217:
 	VMOVDQU    Y0, -32(R10)(R11*1)
 	MOVL       R12, (R10)
 
-header_219:
+header_224:
 	MOVB R11, -1(R10)
 	MOVQ (AX), SI
 	MOVQ SI, -9(R10)
 	LEAQ -1(R10), SI
 	SUBQ 8(AX), SI
 
-done_220:
-	JMP element_217
+done_225:
+	JMP element_222
 
 check_178:
 	VPXOR X1, X1, X1
 	VPXOR X2, X2, X2
 	LEAQ  (R8)(R9*1), R10
 
-validate_223:
+validate_228:
 	MOVQ    R10, R11
 	SUBQ    R8, R11
 	CMPQ    R11, $0x20
-	JB      partial_224
+	JB      partial_229
 	VMOVDQU (R8), Y3
-	JMP     loaded_226
+	JMP     loaded_231
 
-tiny_225:
+tiny_230:
 	XORL R12, R12
 
-next_byte_227:
+next_byte_232:
 	VMOVD R12, X3
 	DECQ  R11
-	JS    loaded_226
+	JS    loaded_231
 	SHLL  $0x08, R12
 	MOVB  (R8)(R11*1), R12
-	JMP   next_byte_227
+	JMP   next_byte_232
 
-partial_224:
+partial_229:
 	CMPQ         R11, $0x04
-	JB           tiny_225
+	JB           tiny_230
 	MOVL         $0x00000004, R12
 	MOVL         R11, R13
 	ANDL         $0x03, R13
@@ -4263,7 +4538,7 @@ partial_224:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y3, Y3
 
-loaded_226:
+loaded_231:
 	VPERM2I128 $0x21, Y3, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y3, Y0
 	VPALIGNR   $0x0e, Y1, Y3, Y7
@@ -4290,7 +4565,7 @@ loaded_226:
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, R8
 	CMPQ       R8, R10
-	JBE        validate_223
+	JBE        validate_228
 	VPTEST     Y2, Y2
 	JNZ        stop
 	CMPQ       R9, $0x7f
@@ -4299,14 +4574,14 @@ loaded_226:
 
 unusual_179:
 	CMPQ  R9, $0x1f
-	JA    long_228
+	JA    long_233
 	TESTQ R9, R9
-	JNZ   tiny_229
+	JNZ   tiny_234
 	CMPB  58(AX), $0x00
 	JE    done_176
 	JMP   header_175
 
-long_228:
+long_233:
 	CMPQ    R9, $0x00000400
 	JAE     stop
 	CMPQ    DX, DI
@@ -4315,12 +4590,12 @@ long_228:
 	VMOVDQU Y0, (DX)
 	LEAQ    -32(R9), R10
 
-piece_230:
+piece_235:
 	VMOVDQU   (R8)(R10*1), Y7
 	VMOVDQU   Y7, (DX)(R10*1)
 	VPOR      Y7, Y0, Y0
 	SUBQ      $0x20, R10
-	JG        piece_230
+	JG        piece_235
 	VPMOVMSKB Y0, R10
 	TESTL     R10, R10
 	JNZ       check_178
@@ -4329,7 +4604,7 @@ long_header_177:
 	MOVQ   DX, SI
 	MOVQ   R9, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_232
+	JNZ    long_varint_237
 	MOVQ   word_182<>+0(SB), DX
 	ANDQ   R9, DX
 	IMUL3Q $0x0000000f, DX, R8
@@ -4351,7 +4626,7 @@ long_header_177:
 	LEAQ   -64(DX), DX
 	SARQ   $0x03, DX
 
-varint_done_231:
+varint_done_236:
 	MOVQ (AX), R8
 	MOVQ R8, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
@@ -4365,7 +4640,7 @@ long_varint_181:
 	MOVB   R8, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   DX, R8
-	ANDQ   word_233<>+0(SB), R8
+	ANDQ   word_238<>+0(SB), R8
 	MOVQ   word_182<>+0(SB), R11
 	ANDQ   R8, R11
 	IMUL3Q $0x0000000f, R11, R10
@@ -4377,18 +4652,41 @@ long_varint_181:
 	MOVQ   word_184<>+0(SB), R11
 	ANDQ   R10, R11
 	ADDQ   R11, R10
-	ORQ    word_234<>+0(SB), R10
+	ORQ    word_239<>+0(SB), R10
 	MOVQ   R10, (SI)(R9*1)
 	JMP    varint_done_180
 
-long_varint_188:
+long_varint_187:
+	MOVB   $0x01, -1(SI)
+	MOVQ   DX, R9
+	SARQ   $0x3f, R9
+	MOVB   R8, -1(SI)(R9*1)
+	SUBQ   $0x09, R9
+	MOVQ   DX, R8
+	ANDQ   word_238<>+0(SB), R8
+	MOVQ   word_182<>+0(SB), R11
+	ANDQ   R8, R11
+	IMUL3Q $0x0000000f, R11, R10
+	ADDQ   R8, R10
+	MOVQ   word_183<>+0(SB), R11
+	ANDQ   R10, R11
+	ADDQ   R11, R10
+	LEAQ   (R10)(R11*2), R10
+	MOVQ   word_184<>+0(SB), R11
+	ANDQ   R10, R11
+	ADDQ   R11, R10
+	ORQ    word_239<>+0(SB), R10
+	MOVQ   R10, (SI)(R9*1)
+	JMP    varint_done_186
+
+long_varint_190:
 	MOVB   $0x01, -1(SI)
 	MOVQ   DX, R9
 	SARQ   $0x3f, R9
 	MOVB   R12, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   DX, R12
-	ANDQ   word_233<>+0(SB), R12
+	ANDQ   word_238<>+0(SB), R12
 	MOVQ   word_182<>+0(SB), R13
 	ANDQ   R12, R13
 	IMUL3Q $0x0000000f, R13, DX
@@ -4400,22 +4698,22 @@ long_varint_188:
 	MOVQ   word_184<>+0(SB), R13
 	ANDQ   DX, R13
 	ADDQ   R13, DX
-	ORQ    word_234<>+0(SB), DX
+	ORQ    word_239<>+0(SB), DX
 	MOVQ   DX, (SI)(R9*1)
-	JMP    varint_done_187
+	JMP    varint_done_189
 
-undo_189:
+undo_191:
 	MOVQ R11, SI
 	JMP  stop
 
-long_varint_192:
+long_varint_194:
 	MOVB   $0x01, -1(SI)
 	MOVQ   DX, R9
 	SARQ   $0x3f, R9
 	MOVB   R12, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   DX, R12
-	ANDQ   word_233<>+0(SB), R12
+	ANDQ   word_238<>+0(SB), R12
 	MOVQ   word_182<>+0(SB), R13
 	ANDQ   R12, R13
 	IMUL3Q $0x0000000f, R13, DX
@@ -4427,28 +4725,34 @@ long_varint_192:
 	MOVQ   word_184<>+0(SB), R13
 	ANDQ   DX, R13
 	ADDQ   R13, DX
-	ORQ    word_234<>+0(SB), DX
+	ORQ    word_239<>+0(SB), DX
 	MOVQ   DX, (SI)(R9*1)
-	JMP    varint_done_191
+	JMP    varint_done_193
 
-undo_193:
+undo_195:
 	MOVQ R11, SI
 	JMP  stop
 
-long_list_195:
+long_list_197:
 	TESTQ BX, BX
-	JZ    short_list_194
+	JZ    short_list_196
 	JMP   stop
 
-empty_message_197:
+indirect_199:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_198
+	JMP   stop
+
+empty_message_200:
 	CMPB 58(AX), $0x00
 	JE   left
 	JMP  counted
 
-long_message_198:
+long_message_201:
 	MOVQ   CX, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_236
+	JNZ    long_varint_241
 	MOVQ   word_182<>+0(SB), DX
 	ANDQ   CX, DX
 	IMUL3Q $0x0000000f, DX, R8
@@ -4470,21 +4774,27 @@ long_message_198:
 	LEAQ   -64(CX), DX
 	SARQ   $0x03, DX
 
-varint_done_235:
+varint_done_240:
 	MOVQ (AX), CX
 	MOVQ CX, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
 	JMP  left
 
-long_varint_203:
+indirect_203:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_202
+	JMP   stop
+
+long_varint_208:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R9, R10
 	SARQ   $0x3f, R10
 	MOVB   R11, -1(SI)(R10*1)
 	SUBQ   $0x09, R10
 	MOVQ   R9, R11
-	ANDQ   word_233<>+0(SB), R11
+	ANDQ   word_238<>+0(SB), R11
 	MOVQ   word_182<>+0(SB), R13
 	ANDQ   R11, R13
 	IMUL3Q $0x0000000f, R13, R12
@@ -4496,18 +4806,18 @@ long_varint_203:
 	MOVQ   word_184<>+0(SB), R13
 	ANDQ   R12, R13
 	ADDQ   R13, R12
-	ORQ    word_234<>+0(SB), R12
+	ORQ    word_239<>+0(SB), R12
 	MOVQ   R12, (SI)(R10*1)
-	JMP    varint_done_202
+	JMP    varint_done_207
 
-long_varint_205:
+long_varint_210:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R8, R10
 	SARQ   $0x3f, R10
 	MOVB   R9, -1(SI)(R10*1)
 	SUBQ   $0x09, R10
 	MOVQ   R8, R9
-	ANDQ   word_233<>+0(SB), R9
+	ANDQ   word_238<>+0(SB), R9
 	MOVQ   word_182<>+0(SB), R12
 	ANDQ   R9, R12
 	IMUL3Q $0x0000000f, R12, R11
@@ -4519,20 +4829,20 @@ long_varint_205:
 	MOVQ   word_184<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
-	ORQ    word_234<>+0(SB), R11
+	ORQ    word_239<>+0(SB), R11
 	MOVQ   R11, (SI)(R10*1)
-	JMP    varint_done_204
+	JMP    varint_done_209
 
-unusual_209:
+unusual_214:
 	CMPQ  R9, $0x1f
-	JA    long_237
+	JA    long_242
 	TESTQ R9, R9
-	JNZ   tiny_238
+	JNZ   tiny_243
 	CMPB  58(AX), $0x00
-	JE    done_207
-	JMP   header_206
+	JE    done_212
+	JMP   header_211
 
-long_237:
+long_242:
 	CMPQ    R9, $0x00000400
 	JAE     stop
 	CMPQ    DX, DI
@@ -4541,15 +4851,15 @@ long_237:
 	VMOVDQU Y0, (DX)
 	LEAQ    -32(R9), SI
 
-piece_239:
+piece_244:
 	VMOVDQU (R8)(SI*1), Y0
 	VMOVDQU Y0, (DX)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_239
+	JG      piece_244
 	MOVQ    DX, SI
 	MOVQ    R9, R8
 	SHRQ    $0x38, R8
-	JNZ     long_varint_241
+	JNZ     long_varint_246
 	MOVQ    word_182<>+0(SB), DX
 	ANDQ    R9, DX
 	IMUL3Q  $0x0000000f, DX, R8
@@ -4571,14 +4881,14 @@ piece_239:
 	LEAQ    -64(DX), DX
 	SARQ    $0x03, DX
 
-varint_done_240:
+varint_done_245:
 	MOVQ (AX), R8
 	MOVQ R8, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
-	JMP  done_207
+	JMP  done_212
 
-stop_in_list_211:
+stop_in_list_216:
 	IMUL3Q $0x00000010, 8(R8), CX
 	ADDQ   (R8), CX
 	SUBQ   DX, CX
@@ -4586,33 +4896,33 @@ stop_in_list_211:
 	MOVQ   CX, 16(SP)
 	JMP    stop
 
-check_215:
+check_220:
 	VPXOR X4, X4, X4
 	VPXOR X5, X5, X5
 	LEAQ  (R9)(R11*1), R12
 
-validate_242:
+validate_247:
 	MOVQ    R12, R13
 	SUBQ    R9, R13
 	CMPQ    R13, $0x20
-	JB      partial_243
+	JB      partial_248
 	VMOVDQU (R9), Y6
-	JMP     loaded_245
+	JMP     loaded_250
 
-tiny_244:
+tiny_249:
 	XORL R14, R14
 
-next_byte_246:
+next_byte_251:
 	VMOVD R14, X6
 	DECQ  R13
-	JS    loaded_245
+	JS    loaded_250
 	SHLL  $0x08, R14
 	MOVB  (R9)(R13*1), R14
-	JMP   next_byte_246
+	JMP   next_byte_251
 
-partial_243:
+partial_248:
 	CMPQ         R13, $0x04
-	JB           tiny_244
+	JB           tiny_249
 	MOVL         $0x00000004, R14
 	MOVL         R13, R15
 	ANDL         $0x03, R15
@@ -4631,7 +4941,7 @@ partial_243:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y6, Y6
 
-loaded_245:
+loaded_250:
 	VPERM2I128 $0x21, Y6, Y4, Y4
 	VPALIGNR   $0x0f, Y4, Y6, Y0
 	VPALIGNR   $0x0e, Y4, Y6, Y7
@@ -4658,46 +4968,46 @@ loaded_245:
 	VPOR       Y0, Y5, Y5
 	ADDQ       $0x20, R9
 	CMPQ       R9, R12
-	JBE        validate_242
+	JBE        validate_247
 	VPTEST     Y5, Y5
-	JNZ        stop_in_list_211
+	JNZ        stop_in_list_216
 	CMPQ       R11, $0x7f
-	JBE        header_212
-	JMP        long_header_214
+	JBE        header_217
+	JMP        long_header_219
 
-unusual_216:
+unusual_221:
 	CMPQ  R11, $0x1f
-	JA    long_247
+	JA    long_252
 	TESTQ R11, R11
-	JNZ   tiny_248
+	JNZ   tiny_253
 	CMPB  58(AX), $0x00
-	JE    done_213
-	JMP   header_212
+	JE    done_218
+	JMP   header_217
 
-long_247:
+long_252:
 	CMPQ    R11, $0x00000400
-	JAE     stop_in_list_211
+	JAE     stop_in_list_216
 	CMPQ    R10, DI
-	JB      stop_in_list_211
+	JB      stop_in_list_216
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R10)
 	LEAQ    -32(R11), R12
 
-piece_249:
+piece_254:
 	VMOVDQU   (R9)(R12*1), Y7
 	VMOVDQU   Y7, (R10)(R12*1)
 	VPOR      Y7, Y0, Y0
 	SUBQ      $0x20, R12
-	JG        piece_249
+	JG        piece_254
 	VPMOVMSKB Y0, R12
 	TESTL     R12, R12
-	JNZ       check_215
+	JNZ       check_220
 
-long_header_214:
+long_header_219:
 	MOVQ   R10, SI
 	MOVQ   R11, R10
 	SHRQ   $0x38, R10
-	JNZ    long_varint_251
+	JNZ    long_varint_256
 	MOVQ   word_182<>+0(SB), R9
 	ANDQ   R11, R9
 	IMUL3Q $0x0000000f, R9, R10
@@ -4719,14 +5029,14 @@ long_header_214:
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_250:
+varint_done_255:
 	MOVQ (AX), R10
 	MOVQ R10, -8(SI)(R9*1)
 	SUBQ 8(AX), R9
 	ADDQ R9, SI
-	JMP  done_213
+	JMP  done_218
 
-stop_in_list_218:
+stop_in_list_223:
 	IMUL3Q $0x00000018, 8(R8), CX
 	ADDQ   (R8), CX
 	SUBQ   DX, CX
@@ -4734,33 +5044,33 @@ stop_in_list_218:
 	MOVQ   CX, 16(SP)
 	JMP    stop
 
-unusual_222:
+unusual_227:
 	CMPQ  R11, $0x1f
-	JA    long_252
+	JA    long_257
 	TESTQ R11, R11
-	JNZ   tiny_253
+	JNZ   tiny_258
 	CMPB  58(AX), $0x00
-	JE    done_220
-	JMP   header_219
+	JE    done_225
+	JMP   header_224
 
-long_252:
+long_257:
 	CMPQ    R11, $0x00000400
-	JAE     stop_in_list_218
+	JAE     stop_in_list_223
 	CMPQ    R10, DI
-	JB      stop_in_list_218
+	JB      stop_in_list_223
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R10)
 	LEAQ    -32(R11), SI
 
-piece_254:
+piece_259:
 	VMOVDQU (R9)(SI*1), Y0
 	VMOVDQU Y0, (R10)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_254
+	JG      piece_259
 	MOVQ    R10, SI
 	MOVQ    R11, R10
 	SHRQ    $0x38, R10
-	JNZ     long_varint_256
+	JNZ     long_varint_261
 	MOVQ    word_182<>+0(SB), R9
 	ANDQ    R11, R9
 	IMUL3Q  $0x0000000f, R9, R10
@@ -4782,14 +5092,14 @@ piece_254:
 	LEAQ    -64(R9), R9
 	SARQ    $0x03, R9
 
-varint_done_255:
+varint_done_260:
 	MOVQ (AX), R10
 	MOVQ R10, -8(SI)(R9*1)
 	SUBQ 8(AX), R9
 	ADDQ R9, SI
-	JMP  done_220
+	JMP  done_225
 
-tiny_229:
+tiny_234:
 	XORL    R10, R10
 	MOVQ    R9, R11
 	SHRQ    $0x01, R11
@@ -4806,14 +5116,14 @@ tiny_229:
 	JNZ     check_178
 	JMP     header_175
 
-long_varint_232:
+long_varint_237:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R9, DX
 	SARQ   $0x3f, DX
 	MOVB   R8, -1(SI)(DX*1)
 	SUBQ   $0x09, DX
 	MOVQ   R9, R8
-	ANDQ   word_233<>+0(SB), R8
+	ANDQ   word_238<>+0(SB), R8
 	MOVQ   word_182<>+0(SB), R10
 	ANDQ   R8, R10
 	IMUL3Q $0x0000000f, R10, R9
@@ -4825,18 +5135,18 @@ long_varint_232:
 	MOVQ   word_184<>+0(SB), R10
 	ANDQ   R9, R10
 	ADDQ   R10, R9
-	ORQ    word_234<>+0(SB), R9
+	ORQ    word_239<>+0(SB), R9
 	MOVQ   R9, (SI)(DX*1)
-	JMP    varint_done_231
+	JMP    varint_done_236
 
-long_varint_236:
+long_varint_241:
 	MOVB   $0x01, -1(SI)
 	MOVQ   CX, DX
 	SARQ   $0x3f, DX
 	MOVB   R8, -1(SI)(DX*1)
 	SUBQ   $0x09, DX
 	MOVQ   CX, R8
-	ANDQ   word_233<>+0(SB), R8
+	ANDQ   word_238<>+0(SB), R8
 	MOVQ   word_182<>+0(SB), R9
 	ANDQ   R8, R9
 	IMUL3Q $0x0000000f, R9, CX
@@ -4848,11 +5158,11 @@ long_varint_236:
 	MOVQ   word_184<>+0(SB), R9
 	ANDQ   CX, R9
 	ADDQ   R9, CX
-	ORQ    word_234<>+0(SB), CX
+	ORQ    word_239<>+0(SB), CX
 	MOVQ   CX, (SI)(DX*1)
-	JMP    varint_done_235
+	JMP    varint_done_240
 
-tiny_238:
+tiny_243:
 	XORL    SI, SI
 	MOVQ    R9, R10
 	SHRQ    $0x01, R10
@@ -4865,16 +5175,16 @@ tiny_238:
 	MOVBLZX -1(R8)(R9*1), R8
 	MOVB    R8, -1(DX)(R9*1)
 	ORL     R8, SI
-	JMP     header_206
+	JMP     header_211
 
-long_varint_241:
+long_varint_246:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R9, DX
 	SARQ   $0x3f, DX
 	MOVB   R8, -1(SI)(DX*1)
 	SUBQ   $0x09, DX
 	MOVQ   R9, R8
-	ANDQ   word_233<>+0(SB), R8
+	ANDQ   word_238<>+0(SB), R8
 	MOVQ   word_182<>+0(SB), R10
 	ANDQ   R8, R10
 	IMUL3Q $0x0000000f, R10, R9
@@ -4886,11 +5196,11 @@ long_varint_241:
 	MOVQ   word_184<>+0(SB), R10
 	ANDQ   R9, R10
 	ADDQ   R10, R9
-	ORQ    word_234<>+0(SB), R9
+	ORQ    word_239<>+0(SB), R9
 	MOVQ   R9, (SI)(DX*1)
-	JMP    varint_done_240
+	JMP    varint_done_245
 
-tiny_248:
+tiny_253:
 	XORL    R12, R12
 	MOVQ    R11, R13
 	SHRQ    $0x01, R13
@@ -4904,17 +5214,17 @@ tiny_248:
 	MOVB    R13, -1(R10)(R11*1)
 	ORL     R13, R12
 	TESTB   $0x80, R12
-	JNZ     check_215
-	JMP     header_212
+	JNZ     check_220
+	JMP     header_217
 
-long_varint_251:
+long_varint_256:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R11, R9
 	SARQ   $0x3f, R9
 	MOVB   R10, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   R11, R10
-	ANDQ   word_233<>+0(SB), R10
+	ANDQ   word_238<>+0(SB), R10
 	MOVQ   word_182<>+0(SB), R12
 	ANDQ   R10, R12
 	IMUL3Q $0x0000000f, R12, R11
@@ -4926,11 +5236,11 @@ long_varint_251:
 	MOVQ   word_184<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
-	ORQ    word_234<>+0(SB), R11
+	ORQ    word_239<>+0(SB), R11
 	MOVQ   R11, (SI)(R9*1)
-	JMP    varint_done_250
+	JMP    varint_done_255
 
-tiny_253:
+tiny_258:
 	XORL    SI, SI
 	MOVQ    R11, R12
 	SHRQ    $0x01, R12
@@ -4943,16 +5253,16 @@ tiny_253:
 	MOVBLZX -1(R9)(R11*1), R9
 	MOVB    R9, -1(R10)(R11*1)
 	ORL     R9, SI
-	JMP     header_219
+	JMP     header_224
 
-long_varint_256:
+long_varint_261:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R11, R9
 	SARQ   $0x3f, R9
 	MOVB   R10, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   R11, R10
-	ANDQ   word_233<>+0(SB), R10
+	ANDQ   word_238<>+0(SB), R10
 	MOVQ   word_182<>+0(SB), R12
 	ANDQ   R10, R12
 	IMUL3Q $0x0000000f, R12, R11
@@ -4964,9 +5274,9 @@ long_varint_256:
 	MOVQ   word_184<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
-	ORQ    word_234<>+0(SB), R11
+	ORQ    word_239<>+0(SB), R11
 	MOVQ   R11, (SI)(R9*1)
-	JMP    varint_done_255
+	JMP    varint_done_260
 
 DATA tailMask<>+0(SB)/8, $0x0000000000000000
 DATA tailMask<>+8(SB)/8, $0x0000000000000000
@@ -4990,20 +5300,20 @@ GLOBL word_184<>(SB), RODATA|NOPTR, $8
 DATA word_185<>+0(SB)/8, $0x0080808080808080
 GLOBL word_185<>(SB), RODATA|NOPTR, $8
 
-DATA word_199<>+0(SB)/8, $0x0000000dd7b17f80
-GLOBL word_199<>(SB), RODATA|NOPTR, $8
+DATA word_204<>+0(SB)/8, $0x0000000dd7b17f80
+GLOBL word_204<>(SB), RODATA|NOPTR, $8
 
-DATA word_200<>+0(SB)/8, $0x0000004977863880
-GLOBL word_200<>(SB), RODATA|NOPTR, $8
+DATA word_205<>+0(SB)/8, $0x0000004977863880
+GLOBL word_205<>(SB), RODATA|NOPTR, $8
 
-DATA word_201<>+0(SB)/8, $0x0000000e7791f700
-GLOBL word_201<>(SB), RODATA|NOPTR, $8
+DATA word_206<>+0(SB)/8, $0x0000000e7791f700
+GLOBL word_206<>(SB), RODATA|NOPTR, $8
 
-DATA word_233<>+0(SB)/8, $0x00ffffffffffffff
-GLOBL word_233<>(SB), RODATA|NOPTR, $8
+DATA word_238<>+0(SB)/8, $0x00ffffffffffffff
+GLOBL word_238<>(SB), RODATA|NOPTR, $8
 
-DATA word_234<>+0(SB)/8, $0x8080808080808080
-GLOBL word_234<>(SB), RODATA|NOPTR, $8
+DATA word_239<>+0(SB)/8, $0x8080808080808080
+GLOBL word_239<>(SB), RODATA|NOPTR, $8
 
 // func putFieldsAVX512(buf *byte, at int, base *byte, steps *byte, levels int) (start int, done int, part int, abandoned int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, BMI2, CMOV, LZCNT
@@ -5023,7 +5333,25 @@ TEXT ·putFieldsAVX512(SB), $976-72
 	LEAQ    -65536(SI), DX
 	CMOVQHI DX, DI
 	ADDQ    $0x50, DI
-	JMP     field
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 string:
 	MOVQ       (DX), R8
@@ -5032,79 +5360,89 @@ string:
 	SUBQ       R9, DX
 	LEAQ       -1(R9), R10
 	CMPQ       R10, $0x3e
-	JA         unusual_261
-	BZHIQ      R9, word_262<>+0(SB), R10
+	JA         unusual_266
+	BZHIQ      R9, word_267<>+0(SB), R10
 	KMOVQ      R10, K1
 	VMOVDQU8.Z (R8), K1, Z0
 	VMOVDQU8   Z0, K1, (DX)
 	VPMOVB2M   Z0, K1
 	KORTESTQ   K1, K1
-	JNZ        check_264
+	JNZ        check_269
 
-valid_263:
-header_257:
+valid_268:
+header_262:
 	MOVB R9, -1(DX)
 	MOVQ (AX), SI
 	MOVQ SI, -9(DX)
 	LEAQ -1(DX), SI
 	SUBQ 8(AX), SI
 
-done_258:
+done_263:
 next:
-	ADDQ $0x40, AX
-
-field:
+	ADDQ    $0x40, AX
 	CMPQ    SI, DI
 	JB      stop
-	MOVBLZX 56(AX), R8
+	MOVBLSX 56(AX), R8
 	MOVQ    16(AX), DX
 	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 found:
-	TESTL R8, R8
-	JZ    string
-	CMPL  R8, $0x01
-	JE    varint64
-	CMPL  R8, $0x02
-	JE    end
-	CMPL  R8, $0x03
-	JE    int32
-	CMPL  R8, $0x04
-	JE    nothing
-	CMPL  R8, $0x05
-	JE    pointer
-	CMPL  R8, $0x06
-	JE    fixed64
-	CMPL  R8, $0x07
-	JE    bool
-	CMPL  R8, $0x08
-	JE    message
-	CMPL  R8, $0x09
-	JE    messages
-	CMPL  R8, $0x0a
-	JE    strings
-	CMPL  R8, $0x0b
-	JE    bytes
-	CMPL  R8, $0x0c
-	JE    time
-	CMPL  R8, $0x0d
-	JE    flagged
-	CMPL  R8, $0x0e
-	JE    uint32
-	CMPL  R8, $0x0f
-	JE    packed64
-	CMPL  R8, $0x10
-	JE    packed32
-	CMPL  R8, $0x11
-	JE    fixed32
-	CMPL  R8, $0x12
-	JE    required
-	CMPL  R8, $0x13
-	JE    bytes_list
-	CMPL  R8, $0x14
-	JE    zigzag64
-	CMPL  R8, $0x15
-	JE    zigzag32
+	CMPL R8, $0x00
+	JE   string
+	CMPL R8, $0x01
+	JE   varint64
+	CMPL R8, $0x02
+	JE   end
+	CMPL R8, $0x03
+	JE   int32
+	CMPL R8, $0x04
+	JE   fixed64
+	CMPL R8, $0x05
+	JE   bool
+
+other:
+	CMPL R8, $0x06
+	JE   message
+	CMPL R8, $0x07
+	JE   messages
+	CMPL R8, $0x08
+	JE   strings
+	CMPL R8, $0x09
+	JE   bytes
+	CMPL R8, $0x0a
+	JE   time
+	CMPL R8, $0x0b
+	JE   flagged
+	CMPL R8, $0x0c
+	JE   uint32
+	CMPL R8, $0x0d
+	JE   packed64
+	CMPL R8, $0x0e
+	JE   packed32
+	CMPL R8, $0x0f
+	JE   fixed32
+	CMPL R8, $0x10
+	JE   pointer
+	CMPL R8, $0x11
+	JE   bytes_list
+	CMPL R8, $0x12
+	JE   zigzag64
+	CMPL R8, $0x13
+	JE   zigzag32
 
 stop:
 	TESTQ BX, BX
@@ -5131,28 +5469,67 @@ return:
 	MOVQ BX, abandoned+64(FP)
 	RET
 
-nothing:
-	CMPQ (DX), $0x00
-	JE   next
-	JMP  stop
+optional:
+	MOVQ    24(AX), R8
+	CMPQ    (CX)(R8*1), $0x00
+	JNE     present
+	ADDQ    $0x40, AX
+	CMPB    56(AX), $0x00
+	JS      optional
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
-required:
-	CMPQ (DX), $0x00
-	JE   stop
+present:
+	MOVBLZX 56(AX), R8
+	ANDL    $0x7f, R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	CMPL    R8, $0x10
+	JNE     found
 
 pointer:
 	MOVQ  (DX), DX
 	TESTQ DX, DX
+	JZ    stop
 
-unless_absent:
-	JZ      next
+then:
 	MOVBLZX 57(AX), R8
-	JMP     found
+	CMPL    R8, $0x00
+	JE      string
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 flagged:
 	MOVQ 24(AX), R8
 	CMPB (CX)(R8*1), $0x00
-	JMP  unless_absent
+	JNE  then
+	JMP  next
 
 varint64:
 	MOVQ (DX), DX
@@ -5160,8 +5537,8 @@ varint64:
 varint:
 	MOVQ   DX, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_266
-	PDEPQ  word_267<>+0(SB), DX, R8
+	JNZ    long_varint_271
+	PDEPQ  word_272<>+0(SB), DX, R8
 	MOVQ   R8, R9
 	ORQ    $0x01, R9
 	LZCNTQ R9, R9
@@ -5172,8 +5549,7 @@ varint:
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_265:
-tag:
+varint_done_270:
 	MOVQ    (AX), R8
 	MOVQ    R8, -8(SI)(R9*1)
 	SUBQ    8(AX), R9
@@ -5181,11 +5557,71 @@ tag:
 	ORQ     DX, R8
 	CMOVQEQ R8, R9
 	ADDQ    R9, SI
-	JMP     next
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 int32:
 	MOVLQSX (DX), DX
-	JMP     varint
+	MOVQ    DX, R8
+	SHRQ    $0x38, R8
+	JNZ     long_varint_274
+	PDEPQ   word_272<>+0(SB), DX, R8
+	MOVQ    R8, R9
+	ORQ     $0x01, R9
+	LZCNTQ  R9, R9
+	ANDL    $0x38, R9
+	SHLXQ   R9, R8, R8
+	ORQ     word_185<>+0(SB), R8
+	MOVQ    R8, -8(SI)
+	LEAQ    -64(R9), R9
+	SARQ    $0x03, R9
+
+varint_done_273:
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 uint32:
 	MOVL (DX), DX
@@ -5209,19 +5645,97 @@ bool:
 	MOVBQZX (DX), DX
 	MOVB    DL, -1(SI)
 	MOVQ    $-1, R9
-	JMP     tag
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 fixed32:
-	MOVL (DX), DX
-	MOVL DX, -4(SI)
-	MOVQ $-4, R9
-	JMP  tag
+	MOVL    (DX), DX
+	MOVL    DX, -4(SI)
+	MOVQ    $-4, R9
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 fixed64:
-	MOVQ (DX), DX
-	MOVQ DX, -8(SI)
-	MOVQ $-8, R9
-	JMP  tag
+	MOVQ    (DX), DX
+	MOVQ    DX, -8(SI)
+	MOVQ    $-8, R9
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 packed64:
 	MOVQ  8(DX), R8
@@ -5232,12 +5746,12 @@ packed64:
 	MOVQ  (DX), R10
 	MOVQ  SI, R11
 
-element_268:
+element_275:
 	MOVQ   -8(R10)(R8*8), DX
 	MOVQ   DX, R12
 	SHRQ   $0x38, R12
-	JNZ    long_varint_270
-	PDEPQ  word_267<>+0(SB), DX, DX
+	JNZ    long_varint_277
+	PDEPQ  word_272<>+0(SB), DX, DX
 	MOVQ   DX, R9
 	ORQ    $0x01, R9
 	LZCNTQ R9, R9
@@ -5248,12 +5762,12 @@ element_268:
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_269:
+varint_done_276:
 	ADDQ R9, SI
 	CMPQ SI, DI
-	JB   undo_271
+	JB   undo_278
 	DECQ R8
-	JNZ  element_268
+	JNZ  element_275
 	MOVQ R11, DX
 	SUBQ SI, DX
 	JMP  varint
@@ -5267,12 +5781,12 @@ packed32:
 	MOVQ  (DX), R8
 	MOVQ  SI, R11
 
-element_272:
+element_279:
 	MOVLQSX -4(R8)(R10*4), DX
 	MOVQ    DX, R12
 	SHRQ    $0x38, R12
-	JNZ     long_varint_274
-	PDEPQ   word_267<>+0(SB), DX, DX
+	JNZ     long_varint_281
+	PDEPQ   word_272<>+0(SB), DX, DX
 	MOVQ    DX, R9
 	ORQ     $0x01, R9
 	LZCNTQ  R9, R9
@@ -5283,12 +5797,12 @@ element_272:
 	LEAQ    -64(R9), R9
 	SARQ    $0x03, R9
 
-varint_done_273:
+varint_done_280:
 	ADDQ R9, SI
 	CMPQ SI, DI
-	JB   undo_275
+	JB   undo_282
 	DECQ R10
-	JNZ  element_272
+	JNZ  element_279
 	MOVQ R11, DX
 	SUBQ SI, DX
 	JMP  varint
@@ -5302,9 +5816,9 @@ messages:
 	TESTQ R9, R9
 	JZ    next
 	CMPQ  R9, $0x00000400
-	JA    long_list_277
+	JA    long_list_284
 
-short_list_276:
+short_list_283:
 	MOVQ  (DX), R8
 	LEAQ  -1(R9), DX
 	IMULQ 32(AX), DX
@@ -5318,23 +5832,36 @@ push:
 	MOVQ CX, 32(SP)(BX*1)
 	MOVQ DX, 40(SP)(BX*1)
 	MOVQ R8, 48(SP)(BX*1)
+	MOVQ SI, 64(SP)(BX*1)
+	MOVQ DX, 56(SP)(BX*1)
+	MOVQ DX, CX
+	CMPB 59(AX), $0x00
+	JNE  indirect_286
 
-enter:
-	MOVQ  SI, 64(SP)(BX*1)
-	MOVQ  DX, 56(SP)(BX*1)
-	MOVQ  DX, CX
-	CMPB  59(AX), $0x00
-	JE    direct_278
-	MOVQ  (DX), CX
-	TESTQ CX, CX
-	JZ    stop
-
-direct_278:
-	MOVQ 48(AX), R9
-	MOVQ 40(AX), AX
-	SUBQ R9, 8(SP)
-	JNS  field
-	JMP  stop
+direct_285:
+	MOVQ    48(AX), R9
+	MOVQ    40(AX), AX
+	SUBQ    R9, 8(SP)
+	JS      stop
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 end:
 	TESTQ BX, BX
@@ -5342,11 +5869,11 @@ end:
 	MOVQ  24(SP)(BX*1), AX
 	MOVQ  64(SP)(BX*1), CX
 	SUBQ  SI, CX
-	JZ    empty_message_279
+	JZ    empty_message_287
 
 counted:
 	CMPQ CX, $0x7f
-	JA   long_message_280
+	JA   long_message_288
 	MOVB CL, -1(SI)
 	MOVQ (AX), CX
 	MOVQ CX, -9(SI)
@@ -5358,18 +5885,66 @@ left:
 	CMPQ DX, 48(SP)(BX*1)
 	JE   pop
 	SUBQ 32(AX), DX
-	JMP  enter
+	MOVQ SI, 64(SP)(BX*1)
+	MOVQ DX, 56(SP)(BX*1)
+	MOVQ DX, CX
+	CMPB 59(AX), $0x00
+	JNE  indirect_290
+
+direct_289:
+	MOVQ    48(AX), R9
+	MOVQ    40(AX), AX
+	SUBQ    R9, 8(SP)
+	JS      stop
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 pop:
-	MOVQ 32(SP)(BX*1), CX
-	SUBQ $0x38, BX
-	JMP  next
+	MOVQ    32(SP)(BX*1), CX
+	SUBQ    $0x38, BX
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
 time:
 	MOVQ    (DX), R9
 	LEAQ    (R9)(R9*1), R8
 	SHRQ    $0x1f, R8
-	ADDQ    word_199<>+0(SB), R8
+	ADDQ    word_204<>+0(SB), R8
 	TESTQ   R9, R9
 	CMOVQPL 8(DX), R8
 	ANDL    $0x3fffffff, R9
@@ -5379,14 +5954,14 @@ time:
 	JZ      next
 	CMPQ    BX, (SP)
 	JAE     stop
-	CMPQ    R8, word_200<>+0(SB)
+	CMPQ    R8, word_205<>+0(SB)
 	JAE     stop
-	SUBQ    word_201<>+0(SB), R8
+	SUBQ    word_206<>+0(SB), R8
 	MOVQ    SI, DX
 	MOVQ    R9, R11
 	SHRQ    $0x38, R11
-	JNZ     long_varint_282
-	PDEPQ   word_267<>+0(SB), R9, R11
+	JNZ     long_varint_292
+	PDEPQ   word_272<>+0(SB), R9, R11
 	MOVQ    R11, R10
 	ORQ     $0x01, R10
 	LZCNTQ  R10, R10
@@ -5397,7 +5972,7 @@ time:
 	LEAQ    -64(R10), R10
 	SARQ    $0x03, R10
 
-varint_done_281:
+varint_done_291:
 	DECQ    R10
 	MOVB    $0x10, (SI)(R10*1)
 	TESTQ   R9, R9
@@ -5405,8 +5980,8 @@ varint_done_281:
 	ADDQ    R10, SI
 	MOVQ    R8, R9
 	SHRQ    $0x38, R9
-	JNZ     long_varint_284
-	PDEPQ   word_267<>+0(SB), R8, R9
+	JNZ     long_varint_294
+	PDEPQ   word_272<>+0(SB), R8, R9
 	MOVQ    R9, R10
 	ORQ     $0x01, R10
 	LZCNTQ  R10, R10
@@ -5417,7 +5992,7 @@ varint_done_281:
 	LEAQ    -64(R10), R10
 	SARQ    $0x03, R10
 
-varint_done_283:
+varint_done_293:
 	DECQ    R10
 	MOVB    $0x08, (SI)(R10*1)
 	TESTQ   R8, R8
@@ -5439,20 +6014,20 @@ bytes:
 	SUBQ       R9, DX
 	LEAQ       -1(R9), R10
 	CMPQ       R10, $0x3e
-	JA         unusual_288
-	BZHIQ      R9, word_262<>+0(SB), SI
+	JA         unusual_298
+	BZHIQ      R9, word_267<>+0(SB), SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (R8), K1, Z0
 	VMOVDQU8   Z0, K1, (DX)
 
-header_285:
+header_295:
 	MOVB R9, -1(DX)
 	MOVQ (AX), SI
 	MOVQ SI, -9(DX)
 	LEAQ -1(DX), SI
 	SUBQ 8(AX), SI
 
-done_286:
+done_296:
 	JMP next
 
 strings:
@@ -5460,77 +6035,77 @@ strings:
 	IMUL3Q $0x00000010, 8(R8), DX
 	ADDQ   (R8), DX
 
-element_290:
+element_300:
 	CMPQ       DX, (R8)
 	JBE        next
 	SUBQ       $+16, DX
 	CMPQ       SI, DI
-	JB         stop_in_list_291
+	JB         stop_in_list_301
 	MOVQ       (DX), R9
 	MOVQ       8(DX), R11
 	MOVQ       SI, R10
 	SUBQ       R11, R10
 	LEAQ       -1(R11), R12
 	CMPQ       R12, $0x3e
-	JA         unusual_296
-	BZHIQ      R11, word_262<>+0(SB), R12
+	JA         unusual_306
+	BZHIQ      R11, word_267<>+0(SB), R12
 	KMOVQ      R12, K1
 	VMOVDQU8.Z (R9), K1, Z0
 	VMOVDQU8   Z0, K1, (R10)
 	VPMOVB2M   Z0, K1
 	KORTESTQ   K1, K1
-	JNZ        check_298
+	JNZ        check_308
 
-valid_297:
-header_292:
+valid_307:
+header_302:
 	MOVB R11, -1(R10)
 	MOVQ (AX), SI
 	MOVQ SI, -9(R10)
 	LEAQ -1(R10), SI
 	SUBQ 8(AX), SI
 
-done_293:
-	JMP element_290
+done_303:
+	JMP element_300
 
 bytes_list:
 	MOVQ   DX, R8
 	IMUL3Q $0x00000018, 8(R8), DX
 	ADDQ   (R8), DX
 
-element_299:
+element_309:
 	CMPQ       DX, (R8)
 	JBE        next
 	SUBQ       $+24, DX
 	CMPQ       SI, DI
-	JB         stop_in_list_300
+	JB         stop_in_list_310
 	MOVQ       (DX), R9
 	MOVQ       8(DX), R11
 	MOVQ       SI, R10
 	SUBQ       R11, R10
 	LEAQ       -1(R11), R12
 	CMPQ       R12, $0x3e
-	JA         unusual_304
-	BZHIQ      R11, word_262<>+0(SB), SI
+	JA         unusual_314
+	BZHIQ      R11, word_267<>+0(SB), SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (R9), K1, Z0
 	VMOVDQU8   Z0, K1, (R10)
 
-header_301:
+header_311:
 	MOVB R11, -1(R10)
 	MOVQ (AX), SI
 	MOVQ SI, -9(R10)
 	LEAQ -1(R10), SI
 	SUBQ 8(AX), SI
 
-done_302:
-	JMP element_299
+done_312:
+	JMP element_309
 
-check_260:
+check_265:
 	VMOVDQU64 fieldZeros<>+0(SB), Z1
 	VMOVDQU64 fieldZeros<>+0(SB), Z2
 	MOVQ      R9, R10
 
-validate_306:
+validate_316:
 	VMOVDQU64  (R8), Z0
 	VALIGNQ    $0x06, Z1, Z0, Z1
 	VPALIGNR   $0x0f, Z1, Z0, Z3
@@ -5551,8 +6126,8 @@ validate_306:
 	ADDQ       $0x40, R8
 	SUBQ       $0x40, R10
 	CMPQ       R10, $0x40
-	JAE        validate_306
-	BZHIQ      R10, word_262<>+0(SB), R10
+	JAE        validate_316
+	BZHIQ      R10, word_267<>+0(SB), R10
 	KMOVQ      R10, K1
 	VMOVDQU8.Z (R8), K1, Z0
 	VALIGNQ    $0x06, Z1, Z0, Z1
@@ -5574,17 +6149,17 @@ validate_306:
 	KORTESTQ   K1, K1
 	JNZ        stop
 	CMPQ       R9, $0x7f
-	JBE        header_257
-	JMP        long_header_259
+	JBE        header_262
+	JMP        long_header_264
 
-unusual_261:
+unusual_266:
 	CMPQ R9, $0x3f
-	JA   long_307
+	JA   long_317
 	CMPB 58(AX), $0x00
-	JE   done_258
-	JMP  header_257
+	JE   done_263
+	JMP  header_262
 
-long_307:
+long_317:
 	CMPQ      R9, $0x00000400
 	JAE       stop
 	CMPQ      DX, DI
@@ -5593,22 +6168,22 @@ long_307:
 	VMOVDQU64 Z0, (DX)
 	LEAQ      -64(R9), R10
 
-piece_308:
+piece_318:
 	VMOVDQU64 (R8)(R10*1), Z1
 	VMOVDQU64 Z1, (DX)(R10*1)
 	VPORQ     Z1, Z0, Z0
 	SUBQ      $0x40, R10
-	JG        piece_308
+	JG        piece_318
 	VPMOVB2M  Z0, K1
 	KORTESTQ  K1, K1
-	JNZ       check_260
+	JNZ       check_265
 
-long_header_259:
+long_header_264:
 	MOVQ   DX, SI
 	MOVQ   R9, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_310
-	PDEPQ  word_267<>+0(SB), R9, R8
+	JNZ    long_varint_320
+	PDEPQ  word_272<>+0(SB), R9, R8
 	MOVQ   R8, DX
 	ORQ    $0x01, DX
 	LZCNTQ DX, DX
@@ -5619,14 +6194,14 @@ long_header_259:
 	LEAQ   -64(DX), DX
 	SARQ   $0x03, DX
 
-varint_done_309:
+varint_done_319:
 	MOVQ (AX), R8
 	MOVQ R8, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
-	JMP  done_258
+	JMP  done_263
 
-check_264:
+check_269:
 	VMOVDQU64  fieldZeros<>+0(SB), Z1
 	VALIGNQ    $0x06, Z1, Z0, Z1
 	VPALIGNR   $0x0f, Z1, Z0, Z2
@@ -5644,71 +6219,90 @@ check_264:
 	VPXORQ     Z2, Z3, Z0
 	VPTESTMB   Z0, Z0, K1
 	KORTESTQ   K1, K1
-	JZ         valid_263
+	JZ         valid_268
 	JMP        stop
 
-long_varint_266:
+long_varint_271:
 	MOVB  $0x01, -1(SI)
 	MOVQ  DX, R9
 	SARQ  $0x3f, R9
 	MOVB  R8, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  DX, R8
-	ANDQ  word_233<>+0(SB), R8
-	PDEPQ word_267<>+0(SB), R8, R8
-	ORQ   word_234<>+0(SB), R8
+	ANDQ  word_238<>+0(SB), R8
+	PDEPQ word_272<>+0(SB), R8, R8
+	ORQ   word_239<>+0(SB), R8
 	MOVQ  R8, (SI)(R9*1)
-	JMP   varint_done_265
-
-long_varint_270:
-	MOVB  $0x01, -1(SI)
-	MOVQ  DX, R9
-	SARQ  $0x3f, R9
-	MOVB  R12, -1(SI)(R9*1)
-	SUBQ  $0x09, R9
-	MOVQ  DX, R12
-	ANDQ  word_233<>+0(SB), R12
-	PDEPQ word_267<>+0(SB), R12, DX
-	ORQ   word_234<>+0(SB), DX
-	MOVQ  DX, (SI)(R9*1)
-	JMP   varint_done_269
-
-undo_271:
-	MOVQ R11, SI
-	JMP  stop
+	JMP   varint_done_270
 
 long_varint_274:
 	MOVB  $0x01, -1(SI)
 	MOVQ  DX, R9
 	SARQ  $0x3f, R9
+	MOVB  R8, -1(SI)(R9*1)
+	SUBQ  $0x09, R9
+	MOVQ  DX, R8
+	ANDQ  word_238<>+0(SB), R8
+	PDEPQ word_272<>+0(SB), R8, R8
+	ORQ   word_239<>+0(SB), R8
+	MOVQ  R8, (SI)(R9*1)
+	JMP   varint_done_273
+
+long_varint_277:
+	MOVB  $0x01, -1(SI)
+	MOVQ  DX, R9
+	SARQ  $0x3f, R9
 	MOVB  R12, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  DX, R12
-	ANDQ  word_233<>+0(SB), R12
-	PDEPQ word_267<>+0(SB), R12, DX
-	ORQ   word_234<>+0(SB), DX
+	ANDQ  word_238<>+0(SB), R12
+	PDEPQ word_272<>+0(SB), R12, DX
+	ORQ   word_239<>+0(SB), DX
 	MOVQ  DX, (SI)(R9*1)
-	JMP   varint_done_273
+	JMP   varint_done_276
 
-undo_275:
+undo_278:
 	MOVQ R11, SI
 	JMP  stop
 
-long_list_277:
+long_varint_281:
+	MOVB  $0x01, -1(SI)
+	MOVQ  DX, R9
+	SARQ  $0x3f, R9
+	MOVB  R12, -1(SI)(R9*1)
+	SUBQ  $0x09, R9
+	MOVQ  DX, R12
+	ANDQ  word_238<>+0(SB), R12
+	PDEPQ word_272<>+0(SB), R12, DX
+	ORQ   word_239<>+0(SB), DX
+	MOVQ  DX, (SI)(R9*1)
+	JMP   varint_done_280
+
+undo_282:
+	MOVQ R11, SI
+	JMP  stop
+
+long_list_284:
 	TESTQ BX, BX
-	JZ    short_list_276
+	JZ    short_list_283
 	JMP   stop
 
-empty_message_279:
+indirect_286:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_285
+	JMP   stop
+
+empty_message_287:
 	CMPB 58(AX), $0x00
 	JE   left
 	JMP  counted
 
-long_message_280:
+long_message_288:
 	MOVQ   CX, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_312
-	PDEPQ  word_267<>+0(SB), CX, CX
+	JNZ    long_varint_322
+	PDEPQ  word_272<>+0(SB), CX, CX
 	MOVQ   CX, DX
 	ORQ    $0x01, DX
 	LZCNTQ DX, DX
@@ -5719,47 +6313,53 @@ long_message_280:
 	LEAQ   -64(DX), DX
 	SARQ   $0x03, DX
 
-varint_done_311:
+varint_done_321:
 	MOVQ (AX), CX
 	MOVQ CX, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
 	JMP  left
 
-long_varint_282:
+indirect_290:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_289
+	JMP   stop
+
+long_varint_292:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R9, R10
 	SARQ  $0x3f, R10
 	MOVB  R11, -1(SI)(R10*1)
 	SUBQ  $0x09, R10
 	MOVQ  R9, R11
-	ANDQ  word_233<>+0(SB), R11
-	PDEPQ word_267<>+0(SB), R11, R11
-	ORQ   word_234<>+0(SB), R11
+	ANDQ  word_238<>+0(SB), R11
+	PDEPQ word_272<>+0(SB), R11, R11
+	ORQ   word_239<>+0(SB), R11
 	MOVQ  R11, (SI)(R10*1)
-	JMP   varint_done_281
+	JMP   varint_done_291
 
-long_varint_284:
+long_varint_294:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R8, R10
 	SARQ  $0x3f, R10
 	MOVB  R9, -1(SI)(R10*1)
 	SUBQ  $0x09, R10
 	MOVQ  R8, R9
-	ANDQ  word_233<>+0(SB), R9
-	PDEPQ word_267<>+0(SB), R9, R9
-	ORQ   word_234<>+0(SB), R9
+	ANDQ  word_238<>+0(SB), R9
+	PDEPQ word_272<>+0(SB), R9, R9
+	ORQ   word_239<>+0(SB), R9
 	MOVQ  R9, (SI)(R10*1)
-	JMP   varint_done_283
+	JMP   varint_done_293
 
-unusual_288:
+unusual_298:
 	CMPQ R9, $0x3f
-	JA   long_313
+	JA   long_323
 	CMPB 58(AX), $0x00
-	JE   done_286
-	JMP  header_285
+	JE   done_296
+	JMP  header_295
 
-long_313:
+long_323:
 	CMPQ      R9, $0x00000400
 	JAE       stop
 	CMPQ      DX, DI
@@ -5768,16 +6368,16 @@ long_313:
 	VMOVDQU64 Z0, (DX)
 	LEAQ      -64(R9), SI
 
-piece_314:
+piece_324:
 	VMOVDQU64 (R8)(SI*1), Z0
 	VMOVDQU64 Z0, (DX)(SI*1)
 	SUBQ      $0x40, SI
-	JG        piece_314
+	JG        piece_324
 	MOVQ      DX, SI
 	MOVQ      R9, R8
 	SHRQ      $0x38, R8
-	JNZ       long_varint_316
-	PDEPQ     word_267<>+0(SB), R9, R8
+	JNZ       long_varint_326
+	PDEPQ     word_272<>+0(SB), R9, R8
 	MOVQ      R8, DX
 	ORQ       $0x01, DX
 	LZCNTQ    DX, DX
@@ -5788,14 +6388,14 @@ piece_314:
 	LEAQ      -64(DX), DX
 	SARQ      $0x03, DX
 
-varint_done_315:
+varint_done_325:
 	MOVQ (AX), R8
 	MOVQ R8, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
-	JMP  done_286
+	JMP  done_296
 
-stop_in_list_291:
+stop_in_list_301:
 	IMUL3Q $0x00000010, 8(R8), CX
 	ADDQ   (R8), CX
 	SUBQ   DX, CX
@@ -5803,12 +6403,12 @@ stop_in_list_291:
 	MOVQ   CX, 16(SP)
 	JMP    stop
 
-check_295:
+check_305:
 	VMOVDQU64 fieldZeros<>+0(SB), Z1
 	VMOVDQU64 fieldZeros<>+0(SB), Z2
 	MOVQ      R11, R12
 
-validate_317:
+validate_327:
 	VMOVDQU64  (R9), Z0
 	VALIGNQ    $0x06, Z1, Z0, Z1
 	VPALIGNR   $0x0f, Z1, Z0, Z3
@@ -5829,8 +6429,8 @@ validate_317:
 	ADDQ       $0x40, R9
 	SUBQ       $0x40, R12
 	CMPQ       R12, $0x40
-	JAE        validate_317
-	BZHIQ      R12, word_262<>+0(SB), R12
+	JAE        validate_327
+	BZHIQ      R12, word_267<>+0(SB), R12
 	KMOVQ      R12, K1
 	VMOVDQU8.Z (R9), K1, Z0
 	VALIGNQ    $0x06, Z1, Z0, Z1
@@ -5850,43 +6450,43 @@ validate_317:
 	VPORQ      Z0, Z2, Z2
 	VPTESTMB   Z2, Z2, K1
 	KORTESTQ   K1, K1
-	JNZ        stop_in_list_291
+	JNZ        stop_in_list_301
 	CMPQ       R11, $0x7f
-	JBE        header_292
-	JMP        long_header_294
+	JBE        header_302
+	JMP        long_header_304
 
-unusual_296:
+unusual_306:
 	CMPQ R11, $0x3f
-	JA   long_318
+	JA   long_328
 	CMPB 58(AX), $0x00
-	JE   done_293
-	JMP  header_292
+	JE   done_303
+	JMP  header_302
 
-long_318:
+long_328:
 	CMPQ      R11, $0x00000400
-	JAE       stop_in_list_291
+	JAE       stop_in_list_301
 	CMPQ      R10, DI
-	JB        stop_in_list_291
+	JB        stop_in_list_301
 	VMOVDQU64 (R9), Z0
 	VMOVDQU64 Z0, (R10)
 	LEAQ      -64(R11), R12
 
-piece_319:
+piece_329:
 	VMOVDQU64 (R9)(R12*1), Z1
 	VMOVDQU64 Z1, (R10)(R12*1)
 	VPORQ     Z1, Z0, Z0
 	SUBQ      $0x40, R12
-	JG        piece_319
+	JG        piece_329
 	VPMOVB2M  Z0, K1
 	KORTESTQ  K1, K1
-	JNZ       check_295
+	JNZ       check_305
 
-long_header_294:
+long_header_304:
 	MOVQ   R10, SI
 	MOVQ   R11, R10
 	SHRQ   $0x38, R10
-	JNZ    long_varint_321
-	PDEPQ  word_267<>+0(SB), R11, R10
+	JNZ    long_varint_331
+	PDEPQ  word_272<>+0(SB), R11, R10
 	MOVQ   R10, R9
 	ORQ    $0x01, R9
 	LZCNTQ R9, R9
@@ -5897,14 +6497,14 @@ long_header_294:
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_320:
+varint_done_330:
 	MOVQ (AX), R10
 	MOVQ R10, -8(SI)(R9*1)
 	SUBQ 8(AX), R9
 	ADDQ R9, SI
-	JMP  done_293
+	JMP  done_303
 
-check_298:
+check_308:
 	VMOVDQU64  fieldZeros<>+0(SB), Z1
 	VALIGNQ    $0x06, Z1, Z0, Z1
 	VPALIGNR   $0x0f, Z1, Z0, Z2
@@ -5922,10 +6522,10 @@ check_298:
 	VPXORQ     Z2, Z3, Z0
 	VPTESTMB   Z0, Z0, K1
 	KORTESTQ   K1, K1
-	JZ         valid_297
-	JMP        stop_in_list_291
+	JZ         valid_307
+	JMP        stop_in_list_301
 
-stop_in_list_300:
+stop_in_list_310:
 	IMUL3Q $0x00000018, 8(R8), CX
 	ADDQ   (R8), CX
 	SUBQ   DX, CX
@@ -5933,32 +6533,32 @@ stop_in_list_300:
 	MOVQ   CX, 16(SP)
 	JMP    stop
 
-unusual_304:
+unusual_314:
 	CMPQ R11, $0x3f
-	JA   long_322
+	JA   long_332
 	CMPB 58(AX), $0x00
-	JE   done_302
-	JMP  header_301
+	JE   done_312
+	JMP  header_311
 
-long_322:
+long_332:
 	CMPQ      R11, $0x00000400
-	JAE       stop_in_list_300
+	JAE       stop_in_list_310
 	CMPQ      R10, DI
-	JB        stop_in_list_300
+	JB        stop_in_list_310
 	VMOVDQU64 (R9), Z0
 	VMOVDQU64 Z0, (R10)
 	LEAQ      -64(R11), SI
 
-piece_323:
+piece_333:
 	VMOVDQU64 (R9)(SI*1), Z0
 	VMOVDQU64 Z0, (R10)(SI*1)
 	SUBQ      $0x40, SI
-	JG        piece_323
+	JG        piece_333
 	MOVQ      R10, SI
 	MOVQ      R11, R10
 	SHRQ      $0x38, R10
-	JNZ       long_varint_325
-	PDEPQ     word_267<>+0(SB), R11, R10
+	JNZ       long_varint_335
+	PDEPQ     word_272<>+0(SB), R11, R10
 	MOVQ      R10, R9
 	ORQ       $0x01, R9
 	LZCNTQ    R9, R9
@@ -5969,83 +6569,83 @@ piece_323:
 	LEAQ      -64(R9), R9
 	SARQ      $0x03, R9
 
-varint_done_324:
+varint_done_334:
 	MOVQ (AX), R10
 	MOVQ R10, -8(SI)(R9*1)
 	SUBQ 8(AX), R9
 	ADDQ R9, SI
-	JMP  done_302
+	JMP  done_312
 
-long_varint_310:
+long_varint_320:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R9, DX
 	SARQ  $0x3f, DX
 	MOVB  R8, -1(SI)(DX*1)
 	SUBQ  $0x09, DX
 	MOVQ  R9, R8
-	ANDQ  word_233<>+0(SB), R8
-	PDEPQ word_267<>+0(SB), R8, R8
-	ORQ   word_234<>+0(SB), R8
+	ANDQ  word_238<>+0(SB), R8
+	PDEPQ word_272<>+0(SB), R8, R8
+	ORQ   word_239<>+0(SB), R8
 	MOVQ  R8, (SI)(DX*1)
-	JMP   varint_done_309
+	JMP   varint_done_319
 
-long_varint_312:
+long_varint_322:
 	MOVB  $0x01, -1(SI)
 	MOVQ  CX, DX
 	SARQ  $0x3f, DX
 	MOVB  R8, -1(SI)(DX*1)
 	SUBQ  $0x09, DX
 	MOVQ  CX, R8
-	ANDQ  word_233<>+0(SB), R8
-	PDEPQ word_267<>+0(SB), R8, CX
-	ORQ   word_234<>+0(SB), CX
+	ANDQ  word_238<>+0(SB), R8
+	PDEPQ word_272<>+0(SB), R8, CX
+	ORQ   word_239<>+0(SB), CX
 	MOVQ  CX, (SI)(DX*1)
-	JMP   varint_done_311
+	JMP   varint_done_321
 
-long_varint_316:
+long_varint_326:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R9, DX
 	SARQ  $0x3f, DX
 	MOVB  R8, -1(SI)(DX*1)
 	SUBQ  $0x09, DX
 	MOVQ  R9, R8
-	ANDQ  word_233<>+0(SB), R8
-	PDEPQ word_267<>+0(SB), R8, R8
-	ORQ   word_234<>+0(SB), R8
+	ANDQ  word_238<>+0(SB), R8
+	PDEPQ word_272<>+0(SB), R8, R8
+	ORQ   word_239<>+0(SB), R8
 	MOVQ  R8, (SI)(DX*1)
-	JMP   varint_done_315
+	JMP   varint_done_325
 
-long_varint_321:
+long_varint_331:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R11, R9
 	SARQ  $0x3f, R9
 	MOVB  R10, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  R11, R10
-	ANDQ  word_233<>+0(SB), R10
-	PDEPQ word_267<>+0(SB), R10, R10
-	ORQ   word_234<>+0(SB), R10
+	ANDQ  word_238<>+0(SB), R10
+	PDEPQ word_272<>+0(SB), R10, R10
+	ORQ   word_239<>+0(SB), R10
 	MOVQ  R10, (SI)(R9*1)
-	JMP   varint_done_320
+	JMP   varint_done_330
 
-long_varint_325:
+long_varint_335:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R11, R9
 	SARQ  $0x3f, R9
 	MOVB  R10, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  R11, R10
-	ANDQ  word_233<>+0(SB), R10
-	PDEPQ word_267<>+0(SB), R10, R10
-	ORQ   word_234<>+0(SB), R10
+	ANDQ  word_238<>+0(SB), R10
+	PDEPQ word_272<>+0(SB), R10, R10
+	ORQ   word_239<>+0(SB), R10
 	MOVQ  R10, (SI)(R9*1)
-	JMP   varint_done_324
+	JMP   varint_done_334
 
-DATA word_262<>+0(SB)/8, $0xffffffffffffffff
-GLOBL word_262<>(SB), RODATA|NOPTR, $8
-
-DATA word_267<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA word_267<>+0(SB)/8, $0xffffffffffffffff
 GLOBL word_267<>(SB), RODATA|NOPTR, $8
+
+DATA word_272<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+GLOBL word_272<>(SB), RODATA|NOPTR, $8
 
 DATA fieldZeros<>+0(SB)/8, $0x0000000000000000
 DATA fieldZeros<>+8(SB)/8, $0x0000000000000000
@@ -6159,14 +6759,39 @@ TEXT ·packFieldsAVX2(SB), $976-88
 	ADDQ    DX, SI
 	ADDQ    DX, R9
 	MOVQ    SI, DI
-	JMP     field
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 string:
 	MOVQ       (DX), R10
 	MOVQ       8(DX), DX
 	LEAQ       -4(DX), R11
 	CMPQ       R11, $0x1b
-	JA         unusual_327
+	JA         unusual_337
 	LEAL       160(DX), SI
 	MOVB       SI, (DI)
 	INCQ       DI
@@ -6180,20 +6805,19 @@ string:
 	VMOVDQU    Y0, (DI)
 	MOVL       R11, -4(DI)(DX*1)
 
-copied_326:
+copied_336:
 	ADDQ DX, DI
 
 written:
 	MOVQ DI, SI
 
 next:
-	ADDQ $0x40, AX
-
-field:
-	CMPB 53(AX), $0x00
-	JNE  optional
-
-present:
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
 	CMPQ    SI, R8
 	JA      stop
 	VMOVDQU (AX), Y0
@@ -6202,47 +6826,61 @@ present:
 	ADDQ    SI, DI
 	MOVL    40(AX), DX
 	ADDQ    CX, DX
-	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 found:
-	TESTL R10, R10
-	JZ    string
-	CMPL  R10, $0x01
-	JE    int64
-	CMPL  R10, $0x02
-	JE    end
-	CMPL  R10, $0x03
-	JE    int32
-	CMPL  R10, $0x04
-	JE    float64
-	CMPL  R10, $0x05
-	JE    bool
-	CMPL  R10, $0x06
-	JE    struct
-	CMPL  R10, $0x07
-	JE    list
-	CMPL  R10, $0x08
-	JE    pointer
-	CMPL  R10, $0x09
-	JE    bytes
-	CMPL  R10, $0x0a
-	JE    time
-	CMPL  R10, $0x0b
-	JE    uint64
-	CMPL  R10, $0x0c
-	JE    uint32
-	CMPL  R10, $0x0d
-	JE    float32
-	CMPL  R10, $0x0e
-	JE    int16
-	CMPL  R10, $0x0f
-	JE    uint16
-	CMPL  R10, $0x10
-	JE    int8
-	CMPL  R10, $0x11
-	JE    uint8
-	CMPL  R10, $0x12
-	JE    elements
+	CMPL R10, $0x00
+	JE   string
+	CMPL R10, $0x01
+	JE   int64
+	CMPL R10, $0x02
+	JE   int32
+	CMPL R10, $0x03
+	JE   float64
+	CMPL R10, $0x04
+	JE   bool
+	CMPL R10, $0x05
+	JE   struct
+
+other:
+	CMPL R10, $0x06
+	JE   list
+	CMPL R10, $0x07
+	JE   pointer
+	CMPL R10, $0x08
+	JE   bytes
+	CMPL R10, $0x09
+	JE   time
+	CMPL R10, $0x0a
+	JE   uint64
+	CMPL R10, $0x0b
+	JE   uint32
+	CMPL R10, $0x0c
+	JE   float32
+	CMPL R10, $0x0d
+	JE   int16
+	CMPL R10, $0x0e
+	JE   uint16
+	CMPL R10, $0x0f
+	JE   int8
+	CMPL R10, $0x10
+	JE   uint8
+	CMPL R10, $0x11
+	JE   elements
+	CMPL R10, $0x12
+	JE   end
 
 stop:
 	TESTQ BX, BX
@@ -6273,16 +6911,65 @@ optional:
 	MOVL 44(AX), DX
 	ADDQ CX, DX
 	CMPB 53(AX), $0x04
-	JB   empty_byte_328
-	JE   empty_dword_329
+	JB   empty_byte_338
+	JE   empty_dword_339
 	CMPQ (DX), $0x00
 
 unless_empty:
-	JNE  present
-	DECQ 8(SP)
-	JS   stop
-	DECB (R9)
-	JMP  next
+	JE      empty
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
+
+empty:
+	DECQ    8(SP)
+	JS      stop
+	DECB    (R9)
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 pointer:
 	MOVQ    (DX), DX
@@ -6299,11 +6986,11 @@ int64:
 	MOVQ   (DX), DX
 	MOVQ   DX, R10
 	ORQ    $0x01, R10
-	JS     negative_331
+	JS     negative_341
 	LZCNTQ R10, R10
 	XORL   $0x3f, R10
 
-form_330:
+form_340:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -6315,17 +7002,44 @@ form_330:
 	MOVQ    DX, (DI)(R10*1)
 	MOVBLZX 3(SI), R10
 	ADDQ    R10, DI
-	JMP     written
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 int32:
 	MOVLQSX (DX), DX
 	MOVQ    DX, R10
 	ORQ     $0x01, R10
-	JS      negative_333
+	JS      negative_343
 	LZCNTQ  R10, R10
 	XORL    $0x3f, R10
 
-form_332:
+form_342:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -6337,17 +7051,44 @@ form_332:
 	MOVQ    DX, (DI)(R10*1)
 	MOVBLZX 3(SI), R10
 	ADDQ    R10, DI
-	JMP     written
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 int16:
 	MOVWQSX (DX), DX
 	MOVQ    DX, R10
 	ORQ     $0x01, R10
-	JS      negative_335
+	JS      negative_345
 	LZCNTQ  R10, R10
 	XORL    $0x3f, R10
 
-form_334:
+form_344:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -6365,11 +7106,11 @@ int8:
 	MOVBQSX (DX), DX
 	MOVQ    DX, R10
 	ORQ     $0x01, R10
-	JS      negative_337
+	JS      negative_347
 	LZCNTQ  R10, R10
 	XORL    $0x3f, R10
 
-form_336:
+form_346:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -6384,21 +7125,48 @@ form_336:
 	JMP     written
 
 float64:
-	MOVQ   (DX), DX
-	BSWAPQ DX
-	MOVB   $0xcb, (DI)
-	MOVQ   DX, 1(DI)
-	ADDQ   $0x09, DI
-	JMP    written
+	MOVQ    (DX), DX
+	BSWAPQ  DX
+	MOVB    $0xcb, (DI)
+	MOVQ    DX, 1(DI)
+	ADDQ    $0x09, DI
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 bytes:
 	CMPQ       (DX), $0x00
-	JE         nil_bytes_339
+	JE         nil_bytes_349
 	MOVQ       (DX), R10
 	MOVQ       8(DX), DX
 	LEAQ       -4(DX), R11
 	CMPQ       R11, $0x1b
-	JA         unusual_341
+	JA         unusual_351
 	MOVB       $0xc4, (DI)
 	MOVB       DL, 1(DI)
 	ADDQ       $0x02, DI
@@ -6412,10 +7180,10 @@ bytes:
 	VMOVDQU    Y0, (DI)
 	MOVL       R11, -4(DI)(DX*1)
 
-copied_340:
+copied_350:
 	ADDQ DX, DI
 
-done_338:
+done_348:
 	JMP written
 
 uint8:
@@ -6464,17 +7232,44 @@ bool:
 	ADDL    $0x000000c2, DX
 	MOVB    DL, (DI)
 	INCQ    DI
-	JMP     written
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 time:
 	MOVQ    (DX), R10
 	LEAQ    (R10)(R10*1), SI
 	SHRQ    $0x1f, SI
-	ADDQ    word_199<>+0(SB), SI
+	ADDQ    word_204<>+0(SB), SI
 	TESTQ   R10, R10
 	CMOVQPL 8(DX), SI
 	ANDL    $0x3fffffff, R10
-	SUBQ    word_201<>+0(SB), SI
+	SUBQ    word_206<>+0(SB), SI
 	MOVQ    SI, DX
 	SHRQ    $0x22, DX
 	JNZ     time96
@@ -6506,13 +7301,13 @@ list:
 	JE   nil
 	MOVQ 8(DX), R10
 	CMPQ R10, $0x00000400
-	JA   long_list_344
+	JA   long_list_354
 
-short_list_343:
+short_list_353:
 	CMPQ BX, (SP)
 	JAE  stop
 	CMPQ R10, $0x0f
-	JA   array16_345
+	JA   array16_355
 	ADDL $0x00000090, R10
 	MOVB R10, (DI)
 	INCQ DI
@@ -6527,15 +7322,15 @@ elements:
 	ADDQ    DX, R11
 	MOVBLZX 55(AX), R12
 	CMPL    R12, $0x00
-	JE      string_list_346
+	JE      string_list_356
 	CMPL    R12, $0x01
-	JE      int64_list_347
+	JE      int64_list_357
+	CMPL    R12, $0x02
+	JE      int32_list_358
 	CMPL    R12, $0x03
-	JE      int32_list_348
-	CMPL    R12, $0x04
-	JE      float64_list_349
-	CMPL    R12, $0x09
-	JE      bytes_list_350
+	JE      float64_list_359
+	CMPL    R12, $0x08
+	JE      bytes_list_360
 	JMP     push
 
 struct:
@@ -6550,51 +7345,141 @@ push:
 	MOVQ DX, 40(SP)(BX*1)
 	MOVQ R11, 48(SP)(BX*1)
 	MOVQ R9, 72(SP)(BX*1)
+	MOVQ SI, 64(SP)(BX*1)
+	MOVQ DX, 56(SP)(BX*1)
+	MOVQ DX, CX
+	CMPB 56(AX), $0x00
+	JNE  indirect_362
 
-enter:
-	MOVQ  SI, 64(SP)(BX*1)
-	MOVQ  DX, 56(SP)(BX*1)
-	MOVQ  DX, CX
-	CMPB  56(AX), $0x00
-	JE    direct_351
-	MOVQ  (DX), CX
-	TESTQ CX, CX
-	JZ    stop
-
-direct_351:
+direct_361:
 	MOVQ    32(AX), AX
 	MOVQ    DI, R9
 	MOVL    (AX), R10
 	MOVL    R10, (DI)
 	MOVBQZX 52(AX), R10
 	ADDQ    R10, DI
-	JMP     written
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 end:
 	TESTQ BX, BX
 	JZ    return
+	CMPQ  SI, R8
+	JA    stop
 	MOVQ  24(SP)(BX*1), AX
 	MOVQ  56(SP)(BX*1), DX
 	CMPQ  DX, 48(SP)(BX*1)
 	JE    pop
 	MOVL  48(AX), R10
 	ADDQ  R10, DX
-	JMP   enter
+	MOVQ  SI, 64(SP)(BX*1)
+	MOVQ  DX, 56(SP)(BX*1)
+	MOVQ  DX, CX
+	CMPB  56(AX), $0x00
+	JNE   indirect_364
+
+direct_363:
+	MOVQ    32(AX), AX
+	MOVQ    DI, R9
+	MOVL    (AX), R10
+	MOVL    R10, (DI)
+	MOVBQZX 52(AX), R10
+	ADDQ    R10, DI
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 pop:
-	MOVQ 32(SP)(BX*1), CX
-	MOVQ 72(SP)(BX*1), R9
-	SUBQ $0x38, BX
-	JMP  next
+	MOVQ    32(SP)(BX*1), CX
+	MOVQ    72(SP)(BX*1), R9
+	SUBQ    $0x38, BX
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
-unusual_327:
+unusual_337:
 	CMPQ    DX, $0x1f
-	JA      long_352
+	JA      long_365
 	LEAL    160(DX), SI
 	MOVB    SI, (DI)
 	INCQ    DI
 	TESTQ   DX, DX
-	JZ      copied_326
+	JZ      copied_336
 	XORL    SI, SI
 	MOVQ    DX, R11
 	SHRQ    $0x01, R11
@@ -6607,81 +7492,81 @@ unusual_327:
 	MOVBLZX -1(R10)(DX*1), R10
 	MOVB    R10, -1(DI)(DX*1)
 	ORL     R10, SI
-	JMP     copied_326
+	JMP     copied_336
 
-long_352:
+long_365:
 	CMPQ DX, $0x00000400
 	JAE  stop
 	LEAQ (DI)(DX*1), R11
 	CMPQ R11, R8
 	JA   stop
 	CMPQ DX, $0x000000ff
-	JA   length16_354
+	JA   length16_367
 	MOVB $0xd9, (DI)
 	MOVB DL, 1(DI)
 	ADDQ $0x02, DI
 
-headed_353:
+headed_366:
 	VMOVDQU (R10), Y0
 	VMOVDQU Y0, (DI)
 	LEAQ    -32(DX), SI
 
-piece_355:
+piece_368:
 	VMOVDQU (R10)(SI*1), Y0
 	VMOVDQU Y0, (DI)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_355
-	JMP     copied_326
+	JG      piece_368
+	JMP     copied_336
 
-empty_byte_328:
+empty_byte_338:
 	CMPB (DX), $0x00
 	JMP  unless_empty
 
-empty_dword_329:
+empty_dword_339:
 	CMPL (DX), $0x00
 	JMP  unless_empty
 
-negative_331:
+negative_341:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_330
+	JMP  form_340
 
-negative_333:
+negative_343:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_332
+	JMP  form_342
 
-negative_335:
+negative_345:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_334
+	JMP  form_344
 
-negative_337:
+negative_347:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_336
+	JMP  form_346
 
-nil_bytes_339:
+nil_bytes_349:
 	MOVB $0xc0, (DI)
 	INCQ DI
-	JMP  done_338
+	JMP  done_348
 
-unusual_341:
+unusual_351:
 	CMPQ    DX, $0x1f
-	JA      long_356
+	JA      long_369
 	MOVB    $0xc4, (DI)
 	MOVB    DL, 1(DI)
 	ADDQ    $0x02, DI
 	TESTQ   DX, DX
-	JZ      copied_340
+	JZ      copied_350
 	XORL    SI, SI
 	MOVQ    DX, R11
 	SHRQ    $0x01, R11
@@ -6694,38 +7579,38 @@ unusual_341:
 	MOVBLZX -1(R10)(DX*1), R10
 	MOVB    R10, -1(DI)(DX*1)
 	ORL     R10, SI
-	JMP     copied_340
+	JMP     copied_350
 
-long_356:
+long_369:
 	CMPQ DX, $0x00000400
 	JAE  stop
 	LEAQ (DI)(DX*1), R11
 	CMPQ R11, R8
 	JA   stop
 	CMPQ DX, $0x000000ff
-	JA   length16_358
+	JA   length16_371
 	MOVB $0xc4, (DI)
 	MOVB DL, 1(DI)
 	ADDQ $0x02, DI
 
-headed_357:
+headed_370:
 	VMOVDQU (R10), Y0
 	VMOVDQU Y0, (DI)
 	LEAQ    -32(DX), SI
 
-piece_359:
+piece_372:
 	VMOVDQU (R10)(SI*1), Y0
 	VMOVDQU Y0, (DI)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_359
-	JMP     copied_340
+	JG      piece_372
+	JMP     copied_350
 
-long_list_344:
+long_list_354:
 	TESTQ BX, BX
-	JZ    short_list_343
+	JZ    short_list_353
 	JMP   stop
 
-array16_345:
+array16_355:
 	CMPQ R10, $0x00010000
 	JAE  stop
 	ROLW $0x08, R10
@@ -6734,17 +7619,17 @@ array16_345:
 	ADDQ $0x03, DI
 	JMP  elements
 
-string_list_346:
+string_list_356:
 	MOVQ DX, 40(SP)
 
-element_360:
+element_373:
 	CMPQ       DI, R8
-	JA         stop_in_list_361
+	JA         stop_in_list_374
 	MOVQ       (DX), R12
 	MOVQ       8(DX), R13
 	LEAQ       -4(R13), R14
 	CMPQ       R14, $0x1b
-	JA         unusual_363
+	JA         unusual_376
 	LEAL       160(R13), SI
 	MOVB       SI, (DI)
 	INCQ       DI
@@ -6758,28 +7643,28 @@ element_360:
 	VMOVDQU    Y0, (DI)
 	MOVL       R14, -4(DI)(R13*1)
 
-copied_362:
+copied_375:
 	ADDQ R13, DI
 	MOVQ DI, SI
 	ADDQ R10, DX
 	CMPQ DX, R11
-	JBE  element_360
+	JBE  element_373
 	JMP  next
 
-int64_list_347:
+int64_list_357:
 	MOVQ DX, 40(SP)
 
-element_364:
+element_377:
 	CMPQ   DI, R8
-	JA     stop_in_list_365
+	JA     stop_in_list_378
 	MOVQ   (DX), SI
 	MOVQ   SI, R13
 	ORQ    $0x01, R13
-	JS     negative_367
+	JS     negative_380
 	LZCNTQ R13, R13
 	XORL   $0x3f, R13
 
-form_366:
+form_379:
 	LEAQ    integerForms<>+0(SB), R12
 	LEAQ    (R12)(R13*4), R12
 	MOVBLZX (R12), R13
@@ -6794,23 +7679,23 @@ form_366:
 	MOVQ    DI, SI
 	ADDQ    R10, DX
 	CMPQ    DX, R11
-	JBE     element_364
+	JBE     element_377
 	JMP     next
 
-int32_list_348:
+int32_list_358:
 	MOVQ DX, 40(SP)
 
-element_368:
+element_381:
 	CMPQ    DI, R8
-	JA      stop_in_list_369
+	JA      stop_in_list_382
 	MOVLQSX (DX), SI
 	MOVQ    SI, R13
 	ORQ     $0x01, R13
-	JS      negative_371
+	JS      negative_384
 	LZCNTQ  R13, R13
 	XORL    $0x3f, R13
 
-form_370:
+form_383:
 	LEAQ    integerForms<>+0(SB), R12
 	LEAQ    (R12)(R13*4), R12
 	MOVBLZX (R12), R13
@@ -6825,15 +7710,15 @@ form_370:
 	MOVQ    DI, SI
 	ADDQ    R10, DX
 	CMPQ    DX, R11
-	JBE     element_368
+	JBE     element_381
 	JMP     next
 
-float64_list_349:
+float64_list_359:
 	MOVQ DX, 40(SP)
 
-element_372:
+element_385:
 	CMPQ   DI, R8
-	JA     stop_in_list_373
+	JA     stop_in_list_386
 	MOVQ   (DX), SI
 	BSWAPQ SI
 	MOVB   $0xcb, (DI)
@@ -6842,22 +7727,22 @@ element_372:
 	MOVQ   DI, SI
 	ADDQ   R10, DX
 	CMPQ   DX, R11
-	JBE    element_372
+	JBE    element_385
 	JMP    next
 
-bytes_list_350:
+bytes_list_360:
 	MOVQ DX, 40(SP)
 
-element_374:
+element_387:
 	CMPQ       DI, R8
-	JA         stop_in_list_375
+	JA         stop_in_list_388
 	CMPQ       (DX), $0x00
-	JE         nil_bytes_377
+	JE         nil_bytes_390
 	MOVQ       (DX), R12
 	MOVQ       8(DX), R13
 	LEAQ       -4(R13), R14
 	CMPQ       R14, $0x1b
-	JA         unusual_379
+	JA         unusual_392
 	MOVB       $0xc4, (DI)
 	MOVB       R13, 1(DI)
 	ADDQ       $0x02, DI
@@ -6871,45 +7756,57 @@ element_374:
 	VMOVDQU    Y0, (DI)
 	MOVL       R14, -4(DI)(R13*1)
 
-copied_378:
+copied_391:
 	ADDQ R13, DI
 
-done_376:
+done_389:
 	MOVQ DI, SI
 	ADDQ R10, DX
 	CMPQ DX, R11
-	JBE  element_374
+	JBE  element_387
 	JMP  next
 
-length16_354:
+indirect_362:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_361
+	JMP   stop
+
+indirect_364:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_363
+	JMP   stop
+
+length16_367:
 	MOVL DX, SI
 	ROLW $0x08, SI
 	MOVB $0xda, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_353
+	JMP  headed_366
 
-length16_358:
+length16_371:
 	MOVL DX, SI
 	ROLW $0x08, SI
 	MOVB $0xc5, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_357
+	JMP  headed_370
 
-stop_in_list_361:
+stop_in_list_374:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-unusual_363:
+unusual_376:
 	CMPQ    R13, $0x1f
-	JA      long_380
+	JA      long_393
 	LEAL    160(R13), SI
 	MOVB    SI, (DI)
 	INCQ    DI
 	TESTQ   R13, R13
-	JZ      copied_362
+	JZ      copied_375
 	XORL    SI, SI
 	MOVQ    R13, R14
 	SHRQ    $0x01, R14
@@ -6922,79 +7819,79 @@ unusual_363:
 	MOVBLZX -1(R12)(R13*1), R12
 	MOVB    R12, -1(DI)(R13*1)
 	ORL     R12, SI
-	JMP     copied_362
+	JMP     copied_375
 
-long_380:
+long_393:
 	CMPQ R13, $0x00000400
-	JAE  stop_in_list_361
+	JAE  stop_in_list_374
 	LEAQ (DI)(R13*1), R14
 	CMPQ R14, R8
-	JA   stop_in_list_361
+	JA   stop_in_list_374
 	CMPQ R13, $0x000000ff
-	JA   length16_382
+	JA   length16_395
 	MOVB $0xd9, (DI)
 	MOVB R13, 1(DI)
 	ADDQ $0x02, DI
 
-headed_381:
+headed_394:
 	VMOVDQU (R12), Y0
 	VMOVDQU Y0, (DI)
 	LEAQ    -32(R13), SI
 
-piece_383:
+piece_396:
 	VMOVDQU (R12)(SI*1), Y0
 	VMOVDQU Y0, (DI)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_383
-	JMP     copied_362
+	JG      piece_396
+	JMP     copied_375
 
-stop_in_list_365:
+stop_in_list_378:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-negative_367:
+negative_380:
 	NOTQ R13
 	ORQ  $0x01, R13
 	BSRQ R13, R13
 	ADDL $0x40, R13
-	JMP  form_366
+	JMP  form_379
 
-stop_in_list_369:
+stop_in_list_382:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-negative_371:
+negative_384:
 	NOTQ R13
 	ORQ  $0x01, R13
 	BSRQ R13, R13
 	ADDL $0x40, R13
-	JMP  form_370
+	JMP  form_383
 
-stop_in_list_373:
+stop_in_list_386:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-stop_in_list_375:
+stop_in_list_388:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-nil_bytes_377:
+nil_bytes_390:
 	MOVB $0xc0, (DI)
 	INCQ DI
-	JMP  done_376
+	JMP  done_389
 
-unusual_379:
+unusual_392:
 	CMPQ    R13, $0x1f
-	JA      long_384
+	JA      long_397
 	MOVB    $0xc4, (DI)
 	MOVB    R13, 1(DI)
 	ADDQ    $0x02, DI
 	TESTQ   R13, R13
-	JZ      copied_378
+	JZ      copied_391
 	XORL    SI, SI
 	MOVQ    R13, R14
 	SHRQ    $0x01, R14
@@ -7007,47 +7904,47 @@ unusual_379:
 	MOVBLZX -1(R12)(R13*1), R12
 	MOVB    R12, -1(DI)(R13*1)
 	ORL     R12, SI
-	JMP     copied_378
+	JMP     copied_391
 
-long_384:
+long_397:
 	CMPQ R13, $0x00000400
-	JAE  stop_in_list_375
+	JAE  stop_in_list_388
 	LEAQ (DI)(R13*1), R14
 	CMPQ R14, R8
-	JA   stop_in_list_375
+	JA   stop_in_list_388
 	CMPQ R13, $0x000000ff
-	JA   length16_386
+	JA   length16_399
 	MOVB $0xc4, (DI)
 	MOVB R13, 1(DI)
 	ADDQ $0x02, DI
 
-headed_385:
+headed_398:
 	VMOVDQU (R12), Y0
 	VMOVDQU Y0, (DI)
 	LEAQ    -32(R13), SI
 
-piece_387:
+piece_400:
 	VMOVDQU (R12)(SI*1), Y0
 	VMOVDQU Y0, (DI)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_387
-	JMP     copied_378
+	JG      piece_400
+	JMP     copied_391
 
-length16_382:
+length16_395:
 	MOVL R13, SI
 	ROLW $0x08, SI
 	MOVB $0xda, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_381
+	JMP  headed_394
 
-length16_386:
+length16_399:
 	MOVL R13, SI
 	ROLW $0x08, SI
 	MOVB $0xc5, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_385
+	JMP  headed_398
 
 DATA integerForms<>+0(SB)/8, $0x0138000001380000
 DATA integerForms<>+8(SB)/8, $0x0138000001380000
@@ -7137,39 +8034,11 @@ TEXT ·packFieldsAVX512(SB), $976-88
 	ADDQ    DX, SI
 	ADDQ    DX, R9
 	MOVQ    SI, DI
-	JMP     field
-
-string:
-	MOVQ       (DX), R10
-	MOVQ       8(DX), DX
-	LEAQ       -1(DX), R11
-	CMPQ       R11, $0x3e
-	JA         unusual_389
-	LEAL       160(DX), SI
-	CMPL       DX, $0x20
-	CMOVLCC    word_390<>+0(SB), SI
-	MOVB       SI, (DI)
-	MOVB       DL, 1(DI)
-	SBBQ       $-2, DI
-	BZHIQ      DX, word_262<>+0(SB), SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (R10), K1, Z0
-	VMOVDQU8   Z0, K1, (DI)
-
-copied_388:
-	ADDQ DX, DI
-
-written:
-	MOVQ DI, SI
-
-next:
-	ADDQ $0x40, AX
-
-field:
-	CMPB 53(AX), $0x00
-	JNE  optional
-
-present:
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
 	CMPQ    SI, R8
 	JA      stop
 	VMOVDQU (AX), Y0
@@ -7178,47 +8047,113 @@ present:
 	ADDQ    SI, DI
 	MOVL    40(AX), DX
 	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
+
+string:
+	MOVQ       (DX), R10
+	MOVQ       8(DX), DX
+	LEAQ       -1(DX), R11
+	CMPQ       R11, $0x3e
+	JA         unusual_402
+	LEAL       160(DX), SI
+	CMPL       DX, $0x20
+	CMOVLCC    word_403<>+0(SB), SI
+	MOVB       SI, (DI)
+	MOVB       DL, 1(DI)
+	SBBQ       $-2, DI
+	BZHIQ      DX, word_267<>+0(SB), SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (R10), K1, Z0
+	VMOVDQU8   Z0, K1, (DI)
+
+copied_401:
+	ADDQ DX, DI
+
+written:
+	MOVQ DI, SI
+
+next:
+	ADDQ    $0x40, AX
 	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 found:
-	TESTL R10, R10
-	JZ    string
-	CMPL  R10, $0x01
-	JE    int64
-	CMPL  R10, $0x02
-	JE    end
-	CMPL  R10, $0x03
-	JE    int32
-	CMPL  R10, $0x04
-	JE    float64
-	CMPL  R10, $0x05
-	JE    bool
-	CMPL  R10, $0x06
-	JE    struct
-	CMPL  R10, $0x07
-	JE    list
-	CMPL  R10, $0x08
-	JE    pointer
-	CMPL  R10, $0x09
-	JE    bytes
-	CMPL  R10, $0x0a
-	JE    time
-	CMPL  R10, $0x0b
-	JE    uint64
-	CMPL  R10, $0x0c
-	JE    uint32
-	CMPL  R10, $0x0d
-	JE    float32
-	CMPL  R10, $0x0e
-	JE    int16
-	CMPL  R10, $0x0f
-	JE    uint16
-	CMPL  R10, $0x10
-	JE    int8
-	CMPL  R10, $0x11
-	JE    uint8
-	CMPL  R10, $0x12
-	JE    elements
+	CMPL R10, $0x00
+	JE   string
+	CMPL R10, $0x01
+	JE   int64
+	CMPL R10, $0x02
+	JE   int32
+	CMPL R10, $0x03
+	JE   float64
+	CMPL R10, $0x04
+	JE   bool
+	CMPL R10, $0x05
+	JE   struct
+
+other:
+	CMPL R10, $0x06
+	JE   list
+	CMPL R10, $0x07
+	JE   pointer
+	CMPL R10, $0x08
+	JE   bytes
+	CMPL R10, $0x09
+	JE   time
+	CMPL R10, $0x0a
+	JE   uint64
+	CMPL R10, $0x0b
+	JE   uint32
+	CMPL R10, $0x0c
+	JE   float32
+	CMPL R10, $0x0d
+	JE   int16
+	CMPL R10, $0x0e
+	JE   uint16
+	CMPL R10, $0x0f
+	JE   int8
+	CMPL R10, $0x10
+	JE   uint8
+	CMPL R10, $0x11
+	JE   elements
+	CMPL R10, $0x12
+	JE   end
 
 stop:
 	TESTQ BX, BX
@@ -7249,16 +8184,65 @@ optional:
 	MOVL 44(AX), DX
 	ADDQ CX, DX
 	CMPB 53(AX), $0x04
-	JB   empty_byte_392
-	JE   empty_dword_393
+	JB   empty_byte_405
+	JE   empty_dword_406
 	CMPQ (DX), $0x00
 
 unless_empty:
-	JNE  present
-	DECQ 8(SP)
-	JS   stop
-	DECB (R9)
-	JMP  next
+	JE      empty
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
+
+empty:
+	DECQ    8(SP)
+	JS      stop
+	DECB    (R9)
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 pointer:
 	MOVQ    (DX), DX
@@ -7275,11 +8259,11 @@ int64:
 	MOVQ   (DX), DX
 	MOVQ   DX, R10
 	ORQ    $0x01, R10
-	JS     negative_395
+	JS     negative_408
 	LZCNTQ R10, R10
 	XORL   $0x3f, R10
 
-form_394:
+form_407:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -7291,17 +8275,44 @@ form_394:
 	MOVQ    DX, (DI)(R10*1)
 	MOVBLZX 3(SI), R10
 	ADDQ    R10, DI
-	JMP     written
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 int32:
 	MOVLQSX (DX), DX
 	MOVQ    DX, R10
 	ORQ     $0x01, R10
-	JS      negative_397
+	JS      negative_410
 	LZCNTQ  R10, R10
 	XORL    $0x3f, R10
 
-form_396:
+form_409:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -7313,17 +8324,44 @@ form_396:
 	MOVQ    DX, (DI)(R10*1)
 	MOVBLZX 3(SI), R10
 	ADDQ    R10, DI
-	JMP     written
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 int16:
 	MOVWQSX (DX), DX
 	MOVQ    DX, R10
 	ORQ     $0x01, R10
-	JS      negative_399
+	JS      negative_412
 	LZCNTQ  R10, R10
 	XORL    $0x3f, R10
 
-form_398:
+form_411:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -7341,11 +8379,11 @@ int8:
 	MOVBQSX (DX), DX
 	MOVQ    DX, R10
 	ORQ     $0x01, R10
-	JS      negative_401
+	JS      negative_414
 	LZCNTQ  R10, R10
 	XORL    $0x3f, R10
 
-form_400:
+form_413:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -7360,33 +8398,60 @@ form_400:
 	JMP     written
 
 float64:
-	MOVQ   (DX), DX
-	BSWAPQ DX
-	MOVB   $0xcb, (DI)
-	MOVQ   DX, 1(DI)
-	ADDQ   $0x09, DI
-	JMP    written
+	MOVQ    (DX), DX
+	BSWAPQ  DX
+	MOVB    $0xcb, (DI)
+	MOVQ    DX, 1(DI)
+	ADDQ    $0x09, DI
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 bytes:
 	CMPQ       (DX), $0x00
-	JE         nil_bytes_403
+	JE         nil_bytes_416
 	MOVQ       (DX), R10
 	MOVQ       8(DX), DX
 	LEAQ       -1(DX), R11
 	CMPQ       R11, $0x3e
-	JA         unusual_405
+	JA         unusual_418
 	MOVB       $0xc4, (DI)
 	MOVB       DL, 1(DI)
 	ADDQ       $0x02, DI
-	BZHIQ      DX, word_262<>+0(SB), SI
+	BZHIQ      DX, word_267<>+0(SB), SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (R10), K1, Z0
 	VMOVDQU8   Z0, K1, (DI)
 
-copied_404:
+copied_417:
 	ADDQ DX, DI
 
-done_402:
+done_415:
 	JMP written
 
 uint8:
@@ -7435,17 +8500,44 @@ bool:
 	ADDL    $0x000000c2, DX
 	MOVB    DL, (DI)
 	INCQ    DI
-	JMP     written
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 time:
 	MOVQ    (DX), R10
 	LEAQ    (R10)(R10*1), SI
 	SHRQ    $0x1f, SI
-	ADDQ    word_199<>+0(SB), SI
+	ADDQ    word_204<>+0(SB), SI
 	TESTQ   R10, R10
 	CMOVQPL 8(DX), SI
 	ANDL    $0x3fffffff, R10
-	SUBQ    word_201<>+0(SB), SI
+	SUBQ    word_206<>+0(SB), SI
 	MOVQ    SI, DX
 	SHRQ    $0x22, DX
 	JNZ     time96
@@ -7477,13 +8569,13 @@ list:
 	JE   nil
 	MOVQ 8(DX), R10
 	CMPQ R10, $0x00000400
-	JA   long_list_409
+	JA   long_list_422
 
-short_list_408:
+short_list_421:
 	CMPQ BX, (SP)
 	JAE  stop
 	CMPQ R10, $0x0f
-	JA   array16_410
+	JA   array16_423
 	ADDL $0x00000090, R10
 	MOVB R10, (DI)
 	INCQ DI
@@ -7498,15 +8590,15 @@ elements:
 	ADDQ    DX, R11
 	MOVBLZX 55(AX), R12
 	CMPL    R12, $0x00
-	JE      string_list_411
+	JE      string_list_424
 	CMPL    R12, $0x01
-	JE      int64_list_412
+	JE      int64_list_425
+	CMPL    R12, $0x02
+	JE      int32_list_426
 	CMPL    R12, $0x03
-	JE      int32_list_413
-	CMPL    R12, $0x04
-	JE      float64_list_414
-	CMPL    R12, $0x09
-	JE      bytes_list_415
+	JE      float64_list_427
+	CMPL    R12, $0x08
+	JE      bytes_list_428
 	JMP     push
 
 struct:
@@ -7521,157 +8613,247 @@ push:
 	MOVQ DX, 40(SP)(BX*1)
 	MOVQ R11, 48(SP)(BX*1)
 	MOVQ R9, 72(SP)(BX*1)
+	MOVQ SI, 64(SP)(BX*1)
+	MOVQ DX, 56(SP)(BX*1)
+	MOVQ DX, CX
+	CMPB 56(AX), $0x00
+	JNE  indirect_430
 
-enter:
-	MOVQ  SI, 64(SP)(BX*1)
-	MOVQ  DX, 56(SP)(BX*1)
-	MOVQ  DX, CX
-	CMPB  56(AX), $0x00
-	JE    direct_416
-	MOVQ  (DX), CX
-	TESTQ CX, CX
-	JZ    stop
-
-direct_416:
+direct_429:
 	MOVQ    32(AX), AX
 	MOVQ    DI, R9
 	MOVL    (AX), R10
 	MOVL    R10, (DI)
 	MOVBQZX 52(AX), R10
 	ADDQ    R10, DI
-	JMP     written
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 end:
 	TESTQ BX, BX
 	JZ    return
+	CMPQ  SI, R8
+	JA    stop
 	MOVQ  24(SP)(BX*1), AX
 	MOVQ  56(SP)(BX*1), DX
 	CMPQ  DX, 48(SP)(BX*1)
 	JE    pop
 	MOVL  48(AX), R10
 	ADDQ  R10, DX
-	JMP   enter
+	MOVQ  SI, 64(SP)(BX*1)
+	MOVQ  DX, 56(SP)(BX*1)
+	MOVQ  DX, CX
+	CMPB  56(AX), $0x00
+	JNE   indirect_432
+
+direct_431:
+	MOVQ    32(AX), AX
+	MOVQ    DI, R9
+	MOVL    (AX), R10
+	MOVL    R10, (DI)
+	MOVBQZX 52(AX), R10
+	ADDQ    R10, DI
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 pop:
-	MOVQ 32(SP)(BX*1), CX
-	MOVQ 72(SP)(BX*1), R9
-	SUBQ $0x38, BX
-	JMP  next
+	MOVQ    32(SP)(BX*1), CX
+	MOVQ    72(SP)(BX*1), R9
+	SUBQ    $0x38, BX
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
-unusual_389:
+unusual_402:
 	CMPQ    DX, $0x3f
-	JA      long_417
+	JA      long_433
 	LEAL    160(DX), SI
 	CMPL    DX, $0x20
-	CMOVLCC word_390<>+0(SB), SI
+	CMOVLCC word_403<>+0(SB), SI
 	MOVB    SI, (DI)
 	MOVB    DL, 1(DI)
 	SBBQ    $-2, DI
-	JMP     copied_388
+	JMP     copied_401
 
-long_417:
+long_433:
 	CMPQ DX, $0x00000400
 	JAE  stop
 	LEAQ (DI)(DX*1), R11
 	CMPQ R11, R8
 	JA   stop
 	CMPQ DX, $0x000000ff
-	JA   length16_419
+	JA   length16_435
 	MOVB $0xd9, (DI)
 	MOVB DL, 1(DI)
 	ADDQ $0x02, DI
 
-headed_418:
+headed_434:
 	VMOVDQU64 (R10), Z0
 	VMOVDQU64 Z0, (DI)
 	LEAQ      -64(DX), SI
 
-piece_420:
+piece_436:
 	VMOVDQU64 (R10)(SI*1), Z0
 	VMOVDQU64 Z0, (DI)(SI*1)
 	SUBQ      $0x40, SI
-	JG        piece_420
-	JMP       copied_388
+	JG        piece_436
+	JMP       copied_401
 
-empty_byte_392:
+empty_byte_405:
 	CMPB (DX), $0x00
 	JMP  unless_empty
 
-empty_dword_393:
+empty_dword_406:
 	CMPL (DX), $0x00
 	JMP  unless_empty
 
-negative_395:
+negative_408:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_394
+	JMP  form_407
 
-negative_397:
+negative_410:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_396
+	JMP  form_409
 
-negative_399:
+negative_412:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_398
+	JMP  form_411
 
-negative_401:
+negative_414:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_400
+	JMP  form_413
 
-nil_bytes_403:
+nil_bytes_416:
 	MOVB $0xc0, (DI)
 	INCQ DI
-	JMP  done_402
+	JMP  done_415
 
-unusual_405:
+unusual_418:
 	CMPQ DX, $0x3f
-	JA   long_421
+	JA   long_437
 	MOVB $0xc4, (DI)
 	MOVB DL, 1(DI)
 	ADDQ $0x02, DI
-	JMP  copied_404
+	JMP  copied_417
 
-long_421:
+long_437:
 	CMPQ DX, $0x00000400
 	JAE  stop
 	LEAQ (DI)(DX*1), R11
 	CMPQ R11, R8
 	JA   stop
 	CMPQ DX, $0x000000ff
-	JA   length16_423
+	JA   length16_439
 	MOVB $0xc4, (DI)
 	MOVB DL, 1(DI)
 	ADDQ $0x02, DI
 
-headed_422:
+headed_438:
 	VMOVDQU64 (R10), Z0
 	VMOVDQU64 Z0, (DI)
 	LEAQ      -64(DX), SI
 
-piece_424:
+piece_440:
 	VMOVDQU64 (R10)(SI*1), Z0
 	VMOVDQU64 Z0, (DI)(SI*1)
 	SUBQ      $0x40, SI
-	JG        piece_424
-	JMP       copied_404
+	JG        piece_440
+	JMP       copied_417
 
-long_list_409:
+long_list_422:
 	TESTQ BX, BX
-	JZ    short_list_408
+	JZ    short_list_421
 	JMP   stop
 
-array16_410:
+array16_423:
 	CMPQ R10, $0x00010000
 	JAE  stop
 	ROLW $0x08, R10
@@ -7680,50 +8862,50 @@ array16_410:
 	ADDQ $0x03, DI
 	JMP  elements
 
-string_list_411:
+string_list_424:
 	MOVQ DX, 40(SP)
 
-element_425:
+element_441:
 	CMPQ       DI, R8
-	JA         stop_in_list_426
+	JA         stop_in_list_442
 	MOVQ       (DX), R12
 	MOVQ       8(DX), R13
 	LEAQ       -1(R13), R14
 	CMPQ       R14, $0x3e
-	JA         unusual_428
+	JA         unusual_444
 	LEAL       160(R13), SI
 	CMPL       R13, $0x20
-	CMOVLCC    word_390<>+0(SB), SI
+	CMOVLCC    word_403<>+0(SB), SI
 	MOVB       SI, (DI)
 	MOVB       R13, 1(DI)
 	SBBQ       $-2, DI
-	BZHIQ      R13, word_262<>+0(SB), SI
+	BZHIQ      R13, word_267<>+0(SB), SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (R12), K1, Z0
 	VMOVDQU8   Z0, K1, (DI)
 
-copied_427:
+copied_443:
 	ADDQ R13, DI
 	MOVQ DI, SI
 	ADDQ R10, DX
 	CMPQ DX, R11
-	JBE  element_425
+	JBE  element_441
 	JMP  next
 
-int64_list_412:
+int64_list_425:
 	MOVQ DX, 40(SP)
 
-element_430:
+element_446:
 	CMPQ   DI, R8
-	JA     stop_in_list_431
+	JA     stop_in_list_447
 	MOVQ   (DX), SI
 	MOVQ   SI, R13
 	ORQ    $0x01, R13
-	JS     negative_433
+	JS     negative_449
 	LZCNTQ R13, R13
 	XORL   $0x3f, R13
 
-form_432:
+form_448:
 	LEAQ    integerForms<>+0(SB), R12
 	LEAQ    (R12)(R13*4), R12
 	MOVBLZX (R12), R13
@@ -7738,23 +8920,23 @@ form_432:
 	MOVQ    DI, SI
 	ADDQ    R10, DX
 	CMPQ    DX, R11
-	JBE     element_430
+	JBE     element_446
 	JMP     next
 
-int32_list_413:
+int32_list_426:
 	MOVQ DX, 40(SP)
 
-element_434:
+element_450:
 	CMPQ    DI, R8
-	JA      stop_in_list_435
+	JA      stop_in_list_451
 	MOVLQSX (DX), SI
 	MOVQ    SI, R13
 	ORQ     $0x01, R13
-	JS      negative_437
+	JS      negative_453
 	LZCNTQ  R13, R13
 	XORL    $0x3f, R13
 
-form_436:
+form_452:
 	LEAQ    integerForms<>+0(SB), R12
 	LEAQ    (R12)(R13*4), R12
 	MOVBLZX (R12), R13
@@ -7769,15 +8951,15 @@ form_436:
 	MOVQ    DI, SI
 	ADDQ    R10, DX
 	CMPQ    DX, R11
-	JBE     element_434
+	JBE     element_450
 	JMP     next
 
-float64_list_414:
+float64_list_427:
 	MOVQ DX, 40(SP)
 
-element_438:
+element_454:
 	CMPQ   DI, R8
-	JA     stop_in_list_439
+	JA     stop_in_list_455
 	MOVQ   (DX), SI
 	BSWAPQ SI
 	MOVB   $0xcb, (DI)
@@ -7786,185 +8968,197 @@ element_438:
 	MOVQ   DI, SI
 	ADDQ   R10, DX
 	CMPQ   DX, R11
-	JBE    element_438
+	JBE    element_454
 	JMP    next
 
-bytes_list_415:
+bytes_list_428:
 	MOVQ DX, 40(SP)
 
-element_440:
+element_456:
 	CMPQ       DI, R8
-	JA         stop_in_list_441
+	JA         stop_in_list_457
 	CMPQ       (DX), $0x00
-	JE         nil_bytes_443
+	JE         nil_bytes_459
 	MOVQ       (DX), R12
 	MOVQ       8(DX), R13
 	LEAQ       -1(R13), R14
 	CMPQ       R14, $0x3e
-	JA         unusual_445
+	JA         unusual_461
 	MOVB       $0xc4, (DI)
 	MOVB       R13, 1(DI)
 	ADDQ       $0x02, DI
-	BZHIQ      R13, word_262<>+0(SB), SI
+	BZHIQ      R13, word_267<>+0(SB), SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (R12), K1, Z0
 	VMOVDQU8   Z0, K1, (DI)
 
-copied_444:
+copied_460:
 	ADDQ R13, DI
 
-done_442:
+done_458:
 	MOVQ DI, SI
 	ADDQ R10, DX
 	CMPQ DX, R11
-	JBE  element_440
+	JBE  element_456
 	JMP  next
 
-length16_419:
+indirect_430:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_429
+	JMP   stop
+
+indirect_432:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_431
+	JMP   stop
+
+length16_435:
 	MOVL DX, SI
 	ROLW $0x08, SI
 	MOVB $0xda, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_418
+	JMP  headed_434
 
-length16_423:
+length16_439:
 	MOVL DX, SI
 	ROLW $0x08, SI
 	MOVB $0xc5, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_422
+	JMP  headed_438
 
-stop_in_list_426:
+stop_in_list_442:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-unusual_428:
+unusual_444:
 	CMPQ    R13, $0x3f
-	JA      long_447
+	JA      long_463
 	LEAL    160(R13), SI
 	CMPL    R13, $0x20
-	CMOVLCC word_390<>+0(SB), SI
+	CMOVLCC word_403<>+0(SB), SI
 	MOVB    SI, (DI)
 	MOVB    R13, 1(DI)
 	SBBQ    $-2, DI
-	JMP     copied_427
+	JMP     copied_443
 
-long_447:
+long_463:
 	CMPQ R13, $0x00000400
-	JAE  stop_in_list_426
+	JAE  stop_in_list_442
 	LEAQ (DI)(R13*1), R14
 	CMPQ R14, R8
-	JA   stop_in_list_426
+	JA   stop_in_list_442
 	CMPQ R13, $0x000000ff
-	JA   length16_449
+	JA   length16_465
 	MOVB $0xd9, (DI)
 	MOVB R13, 1(DI)
 	ADDQ $0x02, DI
 
-headed_448:
+headed_464:
 	VMOVDQU64 (R12), Z0
 	VMOVDQU64 Z0, (DI)
 	LEAQ      -64(R13), SI
 
-piece_450:
+piece_466:
 	VMOVDQU64 (R12)(SI*1), Z0
 	VMOVDQU64 Z0, (DI)(SI*1)
 	SUBQ      $0x40, SI
-	JG        piece_450
-	JMP       copied_427
+	JG        piece_466
+	JMP       copied_443
 
-stop_in_list_431:
+stop_in_list_447:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-negative_433:
+negative_449:
 	NOTQ R13
 	ORQ  $0x01, R13
 	BSRQ R13, R13
 	ADDL $0x40, R13
-	JMP  form_432
+	JMP  form_448
 
-stop_in_list_435:
+stop_in_list_451:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-negative_437:
+negative_453:
 	NOTQ R13
 	ORQ  $0x01, R13
 	BSRQ R13, R13
 	ADDL $0x40, R13
-	JMP  form_436
+	JMP  form_452
 
-stop_in_list_439:
+stop_in_list_455:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-stop_in_list_441:
+stop_in_list_457:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-nil_bytes_443:
+nil_bytes_459:
 	MOVB $0xc0, (DI)
 	INCQ DI
-	JMP  done_442
+	JMP  done_458
 
-unusual_445:
+unusual_461:
 	CMPQ R13, $0x3f
-	JA   long_451
+	JA   long_467
 	MOVB $0xc4, (DI)
 	MOVB R13, 1(DI)
 	ADDQ $0x02, DI
-	JMP  copied_444
+	JMP  copied_460
 
-long_451:
+long_467:
 	CMPQ R13, $0x00000400
-	JAE  stop_in_list_441
+	JAE  stop_in_list_457
 	LEAQ (DI)(R13*1), R14
 	CMPQ R14, R8
-	JA   stop_in_list_441
+	JA   stop_in_list_457
 	CMPQ R13, $0x000000ff
-	JA   length16_453
+	JA   length16_469
 	MOVB $0xc4, (DI)
 	MOVB R13, 1(DI)
 	ADDQ $0x02, DI
 
-headed_452:
+headed_468:
 	VMOVDQU64 (R12), Z0
 	VMOVDQU64 Z0, (DI)
 	LEAQ      -64(R13), SI
 
-piece_454:
+piece_470:
 	VMOVDQU64 (R12)(SI*1), Z0
 	VMOVDQU64 Z0, (DI)(SI*1)
 	SUBQ      $0x40, SI
-	JG        piece_454
-	JMP       copied_444
+	JG        piece_470
+	JMP       copied_460
 
-length16_449:
+length16_465:
 	MOVL R13, SI
 	ROLW $0x08, SI
 	MOVB $0xda, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_448
+	JMP  headed_464
 
-length16_453:
+length16_469:
 	MOVL R13, SI
 	ROLW $0x08, SI
 	MOVB $0xc5, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_452
+	JMP  headed_468
 
-DATA word_390<>+0(SB)/8, $0x00000000000000d9
-GLOBL word_390<>(SB), RODATA|NOPTR, $8
+DATA word_403<>+0(SB)/8, $0x00000000000000d9
+GLOBL word_403<>(SB), RODATA|NOPTR, $8
 
 DATA spread<>+0(SB)/8, $0x0405030401020001
 DATA spread<>+8(SB)/8, $0x0a0b090a07080607

@@ -2,7 +2,7 @@ package simd
 
 // A Pack tells [PackFields] how to write one field of a struct as MessagePack. The Packs
 // of a struct lie in a row. Before them is one that has the struct's header as its key,
-// and after them a [PackEnd] without a key.
+// and after them a [PackEnd].
 type Pack struct {
 	Key     [32]byte
 	Nested  *Pack // where the op or Then is PackStruct, the one with its header
@@ -24,7 +24,6 @@ type PackOp uint8
 const (
 	PackString PackOp = iota
 	PackInt64
-	PackEnd
 	PackInt32
 	PackFloat64
 	PackBool
@@ -41,7 +40,8 @@ const (
 	PackInt8
 	PackUint8
 	PackElements // PackList without its header
-	PackNever    // written by the caller, unless it is left out
+	PackEnd
+	PackNever // written by the caller, unless it is left out
 )
 
 // Listable reports whether [PackList] takes elements of this kind.

@@ -6,13 +6,13 @@ type Put struct {
 	Tag     uint64 // as a varint in the high bytes
 	TagSize uint64
 	Offset  uintptr
-	Flag    uintptr // for PutFlagged, the offset of a bool
+	Flag    uintptr // the offset of what PutFlagged or PutOptional tests
 	Stride  uintptr // for PutMessages and PutBytes, the size of an element, which is not zero
 	Nested  *Put    // for PutMessage and PutMessages, the first of that struct
 	Cost    uint64  // and how many it has
 
 	Op       PutOp
-	Then     PutOp // that of the value, after PutPointer, PutRequired or PutFlagged
+	Then     PutOp // that of the value, after PutPointer or PutFlagged
 	Zero     bool  // a zero value is written too
 	Indirect bool  // the elements of PutMessages are pointers
 }
@@ -26,8 +26,6 @@ const (
 	PutVarint64
 	PutEnd
 	PutInt32
-	PutNothing // left out if the word at the offset is zero, and else written by the caller
-	PutPointer // left out if it is nil
 	PutFixed64
 	PutBool
 	PutMessage
@@ -35,16 +33,19 @@ const (
 	PutStrings
 	PutBytes   // a string or a slice, as it lies in memory
 	PutTime    // only if [KnowsTime]
-	PutFlagged // left out unless its flag is set
+	PutFlagged // left out unless the bool at Flag is set
 	PutUint32
 	PutPacked64 // a slice of 64-bit integers as packed varints
 	PutPacked32 // likewise of int32
 	PutFixed32
-	PutRequired // a pointer, left to the caller if it is nil
+	PutPointer // left to the caller if it is nil
 	PutBytesList
 	PutZigzag64
 	PutZigzag32
 	PutNever // always written by the caller
+
+	// PutOptional is added to an op. The field is then left out if the word at Flag is zero.
+	PutOptional PutOp = 0x80
 )
 
 // PutSpace is what [PutFields] needs before it starts on a field or an element.

@@ -139,10 +139,12 @@ func (k walker) enter(indirect Mem) {
 	MOVQ(k.p, k.frame(frameCursor))
 	MOVQ(k.p, k.base)
 	CMPB(indirect, U8(0))
-	JE(direct)
-	MOVQ(k.value(0), k.base)
-	TESTQ(k.base, k.base)
-	JZ(LabelRef("stop"))
+	JNE(k.aside("indirect", func() {
+		MOVQ(k.value(0), k.base)
+		TESTQ(k.base, k.base)
+		JNZ(direct)
+		JMP(LabelRef("stop"))
+	}))
 	mark(direct)
 }
 
@@ -160,15 +162,16 @@ func (k walker) finish(out reg.Register) {
 	RET()
 }
 
-// dispatch starts at the label "other", and jumps to the label of any op but the first.
-// One that has none stops the kernel.
-func dispatch(op reg.Register, labels []string) {
-	Label("other")
-	for value, name := range labels[1:] {
-		CMPL(op, U8(1+value))
-		JE(LabelRef(name))
+// hotOps is how many ops a kernel tests for right after the most common fields. With its own
+// copy of those tests, a field takes one jump to the next, which is also easier to predict.
+const hotOps = 6
+
+// dispatch jumps to the label of op if that is from first to before last.
+func dispatch(op reg.Register, labels []string, first, last int) {
+	for value := first; value < last; value++ {
+		CMPL(op, U8(value))
+		JE(LabelRef(labels[value]))
 	}
-	JMP(LabelRef("stop"))
 }
 
 // loadTime returns the seconds since the year 1, and the nanoseconds, of the time.Time at

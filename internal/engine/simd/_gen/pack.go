@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -15,8 +17,8 @@ const (
 )
 
 var packOps = []string{
-	"string", "int64", "end", "int32", "float64", "bool", "struct", "list", "pointer", "bytes", "time",
-	"uint64", "uint32", "float32", "int16", "uint16", "int8", "uint8", "elements",
+	"string", "int64", "int32", "float64", "bool", "struct", "list", "pointer", "bytes", "time",
+	"uint64", "uint32", "float32", "int16", "uint16", "int8", "uint8", "elements", "end",
 }
 
 // A packer holds the registers of PackFields.
@@ -26,11 +28,12 @@ type packer struct {
 	out     reg.GPVirtual // the end of what is written of the current one
 	ceiling reg.GPVirtual // the greatest out that leaves room
 	header  reg.GPVirtual // the byte that counts the fields of the current struct
+	op      reg.GPVirtual
 }
 
 func packFields() {
 	const signature = "func(buf *byte, size, at, header int, base, steps *byte, levels int) (end, done, part, abandoned int)"
-	fieldKernel("PackFields", "packFields", signature, func(w walker) { packer{w, GP64(), GP64(), GP64(), GP64()}.kernel() })
+	fieldKernel("PackFields", "packFields", signature, func(w walker) { packer{w, GP64(), GP64(), GP64(), GP64(), GP32()}.kernel() })
 }
 
 func (k packer) kernel() {
@@ -45,31 +48,18 @@ func (k packer) kernel() {
 	ADDQ(k.p, k.end)
 	ADDQ(k.p, k.header)
 	MOVQ(k.end, k.out)
-	JMP(LabelRef("field"))
+	k.startField()
 
 	Label("string")
 	k.text("stop")
 	Label("written")
 	MOVQ(k.out, k.end)
 	Label("next")
-	ADDQ(U8(fieldStepSize), k.step)
-	Label("field")
-	CMPB(k.field(packEmptySize), U8(0))
-	JNE(LabelRef("optional"))
-	Label("present")
-	CMPQ(k.end, k.ceiling)
-	JA(LabelRef("stop"))
-	VMOVDQU(load(k.field(packKey)), Mem{Base: k.end})
-	MOVBQZX(k.field(packKeySize), k.out)
-	ADDQ(k.end, k.out)
-	MOVL(k.field(packOffset), k.p.As32())
-	ADDQ(k.base, k.p)
-	op := GP32()
-	MOVBLZX(k.field(packOp), op)
+	k.next()
 	Label("found")
-	TESTL(op, op)
-	JZ(LabelRef("string"))
-	dispatch(op, packOps)
+	dispatch(k.op, packOps, 0, hotOps)
+	Label("other")
+	dispatch(k.op, packOps, hotOps, len(packOps))
 
 	Label("stop")
 	TESTQ(k.top, k.top)
@@ -87,7 +77,7 @@ func (k packer) kernel() {
 	k.optional()
 	Label("pointer")
 	MOVQ(k.value(0), k.p)
-	MOVBLZX(k.field(packThen), op)
+	MOVBLZX(k.field(packThen), k.op)
 	TESTQ(k.p, k.p)
 	JNZ(LabelRef("found"))
 	Label("nil")
@@ -97,6 +87,40 @@ func (k packer) kernel() {
 	k.scalars()
 	k.time()
 	k.lists()
+}
+
+// written ends a field and starts the next.
+func (k packer) written() {
+	MOVQ(k.out, k.end)
+	k.next()
+}
+
+func (k packer) next() {
+	ADDQ(U8(fieldStepSize), k.step)
+	k.startField()
+}
+
+// startField jumps to the op of the current step, unless that is left out.
+func (k packer) startField() {
+	MOVBLZX(k.field(packOp), k.op)
+	CMPL(k.op, U8(slices.Index(packOps, "end")))
+	JE(LabelRef("end"))
+	CMPB(k.field(packEmptySize), U8(0))
+	JNE(LabelRef("optional"))
+	k.key()
+}
+
+// key writes that, and jumps to the op.
+func (k packer) key() {
+	CMPQ(k.end, k.ceiling)
+	JA(LabelRef("stop"))
+	VMOVDQU(load(k.field(packKey)), Mem{Base: k.end})
+	MOVBQZX(k.field(packKeySize), k.out)
+	ADDQ(k.end, k.out)
+	MOVL(k.field(packOffset), k.p.As32())
+	ADDQ(k.base, k.p)
+	dispatch(k.op, packOps, 0, hotOps)
+	JMP(LabelRef("other"))
 }
 
 func (k packer) code(code uint8) {
@@ -120,11 +144,13 @@ func (k packer) optional() {
 	JE(narrow("empty_dword", CMPL))
 	CMPQ(k.value(0), U8(0))
 	Label("unless_empty")
-	JNE(LabelRef("present"))
+	JE(LabelRef("empty"))
+	k.key()
+	Label("empty")
 	DECQ(k.fuel)
 	JS(LabelRef("stop"))
 	DECB(Mem{Base: k.header})
-	JMP(LabelRef("next"))
+	k.next()
 }
 
 // integerForms gives, by the index of an integer's highest bit: its code, where its
@@ -199,8 +225,11 @@ func (k packer) float64(LabelRef) {
 func (k packer) scalars() {
 	scalar := func(name string, write func(stop LabelRef)) {
 		Label(name)
-		write("stop")
-		JMP(LabelRef("written"))
+		if write("stop"); slices.Index(packOps, name) < hotOps {
+			k.written()
+		} else {
+			JMP(LabelRef("written"))
+		}
 	}
 	scalar("int64", k.signed(MOVQ))
 	scalar("int32", k.signed(MOVLQSX))
@@ -316,32 +345,36 @@ func (k packer) lists() {
 	Label("push")
 	k.push(last)
 	MOVQ(k.header, k.frame(frameHeader))
-	Label("enter")
-	MOVQ(k.end, k.frame(frameUndo))
-	k.enter(k.field(packIndirect))
-	MOVQ(k.field(packNested), k.step) // the first step holds the header as its key
-	MOVQ(k.out, k.header)
-	MOVL(k.field(packKey), count.As32())
-	MOVL(count.As32(), Mem{Base: k.out})
-	MOVBQZX(k.field(packKeySize), count)
-	ADDQ(count, k.out)
-	JMP(LabelRef("written"))
+	enter := func() {
+		MOVQ(k.end, k.frame(frameUndo))
+		k.enter(k.field(packIndirect))
+		MOVQ(k.field(packNested), k.step) // the first step holds the header as its key
+		MOVQ(k.out, k.header)
+		MOVL(k.field(packKey), count.As32())
+		MOVL(count.As32(), Mem{Base: k.out})
+		MOVBQZX(k.field(packKeySize), count)
+		ADDQ(count, k.out)
+		k.written()
+	}
+	enter()
 
 	Label("end")
 	TESTQ(k.top, k.top)
 	JZ(LabelRef("return"))
+	CMPQ(k.end, k.ceiling)
+	JA(LabelRef("stop"))
 	MOVQ(k.frame(frameStep), k.step)
 	MOVQ(k.frame(frameCursor), k.p)
 	CMPQ(k.p, k.frame(frameLast))
 	JE(LabelRef("pop"))
 	MOVL(k.field(packStride), count.As32())
 	ADDQ(count, k.p)
-	JMP(LabelRef("enter"))
+	enter()
 	Label("pop")
 	MOVQ(k.frame(frameBase), k.base)
 	MOVQ(k.frame(frameHeader), k.header)
 	SUBQ(U8(frameSize), k.top)
-	JMP(LabelRef("next"))
+	k.next()
 }
 
 // scalarElements writes those from p to last.

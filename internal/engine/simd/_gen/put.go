@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -15,8 +17,8 @@ const (
 )
 
 var putOps = []string{
-	"string", "varint64", "end", "int32", "nothing", "pointer", "fixed64", "bool", "message", "messages", "strings", "bytes",
-	"time", "flagged", "uint32", "packed64", "packed32", "fixed32", "required", "bytes_list", "zigzag64", "zigzag32",
+	"string", "varint64", "end", "int32", "fixed64", "bool", "message", "messages", "strings", "bytes",
+	"time", "flagged", "uint32", "packed64", "packed32", "fixed32", "pointer", "bytes_list", "zigzag64", "zigzag32",
 }
 
 // A putter holds the registers of PutFields.
@@ -24,11 +26,12 @@ type putter struct {
 	walker
 	out   reg.GPVirtual // the first byte written
 	floor reg.GPVirtual // the least out that leaves room
+	op    reg.GPVirtual
 }
 
 func putFields() {
 	const signature = "func(buf *byte, at int, base, steps *byte, levels int) (start, done, part, abandoned int)"
-	fieldKernel("PutFields", "putFields", signature, func(w walker) { putter{w, GP64(), GP64()}.kernel() })
+	fieldKernel("PutFields", "putFields", signature, func(w walker) { putter{w, GP64(), GP64(), GP32()}.kernel() })
 }
 
 func (k putter) kernel() {
@@ -39,23 +42,16 @@ func (k putter) kernel() {
 	LEAQ(Mem{Base: k.out, Disp: -maxRun}, k.p)
 	CMOVQHI(k.p, k.floor)
 	ADDQ(U8(putSpace), k.floor)
-	JMP(LabelRef("field"))
+	k.startField()
 
 	Label("string")
 	k.text(true, nil, "stop")
 	Label("next")
-	ADDQ(U8(fieldStepSize), k.step)
-	Label("field")
-	CMPQ(k.out, k.floor)
-	JB(LabelRef("stop"))
-	op := GP32()
-	MOVBLZX(k.field(putOp), op)
-	MOVQ(k.field(putOffset), k.p)
-	ADDQ(k.base, k.p)
+	k.next()
 	Label("found")
-	TESTL(op, op)
-	JZ(LabelRef("string"))
-	dispatch(op, putOps)
+	dispatch(k.op, putOps, 0, hotOps)
+	Label("other")
+	dispatch(k.op, putOps, hotOps, len(putOps))
 
 	Label("stop")
 	TESTQ(k.top, k.top)
@@ -70,7 +66,7 @@ func (k putter) kernel() {
 	Label("return")
 	k.finish(k.out)
 
-	k.presence(op)
+	k.presence()
 	k.numbers()
 	k.messages()
 	k.time()
@@ -83,51 +79,81 @@ func (k putter) kernel() {
 	k.texts(24, false)
 }
 
-// presence has the ops that find whether there is a value.
-func (k putter) presence(op reg.Register) {
-	Label("nothing")
-	CMPQ(k.value(0), U8(0))
-	JE(LabelRef("next"))
-	JMP(LabelRef("stop"))
+func (k putter) next() {
+	ADDQ(U8(fieldStepSize), k.step)
+	k.startField()
+}
 
-	Label("required")
-	CMPQ(k.value(0), U8(0))
-	JE(LabelRef("stop"))
+// startField jumps to the op of the current step.
+func (k putter) startField() {
+	CMPQ(k.out, k.floor)
+	JB(LabelRef("stop"))
+	MOVBLSX(k.field(putOp), k.op)
+	MOVQ(k.field(putOffset), k.p)
+	ADDQ(k.base, k.p)
+	TESTL(k.op, k.op)
+	JZ(LabelRef("string"))
+	JS(LabelRef("optional"))
+	dispatch(k.op, putOps, 1, hotOps)
+	JMP(LabelRef("other"))
+}
+
+// presence has the ops that find whether there is a value.
+func (k putter) presence() {
+	flag := GP64()
+	Label("optional")
+	MOVQ(k.field(putFlag), flag)
+	CMPQ(Mem{Base: k.base, Index: flag, Scale: 1}, U8(0))
+	JNE(LabelRef("present"))
+	ADDQ(U8(fieldStepSize), k.step)
+	CMPB(k.field(putOp), U8(0))
+	JS(LabelRef("optional"))
+	k.startField()
+
+	Label("present")
+	MOVBLZX(k.field(putOp), k.op)
+	ANDL(U8(0x7f), k.op)
+	MOVQ(k.field(putOffset), k.p)
+	ADDQ(k.base, k.p)
+	CMPL(k.op, U8(slices.Index(putOps, "pointer")))
+	JNE(LabelRef("found"))
 	Label("pointer")
 	MOVQ(k.value(0), k.p)
 	TESTQ(k.p, k.p)
-	Label("unless_absent")
-	JZ(LabelRef("next"))
-	MOVBLZX(k.field(putThen), op)
-	JMP(LabelRef("found"))
+	JZ(LabelRef("stop"))
+	Label("then")
+	MOVBLZX(k.field(putThen), k.op)
+	dispatch(k.op, putOps, 0, hotOps)
+	JMP(LabelRef("other"))
 
 	Label("flagged")
-	flag := GP64()
 	MOVQ(k.field(putFlag), flag)
 	CMPB(Mem{Base: k.base, Index: flag, Scale: 1}, U8(0))
-	JMP(LabelRef("unless_absent"))
+	JNE(LabelRef("then"))
+	JMP(LabelRef("next"))
 }
 
 func (k putter) numbers() {
 	x, size := GP64(), GP64()
+	// Size is that of the value, negated. A zero is written anyway, and then not counted.
+	finish := func() {
+		zero := GP64()
+		k.tag(size)
+		MOVBQZX(k.field(putZero), zero)
+		ORQ(x, zero)
+		CMOVQEQ(zero, size)
+		ADDQ(size, k.out)
+		k.next()
+	}
 	Label("varint64")
 	MOVQ(k.value(0), x)
 	Label("varint")
 	k.varint(x, size)
-
-	// Size is that of the value, negated. A zero is written anyway, and then not counted.
-	Label("tag")
-	zero := GP64()
-	k.tag(size)
-	MOVBQZX(k.field(putZero), zero)
-	ORQ(x, zero)
-	CMOVQEQ(zero, size)
-	ADDQ(size, k.out)
-	JMP(LabelRef("next"))
-
+	finish()
 	Label("int32")
 	MOVLQSX(k.value(0), x)
-	JMP(LabelRef("varint"))
+	k.varint(x, size)
+	finish()
 	Label("uint32")
 	MOVL(k.value(0), x.As32())
 	JMP(LabelRef("varint"))
@@ -149,7 +175,7 @@ func (k putter) numbers() {
 		load()
 		store()
 		MOVQ(I32(-width), size)
-		JMP(LabelRef("tag"))
+		finish()
 	}
 	fixed("bool", 1, func() { MOVBQZX(k.value(0), x) }, func() { MOVB(x.As8(), Mem{Base: k.out, Disp: -1}) })
 	fixed("fixed32", 4, func() { MOVL(k.value(0), x.As32()) }, func() { MOVL(x.As32(), Mem{Base: k.out, Disp: -4}) })
@@ -285,14 +311,16 @@ func (k putter) messages() {
 	ADDQ(last, k.p)
 	Label("push")
 	k.push(last)
-	Label("enter")
-	MOVQ(k.out, k.frame(frameUndo))
-	k.enter(k.field(putIndirect))
-	MOVQ(k.field(putCost), count)
-	MOVQ(k.field(putNested), k.step)
-	SUBQ(count, k.fuel)
-	JNS(LabelRef("field"))
-	JMP(LabelRef("stop"))
+	enter := func() {
+		MOVQ(k.out, k.frame(frameUndo))
+		k.enter(k.field(putIndirect))
+		MOVQ(k.field(putCost), count)
+		MOVQ(k.field(putNested), k.step)
+		SUBQ(count, k.fuel)
+		JS(LabelRef("stop"))
+		k.startField()
+	}
+	enter()
 
 	Label("end")
 	TESTQ(k.top, k.top)
@@ -318,11 +346,11 @@ func (k putter) messages() {
 	CMPQ(k.p, k.frame(frameLast))
 	JE(LabelRef("pop"))
 	SUBQ(k.field(putStride), k.p)
-	JMP(LabelRef("enter"))
+	enter()
 	Label("pop")
 	MOVQ(k.frame(frameBase), k.base)
 	SUBQ(U8(frameSize), k.top)
-	JMP(LabelRef("next"))
+	k.next()
 }
 
 // time writes a google.protobuf.Timestamp, or stops outside the years 1 to 9999.
