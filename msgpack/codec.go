@@ -117,7 +117,8 @@ var standard = newCodec(Config{}, nil, nil)
 func Marshal(v any) ([]byte, error) { return standard.Marshal(v) }
 
 // Append appends the MessagePack encoding of v to dst. It needs no memory for
-// the result if dst has room. On an error it returns dst as it was.
+// the result if dst has room. On an error it returns dst as it was. Either way it
+// may overwrite all of dst's spare capacity.
 func Append(dst []byte, v any) ([]byte, error) { return standard.Append(dst, v) }
 
 // Unmarshal decodes data, which must be exactly one value, into what v points

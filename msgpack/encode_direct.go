@@ -21,6 +21,9 @@ var neverDirect direct
 
 // directFor does not compile a type, so the first call for each takes an encoder.
 func (c *Codec) directFor(v any) *direct {
+	if !simd.HasFieldKernels {
+		return &neverDirect
+	}
 	if plan := c.encoders.Load(mem.Unpack(v).Type); plan != nil && plan.direct != nil {
 		return plan.direct
 	}
@@ -68,10 +71,11 @@ func (d *direct) pack(buf []byte, v any) int {
 	return n
 }
 
-// append is Append without an encoder. It returns nil if that does not work.
-func (d *direct) append(dst []byte, v any) []byte {
-	// Bytes in v may lie in the spare capacity, as when a message is wrapped in its own buffer.
-	if spare := dst[len(dst):cap(dst)]; len(spare) >= marshal.MinSpare && !d.holdsBytes {
+// append is Append without an encoder. It returns nil if that does not work. MayOverlap
+// says that a part of v could lie in the spare capacity of dst, as when a message is wrapped
+// in its own buffer.
+func (d *direct) append(dst []byte, v any, mayOverlap bool) []byte {
+	if spare := dst[len(dst):cap(dst)]; len(spare) >= marshal.MinSpare && !mayOverlap {
 		if n := d.pack(spare, v); n >= 0 {
 			return dst[:len(dst)+n]
 		}

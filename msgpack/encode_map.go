@@ -1,6 +1,7 @@
 package msgpack
 
 import (
+	"math"
 	"reflect"
 
 	"github.com/wirefit/wirefit/internal/engine/keys"
@@ -19,6 +20,8 @@ func encodeMap(e *encoder, plan *encodePlan, p mem.Pointer, n, depthLeft int) in
 		return e.stringEntries(plan.key, *mem.As[map[string]string](p), n, depthLeft)
 	case depthLeft <= marshal.CycleDepthLeft:
 		return e.descend(mapEntries, plan, p, 0, n, depthLeft)
+	case plan.ofAny && !e.codec.config.Deterministic:
+		return e.anyEntries(plan, p, n, depthLeft)
 	}
 	return mapEntries(e, plan, p, n, depthLeft)
 }
@@ -94,12 +97,71 @@ func (e *encoder) stringBatch(text *encodePlan, batch []string, n, depthLeft int
 		}
 	}
 	for i := part / int(text.typ.Size); i < len(batch); i++ {
-		e.Out.Reserve(n, mem.Slack)
-		if n = encodeString(e, text, mem.PointerTo(&batch[i]), n, 0); n < 0 {
+		if n = e.text(n, batch[i]); n < 0 {
 			return e.ErrPath.Key(reflect.ValueOf(batch[i&^1]))
 		}
 	}
 	return n
+}
+
+// anyEntries writes the scalars of a map[string]any as it meets them. The other entries
+// wait until the range is over, since they may run a user's method, which could change the map.
+func (e *encoder) anyEntries(plan *encodePlan, p mem.Pointer, n, depthLeft int) int {
+	m := *mem.As[map[string]any](p)
+	if n = e.count(n, fixMap, map16, len(m)); n < 0 {
+		return failed
+	}
+	var names, elems *mem.List
+	waiting := 0
+	for key, value := range m {
+		switch value.(type) {
+		case string, float64, bool, int, int64, nil:
+			if n = e.scalarEntry(key, value, n); n < 0 {
+				return e.ErrPath.Key(reflect.ValueOf(key))
+			}
+		default:
+			if waiting == 0 {
+				names, elems = e.Lists.Borrow(plan.pairs.Key), e.Lists.Borrow(plan.pairs.Elem)
+			}
+			*mem.As[string](names.At(waiting)), *mem.As[any](elems.At(waiting)) = key, value
+			waiting++
+		}
+	}
+	if waiting == 0 {
+		return n
+	}
+	for i, key := range mem.Elements[string](names, waiting) {
+		if n = e.text(n, key); n >= 0 {
+			e.Out.Reserve(n, mem.Slack)
+			n = encodeAny(e, nil, elems.At(i), n, depthLeft-1)
+		}
+		if n < 0 {
+			return e.ErrPath.Key(reflect.ValueOf(key))
+		}
+	}
+	names.Drop(waiting)
+	elems.Drop(waiting)
+	return n
+}
+
+func (e *encoder) scalarEntry(key string, value any, n int) int {
+	if n = e.text(n, key); n < 0 {
+		return failed
+	}
+	e.Out.Reserve(n, mem.Slack)
+	switch x := value.(type) {
+	case string:
+		return e.text(n, x)
+	case float64:
+		return e.sized(n, codeFloat64, 3, math.Float64bits(x))
+	case bool:
+		return encodeBool(e, nil, mem.PointerTo(&x), n, 0)
+	case int:
+		return e.signed(n, int64(x))
+	case int64:
+		return e.signed(n, x)
+	}
+	return e.code(n, codeNil)
 }
 
 var stringType = mem.TypeFor[string]()

@@ -30,6 +30,7 @@ type encodePlan struct {
 	space  int            // of a struct: what its keys and the values written in place need at most
 	pairs  *mem.Map       // of a map
 	key    *encodePlan    // of a map
+	ofAny  bool           // of a map[string]any, if all scalars in it are written by their kind
 
 	hiddenState typeinfo.HiddenState // of a struct, whose fields elem then writes
 	receiver    typeinfo.Source      // of its method
@@ -130,6 +131,7 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 			return
 		}
 		plan.encode, plan.key, plan.elem, plan.pairs = encodeMap, ps.plan(t.Key()), ps.plan(t.Elem()), mem.MapOf(t)
+		plan.ofAny = t.Key() == stringType.Reflect && t.Elem() == reflect.TypeFor[any]() && ps.scalarsAreUsual()
 	case reflect.Struct:
 		ps.structPlan(plan, t)
 	default:
@@ -140,6 +142,13 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 			plan.encode, plan.op, plan.pack = encodeAtFullWidth, opOther, simd.PackNever
 		}
 	}
+}
+
+// scalarsAreUsual reports whether no option changes how [encoder.scalarEntry] should write.
+func (ps *encodePlans) scalarsAreUsual() bool {
+	return !ps.codec.conversions.Has(reflect.TypeFor[any]()) && !slices.ContainsFunc([]any{"", 0.0, false, 0, int64(0)}, func(v any) bool {
+		return ps.plan(reflect.TypeOf(v)).pack == simd.PackNever
+	})
 }
 
 func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {

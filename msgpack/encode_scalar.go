@@ -154,8 +154,12 @@ func encodeFloat64(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
 }
 
 func encodeString(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
-	s := *mem.As[string](p)
-	if len(s) < 32 {
+	return e.text(n, *mem.As[string](p))
+}
+
+// text reserves its own space.
+func (e *encoder) text(n int, s string) int {
+	if e.Out.Reserve(n, mem.Slack); len(s) < 32 {
 		n = e.code(n, fixStr+byte(len(s)))
 		return n + copy(e.Out.B[n:], s)
 	}

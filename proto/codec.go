@@ -97,7 +97,8 @@ var standard = newCodec(Config{}, nil)
 func Marshal(v any) ([]byte, error) { return standard.Marshal(v) }
 
 // Append appends the wire encoding of v to dst. It needs no memory for the
-// result if dst has room. On an error it returns dst as it was.
+// result if dst has room. On an error it returns dst as it was. Either way it
+// may overwrite all of dst's spare capacity.
 func Append(dst []byte, v any) ([]byte, error) { return standard.Append(dst, v) }
 
 // Size returns the length of v's encoding. It checks neither UTF-8 nor required

@@ -39,7 +39,7 @@ func (c *Codec) Marshal(v any) ([]byte, error) {
 func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
 	r := c.rootOf(v)
 	if r.hint.Space() > 0 {
-		if out := r.appendDirect(dst, v); out != nil {
+		if out := r.appendDirect(dst, v, r.holdsBytes || c.config.Ownership == Aliased); out != nil {
 			return out, nil
 		}
 	}

@@ -46,9 +46,10 @@ func (r *root) putDirect(buf []byte, v any) int {
 }
 
 // appendDirect is Append without an encoder. It returns nil if that does not work.
-func (r *root) appendDirect(dst []byte, v any) []byte {
-	// Bytes in v may lie in the spare capacity, as when a message is wrapped in its own buffer.
-	if spare := dst[len(dst):cap(dst)]; len(spare) >= marshal.MinSpare && !r.holdsBytes {
+// MayOverlap says that a part of v could lie in the spare capacity of dst, as when a message
+// is wrapped in its own buffer.
+func (r *root) appendDirect(dst []byte, v any, mayOverlap bool) []byte {
+	if spare := dst[len(dst):cap(dst)]; len(spare) >= marshal.MinSpare && !mayOverlap {
 		spare = spare[:min(len(spare), marshal.Medium)]
 		if start := r.putDirect(spare, v); start >= 0 {
 			return dst[:len(dst)+copy(spare, spare[start:])]

@@ -40,7 +40,7 @@ func addPuts(messages []*message) {
 	}
 }
 
-// fillPuts fills puts for writers that are used in a row, and prepares their parts.
+// fillPuts fills puts for writers that are used in a row.
 func fillPuts(puts []simd.Put, writers []writer) {
 	for i := range writers {
 		w := &writers[i]
@@ -48,14 +48,11 @@ func fillPuts(puts []simd.Put, writers []writer) {
 		if puts[i] = simd.Put(put); put.inKernel(w) { // skipping one empty field is not worth a call
 			w.puts = &puts[i]
 		}
-		for part := 0; part < len(w.parts) && w.op != opConverted; part++ {
-			fillPuts(make([]simd.Put, 2), w.parts[part:part+1])
-		}
 		switch {
 		case w.op == opList && w.puts != nil:
 			put.Op, put.Offset = put.Op&^simd.PutOptional, 0
 			w.listPuts = &[]simd.Put{simd.Put(put), {Op: simd.PutEnd}}[0]
-		case w.op == opMap && w.pairs.OfStrings && w.parts[0].op != opConverted:
+		case w.op == opMap && w.ofStrings():
 			w.listPuts = w.entryPuts()
 		}
 	}
@@ -64,7 +61,7 @@ func fillPuts(puts []simd.Put, writers []writer) {
 
 // entryPuts returns the Puts that write a slice of [stringEntry] as a map.
 func (w *writer) entryPuts() *simd.Put {
-	entry := []simd.Put{*w.parts[0].puts, *w.parts[1].puts, {Op: simd.PutEnd}}
+	entry := []simd.Put{simd.Put(w.parts[0].put()), simd.Put(w.parts[1].put()), {Op: simd.PutEnd}}
 	entry[0].Offset = stringSize
 	list := simd.Put{Tag: w.tag.word, TagSize: uint64(w.tag.size), Op: simd.PutMessages, Stride: 2 * stringSize, Nested: &entry[0], Cost: 2}
 	return &[]simd.Put{list, {Op: simd.PutEnd}}[0]

@@ -13,7 +13,7 @@ func (e *encoder) entries(w *writer, p mem.Pointer, n, depthLeft int) int {
 	if p.HoldsNil() {
 		return n
 	}
-	if simd.HasFieldKernels && w.listPuts != nil && !e.sorted && depthLeft > marshal.CycleDepthLeft {
+	if w.ofStrings() && !e.sorted && depthLeft > marshal.CycleDepthLeft {
 		return e.stringEntries(w, *mem.As[map[string]string](p), n, depthLeft)
 	}
 	if depthLeft <= marshal.CycleDepthLeft { // its values are copied, so only the map itself shows a cycle
@@ -51,6 +51,8 @@ func (e *encoder) entries(w *writer, p mem.Pointer, n, depthLeft int) int {
 	return n
 }
 
+func (w *writer) ofStrings() bool { return w.pairs.OfStrings && w.parts[0].op != opConverted }
+
 // A stringEntry is a key and its value.
 type stringEntry [2]string
 
@@ -73,9 +75,11 @@ func (e *encoder) stringEntries(w *writer, m map[string]string, n, depthLeft int
 }
 
 func (e *encoder) stringBatch(w *writer, batch []stringEntry, n, depthLeft int) int {
-	n, done, part := e.runKernel(w.listPuts, mem.PointerTo(&batch), n, depthLeft)
-	if done > 0 {
-		return n
+	var done, part int
+	if simd.HasFieldKernels {
+		if n, done, part = e.runKernel(w.listPuts, mem.PointerTo(&batch), n, depthLeft); done > 0 {
+			return n
+		}
 	}
 	for _, entry := range batch[:len(batch)-part/int(2*stringSize)] {
 		start := n + e.Payloads.Size

@@ -1,6 +1,6 @@
 // Package marshal holds what every encoder needs during a call: pooled buffers, the
-// search for cycles, and the ways in which a result reaches the caller. The loops that
-// write values are each codec's own.
+// search for cycles, and the ways in which a result reaches the caller. It also decides when
+// a call needs no encoder. The loops that write values are each codec's own.
 package marshal
 
 import (

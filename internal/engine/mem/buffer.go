@@ -103,14 +103,14 @@ func (b *Buffer) Last(n int) Pointer {
 func (b *Buffer) grow(n, more int) {
 	written := b.B[:n]
 	b.replace(n + more)
-	copy(b.B, written)
+	Move(b.B, String(written))
 }
 
 //go:noinline
 func (b *Buffer) growFront(n, more int) {
 	written := b.B[len(b.B)-n:]
 	b.replace(n + more)
-	copy(b.B[len(b.B)-n:], written)
+	Move(b.B[len(b.B)-n:], String(written))
 }
 
 // replace doubles the buffer, or fits it to one large request, so that a large
@@ -128,7 +128,7 @@ func (b *Buffer) replace(need int) {
 			size /= maxGrowth
 		}
 	}
-	b.B = make([]byte, max(size, need))
+	b.B = uncleared(max(size, need))
 }
 
 // lastOversized is the size of the last large result, if that was too large for any pool.
@@ -143,6 +143,7 @@ func (b *Buffer) Detach(written []byte) []byte {
 	if len(b.B) > MaxBuffer && len(written) > len(b.B)-len(b.B)/8 {
 		lastOversized.Store(int64(len(written)))
 		b.B, b.large = b.large.b, nil
+		clear(written[len(written):cap(written)]) // it may hold anything that was in that memory
 		return written
 	}
 	return Clone(written)

@@ -21,6 +21,14 @@ func Clone(b []byte) []byte {
 	return out
 }
 
+// uncleared returns n bytes, at least one, whose contents are arbitrary.
+func uncleared(n int) []byte {
+	var out strings.Builder
+	out.Grow(n)
+	out.WriteByte(0)
+	return unsafe.Slice(unsafe.StringData(out.String()), n)
+}
+
 // Move is copy in short moves.
 func Move(dst []byte, src string) {
 	for len(src) > 0 {

@@ -42,6 +42,16 @@ func TestViewHasRoomPastItsLimit(t *testing.T) {
 	}
 }
 
+func TestADetachedResultHasNothingInItsSpareCapacity(t *testing.T) {
+	var b Buffer
+	b.Reserve(0, 2*MaxBuffer)
+	b.B[len(b.B)-1] = 1
+	if out := b.Detach(b.B[:2*MaxBuffer]); out[:cap(out)][cap(out)-1] != 0 {
+		t.Error("the spare capacity shows what the buffer held")
+	}
+	lastOversized.Store(0)
+}
+
 func TestOversizedResultsAreAllocatedAboutOnce(t *testing.T) {
 	const result = 5 * MaxBuffer
 	allocated := func() (total int) {
