@@ -7,7 +7,7 @@
 // tag leaves the assembly out.
 //
 // [PutFields] and [PackFields] differ: they only speed up an encoder's loop on amd64 alone.
-// They have a second form, for AVX-512.
+// PutFields has a second form, for AVX-512.
 //
 // The AVX2 kernels are generated from _gen. The generator has no arm64, so the
 // NEON kernels are plain assembly, over the macros in neon_arm64.h.

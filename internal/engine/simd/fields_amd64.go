@@ -42,6 +42,3 @@ func putFieldsAVX512(buf *byte, at int, base *byte, steps *Put, levels int) (sta
 
 //go:noescape
 func packFieldsAVX2(buf *byte, size, at, header int, base *byte, steps *Pack, levels int) (end, done, part, abandoned int)
-
-//go:noescape
-func packFieldsAVX512(buf *byte, size, at, header int, base *byte, steps *Pack, levels int) (end, done, part, abandoned int)

@@ -27,7 +27,7 @@ func TestFieldLayoutsAreThoseOfTheGenerator(t *testing.T) {
 		unsafe.Offsetof(pack.Then), unsafe.Offsetof(pack.Indirect), unsafe.Sizeof(pack), PackSpace,
 		MaxLevels, mem.LongPayload,
 	}
-	want := []uintptr{0, 8, 16, 24, 32, 40, 48, 56, 57, 58, 59, 64, 80, 0, 32, 40, 44, 48, 52, 53, 54, 55, 56, 64, 112, 16, 1024}
+	want := []uintptr{0, 8, 16, 24, 32, 40, 48, 56, 57, 58, 59, 64, 80, 0, 32, 40, 44, 48, 52, 53, 54, 55, 56, 64, 80, 16, 1024}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

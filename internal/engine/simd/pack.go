@@ -50,4 +50,4 @@ func (op PackOp) Listable() bool {
 }
 
 // PackSpace is what [PackFields] needs before it starts on a field or an element.
-const PackSpace = 112
+const PackSpace = 80

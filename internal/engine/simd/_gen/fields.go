@@ -48,16 +48,19 @@ const (
 	frameSize
 )
 
-// fieldKernel emits a kernel for AVX2 and for AVX-512, and the function that chooses. With
-// neither, that returns its argument "at" and zeros.
-func fieldKernel(name, prefix, signature string, body func(walker)) {
+// fieldKernel emits a kernel for AVX2, one for AVX-512 if that is asked for, and the function
+// that chooses. With neither, that returns its argument "at" and zeros.
+func fieldKernel(name, prefix, signature string, withAVX512 bool, body func(walker)) {
 	TEXT(name, NOSPLIT, signature)
-	CMPB(NewDataAddr(Symbol{Name: "·useAVX2"}, 0), U8(0))
-	JE(LabelRef("neither"))
-	CMPB(NewDataAddr(Symbol{Name: "·useAVX512"}, 0), U8(0))
-	JE(LabelRef("avx2"))
-	tailCall(prefix + "AVX512")
-	Label("avx2")
+	requireAVX2("neither")
+	forms := []string{"AVX2"}
+	if withAVX512 {
+		forms = append(forms, "AVX512")
+		CMPB(NewDataAddr(Symbol{Name: "·useAVX512"}, 0), U8(0))
+		JE(LabelRef("avx2"))
+		tailCall(prefix + "AVX512")
+		Label("avx2")
+	}
 	tailCall(prefix + "AVX2")
 	Label("neither")
 	x := Load(Param("at"), GP64())
@@ -68,7 +71,7 @@ func fieldKernel(name, prefix, signature string, body func(walker)) {
 	}
 	RET()
 
-	for _, suffix := range []string{"AVX2", "AVX512"} {
+	for _, suffix := range forms {
 		TEXT(prefix+suffix, 0, signature)
 		k := walker{avx512: suffix == "AVX512", step: GP64(), base: GP64(), p: GP64(), top: GP64(), deferred: new([]func())}
 		k.topLimit, k.fuel, k.part, k.frames = AllocLocal(8), AllocLocal(8), AllocLocal(8), AllocLocal((1+maxLevels)*frameSize)

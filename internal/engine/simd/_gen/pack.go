@@ -13,7 +13,7 @@ const (
 	packKey, packNested, packOffset, packEmptyAt, packStride   = 0, 32, 40, 44, 48
 	packKeySize, packEmptySize, packOp, packThen, packIndirect = 52, 53, 54, 55, 56
 
-	packSpace = 112
+	packSpace = 80
 )
 
 var packOps = []string{
@@ -31,9 +31,10 @@ type packer struct {
 	op      reg.GPVirtual
 }
 
+// packFields has no form for AVX-512: without UTF-8 to check, that was no faster.
 func packFields() {
 	const signature = "func(buf *byte, size, at, header int, base, steps *byte, levels int) (end, done, part, abandoned int)"
-	fieldKernel("PackFields", "packFields", signature, func(w walker) { packer{w, GP64(), GP64(), GP64(), GP64(), GP32()}.kernel() })
+	fieldKernel("PackFields", "packFields", signature, false, func(w walker) { packer{w, GP64(), GP64(), GP64(), GP64(), GP32()}.kernel() })
 }
 
 func (k packer) kernel() {
@@ -417,16 +418,8 @@ func (k packer) text(stop LabelRef) {
 	k.payload(0xd9, stop, func(n reg.GPVirtual) {
 		code := GP32()
 		LEAL(Mem{Base: n, Disp: 0xa0}, code)
-		if !k.avx512 {
-			MOVB(code.As8(), Mem{Base: k.out})
-			INCQ(k.out)
-			return
-		}
-		CMPL(n.As32(), U8(32))
-		CMOVLCC(word(0xd9), code)
 		MOVB(code.As8(), Mem{Base: k.out})
-		MOVB(n.As8(), Mem{Base: k.out, Disp: 1})
-		SBBQ(I8(-2), k.out) // the carry says that it is a fixstr
+		INCQ(k.out)
 	})
 }
 
@@ -452,11 +445,9 @@ func (k packer) payload(code8 uint8, stop LabelRef, shortHeader func(n reg.GPVir
 		CMPQ(m.n, U8(m.longest()))
 		JA(long)
 		shortHeader(m.n)
-		if m.shortest() > 1 {
-			TESTQ(m.n, m.n)
-			JZ(copied)
-			m.tiny()
-		}
+		TESTQ(m.n, m.n)
+		JZ(copied)
+		m.tiny()
 		JMP(copied)
 
 		mark(long)

@@ -31,7 +31,7 @@ type putter struct {
 
 func putFields() {
 	const signature = "func(buf *byte, at int, base, steps *byte, levels int) (start, done, part, abandoned int)"
-	fieldKernel("PutFields", "putFields", signature, func(w walker) { putter{w, GP64(), GP64(), GP32()}.kernel() })
+	fieldKernel("PutFields", "putFields", signature, true, func(w walker) { putter{w, GP64(), GP64(), GP32()}.kernel() })
 }
 
 func (k putter) kernel() {
