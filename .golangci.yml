@@ -36,6 +36,7 @@ linters:
         engine:
           files:
             - "${base-path}/internal/engine/**"
+            - "!**/internal/engine/enginetest/**"
             - "!$test"
           list-mode: lax
           allow:

@@ -38,6 +38,8 @@ test-builds: ## Test the library with the race detector, checkptr, checkbounds, 
 	GOWORK=off go test -gcflags=all=-d=checkptr $(LIBRARY)
 	go test -tags checkbounds $(LIBRARY)
 	GOGC=1 GODEBUG=clobberfree=1 go test -count 1 -short -run 'Concurrent|Shared' ./internal/engine/stress
+	GOGC=1 GODEBUG=clobberfree=1 go test -count 1 -short ./arena ./msgpack
+	go test -tags checkarena ./arena
 	go test -tags purego $(LIBRARY)
 	GOARCH=386 go test $(LIBRARY)
 	GOTOOLCHAIN=$(NEXT_GO) go test $(LIBRARY)

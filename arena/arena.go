@@ -37,8 +37,8 @@
 //
 // # Size
 //
-// An arena grows to the most that was decoded between two Resets, and may hold up to four
-// times that. Above 1 MiB, Reset releases the memory unless recent messages needed it too.
+// An arena grows in proportion to the most that was decoded between two Resets, in failed
+// calls too. Above 1 MiB, Reset releases the memory unless recent messages needed it too.
 package arena
 
 import "github.com/wirefit/wirefit/internal/engine/mem"

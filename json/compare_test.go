@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
 	"github.com/wirefit/wirefit/json"
 )
@@ -165,12 +166,13 @@ type comparison struct {
 	counts
 	config          json.Config
 	ours, reference side
+	unmarshalIn     func(*arena.Arena, []byte, any) error
 }
 
 // newComparison uses the package's functions for the zero Config, and otherwise a Codec.
 func newComparison(tb testing.TB, config json.Config) *comparison {
 	tb.Helper()
-	m := &comparison{config: config, reference: referenceSide(config), ours: side{
+	m := &comparison{config: config, reference: referenceSide(config), unmarshalIn: json.UnmarshalIn, ours: side{
 		json.Marshal, json.Append, json.Unmarshal,
 		func(w io.Writer) encoder { return json.NewEncoder(w) },
 		func(r io.Reader) decoder { return json.NewDecoder(r) },
@@ -180,6 +182,7 @@ func newComparison(tb testing.TB, config json.Config) *comparison {
 		if err != nil {
 			tb.Fatal(err)
 		}
+		m.unmarshalIn = codec.UnmarshalIn
 		m.ours = side{
 			codec.Marshal, codec.Append, codec.Unmarshal,
 			func(w io.Writer) encoder { return codec.NewEncoder(w) },
@@ -279,7 +282,7 @@ func prefilled(t reflect.Type, seed uint64) target {
 	return func() any { return values.New(t, seed).Interface() }
 }
 
-// unmarshal compares Unmarshal of input, and what it leaves in the target.
+// unmarshal compares Unmarshal and UnmarshalIn of input, and what they leave in the target.
 func (m *comparison) unmarshal(input []byte, newTarget target) error {
 	ours, theirs := newTarget(), newTarget()
 	rare := rareToDecode(ours, input)
@@ -294,6 +297,17 @@ func (m *comparison) unmarshal(input []byte, newTarget target) error {
 	if err == nil {
 		clear(data) // the result must not point into it
 		err = enginetest.Diff(ours, theirs)
+	}
+	if err == nil {
+		err = enginetest.WithArena(func(a *arena.Arena) error {
+			target, data := newTarget(), bytes.Clone(input)
+			got := observe(func() ([]byte, error) { return nil, m.unmarshalIn(a, data, target) })
+			clear(data)
+			if err := errors.Join(got.differs(want), enginetest.Diff(target, theirs)); err != nil {
+				return fmt.Errorf("in an arena: %w", err)
+			}
+			return nil
+		})
 	}
 	if err != nil {
 		return fmt.Errorf("Unmarshal with %+v: %w\n type: %.1500s\n held: %.400s\ninput: %#.1500q\nerror: %.300s",

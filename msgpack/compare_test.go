@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
 	"github.com/wirefit/wirefit/msgpack"
 )
@@ -101,7 +102,20 @@ func decodesTo(c *msgpack.Codec, data []byte, want any) error {
 	if err != nil {
 		return err
 	}
-	return enginetest.Diff(got, want)
+	return errors.Join(enginetest.Diff(got, want), arenaDiff(c, data, reflect.TypeOf(want), want, nil))
+}
+
+// arenaDiff decodes data in an arena, and compares that with what Unmarshal gave.
+func arenaDiff(c *msgpack.Codec, data []byte, typ reflect.Type, want any, wantErr error) error {
+	return enginetest.WithArena(func(a *arena.Arena) error {
+		got := reflect.New(typ)
+		if err := c.UnmarshalIn(a, data, got.Interface()); fmt.Sprint(err) != fmt.Sprint(wantErr) {
+			return fmt.Errorf("%.200x into %.300v gives %w in an arena, and else %w", data, typ, err, wantErr)
+		} else if err != nil {
+			return nil
+		}
+		return enginetest.Diff(got.Elem().Interface(), want)
+	})
 }
 
 // open returns want as the content of a target of type any.

@@ -72,7 +72,7 @@ func extent(data []byte) (size, children uint64) {
 	return 1 + 2<<(code-0xde), 2 * length(2<<(code-0xde))
 }
 
-// checkInput checks Unmarshal against the grammar, and a Decoder against Unmarshal. A
+// checkInput checks Unmarshal against the grammar, and an arena and a Decoder against Unmarshal. A
 // value that does not fit may be met before the fault in malformed input.
 func checkInput(c *msgpack.Codec, data []byte, typ reflect.Type) error {
 	got, err := decode(c, data, typ)
@@ -82,6 +82,9 @@ func checkInput(c *msgpack.Codec, data []byte, typ reflect.Type) error {
 		return nil
 	case valid && malformed, !valid && err == nil, err != nil && !malformed && !is[*msgpack.UnmarshalTypeError](err):
 		return fmt.Errorf("%.200x into %.300v: well formed is %v, but the error is %w", data, typ, valid, err)
+	}
+	if err := arenaDiff(c, data, typ, got, err); err != nil {
+		return err
 	}
 	in, streamed := bytes.NewReader(data), reflect.New(typ)
 	dec := c.NewDecoder(in)

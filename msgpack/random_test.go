@@ -112,6 +112,9 @@ func TestRoundTrips(t *testing.T) {
 				if err := errors.Join(err, c.Unmarshal(data, got.Interface())); err != nil {
 					return err
 				}
+				if err := arenaDiff(c, data, got.Type().Elem(), got.Elem().Interface(), nil); err != nil {
+					return err
+				}
 				if !wellFormed(data) {
 					return fmt.Errorf("wrote %x, which is malformed", data)
 				}

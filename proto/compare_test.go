@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/dynamicpb"
 
+	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
 	"github.com/wirefit/wirefit/proto"
 )
@@ -120,7 +122,30 @@ func decodeCopy(config proto.Config, data []byte, target any) error {
 	if config.Ownership != proto.Aliased {
 		clear(input)
 	}
+	if _, dynamic := target.(*dynamicpb.Message); !dynamic && !config.Merge && reflect.TypeOf(target).Kind() == reflect.Pointer {
+		if difference := enginetest.WithArena(func(a *arena.Arena) error { return arenaDiff(a, config, data, target, err) }); difference != nil {
+			panic(difference) // as an error, it could pass for the refusal that a test expects
+		}
+	}
 	return err
+}
+
+// arenaDiff decodes data again, in an arena, and compares that with what Unmarshal gave.
+func arenaDiff(a *arena.Arena, config proto.Config, data []byte, want any, wantErr error) error {
+	got := reflect.New(reflect.TypeOf(want).Elem()).Interface()
+	err := guard(func() error { return codecFor(config).UnmarshalIn(a, data, got) })
+	if fmt.Sprint(err) != fmt.Sprint(wantErr) {
+		return fmt.Errorf("%.900x into %T gives %w in an arena, and else %w", data, want, err, wantErr)
+	}
+	if err != nil {
+		return nil
+	}
+	if m, ok := got.(pb.Message); ok {
+		return messageDiff(m, want.(pb.Message))
+	}
+	// The first target may keep what it held in fields that have no number.
+	fresh := reflect.New(reflect.TypeOf(want).Elem()).Interface()
+	return errors.Join(codecFor(config).Unmarshal(data, fresh), enginetest.Diff(got, fresh))
 }
 
 func referenceDecode(config proto.Config, data []byte, target pb.Message) error {

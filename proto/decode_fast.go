@@ -27,6 +27,7 @@ const (
 	shortText
 	shortUnchecked
 	shortTextElement
+	shortNullText // an sql.NullString
 
 	// From here on, that is all of it.
 	shortVarint64
@@ -60,6 +61,8 @@ func (r *reader) shortcut() shortcut {
 		s.op = shortOps[r.op]
 	case r.place == appended && r.op == opText && !r.pointer:
 		s.op = shortTextElement
+	case r.place == besideFlag && r.op == opText && !r.pointer && r.field.flag == r.offset+2*mem.WordSize:
+		s.op = shortNullText
 	}
 	return s
 }
@@ -134,6 +137,8 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 				if list := mem.As[mem.Slice](p); op == shortTextElement && list.Len < list.Cap {
 					p = list.Spare(stringType)
 					list.Len++
+				} else if op == shortNullText {
+					*mem.As[bool](p.Add(2 * mem.WordSize)) = true
 				} else if op == shortTextElement || d.alloc.Check != nil {
 					return i
 				}

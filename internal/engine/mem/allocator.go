@@ -55,7 +55,7 @@ func (a *Allocator) Begin(arena *Arena, mode ownership.Mode, density *Density, i
 	case arena != nil:
 		if a.arena = arena; mode != ownership.Aliased {
 			a.mode = ownership.Shared
-			a.block, a.size = arena.now.text.lend(0)
+			a.block, a.size = arena.now.block(0, input)
 			a.back = a.size
 		}
 	case mode == ownership.Shared && density.likely():
@@ -66,7 +66,7 @@ func (a *Allocator) Begin(arena *Arena, mode ownership.Mode, density *Density, i
 // End finishes a call that consumed the given number of bytes.
 func (a *Allocator) End(input int) {
 	if a.arena != nil {
-		a.arena.now.text.takeBack(a.block, a.front, a.back)
+		a.shrinkBlock()
 	} else if a.density.wantsSample(a.block, input) && a.mode == ownership.Shared {
 		a.density.learn(input, a.closed+a.used())
 	}

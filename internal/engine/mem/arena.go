@@ -59,7 +59,7 @@ func (a *Arena) Reset() {
 	if a.outsideTarget {
 		a.now, a.idle, a.outsideTarget = a.idle, a.now, false
 	}
-	if Poisons {
+	if a.now.forgetFull(); Poisons {
 		a.now = region{}
 	}
 }

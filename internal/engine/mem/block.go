@@ -126,7 +126,7 @@ func (a *Allocator) openBlock(n, rest int) {
 	switch had := a.closed; {
 	case a.arena != nil:
 		a.Expect(uint64(n))
-		a.block, a.size = a.arena.now.text.lend(n)
+		a.block, a.size = a.arena.now.block(n, n+min(max(rest, 0), max(a.input, a.closed)))
 		a.back = a.size
 	case had == 0:
 		a.newBlock(max(n, a.density.whole(a.input)))
@@ -155,11 +155,18 @@ func (a *Allocator) closeBlock() {
 		return
 	}
 	if a.Accepted(); a.arena != nil {
-		a.arena.now.text.takeBack(a.block, a.front, a.back)
+		a.shrinkBlock()
 	}
 	used := a.used()
 	a.block, a.checked, a.front, a.back, a.size, a.closed = nil, 0, 0, 0, 0, a.closed+used
 	a.Charge(uint64(used))
+}
+
+// shrinkBlock gives the spare bytes of the open block back to the arena, if they are at its end.
+func (a *Allocator) shrinkBlock() {
+	if a.back == a.size {
+		a.arena.now.text.shrink(a.block, a.size, a.front)
+	}
 }
 
 // Accepted reports whether Check, if there is one, accepts all that Take has placed so far.

@@ -15,17 +15,19 @@ type region struct {
 	active *slab   // the first of those that have been used since the last Reset
 	text   textSlab
 
-	used, held uintptr // bytes, without those of text
+	used    uintptr // bytes handed out from the arrays that were replaced
+	held    uintptr // bytes in the current arrays and the maps
+	hasFull bool
 }
 
 // A slab holds the values of one type. They lie in a Go array of that type, so the
 // collector sees all their pointers, and a stale pointer still finds a value of its type.
-// An array that is full is left to the collector, and replaced by a larger one.
+// An array that is full is replaced by a larger one, and never used again.
 type slab struct {
 	chunk Slice // its length is what has been handed out, and the rest is zero
 	typ   *Type
 	value reflect.Value // chunk, as reflect sees it
-	full  []Slice       // kept only to be poisoned
+	full  []Slice       // replaced since the last Reset
 
 	maps []mapStock // of a map type, by the logarithm of their size
 
@@ -84,10 +86,7 @@ func (r *region) array(t *Type, n int) unsafe.Pointer {
 // replace gives a slab a new array for at least n values.
 func (r *region) replace(s *slab, n int) {
 	old, size := s.chunk, s.typ.Size
-	if Poisons {
-		s.full = append(s.full, old)
-	}
-	s.chunk = Slice{}
+	s.full, r.hasFull, s.chunk = append(s.full, old), true, Slice{}
 	s.value.Grow(max(n, 2*old.Cap, int(minChunk/size)))
 	r.used += uintptr(old.Len) * size
 	r.held += uintptr(s.chunk.Cap-old.Cap) * size
@@ -124,7 +123,7 @@ func (m *Map) cost(class int) uintptr {
 
 // inUse returns the bytes that have been handed out since the last Reset.
 func (r *region) inUse() uintptr {
-	used := r.used + uintptr(r.text.used())
+	used := r.used + uintptr(r.text.used)
 	for s := r.active; s != nil; s = s.next {
 		used += uintptr(s.chunk.Len) * s.typ.Size
 		for class, stock := range s.maps {
@@ -141,6 +140,9 @@ func (r *region) reset() {
 	for s := r.active; s != nil; s = s.next {
 		if s.typ.hasPointers {
 			s.value.Clear()
+			for i := range s.full {
+				s.typ.slice(&s.full[i]).Clear()
+			}
 		} else {
 			clear(unsafe.Slice((*byte)(s.chunk.data), uintptr(s.chunk.Len)*s.typ.Size))
 		}
@@ -149,8 +151,7 @@ func (r *region) reset() {
 			s.maps[class].reset(smallMap << class)
 		}
 	}
-	r.active, r.used = nil, 0
-	r.text.reset()
+	r.active, r.used, r.text.used = nil, 0, 0
 }
 
 // reset empties the maps. One that has outgrown the size is replaced, since emptying it
@@ -164,42 +165,47 @@ func (stock *mapStock) reset(size int) {
 	stock.used = 0
 }
 
-// A textSlab holds text and numbers, which any bytes are valid for. So it is never cleared.
-// It lends all its free space as one block, and takes back what stays unused.
-type textSlab struct {
-	chunk    []byte
-	from, to int      // the free space
-	lent     int      // where the block starts that is out on loan
-	retired  int      // bytes in the chunks before this one
-	full     [][]byte // kept only to be poisoned
+// forgetFull lets go of the arrays that were replaced.
+func (r *region) forgetFull() {
+	if r.hasFull {
+		for _, s := range r.slabs {
+			if s != nil {
+				s.full = nil
+			}
+		}
+		r.text.full, r.hasFull = nil, false
+	}
 }
 
-// lend returns a block of at least n bytes. If n is zero there may be none.
-func (t *textSlab) lend(n int) (block unsafe.Pointer, size int) {
-	start := (t.from + 7) &^ 7
-	if t.to-start < max(n, 1) {
-		if n == 0 {
+// A textSlab holds text and numbers, which any bytes are valid for. So it is never cleared.
+type textSlab struct {
+	chunk []byte
+	used  int
+	full  [][]byte
+}
+
+// block returns the space for a call's text: at least need bytes, and up to want if those are
+// free. If need is zero there may be none. A call that fails does not give the rest back, so
+// want must be in proportion to its input.
+func (r *region) block(need, want int) (block unsafe.Pointer, size int) {
+	t := &r.text
+	start := (t.used + 7) &^ 7
+	if len(t.chunk)-start < max(need, 1) {
+		if need == 0 {
 			return nil, 0
 		}
-		if Poisons {
-			t.full = append(t.full, t.chunk)
-		}
-		t.retired += len(t.chunk)
-		t.chunk = make([]byte, max(n+n/8, 2*len(t.chunk), minChunk))
-		start, t.to = 0, len(t.chunk)
+		r.used += uintptr(t.used)
+		t.full, r.hasFull = append(t.full, t.chunk), true
+		t.chunk, start = make([]byte, max(need+need/8, 2*len(t.chunk), minChunk)), 0
 	}
-	t.lent, t.from = start, t.to
-	return unsafe.Pointer(&t.chunk[start]), t.to - start
+	size = min(max(need, want)+Slack, len(t.chunk)-start)
+	t.used = start + size
+	return unsafe.Pointer(&t.chunk[start]), size
 }
 
-// takeBack frees a block from front to back. If a user's method has meanwhile decoded
-// in the same arena, the block is in an older chunk, and stays as it is.
-func (t *textSlab) takeBack(block unsafe.Pointer, front, back int) {
-	if t.from == t.to && t.lent < len(t.chunk) && block == unsafe.Pointer(&t.chunk[t.lent]) {
-		t.from, t.to = t.lent+front, t.lent+back
+// shrink frees all but the first n bytes of a block, if that is the last one.
+func (t *textSlab) shrink(block unsafe.Pointer, size, n int) {
+	if uintptr(block)+uintptr(size) == uintptr(unsafe.Pointer(unsafe.SliceData(t.chunk)))+uintptr(t.used) {
+		t.used -= size - n
 	}
 }
-
-func (t *textSlab) used() int { return t.retired + len(t.chunk) - (t.to - t.from) }
-
-func (t *textSlab) reset() { t.from, t.to, t.retired = 0, len(t.chunk), 0 }
