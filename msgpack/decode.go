@@ -49,7 +49,10 @@ var decoderPool = sync.Pool{New: func() any {
 type decodeFunc func(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int
 
 func (c *Codec) unmarshal(a *mem.Arena, src string, v any, mode Ownership, origin int64) error {
-	root, p := c.decoders.root(v), mem.Target(v)
+	root, p := c.decoders.Load(mem.Unpack(v).Type), mem.Target(v) // Load inlines, and root does not
+	if root == nil {
+		root = c.decoders.root(v)
+	}
 	if root.plan == nil || p.IsNil() {
 		return &InvalidUnmarshalError{Format: format, Type: reflect.TypeOf(v)}
 	}

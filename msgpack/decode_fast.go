@@ -8,7 +8,7 @@ import (
 )
 
 // scalars is the hot loop. It decodes up to count fields, from f on, for as long as
-// each is the one expected and a scalar in one of its usual forms. It returns what is
+// each is the one expected, or is found at once, and a scalar in one of its usual forms. It returns what is
 // left for the general code, and raises no error itself.
 //
 // It makes no call, since one would spill its registers at every field.
@@ -17,7 +17,17 @@ func (d *decoder) scalars(f *decodeField, p mem.Pointer, i, count int) (expected
 	if i > d.view.Limit {
 		return f, i, count
 	}
-	for ; count > 0 && f.key.startsAt(in, i); f, p, count = f.next, p.Add(f.stride), count-1 {
+	for ; count > 0; f, p, count = f.next, p.Add(f.stride), count-1 {
+		if !f.key.startsAt(in, i) {
+			if len(f.others) == 0 {
+				break
+			}
+			guess := f.others[hashKey(in, i)&uint(len(f.others)-1)]
+			if guess == nil || !guess.key.startsAt(in, i) {
+				break
+			}
+			f = guess
+		}
 		if f.key.size > 16 && !f.key.endsAt(in, i) {
 			break
 		}

@@ -17,7 +17,7 @@ var noKey = shortKey{head: [2]uint64{1}}
 
 func newShortKey(encoded string) shortKey {
 	in, size := mem.ReaderOf(encoded+string(make([]byte, 32))), len(encoded)
-	k := shortKey{masks: [2]uint64{lowBytes(size), lowBytes(max(size-8, 0))}, size: size, hash: hashKey(in, 0, size)}
+	k := shortKey{masks: [2]uint64{lowBytes(size), lowBytes(max(size-8, 0))}, size: size, hash: hashKey(in, 0)}
 	k.head = [2]uint64{in.Word(0) & k.masks[0], in.Word(8) & k.masks[1]}
 	if size > 16 {
 		k.tail = [2]uint64{in.Word(size - 16), in.Word(size - 8)}
@@ -36,9 +36,11 @@ func (k *shortKey) endsAt(in mem.Reader, i int) bool {
 	return k.size <= 16 || in.Word(i+k.size-16) == k.tail[0] && in.Word(i+k.size-8) == k.tail[1]
 }
 
-func hashKey(in mem.Reader, i, size int) uint {
-	const mix = 0x9e3779b97f4a7c15
-	return uint((in.Word(i)&lowBytes(size)*mix + in.Word(i+max(size-8, 0))&lowBytes(size)) * mix >> 40)
+// hashKey mixes the length, the first, the middle and the last two bytes of the fixstr at i.
+func hashKey(in mem.Reader, i int) uint {
+	start := uint32(in.Word(i))
+	last := int(start & maxFixStr)
+	return uint((start&0xffff + uint32(in.Byte(i+last/2))<<7 + uint32(in.Byte(i+last))<<16 + uint32(in.Byte(i+max(last-1, 0)))<<24) * 0x9e3779b1 >> 16)
 }
 
 // A keyTable holds all the fields of a struct whose key is a fixstr, by open addressing.
@@ -60,9 +62,9 @@ func (t keyTable) add(f *decodeField) {
 	t[at&uint(len(t)-1)] = f
 }
 
-// find returns the field for the fixstr of the given size at i, or nil.
-func (t keyTable) find(in mem.Reader, i, size int) *decodeField {
-	for at := hashKey(in, i, size); ; at++ {
+// find returns the field for the fixstr at i, or nil.
+func (t keyTable) find(in mem.Reader, i int) *decodeField {
+	for at := hashKey(in, i); ; at++ {
 		if f := t[at&uint(len(t)-1)]; f == nil || f.key.startsAt(in, i) && f.key.endsAt(in, i) {
 			return f
 		}

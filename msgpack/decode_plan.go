@@ -202,6 +202,7 @@ func (ps *decodePlans) structPlan(plan *decodePlan, l layout) {
 		if len(name) <= maxFixStr {
 			f.key = newShortKey(encodedString(name))
 			plan.byKey.add(f)
+			f.others = plan.byKey
 			if f.next != nil {
 				f.fastOp = f.plan.op
 			}

@@ -13,6 +13,7 @@ type decodeField struct {
 	stride uintptr // from one element to the next, if the field describes the elements of an array
 	offset uintptr
 	next   *decodeField // the field most likely to follow
+	others keyTable     // those of its struct, itself included
 	plan   *decodePlan
 	name   string
 
@@ -55,7 +56,7 @@ func (d *decoder) otherFields(plan *decodePlan, expected *decodeField, p mem.Poi
 			i += f.key.size
 		default:
 			size := 1 + int(in.Byte(i)-fixStr)
-			switch f = plan.byKey.find(in, i, size); {
+			switch f = plan.byKey.find(in, i); {
 			case i+size > len(d.src) || f == nil && d.codec.config.DisallowUnknownFields:
 				if f, i = d.findField(plan, expected, i, depthLeft); i < 0 {
 					return failed

@@ -130,7 +130,7 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 				return i
 			}
 			n := int(x)
-			if n > d.alloc.Spare() {
+			if n > min(d.alloc.Spare(), mem.MaxText) {
 				return i
 			}
 			if op != shortText {

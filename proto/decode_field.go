@@ -112,10 +112,13 @@ func (d *decoder) text(target *string, from, to int) int {
 
 // uncheckedText keeps src[from:to] apart from the text that is checked by the block.
 func (d *decoder) uncheckedText(from, to int) string {
-	if from == to {
+	switch {
+	case from == to:
 		return ""
+	case d.alloc.Aliases():
+		return d.src[from:to]
 	}
-	return mem.String(d.alloc.Bytes(d.src, from, to))
+	return d.alloc.CopyString(d.src[from:to], len(d.src)-to)
 }
 
 // fixed reads a value of four or eight bytes. At the start of a group it reads nothing.

@@ -36,6 +36,8 @@ type Allocator struct {
 	density  *Density
 	input    int    // its length
 	closed   int    // bytes in the closed blocks of this call
+	wasted   int32  // bytes left in those
+	missed   int32  // bytes of text that would have gone into a larger block
 	declared uint64 // see [Allocator.CapacityFor]
 	meter    *meter // nil without a limit
 	lists    *Lists // nil until one is needed
@@ -58,7 +60,7 @@ func (a *Allocator) Begin(arena *Arena, mode ownership.Mode, density *Density, i
 			a.block, a.size = arena.now.block(0, input)
 			a.back = a.size
 		}
-	case mode == ownership.Shared && density.likely():
+	case mode == ownership.Shared && density.worthOpening.Load():
 		a.newBlock(density.whole(input))
 	}
 }
@@ -68,7 +70,7 @@ func (a *Allocator) End(input int) {
 	if a.arena != nil {
 		a.shrinkBlock()
 	} else if a.density.wantsSample(a.block, input) && a.mode == ownership.Shared {
-		a.density.learn(input, a.closed+a.used())
+		a.density.learn(input, a.closed+a.used()+int(a.missed), int(a.wasted))
 	}
 	if a.lists != nil {
 		a.releaseLists()
@@ -77,8 +79,14 @@ func (a *Allocator) End(input int) {
 
 // Reset follows End in an Allocator that is used again. It drops all references to the results.
 func (a *Allocator) Reset() {
-	a.block, a.arena, a.front, a.back, a.size, a.closed, a.declared = nil, nil, 0, 0, 0, 0, 0
+	if a.block = nil; a.arena != nil {
+		a.arena = nil
+	}
+	a.front, a.back, a.size, a.closed, a.wasted, a.missed, a.declared = 0, 0, 0, 0, 0, 0, 0
 }
+
+// Aliases reports whether the values of the call may point into its input.
+func (a *Allocator) Aliases() bool { return a.mode == ownership.Aliased }
 
 var listsPool = sync.Pool{New: func() any { return new(Lists) }}
 

@@ -1,7 +1,7 @@
 package mem
 
 import (
-	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/wirefit/wirefit/ownership"
@@ -14,6 +14,9 @@ const (
 	// Longer text that does not fit in the open block gets its own memory,
 	// so that little of a block is ever wasted.
 	maxShared = blockSize / 4
+
+	// MaxText is the longest text that a hot loop should copy itself.
+	MaxText = blockSize
 )
 
 // Take returns the address of n > 0 bytes for text at the front of the open block, which
@@ -62,7 +65,22 @@ func (a *Allocator) String(input string, start, end int) string {
 		Copy32(to, from)
 		return StringAt(to, n)
 	}
-	return String(a.Copy(input[start:end], len(input)-end))
+	return a.CopyString(input[start:end], len(input)-end)
+}
+
+// CopyString is Copy for text, which goes into the open block whenever it fits.
+func (a *Allocator) CopyString(s string, rest int) string {
+	if len(s) > maxShared && len(s) <= MaxText && a.mode == ownership.Shared {
+		if len(s) <= a.Spare() {
+			b := a.takeBack(len(s))
+			copy(b, s)
+			return String(b)
+		}
+		if a.closed == 0 && a.missed < blockSize {
+			a.missed, a.wasted = a.missed+int32(len(s)), int32(a.Spare())
+		}
+	}
+	return String(a.Copy(s, rest))
 }
 
 // Bytes returns input[start:end] as bytes that the caller may keep, never nil.
@@ -85,11 +103,11 @@ func (a *Allocator) Argument(input string, start, end int) []byte {
 // Copy returns a copy of s, never nil and without spare capacity. Rest is the
 // length of the input still to be decoded.
 func (a *Allocator) Copy(s string, rest int) []byte {
-	if uint(len(s)-1) >= uint(a.Spare()) {
-		if len(s) == 0 || a.arena == nil && (len(s) > maxShared || a.mode != ownership.Shared) {
-			a.Charge(uint64(len(s)))
-			return Clone(Bytes(s))
-		}
+	if len(s) == 0 || a.arena == nil && (len(s) > maxShared || a.mode != ownership.Shared) {
+		a.Charge(uint64(len(s)))
+		return Clone(Bytes(s))
+	}
+	if len(s) > a.Spare() {
 		a.openBlock(len(s), rest)
 	}
 	b := a.takeBack(len(s))
@@ -122,6 +140,7 @@ func (a *Allocator) takeBack(n int) []byte {
 // openBlock opens a block for n bytes and for what the rest of the input is
 // likely to need. A rest that is not known is negative.
 func (a *Allocator) openBlock(n, rest int) {
+	a.wasted = int32(min(a.Spare(), blockSize))
 	a.closeBlock()
 	switch had := a.closed; {
 	case a.arena != nil:
@@ -129,7 +148,7 @@ func (a *Allocator) openBlock(n, rest int) {
 		a.block, a.size = a.arena.now.block(n, n+min(max(rest, 0), max(a.input, a.closed)))
 		a.back = a.size
 	case had == 0:
-		a.newBlock(max(n, a.density.whole(a.input)))
+		a.newBlock(max(n, a.density.first(a.input)))
 	case rest < 0:
 		a.newBlock(max(n+had/8, a.density.whole(a.input)-had))
 	default: // in a stream, the rest includes later values
@@ -137,16 +156,18 @@ func (a *Allocator) openBlock(n, rest int) {
 	}
 }
 
-// newBlock rounds the size up to what the runtime would take anyway, and so to a
-// multiple of 16.
+// newBlock takes all the bytes that the runtime rounds the size up to, and at least 16.
 func (a *Allocator) newBlock(size int) {
-	var block []byte
 	if size <= 256 {
-		block = make([]byte, (max(size, 1)+15)&^15)
+		size = (max(size, 1) + 15) &^ 15
+		a.block = unsafe.Pointer(unsafe.SliceData(make([]byte, size)))
 	} else {
-		block = slices.Grow(block, min(size, blockSize))
+		var block strings.Builder // the only public way to allocate memory that is not cleared
+		block.Grow(min(size, blockSize))
+		block.WriteByte(0)
+		a.block, size = unsafe.Pointer(unsafe.StringData(block.String())), block.Cap()
 	}
-	a.block, a.back, a.size = unsafe.Pointer(unsafe.SliceData(block)), cap(block), cap(block)
+	a.back, a.size = size, size
 	prefetchNext(a.block, a.size)
 }
 

@@ -30,7 +30,7 @@ func TestInterfaceLayout(t *testing.T) {
 		}{P: &n},
 	} {
 		words, typ := Unpack(v), TypeOf(reflect.TypeOf(v))
-		if words.Type != typ.ID || !reflect.DeepEqual(words.pack(), v) {
+		if words.Type != typ.ID || !reflect.DeepEqual(words.Pack(), v) {
 			t.Errorf("%T: the words are not type and data", v)
 		}
 		if got := typ.Value(typ.Within(&words)).Interface(); !reflect.DeepEqual(got, v) {
@@ -84,13 +84,14 @@ func TestValuesSurviveCollection(t *testing.T) {
 
 func TestDensityFitsRecordsAndLists(t *testing.T) {
 	for name, need := range map[string]func(input int) int{
-		"records": func(input int) int { return input - 90 },
-		"lists":   func(input int) int { return input / 3 },
+		"records":   func(input int) int { return input - 90 },
+		"envelopes": func(int) int { return 40 },
+		"lists":     func(input int) int { return input / 3 },
 	} {
 		var d Density
 		for i := range 50 {
 			input := 100 + i*371%700
-			d.learn(input, need(input))
+			d.learn(input, need(input), 0)
 		}
 		for input := 100; input < 800; input += 50 {
 			if got, want := d.whole(input), need(input); got < want-2 || got > want+want/16+8 {

@@ -74,6 +74,11 @@ func msgpackRows() []row {
 // results are not checked, because that would dominate a profile. "wirefit suite" checks them.
 func binaryRows(format string, reference entry, entries []entry) []row {
 	return rowsOf(format, workload.Binary(), func(tb testing.TB, w workload.Extra) []contender {
+		for _, e := range entries { // any and a plain map need no generated type
+			if e.types[w.Type()].New == nil && format == "msgpack" {
+				e.types[w.Type()] = runner.Type{New: w.New}
+			}
+		}
 		sources := w.Messages(seed)
 		if format == "msgpack" && w.Packed != nil {
 			return contendersFor(entries, w.Type(), sources, w.Packed(seed))
