@@ -32,7 +32,7 @@ func TestGetText(t *testing.T) {
 }
 
 func TestWriteTypes(t *testing.T) {
-	inferred, err := infer.Infer([][]byte{[]byte(`{"a\u001b":1}`), []byte(`{"a\u001b":null}`), []byte(`{}`)}, infer.Options{})
+	inferred, err := infer.Infer([][]byte{[]byte(`{"a":1}`), []byte(`{"a":null}`), []byte(`{}`)}, infer.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -64,14 +64,14 @@ func extraRows(s advise.Score, workloads []result.Workload) render.Section {
 	for _, r := range s.Extras {
 		addRow(g, r, slices.Concat(matchCells(r.Decode), matchCells(r.Encode)))
 	}
-	var about string
+	var about strings.Builder
 	for _, w := range workloads {
 		if w.Extra != "" {
-			about += w.Name + ": " + w.Extra + ". "
+			about.WriteString(w.Name + ": " + w.Extra + ". ")
 		}
 	}
 	return render.NewSection(s.Codec+", in rows outside the score",
-		g, render.Note(about+"Above 1 Wirefit is faster than the fastest peer, and ~ marks a tie."), notCounted(s.Extras),
+		g, render.Note(about.String()+"Above 1 Wirefit is faster than the fastest peer, and ~ marks a tie."), notCounted(s.Extras),
 	)
 }
 
