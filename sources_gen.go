@@ -83,6 +83,7 @@ import "embed"
 //go:embed internal/engine/prototag/open.go
 //go:embed internal/engine/prototag/scalars.go
 //go:embed internal/engine/prototag/tag.go
+//go:embed internal/engine/prototag/tagform/tagform.go
 //go:embed internal/engine/simd/base64.go
 //go:embed internal/engine/simd/base64_arm64.s
 //go:embed internal/engine/simd/doc.go

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/prototag"
+	"github.com/wirefit/wirefit/internal/engine/prototag/tagform"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -21,7 +22,7 @@ func isGenerated(t reflect.Type) bool {
 		return false
 	}
 	for sf := range t.Fields() {
-		if tag := sf.Tag.Get("protobuf"); tag != "" && tag != "-" && tag[0] <= '9' {
+		if tagform.IsShort(sf.Tag.Get("protobuf")) {
 			return false
 		}
 	}
@@ -90,8 +91,8 @@ func (b *builder) openStruct(m *message, sample reflect.Value) bool {
 func goFields(t reflect.Type) map[string]reflect.StructField {
 	slots := map[string]reflect.StructField{}
 	for sf := range t.Fields() {
-		if parts := strings.Split(sf.Tag.Get("protobuf"), ","); len(parts) > 1 {
-			slots[parts[1]] = sf
+		if _, number, ok := tagform.CutLong(sf.Tag.Get("protobuf")); ok {
+			slots[number] = sf
 		} else if name := sf.Tag.Get("protobuf_oneof"); name != "" {
 			slots[name] = sf
 		}

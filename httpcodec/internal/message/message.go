@@ -14,6 +14,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/estimate/protoshape"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/prototag/tagform"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -50,7 +51,7 @@ func isPlain(t reflect.Type, seen map[reflect.Type]bool) bool {
 	}
 	for sf := range t.Fields() {
 		tag, ok := sf.Tag.Lookup("protobuf")
-		if ok && (tag == "" || tag[0] <= '9' || gogoOption.MatchString(tag) || sf.Tag.Get("json") == "-" || !holdsPlain(sf.Type, seen)) {
+		if ok && (tag == "" || tag == "-" || tagform.IsShort(tag) || gogoOption.MatchString(tag) || sf.Tag.Get("json") == "-" || !holdsPlain(sf.Type, seen)) {
 			return false
 		}
 	}

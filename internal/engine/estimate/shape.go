@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/prototag/tagform"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -155,9 +156,9 @@ func (all shapes) fields(s *Shape, t reflect.Type) {
 		if s.wraps || sf.IsExported() {
 			s.inOrder = append(s.inOrder, all.slot(sf.Type))
 		}
-		if parts := strings.Split(sf.Tag.Get("protobuf"), ","); len(parts) > 1 {
-			number, _ := strconv.ParseInt(parts[1], 10, 32)
-			s.ByNumber[int32(number)] = all.numbered(sf.Type, parts[0])
+		if wire, digits, ok := tagform.CutLong(sf.Tag.Get("protobuf")); ok {
+			number, _ := strconv.ParseInt(digits, 10, 32)
+			s.ByNumber[int32(number)] = all.numbered(sf.Type, wire)
 		}
 	}
 }

@@ -14,6 +14,8 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/wirefit/wirefit/internal/engine/prototag/tagform"
 )
 
 // Options are the parts of a tag that apply to the values within a field, at any depth.
@@ -108,10 +110,10 @@ func parseLongForm(all reflect.StructTag, parts []string) Tag {
 			t.Name = name
 		}
 	}
-	if wire, _, ok := strings.Cut(all.Get("protobuf_key"), ","); ok {
+	if wire, _, ok := tagform.CutLong(all.Get("protobuf_key")); ok {
 		t.KeyEncoding = encodingsByWire[wire]
 	}
-	if wire, _, ok := strings.Cut(all.Get("protobuf_val"), ","); ok {
+	if wire, _, ok := tagform.CutLong(all.Get("protobuf_val")); ok {
 		t.Encoding = encodingsByWire[wire]
 	}
 	return t
