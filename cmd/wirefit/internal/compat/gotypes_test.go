@@ -19,6 +19,8 @@ const (
 
 	asArray = "_msgpack struct{} ~msgpack:',as_array'~; "
 	asText  = "; func (X§) MarshalText() ([]byte, error) { return nil, nil }"
+
+	generated = " | type X§ struct{ ID int64 ~protobuf:'varint,1,opt'~ }; func (*X§) ProtoReflect() any { return nil }"
 )
 
 // goPairs hold the fields of a struct, and after a | other declarations. In them ~ stands
@@ -92,6 +94,8 @@ var goPairs = []struct{ name, old, new, breaks, unknown string }{
 	{name: "behind an embedded pointer", old: "*X§ | type X§ struct{ A int32 }", new: "*X§ | type X§ struct{ A int64 }", breaks: "json< msgpack<"},
 	{name: "no longer embedded", old: "X§ | type X§ struct{ A int }", new: "X§ ~json:'x'~ | type X§ struct{ A int }", breaks: "json> msgpack>"},
 	{name: "embedded with a number", old: "X§ #1 | type X§ struct{ A int #1 }", new: "X§ #2 | type X§ struct{ A int #1 }", breaks: "proto"},
+	{name: "beside an embedded message", old: "X§ #1; A int32 #2" + generated, new: "X§ #1; A int64 #2" + generated, breaks: oldReader},
+	{name: "embedded message without a number", old: "X§ #1; A int #2" + generated, new: "X§; A int #2" + generated, breaks: "proto", unknown: "proto>"},
 
 	{name: "array: appended", old: asArray + "A int", new: asArray + "A int; B string"},
 	{name: "array: inserted", old: asArray + "A int", new: asArray + "B string; A int", breaks: "msgpack"},

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/internal/engine/prototag"
 	"github.com/wirefit/wirefit/json"
 	"github.com/wirefit/wirefit/msgpack"
@@ -89,13 +90,14 @@ func (d *describer) members(m *model.Message, s *types.Struct, within []*types.S
 	return all
 }
 
-// embeddedStruct returns the struct that a field embeds, if its fields can be promoted.
+// embeddedStruct returns the struct that a field embeds, if it is rebuilt as an embedded one.
+// Each codec then decides whether to promote its fields.
 func embeddedStruct(declared *types.Var) (s *types.Struct, pointer bool) {
 	t := types.Unalias(declared.Type())
 	if p, ok := t.(*types.Pointer); ok {
 		t, pointer = types.Unalias(p.Elem()), true
 	}
-	if !declared.Embedded() || standard[types.TypeString(t, nil)] != nil || isGenerated(t) {
+	if !declared.Embedded() || standard[types.TypeString(t, nil)] != nil || gotype.IsGenerated(t) {
 		return nil, false
 	}
 	s, _ = t.Underlying().(*types.Struct)

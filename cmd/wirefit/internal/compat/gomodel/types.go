@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 )
 
 // maxArray bounds the arrays that are filled with values.
@@ -39,7 +40,7 @@ type describer struct {
 
 // Describe returns the schema of a type, under the name that the user gave it.
 func Describe(name string, root types.Type, positions *token.FileSet) (*model.Schema, error) {
-	if isGenerated(root) {
+	if gotype.IsGenerated(root) {
 		return nil, fmt.Errorf("%s is generated from a .proto file; compare the two versions of that", name)
 	}
 	d := &describer{
@@ -108,7 +109,7 @@ func (d *describer) describe(t types.Type, name string) *model.Type {
 		return described
 	}
 	described.Methods = methodsOf(t)
-	if s, ok := t.Underlying().(*types.Struct); ok && !isGenerated(t) {
+	if s, ok := t.Underlying().(*types.Struct); ok && !gotype.IsGenerated(t) {
 		outer := d.open
 		d.open = map[types.Type]bool{}
 		d.fillStruct(described, s, name, d.source(t))
@@ -260,11 +261,11 @@ func methodsOf(t types.Type) (methods model.PerFormat) {
 		return methods
 	}
 	for f, names := range ownMethods {
-		if slices.ContainsFunc(names, func(name string) bool { return hasMethod(t, name) }) {
+		if slices.ContainsFunc(names, func(name string) bool { return gotype.HasMethod(t, name) }) {
 			methods[f] = typeName(t)
 		}
 	}
-	if hasMethod(t, "MarshalToSizedBuffer") || hasMethod(t, "MarshalText") && hasMethod(t, "UnmarshalText") && lacksMapping(t) {
+	if gotype.HasMethod(t, "MarshalToSizedBuffer") || gotype.HasMethod(t, "MarshalText") && gotype.HasMethod(t, "UnmarshalText") && lacksMapping(t) {
 		methods[model.Proto] = typeName(t)
 	}
 	return methods
@@ -284,15 +285,4 @@ func lacksMapping(t types.Type) bool {
 		return !types.Identical(u.Elem().Underlying(), types.Typ[types.Byte])
 	}
 	return false
-}
-
-func hasMethod(t types.Type, name string) bool {
-	found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-	_, ok := found.(*types.Func)
-	return ok
-}
-
-func isGenerated(t types.Type) bool {
-	_, isStruct := t.Underlying().(*types.Struct)
-	return isStruct && hasMethod(t, "ProtoReflect")
 }

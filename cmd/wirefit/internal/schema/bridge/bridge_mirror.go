@@ -1,5 +1,9 @@
 package bridge
 
+import (
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
+)
+
 // BridgeToMirror returns a file of package pkgName that converts between the type
 // and the root of its mirror, which is at mirrorImportPath. The file declares:
 //
@@ -52,7 +56,7 @@ func (b mirrorBridge) typesOf(n *node) (dst, src string) {
 // isSame reports whether the mirror has exactly the user's type.
 func (b mirrorBridge) isSame(n *node) bool {
 	dst, src := b.typesOf(n)
-	standard, ok := standardKinds[fullName(n.typ)]
+	standard, ok := standardKinds[gotype.FullName(n.typ)]
 	return dst == src || ok && n.kind == standard
 }
 

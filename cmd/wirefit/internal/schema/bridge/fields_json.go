@@ -9,6 +9,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
 	"github.com/wirefit/wirefit/internal/engine/protoprint"
 	"github.com/wirefit/wirefit/internal/engine/prototag"
@@ -22,7 +23,7 @@ func (v *view) addJSONFields(n *node) {
 		f.node = v.node(f.path[len(f.path)-1].Type(), n, f)
 		f.name = names.Claim(exported(f.name))
 	}
-	if len(n.fields) == 0 && hasOnlyUnexported(structOf(n.typ)) {
+	if len(n.fields) == 0 && gotype.HasOnlyUnexported(structOf(n.typ)) {
 		v.faithful = false
 	}
 }
@@ -34,7 +35,7 @@ func (v *view) adaptFields(fields []*field) {
 			// It does not apply to a type with methods, but would apply to the string that replaces it.
 			f.jsonOptions = slices.DeleteFunc(f.jsonOptions, func(o string) bool { return o == "string" })
 		}
-		if f.behindPointer() || f.has("omitzero") && f.kind != timeKind && f.kind != pointerKind && hasMethod(f.typ, "IsZero") {
+		if f.behindPointer() || f.has("omitzero") && f.kind != timeKind && f.kind != pointerKind && gotype.HasMethod(f.typ, "IsZero") {
 			v.faithful = false
 		}
 		if f.behindPointer() && !f.showsAbsence() {

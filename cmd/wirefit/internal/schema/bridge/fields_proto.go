@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/internal/engine/prototag"
 )
 
@@ -16,7 +17,7 @@ import (
 
 func (v *view) addProtoFields(n *node) {
 	v.collectProtoFields(n, structOf(n.typ), nil)
-	if len(n.fields) == 0 && n.unknown == nil && hasOnlyUnexported(structOf(n.typ)) {
+	if len(n.fields) == 0 && n.unknown == nil && gotype.HasOnlyUnexported(structOf(n.typ)) {
 		v.fail(n.via, "it has only unexported fields")
 	}
 }
@@ -28,7 +29,7 @@ func (v *view) collectProtoFields(n *node, s *types.Struct, path []*types.Var) {
 		_, tagged := f.tags.Lookup("protobuf")
 		switch t := declared.Type(); {
 		case prototag.Hidden(f.tags):
-		case declared.Embedded() && !tagged && structOf(t) != nil && !isSQLNull(t) && !isGenerated(t) && !hasOnlyUnexported(structOf(t)):
+		case declared.Embedded() && !tagged && gotype.PromotesFields(t):
 			v.collectProtoFields(n, structOf(t), f.path)
 		case declared.Exported() || declared.Embedded() && (tagged || pointee(t) != nil):
 			v.addProtoField(n, f, t)

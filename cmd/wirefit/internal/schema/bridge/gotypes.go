@@ -5,20 +5,9 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
-	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/wirefit/wirefit/internal/engine/prototag"
 )
-
-// fullName returns the import path and name of a defined type, or "".
-func fullName(t types.Type) string {
-	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
-		return named.Obj().Pkg().Path() + "." + named.Obj().Name()
-	}
-	return ""
-}
 
 // ownName returns the name of a defined type, or "".
 func ownName(t types.Type) string {
@@ -82,69 +71,6 @@ func pointee(t types.Type) types.Type {
 func isBasic(t types.Type, info types.BasicInfo) bool {
 	b, ok := t.Underlying().(*types.Basic)
 	return ok && b.Info()&info != 0
-}
-
-func isSQLNull(t types.Type) bool {
-	return strings.HasPrefix(fullName(t), "database/sql.Null") && structOf(t) != nil && structOf(t).NumFields() == 2
-}
-
-// The signatures of the methods that encoding/json looks for.
-var signatures = map[string]string{
-	"MarshalJSON": "([]byte,error,)", "MarshalText": "([]byte,error,)",
-	"UnmarshalJSON": "[]byte,(error,)", "UnmarshalText": "[]byte,(error,)",
-	"IsZero": "(bool,)",
-}
-
-// hasMethod reports whether an addressable t has the method, with its signature
-// if that is listed.
-func hasMethod(t types.Type, name string) bool {
-	found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-	method, ok := found.(*types.Func)
-	if !ok {
-		return false
-	}
-	list := func(vars *types.Tuple) (text string) {
-		for v := range vars.Variables() {
-			text += identity(v.Type()) + ","
-		}
-		return text
-	}
-	want, listed := signatures[name]
-	return !listed || want == list(method.Signature().Params())+"("+list(method.Signature().Results())+")"
-}
-
-func isGenerated(t types.Type) bool {
-	s := structOf(t)
-	return s != nil && s.NumFields() > 0 && hasMethod(t, "ProtoReflect") &&
-		fullName(s.Field(0).Type()) == "google.golang.org/protobuf/internal/impl.MessageState"
-}
-
-// hasOnlyUnexported reports whether all that a struct holds is unexported.
-func hasOnlyUnexported(s *types.Struct) bool {
-	hasState := false
-	for i := range s.NumFields() {
-		if s.Field(i).Exported() {
-			return false
-		}
-		hasState = hasState || !isEmpty(s.Field(i).Type()) && !prototag.Hidden(reflect.StructTag(s.Tag(i)))
-	}
-	return hasState
-}
-
-// isEmpty reports whether a t takes no memory.
-func isEmpty(t types.Type) bool {
-	switch t := t.Underlying().(type) {
-	case *types.Array:
-		return t.Len() == 0 || isEmpty(t.Elem())
-	case *types.Struct:
-		for f := range t.Fields() {
-			if !isEmpty(f.Type()) {
-				return false
-			}
-		}
-		return true
-	}
-	return false
 }
 
 // exported returns a Go name that other packages can use.

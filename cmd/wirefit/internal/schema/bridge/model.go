@@ -11,6 +11,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/internal/engine/protoprint"
 	"github.com/wirefit/wirefit/internal/engine/prototag"
 )
@@ -114,7 +115,7 @@ func (b *modelBuilder) jsonMismatch(n *node) string {
 	case n.isMarshaled():
 		return name + " has its own methods, so the schema holds only the text that they write"
 	case !b.mirrored && (n.kind == recordKind || n.kind == scalarKind || n.kind == bytesKind || n.isCollection()) &&
-		(hasMethod(n.typ, "MarshalJSON") || hasMethod(n.typ, "MarshalText")):
+		(gotype.HasMethod(n.typ, "MarshalJSON") || gotype.HasMethod(n.typ, "MarshalText")):
 		return name + " writes its own JSON, and the schema describes only its bytes in Protobuf"
 	}
 	return ""

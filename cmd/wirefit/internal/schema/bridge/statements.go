@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"go/types"
 	"strings"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 )
 
 // This file writes the statements that both bridges need. A type given as "" is
@@ -140,7 +142,7 @@ func (b *bridge) marshal(d direction, dst, src string, n *node) {
 	write, read := src+".MarshalText()", dst+".UnmarshalText([]byte("+bare(src)+"))"
 	if n.kind == jsonKind {
 		write, read = "json.Marshal("+address(src)+")", "json.Unmarshal("+bare(src)+", "+address(dst)+")"
-		if hasMethod(n.typ, "MarshalJSON") && hasMethod(n.typ, "UnmarshalJSON") {
+		if gotype.HasMethod(n.typ, "MarshalJSON") && gotype.HasMethod(n.typ, "UnmarshalJSON") {
 			write, read = src+".MarshalJSON()", dst+".UnmarshalJSON("+bare(src)+")"
 		}
 	}
@@ -185,7 +187,7 @@ func (f *field) unlessOmitted(src string) string {
 	case f.has("omitempty") && nonEmpty(src, f.typ) != "":
 		return nonEmpty(src, f.typ)
 	case !f.has("omitzero"):
-	case hasMethod(f.typ, "IsZero"):
+	case gotype.HasMethod(f.typ, "IsZero"):
 		return "!" + src + ".IsZero()"
 	case types.Comparable(f.typ):
 		return "!isZero(" + src + ")"

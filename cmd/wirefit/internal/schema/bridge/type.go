@@ -12,6 +12,7 @@ import (
 	"errors"
 	"go/types"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
 )
 
@@ -34,8 +35,8 @@ func New(root types.Type, pkg *types.Package, name string) *Type {
 	return t
 }
 
-// IsGenerated reports whether the type is a message of protoc-gen-go.
-func (t *Type) IsGenerated() bool { return isGenerated(t.root) }
+// IsGenerated reports whether the type is a message of protoc-gen-go, or a dynamic one.
+func (t *Type) IsGenerated() bool { return gotype.IsGenerated(t.root) }
 
 // Numbered reports whether wirefit/proto takes the type as it is: it is a
 // struct, and all fields within it have valid numbers.

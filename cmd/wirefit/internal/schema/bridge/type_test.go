@@ -119,7 +119,7 @@ func TestIsGenerated(t *testing.T) {
 	for spec, want := range map[string]bool{
 		"google.golang.org/protobuf/types/known/structpb.Value":        true,
 		"google.golang.org/protobuf/types/known/timestamppb.Timestamp": true,
-		"google.golang.org/protobuf/types/dynamicpb.Message":           false,
+		"google.golang.org/protobuf/types/dynamicpb.Message":           true,
 		"time.Time": false,
 	} {
 		l, err := gotype.Load(t.Context(), ".", spec)
@@ -128,6 +128,18 @@ func TestIsGenerated(t *testing.T) {
 		}
 		if typ := New(l.Type, l.Package, l.Name); typ.IsGenerated() != want || typ.Numbered() != want {
 			t.Errorf("%s: IsGenerated is %v, Numbered %v", spec, typ.IsGenerated(), typ.Numbered())
+		}
+	}
+}
+
+func TestStructThatEmbedsAGeneratedMessage(t *testing.T) {
+	const message = `; type M struct{ ID int64 'protobuf:"varint,1,opt"' }; func (*M) ProtoReflect() any { return nil }`
+	for declaration, numbered := range map[string]bool{
+		`type T struct{ M 'protobuf:"1"'; N int 'protobuf:"2"' }`: true,
+		`type T struct{ M; N int 'protobuf:"2"' }`:                false,
+	} {
+		if typ := declare(t, declaration+message); typ.IsGenerated() || typ.Numbered() != numbered {
+			t.Errorf("%s: IsGenerated is %v, Numbered %v", declaration, typ.IsGenerated(), typ.Numbered())
 		}
 	}
 }
@@ -152,7 +164,7 @@ func TestGeneral(t *testing.T) {
 	}
 }
 
-func TestVeiled(t *testing.T) {
+func TestRedactPath(t *testing.T) {
 	typ := declare(t, `type T struct{ Hosts map[string]*T; Open any }`)
 	for path, want := range map[string]string{
 		`$.Hosts.db.Open.ann[2].x`: `$.Hosts.*.Open.*[].*`,

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"reflect"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/internal/engine/prototag"
 )
 
@@ -174,10 +175,10 @@ func (v *view) addOpenNodes(in *field) {
 
 func (v *view) fill(n *node) {
 	var standard bool
-	if n.kind, standard = standardKinds[fullName(n.typ)]; standard {
+	if n.kind, standard = standardKinds[gotype.FullName(n.typ)]; standard {
 		return
 	}
-	if isSQLNull(n.typ) {
+	if gotype.IsSQLNull(n.typ) {
 		n.kind, n.elem = nullKind, v.node(structOf(n.typ).Field(0).Type(), n, n.via)
 		return
 	}
@@ -238,13 +239,13 @@ func (v *view) useMethods(n *node) bool {
 	if types.IsInterface(n.typ) || pointee(n.typ) != nil {
 		return false
 	}
-	has := func(method string) bool { return hasMethod(n.typ, method) }
+	has := func(method string) bool { return gotype.HasMethod(n.typ, method) }
 	writes, reads := has("MarshalJSON") || has("MarshalText"), has("UnmarshalJSON") || has("UnmarshalText")
 	if !writes && !reads {
 		return false
 	}
 	v.faithful = false
-	if s := structOf(n.typ); !writes && s != nil && !hasOnlyUnexported(s) {
+	if s := structOf(n.typ); !writes && s != nil && !gotype.HasOnlyUnexported(s) {
 		return false
 	}
 	if n.kind = jsonKind; !has("MarshalJSON") && !has("UnmarshalJSON") && has("MarshalText") && has("UnmarshalText") {
@@ -257,9 +258,9 @@ func (v *view) useMethods(n *node) bool {
 // a string, and a Duration is an integer.
 func (v *view) mapKey(t types.Type, parent *node) *node {
 	key := &node{kind: scalarKind, typ: t}
-	switch text := hasMethod(t, "MarshalText") && hasMethod(t, "UnmarshalText"); {
+	switch text := gotype.HasMethod(t, "MarshalText") && gotype.HasMethod(t, "UnmarshalText"); {
 	case isBasic(t, types.IsString):
-		v.faithful = v.faithful && !hasMethod(t, "UnmarshalText")
+		v.faithful = v.faithful && !gotype.HasMethod(t, "UnmarshalText")
 	case v.mirrored && text && pointee(t) == nil && !types.IsInterface(t):
 		key.kind, v.faithful = textKind, false
 	case !isBasic(t, types.IsInteger|types.IsBoolean):
