@@ -119,12 +119,12 @@ func (u *unpacker) extensionNode(number int8, payload []byte) {
 type valuePacker struct {
 	packer
 	drain drain
-	keys  [][]byte // the current key at each depth
+	keys  [][]byte // the start of the current key at each depth
 }
 
 func newValuePacker(losses *loss.Counter, to drain) *valuePacker {
 	p := &valuePacker{drain: to}
-	p.losses, p.keyAt = losses, func(depth int) string { return string(p.keys[depth]) }
+	p.losses, p.keyAt = losses, func(depth int) string { return loss.ClipKey(p.keys[depth]) }
 	return p
 }
 
@@ -158,7 +158,7 @@ func (p *valuePacker) Close(protomap.Kind) { p.leave() }
 
 func (p *valuePacker) Key(v protomap.Value) {
 	key := &p.keys[len(p.steps)-1]
-	*key = append((*key)[:0], loss.ClipKey(v.Text)...)
+	*key = append((*key)[:0], v.Text[:min(len(v.Text), loss.MaxKeyBytes)]...)
 	p.Scalar(v)
 }
 

@@ -81,11 +81,16 @@ func (c *Counter) Counts() []Count {
 	return c.counts
 }
 
-// ClipKey returns as much of a key as goes into a path, since the path is built again for each loss.
+// keyColumns is how much of a key goes into a path, since the path is built again for each loss.
+const keyColumns = 200
+
+// MaxKeyBytes is how much of a key [ClipKey] reads.
+const MaxKeyBytes = keyColumns*text.MaxBytesPerColumn + 1
+
+// ClipKey returns as much of a key as goes into a path.
 func ClipKey[T string | []byte](key T) string {
-	const longest = 200
-	if len(key) > longest {
-		return string(key[:longest]) + "…"
+	if len(key) <= keyColumns {
+		return string(key)
 	}
-	return string(key)
+	return text.Clip(string(key[:min(len(key), MaxKeyBytes)]), keyColumns)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -46,5 +47,18 @@ func TestEndlessReasonsAreCountedTogether(t *testing.T) {
 	}
 	if counts := l.Counts(); len(counts) != 2*maxCounts+1 || counts[2*maxCounts].Times != 3*maxCounts {
 		t.Errorf("%d counts, the last of them %v", len(counts), counts[len(counts)-1])
+	}
+}
+
+func TestClipKeyKeepsCharactersWhole(t *testing.T) {
+	for key, want := range map[string]string{
+		strings.Repeat("k", 200):        strings.Repeat("k", 200),
+		strings.Repeat("k", 201):        strings.Repeat("k", 199) + "…",
+		"k" + strings.Repeat("é", 5000): "k" + strings.Repeat("é", 198) + "…",
+		strings.Repeat("語", 5000):       strings.Repeat("語", 99) + "…",
+	} {
+		if got := ClipKey(key); got != want || ClipKey([]byte(key)) != want {
+			t.Errorf("a key of %d bytes became %q, want %q", len(key), got, want)
+		}
 	}
 }
