@@ -55,24 +55,19 @@ func (c *comparison) named(wanted string) (messages pair[*model.Message], err er
 	return messages, err
 }
 
-func findMessage(s *model.Schema, wanted string) (found *model.Message, err error) {
-	var matches, all []string
+func findMessage(s *model.Schema, wanted string) (*model.Message, error) {
+	var all []string
 	for _, m := range s.Messages {
 		all = append(all, m.Name)
-		if m.Name == strings.TrimPrefix(wanted, ".") {
-			return m, nil
-		}
-		if strings.HasSuffix(m.Name, "."+wanted) {
-			found, matches = m, append(matches, m.Name)
-		}
 	}
-	switch {
-	case found == nil:
+	switch matches := suggest.MatchQualified(wanted, all); len(matches) {
+	case 0:
 		return nil, fmt.Errorf("%s has no message %q%s", s.Name, wanted, suggest.HintQualified(wanted, all))
-	case len(matches) > 1:
+	case 1:
+		return s.Messages[slices.Index(all, matches[0])], nil
+	default:
 		return nil, fmt.Errorf("in %s, %q may be any of %s; give --message the full name", s.Name, wanted, strings.Join(matches, ", "))
 	}
-	return found, nil
 }
 
 // pairByName pairs what has kept its full name, or its role in an RPC.

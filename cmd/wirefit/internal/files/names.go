@@ -52,3 +52,29 @@ func Regular(path string, stream any) (info fs.FileInfo) {
 	}
 	return info
 }
+
+// IsRegular reports whether path names a regular file.
+func IsRegular(path string) bool { return Regular(path, nil) != nil }
+
+// IsFolder reports whether path names a folder.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// NameWithin returns the slash-separated name of a path inside a folder, or nothing if it
+// lies outside. It does not follow links.
+func NameWithin(folder, path string) string {
+	if name, err := filepath.Rel(Absolute(folder), Absolute(path)); err == nil && filepath.IsLocal(name) {
+		return filepath.ToSlash(name)
+	}
+	return ""
+}
+
+// Absolute returns the absolute form of path, or path itself if there is no current folder.
+func Absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil {
+		return whole
+	}
+	return path
+}

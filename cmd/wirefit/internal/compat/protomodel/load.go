@@ -34,7 +34,7 @@ type Options struct {
 // Load compiles a file, a pipe, or all the .proto files under a folder.
 func Load(ctx context.Context, path string, o Options) (*model.Schema, error) {
 	for _, folder := range o.ImportPaths {
-		if !isFolder(folder) {
+		if !files.IsFolder(folder) {
 			return nil, fmt.Errorf("the import path %q is not a folder", folder)
 		}
 	}
@@ -42,7 +42,7 @@ func Load(ctx context.Context, path string, o Options) (*model.Schema, error) {
 	if err := t.readFiles(path, o); err != nil {
 		return nil, err
 	}
-	files, err := protofile.CompileFrom(t.open, t.names...)
+	compiled, err := protofile.CompileFrom(t.open, t.names...)
 	if placed, ok := errors.AsType[reporter.ErrorWithPos](err); ok {
 		at := placed.GetPosition()
 		at.Filename = t.locate(at.Filename)
@@ -50,7 +50,7 @@ func Load(ctx context.Context, path string, o Options) (*model.Schema, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return describe(t.name, files, t.locate, o.ProtoJSON)
+	return describe(t.name, compiled, t.locate, o.ProtoJSON)
 }
 
 // A tree is one side's files, and the folders in which it looks for imports.
@@ -68,7 +68,7 @@ type tree struct {
 func (t *tree) readFiles(path string, o Options) (err error) {
 	paths, home := []string{path}, filepath.Dir(path)
 	switch {
-	case isFolder(path):
+	case files.IsFolder(path):
 		home = path
 		if paths, err = protoFiles(path); err != nil {
 			return err
@@ -76,7 +76,7 @@ func (t *tree) readFiles(path string, o Options) (err error) {
 	case isPipe(path):
 		if home = filepath.Dir(o.Beside); isPipe(o.Beside) {
 			home = "."
-		} else if isFolder(o.Beside) {
+		} else if files.IsFolder(o.Beside) {
 			home = o.Beside
 		}
 	}
@@ -86,13 +86,13 @@ func (t *tree) readFiles(path string, o Options) (err error) {
 			return err
 		}
 	}
-	if !isFolder(path) && strings.TrimSpace(texts[0]) == "" {
+	if !files.IsFolder(path) && strings.TrimSpace(texts[0]) == "" {
 		return fmt.Errorf("%s is empty", t.name)
 	}
 	near := slices.DeleteFunc(slices.Clone(o.ImportPaths), func(folder string) bool {
-		return within(folder, home) == "" && (!isFolder(path) || within(home, folder) == "")
+		return files.NameWithin(folder, home) == "" && (!files.IsFolder(path) || files.NameWithin(home, folder) == "")
 	})
-	slices.SortStableFunc(near, func(a, b string) int { return len(absolute(b)) - len(absolute(a)) })
+	slices.SortStableFunc(near, func(a, b string) int { return len(files.Absolute(b)) - len(files.Absolute(a)) })
 	t.folders = slices.Concat(near, importRoots(home, paths, texts), []string{home}, o.ImportPaths, []string{"."})
 	for i, file := range paths {
 		t.add(file, texts[i])
@@ -105,13 +105,13 @@ func (t *tree) readFiles(path string, o Options) (err error) {
 
 func (t *tree) add(path, text string) {
 	name := "<input>"
-	if i := slices.IndexFunc(t.folders, func(folder string) bool { return within(folder, path) != "" }); i >= 0 && !isPipe(path) {
-		name = within(t.folders[i], path)
+	if i := slices.IndexFunc(t.folders, func(folder string) bool { return files.NameWithin(folder, path) != "" }); i >= 0 && !isPipe(path) {
+		name = files.NameWithin(t.folders[i], path)
 	} else {
 		path = t.name
 	}
 	if _, taken := t.texts[name]; taken {
-		name = filepath.ToSlash(absolute(path))
+		name = filepath.ToSlash(files.Absolute(path))
 	}
 	if !protofile.WellKnown(name) {
 		t.names, t.texts[name], t.paths[name] = append(t.names, name), text, path
@@ -146,7 +146,7 @@ func importRoots(home string, paths, texts []string) (roots []string) {
 	for _, text := range texts {
 		for _, match := range importLine.FindAllStringSubmatch(text, -1) {
 			name := filepath.FromSlash(match[1])
-			holds := func(folder string) bool { return isFile(filepath.Join(folder, name)) }
+			holds := func(folder string) bool { return files.IsRegular(filepath.Join(folder, name)) }
 			if protofile.WellKnown(match[1]) || holds(home) || slices.ContainsFunc(roots, holds) {
 				continue
 			}
@@ -167,7 +167,7 @@ func importRoots(home string, paths, texts []string) (roots []string) {
 
 // above returns the folders that hold one, the nearest first.
 func above(folder string) (parents []string) {
-	for absolute(folder) != filepath.Dir(absolute(folder)) {
+	for files.Absolute(folder) != filepath.Dir(files.Absolute(folder)) {
 		folder = filepath.Join(folder, "..")
 		parents = append(parents, folder)
 	}
@@ -180,7 +180,7 @@ func (t *tree) locate(name string) string {
 		return path
 	}
 	for _, folder := range t.folders {
-		if path := filepath.Join(folder, name); isFile(path) {
+		if path := filepath.Join(folder, name); files.IsRegular(path) {
 			return path
 		}
 	}
@@ -193,7 +193,7 @@ func (t *tree) open(name string) (io.ReadCloser, error) {
 	case ok:
 	case protofile.WellKnown(name):
 		return nil, fs.ErrNotExist // the compiler has its own
-	case !isFile(path):
+	case !files.IsRegular(path):
 		return nil, fmt.Errorf("the import %q is not found; add its root with -I", name)
 	default:
 		var err error
@@ -204,29 +204,4 @@ func (t *tree) open(name string) (io.ReadCloser, error) {
 	return io.NopCloser(strings.NewReader(text)), nil
 }
 
-// within returns the name of a path inside a folder, or nothing.
-func within(folder, path string) string {
-	if name, err := filepath.Rel(absolute(folder), absolute(path)); err == nil && filepath.IsLocal(name) {
-		return filepath.ToSlash(name)
-	}
-	return ""
-}
-
-func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		return whole
-	}
-	return path
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
-func isPipe(path string) bool { return path == "-" || !isFile(path) && !isFolder(path) }
+func isPipe(path string) bool { return path == "-" || !files.IsRegular(path) && !files.IsFolder(path) }

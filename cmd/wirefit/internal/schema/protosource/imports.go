@@ -14,6 +14,7 @@ import (
 
 	"github.com/bufbuild/protocompile/reporter"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
@@ -26,12 +27,13 @@ type sourceTree struct {
 
 func newSourceTree(ctx context.Context, from Source) (t *sourceTree, err error) {
 	for _, folder := range from.ImportPaths {
-		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		if !files.IsFolder(folder) {
 			return nil, fmt.Errorf("the import path %q is not a folder", folder)
 		}
 	}
 	t = &sourceTree{ctx: ctx, path: from.Path, folders: from.ImportPaths}
-	if from.Path != "-" && !isFile(from.Path) { // protoc also takes a name within an import path
+	// protoc also takes a name within an import path.
+	if info, err := os.Stat(from.Path); from.Path != "-" && (err != nil || info.IsDir()) {
 		t.path = cmp.Or(t.locate(from.Path), from.Path)
 	}
 	if t.text, err = protofile.ReadSource(ctx, t.path, from.Stdin); err != nil {
@@ -43,7 +45,7 @@ func newSourceTree(ctx context.Context, from Source) (t *sourceTree, err error) 
 		return t, nil
 	}
 	for _, folder := range t.folders {
-		if name, ok := within(folder, t.path); ok {
+		if name := files.NameWithin(folder, t.path); name != "" {
 			t.name = strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst")
 			break
 		}
@@ -54,26 +56,13 @@ func newSourceTree(ctx context.Context, from Source) (t *sourceTree, err error) 
 	return t, nil
 }
 
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
-}
-
-// within returns the name of a file inside a folder.
-func within(folder, file string) (name string, ok bool) {
-	folder, _ = filepath.Abs(folder) // fails only without a current folder, and then so does Rel
-	file, _ = filepath.Abs(file)
-	name, err := filepath.Rel(folder, file)
-	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
-}
-
 // locate returns the path of the named file, or nothing.
 func (t *sourceTree) locate(name string) string {
 	if name == t.name {
 		return t.path
 	}
 	for _, folder := range t.folders {
-		if path := filepath.Join(folder, name); isFile(path) {
+		if path := filepath.Join(folder, name); files.IsRegular(path) {
 			return path
 		}
 	}

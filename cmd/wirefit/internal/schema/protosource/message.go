@@ -3,7 +3,6 @@ package protosource
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -15,18 +14,11 @@ import (
 // findMessage returns the full name of the message that the user means.
 func findMessage(files protofile.Files, path, wanted string) (protoreflect.FullName, error) {
 	own := messageNames(files[0].Messages())
-	var matches []string
+	var all []string
 	for _, file := range files {
-		for _, name := range messageNames(file.Messages()) {
-			if name == strings.TrimPrefix(wanted, ".") {
-				return protoreflect.FullName(name), nil
-			}
-			if strings.HasSuffix(name, "."+wanted) {
-				matches = append(matches, name)
-			}
-		}
+		all = append(all, messageNames(file.Messages())...)
 	}
-	switch {
+	switch matches := suggest.MatchQualified(wanted, all); {
 	case len(matches) == 1:
 		return protoreflect.FullName(matches[0]), nil
 	case len(matches) > 1:

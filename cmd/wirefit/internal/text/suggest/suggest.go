@@ -20,6 +20,20 @@ func Unknown(kind, typed string, known []string) error {
 // Hint ends a sentence with "; did you mean a or b?", and is empty if no name is near.
 func Hint(typed string, known []string) string { return Ask(Near(typed, known)...) }
 
+// MatchQualified returns the names, such as shop.Order, that the user may mean: the one that
+// was typed in full, or else all that end in the typed parts.
+func MatchQualified(typed string, known []string) (matches []string) {
+	for _, name := range known {
+		if name == strings.TrimPrefix(typed, ".") {
+			return []string{name}
+		}
+		if strings.HasSuffix(name, "."+typed) {
+			matches = append(matches, name)
+		}
+	}
+	return matches
+}
+
 // HintQualified is [Hint] for names such as shop.Order, of which the user may type the end.
 func HintQualified(typed string, known []string) string {
 	var ends []string
