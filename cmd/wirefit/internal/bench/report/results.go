@@ -110,11 +110,27 @@ func (s Bench) whyCannotWin(m result.Measurement) string {
 			return s.Verdict.Excluded[i].Reason
 		}
 	}
+	if !m.Status.Timed() { // the report lists those apart
+		return ""
+	}
+	m.Aliases = false // that is shown only where the verdict excludes it
+	return WhyIneligible(m)
+}
+
+// WhyIneligible says why a codec is not [result.Measurement.Eligible], or nothing if it is.
+func WhyIneligible(m result.Measurement) string {
 	switch {
+	case !m.Status.Timed():
+		return string(m.Status) + ", " + m.Reason
+	case m.Status == result.Changed && len(m.Changes.Examples) > 0:
+		first := m.Changes.Examples[0]
+		return fmt.Sprintf("it changed the data (%s at %s)", first.Kind, first.Path)
 	case m.Status == result.Changed:
-		return "changes the data"
+		return "it changed the data"
 	case !m.Strict:
-		return "does less work than encoding/json"
+		return "it does less work than " + codecs.Baseline
+	case m.Aliases:
+		return "in decoding, its values point into the input"
 	}
 	return ""
 }

@@ -117,7 +117,7 @@ func troubles(d result.Dimension) (items render.List) {
 	for _, p := range d.Points {
 		for _, w := range p.Formats {
 			for _, m := range w.Codecs {
-				if why := whyCannotWin(m); why != "" {
+				if why := report.WhyIneligible(m); why != "" {
 					points.Add(p.Label, [2]string{starred(m.Codec), why})
 				}
 			}
@@ -131,23 +131,6 @@ func troubles(d result.Dimension) (items render.List) {
 		items = append(items, fmt.Sprintf("%s cannot win%s: %s.", g.Key[0], where, strings.TrimSuffix(g.Key[1], ".")))
 	}
 	return items
-}
-
-func whyCannotWin(m result.Measurement) string {
-	switch {
-	case !m.Status.Timed():
-		return string(m.Status) + ", " + m.Reason
-	case m.Status == result.Changed && len(m.Changes.Examples) > 0:
-		first := m.Changes.Examples[0]
-		return fmt.Sprintf("it changed the data (%s at %s)", first.Kind, first.Path)
-	case m.Status == result.Changed:
-		return "it changed the data"
-	case !m.Strict:
-		return "it does less work"
-	case m.Aliases:
-		return "in decoding, its values point into the input"
-	}
-	return ""
 }
 
 // timeTables has a table for each course.
