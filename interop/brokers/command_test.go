@@ -112,11 +112,11 @@ func (r run) file(t *testing.T, kind string) string {
 func (r run) rows(t *testing.T) []result.BrokerRow {
 	t.Helper()
 	r.ends(t, 0)
-	result, err := result.ParseLoad([]byte(r.file(t, "save")))
+	saved, err := result.Parse([]byte(r.file(t, "save")), result.LoadKind)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return result.Broker.Rows
+	return saved.Load.Broker.Rows
 }
 
 // sound checks that each codec has figures and a clean account in each variant.

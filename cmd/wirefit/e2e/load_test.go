@@ -27,7 +27,7 @@ func (u user) calls(t *testing.T, args ...string) (*result.Load, map[string]resu
 	cmd := u.loadCommand(t, args...)
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
-	got, parseErr := result.ParseLoad(out)
+	got, parseErr := result.Parse(out, result.LoadKind)
 	if err = errors.Join(err, parseErr); err != nil {
 		t.Fatalf("load %v: %v\n%s", args, err, &stderr)
 	}
@@ -35,10 +35,10 @@ func (u user) calls(t *testing.T, args ...string) (*result.Load, map[string]resu
 		t.Errorf("load %v left %q", args, left)
 	}
 	rows := map[string]result.CallRow{}
-	for _, row := range got.Calls.Rows {
+	for _, row := range got.Load.Calls.Rows {
 		rows[row.Label()] = row
 	}
-	return got, rows
+	return got.Load, rows
 }
 
 func expectNoFaults(t *testing.T, rows map[string]result.CallRow, labels ...string) {

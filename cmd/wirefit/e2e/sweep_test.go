@@ -38,7 +38,7 @@ func (u user) savedSweep(t *testing.T, shown string) *result.Sweep {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := result.ParseSweep(data)
+	got, err := result.Parse(data, result.SweepKind)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +48,7 @@ func (u user) savedSweep(t *testing.T, shown string) *result.Sweep {
 	if left := append(u.processes(t), u.cached("work/*")...); len(left) > 0 {
 		t.Errorf("sweep left %q", left)
 	}
-	return got
+	return got.Sweep
 }
 
 func testSweepFormats(t *testing.T, u user) {

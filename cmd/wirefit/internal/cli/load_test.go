@@ -92,13 +92,13 @@ func TestADamagedLoadIsRefusedOrRendered(t *testing.T) {
 			return
 		}
 		damaged, _ := json.Marshal(tree) // it came from JSON
-		res, err := result.ParseLoad(damaged)
+		saved, err := result.Parse(damaged, result.LoadKind)
 		if err != nil {
 			return
 		}
 		rendered++
-		doc := view.Load{Result: res}
-		for _, render := range []func(io.Writer) error{result.File{Load: res}.Write, doc.WriteHTML, doc.WriteCSV} {
+		doc := view.Load{Result: saved.Load}
+		for _, render := range []func(io.Writer) error{saved.Write, doc.WriteHTML, doc.WriteCSV} {
 			if err := render(io.Discard); err != nil {
 				t.Errorf("without %s: %v", path, err)
 			}

@@ -177,15 +177,3 @@ func Parse(data []byte, kinds ...string) (f File, err error) {
 	}
 	return f, nil
 }
-
-// ParseLoad is [Parse] for a result of load.
-func ParseLoad(data []byte) (*Load, error) {
-	f, err := Parse(data, LoadKind)
-	return f.Load, err
-}
-
-// ParseSweep is [Parse] for a result of sweep.
-func ParseSweep(data []byte) (*Sweep, error) {
-	f, err := Parse(data, SweepKind)
-	return f.Sweep, err
-}

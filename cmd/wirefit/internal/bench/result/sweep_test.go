@@ -94,7 +94,7 @@ func TestAnyNumberOfRoundsCanBeSaved(t *testing.T) {
 		d := dimensionOf(rounds, []int64{10, 20}, series{name: "ours", times: []float64{100, 200}})
 		data, err := json.Marshal(Sweep{Kind: SweepKind, Version: Version, Dimensions: []Dimension{d}})
 		if err == nil {
-			_, err = ParseSweep(data)
+			_, err = Parse(data, SweepKind)
 		}
 		if err != nil {
 			t.Errorf("%d rounds: %v", rounds, err)
@@ -109,8 +109,8 @@ func TestSavedForm(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := ParseSweep(data); err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("read back %+v, %v", got, err)
+	if got, err := Parse(data, SweepKind); err != nil || !reflect.DeepEqual(got.Sweep, want) {
+		t.Errorf("read back %+v, %v", got.Sweep, err)
 	}
 	for _, test := range []struct{ old, damaged, want string }{
 		{`"version":1`, `"version":2`, "install a newer one"},
@@ -122,7 +122,7 @@ func TestSavedForm(t *testing.T) {
 		{`"messages":1`, `"messages":0`, "ours lacks some of its figures"},
 		{`"bytes":10`, `"bytes":-10`, "bytes cannot be -10"},
 	} {
-		_, err := ParseSweep([]byte(strings.Replace(string(data), test.old, test.damaged, 1)))
+		_, err := Parse([]byte(strings.Replace(string(data), test.old, test.damaged, 1)), SweepKind)
 		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: %v, want %q", test.damaged, err, test.want)
 		}

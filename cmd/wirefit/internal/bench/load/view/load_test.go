@@ -187,7 +187,7 @@ func TestLoadJSONIsReadAgain(t *testing.T) {
 	l := madeUpLoad()
 	output := rendertest.Output(t, result.File{Load: l.Result}.Write)
 	rendertest.CheckContains(t, output, `"against": "protobuf-go"`)
-	if again, err := result.ParseLoad([]byte(output)); err != nil || !reflect.DeepEqual(again, l.Result) {
-		t.Errorf("it came back as %+v, %v", again, err)
+	if again, err := result.Parse([]byte(output), result.LoadKind); err != nil || !reflect.DeepEqual(again.Load, l.Result) {
+		t.Errorf("it came back as %+v, %v", again.Load, err)
 	}
 }

@@ -56,11 +56,11 @@ func TestSweepText(t *testing.T) {
 
 func TestSweepSavedRendersTheSame(t *testing.T) {
 	s := madeUpSweep("goccy")
-	again, err := result.ParseSweep([]byte(rendertest.Output(t, result.File{Sweep: s.Result}.Write)))
+	again, err := result.Parse([]byte(rendertest.Output(t, result.File{Sweep: s.Result}.Write)), result.SweepKind)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if rendertest.Output(t, Sweep{Result: again}.WriteHTML) != rendertest.Output(t, s.WriteHTML) {
+	if rendertest.Output(t, Sweep{Result: again.Sweep}.WriteHTML) != rendertest.Output(t, s.WriteHTML) {
 		t.Error("the page differs after saving")
 	}
 }
