@@ -63,9 +63,9 @@ type (
 		ID   int
 		Name []string `json:",omitempty"`
 	}
-	hiddenInt  int //nolint:unused // Reached by reflection.
-	hiddenText struct{ ValueText }
-	hiddenTwin struct{ ValueText }
+	hiddenInt   int //nolint:unused // Reached by reflection.
+	hiddenText  struct{ ValueText }
+	hiddenText2 struct{ ValueText }
 )
 
 // Structs that embed.
@@ -103,8 +103,8 @@ type (
 	}
 	// The two sets of methods cancel out, so the fields are encoded one by one.
 	EmbedsTaggedHiddenMethods struct {
-		hiddenText `json:"A"`
-		hiddenTwin `json:"B"`
+		hiddenText  `json:"A"`
+		hiddenText2 `json:"B"`
 	}
 	EmbedsNonStructs struct {
 		NamedInt

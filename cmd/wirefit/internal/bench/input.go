@@ -93,11 +93,11 @@ func (o Input) readTyped(ctx context.Context, in *dataset) error {
 	if err != nil {
 		return err
 	}
-	derived := bridge.New(user.Type, user.Package, user.Name)
-	if derived.IsGenerated() {
+	described := bridge.New(user.Type, user.Package, user.Name)
+	if described.IsGenerated() {
 		return fmt.Errorf("%s is generated Protobuf code; name its .proto file with --proto instead", o.GoType)
 	}
-	in.Type, in.Numbered = user.Package.Path()+"."+user.Name, derived.Numbered()
+	in.Type, in.Numbered = user.Package.Path()+"."+user.Name, described.Numbered()
 	in.types, in.workload.Type = build.Types{User: user, Roots: []string{user.Name}}, user.Name
 	if user.Vendored {
 		in.Notes = append(in.Notes, "Your module's dependencies came from the module cache, not from vendor/, so changes made there are not measured.")

@@ -116,7 +116,7 @@ const (
 func besideInputs(t *testing.T) (savedResult string) {
 	savedResult = contentOf("../bench/result/testdata/v1.json")
 	convertFolder(t, map[string]string{
-		"clean.json": someJSON, "clean.proto": someProto, "clean.bin": someWire, "study.json": savedResult,
+		"clean.json": someJSON, "clean.proto": someProto, "clean.bin": someWire, "saved.json": savedResult,
 		"next.proto": strings.Replace(someProto, "string name", "string title", 1),
 	})
 	// With no go command, one that measures ends just after it has read its input.
@@ -171,8 +171,8 @@ func TestEveryFormInEveryCommand(t *testing.T) {
 
 		{"report @", "a.json", savedResult, texts, exitOK, "Verdict"},
 		{"report @", "a.json", savedLoad, texts, exitOK, "P99"},
-		{"compare --codecs goccy @ study.json", "a.json", savedResult, texts, exitOK, "goccy"},
-		{"report --profile @ study.json", "cpu.pprof", someProfile(t), [][]form{anyForms}, exitOK, "50%"},
+		{"compare --codecs goccy @ saved.json", "a.json", savedResult, texts, exitOK, "goccy"},
+		{"report --profile @ saved.json", "cpu.pprof", someProfile(t), [][]form{anyForms}, exitOK, "50%"},
 	} {
 		code, clean, stderr := tryForm(t, c.args, c.name, c.content, form{path: "%"})
 		if code != c.code || !strings.Contains(clean+stderr, c.want) {
@@ -225,7 +225,7 @@ func TestWrongPathsReadAlike(t *testing.T) {
 		t.Fatal(err)
 	}
 	single := []string{
-		"report @", "compare study.json @", "report study.json --profile @", "bench --proto @", "load --proto @",
+		"report @", "compare saved.json @", "report saved.json --profile @", "bench --proto @", "load --proto @",
 		"schema --previous @ clean.json", "inspect --proto @ clean.bin", "convert --from json --to proto --proto @ clean.json",
 	}
 	for want, commands := range map[string][]string{
@@ -252,7 +252,7 @@ func TestWrongPathsReadAlike(t *testing.T) {
 func TestOutputsAreCompressedByName(t *testing.T) {
 	besideInputs(t)
 	for args, magic := range map[string]string{
-		"report study.json --save out.gz": "\x1f\x8b", "report study.json --csv out.zst": "\x28\xb5", "schema clean.json -o out.proto.gz": "\x1f\x8b",
+		"report saved.json --save out.gz": "\x1f\x8b", "report saved.json --csv out.zst": "\x28\xb5", "schema clean.json -o out.proto.gz": "\x1f\x8b",
 	} {
 		code, _, stderr := run(t.Context(), nil, args)
 		if written := contentOf(args[strings.LastIndex(args, " ")+1:]); code != exitOK || !strings.HasPrefix(written, magic) {

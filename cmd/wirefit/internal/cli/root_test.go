@@ -99,7 +99,7 @@ func TestSlipsGetSuggestions(t *testing.T) {
 
 		"schema clean.proto --message Ordre":             "did you mean Order?",
 		"compat clean.proto next.proto --message Ordre":  "did you mean Order?",
-		"compare study.json study.json --codecs goccy-x": "did you mean goccy?",
+		"compare saved.json saved.json --codecs goccy-x": "did you mean goccy?",
 
 		"bench --sample many": `--sample cannot be "many": want a whole number`,
 		"bench --html":        "--html needs a value",

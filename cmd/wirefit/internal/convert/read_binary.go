@@ -70,7 +70,7 @@ func (j *job) guessFraming(r *records.FrameReader, in *files.Input) error {
 	if o.From == records.Proto {
 		subject = string(schema.Message.FullName())
 	}
-	g := r.Guess(tree.Judges(schema), in.IsPipe())
+	g := r.Guess(tree.Scorers(schema), in.IsPipe())
 	switch err := g.Check(subject, flag); {
 	case errors.Is(err, records.ErrJSON):
 		return fmt.Errorf("%w, not %s; give --from json", err, o.From.Title())

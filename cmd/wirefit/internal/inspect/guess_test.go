@@ -238,7 +238,7 @@ func TestCheckedGuessIsNeverWrongOnRealData(t *testing.T) {
 					continue
 				}
 				data := bytes.NewReader(framed(framing, messages[:n]...))
-				g := records.NewFrameReader(data, records.Reading{Format: format}).Guess(tree.Judges(schema), false)
+				g := records.NewFrameReader(data, records.Reading{Format: format}).Guess(tree.Scorers(schema), false)
 				if all++; g.Check(name, "--framing") != nil {
 					refused++
 					t.Log(name, n, truth, g.Check(name, "--framing"))
@@ -274,7 +274,7 @@ func TestCheckedGuessIsNeverWrongOnRealData(t *testing.T) {
 	}
 }
 
-// The schemas of the real files say what each payload is, and so judge the guess at it.
+// The schemas of the real files say what each payload is, and so check the guess at it.
 func TestGuessAtFields(t *testing.T) {
 	for _, f := range protoFiles(testdata(t)) {
 		kinds := func(schema *protocheck.Type) map[int64]tree.Kind {

@@ -18,11 +18,11 @@ type Source struct {
 // Open reads the start of in, and guesses whatever given leaves empty. The schema may be nil.
 func Open(in io.Reader, given records.Reading, schema *protocheck.Type) *Source {
 	s := &Source{frames: records.NewFrameReader(in, given)}
-	// The parser that judged the chosen reading has learned what each field tends to hold.
+	// The parser that scored the chosen reading has learned what each field tends to hold.
 	parsers := map[records.Reading]*tree.Parser{}
-	s.Guess = s.frames.Guess(func(r records.Reading) records.Judge {
+	s.Guess = s.frames.Guess(func(r records.Reading) records.Scorer {
 		parsers[r] = &tree.Parser{Schema: schema}
-		return tree.NewJudge(parsers[r], r.Format)
+		return tree.NewScorer(parsers[r], r.Format)
 	}, false)
 	s.parser = parsers[s.Reading]
 	return s

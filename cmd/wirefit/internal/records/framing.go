@@ -30,7 +30,7 @@ type framingSpec struct {
 	appendHeader func(dst []byte, size int) []byte
 	footer       string // comes after each message
 
-	// For a guess, in the units of [Verdict.Score]: what it costs to assume this framing at
+	// For a guess, in the units of [Rating.Score]: what it costs to assume this framing at
 	// all, and how much one frame speaks for it, whatever its message is. The latter may be nil.
 	cost  float64
 	score func(*Frame) float64

@@ -17,7 +17,7 @@ const (
 	eagerBudget = 4 << 20
 )
 
-// Thresholds, in the units of [Verdict.Score].
+// Thresholds, in the units of [Rating.Score].
 const (
 	closeLead   = 4   // a smaller lead does not tell two damaged readings apart
 	clearLead   = 16  // a smaller lead does not rule out a reading that fits
@@ -38,19 +38,19 @@ type Guess struct {
 }
 
 // Guess rates the start of the input under each reading that agrees with what was given,
-// and makes the reader use the likeliest. It calls newJudge once for each attempt at a
+// and makes the reader use the likeliest. It calls newScorer once for each attempt at a
 // reading. If eager, it decides as soon as the bytes so far leave no doubt, so that a slow
 // pipe is not held up. An empty input has no frames.
 //
 // The likeliest reading may still be a bad one. Call [Guess.Check] before trusting it.
-func (r *FrameReader) Guess(newJudge func(Reading) Judge, eager bool) (g Guess) {
+func (r *FrameReader) Guess(newScorer func(Reading) Scorer, eager bool) (g Guess) {
 	w, given := &r.window, r.reading
 	guess := func(size int) Guess {
 		head := w.bytes()[:min(len(w.bytes()), size)]
-		return rank(head, w.err != nil && len(head) == len(w.bytes()), given, newJudge)
+		return rank(head, w.err != nil && len(head) == len(w.bytes()), given, newScorer)
 	}
 	defer func() { r.reading = g.Reading }()
-	if given.Format != "" && given.Framing != "" { // the judge still sees what has arrived
+	if given.Format != "" && given.Framing != "" { // the scorer still sees what has arrived
 		w.need(1)
 		return guess(headBytes)
 	}
@@ -72,12 +72,12 @@ func (r *FrameReader) Guess(newJudge func(Reading) Judge, eager bool) (g Guess) 
 }
 
 // rank rates head, which is all of the input if complete, in each way that agrees with given.
-func rank(head []byte, complete bool, given Reading, newJudge func(Reading) Judge) Guess {
+func rank(head []byte, complete bool, given Reading, newScorer func(Reading) Scorer) Guess {
 	var all []*candidate
 	for _, framing := range Framings() {
 		for _, format := range []Format{Proto, Msgpack} {
 			if r := (Reading{format, framing}); cmp.Or(given.Format, format) == format && cmp.Or(given.Framing, framing) == framing {
-				all = append(all, rate(head, complete, r, newJudge(r)))
+				all = append(all, rate(head, complete, r, newScorer(r)))
 			}
 		}
 	}

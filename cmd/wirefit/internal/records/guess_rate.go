@@ -8,15 +8,15 @@ import (
 	"slices"
 )
 
-// A Judge rates the messages of one reading, in order. Package tree has one for Protobuf
+// A Scorer rates the messages of one reading, in order. Package tree has one for Protobuf
 // and MessagePack, with or without a schema.
-type Judge interface {
-	// Judge rates the frame's message. If partial, the message may go on past these bytes.
-	Judge(f *Frame, partial bool) Verdict
+type Scorer interface {
+	// Rate rates the frame's message. If partial, the message may go on past these bytes.
+	Rate(f *Frame, partial bool) Rating
 }
 
-// A Verdict is how well one message fits a format or a schema.
-type Verdict struct {
+// A Rating is how well one message fits a format or a schema.
+type Rating struct {
 	// Score is roughly the number of bits by which the message is likelier in real data
 	// than in random bytes. Validity alone says little, since most short inputs are valid
 	// in several ways and a damaged one in none.
@@ -47,13 +47,13 @@ type candidate struct {
 	bytes     int  // of messages
 	good, bad int  // messages; an empty one counts as neither, nor does one that is cut off
 	zeros     int  // frames of nothing but zero bytes
-	exact     bool // all verdicts are Exact
-	tentative bool // the latest verdict is Tentative
+	exact     bool // all ratings are Exact
+	tentative bool // the latest rating is Tentative
 	stuck     bool // the latest frame is bad whatever follows, and no later one is in sight
 	ruledOut  bool // by another candidate
 }
 
-func rate(head []byte, complete bool, r Reading, judge Judge) *candidate {
+func rate(head []byte, complete bool, r Reading, scorer Scorer) *candidate {
 	spec := r.Framing.spec()
 	c := &candidate{Reading: r, score: -spec.cost, exact: true}
 	if r.Format == Msgpack { // which needs no framing
@@ -65,24 +65,24 @@ func rate(head []byte, complete bool, r Reading, judge Judge) *candidate {
 		if f == nil {
 			break
 		}
-		verdict := Verdict{Exact: true}
+		rating := Rating{Exact: true}
 		partial := f.Cut || r.OneMessage() && !complete
 		if f.HasMessage() {
-			verdict = judge.Judge(f, partial)
+			rating = scorer.Rate(f, partial)
 			c.bytes += len(f.Message)
 		}
 		if f.Raw != nil && spec.score != nil {
-			verdict.Score += spec.score(f)
+			rating.Score += spec.score(f)
 		}
 		if damage != nil && !damage.Limit {
-			verdict.addDamage(damage)
+			rating.addDamage(damage)
 		}
-		c.add(f, verdict, partial, complete)
+		c.add(f, rating, partial, complete)
 		if f.Length > MaxMessageBytes {
 			c.note(f, "the message is "+overLimit)
 		}
 		lastFrame := f.HeaderSize == 0 || damage != nil && !damage.Skippable
-		c.stuck = f.Length > MaxMessageBytes || verdict.Problems > 0 && lastFrame
+		c.stuck = f.Length > MaxMessageBytes || rating.Problems > 0 && lastFrame
 	}
 	const longestHeader = 5
 	if c.frames == 0 && !c.intact() && len(head) > longestHeader { // finding nothing must not beat finding damage
@@ -94,31 +94,31 @@ func rate(head []byte, complete bool, r Reading, judge Judge) *candidate {
 	return c
 }
 
-// addDamage adds damage to the frame itself, unless the judge has found it in the message.
-func (v *Verdict) addDamage(damage *FrameError) {
-	v.Problem, v.Cut = cmp.Or(v.Problem, damage.Cause), v.Cut || damage.Cut
-	if !damage.Cut && v.Problems == 0 {
-		v.Problems = 1
+// addDamage adds damage to the frame itself, unless the scorer has found it in the message.
+func (r *Rating) addDamage(damage *FrameError) {
+	r.Problem, r.Cut = cmp.Or(r.Problem, damage.Cause), r.Cut || damage.Cut
+	if !damage.Cut && r.Problems == 0 {
+		r.Problems = 1
 	}
 }
 
-func (c *candidate) add(f *Frame, v Verdict, partial, complete bool) {
-	c.score += v.Score - damagePenalty*float64(v.Problems)
-	c.exact, c.suspicion = c.exact && v.Exact, cmp.Or(c.suspicion, v.Suspicion)
-	c.tentative = v.Tentative
-	if v.Cut && complete {
+func (c *candidate) add(f *Frame, r Rating, partial, complete bool) {
+	c.score += r.Score - damagePenalty*float64(r.Problems)
+	c.exact, c.suspicion = c.exact && r.Exact, cmp.Or(c.suspicion, r.Suspicion)
+	c.tentative = r.Tentative
+	if r.Cut && complete {
 		c.score -= cutPenalty
 	}
-	if v.Problems > 0 || v.Cut && complete {
-		c.note(f, v.Problem)
+	if r.Problems > 0 || r.Cut && complete {
+		c.note(f, r.Problem)
 	}
 	if f.Raw != nil {
 		c.frames++
 	}
 	switch {
-	case v.Problems > 0:
+	case r.Problems > 0:
 		c.bad++
-	case partial || v.Cut:
+	case partial || r.Cut:
 	case f.HeaderSize > 0 && slices.Max(f.Raw) == 0:
 		c.zeros++
 	case f.HasMessage():

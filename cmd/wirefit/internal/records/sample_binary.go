@@ -16,8 +16,8 @@ import (
 // A Schema describes a Protobuf message type to [LoadSchema]. The text of an error from one
 // of its checks becomes the problem of an [Error].
 type Schema struct {
-	Name     string
-	NewJudge func(Reading) Judge
+	Name      string
+	NewScorer func(Reading) Scorer
 	// CheckJSON and CheckBinary see every message.
 	CheckJSON, CheckBinary func(message []byte) error
 }
@@ -76,7 +76,7 @@ func (l *loader) detect(ctx context.Context, r *FrameReader, name string) (frami
 	if wellFormed && isText && l.schema.CheckJSON(first) == nil {
 		return "", true, nil
 	}
-	g := r.Guess(l.schema.NewJudge, false)
+	g := r.Guess(l.schema.NewScorer, false)
 	err = g.Check(l.schema.Name, "--framing")
 	// The JSON reader gives the best account of what is wrong with a text.
 	if errors.Is(err, ErrJSON) || !g.Intact && (bytes.HasPrefix(first, []byte(`{"`)) || isText && !g.Fits() && !Proto.hasExtensionOf(name)) {

@@ -40,10 +40,10 @@ func (w *Workspace) NewBuilder(ctx context.Context, types Types, options Options
 	return &Builder{w, options, set}, err
 }
 
-// Describe returns what can be derived from a root type.
+// Describe returns the description of a root type.
 func (b *Builder) Describe(root string) (*bridge.Type, error) { return b.types.describe(root) }
 
-// ProtoSchema returns the .proto file that is derived from a root type.
+// ProtoSchema returns the .proto file that is generated from a root type.
 func (b *Builder) ProtoSchema(root string) (string, error) {
 	schema, _, err := b.types.schema(root)
 	return schema, err

@@ -11,12 +11,12 @@ var copierCopy = &typeCopy{dir: "copier", prepare: prepareCopier}
 
 // prepareCopier lists the plain types, each with its deep copy.
 func prepareCopier(src *sourceSet) error {
-	derived, err := src.derived()
+	described, err := src.described()
 	if err != nil {
 		return err
 	}
 	dir := path.Join(src.dir, "deep")
-	if src.files[dir+"/deep.go"], err = bridge.DeepCopies("deep", derived); err != nil {
+	if src.files[dir+"/deep.go"], err = bridge.DeepCopies("deep", described); err != nil {
 		return err
 	}
 	for _, root := range src.protoRoots() {

@@ -36,7 +36,7 @@ var (
 	}
 )
 
-// schema returns the text of the .proto file that is derived from a root, and the
+// schema returns the text of the .proto file that is generated from a root, and the
 // name of its message.
 func (set *typeSet) schema(root string) (text, message string, err error) {
 	t, err := set.describe(root)
@@ -46,7 +46,7 @@ func (set *typeSet) schema(root string) (text, message string, err error) {
 	return t.Proto(protoPackage(root))
 }
 
-// message returns a root's message, given or derived, and the parameters that lay out its code
+// message returns a root's message, given or generated, and the parameters that lay out its code
 // beneath dir. Each root gets its own packages, so that names cannot clash, and code that does
 // not compile fails only its own rows.
 func (set *typeSet) message(root, dir string) (p Proto, layout []string, err error) {

@@ -28,11 +28,11 @@ type Types struct {
 	Roots []string // types of that package; "any" is allowed for JSON
 	// User replaces Files with a type of the user's, whose name is the one root.
 	User *gotype.Loaded
-	// Samples of that type let its derived schema omit the wrappers for nulls that never
+	// Samples of that type let its generated schema omit the wrappers for nulls that never
 	// occur.
 	Samples [][]byte
 	// Protos gives a root the message that Protobuf takes, in place of one that is
-	// derived from its Go type. Such a root need not be among Roots.
+	// generated from its Go type. Such a root need not be among Roots.
 	Protos map[string]Proto
 }
 
@@ -50,20 +50,20 @@ type typeSet struct {
 	// identity is a hash of the sources outside the Workspace that the programs are built
 	// from.
 	identity string
-	// derived describes each root. Only some codecs need that, and it takes time.
-	derived func() (map[string]*bridge.Type, error)
+	// described has a description of each root. Only some codecs need that, and it takes time.
+	described func() (map[string]*bridge.Type, error)
 }
 
 func (w *Workspace) newTypeSet(ctx context.Context, t Types) (*typeSet, error) {
 	set := &typeSet{Types: t, path: path.Join(module, CopiesDir)}
-	set.derived = sync.OnceValues(func() (map[string]*bridge.Type, error) { return set.derive(ctx) })
+	set.described = sync.OnceValues(func() (map[string]*bridge.Type, error) { return set.describeAll(ctx) })
 	if t.User != nil {
 		return set, w.join(ctx, set)
 	}
 	return set, nil
 }
 
-func (set *typeSet) derive(ctx context.Context) (map[string]*bridge.Type, error) {
+func (set *typeSet) describeAll(ctx context.Context) (map[string]*bridge.Type, error) {
 	if u := set.User; u != nil {
 		t := bridge.New(u.Type, u.Package, u.Name)
 		if set.Samples != nil {
@@ -75,25 +75,25 @@ func (set *typeSet) derive(ctx context.Context) (map[string]*bridge.Type, error)
 	if err != nil {
 		return nil, err
 	}
-	derived := map[string]*bridge.Type{}
+	described := map[string]*bridge.Type{}
 	for _, root := range set.Roots {
 		if declared := pkg.Scope().Lookup(root); declared != nil {
-			derived[root] = bridge.New(declared.Type(), pkg, root)
+			described[root] = bridge.New(declared.Type(), pkg, root)
 		}
 	}
-	return derived, nil
+	return described, nil
 }
 
-// describe returns what can be derived from a root.
+// describe returns the description of a root.
 func (set *typeSet) describe(root string) (*bridge.Type, error) {
-	derived, err := set.derived()
-	if err == nil && derived[root] == nil {
+	described, err := set.described()
+	if err == nil && described[root] == nil {
 		err = errors.New("there is no type " + root)
 	}
-	return derived[root], err
+	return described[root], err
 }
 
-// protoRoots lists the roots that have a message, given or derived.
+// protoRoots lists the roots that have a message, given or generated.
 func (set *typeSet) protoRoots() []string {
 	roots := slices.Concat(set.Roots, slices.Collect(maps.Keys(set.Protos)))
 	slices.Sort(roots)

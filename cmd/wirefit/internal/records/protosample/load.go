@@ -29,8 +29,8 @@ type Set struct {
 func Load(ctx context.Context, t protocheck.Type, paths []string, options records.Options) (*Set, error) {
 	s := sampler{t}
 	loaded, err := records.LoadSchema(ctx, paths, options, records.Schema{
-		Name:     string(t.Message.FullName()),
-		NewJudge: tree.Judges(&t),
+		Name:      string(t.Message.FullName()),
+		NewScorer: tree.Scorers(&t),
 		CheckJSON: func(doc []byte) error {
 			_, _, err := s.fromJSON(doc)
 			return err

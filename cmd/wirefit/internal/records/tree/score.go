@@ -5,9 +5,9 @@ import "unicode/utf8"
 // byteScore is what one byte of text, or of a value that the schema declares, is worth.
 const byteScore = 1.4
 
-// A scorer adds up, for each node, roughly the number of bits by which it is likelier in
+// A nodeScorer adds up, for each node, roughly the number of bits by which it is likelier in
 // real data than in random bytes.
-type scorer struct {
+type nodeScorer struct {
 	score float64
 	last  []sibling // the latest at each open level
 	root  Kind      // of the latest MessagePack message
@@ -20,7 +20,7 @@ type sibling struct {
 	kind   Kind // of a key, or of an element
 }
 
-func (s *scorer) Enter(n *Node) {
+func (s *nodeScorer) Enter(n *Node) {
 	switch n.Role {
 	case Unread:
 	case Field:
@@ -31,11 +31,11 @@ func (s *scorer) Enter(n *Node) {
 	s.last = append(s.last, sibling{})
 }
 
-func (s *scorer) Leave(*Node) { s.last = s.last[:len(s.last)-1] }
+func (s *nodeScorer) Leave(*Node) { s.last = s.last[:len(s.last)-1] }
 
 // field scores a Protobuf field. Where the schema declares it, that counts for more than
 // how its number or its value looks.
-func (s *scorer) field(n *Node) float64 {
+func (s *nodeScorer) field(n *Node) float64 {
 	repeats := n.Number == s.last[len(s.last)-1].number
 	tag, content := s.tag(n), contentScore(n)
 	switch {
@@ -50,7 +50,7 @@ func (s *scorer) field(n *Node) float64 {
 }
 
 // tag scores a tag. Encoders write fields in the order of their numbers, which are small.
-func (s *scorer) tag(n *Node) (score float64) {
+func (s *nodeScorer) tag(n *Node) (score float64) {
 	last := &s.last[len(s.last)-1]
 	switch step := n.Number - last.number; {
 	case step == 0 && n.Wire != last.wire:
@@ -79,7 +79,7 @@ func (s *scorer) tag(n *Node) (score float64) {
 }
 
 // value scores MessagePack, whose messages are mostly maps with strings for keys.
-func (s *scorer) value(n *Node) (score float64) {
+func (s *nodeScorer) value(n *Node) (score float64) {
 	kind := n.Value.Kind
 	switch {
 	case n.Role == Root:
@@ -106,7 +106,7 @@ func (s *scorer) value(n *Node) (score float64) {
 }
 
 // similarity scores a key or an element by the one before.
-func (s *scorer) similarity(n *Node) float64 {
+func (s *nodeScorer) similarity(n *Node) float64 {
 	last := &s.last[len(s.last)-1]
 	before := last.kind
 	switch n.Role {
@@ -130,7 +130,7 @@ func (s *scorer) similarity(n *Node) float64 {
 
 // rootValue scores a whole message. Most bytes are a small integer by themselves, so nearly
 // anything is a stream of values; in a real one they are alike.
-func (s *scorer) rootValue(n *Node) (score float64) {
+func (s *nodeScorer) rootValue(n *Node) (score float64) {
 	kind, last := n.Value.Kind, s.root
 	s.root = kind
 	switch {
