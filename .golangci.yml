@@ -28,6 +28,7 @@ linters:
             - "${base-path}/httpcodec/**"
             - "${base-path}/internal/**"
             - "!**/internal/engine/mem/**"
+            - "!**/internal/cputime/cputime_windows.go" # passes a pointer to a system call
             - "!$test"
           deny:
             - {pkg: unsafe, desc: use package mem}

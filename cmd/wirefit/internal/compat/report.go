@@ -7,7 +7,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
 )
 
-// A Report is the result of a comparison. Its JSON is documented in docs/compat.md.
+// A Report is the result of a comparison. Its JSON is documented in docs/data.md.
 type Report struct {
 	Old      string         `json:"old"`
 	New      string         `json:"new"`

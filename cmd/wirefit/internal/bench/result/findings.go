@@ -6,7 +6,8 @@ type Findings struct {
 	Examples []Change `json:"examples"`       // one for each path and kind, the most severe first
 	More     int      `json:"more,omitempty"` // paths and kinds beyond Examples
 	// Redacted is the same without the keys inside values that the type does not describe,
-	// which may be ids or names. It is nil if no path has such a key.
+	// which may be ids or names. It is nil if no path has such a key. Version 1 of the saved
+	// form fixes its JSON name.
 	Redacted *Findings `json:"veiled,omitempty"`
 }
 

@@ -1,6 +1,6 @@
 package pairs
 
-// The reasons for which buf's verdict differs. docs/compat.md has each, word for word.
+// The reasons for which buf's verdict differs. docs/schemas.md has each, word for word.
 const (
 	oneWay    = "buf accepts a type of which some values do not fit"
 	byName    = "buf compares the names of types, not their fields"
