@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/cli"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gocmd"
 )
 
 // A file is one of an archive, by its slash-separated name.
@@ -23,8 +24,8 @@ type file struct {
 
 // commonFiles are those that every platform gets: the manual, the samples that it uses,
 // and the completions, under the names by which the shells find them.
-func commonFiles() (files []file, err error) {
-	names, err := output(nil, "git", "ls-files", "LICENSE", "README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs",
+func commonFiles(ctx context.Context) (files []file, err error) {
+	names, err := git(ctx, "ls-files", "LICENSE", "README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs",
 		"json/doc.go", "msgpack/doc.go", "proto/doc.go", "httpcodec/doc.go", "examples/order.proto", "examples/orders.ndjson")
 	if err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func commonFiles() (files []file, err error) {
 		{"bash", "wirefit.bash"}, {"zsh", "_wirefit"}, {"fish", "wirefit.fish"}, {"powershell", "wirefit.ps1"},
 	} {
 		var text bytes.Buffer
-		if cli.Run(context.Background(), cli.Env{Stdout: &text, Stderr: os.Stderr}, []string{"completion", script.shell}) != 0 {
+		if cli.Run(ctx, cli.Env{Stdout: &text, Stderr: os.Stderr}, []string{"completion", script.shell}) != 0 {
 			return nil, fmt.Errorf("no completions for %s", script.shell)
 		}
 		files = append(files, file{"completions/" + script.name, text.Bytes(), 0o644})
@@ -52,17 +53,17 @@ var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|notice|copying)`)
 
 // licences gathers those of Go and of the modules that are linked into the command, which
 // ask to go along with it.
-func licences(env []string) (file, error) {
-	modules, err := output(env, "go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", command)
+func licences(ctx context.Context, tool gocmd.Runner) (file, error) {
+	modules, err := tool.Run(ctx, "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", command)
 	if err != nil {
 		return file{}, err
 	}
-	goroot, err := output(env, "go", "env", "GOROOT")
+	goroot, err := tool.Run(ctx, "env", "GOROOT")
 	if err != nil {
 		return file{}, err
 	}
 	var text []byte
-	for _, line := range append([]string{"Go " + goroot}, slices.Compact(slices.Sorted(strings.SplitSeq(modules, "\n")))...) {
+	for _, line := range append([]string{"Go " + strings.TrimSpace(string(goroot))}, slices.Compact(slices.Sorted(strings.SplitSeq(strings.TrimSpace(string(modules)), "\n")))...) {
 		name, dir, _ := strings.Cut(line, " ")
 		entries, err := os.ReadDir(dir)
 		if err != nil {

@@ -8,18 +8,22 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gocmd"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/interrupt"
 )
 
 const (
@@ -39,20 +43,23 @@ func main() {
 	log.SetFlags(0)
 	version := flag.String("version", "", "the version, in place of what git describes")
 	flag.Parse()
-	if err := run(*version, flag.Args()); err != nil {
+	if err := run(context.Background(), *version, flag.Args()); err != nil {
 		log.Fatal("dist: ", err)
 	}
 }
 
-func run(version string, platforms []string) error {
+func run(ctx context.Context, version string, platforms []string) error {
+	// The children have process groups of their own, so only ctx ends them.
+	ctx, stop := interrupt.Context(ctx)
+	defer stop()
 	if len(platforms) == 0 {
 		return errors.New("name the platforms, such as linux/amd64")
 	}
-	r, err := describe(version)
+	r, err := describe(ctx, version)
 	if err != nil {
 		return err
 	}
-	common, err := commonFiles()
+	common, err := commonFiles(ctx)
 	if err != nil {
 		return err
 	}
@@ -61,7 +68,7 @@ func run(version string, platforms []string) error {
 	}
 	var sums []byte
 	for _, platform := range platforms {
-		name, archive, err := r.pack(platform, common)
+		name, archive, err := r.pack(ctx, platform, common)
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
@@ -76,15 +83,15 @@ func run(version string, platforms []string) error {
 
 var validVersion = regexp.MustCompile(`^\w[\w.+-]*$`)
 
-func describe(version string) (r release, err error) {
-	head, err := output(nil, "git", "show", "--no-patch", "--no-show-signature", "--format=%H %ct")
+func describe(ctx context.Context, version string) (r release, err error) {
+	head, err := git(ctx, "show", "--no-patch", "--no-show-signature", "--format=%H %ct")
 	if err != nil {
 		return r, err
 	}
 	commit, stamp, _ := strings.Cut(head, " ")
 	seconds, err := strconv.ParseInt(stamp, 10, 64)
 	if err == nil && version == "" {
-		version, err = output(nil, "git", "describe", "--tags", "--match=v[0-9]*", "--always", "--dirty")
+		version, err = git(ctx, "describe", "--tags", "--match=v[0-9]*", "--always", "--dirty")
 	}
 	if err == nil && !validVersion.MatchString(version) {
 		err = fmt.Errorf("the version %q cannot be part of a file's name; write it as v1.2.3", version)
@@ -93,7 +100,7 @@ func describe(version string) (r release, err error) {
 }
 
 // pack builds the command for a platform, and returns its archive.
-func (r release) pack(platform string, common []file) (name string, archive []byte, err error) {
+func (r release) pack(ctx context.Context, platform string, common []file) (name string, archive []byte, err error) {
 	goos, goarch, _ := strings.Cut(platform, "/")
 	if goos == "" || goarch == "" {
 		return "", nil, errors.New("want a system and a processor, such as linux/amd64")
@@ -103,10 +110,10 @@ func (r release) pack(platform string, common []file) (name string, archive []by
 		program, extension, write = "wirefit.exe", ".zip", writeZip
 	}
 	// The baseline of each processor, whatever the environment asks for.
-	env := []string{"GOOS=" + goos, "GOARCH=" + goarch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0"}
+	tool := gocmd.Runner{Env: []string{"GOOS=" + goos, "GOARCH=" + goarch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0"}}
 	built := filepath.Join(outDir, program)
 	defer os.Remove(built)
-	if _, err := output(env, "go", "build", "-trimpath", "-buildvcs=false", "-o", built,
+	if _, err := tool.Run(ctx, "build", "-trimpath", "-buildvcs=false", "-o", built,
 		fmt.Sprintf("-ldflags=-s -w -X %[1]s.version=%[2]s -X %[1]s.commit=%[3]s", stamps, r.version, r.commit), command); err != nil {
 		return "", nil, err
 	}
@@ -114,7 +121,7 @@ func (r release) pack(platform string, common []file) (name string, archive []by
 	if err != nil {
 		return "", nil, err
 	}
-	notices, err := licences(env)
+	notices, err := licences(ctx, tool)
 	if err != nil {
 		return "", nil, err
 	}
@@ -124,13 +131,13 @@ func (r release) pack(platform string, common []file) (name string, archive []by
 	return folder + extension, b.Bytes(), err
 }
 
-// output runs a command with env added to the environment.
-func output(env []string, name string, args ...string) (string, error) {
-	cmd := exec.Command(name, args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), env...), os.Stderr
+// git returns what a git command prints.
+func git(ctx context.Context, args ...string) (string, error) {
+	cmd := process.Command(ctx, "git", args...)
+	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s %s: %w", name, args[0], err)
+		return "", fmt.Errorf("git %s: %w", args[0], err)
 	}
 	return strings.TrimSpace(string(out)), nil
 }
