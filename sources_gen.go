@@ -108,6 +108,8 @@ import "embed"
 //go:embed internal/engine/simd/neon_arm64.h
 //go:embed internal/engine/simd/pack.go
 //go:embed internal/engine/simd/path_amd64.go
+//go:embed internal/engine/simd/pieces.go
+//go:embed internal/engine/simd/pieces_asm.go
 //go:embed internal/engine/simd/put.go
 //go:embed internal/engine/simd/scan.go
 //go:embed internal/engine/simd/scan_arm64.s

@@ -63,6 +63,7 @@ func (e *encoder) escape(n int, s string, rules *simd.Escapes) int {
 	for s != "" {
 		size := len(s)
 		if size > escapePiece {
+			simd.Yield()
 			// Cut between characters. Four continuation bytes in a row are invalid anyway.
 			size = escapePiece
 			for back := range utf8.UTFMax {

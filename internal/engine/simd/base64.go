@@ -9,14 +9,15 @@ import (
 // The kernels here take the whole blocks at the front of their input and return how many
 // bytes that was. Package encoding/base64 takes the rest.
 
-// groupsAtOnce bounds one call of the assembly, in which a goroutine cannot be stopped.
-const groupsAtOnce = 16 << 10
+// groupsAtOnce makes a piece of text.
+const groupsAtOnce = pieceSize / 4
 
 // EncodeBase64 is the Encode of [base64.StdEncoding].
 func EncodeBase64(dst, src []byte) {
 	dst = dst[:base64.StdEncoding.EncodedLen(len(src))]
 	for len(src) > 3*groupsAtOnce {
 		EncodeBase64(dst, src[:3*groupsAtOnce])
+		Yield()
 		dst, src = dst[4*groupsAtOnce:], src[3*groupsAtOnce:]
 	}
 	done := encodeBase64Blocks(dst, src)
@@ -26,7 +27,14 @@ func EncodeBase64(dst, src []byte) {
 // DecodeBase64 is the Decode of [base64.StdEncoding], without the error's detail.
 func DecodeBase64(dst []byte, src string) (n int, ok bool) {
 	dst = dst[:base64.StdEncoding.DecodedLen(len(src))]
-	done := decodeBase64Blocks(dst, src)
+	done := 0
+	for {
+		taken := decodeBase64Blocks(dst[done/4*3:], src[done:min(len(src), done+pieceSize)])
+		if done += taken; taken < pieceSize {
+			break
+		}
+		Yield()
+	}
 	n, err := base64.StdEncoding.Decode(dst[done/4*3:], mem.Bytes(src[done:]))
 	return done/4*3 + n, err == nil
 }

@@ -2,6 +2,8 @@
 
 package simd
 
+func onEachPath(f func()) { f() }
+
 // asFallback runs f. There is no switch here, so the NEON kernels still run.
 func asFallback(f func()) { f() }
 

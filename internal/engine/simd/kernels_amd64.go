@@ -6,6 +6,9 @@ import "golang.org/x/sys/cpu"
 
 var useAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPCLMULQDQ
 
+// Requiring VBMI2 leaves out the early CPUs that lower their clock for 64-byte vectors.
+var useAVX512 = useAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VBMI && cpu.X86.HasAVX512VBMI2
+
 // ScanString is the kernel that [scanStringGo] defines.
 //
 //go:noescape

@@ -151,44 +151,45 @@ TEXT ·ScanString(SB), NOSPLIT, $0-33
 	MOVQ i+16(FP), DX
 	ADDQ AX, DX
 	XORL BX, BX
+	LEAQ 65536(DX), SI
 
 ascii:
-	MOVQ    CX, SI
-	SUBQ    DX, SI
-	CMPQ    SI, $0x20
+	MOVQ    CX, DI
+	SUBQ    DX, DI
+	CMPQ    DI, $0x20
 	JB      partial_1
 	VMOVDQU (DX), Y0
 	JMP     loaded_3
 
 tiny_2:
-	XORL DI, DI
+	XORL R8, R8
 
 next_byte_4:
-	VMOVD DI, X0
-	DECQ  SI
+	VMOVD R8, X0
+	DECQ  DI
 	JS    loaded_3
-	SHLL  $0x08, DI
-	MOVB  (DX)(SI*1), DI
+	SHLL  $0x08, R8
+	MOVB  (DX)(DI*1), R8
 	JMP   next_byte_4
 
 partial_1:
-	CMPQ         SI, $0x04
+	CMPQ         DI, $0x04
 	JB           tiny_2
-	MOVL         $0x00000004, DI
-	MOVL         SI, R8
-	ANDL         $0x03, R8
-	SUBL         R8, DI
-	SHLL         $0x03, DI
-	LEAQ         dwordMasks<>+32(SB), R9
-	SUBQ         SI, R9
-	ADDQ         R8, R9
-	MOVL         -4(CX), R8
-	SHRXQ        DI, R8, R8
-	VMOVDQU      (R9), Y1
+	MOVL         $0x00000004, R8
+	MOVL         DI, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R10
+	SUBQ         DI, R10
+	ADDQ         R9, R10
+	MOVL         -4(CX), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R10), Y1
 	VPMASKMOVD   (DX), Y1, Y0
-	VMOVD        R8, X2
+	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
-	VPXOR        -4(R9), Y1, Y1
+	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
@@ -199,15 +200,17 @@ loaded_3:
 	VMOVDQU   space<>+0(SB), Y2
 	VPCMPGTB  Y0, Y2, Y2
 	VPOR      Y1, Y2, Y1
-	VPMOVMSKB Y1, SI
-	TESTL     SI, SI
+	VPMOVMSKB Y1, DI
+	TESTL     DI, DI
 	JNZ       found_5
 	ADDQ      $0x20, DX
-	JMP       ascii
+	CMPQ      DX, SI
+	JBE       ascii
+	JMP       long
 
 found_5:
-	TZCNTL SI, SI
-	ADDQ   SI, DX
+	TZCNTL DI, DI
+	ADDQ   DI, DX
 	CMPQ   DX, CX
 	JE     done
 	CMPB   (DX), $0x00
@@ -226,42 +229,42 @@ not_ascii:
 	VPXOR X3, X3, X3
 
 unicode:
-	MOVQ    CX, SI
-	SUBQ    DX, SI
-	CMPQ    SI, $0x20
+	MOVQ    CX, DI
+	SUBQ    DX, DI
+	CMPQ    DI, $0x20
 	JB      partial_6
 	VMOVDQU (DX), Y4
 	JMP     loaded_8
 
 tiny_7:
-	XORL DI, DI
+	XORL R8, R8
 
 next_byte_9:
-	VMOVD DI, X4
-	DECQ  SI
+	VMOVD R8, X4
+	DECQ  DI
 	JS    loaded_8
-	SHLL  $0x08, DI
-	MOVB  (DX)(SI*1), DI
+	SHLL  $0x08, R8
+	MOVB  (DX)(DI*1), R8
 	JMP   next_byte_9
 
 partial_6:
-	CMPQ         SI, $0x04
+	CMPQ         DI, $0x04
 	JB           tiny_7
-	MOVL         $0x00000004, DI
-	MOVL         SI, R8
-	ANDL         $0x03, R8
-	SUBL         R8, DI
-	SHLL         $0x03, DI
-	LEAQ         dwordMasks<>+32(SB), R9
-	SUBQ         SI, R9
-	ADDQ         R8, R9
-	MOVL         -4(CX), R8
-	SHRXQ        DI, R8, R8
-	VMOVDQU      (R9), Y0
+	MOVL         $0x00000004, R8
+	MOVL         DI, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R10
+	SUBQ         DI, R10
+	ADDQ         R9, R10
+	MOVL         -4(CX), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R10), Y0
 	VPMASKMOVD   (DX), Y0, Y4
-	VMOVD        R8, X1
+	VMOVD        R9, X1
 	VPBROADCASTD X1, Y1
-	VPXOR        -4(R9), Y0, Y0
+	VPXOR        -4(R10), Y0, Y0
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y4, Y4
 
@@ -272,7 +275,7 @@ loaded_8:
 	VPMINUB    lastControl<>+0(SB), Y4, Y1
 	VPCMPEQB   Y1, Y4, Y1
 	VPOR       Y0, Y1, Y0
-	VPMOVMSKB  Y0, SI
+	VPMOVMSKB  Y0, DI
 	VPERM2I128 $0x21, Y4, Y3, Y2
 	VPALIGNR   $0x0f, Y2, Y4, Y0
 	VPALIGNR   $0x0e, Y2, Y4, Y1
@@ -298,19 +301,32 @@ loaded_8:
 	VPXOR      Y1, Y0, Y0
 	VPXOR      X5, X5, X5
 	VPCMPEQB   Y5, Y0, Y0
-	VPMOVMSKB  Y0, DI
-	BLSMSKL    SI, R8
-	ANDNL      R8, DI, R8
-	ORL        R8, BX
-	TESTL      SI, SI
+	VPMOVMSKB  Y0, R8
+	BLSMSKL    DI, R9
+	ANDNL      R9, R8, R9
+	ORL        R9, BX
+	TESTL      DI, DI
 	JNZ        found_10
 	ADDQ       $0x20, DX
-	JMP        unicode
+	CMPQ       DX, SI
+	JBE        unicode
+	JMP        long
 
 found_10:
-	TZCNTL SI, SI
-	ADDQ   SI, DX
+	TZCNTL DI, DI
+	ADDQ   DI, DX
 	JMP    done
+
+long:
+	TESTQ BX, BX
+	JNZ   rare
+	SUBQ  AX, DX
+	MOVQ  DX, i+16(FP)
+	VZEROUPPER
+	JMP   ·resumeScanString+0(SB)
+
+rare:
+	VZEROUPPER
 
 fallback:
 	JMP ·scanStringGo+0(SB)
@@ -325,65 +341,74 @@ TEXT ·SkipSpace(SB), NOSPLIT, $0-32
 	ADDQ AX, CX
 	MOVQ i+16(FP), DX
 	ADDQ AX, DX
+	LEAQ 65536(DX), BX
 
-space_11:
-	MOVQ    CX, BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x20
-	JB      partial_12
+space:
+	MOVQ    CX, SI
+	SUBQ    DX, SI
+	CMPQ    SI, $0x20
+	JB      partial_11
 	VMOVDQU (DX), Y0
-	JMP     loaded_14
+	JMP     loaded_13
 
-tiny_13:
-	XORL SI, SI
+tiny_12:
+	XORL DI, DI
 
-next_byte_15:
-	VMOVD SI, X0
-	DECQ  BX
-	JS    loaded_14
-	SHLL  $0x08, SI
-	MOVB  (DX)(BX*1), SI
-	JMP   next_byte_15
+next_byte_14:
+	VMOVD DI, X0
+	DECQ  SI
+	JS    loaded_13
+	SHLL  $0x08, DI
+	MOVB  (DX)(SI*1), DI
+	JMP   next_byte_14
 
-partial_12:
-	CMPQ         BX, $0x04
-	JB           tiny_13
-	MOVL         $0x00000004, SI
-	MOVL         BX, DI
-	ANDL         $0x03, DI
-	SUBL         DI, SI
-	SHLL         $0x03, SI
-	LEAQ         dwordMasks<>+32(SB), R8
-	SUBQ         BX, R8
-	ADDQ         DI, R8
-	MOVL         -4(CX), DI
-	SHRXQ        SI, DI, DI
-	VMOVDQU      (R8), Y1
+partial_11:
+	CMPQ         SI, $0x04
+	JB           tiny_12
+	MOVL         $0x00000004, DI
+	MOVL         SI, R8
+	ANDL         $0x03, R8
+	SUBL         R8, DI
+	SHLL         $0x03, DI
+	LEAQ         dwordMasks<>+32(SB), R9
+	SUBQ         SI, R9
+	ADDQ         R8, R9
+	MOVL         -4(CX), R8
+	SHRXQ        DI, R8, R8
+	VMOVDQU      (R9), Y1
 	VPMASKMOVD   (DX), Y1, Y0
-	VMOVD        DI, X2
+	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
-	VPXOR        -4(R8), Y1, Y1
+	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_14:
+loaded_13:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y1
-	VPMOVMSKB Y1, BX
-	NOTL      BX
-	TESTL     BX, BX
-	JNZ       found_16
+	VPMOVMSKB Y1, SI
+	NOTL      SI
+	TESTL     SI, SI
+	JNZ       found_15
 	ADDQ      $0x20, DX
-	JMP       space_11
+	CMPQ      DX, BX
+	JBE       space
+	JMP       long
 
-found_16:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
+found_15:
+	TZCNTL SI, SI
+	ADDQ   SI, DX
 	SUBQ   AX, DX
 	MOVQ   DX, ret+24(FP)
 	VZEROUPPER
 	RET
+
+long:
+	SUBQ AX, DX
+	MOVQ DX, i+16(FP)
+	VZEROUPPER
+	JMP  ·resumeSkipSpace+0(SB)
 
 fallback:
 	JMP ·skipSpaceGo+0(SB)
@@ -424,47 +449,54 @@ GLOBL classes<>(SB), RODATA|NOPTR, $256
 
 // func SkipValue(s string, i int, maxDepth int) (end int, spaced bool)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
-TEXT ·SkipValue(SB), NOSPLIT, $48-41
-	CMPB ·useAVX2+0(SB), $0x00
-	JE   fallback
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), BX
-	ADDQ AX, BX
-	MOVQ i+16(FP), SI
-	ADDQ AX, SI
-	XORL CX, CX
-	XORL DX, DX
+TEXT ·SkipValue(SB), NOSPLIT, $152-41
+	#ifndef NO_LOCAL_POINTERS
+	#include "funcdata.h"
+	#endif
+	NO_LOCAL_POINTERS
+	CMPB    ·useAVX2+0(SB), $0x00
+	JE      fallback
+	MOVQ    s_base+0(FP), CX
+	MOVQ    s_len+8(FP), AX
+	ADDQ    CX, AX
+	MOVQ    i+16(FP), BX
+	ADDQ    CX, BX
+	LEAQ    65536(BX), SI
+	CMPQ    SI, AX
+	CMOVQHI AX, SI
+	XORL    CX, CX
+	XORL    DX, DX
 
 short_value:
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_17
+	JA      token_16
 	MOVL    $0x00000001, DX
 
-space_18:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_17:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_19
-	VMOVDQU (SI), Y0
-	JMP     loaded_21
+	JB      partial_18
+	VMOVDQU (BX), Y0
+	JMP     loaded_20
 
-tiny_20:
+tiny_19:
 	XORL DI, DI
 
-next_byte_22:
+next_byte_21:
 	VMOVD DI, X0
 	DECQ  AX
-	JS    loaded_21
+	JS    loaded_20
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_22
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_21
 
-partial_19:
+partial_18:
 	CMPQ         AX, $0x04
-	JB           tiny_20
+	JB           tiny_19
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -473,35 +505,35 @@ partial_19:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y0
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_21:
+loaded_20:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_23
-	ADDQ      $0x20, SI
-	JMP       space_18
+	JNZ       found_22
+	ADDQ      $0x20, BX
+	JMP       space_17
 
-found_23:
+found_22:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_17:
+token_16:
 	CMPB    AL, $0x22
 	JE      short_string
 	CMPB    AL, $0x7b
@@ -516,110 +548,118 @@ token_17:
 	JE      null
 	CMPB    AL, $0x2d
 	JNE     short_integer
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
 short_integer:
 	CMPB AL, $0x30
 	JE   short_zero
 	LEAL -48(AX), AX
 	CMPL AX, $0x09
-	JA   give_up
+	JA   tokens
 
-digit_24:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+digit_23:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), DI
 	CMPL    DI, $0x09
-	JBE     digit_24
+	JBE     digit_23
 	JMP     short_fraction
 
 short_zero:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 
 short_fraction:
 	CMPB    AL, $0x2e
 	JNE     short_exponent
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), AX
 	CMPL    AX, $0x09
-	JA      give_up
+	JA      tokens
 
-digit_25:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+digit_24:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), DI
 	CMPL    DI, $0x09
-	JBE     digit_25
+	JBE     digit_24
 
 short_exponent:
 	ORB     $0x20, AL
 	CMPB    AL, $0x65
 	JNE     short_after_value
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x2b
 	JE      short_sign
 	CMPB    AL, $0x2d
 	JNE     short_power
 
 short_sign:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
 short_power:
 	LEAL -48(AX), AX
 	CMPL AX, $0x09
-	JA   give_up
+	JA   tokens
 
-digit_26:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+digit_25:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), AX
 	CMPL    AX, $0x09
-	JBE     digit_26
+	JBE     digit_25
 	JMP     short_after_value
 
+short_number_cut:
+	MOVQ s_base+0(FP), AX
+	MOVQ s_len+8(FP), DI
+	ADDQ AX, DI
+	CMPQ SI, DI
+	JE   short_after_value
+	JMP  tokens
+
 true:
-	ADDQ $0x04, SI
-	CMPQ SI, BX
-	JA   give_up
-	CMPL -4(SI), $0x65757274
-	JNE  give_up
+	ADDQ $0x04, BX
+	CMPQ BX, SI
+	JA   tokens
+	CMPL -4(BX), $0x65757274
+	JNE  tokens
 	JMP  short_after_value
 
 false:
-	ADDQ $0x05, SI
-	CMPQ SI, BX
-	JA   give_up
-	CMPL -4(SI), $0x65736c61
-	JNE  give_up
+	ADDQ $0x05, BX
+	CMPQ BX, SI
+	JA   tokens
+	CMPL -4(BX), $0x65736c61
+	JNE  tokens
 	JMP  short_after_value
 
 null:
-	ADDQ $0x04, SI
-	CMPQ SI, BX
-	JA   give_up
-	CMPL -4(SI), $0x6c6c756e
-	JNE  give_up
+	ADDQ $0x04, BX
+	CMPQ BX, SI
+	JA   tokens
+	CMPL -4(BX), $0x6c6c756e
+	JNE  tokens
 	JMP  short_after_value
 
 short_container:
@@ -629,33 +669,33 @@ short_container:
 	CMPQ    CX, $0x08
 	JL      tokens
 	LEAQ    2(AX), CX
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, CL
 	JE      short_close
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_27
-	VMOVDQU (SI), Y3
-	JMP     loaded_29
+	JB      partial_26
+	VMOVDQU (BX), Y3
+	JMP     loaded_28
 
-tiny_28:
+tiny_27:
 	XORL DI, DI
 
-next_byte_30:
+next_byte_29:
 	VMOVD DI, X3
 	DECQ  AX
-	JS    loaded_29
+	JS    loaded_28
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_30
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_29
 
-partial_27:
+partial_26:
 	CMPQ         AX, $0x04
-	JB           tiny_28
+	JB           tiny_27
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -664,17 +704,17 @@ partial_27:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y3
+	VPMASKMOVD   (BX), Y1, Y3
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y3, Y3
 
-loaded_29:
+loaded_28:
 	VPOR      space<>+0(SB), Y3, Y1
 	VPCMPEQB  openingBrace<>+0(SB), Y1, Y2
 	VPMOVMSKB Y2, AX
@@ -697,38 +737,38 @@ short_nested:
 	JNZ  tokens
 	SHLQ $0x08, CX
 	LEAQ 2(CX)(AX*1), CX
-	INCQ SI
+	INCQ BX
 
 short_first:
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_31
+	JA      token_30
 	MOVL    $0x00000001, DX
 
-space_32:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_31:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_33
-	VMOVDQU (SI), Y4
-	JMP     loaded_35
+	JB      partial_32
+	VMOVDQU (BX), Y4
+	JMP     loaded_34
 
-tiny_34:
+tiny_33:
 	XORL DI, DI
 
-next_byte_36:
+next_byte_35:
 	VMOVD DI, X4
 	DECQ  AX
-	JS    loaded_35
+	JS    loaded_34
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_36
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_35
 
-partial_33:
+partial_32:
 	CMPQ         AX, $0x04
-	JB           tiny_34
+	JB           tiny_33
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -737,70 +777,70 @@ partial_33:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y4
+	VPMASKMOVD   (BX), Y1, Y4
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y4, Y4
 
-loaded_35:
+loaded_34:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y4, Y1, Y1
 	VPCMPEQB  Y1, Y4, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_37
-	ADDQ      $0x20, SI
-	JMP       space_32
+	JNZ       found_36
+	ADDQ      $0x20, BX
+	JMP       space_31
 
-found_37:
+found_36:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_31:
+token_30:
 	CMPB AL, CL
 	JE   short_close
 
 short_member:
 	CMPB    CL, $0x5d
 	JE      short_value
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_38
+	JA      token_37
 	MOVL    $0x00000001, DX
 
-space_39:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_38:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_40
-	VMOVDQU (SI), Y5
-	JMP     loaded_42
+	JB      partial_39
+	VMOVDQU (BX), Y5
+	JMP     loaded_41
 
-tiny_41:
+tiny_40:
 	XORL DI, DI
 
-next_byte_43:
+next_byte_42:
 	VMOVD DI, X5
 	DECQ  AX
-	JS    loaded_42
+	JS    loaded_41
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_43
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_42
 
-partial_40:
+partial_39:
 	CMPQ         AX, $0x04
-	JB           tiny_41
+	JB           tiny_40
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -809,48 +849,48 @@ partial_40:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y5
+	VPMASKMOVD   (BX), Y1, Y5
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y5, Y5
 
-loaded_42:
+loaded_41:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y5, Y1, Y1
 	VPCMPEQB  Y1, Y5, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_44
-	ADDQ      $0x20, SI
-	JMP       space_39
+	JNZ       found_43
+	ADDQ      $0x20, BX
+	JMP       space_38
 
-found_44:
+found_43:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_38:
+token_37:
 	CMPB AL, $0x22
-	JNE  give_up
+	JNE  tokens
 	MOVL $0x00000004, DI
 
-next_45:
-	INCQ SI
+next_44:
+	INCQ BX
 
-scan_46:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+scan_45:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
 	JB      partial_48
-	VMOVDQU (SI), Y6
+	VMOVDQU (BX), Y6
 	JMP     loaded_50
 
 tiny_49:
@@ -861,7 +901,7 @@ next_byte_51:
 	DECQ  AX
 	JS    loaded_50
 	SHLL  $0x08, R8
-	MOVB  (SI)(AX*1), R8
+	MOVB  (BX)(AX*1), R8
 	JMP   next_byte_51
 
 partial_48:
@@ -875,10 +915,10 @@ partial_48:
 	LEAQ         dwordMasks<>+32(SB), R10
 	SUBQ         AX, R10
 	ADDQ         R9, R10
-	MOVL         -4(BX), R9
+	MOVL         -4(SI), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (SI), Y1, Y6
+	VPMASKMOVD   (BX), Y1, Y6
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
@@ -895,71 +935,100 @@ loaded_50:
 	VPMOVMSKB Y1, AX
 	TESTL     AX, AX
 	JNZ       found_52
-	ADDQ      $0x20, SI
-	JMP       scan_46
+	ADDQ      $0x20, BX
+	JMP       scan_45
 
 found_52:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     cut_46
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x22
 	JE      closed_47
 	CMPB    AL, $0x5c
-	JNE     give_up
+	JNE     tokens
 	DECL    DI
 	JS      tokens
 	LEAQ    classes<>+0(SB), R8
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x01, (R8)(AX*1)
-	JNZ     next_45
+	JNZ     next_44
 	CMPB    AL, $0x75
-	JNE     give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JNE     tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	JMP     next_45
+	JZ      tokens
+	JMP     next_44
+
+cut_46:
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), R8
+	ADDQ    AX, R8
+	CMPQ    SI, R8
+	JE      tokens
+	MOVQ    s_base+0(FP), AX
+	SUBQ    AX, BX
+	MOVQ    BX, (SP)
+	MOVQ    CX, 8(SP)
+	MOVQ    DX, 16(SP)
+	MOVQ    DI, 24(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    (SP), BX
+	MOVQ    8(SP), CX
+	MOVQ    16(SP), DX
+	MOVQ    24(SP), DI
+	MOVQ    s_base+0(FP), AX
+	ADDQ    AX, BX
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), SI
+	ADDQ    AX, SI
+	LEAQ    65536(BX), AX
+	CMPQ    AX, SI
+	CMOVQHI SI, AX
+	MOVQ    AX, SI
+	JMP     scan_45
 
 closed_47:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
 	JA      token_53
 	MOVL    $0x00000001, DX
 
 space_54:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
 	JB      partial_55
-	VMOVDQU (SI), Y7
+	VMOVDQU (BX), Y7
 	JMP     loaded_57
 
 tiny_56:
@@ -970,7 +1039,7 @@ next_byte_58:
 	DECQ  AX
 	JS    loaded_57
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
+	MOVB  (BX)(AX*1), DI
 	JMP   next_byte_58
 
 partial_55:
@@ -984,10 +1053,10 @@ partial_55:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y7
+	VPMASKMOVD   (BX), Y1, Y7
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
@@ -1002,50 +1071,50 @@ loaded_57:
 	NOTL      AX
 	TESTL     AX, AX
 	JNZ       found_59
-	ADDQ      $0x20, SI
+	ADDQ      $0x20, BX
 	JMP       space_54
 
 found_59:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
 token_53:
 	CMPB AL, $0x3a
-	JNE  give_up
-	INCQ SI
+	JNE  tokens
+	INCQ BX
 	JMP  short_value
 
 short_string:
 	MOVL $0x00000004, DI
 
 next_60:
-	INCQ SI
+	INCQ BX
 
 scan_61:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_63
-	VMOVDQU (SI), Y8
-	JMP     loaded_65
+	JB      partial_64
+	VMOVDQU (BX), Y8
+	JMP     loaded_66
 
-tiny_64:
+tiny_65:
 	XORL R8, R8
 
-next_byte_66:
+next_byte_67:
 	VMOVD R8, X8
 	DECQ  AX
-	JS    loaded_65
+	JS    loaded_66
 	SHLL  $0x08, R8
-	MOVB  (SI)(AX*1), R8
-	JMP   next_byte_66
+	MOVB  (BX)(AX*1), R8
+	JMP   next_byte_67
 
-partial_63:
+partial_64:
 	CMPQ         AX, $0x04
-	JB           tiny_64
+	JB           tiny_65
 	MOVL         $0x00000004, R8
 	MOVL         AX, R9
 	ANDL         $0x03, R9
@@ -1054,17 +1123,17 @@ partial_63:
 	LEAQ         dwordMasks<>+32(SB), R10
 	SUBQ         AX, R10
 	ADDQ         R9, R10
-	MOVL         -4(BX), R9
+	MOVL         -4(SI), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (SI), Y1, Y8
+	VPMASKMOVD   (BX), Y1, Y8
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y8, Y8
 
-loaded_65:
+loaded_66:
 	VPCMPEQB  quote<>+0(SB), Y8, Y1
 	VPCMPEQB  backslash<>+0(SB), Y8, Y2
 	VPOR      Y1, Y2, Y1
@@ -1073,94 +1142,123 @@ loaded_65:
 	VPOR      Y1, Y2, Y1
 	VPMOVMSKB Y1, AX
 	TESTL     AX, AX
-	JNZ       found_67
-	ADDQ      $0x20, SI
+	JNZ       found_68
+	ADDQ      $0x20, BX
 	JMP       scan_61
 
-found_67:
+found_68:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     cut_62
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x22
-	JE      closed_62
+	JE      closed_63
 	CMPB    AL, $0x5c
-	JNE     give_up
+	JNE     tokens
 	DECL    DI
 	JS      tokens
 	LEAQ    classes<>+0(SB), R8
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x01, (R8)(AX*1)
 	JNZ     next_60
 	CMPB    AL, $0x75
-	JNE     give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JNE     tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
+	JZ      tokens
 	JMP     next_60
 
-closed_62:
-	INCQ SI
+cut_62:
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), R8
+	ADDQ    AX, R8
+	CMPQ    SI, R8
+	JE      tokens
+	MOVQ    s_base+0(FP), AX
+	SUBQ    AX, BX
+	MOVQ    BX, 32(SP)
+	MOVQ    CX, 40(SP)
+	MOVQ    DX, 48(SP)
+	MOVQ    DI, 56(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    32(SP), BX
+	MOVQ    40(SP), CX
+	MOVQ    48(SP), DX
+	MOVQ    56(SP), DI
+	MOVQ    s_base+0(FP), AX
+	ADDQ    AX, BX
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), SI
+	ADDQ    AX, SI
+	LEAQ    65536(BX), AX
+	CMPQ    AX, SI
+	CMOVQHI SI, AX
+	MOVQ    AX, SI
+	JMP     scan_61
+
+closed_63:
+	INCQ BX
 
 short_after_value:
 	TESTQ CX, CX
 	JZ    short_done
 
 short_separator:
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_68
+	JA      token_69
 	MOVL    $0x00000001, DX
 
-space_69:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_70:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_70
-	VMOVDQU (SI), Y9
-	JMP     loaded_72
+	JB      partial_71
+	VMOVDQU (BX), Y9
+	JMP     loaded_73
 
-tiny_71:
+tiny_72:
 	XORL DI, DI
 
-next_byte_73:
+next_byte_74:
 	VMOVD DI, X9
 	DECQ  AX
-	JS    loaded_72
+	JS    loaded_73
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_73
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_74
 
-partial_70:
+partial_71:
 	CMPQ         AX, $0x04
-	JB           tiny_71
+	JB           tiny_72
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -1169,88 +1267,93 @@ partial_70:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y9
+	VPMASKMOVD   (BX), Y1, Y9
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y9, Y9
 
-loaded_72:
+loaded_73:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y9, Y1, Y1
 	VPCMPEQB  Y1, Y9, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_74
-	ADDQ      $0x20, SI
-	JMP       space_69
+	JNZ       found_75
+	ADDQ      $0x20, BX
+	JMP       space_70
 
-found_74:
+found_75:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_68:
+token_69:
 	CMPB AL, $0x2c
 	JNE  short_bracket
-	INCQ SI
+	INCQ BX
 	JMP  short_member
 
 short_bracket:
 	CMPB AL, CL
-	JNE  give_up
+	JNE  tokens
 
 short_close:
-	INCQ SI
+	INCQ BX
 	SHRQ $0x08, CX
 	JNZ  short_separator
 
 short_done:
 	MOVQ s_base+0(FP), AX
-	SUBQ AX, SI
-	MOVQ SI, end+32(FP)
+	SUBQ AX, BX
+	MOVQ BX, end+32(FP)
 	MOVB DL, spaced+40(FP)
 	VZEROUPPER
 	RET
 
 tokens:
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), CX
-	ADDQ AX, CX
-	MOVQ i+16(FP), SI
-	ADDQ AX, SI
-	MOVQ CX, (SP)
-	MOVQ CX, 8(SP)
-	MOVQ $-1, 16(SP)
-	SUBQ $0x00000080, SI
-	XORL AX, AX
-	XORL CX, CX
-	MOVQ AX, 24(SP)
-	MOVQ AX, 32(SP)
-	MOVQ AX, 40(SP)
-	MOVQ maxDepth+24(FP), R8
-	MOVL $0x00000001, DI
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    i+16(FP), SI
+	ADDQ    AX, SI
+	MOVQ    CX, 64(SP)
+	LEAQ    65536(SI), AX
+	CMPQ    AX, CX
+	CMOVQHI CX, AX
+	MOVQ    AX, 72(SP)
+	MOVQ    CX, 80(SP)
+	SUBQ    $0x00000080, SI
+	XORL    AX, AX
+	XORL    CX, CX
+	MOVQ    AX, 88(SP)
+	MOVQ    AX, 96(SP)
+	MOVQ    AX, 104(SP)
+	MOVQ    maxDepth+24(FP), R8
+	MOVL    $0x00000001, DI
 
-token_76:
+token_77:
 	TZCNTQ  AX, DX
-	JCS     empty_75
+	JCS     empty_76
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7b
 	JE      object
 	CMPB    BL, $0x5b
 	JE      array
+	CMPB    BL, $0x22
+	JNE     give_up
 
 done:
 	LEAQ  1(SI)(DX*1), AX
-	CMPQ  AX, 16(SP)
+	CMPQ  AX, 80(SP)
 	SETHI CL
 	MOVB  CL, spaced+40(FP)
 	MOVQ  s_base+0(FP), CX
@@ -1266,9 +1369,9 @@ object:
 	JS    give_up
 	LEAQ  1(DI)(DI*1), DI
 
-token_78:
+token_79:
 	TZCNTQ  AX, DX
-	JCS     empty_77
+	JCS     empty_78
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7d
@@ -1278,18 +1381,18 @@ key:
 	CMPB BL, $0x22
 	JNE  give_up
 
-token_80:
+token_81:
 	TZCNTQ  AX, DX
-	JCS     empty_79
+	JCS     empty_80
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x3a
 	JNE     give_up
 
 value:
-token_82:
+token_83:
 	TZCNTQ  AX, DX
-	JCS     empty_81
+	JCS     empty_82
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1298,9 +1401,9 @@ first_byte:
 	JNE  not_string
 
 after_value:
-token_84:
+token_85:
 	TZCNTQ  AX, DX
-	JCS     empty_83
+	JCS     empty_84
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1310,9 +1413,9 @@ separator:
 	TESTB $0x01, DI
 	JZ    element
 
-token_86:
+token_87:
 	TZCNTQ  AX, DX
-	JCS     empty_85
+	JCS     empty_86
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     key
@@ -1342,9 +1445,9 @@ not_string:
 	JB   sign_or_zero
 
 integer:
-token_88:
+token_89:
 	TZCNTQ  AX, DX
-	JCS     empty_87
+	JCS     empty_88
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x2c
@@ -1354,7 +1457,7 @@ token_88:
 	CMPB    -1(SI)(DX*1), $0x20
 	JBE     give_up
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1365,9 +1468,9 @@ token_88:
 	CMPL    DX, $0x09
 	JA      give_up
 
-token_90:
+token_91:
 	TZCNTQ  AX, DX
-	JCS     empty_89
+	JCS     empty_90
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1379,7 +1482,7 @@ exponent:
 	CMPB    -1(SI)(DX*1), $0x20
 	JBE     give_up
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1393,7 +1496,7 @@ exponent:
 
 sign:
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1413,7 +1516,7 @@ sign_or_zero:
 	CMPB    BL, $0x2d
 	JNE     give_up
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1428,7 +1531,7 @@ sign_or_zero:
 
 zero:
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	MOVBLZX 1(SI)(DX*1), BX
 	LEAL    -48(BX), DX
@@ -1449,9 +1552,9 @@ array:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_92:
+token_93:
 	TZCNTQ  AX, DX
-	JCS     empty_91
+	JCS     empty_92
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -1460,9 +1563,9 @@ token_92:
 
 literal:
 	CMPB    BL, $0x74
-	JNE     not_true_93
+	JNE     not_true_94
 	LEAQ    3(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	CMPL    (SI)(DX*1), $0x65757274
 	JNE     give_up
@@ -1477,11 +1580,11 @@ literal:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_true_93:
+not_true_94:
 	CMPB    BL, $0x66
-	JNE     not_false_94
+	JNE     not_false_95
 	LEAQ    4(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	CMPL    1(SI)(DX*1), $0x65736c61
 	JNE     give_up
@@ -1499,11 +1602,11 @@ not_true_93:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_false_94:
+not_false_95:
 	CMPB    BL, $0x6e
-	JNE     not_null_95
+	JNE     not_null_96
 	LEAQ    3(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	CMPL    (SI)(DX*1), $0x6c6c756e
 	JNE     give_up
@@ -1518,49 +1621,51 @@ not_false_94:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_null_95:
+not_null_96:
 	JMP give_up
 
-empty_75:
+empty_76:
 	MOVL $0x00000000, DX
 	JMP  next_block
 
-empty_77:
+empty_78:
 	MOVL $0x00000001, DX
 	JMP  next_block
 
-empty_79:
+empty_80:
 	MOVL $0x00000002, DX
 	JMP  next_block
 
-empty_81:
+empty_82:
 	MOVL $0x00000003, DX
 	JMP  next_block
 
-empty_83:
+empty_84:
 	MOVL $0x00000004, DX
 	JMP  next_block
 
-empty_85:
+empty_86:
 	MOVL $0x00000005, DX
 	JMP  next_block
 
-empty_87:
+empty_88:
 	MOVL $0x00000006, DX
 	JMP  next_block
 
-empty_89:
+empty_90:
 	MOVL $0x00000007, DX
 	JMP  next_block
 
-empty_91:
+empty_92:
 	MOVL $0x00000008, DX
 
 next_block:
-	ADDQ    $0x40, SI
-	MOVQ    CX, AX
+	ADDQ $0x40, SI
+	MOVQ CX, AX
+
+load_block:
 	LEAQ    128(SI), CX
-	CMPQ    CX, 8(SP)
+	CMPQ    CX, 72(SP)
 	JA      last_block
 	VMOVDQU -64(CX), Y0
 	VMOVDQU -32(CX), Y1
@@ -1578,7 +1683,7 @@ classify:
 	VPMOVMSKB Y2, R9
 	SHLQ      $0x20, R9
 	ORQ       R9, BX
-	ORQ       40(SP), BX
+	ORQ       104(SP), BX
 	JNZ       escapes
 
 escaped:
@@ -1586,10 +1691,10 @@ escaped:
 	VPCMPEQB   X0, X0, X3
 	VPCLMULQDQ $0x00, X3, X2, X2
 	VMOVQ      X2, CX
-	XORQ       24(SP), CX
+	XORQ       88(SP), CX
 	MOVQ       CX, R9
 	SARQ       $0x3f, R9
-	MOVQ       R9, 24(SP)
+	MOVQ       R9, 88(SP)
 	VMOVDQU    spaces<>+0(SB), Y2
 	VPSHUFB    Y0, Y2, Y2
 	VPCMPEQB   Y2, Y0, Y2
@@ -1613,10 +1718,10 @@ escaped:
 	ORQ        R10, BX
 	TZCNTQ     R9, R10
 	LEAQ       64(SI)(R10*1), R10
-	CMOVQCS    16(SP), R10
-	CMPQ       R10, 16(SP)
-	CMOVQHI    16(SP), R10
-	MOVQ       R10, 16(SP)
+	CMOVQCS    80(SP), R10
+	CMPQ       R10, 80(SP)
+	CMOVQHI    80(SP), R10
+	MOVQ       R10, 80(SP)
 	ORQ        R9, CX
 	VPADDB     digitBias<>+0(SB), Y0, Y0
 	VPCMPGTB   belowDigits<>+0(SB), Y0, Y0
@@ -1627,10 +1732,10 @@ escaped:
 	SHLQ       $0x20, R10
 	ORQ        R10, R9
 	LEAQ       (R9)(R9*1), R10
-	ORQ        32(SP), R10
+	ORQ        96(SP), R10
 	ANDQ       R9, R10
 	SHRQ       $0x3f, R9
-	MOVQ       R9, 32(SP)
+	MOVQ       R9, 96(SP)
 	ORQ        R10, CX
 	NOTQ       CX
 	TESTQ      BX, BX
@@ -1642,45 +1747,45 @@ classified:
 
 resume:
 	CMPL DX, $0x04
-	JAE  upper_96
-	CMPL DX, $0x02
 	JAE  upper_97
-	CMPL DX, $0x01
-	JAE  token_78
-	JMP  token_76
-
-upper_97:
-	CMPL DX, $0x03
-	JAE  token_82
-	JMP  token_80
-
-upper_96:
-	CMPL DX, $0x06
+	CMPL DX, $0x02
 	JAE  upper_98
-	CMPL DX, $0x05
-	JAE  token_86
-	JMP  token_84
+	CMPL DX, $0x01
+	JAE  token_79
+	JMP  token_77
 
 upper_98:
-	CMPL DX, $0x07
+	CMPL DX, $0x03
+	JAE  token_83
+	JMP  token_81
+
+upper_97:
+	CMPL DX, $0x06
 	JAE  upper_99
-	JMP  token_88
+	CMPL DX, $0x05
+	JAE  token_87
+	JMP  token_85
 
 upper_99:
+	CMPL DX, $0x07
+	JAE  upper_100
+	JMP  token_89
+
+upper_100:
 	CMPL DX, $0x08
-	JAE  token_92
-	JMP  token_90
+	JAE  token_93
+	JMP  token_91
 
 no_tokens:
-	MOVQ 24(SP), AX
+	MOVQ 88(SP), AX
 	NOTQ AX
 	ORQ  CX, AX
-	ORQ  40(SP), AX
+	ORQ  104(SP), AX
 	JNZ  next_block
 
 long_string:
 	LEAQ      192(SI), AX
-	CMPQ      AX, 8(SP)
+	CMPQ      AX, 72(SP)
 	JA        next_block
 	VMOVDQU   -64(AX), Y0
 	VMOVDQU   -32(AX), Y1
@@ -1708,7 +1813,7 @@ escapes:
 	VPMOVMSKB Y2, BX
 	SHLQ      $0x20, BX
 	ORQ       BX, R9
-	MOVQ      40(SP), BX
+	MOVQ      104(SP), BX
 	ANDL      $0x01, BX
 	ANDNQ     R9, BX, R9
 	MOVQ      $0xaaaaaaaaaaaaaaaa, R11
@@ -1756,8 +1861,8 @@ escapes:
 	IMUL3Q    $0x0000001e, R11, R11
 	SHRQ      $0x04, R11
 	LEAQ      (R9)(R11*2), R9
-	MOVQ      40(SP), R11
-	MOVQ      R9, 40(SP)
+	MOVQ      104(SP), R11
+	MOVQ      R9, 104(SP)
 	SHRQ      $0x01, R11
 	IMUL3Q    $0x0000001e, R10, R10
 	ORQ       R10, R11
@@ -1790,35 +1895,39 @@ escapes:
 fault:
 	TZCNTQ BX, BX
 	BZHIQ  BX, CX, CX
-	MOVQ   $0x00000000, 8(SP)
+	MOVQ   $0x00000000, 72(SP)
 	JMP    classified
 
 last_block:
 	LEAQ    64(SI), CX
-	MOVQ    8(SP), BX
+	MOVQ    72(SP), BX
+	TESTQ   BX, BX
+	JZ      no_block
+	CMPQ    BX, 64(SP)
+	JNE     next_piece
 	CMPQ    CX, BX
 	JAE     no_block
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_100
+	JB      partial_101
 	VMOVDQU (CX), Y11
-	JMP     loaded_102
+	JMP     loaded_103
 
-tiny_101:
+tiny_102:
 	XORL R10, R10
 
-next_byte_103:
+next_byte_104:
 	VMOVD R10, X11
 	DECQ  R9
-	JS    loaded_102
+	JS    loaded_103
 	SHLL  $0x08, R10
 	MOVB  (CX)(R9*1), R10
-	JMP   next_byte_103
+	JMP   next_byte_104
 
-partial_100:
+partial_101:
 	CMPQ         R9, $0x04
-	JB           tiny_101
+	JB           tiny_102
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -1837,7 +1946,7 @@ partial_100:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y11, Y11
 
-loaded_102:
+loaded_103:
 	VMOVDQA Y11, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
@@ -1846,24 +1955,24 @@ loaded_102:
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_104
+	JB      partial_105
 	VMOVDQU (CX), Y12
-	JMP     loaded_106
+	JMP     loaded_107
 
-tiny_105:
+tiny_106:
 	XORL BX, BX
 
-next_byte_107:
+next_byte_108:
 	VMOVD BX, X12
 	DECQ  R9
-	JS    loaded_106
+	JS    loaded_107
 	SHLL  $0x08, BX
 	MOVB  (CX)(R9*1), BL
-	JMP   next_byte_107
+	JMP   next_byte_108
 
-partial_104:
+partial_105:
 	CMPQ         R9, $0x04
-	JB           tiny_105
+	JB           tiny_106
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -1882,7 +1991,7 @@ partial_104:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y12, Y12
 
-loaded_106:
+loaded_107:
 	VMOVDQA Y12, Y1
 	JMP     classify
 
@@ -1890,6 +1999,38 @@ no_block:
 	XORL  CX, CX
 	TESTQ AX, AX
 	JNZ   resume
+	JMP   give_up
+
+next_piece:
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 80(SP)
+	MOVQ    DI, 112(SP)
+	MOVQ    R8, 120(SP)
+	MOVQ    SI, 128(SP)
+	MOVQ    AX, 136(SP)
+	MOVQ    DX, 144(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    112(SP), DI
+	MOVQ    120(SP), R8
+	MOVQ    128(SP), SI
+	MOVQ    136(SP), AX
+	MOVQ    144(SP), DX
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 80(SP)
+	LEAQ    65536(SI), CX
+	CMPQ    CX, 64(SP)
+	CMOVQHI 64(SP), CX
+	MOVQ    CX, 72(SP)
+	JMP     load_block
 
 give_up:
 	VZEROUPPER
@@ -1899,40 +2040,47 @@ fallback:
 
 // func Find(s string, i int, maxDepth int, path []struct{}) (at int, taken int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
-TEXT ·Find(SB), NOSPLIT, $96-72
-	CMPB ·useAVX2+0(SB), $0x00
-	JE   fallback
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), CX
-	ADDQ AX, CX
-	MOVQ i+16(FP), SI
-	ADDQ AX, SI
-	MOVQ CX, (SP)
-	MOVQ CX, 8(SP)
-	MOVQ $-1, 16(SP)
-	SUBQ $0x00000080, SI
-	XORL AX, AX
-	XORL CX, CX
-	MOVQ AX, 24(SP)
-	MOVQ AX, 32(SP)
-	MOVQ AX, 40(SP)
-	MOVQ maxDepth+24(FP), R8
-	MOVL $0x00000001, DI
-	MOVQ path_base+32(FP), DX
-	MOVQ DX, 48(SP)
-	MOVQ $0x00000000, 56(SP)
+TEXT ·Find(SB), NOSPLIT, $136-72
+	#ifndef NO_LOCAL_POINTERS
+	#include "funcdata.h"
+	#endif
+	NO_LOCAL_POINTERS
+	CMPB    ·useAVX2+0(SB), $0x00
+	JE      fallback
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    i+16(FP), SI
+	ADDQ    AX, SI
+	MOVQ    CX, (SP)
+	LEAQ    65536(SI), AX
+	CMPQ    AX, CX
+	CMOVQHI CX, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    CX, 16(SP)
+	SUBQ    $0x00000080, SI
+	XORL    AX, AX
+	XORL    CX, CX
+	MOVQ    AX, 24(SP)
+	MOVQ    AX, 32(SP)
+	MOVQ    AX, 40(SP)
+	MOVQ    maxDepth+24(FP), R8
+	MOVL    $0x00000001, DI
+	MOVQ    path_base+32(FP), DX
+	MOVQ    DX, 48(SP)
+	MOVQ    $0x00000000, 56(SP)
 
-token_109:
+token_110:
 	TZCNTQ  AX, DX
-	JCS     empty_108
+	JCS     empty_109
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     reached
 
 found:
-token_111:
+token_112:
 	TZCNTQ  AX, DX
-	JCS     empty_110
+	JCS     empty_111
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1949,13 +2097,13 @@ reached:
 	LEAQ  -1(R8), DX
 	MOVQ  DX, 72(SP)
 	MOVQ  48(SP), DX
-	MOVQ  16(DX), DX
-	TESTQ DX, DX
+	MOVQ  16(DX), R9
+	TESTQ R9, R9
 	JS    by_key
 	CMPB  BL, $0x5b
 	JNE   done
-	MOVQ  DX, 80(SP)
-	TESTQ DX, DX
+	MOVQ  R9, 80(SP)
+	TESTQ R9, R9
 	JNZ   array
 	DECQ  R8
 	JS    give_up
@@ -1963,9 +2111,9 @@ reached:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_113:
+token_114:
 	TZCNTQ  AX, DX
-	JCS     empty_112
+	JCS     empty_113
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -1973,6 +2121,8 @@ token_113:
 	JMP     done
 
 by_key:
+	CMPQ 8(DX), $0x00010000
+	JA   give_up
 	CMPB BL, $0x7b
 	JE   object
 
@@ -2017,9 +2167,9 @@ object:
 	JS    give_up
 	LEAQ  1(DI)(DI*1), DI
 
-token_115:
+token_116:
 	TZCNTQ  AX, DX
-	JCS     empty_114
+	JCS     empty_115
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7d
@@ -2031,9 +2181,9 @@ key:
 	LEAQ 1(SI)(DX*1), DX
 	MOVQ DX, 88(SP)
 
-token_117:
+token_118:
 	TZCNTQ  AX, DX
-	JCS     empty_116
+	JCS     empty_117
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x3a
@@ -2042,9 +2192,9 @@ token_117:
 	JE      compare
 
 value:
-token_119:
+token_120:
 	TZCNTQ  AX, DX
-	JCS     empty_118
+	JCS     empty_119
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2053,9 +2203,9 @@ first_byte:
 	JNE  not_string
 
 after_value:
-token_121:
+token_122:
 	TZCNTQ  AX, DX
-	JCS     empty_120
+	JCS     empty_121
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2065,9 +2215,9 @@ separator:
 	TESTB $0x01, DI
 	JZ    element
 
-token_123:
+token_124:
 	TZCNTQ  AX, DX
-	JCS     empty_122
+	JCS     empty_123
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     key
@@ -2101,9 +2251,9 @@ not_string:
 	JB   sign_or_zero
 
 integer:
-token_125:
+token_126:
 	TZCNTQ  AX, DX
-	JCS     empty_124
+	JCS     empty_125
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x2c
@@ -2124,9 +2274,9 @@ token_125:
 	CMPL    DX, $0x09
 	JA      give_up
 
-token_127:
+token_128:
 	TZCNTQ  AX, DX
-	JCS     empty_126
+	JCS     empty_127
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2208,9 +2358,9 @@ array:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_129:
+token_130:
 	TZCNTQ  AX, DX
-	JCS     empty_128
+	JCS     empty_129
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -2219,7 +2369,7 @@ token_129:
 
 literal:
 	CMPB    BL, $0x74
-	JNE     not_true_130
+	JNE     not_true_131
 	LEAQ    3(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2236,9 +2386,9 @@ literal:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_true_130:
+not_true_131:
 	CMPB    BL, $0x66
-	JNE     not_false_131
+	JNE     not_false_132
 	LEAQ    4(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2258,9 +2408,9 @@ not_true_130:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_false_131:
+not_false_132:
 	CMPB    BL, $0x6e
-	JNE     not_null_132
+	JNE     not_null_133
 	LEAQ    3(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2277,55 +2427,57 @@ not_false_131:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_null_132:
+not_null_133:
 	JMP give_up
 
-empty_108:
+empty_109:
 	MOVL $0x00000000, DX
 	JMP  next_block
 
-empty_110:
+empty_111:
 	MOVL $0x00000001, DX
 	JMP  next_block
 
-empty_112:
+empty_113:
 	MOVL $0x00000002, DX
 	JMP  next_block
 
-empty_114:
+empty_115:
 	MOVL $0x00000003, DX
 	JMP  next_block
 
-empty_116:
+empty_117:
 	MOVL $0x00000004, DX
 	JMP  next_block
 
-empty_118:
+empty_119:
 	MOVL $0x00000005, DX
 	JMP  next_block
 
-empty_120:
+empty_121:
 	MOVL $0x00000006, DX
 	JMP  next_block
 
-empty_122:
+empty_123:
 	MOVL $0x00000007, DX
 	JMP  next_block
 
-empty_124:
+empty_125:
 	MOVL $0x00000008, DX
 	JMP  next_block
 
-empty_126:
+empty_127:
 	MOVL $0x00000009, DX
 	JMP  next_block
 
-empty_128:
+empty_129:
 	MOVL $0x0000000a, DX
 
 next_block:
-	ADDQ    $0x40, SI
-	MOVQ    CX, AX
+	ADDQ $0x40, SI
+	MOVQ CX, AX
+
+load_block:
 	LEAQ    128(SI), CX
 	CMPQ    CX, 8(SP)
 	JA      last_block
@@ -2404,44 +2556,44 @@ classified:
 
 resume:
 	CMPL DX, $0x05
-	JAE  upper_133
-	CMPL DX, $0x02
 	JAE  upper_134
-	CMPL DX, $0x01
-	JAE  token_111
-	JMP  token_109
-
-upper_134:
-	CMPL DX, $0x03
+	CMPL DX, $0x02
 	JAE  upper_135
-	JMP  token_113
+	CMPL DX, $0x01
+	JAE  token_112
+	JMP  token_110
 
 upper_135:
-	CMPL DX, $0x04
-	JAE  token_117
-	JMP  token_115
-
-upper_133:
-	CMPL DX, $0x08
+	CMPL DX, $0x03
 	JAE  upper_136
-	CMPL DX, $0x06
-	JAE  upper_137
-	JMP  token_119
-
-upper_137:
-	CMPL DX, $0x07
-	JAE  token_123
-	JMP  token_121
+	JMP  token_114
 
 upper_136:
-	CMPL DX, $0x09
+	CMPL DX, $0x04
+	JAE  token_118
+	JMP  token_116
+
+upper_134:
+	CMPL DX, $0x08
+	JAE  upper_137
+	CMPL DX, $0x06
 	JAE  upper_138
-	JMP  token_125
+	JMP  token_120
 
 upper_138:
+	CMPL DX, $0x07
+	JAE  token_124
+	JMP  token_122
+
+upper_137:
+	CMPL DX, $0x09
+	JAE  upper_139
+	JMP  token_126
+
+upper_139:
 	CMPL DX, $0x0a
-	JAE  token_129
-	JMP  token_127
+	JAE  token_130
+	JMP  token_128
 
 no_tokens:
 	MOVQ 24(SP), AX
@@ -2568,29 +2720,33 @@ fault:
 last_block:
 	LEAQ    64(SI), CX
 	MOVQ    8(SP), BX
+	TESTQ   BX, BX
+	JZ      no_block
+	CMPQ    BX, (SP)
+	JNE     next_piece
 	CMPQ    CX, BX
 	JAE     no_block
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_139
+	JB      partial_140
 	VMOVDQU (CX), Y4
-	JMP     loaded_141
+	JMP     loaded_142
 
-tiny_140:
+tiny_141:
 	XORL R10, R10
 
-next_byte_142:
+next_byte_143:
 	VMOVD R10, X4
 	DECQ  R9
-	JS    loaded_141
+	JS    loaded_142
 	SHLL  $0x08, R10
 	MOVB  (CX)(R9*1), R10
-	JMP   next_byte_142
+	JMP   next_byte_143
 
-partial_139:
+partial_140:
 	CMPQ         R9, $0x04
-	JB           tiny_140
+	JB           tiny_141
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -2609,7 +2765,7 @@ partial_139:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y4, Y4
 
-loaded_141:
+loaded_142:
 	VMOVDQA Y4, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
@@ -2618,24 +2774,24 @@ loaded_141:
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_143
+	JB      partial_144
 	VMOVDQU (CX), Y5
-	JMP     loaded_145
+	JMP     loaded_146
 
-tiny_144:
+tiny_145:
 	XORL BX, BX
 
-next_byte_146:
+next_byte_147:
 	VMOVD BX, X5
 	DECQ  R9
-	JS    loaded_145
+	JS    loaded_146
 	SHLL  $0x08, BX
 	MOVB  (CX)(R9*1), BL
-	JMP   next_byte_146
+	JMP   next_byte_147
 
-partial_143:
+partial_144:
 	CMPQ         R9, $0x04
-	JB           tiny_144
+	JB           tiny_145
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -2654,7 +2810,7 @@ partial_143:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y5, Y5
 
-loaded_145:
+loaded_146:
 	VMOVDQA Y5, Y1
 	JMP     classify
 
@@ -2662,6 +2818,50 @@ no_block:
 	XORL  CX, CX
 	TESTQ AX, AX
 	JNZ   resume
+	JMP   give_up
+
+next_piece:
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 88(SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, (SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 16(SP)
+	MOVQ    path_base+32(FP), CX
+	SUBQ    CX, 48(SP)
+	MOVQ    DI, 96(SP)
+	MOVQ    R8, 104(SP)
+	MOVQ    SI, 112(SP)
+	MOVQ    AX, 120(SP)
+	MOVQ    DX, 128(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    96(SP), DI
+	MOVQ    104(SP), R8
+	MOVQ    112(SP), SI
+	MOVQ    120(SP), AX
+	MOVQ    128(SP), DX
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 88(SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, (SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 16(SP)
+	MOVQ    path_base+32(FP), CX
+	ADDQ    CX, 48(SP)
+	LEAQ    65536(SI), CX
+	CMPQ    CX, (SP)
+	CMOVQHI (SP), CX
+	MOVQ    CX, 8(SP)
+	JMP     load_block
 
 give_up:
 	VZEROUPPER
@@ -2714,24 +2914,24 @@ tail:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_147
+	JB      partial_148
 	VMOVDQU (AX), Y1
-	JMP     loaded_149
+	JMP     loaded_150
 
-tiny_148:
+tiny_149:
 	XORL DI, DI
 
-next_byte_150:
+next_byte_151:
 	VMOVD DI, X1
 	DECQ  SI
-	JS    loaded_149
+	JS    loaded_150
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_150
+	JMP   next_byte_151
 
-partial_147:
+partial_148:
 	CMPQ         SI, $0x04
-	JB           tiny_148
+	JB           tiny_149
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -2750,7 +2950,7 @@ partial_147:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y1, Y1
 
-loaded_149:
+loaded_150:
 	VMOVDQU   Y1, (DX)
 	VPSHUFB   Y1, Y0, Y2
 	VPCMPEQB  Y2, Y1, Y2
@@ -2761,12 +2961,12 @@ loaded_149:
 	VPOR      Y2, Y3, Y2
 	VPMOVMSKB Y2, SI
 	TESTL     SI, SI
-	JNZ       found_151
+	JNZ       found_152
 	ADDQ      $0x20, AX
 	ADDQ      $0x20, DX
 	JMP       tail
 
-found_151:
+found_152:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -2804,13 +3004,13 @@ block:
 	MOVL      $0x00000020, R8
 	MOVQ      AX, R9
 	TESTL     DI, DI
-	JNZ       stop_152
+	JNZ       stop_153
 	VMOVDQU   Y2, (DX)
 	ADDQ      R8, AX
 	ADDQ      R8, DX
 	JMP       ascii
 
-stop_152:
+stop_153:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
 	VMOVDQU (AX), Y2
@@ -2827,7 +3027,7 @@ stop_152:
 	ADDQ    SI, DX
 	INCQ    AX
 	BLSRL   DI, DI
-	JNZ     stop_152
+	JNZ     stop_153
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
@@ -2845,24 +3045,24 @@ unicode:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_153
+	JB      partial_154
 	VMOVDQU (AX), Y5
-	JMP     loaded_155
+	JMP     loaded_156
 
-tiny_154:
+tiny_155:
 	XORL DI, DI
 
-next_byte_156:
+next_byte_157:
 	VMOVD DI, X5
 	DECQ  SI
-	JS    loaded_155
+	JS    loaded_156
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_156
+	JMP   next_byte_157
 
-partial_153:
+partial_154:
 	CMPQ         SI, $0x04
-	JB           tiny_154
+	JB           tiny_155
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -2881,7 +3081,7 @@ partial_153:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y5, Y5
 
-loaded_155:
+loaded_156:
 	VMOVDQU    Y5, (DX)
 	VPSHUFB    Y5, Y0, Y2
 	VPCMPEQB   Y2, Y5, Y2
@@ -2928,12 +3128,12 @@ loaded_155:
 	ANDNL      R8, DI, R8
 	JNZ        rare
 	TESTL      SI, SI
-	JNZ        found_157
+	JNZ        found_158
 	ADDQ       $0x20, AX
 	ADDQ       $0x20, DX
 	JMP        unicode
 
-found_157:
+found_158:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -2993,13 +3193,13 @@ unicode_block:
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
-	JNZ        stop_158
+	JNZ        stop_159
 	VMOVDQU    Y2, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        next_block
 
-stop_158:
+stop_159:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
 	VMOVDQU (AX), Y2
@@ -3016,7 +3216,7 @@ stop_158:
 	ADDQ    SI, DX
 	INCQ    AX
 	BLSRL   DI, DI
-	JNZ     stop_158
+	JNZ     stop_159
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
@@ -3165,13 +3365,13 @@ block:
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
-	JNZ        stop_159
+	JNZ        stop_160
 	VMOVDQU    Y0, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        block
 
-stop_159:
+stop_160:
 	TZCNTL  DI, R10
 	ADDQ    R9, R10
 	VMOVDQU (AX), Y0
@@ -3184,7 +3384,7 @@ stop_159:
 	MOVBLZX 1(AX), R10
 	MOVBLSX (BX)(R10*1), R10
 	TESTL   R10, R10
-	JNS     ascii_160
+	JNS     ascii_161
 	CMPB    1(AX), $0x75
 	JNE     stop
 	MOVBLZX 2(AX), R10
@@ -3207,36 +3407,36 @@ stop_159:
 	JB      stop
 	ADDQ    $0x04, AX
 	CMPL    R10, $0x7f
-	JBE     ascii_160
+	JBE     ascii_161
 	CMPL    R10, $0x000007ff
-	JA      three_162
+	JA      three_163
 	MOVL    $0x1f3f0000, R11
 	PDEPL   R11, R10, R11
 	ORL     $0xc0800000, R11
 	BSWAPL  R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
-	JMP     written_161
+	JMP     written_162
 
-three_162:
+three_163:
 	MOVL   $0x0f3f3f00, R11
 	PDEPL  R11, R10, R11
 	ORL    $0xe0808000, R11
 	BSWAPL R11
 	MOVL   R11, (DX)
 	ADDQ   $0x03, DX
-	JMP    written_161
+	JMP    written_162
 
-ascii_160:
+ascii_161:
 	MOVB R10, (DX)
 	INCQ DX
 
-written_161:
+written_162:
 	ADDQ    $0x02, AX
 	BLSIL   DI, R10
 	LEAL    (R10)(R10*2), R10
 	ANDNL   DI, R10, DI
-	JNZ     stop_159
+	JNZ     stop_160
 	LEAQ    (R9)(R8*1), R10
 	CMPQ    AX, R10
 	CMOVQHI AX, R10
@@ -3251,13 +3451,13 @@ ascii:
 	MOVL    $0x00000020, R8
 	MOVQ    AX, R9
 	TESTL   DI, DI
-	JNZ     stop_163
+	JNZ     stop_164
 	VMOVDQU Y0, (DX)
 	ADDQ    R8, AX
 	ADDQ    R8, DX
 	JMP     block
 
-stop_163:
+stop_164:
 	TZCNTL  DI, R10
 	ADDQ    R9, R10
 	VMOVDQU (AX), Y0
@@ -3270,7 +3470,7 @@ stop_163:
 	MOVBLZX 1(AX), R10
 	MOVBLSX (BX)(R10*1), R10
 	TESTL   R10, R10
-	JNS     ascii_164
+	JNS     ascii_165
 	CMPB    1(AX), $0x75
 	JNE     stop
 	MOVBLZX 2(AX), R10
@@ -3293,36 +3493,36 @@ stop_163:
 	JB      stop
 	ADDQ    $0x04, AX
 	CMPL    R10, $0x7f
-	JBE     ascii_164
+	JBE     ascii_165
 	CMPL    R10, $0x000007ff
-	JA      three_166
+	JA      three_167
 	MOVL    $0x1f3f0000, R11
 	PDEPL   R11, R10, R11
 	ORL     $0xc0800000, R11
 	BSWAPL  R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
-	JMP     written_165
+	JMP     written_166
 
-three_166:
+three_167:
 	MOVL   $0x0f3f3f00, R11
 	PDEPL  R11, R10, R11
 	ORL    $0xe0808000, R11
 	BSWAPL R11
 	MOVL   R11, (DX)
 	ADDQ   $0x03, DX
-	JMP    written_165
+	JMP    written_166
 
-ascii_164:
+ascii_165:
 	MOVB R10, (DX)
 	INCQ DX
 
-written_165:
+written_166:
 	ADDQ    $0x02, AX
 	BLSIL   DI, R10
 	LEAL    (R10)(R10*2), R10
 	ANDNL   DI, R10, DI
-	JNZ     stop_163
+	JNZ     stop_164
 	LEAQ    (R9)(R8*1), R10
 	CMPQ    AX, R10
 	CMOVQHI AX, R10
@@ -3352,6 +3552,8 @@ TEXT ·ValidUTF8(SB), NOSPLIT, $0-17
 	JE   fallback
 	MOVQ s_base+0(FP), AX
 	MOVQ s_len+8(FP), CX
+	CMPQ CX, $0x00010000
+	JA   pieces
 	ADDQ AX, CX
 
 ascii:
@@ -3374,24 +3576,24 @@ validate:
 	MOVQ    CX, DX
 	SUBQ    AX, DX
 	CMPQ    DX, $0x20
-	JB      partial_167
+	JB      partial_168
 	VMOVDQU (AX), Y3
-	JMP     loaded_169
+	JMP     loaded_170
 
-tiny_168:
+tiny_169:
 	XORL BX, BX
 
-next_byte_170:
+next_byte_171:
 	VMOVD BX, X3
 	DECQ  DX
-	JS    loaded_169
+	JS    loaded_170
 	SHLL  $0x08, BX
 	MOVB  (AX)(DX*1), BL
-	JMP   next_byte_170
+	JMP   next_byte_171
 
-partial_167:
+partial_168:
 	CMPQ         DX, $0x04
-	JB           tiny_168
+	JB           tiny_169
 	MOVL         $0x00000004, BX
 	MOVL         DX, SI
 	ANDL         $0x03, SI
@@ -3410,7 +3612,7 @@ partial_167:
 	VPAND        Y0, Y4, Y0
 	VPOR         Y0, Y3, Y3
 
-loaded_169:
+loaded_170:
 	VPERM2I128 $0x21, Y3, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y3, Y0
 	VPALIGNR   $0x0e, Y1, Y3, Y4
@@ -3443,6 +3645,9 @@ loaded_169:
 	MOVB       AL, ret+16(FP)
 	VZEROUPPER
 	RET
+
+pieces:
+	JMP ·validUTF8InPieces+0(SB)
 
 fallback:
 	JMP ·validUTF8Go+0(SB)
@@ -3514,6 +3719,8 @@ under_4:
 	JMP   decide
 
 long:
+	CMPQ    DX, $0x00010000
+	JA      pieces
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)
 	MOVQ    DX, BX
@@ -3539,24 +3746,24 @@ validate:
 	MOVQ    DX, AX
 	SUBQ    CX, AX
 	CMPQ    AX, $0x20
-	JB      partial_171
+	JB      partial_172
 	VMOVDQU (CX), Y4
-	JMP     loaded_173
+	JMP     loaded_174
 
-tiny_172:
+tiny_173:
 	XORL BX, BX
 
-next_byte_174:
+next_byte_175:
 	VMOVD BX, X4
 	DECQ  AX
-	JS    loaded_173
+	JS    loaded_174
 	SHLL  $0x08, BX
 	MOVB  (CX)(AX*1), BL
-	JMP   next_byte_174
+	JMP   next_byte_175
 
-partial_171:
+partial_172:
 	CMPQ         AX, $0x04
-	JB           tiny_172
+	JB           tiny_173
 	MOVL         $0x00000004, BX
 	MOVL         AX, SI
 	ANDL         $0x03, SI
@@ -3575,7 +3782,7 @@ partial_171:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y4, Y4
 
-loaded_173:
+loaded_174:
 	VPERM2I128 $0x21, Y4, Y2, Y2
 	VPALIGNR   $0x0f, Y2, Y4, Y0
 	VPALIGNR   $0x0e, Y2, Y4, Y1
@@ -3608,6 +3815,9 @@ loaded_173:
 	MOVB       AL, ret+24(FP)
 	VZEROUPPER
 	RET
+
+pieces:
+	JMP ·copyUTF8InPieces+0(SB)
 
 fallback:
 	JMP ·copyUTF8Go+0(SB)
@@ -3664,7 +3874,7 @@ found:
 	SUBQ       BX, R9
 	LEAQ       -4(BX), R11
 	CMPQ       R11, $0x1c
-	JA         unusual_175
+	JA         unusual_176
 	MOVL       BX, R11
 	ANDL       $0x3c, R11
 	LEAQ       tailMask<>+0(SB), R10
@@ -3676,35 +3886,35 @@ found:
 	VPMOVMSKB  Y0, R10
 	ANDL       highBit<>+0(SB), R11
 	ORL        R11, R10
-	JZ         header_179
+	JZ         header_180
 
-check_178:
+check_179:
 	LEAQ  (R8)(BX*1), R10
 	VPXOR X1, X1, X1
 	VPXOR X2, X2, X2
 
-validate_181:
+validate_182:
 	MOVQ    R10, R11
 	SUBQ    R8, R11
 	CMPQ    R11, $0x20
-	JB      partial_182
+	JB      partial_183
 	VMOVDQU (R8), Y3
-	JMP     loaded_184
+	JMP     loaded_185
 
-tiny_183:
+tiny_184:
 	XORL R12, R12
 
-next_byte_185:
+next_byte_186:
 	VMOVD R12, X3
 	DECQ  R11
-	JS    loaded_184
+	JS    loaded_185
 	SHLL  $0x08, R12
 	MOVB  (R8)(R11*1), R12
-	JMP   next_byte_185
+	JMP   next_byte_186
 
-partial_182:
+partial_183:
 	CMPQ         R11, $0x04
-	JB           tiny_183
+	JB           tiny_184
 	MOVL         $0x00000004, R12
 	MOVL         R11, R13
 	ANDL         $0x03, R13
@@ -3723,7 +3933,7 @@ partial_182:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y3, Y3
 
-loaded_184:
+loaded_185:
 	VPERM2I128 $0x21, Y3, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y3, Y0
 	VPALIGNR   $0x0e, Y1, Y3, Y7
@@ -3750,21 +3960,21 @@ loaded_184:
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, R8
 	CMPQ       R8, R10
-	JBE        validate_181
+	JBE        validate_182
 	VPTEST     Y2, Y2
-	JZ         header_179
+	JZ         header_180
 	JMP        stop
 
-unusual_175:
+unusual_176:
 	CMPQ  BX, $0x20
-	JA    long_177
+	JA    long_178
 	TESTQ BX, BX
-	JNZ   tiny_176
+	JNZ   tiny_177
 	CMPB  26(AX), $0x00
-	JE    done_180
-	JMP   header_179
+	JE    done_181
+	JMP   header_180
 
-tiny_176:
+tiny_177:
 	XORL    R10, R10
 	MOVQ    BX, R11
 	SHRQ    $0x01, R11
@@ -3778,10 +3988,10 @@ tiny_176:
 	MOVB    R11, -1(R9)(BX*1)
 	ORL     R11, R10
 	TESTB   $0x80, R10
-	JZ      header_179
-	JMP     check_178
+	JZ      header_180
+	JMP     check_179
 
-long_177:
+long_178:
 	CMPQ      BX, $0x7f
 	JA        stop
 	VMOVDQU   (R8), Y0
@@ -3806,16 +4016,16 @@ long_177:
 	VPOR      Y7, Y0, Y0
 	VPMOVMSKB Y0, R10
 	TESTL     R10, R10
-	JNZ       check_178
+	JNZ       check_179
 
-header_179:
+header_180:
 	MOVB BL, -1(R9)
 	MOVQ (AX), R11
 	MOVQ R11, -9(R9)
 	LEAQ -1(R9), CX
 	SUBQ 8(AX), CX
 
-done_180:
+done_181:
 next:
 	ADDQ $0x20, AX
 	DECQ SI
@@ -3870,14 +4080,14 @@ packed64:
 	ADDQ   R10, BX
 	MOVQ   CX, R11
 
-element_186:
+element_187:
 	CMPQ  BX, R10
-	JE    elements_done_188
+	JE    elements_done_189
 	SUBQ  $+8, BX
 	MOVQ  (BX), R8
 	MOVQ  R8, R12
 	SHRQ  $0x38, R12
-	JNZ   undo_187
+	JNZ   undo_188
 	PDEPQ payloadBits<>+0(SB), R8, R12
 	MOVQ  R12, R9
 	ORQ   $0x01, R9
@@ -3891,13 +4101,13 @@ element_186:
 	SARQ  $0x03, R9
 	ADDQ  R9, CX
 	CMPQ  CX, DX
-	JAE   element_186
+	JAE   element_187
 
-undo_187:
+undo_188:
 	MOVQ R11, CX
 	JMP  stop
 
-elements_done_188:
+elements_done_189:
 	MOVQ R11, R8
 	SUBQ CX, R8
 	JMP  varint
@@ -3943,9 +4153,9 @@ strings:
 	ADDQ   R8, BX
 	MOVQ   CX, R9
 
-element_189:
+element_190:
 	CMPQ       BX, R8
-	JE         elements_done_191
+	JE         elements_done_192
 	SUBQ       $+16, BX
 	MOVQ       (BX), R10
 	MOVQ       8(BX), R11
@@ -3953,7 +4163,7 @@ element_189:
 	SUBQ       R11, R12
 	LEAQ       -4(R11), R14
 	CMPQ       R14, $0x1c
-	JA         unusual_192
+	JA         unusual_193
 	MOVL       R11, R14
 	ANDL       $0x3c, R14
 	LEAQ       tailMask<>+0(SB), R13
@@ -3965,35 +4175,35 @@ element_189:
 	VPMOVMSKB  Y0, R13
 	ANDL       highBit<>+0(SB), R14
 	ORL        R14, R13
-	JZ         header_196
+	JZ         header_197
 
-check_195:
+check_196:
 	LEAQ  (R10)(R11*1), R13
 	VPXOR X4, X4, X4
 	VPXOR X5, X5, X5
 
-validate_198:
+validate_199:
 	MOVQ    R13, CX
 	SUBQ    R10, CX
 	CMPQ    CX, $0x20
-	JB      partial_199
+	JB      partial_200
 	VMOVDQU (R10), Y6
-	JMP     loaded_201
+	JMP     loaded_202
 
-tiny_200:
+tiny_201:
 	XORL R14, R14
 
-next_byte_202:
+next_byte_203:
 	VMOVD R14, X6
 	DECQ  CX
-	JS    loaded_201
+	JS    loaded_202
 	SHLL  $0x08, R14
 	MOVB  (R10)(CX*1), R14
-	JMP   next_byte_202
+	JMP   next_byte_203
 
-partial_199:
+partial_200:
 	CMPQ         CX, $0x04
-	JB           tiny_200
+	JB           tiny_201
 	MOVL         $0x00000004, R14
 	MOVL         CX, R15
 	ANDL         $0x03, R15
@@ -4012,7 +4222,7 @@ partial_199:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y6, Y6
 
-loaded_201:
+loaded_202:
 	VPERM2I128 $0x21, Y6, Y4, Y4
 	VPALIGNR   $0x0f, Y4, Y6, Y0
 	VPALIGNR   $0x0e, Y4, Y6, Y7
@@ -4039,21 +4249,21 @@ loaded_201:
 	VPOR       Y0, Y5, Y5
 	ADDQ       $0x20, R10
 	CMPQ       R10, R13
-	JBE        validate_198
+	JBE        validate_199
 	VPTEST     Y5, Y5
-	JZ         header_196
-	JMP        undo_190
+	JZ         header_197
+	JMP        undo_191
 
-unusual_192:
+unusual_193:
 	CMPQ  R11, $0x20
-	JA    long_194
+	JA    long_195
 	TESTQ R11, R11
-	JNZ   tiny_193
+	JNZ   tiny_194
 	CMPB  26(AX), $0x00
-	JE    done_197
-	JMP   header_196
+	JE    done_198
+	JMP   header_197
 
-tiny_193:
+tiny_194:
 	XORL    CX, CX
 	MOVQ    R11, R13
 	SHRQ    $0x01, R13
@@ -4067,12 +4277,12 @@ tiny_193:
 	MOVB    R13, -1(R12)(R11*1)
 	ORL     R13, CX
 	TESTB   $0x80, CL
-	JZ      header_196
-	JMP     check_195
+	JZ      header_197
+	JMP     check_196
 
-long_194:
+long_195:
 	CMPQ      R11, $0x7f
-	JA        undo_190
+	JA        undo_191
 	VMOVDQU   (R10), Y0
 	VMOVDQU   Y0, (R12)
 	MOVL      $0x00000040, R14
@@ -4095,24 +4305,24 @@ long_194:
 	VPOR      Y7, Y0, Y0
 	VPMOVMSKB Y0, R13
 	TESTL     R13, R13
-	JNZ       check_195
+	JNZ       check_196
 
-header_196:
+header_197:
 	MOVB R11, -1(R12)
 	MOVQ (AX), R14
 	MOVQ R14, -9(R12)
 	LEAQ -1(R12), CX
 	SUBQ 8(AX), CX
 
-done_197:
+done_198:
 	CMPQ CX, DX
-	JAE  element_189
+	JAE  element_190
 
-undo_190:
+undo_191:
 	MOVQ R9, CX
 	JMP  stop
 
-elements_done_191:
+elements_done_192:
 	JMP next
 
 nothing:
@@ -4156,12 +4366,12 @@ present:
 	MOVQ       (DX), R10
 	MOVQ       8(DX), DX
 	CMPQ       DX, $0x20
-	JAE        long_205
+	JAE        long_206
 	LEAQ       160(DX), BX
 	MOVB       BL, (AX)
 	LEAQ       -4(DX), BX
 	TESTQ      BX, BX
-	JS         tiny_203
+	JS         tiny_204
 	ANDL       $0x1c, BX
 	LEAQ       dwordMasks<>+28(SB), R11
 	SUBQ       BX, R11
@@ -4171,13 +4381,13 @@ present:
 	VMOVDQU    Y0, 1(AX)
 	MOVL       BX, -3(AX)(DX*1)
 
-copied_204:
+copied_205:
 	LEAQ 1(AX)(DX*1), AX
-	JMP  done_207
+	JMP  done_208
 
-tiny_203:
+tiny_204:
 	TESTQ   DX, DX
-	JZ      copied_204
+	JZ      copied_205
 	XORL    BX, BX
 	MOVQ    DX, R11
 	SHRQ    $0x01, R11
@@ -4190,9 +4400,9 @@ tiny_203:
 	MOVBLZX -1(R10)(DX*1), R10
 	MOVB    R10, (AX)(DX*1)
 	ORL     R10, BX
-	JMP     copied_204
+	JMP     copied_205
 
-long_205:
+long_206:
 	CMPQ    DX, $0x000000ff
 	JA      stop
 	MOVB    $0xd9, (AX)
@@ -4201,15 +4411,15 @@ long_205:
 	VMOVDQU Y0, 2(AX)
 	MOVQ    DX, BX
 
-piece_206:
+piece_207:
 	VMOVDQU -32(R10)(BX*1), Y0
 	VMOVDQU Y0, -30(AX)(BX*1)
 	SUBQ    $0x20, BX
 	CMPQ    BX, $0x20
-	JG      piece_206
+	JG      piece_207
 	LEAQ    2(AX)(DX*1), AX
 
-done_207:
+done_208:
 written:
 	MOVQ AX, BX
 
@@ -4312,12 +4522,12 @@ element:
 	MOVQ       (DX), R11
 	MOVQ       8(DX), R12
 	CMPQ       R12, $0x20
-	JAE        long_210
+	JAE        long_211
 	LEAQ       160(R12), R13
 	MOVB       R13, (AX)
 	LEAQ       -4(R12), R13
 	TESTQ      R13, R13
-	JS         tiny_208
+	JS         tiny_209
 	ANDL       $0x1c, R13
 	LEAQ       dwordMasks<>+28(SB), R14
 	SUBQ       R13, R14
@@ -4327,13 +4537,13 @@ element:
 	VMOVDQU    Y0, 1(AX)
 	MOVL       R13, -3(AX)(R12*1)
 
-copied_209:
+copied_210:
 	LEAQ 1(AX)(R12*1), AX
-	JMP  done_212
+	JMP  done_213
 
-tiny_208:
+tiny_209:
 	TESTQ   R12, R12
-	JZ      copied_209
+	JZ      copied_210
 	XORL    R13, R13
 	MOVQ    R12, R14
 	SHRQ    $0x01, R14
@@ -4346,9 +4556,9 @@ tiny_208:
 	MOVBLZX -1(R11)(R12*1), R11
 	MOVB    R11, (AX)(R12*1)
 	ORL     R11, R13
-	JMP     copied_209
+	JMP     copied_210
 
-long_210:
+long_211:
 	CMPQ    R12, $0x000000ff
 	JA      stop
 	MOVB    $0xd9, (AX)
@@ -4357,15 +4567,15 @@ long_210:
 	VMOVDQU Y0, 2(AX)
 	MOVQ    R12, R13
 
-piece_211:
+piece_212:
 	VMOVDQU -32(R11)(R13*1), Y0
 	VMOVDQU Y0, -30(AX)(R13*1)
 	SUBQ    $0x20, R13
 	CMPQ    R13, $0x20
-	JG      piece_211
+	JG      piece_212
 	LEAQ    2(AX)(R12*1), AX
 
-done_212:
+done_213:
 	ADDQ $0x10, DX
 	JMP  element
 

@@ -8,6 +8,8 @@
 #define limit R1
 #define stops R2 // four set bits for each byte at which a scan must stop
 
+#define pieceEnd R19 // see pieceSize
+
 #define text     V0
 #define previous V8 // the text before, for UTF8_FAULTS
 
@@ -83,6 +85,16 @@ whole:                           \
 	CBNZ stops, 3(PC) \
 	ADD  $16, p       \
 	B    again        \
+	FIRST_STOP        \
+	ADD  stops, p
+
+// ADVANCE_IN_PIECE is ADVANCE, but leaves for beyond once p has passed pieceEnd.
+#define ADVANCE_IN_PIECE(again, beyond) \
+	CBNZ stops, 5(PC) \
+	ADD  $16, p       \
+	CMP  pieceEnd, p  \
+	BLS  again        \
+	B    beyond       \
 	FIRST_STOP        \
 	ADD  stops, p
 

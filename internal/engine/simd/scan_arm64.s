@@ -12,6 +12,7 @@ TEXT ·ScanString(SB), NOSPLIT, $0-33
 	MOVD i+16(FP), p
 	ADD  start, limit
 	ADD  start, p
+	ADD  $const_pieceSize, p, pieceEnd
 	MOVD ZR, faults
 	STRING_CONSTANTS
 
@@ -19,7 +20,7 @@ ascii:
 	LOAD(whole_ascii)
 	DELIMITERS
 	STOP_AT_CONTROLS_OR_HIGH
-	ADVANCE(ascii)
+	ADVANCE_IN_PIECE(ascii, long)
 	CMP   limit, p
 	BEQ   done
 	MOVBU (p), R3
@@ -33,7 +34,7 @@ unicode:
 	UTF8_FAULTS
 	FAULTS_UP_TO_STOP
 	ORR R3, faults
-	ADVANCE(unicode)
+	ADVANCE_IN_PIECE(unicode, long)
 
 done:
 	SUB  start, p
@@ -43,6 +44,15 @@ done:
 	MOVB R3, validUTF8+32(FP)
 	RET
 
+long:
+	CBNZ faults, rare
+	SUB  start, p
+	MOVD p, i+16(FP)
+	B    ·resumeScanString(SB)
+
+rare:
+	B ·scanStringGo(SB)
+
 // func SkipSpace(s string, i int) int
 TEXT ·SkipSpace(SB), NOSPLIT, $0-32
 	MOVD s_base+0(FP), start
@@ -50,12 +60,18 @@ TEXT ·SkipSpace(SB), NOSPLIT, $0-32
 	MOVD i+16(FP), p
 	ADD  start, limit
 	ADD  start, p
+	ADD  $const_pieceSize, p, pieceEnd
 	SPACE_CONSTANTS
 
 space:
 	LOAD(whole)
 	STOP_AFTER_SPACE
-	ADVANCE(space)
+	ADVANCE_IN_PIECE(space, long)
 	SUB  start, p
 	MOVD p, ret+24(FP)
 	RET
+
+long:
+	SUB  start, p
+	MOVD p, i+16(FP)
+	B    ·resumeSkipSpace(SB)

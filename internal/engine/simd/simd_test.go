@@ -13,7 +13,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-const guardedSize = 64 << 10
+const guardedSize = 4 * pieceSize
 
 // A fixture runs kernels on input and output that touch guard pages.
 type fixture struct {
@@ -23,12 +23,15 @@ type fixture struct {
 
 func newFixture(t *testing.T) fixture { return fixture{t, guarded(t), guarded(t)} }
 
-// place calls check with s at the very start of the input memory, then at its end.
+// place calls check with s at the very start of the input memory, then at its end,
+// on each path.
 func (b fixture) place(s string, check func(s string)) {
-	check(mem.String(b.in[:copy(b.in, s)]))
-	end := b.in[len(b.in)-len(s):]
-	copy(end, s)
-	check(mem.String(end))
+	onEachPath(func() {
+		check(mem.String(b.in[:copy(b.in, s)]))
+		end := b.in[len(b.in)-len(s):]
+		copy(end, s)
+		check(mem.String(end))
+	})
 }
 
 func (b fixture) output(n int) []byte { return b.out[len(b.out)-n:] }
@@ -247,7 +250,7 @@ func FuzzKernels(f *testing.F) {
 	in, out := guarded(f), guarded(f)
 	f.Fuzz(func(t *testing.T, s string, maxDepth int) {
 		b := fixture{t, in, out}
-		s = s[:min(len(s), guardedSize/8)]
+		s = s[:min(len(s), 8<<10)]
 		b.checkText(s)
 		b.checkValue(s, 10000)
 		b.checkValue(s, maxDepth&127)

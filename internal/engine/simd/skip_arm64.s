@@ -1,12 +1,13 @@
 //go:build !purego
 
+#include "funcdata.h"
 #include "neon_arm64.h"
 
 #define c        R8  // the byte at p
 #define objects  R9  // a 1, then a bit for each open container, set for an object
 #define depthLeft     R10 // how many more may open
 #define sawSpace R11
-#define resume   R12 // where to go on after white space
+#define resume   R12 // where to go on after white space, or in the next piece
 #define inKey    R13
 #define classes  R14
 #define start    R15
@@ -30,12 +31,28 @@
 
 // TOKEN defines a label, at which c becomes the next byte that is not white space.
 #define TOKEN(label) \
-label:                    \
-	PEEK(give_up)     \
-	CMP $' ', c       \
-	BHI 3(PC)         \
-	ADR label, resume \
-	B   space
+label:                      \
+	CMP   pieceEnd, p   \
+	BHS   4(PC)         \
+	MOVBU (p), c        \
+	CMP   $' ', c       \
+	BHI   3(PC)         \
+	ADR   label, resume \
+	B     space
+
+// START_PIECE sets the registers that follow from the arguments and from p, which
+// it turns from an index into an address.
+#define START_PIECE \
+	MOVD s_base+0(FP), start           \
+	MOVD s_len+8(FP), limit            \
+	ADD  start, limit                  \
+	ADD  start, p                      \
+	ADD  $const_pieceSize, p, pieceEnd \
+	CMP  limit, pieceEnd               \
+	CSEL HI, limit, pieceEnd, pieceEnd \
+	MOVD $·escapeClasses(SB), classes  \
+	STRING_CONSTANTS                   \
+	SPACE_CONSTANTS
 
 #define OPEN(isObject) \
 	SUBS $1, depthLeft              \
@@ -58,14 +75,18 @@ label:                    \
 
 // DIGITS passes one digit or more, in a loop with the given label.
 #define DIGITS(again) \
-	SUB $'0', c, R3   \
-	CMP $9, R3        \
-	BHI give_up       \
-again:                    \
-	STEP(after_value) \
-	SUB $'0', c, R3   \
-	CMP $9, R3        \
-	BLS again
+	SUB   $'0', c, R3   \
+	CMP   $9, R3        \
+	BHI   give_up       \
+	ADR   again, resume \
+again:                      \
+	ADD   $1, p         \
+	CMP   pieceEnd, p   \
+	BHS   digits_cut    \
+	MOVBU (p), c        \
+	SUB   $'0', c, R3   \
+	CMP   $9, R3        \
+	BLS   again
 
 #define HEX_DIGIT \
 	STEP(give_up)          \
@@ -76,19 +97,14 @@ again:                    \
 // whatever is wrong, or nested deeper than a register has bits, goes to the Go fallback.
 //
 // func SkipValue(s string, i, maxDepth int) (end int, spaced bool)
-TEXT ·SkipValue(SB), NOSPLIT, $0-41
-	MOVD s_base+0(FP), start
-	MOVD s_len+8(FP), limit
+TEXT ·SkipValue(SB), NOSPLIT, $48-41
+	NO_LOCAL_POINTERS
 	MOVD i+16(FP), p
 	MOVD maxDepth+24(FP), depthLeft
-	ADD  start, limit
-	ADD  start, p
 	MOVD $1, objects
 	MOVD ZR, sawSpace
 	MOVD ZR, inKey
-	MOVD $·escapeClasses(SB), classes
-	STRING_CONSTANTS
-	SPACE_CONSTANTS
+	START_PIECE
 
 	TOKEN(value)
 
@@ -157,6 +173,8 @@ string:
 	ADD $1, p
 
 scan:
+	CMP pieceEnd, p
+	BHS string_cut
 	LOAD(whole_string)
 	DELIMITERS
 	STOP_AT_CONTROLS
@@ -206,13 +224,39 @@ in_array:
 	B   value
 
 space:
+	CMP  pieceEnd, p
+	BHS  next_piece
+	MOVD $1, sawSpace
 	LOAD(whole_space)
 	STOP_AFTER_SPACE
 	ADVANCE(space)
 	PEEK(give_up)
 	CMP  $' ', c
 	BLO  give_up
-	MOVD $1, sawSpace
+	B    (resume)
+
+digits_cut:
+	CMP limit, p
+	BHS after_value
+	SUB $1, p
+	B   next_piece
+
+string_cut:
+	ADR scan, resume
+
+	// The stack may move during the call, and the input with it, so p is kept as an index.
+next_piece:
+	CMP  limit, p
+	BHS  give_up
+	SUB  start, p
+	STP  (p, resume), 8(RSP)
+	STP  (objects, depthLeft), 24(RSP)
+	STP  (sawSpace, inKey), 40(RSP)
+	CALL ·Yield(SB)
+	LDP  8(RSP), (p, resume)
+	LDP  24(RSP), (objects, depthLeft)
+	LDP  40(RSP), (sawSpace, inKey)
+	START_PIECE
 	B    (resume)
 
 done:
@@ -222,4 +266,4 @@ done:
 	RET
 
 give_up:
-	B ·skipValueGo(SB)
+	RET ·skipValueGo(SB)

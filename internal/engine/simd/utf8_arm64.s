@@ -44,10 +44,15 @@ vector:                                      \
 TEXT ·ValidUTF8(SB), NOSPLIT, $0-17
 	MOVD s_base+0(FP), p
 	MOVD s_len+8(FP), limit
+	CMP  $const_pieceSize, limit
+	BHI  pieces
 	ADD  p, limit
 	VALIDATE
 	MOVB R3, ret+16(FP)
 	RET
+
+pieces:
+	B ·validUTF8InPieces(SB)
 
 // COPY_ENDS copies the first and the last n bytes.
 #define COPY_ENDS(n, move) \
@@ -97,6 +102,8 @@ under_4:
 	B     decide
 
 long:
+	CMP  $const_pieceSize, size
+	BHI  pieces
 	LDP  -16(limit), (R3, R4)
 	STP  (R3, R4), -16(outLimit)
 	ORR  R4, R3, seen
@@ -116,3 +123,6 @@ not_ascii:
 	VALIDATE
 	MOVB R3, ret+24(FP)
 	RET
+
+pieces:
+	B ·copyUTF8InPieces(SB)

@@ -49,7 +49,7 @@ func escape() {
 	compareForBlock(p, end)
 	JB(LabelRef("block"))
 	Label("tail")
-	advance(asciiStops(copyVector()), "tail", p, out)
+	advance(asciiStops(copyVector()), loop{again: "tail"}, p, out)
 	Label("stopped")
 	CMPQ(p, end)
 	JNE(LabelRef("character"))
@@ -77,7 +77,7 @@ func escape() {
 	stops := unicodeStops(v)
 	faultsUpTo(stops, rareBytes(slide(previous, v)))
 	JNZ(LabelRef("rare"))
-	advance(stops, "unicode", p, out)
+	advance(stops, loop{again: "unicode"}, p, out)
 	compareForBlock(p, end)
 	JAE(LabelRef("stopped"))
 

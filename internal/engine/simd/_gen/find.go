@@ -29,6 +29,7 @@ type finder struct {
 func find() {
 	// Avo has no name for a Step. Only the address and length of path matter here.
 	TEXT("Find", NOSPLIT, "func(s string, i, maxDepth int, path []struct{}) (at, taken int)")
+	mayYield()
 	requireAVX2("fallback")
 	f := finder{newGrammar(newTokenizer(true)), AllocLocal(8), AllocLocal(8), AllocLocal(8), AllocLocal(8), AllocLocal(8), AllocLocal(8)}
 	MOVQ(Load(Param("path").Base(), GP64()), f.step)
@@ -70,7 +71,8 @@ func (f finder) enter() {
 	within := GP64()
 	LEAQ(Mem{Base: f.depthLeft, Disp: -1}, within)
 	MOVQ(within, f.watched)
-	index := fetch(Mem{Base: fetch(f.step), Disp: stepIndex})
+	step := fetch(f.step)
+	index := fetch(Mem{Base: step, Disp: stepIndex})
 	TESTQ(index, index)
 	JS(LabelRef("by_key"))
 	jumpUnless(f.c, '[', "done")
@@ -81,6 +83,8 @@ func (f finder) enter() {
 	jumpUnless(f.c, ']', "found_in_hand")
 	JMP(LabelRef("done"))
 	Label("by_key")
+	CMPQ(Mem{Base: step, Disp: stepKeyLen}, U32(pieceSize)) // compareKey does not yield
+	JA(giveUp)
 	jumpIf(f.c, '{', "object")
 }
 
@@ -104,6 +108,10 @@ func (f finder) compareKey() {
 	Label("key_ended")
 	jumpIf(c, '"', "found")
 	JMP(LabelRef("value"))
+}
+
+func (f finder) addresses() addresses {
+	return addresses{s: []Op{f.reached, f.keyStart}, path: []Op{f.step}}
 }
 
 func (f finder) key() { MOVQ(f.address(1), f.keyStart) }

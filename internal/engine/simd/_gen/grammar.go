@@ -52,6 +52,8 @@ type watcher interface {
 	colon()
 	arrayComma()
 	closed() // the bracket has been taken off objects
+
+	addresses() addresses // those that it keeps in locals
 }
 
 func newGrammar(t *tokenizer) grammar {
@@ -119,7 +121,7 @@ func (g grammar) emit(w watcher, fallback string) {
 
 	Label("literal")
 	g.literal()
-	g.finish()
+	g.finish(w.addresses(), g.objects, g.depthLeft)
 
 	mark(giveUp)
 	VZEROUPPER()

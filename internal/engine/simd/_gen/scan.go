@@ -14,15 +14,15 @@ func controlsOrHigh(v reg.VecVirtual) reg.VecVirtual { return apply(VPCMPGTB, v,
 func delimiters(v reg.VecVirtual) reg.VecVirtual { return or(equal(quote, v), equal(backslash, v)) }
 
 // advance moves the pointers to the lowest bit of stops, or on by a whole
-// vector and back to the label if there is none.
-func advance(stops reg.GPVirtual, again LabelRef, pointers ...reg.GPVirtual) {
+// vector and around the loop if there is none.
+func advance(stops reg.GPVirtual, l loop, pointers ...reg.GPVirtual) {
 	found := newLabel("found")
 	TESTL(stops.As32(), stops.As32())
 	JNZ(found)
 	for _, p := range pointers {
 		ADDQ(U8(32), p)
 	}
-	JMP(again)
+	l.repeat(pointers[0])
 	mark(found)
 	TZCNTL(stops.As32(), stops.As32())
 	for _, p := range pointers {
@@ -44,10 +44,11 @@ func scanString() {
 	start, end := loadString("s")
 	p, faults := cursor(start), GP64()
 	XORL(faults.As32(), faults.As32())
+	limit := pieceAfter(p)
 
 	Label("ascii")
 	v := loadPadded(p, end)
-	advance(bitsOf(or(delimiters(v), controlsOrHigh(v))), "ascii", p)
+	advance(bitsOf(or(delimiters(v), controlsOrHigh(v))), loop{"ascii", limit, "long"}, p)
 	CMPQ(p, end)
 	JE(LabelRef("done"))
 	CMPB(Mem{Base: p}, U8(0))
@@ -69,21 +70,27 @@ func scanString() {
 	v = loadPadded(p, end)
 	stops := bitsOf(or(delimiters(v), controls(v)))
 	ORL(faultsUpTo(stops, utf8Faults(slide(previous, v))).As32(), faults.As32())
-	advance(stops, "unicode", p)
+	advance(stops, loop{"unicode", limit, "long"}, p)
 	JMP(LabelRef("done"))
 
+	Label("long")
+	TESTQ(faults, faults)
+	JNZ(LabelRef("rare"))
+	resumeIn("resumeScanString", start, p)
+
+	Label("rare")
+	VZEROUPPER()
 	Label("fallback")
 	tailCall("scanStringGo")
 }
 
 // passSpace moves p to the first byte that is not white space, or to end.
-func passSpace(p, end reg.GPVirtual) {
-	again := newLabel("space")
-	mark(again)
+func passSpace(p, end reg.GPVirtual, l loop) {
+	mark(l.again)
 	v := loadPadded(p, end)
 	stops := bitsOf(equal(lookup(v, spaces), v))
 	NOTL(stops.As32())
-	advance(stops, again, p)
+	advance(stops, l, p)
 }
 
 func skipSpace() {
@@ -91,11 +98,14 @@ func skipSpace() {
 	requireAVX2("fallback")
 	start, end := loadString("s")
 	p := cursor(start)
-	passSpace(p, end)
+	passSpace(p, end, loop{"space", pieceAfter(p), "long"})
 	SUBQ(start, p)
 	Store(p, ReturnIndex(0))
 	VZEROUPPER()
 	RET()
+
+	Label("long")
+	resumeIn("resumeSkipSpace", start, p)
 
 	Label("fallback")
 	tailCall("skipSpaceGo")

@@ -8,9 +8,10 @@ import (
 
 // A skipper passes scalars and short containers byte by byte.
 // For those a tokenizer is slow to start: {"a":1} takes it nearly twice as long.
-// All else goes to skipTokens.
+// All else goes to skipTokens, as does all but a string that reaches the end of a piece.
 type skipper struct {
-	p, end  reg.GPVirtual
+	p       reg.GPVirtual
+	end     reg.GPVirtual // of the piece
 	c       reg.GPVirtual // the byte at p
 	closers reg.GPVirtual // a byte for each open container: the bracket that ends it
 	spaced  reg.GPVirtual
@@ -35,9 +36,11 @@ func skipValue() {
 	k := skipper{c: GP64(), closers: GP64(), spaced: GP64(), classes: table("classes", classes)}
 
 	TEXT("SkipValue", NOSPLIT, "func(s string, i, maxDepth int) (end int, spaced bool)")
+	mayYield()
 	requireAVX2("fallback")
 	start, end := loadString("s")
-	k.p, k.end = cursor(start), end
+	k.p = cursor(start)
+	k.end = pieceWithin(k.p, end)
 	XORL(k.closers.As32(), k.closers.As32())
 	XORL(k.spaced.As32(), k.spaced.As32())
 
@@ -73,9 +76,9 @@ func (k skipper) value() {
 		Label(word)
 		ADDQ(U8(len(word)), k.p)
 		CMPQ(k.p, k.end)
-		JA(giveUp)
+		JA(toTokens)
 		CMPL(Mem{Base: k.p, Disp: -4}, lastFour(word))
-		JNE(giveUp)
+		JNE(toTokens)
 		JMP(LabelRef("short_after_value"))
 	}
 }
@@ -89,7 +92,7 @@ func (k skipper) container() {
 	CMPQ(Load(Param("maxDepth"), GP64()), U8(deepest))
 	JL(toTokens)
 	LEAQ(Mem{Base: k.c, Disp: ']' - '['}, k.closers)
-	k.step(giveUp)
+	k.step(toTokens)
 	CMPB(k.c.As8(), k.closers.As8())
 	JE(LabelRef("short_close"))
 	k.requireShort("short_first")
@@ -111,10 +114,10 @@ func (k skipper) container() {
 	Label("short_member")
 	jumpIf(k.closers, ']', "short_value")
 	k.nextToken()
-	jumpUnless(k.c, '"', giveUp)
+	jumpUnless(k.c, '"', toTokens)
 	k.quoted()
 	k.nextToken()
-	jumpUnless(k.c, ':', giveUp)
+	jumpUnless(k.c, ':', toTokens)
 	INCQ(k.p)
 	JMP(LabelRef("short_value"))
 }
@@ -148,7 +151,7 @@ func (k skipper) afterValue() {
 
 	Label("short_bracket")
 	CMPB(k.c.As8(), k.closers.As8())
-	JNE(giveUp)
+	JNE(toTokens)
 	Label("short_close")
 	INCQ(k.p)
 	SHRQ(U8(8), k.closers)
@@ -168,12 +171,12 @@ func (k skipper) step(atEnd LabelRef) {
 
 func (k skipper) nextToken() {
 	found := newLabel("token")
-	k.peek(giveUp)
+	k.peek(toTokens)
 	CMPB(k.c.As8(), U8(' '))
 	JA(found)
 	MOVL(U32(1), k.spaced.As32())
-	passSpace(k.p, k.end)
-	k.peek(giveUp)
+	passSpace(k.p, k.end, loop{again: newLabel("space")})
+	k.peek(toTokens)
 	mark(found)
 }
 
@@ -181,82 +184,103 @@ func (k skipper) nextToken() {
 // goes to skipTokens, which checks a block of them at once.
 func (k skipper) quoted() {
 	const fewEscapes = 4
-	next, again, closed := newLabel("next"), newLabel("scan"), newLabel("closed")
-	patience := GP32()
-	MOVL(U32(fewEscapes), patience)
+	next, again, cut, closed := newLabel("next"), newLabel("scan"), newLabel("cut"), newLabel("closed")
+	patience := GP64()
+	MOVL(U32(fewEscapes), patience.As32())
 	mark(next)
 	INCQ(k.p)
 	mark(again)
 	v := loadPadded(k.p, k.end)
-	advance(bitsOf(or(delimiters(v), controls(v))), again, k.p)
-	k.peek(giveUp)
+	advance(bitsOf(or(delimiters(v), controls(v))), loop{again: again}, k.p)
+	k.peek(cut)
 	jumpIf(k.c, '"', closed)
-	jumpUnless(k.c, '\\', giveUp)
-	DECL(patience)
+	jumpUnless(k.c, '\\', toTokens)
+	DECL(patience.As32())
 	JS(toTokens)
 	classes := GP64()
 	LEAQ(k.classes, classes)
 	class := Mem{Base: classes, Index: k.c, Scale: 1}
-	k.step(giveUp)
+	k.step(toTokens)
 	TESTB(U8(shortEscape), class)
 	JNZ(next)
-	jumpUnless(k.c, 'u', giveUp)
+	jumpUnless(k.c, 'u', toTokens)
 	for range 4 {
-		k.step(giveUp)
+		k.step(toTokens)
 		TESTB(U8(hexDigit), class)
-		JZ(giveUp)
+		JZ(toTokens)
 	}
 	JMP(next)
+
+	mark(cut)
+	k.compareEnd()
+	JE(toTokens)
+	yield(addresses{s: []Op{k.p}}, k.p, k.closers, k.spaced, patience)
+	_, end := loadString("s")
+	MOVQ(pieceWithin(k.p, end), k.end)
+	JMP(again)
+
 	mark(closed)
 	INCQ(k.p)
 }
 
+// compareEnd sets the flags to "equal" if the input ends with this piece.
+func (k skipper) compareEnd() {
+	_, end := loadString("s")
+	CMPQ(k.end, end)
+}
+
 func (k skipper) number() {
-	const after = LabelRef("short_after_value")
+	const after, cut = LabelRef("short_after_value"), LabelRef("short_number_cut")
 	jumpUnless(k.c, '-', "short_integer")
-	k.step(giveUp)
+	k.step(toTokens)
 	Label("short_integer")
 	jumpIf(k.c, '0', "short_zero")
-	k.digits(after)
+	k.digits(cut)
 	JMP(LabelRef("short_fraction"))
 	Label("short_zero")
-	k.step(after)
+	k.step(cut)
 
 	Label("short_fraction")
 	jumpUnless(k.c, '.', "short_exponent")
-	k.step(giveUp)
-	k.digits(after)
+	k.step(toTokens)
+	k.digits(cut)
 
 	Label("short_exponent")
 	ORB(U8(0x20), k.c.As8())
 	jumpUnless(k.c, 'e', after)
-	k.step(giveUp)
+	k.step(toTokens)
 	jumpIf(k.c, '+', "short_sign")
 	jumpUnless(k.c, '-', "short_power")
 	Label("short_sign")
-	k.step(giveUp)
+	k.step(toTokens)
 	Label("short_power")
-	k.digits(after)
+	k.digits(cut)
 	JMP(after)
+
+	mark(cut)
+	k.compareEnd()
+	JE(after)
+	JMP(toTokens)
 }
 
 // digits passes one digit or more.
 func (k skipper) digits(atEnd LabelRef) {
 	again := newLabel("digit")
 	compareDigit(k.c)
-	JA(giveUp)
+	JA(toTokens)
 	mark(again)
 	k.step(atEnd)
 	compareDigit(k.c)
 	JBE(again)
 }
 
-// skipTokens starts over, on a value that opens with a bracket or a quote.
+// skipTokens starts over. It leaves a number or a literal to the Go fallback.
 func skipTokens() {
 	g := newGrammar(newTokenizer(false))
 	g.next()
 	jumpIf(g.c, '{', "object")
 	jumpIf(g.c, '[', "array")
+	jumpUnless(g.c, '"', giveUp)
 
 	Label("done")
 	end, spaced := g.address(1), GP8()
@@ -277,6 +301,8 @@ type untilClosed struct{ grammar }
 func (untilClosed) key()        {}
 func (untilClosed) colon()      {}
 func (untilClosed) arrayComma() {}
+
+func (untilClosed) addresses() addresses { return addresses{} }
 
 func (u untilClosed) closed() {
 	CMPQ(u.objects, U8(1))

@@ -24,8 +24,8 @@ type tokenizer struct {
 	sites         []site
 
 	end        Mem
-	limit      Mem // end, or zero after a fault
-	firstSpace Mem // the address of the first white space outside strings, or all ones
+	limit      Mem // the end of the piece, or zero after a fault
+	firstSpace Mem // the address of the first white space outside strings, or end
 
 	// What one block tells the next.
 	inString Mem // all ones, or zero
@@ -51,8 +51,8 @@ func newTokenizer(opening bool) *tokenizer {
 	start, end := loadString("s")
 	t.block = cursor(start)
 	MOVQ(end, t.end)
-	MOVQ(end, t.limit)
-	MOVQ(I32(-1), t.firstSpace)
+	MOVQ(pieceWithin(t.block, end), t.limit)
+	MOVQ(end, t.firstSpace)
 	SUBQ(U32(2*blockSize), t.block) // as if after two blocks without tokens
 	XORL(t.tokens.As32(), t.tokens.As32())
 	XORL(t.ahead.As32(), t.ahead.As32())
@@ -92,8 +92,9 @@ func (t *tokenizer) drop() {
 	CMOVQCS(rest, t.ahead)
 }
 
-// finish emits the code that all sites share, after the last of them.
-func (t *tokenizer) finish() {
+// finish emits the code that all sites share, after the last of them. The
+// arguments are what the kernel needs kept when it yields.
+func (t *tokenizer) finish(kept addresses, live ...reg.GPVirtual) {
 	for i, s := range t.sites {
 		mark(s.empty)
 		MOVL(U32(i), t.caller.As32())
@@ -103,6 +104,7 @@ func (t *tokenizer) finish() {
 	Label("next_block")
 	ADDQ(U8(blockSize), t.block)
 	MOVQ(t.ahead, t.tokens)
+	Label("load_block")
 	p := GP64()
 	LEAQ(Mem{Base: t.block, Disp: 2 * blockSize}, p)
 	CMPQ(p, t.limit)
@@ -118,6 +120,12 @@ func (t *tokenizer) finish() {
 	t.longString()
 	rare()
 	t.lastBlock(v)
+
+	Label("next_piece")
+	kept.s = append(kept.s, t.block, t.end, t.firstSpace)
+	yield(kept, append(live, t.block, t.tokens, t.caller)...)
+	MOVQ(pieceWithin(t.block, t.end), t.limit)
+	JMP(LabelRef("load_block"))
 }
 
 // longString passes the blocks in the middle of a string that hold no quote, escape or
@@ -169,6 +177,10 @@ func (t *tokenizer) lastBlock(v halves) {
 	p, end := GP64(), GP64()
 	LEAQ(Mem{Base: t.block, Disp: blockSize}, p)
 	MOVQ(t.limit, end)
+	TESTQ(end, end)
+	JZ(LabelRef("no_block"))
+	CMPQ(end, t.end)
+	JNE(LabelRef("next_piece"))
 	CMPQ(p, end)
 	JAE(LabelRef("no_block"))
 	VMOVDQA(loadPadded(p, end), v[0])

@@ -89,9 +89,15 @@ func faultsUpTo(stops reg.GPVirtual, faults reg.VecVirtual) reg.GPVirtual {
 func validUTF8() {
 	TEXT("ValidUTF8", NOSPLIT, "func(s string) bool")
 	requireAVX2("fallback")
-	p, end := loadString("s")
+	p, end := Load(Param("s").Base(), GP64()).(reg.GPVirtual), GP64()
+	Load(Param("s").Len(), end)
+	CMPQ(end, U32(pieceSize))
+	JA(LabelRef("pieces"))
+	ADDQ(p, end)
 	passASCII(p, end)
 	returnValidity(p, end)
+	Label("pieces")
+	tailCall("validUTF8InPieces")
 	Label("fallback")
 	tailCall("validUTF8Go")
 }
@@ -199,6 +205,8 @@ func copyUTF8() {
 	JMP(LabelRef("decide"))
 
 	Label("long")
+	CMPQ(n, U32(pieceSize))
+	JA(LabelRef("pieces"))
 	all, at := load(Mem{Base: src}), GP64()
 	VMOVDQU(all, Mem{Base: dst})
 	MOVQ(n, at)
@@ -217,6 +225,8 @@ func copyUTF8() {
 	Label("not_ascii")
 	ADDQ(src, n)
 	returnValidity(src, n)
+	Label("pieces")
+	tailCall("copyUTF8InPieces")
 	Label("fallback")
 	tailCall("copyUTF8Go")
 }
