@@ -10,13 +10,15 @@ import (
 )
 
 // Escapes says how [Escape] rewrites text. The assembly knows the offsets of
-// the first two fields.
+// the first three fields.
 type Escapes struct {
 	// byNibble holds each of " & < > that is escaped, at the index of its low
 	// four bits, once per 16-byte lane.
 	byNibble [32]byte
 	// ascii holds the text for each character, with its length in the top byte.
 	ascii [utf8.RuneSelf]uint64
+	// letters holds what follows the backslash in that text, or zero if there is none.
+	letters [utf8.RuneSelf]byte
 
 	invalid string
 }
@@ -37,7 +39,7 @@ func NewEscapes(chars, invalid string) *Escapes {
 		if !ok {
 			text = fmt.Sprintf(`\u%04x`, c)
 		}
-		rules.ascii[c] = packText(text)
+		rules.ascii[c], rules.letters[c] = packText(text), text[1]
 		if c > ' ' && c != '\\' {
 			rules.byNibble[c&15], rules.byNibble[16+c&15] = byte(c), byte(c)
 		}

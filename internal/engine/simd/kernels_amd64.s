@@ -141,7 +141,7 @@ DATA closingBrace<>+24(SB)/8, $0x7d7d7d7d7d7d7d7d
 GLOBL closingBrace<>(SB), RODATA|NOPTR, $32
 
 // func ScanString(s string, i int) (end int, validUTF8 bool)
-// Requires: AVX, AVX2, BMI, BMI2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2
 TEXT ·ScanString(SB), NOSPLIT, $0-33
 	CMPB ·useAVX2+0(SB), $0x00
 	JE   fallback
@@ -151,9 +151,9 @@ TEXT ·ScanString(SB), NOSPLIT, $0-33
 	MOVQ i+16(FP), DX
 	ADDQ AX, DX
 	XORL BX, BX
-	LEAQ 65536(DX), SI
+	LEAQ 96(DX), SI
 
-ascii:
+short:
 	MOVQ    CX, DI
 	SUBQ    DX, DI
 	CMPQ    DI, $0x20
@@ -205,42 +205,46 @@ loaded_3:
 	JNZ       found_5
 	ADDQ      $0x20, DX
 	CMPQ      DX, SI
-	JBE       ascii
-	JMP       long
+	JBE       short
+	JMP       not_short
 
 found_5:
 	TZCNTL DI, DI
 	ADDQ   DI, DX
-	CMPQ   DX, CX
-	JE     done
-	CMPB   (DX), $0x00
-	JL     not_ascii
+
+stopped:
+	CMPQ DX, CX
+	JE   done
+	CMPB (DX), $0x00
+	JL   not_ascii
 
 done:
 	SUBQ  AX, DX
 	MOVQ  DX, end+24(FP)
-	TESTL BX, BX
+	TESTQ BX, BX
 	SETEQ AL
 	MOVB  AL, validUTF8+32(FP)
 	VZEROUPPER
 	RET
 
-not_ascii:
-	VPXOR X3, X3, X3
+not_short:
+	LEAQ 65536(DX), SI
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide_ascii
 
-unicode:
+ascii:
 	MOVQ    CX, DI
 	SUBQ    DX, DI
 	CMPQ    DI, $0x20
 	JB      partial_6
-	VMOVDQU (DX), Y4
+	VMOVDQU (DX), Y3
 	JMP     loaded_8
 
 tiny_7:
 	XORL R8, R8
 
 next_byte_9:
-	VMOVD R8, X4
+	VMOVD R8, X3
 	DECQ  DI
 	JS    loaded_8
 	SHLL  $0x08, R8
@@ -261,59 +265,226 @@ partial_6:
 	MOVL         -4(CX), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y0
-	VPMASKMOVD   (DX), Y0, Y4
+	VPMASKMOVD   (DX), Y0, Y3
 	VMOVD        R9, X1
 	VPBROADCASTD X1, Y1
 	VPXOR        -4(R10), Y0, Y0
 	VPAND        Y0, Y1, Y0
-	VPOR         Y0, Y4, Y4
+	VPOR         Y0, Y3, Y3
 
 loaded_8:
-	VPCMPEQB   quote<>+0(SB), Y4, Y0
-	VPCMPEQB   backslash<>+0(SB), Y4, Y1
+	VPCMPEQB  quote<>+0(SB), Y3, Y0
+	VPCMPEQB  backslash<>+0(SB), Y3, Y1
+	VPOR      Y0, Y1, Y0
+	VMOVDQU   space<>+0(SB), Y1
+	VPCMPGTB  Y3, Y1, Y1
+	VPOR      Y0, Y1, Y0
+	VPMOVMSKB Y0, DI
+	TESTL     DI, DI
+	JNZ       found_10
+	ADDQ      $0x20, DX
+	CMPQ      DX, SI
+	JBE       ascii
+	JMP       long
+
+found_10:
+	TZCNTL DI, DI
+	ADDQ   DI, DX
+	JMP    stopped
+
+not_ascii:
+	LEAQ  65536(DX), SI
+	CMPB  ·useAVX512+0(SB), $0x00
+	JNE   wide_not_ascii
+	VPXOR X4, X4, X4
+
+unicode:
+	MOVQ    CX, DI
+	SUBQ    DX, DI
+	CMPQ    DI, $0x20
+	JB      partial_11
+	VMOVDQU (DX), Y5
+	JMP     loaded_13
+
+tiny_12:
+	XORL R8, R8
+
+next_byte_14:
+	VMOVD R8, X5
+	DECQ  DI
+	JS    loaded_13
+	SHLL  $0x08, R8
+	MOVB  (DX)(DI*1), R8
+	JMP   next_byte_14
+
+partial_11:
+	CMPQ         DI, $0x04
+	JB           tiny_12
+	MOVL         $0x00000004, R8
+	MOVL         DI, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R10
+	SUBQ         DI, R10
+	ADDQ         R9, R10
+	MOVL         -4(CX), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R10), Y0
+	VPMASKMOVD   (DX), Y0, Y5
+	VMOVD        R9, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        -4(R10), Y0, Y0
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y5, Y5
+
+loaded_13:
+	VPCMPEQB   quote<>+0(SB), Y5, Y0
+	VPCMPEQB   backslash<>+0(SB), Y5, Y1
 	VPOR       Y0, Y1, Y0
-	VPMINUB    lastControl<>+0(SB), Y4, Y1
-	VPCMPEQB   Y1, Y4, Y1
+	VPMINUB    lastControl<>+0(SB), Y5, Y1
+	VPCMPEQB   Y1, Y5, Y1
 	VPOR       Y0, Y1, Y0
 	VPMOVMSKB  Y0, DI
-	VPERM2I128 $0x21, Y4, Y3, Y2
-	VPALIGNR   $0x0f, Y2, Y4, Y0
-	VPALIGNR   $0x0e, Y2, Y4, Y1
-	VPALIGNR   $0x0d, Y2, Y4, Y2
-	VMOVDQA    Y4, Y3
-	VPSRLW     $0x04, Y0, Y6
-	VPAND      lowNibble<>+0(SB), Y6, Y6
+	VPERM2I128 $0x21, Y5, Y4, Y2
+	VPALIGNR   $0x0f, Y2, Y5, Y0
+	VPALIGNR   $0x0e, Y2, Y5, Y1
+	VPALIGNR   $0x0d, Y2, Y5, Y2
+	VMOVDQA    Y5, Y4
+	VPSRLW     $0x04, Y0, Y3
+	VPAND      lowNibble<>+0(SB), Y3, Y3
 	VMOVDQU    firstHigh<>+0(SB), Y7
-	VPSHUFB    Y6, Y7, Y6
+	VPSHUFB    Y3, Y7, Y3
 	VPAND      lowNibble<>+0(SB), Y0, Y0
 	VMOVDQU    firstLow<>+0(SB), Y7
 	VPSHUFB    Y0, Y7, Y0
-	VPAND      Y6, Y0, Y0
-	VPSRLW     $0x04, Y4, Y6
-	VPAND      lowNibble<>+0(SB), Y6, Y6
+	VPAND      Y3, Y0, Y0
+	VPSRLW     $0x04, Y5, Y3
+	VPAND      lowNibble<>+0(SB), Y3, Y3
 	VMOVDQU    secondHigh<>+0(SB), Y7
-	VPSHUFB    Y6, Y7, Y6
-	VPAND      Y0, Y6, Y0
+	VPSHUFB    Y3, Y7, Y3
+	VPAND      Y0, Y3, Y0
 	VPSUBUSB   thirdByte<>+0(SB), Y1, Y1
 	VPSUBUSB   fourthByte<>+0(SB), Y2, Y2
 	VPOR       Y1, Y2, Y1
 	VPAND      highBit<>+0(SB), Y1, Y1
 	VPXOR      Y1, Y0, Y0
-	VPXOR      X5, X5, X5
-	VPCMPEQB   Y5, Y0, Y0
+	VPXOR      X6, X6, X6
+	VPCMPEQB   Y6, Y0, Y0
 	VPMOVMSKB  Y0, R8
 	BLSMSKL    DI, R9
 	ANDNL      R9, R8, R9
 	ORL        R9, BX
 	TESTL      DI, DI
-	JNZ        found_10
+	JNZ        found_15
 	ADDQ       $0x20, DX
 	CMPQ       DX, SI
 	JBE        unicode
 	JMP        long
 
-found_10:
+found_15:
 	TZCNTL DI, DI
+	ADDQ   DI, DX
+	JMP    done
+
+wide_ascii:
+	MOVQ       CX, DI
+	SUBQ       DX, DI
+	CMPQ       DI, $0x40
+	JAE        whole_16
+	MOVQ       $-1, R8
+	BZHIQ      DI, R8, R8
+	KMOVQ      R8, K1
+	VMOVDQU8.Z (DX), K1, Z0
+	JMP        loaded_17
+
+whole_16:
+	VMOVDQU64 (DX), Z0
+
+loaded_17:
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPB          $0x01, Z1, Z0, K1
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K2
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K3
+	KORQ            K3, K2, K2
+	KORQ            K1, K2, K2
+	KMOVQ           K2, DI
+	TESTQ           DI, DI
+	JNZ             found_18
+	ADDQ            $0x40, DX
+	CMPQ            DX, SI
+	JBE             wide_ascii
+	JMP             long
+
+found_18:
+	TZCNTQ DI, DI
+	ADDQ   DI, DX
+	JMP    stopped
+
+wide_not_ascii:
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z0
+	VBROADCASTI32X4 firstLow<>+0(SB), Z1
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z2
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z3
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z5
+	VBROADCASTI32X4 highBit<>+0(SB), Z6
+	VPXORD          Z4, Z4, Z4
+
+wide_unicode:
+	MOVQ       CX, DI
+	SUBQ       DX, DI
+	CMPQ       DI, $0x40
+	JAE        whole_19
+	MOVQ       $-1, R8
+	BZHIQ      DI, R8, R8
+	KMOVQ      R8, K1
+	VMOVDQU8.Z (DX), K1, Z7
+	JMP        loaded_20
+
+whole_19:
+	VMOVDQU64 (DX), Z7
+
+loaded_20:
+	VBROADCASTI32X4 quote<>+0(SB), Z8
+	VPCMPEQB        Z8, Z7, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z8
+	VPCMPEQB        Z8, Z7, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z8
+	VPCMPUB         $0x01, Z8, Z7, K2
+	KORQ            K2, K1, K1
+	KMOVQ           K1, DI
+	BLSMSKQ         DI, R8
+	VALIGNQ         $0x06, Z4, Z7, Z4
+	VPALIGNR        $0x0f, Z4, Z7, Z8
+	VPALIGNR        $0x0e, Z4, Z7, Z9
+	VPALIGNR        $0x0d, Z4, Z7, Z10
+	VMOVDQA64       Z7, Z4
+	VPSRLW          $0x04, Z8, Z11
+	VPERMB          Z0, Z11, Z11
+	VPERMB          Z1, Z8, Z8
+	VPSRLW          $0x04, Z7, Z7
+	VPERMB          Z2, Z7, Z7
+	VPTERNLOGD      $0x80, Z7, Z8, Z11
+	VPSUBUSB        Z3, Z9, Z7
+	VPSUBUSB        Z5, Z10, Z8
+	VPTERNLOGD      $0xa8, Z6, Z8, Z7
+	VPXORD          Z11, Z7, Z7
+	VPTESTMB        Z7, Z7, K1
+	KMOVQ           K1, R9
+	ANDQ            R9, R8
+	ORQ             R8, BX
+	TESTQ           DI, DI
+	JNZ             found_21
+	ADDQ            $0x40, DX
+	CMPQ            DX, SI
+	JBE             wide_unicode
+	JMP             long
+
+found_21:
+	TZCNTQ DI, DI
 	ADDQ   DI, DX
 	JMP    done
 
@@ -347,24 +518,24 @@ space:
 	MOVQ    CX, SI
 	SUBQ    DX, SI
 	CMPQ    SI, $0x20
-	JB      partial_11
+	JB      partial_22
 	VMOVDQU (DX), Y0
-	JMP     loaded_13
+	JMP     loaded_24
 
-tiny_12:
+tiny_23:
 	XORL DI, DI
 
-next_byte_14:
+next_byte_25:
 	VMOVD DI, X0
 	DECQ  SI
-	JS    loaded_13
+	JS    loaded_24
 	SHLL  $0x08, DI
 	MOVB  (DX)(SI*1), DI
-	JMP   next_byte_14
+	JMP   next_byte_25
 
-partial_11:
+partial_22:
 	CMPQ         SI, $0x04
-	JB           tiny_12
+	JB           tiny_23
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -383,20 +554,20 @@ partial_11:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_13:
+loaded_24:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y1
 	VPMOVMSKB Y1, SI
 	NOTL      SI
 	TESTL     SI, SI
-	JNZ       found_15
+	JNZ       found_26
 	ADDQ      $0x20, DX
 	CMPQ      DX, BX
 	JBE       space
 	JMP       long
 
-found_15:
+found_26:
 	TZCNTL SI, SI
 	ADDQ   SI, DX
 	SUBQ   AX, DX
@@ -448,7 +619,7 @@ DATA classes<>+248(SB)/8, $0x0000000000000000
 GLOBL classes<>(SB), RODATA|NOPTR, $256
 
 // func SkipValue(s string, i int, maxDepth int) (end int, spaced bool)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2, CMOV, PCLMULQDQ
 TEXT ·SkipValue(SB), NOSPLIT, $152-41
 	#ifndef NO_LOCAL_POINTERS
 	#include "funcdata.h"
@@ -472,31 +643,31 @@ short_value:
 	JAE     tokens
 	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_16
+	JA      token_27
 	MOVL    $0x00000001, DX
 
-space_17:
+space_28:
 	MOVQ    SI, AX
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_18
+	JB      partial_29
 	VMOVDQU (BX), Y0
-	JMP     loaded_20
+	JMP     loaded_31
 
-tiny_19:
+tiny_30:
 	XORL DI, DI
 
-next_byte_21:
+next_byte_32:
 	VMOVD DI, X0
 	DECQ  AX
-	JS    loaded_20
+	JS    loaded_31
 	SHLL  $0x08, DI
 	MOVB  (BX)(AX*1), DI
-	JMP   next_byte_21
+	JMP   next_byte_32
 
-partial_18:
+partial_29:
 	CMPQ         AX, $0x04
-	JB           tiny_19
+	JB           tiny_30
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -515,25 +686,25 @@ partial_18:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_20:
+loaded_31:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_22
+	JNZ       found_33
 	ADDQ      $0x20, BX
-	JMP       space_17
+	JMP       space_28
 
-found_22:
+found_33:
 	TZCNTL  AX, AX
 	ADDQ    AX, BX
 	CMPQ    BX, SI
 	JAE     tokens
 	MOVBLZX (BX), AX
 
-token_16:
+token_27:
 	CMPB    AL, $0x22
 	JE      short_string
 	CMPB    AL, $0x7b
@@ -560,14 +731,14 @@ short_integer:
 	CMPL AX, $0x09
 	JA   tokens
 
-digit_23:
+digit_34:
 	INCQ    BX
 	CMPQ    BX, SI
 	JAE     short_number_cut
 	MOVBLZX (BX), AX
 	LEAL    -48(AX), DI
 	CMPL    DI, $0x09
-	JBE     digit_23
+	JBE     digit_34
 	JMP     short_fraction
 
 short_zero:
@@ -587,14 +758,14 @@ short_fraction:
 	CMPL    AX, $0x09
 	JA      tokens
 
-digit_24:
+digit_35:
 	INCQ    BX
 	CMPQ    BX, SI
 	JAE     short_number_cut
 	MOVBLZX (BX), AX
 	LEAL    -48(AX), DI
 	CMPL    DI, $0x09
-	JBE     digit_24
+	JBE     digit_35
 
 short_exponent:
 	ORB     $0x20, AL
@@ -620,14 +791,14 @@ short_power:
 	CMPL AX, $0x09
 	JA   tokens
 
-digit_25:
+digit_36:
 	INCQ    BX
 	CMPQ    BX, SI
 	JAE     short_number_cut
 	MOVBLZX (BX), AX
 	LEAL    -48(AX), AX
 	CMPL    AX, $0x09
-	JBE     digit_25
+	JBE     digit_36
 	JMP     short_after_value
 
 short_number_cut:
@@ -678,24 +849,24 @@ short_container:
 	MOVQ    SI, AX
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_26
+	JB      partial_37
 	VMOVDQU (BX), Y3
-	JMP     loaded_28
+	JMP     loaded_39
 
-tiny_27:
+tiny_38:
 	XORL DI, DI
 
-next_byte_29:
+next_byte_40:
 	VMOVD DI, X3
 	DECQ  AX
-	JS    loaded_28
+	JS    loaded_39
 	SHLL  $0x08, DI
 	MOVB  (BX)(AX*1), DI
-	JMP   next_byte_29
+	JMP   next_byte_40
 
-partial_26:
+partial_37:
 	CMPQ         AX, $0x04
-	JB           tiny_27
+	JB           tiny_38
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -714,7 +885,7 @@ partial_26:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y3, Y3
 
-loaded_28:
+loaded_39:
 	VPOR      space<>+0(SB), Y3, Y1
 	VPCMPEQB  openingBrace<>+0(SB), Y1, Y2
 	VPMOVMSKB Y2, AX
@@ -744,31 +915,31 @@ short_first:
 	JAE     tokens
 	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_30
+	JA      token_41
 	MOVL    $0x00000001, DX
 
-space_31:
+space_42:
 	MOVQ    SI, AX
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_32
+	JB      partial_43
 	VMOVDQU (BX), Y4
-	JMP     loaded_34
+	JMP     loaded_45
 
-tiny_33:
+tiny_44:
 	XORL DI, DI
 
-next_byte_35:
+next_byte_46:
 	VMOVD DI, X4
 	DECQ  AX
-	JS    loaded_34
+	JS    loaded_45
 	SHLL  $0x08, DI
 	MOVB  (BX)(AX*1), DI
-	JMP   next_byte_35
+	JMP   next_byte_46
 
-partial_32:
+partial_43:
 	CMPQ         AX, $0x04
-	JB           tiny_33
+	JB           tiny_44
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -787,25 +958,25 @@ partial_32:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y4, Y4
 
-loaded_34:
+loaded_45:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y4, Y1, Y1
 	VPCMPEQB  Y1, Y4, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_36
+	JNZ       found_47
 	ADDQ      $0x20, BX
-	JMP       space_31
+	JMP       space_42
 
-found_36:
+found_47:
 	TZCNTL  AX, AX
 	ADDQ    AX, BX
 	CMPQ    BX, SI
 	JAE     tokens
 	MOVBLZX (BX), AX
 
-token_30:
+token_41:
 	CMPB AL, CL
 	JE   short_close
 
@@ -816,31 +987,31 @@ short_member:
 	JAE     tokens
 	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_37
+	JA      token_48
 	MOVL    $0x00000001, DX
 
-space_38:
+space_49:
 	MOVQ    SI, AX
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_39
+	JB      partial_50
 	VMOVDQU (BX), Y5
-	JMP     loaded_41
+	JMP     loaded_52
 
-tiny_40:
+tiny_51:
 	XORL DI, DI
 
-next_byte_42:
+next_byte_53:
 	VMOVD DI, X5
 	DECQ  AX
-	JS    loaded_41
+	JS    loaded_52
 	SHLL  $0x08, DI
 	MOVB  (BX)(AX*1), DI
-	JMP   next_byte_42
+	JMP   next_byte_53
 
-partial_39:
+partial_50:
 	CMPQ         AX, $0x04
-	JB           tiny_40
+	JB           tiny_51
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -859,54 +1030,54 @@ partial_39:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y5, Y5
 
-loaded_41:
+loaded_52:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y5, Y1, Y1
 	VPCMPEQB  Y1, Y5, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_43
+	JNZ       found_54
 	ADDQ      $0x20, BX
-	JMP       space_38
+	JMP       space_49
 
-found_43:
+found_54:
 	TZCNTL  AX, AX
 	ADDQ    AX, BX
 	CMPQ    BX, SI
 	JAE     tokens
 	MOVBLZX (BX), AX
 
-token_37:
+token_48:
 	CMPB AL, $0x22
 	JNE  tokens
 	MOVL $0x00000004, DI
 
-next_44:
+next_55:
 	INCQ BX
 
-scan_45:
+scan_56:
 	MOVQ    SI, AX
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_48
+	JB      partial_59
 	VMOVDQU (BX), Y6
-	JMP     loaded_50
+	JMP     loaded_61
 
-tiny_49:
+tiny_60:
 	XORL R8, R8
 
-next_byte_51:
+next_byte_62:
 	VMOVD R8, X6
 	DECQ  AX
-	JS    loaded_50
+	JS    loaded_61
 	SHLL  $0x08, R8
 	MOVB  (BX)(AX*1), R8
-	JMP   next_byte_51
+	JMP   next_byte_62
 
-partial_48:
+partial_59:
 	CMPQ         AX, $0x04
-	JB           tiny_49
+	JB           tiny_60
 	MOVL         $0x00000004, R8
 	MOVL         AX, R9
 	ANDL         $0x03, R9
@@ -925,7 +1096,7 @@ partial_48:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y6, Y6
 
-loaded_50:
+loaded_61:
 	VPCMPEQB  quote<>+0(SB), Y6, Y1
 	VPCMPEQB  backslash<>+0(SB), Y6, Y2
 	VPOR      Y1, Y2, Y1
@@ -934,18 +1105,18 @@ loaded_50:
 	VPOR      Y1, Y2, Y1
 	VPMOVMSKB Y1, AX
 	TESTL     AX, AX
-	JNZ       found_52
+	JNZ       found_63
 	ADDQ      $0x20, BX
-	JMP       scan_45
+	JMP       scan_56
 
-found_52:
+found_63:
 	TZCNTL  AX, AX
 	ADDQ    AX, BX
 	CMPQ    BX, SI
-	JAE     cut_46
+	JAE     cut_57
 	MOVBLZX (BX), AX
 	CMPB    AL, $0x22
-	JE      closed_47
+	JE      closed_58
 	CMPB    AL, $0x5c
 	JNE     tokens
 	DECL    DI
@@ -956,7 +1127,7 @@ found_52:
 	JAE     tokens
 	MOVBLZX (BX), AX
 	TESTB   $0x01, (R8)(AX*1)
-	JNZ     next_44
+	JNZ     next_55
 	CMPB    AL, $0x75
 	JNE     tokens
 	INCQ    BX
@@ -983,9 +1154,9 @@ found_52:
 	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
 	JZ      tokens
-	JMP     next_44
+	JMP     next_55
 
-cut_46:
+cut_57:
 	MOVQ    s_base+0(FP), AX
 	MOVQ    s_len+8(FP), R8
 	ADDQ    AX, R8
@@ -1012,39 +1183,39 @@ cut_46:
 	CMPQ    AX, SI
 	CMOVQHI SI, AX
 	MOVQ    AX, SI
-	JMP     scan_45
+	JMP     scan_56
 
-closed_47:
+closed_58:
 	INCQ    BX
 	CMPQ    BX, SI
 	JAE     tokens
 	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_53
+	JA      token_64
 	MOVL    $0x00000001, DX
 
-space_54:
+space_65:
 	MOVQ    SI, AX
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_55
+	JB      partial_66
 	VMOVDQU (BX), Y7
-	JMP     loaded_57
+	JMP     loaded_68
 
-tiny_56:
+tiny_67:
 	XORL DI, DI
 
-next_byte_58:
+next_byte_69:
 	VMOVD DI, X7
 	DECQ  AX
-	JS    loaded_57
+	JS    loaded_68
 	SHLL  $0x08, DI
 	MOVB  (BX)(AX*1), DI
-	JMP   next_byte_58
+	JMP   next_byte_69
 
-partial_55:
+partial_66:
 	CMPQ         AX, $0x04
-	JB           tiny_56
+	JB           tiny_67
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -1063,25 +1234,25 @@ partial_55:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y7, Y7
 
-loaded_57:
+loaded_68:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y7, Y1, Y1
 	VPCMPEQB  Y1, Y7, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_59
+	JNZ       found_70
 	ADDQ      $0x20, BX
-	JMP       space_54
+	JMP       space_65
 
-found_59:
+found_70:
 	TZCNTL  AX, AX
 	ADDQ    AX, BX
 	CMPQ    BX, SI
 	JAE     tokens
 	MOVBLZX (BX), AX
 
-token_53:
+token_64:
 	CMPB AL, $0x3a
 	JNE  tokens
 	INCQ BX
@@ -1090,31 +1261,31 @@ token_53:
 short_string:
 	MOVL $0x00000004, DI
 
-next_60:
+next_71:
 	INCQ BX
 
-scan_61:
+scan_72:
 	MOVQ    SI, AX
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_64
+	JB      partial_75
 	VMOVDQU (BX), Y8
-	JMP     loaded_66
+	JMP     loaded_77
 
-tiny_65:
+tiny_76:
 	XORL R8, R8
 
-next_byte_67:
+next_byte_78:
 	VMOVD R8, X8
 	DECQ  AX
-	JS    loaded_66
+	JS    loaded_77
 	SHLL  $0x08, R8
 	MOVB  (BX)(AX*1), R8
-	JMP   next_byte_67
+	JMP   next_byte_78
 
-partial_64:
+partial_75:
 	CMPQ         AX, $0x04
-	JB           tiny_65
+	JB           tiny_76
 	MOVL         $0x00000004, R8
 	MOVL         AX, R9
 	ANDL         $0x03, R9
@@ -1133,7 +1304,7 @@ partial_64:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y8, Y8
 
-loaded_66:
+loaded_77:
 	VPCMPEQB  quote<>+0(SB), Y8, Y1
 	VPCMPEQB  backslash<>+0(SB), Y8, Y2
 	VPOR      Y1, Y2, Y1
@@ -1142,18 +1313,18 @@ loaded_66:
 	VPOR      Y1, Y2, Y1
 	VPMOVMSKB Y1, AX
 	TESTL     AX, AX
-	JNZ       found_68
+	JNZ       found_79
 	ADDQ      $0x20, BX
-	JMP       scan_61
+	JMP       scan_72
 
-found_68:
+found_79:
 	TZCNTL  AX, AX
 	ADDQ    AX, BX
 	CMPQ    BX, SI
-	JAE     cut_62
+	JAE     cut_73
 	MOVBLZX (BX), AX
 	CMPB    AL, $0x22
-	JE      closed_63
+	JE      closed_74
 	CMPB    AL, $0x5c
 	JNE     tokens
 	DECL    DI
@@ -1164,7 +1335,7 @@ found_68:
 	JAE     tokens
 	MOVBLZX (BX), AX
 	TESTB   $0x01, (R8)(AX*1)
-	JNZ     next_60
+	JNZ     next_71
 	CMPB    AL, $0x75
 	JNE     tokens
 	INCQ    BX
@@ -1191,9 +1362,9 @@ found_68:
 	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
 	JZ      tokens
-	JMP     next_60
+	JMP     next_71
 
-cut_62:
+cut_73:
 	MOVQ    s_base+0(FP), AX
 	MOVQ    s_len+8(FP), R8
 	ADDQ    AX, R8
@@ -1220,9 +1391,9 @@ cut_62:
 	CMPQ    AX, SI
 	CMOVQHI SI, AX
 	MOVQ    AX, SI
-	JMP     scan_61
+	JMP     scan_72
 
-closed_63:
+closed_74:
 	INCQ BX
 
 short_after_value:
@@ -1234,31 +1405,31 @@ short_separator:
 	JAE     tokens
 	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_69
+	JA      token_80
 	MOVL    $0x00000001, DX
 
-space_70:
+space_81:
 	MOVQ    SI, AX
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_71
+	JB      partial_82
 	VMOVDQU (BX), Y9
-	JMP     loaded_73
+	JMP     loaded_84
 
-tiny_72:
+tiny_83:
 	XORL DI, DI
 
-next_byte_74:
+next_byte_85:
 	VMOVD DI, X9
 	DECQ  AX
-	JS    loaded_73
+	JS    loaded_84
 	SHLL  $0x08, DI
 	MOVB  (BX)(AX*1), DI
-	JMP   next_byte_74
+	JMP   next_byte_85
 
-partial_71:
+partial_82:
 	CMPQ         AX, $0x04
-	JB           tiny_72
+	JB           tiny_83
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -1277,25 +1448,25 @@ partial_71:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y9, Y9
 
-loaded_73:
+loaded_84:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y9, Y1, Y1
 	VPCMPEQB  Y1, Y9, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_75
+	JNZ       found_86
 	ADDQ      $0x20, BX
-	JMP       space_70
+	JMP       space_81
 
-found_75:
+found_86:
 	TZCNTL  AX, AX
 	ADDQ    AX, BX
 	CMPQ    BX, SI
 	JAE     tokens
 	MOVBLZX (BX), AX
 
-token_69:
+token_80:
 	CMPB AL, $0x2c
 	JNE  short_bracket
 	INCQ BX
@@ -1339,9 +1510,9 @@ tokens:
 	MOVQ    maxDepth+24(FP), R8
 	MOVL    $0x00000001, DI
 
-token_77:
+token_88:
 	TZCNTQ  AX, DX
-	JCS     empty_76
+	JCS     empty_87
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7b
@@ -1369,9 +1540,9 @@ object:
 	JS    give_up
 	LEAQ  1(DI)(DI*1), DI
 
-token_79:
+token_90:
 	TZCNTQ  AX, DX
-	JCS     empty_78
+	JCS     empty_89
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7d
@@ -1381,18 +1552,18 @@ key:
 	CMPB BL, $0x22
 	JNE  give_up
 
-token_81:
+token_92:
 	TZCNTQ  AX, DX
-	JCS     empty_80
+	JCS     empty_91
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x3a
 	JNE     give_up
 
 value:
-token_83:
+token_94:
 	TZCNTQ  AX, DX
-	JCS     empty_82
+	JCS     empty_93
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1401,9 +1572,9 @@ first_byte:
 	JNE  not_string
 
 after_value:
-token_85:
+token_96:
 	TZCNTQ  AX, DX
-	JCS     empty_84
+	JCS     empty_95
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1413,9 +1584,9 @@ separator:
 	TESTB $0x01, DI
 	JZ    element
 
-token_87:
+token_98:
 	TZCNTQ  AX, DX
-	JCS     empty_86
+	JCS     empty_97
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     key
@@ -1445,9 +1616,9 @@ not_string:
 	JB   sign_or_zero
 
 integer:
-token_89:
+token_100:
 	TZCNTQ  AX, DX
-	JCS     empty_88
+	JCS     empty_99
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x2c
@@ -1468,9 +1639,9 @@ token_89:
 	CMPL    DX, $0x09
 	JA      give_up
 
-token_91:
+token_102:
 	TZCNTQ  AX, DX
-	JCS     empty_90
+	JCS     empty_101
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1552,9 +1723,9 @@ array:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_93:
+token_104:
 	TZCNTQ  AX, DX
-	JCS     empty_92
+	JCS     empty_103
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -1563,7 +1734,7 @@ token_93:
 
 literal:
 	CMPB    BL, $0x74
-	JNE     not_true_94
+	JNE     not_true_105
 	LEAQ    3(SI)(DX*1), BX
 	CMPQ    BX, 64(SP)
 	JAE     give_up
@@ -1580,9 +1751,9 @@ literal:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_true_94:
+not_true_105:
 	CMPB    BL, $0x66
-	JNE     not_false_95
+	JNE     not_false_106
 	LEAQ    4(SI)(DX*1), BX
 	CMPQ    BX, 64(SP)
 	JAE     give_up
@@ -1602,9 +1773,9 @@ not_true_94:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_false_95:
+not_false_106:
 	CMPB    BL, $0x6e
-	JNE     not_null_96
+	JNE     not_null_107
 	LEAQ    3(SI)(DX*1), BX
 	CMPQ    BX, 64(SP)
 	JAE     give_up
@@ -1621,42 +1792,42 @@ not_false_95:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_null_96:
+not_null_107:
 	JMP give_up
 
-empty_76:
+empty_87:
 	MOVL $0x00000000, DX
 	JMP  next_block
 
-empty_78:
+empty_89:
 	MOVL $0x00000001, DX
 	JMP  next_block
 
-empty_80:
+empty_91:
 	MOVL $0x00000002, DX
 	JMP  next_block
 
-empty_82:
+empty_93:
 	MOVL $0x00000003, DX
 	JMP  next_block
 
-empty_84:
+empty_95:
 	MOVL $0x00000004, DX
 	JMP  next_block
 
-empty_86:
+empty_97:
 	MOVL $0x00000005, DX
 	JMP  next_block
 
-empty_88:
+empty_99:
 	MOVL $0x00000006, DX
 	JMP  next_block
 
-empty_90:
+empty_101:
 	MOVL $0x00000007, DX
 	JMP  next_block
 
-empty_92:
+empty_103:
 	MOVL $0x00000008, DX
 
 next_block:
@@ -1664,13 +1835,15 @@ next_block:
 	MOVQ CX, AX
 
 load_block:
+	CMPB    ·useAVX512+0(SB), $0x00
+	JNE     wide_block
 	LEAQ    128(SI), CX
 	CMPQ    CX, 72(SP)
-	JA      last_block
+	JA      last_block_108
 	VMOVDQU -64(CX), Y0
 	VMOVDQU -32(CX), Y1
 
-classify:
+classify_109:
 	VPCMPEQB  quote<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, CX
 	VPCMPEQB  quote<>+0(SB), Y1, Y2
@@ -1684,9 +1857,9 @@ classify:
 	SHLQ      $0x20, R9
 	ORQ       R9, BX
 	ORQ       104(SP), BX
-	JNZ       escapes
+	JNZ       escapes_111
 
-escaped:
+escaped_112:
 	VMOVQ      CX, X2
 	VPCMPEQB   X0, X0, X3
 	VPCLMULQDQ $0x00, X3, X2, X2
@@ -1739,51 +1912,49 @@ escaped:
 	ORQ        R10, CX
 	NOTQ       CX
 	TESTQ      BX, BX
-	JNZ        fault
+	JNZ        fault_113
 
-classified:
+classified_114:
 	TESTQ AX, AX
-	JZ    no_tokens
+	JZ    no_tokens_110
+	CMPL  DX, $0x04
+	JAE   upper_115
+	CMPL  DX, $0x02
+	JAE   upper_116
+	CMPL  DX, $0x01
+	JAE   token_90
+	JMP   token_88
 
-resume:
-	CMPL DX, $0x04
-	JAE  upper_97
-	CMPL DX, $0x02
-	JAE  upper_98
-	CMPL DX, $0x01
-	JAE  token_79
-	JMP  token_77
-
-upper_98:
+upper_116:
 	CMPL DX, $0x03
-	JAE  token_83
-	JMP  token_81
+	JAE  token_94
+	JMP  token_92
 
-upper_97:
+upper_115:
 	CMPL DX, $0x06
-	JAE  upper_99
+	JAE  upper_117
 	CMPL DX, $0x05
-	JAE  token_87
-	JMP  token_85
+	JAE  token_98
+	JMP  token_96
 
-upper_99:
+upper_117:
 	CMPL DX, $0x07
-	JAE  upper_100
-	JMP  token_89
+	JAE  upper_118
+	JMP  token_100
 
-upper_100:
+upper_118:
 	CMPL DX, $0x08
-	JAE  token_93
-	JMP  token_91
+	JAE  token_104
+	JMP  token_102
 
-no_tokens:
+no_tokens_110:
 	MOVQ 88(SP), AX
 	NOTQ AX
 	ORQ  CX, AX
 	ORQ  104(SP), AX
 	JNZ  next_block
 
-long_string:
+long_string_119:
 	LEAQ      192(SI), AX
 	CMPQ      AX, 72(SP)
 	JA        next_block
@@ -1804,9 +1975,9 @@ long_string:
 	TESTL     AX, AX
 	JNZ       next_block
 	ADDQ      $0x40, SI
-	JMP       long_string
+	JMP       long_string_119
 
-escapes:
+escapes_111:
 	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, R9
 	VPCMPEQB  backslash<>+0(SB), Y1, Y2
@@ -1890,44 +2061,44 @@ escapes:
 	ORQ       R10, R9
 	ANDQ      R9, R11
 	ORQ       R11, BX
-	JMP       escaped
+	JMP       escaped_112
 
-fault:
+fault_113:
 	TZCNTQ BX, BX
 	BZHIQ  BX, CX, CX
 	MOVQ   $0x00000000, 72(SP)
-	JMP    classified
+	JMP    classified_114
 
-last_block:
-	LEAQ    64(SI), CX
+last_block_108:
 	MOVQ    72(SP), BX
 	TESTQ   BX, BX
 	JZ      no_block
 	CMPQ    BX, 64(SP)
 	JNE     next_piece
+	LEAQ    64(SI), CX
 	CMPQ    CX, BX
 	JAE     no_block
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_101
+	JB      partial_120
 	VMOVDQU (CX), Y11
-	JMP     loaded_103
+	JMP     loaded_122
 
-tiny_102:
+tiny_121:
 	XORL R10, R10
 
-next_byte_104:
+next_byte_123:
 	VMOVD R10, X11
 	DECQ  R9
-	JS    loaded_103
+	JS    loaded_122
 	SHLL  $0x08, R10
 	MOVB  (CX)(R9*1), R10
-	JMP   next_byte_104
+	JMP   next_byte_123
 
-partial_101:
+partial_120:
 	CMPQ         R9, $0x04
-	JB           tiny_102
+	JB           tiny_121
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -1946,33 +2117,33 @@ partial_101:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y11, Y11
 
-loaded_103:
+loaded_122:
 	VMOVDQA Y11, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
 	CMPQ    CX, BX
-	JAE     classify
+	JAE     classify_109
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_105
+	JB      partial_124
 	VMOVDQU (CX), Y12
-	JMP     loaded_107
+	JMP     loaded_126
 
-tiny_106:
+tiny_125:
 	XORL BX, BX
 
-next_byte_108:
+next_byte_127:
 	VMOVD BX, X12
 	DECQ  R9
-	JS    loaded_107
+	JS    loaded_126
 	SHLL  $0x08, BX
 	MOVB  (CX)(R9*1), BL
-	JMP   next_byte_108
+	JMP   next_byte_127
 
-partial_105:
+partial_124:
 	CMPQ         R9, $0x04
-	JB           tiny_106
+	JB           tiny_125
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -1991,15 +2162,238 @@ partial_105:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y12, Y12
 
-loaded_107:
+loaded_126:
 	VMOVDQA Y12, Y1
-	JMP     classify
+	JMP     classify_109
+
+wide_block:
+	LEAQ      128(SI), CX
+	CMPQ      CX, 72(SP)
+	JA        last_block_128
+	VMOVDQU64 -64(CX), Z0
+
+classify_129:
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, CX
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, BX
+	ORQ             104(SP), BX
+	JNZ             escapes_131
+
+escaped_132:
+	VMOVQ           CX, X1
+	VPCMPEQB        X0, X0, X2
+	VPCLMULQDQ      $0x00, X2, X1, X1
+	VMOVQ           X1, CX
+	XORQ            88(SP), CX
+	MOVQ            CX, R9
+	SARQ            $0x3f, R9
+	MOVQ            R9, 88(SP)
+	VBROADCASTI32X4 spaces<>+0(SB), Z1
+	VPSHUFB         Z0, Z1, Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K1
+	KMOVQ           K1, R10
+	ANDNQ           R9, CX, R9
+	ANDNQ           R10, R9, R10
+	ORQ             R10, BX
+	TZCNTQ          R9, R10
+	LEAQ            64(SI)(R10*1), R10
+	CMOVQCS         80(SP), R10
+	CMPQ            R10, 80(SP)
+	CMOVQHI         80(SP), R10
+	MOVQ            R10, 80(SP)
+	ORQ             R9, CX
+	VBROADCASTI32X4 belowDigits<>+0(SB), Z1
+	VBROADCASTI32X4 digitBias<>+0(SB), Z2
+	VPADDB          Z2, Z0, Z0
+	VPCMPGTB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	LEAQ            (R9)(R9*1), R10
+	ORQ             96(SP), R10
+	ANDQ            R9, R10
+	SHRQ            $0x3f, R9
+	MOVQ            R9, 96(SP)
+	ORQ             R10, CX
+	NOTQ            CX
+	TESTQ           BX, BX
+	JNZ             fault_133
+
+classified_134:
+	TESTQ AX, AX
+	JZ    no_tokens_130
+	CMPL  DX, $0x04
+	JAE   upper_135
+	CMPL  DX, $0x02
+	JAE   upper_136
+	CMPL  DX, $0x01
+	JAE   token_90
+	JMP   token_88
+
+upper_136:
+	CMPL DX, $0x03
+	JAE  token_94
+	JMP  token_92
+
+upper_135:
+	CMPL DX, $0x06
+	JAE  upper_137
+	CMPL DX, $0x05
+	JAE  token_98
+	JMP  token_96
+
+upper_137:
+	CMPL DX, $0x07
+	JAE  upper_138
+	JMP  token_100
+
+upper_138:
+	CMPL DX, $0x08
+	JAE  token_104
+	JMP  token_102
+
+no_tokens_130:
+	MOVQ 88(SP), AX
+	NOTQ AX
+	ORQ  CX, AX
+	ORQ  104(SP), AX
+	JNZ  next_block
+
+long_string_139:
+	LEAQ            192(SI), AX
+	CMPQ            AX, 72(SP)
+	JA              next_block
+	VMOVDQU64       -64(AX), Z0
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K2
+	KORTESTQ        K1, K2
+	JNZ             next_block
+	ADDQ            $0x40, SI
+	JMP             long_string_139
+
+escapes_131:
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	MOVQ            104(SP), BX
+	ANDL            $0x01, BX
+	ANDNQ           R9, BX, R9
+	MOVQ            $0xaaaaaaaaaaaaaaaa, R11
+	LEAQ            (R9)(R9*1), R10
+	ORQ             R11, R10
+	SUBQ            R9, R10
+	XORQ            R11, R10
+	ORQ             R9, BX
+	ANDQ            R10, R9
+	XORQ            BX, R10
+	SHRQ            $0x3f, R9
+	ANDNQ           CX, R10, CX
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 escapeLetters<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, BX
+	ANDQ            R10, BX
+	VBROADCASTI32X4 letterU<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x3c, R11
+	IMUL3Q          $0x0000001e, R11, R11
+	SHRQ            $0x04, R11
+	LEAQ            (R9)(R11*2), R9
+	MOVQ            104(SP), R11
+	MOVQ            R9, 104(SP)
+	SHRQ            $0x01, R11
+	IMUL3Q          $0x0000001e, R10, R10
+	ORQ             R10, R11
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 hexDigits<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, R9
+	ANDQ            R9, R11
+	ORQ             R11, BX
+	JMP             escaped_132
+
+fault_133:
+	TZCNTQ BX, BX
+	BZHIQ  BX, CX, CX
+	MOVQ   $0x00000000, 72(SP)
+	JMP    classified_134
+
+last_block_128:
+	MOVQ       72(SP), BX
+	TESTQ      BX, BX
+	JZ         no_block
+	CMPQ       BX, 64(SP)
+	JNE        next_piece
+	LEAQ       64(SI), CX
+	CMPQ       CX, BX
+	JAE        no_block
+	SUBQ       CX, BX
+	CMPQ       BX, $0x40
+	JAE        whole_140
+	MOVQ       $-1, R9
+	BZHIQ      BX, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	JMP        loaded_141
+
+whole_140:
+	VMOVDQU64 (CX), Z0
+
+loaded_141:
+	VMOVDQA64 Z0, Z0
+	JMP       classify_129
 
 no_block:
 	XORL  CX, CX
 	TESTQ AX, AX
-	JNZ   resume
-	JMP   give_up
+	JZ    give_up
+	CMPL  DX, $0x04
+	JAE   upper_142
+	CMPL  DX, $0x02
+	JAE   upper_143
+	CMPL  DX, $0x01
+	JAE   token_90
+	JMP   token_88
+
+upper_143:
+	CMPL DX, $0x03
+	JAE  token_94
+	JMP  token_92
+
+upper_142:
+	CMPL DX, $0x06
+	JAE  upper_144
+	CMPL DX, $0x05
+	JAE  token_98
+	JMP  token_96
+
+upper_144:
+	CMPL DX, $0x07
+	JAE  upper_145
+	JMP  token_100
+
+upper_145:
+	CMPL DX, $0x08
+	JAE  token_104
+	JMP  token_102
 
 next_piece:
 	MOVQ    s_base+0(FP), CX
@@ -2039,7 +2433,7 @@ fallback:
 	RET ·skipValueGo+0(SB)
 
 // func Find(s string, i int, maxDepth int, path []struct{}) (at int, taken int)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2, CMOV, PCLMULQDQ
 TEXT ·Find(SB), NOSPLIT, $136-72
 	#ifndef NO_LOCAL_POINTERS
 	#include "funcdata.h"
@@ -2070,17 +2464,17 @@ TEXT ·Find(SB), NOSPLIT, $136-72
 	MOVQ    DX, 48(SP)
 	MOVQ    $0x00000000, 56(SP)
 
-token_110:
+token_147:
 	TZCNTQ  AX, DX
-	JCS     empty_109
+	JCS     empty_146
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     reached
 
 found:
-token_112:
+token_149:
 	TZCNTQ  AX, DX
-	JCS     empty_111
+	JCS     empty_148
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2111,9 +2505,9 @@ reached:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_114:
+token_151:
 	TZCNTQ  AX, DX
-	JCS     empty_113
+	JCS     empty_150
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -2167,9 +2561,9 @@ object:
 	JS    give_up
 	LEAQ  1(DI)(DI*1), DI
 
-token_116:
+token_153:
 	TZCNTQ  AX, DX
-	JCS     empty_115
+	JCS     empty_152
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7d
@@ -2181,9 +2575,9 @@ key:
 	LEAQ 1(SI)(DX*1), DX
 	MOVQ DX, 88(SP)
 
-token_118:
+token_155:
 	TZCNTQ  AX, DX
-	JCS     empty_117
+	JCS     empty_154
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x3a
@@ -2192,9 +2586,9 @@ token_118:
 	JE      compare
 
 value:
-token_120:
+token_157:
 	TZCNTQ  AX, DX
-	JCS     empty_119
+	JCS     empty_156
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2203,9 +2597,9 @@ first_byte:
 	JNE  not_string
 
 after_value:
-token_122:
+token_159:
 	TZCNTQ  AX, DX
-	JCS     empty_121
+	JCS     empty_158
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2215,9 +2609,9 @@ separator:
 	TESTB $0x01, DI
 	JZ    element
 
-token_124:
+token_161:
 	TZCNTQ  AX, DX
-	JCS     empty_123
+	JCS     empty_160
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     key
@@ -2251,9 +2645,9 @@ not_string:
 	JB   sign_or_zero
 
 integer:
-token_126:
+token_163:
 	TZCNTQ  AX, DX
-	JCS     empty_125
+	JCS     empty_162
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x2c
@@ -2274,9 +2668,9 @@ token_126:
 	CMPL    DX, $0x09
 	JA      give_up
 
-token_128:
+token_165:
 	TZCNTQ  AX, DX
-	JCS     empty_127
+	JCS     empty_164
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2358,9 +2752,9 @@ array:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_130:
+token_167:
 	TZCNTQ  AX, DX
-	JCS     empty_129
+	JCS     empty_166
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -2369,7 +2763,7 @@ token_130:
 
 literal:
 	CMPB    BL, $0x74
-	JNE     not_true_131
+	JNE     not_true_168
 	LEAQ    3(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2386,9 +2780,9 @@ literal:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_true_131:
+not_true_168:
 	CMPB    BL, $0x66
-	JNE     not_false_132
+	JNE     not_false_169
 	LEAQ    4(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2408,9 +2802,9 @@ not_true_131:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_false_132:
+not_false_169:
 	CMPB    BL, $0x6e
-	JNE     not_null_133
+	JNE     not_null_170
 	LEAQ    3(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2427,50 +2821,50 @@ not_false_132:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_null_133:
+not_null_170:
 	JMP give_up
 
-empty_109:
+empty_146:
 	MOVL $0x00000000, DX
 	JMP  next_block
 
-empty_111:
+empty_148:
 	MOVL $0x00000001, DX
 	JMP  next_block
 
-empty_113:
+empty_150:
 	MOVL $0x00000002, DX
 	JMP  next_block
 
-empty_115:
+empty_152:
 	MOVL $0x00000003, DX
 	JMP  next_block
 
-empty_117:
+empty_154:
 	MOVL $0x00000004, DX
 	JMP  next_block
 
-empty_119:
+empty_156:
 	MOVL $0x00000005, DX
 	JMP  next_block
 
-empty_121:
+empty_158:
 	MOVL $0x00000006, DX
 	JMP  next_block
 
-empty_123:
+empty_160:
 	MOVL $0x00000007, DX
 	JMP  next_block
 
-empty_125:
+empty_162:
 	MOVL $0x00000008, DX
 	JMP  next_block
 
-empty_127:
+empty_164:
 	MOVL $0x00000009, DX
 	JMP  next_block
 
-empty_129:
+empty_166:
 	MOVL $0x0000000a, DX
 
 next_block:
@@ -2478,13 +2872,15 @@ next_block:
 	MOVQ CX, AX
 
 load_block:
+	CMPB    ·useAVX512+0(SB), $0x00
+	JNE     wide_block
 	LEAQ    128(SI), CX
 	CMPQ    CX, 8(SP)
-	JA      last_block
+	JA      last_block_171
 	VMOVDQU -64(CX), Y0
 	VMOVDQU -32(CX), Y1
 
-classify:
+classify_172:
 	VPCMPEQB  quote<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, BX
 	VPCMPEQB  quote<>+0(SB), Y1, Y2
@@ -2498,9 +2894,9 @@ classify:
 	SHLQ      $0x20, CX
 	ORQ       CX, R9
 	ORQ       40(SP), R9
-	JNZ       escapes
+	JNZ       escapes_174
 
-escaped:
+escaped_175:
 	VMOVQ      BX, X2
 	VPCMPEQB   X0, X0, X3
 	VPCLMULQDQ $0x00, X3, X2, X2
@@ -2548,61 +2944,59 @@ escaped:
 	NOTQ       CX
 	XORQ       BX, CX
 	TESTQ      R9, R9
-	JNZ        fault
+	JNZ        fault_176
 
-classified:
+classified_177:
 	TESTQ AX, AX
-	JZ    no_tokens
+	JZ    no_tokens_173
+	CMPL  DX, $0x05
+	JAE   upper_178
+	CMPL  DX, $0x02
+	JAE   upper_179
+	CMPL  DX, $0x01
+	JAE   token_149
+	JMP   token_147
 
-resume:
-	CMPL DX, $0x05
-	JAE  upper_134
-	CMPL DX, $0x02
-	JAE  upper_135
-	CMPL DX, $0x01
-	JAE  token_112
-	JMP  token_110
-
-upper_135:
+upper_179:
 	CMPL DX, $0x03
-	JAE  upper_136
-	JMP  token_114
+	JAE  upper_180
+	JMP  token_151
 
-upper_136:
+upper_180:
 	CMPL DX, $0x04
-	JAE  token_118
-	JMP  token_116
+	JAE  token_155
+	JMP  token_153
 
-upper_134:
+upper_178:
 	CMPL DX, $0x08
-	JAE  upper_137
+	JAE  upper_181
 	CMPL DX, $0x06
-	JAE  upper_138
-	JMP  token_120
+	JAE  upper_182
+	JMP  token_157
 
-upper_138:
+upper_182:
 	CMPL DX, $0x07
-	JAE  token_124
-	JMP  token_122
+	JAE  token_161
+	JMP  token_159
 
-upper_137:
+upper_181:
 	CMPL DX, $0x09
-	JAE  upper_139
-	JMP  token_126
+	JAE  upper_183
+	JMP  token_163
 
-upper_139:
+upper_183:
 	CMPL DX, $0x0a
-	JAE  token_130
-	JMP  token_128
+	JAE  token_167
+	JMP  token_165
 
-no_tokens:
+no_tokens_173:
 	MOVQ 24(SP), AX
 	NOTQ AX
 	ORQ  CX, AX
 	ORQ  40(SP), AX
 	JNZ  next_block
 
-long_string:
+long_string_184:
 	LEAQ      192(SI), AX
 	CMPQ      AX, 8(SP)
 	JA        next_block
@@ -2623,9 +3017,9 @@ long_string:
 	TESTL     AX, AX
 	JNZ       next_block
 	ADDQ      $0x40, SI
-	JMP       long_string
+	JMP       long_string_184
 
-escapes:
+escapes_174:
 	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, CX
 	VPCMPEQB  backslash<>+0(SB), Y1, Y2
@@ -2709,44 +3103,44 @@ escapes:
 	ORQ       R10, CX
 	ANDQ      CX, R11
 	ORQ       R11, R9
-	JMP       escaped
+	JMP       escaped_175
 
-fault:
+fault_176:
 	TZCNTQ R9, R9
 	BZHIQ  R9, CX, CX
 	MOVQ   $0x00000000, 8(SP)
-	JMP    classified
+	JMP    classified_177
 
-last_block:
-	LEAQ    64(SI), CX
+last_block_171:
 	MOVQ    8(SP), BX
 	TESTQ   BX, BX
 	JZ      no_block
 	CMPQ    BX, (SP)
 	JNE     next_piece
+	LEAQ    64(SI), CX
 	CMPQ    CX, BX
 	JAE     no_block
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_140
+	JB      partial_185
 	VMOVDQU (CX), Y4
-	JMP     loaded_142
+	JMP     loaded_187
 
-tiny_141:
+tiny_186:
 	XORL R10, R10
 
-next_byte_143:
+next_byte_188:
 	VMOVD R10, X4
 	DECQ  R9
-	JS    loaded_142
+	JS    loaded_187
 	SHLL  $0x08, R10
 	MOVB  (CX)(R9*1), R10
-	JMP   next_byte_143
+	JMP   next_byte_188
 
-partial_140:
+partial_185:
 	CMPQ         R9, $0x04
-	JB           tiny_141
+	JB           tiny_186
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -2765,33 +3159,33 @@ partial_140:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y4, Y4
 
-loaded_142:
+loaded_187:
 	VMOVDQA Y4, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
 	CMPQ    CX, BX
-	JAE     classify
+	JAE     classify_172
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_144
+	JB      partial_189
 	VMOVDQU (CX), Y5
-	JMP     loaded_146
+	JMP     loaded_191
 
-tiny_145:
+tiny_190:
 	XORL BX, BX
 
-next_byte_147:
+next_byte_192:
 	VMOVD BX, X5
 	DECQ  R9
-	JS    loaded_146
+	JS    loaded_191
 	SHLL  $0x08, BX
 	MOVB  (CX)(R9*1), BL
-	JMP   next_byte_147
+	JMP   next_byte_192
 
-partial_144:
+partial_189:
 	CMPQ         R9, $0x04
-	JB           tiny_145
+	JB           tiny_190
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -2810,15 +3204,253 @@ partial_144:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y5, Y5
 
-loaded_146:
+loaded_191:
 	VMOVDQA Y5, Y1
-	JMP     classify
+	JMP     classify_172
+
+wide_block:
+	LEAQ      128(SI), CX
+	CMPQ      CX, 8(SP)
+	JA        last_block_193
+	VMOVDQU64 -64(CX), Z0
+
+classify_194:
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, BX
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	ORQ             40(SP), R9
+	JNZ             escapes_196
+
+escaped_197:
+	VMOVQ           BX, X1
+	VPCMPEQB        X0, X0, X2
+	VPCLMULQDQ      $0x00, X2, X1, X1
+	VMOVQ           X1, CX
+	XORQ            24(SP), CX
+	MOVQ            CX, R10
+	SARQ            $0x3f, R10
+	MOVQ            R10, 24(SP)
+	VBROADCASTI32X4 spaces<>+0(SB), Z1
+	VPSHUFB         Z0, Z1, Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R10
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDNQ           R10, CX, R10
+	ANDNQ           R11, R10, R11
+	ORQ             R11, R9
+	ORQ             R10, CX
+	VBROADCASTI32X4 belowDigits<>+0(SB), Z1
+	VBROADCASTI32X4 digitBias<>+0(SB), Z2
+	VPADDB          Z2, Z0, Z0
+	VPCMPGTB        Z1, Z0, K1
+	KMOVQ           K1, R10
+	LEAQ            (R10)(R10*1), R11
+	ORQ             32(SP), R11
+	ANDQ            R10, R11
+	SHRQ            $0x3f, R10
+	MOVQ            R10, 32(SP)
+	ORQ             R11, CX
+	NOTQ            CX
+	XORQ            BX, CX
+	TESTQ           R9, R9
+	JNZ             fault_198
+
+classified_199:
+	TESTQ AX, AX
+	JZ    no_tokens_195
+	CMPL  DX, $0x05
+	JAE   upper_200
+	CMPL  DX, $0x02
+	JAE   upper_201
+	CMPL  DX, $0x01
+	JAE   token_149
+	JMP   token_147
+
+upper_201:
+	CMPL DX, $0x03
+	JAE  upper_202
+	JMP  token_151
+
+upper_202:
+	CMPL DX, $0x04
+	JAE  token_155
+	JMP  token_153
+
+upper_200:
+	CMPL DX, $0x08
+	JAE  upper_203
+	CMPL DX, $0x06
+	JAE  upper_204
+	JMP  token_157
+
+upper_204:
+	CMPL DX, $0x07
+	JAE  token_161
+	JMP  token_159
+
+upper_203:
+	CMPL DX, $0x09
+	JAE  upper_205
+	JMP  token_163
+
+upper_205:
+	CMPL DX, $0x0a
+	JAE  token_167
+	JMP  token_165
+
+no_tokens_195:
+	MOVQ 24(SP), AX
+	NOTQ AX
+	ORQ  CX, AX
+	ORQ  40(SP), AX
+	JNZ  next_block
+
+long_string_206:
+	LEAQ            192(SI), AX
+	CMPQ            AX, 8(SP)
+	JA              next_block
+	VMOVDQU64       -64(AX), Z0
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K2
+	KORTESTQ        K1, K2
+	JNZ             next_block
+	ADDQ            $0x40, SI
+	JMP             long_string_206
+
+escapes_196:
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, CX
+	MOVQ            40(SP), R9
+	ANDL            $0x01, R9
+	ANDNQ           CX, R9, CX
+	MOVQ            $0xaaaaaaaaaaaaaaaa, R11
+	LEAQ            (CX)(CX*1), R10
+	ORQ             R11, R10
+	SUBQ            CX, R10
+	XORQ            R11, R10
+	ORQ             CX, R9
+	ANDQ            R10, CX
+	XORQ            R9, R10
+	SHRQ            $0x3f, CX
+	ANDNQ           BX, R10, BX
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 escapeLetters<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, R9
+	ANDQ            R10, R9
+	VBROADCASTI32X4 letterU<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x3c, R11
+	IMUL3Q          $0x0000001e, R11, R11
+	SHRQ            $0x04, R11
+	LEAQ            (CX)(R11*2), CX
+	MOVQ            40(SP), R11
+	MOVQ            CX, 40(SP)
+	SHRQ            $0x01, R11
+	IMUL3Q          $0x0000001e, R10, R10
+	ORQ             R10, R11
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 hexDigits<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, CX
+	ANDQ            CX, R11
+	ORQ             R11, R9
+	JMP             escaped_197
+
+fault_198:
+	TZCNTQ R9, R9
+	BZHIQ  R9, CX, CX
+	MOVQ   $0x00000000, 8(SP)
+	JMP    classified_199
+
+last_block_193:
+	MOVQ       8(SP), BX
+	TESTQ      BX, BX
+	JZ         no_block
+	CMPQ       BX, (SP)
+	JNE        next_piece
+	LEAQ       64(SI), CX
+	CMPQ       CX, BX
+	JAE        no_block
+	SUBQ       CX, BX
+	CMPQ       BX, $0x40
+	JAE        whole_207
+	MOVQ       $-1, R9
+	BZHIQ      BX, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	JMP        loaded_208
+
+whole_207:
+	VMOVDQU64 (CX), Z0
+
+loaded_208:
+	VMOVDQA64 Z0, Z0
+	JMP       classify_194
 
 no_block:
 	XORL  CX, CX
 	TESTQ AX, AX
-	JNZ   resume
-	JMP   give_up
+	JZ    give_up
+	CMPL  DX, $0x05
+	JAE   upper_209
+	CMPL  DX, $0x02
+	JAE   upper_210
+	CMPL  DX, $0x01
+	JAE   token_149
+	JMP   token_147
+
+upper_210:
+	CMPL DX, $0x03
+	JAE  upper_211
+	JMP  token_151
+
+upper_211:
+	CMPL DX, $0x04
+	JAE  token_155
+	JMP  token_153
+
+upper_209:
+	CMPL DX, $0x08
+	JAE  upper_212
+	CMPL DX, $0x06
+	JAE  upper_213
+	JMP  token_157
+
+upper_213:
+	CMPL DX, $0x07
+	JAE  token_161
+	JMP  token_159
+
+upper_212:
+	CMPL DX, $0x09
+	JAE  upper_214
+	JMP  token_163
+
+upper_214:
+	CMPL DX, $0x0a
+	JAE  token_167
+	JMP  token_165
 
 next_piece:
 	MOVQ    s_base+0(FP), CX
@@ -2894,15 +3526,17 @@ DATA one<>+24(SB)/8, $0x0101010101010101
 GLOBL one<>(SB), RODATA|NOPTR, $32
 
 // func Escape(dst *byte, s string, rules *struct{}) int
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, CMOV, POPCNT
 TEXT ·Escape(SB), NOSPLIT, $0-40
-	CMPB    ·useAVX2+0(SB), $0x00
-	JE      fallback
 	MOVQ    s_base+8(FP), AX
 	MOVQ    s_len+16(FP), CX
 	ADDQ    AX, CX
 	MOVQ    dst+0(FP), DX
 	MOVQ    rules+24(FP), BX
+	CMPB    ·useAVX512+0(SB), $0x00
+	JNE     wide
+	CMPB    ·useAVX2+0(SB), $0x00
+	JE      fallback
 	VMOVDQU (BX), Y0
 
 ascii:
@@ -2914,24 +3548,24 @@ tail:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_148
+	JB      partial_215
 	VMOVDQU (AX), Y1
-	JMP     loaded_150
+	JMP     loaded_217
 
-tiny_149:
+tiny_216:
 	XORL DI, DI
 
-next_byte_151:
+next_byte_218:
 	VMOVD DI, X1
 	DECQ  SI
-	JS    loaded_150
+	JS    loaded_217
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_151
+	JMP   next_byte_218
 
-partial_148:
+partial_215:
 	CMPQ         SI, $0x04
-	JB           tiny_149
+	JB           tiny_216
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -2950,7 +3584,7 @@ partial_148:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y1, Y1
 
-loaded_150:
+loaded_217:
 	VMOVDQU   Y1, (DX)
 	VPSHUFB   Y1, Y0, Y2
 	VPCMPEQB  Y2, Y1, Y2
@@ -2961,12 +3595,12 @@ loaded_150:
 	VPOR      Y2, Y3, Y2
 	VPMOVMSKB Y2, SI
 	TESTL     SI, SI
-	JNZ       found_152
+	JNZ       found_219
 	ADDQ      $0x20, AX
 	ADDQ      $0x20, DX
 	JMP       tail
 
-found_152:
+found_219:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -2974,6 +3608,8 @@ found_152:
 stopped:
 	CMPQ AX, CX
 	JNE  character
+
+done:
 	MOVQ dst+0(FP), AX
 	SUBQ AX, DX
 	MOVQ DX, ret+32(FP)
@@ -3004,13 +3640,13 @@ block:
 	MOVL      $0x00000020, R8
 	MOVQ      AX, R9
 	TESTL     DI, DI
-	JNZ       stop_153
+	JNZ       stop_220
 	VMOVDQU   Y2, (DX)
 	ADDQ      R8, AX
 	ADDQ      R8, DX
 	JMP       ascii
 
-stop_153:
+stop_220:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
 	VMOVDQU (AX), Y2
@@ -3027,7 +3663,7 @@ stop_153:
 	ADDQ    SI, DX
 	INCQ    AX
 	BLSRL   DI, DI
-	JNZ     stop_153
+	JNZ     stop_220
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
@@ -3045,24 +3681,24 @@ unicode:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_154
+	JB      partial_221
 	VMOVDQU (AX), Y5
-	JMP     loaded_156
+	JMP     loaded_223
 
-tiny_155:
+tiny_222:
 	XORL DI, DI
 
-next_byte_157:
+next_byte_224:
 	VMOVD DI, X5
 	DECQ  SI
-	JS    loaded_156
+	JS    loaded_223
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_157
+	JMP   next_byte_224
 
-partial_154:
+partial_221:
 	CMPQ         SI, $0x04
-	JB           tiny_155
+	JB           tiny_222
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -3081,7 +3717,7 @@ partial_154:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y5, Y5
 
-loaded_156:
+loaded_223:
 	VMOVDQU    Y5, (DX)
 	VPSHUFB    Y5, Y0, Y2
 	VPCMPEQB   Y2, Y5, Y2
@@ -3128,12 +3764,12 @@ loaded_156:
 	ANDNL      R8, DI, R8
 	JNZ        rare
 	TESTL      SI, SI
-	JNZ        found_158
+	JNZ        found_225
 	ADDQ       $0x20, AX
 	ADDQ       $0x20, DX
 	JMP        unicode
 
-found_158:
+found_225:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -3193,13 +3829,13 @@ unicode_block:
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
-	JNZ        stop_159
+	JNZ        stop_226
 	VMOVDQU    Y2, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        next_block
 
-stop_159:
+stop_226:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
 	VMOVDQU (AX), Y2
@@ -3216,7 +3852,7 @@ stop_159:
 	ADDQ    SI, DX
 	INCQ    AX
 	BLSRL   DI, DI
-	JNZ     stop_159
+	JNZ     stop_226
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
@@ -3231,6 +3867,138 @@ next_block:
 	CMPQ SI, CX
 	JB   unicode_block
 	JMP  tail
+
+wide:
+	VMOVDQU64 1056(BX), Z0
+	VMOVDQU64 1120(BX), Z1
+	VPXORD    Z2, Z2, Z2
+
+wide_block:
+	MOVQ       CX, SI
+	SUBQ       AX, SI
+	MOVL       $0x00000040, DI
+	CMPQ       SI, DI
+	CMOVQHI    DI, SI
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (AX), K1, Z3
+	VPORD      Z3, Z2, Z4
+	VPMOVB2M   Z4, K2
+	KORTESTQ   K2, K2
+	JNZ        wide_unicode
+
+wide_checked:
+	VMOVDQA64 Z3, Z4
+	VPERMI2B  Z1, Z0, Z4
+	VPMOVB2M  Z3, K2
+	KANDNQ    K1, K2, K1
+	VPTESTMB  Z4, Z4, K1, K1
+	KORTESTQ  K1, K1
+	JNZ       wide_escapes
+	VMOVDQU64 Z3, (DX)
+	ADDQ      SI, DX
+
+wide_next:
+	ADDQ $0x40, AX
+	CMPQ AX, CX
+	JBE  wide_block
+	JMP  done
+
+wide_unicode:
+	VALIGNQ         $0x06, Z2, Z3, Z2
+	VPALIGNR        $0x0f, Z2, Z3, Z4
+	VPALIGNR        $0x0e, Z2, Z3, Z6
+	VPALIGNR        $0x0d, Z2, Z3, Z7
+	VMOVDQA64       Z3, Z2
+	VBROADCASTI32X4 separator0<>+0(SB), Z8
+	VPCMPEQB        Z8, Z6, K2
+	VBROADCASTI32X4 separator1<>+0(SB), Z8
+	VPCMPEQB        Z8, Z4, K2, K2
+	VBROADCASTI32X4 separator2<>+0(SB), Z8
+	VBROADCASTI32X4 one<>+0(SB), Z9
+	VPORD           Z9, Z3, Z9
+	VPCMPEQB        Z8, Z9, K2, K2
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z8
+	VBROADCASTI32X4 firstLow<>+0(SB), Z9
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z10
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z11
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z12
+	VBROADCASTI32X4 highBit<>+0(SB), Z13
+	VPSRLW          $0x04, Z4, Z14
+	VPERMB          Z8, Z14, Z8
+	VPERMB          Z9, Z4, Z4
+	VPSRLW          $0x04, Z3, Z9
+	VPERMB          Z10, Z9, Z9
+	VPTERNLOGD      $0x80, Z9, Z4, Z8
+	VPSUBUSB        Z11, Z6, Z4
+	VPSUBUSB        Z12, Z7, Z6
+	VPTERNLOGD      $0xa8, Z13, Z6, Z4
+	VPXORD          Z8, Z4, Z4
+	VPTESTMB        Z4, Z4, K3
+	KORTESTQ        K2, K3
+	JNZ             rare
+	JMP             wide_checked
+
+wide_escapes:
+	VBROADCASTI32X4 letterU<>+0(SB), Z6
+	VPCMPEQB        Z6, Z4, K1, K2
+	KORTESTQ        K2, K2
+	JNZ             wide_long_escapes
+	VPBLENDMB       Z4, Z3, K1, Z5
+	KMOVQ           K1, DI
+	VBROADCASTI32X4 backslash<>+0(SB), Z3
+	MOVQ            $0x5555555555555555, R8
+	LEAQ            (R8)(R8*1), R9
+	KMOVQ           R8, K1
+	VPMOVZXBW       Y5, Z4
+	VPSLLW          $0x08, Z4, Z4
+	VMOVDQU8        Z3, K1, Z4
+	PDEPQ           R8, DI, R10
+	ORQ             R9, R10
+	KMOVQ           R10, K2
+	VPCOMPRESSB     Z4, K2, Z4
+	VMOVDQU64       Z4, (DX)
+	MOVL            $0x00000020, R10
+	CMPQ            SI, R10
+	CMOVQCS         SI, R10
+	POPCNTL         DI, R11
+	ADDQ            R11, R10
+	POPCNTQ         DI, R11
+	SHRQ            $0x20, DI
+	VEXTRACTI64X4   $0x01, Z5, Y4
+	VPMOVZXBW       Y4, Z4
+	VPSLLW          $0x08, Z4, Z4
+	VMOVDQU8        Z3, K1, Z4
+	PDEPQ           R8, DI, DI
+	ORQ             R9, DI
+	KMOVQ           DI, K1
+	VPCOMPRESSB     Z4, K1, Z4
+	VMOVDQU64       Z4, (DX)(R10*1)
+	ADDQ            SI, R11
+	ADDQ            R11, DX
+	JMP             wide_next
+
+wide_long_escapes:
+	KMOVQ     K1, DI
+	VMOVDQU64 Z3, (DX)
+
+wide_stop:
+	TZCNTQ        DI, R8
+	MOVBLZX       (AX)(R8*1), R9
+	MOVQ          32(BX)(R9*8), R9
+	MOVQ          R9, (DX)(R8*1)
+	SHRQ          $0x38, R9
+	LEAQ          -1(DX)(R9*1), DX
+	BLSMSKQ       DI, R9
+	NOTQ          R9
+	KMOVQ         R9, K1
+	VPCOMPRESSB.Z Z3, K1, Z4
+	VMOVDQU64     Z4, 1(DX)(R8*1)
+	BLSRQ         DI, DI
+	JNZ           wide_stop
+	ADDQ          SI, DX
+	JMP           wide_next
 
 rare:
 	VZEROUPPER
@@ -3307,12 +4075,14 @@ DATA hexValues<>+248(SB)/8, $0xffffffffffffffff
 GLOBL hexValues<>(SB), RODATA|NOPTR, $256
 
 // func Unescape(dst *byte, s string) (read int, written int)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, CMOV, POPCNT
 TEXT ·Unescape(SB), NOSPLIT, $0-40
 	MOVQ s_base+8(FP), AX
 	MOVQ s_len+16(FP), CX
 	ADDQ AX, CX
 	MOVQ dst+0(FP), DX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide
 	LEAQ shortEscapes<>+0(SB), BX
 	LEAQ hexValues<>+0(SB), SI
 	CMPB ·useAVX2+0(SB), $0x00
@@ -3365,13 +4135,13 @@ block:
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
-	JNZ        stop_160
+	JNZ        stop_227
 	VMOVDQU    Y0, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        block
 
-stop_160:
+stop_227:
 	TZCNTL  DI, R10
 	ADDQ    R9, R10
 	VMOVDQU (AX), Y0
@@ -3384,7 +4154,7 @@ stop_160:
 	MOVBLZX 1(AX), R10
 	MOVBLSX (BX)(R10*1), R10
 	TESTL   R10, R10
-	JNS     ascii_161
+	JNS     ascii_228
 	CMPB    1(AX), $0x75
 	JNE     stop
 	MOVBLZX 2(AX), R10
@@ -3407,36 +4177,36 @@ stop_160:
 	JB      stop
 	ADDQ    $0x04, AX
 	CMPL    R10, $0x7f
-	JBE     ascii_161
+	JBE     ascii_228
 	CMPL    R10, $0x000007ff
-	JA      three_163
+	JA      three_230
 	MOVL    $0x1f3f0000, R11
 	PDEPL   R11, R10, R11
 	ORL     $0xc0800000, R11
 	BSWAPL  R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
-	JMP     written_162
+	JMP     written_229
 
-three_163:
+three_230:
 	MOVL   $0x0f3f3f00, R11
 	PDEPL  R11, R10, R11
 	ORL    $0xe0808000, R11
 	BSWAPL R11
 	MOVL   R11, (DX)
 	ADDQ   $0x03, DX
-	JMP    written_162
+	JMP    written_229
 
-ascii_161:
+ascii_228:
 	MOVB R10, (DX)
 	INCQ DX
 
-written_162:
+written_229:
 	ADDQ    $0x02, AX
 	BLSIL   DI, R10
 	LEAL    (R10)(R10*2), R10
 	ANDNL   DI, R10, DI
-	JNZ     stop_160
+	JNZ     stop_227
 	LEAQ    (R9)(R8*1), R10
 	CMPQ    AX, R10
 	CMOVQHI AX, R10
@@ -3451,13 +4221,13 @@ ascii:
 	MOVL    $0x00000020, R8
 	MOVQ    AX, R9
 	TESTL   DI, DI
-	JNZ     stop_164
+	JNZ     stop_231
 	VMOVDQU Y0, (DX)
 	ADDQ    R8, AX
 	ADDQ    R8, DX
 	JMP     block
 
-stop_164:
+stop_231:
 	TZCNTL  DI, R10
 	ADDQ    R9, R10
 	VMOVDQU (AX), Y0
@@ -3470,7 +4240,7 @@ stop_164:
 	MOVBLZX 1(AX), R10
 	MOVBLSX (BX)(R10*1), R10
 	TESTL   R10, R10
-	JNS     ascii_165
+	JNS     ascii_232
 	CMPB    1(AX), $0x75
 	JNE     stop
 	MOVBLZX 2(AX), R10
@@ -3493,36 +4263,36 @@ stop_164:
 	JB      stop
 	ADDQ    $0x04, AX
 	CMPL    R10, $0x7f
-	JBE     ascii_165
+	JBE     ascii_232
 	CMPL    R10, $0x000007ff
-	JA      three_167
+	JA      three_234
 	MOVL    $0x1f3f0000, R11
 	PDEPL   R11, R10, R11
 	ORL     $0xc0800000, R11
 	BSWAPL  R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
-	JMP     written_166
+	JMP     written_233
 
-three_167:
+three_234:
 	MOVL   $0x0f3f3f00, R11
 	PDEPL  R11, R10, R11
 	ORL    $0xe0808000, R11
 	BSWAPL R11
 	MOVL   R11, (DX)
 	ADDQ   $0x03, DX
-	JMP    written_166
+	JMP    written_233
 
-ascii_165:
+ascii_232:
 	MOVB R10, (DX)
 	INCQ DX
 
-written_166:
+written_233:
 	ADDQ    $0x02, AX
 	BLSIL   DI, R10
 	LEAL    (R10)(R10*2), R10
 	ANDNL   DI, R10, DI
-	JNZ     stop_164
+	JNZ     stop_231
 	LEAQ    (R9)(R8*1), R10
 	CMPQ    AX, R10
 	CMOVQHI AX, R10
@@ -3532,6 +4302,205 @@ written_166:
 	ADDQ    R10, DX
 	MOVQ    R10, AX
 	JMP     block
+
+wide:
+	VMOVDQU64 shortEscapes<>+0(SB), Z0
+	VMOVDQU64 shortEscapes<>+64(SB), Z1
+
+wide_block:
+	MOVQ            CX, BX
+	SUBQ            AX, BX
+	CMPQ            BX, $0x40
+	JB              stop
+	VMOVDQU64       (AX), Z2
+	VBROADCASTI32X4 quote<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z3
+	VPCMPB          $0x01, Z3, Z2, K2
+	KORQ            K2, K1, K1
+	KORTESTQ        K1, K1
+	JNZ             wide_not_plain
+	VMOVDQU64       Z2, (DX)
+	ADDQ            $0x40, DX
+
+wide_next:
+	ADDQ $0x40, AX
+	JMP  wide_block
+
+wide_not_plain:
+	VBROADCASTI32X4 backslash<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	KMOVQ           K1, BX
+	MOVQ            $0xaaaaaaaaaaaaaaaa, SI
+	LEAQ            (BX)(BX*1), DI
+	ORQ             SI, DI
+	SUBQ            BX, DI
+	XORQ            SI, DI
+	ANDQ            BX, DI
+	LEAQ            (DI)(DI*1), BX
+	VBROADCASTI32X4 quote<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	KMOVQ           K1, SI
+	ANDNQ           SI, BX, SI
+	VBROADCASTI32X4 space<>+0(SB), Z3
+	VPCMPUB         $0x01, Z3, Z2, K1
+	KMOVQ           K1, R8
+	ORQ             R8, SI
+	VMOVDQA64       Z2, Z3
+	VPERMI2B        Z1, Z0, Z3
+	KMOVQ           BX, K1
+	VPBLENDMB       Z3, Z2, K1, Z4
+	MOVQ            DI, R8
+	VPORD           Z2, Z3, Z3
+	VPMOVB2M        Z3, K1
+	KMOVQ           K1, R9
+	NOTQ            R9
+	ANDQ            BX, R9
+	SHRQ            $0x01, R9
+	ANDNQ           DI, R9, DI
+	VBROADCASTI32X4 letterU<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	KMOVQ           K1, R9
+	ANDQ            R9, BX
+	JZ              wide_decoded
+	VMOVDQU64       hexValues<>+0(SB), Z3
+	VMOVDQU64       hexValues<>+64(SB), Z6
+	VMOVDQA64       Z2, Z7
+	VPERMI2B        Z6, Z3, Z7
+	VPORD           Z2, Z7, Z3
+	VPMOVB2M        Z3, K1
+	KMOVQ           K1, R9
+	NOTQ            R9
+	MOVQ            R9, R10
+	SHRQ            $0x01, R10
+	ANDQ            R10, R9
+	MOVQ            R9, R10
+	SHRQ            $0x02, R10
+	ANDQ            R10, R9
+	SHRQ            $0x01, R9
+	ANDQ            R9, BX
+	VBROADCASTI32X4 lowNibble<>+0(SB), Z3
+	VPANDD          Z3, Z7, Z7
+	VMOVDQU64       byteBefore<>+0(SB), Z3
+	VPERMB          Z7, Z3, Z3
+	VPSLLW          $0x04, Z3, Z3
+	VPORD           Z7, Z3, Z3
+	VBROADCASTI32X4 topFive<>+0(SB), Z6
+	VPANDD          Z3, Z6, Z6
+	VBROADCASTI32X4 surrogate<>+0(SB), Z8
+	VPCMPEQB        Z8, Z6, K1
+	KMOVQ           K1, R9
+	SHRQ            $0x02, R9
+	ANDNQ           BX, R9, BX
+	MOVQ            BX, R9
+	SHRQ            $0x01, R9
+	ANDNQ           DI, R9, DI
+	VPTESTMB        Z6, Z6, K1
+	KMOVQ           K1, R9
+	SHRQ            $0x02, R9
+	ANDQ            BX, R9
+	VPTESTMB        Z3, Z3, K1
+	KMOVQ           K1, R10
+	SHRQ            $0x02, R10
+	VPMOVB2M        Z3, K1
+	KMOVQ           K1, R11
+	SHRQ            $0x04, R11
+	ORQ             R11, R10
+	ANDQ            BX, R10
+	ANDNQ           R10, R9, R11
+	VBROADCASTI32X4 sixBits<>+0(SB), Z6
+	VBROADCASTI32X4 highBit<>+0(SB), Z8
+	VBROADCASTI32X4 leadOfThree<>+0(SB), Z9
+	VPORD           Z7, Z9, Z7
+	MOVQ            R9, R12
+	SHLQ            $0x01, R12
+	KMOVQ           R12, K1
+	VMOVDQU8        Z7, K1, Z4
+	VPSRLW          $0x02, Z3, Z7
+	VPTERNLOGD      $0xea, Z8, Z6, Z7
+	MOVQ            R9, R12
+	SHLQ            $0x03, R12
+	KMOVQ           R12, K1
+	VMOVDQU8        Z7, K1, Z4
+	VBROADCASTI32X4 leadOfTwo<>+0(SB), Z9
+	VPORD           Z7, Z9, Z7
+	SHLQ            $0x03, R11
+	KMOVQ           R11, K1
+	VMOVDQU8        Z7, K1, Z4
+	MOVQ            BX, R11
+	SHLQ            $0x04, R11
+	KMOVQ           R11, K1
+	VMOVDQU8        Z3, K1, Z4
+	VPTERNLOGD      $0xea, Z8, Z6, Z3
+	MOVQ            R10, R11
+	SHLQ            $0x04, R11
+	KMOVQ           R11, K1
+	VMOVDQU8        Z3, K1, Z4
+	IMUL3Q          $0x0000000f, BX, BX
+	SHLQ            $0x01, R9
+	XORQ            R9, BX
+	MOVQ            R10, R9
+	SHLQ            $0x03, R9
+	XORQ            R9, BX
+	ORQ             BX, R8
+
+wide_decoded:
+	ORQ             SI, DI
+	VPMOVB2M        Z2, K1
+	KMOVQ           K1, BX
+	TESTQ           BX, BX
+	JZ              wide_checked
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z3
+	VBROADCASTI32X4 firstLow<>+0(SB), Z6
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z7
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z8
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z9
+	VBROADCASTI32X4 highBit<>+0(SB), Z10
+	VPXORD          Z5, Z5, Z5
+	VALIGNQ         $0x06, Z5, Z2, Z5
+	VPALIGNR        $0x0f, Z5, Z2, Z11
+	VPALIGNR        $0x0e, Z5, Z2, Z12
+	VPALIGNR        $0x0d, Z5, Z2, Z13
+	VMOVDQA64       Z2, Z5
+	VPSRLW          $0x04, Z11, Z14
+	VPERMB          Z3, Z14, Z3
+	VPERMB          Z6, Z11, Z6
+	VPSRLW          $0x04, Z2, Z11
+	VPERMB          Z7, Z11, Z7
+	VPTERNLOGD      $0x80, Z7, Z6, Z3
+	VPSUBUSB        Z8, Z12, Z6
+	VPSUBUSB        Z9, Z13, Z7
+	VPTERNLOGD      $0xa8, Z10, Z7, Z6
+	VPXORD          Z3, Z6, Z3
+	VPTESTMB        Z3, Z3, K1
+	KORTESTQ        K1, K1
+	JNZ             stop
+	VBROADCASTI32X4 lastContinuation<>+0(SB), Z3
+	VPCMPGTB        Z3, Z2, K1
+	KMOVQ           K1, R9
+	BSRQ            R9, R9
+	SHRQ            $0x3f, BX
+	SHLXQ           R9, BX, BX
+	ORQ             BX, DI
+
+wide_checked:
+	TZCNTQ      DI, BX
+	NOTQ        R8
+	KMOVQ       R8, K1
+	VPCOMPRESSB Z4, K1, Z4
+	VMOVDQU64   Z4, (DX)
+	BZHIQ       BX, R8, R8
+	POPCNTQ     R8, R8
+	ADDQ        R8, DX
+	BLSIQ       DI, DI
+	JZ          wide_next
+	ADDQ        BX, AX
+	ORQ         $0x01, SI
+	TESTQ       DI, SI
+	JZ          wide_block
 
 stop:
 	VZEROUPPER
@@ -3545,8 +4514,48 @@ return:
 	MOVQ DX, written+32(FP)
 	RET
 
+DATA byteBefore<>+0(SB)/8, $0x06050403020100ff
+DATA byteBefore<>+8(SB)/8, $0x0e0d0c0b0a090807
+DATA byteBefore<>+16(SB)/8, $0x161514131211100f
+DATA byteBefore<>+24(SB)/8, $0x1e1d1c1b1a191817
+DATA byteBefore<>+32(SB)/8, $0x262524232221201f
+DATA byteBefore<>+40(SB)/8, $0x2e2d2c2b2a292827
+DATA byteBefore<>+48(SB)/8, $0x363534333231302f
+DATA byteBefore<>+56(SB)/8, $0x3e3d3c3b3a393837
+GLOBL byteBefore<>(SB), RODATA|NOPTR, $64
+
+DATA topFive<>+0(SB)/8, $0xf8f8f8f8f8f8f8f8
+DATA topFive<>+8(SB)/8, $0xf8f8f8f8f8f8f8f8
+DATA topFive<>+16(SB)/8, $0xf8f8f8f8f8f8f8f8
+DATA topFive<>+24(SB)/8, $0xf8f8f8f8f8f8f8f8
+GLOBL topFive<>(SB), RODATA|NOPTR, $32
+
+DATA surrogate<>+0(SB)/8, $0xd8d8d8d8d8d8d8d8
+DATA surrogate<>+8(SB)/8, $0xd8d8d8d8d8d8d8d8
+DATA surrogate<>+16(SB)/8, $0xd8d8d8d8d8d8d8d8
+DATA surrogate<>+24(SB)/8, $0xd8d8d8d8d8d8d8d8
+GLOBL surrogate<>(SB), RODATA|NOPTR, $32
+
+DATA sixBits<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA sixBits<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA sixBits<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA sixBits<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL sixBits<>(SB), RODATA|NOPTR, $32
+
+DATA leadOfThree<>+0(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA leadOfThree<>+8(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA leadOfThree<>+16(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA leadOfThree<>+24(SB)/8, $0xe0e0e0e0e0e0e0e0
+GLOBL leadOfThree<>(SB), RODATA|NOPTR, $32
+
+DATA leadOfTwo<>+0(SB)/8, $0xc0c0c0c0c0c0c0c0
+DATA leadOfTwo<>+8(SB)/8, $0xc0c0c0c0c0c0c0c0
+DATA leadOfTwo<>+16(SB)/8, $0xc0c0c0c0c0c0c0c0
+DATA leadOfTwo<>+24(SB)/8, $0xc0c0c0c0c0c0c0c0
+GLOBL leadOfTwo<>(SB), RODATA|NOPTR, $32
+
 // func ValidUTF8(s string) bool
-// Requires: AVX, AVX2, BMI2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI2
 TEXT ·ValidUTF8(SB), NOSPLIT, $0-17
 	CMPB ·useAVX2+0(SB), $0x00
 	JE   fallback
@@ -3555,6 +4564,8 @@ TEXT ·ValidUTF8(SB), NOSPLIT, $0-17
 	CMPQ CX, $0x00010000
 	JA   pieces
 	ADDQ AX, CX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide_ascii
 
 ascii:
 	LEAQ      64(AX), DX
@@ -3576,24 +4587,24 @@ validate:
 	MOVQ    CX, DX
 	SUBQ    AX, DX
 	CMPQ    DX, $0x20
-	JB      partial_168
+	JB      partial_235
 	VMOVDQU (AX), Y3
-	JMP     loaded_170
+	JMP     loaded_237
 
-tiny_169:
+tiny_236:
 	XORL BX, BX
 
-next_byte_171:
+next_byte_238:
 	VMOVD BX, X3
 	DECQ  DX
-	JS    loaded_170
+	JS    loaded_237
 	SHLL  $0x08, BX
 	MOVB  (AX)(DX*1), BL
-	JMP   next_byte_171
+	JMP   next_byte_238
 
-partial_168:
+partial_235:
 	CMPQ         DX, $0x04
-	JB           tiny_169
+	JB           tiny_236
 	MOVL         $0x00000004, BX
 	MOVL         DX, SI
 	ANDL         $0x03, SI
@@ -3612,7 +4623,7 @@ partial_168:
 	VPAND        Y0, Y4, Y0
 	VPOR         Y0, Y3, Y3
 
-loaded_170:
+loaded_237:
 	VPERM2I128 $0x21, Y3, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y3, Y0
 	VPALIGNR   $0x0e, Y1, Y3, Y4
@@ -3646,6 +4657,106 @@ loaded_170:
 	VZEROUPPER
 	RET
 
+wide_ascii:
+	MOVQ CX, DX
+	SUBQ AX, DX
+	CMPQ DX, $0x40
+	JAE  wide_whole
+
+wide_part:
+	MOVQ       $-1, BX
+	BZHIQ      DX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (AX), K1, Z0
+	VPMOVB2M   Z0, K1
+	KORTESTQ   K1, K1
+	JNZ        wide_not_ascii
+	SETEQ      AL
+	MOVB       AL, ret+16(FP)
+	VZEROUPPER
+	RET
+
+wide_whole:
+	VMOVDQU64 (AX), Z0
+	VPMOVB2M  Z0, K1
+	KORTESTQ  K1, K1
+	JNZ       wide_not_ascii
+	ADDQ      $0x40, AX
+	SUBQ      $0x40, DX
+	CMPQ      DX, $0x40
+	JAE       wide_whole
+	JMP       wide_part
+
+wide_not_ascii:
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z1
+	VBROADCASTI32X4 firstLow<>+0(SB), Z2
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z3
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z4
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z5
+	VBROADCASTI32X4 highBit<>+0(SB), Z6
+	VPXORD          Z7, Z7, Z7
+	VALIGNQ         $0x06, Z7, Z0, Z7
+	VPALIGNR        $0x0f, Z7, Z0, Z8
+	VPALIGNR        $0x0e, Z7, Z0, Z9
+	VPALIGNR        $0x0d, Z7, Z0, Z10
+	VMOVDQA64       Z0, Z7
+	VPSRLW          $0x04, Z8, Z11
+	VPERMB          Z1, Z11, Z11
+	VPERMB          Z2, Z8, Z8
+	VPSRLW          $0x04, Z0, Z0
+	VPERMB          Z3, Z0, Z0
+	VPTERNLOGD      $0x80, Z0, Z8, Z11
+	VPSUBUSB        Z4, Z9, Z0
+	VPSUBUSB        Z5, Z10, Z8
+	VPTERNLOGD      $0xa8, Z6, Z8, Z0
+	VPXORD          Z11, Z0, Z0
+	ADDQ            $0x40, AX
+	CMPQ            AX, CX
+	JA              wide_checked
+
+wide_unicode:
+	MOVQ       CX, DX
+	SUBQ       AX, DX
+	CMPQ       DX, $0x40
+	JAE        whole_239
+	MOVQ       $-1, BX
+	BZHIQ      DX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (AX), K1, Z8
+	JMP        loaded_240
+
+whole_239:
+	VMOVDQU64 (AX), Z8
+
+loaded_240:
+	VALIGNQ    $0x06, Z7, Z8, Z7
+	VPALIGNR   $0x0f, Z7, Z8, Z9
+	VPALIGNR   $0x0e, Z7, Z8, Z10
+	VPALIGNR   $0x0d, Z7, Z8, Z11
+	VMOVDQA64  Z8, Z7
+	VPSRLW     $0x04, Z9, Z12
+	VPERMB     Z1, Z12, Z12
+	VPERMB     Z2, Z9, Z9
+	VPSRLW     $0x04, Z8, Z8
+	VPERMB     Z3, Z8, Z8
+	VPTERNLOGD $0x80, Z8, Z9, Z12
+	VPSUBUSB   Z4, Z10, Z8
+	VPSUBUSB   Z5, Z11, Z9
+	VPTERNLOGD $0xa8, Z6, Z9, Z8
+	VPXORD     Z12, Z8, Z8
+	VPORD      Z8, Z0, Z0
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JBE        wide_unicode
+
+wide_checked:
+	VPTESTMB Z0, Z0, K1
+	KORTESTQ K1, K1
+	SETEQ    AL
+	MOVB     AL, ret+16(FP)
+	VZEROUPPER
+	RET
+
 pieces:
 	JMP ·validUTF8InPieces+0(SB)
 
@@ -3653,13 +4764,15 @@ fallback:
 	JMP ·validUTF8Go+0(SB)
 
 // func CopyUTF8(dst *byte, s string) bool
-// Requires: AVX, AVX2, BMI2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI2
 TEXT ·CopyUTF8(SB), NOSPLIT, $0-25
-	CMPB      ·useAVX2+0(SB), $0x00
-	JE        fallback
 	MOVQ      dst+0(FP), AX
 	MOVQ      s_base+8(FP), CX
 	MOVQ      s_len+16(FP), DX
+	CMPB      ·useAVX512+0(SB), $0x00
+	JNE       wide
+	CMPB      ·useAVX2+0(SB), $0x00
+	JE        fallback
 	CMPQ      DX, $0x10
 	JB        under_16
 	CMPQ      DX, $0x20
@@ -3746,24 +4859,24 @@ validate:
 	MOVQ    DX, AX
 	SUBQ    CX, AX
 	CMPQ    AX, $0x20
-	JB      partial_172
+	JB      partial_241
 	VMOVDQU (CX), Y4
-	JMP     loaded_174
+	JMP     loaded_243
 
-tiny_173:
+tiny_242:
 	XORL BX, BX
 
-next_byte_175:
+next_byte_244:
 	VMOVD BX, X4
 	DECQ  AX
-	JS    loaded_174
+	JS    loaded_243
 	SHLL  $0x08, BX
 	MOVB  (CX)(AX*1), BL
-	JMP   next_byte_175
+	JMP   next_byte_244
 
-partial_172:
+partial_241:
 	CMPQ         AX, $0x04
-	JB           tiny_173
+	JB           tiny_242
 	MOVL         $0x00000004, BX
 	MOVL         AX, SI
 	ANDL         $0x03, SI
@@ -3782,7 +4895,7 @@ partial_172:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y4, Y4
 
-loaded_174:
+loaded_243:
 	VPERM2I128 $0x21, Y4, Y2, Y2
 	VPALIGNR   $0x0f, Y2, Y4, Y0
 	VPALIGNR   $0x0e, Y2, Y4, Y1
@@ -3813,6 +4926,116 @@ loaded_174:
 	VPTEST     Y3, Y3
 	SETEQ      AL
 	MOVB       AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+wide:
+	CMPQ DX, $0x00010000
+	JA   pieces
+	ADDQ CX, DX
+	MOVQ DX, BX
+	SUBQ CX, BX
+	CMPQ BX, $0x40
+	JAE  wide_whole
+
+wide_part:
+	MOVQ       $-1, SI
+	BZHIQ      BX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8   Z0, K1, (AX)
+	VPMOVB2M   Z0, K1
+	KORTESTQ   K1, K1
+	JNZ        wide_not_ascii
+	SETEQ      AL
+	MOVB       AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+wide_whole:
+	VMOVDQU64 (CX), Z0
+	VMOVDQU64 Z0, (AX)
+	VPMOVB2M  Z0, K1
+	KORTESTQ  K1, K1
+	JNZ       wide_not_ascii
+	ADDQ      $0x40, CX
+	ADDQ      $0x40, AX
+	SUBQ      $0x40, BX
+	CMPQ      BX, $0x40
+	JAE       wide_whole
+	JMP       wide_part
+
+wide_not_ascii:
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z1
+	VBROADCASTI32X4 firstLow<>+0(SB), Z2
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z3
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z4
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z5
+	VBROADCASTI32X4 highBit<>+0(SB), Z6
+	VPXORD          Z7, Z7, Z7
+	VALIGNQ         $0x06, Z7, Z0, Z7
+	VPALIGNR        $0x0f, Z7, Z0, Z8
+	VPALIGNR        $0x0e, Z7, Z0, Z9
+	VPALIGNR        $0x0d, Z7, Z0, Z10
+	VMOVDQA64       Z0, Z7
+	VPSRLW          $0x04, Z8, Z11
+	VPERMB          Z1, Z11, Z11
+	VPERMB          Z2, Z8, Z8
+	VPSRLW          $0x04, Z0, Z0
+	VPERMB          Z3, Z0, Z0
+	VPTERNLOGD      $0x80, Z0, Z8, Z11
+	VPSUBUSB        Z4, Z9, Z0
+	VPSUBUSB        Z5, Z10, Z8
+	VPTERNLOGD      $0xa8, Z6, Z8, Z0
+	VPXORD          Z11, Z0, Z0
+	ADDQ            $0x40, CX
+	ADDQ            $0x40, AX
+	CMPQ            CX, DX
+	JA              wide_checked
+
+wide_unicode:
+	MOVQ       DX, BX
+	SUBQ       CX, BX
+	CMPQ       BX, $0x40
+	JAE        whole_245
+	MOVQ       $-1, SI
+	BZHIQ      BX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (CX), K1, Z8
+	VMOVDQU8   Z8, K1, (AX)
+	JMP        loaded_246
+
+whole_245:
+	VMOVDQU64 (CX), Z8
+	VMOVDQU64 Z8, (AX)
+
+loaded_246:
+	VALIGNQ    $0x06, Z7, Z8, Z7
+	VPALIGNR   $0x0f, Z7, Z8, Z9
+	VPALIGNR   $0x0e, Z7, Z8, Z10
+	VPALIGNR   $0x0d, Z7, Z8, Z11
+	VMOVDQA64  Z8, Z7
+	VPSRLW     $0x04, Z9, Z12
+	VPERMB     Z1, Z12, Z12
+	VPERMB     Z2, Z9, Z9
+	VPSRLW     $0x04, Z8, Z8
+	VPERMB     Z3, Z8, Z8
+	VPTERNLOGD $0x80, Z8, Z9, Z12
+	VPSUBUSB   Z4, Z10, Z8
+	VPSUBUSB   Z5, Z11, Z9
+	VPTERNLOGD $0xa8, Z6, Z9, Z8
+	VPXORD     Z12, Z8, Z8
+	VPORD      Z8, Z0, Z0
+	ADDQ       $0x40, CX
+	ADDQ       $0x40, AX
+	CMPQ       CX, DX
+	JBE        wide_unicode
+
+wide_checked:
+	VPTESTMB Z0, Z0, K1
+	KORTESTQ K1, K1
+	SETEQ    AL
+	MOVB     AL, ret+24(FP)
 	VZEROUPPER
 	RET
 
@@ -3874,7 +5097,7 @@ found:
 	SUBQ       BX, R9
 	LEAQ       -4(BX), R11
 	CMPQ       R11, $0x1c
-	JA         unusual_176
+	JA         unusual_247
 	MOVL       BX, R11
 	ANDL       $0x3c, R11
 	LEAQ       tailMask<>+0(SB), R10
@@ -3886,35 +5109,35 @@ found:
 	VPMOVMSKB  Y0, R10
 	ANDL       highBit<>+0(SB), R11
 	ORL        R11, R10
-	JZ         header_180
+	JZ         header_251
 
-check_179:
+check_250:
 	LEAQ  (R8)(BX*1), R10
 	VPXOR X1, X1, X1
 	VPXOR X2, X2, X2
 
-validate_182:
+validate_253:
 	MOVQ    R10, R11
 	SUBQ    R8, R11
 	CMPQ    R11, $0x20
-	JB      partial_183
+	JB      partial_254
 	VMOVDQU (R8), Y3
-	JMP     loaded_185
+	JMP     loaded_256
 
-tiny_184:
+tiny_255:
 	XORL R12, R12
 
-next_byte_186:
+next_byte_257:
 	VMOVD R12, X3
 	DECQ  R11
-	JS    loaded_185
+	JS    loaded_256
 	SHLL  $0x08, R12
 	MOVB  (R8)(R11*1), R12
-	JMP   next_byte_186
+	JMP   next_byte_257
 
-partial_183:
+partial_254:
 	CMPQ         R11, $0x04
-	JB           tiny_184
+	JB           tiny_255
 	MOVL         $0x00000004, R12
 	MOVL         R11, R13
 	ANDL         $0x03, R13
@@ -3933,7 +5156,7 @@ partial_183:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y3, Y3
 
-loaded_185:
+loaded_256:
 	VPERM2I128 $0x21, Y3, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y3, Y0
 	VPALIGNR   $0x0e, Y1, Y3, Y7
@@ -3960,21 +5183,21 @@ loaded_185:
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, R8
 	CMPQ       R8, R10
-	JBE        validate_182
+	JBE        validate_253
 	VPTEST     Y2, Y2
-	JZ         header_180
+	JZ         header_251
 	JMP        stop
 
-unusual_176:
+unusual_247:
 	CMPQ  BX, $0x20
-	JA    long_178
+	JA    long_249
 	TESTQ BX, BX
-	JNZ   tiny_177
+	JNZ   tiny_248
 	CMPB  26(AX), $0x00
-	JE    done_181
-	JMP   header_180
+	JE    done_252
+	JMP   header_251
 
-tiny_177:
+tiny_248:
 	XORL    R10, R10
 	MOVQ    BX, R11
 	SHRQ    $0x01, R11
@@ -3988,10 +5211,10 @@ tiny_177:
 	MOVB    R11, -1(R9)(BX*1)
 	ORL     R11, R10
 	TESTB   $0x80, R10
-	JZ      header_180
-	JMP     check_179
+	JZ      header_251
+	JMP     check_250
 
-long_178:
+long_249:
 	CMPQ      BX, $0x7f
 	JA        stop
 	VMOVDQU   (R8), Y0
@@ -4016,16 +5239,16 @@ long_178:
 	VPOR      Y7, Y0, Y0
 	VPMOVMSKB Y0, R10
 	TESTL     R10, R10
-	JNZ       check_179
+	JNZ       check_250
 
-header_180:
+header_251:
 	MOVB BL, -1(R9)
 	MOVQ (AX), R11
 	MOVQ R11, -9(R9)
 	LEAQ -1(R9), CX
 	SUBQ 8(AX), CX
 
-done_181:
+done_252:
 next:
 	ADDQ $0x20, AX
 	DECQ SI
@@ -4080,14 +5303,14 @@ packed64:
 	ADDQ   R10, BX
 	MOVQ   CX, R11
 
-element_187:
+element_258:
 	CMPQ  BX, R10
-	JE    elements_done_189
+	JE    elements_done_260
 	SUBQ  $+8, BX
 	MOVQ  (BX), R8
 	MOVQ  R8, R12
 	SHRQ  $0x38, R12
-	JNZ   undo_188
+	JNZ   undo_259
 	PDEPQ payloadBits<>+0(SB), R8, R12
 	MOVQ  R12, R9
 	ORQ   $0x01, R9
@@ -4101,13 +5324,13 @@ element_187:
 	SARQ  $0x03, R9
 	ADDQ  R9, CX
 	CMPQ  CX, DX
-	JAE   element_187
+	JAE   element_258
 
-undo_188:
+undo_259:
 	MOVQ R11, CX
 	JMP  stop
 
-elements_done_189:
+elements_done_260:
 	MOVQ R11, R8
 	SUBQ CX, R8
 	JMP  varint
@@ -4153,9 +5376,9 @@ strings:
 	ADDQ   R8, BX
 	MOVQ   CX, R9
 
-element_190:
+element_261:
 	CMPQ       BX, R8
-	JE         elements_done_192
+	JE         elements_done_263
 	SUBQ       $+16, BX
 	MOVQ       (BX), R10
 	MOVQ       8(BX), R11
@@ -4163,7 +5386,7 @@ element_190:
 	SUBQ       R11, R12
 	LEAQ       -4(R11), R14
 	CMPQ       R14, $0x1c
-	JA         unusual_193
+	JA         unusual_264
 	MOVL       R11, R14
 	ANDL       $0x3c, R14
 	LEAQ       tailMask<>+0(SB), R13
@@ -4175,35 +5398,35 @@ element_190:
 	VPMOVMSKB  Y0, R13
 	ANDL       highBit<>+0(SB), R14
 	ORL        R14, R13
-	JZ         header_197
+	JZ         header_268
 
-check_196:
+check_267:
 	LEAQ  (R10)(R11*1), R13
 	VPXOR X4, X4, X4
 	VPXOR X5, X5, X5
 
-validate_199:
+validate_270:
 	MOVQ    R13, CX
 	SUBQ    R10, CX
 	CMPQ    CX, $0x20
-	JB      partial_200
+	JB      partial_271
 	VMOVDQU (R10), Y6
-	JMP     loaded_202
+	JMP     loaded_273
 
-tiny_201:
+tiny_272:
 	XORL R14, R14
 
-next_byte_203:
+next_byte_274:
 	VMOVD R14, X6
 	DECQ  CX
-	JS    loaded_202
+	JS    loaded_273
 	SHLL  $0x08, R14
 	MOVB  (R10)(CX*1), R14
-	JMP   next_byte_203
+	JMP   next_byte_274
 
-partial_200:
+partial_271:
 	CMPQ         CX, $0x04
-	JB           tiny_201
+	JB           tiny_272
 	MOVL         $0x00000004, R14
 	MOVL         CX, R15
 	ANDL         $0x03, R15
@@ -4222,7 +5445,7 @@ partial_200:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y6, Y6
 
-loaded_202:
+loaded_273:
 	VPERM2I128 $0x21, Y6, Y4, Y4
 	VPALIGNR   $0x0f, Y4, Y6, Y0
 	VPALIGNR   $0x0e, Y4, Y6, Y7
@@ -4249,21 +5472,21 @@ loaded_202:
 	VPOR       Y0, Y5, Y5
 	ADDQ       $0x20, R10
 	CMPQ       R10, R13
-	JBE        validate_199
+	JBE        validate_270
 	VPTEST     Y5, Y5
-	JZ         header_197
-	JMP        undo_191
+	JZ         header_268
+	JMP        undo_262
 
-unusual_193:
+unusual_264:
 	CMPQ  R11, $0x20
-	JA    long_195
+	JA    long_266
 	TESTQ R11, R11
-	JNZ   tiny_194
+	JNZ   tiny_265
 	CMPB  26(AX), $0x00
-	JE    done_198
-	JMP   header_197
+	JE    done_269
+	JMP   header_268
 
-tiny_194:
+tiny_265:
 	XORL    CX, CX
 	MOVQ    R11, R13
 	SHRQ    $0x01, R13
@@ -4277,12 +5500,12 @@ tiny_194:
 	MOVB    R13, -1(R12)(R11*1)
 	ORL     R13, CX
 	TESTB   $0x80, CL
-	JZ      header_197
-	JMP     check_196
+	JZ      header_268
+	JMP     check_267
 
-long_195:
+long_266:
 	CMPQ      R11, $0x7f
-	JA        undo_191
+	JA        undo_262
 	VMOVDQU   (R10), Y0
 	VMOVDQU   Y0, (R12)
 	MOVL      $0x00000040, R14
@@ -4305,24 +5528,24 @@ long_195:
 	VPOR      Y7, Y0, Y0
 	VPMOVMSKB Y0, R13
 	TESTL     R13, R13
-	JNZ       check_196
+	JNZ       check_267
 
-header_197:
+header_268:
 	MOVB R11, -1(R12)
 	MOVQ (AX), R14
 	MOVQ R14, -9(R12)
 	LEAQ -1(R12), CX
 	SUBQ 8(AX), CX
 
-done_198:
+done_269:
 	CMPQ CX, DX
-	JAE  element_190
+	JAE  element_261
 
-undo_191:
+undo_262:
 	MOVQ R9, CX
 	JMP  stop
 
-elements_done_192:
+elements_done_263:
 	JMP next
 
 nothing:
@@ -4366,12 +5589,12 @@ present:
 	MOVQ       (DX), R10
 	MOVQ       8(DX), DX
 	CMPQ       DX, $0x20
-	JAE        long_206
+	JAE        long_277
 	LEAQ       160(DX), BX
 	MOVB       BL, (AX)
 	LEAQ       -4(DX), BX
 	TESTQ      BX, BX
-	JS         tiny_204
+	JS         tiny_275
 	ANDL       $0x1c, BX
 	LEAQ       dwordMasks<>+28(SB), R11
 	SUBQ       BX, R11
@@ -4381,13 +5604,13 @@ present:
 	VMOVDQU    Y0, 1(AX)
 	MOVL       BX, -3(AX)(DX*1)
 
-copied_205:
+copied_276:
 	LEAQ 1(AX)(DX*1), AX
-	JMP  done_208
+	JMP  done_279
 
-tiny_204:
+tiny_275:
 	TESTQ   DX, DX
-	JZ      copied_205
+	JZ      copied_276
 	XORL    BX, BX
 	MOVQ    DX, R11
 	SHRQ    $0x01, R11
@@ -4400,9 +5623,9 @@ tiny_204:
 	MOVBLZX -1(R10)(DX*1), R10
 	MOVB    R10, (AX)(DX*1)
 	ORL     R10, BX
-	JMP     copied_205
+	JMP     copied_276
 
-long_206:
+long_277:
 	CMPQ    DX, $0x000000ff
 	JA      stop
 	MOVB    $0xd9, (AX)
@@ -4411,15 +5634,15 @@ long_206:
 	VMOVDQU Y0, 2(AX)
 	MOVQ    DX, BX
 
-piece_207:
+piece_278:
 	VMOVDQU -32(R10)(BX*1), Y0
 	VMOVDQU Y0, -30(AX)(BX*1)
 	SUBQ    $0x20, BX
 	CMPQ    BX, $0x20
-	JG      piece_207
+	JG      piece_278
 	LEAQ    2(AX)(DX*1), AX
 
-done_208:
+done_279:
 written:
 	MOVQ AX, BX
 
@@ -4522,12 +5745,12 @@ element:
 	MOVQ       (DX), R11
 	MOVQ       8(DX), R12
 	CMPQ       R12, $0x20
-	JAE        long_211
+	JAE        long_282
 	LEAQ       160(R12), R13
 	MOVB       R13, (AX)
 	LEAQ       -4(R12), R13
 	TESTQ      R13, R13
-	JS         tiny_209
+	JS         tiny_280
 	ANDL       $0x1c, R13
 	LEAQ       dwordMasks<>+28(SB), R14
 	SUBQ       R13, R14
@@ -4537,13 +5760,13 @@ element:
 	VMOVDQU    Y0, 1(AX)
 	MOVL       R13, -3(AX)(R12*1)
 
-copied_210:
+copied_281:
 	LEAQ 1(AX)(R12*1), AX
-	JMP  done_213
+	JMP  done_284
 
-tiny_209:
+tiny_280:
 	TESTQ   R12, R12
-	JZ      copied_210
+	JZ      copied_281
 	XORL    R13, R13
 	MOVQ    R12, R14
 	SHRQ    $0x01, R14
@@ -4556,9 +5779,9 @@ tiny_209:
 	MOVBLZX -1(R11)(R12*1), R11
 	MOVB    R11, (AX)(R12*1)
 	ORL     R11, R13
-	JMP     copied_210
+	JMP     copied_281
 
-long_211:
+long_282:
 	CMPQ    R12, $0x000000ff
 	JA      stop
 	MOVB    $0xd9, (AX)
@@ -4567,15 +5790,15 @@ long_211:
 	VMOVDQU Y0, 2(AX)
 	MOVQ    R12, R13
 
-piece_212:
+piece_283:
 	VMOVDQU -32(R11)(R13*1), Y0
 	VMOVDQU Y0, -30(AX)(R13*1)
 	SUBQ    $0x20, R13
 	CMPQ    R13, $0x20
-	JG      piece_212
+	JG      piece_283
 	LEAQ    2(AX)(R12*1), AX
 
-done_213:
+done_284:
 	ADDQ $0x10, DX
 	JMP  element
 
@@ -4662,7 +5885,7 @@ DATA toText<>+24(SB)/8, $0xf0f0f0edfcfcfcfc
 GLOBL toText<>(SB), RODATA|NOPTR, $32
 
 // func encodeBase64Blocks(dst []byte, src []byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512F, AVX512VBMI
 TEXT ·encodeBase64Blocks(SB), NOSPLIT, $0-56
 	XORL AX, AX
 	MOVQ AX, ret+48(FP)
@@ -4672,6 +5895,8 @@ TEXT ·encodeBase64Blocks(SB), NOSPLIT, $0-56
 	MOVQ src_len+32(FP), CX
 	ADDQ AX, CX
 	MOVQ dst_base+0(FP), DX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide
 
 block:
 	LEAQ        28(AX), BX
@@ -4696,6 +5921,23 @@ block:
 	ADDQ        $0x20, DX
 	JMP         block
 
+wide:
+	VMOVDQU64       spreadWide<>+0(SB), Z1
+	VBROADCASTI32X4 sixBitShifts<>+0(SB), Z2
+	VMOVDQU64       alphabet<>+0(SB), Z3
+
+wide_block:
+	LEAQ           64(AX), BX
+	CMPQ           BX, CX
+	JA             block
+	VPERMB         (AX), Z1, Z4
+	VPMULTISHIFTQB Z4, Z2, Z4
+	VPERMB         Z3, Z4, Z4
+	VMOVDQU64      Z4, (DX)
+	ADDQ           $0x30, AX
+	ADDQ           $0x40, DX
+	JMP            wide_block
+
 done:
 	MOVQ src_base+24(FP), CX
 	SUBQ CX, AX
@@ -4704,6 +5946,32 @@ done:
 
 off:
 	RET
+
+DATA spreadWide<>+0(SB)/8, $0x0405030401020001
+DATA spreadWide<>+8(SB)/8, $0x0a0b090a07080607
+DATA spreadWide<>+16(SB)/8, $0x10110f100d0e0c0d
+DATA spreadWide<>+24(SB)/8, $0x1617151613141213
+DATA spreadWide<>+32(SB)/8, $0x1c1d1b1c191a1819
+DATA spreadWide<>+40(SB)/8, $0x222321221f201e1f
+DATA spreadWide<>+48(SB)/8, $0x2829272825262425
+DATA spreadWide<>+56(SB)/8, $0x2e2f2d2e2b2c2a2b
+GLOBL spreadWide<>(SB), RODATA|NOPTR, $64
+
+DATA sixBitShifts<>+0(SB)/8, $0x3036242a1016040a
+DATA sixBitShifts<>+8(SB)/8, $0x3036242a1016040a
+DATA sixBitShifts<>+16(SB)/8, $0x3036242a1016040a
+DATA sixBitShifts<>+24(SB)/8, $0x3036242a1016040a
+GLOBL sixBitShifts<>(SB), RODATA|NOPTR, $32
+
+DATA alphabet<>+0(SB)/8, $0x4847464544434241
+DATA alphabet<>+8(SB)/8, $0x504f4e4d4c4b4a49
+DATA alphabet<>+16(SB)/8, $0x5857565554535251
+DATA alphabet<>+24(SB)/8, $0x6665646362615a59
+DATA alphabet<>+32(SB)/8, $0x6e6d6c6b6a696867
+DATA alphabet<>+40(SB)/8, $0x767574737271706f
+DATA alphabet<>+48(SB)/8, $0x333231307a797877
+DATA alphabet<>+56(SB)/8, $0x2f2b393837363534
+GLOBL alphabet<>(SB), RODATA|NOPTR, $64
 
 DATA rowsOfColumn<>+0(SB)/8, $0xf8f8f8f8f8f8f8a8
 DATA rowsOfColumn<>+8(SB)/8, $0x5450505054f0f8f8
@@ -4748,7 +6016,7 @@ DATA gather<>+24(SB)/8, $0x161011120c0d0e08
 GLOBL gather<>(SB), RODATA|NOPTR, $32
 
 // func decodeBase64Blocks(dst []byte, src string) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI
 TEXT ·decodeBase64Blocks(SB), NOSPLIT, $0-48
 	XORL AX, AX
 	MOVQ AX, ret+40(FP)
@@ -4758,6 +6026,8 @@ TEXT ·decodeBase64Blocks(SB), NOSPLIT, $0-48
 	MOVQ src_len+32(FP), CX
 	ADDQ AX, CX
 	MOVQ dst_base+0(FP), DX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide
 
 block:
 	LEAQ         32(AX), BX
@@ -4792,6 +6062,33 @@ block:
 	ADDQ         $0x18, DX
 	JMP          block
 
+wide:
+	VMOVDQU64       base64Values<>+0(SB), Z0
+	VMOVDQU64       base64Values<>+64(SB), Z1
+	VMOVDQU64       gatherWide<>+0(SB), Z3
+	VBROADCASTI32X4 pairs<>+0(SB), Z4
+	VBROADCASTI32X4 quads<>+0(SB), Z5
+
+wide_block:
+	LEAQ          64(AX), BX
+	CMPQ          BX, CX
+	JA            block
+	VMOVDQU64     (AX), Z6
+	VMOVDQA64     Z6, Z7
+	VPERMI2B      Z1, Z0, Z7
+	VPORD         Z6, Z7, Z6
+	VPMOVB2M      Z6, K1
+	KORTESTQ      K1, K1
+	JNZ           block
+	VPMADDUBSW    Z4, Z7, Z6
+	VPMADDWD      Z5, Z6, Z6
+	VPERMB        Z6, Z3, Z6
+	VMOVDQU       Y6, (DX)
+	VEXTRACTI32X4 $0x02, Z6, 32(DX)
+	ADDQ          $0x40, AX
+	ADDQ          $0x30, DX
+	JMP           wide_block
+
 done:
 	MOVQ src_base+24(FP), CX
 	SUBQ CX, AX
@@ -4800,3 +6097,31 @@ done:
 
 off:
 	RET
+
+DATA base64Values<>+0(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+8(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+16(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+24(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+32(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+40(SB)/8, $0x3fffffff3effffff
+DATA base64Values<>+48(SB)/8, $0x3b3a393837363534
+DATA base64Values<>+56(SB)/8, $0xffffffffffff3d3c
+DATA base64Values<>+64(SB)/8, $0x06050403020100ff
+DATA base64Values<>+72(SB)/8, $0x0e0d0c0b0a090807
+DATA base64Values<>+80(SB)/8, $0x161514131211100f
+DATA base64Values<>+88(SB)/8, $0xffffffffff191817
+DATA base64Values<>+96(SB)/8, $0x201f1e1d1c1b1aff
+DATA base64Values<>+104(SB)/8, $0x2827262524232221
+DATA base64Values<>+112(SB)/8, $0x302f2e2d2c2b2a29
+DATA base64Values<>+120(SB)/8, $0xffffffffff333231
+GLOBL base64Values<>(SB), RODATA|NOPTR, $128
+
+DATA gatherWide<>+0(SB)/8, $0x090a040506000102
+DATA gatherWide<>+8(SB)/8, $0x161011120c0d0e08
+DATA gatherWide<>+16(SB)/8, $0x1c1d1e18191a1415
+DATA gatherWide<>+24(SB)/8, $0x292a242526202122
+DATA gatherWide<>+32(SB)/8, $0x363031322c2d2e28
+DATA gatherWide<>+40(SB)/8, $0x3c3d3e38393a3435
+DATA gatherWide<>+48(SB)/8, $0x494a444546404142
+DATA gatherWide<>+56(SB)/8, $0x565051524c4d4e48
+GLOBL gatherWide<>(SB), RODATA|NOPTR, $64

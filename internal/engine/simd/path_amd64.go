@@ -3,7 +3,10 @@
 package simd
 
 func path() string {
-	if useAVX2 {
+	switch {
+	case useAVX512:
+		return "avx512"
+	case useAVX2:
 		return "avx2"
 	}
 	return "go"

@@ -33,7 +33,7 @@ func TestUnescape(t *testing.T) {
 		s := text + left[r.IntN(len(left))] + strings.Repeat("n", r.IntN(100))
 		sure := len(text)
 		if !utf8.ValidString(s) {
-			sure -= 32
+			sure -= 64
 		}
 		b.place(s, func(s string) {
 			if read := b.checkUnescape(s); read > len(text) || useAVX2 && read < min(sure, len(s)-72) {

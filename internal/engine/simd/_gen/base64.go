@@ -11,23 +11,35 @@ import (
 
 const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
-// blockLoop emits a function that runs body while reach bytes of src are left,
-// and returns how many it took. The body may leave through the label "done".
-func blockLoop(name, signature string, reach, take, give int, body func(in, out Mem)) {
+// A stride is a loop that runs while reach bytes of src are left.
+type stride struct{ reach, take, give int }
+
+func (s stride) emit(name, after LabelRef, p, end, out reg.GPVirtual, body func(in, out Mem)) {
+	mark(name)
+	next := GP64()
+	LEAQ(Mem{Base: p, Disp: s.reach}, next)
+	CMPQ(next, end)
+	JA(after)
+	body(Mem{Base: p}, Mem{Base: out})
+	ADDQ(U8(s.take), p)
+	ADDQ(U8(s.give), out)
+	JMP(name)
+}
+
+// blockLoop emits a function that runs body, and returns how many bytes of src it took.
+// The body may leave through the label "done". A wide loop of twice the stride comes
+// first, which may leave through "block".
+func blockLoop(name, signature string, s stride, wide func() func(in, out Mem), body func(in, out Mem)) {
 	TEXT(name, NOSPLIT, signature)
 	Store(zeroed(), ReturnIndex(0))
 	requireAVX2("off")
 	p, end := loadString("src")
-	out := Load(Param("dst").Base(), GP64())
-	Label("block")
-	next := GP64()
-	LEAQ(Mem{Base: p, Disp: reach}, next)
-	CMPQ(next, end)
-	JA(LabelRef("done"))
-	body(Mem{Base: p}, Mem{Base: out})
-	ADDQ(U8(take), p)
-	ADDQ(U8(give), out)
-	JMP(LabelRef("block"))
+	out := GP64()
+	Load(Param("dst").Base(), out)
+	jumpIfWide("wide")
+	s.emit("block", "done", p, end, out, body)
+	Label("wide")
+	stride{wideSize, 2 * s.take, 2 * s.give}.emit("wide_block", "block", p, end, out, wide())
 
 	Label("done")
 	SUBQ(Load(Param("src").Base(), GP64()), p)
@@ -57,7 +69,7 @@ func encodeBase64() {
 		return alphabet[value] - value
 	})
 
-	blockLoop("encodeBase64Blocks", "func(dst, src []byte) int", 28, 24, 32, func(in, out Mem) {
+	blockLoop("encodeBase64Blocks", "func(dst, src []byte) int", stride{28, 24, 32}, encodeBase64Wide, func(in, out Mem) {
 		v := YMM()
 		VMOVDQU(in, v.AsX())
 		VINSERTI128(U8(1), in.Offset(12), v, v)
@@ -91,8 +103,10 @@ func decodeBase64() {
 	pairs, quads := vector("pairs", 0x40, 1), vector("quads", 0x00, 0x10, 1, 0)
 	gather := byNibble("gather", func(i byte) byte { return i/3*4 + 2 - i%3 })
 
+	wide := func() func(in, out Mem) { return decodeBase64Wide(pairs, quads) }
+
 	// The first store reaches 4 bytes past its 12, into what the second writes.
-	blockLoop("decodeBase64Blocks", "func(dst []byte, src string) int", 32, 32, 24, func(in, out Mem) {
+	blockLoop("decodeBase64Blocks", "func(dst []byte, src string) int", stride{32, 32, 24}, wide, func(in, out Mem) {
 		v := load(in)
 		high := highNibbles(v)
 		foreign := bitsOf(equal(zero(), and(lookup(high, row), lookup(v, rowsOfColumn))))

@@ -33,12 +33,39 @@ func asciiSet(name, set string) Mem {
 	})
 }
 
-// halves holds a block.
+// A blockText holds a block in registers. Its tests return a bit for each byte.
+type blockText interface {
+	loadBefore(p reg.GPVirtual)
+	loadLast(p, end reg.GPVirtual, done LabelRef) // with padding; it may jump to done
+	lane() reg.Register                           // any 16 of its bytes
+
+	equal(c Mem) reg.GPVirtual
+	outside(asciiSet Mem) reg.GPVirtual
+	controls() reg.GPVirtual
+	digits() reg.GPVirtual
+	whiteSpace() reg.GPVirtual
+
+	testPlain() // sets the zero flag if there is no quote, backslash or control character
+}
+
+// halves is the blockText of AVX2.
 type halves [2]reg.VecVirtual
 
-func loadBefore(p reg.GPVirtual) halves {
-	return halves{load(Mem{Base: p, Disp: -64}), load(Mem{Base: p, Disp: -32})}
+func (h halves) loadBefore(p reg.GPVirtual) {
+	VMOVDQU(Mem{Base: p, Disp: -64}, h[0])
+	VMOVDQU(Mem{Base: p, Disp: -32}, h[1])
 }
+
+func (h halves) loadLast(p, end reg.GPVirtual, done LabelRef) {
+	VMOVDQA(loadPadded(p, end), h[0])
+	VPXOR(h[1], h[1], h[1])
+	ADDQ(U8(32), p)
+	CMPQ(p, end)
+	JAE(done)
+	VMOVDQA(loadPadded(p, end), h[1])
+}
+
+func (h halves) lane() reg.Register { return h[0].AsX() }
 
 // where returns a bit for each byte that passes a test.
 func (h halves) where(test func(reg.VecVirtual) reg.VecVirtual) reg.GPVirtual {
@@ -52,32 +79,43 @@ func (h halves) equal(c Mem) reg.GPVirtual {
 	return h.where(func(v reg.VecVirtual) reg.VecVirtual { return equal(c, v) })
 }
 
-// outside returns a bit for each byte that is not in an asciiSet.
 func (h halves) outside(set Mem) reg.GPVirtual {
 	return h.where(func(v reg.VecVirtual) reg.VecVirtual {
 		return equal(zero(), and(lookup(v, set), lookup(highNibbles(v), nibbleBits)))
 	})
 }
 
-func digits(v reg.VecVirtual) reg.VecVirtual {
-	return apply(VPCMPGTB, belowDigits, apply(VPADDB, digitBias, v))
+func (h halves) controls() reg.GPVirtual { return h.where(controls) }
+
+func (h halves) digits() reg.GPVirtual {
+	return h.where(func(v reg.VecVirtual) reg.VecVirtual {
+		return apply(VPCMPGTB, belowDigits, apply(VPADDB, digitBias, v))
+	})
 }
 
-func whiteSpace(v reg.VecVirtual) reg.VecVirtual { return equal(lookup(v, spaces), v) }
+func (h halves) whiteSpace() reg.GPVirtual {
+	return h.where(func(v reg.VecVirtual) reg.VecVirtual { return equal(lookup(v, spaces), v) })
+}
+
+func (h halves) testPlain() {
+	stops := bitsOf(or(or(delimiters(h[0]), delimiters(h[1])), controls(apply(VPMINUB, h[0], h[1]))))
+	TESTL(stops.As32(), stops.As32())
+}
 
 // classify sets ahead to the tokens of a block. It returns a function that emits
 // its rarer branches, to be called where they are out of the way.
-func (t *tokenizer) classify(v halves) (rare func()) {
+func (t *tokenizer) classify(v blockText) (rare func()) {
+	escapes, escaped, fault, classified := newLabel("escapes"), newLabel("escaped"), newLabel("fault"), newLabel("classified")
 	quotes, faults := v.equal(quote), v.equal(backslash)
 	ORQ(t.inEscape, faults)
-	JNZ(LabelRef("escapes"))
-	Label("escaped")
+	JNZ(escapes)
+	mark(escaped)
 
 	// A carry-less product with all ones sets each bit to the parity of the
 	// quotes up to it: one from an opening quote to just before the closing one.
 	inside, x, ones := t.ahead, XMM(), XMM()
 	VMOVQ(quotes, x)
-	VPCMPEQB(v[0].AsX(), v[0].AsX(), ones)
+	VPCMPEQB(v.lane(), v.lane(), ones)
 	VPCLMULQDQ(U8(0), ones, x, x)
 	VMOVQ(x, inside)
 	XORQ(t.inString, inside)
@@ -86,7 +124,7 @@ func (t *tokenizer) classify(v halves) (rare func()) {
 	SARQ(U8(63), carry)
 	MOVQ(carry, t.inString)
 
-	blank, control := v.where(whiteSpace), v.where(controls)
+	blank, control := v.whiteSpace(), v.controls()
 	ANDNQ(blank, inside, blank)
 	ANDNQ(control, blank, control)
 	ORQ(control, faults)
@@ -101,19 +139,19 @@ func (t *tokenizer) classify(v halves) (rare func()) {
 		XORQ(quotes, t.ahead)
 	}
 	TESTQ(faults, faults)
-	JNZ(LabelRef("fault"))
-	Label("classified")
+	JNZ(fault)
+	mark(classified)
 
 	return func() {
-		Label("escapes")
+		mark(escapes)
 		t.escapes(v, quotes, faults)
-		JMP(LabelRef("escaped"))
+		JMP(escaped)
 
-		Label("fault")
+		mark(fault)
 		TZCNTQ(faults, faults)
 		BZHIQ(faults, t.ahead, t.ahead)
 		MOVQ(U32(0), t.limit)
-		JMP(LabelRef("classified"))
+		JMP(classified)
 	}
 }
 
@@ -128,8 +166,8 @@ func (t *tokenizer) noteSpace(blank reg.GPVirtual) {
 }
 
 // laterDigits returns a bit for each digit that follows another.
-func (t *tokenizer) laterDigits(v halves) reg.GPVirtual {
-	all, later := v.where(digits), GP64()
+func (t *tokenizer) laterDigits(v blockText) reg.GPVirtual {
+	all, later := v.digits(), GP64()
 	LEAQ(Mem{Base: all, Index: all, Scale: 1}, later)
 	ORQ(t.inDigits, later)
 	ANDQ(all, later)
@@ -140,7 +178,7 @@ func (t *tokenizer) laterDigits(v halves) reg.GPVirtual {
 
 // escapes takes the escaped ones from quotes, and sets faults to the bytes that make an
 // escape invalid.
-func (t *tokenizer) escapes(v halves, quotes, faults reg.GPVirtual) {
+func (t *tokenizer) escapes(v blockText, quotes, faults reg.GPVirtual) {
 	escaped, carry := t.escapedBytes(v)
 	ANDNQ(quotes, escaped, quotes)
 	MOVQ(v.outside(escapeLetters), faults)
@@ -168,7 +206,7 @@ func (t *tokenizer) escapes(v halves, quotes, faults reg.GPVirtual) {
 // escapedBytes returns a bit for each byte that follows an odd number of
 // backslashes, and whether the first of the next block does. A subtraction
 // borrows through each run of them, which tells the parity of its start.
-func (t *tokenizer) escapedBytes(v halves) (escaped, carry reg.GPVirtual) {
+func (t *tokenizer) escapedBytes(v blockText) (escaped, carry reg.GPVirtual) {
 	starts, first, odd := v.equal(backslash), GP64(), GP64()
 	escaped = GP64()
 	MOVQ(t.inEscape, first)

@@ -14,11 +14,12 @@ func escape() {
 	one := vector("one", 1)
 
 	TEXT("Escape", NOSPLIT, "func(dst *byte, s string, rules *struct{}) int")
-	requireAVX2("fallback")
 	p, end := loadString("s")
 	out, rules, c := GP64(), GP64(), GP64()
 	Load(Param("dst"), out)
 	Load(Param("rules"), rules)
+	jumpIfWide("wide")
+	requireAVX2("fallback")
 	escaped := load(Mem{Base: rules})
 	printable := func(v reg.VecVirtual) reg.VecVirtual {
 		return or(equal(apply(VPSHUFB, v, escaped), v), equal(backslash, v))
@@ -38,7 +39,7 @@ func escape() {
 		MOVBQSX(Mem{Base: p}, c)
 		TESTQ(c, c)
 		JS(LabelRef("not_ascii"))
-		MOVQ(Mem{Base: rules, Disp: 32, Index: c, Scale: 8}, c)
+		MOVQ(Mem{Base: rules, Disp: escapesASCII, Index: c, Scale: 8}, c)
 		MOVQ(c, Mem{Base: out})
 		SHRQ(U8(56), c)
 		ADDQ(c, out)
@@ -53,6 +54,7 @@ func escape() {
 	Label("stopped")
 	CMPQ(p, end)
 	JNE(LabelRef("character"))
+	Label("done")
 	SUBQ(Load(Param("dst"), GP64()), out)
 	Store(out, ReturnIndex(0))
 	VZEROUPPER()
@@ -89,6 +91,9 @@ func escape() {
 	compareForBlock(p, end)
 	JB(LabelRef("unicode_block"))
 	JMP(LabelRef("tail"))
+
+	Label("wide")
+	wideEscaper{p: p, end: end, out: out, rules: rules, separator: separator, one: one}.emit()
 
 	Label("rare")
 	VZEROUPPER()

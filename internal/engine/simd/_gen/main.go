@@ -1,4 +1,4 @@
-// Command gen writes the AVX2 kernels of package simd. It is a module of its
+// Command gen writes the amd64 kernels of package simd. It is a module of its
 // own so that avo is no requirement of the library.
 package main
 

@@ -44,11 +44,18 @@ func scanString() {
 	start, end := loadString("s")
 	p, faults := cursor(start), GP64()
 	XORL(faults.As32(), faults.As32())
-	limit := pieceAfter(p)
+	limit := GP64()
+	limitTo := func(size int) { LEAQ(Mem{Base: p, Disp: size}, limit) }
 
-	Label("ascii")
-	v := loadPadded(p, end)
-	advance(bitsOf(or(delimiters(v), controlsOrHigh(v))), loop{"ascii", limit, "long"}, p)
+	// Most strings end in their first few vectors, and AVX2 has the answer for those sooner.
+	ascii := func(l loop) {
+		mark(l.again)
+		v := loadPadded(p, end)
+		advance(bitsOf(or(delimiters(v), controlsOrHigh(v))), l, p)
+	}
+	limitTo(96)
+	ascii(loop{"short", limit, "not_short"})
+	Label("stopped")
 	CMPQ(p, end)
 	JE(LabelRef("done"))
 	CMPB(Mem{Base: p}, U8(0))
@@ -58,20 +65,30 @@ func scanString() {
 	SUBQ(start, p)
 	Store(p, Return("end"))
 	valid := GP8()
-	TESTL(faults.As32(), faults.As32())
+	TESTQ(faults, faults)
 	SETEQ(valid)
 	Store(valid, Return("validUTF8"))
 	VZEROUPPER()
 	RET()
 
+	Label("not_short")
+	limitTo(pieceSize)
+	jumpIfWide("wide_ascii")
+	ascii(loop{"ascii", limit, "long"})
+	JMP(LabelRef("stopped"))
+
 	Label("not_ascii")
+	limitTo(pieceSize)
+	jumpIfWide("wide_not_ascii")
 	previous := zero()
 	Label("unicode")
-	v = loadPadded(p, end)
+	v := loadPadded(p, end)
 	stops := bitsOf(or(delimiters(v), controls(v)))
 	ORL(faultsUpTo(stops, utf8Faults(slide(previous, v))).As32(), faults.As32())
 	advance(stops, loop{"unicode", limit, "long"}, p)
 	JMP(LabelRef("done"))
+
+	scanStringWide(p, end, limit, faults)
 
 	Label("long")
 	TESTQ(faults, faults)

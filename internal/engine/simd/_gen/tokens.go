@@ -105,21 +105,16 @@ func (t *tokenizer) finish(kept addresses, live ...reg.GPVirtual) {
 	ADDQ(U8(blockSize), t.block)
 	MOVQ(t.ahead, t.tokens)
 	Label("load_block")
-	p := GP64()
-	LEAQ(Mem{Base: t.block, Disp: 2 * blockSize}, p)
-	CMPQ(p, t.limit)
-	JA(LabelRef("last_block"))
-	v := loadBefore(p)
-	Label("classify")
-	rare := t.classify(v)
-	TESTQ(t.tokens, t.tokens)
-	JZ(LabelRef("no_tokens"))
-	Label("resume")
-	t.resume(0, len(t.sites))
+	jumpIfWide("wide_block")
+	t.loadBlock(halves{YMM(), YMM()})
+	Label("wide_block")
+	t.loadBlock(wideBlock{ZMM()})
 
-	t.longString()
-	rare()
-	t.lastBlock(v)
+	Label("no_block")
+	XORL(t.ahead.As32(), t.ahead.As32())
+	TESTQ(t.tokens, t.tokens)
+	JZ(giveUp)
+	t.resume(0, len(t.sites))
 
 	Label("next_piece")
 	kept.s = append(kept.s, t.block, t.end, t.firstSpace)
@@ -128,27 +123,47 @@ func (t *tokenizer) finish(kept addresses, live ...reg.GPVirtual) {
 	JMP(LabelRef("load_block"))
 }
 
+// loadBlock sets ahead to the tokens of the next block, and returns to the site.
+func (t *tokenizer) loadBlock(v blockText) {
+	last, classify, noTokens := newLabel("last_block"), newLabel("classify"), newLabel("no_tokens")
+	p := GP64()
+	LEAQ(Mem{Base: t.block, Disp: 2 * blockSize}, p)
+	CMPQ(p, t.limit)
+	JA(last)
+	v.loadBefore(p)
+	mark(classify)
+	rare := t.classify(v)
+	TESTQ(t.tokens, t.tokens)
+	JZ(noTokens)
+	t.resume(0, len(t.sites))
+
+	mark(noTokens)
+	t.longString(v)
+	rare()
+	mark(last)
+	t.lastBlock(v, classify)
+}
+
 // longString passes the blocks in the middle of a string that hold no quote, escape or
 // special byte, in less than half the time that classify takes.
-func (t *tokenizer) longString() {
-	Label("no_tokens")
+func (t *tokenizer) longString(v blockText) {
 	busy := fetch(t.inString)
 	NOTQ(busy)
 	ORQ(t.ahead, busy)
 	ORQ(t.inEscape, busy)
 	JNZ(LabelRef("next_block"))
 
-	Label("long_string")
+	again := newLabel("long_string")
+	mark(again)
 	p := GP64()
 	LEAQ(Mem{Base: t.block, Disp: 3 * blockSize}, p)
 	CMPQ(p, t.limit)
 	JA(LabelRef("next_block"))
-	v := loadBefore(p)
-	stops := bitsOf(or(or(delimiters(v[0]), delimiters(v[1])), controls(apply(VPMINUB, v[0], v[1]))))
-	TESTL(stops.As32(), stops.As32())
+	v.loadBefore(p)
+	v.testPlain()
 	JNZ(LabelRef("next_block"))
 	ADDQ(U8(blockSize), t.block)
-	JMP(LabelRef("long_string"))
+	JMP(again)
 }
 
 // resume jumps back to the caller, which is one of sites[from:to].
@@ -171,29 +186,17 @@ func (t *tokenizer) resume(from, to int) {
 	t.resume(middle, to)
 }
 
-// lastBlock loads what is left of the input. The padding counts as a fault.
-func (t *tokenizer) lastBlock(v halves) {
-	Label("last_block")
-	p, end := GP64(), GP64()
-	LEAQ(Mem{Base: t.block, Disp: blockSize}, p)
-	MOVQ(t.limit, end)
+// lastBlock loads what is left of the input, unless only a piece has ended. The padding
+// counts as a fault.
+func (t *tokenizer) lastBlock(v blockText, classify LabelRef) {
+	p, end := GP64(), fetch(t.limit)
 	TESTQ(end, end)
 	JZ(LabelRef("no_block"))
 	CMPQ(end, t.end)
 	JNE(LabelRef("next_piece"))
+	LEAQ(Mem{Base: t.block, Disp: blockSize}, p)
 	CMPQ(p, end)
 	JAE(LabelRef("no_block"))
-	VMOVDQA(loadPadded(p, end), v[0])
-	VPXOR(v[1], v[1], v[1])
-	ADDQ(U8(32), p)
-	CMPQ(p, end)
-	JAE(LabelRef("classify"))
-	VMOVDQA(loadPadded(p, end), v[1])
-	JMP(LabelRef("classify"))
-
-	Label("no_block")
-	XORL(t.ahead.As32(), t.ahead.As32())
-	TESTQ(t.tokens, t.tokens)
-	JNZ(LabelRef("resume"))
-	JMP(giveUp)
+	v.loadLast(p, end, classify)
+	JMP(classify)
 }

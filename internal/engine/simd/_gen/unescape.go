@@ -28,6 +28,7 @@ func unescape() {
 	p, end := loadString("s")
 	k := unescaper{p, GP64(), GP64(), GP64()}
 	Load(Param("dst"), k.out)
+	jumpIfWide("wide")
 	LEAQ(shortEscapes, k.shortEscapes)
 	LEAQ(hexValues, k.hexValues)
 	requireAVX2("return")
@@ -41,6 +42,9 @@ func unescape() {
 	unicodeBlock(v, stops, utf8Faults, "stop").copy(p, k.out, "block", k.escape)
 	Label("ascii")
 	asciiBlock(v, stops).copy(p, k.out, "block", k.escape)
+
+	Label("wide")
+	unescapeWide(p, end, k.out, shortEscapes, hexValues)
 
 	Label("stop")
 	VZEROUPPER()

@@ -52,7 +52,7 @@ func declareUTF8Tables() {
 	lastContinuation = vector("lastContinuation", 0xbf)
 }
 
-// A window is 32 bytes, then the same as seen one, two and three bytes earlier.
+// A window is a vector, then the same as seen one, two and three bytes earlier.
 type window [4]reg.VecVirtual
 
 // slide makes the window of v, and then makes v the previous vector.
@@ -94,8 +94,10 @@ func validUTF8() {
 	CMPQ(end, U32(pieceSize))
 	JA(LabelRef("pieces"))
 	ADDQ(p, end)
+	jumpIfWide("wide_ascii")
 	passASCII(p, end)
 	returnValidity(p, end)
+	returnValidityWide(p, end, nil)
 	Label("pieces")
 	tailCall("validUTF8InPieces")
 	Label("fallback")
@@ -138,10 +140,12 @@ func returnValidity(p, end reg.GPVirtual) {
 // memmove does, and validates only if one of them has a high bit.
 func copyUTF8() {
 	TEXT("CopyUTF8", NOSPLIT, "func(dst *byte, s string) bool")
-	requireAVX2("fallback")
-	dst, src, n := Load(Param("dst"), GP64()), GP64(), GP64()
+	dst, src, n := GP64(), GP64(), GP64()
+	Load(Param("dst"), dst)
 	Load(Param("s").Base(), src)
 	Load(Param("s").Len(), n)
+	jumpIfWide("wide")
+	requireAVX2("fallback")
 	seen := GP64()
 	ends := func(base reg.Register, size int) (first, last Mem) {
 		return Mem{Base: base}, Mem{Base: base, Index: n, Scale: 1, Disp: -size}
@@ -225,6 +229,13 @@ func copyUTF8() {
 	Label("not_ascii")
 	ADDQ(src, n)
 	returnValidity(src, n)
+
+	Label("wide")
+	CMPQ(n, U32(pieceSize))
+	JA(LabelRef("pieces"))
+	ADDQ(src, n)
+	returnValidityWide(src, n, dst)
+
 	Label("pieces")
 	tailCall("copyUTF8InPieces")
 	Label("fallback")
