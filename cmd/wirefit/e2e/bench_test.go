@@ -91,7 +91,7 @@ func TestBenchUntyped(t *testing.T) {
 	o := u.bench(t, "--untyped", generators+",simdjson-go,fastjson", "orders.ndjson")
 	o.expect(t, result.OK, "fastjson", "wirefit/proto", "msgp", "wirefit/msgpack")
 	o.expect(t, result.Skipped, "easyjson")
-	if simd.Path() == "avx2" {
+	if strings.HasPrefix(simd.Path(), "avx") {
 		o.expect(t, result.OK, "simdjson-go")
 	}
 }
@@ -155,7 +155,7 @@ func TestBenchGet(t *testing.T) {
 			t.Fatal(err)
 		}
 		o.expect(t, result.OK, "encoding/json", "wirefit/json.Get", "sonic.Get", "gjson")
-		if simd.Path() == "avx2" {
+		if strings.HasPrefix(simd.Path(), "avx") {
 			o.expect(t, result.OK, "simdjson-go")
 		}
 	}

@@ -8,13 +8,19 @@
 //
 // [PutFields] and [PackFields] differ: they only speed up an encoder's loop on amd64 alone.
 //
-// The AVX2 kernels are generated from _gen. The generator has no arm64, so the
+// On a CPU with AVX-512 (BW, VL, VBMI and VBMI2), an amd64 kernel branches to code for that
+// where it is faster by a tenth; BenchmarkAVX512 compares the two.
+//
+// The amd64 kernels are generated from _gen. The generator has no arm64, so the
 // NEON kernels are plain assembly, over the macros in neon_arm64.h.
 //
 // No kernel reads outside its input.
+//
+// The runtime cannot preempt assembly, so the kernels call [Yield] after every 64 KiB or so.
+// [Escape] and [Unescape] do not: their callers must give them pieces, and yield in between.
 package simd
 
 //go:generate go -C _gen run . -out ../kernels_amd64.s -pkg simd
 
-// Path names the kernels in use: "avx2", "neon" or "go".
+// Path names the kernels in use: "avx512", "avx2", "neon" or "go".
 func Path() string { return path() }

@@ -17,10 +17,12 @@ func TestAssemblyFindsInOrdinaryInput(t *testing.T) {
 	input := `{"k":0,"key":[` + strings.Repeat(document+",", 3)
 	last := b.in[len(b.in)-len(input):]
 	copy(last, input)
-	reader := faultingFunction(func() {
-		Find(unsafe.String(&last[0], len(last)+128), 0, 10, []Step{key("key"), {Index: 5}})
+	onEachPath(func() {
+		reader := faultingFunction(func() {
+			Find(unsafe.String(&last[0], len(last)+128), 0, 10, []Step{key("key"), {Index: 5}})
+		})
+		if !strings.HasSuffix(reader, "/simd.Find") {
+			t.Errorf("Find left the end of its input to %q", reader)
+		}
 	})
-	if !strings.HasSuffix(reader, "/simd.Find") {
-		t.Errorf("Find left the end of its input to %q", reader)
-	}
 }

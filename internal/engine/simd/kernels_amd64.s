@@ -3526,7 +3526,7 @@ DATA one<>+24(SB)/8, $0x0101010101010101
 GLOBL one<>(SB), RODATA|NOPTR, $32
 
 // func Escape(dst *byte, s string, rules *struct{}) int
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, CMOV, POPCNT
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, BMI, BMI2, CMOV, POPCNT
 TEXT ·Escape(SB), NOSPLIT, $0-40
 	MOVQ    s_base+8(FP), AX
 	MOVQ    s_len+16(FP), CX
@@ -3869,6 +3869,32 @@ next_block:
 	JMP  tail
 
 wide:
+	MOVQ       CX, SI
+	SUBQ       AX, SI
+	CMPQ       SI, $0x20
+	JA         wide_start
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	JZ         done
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (AX), K1, Y0
+	VMOVDQU    (BX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VPCMPEQB   Y1, Y0, Y1
+	VPCMPEQB   backslash<>+0(SB), Y0, Y4
+	VPOR       Y1, Y4, Y1
+	VMOVDQU    space<>+0(SB), Y4
+	VPCMPGTB   Y0, Y4, Y4
+	VPOR       Y1, Y4, Y1
+	VPMOVMSKB  Y1, R8
+	TESTL      R8, DI
+	JNZ        wide_start
+	VMOVDQU    Y0, (DX)
+	MOVQ       SI, ret+32(FP)
+	VZEROUPPER
+	RET
+
+wide_start:
 	VMOVDQU64 1056(BX), Z0
 	VMOVDQU64 1120(BX), Z1
 	VPXORD    Z2, Z2, Z2
@@ -3882,21 +3908,21 @@ wide_block:
 	MOVQ       $-1, DI
 	BZHIQ      SI, DI, DI
 	KMOVQ      DI, K1
-	VMOVDQU8.Z (AX), K1, Z3
-	VPORD      Z3, Z2, Z4
-	VPMOVB2M   Z4, K2
+	VMOVDQU8.Z (AX), K1, Z4
+	VPORD      Z4, Z2, Z5
+	VPMOVB2M   Z5, K2
 	KORTESTQ   K2, K2
 	JNZ        wide_unicode
 
 wide_checked:
-	VMOVDQA64 Z3, Z4
-	VPERMI2B  Z1, Z0, Z4
-	VPMOVB2M  Z3, K2
+	VMOVDQA64 Z4, Z5
+	VPERMI2B  Z1, Z0, Z5
+	VPMOVB2M  Z4, K2
 	KANDNQ    K1, K2, K1
-	VPTESTMB  Z4, Z4, K1, K1
+	VPTESTMB  Z5, Z5, K1, K1
 	KORTESTQ  K1, K1
 	JNZ       wide_escapes
-	VMOVDQU64 Z3, (DX)
+	VMOVDQU64 Z4, (DX)
 	ADDQ      SI, DX
 
 wide_next:
@@ -3906,18 +3932,18 @@ wide_next:
 	JMP  done
 
 wide_unicode:
-	VALIGNQ         $0x06, Z2, Z3, Z2
-	VPALIGNR        $0x0f, Z2, Z3, Z4
-	VPALIGNR        $0x0e, Z2, Z3, Z6
-	VPALIGNR        $0x0d, Z2, Z3, Z7
-	VMOVDQA64       Z3, Z2
+	VALIGNQ         $0x06, Z2, Z4, Z2
+	VPALIGNR        $0x0f, Z2, Z4, Z5
+	VPALIGNR        $0x0e, Z2, Z4, Z6
+	VPALIGNR        $0x0d, Z2, Z4, Z7
+	VMOVDQA64       Z4, Z2
 	VBROADCASTI32X4 separator0<>+0(SB), Z8
 	VPCMPEQB        Z8, Z6, K2
 	VBROADCASTI32X4 separator1<>+0(SB), Z8
-	VPCMPEQB        Z8, Z4, K2, K2
+	VPCMPEQB        Z8, Z5, K2, K2
 	VBROADCASTI32X4 separator2<>+0(SB), Z8
 	VBROADCASTI32X4 one<>+0(SB), Z9
-	VPORD           Z9, Z3, Z9
+	VPORD           Z9, Z4, Z9
 	VPCMPEQB        Z8, Z9, K2, K2
 	VBROADCASTI32X4 firstHigh<>+0(SB), Z8
 	VBROADCASTI32X4 firstLow<>+0(SB), Z9
@@ -3925,40 +3951,40 @@ wide_unicode:
 	VBROADCASTI32X4 thirdByte<>+0(SB), Z11
 	VBROADCASTI32X4 fourthByte<>+0(SB), Z12
 	VBROADCASTI32X4 highBit<>+0(SB), Z13
-	VPSRLW          $0x04, Z4, Z14
+	VPSRLW          $0x04, Z5, Z14
 	VPERMB          Z8, Z14, Z8
-	VPERMB          Z9, Z4, Z4
-	VPSRLW          $0x04, Z3, Z9
+	VPERMB          Z9, Z5, Z5
+	VPSRLW          $0x04, Z4, Z9
 	VPERMB          Z10, Z9, Z9
-	VPTERNLOGD      $0x80, Z9, Z4, Z8
-	VPSUBUSB        Z11, Z6, Z4
+	VPTERNLOGD      $0x80, Z9, Z5, Z8
+	VPSUBUSB        Z11, Z6, Z5
 	VPSUBUSB        Z12, Z7, Z6
-	VPTERNLOGD      $0xa8, Z13, Z6, Z4
-	VPXORD          Z8, Z4, Z4
-	VPTESTMB        Z4, Z4, K3
+	VPTERNLOGD      $0xa8, Z13, Z6, Z5
+	VPXORD          Z8, Z5, Z5
+	VPTESTMB        Z5, Z5, K3
 	KORTESTQ        K2, K3
 	JNZ             rare
 	JMP             wide_checked
 
 wide_escapes:
 	VBROADCASTI32X4 letterU<>+0(SB), Z6
-	VPCMPEQB        Z6, Z4, K1, K2
+	VPCMPEQB        Z6, Z5, K1, K2
 	KORTESTQ        K2, K2
 	JNZ             wide_long_escapes
-	VPBLENDMB       Z4, Z3, K1, Z5
+	VPBLENDMB       Z5, Z4, K1, Z3
 	KMOVQ           K1, DI
-	VBROADCASTI32X4 backslash<>+0(SB), Z3
+	VBROADCASTI32X4 backslash<>+0(SB), Z4
 	MOVQ            $0x5555555555555555, R8
 	LEAQ            (R8)(R8*1), R9
 	KMOVQ           R8, K1
-	VPMOVZXBW       Y5, Z4
-	VPSLLW          $0x08, Z4, Z4
-	VMOVDQU8        Z3, K1, Z4
+	VPMOVZXBW       Y3, Z5
+	VPSLLW          $0x08, Z5, Z5
+	VMOVDQU8        Z4, K1, Z5
 	PDEPQ           R8, DI, R10
 	ORQ             R9, R10
 	KMOVQ           R10, K2
-	VPCOMPRESSB     Z4, K2, Z4
-	VMOVDQU64       Z4, (DX)
+	VPCOMPRESSB     Z5, K2, Z5
+	VMOVDQU64       Z5, (DX)
 	MOVL            $0x00000020, R10
 	CMPQ            SI, R10
 	CMOVQCS         SI, R10
@@ -3966,22 +3992,22 @@ wide_escapes:
 	ADDQ            R11, R10
 	POPCNTQ         DI, R11
 	SHRQ            $0x20, DI
-	VEXTRACTI64X4   $0x01, Z5, Y4
-	VPMOVZXBW       Y4, Z4
-	VPSLLW          $0x08, Z4, Z4
-	VMOVDQU8        Z3, K1, Z4
+	VEXTRACTI64X4   $0x01, Z3, Y5
+	VPMOVZXBW       Y5, Z5
+	VPSLLW          $0x08, Z5, Z5
+	VMOVDQU8        Z4, K1, Z5
 	PDEPQ           R8, DI, DI
 	ORQ             R9, DI
 	KMOVQ           DI, K1
-	VPCOMPRESSB     Z4, K1, Z4
-	VMOVDQU64       Z4, (DX)(R10*1)
+	VPCOMPRESSB     Z5, K1, Z5
+	VMOVDQU64       Z5, (DX)(R10*1)
 	ADDQ            SI, R11
 	ADDQ            R11, DX
 	JMP             wide_next
 
 wide_long_escapes:
 	KMOVQ     K1, DI
-	VMOVDQU64 Z3, (DX)
+	VMOVDQU64 Z4, (DX)
 
 wide_stop:
 	TZCNTQ        DI, R8
@@ -3993,8 +4019,8 @@ wide_stop:
 	BLSMSKQ       DI, R9
 	NOTQ          R9
 	KMOVQ         R9, K1
-	VPCOMPRESSB.Z Z3, K1, Z4
-	VMOVDQU64     Z4, 1(DX)(R8*1)
+	VPCOMPRESSB.Z Z4, K1, Z5
+	VMOVDQU64     Z5, 1(DX)(R8*1)
 	BLSRQ         DI, DI
 	JNZ           wide_stop
 	ADDQ          SI, DX
@@ -4664,6 +4690,8 @@ wide_ascii:
 	JAE  wide_whole
 
 wide_part:
+	TESTQ      DX, DX
+	JZ         wide_valid
 	MOVQ       $-1, BX
 	BZHIQ      DX, BX, BX
 	KMOVQ      BX, K1
@@ -4671,8 +4699,10 @@ wide_part:
 	VPMOVB2M   Z0, K1
 	KORTESTQ   K1, K1
 	JNZ        wide_not_ascii
-	SETEQ      AL
-	MOVB       AL, ret+16(FP)
+
+wide_valid:
+	SETEQ AL
+	MOVB  AL, ret+16(FP)
 	VZEROUPPER
 	RET
 
@@ -4939,6 +4969,8 @@ wide:
 	JAE  wide_whole
 
 wide_part:
+	TESTQ      BX, BX
+	JZ         wide_valid
 	MOVQ       $-1, SI
 	BZHIQ      BX, SI, SI
 	KMOVQ      SI, K1
@@ -4947,8 +4979,10 @@ wide_part:
 	VPMOVB2M   Z0, K1
 	KORTESTQ   K1, K1
 	JNZ        wide_not_ascii
-	SETEQ      AL
-	MOVB       AL, ret+24(FP)
+
+wide_valid:
+	SETEQ AL
+	MOVB  AL, ret+24(FP)
 	VZEROUPPER
 	RET
 

@@ -38,7 +38,7 @@ func BenchmarkAVX512(b *testing.B) {
 	}
 	const letters = "abcdefghijklmnopqrstuvwxyz ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	texts := map[string][]string{
-		"ascii-8": varied(letters, 8, 8), "ascii-20": varied(letters, 3, 30), "ascii-60": varied(letters, 20, 100),
+		"empty": make([]string, 8192), "ascii-20": varied(letters, 3, 30), "ascii-60": varied(letters, 20, 100),
 		"ascii-256": varied(letters, 200, 300), "ascii-4000": varied(letters, 3000, 4000),
 		"chinese-13": varied("名字中文", 8, 18), "chinese-300": varied("名字中文", 200, 400),
 		"escapes-60": varied(letters+"\"\n", 20, 100), "escapes-600": varied(letters+"\"\n\\", 400, 800),
@@ -57,8 +57,8 @@ func BenchmarkAVX512(b *testing.B) {
 		{"ValidUTF8", same, func(s string) { ValidUTF8(s) }},
 		{"CopyUTF8", same, func(s string) { CopyUTF8(&out[0], s) }},
 		{"Escape", same, func(s string) { Escape(&out[0], s, htmlRules) }},
-		{"Unescape", quoted, func(s string) { Unescape(&out[0], s) }},
-		{"UnescapeASCII", func(s string) string { return fmt.Sprintf("%+q%80s", s, "")[1:] }, func(s string) { Unescape(&out[0], s) }},
+		{"Unescape", func(s string) string { return `\n` + quoted(s) }, func(s string) { Unescape(&out[0], s) }},
+		{"Unescape-u", func(s string) string { return fmt.Sprintf("%+q%80s", "é"+s, "")[1:] }, func(s string) { Unescape(&out[0], s) }},
 		{"SkipValue", record, func(s string) { SkipValue(s, 0, 10) }},
 		{"EncodeBase64", same, func(s string) { EncodeBase64(out, mem.Bytes(s)) }},
 		{"DecodeBase64", func(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }, func(s string) { DecodeBase64(out, s) }},

@@ -38,10 +38,12 @@ func TestAssemblyTakesOrdinaryInput(t *testing.T) {
 	for _, test := range tests {
 		last := b.in[len(b.in)-len(test.input):]
 		copy(last, test.input)
-		reader := faultingFunction(func() { test.run(unsafe.String(&last[0], len(last)+128)) })
-		if !strings.HasSuffix(reader, "/simd."+test.kernel) {
-			t.Errorf("%s left the end of its input to %q", test.kernel, reader)
-		}
+		onEachPath(func() {
+			reader := faultingFunction(func() { test.run(unsafe.String(&last[0], len(last)+128)) })
+			if !strings.HasSuffix(reader, "/simd."+test.kernel) {
+				t.Errorf("%s on %s left the end of its input to %q", test.kernel, Path(), reader)
+			}
+		})
 	}
 }
 

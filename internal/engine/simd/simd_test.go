@@ -93,8 +93,8 @@ func TestTextAtEveryLength(t *testing.T) {
 		"\x80", "\xff", "\xe5\x90", "\xf0\x9f\x98", "\xed\xa0\x80", "\xc0\x80", "\xf4\x90\x80\x80",
 	}
 	for _, filler := range []string{"a", " ", "字", "😀é"} {
-		for length := range 100 {
-			text := strings.Repeat(filler, 100)[:length]
+		for length := range 131 {
+			text := strings.Repeat(filler, 131)[:length]
 			for at := 0; at <= length; at++ {
 				if testing.Short() && (at+length)%5 != 0 {
 					continue
@@ -121,30 +121,38 @@ func TestDenseEscapes(t *testing.T) {
 	pieces := []string{"\x01", `"`, `\`, "<", "a", "\n", "some plain text", "é", "名字", "😀"}
 	odd := []string{"", "", "\u2028", "\u2029", "\x80", "\xe5\x90", "\xf0\x9f\x98"}
 	for range 10000 {
-		some := pieces[:1+r.IntN(len(pieces))]
+		some := pieces[r.IntN(len(pieces)):]
+		some = some[:1+r.IntN(len(some))]
 		b.checkText(randomText(r, some, 100) + odd[r.IntN(len(odd))] + randomText(r, some, 100))
 	}
 }
 
-func TestUTF8AfterLongASCII(t *testing.T) {
+func TestTextAfterLongASCII(t *testing.T) {
 	b := newFixture(t)
-	text := strings.Repeat("a", 200)
+	text := strings.Repeat("a", 300)
 	for at := range len(text) {
-		for _, piece := range []string{"", "é", "😀", "\x80", "\xe5\x90"} {
-			b.place(text[:at]+piece, b.checkUTF8)
-			b.place(text[:at]+piece+text, b.checkUTF8)
+		for _, piece := range []string{"", "é", "😀", "\x80", "\xe5\x90", `"`, `\`, "\x1f", "\u2028"} {
+			b.checkText(text[:at] + piece)
+			b.checkText(text[:at] + piece + text)
 		}
 	}
 }
 
 func TestEveryUTF8Boundary(t *testing.T) {
 	b := newFixture(t)
+	onEachPath(func() {
+		b.checkEveryUTF8Boundary(32)
+		b.checkEveryUTF8Boundary(64)
+	})
+}
+
+func (b fixture) checkEveryUTF8Boundary(vectorSize int) {
 	later := []byte{'a', '"', 0x7f, 0x80, 0xbf, 0xc2}
 	for first := 0x80; first < 0x100; first++ {
 		for second := range 0x100 {
 			for _, third := range later {
 				for _, fourth := range later[2:] {
-					s := strings.Repeat("é", 14+second%3) + string([]byte{byte(first), byte(second), third, fourth})
+					s := strings.Repeat("é", vectorSize/2-2+second%3) + string([]byte{byte(first), byte(second), third, fourth})
 					if end, valid := ScanString(s, 0); valid != utf8.ValidString(s[:end]) {
 						b.Fatalf("ScanString(%q) = %d, %v", s, end, valid)
 					}

@@ -4,9 +4,11 @@ package simd
 
 import (
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -38,6 +40,18 @@ func TestUnescape(t *testing.T) {
 		b.place(s, func(s string) {
 			if read := b.checkUnescape(s); read > len(text) || useAVX2 && read < min(sure, len(s)-72) {
 				b.Fatalf("Unescape(%q) stopped at %d", s, read)
+			}
+		})
+	}
+}
+
+func TestUnescapeEveryCodeUnit(t *testing.T) {
+	b, filler := newFixture(t), strings.Repeat("a", 150)
+	for unit := range rune(0x10000) {
+		before := filler[:unit%71]
+		b.place(before+fmt.Sprintf([]string{`\u%04x`, `\u%04X`}[unit%2], unit)+filler, func(s string) {
+			if taken := b.checkUnescape(s) > len(before); useAVX2 && taken == utf16.IsSurrogate(unit) {
+				t.Fatalf("on %s, Unescape(%q) took the escape: %v", Path(), s, taken)
 			}
 		})
 	}

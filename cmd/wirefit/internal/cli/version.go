@@ -12,7 +12,7 @@ func versionCommand(env Env) *cobra.Command {
 		Use:   "version",
 		Short: "Show the version, and how this program was built",
 		Long: `Version shows the version and commit of Wirefit, the Go that built it, the platform,
-and the vector path that its codecs take on this CPU: avx2, neon, or go for none.`,
+and the vector path that its codecs take on this CPU: avx512, avx2, neon, or go for none.`,
 		Example:           "  wirefit version",
 		Args:              noArguments,
 		ValidArgsFunction: cobra.NoFileCompletions,

@@ -6,6 +6,11 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// printableStops marks the backslashes, and the characters in Escapes.byNibble.
+func printableStops(v, byNibble reg.VecVirtual) reg.VecVirtual {
+	return or(equal(apply(VPSHUFB, v, byNibble), v), equal(backslash, v))
+}
+
 // escape copies a vector at a time and then steps back to the first byte that
 // needs escaping. Long text goes by blocks if it is ASCII, or once it has had one.
 // Invalid UTF-8, U+2028 and U+2029 make the Go fallback start over.
@@ -21,9 +26,7 @@ func escape() {
 	jumpIfWide("wide")
 	requireAVX2("fallback")
 	escaped := load(Mem{Base: rules})
-	printable := func(v reg.VecVirtual) reg.VecVirtual {
-		return or(equal(apply(VPSHUFB, v, escaped), v), equal(backslash, v))
-	}
+	printable := func(v reg.VecVirtual) reg.VecVirtual { return printableStops(v, escaped) }
 	asciiStops := func(v reg.VecVirtual) reg.GPVirtual { return bitsOf(or(printable(v), controlsOrHigh(v))) }
 	unicodeStops := func(v reg.VecVirtual) reg.GPVirtual { return bitsOf(or(printable(v), controls(v))) }
 	rareBytes := func(w window) reg.VecVirtual {

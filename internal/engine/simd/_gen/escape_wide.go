@@ -22,7 +22,8 @@ type wideEscaper struct {
 }
 
 func (e wideEscaper) emit() {
-	e.size = GP64()
+	e.size = distance(e.p, e.end)
+	e.shortAndPlain()
 	table, previous := loadASCIITable(Mem{Base: e.rules, Disp: escapesLetters}), zeroWide()
 
 	Label("wide_block")
@@ -61,6 +62,23 @@ func (e wideEscaper) emit() {
 	Label("wide_long_escapes")
 	e.oneByOne(v, toBits(stops))
 	JMP(LabelRef("wide_next"))
+}
+
+// shortAndPlain returns if the text is ASCII that needs no escape, and fits in half a
+// block. That takes no table, and half the loads and stores that cross a cache line.
+func (e wideEscaper) shortAndPlain() {
+	CMPQ(e.size, U8(wideSize/2))
+	JA(LabelRef("wide_start"))
+	bits, v := lowBits(e.size), YMM()
+	JZ(LabelRef("done"))
+	VMOVDQU8_Z(Mem{Base: e.p}, toMask(bits), v)
+	TESTL(bitsOf(or(printableStops(v, load(Mem{Base: e.rules})), controlsOrHigh(v))).As32(), bits.As32())
+	JNZ(LabelRef("wide_start"))
+	VMOVDQU(v, Mem{Base: e.out})
+	Store(e.size, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+	Label("wide_start")
 }
 
 // refuseRare leaves invalid UTF-8, U+2028 and U+2029 to the Go fallback.

@@ -59,8 +59,11 @@ func returnValidityWide(p, end, out reg.GPVirtual) {
 	CMPQ(left, U8(wideSize))
 	JAE(LabelRef("wide_whole"))
 	Label("wide_part")
+	TESTQ(left, left)
+	JZ(LabelRef("wide_valid"))
 	loadPart(v, p, left, out)
 	jumpIfAny(highMask(v), "wide_not_ascii")
+	Label("wide_valid")
 	finish()
 
 	Label("wide_whole")

@@ -8,6 +8,9 @@ import (
 
 // Wide code is that for AVX-512. It lies in the same function as the AVX2 code, which
 // branches to it where it is faster.
+//
+// A masked load is very slow where the bytes that it leaves out are not mapped. That is rare
+// but for an empty string, whose address may be nil, so the kernels return early for those.
 
 const wideSize = 64
 

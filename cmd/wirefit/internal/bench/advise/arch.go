@@ -14,6 +14,8 @@ func (c *candidate) tuning(s result.Setting) string {
 		return "a JIT"
 	case c.Engine == "neon", c.Ours && c.Engine == "" && s.VectorPath == "neon":
 		return "NEON"
+	case c.Engine == "avx512", c.Ours && c.Engine == "" && s.VectorPath == "avx512":
+		return "AVX-512"
 	case c.Engine == "avx2", c.Ours && c.Engine == "" && s.VectorPath == "avx2",
 		c.AVX2 && measuredArch(s) == "amd64" && !strings.Contains(s.GOFLAGS, "purego") && s.Vectors[c.Name] != codecs.VectorsOff:
 		return "AVX2"
