@@ -118,6 +118,7 @@ var decisions = []struct {
 	{name: "arm64", needs: Needs{Arch: "arm64"}, times: ns{"sonic": 1000}, action: ChangeImport, codec: "jsoniter", says: "a JIT and does not carry over to arm64"},
 	{name: "amd64", needs: Needs{Arch: "amd64"}, action: ChangeImport, codec: "wirefit/json"},
 	{name: "arm64 without AVX2", needs: Needs{Arch: "arm64"}, edit: editOurs(func(m *result.Measurement) { m.Engine = "go" }), action: ChangeImport, codec: "wirefit/json"},
+	{name: "arm64 with AVX-512", needs: Needs{Arch: "arm64"}, edit: editOurs(func(m *result.Measurement) { m.Engine = "avx512" }), action: ChangeImport, codec: "jsoniter", says: "AVX-512 and does not carry over"},
 	{name: "edges are a condition", edit: editOurs(edge(1, result.Value)), action: ChangeImport, codec: "wirefit/json", says: "worse than encoding/json with NaN"},
 	{name: "strict edges", needs: strict, edit: editOurs(edge(1, result.Value)), action: ChangeImport, codec: "goccy", says: "with NaN"},
 	{name: "strict, no worse", needs: strict, edit: both(editOurs(edge(1, result.Value)), edit(codecs.Baseline, edge(1, result.Refusal))), action: ChangeImport, codec: "wirefit/json"},
