@@ -59,7 +59,11 @@ func (step Step) search(s string, i, depthLeft int) (member int, outcome Outcome
 	if i = nextToken(s, i+1); byteAt(s, i) == closer {
 		return 0, Complete
 	}
-	for n := 0; ; n++ {
+	for n, yielded := 0, i; ; n++ {
+		if i-yielded >= pieceSize {
+			Yield()
+			yielded = i
+		}
 		found := n == step.Index
 		if step.Index < 0 {
 			if i, found = afterKey(s, i, step.Key); i < 0 {

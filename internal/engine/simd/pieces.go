@@ -1,7 +1,5 @@
 package simd
 
-import "unicode/utf8"
-
 // pieceSize is how much input a kernel passes between two calls of [Yield]. The runtime
 // cannot preempt assembly, so the collector, and with it the whole program, waits that long.
 // _gen/yield.go has the same constant.
@@ -19,24 +17,4 @@ func Yield() {
 	if onYield != nil {
 		onYield()
 	}
-}
-
-// charStart returns the index of the character that s[i] belongs to. If there is none,
-// the text is invalid wherever it is cut. It requires i >= 3.
-func charStart(s string, i int) int {
-	for back := range utf8.UTFMax {
-		if utf8.RuneStart(s[i-back]) {
-			return i - back
-		}
-	}
-	return i
-}
-
-// nextPiece yields, and returns the end of the piece that starts at s[i].
-func nextPiece(s string, i int) int {
-	Yield()
-	if len(s)-i <= pieceSize {
-		return len(s)
-	}
-	return charStart(s, i+pieceSize)
 }

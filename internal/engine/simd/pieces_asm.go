@@ -2,7 +2,11 @@
 
 package simd
 
-import "github.com/wirefit/wirefit/internal/engine/mem"
+import (
+	"unicode/utf8"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
 
 // The kernels that have no stack frame cannot call [Yield]. Given more than a piece, they
 // jump to these functions, which call them back with one piece at a time.
@@ -52,4 +56,28 @@ func copyUTF8InPieces(dst *byte, s string) bool {
 		out, s = out[cut:], s[cut:]
 	}
 	return valid
+}
+
+// charStart returns the index of the character that s[i] belongs to. If there is none,
+// the text is invalid wherever it is cut. It requires i >= 3.
+//
+//nolint:unused // as its callers
+func charStart(s string, i int) int {
+	for back := range utf8.UTFMax {
+		if utf8.RuneStart(s[i-back]) {
+			return i - back
+		}
+	}
+	return i
+}
+
+// nextPiece yields, and returns the end of the piece that starts at s[i].
+//
+//nolint:unused // as its callers
+func nextPiece(s string, i int) int {
+	Yield()
+	if len(s)-i <= pieceSize {
+		return len(s)
+	}
+	return charStart(s, i+pieceSize)
 }

@@ -70,9 +70,6 @@ func TestKernelsYieldAfterEachPiece(t *testing.T) {
 	yields := 0
 	whenYielding(t, func() { yields++ })
 	for name, test := range tests {
-		if runtime.GOARCH != "amd64" && name == "Find, members" {
-			continue // that loop is Go
-		}
 		onEachPath(func() {
 			if yields = 0; !test.run(test.input) || yields < pieces-2 {
 				t.Errorf("%s on %s: a wrong result, or only %d yields in %d pieces", name, Path(), yields, pieces)
