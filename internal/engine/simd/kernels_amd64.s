@@ -141,7 +141,7 @@ DATA closingBrace<>+24(SB)/8, $0x7d7d7d7d7d7d7d7d
 GLOBL closingBrace<>(SB), RODATA|NOPTR, $32
 
 // func ScanString(s string, i int) (end int, validUTF8 bool)
-// Requires: AVX, AVX2, BMI, BMI2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2
 TEXT ·ScanString(SB), NOSPLIT, $0-33
 	CMPB ·useAVX2+0(SB), $0x00
 	JE   fallback
@@ -151,29 +151,391 @@ TEXT ·ScanString(SB), NOSPLIT, $0-33
 	MOVQ i+16(FP), DX
 	ADDQ AX, DX
 	XORL BX, BX
+	LEAQ 96(DX), SI
 
-ascii:
-	MOVQ    CX, SI
-	SUBQ    DX, SI
-	CMPQ    SI, $0x20
+short:
+	MOVQ    CX, DI
+	SUBQ    DX, DI
+	CMPQ    DI, $0x20
 	JB      partial_1
 	VMOVDQU (DX), Y0
 	JMP     loaded_3
 
 tiny_2:
-	XORL DI, DI
+	XORL R8, R8
 
 next_byte_4:
-	VMOVD DI, X0
-	DECQ  SI
+	VMOVD R8, X0
+	DECQ  DI
 	JS    loaded_3
-	SHLL  $0x08, DI
-	MOVB  (DX)(SI*1), DI
+	SHLL  $0x08, R8
+	MOVB  (DX)(DI*1), R8
 	JMP   next_byte_4
 
 partial_1:
-	CMPQ         SI, $0x04
+	CMPQ         DI, $0x04
 	JB           tiny_2
+	MOVL         $0x00000004, R8
+	MOVL         DI, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R10
+	SUBQ         DI, R10
+	ADDQ         R9, R10
+	MOVL         -4(CX), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R10), Y1
+	VPMASKMOVD   (DX), Y1, Y0
+	VMOVD        R9, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        -4(R10), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPOR         Y1, Y0, Y0
+
+loaded_3:
+	VPCMPEQB  quote<>+0(SB), Y0, Y1
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
+	VPOR      Y1, Y2, Y1
+	VMOVDQU   space<>+0(SB), Y2
+	VPCMPGTB  Y0, Y2, Y2
+	VPOR      Y1, Y2, Y1
+	VPMOVMSKB Y1, DI
+	TESTL     DI, DI
+	JNZ       found_5
+	ADDQ      $0x20, DX
+	CMPQ      DX, SI
+	JBE       short
+	JMP       not_short
+
+found_5:
+	TZCNTL DI, DI
+	ADDQ   DI, DX
+
+stopped:
+	CMPQ DX, CX
+	JE   done
+	CMPB (DX), $0x00
+	JL   not_ascii
+
+done:
+	SUBQ  AX, DX
+	MOVQ  DX, end+24(FP)
+	TESTQ BX, BX
+	SETEQ AL
+	MOVB  AL, validUTF8+32(FP)
+	VZEROUPPER
+	RET
+
+not_short:
+	LEAQ 65536(DX), SI
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide_ascii
+
+ascii:
+	MOVQ    CX, DI
+	SUBQ    DX, DI
+	CMPQ    DI, $0x20
+	JB      partial_6
+	VMOVDQU (DX), Y3
+	JMP     loaded_8
+
+tiny_7:
+	XORL R8, R8
+
+next_byte_9:
+	VMOVD R8, X3
+	DECQ  DI
+	JS    loaded_8
+	SHLL  $0x08, R8
+	MOVB  (DX)(DI*1), R8
+	JMP   next_byte_9
+
+partial_6:
+	CMPQ         DI, $0x04
+	JB           tiny_7
+	MOVL         $0x00000004, R8
+	MOVL         DI, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R10
+	SUBQ         DI, R10
+	ADDQ         R9, R10
+	MOVL         -4(CX), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R10), Y0
+	VPMASKMOVD   (DX), Y0, Y3
+	VMOVD        R9, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        -4(R10), Y0, Y0
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y3, Y3
+
+loaded_8:
+	VPCMPEQB  quote<>+0(SB), Y3, Y0
+	VPCMPEQB  backslash<>+0(SB), Y3, Y1
+	VPOR      Y0, Y1, Y0
+	VMOVDQU   space<>+0(SB), Y1
+	VPCMPGTB  Y3, Y1, Y1
+	VPOR      Y0, Y1, Y0
+	VPMOVMSKB Y0, DI
+	TESTL     DI, DI
+	JNZ       found_10
+	ADDQ      $0x20, DX
+	CMPQ      DX, SI
+	JBE       ascii
+	JMP       long
+
+found_10:
+	TZCNTL DI, DI
+	ADDQ   DI, DX
+	JMP    stopped
+
+not_ascii:
+	LEAQ  65536(DX), SI
+	CMPB  ·useAVX512+0(SB), $0x00
+	JNE   wide_not_ascii
+	VPXOR X4, X4, X4
+
+unicode:
+	MOVQ    CX, DI
+	SUBQ    DX, DI
+	CMPQ    DI, $0x20
+	JB      partial_11
+	VMOVDQU (DX), Y5
+	JMP     loaded_13
+
+tiny_12:
+	XORL R8, R8
+
+next_byte_14:
+	VMOVD R8, X5
+	DECQ  DI
+	JS    loaded_13
+	SHLL  $0x08, R8
+	MOVB  (DX)(DI*1), R8
+	JMP   next_byte_14
+
+partial_11:
+	CMPQ         DI, $0x04
+	JB           tiny_12
+	MOVL         $0x00000004, R8
+	MOVL         DI, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R10
+	SUBQ         DI, R10
+	ADDQ         R9, R10
+	MOVL         -4(CX), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R10), Y0
+	VPMASKMOVD   (DX), Y0, Y5
+	VMOVD        R9, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        -4(R10), Y0, Y0
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y5, Y5
+
+loaded_13:
+	VPCMPEQB   quote<>+0(SB), Y5, Y0
+	VPCMPEQB   backslash<>+0(SB), Y5, Y1
+	VPOR       Y0, Y1, Y0
+	VPMINUB    lastControl<>+0(SB), Y5, Y1
+	VPCMPEQB   Y1, Y5, Y1
+	VPOR       Y0, Y1, Y0
+	VPMOVMSKB  Y0, DI
+	VPERM2I128 $0x21, Y5, Y4, Y2
+	VPALIGNR   $0x0f, Y2, Y5, Y0
+	VPALIGNR   $0x0e, Y2, Y5, Y1
+	VPALIGNR   $0x0d, Y2, Y5, Y2
+	VMOVDQA    Y5, Y4
+	VPSRLW     $0x04, Y0, Y3
+	VPAND      lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU    firstHigh<>+0(SB), Y7
+	VPSHUFB    Y3, Y7, Y3
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    firstLow<>+0(SB), Y7
+	VPSHUFB    Y0, Y7, Y0
+	VPAND      Y3, Y0, Y0
+	VPSRLW     $0x04, Y5, Y3
+	VPAND      lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU    secondHigh<>+0(SB), Y7
+	VPSHUFB    Y3, Y7, Y3
+	VPAND      Y0, Y3, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y1, Y1
+	VPSUBUSB   fourthByte<>+0(SB), Y2, Y2
+	VPOR       Y1, Y2, Y1
+	VPAND      highBit<>+0(SB), Y1, Y1
+	VPXOR      Y1, Y0, Y0
+	VPXOR      X6, X6, X6
+	VPCMPEQB   Y6, Y0, Y0
+	VPMOVMSKB  Y0, R8
+	BLSMSKL    DI, R9
+	ANDNL      R9, R8, R9
+	ORL        R9, BX
+	TESTL      DI, DI
+	JNZ        found_15
+	ADDQ       $0x20, DX
+	CMPQ       DX, SI
+	JBE        unicode
+	JMP        long
+
+found_15:
+	TZCNTL DI, DI
+	ADDQ   DI, DX
+	JMP    done
+
+wide_ascii:
+	MOVQ       CX, DI
+	SUBQ       DX, DI
+	CMPQ       DI, $0x40
+	JAE        whole_16
+	MOVQ       $-1, R8
+	BZHIQ      DI, R8, R8
+	KMOVQ      R8, K1
+	VMOVDQU8.Z (DX), K1, Z0
+	JMP        loaded_17
+
+whole_16:
+	VMOVDQU64 (DX), Z0
+
+loaded_17:
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPB          $0x01, Z1, Z0, K1
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K2
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K3
+	KORQ            K3, K2, K2
+	KORQ            K1, K2, K2
+	KMOVQ           K2, DI
+	TESTQ           DI, DI
+	JNZ             found_18
+	ADDQ            $0x40, DX
+	CMPQ            DX, SI
+	JBE             wide_ascii
+	JMP             long
+
+found_18:
+	TZCNTQ DI, DI
+	ADDQ   DI, DX
+	JMP    stopped
+
+wide_not_ascii:
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z0
+	VBROADCASTI32X4 firstLow<>+0(SB), Z1
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z2
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z3
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z5
+	VBROADCASTI32X4 highBit<>+0(SB), Z6
+	VPXORD          Z4, Z4, Z4
+
+wide_unicode:
+	MOVQ       CX, DI
+	SUBQ       DX, DI
+	CMPQ       DI, $0x40
+	JAE        whole_19
+	MOVQ       $-1, R8
+	BZHIQ      DI, R8, R8
+	KMOVQ      R8, K1
+	VMOVDQU8.Z (DX), K1, Z7
+	JMP        loaded_20
+
+whole_19:
+	VMOVDQU64 (DX), Z7
+
+loaded_20:
+	VBROADCASTI32X4 quote<>+0(SB), Z8
+	VPCMPEQB        Z8, Z7, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z8
+	VPCMPEQB        Z8, Z7, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z8
+	VPCMPUB         $0x01, Z8, Z7, K2
+	KORQ            K2, K1, K1
+	KMOVQ           K1, DI
+	BLSMSKQ         DI, R8
+	VALIGNQ         $0x06, Z4, Z7, Z4
+	VPALIGNR        $0x0f, Z4, Z7, Z8
+	VPALIGNR        $0x0e, Z4, Z7, Z9
+	VPALIGNR        $0x0d, Z4, Z7, Z10
+	VMOVDQA64       Z7, Z4
+	VPSRLW          $0x04, Z8, Z11
+	VPERMB          Z0, Z11, Z11
+	VPERMB          Z1, Z8, Z8
+	VPSRLW          $0x04, Z7, Z7
+	VPERMB          Z2, Z7, Z7
+	VPTERNLOGD      $0x80, Z7, Z8, Z11
+	VPSUBUSB        Z3, Z9, Z7
+	VPSUBUSB        Z5, Z10, Z8
+	VPTERNLOGD      $0xa8, Z6, Z8, Z7
+	VPXORD          Z11, Z7, Z7
+	VPTESTMB        Z7, Z7, K1
+	KMOVQ           K1, R9
+	ANDQ            R9, R8
+	ORQ             R8, BX
+	TESTQ           DI, DI
+	JNZ             found_21
+	ADDQ            $0x40, DX
+	CMPQ            DX, SI
+	JBE             wide_unicode
+	JMP             long
+
+found_21:
+	TZCNTQ DI, DI
+	ADDQ   DI, DX
+	JMP    done
+
+long:
+	TESTQ BX, BX
+	JNZ   rare
+	SUBQ  AX, DX
+	MOVQ  DX, i+16(FP)
+	VZEROUPPER
+	JMP   ·resumeScanString+0(SB)
+
+rare:
+	VZEROUPPER
+
+fallback:
+	JMP ·scanStringGo+0(SB)
+
+// func SkipSpace(s string, i int) int
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·SkipSpace(SB), NOSPLIT, $0-32
+	CMPB ·useAVX2+0(SB), $0x00
+	JE   fallback
+	MOVQ s_base+0(FP), AX
+	MOVQ s_len+8(FP), CX
+	ADDQ AX, CX
+	MOVQ i+16(FP), DX
+	ADDQ AX, DX
+	LEAQ 65536(DX), BX
+
+space:
+	MOVQ    CX, SI
+	SUBQ    DX, SI
+	CMPQ    SI, $0x20
+	JB      partial_22
+	VMOVDQU (DX), Y0
+	JMP     loaded_24
+
+tiny_23:
+	XORL DI, DI
+
+next_byte_25:
+	VMOVD DI, X0
+	DECQ  SI
+	JS    loaded_24
+	SHLL  $0x08, DI
+	MOVB  (DX)(SI*1), DI
+	JMP   next_byte_25
+
+partial_22:
+	CMPQ         SI, $0x04
+	JB           tiny_23
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -192,198 +554,32 @@ partial_1:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_3:
-	VPCMPEQB  quote<>+0(SB), Y0, Y1
-	VPCMPEQB  backslash<>+0(SB), Y0, Y2
-	VPOR      Y1, Y2, Y1
-	VMOVDQU   space<>+0(SB), Y2
-	VPCMPGTB  Y0, Y2, Y2
-	VPOR      Y1, Y2, Y1
-	VPMOVMSKB Y1, SI
-	TESTL     SI, SI
-	JNZ       found_5
-	ADDQ      $0x20, DX
-	JMP       ascii
-
-found_5:
-	TZCNTL SI, SI
-	ADDQ   SI, DX
-	CMPQ   DX, CX
-	JE     done
-	CMPB   (DX), $0x00
-	JL     not_ascii
-
-done:
-	SUBQ  AX, DX
-	MOVQ  DX, end+24(FP)
-	TESTL BX, BX
-	SETEQ AL
-	MOVB  AL, validUTF8+32(FP)
-	VZEROUPPER
-	RET
-
-not_ascii:
-	VPXOR X3, X3, X3
-
-unicode:
-	MOVQ    CX, SI
-	SUBQ    DX, SI
-	CMPQ    SI, $0x20
-	JB      partial_6
-	VMOVDQU (DX), Y4
-	JMP     loaded_8
-
-tiny_7:
-	XORL DI, DI
-
-next_byte_9:
-	VMOVD DI, X4
-	DECQ  SI
-	JS    loaded_8
-	SHLL  $0x08, DI
-	MOVB  (DX)(SI*1), DI
-	JMP   next_byte_9
-
-partial_6:
-	CMPQ         SI, $0x04
-	JB           tiny_7
-	MOVL         $0x00000004, DI
-	MOVL         SI, R8
-	ANDL         $0x03, R8
-	SUBL         R8, DI
-	SHLL         $0x03, DI
-	LEAQ         dwordMasks<>+32(SB), R9
-	SUBQ         SI, R9
-	ADDQ         R8, R9
-	MOVL         -4(CX), R8
-	SHRXQ        DI, R8, R8
-	VMOVDQU      (R9), Y0
-	VPMASKMOVD   (DX), Y0, Y4
-	VMOVD        R8, X1
-	VPBROADCASTD X1, Y1
-	VPXOR        -4(R9), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y0, Y4, Y4
-
-loaded_8:
-	VPCMPEQB   quote<>+0(SB), Y4, Y0
-	VPCMPEQB   backslash<>+0(SB), Y4, Y1
-	VPOR       Y0, Y1, Y0
-	VPMINUB    lastControl<>+0(SB), Y4, Y1
-	VPCMPEQB   Y1, Y4, Y1
-	VPOR       Y0, Y1, Y0
-	VPMOVMSKB  Y0, SI
-	VPERM2I128 $0x21, Y4, Y3, Y2
-	VPALIGNR   $0x0f, Y2, Y4, Y0
-	VPALIGNR   $0x0e, Y2, Y4, Y1
-	VPALIGNR   $0x0d, Y2, Y4, Y2
-	VMOVDQA    Y4, Y3
-	VPSRLW     $0x04, Y0, Y6
-	VPAND      lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU    firstHigh<>+0(SB), Y7
-	VPSHUFB    Y6, Y7, Y6
-	VPAND      lowNibble<>+0(SB), Y0, Y0
-	VMOVDQU    firstLow<>+0(SB), Y7
-	VPSHUFB    Y0, Y7, Y0
-	VPAND      Y6, Y0, Y0
-	VPSRLW     $0x04, Y4, Y6
-	VPAND      lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU    secondHigh<>+0(SB), Y7
-	VPSHUFB    Y6, Y7, Y6
-	VPAND      Y0, Y6, Y0
-	VPSUBUSB   thirdByte<>+0(SB), Y1, Y1
-	VPSUBUSB   fourthByte<>+0(SB), Y2, Y2
-	VPOR       Y1, Y2, Y1
-	VPAND      highBit<>+0(SB), Y1, Y1
-	VPXOR      Y1, Y0, Y0
-	VPXOR      X5, X5, X5
-	VPCMPEQB   Y5, Y0, Y0
-	VPMOVMSKB  Y0, DI
-	BLSMSKL    SI, R8
-	ANDNL      R8, DI, R8
-	ORL        R8, BX
-	TESTL      SI, SI
-	JNZ        found_10
-	ADDQ       $0x20, DX
-	JMP        unicode
-
-found_10:
-	TZCNTL SI, SI
-	ADDQ   SI, DX
-	JMP    done
-
-fallback:
-	JMP ·scanStringGo+0(SB)
-
-// func SkipSpace(s string, i int) int
-// Requires: AVX, AVX2, BMI, BMI2
-TEXT ·SkipSpace(SB), NOSPLIT, $0-32
-	CMPB ·useAVX2+0(SB), $0x00
-	JE   fallback
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), CX
-	ADDQ AX, CX
-	MOVQ i+16(FP), DX
-	ADDQ AX, DX
-
-space_11:
-	MOVQ    CX, BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x20
-	JB      partial_12
-	VMOVDQU (DX), Y0
-	JMP     loaded_14
-
-tiny_13:
-	XORL SI, SI
-
-next_byte_15:
-	VMOVD SI, X0
-	DECQ  BX
-	JS    loaded_14
-	SHLL  $0x08, SI
-	MOVB  (DX)(BX*1), SI
-	JMP   next_byte_15
-
-partial_12:
-	CMPQ         BX, $0x04
-	JB           tiny_13
-	MOVL         $0x00000004, SI
-	MOVL         BX, DI
-	ANDL         $0x03, DI
-	SUBL         DI, SI
-	SHLL         $0x03, SI
-	LEAQ         dwordMasks<>+32(SB), R8
-	SUBQ         BX, R8
-	ADDQ         DI, R8
-	MOVL         -4(CX), DI
-	SHRXQ        SI, DI, DI
-	VMOVDQU      (R8), Y1
-	VPMASKMOVD   (DX), Y1, Y0
-	VMOVD        DI, X2
-	VPBROADCASTD X2, Y2
-	VPXOR        -4(R8), Y1, Y1
-	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y0, Y0
-
-loaded_14:
+loaded_24:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y1
-	VPMOVMSKB Y1, BX
-	NOTL      BX
-	TESTL     BX, BX
-	JNZ       found_16
+	VPMOVMSKB Y1, SI
+	NOTL      SI
+	TESTL     SI, SI
+	JNZ       found_26
 	ADDQ      $0x20, DX
-	JMP       space_11
+	CMPQ      DX, BX
+	JBE       space
+	JMP       long
 
-found_16:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
+found_26:
+	TZCNTL SI, SI
+	ADDQ   SI, DX
 	SUBQ   AX, DX
 	MOVQ   DX, ret+24(FP)
 	VZEROUPPER
 	RET
+
+long:
+	SUBQ AX, DX
+	MOVQ DX, i+16(FP)
+	VZEROUPPER
+	JMP  ·resumeSkipSpace+0(SB)
 
 fallback:
 	JMP ·skipSpaceGo+0(SB)
@@ -423,48 +619,55 @@ DATA classes<>+248(SB)/8, $0x0000000000000000
 GLOBL classes<>(SB), RODATA|NOPTR, $256
 
 // func SkipValue(s string, i int, maxDepth int) (end int, spaced bool)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
-TEXT ·SkipValue(SB), NOSPLIT, $48-41
-	CMPB ·useAVX2+0(SB), $0x00
-	JE   fallback
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), BX
-	ADDQ AX, BX
-	MOVQ i+16(FP), SI
-	ADDQ AX, SI
-	XORL CX, CX
-	XORL DX, DX
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2, CMOV, PCLMULQDQ
+TEXT ·SkipValue(SB), NOSPLIT, $152-41
+	#ifndef NO_LOCAL_POINTERS
+	#include "funcdata.h"
+	#endif
+	NO_LOCAL_POINTERS
+	CMPB    ·useAVX2+0(SB), $0x00
+	JE      fallback
+	MOVQ    s_base+0(FP), CX
+	MOVQ    s_len+8(FP), AX
+	ADDQ    CX, AX
+	MOVQ    i+16(FP), BX
+	ADDQ    CX, BX
+	LEAQ    65536(BX), SI
+	CMPQ    SI, AX
+	CMOVQHI AX, SI
+	XORL    CX, CX
+	XORL    DX, DX
 
 short_value:
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_17
+	JA      token_27
 	MOVL    $0x00000001, DX
 
-space_18:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_28:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_19
-	VMOVDQU (SI), Y0
-	JMP     loaded_21
+	JB      partial_29
+	VMOVDQU (BX), Y0
+	JMP     loaded_31
 
-tiny_20:
+tiny_30:
 	XORL DI, DI
 
-next_byte_22:
+next_byte_32:
 	VMOVD DI, X0
 	DECQ  AX
-	JS    loaded_21
+	JS    loaded_31
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_22
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_32
 
-partial_19:
+partial_29:
 	CMPQ         AX, $0x04
-	JB           tiny_20
+	JB           tiny_30
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -473,35 +676,35 @@ partial_19:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y0
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_21:
+loaded_31:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_23
-	ADDQ      $0x20, SI
-	JMP       space_18
+	JNZ       found_33
+	ADDQ      $0x20, BX
+	JMP       space_28
 
-found_23:
+found_33:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_17:
+token_27:
 	CMPB    AL, $0x22
 	JE      short_string
 	CMPB    AL, $0x7b
@@ -516,110 +719,118 @@ token_17:
 	JE      null
 	CMPB    AL, $0x2d
 	JNE     short_integer
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
 short_integer:
 	CMPB AL, $0x30
 	JE   short_zero
 	LEAL -48(AX), AX
 	CMPL AX, $0x09
-	JA   give_up
+	JA   tokens
 
-digit_24:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+digit_34:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), DI
 	CMPL    DI, $0x09
-	JBE     digit_24
+	JBE     digit_34
 	JMP     short_fraction
 
 short_zero:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 
 short_fraction:
 	CMPB    AL, $0x2e
 	JNE     short_exponent
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), AX
 	CMPL    AX, $0x09
-	JA      give_up
+	JA      tokens
 
-digit_25:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+digit_35:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), DI
 	CMPL    DI, $0x09
-	JBE     digit_25
+	JBE     digit_35
 
 short_exponent:
 	ORB     $0x20, AL
 	CMPB    AL, $0x65
 	JNE     short_after_value
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x2b
 	JE      short_sign
 	CMPB    AL, $0x2d
 	JNE     short_power
 
 short_sign:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
 short_power:
 	LEAL -48(AX), AX
 	CMPL AX, $0x09
-	JA   give_up
+	JA   tokens
 
-digit_26:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+digit_36:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), AX
 	CMPL    AX, $0x09
-	JBE     digit_26
+	JBE     digit_36
 	JMP     short_after_value
 
+short_number_cut:
+	MOVQ s_base+0(FP), AX
+	MOVQ s_len+8(FP), DI
+	ADDQ AX, DI
+	CMPQ SI, DI
+	JE   short_after_value
+	JMP  tokens
+
 true:
-	ADDQ $0x04, SI
-	CMPQ SI, BX
-	JA   give_up
-	CMPL -4(SI), $0x65757274
-	JNE  give_up
+	ADDQ $0x04, BX
+	CMPQ BX, SI
+	JA   tokens
+	CMPL -4(BX), $0x65757274
+	JNE  tokens
 	JMP  short_after_value
 
 false:
-	ADDQ $0x05, SI
-	CMPQ SI, BX
-	JA   give_up
-	CMPL -4(SI), $0x65736c61
-	JNE  give_up
+	ADDQ $0x05, BX
+	CMPQ BX, SI
+	JA   tokens
+	CMPL -4(BX), $0x65736c61
+	JNE  tokens
 	JMP  short_after_value
 
 null:
-	ADDQ $0x04, SI
-	CMPQ SI, BX
-	JA   give_up
-	CMPL -4(SI), $0x6c6c756e
-	JNE  give_up
+	ADDQ $0x04, BX
+	CMPQ BX, SI
+	JA   tokens
+	CMPL -4(BX), $0x6c6c756e
+	JNE  tokens
 	JMP  short_after_value
 
 short_container:
@@ -629,33 +840,33 @@ short_container:
 	CMPQ    CX, $0x08
 	JL      tokens
 	LEAQ    2(AX), CX
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, CL
 	JE      short_close
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_27
-	VMOVDQU (SI), Y3
-	JMP     loaded_29
+	JB      partial_37
+	VMOVDQU (BX), Y3
+	JMP     loaded_39
 
-tiny_28:
+tiny_38:
 	XORL DI, DI
 
-next_byte_30:
+next_byte_40:
 	VMOVD DI, X3
 	DECQ  AX
-	JS    loaded_29
+	JS    loaded_39
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_30
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_40
 
-partial_27:
+partial_37:
 	CMPQ         AX, $0x04
-	JB           tiny_28
+	JB           tiny_38
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -664,17 +875,17 @@ partial_27:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y3
+	VPMASKMOVD   (BX), Y1, Y3
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y3, Y3
 
-loaded_29:
+loaded_39:
 	VPOR      space<>+0(SB), Y3, Y1
 	VPCMPEQB  openingBrace<>+0(SB), Y1, Y2
 	VPMOVMSKB Y2, AX
@@ -697,38 +908,38 @@ short_nested:
 	JNZ  tokens
 	SHLQ $0x08, CX
 	LEAQ 2(CX)(AX*1), CX
-	INCQ SI
+	INCQ BX
 
 short_first:
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_31
+	JA      token_41
 	MOVL    $0x00000001, DX
 
-space_32:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_42:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_33
-	VMOVDQU (SI), Y4
-	JMP     loaded_35
+	JB      partial_43
+	VMOVDQU (BX), Y4
+	JMP     loaded_45
 
-tiny_34:
+tiny_44:
 	XORL DI, DI
 
-next_byte_36:
+next_byte_46:
 	VMOVD DI, X4
 	DECQ  AX
-	JS    loaded_35
+	JS    loaded_45
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_36
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_46
 
-partial_33:
+partial_43:
 	CMPQ         AX, $0x04
-	JB           tiny_34
+	JB           tiny_44
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -737,70 +948,70 @@ partial_33:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y4
+	VPMASKMOVD   (BX), Y1, Y4
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y4, Y4
 
-loaded_35:
+loaded_45:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y4, Y1, Y1
 	VPCMPEQB  Y1, Y4, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_37
-	ADDQ      $0x20, SI
-	JMP       space_32
+	JNZ       found_47
+	ADDQ      $0x20, BX
+	JMP       space_42
 
-found_37:
+found_47:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_31:
+token_41:
 	CMPB AL, CL
 	JE   short_close
 
 short_member:
 	CMPB    CL, $0x5d
 	JE      short_value
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_38
+	JA      token_48
 	MOVL    $0x00000001, DX
 
-space_39:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_49:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_40
-	VMOVDQU (SI), Y5
-	JMP     loaded_42
+	JB      partial_50
+	VMOVDQU (BX), Y5
+	JMP     loaded_52
 
-tiny_41:
+tiny_51:
 	XORL DI, DI
 
-next_byte_43:
+next_byte_53:
 	VMOVD DI, X5
 	DECQ  AX
-	JS    loaded_42
+	JS    loaded_52
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_43
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_53
 
-partial_40:
+partial_50:
 	CMPQ         AX, $0x04
-	JB           tiny_41
+	JB           tiny_51
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -809,64 +1020,64 @@ partial_40:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y5
+	VPMASKMOVD   (BX), Y1, Y5
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y5, Y5
 
-loaded_42:
+loaded_52:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y5, Y1, Y1
 	VPCMPEQB  Y1, Y5, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_44
-	ADDQ      $0x20, SI
-	JMP       space_39
+	JNZ       found_54
+	ADDQ      $0x20, BX
+	JMP       space_49
 
-found_44:
+found_54:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_38:
+token_48:
 	CMPB AL, $0x22
-	JNE  give_up
+	JNE  tokens
 	MOVL $0x00000004, DI
 
-next_45:
-	INCQ SI
+next_55:
+	INCQ BX
 
-scan_46:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+scan_56:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_48
-	VMOVDQU (SI), Y6
-	JMP     loaded_50
+	JB      partial_59
+	VMOVDQU (BX), Y6
+	JMP     loaded_61
 
-tiny_49:
+tiny_60:
 	XORL R8, R8
 
-next_byte_51:
+next_byte_62:
 	VMOVD R8, X6
 	DECQ  AX
-	JS    loaded_50
+	JS    loaded_61
 	SHLL  $0x08, R8
-	MOVB  (SI)(AX*1), R8
-	JMP   next_byte_51
+	MOVB  (BX)(AX*1), R8
+	JMP   next_byte_62
 
-partial_48:
+partial_59:
 	CMPQ         AX, $0x04
-	JB           tiny_49
+	JB           tiny_60
 	MOVL         $0x00000004, R8
 	MOVL         AX, R9
 	ANDL         $0x03, R9
@@ -875,17 +1086,17 @@ partial_48:
 	LEAQ         dwordMasks<>+32(SB), R10
 	SUBQ         AX, R10
 	ADDQ         R9, R10
-	MOVL         -4(BX), R9
+	MOVL         -4(SI), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (SI), Y1, Y6
+	VPMASKMOVD   (BX), Y1, Y6
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y6, Y6
 
-loaded_50:
+loaded_61:
 	VPCMPEQB  quote<>+0(SB), Y6, Y1
 	VPCMPEQB  backslash<>+0(SB), Y6, Y2
 	VPOR      Y1, Y2, Y1
@@ -894,88 +1105,117 @@ loaded_50:
 	VPOR      Y1, Y2, Y1
 	VPMOVMSKB Y1, AX
 	TESTL     AX, AX
-	JNZ       found_52
-	ADDQ      $0x20, SI
-	JMP       scan_46
+	JNZ       found_63
+	ADDQ      $0x20, BX
+	JMP       scan_56
 
-found_52:
+found_63:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     cut_57
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x22
-	JE      closed_47
+	JE      closed_58
 	CMPB    AL, $0x5c
-	JNE     give_up
+	JNE     tokens
 	DECL    DI
 	JS      tokens
 	LEAQ    classes<>+0(SB), R8
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x01, (R8)(AX*1)
-	JNZ     next_45
+	JNZ     next_55
 	CMPB    AL, $0x75
-	JNE     give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JNE     tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	JMP     next_45
+	JZ      tokens
+	JMP     next_55
 
-closed_47:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+cut_57:
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), R8
+	ADDQ    AX, R8
+	CMPQ    SI, R8
+	JE      tokens
+	MOVQ    s_base+0(FP), AX
+	SUBQ    AX, BX
+	MOVQ    BX, (SP)
+	MOVQ    CX, 8(SP)
+	MOVQ    DX, 16(SP)
+	MOVQ    DI, 24(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    (SP), BX
+	MOVQ    8(SP), CX
+	MOVQ    16(SP), DX
+	MOVQ    24(SP), DI
+	MOVQ    s_base+0(FP), AX
+	ADDQ    AX, BX
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), SI
+	ADDQ    AX, SI
+	LEAQ    65536(BX), AX
+	CMPQ    AX, SI
+	CMOVQHI SI, AX
+	MOVQ    AX, SI
+	JMP     scan_56
+
+closed_58:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_53
+	JA      token_64
 	MOVL    $0x00000001, DX
 
-space_54:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_65:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_55
-	VMOVDQU (SI), Y7
-	JMP     loaded_57
+	JB      partial_66
+	VMOVDQU (BX), Y7
+	JMP     loaded_68
 
-tiny_56:
+tiny_67:
 	XORL DI, DI
 
-next_byte_58:
+next_byte_69:
 	VMOVD DI, X7
 	DECQ  AX
-	JS    loaded_57
+	JS    loaded_68
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_58
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_69
 
-partial_55:
+partial_66:
 	CMPQ         AX, $0x04
-	JB           tiny_56
+	JB           tiny_67
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -984,68 +1224,68 @@ partial_55:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y7
+	VPMASKMOVD   (BX), Y1, Y7
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y7, Y7
 
-loaded_57:
+loaded_68:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y7, Y1, Y1
 	VPCMPEQB  Y1, Y7, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_59
-	ADDQ      $0x20, SI
-	JMP       space_54
+	JNZ       found_70
+	ADDQ      $0x20, BX
+	JMP       space_65
 
-found_59:
+found_70:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_53:
+token_64:
 	CMPB AL, $0x3a
-	JNE  give_up
-	INCQ SI
+	JNE  tokens
+	INCQ BX
 	JMP  short_value
 
 short_string:
 	MOVL $0x00000004, DI
 
-next_60:
-	INCQ SI
+next_71:
+	INCQ BX
 
-scan_61:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+scan_72:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_63
-	VMOVDQU (SI), Y8
-	JMP     loaded_65
+	JB      partial_75
+	VMOVDQU (BX), Y8
+	JMP     loaded_77
 
-tiny_64:
+tiny_76:
 	XORL R8, R8
 
-next_byte_66:
+next_byte_78:
 	VMOVD R8, X8
 	DECQ  AX
-	JS    loaded_65
+	JS    loaded_77
 	SHLL  $0x08, R8
-	MOVB  (SI)(AX*1), R8
-	JMP   next_byte_66
+	MOVB  (BX)(AX*1), R8
+	JMP   next_byte_78
 
-partial_63:
+partial_75:
 	CMPQ         AX, $0x04
-	JB           tiny_64
+	JB           tiny_76
 	MOVL         $0x00000004, R8
 	MOVL         AX, R9
 	ANDL         $0x03, R9
@@ -1054,17 +1294,17 @@ partial_63:
 	LEAQ         dwordMasks<>+32(SB), R10
 	SUBQ         AX, R10
 	ADDQ         R9, R10
-	MOVL         -4(BX), R9
+	MOVL         -4(SI), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (SI), Y1, Y8
+	VPMASKMOVD   (BX), Y1, Y8
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y8, Y8
 
-loaded_65:
+loaded_77:
 	VPCMPEQB  quote<>+0(SB), Y8, Y1
 	VPCMPEQB  backslash<>+0(SB), Y8, Y2
 	VPOR      Y1, Y2, Y1
@@ -1073,94 +1313,123 @@ loaded_65:
 	VPOR      Y1, Y2, Y1
 	VPMOVMSKB Y1, AX
 	TESTL     AX, AX
-	JNZ       found_67
-	ADDQ      $0x20, SI
-	JMP       scan_61
+	JNZ       found_79
+	ADDQ      $0x20, BX
+	JMP       scan_72
 
-found_67:
+found_79:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     cut_73
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x22
-	JE      closed_62
+	JE      closed_74
 	CMPB    AL, $0x5c
-	JNE     give_up
+	JNE     tokens
 	DECL    DI
 	JS      tokens
 	LEAQ    classes<>+0(SB), R8
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x01, (R8)(AX*1)
-	JNZ     next_60
+	JNZ     next_71
 	CMPB    AL, $0x75
-	JNE     give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JNE     tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	JMP     next_60
+	JZ      tokens
+	JMP     next_71
 
-closed_62:
-	INCQ SI
+cut_73:
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), R8
+	ADDQ    AX, R8
+	CMPQ    SI, R8
+	JE      tokens
+	MOVQ    s_base+0(FP), AX
+	SUBQ    AX, BX
+	MOVQ    BX, 32(SP)
+	MOVQ    CX, 40(SP)
+	MOVQ    DX, 48(SP)
+	MOVQ    DI, 56(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    32(SP), BX
+	MOVQ    40(SP), CX
+	MOVQ    48(SP), DX
+	MOVQ    56(SP), DI
+	MOVQ    s_base+0(FP), AX
+	ADDQ    AX, BX
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), SI
+	ADDQ    AX, SI
+	LEAQ    65536(BX), AX
+	CMPQ    AX, SI
+	CMOVQHI SI, AX
+	MOVQ    AX, SI
+	JMP     scan_72
+
+closed_74:
+	INCQ BX
 
 short_after_value:
 	TESTQ CX, CX
 	JZ    short_done
 
 short_separator:
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_68
+	JA      token_80
 	MOVL    $0x00000001, DX
 
-space_69:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_81:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_70
-	VMOVDQU (SI), Y9
-	JMP     loaded_72
+	JB      partial_82
+	VMOVDQU (BX), Y9
+	JMP     loaded_84
 
-tiny_71:
+tiny_83:
 	XORL DI, DI
 
-next_byte_73:
+next_byte_85:
 	VMOVD DI, X9
 	DECQ  AX
-	JS    loaded_72
+	JS    loaded_84
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_73
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_85
 
-partial_70:
+partial_82:
 	CMPQ         AX, $0x04
-	JB           tiny_71
+	JB           tiny_83
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -1169,88 +1438,93 @@ partial_70:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y9
+	VPMASKMOVD   (BX), Y1, Y9
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y9, Y9
 
-loaded_72:
+loaded_84:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y9, Y1, Y1
 	VPCMPEQB  Y1, Y9, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_74
-	ADDQ      $0x20, SI
-	JMP       space_69
+	JNZ       found_86
+	ADDQ      $0x20, BX
+	JMP       space_81
 
-found_74:
+found_86:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_68:
+token_80:
 	CMPB AL, $0x2c
 	JNE  short_bracket
-	INCQ SI
+	INCQ BX
 	JMP  short_member
 
 short_bracket:
 	CMPB AL, CL
-	JNE  give_up
+	JNE  tokens
 
 short_close:
-	INCQ SI
+	INCQ BX
 	SHRQ $0x08, CX
 	JNZ  short_separator
 
 short_done:
 	MOVQ s_base+0(FP), AX
-	SUBQ AX, SI
-	MOVQ SI, end+32(FP)
+	SUBQ AX, BX
+	MOVQ BX, end+32(FP)
 	MOVB DL, spaced+40(FP)
 	VZEROUPPER
 	RET
 
 tokens:
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), CX
-	ADDQ AX, CX
-	MOVQ i+16(FP), SI
-	ADDQ AX, SI
-	MOVQ CX, (SP)
-	MOVQ CX, 8(SP)
-	MOVQ $-1, 16(SP)
-	SUBQ $0x00000080, SI
-	XORL AX, AX
-	XORL CX, CX
-	MOVQ AX, 24(SP)
-	MOVQ AX, 32(SP)
-	MOVQ AX, 40(SP)
-	MOVQ maxDepth+24(FP), R8
-	MOVL $0x00000001, DI
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    i+16(FP), SI
+	ADDQ    AX, SI
+	MOVQ    CX, 64(SP)
+	LEAQ    65536(SI), AX
+	CMPQ    AX, CX
+	CMOVQHI CX, AX
+	MOVQ    AX, 72(SP)
+	MOVQ    CX, 80(SP)
+	SUBQ    $0x00000080, SI
+	XORL    AX, AX
+	XORL    CX, CX
+	MOVQ    AX, 88(SP)
+	MOVQ    AX, 96(SP)
+	MOVQ    AX, 104(SP)
+	MOVQ    maxDepth+24(FP), R8
+	MOVL    $0x00000001, DI
 
-token_76:
+token_88:
 	TZCNTQ  AX, DX
-	JCS     empty_75
+	JCS     empty_87
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7b
 	JE      object
 	CMPB    BL, $0x5b
 	JE      array
+	CMPB    BL, $0x22
+	JNE     give_up
 
 done:
 	LEAQ  1(SI)(DX*1), AX
-	CMPQ  AX, 16(SP)
+	CMPQ  AX, 80(SP)
 	SETHI CL
 	MOVB  CL, spaced+40(FP)
 	MOVQ  s_base+0(FP), CX
@@ -1266,9 +1540,9 @@ object:
 	JS    give_up
 	LEAQ  1(DI)(DI*1), DI
 
-token_78:
+token_90:
 	TZCNTQ  AX, DX
-	JCS     empty_77
+	JCS     empty_89
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7d
@@ -1278,18 +1552,18 @@ key:
 	CMPB BL, $0x22
 	JNE  give_up
 
-token_80:
+token_92:
 	TZCNTQ  AX, DX
-	JCS     empty_79
+	JCS     empty_91
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x3a
 	JNE     give_up
 
 value:
-token_82:
+token_94:
 	TZCNTQ  AX, DX
-	JCS     empty_81
+	JCS     empty_93
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1298,9 +1572,9 @@ first_byte:
 	JNE  not_string
 
 after_value:
-token_84:
+token_96:
 	TZCNTQ  AX, DX
-	JCS     empty_83
+	JCS     empty_95
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1310,9 +1584,9 @@ separator:
 	TESTB $0x01, DI
 	JZ    element
 
-token_86:
+token_98:
 	TZCNTQ  AX, DX
-	JCS     empty_85
+	JCS     empty_97
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     key
@@ -1342,9 +1616,9 @@ not_string:
 	JB   sign_or_zero
 
 integer:
-token_88:
+token_100:
 	TZCNTQ  AX, DX
-	JCS     empty_87
+	JCS     empty_99
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x2c
@@ -1354,7 +1628,7 @@ token_88:
 	CMPB    -1(SI)(DX*1), $0x20
 	JBE     give_up
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1365,9 +1639,9 @@ token_88:
 	CMPL    DX, $0x09
 	JA      give_up
 
-token_90:
+token_102:
 	TZCNTQ  AX, DX
-	JCS     empty_89
+	JCS     empty_101
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1379,7 +1653,7 @@ exponent:
 	CMPB    -1(SI)(DX*1), $0x20
 	JBE     give_up
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1393,7 +1667,7 @@ exponent:
 
 sign:
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1413,7 +1687,7 @@ sign_or_zero:
 	CMPB    BL, $0x2d
 	JNE     give_up
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1428,7 +1702,7 @@ sign_or_zero:
 
 zero:
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	MOVBLZX 1(SI)(DX*1), BX
 	LEAL    -48(BX), DX
@@ -1449,9 +1723,9 @@ array:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_92:
+token_104:
 	TZCNTQ  AX, DX
-	JCS     empty_91
+	JCS     empty_103
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -1460,9 +1734,9 @@ token_92:
 
 literal:
 	CMPB    BL, $0x74
-	JNE     not_true_93
+	JNE     not_true_105
 	LEAQ    3(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	CMPL    (SI)(DX*1), $0x65757274
 	JNE     give_up
@@ -1477,11 +1751,11 @@ literal:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_true_93:
+not_true_105:
 	CMPB    BL, $0x66
-	JNE     not_false_94
+	JNE     not_false_106
 	LEAQ    4(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	CMPL    1(SI)(DX*1), $0x65736c61
 	JNE     give_up
@@ -1499,11 +1773,11 @@ not_true_93:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_false_94:
+not_false_106:
 	CMPB    BL, $0x6e
-	JNE     not_null_95
+	JNE     not_null_107
 	LEAQ    3(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	CMPL    (SI)(DX*1), $0x6c6c756e
 	JNE     give_up
@@ -1518,54 +1792,58 @@ not_false_94:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_null_95:
+not_null_107:
 	JMP give_up
 
-empty_75:
+empty_87:
 	MOVL $0x00000000, DX
 	JMP  next_block
 
-empty_77:
+empty_89:
 	MOVL $0x00000001, DX
 	JMP  next_block
 
-empty_79:
+empty_91:
 	MOVL $0x00000002, DX
 	JMP  next_block
 
-empty_81:
+empty_93:
 	MOVL $0x00000003, DX
 	JMP  next_block
 
-empty_83:
+empty_95:
 	MOVL $0x00000004, DX
 	JMP  next_block
 
-empty_85:
+empty_97:
 	MOVL $0x00000005, DX
 	JMP  next_block
 
-empty_87:
+empty_99:
 	MOVL $0x00000006, DX
 	JMP  next_block
 
-empty_89:
+empty_101:
 	MOVL $0x00000007, DX
 	JMP  next_block
 
-empty_91:
+empty_103:
 	MOVL $0x00000008, DX
 
 next_block:
-	ADDQ    $0x40, SI
-	MOVQ    CX, AX
+	ADDQ $0x40, SI
+	MOVQ CX, AX
+
+load_block:
+	CMPB    ·useAVX512+0(SB), $0x00
+	JNE     wide_block
 	LEAQ    128(SI), CX
-	CMPQ    CX, 8(SP)
-	JA      last_block
+	CMPQ    CX, 72(SP)
+	JA      last_block_108
 	VMOVDQU -64(CX), Y0
 	VMOVDQU -32(CX), Y1
 
-classify:
+classify_109:
 	VPCMPEQB  quote<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, CX
 	VPCMPEQB  quote<>+0(SB), Y1, Y2
@@ -1578,18 +1856,18 @@ classify:
 	VPMOVMSKB Y2, R9
 	SHLQ      $0x20, R9
 	ORQ       R9, BX
-	ORQ       40(SP), BX
-	JNZ       escapes
+	ORQ       104(SP), BX
+	JNZ       escapes_111
 
-escaped:
+escaped_112:
 	VMOVQ      CX, X2
 	VPCMPEQB   X0, X0, X3
 	VPCLMULQDQ $0x00, X3, X2, X2
 	VMOVQ      X2, CX
-	XORQ       24(SP), CX
+	XORQ       88(SP), CX
 	MOVQ       CX, R9
 	SARQ       $0x3f, R9
-	MOVQ       R9, 24(SP)
+	MOVQ       R9, 88(SP)
 	VMOVDQU    spaces<>+0(SB), Y2
 	VPSHUFB    Y0, Y2, Y2
 	VPCMPEQB   Y2, Y0, Y2
@@ -1613,10 +1891,10 @@ escaped:
 	ORQ        R10, BX
 	TZCNTQ     R9, R10
 	LEAQ       64(SI)(R10*1), R10
-	CMOVQCS    16(SP), R10
-	CMPQ       R10, 16(SP)
-	CMOVQHI    16(SP), R10
-	MOVQ       R10, 16(SP)
+	CMOVQCS    80(SP), R10
+	CMPQ       R10, 80(SP)
+	CMOVQHI    80(SP), R10
+	MOVQ       R10, 80(SP)
 	ORQ        R9, CX
 	VPADDB     digitBias<>+0(SB), Y0, Y0
 	VPCMPGTB   belowDigits<>+0(SB), Y0, Y0
@@ -1627,60 +1905,58 @@ escaped:
 	SHLQ       $0x20, R10
 	ORQ        R10, R9
 	LEAQ       (R9)(R9*1), R10
-	ORQ        32(SP), R10
+	ORQ        96(SP), R10
 	ANDQ       R9, R10
 	SHRQ       $0x3f, R9
-	MOVQ       R9, 32(SP)
+	MOVQ       R9, 96(SP)
 	ORQ        R10, CX
 	NOTQ       CX
 	TESTQ      BX, BX
-	JNZ        fault
+	JNZ        fault_113
 
-classified:
+classified_114:
 	TESTQ AX, AX
-	JZ    no_tokens
+	JZ    no_tokens_110
+	CMPL  DX, $0x04
+	JAE   upper_115
+	CMPL  DX, $0x02
+	JAE   upper_116
+	CMPL  DX, $0x01
+	JAE   token_90
+	JMP   token_88
 
-resume:
-	CMPL DX, $0x04
-	JAE  upper_96
-	CMPL DX, $0x02
-	JAE  upper_97
-	CMPL DX, $0x01
-	JAE  token_78
-	JMP  token_76
-
-upper_97:
+upper_116:
 	CMPL DX, $0x03
-	JAE  token_82
-	JMP  token_80
+	JAE  token_94
+	JMP  token_92
 
-upper_96:
+upper_115:
 	CMPL DX, $0x06
-	JAE  upper_98
+	JAE  upper_117
 	CMPL DX, $0x05
-	JAE  token_86
-	JMP  token_84
+	JAE  token_98
+	JMP  token_96
 
-upper_98:
+upper_117:
 	CMPL DX, $0x07
-	JAE  upper_99
-	JMP  token_88
+	JAE  upper_118
+	JMP  token_100
 
-upper_99:
+upper_118:
 	CMPL DX, $0x08
-	JAE  token_92
-	JMP  token_90
+	JAE  token_104
+	JMP  token_102
 
-no_tokens:
-	MOVQ 24(SP), AX
+no_tokens_110:
+	MOVQ 88(SP), AX
 	NOTQ AX
 	ORQ  CX, AX
-	ORQ  40(SP), AX
+	ORQ  104(SP), AX
 	JNZ  next_block
 
-long_string:
+long_string_119:
 	LEAQ      192(SI), AX
-	CMPQ      AX, 8(SP)
+	CMPQ      AX, 72(SP)
 	JA        next_block
 	VMOVDQU   -64(AX), Y0
 	VMOVDQU   -32(AX), Y1
@@ -1699,16 +1975,16 @@ long_string:
 	TESTL     AX, AX
 	JNZ       next_block
 	ADDQ      $0x40, SI
-	JMP       long_string
+	JMP       long_string_119
 
-escapes:
+escapes_111:
 	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, R9
 	VPCMPEQB  backslash<>+0(SB), Y1, Y2
 	VPMOVMSKB Y2, BX
 	SHLQ      $0x20, BX
 	ORQ       BX, R9
-	MOVQ      40(SP), BX
+	MOVQ      104(SP), BX
 	ANDL      $0x01, BX
 	ANDNQ     R9, BX, R9
 	MOVQ      $0xaaaaaaaaaaaaaaaa, R11
@@ -1756,8 +2032,8 @@ escapes:
 	IMUL3Q    $0x0000001e, R11, R11
 	SHRQ      $0x04, R11
 	LEAQ      (R9)(R11*2), R9
-	MOVQ      40(SP), R11
-	MOVQ      R9, 40(SP)
+	MOVQ      104(SP), R11
+	MOVQ      R9, 104(SP)
 	SHRQ      $0x01, R11
 	IMUL3Q    $0x0000001e, R10, R10
 	ORQ       R10, R11
@@ -1785,40 +2061,44 @@ escapes:
 	ORQ       R10, R9
 	ANDQ      R9, R11
 	ORQ       R11, BX
-	JMP       escaped
+	JMP       escaped_112
 
-fault:
+fault_113:
 	TZCNTQ BX, BX
 	BZHIQ  BX, CX, CX
-	MOVQ   $0x00000000, 8(SP)
-	JMP    classified
+	MOVQ   $0x00000000, 72(SP)
+	JMP    classified_114
 
-last_block:
+last_block_108:
+	MOVQ    72(SP), BX
+	TESTQ   BX, BX
+	JZ      no_block
+	CMPQ    BX, 64(SP)
+	JNE     next_piece
 	LEAQ    64(SI), CX
-	MOVQ    8(SP), BX
 	CMPQ    CX, BX
 	JAE     no_block
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_100
+	JB      partial_120
 	VMOVDQU (CX), Y11
-	JMP     loaded_102
+	JMP     loaded_122
 
-tiny_101:
+tiny_121:
 	XORL R10, R10
 
-next_byte_103:
+next_byte_123:
 	VMOVD R10, X11
 	DECQ  R9
-	JS    loaded_102
+	JS    loaded_122
 	SHLL  $0x08, R10
 	MOVB  (CX)(R9*1), R10
-	JMP   next_byte_103
+	JMP   next_byte_123
 
-partial_100:
+partial_120:
 	CMPQ         R9, $0x04
-	JB           tiny_101
+	JB           tiny_121
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -1837,33 +2117,33 @@ partial_100:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y11, Y11
 
-loaded_102:
+loaded_122:
 	VMOVDQA Y11, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
 	CMPQ    CX, BX
-	JAE     classify
+	JAE     classify_109
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_104
+	JB      partial_124
 	VMOVDQU (CX), Y12
-	JMP     loaded_106
+	JMP     loaded_126
 
-tiny_105:
+tiny_125:
 	XORL BX, BX
 
-next_byte_107:
+next_byte_127:
 	VMOVD BX, X12
 	DECQ  R9
-	JS    loaded_106
+	JS    loaded_126
 	SHLL  $0x08, BX
 	MOVB  (CX)(R9*1), BL
-	JMP   next_byte_107
+	JMP   next_byte_127
 
-partial_104:
+partial_124:
 	CMPQ         R9, $0x04
-	JB           tiny_105
+	JB           tiny_125
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -1882,14 +2162,269 @@ partial_104:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y12, Y12
 
-loaded_106:
+loaded_126:
 	VMOVDQA Y12, Y1
-	JMP     classify
+	JMP     classify_109
+
+wide_block:
+	LEAQ      128(SI), CX
+	CMPQ      CX, 72(SP)
+	JA        last_block_128
+	VMOVDQU64 -64(CX), Z0
+
+classify_129:
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, CX
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, BX
+	ORQ             104(SP), BX
+	JNZ             escapes_131
+
+escaped_132:
+	VMOVQ           CX, X1
+	VPCMPEQB        X0, X0, X2
+	VPCLMULQDQ      $0x00, X2, X1, X1
+	VMOVQ           X1, CX
+	XORQ            88(SP), CX
+	MOVQ            CX, R9
+	SARQ            $0x3f, R9
+	MOVQ            R9, 88(SP)
+	VBROADCASTI32X4 spaces<>+0(SB), Z1
+	VPSHUFB         Z0, Z1, Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K1
+	KMOVQ           K1, R10
+	ANDNQ           R9, CX, R9
+	ANDNQ           R10, R9, R10
+	ORQ             R10, BX
+	TZCNTQ          R9, R10
+	LEAQ            64(SI)(R10*1), R10
+	CMOVQCS         80(SP), R10
+	CMPQ            R10, 80(SP)
+	CMOVQHI         80(SP), R10
+	MOVQ            R10, 80(SP)
+	ORQ             R9, CX
+	VBROADCASTI32X4 belowDigits<>+0(SB), Z1
+	VBROADCASTI32X4 digitBias<>+0(SB), Z2
+	VPADDB          Z2, Z0, Z0
+	VPCMPGTB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	LEAQ            (R9)(R9*1), R10
+	ORQ             96(SP), R10
+	ANDQ            R9, R10
+	SHRQ            $0x3f, R9
+	MOVQ            R9, 96(SP)
+	ORQ             R10, CX
+	NOTQ            CX
+	TESTQ           BX, BX
+	JNZ             fault_133
+
+classified_134:
+	TESTQ AX, AX
+	JZ    no_tokens_130
+	CMPL  DX, $0x04
+	JAE   upper_135
+	CMPL  DX, $0x02
+	JAE   upper_136
+	CMPL  DX, $0x01
+	JAE   token_90
+	JMP   token_88
+
+upper_136:
+	CMPL DX, $0x03
+	JAE  token_94
+	JMP  token_92
+
+upper_135:
+	CMPL DX, $0x06
+	JAE  upper_137
+	CMPL DX, $0x05
+	JAE  token_98
+	JMP  token_96
+
+upper_137:
+	CMPL DX, $0x07
+	JAE  upper_138
+	JMP  token_100
+
+upper_138:
+	CMPL DX, $0x08
+	JAE  token_104
+	JMP  token_102
+
+no_tokens_130:
+	MOVQ 88(SP), AX
+	NOTQ AX
+	ORQ  CX, AX
+	ORQ  104(SP), AX
+	JNZ  next_block
+
+long_string_139:
+	LEAQ            192(SI), AX
+	CMPQ            AX, 72(SP)
+	JA              next_block
+	VMOVDQU64       -64(AX), Z0
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K2
+	KORTESTQ        K1, K2
+	JNZ             next_block
+	ADDQ            $0x40, SI
+	JMP             long_string_139
+
+escapes_131:
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	MOVQ            104(SP), BX
+	ANDL            $0x01, BX
+	ANDNQ           R9, BX, R9
+	MOVQ            $0xaaaaaaaaaaaaaaaa, R11
+	LEAQ            (R9)(R9*1), R10
+	ORQ             R11, R10
+	SUBQ            R9, R10
+	XORQ            R11, R10
+	ORQ             R9, BX
+	ANDQ            R10, R9
+	XORQ            BX, R10
+	SHRQ            $0x3f, R9
+	ANDNQ           CX, R10, CX
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 escapeLetters<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, BX
+	ANDQ            R10, BX
+	VBROADCASTI32X4 letterU<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x3c, R11
+	IMUL3Q          $0x0000001e, R11, R11
+	SHRQ            $0x04, R11
+	LEAQ            (R9)(R11*2), R9
+	MOVQ            104(SP), R11
+	MOVQ            R9, 104(SP)
+	SHRQ            $0x01, R11
+	IMUL3Q          $0x0000001e, R10, R10
+	ORQ             R10, R11
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 hexDigits<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, R9
+	ANDQ            R9, R11
+	ORQ             R11, BX
+	JMP             escaped_132
+
+fault_133:
+	TZCNTQ BX, BX
+	BZHIQ  BX, CX, CX
+	MOVQ   $0x00000000, 72(SP)
+	JMP    classified_134
+
+last_block_128:
+	MOVQ       72(SP), BX
+	TESTQ      BX, BX
+	JZ         no_block
+	CMPQ       BX, 64(SP)
+	JNE        next_piece
+	LEAQ       64(SI), CX
+	CMPQ       CX, BX
+	JAE        no_block
+	SUBQ       CX, BX
+	CMPQ       BX, $0x40
+	JAE        whole_140
+	MOVQ       $-1, R9
+	BZHIQ      BX, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	JMP        loaded_141
+
+whole_140:
+	VMOVDQU64 (CX), Z0
+
+loaded_141:
+	VMOVDQA64 Z0, Z0
+	JMP       classify_129
 
 no_block:
 	XORL  CX, CX
 	TESTQ AX, AX
-	JNZ   resume
+	JZ    give_up
+	CMPL  DX, $0x04
+	JAE   upper_142
+	CMPL  DX, $0x02
+	JAE   upper_143
+	CMPL  DX, $0x01
+	JAE   token_90
+	JMP   token_88
+
+upper_143:
+	CMPL DX, $0x03
+	JAE  token_94
+	JMP  token_92
+
+upper_142:
+	CMPL DX, $0x06
+	JAE  upper_144
+	CMPL DX, $0x05
+	JAE  token_98
+	JMP  token_96
+
+upper_144:
+	CMPL DX, $0x07
+	JAE  upper_145
+	JMP  token_100
+
+upper_145:
+	CMPL DX, $0x08
+	JAE  token_104
+	JMP  token_102
+
+next_piece:
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 80(SP)
+	MOVQ    DI, 112(SP)
+	MOVQ    R8, 120(SP)
+	MOVQ    SI, 128(SP)
+	MOVQ    AX, 136(SP)
+	MOVQ    DX, 144(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    112(SP), DI
+	MOVQ    120(SP), R8
+	MOVQ    128(SP), SI
+	MOVQ    136(SP), AX
+	MOVQ    144(SP), DX
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 80(SP)
+	LEAQ    65536(SI), CX
+	CMPQ    CX, 64(SP)
+	CMOVQHI 64(SP), CX
+	MOVQ    CX, 72(SP)
+	JMP     load_block
 
 give_up:
 	VZEROUPPER
@@ -1898,41 +2433,48 @@ fallback:
 	RET ·skipValueGo+0(SB)
 
 // func Find(s string, i int, maxDepth int, path []struct{}) (at int, taken int)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
-TEXT ·Find(SB), NOSPLIT, $96-72
-	CMPB ·useAVX2+0(SB), $0x00
-	JE   fallback
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), CX
-	ADDQ AX, CX
-	MOVQ i+16(FP), SI
-	ADDQ AX, SI
-	MOVQ CX, (SP)
-	MOVQ CX, 8(SP)
-	MOVQ $-1, 16(SP)
-	SUBQ $0x00000080, SI
-	XORL AX, AX
-	XORL CX, CX
-	MOVQ AX, 24(SP)
-	MOVQ AX, 32(SP)
-	MOVQ AX, 40(SP)
-	MOVQ maxDepth+24(FP), R8
-	MOVL $0x00000001, DI
-	MOVQ path_base+32(FP), DX
-	MOVQ DX, 48(SP)
-	MOVQ $0x00000000, 56(SP)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2, CMOV, PCLMULQDQ
+TEXT ·Find(SB), NOSPLIT, $136-72
+	#ifndef NO_LOCAL_POINTERS
+	#include "funcdata.h"
+	#endif
+	NO_LOCAL_POINTERS
+	CMPB    ·useAVX2+0(SB), $0x00
+	JE      fallback
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    i+16(FP), SI
+	ADDQ    AX, SI
+	MOVQ    CX, (SP)
+	LEAQ    65536(SI), AX
+	CMPQ    AX, CX
+	CMOVQHI CX, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    CX, 16(SP)
+	SUBQ    $0x00000080, SI
+	XORL    AX, AX
+	XORL    CX, CX
+	MOVQ    AX, 24(SP)
+	MOVQ    AX, 32(SP)
+	MOVQ    AX, 40(SP)
+	MOVQ    maxDepth+24(FP), R8
+	MOVL    $0x00000001, DI
+	MOVQ    path_base+32(FP), DX
+	MOVQ    DX, 48(SP)
+	MOVQ    $0x00000000, 56(SP)
 
-token_109:
+token_147:
 	TZCNTQ  AX, DX
-	JCS     empty_108
+	JCS     empty_146
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     reached
 
 found:
-token_111:
+token_149:
 	TZCNTQ  AX, DX
-	JCS     empty_110
+	JCS     empty_148
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1949,13 +2491,13 @@ reached:
 	LEAQ  -1(R8), DX
 	MOVQ  DX, 72(SP)
 	MOVQ  48(SP), DX
-	MOVQ  16(DX), DX
-	TESTQ DX, DX
+	MOVQ  16(DX), R9
+	TESTQ R9, R9
 	JS    by_key
 	CMPB  BL, $0x5b
 	JNE   done
-	MOVQ  DX, 80(SP)
-	TESTQ DX, DX
+	MOVQ  R9, 80(SP)
+	TESTQ R9, R9
 	JNZ   array
 	DECQ  R8
 	JS    give_up
@@ -1963,9 +2505,9 @@ reached:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_113:
+token_151:
 	TZCNTQ  AX, DX
-	JCS     empty_112
+	JCS     empty_150
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -1973,6 +2515,8 @@ token_113:
 	JMP     done
 
 by_key:
+	CMPQ 8(DX), $0x00010000
+	JA   give_up
 	CMPB BL, $0x7b
 	JE   object
 
@@ -2017,9 +2561,9 @@ object:
 	JS    give_up
 	LEAQ  1(DI)(DI*1), DI
 
-token_115:
+token_153:
 	TZCNTQ  AX, DX
-	JCS     empty_114
+	JCS     empty_152
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7d
@@ -2031,9 +2575,9 @@ key:
 	LEAQ 1(SI)(DX*1), DX
 	MOVQ DX, 88(SP)
 
-token_117:
+token_155:
 	TZCNTQ  AX, DX
-	JCS     empty_116
+	JCS     empty_154
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x3a
@@ -2042,9 +2586,9 @@ token_117:
 	JE      compare
 
 value:
-token_119:
+token_157:
 	TZCNTQ  AX, DX
-	JCS     empty_118
+	JCS     empty_156
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2053,9 +2597,9 @@ first_byte:
 	JNE  not_string
 
 after_value:
-token_121:
+token_159:
 	TZCNTQ  AX, DX
-	JCS     empty_120
+	JCS     empty_158
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2065,9 +2609,9 @@ separator:
 	TESTB $0x01, DI
 	JZ    element
 
-token_123:
+token_161:
 	TZCNTQ  AX, DX
-	JCS     empty_122
+	JCS     empty_160
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     key
@@ -2101,9 +2645,9 @@ not_string:
 	JB   sign_or_zero
 
 integer:
-token_125:
+token_163:
 	TZCNTQ  AX, DX
-	JCS     empty_124
+	JCS     empty_162
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x2c
@@ -2124,9 +2668,9 @@ token_125:
 	CMPL    DX, $0x09
 	JA      give_up
 
-token_127:
+token_165:
 	TZCNTQ  AX, DX
-	JCS     empty_126
+	JCS     empty_164
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2208,9 +2752,9 @@ array:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_129:
+token_167:
 	TZCNTQ  AX, DX
-	JCS     empty_128
+	JCS     empty_166
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -2219,7 +2763,7 @@ token_129:
 
 literal:
 	CMPB    BL, $0x74
-	JNE     not_true_130
+	JNE     not_true_168
 	LEAQ    3(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2236,9 +2780,9 @@ literal:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_true_130:
+not_true_168:
 	CMPB    BL, $0x66
-	JNE     not_false_131
+	JNE     not_false_169
 	LEAQ    4(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2258,9 +2802,9 @@ not_true_130:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_false_131:
+not_false_169:
 	CMPB    BL, $0x6e
-	JNE     not_null_132
+	JNE     not_null_170
 	LEAQ    3(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2277,62 +2821,66 @@ not_false_131:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_null_132:
+not_null_170:
 	JMP give_up
 
-empty_108:
+empty_146:
 	MOVL $0x00000000, DX
 	JMP  next_block
 
-empty_110:
+empty_148:
 	MOVL $0x00000001, DX
 	JMP  next_block
 
-empty_112:
+empty_150:
 	MOVL $0x00000002, DX
 	JMP  next_block
 
-empty_114:
+empty_152:
 	MOVL $0x00000003, DX
 	JMP  next_block
 
-empty_116:
+empty_154:
 	MOVL $0x00000004, DX
 	JMP  next_block
 
-empty_118:
+empty_156:
 	MOVL $0x00000005, DX
 	JMP  next_block
 
-empty_120:
+empty_158:
 	MOVL $0x00000006, DX
 	JMP  next_block
 
-empty_122:
+empty_160:
 	MOVL $0x00000007, DX
 	JMP  next_block
 
-empty_124:
+empty_162:
 	MOVL $0x00000008, DX
 	JMP  next_block
 
-empty_126:
+empty_164:
 	MOVL $0x00000009, DX
 	JMP  next_block
 
-empty_128:
+empty_166:
 	MOVL $0x0000000a, DX
 
 next_block:
-	ADDQ    $0x40, SI
-	MOVQ    CX, AX
+	ADDQ $0x40, SI
+	MOVQ CX, AX
+
+load_block:
+	CMPB    ·useAVX512+0(SB), $0x00
+	JNE     wide_block
 	LEAQ    128(SI), CX
 	CMPQ    CX, 8(SP)
-	JA      last_block
+	JA      last_block_171
 	VMOVDQU -64(CX), Y0
 	VMOVDQU -32(CX), Y1
 
-classify:
+classify_172:
 	VPCMPEQB  quote<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, BX
 	VPCMPEQB  quote<>+0(SB), Y1, Y2
@@ -2346,9 +2894,9 @@ classify:
 	SHLQ      $0x20, CX
 	ORQ       CX, R9
 	ORQ       40(SP), R9
-	JNZ       escapes
+	JNZ       escapes_174
 
-escaped:
+escaped_175:
 	VMOVQ      BX, X2
 	VPCMPEQB   X0, X0, X3
 	VPCLMULQDQ $0x00, X3, X2, X2
@@ -2396,61 +2944,59 @@ escaped:
 	NOTQ       CX
 	XORQ       BX, CX
 	TESTQ      R9, R9
-	JNZ        fault
+	JNZ        fault_176
 
-classified:
+classified_177:
 	TESTQ AX, AX
-	JZ    no_tokens
+	JZ    no_tokens_173
+	CMPL  DX, $0x05
+	JAE   upper_178
+	CMPL  DX, $0x02
+	JAE   upper_179
+	CMPL  DX, $0x01
+	JAE   token_149
+	JMP   token_147
 
-resume:
-	CMPL DX, $0x05
-	JAE  upper_133
-	CMPL DX, $0x02
-	JAE  upper_134
-	CMPL DX, $0x01
-	JAE  token_111
-	JMP  token_109
-
-upper_134:
+upper_179:
 	CMPL DX, $0x03
-	JAE  upper_135
-	JMP  token_113
+	JAE  upper_180
+	JMP  token_151
 
-upper_135:
+upper_180:
 	CMPL DX, $0x04
-	JAE  token_117
-	JMP  token_115
+	JAE  token_155
+	JMP  token_153
 
-upper_133:
+upper_178:
 	CMPL DX, $0x08
-	JAE  upper_136
+	JAE  upper_181
 	CMPL DX, $0x06
-	JAE  upper_137
-	JMP  token_119
+	JAE  upper_182
+	JMP  token_157
 
-upper_137:
+upper_182:
 	CMPL DX, $0x07
-	JAE  token_123
-	JMP  token_121
+	JAE  token_161
+	JMP  token_159
 
-upper_136:
+upper_181:
 	CMPL DX, $0x09
-	JAE  upper_138
-	JMP  token_125
+	JAE  upper_183
+	JMP  token_163
 
-upper_138:
+upper_183:
 	CMPL DX, $0x0a
-	JAE  token_129
-	JMP  token_127
+	JAE  token_167
+	JMP  token_165
 
-no_tokens:
+no_tokens_173:
 	MOVQ 24(SP), AX
 	NOTQ AX
 	ORQ  CX, AX
 	ORQ  40(SP), AX
 	JNZ  next_block
 
-long_string:
+long_string_184:
 	LEAQ      192(SI), AX
 	CMPQ      AX, 8(SP)
 	JA        next_block
@@ -2471,9 +3017,9 @@ long_string:
 	TESTL     AX, AX
 	JNZ       next_block
 	ADDQ      $0x40, SI
-	JMP       long_string
+	JMP       long_string_184
 
-escapes:
+escapes_174:
 	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, CX
 	VPCMPEQB  backslash<>+0(SB), Y1, Y2
@@ -2557,40 +3103,44 @@ escapes:
 	ORQ       R10, CX
 	ANDQ      CX, R11
 	ORQ       R11, R9
-	JMP       escaped
+	JMP       escaped_175
 
-fault:
+fault_176:
 	TZCNTQ R9, R9
 	BZHIQ  R9, CX, CX
 	MOVQ   $0x00000000, 8(SP)
-	JMP    classified
+	JMP    classified_177
 
-last_block:
-	LEAQ    64(SI), CX
+last_block_171:
 	MOVQ    8(SP), BX
+	TESTQ   BX, BX
+	JZ      no_block
+	CMPQ    BX, (SP)
+	JNE     next_piece
+	LEAQ    64(SI), CX
 	CMPQ    CX, BX
 	JAE     no_block
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_139
+	JB      partial_185
 	VMOVDQU (CX), Y4
-	JMP     loaded_141
+	JMP     loaded_187
 
-tiny_140:
+tiny_186:
 	XORL R10, R10
 
-next_byte_142:
+next_byte_188:
 	VMOVD R10, X4
 	DECQ  R9
-	JS    loaded_141
+	JS    loaded_187
 	SHLL  $0x08, R10
 	MOVB  (CX)(R9*1), R10
-	JMP   next_byte_142
+	JMP   next_byte_188
 
-partial_139:
+partial_185:
 	CMPQ         R9, $0x04
-	JB           tiny_140
+	JB           tiny_186
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -2609,33 +3159,33 @@ partial_139:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y4, Y4
 
-loaded_141:
+loaded_187:
 	VMOVDQA Y4, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
 	CMPQ    CX, BX
-	JAE     classify
+	JAE     classify_172
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_143
+	JB      partial_189
 	VMOVDQU (CX), Y5
-	JMP     loaded_145
+	JMP     loaded_191
 
-tiny_144:
+tiny_190:
 	XORL BX, BX
 
-next_byte_146:
+next_byte_192:
 	VMOVD BX, X5
 	DECQ  R9
-	JS    loaded_145
+	JS    loaded_191
 	SHLL  $0x08, BX
 	MOVB  (CX)(R9*1), BL
-	JMP   next_byte_146
+	JMP   next_byte_192
 
-partial_143:
+partial_189:
 	CMPQ         R9, $0x04
-	JB           tiny_144
+	JB           tiny_190
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -2654,14 +3204,296 @@ partial_143:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y5, Y5
 
-loaded_145:
+loaded_191:
 	VMOVDQA Y5, Y1
-	JMP     classify
+	JMP     classify_172
+
+wide_block:
+	LEAQ      128(SI), CX
+	CMPQ      CX, 8(SP)
+	JA        last_block_193
+	VMOVDQU64 -64(CX), Z0
+
+classify_194:
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, BX
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	ORQ             40(SP), R9
+	JNZ             escapes_196
+
+escaped_197:
+	VMOVQ           BX, X1
+	VPCMPEQB        X0, X0, X2
+	VPCLMULQDQ      $0x00, X2, X1, X1
+	VMOVQ           X1, CX
+	XORQ            24(SP), CX
+	MOVQ            CX, R10
+	SARQ            $0x3f, R10
+	MOVQ            R10, 24(SP)
+	VBROADCASTI32X4 spaces<>+0(SB), Z1
+	VPSHUFB         Z0, Z1, Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R10
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDNQ           R10, CX, R10
+	ANDNQ           R11, R10, R11
+	ORQ             R11, R9
+	ORQ             R10, CX
+	VBROADCASTI32X4 belowDigits<>+0(SB), Z1
+	VBROADCASTI32X4 digitBias<>+0(SB), Z2
+	VPADDB          Z2, Z0, Z0
+	VPCMPGTB        Z1, Z0, K1
+	KMOVQ           K1, R10
+	LEAQ            (R10)(R10*1), R11
+	ORQ             32(SP), R11
+	ANDQ            R10, R11
+	SHRQ            $0x3f, R10
+	MOVQ            R10, 32(SP)
+	ORQ             R11, CX
+	NOTQ            CX
+	XORQ            BX, CX
+	TESTQ           R9, R9
+	JNZ             fault_198
+
+classified_199:
+	TESTQ AX, AX
+	JZ    no_tokens_195
+	CMPL  DX, $0x05
+	JAE   upper_200
+	CMPL  DX, $0x02
+	JAE   upper_201
+	CMPL  DX, $0x01
+	JAE   token_149
+	JMP   token_147
+
+upper_201:
+	CMPL DX, $0x03
+	JAE  upper_202
+	JMP  token_151
+
+upper_202:
+	CMPL DX, $0x04
+	JAE  token_155
+	JMP  token_153
+
+upper_200:
+	CMPL DX, $0x08
+	JAE  upper_203
+	CMPL DX, $0x06
+	JAE  upper_204
+	JMP  token_157
+
+upper_204:
+	CMPL DX, $0x07
+	JAE  token_161
+	JMP  token_159
+
+upper_203:
+	CMPL DX, $0x09
+	JAE  upper_205
+	JMP  token_163
+
+upper_205:
+	CMPL DX, $0x0a
+	JAE  token_167
+	JMP  token_165
+
+no_tokens_195:
+	MOVQ 24(SP), AX
+	NOTQ AX
+	ORQ  CX, AX
+	ORQ  40(SP), AX
+	JNZ  next_block
+
+long_string_206:
+	LEAQ            192(SI), AX
+	CMPQ            AX, 8(SP)
+	JA              next_block
+	VMOVDQU64       -64(AX), Z0
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K2
+	KORTESTQ        K1, K2
+	JNZ             next_block
+	ADDQ            $0x40, SI
+	JMP             long_string_206
+
+escapes_196:
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, CX
+	MOVQ            40(SP), R9
+	ANDL            $0x01, R9
+	ANDNQ           CX, R9, CX
+	MOVQ            $0xaaaaaaaaaaaaaaaa, R11
+	LEAQ            (CX)(CX*1), R10
+	ORQ             R11, R10
+	SUBQ            CX, R10
+	XORQ            R11, R10
+	ORQ             CX, R9
+	ANDQ            R10, CX
+	XORQ            R9, R10
+	SHRQ            $0x3f, CX
+	ANDNQ           BX, R10, BX
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 escapeLetters<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, R9
+	ANDQ            R10, R9
+	VBROADCASTI32X4 letterU<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x3c, R11
+	IMUL3Q          $0x0000001e, R11, R11
+	SHRQ            $0x04, R11
+	LEAQ            (CX)(R11*2), CX
+	MOVQ            40(SP), R11
+	MOVQ            CX, 40(SP)
+	SHRQ            $0x01, R11
+	IMUL3Q          $0x0000001e, R10, R10
+	ORQ             R10, R11
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 hexDigits<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, CX
+	ANDQ            CX, R11
+	ORQ             R11, R9
+	JMP             escaped_197
+
+fault_198:
+	TZCNTQ R9, R9
+	BZHIQ  R9, CX, CX
+	MOVQ   $0x00000000, 8(SP)
+	JMP    classified_199
+
+last_block_193:
+	MOVQ       8(SP), BX
+	TESTQ      BX, BX
+	JZ         no_block
+	CMPQ       BX, (SP)
+	JNE        next_piece
+	LEAQ       64(SI), CX
+	CMPQ       CX, BX
+	JAE        no_block
+	SUBQ       CX, BX
+	CMPQ       BX, $0x40
+	JAE        whole_207
+	MOVQ       $-1, R9
+	BZHIQ      BX, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	JMP        loaded_208
+
+whole_207:
+	VMOVDQU64 (CX), Z0
+
+loaded_208:
+	VMOVDQA64 Z0, Z0
+	JMP       classify_194
 
 no_block:
 	XORL  CX, CX
 	TESTQ AX, AX
-	JNZ   resume
+	JZ    give_up
+	CMPL  DX, $0x05
+	JAE   upper_209
+	CMPL  DX, $0x02
+	JAE   upper_210
+	CMPL  DX, $0x01
+	JAE   token_149
+	JMP   token_147
+
+upper_210:
+	CMPL DX, $0x03
+	JAE  upper_211
+	JMP  token_151
+
+upper_211:
+	CMPL DX, $0x04
+	JAE  token_155
+	JMP  token_153
+
+upper_209:
+	CMPL DX, $0x08
+	JAE  upper_212
+	CMPL DX, $0x06
+	JAE  upper_213
+	JMP  token_157
+
+upper_213:
+	CMPL DX, $0x07
+	JAE  token_161
+	JMP  token_159
+
+upper_212:
+	CMPL DX, $0x09
+	JAE  upper_214
+	JMP  token_163
+
+upper_214:
+	CMPL DX, $0x0a
+	JAE  token_167
+	JMP  token_165
+
+next_piece:
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 88(SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, (SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 16(SP)
+	MOVQ    path_base+32(FP), CX
+	SUBQ    CX, 48(SP)
+	MOVQ    DI, 96(SP)
+	MOVQ    R8, 104(SP)
+	MOVQ    SI, 112(SP)
+	MOVQ    AX, 120(SP)
+	MOVQ    DX, 128(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    96(SP), DI
+	MOVQ    104(SP), R8
+	MOVQ    112(SP), SI
+	MOVQ    120(SP), AX
+	MOVQ    128(SP), DX
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 88(SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, (SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 16(SP)
+	MOVQ    path_base+32(FP), CX
+	ADDQ    CX, 48(SP)
+	LEAQ    65536(SI), CX
+	CMPQ    CX, (SP)
+	CMOVQHI (SP), CX
+	MOVQ    CX, 8(SP)
+	JMP     load_block
 
 give_up:
 	VZEROUPPER
@@ -2694,15 +3526,17 @@ DATA one<>+24(SB)/8, $0x0101010101010101
 GLOBL one<>(SB), RODATA|NOPTR, $32
 
 // func Escape(dst *byte, s string, rules *struct{}) int
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, BMI, BMI2, CMOV, POPCNT
 TEXT ·Escape(SB), NOSPLIT, $0-40
-	CMPB    ·useAVX2+0(SB), $0x00
-	JE      fallback
 	MOVQ    s_base+8(FP), AX
 	MOVQ    s_len+16(FP), CX
 	ADDQ    AX, CX
 	MOVQ    dst+0(FP), DX
 	MOVQ    rules+24(FP), BX
+	CMPB    ·useAVX512+0(SB), $0x00
+	JNE     wide
+	CMPB    ·useAVX2+0(SB), $0x00
+	JE      fallback
 	VMOVDQU (BX), Y0
 
 ascii:
@@ -2714,24 +3548,24 @@ tail:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_147
+	JB      partial_215
 	VMOVDQU (AX), Y1
-	JMP     loaded_149
+	JMP     loaded_217
 
-tiny_148:
+tiny_216:
 	XORL DI, DI
 
-next_byte_150:
+next_byte_218:
 	VMOVD DI, X1
 	DECQ  SI
-	JS    loaded_149
+	JS    loaded_217
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_150
+	JMP   next_byte_218
 
-partial_147:
+partial_215:
 	CMPQ         SI, $0x04
-	JB           tiny_148
+	JB           tiny_216
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -2750,7 +3584,7 @@ partial_147:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y1, Y1
 
-loaded_149:
+loaded_217:
 	VMOVDQU   Y1, (DX)
 	VPSHUFB   Y1, Y0, Y2
 	VPCMPEQB  Y2, Y1, Y2
@@ -2761,12 +3595,12 @@ loaded_149:
 	VPOR      Y2, Y3, Y2
 	VPMOVMSKB Y2, SI
 	TESTL     SI, SI
-	JNZ       found_151
+	JNZ       found_219
 	ADDQ      $0x20, AX
 	ADDQ      $0x20, DX
 	JMP       tail
 
-found_151:
+found_219:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -2774,6 +3608,8 @@ found_151:
 stopped:
 	CMPQ AX, CX
 	JNE  character
+
+done:
 	MOVQ dst+0(FP), AX
 	SUBQ AX, DX
 	MOVQ DX, ret+32(FP)
@@ -2804,13 +3640,13 @@ block:
 	MOVL      $0x00000020, R8
 	MOVQ      AX, R9
 	TESTL     DI, DI
-	JNZ       stop_152
+	JNZ       stop_220
 	VMOVDQU   Y2, (DX)
 	ADDQ      R8, AX
 	ADDQ      R8, DX
 	JMP       ascii
 
-stop_152:
+stop_220:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
 	VMOVDQU (AX), Y2
@@ -2827,7 +3663,7 @@ stop_152:
 	ADDQ    SI, DX
 	INCQ    AX
 	BLSRL   DI, DI
-	JNZ     stop_152
+	JNZ     stop_220
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
@@ -2845,24 +3681,24 @@ unicode:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_153
+	JB      partial_221
 	VMOVDQU (AX), Y5
-	JMP     loaded_155
+	JMP     loaded_223
 
-tiny_154:
+tiny_222:
 	XORL DI, DI
 
-next_byte_156:
+next_byte_224:
 	VMOVD DI, X5
 	DECQ  SI
-	JS    loaded_155
+	JS    loaded_223
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_156
+	JMP   next_byte_224
 
-partial_153:
+partial_221:
 	CMPQ         SI, $0x04
-	JB           tiny_154
+	JB           tiny_222
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -2881,7 +3717,7 @@ partial_153:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y5, Y5
 
-loaded_155:
+loaded_223:
 	VMOVDQU    Y5, (DX)
 	VPSHUFB    Y5, Y0, Y2
 	VPCMPEQB   Y2, Y5, Y2
@@ -2928,12 +3764,12 @@ loaded_155:
 	ANDNL      R8, DI, R8
 	JNZ        rare
 	TESTL      SI, SI
-	JNZ        found_157
+	JNZ        found_225
 	ADDQ       $0x20, AX
 	ADDQ       $0x20, DX
 	JMP        unicode
 
-found_157:
+found_225:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -2993,13 +3829,13 @@ unicode_block:
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
-	JNZ        stop_158
+	JNZ        stop_226
 	VMOVDQU    Y2, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        next_block
 
-stop_158:
+stop_226:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
 	VMOVDQU (AX), Y2
@@ -3016,7 +3852,7 @@ stop_158:
 	ADDQ    SI, DX
 	INCQ    AX
 	BLSRL   DI, DI
-	JNZ     stop_158
+	JNZ     stop_226
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
@@ -3031,6 +3867,164 @@ next_block:
 	CMPQ SI, CX
 	JB   unicode_block
 	JMP  tail
+
+wide:
+	MOVQ       CX, SI
+	SUBQ       AX, SI
+	CMPQ       SI, $0x20
+	JA         wide_start
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	JZ         done
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (AX), K1, Y0
+	VMOVDQU    (BX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VPCMPEQB   Y1, Y0, Y1
+	VPCMPEQB   backslash<>+0(SB), Y0, Y4
+	VPOR       Y1, Y4, Y1
+	VMOVDQU    space<>+0(SB), Y4
+	VPCMPGTB   Y0, Y4, Y4
+	VPOR       Y1, Y4, Y1
+	VPMOVMSKB  Y1, R8
+	TESTL      R8, DI
+	JNZ        wide_start
+	VMOVDQU    Y0, (DX)
+	MOVQ       SI, ret+32(FP)
+	VZEROUPPER
+	RET
+
+wide_start:
+	VMOVDQU64 1056(BX), Z0
+	VMOVDQU64 1120(BX), Z1
+	VPXORD    Z2, Z2, Z2
+
+wide_block:
+	MOVQ       CX, SI
+	SUBQ       AX, SI
+	MOVL       $0x00000040, DI
+	CMPQ       SI, DI
+	CMOVQHI    DI, SI
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (AX), K1, Z4
+	VPORD      Z4, Z2, Z5
+	VPMOVB2M   Z5, K2
+	KORTESTQ   K2, K2
+	JNZ        wide_unicode
+
+wide_checked:
+	VMOVDQA64 Z4, Z5
+	VPERMI2B  Z1, Z0, Z5
+	VPMOVB2M  Z4, K2
+	KANDNQ    K1, K2, K1
+	VPTESTMB  Z5, Z5, K1, K1
+	KORTESTQ  K1, K1
+	JNZ       wide_escapes
+	VMOVDQU64 Z4, (DX)
+	ADDQ      SI, DX
+
+wide_next:
+	ADDQ $0x40, AX
+	CMPQ AX, CX
+	JBE  wide_block
+	JMP  done
+
+wide_unicode:
+	VALIGNQ         $0x06, Z2, Z4, Z2
+	VPALIGNR        $0x0f, Z2, Z4, Z5
+	VPALIGNR        $0x0e, Z2, Z4, Z6
+	VPALIGNR        $0x0d, Z2, Z4, Z7
+	VMOVDQA64       Z4, Z2
+	VBROADCASTI32X4 separator0<>+0(SB), Z8
+	VPCMPEQB        Z8, Z6, K2
+	VBROADCASTI32X4 separator1<>+0(SB), Z8
+	VPCMPEQB        Z8, Z5, K2, K2
+	VBROADCASTI32X4 separator2<>+0(SB), Z8
+	VBROADCASTI32X4 one<>+0(SB), Z9
+	VPORD           Z9, Z4, Z9
+	VPCMPEQB        Z8, Z9, K2, K2
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z8
+	VBROADCASTI32X4 firstLow<>+0(SB), Z9
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z10
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z11
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z12
+	VBROADCASTI32X4 highBit<>+0(SB), Z13
+	VPSRLW          $0x04, Z5, Z14
+	VPERMB          Z8, Z14, Z8
+	VPERMB          Z9, Z5, Z5
+	VPSRLW          $0x04, Z4, Z9
+	VPERMB          Z10, Z9, Z9
+	VPTERNLOGD      $0x80, Z9, Z5, Z8
+	VPSUBUSB        Z11, Z6, Z5
+	VPSUBUSB        Z12, Z7, Z6
+	VPTERNLOGD      $0xa8, Z13, Z6, Z5
+	VPXORD          Z8, Z5, Z5
+	VPTESTMB        Z5, Z5, K3
+	KORTESTQ        K2, K3
+	JNZ             rare
+	JMP             wide_checked
+
+wide_escapes:
+	VBROADCASTI32X4 letterU<>+0(SB), Z6
+	VPCMPEQB        Z6, Z5, K1, K2
+	KORTESTQ        K2, K2
+	JNZ             wide_long_escapes
+	VPBLENDMB       Z5, Z4, K1, Z3
+	KMOVQ           K1, DI
+	VBROADCASTI32X4 backslash<>+0(SB), Z4
+	MOVQ            $0x5555555555555555, R8
+	LEAQ            (R8)(R8*1), R9
+	KMOVQ           R8, K1
+	VPMOVZXBW       Y3, Z5
+	VPSLLW          $0x08, Z5, Z5
+	VMOVDQU8        Z4, K1, Z5
+	PDEPQ           R8, DI, R10
+	ORQ             R9, R10
+	KMOVQ           R10, K2
+	VPCOMPRESSB     Z5, K2, Z5
+	VMOVDQU64       Z5, (DX)
+	MOVL            $0x00000020, R10
+	CMPQ            SI, R10
+	CMOVQCS         SI, R10
+	POPCNTL         DI, R11
+	ADDQ            R11, R10
+	POPCNTQ         DI, R11
+	SHRQ            $0x20, DI
+	VEXTRACTI64X4   $0x01, Z3, Y5
+	VPMOVZXBW       Y5, Z5
+	VPSLLW          $0x08, Z5, Z5
+	VMOVDQU8        Z4, K1, Z5
+	PDEPQ           R8, DI, DI
+	ORQ             R9, DI
+	KMOVQ           DI, K1
+	VPCOMPRESSB     Z5, K1, Z5
+	VMOVDQU64       Z5, (DX)(R10*1)
+	ADDQ            SI, R11
+	ADDQ            R11, DX
+	JMP             wide_next
+
+wide_long_escapes:
+	KMOVQ     K1, DI
+	VMOVDQU64 Z4, (DX)
+
+wide_stop:
+	TZCNTQ        DI, R8
+	MOVBLZX       (AX)(R8*1), R9
+	MOVQ          32(BX)(R9*8), R9
+	MOVQ          R9, (DX)(R8*1)
+	SHRQ          $0x38, R9
+	LEAQ          -1(DX)(R9*1), DX
+	BLSMSKQ       DI, R9
+	NOTQ          R9
+	KMOVQ         R9, K1
+	VPCOMPRESSB.Z Z4, K1, Z5
+	VMOVDQU64     Z5, 1(DX)(R8*1)
+	BLSRQ         DI, DI
+	JNZ           wide_stop
+	ADDQ          SI, DX
+	JMP           wide_next
 
 rare:
 	VZEROUPPER
@@ -3107,12 +4101,14 @@ DATA hexValues<>+248(SB)/8, $0xffffffffffffffff
 GLOBL hexValues<>(SB), RODATA|NOPTR, $256
 
 // func Unescape(dst *byte, s string) (read int, written int)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, CMOV, POPCNT
 TEXT ·Unescape(SB), NOSPLIT, $0-40
 	MOVQ s_base+8(FP), AX
 	MOVQ s_len+16(FP), CX
 	ADDQ AX, CX
 	MOVQ dst+0(FP), DX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide
 	LEAQ shortEscapes<>+0(SB), BX
 	LEAQ hexValues<>+0(SB), SI
 	CMPB ·useAVX2+0(SB), $0x00
@@ -3165,13 +4161,13 @@ block:
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
-	JNZ        stop_159
+	JNZ        stop_227
 	VMOVDQU    Y0, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        block
 
-stop_159:
+stop_227:
 	TZCNTL  DI, R10
 	ADDQ    R9, R10
 	VMOVDQU (AX), Y0
@@ -3184,7 +4180,7 @@ stop_159:
 	MOVBLZX 1(AX), R10
 	MOVBLSX (BX)(R10*1), R10
 	TESTL   R10, R10
-	JNS     ascii_160
+	JNS     ascii_228
 	CMPB    1(AX), $0x75
 	JNE     stop
 	MOVBLZX 2(AX), R10
@@ -3207,36 +4203,36 @@ stop_159:
 	JB      stop
 	ADDQ    $0x04, AX
 	CMPL    R10, $0x7f
-	JBE     ascii_160
+	JBE     ascii_228
 	CMPL    R10, $0x000007ff
-	JA      three_162
+	JA      three_230
 	MOVL    $0x1f3f0000, R11
 	PDEPL   R11, R10, R11
 	ORL     $0xc0800000, R11
 	BSWAPL  R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
-	JMP     written_161
+	JMP     written_229
 
-three_162:
+three_230:
 	MOVL   $0x0f3f3f00, R11
 	PDEPL  R11, R10, R11
 	ORL    $0xe0808000, R11
 	BSWAPL R11
 	MOVL   R11, (DX)
 	ADDQ   $0x03, DX
-	JMP    written_161
+	JMP    written_229
 
-ascii_160:
+ascii_228:
 	MOVB R10, (DX)
 	INCQ DX
 
-written_161:
+written_229:
 	ADDQ    $0x02, AX
 	BLSIL   DI, R10
 	LEAL    (R10)(R10*2), R10
 	ANDNL   DI, R10, DI
-	JNZ     stop_159
+	JNZ     stop_227
 	LEAQ    (R9)(R8*1), R10
 	CMPQ    AX, R10
 	CMOVQHI AX, R10
@@ -3251,13 +4247,13 @@ ascii:
 	MOVL    $0x00000020, R8
 	MOVQ    AX, R9
 	TESTL   DI, DI
-	JNZ     stop_163
+	JNZ     stop_231
 	VMOVDQU Y0, (DX)
 	ADDQ    R8, AX
 	ADDQ    R8, DX
 	JMP     block
 
-stop_163:
+stop_231:
 	TZCNTL  DI, R10
 	ADDQ    R9, R10
 	VMOVDQU (AX), Y0
@@ -3270,7 +4266,7 @@ stop_163:
 	MOVBLZX 1(AX), R10
 	MOVBLSX (BX)(R10*1), R10
 	TESTL   R10, R10
-	JNS     ascii_164
+	JNS     ascii_232
 	CMPB    1(AX), $0x75
 	JNE     stop
 	MOVBLZX 2(AX), R10
@@ -3293,36 +4289,36 @@ stop_163:
 	JB      stop
 	ADDQ    $0x04, AX
 	CMPL    R10, $0x7f
-	JBE     ascii_164
+	JBE     ascii_232
 	CMPL    R10, $0x000007ff
-	JA      three_166
+	JA      three_234
 	MOVL    $0x1f3f0000, R11
 	PDEPL   R11, R10, R11
 	ORL     $0xc0800000, R11
 	BSWAPL  R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
-	JMP     written_165
+	JMP     written_233
 
-three_166:
+three_234:
 	MOVL   $0x0f3f3f00, R11
 	PDEPL  R11, R10, R11
 	ORL    $0xe0808000, R11
 	BSWAPL R11
 	MOVL   R11, (DX)
 	ADDQ   $0x03, DX
-	JMP    written_165
+	JMP    written_233
 
-ascii_164:
+ascii_232:
 	MOVB R10, (DX)
 	INCQ DX
 
-written_165:
+written_233:
 	ADDQ    $0x02, AX
 	BLSIL   DI, R10
 	LEAL    (R10)(R10*2), R10
 	ANDNL   DI, R10, DI
-	JNZ     stop_163
+	JNZ     stop_231
 	LEAQ    (R9)(R8*1), R10
 	CMPQ    AX, R10
 	CMOVQHI AX, R10
@@ -3332,6 +4328,205 @@ written_165:
 	ADDQ    R10, DX
 	MOVQ    R10, AX
 	JMP     block
+
+wide:
+	VMOVDQU64 shortEscapes<>+0(SB), Z0
+	VMOVDQU64 shortEscapes<>+64(SB), Z1
+
+wide_block:
+	MOVQ            CX, BX
+	SUBQ            AX, BX
+	CMPQ            BX, $0x40
+	JB              stop
+	VMOVDQU64       (AX), Z2
+	VBROADCASTI32X4 quote<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z3
+	VPCMPB          $0x01, Z3, Z2, K2
+	KORQ            K2, K1, K1
+	KORTESTQ        K1, K1
+	JNZ             wide_not_plain
+	VMOVDQU64       Z2, (DX)
+	ADDQ            $0x40, DX
+
+wide_next:
+	ADDQ $0x40, AX
+	JMP  wide_block
+
+wide_not_plain:
+	VBROADCASTI32X4 backslash<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	KMOVQ           K1, BX
+	MOVQ            $0xaaaaaaaaaaaaaaaa, SI
+	LEAQ            (BX)(BX*1), DI
+	ORQ             SI, DI
+	SUBQ            BX, DI
+	XORQ            SI, DI
+	ANDQ            BX, DI
+	LEAQ            (DI)(DI*1), BX
+	VBROADCASTI32X4 quote<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	KMOVQ           K1, SI
+	ANDNQ           SI, BX, SI
+	VBROADCASTI32X4 space<>+0(SB), Z3
+	VPCMPUB         $0x01, Z3, Z2, K1
+	KMOVQ           K1, R8
+	ORQ             R8, SI
+	VMOVDQA64       Z2, Z3
+	VPERMI2B        Z1, Z0, Z3
+	KMOVQ           BX, K1
+	VPBLENDMB       Z3, Z2, K1, Z4
+	MOVQ            DI, R8
+	VPORD           Z2, Z3, Z3
+	VPMOVB2M        Z3, K1
+	KMOVQ           K1, R9
+	NOTQ            R9
+	ANDQ            BX, R9
+	SHRQ            $0x01, R9
+	ANDNQ           DI, R9, DI
+	VBROADCASTI32X4 letterU<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	KMOVQ           K1, R9
+	ANDQ            R9, BX
+	JZ              wide_decoded
+	VMOVDQU64       hexValues<>+0(SB), Z3
+	VMOVDQU64       hexValues<>+64(SB), Z6
+	VMOVDQA64       Z2, Z7
+	VPERMI2B        Z6, Z3, Z7
+	VPORD           Z2, Z7, Z3
+	VPMOVB2M        Z3, K1
+	KMOVQ           K1, R9
+	NOTQ            R9
+	MOVQ            R9, R10
+	SHRQ            $0x01, R10
+	ANDQ            R10, R9
+	MOVQ            R9, R10
+	SHRQ            $0x02, R10
+	ANDQ            R10, R9
+	SHRQ            $0x01, R9
+	ANDQ            R9, BX
+	VBROADCASTI32X4 lowNibble<>+0(SB), Z3
+	VPANDD          Z3, Z7, Z7
+	VMOVDQU64       byteBefore<>+0(SB), Z3
+	VPERMB          Z7, Z3, Z3
+	VPSLLW          $0x04, Z3, Z3
+	VPORD           Z7, Z3, Z3
+	VBROADCASTI32X4 topFive<>+0(SB), Z6
+	VPANDD          Z3, Z6, Z6
+	VBROADCASTI32X4 surrogate<>+0(SB), Z8
+	VPCMPEQB        Z8, Z6, K1
+	KMOVQ           K1, R9
+	SHRQ            $0x02, R9
+	ANDNQ           BX, R9, BX
+	MOVQ            BX, R9
+	SHRQ            $0x01, R9
+	ANDNQ           DI, R9, DI
+	VPTESTMB        Z6, Z6, K1
+	KMOVQ           K1, R9
+	SHRQ            $0x02, R9
+	ANDQ            BX, R9
+	VPTESTMB        Z3, Z3, K1
+	KMOVQ           K1, R10
+	SHRQ            $0x02, R10
+	VPMOVB2M        Z3, K1
+	KMOVQ           K1, R11
+	SHRQ            $0x04, R11
+	ORQ             R11, R10
+	ANDQ            BX, R10
+	ANDNQ           R10, R9, R11
+	VBROADCASTI32X4 sixBits<>+0(SB), Z6
+	VBROADCASTI32X4 highBit<>+0(SB), Z8
+	VBROADCASTI32X4 leadOfThree<>+0(SB), Z9
+	VPORD           Z7, Z9, Z7
+	MOVQ            R9, R12
+	SHLQ            $0x01, R12
+	KMOVQ           R12, K1
+	VMOVDQU8        Z7, K1, Z4
+	VPSRLW          $0x02, Z3, Z7
+	VPTERNLOGD      $0xea, Z8, Z6, Z7
+	MOVQ            R9, R12
+	SHLQ            $0x03, R12
+	KMOVQ           R12, K1
+	VMOVDQU8        Z7, K1, Z4
+	VBROADCASTI32X4 leadOfTwo<>+0(SB), Z9
+	VPORD           Z7, Z9, Z7
+	SHLQ            $0x03, R11
+	KMOVQ           R11, K1
+	VMOVDQU8        Z7, K1, Z4
+	MOVQ            BX, R11
+	SHLQ            $0x04, R11
+	KMOVQ           R11, K1
+	VMOVDQU8        Z3, K1, Z4
+	VPTERNLOGD      $0xea, Z8, Z6, Z3
+	MOVQ            R10, R11
+	SHLQ            $0x04, R11
+	KMOVQ           R11, K1
+	VMOVDQU8        Z3, K1, Z4
+	IMUL3Q          $0x0000000f, BX, BX
+	SHLQ            $0x01, R9
+	XORQ            R9, BX
+	MOVQ            R10, R9
+	SHLQ            $0x03, R9
+	XORQ            R9, BX
+	ORQ             BX, R8
+
+wide_decoded:
+	ORQ             SI, DI
+	VPMOVB2M        Z2, K1
+	KMOVQ           K1, BX
+	TESTQ           BX, BX
+	JZ              wide_checked
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z3
+	VBROADCASTI32X4 firstLow<>+0(SB), Z6
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z7
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z8
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z9
+	VBROADCASTI32X4 highBit<>+0(SB), Z10
+	VPXORD          Z5, Z5, Z5
+	VALIGNQ         $0x06, Z5, Z2, Z5
+	VPALIGNR        $0x0f, Z5, Z2, Z11
+	VPALIGNR        $0x0e, Z5, Z2, Z12
+	VPALIGNR        $0x0d, Z5, Z2, Z13
+	VMOVDQA64       Z2, Z5
+	VPSRLW          $0x04, Z11, Z14
+	VPERMB          Z3, Z14, Z3
+	VPERMB          Z6, Z11, Z6
+	VPSRLW          $0x04, Z2, Z11
+	VPERMB          Z7, Z11, Z7
+	VPTERNLOGD      $0x80, Z7, Z6, Z3
+	VPSUBUSB        Z8, Z12, Z6
+	VPSUBUSB        Z9, Z13, Z7
+	VPTERNLOGD      $0xa8, Z10, Z7, Z6
+	VPXORD          Z3, Z6, Z3
+	VPTESTMB        Z3, Z3, K1
+	KORTESTQ        K1, K1
+	JNZ             stop
+	VBROADCASTI32X4 lastContinuation<>+0(SB), Z3
+	VPCMPGTB        Z3, Z2, K1
+	KMOVQ           K1, R9
+	BSRQ            R9, R9
+	SHRQ            $0x3f, BX
+	SHLXQ           R9, BX, BX
+	ORQ             BX, DI
+
+wide_checked:
+	TZCNTQ      DI, BX
+	NOTQ        R8
+	KMOVQ       R8, K1
+	VPCOMPRESSB Z4, K1, Z4
+	VMOVDQU64   Z4, (DX)
+	BZHIQ       BX, R8, R8
+	POPCNTQ     R8, R8
+	ADDQ        R8, DX
+	BLSIQ       DI, DI
+	JZ          wide_next
+	ADDQ        BX, AX
+	ORQ         $0x01, SI
+	TESTQ       DI, SI
+	JZ          wide_block
 
 stop:
 	VZEROUPPER
@@ -3345,14 +4540,58 @@ return:
 	MOVQ DX, written+32(FP)
 	RET
 
+DATA byteBefore<>+0(SB)/8, $0x06050403020100ff
+DATA byteBefore<>+8(SB)/8, $0x0e0d0c0b0a090807
+DATA byteBefore<>+16(SB)/8, $0x161514131211100f
+DATA byteBefore<>+24(SB)/8, $0x1e1d1c1b1a191817
+DATA byteBefore<>+32(SB)/8, $0x262524232221201f
+DATA byteBefore<>+40(SB)/8, $0x2e2d2c2b2a292827
+DATA byteBefore<>+48(SB)/8, $0x363534333231302f
+DATA byteBefore<>+56(SB)/8, $0x3e3d3c3b3a393837
+GLOBL byteBefore<>(SB), RODATA|NOPTR, $64
+
+DATA topFive<>+0(SB)/8, $0xf8f8f8f8f8f8f8f8
+DATA topFive<>+8(SB)/8, $0xf8f8f8f8f8f8f8f8
+DATA topFive<>+16(SB)/8, $0xf8f8f8f8f8f8f8f8
+DATA topFive<>+24(SB)/8, $0xf8f8f8f8f8f8f8f8
+GLOBL topFive<>(SB), RODATA|NOPTR, $32
+
+DATA surrogate<>+0(SB)/8, $0xd8d8d8d8d8d8d8d8
+DATA surrogate<>+8(SB)/8, $0xd8d8d8d8d8d8d8d8
+DATA surrogate<>+16(SB)/8, $0xd8d8d8d8d8d8d8d8
+DATA surrogate<>+24(SB)/8, $0xd8d8d8d8d8d8d8d8
+GLOBL surrogate<>(SB), RODATA|NOPTR, $32
+
+DATA sixBits<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA sixBits<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA sixBits<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA sixBits<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL sixBits<>(SB), RODATA|NOPTR, $32
+
+DATA leadOfThree<>+0(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA leadOfThree<>+8(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA leadOfThree<>+16(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA leadOfThree<>+24(SB)/8, $0xe0e0e0e0e0e0e0e0
+GLOBL leadOfThree<>(SB), RODATA|NOPTR, $32
+
+DATA leadOfTwo<>+0(SB)/8, $0xc0c0c0c0c0c0c0c0
+DATA leadOfTwo<>+8(SB)/8, $0xc0c0c0c0c0c0c0c0
+DATA leadOfTwo<>+16(SB)/8, $0xc0c0c0c0c0c0c0c0
+DATA leadOfTwo<>+24(SB)/8, $0xc0c0c0c0c0c0c0c0
+GLOBL leadOfTwo<>(SB), RODATA|NOPTR, $32
+
 // func ValidUTF8(s string) bool
-// Requires: AVX, AVX2, BMI2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI2
 TEXT ·ValidUTF8(SB), NOSPLIT, $0-17
 	CMPB ·useAVX2+0(SB), $0x00
 	JE   fallback
 	MOVQ s_base+0(FP), AX
 	MOVQ s_len+8(FP), CX
+	CMPQ CX, $0x00010000
+	JA   pieces
 	ADDQ AX, CX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide_ascii
 
 ascii:
 	LEAQ      64(AX), DX
@@ -3374,24 +4613,24 @@ validate:
 	MOVQ    CX, DX
 	SUBQ    AX, DX
 	CMPQ    DX, $0x20
-	JB      partial_167
+	JB      partial_235
 	VMOVDQU (AX), Y3
-	JMP     loaded_169
+	JMP     loaded_237
 
-tiny_168:
+tiny_236:
 	XORL BX, BX
 
-next_byte_170:
+next_byte_238:
 	VMOVD BX, X3
 	DECQ  DX
-	JS    loaded_169
+	JS    loaded_237
 	SHLL  $0x08, BX
 	MOVB  (AX)(DX*1), BL
-	JMP   next_byte_170
+	JMP   next_byte_238
 
-partial_167:
+partial_235:
 	CMPQ         DX, $0x04
-	JB           tiny_168
+	JB           tiny_236
 	MOVL         $0x00000004, BX
 	MOVL         DX, SI
 	ANDL         $0x03, SI
@@ -3410,7 +4649,7 @@ partial_167:
 	VPAND        Y0, Y4, Y0
 	VPOR         Y0, Y3, Y3
 
-loaded_169:
+loaded_237:
 	VPERM2I128 $0x21, Y3, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y3, Y0
 	VPALIGNR   $0x0e, Y1, Y3, Y4
@@ -3444,17 +4683,126 @@ loaded_169:
 	VZEROUPPER
 	RET
 
+wide_ascii:
+	MOVQ CX, DX
+	SUBQ AX, DX
+	CMPQ DX, $0x40
+	JAE  wide_whole
+
+wide_part:
+	TESTQ      DX, DX
+	JZ         wide_valid
+	MOVQ       $-1, BX
+	BZHIQ      DX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (AX), K1, Z0
+	VPMOVB2M   Z0, K1
+	KORTESTQ   K1, K1
+	JNZ        wide_not_ascii
+
+wide_valid:
+	SETEQ AL
+	MOVB  AL, ret+16(FP)
+	VZEROUPPER
+	RET
+
+wide_whole:
+	VMOVDQU64 (AX), Z0
+	VPMOVB2M  Z0, K1
+	KORTESTQ  K1, K1
+	JNZ       wide_not_ascii
+	ADDQ      $0x40, AX
+	SUBQ      $0x40, DX
+	CMPQ      DX, $0x40
+	JAE       wide_whole
+	JMP       wide_part
+
+wide_not_ascii:
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z1
+	VBROADCASTI32X4 firstLow<>+0(SB), Z2
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z3
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z4
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z5
+	VBROADCASTI32X4 highBit<>+0(SB), Z6
+	VPXORD          Z7, Z7, Z7
+	VALIGNQ         $0x06, Z7, Z0, Z7
+	VPALIGNR        $0x0f, Z7, Z0, Z8
+	VPALIGNR        $0x0e, Z7, Z0, Z9
+	VPALIGNR        $0x0d, Z7, Z0, Z10
+	VMOVDQA64       Z0, Z7
+	VPSRLW          $0x04, Z8, Z11
+	VPERMB          Z1, Z11, Z11
+	VPERMB          Z2, Z8, Z8
+	VPSRLW          $0x04, Z0, Z0
+	VPERMB          Z3, Z0, Z0
+	VPTERNLOGD      $0x80, Z0, Z8, Z11
+	VPSUBUSB        Z4, Z9, Z0
+	VPSUBUSB        Z5, Z10, Z8
+	VPTERNLOGD      $0xa8, Z6, Z8, Z0
+	VPXORD          Z11, Z0, Z0
+	ADDQ            $0x40, AX
+	CMPQ            AX, CX
+	JA              wide_checked
+
+wide_unicode:
+	MOVQ       CX, DX
+	SUBQ       AX, DX
+	CMPQ       DX, $0x40
+	JAE        whole_239
+	MOVQ       $-1, BX
+	BZHIQ      DX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (AX), K1, Z8
+	JMP        loaded_240
+
+whole_239:
+	VMOVDQU64 (AX), Z8
+
+loaded_240:
+	VALIGNQ    $0x06, Z7, Z8, Z7
+	VPALIGNR   $0x0f, Z7, Z8, Z9
+	VPALIGNR   $0x0e, Z7, Z8, Z10
+	VPALIGNR   $0x0d, Z7, Z8, Z11
+	VMOVDQA64  Z8, Z7
+	VPSRLW     $0x04, Z9, Z12
+	VPERMB     Z1, Z12, Z12
+	VPERMB     Z2, Z9, Z9
+	VPSRLW     $0x04, Z8, Z8
+	VPERMB     Z3, Z8, Z8
+	VPTERNLOGD $0x80, Z8, Z9, Z12
+	VPSUBUSB   Z4, Z10, Z8
+	VPSUBUSB   Z5, Z11, Z9
+	VPTERNLOGD $0xa8, Z6, Z9, Z8
+	VPXORD     Z12, Z8, Z8
+	VPORD      Z8, Z0, Z0
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JBE        wide_unicode
+
+wide_checked:
+	VPTESTMB Z0, Z0, K1
+	KORTESTQ K1, K1
+	SETEQ    AL
+	MOVB     AL, ret+16(FP)
+	VZEROUPPER
+	RET
+
+pieces:
+	JMP ·validUTF8InPieces+0(SB)
+
 fallback:
 	JMP ·validUTF8Go+0(SB)
 
 // func CopyUTF8(dst *byte, s string) bool
-// Requires: AVX, AVX2, BMI2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI2
 TEXT ·CopyUTF8(SB), NOSPLIT, $0-25
-	CMPB      ·useAVX2+0(SB), $0x00
-	JE        fallback
 	MOVQ      dst+0(FP), AX
 	MOVQ      s_base+8(FP), CX
 	MOVQ      s_len+16(FP), DX
+	CMPB      ·useAVX512+0(SB), $0x00
+	JNE       wide
+	CMPB      ·useAVX2+0(SB), $0x00
+	JE        fallback
 	CMPQ      DX, $0x10
 	JB        under_16
 	CMPQ      DX, $0x20
@@ -3514,6 +4862,8 @@ under_4:
 	JMP   decide
 
 long:
+	CMPQ    DX, $0x00010000
+	JA      pieces
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)
 	MOVQ    DX, BX
@@ -3539,24 +4889,24 @@ validate:
 	MOVQ    DX, AX
 	SUBQ    CX, AX
 	CMPQ    AX, $0x20
-	JB      partial_171
+	JB      partial_241
 	VMOVDQU (CX), Y4
-	JMP     loaded_173
+	JMP     loaded_243
 
-tiny_172:
+tiny_242:
 	XORL BX, BX
 
-next_byte_174:
+next_byte_244:
 	VMOVD BX, X4
 	DECQ  AX
-	JS    loaded_173
+	JS    loaded_243
 	SHLL  $0x08, BX
 	MOVB  (CX)(AX*1), BL
-	JMP   next_byte_174
+	JMP   next_byte_244
 
-partial_171:
+partial_241:
 	CMPQ         AX, $0x04
-	JB           tiny_172
+	JB           tiny_242
 	MOVL         $0x00000004, BX
 	MOVL         AX, SI
 	ANDL         $0x03, SI
@@ -3575,7 +4925,7 @@ partial_171:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y4, Y4
 
-loaded_173:
+loaded_243:
 	VPERM2I128 $0x21, Y4, Y2, Y2
 	VPALIGNR   $0x0f, Y2, Y4, Y0
 	VPALIGNR   $0x0e, Y2, Y4, Y1
@@ -3608,6 +4958,123 @@ loaded_173:
 	MOVB       AL, ret+24(FP)
 	VZEROUPPER
 	RET
+
+wide:
+	CMPQ DX, $0x00010000
+	JA   pieces
+	ADDQ CX, DX
+	MOVQ DX, BX
+	SUBQ CX, BX
+	CMPQ BX, $0x40
+	JAE  wide_whole
+
+wide_part:
+	TESTQ      BX, BX
+	JZ         wide_valid
+	MOVQ       $-1, SI
+	BZHIQ      BX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8   Z0, K1, (AX)
+	VPMOVB2M   Z0, K1
+	KORTESTQ   K1, K1
+	JNZ        wide_not_ascii
+
+wide_valid:
+	SETEQ AL
+	MOVB  AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+wide_whole:
+	VMOVDQU64 (CX), Z0
+	VMOVDQU64 Z0, (AX)
+	VPMOVB2M  Z0, K1
+	KORTESTQ  K1, K1
+	JNZ       wide_not_ascii
+	ADDQ      $0x40, CX
+	ADDQ      $0x40, AX
+	SUBQ      $0x40, BX
+	CMPQ      BX, $0x40
+	JAE       wide_whole
+	JMP       wide_part
+
+wide_not_ascii:
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z1
+	VBROADCASTI32X4 firstLow<>+0(SB), Z2
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z3
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z4
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z5
+	VBROADCASTI32X4 highBit<>+0(SB), Z6
+	VPXORD          Z7, Z7, Z7
+	VALIGNQ         $0x06, Z7, Z0, Z7
+	VPALIGNR        $0x0f, Z7, Z0, Z8
+	VPALIGNR        $0x0e, Z7, Z0, Z9
+	VPALIGNR        $0x0d, Z7, Z0, Z10
+	VMOVDQA64       Z0, Z7
+	VPSRLW          $0x04, Z8, Z11
+	VPERMB          Z1, Z11, Z11
+	VPERMB          Z2, Z8, Z8
+	VPSRLW          $0x04, Z0, Z0
+	VPERMB          Z3, Z0, Z0
+	VPTERNLOGD      $0x80, Z0, Z8, Z11
+	VPSUBUSB        Z4, Z9, Z0
+	VPSUBUSB        Z5, Z10, Z8
+	VPTERNLOGD      $0xa8, Z6, Z8, Z0
+	VPXORD          Z11, Z0, Z0
+	ADDQ            $0x40, CX
+	ADDQ            $0x40, AX
+	CMPQ            CX, DX
+	JA              wide_checked
+
+wide_unicode:
+	MOVQ       DX, BX
+	SUBQ       CX, BX
+	CMPQ       BX, $0x40
+	JAE        whole_245
+	MOVQ       $-1, SI
+	BZHIQ      BX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (CX), K1, Z8
+	VMOVDQU8   Z8, K1, (AX)
+	JMP        loaded_246
+
+whole_245:
+	VMOVDQU64 (CX), Z8
+	VMOVDQU64 Z8, (AX)
+
+loaded_246:
+	VALIGNQ    $0x06, Z7, Z8, Z7
+	VPALIGNR   $0x0f, Z7, Z8, Z9
+	VPALIGNR   $0x0e, Z7, Z8, Z10
+	VPALIGNR   $0x0d, Z7, Z8, Z11
+	VMOVDQA64  Z8, Z7
+	VPSRLW     $0x04, Z9, Z12
+	VPERMB     Z1, Z12, Z12
+	VPERMB     Z2, Z9, Z9
+	VPSRLW     $0x04, Z8, Z8
+	VPERMB     Z3, Z8, Z8
+	VPTERNLOGD $0x80, Z8, Z9, Z12
+	VPSUBUSB   Z4, Z10, Z8
+	VPSUBUSB   Z5, Z11, Z9
+	VPTERNLOGD $0xa8, Z6, Z9, Z8
+	VPXORD     Z12, Z8, Z8
+	VPORD      Z8, Z0, Z0
+	ADDQ       $0x40, CX
+	ADDQ       $0x40, AX
+	CMPQ       CX, DX
+	JBE        wide_unicode
+
+wide_checked:
+	VPTESTMB Z0, Z0, K1
+	KORTESTQ K1, K1
+	SETEQ    AL
+	MOVB     AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+pieces:
+	JMP ·copyUTF8InPieces+0(SB)
 
 fallback:
 	JMP ·copyUTF8Go+0(SB)
@@ -3664,7 +5131,7 @@ found:
 	SUBQ       BX, R9
 	LEAQ       -4(BX), R11
 	CMPQ       R11, $0x1c
-	JA         unusual_175
+	JA         unusual_247
 	MOVL       BX, R11
 	ANDL       $0x3c, R11
 	LEAQ       tailMask<>+0(SB), R10
@@ -3676,35 +5143,35 @@ found:
 	VPMOVMSKB  Y0, R10
 	ANDL       highBit<>+0(SB), R11
 	ORL        R11, R10
-	JZ         header_179
+	JZ         header_251
 
-check_178:
+check_250:
 	LEAQ  (R8)(BX*1), R10
 	VPXOR X1, X1, X1
 	VPXOR X2, X2, X2
 
-validate_181:
+validate_253:
 	MOVQ    R10, R11
 	SUBQ    R8, R11
 	CMPQ    R11, $0x20
-	JB      partial_182
+	JB      partial_254
 	VMOVDQU (R8), Y3
-	JMP     loaded_184
+	JMP     loaded_256
 
-tiny_183:
+tiny_255:
 	XORL R12, R12
 
-next_byte_185:
+next_byte_257:
 	VMOVD R12, X3
 	DECQ  R11
-	JS    loaded_184
+	JS    loaded_256
 	SHLL  $0x08, R12
 	MOVB  (R8)(R11*1), R12
-	JMP   next_byte_185
+	JMP   next_byte_257
 
-partial_182:
+partial_254:
 	CMPQ         R11, $0x04
-	JB           tiny_183
+	JB           tiny_255
 	MOVL         $0x00000004, R12
 	MOVL         R11, R13
 	ANDL         $0x03, R13
@@ -3723,7 +5190,7 @@ partial_182:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y3, Y3
 
-loaded_184:
+loaded_256:
 	VPERM2I128 $0x21, Y3, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y3, Y0
 	VPALIGNR   $0x0e, Y1, Y3, Y7
@@ -3750,21 +5217,21 @@ loaded_184:
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, R8
 	CMPQ       R8, R10
-	JBE        validate_181
+	JBE        validate_253
 	VPTEST     Y2, Y2
-	JZ         header_179
+	JZ         header_251
 	JMP        stop
 
-unusual_175:
+unusual_247:
 	CMPQ  BX, $0x20
-	JA    long_177
+	JA    long_249
 	TESTQ BX, BX
-	JNZ   tiny_176
+	JNZ   tiny_248
 	CMPB  26(AX), $0x00
-	JE    done_180
-	JMP   header_179
+	JE    done_252
+	JMP   header_251
 
-tiny_176:
+tiny_248:
 	XORL    R10, R10
 	MOVQ    BX, R11
 	SHRQ    $0x01, R11
@@ -3778,10 +5245,10 @@ tiny_176:
 	MOVB    R11, -1(R9)(BX*1)
 	ORL     R11, R10
 	TESTB   $0x80, R10
-	JZ      header_179
-	JMP     check_178
+	JZ      header_251
+	JMP     check_250
 
-long_177:
+long_249:
 	CMPQ      BX, $0x7f
 	JA        stop
 	VMOVDQU   (R8), Y0
@@ -3806,16 +5273,16 @@ long_177:
 	VPOR      Y7, Y0, Y0
 	VPMOVMSKB Y0, R10
 	TESTL     R10, R10
-	JNZ       check_178
+	JNZ       check_250
 
-header_179:
+header_251:
 	MOVB BL, -1(R9)
 	MOVQ (AX), R11
 	MOVQ R11, -9(R9)
 	LEAQ -1(R9), CX
 	SUBQ 8(AX), CX
 
-done_180:
+done_252:
 next:
 	ADDQ $0x20, AX
 	DECQ SI
@@ -3870,14 +5337,14 @@ packed64:
 	ADDQ   R10, BX
 	MOVQ   CX, R11
 
-element_186:
+element_258:
 	CMPQ  BX, R10
-	JE    elements_done_188
+	JE    elements_done_260
 	SUBQ  $+8, BX
 	MOVQ  (BX), R8
 	MOVQ  R8, R12
 	SHRQ  $0x38, R12
-	JNZ   undo_187
+	JNZ   undo_259
 	PDEPQ payloadBits<>+0(SB), R8, R12
 	MOVQ  R12, R9
 	ORQ   $0x01, R9
@@ -3891,13 +5358,13 @@ element_186:
 	SARQ  $0x03, R9
 	ADDQ  R9, CX
 	CMPQ  CX, DX
-	JAE   element_186
+	JAE   element_258
 
-undo_187:
+undo_259:
 	MOVQ R11, CX
 	JMP  stop
 
-elements_done_188:
+elements_done_260:
 	MOVQ R11, R8
 	SUBQ CX, R8
 	JMP  varint
@@ -3943,9 +5410,9 @@ strings:
 	ADDQ   R8, BX
 	MOVQ   CX, R9
 
-element_189:
+element_261:
 	CMPQ       BX, R8
-	JE         elements_done_191
+	JE         elements_done_263
 	SUBQ       $+16, BX
 	MOVQ       (BX), R10
 	MOVQ       8(BX), R11
@@ -3953,7 +5420,7 @@ element_189:
 	SUBQ       R11, R12
 	LEAQ       -4(R11), R14
 	CMPQ       R14, $0x1c
-	JA         unusual_192
+	JA         unusual_264
 	MOVL       R11, R14
 	ANDL       $0x3c, R14
 	LEAQ       tailMask<>+0(SB), R13
@@ -3965,35 +5432,35 @@ element_189:
 	VPMOVMSKB  Y0, R13
 	ANDL       highBit<>+0(SB), R14
 	ORL        R14, R13
-	JZ         header_196
+	JZ         header_268
 
-check_195:
+check_267:
 	LEAQ  (R10)(R11*1), R13
 	VPXOR X4, X4, X4
 	VPXOR X5, X5, X5
 
-validate_198:
+validate_270:
 	MOVQ    R13, CX
 	SUBQ    R10, CX
 	CMPQ    CX, $0x20
-	JB      partial_199
+	JB      partial_271
 	VMOVDQU (R10), Y6
-	JMP     loaded_201
+	JMP     loaded_273
 
-tiny_200:
+tiny_272:
 	XORL R14, R14
 
-next_byte_202:
+next_byte_274:
 	VMOVD R14, X6
 	DECQ  CX
-	JS    loaded_201
+	JS    loaded_273
 	SHLL  $0x08, R14
 	MOVB  (R10)(CX*1), R14
-	JMP   next_byte_202
+	JMP   next_byte_274
 
-partial_199:
+partial_271:
 	CMPQ         CX, $0x04
-	JB           tiny_200
+	JB           tiny_272
 	MOVL         $0x00000004, R14
 	MOVL         CX, R15
 	ANDL         $0x03, R15
@@ -4012,7 +5479,7 @@ partial_199:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y6, Y6
 
-loaded_201:
+loaded_273:
 	VPERM2I128 $0x21, Y6, Y4, Y4
 	VPALIGNR   $0x0f, Y4, Y6, Y0
 	VPALIGNR   $0x0e, Y4, Y6, Y7
@@ -4039,21 +5506,21 @@ loaded_201:
 	VPOR       Y0, Y5, Y5
 	ADDQ       $0x20, R10
 	CMPQ       R10, R13
-	JBE        validate_198
+	JBE        validate_270
 	VPTEST     Y5, Y5
-	JZ         header_196
-	JMP        undo_190
+	JZ         header_268
+	JMP        undo_262
 
-unusual_192:
+unusual_264:
 	CMPQ  R11, $0x20
-	JA    long_194
+	JA    long_266
 	TESTQ R11, R11
-	JNZ   tiny_193
+	JNZ   tiny_265
 	CMPB  26(AX), $0x00
-	JE    done_197
-	JMP   header_196
+	JE    done_269
+	JMP   header_268
 
-tiny_193:
+tiny_265:
 	XORL    CX, CX
 	MOVQ    R11, R13
 	SHRQ    $0x01, R13
@@ -4067,12 +5534,12 @@ tiny_193:
 	MOVB    R13, -1(R12)(R11*1)
 	ORL     R13, CX
 	TESTB   $0x80, CL
-	JZ      header_196
-	JMP     check_195
+	JZ      header_268
+	JMP     check_267
 
-long_194:
+long_266:
 	CMPQ      R11, $0x7f
-	JA        undo_190
+	JA        undo_262
 	VMOVDQU   (R10), Y0
 	VMOVDQU   Y0, (R12)
 	MOVL      $0x00000040, R14
@@ -4095,24 +5562,24 @@ long_194:
 	VPOR      Y7, Y0, Y0
 	VPMOVMSKB Y0, R13
 	TESTL     R13, R13
-	JNZ       check_195
+	JNZ       check_267
 
-header_196:
+header_268:
 	MOVB R11, -1(R12)
 	MOVQ (AX), R14
 	MOVQ R14, -9(R12)
 	LEAQ -1(R12), CX
 	SUBQ 8(AX), CX
 
-done_197:
+done_269:
 	CMPQ CX, DX
-	JAE  element_189
+	JAE  element_261
 
-undo_190:
+undo_262:
 	MOVQ R9, CX
 	JMP  stop
 
-elements_done_191:
+elements_done_263:
 	JMP next
 
 nothing:
@@ -4156,12 +5623,12 @@ present:
 	MOVQ       (DX), R10
 	MOVQ       8(DX), DX
 	CMPQ       DX, $0x20
-	JAE        long_205
+	JAE        long_277
 	LEAQ       160(DX), BX
 	MOVB       BL, (AX)
 	LEAQ       -4(DX), BX
 	TESTQ      BX, BX
-	JS         tiny_203
+	JS         tiny_275
 	ANDL       $0x1c, BX
 	LEAQ       dwordMasks<>+28(SB), R11
 	SUBQ       BX, R11
@@ -4171,13 +5638,13 @@ present:
 	VMOVDQU    Y0, 1(AX)
 	MOVL       BX, -3(AX)(DX*1)
 
-copied_204:
+copied_276:
 	LEAQ 1(AX)(DX*1), AX
-	JMP  done_207
+	JMP  done_279
 
-tiny_203:
+tiny_275:
 	TESTQ   DX, DX
-	JZ      copied_204
+	JZ      copied_276
 	XORL    BX, BX
 	MOVQ    DX, R11
 	SHRQ    $0x01, R11
@@ -4190,9 +5657,9 @@ tiny_203:
 	MOVBLZX -1(R10)(DX*1), R10
 	MOVB    R10, (AX)(DX*1)
 	ORL     R10, BX
-	JMP     copied_204
+	JMP     copied_276
 
-long_205:
+long_277:
 	CMPQ    DX, $0x000000ff
 	JA      stop
 	MOVB    $0xd9, (AX)
@@ -4201,15 +5668,15 @@ long_205:
 	VMOVDQU Y0, 2(AX)
 	MOVQ    DX, BX
 
-piece_206:
+piece_278:
 	VMOVDQU -32(R10)(BX*1), Y0
 	VMOVDQU Y0, -30(AX)(BX*1)
 	SUBQ    $0x20, BX
 	CMPQ    BX, $0x20
-	JG      piece_206
+	JG      piece_278
 	LEAQ    2(AX)(DX*1), AX
 
-done_207:
+done_279:
 written:
 	MOVQ AX, BX
 
@@ -4312,12 +5779,12 @@ element:
 	MOVQ       (DX), R11
 	MOVQ       8(DX), R12
 	CMPQ       R12, $0x20
-	JAE        long_210
+	JAE        long_282
 	LEAQ       160(R12), R13
 	MOVB       R13, (AX)
 	LEAQ       -4(R12), R13
 	TESTQ      R13, R13
-	JS         tiny_208
+	JS         tiny_280
 	ANDL       $0x1c, R13
 	LEAQ       dwordMasks<>+28(SB), R14
 	SUBQ       R13, R14
@@ -4327,13 +5794,13 @@ element:
 	VMOVDQU    Y0, 1(AX)
 	MOVL       R13, -3(AX)(R12*1)
 
-copied_209:
+copied_281:
 	LEAQ 1(AX)(R12*1), AX
-	JMP  done_212
+	JMP  done_284
 
-tiny_208:
+tiny_280:
 	TESTQ   R12, R12
-	JZ      copied_209
+	JZ      copied_281
 	XORL    R13, R13
 	MOVQ    R12, R14
 	SHRQ    $0x01, R14
@@ -4346,9 +5813,9 @@ tiny_208:
 	MOVBLZX -1(R11)(R12*1), R11
 	MOVB    R11, (AX)(R12*1)
 	ORL     R11, R13
-	JMP     copied_209
+	JMP     copied_281
 
-long_210:
+long_282:
 	CMPQ    R12, $0x000000ff
 	JA      stop
 	MOVB    $0xd9, (AX)
@@ -4357,15 +5824,15 @@ long_210:
 	VMOVDQU Y0, 2(AX)
 	MOVQ    R12, R13
 
-piece_211:
+piece_283:
 	VMOVDQU -32(R11)(R13*1), Y0
 	VMOVDQU Y0, -30(AX)(R13*1)
 	SUBQ    $0x20, R13
 	CMPQ    R13, $0x20
-	JG      piece_211
+	JG      piece_283
 	LEAQ    2(AX)(R12*1), AX
 
-done_212:
+done_284:
 	ADDQ $0x10, DX
 	JMP  element
 
@@ -4452,7 +5919,7 @@ DATA toText<>+24(SB)/8, $0xf0f0f0edfcfcfcfc
 GLOBL toText<>(SB), RODATA|NOPTR, $32
 
 // func encodeBase64Blocks(dst []byte, src []byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512F, AVX512VBMI
 TEXT ·encodeBase64Blocks(SB), NOSPLIT, $0-56
 	XORL AX, AX
 	MOVQ AX, ret+48(FP)
@@ -4462,6 +5929,8 @@ TEXT ·encodeBase64Blocks(SB), NOSPLIT, $0-56
 	MOVQ src_len+32(FP), CX
 	ADDQ AX, CX
 	MOVQ dst_base+0(FP), DX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide
 
 block:
 	LEAQ        28(AX), BX
@@ -4486,6 +5955,23 @@ block:
 	ADDQ        $0x20, DX
 	JMP         block
 
+wide:
+	VMOVDQU64       spreadWide<>+0(SB), Z1
+	VBROADCASTI32X4 sixBitShifts<>+0(SB), Z2
+	VMOVDQU64       alphabet<>+0(SB), Z3
+
+wide_block:
+	LEAQ           64(AX), BX
+	CMPQ           BX, CX
+	JA             block
+	VPERMB         (AX), Z1, Z4
+	VPMULTISHIFTQB Z4, Z2, Z4
+	VPERMB         Z3, Z4, Z4
+	VMOVDQU64      Z4, (DX)
+	ADDQ           $0x30, AX
+	ADDQ           $0x40, DX
+	JMP            wide_block
+
 done:
 	MOVQ src_base+24(FP), CX
 	SUBQ CX, AX
@@ -4494,6 +5980,32 @@ done:
 
 off:
 	RET
+
+DATA spreadWide<>+0(SB)/8, $0x0405030401020001
+DATA spreadWide<>+8(SB)/8, $0x0a0b090a07080607
+DATA spreadWide<>+16(SB)/8, $0x10110f100d0e0c0d
+DATA spreadWide<>+24(SB)/8, $0x1617151613141213
+DATA spreadWide<>+32(SB)/8, $0x1c1d1b1c191a1819
+DATA spreadWide<>+40(SB)/8, $0x222321221f201e1f
+DATA spreadWide<>+48(SB)/8, $0x2829272825262425
+DATA spreadWide<>+56(SB)/8, $0x2e2f2d2e2b2c2a2b
+GLOBL spreadWide<>(SB), RODATA|NOPTR, $64
+
+DATA sixBitShifts<>+0(SB)/8, $0x3036242a1016040a
+DATA sixBitShifts<>+8(SB)/8, $0x3036242a1016040a
+DATA sixBitShifts<>+16(SB)/8, $0x3036242a1016040a
+DATA sixBitShifts<>+24(SB)/8, $0x3036242a1016040a
+GLOBL sixBitShifts<>(SB), RODATA|NOPTR, $32
+
+DATA alphabet<>+0(SB)/8, $0x4847464544434241
+DATA alphabet<>+8(SB)/8, $0x504f4e4d4c4b4a49
+DATA alphabet<>+16(SB)/8, $0x5857565554535251
+DATA alphabet<>+24(SB)/8, $0x6665646362615a59
+DATA alphabet<>+32(SB)/8, $0x6e6d6c6b6a696867
+DATA alphabet<>+40(SB)/8, $0x767574737271706f
+DATA alphabet<>+48(SB)/8, $0x333231307a797877
+DATA alphabet<>+56(SB)/8, $0x2f2b393837363534
+GLOBL alphabet<>(SB), RODATA|NOPTR, $64
 
 DATA rowsOfColumn<>+0(SB)/8, $0xf8f8f8f8f8f8f8a8
 DATA rowsOfColumn<>+8(SB)/8, $0x5450505054f0f8f8
@@ -4538,7 +6050,7 @@ DATA gather<>+24(SB)/8, $0x161011120c0d0e08
 GLOBL gather<>(SB), RODATA|NOPTR, $32
 
 // func decodeBase64Blocks(dst []byte, src string) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI
 TEXT ·decodeBase64Blocks(SB), NOSPLIT, $0-48
 	XORL AX, AX
 	MOVQ AX, ret+40(FP)
@@ -4548,6 +6060,8 @@ TEXT ·decodeBase64Blocks(SB), NOSPLIT, $0-48
 	MOVQ src_len+32(FP), CX
 	ADDQ AX, CX
 	MOVQ dst_base+0(FP), DX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide
 
 block:
 	LEAQ         32(AX), BX
@@ -4582,6 +6096,33 @@ block:
 	ADDQ         $0x18, DX
 	JMP          block
 
+wide:
+	VMOVDQU64       base64Values<>+0(SB), Z0
+	VMOVDQU64       base64Values<>+64(SB), Z1
+	VMOVDQU64       gatherWide<>+0(SB), Z3
+	VBROADCASTI32X4 pairs<>+0(SB), Z4
+	VBROADCASTI32X4 quads<>+0(SB), Z5
+
+wide_block:
+	LEAQ          64(AX), BX
+	CMPQ          BX, CX
+	JA            block
+	VMOVDQU64     (AX), Z6
+	VMOVDQA64     Z6, Z7
+	VPERMI2B      Z1, Z0, Z7
+	VPORD         Z6, Z7, Z6
+	VPMOVB2M      Z6, K1
+	KORTESTQ      K1, K1
+	JNZ           block
+	VPMADDUBSW    Z4, Z7, Z6
+	VPMADDWD      Z5, Z6, Z6
+	VPERMB        Z6, Z3, Z6
+	VMOVDQU       Y6, (DX)
+	VEXTRACTI32X4 $0x02, Z6, 32(DX)
+	ADDQ          $0x40, AX
+	ADDQ          $0x30, DX
+	JMP           wide_block
+
 done:
 	MOVQ src_base+24(FP), CX
 	SUBQ CX, AX
@@ -4590,3 +6131,31 @@ done:
 
 off:
 	RET
+
+DATA base64Values<>+0(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+8(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+16(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+24(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+32(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+40(SB)/8, $0x3fffffff3effffff
+DATA base64Values<>+48(SB)/8, $0x3b3a393837363534
+DATA base64Values<>+56(SB)/8, $0xffffffffffff3d3c
+DATA base64Values<>+64(SB)/8, $0x06050403020100ff
+DATA base64Values<>+72(SB)/8, $0x0e0d0c0b0a090807
+DATA base64Values<>+80(SB)/8, $0x161514131211100f
+DATA base64Values<>+88(SB)/8, $0xffffffffff191817
+DATA base64Values<>+96(SB)/8, $0x201f1e1d1c1b1aff
+DATA base64Values<>+104(SB)/8, $0x2827262524232221
+DATA base64Values<>+112(SB)/8, $0x302f2e2d2c2b2a29
+DATA base64Values<>+120(SB)/8, $0xffffffffff333231
+GLOBL base64Values<>(SB), RODATA|NOPTR, $128
+
+DATA gatherWide<>+0(SB)/8, $0x090a040506000102
+DATA gatherWide<>+8(SB)/8, $0x161011120c0d0e08
+DATA gatherWide<>+16(SB)/8, $0x1c1d1e18191a1415
+DATA gatherWide<>+24(SB)/8, $0x292a242526202122
+DATA gatherWide<>+32(SB)/8, $0x363031322c2d2e28
+DATA gatherWide<>+40(SB)/8, $0x3c3d3e38393a3435
+DATA gatherWide<>+48(SB)/8, $0x494a444546404142
+DATA gatherWide<>+56(SB)/8, $0x565051524c4d4e48
+GLOBL gatherWide<>(SB), RODATA|NOPTR, $64
