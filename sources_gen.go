@@ -76,7 +76,6 @@ import "embed"
 //go:embed internal/engine/mem/prefetch_other.go
 //go:embed internal/engine/mem/slab.go
 //go:embed internal/engine/mem/slice.go
-//go:embed internal/engine/mem/stack.go
 //go:embed internal/engine/mem/string.go
 //go:embed internal/engine/mem/type.go
 //go:embed internal/engine/mem/view.go
