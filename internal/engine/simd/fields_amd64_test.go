@@ -90,12 +90,7 @@ func needAssembly(t testing.TB) {
 // inBothForms runs check with AVX-512, if the CPU has that, and with AVX2.
 func (b fixture) inBothForms(check func(fixture)) {
 	needAssembly(b)
-	if useAVX512 {
-		check(b)
-		useAVX512 = false
-		defer func() { useAVX512 = true }()
-	}
-	check(b)
+	onEachPath(func() { check(b) })
 }
 
 func delimited(s string) []byte {

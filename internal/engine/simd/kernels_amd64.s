@@ -141,7 +141,7 @@ DATA closingBrace<>+24(SB)/8, $0x7d7d7d7d7d7d7d7d
 GLOBL closingBrace<>(SB), RODATA|NOPTR, $32
 
 // func ScanString(s string, i int) (end int, validUTF8 bool)
-// Requires: AVX, AVX2, BMI, BMI2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2
 TEXT ·ScanString(SB), NOSPLIT, $0-33
 	CMPB ·useAVX2+0(SB), $0x00
 	JE   fallback
@@ -151,29 +151,391 @@ TEXT ·ScanString(SB), NOSPLIT, $0-33
 	MOVQ i+16(FP), DX
 	ADDQ AX, DX
 	XORL BX, BX
+	LEAQ 96(DX), SI
 
-ascii:
-	MOVQ    CX, SI
-	SUBQ    DX, SI
-	CMPQ    SI, $0x20
+short:
+	MOVQ    CX, DI
+	SUBQ    DX, DI
+	CMPQ    DI, $0x20
 	JB      partial_1
 	VMOVDQU (DX), Y0
 	JMP     loaded_3
 
 tiny_2:
-	XORL DI, DI
+	XORL R8, R8
 
 next_byte_4:
-	VMOVD DI, X0
-	DECQ  SI
+	VMOVD R8, X0
+	DECQ  DI
 	JS    loaded_3
-	SHLL  $0x08, DI
-	MOVB  (DX)(SI*1), DI
+	SHLL  $0x08, R8
+	MOVB  (DX)(DI*1), R8
 	JMP   next_byte_4
 
 partial_1:
-	CMPQ         SI, $0x04
+	CMPQ         DI, $0x04
 	JB           tiny_2
+	MOVL         $0x00000004, R8
+	MOVL         DI, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R10
+	SUBQ         DI, R10
+	ADDQ         R9, R10
+	MOVL         -4(CX), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R10), Y1
+	VPMASKMOVD   (DX), Y1, Y0
+	VMOVD        R9, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        -4(R10), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPOR         Y1, Y0, Y0
+
+loaded_3:
+	VPCMPEQB  quote<>+0(SB), Y0, Y1
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
+	VPOR      Y1, Y2, Y1
+	VMOVDQU   space<>+0(SB), Y2
+	VPCMPGTB  Y0, Y2, Y2
+	VPOR      Y1, Y2, Y1
+	VPMOVMSKB Y1, DI
+	TESTL     DI, DI
+	JNZ       found_5
+	ADDQ      $0x20, DX
+	CMPQ      DX, SI
+	JBE       short
+	JMP       not_short
+
+found_5:
+	TZCNTL DI, DI
+	ADDQ   DI, DX
+
+stopped:
+	CMPQ DX, CX
+	JE   done
+	CMPB (DX), $0x00
+	JL   not_ascii
+
+done:
+	SUBQ  AX, DX
+	MOVQ  DX, end+24(FP)
+	TESTQ BX, BX
+	SETEQ AL
+	MOVB  AL, validUTF8+32(FP)
+	VZEROUPPER
+	RET
+
+not_short:
+	LEAQ 65536(DX), SI
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide_ascii
+
+ascii:
+	MOVQ    CX, DI
+	SUBQ    DX, DI
+	CMPQ    DI, $0x20
+	JB      partial_6
+	VMOVDQU (DX), Y3
+	JMP     loaded_8
+
+tiny_7:
+	XORL R8, R8
+
+next_byte_9:
+	VMOVD R8, X3
+	DECQ  DI
+	JS    loaded_8
+	SHLL  $0x08, R8
+	MOVB  (DX)(DI*1), R8
+	JMP   next_byte_9
+
+partial_6:
+	CMPQ         DI, $0x04
+	JB           tiny_7
+	MOVL         $0x00000004, R8
+	MOVL         DI, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R10
+	SUBQ         DI, R10
+	ADDQ         R9, R10
+	MOVL         -4(CX), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R10), Y0
+	VPMASKMOVD   (DX), Y0, Y3
+	VMOVD        R9, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        -4(R10), Y0, Y0
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y3, Y3
+
+loaded_8:
+	VPCMPEQB  quote<>+0(SB), Y3, Y0
+	VPCMPEQB  backslash<>+0(SB), Y3, Y1
+	VPOR      Y0, Y1, Y0
+	VMOVDQU   space<>+0(SB), Y1
+	VPCMPGTB  Y3, Y1, Y1
+	VPOR      Y0, Y1, Y0
+	VPMOVMSKB Y0, DI
+	TESTL     DI, DI
+	JNZ       found_10
+	ADDQ      $0x20, DX
+	CMPQ      DX, SI
+	JBE       ascii
+	JMP       long
+
+found_10:
+	TZCNTL DI, DI
+	ADDQ   DI, DX
+	JMP    stopped
+
+not_ascii:
+	LEAQ  65536(DX), SI
+	CMPB  ·useAVX512+0(SB), $0x00
+	JNE   wide_not_ascii
+	VPXOR X4, X4, X4
+
+unicode:
+	MOVQ    CX, DI
+	SUBQ    DX, DI
+	CMPQ    DI, $0x20
+	JB      partial_11
+	VMOVDQU (DX), Y5
+	JMP     loaded_13
+
+tiny_12:
+	XORL R8, R8
+
+next_byte_14:
+	VMOVD R8, X5
+	DECQ  DI
+	JS    loaded_13
+	SHLL  $0x08, R8
+	MOVB  (DX)(DI*1), R8
+	JMP   next_byte_14
+
+partial_11:
+	CMPQ         DI, $0x04
+	JB           tiny_12
+	MOVL         $0x00000004, R8
+	MOVL         DI, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R10
+	SUBQ         DI, R10
+	ADDQ         R9, R10
+	MOVL         -4(CX), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R10), Y0
+	VPMASKMOVD   (DX), Y0, Y5
+	VMOVD        R9, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        -4(R10), Y0, Y0
+	VPAND        Y0, Y1, Y0
+	VPOR         Y0, Y5, Y5
+
+loaded_13:
+	VPCMPEQB   quote<>+0(SB), Y5, Y0
+	VPCMPEQB   backslash<>+0(SB), Y5, Y1
+	VPOR       Y0, Y1, Y0
+	VPMINUB    lastControl<>+0(SB), Y5, Y1
+	VPCMPEQB   Y1, Y5, Y1
+	VPOR       Y0, Y1, Y0
+	VPMOVMSKB  Y0, DI
+	VPERM2I128 $0x21, Y5, Y4, Y2
+	VPALIGNR   $0x0f, Y2, Y5, Y0
+	VPALIGNR   $0x0e, Y2, Y5, Y1
+	VPALIGNR   $0x0d, Y2, Y5, Y2
+	VMOVDQA    Y5, Y4
+	VPSRLW     $0x04, Y0, Y3
+	VPAND      lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU    firstHigh<>+0(SB), Y7
+	VPSHUFB    Y3, Y7, Y3
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    firstLow<>+0(SB), Y7
+	VPSHUFB    Y0, Y7, Y0
+	VPAND      Y3, Y0, Y0
+	VPSRLW     $0x04, Y5, Y3
+	VPAND      lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU    secondHigh<>+0(SB), Y7
+	VPSHUFB    Y3, Y7, Y3
+	VPAND      Y0, Y3, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y1, Y1
+	VPSUBUSB   fourthByte<>+0(SB), Y2, Y2
+	VPOR       Y1, Y2, Y1
+	VPAND      highBit<>+0(SB), Y1, Y1
+	VPXOR      Y1, Y0, Y0
+	VPXOR      X6, X6, X6
+	VPCMPEQB   Y6, Y0, Y0
+	VPMOVMSKB  Y0, R8
+	BLSMSKL    DI, R9
+	ANDNL      R9, R8, R9
+	ORL        R9, BX
+	TESTL      DI, DI
+	JNZ        found_15
+	ADDQ       $0x20, DX
+	CMPQ       DX, SI
+	JBE        unicode
+	JMP        long
+
+found_15:
+	TZCNTL DI, DI
+	ADDQ   DI, DX
+	JMP    done
+
+wide_ascii:
+	MOVQ       CX, DI
+	SUBQ       DX, DI
+	CMPQ       DI, $0x40
+	JAE        whole_16
+	MOVQ       $-1, R8
+	BZHIQ      DI, R8, R8
+	KMOVQ      R8, K1
+	VMOVDQU8.Z (DX), K1, Z0
+	JMP        loaded_17
+
+whole_16:
+	VMOVDQU64 (DX), Z0
+
+loaded_17:
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPB          $0x01, Z1, Z0, K1
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K2
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K3
+	KORQ            K3, K2, K2
+	KORQ            K1, K2, K2
+	KMOVQ           K2, DI
+	TESTQ           DI, DI
+	JNZ             found_18
+	ADDQ            $0x40, DX
+	CMPQ            DX, SI
+	JBE             wide_ascii
+	JMP             long
+
+found_18:
+	TZCNTQ DI, DI
+	ADDQ   DI, DX
+	JMP    stopped
+
+wide_not_ascii:
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z0
+	VBROADCASTI32X4 firstLow<>+0(SB), Z1
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z2
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z3
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z5
+	VBROADCASTI32X4 highBit<>+0(SB), Z6
+	VPXORD          Z4, Z4, Z4
+
+wide_unicode:
+	MOVQ       CX, DI
+	SUBQ       DX, DI
+	CMPQ       DI, $0x40
+	JAE        whole_19
+	MOVQ       $-1, R8
+	BZHIQ      DI, R8, R8
+	KMOVQ      R8, K1
+	VMOVDQU8.Z (DX), K1, Z7
+	JMP        loaded_20
+
+whole_19:
+	VMOVDQU64 (DX), Z7
+
+loaded_20:
+	VBROADCASTI32X4 quote<>+0(SB), Z8
+	VPCMPEQB        Z8, Z7, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z8
+	VPCMPEQB        Z8, Z7, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z8
+	VPCMPUB         $0x01, Z8, Z7, K2
+	KORQ            K2, K1, K1
+	KMOVQ           K1, DI
+	BLSMSKQ         DI, R8
+	VALIGNQ         $0x06, Z4, Z7, Z4
+	VPALIGNR        $0x0f, Z4, Z7, Z8
+	VPALIGNR        $0x0e, Z4, Z7, Z9
+	VPALIGNR        $0x0d, Z4, Z7, Z10
+	VMOVDQA64       Z7, Z4
+	VPSRLW          $0x04, Z8, Z11
+	VPERMB          Z0, Z11, Z11
+	VPERMB          Z1, Z8, Z8
+	VPSRLW          $0x04, Z7, Z7
+	VPERMB          Z2, Z7, Z7
+	VPTERNLOGD      $0x80, Z7, Z8, Z11
+	VPSUBUSB        Z3, Z9, Z7
+	VPSUBUSB        Z5, Z10, Z8
+	VPTERNLOGD      $0xa8, Z6, Z8, Z7
+	VPXORD          Z11, Z7, Z7
+	VPTESTMB        Z7, Z7, K1
+	KMOVQ           K1, R9
+	ANDQ            R9, R8
+	ORQ             R8, BX
+	TESTQ           DI, DI
+	JNZ             found_21
+	ADDQ            $0x40, DX
+	CMPQ            DX, SI
+	JBE             wide_unicode
+	JMP             long
+
+found_21:
+	TZCNTQ DI, DI
+	ADDQ   DI, DX
+	JMP    done
+
+long:
+	TESTQ BX, BX
+	JNZ   rare
+	SUBQ  AX, DX
+	MOVQ  DX, i+16(FP)
+	VZEROUPPER
+	JMP   ·resumeScanString+0(SB)
+
+rare:
+	VZEROUPPER
+
+fallback:
+	JMP ·scanStringGo+0(SB)
+
+// func SkipSpace(s string, i int) int
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·SkipSpace(SB), NOSPLIT, $0-32
+	CMPB ·useAVX2+0(SB), $0x00
+	JE   fallback
+	MOVQ s_base+0(FP), AX
+	MOVQ s_len+8(FP), CX
+	ADDQ AX, CX
+	MOVQ i+16(FP), DX
+	ADDQ AX, DX
+	LEAQ 65536(DX), BX
+
+space:
+	MOVQ    CX, SI
+	SUBQ    DX, SI
+	CMPQ    SI, $0x20
+	JB      partial_22
+	VMOVDQU (DX), Y0
+	JMP     loaded_24
+
+tiny_23:
+	XORL DI, DI
+
+next_byte_25:
+	VMOVD DI, X0
+	DECQ  SI
+	JS    loaded_24
+	SHLL  $0x08, DI
+	MOVB  (DX)(SI*1), DI
+	JMP   next_byte_25
+
+partial_22:
+	CMPQ         SI, $0x04
+	JB           tiny_23
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -192,198 +554,32 @@ partial_1:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_3:
-	VPCMPEQB  quote<>+0(SB), Y0, Y1
-	VPCMPEQB  backslash<>+0(SB), Y0, Y2
-	VPOR      Y1, Y2, Y1
-	VMOVDQU   space<>+0(SB), Y2
-	VPCMPGTB  Y0, Y2, Y2
-	VPOR      Y1, Y2, Y1
-	VPMOVMSKB Y1, SI
-	TESTL     SI, SI
-	JNZ       found_5
-	ADDQ      $0x20, DX
-	JMP       ascii
-
-found_5:
-	TZCNTL SI, SI
-	ADDQ   SI, DX
-	CMPQ   DX, CX
-	JE     done
-	CMPB   (DX), $0x00
-	JL     not_ascii
-
-done:
-	SUBQ  AX, DX
-	MOVQ  DX, end+24(FP)
-	TESTL BX, BX
-	SETEQ AL
-	MOVB  AL, validUTF8+32(FP)
-	VZEROUPPER
-	RET
-
-not_ascii:
-	VPXOR X3, X3, X3
-
-unicode:
-	MOVQ    CX, SI
-	SUBQ    DX, SI
-	CMPQ    SI, $0x20
-	JB      partial_6
-	VMOVDQU (DX), Y4
-	JMP     loaded_8
-
-tiny_7:
-	XORL DI, DI
-
-next_byte_9:
-	VMOVD DI, X4
-	DECQ  SI
-	JS    loaded_8
-	SHLL  $0x08, DI
-	MOVB  (DX)(SI*1), DI
-	JMP   next_byte_9
-
-partial_6:
-	CMPQ         SI, $0x04
-	JB           tiny_7
-	MOVL         $0x00000004, DI
-	MOVL         SI, R8
-	ANDL         $0x03, R8
-	SUBL         R8, DI
-	SHLL         $0x03, DI
-	LEAQ         dwordMasks<>+32(SB), R9
-	SUBQ         SI, R9
-	ADDQ         R8, R9
-	MOVL         -4(CX), R8
-	SHRXQ        DI, R8, R8
-	VMOVDQU      (R9), Y0
-	VPMASKMOVD   (DX), Y0, Y4
-	VMOVD        R8, X1
-	VPBROADCASTD X1, Y1
-	VPXOR        -4(R9), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y0, Y4, Y4
-
-loaded_8:
-	VPCMPEQB   quote<>+0(SB), Y4, Y0
-	VPCMPEQB   backslash<>+0(SB), Y4, Y1
-	VPOR       Y0, Y1, Y0
-	VPMINUB    lastControl<>+0(SB), Y4, Y1
-	VPCMPEQB   Y1, Y4, Y1
-	VPOR       Y0, Y1, Y0
-	VPMOVMSKB  Y0, SI
-	VPERM2I128 $0x21, Y4, Y3, Y2
-	VPALIGNR   $0x0f, Y2, Y4, Y0
-	VPALIGNR   $0x0e, Y2, Y4, Y1
-	VPALIGNR   $0x0d, Y2, Y4, Y2
-	VMOVDQA    Y4, Y3
-	VPSRLW     $0x04, Y0, Y6
-	VPAND      lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU    firstHigh<>+0(SB), Y7
-	VPSHUFB    Y6, Y7, Y6
-	VPAND      lowNibble<>+0(SB), Y0, Y0
-	VMOVDQU    firstLow<>+0(SB), Y7
-	VPSHUFB    Y0, Y7, Y0
-	VPAND      Y6, Y0, Y0
-	VPSRLW     $0x04, Y4, Y6
-	VPAND      lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU    secondHigh<>+0(SB), Y7
-	VPSHUFB    Y6, Y7, Y6
-	VPAND      Y0, Y6, Y0
-	VPSUBUSB   thirdByte<>+0(SB), Y1, Y1
-	VPSUBUSB   fourthByte<>+0(SB), Y2, Y2
-	VPOR       Y1, Y2, Y1
-	VPAND      highBit<>+0(SB), Y1, Y1
-	VPXOR      Y1, Y0, Y0
-	VPXOR      X5, X5, X5
-	VPCMPEQB   Y5, Y0, Y0
-	VPMOVMSKB  Y0, DI
-	BLSMSKL    SI, R8
-	ANDNL      R8, DI, R8
-	ORL        R8, BX
-	TESTL      SI, SI
-	JNZ        found_10
-	ADDQ       $0x20, DX
-	JMP        unicode
-
-found_10:
-	TZCNTL SI, SI
-	ADDQ   SI, DX
-	JMP    done
-
-fallback:
-	JMP ·scanStringGo+0(SB)
-
-// func SkipSpace(s string, i int) int
-// Requires: AVX, AVX2, BMI, BMI2
-TEXT ·SkipSpace(SB), NOSPLIT, $0-32
-	CMPB ·useAVX2+0(SB), $0x00
-	JE   fallback
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), CX
-	ADDQ AX, CX
-	MOVQ i+16(FP), DX
-	ADDQ AX, DX
-
-space_11:
-	MOVQ    CX, BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x20
-	JB      partial_12
-	VMOVDQU (DX), Y0
-	JMP     loaded_14
-
-tiny_13:
-	XORL SI, SI
-
-next_byte_15:
-	VMOVD SI, X0
-	DECQ  BX
-	JS    loaded_14
-	SHLL  $0x08, SI
-	MOVB  (DX)(BX*1), SI
-	JMP   next_byte_15
-
-partial_12:
-	CMPQ         BX, $0x04
-	JB           tiny_13
-	MOVL         $0x00000004, SI
-	MOVL         BX, DI
-	ANDL         $0x03, DI
-	SUBL         DI, SI
-	SHLL         $0x03, SI
-	LEAQ         dwordMasks<>+32(SB), R8
-	SUBQ         BX, R8
-	ADDQ         DI, R8
-	MOVL         -4(CX), DI
-	SHRXQ        SI, DI, DI
-	VMOVDQU      (R8), Y1
-	VPMASKMOVD   (DX), Y1, Y0
-	VMOVD        DI, X2
-	VPBROADCASTD X2, Y2
-	VPXOR        -4(R8), Y1, Y1
-	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y0, Y0
-
-loaded_14:
+loaded_24:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y1
-	VPMOVMSKB Y1, BX
-	NOTL      BX
-	TESTL     BX, BX
-	JNZ       found_16
+	VPMOVMSKB Y1, SI
+	NOTL      SI
+	TESTL     SI, SI
+	JNZ       found_26
 	ADDQ      $0x20, DX
-	JMP       space_11
+	CMPQ      DX, BX
+	JBE       space
+	JMP       long
 
-found_16:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
+found_26:
+	TZCNTL SI, SI
+	ADDQ   SI, DX
 	SUBQ   AX, DX
 	MOVQ   DX, ret+24(FP)
 	VZEROUPPER
 	RET
+
+long:
+	SUBQ AX, DX
+	MOVQ DX, i+16(FP)
+	VZEROUPPER
+	JMP  ·resumeSkipSpace+0(SB)
 
 fallback:
 	JMP ·skipSpaceGo+0(SB)
@@ -423,48 +619,55 @@ DATA classes<>+248(SB)/8, $0x0000000000000000
 GLOBL classes<>(SB), RODATA|NOPTR, $256
 
 // func SkipValue(s string, i int, maxDepth int) (end int, spaced bool)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
-TEXT ·SkipValue(SB), NOSPLIT, $48-41
-	CMPB ·useAVX2+0(SB), $0x00
-	JE   fallback
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), BX
-	ADDQ AX, BX
-	MOVQ i+16(FP), SI
-	ADDQ AX, SI
-	XORL CX, CX
-	XORL DX, DX
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2, CMOV, PCLMULQDQ
+TEXT ·SkipValue(SB), NOSPLIT, $152-41
+	#ifndef NO_LOCAL_POINTERS
+	#include "funcdata.h"
+	#endif
+	NO_LOCAL_POINTERS
+	CMPB    ·useAVX2+0(SB), $0x00
+	JE      fallback
+	MOVQ    s_base+0(FP), CX
+	MOVQ    s_len+8(FP), AX
+	ADDQ    CX, AX
+	MOVQ    i+16(FP), BX
+	ADDQ    CX, BX
+	LEAQ    65536(BX), SI
+	CMPQ    SI, AX
+	CMOVQHI AX, SI
+	XORL    CX, CX
+	XORL    DX, DX
 
 short_value:
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_17
+	JA      token_27
 	MOVL    $0x00000001, DX
 
-space_18:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_28:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_19
-	VMOVDQU (SI), Y0
-	JMP     loaded_21
+	JB      partial_29
+	VMOVDQU (BX), Y0
+	JMP     loaded_31
 
-tiny_20:
+tiny_30:
 	XORL DI, DI
 
-next_byte_22:
+next_byte_32:
 	VMOVD DI, X0
 	DECQ  AX
-	JS    loaded_21
+	JS    loaded_31
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_22
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_32
 
-partial_19:
+partial_29:
 	CMPQ         AX, $0x04
-	JB           tiny_20
+	JB           tiny_30
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -473,35 +676,35 @@ partial_19:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y0
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_21:
+loaded_31:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_23
-	ADDQ      $0x20, SI
-	JMP       space_18
+	JNZ       found_33
+	ADDQ      $0x20, BX
+	JMP       space_28
 
-found_23:
+found_33:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_17:
+token_27:
 	CMPB    AL, $0x22
 	JE      short_string
 	CMPB    AL, $0x7b
@@ -516,110 +719,118 @@ token_17:
 	JE      null
 	CMPB    AL, $0x2d
 	JNE     short_integer
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
 short_integer:
 	CMPB AL, $0x30
 	JE   short_zero
 	LEAL -48(AX), AX
 	CMPL AX, $0x09
-	JA   give_up
+	JA   tokens
 
-digit_24:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+digit_34:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), DI
 	CMPL    DI, $0x09
-	JBE     digit_24
+	JBE     digit_34
 	JMP     short_fraction
 
 short_zero:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 
 short_fraction:
 	CMPB    AL, $0x2e
 	JNE     short_exponent
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), AX
 	CMPL    AX, $0x09
-	JA      give_up
+	JA      tokens
 
-digit_25:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+digit_35:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), DI
 	CMPL    DI, $0x09
-	JBE     digit_25
+	JBE     digit_35
 
 short_exponent:
 	ORB     $0x20, AL
 	CMPB    AL, $0x65
 	JNE     short_after_value
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x2b
 	JE      short_sign
 	CMPB    AL, $0x2d
 	JNE     short_power
 
 short_sign:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
 short_power:
 	LEAL -48(AX), AX
 	CMPL AX, $0x09
-	JA   give_up
+	JA   tokens
 
-digit_26:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+digit_36:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), AX
 	CMPL    AX, $0x09
-	JBE     digit_26
+	JBE     digit_36
 	JMP     short_after_value
 
+short_number_cut:
+	MOVQ s_base+0(FP), AX
+	MOVQ s_len+8(FP), DI
+	ADDQ AX, DI
+	CMPQ SI, DI
+	JE   short_after_value
+	JMP  tokens
+
 true:
-	ADDQ $0x04, SI
-	CMPQ SI, BX
-	JA   give_up
-	CMPL -4(SI), $0x65757274
-	JNE  give_up
+	ADDQ $0x04, BX
+	CMPQ BX, SI
+	JA   tokens
+	CMPL -4(BX), $0x65757274
+	JNE  tokens
 	JMP  short_after_value
 
 false:
-	ADDQ $0x05, SI
-	CMPQ SI, BX
-	JA   give_up
-	CMPL -4(SI), $0x65736c61
-	JNE  give_up
+	ADDQ $0x05, BX
+	CMPQ BX, SI
+	JA   tokens
+	CMPL -4(BX), $0x65736c61
+	JNE  tokens
 	JMP  short_after_value
 
 null:
-	ADDQ $0x04, SI
-	CMPQ SI, BX
-	JA   give_up
-	CMPL -4(SI), $0x6c6c756e
-	JNE  give_up
+	ADDQ $0x04, BX
+	CMPQ BX, SI
+	JA   tokens
+	CMPL -4(BX), $0x6c6c756e
+	JNE  tokens
 	JMP  short_after_value
 
 short_container:
@@ -629,33 +840,33 @@ short_container:
 	CMPQ    CX, $0x08
 	JL      tokens
 	LEAQ    2(AX), CX
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, CL
 	JE      short_close
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_27
-	VMOVDQU (SI), Y3
-	JMP     loaded_29
+	JB      partial_37
+	VMOVDQU (BX), Y3
+	JMP     loaded_39
 
-tiny_28:
+tiny_38:
 	XORL DI, DI
 
-next_byte_30:
+next_byte_40:
 	VMOVD DI, X3
 	DECQ  AX
-	JS    loaded_29
+	JS    loaded_39
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_30
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_40
 
-partial_27:
+partial_37:
 	CMPQ         AX, $0x04
-	JB           tiny_28
+	JB           tiny_38
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -664,17 +875,17 @@ partial_27:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y3
+	VPMASKMOVD   (BX), Y1, Y3
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y3, Y3
 
-loaded_29:
+loaded_39:
 	VPOR      space<>+0(SB), Y3, Y1
 	VPCMPEQB  openingBrace<>+0(SB), Y1, Y2
 	VPMOVMSKB Y2, AX
@@ -697,38 +908,38 @@ short_nested:
 	JNZ  tokens
 	SHLQ $0x08, CX
 	LEAQ 2(CX)(AX*1), CX
-	INCQ SI
+	INCQ BX
 
 short_first:
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_31
+	JA      token_41
 	MOVL    $0x00000001, DX
 
-space_32:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_42:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_33
-	VMOVDQU (SI), Y4
-	JMP     loaded_35
+	JB      partial_43
+	VMOVDQU (BX), Y4
+	JMP     loaded_45
 
-tiny_34:
+tiny_44:
 	XORL DI, DI
 
-next_byte_36:
+next_byte_46:
 	VMOVD DI, X4
 	DECQ  AX
-	JS    loaded_35
+	JS    loaded_45
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_36
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_46
 
-partial_33:
+partial_43:
 	CMPQ         AX, $0x04
-	JB           tiny_34
+	JB           tiny_44
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -737,70 +948,70 @@ partial_33:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y4
+	VPMASKMOVD   (BX), Y1, Y4
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y4, Y4
 
-loaded_35:
+loaded_45:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y4, Y1, Y1
 	VPCMPEQB  Y1, Y4, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_37
-	ADDQ      $0x20, SI
-	JMP       space_32
+	JNZ       found_47
+	ADDQ      $0x20, BX
+	JMP       space_42
 
-found_37:
+found_47:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_31:
+token_41:
 	CMPB AL, CL
 	JE   short_close
 
 short_member:
 	CMPB    CL, $0x5d
 	JE      short_value
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_38
+	JA      token_48
 	MOVL    $0x00000001, DX
 
-space_39:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_49:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_40
-	VMOVDQU (SI), Y5
-	JMP     loaded_42
+	JB      partial_50
+	VMOVDQU (BX), Y5
+	JMP     loaded_52
 
-tiny_41:
+tiny_51:
 	XORL DI, DI
 
-next_byte_43:
+next_byte_53:
 	VMOVD DI, X5
 	DECQ  AX
-	JS    loaded_42
+	JS    loaded_52
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_43
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_53
 
-partial_40:
+partial_50:
 	CMPQ         AX, $0x04
-	JB           tiny_41
+	JB           tiny_51
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -809,64 +1020,64 @@ partial_40:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y5
+	VPMASKMOVD   (BX), Y1, Y5
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y5, Y5
 
-loaded_42:
+loaded_52:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y5, Y1, Y1
 	VPCMPEQB  Y1, Y5, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_44
-	ADDQ      $0x20, SI
-	JMP       space_39
+	JNZ       found_54
+	ADDQ      $0x20, BX
+	JMP       space_49
 
-found_44:
+found_54:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_38:
+token_48:
 	CMPB AL, $0x22
-	JNE  give_up
+	JNE  tokens
 	MOVL $0x00000004, DI
 
-next_45:
-	INCQ SI
+next_55:
+	INCQ BX
 
-scan_46:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+scan_56:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_48
-	VMOVDQU (SI), Y6
-	JMP     loaded_50
+	JB      partial_59
+	VMOVDQU (BX), Y6
+	JMP     loaded_61
 
-tiny_49:
+tiny_60:
 	XORL R8, R8
 
-next_byte_51:
+next_byte_62:
 	VMOVD R8, X6
 	DECQ  AX
-	JS    loaded_50
+	JS    loaded_61
 	SHLL  $0x08, R8
-	MOVB  (SI)(AX*1), R8
-	JMP   next_byte_51
+	MOVB  (BX)(AX*1), R8
+	JMP   next_byte_62
 
-partial_48:
+partial_59:
 	CMPQ         AX, $0x04
-	JB           tiny_49
+	JB           tiny_60
 	MOVL         $0x00000004, R8
 	MOVL         AX, R9
 	ANDL         $0x03, R9
@@ -875,17 +1086,17 @@ partial_48:
 	LEAQ         dwordMasks<>+32(SB), R10
 	SUBQ         AX, R10
 	ADDQ         R9, R10
-	MOVL         -4(BX), R9
+	MOVL         -4(SI), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (SI), Y1, Y6
+	VPMASKMOVD   (BX), Y1, Y6
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y6, Y6
 
-loaded_50:
+loaded_61:
 	VPCMPEQB  quote<>+0(SB), Y6, Y1
 	VPCMPEQB  backslash<>+0(SB), Y6, Y2
 	VPOR      Y1, Y2, Y1
@@ -894,88 +1105,117 @@ loaded_50:
 	VPOR      Y1, Y2, Y1
 	VPMOVMSKB Y1, AX
 	TESTL     AX, AX
-	JNZ       found_52
-	ADDQ      $0x20, SI
-	JMP       scan_46
+	JNZ       found_63
+	ADDQ      $0x20, BX
+	JMP       scan_56
 
-found_52:
+found_63:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     cut_57
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x22
-	JE      closed_47
+	JE      closed_58
 	CMPB    AL, $0x5c
-	JNE     give_up
+	JNE     tokens
 	DECL    DI
 	JS      tokens
 	LEAQ    classes<>+0(SB), R8
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x01, (R8)(AX*1)
-	JNZ     next_45
+	JNZ     next_55
 	CMPB    AL, $0x75
-	JNE     give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JNE     tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	JMP     next_45
+	JZ      tokens
+	JMP     next_55
 
-closed_47:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+cut_57:
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), R8
+	ADDQ    AX, R8
+	CMPQ    SI, R8
+	JE      tokens
+	MOVQ    s_base+0(FP), AX
+	SUBQ    AX, BX
+	MOVQ    BX, (SP)
+	MOVQ    CX, 8(SP)
+	MOVQ    DX, 16(SP)
+	MOVQ    DI, 24(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    (SP), BX
+	MOVQ    8(SP), CX
+	MOVQ    16(SP), DX
+	MOVQ    24(SP), DI
+	MOVQ    s_base+0(FP), AX
+	ADDQ    AX, BX
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), SI
+	ADDQ    AX, SI
+	LEAQ    65536(BX), AX
+	CMPQ    AX, SI
+	CMOVQHI SI, AX
+	MOVQ    AX, SI
+	JMP     scan_56
+
+closed_58:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_53
+	JA      token_64
 	MOVL    $0x00000001, DX
 
-space_54:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_65:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_55
-	VMOVDQU (SI), Y7
-	JMP     loaded_57
+	JB      partial_66
+	VMOVDQU (BX), Y7
+	JMP     loaded_68
 
-tiny_56:
+tiny_67:
 	XORL DI, DI
 
-next_byte_58:
+next_byte_69:
 	VMOVD DI, X7
 	DECQ  AX
-	JS    loaded_57
+	JS    loaded_68
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_58
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_69
 
-partial_55:
+partial_66:
 	CMPQ         AX, $0x04
-	JB           tiny_56
+	JB           tiny_67
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -984,68 +1224,68 @@ partial_55:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y7
+	VPMASKMOVD   (BX), Y1, Y7
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y7, Y7
 
-loaded_57:
+loaded_68:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y7, Y1, Y1
 	VPCMPEQB  Y1, Y7, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_59
-	ADDQ      $0x20, SI
-	JMP       space_54
+	JNZ       found_70
+	ADDQ      $0x20, BX
+	JMP       space_65
 
-found_59:
+found_70:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_53:
+token_64:
 	CMPB AL, $0x3a
-	JNE  give_up
-	INCQ SI
+	JNE  tokens
+	INCQ BX
 	JMP  short_value
 
 short_string:
 	MOVL $0x00000004, DI
 
-next_60:
-	INCQ SI
+next_71:
+	INCQ BX
 
-scan_61:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+scan_72:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_63
-	VMOVDQU (SI), Y8
-	JMP     loaded_65
+	JB      partial_75
+	VMOVDQU (BX), Y8
+	JMP     loaded_77
 
-tiny_64:
+tiny_76:
 	XORL R8, R8
 
-next_byte_66:
+next_byte_78:
 	VMOVD R8, X8
 	DECQ  AX
-	JS    loaded_65
+	JS    loaded_77
 	SHLL  $0x08, R8
-	MOVB  (SI)(AX*1), R8
-	JMP   next_byte_66
+	MOVB  (BX)(AX*1), R8
+	JMP   next_byte_78
 
-partial_63:
+partial_75:
 	CMPQ         AX, $0x04
-	JB           tiny_64
+	JB           tiny_76
 	MOVL         $0x00000004, R8
 	MOVL         AX, R9
 	ANDL         $0x03, R9
@@ -1054,17 +1294,17 @@ partial_63:
 	LEAQ         dwordMasks<>+32(SB), R10
 	SUBQ         AX, R10
 	ADDQ         R9, R10
-	MOVL         -4(BX), R9
+	MOVL         -4(SI), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (SI), Y1, Y8
+	VPMASKMOVD   (BX), Y1, Y8
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y8, Y8
 
-loaded_65:
+loaded_77:
 	VPCMPEQB  quote<>+0(SB), Y8, Y1
 	VPCMPEQB  backslash<>+0(SB), Y8, Y2
 	VPOR      Y1, Y2, Y1
@@ -1073,94 +1313,123 @@ loaded_65:
 	VPOR      Y1, Y2, Y1
 	VPMOVMSKB Y1, AX
 	TESTL     AX, AX
-	JNZ       found_67
-	ADDQ      $0x20, SI
-	JMP       scan_61
+	JNZ       found_79
+	ADDQ      $0x20, BX
+	JMP       scan_72
 
-found_67:
+found_79:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     cut_73
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x22
-	JE      closed_62
+	JE      closed_74
 	CMPB    AL, $0x5c
-	JNE     give_up
+	JNE     tokens
 	DECL    DI
 	JS      tokens
 	LEAQ    classes<>+0(SB), R8
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x01, (R8)(AX*1)
-	JNZ     next_60
+	JNZ     next_71
 	CMPB    AL, $0x75
-	JNE     give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JNE     tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	JMP     next_60
+	JZ      tokens
+	JMP     next_71
 
-closed_62:
-	INCQ SI
+cut_73:
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), R8
+	ADDQ    AX, R8
+	CMPQ    SI, R8
+	JE      tokens
+	MOVQ    s_base+0(FP), AX
+	SUBQ    AX, BX
+	MOVQ    BX, 32(SP)
+	MOVQ    CX, 40(SP)
+	MOVQ    DX, 48(SP)
+	MOVQ    DI, 56(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    32(SP), BX
+	MOVQ    40(SP), CX
+	MOVQ    48(SP), DX
+	MOVQ    56(SP), DI
+	MOVQ    s_base+0(FP), AX
+	ADDQ    AX, BX
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), SI
+	ADDQ    AX, SI
+	LEAQ    65536(BX), AX
+	CMPQ    AX, SI
+	CMOVQHI SI, AX
+	MOVQ    AX, SI
+	JMP     scan_72
+
+closed_74:
+	INCQ BX
 
 short_after_value:
 	TESTQ CX, CX
 	JZ    short_done
 
 short_separator:
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_68
+	JA      token_80
 	MOVL    $0x00000001, DX
 
-space_69:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_81:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_70
-	VMOVDQU (SI), Y9
-	JMP     loaded_72
+	JB      partial_82
+	VMOVDQU (BX), Y9
+	JMP     loaded_84
 
-tiny_71:
+tiny_83:
 	XORL DI, DI
 
-next_byte_73:
+next_byte_85:
 	VMOVD DI, X9
 	DECQ  AX
-	JS    loaded_72
+	JS    loaded_84
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_73
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_85
 
-partial_70:
+partial_82:
 	CMPQ         AX, $0x04
-	JB           tiny_71
+	JB           tiny_83
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -1169,88 +1438,93 @@ partial_70:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y9
+	VPMASKMOVD   (BX), Y1, Y9
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y9, Y9
 
-loaded_72:
+loaded_84:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y9, Y1, Y1
 	VPCMPEQB  Y1, Y9, Y1
 	VPMOVMSKB Y1, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_74
-	ADDQ      $0x20, SI
-	JMP       space_69
+	JNZ       found_86
+	ADDQ      $0x20, BX
+	JMP       space_81
 
-found_74:
+found_86:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_68:
+token_80:
 	CMPB AL, $0x2c
 	JNE  short_bracket
-	INCQ SI
+	INCQ BX
 	JMP  short_member
 
 short_bracket:
 	CMPB AL, CL
-	JNE  give_up
+	JNE  tokens
 
 short_close:
-	INCQ SI
+	INCQ BX
 	SHRQ $0x08, CX
 	JNZ  short_separator
 
 short_done:
 	MOVQ s_base+0(FP), AX
-	SUBQ AX, SI
-	MOVQ SI, end+32(FP)
+	SUBQ AX, BX
+	MOVQ BX, end+32(FP)
 	MOVB DL, spaced+40(FP)
 	VZEROUPPER
 	RET
 
 tokens:
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), CX
-	ADDQ AX, CX
-	MOVQ i+16(FP), SI
-	ADDQ AX, SI
-	MOVQ CX, (SP)
-	MOVQ CX, 8(SP)
-	MOVQ $-1, 16(SP)
-	SUBQ $0x00000080, SI
-	XORL AX, AX
-	XORL CX, CX
-	MOVQ AX, 24(SP)
-	MOVQ AX, 32(SP)
-	MOVQ AX, 40(SP)
-	MOVQ maxDepth+24(FP), R8
-	MOVL $0x00000001, DI
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    i+16(FP), SI
+	ADDQ    AX, SI
+	MOVQ    CX, 64(SP)
+	LEAQ    65536(SI), AX
+	CMPQ    AX, CX
+	CMOVQHI CX, AX
+	MOVQ    AX, 72(SP)
+	MOVQ    CX, 80(SP)
+	SUBQ    $0x00000080, SI
+	XORL    AX, AX
+	XORL    CX, CX
+	MOVQ    AX, 88(SP)
+	MOVQ    AX, 96(SP)
+	MOVQ    AX, 104(SP)
+	MOVQ    maxDepth+24(FP), R8
+	MOVL    $0x00000001, DI
 
-token_76:
+token_88:
 	TZCNTQ  AX, DX
-	JCS     empty_75
+	JCS     empty_87
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7b
 	JE      object
 	CMPB    BL, $0x5b
 	JE      array
+	CMPB    BL, $0x22
+	JNE     give_up
 
 done:
 	LEAQ  1(SI)(DX*1), AX
-	CMPQ  AX, 16(SP)
+	CMPQ  AX, 80(SP)
 	SETHI CL
 	MOVB  CL, spaced+40(FP)
 	MOVQ  s_base+0(FP), CX
@@ -1266,9 +1540,9 @@ object:
 	JS    give_up
 	LEAQ  1(DI)(DI*1), DI
 
-token_78:
+token_90:
 	TZCNTQ  AX, DX
-	JCS     empty_77
+	JCS     empty_89
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7d
@@ -1278,18 +1552,18 @@ key:
 	CMPB BL, $0x22
 	JNE  give_up
 
-token_80:
+token_92:
 	TZCNTQ  AX, DX
-	JCS     empty_79
+	JCS     empty_91
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x3a
 	JNE     give_up
 
 value:
-token_82:
+token_94:
 	TZCNTQ  AX, DX
-	JCS     empty_81
+	JCS     empty_93
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1298,9 +1572,9 @@ first_byte:
 	JNE  not_string
 
 after_value:
-token_84:
+token_96:
 	TZCNTQ  AX, DX
-	JCS     empty_83
+	JCS     empty_95
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1310,9 +1584,9 @@ separator:
 	TESTB $0x01, DI
 	JZ    element
 
-token_86:
+token_98:
 	TZCNTQ  AX, DX
-	JCS     empty_85
+	JCS     empty_97
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     key
@@ -1342,9 +1616,9 @@ not_string:
 	JB   sign_or_zero
 
 integer:
-token_88:
+token_100:
 	TZCNTQ  AX, DX
-	JCS     empty_87
+	JCS     empty_99
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x2c
@@ -1354,7 +1628,7 @@ token_88:
 	CMPB    -1(SI)(DX*1), $0x20
 	JBE     give_up
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1365,9 +1639,9 @@ token_88:
 	CMPL    DX, $0x09
 	JA      give_up
 
-token_90:
+token_102:
 	TZCNTQ  AX, DX
-	JCS     empty_89
+	JCS     empty_101
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1379,7 +1653,7 @@ exponent:
 	CMPB    -1(SI)(DX*1), $0x20
 	JBE     give_up
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1393,7 +1667,7 @@ exponent:
 
 sign:
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1413,7 +1687,7 @@ sign_or_zero:
 	CMPB    BL, $0x2d
 	JNE     give_up
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1428,7 +1702,7 @@ sign_or_zero:
 
 zero:
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	MOVBLZX 1(SI)(DX*1), BX
 	LEAL    -48(BX), DX
@@ -1449,9 +1723,9 @@ array:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_92:
+token_104:
 	TZCNTQ  AX, DX
-	JCS     empty_91
+	JCS     empty_103
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -1460,9 +1734,9 @@ token_92:
 
 literal:
 	CMPB    BL, $0x74
-	JNE     not_true_93
+	JNE     not_true_105
 	LEAQ    3(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	CMPL    (SI)(DX*1), $0x65757274
 	JNE     give_up
@@ -1477,11 +1751,11 @@ literal:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_true_93:
+not_true_105:
 	CMPB    BL, $0x66
-	JNE     not_false_94
+	JNE     not_false_106
 	LEAQ    4(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	CMPL    1(SI)(DX*1), $0x65736c61
 	JNE     give_up
@@ -1499,11 +1773,11 @@ not_true_93:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_false_94:
+not_false_106:
 	CMPB    BL, $0x6e
-	JNE     not_null_95
+	JNE     not_null_107
 	LEAQ    3(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	CMPL    (SI)(DX*1), $0x6c6c756e
 	JNE     give_up
@@ -1518,54 +1792,58 @@ not_false_94:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_null_95:
+not_null_107:
 	JMP give_up
 
-empty_75:
+empty_87:
 	MOVL $0x00000000, DX
 	JMP  next_block
 
-empty_77:
+empty_89:
 	MOVL $0x00000001, DX
 	JMP  next_block
 
-empty_79:
+empty_91:
 	MOVL $0x00000002, DX
 	JMP  next_block
 
-empty_81:
+empty_93:
 	MOVL $0x00000003, DX
 	JMP  next_block
 
-empty_83:
+empty_95:
 	MOVL $0x00000004, DX
 	JMP  next_block
 
-empty_85:
+empty_97:
 	MOVL $0x00000005, DX
 	JMP  next_block
 
-empty_87:
+empty_99:
 	MOVL $0x00000006, DX
 	JMP  next_block
 
-empty_89:
+empty_101:
 	MOVL $0x00000007, DX
 	JMP  next_block
 
-empty_91:
+empty_103:
 	MOVL $0x00000008, DX
 
 next_block:
-	ADDQ    $0x40, SI
-	MOVQ    CX, AX
+	ADDQ $0x40, SI
+	MOVQ CX, AX
+
+load_block:
+	CMPB    ·useAVX512+0(SB), $0x00
+	JNE     wide_block
 	LEAQ    128(SI), CX
-	CMPQ    CX, 8(SP)
-	JA      last_block
+	CMPQ    CX, 72(SP)
+	JA      last_block_108
 	VMOVDQU -64(CX), Y0
 	VMOVDQU -32(CX), Y1
 
-classify:
+classify_109:
 	VPCMPEQB  quote<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, CX
 	VPCMPEQB  quote<>+0(SB), Y1, Y2
@@ -1578,18 +1856,18 @@ classify:
 	VPMOVMSKB Y2, R9
 	SHLQ      $0x20, R9
 	ORQ       R9, BX
-	ORQ       40(SP), BX
-	JNZ       escapes
+	ORQ       104(SP), BX
+	JNZ       escapes_111
 
-escaped:
+escaped_112:
 	VMOVQ      CX, X2
 	VPCMPEQB   X0, X0, X3
 	VPCLMULQDQ $0x00, X3, X2, X2
 	VMOVQ      X2, CX
-	XORQ       24(SP), CX
+	XORQ       88(SP), CX
 	MOVQ       CX, R9
 	SARQ       $0x3f, R9
-	MOVQ       R9, 24(SP)
+	MOVQ       R9, 88(SP)
 	VMOVDQU    spaces<>+0(SB), Y2
 	VPSHUFB    Y0, Y2, Y2
 	VPCMPEQB   Y2, Y0, Y2
@@ -1613,10 +1891,10 @@ escaped:
 	ORQ        R10, BX
 	TZCNTQ     R9, R10
 	LEAQ       64(SI)(R10*1), R10
-	CMOVQCS    16(SP), R10
-	CMPQ       R10, 16(SP)
-	CMOVQHI    16(SP), R10
-	MOVQ       R10, 16(SP)
+	CMOVQCS    80(SP), R10
+	CMPQ       R10, 80(SP)
+	CMOVQHI    80(SP), R10
+	MOVQ       R10, 80(SP)
 	ORQ        R9, CX
 	VPADDB     digitBias<>+0(SB), Y0, Y0
 	VPCMPGTB   belowDigits<>+0(SB), Y0, Y0
@@ -1627,60 +1905,58 @@ escaped:
 	SHLQ       $0x20, R10
 	ORQ        R10, R9
 	LEAQ       (R9)(R9*1), R10
-	ORQ        32(SP), R10
+	ORQ        96(SP), R10
 	ANDQ       R9, R10
 	SHRQ       $0x3f, R9
-	MOVQ       R9, 32(SP)
+	MOVQ       R9, 96(SP)
 	ORQ        R10, CX
 	NOTQ       CX
 	TESTQ      BX, BX
-	JNZ        fault
+	JNZ        fault_113
 
-classified:
+classified_114:
 	TESTQ AX, AX
-	JZ    no_tokens
+	JZ    no_tokens_110
+	CMPL  DX, $0x04
+	JAE   upper_115
+	CMPL  DX, $0x02
+	JAE   upper_116
+	CMPL  DX, $0x01
+	JAE   token_90
+	JMP   token_88
 
-resume:
-	CMPL DX, $0x04
-	JAE  upper_96
-	CMPL DX, $0x02
-	JAE  upper_97
-	CMPL DX, $0x01
-	JAE  token_78
-	JMP  token_76
-
-upper_97:
+upper_116:
 	CMPL DX, $0x03
-	JAE  token_82
-	JMP  token_80
+	JAE  token_94
+	JMP  token_92
 
-upper_96:
+upper_115:
 	CMPL DX, $0x06
-	JAE  upper_98
+	JAE  upper_117
 	CMPL DX, $0x05
-	JAE  token_86
-	JMP  token_84
+	JAE  token_98
+	JMP  token_96
 
-upper_98:
+upper_117:
 	CMPL DX, $0x07
-	JAE  upper_99
-	JMP  token_88
+	JAE  upper_118
+	JMP  token_100
 
-upper_99:
+upper_118:
 	CMPL DX, $0x08
-	JAE  token_92
-	JMP  token_90
+	JAE  token_104
+	JMP  token_102
 
-no_tokens:
-	MOVQ 24(SP), AX
+no_tokens_110:
+	MOVQ 88(SP), AX
 	NOTQ AX
 	ORQ  CX, AX
-	ORQ  40(SP), AX
+	ORQ  104(SP), AX
 	JNZ  next_block
 
-long_string:
+long_string_119:
 	LEAQ      192(SI), AX
-	CMPQ      AX, 8(SP)
+	CMPQ      AX, 72(SP)
 	JA        next_block
 	VMOVDQU   -64(AX), Y0
 	VMOVDQU   -32(AX), Y1
@@ -1699,16 +1975,16 @@ long_string:
 	TESTL     AX, AX
 	JNZ       next_block
 	ADDQ      $0x40, SI
-	JMP       long_string
+	JMP       long_string_119
 
-escapes:
+escapes_111:
 	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, R9
 	VPCMPEQB  backslash<>+0(SB), Y1, Y2
 	VPMOVMSKB Y2, BX
 	SHLQ      $0x20, BX
 	ORQ       BX, R9
-	MOVQ      40(SP), BX
+	MOVQ      104(SP), BX
 	ANDL      $0x01, BX
 	ANDNQ     R9, BX, R9
 	MOVQ      $0xaaaaaaaaaaaaaaaa, R11
@@ -1756,8 +2032,8 @@ escapes:
 	IMUL3Q    $0x0000001e, R11, R11
 	SHRQ      $0x04, R11
 	LEAQ      (R9)(R11*2), R9
-	MOVQ      40(SP), R11
-	MOVQ      R9, 40(SP)
+	MOVQ      104(SP), R11
+	MOVQ      R9, 104(SP)
 	SHRQ      $0x01, R11
 	IMUL3Q    $0x0000001e, R10, R10
 	ORQ       R10, R11
@@ -1785,40 +2061,44 @@ escapes:
 	ORQ       R10, R9
 	ANDQ      R9, R11
 	ORQ       R11, BX
-	JMP       escaped
+	JMP       escaped_112
 
-fault:
+fault_113:
 	TZCNTQ BX, BX
 	BZHIQ  BX, CX, CX
-	MOVQ   $0x00000000, 8(SP)
-	JMP    classified
+	MOVQ   $0x00000000, 72(SP)
+	JMP    classified_114
 
-last_block:
+last_block_108:
+	MOVQ    72(SP), BX
+	TESTQ   BX, BX
+	JZ      no_block
+	CMPQ    BX, 64(SP)
+	JNE     next_piece
 	LEAQ    64(SI), CX
-	MOVQ    8(SP), BX
 	CMPQ    CX, BX
 	JAE     no_block
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_100
+	JB      partial_120
 	VMOVDQU (CX), Y11
-	JMP     loaded_102
+	JMP     loaded_122
 
-tiny_101:
+tiny_121:
 	XORL R10, R10
 
-next_byte_103:
+next_byte_123:
 	VMOVD R10, X11
 	DECQ  R9
-	JS    loaded_102
+	JS    loaded_122
 	SHLL  $0x08, R10
 	MOVB  (CX)(R9*1), R10
-	JMP   next_byte_103
+	JMP   next_byte_123
 
-partial_100:
+partial_120:
 	CMPQ         R9, $0x04
-	JB           tiny_101
+	JB           tiny_121
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -1837,33 +2117,33 @@ partial_100:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y11, Y11
 
-loaded_102:
+loaded_122:
 	VMOVDQA Y11, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
 	CMPQ    CX, BX
-	JAE     classify
+	JAE     classify_109
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_104
+	JB      partial_124
 	VMOVDQU (CX), Y12
-	JMP     loaded_106
+	JMP     loaded_126
 
-tiny_105:
+tiny_125:
 	XORL BX, BX
 
-next_byte_107:
+next_byte_127:
 	VMOVD BX, X12
 	DECQ  R9
-	JS    loaded_106
+	JS    loaded_126
 	SHLL  $0x08, BX
 	MOVB  (CX)(R9*1), BL
-	JMP   next_byte_107
+	JMP   next_byte_127
 
-partial_104:
+partial_124:
 	CMPQ         R9, $0x04
-	JB           tiny_105
+	JB           tiny_125
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -1882,14 +2162,269 @@ partial_104:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y12, Y12
 
-loaded_106:
+loaded_126:
 	VMOVDQA Y12, Y1
-	JMP     classify
+	JMP     classify_109
+
+wide_block:
+	LEAQ      128(SI), CX
+	CMPQ      CX, 72(SP)
+	JA        last_block_128
+	VMOVDQU64 -64(CX), Z0
+
+classify_129:
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, CX
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, BX
+	ORQ             104(SP), BX
+	JNZ             escapes_131
+
+escaped_132:
+	VMOVQ           CX, X1
+	VPCMPEQB        X0, X0, X2
+	VPCLMULQDQ      $0x00, X2, X1, X1
+	VMOVQ           X1, CX
+	XORQ            88(SP), CX
+	MOVQ            CX, R9
+	SARQ            $0x3f, R9
+	MOVQ            R9, 88(SP)
+	VBROADCASTI32X4 spaces<>+0(SB), Z1
+	VPSHUFB         Z0, Z1, Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K1
+	KMOVQ           K1, R10
+	ANDNQ           R9, CX, R9
+	ANDNQ           R10, R9, R10
+	ORQ             R10, BX
+	TZCNTQ          R9, R10
+	LEAQ            64(SI)(R10*1), R10
+	CMOVQCS         80(SP), R10
+	CMPQ            R10, 80(SP)
+	CMOVQHI         80(SP), R10
+	MOVQ            R10, 80(SP)
+	ORQ             R9, CX
+	VBROADCASTI32X4 belowDigits<>+0(SB), Z1
+	VBROADCASTI32X4 digitBias<>+0(SB), Z2
+	VPADDB          Z2, Z0, Z0
+	VPCMPGTB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	LEAQ            (R9)(R9*1), R10
+	ORQ             96(SP), R10
+	ANDQ            R9, R10
+	SHRQ            $0x3f, R9
+	MOVQ            R9, 96(SP)
+	ORQ             R10, CX
+	NOTQ            CX
+	TESTQ           BX, BX
+	JNZ             fault_133
+
+classified_134:
+	TESTQ AX, AX
+	JZ    no_tokens_130
+	CMPL  DX, $0x04
+	JAE   upper_135
+	CMPL  DX, $0x02
+	JAE   upper_136
+	CMPL  DX, $0x01
+	JAE   token_90
+	JMP   token_88
+
+upper_136:
+	CMPL DX, $0x03
+	JAE  token_94
+	JMP  token_92
+
+upper_135:
+	CMPL DX, $0x06
+	JAE  upper_137
+	CMPL DX, $0x05
+	JAE  token_98
+	JMP  token_96
+
+upper_137:
+	CMPL DX, $0x07
+	JAE  upper_138
+	JMP  token_100
+
+upper_138:
+	CMPL DX, $0x08
+	JAE  token_104
+	JMP  token_102
+
+no_tokens_130:
+	MOVQ 88(SP), AX
+	NOTQ AX
+	ORQ  CX, AX
+	ORQ  104(SP), AX
+	JNZ  next_block
+
+long_string_139:
+	LEAQ            192(SI), AX
+	CMPQ            AX, 72(SP)
+	JA              next_block
+	VMOVDQU64       -64(AX), Z0
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K2
+	KORTESTQ        K1, K2
+	JNZ             next_block
+	ADDQ            $0x40, SI
+	JMP             long_string_139
+
+escapes_131:
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	MOVQ            104(SP), BX
+	ANDL            $0x01, BX
+	ANDNQ           R9, BX, R9
+	MOVQ            $0xaaaaaaaaaaaaaaaa, R11
+	LEAQ            (R9)(R9*1), R10
+	ORQ             R11, R10
+	SUBQ            R9, R10
+	XORQ            R11, R10
+	ORQ             R9, BX
+	ANDQ            R10, R9
+	XORQ            BX, R10
+	SHRQ            $0x3f, R9
+	ANDNQ           CX, R10, CX
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 escapeLetters<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, BX
+	ANDQ            R10, BX
+	VBROADCASTI32X4 letterU<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x3c, R11
+	IMUL3Q          $0x0000001e, R11, R11
+	SHRQ            $0x04, R11
+	LEAQ            (R9)(R11*2), R9
+	MOVQ            104(SP), R11
+	MOVQ            R9, 104(SP)
+	SHRQ            $0x01, R11
+	IMUL3Q          $0x0000001e, R10, R10
+	ORQ             R10, R11
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 hexDigits<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, R9
+	ANDQ            R9, R11
+	ORQ             R11, BX
+	JMP             escaped_132
+
+fault_133:
+	TZCNTQ BX, BX
+	BZHIQ  BX, CX, CX
+	MOVQ   $0x00000000, 72(SP)
+	JMP    classified_134
+
+last_block_128:
+	MOVQ       72(SP), BX
+	TESTQ      BX, BX
+	JZ         no_block
+	CMPQ       BX, 64(SP)
+	JNE        next_piece
+	LEAQ       64(SI), CX
+	CMPQ       CX, BX
+	JAE        no_block
+	SUBQ       CX, BX
+	CMPQ       BX, $0x40
+	JAE        whole_140
+	MOVQ       $-1, R9
+	BZHIQ      BX, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	JMP        loaded_141
+
+whole_140:
+	VMOVDQU64 (CX), Z0
+
+loaded_141:
+	VMOVDQA64 Z0, Z0
+	JMP       classify_129
 
 no_block:
 	XORL  CX, CX
 	TESTQ AX, AX
-	JNZ   resume
+	JZ    give_up
+	CMPL  DX, $0x04
+	JAE   upper_142
+	CMPL  DX, $0x02
+	JAE   upper_143
+	CMPL  DX, $0x01
+	JAE   token_90
+	JMP   token_88
+
+upper_143:
+	CMPL DX, $0x03
+	JAE  token_94
+	JMP  token_92
+
+upper_142:
+	CMPL DX, $0x06
+	JAE  upper_144
+	CMPL DX, $0x05
+	JAE  token_98
+	JMP  token_96
+
+upper_144:
+	CMPL DX, $0x07
+	JAE  upper_145
+	JMP  token_100
+
+upper_145:
+	CMPL DX, $0x08
+	JAE  token_104
+	JMP  token_102
+
+next_piece:
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 80(SP)
+	MOVQ    DI, 112(SP)
+	MOVQ    R8, 120(SP)
+	MOVQ    SI, 128(SP)
+	MOVQ    AX, 136(SP)
+	MOVQ    DX, 144(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    112(SP), DI
+	MOVQ    120(SP), R8
+	MOVQ    128(SP), SI
+	MOVQ    136(SP), AX
+	MOVQ    144(SP), DX
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 80(SP)
+	LEAQ    65536(SI), CX
+	CMPQ    CX, 64(SP)
+	CMOVQHI 64(SP), CX
+	MOVQ    CX, 72(SP)
+	JMP     load_block
 
 give_up:
 	VZEROUPPER
@@ -1898,41 +2433,48 @@ fallback:
 	RET ·skipValueGo+0(SB)
 
 // func Find(s string, i int, maxDepth int, path []struct{}) (at int, taken int)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
-TEXT ·Find(SB), NOSPLIT, $96-72
-	CMPB ·useAVX2+0(SB), $0x00
-	JE   fallback
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), CX
-	ADDQ AX, CX
-	MOVQ i+16(FP), SI
-	ADDQ AX, SI
-	MOVQ CX, (SP)
-	MOVQ CX, 8(SP)
-	MOVQ $-1, 16(SP)
-	SUBQ $0x00000080, SI
-	XORL AX, AX
-	XORL CX, CX
-	MOVQ AX, 24(SP)
-	MOVQ AX, 32(SP)
-	MOVQ AX, 40(SP)
-	MOVQ maxDepth+24(FP), R8
-	MOVL $0x00000001, DI
-	MOVQ path_base+32(FP), DX
-	MOVQ DX, 48(SP)
-	MOVQ $0x00000000, 56(SP)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2, CMOV, PCLMULQDQ
+TEXT ·Find(SB), NOSPLIT, $136-72
+	#ifndef NO_LOCAL_POINTERS
+	#include "funcdata.h"
+	#endif
+	NO_LOCAL_POINTERS
+	CMPB    ·useAVX2+0(SB), $0x00
+	JE      fallback
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    i+16(FP), SI
+	ADDQ    AX, SI
+	MOVQ    CX, (SP)
+	LEAQ    65536(SI), AX
+	CMPQ    AX, CX
+	CMOVQHI CX, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    CX, 16(SP)
+	SUBQ    $0x00000080, SI
+	XORL    AX, AX
+	XORL    CX, CX
+	MOVQ    AX, 24(SP)
+	MOVQ    AX, 32(SP)
+	MOVQ    AX, 40(SP)
+	MOVQ    maxDepth+24(FP), R8
+	MOVL    $0x00000001, DI
+	MOVQ    path_base+32(FP), DX
+	MOVQ    DX, 48(SP)
+	MOVQ    $0x00000000, 56(SP)
 
-token_109:
+token_147:
 	TZCNTQ  AX, DX
-	JCS     empty_108
+	JCS     empty_146
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     reached
 
 found:
-token_111:
+token_149:
 	TZCNTQ  AX, DX
-	JCS     empty_110
+	JCS     empty_148
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1949,13 +2491,13 @@ reached:
 	LEAQ  -1(R8), DX
 	MOVQ  DX, 72(SP)
 	MOVQ  48(SP), DX
-	MOVQ  16(DX), DX
-	TESTQ DX, DX
+	MOVQ  16(DX), R9
+	TESTQ R9, R9
 	JS    by_key
 	CMPB  BL, $0x5b
 	JNE   done
-	MOVQ  DX, 80(SP)
-	TESTQ DX, DX
+	MOVQ  R9, 80(SP)
+	TESTQ R9, R9
 	JNZ   array
 	DECQ  R8
 	JS    give_up
@@ -1963,9 +2505,9 @@ reached:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_113:
+token_151:
 	TZCNTQ  AX, DX
-	JCS     empty_112
+	JCS     empty_150
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -1973,6 +2515,8 @@ token_113:
 	JMP     done
 
 by_key:
+	CMPQ 8(DX), $0x00010000
+	JA   give_up
 	CMPB BL, $0x7b
 	JE   object
 
@@ -2017,9 +2561,9 @@ object:
 	JS    give_up
 	LEAQ  1(DI)(DI*1), DI
 
-token_115:
+token_153:
 	TZCNTQ  AX, DX
-	JCS     empty_114
+	JCS     empty_152
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7d
@@ -2031,9 +2575,9 @@ key:
 	LEAQ 1(SI)(DX*1), DX
 	MOVQ DX, 88(SP)
 
-token_117:
+token_155:
 	TZCNTQ  AX, DX
-	JCS     empty_116
+	JCS     empty_154
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x3a
@@ -2042,9 +2586,9 @@ token_117:
 	JE      compare
 
 value:
-token_119:
+token_157:
 	TZCNTQ  AX, DX
-	JCS     empty_118
+	JCS     empty_156
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2053,9 +2597,9 @@ first_byte:
 	JNE  not_string
 
 after_value:
-token_121:
+token_159:
 	TZCNTQ  AX, DX
-	JCS     empty_120
+	JCS     empty_158
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2065,9 +2609,9 @@ separator:
 	TESTB $0x01, DI
 	JZ    element
 
-token_123:
+token_161:
 	TZCNTQ  AX, DX
-	JCS     empty_122
+	JCS     empty_160
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     key
@@ -2101,9 +2645,9 @@ not_string:
 	JB   sign_or_zero
 
 integer:
-token_125:
+token_163:
 	TZCNTQ  AX, DX
-	JCS     empty_124
+	JCS     empty_162
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x2c
@@ -2124,9 +2668,9 @@ token_125:
 	CMPL    DX, $0x09
 	JA      give_up
 
-token_127:
+token_165:
 	TZCNTQ  AX, DX
-	JCS     empty_126
+	JCS     empty_164
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2208,9 +2752,9 @@ array:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_129:
+token_167:
 	TZCNTQ  AX, DX
-	JCS     empty_128
+	JCS     empty_166
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -2219,7 +2763,7 @@ token_129:
 
 literal:
 	CMPB    BL, $0x74
-	JNE     not_true_130
+	JNE     not_true_168
 	LEAQ    3(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2236,9 +2780,9 @@ literal:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_true_130:
+not_true_168:
 	CMPB    BL, $0x66
-	JNE     not_false_131
+	JNE     not_false_169
 	LEAQ    4(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2258,9 +2802,9 @@ not_true_130:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_false_131:
+not_false_169:
 	CMPB    BL, $0x6e
-	JNE     not_null_132
+	JNE     not_null_170
 	LEAQ    3(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2277,62 +2821,66 @@ not_false_131:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_null_132:
+not_null_170:
 	JMP give_up
 
-empty_108:
+empty_146:
 	MOVL $0x00000000, DX
 	JMP  next_block
 
-empty_110:
+empty_148:
 	MOVL $0x00000001, DX
 	JMP  next_block
 
-empty_112:
+empty_150:
 	MOVL $0x00000002, DX
 	JMP  next_block
 
-empty_114:
+empty_152:
 	MOVL $0x00000003, DX
 	JMP  next_block
 
-empty_116:
+empty_154:
 	MOVL $0x00000004, DX
 	JMP  next_block
 
-empty_118:
+empty_156:
 	MOVL $0x00000005, DX
 	JMP  next_block
 
-empty_120:
+empty_158:
 	MOVL $0x00000006, DX
 	JMP  next_block
 
-empty_122:
+empty_160:
 	MOVL $0x00000007, DX
 	JMP  next_block
 
-empty_124:
+empty_162:
 	MOVL $0x00000008, DX
 	JMP  next_block
 
-empty_126:
+empty_164:
 	MOVL $0x00000009, DX
 	JMP  next_block
 
-empty_128:
+empty_166:
 	MOVL $0x0000000a, DX
 
 next_block:
-	ADDQ    $0x40, SI
-	MOVQ    CX, AX
+	ADDQ $0x40, SI
+	MOVQ CX, AX
+
+load_block:
+	CMPB    ·useAVX512+0(SB), $0x00
+	JNE     wide_block
 	LEAQ    128(SI), CX
 	CMPQ    CX, 8(SP)
-	JA      last_block
+	JA      last_block_171
 	VMOVDQU -64(CX), Y0
 	VMOVDQU -32(CX), Y1
 
-classify:
+classify_172:
 	VPCMPEQB  quote<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, BX
 	VPCMPEQB  quote<>+0(SB), Y1, Y2
@@ -2346,9 +2894,9 @@ classify:
 	SHLQ      $0x20, CX
 	ORQ       CX, R9
 	ORQ       40(SP), R9
-	JNZ       escapes
+	JNZ       escapes_174
 
-escaped:
+escaped_175:
 	VMOVQ      BX, X2
 	VPCMPEQB   X0, X0, X3
 	VPCLMULQDQ $0x00, X3, X2, X2
@@ -2396,61 +2944,59 @@ escaped:
 	NOTQ       CX
 	XORQ       BX, CX
 	TESTQ      R9, R9
-	JNZ        fault
+	JNZ        fault_176
 
-classified:
+classified_177:
 	TESTQ AX, AX
-	JZ    no_tokens
+	JZ    no_tokens_173
+	CMPL  DX, $0x05
+	JAE   upper_178
+	CMPL  DX, $0x02
+	JAE   upper_179
+	CMPL  DX, $0x01
+	JAE   token_149
+	JMP   token_147
 
-resume:
-	CMPL DX, $0x05
-	JAE  upper_133
-	CMPL DX, $0x02
-	JAE  upper_134
-	CMPL DX, $0x01
-	JAE  token_111
-	JMP  token_109
-
-upper_134:
+upper_179:
 	CMPL DX, $0x03
-	JAE  upper_135
-	JMP  token_113
+	JAE  upper_180
+	JMP  token_151
 
-upper_135:
+upper_180:
 	CMPL DX, $0x04
-	JAE  token_117
-	JMP  token_115
+	JAE  token_155
+	JMP  token_153
 
-upper_133:
+upper_178:
 	CMPL DX, $0x08
-	JAE  upper_136
+	JAE  upper_181
 	CMPL DX, $0x06
-	JAE  upper_137
-	JMP  token_119
+	JAE  upper_182
+	JMP  token_157
 
-upper_137:
+upper_182:
 	CMPL DX, $0x07
-	JAE  token_123
-	JMP  token_121
+	JAE  token_161
+	JMP  token_159
 
-upper_136:
+upper_181:
 	CMPL DX, $0x09
-	JAE  upper_138
-	JMP  token_125
+	JAE  upper_183
+	JMP  token_163
 
-upper_138:
+upper_183:
 	CMPL DX, $0x0a
-	JAE  token_129
-	JMP  token_127
+	JAE  token_167
+	JMP  token_165
 
-no_tokens:
+no_tokens_173:
 	MOVQ 24(SP), AX
 	NOTQ AX
 	ORQ  CX, AX
 	ORQ  40(SP), AX
 	JNZ  next_block
 
-long_string:
+long_string_184:
 	LEAQ      192(SI), AX
 	CMPQ      AX, 8(SP)
 	JA        next_block
@@ -2471,9 +3017,9 @@ long_string:
 	TESTL     AX, AX
 	JNZ       next_block
 	ADDQ      $0x40, SI
-	JMP       long_string
+	JMP       long_string_184
 
-escapes:
+escapes_174:
 	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, CX
 	VPCMPEQB  backslash<>+0(SB), Y1, Y2
@@ -2557,40 +3103,44 @@ escapes:
 	ORQ       R10, CX
 	ANDQ      CX, R11
 	ORQ       R11, R9
-	JMP       escaped
+	JMP       escaped_175
 
-fault:
+fault_176:
 	TZCNTQ R9, R9
 	BZHIQ  R9, CX, CX
 	MOVQ   $0x00000000, 8(SP)
-	JMP    classified
+	JMP    classified_177
 
-last_block:
-	LEAQ    64(SI), CX
+last_block_171:
 	MOVQ    8(SP), BX
+	TESTQ   BX, BX
+	JZ      no_block
+	CMPQ    BX, (SP)
+	JNE     next_piece
+	LEAQ    64(SI), CX
 	CMPQ    CX, BX
 	JAE     no_block
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_139
+	JB      partial_185
 	VMOVDQU (CX), Y4
-	JMP     loaded_141
+	JMP     loaded_187
 
-tiny_140:
+tiny_186:
 	XORL R10, R10
 
-next_byte_142:
+next_byte_188:
 	VMOVD R10, X4
 	DECQ  R9
-	JS    loaded_141
+	JS    loaded_187
 	SHLL  $0x08, R10
 	MOVB  (CX)(R9*1), R10
-	JMP   next_byte_142
+	JMP   next_byte_188
 
-partial_139:
+partial_185:
 	CMPQ         R9, $0x04
-	JB           tiny_140
+	JB           tiny_186
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -2609,33 +3159,33 @@ partial_139:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y4, Y4
 
-loaded_141:
+loaded_187:
 	VMOVDQA Y4, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
 	CMPQ    CX, BX
-	JAE     classify
+	JAE     classify_172
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_143
+	JB      partial_189
 	VMOVDQU (CX), Y5
-	JMP     loaded_145
+	JMP     loaded_191
 
-tiny_144:
+tiny_190:
 	XORL BX, BX
 
-next_byte_146:
+next_byte_192:
 	VMOVD BX, X5
 	DECQ  R9
-	JS    loaded_145
+	JS    loaded_191
 	SHLL  $0x08, BX
 	MOVB  (CX)(R9*1), BL
-	JMP   next_byte_146
+	JMP   next_byte_192
 
-partial_143:
+partial_189:
 	CMPQ         R9, $0x04
-	JB           tiny_144
+	JB           tiny_190
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -2654,14 +3204,296 @@ partial_143:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y5, Y5
 
-loaded_145:
+loaded_191:
 	VMOVDQA Y5, Y1
-	JMP     classify
+	JMP     classify_172
+
+wide_block:
+	LEAQ      128(SI), CX
+	CMPQ      CX, 8(SP)
+	JA        last_block_193
+	VMOVDQU64 -64(CX), Z0
+
+classify_194:
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, BX
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	ORQ             40(SP), R9
+	JNZ             escapes_196
+
+escaped_197:
+	VMOVQ           BX, X1
+	VPCMPEQB        X0, X0, X2
+	VPCLMULQDQ      $0x00, X2, X1, X1
+	VMOVQ           X1, CX
+	XORQ            24(SP), CX
+	MOVQ            CX, R10
+	SARQ            $0x3f, R10
+	MOVQ            R10, 24(SP)
+	VBROADCASTI32X4 spaces<>+0(SB), Z1
+	VPSHUFB         Z0, Z1, Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R10
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDNQ           R10, CX, R10
+	ANDNQ           R11, R10, R11
+	ORQ             R11, R9
+	ORQ             R10, CX
+	VBROADCASTI32X4 belowDigits<>+0(SB), Z1
+	VBROADCASTI32X4 digitBias<>+0(SB), Z2
+	VPADDB          Z2, Z0, Z0
+	VPCMPGTB        Z1, Z0, K1
+	KMOVQ           K1, R10
+	LEAQ            (R10)(R10*1), R11
+	ORQ             32(SP), R11
+	ANDQ            R10, R11
+	SHRQ            $0x3f, R10
+	MOVQ            R10, 32(SP)
+	ORQ             R11, CX
+	NOTQ            CX
+	XORQ            BX, CX
+	TESTQ           R9, R9
+	JNZ             fault_198
+
+classified_199:
+	TESTQ AX, AX
+	JZ    no_tokens_195
+	CMPL  DX, $0x05
+	JAE   upper_200
+	CMPL  DX, $0x02
+	JAE   upper_201
+	CMPL  DX, $0x01
+	JAE   token_149
+	JMP   token_147
+
+upper_201:
+	CMPL DX, $0x03
+	JAE  upper_202
+	JMP  token_151
+
+upper_202:
+	CMPL DX, $0x04
+	JAE  token_155
+	JMP  token_153
+
+upper_200:
+	CMPL DX, $0x08
+	JAE  upper_203
+	CMPL DX, $0x06
+	JAE  upper_204
+	JMP  token_157
+
+upper_204:
+	CMPL DX, $0x07
+	JAE  token_161
+	JMP  token_159
+
+upper_203:
+	CMPL DX, $0x09
+	JAE  upper_205
+	JMP  token_163
+
+upper_205:
+	CMPL DX, $0x0a
+	JAE  token_167
+	JMP  token_165
+
+no_tokens_195:
+	MOVQ 24(SP), AX
+	NOTQ AX
+	ORQ  CX, AX
+	ORQ  40(SP), AX
+	JNZ  next_block
+
+long_string_206:
+	LEAQ            192(SI), AX
+	CMPQ            AX, 8(SP)
+	JA              next_block
+	VMOVDQU64       -64(AX), Z0
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K2
+	KORTESTQ        K1, K2
+	JNZ             next_block
+	ADDQ            $0x40, SI
+	JMP             long_string_206
+
+escapes_196:
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, CX
+	MOVQ            40(SP), R9
+	ANDL            $0x01, R9
+	ANDNQ           CX, R9, CX
+	MOVQ            $0xaaaaaaaaaaaaaaaa, R11
+	LEAQ            (CX)(CX*1), R10
+	ORQ             R11, R10
+	SUBQ            CX, R10
+	XORQ            R11, R10
+	ORQ             CX, R9
+	ANDQ            R10, CX
+	XORQ            R9, R10
+	SHRQ            $0x3f, CX
+	ANDNQ           BX, R10, BX
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 escapeLetters<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, R9
+	ANDQ            R10, R9
+	VBROADCASTI32X4 letterU<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x3c, R11
+	IMUL3Q          $0x0000001e, R11, R11
+	SHRQ            $0x04, R11
+	LEAQ            (CX)(R11*2), CX
+	MOVQ            40(SP), R11
+	MOVQ            CX, 40(SP)
+	SHRQ            $0x01, R11
+	IMUL3Q          $0x0000001e, R10, R10
+	ORQ             R10, R11
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 hexDigits<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, CX
+	ANDQ            CX, R11
+	ORQ             R11, R9
+	JMP             escaped_197
+
+fault_198:
+	TZCNTQ R9, R9
+	BZHIQ  R9, CX, CX
+	MOVQ   $0x00000000, 8(SP)
+	JMP    classified_199
+
+last_block_193:
+	MOVQ       8(SP), BX
+	TESTQ      BX, BX
+	JZ         no_block
+	CMPQ       BX, (SP)
+	JNE        next_piece
+	LEAQ       64(SI), CX
+	CMPQ       CX, BX
+	JAE        no_block
+	SUBQ       CX, BX
+	CMPQ       BX, $0x40
+	JAE        whole_207
+	MOVQ       $-1, R9
+	BZHIQ      BX, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	JMP        loaded_208
+
+whole_207:
+	VMOVDQU64 (CX), Z0
+
+loaded_208:
+	VMOVDQA64 Z0, Z0
+	JMP       classify_194
 
 no_block:
 	XORL  CX, CX
 	TESTQ AX, AX
-	JNZ   resume
+	JZ    give_up
+	CMPL  DX, $0x05
+	JAE   upper_209
+	CMPL  DX, $0x02
+	JAE   upper_210
+	CMPL  DX, $0x01
+	JAE   token_149
+	JMP   token_147
+
+upper_210:
+	CMPL DX, $0x03
+	JAE  upper_211
+	JMP  token_151
+
+upper_211:
+	CMPL DX, $0x04
+	JAE  token_155
+	JMP  token_153
+
+upper_209:
+	CMPL DX, $0x08
+	JAE  upper_212
+	CMPL DX, $0x06
+	JAE  upper_213
+	JMP  token_157
+
+upper_213:
+	CMPL DX, $0x07
+	JAE  token_161
+	JMP  token_159
+
+upper_212:
+	CMPL DX, $0x09
+	JAE  upper_214
+	JMP  token_163
+
+upper_214:
+	CMPL DX, $0x0a
+	JAE  token_167
+	JMP  token_165
+
+next_piece:
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 88(SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, (SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 16(SP)
+	MOVQ    path_base+32(FP), CX
+	SUBQ    CX, 48(SP)
+	MOVQ    DI, 96(SP)
+	MOVQ    R8, 104(SP)
+	MOVQ    SI, 112(SP)
+	MOVQ    AX, 120(SP)
+	MOVQ    DX, 128(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    96(SP), DI
+	MOVQ    104(SP), R8
+	MOVQ    112(SP), SI
+	MOVQ    120(SP), AX
+	MOVQ    128(SP), DX
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 88(SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, (SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 16(SP)
+	MOVQ    path_base+32(FP), CX
+	ADDQ    CX, 48(SP)
+	LEAQ    65536(SI), CX
+	CMPQ    CX, (SP)
+	CMOVQHI (SP), CX
+	MOVQ    CX, 8(SP)
+	JMP     load_block
 
 give_up:
 	VZEROUPPER
@@ -2694,15 +3526,17 @@ DATA one<>+24(SB)/8, $0x0101010101010101
 GLOBL one<>(SB), RODATA|NOPTR, $32
 
 // func Escape(dst *byte, s string, rules *struct{}) int
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, BMI, BMI2, CMOV, POPCNT
 TEXT ·Escape(SB), NOSPLIT, $0-40
-	CMPB    ·useAVX2+0(SB), $0x00
-	JE      fallback
 	MOVQ    s_base+8(FP), AX
 	MOVQ    s_len+16(FP), CX
 	ADDQ    AX, CX
 	MOVQ    dst+0(FP), DX
 	MOVQ    rules+24(FP), BX
+	CMPB    ·useAVX512+0(SB), $0x00
+	JNE     wide
+	CMPB    ·useAVX2+0(SB), $0x00
+	JE      fallback
 	VMOVDQU (BX), Y0
 
 ascii:
@@ -2714,24 +3548,24 @@ tail:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_147
+	JB      partial_215
 	VMOVDQU (AX), Y1
-	JMP     loaded_149
+	JMP     loaded_217
 
-tiny_148:
+tiny_216:
 	XORL DI, DI
 
-next_byte_150:
+next_byte_218:
 	VMOVD DI, X1
 	DECQ  SI
-	JS    loaded_149
+	JS    loaded_217
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_150
+	JMP   next_byte_218
 
-partial_147:
+partial_215:
 	CMPQ         SI, $0x04
-	JB           tiny_148
+	JB           tiny_216
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -2750,7 +3584,7 @@ partial_147:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y1, Y1
 
-loaded_149:
+loaded_217:
 	VMOVDQU   Y1, (DX)
 	VPSHUFB   Y1, Y0, Y2
 	VPCMPEQB  Y2, Y1, Y2
@@ -2761,12 +3595,12 @@ loaded_149:
 	VPOR      Y2, Y3, Y2
 	VPMOVMSKB Y2, SI
 	TESTL     SI, SI
-	JNZ       found_151
+	JNZ       found_219
 	ADDQ      $0x20, AX
 	ADDQ      $0x20, DX
 	JMP       tail
 
-found_151:
+found_219:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -2774,6 +3608,8 @@ found_151:
 stopped:
 	CMPQ AX, CX
 	JNE  character
+
+done:
 	MOVQ dst+0(FP), AX
 	SUBQ AX, DX
 	MOVQ DX, ret+32(FP)
@@ -2804,13 +3640,13 @@ block:
 	MOVL      $0x00000020, R8
 	MOVQ      AX, R9
 	TESTL     DI, DI
-	JNZ       stop_152
+	JNZ       stop_220
 	VMOVDQU   Y2, (DX)
 	ADDQ      R8, AX
 	ADDQ      R8, DX
 	JMP       ascii
 
-stop_152:
+stop_220:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
 	VMOVDQU (AX), Y2
@@ -2827,7 +3663,7 @@ stop_152:
 	ADDQ    SI, DX
 	INCQ    AX
 	BLSRL   DI, DI
-	JNZ     stop_152
+	JNZ     stop_220
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
@@ -2845,24 +3681,24 @@ unicode:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_153
+	JB      partial_221
 	VMOVDQU (AX), Y5
-	JMP     loaded_155
+	JMP     loaded_223
 
-tiny_154:
+tiny_222:
 	XORL DI, DI
 
-next_byte_156:
+next_byte_224:
 	VMOVD DI, X5
 	DECQ  SI
-	JS    loaded_155
+	JS    loaded_223
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_156
+	JMP   next_byte_224
 
-partial_153:
+partial_221:
 	CMPQ         SI, $0x04
-	JB           tiny_154
+	JB           tiny_222
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -2881,7 +3717,7 @@ partial_153:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y5, Y5
 
-loaded_155:
+loaded_223:
 	VMOVDQU    Y5, (DX)
 	VPSHUFB    Y5, Y0, Y2
 	VPCMPEQB   Y2, Y5, Y2
@@ -2928,12 +3764,12 @@ loaded_155:
 	ANDNL      R8, DI, R8
 	JNZ        rare
 	TESTL      SI, SI
-	JNZ        found_157
+	JNZ        found_225
 	ADDQ       $0x20, AX
 	ADDQ       $0x20, DX
 	JMP        unicode
 
-found_157:
+found_225:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -2993,13 +3829,13 @@ unicode_block:
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
-	JNZ        stop_158
+	JNZ        stop_226
 	VMOVDQU    Y2, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        next_block
 
-stop_158:
+stop_226:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
 	VMOVDQU (AX), Y2
@@ -3016,7 +3852,7 @@ stop_158:
 	ADDQ    SI, DX
 	INCQ    AX
 	BLSRL   DI, DI
-	JNZ     stop_158
+	JNZ     stop_226
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
@@ -3031,6 +3867,164 @@ next_block:
 	CMPQ SI, CX
 	JB   unicode_block
 	JMP  tail
+
+wide:
+	MOVQ       CX, SI
+	SUBQ       AX, SI
+	CMPQ       SI, $0x20
+	JA         wide_start
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	JZ         done
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (AX), K1, Y0
+	VMOVDQU    (BX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VPCMPEQB   Y1, Y0, Y1
+	VPCMPEQB   backslash<>+0(SB), Y0, Y4
+	VPOR       Y1, Y4, Y1
+	VMOVDQU    space<>+0(SB), Y4
+	VPCMPGTB   Y0, Y4, Y4
+	VPOR       Y1, Y4, Y1
+	VPMOVMSKB  Y1, R8
+	TESTL      R8, DI
+	JNZ        wide_start
+	VMOVDQU    Y0, (DX)
+	MOVQ       SI, ret+32(FP)
+	VZEROUPPER
+	RET
+
+wide_start:
+	VMOVDQU64 1056(BX), Z0
+	VMOVDQU64 1120(BX), Z1
+	VPXORD    Z2, Z2, Z2
+
+wide_block:
+	MOVQ       CX, SI
+	SUBQ       AX, SI
+	MOVL       $0x00000040, DI
+	CMPQ       SI, DI
+	CMOVQHI    DI, SI
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (AX), K1, Z4
+	VPORD      Z4, Z2, Z5
+	VPMOVB2M   Z5, K2
+	KORTESTQ   K2, K2
+	JNZ        wide_unicode
+
+wide_checked:
+	VMOVDQA64 Z4, Z5
+	VPERMI2B  Z1, Z0, Z5
+	VPMOVB2M  Z4, K2
+	KANDNQ    K1, K2, K1
+	VPTESTMB  Z5, Z5, K1, K1
+	KORTESTQ  K1, K1
+	JNZ       wide_escapes
+	VMOVDQU64 Z4, (DX)
+	ADDQ      SI, DX
+
+wide_next:
+	ADDQ $0x40, AX
+	CMPQ AX, CX
+	JBE  wide_block
+	JMP  done
+
+wide_unicode:
+	VALIGNQ         $0x06, Z2, Z4, Z2
+	VPALIGNR        $0x0f, Z2, Z4, Z5
+	VPALIGNR        $0x0e, Z2, Z4, Z6
+	VPALIGNR        $0x0d, Z2, Z4, Z7
+	VMOVDQA64       Z4, Z2
+	VBROADCASTI32X4 separator0<>+0(SB), Z8
+	VPCMPEQB        Z8, Z6, K2
+	VBROADCASTI32X4 separator1<>+0(SB), Z8
+	VPCMPEQB        Z8, Z5, K2, K2
+	VBROADCASTI32X4 separator2<>+0(SB), Z8
+	VBROADCASTI32X4 one<>+0(SB), Z9
+	VPORD           Z9, Z4, Z9
+	VPCMPEQB        Z8, Z9, K2, K2
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z8
+	VBROADCASTI32X4 firstLow<>+0(SB), Z9
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z10
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z11
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z12
+	VBROADCASTI32X4 highBit<>+0(SB), Z13
+	VPSRLW          $0x04, Z5, Z14
+	VPERMB          Z8, Z14, Z8
+	VPERMB          Z9, Z5, Z5
+	VPSRLW          $0x04, Z4, Z9
+	VPERMB          Z10, Z9, Z9
+	VPTERNLOGD      $0x80, Z9, Z5, Z8
+	VPSUBUSB        Z11, Z6, Z5
+	VPSUBUSB        Z12, Z7, Z6
+	VPTERNLOGD      $0xa8, Z13, Z6, Z5
+	VPXORD          Z8, Z5, Z5
+	VPTESTMB        Z5, Z5, K3
+	KORTESTQ        K2, K3
+	JNZ             rare
+	JMP             wide_checked
+
+wide_escapes:
+	VBROADCASTI32X4 letterU<>+0(SB), Z6
+	VPCMPEQB        Z6, Z5, K1, K2
+	KORTESTQ        K2, K2
+	JNZ             wide_long_escapes
+	VPBLENDMB       Z5, Z4, K1, Z3
+	KMOVQ           K1, DI
+	VBROADCASTI32X4 backslash<>+0(SB), Z4
+	MOVQ            $0x5555555555555555, R8
+	LEAQ            (R8)(R8*1), R9
+	KMOVQ           R8, K1
+	VPMOVZXBW       Y3, Z5
+	VPSLLW          $0x08, Z5, Z5
+	VMOVDQU8        Z4, K1, Z5
+	PDEPQ           R8, DI, R10
+	ORQ             R9, R10
+	KMOVQ           R10, K2
+	VPCOMPRESSB     Z5, K2, Z5
+	VMOVDQU64       Z5, (DX)
+	MOVL            $0x00000020, R10
+	CMPQ            SI, R10
+	CMOVQCS         SI, R10
+	POPCNTL         DI, R11
+	ADDQ            R11, R10
+	POPCNTQ         DI, R11
+	SHRQ            $0x20, DI
+	VEXTRACTI64X4   $0x01, Z3, Y5
+	VPMOVZXBW       Y5, Z5
+	VPSLLW          $0x08, Z5, Z5
+	VMOVDQU8        Z4, K1, Z5
+	PDEPQ           R8, DI, DI
+	ORQ             R9, DI
+	KMOVQ           DI, K1
+	VPCOMPRESSB     Z5, K1, Z5
+	VMOVDQU64       Z5, (DX)(R10*1)
+	ADDQ            SI, R11
+	ADDQ            R11, DX
+	JMP             wide_next
+
+wide_long_escapes:
+	KMOVQ     K1, DI
+	VMOVDQU64 Z4, (DX)
+
+wide_stop:
+	TZCNTQ        DI, R8
+	MOVBLZX       (AX)(R8*1), R9
+	MOVQ          32(BX)(R9*8), R9
+	MOVQ          R9, (DX)(R8*1)
+	SHRQ          $0x38, R9
+	LEAQ          -1(DX)(R9*1), DX
+	BLSMSKQ       DI, R9
+	NOTQ          R9
+	KMOVQ         R9, K1
+	VPCOMPRESSB.Z Z4, K1, Z5
+	VMOVDQU64     Z5, 1(DX)(R8*1)
+	BLSRQ         DI, DI
+	JNZ           wide_stop
+	ADDQ          SI, DX
+	JMP           wide_next
 
 rare:
 	VZEROUPPER
@@ -3107,12 +4101,14 @@ DATA hexValues<>+248(SB)/8, $0xffffffffffffffff
 GLOBL hexValues<>(SB), RODATA|NOPTR, $256
 
 // func Unescape(dst *byte, s string) (read int, written int)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, CMOV, POPCNT
 TEXT ·Unescape(SB), NOSPLIT, $0-40
 	MOVQ s_base+8(FP), AX
 	MOVQ s_len+16(FP), CX
 	ADDQ AX, CX
 	MOVQ dst+0(FP), DX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide
 	LEAQ shortEscapes<>+0(SB), BX
 	LEAQ hexValues<>+0(SB), SI
 	CMPB ·useAVX2+0(SB), $0x00
@@ -3165,13 +4161,13 @@ block:
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
-	JNZ        stop_159
+	JNZ        stop_227
 	VMOVDQU    Y0, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        block
 
-stop_159:
+stop_227:
 	TZCNTL  DI, R10
 	ADDQ    R9, R10
 	VMOVDQU (AX), Y0
@@ -3184,7 +4180,7 @@ stop_159:
 	MOVBLZX 1(AX), R10
 	MOVBLSX (BX)(R10*1), R10
 	TESTL   R10, R10
-	JNS     ascii_160
+	JNS     ascii_228
 	CMPB    1(AX), $0x75
 	JNE     stop
 	MOVBLZX 2(AX), R10
@@ -3207,36 +4203,36 @@ stop_159:
 	JB      stop
 	ADDQ    $0x04, AX
 	CMPL    R10, $0x7f
-	JBE     ascii_160
+	JBE     ascii_228
 	CMPL    R10, $0x000007ff
-	JA      three_162
+	JA      three_230
 	MOVL    $0x1f3f0000, R11
 	PDEPL   R11, R10, R11
 	ORL     $0xc0800000, R11
 	BSWAPL  R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
-	JMP     written_161
+	JMP     written_229
 
-three_162:
+three_230:
 	MOVL   $0x0f3f3f00, R11
 	PDEPL  R11, R10, R11
 	ORL    $0xe0808000, R11
 	BSWAPL R11
 	MOVL   R11, (DX)
 	ADDQ   $0x03, DX
-	JMP    written_161
+	JMP    written_229
 
-ascii_160:
+ascii_228:
 	MOVB R10, (DX)
 	INCQ DX
 
-written_161:
+written_229:
 	ADDQ    $0x02, AX
 	BLSIL   DI, R10
 	LEAL    (R10)(R10*2), R10
 	ANDNL   DI, R10, DI
-	JNZ     stop_159
+	JNZ     stop_227
 	LEAQ    (R9)(R8*1), R10
 	CMPQ    AX, R10
 	CMOVQHI AX, R10
@@ -3251,13 +4247,13 @@ ascii:
 	MOVL    $0x00000020, R8
 	MOVQ    AX, R9
 	TESTL   DI, DI
-	JNZ     stop_163
+	JNZ     stop_231
 	VMOVDQU Y0, (DX)
 	ADDQ    R8, AX
 	ADDQ    R8, DX
 	JMP     block
 
-stop_163:
+stop_231:
 	TZCNTL  DI, R10
 	ADDQ    R9, R10
 	VMOVDQU (AX), Y0
@@ -3270,7 +4266,7 @@ stop_163:
 	MOVBLZX 1(AX), R10
 	MOVBLSX (BX)(R10*1), R10
 	TESTL   R10, R10
-	JNS     ascii_164
+	JNS     ascii_232
 	CMPB    1(AX), $0x75
 	JNE     stop
 	MOVBLZX 2(AX), R10
@@ -3293,36 +4289,36 @@ stop_163:
 	JB      stop
 	ADDQ    $0x04, AX
 	CMPL    R10, $0x7f
-	JBE     ascii_164
+	JBE     ascii_232
 	CMPL    R10, $0x000007ff
-	JA      three_166
+	JA      three_234
 	MOVL    $0x1f3f0000, R11
 	PDEPL   R11, R10, R11
 	ORL     $0xc0800000, R11
 	BSWAPL  R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
-	JMP     written_165
+	JMP     written_233
 
-three_166:
+three_234:
 	MOVL   $0x0f3f3f00, R11
 	PDEPL  R11, R10, R11
 	ORL    $0xe0808000, R11
 	BSWAPL R11
 	MOVL   R11, (DX)
 	ADDQ   $0x03, DX
-	JMP    written_165
+	JMP    written_233
 
-ascii_164:
+ascii_232:
 	MOVB R10, (DX)
 	INCQ DX
 
-written_165:
+written_233:
 	ADDQ    $0x02, AX
 	BLSIL   DI, R10
 	LEAL    (R10)(R10*2), R10
 	ANDNL   DI, R10, DI
-	JNZ     stop_163
+	JNZ     stop_231
 	LEAQ    (R9)(R8*1), R10
 	CMPQ    AX, R10
 	CMOVQHI AX, R10
@@ -3332,6 +4328,205 @@ written_165:
 	ADDQ    R10, DX
 	MOVQ    R10, AX
 	JMP     block
+
+wide:
+	VMOVDQU64 shortEscapes<>+0(SB), Z0
+	VMOVDQU64 shortEscapes<>+64(SB), Z1
+
+wide_block:
+	MOVQ            CX, BX
+	SUBQ            AX, BX
+	CMPQ            BX, $0x40
+	JB              stop
+	VMOVDQU64       (AX), Z2
+	VBROADCASTI32X4 quote<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z3
+	VPCMPB          $0x01, Z3, Z2, K2
+	KORQ            K2, K1, K1
+	KORTESTQ        K1, K1
+	JNZ             wide_not_plain
+	VMOVDQU64       Z2, (DX)
+	ADDQ            $0x40, DX
+
+wide_next:
+	ADDQ $0x40, AX
+	JMP  wide_block
+
+wide_not_plain:
+	VBROADCASTI32X4 backslash<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	KMOVQ           K1, BX
+	MOVQ            $0xaaaaaaaaaaaaaaaa, SI
+	LEAQ            (BX)(BX*1), DI
+	ORQ             SI, DI
+	SUBQ            BX, DI
+	XORQ            SI, DI
+	ANDQ            BX, DI
+	LEAQ            (DI)(DI*1), BX
+	VBROADCASTI32X4 quote<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	KMOVQ           K1, SI
+	ANDNQ           SI, BX, SI
+	VBROADCASTI32X4 space<>+0(SB), Z3
+	VPCMPUB         $0x01, Z3, Z2, K1
+	KMOVQ           K1, R8
+	ORQ             R8, SI
+	VMOVDQA64       Z2, Z3
+	VPERMI2B        Z1, Z0, Z3
+	KMOVQ           BX, K1
+	VPBLENDMB       Z3, Z2, K1, Z4
+	MOVQ            DI, R8
+	VPORD           Z2, Z3, Z3
+	VPMOVB2M        Z3, K1
+	KMOVQ           K1, R9
+	NOTQ            R9
+	ANDQ            BX, R9
+	SHRQ            $0x01, R9
+	ANDNQ           DI, R9, DI
+	VBROADCASTI32X4 letterU<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	KMOVQ           K1, R9
+	ANDQ            R9, BX
+	JZ              wide_decoded
+	VMOVDQU64       hexValues<>+0(SB), Z3
+	VMOVDQU64       hexValues<>+64(SB), Z6
+	VMOVDQA64       Z2, Z7
+	VPERMI2B        Z6, Z3, Z7
+	VPORD           Z2, Z7, Z3
+	VPMOVB2M        Z3, K1
+	KMOVQ           K1, R9
+	NOTQ            R9
+	MOVQ            R9, R10
+	SHRQ            $0x01, R10
+	ANDQ            R10, R9
+	MOVQ            R9, R10
+	SHRQ            $0x02, R10
+	ANDQ            R10, R9
+	SHRQ            $0x01, R9
+	ANDQ            R9, BX
+	VBROADCASTI32X4 lowNibble<>+0(SB), Z3
+	VPANDD          Z3, Z7, Z7
+	VMOVDQU64       byteBefore<>+0(SB), Z3
+	VPERMB          Z7, Z3, Z3
+	VPSLLW          $0x04, Z3, Z3
+	VPORD           Z7, Z3, Z3
+	VBROADCASTI32X4 topFive<>+0(SB), Z6
+	VPANDD          Z3, Z6, Z6
+	VBROADCASTI32X4 surrogate<>+0(SB), Z8
+	VPCMPEQB        Z8, Z6, K1
+	KMOVQ           K1, R9
+	SHRQ            $0x02, R9
+	ANDNQ           BX, R9, BX
+	MOVQ            BX, R9
+	SHRQ            $0x01, R9
+	ANDNQ           DI, R9, DI
+	VPTESTMB        Z6, Z6, K1
+	KMOVQ           K1, R9
+	SHRQ            $0x02, R9
+	ANDQ            BX, R9
+	VPTESTMB        Z3, Z3, K1
+	KMOVQ           K1, R10
+	SHRQ            $0x02, R10
+	VPMOVB2M        Z3, K1
+	KMOVQ           K1, R11
+	SHRQ            $0x04, R11
+	ORQ             R11, R10
+	ANDQ            BX, R10
+	ANDNQ           R10, R9, R11
+	VBROADCASTI32X4 sixBits<>+0(SB), Z6
+	VBROADCASTI32X4 highBit<>+0(SB), Z8
+	VBROADCASTI32X4 leadOfThree<>+0(SB), Z9
+	VPORD           Z7, Z9, Z7
+	MOVQ            R9, R12
+	SHLQ            $0x01, R12
+	KMOVQ           R12, K1
+	VMOVDQU8        Z7, K1, Z4
+	VPSRLW          $0x02, Z3, Z7
+	VPTERNLOGD      $0xea, Z8, Z6, Z7
+	MOVQ            R9, R12
+	SHLQ            $0x03, R12
+	KMOVQ           R12, K1
+	VMOVDQU8        Z7, K1, Z4
+	VBROADCASTI32X4 leadOfTwo<>+0(SB), Z9
+	VPORD           Z7, Z9, Z7
+	SHLQ            $0x03, R11
+	KMOVQ           R11, K1
+	VMOVDQU8        Z7, K1, Z4
+	MOVQ            BX, R11
+	SHLQ            $0x04, R11
+	KMOVQ           R11, K1
+	VMOVDQU8        Z3, K1, Z4
+	VPTERNLOGD      $0xea, Z8, Z6, Z3
+	MOVQ            R10, R11
+	SHLQ            $0x04, R11
+	KMOVQ           R11, K1
+	VMOVDQU8        Z3, K1, Z4
+	IMUL3Q          $0x0000000f, BX, BX
+	SHLQ            $0x01, R9
+	XORQ            R9, BX
+	MOVQ            R10, R9
+	SHLQ            $0x03, R9
+	XORQ            R9, BX
+	ORQ             BX, R8
+
+wide_decoded:
+	ORQ             SI, DI
+	VPMOVB2M        Z2, K1
+	KMOVQ           K1, BX
+	TESTQ           BX, BX
+	JZ              wide_checked
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z3
+	VBROADCASTI32X4 firstLow<>+0(SB), Z6
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z7
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z8
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z9
+	VBROADCASTI32X4 highBit<>+0(SB), Z10
+	VPXORD          Z5, Z5, Z5
+	VALIGNQ         $0x06, Z5, Z2, Z5
+	VPALIGNR        $0x0f, Z5, Z2, Z11
+	VPALIGNR        $0x0e, Z5, Z2, Z12
+	VPALIGNR        $0x0d, Z5, Z2, Z13
+	VMOVDQA64       Z2, Z5
+	VPSRLW          $0x04, Z11, Z14
+	VPERMB          Z3, Z14, Z3
+	VPERMB          Z6, Z11, Z6
+	VPSRLW          $0x04, Z2, Z11
+	VPERMB          Z7, Z11, Z7
+	VPTERNLOGD      $0x80, Z7, Z6, Z3
+	VPSUBUSB        Z8, Z12, Z6
+	VPSUBUSB        Z9, Z13, Z7
+	VPTERNLOGD      $0xa8, Z10, Z7, Z6
+	VPXORD          Z3, Z6, Z3
+	VPTESTMB        Z3, Z3, K1
+	KORTESTQ        K1, K1
+	JNZ             stop
+	VBROADCASTI32X4 lastContinuation<>+0(SB), Z3
+	VPCMPGTB        Z3, Z2, K1
+	KMOVQ           K1, R9
+	BSRQ            R9, R9
+	SHRQ            $0x3f, BX
+	SHLXQ           R9, BX, BX
+	ORQ             BX, DI
+
+wide_checked:
+	TZCNTQ      DI, BX
+	NOTQ        R8
+	KMOVQ       R8, K1
+	VPCOMPRESSB Z4, K1, Z4
+	VMOVDQU64   Z4, (DX)
+	BZHIQ       BX, R8, R8
+	POPCNTQ     R8, R8
+	ADDQ        R8, DX
+	BLSIQ       DI, DI
+	JZ          wide_next
+	ADDQ        BX, AX
+	ORQ         $0x01, SI
+	TESTQ       DI, SI
+	JZ          wide_block
 
 stop:
 	VZEROUPPER
@@ -3345,14 +4540,58 @@ return:
 	MOVQ DX, written+32(FP)
 	RET
 
+DATA byteBefore<>+0(SB)/8, $0x06050403020100ff
+DATA byteBefore<>+8(SB)/8, $0x0e0d0c0b0a090807
+DATA byteBefore<>+16(SB)/8, $0x161514131211100f
+DATA byteBefore<>+24(SB)/8, $0x1e1d1c1b1a191817
+DATA byteBefore<>+32(SB)/8, $0x262524232221201f
+DATA byteBefore<>+40(SB)/8, $0x2e2d2c2b2a292827
+DATA byteBefore<>+48(SB)/8, $0x363534333231302f
+DATA byteBefore<>+56(SB)/8, $0x3e3d3c3b3a393837
+GLOBL byteBefore<>(SB), RODATA|NOPTR, $64
+
+DATA topFive<>+0(SB)/8, $0xf8f8f8f8f8f8f8f8
+DATA topFive<>+8(SB)/8, $0xf8f8f8f8f8f8f8f8
+DATA topFive<>+16(SB)/8, $0xf8f8f8f8f8f8f8f8
+DATA topFive<>+24(SB)/8, $0xf8f8f8f8f8f8f8f8
+GLOBL topFive<>(SB), RODATA|NOPTR, $32
+
+DATA surrogate<>+0(SB)/8, $0xd8d8d8d8d8d8d8d8
+DATA surrogate<>+8(SB)/8, $0xd8d8d8d8d8d8d8d8
+DATA surrogate<>+16(SB)/8, $0xd8d8d8d8d8d8d8d8
+DATA surrogate<>+24(SB)/8, $0xd8d8d8d8d8d8d8d8
+GLOBL surrogate<>(SB), RODATA|NOPTR, $32
+
+DATA sixBits<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA sixBits<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA sixBits<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA sixBits<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL sixBits<>(SB), RODATA|NOPTR, $32
+
+DATA leadOfThree<>+0(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA leadOfThree<>+8(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA leadOfThree<>+16(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA leadOfThree<>+24(SB)/8, $0xe0e0e0e0e0e0e0e0
+GLOBL leadOfThree<>(SB), RODATA|NOPTR, $32
+
+DATA leadOfTwo<>+0(SB)/8, $0xc0c0c0c0c0c0c0c0
+DATA leadOfTwo<>+8(SB)/8, $0xc0c0c0c0c0c0c0c0
+DATA leadOfTwo<>+16(SB)/8, $0xc0c0c0c0c0c0c0c0
+DATA leadOfTwo<>+24(SB)/8, $0xc0c0c0c0c0c0c0c0
+GLOBL leadOfTwo<>(SB), RODATA|NOPTR, $32
+
 // func ValidUTF8(s string) bool
-// Requires: AVX, AVX2, BMI2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI2
 TEXT ·ValidUTF8(SB), NOSPLIT, $0-17
 	CMPB ·useAVX2+0(SB), $0x00
 	JE   fallback
 	MOVQ s_base+0(FP), AX
 	MOVQ s_len+8(FP), CX
+	CMPQ CX, $0x00010000
+	JA   pieces
 	ADDQ AX, CX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide_ascii
 
 ascii:
 	LEAQ      64(AX), DX
@@ -3374,24 +4613,24 @@ validate:
 	MOVQ    CX, DX
 	SUBQ    AX, DX
 	CMPQ    DX, $0x20
-	JB      partial_167
+	JB      partial_235
 	VMOVDQU (AX), Y3
-	JMP     loaded_169
+	JMP     loaded_237
 
-tiny_168:
+tiny_236:
 	XORL BX, BX
 
-next_byte_170:
+next_byte_238:
 	VMOVD BX, X3
 	DECQ  DX
-	JS    loaded_169
+	JS    loaded_237
 	SHLL  $0x08, BX
 	MOVB  (AX)(DX*1), BL
-	JMP   next_byte_170
+	JMP   next_byte_238
 
-partial_167:
+partial_235:
 	CMPQ         DX, $0x04
-	JB           tiny_168
+	JB           tiny_236
 	MOVL         $0x00000004, BX
 	MOVL         DX, SI
 	ANDL         $0x03, SI
@@ -3410,7 +4649,7 @@ partial_167:
 	VPAND        Y0, Y4, Y0
 	VPOR         Y0, Y3, Y3
 
-loaded_169:
+loaded_237:
 	VPERM2I128 $0x21, Y3, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y3, Y0
 	VPALIGNR   $0x0e, Y1, Y3, Y4
@@ -3444,17 +4683,126 @@ loaded_169:
 	VZEROUPPER
 	RET
 
+wide_ascii:
+	MOVQ CX, DX
+	SUBQ AX, DX
+	CMPQ DX, $0x40
+	JAE  wide_whole
+
+wide_part:
+	TESTQ      DX, DX
+	JZ         wide_valid
+	MOVQ       $-1, BX
+	BZHIQ      DX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (AX), K1, Z0
+	VPMOVB2M   Z0, K1
+	KORTESTQ   K1, K1
+	JNZ        wide_not_ascii
+
+wide_valid:
+	SETEQ AL
+	MOVB  AL, ret+16(FP)
+	VZEROUPPER
+	RET
+
+wide_whole:
+	VMOVDQU64 (AX), Z0
+	VPMOVB2M  Z0, K1
+	KORTESTQ  K1, K1
+	JNZ       wide_not_ascii
+	ADDQ      $0x40, AX
+	SUBQ      $0x40, DX
+	CMPQ      DX, $0x40
+	JAE       wide_whole
+	JMP       wide_part
+
+wide_not_ascii:
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z1
+	VBROADCASTI32X4 firstLow<>+0(SB), Z2
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z3
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z4
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z5
+	VBROADCASTI32X4 highBit<>+0(SB), Z6
+	VPXORD          Z7, Z7, Z7
+	VALIGNQ         $0x06, Z7, Z0, Z7
+	VPALIGNR        $0x0f, Z7, Z0, Z8
+	VPALIGNR        $0x0e, Z7, Z0, Z9
+	VPALIGNR        $0x0d, Z7, Z0, Z10
+	VMOVDQA64       Z0, Z7
+	VPSRLW          $0x04, Z8, Z11
+	VPERMB          Z1, Z11, Z11
+	VPERMB          Z2, Z8, Z8
+	VPSRLW          $0x04, Z0, Z0
+	VPERMB          Z3, Z0, Z0
+	VPTERNLOGD      $0x80, Z0, Z8, Z11
+	VPSUBUSB        Z4, Z9, Z0
+	VPSUBUSB        Z5, Z10, Z8
+	VPTERNLOGD      $0xa8, Z6, Z8, Z0
+	VPXORD          Z11, Z0, Z0
+	ADDQ            $0x40, AX
+	CMPQ            AX, CX
+	JA              wide_checked
+
+wide_unicode:
+	MOVQ       CX, DX
+	SUBQ       AX, DX
+	CMPQ       DX, $0x40
+	JAE        whole_239
+	MOVQ       $-1, BX
+	BZHIQ      DX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (AX), K1, Z8
+	JMP        loaded_240
+
+whole_239:
+	VMOVDQU64 (AX), Z8
+
+loaded_240:
+	VALIGNQ    $0x06, Z7, Z8, Z7
+	VPALIGNR   $0x0f, Z7, Z8, Z9
+	VPALIGNR   $0x0e, Z7, Z8, Z10
+	VPALIGNR   $0x0d, Z7, Z8, Z11
+	VMOVDQA64  Z8, Z7
+	VPSRLW     $0x04, Z9, Z12
+	VPERMB     Z1, Z12, Z12
+	VPERMB     Z2, Z9, Z9
+	VPSRLW     $0x04, Z8, Z8
+	VPERMB     Z3, Z8, Z8
+	VPTERNLOGD $0x80, Z8, Z9, Z12
+	VPSUBUSB   Z4, Z10, Z8
+	VPSUBUSB   Z5, Z11, Z9
+	VPTERNLOGD $0xa8, Z6, Z9, Z8
+	VPXORD     Z12, Z8, Z8
+	VPORD      Z8, Z0, Z0
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JBE        wide_unicode
+
+wide_checked:
+	VPTESTMB Z0, Z0, K1
+	KORTESTQ K1, K1
+	SETEQ    AL
+	MOVB     AL, ret+16(FP)
+	VZEROUPPER
+	RET
+
+pieces:
+	JMP ·validUTF8InPieces+0(SB)
+
 fallback:
 	JMP ·validUTF8Go+0(SB)
 
 // func CopyUTF8(dst *byte, s string) bool
-// Requires: AVX, AVX2, BMI2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI2
 TEXT ·CopyUTF8(SB), NOSPLIT, $0-25
-	CMPB      ·useAVX2+0(SB), $0x00
-	JE        fallback
 	MOVQ      dst+0(FP), AX
 	MOVQ      s_base+8(FP), CX
 	MOVQ      s_len+16(FP), DX
+	CMPB      ·useAVX512+0(SB), $0x00
+	JNE       wide
+	CMPB      ·useAVX2+0(SB), $0x00
+	JE        fallback
 	CMPQ      DX, $0x10
 	JB        under_16
 	CMPQ      DX, $0x20
@@ -3514,6 +4862,8 @@ under_4:
 	JMP   decide
 
 long:
+	CMPQ    DX, $0x00010000
+	JA      pieces
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)
 	MOVQ    DX, BX
@@ -3539,24 +4889,24 @@ validate:
 	MOVQ    DX, AX
 	SUBQ    CX, AX
 	CMPQ    AX, $0x20
-	JB      partial_171
+	JB      partial_241
 	VMOVDQU (CX), Y4
-	JMP     loaded_173
+	JMP     loaded_243
 
-tiny_172:
+tiny_242:
 	XORL BX, BX
 
-next_byte_174:
+next_byte_244:
 	VMOVD BX, X4
 	DECQ  AX
-	JS    loaded_173
+	JS    loaded_243
 	SHLL  $0x08, BX
 	MOVB  (CX)(AX*1), BL
-	JMP   next_byte_174
+	JMP   next_byte_244
 
-partial_171:
+partial_241:
 	CMPQ         AX, $0x04
-	JB           tiny_172
+	JB           tiny_242
 	MOVL         $0x00000004, BX
 	MOVL         AX, SI
 	ANDL         $0x03, SI
@@ -3575,7 +4925,7 @@ partial_171:
 	VPAND        Y0, Y1, Y0
 	VPOR         Y0, Y4, Y4
 
-loaded_173:
+loaded_243:
 	VPERM2I128 $0x21, Y4, Y2, Y2
 	VPALIGNR   $0x0f, Y2, Y4, Y0
 	VPALIGNR   $0x0e, Y2, Y4, Y1
@@ -3608,6 +4958,123 @@ loaded_173:
 	MOVB       AL, ret+24(FP)
 	VZEROUPPER
 	RET
+
+wide:
+	CMPQ DX, $0x00010000
+	JA   pieces
+	ADDQ CX, DX
+	MOVQ DX, BX
+	SUBQ CX, BX
+	CMPQ BX, $0x40
+	JAE  wide_whole
+
+wide_part:
+	TESTQ      BX, BX
+	JZ         wide_valid
+	MOVQ       $-1, SI
+	BZHIQ      BX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8   Z0, K1, (AX)
+	VPMOVB2M   Z0, K1
+	KORTESTQ   K1, K1
+	JNZ        wide_not_ascii
+
+wide_valid:
+	SETEQ AL
+	MOVB  AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+wide_whole:
+	VMOVDQU64 (CX), Z0
+	VMOVDQU64 Z0, (AX)
+	VPMOVB2M  Z0, K1
+	KORTESTQ  K1, K1
+	JNZ       wide_not_ascii
+	ADDQ      $0x40, CX
+	ADDQ      $0x40, AX
+	SUBQ      $0x40, BX
+	CMPQ      BX, $0x40
+	JAE       wide_whole
+	JMP       wide_part
+
+wide_not_ascii:
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z1
+	VBROADCASTI32X4 firstLow<>+0(SB), Z2
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z3
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z4
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z5
+	VBROADCASTI32X4 highBit<>+0(SB), Z6
+	VPXORD          Z7, Z7, Z7
+	VALIGNQ         $0x06, Z7, Z0, Z7
+	VPALIGNR        $0x0f, Z7, Z0, Z8
+	VPALIGNR        $0x0e, Z7, Z0, Z9
+	VPALIGNR        $0x0d, Z7, Z0, Z10
+	VMOVDQA64       Z0, Z7
+	VPSRLW          $0x04, Z8, Z11
+	VPERMB          Z1, Z11, Z11
+	VPERMB          Z2, Z8, Z8
+	VPSRLW          $0x04, Z0, Z0
+	VPERMB          Z3, Z0, Z0
+	VPTERNLOGD      $0x80, Z0, Z8, Z11
+	VPSUBUSB        Z4, Z9, Z0
+	VPSUBUSB        Z5, Z10, Z8
+	VPTERNLOGD      $0xa8, Z6, Z8, Z0
+	VPXORD          Z11, Z0, Z0
+	ADDQ            $0x40, CX
+	ADDQ            $0x40, AX
+	CMPQ            CX, DX
+	JA              wide_checked
+
+wide_unicode:
+	MOVQ       DX, BX
+	SUBQ       CX, BX
+	CMPQ       BX, $0x40
+	JAE        whole_245
+	MOVQ       $-1, SI
+	BZHIQ      BX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (CX), K1, Z8
+	VMOVDQU8   Z8, K1, (AX)
+	JMP        loaded_246
+
+whole_245:
+	VMOVDQU64 (CX), Z8
+	VMOVDQU64 Z8, (AX)
+
+loaded_246:
+	VALIGNQ    $0x06, Z7, Z8, Z7
+	VPALIGNR   $0x0f, Z7, Z8, Z9
+	VPALIGNR   $0x0e, Z7, Z8, Z10
+	VPALIGNR   $0x0d, Z7, Z8, Z11
+	VMOVDQA64  Z8, Z7
+	VPSRLW     $0x04, Z9, Z12
+	VPERMB     Z1, Z12, Z12
+	VPERMB     Z2, Z9, Z9
+	VPSRLW     $0x04, Z8, Z8
+	VPERMB     Z3, Z8, Z8
+	VPTERNLOGD $0x80, Z8, Z9, Z12
+	VPSUBUSB   Z4, Z10, Z8
+	VPSUBUSB   Z5, Z11, Z9
+	VPTERNLOGD $0xa8, Z6, Z9, Z8
+	VPXORD     Z12, Z8, Z8
+	VPORD      Z8, Z0, Z0
+	ADDQ       $0x40, CX
+	ADDQ       $0x40, AX
+	CMPQ       CX, DX
+	JBE        wide_unicode
+
+wide_checked:
+	VPTESTMB Z0, Z0, K1
+	KORTESTQ K1, K1
+	SETEQ    AL
+	MOVB     AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+pieces:
+	JMP ·copyUTF8InPieces+0(SB)
 
 fallback:
 	JMP ·copyUTF8Go+0(SB)
@@ -3677,7 +5144,7 @@ string:
 	SUBQ       R9, DX
 	LEAQ       -4(R9), R10
 	CMPQ       R10, $0x1b
-	JA         unusual_179
+	JA         unusual_251
 	MOVL       R9, R11
 	ANDL       $0x1c, R11
 	LEAQ       tailMask<>+0(SB), R10
@@ -3689,16 +5156,16 @@ string:
 	ANDL       $0x80808080, R11
 	VPMOVMSKB  Y0, R10
 	ORL        R10, R11
-	JNZ        check_178
+	JNZ        check_250
 
-header_175:
+header_247:
 	MOVB R9, -1(DX)
 	MOVQ (AX), SI
 	MOVQ SI, -9(DX)
 	LEAQ -1(DX), SI
 	SUBQ 8(AX), SI
 
-done_176:
+done_248:
 next:
 	ADDQ    $0x40, AX
 	CMPQ    SI, DI
@@ -3858,16 +5325,16 @@ varint64:
 varint:
 	MOVQ   DX, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_181
-	MOVQ   word_182<>+0(SB), R9
+	JNZ    long_varint_253
+	MOVQ   word_254<>+0(SB), R9
 	ANDQ   DX, R9
 	IMUL3Q $0x0000000f, R9, R8
 	ADDQ   DX, R8
-	MOVQ   word_183<>+0(SB), R9
+	MOVQ   word_255<>+0(SB), R9
 	ANDQ   R8, R9
 	ADDQ   R9, R8
 	LEAQ   (R8)(R9*2), R8
-	MOVQ   word_184<>+0(SB), R9
+	MOVQ   word_256<>+0(SB), R9
 	ANDQ   R8, R9
 	ADDQ   R9, R8
 	MOVQ   R8, R9
@@ -3875,12 +5342,12 @@ varint:
 	LZCNTQ R9, R9
 	ANDL   $0x38, R9
 	SHLXQ  R9, R8, R8
-	ORQ    word_185<>+0(SB), R8
+	ORQ    word_257<>+0(SB), R8
 	MOVQ   R8, -8(SI)
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_180:
+varint_done_252:
 	MOVQ    (AX), R8
 	MOVQ    R8, -8(SI)(R9*1)
 	SUBQ    8(AX), R9
@@ -3913,16 +5380,16 @@ int32:
 	MOVLQSX (DX), DX
 	MOVQ    DX, R8
 	SHRQ    $0x38, R8
-	JNZ     long_varint_187
-	MOVQ    word_182<>+0(SB), R9
+	JNZ     long_varint_259
+	MOVQ    word_254<>+0(SB), R9
 	ANDQ    DX, R9
 	IMUL3Q  $0x0000000f, R9, R8
 	ADDQ    DX, R8
-	MOVQ    word_183<>+0(SB), R9
+	MOVQ    word_255<>+0(SB), R9
 	ANDQ    R8, R9
 	ADDQ    R9, R8
 	LEAQ    (R8)(R9*2), R8
-	MOVQ    word_184<>+0(SB), R9
+	MOVQ    word_256<>+0(SB), R9
 	ANDQ    R8, R9
 	ADDQ    R9, R8
 	MOVQ    R8, R9
@@ -3930,12 +5397,12 @@ int32:
 	LZCNTQ  R9, R9
 	ANDL    $0x38, R9
 	SHLXQ   R9, R8, R8
-	ORQ     word_185<>+0(SB), R8
+	ORQ     word_257<>+0(SB), R8
 	MOVQ    R8, -8(SI)
 	LEAQ    -64(R9), R9
 	SARQ    $0x03, R9
 
-varint_done_186:
+varint_done_258:
 	MOVQ    (AX), R8
 	MOVQ    R8, -8(SI)(R9*1)
 	SUBQ    8(AX), R9
@@ -4087,20 +5554,20 @@ packed64:
 	MOVQ  (DX), R10
 	MOVQ  SI, R11
 
-element_188:
+element_260:
 	MOVQ   -8(R10)(R8*8), DX
 	MOVQ   DX, R12
 	SHRQ   $0x38, R12
-	JNZ    long_varint_190
-	MOVQ   word_182<>+0(SB), R9
+	JNZ    long_varint_262
+	MOVQ   word_254<>+0(SB), R9
 	ANDQ   DX, R9
 	IMUL3Q $0x0000000f, R9, R12
 	ADDQ   DX, R12
-	MOVQ   word_183<>+0(SB), R9
+	MOVQ   word_255<>+0(SB), R9
 	ANDQ   R12, R9
 	ADDQ   R9, R12
 	LEAQ   (R12)(R9*2), R12
-	MOVQ   word_184<>+0(SB), R9
+	MOVQ   word_256<>+0(SB), R9
 	ANDQ   R12, R9
 	ADDQ   R9, R12
 	MOVQ   R12, R9
@@ -4108,17 +5575,17 @@ element_188:
 	LZCNTQ R9, DX
 	ANDL   $0x38, DX
 	SHLXQ  DX, R12, R12
-	ORQ    word_185<>+0(SB), R12
+	ORQ    word_257<>+0(SB), R12
 	MOVQ   R12, -8(SI)
 	LEAQ   -64(DX), R9
 	SARQ   $0x03, R9
 
-varint_done_189:
+varint_done_261:
 	ADDQ R9, SI
 	CMPQ SI, DI
-	JB   undo_191
+	JB   undo_263
 	DECQ R8
-	JNZ  element_188
+	JNZ  element_260
 	MOVQ R11, DX
 	SUBQ SI, DX
 	JMP  varint
@@ -4132,20 +5599,20 @@ packed32:
 	MOVQ  (DX), R8
 	MOVQ  SI, R11
 
-element_192:
+element_264:
 	MOVLQSX -4(R8)(R10*4), DX
 	MOVQ    DX, R12
 	SHRQ    $0x38, R12
-	JNZ     long_varint_194
-	MOVQ    word_182<>+0(SB), R9
+	JNZ     long_varint_266
+	MOVQ    word_254<>+0(SB), R9
 	ANDQ    DX, R9
 	IMUL3Q  $0x0000000f, R9, R12
 	ADDQ    DX, R12
-	MOVQ    word_183<>+0(SB), R9
+	MOVQ    word_255<>+0(SB), R9
 	ANDQ    R12, R9
 	ADDQ    R9, R12
 	LEAQ    (R12)(R9*2), R12
-	MOVQ    word_184<>+0(SB), R9
+	MOVQ    word_256<>+0(SB), R9
 	ANDQ    R12, R9
 	ADDQ    R9, R12
 	MOVQ    R12, R9
@@ -4153,17 +5620,17 @@ element_192:
 	LZCNTQ  R9, DX
 	ANDL    $0x38, DX
 	SHLXQ   DX, R12, R12
-	ORQ     word_185<>+0(SB), R12
+	ORQ     word_257<>+0(SB), R12
 	MOVQ    R12, -8(SI)
 	LEAQ    -64(DX), R9
 	SARQ    $0x03, R9
 
-varint_done_193:
+varint_done_265:
 	ADDQ R9, SI
 	CMPQ SI, DI
-	JB   undo_195
+	JB   undo_267
 	DECQ R10
-	JNZ  element_192
+	JNZ  element_264
 	MOVQ R11, DX
 	SUBQ SI, DX
 	JMP  varint
@@ -4177,9 +5644,9 @@ messages:
 	TESTQ R9, R9
 	JZ    next
 	CMPQ  R9, $0x00000400
-	JA    long_list_197
+	JA    long_list_269
 
-short_list_196:
+short_list_268:
 	MOVQ  (DX), R8
 	LEAQ  -1(R9), DX
 	IMULQ 32(AX), DX
@@ -4197,9 +5664,9 @@ push:
 	MOVQ DX, 56(SP)(BX*1)
 	MOVQ DX, CX
 	CMPB 59(AX), $0x00
-	JNE  indirect_199
+	JNE  indirect_271
 
-direct_198:
+direct_270:
 	MOVQ    48(AX), R9
 	MOVQ    40(AX), AX
 	SUBQ    R9, 8(SP)
@@ -4230,11 +5697,11 @@ end:
 	MOVQ  24(SP)(BX*1), AX
 	MOVQ  64(SP)(BX*1), CX
 	SUBQ  SI, CX
-	JZ    empty_message_200
+	JZ    empty_message_272
 
 counted:
 	CMPQ CX, $0x7f
-	JA   long_message_201
+	JA   long_message_273
 	MOVB CL, -1(SI)
 	MOVQ (AX), CX
 	MOVQ CX, -9(SI)
@@ -4250,9 +5717,9 @@ left:
 	MOVQ DX, 56(SP)(BX*1)
 	MOVQ DX, CX
 	CMPB 59(AX), $0x00
-	JNE  indirect_203
+	JNE  indirect_275
 
-direct_202:
+direct_274:
 	MOVQ    48(AX), R9
 	MOVQ    40(AX), AX
 	SUBQ    R9, 8(SP)
@@ -4305,7 +5772,7 @@ time:
 	MOVQ    (DX), R9
 	LEAQ    (R9)(R9*1), R8
 	SHRQ    $0x1f, R8
-	ADDQ    word_204<>+0(SB), R8
+	ADDQ    word_276<>+0(SB), R8
 	TESTQ   R9, R9
 	CMOVQPL 8(DX), R8
 	ANDL    $0x3fffffff, R9
@@ -4315,22 +5782,22 @@ time:
 	JZ      next
 	CMPQ    BX, (SP)
 	JAE     stop
-	CMPQ    R8, word_205<>+0(SB)
+	CMPQ    R8, word_277<>+0(SB)
 	JAE     stop
-	SUBQ    word_206<>+0(SB), R8
+	SUBQ    word_278<>+0(SB), R8
 	MOVQ    SI, DX
 	MOVQ    R9, R11
 	SHRQ    $0x38, R11
-	JNZ     long_varint_208
-	MOVQ    word_182<>+0(SB), R10
+	JNZ     long_varint_280
+	MOVQ    word_254<>+0(SB), R10
 	ANDQ    R9, R10
 	IMUL3Q  $0x0000000f, R10, R11
 	ADDQ    R9, R11
-	MOVQ    word_183<>+0(SB), R10
+	MOVQ    word_255<>+0(SB), R10
 	ANDQ    R11, R10
 	ADDQ    R10, R11
 	LEAQ    (R11)(R10*2), R11
-	MOVQ    word_184<>+0(SB), R10
+	MOVQ    word_256<>+0(SB), R10
 	ANDQ    R11, R10
 	ADDQ    R10, R11
 	MOVQ    R11, R10
@@ -4338,12 +5805,12 @@ time:
 	LZCNTQ  R10, R10
 	ANDL    $0x38, R10
 	SHLXQ   R10, R11, R11
-	ORQ     word_185<>+0(SB), R11
+	ORQ     word_257<>+0(SB), R11
 	MOVQ    R11, -8(SI)
 	LEAQ    -64(R10), R10
 	SARQ    $0x03, R10
 
-varint_done_207:
+varint_done_279:
 	DECQ    R10
 	MOVB    $0x10, (SI)(R10*1)
 	TESTQ   R9, R9
@@ -4351,16 +5818,16 @@ varint_done_207:
 	ADDQ    R10, SI
 	MOVQ    R8, R9
 	SHRQ    $0x38, R9
-	JNZ     long_varint_210
-	MOVQ    word_182<>+0(SB), R10
+	JNZ     long_varint_282
+	MOVQ    word_254<>+0(SB), R10
 	ANDQ    R8, R10
 	IMUL3Q  $0x0000000f, R10, R9
 	ADDQ    R8, R9
-	MOVQ    word_183<>+0(SB), R10
+	MOVQ    word_255<>+0(SB), R10
 	ANDQ    R9, R10
 	ADDQ    R10, R9
 	LEAQ    (R9)(R10*2), R9
-	MOVQ    word_184<>+0(SB), R10
+	MOVQ    word_256<>+0(SB), R10
 	ANDQ    R9, R10
 	ADDQ    R10, R9
 	MOVQ    R9, R10
@@ -4368,12 +5835,12 @@ varint_done_207:
 	LZCNTQ  R10, R10
 	ANDL    $0x38, R10
 	SHLXQ   R10, R9, R9
-	ORQ     word_185<>+0(SB), R9
+	ORQ     word_257<>+0(SB), R9
 	MOVQ    R9, -8(SI)
 	LEAQ    -64(R10), R10
 	SARQ    $0x03, R10
 
-varint_done_209:
+varint_done_281:
 	DECQ    R10
 	MOVB    $0x08, (SI)(R10*1)
 	TESTQ   R8, R8
@@ -4395,7 +5862,7 @@ bytes:
 	SUBQ       R9, DX
 	LEAQ       -4(R9), R10
 	CMPQ       R10, $0x1b
-	JA         unusual_214
+	JA         unusual_286
 	MOVL       R9, R10
 	ANDL       $0x1c, R10
 	LEAQ       tailMask<>+0(SB), SI
@@ -4405,14 +5872,14 @@ bytes:
 	VMOVDQU    Y0, -32(DX)(R9*1)
 	MOVL       R10, (DX)
 
-header_211:
+header_283:
 	MOVB R9, -1(DX)
 	MOVQ (AX), SI
 	MOVQ SI, -9(DX)
 	LEAQ -1(DX), SI
 	SUBQ 8(AX), SI
 
-done_212:
+done_284:
 	JMP next
 
 strings:
@@ -4420,19 +5887,19 @@ strings:
 	IMUL3Q $0x00000010, 8(R8), DX
 	ADDQ   (R8), DX
 
-element_215:
+element_287:
 	CMPQ       DX, (R8)
 	JBE        next
 	SUBQ       $+16, DX
 	CMPQ       SI, DI
-	JB         stop_in_list_216
+	JB         stop_in_list_288
 	MOVQ       (DX), R9
 	MOVQ       8(DX), R11
 	MOVQ       SI, R10
 	SUBQ       R11, R10
 	LEAQ       -4(R11), R12
 	CMPQ       R12, $0x1b
-	JA         unusual_221
+	JA         unusual_293
 	MOVL       R11, R13
 	ANDL       $0x1c, R13
 	LEAQ       tailMask<>+0(SB), R12
@@ -4444,36 +5911,36 @@ element_215:
 	ANDL       $0x80808080, R13
 	VPMOVMSKB  Y0, R12
 	ORL        R12, R13
-	JNZ        check_220
+	JNZ        check_292
 
-header_217:
+header_289:
 	MOVB R11, -1(R10)
 	MOVQ (AX), SI
 	MOVQ SI, -9(R10)
 	LEAQ -1(R10), SI
 	SUBQ 8(AX), SI
 
-done_218:
-	JMP element_215
+done_290:
+	JMP element_287
 
 bytes_list:
 	MOVQ   DX, R8
 	IMUL3Q $0x00000018, 8(R8), DX
 	ADDQ   (R8), DX
 
-element_222:
+element_294:
 	CMPQ       DX, (R8)
 	JBE        next
 	SUBQ       $+24, DX
 	CMPQ       SI, DI
-	JB         stop_in_list_223
+	JB         stop_in_list_295
 	MOVQ       (DX), R9
 	MOVQ       8(DX), R11
 	MOVQ       SI, R10
 	SUBQ       R11, R10
 	LEAQ       -4(R11), R12
 	CMPQ       R12, $0x1b
-	JA         unusual_227
+	JA         unusual_299
 	MOVL       R11, R12
 	ANDL       $0x1c, R12
 	LEAQ       tailMask<>+0(SB), SI
@@ -4483,43 +5950,43 @@ element_222:
 	VMOVDQU    Y0, -32(R10)(R11*1)
 	MOVL       R12, (R10)
 
-header_224:
+header_296:
 	MOVB R11, -1(R10)
 	MOVQ (AX), SI
 	MOVQ SI, -9(R10)
 	LEAQ -1(R10), SI
 	SUBQ 8(AX), SI
 
-done_225:
-	JMP element_222
+done_297:
+	JMP element_294
 
-check_178:
+check_250:
 	VPXOR X1, X1, X1
 	VPXOR X2, X2, X2
 	LEAQ  (R8)(R9*1), R10
 
-validate_228:
+validate_300:
 	MOVQ    R10, R11
 	SUBQ    R8, R11
 	CMPQ    R11, $0x20
-	JB      partial_229
+	JB      partial_301
 	VMOVDQU (R8), Y3
-	JMP     loaded_231
+	JMP     loaded_303
 
-tiny_230:
+tiny_302:
 	XORL R12, R12
 
-next_byte_232:
+next_byte_304:
 	VMOVD R12, X3
 	DECQ  R11
-	JS    loaded_231
+	JS    loaded_303
 	SHLL  $0x08, R12
 	MOVB  (R8)(R11*1), R12
-	JMP   next_byte_232
+	JMP   next_byte_304
 
-partial_229:
+partial_301:
 	CMPQ         R11, $0x04
-	JB           tiny_230
+	JB           tiny_302
 	MOVL         $0x00000004, R12
 	MOVL         R11, R13
 	ANDL         $0x03, R13
@@ -4538,7 +6005,7 @@ partial_229:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y3, Y3
 
-loaded_231:
+loaded_303:
 	VPERM2I128 $0x21, Y3, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y3, Y0
 	VPALIGNR   $0x0e, Y1, Y3, Y7
@@ -4565,23 +6032,23 @@ loaded_231:
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, R8
 	CMPQ       R8, R10
-	JBE        validate_228
+	JBE        validate_300
 	VPTEST     Y2, Y2
 	JNZ        stop
 	CMPQ       R9, $0x7f
-	JBE        header_175
-	JMP        long_header_177
+	JBE        header_247
+	JMP        long_header_249
 
-unusual_179:
+unusual_251:
 	CMPQ  R9, $0x1f
-	JA    long_233
+	JA    long_305
 	TESTQ R9, R9
-	JNZ   tiny_234
+	JNZ   tiny_306
 	CMPB  58(AX), $0x00
-	JE    done_176
-	JMP   header_175
+	JE    done_248
+	JMP   header_247
 
-long_233:
+long_305:
 	CMPQ    R9, $0x00000400
 	JAE     stop
 	CMPQ    DX, DI
@@ -4590,30 +6057,30 @@ long_233:
 	VMOVDQU Y0, (DX)
 	LEAQ    -32(R9), R10
 
-piece_235:
+piece_307:
 	VMOVDQU   (R8)(R10*1), Y7
 	VMOVDQU   Y7, (DX)(R10*1)
 	VPOR      Y7, Y0, Y0
 	SUBQ      $0x20, R10
-	JG        piece_235
+	JG        piece_307
 	VPMOVMSKB Y0, R10
 	TESTL     R10, R10
-	JNZ       check_178
+	JNZ       check_250
 
-long_header_177:
+long_header_249:
 	MOVQ   DX, SI
 	MOVQ   R9, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_237
-	MOVQ   word_182<>+0(SB), DX
+	JNZ    long_varint_309
+	MOVQ   word_254<>+0(SB), DX
 	ANDQ   R9, DX
 	IMUL3Q $0x0000000f, DX, R8
 	ADDQ   R9, R8
-	MOVQ   word_183<>+0(SB), DX
+	MOVQ   word_255<>+0(SB), DX
 	ANDQ   R8, DX
 	ADDQ   DX, R8
 	LEAQ   (R8)(DX*2), R8
-	MOVQ   word_184<>+0(SB), DX
+	MOVQ   word_256<>+0(SB), DX
 	ANDQ   R8, DX
 	ADDQ   DX, R8
 	MOVQ   R8, DX
@@ -4621,147 +6088,147 @@ long_header_177:
 	LZCNTQ DX, DX
 	ANDL   $0x38, DX
 	SHLXQ  DX, R8, R8
-	ORQ    word_185<>+0(SB), R8
+	ORQ    word_257<>+0(SB), R8
 	MOVQ   R8, -8(SI)
 	LEAQ   -64(DX), DX
 	SARQ   $0x03, DX
 
-varint_done_236:
+varint_done_308:
 	MOVQ (AX), R8
 	MOVQ R8, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
-	JMP  done_176
+	JMP  done_248
 
-long_varint_181:
+long_varint_253:
 	MOVB   $0x01, -1(SI)
 	MOVQ   DX, R9
 	SARQ   $0x3f, R9
 	MOVB   R8, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   DX, R8
-	ANDQ   word_238<>+0(SB), R8
-	MOVQ   word_182<>+0(SB), R11
+	ANDQ   word_310<>+0(SB), R8
+	MOVQ   word_254<>+0(SB), R11
 	ANDQ   R8, R11
 	IMUL3Q $0x0000000f, R11, R10
 	ADDQ   R8, R10
-	MOVQ   word_183<>+0(SB), R11
+	MOVQ   word_255<>+0(SB), R11
 	ANDQ   R10, R11
 	ADDQ   R11, R10
 	LEAQ   (R10)(R11*2), R10
-	MOVQ   word_184<>+0(SB), R11
+	MOVQ   word_256<>+0(SB), R11
 	ANDQ   R10, R11
 	ADDQ   R11, R10
-	ORQ    word_239<>+0(SB), R10
+	ORQ    word_311<>+0(SB), R10
 	MOVQ   R10, (SI)(R9*1)
-	JMP    varint_done_180
+	JMP    varint_done_252
 
-long_varint_187:
+long_varint_259:
 	MOVB   $0x01, -1(SI)
 	MOVQ   DX, R9
 	SARQ   $0x3f, R9
 	MOVB   R8, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   DX, R8
-	ANDQ   word_238<>+0(SB), R8
-	MOVQ   word_182<>+0(SB), R11
+	ANDQ   word_310<>+0(SB), R8
+	MOVQ   word_254<>+0(SB), R11
 	ANDQ   R8, R11
 	IMUL3Q $0x0000000f, R11, R10
 	ADDQ   R8, R10
-	MOVQ   word_183<>+0(SB), R11
+	MOVQ   word_255<>+0(SB), R11
 	ANDQ   R10, R11
 	ADDQ   R11, R10
 	LEAQ   (R10)(R11*2), R10
-	MOVQ   word_184<>+0(SB), R11
+	MOVQ   word_256<>+0(SB), R11
 	ANDQ   R10, R11
 	ADDQ   R11, R10
-	ORQ    word_239<>+0(SB), R10
+	ORQ    word_311<>+0(SB), R10
 	MOVQ   R10, (SI)(R9*1)
-	JMP    varint_done_186
+	JMP    varint_done_258
 
-long_varint_190:
+long_varint_262:
 	MOVB   $0x01, -1(SI)
 	MOVQ   DX, R9
 	SARQ   $0x3f, R9
 	MOVB   R12, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   DX, R12
-	ANDQ   word_238<>+0(SB), R12
-	MOVQ   word_182<>+0(SB), R13
+	ANDQ   word_310<>+0(SB), R12
+	MOVQ   word_254<>+0(SB), R13
 	ANDQ   R12, R13
 	IMUL3Q $0x0000000f, R13, DX
 	ADDQ   R12, DX
-	MOVQ   word_183<>+0(SB), R13
+	MOVQ   word_255<>+0(SB), R13
 	ANDQ   DX, R13
 	ADDQ   R13, DX
 	LEAQ   (DX)(R13*2), DX
-	MOVQ   word_184<>+0(SB), R13
+	MOVQ   word_256<>+0(SB), R13
 	ANDQ   DX, R13
 	ADDQ   R13, DX
-	ORQ    word_239<>+0(SB), DX
+	ORQ    word_311<>+0(SB), DX
 	MOVQ   DX, (SI)(R9*1)
-	JMP    varint_done_189
+	JMP    varint_done_261
 
-undo_191:
+undo_263:
 	MOVQ R11, SI
 	JMP  stop
 
-long_varint_194:
+long_varint_266:
 	MOVB   $0x01, -1(SI)
 	MOVQ   DX, R9
 	SARQ   $0x3f, R9
 	MOVB   R12, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   DX, R12
-	ANDQ   word_238<>+0(SB), R12
-	MOVQ   word_182<>+0(SB), R13
+	ANDQ   word_310<>+0(SB), R12
+	MOVQ   word_254<>+0(SB), R13
 	ANDQ   R12, R13
 	IMUL3Q $0x0000000f, R13, DX
 	ADDQ   R12, DX
-	MOVQ   word_183<>+0(SB), R13
+	MOVQ   word_255<>+0(SB), R13
 	ANDQ   DX, R13
 	ADDQ   R13, DX
 	LEAQ   (DX)(R13*2), DX
-	MOVQ   word_184<>+0(SB), R13
+	MOVQ   word_256<>+0(SB), R13
 	ANDQ   DX, R13
 	ADDQ   R13, DX
-	ORQ    word_239<>+0(SB), DX
+	ORQ    word_311<>+0(SB), DX
 	MOVQ   DX, (SI)(R9*1)
-	JMP    varint_done_193
+	JMP    varint_done_265
 
-undo_195:
+undo_267:
 	MOVQ R11, SI
 	JMP  stop
 
-long_list_197:
+long_list_269:
 	TESTQ BX, BX
-	JZ    short_list_196
+	JZ    short_list_268
 	JMP   stop
 
-indirect_199:
+indirect_271:
 	MOVQ  (DX), CX
 	TESTQ CX, CX
-	JNZ   direct_198
+	JNZ   direct_270
 	JMP   stop
 
-empty_message_200:
+empty_message_272:
 	CMPB 58(AX), $0x00
 	JE   left
 	JMP  counted
 
-long_message_201:
+long_message_273:
 	MOVQ   CX, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_241
-	MOVQ   word_182<>+0(SB), DX
+	JNZ    long_varint_313
+	MOVQ   word_254<>+0(SB), DX
 	ANDQ   CX, DX
 	IMUL3Q $0x0000000f, DX, R8
 	ADDQ   CX, R8
-	MOVQ   word_183<>+0(SB), DX
+	MOVQ   word_255<>+0(SB), DX
 	ANDQ   R8, DX
 	ADDQ   DX, R8
 	LEAQ   (R8)(DX*2), R8
-	MOVQ   word_184<>+0(SB), DX
+	MOVQ   word_256<>+0(SB), DX
 	ANDQ   R8, DX
 	ADDQ   DX, R8
 	MOVQ   R8, DX
@@ -4769,80 +6236,80 @@ long_message_201:
 	LZCNTQ DX, CX
 	ANDL   $0x38, CX
 	SHLXQ  CX, R8, R8
-	ORQ    word_185<>+0(SB), R8
+	ORQ    word_257<>+0(SB), R8
 	MOVQ   R8, -8(SI)
 	LEAQ   -64(CX), DX
 	SARQ   $0x03, DX
 
-varint_done_240:
+varint_done_312:
 	MOVQ (AX), CX
 	MOVQ CX, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
 	JMP  left
 
-indirect_203:
+indirect_275:
 	MOVQ  (DX), CX
 	TESTQ CX, CX
-	JNZ   direct_202
+	JNZ   direct_274
 	JMP   stop
 
-long_varint_208:
+long_varint_280:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R9, R10
 	SARQ   $0x3f, R10
 	MOVB   R11, -1(SI)(R10*1)
 	SUBQ   $0x09, R10
 	MOVQ   R9, R11
-	ANDQ   word_238<>+0(SB), R11
-	MOVQ   word_182<>+0(SB), R13
+	ANDQ   word_310<>+0(SB), R11
+	MOVQ   word_254<>+0(SB), R13
 	ANDQ   R11, R13
 	IMUL3Q $0x0000000f, R13, R12
 	ADDQ   R11, R12
-	MOVQ   word_183<>+0(SB), R13
+	MOVQ   word_255<>+0(SB), R13
 	ANDQ   R12, R13
 	ADDQ   R13, R12
 	LEAQ   (R12)(R13*2), R12
-	MOVQ   word_184<>+0(SB), R13
+	MOVQ   word_256<>+0(SB), R13
 	ANDQ   R12, R13
 	ADDQ   R13, R12
-	ORQ    word_239<>+0(SB), R12
+	ORQ    word_311<>+0(SB), R12
 	MOVQ   R12, (SI)(R10*1)
-	JMP    varint_done_207
+	JMP    varint_done_279
 
-long_varint_210:
+long_varint_282:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R8, R10
 	SARQ   $0x3f, R10
 	MOVB   R9, -1(SI)(R10*1)
 	SUBQ   $0x09, R10
 	MOVQ   R8, R9
-	ANDQ   word_238<>+0(SB), R9
-	MOVQ   word_182<>+0(SB), R12
+	ANDQ   word_310<>+0(SB), R9
+	MOVQ   word_254<>+0(SB), R12
 	ANDQ   R9, R12
 	IMUL3Q $0x0000000f, R12, R11
 	ADDQ   R9, R11
-	MOVQ   word_183<>+0(SB), R12
+	MOVQ   word_255<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
 	LEAQ   (R11)(R12*2), R11
-	MOVQ   word_184<>+0(SB), R12
+	MOVQ   word_256<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
-	ORQ    word_239<>+0(SB), R11
+	ORQ    word_311<>+0(SB), R11
 	MOVQ   R11, (SI)(R10*1)
-	JMP    varint_done_209
+	JMP    varint_done_281
 
-unusual_214:
+unusual_286:
 	CMPQ  R9, $0x1f
-	JA    long_242
+	JA    long_314
 	TESTQ R9, R9
-	JNZ   tiny_243
+	JNZ   tiny_315
 	CMPB  58(AX), $0x00
-	JE    done_212
-	JMP   header_211
+	JE    done_284
+	JMP   header_283
 
-long_242:
+long_314:
 	CMPQ    R9, $0x00000400
 	JAE     stop
 	CMPQ    DX, DI
@@ -4851,24 +6318,24 @@ long_242:
 	VMOVDQU Y0, (DX)
 	LEAQ    -32(R9), SI
 
-piece_244:
+piece_316:
 	VMOVDQU (R8)(SI*1), Y0
 	VMOVDQU Y0, (DX)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_244
+	JG      piece_316
 	MOVQ    DX, SI
 	MOVQ    R9, R8
 	SHRQ    $0x38, R8
-	JNZ     long_varint_246
-	MOVQ    word_182<>+0(SB), DX
+	JNZ     long_varint_318
+	MOVQ    word_254<>+0(SB), DX
 	ANDQ    R9, DX
 	IMUL3Q  $0x0000000f, DX, R8
 	ADDQ    R9, R8
-	MOVQ    word_183<>+0(SB), DX
+	MOVQ    word_255<>+0(SB), DX
 	ANDQ    R8, DX
 	ADDQ    DX, R8
 	LEAQ    (R8)(DX*2), R8
-	MOVQ    word_184<>+0(SB), DX
+	MOVQ    word_256<>+0(SB), DX
 	ANDQ    R8, DX
 	ADDQ    DX, R8
 	MOVQ    R8, DX
@@ -4876,19 +6343,19 @@ piece_244:
 	LZCNTQ  DX, DX
 	ANDL    $0x38, DX
 	SHLXQ   DX, R8, R8
-	ORQ     word_185<>+0(SB), R8
+	ORQ     word_257<>+0(SB), R8
 	MOVQ    R8, -8(SI)
 	LEAQ    -64(DX), DX
 	SARQ    $0x03, DX
 
-varint_done_245:
+varint_done_317:
 	MOVQ (AX), R8
 	MOVQ R8, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
-	JMP  done_212
+	JMP  done_284
 
-stop_in_list_216:
+stop_in_list_288:
 	IMUL3Q $0x00000010, 8(R8), CX
 	ADDQ   (R8), CX
 	SUBQ   DX, CX
@@ -4896,33 +6363,33 @@ stop_in_list_216:
 	MOVQ   CX, 16(SP)
 	JMP    stop
 
-check_220:
+check_292:
 	VPXOR X4, X4, X4
 	VPXOR X5, X5, X5
 	LEAQ  (R9)(R11*1), R12
 
-validate_247:
+validate_319:
 	MOVQ    R12, R13
 	SUBQ    R9, R13
 	CMPQ    R13, $0x20
-	JB      partial_248
+	JB      partial_320
 	VMOVDQU (R9), Y6
-	JMP     loaded_250
+	JMP     loaded_322
 
-tiny_249:
+tiny_321:
 	XORL R14, R14
 
-next_byte_251:
+next_byte_323:
 	VMOVD R14, X6
 	DECQ  R13
-	JS    loaded_250
+	JS    loaded_322
 	SHLL  $0x08, R14
 	MOVB  (R9)(R13*1), R14
-	JMP   next_byte_251
+	JMP   next_byte_323
 
-partial_248:
+partial_320:
 	CMPQ         R13, $0x04
-	JB           tiny_249
+	JB           tiny_321
 	MOVL         $0x00000004, R14
 	MOVL         R13, R15
 	ANDL         $0x03, R15
@@ -4941,7 +6408,7 @@ partial_248:
 	VPAND        Y0, Y7, Y0
 	VPOR         Y0, Y6, Y6
 
-loaded_250:
+loaded_322:
 	VPERM2I128 $0x21, Y6, Y4, Y4
 	VPALIGNR   $0x0f, Y4, Y6, Y0
 	VPALIGNR   $0x0e, Y4, Y6, Y7
@@ -4968,55 +6435,55 @@ loaded_250:
 	VPOR       Y0, Y5, Y5
 	ADDQ       $0x20, R9
 	CMPQ       R9, R12
-	JBE        validate_247
+	JBE        validate_319
 	VPTEST     Y5, Y5
-	JNZ        stop_in_list_216
+	JNZ        stop_in_list_288
 	CMPQ       R11, $0x7f
-	JBE        header_217
-	JMP        long_header_219
+	JBE        header_289
+	JMP        long_header_291
 
-unusual_221:
+unusual_293:
 	CMPQ  R11, $0x1f
-	JA    long_252
+	JA    long_324
 	TESTQ R11, R11
-	JNZ   tiny_253
+	JNZ   tiny_325
 	CMPB  58(AX), $0x00
-	JE    done_218
-	JMP   header_217
+	JE    done_290
+	JMP   header_289
 
-long_252:
+long_324:
 	CMPQ    R11, $0x00000400
-	JAE     stop_in_list_216
+	JAE     stop_in_list_288
 	CMPQ    R10, DI
-	JB      stop_in_list_216
+	JB      stop_in_list_288
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R10)
 	LEAQ    -32(R11), R12
 
-piece_254:
+piece_326:
 	VMOVDQU   (R9)(R12*1), Y7
 	VMOVDQU   Y7, (R10)(R12*1)
 	VPOR      Y7, Y0, Y0
 	SUBQ      $0x20, R12
-	JG        piece_254
+	JG        piece_326
 	VPMOVMSKB Y0, R12
 	TESTL     R12, R12
-	JNZ       check_220
+	JNZ       check_292
 
-long_header_219:
+long_header_291:
 	MOVQ   R10, SI
 	MOVQ   R11, R10
 	SHRQ   $0x38, R10
-	JNZ    long_varint_256
-	MOVQ   word_182<>+0(SB), R9
+	JNZ    long_varint_328
+	MOVQ   word_254<>+0(SB), R9
 	ANDQ   R11, R9
 	IMUL3Q $0x0000000f, R9, R10
 	ADDQ   R11, R10
-	MOVQ   word_183<>+0(SB), R9
+	MOVQ   word_255<>+0(SB), R9
 	ANDQ   R10, R9
 	ADDQ   R9, R10
 	LEAQ   (R10)(R9*2), R10
-	MOVQ   word_184<>+0(SB), R9
+	MOVQ   word_256<>+0(SB), R9
 	ANDQ   R10, R9
 	ADDQ   R9, R10
 	MOVQ   R10, R9
@@ -5024,19 +6491,19 @@ long_header_219:
 	LZCNTQ R9, R9
 	ANDL   $0x38, R9
 	SHLXQ  R9, R10, R10
-	ORQ    word_185<>+0(SB), R10
+	ORQ    word_257<>+0(SB), R10
 	MOVQ   R10, -8(SI)
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_255:
+varint_done_327:
 	MOVQ (AX), R10
 	MOVQ R10, -8(SI)(R9*1)
 	SUBQ 8(AX), R9
 	ADDQ R9, SI
-	JMP  done_218
+	JMP  done_290
 
-stop_in_list_223:
+stop_in_list_295:
 	IMUL3Q $0x00000018, 8(R8), CX
 	ADDQ   (R8), CX
 	SUBQ   DX, CX
@@ -5044,42 +6511,42 @@ stop_in_list_223:
 	MOVQ   CX, 16(SP)
 	JMP    stop
 
-unusual_227:
+unusual_299:
 	CMPQ  R11, $0x1f
-	JA    long_257
+	JA    long_329
 	TESTQ R11, R11
-	JNZ   tiny_258
+	JNZ   tiny_330
 	CMPB  58(AX), $0x00
-	JE    done_225
-	JMP   header_224
+	JE    done_297
+	JMP   header_296
 
-long_257:
+long_329:
 	CMPQ    R11, $0x00000400
-	JAE     stop_in_list_223
+	JAE     stop_in_list_295
 	CMPQ    R10, DI
-	JB      stop_in_list_223
+	JB      stop_in_list_295
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R10)
 	LEAQ    -32(R11), SI
 
-piece_259:
+piece_331:
 	VMOVDQU (R9)(SI*1), Y0
 	VMOVDQU Y0, (R10)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_259
+	JG      piece_331
 	MOVQ    R10, SI
 	MOVQ    R11, R10
 	SHRQ    $0x38, R10
-	JNZ     long_varint_261
-	MOVQ    word_182<>+0(SB), R9
+	JNZ     long_varint_333
+	MOVQ    word_254<>+0(SB), R9
 	ANDQ    R11, R9
 	IMUL3Q  $0x0000000f, R9, R10
 	ADDQ    R11, R10
-	MOVQ    word_183<>+0(SB), R9
+	MOVQ    word_255<>+0(SB), R9
 	ANDQ    R10, R9
 	ADDQ    R9, R10
 	LEAQ    (R10)(R9*2), R10
-	MOVQ    word_184<>+0(SB), R9
+	MOVQ    word_256<>+0(SB), R9
 	ANDQ    R10, R9
 	ADDQ    R9, R10
 	MOVQ    R10, R9
@@ -5087,19 +6554,19 @@ piece_259:
 	LZCNTQ  R9, R9
 	ANDL    $0x38, R9
 	SHLXQ   R9, R10, R10
-	ORQ     word_185<>+0(SB), R10
+	ORQ     word_257<>+0(SB), R10
 	MOVQ    R10, -8(SI)
 	LEAQ    -64(R9), R9
 	SARQ    $0x03, R9
 
-varint_done_260:
+varint_done_332:
 	MOVQ (AX), R10
 	MOVQ R10, -8(SI)(R9*1)
 	SUBQ 8(AX), R9
 	ADDQ R9, SI
-	JMP  done_225
+	JMP  done_297
 
-tiny_234:
+tiny_306:
 	XORL    R10, R10
 	MOVQ    R9, R11
 	SHRQ    $0x01, R11
@@ -5113,56 +6580,56 @@ tiny_234:
 	MOVB    R11, -1(DX)(R9*1)
 	ORL     R11, R10
 	TESTB   $0x80, R10
-	JNZ     check_178
-	JMP     header_175
+	JNZ     check_250
+	JMP     header_247
 
-long_varint_237:
+long_varint_309:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R9, DX
 	SARQ   $0x3f, DX
 	MOVB   R8, -1(SI)(DX*1)
 	SUBQ   $0x09, DX
 	MOVQ   R9, R8
-	ANDQ   word_238<>+0(SB), R8
-	MOVQ   word_182<>+0(SB), R10
+	ANDQ   word_310<>+0(SB), R8
+	MOVQ   word_254<>+0(SB), R10
 	ANDQ   R8, R10
 	IMUL3Q $0x0000000f, R10, R9
 	ADDQ   R8, R9
-	MOVQ   word_183<>+0(SB), R10
+	MOVQ   word_255<>+0(SB), R10
 	ANDQ   R9, R10
 	ADDQ   R10, R9
 	LEAQ   (R9)(R10*2), R9
-	MOVQ   word_184<>+0(SB), R10
+	MOVQ   word_256<>+0(SB), R10
 	ANDQ   R9, R10
 	ADDQ   R10, R9
-	ORQ    word_239<>+0(SB), R9
+	ORQ    word_311<>+0(SB), R9
 	MOVQ   R9, (SI)(DX*1)
-	JMP    varint_done_236
+	JMP    varint_done_308
 
-long_varint_241:
+long_varint_313:
 	MOVB   $0x01, -1(SI)
 	MOVQ   CX, DX
 	SARQ   $0x3f, DX
 	MOVB   R8, -1(SI)(DX*1)
 	SUBQ   $0x09, DX
 	MOVQ   CX, R8
-	ANDQ   word_238<>+0(SB), R8
-	MOVQ   word_182<>+0(SB), R9
+	ANDQ   word_310<>+0(SB), R8
+	MOVQ   word_254<>+0(SB), R9
 	ANDQ   R8, R9
 	IMUL3Q $0x0000000f, R9, CX
 	ADDQ   R8, CX
-	MOVQ   word_183<>+0(SB), R9
+	MOVQ   word_255<>+0(SB), R9
 	ANDQ   CX, R9
 	ADDQ   R9, CX
 	LEAQ   (CX)(R9*2), CX
-	MOVQ   word_184<>+0(SB), R9
+	MOVQ   word_256<>+0(SB), R9
 	ANDQ   CX, R9
 	ADDQ   R9, CX
-	ORQ    word_239<>+0(SB), CX
+	ORQ    word_311<>+0(SB), CX
 	MOVQ   CX, (SI)(DX*1)
-	JMP    varint_done_240
+	JMP    varint_done_312
 
-tiny_243:
+tiny_315:
 	XORL    SI, SI
 	MOVQ    R9, R10
 	SHRQ    $0x01, R10
@@ -5175,32 +6642,32 @@ tiny_243:
 	MOVBLZX -1(R8)(R9*1), R8
 	MOVB    R8, -1(DX)(R9*1)
 	ORL     R8, SI
-	JMP     header_211
+	JMP     header_283
 
-long_varint_246:
+long_varint_318:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R9, DX
 	SARQ   $0x3f, DX
 	MOVB   R8, -1(SI)(DX*1)
 	SUBQ   $0x09, DX
 	MOVQ   R9, R8
-	ANDQ   word_238<>+0(SB), R8
-	MOVQ   word_182<>+0(SB), R10
+	ANDQ   word_310<>+0(SB), R8
+	MOVQ   word_254<>+0(SB), R10
 	ANDQ   R8, R10
 	IMUL3Q $0x0000000f, R10, R9
 	ADDQ   R8, R9
-	MOVQ   word_183<>+0(SB), R10
+	MOVQ   word_255<>+0(SB), R10
 	ANDQ   R9, R10
 	ADDQ   R10, R9
 	LEAQ   (R9)(R10*2), R9
-	MOVQ   word_184<>+0(SB), R10
+	MOVQ   word_256<>+0(SB), R10
 	ANDQ   R9, R10
 	ADDQ   R10, R9
-	ORQ    word_239<>+0(SB), R9
+	ORQ    word_311<>+0(SB), R9
 	MOVQ   R9, (SI)(DX*1)
-	JMP    varint_done_245
+	JMP    varint_done_317
 
-tiny_253:
+tiny_325:
 	XORL    R12, R12
 	MOVQ    R11, R13
 	SHRQ    $0x01, R13
@@ -5214,33 +6681,33 @@ tiny_253:
 	MOVB    R13, -1(R10)(R11*1)
 	ORL     R13, R12
 	TESTB   $0x80, R12
-	JNZ     check_220
-	JMP     header_217
+	JNZ     check_292
+	JMP     header_289
 
-long_varint_256:
+long_varint_328:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R11, R9
 	SARQ   $0x3f, R9
 	MOVB   R10, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   R11, R10
-	ANDQ   word_238<>+0(SB), R10
-	MOVQ   word_182<>+0(SB), R12
+	ANDQ   word_310<>+0(SB), R10
+	MOVQ   word_254<>+0(SB), R12
 	ANDQ   R10, R12
 	IMUL3Q $0x0000000f, R12, R11
 	ADDQ   R10, R11
-	MOVQ   word_183<>+0(SB), R12
+	MOVQ   word_255<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
 	LEAQ   (R11)(R12*2), R11
-	MOVQ   word_184<>+0(SB), R12
+	MOVQ   word_256<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
-	ORQ    word_239<>+0(SB), R11
+	ORQ    word_311<>+0(SB), R11
 	MOVQ   R11, (SI)(R9*1)
-	JMP    varint_done_255
+	JMP    varint_done_327
 
-tiny_258:
+tiny_330:
 	XORL    SI, SI
 	MOVQ    R11, R12
 	SHRQ    $0x01, R12
@@ -5253,30 +6720,30 @@ tiny_258:
 	MOVBLZX -1(R9)(R11*1), R9
 	MOVB    R9, -1(R10)(R11*1)
 	ORL     R9, SI
-	JMP     header_224
+	JMP     header_296
 
-long_varint_261:
+long_varint_333:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R11, R9
 	SARQ   $0x3f, R9
 	MOVB   R10, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   R11, R10
-	ANDQ   word_238<>+0(SB), R10
-	MOVQ   word_182<>+0(SB), R12
+	ANDQ   word_310<>+0(SB), R10
+	MOVQ   word_254<>+0(SB), R12
 	ANDQ   R10, R12
 	IMUL3Q $0x0000000f, R12, R11
 	ADDQ   R10, R11
-	MOVQ   word_183<>+0(SB), R12
+	MOVQ   word_255<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
 	LEAQ   (R11)(R12*2), R11
-	MOVQ   word_184<>+0(SB), R12
+	MOVQ   word_256<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
-	ORQ    word_239<>+0(SB), R11
+	ORQ    word_311<>+0(SB), R11
 	MOVQ   R11, (SI)(R9*1)
-	JMP    varint_done_260
+	JMP    varint_done_332
 
 DATA tailMask<>+0(SB)/8, $0x0000000000000000
 DATA tailMask<>+8(SB)/8, $0x0000000000000000
@@ -5288,32 +6755,32 @@ DATA tailMask<>+48(SB)/8, $0xffffffffffffffff
 DATA tailMask<>+56(SB)/8, $0xffffffffffffffff
 GLOBL tailMask<>(SB), RODATA|NOPTR, $64
 
-DATA word_182<>+0(SB)/8, $0x00fffffff0000000
-GLOBL word_182<>(SB), RODATA|NOPTR, $8
+DATA word_254<>+0(SB)/8, $0x00fffffff0000000
+GLOBL word_254<>(SB), RODATA|NOPTR, $8
 
-DATA word_183<>+0(SB)/8, $0x0fffc0000fffc000
-GLOBL word_183<>(SB), RODATA|NOPTR, $8
+DATA word_255<>+0(SB)/8, $0x0fffc0000fffc000
+GLOBL word_255<>(SB), RODATA|NOPTR, $8
 
-DATA word_184<>+0(SB)/8, $0x3f803f803f803f80
-GLOBL word_184<>(SB), RODATA|NOPTR, $8
+DATA word_256<>+0(SB)/8, $0x3f803f803f803f80
+GLOBL word_256<>(SB), RODATA|NOPTR, $8
 
-DATA word_185<>+0(SB)/8, $0x0080808080808080
-GLOBL word_185<>(SB), RODATA|NOPTR, $8
+DATA word_257<>+0(SB)/8, $0x0080808080808080
+GLOBL word_257<>(SB), RODATA|NOPTR, $8
 
-DATA word_204<>+0(SB)/8, $0x0000000dd7b17f80
-GLOBL word_204<>(SB), RODATA|NOPTR, $8
+DATA word_276<>+0(SB)/8, $0x0000000dd7b17f80
+GLOBL word_276<>(SB), RODATA|NOPTR, $8
 
-DATA word_205<>+0(SB)/8, $0x0000004977863880
-GLOBL word_205<>(SB), RODATA|NOPTR, $8
+DATA word_277<>+0(SB)/8, $0x0000004977863880
+GLOBL word_277<>(SB), RODATA|NOPTR, $8
 
-DATA word_206<>+0(SB)/8, $0x0000000e7791f700
-GLOBL word_206<>(SB), RODATA|NOPTR, $8
+DATA word_278<>+0(SB)/8, $0x0000000e7791f700
+GLOBL word_278<>(SB), RODATA|NOPTR, $8
 
-DATA word_238<>+0(SB)/8, $0x00ffffffffffffff
-GLOBL word_238<>(SB), RODATA|NOPTR, $8
+DATA word_310<>+0(SB)/8, $0x00ffffffffffffff
+GLOBL word_310<>(SB), RODATA|NOPTR, $8
 
-DATA word_239<>+0(SB)/8, $0x8080808080808080
-GLOBL word_239<>(SB), RODATA|NOPTR, $8
+DATA word_311<>+0(SB)/8, $0x8080808080808080
+GLOBL word_311<>(SB), RODATA|NOPTR, $8
 
 // func putFieldsAVX512(buf *byte, at int, base *byte, steps *byte, levels int) (start int, done int, part int, abandoned int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, BMI2, CMOV, LZCNT
@@ -5360,24 +6827,24 @@ string:
 	SUBQ       R9, DX
 	LEAQ       -1(R9), R10
 	CMPQ       R10, $0x3e
-	JA         unusual_266
-	BZHIQ      R9, word_267<>+0(SB), R10
+	JA         unusual_338
+	BZHIQ      R9, word_339<>+0(SB), R10
 	KMOVQ      R10, K1
 	VMOVDQU8.Z (R8), K1, Z0
 	VMOVDQU8   Z0, K1, (DX)
 	VPMOVB2M   Z0, K1
 	KORTESTQ   K1, K1
-	JNZ        check_269
+	JNZ        check_341
 
-valid_268:
-header_262:
+valid_340:
+header_334:
 	MOVB R9, -1(DX)
 	MOVQ (AX), SI
 	MOVQ SI, -9(DX)
 	LEAQ -1(DX), SI
 	SUBQ 8(AX), SI
 
-done_263:
+done_335:
 next:
 	ADDQ    $0x40, AX
 	CMPQ    SI, DI
@@ -5537,19 +7004,19 @@ varint64:
 varint:
 	MOVQ   DX, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_271
-	PDEPQ  word_272<>+0(SB), DX, R8
+	JNZ    long_varint_343
+	PDEPQ  word_344<>+0(SB), DX, R8
 	MOVQ   R8, R9
 	ORQ    $0x01, R9
 	LZCNTQ R9, R9
 	ANDL   $0x38, R9
 	SHLXQ  R9, R8, R8
-	ORQ    word_185<>+0(SB), R8
+	ORQ    word_257<>+0(SB), R8
 	MOVQ   R8, -8(SI)
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_270:
+varint_done_342:
 	MOVQ    (AX), R8
 	MOVQ    R8, -8(SI)(R9*1)
 	SUBQ    8(AX), R9
@@ -5582,19 +7049,19 @@ int32:
 	MOVLQSX (DX), DX
 	MOVQ    DX, R8
 	SHRQ    $0x38, R8
-	JNZ     long_varint_274
-	PDEPQ   word_272<>+0(SB), DX, R8
+	JNZ     long_varint_346
+	PDEPQ   word_344<>+0(SB), DX, R8
 	MOVQ    R8, R9
 	ORQ     $0x01, R9
 	LZCNTQ  R9, R9
 	ANDL    $0x38, R9
 	SHLXQ   R9, R8, R8
-	ORQ     word_185<>+0(SB), R8
+	ORQ     word_257<>+0(SB), R8
 	MOVQ    R8, -8(SI)
 	LEAQ    -64(R9), R9
 	SARQ    $0x03, R9
 
-varint_done_273:
+varint_done_345:
 	MOVQ    (AX), R8
 	MOVQ    R8, -8(SI)(R9*1)
 	SUBQ    8(AX), R9
@@ -5746,28 +7213,28 @@ packed64:
 	MOVQ  (DX), R10
 	MOVQ  SI, R11
 
-element_275:
+element_347:
 	MOVQ   -8(R10)(R8*8), DX
 	MOVQ   DX, R12
 	SHRQ   $0x38, R12
-	JNZ    long_varint_277
-	PDEPQ  word_272<>+0(SB), DX, DX
+	JNZ    long_varint_349
+	PDEPQ  word_344<>+0(SB), DX, DX
 	MOVQ   DX, R9
 	ORQ    $0x01, R9
 	LZCNTQ R9, R9
 	ANDL   $0x38, R9
 	SHLXQ  R9, DX, DX
-	ORQ    word_185<>+0(SB), DX
+	ORQ    word_257<>+0(SB), DX
 	MOVQ   DX, -8(SI)
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_276:
+varint_done_348:
 	ADDQ R9, SI
 	CMPQ SI, DI
-	JB   undo_278
+	JB   undo_350
 	DECQ R8
-	JNZ  element_275
+	JNZ  element_347
 	MOVQ R11, DX
 	SUBQ SI, DX
 	JMP  varint
@@ -5781,28 +7248,28 @@ packed32:
 	MOVQ  (DX), R8
 	MOVQ  SI, R11
 
-element_279:
+element_351:
 	MOVLQSX -4(R8)(R10*4), DX
 	MOVQ    DX, R12
 	SHRQ    $0x38, R12
-	JNZ     long_varint_281
-	PDEPQ   word_272<>+0(SB), DX, DX
+	JNZ     long_varint_353
+	PDEPQ   word_344<>+0(SB), DX, DX
 	MOVQ    DX, R9
 	ORQ     $0x01, R9
 	LZCNTQ  R9, R9
 	ANDL    $0x38, R9
 	SHLXQ   R9, DX, DX
-	ORQ     word_185<>+0(SB), DX
+	ORQ     word_257<>+0(SB), DX
 	MOVQ    DX, -8(SI)
 	LEAQ    -64(R9), R9
 	SARQ    $0x03, R9
 
-varint_done_280:
+varint_done_352:
 	ADDQ R9, SI
 	CMPQ SI, DI
-	JB   undo_282
+	JB   undo_354
 	DECQ R10
-	JNZ  element_279
+	JNZ  element_351
 	MOVQ R11, DX
 	SUBQ SI, DX
 	JMP  varint
@@ -5816,9 +7283,9 @@ messages:
 	TESTQ R9, R9
 	JZ    next
 	CMPQ  R9, $0x00000400
-	JA    long_list_284
+	JA    long_list_356
 
-short_list_283:
+short_list_355:
 	MOVQ  (DX), R8
 	LEAQ  -1(R9), DX
 	IMULQ 32(AX), DX
@@ -5836,9 +7303,9 @@ push:
 	MOVQ DX, 56(SP)(BX*1)
 	MOVQ DX, CX
 	CMPB 59(AX), $0x00
-	JNE  indirect_286
+	JNE  indirect_358
 
-direct_285:
+direct_357:
 	MOVQ    48(AX), R9
 	MOVQ    40(AX), AX
 	SUBQ    R9, 8(SP)
@@ -5869,11 +7336,11 @@ end:
 	MOVQ  24(SP)(BX*1), AX
 	MOVQ  64(SP)(BX*1), CX
 	SUBQ  SI, CX
-	JZ    empty_message_287
+	JZ    empty_message_359
 
 counted:
 	CMPQ CX, $0x7f
-	JA   long_message_288
+	JA   long_message_360
 	MOVB CL, -1(SI)
 	MOVQ (AX), CX
 	MOVQ CX, -9(SI)
@@ -5889,9 +7356,9 @@ left:
 	MOVQ DX, 56(SP)(BX*1)
 	MOVQ DX, CX
 	CMPB 59(AX), $0x00
-	JNE  indirect_290
+	JNE  indirect_362
 
-direct_289:
+direct_361:
 	MOVQ    48(AX), R9
 	MOVQ    40(AX), AX
 	SUBQ    R9, 8(SP)
@@ -5944,7 +7411,7 @@ time:
 	MOVQ    (DX), R9
 	LEAQ    (R9)(R9*1), R8
 	SHRQ    $0x1f, R8
-	ADDQ    word_204<>+0(SB), R8
+	ADDQ    word_276<>+0(SB), R8
 	TESTQ   R9, R9
 	CMOVQPL 8(DX), R8
 	ANDL    $0x3fffffff, R9
@@ -5954,25 +7421,25 @@ time:
 	JZ      next
 	CMPQ    BX, (SP)
 	JAE     stop
-	CMPQ    R8, word_205<>+0(SB)
+	CMPQ    R8, word_277<>+0(SB)
 	JAE     stop
-	SUBQ    word_206<>+0(SB), R8
+	SUBQ    word_278<>+0(SB), R8
 	MOVQ    SI, DX
 	MOVQ    R9, R11
 	SHRQ    $0x38, R11
-	JNZ     long_varint_292
-	PDEPQ   word_272<>+0(SB), R9, R11
+	JNZ     long_varint_364
+	PDEPQ   word_344<>+0(SB), R9, R11
 	MOVQ    R11, R10
 	ORQ     $0x01, R10
 	LZCNTQ  R10, R10
 	ANDL    $0x38, R10
 	SHLXQ   R10, R11, R11
-	ORQ     word_185<>+0(SB), R11
+	ORQ     word_257<>+0(SB), R11
 	MOVQ    R11, -8(SI)
 	LEAQ    -64(R10), R10
 	SARQ    $0x03, R10
 
-varint_done_291:
+varint_done_363:
 	DECQ    R10
 	MOVB    $0x10, (SI)(R10*1)
 	TESTQ   R9, R9
@@ -5980,19 +7447,19 @@ varint_done_291:
 	ADDQ    R10, SI
 	MOVQ    R8, R9
 	SHRQ    $0x38, R9
-	JNZ     long_varint_294
-	PDEPQ   word_272<>+0(SB), R8, R9
+	JNZ     long_varint_366
+	PDEPQ   word_344<>+0(SB), R8, R9
 	MOVQ    R9, R10
 	ORQ     $0x01, R10
 	LZCNTQ  R10, R10
 	ANDL    $0x38, R10
 	SHLXQ   R10, R9, R9
-	ORQ     word_185<>+0(SB), R9
+	ORQ     word_257<>+0(SB), R9
 	MOVQ    R9, -8(SI)
 	LEAQ    -64(R10), R10
 	SARQ    $0x03, R10
 
-varint_done_293:
+varint_done_365:
 	DECQ    R10
 	MOVB    $0x08, (SI)(R10*1)
 	TESTQ   R8, R8
@@ -6014,20 +7481,20 @@ bytes:
 	SUBQ       R9, DX
 	LEAQ       -1(R9), R10
 	CMPQ       R10, $0x3e
-	JA         unusual_298
-	BZHIQ      R9, word_267<>+0(SB), SI
+	JA         unusual_370
+	BZHIQ      R9, word_339<>+0(SB), SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (R8), K1, Z0
 	VMOVDQU8   Z0, K1, (DX)
 
-header_295:
+header_367:
 	MOVB R9, -1(DX)
 	MOVQ (AX), SI
 	MOVQ SI, -9(DX)
 	LEAQ -1(DX), SI
 	SUBQ 8(AX), SI
 
-done_296:
+done_368:
 	JMP next
 
 strings:
@@ -6035,77 +7502,77 @@ strings:
 	IMUL3Q $0x00000010, 8(R8), DX
 	ADDQ   (R8), DX
 
-element_300:
+element_372:
 	CMPQ       DX, (R8)
 	JBE        next
 	SUBQ       $+16, DX
 	CMPQ       SI, DI
-	JB         stop_in_list_301
+	JB         stop_in_list_373
 	MOVQ       (DX), R9
 	MOVQ       8(DX), R11
 	MOVQ       SI, R10
 	SUBQ       R11, R10
 	LEAQ       -1(R11), R12
 	CMPQ       R12, $0x3e
-	JA         unusual_306
-	BZHIQ      R11, word_267<>+0(SB), R12
+	JA         unusual_378
+	BZHIQ      R11, word_339<>+0(SB), R12
 	KMOVQ      R12, K1
 	VMOVDQU8.Z (R9), K1, Z0
 	VMOVDQU8   Z0, K1, (R10)
 	VPMOVB2M   Z0, K1
 	KORTESTQ   K1, K1
-	JNZ        check_308
+	JNZ        check_380
 
-valid_307:
-header_302:
+valid_379:
+header_374:
 	MOVB R11, -1(R10)
 	MOVQ (AX), SI
 	MOVQ SI, -9(R10)
 	LEAQ -1(R10), SI
 	SUBQ 8(AX), SI
 
-done_303:
-	JMP element_300
+done_375:
+	JMP element_372
 
 bytes_list:
 	MOVQ   DX, R8
 	IMUL3Q $0x00000018, 8(R8), DX
 	ADDQ   (R8), DX
 
-element_309:
+element_381:
 	CMPQ       DX, (R8)
 	JBE        next
 	SUBQ       $+24, DX
 	CMPQ       SI, DI
-	JB         stop_in_list_310
+	JB         stop_in_list_382
 	MOVQ       (DX), R9
 	MOVQ       8(DX), R11
 	MOVQ       SI, R10
 	SUBQ       R11, R10
 	LEAQ       -1(R11), R12
 	CMPQ       R12, $0x3e
-	JA         unusual_314
-	BZHIQ      R11, word_267<>+0(SB), SI
+	JA         unusual_386
+	BZHIQ      R11, word_339<>+0(SB), SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (R9), K1, Z0
 	VMOVDQU8   Z0, K1, (R10)
 
-header_311:
+header_383:
 	MOVB R11, -1(R10)
 	MOVQ (AX), SI
 	MOVQ SI, -9(R10)
 	LEAQ -1(R10), SI
 	SUBQ 8(AX), SI
 
-done_312:
-	JMP element_309
+done_384:
+	JMP element_381
 
-check_265:
+check_337:
 	VMOVDQU64 fieldZeros<>+0(SB), Z1
 	VMOVDQU64 fieldZeros<>+0(SB), Z2
 	MOVQ      R9, R10
 
-validate_316:
+validate_388:
 	VMOVDQU64  (R8), Z0
 	VALIGNQ    $0x06, Z1, Z0, Z1
 	VPALIGNR   $0x0f, Z1, Z0, Z3
@@ -6126,8 +7593,8 @@ validate_316:
 	ADDQ       $0x40, R8
 	SUBQ       $0x40, R10
 	CMPQ       R10, $0x40
-	JAE        validate_316
-	BZHIQ      R10, word_267<>+0(SB), R10
+	JAE        validate_388
+	BZHIQ      R10, word_339<>+0(SB), R10
 	KMOVQ      R10, K1
 	VMOVDQU8.Z (R8), K1, Z0
 	VALIGNQ    $0x06, Z1, Z0, Z1
@@ -6149,17 +7616,17 @@ validate_316:
 	KORTESTQ   K1, K1
 	JNZ        stop
 	CMPQ       R9, $0x7f
-	JBE        header_262
-	JMP        long_header_264
+	JBE        header_334
+	JMP        long_header_336
 
-unusual_266:
+unusual_338:
 	CMPQ R9, $0x3f
-	JA   long_317
+	JA   long_389
 	CMPB 58(AX), $0x00
-	JE   done_263
-	JMP  header_262
+	JE   done_335
+	JMP  header_334
 
-long_317:
+long_389:
 	CMPQ      R9, $0x00000400
 	JAE       stop
 	CMPQ      DX, DI
@@ -6168,40 +7635,40 @@ long_317:
 	VMOVDQU64 Z0, (DX)
 	LEAQ      -64(R9), R10
 
-piece_318:
+piece_390:
 	VMOVDQU64 (R8)(R10*1), Z1
 	VMOVDQU64 Z1, (DX)(R10*1)
 	VPORQ     Z1, Z0, Z0
 	SUBQ      $0x40, R10
-	JG        piece_318
+	JG        piece_390
 	VPMOVB2M  Z0, K1
 	KORTESTQ  K1, K1
-	JNZ       check_265
+	JNZ       check_337
 
-long_header_264:
+long_header_336:
 	MOVQ   DX, SI
 	MOVQ   R9, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_320
-	PDEPQ  word_272<>+0(SB), R9, R8
+	JNZ    long_varint_392
+	PDEPQ  word_344<>+0(SB), R9, R8
 	MOVQ   R8, DX
 	ORQ    $0x01, DX
 	LZCNTQ DX, DX
 	ANDL   $0x38, DX
 	SHLXQ  DX, R8, R8
-	ORQ    word_185<>+0(SB), R8
+	ORQ    word_257<>+0(SB), R8
 	MOVQ   R8, -8(SI)
 	LEAQ   -64(DX), DX
 	SARQ   $0x03, DX
 
-varint_done_319:
+varint_done_391:
 	MOVQ (AX), R8
 	MOVQ R8, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
-	JMP  done_263
+	JMP  done_335
 
-check_269:
+check_341:
 	VMOVDQU64  fieldZeros<>+0(SB), Z1
 	VALIGNQ    $0x06, Z1, Z0, Z1
 	VPALIGNR   $0x0f, Z1, Z0, Z2
@@ -6219,147 +7686,147 @@ check_269:
 	VPXORQ     Z2, Z3, Z0
 	VPTESTMB   Z0, Z0, K1
 	KORTESTQ   K1, K1
-	JZ         valid_268
+	JZ         valid_340
 	JMP        stop
 
-long_varint_271:
+long_varint_343:
 	MOVB  $0x01, -1(SI)
 	MOVQ  DX, R9
 	SARQ  $0x3f, R9
 	MOVB  R8, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  DX, R8
-	ANDQ  word_238<>+0(SB), R8
-	PDEPQ word_272<>+0(SB), R8, R8
-	ORQ   word_239<>+0(SB), R8
+	ANDQ  word_310<>+0(SB), R8
+	PDEPQ word_344<>+0(SB), R8, R8
+	ORQ   word_311<>+0(SB), R8
 	MOVQ  R8, (SI)(R9*1)
-	JMP   varint_done_270
+	JMP   varint_done_342
 
-long_varint_274:
+long_varint_346:
 	MOVB  $0x01, -1(SI)
 	MOVQ  DX, R9
 	SARQ  $0x3f, R9
 	MOVB  R8, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  DX, R8
-	ANDQ  word_238<>+0(SB), R8
-	PDEPQ word_272<>+0(SB), R8, R8
-	ORQ   word_239<>+0(SB), R8
+	ANDQ  word_310<>+0(SB), R8
+	PDEPQ word_344<>+0(SB), R8, R8
+	ORQ   word_311<>+0(SB), R8
 	MOVQ  R8, (SI)(R9*1)
-	JMP   varint_done_273
+	JMP   varint_done_345
 
-long_varint_277:
+long_varint_349:
 	MOVB  $0x01, -1(SI)
 	MOVQ  DX, R9
 	SARQ  $0x3f, R9
 	MOVB  R12, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  DX, R12
-	ANDQ  word_238<>+0(SB), R12
-	PDEPQ word_272<>+0(SB), R12, DX
-	ORQ   word_239<>+0(SB), DX
+	ANDQ  word_310<>+0(SB), R12
+	PDEPQ word_344<>+0(SB), R12, DX
+	ORQ   word_311<>+0(SB), DX
 	MOVQ  DX, (SI)(R9*1)
-	JMP   varint_done_276
+	JMP   varint_done_348
 
-undo_278:
+undo_350:
 	MOVQ R11, SI
 	JMP  stop
 
-long_varint_281:
+long_varint_353:
 	MOVB  $0x01, -1(SI)
 	MOVQ  DX, R9
 	SARQ  $0x3f, R9
 	MOVB  R12, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  DX, R12
-	ANDQ  word_238<>+0(SB), R12
-	PDEPQ word_272<>+0(SB), R12, DX
-	ORQ   word_239<>+0(SB), DX
+	ANDQ  word_310<>+0(SB), R12
+	PDEPQ word_344<>+0(SB), R12, DX
+	ORQ   word_311<>+0(SB), DX
 	MOVQ  DX, (SI)(R9*1)
-	JMP   varint_done_280
+	JMP   varint_done_352
 
-undo_282:
+undo_354:
 	MOVQ R11, SI
 	JMP  stop
 
-long_list_284:
+long_list_356:
 	TESTQ BX, BX
-	JZ    short_list_283
+	JZ    short_list_355
 	JMP   stop
 
-indirect_286:
+indirect_358:
 	MOVQ  (DX), CX
 	TESTQ CX, CX
-	JNZ   direct_285
+	JNZ   direct_357
 	JMP   stop
 
-empty_message_287:
+empty_message_359:
 	CMPB 58(AX), $0x00
 	JE   left
 	JMP  counted
 
-long_message_288:
+long_message_360:
 	MOVQ   CX, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_322
-	PDEPQ  word_272<>+0(SB), CX, CX
+	JNZ    long_varint_394
+	PDEPQ  word_344<>+0(SB), CX, CX
 	MOVQ   CX, DX
 	ORQ    $0x01, DX
 	LZCNTQ DX, DX
 	ANDL   $0x38, DX
 	SHLXQ  DX, CX, CX
-	ORQ    word_185<>+0(SB), CX
+	ORQ    word_257<>+0(SB), CX
 	MOVQ   CX, -8(SI)
 	LEAQ   -64(DX), DX
 	SARQ   $0x03, DX
 
-varint_done_321:
+varint_done_393:
 	MOVQ (AX), CX
 	MOVQ CX, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
 	JMP  left
 
-indirect_290:
+indirect_362:
 	MOVQ  (DX), CX
 	TESTQ CX, CX
-	JNZ   direct_289
+	JNZ   direct_361
 	JMP   stop
 
-long_varint_292:
+long_varint_364:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R9, R10
 	SARQ  $0x3f, R10
 	MOVB  R11, -1(SI)(R10*1)
 	SUBQ  $0x09, R10
 	MOVQ  R9, R11
-	ANDQ  word_238<>+0(SB), R11
-	PDEPQ word_272<>+0(SB), R11, R11
-	ORQ   word_239<>+0(SB), R11
+	ANDQ  word_310<>+0(SB), R11
+	PDEPQ word_344<>+0(SB), R11, R11
+	ORQ   word_311<>+0(SB), R11
 	MOVQ  R11, (SI)(R10*1)
-	JMP   varint_done_291
+	JMP   varint_done_363
 
-long_varint_294:
+long_varint_366:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R8, R10
 	SARQ  $0x3f, R10
 	MOVB  R9, -1(SI)(R10*1)
 	SUBQ  $0x09, R10
 	MOVQ  R8, R9
-	ANDQ  word_238<>+0(SB), R9
-	PDEPQ word_272<>+0(SB), R9, R9
-	ORQ   word_239<>+0(SB), R9
+	ANDQ  word_310<>+0(SB), R9
+	PDEPQ word_344<>+0(SB), R9, R9
+	ORQ   word_311<>+0(SB), R9
 	MOVQ  R9, (SI)(R10*1)
-	JMP   varint_done_293
+	JMP   varint_done_365
 
-unusual_298:
+unusual_370:
 	CMPQ R9, $0x3f
-	JA   long_323
+	JA   long_395
 	CMPB 58(AX), $0x00
-	JE   done_296
-	JMP  header_295
+	JE   done_368
+	JMP  header_367
 
-long_323:
+long_395:
 	CMPQ      R9, $0x00000400
 	JAE       stop
 	CMPQ      DX, DI
@@ -6368,34 +7835,34 @@ long_323:
 	VMOVDQU64 Z0, (DX)
 	LEAQ      -64(R9), SI
 
-piece_324:
+piece_396:
 	VMOVDQU64 (R8)(SI*1), Z0
 	VMOVDQU64 Z0, (DX)(SI*1)
 	SUBQ      $0x40, SI
-	JG        piece_324
+	JG        piece_396
 	MOVQ      DX, SI
 	MOVQ      R9, R8
 	SHRQ      $0x38, R8
-	JNZ       long_varint_326
-	PDEPQ     word_272<>+0(SB), R9, R8
+	JNZ       long_varint_398
+	PDEPQ     word_344<>+0(SB), R9, R8
 	MOVQ      R8, DX
 	ORQ       $0x01, DX
 	LZCNTQ    DX, DX
 	ANDL      $0x38, DX
 	SHLXQ     DX, R8, R8
-	ORQ       word_185<>+0(SB), R8
+	ORQ       word_257<>+0(SB), R8
 	MOVQ      R8, -8(SI)
 	LEAQ      -64(DX), DX
 	SARQ      $0x03, DX
 
-varint_done_325:
+varint_done_397:
 	MOVQ (AX), R8
 	MOVQ R8, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
-	JMP  done_296
+	JMP  done_368
 
-stop_in_list_301:
+stop_in_list_373:
 	IMUL3Q $0x00000010, 8(R8), CX
 	ADDQ   (R8), CX
 	SUBQ   DX, CX
@@ -6403,12 +7870,12 @@ stop_in_list_301:
 	MOVQ   CX, 16(SP)
 	JMP    stop
 
-check_305:
+check_377:
 	VMOVDQU64 fieldZeros<>+0(SB), Z1
 	VMOVDQU64 fieldZeros<>+0(SB), Z2
 	MOVQ      R11, R12
 
-validate_327:
+validate_399:
 	VMOVDQU64  (R9), Z0
 	VALIGNQ    $0x06, Z1, Z0, Z1
 	VPALIGNR   $0x0f, Z1, Z0, Z3
@@ -6429,8 +7896,8 @@ validate_327:
 	ADDQ       $0x40, R9
 	SUBQ       $0x40, R12
 	CMPQ       R12, $0x40
-	JAE        validate_327
-	BZHIQ      R12, word_267<>+0(SB), R12
+	JAE        validate_399
+	BZHIQ      R12, word_339<>+0(SB), R12
 	KMOVQ      R12, K1
 	VMOVDQU8.Z (R9), K1, Z0
 	VALIGNQ    $0x06, Z1, Z0, Z1
@@ -6450,61 +7917,61 @@ validate_327:
 	VPORQ      Z0, Z2, Z2
 	VPTESTMB   Z2, Z2, K1
 	KORTESTQ   K1, K1
-	JNZ        stop_in_list_301
+	JNZ        stop_in_list_373
 	CMPQ       R11, $0x7f
-	JBE        header_302
-	JMP        long_header_304
+	JBE        header_374
+	JMP        long_header_376
 
-unusual_306:
+unusual_378:
 	CMPQ R11, $0x3f
-	JA   long_328
+	JA   long_400
 	CMPB 58(AX), $0x00
-	JE   done_303
-	JMP  header_302
+	JE   done_375
+	JMP  header_374
 
-long_328:
+long_400:
 	CMPQ      R11, $0x00000400
-	JAE       stop_in_list_301
+	JAE       stop_in_list_373
 	CMPQ      R10, DI
-	JB        stop_in_list_301
+	JB        stop_in_list_373
 	VMOVDQU64 (R9), Z0
 	VMOVDQU64 Z0, (R10)
 	LEAQ      -64(R11), R12
 
-piece_329:
+piece_401:
 	VMOVDQU64 (R9)(R12*1), Z1
 	VMOVDQU64 Z1, (R10)(R12*1)
 	VPORQ     Z1, Z0, Z0
 	SUBQ      $0x40, R12
-	JG        piece_329
+	JG        piece_401
 	VPMOVB2M  Z0, K1
 	KORTESTQ  K1, K1
-	JNZ       check_305
+	JNZ       check_377
 
-long_header_304:
+long_header_376:
 	MOVQ   R10, SI
 	MOVQ   R11, R10
 	SHRQ   $0x38, R10
-	JNZ    long_varint_331
-	PDEPQ  word_272<>+0(SB), R11, R10
+	JNZ    long_varint_403
+	PDEPQ  word_344<>+0(SB), R11, R10
 	MOVQ   R10, R9
 	ORQ    $0x01, R9
 	LZCNTQ R9, R9
 	ANDL   $0x38, R9
 	SHLXQ  R9, R10, R10
-	ORQ    word_185<>+0(SB), R10
+	ORQ    word_257<>+0(SB), R10
 	MOVQ   R10, -8(SI)
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_330:
+varint_done_402:
 	MOVQ (AX), R10
 	MOVQ R10, -8(SI)(R9*1)
 	SUBQ 8(AX), R9
 	ADDQ R9, SI
-	JMP  done_303
+	JMP  done_375
 
-check_308:
+check_380:
 	VMOVDQU64  fieldZeros<>+0(SB), Z1
 	VALIGNQ    $0x06, Z1, Z0, Z1
 	VPALIGNR   $0x0f, Z1, Z0, Z2
@@ -6522,10 +7989,10 @@ check_308:
 	VPXORQ     Z2, Z3, Z0
 	VPTESTMB   Z0, Z0, K1
 	KORTESTQ   K1, K1
-	JZ         valid_307
-	JMP        stop_in_list_301
+	JZ         valid_379
+	JMP        stop_in_list_373
 
-stop_in_list_310:
+stop_in_list_382:
 	IMUL3Q $0x00000018, 8(R8), CX
 	ADDQ   (R8), CX
 	SUBQ   DX, CX
@@ -6533,119 +8000,119 @@ stop_in_list_310:
 	MOVQ   CX, 16(SP)
 	JMP    stop
 
-unusual_314:
+unusual_386:
 	CMPQ R11, $0x3f
-	JA   long_332
+	JA   long_404
 	CMPB 58(AX), $0x00
-	JE   done_312
-	JMP  header_311
+	JE   done_384
+	JMP  header_383
 
-long_332:
+long_404:
 	CMPQ      R11, $0x00000400
-	JAE       stop_in_list_310
+	JAE       stop_in_list_382
 	CMPQ      R10, DI
-	JB        stop_in_list_310
+	JB        stop_in_list_382
 	VMOVDQU64 (R9), Z0
 	VMOVDQU64 Z0, (R10)
 	LEAQ      -64(R11), SI
 
-piece_333:
+piece_405:
 	VMOVDQU64 (R9)(SI*1), Z0
 	VMOVDQU64 Z0, (R10)(SI*1)
 	SUBQ      $0x40, SI
-	JG        piece_333
+	JG        piece_405
 	MOVQ      R10, SI
 	MOVQ      R11, R10
 	SHRQ      $0x38, R10
-	JNZ       long_varint_335
-	PDEPQ     word_272<>+0(SB), R11, R10
+	JNZ       long_varint_407
+	PDEPQ     word_344<>+0(SB), R11, R10
 	MOVQ      R10, R9
 	ORQ       $0x01, R9
 	LZCNTQ    R9, R9
 	ANDL      $0x38, R9
 	SHLXQ     R9, R10, R10
-	ORQ       word_185<>+0(SB), R10
+	ORQ       word_257<>+0(SB), R10
 	MOVQ      R10, -8(SI)
 	LEAQ      -64(R9), R9
 	SARQ      $0x03, R9
 
-varint_done_334:
+varint_done_406:
 	MOVQ (AX), R10
 	MOVQ R10, -8(SI)(R9*1)
 	SUBQ 8(AX), R9
 	ADDQ R9, SI
-	JMP  done_312
+	JMP  done_384
 
-long_varint_320:
+long_varint_392:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R9, DX
 	SARQ  $0x3f, DX
 	MOVB  R8, -1(SI)(DX*1)
 	SUBQ  $0x09, DX
 	MOVQ  R9, R8
-	ANDQ  word_238<>+0(SB), R8
-	PDEPQ word_272<>+0(SB), R8, R8
-	ORQ   word_239<>+0(SB), R8
+	ANDQ  word_310<>+0(SB), R8
+	PDEPQ word_344<>+0(SB), R8, R8
+	ORQ   word_311<>+0(SB), R8
 	MOVQ  R8, (SI)(DX*1)
-	JMP   varint_done_319
+	JMP   varint_done_391
 
-long_varint_322:
+long_varint_394:
 	MOVB  $0x01, -1(SI)
 	MOVQ  CX, DX
 	SARQ  $0x3f, DX
 	MOVB  R8, -1(SI)(DX*1)
 	SUBQ  $0x09, DX
 	MOVQ  CX, R8
-	ANDQ  word_238<>+0(SB), R8
-	PDEPQ word_272<>+0(SB), R8, CX
-	ORQ   word_239<>+0(SB), CX
+	ANDQ  word_310<>+0(SB), R8
+	PDEPQ word_344<>+0(SB), R8, CX
+	ORQ   word_311<>+0(SB), CX
 	MOVQ  CX, (SI)(DX*1)
-	JMP   varint_done_321
+	JMP   varint_done_393
 
-long_varint_326:
+long_varint_398:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R9, DX
 	SARQ  $0x3f, DX
 	MOVB  R8, -1(SI)(DX*1)
 	SUBQ  $0x09, DX
 	MOVQ  R9, R8
-	ANDQ  word_238<>+0(SB), R8
-	PDEPQ word_272<>+0(SB), R8, R8
-	ORQ   word_239<>+0(SB), R8
+	ANDQ  word_310<>+0(SB), R8
+	PDEPQ word_344<>+0(SB), R8, R8
+	ORQ   word_311<>+0(SB), R8
 	MOVQ  R8, (SI)(DX*1)
-	JMP   varint_done_325
+	JMP   varint_done_397
 
-long_varint_331:
+long_varint_403:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R11, R9
 	SARQ  $0x3f, R9
 	MOVB  R10, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  R11, R10
-	ANDQ  word_238<>+0(SB), R10
-	PDEPQ word_272<>+0(SB), R10, R10
-	ORQ   word_239<>+0(SB), R10
+	ANDQ  word_310<>+0(SB), R10
+	PDEPQ word_344<>+0(SB), R10, R10
+	ORQ   word_311<>+0(SB), R10
 	MOVQ  R10, (SI)(R9*1)
-	JMP   varint_done_330
+	JMP   varint_done_402
 
-long_varint_335:
+long_varint_407:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R11, R9
 	SARQ  $0x3f, R9
 	MOVB  R10, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  R11, R10
-	ANDQ  word_238<>+0(SB), R10
-	PDEPQ word_272<>+0(SB), R10, R10
-	ORQ   word_239<>+0(SB), R10
+	ANDQ  word_310<>+0(SB), R10
+	PDEPQ word_344<>+0(SB), R10, R10
+	ORQ   word_311<>+0(SB), R10
 	MOVQ  R10, (SI)(R9*1)
-	JMP   varint_done_334
+	JMP   varint_done_406
 
-DATA word_267<>+0(SB)/8, $0xffffffffffffffff
-GLOBL word_267<>(SB), RODATA|NOPTR, $8
+DATA word_339<>+0(SB)/8, $0xffffffffffffffff
+GLOBL word_339<>(SB), RODATA|NOPTR, $8
 
-DATA word_272<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
-GLOBL word_272<>(SB), RODATA|NOPTR, $8
+DATA word_344<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+GLOBL word_344<>(SB), RODATA|NOPTR, $8
 
 DATA fieldZeros<>+0(SB)/8, $0x0000000000000000
 DATA fieldZeros<>+8(SB)/8, $0x0000000000000000
@@ -6786,7 +8253,7 @@ string:
 	MOVQ       8(DX), DX
 	LEAQ       -4(DX), R11
 	CMPQ       R11, $0x1b
-	JA         unusual_337
+	JA         unusual_409
 	LEAL       160(DX), SI
 	MOVB       SI, (DI)
 	INCQ       DI
@@ -6800,7 +8267,7 @@ string:
 	VMOVDQU    Y0, (DI)
 	MOVL       R11, -4(DI)(DX*1)
 
-copied_336:
+copied_408:
 	ADDQ DX, DI
 
 written:
@@ -6906,8 +8373,8 @@ optional:
 	MOVL 44(AX), DX
 	ADDQ CX, DX
 	CMPB 53(AX), $0x04
-	JB   empty_byte_338
-	JE   empty_dword_339
+	JB   empty_byte_410
+	JE   empty_dword_411
 	CMPQ (DX), $0x00
 
 unless_empty:
@@ -6981,11 +8448,11 @@ int64:
 	MOVQ   (DX), DX
 	MOVQ   DX, R10
 	ORQ    $0x01, R10
-	JS     negative_341
+	JS     negative_413
 	LZCNTQ R10, R10
 	XORL   $0x3f, R10
 
-form_340:
+form_412:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -7030,11 +8497,11 @@ int32:
 	MOVLQSX (DX), DX
 	MOVQ    DX, R10
 	ORQ     $0x01, R10
-	JS      negative_343
+	JS      negative_415
 	LZCNTQ  R10, R10
 	XORL    $0x3f, R10
 
-form_342:
+form_414:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -7079,11 +8546,11 @@ int16:
 	MOVWQSX (DX), DX
 	MOVQ    DX, R10
 	ORQ     $0x01, R10
-	JS      negative_345
+	JS      negative_417
 	LZCNTQ  R10, R10
 	XORL    $0x3f, R10
 
-form_344:
+form_416:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -7101,11 +8568,11 @@ int8:
 	MOVBQSX (DX), DX
 	MOVQ    DX, R10
 	ORQ     $0x01, R10
-	JS      negative_347
+	JS      negative_419
 	LZCNTQ  R10, R10
 	XORL    $0x3f, R10
 
-form_346:
+form_418:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -7156,12 +8623,12 @@ float64:
 
 bytes:
 	CMPQ       (DX), $0x00
-	JE         nil_bytes_349
+	JE         nil_bytes_421
 	MOVQ       (DX), R10
 	MOVQ       8(DX), DX
 	LEAQ       -4(DX), R11
 	CMPQ       R11, $0x1b
-	JA         unusual_351
+	JA         unusual_423
 	MOVB       $0xc4, (DI)
 	MOVB       DL, 1(DI)
 	ADDQ       $0x02, DI
@@ -7175,10 +8642,10 @@ bytes:
 	VMOVDQU    Y0, (DI)
 	MOVL       R11, -4(DI)(DX*1)
 
-copied_350:
+copied_422:
 	ADDQ DX, DI
 
-done_348:
+done_420:
 	JMP written
 
 uint8:
@@ -7260,11 +8727,11 @@ time:
 	MOVQ    (DX), R10
 	LEAQ    (R10)(R10*1), SI
 	SHRQ    $0x1f, SI
-	ADDQ    word_204<>+0(SB), SI
+	ADDQ    word_276<>+0(SB), SI
 	TESTQ   R10, R10
 	CMOVQPL 8(DX), SI
 	ANDL    $0x3fffffff, R10
-	SUBQ    word_206<>+0(SB), SI
+	SUBQ    word_278<>+0(SB), SI
 	MOVQ    SI, DX
 	SHRQ    $0x22, DX
 	JNZ     time96
@@ -7296,13 +8763,13 @@ list:
 	JE   nil
 	MOVQ 8(DX), R10
 	CMPQ R10, $0x00000400
-	JA   long_list_354
+	JA   long_list_426
 
-short_list_353:
+short_list_425:
 	CMPQ BX, (SP)
 	JAE  stop
 	CMPQ R10, $0x0f
-	JA   array16_355
+	JA   array16_427
 	ADDL $0x00000090, R10
 	MOVB R10, (DI)
 	INCQ DI
@@ -7317,15 +8784,15 @@ elements:
 	ADDQ    DX, R11
 	MOVBLZX 55(AX), R12
 	CMPL    R12, $0x00
-	JE      string_list_356
+	JE      string_list_428
 	CMPL    R12, $0x01
-	JE      int64_list_357
+	JE      int64_list_429
 	CMPL    R12, $0x02
-	JE      int32_list_358
+	JE      int32_list_430
 	CMPL    R12, $0x03
-	JE      float64_list_359
+	JE      float64_list_431
 	CMPL    R12, $0x08
-	JE      bytes_list_360
+	JE      bytes_list_432
 	JMP     push
 
 struct:
@@ -7344,9 +8811,9 @@ push:
 	MOVQ DX, 56(SP)(BX*1)
 	MOVQ DX, CX
 	CMPB 56(AX), $0x00
-	JNE  indirect_362
+	JNE  indirect_434
 
-direct_361:
+direct_433:
 	MOVQ    32(AX), AX
 	MOVQ    DI, R9
 	MOVL    (AX), R10
@@ -7397,9 +8864,9 @@ end:
 	MOVQ  DX, 56(SP)(BX*1)
 	MOVQ  DX, CX
 	CMPB  56(AX), $0x00
-	JNE   indirect_364
+	JNE   indirect_436
 
-direct_363:
+direct_435:
 	MOVQ    32(AX), AX
 	MOVQ    DI, R9
 	MOVL    (AX), R10
@@ -7467,14 +8934,14 @@ pop:
 	JE      struct
 	JMP     other
 
-unusual_337:
+unusual_409:
 	CMPQ    DX, $0x1f
-	JA      long_365
+	JA      long_437
 	LEAL    160(DX), SI
 	MOVB    SI, (DI)
 	INCQ    DI
 	TESTQ   DX, DX
-	JZ      copied_336
+	JZ      copied_408
 	XORL    SI, SI
 	MOVQ    DX, R11
 	SHRQ    $0x01, R11
@@ -7487,81 +8954,81 @@ unusual_337:
 	MOVBLZX -1(R10)(DX*1), R10
 	MOVB    R10, -1(DI)(DX*1)
 	ORL     R10, SI
-	JMP     copied_336
+	JMP     copied_408
 
-long_365:
+long_437:
 	CMPQ DX, $0x00000400
 	JAE  stop
 	LEAQ (DI)(DX*1), R11
 	CMPQ R11, R8
 	JA   stop
 	CMPQ DX, $0x000000ff
-	JA   length16_367
+	JA   length16_439
 	MOVB $0xd9, (DI)
 	MOVB DL, 1(DI)
 	ADDQ $0x02, DI
 
-headed_366:
+headed_438:
 	VMOVDQU (R10), Y0
 	VMOVDQU Y0, (DI)
 	LEAQ    -32(DX), SI
 
-piece_368:
+piece_440:
 	VMOVDQU (R10)(SI*1), Y0
 	VMOVDQU Y0, (DI)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_368
-	JMP     copied_336
+	JG      piece_440
+	JMP     copied_408
 
-empty_byte_338:
+empty_byte_410:
 	CMPB (DX), $0x00
 	JMP  unless_empty
 
-empty_dword_339:
+empty_dword_411:
 	CMPL (DX), $0x00
 	JMP  unless_empty
 
-negative_341:
+negative_413:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_340
+	JMP  form_412
 
-negative_343:
+negative_415:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_342
+	JMP  form_414
 
-negative_345:
+negative_417:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_344
+	JMP  form_416
 
-negative_347:
+negative_419:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_346
+	JMP  form_418
 
-nil_bytes_349:
+nil_bytes_421:
 	MOVB $0xc0, (DI)
 	INCQ DI
-	JMP  done_348
+	JMP  done_420
 
-unusual_351:
+unusual_423:
 	CMPQ    DX, $0x1f
-	JA      long_369
+	JA      long_441
 	MOVB    $0xc4, (DI)
 	MOVB    DL, 1(DI)
 	ADDQ    $0x02, DI
 	TESTQ   DX, DX
-	JZ      copied_350
+	JZ      copied_422
 	XORL    SI, SI
 	MOVQ    DX, R11
 	SHRQ    $0x01, R11
@@ -7574,38 +9041,38 @@ unusual_351:
 	MOVBLZX -1(R10)(DX*1), R10
 	MOVB    R10, -1(DI)(DX*1)
 	ORL     R10, SI
-	JMP     copied_350
+	JMP     copied_422
 
-long_369:
+long_441:
 	CMPQ DX, $0x00000400
 	JAE  stop
 	LEAQ (DI)(DX*1), R11
 	CMPQ R11, R8
 	JA   stop
 	CMPQ DX, $0x000000ff
-	JA   length16_371
+	JA   length16_443
 	MOVB $0xc4, (DI)
 	MOVB DL, 1(DI)
 	ADDQ $0x02, DI
 
-headed_370:
+headed_442:
 	VMOVDQU (R10), Y0
 	VMOVDQU Y0, (DI)
 	LEAQ    -32(DX), SI
 
-piece_372:
+piece_444:
 	VMOVDQU (R10)(SI*1), Y0
 	VMOVDQU Y0, (DI)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_372
-	JMP     copied_350
+	JG      piece_444
+	JMP     copied_422
 
-long_list_354:
+long_list_426:
 	TESTQ BX, BX
-	JZ    short_list_353
+	JZ    short_list_425
 	JMP   stop
 
-array16_355:
+array16_427:
 	CMPQ R10, $0x00010000
 	JAE  stop
 	ROLW $0x08, R10
@@ -7614,17 +9081,17 @@ array16_355:
 	ADDQ $0x03, DI
 	JMP  elements
 
-string_list_356:
+string_list_428:
 	MOVQ DX, 40(SP)
 
-element_373:
+element_445:
 	CMPQ       DI, R8
-	JA         stop_in_list_374
+	JA         stop_in_list_446
 	MOVQ       (DX), R12
 	MOVQ       8(DX), R13
 	LEAQ       -4(R13), R14
 	CMPQ       R14, $0x1b
-	JA         unusual_376
+	JA         unusual_448
 	LEAL       160(R13), SI
 	MOVB       SI, (DI)
 	INCQ       DI
@@ -7638,28 +9105,28 @@ element_373:
 	VMOVDQU    Y0, (DI)
 	MOVL       R14, -4(DI)(R13*1)
 
-copied_375:
+copied_447:
 	ADDQ R13, DI
 	MOVQ DI, SI
 	ADDQ R10, DX
 	CMPQ DX, R11
-	JBE  element_373
+	JBE  element_445
 	JMP  next
 
-int64_list_357:
+int64_list_429:
 	MOVQ DX, 40(SP)
 
-element_377:
+element_449:
 	CMPQ   DI, R8
-	JA     stop_in_list_378
+	JA     stop_in_list_450
 	MOVQ   (DX), SI
 	MOVQ   SI, R13
 	ORQ    $0x01, R13
-	JS     negative_380
+	JS     negative_452
 	LZCNTQ R13, R13
 	XORL   $0x3f, R13
 
-form_379:
+form_451:
 	LEAQ    integerForms<>+0(SB), R12
 	LEAQ    (R12)(R13*4), R12
 	MOVBLZX (R12), R13
@@ -7674,23 +9141,23 @@ form_379:
 	MOVQ    DI, SI
 	ADDQ    R10, DX
 	CMPQ    DX, R11
-	JBE     element_377
+	JBE     element_449
 	JMP     next
 
-int32_list_358:
+int32_list_430:
 	MOVQ DX, 40(SP)
 
-element_381:
+element_453:
 	CMPQ    DI, R8
-	JA      stop_in_list_382
+	JA      stop_in_list_454
 	MOVLQSX (DX), SI
 	MOVQ    SI, R13
 	ORQ     $0x01, R13
-	JS      negative_384
+	JS      negative_456
 	LZCNTQ  R13, R13
 	XORL    $0x3f, R13
 
-form_383:
+form_455:
 	LEAQ    integerForms<>+0(SB), R12
 	LEAQ    (R12)(R13*4), R12
 	MOVBLZX (R12), R13
@@ -7705,15 +9172,15 @@ form_383:
 	MOVQ    DI, SI
 	ADDQ    R10, DX
 	CMPQ    DX, R11
-	JBE     element_381
+	JBE     element_453
 	JMP     next
 
-float64_list_359:
+float64_list_431:
 	MOVQ DX, 40(SP)
 
-element_385:
+element_457:
 	CMPQ   DI, R8
-	JA     stop_in_list_386
+	JA     stop_in_list_458
 	MOVQ   (DX), SI
 	BSWAPQ SI
 	MOVB   $0xcb, (DI)
@@ -7722,22 +9189,22 @@ element_385:
 	MOVQ   DI, SI
 	ADDQ   R10, DX
 	CMPQ   DX, R11
-	JBE    element_385
+	JBE    element_457
 	JMP    next
 
-bytes_list_360:
+bytes_list_432:
 	MOVQ DX, 40(SP)
 
-element_387:
+element_459:
 	CMPQ       DI, R8
-	JA         stop_in_list_388
+	JA         stop_in_list_460
 	CMPQ       (DX), $0x00
-	JE         nil_bytes_390
+	JE         nil_bytes_462
 	MOVQ       (DX), R12
 	MOVQ       8(DX), R13
 	LEAQ       -4(R13), R14
 	CMPQ       R14, $0x1b
-	JA         unusual_392
+	JA         unusual_464
 	MOVB       $0xc4, (DI)
 	MOVB       R13, 1(DI)
 	ADDQ       $0x02, DI
@@ -7751,57 +9218,57 @@ element_387:
 	VMOVDQU    Y0, (DI)
 	MOVL       R14, -4(DI)(R13*1)
 
-copied_391:
+copied_463:
 	ADDQ R13, DI
 
-done_389:
+done_461:
 	MOVQ DI, SI
 	ADDQ R10, DX
 	CMPQ DX, R11
-	JBE  element_387
+	JBE  element_459
 	JMP  next
 
-indirect_362:
+indirect_434:
 	MOVQ  (DX), CX
 	TESTQ CX, CX
-	JNZ   direct_361
+	JNZ   direct_433
 	JMP   stop
 
-indirect_364:
+indirect_436:
 	MOVQ  (DX), CX
 	TESTQ CX, CX
-	JNZ   direct_363
+	JNZ   direct_435
 	JMP   stop
 
-length16_367:
+length16_439:
 	MOVL DX, SI
 	ROLW $0x08, SI
 	MOVB $0xda, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_366
+	JMP  headed_438
 
-length16_371:
+length16_443:
 	MOVL DX, SI
 	ROLW $0x08, SI
 	MOVB $0xc5, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_370
+	JMP  headed_442
 
-stop_in_list_374:
+stop_in_list_446:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-unusual_376:
+unusual_448:
 	CMPQ    R13, $0x1f
-	JA      long_393
+	JA      long_465
 	LEAL    160(R13), SI
 	MOVB    SI, (DI)
 	INCQ    DI
 	TESTQ   R13, R13
-	JZ      copied_375
+	JZ      copied_447
 	XORL    SI, SI
 	MOVQ    R13, R14
 	SHRQ    $0x01, R14
@@ -7814,79 +9281,79 @@ unusual_376:
 	MOVBLZX -1(R12)(R13*1), R12
 	MOVB    R12, -1(DI)(R13*1)
 	ORL     R12, SI
-	JMP     copied_375
+	JMP     copied_447
 
-long_393:
+long_465:
 	CMPQ R13, $0x00000400
-	JAE  stop_in_list_374
+	JAE  stop_in_list_446
 	LEAQ (DI)(R13*1), R14
 	CMPQ R14, R8
-	JA   stop_in_list_374
+	JA   stop_in_list_446
 	CMPQ R13, $0x000000ff
-	JA   length16_395
+	JA   length16_467
 	MOVB $0xd9, (DI)
 	MOVB R13, 1(DI)
 	ADDQ $0x02, DI
 
-headed_394:
+headed_466:
 	VMOVDQU (R12), Y0
 	VMOVDQU Y0, (DI)
 	LEAQ    -32(R13), SI
 
-piece_396:
+piece_468:
 	VMOVDQU (R12)(SI*1), Y0
 	VMOVDQU Y0, (DI)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_396
-	JMP     copied_375
+	JG      piece_468
+	JMP     copied_447
 
-stop_in_list_378:
+stop_in_list_450:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-negative_380:
+negative_452:
 	NOTQ R13
 	ORQ  $0x01, R13
 	BSRQ R13, R13
 	ADDL $0x40, R13
-	JMP  form_379
+	JMP  form_451
 
-stop_in_list_382:
+stop_in_list_454:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-negative_384:
+negative_456:
 	NOTQ R13
 	ORQ  $0x01, R13
 	BSRQ R13, R13
 	ADDL $0x40, R13
-	JMP  form_383
+	JMP  form_455
 
-stop_in_list_386:
+stop_in_list_458:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-stop_in_list_388:
+stop_in_list_460:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-nil_bytes_390:
+nil_bytes_462:
 	MOVB $0xc0, (DI)
 	INCQ DI
-	JMP  done_389
+	JMP  done_461
 
-unusual_392:
+unusual_464:
 	CMPQ    R13, $0x1f
-	JA      long_397
+	JA      long_469
 	MOVB    $0xc4, (DI)
 	MOVB    R13, 1(DI)
 	ADDQ    $0x02, DI
 	TESTQ   R13, R13
-	JZ      copied_391
+	JZ      copied_463
 	XORL    SI, SI
 	MOVQ    R13, R14
 	SHRQ    $0x01, R14
@@ -7899,47 +9366,47 @@ unusual_392:
 	MOVBLZX -1(R12)(R13*1), R12
 	MOVB    R12, -1(DI)(R13*1)
 	ORL     R12, SI
-	JMP     copied_391
+	JMP     copied_463
 
-long_397:
+long_469:
 	CMPQ R13, $0x00000400
-	JAE  stop_in_list_388
+	JAE  stop_in_list_460
 	LEAQ (DI)(R13*1), R14
 	CMPQ R14, R8
-	JA   stop_in_list_388
+	JA   stop_in_list_460
 	CMPQ R13, $0x000000ff
-	JA   length16_399
+	JA   length16_471
 	MOVB $0xc4, (DI)
 	MOVB R13, 1(DI)
 	ADDQ $0x02, DI
 
-headed_398:
+headed_470:
 	VMOVDQU (R12), Y0
 	VMOVDQU Y0, (DI)
 	LEAQ    -32(R13), SI
 
-piece_400:
+piece_472:
 	VMOVDQU (R12)(SI*1), Y0
 	VMOVDQU Y0, (DI)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_400
-	JMP     copied_391
+	JG      piece_472
+	JMP     copied_463
 
-length16_395:
+length16_467:
 	MOVL R13, SI
 	ROLW $0x08, SI
 	MOVB $0xda, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_394
+	JMP  headed_466
 
-length16_399:
+length16_471:
 	MOVL R13, SI
 	ROLW $0x08, SI
 	MOVB $0xc5, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_398
+	JMP  headed_470
 
 DATA integerForms<>+0(SB)/8, $0x0138000001380000
 DATA integerForms<>+8(SB)/8, $0x0138000001380000
@@ -8056,7 +9523,7 @@ DATA toText<>+24(SB)/8, $0xf0f0f0edfcfcfcfc
 GLOBL toText<>(SB), RODATA|NOPTR, $32
 
 // func encodeBase64Blocks(dst []byte, src []byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512F, AVX512VBMI
 TEXT ·encodeBase64Blocks(SB), NOSPLIT, $0-56
 	XORL AX, AX
 	MOVQ AX, ret+48(FP)
@@ -8066,6 +9533,8 @@ TEXT ·encodeBase64Blocks(SB), NOSPLIT, $0-56
 	MOVQ src_len+32(FP), CX
 	ADDQ AX, CX
 	MOVQ dst_base+0(FP), DX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide
 
 block:
 	LEAQ        28(AX), BX
@@ -8090,6 +9559,23 @@ block:
 	ADDQ        $0x20, DX
 	JMP         block
 
+wide:
+	VMOVDQU64       spreadWide<>+0(SB), Z1
+	VBROADCASTI32X4 sixBitShifts<>+0(SB), Z2
+	VMOVDQU64       alphabet<>+0(SB), Z3
+
+wide_block:
+	LEAQ           64(AX), BX
+	CMPQ           BX, CX
+	JA             block
+	VPERMB         (AX), Z1, Z4
+	VPMULTISHIFTQB Z4, Z2, Z4
+	VPERMB         Z3, Z4, Z4
+	VMOVDQU64      Z4, (DX)
+	ADDQ           $0x30, AX
+	ADDQ           $0x40, DX
+	JMP            wide_block
+
 done:
 	MOVQ src_base+24(FP), CX
 	SUBQ CX, AX
@@ -8098,6 +9584,32 @@ done:
 
 off:
 	RET
+
+DATA spreadWide<>+0(SB)/8, $0x0405030401020001
+DATA spreadWide<>+8(SB)/8, $0x0a0b090a07080607
+DATA spreadWide<>+16(SB)/8, $0x10110f100d0e0c0d
+DATA spreadWide<>+24(SB)/8, $0x1617151613141213
+DATA spreadWide<>+32(SB)/8, $0x1c1d1b1c191a1819
+DATA spreadWide<>+40(SB)/8, $0x222321221f201e1f
+DATA spreadWide<>+48(SB)/8, $0x2829272825262425
+DATA spreadWide<>+56(SB)/8, $0x2e2f2d2e2b2c2a2b
+GLOBL spreadWide<>(SB), RODATA|NOPTR, $64
+
+DATA sixBitShifts<>+0(SB)/8, $0x3036242a1016040a
+DATA sixBitShifts<>+8(SB)/8, $0x3036242a1016040a
+DATA sixBitShifts<>+16(SB)/8, $0x3036242a1016040a
+DATA sixBitShifts<>+24(SB)/8, $0x3036242a1016040a
+GLOBL sixBitShifts<>(SB), RODATA|NOPTR, $32
+
+DATA alphabet<>+0(SB)/8, $0x4847464544434241
+DATA alphabet<>+8(SB)/8, $0x504f4e4d4c4b4a49
+DATA alphabet<>+16(SB)/8, $0x5857565554535251
+DATA alphabet<>+24(SB)/8, $0x6665646362615a59
+DATA alphabet<>+32(SB)/8, $0x6e6d6c6b6a696867
+DATA alphabet<>+40(SB)/8, $0x767574737271706f
+DATA alphabet<>+48(SB)/8, $0x333231307a797877
+DATA alphabet<>+56(SB)/8, $0x2f2b393837363534
+GLOBL alphabet<>(SB), RODATA|NOPTR, $64
 
 DATA rowsOfColumn<>+0(SB)/8, $0xf8f8f8f8f8f8f8a8
 DATA rowsOfColumn<>+8(SB)/8, $0x5450505054f0f8f8
@@ -8142,7 +9654,7 @@ DATA gather<>+24(SB)/8, $0x161011120c0d0e08
 GLOBL gather<>(SB), RODATA|NOPTR, $32
 
 // func decodeBase64Blocks(dst []byte, src string) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI
 TEXT ·decodeBase64Blocks(SB), NOSPLIT, $0-48
 	XORL AX, AX
 	MOVQ AX, ret+40(FP)
@@ -8152,6 +9664,8 @@ TEXT ·decodeBase64Blocks(SB), NOSPLIT, $0-48
 	MOVQ src_len+32(FP), CX
 	ADDQ AX, CX
 	MOVQ dst_base+0(FP), DX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide
 
 block:
 	LEAQ         32(AX), BX
@@ -8186,6 +9700,33 @@ block:
 	ADDQ         $0x18, DX
 	JMP          block
 
+wide:
+	VMOVDQU64       base64Values<>+0(SB), Z0
+	VMOVDQU64       base64Values<>+64(SB), Z1
+	VMOVDQU64       gatherWide<>+0(SB), Z3
+	VBROADCASTI32X4 pairs<>+0(SB), Z4
+	VBROADCASTI32X4 quads<>+0(SB), Z5
+
+wide_block:
+	LEAQ          64(AX), BX
+	CMPQ          BX, CX
+	JA            block
+	VMOVDQU64     (AX), Z6
+	VMOVDQA64     Z6, Z7
+	VPERMI2B      Z1, Z0, Z7
+	VPORD         Z6, Z7, Z6
+	VPMOVB2M      Z6, K1
+	KORTESTQ      K1, K1
+	JNZ           block
+	VPMADDUBSW    Z4, Z7, Z6
+	VPMADDWD      Z5, Z6, Z6
+	VPERMB        Z6, Z3, Z6
+	VMOVDQU       Y6, (DX)
+	VEXTRACTI32X4 $0x02, Z6, 32(DX)
+	ADDQ          $0x40, AX
+	ADDQ          $0x30, DX
+	JMP           wide_block
+
 done:
 	MOVQ src_base+24(FP), CX
 	SUBQ CX, AX
@@ -8194,3 +9735,31 @@ done:
 
 off:
 	RET
+
+DATA base64Values<>+0(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+8(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+16(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+24(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+32(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+40(SB)/8, $0x3fffffff3effffff
+DATA base64Values<>+48(SB)/8, $0x3b3a393837363534
+DATA base64Values<>+56(SB)/8, $0xffffffffffff3d3c
+DATA base64Values<>+64(SB)/8, $0x06050403020100ff
+DATA base64Values<>+72(SB)/8, $0x0e0d0c0b0a090807
+DATA base64Values<>+80(SB)/8, $0x161514131211100f
+DATA base64Values<>+88(SB)/8, $0xffffffffff191817
+DATA base64Values<>+96(SB)/8, $0x201f1e1d1c1b1aff
+DATA base64Values<>+104(SB)/8, $0x2827262524232221
+DATA base64Values<>+112(SB)/8, $0x302f2e2d2c2b2a29
+DATA base64Values<>+120(SB)/8, $0xffffffffff333231
+GLOBL base64Values<>(SB), RODATA|NOPTR, $128
+
+DATA gatherWide<>+0(SB)/8, $0x090a040506000102
+DATA gatherWide<>+8(SB)/8, $0x161011120c0d0e08
+DATA gatherWide<>+16(SB)/8, $0x1c1d1e18191a1415
+DATA gatherWide<>+24(SB)/8, $0x292a242526202122
+DATA gatherWide<>+32(SB)/8, $0x363031322c2d2e28
+DATA gatherWide<>+40(SB)/8, $0x3c3d3e38393a3435
+DATA gatherWide<>+48(SB)/8, $0x494a444546404142
+DATA gatherWide<>+56(SB)/8, $0x565051524c4d4e48
+GLOBL gatherWide<>(SB), RODATA|NOPTR, $64
