@@ -177,7 +177,7 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, depthLeft int) i
 func (e *encoder) text(w *writer, s string, n int) int {
 	valid := true
 	switch {
-	case w.op != opText:
+	case w.op != opText || s == "":
 		n = e.bytes(n, s)
 	case len(s) >= mem.LongPayload:
 		valid, n = simd.ValidUTF8(s), e.bytes(n, s)

@@ -13,7 +13,10 @@ import (
 
 // The sizes of the buffers on the stack. There are two since a buffer has to be zeroed, and
 // for one above Medium that takes longer than the pool does.
-const Small, Medium = 256, 1024
+const (
+	Small  = 256
+	Medium = 1024
+)
 
 // MinSpare is the least spare capacity that is worth writing into directly.
 const MinSpare = max(simd.PutSpace, simd.PackSpace) + 16

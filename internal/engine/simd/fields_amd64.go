@@ -34,11 +34,11 @@ func PutFields(buf *byte, at int, base *byte, steps *Put, levels int) (start, do
 //go:noescape
 func PackFields(buf *byte, size, at, header int, base *byte, steps *Pack, levels int) (end, done, part, abandoned int)
 
-//go:noescape
+//nolint:unused // the assembly jumps to it
 func putFieldsAVX2(buf *byte, at int, base *byte, steps *Put, levels int) (start, done, part, abandoned int)
 
-//go:noescape
+//nolint:unused // the assembly jumps to it
 func putFieldsAVX512(buf *byte, at int, base *byte, steps *Put, levels int) (start, done, part, abandoned int)
 
-//go:noescape
+//nolint:unused // the assembly jumps to it
 func packFieldsAVX2(buf *byte, size, at, header int, base *byte, steps *Pack, levels int) (end, done, part, abandoned int)
