@@ -7,9 +7,9 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// scalars is the hot loop. It decodes up to count fields, from f on, for as long as
-// each is the one expected, or is found at once, and a scalar in one of its usual forms. It returns what is
-// left for the general code, and raises no error itself.
+// scalars is the hot loop. It decodes up to count fields, from f on, for as long as each
+// key is the expected one or is found at the first try, and each value is a scalar in one
+// of its usual forms. It returns what is left for the general code, and raises no error itself.
 //
 // It makes no call, since one would spill its registers at every field.
 func (d *decoder) scalars(f *decodeField, p mem.Pointer, i, count int) (expected *decodeField, next, left int) {
@@ -18,15 +18,26 @@ func (d *decoder) scalars(f *decodeField, p mem.Pointer, i, count int) (expected
 		return f, i, count
 	}
 	for ; count > 0; f, p, count = f.next, p.Add(f.stride), count-1 {
-		if !f.key.startsAt(in, i) {
-			if len(f.others) == 0 {
+		for !f.key.startsAt(in, i) {
+			if len(f.others) == 0 || !isShortKey(in.Byte(i)) {
+				return f, i, count
+			}
+			if guess := f.others[hashKey(in, i)&uint(len(f.others)-1)]; guess != nil {
+				if !guess.key.startsAt(in, i) {
+					return f, i, count
+				}
+				f = guess
 				break
 			}
-			guess := f.others[hashKey(in, i)&uint(len(f.others)-1)]
-			if guess == nil || !guess.key.startsAt(in, i) {
-				break
+			// No field has this key.
+			at := i + 1 + int(in.Byte(i)-fixStr)
+			size := int(wholeSizes[in.Byte(at)])
+			if size == 0 || at+size > d.view.Limit || d.codec.config.DisallowUnknownFields {
+				return f, i, count
 			}
-			f = guess
+			if i, count = at+size, count-1; count == 0 {
+				return f, i, count
+			}
 		}
 		if f.key.size > 16 && !f.key.endsAt(in, i) {
 			break

@@ -15,6 +15,9 @@ type shortKey struct {
 // noKey matches nowhere, since it has a bit outside its masks.
 var noKey = shortKey{head: [2]uint64{1}}
 
+// isShortKey reports whether c starts a fixstr that is not empty.
+func isShortKey(c byte) bool { return c-fixStr-1 < maxFixStr }
+
 func newShortKey(encoded string) shortKey {
 	in, size := mem.ReaderOf(encoded+string(make([]byte, 32))), len(encoded)
 	k := shortKey{masks: [2]uint64{lowBytes(size), lowBytes(max(size-8, 0))}, size: size, hash: hashKey(in, 0)}
@@ -36,11 +39,11 @@ func (k *shortKey) endsAt(in mem.Reader, i int) bool {
 	return k.size <= 16 || in.Word(i+k.size-16) == k.tail[0] && in.Word(i+k.size-8) == k.tail[1]
 }
 
-// hashKey mixes the length, the first, the middle and the last two bytes of the fixstr at i.
+// hashKey mixes the length, the first and the last two bytes of the fixstr at i. It must not
+// be empty.
 func hashKey(in mem.Reader, i int) uint {
 	start := uint32(in.Word(i))
-	last := int(start & maxFixStr)
-	return uint((start&0xffff + uint32(in.Byte(i+last/2))<<7 + uint32(in.Byte(i+last))<<16 + uint32(in.Byte(i+max(last-1, 0)))<<24) * 0x9e3779b1 >> 16)
+	return uint((start<<16 | uint32(in.Word(i+int(start&maxFixStr)-1))&0xffff) * 0x9e3779b1 >> 20)
 }
 
 // A keyTable holds all the fields of a struct whose key is a fixstr, by open addressing.
@@ -48,7 +51,7 @@ type keyTable []*decodeField
 
 func newKeyTable(fields int) keyTable {
 	size := 1
-	for size < 4*fields {
+	for size < 8*fields {
 		size *= 2
 	}
 	return make(keyTable, size)

@@ -199,7 +199,7 @@ func (ps *decodePlans) structPlan(plan *decodePlan, l layout) {
 	}
 	plan.byKey = newKeyTable(len(plan.byName))
 	for name, f := range plan.byName {
-		if len(name) <= maxFixStr {
+		if name != "" && len(name) <= maxFixStr {
 			f.key = newShortKey(encodedString(name))
 			plan.byKey.add(f)
 			f.others = plan.byKey

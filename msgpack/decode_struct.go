@@ -48,7 +48,7 @@ func (d *decoder) otherFields(plan *decodePlan, expected *decodeField, p mem.Poi
 	for in := d.view.Reader(); count > 0; {
 		f := expected
 		switch {
-		case i > d.view.Limit || in.Byte(i)-fixStr > maxFixStr:
+		case i > d.view.Limit || !isShortKey(in.Byte(i)):
 			if f, i = d.findField(plan, expected, i, depthLeft); i < 0 {
 				return failed
 			}

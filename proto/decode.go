@@ -37,7 +37,7 @@ type decoder struct {
 	dry     bool        // no user's code is to run; see [decoder.finish]
 	errPath fault.ErrorPath
 
-	seenFields []seenField // for the watched fields of the messages that are being read
+	seenFields []seenField // for the watched fields of the innermost message that has any
 }
 
 var references = mem.ReferenceFinder{Hidden: hidden}

@@ -16,7 +16,7 @@ import (
 type watch struct {
 	field *field
 	alone message // has just that field, at offset zero
-	back  int     // how far its seenField is from the last, while its message is read
+	index int     // among those of its message
 }
 
 // A seenField is what has been read of a watched field.
@@ -24,6 +24,8 @@ type seenField struct {
 	seen      bool
 	wireValue conversion.Slot
 }
+
+var seenFieldType = mem.TypeFor[seenField]()
 
 func (f *field) isWatched() bool { return f.rule != nil || f.watchedWithin() != nil }
 
@@ -38,10 +40,7 @@ func (f *field) watchedWithin() *message {
 
 // watch adds the readers for a watched field.
 func (m *message) watch(f *field, checkUTF8 bool) {
-	for _, earlier := range m.watched {
-		earlier.back++
-	}
-	w := &watch{field: f, back: 1}
+	w := &watch{field: f, index: len(m.watched)}
 	m.class, m.watched = watchingClass, append(m.watched, w)
 	f.standalone().addReaders(&w.alone.readers, checkUTF8)
 	r := &reader{op: opWatched, offset: f.offset, name: f.name, watch: w}
@@ -53,24 +52,28 @@ func (m *message) watch(f *field, checkUTF8 bool) {
 
 // watching is [decoder.fields] for a message with watched fields.
 func (d *decoder) watching(m *message, base mem.Pointer, i, end, depthLeft int) int {
-	first := len(d.seenFields)
-	d.seenFields = append(d.seenFields, make([]seenField, len(m.watched))...)
-	if d.fields(m, base, i, end, depthLeft, 0) < 0 {
+	list, outer := d.alloc.Lists().Borrow(seenFieldType), d.seenFields
+	for index := range m.watched {
+		list.At(index) // makes room
+	}
+	seen := mem.Elements[seenField](list, len(m.watched))
+	if d.seenFields = seen; d.fields(m, base, i, end, depthLeft, 0) < 0 {
 		return failed
 	}
 	for index, w := range m.watched {
-		if d.finishWatched(w.field, d.seenFields[first+index], base.Add(w.field.offset), end) < 0 {
+		if d.finishWatched(w.field, seen[index], base.Add(w.field.offset), end) < 0 {
 			return d.errPath.Field(w.field.name)
 		}
 	}
-	clear(d.seenFields[first:])
-	d.seenFields = d.seenFields[:first]
+	clear(seen)
+	list.Return()
+	d.seenFields = outer
 	return end
 }
 
 // readWatched reads one occurrence of a watched field, which lies at p.
 func (d *decoder) readWatched(w *watch, p mem.Pointer, at extent, depthLeft int) int {
-	s := &d.seenFields[len(d.seenFields)-w.back]
+	s := &d.seenFields[w.index]
 	if rule := w.field.rule; rule != nil {
 		if !s.seen {
 			s.wireValue = rule.Borrow(d.alloc.Lists(), false)

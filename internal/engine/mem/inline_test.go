@@ -32,7 +32,7 @@ func TestAccessorsInline(t *testing.T) {
 		"(*Allocator).Take", "(*Allocator).TryAllocScalar", "Reader.At", "Reader.Byte", "Reader.Word",
 		"CopyEnds", "Copy32", "CopyLong", "CopyWords", "CopyBytes", "Fill",
 		"(*Pattern).StartsAt", "(*Pattern).Matches", "(*Encoded).PutHead", "(*Source).IsEmpty", "Footprint.IsClear",
-		"(*encoder).code", "(*encoder).sized", "(*encoder).put",
+		"hashKey", "(*shortKey).startsAt", "(*shortKey).endsAt", "gatherBits", "(*encoder).code", "(*encoder).sized", "(*encoder).put",
 	} {
 		if !inlined[name] {
 			t.Errorf("%s cannot be inlined", name)
