@@ -33,7 +33,7 @@ test-browser: ## Test the HTML reports in Chromium, from PATH or CHROMIUM
 	go test -tags browser -run Browser -count 1 $(BROWSER_TESTS) $(FLAGS)
 
 # Without go.work, the library gets the oldest versions that its go.mod allows.
-test-builds: ## Test the library with the race detector, checkptr, checkbounds, GOGC=1, purego, 32 bits and Go 1.27
+test-builds: ## Test the library with the race detector, checkptr, checkbounds, checkarena, GOGC=1, purego, 32 bits and Go 1.27
 	go test -timeout 20m -race $(LIBRARY)
 	GOWORK=off go test -gcflags=all=-d=checkptr $(LIBRARY)
 	go test -tags checkbounds $(LIBRARY)
@@ -130,7 +130,7 @@ compare: $(COMPARE_BINARY) ## Time Wirefit against its peers in short interleave
 	GOMAXPROCS=1 $< -test.run '^$$' -test.benchtime 1x -test.bench 'Ratio/$(value ROWS)' $(FLAGS)
 
 # Callgrind saves its counts at each call of a function that the benchmark has for that.
-instructions: $(COMPARE_BINARY) ## Count their instructions with valgrind, likewise; the profiles stay in .build/callgrind
+instructions: $(COMPARE_BINARY) ## Count their instructions with valgrind, likewise
 	rm -rf .build/callgrind && mkdir .build/callgrind
 	GOROOT=$$(go env GOROOT) GODEBUG=asyncpreemptoff=1 GOMAXPROCS=1 \
 		valgrind -q --tool=callgrind --callgrind-out-file=.build/callgrind/out \

@@ -72,6 +72,7 @@
 // By default decoded values never point into the input, and returned bytes are the
 // caller's to keep; see [Ownership]. If its buffer is large enough, [Append] allocates
 // nothing for a result of up to 8 MiB, except for the text of map keys that are not strings.
+// [UnmarshalIn] decodes into memory that is used again.
 //
 // # Untrusted input
 //

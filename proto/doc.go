@@ -160,7 +160,7 @@
 // # Memory
 //
 // By default decoded values never point into the input, and returned bytes are the
-// caller's to keep; see [Ownership].
+// caller's to keep; see [Ownership]. [UnmarshalIn] decodes into memory that is used again.
 //
 // # Untrusted input
 //
