@@ -133,15 +133,21 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 			if n > min(d.alloc.Spare(), mem.MaxText) {
 				return i
 			}
-			if op != shortText {
-				if list := mem.As[mem.Slice](p); op == shortTextElement && list.Len < list.Cap {
-					p = list.Spare(stringType)
-					list.Len++
-				} else if op == shortNullText {
-					*mem.As[bool](p.Add(2 * mem.WordSize)) = true
-				} else if op == shortTextElement || d.alloc.Check != nil {
+			switch {
+			case op == shortText:
+			case op == shortNullText:
+				*mem.As[bool](p.Add(2 * mem.WordSize)) = true
+			case op == shortUnchecked:
+				if d.alloc.Check != nil {
 					return i
 				}
+			default:
+				list := mem.As[mem.Slice](p)
+				if list.Len == list.Cap {
+					return i
+				}
+				p = list.Spare(stringType)
+				list.Len++
 			}
 			roomy := d.alloc.Spare() >= 32 && at+32 <= len(d.src)
 			to, from := d.alloc.Take(n), in.At(at)
@@ -175,14 +181,14 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 			p.SetPointer(to)
 			p, op = to, op-shortOptional64+shortVarint64
 		}
-		switch i = at; {
-		case op == shortVarint64:
+		switch i = at; op {
+		case shortVarint64:
 			*mem.As[uint64](p) = x
-		case op == shortVarint32:
+		case shortVarint32:
 			*mem.As[uint32](p) = uint32(x)
-		case op == shortBool:
+		case shortBool:
 			*mem.As[bool](p) = x != 0
-		case op == shortZigzag64:
+		case shortZigzag64:
 			*mem.As[int64](p) = protowire.DecodeZigZag(x)
 		default:
 			*mem.As[int32](p) = int32(protowire.DecodeZigZag(uint64(uint32(x))))
