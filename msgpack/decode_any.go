@@ -115,23 +115,30 @@ func (d *decoder) anyMap(t *mem.Type, i, depthLeft int) (v any, end int) {
 		return nil, d.typeError(t, i, depthLeft, nil)
 	}
 	var entries map[string]any
-	d.alloc.MakeMap(inAny.byFamily[mapFamily].pairs, mem.PointerTo(&entries), count)
+	pairs := inAny.byFamily[mapFamily].pairs
 	for ; count > 0; count-- {
 		key, end := d.stringValue(next)
 		if end < 0 {
-			return d.mixedMap(entries, count, next, depthLeft-1)
+			break
 		}
 		if v, next = d.anyValue(inAny.value.typ, end, depthLeft-1); next < 0 {
 			return nil, d.errPath.Key(key)
 		}
+		if entries == nil { // only now, so that headers alone take no memory
+			d.alloc.MakeMap(pairs, mem.PointerTo(&entries), count)
+		}
 		entries[key] = v
 	}
+	if count > 0 {
+		return d.mixedMap(entries, count, next, depthLeft-1)
+	}
+	d.alloc.MakeMap(pairs, mem.PointerTo(&entries), 0)
 	return entries, next
 }
 
 // mixedMap returns a map[any]any of the entries so far, and of more.
 func (d *decoder) mixedMap(entries map[string]any, more, i, depthLeft int) (v any, end int) {
-	d.alloc.Charge(mem.MapCost(2*mem.WordSize, 2*mem.WordSize, len(entries), true))
+	d.alloc.Charge(mem.MapCost(2*mem.WordSize, 2*mem.WordSize, len(entries)+more, true))
 	mixed := map[any]any{}
 	for key, value := range entries {
 		mixed[key] = value

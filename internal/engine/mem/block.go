@@ -1,7 +1,6 @@
 package mem
 
 import (
-	"strings"
 	"unsafe"
 
 	"github.com/wirefit/wirefit/ownership"
@@ -162,10 +161,8 @@ func (a *Allocator) newBlock(size int) {
 		size = (max(size, 1) + 15) &^ 15
 		a.block = unsafe.Pointer(unsafe.SliceData(make([]byte, size)))
 	} else {
-		var block strings.Builder // the only public way to allocate memory that is not cleared
-		block.Grow(min(size, blockSize))
-		block.WriteByte(0)
-		a.block, size = unsafe.Pointer(unsafe.StringData(block.String())), block.Cap()
+		block := uncleared(min(size, blockSize))
+		a.block, size = unsafe.Pointer(unsafe.SliceData(block)), cap(block)
 	}
 	a.back, a.size = size, size
 	prefetchNext(a.block, a.size)

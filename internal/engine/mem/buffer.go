@@ -1,6 +1,7 @@
 package mem
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -128,7 +129,7 @@ func (b *Buffer) replace(need int) {
 			size /= maxGrowth
 		}
 	}
-	b.B = uncleared(max(size, need))
+	b.B = slices.Clip(uncleared(max(size, need)))
 }
 
 // lastOversized is the size of the last large result, if that was too large for any pool.

@@ -21,12 +21,13 @@ func Clone(b []byte) []byte {
 	return out
 }
 
-// uncleared returns n bytes, at least one, whose contents are arbitrary.
+// uncleared returns n bytes, at least one, whose contents are arbitrary. Its capacity is
+// all that the runtime rounds that up to.
 func uncleared(n int) []byte {
 	var out strings.Builder
 	out.Grow(n)
 	out.WriteByte(0)
-	return unsafe.Slice(unsafe.StringData(out.String()), n)
+	return unsafe.Slice(unsafe.StringData(out.String()), out.Cap())[:n]
 }
 
 // Move is copy in short moves.
