@@ -30,9 +30,9 @@ type Codec struct {
 	Reusing func() func(v any) ([]byte, error)
 	// Aliasing is Unmarshal with values that point into data.
 	Aliasing func(data []byte, v any) error
-	// Recycling returns a source of targets of type t and an Unmarshal, for one goroutine.
-	// Asking for a target lets the library use the memory of the one before.
-	Recycling func(t reflect.Type) (newValue func() any, unmarshal func(data []byte, v any) error)
+	// Recycling returns the library's cheapest way to decode values of type t into the same
+	// memory each time. It may study the messages that are to come.
+	Recycling func(t reflect.Type, messages [][]byte) Recycler
 
 	// Getting returns a function for one goroutine that finds the value at a path of
 	// strings and ints, without decoding. The result is JSON, or nil if the message has no
@@ -89,6 +89,8 @@ func Buffering(newEncoder func(io.Writer) Encoder) func() func(any) ([]byte, err
 func (c Codec) Handling() Codec {
 	if c.Encode == nil {
 		c.Encode = func(w io.Writer, v any) error { return c.NewEncoder(w).Encode(v) }
+	}
+	if c.Decode == nil {
 		c.Decode = func(r io.Reader, v any) error { return c.NewDecoder(r).Decode(v) }
 	}
 	c.Marshal = func(v any) ([]byte, error) {

@@ -102,7 +102,9 @@ type Job struct {
 type Row struct {
 	Task Task
 	Mode Mode
-	Type string // a name from the list of types that the process was built with
+	// Outer is applied on top of Mode, as [Handler] is on top of [Recycle].
+	Outer Mode
+	Type  string // a name from the list of types that the process was built with
 	// Sources and Wire name files written by [WriteMessages]: the messages from which
 	// values are loaded, and those that the codec decodes. Without one, Time and
 	// Memory leave out the operation that needs it.

@@ -104,6 +104,14 @@ func (w Work) Read(message []byte) (out protocol.Output, err error) {
 	return out, nil
 }
 
+// decodeAll leaves recycled memory as timing finds it, so that the check of even the first
+// message shows what remains of others. That check meets any error again.
+func (w Work) decodeAll() {
+	_ = checkFunc(func(message []byte) (protocol.Output, error) {
+		return protocol.Output{}, w.Codec.Unmarshal(bytes.Clone(message), w.New())
+	}).each(w.Wire, func(protocol.Output) {})
+}
+
 func (w Work) probe(row protocol.Row) probe.Outcome {
 	w = w.converting()
 	return probe.Try(row.Edge, probe.Subject{

@@ -30,7 +30,7 @@ func (w Work) In(mode protocol.Mode) (Work, error) {
 	case mode == protocol.ZeroCopy && c.Aliasing != nil:
 		c.Unmarshal = c.Aliasing
 	case mode == protocol.Recycle && c.Recycling != nil:
-		w.New, c.Unmarshal = c.Recycling(reflect.TypeOf(w.New()).Elem())
+		w = w.recycling()
 	case mode == protocol.Refill:
 		v := w.New()
 		w.New = func() any { return v }
@@ -40,6 +40,29 @@ func (w Work) In(mode protocol.Mode) (Work, error) {
 		return w, errNoMode
 	}
 	return w, nil
+}
+
+// recycling returns the work with targets that use the memory of the one before.
+func (w Work) recycling() Work {
+	typ := w.Type
+	r := w.Codec.Recycling(reflect.TypeOf(typ.New()).Elem(), w.Wire)
+	w.New, w.recycles = r.New, true
+	if r.Unmarshal != nil {
+		w.Codec.Unmarshal = r.Unmarshal
+	}
+	if r.Decode != nil {
+		w.Codec.Decode = r.Decode
+	}
+	if r.Export != nil {
+		w.Type = Type{New: r.New, Show: func(v any) ([]byte, error) {
+			exported, err := r.Export(v)
+			if err != nil {
+				return nil, err
+			}
+			return typ.JSON(exported)
+		}}
+	}
+	return w
 }
 
 // getting returns the work with an Unmarshal that looks up a path instead of decoding. The

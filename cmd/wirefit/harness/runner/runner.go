@@ -69,6 +69,7 @@ type Work struct {
 
 	ordered  bool // the messages form a stream, so they are not shuffled
 	parallel bool
+	recycles bool // each value takes the memory of the one before
 }
 
 // Open returns the work that a row describes.
@@ -88,7 +89,10 @@ func Open(c codec.Codec, types Types, row protocol.Row) (w Work, err error) {
 	if row.Mode == protocol.Get {
 		return w.getting(row.Path)
 	}
-	return w.In(row.Mode)
+	if w, err = w.In(row.Mode); err != nil {
+		return w, err
+	}
+	return w.In(row.Outer)
 }
 
 func (w Work) do(job protocol.Job, row protocol.Row, done *protocol.Done, emit func(protocol.Output)) (err error) {
@@ -110,6 +114,9 @@ func (w Work) do(job protocol.Job, row protocol.Row, done *protocol.Done, emit f
 		}
 		return checkFunc(w.Write).each(w.Sources, emit)
 	case protocol.Read:
+		if w.recycles {
+			w.decodeAll()
+		}
 		return checkFunc(w.Read).each(w.Wire, emit)
 	case protocol.Probe:
 		done.Outcome = w.probe(row)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -117,6 +118,28 @@ func TestTrickleReadsLittleAtATime(t *testing.T) {
 	}
 	if got, _ := outputs(w, protocol.Read); strings.Join(got[:4], "") != `"64""64""64""8"` {
 		t.Errorf("read %v", got)
+	}
+}
+
+func TestChecksSeeWhatRecyclingLeavesBehind(t *testing.T) {
+	w, err := stringWork(1, func(c *codec.Codec) {
+		c.Recycling = func(reflect.Type, [][]byte) codec.Recycler {
+			v := new(string)
+			return codec.Recycler{
+				New:    func() any { return v },
+				Decode: func(io.Reader, any) error { *v += "x"; return nil },
+				Export: func(any) (any, error) { return new(strings.ToUpper(*v)), nil },
+			}
+		}
+	}).In(protocol.Recycle)
+	if err == nil {
+		w, err = w.In(protocol.Handler)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := outputs(w, protocol.Read); err != nil || !slices.Equal(got, []string{`"XX"`}) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

@@ -37,6 +37,9 @@ type Workload struct {
 	// Mode is how the codecs are called.
 	Mode protocol.Mode
 
+	// Appended marks the workloads on which encoding into a reused buffer is scored too.
+	Appended bool
+
 	// JSONOnly marks the workloads that are not run for the binary formats.
 	JSONOnly bool
 }
@@ -56,14 +59,14 @@ func All() []Workload {
 	streamed.Mode, streamed.JSONOnly = protocol.Handler, true
 
 	return []Workload{
-		generated("user", many, source.user),
-		generated("names", many, source.names),
-		generated("order", many, source.order),
+		appended(generated("user", many, source.user)),
+		appended(generated("names", many, source.names)),
+		appended(generated("order", many, source.order)),
 		{Name: "order-shuffled", New: newValue[model.Order], Messages: messages(many, source.shuffledOrder), JSONOnly: true},
 		streamed,
 		generated("profile", many, source.profile),
 		generated("click", many, source.click),
-		generated("log", 96, source.log),
+		appended(generated("log", 96, source.log)),
 		generated("config", 48, source.config),
 		generated("floats", 128, source.floats),
 		generated("splice", 500, source.splice),
@@ -91,6 +94,11 @@ func Binary() []Workload {
 
 func generated[T any](name string, count int, next func(source) T) Workload {
 	return Workload{Name: name, New: newValue[T], Messages: messages(count, next)}
+}
+
+func appended(w Workload) Workload {
+	w.Appended = true
+	return w
 }
 
 func document[T any](name, file string) Workload {

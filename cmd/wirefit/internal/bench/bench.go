@@ -91,7 +91,7 @@ func (o Options) plan(in *dataset) (run.Plan, error) {
 	plan := o.Measure.plan(list, benchWindow)
 	plan.Current, plan.Secondary, plan.Keep = current.Name, o.All, o.Keep
 	if o.Reuse {
-		plan.Modes = append(plan.Modes, result.Reuse, result.ZeroCopy)
+		plan.Modes = append(plan.Modes, result.Reuse, result.Recycle, result.ZeroCopy)
 	}
 	if o.Stream {
 		plan.Modes = append(plan.Modes, result.Stream)

@@ -60,7 +60,7 @@ or .zst, with one message or many. Their Go type is inferred, unless --type or
 	})
 	measureGroup.declare(cmd, func(flags *pflag.FlagSet) {
 		flags.BoolVar(&o.All, "all", false, "add the secondary rows, such as MessagePack as arrays")
-		flags.BoolVar(&o.Reuse, "reuse", false, "add rows that reuse the output buffer, and zero-copy ones")
+		flags.BoolVar(&o.Reuse, "reuse", false, "add rows that reuse buffers, arenas or values, and zero-copy ones")
 		flags.BoolVar(&o.Stream, "stream", false, "add rows with one Encoder and one Decoder for all messages")
 		flags.BoolVar(&o.Parallel, "parallel", false, "add rows that use all cores")
 		flags.StringVar(&get, "get", "", "compare the libraries that read one `path`, such as $.items[0].price, without decoding")

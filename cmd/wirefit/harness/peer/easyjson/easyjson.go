@@ -31,6 +31,7 @@ var Codec = codec.Codec{
 		}
 		return errors.ErrUnsupported
 	},
+	Recycling: codec.ResettingAll,
 	Reusing: codec.Buffering(func(w io.Writer) codec.Encoder {
 		return codec.Func(func(v any) error { return encode(w, v) })
 	}),

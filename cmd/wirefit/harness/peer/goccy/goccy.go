@@ -15,6 +15,7 @@ var Codec = codec.Codec{
 	Unmarshal:  json.Unmarshal,
 	NewEncoder: newEncoder,
 	NewDecoder: func(r io.Reader) codec.Decoder { return json.NewDecoder(r) },
+	Recycling:  codec.ResettingAll,
 	Reusing:    codec.Buffering(newEncoder),
 	Aliasing:   func(data []byte, v any) error { return json.UnmarshalWithOption(data, v, json.DecodeNoCopyString()) },
 }

@@ -17,6 +17,7 @@ var Codec = codec.Codec{
 	Unmarshal:  json.Unmarshal,
 	NewEncoder: func(w io.Writer) codec.Encoder { return json.NewEncoder(w) },
 	NewDecoder: func(r io.Reader) codec.Decoder { return json.NewDecoder(r) },
+	Recycling:  codec.ResettingAll,
 	Reusing:    reusing,
 }
 

@@ -33,7 +33,8 @@ var Codec = codec.Codec{
 		decoder := jsontext.NewDecoder(r)
 		return codec.Func(func(v any) error { return json.UnmarshalDecode(decoder, v) })
 	},
-	Reusing: codec.Buffering(newEncoder),
+	Recycling: codec.ResettingAll,
+	Reusing:   codec.Buffering(newEncoder),
 }
 
 func newEncoder(w io.Writer) codec.Encoder {

@@ -42,7 +42,8 @@ var Codec = codec.Codec{
 			return errors.ErrUnsupported
 		})
 	},
-	Reusing: codec.Appending(appendTo),
+	Recycling: codec.ResettingOmitted,
+	Reusing:   codec.Appending(appendTo),
 }
 
 func appendTo(dst []byte, v any) ([]byte, error) {

@@ -15,6 +15,7 @@ var Codec = codec.Codec{
 	Unmarshal:  json.Unmarshal,
 	NewEncoder: func(w io.Writer) codec.Encoder { return json.NewEncoder(w) },
 	NewDecoder: func(r io.Reader) codec.Decoder { return json.NewDecoder(r) },
+	Recycling:  codec.ResettingAll,
 	Reusing: codec.Appending(func(dst []byte, v any) ([]byte, error) {
 		return json.Append(dst, v, json.EscapeHTML|json.SortMapKeys)
 	}),

@@ -30,6 +30,7 @@ func adapt(json sonic.API, options encoder.Options, aliasing func([]byte, any) e
 		Unmarshal:  json.Unmarshal,
 		NewEncoder: func(w io.Writer) codec.Encoder { return json.NewEncoder(w) },
 		NewDecoder: func(r io.Reader) codec.Decoder { return json.NewDecoder(r) },
+		Recycling:  codec.ResettingAll,
 		Reusing: func() func(any) ([]byte, error) {
 			buf := new([]byte)
 			return func(v any) ([]byte, error) {

@@ -14,6 +14,7 @@ var Codec = codec.Codec{
 	Unmarshal:  json.Unmarshal,
 	NewEncoder: newEncoder,
 	NewDecoder: func(r io.Reader) codec.Decoder { return json.NewDecoder(r) },
+	Recycling:  codec.ResettingAll,
 	Reusing:    codec.Buffering(newEncoder),
 }
 

@@ -3,6 +3,7 @@ package vtprotobuf
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
@@ -14,6 +15,23 @@ type message interface {
 	UnmarshalVTUnsafe(data []byte) error
 	SizeVT() int
 	MarshalToSizedBufferVT(dst []byte) (int, error)
+}
+
+// Pooled is for messages that went through the plugin with its feature "pool", which changes
+// their UnmarshalVT. It keeps one root message, which spares it the pool of those.
+var Pooled = codec.Codec{
+	Marshal:   Codec.Marshal,
+	Unmarshal: Codec.Unmarshal,
+	Recycling: func(t reflect.Type, _ [][]byte) codec.Recycler {
+		target := reflect.New(t).Interface()
+		pooled, ok := target.(interface{ ResetVT() })
+		return codec.Recycler{New: func() any {
+			if ok { // or else Unmarshal refuses it
+				pooled.ResetVT()
+			}
+			return target
+		}}
+	},
 }
 
 // Codec takes only messages that went through the plugin.

@@ -18,7 +18,7 @@ var Codec = codec.Codec{
 	NewEncoder: func(w io.Writer) codec.Encoder { return json.NewEncoder(w) },
 	NewDecoder: func(r io.Reader) codec.Decoder { return json.NewDecoder(r) },
 	Reusing:    codec.Appending(json.Append),
-	Recycling:  wirefitarena.Recycling(json.UnmarshalIn),
+	Recycling:  wirefitarena.Recycling(json.UnmarshalIn, json.NewDecoder),
 	Aliasing:   codec.Must(json.New(json.Config{Ownership: json.Aliased})).Unmarshal,
 	Getting:    getting,
 	Engine:     simd.Path(),

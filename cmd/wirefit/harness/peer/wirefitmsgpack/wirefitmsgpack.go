@@ -17,7 +17,7 @@ var Codec = codec.Codec{
 	NewEncoder: func(w io.Writer) codec.Encoder { return msgpack.NewEncoder(w) },
 	NewDecoder: func(r io.Reader) codec.Decoder { return msgpack.NewDecoder(r) },
 	Reusing:    codec.Appending(msgpack.Append),
-	Recycling:  wirefitarena.Recycling(msgpack.UnmarshalIn),
+	Recycling:  wirefitarena.Recycling(msgpack.UnmarshalIn, msgpack.NewDecoder),
 	Aliasing:   codec.Must(msgpack.New(msgpack.Config{Ownership: msgpack.Aliased})).Unmarshal,
 	Engine:     simd.Path(),
 }

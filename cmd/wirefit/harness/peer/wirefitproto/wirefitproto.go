@@ -17,7 +17,7 @@ var Codec = codec.Codec{
 	NewEncoder: func(w io.Writer) codec.Encoder { return proto.NewEncoder(w) },
 	NewDecoder: func(r io.Reader) codec.Decoder { return proto.NewDecoder(r) },
 	Reusing:    codec.Appending(proto.Append),
-	Recycling:  wirefitarena.Recycling(proto.UnmarshalIn),
+	Recycling:  wirefitarena.Recycling(proto.UnmarshalIn, proto.NewDecoder),
 	Aliasing:   codec.Must(proto.New(proto.Config{Ownership: proto.Aliased})).Unmarshal,
 	Engine:     simd.Path(),
 }

@@ -203,6 +203,9 @@ func (ad advisor) caveats(service Service) []string {
 	if ad.noise > importMargin-1 {
 		caveats = append(caveats, fmt.Sprintf("Run-to-run noise is %s; smaller differences count as ties.", percent(ad.noise)))
 	}
+	if gains := ad.arenaGains(); gains != "" {
+		caveats = append(caveats, gains)
+	}
 	switch {
 	case service.Profile == nil || !ad.current.measured():
 	case ad.share == 0:

@@ -18,6 +18,8 @@ type Score struct {
 	Decode *Total `json:"decode"`
 	Encode *Total `json:"encode"`
 	Rows   []Row  `json:"rows"`
+	// Recycled stands beside Decode and Encode, and never in their place.
+	Recycled *Recycled `json:"recycled,omitempty"`
 	// Extras are reported like Rows, and enter no score.
 	Extras []Row `json:"extra_rows,omitempty"`
 	// Absent names the strict peers that were timed on no row. A score without
@@ -44,6 +46,8 @@ type Row struct {
 	Unscored string `json:"unscored,omitempty"` // why Decode and Encode are nil
 	Decode   *Match `json:"decode,omitempty"`
 	Encode   *Match `json:"encode,omitempty"`
+
+	Recycled *RecycledRow `json:"recycled,omitempty"`
 
 	Limits *result.Limits `json:"-"`
 }
@@ -99,6 +103,7 @@ func newScore(codec codecs.Codec, workloads []result.Workload) Score {
 		s.Decode = total(s.Rows, func(r Row) *Match { return r.Decode })
 		s.Encode = total(s.Rows, func(r Row) *Match { return r.Encode })
 	}
+	s.Recycled = newRecycled(s.Rows, codec.Format, workloads)
 	return s
 }
 
@@ -142,6 +147,7 @@ func newRow(codec codecs.Codec, w result.Workload) Row {
 		row.Unscored = "no strict peer ran and kept the data intact"
 	default:
 		row.Decode, row.Encode = newMatch(result.Decode, *ours, peers), newMatch(result.Encode, *ours, peers)
+		row.Recycled = newRecycledRow(*ours, peers)
 	}
 	return row
 }
@@ -164,13 +170,13 @@ func newMatch(op result.Operation, ours result.Measurement, peers []result.Measu
 	m := against(op, ours, peers[best])
 	for _, faster := range peers[:best] {
 		if faster.Status == result.OK {
-			m.Aliasing = append(m.Aliasing, faster.Name)
+			m.Aliasing = append(m.Aliasing, faster.Label())
 		} else {
-			m.PassedOver = append(m.PassedOver, faster.Name)
+			m.PassedOver = append(m.PassedOver, faster.Label())
 		}
 	}
 	for _, peer := range peers {
-		if peer.Name == codecs.ProtobufGo && peer.Eligible() {
+		if peer.Label() == codecs.ProtobufGo && peer.Eligible() {
 			m.ProtobufGo = against(op, ours, peer)
 		}
 	}
@@ -178,7 +184,7 @@ func newMatch(op result.Operation, ours result.Measurement, peers []result.Measu
 }
 
 func against(op result.Operation, ours, peer result.Measurement) *Match {
-	m := &Match{Peer: peer.Name, Ours: op.CPU(ours), Theirs: op.CPU(peer)}
+	m := &Match{Peer: peer.Label(), Ours: op.CPU(ours), Theirs: op.CPU(peer)}
 	m.Ratio, m.Tie = m.Theirs.Median/m.Ours.Median, m.Ours.Ties(m.Theirs)
 	return m
 }

@@ -47,6 +47,7 @@ var typeCopies = map[codecs.TypeCopy]*typeCopy{
 	codecs.MsgpTypes:       msgpCopy,
 	codecs.ProtocTypes:     protobufCopy,
 	codecs.VtprotobufTypes: vtprotobufCopy,
+	codecs.PooledTypes:     pooledCopy,
 	codecs.PlainProtoTypes: protoPlainCopy,
 	codecs.DeepCopyTypes:   copierCopy,
 }

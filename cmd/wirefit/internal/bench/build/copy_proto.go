@@ -30,11 +30,20 @@ var (
 		dir: "protoplain", needs: []string{"./" + protobufAdapter}, prepare: preparePlain,
 		unsupported: ": it has no plain struct",
 	}
-	vtprotobufCopy = &typeCopy{
-		dir: "vtprotobuf", needs: []string{"./" + protobufAdapter, vtprotobufTool}, prepare: prepareGenerated,
-		generate: generateVtprotobuf, unsupported: ": its generated code does not compile",
-	}
+	vtprotobufCopy = newVtprotobufCopy("vtprotobuf", false)
+	// Pools change the code of UnmarshalVT, so the default calls must not have them.
+	pooledCopy = newVtprotobufCopy("vtpool", true)
 )
+
+func newVtprotobufCopy(dir string, pooled bool) *typeCopy {
+	return &typeCopy{
+		dir: dir, needs: []string{"./" + protobufAdapter, vtprotobufTool}, prepare: prepareGenerated,
+		generate: func(ctx context.Context, w *Workspace, src *sourceSet) error {
+			return generateVtprotobuf(ctx, w, src, pooled)
+		},
+		unsupported: ": its generated code does not compile",
+	}
+}
 
 // schema returns the text of the .proto file that is derived from a root, and the
 // name of its message.
@@ -146,14 +155,14 @@ func (src *sourceSet) listPlain(root string) error {
 }
 
 // generateVtprotobuf runs the plugin as protoc would.
-func generateVtprotobuf(ctx context.Context, w *Workspace, src *sourceSet) error {
+func generateVtprotobuf(ctx context.Context, w *Workspace, src *sourceSet, pooled bool) error {
 	generated := files{}
 	for _, root := range src.protoRoots() {
 		p, layout, err := src.message(root, src.dir)
 		if err != nil {
 			return err
 		}
-		output, err := w.runPlugin(ctx, vtprotobufTool, p.Files.Request(append(layout, "features=marshal+unmarshal+unmarshal_unsafe+size")...))
+		output, err := w.runPlugin(ctx, vtprotobufTool, p.Files.Request(vtprotobufParameters(layout, pooled)...))
 		if err != nil {
 			return err
 		}
@@ -165,6 +174,22 @@ func generateVtprotobuf(ctx context.Context, w *Workspace, src *sourceSet) error
 		return err
 	}
 	return w.removeBroken(ctx, src.typeSet, generated)
+}
+
+// vtprotobufParameters adds the plugin's own to those of a layout. Pools are for every message
+// in the layout's packages, which leaves out the well-known ones.
+func vtprotobufParameters(layout []string, pooled bool) []string {
+	const features = "features=marshal+unmarshal+unmarshal_unsafe+size"
+	if !pooled {
+		return append(layout, features)
+	}
+	parameters := append(slices.Clone(layout), features+"+pool")
+	for _, parameter := range layout {
+		if mapping, _, ok := strings.Cut(parameter, ";"); ok { // Mfile=path;name
+			parameters = append(parameters, "pool="+mapping[strings.LastIndex(mapping, "=")+1:]+".*")
+		}
+	}
+	return parameters
 }
 
 func (w *Workspace) runPlugin(ctx context.Context, plugin string, request *pluginpb.CodeGeneratorRequest) (protofile.Output, error) {

@@ -42,6 +42,10 @@ type Entry struct {
 	DecodeOnly bool
 	SIMD       SIMDSwitch
 	Transports []string // on which wirefit load measures it
+	// Recycler, if set, is measured in the codec's place where decoding recycles memory.
+	Recycler *Entry
+	// SuiteOnly marks a Recycler that cannot decode into a user's type.
+	SuiteOnly bool
 	Traits
 
 	tier tier
@@ -78,6 +82,7 @@ const (
 	MsgpTypes                       // with msgp's methods
 	ProtocTypes                     // written by protoc-gen-go
 	VtprotobufTypes                 // the same, with vtprotobuf's methods
+	PooledTypes                     // the same, with its pools too
 	PlainProtoTypes                 // plain structs with protobuf tags
 	DeepCopyTypes                   // with a function that copies each value
 )

@@ -104,7 +104,7 @@ import "github.com/mailru/easyjson"
 	},
 	{
 		Codec:   Codec{Name: ProtobufGo, Format: Protobuf, Package: "google.golang.org/protobuf/proto", Strict: true, Generated: true},
-		Adapter: "protobufgo.Codec", Types: ProtocTypes,
+		Adapter: "protobufgo.Codec", Types: ProtocTypes, Recycler: &hyperpb,
 		Transports: []string{GRPC, Kafka, Redis},
 		Traits:     Traits{Rank: 30},
 	},
@@ -113,7 +113,7 @@ import "github.com/mailru/easyjson"
 			Name: "vtprotobuf", Format: Protobuf, Package: "github.com/planetscale/vtprotobuf", Strict: true, Generated: true,
 			Note: "generated code, without pools; checks no UTF-8",
 		},
-		Adapter: "vtprotobuf.Codec", Types: VtprotobufTypes,
+		Adapter: "vtprotobuf.Codec", Types: VtprotobufTypes, Recycler: &vtprotobufPool,
 		Traits: Traits{Rank: 200, Generator: "protoc-gen-go-vtproto", Symbols: []string{".MarshalVT", ".UnmarshalVT"}, Example: `// protoc --go_out=. --go-vtproto_out=. \
 //   --go-vtproto_opt=features=marshal+unmarshal+size message.proto
 data, err := v.MarshalVT()
@@ -266,6 +266,25 @@ err = dec.Unmarshal(data, &v)`},
 		Adapter: "simdjson.Codec", SIMD: simdjsonSIMD,
 	},
 }
+
+// The recyclers that need a program of their own.
+var (
+	vtprotobufPool = Entry{
+		Codec: Codec{
+			Name: "vtprotobuf-pool", Format: Protobuf, Package: "github.com/planetscale/vtprotobuf", Strict: true, Generated: true,
+			Note: "generated code, with a pool for every message; checks no UTF-8",
+		},
+		Adapter: "vtprotobuf.Pooled", Types: PooledTypes,
+	}
+	// protobuf-go has no recycling, and this is the library that adds it behind the same interface.
+	hyperpb = Entry{
+		Codec: Codec{
+			Name: "hyperpb", Format: Protobuf, Package: "buf.build/go/hyperpb", Strict: true, Generated: true,
+			Note: "read-only messages, with every field read; compiled with a profile of the messages",
+		},
+		Adapter: "hyperpb.Codec", Types: ProtocTypes, DecodeOnly: true, SuiteOnly: true,
+	}
+)
 
 const (
 	module   = "github.com/wirefit/wirefit"

@@ -228,6 +228,7 @@ var modeMeanings = []render.Fact{
 	{Name: string(result.Handler), Text: "makes an Encoder or Decoder for each message"},
 	{Name: string(result.Stream), Text: "keeps one Encoder or Decoder"},
 	{Name: string(result.Reuse), Text: "keeps its buffer"},
+	{Name: string(result.Recycle), Text: "decodes into an arena, a pool or the last value"},
 	{Name: string(result.ZeroCopy), Text: "points into the input"},
 	{Name: string(result.Parallel), Text: "is wall time on all cores, and its speed is against the same"},
 }

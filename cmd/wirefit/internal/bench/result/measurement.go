@@ -42,9 +42,10 @@ type Measurement struct {
 	// Validates is set for a getter.
 	Validates []Validation `json:"validates,omitempty"`
 
-	// Only a plan with a Current codec fills the rest, and only in the plain mode.
+	// Only a plan with a Current codec fills Behaviour, and only in the plain mode.
 	Behaviour
-	Modes []Measurement `json:"modes,omitempty"` // the same codec in other modes
+	// Modes has the same codec in other modes, or for [Recycle] its [codecs.Entry.Recycler].
+	Modes []Measurement `json:"modes,omitempty"`
 }
 
 // Label is the codec's name, and its mode if that is not the plain one.
@@ -74,6 +75,7 @@ const (
 	Convert  = protocol.Convert
 	Reuse    = protocol.Reuse
 	ZeroCopy = protocol.ZeroCopy
+	Recycle  = protocol.Recycle
 	Stream   = protocol.Stream
 	Parallel = protocol.Parallel
 	Get      = protocol.Get

@@ -68,7 +68,8 @@ func (t *checker) try(ctx context.Context) (err error) {
 		t.status, t.reason = result.Skipped, "needs its reference implementation, "+reference.Name+": "+reference.cells[t.workload].reason
 		return nil
 	}
-	if !t.variant.DecodeOnly {
+	// Recycling changes only decoding, and the plain variant's check covers the rest.
+	if !t.variant.DecodeOnly && (t.variant.mode != result.Recycle || t.readsOwn()) {
 		var ok bool
 		if t.written, ok = t.outcome("encode", t.write(ctx)); !ok {
 			return nil
@@ -97,7 +98,9 @@ func (t *checker) try(ctx context.Context) (err error) {
 
 func (t *checker) write(ctx context.Context) response {
 	row := t.row(t.variant, t.workload, protocol.Write)
-	row.Sources = t.sources
+	if row.Sources = t.sources; row.Mode == result.Recycle {
+		row.Mode = result.Plain
+	}
 	return t.ask(ctx, t.variant, t.workload, row)
 }
 
@@ -109,6 +112,9 @@ func (t *checker) read(ctx context.Context, reader *variant, file string) respon
 
 func (t *checker) streams() bool { return t.row(t.variant, t.workload, protocol.Read).Mode.Streams() }
 
+// readsOwn reports whether the variant must decode what it wrote itself.
+func (t *checker) readsOwn() bool { return t.criteria.wire == "" || t.variant.Arrays }
+
 // input returns the file that the variant is to decode.
 func (t *checker) input() (string, error) {
 	switch stream := t.streams(); {
@@ -118,7 +124,7 @@ func (t *checker) input() (string, error) {
 			lines = append(lines, append(slices.Clip(message), '\n'))
 		}
 		return t.WriteMessages(lines)
-	case stream || t.criteria.wire == "" || t.variant.Arrays:
+	case stream || t.readsOwn():
 		return t.file, nil
 	}
 	return t.criteria.wire, nil

@@ -46,6 +46,8 @@ type Workload struct {
 	// implementation would write.
 	Packed [][]byte
 	Mode   result.Mode // in which the codecs are called, in place of the plain one
+	// Modes adds to those of the plan, for this workload and the strict codecs.
+	Modes []result.Mode
 	// DecodeOnly leaves encoding untimed.
 	DecodeOnly bool
 	// Limits asks for [result.Workload.Limits], in a plan of one format.

@@ -27,6 +27,13 @@ func (s *session) build(ctx context.Context) error {
 	for _, format := range append(s.formats(), codecs.JSON) {
 		references[format] = add(codecs.Reference(format))
 	}
+	recyclers := map[*build.Program]*build.Program{}
+	for _, p := range programs[:measured] {
+		if e := s.recycler(p.Entry); e != nil {
+			i := add(*e)
+			recyclers[p] = programs[i]
+		}
+	}
 	wantsLimits := slices.ContainsFunc(s.Workloads, func(w Workload) bool { return w.Limits })
 	if wantsLimits {
 		add(codecs.Copier(s.formats()[0]))
@@ -48,9 +55,7 @@ func (s *session) build(ctx context.Context) error {
 	for _, p := range programs[:measured] {
 		v := s.newVariant(p)
 		if s.variants = append(s.variants, v); v.Path != "" {
-			for _, mode := range s.modes(v) {
-				s.variants = append(s.variants, v.in(mode))
-			}
+			s.variants = append(s.variants, s.inModes(v, recyclers[p])...)
 		}
 	}
 	return nil

@@ -60,6 +60,42 @@ func (s *session) modes(v *variant) []result.Mode {
 	return modes
 }
 
+// inModes returns a built codec's variants besides the plain one. Recycler may be nil.
+func (s *session) inModes(v *variant, recycler *build.Program) (variants []*variant) {
+	everywhere := s.modes(v)
+	modes := slices.Clone(everywhere)
+	for _, w := range s.Workloads {
+		for _, mode := range w.Modes {
+			if v.Strict && !slices.Contains(modes, mode) {
+				modes = append(modes, mode)
+			}
+		}
+	}
+	for _, mode := range modes {
+		other := v.in(mode)
+		if mode == result.Recycle && recycler != nil {
+			other = s.newVariant(recycler).in(mode)
+		}
+		for i, w := range s.Workloads {
+			if !slices.Contains(everywhere, mode) && !slices.Contains(w.Modes, mode) {
+				other.cells[i].status = result.Skipped
+			}
+		}
+		variants = append(variants, other)
+	}
+	return variants
+}
+
+// recycler returns the entry that stands in for a codec in the mode Recycle, if the plan needs one.
+func (s *session) recycler(e codecs.Entry) *codecs.Entry {
+	recycles := slices.Contains(s.Modes, result.Recycle) ||
+		slices.ContainsFunc(s.Workloads, func(w Workload) bool { return slices.Contains(w.Modes, result.Recycle) })
+	if !recycles || e.Recycler == nil || e.Recycler.SuiteOnly && s.Current != "" {
+		return nil
+	}
+	return e.Recycler
+}
+
 // Label is the codec's name, and its mode if that is not the plain one.
 func (v *variant) Label() string { return result.Measurement{Codec: v.Codec, Mode: v.mode}.Label() }
 
@@ -78,6 +114,9 @@ func (v *variant) liveRows() []int {
 func (s *session) row(v *variant, workload int, task protocol.Task) protocol.Row {
 	w := s.Workloads[workload]
 	row := protocol.Row{Task: task, Mode: cmp.Or(v.mode, w.Mode), Type: w.Type}
+	if v.mode == result.Recycle {
+		row.Outer = w.Mode
+	}
 	if v.Gets {
 		row.Mode, row.Path = result.Get, w.Query.Steps
 	}

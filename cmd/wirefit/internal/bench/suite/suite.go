@@ -17,6 +17,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/workload"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
@@ -151,13 +152,17 @@ func (s Suite) Workload(format, name, goroot string, seed uint64) (run.Workload,
 	for _, w := range workloads(format) {
 		if w.Name == name {
 			messages, err := corpus.Messages(w, goroot, seed)
-			return run.Workload{Name: name, Type: w.Type(), Messages: messages, Mode: w.Mode, Limits: true}, err
+			row := run.Workload{Name: name, Type: w.Type(), Messages: messages, Mode: w.Mode, Modes: []result.Mode{result.Recycle}, Limits: true}
+			if w.Appended {
+				row.Modes = append(row.Modes, result.Reuse)
+			}
+			return row, err
 		}
 	}
 	for _, p := range s.payloads(format) {
 		if p.Name == name {
 			message, err := s.read(p.Data)
-			return run.Workload{Name: name, Type: p.Type, Wire: [][]byte{message}, Limits: true}, err
+			return run.Workload{Name: name, Type: p.Type, Wire: [][]byte{message}, Modes: []result.Mode{result.Recycle}, Limits: true}, err
 		}
 	}
 	for _, x := range Extras(format) {

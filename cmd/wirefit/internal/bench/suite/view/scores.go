@@ -112,19 +112,23 @@ func notCounted(rows []advise.Row) (items render.List) {
 			items = append(items, r.Workload+" is not scored: "+r.Unscored)
 		}
 		for i, m := range []*advise.Match{r.Decode, r.Encode} {
-			if m == nil {
-				continue
-			}
-			add := func(peers []string, why string) {
-				if len(peers) > 0 {
-					items = append(items, fmt.Sprintf("Faster than %s at %s on %s, but not counted %s: %s.",
-						m.Peer, directions[i], r.Workload, why, strings.Join(peers, ", ")))
-				}
-			}
-			add(m.PassedOver, "for changing the data")
-			add(m.Aliasing, "since its values point into the input")
+			items = append(items, passedOver(m, directions[i], r.Workload)...)
 		}
 	}
+	return items
+}
+
+func passedOver(m *advise.Match, op result.Operation, workload string) (items render.List) {
+	if m == nil {
+		return nil
+	}
+	add := func(peers []string, why string) {
+		if len(peers) > 0 {
+			items = append(items, fmt.Sprintf("Faster than %s at %s on %s, but not counted %s: %s.", m.Peer, op, workload, why, strings.Join(peers, ", ")))
+		}
+	}
+	add(m.PassedOver, "for changing the data")
+	add(m.Aliasing, "since its values point into the input")
 	return items
 }
 
@@ -140,7 +144,7 @@ func total(s advise.Score) render.Section {
 	} else {
 		add("Score for %s, the geometric mean of %s:", name, text.Count(len(s.Rows), "row"))
 		for i, t := range []*advise.Total{s.Decode, s.Encode} {
-			add("  %s %.2f (%.2f to %.2f), worst row %s at %.2f", directions[i], t.Score, t.Low, t.High, t.WorstRow, t.Worst)
+			add("  %s %s", directions[i], describeTotal(t))
 		}
 		if lead := againstProtobufGo(s.Rows); lead != "" {
 			add("%s", lead)
@@ -156,6 +160,10 @@ func total(s advise.Score) render.Section {
 		add("The rows and the score are incomplete: %s did not run without --testdata or WIREFIT_TESTDATA.", strings.Join(s.Missing, ", "))
 	}
 	return render.Section{Blocks: []render.Block{lines}}
+}
+
+func describeTotal(t *advise.Total) string {
+	return fmt.Sprintf("%.2f (%.2f to %.2f), worst row %s at %.2f", t.Score, t.Low, t.High, t.WorstRow, t.Worst)
 }
 
 // againstProtobufGo says whether Wirefit is ahead of it in every row, or nothing if it

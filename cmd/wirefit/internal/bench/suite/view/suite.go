@@ -54,7 +54,7 @@ func (s Suite) format(workloads []result.Workload) (sections []render.Section) {
 			continue
 		}
 		if len(score.Rows) > 0 || len(score.Extras) == 0 {
-			sections = append(sections, scoredRows(score), total(score))
+			sections = append(sections, scoredRows(score), total(score), recycledRows(score), recycledTotal(score))
 		}
 		sections = append(sections, extraRows(score, workloads))
 	}
@@ -78,6 +78,20 @@ func troubles(workloads []result.Workload) (sections []render.Section) {
 		for _, w := range workloads {
 			if m := w.Codecs[i]; m.Status != result.OK {
 				sections = append(sections, report.Trouble(m, " in "+w.Name, w.Messages))
+			}
+		}
+	}
+	return append(sections, modeTroubles(workloads)...)
+}
+
+// modeTroubles explains what went wrong only where a codec recycled memory.
+func modeTroubles(workloads []result.Workload) (sections []render.Section) {
+	for _, w := range workloads {
+		for _, plain := range w.Codecs {
+			for _, m := range plain.Modes {
+				if m.Status != result.OK && m.Status != plain.Status {
+					sections = append(sections, report.Trouble(m, " in "+w.Name, w.Messages))
+				}
 			}
 		}
 	}
