@@ -5,6 +5,7 @@ package wirefit
 import "embed"
 
 //go:embed arena/arena.go
+//go:embed httpcodec/arena.go
 //go:embed httpcodec/body.go
 //go:embed httpcodec/client.go
 //go:embed httpcodec/codec.go

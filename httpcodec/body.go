@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/httpcodec/internal/guard"
 )
 
@@ -38,8 +39,8 @@ type incoming struct {
 	length      int64 // the declared Content-Length, or -1
 }
 
-// decode reads m into v, and records the format, size and duration in e.
-func (c *Codec) decode(m incoming, v any, e *Event) rejection {
+// decode reads m into v, and records the format, size and duration in e. The arena may be nil.
+func (c *Codec) decode(m incoming, a *arena.Arena, v any, e *Event) rejection {
 	t := mediaType{name: JSON.MediaType()}
 	if m.contentType != "" {
 		t, _ = parseMediaType(m.contentType)
@@ -67,7 +68,7 @@ func (c *Codec) decode(m incoming, v any, e *Event) rejection {
 		return rejection{err: unsupported("charset must be utf-8", fmt.Errorf("got %.100q", t.charset)), formats: []Format{JSON}}
 	}
 	start := c.now()
-	err = c.bodyCodec(e.Format).Unmarshal(data, v)
+	err = unmarshal(c.bodyCodec(e.Format), a, data, v)
 	var failure rejection
 	if err != nil {
 		failure.err = decodeError(err, e)

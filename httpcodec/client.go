@@ -146,7 +146,7 @@ func (c *Codec) readResponse(resp *http.Response, v any, e *Event) error {
 	if m.contentType == "text/plain; charset=utf-8" && c.has(JSON) {
 		m.contentType = ""
 	}
-	if err := c.decode(m, v, e).err; err != nil {
+	if err := c.decode(m, nil, v, e).err; err != nil {
 		if err.Status == http.StatusBadRequest && resp.ContentLength == 0 {
 			return c.finish(e, fmt.Errorf("httpcodec: the response, %s, has an empty body: %w", resp.Status, err.Err))
 		}

@@ -111,6 +111,12 @@
 // json:"-" tag, which protojson would bypass. So do gogo's messages, and the fields of a message
 // that a struct embeds.
 //
+// # Arenas
+//
+// [Read] returns values that you may keep. A route whose handler keeps nothing of the body can
+// use [ArenaHandler] instead, which decodes each request in a pooled arena. The choice is made
+// for each handler and not in the Config, since it depends on what that handler does.
+//
 // # Failures
 //
 //	400  The body is malformed, truncated or too deep, or does not fit the type.

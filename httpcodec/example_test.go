@@ -52,6 +52,29 @@ func Example() {
 	// 400 text/plain; charset=utf-8 "body is not the expected application/json, at offset 7\n"
 }
 
+func ExampleArenaHandler() {
+	codec, err := httpcodec.New(httpcodec.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var items []string
+	handler := httpcodec.ArenaHandler(codec, func(w http.ResponseWriter, r *http.Request, order *Order) {
+		items = append(items, strings.Clone(order.Item)) // it outlives the request
+		order.ID = int64(len(items))
+		if err := codec.Write(w, r, http.StatusCreated, order); err != nil {
+			log.Print(err)
+		}
+	})
+
+	show(handler, "*/*", `{"item":"tea"}`)
+	show(handler, "*/*", `{"item":"rice"}`)
+	fmt.Println(items)
+	// Output:
+	// 201 application/json `{"id":1,"item":"tea"}`
+	// 201 application/json `{"id":2,"item":"rice"}`
+	// [tea rice]
+}
+
 func ExampleClient() {
 	server := httptest.NewServer(http.HandlerFunc(create))
 	defer server.Close()

@@ -7,12 +7,19 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/wirefit/wirefit/arena"
 )
 
 // Read is like the function [Read], with the codec's Config.
 func (c *Codec) Read(w http.ResponseWriter, r *http.Request, v any) error {
+	return c.read(w, r, nil, v)
+}
+
+// read decodes into a, or without one on the heap.
+func (c *Codec) read(w http.ResponseWriter, r *http.Request, a *arena.Arena, v any) error {
 	e := Event{Request: r, Direction: ReadRequest}
-	rejected := c.decode(incoming{r.Header, r.Header.Get("Content-Type"), r.Body, r.ContentLength}, v, &e)
+	rejected := c.decode(incoming{r.Header, r.Header.Get("Content-Type"), r.Body, r.ContentLength}, a, v, &e)
 	if rejected.err == nil {
 		return c.finish(&e, nil)
 	}
