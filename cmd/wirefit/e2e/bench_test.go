@@ -80,7 +80,7 @@ func TestBenchExample(t *testing.T) {
 			}
 		}
 	}
-	if text := must(t, u.home, nil, u.binary, "report", "--use=public-api", "saved.json"); !strings.Contains(text, "wirefit/json") {
+	if text := must(t, u.home, nil, u.binary, "report", "--use=public-api", "saved.json"); !strings.Contains(text, "wirefit/json") || !strings.Contains(text, "+recycle") {
 		t.Errorf("the saved result reads:\n%s", text)
 	}
 	must(t, u.home, nil, u.binary, "compare", "--fail-over=10%", "saved.json", "saved.json")

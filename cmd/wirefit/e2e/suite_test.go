@@ -15,21 +15,31 @@ import (
 )
 
 // suite requires every codec of the format to be fine, and returns how many rows
-// entered each score.
+// entered each score, default and recycled.
 func (u user) suite(t *testing.T, format string, rows ...string) map[string]int {
 	t.Helper()
 	out := must(t, u.home, u.environment(), u.binary, append([]string{"suite", "--quick", "--window=1ms", "--json", "--format", format}, rows...)...)
 	var doc struct {
 		outcome
-		Scores []advise.Score
+		Scores    []advise.Score
+		Workloads []result.Workload
 	}
 	if err := json.Unmarshal([]byte(out), &doc); err != nil {
 		t.Fatal(err)
 	}
 	doc.expect(t, result.OK, codecs.Names(codecs.Suite(format))...)
+	for _, w := range doc.Workloads {
+		for _, m := range w.Codecs {
+			for _, mode := range m.Modes {
+				if mode.Status != result.OK {
+					t.Errorf("%s is %s in %s: %s %+v", mode.Label(), mode.Status, w.Name, mode.Reason, mode.Changes)
+				}
+			}
+		}
+	}
 	scored := map[string]int{}
 	for _, s := range doc.Scores {
-		if s.Decode != nil && s.Absent == nil {
+		if r := s.Recycled; s.Decode != nil && s.Absent == nil && r != nil && r.Arena != nil && r.Against != nil && r.Absent == nil {
 			scored[s.Codec] = len(s.Rows)
 		}
 	}

@@ -19,7 +19,8 @@ func suiteCommand(env Env) *cobra.Command {
 		Use:   "suite [WORKLOAD...]",
 		Short: "Score Wirefit's codecs on the standard workloads",
 		Long: `Suite measures the standard workloads, or only those named, and scores Wirefit
-against the fastest peer of each, in every format.
+against the fastest peer of each, in every format. Beside those scores it gives
+the recycled ones: for decoding in an arena, and for Append.
 
 Workloads:` + workloadList() + "\n\nUnscored, by name or with --extra:" + extraList(),
 		Example:           "  wirefit suite --format json --quick\n  wirefit suite --format proto,msgpack order log\n  wirefit suite --no-simd --live-heap 256MiB order",

@@ -19,6 +19,7 @@ func recycling(t reflect.Type, samples [][]byte) codec.Recycler {
 	generated := reflect.New(t).Interface().(proto.Message).ProtoReflect()
 	typ, shared := compile(generated.Descriptor(), samples), new(hyperpb.Shared)
 	read := readers{}.ofMessage(generated.Descriptor())
+	shared.NewMessage(typ) // Free panics unless there is something to free
 	return codec.Recycler{
 		New: func() any {
 			shared.Free()

@@ -71,9 +71,9 @@ func codecNote(m result.Measurement) string {
 
 // Trouble explains a status other than OK. The scope, if any, starts with a space.
 func Trouble(m result.Measurement, scope string, messages int) render.Section {
-	what := fmt.Sprintf("%s %s%s: %s", m.Name, m.Status, scope, m.Reason)
+	what := fmt.Sprintf("%s %s%s: %s", m.Label(), m.Status, scope, m.Reason)
 	if m.Status == result.Changed {
-		what = fmt.Sprintf("%s changed %d of %s%s, so it cannot win:", m.Name, m.Changes.Messages, text.Count(messages, "message"), scope)
+		what = fmt.Sprintf("%s changed %d of %s%s, so it cannot win:", m.Label(), m.Changes.Messages, text.Count(messages, "message"), scope)
 	}
 	var examples render.List
 	for _, c := range m.Changes.Examples[:min(len(m.Changes.Examples), shownExamples)] {

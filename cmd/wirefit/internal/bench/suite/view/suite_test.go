@@ -38,6 +38,19 @@ func madeUpSuite(t *testing.T) Suite {
 		extra.Codecs[i].Decode = nil
 	}
 	rows = append(rows, extra)
+	recycle := func(m *result.Measurement, as codecs.Codec, status result.Status, like int) {
+		figures := rows[2].Codecs[like].Decode
+		m.Modes = append(m.Modes, result.Measurement{Codec: as, Mode: result.Recycle, Status: status, Decode: figures})
+	}
+	order := rows[2].Codecs
+	recycle(&order[0], codecs.EntryOf(order[0].Codec).Recycler.Codec, result.Changed, 2)
+	order[0].Modes[0].Changes = rows[2].FormatLosses
+	recycle(&order[1], codecs.EntryOf(order[1].Codec).Recycler.Codec, result.OK, 0)
+	recycle(&order[2], order[2].Codec, result.OK, 2)
+	recycle(&order[3], order[3].Codec, result.OK, 1)
+	for i := range order {
+		order[i].Modes = append(order[i].Modes, result.Measurement{Codec: order[i].Codec, Mode: result.Reuse, Status: result.OK, Encode: order[2].Encode})
+	}
 	scores := append(advise.Scores(codecs.JSON, rows), advise.Scores(codecs.Protobuf, rows)...)
 	scores[2].Missing = []string{"pprof"}
 	return Suite{Result: &result.Run{Setting: reporttest.Setting, Workloads: rows}, Scores: scores}
