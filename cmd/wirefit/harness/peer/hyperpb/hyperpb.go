@@ -44,7 +44,9 @@ func recycling(t reflect.Type, samples [][]byte) codec.Recycler {
 	}
 }
 
-// compile returns a parser that is optimized for the samples, as the library advises.
+// compile returns a parser that is optimized for the samples, as the library advises. In v0.1.3
+// that parser puts empty elements before those of a list of strings or bytes. Where it does,
+// the library is measured without the profile, since wrong values would not count.
 func compile(md protoreflect.MessageDescriptor, samples [][]byte) *hyperpb.MessageType {
 	typ, shared := hyperpb.CompileMessageDescriptor(md), new(hyperpb.Shared)
 	profile := typ.NewProfile()
@@ -52,7 +54,14 @@ func compile(md protoreflect.MessageDescriptor, samples [][]byte) *hyperpb.Messa
 		_ = shared.NewMessage(typ).Unmarshal(sample, hyperpb.WithRecordProfile(profile, 1)) // the check meets the error again
 		shared.Free()
 	}
-	return typ.Recompile(profile)
+	optimized := typ.Recompile(profile)
+	for _, sample := range samples {
+		want, got := hyperpb.NewMessage(typ), hyperpb.NewMessage(optimized)
+		if want.Unmarshal(sample) != nil || got.Unmarshal(sample) != nil || !proto.Equal(got, want) {
+			return typ
+		}
+	}
+	return optimized
 }
 
 // A reader gets every value within v, since the library leaves part of decoding to its

@@ -280,7 +280,7 @@ var (
 	hyperpb = Entry{
 		Codec: Codec{
 			Name: "hyperpb", Format: Protobuf, Package: "buf.build/go/hyperpb", Strict: true, Generated: true,
-			Note: "read-only messages, with every field read; compiled with a profile of the messages",
+			Note: "read-only messages, with every field read; compiled with a profile, where that keeps the data intact",
 		},
 		Adapter: "hyperpb.Codec", Types: ProtocTypes, DecodeOnly: true, SuiteOnly: true,
 	}
