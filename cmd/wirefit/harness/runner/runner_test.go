@@ -204,7 +204,7 @@ var (
 	briefTimer = timer{minTime: time.Millisecond, threads: 1}
 )
 
-func TestWindowSpansACollectionAndCountsPerMessage(t *testing.T) {
+func TestWindowSpansACollectionIfOneIsDueAndCountsPerMessage(t *testing.T) {
 	for _, size := range []int{0, 1024} {
 		w := stringWork(100, func(c *codec.Codec) {
 			c.Marshal = func(any) ([]byte, error) { sink = make([]byte, size); return sink, nil }
@@ -217,7 +217,7 @@ func TestWindowSpansACollectionAndCountsPerMessage(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got.Collections < 1 || math.Abs(got.Allocs-float64(size/1024)) > 0.05 || math.Abs(got.Bytes-float64(size)) > 20 {
+		if (got.Collections >= 1) != (size > 0) || math.Abs(got.Allocs-float64(size/1024)) > 0.05 || math.Abs(got.Bytes-float64(size)) > 20 {
 			t.Errorf("allocating %d bytes a message gave %+v", size, got)
 		}
 	}

@@ -17,6 +17,11 @@ import (
 // overstates the codec's time by at most 1/forceGCAfter.
 const forceGCAfter = 30
 
+// A codec that would run for skipGCAfter times as long as a collection takes before it
+// triggers one, as in recycled memory, is not made to wait for any. That understates its time
+// by at most 1/skipGCAfter.
+const skipGCAfter = 300
+
 // A timer holds the settings for timing an operation. One continuous measurement is called
 // a window.
 type timer struct {
@@ -87,9 +92,23 @@ func (tm timer) windowGCOn(r *RoundRobin) (protocol.Timing, error) {
 		return protocol.Timing{}, err
 	}
 	var t totals
-	cycles := newCycleWatch()
-	err = t.add(r, tm.threads, func() (int64, error) { return cycles.run(r, tm.minTime, max(tm.minTime, forceGCAfter*collection)) })
+	cycles, noneDue := newCycleWatch(), watchAllocation(collection)
+	err = t.add(r, tm.threads, func() (int64, error) {
+		return cycles.run(r, tm.minTime, max(tm.minTime, forceGCAfter*collection), noneDue)
+	})
 	return t.timing(r), err
+}
+
+// watchAllocation returns a function that reports whether so little has been allocated since
+// the call that collections can be neglected.
+func watchAllocation(collection time.Duration) func(elapsed time.Duration) bool {
+	// The live heap is the garbage that triggers a collection at GOGC=100. The bound keeps
+	// the usual window under a higher GOGC.
+	live, allocated := newGauge("/gc/heap/live:bytes").read(), newGauge("/gc/heap/allocs:bytes")
+	perCycle, before := min(live, newGauge("/gc/heap/goal:bytes").read()-live), allocated.read()
+	return func(elapsed time.Duration) bool {
+		return float64(allocated.read()-before)*float64(skipGCAfter*collection) < float64(perCycle)*float64(elapsed)
+	}
 }
 
 // totals sums the timed parts of a window.
@@ -141,8 +160,8 @@ func (t *totals) timing(r *RoundRobin) protocol.Timing {
 }
 
 // run runs r for at least minTime and over every message, and then until a collection
-// ends. At limit it forces that collection. It returns the bytes handled.
-func (w *cycleWatch) run(r *RoundRobin, minTime, limit time.Duration) (done int64, err error) {
+// ends, unless none is due. At limit it forces that collection. It returns the bytes handled.
+func (w *cycleWatch) run(r *RoundRobin, minTime, limit time.Duration, noneDue func(time.Duration) bool) (done int64, err error) {
 	for start := time.Now(); ; {
 		size, err := r.batch()
 		if err != nil {
@@ -151,7 +170,7 @@ func (w *cycleWatch) run(r *RoundRobin, minTime, limit time.Duration) (done int6
 		done += size
 		switch collected, elapsed := w.advanced(), time.Since(start); {
 		case elapsed < minTime || done < int64(r.total):
-		case collected:
+		case collected, noneDue(elapsed):
 			return done, nil
 		case elapsed >= limit:
 			runtime.GC()
