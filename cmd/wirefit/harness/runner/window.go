@@ -92,9 +92,10 @@ func (tm timer) windowGCOn(r *RoundRobin) (protocol.Timing, error) {
 		return protocol.Timing{}, err
 	}
 	var t totals
-	cycles, noneDue := newCycleWatch(), watchAllocation(collection)
+	cycles := newCycleWatch()
 	err = t.add(r, tm.threads, func() (int64, error) {
-		return cycles.run(r, tm.minTime, max(tm.minTime, forceGCAfter*collection), noneDue)
+		// By now add has made the runtime count what was allocated before.
+		return cycles.run(r, tm.minTime, max(tm.minTime, forceGCAfter*collection), watchAllocation(collection))
 	})
 	return t.timing(r), err
 }
