@@ -76,6 +76,7 @@ import "embed"
 //go:embed internal/engine/mem/prefetch_amd64.go
 //go:embed internal/engine/mem/prefetch_amd64.s
 //go:embed internal/engine/mem/prefetch_other.go
+//go:embed internal/engine/mem/references.go
 //go:embed internal/engine/mem/slab.go
 //go:embed internal/engine/mem/slice.go
 //go:embed internal/engine/mem/string.go

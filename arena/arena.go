@@ -24,8 +24,9 @@
 // their memory again. Strings then read "used after arena.Reset!", so that such a use
 // fails in your tests.
 //
-// The target need not come from [New]. If you decode into the same variable after each
-// Reset, its references to the arena are first set to zero.
+// The target need not come from [New], and one variable can take a message after each Reset
+// of the same arena. As with Unmarshal, zero it first if a message may lack a field, or if it
+// has maps: what a message does not set is otherwise zero, or left from another message.
 //
 // # What stays on the heap
 //

@@ -297,3 +297,86 @@ func TestFailedCallsTakeMemoryInProportion(t *testing.T) {
 		runtime.KeepAlive(&a)
 	})
 }
+
+func TestATargetThatSitsOutARound(t *testing.T) {
+	type account struct{ ID int }
+	type payment struct {
+		From, To *account
+		Notes    []string
+		Labels   map[string]int
+	}
+	var a arena.Arena
+	var p payment
+	decode := func(text string, target any) { _ = must(0, json.UnmarshalIn(&a, []byte(text), target)) }
+	for round := range 9 {
+		decode(`{"To": {"ID": 9}, "Notes": ["old"], "Labels": {"n": 0}}`, &p)
+		for range round % 3 {
+			a.Reset()
+			decode(`{}`, new(account))
+		}
+		a.Reset()
+		other := arena.New[payment](&a)
+		decode(`{"To": {"ID": 3}, "Notes": ["other"], "Labels": {"n": 3}}`, other)
+		decode(`{"From": {"ID": 1}, "To": {"ID": 2}, "Notes": ["new"], "Labels": {"n": 1}}`, &p)
+		equal(t, []payment{p, *other}, []payment{
+			{&account{1}, &account{2}, []string{"new"}, map[string]int{"n": 1}},
+			{nil, &account{3}, []string{"other"}, map[string]int{"n": 3}},
+		})
+		a.Reset()
+	}
+}
+
+func TestATargetMayStartAsACopyOfALiveValue(t *testing.T) {
+	var a arena.Arena
+	var got record
+	for n := range 4 {
+		base := arena.New[record](&a)
+		_ = must(0, json.UnmarshalIn(&a, must(json.Marshal(sample(n))), base))
+		got = *base
+		_ = must(0, json.UnmarshalIn(&a, []byte(`{"Main": {"Price": -1}, "Labels": {"more": "m"}}`), &got))
+		want := sample(n)
+		want.Main.Price, want.Labels["more"] = -1, "m"
+		equal(t, &got, want)
+		a.Reset()
+	}
+}
+
+func TestATargetKeepsNothingOfAHugeMessage(t *testing.T) {
+	inEachFormat(t, options{}, func(t *testing.T, c codec) {
+		var a arena.Arena
+		var got item
+		transfer(t, c, &a, item{Text: "secret", Tags: []string{strings.Repeat("x", 2<<20)}}, &got)
+		a.Reset()
+		transfer(t, c, &a, struct {
+			Price float64 `protobuf:"2"`
+		}{1}, &got)
+		equal(t, got, item{Price: 1})
+	})
+}
+
+func TestAMapOfTheUsersKeepsItsOwnEntries(t *testing.T) {
+	var a arena.Arena
+	got := map[string]string{"default": "kept"}
+	for _, key := range []string{"a", "b", "c"} {
+		_ = must(0, json.UnmarshalIn(&a, fmt.Appendf(nil, `{%q: "new"}`, key), &got))
+		equal(t, got, map[string]string{"default": "kept", key: "new"})
+		a.Reset()
+	}
+}
+
+func TestAnArenaGrowsWithTheResultsNotTheInput(t *testing.T) {
+	type part struct {
+		Data []byte `protobuf:"8"`
+	}
+	inEachFormat(t, options{}, func(t *testing.T, c codec) {
+		var a arena.Arena
+		data, before := must(c.Marshal(record{Name: strings.Repeat("x", 20<<10), Data: []byte("id")})), liveBytes()
+		for range 1000 {
+			_ = must(0, c.UnmarshalIn(&a, data, arena.New[part](&a)))
+		}
+		if held := liveBytes() - before; held > 1<<20 {
+			t.Errorf("the arena holds %d bytes", held)
+		}
+		runtime.KeepAlive(&a)
+	})
+}

@@ -1,12 +1,14 @@
 package arena_test
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/json"
+	"github.com/wirefit/wirefit/proto"
 )
 
 // A keeper keeps the argument and the receiver of its method.
@@ -121,4 +123,32 @@ func TestAMethodMayUseTheSameArena(t *testing.T) {
 			shared.Reset()
 		}
 	})
+}
+
+// A frame has the methods of an older generator's message, and keeps its receiver.
+type frame struct{ Data []byte }
+
+var frames []*frame
+
+func (f *frame) Reset()                   { *f = frame{} }
+func (*frame) String() string             { return "frame" }
+func (*frame) ProtoMessage()              {}
+func (f *frame) Marshal() ([]byte, error) { return f.Data, nil }
+
+func (f *frame) Unmarshal(data []byte) error {
+	f.Data, frames = bytes.Clone(data), append(frames, f)
+	return nil
+}
+
+func TestAMessageThatDecodesItselfOutlivesReset(t *testing.T) {
+	type places struct {
+		Pointer *frame  `protobuf:"1"`
+		List    []frame `protobuf:"2"`
+	}
+	var a arena.Arena
+	frames = nil
+	one := frame{[]byte{8, 1}}
+	_ = must(0, proto.UnmarshalIn(&a, must(proto.Marshal(places{&one, []frame{one}})), arena.New[places](&a)))
+	a.Reset()
+	equal(t, frames, []*frame{&one, &one})
 }

@@ -69,6 +69,6 @@ func decodeError(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 		return d.unexpected(plan, p, i, depthLeft)
 	}
 	d.alloc.Charge(uint64(stringType.Size))
-	*mem.As[error](p) = errors.New(d.alloc.String(d.src, from, end))
+	*mem.As[error](p) = errors.New(mem.String(d.alloc.Argument(d.src, from, end))) // errors tend to be kept
 	return end
 }

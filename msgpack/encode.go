@@ -34,7 +34,7 @@ func (c *Codec) Marshal(v any) ([]byte, error) {
 func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
 	d := c.directFor(v)
 	if d.hint.Space() > 0 {
-		if out := d.append(dst, v, d.holdsBytes || c.config.Ownership == Aliased); out != nil {
+		if out := d.append(dst, v, d.holdsBytes || mem.HasAliased()); out != nil {
 			return out, nil
 		}
 	}

@@ -73,7 +73,7 @@ func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, depthL
 // The kernel takes as many as it will, and gets the rest back after one more.
 func (e *encoder) takeTurns(elem *encodePlan, first mem.Pointer, i, count, n, depthLeft int) int {
 	for size := elem.typ.Size; i < count; i++ {
-		rest := mem.StringAt(first.Index(i, size), count-i) // the kernel reads no more of a slice
+		rest := mem.SliceAt(first.Index(i, size), count-i)
 		var done, part int
 		if n, done, part = e.runKernel(elem.listPacks, mem.PointerTo(&rest), 0, n, depthLeft); done > 0 {
 			break

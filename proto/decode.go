@@ -124,7 +124,7 @@ func (d *decoder) finish(r *root) error {
 	}
 	again := decoder{src: d.src, origin: d.origin, config: d.config, dry: true}
 	again.alloc.Check = simd.ValidUTF8
-	again.alloc.Begin(nil, Aliased, &r.density, len(d.src), d.config.MaxMemory)
+	again.alloc.Begin(nil, Separate, &r.density, len(d.src), d.config.MaxMemory)
 	if again.run(r.message, r.message.typ.New()) >= 0 { // the input has changed meanwhile
 		again.malformed(0, ErrInvalidUTF8)
 	}

@@ -46,6 +46,7 @@ var (
 		opVarint64: shortVarint64, opInt32: shortVarint32, opUint32: shortVarint32, opBool: shortBool,
 		opZigzag64: shortZigzag64, opZigzag32: shortZigzag32,
 	}
+	optionalSizes    = [...]int{8, 4, 1} // from shortOptional64 on
 	optionalShortOps = map[op]shortOp{
 		opVarint64: shortOptional64, opInt32: shortOptional32, opUint32: shortOptional32, opBool: shortOptionalBool,
 	}
@@ -170,11 +171,10 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 		}
 
 		if op >= shortOptional64 {
-			size := [...]int{8, 4, 1, 0}[(op-shortOptional64)&3]
 			if !p.HoldsNil() {
 				return i
 			}
-			to := d.alloc.TryAllocScalar(size)
+			to := d.alloc.TryAllocScalar(optionalSizes[op-shortOptional64])
 			if to.IsNil() {
 				return i
 			}

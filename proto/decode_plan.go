@@ -85,7 +85,7 @@ func (m *message) compileReaders(checkUTF8 bool) {
 }
 
 func (v value) reader(checkUTF8 bool) *reader {
-	r := &reader{op: v.op(checkUTF8), pointer: v.pointer, typ: v.typ, message: v.message, value: v}
+	r := &reader{op: v.op(checkUTF8), pointer: v.pointer, typ: exposedIfSelfDecoding(v.typ), message: v.message, value: v}
 	r.value.utf8 = v.utf8 && checkUTF8
 	if r.completes = v.message != nil || v.rule != nil; v.rule != nil {
 		r.inner = v.asWireValue().reader(checkUTF8)
@@ -115,7 +115,7 @@ func (f *field) addReaders(rs *readers, checkUTF8 bool) {
 		return
 	case f.label == repeated:
 		// Numbers are read packed or not, whichever way they are written.
-		if r.place, r.element = appended, f.value.element(); f.value.packable() {
+		if r.place, r.element = appended, exposedIfSelfDecoding(f.value.element()); f.value.packable() {
 			whole.op = opPacked
 			rs.add(f.number, protowire.BytesType, whole)
 		}

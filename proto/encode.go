@@ -39,7 +39,7 @@ func (c *Codec) Marshal(v any) ([]byte, error) {
 func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
 	r := c.rootOf(v)
 	if r.hint.Space() > 0 {
-		if out := r.appendDirect(dst, v, r.holdsBytes || c.config.Ownership == Aliased); out != nil {
+		if out := r.appendDirect(dst, v, r.holdsBytes || mem.HasAliased()); out != nil {
 			return out, nil
 		}
 	}
@@ -56,7 +56,7 @@ func (c *Codec) rootOf(v any) *root {
 	if v == nil {
 		return &nilRoot
 	}
-	if r := c.plans.roots.Load(mem.Unpack(v).Type); r != nil { // this inlines, and Root does not
+	if r := c.plans.roots.Load(mem.Unpack(v).Type); r != nil { // this inlines, and root does not
 		return r
 	}
 	return c.plans.root(v)

@@ -63,7 +63,7 @@ func (r *root) appendDirect(dst []byte, v any, mayOverlap bool) []byte {
 	return nil
 }
 
-// marshalForeign is [encoder.foreign] for a whole result, which then needs no copy. It takes
+// marshalForeign is [encoder.foreign] for a whole result, which then needs no buffer. It takes
 // an encoder only to make an error.
 func (c *Codec) marshalForeign(m *message, p mem.Pointer) (data []byte, err error) {
 	fail := (*encoder).fail
@@ -80,8 +80,8 @@ func (c *Codec) marshalForeign(m *message, p mem.Pointer) (data []byte, err erro
 		e := c.newEncoder()
 		return e.Result(fail(e, err))
 	}
-	if data == nil {
-		data = []byte{}
+	if _, current := m.typ.Pointer(p).(protobuf.Message); !current || data == nil {
+		data = mem.Clone(data) // a Marshal method may return memory that it uses again
 	}
 	return data, nil
 }

@@ -76,7 +76,7 @@ func (e *encoder) stringEntries(w *writer, m map[string]string, n, depthLeft int
 
 func (e *encoder) stringBatch(w *writer, batch []stringEntry, n, depthLeft int) int {
 	var done, part int
-	if simd.HasFieldKernels {
+	if simd.HasFieldKernels && w.listPuts != nil { // a conversion's wire value has none
 		if n, done, part = e.runKernel(w.listPuts, mem.PointerTo(&batch), n, depthLeft); done > 0 {
 			return n
 		}

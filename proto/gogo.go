@@ -73,3 +73,11 @@ func discardUnrecognized(v reflect.Value) {
 		}
 	}
 }
+
+// exposedIfSelfDecoding marks a type that holds a message whose own Unmarshal method may be
+// called, by this package or by protobuf-go.
+func exposedIfSelfDecoding(t *mem.Type) *mem.Type {
+	return t.ExposedIf(typeinfo.Holds(t.Reflect, func(t reflect.Type) bool {
+		return isGenerated(t) && reflect.PointerTo(t).Implements(reflect.TypeFor[interface{ Unmarshal([]byte) error }]())
+	}))
+}

@@ -241,3 +241,11 @@ func TestAMapWithConvertedKeysIsAddedTo(t *testing.T) {
 		check(t, got.V, map[time.Time]int{noon: 1, epoch: 2}, err)
 	}
 }
+
+// The other tests sort maps, which takes another path.
+func TestAConvertedMapOfStringsInAnyOrder(t *testing.T) {
+	c := must(proto.New(proto.Config{Conversions: []proto.Conversion{unbox[map[string]string]()}}))
+	labels := map[string]string{"a": "b"}
+	got, err := c.Marshal(holder[box[map[string]string]]{box[map[string]string]{labels}})
+	check(t, got, must(proto.Marshal(holder[map[string]string]{labels})), err)
+}

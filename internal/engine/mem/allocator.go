@@ -2,6 +2,7 @@ package mem
 
 import (
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/wirefit/wirefit/ownership"
@@ -53,6 +54,9 @@ func (a *Allocator) Begin(arena *Arena, mode ownership.Mode, density *Density, i
 		a.meter = &a.Lists().meter
 		*a.meter = meter{limit: uint64(limit)}
 	}
+	if mode == ownership.Aliased && !hasAliased.Load() {
+		hasAliased.Store(true)
+	}
 	switch {
 	case arena != nil:
 		if a.arena = arena; mode != ownership.Aliased {
@@ -65,10 +69,16 @@ func (a *Allocator) Begin(arena *Arena, mode ownership.Mode, density *Density, i
 	}
 }
 
+var hasAliased atomic.Bool
+
+// HasAliased reports whether any call so far has let strings point into its input. Any string
+// may then lie in a buffer that the program writes to.
+func HasAliased() bool { return hasAliased.Load() }
+
 // End finishes a call that consumed the given number of bytes.
 func (a *Allocator) End(input int) {
 	if a.arena != nil {
-		a.shrinkBlock()
+		a.arena.now.text.free(a.block, a.front, a.back)
 	} else if a.density.wantsSample(a.block, input) && a.mode == ownership.Shared {
 		a.density.learn(input, a.closed+a.used()+int(a.missed), int(a.wasted))
 	}

@@ -1,8 +1,10 @@
 package mem
 
 import (
+	"slices"
 	"sync"
 	"unsafe"
+	"weak"
 )
 
 // maxIdleArena is what an arena may hold whatever its use.
@@ -12,17 +14,27 @@ const maxIdleArena = 1 << 20
 type Arena struct {
 	_ [0]sync.Mutex // so that go vet reports a copy
 
+	targets region // what New hands out
+	now     region // what decoders take
+
 	// A target outside the arena outlives Reset with references into it, and may be decoded
 	// into again. So that those can be told from newer ones, Reset then leaves the region
-	// idle for one round, and changes to the other.
-	now, idle     region
-	outsideTarget bool
-	voidMaps      map[Address]struct{} // those of the idle region, once they are asked for
+	// idle, and changes to the other. See arena_void.go.
+	idle       region
+	lastTarget unsafe.Pointer // the last such target since Reset, or nil
+	abandoned  []span         // memory that such a target may refer to, and that is not used again
+	mapPlaces  map[uintptr]mapPlace
 
 	recent uintptr // bytes, in the largest of the last few rounds
 
 	lastID   TypeID // of a pointer to lastType
 	lastType *Type
+}
+
+// A span is an allocation that the arena does not keep alive.
+type span struct {
+	alive       weak.Pointer[byte] // once that is nil, the addresses may be another's
+	start, size uintptr
 }
 
 // NewIn returns a zero value in the arena.
@@ -34,41 +46,53 @@ func NewIn[T any](a *Arena) *T {
 }
 
 // New is NewIn for a type that is known only at run time.
-func (a *Arena) New(t *Type) Pointer { return Pointer{boundOf(t.Size), a.now.array(t, 1)} }
+func (a *Arena) New(t *Type) Pointer { return Pointer{boundOf(t.Size), a.targets.array(t, 1)} }
 
 // Reset takes back all that the arena has handed out.
 func (a *Arena) Reset() {
-	if len(a.voidMaps) > 0 {
-		clear(a.voidMaps)
-	}
 	if Poisons {
+		a.targets.poison()
 		a.now.poison()
 	}
-	if size := a.now.size() + a.idle.size(); size > maxIdleArena {
-		// Large memory stays only if the rounds before this one needed it too.
-		used := a.now.inUse()
-		if size/16 > a.recent {
-			*a = Arena{recent: used}
-			return
+	if Poisons || a.isTooLarge() {
+		a.release()
+		return
+	}
+	if a.lastTarget != nil {
+		a.abandon(a.now.replaced)
+	}
+	a.targets.reset()
+	if a.now.reset(); a.lastTarget != nil {
+		a.now, a.idle, a.lastTarget = a.idle, a.now, nil
+	}
+}
+
+// isTooLarge lets large memory stay only if the rounds before this one needed it too.
+func (a *Arena) isTooLarge() bool {
+	size := a.targets.held + a.now.held + a.idle.held
+	if size <= maxIdleArena {
+		return false
+	}
+	before := a.recent
+	a.recent = max(a.targets.inUse()+a.now.inUse(), before/2)
+	return size/16 > before
+}
+
+// release leaves all memory to the collector.
+func (a *Arena) release() {
+	if a.lastTarget != nil || a.idle.held > 0 {
+		a.abandon(slices.Concat(a.now.chunks(), a.idle.chunks()))
+		a.now.emptyMaps()
+	}
+	a.targets, a.now, a.idle, a.lastTarget, a.mapPlaces = region{}, region{}, region{}, nil, nil
+}
+
+func (a *Arena) abandon(chunks []chunk) {
+	for _, c := range chunks {
+		if len(a.abandoned) == cap(a.abandoned) {
+			a.abandoned = slices.DeleteFunc(a.abandoned, func(s span) bool { return s.alive.Value() == nil })
+			a.abandoned = slices.Grow(a.abandoned, len(a.abandoned))
 		}
-		a.recent = max(used, a.recent/2)
+		a.abandoned = append(a.abandoned, span{weak.Make((*byte)(c.data)), uintptr(c.data), uintptr(c.Cap) * c.typ.Size})
 	}
-	if !Poisons {
-		a.now.reset()
-	}
-	if a.outsideTarget {
-		a.now, a.idle, a.outsideTarget = a.idle, a.now, false
-	}
-	if a.now.forgetFull(); Poisons {
-		a.now = region{}
-	}
-}
-
-// holds reports whether p points into the array that a region has for the type.
-func (r *region) holds(t *Type, p unsafe.Pointer) bool {
-	return t.index < len(r.slabs) && r.slabs[t.index] != nil && r.slabs[t.index].chunk.holds(t, p)
-}
-
-func (s Slice) holds(t *Type, p unsafe.Pointer) bool {
-	return uintptr(p)-uintptr(s.data) < uintptr(s.Cap)*t.Size
 }

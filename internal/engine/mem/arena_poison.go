@@ -13,23 +13,18 @@ const (
 
 // poison overwrites all that was handed out with values that no test will expect.
 func (r *region) poison() {
-	for s := r.active; s != nil; s = s.next {
-		for _, chunk := range append(s.full, s.chunk) {
-			for i := range chunk.Len {
-				poison(reflect.NewAt(s.typ.Reflect, unsafe.Add(chunk.data, uintptr(i)*s.typ.Size)).Elem())
+	for _, c := range r.chunks() {
+		if c.typ == textType {
+			for text := unsafe.Slice((*byte)(c.data), c.Len); len(text) > 0; {
+				text = text[copy(text, poisonText):]
 			}
+			continue
 		}
-		for _, stock := range s.maps {
-			for i := range stock.used {
-				stock.pairs.clear(PointerTo(&stock.maps[i]))
-			}
+		for i := range c.Len {
+			poison(reflect.NewAt(c.typ.Reflect, unsafe.Add(c.data, uintptr(i)*c.typ.Size)).Elem())
 		}
 	}
-	for _, chunk := range append(r.text.full, r.text.chunk) {
-		for len(chunk) > 0 {
-			chunk = chunk[copy(chunk, poisonText):]
-		}
-	}
+	r.emptyMaps()
 }
 
 func poison(v reflect.Value) {

@@ -173,18 +173,11 @@ func (a *Allocator) closeBlock() {
 		return
 	}
 	if a.Accepted(); a.arena != nil {
-		a.shrinkBlock()
+		a.arena.now.text.free(a.block, a.front, a.back)
 	}
 	used := a.used()
 	a.block, a.checked, a.front, a.back, a.size, a.closed = nil, 0, 0, 0, 0, a.closed+used
 	a.Charge(uint64(used))
-}
-
-// shrinkBlock gives the spare bytes of the open block back to the arena, if they are at its end.
-func (a *Allocator) shrinkBlock() {
-	if a.back == a.size {
-		a.arena.now.text.shrink(a.block, a.size, a.front)
-	}
 }
 
 // Accepted reports whether Check, if there is one, accepts all that Take has placed so far.

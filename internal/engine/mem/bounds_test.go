@@ -101,7 +101,6 @@ func TestAccessOutOfBoundsPanics(t *testing.T) {
 		"Copy32 to":   {32, 31, func(n int) { Copy32(bytes(n), bytes(32)) }},
 		"Copy32 from": {32, 31, func(n int) { Copy32(bytes(32), bytes(n)) }},
 		"CopyLong":    {40, 41, func(n int) { CopyLong(bytes(40), bytes(50), n) }},
-		"CopyWords":   {8, 7, func(n int) { CopyWords(bytes(40), bytes(40), n) }},
 		"CopyEnds":    {10, 11, func(n int) { CopyEnds[[8]byte](bytes(20), bytes(10), n) }},
 		"CopyBytes":   {3, 4, func(n int) { CopyBytes(bytes(3), bytes(9), n) }},
 		"Fill":        {3, 4, func(n int) { Fill(bytes(3), text(n)) }},

@@ -42,16 +42,6 @@ func CopyLong(to, from Pointer, n int) {
 	}
 }
 
-// CopyWords copies n bytes, which must be from 8 to 32, with no branch on their number.
-func CopyWords(to, from Pointer, n int) {
-	if CheckBounds {
-		checkCopy(to, from, n, 8)
-	}
-	for at := 0; at < 32; at += 8 {
-		*(*[8]byte)(unsafe.Add(to.p, min(at, n-8))) = *(*[8]byte)(unsafe.Add(from.p, min(at, n-8)))
-	}
-}
-
 // CopyBytes copies a few bytes.
 func CopyBytes(to, from Pointer, n int) {
 	if CheckBounds {

@@ -11,10 +11,8 @@ func TestCopiesAreExact(t *testing.T) {
 	from := []byte(strings.Repeat("abcdefghijklmnopqrstuvwxyz0123456", 4))
 	for n := 1; n <= len(from); n++ {
 		move := CopyLong
-		if n < 8 {
+		if n < 32 {
 			move = CopyBytes
-		} else if n <= 32 {
-			move = CopyWords
 		}
 		got := make([]byte, n+2)
 		move(StringData(String(got[1:])), StringData(String(from)), n)

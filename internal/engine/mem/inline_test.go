@@ -30,7 +30,7 @@ func TestAccessorsInline(t *testing.T) {
 		"(*Slice).IsNil", "(*Slice).Elems", "(*Slice).Spare", "(*Interface).DataWord", "(*Type).Within", "(*List).At",
 		"(*Buffer).Reserve", "(*Buffer).ReserveFront", "(*Buffer).At", "(*Buffer).Last",
 		"(*Allocator).Take", "(*Allocator).TryAllocScalar", "Reader.At", "Reader.Byte", "Reader.Word",
-		"CopyEnds", "Copy32", "CopyLong", "CopyWords", "CopyBytes", "Fill",
+		"CopyEnds", "Copy32", "CopyLong", "CopyBytes", "Fill",
 		"(*Pattern).StartsAt", "(*Pattern).Matches", "(*Encoded).PutHead", "(*Source).IsEmpty", "Footprint.IsClear",
 		"hashKey", "(*shortKey).startsAt", "(*shortKey).endsAt", "gatherBits", "(*encoder).code", "(*encoder).sized", "(*encoder).put",
 	} {

@@ -3,33 +3,41 @@ package mem
 import (
 	"math/bits"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
 // minChunk is the size from which a slab starts.
 const minChunk = 1 << 10
 
-// A region is the memory of an [Arena] that one Reset takes back.
+// A region is a part of an [Arena] that one Reset takes back.
 type region struct {
-	slabs  []*slab // by Type.index
-	active *slab   // the first of those that have been used since the last Reset
-	text   textSlab
+	slabs    []*slab // by Type.index
+	active   *slab   // the first of those that have been used since the last Reset
+	text     textSlab
+	replaced []chunk // since the last Reset, by larger ones
 
-	used    uintptr // bytes handed out from the arrays that were replaced
-	held    uintptr // bytes in the current arrays and the maps
-	hasFull bool
+	held uintptr // bytes in the current chunks and the maps
 }
 
-// A slab holds the values of one type. They lie in a Go array of that type, so the
-// collector sees all their pointers, and a stale pointer still finds a value of its type.
-// An array that is full is replaced by a larger one, and never used again.
-type slab struct {
-	chunk Slice // its length is what has been handed out, and the rest is zero
-	typ   *Type
-	value reflect.Value // chunk, as reflect sees it
-	full  []Slice       // replaced since the last Reset
+// A chunk is a Go array of one type. Its length is what has been handed out.
+type chunk struct {
+	Slice
+	typ *Type
+}
 
-	maps []mapStock // of a map type, by the logarithm of their size
+func (c *chunk) holds(p unsafe.Pointer) bool {
+	return uintptr(p)-uintptr(c.data) < uintptr(c.Cap)*c.typ.Size
+}
+
+func (c *chunk) used() uintptr { return uintptr(c.Len) * c.typ.Size }
+
+// A slab holds the values of one type. So the collector sees all their pointers, and a stale
+// pointer still finds a value of its type. What has not been handed out is zero.
+type slab struct {
+	chunk
+	value reflect.Value // the chunk, as reflect sees it
+	maps  []*mapStock   // of a map type, by the logarithm of their size
 
 	isActive bool
 	next     *slab
@@ -39,30 +47,31 @@ type slab struct {
 // map is emptied and used again.
 type mapStock struct {
 	pairs *Map
+	size  int
 	maps  []unsafe.Pointer
 	used  int
+	known int // how many of the maps Arena.mapPlaces has
 }
 
-// slab returns the slab of a type, marked as in use.
-func (r *region) slab(t *Type) *slab {
+// find returns the slab of a type, or nil.
+func (r *region) find(t *Type) *slab {
 	if t.index < len(r.slabs) {
-		if s := r.slabs[t.index]; s != nil && s.isActive {
-			return s
-		}
+		return r.slabs[t.index]
 	}
-	return r.activate(t)
+	return nil
 }
 
+// activate returns the slab of a type, marked as in use.
 func (r *region) activate(t *Type) *slab {
-	if missing := t.index + 1 - len(r.slabs); missing > 0 {
-		r.slabs = append(r.slabs, make([]*slab, missing)...)
-	}
-	s := r.slabs[t.index]
+	s := r.find(t)
 	if s == nil {
-		s = &slab{typ: t}
-		s.value, r.slabs[t.index] = t.slice(&s.chunk), s
+		r.slabs = append(r.slabs, make([]*slab, max(t.index+1-len(r.slabs), 0))...)
+		s = &slab{chunk: chunk{typ: t}}
+		s.value, r.slabs[t.index] = t.slice(&s.Slice), s
 	}
-	s.isActive, s.next, r.active = true, r.active, s
+	if !s.isActive {
+		s.isActive, s.next, r.active = true, r.active, s
+	}
 	return s
 }
 
@@ -74,22 +83,27 @@ func (r *region) array(t *Type, n int) unsafe.Pointer {
 	if WordSize == 4 {
 		n += n & 1 // see Type.align
 	}
-	s := r.slab(t)
-	if n > s.chunk.Cap-s.chunk.Len {
-		r.replace(s, n)
+	s := r.find(t)
+	if s == nil || !s.isActive {
+		s = r.activate(t)
 	}
-	p := unsafe.Add(s.chunk.data, uintptr(s.chunk.Len)*t.Size)
-	s.chunk.Len += n
+	if n > s.Cap-s.Len {
+		capacity := max(n, 2*s.Cap, int(minChunk/t.Size))
+		r.retire(&s.chunk)
+		s.value.Grow(capacity)
+		r.held += uintptr(s.Cap) * t.Size
+	}
+	p := unsafe.Add(s.data, s.used())
+	s.Len += n
 	return p
 }
 
-// replace gives a slab a new array for at least n values.
-func (r *region) replace(s *slab, n int) {
-	old, size := s.chunk, s.typ.Size
-	s.full, r.hasFull, s.chunk = append(s.full, old), true, Slice{}
-	s.value.Grow(max(n, 2*old.Cap, int(minChunk/size)))
-	r.used += uintptr(old.Len) * size
-	r.held += uintptr(s.chunk.Cap-old.Cap) * size
+// retire empties a chunk that is too small. Its memory is never used again.
+func (r *region) retire(c *chunk) {
+	if c.Cap > 0 {
+		r.replaced, r.held = append(r.replaced, *c), r.held-uintptr(c.Cap)*c.typ.Size
+	}
+	c.Slice = Slice{}
 }
 
 // grow moves the elements of the slice at s to where n more fit after them.
@@ -104,108 +118,142 @@ const smallMap = 8
 
 // newMap returns an empty map with room for n entries.
 func (r *region) newMap(m *Map, n int) unsafe.Pointer {
-	s, class := r.slab(m.typ), bits.Len(uint(max(n, 1)-1)/smallMap)
+	s, class := r.activate(m.typ), bits.Len(uint(max(n, 1)-1)/smallMap)
 	for len(s.maps) <= class {
-		s.maps = append(s.maps, mapStock{pairs: m})
+		s.maps = append(s.maps, &mapStock{pairs: m, size: smallMap << len(s.maps)})
 	}
-	stock := &s.maps[class]
+	stock := s.maps[class]
 	if stock.used == len(stock.maps) {
-		stock.maps = append(stock.maps, m.make(smallMap<<class))
-		r.held += m.cost(class)
+		stock.maps = append(stock.maps, m.make(stock.size))
+		r.held += stock.cost()
 	}
 	stock.used++
 	return stock.maps[stock.used-1]
 }
 
-func (m *Map) cost(class int) uintptr {
-	return uintptr(MapCost(m.Key.Size, m.Elem.Size, smallMap<<class, true))
+// cost returns the bytes of one map.
+func (stock *mapStock) cost() uintptr {
+	return uintptr(MapCost(stock.pairs.Key.Size, stock.pairs.Elem.Size, stock.size, true))
+}
+
+// reset empties the maps. One that has outgrown the size is replaced, since emptying it
+// would take longer each time.
+func (stock *mapStock) reset() {
+	for i := range stock.maps[:stock.used] {
+		if stock.pairs.clear(PointerTo(&stock.maps[i])) > stock.size {
+			stock.maps[i], stock.known = stock.pairs.make(stock.size), min(stock.known, i)
+		}
+	}
+	stock.used = 0
+}
+
+func (r *region) emptyMaps() {
+	for s := r.active; s != nil; s = s.next {
+		for _, stock := range s.maps {
+			stock.reset()
+		}
+	}
+}
+
+// chunks returns all that hold values or text.
+func (r *region) chunks() []chunk {
+	all := slices.Clone(r.replaced)
+	for _, s := range r.slabs {
+		if s != nil && s.Cap > 0 {
+			all = append(all, s.chunk)
+		}
+	}
+	if r.text.Cap > 0 {
+		all = append(all, r.text.chunk)
+	}
+	return all
 }
 
 // inUse returns the bytes that have been handed out since the last Reset.
 func (r *region) inUse() uintptr {
-	used := r.used + uintptr(r.text.used)
+	used := uintptr(r.text.Len)
+	for i := range r.replaced {
+		used += r.replaced[i].used()
+	}
 	for s := r.active; s != nil; s = s.next {
-		used += uintptr(s.chunk.Len) * s.typ.Size
-		for class, stock := range s.maps {
-			used += uintptr(stock.used) * stock.pairs.cost(class)
+		used += s.used()
+		for _, stock := range s.maps {
+			used += uintptr(stock.used) * stock.cost()
 		}
 	}
 	return used
 }
-
-func (r *region) size() uintptr { return r.held + uintptr(len(r.text.chunk)) }
 
 // reset takes back all that was handed out.
 func (r *region) reset() {
 	for s := r.active; s != nil; s = s.next {
 		if s.typ.hasPointers {
 			s.value.Clear()
-			for i := range s.full {
-				s.typ.slice(&s.full[i]).Clear()
-			}
 		} else {
-			clear(unsafe.Slice((*byte)(s.chunk.data), uintptr(s.chunk.Len)*s.typ.Size))
+			clear(unsafe.Slice((*byte)(s.data), s.used()))
 		}
-		s.chunk.Len, s.isActive = 0, false
-		for class := range s.maps {
-			s.maps[class].reset(smallMap << class)
-		}
-	}
-	r.active, r.used, r.text.used = nil, 0, 0
-}
-
-// reset empties the maps. One that has outgrown the size is replaced, since emptying it
-// would take longer each time.
-func (stock *mapStock) reset(size int) {
-	for i := range stock.maps[:stock.used] {
-		if stock.pairs.clear(PointerTo(&stock.maps[i])) > size {
-			stock.maps[i] = stock.pairs.make(size)
+		s.Len, s.isActive = 0, false
+		for _, stock := range s.maps {
+			stock.reset()
 		}
 	}
-	stock.used = 0
-}
-
-// forgetFull lets go of the arrays that were replaced.
-func (r *region) forgetFull() {
-	if r.hasFull {
-		for _, s := range r.slabs {
-			if s != nil {
-				s.full = nil
-			}
-		}
-		r.text.full, r.hasFull = nil, false
+	if r.active = nil; r.replaced != nil {
+		r.replaced = nil
 	}
+	r.text.Len, r.text.gap, r.text.gapEnd = 0, 0, 0
 }
 
 // A textSlab holds text and numbers, which any bytes are valid for. So it is never cleared.
 type textSlab struct {
-	chunk []byte
-	used  int
-	full  [][]byte
+	chunk
+	gap, gapEnd int // what the last block left unused, if that was not at its end
 }
 
+// textType is the type of a textSlab's bytes, and differs from that of a []byte's slab.
+var textType = TypeFor[textByte]()
+
+type textByte byte
+
+const (
+	// A call that fails does not give back the rest of its block. So a block is no larger
+	// than the call's input, nor than maxArenaBlock unless one value needs that.
+	maxArenaBlock = 64 << 10
+
+	minGap = 256
+)
+
 // block returns the space for a call's text: at least need bytes, and up to want if those are
-// free. If need is zero there may be none. A call that fails does not give the rest back, so
-// want must be in proportion to its input.
+// free. If need is zero there may be none.
 func (r *region) block(need, want int) (block unsafe.Pointer, size int) {
 	t := &r.text
-	start := (t.used + 7) &^ 7
-	if len(t.chunk)-start < max(need, 1) {
+	want = max(need, min(want, maxArenaBlock)) + Slack
+	if start := (t.gap + 7) &^ 7; t.gapEnd-start >= max(need, minGap) {
+		size, t.gap = t.gapEnd-start, t.gapEnd
+		return unsafe.Add(t.data, start), size
+	}
+	start := (t.Len + 7) &^ 7
+	if t.Cap-start < max(need, 1) {
 		if need == 0 {
 			return nil, 0
 		}
-		r.used += uintptr(t.used)
-		t.full, r.hasFull = append(t.full, t.chunk), true
-		t.chunk, start = make([]byte, max(need+need/8, 2*len(t.chunk), minChunk)), 0
+		bytes := make([]byte, max(need+need/8, 2*t.Cap, minChunk))
+		r.retire(&t.chunk)
+		*t, start = textSlab{chunk: chunk{Slice{unsafe.Pointer(&bytes[0]), 0, len(bytes)}, textType}}, 0
+		r.held += uintptr(len(bytes))
 	}
-	size = min(max(need, want)+Slack, len(t.chunk)-start)
-	t.used = start + size
-	return unsafe.Pointer(&t.chunk[start]), size
+	size = min(want, t.Cap-start)
+	t.Len = start + size
+	return unsafe.Add(t.data, start), size
 }
 
-// shrink frees all but the first n bytes of a block, if that is the last one.
-func (t *textSlab) shrink(block unsafe.Pointer, size, n int) {
-	if uintptr(block)+uintptr(size) == uintptr(unsafe.Pointer(unsafe.SliceData(t.chunk)))+uintptr(t.used) {
-		t.used -= size - n
+// free takes back the bytes of a block from front to back, unless its chunk has been replaced.
+func (t *textSlab) free(block unsafe.Pointer, front, back int) {
+	start := uintptr(block) - uintptr(t.data)
+	switch {
+	case start >= uintptr(t.Len):
+	case int(start)+back == t.Len:
+		t.Len = int(start) + front
+	default:
+		t.gap, t.gapEnd = int(start)+front, int(start)+back
 	}
 }

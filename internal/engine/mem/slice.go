@@ -23,6 +23,9 @@ func SliceOver(t *Type, b []byte) Slice {
 	return Slice{unsafe.Pointer(unsafe.SliceData(b)), n, n}
 }
 
+// SliceAt returns the slice of the n elements from first on.
+func SliceAt(first Pointer, n int) Slice { return Slice{first.p, n, n} }
+
 // IsNil reports whether the slice is nil.
 func (s *Slice) IsNil() bool { return s.data == nil }
 

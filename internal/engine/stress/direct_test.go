@@ -114,10 +114,10 @@ func TestAliasedTextCanBeWrittenOverItsInput(t *testing.T) {
 	}
 	m, _ := msgpack.New(msgpack.Config{Ownership: msgpack.Aliased})
 	p, _ := proto.New(proto.Config{Ownership: proto.Aliased})
-	for _, c := range []interface {
-		Append([]byte, any) ([]byte, error)
-		Unmarshal([]byte, any) error
-	}{m, p} {
+	for _, c := range []struct {
+		Append    func([]byte, any) ([]byte, error)
+		Unmarshal func([]byte, any) error
+	}{{msgpack.Append, m.Unmarshal}, {proto.Append, p.Unmarshal}} {
 		var v pair
 		buf, _ := c.Append(make([]byte, 0, 250), &pair{strings.Repeat("a", 90), strings.Repeat("b", 30)})
 		if err := c.Unmarshal(buf, &v); err != nil {
@@ -126,7 +126,7 @@ func TestAliasedTextCanBeWrittenOverItsInput(t *testing.T) {
 		v.A, v.B = v.B, v.A+strings.Repeat("c", 60)
 		want, _ := c.Append(nil, &v)
 		if got, _ := c.Append(buf[:0], &v); !bytes.Equal(got, want) {
-			t.Errorf("%T: got %q, want %q", c, got, want)
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
