@@ -113,6 +113,9 @@ import "embed"
 //go:embed internal/engine/simd/scan_arm64.s
 //go:embed internal/engine/simd/skip.go
 //go:embed internal/engine/simd/skip_arm64.s
+//go:embed internal/engine/simd/steps.go
+//go:embed internal/engine/simd/steps_amd64.go
+//go:embed internal/engine/simd/steps_other.go
 //go:embed internal/engine/simd/tables_arm64.go
 //go:embed internal/engine/simd/unescape_amd64.go
 //go:embed internal/engine/simd/unescape_other.go
@@ -159,6 +162,7 @@ import "embed"
 //go:embed json/encode_method.go
 //go:embed json/encode_plan.go
 //go:embed json/encode_scalar.go
+//go:embed json/encode_steps.go
 //go:embed json/encode_string.go
 //go:embed json/encode_struct.go
 //go:embed json/errors.go

@@ -2,11 +2,11 @@ package json
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
-	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -44,26 +44,25 @@ func refusalPlan(t *mem.Type, err error) *encodePlan {
 	return &encodePlan{typ: t, encode: func(e *encoder, _ *encodePlan, _ mem.Pointer, _, _ int) int { return e.fail(err) }}
 }
 
-// openSteps returns the path to the value that was to follow what has been written. An
-// array or object that is still open starts with a comma; see [encoder.enclose].
+// openSteps returns the path to the value that was to follow what has been written.
 func openSteps(written string) (steps []step) {
-	var member step
-	for i := 0; i < len(written); { // at the comma before a member
-		i++
-		end, _ := simd.SkipValue(written, i, fault.MaxDepth)
-		if member.keyed = end > 0 && peek(written, end) == ':'; member.keyed {
-			member.name, _ = (&decoder{src: written}).unquote(i)
-			i = end + 1
-			end, _ = simd.SkipValue(written, i, fault.MaxDepth)
+	d := decoder{src: written}
+	for i := 0; i < len(written); {
+		end := afterByteOrString(written, i)
+		switch last := len(steps) - 1; written[i] {
+		case '{', '[':
+			steps = append(steps, step{keyed: written[i] == '{'})
+		case '}', ']':
+			steps = steps[:last]
+		case ',':
+			steps[last].index++
+		case '"':
+			if peek(written, end) == ':' {
+				name, _ := d.unquote(i)
+				steps[last].name = strings.Clone(name)
+			}
 		}
-		switch {
-		case i == len(written) || written[i] == ',':
-			steps, member = append(steps, member), step{}
-		case end < 0: // a sibling is too deep to skip
-			return steps
-		default:
-			i, member.index = end, member.index+1
-		}
+		i = end
 	}
 	return steps
 }

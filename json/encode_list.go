@@ -7,7 +7,8 @@ func encodeSlice(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int 
 	case s.IsNil():
 		return e.null(n)
 	case s.Len == 0:
-		return e.enclose(n, n, '[', ']')
+		e.Out.B[n] = '['
+		return e.closeWith(n+1, ']')
 	case mayCycle(level):
 		return e.descend(sliceElements, plan, p, n, level)
 	default:
@@ -28,13 +29,14 @@ func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, level 
 	if tooDeep(level) {
 		return e.fail(depthError(n))
 	}
-	start := n
+	e.Out.B[n] = '['
+	n++
 	for i := range count {
-		e.Out.Reserve(n, 1+mem.Slack)
-		e.Out.B[n] = ','
-		if n = elem.encode(e, elem, first.Index(i, elem.typ.Size), n+1, level); n < 0 {
+		e.Out.Reserve(n, mem.Slack)
+		if n = elem.encode(e, elem, first.Index(i, elem.typ.Size), n, level); n < 0 {
 			return failed
 		}
+		n = e.writeByte(n, ',')
 	}
-	return e.enclose(start, n, '[', ']')
+	return e.closeWith(n, ']')
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -23,6 +24,10 @@ type encodePlan struct {
 
 	rule    *conversion.Rule // if set, elem is the plan of its wire type
 	exposed bool             // a user's method may learn an address within that
+
+	op      simd.StepOp      // what the kernel may do in place of encode
+	program *simd.EncodeStep // set once the kernel needs it
+	loop    encodeFunc       // the version in Go, if encode is encodeBySteps
 
 	addressable bool
 	traits      traits // of this plan alone
@@ -64,6 +69,9 @@ func (ps *encodePlans) compileRoot(t reflect.Type) *encodeRoot {
 	root.plan.walk(map[*encodePlan]bool{}, func(plan *encodePlan) {
 		if root.traits |= plan.traits; plan.traits&needsReference != 0 {
 			handedOver = plan
+		}
+		if simd.HasStepKernel() {
+			plan.useSteps()
 		}
 	})
 	if handedOver != nil && root.traits&mayConvert != 0 {
@@ -132,37 +140,40 @@ var scalarEncoders = map[reflect.Kind]encodeFunc{
 func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 	switch t.Kind() {
 	case reflect.Pointer:
-		plan.encode, plan.elem = encodePointer, ps.plan(t.Elem(), true)
+		plan.encode, plan.op, plan.elem = encodePointer, simd.StepPointer, ps.plan(t.Elem(), true)
 		switch kind := t.Elem().Kind(); {
 		case v2 && (kind == reflect.Pointer || kind == reflect.Interface):
-			plan.encode = encodeHop
+			plan.encode, plan.op = encodeHop, simd.StepNullable
 		case !v2 && encodesItself(t, false) && plan.elem.rule == nil:
-			plan.encode = encodePointerByMethod
+			plan.encode, plan.op = encodePointerByMethod, simd.StepNullable
 		}
 	case reflect.Interface:
-		plan.encode = encodeInterface
+		plan.encode, plan.op = encodeInterface, simd.StepNullable
 		if t.NumMethod() == 0 {
 			plan.encode = encodeAny
 		}
 	case reflect.Slice:
-		plan.encode, plan.elem = encodeSlice, ps.plan(t.Elem(), true)
+		plan.encode, plan.op, plan.elem = encodeSlice, simd.StepSlice, ps.plan(t.Elem(), true)
 		if ps.conversions.IsBytes(t) && !encodesItself(t.Elem(), true) {
-			plan.encode = encodeBytes
+			plan.encode, plan.op = encodeBytes, simd.StepNullable
 		}
 	case reflect.Array:
 		plan.encode, plan.elem, plan.length = encodeArray, ps.plan(t.Elem(), plan.addressable), t.Len()
+		if t.Len() > 0 {
+			plan.op = simd.StepArray
+		}
 	case reflect.Map:
 		if rule, _ := ps.conversions.ForKeys(t); rule != nil {
 			ps.convertedPlan(plan, rule)
 			return
 		}
 		plan.encode, plan.elem, plan.pairs = encodeMap, ps.plan(t.Elem(), false), mem.MapOf(t)
-		plan.key = encodeKeyKind(t.Key())
+		plan.op, plan.key = simd.StepNullable, encodeKeyKind(t.Key())
 		plan.traits = map[keyKind]traits{textKey: callsMethods, otherKey: needsReference}[plan.key]
 	case reflect.Struct:
 		ps.structPlan(plan, t)
 	default:
-		if plan.encode = scalarEncoders[t.Kind()]; plan.encode == nil {
+		if plan.encode, plan.op = scalarEncoders[t.Kind()], scalarOps[t.Kind()]; plan.encode == nil {
 			plan.encode = encodeError
 		}
 	}
@@ -173,7 +184,7 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 	for _, f := range fields {
 		hops, _ := f.Route()
 		addressable := plan.addressable || len(hops) > 0
-		out := &encodeField{plan: ps.plan(f.Go.Type, addressable), key: keys.NewEncoded("," + ps.style.quote(f.Name) + ":")}
+		out := &encodeField{plan: ps.plan(f.Go.Type, addressable), key: keys.NewEncoded(ps.style.quote(f.Name) + ":")}
 		if f.quoted {
 			out.plan = ps.quotedPlan(f.Go.Type, addressable)
 		}
@@ -184,9 +195,10 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 			}
 		}
 		out.Source = f.Source(f.omitEmpty, isZero, v2)
+		out.chooseTest(f.Go.Type, !f.omitZero && len(hops) == 0)
 		plan.fields = append(plan.fields, out)
 	}
-	if plan.encode = encodeStruct; !ok {
+	if plan.encode, plan.op = encodeStruct, structOp; !ok {
 		plan.traits |= needsReference
 	}
 }
@@ -195,6 +207,7 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 func (ps *encodePlans) quotedPlan(t reflect.Type, addressable bool) *encodePlan {
 	plain := ps.plan(t, addressable)
 	quoted := *plain
+	quoted.op, quoted.program = simd.StepOther, nil
 	switch {
 	case plain.rule != nil:
 		quoted.elem = ps.quotedPlan(plain.rule.WireType.Reflect, true)

@@ -1,8 +1,11 @@
 package json
 
 import (
+	"reflect"
+
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -10,15 +13,35 @@ import (
 type encodeField struct {
 	typeinfo.Source
 	plan *encodePlan
-	key  keys.Encoded // `,"name":`
+	key  keys.Encoded // `"name":`
+
+	omit        simd.Omit // the kernel's test for leaving it out
+	emptyOffset uintptr   // of what that tests
+	needsTest   bool      // it may be left out though that test fails
+}
+
+// chooseTest sets what the kernel can do to leave out a field of type t. Plain says that
+// the field has no omitzero option and lies in the struct itself.
+func (f *encodeField) chooseTest(t reflect.Type, plain bool) {
+	switch f.needsTest = f.When == typeinfo.IfFound; {
+	case f.When == typeinfo.UnlessWordIsZero:
+		f.omit, f.emptyOffset = simd.OmitWord, f.EmptyWord
+	case f.needsTest && plain && t.Kind() == reflect.Map:
+		f.omit, f.emptyOffset = simd.OmitWord, f.Offset
+	case f.needsTest && plain:
+		f.omit, f.emptyOffset = omitTests[t.Kind()], f.Offset
+		f.needsTest = f.omit == simd.OmitNever
+	}
 }
 
 func encodeStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	if level += bracketLevel; tooDeep(level) {
 		return e.fail(depthError(n))
 	}
-	start := n
+	e.Out.B[n] = '{'
+	n++
 	for _, f := range plan.fields {
+		// This is encoder.field, without the call.
 		var value mem.Pointer
 		switch {
 		case f.IsEmpty(p):
@@ -37,15 +60,31 @@ func encodeStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int
 		if n = f.plan.encode(e, f.plan, value, n+len(f.key.Text), level); n < 0 {
 			return failed
 		}
+		n = e.writeByte(n, ',')
 	}
-	return e.enclose(start, n, '{', '}')
+	return e.closeWith(n, '}')
 }
 
-// enclose puts brackets around what was written from start to n. Each member
-// brought its own comma, so the first of these becomes the opening bracket.
-func (e *encoder) enclose(start, n int, opening, closing byte) int {
-	n = max(n, start+1)
-	e.Out.Reserve(n, 1)
-	e.Out.B[start], e.Out.B[n] = opening, closing
-	return n + 1
+// field writes a field of the struct at p and a comma, unless the field is left out.
+func (e *encoder) field(f *encodeField, p mem.Pointer, n, level int) int {
+	value := f.Find(p)
+	if value.IsNil() {
+		return n
+	}
+	n = e.write(n, f.key.Text)
+	e.Out.Reserve(n, mem.Slack)
+	if n = f.plan.encode(e, f.plan, value, n, level); n < 0 {
+		return failed
+	}
+	return e.writeByte(n, ',')
+}
+
+// closeWith ends an object or an array. Each member has a comma after it, so the last of
+// those becomes the bracket.
+func (e *encoder) closeWith(n int, bracket byte) int {
+	if e.Out.B[n-1] != ',' { // it is empty, so the slack is still there
+		n++
+	}
+	e.Out.B[n-1] = bracket
+	return n
 }

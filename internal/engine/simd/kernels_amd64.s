@@ -4403,6 +4403,745 @@ DATA integerForms<>+240(SB)/8, $0x090001cf090001cf
 DATA integerForms<>+248(SB)/8, $0x090001cf090001cf
 GLOBL integerForms<>(SB), RODATA|NOPTR, $256
 
+DATA digitsE4<>+0(SB)/8, $0x0000000000002710
+DATA digitsE4<>+8(SB)/8, $0x0000000000002710
+DATA digitsE4<>+16(SB)/8, $0x0000000000002710
+DATA digitsE4<>+24(SB)/8, $0x0000000000002710
+GLOBL digitsE4<>(SB), RODATA|NOPTR, $32
+
+DATA digitsPerE4<>+0(SB)/8, $0x00000000068db8bb
+DATA digitsPerE4<>+8(SB)/8, $0x00000000068db8bb
+DATA digitsPerE4<>+16(SB)/8, $0x00000000068db8bb
+DATA digitsPerE4<>+24(SB)/8, $0x00000000068db8bb
+GLOBL digitsPerE4<>(SB), RODATA|NOPTR, $32
+
+DATA digits100<>+0(SB)/8, $0x0064006400640064
+DATA digits100<>+8(SB)/8, $0x0064006400640064
+DATA digits100<>+16(SB)/8, $0x0064006400640064
+DATA digits100<>+24(SB)/8, $0x0064006400640064
+GLOBL digits100<>(SB), RODATA|NOPTR, $32
+
+DATA digitsPer100<>+0(SB)/8, $0x147b147b147b147b
+DATA digitsPer100<>+8(SB)/8, $0x147b147b147b147b
+DATA digitsPer100<>+16(SB)/8, $0x147b147b147b147b
+DATA digitsPer100<>+24(SB)/8, $0x147b147b147b147b
+GLOBL digitsPer100<>(SB), RODATA|NOPTR, $32
+
+DATA digits10<>+0(SB)/8, $0x000a000a000a000a
+DATA digits10<>+8(SB)/8, $0x000a000a000a000a
+DATA digits10<>+16(SB)/8, $0x000a000a000a000a
+DATA digits10<>+24(SB)/8, $0x000a000a000a000a
+GLOBL digits10<>(SB), RODATA|NOPTR, $32
+
+DATA digitsPer10<>+0(SB)/8, $0x199a199a199a199a
+DATA digitsPer10<>+8(SB)/8, $0x199a199a199a199a
+DATA digitsPer10<>+16(SB)/8, $0x199a199a199a199a
+DATA digitsPer10<>+24(SB)/8, $0x199a199a199a199a
+GLOBL digitsPer10<>(SB), RODATA|NOPTR, $32
+
+DATA digitsZero<>+0(SB)/8, $0x3030303030303030
+DATA digitsZero<>+8(SB)/8, $0x3030303030303030
+DATA digitsZero<>+16(SB)/8, $0x3030303030303030
+DATA digitsZero<>+24(SB)/8, $0x3030303030303030
+GLOBL digitsZero<>(SB), RODATA|NOPTR, $32
+
+DATA digitsCounting<>+0(SB)/8, $0x0706050403020100
+DATA digitsCounting<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA digitsCounting<>+16(SB)/8, $0x1716151413121110
+DATA digitsCounting<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL digitsCounting<>(SB), RODATA|NOPTR, $32
+
+DATA floatE8<>+0(SB)/8, $0x4197d78400000000
+DATA floatE8<>+8(SB)/8, $0x4197d78400000000
+DATA floatE8<>+16(SB)/8, $0x4197d78400000000
+DATA floatE8<>+24(SB)/8, $0x4197d78400000000
+GLOBL floatE8<>(SB), RODATA|NOPTR, $32
+
+DATA floatHalf<>+0(SB)/8, $0x3fe0000000000000
+DATA floatHalf<>+8(SB)/8, $0x3fe0000000000000
+DATA floatHalf<>+16(SB)/8, $0x3fe0000000000000
+DATA floatHalf<>+24(SB)/8, $0x3fe0000000000000
+GLOBL floatHalf<>(SB), RODATA|NOPTR, $32
+
+DATA stepE2<>+0(SB)/8, $0xe2e2e2e2e2e2e2e2
+DATA stepE2<>+8(SB)/8, $0xe2e2e2e2e2e2e2e2
+DATA stepE2<>+16(SB)/8, $0xe2e2e2e2e2e2e2e2
+DATA stepE2<>+24(SB)/8, $0xe2e2e2e2e2e2e2e2
+GLOBL stepE2<>(SB), RODATA|NOPTR, $32
+
+DATA step80<>+0(SB)/8, $0x8080808080808080
+DATA step80<>+8(SB)/8, $0x8080808080808080
+DATA step80<>+16(SB)/8, $0x8080808080808080
+DATA step80<>+24(SB)/8, $0x8080808080808080
+GLOBL step80<>(SB), RODATA|NOPTR, $32
+
+DATA stepA9<>+0(SB)/8, $0xa9a9a9a9a9a9a9a9
+DATA stepA9<>+8(SB)/8, $0xa9a9a9a9a9a9a9a9
+DATA stepA9<>+16(SB)/8, $0xa9a9a9a9a9a9a9a9
+DATA stepA9<>+24(SB)/8, $0xa9a9a9a9a9a9a9a9
+GLOBL stepA9<>(SB), RODATA|NOPTR, $32
+
+DATA step01<>+0(SB)/8, $0x0101010101010101
+DATA step01<>+8(SB)/8, $0x0101010101010101
+DATA step01<>+16(SB)/8, $0x0101010101010101
+DATA step01<>+24(SB)/8, $0x0101010101010101
+GLOBL step01<>(SB), RODATA|NOPTR, $32
+
+DATA boolsWithComma<>+0(SB)/8, $0x00002c65736c6166
+DATA boolsWithComma<>+8(SB)/8, $0x0000002c65757274
+GLOBL boolsWithComma<>(SB), RODATA|NOPTR, $16
+
+// func WriteSteps(buf []byte, at int, cursor *struct{}, rules *struct{}) (end int)
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·WriteSteps(SB), NOSPLIT, $0-56
+	MOVQ    buf_base+0(FP), AX
+	MOVQ    buf_len+8(FP), CX
+	LEAQ    -1664(AX)(CX*1), CX
+	MOVQ    at+24(FP), DX
+	ADDQ    DX, AX
+	MOVQ    rules+40(FP), DX
+	VMOVDQU (DX), Y0
+	MOVQ    cursor+32(FP), DX
+	IMUL3Q  $0x18, 8(DX), DI
+	LEAQ    16(DX)(DI*1), DI
+	MOVQ    (DI), BX
+	MOVQ    8(DI), SI
+	CMPQ    (DX), $0x01
+	JE      next
+
+step:
+	CMPB 34(BX), $0x00
+	JNE  optional
+
+present:
+	CMPQ    AX, CX
+	JA      full
+	VMOVDQU (BX), Y1
+	VMOVDQU Y1, (AX)
+	MOVBLZX 32(BX), DX
+	ADDQ    DX, AX
+	MOVQ    40(BX), DX
+	ADDQ    SI, DX
+	MOVBLZX 33(BX), R8
+	CMPL    R8, $0x01
+	JNE     other
+	MOVQ    8(DX), R8
+	CMPQ    R8, $0x00000100
+	JA      stop
+	MOVQ    (DX), DX
+	ADDQ    DX, R8
+	MOVQ    AX, R9
+	MOVB    $0x22, (AX)
+	INCQ    AX
+
+ascii:
+	MOVQ    R8, R10
+	SUBQ    DX, R10
+	CMPQ    R10, $0x20
+	JB      partial_213
+	VMOVDQU (DX), Y2
+	JMP     loaded_215
+
+tiny_214:
+	XORL R11, R11
+
+next_byte_216:
+	VMOVD R11, X2
+	DECQ  R10
+	JS    loaded_215
+	SHLL  $0x08, R11
+	MOVB  (DX)(R10*1), R11
+	JMP   next_byte_216
+
+partial_213:
+	CMPQ         R10, $0x04
+	JB           tiny_214
+	MOVL         $0x00000004, R11
+	MOVL         R10, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R11
+	SHLL         $0x03, R11
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R10, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R11, R12, R12
+	VMOVDQU      (R13), Y1
+	VPMASKMOVD   (DX), Y1, Y2
+	VMOVD        R12, X5
+	VPBROADCASTD X5, Y5
+	VPXOR        -4(R13), Y1, Y1
+	VPAND        Y1, Y5, Y1
+	VPOR         Y1, Y2, Y2
+
+loaded_215:
+	VMOVDQA   Y2, Y1
+	VMOVDQU   Y1, (AX)
+	VPSHUFB   Y1, Y0, Y5
+	VPCMPEQB  Y5, Y1, Y5
+	VPCMPEQB  backslash<>+0(SB), Y1, Y6
+	VPOR      Y5, Y6, Y5
+	VPMINUB   lastControl<>+0(SB), Y1, Y6
+	VPCMPEQB  Y6, Y1, Y6
+	VPOR      Y5, Y6, Y5
+	VPMOVMSKB Y5, R10
+	VPMOVMSKB Y1, R11
+	TESTL     R11, R11
+	JNZ       not_ascii
+	TESTL     R10, R10
+	JNZ       text_stop
+	ADDQ      $0x20, DX
+	ADDQ      $0x20, AX
+	JMP       ascii
+
+not_ascii:
+	VPXOR X3, X3, X3
+
+unicode:
+	VPERM2I128 $0x21, Y1, Y3, Y3
+	VPALIGNR   $0x0f, Y3, Y1, Y5
+	VPALIGNR   $0x0e, Y3, Y1, Y6
+	VPALIGNR   $0x0d, Y3, Y1, Y7
+	VMOVDQA    Y1, Y3
+	VPCMPEQB   stepE2<>+0(SB), Y6, Y8
+	VPCMPEQB   step80<>+0(SB), Y5, Y9
+	VPAND      Y8, Y9, Y8
+	VPOR       step01<>+0(SB), Y1, Y9
+	VPCMPEQB   stepA9<>+0(SB), Y9, Y9
+	VPAND      Y8, Y9, Y8
+	VPSRLW     $0x04, Y5, Y9
+	VPAND      lowNibble<>+0(SB), Y9, Y9
+	VMOVDQU    firstHigh<>+0(SB), Y10
+	VPSHUFB    Y9, Y10, Y9
+	VPAND      lowNibble<>+0(SB), Y5, Y5
+	VMOVDQU    firstLow<>+0(SB), Y10
+	VPSHUFB    Y5, Y10, Y5
+	VPAND      Y9, Y5, Y5
+	VPSRLW     $0x04, Y1, Y1
+	VPAND      lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU    secondHigh<>+0(SB), Y9
+	VPSHUFB    Y1, Y9, Y1
+	VPAND      Y5, Y1, Y1
+	VPSUBUSB   thirdByte<>+0(SB), Y6, Y5
+	VPSUBUSB   fourthByte<>+0(SB), Y7, Y6
+	VPOR       Y5, Y6, Y5
+	VPAND      highBit<>+0(SB), Y5, Y5
+	VPXOR      Y5, Y1, Y1
+	VPOR       Y8, Y1, Y1
+	VPTEST     Y1, Y1
+	JNZ        rare
+	TESTL      R10, R10
+	JNZ        text_stop
+	ADDQ       $0x20, DX
+	ADDQ       $0x20, AX
+	MOVQ       R8, R10
+	SUBQ       DX, R10
+	CMPQ       R10, $0x20
+	JB         partial_217
+	VMOVDQU    (DX), Y4
+	JMP        loaded_219
+
+tiny_218:
+	XORL R11, R11
+
+next_byte_220:
+	VMOVD R11, X4
+	DECQ  R10
+	JS    loaded_219
+	SHLL  $0x08, R11
+	MOVB  (DX)(R10*1), R11
+	JMP   next_byte_220
+
+partial_217:
+	CMPQ         R10, $0x04
+	JB           tiny_218
+	MOVL         $0x00000004, R11
+	MOVL         R10, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R11
+	SHLL         $0x03, R11
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R10, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R11, R12, R12
+	VMOVDQU      (R13), Y1
+	VPMASKMOVD   (DX), Y1, Y4
+	VMOVD        R12, X5
+	VPBROADCASTD X5, Y5
+	VPXOR        -4(R13), Y1, Y1
+	VPAND        Y1, Y5, Y1
+	VPOR         Y1, Y4, Y4
+
+loaded_219:
+	VMOVDQA   Y4, Y1
+	VMOVDQU   Y1, (AX)
+	VPSHUFB   Y1, Y0, Y5
+	VPCMPEQB  Y5, Y1, Y5
+	VPCMPEQB  backslash<>+0(SB), Y1, Y6
+	VPOR      Y5, Y6, Y5
+	VPMINUB   lastControl<>+0(SB), Y1, Y6
+	VPCMPEQB  Y6, Y1, Y6
+	VPOR      Y5, Y6, Y5
+	VPMOVMSKB Y5, R10
+	JMP       unicode
+
+rare:
+	MOVQ R9, AX
+	JMP  stop
+
+escape:
+	MOVBLZX (DX), R10
+	MOVQ    rules+40(FP), R11
+	MOVQ    32(R11)(R10*8), R10
+	MOVQ    R10, (AX)
+	SHRQ    $0x38, R10
+	ADDQ    R10, AX
+	INCQ    DX
+	JMP     ascii
+
+text_stop:
+	TZCNTL R10, R10
+	ADDQ   R10, DX
+	ADDQ   R10, AX
+	CMPQ   DX, R8
+	JNE    escape
+	MOVW   $0x2c22, (AX)
+	ADDQ   $0x02, AX
+
+next:
+	CMPB 35(BX), $0x00
+	JNE  then
+
+advance:
+	ADDQ $0x60, BX
+	JMP  step
+
+other:
+	JB   stop
+	CMPL R8, $0x02
+	JE   int64
+	CMPL R8, $0x03
+	JE   int32
+	CMPL R8, $0x04
+	JE   float64
+	CMPL R8, $0x05
+	JE   slice
+	CMPL R8, $0x06
+	JE   bool
+	CMPL R8, $0x07
+	JE   pointer
+	CMPL R8, $0x08
+	JE   nullable
+	CMPL R8, $0x09
+	JE   next
+	CMPL R8, $0x0a
+	JE   uint64
+	CMPL R8, $0x0b
+	JE   uint32
+	CMPL R8, $0x0c
+	JE   array
+	CMPL R8, $0x0d
+	JE   uint8
+	CMPL R8, $0x0e
+	JE   uint16
+	CMPL R8, $0x0f
+	JE   int8
+	CMPL R8, $0x10
+	JE   int16
+	JMP  stop
+
+optional:
+	MOVQ 48(BX), DX
+	CMPW 34(BX), $0x01
+	JNE  other_test
+	CMPQ (SI)(DX*1), $0x00
+	JNE  present
+	ADDQ $0x60, BX
+	CMPB 34(BX), $0x00
+	JNE  optional
+	JMP  present
+
+other_test:
+	CMPB 34(BX), $0x01
+	JNE  other_test_221
+	CMPQ (SI)(DX*1), $0x00
+	JNE  present
+	JMP  next
+
+other_test_221:
+	CMPB 34(BX), $0x02
+	JNE  other_test_222
+	CMPB (SI)(DX*1), $0x00
+	JNE  present
+	JMP  next
+
+other_test_222:
+	CMPB 34(BX), $0x03
+	JNE  other_test_223
+	CMPL (SI)(DX*1), $0x00
+	JNE  present
+	JMP  next
+
+other_test_223:
+	MOVQ (SI)(DX*1), DX
+	ADDQ DX, DX
+	JNZ  present
+	JMP  next
+
+then:
+	TESTB $0x01, 35(BX)
+	JZ    end
+	CMPB  -1(AX), $0x2c
+	JE    close
+	INCQ  AX
+
+close:
+	MOVW  $0x2c7d, -1(AX)
+	INCQ  AX
+	TESTB $0x02, 35(BX)
+	JZ    advance
+
+end:
+	DECQ 16(DI)
+	JLE  pop
+	MOVQ -24(DI), BX
+	ADDQ 64(BX), SI
+	MOVQ 56(BX), BX
+	JMP  step
+
+pop:
+	JL   finished
+	SUBQ $0x18, DI
+	MOVQ (DI), BX
+	MOVQ 8(DI), SI
+	CMPB 33(BX), $0x07
+	JE   next
+	MOVW $0x2c5d, -1(AX)
+	INCQ AX
+	JMP  next
+
+nullable:
+	CMPQ (DX), $0x00
+	JNE  stop
+
+null:
+	MOVQ $0x0000002c6c6c756e, DX
+	MOVQ DX, (AX)
+	ADDQ $0x05, AX
+	JMP  next
+
+empty:
+	MOVQ $0x00000000002c5d5b, DX
+	MOVQ DX, (AX)
+	ADDQ $0x03, AX
+	JMP  next
+
+pointer:
+	MOVQ  (DX), DX
+	TESTQ DX, DX
+	JZ    null
+	MOVQ  cursor+32(FP), R8
+	ADDQ  $0x000000b8, R8
+	CMPQ  DI, R8
+	JE    stop
+	MOVL  $0x00000001, R8
+	JMP   push
+
+array:
+	MOVQ 72(BX), R8
+	JMP  list
+
+slice:
+	MOVQ  8(DX), R8
+	MOVQ  (DX), DX
+	TESTQ DX, DX
+	JZ    null
+	TESTQ R8, R8
+	JZ    empty
+
+list:
+	MOVQ cursor+32(FP), R9
+	ADDQ $0x000000b8, R9
+	CMPQ DI, R9
+	JE   stop
+	MOVB $0x5b, (AX)
+	INCQ AX
+
+push:
+	MOVQ BX, (DI)
+	MOVQ SI, 8(DI)
+	ADDQ $0x18, DI
+	MOVQ R8, 16(DI)
+	MOVQ DX, SI
+	MOVQ 56(BX), BX
+	JMP  step
+
+uint8:
+	MOVBQZX (DX), R8
+	JMP     unsigned
+
+uint16:
+	MOVWQZX (DX), R8
+	JMP     unsigned
+
+uint32:
+	MOVL (DX), R8
+	JMP  unsigned
+
+uint64:
+	MOVQ (DX), R8
+	JMP  unsigned
+
+int8:
+	MOVBQSX (DX), R8
+	JMP     signed
+
+int16:
+	MOVWQSX (DX), R8
+	JMP     signed
+
+int32:
+	MOVLQSX (DX), R8
+	JMP     signed
+
+int64:
+	MOVQ (DX), R8
+
+signed:
+	TESTQ R8, R8
+	JNS   unsigned
+	MOVB  $0x2d, (AX)
+	BTQ   $0x3f, R8
+	ADCQ  $0x00, AX
+	NEGQ  R8
+
+unsigned:
+	MOVQ      $0x002386f26fc10000, DX
+	CMPQ      R8, DX
+	JAE       long_integer
+	MOVQ      $0xabcc77118461cefd, DX
+	MULXQ     R8, R9, DX
+	SHRQ      $0x1a, DX
+	MOVQ      $0x0000000005f5e100, R9
+	IMULQ     DX, R9
+	SUBQ      R9, R8
+	VMOVQ     DX, X1
+	VPINSRQ   $0x01, R8, X1, X1
+	VPMULUDQ  digitsPerE4<>+0(SB), X1, X2
+	VPSRLQ    $0x28, X2, X2
+	VPMULUDQ  digitsE4<>+0(SB), X2, X3
+	VPSUBQ    X3, X1, X1
+	VPSLLQ    $0x20, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer100<>+0(SB), X1, X2
+	VPSRLW    $0x03, X2, X2
+	VPMULLW   digits100<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLD    $0x10, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer10<>+0(SB), X1, X2
+	VPMULLW   digits10<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLW    $0x08, X1, X1
+	VPOR      X2, X1, X1
+	VPOR      digitsZero<>+0(SB), X1, X1
+	VPCMPGTB  digitsZero<>+0(SB), X1, X2
+	VPMOVMSKB X2, DX
+	ORL       $0x00008000, DX
+	TZCNTL    DX, DX
+	LEAQ      digitsCounting<>+0(SB), R8
+	VPSHUFB   (R8)(DX*1), X1, X1
+	VMOVDQU   X1, (AX)
+	SUBQ      DX, AX
+	ADDQ      $0x10, AX
+	MOVB      $0x2c, (AX)
+	INCQ      AX
+	JMP       next
+
+long_integer:
+	MOVQ      $0x39a5652fb1137857, DX
+	MULXQ     R8, DX, R9
+	SHRQ      $0x33, R9
+	MOVQ      $0x002386f26fc10000, DX
+	IMULQ     R9, DX
+	SUBQ      DX, R8
+	MOVQ      $0xabcc77118461cefd, DX
+	MULXQ     R9, R10, DX
+	SHRQ      $0x1a, DX
+	MOVQ      $0x0000000005f5e100, R10
+	IMULQ     DX, R10
+	SUBQ      R10, R9
+	VMOVQ     DX, X1
+	VPINSRQ   $0x01, R9, X1, X1
+	VPMULUDQ  digitsPerE4<>+0(SB), X1, X2
+	VPSRLQ    $0x28, X2, X2
+	VPMULUDQ  digitsE4<>+0(SB), X2, X3
+	VPSUBQ    X3, X1, X1
+	VPSLLQ    $0x20, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer100<>+0(SB), X1, X2
+	VPSRLW    $0x03, X2, X2
+	VPMULLW   digits100<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLD    $0x10, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer10<>+0(SB), X1, X2
+	VPMULLW   digits10<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLW    $0x08, X1, X1
+	VPOR      X2, X1, X1
+	VPOR      digitsZero<>+0(SB), X1, X1
+	VPCMPGTB  digitsZero<>+0(SB), X1, X2
+	VPMOVMSKB X2, DX
+	ORL       $0x00008000, DX
+	TZCNTL    DX, DX
+	LEAQ      digitsCounting<>+0(SB), R9
+	VPSHUFB   (R9)(DX*1), X1, X1
+	VMOVDQU   X1, (AX)
+	SUBQ      DX, AX
+	ADDQ      $0x10, AX
+	MOVQ      $0xabcc77118461cefd, DX
+	MULXQ     R8, R9, DX
+	SHRQ      $0x1a, DX
+	MOVQ      $0x0000000005f5e100, R9
+	IMULQ     DX, R9
+	SUBQ      R9, R8
+	VMOVQ     DX, X1
+	VPINSRQ   $0x01, R8, X1, X1
+	VPMULUDQ  digitsPerE4<>+0(SB), X1, X2
+	VPSRLQ    $0x28, X2, X2
+	VPMULUDQ  digitsE4<>+0(SB), X2, X3
+	VPSUBQ    X3, X1, X1
+	VPSLLQ    $0x20, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer100<>+0(SB), X1, X2
+	VPSRLW    $0x03, X2, X2
+	VPMULLW   digits100<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLD    $0x10, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer10<>+0(SB), X1, X2
+	VPMULLW   digits10<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLW    $0x08, X1, X1
+	VPOR      X2, X1, X1
+	VPOR      digitsZero<>+0(SB), X1, X1
+	VPCMPGTB  digitsZero<>+0(SB), X1, X2
+	VPMOVMSKB X2, DX
+	VMOVDQU   X1, (AX)
+	ADDQ      $0x10, AX
+	MOVB      $0x2c, (AX)
+	INCQ      AX
+	JMP       next
+
+float64:
+	MOVQ        (DX), R9
+	BTRQ        $0x3f, R9
+	MOVQ        $0x416312d000000000, R8
+	CMPQ        R9, R8
+	JAE         stop
+	VMOVQ       R9, X1
+	VMULSD      floatE8<>+0(SB), X1, X2
+	VADDSD      floatHalf<>+0(SB), X2, X2
+	VCVTTSD2SIQ X2, R8
+	VCVTSI2SDQ  R8, X2, X2
+	VDIVSD      floatE8<>+0(SB), X2, X2
+	VUCOMISD    X1, X2
+	JNE         stop
+	LEAQ        -1(R8), R9
+	CMPQ        R9, $0x63
+	JB          stop
+	MOVQ        (DX), R9
+	MOVB        $0x2d, (AX)
+	BTQ         $0x3f, R9
+	ADCQ        $0x00, AX
+	MOVQ        $0xabcc77118461cefd, DX
+	MULXQ       R8, R9, DX
+	SHRQ        $0x1a, DX
+	MOVQ        $0x0000000005f5e100, R9
+	IMULQ       DX, R9
+	SUBQ        R9, R8
+	VMOVQ       DX, X1
+	VPINSRQ     $0x01, R8, X1, X1
+	VPMULUDQ    digitsPerE4<>+0(SB), X1, X2
+	VPSRLQ      $0x28, X2, X2
+	VPMULUDQ    digitsE4<>+0(SB), X2, X3
+	VPSUBQ      X3, X1, X1
+	VPSLLQ      $0x20, X1, X1
+	VPOR        X2, X1, X1
+	VPMULHUW    digitsPer100<>+0(SB), X1, X2
+	VPSRLW      $0x03, X2, X2
+	VPMULLW     digits100<>+0(SB), X2, X3
+	VPSUBW      X3, X1, X1
+	VPSLLD      $0x10, X1, X1
+	VPOR        X2, X1, X1
+	VPMULHUW    digitsPer10<>+0(SB), X1, X2
+	VPMULLW     digits10<>+0(SB), X2, X3
+	VPSUBW      X3, X1, X1
+	VPSLLW      $0x08, X1, X1
+	VPOR        X2, X1, X1
+	VPOR        digitsZero<>+0(SB), X1, X1
+	VPCMPGTB    digitsZero<>+0(SB), X1, X2
+	VPMOVMSKB   X2, DX
+	MOVL        DX, R8
+	ORL         $0x00000080, R8
+	TZCNTL      R8, R8
+	LEAQ        digitsCounting<>+0(SB), R9
+	VPSHUFB     (R9)(R8*1), X1, X2
+	VMOVDQU     X2, (AX)
+	SUBQ        R8, AX
+	ADDQ        $0x08, AX
+	MOVB        $0x2e, (AX)
+	VPEXTRQ     $0x01, X1, 1(AX)
+	SHRL        $0x08, DX
+	LEAL        (DX)(DX*1), DX
+	LEAL        1(DX)(DX*1), DX
+	BSRL        DX, DX
+	ADDQ        DX, AX
+	MOVB        $0x2c, (AX)
+	INCQ        AX
+	JMP         next
+
+bool:
+	MOVBLZX (DX), DX
+	ANDL    $0x01, DX
+	LEAQ    boolsWithComma<>+0(SB), R8
+	MOVQ    (R8)(DX*8), R8
+	MOVQ    R8, (AX)
+	SUBQ    DX, AX
+	ADDQ    $0x06, AX
+	JMP     next
+
+full:
+	MOVL $0x00000000, CX
+	JMP  save
+
+finished:
+	MOVL $0x00000002, CX
+	MOVQ cursor+32(FP), DX
+	JMP  return
+
+stop:
+	MOVL $0x00000001, CX
+
+save:
+	MOVQ   BX, (DI)
+	MOVQ   SI, 8(DI)
+	MOVQ   cursor+32(FP), DX
+	SUBQ   DX, DI
+	IMUL3Q $0x00000aab, DI, DI
+	SHRQ   $0x10, DI
+	MOVQ   DI, 8(DX)
+
+return:
+	MOVQ CX, (DX)
+	MOVQ buf_base+0(FP), CX
+	SUBQ CX, AX
+	MOVQ AX, end+48(FP)
+	VZEROUPPER
+	RET
+
 DATA spread<>+0(SB)/8, $0x0405030401020001
 DATA spread<>+8(SB)/8, $0x0a0b090a07080607
 DATA spread<>+16(SB)/8, $0x0405030401020001

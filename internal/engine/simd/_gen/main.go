@@ -27,6 +27,7 @@ func main() {
 	copyUTF8()
 	putFields()
 	packFields()
+	writeSteps()
 	encodeBase64()
 	decodeBase64()
 	Generate()
