@@ -79,7 +79,7 @@ func (plan *encodePlan) nests() bool {
 }
 
 // suitsKernel guesses whether the kernel would write most of a value, since a stop costs
-// more than a turn of a loop in Go. Floats in lists tend to have too many digits for it.
+// more than a turn of a loop in Go.
 func (plan *encodePlan) suitsKernel(depth int) bool {
 	switch {
 	case plan.op == simd.StepOther || plan.op == simd.StepNullable || depth > simd.StepFrames:
@@ -93,7 +93,7 @@ func (plan *encodePlan) suitsKernel(depth int) bool {
 		}
 		return 2*stops <= len(plan.fields)
 	case plan.nests():
-		return (plan.op == simd.StepPointer || plan.elem.op != simd.StepFloat64) && plan.elem.suitsKernel(depth+1)
+		return plan.elem.suitsKernel(depth+1)
 	}
 	return true
 }

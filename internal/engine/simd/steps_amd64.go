@@ -10,8 +10,8 @@ func HasStepKernel() bool { return useAVX2 && !mem.CheckBounds }
 
 // WriteSteps goes on from the cursor, writes to buf[at:], all of which it may overwrite,
 // and returns where the text ends. It leaves to the caller a string that is long or has
-// invalid UTF-8, U+2028 or U+2029, a float with over seven digits before the point or eight
-// after it, and what nests past [StepFrames].
+// invalid UTF-8, U+2028 or U+2029, some floats below 1e-6 or from 1e7 on, powers of two
+// with over eight decimals, and what nests past [StepFrames].
 //
 //go:noescape
 func WriteSteps(buf []byte, at int, cursor *Cursor, rules *Escapes) (end int)

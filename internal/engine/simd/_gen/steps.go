@@ -54,7 +54,7 @@ func (k stepper) write(text string) {
 }
 
 func writeSteps() {
-	digits, text := declareDigitTables(), declareStepTextTables()
+	digits, floats, text := declareDigitTables(), declareFloatTables(), declareStepTextTables()
 	bools := table("boolsWithComma", []byte("false,\x00\x00true,\x00\x00\x00"))
 
 	TEXT("WriteSteps", NOSPLIT, "func(buf []byte, at int, cursor *struct{}, rules *struct{}) (end int)")
@@ -107,7 +107,7 @@ func writeSteps() {
 	k.then()
 	k.nested()
 	k.integers(digits)
-	k.float(digits)
+	k.float(digits, floats)
 	k.boolean(bools)
 	k.leave()
 }

@@ -2,7 +2,7 @@ package main
 
 import (
 	"encoding/binary"
-	"math"
+	"strconv"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -14,19 +14,23 @@ type digitTables struct {
 	e4, perE4, hundred, perHundred, ten, perTen Mem
 
 	zeros, counting Mem
-	e8, half        Mem // as floats
+	small           Mem // the text of each number below 1000, with a comma
 }
 
 func declareDigitTables() digitTables {
 	lanes := func(name string, size int, value uint64) Mem {
 		return vector(name, binary.LittleEndian.AppendUint64(nil, value)[:size]...)
 	}
+	small := make([]byte, 4*1000)
+	for n := range 1000 {
+		copy(small[4*n:], strconv.Itoa(n)+",")
+	}
 	return digitTables{
 		e4: lanes("digitsE4", 8, 1e4), perE4: lanes("digitsPerE4", 8, 1<<40/10000+1),
 		hundred: lanes("digits100", 2, 100), perHundred: lanes("digitsPer100", 2, 1<<19/100+1),
 		ten: lanes("digits10", 2, 10), perTen: lanes("digitsPer10", 2, 1<<16/10+1),
 		zeros: vector("digitsZero", '0'), counting: table("digitsCounting", span(0, 31)),
-		e8: lanes("floatE8", 8, math.Float64bits(1e8)), half: lanes("floatHalf", 8, math.Float64bits(0.5)),
+		small: table("digitsSmall", small),
 	}
 }
 
@@ -41,6 +45,8 @@ func divide(x reg.GPVirtual, divisor, reciprocal uint64, shift int) reg.GPVirtua
 	SUBQ(t, x)
 	return quotient
 }
+
+func divideBy1e16(x reg.GPVirtual) reg.GPVirtual { return divide(x, 1e16, 0x39a5652fb1137857, 51) }
 
 // sixteen returns the text of x < 1e16 with leading zeros, and a bit for each digit that is
 // not zero. It halves all groups of digits at once, so no branch depends on their number.
@@ -131,6 +137,17 @@ func (k stepper) integers(t digitTables) {
 
 	Label("unsigned")
 	limit := GP64()
+	CMPQ(x, U32(1000))
+	JAE(LabelRef("large_integer"))
+	LEAQ(t.small, limit)
+	MOVL(Mem{Base: limit, Index: x, Scale: 4}, x.As32())
+	MOVL(x.As32(), Mem{Base: k.out})
+	BSRL(x.As32(), x.As32())
+	SHRL(U8(3), x.As32())
+	LEAQ(Mem{Base: k.out, Index: x, Scale: 1, Disp: 1}, k.out)
+	JMP(LabelRef("next"))
+
+	Label("large_integer")
 	MOVQ(U64(1e16), limit)
 	CMPQ(x, limit)
 	JAE(LabelRef("long_integer"))
@@ -139,47 +156,10 @@ func (k stepper) integers(t digitTables) {
 	k.comma()
 
 	Label("long_integer")
-	text, nonzero = t.sixteen(divide(x, 1e16, 0x39a5652fb1137857, 51))
+	text, nonzero = t.sixteen(divideBy1e16(x))
 	k.leading(t, text, nonzero, 16)
 	text, _ = t.sixteen(x)
 	VMOVDQU(text, Mem{Base: k.out})
 	ADDQ(U8(16), k.out)
-	k.comma()
-}
-
-// float writes a multiple of 1e-8 below 1e7, or stops. No two decimals of 15 digits read
-// as the same float64, so one that reads back is the shortest.
-func (k stepper) float(t digitTables) {
-	Label("float64")
-	bits, x, size, f := GP64(), GP64(), XMM(), XMM()
-	MOVQ(Mem{Base: k.p}, bits)
-	BTRQ(U8(63), bits)
-	MOVQ(U64(math.Float64bits(1e7)), x)
-	CMPQ(bits, x)
-	JAE(LabelRef("stop"))
-	VMOVQ(bits, size)
-	VMULSD(t.e8, size, f)
-	VADDSD(t.half, f, f)
-	VCVTTSD2SIQ(f, x)
-	VCVTSI2SDQ(x, f, f)
-	VDIVSD(t.e8, f, f)
-	VUCOMISD(size, f)
-	JNE(LabelRef("stop"))
-	LEAQ(Mem{Base: x, Disp: -1}, bits)
-	CMPQ(bits, U8(99)) // below 1e-6 it takes an exponent
-	JB(LabelRef("stop"))
-	MOVQ(Mem{Base: k.p}, bits)
-	k.minus(bits)
-
-	text, nonzero := t.sixteen(x)
-	k.leading(t, text, nonzero, 8)
-	MOVB(U8('.'), Mem{Base: k.out})
-	VPEXTRQ(U8(1), text, Mem{Base: k.out, Disp: 1})
-	// Bit 0 stands for no fraction, and bit n for the point and n-1 digits.
-	SHRL(U8(8), nonzero.As32())
-	LEAL(Mem{Base: nonzero, Index: nonzero, Scale: 1}, nonzero.As32())
-	LEAL(Mem{Base: nonzero, Index: nonzero, Scale: 1, Disp: 1}, nonzero.As32())
-	BSRL(nonzero.As32(), nonzero.As32())
-	ADDQ(nonzero, k.out)
 	k.comma()
 }
