@@ -125,7 +125,7 @@ $(COMPARE_BINARY): cmd/wirefit/harness/_run
 	$(BENCH_BINARY) -c -o $@ ./harness/benchmark
 
 compare: $(COMPARE_BINARY) ## Time Wirefit against its peers in short interleaved rounds: make compare ROWS='proto/^user$/decode'
-	$< -test.run '^$$' -test.benchtime 1x -test.bench 'Ratio/$(value ROWS)' $(FLAGS)
+	GOMAXPROCS=1 $< -test.run '^$$' -test.benchtime 1x -test.bench 'Ratio/$(value ROWS)' $(FLAGS)
 
 # Callgrind saves its counts at each call of a function that the benchmark has for that.
 instructions: $(COMPARE_BINARY) ## Count their instructions with valgrind, likewise; the profiles stay in .build/callgrind

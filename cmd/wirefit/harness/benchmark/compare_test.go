@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,16 +66,23 @@ func (l *lane) run(tb testing.TB, messages int) {
 	}
 }
 
-// BenchmarkRatio compares nanoseconds of CPU time, the collector's included.
+// BenchmarkRatio compares nanoseconds of CPU time, the collector's included. A turn ends with
+// a collection, so that each codec pays for its own garbage, or else after maxTurn.
 func BenchmarkRatio(b *testing.B) {
-	const turn = 10 * time.Millisecond
+	const maxTurn = 30 * time.Millisecond
+	sample := []metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}}
+	collections := func() uint64 {
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
+	}
 	ballast := runner.NewBallast(protocol.DefaultLiveHeap)
 	compare(b, func(b *testing.B, lanes []*lane) {
 		spent, done := make([]time.Duration, len(lanes)), make([]int, len(lanes))
+		runtime.GC()
 		for range *rounds {
 			for i, l := range lanes {
-				batch, start := 1+int(256<<10/l.MeanSize()), cputime.Now()
-				for cputime.Now()-start < turn {
+				batch, before, start := 1+int(64<<10/l.MeanSize()), collections(), cputime.Now()
+				for collections() == before && cputime.Now()-start < maxTurn {
 					l.run(b, batch)
 					done[i] += batch
 				}
