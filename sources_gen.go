@@ -65,6 +65,7 @@ import "embed"
 //go:embed internal/engine/mem/interface.go
 //go:embed internal/engine/mem/limit.go
 //go:embed internal/engine/mem/list.go
+//go:embed internal/engine/mem/list_room.go
 //go:embed internal/engine/mem/map.go
 //go:embed internal/engine/mem/payloads.go
 //go:embed internal/engine/mem/pointer.go
@@ -105,6 +106,8 @@ import "embed"
 //go:embed internal/engine/simd/kernels_amd64.s
 //go:embed internal/engine/simd/kernels_arm64.go
 //go:embed internal/engine/simd/kernels_other.go
+//go:embed internal/engine/simd/members.go
+//go:embed internal/engine/simd/members_amd64.go
 //go:embed internal/engine/simd/neon_arm64.h
 //go:embed internal/engine/simd/pack.go
 //go:embed internal/engine/simd/path_amd64.go
@@ -144,6 +147,7 @@ import "embed"
 //go:embed json/decode_limit.go
 //go:embed json/decode_list.go
 //go:embed json/decode_map.go
+//go:embed json/decode_members.go
 //go:embed json/decode_method.go
 //go:embed json/decode_path.go
 //go:embed json/decode_plan.go

@@ -48,6 +48,7 @@ type decoder struct {
 	plans  *decodePlans
 	alloc  mem.Allocator
 	text   mem.Buffer // for strings with escapes
+	stores simd.Stores
 
 	open     bool // more may follow the value in src
 	validTo  int  // the end of the value in src, once that is known to be valid

@@ -17,6 +17,7 @@ type decodeField struct {
 	plan   *decodePlan
 	offset uintptr
 	next   *decodeField // the field most likely to follow
+	index  int
 	info   *typeinfo.Field
 }
 
@@ -69,6 +70,11 @@ func keyPattern(name string) keys.Pattern {
 		return noField.key // it needs escapes
 	}
 	return keys.NewPattern(`"` + name + `":`)
+}
+
+// allPlain reports whether there are fields, and no key of theirs needs escapes.
+func (t *fieldTable) allPlain() bool {
+	return len(t.list) > 0 && !slices.ContainsFunc(t.list, func(f decodeField) bool { return f.key.Text == "" })
 }
 
 func (t *fieldTable) slot(i uint64) *fieldSlot { return &t.slots[i&uint64(len(t.slots)-1)] }

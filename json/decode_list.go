@@ -21,8 +21,13 @@ func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 	}
 	n := 0
 	for {
-		i = elem.decode(d, elem, list.At(n), i, depthLeft-1)
-		n++
+		started := 1
+		if next := list.At(n); elem.member != nil && depthLeft-1 > kernelLevels {
+			i, started = d.runKernel(elem, next, list.Room(n), i, depthLeft-1)
+		} else {
+			i = elem.decode(d, elem, next, i, depthLeft-1)
+		}
+		n += started
 		if i = skipSpace(s, i); peek(s, i) != ',' {
 			break
 		}

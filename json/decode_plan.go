@@ -7,6 +7,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/adapt"
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
@@ -21,6 +22,9 @@ type decodePlan struct {
 	fields *fieldTable // of a struct
 	pairs  *mem.Map    // of a map
 	key    keyKind     // of a map
+
+	kind   reflect.Kind  // if that alone decides how it is decoded
+	member *kernelMember // if the kernel reads it
 
 	rule      *conversion.Rule // if set, elem is the plan of its wire type
 	takesNull bool             // null is decoded into the wire type and converted
@@ -62,6 +66,9 @@ func (ps *decodePlans) compileRoot(t reflect.Type) *decodeRoot {
 		root.refusal = referenceRefusal(t.Elem(), handedOver.typ.Reflect)
 	}
 	root.delegates = root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { return plan.delegated }) != nil
+	if simd.HasJSONKernels() {
+		root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { plan.useKernel(); return false })
+	}
 	return root
 }
 
@@ -128,7 +135,7 @@ var scalarDecoders = map[reflect.Kind]decodeFunc{
 }
 
 func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
-	switch t.Kind() {
+	switch plan.kind = t.Kind(); plan.kind {
 	case reflect.Pointer:
 		plan.decode, plan.elem = decodePointer, ps.plan(t.Elem())
 		plan.needsReference = t.Name() != "" && decodesItself(t.Elem())
@@ -151,6 +158,7 @@ func (ps *decodePlans) byKind(plan *decodePlan, t reflect.Type) {
 		plan.decode, plan.elem, plan.length = decodeArray, ps.plan(t.Elem()), t.Len()
 	case reflect.Map:
 		if rule, _ := ps.conversions.ForKeys(t); rule != nil {
+			plan.kind = reflect.Invalid
 			ps.convertedPlan(plan, rule)
 			return
 		}
@@ -184,7 +192,7 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 			offset = hop.Offset
 		}
 		ok = ok && !f.nullInQuotes && (f.Go.IsExported() || f.Go.Type.Kind() != reflect.Pointer)
-		list[i] = decodeField{plan: value, offset: offset, info: &fields[i].Field}
+		list[i] = decodeField{plan: value, offset: offset, index: i, info: &fields[i].Field}
 	}
 	plan.decode, plan.fields, plan.needsReference = decodeStruct, newFieldTable(list), !ok
 }

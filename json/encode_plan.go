@@ -70,7 +70,7 @@ func (ps *encodePlans) compileRoot(t reflect.Type) *encodeRoot {
 		if root.traits |= plan.traits; plan.traits&needsReference != 0 {
 			handedOver = plan
 		}
-		if simd.HasStepKernel() {
+		if simd.HasJSONKernels() {
 			plan.useSteps()
 		}
 	})

@@ -17,8 +17,8 @@ const (
 	// stepLevels bounds the levels that one run of the kernel opens.
 	stepLevels = simd.StepFrames * (maxInlined + 1)
 
-	// stepWindow bounds what one call of the kernel writes, since it cannot be preempted.
-	stepWindow = 32 << 10
+	// kernelWindow bounds what one call of the kernel writes, since it cannot be preempted.
+	kernelWindow = 32 << 10
 )
 
 func encodeBySteps(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
@@ -29,7 +29,7 @@ func encodeBySteps(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) in
 	cursor.Start(plan.program, p)
 	for {
 		e.Out.Reserve(n, simd.StepSpace)
-		n = simd.WriteSteps(e.Out.B[:n+min(len(e.Out.B)-n, stepWindow)], n, &cursor, e.style.text)
+		n = simd.WriteSteps(e.Out.B[:n+min(len(e.Out.B)-n, kernelWindow)], n, &cursor, e.style.text)
 		if cursor.State == simd.Finished {
 			return n - len(",")
 		}
@@ -93,7 +93,7 @@ func (plan *encodePlan) suitsKernel(depth int) bool {
 		}
 		return 2*stops <= len(plan.fields)
 	case plan.nests():
-		return plan.elem.suitsKernel(depth+1)
+		return plan.elem.suitsKernel(depth + 1)
 	}
 	return true
 }

@@ -161,7 +161,8 @@ ascii:
 	JMP     loaded_3
 
 tiny_2:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_4:
 	VMOVD DI, X0
@@ -197,9 +198,9 @@ loaded_3:
 	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPOR      Y1, Y2, Y1
 	VMOVDQU   space<>+0(SB), Y2
-	VPCMPGTB  Y0, Y2, Y2
-	VPOR      Y1, Y2, Y1
-	VPMOVMSKB Y1, SI
+	VPCMPGTB  Y0, Y2, Y0
+	VPOR      Y1, Y0, Y0
+	VPMOVMSKB Y0, SI
 	TESTL     SI, SI
 	JNZ       found_5
 	ADDQ      $0x20, DX
@@ -230,14 +231,15 @@ unicode:
 	SUBQ    DX, SI
 	CMPQ    SI, $0x20
 	JB      partial_6
-	VMOVDQU (DX), Y4
+	VMOVDQU (DX), Y0
 	JMP     loaded_8
 
 tiny_7:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_9:
-	VMOVD DI, X4
+	VMOVD DI, X0
 	DECQ  SI
 	JS    loaded_8
 	SHLL  $0x08, DI
@@ -257,47 +259,47 @@ partial_6:
 	ADDQ         R8, R9
 	MOVL         -4(CX), R8
 	SHRXQ        DI, R8, R8
-	VMOVDQU      (R9), Y0
-	VPMASKMOVD   (DX), Y0, Y4
-	VMOVD        R8, X1
-	VPBROADCASTD X1, Y1
-	VPXOR        -4(R9), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y0, Y4, Y4
+	VMOVDQU      (R9), Y1
+	VPMASKMOVD   (DX), Y1, Y0
+	VMOVD        R8, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        -4(R9), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPOR         Y1, Y0, Y0
 
 loaded_8:
-	VPCMPEQB   quote<>+0(SB), Y4, Y0
-	VPCMPEQB   backslash<>+0(SB), Y4, Y1
-	VPOR       Y0, Y1, Y0
-	VPMINUB    lastControl<>+0(SB), Y4, Y1
-	VPCMPEQB   Y1, Y4, Y1
-	VPOR       Y0, Y1, Y0
-	VPMOVMSKB  Y0, SI
-	VPERM2I128 $0x21, Y4, Y3, Y2
-	VPALIGNR   $0x0f, Y2, Y4, Y0
-	VPALIGNR   $0x0e, Y2, Y4, Y1
-	VPALIGNR   $0x0d, Y2, Y4, Y2
-	VMOVDQA    Y4, Y3
-	VPSRLW     $0x04, Y0, Y6
+	VPCMPEQB   quote<>+0(SB), Y0, Y1
+	VPCMPEQB   backslash<>+0(SB), Y0, Y2
+	VPOR       Y1, Y2, Y1
+	VPMINUB    lastControl<>+0(SB), Y0, Y2
+	VPCMPEQB   Y2, Y0, Y2
+	VPOR       Y1, Y2, Y1
+	VPMOVMSKB  Y1, SI
+	VPERM2I128 $0x21, Y0, Y3, Y3
+	VPALIGNR   $0x0f, Y3, Y0, Y1
+	VPALIGNR   $0x0e, Y3, Y0, Y2
+	VPALIGNR   $0x0d, Y3, Y0, Y5
+	VMOVDQA    Y0, Y3
+	VPSRLW     $0x04, Y1, Y6
 	VPAND      lowNibble<>+0(SB), Y6, Y6
 	VMOVDQU    firstHigh<>+0(SB), Y7
 	VPSHUFB    Y6, Y7, Y6
-	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y1, Y1
 	VMOVDQU    firstLow<>+0(SB), Y7
-	VPSHUFB    Y0, Y7, Y0
-	VPAND      Y6, Y0, Y0
-	VPSRLW     $0x04, Y4, Y6
-	VPAND      lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU    secondHigh<>+0(SB), Y7
-	VPSHUFB    Y6, Y7, Y6
-	VPAND      Y0, Y6, Y0
-	VPSUBUSB   thirdByte<>+0(SB), Y1, Y1
-	VPSUBUSB   fourthByte<>+0(SB), Y2, Y2
+	VPSHUFB    Y1, Y7, Y1
+	VPAND      Y6, Y1, Y1
+	VPSRLW     $0x04, Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    secondHigh<>+0(SB), Y6
+	VPSHUFB    Y0, Y6, Y0
+	VPAND      Y1, Y0, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y2, Y1
+	VPSUBUSB   fourthByte<>+0(SB), Y5, Y2
 	VPOR       Y1, Y2, Y1
 	VPAND      highBit<>+0(SB), Y1, Y1
 	VPXOR      Y1, Y0, Y0
-	VPXOR      X5, X5, X5
-	VPCMPEQB   Y5, Y0, Y0
+	VPXOR      X4, X4, X4
+	VPCMPEQB   Y4, Y0, Y0
 	VPMOVMSKB  Y0, DI
 	BLSMSKL    SI, R8
 	ANDNL      R8, DI, R8
@@ -335,7 +337,8 @@ space_11:
 	JMP     loaded_14
 
 tiny_13:
-	XORL SI, SI
+	VPXOR Y0, Y0, Y0
+	XORL  SI, SI
 
 next_byte_15:
 	VMOVD SI, X0
@@ -369,8 +372,8 @@ partial_12:
 loaded_14:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
-	VPCMPEQB  Y1, Y0, Y1
-	VPMOVMSKB Y1, BX
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, BX
 	NOTL      BX
 	TESTL     BX, BX
 	JNZ       found_16
@@ -452,7 +455,8 @@ space_18:
 	JMP     loaded_21
 
 tiny_20:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_22:
 	VMOVD DI, X0
@@ -486,8 +490,8 @@ partial_19:
 loaded_21:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
-	VPCMPEQB  Y1, Y0, Y1
-	VPMOVMSKB Y1, AX
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
 	JNZ       found_23
@@ -639,14 +643,15 @@ short_container:
 	SUBQ    SI, AX
 	CMPQ    AX, $0x20
 	JB      partial_27
-	VMOVDQU (SI), Y3
+	VMOVDQU (SI), Y0
 	JMP     loaded_29
 
 tiny_28:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_30:
-	VMOVD DI, X3
+	VMOVD DI, X0
 	DECQ  AX
 	JS    loaded_29
 	SHLL  $0x08, DI
@@ -667,19 +672,19 @@ partial_27:
 	MOVL         -4(BX), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y3
+	VPMASKMOVD   (SI), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y3, Y3
+	VPOR         Y1, Y0, Y0
 
 loaded_29:
-	VPOR      space<>+0(SB), Y3, Y1
-	VPCMPEQB  openingBrace<>+0(SB), Y1, Y2
-	VPMOVMSKB Y2, AX
-	VPCMPEQB  closingBrace<>+0(SB), Y1, Y1
-	VPMOVMSKB Y1, DI
+	VPOR      space<>+0(SB), Y0, Y0
+	VPCMPEQB  openingBrace<>+0(SB), Y0, Y1
+	VPMOVMSKB Y1, AX
+	VPCMPEQB  closingBrace<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, DI
 
 short_pair:
 	TZCNTL DI, R9
@@ -712,14 +717,15 @@ space_32:
 	SUBQ    SI, AX
 	CMPQ    AX, $0x20
 	JB      partial_33
-	VMOVDQU (SI), Y4
+	VMOVDQU (SI), Y0
 	JMP     loaded_35
 
 tiny_34:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_36:
-	VMOVD DI, X4
+	VMOVD DI, X0
 	DECQ  AX
 	JS    loaded_35
 	SHLL  $0x08, DI
@@ -740,18 +746,18 @@ partial_33:
 	MOVL         -4(BX), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y4
+	VPMASKMOVD   (SI), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y4, Y4
+	VPOR         Y1, Y0, Y0
 
 loaded_35:
 	VMOVDQU   spaces<>+0(SB), Y1
-	VPSHUFB   Y4, Y1, Y1
-	VPCMPEQB  Y1, Y4, Y1
-	VPMOVMSKB Y1, AX
+	VPSHUFB   Y0, Y1, Y1
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
 	JNZ       found_37
@@ -784,14 +790,15 @@ space_39:
 	SUBQ    SI, AX
 	CMPQ    AX, $0x20
 	JB      partial_40
-	VMOVDQU (SI), Y5
+	VMOVDQU (SI), Y0
 	JMP     loaded_42
 
 tiny_41:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_43:
-	VMOVD DI, X5
+	VMOVD DI, X0
 	DECQ  AX
 	JS    loaded_42
 	SHLL  $0x08, DI
@@ -812,18 +819,18 @@ partial_40:
 	MOVL         -4(BX), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y5
+	VPMASKMOVD   (SI), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y5, Y5
+	VPOR         Y1, Y0, Y0
 
 loaded_42:
 	VMOVDQU   spaces<>+0(SB), Y1
-	VPSHUFB   Y5, Y1, Y1
-	VPCMPEQB  Y1, Y5, Y1
-	VPMOVMSKB Y1, AX
+	VPSHUFB   Y0, Y1, Y1
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
 	JNZ       found_44
@@ -850,14 +857,15 @@ scan_46:
 	SUBQ    SI, AX
 	CMPQ    AX, $0x20
 	JB      partial_48
-	VMOVDQU (SI), Y6
+	VMOVDQU (SI), Y0
 	JMP     loaded_50
 
 tiny_49:
-	XORL R8, R8
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
 
 next_byte_51:
-	VMOVD R8, X6
+	VMOVD R8, X0
 	DECQ  AX
 	JS    loaded_50
 	SHLL  $0x08, R8
@@ -878,21 +886,21 @@ partial_48:
 	MOVL         -4(BX), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (SI), Y1, Y6
+	VPMASKMOVD   (SI), Y1, Y0
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y6, Y6
+	VPOR         Y1, Y0, Y0
 
 loaded_50:
-	VPCMPEQB  quote<>+0(SB), Y6, Y1
-	VPCMPEQB  backslash<>+0(SB), Y6, Y2
+	VPCMPEQB  quote<>+0(SB), Y0, Y1
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPOR      Y1, Y2, Y1
-	VPMINUB   lastControl<>+0(SB), Y6, Y2
-	VPCMPEQB  Y2, Y6, Y2
-	VPOR      Y1, Y2, Y1
-	VPMOVMSKB Y1, AX
+	VPMINUB   lastControl<>+0(SB), Y0, Y2
+	VPCMPEQB  Y2, Y0, Y0
+	VPOR      Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	TESTL     AX, AX
 	JNZ       found_52
 	ADDQ      $0x20, SI
@@ -959,14 +967,15 @@ space_54:
 	SUBQ    SI, AX
 	CMPQ    AX, $0x20
 	JB      partial_55
-	VMOVDQU (SI), Y7
+	VMOVDQU (SI), Y0
 	JMP     loaded_57
 
 tiny_56:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_58:
-	VMOVD DI, X7
+	VMOVD DI, X0
 	DECQ  AX
 	JS    loaded_57
 	SHLL  $0x08, DI
@@ -987,18 +996,18 @@ partial_55:
 	MOVL         -4(BX), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y7
+	VPMASKMOVD   (SI), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y7, Y7
+	VPOR         Y1, Y0, Y0
 
 loaded_57:
 	VMOVDQU   spaces<>+0(SB), Y1
-	VPSHUFB   Y7, Y1, Y1
-	VPCMPEQB  Y1, Y7, Y1
-	VPMOVMSKB Y1, AX
+	VPSHUFB   Y0, Y1, Y1
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
 	JNZ       found_59
@@ -1029,14 +1038,15 @@ scan_61:
 	SUBQ    SI, AX
 	CMPQ    AX, $0x20
 	JB      partial_63
-	VMOVDQU (SI), Y8
+	VMOVDQU (SI), Y0
 	JMP     loaded_65
 
 tiny_64:
-	XORL R8, R8
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
 
 next_byte_66:
-	VMOVD R8, X8
+	VMOVD R8, X0
 	DECQ  AX
 	JS    loaded_65
 	SHLL  $0x08, R8
@@ -1057,21 +1067,21 @@ partial_63:
 	MOVL         -4(BX), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (SI), Y1, Y8
+	VPMASKMOVD   (SI), Y1, Y0
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y8, Y8
+	VPOR         Y1, Y0, Y0
 
 loaded_65:
-	VPCMPEQB  quote<>+0(SB), Y8, Y1
-	VPCMPEQB  backslash<>+0(SB), Y8, Y2
+	VPCMPEQB  quote<>+0(SB), Y0, Y1
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPOR      Y1, Y2, Y1
-	VPMINUB   lastControl<>+0(SB), Y8, Y2
-	VPCMPEQB  Y2, Y8, Y2
-	VPOR      Y1, Y2, Y1
-	VPMOVMSKB Y1, AX
+	VPMINUB   lastControl<>+0(SB), Y0, Y2
+	VPCMPEQB  Y2, Y0, Y0
+	VPOR      Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	TESTL     AX, AX
 	JNZ       found_67
 	ADDQ      $0x20, SI
@@ -1144,14 +1154,15 @@ space_69:
 	SUBQ    SI, AX
 	CMPQ    AX, $0x20
 	JB      partial_70
-	VMOVDQU (SI), Y9
+	VMOVDQU (SI), Y0
 	JMP     loaded_72
 
 tiny_71:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_73:
-	VMOVD DI, X9
+	VMOVD DI, X0
 	DECQ  AX
 	JS    loaded_72
 	SHLL  $0x08, DI
@@ -1172,18 +1183,18 @@ partial_70:
 	MOVL         -4(BX), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y9
+	VPMASKMOVD   (SI), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y9, Y9
+	VPOR         Y1, Y0, Y0
 
 loaded_72:
 	VMOVDQU   spaces<>+0(SB), Y1
-	VPSHUFB   Y9, Y1, Y1
-	VPCMPEQB  Y1, Y9, Y1
-	VPMOVMSKB Y1, AX
+	VPSHUFB   Y0, Y1, Y1
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
 	JNZ       found_74
@@ -1685,12 +1696,12 @@ long_string:
 	VMOVDQU   -64(AX), Y0
 	VMOVDQU   -32(AX), Y1
 	VPCMPEQB  quote<>+0(SB), Y0, Y2
-	VPCMPEQB  backslash<>+0(SB), Y0, Y3
-	VPOR      Y2, Y3, Y2
-	VPCMPEQB  quote<>+0(SB), Y1, Y3
-	VPCMPEQB  backslash<>+0(SB), Y1, Y4
-	VPOR      Y3, Y4, Y3
-	VPOR      Y2, Y3, Y2
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VPOR      Y2, Y4, Y2
+	VPCMPEQB  quote<>+0(SB), Y1, Y4
+	VPCMPEQB  backslash<>+0(SB), Y1, Y5
+	VPOR      Y4, Y5, Y4
+	VPOR      Y2, Y4, Y2
 	VPMINUB   Y0, Y1, Y0
 	VPMINUB   lastControl<>+0(SB), Y0, Y1
 	VPCMPEQB  Y1, Y0, Y0
@@ -1721,25 +1732,25 @@ escapes:
 	XORQ      BX, R10
 	SHRQ      $0x3f, R9
 	ANDNQ     CX, R10, CX
-	VPXOR     X10, X10, X10
+	VPXOR     X3, X3, X3
 	VMOVDQU   escapeLetters<>+0(SB), Y2
 	VPSHUFB   Y0, Y2, Y2
-	VPSRLW    $0x04, Y0, Y3
-	VPAND     lowNibble<>+0(SB), Y3, Y3
-	VMOVDQU   nibbleBits<>+0(SB), Y4
-	VPSHUFB   Y3, Y4, Y3
-	VPAND     Y2, Y3, Y2
-	VPCMPEQB  Y10, Y2, Y2
+	VPSRLW    $0x04, Y0, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
+	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, BX
-	VPXOR     X10, X10, X10
+	VPXOR     X3, X3, X3
 	VMOVDQU   escapeLetters<>+0(SB), Y2
 	VPSHUFB   Y1, Y2, Y2
-	VPSRLW    $0x04, Y1, Y3
-	VPAND     lowNibble<>+0(SB), Y3, Y3
-	VMOVDQU   nibbleBits<>+0(SB), Y4
-	VPSHUFB   Y3, Y4, Y3
-	VPAND     Y2, Y3, Y2
-	VPCMPEQB  Y10, Y2, Y2
+	VPSRLW    $0x04, Y1, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
+	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, R11
 	SHLQ      $0x20, R11
 	ORQ       R11, BX
@@ -1761,25 +1772,25 @@ escapes:
 	SHRQ      $0x01, R11
 	IMUL3Q    $0x0000001e, R10, R10
 	ORQ       R10, R11
-	VPXOR     X10, X10, X10
+	VPXOR     X3, X3, X3
 	VMOVDQU   hexDigits<>+0(SB), Y2
 	VPSHUFB   Y0, Y2, Y2
-	VPSRLW    $0x04, Y0, Y3
-	VPAND     lowNibble<>+0(SB), Y3, Y3
-	VMOVDQU   nibbleBits<>+0(SB), Y4
-	VPSHUFB   Y3, Y4, Y3
-	VPAND     Y2, Y3, Y2
-	VPCMPEQB  Y10, Y2, Y2
+	VPSRLW    $0x04, Y0, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
+	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, R9
-	VPXOR     X10, X10, X10
+	VPXOR     X3, X3, X3
 	VMOVDQU   hexDigits<>+0(SB), Y2
 	VPSHUFB   Y1, Y2, Y2
-	VPSRLW    $0x04, Y1, Y3
-	VPAND     lowNibble<>+0(SB), Y3, Y3
-	VMOVDQU   nibbleBits<>+0(SB), Y4
-	VPSHUFB   Y3, Y4, Y3
-	VPAND     Y2, Y3, Y2
-	VPCMPEQB  Y10, Y2, Y2
+	VPSRLW    $0x04, Y1, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
+	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, R10
 	SHLQ      $0x20, R10
 	ORQ       R10, R9
@@ -1802,14 +1813,15 @@ last_block:
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
 	JB      partial_100
-	VMOVDQU (CX), Y11
+	VMOVDQU (CX), Y0
 	JMP     loaded_102
 
 tiny_101:
-	XORL R10, R10
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
 
 next_byte_103:
-	VMOVD R10, X11
+	VMOVD R10, X0
 	DECQ  R9
 	JS    loaded_102
 	SHLL  $0x08, R10
@@ -1829,16 +1841,16 @@ partial_100:
 	ADDQ         R11, R12
 	MOVL         -4(BX), R11
 	SHRXQ        R10, R11, R11
-	VMOVDQU      (R12), Y0
-	VPMASKMOVD   (CX), Y0, Y11
-	VMOVD        R11, X1
-	VPBROADCASTD X1, Y1
-	VPXOR        -4(R12), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y0, Y11, Y11
+	VMOVDQU      (R12), Y1
+	VPMASKMOVD   (CX), Y1, Y0
+	VMOVD        R11, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        -4(R12), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPOR         Y1, Y0, Y0
 
 loaded_102:
-	VMOVDQA Y11, Y0
+	VMOVDQA Y0, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
 	CMPQ    CX, BX
@@ -1847,14 +1859,15 @@ loaded_102:
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
 	JB      partial_104
-	VMOVDQU (CX), Y12
+	VMOVDQU (CX), Y1
 	JMP     loaded_106
 
 tiny_105:
-	XORL BX, BX
+	VPXOR Y1, Y1, Y1
+	XORL  BX, BX
 
 next_byte_107:
-	VMOVD BX, X12
+	VMOVD BX, X1
 	DECQ  R9
 	JS    loaded_106
 	SHLL  $0x08, BX
@@ -1874,16 +1887,16 @@ partial_104:
 	ADDQ         R11, R12
 	MOVL         -4(BX), R11
 	SHRXQ        R10, R11, R11
-	VMOVDQU      (R12), Y1
-	VPMASKMOVD   (CX), Y1, Y12
-	VMOVD        R11, X2
-	VPBROADCASTD X2, Y2
-	VPXOR        -4(R12), Y1, Y1
-	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y12, Y12
+	VMOVDQU      (R12), Y2
+	VPMASKMOVD   (CX), Y2, Y1
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y2, Y2
+	VPAND        Y2, Y4, Y2
+	VPOR         Y2, Y1, Y1
 
 loaded_106:
-	VMOVDQA Y12, Y1
+	VMOVDQA Y1, Y1
 	JMP     classify
 
 no_block:
@@ -2457,12 +2470,12 @@ long_string:
 	VMOVDQU   -64(AX), Y0
 	VMOVDQU   -32(AX), Y1
 	VPCMPEQB  quote<>+0(SB), Y0, Y2
-	VPCMPEQB  backslash<>+0(SB), Y0, Y6
-	VPOR      Y2, Y6, Y2
-	VPCMPEQB  quote<>+0(SB), Y1, Y6
-	VPCMPEQB  backslash<>+0(SB), Y1, Y7
-	VPOR      Y6, Y7, Y6
-	VPOR      Y2, Y6, Y2
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VPOR      Y2, Y4, Y2
+	VPCMPEQB  quote<>+0(SB), Y1, Y4
+	VPCMPEQB  backslash<>+0(SB), Y1, Y5
+	VPOR      Y4, Y5, Y4
+	VPOR      Y2, Y4, Y2
 	VPMINUB   Y0, Y1, Y0
 	VPMINUB   lastControl<>+0(SB), Y0, Y1
 	VPCMPEQB  Y1, Y0, Y0
@@ -2496,21 +2509,21 @@ escapes:
 	VPXOR     X3, X3, X3
 	VMOVDQU   escapeLetters<>+0(SB), Y2
 	VPSHUFB   Y0, Y2, Y2
-	VPSRLW    $0x04, Y0, Y6
-	VPAND     lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU   nibbleBits<>+0(SB), Y7
-	VPSHUFB   Y6, Y7, Y6
-	VPAND     Y2, Y6, Y2
+	VPSRLW    $0x04, Y0, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
 	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, R9
 	VPXOR     X3, X3, X3
 	VMOVDQU   escapeLetters<>+0(SB), Y2
 	VPSHUFB   Y1, Y2, Y2
-	VPSRLW    $0x04, Y1, Y6
-	VPAND     lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU   nibbleBits<>+0(SB), Y7
-	VPSHUFB   Y6, Y7, Y6
-	VPAND     Y2, Y6, Y2
+	VPSRLW    $0x04, Y1, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
 	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, R11
 	SHLQ      $0x20, R11
@@ -2536,21 +2549,21 @@ escapes:
 	VPXOR     X3, X3, X3
 	VMOVDQU   hexDigits<>+0(SB), Y2
 	VPSHUFB   Y0, Y2, Y2
-	VPSRLW    $0x04, Y0, Y6
-	VPAND     lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU   nibbleBits<>+0(SB), Y7
-	VPSHUFB   Y6, Y7, Y6
-	VPAND     Y2, Y6, Y2
+	VPSRLW    $0x04, Y0, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
 	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, CX
 	VPXOR     X3, X3, X3
 	VMOVDQU   hexDigits<>+0(SB), Y2
 	VPSHUFB   Y1, Y2, Y2
-	VPSRLW    $0x04, Y1, Y6
-	VPAND     lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU   nibbleBits<>+0(SB), Y7
-	VPSHUFB   Y6, Y7, Y6
-	VPAND     Y2, Y6, Y2
+	VPSRLW    $0x04, Y1, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
 	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, R10
 	SHLQ      $0x20, R10
@@ -2574,14 +2587,15 @@ last_block:
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
 	JB      partial_139
-	VMOVDQU (CX), Y4
+	VMOVDQU (CX), Y0
 	JMP     loaded_141
 
 tiny_140:
-	XORL R10, R10
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
 
 next_byte_142:
-	VMOVD R10, X4
+	VMOVD R10, X0
 	DECQ  R9
 	JS    loaded_141
 	SHLL  $0x08, R10
@@ -2601,16 +2615,16 @@ partial_139:
 	ADDQ         R11, R12
 	MOVL         -4(BX), R11
 	SHRXQ        R10, R11, R11
-	VMOVDQU      (R12), Y0
-	VPMASKMOVD   (CX), Y0, Y4
-	VMOVD        R11, X1
-	VPBROADCASTD X1, Y1
-	VPXOR        -4(R12), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y0, Y4, Y4
+	VMOVDQU      (R12), Y1
+	VPMASKMOVD   (CX), Y1, Y0
+	VMOVD        R11, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        -4(R12), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPOR         Y1, Y0, Y0
 
 loaded_141:
-	VMOVDQA Y4, Y0
+	VMOVDQA Y0, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
 	CMPQ    CX, BX
@@ -2619,14 +2633,15 @@ loaded_141:
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
 	JB      partial_143
-	VMOVDQU (CX), Y5
+	VMOVDQU (CX), Y1
 	JMP     loaded_145
 
 tiny_144:
-	XORL BX, BX
+	VPXOR Y1, Y1, Y1
+	XORL  BX, BX
 
 next_byte_146:
-	VMOVD BX, X5
+	VMOVD BX, X1
 	DECQ  R9
 	JS    loaded_145
 	SHLL  $0x08, BX
@@ -2646,16 +2661,16 @@ partial_143:
 	ADDQ         R11, R12
 	MOVL         -4(BX), R11
 	SHRXQ        R10, R11, R11
-	VMOVDQU      (R12), Y1
-	VPMASKMOVD   (CX), Y1, Y5
-	VMOVD        R11, X2
-	VPBROADCASTD X2, Y2
-	VPXOR        -4(R12), Y1, Y1
-	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y5, Y5
+	VMOVDQU      (R12), Y2
+	VPMASKMOVD   (CX), Y2, Y1
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y2, Y2
+	VPAND        Y2, Y4, Y2
+	VPOR         Y2, Y1, Y1
 
 loaded_145:
-	VMOVDQA Y5, Y1
+	VMOVDQA Y1, Y1
 	JMP     classify
 
 no_block:
@@ -2719,7 +2734,8 @@ tail:
 	JMP     loaded_149
 
 tiny_148:
-	XORL DI, DI
+	VPXOR Y1, Y1, Y1
+	XORL  DI, DI
 
 next_byte_150:
 	VMOVD DI, X1
@@ -2757,9 +2773,9 @@ loaded_149:
 	VPCMPEQB  backslash<>+0(SB), Y1, Y3
 	VPOR      Y2, Y3, Y2
 	VMOVDQU   space<>+0(SB), Y3
-	VPCMPGTB  Y1, Y3, Y3
-	VPOR      Y2, Y3, Y2
-	VPMOVMSKB Y2, SI
+	VPCMPGTB  Y1, Y3, Y1
+	VPOR      Y2, Y1, Y1
+	VPMOVMSKB Y1, SI
 	TESTL     SI, SI
 	JNZ       found_151
 	ADDQ      $0x20, AX
@@ -2792,20 +2808,20 @@ character:
 	JMP     ascii
 
 block:
-	VMOVDQU   (AX), Y2
-	VPSHUFB   Y2, Y0, Y3
-	VPCMPEQB  Y3, Y2, Y3
-	VPCMPEQB  backslash<>+0(SB), Y2, Y8
-	VPOR      Y3, Y8, Y3
-	VMOVDQU   space<>+0(SB), Y8
-	VPCMPGTB  Y2, Y8, Y8
-	VPOR      Y3, Y8, Y3
-	VPMOVMSKB Y3, DI
+	VMOVDQU   (AX), Y1
+	VPSHUFB   Y1, Y0, Y2
+	VPCMPEQB  Y2, Y1, Y2
+	VPCMPEQB  backslash<>+0(SB), Y1, Y3
+	VPOR      Y2, Y3, Y2
+	VMOVDQU   space<>+0(SB), Y3
+	VPCMPGTB  Y1, Y3, Y3
+	VPOR      Y2, Y3, Y2
+	VPMOVMSKB Y2, DI
 	MOVL      $0x00000020, R8
 	MOVQ      AX, R9
 	TESTL     DI, DI
 	JNZ       stop_152
-	VMOVDQU   Y2, (DX)
+	VMOVDQU   Y1, (DX)
 	ADDQ      R8, AX
 	ADDQ      R8, DX
 	JMP       ascii
@@ -2813,8 +2829,8 @@ block:
 stop_152:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
-	VMOVDQU (AX), Y2
-	VMOVDQU Y2, (DX)
+	VMOVDQU (AX), Y1
+	VMOVDQU Y1, (DX)
 	SUBQ    AX, DX
 	ADDQ    SI, DX
 	MOVQ    SI, AX
@@ -2831,8 +2847,8 @@ stop_152:
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
-	VMOVDQU (AX), Y2
-	VMOVDQU Y2, (DX)
+	VMOVDQU (AX), Y1
+	VMOVDQU Y1, (DX)
 	SUBQ    AX, DX
 	ADDQ    SI, DX
 	MOVQ    SI, AX
@@ -2846,14 +2862,15 @@ unicode:
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
 	JB      partial_153
-	VMOVDQU (AX), Y5
+	VMOVDQU (AX), Y1
 	JMP     loaded_155
 
 tiny_154:
-	XORL DI, DI
+	VPXOR Y1, Y1, Y1
+	XORL  DI, DI
 
 next_byte_156:
-	VMOVD DI, X5
+	VMOVD DI, X1
 	DECQ  SI
 	JS    loaded_155
 	SHLL  $0x08, DI
@@ -2874,56 +2891,56 @@ partial_153:
 	MOVL         -4(CX), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y2
-	VPMASKMOVD   (AX), Y2, Y5
+	VPMASKMOVD   (AX), Y2, Y1
 	VMOVD        R8, X3
 	VPBROADCASTD X3, Y3
 	VPXOR        -4(R9), Y2, Y2
 	VPAND        Y2, Y3, Y2
-	VPOR         Y2, Y5, Y5
+	VPOR         Y2, Y1, Y1
 
 loaded_155:
-	VMOVDQU    Y5, (DX)
-	VPSHUFB    Y5, Y0, Y2
-	VPCMPEQB   Y2, Y5, Y2
-	VPCMPEQB   backslash<>+0(SB), Y5, Y3
+	VMOVDQU    Y1, (DX)
+	VPSHUFB    Y1, Y0, Y2
+	VPCMPEQB   Y2, Y1, Y2
+	VPCMPEQB   backslash<>+0(SB), Y1, Y3
 	VPOR       Y2, Y3, Y2
-	VPMINUB    lastControl<>+0(SB), Y5, Y3
-	VPCMPEQB   Y3, Y5, Y3
+	VPMINUB    lastControl<>+0(SB), Y1, Y3
+	VPCMPEQB   Y3, Y1, Y3
 	VPOR       Y2, Y3, Y2
 	VPMOVMSKB  Y2, SI
-	VPERM2I128 $0x21, Y5, Y4, Y4
-	VPALIGNR   $0x0f, Y4, Y5, Y2
-	VPALIGNR   $0x0e, Y4, Y5, Y3
-	VPALIGNR   $0x0d, Y4, Y5, Y8
-	VMOVDQA    Y5, Y4
-	VPCMPEQB   separator0<>+0(SB), Y3, Y9
-	VPCMPEQB   separator1<>+0(SB), Y2, Y10
-	VPAND      Y9, Y10, Y9
-	VPOR       one<>+0(SB), Y5, Y10
-	VPCMPEQB   separator2<>+0(SB), Y10, Y10
-	VPAND      Y9, Y10, Y9
-	VPSRLW     $0x04, Y2, Y10
-	VPAND      lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU    firstHigh<>+0(SB), Y11
-	VPSHUFB    Y10, Y11, Y10
+	VPERM2I128 $0x21, Y1, Y4, Y4
+	VPALIGNR   $0x0f, Y4, Y1, Y2
+	VPALIGNR   $0x0e, Y4, Y1, Y3
+	VPALIGNR   $0x0d, Y4, Y1, Y7
+	VMOVDQA    Y1, Y4
+	VPCMPEQB   separator0<>+0(SB), Y3, Y8
+	VPCMPEQB   separator1<>+0(SB), Y2, Y9
+	VPAND      Y8, Y9, Y8
+	VPOR       one<>+0(SB), Y1, Y9
+	VPCMPEQB   separator2<>+0(SB), Y9, Y9
+	VPAND      Y8, Y9, Y8
+	VPSRLW     $0x04, Y2, Y9
+	VPAND      lowNibble<>+0(SB), Y9, Y9
+	VMOVDQU    firstHigh<>+0(SB), Y10
+	VPSHUFB    Y9, Y10, Y9
 	VPAND      lowNibble<>+0(SB), Y2, Y2
-	VMOVDQU    firstLow<>+0(SB), Y11
-	VPSHUFB    Y2, Y11, Y2
-	VPAND      Y10, Y2, Y2
-	VPSRLW     $0x04, Y5, Y10
-	VPAND      lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU    secondHigh<>+0(SB), Y11
-	VPSHUFB    Y10, Y11, Y10
-	VPAND      Y2, Y10, Y2
-	VPSUBUSB   thirdByte<>+0(SB), Y3, Y3
-	VPSUBUSB   fourthByte<>+0(SB), Y8, Y8
-	VPOR       Y3, Y8, Y3
-	VPAND      highBit<>+0(SB), Y3, Y3
-	VPXOR      Y3, Y2, Y2
-	VPOR       Y9, Y2, Y2
-	VPXOR      X6, X6, X6
-	VPCMPEQB   Y6, Y2, Y2
-	VPMOVMSKB  Y2, DI
+	VMOVDQU    firstLow<>+0(SB), Y10
+	VPSHUFB    Y2, Y10, Y2
+	VPAND      Y9, Y2, Y2
+	VPSRLW     $0x04, Y1, Y1
+	VPAND      lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU    secondHigh<>+0(SB), Y9
+	VPSHUFB    Y1, Y9, Y1
+	VPAND      Y2, Y1, Y1
+	VPSUBUSB   thirdByte<>+0(SB), Y3, Y2
+	VPSUBUSB   fourthByte<>+0(SB), Y7, Y3
+	VPOR       Y2, Y3, Y2
+	VPAND      highBit<>+0(SB), Y2, Y2
+	VPXOR      Y2, Y1, Y1
+	VPOR       Y8, Y1, Y1
+	VPXOR      X5, X5, X5
+	VPCMPEQB   Y5, Y1, Y1
+	VPMOVMSKB  Y1, DI
 	BLSMSKL    SI, R8
 	ANDNL      R8, DI, R8
 	JNZ        rare
@@ -2942,59 +2959,59 @@ found_157:
 	JAE    stopped
 
 unicode_block:
-	VMOVDQU    (AX), Y2
-	VPMOVMSKB  Y2, SI
+	VMOVDQU    (AX), Y1
+	VPMOVMSKB  Y1, SI
 	TESTL      SI, SI
 	JZ         block
-	VPSHUFB    Y2, Y0, Y3
-	VPCMPEQB   Y3, Y2, Y3
-	VPCMPEQB   backslash<>+0(SB), Y2, Y8
-	VPOR       Y3, Y8, Y3
-	VPMINUB    lastControl<>+0(SB), Y2, Y8
-	VPCMPEQB   Y8, Y2, Y8
-	VPOR       Y3, Y8, Y3
-	VPMOVMSKB  Y3, DI
-	VPXOR      X7, X7, X7
-	VPERM2I128 $0x21, Y2, Y7, Y7
-	VPALIGNR   $0x0f, Y7, Y2, Y3
-	VPALIGNR   $0x0e, Y7, Y2, Y8
-	VPALIGNR   $0x0d, Y7, Y2, Y9
-	VMOVDQA    Y2, Y7
-	VPCMPEQB   separator0<>+0(SB), Y8, Y10
-	VPCMPEQB   separator1<>+0(SB), Y3, Y11
-	VPAND      Y10, Y11, Y10
-	VPOR       one<>+0(SB), Y2, Y11
-	VPCMPEQB   separator2<>+0(SB), Y11, Y11
-	VPAND      Y10, Y11, Y10
-	VPSRLW     $0x04, Y3, Y11
-	VPAND      lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU    firstHigh<>+0(SB), Y12
-	VPSHUFB    Y11, Y12, Y11
-	VPAND      lowNibble<>+0(SB), Y3, Y3
-	VMOVDQU    firstLow<>+0(SB), Y12
-	VPSHUFB    Y3, Y12, Y3
-	VPAND      Y11, Y3, Y3
-	VPSRLW     $0x04, Y2, Y11
-	VPAND      lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU    secondHigh<>+0(SB), Y12
-	VPSHUFB    Y11, Y12, Y11
-	VPAND      Y3, Y11, Y3
-	VPSUBUSB   thirdByte<>+0(SB), Y8, Y8
-	VPSUBUSB   fourthByte<>+0(SB), Y9, Y9
-	VPOR       Y8, Y9, Y8
-	VPAND      highBit<>+0(SB), Y8, Y8
-	VPXOR      Y8, Y3, Y3
-	VPOR       Y10, Y3, Y3
-	VPTEST     Y3, Y3
+	VPSHUFB    Y1, Y0, Y2
+	VPCMPEQB   Y2, Y1, Y2
+	VPCMPEQB   backslash<>+0(SB), Y1, Y3
+	VPOR       Y2, Y3, Y2
+	VPMINUB    lastControl<>+0(SB), Y1, Y3
+	VPCMPEQB   Y3, Y1, Y3
+	VPOR       Y2, Y3, Y2
+	VPMOVMSKB  Y2, DI
+	VPXOR      X6, X6, X6
+	VPERM2I128 $0x21, Y1, Y6, Y6
+	VPALIGNR   $0x0f, Y6, Y1, Y2
+	VPALIGNR   $0x0e, Y6, Y1, Y3
+	VPALIGNR   $0x0d, Y6, Y1, Y7
+	VMOVDQA    Y1, Y6
+	VPCMPEQB   separator0<>+0(SB), Y3, Y8
+	VPCMPEQB   separator1<>+0(SB), Y2, Y9
+	VPAND      Y8, Y9, Y8
+	VPOR       one<>+0(SB), Y1, Y9
+	VPCMPEQB   separator2<>+0(SB), Y9, Y9
+	VPAND      Y8, Y9, Y8
+	VPSRLW     $0x04, Y2, Y9
+	VPAND      lowNibble<>+0(SB), Y9, Y9
+	VMOVDQU    firstHigh<>+0(SB), Y10
+	VPSHUFB    Y9, Y10, Y9
+	VPAND      lowNibble<>+0(SB), Y2, Y2
+	VMOVDQU    firstLow<>+0(SB), Y10
+	VPSHUFB    Y2, Y10, Y2
+	VPAND      Y9, Y2, Y2
+	VPSRLW     $0x04, Y1, Y9
+	VPAND      lowNibble<>+0(SB), Y9, Y9
+	VMOVDQU    secondHigh<>+0(SB), Y10
+	VPSHUFB    Y9, Y10, Y9
+	VPAND      Y2, Y9, Y2
+	VPSUBUSB   thirdByte<>+0(SB), Y3, Y3
+	VPSUBUSB   fourthByte<>+0(SB), Y7, Y7
+	VPOR       Y3, Y7, Y3
+	VPAND      highBit<>+0(SB), Y3, Y3
+	VPXOR      Y3, Y2, Y2
+	VPOR       Y8, Y2, Y2
+	VPTEST     Y2, Y2
 	JNZ        rare
-	VPCMPGTB   lastContinuation<>+0(SB), Y2, Y3
-	VPMOVMSKB  Y3, R8
+	VPCMPGTB   lastContinuation<>+0(SB), Y1, Y2
+	VPMOVMSKB  Y2, R8
 	BSRL       R8, R8
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
 	JNZ        stop_158
-	VMOVDQU    Y2, (DX)
+	VMOVDQU    Y1, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        next_block
@@ -3002,8 +3019,8 @@ unicode_block:
 stop_158:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
-	VMOVDQU (AX), Y2
-	VMOVDQU Y2, (DX)
+	VMOVDQU (AX), Y1
+	VMOVDQU Y1, (DX)
 	SUBQ    AX, DX
 	ADDQ    SI, DX
 	MOVQ    SI, AX
@@ -3020,8 +3037,8 @@ stop_158:
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
-	VMOVDQU (AX), Y2
-	VMOVDQU Y2, (DX)
+	VMOVDQU (AX), Y1
+	VMOVDQU Y1, (DX)
 	SUBQ    AX, DX
 	ADDQ    SI, DX
 	MOVQ    SI, AX
@@ -3375,14 +3392,15 @@ validate:
 	SUBQ    AX, DX
 	CMPQ    DX, $0x20
 	JB      partial_167
-	VMOVDQU (AX), Y3
+	VMOVDQU (AX), Y0
 	JMP     loaded_169
 
 tiny_168:
-	XORL BX, BX
+	VPXOR Y0, Y0, Y0
+	XORL  BX, BX
 
 next_byte_170:
-	VMOVD BX, X3
+	VMOVD BX, X0
 	DECQ  DX
 	JS    loaded_169
 	SHLL  $0x08, BX
@@ -3402,38 +3420,38 @@ partial_167:
 	ADDQ         SI, DI
 	MOVL         -4(CX), SI
 	SHRXQ        BX, SI, SI
-	VMOVDQU      (DI), Y0
-	VPMASKMOVD   (AX), Y0, Y3
+	VMOVDQU      (DI), Y3
+	VPMASKMOVD   (AX), Y3, Y0
 	VMOVD        SI, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(DI), Y0, Y0
-	VPAND        Y0, Y4, Y0
-	VPOR         Y0, Y3, Y3
+	VPXOR        -4(DI), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
 
 loaded_169:
-	VPERM2I128 $0x21, Y3, Y1, Y1
-	VPALIGNR   $0x0f, Y1, Y3, Y0
-	VPALIGNR   $0x0e, Y1, Y3, Y4
-	VPALIGNR   $0x0d, Y1, Y3, Y5
-	VMOVDQA    Y3, Y1
-	VPSRLW     $0x04, Y0, Y6
+	VPERM2I128 $0x21, Y0, Y1, Y1
+	VPALIGNR   $0x0f, Y1, Y0, Y3
+	VPALIGNR   $0x0e, Y1, Y0, Y4
+	VPALIGNR   $0x0d, Y1, Y0, Y5
+	VMOVDQA    Y0, Y1
+	VPSRLW     $0x04, Y3, Y6
 	VPAND      lowNibble<>+0(SB), Y6, Y6
 	VMOVDQU    firstHigh<>+0(SB), Y7
 	VPSHUFB    Y6, Y7, Y6
-	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y3, Y3
 	VMOVDQU    firstLow<>+0(SB), Y7
-	VPSHUFB    Y0, Y7, Y0
-	VPAND      Y6, Y0, Y0
-	VPSRLW     $0x04, Y3, Y6
-	VPAND      lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU    secondHigh<>+0(SB), Y7
-	VPSHUFB    Y6, Y7, Y6
-	VPAND      Y0, Y6, Y0
-	VPSUBUSB   thirdByte<>+0(SB), Y4, Y4
-	VPSUBUSB   fourthByte<>+0(SB), Y5, Y5
-	VPOR       Y4, Y5, Y4
-	VPAND      highBit<>+0(SB), Y4, Y4
-	VPXOR      Y4, Y0, Y0
+	VPSHUFB    Y3, Y7, Y3
+	VPAND      Y6, Y3, Y3
+	VPSRLW     $0x04, Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    secondHigh<>+0(SB), Y6
+	VPSHUFB    Y0, Y6, Y0
+	VPAND      Y3, Y0, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y4, Y3
+	VPSUBUSB   fourthByte<>+0(SB), Y5, Y4
+	VPOR       Y3, Y4, Y3
+	VPAND      highBit<>+0(SB), Y3, Y3
+	VPXOR      Y3, Y0, Y0
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, AX
 	CMPQ       AX, CX
@@ -3540,14 +3558,15 @@ validate:
 	SUBQ    CX, AX
 	CMPQ    AX, $0x20
 	JB      partial_171
-	VMOVDQU (CX), Y4
+	VMOVDQU (CX), Y0
 	JMP     loaded_173
 
 tiny_172:
-	XORL BX, BX
+	VPXOR Y0, Y0, Y0
+	XORL  BX, BX
 
 next_byte_174:
-	VMOVD BX, X4
+	VMOVD BX, X0
 	DECQ  AX
 	JS    loaded_173
 	SHLL  $0x08, BX
@@ -3567,36 +3586,36 @@ partial_171:
 	ADDQ         SI, DI
 	MOVL         -4(DX), SI
 	SHRXQ        BX, SI, SI
-	VMOVDQU      (DI), Y0
-	VPMASKMOVD   (CX), Y0, Y4
-	VMOVD        SI, X1
-	VPBROADCASTD X1, Y1
-	VPXOR        -4(DI), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y0, Y4, Y4
+	VMOVDQU      (DI), Y1
+	VPMASKMOVD   (CX), Y1, Y0
+	VMOVD        SI, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(DI), Y1, Y1
+	VPAND        Y1, Y4, Y1
+	VPOR         Y1, Y0, Y0
 
 loaded_173:
-	VPERM2I128 $0x21, Y4, Y2, Y2
-	VPALIGNR   $0x0f, Y2, Y4, Y0
-	VPALIGNR   $0x0e, Y2, Y4, Y1
-	VPALIGNR   $0x0d, Y2, Y4, Y5
-	VMOVDQA    Y4, Y2
-	VPSRLW     $0x04, Y0, Y6
+	VPERM2I128 $0x21, Y0, Y2, Y2
+	VPALIGNR   $0x0f, Y2, Y0, Y1
+	VPALIGNR   $0x0e, Y2, Y0, Y4
+	VPALIGNR   $0x0d, Y2, Y0, Y5
+	VMOVDQA    Y0, Y2
+	VPSRLW     $0x04, Y1, Y6
 	VPAND      lowNibble<>+0(SB), Y6, Y6
 	VMOVDQU    firstHigh<>+0(SB), Y7
 	VPSHUFB    Y6, Y7, Y6
-	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y1, Y1
 	VMOVDQU    firstLow<>+0(SB), Y7
-	VPSHUFB    Y0, Y7, Y0
-	VPAND      Y6, Y0, Y0
-	VPSRLW     $0x04, Y4, Y6
-	VPAND      lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU    secondHigh<>+0(SB), Y7
-	VPSHUFB    Y6, Y7, Y6
-	VPAND      Y0, Y6, Y0
-	VPSUBUSB   thirdByte<>+0(SB), Y1, Y1
-	VPSUBUSB   fourthByte<>+0(SB), Y5, Y5
-	VPOR       Y1, Y5, Y1
+	VPSHUFB    Y1, Y7, Y1
+	VPAND      Y6, Y1, Y1
+	VPSRLW     $0x04, Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    secondHigh<>+0(SB), Y6
+	VPSHUFB    Y0, Y6, Y0
+	VPAND      Y1, Y0, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y4, Y1
+	VPSUBUSB   fourthByte<>+0(SB), Y5, Y4
+	VPOR       Y1, Y4, Y1
 	VPAND      highBit<>+0(SB), Y1, Y1
 	VPXOR      Y1, Y0, Y0
 	VPOR       Y0, Y3, Y3
@@ -3688,14 +3707,15 @@ validate_181:
 	SUBQ    R8, R11
 	CMPQ    R11, $0x20
 	JB      partial_182
-	VMOVDQU (R8), Y3
+	VMOVDQU (R8), Y0
 	JMP     loaded_184
 
 tiny_183:
-	XORL R12, R12
+	VPXOR Y0, Y0, Y0
+	XORL  R12, R12
 
 next_byte_185:
-	VMOVD R12, X3
+	VMOVD R12, X0
 	DECQ  R11
 	JS    loaded_184
 	SHLL  $0x08, R12
@@ -3715,38 +3735,38 @@ partial_182:
 	ADDQ         R13, R14
 	MOVL         -4(R10), R13
 	SHRXQ        R12, R13, R13
-	VMOVDQU      (R14), Y0
-	VPMASKMOVD   (R8), Y0, Y3
-	VMOVD        R13, X7
-	VPBROADCASTD X7, Y7
-	VPXOR        -4(R14), Y0, Y0
-	VPAND        Y0, Y7, Y0
-	VPOR         Y0, Y3, Y3
+	VMOVDQU      (R14), Y5
+	VPMASKMOVD   (R8), Y5, Y0
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Y6
+	VPXOR        -4(R14), Y5, Y5
+	VPAND        Y5, Y6, Y5
+	VPOR         Y5, Y0, Y0
 
 loaded_184:
-	VPERM2I128 $0x21, Y3, Y1, Y1
-	VPALIGNR   $0x0f, Y1, Y3, Y0
-	VPALIGNR   $0x0e, Y1, Y3, Y7
-	VPALIGNR   $0x0d, Y1, Y3, Y8
-	VMOVDQA    Y3, Y1
-	VPSRLW     $0x04, Y0, Y9
-	VPAND      lowNibble<>+0(SB), Y9, Y9
-	VMOVDQU    firstHigh<>+0(SB), Y10
-	VPSHUFB    Y9, Y10, Y9
+	VPERM2I128 $0x21, Y0, Y1, Y1
+	VPALIGNR   $0x0f, Y1, Y0, Y5
+	VPALIGNR   $0x0e, Y1, Y0, Y6
+	VPALIGNR   $0x0d, Y1, Y0, Y7
+	VMOVDQA    Y0, Y1
+	VPSRLW     $0x04, Y5, Y8
+	VPAND      lowNibble<>+0(SB), Y8, Y8
+	VMOVDQU    firstHigh<>+0(SB), Y9
+	VPSHUFB    Y8, Y9, Y8
+	VPAND      lowNibble<>+0(SB), Y5, Y5
+	VMOVDQU    firstLow<>+0(SB), Y9
+	VPSHUFB    Y5, Y9, Y5
+	VPAND      Y8, Y5, Y5
+	VPSRLW     $0x04, Y0, Y0
 	VPAND      lowNibble<>+0(SB), Y0, Y0
-	VMOVDQU    firstLow<>+0(SB), Y10
-	VPSHUFB    Y0, Y10, Y0
-	VPAND      Y9, Y0, Y0
-	VPSRLW     $0x04, Y3, Y9
-	VPAND      lowNibble<>+0(SB), Y9, Y9
-	VMOVDQU    secondHigh<>+0(SB), Y10
-	VPSHUFB    Y9, Y10, Y9
-	VPAND      Y0, Y9, Y0
-	VPSUBUSB   thirdByte<>+0(SB), Y7, Y7
-	VPSUBUSB   fourthByte<>+0(SB), Y8, Y8
-	VPOR       Y7, Y8, Y7
-	VPAND      highBit<>+0(SB), Y7, Y7
-	VPXOR      Y7, Y0, Y0
+	VMOVDQU    secondHigh<>+0(SB), Y8
+	VPSHUFB    Y0, Y8, Y0
+	VPAND      Y5, Y0, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y6, Y5
+	VPSUBUSB   fourthByte<>+0(SB), Y7, Y6
+	VPOR       Y5, Y6, Y5
+	VPAND      highBit<>+0(SB), Y5, Y5
+	VPXOR      Y5, Y0, Y0
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, R8
 	CMPQ       R8, R10
@@ -3789,21 +3809,21 @@ long_177:
 	MOVL      $0x00000040, R11
 	CMPQ      R11, BX
 	CMOVQHI   BX, R11
-	VMOVDQU   -32(R8)(R11*1), Y7
-	VMOVDQU   Y7, -32(R9)(R11*1)
-	VPOR      Y7, Y0, Y0
+	VMOVDQU   -32(R8)(R11*1), Y5
+	VMOVDQU   Y5, -32(R9)(R11*1)
+	VPOR      Y5, Y0, Y0
 	MOVL      $0x00000060, R11
 	CMPQ      R11, BX
 	CMOVQHI   BX, R11
-	VMOVDQU   -32(R8)(R11*1), Y7
-	VMOVDQU   Y7, -32(R9)(R11*1)
-	VPOR      Y7, Y0, Y0
+	VMOVDQU   -32(R8)(R11*1), Y5
+	VMOVDQU   Y5, -32(R9)(R11*1)
+	VPOR      Y5, Y0, Y0
 	MOVL      $0x00000080, R11
 	CMPQ      R11, BX
 	CMOVQHI   BX, R11
-	VMOVDQU   -32(R8)(R11*1), Y7
-	VMOVDQU   Y7, -32(R9)(R11*1)
-	VPOR      Y7, Y0, Y0
+	VMOVDQU   -32(R8)(R11*1), Y5
+	VMOVDQU   Y5, -32(R9)(R11*1)
+	VPOR      Y5, Y0, Y0
 	VPMOVMSKB Y0, R10
 	TESTL     R10, R10
 	JNZ       check_178
@@ -3969,22 +3989,23 @@ element_189:
 
 check_195:
 	LEAQ  (R10)(R11*1), R13
+	VPXOR X3, X3, X3
 	VPXOR X4, X4, X4
-	VPXOR X5, X5, X5
 
 validate_198:
 	MOVQ    R13, CX
 	SUBQ    R10, CX
 	CMPQ    CX, $0x20
 	JB      partial_199
-	VMOVDQU (R10), Y6
+	VMOVDQU (R10), Y0
 	JMP     loaded_201
 
 tiny_200:
-	XORL R14, R14
+	VPXOR Y0, Y0, Y0
+	XORL  R14, R14
 
 next_byte_202:
-	VMOVD R14, X6
+	VMOVD R14, X0
 	DECQ  CX
 	JS    loaded_201
 	SHLL  $0x08, R14
@@ -4004,43 +4025,43 @@ partial_199:
 	ADDQ         R15, BP
 	MOVL         -4(R13), R15
 	SHRXQ        R14, R15, R15
-	VMOVDQU      (BP), Y0
-	VPMASKMOVD   (R10), Y0, Y6
-	VMOVD        R15, X7
-	VPBROADCASTD X7, Y7
-	VPXOR        -4(BP), Y0, Y0
-	VPAND        Y0, Y7, Y0
-	VPOR         Y0, Y6, Y6
+	VMOVDQU      (BP), Y5
+	VPMASKMOVD   (R10), Y5, Y0
+	VMOVD        R15, X6
+	VPBROADCASTD X6, Y6
+	VPXOR        -4(BP), Y5, Y5
+	VPAND        Y5, Y6, Y5
+	VPOR         Y5, Y0, Y0
 
 loaded_201:
-	VPERM2I128 $0x21, Y6, Y4, Y4
-	VPALIGNR   $0x0f, Y4, Y6, Y0
-	VPALIGNR   $0x0e, Y4, Y6, Y7
-	VPALIGNR   $0x0d, Y4, Y6, Y8
-	VMOVDQA    Y6, Y4
-	VPSRLW     $0x04, Y0, Y9
-	VPAND      lowNibble<>+0(SB), Y9, Y9
-	VMOVDQU    firstHigh<>+0(SB), Y10
-	VPSHUFB    Y9, Y10, Y9
+	VPERM2I128 $0x21, Y0, Y3, Y3
+	VPALIGNR   $0x0f, Y3, Y0, Y5
+	VPALIGNR   $0x0e, Y3, Y0, Y6
+	VPALIGNR   $0x0d, Y3, Y0, Y7
+	VMOVDQA    Y0, Y3
+	VPSRLW     $0x04, Y5, Y8
+	VPAND      lowNibble<>+0(SB), Y8, Y8
+	VMOVDQU    firstHigh<>+0(SB), Y9
+	VPSHUFB    Y8, Y9, Y8
+	VPAND      lowNibble<>+0(SB), Y5, Y5
+	VMOVDQU    firstLow<>+0(SB), Y9
+	VPSHUFB    Y5, Y9, Y5
+	VPAND      Y8, Y5, Y5
+	VPSRLW     $0x04, Y0, Y0
 	VPAND      lowNibble<>+0(SB), Y0, Y0
-	VMOVDQU    firstLow<>+0(SB), Y10
-	VPSHUFB    Y0, Y10, Y0
-	VPAND      Y9, Y0, Y0
-	VPSRLW     $0x04, Y6, Y9
-	VPAND      lowNibble<>+0(SB), Y9, Y9
-	VMOVDQU    secondHigh<>+0(SB), Y10
-	VPSHUFB    Y9, Y10, Y9
-	VPAND      Y0, Y9, Y0
-	VPSUBUSB   thirdByte<>+0(SB), Y7, Y7
-	VPSUBUSB   fourthByte<>+0(SB), Y8, Y8
-	VPOR       Y7, Y8, Y7
-	VPAND      highBit<>+0(SB), Y7, Y7
-	VPXOR      Y7, Y0, Y0
-	VPOR       Y0, Y5, Y5
+	VMOVDQU    secondHigh<>+0(SB), Y8
+	VPSHUFB    Y0, Y8, Y0
+	VPAND      Y5, Y0, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y6, Y5
+	VPSUBUSB   fourthByte<>+0(SB), Y7, Y6
+	VPOR       Y5, Y6, Y5
+	VPAND      highBit<>+0(SB), Y5, Y5
+	VPXOR      Y5, Y0, Y0
+	VPOR       Y0, Y4, Y4
 	ADDQ       $0x20, R10
 	CMPQ       R10, R13
 	JBE        validate_198
-	VPTEST     Y5, Y5
+	VPTEST     Y4, Y4
 	JZ         header_196
 	JMP        undo_190
 
@@ -4078,21 +4099,21 @@ long_194:
 	MOVL      $0x00000040, R14
 	CMPQ      R14, R11
 	CMOVQHI   R11, R14
-	VMOVDQU   -32(R10)(R14*1), Y7
-	VMOVDQU   Y7, -32(R12)(R14*1)
-	VPOR      Y7, Y0, Y0
+	VMOVDQU   -32(R10)(R14*1), Y5
+	VMOVDQU   Y5, -32(R12)(R14*1)
+	VPOR      Y5, Y0, Y0
 	MOVL      $0x00000060, R14
 	CMPQ      R14, R11
 	CMOVQHI   R11, R14
-	VMOVDQU   -32(R10)(R14*1), Y7
-	VMOVDQU   Y7, -32(R12)(R14*1)
-	VPOR      Y7, Y0, Y0
+	VMOVDQU   -32(R10)(R14*1), Y5
+	VMOVDQU   Y5, -32(R12)(R14*1)
+	VPOR      Y5, Y0, Y0
 	MOVL      $0x00000080, R14
 	CMPQ      R14, R11
 	CMOVQHI   R11, R14
-	VMOVDQU   -32(R10)(R14*1), Y7
-	VMOVDQU   Y7, -32(R12)(R14*1)
-	VPOR      Y7, Y0, Y0
+	VMOVDQU   -32(R10)(R14*1), Y5
+	VMOVDQU   Y5, -32(R12)(R14*1)
+	VPOR      Y5, Y0, Y0
 	VPMOVMSKB Y0, R13
 	TESTL     R13, R13
 	JNZ       check_195
@@ -5183,14 +5204,15 @@ ascii:
 	SUBQ    R8, R10
 	CMPQ    R10, $0x20
 	JB      partial_213
-	VMOVDQU (R8), Y2
+	VMOVDQU (R8), Y1
 	JMP     loaded_215
 
 tiny_214:
-	XORL R11, R11
+	VPXOR Y1, Y1, Y1
+	XORL  R11, R11
 
 next_byte_216:
-	VMOVD R11, X2
+	VMOVD R11, X1
 	DECQ  R10
 	JS    loaded_215
 	SHLL  $0x08, R11
@@ -5210,25 +5232,25 @@ partial_213:
 	ADDQ         R12, R13
 	MOVL         -4(DX), R12
 	SHRXQ        R11, R12, R12
-	VMOVDQU      (R13), Y1
-	VPMASKMOVD   (R8), Y1, Y2
-	VMOVD        R12, X5
-	VPBROADCASTD X5, Y5
-	VPXOR        -4(R13), Y1, Y1
-	VPAND        Y1, Y5, Y1
-	VPOR         Y1, Y2, Y2
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (R8), Y3, Y1
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y1, Y1
 
 loaded_215:
-	VMOVDQA   Y2, Y1
+	VMOVDQA   Y1, Y1
 	VMOVDQU   Y1, (AX)
-	VPSHUFB   Y1, Y0, Y5
-	VPCMPEQB  Y5, Y1, Y5
-	VPCMPEQB  backslash<>+0(SB), Y1, Y6
-	VPOR      Y5, Y6, Y5
-	VPMINUB   lastControl<>+0(SB), Y1, Y6
-	VPCMPEQB  Y6, Y1, Y6
-	VPOR      Y5, Y6, Y5
-	VPMOVMSKB Y5, R10
+	VPSHUFB   Y1, Y0, Y3
+	VPCMPEQB  Y3, Y1, Y3
+	VPCMPEQB  backslash<>+0(SB), Y1, Y4
+	VPOR      Y3, Y4, Y3
+	VPMINUB   lastControl<>+0(SB), Y1, Y4
+	VPCMPEQB  Y4, Y1, Y4
+	VPOR      Y3, Y4, Y3
+	VPMOVMSKB Y3, R10
 	VPMOVMSKB Y1, R11
 	TESTL     R11, R11
 	JNZ       not_ascii
@@ -5239,39 +5261,39 @@ loaded_215:
 	JMP       ascii
 
 not_ascii:
-	VPXOR X3, X3, X3
+	VPXOR X2, X2, X2
 
 unicode:
-	VPERM2I128 $0x21, Y1, Y3, Y3
-	VPALIGNR   $0x0f, Y3, Y1, Y5
-	VPALIGNR   $0x0e, Y3, Y1, Y6
-	VPALIGNR   $0x0d, Y3, Y1, Y7
-	VMOVDQA    Y1, Y3
-	VPCMPEQB   stepE2<>+0(SB), Y6, Y8
-	VPCMPEQB   step80<>+0(SB), Y5, Y9
-	VPAND      Y8, Y9, Y8
-	VPOR       step01<>+0(SB), Y1, Y9
-	VPCMPEQB   stepA9<>+0(SB), Y9, Y9
-	VPAND      Y8, Y9, Y8
-	VPSRLW     $0x04, Y5, Y9
-	VPAND      lowNibble<>+0(SB), Y9, Y9
-	VMOVDQU    firstHigh<>+0(SB), Y10
-	VPSHUFB    Y9, Y10, Y9
-	VPAND      lowNibble<>+0(SB), Y5, Y5
-	VMOVDQU    firstLow<>+0(SB), Y10
-	VPSHUFB    Y5, Y10, Y5
-	VPAND      Y9, Y5, Y5
+	VPERM2I128 $0x21, Y1, Y2, Y2
+	VPALIGNR   $0x0f, Y2, Y1, Y3
+	VPALIGNR   $0x0e, Y2, Y1, Y4
+	VPALIGNR   $0x0d, Y2, Y1, Y5
+	VMOVDQA    Y1, Y2
+	VPCMPEQB   stepE2<>+0(SB), Y4, Y6
+	VPCMPEQB   step80<>+0(SB), Y3, Y7
+	VPAND      Y6, Y7, Y6
+	VPOR       step01<>+0(SB), Y1, Y7
+	VPCMPEQB   stepA9<>+0(SB), Y7, Y7
+	VPAND      Y6, Y7, Y6
+	VPSRLW     $0x04, Y3, Y7
+	VPAND      lowNibble<>+0(SB), Y7, Y7
+	VMOVDQU    firstHigh<>+0(SB), Y8
+	VPSHUFB    Y7, Y8, Y7
+	VPAND      lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU    firstLow<>+0(SB), Y8
+	VPSHUFB    Y3, Y8, Y3
+	VPAND      Y7, Y3, Y3
 	VPSRLW     $0x04, Y1, Y1
 	VPAND      lowNibble<>+0(SB), Y1, Y1
-	VMOVDQU    secondHigh<>+0(SB), Y9
-	VPSHUFB    Y1, Y9, Y1
-	VPAND      Y5, Y1, Y1
-	VPSUBUSB   thirdByte<>+0(SB), Y6, Y5
-	VPSUBUSB   fourthByte<>+0(SB), Y7, Y6
-	VPOR       Y5, Y6, Y5
-	VPAND      highBit<>+0(SB), Y5, Y5
-	VPXOR      Y5, Y1, Y1
-	VPOR       Y8, Y1, Y1
+	VMOVDQU    secondHigh<>+0(SB), Y7
+	VPSHUFB    Y1, Y7, Y1
+	VPAND      Y3, Y1, Y1
+	VPSUBUSB   thirdByte<>+0(SB), Y4, Y3
+	VPSUBUSB   fourthByte<>+0(SB), Y5, Y4
+	VPOR       Y3, Y4, Y3
+	VPAND      highBit<>+0(SB), Y3, Y3
+	VPXOR      Y3, Y1, Y1
+	VPOR       Y6, Y1, Y1
 	VPTEST     Y1, Y1
 	JNZ        rare
 	TESTL      R10, R10
@@ -5282,14 +5304,15 @@ unicode:
 	SUBQ       R8, R10
 	CMPQ       R10, $0x20
 	JB         partial_217
-	VMOVDQU    (R8), Y4
+	VMOVDQU    (R8), Y1
 	JMP        loaded_219
 
 tiny_218:
-	XORL R11, R11
+	VPXOR Y1, Y1, Y1
+	XORL  R11, R11
 
 next_byte_220:
-	VMOVD R11, X4
+	VMOVD R11, X1
 	DECQ  R10
 	JS    loaded_219
 	SHLL  $0x08, R11
@@ -5309,25 +5332,25 @@ partial_217:
 	ADDQ         R12, R13
 	MOVL         -4(DX), R12
 	SHRXQ        R11, R12, R12
-	VMOVDQU      (R13), Y1
-	VPMASKMOVD   (R8), Y1, Y4
-	VMOVD        R12, X5
-	VPBROADCASTD X5, Y5
-	VPXOR        -4(R13), Y1, Y1
-	VPAND        Y1, Y5, Y1
-	VPOR         Y1, Y4, Y4
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (R8), Y3, Y1
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y1, Y1
 
 loaded_219:
-	VMOVDQA   Y4, Y1
+	VMOVDQA   Y1, Y1
 	VMOVDQU   Y1, (AX)
-	VPSHUFB   Y1, Y0, Y5
-	VPCMPEQB  Y5, Y1, Y5
-	VPCMPEQB  backslash<>+0(SB), Y1, Y6
-	VPOR      Y5, Y6, Y5
-	VPMINUB   lastControl<>+0(SB), Y1, Y6
-	VPCMPEQB  Y6, Y1, Y6
-	VPOR      Y5, Y6, Y5
-	VPMOVMSKB Y5, R10
+	VPSHUFB   Y1, Y0, Y3
+	VPCMPEQB  Y3, Y1, Y3
+	VPCMPEQB  backslash<>+0(SB), Y1, Y4
+	VPOR      Y3, Y4, Y3
+	VPMINUB   lastControl<>+0(SB), Y1, Y4
+	VPCMPEQB  Y4, Y1, Y4
+	VPOR      Y3, Y4, Y3
+	VPMOVMSKB Y3, R10
 	JMP       unicode
 
 rare:
@@ -5932,6 +5955,1921 @@ return:
 	MOVQ buf_base+0(FP), CX
 	SUBQ CX, AX
 	MOVQ AX, end+48(FP)
+	VZEROUPPER
+	RET
+
+DATA readZeros<>+0(SB)/8, $0x3030303030303030
+DATA readZeros<>+8(SB)/8, $0x3030303030303030
+DATA readZeros<>+16(SB)/8, $0x3030303030303030
+DATA readZeros<>+24(SB)/8, $0x3030303030303030
+GLOBL readZeros<>(SB), RODATA|NOPTR, $32
+
+DATA readNines<>+0(SB)/8, $0x0909090909090909
+DATA readNines<>+8(SB)/8, $0x0909090909090909
+DATA readNines<>+16(SB)/8, $0x0909090909090909
+DATA readNines<>+24(SB)/8, $0x0909090909090909
+GLOBL readNines<>(SB), RODATA|NOPTR, $32
+
+DATA readToRight<>+0(SB)/8, $0x8080808080808080
+DATA readToRight<>+8(SB)/8, $0x8080808080808080
+DATA readToRight<>+16(SB)/8, $0x0706050403020100
+DATA readToRight<>+24(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL readToRight<>(SB), RODATA|NOPTR, $32
+
+DATA readPairs<>+0(SB)/8, $0x010a010a010a010a
+DATA readPairs<>+8(SB)/8, $0x010a010a010a010a
+DATA readPairs<>+16(SB)/8, $0x010a010a010a010a
+DATA readPairs<>+24(SB)/8, $0x010a010a010a010a
+GLOBL readPairs<>(SB), RODATA|NOPTR, $32
+
+DATA readFours<>+0(SB)/8, $0x0001006400010064
+DATA readFours<>+8(SB)/8, $0x0001006400010064
+DATA readFours<>+16(SB)/8, $0x0001006400010064
+DATA readFours<>+24(SB)/8, $0x0001006400010064
+GLOBL readFours<>(SB), RODATA|NOPTR, $32
+
+DATA readEights<>+0(SB)/8, $0x0001271000012710
+DATA readEights<>+8(SB)/8, $0x0001271000012710
+DATA readEights<>+16(SB)/8, $0x0001271000012710
+DATA readEights<>+24(SB)/8, $0x0001271000012710
+GLOBL readEights<>(SB), RODATA|NOPTR, $32
+
+DATA readPowers<>+0(SB)/8, $0x0000000000000001
+DATA readPowers<>+8(SB)/8, $0x000000000000000a
+DATA readPowers<>+16(SB)/8, $0x0000000000000064
+DATA readPowers<>+24(SB)/8, $0x00000000000003e8
+DATA readPowers<>+32(SB)/8, $0x0000000000002710
+DATA readPowers<>+40(SB)/8, $0x00000000000186a0
+DATA readPowers<>+48(SB)/8, $0x00000000000f4240
+DATA readPowers<>+56(SB)/8, $0x0000000000989680
+DATA readPowers<>+64(SB)/8, $0x0000000005f5e100
+DATA readPowers<>+72(SB)/8, $0x000000003b9aca00
+DATA readPowers<>+80(SB)/8, $0x00000002540be400
+DATA readPowers<>+88(SB)/8, $0x000000174876e800
+DATA readPowers<>+96(SB)/8, $0x000000e8d4a51000
+DATA readPowers<>+104(SB)/8, $0x000009184e72a000
+DATA readPowers<>+112(SB)/8, $0x00005af3107a4000
+DATA readPowers<>+120(SB)/8, $0x00038d7ea4c68000
+DATA readPowers<>+128(SB)/8, $0x002386f26fc10000
+GLOBL readPowers<>(SB), RODATA|NOPTR, $136
+
+DATA readTenths<>+0(SB)/8, $0x8000000000000000
+DATA readTenths<>+8(SB)/8, $0x00000000000003fe
+DATA readTenths<>+16(SB)/8, $0xcccccccccccccccc
+DATA readTenths<>+24(SB)/8, $0x00000000000003fa
+DATA readTenths<>+32(SB)/8, $0xa3d70a3d70a3d70a
+DATA readTenths<>+40(SB)/8, $0x00000000000003f7
+DATA readTenths<>+48(SB)/8, $0x83126e978d4fdf3b
+DATA readTenths<>+56(SB)/8, $0x00000000000003f4
+DATA readTenths<>+64(SB)/8, $0xd1b71758e219652b
+DATA readTenths<>+72(SB)/8, $0x00000000000003f0
+DATA readTenths<>+80(SB)/8, $0xa7c5ac471b478423
+DATA readTenths<>+88(SB)/8, $0x00000000000003ed
+DATA readTenths<>+96(SB)/8, $0x8637bd05af6c69b5
+DATA readTenths<>+104(SB)/8, $0x00000000000003ea
+DATA readTenths<>+112(SB)/8, $0xd6bf94d5e57a42bc
+DATA readTenths<>+120(SB)/8, $0x00000000000003e6
+DATA readTenths<>+128(SB)/8, $0xabcc77118461cefc
+DATA readTenths<>+136(SB)/8, $0x00000000000003e3
+DATA readTenths<>+144(SB)/8, $0x89705f4136b4a597
+DATA readTenths<>+152(SB)/8, $0x00000000000003e0
+DATA readTenths<>+160(SB)/8, $0xdbe6fecebdedd5be
+DATA readTenths<>+168(SB)/8, $0x00000000000003dc
+DATA readTenths<>+176(SB)/8, $0xafebff0bcb24aafe
+DATA readTenths<>+184(SB)/8, $0x00000000000003d9
+DATA readTenths<>+192(SB)/8, $0x8cbccc096f5088cb
+DATA readTenths<>+200(SB)/8, $0x00000000000003d6
+DATA readTenths<>+208(SB)/8, $0xe12e13424bb40e13
+DATA readTenths<>+216(SB)/8, $0x00000000000003d2
+DATA readTenths<>+224(SB)/8, $0xb424dc35095cd80f
+DATA readTenths<>+232(SB)/8, $0x00000000000003cf
+DATA readTenths<>+240(SB)/8, $0x901d7cf73ab0acd9
+DATA readTenths<>+248(SB)/8, $0x00000000000003cc
+DATA readTenths<>+256(SB)/8, $0xe69594bec44de15b
+DATA readTenths<>+264(SB)/8, $0x00000000000003c8
+DATA readTenths<>+272(SB)/8, $0xb877aa3236a4b449
+DATA readTenths<>+280(SB)/8, $0x00000000000003c5
+DATA readTenths<>+288(SB)/8, $0x9392ee8e921d5d07
+DATA readTenths<>+296(SB)/8, $0x00000000000003c2
+GLOBL readTenths<>(SB), RODATA|NOPTR, $304
+
+DATA caseBits<>+0(SB)/8, $0x2020202020202020
+DATA caseBits<>+8(SB)/8, $0x2020202020202020
+DATA caseBits<>+16(SB)/8, $0x2020202020202020
+DATA caseBits<>+24(SB)/8, $0x2020202020202020
+GLOBL caseBits<>(SB), RODATA|NOPTR, $32
+
+// func ReadMembers(s string, i int, base *byte, reader *struct{}, stores *struct{}) (end int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·ReadMembers(SB), NOSPLIT, $0-56
+	MOVQ s_base+0(FP), SI
+	MOVQ s_len+8(FP), DI
+	ADDQ SI, DI
+	MOVQ i+16(FP), AX
+	ADDQ AX, SI
+	MOVQ reader+32(FP), AX
+	XORL BX, BX
+	MOVQ 8(AX), CX
+	CMPQ (AX), $0x00
+	JE   value
+
+separator:
+	CMPQ 16(AX), $0x00
+	JE   next_element
+	CMPQ SI, DI
+	JAE  after_value
+	CMPB (SI), $0x20
+	JBE  space_224
+
+no_space_225:
+	CMPB (SI), $0x2c
+	JNE  not_comma
+	INCQ SI
+
+key:
+	MOVQ    24(AX), CX
+	LEAQ    32(SI), DX
+	CMPQ    DX, DI
+	JA      near_end_226
+	VMOVDQU (SI), Y0
+
+have_vector_227:
+	VPCMPEQB  (CX), Y0, Y0
+	VPMOVMSKB Y0, DX
+	ANDNL     32(CX), DX, DX
+	JNZ       other_key
+
+found_key:
+	MOVQ 96(CX), DX
+	CMPQ DX, $0x20
+	JA   long_key
+
+whole_key:
+	ADDQ DX, SI
+	MOVQ 64(CX), DX
+	MOVQ DX, 24(AX)
+
+value:
+	CMPQ SI, DI
+	JAE  at_value
+	CMPB (SI), $0x20
+	JBE  space_228
+
+no_space_229:
+	MOVBLZX 36(CX), DX
+	TESTL   DX, DX
+	JNZ     not_string
+	CMPB    (SI), $0x22
+	JNE     mismatch
+	LEAQ    1(SI), DX
+
+ascii:
+	LEAQ    32(DX), R8
+	CMPQ    R8, DI
+	JA      near_end_230
+	VMOVDQU (DX), Y0
+
+have_vector_231:
+	VPCMPEQB  quote<>+0(SB), Y0, Y3
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VPOR      Y3, Y4, Y3
+	VPMINUB   lastControl<>+0(SB), Y0, Y4
+	VPCMPEQB  Y4, Y0, Y4
+	VPOR      Y3, Y4, Y3
+	VPMOVMSKB Y3, R8
+	VPMOVMSKB Y0, R9
+	BLSMSKL   R8, R11
+	TESTL     R11, R9
+	JNZ       not_ascii
+	TESTL     R8, R8
+	JNZ       text_stop
+	ADDQ      $0x20, DX
+	JMP       ascii
+
+not_ascii:
+	VPXOR X1, X1, X1
+
+unicode:
+	VPERM2I128 $0x21, Y0, Y1, Y1
+	VPALIGNR   $0x0f, Y1, Y0, Y3
+	VPALIGNR   $0x0e, Y1, Y0, Y4
+	VPALIGNR   $0x0d, Y1, Y0, Y5
+	VMOVDQA    Y0, Y1
+	VPSRLW     $0x04, Y3, Y6
+	VPAND      lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU    firstHigh<>+0(SB), Y7
+	VPSHUFB    Y6, Y7, Y6
+	VPAND      lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU    firstLow<>+0(SB), Y7
+	VPSHUFB    Y3, Y7, Y3
+	VPAND      Y6, Y3, Y3
+	VPSRLW     $0x04, Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    secondHigh<>+0(SB), Y6
+	VPSHUFB    Y0, Y6, Y0
+	VPAND      Y3, Y0, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y4, Y3
+	VPSUBUSB   fourthByte<>+0(SB), Y5, Y4
+	VPOR       Y3, Y4, Y3
+	VPAND      highBit<>+0(SB), Y3, Y3
+	VPXOR      Y3, Y0, Y0
+	VPXOR      X2, X2, X2
+	VPCMPEQB   Y2, Y0, Y0
+	VPMOVMSKB  Y0, R9
+	BLSMSKL    R8, R11
+	ANDNL      R11, R9, R11
+	JNZ        at_value
+	TESTL      R8, R8
+	JNZ        text_stop
+	ADDQ       $0x20, DX
+	LEAQ       32(DX), R8
+	CMPQ       R8, DI
+	JA         near_end_232
+	VMOVDQU    (DX), Y0
+
+have_vector_233:
+	VPCMPEQB  quote<>+0(SB), Y0, Y3
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VPOR      Y3, Y4, Y3
+	VPMINUB   lastControl<>+0(SB), Y0, Y4
+	VPCMPEQB  Y4, Y0, Y4
+	VPOR      Y3, Y4, Y3
+	VPMOVMSKB Y3, R8
+	JMP       unicode
+
+text_stop:
+	TZCNTL R8, R8
+	ADDQ   R8, DX
+	CMPQ   DX, DI
+	JAE    at_value
+	CMPB   (DX), $0x22
+	JNE    at_value
+	CMPQ   BX, $0x00000300
+	JE     before_value
+	MOVQ   stores+40(FP), R8
+	ADDQ   BX, R8
+	ADDQ   $0x18, BX
+	MOVQ   48(CX), R9
+	ADDQ   40(AX), R9
+	MOVQ   R9, 8(R8)
+	MOVQ   s_base+0(FP), R9
+	SUBQ   R9, SI
+	INCQ   SI
+	MOVQ   SI, 16(R8)
+	LEAQ   1(DX), SI
+	SUBQ   R9, DX
+	MOVQ   DX, 24(R8)
+	JMP    separator
+
+not_string:
+	CMPL DX, $0x01
+	JE   int
+	CMPL DX, $0x02
+	JE   mismatch
+	CMPL DX, $0x03
+	JE   float64
+	CMPL DX, $0x04
+	JE   bool
+	CMPL DX, $0x05
+	JE   struct
+	CMPL DX, $0x06
+	JE   slice
+	CMPL DX, $0x07
+	JE   uint
+	JMP  at_value
+
+struct:
+	CMPB (SI), $0x7b
+	JNE  mismatch
+	MOVQ SI, DX
+	INCQ SI
+	CMPQ SI, DI
+	JAE  unopened
+	CMPB (SI), $0x20
+	JBE  space_234
+
+no_space_235:
+	CMPB (SI), $0x7d
+	JE   empty_object
+	MOVQ 56(CX), DX
+	MOVQ DX, 16(AX)
+	MOVQ (DX), DX
+	MOVQ DX, 24(AX)
+	JMP  key
+
+unopened:
+	MOVQ DX, SI
+	JMP  at_value
+
+empty_object:
+	INCQ SI
+	JMP  separator
+
+not_comma:
+	CMPB  (SI), $0x7d
+	JNE   after_value
+	INCQ  SI
+	MOVQ  16(AX), DX
+	MOVQ  8(DX), CX
+	MOVQ  80(CX), DX
+	MOVQ  DX, 16(AX)
+	MOVQ  64(CX), R8
+	MOVQ  R8, 24(AX)
+	TESTQ DX, DX
+	JNZ   separator
+
+next_element:
+	CMPQ 56(AX), $0x00
+	JE   at_end
+	CMPQ SI, DI
+	JAE  at_end
+	CMPB (SI), $0x20
+	JBE  space_236
+
+no_space_237:
+	CMPB (SI), $0x2c
+	JNE  at_end
+	INCQ SI
+	DECQ 56(AX)
+	MOVQ 48(AX), DX
+	ADDQ DX, 40(AX)
+	MOVQ 32(AX), CX
+	JMP  value
+
+bool:
+	LEAQ    5(SI), DX
+	CMPQ    DX, DI
+	JA      at_value
+	XORL    DX, DX
+	MOVL    $0x65757274, R8
+	MOVL    $0x65736c61, R9
+	CMPB    (SI), $0x66
+	SETEQ   DL
+	CMOVLEQ R9, R8
+	CMPL    (SI)(DX*1), R8
+	JNE     mismatch
+	ADDQ    DX, SI
+	XORL    $0x01, DX
+	MOVQ    48(CX), R8
+	ADDQ    40(AX), R8
+	MOVQ    base+24(FP), R9
+	ADDQ    R9, R8
+	MOVB    DL, (R8)
+	ADDQ    $0x04, SI
+	JMP     separator
+
+slice:
+	LEAQ 4(SI), DX
+	CMPQ DX, DI
+	JA   at_value
+	CMPW (SI), $0x5d5b
+	JNE  null_slice
+	CMPQ BX, $0x00000300
+	JE   before_value
+	MOVQ stores+40(FP), DX
+	ADDQ BX, DX
+	ADDQ $0x18, BX
+	MOVQ 48(CX), R8
+	ADDQ 40(AX), R8
+	MOVQ R8, 8(DX)
+	MOVQ $-1, 16(DX)
+	ADDQ $0x02, SI
+	JMP  separator
+
+null_slice:
+	CMPL (SI), $0x6c6c756e
+	JNE  at_value
+	CMPQ BX, $0x00000300
+	JE   before_value
+	MOVQ stores+40(FP), DX
+	ADDQ BX, DX
+	ADDQ $0x18, BX
+	MOVQ 48(CX), R8
+	ADDQ 40(AX), R8
+	MOVQ R8, 8(DX)
+	MOVQ $-2, 16(DX)
+	ADDQ $0x04, SI
+	JMP  separator
+
+mismatch:
+	LEAQ 4(SI), DX
+	CMPQ DX, DI
+	JA   at_value
+	CMPL (SI), $0x6c6c756e
+	JNE  at_value
+	CMPB 37(CX), $0x01
+	JB   at_value
+	JE   null
+	MOVQ 48(CX), DX
+	ADDQ 40(AX), DX
+	MOVQ base+24(FP), R8
+	ADDQ R8, DX
+	CMPQ (DX), $0x00
+	JNE  at_value
+
+null:
+	ADDQ $0x04, SI
+	JMP  separator
+
+int:
+	MOVQ SI, DX
+	CMPB (SI), $0x2d
+	JNE  magnitude
+	INCQ DX
+	JMP  magnitude
+
+uint:
+	MOVQ SI, DX
+
+magnitude:
+	XORL    R8, R8
+	MOVQ    DX, R9
+	LEAQ    32(R9), R11
+	CMPQ    R11, DI
+	JA      near_end_240
+	VMOVDQU (R9), Y0
+
+have_vector_241:
+	VPSUBB    readZeros<>+0(SB), Y0, Y0
+	VPMINUB   readNines<>+0(SB), Y0, Y3
+	VPCMPEQB  Y3, Y0, Y3
+	VPMOVMSKB Y3, R13
+	NOTL      R13
+	TESTL     $0x00000001, R13
+	JNZ       mismatch
+
+digits_238:
+	ORL        $0x00010000, R13
+	TZCNTL     R13, R11
+	ADDQ       R11, R9
+	LEAQ       readToRight<>+0(SB), R12
+	VPSHUFB    (R12)(R11*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R12
+	IMULQ      (R12)(R11*8), R8
+	VMOVQ      X0, R12
+	MOVL       R12, R13
+	SHRQ       $0x20, R12
+	IMUL3Q     $0x05f5e100, R13, R13
+	ADDQ       R12, R8
+	ADDQ       R13, R8
+	CMPL       R11, $0x10
+	JE         more_digits_239
+	CMPQ       R9, DI
+	JAE        at_value
+	MOVWLZX    (DX), R11
+	ANDL       $0x0000f0ff, R11
+	CMPL       R11, $0x00003030
+	JE         at_value
+	LEAQ       19(DX), R11
+	CMPQ       R9, R11
+	JA         at_value
+	MOVBLZX    (R9), R11
+	CMPL       R11, $0x2e
+	JE         at_value
+	ORL        $0x20, R11
+	CMPL       R11, $0x65
+	JE         at_value
+	CMPQ       R8, 40(CX)
+	JA         at_value
+	SUBQ       DX, SI
+	XORQ       SI, R8
+	SUBQ       SI, R8
+	MOVQ       R9, SI
+	MOVQ       48(CX), DX
+	ADDQ       40(AX), DX
+	MOVQ       base+24(FP), R9
+	ADDQ       R9, DX
+	CMPB       38(CX), $0x08
+	JNE        narrower_242
+	MOVQ       R8, (DX)
+	JMP        separator
+
+narrower_242:
+	CMPB 38(CX), $0x04
+	JNE  narrower_243
+	MOVL R8, (DX)
+	JMP  separator
+
+narrower_243:
+	CMPB 38(CX), $0x02
+	JNE  narrower_244
+	MOVW R8, (DX)
+	JMP  separator
+
+narrower_244:
+	MOVB R8, (DX)
+	JMP  separator
+
+float64:
+	XORL    R11, R11
+	CMPB    (SI), $0x2d
+	SETEQ   R11
+	ADDQ    SI, R11
+	XORL    DX, DX
+	MOVQ    R11, R9
+	LEAQ    32(R9), R8
+	CMPQ    R8, DI
+	JA      near_end_247
+	VMOVDQU (R9), Y0
+
+have_vector_248:
+	VPSUBB    readZeros<>+0(SB), Y0, Y0
+	VPMINUB   readNines<>+0(SB), Y0, Y3
+	VPCMPEQB  Y3, Y0, Y3
+	VPMOVMSKB Y3, R13
+	NOTL      R13
+	TESTL     $0x00000001, R13
+	JNZ       mismatch
+
+digits_245:
+	ORL        $0x00010000, R13
+	TZCNTL     R13, R8
+	ADDQ       R8, R9
+	LEAQ       readToRight<>+0(SB), R12
+	VPSHUFB    (R12)(R8*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R12
+	IMULQ      (R12)(R8*8), DX
+	VMOVQ      X0, R12
+	MOVL       R12, R13
+	SHRQ       $0x20, R12
+	IMUL3Q     $0x05f5e100, R13, R13
+	ADDQ       R12, DX
+	ADDQ       R13, DX
+	CMPL       R8, $0x10
+	JE         more_digits_246
+	CMPQ       R9, DI
+	JAE        at_value
+	MOVWLZX    (R11), R8
+	ANDL       $0x0000f0ff, R8
+	CMPL       R8, $0x00003030
+	JE         at_value
+	XORL       R8, R8
+	CMPB       (R9), $0x2e
+	JNE        no_fraction
+	INCQ       R9
+	INCQ       R11
+	SUBQ       R9, R8
+	LEAQ       32(R9), R12
+	CMPQ       R12, DI
+	JA         near_end_251
+	VMOVDQU    (R9), Y0
+
+have_vector_252:
+	VPSUBB    readZeros<>+0(SB), Y0, Y0
+	VPMINUB   readNines<>+0(SB), Y0, Y3
+	VPCMPEQB  Y3, Y0, Y3
+	VPMOVMSKB Y3, R14
+	NOTL      R14
+	TESTL     $0x00000001, R14
+	JNZ       at_value
+
+digits_249:
+	ORL        $0x00010000, R14
+	TZCNTL     R14, R12
+	ADDQ       R12, R9
+	LEAQ       readToRight<>+0(SB), R13
+	VPSHUFB    (R13)(R12*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R13
+	IMULQ      (R13)(R12*8), DX
+	VMOVQ      X0, R13
+	MOVL       R13, R14
+	SHRQ       $0x20, R13
+	IMUL3Q     $0x05f5e100, R14, R14
+	ADDQ       R13, DX
+	ADDQ       R14, DX
+	CMPL       R12, $0x10
+	JE         more_digits_250
+	CMPQ       R9, DI
+	JAE        at_value
+	ADDQ       R9, R8
+
+no_fraction:
+	LEAQ    19(R11), R11
+	CMPQ    R9, R11
+	JA      at_value
+	MOVBLZX (R9), R11
+	CMPL    R11, $0x2e
+	JE      at_value
+	ORL     $0x20, R11
+	CMPL    R11, $0x65
+	JE      at_value
+	TESTQ   DX, DX
+	JZ      scaled
+	BSRQ    DX, R10
+	MOVL    R10, R11
+	NOTL    R11
+	SHLXQ   R11, DX, DX
+	SHLL    $0x04, R8
+	LEAQ    readTenths<>+0(SB), R11
+	ADDQ    8(R11)(R8*1), R10
+	MULXQ   (R11)(R8*1), R11, DX
+	MOVQ    DX, R11
+	SHRQ    $0x3f, R11
+	ADDQ    R11, R10
+	SHRXQ   R11, DX, DX
+	LEAL    -511(DX), R11
+	TESTL   $0x000003fe, R11
+	JZ      at_value
+	ADDQ    $0x00000200, DX
+	SHRQ    $0x0a, DX
+	SHLQ    $0x34, R10
+	ADDQ    R10, DX
+
+scaled:
+	XORL  R8, R8
+	CMPB  (SI), $0x2d
+	SETEQ R8
+	ADDQ  SI, R8
+	SUBQ  SI, R8
+	SHLQ  $0x3f, R8
+	ORQ   R8, DX
+	MOVQ  48(CX), SI
+	ADDQ  40(AX), SI
+	MOVQ  base+24(FP), R8
+	ADDQ  R8, SI
+	MOVQ  DX, (SI)
+	MOVQ  R9, SI
+	JMP   separator
+
+other_key:
+	LEAQ    8(SI), DX
+	CMPQ    DX, DI
+	JA      at_key
+	CMPB    (SI), $0x22
+	JNE     space_before_key
+	LEAQ    32(SI), DX
+	CMPQ    DX, DI
+	JA      near_end_253
+	VMOVDQU (SI), Y0
+
+have_vector_254:
+	VPCMPEQB  quote<>+0(SB), Y0, Y3
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VPOR      Y3, Y4, Y3
+	VMOVDQU   space<>+0(SB), Y4
+	VPCMPGTB  Y0, Y4, Y4
+	VPOR      Y3, Y4, Y3
+	VPMOVMSKB Y3, DX
+	ANDL      $0x7ffffffe, DX
+	JZ        at_key
+	TZCNTL    DX, DX
+	LEAQ      2(SI)(DX*1), R8
+	CMPQ      R8, DI
+	JA        at_key
+	CMPW      -2(R8), $0x3a22
+	JNE       at_key
+	INCL      DX
+	XORL      R8, R8
+	MOVQ      DX, CX
+	SUBQ      $0x08, CX
+	CMOVQCS   R8, CX
+	LEAQ      (R8)(DX*8), R8
+	BZHIQ     R8, (SI), R9
+	BZHIQ     R8, (SI)(CX*1), CX
+	MOVQ      $0x2020202020202020, R8
+	ORQ       R8, R9
+	ORQ       R8, CX
+	MOVQ      $0x9e3779b97f4a7c15, R8
+	IMULQ     R8, R9
+	ADDQ      CX, R9
+	IMULQ     R8, R9
+	MOVQ      16(AX), R8
+	MOVQ      40(R8), CX
+	SHRXQ     CX, R9, R9
+	MOVQ      16(R8), CX
+	MOVQ      (CX)(R9*8), CX
+
+candidate:
+	TESTQ     CX, CX
+	JZ        unknown_key
+	VPCMPEQB  (CX), Y0, Y3
+	VPMOVMSKB Y3, R9
+	ANDNL     32(CX), R9, R9
+	JZ        found_key
+	VMOVDQU   (CX), Y3
+	VPOR      caseBits<>+0(SB), Y3, Y3
+	VPOR      caseBits<>+0(SB), Y0, Y4
+	VPCMPEQB  Y3, Y4, Y3
+	VPMOVMSKB Y3, R9
+	ANDNL     32(CX), R9, R9
+	JZ        at_key
+	MOVQ      72(CX), CX
+	JMP       candidate
+
+unknown_key:
+	CMPB 48(R8), $0x00
+	JE   at_key
+	CMPB 64(AX), $0x00
+	JNE  at_key
+	LEAQ 1(SI)(DX*1), SI
+	CMPQ SI, DI
+	JAE  at_unknown
+	CMPB (SI), $0x20
+	JBE  space_255
+
+no_space_256:
+	CMPB (SI), $0x22
+	JNE  unknown_number
+	LEAQ 1(SI), DX
+
+unknown_vector_257:
+	LEAQ    32(DX), R8
+	CMPQ    R8, DI
+	JA      near_end_258
+	VMOVDQU (DX), Y0
+
+have_vector_259:
+	VPCMPEQB  quote<>+0(SB), Y0, Y3
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VPOR      Y3, Y4, Y3
+	VPMINUB   lastControl<>+0(SB), Y0, Y4
+	VPCMPEQB  Y4, Y0, Y0
+	VPOR      Y3, Y0, Y0
+	VPMOVMSKB Y0, R8
+	TESTL     R8, R8
+	JNZ       found_260
+	ADDQ      $0x20, DX
+	JMP       unknown_vector_257
+
+found_260:
+	TZCNTL R8, R8
+	ADDQ   R8, DX
+	CMPQ   DX, DI
+	JAE    at_unknown
+	CMPB   (DX), $0x22
+	JNE    at_unknown
+	LEAQ   1(DX), SI
+	JMP    separator
+
+unknown_number:
+	MOVBLZX (SI), DX
+	SUBL    $0x31, DX
+	CMPL    DX, $0x08
+	JA      at_unknown
+	LEAQ    1(SI), DX
+
+unknown_vector_261:
+	LEAQ    32(DX), R8
+	CMPQ    R8, DI
+	JA      near_end_262
+	VMOVDQU (DX), Y0
+
+have_vector_263:
+	VPSUBB    readZeros<>+0(SB), Y0, Y0
+	VPMINUB   readNines<>+0(SB), Y0, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, R8
+	NOTL      R8
+	TESTL     R8, R8
+	JNZ       found_264
+	ADDQ      $0x20, DX
+	JMP       unknown_vector_261
+
+found_264:
+	TZCNTL  R8, R8
+	ADDQ    R8, DX
+	CMPQ    DX, DI
+	JAE     at_unknown
+	MOVBLZX (DX), R8
+	CMPL    R8, $0x2e
+	JE      at_unknown
+	ORL     $0x20, R8
+	CMPL    R8, $0x65
+	JE      at_unknown
+	MOVQ    DX, SI
+	JMP     separator
+
+space_before_key:
+	CMPB (SI), $0x20
+	JA   at_key
+	CMPQ SI, DI
+	JAE  at_key
+	CMPB (SI), $0x20
+	JBE  space_265
+
+no_space_266:
+	CMPB (SI), $0x22
+	JNE  at_key
+	JMP  key
+
+space_224:
+	JNE  spaces_267
+	INCQ SI
+	CMPQ SI, DI
+	JAE  after_value
+	CMPB (SI), $0x20
+	JA   no_space_225
+
+spaces_267:
+space_vector_268:
+	LEAQ    32(SI), DX
+	CMPQ    DX, DI
+	JA      near_end_269
+	VMOVDQU (SI), Y0
+
+have_vector_270:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_271
+	ADDQ      $0x20, SI
+	JMP       space_vector_268
+
+found_271:
+	TZCNTL DX, DX
+	ADDQ   DX, SI
+	CMPQ   SI, DI
+	JAE    after_value
+	JMP    no_space_225
+
+near_end_226:
+	MOVQ    DI, DX
+	SUBQ    SI, DX
+	CMPQ    DX, $0x20
+	JB      partial_272
+	VMOVDQU (SI), Y0
+	JMP     loaded_274
+
+tiny_273:
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
+
+next_byte_275:
+	VMOVD R8, X0
+	DECQ  DX
+	JS    loaded_274
+	SHLL  $0x08, R8
+	MOVB  (SI)(DX*1), R8
+	JMP   next_byte_275
+
+partial_272:
+	CMPQ         DX, $0x04
+	JB           tiny_273
+	MOVL         $0x00000004, R8
+	MOVL         DX, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R11
+	SUBQ         DX, R11
+	ADDQ         R9, R11
+	MOVL         -4(DI), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R11), Y3
+	VPMASKMOVD   (SI), Y3, Y0
+	VMOVD        R9, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R11), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_274:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_227
+
+long_key:
+	LEAQ (SI)(DX*1), R9
+	CMPQ R9, DI
+	JA   at_key
+	MOVQ 88(CX), R8
+	MOVQ DX, R9
+
+key_piece:
+	VMOVDQU   -32(SI)(R9*1), Y0
+	VPCMPEQB  -32(R8)(R9*1), Y0, Y0
+	VPMOVMSKB Y0, R11
+	INCL      R11
+	JNZ       at_key
+	SUBQ      $0x20, R9
+	CMPQ      R9, $0x20
+	JA        key_piece
+	JMP       whole_key
+
+space_228:
+	JNE  spaces_276
+	INCQ SI
+	CMPQ SI, DI
+	JAE  at_value
+	CMPB (SI), $0x20
+	JA   no_space_229
+
+spaces_276:
+space_vector_277:
+	LEAQ    32(SI), DX
+	CMPQ    DX, DI
+	JA      near_end_278
+	VMOVDQU (SI), Y0
+
+have_vector_279:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_280
+	ADDQ      $0x20, SI
+	JMP       space_vector_277
+
+found_280:
+	TZCNTL DX, DX
+	ADDQ   DX, SI
+	CMPQ   SI, DI
+	JAE    at_value
+	JMP    no_space_229
+
+near_end_230:
+	MOVQ    DI, R8
+	SUBQ    DX, R8
+	CMPQ    R8, $0x20
+	JB      partial_281
+	VMOVDQU (DX), Y0
+	JMP     loaded_283
+
+tiny_282:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_284:
+	VMOVD R9, X0
+	DECQ  R8
+	JS    loaded_283
+	SHLL  $0x08, R9
+	MOVB  (DX)(R8*1), R9
+	JMP   next_byte_284
+
+partial_281:
+	CMPQ         R8, $0x04
+	JB           tiny_282
+	MOVL         $0x00000004, R9
+	MOVL         R8, R11
+	ANDL         $0x03, R11
+	SUBL         R11, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         R8, R12
+	ADDQ         R11, R12
+	MOVL         -4(DI), R11
+	SHRXQ        R9, R11, R11
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_283:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_231
+
+near_end_232:
+	MOVQ    DI, R8
+	SUBQ    DX, R8
+	CMPQ    R8, $0x20
+	JB      partial_285
+	VMOVDQU (DX), Y0
+	JMP     loaded_287
+
+tiny_286:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_288:
+	VMOVD R9, X0
+	DECQ  R8
+	JS    loaded_287
+	SHLL  $0x08, R9
+	MOVB  (DX)(R8*1), R9
+	JMP   next_byte_288
+
+partial_285:
+	CMPQ         R8, $0x04
+	JB           tiny_286
+	MOVL         $0x00000004, R9
+	MOVL         R8, R11
+	ANDL         $0x03, R11
+	SUBL         R11, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         R8, R12
+	ADDQ         R11, R12
+	MOVL         -4(DI), R11
+	SHRXQ        R9, R11, R11
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_287:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_233
+
+space_234:
+	JNE  spaces_289
+	INCQ SI
+	CMPQ SI, DI
+	JAE  unopened
+	CMPB (SI), $0x20
+	JA   no_space_235
+
+spaces_289:
+space_vector_290:
+	LEAQ    32(SI), R8
+	CMPQ    R8, DI
+	JA      near_end_291
+	VMOVDQU (SI), Y0
+
+have_vector_292:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, R8
+	NOTL      R8
+	TESTL     R8, R8
+	JNZ       found_293
+	ADDQ      $0x20, SI
+	JMP       space_vector_290
+
+found_293:
+	TZCNTL R8, R8
+	ADDQ   R8, SI
+	CMPQ   SI, DI
+	JAE    unopened
+	JMP    no_space_235
+
+space_236:
+	JNE  spaces_294
+	INCQ SI
+	CMPQ SI, DI
+	JAE  at_end
+	CMPB (SI), $0x20
+	JA   no_space_237
+
+spaces_294:
+space_vector_295:
+	LEAQ    32(SI), DX
+	CMPQ    DX, DI
+	JA      near_end_296
+	VMOVDQU (SI), Y0
+
+have_vector_297:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_298
+	ADDQ      $0x20, SI
+	JMP       space_vector_295
+
+found_298:
+	TZCNTL DX, DX
+	ADDQ   DX, SI
+	CMPQ   SI, DI
+	JAE    at_end
+	JMP    no_space_237
+
+near_end_240:
+	MOVQ    DI, R11
+	SUBQ    R9, R11
+	CMPQ    R11, $0x20
+	JB      partial_299
+	VMOVDQU (R9), Y0
+	JMP     loaded_301
+
+tiny_300:
+	VPXOR Y0, Y0, Y0
+	XORL  R12, R12
+
+next_byte_302:
+	VMOVD R12, X0
+	DECQ  R11
+	JS    loaded_301
+	SHLL  $0x08, R12
+	MOVB  (R9)(R11*1), R12
+	JMP   next_byte_302
+
+partial_299:
+	CMPQ         R11, $0x04
+	JB           tiny_300
+	MOVL         $0x00000004, R12
+	MOVL         R11, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R11, R14
+	ADDQ         R13, R14
+	MOVL         -4(DI), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
+	VPMASKMOVD   (R9), Y3, Y0
+	VMOVD        R13, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R14), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_301:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_241
+
+more_digits_239:
+	LEAQ    32(R9), R11
+	CMPQ    R11, DI
+	JA      near_end_303
+	VMOVDQU (R9), Y0
+
+have_vector_304:
+	VPSUBB    readZeros<>+0(SB), Y0, Y0
+	VPMINUB   readNines<>+0(SB), Y0, Y3
+	VPCMPEQB  Y3, Y0, Y3
+	VPMOVMSKB Y3, R11
+	NOTL      R11
+	VMOVDQA   Y0, Y0
+	MOVQ      R11, R13
+	JMP       digits_238
+
+near_end_247:
+	MOVQ    DI, R8
+	SUBQ    R9, R8
+	CMPQ    R8, $0x20
+	JB      partial_305
+	VMOVDQU (R9), Y0
+	JMP     loaded_307
+
+tiny_306:
+	VPXOR Y0, Y0, Y0
+	XORL  R12, R12
+
+next_byte_308:
+	VMOVD R12, X0
+	DECQ  R8
+	JS    loaded_307
+	SHLL  $0x08, R12
+	MOVB  (R9)(R8*1), R12
+	JMP   next_byte_308
+
+partial_305:
+	CMPQ         R8, $0x04
+	JB           tiny_306
+	MOVL         $0x00000004, R12
+	MOVL         R8, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R8, R14
+	ADDQ         R13, R14
+	MOVL         -4(DI), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
+	VPMASKMOVD   (R9), Y3, Y0
+	VMOVD        R13, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R14), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_307:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_248
+
+more_digits_246:
+	LEAQ    32(R9), R8
+	CMPQ    R8, DI
+	JA      near_end_309
+	VMOVDQU (R9), Y0
+
+have_vector_310:
+	VPSUBB    readZeros<>+0(SB), Y0, Y0
+	VPMINUB   readNines<>+0(SB), Y0, Y3
+	VPCMPEQB  Y3, Y0, Y3
+	VPMOVMSKB Y3, R8
+	NOTL      R8
+	VMOVDQA   Y0, Y0
+	MOVQ      R8, R13
+	JMP       digits_245
+
+near_end_251:
+	MOVQ    DI, R12
+	SUBQ    R9, R12
+	CMPQ    R12, $0x20
+	JB      partial_311
+	VMOVDQU (R9), Y0
+	JMP     loaded_313
+
+tiny_312:
+	VPXOR Y0, Y0, Y0
+	XORL  R13, R13
+
+next_byte_314:
+	VMOVD R13, X0
+	DECQ  R12
+	JS    loaded_313
+	SHLL  $0x08, R13
+	MOVB  (R9)(R12*1), R13
+	JMP   next_byte_314
+
+partial_311:
+	CMPQ         R12, $0x04
+	JB           tiny_312
+	MOVL         $0x00000004, R13
+	MOVL         R12, R14
+	ANDL         $0x03, R14
+	SUBL         R14, R13
+	SHLL         $0x03, R13
+	LEAQ         dwordMasks<>+32(SB), R15
+	SUBQ         R12, R15
+	ADDQ         R14, R15
+	MOVL         -4(DI), R14
+	SHRXQ        R13, R14, R14
+	VMOVDQU      (R15), Y3
+	VPMASKMOVD   (R9), Y3, Y0
+	VMOVD        R14, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R15), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_313:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_252
+
+more_digits_250:
+	LEAQ    32(R9), R12
+	CMPQ    R12, DI
+	JA      near_end_315
+	VMOVDQU (R9), Y0
+
+have_vector_316:
+	VPSUBB    readZeros<>+0(SB), Y0, Y0
+	VPMINUB   readNines<>+0(SB), Y0, Y3
+	VPCMPEQB  Y3, Y0, Y3
+	VPMOVMSKB Y3, R12
+	NOTL      R12
+	VMOVDQA   Y0, Y0
+	MOVQ      R12, R14
+	JMP       digits_249
+
+near_end_253:
+	MOVQ    DI, DX
+	SUBQ    SI, DX
+	CMPQ    DX, $0x20
+	JB      partial_317
+	VMOVDQU (SI), Y0
+	JMP     loaded_319
+
+tiny_318:
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
+
+next_byte_320:
+	VMOVD R8, X0
+	DECQ  DX
+	JS    loaded_319
+	SHLL  $0x08, R8
+	MOVB  (SI)(DX*1), R8
+	JMP   next_byte_320
+
+partial_317:
+	CMPQ         DX, $0x04
+	JB           tiny_318
+	MOVL         $0x00000004, R8
+	MOVL         DX, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R11
+	SUBQ         DX, R11
+	ADDQ         R9, R11
+	MOVL         -4(DI), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R11), Y3
+	VPMASKMOVD   (SI), Y3, Y0
+	VMOVD        R9, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R11), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_319:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_254
+
+space_255:
+	JNE  spaces_321
+	INCQ SI
+	CMPQ SI, DI
+	JAE  at_unknown
+	CMPB (SI), $0x20
+	JA   no_space_256
+
+spaces_321:
+space_vector_322:
+	LEAQ    32(SI), DX
+	CMPQ    DX, DI
+	JA      near_end_323
+	VMOVDQU (SI), Y0
+
+have_vector_324:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_325
+	ADDQ      $0x20, SI
+	JMP       space_vector_322
+
+found_325:
+	TZCNTL DX, DX
+	ADDQ   DX, SI
+	CMPQ   SI, DI
+	JAE    at_unknown
+	JMP    no_space_256
+
+near_end_258:
+	MOVQ    DI, R8
+	SUBQ    DX, R8
+	CMPQ    R8, $0x20
+	JB      partial_326
+	VMOVDQU (DX), Y0
+	JMP     loaded_328
+
+tiny_327:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_329:
+	VMOVD R9, X0
+	DECQ  R8
+	JS    loaded_328
+	SHLL  $0x08, R9
+	MOVB  (DX)(R8*1), R9
+	JMP   next_byte_329
+
+partial_326:
+	CMPQ         R8, $0x04
+	JB           tiny_327
+	MOVL         $0x00000004, R9
+	MOVL         R8, R11
+	ANDL         $0x03, R11
+	SUBL         R11, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         R8, R12
+	ADDQ         R11, R12
+	MOVL         -4(DI), R11
+	SHRXQ        R9, R11, R11
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_328:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_259
+
+near_end_262:
+	MOVQ    DI, R8
+	SUBQ    DX, R8
+	CMPQ    R8, $0x20
+	JB      partial_330
+	VMOVDQU (DX), Y0
+	JMP     loaded_332
+
+tiny_331:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_333:
+	VMOVD R9, X0
+	DECQ  R8
+	JS    loaded_332
+	SHLL  $0x08, R9
+	MOVB  (DX)(R8*1), R9
+	JMP   next_byte_333
+
+partial_330:
+	CMPQ         R8, $0x04
+	JB           tiny_331
+	MOVL         $0x00000004, R9
+	MOVL         R8, R11
+	ANDL         $0x03, R11
+	SUBL         R11, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         R8, R12
+	ADDQ         R11, R12
+	MOVL         -4(DI), R11
+	SHRXQ        R9, R11, R11
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_332:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_263
+
+space_265:
+	JNE  spaces_334
+	INCQ SI
+	CMPQ SI, DI
+	JAE  at_key
+	CMPB (SI), $0x20
+	JA   no_space_266
+
+spaces_334:
+space_vector_335:
+	LEAQ    32(SI), DX
+	CMPQ    DX, DI
+	JA      near_end_336
+	VMOVDQU (SI), Y0
+
+have_vector_337:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_338
+	ADDQ      $0x20, SI
+	JMP       space_vector_335
+
+found_338:
+	TZCNTL DX, DX
+	ADDQ   DX, SI
+	CMPQ   SI, DI
+	JAE    at_key
+	JMP    no_space_266
+
+near_end_269:
+	MOVQ    DI, DX
+	SUBQ    SI, DX
+	CMPQ    DX, $0x20
+	JB      partial_339
+	VMOVDQU (SI), Y0
+	JMP     loaded_341
+
+tiny_340:
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
+
+next_byte_342:
+	VMOVD R8, X0
+	DECQ  DX
+	JS    loaded_341
+	SHLL  $0x08, R8
+	MOVB  (SI)(DX*1), R8
+	JMP   next_byte_342
+
+partial_339:
+	CMPQ         DX, $0x04
+	JB           tiny_340
+	MOVL         $0x00000004, R8
+	MOVL         DX, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R11
+	SUBQ         DX, R11
+	ADDQ         R9, R11
+	MOVL         -4(DI), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R11), Y3
+	VPMASKMOVD   (SI), Y3, Y0
+	VMOVD        R9, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R11), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_341:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_270
+
+near_end_278:
+	MOVQ    DI, DX
+	SUBQ    SI, DX
+	CMPQ    DX, $0x20
+	JB      partial_343
+	VMOVDQU (SI), Y0
+	JMP     loaded_345
+
+tiny_344:
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
+
+next_byte_346:
+	VMOVD R8, X0
+	DECQ  DX
+	JS    loaded_345
+	SHLL  $0x08, R8
+	MOVB  (SI)(DX*1), R8
+	JMP   next_byte_346
+
+partial_343:
+	CMPQ         DX, $0x04
+	JB           tiny_344
+	MOVL         $0x00000004, R8
+	MOVL         DX, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R11
+	SUBQ         DX, R11
+	ADDQ         R9, R11
+	MOVL         -4(DI), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R11), Y3
+	VPMASKMOVD   (SI), Y3, Y0
+	VMOVD        R9, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R11), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_345:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_279
+
+near_end_291:
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMPQ    R8, $0x20
+	JB      partial_347
+	VMOVDQU (SI), Y0
+	JMP     loaded_349
+
+tiny_348:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_350:
+	VMOVD R9, X0
+	DECQ  R8
+	JS    loaded_349
+	SHLL  $0x08, R9
+	MOVB  (SI)(R8*1), R9
+	JMP   next_byte_350
+
+partial_347:
+	CMPQ         R8, $0x04
+	JB           tiny_348
+	MOVL         $0x00000004, R9
+	MOVL         R8, R11
+	ANDL         $0x03, R11
+	SUBL         R11, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         R8, R12
+	ADDQ         R11, R12
+	MOVL         -4(DI), R11
+	SHRXQ        R9, R11, R11
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (SI), Y3, Y0
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_349:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_292
+
+near_end_296:
+	MOVQ    DI, DX
+	SUBQ    SI, DX
+	CMPQ    DX, $0x20
+	JB      partial_351
+	VMOVDQU (SI), Y0
+	JMP     loaded_353
+
+tiny_352:
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
+
+next_byte_354:
+	VMOVD R8, X0
+	DECQ  DX
+	JS    loaded_353
+	SHLL  $0x08, R8
+	MOVB  (SI)(DX*1), R8
+	JMP   next_byte_354
+
+partial_351:
+	CMPQ         DX, $0x04
+	JB           tiny_352
+	MOVL         $0x00000004, R8
+	MOVL         DX, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R11
+	SUBQ         DX, R11
+	ADDQ         R9, R11
+	MOVL         -4(DI), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R11), Y3
+	VPMASKMOVD   (SI), Y3, Y0
+	VMOVD        R9, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R11), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_353:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_297
+
+near_end_303:
+	MOVQ    DI, R11
+	SUBQ    R9, R11
+	CMPQ    R11, $0x20
+	JB      partial_355
+	VMOVDQU (R9), Y0
+	JMP     loaded_357
+
+tiny_356:
+	VPXOR Y0, Y0, Y0
+	XORL  R12, R12
+
+next_byte_358:
+	VMOVD R12, X0
+	DECQ  R11
+	JS    loaded_357
+	SHLL  $0x08, R12
+	MOVB  (R9)(R11*1), R12
+	JMP   next_byte_358
+
+partial_355:
+	CMPQ         R11, $0x04
+	JB           tiny_356
+	MOVL         $0x00000004, R12
+	MOVL         R11, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R11, R14
+	ADDQ         R13, R14
+	MOVL         -4(DI), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
+	VPMASKMOVD   (R9), Y3, Y0
+	VMOVD        R13, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R14), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_357:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_304
+
+near_end_309:
+	MOVQ    DI, R8
+	SUBQ    R9, R8
+	CMPQ    R8, $0x20
+	JB      partial_359
+	VMOVDQU (R9), Y0
+	JMP     loaded_361
+
+tiny_360:
+	VPXOR Y0, Y0, Y0
+	XORL  R12, R12
+
+next_byte_362:
+	VMOVD R12, X0
+	DECQ  R8
+	JS    loaded_361
+	SHLL  $0x08, R12
+	MOVB  (R9)(R8*1), R12
+	JMP   next_byte_362
+
+partial_359:
+	CMPQ         R8, $0x04
+	JB           tiny_360
+	MOVL         $0x00000004, R12
+	MOVL         R8, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R8, R14
+	ADDQ         R13, R14
+	MOVL         -4(DI), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
+	VPMASKMOVD   (R9), Y3, Y0
+	VMOVD        R13, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R14), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_361:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_310
+
+near_end_315:
+	MOVQ    DI, R12
+	SUBQ    R9, R12
+	CMPQ    R12, $0x20
+	JB      partial_363
+	VMOVDQU (R9), Y0
+	JMP     loaded_365
+
+tiny_364:
+	VPXOR Y0, Y0, Y0
+	XORL  R13, R13
+
+next_byte_366:
+	VMOVD R13, X0
+	DECQ  R12
+	JS    loaded_365
+	SHLL  $0x08, R13
+	MOVB  (R9)(R12*1), R13
+	JMP   next_byte_366
+
+partial_363:
+	CMPQ         R12, $0x04
+	JB           tiny_364
+	MOVL         $0x00000004, R13
+	MOVL         R12, R14
+	ANDL         $0x03, R14
+	SUBL         R14, R13
+	SHLL         $0x03, R13
+	LEAQ         dwordMasks<>+32(SB), R15
+	SUBQ         R12, R15
+	ADDQ         R14, R15
+	MOVL         -4(DI), R14
+	SHRXQ        R13, R14, R14
+	VMOVDQU      (R15), Y3
+	VPMASKMOVD   (R9), Y3, Y0
+	VMOVD        R14, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R15), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_365:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_316
+
+near_end_323:
+	MOVQ    DI, DX
+	SUBQ    SI, DX
+	CMPQ    DX, $0x20
+	JB      partial_367
+	VMOVDQU (SI), Y0
+	JMP     loaded_369
+
+tiny_368:
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
+
+next_byte_370:
+	VMOVD R8, X0
+	DECQ  DX
+	JS    loaded_369
+	SHLL  $0x08, R8
+	MOVB  (SI)(DX*1), R8
+	JMP   next_byte_370
+
+partial_367:
+	CMPQ         DX, $0x04
+	JB           tiny_368
+	MOVL         $0x00000004, R8
+	MOVL         DX, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R11
+	SUBQ         DX, R11
+	ADDQ         R9, R11
+	MOVL         -4(DI), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R11), Y3
+	VPMASKMOVD   (SI), Y3, Y0
+	VMOVD        R9, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R11), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_369:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_324
+
+near_end_336:
+	MOVQ    DI, DX
+	SUBQ    SI, DX
+	CMPQ    DX, $0x20
+	JB      partial_371
+	VMOVDQU (SI), Y0
+	JMP     loaded_373
+
+tiny_372:
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
+
+next_byte_374:
+	VMOVD R8, X0
+	DECQ  DX
+	JS    loaded_373
+	SHLL  $0x08, R8
+	MOVB  (SI)(DX*1), R8
+	JMP   next_byte_374
+
+partial_371:
+	CMPQ         DX, $0x04
+	JB           tiny_372
+	MOVL         $0x00000004, R8
+	MOVL         DX, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R11
+	SUBQ         DX, R11
+	ADDQ         R9, R11
+	MOVL         -4(DI), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R11), Y3
+	VPMASKMOVD   (SI), Y3, Y0
+	VMOVD        R9, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R11), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_373:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_337
+
+before_value:
+	MOVQ $0x00000000, (AX)
+	JMP  return
+
+after_value:
+	MOVQ $0x00000001, (AX)
+	JMP  return
+
+at_value:
+	MOVQ $0x00000002, (AX)
+	JMP  return
+
+at_unknown:
+	MOVQ $0x00000003, (AX)
+	JMP  return
+
+at_key:
+	MOVQ $0x00000004, (AX)
+	JMP  return
+
+at_end:
+	MOVQ $0x00000005, (AX)
+
+return:
+	MOVQ   CX, 8(AX)
+	IMUL3Q $0x00000aab, BX, BX
+	SHRQ   $0x10, BX
+	MOVQ   stores+40(FP), AX
+	MOVQ   BX, (AX)
+	MOVQ   s_base+0(FP), AX
+	SUBQ   AX, SI
+	MOVQ   SI, end+48(FP)
 	VZEROUPPER
 	RET
 

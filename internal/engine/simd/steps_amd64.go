@@ -4,9 +4,9 @@ package simd
 
 import "github.com/wirefit/wirefit/internal/engine/mem"
 
-// HasStepKernel reports whether [WriteSteps] may be called. Like the field kernels, it only
+// HasJSONKernels reports whether [WriteSteps] may be called. Like the field kernels, it only
 // speeds up the encoder's own loops, which define the bytes.
-func HasStepKernel() bool { return useAVX2 && !mem.CheckBounds }
+func HasJSONKernels() bool { return useAVX2 && !mem.CheckBounds }
 
 // WriteSteps goes on from the cursor, writes to buf[at:], all of which it may overwrite,
 // and returns where the text ends. It leaves to the caller a string that is long or has

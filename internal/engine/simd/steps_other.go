@@ -2,8 +2,13 @@
 
 package simd
 
-// HasStepKernel reports whether [WriteSteps] may be called.
-func HasStepKernel() bool { return false }
+// HasJSONKernels reports whether [WriteSteps] may be called.
+func HasJSONKernels() bool { return false }
 
 // WriteSteps exists only in assembly.
 func WriteSteps([]byte, int, *Cursor, *Escapes) (end int) { panic("simd: no kernel for steps") }
+
+// ReadMembers exists only in assembly.
+func ReadMembers(string, int, *byte, *Reader, *Stores) (end int) {
+	panic("simd: no kernel for members")
+}

@@ -42,6 +42,7 @@ func loadPadded(p, end reg.GPVirtual) reg.VecVirtual {
 	JMP(done)
 
 	mark(tiny)
+	VPXOR(v, v, v) // or avo takes the upper half to be in use from the start of the function
 	word, next := GP64(), newLabel("next_byte")
 	XORL(word.As32(), word.As32())
 	mark(next)

@@ -28,6 +28,7 @@ func main() {
 	putFields()
 	packFields()
 	writeSteps()
+	readMembers()
 	encodeBase64()
 	decodeBase64()
 	Generate()

@@ -1,0 +1,247 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The layouts of simd.Member, Object, Reader and Stores, and their constants. A test there
+// pins them.
+const (
+	memberKey, memberKeyMask, memberOp, memberOnNull, memberSize, memberMax = 0, 32, 36, 37, 38, 40
+	memberOffset, memberInner, memberNext, memberAlike, memberIn            = 48, 56, 64, 72, 80
+	memberText, memberTextSize                                              = 88, 96
+
+	objectFirst, objectParent, objectSlots, objectShift, objectAllASCII = 0, 8, 16, 40, 48
+
+	readerState, readerMember, readerObject, readerExpected                  = 0, 8, 16, 24
+	readerRoot, readerElement, readerStride, readerLeft, readerKnownKeysOnly = 32, 40, 48, 56, 64
+
+	storesCount, storesList, storeSize, maxStores = 0, 8, 24, 32
+	storeEmpty, storeNil                          = -1, -2
+
+	nullIsIgnored = 1
+)
+
+// memberOps has the label for each op, and readerStates the one that returns each state.
+var (
+	memberOps    = []string{"string", "int", "mismatch", "float64", "bool", "struct", "slice", "uint"}
+	readerStates = []string{"before_value", "after_value", "at_value", "at_unknown", "at_key", "at_end"}
+)
+
+// A memberReader holds the registers of ReadMembers.
+type memberReader struct {
+	p, end         reg.GPVirtual // p stays at the start of a key or a value until that is read
+	reader, member reg.GPVirtual
+	stored         reg.GPVirtual // the bytes of the stores so far
+	tables         numberTables
+	later          *[]func() // code that is kept out of the usual path
+}
+
+func (k memberReader) state(at int) Mem { return Mem{Base: k.reader, Disp: at} }
+func (k memberReader) field(at int) Mem { return Mem{Base: k.member, Disp: at} }
+
+func readMembers() {
+	numbers, caseBits := declareNumberTables(), vector("caseBits", 0x20)
+
+	TEXT("ReadMembers", NOSPLIT, "func(s string, i int, base *byte, reader *struct{}, stores *struct{}) (end int)")
+	k := memberReader{reader: GP64(), member: GP64(), stored: GP64(), tables: numbers, later: new([]func())}
+	k.p, k.end = loadString("s")
+	ADDQ(Load(Param("i"), GP64()), k.p)
+	Load(Param("reader"), k.reader)
+	XORL(k.stored.As32(), k.stored.As32())
+	MOVQ(k.state(readerMember), k.member)
+	CMPQ(k.state(readerState), U8(0))
+	JE(LabelRef("value"))
+
+	Label("separator")
+	CMPQ(k.state(readerObject), U8(0))
+	JE(LabelRef("next_element"))
+	k.token(',', "not_comma", "after_value")
+	INCQ(k.p)
+	Label("key")
+	k.expectedKey()
+
+	Label("value")
+	k.skipSpace("at_value")
+	op := GP32()
+	MOVBLZX(k.field(memberOp), op)
+	TESTL(op, op)
+	JNZ(LabelRef("not_string"))
+	k.text()
+	Label("not_string")
+	for value, name := range memberOps[1:] {
+		CMPL(op, U8(1+value))
+		JE(LabelRef(name))
+	}
+	JMP(LabelRef("at_value"))
+
+	k.brackets()
+	k.literals()
+	k.integer()
+	k.float()
+	k.otherKey(caseBits)
+	for i := 0; i < len(*k.later); i++ { // one may add more
+		(*k.later)[i]()
+	}
+	k.leave()
+}
+
+// loadTo is loadPadded with the end of the input out of the usual path.
+func (k memberReader) loadTo(v reg.VecVirtual, p reg.GPVirtual) {
+	near, done, reach := newLabel("near_end"), newLabel("have_vector"), GP64()
+	LEAQ(Mem{Base: p, Disp: 32}, reach)
+	CMPQ(reach, k.end)
+	JA(near)
+	VMOVDQU(Mem{Base: p}, v)
+	mark(done)
+	*k.later = append(*k.later, func() {
+		mark(near)
+		VMOVDQA(loadPadded(p, k.end), v)
+		JMP(done)
+	})
+}
+
+func (k memberReader) load(p reg.GPVirtual) reg.VecVirtual {
+	v := YMM()
+	k.loadTo(v, p)
+	return v
+}
+
+// skipSpace moves p to a byte that is not white space, or jumps to atEnd.
+func (k memberReader) skipSpace(atEnd LabelRef) {
+	slow, done := newLabel("space"), newLabel("no_space")
+	CMPQ(k.p, k.end)
+	JAE(atEnd)
+	CMPB(Mem{Base: k.p}, U8(' '))
+	JBE(slow)
+	mark(done)
+	*k.later = append(*k.later, func() {
+		run := newLabel("spaces")
+		mark(slow)
+		JNE(run)
+		INCQ(k.p) // one space is usual after a colon
+		CMPQ(k.p, k.end)
+		JAE(atEnd)
+		CMPB(Mem{Base: k.p}, U8(' '))
+		JA(done)
+		mark(run)
+		k.passSpace()
+		CMPQ(k.p, k.end)
+		JAE(atEnd)
+		JMP(done)
+	})
+}
+
+func (k memberReader) passSpace() {
+	again := newLabel("space_vector")
+	mark(again)
+	v := k.load(k.p)
+	stops := bitsOf(equal(lookup(v, spaces), v))
+	NOTL(stops.As32())
+	advance(stops, again, k.p)
+}
+
+// token moves p past white space, and jumps to other unless c is there.
+func (k memberReader) token(c byte, other, atEnd LabelRef) {
+	k.skipSpace(atEnd)
+	CMPB(Mem{Base: k.p}, U8(c))
+	JNE(other)
+}
+
+// target returns the address of the member's value.
+func (k memberReader) target() Mem {
+	p := k.offset()
+	ADDQ(Load(Param("base"), GP64()), p)
+	return Mem{Base: p}
+}
+
+func (k memberReader) offset() reg.GPVirtual {
+	offset := GP64()
+	MOVQ(k.field(memberOffset), offset)
+	ADDQ(k.state(readerElement), offset)
+	return offset
+}
+
+// store adds a store for the member, and returns the addresses of its start and its end.
+func (k memberReader) store() (start, end Mem) {
+	CMPQ(k.stored, U32(maxStores*storeSize))
+	JE(LabelRef("before_value"))
+	entry := Load(Param("stores"), GP64())
+	ADDQ(k.stored, entry)
+	ADDQ(U8(storeSize), k.stored)
+	MOVQ(k.offset(), Mem{Base: entry, Disp: storesList})
+	return Mem{Base: entry, Disp: storesList + 8}, Mem{Base: entry, Disp: storesList + 16}
+}
+
+// brackets opens and closes objects, and goes on to the next outermost value.
+func (k memberReader) brackets() {
+	object, t := GP64(), GP64()
+	Label("struct")
+	CMPB(Mem{Base: k.p}, U8('{'))
+	JNE(LabelRef("mismatch"))
+	MOVQ(k.p, t)
+	INCQ(k.p)
+	k.skipSpace("unopened")
+	CMPB(Mem{Base: k.p}, U8('}'))
+	JE(LabelRef("empty_object"))
+	MOVQ(k.field(memberInner), object)
+	MOVQ(object, k.state(readerObject))
+	MOVQ(Mem{Base: object, Disp: objectFirst}, object)
+	MOVQ(object, k.state(readerExpected))
+	JMP(LabelRef("key"))
+	Label("unopened")
+	MOVQ(t, k.p)
+	JMP(LabelRef("at_value"))
+	Label("empty_object")
+	INCQ(k.p)
+	JMP(LabelRef("separator"))
+
+	Label("not_comma")
+	CMPB(Mem{Base: k.p}, U8('}'))
+	JNE(LabelRef("after_value"))
+	INCQ(k.p)
+	MOVQ(k.state(readerObject), object)
+	MOVQ(Mem{Base: object, Disp: objectParent}, k.member)
+	MOVQ(k.field(memberIn), object)
+	MOVQ(object, k.state(readerObject))
+	k.passMember()
+	TESTQ(object, object)
+	JNZ(LabelRef("separator"))
+
+	Label("next_element")
+	CMPQ(k.state(readerLeft), U8(0))
+	JE(LabelRef("at_end"))
+	k.token(',', "at_end", "at_end")
+	INCQ(k.p)
+	DECQ(k.state(readerLeft))
+	MOVQ(k.state(readerStride), t)
+	ADDQ(t, k.state(readerElement))
+	MOVQ(k.state(readerRoot), k.member)
+	JMP(LabelRef("value"))
+}
+
+func (k memberReader) passMember() {
+	next := GP64()
+	MOVQ(k.field(memberNext), next)
+	MOVQ(next, k.state(readerExpected))
+}
+
+// leave returns each of the states.
+func (k memberReader) leave() {
+	for state, name := range readerStates {
+		Label(name)
+		MOVQ(U32(state), k.state(readerState))
+		JMP(LabelRef("return"))
+	}
+	Label("return")
+	MOVQ(k.member, k.state(readerMember))
+	IMUL3Q(U32(1<<16/storeSize+1), k.stored, k.stored)
+	SHRQ(U8(16), k.stored)
+	MOVQ(k.stored, Mem{Base: Load(Param("stores"), GP64()), Disp: storesCount})
+	SUBQ(Load(Param("s").Base(), GP64()), k.p)
+	Store(k.p, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}

@@ -1,0 +1,145 @@
+package simd
+
+import (
+	"math/bits"
+	"unicode/utf8"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
+
+// A Member tells [ReadMembers] how to read one JSON value: a field of a struct, or the
+// outermost value, which has no key.
+type Member struct {
+	key     [32]byte // the start of text
+	keyMask uint32   // a bit for each byte of that
+
+	Op     MemberOp
+	OnNull NullRule
+	Size   uint8   // of an integer
+	Max    uint64  // of its magnitude
+	Offset uintptr // from the outermost value
+	Inner  *Object // of a struct
+
+	next  *Member // the one most likely to follow
+	alike *Member // the next with the same hash
+	in    *Object
+	text  string // `"name":`
+}
+
+// A MemberOp is the Go type of a value.
+type MemberOp uint8
+
+// The kernel tries them in this order.
+const (
+	ReadString MemberOp = iota
+	ReadInt
+	ReadOther // by the caller
+	ReadFloat64
+	ReadBool
+	ReadStruct
+	ReadSlice // by the caller, unless it is null or empty
+	ReadUint
+)
+
+// A NullRule says when null leaves a value as it is.
+type NullRule uint8
+
+// The rules.
+const (
+	NullIsUnknown NullRule = iota
+	NullIsIgnored
+	NullClears // so it changes nothing if the first word is nil
+)
+
+// An Object is the members of one struct, at one place within the outermost value.
+type Object struct {
+	first, parent *Member
+	slots         []*Member
+	shift         uint64 // of a hash, to index those
+	allASCII      bool   // so a key in ASCII that has no member in its slot is unknown
+}
+
+// Link makes o the object of a member whose Op is ReadStruct. Each of the members, of which
+// there must be one, has a key of the form `"name":` that needs no escapes.
+func (o *Object) Link(parent *Member, members []*Member, keys []string) {
+	size := bits.Len(uint(4*len(members) - 1))
+	*o = Object{first: members[0], parent: parent, slots: make([]*Member, 1<<size), shift: uint64(64 - size), allASCII: true}
+	parent.Inner = o
+	for i, m := range members {
+		m.text, m.in, m.next = keys[i], o, members[(i+1)%len(members)]
+		m.keyMask = uint32(uint64(1)<<copy(m.key[:], m.text) - 1)
+		o.allASCII = o.allASCII && utf8.RuneCountInString(m.text) == len(m.text)
+		if len(m.text) <= len(m.key) {
+			slot := &o.slots[hashKey(m.text[:len(m.text)-len(":")])>>o.shift]
+			m.alike, *slot = *slot, m
+		}
+	}
+}
+
+// hashKey is the kernel's hash of a name in quotes: of its first and last eight bytes,
+// whatever their case.
+func hashKey(quoted string) uint64 {
+	const caseBits, mix = 0x20 * lanes, 0x9e3779b97f4a7c15
+	var first, last [8]byte
+	copy(first[:], quoted)
+	copy(last[:], quoted[max(len(quoted)-8, 0):])
+	word := func(b []byte) uint64 { return mem.Load64(mem.String(b), 0) | caseBits }
+	return (word(first[:])*mix + word(last[:])) * mix
+}
+
+// A Reader is a position in the values that [ReadMembers] fills. It must lie on the stack,
+// since the kernel stores pointers in it without a write barrier.
+type Reader struct {
+	State    ReaderState
+	Member   *Member // the one that BeforeValue and AtValue refer to
+	Object   *Object // the one that is open, if any
+	Expected *Member // in that
+
+	Root    *Member
+	Element uintptr // the offset of the current outermost value
+	Stride  uintptr // the size of one
+	Left    int     // how many more may follow it, each after a comma
+
+	KnownKeysOnly bool // any other gives AtKey
+}
+
+// A ReaderState says where [ReadMembers] has stopped, or is to go on.
+type ReaderState int
+
+const (
+	// BeforeValue is where it starts, and where it stops when its Stores are full.
+	BeforeValue ReaderState = iota
+	// AfterValue is where it goes on after the next three. It stops there if the input
+	// ends or is malformed.
+	AfterValue
+	// AtValue leaves the value of Member to the caller. There may be white space first.
+	AtValue
+	// AtUnknown leaves it the value of a key that is no member's, in any case of letters.
+	AtUnknown
+	// AtKey leaves it a key and its value. There may be white space first.
+	AtKey
+	// AtEnd means that the last outermost value has ended.
+	AtEnd
+)
+
+// Passed notes that the caller has read a member of the open object.
+func (r *Reader) Passed(m *Member) { r.Expected = m.next }
+
+// Stores are what the kernel leaves to its caller because they take a pointer.
+type Stores struct {
+	Count int
+	List  [32]Store
+}
+
+// A Store sets the string at an offset from the first value to a part of the input, or else
+// a slice to what its Start says.
+type Store struct {
+	Offset     uintptr
+	Start, End int
+}
+
+// The values of Store.Start for a slice.
+const (
+	StoreEmpty = -1
+	StoreNil   = -2
+)

@@ -1,0 +1,172 @@
+package json
+
+import (
+	"math"
+	"reflect"
+
+	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
+)
+
+// Where there is a kernel for it, it reads structs, with the structs in them, and runs of
+// elements. It stops for the plans of all else, and for all input that is unusual or wrong.
+
+// A kernelMember adds to the kernel's description of a value what is needed when it stops there.
+type kernelMember struct {
+	simd.Member // first, so that its address leads here
+	plan        *decodePlan
+	level       int // the objects around it
+}
+
+// A kernelObject is the same for a struct.
+type kernelObject struct {
+	simd.Object
+	fields  *fieldTable
+	members []kernelMember // in the order of the fields
+	level   int            // of those
+}
+
+func decodeByKernel(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
+	if depthLeft <= kernelLevels {
+		return decodeStruct(d, plan, p, i, depthLeft)
+	}
+	end, _ := d.runKernel(plan, p, 1, i, depthLeft)
+	return end
+}
+
+// runKernel decodes the value at i and those that follow it after commas, into the array at
+// p, which has room > 0 elements. It counts those that it has started on.
+func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft int) (end, count int) {
+	var r simd.Reader
+	r.Root, r.Member = &plan.member.Member, &plan.member.Member
+	r.Stride, r.Left, r.KnownKeysOnly = plan.typ.Size, room-1, d.config.DisallowUnknownFields
+	for i >= 0 {
+		window := d.src[:i+min(len(d.src)-i, kernelWindow)]
+		i = simd.ReadMembers(window, i, p.Raw(0), &r, &d.stores)
+		if d.stores.Count > 0 {
+			d.store(p)
+		}
+		switch r.State {
+		case simd.AtEnd:
+			return i, room - r.Left
+		case simd.AtValue:
+			m := mem.As[kernelMember](mem.PointerTo(r.Member))
+			decode := m.plan.decode
+			if m.Op == simd.ReadStruct {
+				decode = decodeStruct
+			}
+			i = decode(d, m.plan, p.Add(r.Element+m.Offset), i, depthLeft-m.level)
+		case simd.AtUnknown:
+			i = d.skip(i, depthLeft-openObject(&r).level)
+		case simd.AtKey:
+			i = d.member(&r, p.Add(r.Element), i, depthLeft)
+		case simd.AfterValue:
+			if i < len(window) || i == len(d.src) {
+				i = failed
+			}
+			i = skipSpace(d.src, i)
+		case simd.BeforeValue:
+			continue
+		}
+		r.State = simd.AfterValue
+	}
+	return failed, room - r.Left
+}
+
+func openObject(r *simd.Reader) *kernelObject { return mem.As[kernelObject](mem.PointerTo(r.Object)) }
+
+// member decodes a key and its value, within the outermost value at p.
+func (d *decoder) member(r *simd.Reader, p mem.Pointer, i, depthLeft int) int {
+	o := openObject(r)
+	f, i := d.findField(o.fields, &noField, skipSpace(d.src, i))
+	switch {
+	case i < 0:
+		return failed
+	case f == nil:
+		return d.skip(i, depthLeft-o.level)
+	}
+	m := &o.members[f.index]
+	r.Passed(&m.Member)
+	return m.plan.decode(d, m.plan, p.Add(m.Offset), i, depthLeft-o.level)
+}
+
+// store does what the kernel has left for the values at p.
+func (d *decoder) store(p mem.Pointer) {
+	// Text that starts up to here is copied by whole vectors, with no branch on its length.
+	const wide = 64
+	s, last := d.src, len(d.src)-wide
+	if d.config.Ownership == Aliased {
+		last = -1
+	}
+	for _, store := range d.stores.List[:d.stores.Count] {
+		target, n := p.Add(store.Offset), store.End-store.Start
+		switch {
+		case store.Start == simd.StoreEmpty:
+			*mem.As[mem.Slice](target) = mem.EmptySlice()
+		case store.Start == simd.StoreNil:
+			*mem.As[mem.Slice](target) = mem.Slice{}
+		case uint(n-1) < wide && store.Start <= last && d.alloc.Spare() >= wide:
+			to, from := d.alloc.TryAlloc(n), mem.StringData(s).Add(uintptr(store.Start))
+			mem.Copy32(to, from)
+			mem.Copy32(to.Add(32), from.Add(32))
+			*mem.As[string](target) = mem.StringAt(to, n)
+		default:
+			*mem.As[string](target) = d.alloc.String(s, store.Start, store.End)
+		}
+	}
+}
+
+// kernelLevels bounds the levels that the kernel opens: its structs, and an empty array.
+const kernelLevels = maxInlined + 1
+
+var scalarReads = map[reflect.Kind]simd.MemberOp{
+	reflect.Bool: simd.ReadBool, reflect.String: simd.ReadString, reflect.Float64: simd.ReadFloat64,
+	reflect.Int: simd.ReadInt, reflect.Int8: simd.ReadInt, reflect.Int16: simd.ReadInt, reflect.Int32: simd.ReadInt, reflect.Int64: simd.ReadInt,
+	reflect.Uint: simd.ReadUint, reflect.Uint8: simd.ReadUint, reflect.Uint16: simd.ReadUint, reflect.Uint32: simd.ReadUint,
+	reflect.Uint64: simd.ReadUint, reflect.Uintptr: simd.ReadUint,
+}
+
+// useKernel changes a complete plan over to the kernel, if that reads its type.
+func (plan *decodePlan) useKernel() {
+	if plan.member != nil {
+		return
+	}
+	m := new(kernelMember)
+	if m.describe(plan, 0, 0); m.Op == simd.ReadOther || m.Op == simd.ReadSlice {
+		return
+	}
+	if plan.member = m; m.Op == simd.ReadStruct {
+		plan.decode = decodeByKernel
+	}
+}
+
+// describe sets m for a value at an offset within the outermost one.
+func (m *kernelMember) describe(plan *decodePlan, offset uintptr, level int) {
+	m.plan, m.level, m.Offset, m.Op = plan, level, offset, simd.ReadOther
+	op, isScalar := scalarReads[plan.kind]
+	switch {
+	case isScalar:
+		m.Op, m.OnNull, m.Size = op, simd.NullIsIgnored, uint8(plan.typ.Size)
+		if m.Max = math.MaxUint64 >> (64 - 8*min(m.Size, 8)); op == simd.ReadInt {
+			m.Max /= 2
+		}
+	case plan.kind == reflect.Slice:
+		m.Op = simd.ReadSlice
+	case plan.kind == reflect.Pointer || plan.kind == reflect.Map || plan.kind == reflect.Interface:
+		m.OnNull = simd.NullClears
+	case plan.kind == reflect.Struct && level < maxInlined && plan.fields.allPlain():
+		m.Op, m.OnNull = simd.ReadStruct, simd.NullIsIgnored
+		m.describeFields(plan.fields)
+	}
+}
+
+func (m *kernelMember) describeFields(fields *fieldTable) {
+	n := len(fields.list)
+	o := &kernelObject{fields: fields, members: make([]kernelMember, n), level: m.level + 1}
+	members, keys := make([]*simd.Member, n), make([]string, n)
+	for i, f := range fields.list {
+		o.members[i].describe(f.plan, m.Offset+f.offset, o.level)
+		members[i], keys[i] = &o.members[i].Member, f.key.Text
+	}
+	o.Link(&m.Member, members, keys)
+}
