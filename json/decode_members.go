@@ -106,7 +106,7 @@ func (d *decoder) store(p mem.Pointer) {
 		case store.Start == simd.StoreNil:
 			*mem.As[mem.Slice](target) = mem.Slice{}
 		case uint(n-1) < wide && store.Start <= last && d.alloc.Spare() >= wide:
-			to, from := d.alloc.TryAlloc(n), mem.StringData(s).Add(uintptr(store.Start))
+			to, from := d.alloc.Take(n), mem.StringData(s).Add(uintptr(store.Start))
 			mem.Copy32(to, from)
 			mem.Copy32(to.Add(32), from.Add(32))
 			*mem.As[string](target) = mem.StringAt(to, n)

@@ -141,7 +141,7 @@ DATA closingBrace<>+24(SB)/8, $0x7d7d7d7d7d7d7d7d
 GLOBL closingBrace<>(SB), RODATA|NOPTR, $32
 
 // func ScanString(s string, i int) (end int, validUTF8 bool)
-// Requires: AVX, AVX2, BMI, BMI2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2
 TEXT ·ScanString(SB), NOSPLIT, $0-33
 	CMPB ·useAVX2+0(SB), $0x00
 	JE   fallback
@@ -151,45 +151,46 @@ TEXT ·ScanString(SB), NOSPLIT, $0-33
 	MOVQ i+16(FP), DX
 	ADDQ AX, DX
 	XORL BX, BX
+	LEAQ 96(DX), SI
 
-ascii:
-	MOVQ    CX, SI
-	SUBQ    DX, SI
-	CMPQ    SI, $0x20
+short:
+	MOVQ    CX, DI
+	SUBQ    DX, DI
+	CMPQ    DI, $0x20
 	JB      partial_1
 	VMOVDQU (DX), Y0
 	JMP     loaded_3
 
 tiny_2:
 	VPXOR Y0, Y0, Y0
-	XORL  DI, DI
+	XORL  R8, R8
 
 next_byte_4:
-	VMOVD DI, X0
-	DECQ  SI
+	VMOVD R8, X0
+	DECQ  DI
 	JS    loaded_3
-	SHLL  $0x08, DI
-	MOVB  (DX)(SI*1), DI
+	SHLL  $0x08, R8
+	MOVB  (DX)(DI*1), R8
 	JMP   next_byte_4
 
 partial_1:
-	CMPQ         SI, $0x04
+	CMPQ         DI, $0x04
 	JB           tiny_2
-	MOVL         $0x00000004, DI
-	MOVL         SI, R8
-	ANDL         $0x03, R8
-	SUBL         R8, DI
-	SHLL         $0x03, DI
-	LEAQ         dwordMasks<>+32(SB), R9
-	SUBQ         SI, R9
-	ADDQ         R8, R9
-	MOVL         -4(CX), R8
-	SHRXQ        DI, R8, R8
-	VMOVDQU      (R9), Y1
+	MOVL         $0x00000004, R8
+	MOVL         DI, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R10
+	SUBQ         DI, R10
+	ADDQ         R9, R10
+	MOVL         -4(CX), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R10), Y1
 	VPMASKMOVD   (DX), Y1, Y0
-	VMOVD        R8, X2
+	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
-	VPXOR        -4(R9), Y1, Y1
+	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
@@ -200,81 +201,154 @@ loaded_3:
 	VMOVDQU   space<>+0(SB), Y2
 	VPCMPGTB  Y0, Y2, Y0
 	VPOR      Y1, Y0, Y0
-	VPMOVMSKB Y0, SI
-	TESTL     SI, SI
+	VPMOVMSKB Y0, DI
+	TESTL     DI, DI
 	JNZ       found_5
 	ADDQ      $0x20, DX
-	JMP       ascii
+	CMPQ      DX, SI
+	JBE       short
+	JMP       not_short
 
 found_5:
-	TZCNTL SI, SI
-	ADDQ   SI, DX
-	CMPQ   DX, CX
-	JE     done
-	CMPB   (DX), $0x00
-	JL     not_ascii
+	TZCNTL DI, DI
+	ADDQ   DI, DX
+
+stopped:
+	CMPQ DX, CX
+	JE   done
+	CMPB (DX), $0x00
+	JL   not_ascii
 
 done:
 	SUBQ  AX, DX
 	MOVQ  DX, end+24(FP)
-	TESTL BX, BX
+	TESTQ BX, BX
 	SETEQ AL
 	MOVB  AL, validUTF8+32(FP)
 	VZEROUPPER
 	RET
 
-not_ascii:
-	VPXOR X3, X3, X3
+not_short:
+	LEAQ 65536(DX), SI
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide_ascii
 
-unicode:
-	MOVQ    CX, SI
-	SUBQ    DX, SI
-	CMPQ    SI, $0x20
+ascii:
+	MOVQ    CX, DI
+	SUBQ    DX, DI
+	CMPQ    DI, $0x20
 	JB      partial_6
 	VMOVDQU (DX), Y0
 	JMP     loaded_8
 
 tiny_7:
 	VPXOR Y0, Y0, Y0
-	XORL  DI, DI
+	XORL  R8, R8
 
 next_byte_9:
-	VMOVD DI, X0
-	DECQ  SI
+	VMOVD R8, X0
+	DECQ  DI
 	JS    loaded_8
-	SHLL  $0x08, DI
-	MOVB  (DX)(SI*1), DI
+	SHLL  $0x08, R8
+	MOVB  (DX)(DI*1), R8
 	JMP   next_byte_9
 
 partial_6:
-	CMPQ         SI, $0x04
+	CMPQ         DI, $0x04
 	JB           tiny_7
-	MOVL         $0x00000004, DI
-	MOVL         SI, R8
-	ANDL         $0x03, R8
-	SUBL         R8, DI
-	SHLL         $0x03, DI
-	LEAQ         dwordMasks<>+32(SB), R9
-	SUBQ         SI, R9
-	ADDQ         R8, R9
-	MOVL         -4(CX), R8
-	SHRXQ        DI, R8, R8
-	VMOVDQU      (R9), Y1
+	MOVL         $0x00000004, R8
+	MOVL         DI, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R10
+	SUBQ         DI, R10
+	ADDQ         R9, R10
+	MOVL         -4(CX), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R10), Y1
 	VPMASKMOVD   (DX), Y1, Y0
-	VMOVD        R8, X2
+	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
-	VPXOR        -4(R9), Y1, Y1
+	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
 loaded_8:
+	VPCMPEQB  quote<>+0(SB), Y0, Y1
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
+	VPOR      Y1, Y2, Y1
+	VMOVDQU   space<>+0(SB), Y2
+	VPCMPGTB  Y0, Y2, Y0
+	VPOR      Y1, Y0, Y0
+	VPMOVMSKB Y0, DI
+	TESTL     DI, DI
+	JNZ       found_10
+	ADDQ      $0x20, DX
+	CMPQ      DX, SI
+	JBE       ascii
+	JMP       long
+
+found_10:
+	TZCNTL DI, DI
+	ADDQ   DI, DX
+	JMP    stopped
+
+not_ascii:
+	LEAQ  65536(DX), SI
+	CMPB  ·useAVX512+0(SB), $0x00
+	JNE   wide_not_ascii
+	VPXOR X3, X3, X3
+
+unicode:
+	MOVQ    CX, DI
+	SUBQ    DX, DI
+	CMPQ    DI, $0x20
+	JB      partial_11
+	VMOVDQU (DX), Y0
+	JMP     loaded_13
+
+tiny_12:
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
+
+next_byte_14:
+	VMOVD R8, X0
+	DECQ  DI
+	JS    loaded_13
+	SHLL  $0x08, R8
+	MOVB  (DX)(DI*1), R8
+	JMP   next_byte_14
+
+partial_11:
+	CMPQ         DI, $0x04
+	JB           tiny_12
+	MOVL         $0x00000004, R8
+	MOVL         DI, R9
+	ANDL         $0x03, R9
+	SUBL         R9, R8
+	SHLL         $0x03, R8
+	LEAQ         dwordMasks<>+32(SB), R10
+	SUBQ         DI, R10
+	ADDQ         R9, R10
+	MOVL         -4(CX), R9
+	SHRXQ        R8, R9, R9
+	VMOVDQU      (R10), Y1
+	VPMASKMOVD   (DX), Y1, Y0
+	VMOVD        R9, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        -4(R10), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPOR         Y1, Y0, Y0
+
+loaded_13:
 	VPCMPEQB   quote<>+0(SB), Y0, Y1
 	VPCMPEQB   backslash<>+0(SB), Y0, Y2
 	VPOR       Y1, Y2, Y1
 	VPMINUB    lastControl<>+0(SB), Y0, Y2
 	VPCMPEQB   Y2, Y0, Y2
 	VPOR       Y1, Y2, Y1
-	VPMOVMSKB  Y1, SI
+	VPMOVMSKB  Y1, DI
 	VPERM2I128 $0x21, Y0, Y3, Y3
 	VPALIGNR   $0x0f, Y3, Y0, Y1
 	VPALIGNR   $0x0e, Y3, Y0, Y2
@@ -300,19 +374,133 @@ loaded_8:
 	VPXOR      Y1, Y0, Y0
 	VPXOR      X4, X4, X4
 	VPCMPEQB   Y4, Y0, Y0
-	VPMOVMSKB  Y0, DI
-	BLSMSKL    SI, R8
-	ANDNL      R8, DI, R8
-	ORL        R8, BX
-	TESTL      SI, SI
-	JNZ        found_10
+	VPMOVMSKB  Y0, R8
+	BLSMSKL    DI, R9
+	ANDNL      R9, R8, R9
+	ORL        R9, BX
+	TESTL      DI, DI
+	JNZ        found_15
 	ADDQ       $0x20, DX
-	JMP        unicode
+	CMPQ       DX, SI
+	JBE        unicode
+	JMP        long
 
-found_10:
-	TZCNTL SI, SI
-	ADDQ   SI, DX
+found_15:
+	TZCNTL DI, DI
+	ADDQ   DI, DX
 	JMP    done
+
+wide_ascii:
+	MOVQ       CX, DI
+	SUBQ       DX, DI
+	CMPQ       DI, $0x40
+	JAE        whole_16
+	MOVQ       $-1, R8
+	BZHIQ      DI, R8, R8
+	KMOVQ      R8, K1
+	VMOVDQU8.Z (DX), K1, Z0
+	JMP        loaded_17
+
+whole_16:
+	VMOVDQU64 (DX), Z0
+
+loaded_17:
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPB          $0x01, Z1, Z0, K1
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K2
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K3
+	KORQ            K3, K2, K2
+	KORQ            K1, K2, K2
+	KMOVQ           K2, DI
+	TESTQ           DI, DI
+	JNZ             found_18
+	ADDQ            $0x40, DX
+	CMPQ            DX, SI
+	JBE             wide_ascii
+	JMP             long
+
+found_18:
+	TZCNTQ DI, DI
+	ADDQ   DI, DX
+	JMP    stopped
+
+wide_not_ascii:
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z0
+	VBROADCASTI32X4 firstLow<>+0(SB), Z1
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z2
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z4
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z5
+	VBROADCASTI32X4 highBit<>+0(SB), Z6
+	VPXORD          Z3, Z3, Z3
+
+wide_unicode:
+	MOVQ       CX, DI
+	SUBQ       DX, DI
+	CMPQ       DI, $0x40
+	JAE        whole_19
+	MOVQ       $-1, R8
+	BZHIQ      DI, R8, R8
+	KMOVQ      R8, K1
+	VMOVDQU8.Z (DX), K1, Z7
+	JMP        loaded_20
+
+whole_19:
+	VMOVDQU64 (DX), Z7
+
+loaded_20:
+	VBROADCASTI32X4 quote<>+0(SB), Z8
+	VPCMPEQB        Z8, Z7, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z8
+	VPCMPEQB        Z8, Z7, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z8
+	VPCMPUB         $0x01, Z8, Z7, K2
+	KORQ            K2, K1, K1
+	KMOVQ           K1, DI
+	BLSMSKQ         DI, R8
+	VALIGNQ         $0x06, Z3, Z7, Z3
+	VPALIGNR        $0x0f, Z3, Z7, Z8
+	VPALIGNR        $0x0e, Z3, Z7, Z9
+	VPALIGNR        $0x0d, Z3, Z7, Z10
+	VMOVDQA64       Z7, Z3
+	VPSRLW          $0x04, Z8, Z11
+	VPERMB          Z0, Z11, Z11
+	VPERMB          Z1, Z8, Z8
+	VPSRLW          $0x04, Z7, Z7
+	VPERMB          Z2, Z7, Z7
+	VPTERNLOGD      $0x80, Z7, Z8, Z11
+	VPSUBUSB        Z4, Z9, Z7
+	VPSUBUSB        Z5, Z10, Z8
+	VPTERNLOGD      $0xa8, Z6, Z8, Z7
+	VPXORD          Z11, Z7, Z7
+	VPTESTMB        Z7, Z7, K1
+	KMOVQ           K1, R9
+	ANDQ            R9, R8
+	ORQ             R8, BX
+	TESTQ           DI, DI
+	JNZ             found_21
+	ADDQ            $0x40, DX
+	CMPQ            DX, SI
+	JBE             wide_unicode
+	JMP             long
+
+found_21:
+	TZCNTQ DI, DI
+	ADDQ   DI, DX
+	JMP    done
+
+long:
+	TESTQ BX, BX
+	JNZ   rare
+	SUBQ  AX, DX
+	MOVQ  DX, i+16(FP)
+	VZEROUPPER
+	JMP   ·resumeScanString+0(SB)
+
+rare:
+	VZEROUPPER
 
 fallback:
 	JMP ·scanStringGo+0(SB)
@@ -327,66 +515,75 @@ TEXT ·SkipSpace(SB), NOSPLIT, $0-32
 	ADDQ AX, CX
 	MOVQ i+16(FP), DX
 	ADDQ AX, DX
+	LEAQ 65536(DX), BX
 
-space_11:
-	MOVQ    CX, BX
-	SUBQ    DX, BX
-	CMPQ    BX, $0x20
-	JB      partial_12
+space:
+	MOVQ    CX, SI
+	SUBQ    DX, SI
+	CMPQ    SI, $0x20
+	JB      partial_22
 	VMOVDQU (DX), Y0
-	JMP     loaded_14
+	JMP     loaded_24
 
-tiny_13:
+tiny_23:
 	VPXOR Y0, Y0, Y0
-	XORL  SI, SI
+	XORL  DI, DI
 
-next_byte_15:
-	VMOVD SI, X0
-	DECQ  BX
-	JS    loaded_14
-	SHLL  $0x08, SI
-	MOVB  (DX)(BX*1), SI
-	JMP   next_byte_15
+next_byte_25:
+	VMOVD DI, X0
+	DECQ  SI
+	JS    loaded_24
+	SHLL  $0x08, DI
+	MOVB  (DX)(SI*1), DI
+	JMP   next_byte_25
 
-partial_12:
-	CMPQ         BX, $0x04
-	JB           tiny_13
-	MOVL         $0x00000004, SI
-	MOVL         BX, DI
-	ANDL         $0x03, DI
-	SUBL         DI, SI
-	SHLL         $0x03, SI
-	LEAQ         dwordMasks<>+32(SB), R8
-	SUBQ         BX, R8
-	ADDQ         DI, R8
-	MOVL         -4(CX), DI
-	SHRXQ        SI, DI, DI
-	VMOVDQU      (R8), Y1
+partial_22:
+	CMPQ         SI, $0x04
+	JB           tiny_23
+	MOVL         $0x00000004, DI
+	MOVL         SI, R8
+	ANDL         $0x03, R8
+	SUBL         R8, DI
+	SHLL         $0x03, DI
+	LEAQ         dwordMasks<>+32(SB), R9
+	SUBQ         SI, R9
+	ADDQ         R8, R9
+	MOVL         -4(CX), R8
+	SHRXQ        DI, R8, R8
+	VMOVDQU      (R9), Y1
 	VPMASKMOVD   (DX), Y1, Y0
-	VMOVD        DI, X2
+	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
-	VPXOR        -4(R8), Y1, Y1
+	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_14:
+loaded_24:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y0
-	VPMOVMSKB Y0, BX
-	NOTL      BX
-	TESTL     BX, BX
-	JNZ       found_16
+	VPMOVMSKB Y0, SI
+	NOTL      SI
+	TESTL     SI, SI
+	JNZ       found_26
 	ADDQ      $0x20, DX
-	JMP       space_11
+	CMPQ      DX, BX
+	JBE       space
+	JMP       long
 
-found_16:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
+found_26:
+	TZCNTL SI, SI
+	ADDQ   SI, DX
 	SUBQ   AX, DX
 	MOVQ   DX, ret+24(FP)
 	VZEROUPPER
 	RET
+
+long:
+	SUBQ AX, DX
+	MOVQ DX, i+16(FP)
+	VZEROUPPER
+	JMP  ·resumeSkipSpace+0(SB)
 
 fallback:
 	JMP ·skipSpaceGo+0(SB)
@@ -426,49 +623,56 @@ DATA classes<>+248(SB)/8, $0x0000000000000000
 GLOBL classes<>(SB), RODATA|NOPTR, $256
 
 // func SkipValue(s string, i int, maxDepth int) (end int, spaced bool)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
-TEXT ·SkipValue(SB), NOSPLIT, $48-41
-	CMPB ·useAVX2+0(SB), $0x00
-	JE   fallback
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), BX
-	ADDQ AX, BX
-	MOVQ i+16(FP), SI
-	ADDQ AX, SI
-	XORL CX, CX
-	XORL DX, DX
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2, CMOV, PCLMULQDQ
+TEXT ·SkipValue(SB), NOSPLIT, $152-41
+	#ifndef NO_LOCAL_POINTERS
+	#include "funcdata.h"
+	#endif
+	NO_LOCAL_POINTERS
+	CMPB    ·useAVX2+0(SB), $0x00
+	JE      fallback
+	MOVQ    s_base+0(FP), CX
+	MOVQ    s_len+8(FP), AX
+	ADDQ    CX, AX
+	MOVQ    i+16(FP), BX
+	ADDQ    CX, BX
+	LEAQ    65536(BX), SI
+	CMPQ    SI, AX
+	CMOVQHI AX, SI
+	XORL    CX, CX
+	XORL    DX, DX
 
 short_value:
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_17
+	JA      token_27
 	MOVL    $0x00000001, DX
 
-space_18:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_28:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_19
-	VMOVDQU (SI), Y0
-	JMP     loaded_21
+	JB      partial_29
+	VMOVDQU (BX), Y0
+	JMP     loaded_31
 
-tiny_20:
+tiny_30:
 	VPXOR Y0, Y0, Y0
 	XORL  DI, DI
 
-next_byte_22:
+next_byte_32:
 	VMOVD DI, X0
 	DECQ  AX
-	JS    loaded_21
+	JS    loaded_31
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_22
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_32
 
-partial_19:
+partial_29:
 	CMPQ         AX, $0x04
-	JB           tiny_20
+	JB           tiny_30
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -477,35 +681,35 @@ partial_19:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y0
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_21:
+loaded_31:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y0
 	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_23
-	ADDQ      $0x20, SI
-	JMP       space_18
+	JNZ       found_33
+	ADDQ      $0x20, BX
+	JMP       space_28
 
-found_23:
+found_33:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_17:
+token_27:
 	CMPB    AL, $0x22
 	JE      short_string
 	CMPB    AL, $0x7b
@@ -520,110 +724,118 @@ token_17:
 	JE      null
 	CMPB    AL, $0x2d
 	JNE     short_integer
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
 short_integer:
 	CMPB AL, $0x30
 	JE   short_zero
 	LEAL -48(AX), AX
 	CMPL AX, $0x09
-	JA   give_up
+	JA   tokens
 
-digit_24:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+digit_34:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), DI
 	CMPL    DI, $0x09
-	JBE     digit_24
+	JBE     digit_34
 	JMP     short_fraction
 
 short_zero:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 
 short_fraction:
 	CMPB    AL, $0x2e
 	JNE     short_exponent
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), AX
 	CMPL    AX, $0x09
-	JA      give_up
+	JA      tokens
 
-digit_25:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+digit_35:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), DI
 	CMPL    DI, $0x09
-	JBE     digit_25
+	JBE     digit_35
 
 short_exponent:
 	ORB     $0x20, AL
 	CMPB    AL, $0x65
 	JNE     short_after_value
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x2b
 	JE      short_sign
 	CMPB    AL, $0x2d
 	JNE     short_power
 
 short_sign:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
 short_power:
 	LEAL -48(AX), AX
 	CMPL AX, $0x09
-	JA   give_up
+	JA   tokens
 
-digit_26:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     short_after_value
-	MOVBLZX (SI), AX
+digit_36:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     short_number_cut
+	MOVBLZX (BX), AX
 	LEAL    -48(AX), AX
 	CMPL    AX, $0x09
-	JBE     digit_26
+	JBE     digit_36
 	JMP     short_after_value
 
+short_number_cut:
+	MOVQ s_base+0(FP), AX
+	MOVQ s_len+8(FP), DI
+	ADDQ AX, DI
+	CMPQ SI, DI
+	JE   short_after_value
+	JMP  tokens
+
 true:
-	ADDQ $0x04, SI
-	CMPQ SI, BX
-	JA   give_up
-	CMPL -4(SI), $0x65757274
-	JNE  give_up
+	ADDQ $0x04, BX
+	CMPQ BX, SI
+	JA   tokens
+	CMPL -4(BX), $0x65757274
+	JNE  tokens
 	JMP  short_after_value
 
 false:
-	ADDQ $0x05, SI
-	CMPQ SI, BX
-	JA   give_up
-	CMPL -4(SI), $0x65736c61
-	JNE  give_up
+	ADDQ $0x05, BX
+	CMPQ BX, SI
+	JA   tokens
+	CMPL -4(BX), $0x65736c61
+	JNE  tokens
 	JMP  short_after_value
 
 null:
-	ADDQ $0x04, SI
-	CMPQ SI, BX
-	JA   give_up
-	CMPL -4(SI), $0x6c6c756e
-	JNE  give_up
+	ADDQ $0x04, BX
+	CMPQ BX, SI
+	JA   tokens
+	CMPL -4(BX), $0x6c6c756e
+	JNE  tokens
 	JMP  short_after_value
 
 short_container:
@@ -633,34 +845,34 @@ short_container:
 	CMPQ    CX, $0x08
 	JL      tokens
 	LEAQ    2(AX), CX
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, CL
 	JE      short_close
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_27
-	VMOVDQU (SI), Y0
-	JMP     loaded_29
+	JB      partial_37
+	VMOVDQU (BX), Y0
+	JMP     loaded_39
 
-tiny_28:
+tiny_38:
 	VPXOR Y0, Y0, Y0
 	XORL  DI, DI
 
-next_byte_30:
+next_byte_40:
 	VMOVD DI, X0
 	DECQ  AX
-	JS    loaded_29
+	JS    loaded_39
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_30
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_40
 
-partial_27:
+partial_37:
 	CMPQ         AX, $0x04
-	JB           tiny_28
+	JB           tiny_38
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -669,17 +881,17 @@ partial_27:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y0
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_29:
+loaded_39:
 	VPOR      space<>+0(SB), Y0, Y0
 	VPCMPEQB  openingBrace<>+0(SB), Y0, Y1
 	VPMOVMSKB Y1, AX
@@ -702,39 +914,39 @@ short_nested:
 	JNZ  tokens
 	SHLQ $0x08, CX
 	LEAQ 2(CX)(AX*1), CX
-	INCQ SI
+	INCQ BX
 
 short_first:
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_31
+	JA      token_41
 	MOVL    $0x00000001, DX
 
-space_32:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_42:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_33
-	VMOVDQU (SI), Y0
-	JMP     loaded_35
+	JB      partial_43
+	VMOVDQU (BX), Y0
+	JMP     loaded_45
 
-tiny_34:
+tiny_44:
 	VPXOR Y0, Y0, Y0
 	XORL  DI, DI
 
-next_byte_36:
+next_byte_46:
 	VMOVD DI, X0
 	DECQ  AX
-	JS    loaded_35
+	JS    loaded_45
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_36
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_46
 
-partial_33:
+partial_43:
 	CMPQ         AX, $0x04
-	JB           tiny_34
+	JB           tiny_44
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -743,71 +955,71 @@ partial_33:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y0
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_35:
+loaded_45:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y0
 	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_37
-	ADDQ      $0x20, SI
-	JMP       space_32
+	JNZ       found_47
+	ADDQ      $0x20, BX
+	JMP       space_42
 
-found_37:
+found_47:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_31:
+token_41:
 	CMPB AL, CL
 	JE   short_close
 
 short_member:
 	CMPB    CL, $0x5d
 	JE      short_value
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_38
+	JA      token_48
 	MOVL    $0x00000001, DX
 
-space_39:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_49:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_40
-	VMOVDQU (SI), Y0
-	JMP     loaded_42
+	JB      partial_50
+	VMOVDQU (BX), Y0
+	JMP     loaded_52
 
-tiny_41:
+tiny_51:
 	VPXOR Y0, Y0, Y0
 	XORL  DI, DI
 
-next_byte_43:
+next_byte_53:
 	VMOVD DI, X0
 	DECQ  AX
-	JS    loaded_42
+	JS    loaded_52
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_43
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_53
 
-partial_40:
+partial_50:
 	CMPQ         AX, $0x04
-	JB           tiny_41
+	JB           tiny_51
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -816,65 +1028,65 @@ partial_40:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y0
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_42:
+loaded_52:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y0
 	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_44
-	ADDQ      $0x20, SI
-	JMP       space_39
+	JNZ       found_54
+	ADDQ      $0x20, BX
+	JMP       space_49
 
-found_44:
+found_54:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_38:
+token_48:
 	CMPB AL, $0x22
-	JNE  give_up
+	JNE  tokens
 	MOVL $0x00000004, DI
 
-next_45:
-	INCQ SI
+next_55:
+	INCQ BX
 
-scan_46:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+scan_56:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_48
-	VMOVDQU (SI), Y0
-	JMP     loaded_50
+	JB      partial_59
+	VMOVDQU (BX), Y0
+	JMP     loaded_61
 
-tiny_49:
+tiny_60:
 	VPXOR Y0, Y0, Y0
 	XORL  R8, R8
 
-next_byte_51:
+next_byte_62:
 	VMOVD R8, X0
 	DECQ  AX
-	JS    loaded_50
+	JS    loaded_61
 	SHLL  $0x08, R8
-	MOVB  (SI)(AX*1), R8
-	JMP   next_byte_51
+	MOVB  (BX)(AX*1), R8
+	JMP   next_byte_62
 
-partial_48:
+partial_59:
 	CMPQ         AX, $0x04
-	JB           tiny_49
+	JB           tiny_60
 	MOVL         $0x00000004, R8
 	MOVL         AX, R9
 	ANDL         $0x03, R9
@@ -883,17 +1095,17 @@ partial_48:
 	LEAQ         dwordMasks<>+32(SB), R10
 	SUBQ         AX, R10
 	ADDQ         R9, R10
-	MOVL         -4(BX), R9
+	MOVL         -4(SI), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (SI), Y1, Y0
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_50:
+loaded_61:
 	VPCMPEQB  quote<>+0(SB), Y0, Y1
 	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPOR      Y1, Y2, Y1
@@ -902,89 +1114,118 @@ loaded_50:
 	VPOR      Y1, Y0, Y0
 	VPMOVMSKB Y0, AX
 	TESTL     AX, AX
-	JNZ       found_52
-	ADDQ      $0x20, SI
-	JMP       scan_46
+	JNZ       found_63
+	ADDQ      $0x20, BX
+	JMP       scan_56
 
-found_52:
+found_63:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     cut_57
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x22
-	JE      closed_47
+	JE      closed_58
 	CMPB    AL, $0x5c
-	JNE     give_up
+	JNE     tokens
 	DECL    DI
 	JS      tokens
 	LEAQ    classes<>+0(SB), R8
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x01, (R8)(AX*1)
-	JNZ     next_45
+	JNZ     next_55
 	CMPB    AL, $0x75
-	JNE     give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JNE     tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	JMP     next_45
+	JZ      tokens
+	JMP     next_55
 
-closed_47:
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+cut_57:
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), R8
+	ADDQ    AX, R8
+	CMPQ    SI, R8
+	JE      tokens
+	MOVQ    s_base+0(FP), AX
+	SUBQ    AX, BX
+	MOVQ    BX, (SP)
+	MOVQ    CX, 8(SP)
+	MOVQ    DX, 16(SP)
+	MOVQ    DI, 24(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    (SP), BX
+	MOVQ    8(SP), CX
+	MOVQ    16(SP), DX
+	MOVQ    24(SP), DI
+	MOVQ    s_base+0(FP), AX
+	ADDQ    AX, BX
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), SI
+	ADDQ    AX, SI
+	LEAQ    65536(BX), AX
+	CMPQ    AX, SI
+	CMOVQHI SI, AX
+	MOVQ    AX, SI
+	JMP     scan_56
+
+closed_58:
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_53
+	JA      token_64
 	MOVL    $0x00000001, DX
 
-space_54:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_65:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_55
-	VMOVDQU (SI), Y0
-	JMP     loaded_57
+	JB      partial_66
+	VMOVDQU (BX), Y0
+	JMP     loaded_68
 
-tiny_56:
+tiny_67:
 	VPXOR Y0, Y0, Y0
 	XORL  DI, DI
 
-next_byte_58:
+next_byte_69:
 	VMOVD DI, X0
 	DECQ  AX
-	JS    loaded_57
+	JS    loaded_68
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_58
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_69
 
-partial_55:
+partial_66:
 	CMPQ         AX, $0x04
-	JB           tiny_56
+	JB           tiny_67
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -993,69 +1234,69 @@ partial_55:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y0
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_57:
+loaded_68:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y0
 	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_59
-	ADDQ      $0x20, SI
-	JMP       space_54
+	JNZ       found_70
+	ADDQ      $0x20, BX
+	JMP       space_65
 
-found_59:
+found_70:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_53:
+token_64:
 	CMPB AL, $0x3a
-	JNE  give_up
-	INCQ SI
+	JNE  tokens
+	INCQ BX
 	JMP  short_value
 
 short_string:
 	MOVL $0x00000004, DI
 
-next_60:
-	INCQ SI
+next_71:
+	INCQ BX
 
-scan_61:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+scan_72:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_63
-	VMOVDQU (SI), Y0
-	JMP     loaded_65
+	JB      partial_75
+	VMOVDQU (BX), Y0
+	JMP     loaded_77
 
-tiny_64:
+tiny_76:
 	VPXOR Y0, Y0, Y0
 	XORL  R8, R8
 
-next_byte_66:
+next_byte_78:
 	VMOVD R8, X0
 	DECQ  AX
-	JS    loaded_65
+	JS    loaded_77
 	SHLL  $0x08, R8
-	MOVB  (SI)(AX*1), R8
-	JMP   next_byte_66
+	MOVB  (BX)(AX*1), R8
+	JMP   next_byte_78
 
-partial_63:
+partial_75:
 	CMPQ         AX, $0x04
-	JB           tiny_64
+	JB           tiny_76
 	MOVL         $0x00000004, R8
 	MOVL         AX, R9
 	ANDL         $0x03, R9
@@ -1064,17 +1305,17 @@ partial_63:
 	LEAQ         dwordMasks<>+32(SB), R10
 	SUBQ         AX, R10
 	ADDQ         R9, R10
-	MOVL         -4(BX), R9
+	MOVL         -4(SI), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (SI), Y1, Y0
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_65:
+loaded_77:
 	VPCMPEQB  quote<>+0(SB), Y0, Y1
 	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPOR      Y1, Y2, Y1
@@ -1083,95 +1324,124 @@ loaded_65:
 	VPOR      Y1, Y0, Y0
 	VPMOVMSKB Y0, AX
 	TESTL     AX, AX
-	JNZ       found_67
-	ADDQ      $0x20, SI
-	JMP       scan_61
+	JNZ       found_79
+	ADDQ      $0x20, BX
+	JMP       scan_72
 
-found_67:
+found_79:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     cut_73
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x22
-	JE      closed_62
+	JE      closed_74
 	CMPB    AL, $0x5c
-	JNE     give_up
+	JNE     tokens
 	DECL    DI
 	JS      tokens
 	LEAQ    classes<>+0(SB), R8
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x01, (R8)(AX*1)
-	JNZ     next_60
+	JNZ     next_71
 	CMPB    AL, $0x75
-	JNE     give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JNE     tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	INCQ    SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	JZ      tokens
+	INCQ    BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	TESTB   $0x02, (R8)(AX*1)
-	JZ      give_up
-	JMP     next_60
+	JZ      tokens
+	JMP     next_71
 
-closed_62:
-	INCQ SI
+cut_73:
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), R8
+	ADDQ    AX, R8
+	CMPQ    SI, R8
+	JE      tokens
+	MOVQ    s_base+0(FP), AX
+	SUBQ    AX, BX
+	MOVQ    BX, 32(SP)
+	MOVQ    CX, 40(SP)
+	MOVQ    DX, 48(SP)
+	MOVQ    DI, 56(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    32(SP), BX
+	MOVQ    40(SP), CX
+	MOVQ    48(SP), DX
+	MOVQ    56(SP), DI
+	MOVQ    s_base+0(FP), AX
+	ADDQ    AX, BX
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), SI
+	ADDQ    AX, SI
+	LEAQ    65536(BX), AX
+	CMPQ    AX, SI
+	CMOVQHI SI, AX
+	MOVQ    AX, SI
+	JMP     scan_72
+
+closed_74:
+	INCQ BX
 
 short_after_value:
 	TESTQ CX, CX
 	JZ    short_done
 
 short_separator:
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 	CMPB    AL, $0x20
-	JA      token_68
+	JA      token_80
 	MOVL    $0x00000001, DX
 
-space_69:
-	MOVQ    BX, AX
-	SUBQ    SI, AX
+space_81:
+	MOVQ    SI, AX
+	SUBQ    BX, AX
 	CMPQ    AX, $0x20
-	JB      partial_70
-	VMOVDQU (SI), Y0
-	JMP     loaded_72
+	JB      partial_82
+	VMOVDQU (BX), Y0
+	JMP     loaded_84
 
-tiny_71:
+tiny_83:
 	VPXOR Y0, Y0, Y0
 	XORL  DI, DI
 
-next_byte_73:
+next_byte_85:
 	VMOVD DI, X0
 	DECQ  AX
-	JS    loaded_72
+	JS    loaded_84
 	SHLL  $0x08, DI
-	MOVB  (SI)(AX*1), DI
-	JMP   next_byte_73
+	MOVB  (BX)(AX*1), DI
+	JMP   next_byte_85
 
-partial_70:
+partial_82:
 	CMPQ         AX, $0x04
-	JB           tiny_71
+	JB           tiny_83
 	MOVL         $0x00000004, DI
 	MOVL         AX, R8
 	ANDL         $0x03, R8
@@ -1180,88 +1450,93 @@ partial_70:
 	LEAQ         dwordMasks<>+32(SB), R9
 	SUBQ         AX, R9
 	ADDQ         R8, R9
-	MOVL         -4(BX), R8
+	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (SI), Y1, Y0
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_72:
+loaded_84:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
 	VPCMPEQB  Y1, Y0, Y0
 	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
-	JNZ       found_74
-	ADDQ      $0x20, SI
-	JMP       space_69
+	JNZ       found_86
+	ADDQ      $0x20, BX
+	JMP       space_81
 
-found_74:
+found_86:
 	TZCNTL  AX, AX
-	ADDQ    AX, SI
-	CMPQ    SI, BX
-	JAE     give_up
-	MOVBLZX (SI), AX
+	ADDQ    AX, BX
+	CMPQ    BX, SI
+	JAE     tokens
+	MOVBLZX (BX), AX
 
-token_68:
+token_80:
 	CMPB AL, $0x2c
 	JNE  short_bracket
-	INCQ SI
+	INCQ BX
 	JMP  short_member
 
 short_bracket:
 	CMPB AL, CL
-	JNE  give_up
+	JNE  tokens
 
 short_close:
-	INCQ SI
+	INCQ BX
 	SHRQ $0x08, CX
 	JNZ  short_separator
 
 short_done:
 	MOVQ s_base+0(FP), AX
-	SUBQ AX, SI
-	MOVQ SI, end+32(FP)
+	SUBQ AX, BX
+	MOVQ BX, end+32(FP)
 	MOVB DL, spaced+40(FP)
 	VZEROUPPER
 	RET
 
 tokens:
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), CX
-	ADDQ AX, CX
-	MOVQ i+16(FP), SI
-	ADDQ AX, SI
-	MOVQ CX, (SP)
-	MOVQ CX, 8(SP)
-	MOVQ $-1, 16(SP)
-	SUBQ $0x00000080, SI
-	XORL AX, AX
-	XORL CX, CX
-	MOVQ AX, 24(SP)
-	MOVQ AX, 32(SP)
-	MOVQ AX, 40(SP)
-	MOVQ maxDepth+24(FP), R8
-	MOVL $0x00000001, DI
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    i+16(FP), SI
+	ADDQ    AX, SI
+	MOVQ    CX, 64(SP)
+	LEAQ    65536(SI), AX
+	CMPQ    AX, CX
+	CMOVQHI CX, AX
+	MOVQ    AX, 72(SP)
+	MOVQ    CX, 80(SP)
+	SUBQ    $0x00000080, SI
+	XORL    AX, AX
+	XORL    CX, CX
+	MOVQ    AX, 88(SP)
+	MOVQ    AX, 96(SP)
+	MOVQ    AX, 104(SP)
+	MOVQ    maxDepth+24(FP), R8
+	MOVL    $0x00000001, DI
 
-token_76:
+token_88:
 	TZCNTQ  AX, DX
-	JCS     empty_75
+	JCS     empty_87
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7b
 	JE      object
 	CMPB    BL, $0x5b
 	JE      array
+	CMPB    BL, $0x22
+	JNE     give_up
 
 done:
 	LEAQ  1(SI)(DX*1), AX
-	CMPQ  AX, 16(SP)
+	CMPQ  AX, 80(SP)
 	SETHI CL
 	MOVB  CL, spaced+40(FP)
 	MOVQ  s_base+0(FP), CX
@@ -1277,9 +1552,9 @@ object:
 	JS    give_up
 	LEAQ  1(DI)(DI*1), DI
 
-token_78:
+token_90:
 	TZCNTQ  AX, DX
-	JCS     empty_77
+	JCS     empty_89
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7d
@@ -1289,18 +1564,18 @@ key:
 	CMPB BL, $0x22
 	JNE  give_up
 
-token_80:
+token_92:
 	TZCNTQ  AX, DX
-	JCS     empty_79
+	JCS     empty_91
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x3a
 	JNE     give_up
 
 value:
-token_82:
+token_94:
 	TZCNTQ  AX, DX
-	JCS     empty_81
+	JCS     empty_93
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1309,9 +1584,9 @@ first_byte:
 	JNE  not_string
 
 after_value:
-token_84:
+token_96:
 	TZCNTQ  AX, DX
-	JCS     empty_83
+	JCS     empty_95
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1321,9 +1596,9 @@ separator:
 	TESTB $0x01, DI
 	JZ    element
 
-token_86:
+token_98:
 	TZCNTQ  AX, DX
-	JCS     empty_85
+	JCS     empty_97
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     key
@@ -1353,9 +1628,9 @@ not_string:
 	JB   sign_or_zero
 
 integer:
-token_88:
+token_100:
 	TZCNTQ  AX, DX
-	JCS     empty_87
+	JCS     empty_99
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x2c
@@ -1365,7 +1640,7 @@ token_88:
 	CMPB    -1(SI)(DX*1), $0x20
 	JBE     give_up
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1376,9 +1651,9 @@ token_88:
 	CMPL    DX, $0x09
 	JA      give_up
 
-token_90:
+token_102:
 	TZCNTQ  AX, DX
-	JCS     empty_89
+	JCS     empty_101
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1390,7 +1665,7 @@ exponent:
 	CMPB    -1(SI)(DX*1), $0x20
 	JBE     give_up
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1404,7 +1679,7 @@ exponent:
 
 sign:
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1424,7 +1699,7 @@ sign_or_zero:
 	CMPB    BL, $0x2d
 	JNE     give_up
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	INCQ    DX
 	MOVBLZX (SI)(DX*1), BX
@@ -1439,7 +1714,7 @@ sign_or_zero:
 
 zero:
 	LEAQ    1(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	MOVBLZX 1(SI)(DX*1), BX
 	LEAL    -48(BX), DX
@@ -1460,9 +1735,9 @@ array:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_92:
+token_104:
 	TZCNTQ  AX, DX
-	JCS     empty_91
+	JCS     empty_103
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -1471,9 +1746,9 @@ token_92:
 
 literal:
 	CMPB    BL, $0x74
-	JNE     not_true_93
+	JNE     not_true_105
 	LEAQ    3(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	CMPL    (SI)(DX*1), $0x65757274
 	JNE     give_up
@@ -1488,11 +1763,11 @@ literal:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_true_93:
+not_true_105:
 	CMPB    BL, $0x66
-	JNE     not_false_94
+	JNE     not_false_106
 	LEAQ    4(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	CMPL    1(SI)(DX*1), $0x65736c61
 	JNE     give_up
@@ -1510,11 +1785,11 @@ not_true_93:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_false_94:
+not_false_106:
 	CMPB    BL, $0x6e
-	JNE     not_null_95
+	JNE     not_null_107
 	LEAQ    3(SI)(DX*1), BX
-	CMPQ    BX, (SP)
+	CMPQ    BX, 64(SP)
 	JAE     give_up
 	CMPL    (SI)(DX*1), $0x6c6c756e
 	JNE     give_up
@@ -1529,54 +1804,58 @@ not_false_94:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_null_95:
+not_null_107:
 	JMP give_up
 
-empty_75:
+empty_87:
 	MOVL $0x00000000, DX
 	JMP  next_block
 
-empty_77:
+empty_89:
 	MOVL $0x00000001, DX
 	JMP  next_block
 
-empty_79:
+empty_91:
 	MOVL $0x00000002, DX
 	JMP  next_block
 
-empty_81:
+empty_93:
 	MOVL $0x00000003, DX
 	JMP  next_block
 
-empty_83:
+empty_95:
 	MOVL $0x00000004, DX
 	JMP  next_block
 
-empty_85:
+empty_97:
 	MOVL $0x00000005, DX
 	JMP  next_block
 
-empty_87:
+empty_99:
 	MOVL $0x00000006, DX
 	JMP  next_block
 
-empty_89:
+empty_101:
 	MOVL $0x00000007, DX
 	JMP  next_block
 
-empty_91:
+empty_103:
 	MOVL $0x00000008, DX
 
 next_block:
-	ADDQ    $0x40, SI
-	MOVQ    CX, AX
+	ADDQ $0x40, SI
+	MOVQ CX, AX
+
+load_block:
+	CMPB    ·useAVX512+0(SB), $0x00
+	JNE     wide_block
 	LEAQ    128(SI), CX
-	CMPQ    CX, 8(SP)
-	JA      last_block
+	CMPQ    CX, 72(SP)
+	JA      last_block_108
 	VMOVDQU -64(CX), Y0
 	VMOVDQU -32(CX), Y1
 
-classify:
+classify_109:
 	VPCMPEQB  quote<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, CX
 	VPCMPEQB  quote<>+0(SB), Y1, Y2
@@ -1589,18 +1868,18 @@ classify:
 	VPMOVMSKB Y2, R9
 	SHLQ      $0x20, R9
 	ORQ       R9, BX
-	ORQ       40(SP), BX
-	JNZ       escapes
+	ORQ       104(SP), BX
+	JNZ       escapes_111
 
-escaped:
+escaped_112:
 	VMOVQ      CX, X2
 	VPCMPEQB   X0, X0, X3
 	VPCLMULQDQ $0x00, X3, X2, X2
 	VMOVQ      X2, CX
-	XORQ       24(SP), CX
+	XORQ       88(SP), CX
 	MOVQ       CX, R9
 	SARQ       $0x3f, R9
-	MOVQ       R9, 24(SP)
+	MOVQ       R9, 88(SP)
 	VMOVDQU    spaces<>+0(SB), Y2
 	VPSHUFB    Y0, Y2, Y2
 	VPCMPEQB   Y2, Y0, Y2
@@ -1624,10 +1903,10 @@ escaped:
 	ORQ        R10, BX
 	TZCNTQ     R9, R10
 	LEAQ       64(SI)(R10*1), R10
-	CMOVQCS    16(SP), R10
-	CMPQ       R10, 16(SP)
-	CMOVQHI    16(SP), R10
-	MOVQ       R10, 16(SP)
+	CMOVQCS    80(SP), R10
+	CMPQ       R10, 80(SP)
+	CMOVQHI    80(SP), R10
+	MOVQ       R10, 80(SP)
 	ORQ        R9, CX
 	VPADDB     digitBias<>+0(SB), Y0, Y0
 	VPCMPGTB   belowDigits<>+0(SB), Y0, Y0
@@ -1638,60 +1917,58 @@ escaped:
 	SHLQ       $0x20, R10
 	ORQ        R10, R9
 	LEAQ       (R9)(R9*1), R10
-	ORQ        32(SP), R10
+	ORQ        96(SP), R10
 	ANDQ       R9, R10
 	SHRQ       $0x3f, R9
-	MOVQ       R9, 32(SP)
+	MOVQ       R9, 96(SP)
 	ORQ        R10, CX
 	NOTQ       CX
 	TESTQ      BX, BX
-	JNZ        fault
+	JNZ        fault_113
 
-classified:
+classified_114:
 	TESTQ AX, AX
-	JZ    no_tokens
+	JZ    no_tokens_110
+	CMPL  DX, $0x04
+	JAE   upper_115
+	CMPL  DX, $0x02
+	JAE   upper_116
+	CMPL  DX, $0x01
+	JAE   token_90
+	JMP   token_88
 
-resume:
-	CMPL DX, $0x04
-	JAE  upper_96
-	CMPL DX, $0x02
-	JAE  upper_97
-	CMPL DX, $0x01
-	JAE  token_78
-	JMP  token_76
-
-upper_97:
+upper_116:
 	CMPL DX, $0x03
-	JAE  token_82
-	JMP  token_80
+	JAE  token_94
+	JMP  token_92
 
-upper_96:
+upper_115:
 	CMPL DX, $0x06
-	JAE  upper_98
+	JAE  upper_117
 	CMPL DX, $0x05
-	JAE  token_86
-	JMP  token_84
+	JAE  token_98
+	JMP  token_96
 
-upper_98:
+upper_117:
 	CMPL DX, $0x07
-	JAE  upper_99
-	JMP  token_88
+	JAE  upper_118
+	JMP  token_100
 
-upper_99:
+upper_118:
 	CMPL DX, $0x08
-	JAE  token_92
-	JMP  token_90
+	JAE  token_104
+	JMP  token_102
 
-no_tokens:
-	MOVQ 24(SP), AX
+no_tokens_110:
+	MOVQ 88(SP), AX
 	NOTQ AX
 	ORQ  CX, AX
-	ORQ  40(SP), AX
+	ORQ  104(SP), AX
 	JNZ  next_block
 
-long_string:
+long_string_119:
 	LEAQ      192(SI), AX
-	CMPQ      AX, 8(SP)
+	CMPQ      AX, 72(SP)
 	JA        next_block
 	VMOVDQU   -64(AX), Y0
 	VMOVDQU   -32(AX), Y1
@@ -1710,16 +1987,16 @@ long_string:
 	TESTL     AX, AX
 	JNZ       next_block
 	ADDQ      $0x40, SI
-	JMP       long_string
+	JMP       long_string_119
 
-escapes:
+escapes_111:
 	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, R9
 	VPCMPEQB  backslash<>+0(SB), Y1, Y2
 	VPMOVMSKB Y2, BX
 	SHLQ      $0x20, BX
 	ORQ       BX, R9
-	MOVQ      40(SP), BX
+	MOVQ      104(SP), BX
 	ANDL      $0x01, BX
 	ANDNQ     R9, BX, R9
 	MOVQ      $0xaaaaaaaaaaaaaaaa, R11
@@ -1767,8 +2044,8 @@ escapes:
 	IMUL3Q    $0x0000001e, R11, R11
 	SHRQ      $0x04, R11
 	LEAQ      (R9)(R11*2), R9
-	MOVQ      40(SP), R11
-	MOVQ      R9, 40(SP)
+	MOVQ      104(SP), R11
+	MOVQ      R9, 104(SP)
 	SHRQ      $0x01, R11
 	IMUL3Q    $0x0000001e, R10, R10
 	ORQ       R10, R11
@@ -1796,41 +2073,45 @@ escapes:
 	ORQ       R10, R9
 	ANDQ      R9, R11
 	ORQ       R11, BX
-	JMP       escaped
+	JMP       escaped_112
 
-fault:
+fault_113:
 	TZCNTQ BX, BX
 	BZHIQ  BX, CX, CX
-	MOVQ   $0x00000000, 8(SP)
-	JMP    classified
+	MOVQ   $0x00000000, 72(SP)
+	JMP    classified_114
 
-last_block:
+last_block_108:
+	MOVQ    72(SP), BX
+	TESTQ   BX, BX
+	JZ      no_block
+	CMPQ    BX, 64(SP)
+	JNE     next_piece
 	LEAQ    64(SI), CX
-	MOVQ    8(SP), BX
 	CMPQ    CX, BX
 	JAE     no_block
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_100
+	JB      partial_120
 	VMOVDQU (CX), Y0
-	JMP     loaded_102
+	JMP     loaded_122
 
-tiny_101:
+tiny_121:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_103:
+next_byte_123:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_102
+	JS    loaded_122
 	SHLL  $0x08, R10
 	MOVB  (CX)(R9*1), R10
-	JMP   next_byte_103
+	JMP   next_byte_123
 
-partial_100:
+partial_120:
 	CMPQ         R9, $0x04
-	JB           tiny_101
+	JB           tiny_121
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -1849,34 +2130,34 @@ partial_100:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_102:
+loaded_122:
 	VMOVDQA Y0, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
 	CMPQ    CX, BX
-	JAE     classify
+	JAE     classify_109
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_104
+	JB      partial_124
 	VMOVDQU (CX), Y1
-	JMP     loaded_106
+	JMP     loaded_126
 
-tiny_105:
+tiny_125:
 	VPXOR Y1, Y1, Y1
 	XORL  BX, BX
 
-next_byte_107:
+next_byte_127:
 	VMOVD BX, X1
 	DECQ  R9
-	JS    loaded_106
+	JS    loaded_126
 	SHLL  $0x08, BX
 	MOVB  (CX)(R9*1), BL
-	JMP   next_byte_107
+	JMP   next_byte_127
 
-partial_104:
+partial_124:
 	CMPQ         R9, $0x04
-	JB           tiny_105
+	JB           tiny_125
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -1895,14 +2176,269 @@ partial_104:
 	VPAND        Y2, Y4, Y2
 	VPOR         Y2, Y1, Y1
 
-loaded_106:
+loaded_126:
 	VMOVDQA Y1, Y1
-	JMP     classify
+	JMP     classify_109
+
+wide_block:
+	LEAQ      128(SI), CX
+	CMPQ      CX, 72(SP)
+	JA        last_block_128
+	VMOVDQU64 -64(CX), Z0
+
+classify_129:
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, CX
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, BX
+	ORQ             104(SP), BX
+	JNZ             escapes_131
+
+escaped_132:
+	VMOVQ           CX, X1
+	VPCMPEQB        X0, X0, X2
+	VPCLMULQDQ      $0x00, X2, X1, X1
+	VMOVQ           X1, CX
+	XORQ            88(SP), CX
+	MOVQ            CX, R9
+	SARQ            $0x3f, R9
+	MOVQ            R9, 88(SP)
+	VBROADCASTI32X4 spaces<>+0(SB), Z1
+	VPSHUFB         Z0, Z1, Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K1
+	KMOVQ           K1, R10
+	ANDNQ           R9, CX, R9
+	ANDNQ           R10, R9, R10
+	ORQ             R10, BX
+	TZCNTQ          R9, R10
+	LEAQ            64(SI)(R10*1), R10
+	CMOVQCS         80(SP), R10
+	CMPQ            R10, 80(SP)
+	CMOVQHI         80(SP), R10
+	MOVQ            R10, 80(SP)
+	ORQ             R9, CX
+	VBROADCASTI32X4 belowDigits<>+0(SB), Z1
+	VBROADCASTI32X4 digitBias<>+0(SB), Z2
+	VPADDB          Z2, Z0, Z0
+	VPCMPGTB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	LEAQ            (R9)(R9*1), R10
+	ORQ             96(SP), R10
+	ANDQ            R9, R10
+	SHRQ            $0x3f, R9
+	MOVQ            R9, 96(SP)
+	ORQ             R10, CX
+	NOTQ            CX
+	TESTQ           BX, BX
+	JNZ             fault_133
+
+classified_134:
+	TESTQ AX, AX
+	JZ    no_tokens_130
+	CMPL  DX, $0x04
+	JAE   upper_135
+	CMPL  DX, $0x02
+	JAE   upper_136
+	CMPL  DX, $0x01
+	JAE   token_90
+	JMP   token_88
+
+upper_136:
+	CMPL DX, $0x03
+	JAE  token_94
+	JMP  token_92
+
+upper_135:
+	CMPL DX, $0x06
+	JAE  upper_137
+	CMPL DX, $0x05
+	JAE  token_98
+	JMP  token_96
+
+upper_137:
+	CMPL DX, $0x07
+	JAE  upper_138
+	JMP  token_100
+
+upper_138:
+	CMPL DX, $0x08
+	JAE  token_104
+	JMP  token_102
+
+no_tokens_130:
+	MOVQ 88(SP), AX
+	NOTQ AX
+	ORQ  CX, AX
+	ORQ  104(SP), AX
+	JNZ  next_block
+
+long_string_139:
+	LEAQ            192(SI), AX
+	CMPQ            AX, 72(SP)
+	JA              next_block
+	VMOVDQU64       -64(AX), Z0
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K2
+	KORTESTQ        K1, K2
+	JNZ             next_block
+	ADDQ            $0x40, SI
+	JMP             long_string_139
+
+escapes_131:
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	MOVQ            104(SP), BX
+	ANDL            $0x01, BX
+	ANDNQ           R9, BX, R9
+	MOVQ            $0xaaaaaaaaaaaaaaaa, R11
+	LEAQ            (R9)(R9*1), R10
+	ORQ             R11, R10
+	SUBQ            R9, R10
+	XORQ            R11, R10
+	ORQ             R9, BX
+	ANDQ            R10, R9
+	XORQ            BX, R10
+	SHRQ            $0x3f, R9
+	ANDNQ           CX, R10, CX
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 escapeLetters<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, BX
+	ANDQ            R10, BX
+	VBROADCASTI32X4 letterU<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x3c, R11
+	IMUL3Q          $0x0000001e, R11, R11
+	SHRQ            $0x04, R11
+	LEAQ            (R9)(R11*2), R9
+	MOVQ            104(SP), R11
+	MOVQ            R9, 104(SP)
+	SHRQ            $0x01, R11
+	IMUL3Q          $0x0000001e, R10, R10
+	ORQ             R10, R11
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 hexDigits<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, R9
+	ANDQ            R9, R11
+	ORQ             R11, BX
+	JMP             escaped_132
+
+fault_133:
+	TZCNTQ BX, BX
+	BZHIQ  BX, CX, CX
+	MOVQ   $0x00000000, 72(SP)
+	JMP    classified_134
+
+last_block_128:
+	MOVQ       72(SP), BX
+	TESTQ      BX, BX
+	JZ         no_block
+	CMPQ       BX, 64(SP)
+	JNE        next_piece
+	LEAQ       64(SI), CX
+	CMPQ       CX, BX
+	JAE        no_block
+	SUBQ       CX, BX
+	CMPQ       BX, $0x40
+	JAE        whole_140
+	MOVQ       $-1, R9
+	BZHIQ      BX, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	JMP        loaded_141
+
+whole_140:
+	VMOVDQU64 (CX), Z0
+
+loaded_141:
+	VMOVDQA64 Z0, Z0
+	JMP       classify_129
 
 no_block:
 	XORL  CX, CX
 	TESTQ AX, AX
-	JNZ   resume
+	JZ    give_up
+	CMPL  DX, $0x04
+	JAE   upper_142
+	CMPL  DX, $0x02
+	JAE   upper_143
+	CMPL  DX, $0x01
+	JAE   token_90
+	JMP   token_88
+
+upper_143:
+	CMPL DX, $0x03
+	JAE  token_94
+	JMP  token_92
+
+upper_142:
+	CMPL DX, $0x06
+	JAE  upper_144
+	CMPL DX, $0x05
+	JAE  token_98
+	JMP  token_96
+
+upper_144:
+	CMPL DX, $0x07
+	JAE  upper_145
+	JMP  token_100
+
+upper_145:
+	CMPL DX, $0x08
+	JAE  token_104
+	JMP  token_102
+
+next_piece:
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 80(SP)
+	MOVQ    DI, 112(SP)
+	MOVQ    R8, 120(SP)
+	MOVQ    SI, 128(SP)
+	MOVQ    AX, 136(SP)
+	MOVQ    DX, 144(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    112(SP), DI
+	MOVQ    120(SP), R8
+	MOVQ    128(SP), SI
+	MOVQ    136(SP), AX
+	MOVQ    144(SP), DX
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 80(SP)
+	LEAQ    65536(SI), CX
+	CMPQ    CX, 64(SP)
+	CMOVQHI 64(SP), CX
+	MOVQ    CX, 72(SP)
+	JMP     load_block
 
 give_up:
 	VZEROUPPER
@@ -1911,41 +2447,48 @@ fallback:
 	RET ·skipValueGo+0(SB)
 
 // func Find(s string, i int, maxDepth int, path []struct{}) (at int, taken int)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
-TEXT ·Find(SB), NOSPLIT, $96-72
-	CMPB ·useAVX2+0(SB), $0x00
-	JE   fallback
-	MOVQ s_base+0(FP), AX
-	MOVQ s_len+8(FP), CX
-	ADDQ AX, CX
-	MOVQ i+16(FP), SI
-	ADDQ AX, SI
-	MOVQ CX, (SP)
-	MOVQ CX, 8(SP)
-	MOVQ $-1, 16(SP)
-	SUBQ $0x00000080, SI
-	XORL AX, AX
-	XORL CX, CX
-	MOVQ AX, 24(SP)
-	MOVQ AX, 32(SP)
-	MOVQ AX, 40(SP)
-	MOVQ maxDepth+24(FP), R8
-	MOVL $0x00000001, DI
-	MOVQ path_base+32(FP), DX
-	MOVQ DX, 48(SP)
-	MOVQ $0x00000000, 56(SP)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2, CMOV, PCLMULQDQ
+TEXT ·Find(SB), NOSPLIT, $136-72
+	#ifndef NO_LOCAL_POINTERS
+	#include "funcdata.h"
+	#endif
+	NO_LOCAL_POINTERS
+	CMPB    ·useAVX2+0(SB), $0x00
+	JE      fallback
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    i+16(FP), SI
+	ADDQ    AX, SI
+	MOVQ    CX, (SP)
+	LEAQ    65536(SI), AX
+	CMPQ    AX, CX
+	CMOVQHI CX, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    CX, 16(SP)
+	SUBQ    $0x00000080, SI
+	XORL    AX, AX
+	XORL    CX, CX
+	MOVQ    AX, 24(SP)
+	MOVQ    AX, 32(SP)
+	MOVQ    AX, 40(SP)
+	MOVQ    maxDepth+24(FP), R8
+	MOVL    $0x00000001, DI
+	MOVQ    path_base+32(FP), DX
+	MOVQ    DX, 48(SP)
+	MOVQ    $0x00000000, 56(SP)
 
-token_109:
+token_147:
 	TZCNTQ  AX, DX
-	JCS     empty_108
+	JCS     empty_146
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     reached
 
 found:
-token_111:
+token_149:
 	TZCNTQ  AX, DX
-	JCS     empty_110
+	JCS     empty_148
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -1962,13 +2505,13 @@ reached:
 	LEAQ  -1(R8), DX
 	MOVQ  DX, 72(SP)
 	MOVQ  48(SP), DX
-	MOVQ  16(DX), DX
-	TESTQ DX, DX
+	MOVQ  16(DX), R9
+	TESTQ R9, R9
 	JS    by_key
 	CMPB  BL, $0x5b
 	JNE   done
-	MOVQ  DX, 80(SP)
-	TESTQ DX, DX
+	MOVQ  R9, 80(SP)
+	TESTQ R9, R9
 	JNZ   array
 	DECQ  R8
 	JS    give_up
@@ -1976,9 +2519,9 @@ reached:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_113:
+token_151:
 	TZCNTQ  AX, DX
-	JCS     empty_112
+	JCS     empty_150
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -1986,6 +2529,8 @@ token_113:
 	JMP     done
 
 by_key:
+	CMPQ 8(DX), $0x00010000
+	JA   give_up
 	CMPB BL, $0x7b
 	JE   object
 
@@ -2030,9 +2575,9 @@ object:
 	JS    give_up
 	LEAQ  1(DI)(DI*1), DI
 
-token_115:
+token_153:
 	TZCNTQ  AX, DX
-	JCS     empty_114
+	JCS     empty_152
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x7d
@@ -2044,9 +2589,9 @@ key:
 	LEAQ 1(SI)(DX*1), DX
 	MOVQ DX, 88(SP)
 
-token_117:
+token_155:
 	TZCNTQ  AX, DX
-	JCS     empty_116
+	JCS     empty_154
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x3a
@@ -2055,9 +2600,9 @@ token_117:
 	JE      compare
 
 value:
-token_119:
+token_157:
 	TZCNTQ  AX, DX
-	JCS     empty_118
+	JCS     empty_156
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2066,9 +2611,9 @@ first_byte:
 	JNE  not_string
 
 after_value:
-token_121:
+token_159:
 	TZCNTQ  AX, DX
-	JCS     empty_120
+	JCS     empty_158
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2078,9 +2623,9 @@ separator:
 	TESTB $0x01, DI
 	JZ    element
 
-token_123:
+token_161:
 	TZCNTQ  AX, DX
-	JCS     empty_122
+	JCS     empty_160
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	JMP     key
@@ -2114,9 +2659,9 @@ not_string:
 	JB   sign_or_zero
 
 integer:
-token_125:
+token_163:
 	TZCNTQ  AX, DX
-	JCS     empty_124
+	JCS     empty_162
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x2c
@@ -2137,9 +2682,9 @@ token_125:
 	CMPL    DX, $0x09
 	JA      give_up
 
-token_127:
+token_165:
 	TZCNTQ  AX, DX
-	JCS     empty_126
+	JCS     empty_164
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 
@@ -2221,9 +2766,9 @@ array:
 	JS    give_up
 	LEAQ  (DI)(DI*1), DI
 
-token_129:
+token_167:
 	TZCNTQ  AX, DX
-	JCS     empty_128
+	JCS     empty_166
 	BLSRQ   AX, AX
 	MOVBLZX (SI)(DX*1), BX
 	CMPB    BL, $0x5d
@@ -2232,7 +2777,7 @@ token_129:
 
 literal:
 	CMPB    BL, $0x74
-	JNE     not_true_130
+	JNE     not_true_168
 	LEAQ    3(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2249,9 +2794,9 @@ literal:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_true_130:
+not_true_168:
 	CMPB    BL, $0x66
-	JNE     not_false_131
+	JNE     not_false_169
 	LEAQ    4(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2271,9 +2816,9 @@ not_true_130:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_false_131:
+not_false_169:
 	CMPB    BL, $0x6e
-	JNE     not_null_132
+	JNE     not_null_170
 	LEAQ    3(SI)(DX*1), BX
 	CMPQ    BX, (SP)
 	JAE     give_up
@@ -2290,62 +2835,66 @@ not_false_131:
 	CMOVQCS DX, CX
 	JMP     after_value
 
-not_null_132:
+not_null_170:
 	JMP give_up
 
-empty_108:
+empty_146:
 	MOVL $0x00000000, DX
 	JMP  next_block
 
-empty_110:
+empty_148:
 	MOVL $0x00000001, DX
 	JMP  next_block
 
-empty_112:
+empty_150:
 	MOVL $0x00000002, DX
 	JMP  next_block
 
-empty_114:
+empty_152:
 	MOVL $0x00000003, DX
 	JMP  next_block
 
-empty_116:
+empty_154:
 	MOVL $0x00000004, DX
 	JMP  next_block
 
-empty_118:
+empty_156:
 	MOVL $0x00000005, DX
 	JMP  next_block
 
-empty_120:
+empty_158:
 	MOVL $0x00000006, DX
 	JMP  next_block
 
-empty_122:
+empty_160:
 	MOVL $0x00000007, DX
 	JMP  next_block
 
-empty_124:
+empty_162:
 	MOVL $0x00000008, DX
 	JMP  next_block
 
-empty_126:
+empty_164:
 	MOVL $0x00000009, DX
 	JMP  next_block
 
-empty_128:
+empty_166:
 	MOVL $0x0000000a, DX
 
 next_block:
-	ADDQ    $0x40, SI
-	MOVQ    CX, AX
+	ADDQ $0x40, SI
+	MOVQ CX, AX
+
+load_block:
+	CMPB    ·useAVX512+0(SB), $0x00
+	JNE     wide_block
 	LEAQ    128(SI), CX
 	CMPQ    CX, 8(SP)
-	JA      last_block
+	JA      last_block_171
 	VMOVDQU -64(CX), Y0
 	VMOVDQU -32(CX), Y1
 
-classify:
+classify_172:
 	VPCMPEQB  quote<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, BX
 	VPCMPEQB  quote<>+0(SB), Y1, Y2
@@ -2359,9 +2908,9 @@ classify:
 	SHLQ      $0x20, CX
 	ORQ       CX, R9
 	ORQ       40(SP), R9
-	JNZ       escapes
+	JNZ       escapes_174
 
-escaped:
+escaped_175:
 	VMOVQ      BX, X2
 	VPCMPEQB   X0, X0, X3
 	VPCLMULQDQ $0x00, X3, X2, X2
@@ -2409,61 +2958,59 @@ escaped:
 	NOTQ       CX
 	XORQ       BX, CX
 	TESTQ      R9, R9
-	JNZ        fault
+	JNZ        fault_176
 
-classified:
+classified_177:
 	TESTQ AX, AX
-	JZ    no_tokens
+	JZ    no_tokens_173
+	CMPL  DX, $0x05
+	JAE   upper_178
+	CMPL  DX, $0x02
+	JAE   upper_179
+	CMPL  DX, $0x01
+	JAE   token_149
+	JMP   token_147
 
-resume:
-	CMPL DX, $0x05
-	JAE  upper_133
-	CMPL DX, $0x02
-	JAE  upper_134
-	CMPL DX, $0x01
-	JAE  token_111
-	JMP  token_109
-
-upper_134:
+upper_179:
 	CMPL DX, $0x03
-	JAE  upper_135
-	JMP  token_113
+	JAE  upper_180
+	JMP  token_151
 
-upper_135:
+upper_180:
 	CMPL DX, $0x04
-	JAE  token_117
-	JMP  token_115
+	JAE  token_155
+	JMP  token_153
 
-upper_133:
+upper_178:
 	CMPL DX, $0x08
-	JAE  upper_136
+	JAE  upper_181
 	CMPL DX, $0x06
-	JAE  upper_137
-	JMP  token_119
+	JAE  upper_182
+	JMP  token_157
 
-upper_137:
+upper_182:
 	CMPL DX, $0x07
-	JAE  token_123
-	JMP  token_121
+	JAE  token_161
+	JMP  token_159
 
-upper_136:
+upper_181:
 	CMPL DX, $0x09
-	JAE  upper_138
-	JMP  token_125
+	JAE  upper_183
+	JMP  token_163
 
-upper_138:
+upper_183:
 	CMPL DX, $0x0a
-	JAE  token_129
-	JMP  token_127
+	JAE  token_167
+	JMP  token_165
 
-no_tokens:
+no_tokens_173:
 	MOVQ 24(SP), AX
 	NOTQ AX
 	ORQ  CX, AX
 	ORQ  40(SP), AX
 	JNZ  next_block
 
-long_string:
+long_string_184:
 	LEAQ      192(SI), AX
 	CMPQ      AX, 8(SP)
 	JA        next_block
@@ -2484,9 +3031,9 @@ long_string:
 	TESTL     AX, AX
 	JNZ       next_block
 	ADDQ      $0x40, SI
-	JMP       long_string
+	JMP       long_string_184
 
-escapes:
+escapes_174:
 	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPMOVMSKB Y2, CX
 	VPCMPEQB  backslash<>+0(SB), Y1, Y2
@@ -2570,41 +3117,45 @@ escapes:
 	ORQ       R10, CX
 	ANDQ      CX, R11
 	ORQ       R11, R9
-	JMP       escaped
+	JMP       escaped_175
 
-fault:
+fault_176:
 	TZCNTQ R9, R9
 	BZHIQ  R9, CX, CX
 	MOVQ   $0x00000000, 8(SP)
-	JMP    classified
+	JMP    classified_177
 
-last_block:
-	LEAQ    64(SI), CX
+last_block_171:
 	MOVQ    8(SP), BX
+	TESTQ   BX, BX
+	JZ      no_block
+	CMPQ    BX, (SP)
+	JNE     next_piece
+	LEAQ    64(SI), CX
 	CMPQ    CX, BX
 	JAE     no_block
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_139
+	JB      partial_185
 	VMOVDQU (CX), Y0
-	JMP     loaded_141
+	JMP     loaded_187
 
-tiny_140:
+tiny_186:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_142:
+next_byte_188:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_141
+	JS    loaded_187
 	SHLL  $0x08, R10
 	MOVB  (CX)(R9*1), R10
-	JMP   next_byte_142
+	JMP   next_byte_188
 
-partial_139:
+partial_185:
 	CMPQ         R9, $0x04
-	JB           tiny_140
+	JB           tiny_186
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -2623,34 +3174,34 @@ partial_139:
 	VPAND        Y1, Y2, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_141:
+loaded_187:
 	VMOVDQA Y0, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
 	CMPQ    CX, BX
-	JAE     classify
+	JAE     classify_172
 	MOVQ    BX, R9
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
-	JB      partial_143
+	JB      partial_189
 	VMOVDQU (CX), Y1
-	JMP     loaded_145
+	JMP     loaded_191
 
-tiny_144:
+tiny_190:
 	VPXOR Y1, Y1, Y1
 	XORL  BX, BX
 
-next_byte_146:
+next_byte_192:
 	VMOVD BX, X1
 	DECQ  R9
-	JS    loaded_145
+	JS    loaded_191
 	SHLL  $0x08, BX
 	MOVB  (CX)(R9*1), BL
-	JMP   next_byte_146
+	JMP   next_byte_192
 
-partial_143:
+partial_189:
 	CMPQ         R9, $0x04
-	JB           tiny_144
+	JB           tiny_190
 	MOVL         $0x00000004, R10
 	MOVL         R9, R11
 	ANDL         $0x03, R11
@@ -2669,14 +3220,296 @@ partial_143:
 	VPAND        Y2, Y4, Y2
 	VPOR         Y2, Y1, Y1
 
-loaded_145:
+loaded_191:
 	VMOVDQA Y1, Y1
-	JMP     classify
+	JMP     classify_172
+
+wide_block:
+	LEAQ      128(SI), CX
+	CMPQ      CX, 8(SP)
+	JA        last_block_193
+	VMOVDQU64 -64(CX), Z0
+
+classify_194:
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, BX
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	ORQ             40(SP), R9
+	JNZ             escapes_196
+
+escaped_197:
+	VMOVQ           BX, X1
+	VPCMPEQB        X0, X0, X2
+	VPCLMULQDQ      $0x00, X2, X1, X1
+	VMOVQ           X1, CX
+	XORQ            24(SP), CX
+	MOVQ            CX, R10
+	SARQ            $0x3f, R10
+	MOVQ            R10, 24(SP)
+	VBROADCASTI32X4 spaces<>+0(SB), Z1
+	VPSHUFB         Z0, Z1, Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R10
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDNQ           R10, CX, R10
+	ANDNQ           R11, R10, R11
+	ORQ             R11, R9
+	ORQ             R10, CX
+	VBROADCASTI32X4 belowDigits<>+0(SB), Z1
+	VBROADCASTI32X4 digitBias<>+0(SB), Z2
+	VPADDB          Z2, Z0, Z0
+	VPCMPGTB        Z1, Z0, K1
+	KMOVQ           K1, R10
+	LEAQ            (R10)(R10*1), R11
+	ORQ             32(SP), R11
+	ANDQ            R10, R11
+	SHRQ            $0x3f, R10
+	MOVQ            R10, 32(SP)
+	ORQ             R11, CX
+	NOTQ            CX
+	XORQ            BX, CX
+	TESTQ           R9, R9
+	JNZ             fault_198
+
+classified_199:
+	TESTQ AX, AX
+	JZ    no_tokens_195
+	CMPL  DX, $0x05
+	JAE   upper_200
+	CMPL  DX, $0x02
+	JAE   upper_201
+	CMPL  DX, $0x01
+	JAE   token_149
+	JMP   token_147
+
+upper_201:
+	CMPL DX, $0x03
+	JAE  upper_202
+	JMP  token_151
+
+upper_202:
+	CMPL DX, $0x04
+	JAE  token_155
+	JMP  token_153
+
+upper_200:
+	CMPL DX, $0x08
+	JAE  upper_203
+	CMPL DX, $0x06
+	JAE  upper_204
+	JMP  token_157
+
+upper_204:
+	CMPL DX, $0x07
+	JAE  token_161
+	JMP  token_159
+
+upper_203:
+	CMPL DX, $0x09
+	JAE  upper_205
+	JMP  token_163
+
+upper_205:
+	CMPL DX, $0x0a
+	JAE  token_167
+	JMP  token_165
+
+no_tokens_195:
+	MOVQ 24(SP), AX
+	NOTQ AX
+	ORQ  CX, AX
+	ORQ  40(SP), AX
+	JNZ  next_block
+
+long_string_206:
+	LEAQ            192(SI), AX
+	CMPQ            AX, 8(SP)
+	JA              next_block
+	VMOVDQU64       -64(AX), Z0
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K2
+	KORTESTQ        K1, K2
+	JNZ             next_block
+	ADDQ            $0x40, SI
+	JMP             long_string_206
+
+escapes_196:
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, CX
+	MOVQ            40(SP), R9
+	ANDL            $0x01, R9
+	ANDNQ           CX, R9, CX
+	MOVQ            $0xaaaaaaaaaaaaaaaa, R11
+	LEAQ            (CX)(CX*1), R10
+	ORQ             R11, R10
+	SUBQ            CX, R10
+	XORQ            R11, R10
+	ORQ             CX, R9
+	ANDQ            R10, CX
+	XORQ            R9, R10
+	SHRQ            $0x3f, CX
+	ANDNQ           BX, R10, BX
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 escapeLetters<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, R9
+	ANDQ            R10, R9
+	VBROADCASTI32X4 letterU<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x3c, R11
+	IMUL3Q          $0x0000001e, R11, R11
+	SHRQ            $0x04, R11
+	LEAQ            (CX)(R11*2), CX
+	MOVQ            40(SP), R11
+	MOVQ            CX, 40(SP)
+	SHRQ            $0x01, R11
+	IMUL3Q          $0x0000001e, R10, R10
+	ORQ             R10, R11
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 hexDigits<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, CX
+	ANDQ            CX, R11
+	ORQ             R11, R9
+	JMP             escaped_197
+
+fault_198:
+	TZCNTQ R9, R9
+	BZHIQ  R9, CX, CX
+	MOVQ   $0x00000000, 8(SP)
+	JMP    classified_199
+
+last_block_193:
+	MOVQ       8(SP), BX
+	TESTQ      BX, BX
+	JZ         no_block
+	CMPQ       BX, (SP)
+	JNE        next_piece
+	LEAQ       64(SI), CX
+	CMPQ       CX, BX
+	JAE        no_block
+	SUBQ       CX, BX
+	CMPQ       BX, $0x40
+	JAE        whole_207
+	MOVQ       $-1, R9
+	BZHIQ      BX, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	JMP        loaded_208
+
+whole_207:
+	VMOVDQU64 (CX), Z0
+
+loaded_208:
+	VMOVDQA64 Z0, Z0
+	JMP       classify_194
 
 no_block:
 	XORL  CX, CX
 	TESTQ AX, AX
-	JNZ   resume
+	JZ    give_up
+	CMPL  DX, $0x05
+	JAE   upper_209
+	CMPL  DX, $0x02
+	JAE   upper_210
+	CMPL  DX, $0x01
+	JAE   token_149
+	JMP   token_147
+
+upper_210:
+	CMPL DX, $0x03
+	JAE  upper_211
+	JMP  token_151
+
+upper_211:
+	CMPL DX, $0x04
+	JAE  token_155
+	JMP  token_153
+
+upper_209:
+	CMPL DX, $0x08
+	JAE  upper_212
+	CMPL DX, $0x06
+	JAE  upper_213
+	JMP  token_157
+
+upper_213:
+	CMPL DX, $0x07
+	JAE  token_161
+	JMP  token_159
+
+upper_212:
+	CMPL DX, $0x09
+	JAE  upper_214
+	JMP  token_163
+
+upper_214:
+	CMPL DX, $0x0a
+	JAE  token_167
+	JMP  token_165
+
+next_piece:
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 88(SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, (SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 16(SP)
+	MOVQ    path_base+32(FP), CX
+	SUBQ    CX, 48(SP)
+	MOVQ    DI, 96(SP)
+	MOVQ    R8, 104(SP)
+	MOVQ    SI, 112(SP)
+	MOVQ    AX, 120(SP)
+	MOVQ    DX, 128(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    96(SP), DI
+	MOVQ    104(SP), R8
+	MOVQ    112(SP), SI
+	MOVQ    120(SP), AX
+	MOVQ    128(SP), DX
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 64(SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 88(SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, (SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 16(SP)
+	MOVQ    path_base+32(FP), CX
+	ADDQ    CX, 48(SP)
+	LEAQ    65536(SI), CX
+	CMPQ    CX, (SP)
+	CMOVQHI (SP), CX
+	MOVQ    CX, 8(SP)
+	JMP     load_block
 
 give_up:
 	VZEROUPPER
@@ -2709,15 +3542,17 @@ DATA one<>+24(SB)/8, $0x0101010101010101
 GLOBL one<>(SB), RODATA|NOPTR, $32
 
 // func Escape(dst *byte, s string, rules *struct{}) int
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, BMI, BMI2, CMOV, POPCNT
 TEXT ·Escape(SB), NOSPLIT, $0-40
-	CMPB    ·useAVX2+0(SB), $0x00
-	JE      fallback
 	MOVQ    s_base+8(FP), AX
 	MOVQ    s_len+16(FP), CX
 	ADDQ    AX, CX
 	MOVQ    dst+0(FP), DX
 	MOVQ    rules+24(FP), BX
+	CMPB    ·useAVX512+0(SB), $0x00
+	JNE     wide
+	CMPB    ·useAVX2+0(SB), $0x00
+	JE      fallback
 	VMOVDQU (BX), Y0
 
 ascii:
@@ -2729,25 +3564,25 @@ tail:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_147
+	JB      partial_215
 	VMOVDQU (AX), Y1
-	JMP     loaded_149
+	JMP     loaded_217
 
-tiny_148:
+tiny_216:
 	VPXOR Y1, Y1, Y1
 	XORL  DI, DI
 
-next_byte_150:
+next_byte_218:
 	VMOVD DI, X1
 	DECQ  SI
-	JS    loaded_149
+	JS    loaded_217
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_150
+	JMP   next_byte_218
 
-partial_147:
+partial_215:
 	CMPQ         SI, $0x04
-	JB           tiny_148
+	JB           tiny_216
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -2766,7 +3601,7 @@ partial_147:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y1, Y1
 
-loaded_149:
+loaded_217:
 	VMOVDQU   Y1, (DX)
 	VPSHUFB   Y1, Y0, Y2
 	VPCMPEQB  Y2, Y1, Y2
@@ -2777,12 +3612,12 @@ loaded_149:
 	VPOR      Y2, Y1, Y1
 	VPMOVMSKB Y1, SI
 	TESTL     SI, SI
-	JNZ       found_151
+	JNZ       found_219
 	ADDQ      $0x20, AX
 	ADDQ      $0x20, DX
 	JMP       tail
 
-found_151:
+found_219:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -2790,6 +3625,8 @@ found_151:
 stopped:
 	CMPQ AX, CX
 	JNE  character
+
+done:
 	MOVQ dst+0(FP), AX
 	SUBQ AX, DX
 	MOVQ DX, ret+32(FP)
@@ -2820,13 +3657,13 @@ block:
 	MOVL      $0x00000020, R8
 	MOVQ      AX, R9
 	TESTL     DI, DI
-	JNZ       stop_152
+	JNZ       stop_220
 	VMOVDQU   Y1, (DX)
 	ADDQ      R8, AX
 	ADDQ      R8, DX
 	JMP       ascii
 
-stop_152:
+stop_220:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
 	VMOVDQU (AX), Y1
@@ -2843,7 +3680,7 @@ stop_152:
 	ADDQ    SI, DX
 	INCQ    AX
 	BLSRL   DI, DI
-	JNZ     stop_152
+	JNZ     stop_220
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
@@ -2861,25 +3698,25 @@ unicode:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_153
+	JB      partial_221
 	VMOVDQU (AX), Y1
-	JMP     loaded_155
+	JMP     loaded_223
 
-tiny_154:
+tiny_222:
 	VPXOR Y1, Y1, Y1
 	XORL  DI, DI
 
-next_byte_156:
+next_byte_224:
 	VMOVD DI, X1
 	DECQ  SI
-	JS    loaded_155
+	JS    loaded_223
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_156
+	JMP   next_byte_224
 
-partial_153:
+partial_221:
 	CMPQ         SI, $0x04
-	JB           tiny_154
+	JB           tiny_222
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -2898,7 +3735,7 @@ partial_153:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y1, Y1
 
-loaded_155:
+loaded_223:
 	VMOVDQU    Y1, (DX)
 	VPSHUFB    Y1, Y0, Y2
 	VPCMPEQB   Y2, Y1, Y2
@@ -2945,12 +3782,12 @@ loaded_155:
 	ANDNL      R8, DI, R8
 	JNZ        rare
 	TESTL      SI, SI
-	JNZ        found_157
+	JNZ        found_225
 	ADDQ       $0x20, AX
 	ADDQ       $0x20, DX
 	JMP        unicode
 
-found_157:
+found_225:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -3010,13 +3847,13 @@ unicode_block:
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
-	JNZ        stop_158
+	JNZ        stop_226
 	VMOVDQU    Y1, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        next_block
 
-stop_158:
+stop_226:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
 	VMOVDQU (AX), Y1
@@ -3033,7 +3870,7 @@ stop_158:
 	ADDQ    SI, DX
 	INCQ    AX
 	BLSRL   DI, DI
-	JNZ     stop_158
+	JNZ     stop_226
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
@@ -3048,6 +3885,164 @@ next_block:
 	CMPQ SI, CX
 	JB   unicode_block
 	JMP  tail
+
+wide:
+	MOVQ       CX, SI
+	SUBQ       AX, SI
+	CMPQ       SI, $0x20
+	JA         wide_start
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	JZ         done
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (AX), K1, Y0
+	VMOVDQU    (BX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VPCMPEQB   Y1, Y0, Y1
+	VPCMPEQB   backslash<>+0(SB), Y0, Y4
+	VPOR       Y1, Y4, Y1
+	VMOVDQU    space<>+0(SB), Y4
+	VPCMPGTB   Y0, Y4, Y4
+	VPOR       Y1, Y4, Y1
+	VPMOVMSKB  Y1, R8
+	TESTL      R8, DI
+	JNZ        wide_start
+	VMOVDQU    Y0, (DX)
+	MOVQ       SI, ret+32(FP)
+	VZEROUPPER
+	RET
+
+wide_start:
+	VMOVDQU64 1056(BX), Z0
+	VMOVDQU64 1120(BX), Z1
+	VPXORD    Z2, Z2, Z2
+
+wide_block:
+	MOVQ       CX, SI
+	SUBQ       AX, SI
+	MOVL       $0x00000040, DI
+	CMPQ       SI, DI
+	CMOVQHI    DI, SI
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (AX), K1, Z4
+	VPORD      Z4, Z2, Z5
+	VPMOVB2M   Z5, K2
+	KORTESTQ   K2, K2
+	JNZ        wide_unicode
+
+wide_checked:
+	VMOVDQA64 Z4, Z5
+	VPERMI2B  Z1, Z0, Z5
+	VPMOVB2M  Z4, K2
+	KANDNQ    K1, K2, K1
+	VPTESTMB  Z5, Z5, K1, K1
+	KORTESTQ  K1, K1
+	JNZ       wide_escapes
+	VMOVDQU64 Z4, (DX)
+	ADDQ      SI, DX
+
+wide_next:
+	ADDQ $0x40, AX
+	CMPQ AX, CX
+	JBE  wide_block
+	JMP  done
+
+wide_unicode:
+	VALIGNQ         $0x06, Z2, Z4, Z2
+	VPALIGNR        $0x0f, Z2, Z4, Z5
+	VPALIGNR        $0x0e, Z2, Z4, Z6
+	VPALIGNR        $0x0d, Z2, Z4, Z7
+	VMOVDQA64       Z4, Z2
+	VBROADCASTI32X4 separator0<>+0(SB), Z8
+	VPCMPEQB        Z8, Z6, K2
+	VBROADCASTI32X4 separator1<>+0(SB), Z8
+	VPCMPEQB        Z8, Z5, K2, K2
+	VBROADCASTI32X4 separator2<>+0(SB), Z8
+	VBROADCASTI32X4 one<>+0(SB), Z9
+	VPORD           Z9, Z4, Z9
+	VPCMPEQB        Z8, Z9, K2, K2
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z8
+	VBROADCASTI32X4 firstLow<>+0(SB), Z9
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z10
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z11
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z12
+	VBROADCASTI32X4 highBit<>+0(SB), Z13
+	VPSRLW          $0x04, Z5, Z14
+	VPERMB          Z8, Z14, Z8
+	VPERMB          Z9, Z5, Z5
+	VPSRLW          $0x04, Z4, Z9
+	VPERMB          Z10, Z9, Z9
+	VPTERNLOGD      $0x80, Z9, Z5, Z8
+	VPSUBUSB        Z11, Z6, Z5
+	VPSUBUSB        Z12, Z7, Z6
+	VPTERNLOGD      $0xa8, Z13, Z6, Z5
+	VPXORD          Z8, Z5, Z5
+	VPTESTMB        Z5, Z5, K3
+	KORTESTQ        K2, K3
+	JNZ             rare
+	JMP             wide_checked
+
+wide_escapes:
+	VBROADCASTI32X4 letterU<>+0(SB), Z6
+	VPCMPEQB        Z6, Z5, K1, K2
+	KORTESTQ        K2, K2
+	JNZ             wide_long_escapes
+	VPBLENDMB       Z5, Z4, K1, Z3
+	KMOVQ           K1, DI
+	VBROADCASTI32X4 backslash<>+0(SB), Z4
+	MOVQ            $0x5555555555555555, R8
+	LEAQ            (R8)(R8*1), R9
+	KMOVQ           R8, K1
+	VPMOVZXBW       Y3, Z5
+	VPSLLW          $0x08, Z5, Z5
+	VMOVDQU8        Z4, K1, Z5
+	PDEPQ           R8, DI, R10
+	ORQ             R9, R10
+	KMOVQ           R10, K2
+	VPCOMPRESSB     Z5, K2, Z5
+	VMOVDQU64       Z5, (DX)
+	MOVL            $0x00000020, R10
+	CMPQ            SI, R10
+	CMOVQCS         SI, R10
+	POPCNTL         DI, R11
+	ADDQ            R11, R10
+	POPCNTQ         DI, R11
+	SHRQ            $0x20, DI
+	VEXTRACTI64X4   $0x01, Z3, Y5
+	VPMOVZXBW       Y5, Z5
+	VPSLLW          $0x08, Z5, Z5
+	VMOVDQU8        Z4, K1, Z5
+	PDEPQ           R8, DI, DI
+	ORQ             R9, DI
+	KMOVQ           DI, K1
+	VPCOMPRESSB     Z5, K1, Z5
+	VMOVDQU64       Z5, (DX)(R10*1)
+	ADDQ            SI, R11
+	ADDQ            R11, DX
+	JMP             wide_next
+
+wide_long_escapes:
+	KMOVQ     K1, DI
+	VMOVDQU64 Z4, (DX)
+
+wide_stop:
+	TZCNTQ        DI, R8
+	MOVBLZX       (AX)(R8*1), R9
+	MOVQ          32(BX)(R9*8), R9
+	MOVQ          R9, (DX)(R8*1)
+	SHRQ          $0x38, R9
+	LEAQ          -1(DX)(R9*1), DX
+	BLSMSKQ       DI, R9
+	NOTQ          R9
+	KMOVQ         R9, K1
+	VPCOMPRESSB.Z Z4, K1, Z5
+	VMOVDQU64     Z5, 1(DX)(R8*1)
+	BLSRQ         DI, DI
+	JNZ           wide_stop
+	ADDQ          SI, DX
+	JMP           wide_next
 
 rare:
 	VZEROUPPER
@@ -3124,12 +4119,14 @@ DATA hexValues<>+248(SB)/8, $0xffffffffffffffff
 GLOBL hexValues<>(SB), RODATA|NOPTR, $256
 
 // func Unescape(dst *byte, s string) (read int, written int)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, CMOV, POPCNT
 TEXT ·Unescape(SB), NOSPLIT, $0-40
 	MOVQ s_base+8(FP), AX
 	MOVQ s_len+16(FP), CX
 	ADDQ AX, CX
 	MOVQ dst+0(FP), DX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide
 	LEAQ shortEscapes<>+0(SB), BX
 	LEAQ hexValues<>+0(SB), SI
 	CMPB ·useAVX2+0(SB), $0x00
@@ -3182,13 +4179,13 @@ block:
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
-	JNZ        stop_159
+	JNZ        stop_227
 	VMOVDQU    Y0, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        block
 
-stop_159:
+stop_227:
 	TZCNTL  DI, R10
 	ADDQ    R9, R10
 	VMOVDQU (AX), Y0
@@ -3201,7 +4198,7 @@ stop_159:
 	MOVBLZX 1(AX), R10
 	MOVBLSX (BX)(R10*1), R10
 	TESTL   R10, R10
-	JNS     ascii_160
+	JNS     ascii_228
 	CMPB    1(AX), $0x75
 	JNE     stop
 	MOVBLZX 2(AX), R10
@@ -3224,36 +4221,36 @@ stop_159:
 	JB      stop
 	ADDQ    $0x04, AX
 	CMPL    R10, $0x7f
-	JBE     ascii_160
+	JBE     ascii_228
 	CMPL    R10, $0x000007ff
-	JA      three_162
+	JA      three_230
 	MOVL    $0x1f3f0000, R11
 	PDEPL   R11, R10, R11
 	ORL     $0xc0800000, R11
 	BSWAPL  R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
-	JMP     written_161
+	JMP     written_229
 
-three_162:
+three_230:
 	MOVL   $0x0f3f3f00, R11
 	PDEPL  R11, R10, R11
 	ORL    $0xe0808000, R11
 	BSWAPL R11
 	MOVL   R11, (DX)
 	ADDQ   $0x03, DX
-	JMP    written_161
+	JMP    written_229
 
-ascii_160:
+ascii_228:
 	MOVB R10, (DX)
 	INCQ DX
 
-written_161:
+written_229:
 	ADDQ    $0x02, AX
 	BLSIL   DI, R10
 	LEAL    (R10)(R10*2), R10
 	ANDNL   DI, R10, DI
-	JNZ     stop_159
+	JNZ     stop_227
 	LEAQ    (R9)(R8*1), R10
 	CMPQ    AX, R10
 	CMOVQHI AX, R10
@@ -3268,13 +4265,13 @@ ascii:
 	MOVL    $0x00000020, R8
 	MOVQ    AX, R9
 	TESTL   DI, DI
-	JNZ     stop_163
+	JNZ     stop_231
 	VMOVDQU Y0, (DX)
 	ADDQ    R8, AX
 	ADDQ    R8, DX
 	JMP     block
 
-stop_163:
+stop_231:
 	TZCNTL  DI, R10
 	ADDQ    R9, R10
 	VMOVDQU (AX), Y0
@@ -3287,7 +4284,7 @@ stop_163:
 	MOVBLZX 1(AX), R10
 	MOVBLSX (BX)(R10*1), R10
 	TESTL   R10, R10
-	JNS     ascii_164
+	JNS     ascii_232
 	CMPB    1(AX), $0x75
 	JNE     stop
 	MOVBLZX 2(AX), R10
@@ -3310,36 +4307,36 @@ stop_163:
 	JB      stop
 	ADDQ    $0x04, AX
 	CMPL    R10, $0x7f
-	JBE     ascii_164
+	JBE     ascii_232
 	CMPL    R10, $0x000007ff
-	JA      three_166
+	JA      three_234
 	MOVL    $0x1f3f0000, R11
 	PDEPL   R11, R10, R11
 	ORL     $0xc0800000, R11
 	BSWAPL  R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
-	JMP     written_165
+	JMP     written_233
 
-three_166:
+three_234:
 	MOVL   $0x0f3f3f00, R11
 	PDEPL  R11, R10, R11
 	ORL    $0xe0808000, R11
 	BSWAPL R11
 	MOVL   R11, (DX)
 	ADDQ   $0x03, DX
-	JMP    written_165
+	JMP    written_233
 
-ascii_164:
+ascii_232:
 	MOVB R10, (DX)
 	INCQ DX
 
-written_165:
+written_233:
 	ADDQ    $0x02, AX
 	BLSIL   DI, R10
 	LEAL    (R10)(R10*2), R10
 	ANDNL   DI, R10, DI
-	JNZ     stop_163
+	JNZ     stop_231
 	LEAQ    (R9)(R8*1), R10
 	CMPQ    AX, R10
 	CMOVQHI AX, R10
@@ -3349,6 +4346,205 @@ written_165:
 	ADDQ    R10, DX
 	MOVQ    R10, AX
 	JMP     block
+
+wide:
+	VMOVDQU64 shortEscapes<>+0(SB), Z0
+	VMOVDQU64 shortEscapes<>+64(SB), Z1
+
+wide_block:
+	MOVQ            CX, BX
+	SUBQ            AX, BX
+	CMPQ            BX, $0x40
+	JB              stop
+	VMOVDQU64       (AX), Z2
+	VBROADCASTI32X4 quote<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z3
+	VPCMPB          $0x01, Z3, Z2, K2
+	KORQ            K2, K1, K1
+	KORTESTQ        K1, K1
+	JNZ             wide_not_plain
+	VMOVDQU64       Z2, (DX)
+	ADDQ            $0x40, DX
+
+wide_next:
+	ADDQ $0x40, AX
+	JMP  wide_block
+
+wide_not_plain:
+	VBROADCASTI32X4 backslash<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	KMOVQ           K1, BX
+	MOVQ            $0xaaaaaaaaaaaaaaaa, SI
+	LEAQ            (BX)(BX*1), DI
+	ORQ             SI, DI
+	SUBQ            BX, DI
+	XORQ            SI, DI
+	ANDQ            BX, DI
+	LEAQ            (DI)(DI*1), BX
+	VBROADCASTI32X4 quote<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	KMOVQ           K1, SI
+	ANDNQ           SI, BX, SI
+	VBROADCASTI32X4 space<>+0(SB), Z3
+	VPCMPUB         $0x01, Z3, Z2, K1
+	KMOVQ           K1, R8
+	ORQ             R8, SI
+	VMOVDQA64       Z2, Z3
+	VPERMI2B        Z1, Z0, Z3
+	KMOVQ           BX, K1
+	VPBLENDMB       Z3, Z2, K1, Z4
+	MOVQ            DI, R8
+	VPORD           Z2, Z3, Z3
+	VPMOVB2M        Z3, K1
+	KMOVQ           K1, R9
+	NOTQ            R9
+	ANDQ            BX, R9
+	SHRQ            $0x01, R9
+	ANDNQ           DI, R9, DI
+	VBROADCASTI32X4 letterU<>+0(SB), Z3
+	VPCMPEQB        Z3, Z2, K1
+	KMOVQ           K1, R9
+	ANDQ            R9, BX
+	JZ              wide_decoded
+	VMOVDQU64       hexValues<>+0(SB), Z3
+	VMOVDQU64       hexValues<>+64(SB), Z6
+	VMOVDQA64       Z2, Z7
+	VPERMI2B        Z6, Z3, Z7
+	VPORD           Z2, Z7, Z3
+	VPMOVB2M        Z3, K1
+	KMOVQ           K1, R9
+	NOTQ            R9
+	MOVQ            R9, R10
+	SHRQ            $0x01, R10
+	ANDQ            R10, R9
+	MOVQ            R9, R10
+	SHRQ            $0x02, R10
+	ANDQ            R10, R9
+	SHRQ            $0x01, R9
+	ANDQ            R9, BX
+	VBROADCASTI32X4 lowNibble<>+0(SB), Z3
+	VPANDD          Z3, Z7, Z7
+	VMOVDQU64       byteBefore<>+0(SB), Z3
+	VPERMB          Z7, Z3, Z3
+	VPSLLW          $0x04, Z3, Z3
+	VPORD           Z7, Z3, Z3
+	VBROADCASTI32X4 topFive<>+0(SB), Z6
+	VPANDD          Z3, Z6, Z6
+	VBROADCASTI32X4 surrogate<>+0(SB), Z8
+	VPCMPEQB        Z8, Z6, K1
+	KMOVQ           K1, R9
+	SHRQ            $0x02, R9
+	ANDNQ           BX, R9, BX
+	MOVQ            BX, R9
+	SHRQ            $0x01, R9
+	ANDNQ           DI, R9, DI
+	VPTESTMB        Z6, Z6, K1
+	KMOVQ           K1, R9
+	SHRQ            $0x02, R9
+	ANDQ            BX, R9
+	VPTESTMB        Z3, Z3, K1
+	KMOVQ           K1, R10
+	SHRQ            $0x02, R10
+	VPMOVB2M        Z3, K1
+	KMOVQ           K1, R11
+	SHRQ            $0x04, R11
+	ORQ             R11, R10
+	ANDQ            BX, R10
+	ANDNQ           R10, R9, R11
+	VBROADCASTI32X4 sixBits<>+0(SB), Z6
+	VBROADCASTI32X4 highBit<>+0(SB), Z8
+	VBROADCASTI32X4 leadOfThree<>+0(SB), Z9
+	VPORD           Z7, Z9, Z7
+	MOVQ            R9, R12
+	SHLQ            $0x01, R12
+	KMOVQ           R12, K1
+	VMOVDQU8        Z7, K1, Z4
+	VPSRLW          $0x02, Z3, Z7
+	VPTERNLOGD      $0xea, Z8, Z6, Z7
+	MOVQ            R9, R12
+	SHLQ            $0x03, R12
+	KMOVQ           R12, K1
+	VMOVDQU8        Z7, K1, Z4
+	VBROADCASTI32X4 leadOfTwo<>+0(SB), Z9
+	VPORD           Z7, Z9, Z7
+	SHLQ            $0x03, R11
+	KMOVQ           R11, K1
+	VMOVDQU8        Z7, K1, Z4
+	MOVQ            BX, R11
+	SHLQ            $0x04, R11
+	KMOVQ           R11, K1
+	VMOVDQU8        Z3, K1, Z4
+	VPTERNLOGD      $0xea, Z8, Z6, Z3
+	MOVQ            R10, R11
+	SHLQ            $0x04, R11
+	KMOVQ           R11, K1
+	VMOVDQU8        Z3, K1, Z4
+	IMUL3Q          $0x0000000f, BX, BX
+	SHLQ            $0x01, R9
+	XORQ            R9, BX
+	MOVQ            R10, R9
+	SHLQ            $0x03, R9
+	XORQ            R9, BX
+	ORQ             BX, R8
+
+wide_decoded:
+	ORQ             SI, DI
+	VPMOVB2M        Z2, K1
+	KMOVQ           K1, BX
+	TESTQ           BX, BX
+	JZ              wide_checked
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z3
+	VBROADCASTI32X4 firstLow<>+0(SB), Z6
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z7
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z8
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z9
+	VBROADCASTI32X4 highBit<>+0(SB), Z10
+	VPXORD          Z5, Z5, Z5
+	VALIGNQ         $0x06, Z5, Z2, Z5
+	VPALIGNR        $0x0f, Z5, Z2, Z11
+	VPALIGNR        $0x0e, Z5, Z2, Z12
+	VPALIGNR        $0x0d, Z5, Z2, Z13
+	VMOVDQA64       Z2, Z5
+	VPSRLW          $0x04, Z11, Z14
+	VPERMB          Z3, Z14, Z3
+	VPERMB          Z6, Z11, Z6
+	VPSRLW          $0x04, Z2, Z11
+	VPERMB          Z7, Z11, Z7
+	VPTERNLOGD      $0x80, Z7, Z6, Z3
+	VPSUBUSB        Z8, Z12, Z6
+	VPSUBUSB        Z9, Z13, Z7
+	VPTERNLOGD      $0xa8, Z10, Z7, Z6
+	VPXORD          Z3, Z6, Z3
+	VPTESTMB        Z3, Z3, K1
+	KORTESTQ        K1, K1
+	JNZ             stop
+	VBROADCASTI32X4 lastContinuation<>+0(SB), Z3
+	VPCMPGTB        Z3, Z2, K1
+	KMOVQ           K1, R9
+	BSRQ            R9, R9
+	SHRQ            $0x3f, BX
+	SHLXQ           R9, BX, BX
+	ORQ             BX, DI
+
+wide_checked:
+	TZCNTQ      DI, BX
+	NOTQ        R8
+	KMOVQ       R8, K1
+	VPCOMPRESSB Z4, K1, Z4
+	VMOVDQU64   Z4, (DX)
+	BZHIQ       BX, R8, R8
+	POPCNTQ     R8, R8
+	ADDQ        R8, DX
+	BLSIQ       DI, DI
+	JZ          wide_next
+	ADDQ        BX, AX
+	ORQ         $0x01, SI
+	TESTQ       DI, SI
+	JZ          wide_block
 
 stop:
 	VZEROUPPER
@@ -3362,14 +4558,58 @@ return:
 	MOVQ DX, written+32(FP)
 	RET
 
+DATA byteBefore<>+0(SB)/8, $0x06050403020100ff
+DATA byteBefore<>+8(SB)/8, $0x0e0d0c0b0a090807
+DATA byteBefore<>+16(SB)/8, $0x161514131211100f
+DATA byteBefore<>+24(SB)/8, $0x1e1d1c1b1a191817
+DATA byteBefore<>+32(SB)/8, $0x262524232221201f
+DATA byteBefore<>+40(SB)/8, $0x2e2d2c2b2a292827
+DATA byteBefore<>+48(SB)/8, $0x363534333231302f
+DATA byteBefore<>+56(SB)/8, $0x3e3d3c3b3a393837
+GLOBL byteBefore<>(SB), RODATA|NOPTR, $64
+
+DATA topFive<>+0(SB)/8, $0xf8f8f8f8f8f8f8f8
+DATA topFive<>+8(SB)/8, $0xf8f8f8f8f8f8f8f8
+DATA topFive<>+16(SB)/8, $0xf8f8f8f8f8f8f8f8
+DATA topFive<>+24(SB)/8, $0xf8f8f8f8f8f8f8f8
+GLOBL topFive<>(SB), RODATA|NOPTR, $32
+
+DATA surrogate<>+0(SB)/8, $0xd8d8d8d8d8d8d8d8
+DATA surrogate<>+8(SB)/8, $0xd8d8d8d8d8d8d8d8
+DATA surrogate<>+16(SB)/8, $0xd8d8d8d8d8d8d8d8
+DATA surrogate<>+24(SB)/8, $0xd8d8d8d8d8d8d8d8
+GLOBL surrogate<>(SB), RODATA|NOPTR, $32
+
+DATA sixBits<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA sixBits<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA sixBits<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA sixBits<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL sixBits<>(SB), RODATA|NOPTR, $32
+
+DATA leadOfThree<>+0(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA leadOfThree<>+8(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA leadOfThree<>+16(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA leadOfThree<>+24(SB)/8, $0xe0e0e0e0e0e0e0e0
+GLOBL leadOfThree<>(SB), RODATA|NOPTR, $32
+
+DATA leadOfTwo<>+0(SB)/8, $0xc0c0c0c0c0c0c0c0
+DATA leadOfTwo<>+8(SB)/8, $0xc0c0c0c0c0c0c0c0
+DATA leadOfTwo<>+16(SB)/8, $0xc0c0c0c0c0c0c0c0
+DATA leadOfTwo<>+24(SB)/8, $0xc0c0c0c0c0c0c0c0
+GLOBL leadOfTwo<>(SB), RODATA|NOPTR, $32
+
 // func ValidUTF8(s string) bool
-// Requires: AVX, AVX2, BMI2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI2
 TEXT ·ValidUTF8(SB), NOSPLIT, $0-17
 	CMPB ·useAVX2+0(SB), $0x00
 	JE   fallback
 	MOVQ s_base+0(FP), AX
 	MOVQ s_len+8(FP), CX
+	CMPQ CX, $0x00010000
+	JA   pieces
 	ADDQ AX, CX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide_ascii
 
 ascii:
 	LEAQ      64(AX), DX
@@ -3391,25 +4631,25 @@ validate:
 	MOVQ    CX, DX
 	SUBQ    AX, DX
 	CMPQ    DX, $0x20
-	JB      partial_167
+	JB      partial_235
 	VMOVDQU (AX), Y0
-	JMP     loaded_169
+	JMP     loaded_237
 
-tiny_168:
+tiny_236:
 	VPXOR Y0, Y0, Y0
 	XORL  BX, BX
 
-next_byte_170:
+next_byte_238:
 	VMOVD BX, X0
 	DECQ  DX
-	JS    loaded_169
+	JS    loaded_237
 	SHLL  $0x08, BX
 	MOVB  (AX)(DX*1), BL
-	JMP   next_byte_170
+	JMP   next_byte_238
 
-partial_167:
+partial_235:
 	CMPQ         DX, $0x04
-	JB           tiny_168
+	JB           tiny_236
 	MOVL         $0x00000004, BX
 	MOVL         DX, SI
 	ANDL         $0x03, SI
@@ -3428,7 +4668,7 @@ partial_167:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_169:
+loaded_237:
 	VPERM2I128 $0x21, Y0, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y0, Y3
 	VPALIGNR   $0x0e, Y1, Y0, Y4
@@ -3462,17 +4702,126 @@ loaded_169:
 	VZEROUPPER
 	RET
 
+wide_ascii:
+	MOVQ CX, DX
+	SUBQ AX, DX
+	CMPQ DX, $0x40
+	JAE  wide_whole
+
+wide_part:
+	TESTQ      DX, DX
+	JZ         wide_valid
+	MOVQ       $-1, BX
+	BZHIQ      DX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (AX), K1, Z0
+	VPMOVB2M   Z0, K1
+	KORTESTQ   K1, K1
+	JNZ        wide_not_ascii
+
+wide_valid:
+	SETEQ AL
+	MOVB  AL, ret+16(FP)
+	VZEROUPPER
+	RET
+
+wide_whole:
+	VMOVDQU64 (AX), Z0
+	VPMOVB2M  Z0, K1
+	KORTESTQ  K1, K1
+	JNZ       wide_not_ascii
+	ADDQ      $0x40, AX
+	SUBQ      $0x40, DX
+	CMPQ      DX, $0x40
+	JAE       wide_whole
+	JMP       wide_part
+
+wide_not_ascii:
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z1
+	VBROADCASTI32X4 firstLow<>+0(SB), Z2
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z3
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z4
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z5
+	VBROADCASTI32X4 highBit<>+0(SB), Z6
+	VPXORD          Z7, Z7, Z7
+	VALIGNQ         $0x06, Z7, Z0, Z7
+	VPALIGNR        $0x0f, Z7, Z0, Z8
+	VPALIGNR        $0x0e, Z7, Z0, Z9
+	VPALIGNR        $0x0d, Z7, Z0, Z10
+	VMOVDQA64       Z0, Z7
+	VPSRLW          $0x04, Z8, Z11
+	VPERMB          Z1, Z11, Z11
+	VPERMB          Z2, Z8, Z8
+	VPSRLW          $0x04, Z0, Z0
+	VPERMB          Z3, Z0, Z0
+	VPTERNLOGD      $0x80, Z0, Z8, Z11
+	VPSUBUSB        Z4, Z9, Z0
+	VPSUBUSB        Z5, Z10, Z8
+	VPTERNLOGD      $0xa8, Z6, Z8, Z0
+	VPXORD          Z11, Z0, Z0
+	ADDQ            $0x40, AX
+	CMPQ            AX, CX
+	JA              wide_checked
+
+wide_unicode:
+	MOVQ       CX, DX
+	SUBQ       AX, DX
+	CMPQ       DX, $0x40
+	JAE        whole_239
+	MOVQ       $-1, BX
+	BZHIQ      DX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (AX), K1, Z8
+	JMP        loaded_240
+
+whole_239:
+	VMOVDQU64 (AX), Z8
+
+loaded_240:
+	VALIGNQ    $0x06, Z7, Z8, Z7
+	VPALIGNR   $0x0f, Z7, Z8, Z9
+	VPALIGNR   $0x0e, Z7, Z8, Z10
+	VPALIGNR   $0x0d, Z7, Z8, Z11
+	VMOVDQA64  Z8, Z7
+	VPSRLW     $0x04, Z9, Z12
+	VPERMB     Z1, Z12, Z12
+	VPERMB     Z2, Z9, Z9
+	VPSRLW     $0x04, Z8, Z8
+	VPERMB     Z3, Z8, Z8
+	VPTERNLOGD $0x80, Z8, Z9, Z12
+	VPSUBUSB   Z4, Z10, Z8
+	VPSUBUSB   Z5, Z11, Z9
+	VPTERNLOGD $0xa8, Z6, Z9, Z8
+	VPXORD     Z12, Z8, Z8
+	VPORD      Z8, Z0, Z0
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JBE        wide_unicode
+
+wide_checked:
+	VPTESTMB Z0, Z0, K1
+	KORTESTQ K1, K1
+	SETEQ    AL
+	MOVB     AL, ret+16(FP)
+	VZEROUPPER
+	RET
+
+pieces:
+	JMP ·validUTF8InPieces+0(SB)
+
 fallback:
 	JMP ·validUTF8Go+0(SB)
 
 // func CopyUTF8(dst *byte, s string) bool
-// Requires: AVX, AVX2, BMI2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI2
 TEXT ·CopyUTF8(SB), NOSPLIT, $0-25
-	CMPB      ·useAVX2+0(SB), $0x00
-	JE        fallback
 	MOVQ      dst+0(FP), AX
 	MOVQ      s_base+8(FP), CX
 	MOVQ      s_len+16(FP), DX
+	CMPB      ·useAVX512+0(SB), $0x00
+	JNE       wide
+	CMPB      ·useAVX2+0(SB), $0x00
+	JE        fallback
 	CMPQ      DX, $0x10
 	JB        under_16
 	CMPQ      DX, $0x20
@@ -3532,6 +4881,8 @@ under_4:
 	JMP   decide
 
 long:
+	CMPQ    DX, $0x00010000
+	JA      pieces
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)
 	MOVQ    DX, BX
@@ -3557,25 +4908,25 @@ validate:
 	MOVQ    DX, AX
 	SUBQ    CX, AX
 	CMPQ    AX, $0x20
-	JB      partial_171
+	JB      partial_241
 	VMOVDQU (CX), Y0
-	JMP     loaded_173
+	JMP     loaded_243
 
-tiny_172:
+tiny_242:
 	VPXOR Y0, Y0, Y0
 	XORL  BX, BX
 
-next_byte_174:
+next_byte_244:
 	VMOVD BX, X0
 	DECQ  AX
-	JS    loaded_173
+	JS    loaded_243
 	SHLL  $0x08, BX
 	MOVB  (CX)(AX*1), BL
-	JMP   next_byte_174
+	JMP   next_byte_244
 
-partial_171:
+partial_241:
 	CMPQ         AX, $0x04
-	JB           tiny_172
+	JB           tiny_242
 	MOVL         $0x00000004, BX
 	MOVL         AX, SI
 	ANDL         $0x03, SI
@@ -3594,7 +4945,7 @@ partial_171:
 	VPAND        Y1, Y4, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_173:
+loaded_243:
 	VPERM2I128 $0x21, Y0, Y2, Y2
 	VPALIGNR   $0x0f, Y2, Y0, Y1
 	VPALIGNR   $0x0e, Y2, Y0, Y4
@@ -3627,6 +4978,123 @@ loaded_173:
 	MOVB       AL, ret+24(FP)
 	VZEROUPPER
 	RET
+
+wide:
+	CMPQ DX, $0x00010000
+	JA   pieces
+	ADDQ CX, DX
+	MOVQ DX, BX
+	SUBQ CX, BX
+	CMPQ BX, $0x40
+	JAE  wide_whole
+
+wide_part:
+	TESTQ      BX, BX
+	JZ         wide_valid
+	MOVQ       $-1, SI
+	BZHIQ      BX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8   Z0, K1, (AX)
+	VPMOVB2M   Z0, K1
+	KORTESTQ   K1, K1
+	JNZ        wide_not_ascii
+
+wide_valid:
+	SETEQ AL
+	MOVB  AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+wide_whole:
+	VMOVDQU64 (CX), Z0
+	VMOVDQU64 Z0, (AX)
+	VPMOVB2M  Z0, K1
+	KORTESTQ  K1, K1
+	JNZ       wide_not_ascii
+	ADDQ      $0x40, CX
+	ADDQ      $0x40, AX
+	SUBQ      $0x40, BX
+	CMPQ      BX, $0x40
+	JAE       wide_whole
+	JMP       wide_part
+
+wide_not_ascii:
+	VBROADCASTI32X4 firstHigh<>+0(SB), Z1
+	VBROADCASTI32X4 firstLow<>+0(SB), Z2
+	VBROADCASTI32X4 secondHigh<>+0(SB), Z3
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z4
+	VBROADCASTI32X4 fourthByte<>+0(SB), Z5
+	VBROADCASTI32X4 highBit<>+0(SB), Z6
+	VPXORD          Z7, Z7, Z7
+	VALIGNQ         $0x06, Z7, Z0, Z7
+	VPALIGNR        $0x0f, Z7, Z0, Z8
+	VPALIGNR        $0x0e, Z7, Z0, Z9
+	VPALIGNR        $0x0d, Z7, Z0, Z10
+	VMOVDQA64       Z0, Z7
+	VPSRLW          $0x04, Z8, Z11
+	VPERMB          Z1, Z11, Z11
+	VPERMB          Z2, Z8, Z8
+	VPSRLW          $0x04, Z0, Z0
+	VPERMB          Z3, Z0, Z0
+	VPTERNLOGD      $0x80, Z0, Z8, Z11
+	VPSUBUSB        Z4, Z9, Z0
+	VPSUBUSB        Z5, Z10, Z8
+	VPTERNLOGD      $0xa8, Z6, Z8, Z0
+	VPXORD          Z11, Z0, Z0
+	ADDQ            $0x40, CX
+	ADDQ            $0x40, AX
+	CMPQ            CX, DX
+	JA              wide_checked
+
+wide_unicode:
+	MOVQ       DX, BX
+	SUBQ       CX, BX
+	CMPQ       BX, $0x40
+	JAE        whole_245
+	MOVQ       $-1, SI
+	BZHIQ      BX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (CX), K1, Z8
+	VMOVDQU8   Z8, K1, (AX)
+	JMP        loaded_246
+
+whole_245:
+	VMOVDQU64 (CX), Z8
+	VMOVDQU64 Z8, (AX)
+
+loaded_246:
+	VALIGNQ    $0x06, Z7, Z8, Z7
+	VPALIGNR   $0x0f, Z7, Z8, Z9
+	VPALIGNR   $0x0e, Z7, Z8, Z10
+	VPALIGNR   $0x0d, Z7, Z8, Z11
+	VMOVDQA64  Z8, Z7
+	VPSRLW     $0x04, Z9, Z12
+	VPERMB     Z1, Z12, Z12
+	VPERMB     Z2, Z9, Z9
+	VPSRLW     $0x04, Z8, Z8
+	VPERMB     Z3, Z8, Z8
+	VPTERNLOGD $0x80, Z8, Z9, Z12
+	VPSUBUSB   Z4, Z10, Z8
+	VPSUBUSB   Z5, Z11, Z9
+	VPTERNLOGD $0xa8, Z6, Z9, Z8
+	VPXORD     Z12, Z8, Z8
+	VPORD      Z8, Z0, Z0
+	ADDQ       $0x40, CX
+	ADDQ       $0x40, AX
+	CMPQ       CX, DX
+	JBE        wide_unicode
+
+wide_checked:
+	VPTESTMB Z0, Z0, K1
+	KORTESTQ K1, K1
+	SETEQ    AL
+	MOVB     AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+pieces:
+	JMP ·copyUTF8InPieces+0(SB)
 
 fallback:
 	JMP ·copyUTF8Go+0(SB)
@@ -3683,7 +5151,7 @@ found:
 	SUBQ       BX, R9
 	LEAQ       -4(BX), R11
 	CMPQ       R11, $0x1c
-	JA         unusual_175
+	JA         unusual_247
 	MOVL       BX, R11
 	ANDL       $0x3c, R11
 	LEAQ       tailMask<>+0(SB), R10
@@ -3695,36 +5163,36 @@ found:
 	VPMOVMSKB  Y0, R10
 	ANDL       highBit<>+0(SB), R11
 	ORL        R11, R10
-	JZ         header_179
+	JZ         header_251
 
-check_178:
+check_250:
 	LEAQ  (R8)(BX*1), R10
 	VPXOR X1, X1, X1
 	VPXOR X2, X2, X2
 
-validate_181:
+validate_253:
 	MOVQ    R10, R11
 	SUBQ    R8, R11
 	CMPQ    R11, $0x20
-	JB      partial_182
+	JB      partial_254
 	VMOVDQU (R8), Y0
-	JMP     loaded_184
+	JMP     loaded_256
 
-tiny_183:
+tiny_255:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_185:
+next_byte_257:
 	VMOVD R12, X0
 	DECQ  R11
-	JS    loaded_184
+	JS    loaded_256
 	SHLL  $0x08, R12
 	MOVB  (R8)(R11*1), R12
-	JMP   next_byte_185
+	JMP   next_byte_257
 
-partial_182:
+partial_254:
 	CMPQ         R11, $0x04
-	JB           tiny_183
+	JB           tiny_255
 	MOVL         $0x00000004, R12
 	MOVL         R11, R13
 	ANDL         $0x03, R13
@@ -3743,7 +5211,7 @@ partial_182:
 	VPAND        Y5, Y6, Y5
 	VPOR         Y5, Y0, Y0
 
-loaded_184:
+loaded_256:
 	VPERM2I128 $0x21, Y0, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y0, Y5
 	VPALIGNR   $0x0e, Y1, Y0, Y6
@@ -3770,21 +5238,21 @@ loaded_184:
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, R8
 	CMPQ       R8, R10
-	JBE        validate_181
+	JBE        validate_253
 	VPTEST     Y2, Y2
-	JZ         header_179
+	JZ         header_251
 	JMP        stop
 
-unusual_175:
+unusual_247:
 	CMPQ  BX, $0x20
-	JA    long_177
+	JA    long_249
 	TESTQ BX, BX
-	JNZ   tiny_176
+	JNZ   tiny_248
 	CMPB  26(AX), $0x00
-	JE    done_180
-	JMP   header_179
+	JE    done_252
+	JMP   header_251
 
-tiny_176:
+tiny_248:
 	XORL    R10, R10
 	MOVQ    BX, R11
 	SHRQ    $0x01, R11
@@ -3798,10 +5266,10 @@ tiny_176:
 	MOVB    R11, -1(R9)(BX*1)
 	ORL     R11, R10
 	TESTB   $0x80, R10
-	JZ      header_179
-	JMP     check_178
+	JZ      header_251
+	JMP     check_250
 
-long_177:
+long_249:
 	CMPQ      BX, $0x7f
 	JA        stop
 	VMOVDQU   (R8), Y0
@@ -3826,16 +5294,16 @@ long_177:
 	VPOR      Y5, Y0, Y0
 	VPMOVMSKB Y0, R10
 	TESTL     R10, R10
-	JNZ       check_178
+	JNZ       check_250
 
-header_179:
+header_251:
 	MOVB BL, -1(R9)
 	MOVQ (AX), R11
 	MOVQ R11, -9(R9)
 	LEAQ -1(R9), CX
 	SUBQ 8(AX), CX
 
-done_180:
+done_252:
 next:
 	ADDQ $0x20, AX
 	DECQ SI
@@ -3890,14 +5358,14 @@ packed64:
 	ADDQ   R10, BX
 	MOVQ   CX, R11
 
-element_186:
+element_258:
 	CMPQ  BX, R10
-	JE    elements_done_188
+	JE    elements_done_260
 	SUBQ  $+8, BX
 	MOVQ  (BX), R8
 	MOVQ  R8, R12
 	SHRQ  $0x38, R12
-	JNZ   undo_187
+	JNZ   undo_259
 	PDEPQ payloadBits<>+0(SB), R8, R12
 	MOVQ  R12, R9
 	ORQ   $0x01, R9
@@ -3911,13 +5379,13 @@ element_186:
 	SARQ  $0x03, R9
 	ADDQ  R9, CX
 	CMPQ  CX, DX
-	JAE   element_186
+	JAE   element_258
 
-undo_187:
+undo_259:
 	MOVQ R11, CX
 	JMP  stop
 
-elements_done_188:
+elements_done_260:
 	MOVQ R11, R8
 	SUBQ CX, R8
 	JMP  varint
@@ -3963,9 +5431,9 @@ strings:
 	ADDQ   R8, BX
 	MOVQ   CX, R9
 
-element_189:
+element_261:
 	CMPQ       BX, R8
-	JE         elements_done_191
+	JE         elements_done_263
 	SUBQ       $+16, BX
 	MOVQ       (BX), R10
 	MOVQ       8(BX), R11
@@ -3973,7 +5441,7 @@ element_189:
 	SUBQ       R11, R12
 	LEAQ       -4(R11), R14
 	CMPQ       R14, $0x1c
-	JA         unusual_192
+	JA         unusual_264
 	MOVL       R11, R14
 	ANDL       $0x3c, R14
 	LEAQ       tailMask<>+0(SB), R13
@@ -3985,36 +5453,36 @@ element_189:
 	VPMOVMSKB  Y0, R13
 	ANDL       highBit<>+0(SB), R14
 	ORL        R14, R13
-	JZ         header_196
+	JZ         header_268
 
-check_195:
+check_267:
 	LEAQ  (R10)(R11*1), R13
 	VPXOR X3, X3, X3
 	VPXOR X4, X4, X4
 
-validate_198:
+validate_270:
 	MOVQ    R13, CX
 	SUBQ    R10, CX
 	CMPQ    CX, $0x20
-	JB      partial_199
+	JB      partial_271
 	VMOVDQU (R10), Y0
-	JMP     loaded_201
+	JMP     loaded_273
 
-tiny_200:
+tiny_272:
 	VPXOR Y0, Y0, Y0
 	XORL  R14, R14
 
-next_byte_202:
+next_byte_274:
 	VMOVD R14, X0
 	DECQ  CX
-	JS    loaded_201
+	JS    loaded_273
 	SHLL  $0x08, R14
 	MOVB  (R10)(CX*1), R14
-	JMP   next_byte_202
+	JMP   next_byte_274
 
-partial_199:
+partial_271:
 	CMPQ         CX, $0x04
-	JB           tiny_200
+	JB           tiny_272
 	MOVL         $0x00000004, R14
 	MOVL         CX, R15
 	ANDL         $0x03, R15
@@ -4033,7 +5501,7 @@ partial_199:
 	VPAND        Y5, Y6, Y5
 	VPOR         Y5, Y0, Y0
 
-loaded_201:
+loaded_273:
 	VPERM2I128 $0x21, Y0, Y3, Y3
 	VPALIGNR   $0x0f, Y3, Y0, Y5
 	VPALIGNR   $0x0e, Y3, Y0, Y6
@@ -4060,21 +5528,21 @@ loaded_201:
 	VPOR       Y0, Y4, Y4
 	ADDQ       $0x20, R10
 	CMPQ       R10, R13
-	JBE        validate_198
+	JBE        validate_270
 	VPTEST     Y4, Y4
-	JZ         header_196
-	JMP        undo_190
+	JZ         header_268
+	JMP        undo_262
 
-unusual_192:
+unusual_264:
 	CMPQ  R11, $0x20
-	JA    long_194
+	JA    long_266
 	TESTQ R11, R11
-	JNZ   tiny_193
+	JNZ   tiny_265
 	CMPB  26(AX), $0x00
-	JE    done_197
-	JMP   header_196
+	JE    done_269
+	JMP   header_268
 
-tiny_193:
+tiny_265:
 	XORL    CX, CX
 	MOVQ    R11, R13
 	SHRQ    $0x01, R13
@@ -4088,12 +5556,12 @@ tiny_193:
 	MOVB    R13, -1(R12)(R11*1)
 	ORL     R13, CX
 	TESTB   $0x80, CL
-	JZ      header_196
-	JMP     check_195
+	JZ      header_268
+	JMP     check_267
 
-long_194:
+long_266:
 	CMPQ      R11, $0x7f
-	JA        undo_190
+	JA        undo_262
 	VMOVDQU   (R10), Y0
 	VMOVDQU   Y0, (R12)
 	MOVL      $0x00000040, R14
@@ -4116,24 +5584,24 @@ long_194:
 	VPOR      Y5, Y0, Y0
 	VPMOVMSKB Y0, R13
 	TESTL     R13, R13
-	JNZ       check_195
+	JNZ       check_267
 
-header_196:
+header_268:
 	MOVB R11, -1(R12)
 	MOVQ (AX), R14
 	MOVQ R14, -9(R12)
 	LEAQ -1(R12), CX
 	SUBQ 8(AX), CX
 
-done_197:
+done_269:
 	CMPQ CX, DX
-	JAE  element_189
+	JAE  element_261
 
-undo_190:
+undo_262:
 	MOVQ R9, CX
 	JMP  stop
 
-elements_done_191:
+elements_done_263:
 	JMP next
 
 nothing:
@@ -4177,12 +5645,12 @@ present:
 	MOVQ       (DX), R10
 	MOVQ       8(DX), DX
 	CMPQ       DX, $0x20
-	JAE        long_205
+	JAE        long_277
 	LEAQ       160(DX), BX
 	MOVB       BL, (AX)
 	LEAQ       -4(DX), BX
 	TESTQ      BX, BX
-	JS         tiny_203
+	JS         tiny_275
 	ANDL       $0x1c, BX
 	LEAQ       dwordMasks<>+28(SB), R11
 	SUBQ       BX, R11
@@ -4192,13 +5660,13 @@ present:
 	VMOVDQU    Y0, 1(AX)
 	MOVL       BX, -3(AX)(DX*1)
 
-copied_204:
+copied_276:
 	LEAQ 1(AX)(DX*1), AX
-	JMP  done_207
+	JMP  done_279
 
-tiny_203:
+tiny_275:
 	TESTQ   DX, DX
-	JZ      copied_204
+	JZ      copied_276
 	XORL    BX, BX
 	MOVQ    DX, R11
 	SHRQ    $0x01, R11
@@ -4211,9 +5679,9 @@ tiny_203:
 	MOVBLZX -1(R10)(DX*1), R10
 	MOVB    R10, (AX)(DX*1)
 	ORL     R10, BX
-	JMP     copied_204
+	JMP     copied_276
 
-long_205:
+long_277:
 	CMPQ    DX, $0x000000ff
 	JA      stop
 	MOVB    $0xd9, (AX)
@@ -4222,15 +5690,15 @@ long_205:
 	VMOVDQU Y0, 2(AX)
 	MOVQ    DX, BX
 
-piece_206:
+piece_278:
 	VMOVDQU -32(R10)(BX*1), Y0
 	VMOVDQU Y0, -30(AX)(BX*1)
 	SUBQ    $0x20, BX
 	CMPQ    BX, $0x20
-	JG      piece_206
+	JG      piece_278
 	LEAQ    2(AX)(DX*1), AX
 
-done_207:
+done_279:
 written:
 	MOVQ AX, BX
 
@@ -4333,12 +5801,12 @@ element:
 	MOVQ       (DX), R11
 	MOVQ       8(DX), R12
 	CMPQ       R12, $0x20
-	JAE        long_210
+	JAE        long_282
 	LEAQ       160(R12), R13
 	MOVB       R13, (AX)
 	LEAQ       -4(R12), R13
 	TESTQ      R13, R13
-	JS         tiny_208
+	JS         tiny_280
 	ANDL       $0x1c, R13
 	LEAQ       dwordMasks<>+28(SB), R14
 	SUBQ       R13, R14
@@ -4348,13 +5816,13 @@ element:
 	VMOVDQU    Y0, 1(AX)
 	MOVL       R13, -3(AX)(R12*1)
 
-copied_209:
+copied_281:
 	LEAQ 1(AX)(R12*1), AX
-	JMP  done_212
+	JMP  done_284
 
-tiny_208:
+tiny_280:
 	TESTQ   R12, R12
-	JZ      copied_209
+	JZ      copied_281
 	XORL    R13, R13
 	MOVQ    R12, R14
 	SHRQ    $0x01, R14
@@ -4367,9 +5835,9 @@ tiny_208:
 	MOVBLZX -1(R11)(R12*1), R11
 	MOVB    R11, (AX)(R12*1)
 	ORL     R11, R13
-	JMP     copied_209
+	JMP     copied_281
 
-long_210:
+long_282:
 	CMPQ    R12, $0x000000ff
 	JA      stop
 	MOVB    $0xd9, (AX)
@@ -4378,15 +5846,15 @@ long_210:
 	VMOVDQU Y0, 2(AX)
 	MOVQ    R12, R13
 
-piece_211:
+piece_283:
 	VMOVDQU -32(R11)(R13*1), Y0
 	VMOVDQU Y0, -30(AX)(R13*1)
 	SUBQ    $0x20, R13
 	CMPQ    R13, $0x20
-	JG      piece_211
+	JG      piece_283
 	LEAQ    2(AX)(R12*1), AX
 
-done_212:
+done_284:
 	ADDQ $0x10, DX
 	JMP  element
 
@@ -5203,25 +6671,25 @@ ascii:
 	MOVQ    DX, R10
 	SUBQ    R8, R10
 	CMPQ    R10, $0x20
-	JB      partial_213
+	JB      partial_285
 	VMOVDQU (R8), Y1
-	JMP     loaded_215
+	JMP     loaded_287
 
-tiny_214:
+tiny_286:
 	VPXOR Y1, Y1, Y1
 	XORL  R11, R11
 
-next_byte_216:
+next_byte_288:
 	VMOVD R11, X1
 	DECQ  R10
-	JS    loaded_215
+	JS    loaded_287
 	SHLL  $0x08, R11
 	MOVB  (R8)(R10*1), R11
-	JMP   next_byte_216
+	JMP   next_byte_288
 
-partial_213:
+partial_285:
 	CMPQ         R10, $0x04
-	JB           tiny_214
+	JB           tiny_286
 	MOVL         $0x00000004, R11
 	MOVL         R10, R12
 	ANDL         $0x03, R12
@@ -5240,7 +6708,7 @@ partial_213:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y1, Y1
 
-loaded_215:
+loaded_287:
 	VMOVDQA   Y1, Y1
 	VMOVDQU   Y1, (AX)
 	VPSHUFB   Y1, Y0, Y3
@@ -5303,25 +6771,25 @@ unicode:
 	MOVQ       DX, R10
 	SUBQ       R8, R10
 	CMPQ       R10, $0x20
-	JB         partial_217
+	JB         partial_289
 	VMOVDQU    (R8), Y1
-	JMP        loaded_219
+	JMP        loaded_291
 
-tiny_218:
+tiny_290:
 	VPXOR Y1, Y1, Y1
 	XORL  R11, R11
 
-next_byte_220:
+next_byte_292:
 	VMOVD R11, X1
 	DECQ  R10
-	JS    loaded_219
+	JS    loaded_291
 	SHLL  $0x08, R11
 	MOVB  (R8)(R10*1), R11
-	JMP   next_byte_220
+	JMP   next_byte_292
 
-partial_217:
+partial_289:
 	CMPQ         R10, $0x04
-	JB           tiny_218
+	JB           tiny_290
 	MOVL         $0x00000004, R11
 	MOVL         R10, R12
 	ANDL         $0x03, R12
@@ -5340,7 +6808,7 @@ partial_217:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y1, Y1
 
-loaded_219:
+loaded_291:
 	VMOVDQA   Y1, Y1
 	VMOVDQU   Y1, (AX)
 	VPSHUFB   Y1, Y0, Y3
@@ -5431,26 +6899,26 @@ optional:
 
 other_test:
 	CMPB 34(BX), $0x01
-	JNE  other_test_221
+	JNE  other_test_293
 	CMPQ (SI)(R8*1), $0x00
 	JNE  present
 	JMP  next
 
-other_test_221:
+other_test_293:
 	CMPB 34(BX), $0x02
-	JNE  other_test_222
+	JNE  other_test_294
 	CMPB (SI)(R8*1), $0x00
 	JNE  present
 	JMP  next
 
-other_test_222:
+other_test_294:
 	CMPB 34(BX), $0x03
-	JNE  other_test_223
+	JNE  other_test_295
 	CMPL (SI)(R8*1), $0x00
 	JNE  present
 	JMP  next
 
-other_test_223:
+other_test_295:
 	MOVQ (SI)(R8*1), R8
 	ADDQ R8, R8
 	JNZ  present
@@ -6079,9 +7547,9 @@ separator:
 	CMPQ SI, DI
 	JAE  after_value
 	CMPB (SI), $0x20
-	JBE  space_224
+	JBE  space_296
 
-no_space_225:
+no_space_297:
 	CMPB (SI), $0x2c
 	JNE  not_comma
 	INCQ SI
@@ -6090,10 +7558,10 @@ key:
 	MOVQ    24(AX), CX
 	LEAQ    32(SI), DX
 	CMPQ    DX, DI
-	JA      near_end_226
+	JA      near_end_298
 	VMOVDQU (SI), Y0
 
-have_vector_227:
+have_vector_299:
 	VPCMPEQB  (CX), Y0, Y0
 	VPMOVMSKB Y0, DX
 	ANDNL     32(CX), DX, DX
@@ -6113,9 +7581,9 @@ value:
 	CMPQ SI, DI
 	JAE  at_value
 	CMPB (SI), $0x20
-	JBE  space_228
+	JBE  space_300
 
-no_space_229:
+no_space_301:
 	MOVBLZX 36(CX), DX
 	TESTL   DX, DX
 	JNZ     not_string
@@ -6126,10 +7594,10 @@ no_space_229:
 ascii:
 	LEAQ    32(DX), R8
 	CMPQ    R8, DI
-	JA      near_end_230
+	JA      near_end_302
 	VMOVDQU (DX), Y0
 
-have_vector_231:
+have_vector_303:
 	VPCMPEQB  quote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VPOR      Y3, Y4, Y3
@@ -6184,10 +7652,10 @@ unicode:
 	ADDQ       $0x20, DX
 	LEAQ       32(DX), R8
 	CMPQ       R8, DI
-	JA         near_end_232
+	JA         near_end_304
 	VMOVDQU    (DX), Y0
 
-have_vector_233:
+have_vector_305:
 	VPCMPEQB  quote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VPOR      Y3, Y4, Y3
@@ -6246,9 +7714,9 @@ struct:
 	CMPQ SI, DI
 	JAE  unopened
 	CMPB (SI), $0x20
-	JBE  space_234
+	JBE  space_306
 
-no_space_235:
+no_space_307:
 	CMPB (SI), $0x7d
 	JE   empty_object
 	MOVQ 56(CX), DX
@@ -6284,9 +7752,9 @@ next_element:
 	CMPQ SI, DI
 	JAE  at_end
 	CMPB (SI), $0x20
-	JBE  space_236
+	JBE  space_308
 
-no_space_237:
+no_space_309:
 	CMPB (SI), $0x2c
 	JNE  at_end
 	INCQ SI
@@ -6386,10 +7854,10 @@ magnitude:
 	MOVQ    DX, R9
 	LEAQ    32(R9), R11
 	CMPQ    R11, DI
-	JA      near_end_240
+	JA      near_end_312
 	VMOVDQU (R9), Y0
 
-have_vector_241:
+have_vector_313:
 	VPSUBB    readZeros<>+0(SB), Y0, Y0
 	VPMINUB   readNines<>+0(SB), Y0, Y3
 	VPCMPEQB  Y3, Y0, Y3
@@ -6398,7 +7866,7 @@ have_vector_241:
 	TESTL     $0x00000001, R13
 	JNZ       mismatch
 
-digits_238:
+digits_310:
 	ORL        $0x00010000, R13
 	TZCNTL     R13, R11
 	ADDQ       R11, R9
@@ -6417,7 +7885,7 @@ digits_238:
 	ADDQ       R12, R8
 	ADDQ       R13, R8
 	CMPL       R11, $0x10
-	JE         more_digits_239
+	JE         more_digits_311
 	CMPQ       R9, DI
 	JAE        at_value
 	MOVWLZX    (DX), R11
@@ -6444,23 +7912,23 @@ digits_238:
 	MOVQ       base+24(FP), R9
 	ADDQ       R9, DX
 	CMPB       38(CX), $0x08
-	JNE        narrower_242
+	JNE        narrower_314
 	MOVQ       R8, (DX)
 	JMP        separator
 
-narrower_242:
+narrower_314:
 	CMPB 38(CX), $0x04
-	JNE  narrower_243
+	JNE  narrower_315
 	MOVL R8, (DX)
 	JMP  separator
 
-narrower_243:
+narrower_315:
 	CMPB 38(CX), $0x02
-	JNE  narrower_244
+	JNE  narrower_316
 	MOVW R8, (DX)
 	JMP  separator
 
-narrower_244:
+narrower_316:
 	MOVB R8, (DX)
 	JMP  separator
 
@@ -6473,10 +7941,10 @@ float64:
 	MOVQ    R11, R9
 	LEAQ    32(R9), R8
 	CMPQ    R8, DI
-	JA      near_end_247
+	JA      near_end_319
 	VMOVDQU (R9), Y0
 
-have_vector_248:
+have_vector_320:
 	VPSUBB    readZeros<>+0(SB), Y0, Y0
 	VPMINUB   readNines<>+0(SB), Y0, Y3
 	VPCMPEQB  Y3, Y0, Y3
@@ -6485,7 +7953,7 @@ have_vector_248:
 	TESTL     $0x00000001, R13
 	JNZ       mismatch
 
-digits_245:
+digits_317:
 	ORL        $0x00010000, R13
 	TZCNTL     R13, R8
 	ADDQ       R8, R9
@@ -6504,7 +7972,7 @@ digits_245:
 	ADDQ       R12, DX
 	ADDQ       R13, DX
 	CMPL       R8, $0x10
-	JE         more_digits_246
+	JE         more_digits_318
 	CMPQ       R9, DI
 	JAE        at_value
 	MOVWLZX    (R11), R8
@@ -6519,10 +7987,10 @@ digits_245:
 	SUBQ       R9, R8
 	LEAQ       32(R9), R12
 	CMPQ       R12, DI
-	JA         near_end_251
+	JA         near_end_323
 	VMOVDQU    (R9), Y0
 
-have_vector_252:
+have_vector_324:
 	VPSUBB    readZeros<>+0(SB), Y0, Y0
 	VPMINUB   readNines<>+0(SB), Y0, Y3
 	VPCMPEQB  Y3, Y0, Y3
@@ -6531,7 +7999,7 @@ have_vector_252:
 	TESTL     $0x00000001, R14
 	JNZ       at_value
 
-digits_249:
+digits_321:
 	ORL        $0x00010000, R14
 	TZCNTL     R14, R12
 	ADDQ       R12, R9
@@ -6550,7 +8018,7 @@ digits_249:
 	ADDQ       R13, DX
 	ADDQ       R14, DX
 	CMPL       R12, $0x10
-	JE         more_digits_250
+	JE         more_digits_322
 	CMPQ       R9, DI
 	JAE        at_value
 	ADDQ       R9, R8
@@ -6611,10 +8079,10 @@ other_key:
 	JNE     space_before_key
 	LEAQ    32(SI), DX
 	CMPQ    DX, DI
-	JA      near_end_253
+	JA      near_end_325
 	VMOVDQU (SI), Y0
 
-have_vector_254:
+have_vector_326:
 	VPCMPEQB  quote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VPOR      Y3, Y4, Y3
@@ -6677,20 +8145,20 @@ unknown_key:
 	CMPQ SI, DI
 	JAE  at_unknown
 	CMPB (SI), $0x20
-	JBE  space_255
+	JBE  space_327
 
-no_space_256:
+no_space_328:
 	CMPB (SI), $0x22
 	JNE  unknown_number
 	LEAQ 1(SI), DX
 
-unknown_vector_257:
+unknown_vector_329:
 	LEAQ    32(DX), R8
 	CMPQ    R8, DI
-	JA      near_end_258
+	JA      near_end_330
 	VMOVDQU (DX), Y0
 
-have_vector_259:
+have_vector_331:
 	VPCMPEQB  quote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VPOR      Y3, Y4, Y3
@@ -6699,11 +8167,11 @@ have_vector_259:
 	VPOR      Y3, Y0, Y0
 	VPMOVMSKB Y0, R8
 	TESTL     R8, R8
-	JNZ       found_260
+	JNZ       found_332
 	ADDQ      $0x20, DX
-	JMP       unknown_vector_257
+	JMP       unknown_vector_329
 
-found_260:
+found_332:
 	TZCNTL R8, R8
 	ADDQ   R8, DX
 	CMPQ   DX, DI
@@ -6720,24 +8188,24 @@ unknown_number:
 	JA      at_unknown
 	LEAQ    1(SI), DX
 
-unknown_vector_261:
+unknown_vector_333:
 	LEAQ    32(DX), R8
 	CMPQ    R8, DI
-	JA      near_end_262
+	JA      near_end_334
 	VMOVDQU (DX), Y0
 
-have_vector_263:
+have_vector_335:
 	VPSUBB    readZeros<>+0(SB), Y0, Y0
 	VPMINUB   readNines<>+0(SB), Y0, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, R8
 	NOTL      R8
 	TESTL     R8, R8
-	JNZ       found_264
+	JNZ       found_336
 	ADDQ      $0x20, DX
-	JMP       unknown_vector_261
+	JMP       unknown_vector_333
 
-found_264:
+found_336:
 	TZCNTL  R8, R8
 	ADDQ    R8, DX
 	CMPQ    DX, DI
@@ -6757,69 +8225,69 @@ space_before_key:
 	CMPQ SI, DI
 	JAE  at_key
 	CMPB (SI), $0x20
-	JBE  space_265
+	JBE  space_337
 
-no_space_266:
+no_space_338:
 	CMPB (SI), $0x22
 	JNE  at_key
 	JMP  key
 
-space_224:
-	JNE  spaces_267
+space_296:
+	JNE  spaces_339
 	INCQ SI
 	CMPQ SI, DI
 	JAE  after_value
 	CMPB (SI), $0x20
-	JA   no_space_225
+	JA   no_space_297
 
-spaces_267:
-space_vector_268:
+spaces_339:
+space_vector_340:
 	LEAQ    32(SI), DX
 	CMPQ    DX, DI
-	JA      near_end_269
+	JA      near_end_341
 	VMOVDQU (SI), Y0
 
-have_vector_270:
+have_vector_342:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_271
+	JNZ       found_343
 	ADDQ      $0x20, SI
-	JMP       space_vector_268
+	JMP       space_vector_340
 
-found_271:
+found_343:
 	TZCNTL DX, DX
 	ADDQ   DX, SI
 	CMPQ   SI, DI
 	JAE    after_value
-	JMP    no_space_225
+	JMP    no_space_297
 
-near_end_226:
+near_end_298:
 	MOVQ    DI, DX
 	SUBQ    SI, DX
 	CMPQ    DX, $0x20
-	JB      partial_272
+	JB      partial_344
 	VMOVDQU (SI), Y0
-	JMP     loaded_274
+	JMP     loaded_346
 
-tiny_273:
+tiny_345:
 	VPXOR Y0, Y0, Y0
 	XORL  R8, R8
 
-next_byte_275:
+next_byte_347:
 	VMOVD R8, X0
 	DECQ  DX
-	JS    loaded_274
+	JS    loaded_346
 	SHLL  $0x08, R8
 	MOVB  (SI)(DX*1), R8
-	JMP   next_byte_275
+	JMP   next_byte_347
 
-partial_272:
+partial_344:
 	CMPQ         DX, $0x04
-	JB           tiny_273
+	JB           tiny_345
 	MOVL         $0x00000004, R8
 	MOVL         DX, R9
 	ANDL         $0x03, R9
@@ -6838,9 +8306,9 @@ partial_272:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_274:
+loaded_346:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_227
+	JMP     have_vector_299
 
 long_key:
 	LEAQ (SI)(DX*1), R9
@@ -6860,62 +8328,62 @@ key_piece:
 	JA        key_piece
 	JMP       whole_key
 
-space_228:
-	JNE  spaces_276
+space_300:
+	JNE  spaces_348
 	INCQ SI
 	CMPQ SI, DI
 	JAE  at_value
 	CMPB (SI), $0x20
-	JA   no_space_229
+	JA   no_space_301
 
-spaces_276:
-space_vector_277:
+spaces_348:
+space_vector_349:
 	LEAQ    32(SI), DX
 	CMPQ    DX, DI
-	JA      near_end_278
+	JA      near_end_350
 	VMOVDQU (SI), Y0
 
-have_vector_279:
+have_vector_351:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_280
+	JNZ       found_352
 	ADDQ      $0x20, SI
-	JMP       space_vector_277
+	JMP       space_vector_349
 
-found_280:
+found_352:
 	TZCNTL DX, DX
 	ADDQ   DX, SI
 	CMPQ   SI, DI
 	JAE    at_value
-	JMP    no_space_229
+	JMP    no_space_301
 
-near_end_230:
+near_end_302:
 	MOVQ    DI, R8
 	SUBQ    DX, R8
 	CMPQ    R8, $0x20
-	JB      partial_281
+	JB      partial_353
 	VMOVDQU (DX), Y0
-	JMP     loaded_283
+	JMP     loaded_355
 
-tiny_282:
+tiny_354:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_284:
+next_byte_356:
 	VMOVD R9, X0
 	DECQ  R8
-	JS    loaded_283
+	JS    loaded_355
 	SHLL  $0x08, R9
 	MOVB  (DX)(R8*1), R9
-	JMP   next_byte_284
+	JMP   next_byte_356
 
-partial_281:
+partial_353:
 	CMPQ         R8, $0x04
-	JB           tiny_282
+	JB           tiny_354
 	MOVL         $0x00000004, R9
 	MOVL         R8, R11
 	ANDL         $0x03, R11
@@ -6934,33 +8402,33 @@ partial_281:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_283:
+loaded_355:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_231
+	JMP     have_vector_303
 
-near_end_232:
+near_end_304:
 	MOVQ    DI, R8
 	SUBQ    DX, R8
 	CMPQ    R8, $0x20
-	JB      partial_285
+	JB      partial_357
 	VMOVDQU (DX), Y0
-	JMP     loaded_287
+	JMP     loaded_359
 
-tiny_286:
+tiny_358:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_288:
+next_byte_360:
 	VMOVD R9, X0
 	DECQ  R8
-	JS    loaded_287
+	JS    loaded_359
 	SHLL  $0x08, R9
 	MOVB  (DX)(R8*1), R9
-	JMP   next_byte_288
+	JMP   next_byte_360
 
-partial_285:
+partial_357:
 	CMPQ         R8, $0x04
-	JB           tiny_286
+	JB           tiny_358
 	MOVL         $0x00000004, R9
 	MOVL         R8, R11
 	ANDL         $0x03, R11
@@ -6979,99 +8447,99 @@ partial_285:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_287:
+loaded_359:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_233
+	JMP     have_vector_305
 
-space_234:
-	JNE  spaces_289
+space_306:
+	JNE  spaces_361
 	INCQ SI
 	CMPQ SI, DI
 	JAE  unopened
 	CMPB (SI), $0x20
-	JA   no_space_235
+	JA   no_space_307
 
-spaces_289:
-space_vector_290:
+spaces_361:
+space_vector_362:
 	LEAQ    32(SI), R8
 	CMPQ    R8, DI
-	JA      near_end_291
+	JA      near_end_363
 	VMOVDQU (SI), Y0
 
-have_vector_292:
+have_vector_364:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, R8
 	NOTL      R8
 	TESTL     R8, R8
-	JNZ       found_293
+	JNZ       found_365
 	ADDQ      $0x20, SI
-	JMP       space_vector_290
+	JMP       space_vector_362
 
-found_293:
+found_365:
 	TZCNTL R8, R8
 	ADDQ   R8, SI
 	CMPQ   SI, DI
 	JAE    unopened
-	JMP    no_space_235
+	JMP    no_space_307
 
-space_236:
-	JNE  spaces_294
+space_308:
+	JNE  spaces_366
 	INCQ SI
 	CMPQ SI, DI
 	JAE  at_end
 	CMPB (SI), $0x20
-	JA   no_space_237
+	JA   no_space_309
 
-spaces_294:
-space_vector_295:
+spaces_366:
+space_vector_367:
 	LEAQ    32(SI), DX
 	CMPQ    DX, DI
-	JA      near_end_296
+	JA      near_end_368
 	VMOVDQU (SI), Y0
 
-have_vector_297:
+have_vector_369:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_298
+	JNZ       found_370
 	ADDQ      $0x20, SI
-	JMP       space_vector_295
+	JMP       space_vector_367
 
-found_298:
+found_370:
 	TZCNTL DX, DX
 	ADDQ   DX, SI
 	CMPQ   SI, DI
 	JAE    at_end
-	JMP    no_space_237
+	JMP    no_space_309
 
-near_end_240:
+near_end_312:
 	MOVQ    DI, R11
 	SUBQ    R9, R11
 	CMPQ    R11, $0x20
-	JB      partial_299
+	JB      partial_371
 	VMOVDQU (R9), Y0
-	JMP     loaded_301
+	JMP     loaded_373
 
-tiny_300:
+tiny_372:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_302:
+next_byte_374:
 	VMOVD R12, X0
 	DECQ  R11
-	JS    loaded_301
+	JS    loaded_373
 	SHLL  $0x08, R12
 	MOVB  (R9)(R11*1), R12
-	JMP   next_byte_302
+	JMP   next_byte_374
 
-partial_299:
+partial_371:
 	CMPQ         R11, $0x04
-	JB           tiny_300
+	JB           tiny_372
 	MOVL         $0x00000004, R12
 	MOVL         R11, R13
 	ANDL         $0x03, R13
@@ -7090,17 +8558,17 @@ partial_299:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_301:
+loaded_373:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_241
+	JMP     have_vector_313
 
-more_digits_239:
+more_digits_311:
 	LEAQ    32(R9), R11
 	CMPQ    R11, DI
-	JA      near_end_303
+	JA      near_end_375
 	VMOVDQU (R9), Y0
 
-have_vector_304:
+have_vector_376:
 	VPSUBB    readZeros<>+0(SB), Y0, Y0
 	VPMINUB   readNines<>+0(SB), Y0, Y3
 	VPCMPEQB  Y3, Y0, Y3
@@ -7108,31 +8576,31 @@ have_vector_304:
 	NOTL      R11
 	VMOVDQA   Y0, Y0
 	MOVQ      R11, R13
-	JMP       digits_238
+	JMP       digits_310
 
-near_end_247:
+near_end_319:
 	MOVQ    DI, R8
 	SUBQ    R9, R8
 	CMPQ    R8, $0x20
-	JB      partial_305
+	JB      partial_377
 	VMOVDQU (R9), Y0
-	JMP     loaded_307
+	JMP     loaded_379
 
-tiny_306:
+tiny_378:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_308:
+next_byte_380:
 	VMOVD R12, X0
 	DECQ  R8
-	JS    loaded_307
+	JS    loaded_379
 	SHLL  $0x08, R12
 	MOVB  (R9)(R8*1), R12
-	JMP   next_byte_308
+	JMP   next_byte_380
 
-partial_305:
+partial_377:
 	CMPQ         R8, $0x04
-	JB           tiny_306
+	JB           tiny_378
 	MOVL         $0x00000004, R12
 	MOVL         R8, R13
 	ANDL         $0x03, R13
@@ -7151,17 +8619,17 @@ partial_305:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_307:
+loaded_379:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_248
+	JMP     have_vector_320
 
-more_digits_246:
+more_digits_318:
 	LEAQ    32(R9), R8
 	CMPQ    R8, DI
-	JA      near_end_309
+	JA      near_end_381
 	VMOVDQU (R9), Y0
 
-have_vector_310:
+have_vector_382:
 	VPSUBB    readZeros<>+0(SB), Y0, Y0
 	VPMINUB   readNines<>+0(SB), Y0, Y3
 	VPCMPEQB  Y3, Y0, Y3
@@ -7169,31 +8637,31 @@ have_vector_310:
 	NOTL      R8
 	VMOVDQA   Y0, Y0
 	MOVQ      R8, R13
-	JMP       digits_245
+	JMP       digits_317
 
-near_end_251:
+near_end_323:
 	MOVQ    DI, R12
 	SUBQ    R9, R12
 	CMPQ    R12, $0x20
-	JB      partial_311
+	JB      partial_383
 	VMOVDQU (R9), Y0
-	JMP     loaded_313
+	JMP     loaded_385
 
-tiny_312:
+tiny_384:
 	VPXOR Y0, Y0, Y0
 	XORL  R13, R13
 
-next_byte_314:
+next_byte_386:
 	VMOVD R13, X0
 	DECQ  R12
-	JS    loaded_313
+	JS    loaded_385
 	SHLL  $0x08, R13
 	MOVB  (R9)(R12*1), R13
-	JMP   next_byte_314
+	JMP   next_byte_386
 
-partial_311:
+partial_383:
 	CMPQ         R12, $0x04
-	JB           tiny_312
+	JB           tiny_384
 	MOVL         $0x00000004, R13
 	MOVL         R12, R14
 	ANDL         $0x03, R14
@@ -7212,17 +8680,17 @@ partial_311:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_313:
+loaded_385:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_252
+	JMP     have_vector_324
 
-more_digits_250:
+more_digits_322:
 	LEAQ    32(R9), R12
 	CMPQ    R12, DI
-	JA      near_end_315
+	JA      near_end_387
 	VMOVDQU (R9), Y0
 
-have_vector_316:
+have_vector_388:
 	VPSUBB    readZeros<>+0(SB), Y0, Y0
 	VPMINUB   readNines<>+0(SB), Y0, Y3
 	VPCMPEQB  Y3, Y0, Y3
@@ -7230,31 +8698,31 @@ have_vector_316:
 	NOTL      R12
 	VMOVDQA   Y0, Y0
 	MOVQ      R12, R14
-	JMP       digits_249
+	JMP       digits_321
 
-near_end_253:
+near_end_325:
 	MOVQ    DI, DX
 	SUBQ    SI, DX
 	CMPQ    DX, $0x20
-	JB      partial_317
+	JB      partial_389
 	VMOVDQU (SI), Y0
-	JMP     loaded_319
+	JMP     loaded_391
 
-tiny_318:
+tiny_390:
 	VPXOR Y0, Y0, Y0
 	XORL  R8, R8
 
-next_byte_320:
+next_byte_392:
 	VMOVD R8, X0
 	DECQ  DX
-	JS    loaded_319
+	JS    loaded_391
 	SHLL  $0x08, R8
 	MOVB  (SI)(DX*1), R8
-	JMP   next_byte_320
+	JMP   next_byte_392
 
-partial_317:
+partial_389:
 	CMPQ         DX, $0x04
-	JB           tiny_318
+	JB           tiny_390
 	MOVL         $0x00000004, R8
 	MOVL         DX, R9
 	ANDL         $0x03, R9
@@ -7273,66 +8741,66 @@ partial_317:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_319:
+loaded_391:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_254
+	JMP     have_vector_326
 
-space_255:
-	JNE  spaces_321
+space_327:
+	JNE  spaces_393
 	INCQ SI
 	CMPQ SI, DI
 	JAE  at_unknown
 	CMPB (SI), $0x20
-	JA   no_space_256
+	JA   no_space_328
 
-spaces_321:
-space_vector_322:
+spaces_393:
+space_vector_394:
 	LEAQ    32(SI), DX
 	CMPQ    DX, DI
-	JA      near_end_323
+	JA      near_end_395
 	VMOVDQU (SI), Y0
 
-have_vector_324:
+have_vector_396:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_325
+	JNZ       found_397
 	ADDQ      $0x20, SI
-	JMP       space_vector_322
+	JMP       space_vector_394
 
-found_325:
+found_397:
 	TZCNTL DX, DX
 	ADDQ   DX, SI
 	CMPQ   SI, DI
 	JAE    at_unknown
-	JMP    no_space_256
+	JMP    no_space_328
 
-near_end_258:
+near_end_330:
 	MOVQ    DI, R8
 	SUBQ    DX, R8
 	CMPQ    R8, $0x20
-	JB      partial_326
+	JB      partial_398
 	VMOVDQU (DX), Y0
-	JMP     loaded_328
+	JMP     loaded_400
 
-tiny_327:
+tiny_399:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_329:
+next_byte_401:
 	VMOVD R9, X0
 	DECQ  R8
-	JS    loaded_328
+	JS    loaded_400
 	SHLL  $0x08, R9
 	MOVB  (DX)(R8*1), R9
-	JMP   next_byte_329
+	JMP   next_byte_401
 
-partial_326:
+partial_398:
 	CMPQ         R8, $0x04
-	JB           tiny_327
+	JB           tiny_399
 	MOVL         $0x00000004, R9
 	MOVL         R8, R11
 	ANDL         $0x03, R11
@@ -7351,33 +8819,33 @@ partial_326:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_328:
+loaded_400:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_259
+	JMP     have_vector_331
 
-near_end_262:
+near_end_334:
 	MOVQ    DI, R8
 	SUBQ    DX, R8
 	CMPQ    R8, $0x20
-	JB      partial_330
+	JB      partial_402
 	VMOVDQU (DX), Y0
-	JMP     loaded_332
+	JMP     loaded_404
 
-tiny_331:
+tiny_403:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_333:
+next_byte_405:
 	VMOVD R9, X0
 	DECQ  R8
-	JS    loaded_332
+	JS    loaded_404
 	SHLL  $0x08, R9
 	MOVB  (DX)(R8*1), R9
-	JMP   next_byte_333
+	JMP   next_byte_405
 
-partial_330:
+partial_402:
 	CMPQ         R8, $0x04
-	JB           tiny_331
+	JB           tiny_403
 	MOVL         $0x00000004, R9
 	MOVL         R8, R11
 	ANDL         $0x03, R11
@@ -7396,66 +8864,66 @@ partial_330:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_332:
+loaded_404:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_263
+	JMP     have_vector_335
 
-space_265:
-	JNE  spaces_334
+space_337:
+	JNE  spaces_406
 	INCQ SI
 	CMPQ SI, DI
 	JAE  at_key
 	CMPB (SI), $0x20
-	JA   no_space_266
+	JA   no_space_338
 
-spaces_334:
-space_vector_335:
+spaces_406:
+space_vector_407:
 	LEAQ    32(SI), DX
 	CMPQ    DX, DI
-	JA      near_end_336
+	JA      near_end_408
 	VMOVDQU (SI), Y0
 
-have_vector_337:
+have_vector_409:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_338
+	JNZ       found_410
 	ADDQ      $0x20, SI
-	JMP       space_vector_335
+	JMP       space_vector_407
 
-found_338:
+found_410:
 	TZCNTL DX, DX
 	ADDQ   DX, SI
 	CMPQ   SI, DI
 	JAE    at_key
-	JMP    no_space_266
+	JMP    no_space_338
 
-near_end_269:
+near_end_341:
 	MOVQ    DI, DX
 	SUBQ    SI, DX
 	CMPQ    DX, $0x20
-	JB      partial_339
+	JB      partial_411
 	VMOVDQU (SI), Y0
-	JMP     loaded_341
+	JMP     loaded_413
 
-tiny_340:
+tiny_412:
 	VPXOR Y0, Y0, Y0
 	XORL  R8, R8
 
-next_byte_342:
+next_byte_414:
 	VMOVD R8, X0
 	DECQ  DX
-	JS    loaded_341
+	JS    loaded_413
 	SHLL  $0x08, R8
 	MOVB  (SI)(DX*1), R8
-	JMP   next_byte_342
+	JMP   next_byte_414
 
-partial_339:
+partial_411:
 	CMPQ         DX, $0x04
-	JB           tiny_340
+	JB           tiny_412
 	MOVL         $0x00000004, R8
 	MOVL         DX, R9
 	ANDL         $0x03, R9
@@ -7474,33 +8942,33 @@ partial_339:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_341:
+loaded_413:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_270
+	JMP     have_vector_342
 
-near_end_278:
+near_end_350:
 	MOVQ    DI, DX
 	SUBQ    SI, DX
 	CMPQ    DX, $0x20
-	JB      partial_343
+	JB      partial_415
 	VMOVDQU (SI), Y0
-	JMP     loaded_345
+	JMP     loaded_417
 
-tiny_344:
+tiny_416:
 	VPXOR Y0, Y0, Y0
 	XORL  R8, R8
 
-next_byte_346:
+next_byte_418:
 	VMOVD R8, X0
 	DECQ  DX
-	JS    loaded_345
+	JS    loaded_417
 	SHLL  $0x08, R8
 	MOVB  (SI)(DX*1), R8
-	JMP   next_byte_346
+	JMP   next_byte_418
 
-partial_343:
+partial_415:
 	CMPQ         DX, $0x04
-	JB           tiny_344
+	JB           tiny_416
 	MOVL         $0x00000004, R8
 	MOVL         DX, R9
 	ANDL         $0x03, R9
@@ -7519,33 +8987,33 @@ partial_343:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_345:
+loaded_417:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_279
+	JMP     have_vector_351
 
-near_end_291:
+near_end_363:
 	MOVQ    DI, R8
 	SUBQ    SI, R8
 	CMPQ    R8, $0x20
-	JB      partial_347
+	JB      partial_419
 	VMOVDQU (SI), Y0
-	JMP     loaded_349
+	JMP     loaded_421
 
-tiny_348:
+tiny_420:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_350:
+next_byte_422:
 	VMOVD R9, X0
 	DECQ  R8
-	JS    loaded_349
+	JS    loaded_421
 	SHLL  $0x08, R9
 	MOVB  (SI)(R8*1), R9
-	JMP   next_byte_350
+	JMP   next_byte_422
 
-partial_347:
+partial_419:
 	CMPQ         R8, $0x04
-	JB           tiny_348
+	JB           tiny_420
 	MOVL         $0x00000004, R9
 	MOVL         R8, R11
 	ANDL         $0x03, R11
@@ -7564,33 +9032,33 @@ partial_347:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_349:
+loaded_421:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_292
+	JMP     have_vector_364
 
-near_end_296:
+near_end_368:
 	MOVQ    DI, DX
 	SUBQ    SI, DX
 	CMPQ    DX, $0x20
-	JB      partial_351
+	JB      partial_423
 	VMOVDQU (SI), Y0
-	JMP     loaded_353
+	JMP     loaded_425
 
-tiny_352:
+tiny_424:
 	VPXOR Y0, Y0, Y0
 	XORL  R8, R8
 
-next_byte_354:
+next_byte_426:
 	VMOVD R8, X0
 	DECQ  DX
-	JS    loaded_353
+	JS    loaded_425
 	SHLL  $0x08, R8
 	MOVB  (SI)(DX*1), R8
-	JMP   next_byte_354
+	JMP   next_byte_426
 
-partial_351:
+partial_423:
 	CMPQ         DX, $0x04
-	JB           tiny_352
+	JB           tiny_424
 	MOVL         $0x00000004, R8
 	MOVL         DX, R9
 	ANDL         $0x03, R9
@@ -7609,33 +9077,33 @@ partial_351:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_353:
+loaded_425:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_297
+	JMP     have_vector_369
 
-near_end_303:
+near_end_375:
 	MOVQ    DI, R11
 	SUBQ    R9, R11
 	CMPQ    R11, $0x20
-	JB      partial_355
+	JB      partial_427
 	VMOVDQU (R9), Y0
-	JMP     loaded_357
+	JMP     loaded_429
 
-tiny_356:
+tiny_428:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_358:
+next_byte_430:
 	VMOVD R12, X0
 	DECQ  R11
-	JS    loaded_357
+	JS    loaded_429
 	SHLL  $0x08, R12
 	MOVB  (R9)(R11*1), R12
-	JMP   next_byte_358
+	JMP   next_byte_430
 
-partial_355:
+partial_427:
 	CMPQ         R11, $0x04
-	JB           tiny_356
+	JB           tiny_428
 	MOVL         $0x00000004, R12
 	MOVL         R11, R13
 	ANDL         $0x03, R13
@@ -7654,33 +9122,33 @@ partial_355:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_357:
+loaded_429:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_304
+	JMP     have_vector_376
 
-near_end_309:
+near_end_381:
 	MOVQ    DI, R8
 	SUBQ    R9, R8
 	CMPQ    R8, $0x20
-	JB      partial_359
+	JB      partial_431
 	VMOVDQU (R9), Y0
-	JMP     loaded_361
+	JMP     loaded_433
 
-tiny_360:
+tiny_432:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_362:
+next_byte_434:
 	VMOVD R12, X0
 	DECQ  R8
-	JS    loaded_361
+	JS    loaded_433
 	SHLL  $0x08, R12
 	MOVB  (R9)(R8*1), R12
-	JMP   next_byte_362
+	JMP   next_byte_434
 
-partial_359:
+partial_431:
 	CMPQ         R8, $0x04
-	JB           tiny_360
+	JB           tiny_432
 	MOVL         $0x00000004, R12
 	MOVL         R8, R13
 	ANDL         $0x03, R13
@@ -7699,33 +9167,33 @@ partial_359:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_361:
+loaded_433:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_310
+	JMP     have_vector_382
 
-near_end_315:
+near_end_387:
 	MOVQ    DI, R12
 	SUBQ    R9, R12
 	CMPQ    R12, $0x20
-	JB      partial_363
+	JB      partial_435
 	VMOVDQU (R9), Y0
-	JMP     loaded_365
+	JMP     loaded_437
 
-tiny_364:
+tiny_436:
 	VPXOR Y0, Y0, Y0
 	XORL  R13, R13
 
-next_byte_366:
+next_byte_438:
 	VMOVD R13, X0
 	DECQ  R12
-	JS    loaded_365
+	JS    loaded_437
 	SHLL  $0x08, R13
 	MOVB  (R9)(R12*1), R13
-	JMP   next_byte_366
+	JMP   next_byte_438
 
-partial_363:
+partial_435:
 	CMPQ         R12, $0x04
-	JB           tiny_364
+	JB           tiny_436
 	MOVL         $0x00000004, R13
 	MOVL         R12, R14
 	ANDL         $0x03, R14
@@ -7744,33 +9212,33 @@ partial_363:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_365:
+loaded_437:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_316
+	JMP     have_vector_388
 
-near_end_323:
+near_end_395:
 	MOVQ    DI, DX
 	SUBQ    SI, DX
 	CMPQ    DX, $0x20
-	JB      partial_367
+	JB      partial_439
 	VMOVDQU (SI), Y0
-	JMP     loaded_369
+	JMP     loaded_441
 
-tiny_368:
+tiny_440:
 	VPXOR Y0, Y0, Y0
 	XORL  R8, R8
 
-next_byte_370:
+next_byte_442:
 	VMOVD R8, X0
 	DECQ  DX
-	JS    loaded_369
+	JS    loaded_441
 	SHLL  $0x08, R8
 	MOVB  (SI)(DX*1), R8
-	JMP   next_byte_370
+	JMP   next_byte_442
 
-partial_367:
+partial_439:
 	CMPQ         DX, $0x04
-	JB           tiny_368
+	JB           tiny_440
 	MOVL         $0x00000004, R8
 	MOVL         DX, R9
 	ANDL         $0x03, R9
@@ -7789,33 +9257,33 @@ partial_367:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_369:
+loaded_441:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_324
+	JMP     have_vector_396
 
-near_end_336:
+near_end_408:
 	MOVQ    DI, DX
 	SUBQ    SI, DX
 	CMPQ    DX, $0x20
-	JB      partial_371
+	JB      partial_443
 	VMOVDQU (SI), Y0
-	JMP     loaded_373
+	JMP     loaded_445
 
-tiny_372:
+tiny_444:
 	VPXOR Y0, Y0, Y0
 	XORL  R8, R8
 
-next_byte_374:
+next_byte_446:
 	VMOVD R8, X0
 	DECQ  DX
-	JS    loaded_373
+	JS    loaded_445
 	SHLL  $0x08, R8
 	MOVB  (SI)(DX*1), R8
-	JMP   next_byte_374
+	JMP   next_byte_446
 
-partial_371:
+partial_443:
 	CMPQ         DX, $0x04
-	JB           tiny_372
+	JB           tiny_444
 	MOVL         $0x00000004, R8
 	MOVL         DX, R9
 	ANDL         $0x03, R9
@@ -7834,9 +9302,9 @@ partial_371:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_373:
+loaded_445:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_337
+	JMP     have_vector_409
 
 before_value:
 	MOVQ $0x00000000, (AX)
@@ -7922,7 +9390,7 @@ DATA toText<>+24(SB)/8, $0xf0f0f0edfcfcfcfc
 GLOBL toText<>(SB), RODATA|NOPTR, $32
 
 // func encodeBase64Blocks(dst []byte, src []byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512F, AVX512VBMI
 TEXT ·encodeBase64Blocks(SB), NOSPLIT, $0-56
 	XORL AX, AX
 	MOVQ AX, ret+48(FP)
@@ -7932,6 +9400,8 @@ TEXT ·encodeBase64Blocks(SB), NOSPLIT, $0-56
 	MOVQ src_len+32(FP), CX
 	ADDQ AX, CX
 	MOVQ dst_base+0(FP), DX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide
 
 block:
 	LEAQ        28(AX), BX
@@ -7956,6 +9426,23 @@ block:
 	ADDQ        $0x20, DX
 	JMP         block
 
+wide:
+	VMOVDQU64       spreadWide<>+0(SB), Z1
+	VBROADCASTI32X4 sixBitShifts<>+0(SB), Z2
+	VMOVDQU64       alphabet<>+0(SB), Z3
+
+wide_block:
+	LEAQ           64(AX), BX
+	CMPQ           BX, CX
+	JA             block
+	VPERMB         (AX), Z1, Z4
+	VPMULTISHIFTQB Z4, Z2, Z4
+	VPERMB         Z3, Z4, Z4
+	VMOVDQU64      Z4, (DX)
+	ADDQ           $0x30, AX
+	ADDQ           $0x40, DX
+	JMP            wide_block
+
 done:
 	MOVQ src_base+24(FP), CX
 	SUBQ CX, AX
@@ -7964,6 +9451,32 @@ done:
 
 off:
 	RET
+
+DATA spreadWide<>+0(SB)/8, $0x0405030401020001
+DATA spreadWide<>+8(SB)/8, $0x0a0b090a07080607
+DATA spreadWide<>+16(SB)/8, $0x10110f100d0e0c0d
+DATA spreadWide<>+24(SB)/8, $0x1617151613141213
+DATA spreadWide<>+32(SB)/8, $0x1c1d1b1c191a1819
+DATA spreadWide<>+40(SB)/8, $0x222321221f201e1f
+DATA spreadWide<>+48(SB)/8, $0x2829272825262425
+DATA spreadWide<>+56(SB)/8, $0x2e2f2d2e2b2c2a2b
+GLOBL spreadWide<>(SB), RODATA|NOPTR, $64
+
+DATA sixBitShifts<>+0(SB)/8, $0x3036242a1016040a
+DATA sixBitShifts<>+8(SB)/8, $0x3036242a1016040a
+DATA sixBitShifts<>+16(SB)/8, $0x3036242a1016040a
+DATA sixBitShifts<>+24(SB)/8, $0x3036242a1016040a
+GLOBL sixBitShifts<>(SB), RODATA|NOPTR, $32
+
+DATA alphabet<>+0(SB)/8, $0x4847464544434241
+DATA alphabet<>+8(SB)/8, $0x504f4e4d4c4b4a49
+DATA alphabet<>+16(SB)/8, $0x5857565554535251
+DATA alphabet<>+24(SB)/8, $0x6665646362615a59
+DATA alphabet<>+32(SB)/8, $0x6e6d6c6b6a696867
+DATA alphabet<>+40(SB)/8, $0x767574737271706f
+DATA alphabet<>+48(SB)/8, $0x333231307a797877
+DATA alphabet<>+56(SB)/8, $0x2f2b393837363534
+GLOBL alphabet<>(SB), RODATA|NOPTR, $64
 
 DATA rowsOfColumn<>+0(SB)/8, $0xf8f8f8f8f8f8f8a8
 DATA rowsOfColumn<>+8(SB)/8, $0x5450505054f0f8f8
@@ -8008,7 +9521,7 @@ DATA gather<>+24(SB)/8, $0x161011120c0d0e08
 GLOBL gather<>(SB), RODATA|NOPTR, $32
 
 // func decodeBase64Blocks(dst []byte, src string) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI
 TEXT ·decodeBase64Blocks(SB), NOSPLIT, $0-48
 	XORL AX, AX
 	MOVQ AX, ret+40(FP)
@@ -8018,6 +9531,8 @@ TEXT ·decodeBase64Blocks(SB), NOSPLIT, $0-48
 	MOVQ src_len+32(FP), CX
 	ADDQ AX, CX
 	MOVQ dst_base+0(FP), DX
+	CMPB ·useAVX512+0(SB), $0x00
+	JNE  wide
 
 block:
 	LEAQ         32(AX), BX
@@ -8052,6 +9567,33 @@ block:
 	ADDQ         $0x18, DX
 	JMP          block
 
+wide:
+	VMOVDQU64       base64Values<>+0(SB), Z0
+	VMOVDQU64       base64Values<>+64(SB), Z1
+	VMOVDQU64       gatherWide<>+0(SB), Z3
+	VBROADCASTI32X4 pairs<>+0(SB), Z4
+	VBROADCASTI32X4 quads<>+0(SB), Z5
+
+wide_block:
+	LEAQ          64(AX), BX
+	CMPQ          BX, CX
+	JA            block
+	VMOVDQU64     (AX), Z6
+	VMOVDQA64     Z6, Z7
+	VPERMI2B      Z1, Z0, Z7
+	VPORD         Z6, Z7, Z6
+	VPMOVB2M      Z6, K1
+	KORTESTQ      K1, K1
+	JNZ           block
+	VPMADDUBSW    Z4, Z7, Z6
+	VPMADDWD      Z5, Z6, Z6
+	VPERMB        Z6, Z3, Z6
+	VMOVDQU       Y6, (DX)
+	VEXTRACTI32X4 $0x02, Z6, 32(DX)
+	ADDQ          $0x40, AX
+	ADDQ          $0x30, DX
+	JMP           wide_block
+
 done:
 	MOVQ src_base+24(FP), CX
 	SUBQ CX, AX
@@ -8060,3 +9602,31 @@ done:
 
 off:
 	RET
+
+DATA base64Values<>+0(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+8(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+16(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+24(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+32(SB)/8, $0xffffffffffffffff
+DATA base64Values<>+40(SB)/8, $0x3fffffff3effffff
+DATA base64Values<>+48(SB)/8, $0x3b3a393837363534
+DATA base64Values<>+56(SB)/8, $0xffffffffffff3d3c
+DATA base64Values<>+64(SB)/8, $0x06050403020100ff
+DATA base64Values<>+72(SB)/8, $0x0e0d0c0b0a090807
+DATA base64Values<>+80(SB)/8, $0x161514131211100f
+DATA base64Values<>+88(SB)/8, $0xffffffffff191817
+DATA base64Values<>+96(SB)/8, $0x201f1e1d1c1b1aff
+DATA base64Values<>+104(SB)/8, $0x2827262524232221
+DATA base64Values<>+112(SB)/8, $0x302f2e2d2c2b2a29
+DATA base64Values<>+120(SB)/8, $0xffffffffff333231
+GLOBL base64Values<>(SB), RODATA|NOPTR, $128
+
+DATA gatherWide<>+0(SB)/8, $0x090a040506000102
+DATA gatherWide<>+8(SB)/8, $0x161011120c0d0e08
+DATA gatherWide<>+16(SB)/8, $0x1c1d1e18191a1415
+DATA gatherWide<>+24(SB)/8, $0x292a242526202122
+DATA gatherWide<>+32(SB)/8, $0x363031322c2d2e28
+DATA gatherWide<>+40(SB)/8, $0x3c3d3e38393a3435
+DATA gatherWide<>+48(SB)/8, $0x494a444546404142
+DATA gatherWide<>+56(SB)/8, $0x565051524c4d4e48
+GLOBL gatherWide<>(SB), RODATA|NOPTR, $64

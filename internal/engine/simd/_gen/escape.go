@@ -6,6 +6,11 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// printableStops marks the backslashes, and the characters in Escapes.byNibble.
+func printableStops(v, byNibble reg.VecVirtual) reg.VecVirtual {
+	return or(equal(apply(VPSHUFB, v, byNibble), v), equal(backslash, v))
+}
+
 // escape copies a vector at a time and then steps back to the first byte that
 // needs escaping. Long text goes by blocks if it is ASCII, or once it has had one.
 // Invalid UTF-8, U+2028 and U+2029 make the Go fallback start over.
@@ -14,15 +19,14 @@ func escape() {
 	one := vector("one", 1)
 
 	TEXT("Escape", NOSPLIT, "func(dst *byte, s string, rules *struct{}) int")
-	requireAVX2("fallback")
 	p, end := loadString("s")
 	out, rules, c := GP64(), GP64(), GP64()
 	Load(Param("dst"), out)
 	Load(Param("rules"), rules)
+	jumpIfWide("wide")
+	requireAVX2("fallback")
 	escaped := load(Mem{Base: rules})
-	printable := func(v reg.VecVirtual) reg.VecVirtual {
-		return or(equal(apply(VPSHUFB, v, escaped), v), equal(backslash, v))
-	}
+	printable := func(v reg.VecVirtual) reg.VecVirtual { return printableStops(v, escaped) }
 	asciiStops := func(v reg.VecVirtual) reg.GPVirtual { return bitsOf(or(printable(v), controlsOrHigh(v))) }
 	unicodeStops := func(v reg.VecVirtual) reg.GPVirtual { return bitsOf(or(printable(v), controls(v))) }
 	rareBytes := func(w window) reg.VecVirtual {
@@ -38,7 +42,7 @@ func escape() {
 		MOVBQSX(Mem{Base: p}, c)
 		TESTQ(c, c)
 		JS(LabelRef("not_ascii"))
-		MOVQ(Mem{Base: rules, Disp: 32, Index: c, Scale: 8}, c)
+		MOVQ(Mem{Base: rules, Disp: escapesASCII, Index: c, Scale: 8}, c)
 		MOVQ(c, Mem{Base: out})
 		SHRQ(U8(56), c)
 		ADDQ(c, out)
@@ -49,10 +53,11 @@ func escape() {
 	compareForBlock(p, end)
 	JB(LabelRef("block"))
 	Label("tail")
-	advance(asciiStops(copyVector()), "tail", p, out)
+	advance(asciiStops(copyVector()), loop{again: "tail"}, p, out)
 	Label("stopped")
 	CMPQ(p, end)
 	JNE(LabelRef("character"))
+	Label("done")
 	SUBQ(Load(Param("dst"), GP64()), out)
 	Store(out, ReturnIndex(0))
 	VZEROUPPER()
@@ -77,7 +82,7 @@ func escape() {
 	stops := unicodeStops(v)
 	faultsUpTo(stops, rareBytes(slide(previous, v)))
 	JNZ(LabelRef("rare"))
-	advance(stops, "unicode", p, out)
+	advance(stops, loop{again: "unicode"}, p, out)
 	compareForBlock(p, end)
 	JAE(LabelRef("stopped"))
 
@@ -89,6 +94,9 @@ func escape() {
 	compareForBlock(p, end)
 	JB(LabelRef("unicode_block"))
 	JMP(LabelRef("tail"))
+
+	Label("wide")
+	wideEscaper{p: p, end: end, out: out, rules: rules, separator: separator, one: one}.emit()
 
 	Label("rare")
 	VZEROUPPER()

@@ -140,7 +140,7 @@ func (k memberReader) passSpace() {
 	v := k.load(k.p)
 	stops := bitsOf(equal(lookup(v, spaces), v))
 	NOTL(stops.As32())
-	advance(stops, again, k.p)
+	advance(stops, loop{again: again}, k.p)
 }
 
 // token moves p past white space, and jumps to other unless c is there.

@@ -128,7 +128,7 @@ func (k memberReader) unknownValue() {
 		again := newLabel("unknown_vector")
 		LEAQ(Mem{Base: k.p, Disp: 1}, q)
 		mark(again)
-		advance(stops(k.load(q)), again, q)
+		advance(stops(k.load(q)), loop{again: again}, q)
 		CMPQ(q, k.end)
 		JAE(LabelRef("at_unknown"))
 	}

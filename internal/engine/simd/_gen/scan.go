@@ -14,15 +14,15 @@ func controlsOrHigh(v reg.VecVirtual) reg.VecVirtual { return apply(VPCMPGTB, v,
 func delimiters(v reg.VecVirtual) reg.VecVirtual { return or(equal(quote, v), equal(backslash, v)) }
 
 // advance moves the pointers to the lowest bit of stops, or on by a whole
-// vector and back to the label if there is none.
-func advance(stops reg.GPVirtual, again LabelRef, pointers ...reg.GPVirtual) {
+// vector and around the loop if there is none.
+func advance(stops reg.GPVirtual, l loop, pointers ...reg.GPVirtual) {
 	found := newLabel("found")
 	TESTL(stops.As32(), stops.As32())
 	JNZ(found)
 	for _, p := range pointers {
 		ADDQ(U8(32), p)
 	}
-	JMP(again)
+	l.repeat(pointers[0])
 	mark(found)
 	TZCNTL(stops.As32(), stops.As32())
 	for _, p := range pointers {
@@ -44,10 +44,18 @@ func scanString() {
 	start, end := loadString("s")
 	p, faults := cursor(start), GP64()
 	XORL(faults.As32(), faults.As32())
+	limit := GP64()
+	limitTo := func(size int) { LEAQ(Mem{Base: p, Disp: size}, limit) }
 
-	Label("ascii")
-	v := loadPadded(p, end)
-	advance(bitsOf(or(delimiters(v), controlsOrHigh(v))), "ascii", p)
+	// Most strings end in their first few vectors, and AVX2 has the answer for those sooner.
+	ascii := func(l loop) {
+		mark(l.again)
+		v := loadPadded(p, end)
+		advance(bitsOf(or(delimiters(v), controlsOrHigh(v))), l, p)
+	}
+	limitTo(96)
+	ascii(loop{"short", limit, "not_short"})
+	Label("stopped")
 	CMPQ(p, end)
 	JE(LabelRef("done"))
 	CMPB(Mem{Base: p}, U8(0))
@@ -57,33 +65,49 @@ func scanString() {
 	SUBQ(start, p)
 	Store(p, Return("end"))
 	valid := GP8()
-	TESTL(faults.As32(), faults.As32())
+	TESTQ(faults, faults)
 	SETEQ(valid)
 	Store(valid, Return("validUTF8"))
 	VZEROUPPER()
 	RET()
 
+	Label("not_short")
+	limitTo(pieceSize)
+	jumpIfWide("wide_ascii")
+	ascii(loop{"ascii", limit, "long"})
+	JMP(LabelRef("stopped"))
+
 	Label("not_ascii")
+	limitTo(pieceSize)
+	jumpIfWide("wide_not_ascii")
 	previous := zero()
 	Label("unicode")
-	v = loadPadded(p, end)
+	v := loadPadded(p, end)
 	stops := bitsOf(or(delimiters(v), controls(v)))
 	ORL(faultsUpTo(stops, utf8Faults(slide(previous, v))).As32(), faults.As32())
-	advance(stops, "unicode", p)
+	advance(stops, loop{"unicode", limit, "long"}, p)
 	JMP(LabelRef("done"))
 
+	scanStringWide(p, end, limit, faults)
+
+	Label("long")
+	TESTQ(faults, faults)
+	JNZ(LabelRef("rare"))
+	resumeIn("resumeScanString", start, p)
+
+	Label("rare")
+	VZEROUPPER()
 	Label("fallback")
 	tailCall("scanStringGo")
 }
 
 // passSpace moves p to the first byte that is not white space, or to end.
-func passSpace(p, end reg.GPVirtual) {
-	again := newLabel("space")
-	mark(again)
+func passSpace(p, end reg.GPVirtual, l loop) {
+	mark(l.again)
 	v := loadPadded(p, end)
 	stops := bitsOf(equal(lookup(v, spaces), v))
 	NOTL(stops.As32())
-	advance(stops, again, p)
+	advance(stops, l, p)
 }
 
 func skipSpace() {
@@ -91,11 +115,14 @@ func skipSpace() {
 	requireAVX2("fallback")
 	start, end := loadString("s")
 	p := cursor(start)
-	passSpace(p, end)
+	passSpace(p, end, loop{"space", pieceAfter(p), "long"})
 	SUBQ(start, p)
 	Store(p, ReturnIndex(0))
 	VZEROUPPER()
 	RET()
+
+	Label("long")
+	resumeIn("resumeSkipSpace", start, p)
 
 	Label("fallback")
 	tailCall("skipSpaceGo")
