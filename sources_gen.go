@@ -65,7 +65,6 @@ import "embed"
 //go:embed internal/engine/mem/interface.go
 //go:embed internal/engine/mem/limit.go
 //go:embed internal/engine/mem/list.go
-//go:embed internal/engine/mem/list_room.go
 //go:embed internal/engine/mem/map.go
 //go:embed internal/engine/mem/payloads.go
 //go:embed internal/engine/mem/pointer.go
@@ -75,6 +74,7 @@ import "embed"
 //go:embed internal/engine/mem/prefetch_amd64.go
 //go:embed internal/engine/mem/prefetch_amd64.s
 //go:embed internal/engine/mem/prefetch_other.go
+//go:embed internal/engine/mem/room.go
 //go:embed internal/engine/mem/slab.go
 //go:embed internal/engine/mem/slice.go
 //go:embed internal/engine/mem/string.go

@@ -40,9 +40,14 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 	var r simd.Reader
 	r.Root, r.Member = &plan.member.Member, &plan.member.Member
 	r.Stride, r.Left, r.KnownKeysOnly = plan.typ.Size, room-1, d.config.DisallowUnknownFields
+	r.SharesText = d.config.Ownership != Aliased && (d.config.Ownership == Shared || d.alloc.InArena())
 	for i >= 0 {
+		var text []byte
+		if r.SharesText {
+			text = d.alloc.Room()
+		}
 		window := d.src[:i+min(len(d.src)-i, kernelWindow)]
-		i = simd.ReadMembers(window, i, p.Raw(0), &r, &d.stores)
+		i = simd.ReadMembers(window, i, p.Raw(0), &r, &d.stores, text)
 		if d.stores.Count > 0 {
 			d.store(p)
 		}
@@ -65,6 +70,7 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 				i = failed
 			}
 			i = skipSpace(d.src, i)
+		case simd.AfterString:
 		case simd.BeforeValue:
 			continue
 		}
@@ -86,34 +92,45 @@ func (d *decoder) member(r *simd.Reader, p mem.Pointer, i, depthLeft int) int {
 		return d.skip(i, depthLeft-o.level)
 	}
 	m := &o.members[f.index]
-	r.Passed(&m.Member)
+	r.Member = &m.Member
 	return m.plan.decode(d, m.plan, p.Add(m.Offset), i, depthLeft-o.level)
 }
 
 // store does what the kernel has left for the values at p.
 func (d *decoder) store(p mem.Pointer) {
-	// Text that starts up to here is copied by whole vectors, with no branch on its length.
-	const wide = 64
-	s, last := d.src, len(d.src)-wide
-	if d.config.Ownership == Aliased {
-		last = -1
+	stores, text := d.stores.List[:d.stores.Count], mem.Pointer{}
+	if d.stores.TextSize > 0 {
+		text = d.alloc.Take(d.stores.TextSize)
 	}
-	for _, store := range d.stores.List[:d.stores.Count] {
-		target, n := p.Add(store.Offset), store.End-store.Start
-		switch {
-		case store.Start == simd.StoreEmpty:
-			*mem.As[mem.Slice](target) = mem.EmptySlice()
-		case store.Start == simd.StoreNil:
-			*mem.As[mem.Slice](target) = mem.Slice{}
-		case uint(n-1) < wide && store.Start <= last && d.alloc.Spare() >= wide:
-			to, from := d.alloc.Take(n), mem.StringData(s).Add(uintptr(store.Start))
-			mem.Copy32(to, from)
-			mem.Copy32(to.Add(32), from.Add(32))
-			*mem.As[string](target) = mem.StringAt(to, n)
+	// The usual stores come first, in a loop whose registers no call spills.
+	at, done := 0, 0
+	for ; done < len(stores) && stores[done].Start < 0; done++ {
+		switch store := &stores[done]; store.Start {
+		case simd.StoreCopied:
+			var s string
+			if store.Length > 0 { // or it would keep the block
+				s = mem.StringAt(text.Add(uintptr(at)), store.Length)
+			}
+			*mem.As[string](p.Add(store.Offset)), at = s, at+store.Length
 		default:
-			*mem.As[string](target) = d.alloc.String(s, store.Start, store.End)
+			storeSlice(p, store)
 		}
 	}
+	for ; done < len(stores); done++ {
+		if store := &stores[done]; store.Start >= 0 {
+			*mem.As[string](p.Add(store.Offset)) = d.alloc.String(d.src, store.Start, store.Start+store.Length)
+		} else {
+			storeSlice(p, store)
+		}
+	}
+}
+
+func storeSlice(p mem.Pointer, store *simd.Store) {
+	var s mem.Slice
+	if store.Start == simd.StoreEmpty {
+		s = mem.EmptySlice()
+	}
+	*mem.As[mem.Slice](p.Add(store.Offset)) = s
 }
 
 // kernelLevels bounds the levels that the kernel opens: its structs, and an empty array.

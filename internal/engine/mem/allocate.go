@@ -142,10 +142,13 @@ func (a *Allocator) Keep(l *List, n int, s *Slice) {
 		return
 	}
 	a.makeSlice(l.typ, s, n)
-	if s.Len = n; l.typ.hasPointers {
+	switch s.Len = n; {
+	case l.typ == stringType:
+		copy(unsafe.Slice((*string)(s.data), n), Elements[string](l, n))
+	case l.typ.hasPointers:
 		l.slice.Len = n
 		reflect.Copy(l.typ.slice(s), l.value)
-	} else {
+	default:
 		copy(l.bytes(s.data, n), l.bytes(l.slice.data, n))
 	}
 	l.Drop(n)

@@ -7527,45 +7527,54 @@ DATA caseBits<>+16(SB)/8, $0x2020202020202020
 DATA caseBits<>+24(SB)/8, $0x2020202020202020
 GLOBL caseBits<>(SB), RODATA|NOPTR, $32
 
-// func ReadMembers(s string, i int, base *byte, reader *struct{}, stores *struct{}) (end int)
+DATA swapsQuote<>+0(SB)/8, $0x0202020202020202
+DATA swapsQuote<>+8(SB)/8, $0x0202020202020202
+DATA swapsQuote<>+16(SB)/8, $0x0202020202020202
+DATA swapsQuote<>+24(SB)/8, $0x0202020202020202
+GLOBL swapsQuote<>(SB), RODATA|NOPTR, $32
+
+DATA afterSpace<>+0(SB)/8, $0x2121212121212121
+DATA afterSpace<>+8(SB)/8, $0x2121212121212121
+DATA afterSpace<>+16(SB)/8, $0x2121212121212121
+DATA afterSpace<>+24(SB)/8, $0x2121212121212121
+GLOBL afterSpace<>(SB), RODATA|NOPTR, $32
+
+// func ReadMembers(s string, i int, base *byte, reader *struct{}, stores *struct{}, text []byte) (end int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV
-TEXT ·ReadMembers(SB), NOSPLIT, $0-56
-	MOVQ s_base+0(FP), SI
-	MOVQ s_len+8(FP), DI
-	ADDQ SI, DI
+TEXT ·ReadMembers(SB), NOSPLIT, $8-80
+	MOVQ s_base+0(FP), DI
+	MOVQ s_len+8(FP), R8
+	ADDQ DI, R8
 	MOVQ i+16(FP), AX
-	ADDQ AX, SI
+	ADDQ AX, DI
 	MOVQ reader+32(FP), AX
-	XORL BX, BX
+	MOVQ stores+40(FP), BX
+	ADDQ $0x10, BX
+	LEAQ 768(BX), CX
+	MOVQ CX, 64(AX)
+	MOVQ text_base+48(FP), SI
+	MOVQ text_len+56(FP), CX
+	LEAQ -32(SI)(CX*1), CX
+	MOVQ CX, 56(AX)
 	MOVQ 8(AX), CX
 	CMPQ (AX), $0x00
 	JE   value
 
 separator:
-	CMPQ 16(AX), $0x00
-	JE   next_element
-	CMPQ SI, DI
-	JAE  after_value
-	CMPB (SI), $0x20
-	JBE  space_296
+	MOVQ    64(CX), DX
+	TESTQ   DX, DX
+	JZ      punctuation
+	LEAQ    32(DI), R9
+	CMPQ    R9, R8
+	JA      near_end_296
+	VMOVDQU (DI), Y0
 
-no_space_297:
-	CMPB (SI), $0x2c
-	JNE  not_comma
-	INCQ SI
-
-key:
-	MOVQ    24(AX), CX
-	LEAQ    32(SI), DX
-	CMPQ    DX, DI
-	JA      near_end_298
-	VMOVDQU (SI), Y0
-
-have_vector_299:
-	VPCMPEQB  (CX), Y0, Y0
-	VPMOVMSKB Y0, DX
-	ANDNL     32(CX), DX, DX
-	JNZ       other_key
+have_vector_297:
+	VPCMPEQB  (DX), Y0, Y0
+	VPMOVMSKB Y0, R9
+	ANDNL     32(DX), R9, R9
+	JNZ       punctuation
+	MOVQ      DX, CX
 
 found_key:
 	MOVQ 96(CX), DX
@@ -7573,51 +7582,90 @@ found_key:
 	JA   long_key
 
 whole_key:
-	ADDQ DX, SI
-	MOVQ 64(CX), DX
-	MOVQ DX, 24(AX)
+	ADDQ DX, DI
 
 value:
-	CMPQ SI, DI
+	CMPQ DI, R8
 	JAE  at_value
-	CMPB (SI), $0x20
-	JBE  space_300
+	CMPB (DI), $0x20
+	JBE  space_298
 
-no_space_301:
+no_space_299:
 	MOVBLZX 36(CX), DX
 	TESTL   DX, DX
 	JNZ     not_string
-	CMPB    (SI), $0x22
+	CMPB    (DI), $0x22
 	JNE     mismatch
-	LEAQ    1(SI), DX
+	LEAQ    1(DI), DX
+	MOVQ    SI, R9
 
 ascii:
-	LEAQ    32(DX), R8
-	CMPQ    R8, DI
-	JA      near_end_302
+	LEAQ    32(DX), R10
+	CMPQ    R10, R8
+	JA      near_end_301
 	VMOVDQU (DX), Y0
 
-have_vector_303:
-	VPCMPEQB  quote<>+0(SB), Y0, Y3
+have_vector_302:
+	CMPQ    R9, 56(AX)
+	JG      text_full_300
+	VMOVDQU Y0, (R9)
+
+text_full_300:
+	VPXOR     swapsQuote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
-	VPOR      Y3, Y4, Y3
-	VPMINUB   lastControl<>+0(SB), Y0, Y4
-	VPCMPEQB  Y4, Y0, Y4
-	VPOR      Y3, Y4, Y3
-	VPMOVMSKB Y3, R8
-	VPMOVMSKB Y0, R9
-	BLSMSKL   R8, R11
-	TESTL     R11, R9
-	JNZ       not_ascii
-	TESTL     R8, R8
-	JNZ       text_stop
-	ADDQ      $0x20, DX
-	JMP       ascii
+	VMOVDQU   afterSpace<>+0(SB), Y5
+	VPCMPGTB  Y3, Y5, Y3
+	VPOR      Y4, Y3, Y3
+	VPMOVMSKB Y3, R10
+	TESTL     R10, R10
+	JZ        more_ascii
+	TZCNTL    R10, R10
+	LEAQ      (DX)(R10*1), R12
+	CMPQ      R12, R8
+	JAE       at_value
+	CMPB      (R12), $0x22
+	JNE       not_ascii
+
+text_end:
+	CMPQ BX, 64(AX)
+	JE   before_value
+	MOVQ 48(CX), R12
+	ADDQ 32(AX), R12
+	MOVQ R12, (BX)
+	ADDQ $0x18, BX
+	MOVQ DI, R12
+	LEAQ 1(DX)(R10*1), DI
+	CMPQ R9, 56(AX)
+	JG   not_copied
+	MOVQ $-1, -16(BX)
+	ADDQ R10, R9
+	MOVQ R9, R12
+	SUBQ SI, R12
+	MOVQ R12, -8(BX)
+	MOVQ R9, SI
+	JMP  separator
+
+more_ascii:
+	ADDQ $0x20, DX
+	ADDQ $0x20, R9
+	LEAQ 256(DI), R10
+	CMPQ DX, R10
+	JA   at_value
+	JMP  ascii
 
 not_ascii:
+	CMPB  (DX)(R10*1), $0x00
+	JGE   at_value
 	VPXOR X1, X1, X1
 
 unicode:
+	VPCMPEQB   quote<>+0(SB), Y0, Y3
+	VPCMPEQB   backslash<>+0(SB), Y0, Y4
+	VPOR       Y3, Y4, Y3
+	VPMINUB    lastControl<>+0(SB), Y0, Y4
+	VPCMPEQB   Y4, Y0, Y4
+	VPOR       Y3, Y4, Y3
+	VPMOVMSKB  Y3, R10
 	VPERM2I128 $0x21, Y0, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y0, Y3
 	VPALIGNR   $0x0e, Y1, Y0, Y4
@@ -7643,51 +7691,54 @@ unicode:
 	VPXOR      Y3, Y0, Y0
 	VPXOR      X2, X2, X2
 	VPCMPEQB   Y2, Y0, Y0
-	VPMOVMSKB  Y0, R9
-	BLSMSKL    R8, R11
-	ANDNL      R11, R9, R11
+	VPMOVMSKB  Y0, R12
+	BLSMSKL    R10, R13
+	ANDNL      R13, R12, R13
 	JNZ        at_value
-	TESTL      R8, R8
-	JNZ        text_stop
-	ADDQ       $0x20, DX
-	LEAQ       32(DX), R8
-	CMPQ       R8, DI
-	JA         near_end_304
-	VMOVDQU    (DX), Y0
+	TESTL      R10, R10
+	JZ         more_unicode
+	TZCNTL     R10, R10
+	LEAQ       (DX)(R10*1), R12
+	CMPQ       R12, R8
+	JAE        at_value
+	CMPB       (R12), $0x22
+	JNE        at_value
+	JMP        text_end
+
+more_unicode:
+	ADDQ    $0x20, DX
+	ADDQ    $0x20, R9
+	LEAQ    256(DI), R10
+	CMPQ    DX, R10
+	JA      at_value
+	LEAQ    32(DX), R10
+	CMPQ    R10, R8
+	JA      near_end_304
+	VMOVDQU (DX), Y0
 
 have_vector_305:
-	VPCMPEQB  quote<>+0(SB), Y0, Y3
-	VPCMPEQB  backslash<>+0(SB), Y0, Y4
-	VPOR      Y3, Y4, Y3
-	VPMINUB   lastControl<>+0(SB), Y0, Y4
-	VPCMPEQB  Y4, Y0, Y4
-	VPOR      Y3, Y4, Y3
-	VPMOVMSKB Y3, R8
-	JMP       unicode
+	CMPQ    R9, 56(AX)
+	JG      text_full_303
+	VMOVDQU Y0, (R9)
 
-text_stop:
-	TZCNTL R8, R8
-	ADDQ   R8, DX
-	CMPQ   DX, DI
-	JAE    at_value
-	CMPB   (DX), $0x22
-	JNE    at_value
-	CMPQ   BX, $0x00000300
-	JE     before_value
-	MOVQ   stores+40(FP), R8
-	ADDQ   BX, R8
-	ADDQ   $0x18, BX
-	MOVQ   48(CX), R9
-	ADDQ   40(AX), R9
-	MOVQ   R9, 8(R8)
-	MOVQ   s_base+0(FP), R9
-	SUBQ   R9, SI
-	INCQ   SI
-	MOVQ   SI, 16(R8)
-	LEAQ   1(DX), SI
-	SUBQ   R9, DX
-	MOVQ   DX, 24(R8)
-	JMP    separator
+text_full_303:
+	JMP unicode
+
+not_copied:
+	MOVQ $-1, 56(AX)
+	LEAQ (DX)(R10*1), DX
+	INCQ R12
+	SUBQ R12, DX
+	MOVQ DX, -8(BX)
+	MOVQ s_base+0(FP), DX
+	SUBQ DX, R12
+	MOVQ R12, -16(BX)
+	CMPB 73(AX), $0x00
+	JE   separator
+	LEAQ 128(DI), DX
+	CMPQ DX, R8
+	JA   separator
+	JMP  after_string
 
 not_string:
 	CMPL DX, $0x01
@@ -7707,288 +7758,260 @@ not_string:
 	JMP  at_value
 
 struct:
-	CMPB (SI), $0x7b
+	CMPB (DI), $0x7b
 	JNE  mismatch
-	MOVQ SI, DX
-	INCQ SI
-	CMPQ SI, DI
+	MOVQ DI, DX
+	INCQ DI
+	CMPQ DI, R8
 	JAE  unopened
-	CMPB (SI), $0x20
+	CMPB (DI), $0x20
 	JBE  space_306
 
 no_space_307:
-	CMPB (SI), $0x7d
+	CMPB (DI), $0x7d
 	JE   empty_object
 	MOVQ 56(CX), DX
 	MOVQ DX, 16(AX)
-	MOVQ (DX), DX
-	MOVQ DX, 24(AX)
+	MOVQ (DX), CX
 	JMP  key
 
 unopened:
-	MOVQ DX, SI
+	MOVQ DX, DI
 	JMP  at_value
 
 empty_object:
-	INCQ SI
+	INCQ DI
 	JMP  separator
 
+punctuation:
+	CMPQ 16(AX), $0x00
+	JE   next_element
+	CMPQ DI, R8
+	JAE  after_value
+	CMPB (DI), $0x20
+	JBE  space_308
+
+no_space_309:
+	CMPB (DI), $0x2c
+	JNE  not_comma
+	INCQ DI
+	LEAQ 1(DI), DX
+	CMPQ DX, R8
+	JA   at_key
+	CMPB (DI), $0x22
+	JE   other_key
+	CMPQ DI, R8
+	JAE  at_key
+	CMPB (DI), $0x20
+	JBE  space_310
+
+no_space_311:
+	JMP key
+
 not_comma:
-	CMPB  (SI), $0x7d
+	CMPB  (DI), $0x7d
 	JNE   after_value
-	INCQ  SI
+	INCQ  DI
 	MOVQ  16(AX), DX
 	MOVQ  8(DX), CX
 	MOVQ  80(CX), DX
 	MOVQ  DX, 16(AX)
-	MOVQ  64(CX), R8
-	MOVQ  R8, 24(AX)
 	TESTQ DX, DX
 	JNZ   separator
 
 next_element:
-	CMPQ 56(AX), $0x00
+	CMPQ 48(AX), $0x00
 	JE   at_end
-	CMPQ SI, DI
+	CMPQ DI, R8
 	JAE  at_end
-	CMPB (SI), $0x20
-	JBE  space_308
+	CMPB (DI), $0x20
+	JBE  space_312
 
-no_space_309:
-	CMPB (SI), $0x2c
+no_space_313:
+	CMPB (DI), $0x2c
 	JNE  at_end
-	INCQ SI
-	DECQ 56(AX)
-	MOVQ 48(AX), DX
-	ADDQ DX, 40(AX)
-	MOVQ 32(AX), CX
+	INCQ DI
+	DECQ 48(AX)
+	MOVQ 40(AX), DX
+	ADDQ DX, 32(AX)
+	MOVQ 24(AX), CX
 	JMP  value
 
 bool:
-	LEAQ    5(SI), DX
-	CMPQ    DX, DI
+	LEAQ    5(DI), DX
+	CMPQ    DX, R8
 	JA      at_value
 	XORL    DX, DX
-	MOVL    $0x65757274, R8
-	MOVL    $0x65736c61, R9
-	CMPB    (SI), $0x66
+	MOVL    $0x65757274, R9
+	MOVL    $0x65736c61, R10
+	CMPB    (DI), $0x66
 	SETEQ   DL
-	CMOVLEQ R9, R8
-	CMPL    (SI)(DX*1), R8
+	CMOVLEQ R10, R9
+	CMPL    (DI)(DX*1), R9
 	JNE     mismatch
-	ADDQ    DX, SI
+	ADDQ    DX, DI
 	XORL    $0x01, DX
-	MOVQ    48(CX), R8
-	ADDQ    40(AX), R8
-	MOVQ    base+24(FP), R9
-	ADDQ    R9, R8
-	MOVB    DL, (R8)
-	ADDQ    $0x04, SI
+	MOVQ    48(CX), R9
+	ADDQ    32(AX), R9
+	MOVQ    base+24(FP), R10
+	ADDQ    R10, R9
+	MOVB    DL, (R9)
+	ADDQ    $0x04, DI
 	JMP     separator
 
 slice:
-	LEAQ 4(SI), DX
-	CMPQ DX, DI
+	LEAQ 4(DI), DX
+	CMPQ DX, R8
 	JA   at_value
-	CMPW (SI), $0x5d5b
+	CMPW (DI), $0x5d5b
 	JNE  null_slice
-	CMPQ BX, $0x00000300
+	CMPQ BX, 64(AX)
 	JE   before_value
-	MOVQ stores+40(FP), DX
-	ADDQ BX, DX
+	MOVQ 48(CX), DX
+	ADDQ 32(AX), DX
+	MOVQ DX, (BX)
 	ADDQ $0x18, BX
-	MOVQ 48(CX), R8
-	ADDQ 40(AX), R8
-	MOVQ R8, 8(DX)
-	MOVQ $-1, 16(DX)
-	ADDQ $0x02, SI
+	MOVQ $-2, -16(BX)
+	ADDQ $0x02, DI
 	JMP  separator
 
 null_slice:
-	CMPL (SI), $0x6c6c756e
+	CMPL (DI), $0x6c6c756e
 	JNE  at_value
-	CMPQ BX, $0x00000300
+	CMPQ BX, 64(AX)
 	JE   before_value
-	MOVQ stores+40(FP), DX
-	ADDQ BX, DX
+	MOVQ 48(CX), DX
+	ADDQ 32(AX), DX
+	MOVQ DX, (BX)
 	ADDQ $0x18, BX
-	MOVQ 48(CX), R8
-	ADDQ 40(AX), R8
-	MOVQ R8, 8(DX)
-	MOVQ $-2, 16(DX)
-	ADDQ $0x04, SI
+	MOVQ $-3, -16(BX)
+	ADDQ $0x04, DI
 	JMP  separator
 
 mismatch:
-	LEAQ 4(SI), DX
-	CMPQ DX, DI
+	LEAQ 4(DI), DX
+	CMPQ DX, R8
 	JA   at_value
-	CMPL (SI), $0x6c6c756e
+	CMPL (DI), $0x6c6c756e
 	JNE  at_value
 	CMPB 37(CX), $0x01
 	JB   at_value
 	JE   null
 	MOVQ 48(CX), DX
-	ADDQ 40(AX), DX
-	MOVQ base+24(FP), R8
-	ADDQ R8, DX
+	ADDQ 32(AX), DX
+	MOVQ base+24(FP), R9
+	ADDQ R9, DX
 	CMPQ (DX), $0x00
 	JNE  at_value
 
 null:
-	ADDQ $0x04, SI
+	ADDQ $0x04, DI
 	JMP  separator
 
 int:
-	MOVQ SI, DX
-	CMPB (SI), $0x2d
+	MOVQ DI, DX
+	CMPB (DI), $0x2d
 	JNE  magnitude
 	INCQ DX
 	JMP  magnitude
 
 uint:
-	MOVQ SI, DX
+	MOVQ DI, DX
 
 magnitude:
-	XORL    R8, R8
-	MOVQ    DX, R9
-	LEAQ    32(R9), R11
-	CMPQ    R11, DI
-	JA      near_end_312
-	VMOVDQU (R9), Y0
+	XORL    R9, R9
+	MOVQ    DX, R10
+	LEAQ    32(R10), R12
+	CMPQ    R12, R8
+	JA      near_end_316
+	VMOVDQU (R10), Y0
 
-have_vector_313:
+have_vector_317:
 	VPSUBB    readZeros<>+0(SB), Y0, Y0
 	VPMINUB   readNines<>+0(SB), Y0, Y3
 	VPCMPEQB  Y3, Y0, Y3
-	VPMOVMSKB Y3, R13
-	NOTL      R13
-	TESTL     $0x00000001, R13
+	VPMOVMSKB Y3, R14
+	NOTL      R14
+	TESTL     $0x00000001, R14
 	JNZ       mismatch
 
-digits_310:
-	ORL        $0x00010000, R13
-	TZCNTL     R13, R11
-	ADDQ       R11, R9
-	LEAQ       readToRight<>+0(SB), R12
-	VPSHUFB    (R12)(R11*1), X0, X0
+digits_314:
+	ORL        $0x00010000, R14
+	TZCNTL     R14, R12
+	ADDQ       R12, R10
+	LEAQ       readToRight<>+0(SB), R13
+	VPSHUFB    (R13)(R12*1), X0, X0
 	VPMADDUBSW readPairs<>+0(SB), X0, X0
 	VPMADDWD   readFours<>+0(SB), X0, X0
 	VPACKUSDW  X0, X0, X0
 	VPMADDWD   readEights<>+0(SB), X0, X0
-	LEAQ       readPowers<>+0(SB), R12
-	IMULQ      (R12)(R11*8), R8
-	VMOVQ      X0, R12
-	MOVL       R12, R13
-	SHRQ       $0x20, R12
-	IMUL3Q     $0x05f5e100, R13, R13
-	ADDQ       R12, R8
-	ADDQ       R13, R8
-	CMPL       R11, $0x10
-	JE         more_digits_311
-	CMPQ       R9, DI
+	LEAQ       readPowers<>+0(SB), R13
+	IMULQ      (R13)(R12*8), R9
+	VMOVQ      X0, R13
+	MOVL       R13, R14
+	SHRQ       $0x20, R13
+	IMUL3Q     $0x05f5e100, R14, R14
+	ADDQ       R13, R9
+	ADDQ       R14, R9
+	CMPL       R12, $0x10
+	JE         more_digits_315
+	CMPQ       R10, R8
 	JAE        at_value
-	MOVWLZX    (DX), R11
-	ANDL       $0x0000f0ff, R11
-	CMPL       R11, $0x00003030
+	MOVWLZX    (DX), R12
+	ANDL       $0x0000f0ff, R12
+	CMPL       R12, $0x00003030
 	JE         at_value
-	LEAQ       19(DX), R11
-	CMPQ       R9, R11
+	LEAQ       19(DX), R12
+	CMPQ       R10, R12
 	JA         at_value
-	MOVBLZX    (R9), R11
-	CMPL       R11, $0x2e
+	MOVBLZX    (R10), R12
+	CMPL       R12, $0x2e
 	JE         at_value
-	ORL        $0x20, R11
-	CMPL       R11, $0x65
+	ORL        $0x20, R12
+	CMPL       R12, $0x65
 	JE         at_value
-	CMPQ       R8, 40(CX)
+	CMPQ       R9, 40(CX)
 	JA         at_value
-	SUBQ       DX, SI
-	XORQ       SI, R8
-	SUBQ       SI, R8
-	MOVQ       R9, SI
+	SUBQ       DX, DI
+	XORQ       DI, R9
+	SUBQ       DI, R9
+	MOVQ       R10, DI
 	MOVQ       48(CX), DX
-	ADDQ       40(AX), DX
-	MOVQ       base+24(FP), R9
-	ADDQ       R9, DX
+	ADDQ       32(AX), DX
+	MOVQ       base+24(FP), R10
+	ADDQ       R10, DX
 	CMPB       38(CX), $0x08
-	JNE        narrower_314
-	MOVQ       R8, (DX)
+	JNE        narrower_318
+	MOVQ       R9, (DX)
 	JMP        separator
 
-narrower_314:
+narrower_318:
 	CMPB 38(CX), $0x04
-	JNE  narrower_315
-	MOVL R8, (DX)
+	JNE  narrower_319
+	MOVL R9, (DX)
 	JMP  separator
 
-narrower_315:
+narrower_319:
 	CMPB 38(CX), $0x02
-	JNE  narrower_316
-	MOVW R8, (DX)
+	JNE  narrower_320
+	MOVW R9, (DX)
 	JMP  separator
 
-narrower_316:
-	MOVB R8, (DX)
+narrower_320:
+	MOVB R9, (DX)
 	JMP  separator
 
 float64:
-	XORL    R11, R11
-	CMPB    (SI), $0x2d
-	SETEQ   R11
-	ADDQ    SI, R11
+	XORL    R12, R12
+	CMPB    (DI), $0x2d
+	SETEQ   R12
+	ADDQ    DI, R12
 	XORL    DX, DX
-	MOVQ    R11, R9
-	LEAQ    32(R9), R8
-	CMPQ    R8, DI
-	JA      near_end_319
-	VMOVDQU (R9), Y0
-
-have_vector_320:
-	VPSUBB    readZeros<>+0(SB), Y0, Y0
-	VPMINUB   readNines<>+0(SB), Y0, Y3
-	VPCMPEQB  Y3, Y0, Y3
-	VPMOVMSKB Y3, R13
-	NOTL      R13
-	TESTL     $0x00000001, R13
-	JNZ       mismatch
-
-digits_317:
-	ORL        $0x00010000, R13
-	TZCNTL     R13, R8
-	ADDQ       R8, R9
-	LEAQ       readToRight<>+0(SB), R12
-	VPSHUFB    (R12)(R8*1), X0, X0
-	VPMADDUBSW readPairs<>+0(SB), X0, X0
-	VPMADDWD   readFours<>+0(SB), X0, X0
-	VPACKUSDW  X0, X0, X0
-	VPMADDWD   readEights<>+0(SB), X0, X0
-	LEAQ       readPowers<>+0(SB), R12
-	IMULQ      (R12)(R8*8), DX
-	VMOVQ      X0, R12
-	MOVL       R12, R13
-	SHRQ       $0x20, R12
-	IMUL3Q     $0x05f5e100, R13, R13
-	ADDQ       R12, DX
-	ADDQ       R13, DX
-	CMPL       R8, $0x10
-	JE         more_digits_318
-	CMPQ       R9, DI
-	JAE        at_value
-	MOVWLZX    (R11), R8
-	ANDL       $0x0000f0ff, R8
-	CMPL       R8, $0x00003030
-	JE         at_value
-	XORL       R8, R8
-	CMPB       (R9), $0x2e
-	JNE        no_fraction
-	INCQ       R9
-	INCQ       R11
-	SUBQ       R9, R8
-	LEAQ       32(R9), R12
-	CMPQ       R12, DI
-	JA         near_end_323
-	VMOVDQU    (R9), Y0
+	MOVQ    R12, R10
+	LEAQ    32(R10), R9
+	CMPQ    R9, R8
+	JA      near_end_323
+	VMOVDQU (R10), Y0
 
 have_vector_324:
 	VPSUBB    readZeros<>+0(SB), Y0, Y0
@@ -7997,671 +8020,645 @@ have_vector_324:
 	VPMOVMSKB Y3, R14
 	NOTL      R14
 	TESTL     $0x00000001, R14
-	JNZ       at_value
+	JNZ       mismatch
 
 digits_321:
 	ORL        $0x00010000, R14
-	TZCNTL     R14, R12
-	ADDQ       R12, R9
+	TZCNTL     R14, R9
+	ADDQ       R9, R10
 	LEAQ       readToRight<>+0(SB), R13
-	VPSHUFB    (R13)(R12*1), X0, X0
+	VPSHUFB    (R13)(R9*1), X0, X0
 	VPMADDUBSW readPairs<>+0(SB), X0, X0
 	VPMADDWD   readFours<>+0(SB), X0, X0
 	VPACKUSDW  X0, X0, X0
 	VPMADDWD   readEights<>+0(SB), X0, X0
 	LEAQ       readPowers<>+0(SB), R13
-	IMULQ      (R13)(R12*8), DX
+	IMULQ      (R13)(R9*8), DX
 	VMOVQ      X0, R13
 	MOVL       R13, R14
 	SHRQ       $0x20, R13
 	IMUL3Q     $0x05f5e100, R14, R14
 	ADDQ       R13, DX
 	ADDQ       R14, DX
-	CMPL       R12, $0x10
+	CMPL       R9, $0x10
 	JE         more_digits_322
-	CMPQ       R9, DI
+	CMPQ       R10, R8
 	JAE        at_value
-	ADDQ       R9, R8
+	MOVWLZX    (R12), R9
+	ANDL       $0x0000f0ff, R9
+	CMPL       R9, $0x00003030
+	JE         at_value
+	XORL       R9, R9
+	CMPB       (R10), $0x2e
+	JNE        no_fraction
+	INCQ       R10
+	INCQ       R12
+	SUBQ       R10, R9
+	LEAQ       32(R10), R13
+	CMPQ       R13, R8
+	JA         near_end_327
+	VMOVDQU    (R10), Y0
+
+have_vector_328:
+	VPSUBB    readZeros<>+0(SB), Y0, Y0
+	VPMINUB   readNines<>+0(SB), Y0, Y3
+	VPCMPEQB  Y3, Y0, Y3
+	VPMOVMSKB Y3, R15
+	NOTL      R15
+	TESTL     $0x00000001, R15
+	JNZ       at_value
+
+digits_325:
+	ORL        $0x00010000, R15
+	TZCNTL     R15, R13
+	ADDQ       R13, R10
+	LEAQ       readToRight<>+0(SB), R14
+	VPSHUFB    (R14)(R13*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R14
+	IMULQ      (R14)(R13*8), DX
+	VMOVQ      X0, R14
+	MOVL       R14, R15
+	SHRQ       $0x20, R14
+	IMUL3Q     $0x05f5e100, R15, R15
+	ADDQ       R14, DX
+	ADDQ       R15, DX
+	CMPL       R13, $0x10
+	JE         more_digits_326
+	CMPQ       R10, R8
+	JAE        at_value
+	ADDQ       R10, R9
 
 no_fraction:
-	LEAQ    19(R11), R11
-	CMPQ    R9, R11
+	LEAQ    19(R12), R12
+	CMPQ    R10, R12
 	JA      at_value
-	MOVBLZX (R9), R11
-	CMPL    R11, $0x2e
+	MOVBLZX (R10), R12
+	CMPL    R12, $0x2e
 	JE      at_value
-	ORL     $0x20, R11
-	CMPL    R11, $0x65
+	ORL     $0x20, R12
+	CMPL    R12, $0x65
 	JE      at_value
 	TESTQ   DX, DX
 	JZ      scaled
-	BSRQ    DX, R10
-	MOVL    R10, R11
-	NOTL    R11
-	SHLXQ   R11, DX, DX
-	SHLL    $0x04, R8
-	LEAQ    readTenths<>+0(SB), R11
-	ADDQ    8(R11)(R8*1), R10
-	MULXQ   (R11)(R8*1), R11, DX
-	MOVQ    DX, R11
-	SHRQ    $0x3f, R11
-	ADDQ    R11, R10
-	SHRXQ   R11, DX, DX
-	LEAL    -511(DX), R11
-	TESTL   $0x000003fe, R11
+	BSRQ    DX, R11
+	MOVL    R11, R12
+	NOTL    R12
+	SHLXQ   R12, DX, DX
+	SHLL    $0x04, R9
+	LEAQ    readTenths<>+0(SB), R12
+	ADDQ    8(R12)(R9*1), R11
+	MULXQ   (R12)(R9*1), R12, DX
+	MOVQ    DX, R12
+	SHRQ    $0x3f, R12
+	ADDQ    R12, R11
+	SHRXQ   R12, DX, DX
+	LEAL    -511(DX), R12
+	TESTL   $0x000003fe, R12
 	JZ      at_value
 	ADDQ    $0x00000200, DX
 	SHRQ    $0x0a, DX
-	SHLQ    $0x34, R10
-	ADDQ    R10, DX
+	SHLQ    $0x34, R11
+	ADDQ    R11, DX
 
 scaled:
-	XORL  R8, R8
-	CMPB  (SI), $0x2d
-	SETEQ R8
-	ADDQ  SI, R8
-	SUBQ  SI, R8
-	SHLQ  $0x3f, R8
-	ORQ   R8, DX
-	MOVQ  48(CX), SI
-	ADDQ  40(AX), SI
-	MOVQ  base+24(FP), R8
-	ADDQ  R8, SI
-	MOVQ  DX, (SI)
-	MOVQ  R9, SI
+	XORL  R9, R9
+	CMPB  (DI), $0x2d
+	SETEQ R9
+	ADDQ  DI, R9
+	SUBQ  DI, R9
+	SHLQ  $0x3f, R9
+	ORQ   R9, DX
+	MOVQ  48(CX), DI
+	ADDQ  32(AX), DI
+	MOVQ  base+24(FP), R9
+	ADDQ  R9, DI
+	MOVQ  DX, (DI)
+	MOVQ  R10, DI
 	JMP   separator
 
 other_key:
-	LEAQ    8(SI), DX
-	CMPQ    DX, DI
+	LEAQ    8(DI), DX
+	CMPQ    DX, R8
 	JA      at_key
-	CMPB    (SI), $0x22
-	JNE     space_before_key
-	LEAQ    32(SI), DX
-	CMPQ    DX, DI
-	JA      near_end_325
-	VMOVDQU (SI), Y0
+	CMPB    (DI), $0x22
+	JNE     at_key
+	LEAQ    -1(DI), DX
+	LEAQ    32(DX), R9
+	CMPQ    R9, R8
+	JA      near_end_329
+	VMOVDQU (DX), Y0
 
-have_vector_326:
-	VPCMPEQB  quote<>+0(SB), Y0, Y3
+have_vector_330:
+	VPXOR     swapsQuote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
-	VPOR      Y3, Y4, Y3
-	VMOVDQU   space<>+0(SB), Y4
-	VPCMPGTB  Y0, Y4, Y4
-	VPOR      Y3, Y4, Y3
+	VMOVDQU   afterSpace<>+0(SB), Y5
+	VPCMPGTB  Y3, Y5, Y3
+	VPOR      Y4, Y3, Y3
 	VPMOVMSKB Y3, DX
-	ANDL      $0x7ffffffe, DX
+	ANDL      $0x7ffffffc, DX
 	JZ        at_key
 	TZCNTL    DX, DX
-	LEAQ      2(SI)(DX*1), R8
-	CMPQ      R8, DI
-	JA        at_key
-	CMPW      -2(R8), $0x3a22
+	LEAQ      (DI)(DX*1), R9
+	CMPQ      R9, R8
+	JAE       at_key
+	CMPW      -1(R9), $0x3a22
 	JNE       at_key
-	INCL      DX
-	XORL      R8, R8
-	MOVQ      DX, CX
-	SUBQ      $0x08, CX
-	CMOVQCS   R8, CX
-	LEAQ      (R8)(DX*8), R8
-	BZHIQ     R8, (SI), R9
-	BZHIQ     R8, (SI)(CX*1), CX
-	MOVQ      $0x2020202020202020, R8
-	ORQ       R8, R9
-	ORQ       R8, CX
-	MOVQ      $0x9e3779b97f4a7c15, R8
-	IMULQ     R8, R9
-	ADDQ      CX, R9
-	IMULQ     R8, R9
-	MOVQ      16(AX), R8
-	MOVQ      40(R8), CX
-	SHRXQ     CX, R9, R9
-	MOVQ      16(R8), CX
-	MOVQ      (CX)(R9*8), CX
+	XORL      R10, R10
+	MOVQ      DX, R9
+	SUBQ      $0x08, R9
+	CMOVQCS   R10, R9
+	LEAQ      (R10)(DX*8), R10
+	BZHIQ     R10, (DI), R12
+	BZHIQ     R10, (DI)(R9*1), R9
+	MOVQ      $0x2020202020202020, R10
+	ORQ       R10, R12
+	ORQ       R10, R9
+	MOVQ      $0x9e3779b97f4a7c15, R10
+	IMULQ     R10, R12
+	ADDQ      R9, R12
+	IMULQ     R10, R12
+	MOVQ      16(AX), R9
+	MOVQ      40(R9), R10
+	SHRXQ     R10, R12, R12
+	MOVQ      16(R9), R10
+	MOVQ      (R10)(R12*8), R10
 
 candidate:
-	TESTQ     CX, CX
+	TESTQ     R10, R10
 	JZ        unknown_key
-	VPCMPEQB  (CX), Y0, Y3
-	VPMOVMSKB Y3, R9
-	ANDNL     32(CX), R9, R9
-	JZ        found_key
-	VMOVDQU   (CX), Y3
-	VPOR      caseBits<>+0(SB), Y3, Y3
-	VPOR      caseBits<>+0(SB), Y0, Y4
-	VPCMPEQB  Y3, Y4, Y3
-	VPMOVMSKB Y3, R9
-	ANDNL     32(CX), R9, R9
+	VPCMPEQB  (R10), Y0, Y3
+	VPMOVMSKB Y3, R12
+	ORL       $0x01, R12
+	ANDNL     32(R10), R12, R12
+	JNZ       other_candidate
+	MOVQ      R10, CX
+	LEAQ      1(DI)(DX*1), DI
+	JMP       value
+
+other_candidate:
+	VPOR      caseBits<>+0(SB), Y0, Y3
+	VMOVDQU   (R10), Y4
+	VPOR      caseBits<>+0(SB), Y4, Y4
+	VPCMPEQB  Y4, Y3, Y3
+	VPMOVMSKB Y3, R12
+	ORL       $0x01, R12
+	ANDNL     32(R10), R12, R12
 	JZ        at_key
-	MOVQ      72(CX), CX
+	MOVQ      72(R10), R10
 	JMP       candidate
 
 unknown_key:
-	CMPB 48(R8), $0x00
+	CMPB 48(R9), $0x00
 	JE   at_key
-	CMPB 64(AX), $0x00
+	CMPB 72(AX), $0x00
 	JNE  at_key
-	LEAQ 1(SI)(DX*1), SI
-	CMPQ SI, DI
+	LEAQ 1(DI)(DX*1), DI
+	CMPQ DI, R8
 	JAE  at_unknown
-	CMPB (SI), $0x20
-	JBE  space_327
+	CMPB (DI), $0x20
+	JBE  space_331
 
-no_space_328:
-	CMPB (SI), $0x22
+no_space_332:
+	CMPB (DI), $0x22
 	JNE  unknown_number
-	LEAQ 1(SI), DX
+	LEAQ 1(DI), DX
 
-unknown_vector_329:
-	LEAQ    32(DX), R8
-	CMPQ    R8, DI
-	JA      near_end_330
+unknown_vector_333:
+	LEAQ    32(DX), R9
+	CMPQ    R9, R8
+	JA      near_end_334
 	VMOVDQU (DX), Y0
 
-have_vector_331:
+have_vector_335:
 	VPCMPEQB  quote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VPOR      Y3, Y4, Y3
 	VPMINUB   lastControl<>+0(SB), Y0, Y4
 	VPCMPEQB  Y4, Y0, Y0
 	VPOR      Y3, Y0, Y0
-	VPMOVMSKB Y0, R8
-	TESTL     R8, R8
-	JNZ       found_332
-	ADDQ      $0x20, DX
-	JMP       unknown_vector_329
-
-found_332:
-	TZCNTL R8, R8
-	ADDQ   R8, DX
-	CMPQ   DX, DI
-	JAE    at_unknown
-	CMPB   (DX), $0x22
-	JNE    at_unknown
-	LEAQ   1(DX), SI
-	JMP    separator
-
-unknown_number:
-	MOVBLZX (SI), DX
-	SUBL    $0x31, DX
-	CMPL    DX, $0x08
-	JA      at_unknown
-	LEAQ    1(SI), DX
-
-unknown_vector_333:
-	LEAQ    32(DX), R8
-	CMPQ    R8, DI
-	JA      near_end_334
-	VMOVDQU (DX), Y0
-
-have_vector_335:
-	VPSUBB    readZeros<>+0(SB), Y0, Y0
-	VPMINUB   readNines<>+0(SB), Y0, Y3
-	VPCMPEQB  Y3, Y0, Y0
-	VPMOVMSKB Y0, R8
-	NOTL      R8
-	TESTL     R8, R8
+	VPMOVMSKB Y0, R9
+	TESTL     R9, R9
 	JNZ       found_336
 	ADDQ      $0x20, DX
 	JMP       unknown_vector_333
 
 found_336:
-	TZCNTL  R8, R8
-	ADDQ    R8, DX
-	CMPQ    DX, DI
+	TZCNTL R9, R9
+	ADDQ   R9, DX
+	CMPQ   DX, R8
+	JAE    at_unknown
+	CMPB   (DX), $0x22
+	JNE    at_unknown
+	LEAQ   1(DX), DI
+	JMP    separator
+
+unknown_number:
+	MOVBLZX (DI), DX
+	SUBL    $0x31, DX
+	CMPL    DX, $0x08
+	JA      at_unknown
+	LEAQ    1(DI), DX
+
+unknown_vector_337:
+	LEAQ    32(DX), R9
+	CMPQ    R9, R8
+	JA      near_end_338
+	VMOVDQU (DX), Y0
+
+have_vector_339:
+	VPSUBB    readZeros<>+0(SB), Y0, Y0
+	VPMINUB   readNines<>+0(SB), Y0, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, R9
+	NOTL      R9
+	TESTL     R9, R9
+	JNZ       found_340
+	ADDQ      $0x20, DX
+	JMP       unknown_vector_337
+
+found_340:
+	TZCNTL  R9, R9
+	ADDQ    R9, DX
+	CMPQ    DX, R8
 	JAE     at_unknown
-	MOVBLZX (DX), R8
-	CMPL    R8, $0x2e
+	MOVBLZX (DX), R9
+	CMPL    R9, $0x2e
 	JE      at_unknown
-	ORL     $0x20, R8
-	CMPL    R8, $0x65
+	ORL     $0x20, R9
+	CMPL    R9, $0x65
 	JE      at_unknown
-	MOVQ    DX, SI
+	MOVQ    DX, DI
 	JMP     separator
 
-space_before_key:
-	CMPB (SI), $0x20
-	JA   at_key
-	CMPQ SI, DI
-	JAE  at_key
-	CMPB (SI), $0x20
-	JBE  space_337
+near_end_296:
+	MOVQ    R8, R9
+	SUBQ    DI, R9
+	CMPQ    R9, $0x20
+	JB      partial_341
+	VMOVDQU (DI), Y0
+	JMP     loaded_343
 
-no_space_338:
-	CMPB (SI), $0x22
-	JNE  at_key
-	JMP  key
-
-space_296:
-	JNE  spaces_339
-	INCQ SI
-	CMPQ SI, DI
-	JAE  after_value
-	CMPB (SI), $0x20
-	JA   no_space_297
-
-spaces_339:
-space_vector_340:
-	LEAQ    32(SI), DX
-	CMPQ    DX, DI
-	JA      near_end_341
-	VMOVDQU (SI), Y0
-
-have_vector_342:
-	VMOVDQU   spaces<>+0(SB), Y3
-	VPSHUFB   Y0, Y3, Y3
-	VPCMPEQB  Y3, Y0, Y0
-	VPMOVMSKB Y0, DX
-	NOTL      DX
-	TESTL     DX, DX
-	JNZ       found_343
-	ADDQ      $0x20, SI
-	JMP       space_vector_340
-
-found_343:
-	TZCNTL DX, DX
-	ADDQ   DX, SI
-	CMPQ   SI, DI
-	JAE    after_value
-	JMP    no_space_297
-
-near_end_298:
-	MOVQ    DI, DX
-	SUBQ    SI, DX
-	CMPQ    DX, $0x20
-	JB      partial_344
-	VMOVDQU (SI), Y0
-	JMP     loaded_346
-
-tiny_345:
+tiny_342:
 	VPXOR Y0, Y0, Y0
-	XORL  R8, R8
+	XORL  R10, R10
 
-next_byte_347:
-	VMOVD R8, X0
-	DECQ  DX
-	JS    loaded_346
-	SHLL  $0x08, R8
-	MOVB  (SI)(DX*1), R8
-	JMP   next_byte_347
+next_byte_344:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_343
+	SHLL  $0x08, R10
+	MOVB  (DI)(R9*1), R10
+	JMP   next_byte_344
 
-partial_344:
-	CMPQ         DX, $0x04
-	JB           tiny_345
-	MOVL         $0x00000004, R8
-	MOVL         DX, R9
-	ANDL         $0x03, R9
-	SUBL         R9, R8
-	SHLL         $0x03, R8
-	LEAQ         dwordMasks<>+32(SB), R11
-	SUBQ         DX, R11
-	ADDQ         R9, R11
-	MOVL         -4(DI), R9
-	SHRXQ        R8, R9, R9
-	VMOVDQU      (R11), Y3
-	VPMASKMOVD   (SI), Y3, Y0
-	VMOVD        R9, X4
+partial_341:
+	CMPQ         R9, $0x04
+	JB           tiny_342
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R12, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(R11), Y3, Y3
+	VPXOR        -4(R13), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_346:
+loaded_343:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_299
+	JMP     have_vector_297
+
+key:
+	MOVQ    64(CX), DX
+	TESTQ   DX, DX
+	JZ      other_key
+	LEAQ    -1(DI), R9
+	LEAQ    32(R9), R10
+	CMPQ    R10, R8
+	JA      near_end_345
+	VMOVDQU (R9), Y0
+
+have_vector_346:
+	VPCMPEQB  (DX), Y0, Y0
+	VPMOVMSKB Y0, R9
+	ORL       $0x01, R9
+	ANDNL     32(DX), R9, R9
+	JNZ       other_key
+	MOVQ      DX, CX
+	DECQ      DI
+	JMP       found_key
 
 long_key:
-	LEAQ (SI)(DX*1), R9
-	CMPQ R9, DI
-	JA   at_key
-	MOVQ 88(CX), R8
-	MOVQ DX, R9
+	LEAQ (DI)(DX*1), R10
+	CMPQ R10, R8
+	JA   other_long_key
+	MOVQ 88(CX), R9
+	MOVQ DX, R10
 
 key_piece:
-	VMOVDQU   -32(SI)(R9*1), Y0
-	VPCMPEQB  -32(R8)(R9*1), Y0, Y0
-	VPMOVMSKB Y0, R11
-	INCL      R11
-	JNZ       at_key
-	SUBQ      $0x20, R9
-	CMPQ      R9, $0x20
+	VMOVDQU   -32(DI)(R10*1), Y0
+	VPCMPEQB  -32(R9)(R10*1), Y0, Y0
+	VPMOVMSKB Y0, R12
+	INCL      R12
+	JNZ       other_long_key
+	SUBQ      $0x20, R10
+	CMPQ      R10, $0x20
 	JA        key_piece
 	JMP       whole_key
 
-space_300:
-	JNE  spaces_348
-	INCQ SI
-	CMPQ SI, DI
+other_long_key:
+	INCQ DI
+	JMP  at_key
+
+space_298:
+	JNE  spaces_347
+	INCQ DI
+	CMPQ DI, R8
 	JAE  at_value
-	CMPB (SI), $0x20
-	JA   no_space_301
+	CMPB (DI), $0x20
+	JA   no_space_299
 
-spaces_348:
-space_vector_349:
-	LEAQ    32(SI), DX
-	CMPQ    DX, DI
-	JA      near_end_350
-	VMOVDQU (SI), Y0
+spaces_347:
+space_vector_348:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_349
+	VMOVDQU (DI), Y0
 
-have_vector_351:
+have_vector_350:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_352
-	ADDQ      $0x20, SI
-	JMP       space_vector_349
+	JNZ       found_351
+	ADDQ      $0x20, DI
+	JMP       space_vector_348
 
-found_352:
+found_351:
 	TZCNTL DX, DX
-	ADDQ   DX, SI
-	CMPQ   SI, DI
+	ADDQ   DX, DI
+	CMPQ   DI, R8
 	JAE    at_value
-	JMP    no_space_301
+	JMP    no_space_299
 
-near_end_302:
-	MOVQ    DI, R8
-	SUBQ    DX, R8
-	CMPQ    R8, $0x20
-	JB      partial_353
+near_end_301:
+	MOVQ    R8, R10
+	SUBQ    DX, R10
+	CMPQ    R10, $0x20
+	JB      partial_352
 	VMOVDQU (DX), Y0
-	JMP     loaded_355
+	JMP     loaded_354
 
-tiny_354:
+tiny_353:
 	VPXOR Y0, Y0, Y0
-	XORL  R9, R9
+	XORL  R12, R12
 
-next_byte_356:
-	VMOVD R9, X0
-	DECQ  R8
-	JS    loaded_355
-	SHLL  $0x08, R9
-	MOVB  (DX)(R8*1), R9
-	JMP   next_byte_356
+next_byte_355:
+	VMOVD R12, X0
+	DECQ  R10
+	JS    loaded_354
+	SHLL  $0x08, R12
+	MOVB  (DX)(R10*1), R12
+	JMP   next_byte_355
 
-partial_353:
-	CMPQ         R8, $0x04
-	JB           tiny_354
-	MOVL         $0x00000004, R9
-	MOVL         R8, R11
-	ANDL         $0x03, R11
-	SUBL         R11, R9
-	SHLL         $0x03, R9
-	LEAQ         dwordMasks<>+32(SB), R12
-	SUBQ         R8, R12
-	ADDQ         R11, R12
-	MOVL         -4(DI), R11
-	SHRXQ        R9, R11, R11
-	VMOVDQU      (R12), Y3
+partial_352:
+	CMPQ         R10, $0x04
+	JB           tiny_353
+	MOVL         $0x00000004, R12
+	MOVL         R10, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R10, R14
+	ADDQ         R13, R14
+	MOVL         -4(R8), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
 	VPMASKMOVD   (DX), Y3, Y0
-	VMOVD        R11, X4
+	VMOVD        R13, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(R12), Y3, Y3
+	VPXOR        -4(R14), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_355:
+loaded_354:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_303
+	JMP     have_vector_302
 
 near_end_304:
-	MOVQ    DI, R8
-	SUBQ    DX, R8
-	CMPQ    R8, $0x20
-	JB      partial_357
+	MOVQ    R8, R10
+	SUBQ    DX, R10
+	CMPQ    R10, $0x20
+	JB      partial_356
 	VMOVDQU (DX), Y0
-	JMP     loaded_359
+	JMP     loaded_358
 
-tiny_358:
+tiny_357:
 	VPXOR Y0, Y0, Y0
-	XORL  R9, R9
+	XORL  R12, R12
 
-next_byte_360:
-	VMOVD R9, X0
-	DECQ  R8
-	JS    loaded_359
-	SHLL  $0x08, R9
-	MOVB  (DX)(R8*1), R9
-	JMP   next_byte_360
+next_byte_359:
+	VMOVD R12, X0
+	DECQ  R10
+	JS    loaded_358
+	SHLL  $0x08, R12
+	MOVB  (DX)(R10*1), R12
+	JMP   next_byte_359
 
-partial_357:
-	CMPQ         R8, $0x04
-	JB           tiny_358
-	MOVL         $0x00000004, R9
-	MOVL         R8, R11
-	ANDL         $0x03, R11
-	SUBL         R11, R9
-	SHLL         $0x03, R9
-	LEAQ         dwordMasks<>+32(SB), R12
-	SUBQ         R8, R12
-	ADDQ         R11, R12
-	MOVL         -4(DI), R11
-	SHRXQ        R9, R11, R11
-	VMOVDQU      (R12), Y3
+partial_356:
+	CMPQ         R10, $0x04
+	JB           tiny_357
+	MOVL         $0x00000004, R12
+	MOVL         R10, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R10, R14
+	ADDQ         R13, R14
+	MOVL         -4(R8), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
 	VPMASKMOVD   (DX), Y3, Y0
-	VMOVD        R11, X4
+	VMOVD        R13, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(R12), Y3, Y3
+	VPXOR        -4(R14), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_359:
+loaded_358:
 	VMOVDQA Y0, Y0
 	JMP     have_vector_305
 
 space_306:
-	JNE  spaces_361
-	INCQ SI
-	CMPQ SI, DI
+	JNE  spaces_360
+	INCQ DI
+	CMPQ DI, R8
 	JAE  unopened
-	CMPB (SI), $0x20
+	CMPB (DI), $0x20
 	JA   no_space_307
 
-spaces_361:
-space_vector_362:
-	LEAQ    32(SI), R8
-	CMPQ    R8, DI
-	JA      near_end_363
-	VMOVDQU (SI), Y0
+spaces_360:
+space_vector_361:
+	LEAQ    32(DI), R9
+	CMPQ    R9, R8
+	JA      near_end_362
+	VMOVDQU (DI), Y0
 
-have_vector_364:
+have_vector_363:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
-	VPMOVMSKB Y0, R8
-	NOTL      R8
-	TESTL     R8, R8
-	JNZ       found_365
-	ADDQ      $0x20, SI
-	JMP       space_vector_362
+	VPMOVMSKB Y0, R9
+	NOTL      R9
+	TESTL     R9, R9
+	JNZ       found_364
+	ADDQ      $0x20, DI
+	JMP       space_vector_361
 
-found_365:
-	TZCNTL R8, R8
-	ADDQ   R8, SI
-	CMPQ   SI, DI
+found_364:
+	TZCNTL R9, R9
+	ADDQ   R9, DI
+	CMPQ   DI, R8
 	JAE    unopened
 	JMP    no_space_307
 
 space_308:
-	JNE  spaces_366
-	INCQ SI
-	CMPQ SI, DI
-	JAE  at_end
-	CMPB (SI), $0x20
+	JNE  spaces_365
+	INCQ DI
+	CMPQ DI, R8
+	JAE  after_value
+	CMPB (DI), $0x20
 	JA   no_space_309
 
-spaces_366:
-space_vector_367:
-	LEAQ    32(SI), DX
-	CMPQ    DX, DI
-	JA      near_end_368
-	VMOVDQU (SI), Y0
+spaces_365:
+space_vector_366:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_367
+	VMOVDQU (DI), Y0
 
-have_vector_369:
+have_vector_368:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_370
-	ADDQ      $0x20, SI
-	JMP       space_vector_367
+	JNZ       found_369
+	ADDQ      $0x20, DI
+	JMP       space_vector_366
 
-found_370:
+found_369:
 	TZCNTL DX, DX
-	ADDQ   DX, SI
-	CMPQ   SI, DI
-	JAE    at_end
+	ADDQ   DX, DI
+	CMPQ   DI, R8
+	JAE    after_value
 	JMP    no_space_309
 
-near_end_312:
-	MOVQ    DI, R11
-	SUBQ    R9, R11
-	CMPQ    R11, $0x20
-	JB      partial_371
-	VMOVDQU (R9), Y0
-	JMP     loaded_373
+space_310:
+	JNE  spaces_370
+	INCQ DI
+	CMPQ DI, R8
+	JAE  at_key
+	CMPB (DI), $0x20
+	JA   no_space_311
 
-tiny_372:
-	VPXOR Y0, Y0, Y0
-	XORL  R12, R12
+spaces_370:
+space_vector_371:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_372
+	VMOVDQU (DI), Y0
 
-next_byte_374:
-	VMOVD R12, X0
-	DECQ  R11
-	JS    loaded_373
-	SHLL  $0x08, R12
-	MOVB  (R9)(R11*1), R12
-	JMP   next_byte_374
+have_vector_373:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_374
+	ADDQ      $0x20, DI
+	JMP       space_vector_371
 
-partial_371:
-	CMPQ         R11, $0x04
-	JB           tiny_372
-	MOVL         $0x00000004, R12
-	MOVL         R11, R13
-	ANDL         $0x03, R13
-	SUBL         R13, R12
-	SHLL         $0x03, R12
-	LEAQ         dwordMasks<>+32(SB), R14
-	SUBQ         R11, R14
-	ADDQ         R13, R14
-	MOVL         -4(DI), R13
-	SHRXQ        R12, R13, R13
-	VMOVDQU      (R14), Y3
-	VPMASKMOVD   (R9), Y3, Y0
-	VMOVD        R13, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R14), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
+found_374:
+	TZCNTL DX, DX
+	ADDQ   DX, DI
+	CMPQ   DI, R8
+	JAE    at_key
+	JMP    no_space_311
 
-loaded_373:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_313
+space_312:
+	JNE  spaces_375
+	INCQ DI
+	CMPQ DI, R8
+	JAE  at_end
+	CMPB (DI), $0x20
+	JA   no_space_313
 
-more_digits_311:
-	LEAQ    32(R9), R11
-	CMPQ    R11, DI
-	JA      near_end_375
-	VMOVDQU (R9), Y0
+spaces_375:
+space_vector_376:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_377
+	VMOVDQU (DI), Y0
 
-have_vector_376:
-	VPSUBB    readZeros<>+0(SB), Y0, Y0
-	VPMINUB   readNines<>+0(SB), Y0, Y3
-	VPCMPEQB  Y3, Y0, Y3
-	VPMOVMSKB Y3, R11
-	NOTL      R11
-	VMOVDQA   Y0, Y0
-	MOVQ      R11, R13
-	JMP       digits_310
+have_vector_378:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_379
+	ADDQ      $0x20, DI
+	JMP       space_vector_376
 
-near_end_319:
-	MOVQ    DI, R8
-	SUBQ    R9, R8
-	CMPQ    R8, $0x20
-	JB      partial_377
-	VMOVDQU (R9), Y0
-	JMP     loaded_379
+found_379:
+	TZCNTL DX, DX
+	ADDQ   DX, DI
+	CMPQ   DI, R8
+	JAE    at_end
+	JMP    no_space_313
 
-tiny_378:
-	VPXOR Y0, Y0, Y0
-	XORL  R12, R12
-
-next_byte_380:
-	VMOVD R12, X0
-	DECQ  R8
-	JS    loaded_379
-	SHLL  $0x08, R12
-	MOVB  (R9)(R8*1), R12
-	JMP   next_byte_380
-
-partial_377:
-	CMPQ         R8, $0x04
-	JB           tiny_378
-	MOVL         $0x00000004, R12
-	MOVL         R8, R13
-	ANDL         $0x03, R13
-	SUBL         R13, R12
-	SHLL         $0x03, R12
-	LEAQ         dwordMasks<>+32(SB), R14
-	SUBQ         R8, R14
-	ADDQ         R13, R14
-	MOVL         -4(DI), R13
-	SHRXQ        R12, R13, R13
-	VMOVDQU      (R14), Y3
-	VPMASKMOVD   (R9), Y3, Y0
-	VMOVD        R13, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R14), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_379:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_320
-
-more_digits_318:
-	LEAQ    32(R9), R8
-	CMPQ    R8, DI
-	JA      near_end_381
-	VMOVDQU (R9), Y0
-
-have_vector_382:
-	VPSUBB    readZeros<>+0(SB), Y0, Y0
-	VPMINUB   readNines<>+0(SB), Y0, Y3
-	VPCMPEQB  Y3, Y0, Y3
-	VPMOVMSKB Y3, R8
-	NOTL      R8
-	VMOVDQA   Y0, Y0
-	MOVQ      R8, R13
-	JMP       digits_317
-
-near_end_323:
-	MOVQ    DI, R12
-	SUBQ    R9, R12
+near_end_316:
+	MOVQ    R8, R12
+	SUBQ    R10, R12
 	CMPQ    R12, $0x20
-	JB      partial_383
-	VMOVDQU (R9), Y0
-	JMP     loaded_385
+	JB      partial_380
+	VMOVDQU (R10), Y0
+	JMP     loaded_382
 
-tiny_384:
+tiny_381:
 	VPXOR Y0, Y0, Y0
 	XORL  R13, R13
 
-next_byte_386:
+next_byte_383:
 	VMOVD R13, X0
 	DECQ  R12
-	JS    loaded_385
+	JS    loaded_382
 	SHLL  $0x08, R13
-	MOVB  (R9)(R12*1), R13
-	JMP   next_byte_386
+	MOVB  (R10)(R12*1), R13
+	JMP   next_byte_383
 
-partial_383:
+partial_380:
 	CMPQ         R12, $0x04
-	JB           tiny_384
+	JB           tiny_381
 	MOVL         $0x00000004, R13
 	MOVL         R12, R14
 	ANDL         $0x03, R14
@@ -8670,27 +8667,27 @@ partial_383:
 	LEAQ         dwordMasks<>+32(SB), R15
 	SUBQ         R12, R15
 	ADDQ         R14, R15
-	MOVL         -4(DI), R14
+	MOVL         -4(R8), R14
 	SHRXQ        R13, R14, R14
 	VMOVDQU      (R15), Y3
-	VPMASKMOVD   (R9), Y3, Y0
+	VPMASKMOVD   (R10), Y3, Y0
 	VMOVD        R14, X4
 	VPBROADCASTD X4, Y4
 	VPXOR        -4(R15), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_385:
+loaded_382:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_324
+	JMP     have_vector_317
 
-more_digits_322:
-	LEAQ    32(R9), R12
-	CMPQ    R12, DI
-	JA      near_end_387
-	VMOVDQU (R9), Y0
+more_digits_315:
+	LEAQ    32(R10), R12
+	CMPQ    R12, R8
+	JA      near_end_384
+	VMOVDQU (R10), Y0
 
-have_vector_388:
+have_vector_385:
 	VPSUBB    readZeros<>+0(SB), Y0, Y0
 	VPMINUB   readNines<>+0(SB), Y0, Y3
 	VPCMPEQB  Y3, Y0, Y3
@@ -8698,305 +8695,349 @@ have_vector_388:
 	NOTL      R12
 	VMOVDQA   Y0, Y0
 	MOVQ      R12, R14
-	JMP       digits_321
+	JMP       digits_314
 
-near_end_325:
-	MOVQ    DI, DX
-	SUBQ    SI, DX
-	CMPQ    DX, $0x20
-	JB      partial_389
-	VMOVDQU (SI), Y0
-	JMP     loaded_391
+near_end_323:
+	MOVQ    R8, R9
+	SUBQ    R10, R9
+	CMPQ    R9, $0x20
+	JB      partial_386
+	VMOVDQU (R10), Y0
+	JMP     loaded_388
 
-tiny_390:
+tiny_387:
 	VPXOR Y0, Y0, Y0
-	XORL  R8, R8
+	XORL  R13, R13
 
-next_byte_392:
-	VMOVD R8, X0
-	DECQ  DX
-	JS    loaded_391
-	SHLL  $0x08, R8
-	MOVB  (SI)(DX*1), R8
-	JMP   next_byte_392
+next_byte_389:
+	VMOVD R13, X0
+	DECQ  R9
+	JS    loaded_388
+	SHLL  $0x08, R13
+	MOVB  (R10)(R9*1), R13
+	JMP   next_byte_389
 
-partial_389:
-	CMPQ         DX, $0x04
-	JB           tiny_390
-	MOVL         $0x00000004, R8
-	MOVL         DX, R9
-	ANDL         $0x03, R9
-	SUBL         R9, R8
-	SHLL         $0x03, R8
-	LEAQ         dwordMasks<>+32(SB), R11
-	SUBQ         DX, R11
-	ADDQ         R9, R11
-	MOVL         -4(DI), R9
-	SHRXQ        R8, R9, R9
-	VMOVDQU      (R11), Y3
-	VPMASKMOVD   (SI), Y3, Y0
-	VMOVD        R9, X4
+partial_386:
+	CMPQ         R9, $0x04
+	JB           tiny_387
+	MOVL         $0x00000004, R13
+	MOVL         R9, R14
+	ANDL         $0x03, R14
+	SUBL         R14, R13
+	SHLL         $0x03, R13
+	LEAQ         dwordMasks<>+32(SB), R15
+	SUBQ         R9, R15
+	ADDQ         R14, R15
+	MOVL         -4(R8), R14
+	SHRXQ        R13, R14, R14
+	VMOVDQU      (R15), Y3
+	VPMASKMOVD   (R10), Y3, Y0
+	VMOVD        R14, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(R11), Y3, Y3
+	VPXOR        -4(R15), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_391:
+loaded_388:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_326
+	JMP     have_vector_324
 
-space_327:
-	JNE  spaces_393
-	INCQ SI
-	CMPQ SI, DI
-	JAE  at_unknown
-	CMPB (SI), $0x20
-	JA   no_space_328
+more_digits_322:
+	LEAQ    32(R10), R9
+	CMPQ    R9, R8
+	JA      near_end_390
+	VMOVDQU (R10), Y0
 
-spaces_393:
-space_vector_394:
-	LEAQ    32(SI), DX
-	CMPQ    DX, DI
-	JA      near_end_395
-	VMOVDQU (SI), Y0
+have_vector_391:
+	VPSUBB    readZeros<>+0(SB), Y0, Y0
+	VPMINUB   readNines<>+0(SB), Y0, Y3
+	VPCMPEQB  Y3, Y0, Y3
+	VPMOVMSKB Y3, R9
+	NOTL      R9
+	VMOVDQA   Y0, Y0
+	MOVQ      R9, R14
+	JMP       digits_321
 
-have_vector_396:
-	VMOVDQU   spaces<>+0(SB), Y3
-	VPSHUFB   Y0, Y3, Y3
-	VPCMPEQB  Y3, Y0, Y0
-	VPMOVMSKB Y0, DX
-	NOTL      DX
-	TESTL     DX, DX
-	JNZ       found_397
-	ADDQ      $0x20, SI
-	JMP       space_vector_394
+near_end_327:
+	MOVQ    R8, R13
+	SUBQ    R10, R13
+	CMPQ    R13, $0x20
+	JB      partial_392
+	VMOVDQU (R10), Y0
+	JMP     loaded_394
 
-found_397:
-	TZCNTL DX, DX
-	ADDQ   DX, SI
-	CMPQ   SI, DI
-	JAE    at_unknown
-	JMP    no_space_328
+tiny_393:
+	VPXOR Y0, Y0, Y0
+	XORL  R14, R14
 
-near_end_330:
-	MOVQ    DI, R8
-	SUBQ    DX, R8
-	CMPQ    R8, $0x20
+next_byte_395:
+	VMOVD R14, X0
+	DECQ  R13
+	JS    loaded_394
+	SHLL  $0x08, R14
+	MOVB  (R10)(R13*1), R14
+	JMP   next_byte_395
+
+partial_392:
+	CMPQ         R13, $0x04
+	JB           tiny_393
+	MOVL         $0x00000004, R14
+	MOVL         R13, R15
+	ANDL         $0x03, R15
+	SUBL         R15, R14
+	SHLL         $0x03, R14
+	LEAQ         dwordMasks<>+32(SB), BP
+	SUBQ         R13, BP
+	ADDQ         R15, BP
+	MOVL         -4(R8), R15
+	SHRXQ        R14, R15, R15
+	VMOVDQU      (BP), Y3
+	VPMASKMOVD   (R10), Y3, Y0
+	VMOVD        R15, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(BP), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_394:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_328
+
+more_digits_326:
+	LEAQ    32(R10), R13
+	CMPQ    R13, R8
+	JA      near_end_396
+	VMOVDQU (R10), Y0
+
+have_vector_397:
+	VPSUBB    readZeros<>+0(SB), Y0, Y0
+	VPMINUB   readNines<>+0(SB), Y0, Y3
+	VPCMPEQB  Y3, Y0, Y3
+	VPMOVMSKB Y3, R13
+	NOTL      R13
+	VMOVDQA   Y0, Y0
+	MOVQ      R13, R15
+	JMP       digits_325
+
+near_end_329:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
 	JB      partial_398
 	VMOVDQU (DX), Y0
 	JMP     loaded_400
 
 tiny_399:
 	VPXOR Y0, Y0, Y0
-	XORL  R9, R9
+	XORL  R10, R10
 
 next_byte_401:
-	VMOVD R9, X0
-	DECQ  R8
+	VMOVD R10, X0
+	DECQ  R9
 	JS    loaded_400
-	SHLL  $0x08, R9
-	MOVB  (DX)(R8*1), R9
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
 	JMP   next_byte_401
 
 partial_398:
-	CMPQ         R8, $0x04
+	CMPQ         R9, $0x04
 	JB           tiny_399
-	MOVL         $0x00000004, R9
-	MOVL         R8, R11
-	ANDL         $0x03, R11
-	SUBL         R11, R9
-	SHLL         $0x03, R9
-	LEAQ         dwordMasks<>+32(SB), R12
-	SUBQ         R8, R12
-	ADDQ         R11, R12
-	MOVL         -4(DI), R11
-	SHRXQ        R9, R11, R11
-	VMOVDQU      (R12), Y3
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
 	VPMASKMOVD   (DX), Y3, Y0
-	VMOVD        R11, X4
+	VMOVD        R12, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(R12), Y3, Y3
+	VPXOR        -4(R13), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
 loaded_400:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_331
+	JMP     have_vector_330
 
-near_end_334:
-	MOVQ    DI, R8
-	SUBQ    DX, R8
-	CMPQ    R8, $0x20
-	JB      partial_402
-	VMOVDQU (DX), Y0
-	JMP     loaded_404
+space_331:
+	JNE  spaces_402
+	INCQ DI
+	CMPQ DI, R8
+	JAE  at_unknown
+	CMPB (DI), $0x20
+	JA   no_space_332
 
-tiny_403:
-	VPXOR Y0, Y0, Y0
-	XORL  R9, R9
+spaces_402:
+space_vector_403:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_404
+	VMOVDQU (DI), Y0
 
-next_byte_405:
-	VMOVD R9, X0
-	DECQ  R8
-	JS    loaded_404
-	SHLL  $0x08, R9
-	MOVB  (DX)(R8*1), R9
-	JMP   next_byte_405
-
-partial_402:
-	CMPQ         R8, $0x04
-	JB           tiny_403
-	MOVL         $0x00000004, R9
-	MOVL         R8, R11
-	ANDL         $0x03, R11
-	SUBL         R11, R9
-	SHLL         $0x03, R9
-	LEAQ         dwordMasks<>+32(SB), R12
-	SUBQ         R8, R12
-	ADDQ         R11, R12
-	MOVL         -4(DI), R11
-	SHRXQ        R9, R11, R11
-	VMOVDQU      (R12), Y3
-	VPMASKMOVD   (DX), Y3, Y0
-	VMOVD        R11, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R12), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_404:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_335
-
-space_337:
-	JNE  spaces_406
-	INCQ SI
-	CMPQ SI, DI
-	JAE  at_key
-	CMPB (SI), $0x20
-	JA   no_space_338
-
-spaces_406:
-space_vector_407:
-	LEAQ    32(SI), DX
-	CMPQ    DX, DI
-	JA      near_end_408
-	VMOVDQU (SI), Y0
-
-have_vector_409:
+have_vector_405:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_410
-	ADDQ      $0x20, SI
-	JMP       space_vector_407
+	JNZ       found_406
+	ADDQ      $0x20, DI
+	JMP       space_vector_403
 
-found_410:
+found_406:
 	TZCNTL DX, DX
-	ADDQ   DX, SI
-	CMPQ   SI, DI
-	JAE    at_key
-	JMP    no_space_338
+	ADDQ   DX, DI
+	CMPQ   DI, R8
+	JAE    at_unknown
+	JMP    no_space_332
 
-near_end_341:
-	MOVQ    DI, DX
-	SUBQ    SI, DX
-	CMPQ    DX, $0x20
+near_end_334:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
+	JB      partial_407
+	VMOVDQU (DX), Y0
+	JMP     loaded_409
+
+tiny_408:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_410:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_409
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
+	JMP   next_byte_410
+
+partial_407:
+	CMPQ         R9, $0x04
+	JB           tiny_408
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_409:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_335
+
+near_end_338:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
 	JB      partial_411
-	VMOVDQU (SI), Y0
+	VMOVDQU (DX), Y0
 	JMP     loaded_413
 
 tiny_412:
 	VPXOR Y0, Y0, Y0
-	XORL  R8, R8
+	XORL  R10, R10
 
 next_byte_414:
-	VMOVD R8, X0
-	DECQ  DX
+	VMOVD R10, X0
+	DECQ  R9
 	JS    loaded_413
-	SHLL  $0x08, R8
-	MOVB  (SI)(DX*1), R8
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
 	JMP   next_byte_414
 
 partial_411:
-	CMPQ         DX, $0x04
+	CMPQ         R9, $0x04
 	JB           tiny_412
-	MOVL         $0x00000004, R8
-	MOVL         DX, R9
-	ANDL         $0x03, R9
-	SUBL         R9, R8
-	SHLL         $0x03, R8
-	LEAQ         dwordMasks<>+32(SB), R11
-	SUBQ         DX, R11
-	ADDQ         R9, R11
-	MOVL         -4(DI), R9
-	SHRXQ        R8, R9, R9
-	VMOVDQU      (R11), Y3
-	VPMASKMOVD   (SI), Y3, Y0
-	VMOVD        R9, X4
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R12, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(R11), Y3, Y3
+	VPXOR        -4(R13), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
 loaded_413:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_342
+	JMP     have_vector_339
 
-near_end_350:
-	MOVQ    DI, DX
-	SUBQ    SI, DX
-	CMPQ    DX, $0x20
+near_end_345:
+	MOVQ    R8, R10
+	SUBQ    R9, R10
+	CMPQ    R10, $0x20
 	JB      partial_415
-	VMOVDQU (SI), Y0
+	VMOVDQU (R9), Y0
 	JMP     loaded_417
 
 tiny_416:
 	VPXOR Y0, Y0, Y0
-	XORL  R8, R8
+	XORL  R12, R12
 
 next_byte_418:
-	VMOVD R8, X0
-	DECQ  DX
+	VMOVD R12, X0
+	DECQ  R10
 	JS    loaded_417
-	SHLL  $0x08, R8
-	MOVB  (SI)(DX*1), R8
+	SHLL  $0x08, R12
+	MOVB  (R9)(R10*1), R12
 	JMP   next_byte_418
 
 partial_415:
-	CMPQ         DX, $0x04
+	CMPQ         R10, $0x04
 	JB           tiny_416
-	MOVL         $0x00000004, R8
-	MOVL         DX, R9
-	ANDL         $0x03, R9
-	SUBL         R9, R8
-	SHLL         $0x03, R8
-	LEAQ         dwordMasks<>+32(SB), R11
-	SUBQ         DX, R11
-	ADDQ         R9, R11
-	MOVL         -4(DI), R9
-	SHRXQ        R8, R9, R9
-	VMOVDQU      (R11), Y3
-	VPMASKMOVD   (SI), Y3, Y0
-	VMOVD        R9, X4
+	MOVL         $0x00000004, R12
+	MOVL         R10, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R10, R14
+	ADDQ         R13, R14
+	MOVL         -4(R8), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
+	VPMASKMOVD   (R9), Y3, Y0
+	VMOVD        R13, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(R11), Y3, Y3
+	VPXOR        -4(R14), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
 loaded_417:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_351
+	JMP     have_vector_346
 
-near_end_363:
-	MOVQ    DI, R8
-	SUBQ    SI, R8
-	CMPQ    R8, $0x20
+near_end_349:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
 	JB      partial_419
-	VMOVDQU (SI), Y0
+	VMOVDQU (DI), Y0
 	JMP     loaded_421
 
 tiny_420:
@@ -9005,28 +9046,28 @@ tiny_420:
 
 next_byte_422:
 	VMOVD R9, X0
-	DECQ  R8
+	DECQ  DX
 	JS    loaded_421
 	SHLL  $0x08, R9
-	MOVB  (SI)(R8*1), R9
+	MOVB  (DI)(DX*1), R9
 	JMP   next_byte_422
 
 partial_419:
-	CMPQ         R8, $0x04
+	CMPQ         DX, $0x04
 	JB           tiny_420
 	MOVL         $0x00000004, R9
-	MOVL         R8, R11
-	ANDL         $0x03, R11
-	SUBL         R11, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
 	SHLL         $0x03, R9
 	LEAQ         dwordMasks<>+32(SB), R12
-	SUBQ         R8, R12
-	ADDQ         R11, R12
-	MOVL         -4(DI), R11
-	SHRXQ        R9, R11, R11
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
 	VMOVDQU      (R12), Y3
-	VPMASKMOVD   (SI), Y3, Y0
-	VMOVD        R11, X4
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
 	VPBROADCASTD X4, Y4
 	VPXOR        -4(R12), Y3, Y3
 	VPAND        Y3, Y4, Y3
@@ -9034,166 +9075,211 @@ partial_419:
 
 loaded_421:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_364
+	JMP     have_vector_350
 
-near_end_368:
-	MOVQ    DI, DX
-	SUBQ    SI, DX
-	CMPQ    DX, $0x20
+near_end_362:
+	MOVQ    R8, R9
+	SUBQ    DI, R9
+	CMPQ    R9, $0x20
 	JB      partial_423
-	VMOVDQU (SI), Y0
+	VMOVDQU (DI), Y0
 	JMP     loaded_425
 
 tiny_424:
 	VPXOR Y0, Y0, Y0
-	XORL  R8, R8
+	XORL  R10, R10
 
 next_byte_426:
-	VMOVD R8, X0
-	DECQ  DX
+	VMOVD R10, X0
+	DECQ  R9
 	JS    loaded_425
-	SHLL  $0x08, R8
-	MOVB  (SI)(DX*1), R8
+	SHLL  $0x08, R10
+	MOVB  (DI)(R9*1), R10
 	JMP   next_byte_426
 
 partial_423:
-	CMPQ         DX, $0x04
+	CMPQ         R9, $0x04
 	JB           tiny_424
-	MOVL         $0x00000004, R8
-	MOVL         DX, R9
-	ANDL         $0x03, R9
-	SUBL         R9, R8
-	SHLL         $0x03, R8
-	LEAQ         dwordMasks<>+32(SB), R11
-	SUBQ         DX, R11
-	ADDQ         R9, R11
-	MOVL         -4(DI), R9
-	SHRXQ        R8, R9, R9
-	VMOVDQU      (R11), Y3
-	VPMASKMOVD   (SI), Y3, Y0
-	VMOVD        R9, X4
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R12, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(R11), Y3, Y3
+	VPXOR        -4(R13), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
 loaded_425:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_369
+	JMP     have_vector_363
 
-near_end_375:
-	MOVQ    DI, R11
-	SUBQ    R9, R11
-	CMPQ    R11, $0x20
+near_end_367:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
 	JB      partial_427
-	VMOVDQU (R9), Y0
+	VMOVDQU (DI), Y0
 	JMP     loaded_429
 
 tiny_428:
 	VPXOR Y0, Y0, Y0
-	XORL  R12, R12
+	XORL  R9, R9
 
 next_byte_430:
-	VMOVD R12, X0
-	DECQ  R11
+	VMOVD R9, X0
+	DECQ  DX
 	JS    loaded_429
-	SHLL  $0x08, R12
-	MOVB  (R9)(R11*1), R12
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
 	JMP   next_byte_430
 
 partial_427:
-	CMPQ         R11, $0x04
+	CMPQ         DX, $0x04
 	JB           tiny_428
-	MOVL         $0x00000004, R12
-	MOVL         R11, R13
-	ANDL         $0x03, R13
-	SUBL         R13, R12
-	SHLL         $0x03, R12
-	LEAQ         dwordMasks<>+32(SB), R14
-	SUBQ         R11, R14
-	ADDQ         R13, R14
-	MOVL         -4(DI), R13
-	SHRXQ        R12, R13, R13
-	VMOVDQU      (R14), Y3
-	VPMASKMOVD   (R9), Y3, Y0
-	VMOVD        R13, X4
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(R14), Y3, Y3
+	VPXOR        -4(R12), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
 loaded_429:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_376
+	JMP     have_vector_368
 
-near_end_381:
-	MOVQ    DI, R8
-	SUBQ    R9, R8
-	CMPQ    R8, $0x20
+near_end_372:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
 	JB      partial_431
-	VMOVDQU (R9), Y0
+	VMOVDQU (DI), Y0
 	JMP     loaded_433
 
 tiny_432:
 	VPXOR Y0, Y0, Y0
-	XORL  R12, R12
+	XORL  R9, R9
 
 next_byte_434:
-	VMOVD R12, X0
-	DECQ  R8
+	VMOVD R9, X0
+	DECQ  DX
 	JS    loaded_433
-	SHLL  $0x08, R12
-	MOVB  (R9)(R8*1), R12
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
 	JMP   next_byte_434
 
 partial_431:
-	CMPQ         R8, $0x04
+	CMPQ         DX, $0x04
 	JB           tiny_432
-	MOVL         $0x00000004, R12
-	MOVL         R8, R13
-	ANDL         $0x03, R13
-	SUBL         R13, R12
-	SHLL         $0x03, R12
-	LEAQ         dwordMasks<>+32(SB), R14
-	SUBQ         R8, R14
-	ADDQ         R13, R14
-	MOVL         -4(DI), R13
-	SHRXQ        R12, R13, R13
-	VMOVDQU      (R14), Y3
-	VPMASKMOVD   (R9), Y3, Y0
-	VMOVD        R13, X4
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(R14), Y3, Y3
+	VPXOR        -4(R12), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
 loaded_433:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_382
+	JMP     have_vector_373
 
-near_end_387:
-	MOVQ    DI, R12
-	SUBQ    R9, R12
-	CMPQ    R12, $0x20
+near_end_377:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
 	JB      partial_435
-	VMOVDQU (R9), Y0
+	VMOVDQU (DI), Y0
 	JMP     loaded_437
 
 tiny_436:
 	VPXOR Y0, Y0, Y0
-	XORL  R13, R13
+	XORL  R9, R9
 
 next_byte_438:
-	VMOVD R13, X0
-	DECQ  R12
+	VMOVD R9, X0
+	DECQ  DX
 	JS    loaded_437
-	SHLL  $0x08, R13
-	MOVB  (R9)(R12*1), R13
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
 	JMP   next_byte_438
 
 partial_435:
-	CMPQ         R12, $0x04
+	CMPQ         DX, $0x04
 	JB           tiny_436
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_437:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_378
+
+near_end_384:
+	MOVQ    R8, R12
+	SUBQ    R10, R12
+	CMPQ    R12, $0x20
+	JB      partial_439
+	VMOVDQU (R10), Y0
+	JMP     loaded_441
+
+tiny_440:
+	VPXOR Y0, Y0, Y0
+	XORL  R13, R13
+
+next_byte_442:
+	VMOVD R13, X0
+	DECQ  R12
+	JS    loaded_441
+	SHLL  $0x08, R13
+	MOVB  (R10)(R12*1), R13
+	JMP   next_byte_442
+
+partial_439:
+	CMPQ         R12, $0x04
+	JB           tiny_440
 	MOVL         $0x00000004, R13
 	MOVL         R12, R14
 	ANDL         $0x03, R14
@@ -9202,109 +9288,154 @@ partial_435:
 	LEAQ         dwordMasks<>+32(SB), R15
 	SUBQ         R12, R15
 	ADDQ         R14, R15
-	MOVL         -4(DI), R14
+	MOVL         -4(R8), R14
 	SHRXQ        R13, R14, R14
 	VMOVDQU      (R15), Y3
-	VPMASKMOVD   (R9), Y3, Y0
+	VPMASKMOVD   (R10), Y3, Y0
 	VMOVD        R14, X4
 	VPBROADCASTD X4, Y4
 	VPXOR        -4(R15), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_437:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_388
-
-near_end_395:
-	MOVQ    DI, DX
-	SUBQ    SI, DX
-	CMPQ    DX, $0x20
-	JB      partial_439
-	VMOVDQU (SI), Y0
-	JMP     loaded_441
-
-tiny_440:
-	VPXOR Y0, Y0, Y0
-	XORL  R8, R8
-
-next_byte_442:
-	VMOVD R8, X0
-	DECQ  DX
-	JS    loaded_441
-	SHLL  $0x08, R8
-	MOVB  (SI)(DX*1), R8
-	JMP   next_byte_442
-
-partial_439:
-	CMPQ         DX, $0x04
-	JB           tiny_440
-	MOVL         $0x00000004, R8
-	MOVL         DX, R9
-	ANDL         $0x03, R9
-	SUBL         R9, R8
-	SHLL         $0x03, R8
-	LEAQ         dwordMasks<>+32(SB), R11
-	SUBQ         DX, R11
-	ADDQ         R9, R11
-	MOVL         -4(DI), R9
-	SHRXQ        R8, R9, R9
-	VMOVDQU      (R11), Y3
-	VPMASKMOVD   (SI), Y3, Y0
-	VMOVD        R9, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R11), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
 loaded_441:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_396
+	JMP     have_vector_385
 
-near_end_408:
-	MOVQ    DI, DX
-	SUBQ    SI, DX
-	CMPQ    DX, $0x20
+near_end_390:
+	MOVQ    R8, R9
+	SUBQ    R10, R9
+	CMPQ    R9, $0x20
 	JB      partial_443
-	VMOVDQU (SI), Y0
+	VMOVDQU (R10), Y0
 	JMP     loaded_445
 
 tiny_444:
 	VPXOR Y0, Y0, Y0
-	XORL  R8, R8
+	XORL  R13, R13
 
 next_byte_446:
-	VMOVD R8, X0
-	DECQ  DX
+	VMOVD R13, X0
+	DECQ  R9
 	JS    loaded_445
-	SHLL  $0x08, R8
-	MOVB  (SI)(DX*1), R8
+	SHLL  $0x08, R13
+	MOVB  (R10)(R9*1), R13
 	JMP   next_byte_446
 
 partial_443:
-	CMPQ         DX, $0x04
+	CMPQ         R9, $0x04
 	JB           tiny_444
-	MOVL         $0x00000004, R8
-	MOVL         DX, R9
-	ANDL         $0x03, R9
-	SUBL         R9, R8
-	SHLL         $0x03, R8
-	LEAQ         dwordMasks<>+32(SB), R11
-	SUBQ         DX, R11
-	ADDQ         R9, R11
-	MOVL         -4(DI), R9
-	SHRXQ        R8, R9, R9
-	VMOVDQU      (R11), Y3
-	VPMASKMOVD   (SI), Y3, Y0
-	VMOVD        R9, X4
+	MOVL         $0x00000004, R13
+	MOVL         R9, R14
+	ANDL         $0x03, R14
+	SUBL         R14, R13
+	SHLL         $0x03, R13
+	LEAQ         dwordMasks<>+32(SB), R15
+	SUBQ         R9, R15
+	ADDQ         R14, R15
+	MOVL         -4(R8), R14
+	SHRXQ        R13, R14, R14
+	VMOVDQU      (R15), Y3
+	VPMASKMOVD   (R10), Y3, Y0
+	VMOVD        R14, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(R11), Y3, Y3
+	VPXOR        -4(R15), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
 loaded_445:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_409
+	JMP     have_vector_391
+
+near_end_396:
+	MOVQ    R8, R13
+	SUBQ    R10, R13
+	CMPQ    R13, $0x20
+	JB      partial_447
+	VMOVDQU (R10), Y0
+	JMP     loaded_449
+
+tiny_448:
+	VPXOR Y0, Y0, Y0
+	XORL  R14, R14
+
+next_byte_450:
+	VMOVD R14, X0
+	DECQ  R13
+	JS    loaded_449
+	SHLL  $0x08, R14
+	MOVB  (R10)(R13*1), R14
+	JMP   next_byte_450
+
+partial_447:
+	CMPQ         R13, $0x04
+	JB           tiny_448
+	MOVL         $0x00000004, R14
+	MOVL         R13, R15
+	ANDL         $0x03, R15
+	SUBL         R15, R14
+	SHLL         $0x03, R14
+	LEAQ         dwordMasks<>+32(SB), BP
+	SUBQ         R13, BP
+	ADDQ         R15, BP
+	MOVL         -4(R8), R15
+	SHRXQ        R14, R15, R15
+	VMOVDQU      (BP), Y3
+	VPMASKMOVD   (R10), Y3, Y0
+	VMOVD        R15, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(BP), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_449:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_397
+
+near_end_404:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
+	JB      partial_451
+	VMOVDQU (DI), Y0
+	JMP     loaded_453
+
+tiny_452:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_454:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_453
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
+	JMP   next_byte_454
+
+partial_451:
+	CMPQ         DX, $0x04
+	JB           tiny_452
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_453:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_405
 
 before_value:
 	MOVQ $0x00000000, (AX)
@@ -9314,30 +9445,38 @@ after_value:
 	MOVQ $0x00000001, (AX)
 	JMP  return
 
-at_value:
+after_string:
 	MOVQ $0x00000002, (AX)
 	JMP  return
 
-at_unknown:
+at_value:
 	MOVQ $0x00000003, (AX)
 	JMP  return
 
-at_key:
+at_unknown:
 	MOVQ $0x00000004, (AX)
 	JMP  return
 
-at_end:
+at_key:
 	MOVQ $0x00000005, (AX)
+	JMP  return
+
+at_end:
+	MOVQ $0x00000006, (AX)
 
 return:
 	MOVQ   CX, 8(AX)
+	MOVQ   stores+40(FP), AX
+	SUBQ   AX, BX
 	IMUL3Q $0x00000aab, BX, BX
 	SHRQ   $0x10, BX
-	MOVQ   stores+40(FP), AX
 	MOVQ   BX, (AX)
+	MOVQ   text_base+48(FP), CX
+	SUBQ   CX, SI
+	MOVQ   SI, 8(AX)
 	MOVQ   s_base+0(FP), AX
-	SUBQ   AX, SI
-	MOVQ   SI, end+48(FP)
+	SUBQ   AX, DI
+	MOVQ   DI, end+72(FP)
 	VZEROUPPER
 	RET
 

@@ -2,6 +2,7 @@ package simd
 
 import (
 	"math/bits"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -20,10 +21,10 @@ type Member struct {
 	Offset uintptr // from the outermost value
 	Inner  *Object // of a struct
 
-	next  *Member // the one most likely to follow
+	next  *Member // the one that follows it in the struct, if any
 	alike *Member // the next with the same hash
 	in    *Object
-	text  string // `"name":`
+	text  string // `,"name":`
 }
 
 // A MemberOp is the Go type of a value.
@@ -53,24 +54,27 @@ const (
 
 // An Object is the members of one struct, at one place within the outermost value.
 type Object struct {
-	first, parent *Member
-	slots         []*Member
-	shift         uint64 // of a hash, to index those
-	allASCII      bool   // so a key in ASCII that has no member in its slot is unknown
+	opening  *Member // stands before the first
+	parent   *Member
+	slots    []*Member
+	shift    uint64 // of a hash, to index those
+	allASCII bool   // so a key in ASCII that has no member in its slot is unknown
 }
 
 // Link makes o the object of a member whose Op is ReadStruct. Each of the members, of which
 // there must be one, has a key of the form `"name":` that needs no escapes.
 func (o *Object) Link(parent *Member, members []*Member, keys []string) {
 	size := bits.Len(uint(4*len(members) - 1))
-	*o = Object{first: members[0], parent: parent, slots: make([]*Member, 1<<size), shift: uint64(64 - size), allASCII: true}
+	*o = Object{opening: new(Member), parent: parent, slots: make([]*Member, 1<<size), shift: uint64(64 - size), allASCII: true}
 	parent.Inner = o
+	last := o.opening
 	for i, m := range members {
-		m.text, m.in, m.next = keys[i], o, members[(i+1)%len(members)]
+		m.text, m.in, last.next = ","+keys[i], o, m
+		last = m
 		m.keyMask = uint32(uint64(1)<<copy(m.key[:], m.text) - 1)
 		o.allASCII = o.allASCII && utf8.RuneCountInString(m.text) == len(m.text)
 		if len(m.text) <= len(m.key) {
-			slot := &o.slots[hashKey(m.text[:len(m.text)-len(":")])>>o.shift]
+			slot := &o.slots[hashKey(strings.TrimSuffix(keys[i], ":"))>>o.shift]
 			m.alike, *slot = *slot, m
 		}
 	}
@@ -90,17 +94,19 @@ func hashKey(quoted string) uint64 {
 // A Reader is a position in the values that [ReadMembers] fills. It must lie on the stack,
 // since the kernel stores pointers in it without a write barrier.
 type Reader struct {
-	State    ReaderState
-	Member   *Member // the one that BeforeValue and AtValue refer to
-	Object   *Object // the one that is open, if any
-	Expected *Member // in that
+	State  ReaderState
+	Member *Member // the one whose value is next, or else the last one that was read
+	Object *Object // the one that is open, if any
 
 	Root    *Member
 	Element uintptr // the offset of the current outermost value
 	Stride  uintptr // the size of one
 	Left    int     // how many more may follow it, each after a comma
 
+	textLimit, storesEnd uintptr // for the kernel, during one call
+
 	KnownKeysOnly bool // any other gives AtKey
+	SharesText    bool // a string that is not copied may give AfterString
 }
 
 // A ReaderState says where [ReadMembers] has stopped, or is to go on.
@@ -109,9 +115,11 @@ type ReaderState int
 const (
 	// BeforeValue is where it starts, and where it stops when its Stores are full.
 	BeforeValue ReaderState = iota
-	// AfterValue is where it goes on after the next three. It stops there if the input
+	// AfterValue is where it goes on after the next four. It stops there if the input
 	// ends or is malformed.
 	AfterValue
+	// AfterString lets the caller find new space for text.
+	AfterString
 	// AtValue leaves the value of Member to the caller. There may be white space first.
 	AtValue
 	// AtUnknown leaves it the value of a key that is no member's, in any case of letters.
@@ -122,24 +130,26 @@ const (
 	AtEnd
 )
 
-// Passed notes that the caller has read a member of the open object.
-func (r *Reader) Passed(m *Member) { r.Expected = m.next }
-
 // Stores are what the kernel leaves to its caller because they take a pointer.
 type Stores struct {
-	Count int
-	List  [32]Store
+	Count    int
+	TextSize int // of all the strings that it has copied
+	List     [32]Store
 }
 
-// A Store sets the string at an offset from the first value to a part of the input, or else
-// a slice to what its Start says.
+// A Store sets the string or the slice at an offset from the first value.
 type Store struct {
-	Offset     uintptr
-	Start, End int
+	Offset uintptr
+	Start  int // of a string in the input, or one of the constants below
+	Length int // of a string
 }
 
-// The values of Store.Start for a slice.
 const (
-	StoreEmpty = -1
-	StoreNil   = -2
+	// StoreCopied is for the next string in the copied text. All of these come before any
+	// string that is only in the input.
+	StoreCopied = -1 - iota
+	// StoreEmpty is for an empty slice.
+	StoreEmpty
+	// StoreNil is for a nil slice.
+	StoreNil
 )

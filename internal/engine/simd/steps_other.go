@@ -9,6 +9,6 @@ func HasJSONKernels() bool { return false }
 func WriteSteps([]byte, int, *Cursor, *Escapes) (end int) { panic("simd: no kernel for steps") }
 
 // ReadMembers exists only in assembly.
-func ReadMembers(string, int, *byte, *Reader, *Stores) (end int) {
+func ReadMembers(string, int, *byte, *Reader, *Stores, []byte) (end int) {
 	panic("simd: no kernel for members")
 }

@@ -13,13 +13,15 @@ const (
 	memberOffset, memberInner, memberNext, memberAlike, memberIn            = 48, 56, 64, 72, 80
 	memberText, memberTextSize                                              = 88, 96
 
-	objectFirst, objectParent, objectSlots, objectShift, objectAllASCII = 0, 8, 16, 40, 48
+	objectOpening, objectParent, objectSlots, objectShift, objectAllASCII = 0, 8, 16, 40, 48
 
-	readerState, readerMember, readerObject, readerExpected                  = 0, 8, 16, 24
-	readerRoot, readerElement, readerStride, readerLeft, readerKnownKeysOnly = 32, 40, 48, 56, 64
+	readerState, readerMember, readerObject                                 = 0, 8, 16
+	readerRoot, readerElement, readerStride, readerLeft                     = 24, 32, 40, 48
+	readerTextLimit, readerStoresEnd, readerKnownKeysOnly, readerSharesText = 56, 64, 72, 73
 
-	storesCount, storesList, storeSize, maxStores = 0, 8, 24, 32
-	storeEmpty, storeNil                          = -1, -2
+	storesCount, storesTextSize, storesList, storeSize, maxStores = 0, 8, 16, 24, 32
+	storeOffset, storeStart, storeLength                          = 0, 8, 16
+	storeCopied, storeEmpty, storeNil                             = -1, -2, -3
 
 	nullIsIgnored = 1
 )
@@ -27,14 +29,14 @@ const (
 // memberOps has the label for each op, and readerStates the one that returns each state.
 var (
 	memberOps    = []string{"string", "int", "mismatch", "float64", "bool", "struct", "slice", "uint"}
-	readerStates = []string{"before_value", "after_value", "at_value", "at_unknown", "at_key", "at_end"}
+	readerStates = []string{"before_value", "after_value", "after_string", "at_value", "at_unknown", "at_key", "at_end"}
 )
 
 // A memberReader holds the registers of ReadMembers.
 type memberReader struct {
 	p, end         reg.GPVirtual // p stays at the start of a key or a value until that is read
 	reader, member reg.GPVirtual
-	stored         reg.GPVirtual // the bytes of the stores so far
+	store, out     reg.GPVirtual // the next store, and the end of the copied text
 	tables         numberTables
 	later          *[]func() // code that is kept out of the usual path
 }
@@ -45,22 +47,27 @@ func (k memberReader) field(at int) Mem { return Mem{Base: k.member, Disp: at} }
 func readMembers() {
 	numbers, caseBits := declareNumberTables(), vector("caseBits", 0x20)
 
-	TEXT("ReadMembers", NOSPLIT, "func(s string, i int, base *byte, reader *struct{}, stores *struct{}) (end int)")
-	k := memberReader{reader: GP64(), member: GP64(), stored: GP64(), tables: numbers, later: new([]func())}
+	swapsQuote, afterSpace = vector("swapsQuote", '"'^' '), vector("afterSpace", ' '+1)
+
+	TEXT("ReadMembers", NOSPLIT, "func(s string, i int, base *byte, reader *struct{}, stores *struct{}, text []byte) (end int)")
+	k := memberReader{reader: GP64(), member: GP64(), store: GP64(), out: GP64(), tables: numbers, later: new([]func())}
 	k.p, k.end = loadString("s")
 	ADDQ(Load(Param("i"), GP64()), k.p)
 	Load(Param("reader"), k.reader)
-	XORL(k.stored.As32(), k.stored.As32())
+	t := GP64()
+	Load(Param("stores"), k.store)
+	ADDQ(U8(storesList), k.store)
+	LEAQ(Mem{Base: k.store, Disp: maxStores * storeSize}, t)
+	MOVQ(t, k.state(readerStoresEnd))
+	Load(Param("text").Base(), k.out)
+	Load(Param("text").Len(), t)
+	LEAQ(Mem{Base: k.out, Index: t, Scale: 1, Disp: -32}, t)
+	MOVQ(t, k.state(readerTextLimit))
 	MOVQ(k.state(readerMember), k.member)
 	CMPQ(k.state(readerState), U8(0))
 	JE(LabelRef("value"))
 
 	Label("separator")
-	CMPQ(k.state(readerObject), U8(0))
-	JE(LabelRef("next_element"))
-	k.token(',', "not_comma", "after_value")
-	INCQ(k.p)
-	Label("key")
 	k.expectedKey()
 
 	Label("value")
@@ -164,15 +171,13 @@ func (k memberReader) offset() reg.GPVirtual {
 	return offset
 }
 
-// store adds a store for the member, and returns the addresses of its start and its end.
-func (k memberReader) store() (start, end Mem) {
-	CMPQ(k.stored, U32(maxStores*storeSize))
+// addStore adds a store for the member. Its start and length are for the caller to set.
+func (k memberReader) addStore() (start, length Mem) {
+	CMPQ(k.store, k.state(readerStoresEnd))
 	JE(LabelRef("before_value"))
-	entry := Load(Param("stores"), GP64())
-	ADDQ(k.stored, entry)
-	ADDQ(U8(storeSize), k.stored)
-	MOVQ(k.offset(), Mem{Base: entry, Disp: storesList})
-	return Mem{Base: entry, Disp: storesList + 8}, Mem{Base: entry, Disp: storesList + 16}
+	MOVQ(k.offset(), Mem{Base: k.store, Disp: storeOffset})
+	ADDQ(U8(storeSize), k.store)
+	return Mem{Base: k.store, Disp: storeStart - storeSize}, Mem{Base: k.store, Disp: storeLength - storeSize}
 }
 
 // brackets opens and closes objects, and goes on to the next outermost value.
@@ -188,8 +193,7 @@ func (k memberReader) brackets() {
 	JE(LabelRef("empty_object"))
 	MOVQ(k.field(memberInner), object)
 	MOVQ(object, k.state(readerObject))
-	MOVQ(Mem{Base: object, Disp: objectFirst}, object)
-	MOVQ(object, k.state(readerExpected))
+	MOVQ(Mem{Base: object, Disp: objectOpening}, k.member)
 	JMP(LabelRef("key"))
 	Label("unopened")
 	MOVQ(t, k.p)
@@ -197,6 +201,17 @@ func (k memberReader) brackets() {
 	Label("empty_object")
 	INCQ(k.p)
 	JMP(LabelRef("separator"))
+
+	Label("punctuation")
+	CMPQ(k.state(readerObject), U8(0))
+	JE(LabelRef("next_element"))
+	k.token(',', "not_comma", "after_value")
+	INCQ(k.p)
+	k.need(1, "at_key")
+	CMPB(Mem{Base: k.p}, U8('"'))
+	JE(LabelRef("other_key"))
+	k.skipSpace("at_key")
+	JMP(LabelRef("key"))
 
 	Label("not_comma")
 	CMPB(Mem{Base: k.p}, U8('}'))
@@ -206,7 +221,6 @@ func (k memberReader) brackets() {
 	MOVQ(Mem{Base: object, Disp: objectParent}, k.member)
 	MOVQ(k.field(memberIn), object)
 	MOVQ(object, k.state(readerObject))
-	k.passMember()
 	TESTQ(object, object)
 	JNZ(LabelRef("separator"))
 
@@ -222,12 +236,6 @@ func (k memberReader) brackets() {
 	JMP(LabelRef("value"))
 }
 
-func (k memberReader) passMember() {
-	next := GP64()
-	MOVQ(k.field(memberNext), next)
-	MOVQ(next, k.state(readerExpected))
-}
-
 // leave returns each of the states.
 func (k memberReader) leave() {
 	for state, name := range readerStates {
@@ -237,9 +245,13 @@ func (k memberReader) leave() {
 	}
 	Label("return")
 	MOVQ(k.member, k.state(readerMember))
-	IMUL3Q(U32(1<<16/storeSize+1), k.stored, k.stored)
-	SHRQ(U8(16), k.stored)
-	MOVQ(k.stored, Mem{Base: Load(Param("stores"), GP64()), Disp: storesCount})
+	stores := Load(Param("stores"), GP64())
+	SUBQ(stores, k.store)
+	IMUL3Q(U32(1<<16/storeSize+1), k.store, k.store) // the division drops storesList too
+	SHRQ(U8(16), k.store)
+	MOVQ(k.store, Mem{Base: stores, Disp: storesCount})
+	SUBQ(Load(Param("text").Base(), GP64()), k.out)
+	MOVQ(k.out, Mem{Base: stores, Disp: storesTextSize})
 	SUBQ(Load(Param("s").Base(), GP64()), k.p)
 	Store(k.p, ReturnIndex(0))
 	VZEROUPPER()

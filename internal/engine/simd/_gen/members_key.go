@@ -6,81 +6,111 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// compareKey sets the zero flag if the bytes that are equal include all of the member's key.
-func (k memberReader) compareKey(equalBytes reg.VecVirtual) {
-	same := bitsOf(equalBytes).As32()
-	ANDNL(k.field(memberKeyMask), same, same)
+// A member's key starts with the comma before it. Where that is not known to be there, the
+// kernel still compares from the byte before the quote, and ignores that byte.
+
+// compareKey sets the zero flag if v starts with the key of a member, but for its first byte.
+func compareKey(v reg.VecVirtual, key Op, member reg.GPVirtual) {
+	same := bitsOf(equal(key, v)).As32()
+	ORL(U8(1), same)
+	ANDNL(Mem{Base: member, Disp: memberKeyMask}, same, same)
 }
 
-// expectedKey passes the key of the expected member, or jumps to "other_key".
+func (k memberReader) loadKey() reg.VecVirtual {
+	before := GP64()
+	LEAQ(Mem{Base: k.p, Disp: -1}, before)
+	return k.load(before)
+}
+
+// expectedKey passes a comma and the key of the next member, or jumps to "punctuation". At
+// "key" it passes that key alone, or jumps to "other_key".
 func (k memberReader) expectedKey() {
-	size := GP64()
-	MOVQ(k.state(readerExpected), k.member)
-	k.compareKey(equal(k.field(memberKey), k.load(k.p)))
-	JNZ(LabelRef("other_key"))
+	size, next := GP64(), GP64()
+	loadNext := func(none LabelRef) {
+		MOVQ(k.field(memberNext), next)
+		TESTQ(next, next)
+		JZ(none)
+	}
+	loadNext("punctuation")
+	same := bitsOf(equal(Mem{Base: next, Disp: memberKey}, k.load(k.p))).As32()
+	ANDNL(Mem{Base: next, Disp: memberKeyMask}, same, same)
+	JNZ(LabelRef("punctuation"))
+	MOVQ(next, k.member)
 	Label("found_key")
 	MOVQ(k.field(memberTextSize), size)
 	CMPQ(size, U8(32))
 	JA(LabelRef("long_key"))
 	Label("whole_key")
 	ADDQ(size, k.p)
-	k.passMember()
 
 	*k.later = append(*k.later, func() {
+		Label("key")
+		loadNext("other_key")
+		compareKey(k.loadKey(), Mem{Base: next, Disp: memberKey}, next)
+		JNZ(LabelRef("other_key"))
+		MOVQ(next, k.member)
+		DECQ(k.p)
+		JMP(LabelRef("found_key"))
+
 		Label("long_key")
 		text, at := GP64(), GP64()
 		LEAQ(Mem{Base: k.p, Index: size, Scale: 1}, at)
 		CMPQ(at, k.end)
-		JA(LabelRef("at_key"))
+		JA(LabelRef("other_long_key"))
 		MOVQ(k.field(memberText), text)
 		MOVQ(size, at)
 		Label("key_piece")
 		piece := func(base reg.Register) Mem { return Mem{Base: base, Index: at, Scale: 1, Disp: -32} }
 		same := bitsOf(equal(piece(text), load(piece(k.p)))).As32()
 		INCL(same)
-		JNZ(LabelRef("at_key"))
+		JNZ(LabelRef("other_long_key"))
 		SUBQ(U8(32), at)
 		CMPQ(at, U8(32))
 		JA(LabelRef("key_piece"))
 		JMP(LabelRef("whole_key"))
+		Label("other_long_key")
+		INCQ(k.p)
+		JMP(LabelRef("at_key"))
 	})
 }
 
 // otherKey looks up a key of plain ASCII that fits in a vector with its colon.
 func (k memberReader) otherKey(caseBits Mem) {
 	Label("other_key")
-	size, object := GP64(), GP64()
-	LEAQ(Mem{Base: k.p, Disp: 8}, size)
-	CMPQ(size, k.end)
-	JA(LabelRef("at_key"))
+	size, object, candidate := GP64(), GP64(), GP64()
+	k.need(8, "at_key")
 	CMPB(Mem{Base: k.p}, U8('"'))
-	JNE(LabelRef("space_before_key"))
-	v := k.load(k.p)
-	stops := bitsOf(or(delimiters(v), controlsOrHigh(v))).As32()
-	ANDL(U32(1<<31-2), stops)
-	JZ(LabelRef("at_key"))
-	TZCNTL(stops, size.As32())
-	LEAQ(Mem{Base: k.p, Index: size, Scale: 1, Disp: 2}, object)
-	CMPQ(object, k.end)
-	JA(LabelRef("at_key"))
-	CMPW(Mem{Base: object, Disp: -2}, U16('"'|':'<<8))
 	JNE(LabelRef("at_key"))
-	INCL(size.As32())
+	v := k.loadKey()
+	stops := asciiStringStops(v).As32()
+	ANDL(U32(1<<31-4), stops)
+	JZ(LabelRef("at_key"))
+	TZCNTL(stops, size.As32()) // with both quotes
+	LEAQ(Mem{Base: k.p, Index: size, Scale: 1}, object)
+	CMPQ(object, k.end)
+	JAE(LabelRef("at_key"))
+	CMPW(Mem{Base: object, Disp: -1}, U16('"'|':'<<8))
+	JNE(LabelRef("at_key"))
 
 	hash := k.hashKey(size)
 	MOVQ(k.state(readerObject), object)
-	MOVQ(Mem{Base: object, Disp: objectShift}, k.member)
-	SHRXQ(k.member, hash, hash)
-	MOVQ(Mem{Base: object, Disp: objectSlots}, k.member)
-	MOVQ(Mem{Base: k.member, Index: hash, Scale: 8}, k.member)
+	MOVQ(Mem{Base: object, Disp: objectShift}, candidate)
+	SHRXQ(candidate, hash, hash)
+	MOVQ(Mem{Base: object, Disp: objectSlots}, candidate)
+	MOVQ(Mem{Base: candidate, Index: hash, Scale: 8}, candidate)
 	Label("candidate")
-	TESTQ(k.member, k.member)
+	TESTQ(candidate, candidate)
 	JZ(LabelRef("unknown_key"))
-	k.compareKey(equal(k.field(memberKey), v))
-	JZ(LabelRef("found_key"))
-	k.compareKey(equal(or(caseBits, load(k.field(memberKey))), or(caseBits, v)))
+	key := Mem{Base: candidate, Disp: memberKey}
+	compareKey(v, key, candidate)
+	JNZ(LabelRef("other_candidate"))
+	MOVQ(candidate, k.member)
+	LEAQ(Mem{Base: k.p, Index: size, Scale: 1, Disp: 1}, k.p)
+	JMP(LabelRef("value"))
+	Label("other_candidate")
+	compareKey(or(caseBits, v), or(caseBits, load(key)), candidate)
 	JZ(LabelRef("at_key"))
-	MOVQ(k.field(memberAlike), k.member)
+	MOVQ(Mem{Base: candidate, Disp: memberAlike}, candidate)
 	JMP(LabelRef("candidate"))
 
 	Label("unknown_key")
@@ -90,12 +120,6 @@ func (k memberReader) otherKey(caseBits Mem) {
 	JNE(LabelRef("at_key"))
 	LEAQ(Mem{Base: k.p, Index: size, Scale: 1, Disp: 1}, k.p)
 	k.unknownValue()
-
-	Label("space_before_key")
-	CMPB(Mem{Base: k.p}, U8(' '))
-	JA(LabelRef("at_key"))
-	k.token('"', "at_key", "at_key")
-	JMP(LabelRef("key"))
 }
 
 // hashKey is simd.hashKey for the size bytes at p, where there are at least eight.

@@ -8,55 +8,110 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// text reads a string without escapes.
+// maxReadString is where a string is left to the caller, whose kernels for long text are faster.
+const maxReadString = 256
+
+var swapsQuote, afterSpace Mem
+
+// asciiStringStops returns a bit for each quote, backslash, control character and byte past
+// ASCII. Flipping one bit moves the quote to just after the control characters, and then one
+// signed comparison finds all but the backslash.
+func asciiStringStops(v reg.VecVirtual) reg.GPVirtual {
+	flipped := YMM()
+	VPXOR(swapsQuote, v, flipped)
+	return bitsOf(or(equal(backslash, v), apply(VPCMPGTB, flipped, load(afterSpace))))
+}
+
+// text reads a string without escapes, and copies it while there is room for whole vectors.
 func (k memberReader) text() {
 	CMPB(Mem{Base: k.p}, U8('"'))
 	JNE(LabelRef("mismatch"))
-	q, v, stops := GP64(), YMM(), GP64()
-	scanVector := func() {
+	q, to, v, stops := GP64(), GP64(), YMM(), GP64()
+	copyVector := func() {
+		full := newLabel("text_full")
 		k.loadTo(v, q)
-		VPMOVMSKB(or(delimiters(v), controls(v)), stops.As32())
+		CMPQ(to, k.state(readerTextLimit))
+		JG(full)
+		VMOVDQU(v, Mem{Base: to})
+		mark(full)
 	}
 	passVector := func() {
-		TESTL(stops.As32(), stops.As32())
-		JNZ(LabelRef("text_stop"))
 		ADDQ(U8(32), q)
+		ADDQ(U8(32), to)
+		limit := GP64()
+		LEAQ(Mem{Base: k.p, Disp: maxReadString}, limit)
+		CMPQ(q, limit)
+		JA(LabelRef("at_value"))
+	}
+	// jumpUnlessQuote leaves the index of the first stop in stops.
+	jumpUnlessQuote := func(other LabelRef) {
+		stop := GP64()
+		TZCNTL(stops.As32(), stops.As32())
+		LEAQ(Mem{Base: q, Index: stops, Scale: 1}, stop)
+		CMPQ(stop, k.end)
+		JAE(LabelRef("at_value"))
+		CMPB(Mem{Base: stop}, U8('"'))
+		JNE(other)
 	}
 	LEAQ(Mem{Base: k.p, Disp: 1}, q)
+	MOVQ(k.out, to)
 	Label("ascii")
-	scanVector()
-	high, reach := bitsOf(v).As32(), GP32()
-	BLSMSKL(stops.As32(), reach)
-	TESTL(reach, high)
-	JNZ(LabelRef("not_ascii"))
+	copyVector()
+	MOVL(asciiStringStops(v).As32(), stops.As32())
+	TESTL(stops.As32(), stops.As32())
+	JZ(LabelRef("more_ascii"))
+	jumpUnlessQuote("not_ascii")
+
+	Label("text_end")
+	start, length := k.addStore()
+	size := GP64()
+	MOVQ(k.p, size)
+	LEAQ(Mem{Base: q, Index: stops, Scale: 1, Disp: 1}, k.p)
+	CMPQ(to, k.state(readerTextLimit))
+	JG(LabelRef("not_copied"))
+	MOVQ(I32(storeCopied), start)
+	ADDQ(stops, to)
+	MOVQ(to, size)
+	SUBQ(k.out, size)
+	MOVQ(size, length)
+	MOVQ(to, k.out)
+	JMP(LabelRef("separator"))
+
+	Label("more_ascii")
 	passVector()
 	JMP(LabelRef("ascii"))
 
 	Label("not_ascii")
+	CMPB(Mem{Base: q, Index: stops, Scale: 1}, U8(0))
+	JGE(LabelRef("at_value"))
 	previous := zero()
 	Label("unicode")
+	VPMOVMSKB(or(delimiters(v), controls(v)), stops.As32())
 	faultsUpTo(stops, utf8Faults(slide(previous, v)))
 	JNZ(LabelRef("at_value"))
+	TESTL(stops.As32(), stops.As32())
+	JZ(LabelRef("more_unicode"))
+	jumpUnlessQuote("at_value")
+	JMP(LabelRef("text_end"))
+	Label("more_unicode")
 	passVector()
-	scanVector()
+	copyVector()
 	JMP(LabelRef("unicode"))
 
-	Label("text_stop")
-	TZCNTL(stops.As32(), stops.As32())
-	ADDQ(stops, q)
-	CMPQ(q, k.end)
-	JAE(LabelRef("at_value"))
-	CMPB(Mem{Base: q}, U8('"'))
-	JNE(LabelRef("at_value"))
-	start, end := k.store()
-	input := Load(Param("s").Base(), GP64())
-	SUBQ(input, k.p)
-	INCQ(k.p)
-	MOVQ(k.p, start)
-	LEAQ(Mem{Base: q, Disp: 1}, k.p)
-	SUBQ(input, q)
-	MOVQ(q, end)
-	JMP(LabelRef("separator"))
+	// The caller takes the copied text from its block in one piece, so none may follow.
+	// It may open a new block, which is worth a return if enough input is left.
+	Label("not_copied")
+	MOVQ(I32(-1), k.state(readerTextLimit))
+	LEAQ(Mem{Base: q, Index: stops, Scale: 1}, q)
+	INCQ(size)
+	SUBQ(size, q)
+	MOVQ(q, length)
+	SUBQ(Load(Param("s").Base(), GP64()), size)
+	MOVQ(size, start)
+	CMPB(k.state(readerSharesText), U8(0))
+	JE(LabelRef("separator"))
+	k.need(128, "separator")
+	JMP(LabelRef("after_string"))
 }
 
 // need jumps to the label unless n bytes are left.
@@ -97,13 +152,13 @@ func (k memberReader) literals() {
 	k.need(len("null"), "at_value")
 	CMPW(Mem{Base: k.p}, U16('['|']'<<8))
 	JNE(LabelRef("null_slice"))
-	start, _ := k.store()
+	start, _ := k.addStore()
 	MOVQ(I32(storeEmpty), start)
 	pass(len("[]"))
 	Label("null_slice")
 	CMPL(Mem{Base: k.p}, fourBytes("null"))
 	JNE(LabelRef("at_value"))
-	start, _ = k.store()
+	start, _ = k.addStore()
 	MOVQ(I32(storeNil), start)
 	pass(len("null"))
 

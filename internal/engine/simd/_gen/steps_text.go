@@ -19,8 +19,7 @@ func (k stepper) text(t stepTextTables) {
 	copyVector := func() {
 		VMOVDQA(loadPadded(k.p, end), v)
 		VMOVDQU(v, Mem{Base: k.out})
-		printable := or(equal(apply(VPSHUFB, v, k.escaped), v), equal(backslash, v))
-		VPMOVMSKB(or(printable, controls(v)), stops.As32())
+		VPMOVMSKB(or(printableStops(v, k.escaped), controls(v)), stops.As32())
 	}
 	passVector := func() {
 		TESTL(stops.As32(), stops.As32())
@@ -64,7 +63,7 @@ func (k stepper) text(t stepTextTables) {
 	Label("escape")
 	c := GP64()
 	MOVBLZX(Mem{Base: k.p}, c.As32())
-	MOVQ(Mem{Base: Load(Param("rules"), GP64()), Disp: 32, Index: c, Scale: 8}, c)
+	MOVQ(Mem{Base: Load(Param("rules"), GP64()), Disp: escapesASCII, Index: c, Scale: 8}, c)
 	MOVQ(c, Mem{Base: k.out})
 	SHRQ(U8(56), c)
 	ADDQ(c, k.out)
