@@ -7426,17 +7426,17 @@ return:
 	VZEROUPPER
 	RET
 
-DATA readZeros<>+0(SB)/8, $0x3030303030303030
-DATA readZeros<>+8(SB)/8, $0x3030303030303030
-DATA readZeros<>+16(SB)/8, $0x3030303030303030
-DATA readZeros<>+24(SB)/8, $0x3030303030303030
-GLOBL readZeros<>(SB), RODATA|NOPTR, $32
+DATA readBias<>+0(SB)/8, $0x5050505050505050
+DATA readBias<>+8(SB)/8, $0x5050505050505050
+DATA readBias<>+16(SB)/8, $0x5050505050505050
+DATA readBias<>+24(SB)/8, $0x5050505050505050
+GLOBL readBias<>(SB), RODATA|NOPTR, $32
 
-DATA readNines<>+0(SB)/8, $0x0909090909090909
-DATA readNines<>+8(SB)/8, $0x0909090909090909
-DATA readNines<>+16(SB)/8, $0x0909090909090909
-DATA readNines<>+24(SB)/8, $0x0909090909090909
-GLOBL readNines<>(SB), RODATA|NOPTR, $32
+DATA readNine<>+0(SB)/8, $0x8989898989898989
+DATA readNine<>+8(SB)/8, $0x8989898989898989
+DATA readNine<>+16(SB)/8, $0x8989898989898989
+DATA readNine<>+24(SB)/8, $0x8989898989898989
+GLOBL readNine<>(SB), RODATA|NOPTR, $32
 
 DATA readToRight<>+0(SB)/8, $0x8080808080808080
 DATA readToRight<>+8(SB)/8, $0x8080808080808080
@@ -7908,96 +7908,86 @@ null:
 	ADDQ $0x04, DI
 	JMP  separator
 
+uint:
+	CMPB (DI), $0x2d
+	JE   at_value
+
 int:
 	MOVQ DI, DX
 	CMPB (DI), $0x2d
-	JNE  magnitude
-	INCQ DX
-	JMP  magnitude
+	JE   negative_314
 
-uint:
-	MOVQ DI, DX
-
-magnitude:
-	XORL    R9, R9
-	MOVQ    DX, R10
-	LEAQ    32(R10), R12
-	CMPQ    R12, R8
+after_sign_315:
+	LEAQ    32(DX), R9
+	CMPQ    R9, R8
 	JA      near_end_316
-	VMOVDQU (R10), Y0
+	VMOVDQU (DX), Y0
 
 have_vector_317:
-	VPSUBB    readZeros<>+0(SB), Y0, Y0
-	VPMINUB   readNines<>+0(SB), Y0, Y3
-	VPCMPEQB  Y3, Y0, Y3
-	VPMOVMSKB Y3, R14
-	NOTL      R14
-	TESTL     $0x00000001, R14
-	JNZ       mismatch
-
-digits_314:
-	ORL        $0x00010000, R14
-	TZCNTL     R14, R12
-	ADDQ       R12, R10
-	LEAQ       readToRight<>+0(SB), R13
-	VPSHUFB    (R13)(R12*1), X0, X0
+	VPADDB     readBias<>+0(SB), Y0, Y3
+	VPCMPGTB   readNine<>+0(SB), Y3, Y3
+	VPMOVMSKB  Y3, R9
+	TZCNTL     R9, R10
+	JZ         mismatch
+	CMPL       R10, $0x13
+	JA         at_value
+	LEAQ       (DX)(R10*1), R12
+	CMPQ       R12, R8
+	JAE        at_value
+	MOVWLZX    (DX), R9
+	ANDL       $0x0000f0ff, R9
+	CMPL       R9, $0x00003030
+	JE         at_value
+	CMPL       R10, $0x10
+	JA         many_digits_318
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R9
+	VPSHUFB    (R9)(R10*1), X0, X0
 	VPMADDUBSW readPairs<>+0(SB), X0, X0
 	VPMADDWD   readFours<>+0(SB), X0, X0
 	VPACKUSDW  X0, X0, X0
 	VPMADDWD   readEights<>+0(SB), X0, X0
-	LEAQ       readPowers<>+0(SB), R13
-	IMULQ      (R13)(R12*8), R9
-	VMOVQ      X0, R13
-	MOVL       R13, R14
-	SHRQ       $0x20, R13
-	IMUL3Q     $0x05f5e100, R14, R14
-	ADDQ       R13, R9
-	ADDQ       R14, R9
-	CMPL       R12, $0x10
-	JE         more_digits_315
-	CMPQ       R10, R8
-	JAE        at_value
-	MOVWLZX    (DX), R12
-	ANDL       $0x0000f0ff, R12
-	CMPL       R12, $0x00003030
-	JE         at_value
-	LEAQ       19(DX), R12
-	CMPQ       R10, R12
-	JA         at_value
-	MOVBLZX    (R10), R12
-	CMPL       R12, $0x2e
-	JE         at_value
-	ORL        $0x20, R12
-	CMPL       R12, $0x65
-	JE         at_value
-	CMPQ       R9, 40(CX)
-	JA         at_value
-	SUBQ       DX, DI
-	XORQ       DI, R9
-	SUBQ       DI, R9
-	MOVQ       R10, DI
-	MOVQ       48(CX), DX
-	ADDQ       32(AX), DX
-	MOVQ       base+24(FP), R10
-	ADDQ       R10, DX
-	CMPB       38(CX), $0x08
-	JNE        narrower_318
-	MOVQ       R9, (DX)
-	JMP        separator
+	VMOVQ      X0, R9
+	MOVL       R9, R10
+	SHRQ       $0x20, R9
+	IMUL3Q     $0x05f5e100, R10, R10
+	LEAQ       (R9)(R10*1), R9
 
-narrower_318:
+digits_added_319:
+	MOVBLZX (R12), R10
+	CMPL    R10, $0x2e
+	JE      at_value
+	ORL     $0x20, R10
+	CMPL    R10, $0x65
+	JE      at_value
+	CMPQ    R9, 40(CX)
+	JA      at_value
+	SUBQ    DX, DI
+	XORQ    DI, R9
+	SUBQ    DI, R9
+	MOVQ    R12, DI
+	MOVQ    48(CX), DX
+	ADDQ    32(AX), DX
+	MOVQ    base+24(FP), R10
+	ADDQ    R10, DX
+	CMPB    38(CX), $0x08
+	JNE     narrower_320
+	MOVQ    R9, (DX)
+	JMP     separator
+
+narrower_320:
 	CMPB 38(CX), $0x04
-	JNE  narrower_319
+	JNE  narrower_321
 	MOVL R9, (DX)
 	JMP  separator
 
-narrower_319:
+narrower_321:
 	CMPB 38(CX), $0x02
-	JNE  narrower_320
+	JNE  narrower_322
 	MOVW R9, (DX)
 	JMP  separator
 
-narrower_320:
+narrower_322:
 	MOVB R9, (DX)
 	JMP  separator
 
@@ -8006,96 +7996,82 @@ float64:
 	CMPB    (DI), $0x2d
 	SETEQ   R12
 	ADDQ    DI, R12
-	XORL    DX, DX
-	MOVQ    R12, R10
-	LEAQ    32(R10), R9
-	CMPQ    R9, R8
+	LEAQ    32(R12), DX
+	CMPQ    DX, R8
 	JA      near_end_323
-	VMOVDQU (R10), Y0
+	VMOVDQU (R12), Y0
 
 have_vector_324:
-	VPSUBB    readZeros<>+0(SB), Y0, Y0
-	VPMINUB   readNines<>+0(SB), Y0, Y3
-	VPCMPEQB  Y3, Y0, Y3
-	VPMOVMSKB Y3, R14
-	NOTL      R14
-	TESTL     $0x00000001, R14
-	JNZ       mismatch
-
-digits_321:
-	ORL        $0x00010000, R14
-	TZCNTL     R14, R9
-	ADDQ       R9, R10
-	LEAQ       readToRight<>+0(SB), R13
-	VPSHUFB    (R13)(R9*1), X0, X0
-	VPMADDUBSW readPairs<>+0(SB), X0, X0
-	VPMADDWD   readFours<>+0(SB), X0, X0
-	VPACKUSDW  X0, X0, X0
-	VPMADDWD   readEights<>+0(SB), X0, X0
-	LEAQ       readPowers<>+0(SB), R13
-	IMULQ      (R13)(R9*8), DX
-	VMOVQ      X0, R13
-	MOVL       R13, R14
-	SHRQ       $0x20, R13
-	IMUL3Q     $0x05f5e100, R14, R14
-	ADDQ       R13, DX
-	ADDQ       R14, DX
-	CMPL       R9, $0x10
-	JE         more_digits_322
+	VPADDB     readBias<>+0(SB), Y0, Y3
+	VPCMPGTB   readNine<>+0(SB), Y3, Y3
+	VPMOVMSKB  Y3, R14
+	TZCNTL     R14, R13
+	JZ         mismatch
+	CMPL       R13, $0x13
+	JA         at_value
+	LEAQ       (R12)(R13*1), R10
 	CMPQ       R10, R8
 	JAE        at_value
-	MOVWLZX    (R12), R9
-	ANDL       $0x0000f0ff, R9
-	CMPL       R9, $0x00003030
+	MOVWLZX    (R12), DX
+	ANDL       $0x0000f0ff, DX
+	CMPL       DX, $0x00003030
 	JE         at_value
-	XORL       R9, R9
-	CMPB       (R10), $0x2e
-	JNE        no_fraction
-	INCQ       R10
-	INCQ       R12
-	SUBQ       R10, R9
-	LEAQ       32(R10), R13
-	CMPQ       R13, R8
-	JA         near_end_327
-	VMOVDQU    (R10), Y0
-
-have_vector_328:
-	VPSUBB    readZeros<>+0(SB), Y0, Y0
-	VPMINUB   readNines<>+0(SB), Y0, Y3
-	VPCMPEQB  Y3, Y0, Y3
-	VPMOVMSKB Y3, R15
-	NOTL      R15
-	TESTL     $0x00000001, R15
-	JNZ       at_value
-
-digits_325:
-	ORL        $0x00010000, R15
-	TZCNTL     R15, R13
-	ADDQ       R13, R10
-	LEAQ       readToRight<>+0(SB), R14
-	VPSHUFB    (R14)(R13*1), X0, X0
+	CMPL       R13, $0x10
+	JA         many_digits_325
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), DX
+	VPSHUFB    (DX)(R13*1), X0, X0
 	VPMADDUBSW readPairs<>+0(SB), X0, X0
 	VPMADDWD   readFours<>+0(SB), X0, X0
 	VPACKUSDW  X0, X0, X0
 	VPMADDWD   readEights<>+0(SB), X0, X0
-	LEAQ       readPowers<>+0(SB), R14
-	IMULQ      (R14)(R13*8), DX
-	VMOVQ      X0, R14
-	MOVL       R14, R15
-	SHRQ       $0x20, R14
-	IMUL3Q     $0x05f5e100, R15, R15
-	ADDQ       R14, DX
-	ADDQ       R15, DX
-	CMPL       R13, $0x10
-	JE         more_digits_326
-	CMPQ       R10, R8
-	JAE        at_value
-	ADDQ       R10, R9
+	VMOVQ      X0, DX
+	MOVL       DX, R9
+	SHRQ       $0x20, DX
+	IMUL3Q     $0x05f5e100, R9, R9
+	LEAQ       (DX)(R9*1), DX
 
-no_fraction:
-	LEAQ    19(R12), R12
-	CMPQ    R10, R12
+digits_added_326:
+	XORL    R9, R9
+	CMPB    (R10), $0x2e
+	JNE     no_fraction
+	BLSRL   R14, R14
+	TZCNTL  R14, R9
+	CMPL    R9, $0x14
 	JA      at_value
+	LEAQ    (R12)(R9*1), R10
+	CMPQ    R10, R8
+	JAE     at_value
+	INCL    R13
+	SUBL    R13, R9
+	JZ      at_value
+	ADDQ    R13, R12
+	LEAQ    32(R12), R13
+	CMPQ    R13, R8
+	JA      near_end_329
+	VMOVDQU (R12), Y0
+
+have_vector_330:
+	CMPL       R9, $0x10
+	JA         many_digits_327
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R12
+	VPSHUFB    (R12)(R9*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R12
+	IMULQ      (R12)(R9*8), DX
+	VMOVQ      X0, R12
+	MOVL       R12, R13
+	SHRQ       $0x20, R12
+	IMUL3Q     $0x05f5e100, R13, R13
+	ADDQ       R12, DX
+	ADDQ       R13, DX
+
+digits_added_328:
+no_fraction:
 	MOVBLZX (R10), R12
 	CMPL    R12, $0x2e
 	JE      at_value
@@ -8128,8 +8104,6 @@ scaled:
 	XORL  R9, R9
 	CMPB  (DI), $0x2d
 	SETEQ R9
-	ADDQ  DI, R9
-	SUBQ  DI, R9
 	SHLQ  $0x3f, R9
 	ORQ   R9, DX
 	MOVQ  48(CX), DI
@@ -8149,10 +8123,10 @@ other_key:
 	LEAQ    -1(DI), DX
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_329
+	JA      near_end_331
 	VMOVDQU (DX), Y0
 
-have_vector_330:
+have_vector_332:
 	VPXOR     swapsQuote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VMOVDQU   afterSpace<>+0(SB), Y5
@@ -8220,20 +8194,20 @@ unknown_key:
 	CMPQ DI, R8
 	JAE  at_unknown
 	CMPB (DI), $0x20
-	JBE  space_331
+	JBE  space_333
 
-no_space_332:
+no_space_334:
 	CMPB (DI), $0x22
 	JNE  unknown_number
 	LEAQ 1(DI), DX
 
-unknown_vector_333:
+unknown_vector_335:
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_334
+	JA      near_end_336
 	VMOVDQU (DX), Y0
 
-have_vector_335:
+have_vector_337:
 	VPCMPEQB  quote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VPOR      Y3, Y4, Y3
@@ -8242,11 +8216,11 @@ have_vector_335:
 	VPOR      Y3, Y0, Y0
 	VPMOVMSKB Y0, R9
 	TESTL     R9, R9
-	JNZ       found_336
+	JNZ       found_338
 	ADDQ      $0x20, DX
-	JMP       unknown_vector_333
+	JMP       unknown_vector_335
 
-found_336:
+found_338:
 	TZCNTL R9, R9
 	ADDQ   R9, DX
 	CMPQ   DX, R8
@@ -8263,24 +8237,22 @@ unknown_number:
 	JA      at_unknown
 	LEAQ    1(DI), DX
 
-unknown_vector_337:
+unknown_vector_339:
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_338
+	JA      near_end_340
 	VMOVDQU (DX), Y0
 
-have_vector_339:
-	VPSUBB    readZeros<>+0(SB), Y0, Y0
-	VPMINUB   readNines<>+0(SB), Y0, Y3
-	VPCMPEQB  Y3, Y0, Y0
+have_vector_341:
+	VPADDB    readBias<>+0(SB), Y0, Y0
+	VPCMPGTB  readNine<>+0(SB), Y0, Y0
 	VPMOVMSKB Y0, R9
-	NOTL      R9
 	TESTL     R9, R9
-	JNZ       found_340
+	JNZ       found_342
 	ADDQ      $0x20, DX
-	JMP       unknown_vector_337
+	JMP       unknown_vector_339
 
-found_340:
+found_342:
 	TZCNTL  R9, R9
 	ADDQ    R9, DX
 	CMPQ    DX, R8
@@ -8298,25 +8270,25 @@ near_end_296:
 	MOVQ    R8, R9
 	SUBQ    DI, R9
 	CMPQ    R9, $0x20
-	JB      partial_341
+	JB      partial_343
 	VMOVDQU (DI), Y0
-	JMP     loaded_343
+	JMP     loaded_345
 
-tiny_342:
+tiny_344:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_344:
+next_byte_346:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_343
+	JS    loaded_345
 	SHLL  $0x08, R10
 	MOVB  (DI)(R9*1), R10
-	JMP   next_byte_344
+	JMP   next_byte_346
 
-partial_341:
+partial_343:
 	CMPQ         R9, $0x04
-	JB           tiny_342
+	JB           tiny_344
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -8335,7 +8307,7 @@ partial_341:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_343:
+loaded_345:
 	VMOVDQA Y0, Y0
 	JMP     have_vector_297
 
@@ -8346,10 +8318,10 @@ key:
 	LEAQ    -1(DI), R9
 	LEAQ    32(R9), R10
 	CMPQ    R10, R8
-	JA      near_end_345
+	JA      near_end_347
 	VMOVDQU (R9), Y0
 
-have_vector_346:
+have_vector_348:
 	VPCMPEQB  (DX), Y0, Y0
 	VPMOVMSKB Y0, R9
 	ORL       $0x01, R9
@@ -8382,32 +8354,32 @@ other_long_key:
 	JMP  at_key
 
 space_298:
-	JNE  spaces_347
+	JNE  spaces_349
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_value
 	CMPB (DI), $0x20
 	JA   no_space_299
 
-spaces_347:
-space_vector_348:
+spaces_349:
+space_vector_350:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_349
+	JA      near_end_351
 	VMOVDQU (DI), Y0
 
-have_vector_350:
+have_vector_352:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_351
+	JNZ       found_353
 	ADDQ      $0x20, DI
-	JMP       space_vector_348
+	JMP       space_vector_350
 
-found_351:
+found_353:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
@@ -8418,25 +8390,25 @@ near_end_301:
 	MOVQ    R8, R10
 	SUBQ    DX, R10
 	CMPQ    R10, $0x20
-	JB      partial_352
+	JB      partial_354
 	VMOVDQU (DX), Y0
-	JMP     loaded_354
+	JMP     loaded_356
 
-tiny_353:
+tiny_355:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_355:
+next_byte_357:
 	VMOVD R12, X0
 	DECQ  R10
-	JS    loaded_354
+	JS    loaded_356
 	SHLL  $0x08, R12
 	MOVB  (DX)(R10*1), R12
-	JMP   next_byte_355
+	JMP   next_byte_357
 
-partial_352:
+partial_354:
 	CMPQ         R10, $0x04
-	JB           tiny_353
+	JB           tiny_355
 	MOVL         $0x00000004, R12
 	MOVL         R10, R13
 	ANDL         $0x03, R13
@@ -8455,7 +8427,7 @@ partial_352:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_354:
+loaded_356:
 	VMOVDQA Y0, Y0
 	JMP     have_vector_302
 
@@ -8463,25 +8435,25 @@ near_end_304:
 	MOVQ    R8, R10
 	SUBQ    DX, R10
 	CMPQ    R10, $0x20
-	JB      partial_356
+	JB      partial_358
 	VMOVDQU (DX), Y0
-	JMP     loaded_358
+	JMP     loaded_360
 
-tiny_357:
+tiny_359:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_359:
+next_byte_361:
 	VMOVD R12, X0
 	DECQ  R10
-	JS    loaded_358
+	JS    loaded_360
 	SHLL  $0x08, R12
 	MOVB  (DX)(R10*1), R12
-	JMP   next_byte_359
+	JMP   next_byte_361
 
-partial_356:
+partial_358:
 	CMPQ         R10, $0x04
-	JB           tiny_357
+	JB           tiny_359
 	MOVL         $0x00000004, R12
 	MOVL         R10, R13
 	ANDL         $0x03, R13
@@ -8500,37 +8472,37 @@ partial_356:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_358:
+loaded_360:
 	VMOVDQA Y0, Y0
 	JMP     have_vector_305
 
 space_306:
-	JNE  spaces_360
+	JNE  spaces_362
 	INCQ DI
 	CMPQ DI, R8
 	JAE  unopened
 	CMPB (DI), $0x20
 	JA   no_space_307
 
-spaces_360:
-space_vector_361:
+spaces_362:
+space_vector_363:
 	LEAQ    32(DI), R9
 	CMPQ    R9, R8
-	JA      near_end_362
+	JA      near_end_364
 	VMOVDQU (DI), Y0
 
-have_vector_363:
+have_vector_365:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, R9
 	NOTL      R9
 	TESTL     R9, R9
-	JNZ       found_364
+	JNZ       found_366
 	ADDQ      $0x20, DI
-	JMP       space_vector_361
+	JMP       space_vector_363
 
-found_364:
+found_366:
 	TZCNTL R9, R9
 	ADDQ   R9, DI
 	CMPQ   DI, R8
@@ -8538,32 +8510,32 @@ found_364:
 	JMP    no_space_307
 
 space_308:
-	JNE  spaces_365
+	JNE  spaces_367
 	INCQ DI
 	CMPQ DI, R8
 	JAE  after_value
 	CMPB (DI), $0x20
 	JA   no_space_309
 
-spaces_365:
-space_vector_366:
+spaces_367:
+space_vector_368:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_367
+	JA      near_end_369
 	VMOVDQU (DI), Y0
 
-have_vector_368:
+have_vector_370:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_369
+	JNZ       found_371
 	ADDQ      $0x20, DI
-	JMP       space_vector_366
+	JMP       space_vector_368
 
-found_369:
+found_371:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
@@ -8571,32 +8543,32 @@ found_369:
 	JMP    no_space_309
 
 space_310:
-	JNE  spaces_370
+	JNE  spaces_372
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_key
 	CMPB (DI), $0x20
 	JA   no_space_311
 
-spaces_370:
-space_vector_371:
+spaces_372:
+space_vector_373:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_372
+	JA      near_end_374
 	VMOVDQU (DI), Y0
 
-have_vector_373:
+have_vector_375:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_374
+	JNZ       found_376
 	ADDQ      $0x20, DI
-	JMP       space_vector_371
+	JMP       space_vector_373
 
-found_374:
+found_376:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
@@ -8604,244 +8576,65 @@ found_374:
 	JMP    no_space_311
 
 space_312:
-	JNE  spaces_375
+	JNE  spaces_377
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_end
 	CMPB (DI), $0x20
 	JA   no_space_313
 
-spaces_375:
-space_vector_376:
+spaces_377:
+space_vector_378:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_377
+	JA      near_end_379
 	VMOVDQU (DI), Y0
 
-have_vector_378:
+have_vector_380:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_379
+	JNZ       found_381
 	ADDQ      $0x20, DI
-	JMP       space_vector_376
+	JMP       space_vector_378
 
-found_379:
+found_381:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_end
 	JMP    no_space_313
 
+negative_314:
+	INCQ DX
+	JMP  after_sign_315
+
 near_end_316:
-	MOVQ    R8, R12
-	SUBQ    R10, R12
-	CMPQ    R12, $0x20
-	JB      partial_380
-	VMOVDQU (R10), Y0
-	JMP     loaded_382
-
-tiny_381:
-	VPXOR Y0, Y0, Y0
-	XORL  R13, R13
-
-next_byte_383:
-	VMOVD R13, X0
-	DECQ  R12
-	JS    loaded_382
-	SHLL  $0x08, R13
-	MOVB  (R10)(R12*1), R13
-	JMP   next_byte_383
-
-partial_380:
-	CMPQ         R12, $0x04
-	JB           tiny_381
-	MOVL         $0x00000004, R13
-	MOVL         R12, R14
-	ANDL         $0x03, R14
-	SUBL         R14, R13
-	SHLL         $0x03, R13
-	LEAQ         dwordMasks<>+32(SB), R15
-	SUBQ         R12, R15
-	ADDQ         R14, R15
-	MOVL         -4(R8), R14
-	SHRXQ        R13, R14, R14
-	VMOVDQU      (R15), Y3
-	VPMASKMOVD   (R10), Y3, Y0
-	VMOVD        R14, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R15), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_382:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_317
-
-more_digits_315:
-	LEAQ    32(R10), R12
-	CMPQ    R12, R8
-	JA      near_end_384
-	VMOVDQU (R10), Y0
-
-have_vector_385:
-	VPSUBB    readZeros<>+0(SB), Y0, Y0
-	VPMINUB   readNines<>+0(SB), Y0, Y3
-	VPCMPEQB  Y3, Y0, Y3
-	VPMOVMSKB Y3, R12
-	NOTL      R12
-	VMOVDQA   Y0, Y0
-	MOVQ      R12, R14
-	JMP       digits_314
-
-near_end_323:
-	MOVQ    R8, R9
-	SUBQ    R10, R9
-	CMPQ    R9, $0x20
-	JB      partial_386
-	VMOVDQU (R10), Y0
-	JMP     loaded_388
-
-tiny_387:
-	VPXOR Y0, Y0, Y0
-	XORL  R13, R13
-
-next_byte_389:
-	VMOVD R13, X0
-	DECQ  R9
-	JS    loaded_388
-	SHLL  $0x08, R13
-	MOVB  (R10)(R9*1), R13
-	JMP   next_byte_389
-
-partial_386:
-	CMPQ         R9, $0x04
-	JB           tiny_387
-	MOVL         $0x00000004, R13
-	MOVL         R9, R14
-	ANDL         $0x03, R14
-	SUBL         R14, R13
-	SHLL         $0x03, R13
-	LEAQ         dwordMasks<>+32(SB), R15
-	SUBQ         R9, R15
-	ADDQ         R14, R15
-	MOVL         -4(R8), R14
-	SHRXQ        R13, R14, R14
-	VMOVDQU      (R15), Y3
-	VPMASKMOVD   (R10), Y3, Y0
-	VMOVD        R14, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R15), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_388:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_324
-
-more_digits_322:
-	LEAQ    32(R10), R9
-	CMPQ    R9, R8
-	JA      near_end_390
-	VMOVDQU (R10), Y0
-
-have_vector_391:
-	VPSUBB    readZeros<>+0(SB), Y0, Y0
-	VPMINUB   readNines<>+0(SB), Y0, Y3
-	VPCMPEQB  Y3, Y0, Y3
-	VPMOVMSKB Y3, R9
-	NOTL      R9
-	VMOVDQA   Y0, Y0
-	MOVQ      R9, R14
-	JMP       digits_321
-
-near_end_327:
-	MOVQ    R8, R13
-	SUBQ    R10, R13
-	CMPQ    R13, $0x20
-	JB      partial_392
-	VMOVDQU (R10), Y0
-	JMP     loaded_394
-
-tiny_393:
-	VPXOR Y0, Y0, Y0
-	XORL  R14, R14
-
-next_byte_395:
-	VMOVD R14, X0
-	DECQ  R13
-	JS    loaded_394
-	SHLL  $0x08, R14
-	MOVB  (R10)(R13*1), R14
-	JMP   next_byte_395
-
-partial_392:
-	CMPQ         R13, $0x04
-	JB           tiny_393
-	MOVL         $0x00000004, R14
-	MOVL         R13, R15
-	ANDL         $0x03, R15
-	SUBL         R15, R14
-	SHLL         $0x03, R14
-	LEAQ         dwordMasks<>+32(SB), BP
-	SUBQ         R13, BP
-	ADDQ         R15, BP
-	MOVL         -4(R8), R15
-	SHRXQ        R14, R15, R15
-	VMOVDQU      (BP), Y3
-	VPMASKMOVD   (R10), Y3, Y0
-	VMOVD        R15, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(BP), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_394:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_328
-
-more_digits_326:
-	LEAQ    32(R10), R13
-	CMPQ    R13, R8
-	JA      near_end_396
-	VMOVDQU (R10), Y0
-
-have_vector_397:
-	VPSUBB    readZeros<>+0(SB), Y0, Y0
-	VPMINUB   readNines<>+0(SB), Y0, Y3
-	VPCMPEQB  Y3, Y0, Y3
-	VPMOVMSKB Y3, R13
-	NOTL      R13
-	VMOVDQA   Y0, Y0
-	MOVQ      R13, R15
-	JMP       digits_325
-
-near_end_329:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_398
+	JB      partial_382
 	VMOVDQU (DX), Y0
-	JMP     loaded_400
+	JMP     loaded_384
 
-tiny_399:
+tiny_383:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_401:
+next_byte_385:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_400
+	JS    loaded_384
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_401
+	JMP   next_byte_385
 
-partial_398:
+partial_382:
 	CMPQ         R9, $0x04
-	JB           tiny_399
+	JB           tiny_383
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -8860,44 +8653,326 @@ partial_398:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_400:
+loaded_384:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_317
+
+many_digits_318:
+	MOVL       $0x00000010, R13
+	VPAND      lowNibble<>+0(SB), X0, X1
+	LEAQ       readToRight<>+0(SB), R9
+	VPSHUFB    (R9)(R13*1), X1, X1
+	VPMADDUBSW readPairs<>+0(SB), X1, X1
+	VPMADDWD   readFours<>+0(SB), X1, X1
+	VPACKUSDW  X1, X1, X1
+	VPMADDWD   readEights<>+0(SB), X1, X1
+	VMOVQ      X1, R9
+	MOVL       R9, R13
+	SHRQ       $0x20, R9
+	IMUL3Q     $0x05f5e100, R13, R13
+	LEAQ       (R9)(R13*1), R9
+	VPERM2I128 $0x01, Y0, Y0, Y0
+	LEAL       -16(R10), R13
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R10
+	VPSHUFB    (R10)(R13*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R10
+	IMULQ      (R10)(R13*8), R9
+	VMOVQ      X0, R10
+	MOVL       R10, R13
+	SHRQ       $0x20, R10
+	IMUL3Q     $0x05f5e100, R13, R13
+	ADDQ       R10, R9
+	ADDQ       R13, R9
+	JMP        digits_added_319
+
+near_end_323:
+	MOVQ    R8, DX
+	SUBQ    R12, DX
+	CMPQ    DX, $0x20
+	JB      partial_386
+	VMOVDQU (R12), Y0
+	JMP     loaded_388
+
+tiny_387:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_389:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_388
+	SHLL  $0x08, R9
+	MOVB  (R12)(DX*1), R9
+	JMP   next_byte_389
+
+partial_386:
+	CMPQ         DX, $0x04
+	JB           tiny_387
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         DX, R13
+	ADDQ         R10, R13
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (R12), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_388:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_324
+
+many_digits_325:
+	MOVL       $0x00000010, R9
+	VPAND      lowNibble<>+0(SB), X0, X1
+	LEAQ       readToRight<>+0(SB), DX
+	VPSHUFB    (DX)(R9*1), X1, X1
+	VPMADDUBSW readPairs<>+0(SB), X1, X1
+	VPMADDWD   readFours<>+0(SB), X1, X1
+	VPACKUSDW  X1, X1, X1
+	VPMADDWD   readEights<>+0(SB), X1, X1
+	VMOVQ      X1, DX
+	MOVL       DX, R9
+	SHRQ       $0x20, DX
+	IMUL3Q     $0x05f5e100, R9, R9
+	LEAQ       (DX)(R9*1), DX
+	VPERM2I128 $0x01, Y0, Y0, Y0
+	LEAL       -16(R13), R9
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R15
+	VPSHUFB    (R15)(R9*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R15
+	IMULQ      (R15)(R9*8), DX
+	VMOVQ      X0, R15
+	MOVL       R15, R9
+	SHRQ       $0x20, R15
+	IMUL3Q     $0x05f5e100, R9, R9
+	ADDQ       R15, DX
+	ADDQ       R9, DX
+	JMP        digits_added_326
+
+near_end_329:
+	MOVQ    R8, R13
+	SUBQ    R12, R13
+	CMPQ    R13, $0x20
+	JB      partial_390
+	VMOVDQU (R12), Y0
+	JMP     loaded_392
+
+tiny_391:
+	VPXOR Y0, Y0, Y0
+	XORL  R14, R14
+
+next_byte_393:
+	VMOVD R14, X0
+	DECQ  R13
+	JS    loaded_392
+	SHLL  $0x08, R14
+	MOVB  (R12)(R13*1), R14
+	JMP   next_byte_393
+
+partial_390:
+	CMPQ         R13, $0x04
+	JB           tiny_391
+	MOVL         $0x00000004, R14
+	MOVL         R13, R15
+	ANDL         $0x03, R15
+	SUBL         R15, R14
+	SHLL         $0x03, R14
+	LEAQ         dwordMasks<>+32(SB), BP
+	SUBQ         R13, BP
+	ADDQ         R15, BP
+	MOVL         -4(R8), R15
+	SHRXQ        R14, R15, R15
+	VMOVDQU      (BP), Y3
+	VPMASKMOVD   (R12), Y3, Y0
+	VMOVD        R15, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(BP), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_392:
 	VMOVDQA Y0, Y0
 	JMP     have_vector_330
 
-space_331:
-	JNE  spaces_402
+many_digits_327:
+	MOVL       $0x00000010, R12
+	VPAND      lowNibble<>+0(SB), X0, X1
+	LEAQ       readToRight<>+0(SB), R13
+	VPSHUFB    (R13)(R12*1), X1, X1
+	VPMADDUBSW readPairs<>+0(SB), X1, X1
+	VPMADDWD   readFours<>+0(SB), X1, X1
+	VPACKUSDW  X1, X1, X1
+	VPMADDWD   readEights<>+0(SB), X1, X1
+	LEAQ       readPowers<>+0(SB), R13
+	IMULQ      (R13)(R12*8), DX
+	VMOVQ      X1, R13
+	MOVL       R13, R12
+	SHRQ       $0x20, R13
+	IMUL3Q     $0x05f5e100, R12, R12
+	ADDQ       R13, DX
+	ADDQ       R12, DX
+	VPERM2I128 $0x01, Y0, Y0, Y0
+	LEAL       -16(R9), R12
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R13
+	VPSHUFB    (R13)(R12*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R13
+	IMULQ      (R13)(R12*8), DX
+	VMOVQ      X0, R13
+	MOVL       R13, R12
+	SHRQ       $0x20, R13
+	IMUL3Q     $0x05f5e100, R12, R12
+	ADDQ       R13, DX
+	ADDQ       R12, DX
+	JMP        digits_added_328
+
+near_end_331:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
+	JB      partial_394
+	VMOVDQU (DX), Y0
+	JMP     loaded_396
+
+tiny_395:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_397:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_396
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
+	JMP   next_byte_397
+
+partial_394:
+	CMPQ         R9, $0x04
+	JB           tiny_395
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_396:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_332
+
+space_333:
+	JNE  spaces_398
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_unknown
 	CMPB (DI), $0x20
-	JA   no_space_332
+	JA   no_space_334
 
-spaces_402:
-space_vector_403:
+spaces_398:
+space_vector_399:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_404
+	JA      near_end_400
 	VMOVDQU (DI), Y0
 
-have_vector_405:
+have_vector_401:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_406
+	JNZ       found_402
 	ADDQ      $0x20, DI
-	JMP       space_vector_403
+	JMP       space_vector_399
 
-found_406:
+found_402:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_unknown
-	JMP    no_space_332
+	JMP    no_space_334
 
-near_end_334:
+near_end_336:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
+	JB      partial_403
+	VMOVDQU (DX), Y0
+	JMP     loaded_405
+
+tiny_404:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_406:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_405
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
+	JMP   next_byte_406
+
+partial_403:
+	CMPQ         R9, $0x04
+	JB           tiny_404
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_405:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_337
+
+near_end_340:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
@@ -8940,76 +9015,31 @@ partial_407:
 
 loaded_409:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_335
+	JMP     have_vector_341
 
-near_end_338:
-	MOVQ    R8, R9
-	SUBQ    DX, R9
-	CMPQ    R9, $0x20
+near_end_347:
+	MOVQ    R8, R10
+	SUBQ    R9, R10
+	CMPQ    R10, $0x20
 	JB      partial_411
-	VMOVDQU (DX), Y0
+	VMOVDQU (R9), Y0
 	JMP     loaded_413
 
 tiny_412:
 	VPXOR Y0, Y0, Y0
-	XORL  R10, R10
+	XORL  R12, R12
 
 next_byte_414:
-	VMOVD R10, X0
-	DECQ  R9
+	VMOVD R12, X0
+	DECQ  R10
 	JS    loaded_413
-	SHLL  $0x08, R10
-	MOVB  (DX)(R9*1), R10
+	SHLL  $0x08, R12
+	MOVB  (R9)(R10*1), R12
 	JMP   next_byte_414
 
 partial_411:
-	CMPQ         R9, $0x04
-	JB           tiny_412
-	MOVL         $0x00000004, R10
-	MOVL         R9, R12
-	ANDL         $0x03, R12
-	SUBL         R12, R10
-	SHLL         $0x03, R10
-	LEAQ         dwordMasks<>+32(SB), R13
-	SUBQ         R9, R13
-	ADDQ         R12, R13
-	MOVL         -4(R8), R12
-	SHRXQ        R10, R12, R12
-	VMOVDQU      (R13), Y3
-	VPMASKMOVD   (DX), Y3, Y0
-	VMOVD        R12, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R13), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_413:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_339
-
-near_end_345:
-	MOVQ    R8, R10
-	SUBQ    R9, R10
-	CMPQ    R10, $0x20
-	JB      partial_415
-	VMOVDQU (R9), Y0
-	JMP     loaded_417
-
-tiny_416:
-	VPXOR Y0, Y0, Y0
-	XORL  R12, R12
-
-next_byte_418:
-	VMOVD R12, X0
-	DECQ  R10
-	JS    loaded_417
-	SHLL  $0x08, R12
-	MOVB  (R9)(R10*1), R12
-	JMP   next_byte_418
-
-partial_415:
 	CMPQ         R10, $0x04
-	JB           tiny_416
+	JB           tiny_412
 	MOVL         $0x00000004, R12
 	MOVL         R10, R13
 	ANDL         $0x03, R13
@@ -9028,33 +9058,33 @@ partial_415:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_417:
+loaded_413:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_346
+	JMP     have_vector_348
 
-near_end_349:
+near_end_351:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_419
+	JB      partial_415
 	VMOVDQU (DI), Y0
-	JMP     loaded_421
+	JMP     loaded_417
 
-tiny_420:
+tiny_416:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_422:
+next_byte_418:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_421
+	JS    loaded_417
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_422
+	JMP   next_byte_418
 
-partial_419:
+partial_415:
 	CMPQ         DX, $0x04
-	JB           tiny_420
+	JB           tiny_416
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -9073,33 +9103,33 @@ partial_419:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_421:
+loaded_417:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_350
+	JMP     have_vector_352
 
-near_end_362:
+near_end_364:
 	MOVQ    R8, R9
 	SUBQ    DI, R9
 	CMPQ    R9, $0x20
-	JB      partial_423
+	JB      partial_419
 	VMOVDQU (DI), Y0
-	JMP     loaded_425
+	JMP     loaded_421
 
-tiny_424:
+tiny_420:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_426:
+next_byte_422:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_425
+	JS    loaded_421
 	SHLL  $0x08, R10
 	MOVB  (DI)(R9*1), R10
-	JMP   next_byte_426
+	JMP   next_byte_422
 
-partial_423:
+partial_419:
 	CMPQ         R9, $0x04
-	JB           tiny_424
+	JB           tiny_420
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -9118,11 +9148,56 @@ partial_423:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
+loaded_421:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_365
+
+near_end_369:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
+	JB      partial_423
+	VMOVDQU (DI), Y0
+	JMP     loaded_425
+
+tiny_424:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_426:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_425
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
+	JMP   next_byte_426
+
+partial_423:
+	CMPQ         DX, $0x04
+	JB           tiny_424
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
 loaded_425:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_363
+	JMP     have_vector_370
 
-near_end_367:
+near_end_374:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
@@ -9165,9 +9240,9 @@ partial_427:
 
 loaded_429:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_368
+	JMP     have_vector_375
 
-near_end_372:
+near_end_379:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
@@ -9210,9 +9285,9 @@ partial_431:
 
 loaded_433:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_373
+	JMP     have_vector_380
 
-near_end_377:
+near_end_400:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
@@ -9255,187 +9330,7 @@ partial_435:
 
 loaded_437:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_378
-
-near_end_384:
-	MOVQ    R8, R12
-	SUBQ    R10, R12
-	CMPQ    R12, $0x20
-	JB      partial_439
-	VMOVDQU (R10), Y0
-	JMP     loaded_441
-
-tiny_440:
-	VPXOR Y0, Y0, Y0
-	XORL  R13, R13
-
-next_byte_442:
-	VMOVD R13, X0
-	DECQ  R12
-	JS    loaded_441
-	SHLL  $0x08, R13
-	MOVB  (R10)(R12*1), R13
-	JMP   next_byte_442
-
-partial_439:
-	CMPQ         R12, $0x04
-	JB           tiny_440
-	MOVL         $0x00000004, R13
-	MOVL         R12, R14
-	ANDL         $0x03, R14
-	SUBL         R14, R13
-	SHLL         $0x03, R13
-	LEAQ         dwordMasks<>+32(SB), R15
-	SUBQ         R12, R15
-	ADDQ         R14, R15
-	MOVL         -4(R8), R14
-	SHRXQ        R13, R14, R14
-	VMOVDQU      (R15), Y3
-	VPMASKMOVD   (R10), Y3, Y0
-	VMOVD        R14, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R15), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_441:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_385
-
-near_end_390:
-	MOVQ    R8, R9
-	SUBQ    R10, R9
-	CMPQ    R9, $0x20
-	JB      partial_443
-	VMOVDQU (R10), Y0
-	JMP     loaded_445
-
-tiny_444:
-	VPXOR Y0, Y0, Y0
-	XORL  R13, R13
-
-next_byte_446:
-	VMOVD R13, X0
-	DECQ  R9
-	JS    loaded_445
-	SHLL  $0x08, R13
-	MOVB  (R10)(R9*1), R13
-	JMP   next_byte_446
-
-partial_443:
-	CMPQ         R9, $0x04
-	JB           tiny_444
-	MOVL         $0x00000004, R13
-	MOVL         R9, R14
-	ANDL         $0x03, R14
-	SUBL         R14, R13
-	SHLL         $0x03, R13
-	LEAQ         dwordMasks<>+32(SB), R15
-	SUBQ         R9, R15
-	ADDQ         R14, R15
-	MOVL         -4(R8), R14
-	SHRXQ        R13, R14, R14
-	VMOVDQU      (R15), Y3
-	VPMASKMOVD   (R10), Y3, Y0
-	VMOVD        R14, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R15), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_445:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_391
-
-near_end_396:
-	MOVQ    R8, R13
-	SUBQ    R10, R13
-	CMPQ    R13, $0x20
-	JB      partial_447
-	VMOVDQU (R10), Y0
-	JMP     loaded_449
-
-tiny_448:
-	VPXOR Y0, Y0, Y0
-	XORL  R14, R14
-
-next_byte_450:
-	VMOVD R14, X0
-	DECQ  R13
-	JS    loaded_449
-	SHLL  $0x08, R14
-	MOVB  (R10)(R13*1), R14
-	JMP   next_byte_450
-
-partial_447:
-	CMPQ         R13, $0x04
-	JB           tiny_448
-	MOVL         $0x00000004, R14
-	MOVL         R13, R15
-	ANDL         $0x03, R15
-	SUBL         R15, R14
-	SHLL         $0x03, R14
-	LEAQ         dwordMasks<>+32(SB), BP
-	SUBQ         R13, BP
-	ADDQ         R15, BP
-	MOVL         -4(R8), R15
-	SHRXQ        R14, R15, R15
-	VMOVDQU      (BP), Y3
-	VPMASKMOVD   (R10), Y3, Y0
-	VMOVD        R15, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(BP), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_449:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_397
-
-near_end_404:
-	MOVQ    R8, DX
-	SUBQ    DI, DX
-	CMPQ    DX, $0x20
-	JB      partial_451
-	VMOVDQU (DI), Y0
-	JMP     loaded_453
-
-tiny_452:
-	VPXOR Y0, Y0, Y0
-	XORL  R9, R9
-
-next_byte_454:
-	VMOVD R9, X0
-	DECQ  DX
-	JS    loaded_453
-	SHLL  $0x08, R9
-	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_454
-
-partial_451:
-	CMPQ         DX, $0x04
-	JB           tiny_452
-	MOVL         $0x00000004, R9
-	MOVL         DX, R10
-	ANDL         $0x03, R10
-	SUBL         R10, R9
-	SHLL         $0x03, R9
-	LEAQ         dwordMasks<>+32(SB), R12
-	SUBQ         DX, R12
-	ADDQ         R10, R12
-	MOVL         -4(R8), R10
-	SHRXQ        R9, R10, R10
-	VMOVDQU      (R12), Y3
-	VPMASKMOVD   (DI), Y3, Y0
-	VMOVD        R10, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R12), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_453:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_405
+	JMP     have_vector_401
 
 before_value:
 	MOVQ $0x00000000, (AX)

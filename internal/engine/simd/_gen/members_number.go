@@ -14,9 +14,9 @@ import (
 const maxReadDigits = 19
 
 type numberTables struct {
-	zeros, nines, toRight Mem
-	pairs, fours, eights  Mem // the weights that join groups of digits
-	powers, tenths        Mem
+	bias, biasedNine, toRight Mem
+	pairs, fours, eights      Mem // the weights that join groups of digits
+	powers, tenths            Mem
 }
 
 func declareNumberTables() numberTables {
@@ -25,7 +25,7 @@ func declareNumberTables() numberTables {
 		powers = binary.LittleEndian.AppendUint64(powers, power)
 	}
 	return numberTables{
-		zeros: vector("readZeros", '0'), nines: vector("readNines", 9),
+		bias: vector("readBias", 0x80-'0'), biasedNine: vector("readNine", 0x80+9),
 		toRight: table("readToRight", append(bytes.Repeat([]byte{0x80}, 16), span(0, 15)...)),
 		pairs:   vector("readPairs", 10, 1), fours: vector("readFours", 100, 0, 1, 0),
 		eights: vector("readEights", 10000&255, 10000>>8, 1, 0),
@@ -47,77 +47,82 @@ func tenths() (entries []byte) {
 	return entries
 }
 
-// digitValues returns the value of each digit, and a bit for each other byte.
-func (t numberTables) digitValues(v reg.VecVirtual) (values reg.VecVirtual, stops reg.GPVirtual) {
-	values = apply(VPSUBB, t.zeros, v)
-	stops = bitsOf(equal(apply(VPMINUB, t.nines, values), values))
-	NOTL(stops.As32())
-	return values, stops
+// nonDigits returns a bit for each byte that is no digit. The bias makes '0' the lowest signed byte.
+func (t numberTables) nonDigits(v reg.VecVirtual) reg.GPVirtual {
+	return bitsOf(apply(VPCMPGTB, t.biasedNine, apply(VPADDB, t.bias, v)))
 }
 
-// digits appends the digits at q to x, and moves q past them. It jumps to none if there is
-// none, and leaves the value to the caller if they reach the end. X may wrap around.
-func (k memberReader) digits(q, x reg.GPVirtual, none LabelRef) {
-	again, full := newLabel("digits"), newLabel("more_digits")
-	n, table, t := GP64(), GP64(), k.tables
-	values, stops := t.digitValues(k.load(q))
-	TESTL(U32(1), stops.As32())
-	JNZ(none)
-	mark(again)
-	ORL(U32(1<<16), stops.As32())
-	TZCNTL(stops.As32(), n.As32())
-	ADDQ(n, q)
-	v := XMM()
-	LEAQ(t.toRight, table)
-	VPSHUFB(Mem{Base: table, Index: n, Scale: 1}, values.AsX(), v)
+// addDigits appends the n digits at p to x. There must be from 1 to 32. If v is not nil, it
+// holds the bytes at p, and x is taken to be zero.
+func (k memberReader) addDigits(x, p, n reg.GPVirtual, v reg.VecVirtual) {
+	long, done := newLabel("many_digits"), newLabel("digits_added")
+	isFirst := v != nil
+	if !isFirst {
+		v = k.load(p)
+	}
+	CMPL(n.As32(), U8(16))
+	JA(long)
+	k.tables.join(x, v, n, isFirst)
+	mark(done)
+	*k.later = append(*k.later, func() {
+		mark(long)
+		part, high := GP64(), YMM()
+		MOVL(U32(16), part.As32())
+		k.tables.join(x, v, part, isFirst)
+		VPERM2I128(U8(1), v, v, high)
+		LEAL(Mem{Base: n, Disp: -16}, part.As32())
+		k.tables.join(x, high, part, false)
+		JMP(done)
+	})
+}
+
+// join appends the first n <= 16 digits of the text to x, or sets x to them.
+func (t numberTables) join(x reg.GPVirtual, text reg.VecVirtual, n reg.GPVirtual, set bool) {
+	v, low, high := XMM(), GP64(), GP64()
+	VPAND(lowNibble, text.AsX(), v)
+	LEAQ(t.toRight, low)
+	VPSHUFB(Mem{Base: low, Index: n, Scale: 1}, v, v)
 	VPMADDUBSW(t.pairs, v, v)
 	VPMADDWD(t.fours, v, v)
 	VPACKUSDW(v, v, v)
 	VPMADDWD(t.eights, v, v)
-	LEAQ(t.powers, table)
-	IMULQ(Mem{Base: table, Index: n, Scale: 8}, x)
-	VMOVQ(v, table)
-	MOVL(table.As32(), stops.As32())
-	SHRQ(U8(32), table)
-	IMUL3Q(U32(1e8), stops, stops)
-	ADDQ(table, x)
-	ADDQ(stops, x)
-	CMPL(n.As32(), U8(16))
-	JE(full)
+	if !set {
+		LEAQ(t.powers, low)
+		IMULQ(Mem{Base: low, Index: n, Scale: 8}, x)
+	}
+	VMOVQ(v, low)
+	MOVL(low.As32(), high.As32())
+	SHRQ(U8(32), low)
+	IMUL3Q(U32(1e8), high, high)
+	if set {
+		LEAQ(Mem{Base: low, Index: high, Scale: 1}, x)
+	} else {
+		ADDQ(low, x)
+		ADDQ(high, x)
+	}
+}
+
+// whole reads the digits before any point. It returns their value, their number, a bit for
+// each byte from the first of them on that is no digit, and their end.
+func (k memberReader) whole(first reg.GPVirtual) (x, n, stops, q reg.GPVirtual) {
+	x, n, q = GP64(), GP64(), GP64()
+	v := k.load(first)
+	stops = k.tables.nonDigits(v)
+	TZCNTL(stops.As32(), n.As32())
+	JZ(LabelRef("mismatch"))
+	CMPL(n.As32(), U8(maxReadDigits))
+	JA(LabelRef("at_value"))
+	LEAQ(Mem{Base: first, Index: n, Scale: 1}, q)
 	CMPQ(q, k.end)
 	JAE(LabelRef("at_value"))
-
-	*k.later = append(*k.later, func() {
-		mark(full)
-		moreValues, moreStops := t.digitValues(k.load(q))
-		VMOVDQA(moreValues, values)
-		MOVQ(moreStops, stops)
-		JMP(again)
-	})
-}
-
-// whole reads the digits before any point at first, and returns their value and their end.
-func (k memberReader) whole(first reg.GPVirtual) (x, q reg.GPVirtual) {
-	x, q = GP64(), GP64()
-	XORL(x.As32(), x.As32())
-	MOVQ(first, q)
-	k.digits(q, x, "mismatch")
 	// A leading zero is wrong before another digit. One test covers both, since a branch
 	// on zero alone would often be mispredicted.
-	two := GP32()
-	MOVWLZX(Mem{Base: first}, two)
-	ANDL(U32(0xf0ff), two)
-	CMPL(two, U32('0'|'0'<<8))
+	MOVWLZX(Mem{Base: first}, x.As32())
+	ANDL(U32(0xf0ff), x.As32())
+	CMPL(x.As32(), U32('0'|'0'<<8))
 	JE(LabelRef("at_value"))
-	return x, q
-}
-
-// limitDigits leaves the value to the caller if more than limit bytes lie from first to q.
-func limitDigits(first, q reg.GPVirtual, limit int) {
-	reach := GP64()
-	LEAQ(Mem{Base: first, Disp: limit}, reach)
-	CMPQ(q, reach)
-	JA(LabelRef("at_value"))
+	k.addDigits(x, first, n, v)
+	return x, n, stops, q
 }
 
 // endOfNumber jumps to the label if a fraction or an exponent starts at q.
@@ -131,29 +136,28 @@ func endOfNumber(q reg.GPVirtual, otherwise LabelRef) {
 	JE(otherwise)
 }
 
-// afterSign returns the address of the first digit.
+// afterSign returns the address of the first digit. It branches, so that the next load need
+// not wait for the test.
 func (k memberReader) afterSign() reg.GPVirtual {
-	first := GP64()
-	XORL(first.As32(), first.As32())
+	first, negative, done := copyOf(k.p), newLabel("negative"), newLabel("after_sign")
 	CMPB(Mem{Base: k.p}, U8('-'))
-	SETEQ(first.As8())
-	ADDQ(k.p, first)
+	JE(negative)
+	mark(done)
+	*k.later = append(*k.later, func() {
+		mark(negative)
+		INCQ(first)
+		JMP(done)
+	})
 	return first
 }
 
 func (k memberReader) integer() {
-	first := GP64()
-	Label("int")
-	MOVQ(k.p, first)
-	CMPB(Mem{Base: k.p}, U8('-'))
-	JNE(LabelRef("magnitude"))
-	INCQ(first)
-	JMP(LabelRef("magnitude"))
 	Label("uint")
-	MOVQ(k.p, first)
-	Label("magnitude")
-	x, q := k.whole(first)
-	limitDigits(first, q, maxReadDigits)
+	CMPB(Mem{Base: k.p}, U8('-'))
+	JE(LabelRef("at_value"))
+	Label("int")
+	first := k.afterSign()
+	x, _, _, q := k.whole(first)
 	endOfNumber(q, "at_value")
 	CMPQ(x, k.field(memberMax))
 	JA(LabelRef("at_value"))
@@ -180,25 +184,38 @@ func (k memberReader) integer() {
 
 func (k memberReader) float() {
 	Label("float64")
-	first, places := k.afterSign(), GP64()
-	x, q := k.whole(first)
+	// The sign takes no branch here, since floats have either.
+	first, places := GP64(), GP64()
+	XORL(first.As32(), first.As32())
+	CMPB(Mem{Base: k.p}, U8('-'))
+	SETEQ(first.As8())
+	ADDQ(k.p, first)
+	x, n, stops, q := k.whole(first)
 	XORL(places.As32(), places.As32())
 	CMPB(Mem{Base: q}, U8('.'))
 	JNE(LabelRef("no_fraction"))
-	INCQ(q)
-	INCQ(first) // the point is no digit
-	SUBQ(q, places)
-	k.digits(q, x, "at_value")
-	ADDQ(q, places)
+	BLSRL(stops.As32(), stops.As32())
+	TZCNTL(stops.As32(), places.As32())
+	CMPL(places.As32(), U8(maxReadDigits+len(".")))
+	JA(LabelRef("at_value"))
+	LEAQ(Mem{Base: first, Index: places, Scale: 1}, q)
+	CMPQ(q, k.end)
+	JAE(LabelRef("at_value"))
+	INCL(n.As32())
+	SUBL(n.As32(), places.As32())
+	JZ(LabelRef("at_value"))
+	ADDQ(n, first)
+	k.addDigits(x, first, places, nil)
 	Label("no_fraction")
-	limitDigits(first, q, maxReadDigits)
 	endOfNumber(q, "at_value")
 	TESTQ(x, x)
 	JZ(LabelRef("scaled"))
 	k.scale(x, places)
 	Label("scaled")
-	sign := k.afterSign()
-	SUBQ(k.p, sign)
+	sign := GP64()
+	XORL(sign.As32(), sign.As32())
+	CMPB(Mem{Base: k.p}, U8('-'))
+	SETEQ(sign.As8())
 	SHLQ(U8(63), sign)
 	ORQ(sign, x)
 	MOVQ(x, k.target())

@@ -199,7 +199,7 @@ func (k memberReader) unknownValue() {
 	SUBL(U8('1'), q.As32())
 	CMPL(q.As32(), U8('9'-'1'))
 	JA(LabelRef("at_unknown"))
-	passUntil(func(v reg.VecVirtual) reg.GPVirtual { _, stops := k.tables.digitValues(v); return stops })
+	passUntil(k.tables.nonDigits)
 	endOfNumber(q, "at_unknown")
 	MOVQ(q, k.p)
 	JMP(LabelRef("separator"))
