@@ -29,6 +29,7 @@ linters:
             - "${base-path}/httpcodec/**"
             - "${base-path}/internal/**"
             - "!**/internal/engine/mem/**"
+            - "!**/internal/cputime/cputime_windows.go" # passes a pointer to a system call
             - "!$test"
           deny:
             - {pkg: unsafe, desc: use package mem}
@@ -36,6 +37,7 @@ linters:
         engine:
           files:
             - "${base-path}/internal/engine/**"
+            - "!**/internal/engine/enginetest/**"
             - "!$test"
           list-mode: lax
           allow:
