@@ -44,6 +44,7 @@ import "embed"
 //go:embed internal/engine/keys/guess.go
 //go:embed internal/engine/keys/key.go
 //go:embed internal/engine/keys/order.go
+//go:embed internal/engine/keys/pairs.go
 //go:embed internal/engine/keys/sort.go
 //go:embed internal/engine/marshal/cycle.go
 //go:embed internal/engine/marshal/state.go
@@ -152,6 +153,7 @@ import "embed"
 //go:embed json/decode_map.go
 //go:embed json/decode_members.go
 //go:embed json/decode_method.go
+//go:embed json/decode_pairs.go
 //go:embed json/decode_path.go
 //go:embed json/decode_plan.go
 //go:embed json/decode_scalar.go
@@ -167,6 +169,7 @@ import "embed"
 //go:embed json/encode_list.go
 //go:embed json/encode_map.go
 //go:embed json/encode_method.go
+//go:embed json/encode_pairs.go
 //go:embed json/encode_plan.go
 //go:embed json/encode_scalar.go
 //go:embed json/encode_steps.go

@@ -9,10 +9,11 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 // anyPlans are for the types that JSON values take in an empty interface.
-type anyPlans struct{ object, array, text, number, float *decodePlan }
+type anyPlans struct{ object, array, text, number *decodePlan }
 
 var (
 	inAny     anyPlans
@@ -26,7 +27,9 @@ func compileAnyPlans() {
 		array:  ps.plan(reflect.TypeFor[[]any]()),
 		text:   ps.plan(reflect.TypeFor[string]()),
 		number: ps.plan(numberType),
-		float:  ps.plan(reflect.TypeFor[float64]()),
+	}
+	if simd.HasJSONKernels() {
+		inAny.object.usePairs()
 	}
 }
 
@@ -41,11 +44,14 @@ func decodeAny(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 	switch c := peek(d.src, i); {
 	case c == '"':
 		boxed = inAny.text
+	case c == '[' && peek(d.src, i+1) == ']' && depthLeft > 0:
+		*mem.As[any](p) = noElements
+		return i + len("[]")
 	case c == '[':
 		boxed = inAny.array
 	case c == '{': // a map is the interface's data word itself
 		*target = mem.Interface{Type: inAny.object.typ.ID}
-		return decodeMap(d, inAny.object, target.DataWord(), i, depthLeft)
+		return inAny.object.decode(d, inAny.object, target.DataWord(), i, depthLeft)
 	case c == 't' && hasWord(d.src, i, "true"):
 		*mem.As[any](p) = true
 		return i + len("true")
@@ -61,15 +67,28 @@ func decodeAny(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 		if end < 0 {
 			return d.typeError(plan, p, i, depthLeft)
 		}
-		box := d.alloc.New(inAny.float.typ)
-		*mem.As[float64](box) = f
-		*target = mem.Box(inAny.float.typ, box)
+		*target = d.boxFloat(f)
 		return end
 	}
 	box := d.alloc.New(boxed.typ)
 	end := boxed.decode(d, boxed, box, i, depthLeft)
 	*target = mem.Box(boxed.typ, box)
 	return end
+}
+
+var (
+	floatType = mem.TypeFor[float64]()
+
+	noElements any = []any{} // which nobody can change, so all results share it
+)
+
+func (d *decoder) boxFloat(f float64) mem.Interface {
+	box := d.alloc.TryAllocScalar(8)
+	if box.IsNil() {
+		box = d.alloc.New(floatType)
+	}
+	*mem.As[float64](box) = f
+	return mem.Box(floatType, box)
 }
 
 // decodeInterface decodes into an interface with methods, which takes nothing

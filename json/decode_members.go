@@ -15,7 +15,8 @@ import (
 type kernelMember struct {
 	simd.Member // first, so that its address leads here
 	plan        *decodePlan
-	level       int // the objects around it
+	offset      uintptr // of what that decodes into
+	level       int     // the objects around it
 }
 
 // A kernelObject is the same for a struct.
@@ -55,12 +56,12 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 		case simd.AtEnd:
 			return i, room - r.Left
 		case simd.AtValue:
-			m := mem.As[kernelMember](mem.PointerTo(r.Member))
+			m := whole(r.Member)
 			decode := m.plan.decode
 			if m.Op == simd.ReadStruct {
 				decode = decodeStruct
 			}
-			i = decode(d, m.plan, p.Add(r.Element+m.Offset), i, depthLeft-m.level)
+			i = decode(d, m.plan, p.Add(r.Element+m.offset), i, depthLeft-m.level)
 		case simd.AtUnknown:
 			i = d.skip(i, depthLeft-openObject(&r).level)
 		case simd.AtKey:
@@ -79,10 +80,20 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 	return failed, room - r.Left
 }
 
+func whole(m *simd.Member) *kernelMember { return mem.As[kernelMember](mem.PointerTo(m)) }
+
 func openObject(r *simd.Reader) *kernelObject { return mem.As[kernelObject](mem.PointerTo(r.Object)) }
 
 // member decodes a key and its value, within the outermost value at p.
 func (d *decoder) member(r *simd.Reader, p mem.Pointer, i, depthLeft int) int {
+	if r.Object == nil { // the key of a pair is done
+		if i = closeWith(':', d.src, skipSpace(d.src, i)); i < 0 {
+			return failed
+		}
+		r.Member = r.Member.Next()
+		m := whole(r.Member)
+		return m.plan.decode(d, m.plan, p.Add(m.offset), i, depthLeft)
+	}
 	o := openObject(r)
 	f, i := d.findField(o.fields, &noField, skipSpace(d.src, i))
 	switch {
@@ -93,7 +104,7 @@ func (d *decoder) member(r *simd.Reader, p mem.Pointer, i, depthLeft int) int {
 	}
 	m := &o.members[f.index]
 	r.Member = &m.Member
-	return m.plan.decode(d, m.plan, p.Add(m.Offset), i, depthLeft-o.level)
+	return m.plan.decode(d, m.plan, p.Add(m.offset), i, depthLeft-o.level)
 }
 
 // store does what the kernel has left for the values at p.
@@ -145,6 +156,9 @@ var scalarReads = map[reflect.Kind]simd.MemberOp{
 
 // useKernel changes a complete plan over to the kernel, if that reads its type.
 func (plan *decodePlan) useKernel() {
+	if plan.kind == reflect.Map {
+		plan.usePairs()
+	}
 	if plan.member != nil {
 		return
 	}
@@ -159,7 +173,7 @@ func (plan *decodePlan) useKernel() {
 
 // describe sets m for a value at an offset within the outermost one.
 func (m *kernelMember) describe(plan *decodePlan, offset uintptr, level int) {
-	m.plan, m.level, m.Offset, m.Op = plan, level, offset, simd.ReadOther
+	m.plan, m.offset, m.level, m.Offset, m.Op = plan, offset, level, offset, simd.ReadOther
 	op, isScalar := scalarReads[plan.kind]
 	switch {
 	case isScalar:

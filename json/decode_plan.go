@@ -23,8 +23,9 @@ type decodePlan struct {
 	pairs  *mem.Map    // of a map
 	key    keyKind     // of a map
 
-	kind   reflect.Kind  // if that alone decides how it is decoded
-	member *kernelMember // if the kernel reads it
+	kind    reflect.Kind  // if that alone decides how it is decoded
+	member  *kernelMember // if the kernel reads it
+	entries *decodePlan   // of a map whose pairs the kernel reads
 
 	rule      *conversion.Rule // if set, elem is the plan of its wire type
 	takesNull bool             // null is decoded into the wire type and converted

@@ -27,7 +27,8 @@ type encodePlan struct {
 
 	op      simd.StepOp      // what the kernel may do in place of encode
 	program *simd.EncodeStep // set once the kernel needs it
-	loop    encodeFunc       // the version in Go, if encode is encodeBySteps
+	entry   *simd.EncodeStep // the program for a pair of a map
+	loop    encodeFunc       // the version in Go, if encode calls the kernel
 
 	addressable bool
 	traits      traits // of this plan alone
@@ -151,6 +152,9 @@ func (ps *encodePlans) byKind(plan *encodePlan, t reflect.Type) {
 		plan.encode, plan.op = encodeInterface, simd.StepNullable
 		if t.NumMethod() == 0 {
 			plan.encode = encodeAny
+			if ps.conversions == nil {
+				plan.op = simd.StepAny
+			}
 		}
 	case reflect.Slice:
 		plan.encode, plan.op, plan.elem = encodeSlice, simd.StepSlice, ps.plan(t.Elem(), true)

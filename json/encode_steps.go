@@ -26,14 +26,23 @@ func encodeBySteps(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) in
 		return plan.loop(e, plan, p, n, level)
 	}
 	var cursor simd.Cursor
-	cursor.Start(plan.program, p)
+	cursor.Start(plan.program, p, 1, 0)
+	if n = e.runSteps(&cursor, n, level); n < 0 {
+		return failed
+	}
+	return n - len(",")
+}
+
+// runSteps writes the values of a cursor, each with a comma after it.
+func (e *encoder) runSteps(cursor *simd.Cursor, n, level int) int {
 	for {
 		e.Out.Reserve(n, simd.StepSpace)
-		n = simd.WriteSteps(e.Out.B[:n+min(len(e.Out.B)-n, kernelWindow)], n, &cursor, e.style.text)
+		n = simd.WriteSteps(e.Out.B[:n+min(len(e.Out.B)-n, kernelWindow)], n, cursor, e.style.text)
 		if cursor.State == simd.Finished {
-			return n - len(",")
+			return n
 		}
 		if cursor.State == simd.BeforeStep {
+			simd.Yield()
 			continue
 		}
 		step, value, within := cursor.Value()
@@ -68,7 +77,9 @@ const structOp = simd.StepText
 
 // useSteps changes a complete plan over to the kernel, if that pays.
 func (plan *encodePlan) useSteps() {
-	if plan.loop == nil && plan.op != simd.StepPointer && plan.nests() && plan.suitsKernel(0) {
+	if plan.pairs != nil {
+		plan.usePairs()
+	} else if plan.loop == nil && plan.op != simd.StepPointer && plan.nests() && plan.suitsKernel(0) {
 		plan.compileProgram()
 		plan.encode, plan.loop = encodeBySteps, plan.encode
 	}
@@ -82,7 +93,7 @@ func (plan *encodePlan) nests() bool {
 // more than a turn of a loop in Go.
 func (plan *encodePlan) suitsKernel(depth int) bool {
 	switch {
-	case plan.op == simd.StepOther || plan.op == simd.StepNullable || depth > simd.StepFrames:
+	case plan.op == simd.StepOther || plan.op == simd.StepNullable || plan.op == simd.StepAny || depth > simd.StepFrames:
 		return false
 	case plan.op == structOp:
 		stops := 0
@@ -137,6 +148,8 @@ func (pr *program) value(plan *encodePlan, text string, step simd.EncodeStep, de
 		step.InnerLevel, step.Stride = step.Level+1, plan.elem.typ.Size
 	case simd.StepArray:
 		step.InnerLevel, step.Stride, step.Count = step.Level+bracketLevel, plan.elem.typ.Size, plan.length
+	case simd.StepAny:
+		step.Scalars = anyScalars
 	case simd.StepPointer:
 		step.InnerLevel = step.Level + 1 - bracketLevel
 	default:

@@ -12,6 +12,7 @@ import (
 type Stack struct {
 	members []member
 	spare   []member // for distribute
+	names   []string // for SortPairs
 }
 
 // A member is a key to be sorted by its rank. The rank of an integer is its value. The
@@ -52,7 +53,7 @@ func (s *Stack) Pop(o Order) { s.members = s.members[:o] }
 // Reset empties the stack, and drops its memory if that is oversized.
 func (s *Stack) Reset() {
 	if s.members = s.members[:0]; cap(s.members) > 1<<16 {
-		s.members, s.spare = nil, nil
+		s.members, s.spare, s.names = nil, nil, nil
 	}
 }
 

@@ -7,7 +7,10 @@ import (
 )
 
 // few is how many members are best sorted by insertion.
-const few = 32
+const few = 8
+
+// some is how many are best spread over a few buckets, and then sorted by insertion.
+const some = 64
 
 // sort is a radix sort, since a comparison of keys in a map's random order is a branch
 // that cannot be predicted. The names, if any, are equal up to byte depth, and their ranks
@@ -23,6 +26,11 @@ func (s *Stack) sort(members []member, names []string, depth int) {
 			slices.SortFunc(members, func(a, b member) int { return strings.Compare(names[a.index], names[b.index]) })
 			return
 		}
+	}
+	if len(members) <= some {
+		spread(members, uint(max(bits.Len64(differing)-5, 0)))
+		insertionSort(members, names)
+		return
 	}
 	start := 0
 	for _, end := range s.distribute(members, uint(max(bits.Len64(differing)-8, 0))) {
@@ -70,6 +78,24 @@ func (s *Stack) distribute(members []member, shift uint) (ends [256]int) {
 		*end++
 	}
 	return ends
+}
+
+// spread is distribute for some members and five bits.
+func spread(members []member, shift uint) {
+	var starts [32]uint8
+	var spare [some]member
+	for _, m := range members {
+		starts[m.rank>>(shift&63)&31]++
+	}
+	start := uint8(0)
+	for bucket, size := range &starts {
+		starts[bucket], start = start, start+size
+	}
+	for _, m := range spare[:copy(spare[:], members)] {
+		next := &starts[m.rank>>(shift&63)&31]
+		members[*next] = m
+		*next++
+	}
 }
 
 func insertionSort(members []member, names []string) {

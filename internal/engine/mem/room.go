@@ -2,7 +2,7 @@ package mem
 
 import "unsafe"
 
-// These tell a kernel how much it may fill before it has to return.
+// These serve a kernel that fills lists and blocks itself, and the codec that calls it.
 
 // Room returns how many elements lie in a row from element i on, for which [List.At] must
 // have been called.
@@ -14,4 +14,17 @@ func (a *Allocator) Room() []byte {
 		return nil
 	}
 	return unsafe.Slice((*byte)(unsafe.Add(a.block, a.front)), a.Spare())
+}
+
+// Used is [List.Drop] for a borrowed list that its user has cleared, without reflection.
+func (l *List) Used(n int) {
+	l.lists.use = max(l.lists.use, uintptr(n)*l.size)
+	l.Return()
+}
+
+// MakeMapFor is [Allocator.MakeMap] for n entries that have been read, in a call without a limit.
+func (a *Allocator) MakeMapFor(m *Map, p Pointer, n int) {
+	if p.HoldsNil() {
+		m.makeIn(a.arena, p, n)
+	}
 }

@@ -6635,7 +6635,7 @@ TEXT ·WriteSteps(SB), NOSPLIT, $0-56
 	MOVQ    rules+40(FP), DX
 	VMOVDQU (DX), Y0
 	MOVQ    cursor+32(FP), DX
-	IMUL3Q  $0x18, 8(DX), DI
+	IMUL3Q  $0x28, 8(DX), DI
 	LEAQ    16(DX)(DI*1), DI
 	MOVQ    (DI), BX
 	MOVQ    8(DI), SI
@@ -6658,14 +6658,16 @@ present:
 	MOVBLZX 33(BX), DX
 	CMPL    DX, $0x01
 	JNE     other
-	MOVQ    8(R8), DX
-	CMPQ    DX, $0x00000100
-	JA      stop
-	MOVQ    (R8), R8
-	ADDQ    R8, DX
-	MOVQ    AX, R9
-	MOVB    $0x22, (AX)
-	INCQ    AX
+
+string:
+	MOVQ 8(R8), DX
+	CMPQ DX, $0x00000100
+	JA   stop
+	MOVQ (R8), R8
+	ADDQ R8, DX
+	MOVQ AX, R9
+	MOVB $0x22, (AX)
+	INCQ AX
 
 ascii:
 	MOVQ    DX, R10
@@ -6849,7 +6851,7 @@ next:
 	JNE  then
 
 advance:
-	ADDQ $0x60, BX
+	ADDQ $0x68, BX
 	JMP  step
 
 other:
@@ -6861,28 +6863,30 @@ other:
 	CMPL DX, $0x04
 	JE   float64
 	CMPL DX, $0x05
-	JE   slice
+	JE   any
 	CMPL DX, $0x06
-	JE   bool
+	JE   slice
 	CMPL DX, $0x07
-	JE   pointer
+	JE   bool
 	CMPL DX, $0x08
-	JE   nullable
+	JE   pointer
 	CMPL DX, $0x09
-	JE   next
+	JE   nullable
 	CMPL DX, $0x0a
-	JE   uint64
+	JE   next
 	CMPL DX, $0x0b
-	JE   uint32
+	JE   uint64
 	CMPL DX, $0x0c
-	JE   array
+	JE   uint32
 	CMPL DX, $0x0d
-	JE   uint8
+	JE   array
 	CMPL DX, $0x0e
-	JE   uint16
+	JE   uint8
 	CMPL DX, $0x0f
-	JE   int8
+	JE   uint16
 	CMPL DX, $0x10
+	JE   int8
+	CMPL DX, $0x11
 	JE   int16
 	JMP  stop
 
@@ -6892,7 +6896,7 @@ optional:
 	JNE  other_test
 	CMPQ (SI)(R8*1), $0x00
 	JNE  present
-	ADDQ $0x60, BX
+	ADDQ $0x68, BX
 	CMPB 34(BX), $0x00
 	JNE  optional
 	JMP  present
@@ -6926,7 +6930,7 @@ other_test_295:
 
 then:
 	TESTB $0x01, 35(BX)
-	JZ    end
+	JZ    colon_or_end
 	CMPB  -1(AX), $0x2c
 	JE    close
 	INCQ  AX
@@ -6939,18 +6943,26 @@ close:
 
 end:
 	DECQ 16(DI)
-	JLE  pop
-	MOVQ -24(DI), BX
-	ADDQ 64(BX), SI
-	MOVQ 56(BX), BX
+	JZ   pop
+	ADDQ 32(DI), SI
+	MOVQ 24(DI), BX
 	JMP  step
 
+colon_or_end:
+	TESTB $0x04, 35(BX)
+	JZ    end
+	MOVB  $0x3a, -1(AX)
+	JMP   advance
+
 pop:
-	JL   finished
-	SUBQ $0x18, DI
+	MOVQ cursor+32(FP), DX
+	ADDQ $0x00000010, DX
+	CMPQ DI, DX
+	JE   finished
+	SUBQ $0x28, DI
 	MOVQ (DI), BX
 	MOVQ 8(DI), SI
-	CMPB 33(BX), $0x07
+	CMPB 33(BX), $0x08
 	JE   next
 	MOVW $0x2c5d, -1(AX)
 	INCQ AX
@@ -6977,7 +6989,7 @@ pointer:
 	TESTQ R8, R8
 	JZ    null
 	MOVQ  cursor+32(FP), DX
-	ADDQ  $0x000000b8, DX
+	ADDQ  $0x000000d8, DX
 	CMPQ  DI, DX
 	JE    stop
 	MOVL  $0x00000001, DX
@@ -6997,7 +7009,7 @@ slice:
 
 list:
 	MOVQ cursor+32(FP), R9
-	ADDQ $0x000000b8, R9
+	ADDQ $0x000000d8, R9
 	CMPQ DI, R9
 	JE   stop
 	MOVB $0x5b, (AX)
@@ -7006,11 +7018,28 @@ list:
 push:
 	MOVQ BX, (DI)
 	MOVQ SI, 8(DI)
-	ADDQ $0x18, DI
+	ADDQ $0x28, DI
 	MOVQ DX, 16(DI)
 	MOVQ R8, SI
+	MOVQ 64(BX), DX
+	MOVQ DX, 32(DI)
 	MOVQ 56(BX), BX
+	MOVQ BX, 24(DI)
 	JMP  step
+
+any:
+	MOVQ  (R8), DX
+	TESTQ DX, DX
+	JZ    null
+	MOVQ  8(R8), R8
+	MOVQ  80(BX), R9
+	CMPQ  DX, (R9)
+	JE    string
+	CMPQ  DX, 8(R9)
+	JE    float64
+	CMPQ  DX, 16(R9)
+	JE    bool
+	JMP   stop
 
 uint8:
 	MOVBQZX (R8), R8
@@ -7414,7 +7443,7 @@ save:
 	MOVQ   SI, 8(DI)
 	MOVQ   cursor+32(FP), DX
 	SUBQ   DX, DI
-	IMUL3Q $0x00000aab, DI, DI
+	IMUL3Q $0x00000667, DI, DI
 	SHRQ   $0x10, DI
 	MOVQ   DI, 8(DX)
 
@@ -7594,10 +7623,12 @@ no_space_299:
 	MOVBLZX 36(CX), DX
 	TESTL   DX, DX
 	JNZ     not_string
-	CMPB    (DI), $0x22
-	JNE     mismatch
-	LEAQ    1(DI), DX
-	MOVQ    SI, R9
+
+string:
+	CMPB (DI), $0x22
+	JNE  mismatch
+	LEAQ 1(DI), DX
+	MOVQ SI, R9
 
 ascii:
 	LEAQ    32(DX), R10
@@ -7746,14 +7777,16 @@ not_string:
 	CMPL DX, $0x02
 	JE   mismatch
 	CMPL DX, $0x03
-	JE   float64
+	JE   any
 	CMPL DX, $0x04
-	JE   bool
+	JE   float64
 	CMPL DX, $0x05
-	JE   struct
+	JE   bool
 	CMPL DX, $0x06
-	JE   slice
+	JE   struct
 	CMPL DX, $0x07
+	JE   slice
+	CMPL DX, $0x08
 	JE   uint
 	JMP  at_value
 
@@ -7820,6 +7853,8 @@ not_comma:
 	JNZ   separator
 
 next_element:
+	CMPQ 64(CX), $0x00
+	JNE  at_key
 	CMPQ 48(AX), $0x00
 	JE   at_end
 	CMPQ DI, R8
@@ -7907,6 +7942,34 @@ mismatch:
 null:
 	ADDQ $0x04, DI
 	JMP  separator
+
+any:
+	MOVBLZX (DI), DX
+	MOVQ    48(CX), R9
+	ADDQ    32(AX), R9
+	MOVQ    base+24(FP), R10
+	ADDQ    R10, R9
+	MOVB    DL, (R9)
+	MOVQ    104(CX), R9
+	CMPL    DX, $0x22
+	JNE     any_other
+	MOVQ    (R9), CX
+	JMP     string
+
+any_other:
+	CMPL DX, $0x39
+	JA   any_word
+	MOVQ 16(R9), CX
+	JMP  float64
+
+any_word:
+	CMPL DX, $0x6e
+	JE   mismatch
+	ORL  $0x20, DX
+	CMPL DX, $0x7b
+	JE   at_value
+	MOVQ 8(R9), CX
+	JMP  bool
 
 uint:
 	CMPB (DI), $0x2d

@@ -25,7 +25,20 @@ type Member struct {
 	alike *Member // the next with the same hash
 	in    *Object
 	text  string // `,"name":`
+
+	Scalars *Scalars // for ReadAny
 }
+
+// Scalars are the members for the values that ReadAny takes, apart from null.
+type Scalars struct{ Text, Truth, Number *Member }
+
+// Pair makes the outermost value a pair of m, a colon and another value.
+func (m *Member) Pair(value *Member) {
+	m.next, value.text, value.key[0], value.keyMask = value, ":", ':', 1
+}
+
+// Next returns the member that follows m, if any.
+func (m *Member) Next() *Member { return m.next }
 
 // A MemberOp is the Go type of a value.
 type MemberOp uint8
@@ -35,6 +48,7 @@ const (
 	ReadString MemberOp = iota
 	ReadInt
 	ReadOther // by the caller
+	ReadAny   // stores the first byte of the value, and goes on as one of Scalars if that fits
 	ReadFloat64
 	ReadBool
 	ReadStruct
@@ -124,7 +138,7 @@ const (
 	AtValue
 	// AtUnknown leaves it the value of a key that is no member's, in any case of letters.
 	AtUnknown
-	// AtKey leaves it a key and its value. There may be white space first.
+	// AtKey leaves it a key and its value, or the colon and the value of a pair. There may be white space first.
 	AtKey
 	// AtEnd means that the last outermost value has ended.
 	AtEnd

@@ -22,8 +22,13 @@ type EncodeStep struct {
 	Stride uintptr     // the size of an element
 	Count  int         // the length of an array, which is not zero
 
+	Scalars *ScalarTypes
+
 	Context any // for the caller, when the kernel stops here
 }
+
+// ScalarTypes are string, float64 and bool.
+type ScalarTypes struct{ Text, Number, Truth mem.TypeID }
 
 // A StepOp is the Go type of a value.
 type StepOp uint8
@@ -35,6 +40,7 @@ const (
 	StepInt64
 	StepInt32
 	StepFloat64
+	StepAny // an empty interface, which is written by the caller unless it is nil or one of Scalars
 	StepSlice
 	StepBool
 	StepPointer
@@ -69,6 +75,8 @@ const (
 	ThenClose Then = 1 << iota
 	// ThenEnd ends the program, after that.
 	ThenEnd
+	// ThenColon comes alone, and changes the comma to a colon.
+	ThenColon
 )
 
 const (
@@ -79,7 +87,7 @@ const (
 	StepSpace = 6*MaxStepString + 2*mem.Slack
 
 	// StepFrames is how many programs a [Cursor] can be within.
-	StepFrames = 8
+	StepFrames = 6
 )
 
 // A Cursor is a position in a program and in the value that it writes. It must lie on the
@@ -94,6 +102,9 @@ type stepFrame struct {
 	step *EncodeStep
 	base mem.Pointer
 	left int // elements, with the one at base
+
+	program *EncodeStep
+	stride  uintptr
 }
 
 // A CursorState says why [WriteSteps] has returned.
@@ -108,9 +119,10 @@ const (
 	Finished
 )
 
-// Start puts a zero Cursor before the program for the value at p.
-func (c *Cursor) Start(program *EncodeStep, p mem.Pointer) {
-	c.frames[0].step, c.frames[0].base = program, p
+// Start puts a zero Cursor before a program, for each of count > 0 values from p on.
+func (c *Cursor) Start(program *EncodeStep, p mem.Pointer, count int, stride uintptr) {
+	first := &c.frames[0]
+	first.step, first.base, first.left, first.program, first.stride = program, p, count, program, stride
 }
 
 // Value returns the step that the kernel has stopped at, the address of its value, and

@@ -11,7 +11,7 @@ import (
 const (
 	memberKey, memberKeyMask, memberOp, memberOnNull, memberSize, memberMax = 0, 32, 36, 37, 38, 40
 	memberOffset, memberInner, memberNext, memberAlike, memberIn            = 48, 56, 64, 72, 80
-	memberText, memberTextSize                                              = 88, 96
+	memberText, memberTextSize, memberScalars                               = 88, 96, 104
 
 	objectOpening, objectParent, objectSlots, objectShift, objectAllASCII = 0, 8, 16, 40, 48
 
@@ -28,7 +28,7 @@ const (
 
 // memberOps has the label for each op, and readerStates the one that returns each state.
 var (
-	memberOps    = []string{"string", "int", "mismatch", "float64", "bool", "struct", "slice", "uint"}
+	memberOps    = []string{"string", "int", "mismatch", "any", "float64", "bool", "struct", "slice", "uint"}
 	readerStates = []string{"before_value", "after_value", "after_string", "at_value", "at_unknown", "at_key", "at_end"}
 )
 
@@ -76,6 +76,7 @@ func readMembers() {
 	MOVBLZX(k.field(memberOp), op)
 	TESTL(op, op)
 	JNZ(LabelRef("not_string"))
+	Label("string")
 	k.text()
 	Label("not_string")
 	for value, name := range memberOps[1:] {
@@ -86,6 +87,7 @@ func readMembers() {
 
 	k.brackets()
 	k.literals()
+	k.dynamic()
 	k.integer()
 	k.float()
 	k.otherKey(caseBits)
@@ -225,6 +227,8 @@ func (k memberReader) brackets() {
 	JNZ(LabelRef("separator"))
 
 	Label("next_element")
+	CMPQ(k.field(memberNext), U8(0))
+	JNE(LabelRef("at_key")) // within a pair
 	CMPQ(k.state(readerLeft), U8(0))
 	JE(LabelRef("at_end"))
 	k.token(',', "at_end", "at_end")

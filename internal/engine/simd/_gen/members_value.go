@@ -175,6 +175,33 @@ func (k memberReader) literals() {
 	pass(len("null"))
 }
 
+// dynamic chooses a member by the first byte of a value.
+func (k memberReader) dynamic() {
+	Label("any")
+	c, scalars := GP32(), GP64()
+	MOVBLZX(Mem{Base: k.p}, c)
+	MOVB(c.As8(), k.target())
+	MOVQ(k.field(memberScalars), scalars)
+	goOnAs := func(index int, op LabelRef) {
+		MOVQ(Mem{Base: scalars, Disp: 8 * index}, k.member)
+		JMP(op)
+	}
+	CMPL(c, U8('"'))
+	JNE(LabelRef("any_other"))
+	goOnAs(0, "string")
+	Label("any_other")
+	CMPL(c, U8('9'))
+	JA(LabelRef("any_word"))
+	goOnAs(2, "float64")
+	Label("any_word")
+	CMPL(c, U8('n'))
+	JE(LabelRef("mismatch"))
+	ORL(U8('{'^'['), c)
+	CMPL(c, U8('{'))
+	JE(LabelRef("at_value"))
+	goOnAs(1, "bool")
+}
+
 // unknownValue passes a string without escapes, whose UTF-8 does not matter, or an integer
 // without a sign. It leaves all else to the caller.
 func (k memberReader) unknownValue() {

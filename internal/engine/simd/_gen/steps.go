@@ -10,23 +10,23 @@ import (
 const (
 	stepText, stepTextSize, stepOp, stepOmit, stepThen            = 0, 32, 33, 34, 35
 	stepOffset, stepEmptyOffset, stepInner, stepStride, stepCount = 40, 48, 56, 64, 72
-	stepBytes                                                     = 96
+	stepScalars, stepBytes                                        = 80, 104
 
-	cursorState, cursorDepth, cursorFrames     = 0, 8, 16
-	frameStep, frameBase, frameLeft, frameSize = 0, 8, 16, 24
-	stepFrames                                 = 8
+	cursorState, cursorDepth, cursorFrames                                = 0, 8, 16
+	frameStep, frameBase, frameLeft, frameProgram, frameStride, frameSize = 0, 8, 16, 24, 32, 40
+	stepFrames                                                            = 6
 
 	beforeStep, afterText, finished = 0, 1, 2
-	thenClose, thenEnd              = 1, 2
+	thenClose, thenEnd, thenColon   = 1, 2, 4
 	omitWord, omitByte, omitInt32   = 1, 2, 3
-	opString, opPointer             = 1, 7
+	opString, opPointer             = 1, 8
 
 	maxStepString, stepSpace = 256, 1664
 )
 
 // stepOps has the label for each op from opString on.
 var stepOps = []string{
-	"string", "int64", "int32", "float64", "slice", "bool", "pointer", "nullable", "next",
+	"string", "int64", "int32", "float64", "any", "slice", "bool", "pointer", "nullable", "next",
 	"uint64", "uint32", "array", "uint8", "uint16", "int8", "int16",
 }
 
@@ -86,6 +86,7 @@ func writeSteps() {
 	MOVBLZX(k.field(stepOp), op)
 	CMPL(op, U8(opString))
 	JNE(LabelRef("other"))
+	Label("string")
 	k.text(text)
 
 	Label("next")
@@ -106,6 +107,7 @@ func writeSteps() {
 	k.optional()
 	k.then()
 	k.nested()
+	k.dynamic()
 	k.integers(digits)
 	k.float(digits, floats)
 	k.boolean(bools)
@@ -167,7 +169,7 @@ func (k stepper) optional() {
 func (k stepper) then() {
 	Label("then")
 	TESTB(U8(thenClose), k.field(stepThen))
-	JZ(LabelRef("end"))
+	JZ(LabelRef("colon_or_end"))
 	CMPB(Mem{Base: k.out, Disp: -1}, U8(','))
 	JE(LabelRef("close"))
 	INCQ(k.out)
@@ -179,14 +181,20 @@ func (k stepper) then() {
 
 	Label("end")
 	DECQ(Mem{Base: k.frame, Disp: frameLeft})
-	JLE(LabelRef("pop"))
-	MOVQ(Mem{Base: k.frame, Disp: frameStep - frameSize}, k.step)
-	ADDQ(k.field(stepStride), k.base)
-	MOVQ(k.field(stepInner), k.step)
+	JZ(LabelRef("pop"))
+	ADDQ(Mem{Base: k.frame, Disp: frameStride}, k.base)
+	MOVQ(Mem{Base: k.frame, Disp: frameProgram}, k.step)
 	JMP(LabelRef("step"))
 
+	Label("colon_or_end")
+	TESTB(U8(thenColon), k.field(stepThen))
+	JZ(LabelRef("end"))
+	MOVB(U8(':'), Mem{Base: k.out, Disp: -1})
+	JMP(LabelRef("advance"))
+
 	Label("pop")
-	JL(LabelRef("finished")) // only the first frame has no count
+	k.compareFrame(0)
+	JE(LabelRef("finished"))
 	SUBQ(U8(frameSize), k.frame)
 	k.loadFrame()
 	CMPB(k.field(stepOp), U8(opPointer))
@@ -240,8 +248,27 @@ func (k stepper) nested() {
 	ADDQ(U8(frameSize), k.frame)
 	MOVQ(count, Mem{Base: k.frame, Disp: frameLeft})
 	MOVQ(k.p, k.base)
+	MOVQ(k.field(stepStride), count)
+	MOVQ(count, Mem{Base: k.frame, Disp: frameStride})
 	MOVQ(k.field(stepInner), k.step)
+	MOVQ(k.step, Mem{Base: k.frame, Disp: frameProgram})
 	JMP(LabelRef("step"))
+}
+
+// dynamic goes on with the value in an empty interface, if that is a common scalar.
+func (k stepper) dynamic() {
+	Label("any")
+	id, scalars := GP64(), GP64()
+	MOVQ(Mem{Base: k.p}, id)
+	TESTQ(id, id)
+	JZ(LabelRef("null"))
+	MOVQ(Mem{Base: k.p, Disp: 8}, k.p)
+	MOVQ(k.field(stepScalars), scalars)
+	for i, name := range []LabelRef{"string", "float64", "bool"} {
+		CMPQ(id, Mem{Base: scalars, Disp: 8 * i})
+		JE(name)
+	}
+	JMP(LabelRef("stop"))
 }
 
 func (k stepper) boolean(texts Mem) {
