@@ -56,16 +56,19 @@ func encodePairs[V any](e *encoder, plan *encodePlan, pair *mem.Type, p mem.Poin
 		*mem.As[keys.Pair[V]](list.At(count)) = keys.Pair[V]{Key: key, Value: value}
 		count++
 	}
-	pairs := mem.Elements[keys.Pair[V]](list, count)
-	keys.SortPairs(&e.Orders, pairs)
+	for room := count; room < 2*count; room += list.Room(room) {
+		list.At(room) // for the sorted ones
+	}
+	pairs := mem.Elements[keys.Pair[V]](list, 2*count)
+	keys.SortPairs(&e.Orders, pairs[count:], pairs[:count])
 
 	var cursor simd.Cursor
-	cursor.Start(plan.entry, list.At(0), count, pair.Size)
+	cursor.Start(plan.entry, list.At(count), count, pair.Size)
 	e.Out.B[n] = '{'
 	if n = e.runSteps(&cursor, n+1, level+1); n < 0 {
 		return failed
 	}
 	clear(pairs)
-	list.Used(count)
+	list.Used(len(pairs))
 	return e.closeWith(n, '}')
 }

@@ -6,8 +6,8 @@ type Pair[V any] struct {
 	Value V
 }
 
-// SortPairs puts pairs in the order of their keys.
-func SortPairs[V any](s *Stack, pairs []Pair[V]) {
+// SortPairs copies pairs to sorted, in the order of their keys.
+func SortPairs[V any](s *Stack, sorted, pairs []Pair[V]) {
 	base := len(s.members)
 	for i := range pairs {
 		s.names = append(s.names, pairs[i].Key)
@@ -17,17 +17,7 @@ func SortPairs[V any](s *Stack, pairs []Pair[V]) {
 	s.sort(order, s.names, 0)
 	clear(s.names)
 	s.names, s.members = s.names[:0], s.members[:base]
-
-	// Each cycle of the permutation turns by one place. A place that is done names itself.
-	for start := range order {
-		if order[start].index == start {
-			continue
-		}
-		first, to := pairs[start], start
-		for from := order[to].index; from != start; from = order[to].index {
-			pairs[to], order[to].index = pairs[from], to
-			to = from
-		}
-		pairs[to], order[to].index = first, to
+	for i, m := range order {
+		sorted[i] = pairs[m.index]
 	}
 }

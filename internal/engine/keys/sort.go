@@ -6,17 +6,18 @@ import (
 	"strings"
 )
 
-// few is how many members are best sorted by insertion.
-const few = 8
-
-// some is how many are best spread over a few buckets, and then sorted by insertion.
-const some = 64
+// Up to these numbers, members are best sorted by insertion: at once, after [place], and
+// after [spread].
+const handful, few, some = 6, 16, 64
 
 // sort is a radix sort, since a comparison of keys in a map's random order is a branch
 // that cannot be predicted. The names, if any, are equal up to byte depth, and their ranks
 // are the bytes from there on. Integers have no names, and must not repeat.
 func (s *Stack) sort(members []member, names []string, depth int) {
 	if len(members) <= few {
+		if len(members) > handful {
+			place(members)
+		}
 		insertionSort(members, names)
 		return
 	}
@@ -78,6 +79,23 @@ func (s *Stack) distribute(members []member, shift uint) (ends [256]int) {
 		*end++
 	}
 	return ends
+}
+
+// place orders a few members by rank, with no branch on a comparison: the place of each is
+// the number of those that come before it.
+func place(members []member) {
+	var spare [few]member
+	var places [few]uint8
+	unsorted := spare[:copy(spare[:], members)]
+	for i, m := range unsorted {
+		before := uint64(places[i])
+		for j := i + 1; j < len(unsorted); j++ {
+			_, less := bits.Sub64(unsorted[j].rank, m.rank, 0)
+			before += less
+			places[j] += uint8(1 - less)
+		}
+		members[before] = m
+	}
 }
 
 // spread is distribute for some members and five bits.
