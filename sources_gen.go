@@ -104,12 +104,13 @@ import "embed"
 //go:embed internal/engine/simd/find.go
 //go:embed internal/engine/simd/find_amd64.go
 //go:embed internal/engine/simd/find_other.go
+//go:embed internal/engine/simd/json_amd64.go
+//go:embed internal/engine/simd/json_other.go
 //go:embed internal/engine/simd/kernels_amd64.go
 //go:embed internal/engine/simd/kernels_amd64.s
 //go:embed internal/engine/simd/kernels_arm64.go
 //go:embed internal/engine/simd/kernels_other.go
 //go:embed internal/engine/simd/members.go
-//go:embed internal/engine/simd/members_amd64.go
 //go:embed internal/engine/simd/neon_arm64.h
 //go:embed internal/engine/simd/pack.go
 //go:embed internal/engine/simd/path_amd64.go
@@ -121,8 +122,6 @@ import "embed"
 //go:embed internal/engine/simd/skip.go
 //go:embed internal/engine/simd/skip_arm64.s
 //go:embed internal/engine/simd/steps.go
-//go:embed internal/engine/simd/steps_amd64.go
-//go:embed internal/engine/simd/steps_other.go
 //go:embed internal/engine/simd/tables_arm64.go
 //go:embed internal/engine/simd/unescape_amd64.go
 //go:embed internal/engine/simd/unescape_other.go

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/wirefit/wirefit/arena"
+	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
@@ -112,22 +113,15 @@ const (
 // instead, v is unchanged.
 func (d *decoder) run(a *mem.Arena, v any, likelySize int) int {
 	target := mem.Target(v)
-	root := d.plans.root(v)
+	root := d.plans.Load(mem.Unpack(v).Type) // this inlines, and root does not
+	if root == nil {
+		root = d.plans.root(v)
+	}
 	if a != nil {
 		admit(a, root, target)
 	}
 	if root.plan == nil || target.IsNil() || root.needsReference {
-		if !d.check() {
-			return malformed
-		}
-		if d.err = root.refusal; d.err == nil {
-			d.err = checkEstimate(reflect.TypeOf(v), d.src[:d.validTo], d.config.MaxMemory)
-		}
-		if d.err == nil {
-			d.exposed = true
-			d.err = referenceUnmarshal(mem.Bytes(d.src[:d.validTo]), v, &d.config)
-		}
-		return d.validTo
+		return d.runReference(root, v)
 	}
 	plan := root.plan.elem
 	if (plan.exposed || !root.footprint.IsClear(target)) && !d.check() {
@@ -159,6 +153,26 @@ func admit(a *mem.Arena, root *decodeRoot, target mem.Pointer) {
 	if root.plan != nil && !target.IsNil() {
 		references.Admit(a, root.plan.elem.typ, target)
 	}
+}
+
+// runReference is run for a target that goes to encoding/json.
+func (d *decoder) runReference(root *decodeRoot, v any) int {
+	// Without options, encoding/json checks all that there is to check.
+	if c := &d.config; !d.open && root.refusal == nil && c.MaxDepth == fault.MaxDepth && c.MaxMemory == 0 && !c.UseNumber && !c.DisallowUnknownFields {
+		d.exposed, d.err = true, referenceUnmarshal(mem.Bytes(d.src), v, c)
+		return len(d.src)
+	}
+	if !d.check() {
+		return malformed
+	}
+	if d.err = root.refusal; d.err == nil {
+		d.err = checkEstimate(reflect.TypeOf(v), d.src[:d.validTo], d.config.MaxMemory)
+	}
+	if d.err == nil {
+		d.exposed = true
+		d.err = referenceUnmarshal(mem.Bytes(d.src[:d.validTo]), v, &d.config)
+	}
+	return d.validTo
 }
 
 // check reports whether the input is valid.

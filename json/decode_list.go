@@ -47,13 +47,17 @@ func decodeArray(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 	}
 	n := 0
 	i = skipSpace(s, i+1)
-	for more := peek(s, i) != ']'; more; n++ {
-		if n < plan.length {
-			i = elem.decode(d, elem, p.Index(n, elem.typ.Size), i, depthLeft-1)
-		} else {
+	for more := peek(s, i) != ']'; more; {
+		started := 1
+		switch {
+		case n >= plan.length:
 			i = d.skip(i, depthLeft-1)
+		case elem.member != nil && depthLeft-1 > kernelLevels:
+			i, started = d.runKernel(elem, p.Index(n, elem.typ.Size), plan.length-n, i, depthLeft-1)
+		default:
+			i = elem.decode(d, elem, p.Index(n, elem.typ.Size), i, depthLeft-1)
 		}
-		i = skipSpace(s, i)
+		n, i = n+started, skipSpace(s, i)
 		if more = peek(s, i) == ','; more {
 			i = skipSpace(s, i+1)
 		}

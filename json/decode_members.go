@@ -56,7 +56,7 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 		case simd.AtEnd:
 			return i, room - r.Left
 		case simd.AtValue:
-			m := whole(r.Member)
+			m := memberOf(r.Member)
 			decode := m.plan.decode
 			if m.Op == simd.ReadStruct {
 				decode = decodeStruct
@@ -66,10 +66,11 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 			i = d.skip(i, depthLeft-openObject(&r).level)
 		case simd.AtKey:
 			i = d.member(&r, p.Add(r.Element), i, depthLeft)
-		case simd.AfterValue:
+		case simd.AfterValue: // which is right only at the end of a window
 			if i < len(window) || i == len(d.src) {
 				i = failed
 			}
+			simd.Yield()
 			i = skipSpace(d.src, i)
 		case simd.AfterString:
 		case simd.BeforeValue:
@@ -80,7 +81,7 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 	return failed, room - r.Left
 }
 
-func whole(m *simd.Member) *kernelMember { return mem.As[kernelMember](mem.PointerTo(m)) }
+func memberOf(m *simd.Member) *kernelMember { return mem.As[kernelMember](mem.PointerTo(m)) }
 
 func openObject(r *simd.Reader) *kernelObject { return mem.As[kernelObject](mem.PointerTo(r.Object)) }
 
@@ -91,7 +92,7 @@ func (d *decoder) member(r *simd.Reader, p mem.Pointer, i, depthLeft int) int {
 			return failed
 		}
 		r.Member = r.Member.Next()
-		m := whole(r.Member)
+		m := memberOf(r.Member)
 		return m.plan.decode(d, m.plan, p.Add(m.offset), i, depthLeft)
 	}
 	o := openObject(r)

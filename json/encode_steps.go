@@ -17,7 +17,7 @@ const (
 	// stepLevels bounds the levels that one run of the kernel opens.
 	stepLevels = simd.StepFrames * (maxInlined + 1)
 
-	// kernelWindow bounds what one call of the kernel writes, since it cannot be preempted.
+	// kernelWindow bounds what one call of a kernel reads or writes, since it cannot be preempted.
 	kernelWindow = 32 << 10
 )
 
@@ -77,7 +77,7 @@ const structOp = simd.StepText
 
 // useSteps changes a complete plan over to the kernel, if that pays.
 func (plan *encodePlan) useSteps() {
-	if plan.pairs != nil {
+	if plan.op == simd.StepNullable && plan.pairs != nil {
 		plan.usePairs()
 	} else if plan.loop == nil && plan.op != simd.StepPointer && plan.nests() && plan.suitsKernel(0) {
 		plan.compileProgram()

@@ -7,6 +7,8 @@
 // tag leaves the assembly out.
 //
 // [PutFields] and [PackFields] differ: they only speed up an encoder's loop on amd64 alone.
+// [WriteSteps] and [ReadMembers] do the same for JSON's structs, lists and maps. They stop
+// for what they do not handle, and go on from there once the codec has done that.
 //
 // On a CPU with AVX-512 (BW, VL, VBMI and VBMI2), an amd64 kernel branches to code for that
 // where it is faster by a tenth; BenchmarkAVX512 compares the two.
@@ -17,7 +19,8 @@
 // No kernel reads outside its input.
 //
 // The runtime cannot preempt assembly, so the kernels call [Yield] after every 64 KiB or so.
-// [Escape] and [Unescape] do not: their callers must give them pieces, and yield in between.
+// [Escape], [Unescape] and those two for JSON do not: their callers must give them pieces,
+// and yield in between.
 package simd
 
 //go:generate go -C _gen run . -out ../kernels_amd64.s -pkg simd

@@ -7895,7 +7895,7 @@ bool:
 	JMP     separator
 
 slice:
-	LEAQ 4(DI), DX
+	LEAQ 2(DI), DX
 	CMPQ DX, R8
 	JA   at_value
 	CMPW (DI), $0x5d5b
@@ -7911,6 +7911,9 @@ slice:
 	JMP  separator
 
 null_slice:
+	LEAQ 4(DI), DX
+	CMPQ DX, R8
+	JA   at_value
 	CMPL (DI), $0x6c6c756e
 	JNE  at_value
 	CMPQ BX, 64(AX)

@@ -2,7 +2,7 @@
 
 package simd
 
-// HasJSONKernels reports whether [WriteSteps] may be called.
+// HasJSONKernels reports whether [WriteSteps] and [ReadMembers] may be called.
 func HasJSONKernels() bool { return false }
 
 // WriteSteps exists only in assembly.
