@@ -117,7 +117,7 @@ type Reader struct {
 	Stride  uintptr // the size of one
 	Left    int     // how many more may follow it, each after a comma
 
-	textLimit, storesEnd uintptr // for the kernel, during one call
+	_, _ uintptr // during one call, the kernel keeps the limits of its text and its stores here
 
 	KnownKeysOnly bool // any other gives AtKey
 	SharesText    bool // a string that is not copied may give AfterString

@@ -91,8 +91,10 @@ func readMembers() {
 	k.integer()
 	k.float()
 	k.otherKey(caseBits)
-	for i := 0; i < len(*k.later); i++ { // one may add more
-		(*k.later)[i]()
+	for len(*k.later) > 0 { // one may add more
+		emit := (*k.later)[0]
+		*k.later = (*k.later)[1:]
+		emit()
 	}
 	k.leave()
 }

@@ -137,7 +137,7 @@ func (k memberReader) literals() {
 	isFalse, want, other := GP64(), GP32(), GP32()
 	XORL(isFalse.As32(), isFalse.As32())
 	MOVL(fourBytes("true"), want)
-	MOVL(fourBytes("alse"), other)
+	MOVL(fourBytes("false"[1:]), other)
 	CMPB(Mem{Base: k.p}, U8('f'))
 	SETEQ(isFalse.As8())
 	CMOVLEQ(other, want)
