@@ -186,10 +186,28 @@ func (m *kernelMember) describe(plan *decodePlan, offset uintptr, level int) {
 		m.Op = simd.ReadSlice
 	case plan.kind == reflect.Pointer || plan.kind == reflect.Map || plan.kind == reflect.Interface:
 		m.OnNull = simd.NullClears
-	case plan.kind == reflect.Struct && level < maxInlined && plan.fields.allPlain():
+	case plan.kind == reflect.Struct && level < maxInlined && plan.fields.allPlain() && plan.fields.suitKernel():
 		m.Op, m.OnNull = simd.ReadStruct, simd.NullIsIgnored
 		m.describeFields(plan.fields)
 	}
+}
+
+// suitKernel reports whether at most half of the fields are scalars that the kernel stops
+// for. A stop costs more than a turn of the loop in Go, but little next to a nested value.
+func (t *fieldTable) suitKernel() bool {
+	stops := 0
+	for _, f := range t.list {
+		switch plan := f.plan; plan.kind {
+		case reflect.Invalid, reflect.Float32:
+			stops++
+		case reflect.Pointer:
+			if plan.elem.kind != reflect.Struct {
+				stops++
+			}
+		default:
+		}
+	}
+	return 2*stops <= len(t.list)
 }
 
 func (m *kernelMember) describeFields(fields *fieldTable) {

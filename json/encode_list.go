@@ -7,8 +7,7 @@ func encodeSlice(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int 
 	case s.IsNil():
 		return e.null(n)
 	case s.Len == 0:
-		e.Out.B[n] = '['
-		return e.closeWith(n+1, ']')
+		return e.closeWith(n, '[', ']')
 	case mayCycle(level):
 		return e.descend(sliceElements, plan, p, n, level)
 	default:
@@ -29,14 +28,13 @@ func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, level 
 	if tooDeep(level) {
 		return e.fail(depthError(n))
 	}
-	e.Out.B[n] = '['
-	n++
+	separator := byte('[')
 	for i := range count {
-		e.Out.Reserve(n, mem.Slack)
+		e.Out.Reserve(n, 1+mem.Slack)
+		n, separator = e.separate(n, separator), ','
 		if n = elem.encode(e, elem, first.Index(i, elem.typ.Size), n, level); n < 0 {
 			return failed
 		}
-		n = e.writeByte(n, ',')
 	}
-	return e.closeWith(n, ']')
+	return e.closeWith(n, separator, ']')
 }

@@ -52,22 +52,22 @@ func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	}
 
 	order := e.Orders.Push(stringType, names, count)
-	e.Out.B[n] = '{'
-	n++
+	separator := byte('{')
 	for i := range count {
 		index := e.Orders.Index(order, i)
+		e.Out.Reserve(n, 1+mem.Slack)
+		n, separator = e.separate(n, separator), ','
 		n = encodeString(e, nil, names.At(index), n, level)
 		e.Out.Reserve(n, 1+mem.Slack)
 		e.Out.B[n] = ':'
 		if n = plan.elem.encode(e, plan.elem, elems.At(index), n+1, level); n < 0 {
 			return failed
 		}
-		n = e.writeByte(n, ',')
 	}
 	e.Orders.Pop(order)
 	names.Drop(count)
 	elems.Drop(count)
-	return e.closeWith(n, '}')
+	return e.closeWith(n, separator, '}')
 }
 
 var stringType = mem.TypeFor[string]()

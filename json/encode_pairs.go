@@ -70,5 +70,6 @@ func encodePairs[V any](e *encoder, plan *encodePlan, pair *mem.Type, p mem.Poin
 	}
 	clear(pairs)
 	list.Used(len(pairs))
-	return e.closeWith(n, '}')
+	e.Out.B[n-1] = '}' // over the last comma
+	return n
 }

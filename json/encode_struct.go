@@ -38,10 +38,8 @@ func encodeStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int
 	if level += bracketLevel; tooDeep(level) {
 		return e.fail(depthError(n))
 	}
-	e.Out.B[n] = '{'
-	n++
+	separator := byte('{')
 	for _, f := range plan.fields {
-		// This is encoder.field, without the call.
 		var value mem.Pointer
 		switch {
 		case f.IsEmpty(p):
@@ -53,16 +51,16 @@ func encodeStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int
 				continue
 			}
 		}
-		e.Out.Reserve(n, len(f.key.Text)+mem.Slack)
+		e.Out.Reserve(n, 1+len(f.key.Text)+mem.Slack)
+		n, separator = e.separate(n, separator), ','
 		if f.key.PutHead(e.Out.At(n)); len(f.key.Text) > keys.HeadSize {
 			copy(e.Out.B[n:], f.key.Text)
 		}
 		if n = f.plan.encode(e, f.plan, value, n+len(f.key.Text), level); n < 0 {
 			return failed
 		}
-		n = e.writeByte(n, ',')
 	}
-	return e.closeWith(n, '}')
+	return e.closeWith(n, separator, '}')
 }
 
 // field writes a field of the struct at p and a comma, unless the field is left out.
@@ -79,12 +77,16 @@ func (e *encoder) field(f *encodeField, p mem.Pointer, n, level int) int {
 	return e.writeByte(n, ',')
 }
 
-// closeWith ends an object or an array. Each member has a comma after it, so the last of
-// those becomes the bracket.
-func (e *encoder) closeWith(n int, bracket byte) int {
-	if e.Out.B[n-1] != ',' { // it is empty, so the slack is still there
-		n++
+// separate writes the opening bracket or the comma before a member, where there is room for it.
+func (e *encoder) separate(n int, separator byte) int {
+	*mem.As[byte](e.Out.At(n)) = separator
+	return n + 1
+}
+
+// closeWith ends an object or an array, given the separator that another member would have.
+func (e *encoder) closeWith(n int, separator, bracket byte) int {
+	if e.Out.Reserve(n, 2); separator != ',' {
+		n = e.separate(n, separator)
 	}
-	e.Out.B[n-1] = bracket
-	return n
+	return e.separate(n, bracket)
 }
