@@ -5,6 +5,7 @@ package wirefit
 import "embed"
 
 //go:embed arena/arena.go
+//go:embed httpcodec/arena.go
 //go:embed httpcodec/body.go
 //go:embed httpcodec/client.go
 //go:embed httpcodec/codec.go
@@ -47,6 +48,7 @@ import "embed"
 //go:embed internal/engine/keys/pairs.go
 //go:embed internal/engine/keys/sort.go
 //go:embed internal/engine/marshal/cycle.go
+//go:embed internal/engine/marshal/direct.go
 //go:embed internal/engine/marshal/state.go
 //go:embed internal/engine/mem/allocate.go
 //go:embed internal/engine/mem/allocator.go
@@ -99,6 +101,7 @@ import "embed"
 //go:embed internal/engine/simd/doc.go
 //go:embed internal/engine/simd/escape.go
 //go:embed internal/engine/simd/escape_arm64.s
+//go:embed internal/engine/simd/fields.go
 //go:embed internal/engine/simd/fields_amd64.go
 //go:embed internal/engine/simd/fields_other.go
 //go:embed internal/engine/simd/find.go
@@ -205,6 +208,8 @@ import "embed"
 //go:embed msgpack/decode_time.go
 //go:embed msgpack/doc.go
 //go:embed msgpack/encode.go
+//go:embed msgpack/encode_direct.go
+//go:embed msgpack/encode_kernel.go
 //go:embed msgpack/encode_list.go
 //go:embed msgpack/encode_map.go
 //go:embed msgpack/encode_method.go
@@ -238,7 +243,9 @@ import "embed"
 //go:embed proto/doc.go
 //go:embed proto/encode.go
 //go:embed proto/encode_convert.go
+//go:embed proto/encode_direct.go
 //go:embed proto/encode_field.go
+//go:embed proto/encode_kernel.go
 //go:embed proto/encode_list.go
 //go:embed proto/encode_map.go
 //go:embed proto/encode_plan.go

@@ -42,6 +42,13 @@ func TestJSONLayoutsAreThoseOfTheGenerator(t *testing.T) {
 	}
 }
 
+func jsonFixture(t *testing.T) fixture {
+	if !HasJSONKernels() {
+		t.Skip("no assembly runs here")
+	}
+	return newFixture(t)
+}
+
 // writeStep writes a value after the longest text, with a guard page after the room.
 func writeStep[T any](b fixture, op StepOp, value T, room int) (written string, state CursorState) {
 	var chars []byte
@@ -64,7 +71,7 @@ func requireStep[T any](b fixture, op StepOp, value T) {
 }
 
 func TestStepsWriteStringsWithinTheirBounds(t *testing.T) {
-	b := fieldFixture(t)
+	b := jsonFixture(t)
 	for n := range MaxStepString + 1 {
 		for _, unit := range []string{"a", "\x01", "名", "é\n"} {
 			b.place(strings.Repeat(unit, n/len(unit))+"zz"[:n%len(unit)], func(s string) { requireStep(b, StepString, s) })
@@ -81,7 +88,7 @@ func TestStepsWriteStringsWithinTheirBounds(t *testing.T) {
 }
 
 func TestStepsWriteOrdinaryNumbers(t *testing.T) {
-	b := fieldFixture(t)
+	b := jsonFixture(t)
 	for _, f := range []float64{0, 1, -0.5, 19.99, 1e-6, math.Pi, -math.Pi * 1e12, math.Pi / 1e5, 1<<53 - 1} {
 		requireStep(b, StepFloat64, f)
 	}
@@ -114,7 +121,7 @@ func recordMember() *Member {
 }
 
 func TestMembersReadOrdinaryInputWithinItsBounds(t *testing.T) {
-	b, root := fieldFixture(t), recordMember()
+	b, root := jsonFixture(t), recordMember()
 	want := record{Text: strings.Repeat("名a", 10), Number: -1234567890123456789, Float: -65.61361699999998, Flag: true}
 	text, numbers := `"t":"`+want.Text+`"`, `"number":-1234567890123456789,"`+longName+`":-65.61361699999998`
 	for _, input := range []string{

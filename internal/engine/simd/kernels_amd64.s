@@ -5099,100 +5099,915 @@ pieces:
 fallback:
 	JMP ·copyUTF8Go+0(SB)
 
-DATA tailMask<>+0(SB)/8, $0x0000000000000000
-DATA tailMask<>+8(SB)/8, $0x0000000000000000
-DATA tailMask<>+16(SB)/8, $0x0000000000000000
-DATA tailMask<>+24(SB)/8, $0x0000000000000000
-DATA tailMask<>+32(SB)/8, $0xffffffffffffffff
-DATA tailMask<>+40(SB)/8, $0xffffffffffffffff
-DATA tailMask<>+48(SB)/8, $0xffffffffffffffff
-DATA tailMask<>+56(SB)/8, $0xffffffffffffffff
-GLOBL tailMask<>(SB), RODATA|NOPTR, $64
+// func PutFields(buf *byte, at int, base *byte, steps *byte, levels int) (start int, done int, part int, abandoned int)
+TEXT ·PutFields(SB), NOSPLIT, $0-72
+	CMPB ·useAVX2+0(SB), $0x00
+	JE   neither
+	CMPB ·useAVX512+0(SB), $0x00
+	JE   avx2
+	JMP  ·putFieldsAVX512+0(SB)
 
-DATA payloadBits<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
-GLOBL payloadBits<>(SB), RODATA|NOPTR, $8
+avx2:
+	JMP ·putFieldsAVX2+0(SB)
 
-DATA moreBits<>+0(SB)/8, $0x0080808080808080
-GLOBL moreBits<>(SB), RODATA|NOPTR, $8
+neither:
+	MOVQ at+8(FP), AX
+	MOVQ AX, start+40(FP)
+	XORQ AX, AX
+	MOVQ AX, done+48(FP)
+	MOVQ AX, part+56(FP)
+	MOVQ AX, abandoned+64(FP)
+	RET
 
-// func PutFields(buf *byte, at int, base *byte, puts []byte) (start int, done int)
-// Requires: AVX, AVX2, BMI2, CMOV
-TEXT ·PutFields(SB), NOSPLIT, $8-64
-	MOVQ  base+16(FP), DI
-	MOVQ  buf+0(FP), DX
-	MOVQ  at+8(FP), CX
-	MOVQ  puts_base+24(FP), AX
-	MOVQ  puts_len+32(FP), SI
-	ADDQ  DX, CX
-	ADDQ  $0x000000c0, DX
-	CMPB  ·useAVX2+0(SB), $0x00
-	JE    return
-	TESTQ SI, SI
-	JZ    return
+// func putFieldsAVX2(buf *byte, at int, base *byte, steps *byte, levels int) (start int, done int, part int, abandoned int)
+// Requires: AVX, AVX2, BMI2, CMOV, LZCNT
+TEXT ·putFieldsAVX2(SB), $976-72
+	MOVQ    steps+24(FP), AX
+	MOVQ    base+16(FP), CX
+	MOVQ    levels+32(FP), BX
+	IMUL3Q  $0x00000038, BX, BX
+	MOVQ    BX, (SP)
+	XORL    BX, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    $0x00010000, 8(SP)
+	MOVQ    buf+0(FP), DI
+	MOVQ    at+8(FP), SI
+	CMPQ    SI, $0x00010000
+	LEAQ    (DI)(SI*1), SI
+	LEAQ    -65536(SI), DX
+	CMOVQHI DX, DI
+	ADDQ    $0x50, DI
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
-field:
-	CMPQ  CX, DX
-	JB    stop
-	MOVQ  16(AX), BX
-	ADDQ  DI, BX
-	CMPB  25(AX), $0x00
-	JE    found
-	MOVQ  (BX), BX
-	TESTQ BX, BX
-	JZ    next
-
-found:
-	MOVBLZX    24(AX), R8
-	TESTL      R8, R8
-	JNZ        other
-	MOVQ       (BX), R8
-	MOVQ       8(BX), BX
-	MOVQ       CX, R9
-	SUBQ       BX, R9
-	LEAQ       -4(BX), R11
-	CMPQ       R11, $0x1c
-	JA         unusual_247
-	MOVL       BX, R11
-	ANDL       $0x3c, R11
+string:
+	MOVQ       (DX), R8
+	MOVQ       8(DX), R9
+	MOVQ       SI, DX
+	SUBQ       R9, DX
+	LEAQ       -4(R9), R10
+	CMPQ       R10, $0x1b
+	JA         unusual_251
+	MOVL       R9, R11
+	ANDL       $0x1c, R11
 	LEAQ       tailMask<>+0(SB), R10
 	VMOVDQU    (R10)(R11*1), Y0
-	VPMASKMOVD -32(R8)(BX*1), Y0, Y0
+	VPMASKMOVD -32(R8)(R9*1), Y0, Y0
 	MOVL       (R8), R11
-	VMOVDQU    Y0, -32(CX)
-	MOVL       R11, (R9)
+	VMOVDQU    Y0, -32(DX)(R9*1)
+	MOVL       R11, (DX)
+	ANDL       $0x80808080, R11
 	VPMOVMSKB  Y0, R10
-	ANDL       highBit<>+0(SB), R11
-	ORL        R11, R10
-	JZ         header_251
+	ORL        R10, R11
+	JNZ        check_250
+
+header_247:
+	MOVB R9, -1(DX)
+	MOVQ (AX), SI
+	MOVQ SI, -9(DX)
+	LEAQ -1(DX), SI
+	SUBQ 8(AX), SI
+
+done_248:
+next:
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+found:
+	CMPL R8, $0x00
+	JE   string
+	CMPL R8, $0x01
+	JE   varint64
+	CMPL R8, $0x02
+	JE   end
+	CMPL R8, $0x03
+	JE   int32
+	CMPL R8, $0x04
+	JE   fixed64
+	CMPL R8, $0x05
+	JE   bool
+
+other:
+	CMPL R8, $0x06
+	JE   message
+	CMPL R8, $0x07
+	JE   messages
+	CMPL R8, $0x08
+	JE   strings
+	CMPL R8, $0x09
+	JE   bytes
+	CMPL R8, $0x0a
+	JE   time
+	CMPL R8, $0x0b
+	JE   flagged
+	CMPL R8, $0x0c
+	JE   uint32
+	CMPL R8, $0x0d
+	JE   packed64
+	CMPL R8, $0x0e
+	JE   packed32
+	CMPL R8, $0x0f
+	JE   fixed32
+	CMPL R8, $0x10
+	JE   pointer
+	CMPL R8, $0x11
+	JE   bytes_list
+	CMPL R8, $0x12
+	JE   zigzag64
+	CMPL R8, $0x13
+	JE   zigzag32
+
+stop:
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  80(SP), AX
+	MOVQ  96(SP), DX
+	SUBQ  112(SP), DX
+	MOVQ  DX, 16(SP)
+	SUBQ  SI, BX
+	MOVQ  120(SP), SI
+	ADDQ  SI, BX
+
+return:
+	VZEROUPPER
+	MOVQ buf+0(FP), CX
+	SUBQ CX, SI
+	MOVQ SI, start+40(FP)
+	MOVQ steps+24(FP), CX
+	SUBQ CX, AX
+	SHRQ $0x06, AX
+	MOVQ AX, done+48(FP)
+	MOVQ 16(SP), DX
+	MOVQ DX, part+56(FP)
+	MOVQ BX, abandoned+64(FP)
+	RET
+
+optional:
+	MOVQ    24(AX), R8
+	CMPQ    (CX)(R8*1), $0x00
+	JNE     present
+	ADDQ    $0x40, AX
+	CMPB    56(AX), $0x00
+	JS      optional
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+present:
+	MOVBLZX 56(AX), R8
+	ANDL    $0x7f, R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	CMPL    R8, $0x10
+	JNE     found
+
+pointer:
+	MOVQ  (DX), DX
+	TESTQ DX, DX
+	JZ    stop
+
+then:
+	MOVBLZX 57(AX), R8
+	CMPL    R8, $0x00
+	JE      string
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+flagged:
+	MOVQ 24(AX), R8
+	CMPB (CX)(R8*1), $0x00
+	JNE  then
+	JMP  next
+
+varint64:
+	MOVQ (DX), DX
+
+varint:
+	MOVQ   DX, R8
+	SHRQ   $0x38, R8
+	JNZ    long_varint_253
+	MOVQ   word_254<>+0(SB), R9
+	ANDQ   DX, R9
+	IMUL3Q $0x0000000f, R9, R8
+	ADDQ   DX, R8
+	MOVQ   word_255<>+0(SB), R9
+	ANDQ   R8, R9
+	ADDQ   R9, R8
+	LEAQ   (R8)(R9*2), R8
+	MOVQ   word_256<>+0(SB), R9
+	ANDQ   R8, R9
+	ADDQ   R9, R8
+	MOVQ   R8, R9
+	ORQ    $0x01, R9
+	LZCNTQ R9, R9
+	ANDL   $0x38, R9
+	SHLXQ  R9, R8, R8
+	ORQ    word_257<>+0(SB), R8
+	MOVQ   R8, -8(SI)
+	LEAQ   -64(R9), R9
+	SARQ   $0x03, R9
+
+varint_done_252:
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+int32:
+	MOVLQSX (DX), DX
+	MOVQ    DX, R8
+	SHRQ    $0x38, R8
+	JNZ     long_varint_259
+	MOVQ    word_254<>+0(SB), R9
+	ANDQ    DX, R9
+	IMUL3Q  $0x0000000f, R9, R8
+	ADDQ    DX, R8
+	MOVQ    word_255<>+0(SB), R9
+	ANDQ    R8, R9
+	ADDQ    R9, R8
+	LEAQ    (R8)(R9*2), R8
+	MOVQ    word_256<>+0(SB), R9
+	ANDQ    R8, R9
+	ADDQ    R9, R8
+	MOVQ    R8, R9
+	ORQ     $0x01, R9
+	LZCNTQ  R9, R9
+	ANDL    $0x38, R9
+	SHLXQ   R9, R8, R8
+	ORQ     word_257<>+0(SB), R8
+	MOVQ    R8, -8(SI)
+	LEAQ    -64(R9), R9
+	SARQ    $0x03, R9
+
+varint_done_258:
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+uint32:
+	MOVL (DX), DX
+	JMP  varint
+
+zigzag32:
+	MOVLQSX (DX), DX
+	JMP     zigzag
+
+zigzag64:
+	MOVQ (DX), DX
+
+zigzag:
+	MOVQ DX, R9
+	SARQ $0x3f, R9
+	ADDQ DX, DX
+	XORQ R9, DX
+	JMP  varint
+
+bool:
+	MOVBQZX (DX), DX
+	MOVB    DL, -1(SI)
+	MOVQ    $-1, R9
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+fixed32:
+	MOVL    (DX), DX
+	MOVL    DX, -4(SI)
+	MOVQ    $-4, R9
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+fixed64:
+	MOVQ    (DX), DX
+	MOVQ    DX, -8(SI)
+	MOVQ    $-8, R9
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+packed64:
+	MOVQ  8(DX), R8
+	TESTQ R8, R8
+	JZ    next
+	CMPQ  R8, $0x00001000
+	JA    stop
+	MOVQ  (DX), R10
+	MOVQ  SI, R11
+
+element_260:
+	MOVQ   -8(R10)(R8*8), DX
+	MOVQ   DX, R12
+	SHRQ   $0x38, R12
+	JNZ    long_varint_262
+	MOVQ   word_254<>+0(SB), R9
+	ANDQ   DX, R9
+	IMUL3Q $0x0000000f, R9, R12
+	ADDQ   DX, R12
+	MOVQ   word_255<>+0(SB), R9
+	ANDQ   R12, R9
+	ADDQ   R9, R12
+	LEAQ   (R12)(R9*2), R12
+	MOVQ   word_256<>+0(SB), R9
+	ANDQ   R12, R9
+	ADDQ   R9, R12
+	MOVQ   R12, R9
+	ORQ    $0x01, R9
+	LZCNTQ R9, DX
+	ANDL   $0x38, DX
+	SHLXQ  DX, R12, R12
+	ORQ    word_257<>+0(SB), R12
+	MOVQ   R12, -8(SI)
+	LEAQ   -64(DX), R9
+	SARQ   $0x03, R9
+
+varint_done_261:
+	ADDQ R9, SI
+	CMPQ SI, DI
+	JB   undo_263
+	DECQ R8
+	JNZ  element_260
+	MOVQ R11, DX
+	SUBQ SI, DX
+	JMP  varint
+
+packed32:
+	MOVQ  8(DX), R10
+	TESTQ R10, R10
+	JZ    next
+	CMPQ  R10, $0x00001000
+	JA    stop
+	MOVQ  (DX), R8
+	MOVQ  SI, R11
+
+element_264:
+	MOVLQSX -4(R8)(R10*4), DX
+	MOVQ    DX, R12
+	SHRQ    $0x38, R12
+	JNZ     long_varint_266
+	MOVQ    word_254<>+0(SB), R9
+	ANDQ    DX, R9
+	IMUL3Q  $0x0000000f, R9, R12
+	ADDQ    DX, R12
+	MOVQ    word_255<>+0(SB), R9
+	ANDQ    R12, R9
+	ADDQ    R9, R12
+	LEAQ    (R12)(R9*2), R12
+	MOVQ    word_256<>+0(SB), R9
+	ANDQ    R12, R9
+	ADDQ    R9, R12
+	MOVQ    R12, R9
+	ORQ     $0x01, R9
+	LZCNTQ  R9, DX
+	ANDL    $0x38, DX
+	SHLXQ   DX, R12, R12
+	ORQ     word_257<>+0(SB), R12
+	MOVQ    R12, -8(SI)
+	LEAQ    -64(DX), R9
+	SARQ    $0x03, R9
+
+varint_done_265:
+	ADDQ R9, SI
+	CMPQ SI, DI
+	JB   undo_267
+	DECQ R10
+	JNZ  element_264
+	MOVQ R11, DX
+	SUBQ SI, DX
+	JMP  varint
+
+message:
+	MOVQ DX, R8
+	JMP  push
+
+messages:
+	MOVQ  8(DX), R9
+	TESTQ R9, R9
+	JZ    next
+	CMPQ  R9, $0x00000400
+	JA    long_list_269
+
+short_list_268:
+	MOVQ  (DX), R8
+	LEAQ  -1(R9), DX
+	IMULQ 32(AX), DX
+	ADDQ  R8, DX
+
+push:
+	CMPQ BX, (SP)
+	JAE  stop
+	ADDQ $0x38, BX
+	MOVQ AX, 24(SP)(BX*1)
+	MOVQ CX, 32(SP)(BX*1)
+	MOVQ DX, 40(SP)(BX*1)
+	MOVQ R8, 48(SP)(BX*1)
+	MOVQ SI, 64(SP)(BX*1)
+	MOVQ DX, 56(SP)(BX*1)
+	MOVQ DX, CX
+	CMPB 59(AX), $0x00
+	JNE  indirect_271
+
+direct_270:
+	MOVQ    48(AX), R9
+	MOVQ    40(AX), AX
+	SUBQ    R9, 8(SP)
+	JS      stop
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+end:
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  24(SP)(BX*1), AX
+	MOVQ  64(SP)(BX*1), CX
+	SUBQ  SI, CX
+	JZ    empty_message_272
+
+counted:
+	CMPQ CX, $0x7f
+	JA   long_message_273
+	MOVB CL, -1(SI)
+	MOVQ (AX), CX
+	MOVQ CX, -9(SI)
+	LEAQ -1(SI), SI
+	SUBQ 8(AX), SI
+
+left:
+	MOVQ 56(SP)(BX*1), DX
+	CMPQ DX, 48(SP)(BX*1)
+	JE   pop
+	SUBQ 32(AX), DX
+	MOVQ SI, 64(SP)(BX*1)
+	MOVQ DX, 56(SP)(BX*1)
+	MOVQ DX, CX
+	CMPB 59(AX), $0x00
+	JNE  indirect_275
+
+direct_274:
+	MOVQ    48(AX), R9
+	MOVQ    40(AX), AX
+	SUBQ    R9, 8(SP)
+	JS      stop
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+pop:
+	MOVQ    32(SP)(BX*1), CX
+	SUBQ    $0x38, BX
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+time:
+	MOVQ    (DX), R9
+	LEAQ    (R9)(R9*1), R8
+	SHRQ    $0x1f, R8
+	ADDQ    word_276<>+0(SB), R8
+	TESTQ   R9, R9
+	CMOVQPL 8(DX), R8
+	ANDL    $0x3fffffff, R9
+	MOVBQZX 58(AX), R10
+	ORQ     R8, R10
+	ORQ     R9, R10
+	JZ      next
+	CMPQ    BX, (SP)
+	JAE     stop
+	CMPQ    R8, word_277<>+0(SB)
+	JAE     stop
+	SUBQ    word_278<>+0(SB), R8
+	MOVQ    SI, DX
+	MOVQ    R9, R11
+	SHRQ    $0x38, R11
+	JNZ     long_varint_280
+	MOVQ    word_254<>+0(SB), R10
+	ANDQ    R9, R10
+	IMUL3Q  $0x0000000f, R10, R11
+	ADDQ    R9, R11
+	MOVQ    word_255<>+0(SB), R10
+	ANDQ    R11, R10
+	ADDQ    R10, R11
+	LEAQ    (R11)(R10*2), R11
+	MOVQ    word_256<>+0(SB), R10
+	ANDQ    R11, R10
+	ADDQ    R10, R11
+	MOVQ    R11, R10
+	ORQ     $0x01, R10
+	LZCNTQ  R10, R10
+	ANDL    $0x38, R10
+	SHLXQ   R10, R11, R11
+	ORQ     word_257<>+0(SB), R11
+	MOVQ    R11, -8(SI)
+	LEAQ    -64(R10), R10
+	SARQ    $0x03, R10
+
+varint_done_279:
+	DECQ    R10
+	MOVB    $0x10, (SI)(R10*1)
+	TESTQ   R9, R9
+	CMOVQEQ R9, R10
+	ADDQ    R10, SI
+	MOVQ    R8, R9
+	SHRQ    $0x38, R9
+	JNZ     long_varint_282
+	MOVQ    word_254<>+0(SB), R10
+	ANDQ    R8, R10
+	IMUL3Q  $0x0000000f, R10, R9
+	ADDQ    R8, R9
+	MOVQ    word_255<>+0(SB), R10
+	ANDQ    R9, R10
+	ADDQ    R10, R9
+	LEAQ    (R9)(R10*2), R9
+	MOVQ    word_256<>+0(SB), R10
+	ANDQ    R9, R10
+	ADDQ    R10, R9
+	MOVQ    R9, R10
+	ORQ     $0x01, R10
+	LZCNTQ  R10, R10
+	ANDL    $0x38, R10
+	SHLXQ   R10, R9, R9
+	ORQ     word_257<>+0(SB), R9
+	MOVQ    R9, -8(SI)
+	LEAQ    -64(R10), R10
+	SARQ    $0x03, R10
+
+varint_done_281:
+	DECQ    R10
+	MOVB    $0x08, (SI)(R10*1)
+	TESTQ   R8, R8
+	CMOVQEQ R8, R10
+	ADDQ    R10, SI
+	SUBQ    SI, DX
+	MOVB    DL, -1(SI)
+	MOVQ    (AX), DX
+	MOVQ    DX, -9(SI)
+	LEAQ    -1(SI), SI
+	SUBQ    8(AX), SI
+	JMP     next
+
+bytes:
+	MOVQ       (DX), R8
+	MOVQ       8(DX), R9
+	IMULQ      32(AX), R9
+	MOVQ       SI, DX
+	SUBQ       R9, DX
+	LEAQ       -4(R9), R10
+	CMPQ       R10, $0x1b
+	JA         unusual_286
+	MOVL       R9, R10
+	ANDL       $0x1c, R10
+	LEAQ       tailMask<>+0(SB), SI
+	VMOVDQU    (SI)(R10*1), Y0
+	VPMASKMOVD -32(R8)(R9*1), Y0, Y0
+	MOVL       (R8), R10
+	VMOVDQU    Y0, -32(DX)(R9*1)
+	MOVL       R10, (DX)
+
+header_283:
+	MOVB R9, -1(DX)
+	MOVQ (AX), SI
+	MOVQ SI, -9(DX)
+	LEAQ -1(DX), SI
+	SUBQ 8(AX), SI
+
+done_284:
+	JMP next
+
+strings:
+	MOVQ   DX, R8
+	IMUL3Q $0x00000010, 8(R8), DX
+	ADDQ   (R8), DX
+
+element_287:
+	CMPQ       DX, (R8)
+	JBE        next
+	SUBQ       $+16, DX
+	CMPQ       SI, DI
+	JB         stop_in_list_288
+	MOVQ       (DX), R9
+	MOVQ       8(DX), R11
+	MOVQ       SI, R10
+	SUBQ       R11, R10
+	LEAQ       -4(R11), R12
+	CMPQ       R12, $0x1b
+	JA         unusual_293
+	MOVL       R11, R13
+	ANDL       $0x1c, R13
+	LEAQ       tailMask<>+0(SB), R12
+	VMOVDQU    (R12)(R13*1), Y0
+	VPMASKMOVD -32(R9)(R11*1), Y0, Y0
+	MOVL       (R9), R13
+	VMOVDQU    Y0, -32(R10)(R11*1)
+	MOVL       R13, (R10)
+	ANDL       $0x80808080, R13
+	VPMOVMSKB  Y0, R12
+	ORL        R12, R13
+	JNZ        check_292
+
+header_289:
+	MOVB R11, -1(R10)
+	MOVQ (AX), SI
+	MOVQ SI, -9(R10)
+	LEAQ -1(R10), SI
+	SUBQ 8(AX), SI
+
+done_290:
+	JMP element_287
+
+bytes_list:
+	MOVQ   DX, R8
+	IMUL3Q $0x00000018, 8(R8), DX
+	ADDQ   (R8), DX
+
+element_294:
+	CMPQ       DX, (R8)
+	JBE        next
+	SUBQ       $+24, DX
+	CMPQ       SI, DI
+	JB         stop_in_list_295
+	MOVQ       (DX), R9
+	MOVQ       8(DX), R11
+	MOVQ       SI, R10
+	SUBQ       R11, R10
+	LEAQ       -4(R11), R12
+	CMPQ       R12, $0x1b
+	JA         unusual_299
+	MOVL       R11, R12
+	ANDL       $0x1c, R12
+	LEAQ       tailMask<>+0(SB), SI
+	VMOVDQU    (SI)(R12*1), Y0
+	VPMASKMOVD -32(R9)(R11*1), Y0, Y0
+	MOVL       (R9), R12
+	VMOVDQU    Y0, -32(R10)(R11*1)
+	MOVL       R12, (R10)
+
+header_296:
+	MOVB R11, -1(R10)
+	MOVQ (AX), SI
+	MOVQ SI, -9(R10)
+	LEAQ -1(R10), SI
+	SUBQ 8(AX), SI
+
+done_297:
+	JMP element_294
 
 check_250:
-	LEAQ  (R8)(BX*1), R10
 	VPXOR X1, X1, X1
 	VPXOR X2, X2, X2
+	LEAQ  (R8)(R9*1), R10
 
-validate_253:
+validate_300:
 	MOVQ    R10, R11
 	SUBQ    R8, R11
 	CMPQ    R11, $0x20
-	JB      partial_254
+	JB      partial_301
 	VMOVDQU (R8), Y0
-	JMP     loaded_256
+	JMP     loaded_303
 
-tiny_255:
+tiny_302:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_257:
+next_byte_304:
 	VMOVD R12, X0
 	DECQ  R11
-	JS    loaded_256
+	JS    loaded_303
 	SHLL  $0x08, R12
 	MOVB  (R8)(R11*1), R12
-	JMP   next_byte_257
+	JMP   next_byte_304
 
-partial_254:
+partial_301:
 	CMPQ         R11, $0x04
-	JB           tiny_255
+	JB           tiny_302
 	MOVL         $0x00000004, R12
 	MOVL         R11, R13
 	ANDL         $0x03, R13
@@ -5211,7 +6026,7 @@ partial_254:
 	VPAND        Y5, Y6, Y5
 	VPOR         Y5, Y0, Y0
 
-loaded_256:
+loaded_303:
 	VPERM2I128 $0x21, Y0, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y0, Y5
 	VPALIGNR   $0x0e, Y1, Y0, Y6
@@ -5238,270 +6053,384 @@ loaded_256:
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, R8
 	CMPQ       R8, R10
-	JBE        validate_253
+	JBE        validate_300
 	VPTEST     Y2, Y2
-	JZ         header_251
-	JMP        stop
+	JNZ        stop
+	CMPQ       R9, $0x7f
+	JBE        header_247
+	JMP        long_header_249
 
-unusual_247:
-	CMPQ  BX, $0x20
-	JA    long_249
-	TESTQ BX, BX
-	JNZ   tiny_248
-	CMPB  26(AX), $0x00
-	JE    done_252
-	JMP   header_251
+unusual_251:
+	CMPQ  R9, $0x1f
+	JA    long_305
+	TESTQ R9, R9
+	JNZ   tiny_306
+	CMPB  58(AX), $0x00
+	JE    done_248
+	JMP   header_247
 
-tiny_248:
-	XORL    R10, R10
-	MOVQ    BX, R11
-	SHRQ    $0x01, R11
-	MOVBLZX (R8), R12
-	MOVB    R12, (R9)
-	ORL     R12, R10
-	MOVBLZX (R8)(R11*1), R12
-	MOVB    R12, (R9)(R11*1)
-	ORL     R12, R10
-	MOVBLZX -1(R8)(BX*1), R11
-	MOVB    R11, -1(R9)(BX*1)
-	ORL     R11, R10
-	TESTB   $0x80, R10
-	JZ      header_251
-	JMP     check_250
+long_305:
+	CMPQ    R9, $0x00000400
+	JAE     stop
+	CMPQ    DX, DI
+	JB      stop
+	VMOVDQU (R8), Y0
+	VMOVDQU Y0, (DX)
+	LEAQ    -32(R9), R10
 
-long_249:
-	CMPQ      BX, $0x7f
-	JA        stop
-	VMOVDQU   (R8), Y0
-	VMOVDQU   Y0, (R9)
-	MOVL      $0x00000040, R11
-	CMPQ      R11, BX
-	CMOVQHI   BX, R11
-	VMOVDQU   -32(R8)(R11*1), Y5
-	VMOVDQU   Y5, -32(R9)(R11*1)
+piece_307:
+	VMOVDQU   (R8)(R10*1), Y5
+	VMOVDQU   Y5, (DX)(R10*1)
 	VPOR      Y5, Y0, Y0
-	MOVL      $0x00000060, R11
-	CMPQ      R11, BX
-	CMOVQHI   BX, R11
-	VMOVDQU   -32(R8)(R11*1), Y5
-	VMOVDQU   Y5, -32(R9)(R11*1)
-	VPOR      Y5, Y0, Y0
-	MOVL      $0x00000080, R11
-	CMPQ      R11, BX
-	CMOVQHI   BX, R11
-	VMOVDQU   -32(R8)(R11*1), Y5
-	VMOVDQU   Y5, -32(R9)(R11*1)
-	VPOR      Y5, Y0, Y0
+	SUBQ      $0x20, R10
+	JG        piece_307
 	VPMOVMSKB Y0, R10
 	TESTL     R10, R10
 	JNZ       check_250
 
-header_251:
-	MOVB BL, -1(R9)
-	MOVQ (AX), R11
-	MOVQ R11, -9(R9)
-	LEAQ -1(R9), CX
-	SUBQ 8(AX), CX
+long_header_249:
+	MOVQ   DX, SI
+	MOVQ   R9, R8
+	SHRQ   $0x38, R8
+	JNZ    long_varint_309
+	MOVQ   word_254<>+0(SB), DX
+	ANDQ   R9, DX
+	IMUL3Q $0x0000000f, DX, R8
+	ADDQ   R9, R8
+	MOVQ   word_255<>+0(SB), DX
+	ANDQ   R8, DX
+	ADDQ   DX, R8
+	LEAQ   (R8)(DX*2), R8
+	MOVQ   word_256<>+0(SB), DX
+	ANDQ   R8, DX
+	ADDQ   DX, R8
+	MOVQ   R8, DX
+	ORQ    $0x01, DX
+	LZCNTQ DX, DX
+	ANDL   $0x38, DX
+	SHLXQ  DX, R8, R8
+	ORQ    word_257<>+0(SB), R8
+	MOVQ   R8, -8(SI)
+	LEAQ   -64(DX), DX
+	SARQ   $0x03, DX
 
-done_252:
-next:
-	ADDQ $0x20, AX
-	DECQ SI
-	JNZ  field
+varint_done_308:
+	MOVQ (AX), R8
+	MOVQ R8, -8(SI)(DX*1)
+	SUBQ 8(AX), DX
+	ADDQ DX, SI
+	JMP  done_248
 
-stop:
-	VZEROUPPER
+long_varint_253:
+	MOVB   $0x01, -1(SI)
+	MOVQ   DX, R9
+	SARQ   $0x3f, R9
+	MOVB   R8, -1(SI)(R9*1)
+	SUBQ   $0x09, R9
+	MOVQ   DX, R8
+	ANDQ   word_310<>+0(SB), R8
+	MOVQ   word_254<>+0(SB), R11
+	ANDQ   R8, R11
+	IMUL3Q $0x0000000f, R11, R10
+	ADDQ   R8, R10
+	MOVQ   word_255<>+0(SB), R11
+	ANDQ   R10, R11
+	ADDQ   R11, R10
+	LEAQ   (R10)(R11*2), R10
+	MOVQ   word_256<>+0(SB), R11
+	ANDQ   R10, R11
+	ADDQ   R11, R10
+	ORQ    word_311<>+0(SB), R10
+	MOVQ   R10, (SI)(R9*1)
+	JMP    varint_done_252
 
-return:
-	MOVQ buf+0(FP), AX
-	SUBQ AX, CX
-	MOVQ CX, start+48(FP)
-	MOVQ puts_len+32(FP), AX
-	SUBQ SI, AX
-	MOVQ AX, done+56(FP)
-	RET
+long_varint_259:
+	MOVB   $0x01, -1(SI)
+	MOVQ   DX, R9
+	SARQ   $0x3f, R9
+	MOVB   R8, -1(SI)(R9*1)
+	SUBQ   $0x09, R9
+	MOVQ   DX, R8
+	ANDQ   word_310<>+0(SB), R8
+	MOVQ   word_254<>+0(SB), R11
+	ANDQ   R8, R11
+	IMUL3Q $0x0000000f, R11, R10
+	ADDQ   R8, R10
+	MOVQ   word_255<>+0(SB), R11
+	ANDQ   R10, R11
+	ADDQ   R11, R10
+	LEAQ   (R10)(R11*2), R10
+	MOVQ   word_256<>+0(SB), R11
+	ANDQ   R10, R11
+	ADDQ   R11, R10
+	ORQ    word_311<>+0(SB), R10
+	MOVQ   R10, (SI)(R9*1)
+	JMP    varint_done_258
 
-other:
-	CMPL R8, $0x01
-	JE   varint64
-	CMPL R8, $0x02
-	JE   int32
-	CMPL R8, $0x03
-	JE   fixed64
-	CMPL R8, $0x04
-	JE   bool
-	CMPL R8, $0x05
-	JE   uint32
-	CMPL R8, $0x06
-	JE   packed64
-	CMPL R8, $0x07
-	JE   strings
-	CMPL R8, $0x08
-	JE   nothing
+long_varint_262:
+	MOVB   $0x01, -1(SI)
+	MOVQ   DX, R9
+	SARQ   $0x3f, R9
+	MOVB   R12, -1(SI)(R9*1)
+	SUBQ   $0x09, R9
+	MOVQ   DX, R12
+	ANDQ   word_310<>+0(SB), R12
+	MOVQ   word_254<>+0(SB), R13
+	ANDQ   R12, R13
+	IMUL3Q $0x0000000f, R13, DX
+	ADDQ   R12, DX
+	MOVQ   word_255<>+0(SB), R13
+	ANDQ   DX, R13
+	ADDQ   R13, DX
+	LEAQ   (DX)(R13*2), DX
+	MOVQ   word_256<>+0(SB), R13
+	ANDQ   DX, R13
+	ADDQ   R13, DX
+	ORQ    word_311<>+0(SB), DX
+	MOVQ   DX, (SI)(R9*1)
+	JMP    varint_done_261
+
+undo_263:
+	MOVQ R11, SI
 	JMP  stop
 
-int32:
-	MOVLQSX (BX), R8
-	JMP     varint
+long_varint_266:
+	MOVB   $0x01, -1(SI)
+	MOVQ   DX, R9
+	SARQ   $0x3f, R9
+	MOVB   R12, -1(SI)(R9*1)
+	SUBQ   $0x09, R9
+	MOVQ   DX, R12
+	ANDQ   word_310<>+0(SB), R12
+	MOVQ   word_254<>+0(SB), R13
+	ANDQ   R12, R13
+	IMUL3Q $0x0000000f, R13, DX
+	ADDQ   R12, DX
+	MOVQ   word_255<>+0(SB), R13
+	ANDQ   DX, R13
+	ADDQ   R13, DX
+	LEAQ   (DX)(R13*2), DX
+	MOVQ   word_256<>+0(SB), R13
+	ANDQ   DX, R13
+	ADDQ   R13, DX
+	ORQ    word_311<>+0(SB), DX
+	MOVQ   DX, (SI)(R9*1)
+	JMP    varint_done_265
 
-bool:
-	MOVBQZX (BX), R8
-	JMP     varint
-
-uint32:
-	MOVL (BX), R8
-	JMP  varint
-
-packed64:
-	MOVQ   (BX), R10
-	IMUL3Q $0x00000008, 8(BX), BX
-	ADDQ   R10, BX
-	MOVQ   CX, R11
-
-element_258:
-	CMPQ  BX, R10
-	JE    elements_done_260
-	SUBQ  $+8, BX
-	MOVQ  (BX), R8
-	MOVQ  R8, R12
-	SHRQ  $0x38, R12
-	JNZ   undo_259
-	PDEPQ payloadBits<>+0(SB), R8, R12
-	MOVQ  R12, R9
-	ORQ   $0x01, R9
-	BSRQ  R9, R9
-	NOTQ  R9
-	MOVQ  R9, R8
-	ANDL  $0x38, R8
-	SHLXQ R8, R12, R12
-	ORQ   moreBits<>+0(SB), R12
-	MOVQ  R12, -8(CX)
-	SARQ  $0x03, R9
-	ADDQ  R9, CX
-	CMPQ  CX, DX
-	JAE   element_258
-
-undo_259:
-	MOVQ R11, CX
+undo_267:
+	MOVQ R11, SI
 	JMP  stop
 
-elements_done_260:
-	MOVQ R11, R8
-	SUBQ CX, R8
-	JMP  varint
+long_list_269:
+	TESTQ BX, BX
+	JZ    short_list_268
+	JMP   stop
 
-fixed64:
-	MOVQ (BX), R8
-	MOVQ R8, -8(CX)
-	MOVQ $-8, R9
-	JMP  tag
+indirect_271:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_270
+	JMP   stop
 
-varint64:
-	MOVQ (BX), R8
+empty_message_272:
+	CMPB 58(AX), $0x00
+	JE   left
+	JMP  counted
 
-varint:
-	MOVQ  R8, BX
-	SHRQ  $0x38, BX
-	JNZ   stop
-	PDEPQ payloadBits<>+0(SB), R8, BX
-	MOVQ  BX, R9
-	ORQ   $0x01, R9
-	BSRQ  R9, R9
-	NOTQ  R9
-	MOVQ  R9, R10
-	ANDL  $0x38, R10
-	SHLXQ R10, BX, BX
-	ORQ   moreBits<>+0(SB), BX
-	MOVQ  BX, -8(CX)
-	SARQ  $0x03, R9
+long_message_273:
+	MOVQ   CX, R8
+	SHRQ   $0x38, R8
+	JNZ    long_varint_313
+	MOVQ   word_254<>+0(SB), DX
+	ANDQ   CX, DX
+	IMUL3Q $0x0000000f, DX, R8
+	ADDQ   CX, R8
+	MOVQ   word_255<>+0(SB), DX
+	ANDQ   R8, DX
+	ADDQ   DX, R8
+	LEAQ   (R8)(DX*2), R8
+	MOVQ   word_256<>+0(SB), DX
+	ANDQ   R8, DX
+	ADDQ   DX, R8
+	MOVQ   R8, DX
+	ORQ    $0x01, DX
+	LZCNTQ DX, CX
+	ANDL   $0x38, CX
+	SHLXQ  CX, R8, R8
+	ORQ    word_257<>+0(SB), R8
+	MOVQ   R8, -8(SI)
+	LEAQ   -64(CX), DX
+	SARQ   $0x03, DX
 
-tag:
-	MOVQ    (AX), BX
-	MOVQ    BX, -8(CX)(R9*1)
-	SUBQ    8(AX), R9
-	MOVBQZX 26(AX), BX
-	ORQ     R8, BX
-	CMOVQEQ BX, R9
-	ADDQ    R9, CX
-	JMP     next
+varint_done_312:
+	MOVQ (AX), CX
+	MOVQ CX, -8(SI)(DX*1)
+	SUBQ 8(AX), DX
+	ADDQ DX, SI
+	JMP  left
 
-strings:
-	MOVQ   (BX), R8
-	IMUL3Q $0x00000010, 8(BX), BX
-	ADDQ   R8, BX
-	MOVQ   CX, R9
+indirect_275:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_274
+	JMP   stop
 
-element_261:
-	CMPQ       BX, R8
-	JE         elements_done_263
-	SUBQ       $+16, BX
-	MOVQ       (BX), R10
-	MOVQ       8(BX), R11
-	MOVQ       CX, R12
-	SUBQ       R11, R12
-	LEAQ       -4(R11), R14
-	CMPQ       R14, $0x1c
-	JA         unusual_264
-	MOVL       R11, R14
-	ANDL       $0x3c, R14
-	LEAQ       tailMask<>+0(SB), R13
-	VMOVDQU    (R13)(R14*1), Y0
-	VPMASKMOVD -32(R10)(R11*1), Y0, Y0
-	MOVL       (R10), R14
-	VMOVDQU    Y0, -32(CX)
-	MOVL       R14, (R12)
-	VPMOVMSKB  Y0, R13
-	ANDL       highBit<>+0(SB), R14
-	ORL        R14, R13
-	JZ         header_268
+long_varint_280:
+	MOVB   $0x01, -1(SI)
+	MOVQ   R9, R10
+	SARQ   $0x3f, R10
+	MOVB   R11, -1(SI)(R10*1)
+	SUBQ   $0x09, R10
+	MOVQ   R9, R11
+	ANDQ   word_310<>+0(SB), R11
+	MOVQ   word_254<>+0(SB), R13
+	ANDQ   R11, R13
+	IMUL3Q $0x0000000f, R13, R12
+	ADDQ   R11, R12
+	MOVQ   word_255<>+0(SB), R13
+	ANDQ   R12, R13
+	ADDQ   R13, R12
+	LEAQ   (R12)(R13*2), R12
+	MOVQ   word_256<>+0(SB), R13
+	ANDQ   R12, R13
+	ADDQ   R13, R12
+	ORQ    word_311<>+0(SB), R12
+	MOVQ   R12, (SI)(R10*1)
+	JMP    varint_done_279
 
-check_267:
-	LEAQ  (R10)(R11*1), R13
+long_varint_282:
+	MOVB   $0x01, -1(SI)
+	MOVQ   R8, R10
+	SARQ   $0x3f, R10
+	MOVB   R9, -1(SI)(R10*1)
+	SUBQ   $0x09, R10
+	MOVQ   R8, R9
+	ANDQ   word_310<>+0(SB), R9
+	MOVQ   word_254<>+0(SB), R12
+	ANDQ   R9, R12
+	IMUL3Q $0x0000000f, R12, R11
+	ADDQ   R9, R11
+	MOVQ   word_255<>+0(SB), R12
+	ANDQ   R11, R12
+	ADDQ   R12, R11
+	LEAQ   (R11)(R12*2), R11
+	MOVQ   word_256<>+0(SB), R12
+	ANDQ   R11, R12
+	ADDQ   R12, R11
+	ORQ    word_311<>+0(SB), R11
+	MOVQ   R11, (SI)(R10*1)
+	JMP    varint_done_281
+
+unusual_286:
+	CMPQ  R9, $0x1f
+	JA    long_314
+	TESTQ R9, R9
+	JNZ   tiny_315
+	CMPB  58(AX), $0x00
+	JE    done_284
+	JMP   header_283
+
+long_314:
+	CMPQ    R9, $0x00000400
+	JAE     stop
+	CMPQ    DX, DI
+	JB      stop
+	VMOVDQU (R8), Y0
+	VMOVDQU Y0, (DX)
+	LEAQ    -32(R9), SI
+
+piece_316:
+	VMOVDQU (R8)(SI*1), Y0
+	VMOVDQU Y0, (DX)(SI*1)
+	SUBQ    $0x20, SI
+	JG      piece_316
+	MOVQ    DX, SI
+	MOVQ    R9, R8
+	SHRQ    $0x38, R8
+	JNZ     long_varint_318
+	MOVQ    word_254<>+0(SB), DX
+	ANDQ    R9, DX
+	IMUL3Q  $0x0000000f, DX, R8
+	ADDQ    R9, R8
+	MOVQ    word_255<>+0(SB), DX
+	ANDQ    R8, DX
+	ADDQ    DX, R8
+	LEAQ    (R8)(DX*2), R8
+	MOVQ    word_256<>+0(SB), DX
+	ANDQ    R8, DX
+	ADDQ    DX, R8
+	MOVQ    R8, DX
+	ORQ     $0x01, DX
+	LZCNTQ  DX, DX
+	ANDL    $0x38, DX
+	SHLXQ   DX, R8, R8
+	ORQ     word_257<>+0(SB), R8
+	MOVQ    R8, -8(SI)
+	LEAQ    -64(DX), DX
+	SARQ    $0x03, DX
+
+varint_done_317:
+	MOVQ (AX), R8
+	MOVQ R8, -8(SI)(DX*1)
+	SUBQ 8(AX), DX
+	ADDQ DX, SI
+	JMP  done_284
+
+stop_in_list_288:
+	IMUL3Q $0x00000010, 8(R8), CX
+	ADDQ   (R8), CX
+	SUBQ   DX, CX
+	SUBQ   $+16, CX
+	MOVQ   CX, 16(SP)
+	JMP    stop
+
+check_292:
 	VPXOR X3, X3, X3
 	VPXOR X4, X4, X4
+	LEAQ  (R9)(R11*1), R12
 
-validate_270:
-	MOVQ    R13, CX
-	SUBQ    R10, CX
-	CMPQ    CX, $0x20
-	JB      partial_271
-	VMOVDQU (R10), Y0
-	JMP     loaded_273
+validate_319:
+	MOVQ    R12, R13
+	SUBQ    R9, R13
+	CMPQ    R13, $0x20
+	JB      partial_320
+	VMOVDQU (R9), Y0
+	JMP     loaded_322
 
-tiny_272:
+tiny_321:
 	VPXOR Y0, Y0, Y0
 	XORL  R14, R14
 
-next_byte_274:
+next_byte_323:
 	VMOVD R14, X0
-	DECQ  CX
-	JS    loaded_273
+	DECQ  R13
+	JS    loaded_322
 	SHLL  $0x08, R14
-	MOVB  (R10)(CX*1), R14
-	JMP   next_byte_274
+	MOVB  (R9)(R13*1), R14
+	JMP   next_byte_323
 
-partial_271:
-	CMPQ         CX, $0x04
-	JB           tiny_272
+partial_320:
+	CMPQ         R13, $0x04
+	JB           tiny_321
 	MOVL         $0x00000004, R14
-	MOVL         CX, R15
+	MOVL         R13, R15
 	ANDL         $0x03, R15
 	SUBL         R15, R14
 	SHLL         $0x03, R14
 	LEAQ         dwordMasks<>+32(SB), BP
-	SUBQ         CX, BP
+	SUBQ         R13, BP
 	ADDQ         R15, BP
-	MOVL         -4(R13), R15
+	MOVL         -4(R12), R15
 	SHRXQ        R14, R15, R15
 	VMOVDQU      (BP), Y5
-	VPMASKMOVD   (R10), Y5, Y0
+	VPMASKMOVD   (R9), Y5, Y0
 	VMOVD        R15, X6
 	VPBROADCASTD X6, Y6
 	VPXOR        -4(BP), Y5, Y5
 	VPAND        Y5, Y6, Y5
 	VPOR         Y5, Y0, Y0
 
-loaded_273:
+loaded_322:
 	VPERM2I128 $0x21, Y0, Y3, Y3
 	VPALIGNR   $0x0f, Y3, Y0, Y5
 	VPALIGNR   $0x0e, Y3, Y0, Y6
@@ -5526,208 +6455,1878 @@ loaded_273:
 	VPAND      highBit<>+0(SB), Y5, Y5
 	VPXOR      Y5, Y0, Y0
 	VPOR       Y0, Y4, Y4
-	ADDQ       $0x20, R10
-	CMPQ       R10, R13
-	JBE        validate_270
+	ADDQ       $0x20, R9
+	CMPQ       R9, R12
+	JBE        validate_319
 	VPTEST     Y4, Y4
-	JZ         header_268
-	JMP        undo_262
+	JNZ        stop_in_list_288
+	CMPQ       R11, $0x7f
+	JBE        header_289
+	JMP        long_header_291
 
-unusual_264:
-	CMPQ  R11, $0x20
-	JA    long_266
+unusual_293:
+	CMPQ  R11, $0x1f
+	JA    long_324
 	TESTQ R11, R11
-	JNZ   tiny_265
-	CMPB  26(AX), $0x00
-	JE    done_269
-	JMP   header_268
+	JNZ   tiny_325
+	CMPB  58(AX), $0x00
+	JE    done_290
+	JMP   header_289
 
-tiny_265:
-	XORL    CX, CX
+long_324:
+	CMPQ    R11, $0x00000400
+	JAE     stop_in_list_288
+	CMPQ    R10, DI
+	JB      stop_in_list_288
+	VMOVDQU (R9), Y0
+	VMOVDQU Y0, (R10)
+	LEAQ    -32(R11), R12
+
+piece_326:
+	VMOVDQU   (R9)(R12*1), Y5
+	VMOVDQU   Y5, (R10)(R12*1)
+	VPOR      Y5, Y0, Y0
+	SUBQ      $0x20, R12
+	JG        piece_326
+	VPMOVMSKB Y0, R12
+	TESTL     R12, R12
+	JNZ       check_292
+
+long_header_291:
+	MOVQ   R10, SI
+	MOVQ   R11, R10
+	SHRQ   $0x38, R10
+	JNZ    long_varint_328
+	MOVQ   word_254<>+0(SB), R9
+	ANDQ   R11, R9
+	IMUL3Q $0x0000000f, R9, R10
+	ADDQ   R11, R10
+	MOVQ   word_255<>+0(SB), R9
+	ANDQ   R10, R9
+	ADDQ   R9, R10
+	LEAQ   (R10)(R9*2), R10
+	MOVQ   word_256<>+0(SB), R9
+	ANDQ   R10, R9
+	ADDQ   R9, R10
+	MOVQ   R10, R9
+	ORQ    $0x01, R9
+	LZCNTQ R9, R9
+	ANDL   $0x38, R9
+	SHLXQ  R9, R10, R10
+	ORQ    word_257<>+0(SB), R10
+	MOVQ   R10, -8(SI)
+	LEAQ   -64(R9), R9
+	SARQ   $0x03, R9
+
+varint_done_327:
+	MOVQ (AX), R10
+	MOVQ R10, -8(SI)(R9*1)
+	SUBQ 8(AX), R9
+	ADDQ R9, SI
+	JMP  done_290
+
+stop_in_list_295:
+	IMUL3Q $0x00000018, 8(R8), CX
+	ADDQ   (R8), CX
+	SUBQ   DX, CX
+	SUBQ   $+24, CX
+	MOVQ   CX, 16(SP)
+	JMP    stop
+
+unusual_299:
+	CMPQ  R11, $0x1f
+	JA    long_329
+	TESTQ R11, R11
+	JNZ   tiny_330
+	CMPB  58(AX), $0x00
+	JE    done_297
+	JMP   header_296
+
+long_329:
+	CMPQ    R11, $0x00000400
+	JAE     stop_in_list_295
+	CMPQ    R10, DI
+	JB      stop_in_list_295
+	VMOVDQU (R9), Y0
+	VMOVDQU Y0, (R10)
+	LEAQ    -32(R11), SI
+
+piece_331:
+	VMOVDQU (R9)(SI*1), Y0
+	VMOVDQU Y0, (R10)(SI*1)
+	SUBQ    $0x20, SI
+	JG      piece_331
+	MOVQ    R10, SI
+	MOVQ    R11, R10
+	SHRQ    $0x38, R10
+	JNZ     long_varint_333
+	MOVQ    word_254<>+0(SB), R9
+	ANDQ    R11, R9
+	IMUL3Q  $0x0000000f, R9, R10
+	ADDQ    R11, R10
+	MOVQ    word_255<>+0(SB), R9
+	ANDQ    R10, R9
+	ADDQ    R9, R10
+	LEAQ    (R10)(R9*2), R10
+	MOVQ    word_256<>+0(SB), R9
+	ANDQ    R10, R9
+	ADDQ    R9, R10
+	MOVQ    R10, R9
+	ORQ     $0x01, R9
+	LZCNTQ  R9, R9
+	ANDL    $0x38, R9
+	SHLXQ   R9, R10, R10
+	ORQ     word_257<>+0(SB), R10
+	MOVQ    R10, -8(SI)
+	LEAQ    -64(R9), R9
+	SARQ    $0x03, R9
+
+varint_done_332:
+	MOVQ (AX), R10
+	MOVQ R10, -8(SI)(R9*1)
+	SUBQ 8(AX), R9
+	ADDQ R9, SI
+	JMP  done_297
+
+tiny_306:
+	XORL    R10, R10
+	MOVQ    R9, R11
+	SHRQ    $0x01, R11
+	MOVBLZX (R8), R12
+	MOVB    R12, (DX)
+	ORL     R12, R10
+	MOVBLZX (R8)(R11*1), R12
+	MOVB    R12, (DX)(R11*1)
+	ORL     R12, R10
+	MOVBLZX -1(R8)(R9*1), R11
+	MOVB    R11, -1(DX)(R9*1)
+	ORL     R11, R10
+	TESTB   $0x80, R10
+	JNZ     check_250
+	JMP     header_247
+
+long_varint_309:
+	MOVB   $0x01, -1(SI)
+	MOVQ   R9, DX
+	SARQ   $0x3f, DX
+	MOVB   R8, -1(SI)(DX*1)
+	SUBQ   $0x09, DX
+	MOVQ   R9, R8
+	ANDQ   word_310<>+0(SB), R8
+	MOVQ   word_254<>+0(SB), R10
+	ANDQ   R8, R10
+	IMUL3Q $0x0000000f, R10, R9
+	ADDQ   R8, R9
+	MOVQ   word_255<>+0(SB), R10
+	ANDQ   R9, R10
+	ADDQ   R10, R9
+	LEAQ   (R9)(R10*2), R9
+	MOVQ   word_256<>+0(SB), R10
+	ANDQ   R9, R10
+	ADDQ   R10, R9
+	ORQ    word_311<>+0(SB), R9
+	MOVQ   R9, (SI)(DX*1)
+	JMP    varint_done_308
+
+long_varint_313:
+	MOVB   $0x01, -1(SI)
+	MOVQ   CX, DX
+	SARQ   $0x3f, DX
+	MOVB   R8, -1(SI)(DX*1)
+	SUBQ   $0x09, DX
+	MOVQ   CX, R8
+	ANDQ   word_310<>+0(SB), R8
+	MOVQ   word_254<>+0(SB), R9
+	ANDQ   R8, R9
+	IMUL3Q $0x0000000f, R9, CX
+	ADDQ   R8, CX
+	MOVQ   word_255<>+0(SB), R9
+	ANDQ   CX, R9
+	ADDQ   R9, CX
+	LEAQ   (CX)(R9*2), CX
+	MOVQ   word_256<>+0(SB), R9
+	ANDQ   CX, R9
+	ADDQ   R9, CX
+	ORQ    word_311<>+0(SB), CX
+	MOVQ   CX, (SI)(DX*1)
+	JMP    varint_done_312
+
+tiny_315:
+	XORL    SI, SI
+	MOVQ    R9, R10
+	SHRQ    $0x01, R10
+	MOVBLZX (R8), R11
+	MOVB    R11, (DX)
+	ORL     R11, SI
+	MOVBLZX (R8)(R10*1), R11
+	MOVB    R11, (DX)(R10*1)
+	ORL     R11, SI
+	MOVBLZX -1(R8)(R9*1), R8
+	MOVB    R8, -1(DX)(R9*1)
+	ORL     R8, SI
+	JMP     header_283
+
+long_varint_318:
+	MOVB   $0x01, -1(SI)
+	MOVQ   R9, DX
+	SARQ   $0x3f, DX
+	MOVB   R8, -1(SI)(DX*1)
+	SUBQ   $0x09, DX
+	MOVQ   R9, R8
+	ANDQ   word_310<>+0(SB), R8
+	MOVQ   word_254<>+0(SB), R10
+	ANDQ   R8, R10
+	IMUL3Q $0x0000000f, R10, R9
+	ADDQ   R8, R9
+	MOVQ   word_255<>+0(SB), R10
+	ANDQ   R9, R10
+	ADDQ   R10, R9
+	LEAQ   (R9)(R10*2), R9
+	MOVQ   word_256<>+0(SB), R10
+	ANDQ   R9, R10
+	ADDQ   R10, R9
+	ORQ    word_311<>+0(SB), R9
+	MOVQ   R9, (SI)(DX*1)
+	JMP    varint_done_317
+
+tiny_325:
+	XORL    R12, R12
 	MOVQ    R11, R13
 	SHRQ    $0x01, R13
-	MOVBLZX (R10), R14
-	MOVB    R14, (R12)
-	ORL     R14, CX
-	MOVBLZX (R10)(R13*1), R14
-	MOVB    R14, (R12)(R13*1)
-	ORL     R14, CX
-	MOVBLZX -1(R10)(R11*1), R13
-	MOVB    R13, -1(R12)(R11*1)
-	ORL     R13, CX
-	TESTB   $0x80, CL
-	JZ      header_268
-	JMP     check_267
+	MOVBLZX (R9), R14
+	MOVB    R14, (R10)
+	ORL     R14, R12
+	MOVBLZX (R9)(R13*1), R14
+	MOVB    R14, (R10)(R13*1)
+	ORL     R14, R12
+	MOVBLZX -1(R9)(R11*1), R13
+	MOVB    R13, -1(R10)(R11*1)
+	ORL     R13, R12
+	TESTB   $0x80, R12
+	JNZ     check_292
+	JMP     header_289
 
-long_266:
-	CMPQ      R11, $0x7f
-	JA        undo_262
-	VMOVDQU   (R10), Y0
-	VMOVDQU   Y0, (R12)
-	MOVL      $0x00000040, R14
-	CMPQ      R14, R11
-	CMOVQHI   R11, R14
-	VMOVDQU   -32(R10)(R14*1), Y5
-	VMOVDQU   Y5, -32(R12)(R14*1)
-	VPOR      Y5, Y0, Y0
-	MOVL      $0x00000060, R14
-	CMPQ      R14, R11
-	CMOVQHI   R11, R14
-	VMOVDQU   -32(R10)(R14*1), Y5
-	VMOVDQU   Y5, -32(R12)(R14*1)
-	VPOR      Y5, Y0, Y0
-	MOVL      $0x00000080, R14
-	CMPQ      R14, R11
-	CMOVQHI   R11, R14
-	VMOVDQU   -32(R10)(R14*1), Y5
-	VMOVDQU   Y5, -32(R12)(R14*1)
-	VPOR      Y5, Y0, Y0
-	VPMOVMSKB Y0, R13
-	TESTL     R13, R13
-	JNZ       check_267
+long_varint_328:
+	MOVB   $0x01, -1(SI)
+	MOVQ   R11, R9
+	SARQ   $0x3f, R9
+	MOVB   R10, -1(SI)(R9*1)
+	SUBQ   $0x09, R9
+	MOVQ   R11, R10
+	ANDQ   word_310<>+0(SB), R10
+	MOVQ   word_254<>+0(SB), R12
+	ANDQ   R10, R12
+	IMUL3Q $0x0000000f, R12, R11
+	ADDQ   R10, R11
+	MOVQ   word_255<>+0(SB), R12
+	ANDQ   R11, R12
+	ADDQ   R12, R11
+	LEAQ   (R11)(R12*2), R11
+	MOVQ   word_256<>+0(SB), R12
+	ANDQ   R11, R12
+	ADDQ   R12, R11
+	ORQ    word_311<>+0(SB), R11
+	MOVQ   R11, (SI)(R9*1)
+	JMP    varint_done_327
 
-header_268:
-	MOVB R11, -1(R12)
-	MOVQ (AX), R14
-	MOVQ R14, -9(R12)
-	LEAQ -1(R12), CX
-	SUBQ 8(AX), CX
+tiny_330:
+	XORL    SI, SI
+	MOVQ    R11, R12
+	SHRQ    $0x01, R12
+	MOVBLZX (R9), R13
+	MOVB    R13, (R10)
+	ORL     R13, SI
+	MOVBLZX (R9)(R12*1), R13
+	MOVB    R13, (R10)(R12*1)
+	ORL     R13, SI
+	MOVBLZX -1(R9)(R11*1), R9
+	MOVB    R9, -1(R10)(R11*1)
+	ORL     R9, SI
+	JMP     header_296
 
-done_269:
-	CMPQ CX, DX
-	JAE  element_261
+long_varint_333:
+	MOVB   $0x01, -1(SI)
+	MOVQ   R11, R9
+	SARQ   $0x3f, R9
+	MOVB   R10, -1(SI)(R9*1)
+	SUBQ   $0x09, R9
+	MOVQ   R11, R10
+	ANDQ   word_310<>+0(SB), R10
+	MOVQ   word_254<>+0(SB), R12
+	ANDQ   R10, R12
+	IMUL3Q $0x0000000f, R12, R11
+	ADDQ   R10, R11
+	MOVQ   word_255<>+0(SB), R12
+	ANDQ   R11, R12
+	ADDQ   R12, R11
+	LEAQ   (R11)(R12*2), R11
+	MOVQ   word_256<>+0(SB), R12
+	ANDQ   R11, R12
+	ADDQ   R12, R11
+	ORQ    word_311<>+0(SB), R11
+	MOVQ   R11, (SI)(R9*1)
+	JMP    varint_done_332
 
-undo_262:
-	MOVQ R9, CX
-	JMP  stop
+DATA tailMask<>+0(SB)/8, $0x0000000000000000
+DATA tailMask<>+8(SB)/8, $0x0000000000000000
+DATA tailMask<>+16(SB)/8, $0x0000000000000000
+DATA tailMask<>+24(SB)/8, $0x0000000000000000
+DATA tailMask<>+32(SB)/8, $0xffffffffffffffff
+DATA tailMask<>+40(SB)/8, $0xffffffffffffffff
+DATA tailMask<>+48(SB)/8, $0xffffffffffffffff
+DATA tailMask<>+56(SB)/8, $0xffffffffffffffff
+GLOBL tailMask<>(SB), RODATA|NOPTR, $64
 
-elements_done_263:
-	JMP next
+DATA word_254<>+0(SB)/8, $0x00fffffff0000000
+GLOBL word_254<>(SB), RODATA|NOPTR, $8
 
-nothing:
-	CMPQ (BX), $0x00
-	JE   next
-	JMP  stop
+DATA word_255<>+0(SB)/8, $0x0fffc0000fffc000
+GLOBL word_255<>(SB), RODATA|NOPTR, $8
 
-// func PackFields(buf []byte, at int, base *byte, packs []byte) (end int, done int, omitted int)
-// Requires: AVX, AVX2, BMI2
-TEXT ·PackFields(SB), NOSPLIT, $0-88
-	MOVQ  base+32(FP), R9
-	MOVQ  buf_base+0(FP), BX
-	MOVQ  buf_len+8(FP), CX
-	LEAQ  -320(BX)(CX*1), CX
-	MOVQ  at+24(FP), AX
-	ADDQ  AX, BX
-	MOVQ  packs_base+40(FP), SI
-	MOVQ  packs_len+48(FP), DI
-	XORL  R8, R8
-	CMPB  ·useAVX2+0(SB), $0x00
-	JE    return
-	TESTQ DI, DI
-	JZ    return
+DATA word_256<>+0(SB)/8, $0x3f803f803f803f80
+GLOBL word_256<>(SB), RODATA|NOPTR, $8
 
-field:
-	CMPB 56(SI), $0x00
-	JNE  optional
+DATA word_257<>+0(SB)/8, $0x0080808080808080
+GLOBL word_257<>(SB), RODATA|NOPTR, $8
 
-present:
-	CMPQ       BX, CX
-	JA         stop
-	VMOVDQU    (SI), Y0
-	VMOVDQU    Y0, (BX)
-	MOVQ       32(SI), AX
-	ADDQ       BX, AX
-	MOVQ       40(SI), DX
-	ADDQ       R9, DX
-	MOVBLZX    57(SI), R10
-	TESTL      R10, R10
-	JNZ        other
-	MOVQ       (DX), R10
-	MOVQ       8(DX), DX
-	CMPQ       DX, $0x20
-	JAE        long_277
-	LEAQ       160(DX), BX
-	MOVB       BL, (AX)
-	LEAQ       -4(DX), BX
-	TESTQ      BX, BX
-	JS         tiny_275
-	ANDL       $0x1c, BX
-	LEAQ       dwordMasks<>+28(SB), R11
-	SUBQ       BX, R11
-	VMOVDQU    (R11), Y0
-	VPMASKMOVD (R10), Y0, Y0
-	MOVL       -4(R10)(DX*1), BX
-	VMOVDQU    Y0, 1(AX)
-	MOVL       BX, -3(AX)(DX*1)
+DATA word_276<>+0(SB)/8, $0x0000000dd7b17f80
+GLOBL word_276<>(SB), RODATA|NOPTR, $8
 
-copied_276:
-	LEAQ 1(AX)(DX*1), AX
-	JMP  done_279
+DATA word_277<>+0(SB)/8, $0x0000004977863880
+GLOBL word_277<>(SB), RODATA|NOPTR, $8
 
-tiny_275:
-	TESTQ   DX, DX
-	JZ      copied_276
+DATA word_278<>+0(SB)/8, $0x0000000e7791f700
+GLOBL word_278<>(SB), RODATA|NOPTR, $8
+
+DATA word_310<>+0(SB)/8, $0x00ffffffffffffff
+GLOBL word_310<>(SB), RODATA|NOPTR, $8
+
+DATA word_311<>+0(SB)/8, $0x8080808080808080
+GLOBL word_311<>(SB), RODATA|NOPTR, $8
+
+// func putFieldsAVX512(buf *byte, at int, base *byte, steps *byte, levels int) (start int, done int, part int, abandoned int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, BMI2, CMOV, LZCNT
+TEXT ·putFieldsAVX512(SB), $976-72
+	MOVQ    steps+24(FP), AX
+	MOVQ    base+16(FP), CX
+	MOVQ    levels+32(FP), BX
+	IMUL3Q  $0x00000038, BX, BX
+	MOVQ    BX, (SP)
 	XORL    BX, BX
-	MOVQ    DX, R11
-	SHRQ    $0x01, R11
-	MOVBLZX (R10), R12
-	MOVB    R12, 1(AX)
-	ORL     R12, BX
-	MOVBLZX (R10)(R11*1), R12
-	MOVB    R12, 1(AX)(R11*1)
-	ORL     R12, BX
-	MOVBLZX -1(R10)(DX*1), R10
-	MOVB    R10, (AX)(DX*1)
-	ORL     R10, BX
-	JMP     copied_276
+	MOVQ    BX, 16(SP)
+	MOVQ    $0x00010000, 8(SP)
+	MOVQ    buf+0(FP), DI
+	MOVQ    at+8(FP), SI
+	CMPQ    SI, $0x00010000
+	LEAQ    (DI)(SI*1), SI
+	LEAQ    -65536(SI), DX
+	CMOVQHI DX, DI
+	ADDQ    $0x50, DI
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
 
-long_277:
-	CMPQ    DX, $0x000000ff
-	JA      stop
-	MOVB    $0xd9, (AX)
-	MOVB    DL, 1(AX)
-	VMOVDQU (R10), Y0
-	VMOVDQU Y0, 2(AX)
-	MOVQ    DX, BX
+string:
+	MOVQ       (DX), R8
+	MOVQ       8(DX), R9
+	MOVQ       SI, DX
+	SUBQ       R9, DX
+	LEAQ       -1(R9), R10
+	CMPQ       R10, $0x3e
+	JA         unusual_338
+	BZHIQ      R9, word_339<>+0(SB), R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z (R8), K1, Z0
+	VMOVDQU8   Z0, K1, (DX)
+	VPMOVB2M   Z0, K1
+	KORTESTQ   K1, K1
+	JNZ        check_341
 
-piece_278:
-	VMOVDQU -32(R10)(BX*1), Y0
-	VMOVDQU Y0, -30(AX)(BX*1)
-	SUBQ    $0x20, BX
-	CMPQ    BX, $0x20
-	JG      piece_278
-	LEAQ    2(AX)(DX*1), AX
+valid_340:
+header_334:
+	MOVB R9, -1(DX)
+	MOVQ (AX), SI
+	MOVQ SI, -9(DX)
+	LEAQ -1(DX), SI
+	SUBQ 8(AX), SI
 
-done_279:
-written:
-	MOVQ AX, BX
-
+done_335:
 next:
-	ADDQ $0x40, SI
-	DECQ DI
-	JNZ  field
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+found:
+	CMPL R8, $0x00
+	JE   string
+	CMPL R8, $0x01
+	JE   varint64
+	CMPL R8, $0x02
+	JE   end
+	CMPL R8, $0x03
+	JE   int32
+	CMPL R8, $0x04
+	JE   fixed64
+	CMPL R8, $0x05
+	JE   bool
+
+other:
+	CMPL R8, $0x06
+	JE   message
+	CMPL R8, $0x07
+	JE   messages
+	CMPL R8, $0x08
+	JE   strings
+	CMPL R8, $0x09
+	JE   bytes
+	CMPL R8, $0x0a
+	JE   time
+	CMPL R8, $0x0b
+	JE   flagged
+	CMPL R8, $0x0c
+	JE   uint32
+	CMPL R8, $0x0d
+	JE   packed64
+	CMPL R8, $0x0e
+	JE   packed32
+	CMPL R8, $0x0f
+	JE   fixed32
+	CMPL R8, $0x10
+	JE   pointer
+	CMPL R8, $0x11
+	JE   bytes_list
+	CMPL R8, $0x12
+	JE   zigzag64
+	CMPL R8, $0x13
+	JE   zigzag32
 
 stop:
-	VZEROUPPER
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  80(SP), AX
+	MOVQ  96(SP), DX
+	SUBQ  112(SP), DX
+	MOVQ  DX, 16(SP)
+	SUBQ  SI, BX
+	MOVQ  120(SP), SI
+	ADDQ  SI, BX
 
 return:
-	MOVQ buf_base+0(FP), AX
-	SUBQ AX, BX
-	MOVQ BX, end+64(FP)
-	MOVQ packs_len+48(FP), AX
-	SUBQ DI, AX
-	MOVQ AX, done+72(FP)
-	MOVQ R8, omitted+80(FP)
+	VZEROUPPER
+	MOVQ buf+0(FP), CX
+	SUBQ CX, SI
+	MOVQ SI, start+40(FP)
+	MOVQ steps+24(FP), CX
+	SUBQ CX, AX
+	SHRQ $0x06, AX
+	MOVQ AX, done+48(FP)
+	MOVQ 16(SP), DX
+	MOVQ DX, part+56(FP)
+	MOVQ BX, abandoned+64(FP)
 	RET
 
 optional:
-	MOVQ 48(SI), DX
-	CMPQ (R9)(DX*1), $0x00
-	JNE  present
-	INCQ R8
+	MOVQ    24(AX), R8
+	CMPQ    (CX)(R8*1), $0x00
+	JNE     present
+	ADDQ    $0x40, AX
+	CMPB    56(AX), $0x00
+	JS      optional
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+present:
+	MOVBLZX 56(AX), R8
+	ANDL    $0x7f, R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	CMPL    R8, $0x10
+	JNE     found
+
+pointer:
+	MOVQ  (DX), DX
+	TESTQ DX, DX
+	JZ    stop
+
+then:
+	MOVBLZX 57(AX), R8
+	CMPL    R8, $0x00
+	JE      string
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+flagged:
+	MOVQ 24(AX), R8
+	CMPB (CX)(R8*1), $0x00
+	JNE  then
 	JMP  next
 
-other:
+varint64:
+	MOVQ (DX), DX
+
+varint:
+	MOVQ   DX, R8
+	SHRQ   $0x38, R8
+	JNZ    long_varint_343
+	PDEPQ  word_344<>+0(SB), DX, R8
+	MOVQ   R8, R9
+	ORQ    $0x01, R9
+	LZCNTQ R9, R9
+	ANDL   $0x38, R9
+	SHLXQ  R9, R8, R8
+	ORQ    word_257<>+0(SB), R8
+	MOVQ   R8, -8(SI)
+	LEAQ   -64(R9), R9
+	SARQ   $0x03, R9
+
+varint_done_342:
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+int32:
+	MOVLQSX (DX), DX
+	MOVQ    DX, R8
+	SHRQ    $0x38, R8
+	JNZ     long_varint_346
+	PDEPQ   word_344<>+0(SB), DX, R8
+	MOVQ    R8, R9
+	ORQ     $0x01, R9
+	LZCNTQ  R9, R9
+	ANDL    $0x38, R9
+	SHLXQ   R9, R8, R8
+	ORQ     word_257<>+0(SB), R8
+	MOVQ    R8, -8(SI)
+	LEAQ    -64(R9), R9
+	SARQ    $0x03, R9
+
+varint_done_345:
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+uint32:
+	MOVL (DX), DX
+	JMP  varint
+
+zigzag32:
+	MOVLQSX (DX), DX
+	JMP     zigzag
+
+zigzag64:
+	MOVQ (DX), DX
+
+zigzag:
+	MOVQ DX, R9
+	SARQ $0x3f, R9
+	ADDQ DX, DX
+	XORQ R9, DX
+	JMP  varint
+
+bool:
+	MOVBQZX (DX), DX
+	MOVB    DL, -1(SI)
+	MOVQ    $-1, R9
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+fixed32:
+	MOVL    (DX), DX
+	MOVL    DX, -4(SI)
+	MOVQ    $-4, R9
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+fixed64:
+	MOVQ    (DX), DX
+	MOVQ    DX, -8(SI)
+	MOVQ    $-8, R9
+	MOVQ    (AX), R8
+	MOVQ    R8, -8(SI)(R9*1)
+	SUBQ    8(AX), R9
+	MOVBQZX 58(AX), R8
+	ORQ     DX, R8
+	CMOVQEQ R8, R9
+	ADDQ    R9, SI
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+packed64:
+	MOVQ  8(DX), R8
+	TESTQ R8, R8
+	JZ    next
+	CMPQ  R8, $0x00001000
+	JA    stop
+	MOVQ  (DX), R10
+	MOVQ  SI, R11
+
+element_347:
+	MOVQ   -8(R10)(R8*8), DX
+	MOVQ   DX, R12
+	SHRQ   $0x38, R12
+	JNZ    long_varint_349
+	PDEPQ  word_344<>+0(SB), DX, DX
+	MOVQ   DX, R9
+	ORQ    $0x01, R9
+	LZCNTQ R9, R9
+	ANDL   $0x38, R9
+	SHLXQ  R9, DX, DX
+	ORQ    word_257<>+0(SB), DX
+	MOVQ   DX, -8(SI)
+	LEAQ   -64(R9), R9
+	SARQ   $0x03, R9
+
+varint_done_348:
+	ADDQ R9, SI
+	CMPQ SI, DI
+	JB   undo_350
+	DECQ R8
+	JNZ  element_347
+	MOVQ R11, DX
+	SUBQ SI, DX
+	JMP  varint
+
+packed32:
+	MOVQ  8(DX), R10
+	TESTQ R10, R10
+	JZ    next
+	CMPQ  R10, $0x00001000
+	JA    stop
+	MOVQ  (DX), R8
+	MOVQ  SI, R11
+
+element_351:
+	MOVLQSX -4(R8)(R10*4), DX
+	MOVQ    DX, R12
+	SHRQ    $0x38, R12
+	JNZ     long_varint_353
+	PDEPQ   word_344<>+0(SB), DX, DX
+	MOVQ    DX, R9
+	ORQ     $0x01, R9
+	LZCNTQ  R9, R9
+	ANDL    $0x38, R9
+	SHLXQ   R9, DX, DX
+	ORQ     word_257<>+0(SB), DX
+	MOVQ    DX, -8(SI)
+	LEAQ    -64(R9), R9
+	SARQ    $0x03, R9
+
+varint_done_352:
+	ADDQ R9, SI
+	CMPQ SI, DI
+	JB   undo_354
+	DECQ R10
+	JNZ  element_351
+	MOVQ R11, DX
+	SUBQ SI, DX
+	JMP  varint
+
+message:
+	MOVQ DX, R8
+	JMP  push
+
+messages:
+	MOVQ  8(DX), R9
+	TESTQ R9, R9
+	JZ    next
+	CMPQ  R9, $0x00000400
+	JA    long_list_356
+
+short_list_355:
+	MOVQ  (DX), R8
+	LEAQ  -1(R9), DX
+	IMULQ 32(AX), DX
+	ADDQ  R8, DX
+
+push:
+	CMPQ BX, (SP)
+	JAE  stop
+	ADDQ $0x38, BX
+	MOVQ AX, 24(SP)(BX*1)
+	MOVQ CX, 32(SP)(BX*1)
+	MOVQ DX, 40(SP)(BX*1)
+	MOVQ R8, 48(SP)(BX*1)
+	MOVQ SI, 64(SP)(BX*1)
+	MOVQ DX, 56(SP)(BX*1)
+	MOVQ DX, CX
+	CMPB 59(AX), $0x00
+	JNE  indirect_358
+
+direct_357:
+	MOVQ    48(AX), R9
+	MOVQ    40(AX), AX
+	SUBQ    R9, 8(SP)
+	JS      stop
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+end:
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  24(SP)(BX*1), AX
+	MOVQ  64(SP)(BX*1), CX
+	SUBQ  SI, CX
+	JZ    empty_message_359
+
+counted:
+	CMPQ CX, $0x7f
+	JA   long_message_360
+	MOVB CL, -1(SI)
+	MOVQ (AX), CX
+	MOVQ CX, -9(SI)
+	LEAQ -1(SI), SI
+	SUBQ 8(AX), SI
+
+left:
+	MOVQ 56(SP)(BX*1), DX
+	CMPQ DX, 48(SP)(BX*1)
+	JE   pop
+	SUBQ 32(AX), DX
+	MOVQ SI, 64(SP)(BX*1)
+	MOVQ DX, 56(SP)(BX*1)
+	MOVQ DX, CX
+	CMPB 59(AX), $0x00
+	JNE  indirect_362
+
+direct_361:
+	MOVQ    48(AX), R9
+	MOVQ    40(AX), AX
+	SUBQ    R9, 8(SP)
+	JS      stop
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+pop:
+	MOVQ    32(SP)(BX*1), CX
+	SUBQ    $0x38, BX
+	ADDQ    $0x40, AX
+	CMPQ    SI, DI
+	JB      stop
+	MOVBLSX 56(AX), R8
+	MOVQ    16(AX), DX
+	ADDQ    CX, DX
+	TESTL   R8, R8
+	JZ      string
+	JS      optional
+	CMPL    R8, $0x01
+	JE      varint64
+	CMPL    R8, $0x02
+	JE      end
+	CMPL    R8, $0x03
+	JE      int32
+	CMPL    R8, $0x04
+	JE      fixed64
+	CMPL    R8, $0x05
+	JE      bool
+	JMP     other
+
+time:
+	MOVQ    (DX), R9
+	LEAQ    (R9)(R9*1), R8
+	SHRQ    $0x1f, R8
+	ADDQ    word_276<>+0(SB), R8
+	TESTQ   R9, R9
+	CMOVQPL 8(DX), R8
+	ANDL    $0x3fffffff, R9
+	MOVBQZX 58(AX), R10
+	ORQ     R8, R10
+	ORQ     R9, R10
+	JZ      next
+	CMPQ    BX, (SP)
+	JAE     stop
+	CMPQ    R8, word_277<>+0(SB)
+	JAE     stop
+	SUBQ    word_278<>+0(SB), R8
+	MOVQ    SI, DX
+	MOVQ    R9, R11
+	SHRQ    $0x38, R11
+	JNZ     long_varint_364
+	PDEPQ   word_344<>+0(SB), R9, R11
+	MOVQ    R11, R10
+	ORQ     $0x01, R10
+	LZCNTQ  R10, R10
+	ANDL    $0x38, R10
+	SHLXQ   R10, R11, R11
+	ORQ     word_257<>+0(SB), R11
+	MOVQ    R11, -8(SI)
+	LEAQ    -64(R10), R10
+	SARQ    $0x03, R10
+
+varint_done_363:
+	DECQ    R10
+	MOVB    $0x10, (SI)(R10*1)
+	TESTQ   R9, R9
+	CMOVQEQ R9, R10
+	ADDQ    R10, SI
+	MOVQ    R8, R9
+	SHRQ    $0x38, R9
+	JNZ     long_varint_366
+	PDEPQ   word_344<>+0(SB), R8, R9
+	MOVQ    R9, R10
+	ORQ     $0x01, R10
+	LZCNTQ  R10, R10
+	ANDL    $0x38, R10
+	SHLXQ   R10, R9, R9
+	ORQ     word_257<>+0(SB), R9
+	MOVQ    R9, -8(SI)
+	LEAQ    -64(R10), R10
+	SARQ    $0x03, R10
+
+varint_done_365:
+	DECQ    R10
+	MOVB    $0x08, (SI)(R10*1)
+	TESTQ   R8, R8
+	CMOVQEQ R8, R10
+	ADDQ    R10, SI
+	SUBQ    SI, DX
+	MOVB    DL, -1(SI)
+	MOVQ    (AX), DX
+	MOVQ    DX, -9(SI)
+	LEAQ    -1(SI), SI
+	SUBQ    8(AX), SI
+	JMP     next
+
+bytes:
+	MOVQ       (DX), R8
+	MOVQ       8(DX), R9
+	IMULQ      32(AX), R9
+	MOVQ       SI, DX
+	SUBQ       R9, DX
+	LEAQ       -1(R9), R10
+	CMPQ       R10, $0x3e
+	JA         unusual_370
+	BZHIQ      R9, word_339<>+0(SB), SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (R8), K1, Z0
+	VMOVDQU8   Z0, K1, (DX)
+
+header_367:
+	MOVB R9, -1(DX)
+	MOVQ (AX), SI
+	MOVQ SI, -9(DX)
+	LEAQ -1(DX), SI
+	SUBQ 8(AX), SI
+
+done_368:
+	JMP next
+
+strings:
+	MOVQ   DX, R8
+	IMUL3Q $0x00000010, 8(R8), DX
+	ADDQ   (R8), DX
+
+element_372:
+	CMPQ       DX, (R8)
+	JBE        next
+	SUBQ       $+16, DX
+	CMPQ       SI, DI
+	JB         stop_in_list_373
+	MOVQ       (DX), R9
+	MOVQ       8(DX), R11
+	MOVQ       SI, R10
+	SUBQ       R11, R10
+	LEAQ       -1(R11), R12
+	CMPQ       R12, $0x3e
+	JA         unusual_378
+	BZHIQ      R11, word_339<>+0(SB), R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z (R9), K1, Z0
+	VMOVDQU8   Z0, K1, (R10)
+	VPMOVB2M   Z0, K1
+	KORTESTQ   K1, K1
+	JNZ        check_380
+
+valid_379:
+header_374:
+	MOVB R11, -1(R10)
+	MOVQ (AX), SI
+	MOVQ SI, -9(R10)
+	LEAQ -1(R10), SI
+	SUBQ 8(AX), SI
+
+done_375:
+	JMP element_372
+
+bytes_list:
+	MOVQ   DX, R8
+	IMUL3Q $0x00000018, 8(R8), DX
+	ADDQ   (R8), DX
+
+element_381:
+	CMPQ       DX, (R8)
+	JBE        next
+	SUBQ       $+24, DX
+	CMPQ       SI, DI
+	JB         stop_in_list_382
+	MOVQ       (DX), R9
+	MOVQ       8(DX), R11
+	MOVQ       SI, R10
+	SUBQ       R11, R10
+	LEAQ       -1(R11), R12
+	CMPQ       R12, $0x3e
+	JA         unusual_386
+	BZHIQ      R11, word_339<>+0(SB), SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (R9), K1, Z0
+	VMOVDQU8   Z0, K1, (R10)
+
+header_383:
+	MOVB R11, -1(R10)
+	MOVQ (AX), SI
+	MOVQ SI, -9(R10)
+	LEAQ -1(R10), SI
+	SUBQ 8(AX), SI
+
+done_384:
+	JMP element_381
+
+check_337:
+	VMOVDQU64 fieldZeros<>+0(SB), Z1
+	VMOVDQU64 fieldZeros<>+0(SB), Z2
+	MOVQ      R9, R10
+
+validate_388:
+	VMOVDQU64  (R8), Z0
+	VALIGNQ    $0x06, Z1, Z0, Z1
+	VPALIGNR   $0x0f, Z1, Z0, Z3
+	VPSRLW     $0x04, Z3, Z4
+	VPERMB     fieldFirstHigh<>+0(SB), Z4, Z4
+	VPERMB     fieldFirstLow<>+0(SB), Z3, Z3
+	VPSRLW     $0x04, Z0, Z5
+	VPERMB     fieldSecondHigh<>+0(SB), Z5, Z5
+	VPTERNLOGQ $0x80, Z5, Z3, Z4
+	VPALIGNR   $0x0e, Z1, Z0, Z3
+	VPSUBUSB   fieldThirdByte<>+0(SB), Z3, Z3
+	VPALIGNR   $0x0d, Z1, Z0, Z1
+	VPSUBUSB   fieldFourthByte<>+0(SB), Z1, Z1
+	VPTERNLOGQ $0xa8, fieldHighBit<>+0(SB), Z1, Z3
+	VPXORQ     Z3, Z4, Z1
+	VPORQ      Z1, Z2, Z2
+	VMOVDQA64  Z0, Z1
+	ADDQ       $0x40, R8
+	SUBQ       $0x40, R10
+	CMPQ       R10, $0x40
+	JAE        validate_388
+	BZHIQ      R10, word_339<>+0(SB), R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z (R8), K1, Z0
+	VALIGNQ    $0x06, Z1, Z0, Z1
+	VPALIGNR   $0x0f, Z1, Z0, Z3
+	VPSRLW     $0x04, Z3, Z4
+	VPERMB     fieldFirstHigh<>+0(SB), Z4, Z4
+	VPERMB     fieldFirstLow<>+0(SB), Z3, Z3
+	VPSRLW     $0x04, Z0, Z5
+	VPERMB     fieldSecondHigh<>+0(SB), Z5, Z5
+	VPTERNLOGQ $0x80, Z5, Z3, Z4
+	VPALIGNR   $0x0e, Z1, Z0, Z3
+	VPSUBUSB   fieldThirdByte<>+0(SB), Z3, Z3
+	VPALIGNR   $0x0d, Z1, Z0, Z0
+	VPSUBUSB   fieldFourthByte<>+0(SB), Z0, Z0
+	VPTERNLOGQ $0xa8, fieldHighBit<>+0(SB), Z0, Z3
+	VPXORQ     Z3, Z4, Z0
+	VPORQ      Z0, Z2, Z2
+	VPTESTMB   Z2, Z2, K1
+	KORTESTQ   K1, K1
+	JNZ        stop
+	CMPQ       R9, $0x7f
+	JBE        header_334
+	JMP        long_header_336
+
+unusual_338:
+	CMPQ R9, $0x3f
+	JA   long_389
+	CMPB 58(AX), $0x00
+	JE   done_335
+	JMP  header_334
+
+long_389:
+	CMPQ      R9, $0x00000400
+	JAE       stop
+	CMPQ      DX, DI
+	JB        stop
+	VMOVDQU64 (R8), Z0
+	VMOVDQU64 Z0, (DX)
+	LEAQ      -64(R9), R10
+
+piece_390:
+	VMOVDQU64 (R8)(R10*1), Z1
+	VMOVDQU64 Z1, (DX)(R10*1)
+	VPORQ     Z1, Z0, Z0
+	SUBQ      $0x40, R10
+	JG        piece_390
+	VPMOVB2M  Z0, K1
+	KORTESTQ  K1, K1
+	JNZ       check_337
+
+long_header_336:
+	MOVQ   DX, SI
+	MOVQ   R9, R8
+	SHRQ   $0x38, R8
+	JNZ    long_varint_392
+	PDEPQ  word_344<>+0(SB), R9, R8
+	MOVQ   R8, DX
+	ORQ    $0x01, DX
+	LZCNTQ DX, DX
+	ANDL   $0x38, DX
+	SHLXQ  DX, R8, R8
+	ORQ    word_257<>+0(SB), R8
+	MOVQ   R8, -8(SI)
+	LEAQ   -64(DX), DX
+	SARQ   $0x03, DX
+
+varint_done_391:
+	MOVQ (AX), R8
+	MOVQ R8, -8(SI)(DX*1)
+	SUBQ 8(AX), DX
+	ADDQ DX, SI
+	JMP  done_335
+
+check_341:
+	VMOVDQU64  fieldZeros<>+0(SB), Z1
+	VALIGNQ    $0x06, Z1, Z0, Z1
+	VPALIGNR   $0x0f, Z1, Z0, Z2
+	VPSRLW     $0x04, Z2, Z3
+	VPERMB     fieldFirstHigh<>+0(SB), Z3, Z3
+	VPERMB     fieldFirstLow<>+0(SB), Z2, Z2
+	VPSRLW     $0x04, Z0, Z4
+	VPERMB     fieldSecondHigh<>+0(SB), Z4, Z4
+	VPTERNLOGQ $0x80, Z4, Z2, Z3
+	VPALIGNR   $0x0e, Z1, Z0, Z2
+	VPSUBUSB   fieldThirdByte<>+0(SB), Z2, Z2
+	VPALIGNR   $0x0d, Z1, Z0, Z0
+	VPSUBUSB   fieldFourthByte<>+0(SB), Z0, Z0
+	VPTERNLOGQ $0xa8, fieldHighBit<>+0(SB), Z0, Z2
+	VPXORQ     Z2, Z3, Z0
+	VPTESTMB   Z0, Z0, K1
+	KORTESTQ   K1, K1
+	JZ         valid_340
+	JMP        stop
+
+long_varint_343:
+	MOVB  $0x01, -1(SI)
+	MOVQ  DX, R9
+	SARQ  $0x3f, R9
+	MOVB  R8, -1(SI)(R9*1)
+	SUBQ  $0x09, R9
+	MOVQ  DX, R8
+	ANDQ  word_310<>+0(SB), R8
+	PDEPQ word_344<>+0(SB), R8, R8
+	ORQ   word_311<>+0(SB), R8
+	MOVQ  R8, (SI)(R9*1)
+	JMP   varint_done_342
+
+long_varint_346:
+	MOVB  $0x01, -1(SI)
+	MOVQ  DX, R9
+	SARQ  $0x3f, R9
+	MOVB  R8, -1(SI)(R9*1)
+	SUBQ  $0x09, R9
+	MOVQ  DX, R8
+	ANDQ  word_310<>+0(SB), R8
+	PDEPQ word_344<>+0(SB), R8, R8
+	ORQ   word_311<>+0(SB), R8
+	MOVQ  R8, (SI)(R9*1)
+	JMP   varint_done_345
+
+long_varint_349:
+	MOVB  $0x01, -1(SI)
+	MOVQ  DX, R9
+	SARQ  $0x3f, R9
+	MOVB  R12, -1(SI)(R9*1)
+	SUBQ  $0x09, R9
+	MOVQ  DX, R12
+	ANDQ  word_310<>+0(SB), R12
+	PDEPQ word_344<>+0(SB), R12, DX
+	ORQ   word_311<>+0(SB), DX
+	MOVQ  DX, (SI)(R9*1)
+	JMP   varint_done_348
+
+undo_350:
+	MOVQ R11, SI
+	JMP  stop
+
+long_varint_353:
+	MOVB  $0x01, -1(SI)
+	MOVQ  DX, R9
+	SARQ  $0x3f, R9
+	MOVB  R12, -1(SI)(R9*1)
+	SUBQ  $0x09, R9
+	MOVQ  DX, R12
+	ANDQ  word_310<>+0(SB), R12
+	PDEPQ word_344<>+0(SB), R12, DX
+	ORQ   word_311<>+0(SB), DX
+	MOVQ  DX, (SI)(R9*1)
+	JMP   varint_done_352
+
+undo_354:
+	MOVQ R11, SI
+	JMP  stop
+
+long_list_356:
+	TESTQ BX, BX
+	JZ    short_list_355
+	JMP   stop
+
+indirect_358:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_357
+	JMP   stop
+
+empty_message_359:
+	CMPB 58(AX), $0x00
+	JE   left
+	JMP  counted
+
+long_message_360:
+	MOVQ   CX, R8
+	SHRQ   $0x38, R8
+	JNZ    long_varint_394
+	PDEPQ  word_344<>+0(SB), CX, CX
+	MOVQ   CX, DX
+	ORQ    $0x01, DX
+	LZCNTQ DX, DX
+	ANDL   $0x38, DX
+	SHLXQ  DX, CX, CX
+	ORQ    word_257<>+0(SB), CX
+	MOVQ   CX, -8(SI)
+	LEAQ   -64(DX), DX
+	SARQ   $0x03, DX
+
+varint_done_393:
+	MOVQ (AX), CX
+	MOVQ CX, -8(SI)(DX*1)
+	SUBQ 8(AX), DX
+	ADDQ DX, SI
+	JMP  left
+
+indirect_362:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_361
+	JMP   stop
+
+long_varint_364:
+	MOVB  $0x01, -1(SI)
+	MOVQ  R9, R10
+	SARQ  $0x3f, R10
+	MOVB  R11, -1(SI)(R10*1)
+	SUBQ  $0x09, R10
+	MOVQ  R9, R11
+	ANDQ  word_310<>+0(SB), R11
+	PDEPQ word_344<>+0(SB), R11, R11
+	ORQ   word_311<>+0(SB), R11
+	MOVQ  R11, (SI)(R10*1)
+	JMP   varint_done_363
+
+long_varint_366:
+	MOVB  $0x01, -1(SI)
+	MOVQ  R8, R10
+	SARQ  $0x3f, R10
+	MOVB  R9, -1(SI)(R10*1)
+	SUBQ  $0x09, R10
+	MOVQ  R8, R9
+	ANDQ  word_310<>+0(SB), R9
+	PDEPQ word_344<>+0(SB), R9, R9
+	ORQ   word_311<>+0(SB), R9
+	MOVQ  R9, (SI)(R10*1)
+	JMP   varint_done_365
+
+unusual_370:
+	CMPQ R9, $0x3f
+	JA   long_395
+	CMPB 58(AX), $0x00
+	JE   done_368
+	JMP  header_367
+
+long_395:
+	CMPQ      R9, $0x00000400
+	JAE       stop
+	CMPQ      DX, DI
+	JB        stop
+	VMOVDQU64 (R8), Z0
+	VMOVDQU64 Z0, (DX)
+	LEAQ      -64(R9), SI
+
+piece_396:
+	VMOVDQU64 (R8)(SI*1), Z0
+	VMOVDQU64 Z0, (DX)(SI*1)
+	SUBQ      $0x40, SI
+	JG        piece_396
+	MOVQ      DX, SI
+	MOVQ      R9, R8
+	SHRQ      $0x38, R8
+	JNZ       long_varint_398
+	PDEPQ     word_344<>+0(SB), R9, R8
+	MOVQ      R8, DX
+	ORQ       $0x01, DX
+	LZCNTQ    DX, DX
+	ANDL      $0x38, DX
+	SHLXQ     DX, R8, R8
+	ORQ       word_257<>+0(SB), R8
+	MOVQ      R8, -8(SI)
+	LEAQ      -64(DX), DX
+	SARQ      $0x03, DX
+
+varint_done_397:
+	MOVQ (AX), R8
+	MOVQ R8, -8(SI)(DX*1)
+	SUBQ 8(AX), DX
+	ADDQ DX, SI
+	JMP  done_368
+
+stop_in_list_373:
+	IMUL3Q $0x00000010, 8(R8), CX
+	ADDQ   (R8), CX
+	SUBQ   DX, CX
+	SUBQ   $+16, CX
+	MOVQ   CX, 16(SP)
+	JMP    stop
+
+check_377:
+	VMOVDQU64 fieldZeros<>+0(SB), Z1
+	VMOVDQU64 fieldZeros<>+0(SB), Z2
+	MOVQ      R11, R12
+
+validate_399:
+	VMOVDQU64  (R9), Z0
+	VALIGNQ    $0x06, Z1, Z0, Z1
+	VPALIGNR   $0x0f, Z1, Z0, Z3
+	VPSRLW     $0x04, Z3, Z4
+	VPERMB     fieldFirstHigh<>+0(SB), Z4, Z4
+	VPERMB     fieldFirstLow<>+0(SB), Z3, Z3
+	VPSRLW     $0x04, Z0, Z5
+	VPERMB     fieldSecondHigh<>+0(SB), Z5, Z5
+	VPTERNLOGQ $0x80, Z5, Z3, Z4
+	VPALIGNR   $0x0e, Z1, Z0, Z3
+	VPSUBUSB   fieldThirdByte<>+0(SB), Z3, Z3
+	VPALIGNR   $0x0d, Z1, Z0, Z1
+	VPSUBUSB   fieldFourthByte<>+0(SB), Z1, Z1
+	VPTERNLOGQ $0xa8, fieldHighBit<>+0(SB), Z1, Z3
+	VPXORQ     Z3, Z4, Z1
+	VPORQ      Z1, Z2, Z2
+	VMOVDQA64  Z0, Z1
+	ADDQ       $0x40, R9
+	SUBQ       $0x40, R12
+	CMPQ       R12, $0x40
+	JAE        validate_399
+	BZHIQ      R12, word_339<>+0(SB), R12
+	KMOVQ      R12, K1
+	VMOVDQU8.Z (R9), K1, Z0
+	VALIGNQ    $0x06, Z1, Z0, Z1
+	VPALIGNR   $0x0f, Z1, Z0, Z3
+	VPSRLW     $0x04, Z3, Z4
+	VPERMB     fieldFirstHigh<>+0(SB), Z4, Z4
+	VPERMB     fieldFirstLow<>+0(SB), Z3, Z3
+	VPSRLW     $0x04, Z0, Z5
+	VPERMB     fieldSecondHigh<>+0(SB), Z5, Z5
+	VPTERNLOGQ $0x80, Z5, Z3, Z4
+	VPALIGNR   $0x0e, Z1, Z0, Z3
+	VPSUBUSB   fieldThirdByte<>+0(SB), Z3, Z3
+	VPALIGNR   $0x0d, Z1, Z0, Z0
+	VPSUBUSB   fieldFourthByte<>+0(SB), Z0, Z0
+	VPTERNLOGQ $0xa8, fieldHighBit<>+0(SB), Z0, Z3
+	VPXORQ     Z3, Z4, Z0
+	VPORQ      Z0, Z2, Z2
+	VPTESTMB   Z2, Z2, K1
+	KORTESTQ   K1, K1
+	JNZ        stop_in_list_373
+	CMPQ       R11, $0x7f
+	JBE        header_374
+	JMP        long_header_376
+
+unusual_378:
+	CMPQ R11, $0x3f
+	JA   long_400
+	CMPB 58(AX), $0x00
+	JE   done_375
+	JMP  header_374
+
+long_400:
+	CMPQ      R11, $0x00000400
+	JAE       stop_in_list_373
+	CMPQ      R10, DI
+	JB        stop_in_list_373
+	VMOVDQU64 (R9), Z0
+	VMOVDQU64 Z0, (R10)
+	LEAQ      -64(R11), R12
+
+piece_401:
+	VMOVDQU64 (R9)(R12*1), Z1
+	VMOVDQU64 Z1, (R10)(R12*1)
+	VPORQ     Z1, Z0, Z0
+	SUBQ      $0x40, R12
+	JG        piece_401
+	VPMOVB2M  Z0, K1
+	KORTESTQ  K1, K1
+	JNZ       check_377
+
+long_header_376:
+	MOVQ   R10, SI
+	MOVQ   R11, R10
+	SHRQ   $0x38, R10
+	JNZ    long_varint_403
+	PDEPQ  word_344<>+0(SB), R11, R10
+	MOVQ   R10, R9
+	ORQ    $0x01, R9
+	LZCNTQ R9, R9
+	ANDL   $0x38, R9
+	SHLXQ  R9, R10, R10
+	ORQ    word_257<>+0(SB), R10
+	MOVQ   R10, -8(SI)
+	LEAQ   -64(R9), R9
+	SARQ   $0x03, R9
+
+varint_done_402:
+	MOVQ (AX), R10
+	MOVQ R10, -8(SI)(R9*1)
+	SUBQ 8(AX), R9
+	ADDQ R9, SI
+	JMP  done_375
+
+check_380:
+	VMOVDQU64  fieldZeros<>+0(SB), Z1
+	VALIGNQ    $0x06, Z1, Z0, Z1
+	VPALIGNR   $0x0f, Z1, Z0, Z2
+	VPSRLW     $0x04, Z2, Z3
+	VPERMB     fieldFirstHigh<>+0(SB), Z3, Z3
+	VPERMB     fieldFirstLow<>+0(SB), Z2, Z2
+	VPSRLW     $0x04, Z0, Z4
+	VPERMB     fieldSecondHigh<>+0(SB), Z4, Z4
+	VPTERNLOGQ $0x80, Z4, Z2, Z3
+	VPALIGNR   $0x0e, Z1, Z0, Z2
+	VPSUBUSB   fieldThirdByte<>+0(SB), Z2, Z2
+	VPALIGNR   $0x0d, Z1, Z0, Z0
+	VPSUBUSB   fieldFourthByte<>+0(SB), Z0, Z0
+	VPTERNLOGQ $0xa8, fieldHighBit<>+0(SB), Z0, Z2
+	VPXORQ     Z2, Z3, Z0
+	VPTESTMB   Z0, Z0, K1
+	KORTESTQ   K1, K1
+	JZ         valid_379
+	JMP        stop_in_list_373
+
+stop_in_list_382:
+	IMUL3Q $0x00000018, 8(R8), CX
+	ADDQ   (R8), CX
+	SUBQ   DX, CX
+	SUBQ   $+24, CX
+	MOVQ   CX, 16(SP)
+	JMP    stop
+
+unusual_386:
+	CMPQ R11, $0x3f
+	JA   long_404
+	CMPB 58(AX), $0x00
+	JE   done_384
+	JMP  header_383
+
+long_404:
+	CMPQ      R11, $0x00000400
+	JAE       stop_in_list_382
+	CMPQ      R10, DI
+	JB        stop_in_list_382
+	VMOVDQU64 (R9), Z0
+	VMOVDQU64 Z0, (R10)
+	LEAQ      -64(R11), SI
+
+piece_405:
+	VMOVDQU64 (R9)(SI*1), Z0
+	VMOVDQU64 Z0, (R10)(SI*1)
+	SUBQ      $0x40, SI
+	JG        piece_405
+	MOVQ      R10, SI
+	MOVQ      R11, R10
+	SHRQ      $0x38, R10
+	JNZ       long_varint_407
+	PDEPQ     word_344<>+0(SB), R11, R10
+	MOVQ      R10, R9
+	ORQ       $0x01, R9
+	LZCNTQ    R9, R9
+	ANDL      $0x38, R9
+	SHLXQ     R9, R10, R10
+	ORQ       word_257<>+0(SB), R10
+	MOVQ      R10, -8(SI)
+	LEAQ      -64(R9), R9
+	SARQ      $0x03, R9
+
+varint_done_406:
+	MOVQ (AX), R10
+	MOVQ R10, -8(SI)(R9*1)
+	SUBQ 8(AX), R9
+	ADDQ R9, SI
+	JMP  done_384
+
+long_varint_392:
+	MOVB  $0x01, -1(SI)
+	MOVQ  R9, DX
+	SARQ  $0x3f, DX
+	MOVB  R8, -1(SI)(DX*1)
+	SUBQ  $0x09, DX
+	MOVQ  R9, R8
+	ANDQ  word_310<>+0(SB), R8
+	PDEPQ word_344<>+0(SB), R8, R8
+	ORQ   word_311<>+0(SB), R8
+	MOVQ  R8, (SI)(DX*1)
+	JMP   varint_done_391
+
+long_varint_394:
+	MOVB  $0x01, -1(SI)
+	MOVQ  CX, DX
+	SARQ  $0x3f, DX
+	MOVB  R8, -1(SI)(DX*1)
+	SUBQ  $0x09, DX
+	MOVQ  CX, R8
+	ANDQ  word_310<>+0(SB), R8
+	PDEPQ word_344<>+0(SB), R8, CX
+	ORQ   word_311<>+0(SB), CX
+	MOVQ  CX, (SI)(DX*1)
+	JMP   varint_done_393
+
+long_varint_398:
+	MOVB  $0x01, -1(SI)
+	MOVQ  R9, DX
+	SARQ  $0x3f, DX
+	MOVB  R8, -1(SI)(DX*1)
+	SUBQ  $0x09, DX
+	MOVQ  R9, R8
+	ANDQ  word_310<>+0(SB), R8
+	PDEPQ word_344<>+0(SB), R8, R8
+	ORQ   word_311<>+0(SB), R8
+	MOVQ  R8, (SI)(DX*1)
+	JMP   varint_done_397
+
+long_varint_403:
+	MOVB  $0x01, -1(SI)
+	MOVQ  R11, R9
+	SARQ  $0x3f, R9
+	MOVB  R10, -1(SI)(R9*1)
+	SUBQ  $0x09, R9
+	MOVQ  R11, R10
+	ANDQ  word_310<>+0(SB), R10
+	PDEPQ word_344<>+0(SB), R10, R10
+	ORQ   word_311<>+0(SB), R10
+	MOVQ  R10, (SI)(R9*1)
+	JMP   varint_done_402
+
+long_varint_407:
+	MOVB  $0x01, -1(SI)
+	MOVQ  R11, R9
+	SARQ  $0x3f, R9
+	MOVB  R10, -1(SI)(R9*1)
+	SUBQ  $0x09, R9
+	MOVQ  R11, R10
+	ANDQ  word_310<>+0(SB), R10
+	PDEPQ word_344<>+0(SB), R10, R10
+	ORQ   word_311<>+0(SB), R10
+	MOVQ  R10, (SI)(R9*1)
+	JMP   varint_done_406
+
+DATA word_339<>+0(SB)/8, $0xffffffffffffffff
+GLOBL word_339<>(SB), RODATA|NOPTR, $8
+
+DATA word_344<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+GLOBL word_344<>(SB), RODATA|NOPTR, $8
+
+DATA fieldZeros<>+0(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+8(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+16(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+24(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+32(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+40(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+48(SB)/8, $0x0000000000000000
+DATA fieldZeros<>+56(SB)/8, $0x0000000000000000
+GLOBL fieldZeros<>(SB), RODATA|NOPTR, $64
+
+DATA fieldFirstHigh<>+0(SB)/8, $0x0202020202020202
+DATA fieldFirstHigh<>+8(SB)/8, $0x6119010580808080
+DATA fieldFirstHigh<>+16(SB)/8, $0x0202020202020202
+DATA fieldFirstHigh<>+24(SB)/8, $0x6119010580808080
+DATA fieldFirstHigh<>+32(SB)/8, $0x0202020202020202
+DATA fieldFirstHigh<>+40(SB)/8, $0x6119010580808080
+DATA fieldFirstHigh<>+48(SB)/8, $0x0202020202020202
+DATA fieldFirstHigh<>+56(SB)/8, $0x6119010580808080
+GLOBL fieldFirstHigh<>(SB), RODATA|NOPTR, $64
+
+DATA fieldFirstLow<>+0(SB)/8, $0xe3e3e3a3838387cf
+DATA fieldFirstLow<>+8(SB)/8, $0xe3e3f3e3e3e3e3e3
+DATA fieldFirstLow<>+16(SB)/8, $0xe3e3e3a3838387cf
+DATA fieldFirstLow<>+24(SB)/8, $0xe3e3f3e3e3e3e3e3
+DATA fieldFirstLow<>+32(SB)/8, $0xe3e3e3a3838387cf
+DATA fieldFirstLow<>+40(SB)/8, $0xe3e3f3e3e3e3e3e3
+DATA fieldFirstLow<>+48(SB)/8, $0xe3e3e3a3838387cf
+DATA fieldFirstLow<>+56(SB)/8, $0xe3e3f3e3e3e3e3e3
+GLOBL fieldFirstLow<>(SB), RODATA|NOPTR, $64
+
+DATA fieldSecondHigh<>+0(SB)/8, $0x0101010101010101
+DATA fieldSecondHigh<>+8(SB)/8, $0x01010101b6b6aece
+DATA fieldSecondHigh<>+16(SB)/8, $0x0101010101010101
+DATA fieldSecondHigh<>+24(SB)/8, $0x01010101b6b6aece
+DATA fieldSecondHigh<>+32(SB)/8, $0x0101010101010101
+DATA fieldSecondHigh<>+40(SB)/8, $0x01010101b6b6aece
+DATA fieldSecondHigh<>+48(SB)/8, $0x0101010101010101
+DATA fieldSecondHigh<>+56(SB)/8, $0x01010101b6b6aece
+GLOBL fieldSecondHigh<>(SB), RODATA|NOPTR, $64
+
+DATA fieldThirdByte<>+0(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+8(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+16(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+24(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+32(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+40(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+48(SB)/8, $0x6060606060606060
+DATA fieldThirdByte<>+56(SB)/8, $0x6060606060606060
+GLOBL fieldThirdByte<>(SB), RODATA|NOPTR, $64
+
+DATA fieldHighBit<>+0(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+8(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+16(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+24(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+32(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+40(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+48(SB)/8, $0x8080808080808080
+DATA fieldHighBit<>+56(SB)/8, $0x8080808080808080
+GLOBL fieldHighBit<>(SB), RODATA|NOPTR, $64
+
+DATA fieldFourthByte<>+0(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+8(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+16(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+24(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+32(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+40(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+48(SB)/8, $0x7070707070707070
+DATA fieldFourthByte<>+56(SB)/8, $0x7070707070707070
+GLOBL fieldFourthByte<>(SB), RODATA|NOPTR, $64
+
+// func PackFields(buf *byte, size int, at int, header int, base *byte, steps *byte, levels int) (end int, done int, part int, abandoned int)
+TEXT ·PackFields(SB), NOSPLIT, $0-88
+	CMPB ·useAVX2+0(SB), $0x00
+	JE   neither
+	JMP  ·packFieldsAVX2+0(SB)
+
+neither:
+	MOVQ at+16(FP), AX
+	MOVQ AX, end+56(FP)
+	XORQ AX, AX
+	MOVQ AX, done+64(FP)
+	MOVQ AX, part+72(FP)
+	MOVQ AX, abandoned+80(FP)
+	RET
+
+// func packFieldsAVX2(buf *byte, size int, at int, header int, base *byte, steps *byte, levels int) (end int, done int, part int, abandoned int)
+// Requires: AVX, AVX2, BMI2, CMOV, LZCNT
+TEXT ·packFieldsAVX2(SB), $976-88
+	MOVQ    steps+40(FP), AX
+	MOVQ    base+32(FP), CX
+	MOVQ    levels+48(FP), BX
+	IMUL3Q  $0x00000038, BX, BX
+	MOVQ    BX, (SP)
+	XORL    BX, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    $0x00010000, 8(SP)
+	MOVQ    buf+0(FP), DX
+	MOVQ    size+8(FP), R8
+	MOVQ    at+16(FP), SI
+	MOVQ    header+24(FP), R9
+	LEAQ    65536(SI), DI
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	LEAQ    -80(DX)(R8*1), R8
+	ADDQ    DX, SI
+	ADDQ    DX, R9
+	MOVQ    SI, DI
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
+
+string:
+	MOVQ       (DX), R10
+	MOVQ       8(DX), DX
+	LEAQ       -4(DX), R11
+	CMPQ       R11, $0x1b
+	JA         unusual_409
+	LEAL       160(DX), SI
+	MOVB       SI, (DI)
+	INCQ       DI
+	MOVL       DX, R11
+	ANDL       $0x1c, R11
+	LEAQ       dwordMasks<>+32(SB), SI
+	SUBQ       R11, SI
+	VMOVDQU    (SI), Y0
+	VPMASKMOVD (R10), Y0, Y0
+	MOVL       -4(R10)(DX*1), R11
+	VMOVDQU    Y0, (DI)
+	MOVL       R11, -4(DI)(DX*1)
+
+copied_408:
+	ADDQ DX, DI
+
+written:
+	MOVQ DI, SI
+
+next:
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
+
+found:
+	CMPL R10, $0x00
+	JE   string
 	CMPL R10, $0x01
 	JE   int64
 	CMPL R10, $0x02
@@ -5737,126 +8336,1099 @@ other:
 	CMPL R10, $0x04
 	JE   bool
 	CMPL R10, $0x05
-	JE   strings
-	JMP  stop
+	JE   struct
+
+other:
+	CMPL R10, $0x06
+	JE   list
+	CMPL R10, $0x07
+	JE   pointer
+	CMPL R10, $0x08
+	JE   bytes
+	CMPL R10, $0x09
+	JE   time
+	CMPL R10, $0x0a
+	JE   uint64
+	CMPL R10, $0x0b
+	JE   uint32
+	CMPL R10, $0x0c
+	JE   float32
+	CMPL R10, $0x0d
+	JE   int16
+	CMPL R10, $0x0e
+	JE   uint16
+	CMPL R10, $0x0f
+	JE   int8
+	CMPL R10, $0x10
+	JE   uint8
+	CMPL R10, $0x11
+	JE   elements
+	CMPL R10, $0x12
+	JE   end
+
+stop:
+	TESTQ BX, BX
+	JZ    return
+	MOVQ  80(SP), AX
+	MOVQ  112(SP), DX
+	SUBQ  96(SP), DX
+	MOVQ  DX, 16(SP)
+	ADDQ  DI, BX
+	MOVQ  120(SP), SI
+	SUBQ  SI, BX
+
+return:
+	VZEROUPPER
+	MOVQ buf+0(FP), CX
+	SUBQ CX, SI
+	MOVQ SI, end+56(FP)
+	MOVQ steps+40(FP), CX
+	SUBQ CX, AX
+	SHRQ $0x06, AX
+	MOVQ AX, done+64(FP)
+	MOVQ 16(SP), DX
+	MOVQ DX, part+72(FP)
+	MOVQ BX, abandoned+80(FP)
+	RET
+
+optional:
+	MOVL 44(AX), DX
+	ADDQ CX, DX
+	CMPB 53(AX), $0x04
+	JB   empty_byte_410
+	JE   empty_dword_411
+	CMPQ (DX), $0x00
+
+unless_empty:
+	JE      empty
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
+
+empty:
+	DECQ    8(SP)
+	JS      stop
+	DECB    (R9)
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
+
+pointer:
+	MOVQ    (DX), DX
+	MOVBLZX 55(AX), R10
+	TESTQ   DX, DX
+	JNZ     found
+
+nil:
+	MOVB $0xc0, (DI)
+	INCQ DI
+	JMP  written
+
+int64:
+	MOVQ   (DX), DX
+	MOVQ   DX, R10
+	ORQ    $0x01, R10
+	JS     negative_413
+	LZCNTQ R10, R10
+	XORL   $0x3f, R10
+
+form_412:
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
 int32:
 	MOVLQSX (DX), DX
-	JMP     integer
+	MOVQ    DX, R10
+	ORQ     $0x01, R10
+	JS      negative_415
+	LZCNTQ  R10, R10
+	XORL    $0x3f, R10
 
-int64:
-	MOVQ (DX), DX
+form_414:
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
-integer:
-	MOVQ   DX, R10
-	ORQ    $0x01, R10
-	JS     stop
-	BSRQ   R10, R10
-	LEAQ   integerForms<>+0(SB), BX
-	MOVL   (BX)(R10*4), BX
-	MOVB   BL, (AX)
-	RORXL  $0x10, BX, R10
-	SHLXQ  R10, DX, DX
-	BSWAPQ DX
-	RORXL  $0x08, BX, R10
-	ANDL   $0x01, R10
-	MOVQ   DX, (AX)(R10*1)
-	SHRL   $0x18, BX
-	ADDQ   BX, AX
-	JMP    written
+int16:
+	MOVWQSX (DX), DX
+	MOVQ    DX, R10
+	ORQ     $0x01, R10
+	JS      negative_417
+	LZCNTQ  R10, R10
+	XORL    $0x3f, R10
+
+form_416:
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	JMP     written
+
+int8:
+	MOVBQSX (DX), DX
+	MOVQ    DX, R10
+	ORQ     $0x01, R10
+	JS      negative_419
+	LZCNTQ  R10, R10
+	XORL    $0x3f, R10
+
+form_418:
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	JMP     written
 
 float64:
-	MOVQ   (DX), DX
-	BSWAPQ DX
-	MOVB   $0xcb, (AX)
-	MOVQ   DX, 1(AX)
-	ADDQ   $0x09, AX
+	MOVQ    (DX), DX
+	BSWAPQ  DX
+	MOVB    $0xcb, (DI)
+	MOVQ    DX, 1(DI)
+	ADDQ    $0x09, DI
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
+
+bytes:
+	CMPQ       (DX), $0x00
+	JE         nil_bytes_421
+	MOVQ       (DX), R10
+	MOVQ       8(DX), DX
+	LEAQ       -4(DX), R11
+	CMPQ       R11, $0x1b
+	JA         unusual_423
+	MOVB       $0xc4, (DI)
+	MOVB       DL, 1(DI)
+	ADDQ       $0x02, DI
+	MOVL       DX, R11
+	ANDL       $0x1c, R11
+	LEAQ       dwordMasks<>+32(SB), SI
+	SUBQ       R11, SI
+	VMOVDQU    (SI), Y0
+	VPMASKMOVD (R10), Y0, Y0
+	MOVL       -4(R10)(DX*1), R11
+	VMOVDQU    Y0, (DI)
+	MOVL       R11, -4(DI)(DX*1)
+
+copied_422:
+	ADDQ DX, DI
+
+done_420:
+	JMP written
+
+uint8:
+	MOVBLZX (DX), DX
+	JMP     unsigned
+
+uint16:
+	MOVWLZX (DX), DX
+	JMP     unsigned
+
+uint32:
+	MOVL (DX), DX
+	JMP  unsigned
+
+uint64:
+	MOVQ (DX), DX
+
+unsigned:
+	MOVQ    DX, R10
+	ORQ     $0x01, R10
+	LZCNTQ  R10, R10
+	XORL    $0x3f, R10
+	LEAQ    integerForms<>+0(SB), SI
+	LEAQ    (SI)(R10*4), SI
+	MOVBLZX (SI), R10
+	MOVB    R10, (DI)
+	MOVBLZX 2(SI), R10
+	SHLXQ   R10, DX, DX
+	BSWAPQ  DX
+	MOVBLZX 1(SI), R10
+	MOVQ    DX, (DI)(R10*1)
+	MOVBLZX 3(SI), R10
+	ADDQ    R10, DI
+	JMP     written
+
+float32:
+	MOVL   (DX), DX
+	BSWAPL DX
+	MOVB   $0xca, (DI)
+	MOVL   DX, 1(DI)
+	ADDQ   $0x05, DI
 	JMP    written
 
 bool:
 	MOVBLZX (DX), DX
 	ADDL    $0x000000c2, DX
-	MOVB    DL, (AX)
-	INCQ    AX
+	MOVB    DL, (DI)
+	INCQ    DI
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
+
+time:
+	MOVQ    (DX), R10
+	LEAQ    (R10)(R10*1), SI
+	SHRQ    $0x1f, SI
+	ADDQ    word_276<>+0(SB), SI
+	TESTQ   R10, R10
+	CMOVQPL 8(DX), SI
+	ANDL    $0x3fffffff, R10
+	SUBQ    word_278<>+0(SB), SI
+	MOVQ    SI, DX
+	SHRQ    $0x22, DX
+	JNZ     time96
+	SHLQ    $0x22, R10
+	ORQ     R10, SI
+	BSWAPQ  SI
+	MOVW    $0xffd7, (DI)
+	MOVQ    SI, 2(DI)
+	ADDQ    $0x0a, DI
+	TESTL   SI, SI
+	JNZ     written
+	SHRQ    $0x20, SI
+	MOVB    $0xd6, -10(DI)
+	MOVL    SI, -8(DI)
+	SUBQ    $0x04, DI
 	JMP     written
 
-strings:
-	MOVQ  8(DX), R10
-	MOVQ  (DX), DX
-	TESTQ DX, DX
-	JZ    stop
-	CMPQ  R10, $0x0f
-	JA    stop
-	LEAQ  144(R10), R11
-	MOVB  R11, (AX)
-	INCQ  AX
-	SHLQ  $0x04, R10
-	ADDQ  DX, R10
+time96:
+	BSWAPL R10
+	BSWAPQ SI
+	MOVL   $0x00ff0cc7, (DI)
+	MOVL   R10, 3(DI)
+	MOVQ   SI, 7(DI)
+	ADDQ   $0x0f, DI
+	JMP    written
 
-element:
-	CMPQ       DX, R10
-	JE         written
-	CMPQ       AX, CX
-	JA         stop
-	MOVQ       (DX), R11
-	MOVQ       8(DX), R12
-	CMPQ       R12, $0x20
-	JAE        long_282
-	LEAQ       160(R12), R13
-	MOVB       R13, (AX)
-	LEAQ       -4(R12), R13
-	TESTQ      R13, R13
-	JS         tiny_280
-	ANDL       $0x1c, R13
-	LEAQ       dwordMasks<>+28(SB), R14
-	SUBQ       R13, R14
-	VMOVDQU    (R14), Y0
-	VPMASKMOVD (R11), Y0, Y0
-	MOVL       -4(R11)(R12*1), R13
-	VMOVDQU    Y0, 1(AX)
-	MOVL       R13, -3(AX)(R12*1)
+list:
+	CMPQ (DX), $0x00
+	JE   nil
+	MOVQ 8(DX), R10
+	CMPQ R10, $0x00000400
+	JA   long_list_426
 
-copied_281:
-	LEAQ 1(AX)(R12*1), AX
-	JMP  done_284
+short_list_425:
+	CMPQ BX, (SP)
+	JAE  stop
+	CMPQ R10, $0x0f
+	JA   array16_427
+	ADDL $0x00000090, R10
+	MOVB R10, (DI)
+	INCQ DI
 
-tiny_280:
-	TESTQ   R12, R12
-	JZ      copied_281
-	XORL    R13, R13
-	MOVQ    R12, R14
-	SHRQ    $0x01, R14
-	MOVBLZX (R11), R15
-	MOVB    R15, 1(AX)
-	ORL     R15, R13
-	MOVBLZX (R11)(R14*1), R15
-	MOVB    R15, 1(AX)(R14*1)
-	ORL     R15, R13
-	MOVBLZX -1(R11)(R12*1), R11
-	MOVB    R11, (AX)(R12*1)
-	ORL     R11, R13
-	JMP     copied_281
+elements:
+	MOVQ    8(DX), R11
+	SUBQ    $0x01, R11
+	JB      written
+	MOVL    48(AX), R10
+	IMULQ   R10, R11
+	MOVQ    (DX), DX
+	ADDQ    DX, R11
+	MOVBLZX 55(AX), R12
+	CMPL    R12, $0x00
+	JE      string_list_428
+	CMPL    R12, $0x01
+	JE      int64_list_429
+	CMPL    R12, $0x02
+	JE      int32_list_430
+	CMPL    R12, $0x03
+	JE      float64_list_431
+	CMPL    R12, $0x08
+	JE      bytes_list_432
+	JMP     push
 
-long_282:
-	CMPQ    R12, $0x000000ff
+struct:
+	MOVQ DX, R11
+
+push:
+	CMPQ BX, (SP)
+	JAE  stop
+	ADDQ $0x38, BX
+	MOVQ AX, 24(SP)(BX*1)
+	MOVQ CX, 32(SP)(BX*1)
+	MOVQ DX, 40(SP)(BX*1)
+	MOVQ R11, 48(SP)(BX*1)
+	MOVQ R9, 72(SP)(BX*1)
+	MOVQ SI, 64(SP)(BX*1)
+	MOVQ DX, 56(SP)(BX*1)
+	MOVQ DX, CX
+	CMPB 56(AX), $0x00
+	JNE  indirect_434
+
+direct_433:
+	MOVQ    32(AX), AX
+	MOVQ    DI, R9
+	MOVL    (AX), R10
+	MOVL    R10, (DI)
+	MOVBQZX 52(AX), R10
+	ADDQ    R10, DI
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
 	JA      stop
-	MOVB    $0xd9, (AX)
-	MOVB    R12, 1(AX)
-	VMOVDQU (R11), Y0
-	VMOVDQU Y0, 2(AX)
-	MOVQ    R12, R13
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
 
-piece_283:
-	VMOVDQU -32(R11)(R13*1), Y0
-	VMOVDQU Y0, -30(AX)(R13*1)
-	SUBQ    $0x20, R13
-	CMPQ    R13, $0x20
-	JG      piece_283
-	LEAQ    2(AX)(R12*1), AX
+end:
+	TESTQ BX, BX
+	JZ    return
+	CMPQ  SI, R8
+	JA    stop
+	MOVQ  24(SP)(BX*1), AX
+	MOVQ  56(SP)(BX*1), DX
+	CMPQ  DX, 48(SP)(BX*1)
+	JE    pop
+	MOVL  48(AX), R10
+	ADDQ  R10, DX
+	MOVQ  SI, 64(SP)(BX*1)
+	MOVQ  DX, 56(SP)(BX*1)
+	MOVQ  DX, CX
+	CMPB  56(AX), $0x00
+	JNE   indirect_436
 
-done_284:
-	ADDQ $0x10, DX
-	JMP  element
+direct_435:
+	MOVQ    32(AX), AX
+	MOVQ    DI, R9
+	MOVL    (AX), R10
+	MOVL    R10, (DI)
+	MOVBQZX 52(AX), R10
+	ADDQ    R10, DI
+	MOVQ    DI, SI
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
+
+pop:
+	MOVQ    32(SP)(BX*1), CX
+	MOVQ    72(SP)(BX*1), R9
+	SUBQ    $0x38, BX
+	ADDQ    $0x40, AX
+	MOVBLZX 54(AX), R10
+	CMPL    R10, $0x12
+	JE      end
+	CMPB    53(AX), $0x00
+	JNE     optional
+	CMPQ    SI, R8
+	JA      stop
+	VMOVDQU (AX), Y0
+	VMOVDQU Y0, (SI)
+	MOVBQZX 52(AX), DI
+	ADDQ    SI, DI
+	MOVL    40(AX), DX
+	ADDQ    CX, DX
+	CMPL    R10, $0x00
+	JE      string
+	CMPL    R10, $0x01
+	JE      int64
+	CMPL    R10, $0x02
+	JE      int32
+	CMPL    R10, $0x03
+	JE      float64
+	CMPL    R10, $0x04
+	JE      bool
+	CMPL    R10, $0x05
+	JE      struct
+	JMP     other
+
+unusual_409:
+	CMPQ    DX, $0x1f
+	JA      long_437
+	LEAL    160(DX), SI
+	MOVB    SI, (DI)
+	INCQ    DI
+	TESTQ   DX, DX
+	JZ      copied_408
+	XORL    SI, SI
+	MOVQ    DX, R11
+	SHRQ    $0x01, R11
+	MOVBLZX (R10), R12
+	MOVB    R12, (DI)
+	ORL     R12, SI
+	MOVBLZX (R10)(R11*1), R12
+	MOVB    R12, (DI)(R11*1)
+	ORL     R12, SI
+	MOVBLZX -1(R10)(DX*1), R10
+	MOVB    R10, -1(DI)(DX*1)
+	ORL     R10, SI
+	JMP     copied_408
+
+long_437:
+	CMPQ DX, $0x00000400
+	JAE  stop
+	LEAQ (DI)(DX*1), R11
+	CMPQ R11, R8
+	JA   stop
+	CMPQ DX, $0x000000ff
+	JA   length16_439
+	MOVB $0xd9, (DI)
+	MOVB DL, 1(DI)
+	ADDQ $0x02, DI
+
+headed_438:
+	VMOVDQU (R10), Y0
+	VMOVDQU Y0, (DI)
+	LEAQ    -32(DX), SI
+
+piece_440:
+	VMOVDQU (R10)(SI*1), Y0
+	VMOVDQU Y0, (DI)(SI*1)
+	SUBQ    $0x20, SI
+	JG      piece_440
+	JMP     copied_408
+
+empty_byte_410:
+	CMPB (DX), $0x00
+	JMP  unless_empty
+
+empty_dword_411:
+	CMPL (DX), $0x00
+	JMP  unless_empty
+
+negative_413:
+	NOTQ R10
+	ORQ  $0x01, R10
+	BSRQ R10, R10
+	ADDL $0x40, R10
+	JMP  form_412
+
+negative_415:
+	NOTQ R10
+	ORQ  $0x01, R10
+	BSRQ R10, R10
+	ADDL $0x40, R10
+	JMP  form_414
+
+negative_417:
+	NOTQ R10
+	ORQ  $0x01, R10
+	BSRQ R10, R10
+	ADDL $0x40, R10
+	JMP  form_416
+
+negative_419:
+	NOTQ R10
+	ORQ  $0x01, R10
+	BSRQ R10, R10
+	ADDL $0x40, R10
+	JMP  form_418
+
+nil_bytes_421:
+	MOVB $0xc0, (DI)
+	INCQ DI
+	JMP  done_420
+
+unusual_423:
+	CMPQ    DX, $0x1f
+	JA      long_441
+	MOVB    $0xc4, (DI)
+	MOVB    DL, 1(DI)
+	ADDQ    $0x02, DI
+	TESTQ   DX, DX
+	JZ      copied_422
+	XORL    SI, SI
+	MOVQ    DX, R11
+	SHRQ    $0x01, R11
+	MOVBLZX (R10), R12
+	MOVB    R12, (DI)
+	ORL     R12, SI
+	MOVBLZX (R10)(R11*1), R12
+	MOVB    R12, (DI)(R11*1)
+	ORL     R12, SI
+	MOVBLZX -1(R10)(DX*1), R10
+	MOVB    R10, -1(DI)(DX*1)
+	ORL     R10, SI
+	JMP     copied_422
+
+long_441:
+	CMPQ DX, $0x00000400
+	JAE  stop
+	LEAQ (DI)(DX*1), R11
+	CMPQ R11, R8
+	JA   stop
+	CMPQ DX, $0x000000ff
+	JA   length16_443
+	MOVB $0xc4, (DI)
+	MOVB DL, 1(DI)
+	ADDQ $0x02, DI
+
+headed_442:
+	VMOVDQU (R10), Y0
+	VMOVDQU Y0, (DI)
+	LEAQ    -32(DX), SI
+
+piece_444:
+	VMOVDQU (R10)(SI*1), Y0
+	VMOVDQU Y0, (DI)(SI*1)
+	SUBQ    $0x20, SI
+	JG      piece_444
+	JMP     copied_422
+
+long_list_426:
+	TESTQ BX, BX
+	JZ    short_list_425
+	JMP   stop
+
+array16_427:
+	CMPQ R10, $0x00010000
+	JAE  stop
+	ROLW $0x08, R10
+	MOVB $0xdc, (DI)
+	MOVW R10, 1(DI)
+	ADDQ $0x03, DI
+	JMP  elements
+
+string_list_428:
+	MOVQ DX, 40(SP)
+
+element_445:
+	CMPQ       DI, R8
+	JA         stop_in_list_446
+	MOVQ       (DX), R12
+	MOVQ       8(DX), R13
+	LEAQ       -4(R13), R14
+	CMPQ       R14, $0x1b
+	JA         unusual_448
+	LEAL       160(R13), SI
+	MOVB       SI, (DI)
+	INCQ       DI
+	MOVL       R13, R14
+	ANDL       $0x1c, R14
+	LEAQ       dwordMasks<>+32(SB), SI
+	SUBQ       R14, SI
+	VMOVDQU    (SI), Y0
+	VPMASKMOVD (R12), Y0, Y0
+	MOVL       -4(R12)(R13*1), R14
+	VMOVDQU    Y0, (DI)
+	MOVL       R14, -4(DI)(R13*1)
+
+copied_447:
+	ADDQ R13, DI
+	MOVQ DI, SI
+	ADDQ R10, DX
+	CMPQ DX, R11
+	JBE  element_445
+	JMP  next
+
+int64_list_429:
+	MOVQ DX, 40(SP)
+
+element_449:
+	CMPQ   DI, R8
+	JA     stop_in_list_450
+	MOVQ   (DX), SI
+	MOVQ   SI, R13
+	ORQ    $0x01, R13
+	JS     negative_452
+	LZCNTQ R13, R13
+	XORL   $0x3f, R13
+
+form_451:
+	LEAQ    integerForms<>+0(SB), R12
+	LEAQ    (R12)(R13*4), R12
+	MOVBLZX (R12), R13
+	MOVB    R13, (DI)
+	MOVBLZX 2(R12), R13
+	SHLXQ   R13, SI, SI
+	BSWAPQ  SI
+	MOVBLZX 1(R12), R13
+	MOVQ    SI, (DI)(R13*1)
+	MOVBLZX 3(R12), R13
+	ADDQ    R13, DI
+	MOVQ    DI, SI
+	ADDQ    R10, DX
+	CMPQ    DX, R11
+	JBE     element_449
+	JMP     next
+
+int32_list_430:
+	MOVQ DX, 40(SP)
+
+element_453:
+	CMPQ    DI, R8
+	JA      stop_in_list_454
+	MOVLQSX (DX), SI
+	MOVQ    SI, R13
+	ORQ     $0x01, R13
+	JS      negative_456
+	LZCNTQ  R13, R13
+	XORL    $0x3f, R13
+
+form_455:
+	LEAQ    integerForms<>+0(SB), R12
+	LEAQ    (R12)(R13*4), R12
+	MOVBLZX (R12), R13
+	MOVB    R13, (DI)
+	MOVBLZX 2(R12), R13
+	SHLXQ   R13, SI, SI
+	BSWAPQ  SI
+	MOVBLZX 1(R12), R13
+	MOVQ    SI, (DI)(R13*1)
+	MOVBLZX 3(R12), R13
+	ADDQ    R13, DI
+	MOVQ    DI, SI
+	ADDQ    R10, DX
+	CMPQ    DX, R11
+	JBE     element_453
+	JMP     next
+
+float64_list_431:
+	MOVQ DX, 40(SP)
+
+element_457:
+	CMPQ   DI, R8
+	JA     stop_in_list_458
+	MOVQ   (DX), SI
+	BSWAPQ SI
+	MOVB   $0xcb, (DI)
+	MOVQ   SI, 1(DI)
+	ADDQ   $0x09, DI
+	MOVQ   DI, SI
+	ADDQ   R10, DX
+	CMPQ   DX, R11
+	JBE    element_457
+	JMP    next
+
+bytes_list_432:
+	MOVQ DX, 40(SP)
+
+element_459:
+	CMPQ       DI, R8
+	JA         stop_in_list_460
+	CMPQ       (DX), $0x00
+	JE         nil_bytes_462
+	MOVQ       (DX), R12
+	MOVQ       8(DX), R13
+	LEAQ       -4(R13), R14
+	CMPQ       R14, $0x1b
+	JA         unusual_464
+	MOVB       $0xc4, (DI)
+	MOVB       R13, 1(DI)
+	ADDQ       $0x02, DI
+	MOVL       R13, R14
+	ANDL       $0x1c, R14
+	LEAQ       dwordMasks<>+32(SB), SI
+	SUBQ       R14, SI
+	VMOVDQU    (SI), Y0
+	VPMASKMOVD (R12), Y0, Y0
+	MOVL       -4(R12)(R13*1), R14
+	VMOVDQU    Y0, (DI)
+	MOVL       R14, -4(DI)(R13*1)
+
+copied_463:
+	ADDQ R13, DI
+
+done_461:
+	MOVQ DI, SI
+	ADDQ R10, DX
+	CMPQ DX, R11
+	JBE  element_459
+	JMP  next
+
+indirect_434:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_433
+	JMP   stop
+
+indirect_436:
+	MOVQ  (DX), CX
+	TESTQ CX, CX
+	JNZ   direct_435
+	JMP   stop
+
+length16_439:
+	MOVL DX, SI
+	ROLW $0x08, SI
+	MOVB $0xda, (DI)
+	MOVW SI, 1(DI)
+	ADDQ $0x03, DI
+	JMP  headed_438
+
+length16_443:
+	MOVL DX, SI
+	ROLW $0x08, SI
+	MOVB $0xc5, (DI)
+	MOVW SI, 1(DI)
+	ADDQ $0x03, DI
+	JMP  headed_442
+
+stop_in_list_446:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+unusual_448:
+	CMPQ    R13, $0x1f
+	JA      long_465
+	LEAL    160(R13), SI
+	MOVB    SI, (DI)
+	INCQ    DI
+	TESTQ   R13, R13
+	JZ      copied_447
+	XORL    SI, SI
+	MOVQ    R13, R14
+	SHRQ    $0x01, R14
+	MOVBLZX (R12), R15
+	MOVB    R15, (DI)
+	ORL     R15, SI
+	MOVBLZX (R12)(R14*1), R15
+	MOVB    R15, (DI)(R14*1)
+	ORL     R15, SI
+	MOVBLZX -1(R12)(R13*1), R12
+	MOVB    R12, -1(DI)(R13*1)
+	ORL     R12, SI
+	JMP     copied_447
+
+long_465:
+	CMPQ R13, $0x00000400
+	JAE  stop_in_list_446
+	LEAQ (DI)(R13*1), R14
+	CMPQ R14, R8
+	JA   stop_in_list_446
+	CMPQ R13, $0x000000ff
+	JA   length16_467
+	MOVB $0xd9, (DI)
+	MOVB R13, 1(DI)
+	ADDQ $0x02, DI
+
+headed_466:
+	VMOVDQU (R12), Y0
+	VMOVDQU Y0, (DI)
+	LEAQ    -32(R13), SI
+
+piece_468:
+	VMOVDQU (R12)(SI*1), Y0
+	VMOVDQU Y0, (DI)(SI*1)
+	SUBQ    $0x20, SI
+	JG      piece_468
+	JMP     copied_447
+
+stop_in_list_450:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+negative_452:
+	NOTQ R13
+	ORQ  $0x01, R13
+	BSRQ R13, R13
+	ADDL $0x40, R13
+	JMP  form_451
+
+stop_in_list_454:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+negative_456:
+	NOTQ R13
+	ORQ  $0x01, R13
+	BSRQ R13, R13
+	ADDL $0x40, R13
+	JMP  form_455
+
+stop_in_list_458:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+stop_in_list_460:
+	SUBQ 40(SP), DX
+	MOVQ DX, 16(SP)
+	JMP  stop
+
+nil_bytes_462:
+	MOVB $0xc0, (DI)
+	INCQ DI
+	JMP  done_461
+
+unusual_464:
+	CMPQ    R13, $0x1f
+	JA      long_469
+	MOVB    $0xc4, (DI)
+	MOVB    R13, 1(DI)
+	ADDQ    $0x02, DI
+	TESTQ   R13, R13
+	JZ      copied_463
+	XORL    SI, SI
+	MOVQ    R13, R14
+	SHRQ    $0x01, R14
+	MOVBLZX (R12), R15
+	MOVB    R15, (DI)
+	ORL     R15, SI
+	MOVBLZX (R12)(R14*1), R15
+	MOVB    R15, (DI)(R14*1)
+	ORL     R15, SI
+	MOVBLZX -1(R12)(R13*1), R12
+	MOVB    R12, -1(DI)(R13*1)
+	ORL     R12, SI
+	JMP     copied_463
+
+long_469:
+	CMPQ R13, $0x00000400
+	JAE  stop_in_list_460
+	LEAQ (DI)(R13*1), R14
+	CMPQ R14, R8
+	JA   stop_in_list_460
+	CMPQ R13, $0x000000ff
+	JA   length16_471
+	MOVB $0xc4, (DI)
+	MOVB R13, 1(DI)
+	ADDQ $0x02, DI
+
+headed_470:
+	VMOVDQU (R12), Y0
+	VMOVDQU Y0, (DI)
+	LEAQ    -32(R13), SI
+
+piece_472:
+	VMOVDQU (R12)(SI*1), Y0
+	VMOVDQU Y0, (DI)(SI*1)
+	SUBQ    $0x20, SI
+	JG      piece_472
+	JMP     copied_463
+
+length16_467:
+	MOVL R13, SI
+	ROLW $0x08, SI
+	MOVB $0xda, (DI)
+	MOVW SI, 1(DI)
+	ADDQ $0x03, DI
+	JMP  headed_466
+
+length16_471:
+	MOVL R13, SI
+	ROLW $0x08, SI
+	MOVB $0xc5, (DI)
+	MOVW SI, 1(DI)
+	ADDQ $0x03, DI
+	JMP  headed_470
 
 DATA integerForms<>+0(SB)/8, $0x0138000001380000
 DATA integerForms<>+8(SB)/8, $0x0138000001380000
@@ -5890,7 +9462,39 @@ DATA integerForms<>+224(SB)/8, $0x090001cf090001cf
 DATA integerForms<>+232(SB)/8, $0x090001cf090001cf
 DATA integerForms<>+240(SB)/8, $0x090001cf090001cf
 DATA integerForms<>+248(SB)/8, $0x090001cf090001cf
-GLOBL integerForms<>(SB), RODATA|NOPTR, $256
+DATA integerForms<>+256(SB)/8, $0x0138000001380000
+DATA integerForms<>+264(SB)/8, $0x0138000001380000
+DATA integerForms<>+272(SB)/8, $0x023801d001380000
+DATA integerForms<>+280(SB)/8, $0x033001d1023801d0
+DATA integerForms<>+288(SB)/8, $0x033001d1033001d1
+DATA integerForms<>+296(SB)/8, $0x033001d1033001d1
+DATA integerForms<>+304(SB)/8, $0x033001d1033001d1
+DATA integerForms<>+312(SB)/8, $0x052001d2033001d1
+DATA integerForms<>+320(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+328(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+336(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+344(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+352(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+360(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+368(SB)/8, $0x052001d2052001d2
+DATA integerForms<>+376(SB)/8, $0x090001d3052001d2
+DATA integerForms<>+384(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+392(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+400(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+408(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+416(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+424(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+432(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+440(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+448(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+456(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+464(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+472(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+480(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+488(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+496(SB)/8, $0x090001d3090001d3
+DATA integerForms<>+504(SB)/8, $0x090001d3090001d3
+GLOBL integerForms<>(SB), RODATA|NOPTR, $512
 
 DATA digitsE4<>+0(SB)/8, $0x0000000000002710
 DATA digitsE4<>+8(SB)/8, $0x0000000000002710
@@ -6673,25 +10277,25 @@ ascii:
 	MOVQ    DX, R10
 	SUBQ    R8, R10
 	CMPQ    R10, $0x20
-	JB      partial_285
+	JB      partial_473
 	VMOVDQU (R8), Y1
-	JMP     loaded_287
+	JMP     loaded_475
 
-tiny_286:
+tiny_474:
 	VPXOR Y1, Y1, Y1
 	XORL  R11, R11
 
-next_byte_288:
+next_byte_476:
 	VMOVD R11, X1
 	DECQ  R10
-	JS    loaded_287
+	JS    loaded_475
 	SHLL  $0x08, R11
 	MOVB  (R8)(R10*1), R11
-	JMP   next_byte_288
+	JMP   next_byte_476
 
-partial_285:
+partial_473:
 	CMPQ         R10, $0x04
-	JB           tiny_286
+	JB           tiny_474
 	MOVL         $0x00000004, R11
 	MOVL         R10, R12
 	ANDL         $0x03, R12
@@ -6710,7 +10314,7 @@ partial_285:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y1, Y1
 
-loaded_287:
+loaded_475:
 	VMOVDQA   Y1, Y1
 	VMOVDQU   Y1, (AX)
 	VPSHUFB   Y1, Y0, Y3
@@ -6773,25 +10377,25 @@ unicode:
 	MOVQ       DX, R10
 	SUBQ       R8, R10
 	CMPQ       R10, $0x20
-	JB         partial_289
+	JB         partial_477
 	VMOVDQU    (R8), Y1
-	JMP        loaded_291
+	JMP        loaded_479
 
-tiny_290:
+tiny_478:
 	VPXOR Y1, Y1, Y1
 	XORL  R11, R11
 
-next_byte_292:
+next_byte_480:
 	VMOVD R11, X1
 	DECQ  R10
-	JS    loaded_291
+	JS    loaded_479
 	SHLL  $0x08, R11
 	MOVB  (R8)(R10*1), R11
-	JMP   next_byte_292
+	JMP   next_byte_480
 
-partial_289:
+partial_477:
 	CMPQ         R10, $0x04
-	JB           tiny_290
+	JB           tiny_478
 	MOVL         $0x00000004, R11
 	MOVL         R10, R12
 	ANDL         $0x03, R12
@@ -6810,7 +10414,7 @@ partial_289:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y1, Y1
 
-loaded_291:
+loaded_479:
 	VMOVDQA   Y1, Y1
 	VMOVDQU   Y1, (AX)
 	VPSHUFB   Y1, Y0, Y3
@@ -6903,26 +10507,26 @@ optional:
 
 other_test:
 	CMPB 34(BX), $0x01
-	JNE  other_test_293
+	JNE  other_test_481
 	CMPQ (SI)(R8*1), $0x00
 	JNE  present
 	JMP  next
 
-other_test_293:
+other_test_481:
 	CMPB 34(BX), $0x02
-	JNE  other_test_294
+	JNE  other_test_482
 	CMPB (SI)(R8*1), $0x00
 	JNE  present
 	JMP  next
 
-other_test_294:
+other_test_482:
 	CMPB 34(BX), $0x03
-	JNE  other_test_295
+	JNE  other_test_483
 	CMPL (SI)(R8*1), $0x00
 	JNE  present
 	JMP  next
 
-other_test_295:
+other_test_483:
 	MOVQ (SI)(R8*1), R8
 	ADDQ R8, R8
 	JNZ  present
@@ -7595,10 +11199,10 @@ separator:
 	JZ      punctuation
 	LEAQ    32(DI), R9
 	CMPQ    R9, R8
-	JA      near_end_296
+	JA      near_end_484
 	VMOVDQU (DI), Y0
 
-have_vector_297:
+have_vector_485:
 	VPCMPEQB  (DX), Y0, Y0
 	VPMOVMSKB Y0, R9
 	ANDNL     32(DX), R9, R9
@@ -7617,9 +11221,9 @@ value:
 	CMPQ DI, R8
 	JAE  at_value
 	CMPB (DI), $0x20
-	JBE  space_298
+	JBE  space_486
 
-no_space_299:
+no_space_487:
 	MOVBLZX 36(CX), DX
 	TESTL   DX, DX
 	JNZ     not_string
@@ -7633,15 +11237,15 @@ string:
 ascii:
 	LEAQ    32(DX), R10
 	CMPQ    R10, R8
-	JA      near_end_301
+	JA      near_end_489
 	VMOVDQU (DX), Y0
 
-have_vector_302:
+have_vector_490:
 	CMPQ    R9, 56(AX)
-	JG      text_full_300
+	JG      text_full_488
 	VMOVDQU Y0, (R9)
 
-text_full_300:
+text_full_488:
 	VPXOR     swapsQuote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VMOVDQU   afterSpace<>+0(SB), Y5
@@ -7744,15 +11348,15 @@ more_unicode:
 	JA      at_value
 	LEAQ    32(DX), R10
 	CMPQ    R10, R8
-	JA      near_end_304
+	JA      near_end_492
 	VMOVDQU (DX), Y0
 
-have_vector_305:
+have_vector_493:
 	CMPQ    R9, 56(AX)
-	JG      text_full_303
+	JG      text_full_491
 	VMOVDQU Y0, (R9)
 
-text_full_303:
+text_full_491:
 	JMP unicode
 
 not_copied:
@@ -7798,9 +11402,9 @@ struct:
 	CMPQ DI, R8
 	JAE  unopened
 	CMPB (DI), $0x20
-	JBE  space_306
+	JBE  space_494
 
-no_space_307:
+no_space_495:
 	CMPB (DI), $0x7d
 	JE   empty_object
 	MOVQ 56(CX), DX
@@ -7822,9 +11426,9 @@ punctuation:
 	CMPQ DI, R8
 	JAE  after_value
 	CMPB (DI), $0x20
-	JBE  space_308
+	JBE  space_496
 
-no_space_309:
+no_space_497:
 	CMPB (DI), $0x2c
 	JNE  not_comma
 	INCQ DI
@@ -7836,9 +11440,9 @@ no_space_309:
 	CMPQ DI, R8
 	JAE  at_key
 	CMPB (DI), $0x20
-	JBE  space_310
+	JBE  space_498
 
-no_space_311:
+no_space_499:
 	JMP key
 
 not_comma:
@@ -7860,9 +11464,9 @@ next_element:
 	CMPQ DI, R8
 	JAE  at_end
 	CMPB (DI), $0x20
-	JBE  space_312
+	JBE  space_500
 
-no_space_313:
+no_space_501:
 	CMPB (DI), $0x2c
 	JNE  at_end
 	INCQ DI
@@ -7981,15 +11585,15 @@ uint:
 int:
 	MOVQ DI, DX
 	CMPB (DI), $0x2d
-	JE   negative_314
+	JE   negative_502
 
-after_sign_315:
+after_sign_503:
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_316
+	JA      near_end_504
 	VMOVDQU (DX), Y0
 
-have_vector_317:
+have_vector_505:
 	VPADDB     readBias<>+0(SB), Y0, Y3
 	VPCMPGTB   readNine<>+0(SB), Y3, Y3
 	VPMOVMSKB  Y3, R9
@@ -8005,7 +11609,7 @@ have_vector_317:
 	CMPL       R9, $0x00003030
 	JE         at_value
 	CMPL       R10, $0x10
-	JA         many_digits_318
+	JA         many_digits_506
 	VPAND      lowNibble<>+0(SB), X0, X0
 	LEAQ       readToRight<>+0(SB), R9
 	VPSHUFB    (R9)(R10*1), X0, X0
@@ -8019,7 +11623,7 @@ have_vector_317:
 	IMUL3Q     $0x05f5e100, R10, R10
 	LEAQ       (R9)(R10*1), R9
 
-digits_added_319:
+digits_added_507:
 	MOVBLZX (R12), R10
 	CMPL    R10, $0x2e
 	JE      at_value
@@ -8037,23 +11641,23 @@ digits_added_319:
 	MOVQ    base+24(FP), R10
 	ADDQ    R10, DX
 	CMPB    38(CX), $0x08
-	JNE     narrower_320
+	JNE     narrower_508
 	MOVQ    R9, (DX)
 	JMP     separator
 
-narrower_320:
+narrower_508:
 	CMPB 38(CX), $0x04
-	JNE  narrower_321
+	JNE  narrower_509
 	MOVL R9, (DX)
 	JMP  separator
 
-narrower_321:
+narrower_509:
 	CMPB 38(CX), $0x02
-	JNE  narrower_322
+	JNE  narrower_510
 	MOVW R9, (DX)
 	JMP  separator
 
-narrower_322:
+narrower_510:
 	MOVB R9, (DX)
 	JMP  separator
 
@@ -8064,10 +11668,10 @@ float64:
 	ADDQ    DI, R12
 	LEAQ    32(R12), DX
 	CMPQ    DX, R8
-	JA      near_end_323
+	JA      near_end_511
 	VMOVDQU (R12), Y0
 
-have_vector_324:
+have_vector_512:
 	VPADDB     readBias<>+0(SB), Y0, Y3
 	VPCMPGTB   readNine<>+0(SB), Y3, Y3
 	VPMOVMSKB  Y3, R14
@@ -8083,7 +11687,7 @@ have_vector_324:
 	CMPL       DX, $0x00003030
 	JE         at_value
 	CMPL       R13, $0x10
-	JA         many_digits_325
+	JA         many_digits_513
 	VPAND      lowNibble<>+0(SB), X0, X0
 	LEAQ       readToRight<>+0(SB), DX
 	VPSHUFB    (DX)(R13*1), X0, X0
@@ -8097,7 +11701,7 @@ have_vector_324:
 	IMUL3Q     $0x05f5e100, R9, R9
 	LEAQ       (DX)(R9*1), DX
 
-digits_added_326:
+digits_added_514:
 	XORL    R9, R9
 	CMPB    (R10), $0x2e
 	JNE     no_fraction
@@ -8114,12 +11718,12 @@ digits_added_326:
 	ADDQ    R13, R12
 	LEAQ    32(R12), R13
 	CMPQ    R13, R8
-	JA      near_end_329
+	JA      near_end_517
 	VMOVDQU (R12), Y0
 
-have_vector_330:
+have_vector_518:
 	CMPL       R9, $0x10
-	JA         many_digits_327
+	JA         many_digits_515
 	VPAND      lowNibble<>+0(SB), X0, X0
 	LEAQ       readToRight<>+0(SB), R12
 	VPSHUFB    (R12)(R9*1), X0, X0
@@ -8136,7 +11740,7 @@ have_vector_330:
 	ADDQ       R12, DX
 	ADDQ       R13, DX
 
-digits_added_328:
+digits_added_516:
 no_fraction:
 	MOVBLZX (R10), R12
 	CMPL    R12, $0x2e
@@ -8189,10 +11793,10 @@ other_key:
 	LEAQ    -1(DI), DX
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_331
+	JA      near_end_519
 	VMOVDQU (DX), Y0
 
-have_vector_332:
+have_vector_520:
 	VPXOR     swapsQuote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VMOVDQU   afterSpace<>+0(SB), Y5
@@ -8260,20 +11864,20 @@ unknown_key:
 	CMPQ DI, R8
 	JAE  at_unknown
 	CMPB (DI), $0x20
-	JBE  space_333
+	JBE  space_521
 
-no_space_334:
+no_space_522:
 	CMPB (DI), $0x22
 	JNE  unknown_number
 	LEAQ 1(DI), DX
 
-unknown_vector_335:
+unknown_vector_523:
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_336
+	JA      near_end_524
 	VMOVDQU (DX), Y0
 
-have_vector_337:
+have_vector_525:
 	VPCMPEQB  quote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VPOR      Y3, Y4, Y3
@@ -8282,11 +11886,11 @@ have_vector_337:
 	VPOR      Y3, Y0, Y0
 	VPMOVMSKB Y0, R9
 	TESTL     R9, R9
-	JNZ       found_338
+	JNZ       found_526
 	ADDQ      $0x20, DX
-	JMP       unknown_vector_335
+	JMP       unknown_vector_523
 
-found_338:
+found_526:
 	TZCNTL R9, R9
 	ADDQ   R9, DX
 	CMPQ   DX, R8
@@ -8303,22 +11907,22 @@ unknown_number:
 	JA      at_unknown
 	LEAQ    1(DI), DX
 
-unknown_vector_339:
+unknown_vector_527:
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_340
+	JA      near_end_528
 	VMOVDQU (DX), Y0
 
-have_vector_341:
+have_vector_529:
 	VPADDB    readBias<>+0(SB), Y0, Y0
 	VPCMPGTB  readNine<>+0(SB), Y0, Y0
 	VPMOVMSKB Y0, R9
 	TESTL     R9, R9
-	JNZ       found_342
+	JNZ       found_530
 	ADDQ      $0x20, DX
-	JMP       unknown_vector_339
+	JMP       unknown_vector_527
 
-found_342:
+found_530:
 	TZCNTL  R9, R9
 	ADDQ    R9, DX
 	CMPQ    DX, R8
@@ -8332,29 +11936,29 @@ found_342:
 	MOVQ    DX, DI
 	JMP     separator
 
-near_end_296:
+near_end_484:
 	MOVQ    R8, R9
 	SUBQ    DI, R9
 	CMPQ    R9, $0x20
-	JB      partial_343
+	JB      partial_531
 	VMOVDQU (DI), Y0
-	JMP     loaded_345
+	JMP     loaded_533
 
-tiny_344:
+tiny_532:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_346:
+next_byte_534:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_345
+	JS    loaded_533
 	SHLL  $0x08, R10
 	MOVB  (DI)(R9*1), R10
-	JMP   next_byte_346
+	JMP   next_byte_534
 
-partial_343:
+partial_531:
 	CMPQ         R9, $0x04
-	JB           tiny_344
+	JB           tiny_532
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -8373,9 +11977,9 @@ partial_343:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_345:
+loaded_533:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_297
+	JMP     have_vector_485
 
 key:
 	MOVQ    64(CX), DX
@@ -8384,10 +11988,10 @@ key:
 	LEAQ    -1(DI), R9
 	LEAQ    32(R9), R10
 	CMPQ    R10, R8
-	JA      near_end_347
+	JA      near_end_535
 	VMOVDQU (R9), Y0
 
-have_vector_348:
+have_vector_536:
 	VPCMPEQB  (DX), Y0, Y0
 	VPMOVMSKB Y0, R9
 	ORL       $0x01, R9
@@ -8419,62 +12023,62 @@ other_long_key:
 	INCQ DI
 	JMP  at_key
 
-space_298:
-	JNE  spaces_349
+space_486:
+	JNE  spaces_537
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_value
 	CMPB (DI), $0x20
-	JA   no_space_299
+	JA   no_space_487
 
-spaces_349:
-space_vector_350:
+spaces_537:
+space_vector_538:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_351
+	JA      near_end_539
 	VMOVDQU (DI), Y0
 
-have_vector_352:
+have_vector_540:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_353
+	JNZ       found_541
 	ADDQ      $0x20, DI
-	JMP       space_vector_350
+	JMP       space_vector_538
 
-found_353:
+found_541:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_value
-	JMP    no_space_299
+	JMP    no_space_487
 
-near_end_301:
+near_end_489:
 	MOVQ    R8, R10
 	SUBQ    DX, R10
 	CMPQ    R10, $0x20
-	JB      partial_354
+	JB      partial_542
 	VMOVDQU (DX), Y0
-	JMP     loaded_356
+	JMP     loaded_544
 
-tiny_355:
+tiny_543:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_357:
+next_byte_545:
 	VMOVD R12, X0
 	DECQ  R10
-	JS    loaded_356
+	JS    loaded_544
 	SHLL  $0x08, R12
 	MOVB  (DX)(R10*1), R12
-	JMP   next_byte_357
+	JMP   next_byte_545
 
-partial_354:
+partial_542:
 	CMPQ         R10, $0x04
-	JB           tiny_355
+	JB           tiny_543
 	MOVL         $0x00000004, R12
 	MOVL         R10, R13
 	ANDL         $0x03, R13
@@ -8493,33 +12097,33 @@ partial_354:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_356:
+loaded_544:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_302
+	JMP     have_vector_490
 
-near_end_304:
+near_end_492:
 	MOVQ    R8, R10
 	SUBQ    DX, R10
 	CMPQ    R10, $0x20
-	JB      partial_358
+	JB      partial_546
 	VMOVDQU (DX), Y0
-	JMP     loaded_360
+	JMP     loaded_548
 
-tiny_359:
+tiny_547:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_361:
+next_byte_549:
 	VMOVD R12, X0
 	DECQ  R10
-	JS    loaded_360
+	JS    loaded_548
 	SHLL  $0x08, R12
 	MOVB  (DX)(R10*1), R12
-	JMP   next_byte_361
+	JMP   next_byte_549
 
-partial_358:
+partial_546:
 	CMPQ         R10, $0x04
-	JB           tiny_359
+	JB           tiny_547
 	MOVL         $0x00000004, R12
 	MOVL         R10, R13
 	ANDL         $0x03, R13
@@ -8538,169 +12142,169 @@ partial_358:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_360:
+loaded_548:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_305
+	JMP     have_vector_493
 
-space_306:
-	JNE  spaces_362
+space_494:
+	JNE  spaces_550
 	INCQ DI
 	CMPQ DI, R8
 	JAE  unopened
 	CMPB (DI), $0x20
-	JA   no_space_307
+	JA   no_space_495
 
-spaces_362:
-space_vector_363:
+spaces_550:
+space_vector_551:
 	LEAQ    32(DI), R9
 	CMPQ    R9, R8
-	JA      near_end_364
+	JA      near_end_552
 	VMOVDQU (DI), Y0
 
-have_vector_365:
+have_vector_553:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, R9
 	NOTL      R9
 	TESTL     R9, R9
-	JNZ       found_366
+	JNZ       found_554
 	ADDQ      $0x20, DI
-	JMP       space_vector_363
+	JMP       space_vector_551
 
-found_366:
+found_554:
 	TZCNTL R9, R9
 	ADDQ   R9, DI
 	CMPQ   DI, R8
 	JAE    unopened
-	JMP    no_space_307
+	JMP    no_space_495
 
-space_308:
-	JNE  spaces_367
+space_496:
+	JNE  spaces_555
 	INCQ DI
 	CMPQ DI, R8
 	JAE  after_value
 	CMPB (DI), $0x20
-	JA   no_space_309
+	JA   no_space_497
 
-spaces_367:
-space_vector_368:
+spaces_555:
+space_vector_556:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_369
+	JA      near_end_557
 	VMOVDQU (DI), Y0
 
-have_vector_370:
+have_vector_558:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_371
+	JNZ       found_559
 	ADDQ      $0x20, DI
-	JMP       space_vector_368
+	JMP       space_vector_556
 
-found_371:
+found_559:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    after_value
-	JMP    no_space_309
+	JMP    no_space_497
 
-space_310:
-	JNE  spaces_372
+space_498:
+	JNE  spaces_560
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_key
 	CMPB (DI), $0x20
-	JA   no_space_311
+	JA   no_space_499
 
-spaces_372:
-space_vector_373:
+spaces_560:
+space_vector_561:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_374
+	JA      near_end_562
 	VMOVDQU (DI), Y0
 
-have_vector_375:
+have_vector_563:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_376
+	JNZ       found_564
 	ADDQ      $0x20, DI
-	JMP       space_vector_373
+	JMP       space_vector_561
 
-found_376:
+found_564:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_key
-	JMP    no_space_311
+	JMP    no_space_499
 
-space_312:
-	JNE  spaces_377
+space_500:
+	JNE  spaces_565
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_end
 	CMPB (DI), $0x20
-	JA   no_space_313
+	JA   no_space_501
 
-spaces_377:
-space_vector_378:
+spaces_565:
+space_vector_566:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_379
+	JA      near_end_567
 	VMOVDQU (DI), Y0
 
-have_vector_380:
+have_vector_568:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_381
+	JNZ       found_569
 	ADDQ      $0x20, DI
-	JMP       space_vector_378
+	JMP       space_vector_566
 
-found_381:
+found_569:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_end
-	JMP    no_space_313
+	JMP    no_space_501
 
-negative_314:
+negative_502:
 	INCQ DX
-	JMP  after_sign_315
+	JMP  after_sign_503
 
-near_end_316:
+near_end_504:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_382
+	JB      partial_570
 	VMOVDQU (DX), Y0
-	JMP     loaded_384
+	JMP     loaded_572
 
-tiny_383:
+tiny_571:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_385:
+next_byte_573:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_384
+	JS    loaded_572
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_385
+	JMP   next_byte_573
 
-partial_382:
+partial_570:
 	CMPQ         R9, $0x04
-	JB           tiny_383
+	JB           tiny_571
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -8719,11 +12323,11 @@ partial_382:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_384:
+loaded_572:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_317
+	JMP     have_vector_505
 
-many_digits_318:
+many_digits_506:
 	MOVL       $0x00000010, R13
 	VPAND      lowNibble<>+0(SB), X0, X1
 	LEAQ       readToRight<>+0(SB), R9
@@ -8754,31 +12358,31 @@ many_digits_318:
 	IMUL3Q     $0x05f5e100, R13, R13
 	ADDQ       R10, R9
 	ADDQ       R13, R9
-	JMP        digits_added_319
+	JMP        digits_added_507
 
-near_end_323:
+near_end_511:
 	MOVQ    R8, DX
 	SUBQ    R12, DX
 	CMPQ    DX, $0x20
-	JB      partial_386
+	JB      partial_574
 	VMOVDQU (R12), Y0
-	JMP     loaded_388
+	JMP     loaded_576
 
-tiny_387:
+tiny_575:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_389:
+next_byte_577:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_388
+	JS    loaded_576
 	SHLL  $0x08, R9
 	MOVB  (R12)(DX*1), R9
-	JMP   next_byte_389
+	JMP   next_byte_577
 
-partial_386:
+partial_574:
 	CMPQ         DX, $0x04
-	JB           tiny_387
+	JB           tiny_575
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -8797,11 +12401,11 @@ partial_386:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_388:
+loaded_576:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_324
+	JMP     have_vector_512
 
-many_digits_325:
+many_digits_513:
 	MOVL       $0x00000010, R9
 	VPAND      lowNibble<>+0(SB), X0, X1
 	LEAQ       readToRight<>+0(SB), DX
@@ -8832,31 +12436,31 @@ many_digits_325:
 	IMUL3Q     $0x05f5e100, R9, R9
 	ADDQ       R15, DX
 	ADDQ       R9, DX
-	JMP        digits_added_326
+	JMP        digits_added_514
 
-near_end_329:
+near_end_517:
 	MOVQ    R8, R13
 	SUBQ    R12, R13
 	CMPQ    R13, $0x20
-	JB      partial_390
+	JB      partial_578
 	VMOVDQU (R12), Y0
-	JMP     loaded_392
+	JMP     loaded_580
 
-tiny_391:
+tiny_579:
 	VPXOR Y0, Y0, Y0
 	XORL  R14, R14
 
-next_byte_393:
+next_byte_581:
 	VMOVD R14, X0
 	DECQ  R13
-	JS    loaded_392
+	JS    loaded_580
 	SHLL  $0x08, R14
 	MOVB  (R12)(R13*1), R14
-	JMP   next_byte_393
+	JMP   next_byte_581
 
-partial_390:
+partial_578:
 	CMPQ         R13, $0x04
-	JB           tiny_391
+	JB           tiny_579
 	MOVL         $0x00000004, R14
 	MOVL         R13, R15
 	ANDL         $0x03, R15
@@ -8875,11 +12479,11 @@ partial_390:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_392:
+loaded_580:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_330
+	JMP     have_vector_518
 
-many_digits_327:
+many_digits_515:
 	MOVL       $0x00000010, R12
 	VPAND      lowNibble<>+0(SB), X0, X1
 	LEAQ       readToRight<>+0(SB), R13
@@ -8913,31 +12517,31 @@ many_digits_327:
 	IMUL3Q     $0x05f5e100, R12, R12
 	ADDQ       R13, DX
 	ADDQ       R12, DX
-	JMP        digits_added_328
+	JMP        digits_added_516
 
-near_end_331:
+near_end_519:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_394
+	JB      partial_582
 	VMOVDQU (DX), Y0
-	JMP     loaded_396
+	JMP     loaded_584
 
-tiny_395:
+tiny_583:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_397:
+next_byte_585:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_396
+	JS    loaded_584
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_397
+	JMP   next_byte_585
 
-partial_394:
+partial_582:
 	CMPQ         R9, $0x04
-	JB           tiny_395
+	JB           tiny_583
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -8956,66 +12560,66 @@ partial_394:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_396:
+loaded_584:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_332
+	JMP     have_vector_520
 
-space_333:
-	JNE  spaces_398
+space_521:
+	JNE  spaces_586
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_unknown
 	CMPB (DI), $0x20
-	JA   no_space_334
+	JA   no_space_522
 
-spaces_398:
-space_vector_399:
+spaces_586:
+space_vector_587:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_400
+	JA      near_end_588
 	VMOVDQU (DI), Y0
 
-have_vector_401:
+have_vector_589:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_402
+	JNZ       found_590
 	ADDQ      $0x20, DI
-	JMP       space_vector_399
+	JMP       space_vector_587
 
-found_402:
+found_590:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_unknown
-	JMP    no_space_334
+	JMP    no_space_522
 
-near_end_336:
+near_end_524:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_403
+	JB      partial_591
 	VMOVDQU (DX), Y0
-	JMP     loaded_405
+	JMP     loaded_593
 
-tiny_404:
+tiny_592:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_406:
+next_byte_594:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_405
+	JS    loaded_593
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_406
+	JMP   next_byte_594
 
-partial_403:
+partial_591:
 	CMPQ         R9, $0x04
-	JB           tiny_404
+	JB           tiny_592
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -9034,33 +12638,33 @@ partial_403:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_405:
+loaded_593:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_337
+	JMP     have_vector_525
 
-near_end_340:
+near_end_528:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_407
+	JB      partial_595
 	VMOVDQU (DX), Y0
-	JMP     loaded_409
+	JMP     loaded_597
 
-tiny_408:
+tiny_596:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_410:
+next_byte_598:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_409
+	JS    loaded_597
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_410
+	JMP   next_byte_598
 
-partial_407:
+partial_595:
 	CMPQ         R9, $0x04
-	JB           tiny_408
+	JB           tiny_596
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -9079,33 +12683,33 @@ partial_407:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_409:
+loaded_597:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_341
+	JMP     have_vector_529
 
-near_end_347:
+near_end_535:
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	CMPQ    R10, $0x20
-	JB      partial_411
+	JB      partial_599
 	VMOVDQU (R9), Y0
-	JMP     loaded_413
+	JMP     loaded_601
 
-tiny_412:
+tiny_600:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_414:
+next_byte_602:
 	VMOVD R12, X0
 	DECQ  R10
-	JS    loaded_413
+	JS    loaded_601
 	SHLL  $0x08, R12
 	MOVB  (R9)(R10*1), R12
-	JMP   next_byte_414
+	JMP   next_byte_602
 
-partial_411:
+partial_599:
 	CMPQ         R10, $0x04
-	JB           tiny_412
+	JB           tiny_600
 	MOVL         $0x00000004, R12
 	MOVL         R10, R13
 	ANDL         $0x03, R13
@@ -9124,33 +12728,33 @@ partial_411:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_413:
+loaded_601:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_348
+	JMP     have_vector_536
 
-near_end_351:
+near_end_539:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_415
+	JB      partial_603
 	VMOVDQU (DI), Y0
-	JMP     loaded_417
+	JMP     loaded_605
 
-tiny_416:
+tiny_604:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_418:
+next_byte_606:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_417
+	JS    loaded_605
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_418
+	JMP   next_byte_606
 
-partial_415:
+partial_603:
 	CMPQ         DX, $0x04
-	JB           tiny_416
+	JB           tiny_604
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -9169,33 +12773,33 @@ partial_415:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_417:
+loaded_605:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_352
+	JMP     have_vector_540
 
-near_end_364:
+near_end_552:
 	MOVQ    R8, R9
 	SUBQ    DI, R9
 	CMPQ    R9, $0x20
-	JB      partial_419
+	JB      partial_607
 	VMOVDQU (DI), Y0
-	JMP     loaded_421
+	JMP     loaded_609
 
-tiny_420:
+tiny_608:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_422:
+next_byte_610:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_421
+	JS    loaded_609
 	SHLL  $0x08, R10
 	MOVB  (DI)(R9*1), R10
-	JMP   next_byte_422
+	JMP   next_byte_610
 
-partial_419:
+partial_607:
 	CMPQ         R9, $0x04
-	JB           tiny_420
+	JB           tiny_608
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -9214,33 +12818,33 @@ partial_419:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_421:
+loaded_609:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_365
+	JMP     have_vector_553
 
-near_end_369:
+near_end_557:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_423
+	JB      partial_611
 	VMOVDQU (DI), Y0
-	JMP     loaded_425
+	JMP     loaded_613
 
-tiny_424:
+tiny_612:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_426:
+next_byte_614:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_425
+	JS    loaded_613
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_426
+	JMP   next_byte_614
 
-partial_423:
+partial_611:
 	CMPQ         DX, $0x04
-	JB           tiny_424
+	JB           tiny_612
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -9259,33 +12863,33 @@ partial_423:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_425:
+loaded_613:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_370
+	JMP     have_vector_558
 
-near_end_374:
+near_end_562:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_427
+	JB      partial_615
 	VMOVDQU (DI), Y0
-	JMP     loaded_429
+	JMP     loaded_617
 
-tiny_428:
+tiny_616:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_430:
+next_byte_618:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_429
+	JS    loaded_617
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_430
+	JMP   next_byte_618
 
-partial_427:
+partial_615:
 	CMPQ         DX, $0x04
-	JB           tiny_428
+	JB           tiny_616
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -9304,33 +12908,33 @@ partial_427:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_429:
+loaded_617:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_375
+	JMP     have_vector_563
 
-near_end_379:
+near_end_567:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_431
+	JB      partial_619
 	VMOVDQU (DI), Y0
-	JMP     loaded_433
+	JMP     loaded_621
 
-tiny_432:
+tiny_620:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_434:
+next_byte_622:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_433
+	JS    loaded_621
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_434
+	JMP   next_byte_622
 
-partial_431:
+partial_619:
 	CMPQ         DX, $0x04
-	JB           tiny_432
+	JB           tiny_620
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -9349,33 +12953,33 @@ partial_431:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_433:
+loaded_621:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_380
+	JMP     have_vector_568
 
-near_end_400:
+near_end_588:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_435
+	JB      partial_623
 	VMOVDQU (DI), Y0
-	JMP     loaded_437
+	JMP     loaded_625
 
-tiny_436:
+tiny_624:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_438:
+next_byte_626:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_437
+	JS    loaded_625
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_438
+	JMP   next_byte_626
 
-partial_435:
+partial_623:
 	CMPQ         DX, $0x04
-	JB           tiny_436
+	JB           tiny_624
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -9394,9 +12998,9 @@ partial_435:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_437:
+loaded_625:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_401
+	JMP     have_vector_589
 
 before_value:
 	MOVQ $0x00000000, (AX)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -120,6 +121,28 @@ func TestTrickleReadsLittleAtATime(t *testing.T) {
 	}
 }
 
+func TestChecksSeeWhatRecyclingLeavesBehind(t *testing.T) {
+	w, err := stringWork(1, func(c *codec.Codec) {
+		c.Recycling = func(reflect.Type, [][]byte) codec.Recycler {
+			v := new(string)
+			return codec.Recycler{
+				New:    func() any { return v },
+				Decode: func(io.Reader, any) error { *v += "x"; return nil },
+				Export: func(any) (any, error) { return new(strings.ToUpper(*v)), nil },
+			}
+		}
+	}).In(protocol.Recycle)
+	if err == nil {
+		w, err = w.In(protocol.Handler)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := outputs(w, protocol.Read); err != nil || !slices.Equal(got, []string{`"XX"`}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestRefillKeepsItsValue(t *testing.T) {
 	w, err := stringWork(2, func(c *codec.Codec) {
 		c.Unmarshal = func(_ []byte, v any) error { *v.(*string) += "x"; return nil }
@@ -181,7 +204,7 @@ var (
 	briefTimer = timer{minTime: time.Millisecond, threads: 1}
 )
 
-func TestWindowSpansACollectionAndCountsPerMessage(t *testing.T) {
+func TestWindowSpansACollectionIfOneIsDueAndCountsPerMessage(t *testing.T) {
 	for _, size := range []int{0, 1024} {
 		w := stringWork(100, func(c *codec.Codec) {
 			c.Marshal = func(any) ([]byte, error) { sink = make([]byte, size); return sink, nil }
@@ -194,7 +217,7 @@ func TestWindowSpansACollectionAndCountsPerMessage(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got.Collections < 1 || math.Abs(got.Allocs-float64(size/1024)) > 0.05 || math.Abs(got.Bytes-float64(size)) > 20 {
+		if (got.Collections >= 1) != (size > 0) || math.Abs(got.Allocs-float64(size/1024)) > 0.05 || math.Abs(got.Bytes-float64(size)) > 20 {
 			t.Errorf("allocating %d bytes a message gave %+v", size, got)
 		}
 	}

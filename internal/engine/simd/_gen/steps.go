@@ -12,9 +12,9 @@ const (
 	stepOffset, stepEmptyOffset, stepInner, stepStride, stepCount = 40, 48, 56, 64, 72
 	stepScalars, stepBytes                                        = 80, 104
 
-	cursorState, cursorDepth, cursorFrames                                = 0, 8, 16
-	frameStep, frameBase, frameLeft, frameProgram, frameStride, frameSize = 0, 8, 16, 24, 32, 40
-	stepFrames                                                            = 6
+	cursorState, cursorDepth, cursorFrames                                                        = 0, 8, 16
+	stepFrameStep, stepFrameBase, stepFrameLeft, stepFrameProgram, stepFrameStride, stepFrameSize = 0, 8, 16, 24, 32, 40
+	stepFrames                                                                                    = 6
 
 	beforeStep, afterText, finished = 0, 1, 2
 	thenClose, thenEnd, thenColon   = 1, 2, 4
@@ -65,7 +65,7 @@ func writeSteps() {
 	ADDQ(Load(Param("at"), GP64()), k.out)
 	k.escaped = load(Mem{Base: Load(Param("rules"), GP64())})
 	cursor := Load(Param("cursor"), GP64())
-	IMUL3Q(U8(frameSize), Mem{Base: cursor, Disp: cursorDepth}, k.frame)
+	IMUL3Q(U8(stepFrameSize), Mem{Base: cursor, Disp: cursorDepth}, k.frame)
 	LEAQ(Mem{Base: cursor, Index: k.frame, Scale: 1, Disp: cursorFrames}, k.frame)
 	k.loadFrame()
 	CMPQ(Mem{Base: cursor, Disp: cursorState}, U8(afterText))
@@ -115,20 +115,20 @@ func writeSteps() {
 }
 
 func (k stepper) loadFrame() {
-	MOVQ(Mem{Base: k.frame, Disp: frameStep}, k.step)
-	MOVQ(Mem{Base: k.frame, Disp: frameBase}, k.base)
+	MOVQ(Mem{Base: k.frame, Disp: stepFrameStep}, k.step)
+	MOVQ(Mem{Base: k.frame, Disp: stepFrameBase}, k.base)
 }
 
 func (k stepper) storeFrame() {
-	MOVQ(k.step, Mem{Base: k.frame, Disp: frameStep})
-	MOVQ(k.base, Mem{Base: k.frame, Disp: frameBase})
+	MOVQ(k.step, Mem{Base: k.frame, Disp: stepFrameStep})
+	MOVQ(k.base, Mem{Base: k.frame, Disp: stepFrameBase})
 }
 
 // compareFrame compares the current frame with the one at an index.
 func (k stepper) compareFrame(index int) {
 	other := GP64()
 	Load(Param("cursor"), other)
-	ADDQ(U32(cursorFrames+index*frameSize), other)
+	ADDQ(U32(cursorFrames+index*stepFrameSize), other)
 	CMPQ(k.frame, other)
 }
 
@@ -180,10 +180,10 @@ func (k stepper) then() {
 	JZ(LabelRef("advance"))
 
 	Label("end")
-	DECQ(Mem{Base: k.frame, Disp: frameLeft})
+	DECQ(Mem{Base: k.frame, Disp: stepFrameLeft})
 	JZ(LabelRef("pop"))
-	ADDQ(Mem{Base: k.frame, Disp: frameStride}, k.base)
-	MOVQ(Mem{Base: k.frame, Disp: frameProgram}, k.step)
+	ADDQ(Mem{Base: k.frame, Disp: stepFrameStride}, k.base)
+	MOVQ(Mem{Base: k.frame, Disp: stepFrameProgram}, k.step)
 	JMP(LabelRef("step"))
 
 	Label("colon_or_end")
@@ -195,7 +195,7 @@ func (k stepper) then() {
 	Label("pop")
 	k.compareFrame(0)
 	JE(LabelRef("finished"))
-	SUBQ(U8(frameSize), k.frame)
+	SUBQ(U8(stepFrameSize), k.frame)
 	k.loadFrame()
 	CMPB(k.field(stepOp), U8(opPointer))
 	JE(LabelRef("next"))
@@ -245,13 +245,13 @@ func (k stepper) nested() {
 	INCQ(k.out)
 	Label("push")
 	k.storeFrame()
-	ADDQ(U8(frameSize), k.frame)
-	MOVQ(count, Mem{Base: k.frame, Disp: frameLeft})
+	ADDQ(U8(stepFrameSize), k.frame)
+	MOVQ(count, Mem{Base: k.frame, Disp: stepFrameLeft})
 	MOVQ(k.p, k.base)
 	MOVQ(k.field(stepStride), count)
-	MOVQ(count, Mem{Base: k.frame, Disp: frameStride})
+	MOVQ(count, Mem{Base: k.frame, Disp: stepFrameStride})
 	MOVQ(k.field(stepInner), k.step)
-	MOVQ(k.step, Mem{Base: k.frame, Disp: frameProgram})
+	MOVQ(k.step, Mem{Base: k.frame, Disp: stepFrameProgram})
 	JMP(LabelRef("step"))
 }
 
@@ -300,7 +300,7 @@ func (k stepper) leave() {
 	k.storeFrame()
 	Load(Param("cursor"), cursor)
 	SUBQ(cursor, k.frame)
-	IMUL3Q(U32(1<<16/frameSize+1), k.frame, k.frame) // the division drops cursorFrames too
+	IMUL3Q(U32(1<<16/stepFrameSize+1), k.frame, k.frame) // the division drops cursorFrames too
 	SHRQ(U8(16), k.frame)
 	MOVQ(k.frame, Mem{Base: cursor, Disp: cursorDepth})
 	Label("return")
