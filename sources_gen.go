@@ -45,6 +45,7 @@ import "embed"
 //go:embed internal/engine/keys/guess.go
 //go:embed internal/engine/keys/key.go
 //go:embed internal/engine/keys/order.go
+//go:embed internal/engine/keys/pairs.go
 //go:embed internal/engine/keys/sort.go
 //go:embed internal/engine/marshal/cycle.go
 //go:embed internal/engine/marshal/direct.go
@@ -77,6 +78,7 @@ import "embed"
 //go:embed internal/engine/mem/prefetch_amd64.s
 //go:embed internal/engine/mem/prefetch_other.go
 //go:embed internal/engine/mem/references.go
+//go:embed internal/engine/mem/room.go
 //go:embed internal/engine/mem/slab.go
 //go:embed internal/engine/mem/slice.go
 //go:embed internal/engine/mem/string.go
@@ -106,10 +108,13 @@ import "embed"
 //go:embed internal/engine/simd/find.go
 //go:embed internal/engine/simd/find_amd64.go
 //go:embed internal/engine/simd/find_other.go
+//go:embed internal/engine/simd/json_amd64.go
+//go:embed internal/engine/simd/json_other.go
 //go:embed internal/engine/simd/kernels_amd64.go
 //go:embed internal/engine/simd/kernels_amd64.s
 //go:embed internal/engine/simd/kernels_arm64.go
 //go:embed internal/engine/simd/kernels_other.go
+//go:embed internal/engine/simd/members.go
 //go:embed internal/engine/simd/neon_arm64.h
 //go:embed internal/engine/simd/pack.go
 //go:embed internal/engine/simd/path_amd64.go
@@ -120,6 +125,7 @@ import "embed"
 //go:embed internal/engine/simd/scan_arm64.s
 //go:embed internal/engine/simd/skip.go
 //go:embed internal/engine/simd/skip_arm64.s
+//go:embed internal/engine/simd/steps.go
 //go:embed internal/engine/simd/tables_arm64.go
 //go:embed internal/engine/simd/unescape_amd64.go
 //go:embed internal/engine/simd/unescape_other.go
@@ -148,7 +154,9 @@ import "embed"
 //go:embed json/decode_limit.go
 //go:embed json/decode_list.go
 //go:embed json/decode_map.go
+//go:embed json/decode_members.go
 //go:embed json/decode_method.go
+//go:embed json/decode_pairs.go
 //go:embed json/decode_path.go
 //go:embed json/decode_plan.go
 //go:embed json/decode_scalar.go
@@ -164,8 +172,10 @@ import "embed"
 //go:embed json/encode_list.go
 //go:embed json/encode_map.go
 //go:embed json/encode_method.go
+//go:embed json/encode_pairs.go
 //go:embed json/encode_plan.go
 //go:embed json/encode_scalar.go
+//go:embed json/encode_steps.go
 //go:embed json/encode_string.go
 //go:embed json/encode_struct.go
 //go:embed json/errors.go

@@ -51,12 +51,13 @@ func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 		keys.Drop(count)
 	}
 
-	start, order := n, e.Orders.Push(stringType, names, count)
+	order := e.Orders.Push(stringType, names, count)
+	separator := byte('{')
 	for i := range count {
 		index := e.Orders.Index(order, i)
 		e.Out.Reserve(n, 1+mem.Slack)
-		e.Out.B[n] = ','
-		n = encodeString(e, nil, names.At(index), n+1, level)
+		n, separator = e.separate(n, separator), ','
+		n = encodeString(e, nil, names.At(index), n, level)
 		e.Out.Reserve(n, 1+mem.Slack)
 		e.Out.B[n] = ':'
 		if n = plan.elem.encode(e, plan.elem, elems.At(index), n+1, level); n < 0 {
@@ -66,7 +67,7 @@ func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	e.Orders.Pop(order)
 	names.Drop(count)
 	elems.Drop(count)
-	return e.enclose(start, n, '{', '}')
+	return e.closeWith(n, separator, '}')
 }
 
 var stringType = mem.TypeFor[string]()

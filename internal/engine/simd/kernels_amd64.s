@@ -162,7 +162,8 @@ short:
 	JMP     loaded_3
 
 tiny_2:
-	XORL R8, R8
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
 
 next_byte_4:
 	VMOVD R8, X0
@@ -198,9 +199,9 @@ loaded_3:
 	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPOR      Y1, Y2, Y1
 	VMOVDQU   space<>+0(SB), Y2
-	VPCMPGTB  Y0, Y2, Y2
-	VPOR      Y1, Y2, Y1
-	VPMOVMSKB Y1, DI
+	VPCMPGTB  Y0, Y2, Y0
+	VPOR      Y1, Y0, Y0
+	VPMOVMSKB Y0, DI
 	TESTL     DI, DI
 	JNZ       found_5
 	ADDQ      $0x20, DX
@@ -237,14 +238,15 @@ ascii:
 	SUBQ    DX, DI
 	CMPQ    DI, $0x20
 	JB      partial_6
-	VMOVDQU (DX), Y3
+	VMOVDQU (DX), Y0
 	JMP     loaded_8
 
 tiny_7:
-	XORL R8, R8
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
 
 next_byte_9:
-	VMOVD R8, X3
+	VMOVD R8, X0
 	DECQ  DI
 	JS    loaded_8
 	SHLL  $0x08, R8
@@ -264,21 +266,21 @@ partial_6:
 	ADDQ         R9, R10
 	MOVL         -4(CX), R9
 	SHRXQ        R8, R9, R9
-	VMOVDQU      (R10), Y0
-	VPMASKMOVD   (DX), Y0, Y3
-	VMOVD        R9, X1
-	VPBROADCASTD X1, Y1
-	VPXOR        -4(R10), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y0, Y3, Y3
+	VMOVDQU      (R10), Y1
+	VPMASKMOVD   (DX), Y1, Y0
+	VMOVD        R9, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        -4(R10), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPOR         Y1, Y0, Y0
 
 loaded_8:
-	VPCMPEQB  quote<>+0(SB), Y3, Y0
-	VPCMPEQB  backslash<>+0(SB), Y3, Y1
-	VPOR      Y0, Y1, Y0
-	VMOVDQU   space<>+0(SB), Y1
-	VPCMPGTB  Y3, Y1, Y1
-	VPOR      Y0, Y1, Y0
+	VPCMPEQB  quote<>+0(SB), Y0, Y1
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
+	VPOR      Y1, Y2, Y1
+	VMOVDQU   space<>+0(SB), Y2
+	VPCMPGTB  Y0, Y2, Y0
+	VPOR      Y1, Y0, Y0
 	VPMOVMSKB Y0, DI
 	TESTL     DI, DI
 	JNZ       found_10
@@ -296,21 +298,22 @@ not_ascii:
 	LEAQ  65536(DX), SI
 	CMPB  ·useAVX512+0(SB), $0x00
 	JNE   wide_not_ascii
-	VPXOR X4, X4, X4
+	VPXOR X3, X3, X3
 
 unicode:
 	MOVQ    CX, DI
 	SUBQ    DX, DI
 	CMPQ    DI, $0x20
 	JB      partial_11
-	VMOVDQU (DX), Y5
+	VMOVDQU (DX), Y0
 	JMP     loaded_13
 
 tiny_12:
-	XORL R8, R8
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
 
 next_byte_14:
-	VMOVD R8, X5
+	VMOVD R8, X0
 	DECQ  DI
 	JS    loaded_13
 	SHLL  $0x08, R8
@@ -330,47 +333,47 @@ partial_11:
 	ADDQ         R9, R10
 	MOVL         -4(CX), R9
 	SHRXQ        R8, R9, R9
-	VMOVDQU      (R10), Y0
-	VPMASKMOVD   (DX), Y0, Y5
-	VMOVD        R9, X1
-	VPBROADCASTD X1, Y1
-	VPXOR        -4(R10), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y0, Y5, Y5
+	VMOVDQU      (R10), Y1
+	VPMASKMOVD   (DX), Y1, Y0
+	VMOVD        R9, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        -4(R10), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPOR         Y1, Y0, Y0
 
 loaded_13:
-	VPCMPEQB   quote<>+0(SB), Y5, Y0
-	VPCMPEQB   backslash<>+0(SB), Y5, Y1
-	VPOR       Y0, Y1, Y0
-	VPMINUB    lastControl<>+0(SB), Y5, Y1
-	VPCMPEQB   Y1, Y5, Y1
-	VPOR       Y0, Y1, Y0
-	VPMOVMSKB  Y0, DI
-	VPERM2I128 $0x21, Y5, Y4, Y2
-	VPALIGNR   $0x0f, Y2, Y5, Y0
-	VPALIGNR   $0x0e, Y2, Y5, Y1
-	VPALIGNR   $0x0d, Y2, Y5, Y2
-	VMOVDQA    Y5, Y4
-	VPSRLW     $0x04, Y0, Y3
-	VPAND      lowNibble<>+0(SB), Y3, Y3
+	VPCMPEQB   quote<>+0(SB), Y0, Y1
+	VPCMPEQB   backslash<>+0(SB), Y0, Y2
+	VPOR       Y1, Y2, Y1
+	VPMINUB    lastControl<>+0(SB), Y0, Y2
+	VPCMPEQB   Y2, Y0, Y2
+	VPOR       Y1, Y2, Y1
+	VPMOVMSKB  Y1, DI
+	VPERM2I128 $0x21, Y0, Y3, Y3
+	VPALIGNR   $0x0f, Y3, Y0, Y1
+	VPALIGNR   $0x0e, Y3, Y0, Y2
+	VPALIGNR   $0x0d, Y3, Y0, Y5
+	VMOVDQA    Y0, Y3
+	VPSRLW     $0x04, Y1, Y6
+	VPAND      lowNibble<>+0(SB), Y6, Y6
 	VMOVDQU    firstHigh<>+0(SB), Y7
-	VPSHUFB    Y3, Y7, Y3
-	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VPSHUFB    Y6, Y7, Y6
+	VPAND      lowNibble<>+0(SB), Y1, Y1
 	VMOVDQU    firstLow<>+0(SB), Y7
-	VPSHUFB    Y0, Y7, Y0
-	VPAND      Y3, Y0, Y0
-	VPSRLW     $0x04, Y5, Y3
-	VPAND      lowNibble<>+0(SB), Y3, Y3
-	VMOVDQU    secondHigh<>+0(SB), Y7
-	VPSHUFB    Y3, Y7, Y3
-	VPAND      Y0, Y3, Y0
-	VPSUBUSB   thirdByte<>+0(SB), Y1, Y1
-	VPSUBUSB   fourthByte<>+0(SB), Y2, Y2
+	VPSHUFB    Y1, Y7, Y1
+	VPAND      Y6, Y1, Y1
+	VPSRLW     $0x04, Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    secondHigh<>+0(SB), Y6
+	VPSHUFB    Y0, Y6, Y0
+	VPAND      Y1, Y0, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y2, Y1
+	VPSUBUSB   fourthByte<>+0(SB), Y5, Y2
 	VPOR       Y1, Y2, Y1
 	VPAND      highBit<>+0(SB), Y1, Y1
 	VPXOR      Y1, Y0, Y0
-	VPXOR      X6, X6, X6
-	VPCMPEQB   Y6, Y0, Y0
+	VPXOR      X4, X4, X4
+	VPCMPEQB   Y4, Y0, Y0
 	VPMOVMSKB  Y0, R8
 	BLSMSKL    DI, R9
 	ANDNL      R9, R8, R9
@@ -427,10 +430,10 @@ wide_not_ascii:
 	VBROADCASTI32X4 firstHigh<>+0(SB), Z0
 	VBROADCASTI32X4 firstLow<>+0(SB), Z1
 	VBROADCASTI32X4 secondHigh<>+0(SB), Z2
-	VBROADCASTI32X4 thirdByte<>+0(SB), Z3
+	VBROADCASTI32X4 thirdByte<>+0(SB), Z4
 	VBROADCASTI32X4 fourthByte<>+0(SB), Z5
 	VBROADCASTI32X4 highBit<>+0(SB), Z6
-	VPXORD          Z4, Z4, Z4
+	VPXORD          Z3, Z3, Z3
 
 wide_unicode:
 	MOVQ       CX, DI
@@ -457,18 +460,18 @@ loaded_20:
 	KORQ            K2, K1, K1
 	KMOVQ           K1, DI
 	BLSMSKQ         DI, R8
-	VALIGNQ         $0x06, Z4, Z7, Z4
-	VPALIGNR        $0x0f, Z4, Z7, Z8
-	VPALIGNR        $0x0e, Z4, Z7, Z9
-	VPALIGNR        $0x0d, Z4, Z7, Z10
-	VMOVDQA64       Z7, Z4
+	VALIGNQ         $0x06, Z3, Z7, Z3
+	VPALIGNR        $0x0f, Z3, Z7, Z8
+	VPALIGNR        $0x0e, Z3, Z7, Z9
+	VPALIGNR        $0x0d, Z3, Z7, Z10
+	VMOVDQA64       Z7, Z3
 	VPSRLW          $0x04, Z8, Z11
 	VPERMB          Z0, Z11, Z11
 	VPERMB          Z1, Z8, Z8
 	VPSRLW          $0x04, Z7, Z7
 	VPERMB          Z2, Z7, Z7
 	VPTERNLOGD      $0x80, Z7, Z8, Z11
-	VPSUBUSB        Z3, Z9, Z7
+	VPSUBUSB        Z4, Z9, Z7
 	VPSUBUSB        Z5, Z10, Z8
 	VPTERNLOGD      $0xa8, Z6, Z8, Z7
 	VPXORD          Z11, Z7, Z7
@@ -523,7 +526,8 @@ space:
 	JMP     loaded_24
 
 tiny_23:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_25:
 	VMOVD DI, X0
@@ -557,8 +561,8 @@ partial_22:
 loaded_24:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
-	VPCMPEQB  Y1, Y0, Y1
-	VPMOVMSKB Y1, SI
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, SI
 	NOTL      SI
 	TESTL     SI, SI
 	JNZ       found_26
@@ -655,7 +659,8 @@ space_28:
 	JMP     loaded_31
 
 tiny_30:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_32:
 	VMOVD DI, X0
@@ -689,8 +694,8 @@ partial_29:
 loaded_31:
 	VMOVDQU   spaces<>+0(SB), Y1
 	VPSHUFB   Y0, Y1, Y1
-	VPCMPEQB  Y1, Y0, Y1
-	VPMOVMSKB Y1, AX
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
 	JNZ       found_33
@@ -850,14 +855,15 @@ short_container:
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
 	JB      partial_37
-	VMOVDQU (BX), Y3
+	VMOVDQU (BX), Y0
 	JMP     loaded_39
 
 tiny_38:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_40:
-	VMOVD DI, X3
+	VMOVD DI, X0
 	DECQ  AX
 	JS    loaded_39
 	SHLL  $0x08, DI
@@ -878,19 +884,19 @@ partial_37:
 	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (BX), Y1, Y3
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y3, Y3
+	VPOR         Y1, Y0, Y0
 
 loaded_39:
-	VPOR      space<>+0(SB), Y3, Y1
-	VPCMPEQB  openingBrace<>+0(SB), Y1, Y2
-	VPMOVMSKB Y2, AX
-	VPCMPEQB  closingBrace<>+0(SB), Y1, Y1
-	VPMOVMSKB Y1, DI
+	VPOR      space<>+0(SB), Y0, Y0
+	VPCMPEQB  openingBrace<>+0(SB), Y0, Y1
+	VPMOVMSKB Y1, AX
+	VPCMPEQB  closingBrace<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, DI
 
 short_pair:
 	TZCNTL DI, R9
@@ -923,14 +929,15 @@ space_42:
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
 	JB      partial_43
-	VMOVDQU (BX), Y4
+	VMOVDQU (BX), Y0
 	JMP     loaded_45
 
 tiny_44:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_46:
-	VMOVD DI, X4
+	VMOVD DI, X0
 	DECQ  AX
 	JS    loaded_45
 	SHLL  $0x08, DI
@@ -951,18 +958,18 @@ partial_43:
 	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (BX), Y1, Y4
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y4, Y4
+	VPOR         Y1, Y0, Y0
 
 loaded_45:
 	VMOVDQU   spaces<>+0(SB), Y1
-	VPSHUFB   Y4, Y1, Y1
-	VPCMPEQB  Y1, Y4, Y1
-	VPMOVMSKB Y1, AX
+	VPSHUFB   Y0, Y1, Y1
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
 	JNZ       found_47
@@ -995,14 +1002,15 @@ space_49:
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
 	JB      partial_50
-	VMOVDQU (BX), Y5
+	VMOVDQU (BX), Y0
 	JMP     loaded_52
 
 tiny_51:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_53:
-	VMOVD DI, X5
+	VMOVD DI, X0
 	DECQ  AX
 	JS    loaded_52
 	SHLL  $0x08, DI
@@ -1023,18 +1031,18 @@ partial_50:
 	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (BX), Y1, Y5
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y5, Y5
+	VPOR         Y1, Y0, Y0
 
 loaded_52:
 	VMOVDQU   spaces<>+0(SB), Y1
-	VPSHUFB   Y5, Y1, Y1
-	VPCMPEQB  Y1, Y5, Y1
-	VPMOVMSKB Y1, AX
+	VPSHUFB   Y0, Y1, Y1
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
 	JNZ       found_54
@@ -1061,14 +1069,15 @@ scan_56:
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
 	JB      partial_59
-	VMOVDQU (BX), Y6
+	VMOVDQU (BX), Y0
 	JMP     loaded_61
 
 tiny_60:
-	XORL R8, R8
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
 
 next_byte_62:
-	VMOVD R8, X6
+	VMOVD R8, X0
 	DECQ  AX
 	JS    loaded_61
 	SHLL  $0x08, R8
@@ -1089,21 +1098,21 @@ partial_59:
 	MOVL         -4(SI), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (BX), Y1, Y6
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y6, Y6
+	VPOR         Y1, Y0, Y0
 
 loaded_61:
-	VPCMPEQB  quote<>+0(SB), Y6, Y1
-	VPCMPEQB  backslash<>+0(SB), Y6, Y2
+	VPCMPEQB  quote<>+0(SB), Y0, Y1
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPOR      Y1, Y2, Y1
-	VPMINUB   lastControl<>+0(SB), Y6, Y2
-	VPCMPEQB  Y2, Y6, Y2
-	VPOR      Y1, Y2, Y1
-	VPMOVMSKB Y1, AX
+	VPMINUB   lastControl<>+0(SB), Y0, Y2
+	VPCMPEQB  Y2, Y0, Y0
+	VPOR      Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	TESTL     AX, AX
 	JNZ       found_63
 	ADDQ      $0x20, BX
@@ -1199,14 +1208,15 @@ space_65:
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
 	JB      partial_66
-	VMOVDQU (BX), Y7
+	VMOVDQU (BX), Y0
 	JMP     loaded_68
 
 tiny_67:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_69:
-	VMOVD DI, X7
+	VMOVD DI, X0
 	DECQ  AX
 	JS    loaded_68
 	SHLL  $0x08, DI
@@ -1227,18 +1237,18 @@ partial_66:
 	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (BX), Y1, Y7
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y7, Y7
+	VPOR         Y1, Y0, Y0
 
 loaded_68:
 	VMOVDQU   spaces<>+0(SB), Y1
-	VPSHUFB   Y7, Y1, Y1
-	VPCMPEQB  Y1, Y7, Y1
-	VPMOVMSKB Y1, AX
+	VPSHUFB   Y0, Y1, Y1
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
 	JNZ       found_70
@@ -1269,14 +1279,15 @@ scan_72:
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
 	JB      partial_75
-	VMOVDQU (BX), Y8
+	VMOVDQU (BX), Y0
 	JMP     loaded_77
 
 tiny_76:
-	XORL R8, R8
+	VPXOR Y0, Y0, Y0
+	XORL  R8, R8
 
 next_byte_78:
-	VMOVD R8, X8
+	VMOVD R8, X0
 	DECQ  AX
 	JS    loaded_77
 	SHLL  $0x08, R8
@@ -1297,21 +1308,21 @@ partial_75:
 	MOVL         -4(SI), R9
 	SHRXQ        R8, R9, R9
 	VMOVDQU      (R10), Y1
-	VPMASKMOVD   (BX), Y1, Y8
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R10), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y8, Y8
+	VPOR         Y1, Y0, Y0
 
 loaded_77:
-	VPCMPEQB  quote<>+0(SB), Y8, Y1
-	VPCMPEQB  backslash<>+0(SB), Y8, Y2
+	VPCMPEQB  quote<>+0(SB), Y0, Y1
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
 	VPOR      Y1, Y2, Y1
-	VPMINUB   lastControl<>+0(SB), Y8, Y2
-	VPCMPEQB  Y2, Y8, Y2
-	VPOR      Y1, Y2, Y1
-	VPMOVMSKB Y1, AX
+	VPMINUB   lastControl<>+0(SB), Y0, Y2
+	VPCMPEQB  Y2, Y0, Y0
+	VPOR      Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	TESTL     AX, AX
 	JNZ       found_79
 	ADDQ      $0x20, BX
@@ -1413,14 +1424,15 @@ space_81:
 	SUBQ    BX, AX
 	CMPQ    AX, $0x20
 	JB      partial_82
-	VMOVDQU (BX), Y9
+	VMOVDQU (BX), Y0
 	JMP     loaded_84
 
 tiny_83:
-	XORL DI, DI
+	VPXOR Y0, Y0, Y0
+	XORL  DI, DI
 
 next_byte_85:
-	VMOVD DI, X9
+	VMOVD DI, X0
 	DECQ  AX
 	JS    loaded_84
 	SHLL  $0x08, DI
@@ -1441,18 +1453,18 @@ partial_82:
 	MOVL         -4(SI), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y1
-	VPMASKMOVD   (BX), Y1, Y9
+	VPMASKMOVD   (BX), Y1, Y0
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        -4(R9), Y1, Y1
 	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y9, Y9
+	VPOR         Y1, Y0, Y0
 
 loaded_84:
 	VMOVDQU   spaces<>+0(SB), Y1
-	VPSHUFB   Y9, Y1, Y1
-	VPCMPEQB  Y1, Y9, Y1
-	VPMOVMSKB Y1, AX
+	VPSHUFB   Y0, Y1, Y1
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, AX
 	NOTL      AX
 	TESTL     AX, AX
 	JNZ       found_86
@@ -1961,12 +1973,12 @@ long_string_119:
 	VMOVDQU   -64(AX), Y0
 	VMOVDQU   -32(AX), Y1
 	VPCMPEQB  quote<>+0(SB), Y0, Y2
-	VPCMPEQB  backslash<>+0(SB), Y0, Y3
-	VPOR      Y2, Y3, Y2
-	VPCMPEQB  quote<>+0(SB), Y1, Y3
-	VPCMPEQB  backslash<>+0(SB), Y1, Y4
-	VPOR      Y3, Y4, Y3
-	VPOR      Y2, Y3, Y2
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VPOR      Y2, Y4, Y2
+	VPCMPEQB  quote<>+0(SB), Y1, Y4
+	VPCMPEQB  backslash<>+0(SB), Y1, Y5
+	VPOR      Y4, Y5, Y4
+	VPOR      Y2, Y4, Y2
 	VPMINUB   Y0, Y1, Y0
 	VPMINUB   lastControl<>+0(SB), Y0, Y1
 	VPCMPEQB  Y1, Y0, Y0
@@ -1997,25 +2009,25 @@ escapes_111:
 	XORQ      BX, R10
 	SHRQ      $0x3f, R9
 	ANDNQ     CX, R10, CX
-	VPXOR     X10, X10, X10
+	VPXOR     X3, X3, X3
 	VMOVDQU   escapeLetters<>+0(SB), Y2
 	VPSHUFB   Y0, Y2, Y2
-	VPSRLW    $0x04, Y0, Y3
-	VPAND     lowNibble<>+0(SB), Y3, Y3
-	VMOVDQU   nibbleBits<>+0(SB), Y4
-	VPSHUFB   Y3, Y4, Y3
-	VPAND     Y2, Y3, Y2
-	VPCMPEQB  Y10, Y2, Y2
+	VPSRLW    $0x04, Y0, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
+	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, BX
-	VPXOR     X10, X10, X10
+	VPXOR     X3, X3, X3
 	VMOVDQU   escapeLetters<>+0(SB), Y2
 	VPSHUFB   Y1, Y2, Y2
-	VPSRLW    $0x04, Y1, Y3
-	VPAND     lowNibble<>+0(SB), Y3, Y3
-	VMOVDQU   nibbleBits<>+0(SB), Y4
-	VPSHUFB   Y3, Y4, Y3
-	VPAND     Y2, Y3, Y2
-	VPCMPEQB  Y10, Y2, Y2
+	VPSRLW    $0x04, Y1, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
+	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, R11
 	SHLQ      $0x20, R11
 	ORQ       R11, BX
@@ -2037,25 +2049,25 @@ escapes_111:
 	SHRQ      $0x01, R11
 	IMUL3Q    $0x0000001e, R10, R10
 	ORQ       R10, R11
-	VPXOR     X10, X10, X10
+	VPXOR     X3, X3, X3
 	VMOVDQU   hexDigits<>+0(SB), Y2
 	VPSHUFB   Y0, Y2, Y2
-	VPSRLW    $0x04, Y0, Y3
-	VPAND     lowNibble<>+0(SB), Y3, Y3
-	VMOVDQU   nibbleBits<>+0(SB), Y4
-	VPSHUFB   Y3, Y4, Y3
-	VPAND     Y2, Y3, Y2
-	VPCMPEQB  Y10, Y2, Y2
+	VPSRLW    $0x04, Y0, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
+	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, R9
-	VPXOR     X10, X10, X10
+	VPXOR     X3, X3, X3
 	VMOVDQU   hexDigits<>+0(SB), Y2
 	VPSHUFB   Y1, Y2, Y2
-	VPSRLW    $0x04, Y1, Y3
-	VPAND     lowNibble<>+0(SB), Y3, Y3
-	VMOVDQU   nibbleBits<>+0(SB), Y4
-	VPSHUFB   Y3, Y4, Y3
-	VPAND     Y2, Y3, Y2
-	VPCMPEQB  Y10, Y2, Y2
+	VPSRLW    $0x04, Y1, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
+	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, R10
 	SHLQ      $0x20, R10
 	ORQ       R10, R9
@@ -2082,14 +2094,15 @@ last_block_108:
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
 	JB      partial_120
-	VMOVDQU (CX), Y11
+	VMOVDQU (CX), Y0
 	JMP     loaded_122
 
 tiny_121:
-	XORL R10, R10
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
 
 next_byte_123:
-	VMOVD R10, X11
+	VMOVD R10, X0
 	DECQ  R9
 	JS    loaded_122
 	SHLL  $0x08, R10
@@ -2109,16 +2122,16 @@ partial_120:
 	ADDQ         R11, R12
 	MOVL         -4(BX), R11
 	SHRXQ        R10, R11, R11
-	VMOVDQU      (R12), Y0
-	VPMASKMOVD   (CX), Y0, Y11
-	VMOVD        R11, X1
-	VPBROADCASTD X1, Y1
-	VPXOR        -4(R12), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y0, Y11, Y11
+	VMOVDQU      (R12), Y1
+	VPMASKMOVD   (CX), Y1, Y0
+	VMOVD        R11, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        -4(R12), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPOR         Y1, Y0, Y0
 
 loaded_122:
-	VMOVDQA Y11, Y0
+	VMOVDQA Y0, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
 	CMPQ    CX, BX
@@ -2127,14 +2140,15 @@ loaded_122:
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
 	JB      partial_124
-	VMOVDQU (CX), Y12
+	VMOVDQU (CX), Y1
 	JMP     loaded_126
 
 tiny_125:
-	XORL BX, BX
+	VPXOR Y1, Y1, Y1
+	XORL  BX, BX
 
 next_byte_127:
-	VMOVD BX, X12
+	VMOVD BX, X1
 	DECQ  R9
 	JS    loaded_126
 	SHLL  $0x08, BX
@@ -2154,16 +2168,16 @@ partial_124:
 	ADDQ         R11, R12
 	MOVL         -4(BX), R11
 	SHRXQ        R10, R11, R11
-	VMOVDQU      (R12), Y1
-	VPMASKMOVD   (CX), Y1, Y12
-	VMOVD        R11, X2
-	VPBROADCASTD X2, Y2
-	VPXOR        -4(R12), Y1, Y1
-	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y12, Y12
+	VMOVDQU      (R12), Y2
+	VPMASKMOVD   (CX), Y2, Y1
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y2, Y2
+	VPAND        Y2, Y4, Y2
+	VPOR         Y2, Y1, Y1
 
 loaded_126:
-	VMOVDQA Y12, Y1
+	VMOVDQA Y1, Y1
 	JMP     classify_109
 
 wide_block:
@@ -3003,12 +3017,12 @@ long_string_184:
 	VMOVDQU   -64(AX), Y0
 	VMOVDQU   -32(AX), Y1
 	VPCMPEQB  quote<>+0(SB), Y0, Y2
-	VPCMPEQB  backslash<>+0(SB), Y0, Y6
-	VPOR      Y2, Y6, Y2
-	VPCMPEQB  quote<>+0(SB), Y1, Y6
-	VPCMPEQB  backslash<>+0(SB), Y1, Y7
-	VPOR      Y6, Y7, Y6
-	VPOR      Y2, Y6, Y2
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VPOR      Y2, Y4, Y2
+	VPCMPEQB  quote<>+0(SB), Y1, Y4
+	VPCMPEQB  backslash<>+0(SB), Y1, Y5
+	VPOR      Y4, Y5, Y4
+	VPOR      Y2, Y4, Y2
 	VPMINUB   Y0, Y1, Y0
 	VPMINUB   lastControl<>+0(SB), Y0, Y1
 	VPCMPEQB  Y1, Y0, Y0
@@ -3042,21 +3056,21 @@ escapes_174:
 	VPXOR     X3, X3, X3
 	VMOVDQU   escapeLetters<>+0(SB), Y2
 	VPSHUFB   Y0, Y2, Y2
-	VPSRLW    $0x04, Y0, Y6
-	VPAND     lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU   nibbleBits<>+0(SB), Y7
-	VPSHUFB   Y6, Y7, Y6
-	VPAND     Y2, Y6, Y2
+	VPSRLW    $0x04, Y0, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
 	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, R9
 	VPXOR     X3, X3, X3
 	VMOVDQU   escapeLetters<>+0(SB), Y2
 	VPSHUFB   Y1, Y2, Y2
-	VPSRLW    $0x04, Y1, Y6
-	VPAND     lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU   nibbleBits<>+0(SB), Y7
-	VPSHUFB   Y6, Y7, Y6
-	VPAND     Y2, Y6, Y2
+	VPSRLW    $0x04, Y1, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
 	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, R11
 	SHLQ      $0x20, R11
@@ -3082,21 +3096,21 @@ escapes_174:
 	VPXOR     X3, X3, X3
 	VMOVDQU   hexDigits<>+0(SB), Y2
 	VPSHUFB   Y0, Y2, Y2
-	VPSRLW    $0x04, Y0, Y6
-	VPAND     lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU   nibbleBits<>+0(SB), Y7
-	VPSHUFB   Y6, Y7, Y6
-	VPAND     Y2, Y6, Y2
+	VPSRLW    $0x04, Y0, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
 	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, CX
 	VPXOR     X3, X3, X3
 	VMOVDQU   hexDigits<>+0(SB), Y2
 	VPSHUFB   Y1, Y2, Y2
-	VPSRLW    $0x04, Y1, Y6
-	VPAND     lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU   nibbleBits<>+0(SB), Y7
-	VPSHUFB   Y6, Y7, Y6
-	VPAND     Y2, Y6, Y2
+	VPSRLW    $0x04, Y1, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
 	VPCMPEQB  Y3, Y2, Y2
 	VPMOVMSKB Y2, R10
 	SHLQ      $0x20, R10
@@ -3124,14 +3138,15 @@ last_block_171:
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
 	JB      partial_185
-	VMOVDQU (CX), Y4
+	VMOVDQU (CX), Y0
 	JMP     loaded_187
 
 tiny_186:
-	XORL R10, R10
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
 
 next_byte_188:
-	VMOVD R10, X4
+	VMOVD R10, X0
 	DECQ  R9
 	JS    loaded_187
 	SHLL  $0x08, R10
@@ -3151,16 +3166,16 @@ partial_185:
 	ADDQ         R11, R12
 	MOVL         -4(BX), R11
 	SHRXQ        R10, R11, R11
-	VMOVDQU      (R12), Y0
-	VPMASKMOVD   (CX), Y0, Y4
-	VMOVD        R11, X1
-	VPBROADCASTD X1, Y1
-	VPXOR        -4(R12), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y0, Y4, Y4
+	VMOVDQU      (R12), Y1
+	VPMASKMOVD   (CX), Y1, Y0
+	VMOVD        R11, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        -4(R12), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPOR         Y1, Y0, Y0
 
 loaded_187:
-	VMOVDQA Y4, Y0
+	VMOVDQA Y0, Y0
 	VPXOR   Y1, Y1, Y1
 	ADDQ    $0x20, CX
 	CMPQ    CX, BX
@@ -3169,14 +3184,15 @@ loaded_187:
 	SUBQ    CX, R9
 	CMPQ    R9, $0x20
 	JB      partial_189
-	VMOVDQU (CX), Y5
+	VMOVDQU (CX), Y1
 	JMP     loaded_191
 
 tiny_190:
-	XORL BX, BX
+	VPXOR Y1, Y1, Y1
+	XORL  BX, BX
 
 next_byte_192:
-	VMOVD BX, X5
+	VMOVD BX, X1
 	DECQ  R9
 	JS    loaded_191
 	SHLL  $0x08, BX
@@ -3196,16 +3212,16 @@ partial_189:
 	ADDQ         R11, R12
 	MOVL         -4(BX), R11
 	SHRXQ        R10, R11, R11
-	VMOVDQU      (R12), Y1
-	VPMASKMOVD   (CX), Y1, Y5
-	VMOVD        R11, X2
-	VPBROADCASTD X2, Y2
-	VPXOR        -4(R12), Y1, Y1
-	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y5, Y5
+	VMOVDQU      (R12), Y2
+	VPMASKMOVD   (CX), Y2, Y1
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y2, Y2
+	VPAND        Y2, Y4, Y2
+	VPOR         Y2, Y1, Y1
 
 loaded_191:
-	VMOVDQA Y5, Y1
+	VMOVDQA Y1, Y1
 	JMP     classify_172
 
 wide_block:
@@ -3553,7 +3569,8 @@ tail:
 	JMP     loaded_217
 
 tiny_216:
-	XORL DI, DI
+	VPXOR Y1, Y1, Y1
+	XORL  DI, DI
 
 next_byte_218:
 	VMOVD DI, X1
@@ -3591,9 +3608,9 @@ loaded_217:
 	VPCMPEQB  backslash<>+0(SB), Y1, Y3
 	VPOR      Y2, Y3, Y2
 	VMOVDQU   space<>+0(SB), Y3
-	VPCMPGTB  Y1, Y3, Y3
-	VPOR      Y2, Y3, Y2
-	VPMOVMSKB Y2, SI
+	VPCMPGTB  Y1, Y3, Y1
+	VPOR      Y2, Y1, Y1
+	VPMOVMSKB Y1, SI
 	TESTL     SI, SI
 	JNZ       found_219
 	ADDQ      $0x20, AX
@@ -3628,20 +3645,20 @@ character:
 	JMP     ascii
 
 block:
-	VMOVDQU   (AX), Y2
-	VPSHUFB   Y2, Y0, Y3
-	VPCMPEQB  Y3, Y2, Y3
-	VPCMPEQB  backslash<>+0(SB), Y2, Y8
-	VPOR      Y3, Y8, Y3
-	VMOVDQU   space<>+0(SB), Y8
-	VPCMPGTB  Y2, Y8, Y8
-	VPOR      Y3, Y8, Y3
-	VPMOVMSKB Y3, DI
+	VMOVDQU   (AX), Y1
+	VPSHUFB   Y1, Y0, Y2
+	VPCMPEQB  Y2, Y1, Y2
+	VPCMPEQB  backslash<>+0(SB), Y1, Y3
+	VPOR      Y2, Y3, Y2
+	VMOVDQU   space<>+0(SB), Y3
+	VPCMPGTB  Y1, Y3, Y3
+	VPOR      Y2, Y3, Y2
+	VPMOVMSKB Y2, DI
 	MOVL      $0x00000020, R8
 	MOVQ      AX, R9
 	TESTL     DI, DI
 	JNZ       stop_220
-	VMOVDQU   Y2, (DX)
+	VMOVDQU   Y1, (DX)
 	ADDQ      R8, AX
 	ADDQ      R8, DX
 	JMP       ascii
@@ -3649,8 +3666,8 @@ block:
 stop_220:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
-	VMOVDQU (AX), Y2
-	VMOVDQU Y2, (DX)
+	VMOVDQU (AX), Y1
+	VMOVDQU Y1, (DX)
 	SUBQ    AX, DX
 	ADDQ    SI, DX
 	MOVQ    SI, AX
@@ -3667,8 +3684,8 @@ stop_220:
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
-	VMOVDQU (AX), Y2
-	VMOVDQU Y2, (DX)
+	VMOVDQU (AX), Y1
+	VMOVDQU Y1, (DX)
 	SUBQ    AX, DX
 	ADDQ    SI, DX
 	MOVQ    SI, AX
@@ -3682,14 +3699,15 @@ unicode:
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
 	JB      partial_221
-	VMOVDQU (AX), Y5
+	VMOVDQU (AX), Y1
 	JMP     loaded_223
 
 tiny_222:
-	XORL DI, DI
+	VPXOR Y1, Y1, Y1
+	XORL  DI, DI
 
 next_byte_224:
-	VMOVD DI, X5
+	VMOVD DI, X1
 	DECQ  SI
 	JS    loaded_223
 	SHLL  $0x08, DI
@@ -3710,56 +3728,56 @@ partial_221:
 	MOVL         -4(CX), R8
 	SHRXQ        DI, R8, R8
 	VMOVDQU      (R9), Y2
-	VPMASKMOVD   (AX), Y2, Y5
+	VPMASKMOVD   (AX), Y2, Y1
 	VMOVD        R8, X3
 	VPBROADCASTD X3, Y3
 	VPXOR        -4(R9), Y2, Y2
 	VPAND        Y2, Y3, Y2
-	VPOR         Y2, Y5, Y5
+	VPOR         Y2, Y1, Y1
 
 loaded_223:
-	VMOVDQU    Y5, (DX)
-	VPSHUFB    Y5, Y0, Y2
-	VPCMPEQB   Y2, Y5, Y2
-	VPCMPEQB   backslash<>+0(SB), Y5, Y3
+	VMOVDQU    Y1, (DX)
+	VPSHUFB    Y1, Y0, Y2
+	VPCMPEQB   Y2, Y1, Y2
+	VPCMPEQB   backslash<>+0(SB), Y1, Y3
 	VPOR       Y2, Y3, Y2
-	VPMINUB    lastControl<>+0(SB), Y5, Y3
-	VPCMPEQB   Y3, Y5, Y3
+	VPMINUB    lastControl<>+0(SB), Y1, Y3
+	VPCMPEQB   Y3, Y1, Y3
 	VPOR       Y2, Y3, Y2
 	VPMOVMSKB  Y2, SI
-	VPERM2I128 $0x21, Y5, Y4, Y4
-	VPALIGNR   $0x0f, Y4, Y5, Y2
-	VPALIGNR   $0x0e, Y4, Y5, Y3
-	VPALIGNR   $0x0d, Y4, Y5, Y8
-	VMOVDQA    Y5, Y4
-	VPCMPEQB   separator0<>+0(SB), Y3, Y9
-	VPCMPEQB   separator1<>+0(SB), Y2, Y10
-	VPAND      Y9, Y10, Y9
-	VPOR       one<>+0(SB), Y5, Y10
-	VPCMPEQB   separator2<>+0(SB), Y10, Y10
-	VPAND      Y9, Y10, Y9
-	VPSRLW     $0x04, Y2, Y10
-	VPAND      lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU    firstHigh<>+0(SB), Y11
-	VPSHUFB    Y10, Y11, Y10
+	VPERM2I128 $0x21, Y1, Y4, Y4
+	VPALIGNR   $0x0f, Y4, Y1, Y2
+	VPALIGNR   $0x0e, Y4, Y1, Y3
+	VPALIGNR   $0x0d, Y4, Y1, Y7
+	VMOVDQA    Y1, Y4
+	VPCMPEQB   separator0<>+0(SB), Y3, Y8
+	VPCMPEQB   separator1<>+0(SB), Y2, Y9
+	VPAND      Y8, Y9, Y8
+	VPOR       one<>+0(SB), Y1, Y9
+	VPCMPEQB   separator2<>+0(SB), Y9, Y9
+	VPAND      Y8, Y9, Y8
+	VPSRLW     $0x04, Y2, Y9
+	VPAND      lowNibble<>+0(SB), Y9, Y9
+	VMOVDQU    firstHigh<>+0(SB), Y10
+	VPSHUFB    Y9, Y10, Y9
 	VPAND      lowNibble<>+0(SB), Y2, Y2
-	VMOVDQU    firstLow<>+0(SB), Y11
-	VPSHUFB    Y2, Y11, Y2
-	VPAND      Y10, Y2, Y2
-	VPSRLW     $0x04, Y5, Y10
-	VPAND      lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU    secondHigh<>+0(SB), Y11
-	VPSHUFB    Y10, Y11, Y10
-	VPAND      Y2, Y10, Y2
-	VPSUBUSB   thirdByte<>+0(SB), Y3, Y3
-	VPSUBUSB   fourthByte<>+0(SB), Y8, Y8
-	VPOR       Y3, Y8, Y3
-	VPAND      highBit<>+0(SB), Y3, Y3
-	VPXOR      Y3, Y2, Y2
-	VPOR       Y9, Y2, Y2
-	VPXOR      X6, X6, X6
-	VPCMPEQB   Y6, Y2, Y2
-	VPMOVMSKB  Y2, DI
+	VMOVDQU    firstLow<>+0(SB), Y10
+	VPSHUFB    Y2, Y10, Y2
+	VPAND      Y9, Y2, Y2
+	VPSRLW     $0x04, Y1, Y1
+	VPAND      lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU    secondHigh<>+0(SB), Y9
+	VPSHUFB    Y1, Y9, Y1
+	VPAND      Y2, Y1, Y1
+	VPSUBUSB   thirdByte<>+0(SB), Y3, Y2
+	VPSUBUSB   fourthByte<>+0(SB), Y7, Y3
+	VPOR       Y2, Y3, Y2
+	VPAND      highBit<>+0(SB), Y2, Y2
+	VPXOR      Y2, Y1, Y1
+	VPOR       Y8, Y1, Y1
+	VPXOR      X5, X5, X5
+	VPCMPEQB   Y5, Y1, Y1
+	VPMOVMSKB  Y1, DI
 	BLSMSKL    SI, R8
 	ANDNL      R8, DI, R8
 	JNZ        rare
@@ -3778,59 +3796,59 @@ found_225:
 	JAE    stopped
 
 unicode_block:
-	VMOVDQU    (AX), Y2
-	VPMOVMSKB  Y2, SI
+	VMOVDQU    (AX), Y1
+	VPMOVMSKB  Y1, SI
 	TESTL      SI, SI
 	JZ         block
-	VPSHUFB    Y2, Y0, Y3
-	VPCMPEQB   Y3, Y2, Y3
-	VPCMPEQB   backslash<>+0(SB), Y2, Y8
-	VPOR       Y3, Y8, Y3
-	VPMINUB    lastControl<>+0(SB), Y2, Y8
-	VPCMPEQB   Y8, Y2, Y8
-	VPOR       Y3, Y8, Y3
-	VPMOVMSKB  Y3, DI
-	VPXOR      X7, X7, X7
-	VPERM2I128 $0x21, Y2, Y7, Y7
-	VPALIGNR   $0x0f, Y7, Y2, Y3
-	VPALIGNR   $0x0e, Y7, Y2, Y8
-	VPALIGNR   $0x0d, Y7, Y2, Y9
-	VMOVDQA    Y2, Y7
-	VPCMPEQB   separator0<>+0(SB), Y8, Y10
-	VPCMPEQB   separator1<>+0(SB), Y3, Y11
-	VPAND      Y10, Y11, Y10
-	VPOR       one<>+0(SB), Y2, Y11
-	VPCMPEQB   separator2<>+0(SB), Y11, Y11
-	VPAND      Y10, Y11, Y10
-	VPSRLW     $0x04, Y3, Y11
-	VPAND      lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU    firstHigh<>+0(SB), Y12
-	VPSHUFB    Y11, Y12, Y11
-	VPAND      lowNibble<>+0(SB), Y3, Y3
-	VMOVDQU    firstLow<>+0(SB), Y12
-	VPSHUFB    Y3, Y12, Y3
-	VPAND      Y11, Y3, Y3
-	VPSRLW     $0x04, Y2, Y11
-	VPAND      lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU    secondHigh<>+0(SB), Y12
-	VPSHUFB    Y11, Y12, Y11
-	VPAND      Y3, Y11, Y3
-	VPSUBUSB   thirdByte<>+0(SB), Y8, Y8
-	VPSUBUSB   fourthByte<>+0(SB), Y9, Y9
-	VPOR       Y8, Y9, Y8
-	VPAND      highBit<>+0(SB), Y8, Y8
-	VPXOR      Y8, Y3, Y3
-	VPOR       Y10, Y3, Y3
-	VPTEST     Y3, Y3
+	VPSHUFB    Y1, Y0, Y2
+	VPCMPEQB   Y2, Y1, Y2
+	VPCMPEQB   backslash<>+0(SB), Y1, Y3
+	VPOR       Y2, Y3, Y2
+	VPMINUB    lastControl<>+0(SB), Y1, Y3
+	VPCMPEQB   Y3, Y1, Y3
+	VPOR       Y2, Y3, Y2
+	VPMOVMSKB  Y2, DI
+	VPXOR      X6, X6, X6
+	VPERM2I128 $0x21, Y1, Y6, Y6
+	VPALIGNR   $0x0f, Y6, Y1, Y2
+	VPALIGNR   $0x0e, Y6, Y1, Y3
+	VPALIGNR   $0x0d, Y6, Y1, Y7
+	VMOVDQA    Y1, Y6
+	VPCMPEQB   separator0<>+0(SB), Y3, Y8
+	VPCMPEQB   separator1<>+0(SB), Y2, Y9
+	VPAND      Y8, Y9, Y8
+	VPOR       one<>+0(SB), Y1, Y9
+	VPCMPEQB   separator2<>+0(SB), Y9, Y9
+	VPAND      Y8, Y9, Y8
+	VPSRLW     $0x04, Y2, Y9
+	VPAND      lowNibble<>+0(SB), Y9, Y9
+	VMOVDQU    firstHigh<>+0(SB), Y10
+	VPSHUFB    Y9, Y10, Y9
+	VPAND      lowNibble<>+0(SB), Y2, Y2
+	VMOVDQU    firstLow<>+0(SB), Y10
+	VPSHUFB    Y2, Y10, Y2
+	VPAND      Y9, Y2, Y2
+	VPSRLW     $0x04, Y1, Y9
+	VPAND      lowNibble<>+0(SB), Y9, Y9
+	VMOVDQU    secondHigh<>+0(SB), Y10
+	VPSHUFB    Y9, Y10, Y9
+	VPAND      Y2, Y9, Y2
+	VPSUBUSB   thirdByte<>+0(SB), Y3, Y3
+	VPSUBUSB   fourthByte<>+0(SB), Y7, Y7
+	VPOR       Y3, Y7, Y3
+	VPAND      highBit<>+0(SB), Y3, Y3
+	VPXOR      Y3, Y2, Y2
+	VPOR       Y8, Y2, Y2
+	VPTEST     Y2, Y2
 	JNZ        rare
-	VPCMPGTB   lastContinuation<>+0(SB), Y2, Y3
-	VPMOVMSKB  Y3, R8
+	VPCMPGTB   lastContinuation<>+0(SB), Y1, Y2
+	VPMOVMSKB  Y2, R8
 	BSRL       R8, R8
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
 	JNZ        stop_226
-	VMOVDQU    Y2, (DX)
+	VMOVDQU    Y1, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        next_block
@@ -3838,8 +3856,8 @@ unicode_block:
 stop_226:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
-	VMOVDQU (AX), Y2
-	VMOVDQU Y2, (DX)
+	VMOVDQU (AX), Y1
+	VMOVDQU Y1, (DX)
 	SUBQ    AX, DX
 	ADDQ    SI, DX
 	MOVQ    SI, AX
@@ -3856,8 +3874,8 @@ stop_226:
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
-	VMOVDQU (AX), Y2
-	VMOVDQU Y2, (DX)
+	VMOVDQU (AX), Y1
+	VMOVDQU Y1, (DX)
 	SUBQ    AX, DX
 	ADDQ    SI, DX
 	MOVQ    SI, AX
@@ -4614,14 +4632,15 @@ validate:
 	SUBQ    AX, DX
 	CMPQ    DX, $0x20
 	JB      partial_235
-	VMOVDQU (AX), Y3
+	VMOVDQU (AX), Y0
 	JMP     loaded_237
 
 tiny_236:
-	XORL BX, BX
+	VPXOR Y0, Y0, Y0
+	XORL  BX, BX
 
 next_byte_238:
-	VMOVD BX, X3
+	VMOVD BX, X0
 	DECQ  DX
 	JS    loaded_237
 	SHLL  $0x08, BX
@@ -4641,38 +4660,38 @@ partial_235:
 	ADDQ         SI, DI
 	MOVL         -4(CX), SI
 	SHRXQ        BX, SI, SI
-	VMOVDQU      (DI), Y0
-	VPMASKMOVD   (AX), Y0, Y3
+	VMOVDQU      (DI), Y3
+	VPMASKMOVD   (AX), Y3, Y0
 	VMOVD        SI, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(DI), Y0, Y0
-	VPAND        Y0, Y4, Y0
-	VPOR         Y0, Y3, Y3
+	VPXOR        -4(DI), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
 
 loaded_237:
-	VPERM2I128 $0x21, Y3, Y1, Y1
-	VPALIGNR   $0x0f, Y1, Y3, Y0
-	VPALIGNR   $0x0e, Y1, Y3, Y4
-	VPALIGNR   $0x0d, Y1, Y3, Y5
-	VMOVDQA    Y3, Y1
-	VPSRLW     $0x04, Y0, Y6
+	VPERM2I128 $0x21, Y0, Y1, Y1
+	VPALIGNR   $0x0f, Y1, Y0, Y3
+	VPALIGNR   $0x0e, Y1, Y0, Y4
+	VPALIGNR   $0x0d, Y1, Y0, Y5
+	VMOVDQA    Y0, Y1
+	VPSRLW     $0x04, Y3, Y6
 	VPAND      lowNibble<>+0(SB), Y6, Y6
 	VMOVDQU    firstHigh<>+0(SB), Y7
 	VPSHUFB    Y6, Y7, Y6
-	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y3, Y3
 	VMOVDQU    firstLow<>+0(SB), Y7
-	VPSHUFB    Y0, Y7, Y0
-	VPAND      Y6, Y0, Y0
-	VPSRLW     $0x04, Y3, Y6
-	VPAND      lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU    secondHigh<>+0(SB), Y7
-	VPSHUFB    Y6, Y7, Y6
-	VPAND      Y0, Y6, Y0
-	VPSUBUSB   thirdByte<>+0(SB), Y4, Y4
-	VPSUBUSB   fourthByte<>+0(SB), Y5, Y5
-	VPOR       Y4, Y5, Y4
-	VPAND      highBit<>+0(SB), Y4, Y4
-	VPXOR      Y4, Y0, Y0
+	VPSHUFB    Y3, Y7, Y3
+	VPAND      Y6, Y3, Y3
+	VPSRLW     $0x04, Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    secondHigh<>+0(SB), Y6
+	VPSHUFB    Y0, Y6, Y0
+	VPAND      Y3, Y0, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y4, Y3
+	VPSUBUSB   fourthByte<>+0(SB), Y5, Y4
+	VPOR       Y3, Y4, Y3
+	VPAND      highBit<>+0(SB), Y3, Y3
+	VPXOR      Y3, Y0, Y0
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, AX
 	CMPQ       AX, CX
@@ -4890,14 +4909,15 @@ validate:
 	SUBQ    CX, AX
 	CMPQ    AX, $0x20
 	JB      partial_241
-	VMOVDQU (CX), Y4
+	VMOVDQU (CX), Y0
 	JMP     loaded_243
 
 tiny_242:
-	XORL BX, BX
+	VPXOR Y0, Y0, Y0
+	XORL  BX, BX
 
 next_byte_244:
-	VMOVD BX, X4
+	VMOVD BX, X0
 	DECQ  AX
 	JS    loaded_243
 	SHLL  $0x08, BX
@@ -4917,36 +4937,36 @@ partial_241:
 	ADDQ         SI, DI
 	MOVL         -4(DX), SI
 	SHRXQ        BX, SI, SI
-	VMOVDQU      (DI), Y0
-	VPMASKMOVD   (CX), Y0, Y4
-	VMOVD        SI, X1
-	VPBROADCASTD X1, Y1
-	VPXOR        -4(DI), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y0, Y4, Y4
+	VMOVDQU      (DI), Y1
+	VPMASKMOVD   (CX), Y1, Y0
+	VMOVD        SI, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(DI), Y1, Y1
+	VPAND        Y1, Y4, Y1
+	VPOR         Y1, Y0, Y0
 
 loaded_243:
-	VPERM2I128 $0x21, Y4, Y2, Y2
-	VPALIGNR   $0x0f, Y2, Y4, Y0
-	VPALIGNR   $0x0e, Y2, Y4, Y1
-	VPALIGNR   $0x0d, Y2, Y4, Y5
-	VMOVDQA    Y4, Y2
-	VPSRLW     $0x04, Y0, Y6
+	VPERM2I128 $0x21, Y0, Y2, Y2
+	VPALIGNR   $0x0f, Y2, Y0, Y1
+	VPALIGNR   $0x0e, Y2, Y0, Y4
+	VPALIGNR   $0x0d, Y2, Y0, Y5
+	VMOVDQA    Y0, Y2
+	VPSRLW     $0x04, Y1, Y6
 	VPAND      lowNibble<>+0(SB), Y6, Y6
 	VMOVDQU    firstHigh<>+0(SB), Y7
 	VPSHUFB    Y6, Y7, Y6
-	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y1, Y1
 	VMOVDQU    firstLow<>+0(SB), Y7
-	VPSHUFB    Y0, Y7, Y0
-	VPAND      Y6, Y0, Y0
-	VPSRLW     $0x04, Y4, Y6
-	VPAND      lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU    secondHigh<>+0(SB), Y7
-	VPSHUFB    Y6, Y7, Y6
-	VPAND      Y0, Y6, Y0
-	VPSUBUSB   thirdByte<>+0(SB), Y1, Y1
-	VPSUBUSB   fourthByte<>+0(SB), Y5, Y5
-	VPOR       Y1, Y5, Y1
+	VPSHUFB    Y1, Y7, Y1
+	VPAND      Y6, Y1, Y1
+	VPSRLW     $0x04, Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    secondHigh<>+0(SB), Y6
+	VPSHUFB    Y0, Y6, Y0
+	VPAND      Y1, Y0, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y4, Y1
+	VPSUBUSB   fourthByte<>+0(SB), Y5, Y4
+	VPOR       Y1, Y4, Y1
 	VPAND      highBit<>+0(SB), Y1, Y1
 	VPXOR      Y1, Y0, Y0
 	VPOR       Y0, Y3, Y3
@@ -5970,14 +5990,15 @@ validate_300:
 	SUBQ    R8, R11
 	CMPQ    R11, $0x20
 	JB      partial_301
-	VMOVDQU (R8), Y3
+	VMOVDQU (R8), Y0
 	JMP     loaded_303
 
 tiny_302:
-	XORL R12, R12
+	VPXOR Y0, Y0, Y0
+	XORL  R12, R12
 
 next_byte_304:
-	VMOVD R12, X3
+	VMOVD R12, X0
 	DECQ  R11
 	JS    loaded_303
 	SHLL  $0x08, R12
@@ -5997,38 +6018,38 @@ partial_301:
 	ADDQ         R13, R14
 	MOVL         -4(R10), R13
 	SHRXQ        R12, R13, R13
-	VMOVDQU      (R14), Y0
-	VPMASKMOVD   (R8), Y0, Y3
-	VMOVD        R13, X7
-	VPBROADCASTD X7, Y7
-	VPXOR        -4(R14), Y0, Y0
-	VPAND        Y0, Y7, Y0
-	VPOR         Y0, Y3, Y3
+	VMOVDQU      (R14), Y5
+	VPMASKMOVD   (R8), Y5, Y0
+	VMOVD        R13, X6
+	VPBROADCASTD X6, Y6
+	VPXOR        -4(R14), Y5, Y5
+	VPAND        Y5, Y6, Y5
+	VPOR         Y5, Y0, Y0
 
 loaded_303:
-	VPERM2I128 $0x21, Y3, Y1, Y1
-	VPALIGNR   $0x0f, Y1, Y3, Y0
-	VPALIGNR   $0x0e, Y1, Y3, Y7
-	VPALIGNR   $0x0d, Y1, Y3, Y8
-	VMOVDQA    Y3, Y1
-	VPSRLW     $0x04, Y0, Y9
-	VPAND      lowNibble<>+0(SB), Y9, Y9
-	VMOVDQU    firstHigh<>+0(SB), Y10
-	VPSHUFB    Y9, Y10, Y9
+	VPERM2I128 $0x21, Y0, Y1, Y1
+	VPALIGNR   $0x0f, Y1, Y0, Y5
+	VPALIGNR   $0x0e, Y1, Y0, Y6
+	VPALIGNR   $0x0d, Y1, Y0, Y7
+	VMOVDQA    Y0, Y1
+	VPSRLW     $0x04, Y5, Y8
+	VPAND      lowNibble<>+0(SB), Y8, Y8
+	VMOVDQU    firstHigh<>+0(SB), Y9
+	VPSHUFB    Y8, Y9, Y8
+	VPAND      lowNibble<>+0(SB), Y5, Y5
+	VMOVDQU    firstLow<>+0(SB), Y9
+	VPSHUFB    Y5, Y9, Y5
+	VPAND      Y8, Y5, Y5
+	VPSRLW     $0x04, Y0, Y0
 	VPAND      lowNibble<>+0(SB), Y0, Y0
-	VMOVDQU    firstLow<>+0(SB), Y10
-	VPSHUFB    Y0, Y10, Y0
-	VPAND      Y9, Y0, Y0
-	VPSRLW     $0x04, Y3, Y9
-	VPAND      lowNibble<>+0(SB), Y9, Y9
-	VMOVDQU    secondHigh<>+0(SB), Y10
-	VPSHUFB    Y9, Y10, Y9
-	VPAND      Y0, Y9, Y0
-	VPSUBUSB   thirdByte<>+0(SB), Y7, Y7
-	VPSUBUSB   fourthByte<>+0(SB), Y8, Y8
-	VPOR       Y7, Y8, Y7
-	VPAND      highBit<>+0(SB), Y7, Y7
-	VPXOR      Y7, Y0, Y0
+	VMOVDQU    secondHigh<>+0(SB), Y8
+	VPSHUFB    Y0, Y8, Y0
+	VPAND      Y5, Y0, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y6, Y5
+	VPSUBUSB   fourthByte<>+0(SB), Y7, Y6
+	VPOR       Y5, Y6, Y5
+	VPAND      highBit<>+0(SB), Y5, Y5
+	VPXOR      Y5, Y0, Y0
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, R8
 	CMPQ       R8, R10
@@ -6058,9 +6079,9 @@ long_305:
 	LEAQ    -32(R9), R10
 
 piece_307:
-	VMOVDQU   (R8)(R10*1), Y7
-	VMOVDQU   Y7, (DX)(R10*1)
-	VPOR      Y7, Y0, Y0
+	VMOVDQU   (R8)(R10*1), Y5
+	VMOVDQU   Y5, (DX)(R10*1)
+	VPOR      Y5, Y0, Y0
 	SUBQ      $0x20, R10
 	JG        piece_307
 	VPMOVMSKB Y0, R10
@@ -6364,8 +6385,8 @@ stop_in_list_288:
 	JMP    stop
 
 check_292:
+	VPXOR X3, X3, X3
 	VPXOR X4, X4, X4
-	VPXOR X5, X5, X5
 	LEAQ  (R9)(R11*1), R12
 
 validate_319:
@@ -6373,14 +6394,15 @@ validate_319:
 	SUBQ    R9, R13
 	CMPQ    R13, $0x20
 	JB      partial_320
-	VMOVDQU (R9), Y6
+	VMOVDQU (R9), Y0
 	JMP     loaded_322
 
 tiny_321:
-	XORL R14, R14
+	VPXOR Y0, Y0, Y0
+	XORL  R14, R14
 
 next_byte_323:
-	VMOVD R14, X6
+	VMOVD R14, X0
 	DECQ  R13
 	JS    loaded_322
 	SHLL  $0x08, R14
@@ -6400,43 +6422,43 @@ partial_320:
 	ADDQ         R15, BP
 	MOVL         -4(R12), R15
 	SHRXQ        R14, R15, R15
-	VMOVDQU      (BP), Y0
-	VPMASKMOVD   (R9), Y0, Y6
-	VMOVD        R15, X7
-	VPBROADCASTD X7, Y7
-	VPXOR        -4(BP), Y0, Y0
-	VPAND        Y0, Y7, Y0
-	VPOR         Y0, Y6, Y6
+	VMOVDQU      (BP), Y5
+	VPMASKMOVD   (R9), Y5, Y0
+	VMOVD        R15, X6
+	VPBROADCASTD X6, Y6
+	VPXOR        -4(BP), Y5, Y5
+	VPAND        Y5, Y6, Y5
+	VPOR         Y5, Y0, Y0
 
 loaded_322:
-	VPERM2I128 $0x21, Y6, Y4, Y4
-	VPALIGNR   $0x0f, Y4, Y6, Y0
-	VPALIGNR   $0x0e, Y4, Y6, Y7
-	VPALIGNR   $0x0d, Y4, Y6, Y8
-	VMOVDQA    Y6, Y4
-	VPSRLW     $0x04, Y0, Y9
-	VPAND      lowNibble<>+0(SB), Y9, Y9
-	VMOVDQU    firstHigh<>+0(SB), Y10
-	VPSHUFB    Y9, Y10, Y9
+	VPERM2I128 $0x21, Y0, Y3, Y3
+	VPALIGNR   $0x0f, Y3, Y0, Y5
+	VPALIGNR   $0x0e, Y3, Y0, Y6
+	VPALIGNR   $0x0d, Y3, Y0, Y7
+	VMOVDQA    Y0, Y3
+	VPSRLW     $0x04, Y5, Y8
+	VPAND      lowNibble<>+0(SB), Y8, Y8
+	VMOVDQU    firstHigh<>+0(SB), Y9
+	VPSHUFB    Y8, Y9, Y8
+	VPAND      lowNibble<>+0(SB), Y5, Y5
+	VMOVDQU    firstLow<>+0(SB), Y9
+	VPSHUFB    Y5, Y9, Y5
+	VPAND      Y8, Y5, Y5
+	VPSRLW     $0x04, Y0, Y0
 	VPAND      lowNibble<>+0(SB), Y0, Y0
-	VMOVDQU    firstLow<>+0(SB), Y10
-	VPSHUFB    Y0, Y10, Y0
-	VPAND      Y9, Y0, Y0
-	VPSRLW     $0x04, Y6, Y9
-	VPAND      lowNibble<>+0(SB), Y9, Y9
-	VMOVDQU    secondHigh<>+0(SB), Y10
-	VPSHUFB    Y9, Y10, Y9
-	VPAND      Y0, Y9, Y0
-	VPSUBUSB   thirdByte<>+0(SB), Y7, Y7
-	VPSUBUSB   fourthByte<>+0(SB), Y8, Y8
-	VPOR       Y7, Y8, Y7
-	VPAND      highBit<>+0(SB), Y7, Y7
-	VPXOR      Y7, Y0, Y0
-	VPOR       Y0, Y5, Y5
+	VMOVDQU    secondHigh<>+0(SB), Y8
+	VPSHUFB    Y0, Y8, Y0
+	VPAND      Y5, Y0, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y6, Y5
+	VPSUBUSB   fourthByte<>+0(SB), Y7, Y6
+	VPOR       Y5, Y6, Y5
+	VPAND      highBit<>+0(SB), Y5, Y5
+	VPXOR      Y5, Y0, Y0
+	VPOR       Y0, Y4, Y4
 	ADDQ       $0x20, R9
 	CMPQ       R9, R12
 	JBE        validate_319
-	VPTEST     Y5, Y5
+	VPTEST     Y4, Y4
 	JNZ        stop_in_list_288
 	CMPQ       R11, $0x7f
 	JBE        header_289
@@ -6461,9 +6483,9 @@ long_324:
 	LEAQ    -32(R11), R12
 
 piece_326:
-	VMOVDQU   (R9)(R12*1), Y7
-	VMOVDQU   Y7, (R10)(R12*1)
-	VPOR      Y7, Y0, Y0
+	VMOVDQU   (R9)(R12*1), Y5
+	VMOVDQU   Y5, (R10)(R12*1)
+	VPOR      Y5, Y0, Y0
 	SUBQ      $0x20, R12
 	JG        piece_326
 	VPMOVMSKB Y0, R12
@@ -9473,6 +9495,3555 @@ DATA integerForms<>+488(SB)/8, $0x090001d3090001d3
 DATA integerForms<>+496(SB)/8, $0x090001d3090001d3
 DATA integerForms<>+504(SB)/8, $0x090001d3090001d3
 GLOBL integerForms<>(SB), RODATA|NOPTR, $512
+
+DATA digitsE4<>+0(SB)/8, $0x0000000000002710
+DATA digitsE4<>+8(SB)/8, $0x0000000000002710
+DATA digitsE4<>+16(SB)/8, $0x0000000000002710
+DATA digitsE4<>+24(SB)/8, $0x0000000000002710
+GLOBL digitsE4<>(SB), RODATA|NOPTR, $32
+
+DATA digitsPerE4<>+0(SB)/8, $0x00000000068db8bb
+DATA digitsPerE4<>+8(SB)/8, $0x00000000068db8bb
+DATA digitsPerE4<>+16(SB)/8, $0x00000000068db8bb
+DATA digitsPerE4<>+24(SB)/8, $0x00000000068db8bb
+GLOBL digitsPerE4<>(SB), RODATA|NOPTR, $32
+
+DATA digits100<>+0(SB)/8, $0x0064006400640064
+DATA digits100<>+8(SB)/8, $0x0064006400640064
+DATA digits100<>+16(SB)/8, $0x0064006400640064
+DATA digits100<>+24(SB)/8, $0x0064006400640064
+GLOBL digits100<>(SB), RODATA|NOPTR, $32
+
+DATA digitsPer100<>+0(SB)/8, $0x147b147b147b147b
+DATA digitsPer100<>+8(SB)/8, $0x147b147b147b147b
+DATA digitsPer100<>+16(SB)/8, $0x147b147b147b147b
+DATA digitsPer100<>+24(SB)/8, $0x147b147b147b147b
+GLOBL digitsPer100<>(SB), RODATA|NOPTR, $32
+
+DATA digits10<>+0(SB)/8, $0x000a000a000a000a
+DATA digits10<>+8(SB)/8, $0x000a000a000a000a
+DATA digits10<>+16(SB)/8, $0x000a000a000a000a
+DATA digits10<>+24(SB)/8, $0x000a000a000a000a
+GLOBL digits10<>(SB), RODATA|NOPTR, $32
+
+DATA digitsPer10<>+0(SB)/8, $0x199a199a199a199a
+DATA digitsPer10<>+8(SB)/8, $0x199a199a199a199a
+DATA digitsPer10<>+16(SB)/8, $0x199a199a199a199a
+DATA digitsPer10<>+24(SB)/8, $0x199a199a199a199a
+GLOBL digitsPer10<>(SB), RODATA|NOPTR, $32
+
+DATA digitsZero<>+0(SB)/8, $0x3030303030303030
+DATA digitsZero<>+8(SB)/8, $0x3030303030303030
+DATA digitsZero<>+16(SB)/8, $0x3030303030303030
+DATA digitsZero<>+24(SB)/8, $0x3030303030303030
+GLOBL digitsZero<>(SB), RODATA|NOPTR, $32
+
+DATA digitsCounting<>+0(SB)/8, $0x0706050403020100
+DATA digitsCounting<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA digitsCounting<>+16(SB)/8, $0x1716151413121110
+DATA digitsCounting<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL digitsCounting<>(SB), RODATA|NOPTR, $32
+
+DATA digitsSmall<>+0(SB)/8, $0x00002c3100002c30
+DATA digitsSmall<>+8(SB)/8, $0x00002c3300002c32
+DATA digitsSmall<>+16(SB)/8, $0x00002c3500002c34
+DATA digitsSmall<>+24(SB)/8, $0x00002c3700002c36
+DATA digitsSmall<>+32(SB)/8, $0x00002c3900002c38
+DATA digitsSmall<>+40(SB)/8, $0x002c3131002c3031
+DATA digitsSmall<>+48(SB)/8, $0x002c3331002c3231
+DATA digitsSmall<>+56(SB)/8, $0x002c3531002c3431
+DATA digitsSmall<>+64(SB)/8, $0x002c3731002c3631
+DATA digitsSmall<>+72(SB)/8, $0x002c3931002c3831
+DATA digitsSmall<>+80(SB)/8, $0x002c3132002c3032
+DATA digitsSmall<>+88(SB)/8, $0x002c3332002c3232
+DATA digitsSmall<>+96(SB)/8, $0x002c3532002c3432
+DATA digitsSmall<>+104(SB)/8, $0x002c3732002c3632
+DATA digitsSmall<>+112(SB)/8, $0x002c3932002c3832
+DATA digitsSmall<>+120(SB)/8, $0x002c3133002c3033
+DATA digitsSmall<>+128(SB)/8, $0x002c3333002c3233
+DATA digitsSmall<>+136(SB)/8, $0x002c3533002c3433
+DATA digitsSmall<>+144(SB)/8, $0x002c3733002c3633
+DATA digitsSmall<>+152(SB)/8, $0x002c3933002c3833
+DATA digitsSmall<>+160(SB)/8, $0x002c3134002c3034
+DATA digitsSmall<>+168(SB)/8, $0x002c3334002c3234
+DATA digitsSmall<>+176(SB)/8, $0x002c3534002c3434
+DATA digitsSmall<>+184(SB)/8, $0x002c3734002c3634
+DATA digitsSmall<>+192(SB)/8, $0x002c3934002c3834
+DATA digitsSmall<>+200(SB)/8, $0x002c3135002c3035
+DATA digitsSmall<>+208(SB)/8, $0x002c3335002c3235
+DATA digitsSmall<>+216(SB)/8, $0x002c3535002c3435
+DATA digitsSmall<>+224(SB)/8, $0x002c3735002c3635
+DATA digitsSmall<>+232(SB)/8, $0x002c3935002c3835
+DATA digitsSmall<>+240(SB)/8, $0x002c3136002c3036
+DATA digitsSmall<>+248(SB)/8, $0x002c3336002c3236
+DATA digitsSmall<>+256(SB)/8, $0x002c3536002c3436
+DATA digitsSmall<>+264(SB)/8, $0x002c3736002c3636
+DATA digitsSmall<>+272(SB)/8, $0x002c3936002c3836
+DATA digitsSmall<>+280(SB)/8, $0x002c3137002c3037
+DATA digitsSmall<>+288(SB)/8, $0x002c3337002c3237
+DATA digitsSmall<>+296(SB)/8, $0x002c3537002c3437
+DATA digitsSmall<>+304(SB)/8, $0x002c3737002c3637
+DATA digitsSmall<>+312(SB)/8, $0x002c3937002c3837
+DATA digitsSmall<>+320(SB)/8, $0x002c3138002c3038
+DATA digitsSmall<>+328(SB)/8, $0x002c3338002c3238
+DATA digitsSmall<>+336(SB)/8, $0x002c3538002c3438
+DATA digitsSmall<>+344(SB)/8, $0x002c3738002c3638
+DATA digitsSmall<>+352(SB)/8, $0x002c3938002c3838
+DATA digitsSmall<>+360(SB)/8, $0x002c3139002c3039
+DATA digitsSmall<>+368(SB)/8, $0x002c3339002c3239
+DATA digitsSmall<>+376(SB)/8, $0x002c3539002c3439
+DATA digitsSmall<>+384(SB)/8, $0x002c3739002c3639
+DATA digitsSmall<>+392(SB)/8, $0x002c3939002c3839
+DATA digitsSmall<>+400(SB)/8, $0x2c3130312c303031
+DATA digitsSmall<>+408(SB)/8, $0x2c3330312c323031
+DATA digitsSmall<>+416(SB)/8, $0x2c3530312c343031
+DATA digitsSmall<>+424(SB)/8, $0x2c3730312c363031
+DATA digitsSmall<>+432(SB)/8, $0x2c3930312c383031
+DATA digitsSmall<>+440(SB)/8, $0x2c3131312c303131
+DATA digitsSmall<>+448(SB)/8, $0x2c3331312c323131
+DATA digitsSmall<>+456(SB)/8, $0x2c3531312c343131
+DATA digitsSmall<>+464(SB)/8, $0x2c3731312c363131
+DATA digitsSmall<>+472(SB)/8, $0x2c3931312c383131
+DATA digitsSmall<>+480(SB)/8, $0x2c3132312c303231
+DATA digitsSmall<>+488(SB)/8, $0x2c3332312c323231
+DATA digitsSmall<>+496(SB)/8, $0x2c3532312c343231
+DATA digitsSmall<>+504(SB)/8, $0x2c3732312c363231
+DATA digitsSmall<>+512(SB)/8, $0x2c3932312c383231
+DATA digitsSmall<>+520(SB)/8, $0x2c3133312c303331
+DATA digitsSmall<>+528(SB)/8, $0x2c3333312c323331
+DATA digitsSmall<>+536(SB)/8, $0x2c3533312c343331
+DATA digitsSmall<>+544(SB)/8, $0x2c3733312c363331
+DATA digitsSmall<>+552(SB)/8, $0x2c3933312c383331
+DATA digitsSmall<>+560(SB)/8, $0x2c3134312c303431
+DATA digitsSmall<>+568(SB)/8, $0x2c3334312c323431
+DATA digitsSmall<>+576(SB)/8, $0x2c3534312c343431
+DATA digitsSmall<>+584(SB)/8, $0x2c3734312c363431
+DATA digitsSmall<>+592(SB)/8, $0x2c3934312c383431
+DATA digitsSmall<>+600(SB)/8, $0x2c3135312c303531
+DATA digitsSmall<>+608(SB)/8, $0x2c3335312c323531
+DATA digitsSmall<>+616(SB)/8, $0x2c3535312c343531
+DATA digitsSmall<>+624(SB)/8, $0x2c3735312c363531
+DATA digitsSmall<>+632(SB)/8, $0x2c3935312c383531
+DATA digitsSmall<>+640(SB)/8, $0x2c3136312c303631
+DATA digitsSmall<>+648(SB)/8, $0x2c3336312c323631
+DATA digitsSmall<>+656(SB)/8, $0x2c3536312c343631
+DATA digitsSmall<>+664(SB)/8, $0x2c3736312c363631
+DATA digitsSmall<>+672(SB)/8, $0x2c3936312c383631
+DATA digitsSmall<>+680(SB)/8, $0x2c3137312c303731
+DATA digitsSmall<>+688(SB)/8, $0x2c3337312c323731
+DATA digitsSmall<>+696(SB)/8, $0x2c3537312c343731
+DATA digitsSmall<>+704(SB)/8, $0x2c3737312c363731
+DATA digitsSmall<>+712(SB)/8, $0x2c3937312c383731
+DATA digitsSmall<>+720(SB)/8, $0x2c3138312c303831
+DATA digitsSmall<>+728(SB)/8, $0x2c3338312c323831
+DATA digitsSmall<>+736(SB)/8, $0x2c3538312c343831
+DATA digitsSmall<>+744(SB)/8, $0x2c3738312c363831
+DATA digitsSmall<>+752(SB)/8, $0x2c3938312c383831
+DATA digitsSmall<>+760(SB)/8, $0x2c3139312c303931
+DATA digitsSmall<>+768(SB)/8, $0x2c3339312c323931
+DATA digitsSmall<>+776(SB)/8, $0x2c3539312c343931
+DATA digitsSmall<>+784(SB)/8, $0x2c3739312c363931
+DATA digitsSmall<>+792(SB)/8, $0x2c3939312c383931
+DATA digitsSmall<>+800(SB)/8, $0x2c3130322c303032
+DATA digitsSmall<>+808(SB)/8, $0x2c3330322c323032
+DATA digitsSmall<>+816(SB)/8, $0x2c3530322c343032
+DATA digitsSmall<>+824(SB)/8, $0x2c3730322c363032
+DATA digitsSmall<>+832(SB)/8, $0x2c3930322c383032
+DATA digitsSmall<>+840(SB)/8, $0x2c3131322c303132
+DATA digitsSmall<>+848(SB)/8, $0x2c3331322c323132
+DATA digitsSmall<>+856(SB)/8, $0x2c3531322c343132
+DATA digitsSmall<>+864(SB)/8, $0x2c3731322c363132
+DATA digitsSmall<>+872(SB)/8, $0x2c3931322c383132
+DATA digitsSmall<>+880(SB)/8, $0x2c3132322c303232
+DATA digitsSmall<>+888(SB)/8, $0x2c3332322c323232
+DATA digitsSmall<>+896(SB)/8, $0x2c3532322c343232
+DATA digitsSmall<>+904(SB)/8, $0x2c3732322c363232
+DATA digitsSmall<>+912(SB)/8, $0x2c3932322c383232
+DATA digitsSmall<>+920(SB)/8, $0x2c3133322c303332
+DATA digitsSmall<>+928(SB)/8, $0x2c3333322c323332
+DATA digitsSmall<>+936(SB)/8, $0x2c3533322c343332
+DATA digitsSmall<>+944(SB)/8, $0x2c3733322c363332
+DATA digitsSmall<>+952(SB)/8, $0x2c3933322c383332
+DATA digitsSmall<>+960(SB)/8, $0x2c3134322c303432
+DATA digitsSmall<>+968(SB)/8, $0x2c3334322c323432
+DATA digitsSmall<>+976(SB)/8, $0x2c3534322c343432
+DATA digitsSmall<>+984(SB)/8, $0x2c3734322c363432
+DATA digitsSmall<>+992(SB)/8, $0x2c3934322c383432
+DATA digitsSmall<>+1000(SB)/8, $0x2c3135322c303532
+DATA digitsSmall<>+1008(SB)/8, $0x2c3335322c323532
+DATA digitsSmall<>+1016(SB)/8, $0x2c3535322c343532
+DATA digitsSmall<>+1024(SB)/8, $0x2c3735322c363532
+DATA digitsSmall<>+1032(SB)/8, $0x2c3935322c383532
+DATA digitsSmall<>+1040(SB)/8, $0x2c3136322c303632
+DATA digitsSmall<>+1048(SB)/8, $0x2c3336322c323632
+DATA digitsSmall<>+1056(SB)/8, $0x2c3536322c343632
+DATA digitsSmall<>+1064(SB)/8, $0x2c3736322c363632
+DATA digitsSmall<>+1072(SB)/8, $0x2c3936322c383632
+DATA digitsSmall<>+1080(SB)/8, $0x2c3137322c303732
+DATA digitsSmall<>+1088(SB)/8, $0x2c3337322c323732
+DATA digitsSmall<>+1096(SB)/8, $0x2c3537322c343732
+DATA digitsSmall<>+1104(SB)/8, $0x2c3737322c363732
+DATA digitsSmall<>+1112(SB)/8, $0x2c3937322c383732
+DATA digitsSmall<>+1120(SB)/8, $0x2c3138322c303832
+DATA digitsSmall<>+1128(SB)/8, $0x2c3338322c323832
+DATA digitsSmall<>+1136(SB)/8, $0x2c3538322c343832
+DATA digitsSmall<>+1144(SB)/8, $0x2c3738322c363832
+DATA digitsSmall<>+1152(SB)/8, $0x2c3938322c383832
+DATA digitsSmall<>+1160(SB)/8, $0x2c3139322c303932
+DATA digitsSmall<>+1168(SB)/8, $0x2c3339322c323932
+DATA digitsSmall<>+1176(SB)/8, $0x2c3539322c343932
+DATA digitsSmall<>+1184(SB)/8, $0x2c3739322c363932
+DATA digitsSmall<>+1192(SB)/8, $0x2c3939322c383932
+DATA digitsSmall<>+1200(SB)/8, $0x2c3130332c303033
+DATA digitsSmall<>+1208(SB)/8, $0x2c3330332c323033
+DATA digitsSmall<>+1216(SB)/8, $0x2c3530332c343033
+DATA digitsSmall<>+1224(SB)/8, $0x2c3730332c363033
+DATA digitsSmall<>+1232(SB)/8, $0x2c3930332c383033
+DATA digitsSmall<>+1240(SB)/8, $0x2c3131332c303133
+DATA digitsSmall<>+1248(SB)/8, $0x2c3331332c323133
+DATA digitsSmall<>+1256(SB)/8, $0x2c3531332c343133
+DATA digitsSmall<>+1264(SB)/8, $0x2c3731332c363133
+DATA digitsSmall<>+1272(SB)/8, $0x2c3931332c383133
+DATA digitsSmall<>+1280(SB)/8, $0x2c3132332c303233
+DATA digitsSmall<>+1288(SB)/8, $0x2c3332332c323233
+DATA digitsSmall<>+1296(SB)/8, $0x2c3532332c343233
+DATA digitsSmall<>+1304(SB)/8, $0x2c3732332c363233
+DATA digitsSmall<>+1312(SB)/8, $0x2c3932332c383233
+DATA digitsSmall<>+1320(SB)/8, $0x2c3133332c303333
+DATA digitsSmall<>+1328(SB)/8, $0x2c3333332c323333
+DATA digitsSmall<>+1336(SB)/8, $0x2c3533332c343333
+DATA digitsSmall<>+1344(SB)/8, $0x2c3733332c363333
+DATA digitsSmall<>+1352(SB)/8, $0x2c3933332c383333
+DATA digitsSmall<>+1360(SB)/8, $0x2c3134332c303433
+DATA digitsSmall<>+1368(SB)/8, $0x2c3334332c323433
+DATA digitsSmall<>+1376(SB)/8, $0x2c3534332c343433
+DATA digitsSmall<>+1384(SB)/8, $0x2c3734332c363433
+DATA digitsSmall<>+1392(SB)/8, $0x2c3934332c383433
+DATA digitsSmall<>+1400(SB)/8, $0x2c3135332c303533
+DATA digitsSmall<>+1408(SB)/8, $0x2c3335332c323533
+DATA digitsSmall<>+1416(SB)/8, $0x2c3535332c343533
+DATA digitsSmall<>+1424(SB)/8, $0x2c3735332c363533
+DATA digitsSmall<>+1432(SB)/8, $0x2c3935332c383533
+DATA digitsSmall<>+1440(SB)/8, $0x2c3136332c303633
+DATA digitsSmall<>+1448(SB)/8, $0x2c3336332c323633
+DATA digitsSmall<>+1456(SB)/8, $0x2c3536332c343633
+DATA digitsSmall<>+1464(SB)/8, $0x2c3736332c363633
+DATA digitsSmall<>+1472(SB)/8, $0x2c3936332c383633
+DATA digitsSmall<>+1480(SB)/8, $0x2c3137332c303733
+DATA digitsSmall<>+1488(SB)/8, $0x2c3337332c323733
+DATA digitsSmall<>+1496(SB)/8, $0x2c3537332c343733
+DATA digitsSmall<>+1504(SB)/8, $0x2c3737332c363733
+DATA digitsSmall<>+1512(SB)/8, $0x2c3937332c383733
+DATA digitsSmall<>+1520(SB)/8, $0x2c3138332c303833
+DATA digitsSmall<>+1528(SB)/8, $0x2c3338332c323833
+DATA digitsSmall<>+1536(SB)/8, $0x2c3538332c343833
+DATA digitsSmall<>+1544(SB)/8, $0x2c3738332c363833
+DATA digitsSmall<>+1552(SB)/8, $0x2c3938332c383833
+DATA digitsSmall<>+1560(SB)/8, $0x2c3139332c303933
+DATA digitsSmall<>+1568(SB)/8, $0x2c3339332c323933
+DATA digitsSmall<>+1576(SB)/8, $0x2c3539332c343933
+DATA digitsSmall<>+1584(SB)/8, $0x2c3739332c363933
+DATA digitsSmall<>+1592(SB)/8, $0x2c3939332c383933
+DATA digitsSmall<>+1600(SB)/8, $0x2c3130342c303034
+DATA digitsSmall<>+1608(SB)/8, $0x2c3330342c323034
+DATA digitsSmall<>+1616(SB)/8, $0x2c3530342c343034
+DATA digitsSmall<>+1624(SB)/8, $0x2c3730342c363034
+DATA digitsSmall<>+1632(SB)/8, $0x2c3930342c383034
+DATA digitsSmall<>+1640(SB)/8, $0x2c3131342c303134
+DATA digitsSmall<>+1648(SB)/8, $0x2c3331342c323134
+DATA digitsSmall<>+1656(SB)/8, $0x2c3531342c343134
+DATA digitsSmall<>+1664(SB)/8, $0x2c3731342c363134
+DATA digitsSmall<>+1672(SB)/8, $0x2c3931342c383134
+DATA digitsSmall<>+1680(SB)/8, $0x2c3132342c303234
+DATA digitsSmall<>+1688(SB)/8, $0x2c3332342c323234
+DATA digitsSmall<>+1696(SB)/8, $0x2c3532342c343234
+DATA digitsSmall<>+1704(SB)/8, $0x2c3732342c363234
+DATA digitsSmall<>+1712(SB)/8, $0x2c3932342c383234
+DATA digitsSmall<>+1720(SB)/8, $0x2c3133342c303334
+DATA digitsSmall<>+1728(SB)/8, $0x2c3333342c323334
+DATA digitsSmall<>+1736(SB)/8, $0x2c3533342c343334
+DATA digitsSmall<>+1744(SB)/8, $0x2c3733342c363334
+DATA digitsSmall<>+1752(SB)/8, $0x2c3933342c383334
+DATA digitsSmall<>+1760(SB)/8, $0x2c3134342c303434
+DATA digitsSmall<>+1768(SB)/8, $0x2c3334342c323434
+DATA digitsSmall<>+1776(SB)/8, $0x2c3534342c343434
+DATA digitsSmall<>+1784(SB)/8, $0x2c3734342c363434
+DATA digitsSmall<>+1792(SB)/8, $0x2c3934342c383434
+DATA digitsSmall<>+1800(SB)/8, $0x2c3135342c303534
+DATA digitsSmall<>+1808(SB)/8, $0x2c3335342c323534
+DATA digitsSmall<>+1816(SB)/8, $0x2c3535342c343534
+DATA digitsSmall<>+1824(SB)/8, $0x2c3735342c363534
+DATA digitsSmall<>+1832(SB)/8, $0x2c3935342c383534
+DATA digitsSmall<>+1840(SB)/8, $0x2c3136342c303634
+DATA digitsSmall<>+1848(SB)/8, $0x2c3336342c323634
+DATA digitsSmall<>+1856(SB)/8, $0x2c3536342c343634
+DATA digitsSmall<>+1864(SB)/8, $0x2c3736342c363634
+DATA digitsSmall<>+1872(SB)/8, $0x2c3936342c383634
+DATA digitsSmall<>+1880(SB)/8, $0x2c3137342c303734
+DATA digitsSmall<>+1888(SB)/8, $0x2c3337342c323734
+DATA digitsSmall<>+1896(SB)/8, $0x2c3537342c343734
+DATA digitsSmall<>+1904(SB)/8, $0x2c3737342c363734
+DATA digitsSmall<>+1912(SB)/8, $0x2c3937342c383734
+DATA digitsSmall<>+1920(SB)/8, $0x2c3138342c303834
+DATA digitsSmall<>+1928(SB)/8, $0x2c3338342c323834
+DATA digitsSmall<>+1936(SB)/8, $0x2c3538342c343834
+DATA digitsSmall<>+1944(SB)/8, $0x2c3738342c363834
+DATA digitsSmall<>+1952(SB)/8, $0x2c3938342c383834
+DATA digitsSmall<>+1960(SB)/8, $0x2c3139342c303934
+DATA digitsSmall<>+1968(SB)/8, $0x2c3339342c323934
+DATA digitsSmall<>+1976(SB)/8, $0x2c3539342c343934
+DATA digitsSmall<>+1984(SB)/8, $0x2c3739342c363934
+DATA digitsSmall<>+1992(SB)/8, $0x2c3939342c383934
+DATA digitsSmall<>+2000(SB)/8, $0x2c3130352c303035
+DATA digitsSmall<>+2008(SB)/8, $0x2c3330352c323035
+DATA digitsSmall<>+2016(SB)/8, $0x2c3530352c343035
+DATA digitsSmall<>+2024(SB)/8, $0x2c3730352c363035
+DATA digitsSmall<>+2032(SB)/8, $0x2c3930352c383035
+DATA digitsSmall<>+2040(SB)/8, $0x2c3131352c303135
+DATA digitsSmall<>+2048(SB)/8, $0x2c3331352c323135
+DATA digitsSmall<>+2056(SB)/8, $0x2c3531352c343135
+DATA digitsSmall<>+2064(SB)/8, $0x2c3731352c363135
+DATA digitsSmall<>+2072(SB)/8, $0x2c3931352c383135
+DATA digitsSmall<>+2080(SB)/8, $0x2c3132352c303235
+DATA digitsSmall<>+2088(SB)/8, $0x2c3332352c323235
+DATA digitsSmall<>+2096(SB)/8, $0x2c3532352c343235
+DATA digitsSmall<>+2104(SB)/8, $0x2c3732352c363235
+DATA digitsSmall<>+2112(SB)/8, $0x2c3932352c383235
+DATA digitsSmall<>+2120(SB)/8, $0x2c3133352c303335
+DATA digitsSmall<>+2128(SB)/8, $0x2c3333352c323335
+DATA digitsSmall<>+2136(SB)/8, $0x2c3533352c343335
+DATA digitsSmall<>+2144(SB)/8, $0x2c3733352c363335
+DATA digitsSmall<>+2152(SB)/8, $0x2c3933352c383335
+DATA digitsSmall<>+2160(SB)/8, $0x2c3134352c303435
+DATA digitsSmall<>+2168(SB)/8, $0x2c3334352c323435
+DATA digitsSmall<>+2176(SB)/8, $0x2c3534352c343435
+DATA digitsSmall<>+2184(SB)/8, $0x2c3734352c363435
+DATA digitsSmall<>+2192(SB)/8, $0x2c3934352c383435
+DATA digitsSmall<>+2200(SB)/8, $0x2c3135352c303535
+DATA digitsSmall<>+2208(SB)/8, $0x2c3335352c323535
+DATA digitsSmall<>+2216(SB)/8, $0x2c3535352c343535
+DATA digitsSmall<>+2224(SB)/8, $0x2c3735352c363535
+DATA digitsSmall<>+2232(SB)/8, $0x2c3935352c383535
+DATA digitsSmall<>+2240(SB)/8, $0x2c3136352c303635
+DATA digitsSmall<>+2248(SB)/8, $0x2c3336352c323635
+DATA digitsSmall<>+2256(SB)/8, $0x2c3536352c343635
+DATA digitsSmall<>+2264(SB)/8, $0x2c3736352c363635
+DATA digitsSmall<>+2272(SB)/8, $0x2c3936352c383635
+DATA digitsSmall<>+2280(SB)/8, $0x2c3137352c303735
+DATA digitsSmall<>+2288(SB)/8, $0x2c3337352c323735
+DATA digitsSmall<>+2296(SB)/8, $0x2c3537352c343735
+DATA digitsSmall<>+2304(SB)/8, $0x2c3737352c363735
+DATA digitsSmall<>+2312(SB)/8, $0x2c3937352c383735
+DATA digitsSmall<>+2320(SB)/8, $0x2c3138352c303835
+DATA digitsSmall<>+2328(SB)/8, $0x2c3338352c323835
+DATA digitsSmall<>+2336(SB)/8, $0x2c3538352c343835
+DATA digitsSmall<>+2344(SB)/8, $0x2c3738352c363835
+DATA digitsSmall<>+2352(SB)/8, $0x2c3938352c383835
+DATA digitsSmall<>+2360(SB)/8, $0x2c3139352c303935
+DATA digitsSmall<>+2368(SB)/8, $0x2c3339352c323935
+DATA digitsSmall<>+2376(SB)/8, $0x2c3539352c343935
+DATA digitsSmall<>+2384(SB)/8, $0x2c3739352c363935
+DATA digitsSmall<>+2392(SB)/8, $0x2c3939352c383935
+DATA digitsSmall<>+2400(SB)/8, $0x2c3130362c303036
+DATA digitsSmall<>+2408(SB)/8, $0x2c3330362c323036
+DATA digitsSmall<>+2416(SB)/8, $0x2c3530362c343036
+DATA digitsSmall<>+2424(SB)/8, $0x2c3730362c363036
+DATA digitsSmall<>+2432(SB)/8, $0x2c3930362c383036
+DATA digitsSmall<>+2440(SB)/8, $0x2c3131362c303136
+DATA digitsSmall<>+2448(SB)/8, $0x2c3331362c323136
+DATA digitsSmall<>+2456(SB)/8, $0x2c3531362c343136
+DATA digitsSmall<>+2464(SB)/8, $0x2c3731362c363136
+DATA digitsSmall<>+2472(SB)/8, $0x2c3931362c383136
+DATA digitsSmall<>+2480(SB)/8, $0x2c3132362c303236
+DATA digitsSmall<>+2488(SB)/8, $0x2c3332362c323236
+DATA digitsSmall<>+2496(SB)/8, $0x2c3532362c343236
+DATA digitsSmall<>+2504(SB)/8, $0x2c3732362c363236
+DATA digitsSmall<>+2512(SB)/8, $0x2c3932362c383236
+DATA digitsSmall<>+2520(SB)/8, $0x2c3133362c303336
+DATA digitsSmall<>+2528(SB)/8, $0x2c3333362c323336
+DATA digitsSmall<>+2536(SB)/8, $0x2c3533362c343336
+DATA digitsSmall<>+2544(SB)/8, $0x2c3733362c363336
+DATA digitsSmall<>+2552(SB)/8, $0x2c3933362c383336
+DATA digitsSmall<>+2560(SB)/8, $0x2c3134362c303436
+DATA digitsSmall<>+2568(SB)/8, $0x2c3334362c323436
+DATA digitsSmall<>+2576(SB)/8, $0x2c3534362c343436
+DATA digitsSmall<>+2584(SB)/8, $0x2c3734362c363436
+DATA digitsSmall<>+2592(SB)/8, $0x2c3934362c383436
+DATA digitsSmall<>+2600(SB)/8, $0x2c3135362c303536
+DATA digitsSmall<>+2608(SB)/8, $0x2c3335362c323536
+DATA digitsSmall<>+2616(SB)/8, $0x2c3535362c343536
+DATA digitsSmall<>+2624(SB)/8, $0x2c3735362c363536
+DATA digitsSmall<>+2632(SB)/8, $0x2c3935362c383536
+DATA digitsSmall<>+2640(SB)/8, $0x2c3136362c303636
+DATA digitsSmall<>+2648(SB)/8, $0x2c3336362c323636
+DATA digitsSmall<>+2656(SB)/8, $0x2c3536362c343636
+DATA digitsSmall<>+2664(SB)/8, $0x2c3736362c363636
+DATA digitsSmall<>+2672(SB)/8, $0x2c3936362c383636
+DATA digitsSmall<>+2680(SB)/8, $0x2c3137362c303736
+DATA digitsSmall<>+2688(SB)/8, $0x2c3337362c323736
+DATA digitsSmall<>+2696(SB)/8, $0x2c3537362c343736
+DATA digitsSmall<>+2704(SB)/8, $0x2c3737362c363736
+DATA digitsSmall<>+2712(SB)/8, $0x2c3937362c383736
+DATA digitsSmall<>+2720(SB)/8, $0x2c3138362c303836
+DATA digitsSmall<>+2728(SB)/8, $0x2c3338362c323836
+DATA digitsSmall<>+2736(SB)/8, $0x2c3538362c343836
+DATA digitsSmall<>+2744(SB)/8, $0x2c3738362c363836
+DATA digitsSmall<>+2752(SB)/8, $0x2c3938362c383836
+DATA digitsSmall<>+2760(SB)/8, $0x2c3139362c303936
+DATA digitsSmall<>+2768(SB)/8, $0x2c3339362c323936
+DATA digitsSmall<>+2776(SB)/8, $0x2c3539362c343936
+DATA digitsSmall<>+2784(SB)/8, $0x2c3739362c363936
+DATA digitsSmall<>+2792(SB)/8, $0x2c3939362c383936
+DATA digitsSmall<>+2800(SB)/8, $0x2c3130372c303037
+DATA digitsSmall<>+2808(SB)/8, $0x2c3330372c323037
+DATA digitsSmall<>+2816(SB)/8, $0x2c3530372c343037
+DATA digitsSmall<>+2824(SB)/8, $0x2c3730372c363037
+DATA digitsSmall<>+2832(SB)/8, $0x2c3930372c383037
+DATA digitsSmall<>+2840(SB)/8, $0x2c3131372c303137
+DATA digitsSmall<>+2848(SB)/8, $0x2c3331372c323137
+DATA digitsSmall<>+2856(SB)/8, $0x2c3531372c343137
+DATA digitsSmall<>+2864(SB)/8, $0x2c3731372c363137
+DATA digitsSmall<>+2872(SB)/8, $0x2c3931372c383137
+DATA digitsSmall<>+2880(SB)/8, $0x2c3132372c303237
+DATA digitsSmall<>+2888(SB)/8, $0x2c3332372c323237
+DATA digitsSmall<>+2896(SB)/8, $0x2c3532372c343237
+DATA digitsSmall<>+2904(SB)/8, $0x2c3732372c363237
+DATA digitsSmall<>+2912(SB)/8, $0x2c3932372c383237
+DATA digitsSmall<>+2920(SB)/8, $0x2c3133372c303337
+DATA digitsSmall<>+2928(SB)/8, $0x2c3333372c323337
+DATA digitsSmall<>+2936(SB)/8, $0x2c3533372c343337
+DATA digitsSmall<>+2944(SB)/8, $0x2c3733372c363337
+DATA digitsSmall<>+2952(SB)/8, $0x2c3933372c383337
+DATA digitsSmall<>+2960(SB)/8, $0x2c3134372c303437
+DATA digitsSmall<>+2968(SB)/8, $0x2c3334372c323437
+DATA digitsSmall<>+2976(SB)/8, $0x2c3534372c343437
+DATA digitsSmall<>+2984(SB)/8, $0x2c3734372c363437
+DATA digitsSmall<>+2992(SB)/8, $0x2c3934372c383437
+DATA digitsSmall<>+3000(SB)/8, $0x2c3135372c303537
+DATA digitsSmall<>+3008(SB)/8, $0x2c3335372c323537
+DATA digitsSmall<>+3016(SB)/8, $0x2c3535372c343537
+DATA digitsSmall<>+3024(SB)/8, $0x2c3735372c363537
+DATA digitsSmall<>+3032(SB)/8, $0x2c3935372c383537
+DATA digitsSmall<>+3040(SB)/8, $0x2c3136372c303637
+DATA digitsSmall<>+3048(SB)/8, $0x2c3336372c323637
+DATA digitsSmall<>+3056(SB)/8, $0x2c3536372c343637
+DATA digitsSmall<>+3064(SB)/8, $0x2c3736372c363637
+DATA digitsSmall<>+3072(SB)/8, $0x2c3936372c383637
+DATA digitsSmall<>+3080(SB)/8, $0x2c3137372c303737
+DATA digitsSmall<>+3088(SB)/8, $0x2c3337372c323737
+DATA digitsSmall<>+3096(SB)/8, $0x2c3537372c343737
+DATA digitsSmall<>+3104(SB)/8, $0x2c3737372c363737
+DATA digitsSmall<>+3112(SB)/8, $0x2c3937372c383737
+DATA digitsSmall<>+3120(SB)/8, $0x2c3138372c303837
+DATA digitsSmall<>+3128(SB)/8, $0x2c3338372c323837
+DATA digitsSmall<>+3136(SB)/8, $0x2c3538372c343837
+DATA digitsSmall<>+3144(SB)/8, $0x2c3738372c363837
+DATA digitsSmall<>+3152(SB)/8, $0x2c3938372c383837
+DATA digitsSmall<>+3160(SB)/8, $0x2c3139372c303937
+DATA digitsSmall<>+3168(SB)/8, $0x2c3339372c323937
+DATA digitsSmall<>+3176(SB)/8, $0x2c3539372c343937
+DATA digitsSmall<>+3184(SB)/8, $0x2c3739372c363937
+DATA digitsSmall<>+3192(SB)/8, $0x2c3939372c383937
+DATA digitsSmall<>+3200(SB)/8, $0x2c3130382c303038
+DATA digitsSmall<>+3208(SB)/8, $0x2c3330382c323038
+DATA digitsSmall<>+3216(SB)/8, $0x2c3530382c343038
+DATA digitsSmall<>+3224(SB)/8, $0x2c3730382c363038
+DATA digitsSmall<>+3232(SB)/8, $0x2c3930382c383038
+DATA digitsSmall<>+3240(SB)/8, $0x2c3131382c303138
+DATA digitsSmall<>+3248(SB)/8, $0x2c3331382c323138
+DATA digitsSmall<>+3256(SB)/8, $0x2c3531382c343138
+DATA digitsSmall<>+3264(SB)/8, $0x2c3731382c363138
+DATA digitsSmall<>+3272(SB)/8, $0x2c3931382c383138
+DATA digitsSmall<>+3280(SB)/8, $0x2c3132382c303238
+DATA digitsSmall<>+3288(SB)/8, $0x2c3332382c323238
+DATA digitsSmall<>+3296(SB)/8, $0x2c3532382c343238
+DATA digitsSmall<>+3304(SB)/8, $0x2c3732382c363238
+DATA digitsSmall<>+3312(SB)/8, $0x2c3932382c383238
+DATA digitsSmall<>+3320(SB)/8, $0x2c3133382c303338
+DATA digitsSmall<>+3328(SB)/8, $0x2c3333382c323338
+DATA digitsSmall<>+3336(SB)/8, $0x2c3533382c343338
+DATA digitsSmall<>+3344(SB)/8, $0x2c3733382c363338
+DATA digitsSmall<>+3352(SB)/8, $0x2c3933382c383338
+DATA digitsSmall<>+3360(SB)/8, $0x2c3134382c303438
+DATA digitsSmall<>+3368(SB)/8, $0x2c3334382c323438
+DATA digitsSmall<>+3376(SB)/8, $0x2c3534382c343438
+DATA digitsSmall<>+3384(SB)/8, $0x2c3734382c363438
+DATA digitsSmall<>+3392(SB)/8, $0x2c3934382c383438
+DATA digitsSmall<>+3400(SB)/8, $0x2c3135382c303538
+DATA digitsSmall<>+3408(SB)/8, $0x2c3335382c323538
+DATA digitsSmall<>+3416(SB)/8, $0x2c3535382c343538
+DATA digitsSmall<>+3424(SB)/8, $0x2c3735382c363538
+DATA digitsSmall<>+3432(SB)/8, $0x2c3935382c383538
+DATA digitsSmall<>+3440(SB)/8, $0x2c3136382c303638
+DATA digitsSmall<>+3448(SB)/8, $0x2c3336382c323638
+DATA digitsSmall<>+3456(SB)/8, $0x2c3536382c343638
+DATA digitsSmall<>+3464(SB)/8, $0x2c3736382c363638
+DATA digitsSmall<>+3472(SB)/8, $0x2c3936382c383638
+DATA digitsSmall<>+3480(SB)/8, $0x2c3137382c303738
+DATA digitsSmall<>+3488(SB)/8, $0x2c3337382c323738
+DATA digitsSmall<>+3496(SB)/8, $0x2c3537382c343738
+DATA digitsSmall<>+3504(SB)/8, $0x2c3737382c363738
+DATA digitsSmall<>+3512(SB)/8, $0x2c3937382c383738
+DATA digitsSmall<>+3520(SB)/8, $0x2c3138382c303838
+DATA digitsSmall<>+3528(SB)/8, $0x2c3338382c323838
+DATA digitsSmall<>+3536(SB)/8, $0x2c3538382c343838
+DATA digitsSmall<>+3544(SB)/8, $0x2c3738382c363838
+DATA digitsSmall<>+3552(SB)/8, $0x2c3938382c383838
+DATA digitsSmall<>+3560(SB)/8, $0x2c3139382c303938
+DATA digitsSmall<>+3568(SB)/8, $0x2c3339382c323938
+DATA digitsSmall<>+3576(SB)/8, $0x2c3539382c343938
+DATA digitsSmall<>+3584(SB)/8, $0x2c3739382c363938
+DATA digitsSmall<>+3592(SB)/8, $0x2c3939382c383938
+DATA digitsSmall<>+3600(SB)/8, $0x2c3130392c303039
+DATA digitsSmall<>+3608(SB)/8, $0x2c3330392c323039
+DATA digitsSmall<>+3616(SB)/8, $0x2c3530392c343039
+DATA digitsSmall<>+3624(SB)/8, $0x2c3730392c363039
+DATA digitsSmall<>+3632(SB)/8, $0x2c3930392c383039
+DATA digitsSmall<>+3640(SB)/8, $0x2c3131392c303139
+DATA digitsSmall<>+3648(SB)/8, $0x2c3331392c323139
+DATA digitsSmall<>+3656(SB)/8, $0x2c3531392c343139
+DATA digitsSmall<>+3664(SB)/8, $0x2c3731392c363139
+DATA digitsSmall<>+3672(SB)/8, $0x2c3931392c383139
+DATA digitsSmall<>+3680(SB)/8, $0x2c3132392c303239
+DATA digitsSmall<>+3688(SB)/8, $0x2c3332392c323239
+DATA digitsSmall<>+3696(SB)/8, $0x2c3532392c343239
+DATA digitsSmall<>+3704(SB)/8, $0x2c3732392c363239
+DATA digitsSmall<>+3712(SB)/8, $0x2c3932392c383239
+DATA digitsSmall<>+3720(SB)/8, $0x2c3133392c303339
+DATA digitsSmall<>+3728(SB)/8, $0x2c3333392c323339
+DATA digitsSmall<>+3736(SB)/8, $0x2c3533392c343339
+DATA digitsSmall<>+3744(SB)/8, $0x2c3733392c363339
+DATA digitsSmall<>+3752(SB)/8, $0x2c3933392c383339
+DATA digitsSmall<>+3760(SB)/8, $0x2c3134392c303439
+DATA digitsSmall<>+3768(SB)/8, $0x2c3334392c323439
+DATA digitsSmall<>+3776(SB)/8, $0x2c3534392c343439
+DATA digitsSmall<>+3784(SB)/8, $0x2c3734392c363439
+DATA digitsSmall<>+3792(SB)/8, $0x2c3934392c383439
+DATA digitsSmall<>+3800(SB)/8, $0x2c3135392c303539
+DATA digitsSmall<>+3808(SB)/8, $0x2c3335392c323539
+DATA digitsSmall<>+3816(SB)/8, $0x2c3535392c343539
+DATA digitsSmall<>+3824(SB)/8, $0x2c3735392c363539
+DATA digitsSmall<>+3832(SB)/8, $0x2c3935392c383539
+DATA digitsSmall<>+3840(SB)/8, $0x2c3136392c303639
+DATA digitsSmall<>+3848(SB)/8, $0x2c3336392c323639
+DATA digitsSmall<>+3856(SB)/8, $0x2c3536392c343639
+DATA digitsSmall<>+3864(SB)/8, $0x2c3736392c363639
+DATA digitsSmall<>+3872(SB)/8, $0x2c3936392c383639
+DATA digitsSmall<>+3880(SB)/8, $0x2c3137392c303739
+DATA digitsSmall<>+3888(SB)/8, $0x2c3337392c323739
+DATA digitsSmall<>+3896(SB)/8, $0x2c3537392c343739
+DATA digitsSmall<>+3904(SB)/8, $0x2c3737392c363739
+DATA digitsSmall<>+3912(SB)/8, $0x2c3937392c383739
+DATA digitsSmall<>+3920(SB)/8, $0x2c3138392c303839
+DATA digitsSmall<>+3928(SB)/8, $0x2c3338392c323839
+DATA digitsSmall<>+3936(SB)/8, $0x2c3538392c343839
+DATA digitsSmall<>+3944(SB)/8, $0x2c3738392c363839
+DATA digitsSmall<>+3952(SB)/8, $0x2c3938392c383839
+DATA digitsSmall<>+3960(SB)/8, $0x2c3139392c303939
+DATA digitsSmall<>+3968(SB)/8, $0x2c3339392c323939
+DATA digitsSmall<>+3976(SB)/8, $0x2c3539392c343939
+DATA digitsSmall<>+3984(SB)/8, $0x2c3739392c363939
+DATA digitsSmall<>+3992(SB)/8, $0x2c3939392c383939
+GLOBL digitsSmall<>(SB), RODATA|NOPTR, $4000
+
+DATA floatE8<>+0(SB)/8, $0x4197d78400000000
+GLOBL floatE8<>(SB), RODATA|NOPTR, $8
+
+DATA floatHalf<>+0(SB)/8, $0x3fe0000000000000
+GLOBL floatHalf<>(SB), RODATA|NOPTR, $8
+
+DATA floatScales<>+0(SB)/8, $0x878678326eac9000
+DATA floatScales<>+8(SB)/8, $0x0000001600000002
+DATA floatScales<>+16(SB)/8, $0x878678326eac9000
+DATA floatScales<>+24(SB)/8, $0x0000001600000003
+DATA floatScales<>+32(SB)/8, $0x878678326eac9000
+DATA floatScales<>+40(SB)/8, $0x0000001600000004
+DATA floatScales<>+48(SB)/8, $0xd8d726b7177a8000
+DATA floatScales<>+56(SB)/8, $0x0000001500000001
+DATA floatScales<>+64(SB)/8, $0xd8d726b7177a8000
+DATA floatScales<>+72(SB)/8, $0x0000001500000002
+DATA floatScales<>+80(SB)/8, $0xd8d726b7177a8000
+DATA floatScales<>+88(SB)/8, $0x0000001500000003
+DATA floatScales<>+96(SB)/8, $0xad78ebc5ac620000
+DATA floatScales<>+104(SB)/8, $0x0000001400000001
+DATA floatScales<>+112(SB)/8, $0xad78ebc5ac620000
+DATA floatScales<>+120(SB)/8, $0x0000001400000002
+DATA floatScales<>+128(SB)/8, $0xad78ebc5ac620000
+DATA floatScales<>+136(SB)/8, $0x0000001400000003
+DATA floatScales<>+144(SB)/8, $0x8ac7230489e80000
+DATA floatScales<>+152(SB)/8, $0x0000001300000001
+DATA floatScales<>+160(SB)/8, $0x8ac7230489e80000
+DATA floatScales<>+168(SB)/8, $0x0000001300000002
+DATA floatScales<>+176(SB)/8, $0x8ac7230489e80000
+DATA floatScales<>+184(SB)/8, $0x0000001300000003
+DATA floatScales<>+192(SB)/8, $0x8ac7230489e80000
+DATA floatScales<>+200(SB)/8, $0x0000001300000004
+DATA floatScales<>+208(SB)/8, $0xde0b6b3a76400000
+DATA floatScales<>+216(SB)/8, $0x0000001200000001
+DATA floatScales<>+224(SB)/8, $0xde0b6b3a76400000
+DATA floatScales<>+232(SB)/8, $0x0000001200000002
+DATA floatScales<>+240(SB)/8, $0xde0b6b3a76400000
+DATA floatScales<>+248(SB)/8, $0x0000001200000003
+DATA floatScales<>+256(SB)/8, $0xb1a2bc2ec5000000
+DATA floatScales<>+264(SB)/8, $0x0000001100000001
+DATA floatScales<>+272(SB)/8, $0xb1a2bc2ec5000000
+DATA floatScales<>+280(SB)/8, $0x0000001100000002
+DATA floatScales<>+288(SB)/8, $0xb1a2bc2ec5000000
+DATA floatScales<>+296(SB)/8, $0x0000001100000003
+DATA floatScales<>+304(SB)/8, $0x8e1bc9bf04000000
+DATA floatScales<>+312(SB)/8, $0x0000001000000001
+DATA floatScales<>+320(SB)/8, $0x8e1bc9bf04000000
+DATA floatScales<>+328(SB)/8, $0x0000001000000002
+DATA floatScales<>+336(SB)/8, $0x8e1bc9bf04000000
+DATA floatScales<>+344(SB)/8, $0x0000001000000003
+DATA floatScales<>+352(SB)/8, $0x8e1bc9bf04000000
+DATA floatScales<>+360(SB)/8, $0x0000001000000004
+DATA floatScales<>+368(SB)/8, $0xe35fa931a0000000
+DATA floatScales<>+376(SB)/8, $0x0000000f00000001
+DATA floatScales<>+384(SB)/8, $0xe35fa931a0000000
+DATA floatScales<>+392(SB)/8, $0x0000000f00000002
+DATA floatScales<>+400(SB)/8, $0xe35fa931a0000000
+DATA floatScales<>+408(SB)/8, $0x0000000f00000003
+DATA floatScales<>+416(SB)/8, $0xb5e620f480000000
+DATA floatScales<>+424(SB)/8, $0x0000000e00000001
+DATA floatScales<>+432(SB)/8, $0xb5e620f480000000
+DATA floatScales<>+440(SB)/8, $0x0000000e00000002
+DATA floatScales<>+448(SB)/8, $0xb5e620f480000000
+DATA floatScales<>+456(SB)/8, $0x0000000e00000003
+DATA floatScales<>+464(SB)/8, $0x9184e72a00000000
+DATA floatScales<>+472(SB)/8, $0x0000000d00000001
+DATA floatScales<>+480(SB)/8, $0x9184e72a00000000
+DATA floatScales<>+488(SB)/8, $0x0000000d00000002
+DATA floatScales<>+496(SB)/8, $0x9184e72a00000000
+DATA floatScales<>+504(SB)/8, $0x0000000d00000003
+DATA floatScales<>+512(SB)/8, $0x9184e72a00000000
+DATA floatScales<>+520(SB)/8, $0x0000000d00000004
+DATA floatScales<>+528(SB)/8, $0xe8d4a51000000000
+DATA floatScales<>+536(SB)/8, $0x0000000c00000001
+DATA floatScales<>+544(SB)/8, $0xe8d4a51000000000
+DATA floatScales<>+552(SB)/8, $0x0000000c00000002
+DATA floatScales<>+560(SB)/8, $0xe8d4a51000000000
+DATA floatScales<>+568(SB)/8, $0x0000000c00000003
+DATA floatScales<>+576(SB)/8, $0xba43b74000000000
+DATA floatScales<>+584(SB)/8, $0x0000000b00000001
+DATA floatScales<>+592(SB)/8, $0xba43b74000000000
+DATA floatScales<>+600(SB)/8, $0x0000000b00000002
+DATA floatScales<>+608(SB)/8, $0xba43b74000000000
+DATA floatScales<>+616(SB)/8, $0x0000000b00000003
+DATA floatScales<>+624(SB)/8, $0x9502f90000000000
+DATA floatScales<>+632(SB)/8, $0x0000000a00000001
+DATA floatScales<>+640(SB)/8, $0x9502f90000000000
+DATA floatScales<>+648(SB)/8, $0x0000000a00000002
+DATA floatScales<>+656(SB)/8, $0x9502f90000000000
+DATA floatScales<>+664(SB)/8, $0x0000000a00000003
+DATA floatScales<>+672(SB)/8, $0x9502f90000000000
+DATA floatScales<>+680(SB)/8, $0x0000000a00000004
+DATA floatScales<>+688(SB)/8, $0xee6b280000000000
+DATA floatScales<>+696(SB)/8, $0x0000000900000001
+DATA floatScales<>+704(SB)/8, $0xee6b280000000000
+DATA floatScales<>+712(SB)/8, $0x0000000900000002
+DATA floatScales<>+720(SB)/8, $0xee6b280000000000
+DATA floatScales<>+728(SB)/8, $0x0000000900000003
+DATA floatScales<>+736(SB)/8, $0xbebc200000000000
+DATA floatScales<>+744(SB)/8, $0x0000000800000001
+DATA floatScales<>+752(SB)/8, $0xbebc200000000000
+DATA floatScales<>+760(SB)/8, $0x0000000800000002
+DATA floatScales<>+768(SB)/8, $0xbebc200000000000
+DATA floatScales<>+776(SB)/8, $0x0000000800000003
+DATA floatScales<>+784(SB)/8, $0x9896800000000000
+DATA floatScales<>+792(SB)/8, $0x0000000700000001
+DATA floatScales<>+800(SB)/8, $0x9896800000000000
+DATA floatScales<>+808(SB)/8, $0x0000000700000002
+DATA floatScales<>+816(SB)/8, $0x9896800000000000
+DATA floatScales<>+824(SB)/8, $0x0000000700000003
+DATA floatScales<>+832(SB)/8, $0x9896800000000000
+DATA floatScales<>+840(SB)/8, $0x0000000700000004
+DATA floatScales<>+848(SB)/8, $0xf424000000000000
+DATA floatScales<>+856(SB)/8, $0x0000000600000001
+DATA floatScales<>+864(SB)/8, $0xf424000000000000
+DATA floatScales<>+872(SB)/8, $0x0000000600000002
+DATA floatScales<>+880(SB)/8, $0xf424000000000000
+DATA floatScales<>+888(SB)/8, $0x0000000600000003
+DATA floatScales<>+896(SB)/8, $0xc350000000000000
+DATA floatScales<>+904(SB)/8, $0x0000000500000001
+DATA floatScales<>+912(SB)/8, $0xc350000000000000
+DATA floatScales<>+920(SB)/8, $0x0000000500000002
+DATA floatScales<>+928(SB)/8, $0xc350000000000000
+DATA floatScales<>+936(SB)/8, $0x0000000500000003
+DATA floatScales<>+944(SB)/8, $0x9c40000000000000
+DATA floatScales<>+952(SB)/8, $0x0000000400000001
+DATA floatScales<>+960(SB)/8, $0x9c40000000000000
+DATA floatScales<>+968(SB)/8, $0x0000000400000002
+DATA floatScales<>+976(SB)/8, $0x9c40000000000000
+DATA floatScales<>+984(SB)/8, $0x0000000400000003
+DATA floatScales<>+992(SB)/8, $0x9c40000000000000
+DATA floatScales<>+1000(SB)/8, $0x0000000400000004
+DATA floatScales<>+1008(SB)/8, $0xfa00000000000000
+DATA floatScales<>+1016(SB)/8, $0x0000000300000001
+DATA floatScales<>+1024(SB)/8, $0xfa00000000000000
+DATA floatScales<>+1032(SB)/8, $0x0000000300000002
+DATA floatScales<>+1040(SB)/8, $0xfa00000000000000
+DATA floatScales<>+1048(SB)/8, $0x0000000300000003
+DATA floatScales<>+1056(SB)/8, $0xc800000000000000
+DATA floatScales<>+1064(SB)/8, $0x0000000200000001
+DATA floatScales<>+1072(SB)/8, $0xc800000000000000
+DATA floatScales<>+1080(SB)/8, $0x0000000200000002
+DATA floatScales<>+1088(SB)/8, $0xc800000000000000
+DATA floatScales<>+1096(SB)/8, $0x0000000200000003
+DATA floatScales<>+1104(SB)/8, $0xa000000000000000
+DATA floatScales<>+1112(SB)/8, $0x0000000100000001
+DATA floatScales<>+1120(SB)/8, $0xa000000000000000
+DATA floatScales<>+1128(SB)/8, $0x0000000100000002
+DATA floatScales<>+1136(SB)/8, $0xa000000000000000
+DATA floatScales<>+1144(SB)/8, $0x0000000100000003
+DATA floatScales<>+1152(SB)/8, $0x8000000000000000
+DATA floatScales<>+1160(SB)/8, $0x0000000000000001
+GLOBL floatScales<>(SB), RODATA|NOPTR, $1168
+
+DATA stepE2<>+0(SB)/8, $0xe2e2e2e2e2e2e2e2
+DATA stepE2<>+8(SB)/8, $0xe2e2e2e2e2e2e2e2
+DATA stepE2<>+16(SB)/8, $0xe2e2e2e2e2e2e2e2
+DATA stepE2<>+24(SB)/8, $0xe2e2e2e2e2e2e2e2
+GLOBL stepE2<>(SB), RODATA|NOPTR, $32
+
+DATA step80<>+0(SB)/8, $0x8080808080808080
+DATA step80<>+8(SB)/8, $0x8080808080808080
+DATA step80<>+16(SB)/8, $0x8080808080808080
+DATA step80<>+24(SB)/8, $0x8080808080808080
+GLOBL step80<>(SB), RODATA|NOPTR, $32
+
+DATA stepA9<>+0(SB)/8, $0xa9a9a9a9a9a9a9a9
+DATA stepA9<>+8(SB)/8, $0xa9a9a9a9a9a9a9a9
+DATA stepA9<>+16(SB)/8, $0xa9a9a9a9a9a9a9a9
+DATA stepA9<>+24(SB)/8, $0xa9a9a9a9a9a9a9a9
+GLOBL stepA9<>(SB), RODATA|NOPTR, $32
+
+DATA step01<>+0(SB)/8, $0x0101010101010101
+DATA step01<>+8(SB)/8, $0x0101010101010101
+DATA step01<>+16(SB)/8, $0x0101010101010101
+DATA step01<>+24(SB)/8, $0x0101010101010101
+GLOBL step01<>(SB), RODATA|NOPTR, $32
+
+DATA boolsWithComma<>+0(SB)/8, $0x00002c65736c6166
+DATA boolsWithComma<>+8(SB)/8, $0x0000002c65757274
+GLOBL boolsWithComma<>(SB), RODATA|NOPTR, $16
+
+// func WriteSteps(buf []byte, at int, cursor *struct{}, rules *struct{}) (end int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·WriteSteps(SB), NOSPLIT, $0-56
+	MOVQ    buf_base+0(FP), AX
+	MOVQ    buf_len+8(FP), CX
+	LEAQ    -1664(AX)(CX*1), CX
+	MOVQ    at+24(FP), DX
+	ADDQ    DX, AX
+	MOVQ    rules+40(FP), DX
+	VMOVDQU (DX), Y0
+	MOVQ    cursor+32(FP), DX
+	IMUL3Q  $0x28, 8(DX), DI
+	LEAQ    16(DX)(DI*1), DI
+	MOVQ    (DI), BX
+	MOVQ    8(DI), SI
+	CMPQ    (DX), $0x01
+	JE      next
+
+step:
+	CMPB 34(BX), $0x00
+	JNE  optional
+
+present:
+	CMPQ    AX, CX
+	JA      full
+	VMOVDQU (BX), Y1
+	VMOVDQU Y1, (AX)
+	MOVBLZX 32(BX), DX
+	ADDQ    DX, AX
+	MOVQ    40(BX), R8
+	ADDQ    SI, R8
+	MOVBLZX 33(BX), DX
+	CMPL    DX, $0x01
+	JNE     other
+
+string:
+	MOVQ 8(R8), DX
+	CMPQ DX, $0x00000100
+	JA   stop
+	MOVQ (R8), R8
+	ADDQ R8, DX
+	MOVQ AX, R9
+	MOVB $0x22, (AX)
+	INCQ AX
+
+ascii:
+	MOVQ    DX, R10
+	SUBQ    R8, R10
+	CMPQ    R10, $0x20
+	JB      partial_473
+	VMOVDQU (R8), Y1
+	JMP     loaded_475
+
+tiny_474:
+	VPXOR Y1, Y1, Y1
+	XORL  R11, R11
+
+next_byte_476:
+	VMOVD R11, X1
+	DECQ  R10
+	JS    loaded_475
+	SHLL  $0x08, R11
+	MOVB  (R8)(R10*1), R11
+	JMP   next_byte_476
+
+partial_473:
+	CMPQ         R10, $0x04
+	JB           tiny_474
+	MOVL         $0x00000004, R11
+	MOVL         R10, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R11
+	SHLL         $0x03, R11
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R10, R13
+	ADDQ         R12, R13
+	MOVL         -4(DX), R12
+	SHRXQ        R11, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (R8), Y3, Y1
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y1, Y1
+
+loaded_475:
+	VMOVDQA   Y1, Y1
+	VMOVDQU   Y1, (AX)
+	VPSHUFB   Y1, Y0, Y3
+	VPCMPEQB  Y3, Y1, Y3
+	VPCMPEQB  backslash<>+0(SB), Y1, Y4
+	VPOR      Y3, Y4, Y3
+	VPMINUB   lastControl<>+0(SB), Y1, Y4
+	VPCMPEQB  Y4, Y1, Y4
+	VPOR      Y3, Y4, Y3
+	VPMOVMSKB Y3, R10
+	VPMOVMSKB Y1, R11
+	TESTL     R11, R11
+	JNZ       not_ascii
+	TESTL     R10, R10
+	JNZ       text_stop
+	ADDQ      $0x20, R8
+	ADDQ      $0x20, AX
+	JMP       ascii
+
+not_ascii:
+	VPXOR X2, X2, X2
+
+unicode:
+	VPERM2I128 $0x21, Y1, Y2, Y2
+	VPALIGNR   $0x0f, Y2, Y1, Y3
+	VPALIGNR   $0x0e, Y2, Y1, Y4
+	VPALIGNR   $0x0d, Y2, Y1, Y5
+	VMOVDQA    Y1, Y2
+	VPCMPEQB   stepE2<>+0(SB), Y4, Y6
+	VPCMPEQB   step80<>+0(SB), Y3, Y7
+	VPAND      Y6, Y7, Y6
+	VPOR       step01<>+0(SB), Y1, Y7
+	VPCMPEQB   stepA9<>+0(SB), Y7, Y7
+	VPAND      Y6, Y7, Y6
+	VPSRLW     $0x04, Y3, Y7
+	VPAND      lowNibble<>+0(SB), Y7, Y7
+	VMOVDQU    firstHigh<>+0(SB), Y8
+	VPSHUFB    Y7, Y8, Y7
+	VPAND      lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU    firstLow<>+0(SB), Y8
+	VPSHUFB    Y3, Y8, Y3
+	VPAND      Y7, Y3, Y3
+	VPSRLW     $0x04, Y1, Y1
+	VPAND      lowNibble<>+0(SB), Y1, Y1
+	VMOVDQU    secondHigh<>+0(SB), Y7
+	VPSHUFB    Y1, Y7, Y1
+	VPAND      Y3, Y1, Y1
+	VPSUBUSB   thirdByte<>+0(SB), Y4, Y3
+	VPSUBUSB   fourthByte<>+0(SB), Y5, Y4
+	VPOR       Y3, Y4, Y3
+	VPAND      highBit<>+0(SB), Y3, Y3
+	VPXOR      Y3, Y1, Y1
+	VPOR       Y6, Y1, Y1
+	VPTEST     Y1, Y1
+	JNZ        rare
+	TESTL      R10, R10
+	JNZ        text_stop
+	ADDQ       $0x20, R8
+	ADDQ       $0x20, AX
+	MOVQ       DX, R10
+	SUBQ       R8, R10
+	CMPQ       R10, $0x20
+	JB         partial_477
+	VMOVDQU    (R8), Y1
+	JMP        loaded_479
+
+tiny_478:
+	VPXOR Y1, Y1, Y1
+	XORL  R11, R11
+
+next_byte_480:
+	VMOVD R11, X1
+	DECQ  R10
+	JS    loaded_479
+	SHLL  $0x08, R11
+	MOVB  (R8)(R10*1), R11
+	JMP   next_byte_480
+
+partial_477:
+	CMPQ         R10, $0x04
+	JB           tiny_478
+	MOVL         $0x00000004, R11
+	MOVL         R10, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R11
+	SHLL         $0x03, R11
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R10, R13
+	ADDQ         R12, R13
+	MOVL         -4(DX), R12
+	SHRXQ        R11, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (R8), Y3, Y1
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y1, Y1
+
+loaded_479:
+	VMOVDQA   Y1, Y1
+	VMOVDQU   Y1, (AX)
+	VPSHUFB   Y1, Y0, Y3
+	VPCMPEQB  Y3, Y1, Y3
+	VPCMPEQB  backslash<>+0(SB), Y1, Y4
+	VPOR      Y3, Y4, Y3
+	VPMINUB   lastControl<>+0(SB), Y1, Y4
+	VPCMPEQB  Y4, Y1, Y4
+	VPOR      Y3, Y4, Y3
+	VPMOVMSKB Y3, R10
+	JMP       unicode
+
+rare:
+	MOVQ R9, AX
+	JMP  stop
+
+escape:
+	MOVBLZX (R8), R10
+	MOVQ    rules+40(FP), R11
+	MOVQ    32(R11)(R10*8), R10
+	MOVQ    R10, (AX)
+	SHRQ    $0x38, R10
+	ADDQ    R10, AX
+	INCQ    R8
+	JMP     ascii
+
+text_stop:
+	TZCNTL R10, R10
+	ADDQ   R10, R8
+	ADDQ   R10, AX
+	CMPQ   R8, DX
+	JNE    escape
+	MOVW   $0x2c22, (AX)
+	ADDQ   $0x02, AX
+
+next:
+	CMPB 35(BX), $0x00
+	JNE  then
+
+advance:
+	ADDQ $0x68, BX
+	JMP  step
+
+other:
+	JB   stop
+	CMPL DX, $0x02
+	JE   int64
+	CMPL DX, $0x03
+	JE   int32
+	CMPL DX, $0x04
+	JE   float64
+	CMPL DX, $0x05
+	JE   any
+	CMPL DX, $0x06
+	JE   slice
+	CMPL DX, $0x07
+	JE   bool
+	CMPL DX, $0x08
+	JE   pointer
+	CMPL DX, $0x09
+	JE   nullable
+	CMPL DX, $0x0a
+	JE   next
+	CMPL DX, $0x0b
+	JE   uint64
+	CMPL DX, $0x0c
+	JE   uint32
+	CMPL DX, $0x0d
+	JE   array
+	CMPL DX, $0x0e
+	JE   uint8
+	CMPL DX, $0x0f
+	JE   uint16
+	CMPL DX, $0x10
+	JE   int8
+	CMPL DX, $0x11
+	JE   int16
+	JMP  stop
+
+optional:
+	MOVQ 48(BX), R8
+	CMPW 34(BX), $0x01
+	JNE  other_test
+	CMPQ (SI)(R8*1), $0x00
+	JNE  present
+	ADDQ $0x68, BX
+	CMPB 34(BX), $0x00
+	JNE  optional
+	JMP  present
+
+other_test:
+	CMPB 34(BX), $0x01
+	JNE  other_test_481
+	CMPQ (SI)(R8*1), $0x00
+	JNE  present
+	JMP  next
+
+other_test_481:
+	CMPB 34(BX), $0x02
+	JNE  other_test_482
+	CMPB (SI)(R8*1), $0x00
+	JNE  present
+	JMP  next
+
+other_test_482:
+	CMPB 34(BX), $0x03
+	JNE  other_test_483
+	CMPL (SI)(R8*1), $0x00
+	JNE  present
+	JMP  next
+
+other_test_483:
+	MOVQ (SI)(R8*1), R8
+	ADDQ R8, R8
+	JNZ  present
+	JMP  next
+
+then:
+	TESTB $0x01, 35(BX)
+	JZ    colon_or_end
+	CMPB  -1(AX), $0x2c
+	JE    close
+	INCQ  AX
+
+close:
+	MOVW  $0x2c7d, -1(AX)
+	INCQ  AX
+	TESTB $0x02, 35(BX)
+	JZ    advance
+
+end:
+	DECQ 16(DI)
+	JZ   pop
+	ADDQ 32(DI), SI
+	MOVQ 24(DI), BX
+	JMP  step
+
+colon_or_end:
+	TESTB $0x04, 35(BX)
+	JZ    end
+	MOVB  $0x3a, -1(AX)
+	JMP   advance
+
+pop:
+	MOVQ cursor+32(FP), DX
+	ADDQ $0x00000010, DX
+	CMPQ DI, DX
+	JE   finished
+	SUBQ $0x28, DI
+	MOVQ (DI), BX
+	MOVQ 8(DI), SI
+	CMPB 33(BX), $0x08
+	JE   next
+	MOVW $0x2c5d, -1(AX)
+	INCQ AX
+	JMP  next
+
+nullable:
+	CMPQ (R8), $0x00
+	JNE  stop
+
+null:
+	MOVQ $0x0000002c6c6c756e, DX
+	MOVQ DX, (AX)
+	ADDQ $0x05, AX
+	JMP  next
+
+empty:
+	MOVQ $0x00000000002c5d5b, DX
+	MOVQ DX, (AX)
+	ADDQ $0x03, AX
+	JMP  next
+
+pointer:
+	MOVQ  (R8), R8
+	TESTQ R8, R8
+	JZ    null
+	MOVQ  cursor+32(FP), DX
+	ADDQ  $0x000000d8, DX
+	CMPQ  DI, DX
+	JE    stop
+	MOVL  $0x00000001, DX
+	JMP   push
+
+array:
+	MOVQ 72(BX), DX
+	JMP  list
+
+slice:
+	MOVQ  8(R8), DX
+	MOVQ  (R8), R8
+	TESTQ R8, R8
+	JZ    null
+	TESTQ DX, DX
+	JZ    empty
+
+list:
+	MOVQ cursor+32(FP), R9
+	ADDQ $0x000000d8, R9
+	CMPQ DI, R9
+	JE   stop
+	MOVB $0x5b, (AX)
+	INCQ AX
+
+push:
+	MOVQ BX, (DI)
+	MOVQ SI, 8(DI)
+	ADDQ $0x28, DI
+	MOVQ DX, 16(DI)
+	MOVQ R8, SI
+	MOVQ 64(BX), DX
+	MOVQ DX, 32(DI)
+	MOVQ 56(BX), BX
+	MOVQ BX, 24(DI)
+	JMP  step
+
+any:
+	MOVQ  (R8), DX
+	TESTQ DX, DX
+	JZ    null
+	MOVQ  8(R8), R8
+	MOVQ  80(BX), R9
+	CMPQ  DX, (R9)
+	JE    string
+	CMPQ  DX, 8(R9)
+	JE    float64
+	CMPQ  DX, 16(R9)
+	JE    bool
+	JMP   stop
+
+uint8:
+	MOVBQZX (R8), R8
+	JMP     unsigned
+
+uint16:
+	MOVWQZX (R8), R8
+	JMP     unsigned
+
+uint32:
+	MOVL (R8), R8
+	JMP  unsigned
+
+uint64:
+	MOVQ (R8), R8
+	JMP  unsigned
+
+int8:
+	MOVBQSX (R8), R8
+	JMP     signed
+
+int16:
+	MOVWQSX (R8), R8
+	JMP     signed
+
+int32:
+	MOVLQSX (R8), R8
+	JMP     signed
+
+int64:
+	MOVQ (R8), R8
+
+signed:
+	TESTQ R8, R8
+	JNS   unsigned
+	MOVB  $0x2d, (AX)
+	BTQ   $0x3f, R8
+	ADCQ  $0x00, AX
+	NEGQ  R8
+
+unsigned:
+	CMPQ R8, $0x000003e8
+	JAE  large_integer
+	LEAQ digitsSmall<>+0(SB), DX
+	MOVL (DX)(R8*4), R8
+	MOVL R8, (AX)
+	BSRL R8, R8
+	SHRL $0x03, R8
+	LEAQ 1(AX)(R8*1), AX
+	JMP  next
+
+large_integer:
+	MOVQ      $0x002386f26fc10000, DX
+	CMPQ      R8, DX
+	JAE       long_integer
+	MOVQ      $0xabcc77118461cefd, DX
+	MULXQ     R8, R9, DX
+	SHRQ      $0x1a, DX
+	MOVQ      $0x0000000005f5e100, R9
+	IMULQ     DX, R9
+	SUBQ      R9, R8
+	VMOVQ     DX, X1
+	VPINSRQ   $0x01, R8, X1, X1
+	VPMULUDQ  digitsPerE4<>+0(SB), X1, X2
+	VPSRLQ    $0x28, X2, X2
+	VPMULUDQ  digitsE4<>+0(SB), X2, X3
+	VPSUBQ    X3, X1, X1
+	VPSLLQ    $0x20, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer100<>+0(SB), X1, X2
+	VPSRLW    $0x03, X2, X2
+	VPMULLW   digits100<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLD    $0x10, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer10<>+0(SB), X1, X2
+	VPMULLW   digits10<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLW    $0x08, X1, X1
+	VPOR      X2, X1, X1
+	VPOR      digitsZero<>+0(SB), X1, X1
+	VPCMPGTB  digitsZero<>+0(SB), X1, X2
+	VPMOVMSKB X2, DX
+	ORL       $0x00008000, DX
+	TZCNTL    DX, DX
+	LEAQ      digitsCounting<>+0(SB), R8
+	VPSHUFB   (R8)(DX*1), X1, X1
+	VMOVDQU   X1, (AX)
+	SUBQ      DX, AX
+	ADDQ      $0x10, AX
+	MOVB      $0x2c, (AX)
+	INCQ      AX
+	JMP       next
+
+long_integer:
+	MOVQ      $0x39a5652fb1137857, DX
+	MULXQ     R8, DX, R9
+	SHRQ      $0x33, R9
+	MOVQ      $0x002386f26fc10000, DX
+	IMULQ     R9, DX
+	SUBQ      DX, R8
+	MOVQ      $0xabcc77118461cefd, DX
+	MULXQ     R9, R10, DX
+	SHRQ      $0x1a, DX
+	MOVQ      $0x0000000005f5e100, R10
+	IMULQ     DX, R10
+	SUBQ      R10, R9
+	VMOVQ     DX, X1
+	VPINSRQ   $0x01, R9, X1, X1
+	VPMULUDQ  digitsPerE4<>+0(SB), X1, X2
+	VPSRLQ    $0x28, X2, X2
+	VPMULUDQ  digitsE4<>+0(SB), X2, X3
+	VPSUBQ    X3, X1, X1
+	VPSLLQ    $0x20, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer100<>+0(SB), X1, X2
+	VPSRLW    $0x03, X2, X2
+	VPMULLW   digits100<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLD    $0x10, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer10<>+0(SB), X1, X2
+	VPMULLW   digits10<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLW    $0x08, X1, X1
+	VPOR      X2, X1, X1
+	VPOR      digitsZero<>+0(SB), X1, X1
+	VPCMPGTB  digitsZero<>+0(SB), X1, X2
+	VPMOVMSKB X2, DX
+	ORL       $0x00008000, DX
+	TZCNTL    DX, DX
+	LEAQ      digitsCounting<>+0(SB), R9
+	VPSHUFB   (R9)(DX*1), X1, X1
+	VMOVDQU   X1, (AX)
+	SUBQ      DX, AX
+	ADDQ      $0x10, AX
+	MOVQ      $0xabcc77118461cefd, DX
+	MULXQ     R8, R9, DX
+	SHRQ      $0x1a, DX
+	MOVQ      $0x0000000005f5e100, R9
+	IMULQ     DX, R9
+	SUBQ      R9, R8
+	VMOVQ     DX, X1
+	VPINSRQ   $0x01, R8, X1, X1
+	VPMULUDQ  digitsPerE4<>+0(SB), X1, X2
+	VPSRLQ    $0x28, X2, X2
+	VPMULUDQ  digitsE4<>+0(SB), X2, X3
+	VPSUBQ    X3, X1, X1
+	VPSLLQ    $0x20, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer100<>+0(SB), X1, X2
+	VPSRLW    $0x03, X2, X2
+	VPMULLW   digits100<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLD    $0x10, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer10<>+0(SB), X1, X2
+	VPMULLW   digits10<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLW    $0x08, X1, X1
+	VPOR      X2, X1, X1
+	VPOR      digitsZero<>+0(SB), X1, X1
+	VPCMPGTB  digitsZero<>+0(SB), X1, X2
+	VPMOVMSKB X2, DX
+	VMOVDQU   X1, (AX)
+	ADDQ      $0x10, AX
+	MOVB      $0x2c, (AX)
+	INCQ      AX
+	JMP       next
+
+float64:
+	MOVQ  (R8), DX
+	MOVQ  DX, R10
+	BTRQ  $0x3f, R10
+	MOVQ  $0x3eb0c6f7a0b5ed8d, R8
+	CMPQ  R10, R8
+	JAE   not_tiny
+	TESTQ R10, R10
+	JNZ   stop
+
+not_tiny:
+	MOVQ        $0x416312d000000000, R8
+	CMPQ        R10, R8
+	JAE         long_float
+	VMOVQ       R10, X1
+	VMULSD      floatE8<>+0(SB), X1, X2
+	VADDSD      floatHalf<>+0(SB), X2, X2
+	VCVTTSD2SIQ X2, R8
+	VCVTSI2SDQ  R8, X2, X2
+	VDIVSD      floatE8<>+0(SB), X2, X2
+	VUCOMISD    X1, X2
+	JNE         long_float
+	MOVB        $0x2d, (AX)
+	BTQ         $0x3f, DX
+	ADCQ        $0x00, AX
+	MOVQ        $0xabcc77118461cefd, DX
+	MULXQ       R8, R9, DX
+	SHRQ        $0x1a, DX
+	MOVQ        $0x0000000005f5e100, R9
+	IMULQ       DX, R9
+	SUBQ        R9, R8
+	VMOVQ       DX, X1
+	VPINSRQ     $0x01, R8, X1, X1
+	VPMULUDQ    digitsPerE4<>+0(SB), X1, X2
+	VPSRLQ      $0x28, X2, X2
+	VPMULUDQ    digitsE4<>+0(SB), X2, X3
+	VPSUBQ      X3, X1, X1
+	VPSLLQ      $0x20, X1, X1
+	VPOR        X2, X1, X1
+	VPMULHUW    digitsPer100<>+0(SB), X1, X2
+	VPSRLW      $0x03, X2, X2
+	VPMULLW     digits100<>+0(SB), X2, X3
+	VPSUBW      X3, X1, X1
+	VPSLLD      $0x10, X1, X1
+	VPOR        X2, X1, X1
+	VPMULHUW    digitsPer10<>+0(SB), X1, X2
+	VPMULLW     digits10<>+0(SB), X2, X3
+	VPSUBW      X3, X1, X1
+	VPSLLW      $0x08, X1, X1
+	VPOR        X2, X1, X1
+	VPOR        digitsZero<>+0(SB), X1, X1
+	VPCMPGTB    digitsZero<>+0(SB), X1, X2
+	VPMOVMSKB   X2, DX
+	MOVL        DX, R8
+	ORL         $0x00000080, R8
+	TZCNTL      R8, R8
+	LEAQ        digitsCounting<>+0(SB), R9
+	VPSHUFB     (R9)(R8*1), X1, X2
+	VMOVDQU     X2, (AX)
+	SUBQ        R8, AX
+	ADDQ        $0x08, AX
+	MOVB        $0x2e, (AX)
+	VPEXTRQ     $0x01, X1, 1(AX)
+	SHRL        $0x08, DX
+	LEAL        (DX)(DX*1), DX
+	LEAL        1(DX)(DX*1), DX
+	BSRL        DX, DX
+	ADDQ        DX, AX
+	MOVB        $0x2c, (AX)
+	INCQ        AX
+	JMP         next
+
+long_float:
+	MOVQ      $0x4340000000000000, R8
+	CMPQ      R10, R8
+	JAE       stop
+	MOVQ      R10, R9
+	SHLQ      $0x0c, R9
+	JZ        stop
+	MOVB      $0x2d, (AX)
+	BTQ       $0x3f, DX
+	ADCQ      $0x00, AX
+	SHRQ      $0x0c, R9
+	BTSQ      $0x34, R9
+	SHRQ      $0x34, R10
+	SHLL      $0x04, R10
+	LEAQ      floatScales<>+0(SB), R8
+	LEAQ      -16048(R8)(R10*1), R8
+	MOVQ      (R8), DX
+	LEAQ      (R9)(R9*1), R11
+	LEAQ      (R11)(R11*1), R11
+	MOVL      8(R8), R10
+	SHLXQ     R10, R11, R11
+	MULXQ     R11, R10, R11
+	NEGQ      R10
+	SBBL      R10, R10
+	ANDL      $0x01, R10
+	ORQ       R10, R11
+	LEAQ      (R9)(R9*1), R12
+	LEAQ      -2(R12)(R12*1), R12
+	MOVL      8(R8), R10
+	SHLXQ     R10, R12, R12
+	MULXQ     R12, R10, R12
+	NEGQ      R10
+	SBBL      R10, R10
+	ANDL      $0x01, R10
+	ORQ       R10, R12
+	LEAQ      (R9)(R9*1), R13
+	LEAQ      2(R13)(R13*1), R13
+	MOVL      8(R8), R10
+	SHLXQ     R10, R13, R13
+	MULXQ     R13, R10, R13
+	NEGQ      R10
+	SBBL      R10, R10
+	ANDL      $0x01, R10
+	ORQ       R10, R13
+	ANDL      $0x01, R9
+	ADDQ      R9, R12
+	SUBQ      R9, R13
+	BTL       $0x02, R11
+	ADCQ      $0x01, R11
+	SHRQ      $0x02, R11
+	MOVQ      $0xcccccccccccccccd, DX
+	MULXQ     R13, R10, R13
+	SHRQ      $0x05, R13
+	LEAQ      (R13)(R13*4), R13
+	ADDQ      R13, R13
+	MOVQ      R13, R10
+	SHLQ      $0x02, R10
+	CMPQ      R10, R12
+	CMOVQCC   R13, R11
+	MOVL      $0x00000011, R9
+	SUBL      12(R8), R9
+	MOVLQSX   R9, R9
+	LEAQ      (R11)(R11*4), DX
+	ADDQ      DX, DX
+	MOVQ      $0x002386f26fc10000, R8
+	CMPQ      R11, R8
+	CMOVQCS   DX, R11
+	SBBQ      $0x00, R9
+	MOVQ      $0x39a5652fb1137857, DX
+	MULXQ     R11, DX, R8
+	SHRQ      $0x33, R8
+	MOVQ      $0x002386f26fc10000, DX
+	IMULQ     R8, DX
+	SUBQ      DX, R11
+	ADDL      $0x30, R8
+	MOVQ      $0xabcc77118461cefd, DX
+	MULXQ     R11, R10, DX
+	SHRQ      $0x1a, DX
+	MOVQ      $0x0000000005f5e100, R10
+	IMULQ     DX, R10
+	SUBQ      R10, R11
+	VMOVQ     DX, X1
+	VPINSRQ   $0x01, R11, X1, X1
+	VPMULUDQ  digitsPerE4<>+0(SB), X1, X2
+	VPSRLQ    $0x28, X2, X2
+	VPMULUDQ  digitsE4<>+0(SB), X2, X3
+	VPSUBQ    X3, X1, X1
+	VPSLLQ    $0x20, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer100<>+0(SB), X1, X2
+	VPSRLW    $0x03, X2, X2
+	VPMULLW   digits100<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLD    $0x10, X1, X1
+	VPOR      X2, X1, X1
+	VPMULHUW  digitsPer10<>+0(SB), X1, X2
+	VPMULLW   digits10<>+0(SB), X2, X3
+	VPSUBW    X3, X1, X1
+	VPSLLW    $0x08, X1, X1
+	VPOR      X2, X1, X1
+	VPOR      digitsZero<>+0(SB), X1, X1
+	VPCMPGTB  digitsZero<>+0(SB), X1, X2
+	VPMOVMSKB X2, R10
+	LEAL      1(R10)(R10*1), R10
+	BSRL      R10, R10
+	TESTQ     R9, R9
+	JLE       below_one
+	MOVB      R8, (AX)
+	VMOVDQU   X1, 1(AX)
+	LEAQ      digitsCounting<>+0(SB), DX
+	VPSHUFB   -1(DX)(R9*1), X1, X1
+	MOVB      $0x2e, (AX)(R9*1)
+	VMOVDQU   X1, 1(AX)(R9*1)
+	CMPQ      R10, R9
+	LEAQ      2(R10), R10
+	CMOVQLT   R9, R10
+	ADDQ      R10, AX
+	MOVB      $0x2c, (AX)
+	INCQ      AX
+	JMP       next
+
+below_one:
+	MOVQ    $0x3030303030302e30, DX
+	MOVQ    DX, (AX)
+	ADDQ    $0x08, AX
+	SUBQ    R9, AX
+	SUBQ    $0x06, AX
+	MOVB    R8, (AX)
+	VMOVDQU X1, 1(AX)
+	LEAQ    1(AX)(R10*1), AX
+	MOVB    $0x2c, (AX)
+	INCQ    AX
+	JMP     next
+
+bool:
+	MOVBLZX (R8), DX
+	ANDL    $0x01, DX
+	LEAQ    boolsWithComma<>+0(SB), R8
+	MOVQ    (R8)(DX*8), R8
+	MOVQ    R8, (AX)
+	SUBQ    DX, AX
+	ADDQ    $0x06, AX
+	JMP     next
+
+full:
+	MOVL $0x00000000, CX
+	JMP  save
+
+finished:
+	MOVL $0x00000002, CX
+	MOVQ cursor+32(FP), DX
+	JMP  return
+
+stop:
+	MOVL $0x00000001, CX
+
+save:
+	MOVQ   BX, (DI)
+	MOVQ   SI, 8(DI)
+	MOVQ   cursor+32(FP), DX
+	SUBQ   DX, DI
+	IMUL3Q $0x00000667, DI, DI
+	SHRQ   $0x10, DI
+	MOVQ   DI, 8(DX)
+
+return:
+	MOVQ CX, (DX)
+	MOVQ buf_base+0(FP), CX
+	SUBQ CX, AX
+	MOVQ AX, end+48(FP)
+	VZEROUPPER
+	RET
+
+DATA readBias<>+0(SB)/8, $0x5050505050505050
+DATA readBias<>+8(SB)/8, $0x5050505050505050
+DATA readBias<>+16(SB)/8, $0x5050505050505050
+DATA readBias<>+24(SB)/8, $0x5050505050505050
+GLOBL readBias<>(SB), RODATA|NOPTR, $32
+
+DATA readNine<>+0(SB)/8, $0x8989898989898989
+DATA readNine<>+8(SB)/8, $0x8989898989898989
+DATA readNine<>+16(SB)/8, $0x8989898989898989
+DATA readNine<>+24(SB)/8, $0x8989898989898989
+GLOBL readNine<>(SB), RODATA|NOPTR, $32
+
+DATA readToRight<>+0(SB)/8, $0x8080808080808080
+DATA readToRight<>+8(SB)/8, $0x8080808080808080
+DATA readToRight<>+16(SB)/8, $0x0706050403020100
+DATA readToRight<>+24(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL readToRight<>(SB), RODATA|NOPTR, $32
+
+DATA readPairs<>+0(SB)/8, $0x010a010a010a010a
+DATA readPairs<>+8(SB)/8, $0x010a010a010a010a
+DATA readPairs<>+16(SB)/8, $0x010a010a010a010a
+DATA readPairs<>+24(SB)/8, $0x010a010a010a010a
+GLOBL readPairs<>(SB), RODATA|NOPTR, $32
+
+DATA readFours<>+0(SB)/8, $0x0001006400010064
+DATA readFours<>+8(SB)/8, $0x0001006400010064
+DATA readFours<>+16(SB)/8, $0x0001006400010064
+DATA readFours<>+24(SB)/8, $0x0001006400010064
+GLOBL readFours<>(SB), RODATA|NOPTR, $32
+
+DATA readEights<>+0(SB)/8, $0x0001271000012710
+DATA readEights<>+8(SB)/8, $0x0001271000012710
+DATA readEights<>+16(SB)/8, $0x0001271000012710
+DATA readEights<>+24(SB)/8, $0x0001271000012710
+GLOBL readEights<>(SB), RODATA|NOPTR, $32
+
+DATA readPowers<>+0(SB)/8, $0x0000000000000001
+DATA readPowers<>+8(SB)/8, $0x000000000000000a
+DATA readPowers<>+16(SB)/8, $0x0000000000000064
+DATA readPowers<>+24(SB)/8, $0x00000000000003e8
+DATA readPowers<>+32(SB)/8, $0x0000000000002710
+DATA readPowers<>+40(SB)/8, $0x00000000000186a0
+DATA readPowers<>+48(SB)/8, $0x00000000000f4240
+DATA readPowers<>+56(SB)/8, $0x0000000000989680
+DATA readPowers<>+64(SB)/8, $0x0000000005f5e100
+DATA readPowers<>+72(SB)/8, $0x000000003b9aca00
+DATA readPowers<>+80(SB)/8, $0x00000002540be400
+DATA readPowers<>+88(SB)/8, $0x000000174876e800
+DATA readPowers<>+96(SB)/8, $0x000000e8d4a51000
+DATA readPowers<>+104(SB)/8, $0x000009184e72a000
+DATA readPowers<>+112(SB)/8, $0x00005af3107a4000
+DATA readPowers<>+120(SB)/8, $0x00038d7ea4c68000
+DATA readPowers<>+128(SB)/8, $0x002386f26fc10000
+GLOBL readPowers<>(SB), RODATA|NOPTR, $136
+
+DATA readTenths<>+0(SB)/8, $0x8000000000000000
+DATA readTenths<>+8(SB)/8, $0x00000000000003fe
+DATA readTenths<>+16(SB)/8, $0xcccccccccccccccc
+DATA readTenths<>+24(SB)/8, $0x00000000000003fa
+DATA readTenths<>+32(SB)/8, $0xa3d70a3d70a3d70a
+DATA readTenths<>+40(SB)/8, $0x00000000000003f7
+DATA readTenths<>+48(SB)/8, $0x83126e978d4fdf3b
+DATA readTenths<>+56(SB)/8, $0x00000000000003f4
+DATA readTenths<>+64(SB)/8, $0xd1b71758e219652b
+DATA readTenths<>+72(SB)/8, $0x00000000000003f0
+DATA readTenths<>+80(SB)/8, $0xa7c5ac471b478423
+DATA readTenths<>+88(SB)/8, $0x00000000000003ed
+DATA readTenths<>+96(SB)/8, $0x8637bd05af6c69b5
+DATA readTenths<>+104(SB)/8, $0x00000000000003ea
+DATA readTenths<>+112(SB)/8, $0xd6bf94d5e57a42bc
+DATA readTenths<>+120(SB)/8, $0x00000000000003e6
+DATA readTenths<>+128(SB)/8, $0xabcc77118461cefc
+DATA readTenths<>+136(SB)/8, $0x00000000000003e3
+DATA readTenths<>+144(SB)/8, $0x89705f4136b4a597
+DATA readTenths<>+152(SB)/8, $0x00000000000003e0
+DATA readTenths<>+160(SB)/8, $0xdbe6fecebdedd5be
+DATA readTenths<>+168(SB)/8, $0x00000000000003dc
+DATA readTenths<>+176(SB)/8, $0xafebff0bcb24aafe
+DATA readTenths<>+184(SB)/8, $0x00000000000003d9
+DATA readTenths<>+192(SB)/8, $0x8cbccc096f5088cb
+DATA readTenths<>+200(SB)/8, $0x00000000000003d6
+DATA readTenths<>+208(SB)/8, $0xe12e13424bb40e13
+DATA readTenths<>+216(SB)/8, $0x00000000000003d2
+DATA readTenths<>+224(SB)/8, $0xb424dc35095cd80f
+DATA readTenths<>+232(SB)/8, $0x00000000000003cf
+DATA readTenths<>+240(SB)/8, $0x901d7cf73ab0acd9
+DATA readTenths<>+248(SB)/8, $0x00000000000003cc
+DATA readTenths<>+256(SB)/8, $0xe69594bec44de15b
+DATA readTenths<>+264(SB)/8, $0x00000000000003c8
+DATA readTenths<>+272(SB)/8, $0xb877aa3236a4b449
+DATA readTenths<>+280(SB)/8, $0x00000000000003c5
+DATA readTenths<>+288(SB)/8, $0x9392ee8e921d5d07
+DATA readTenths<>+296(SB)/8, $0x00000000000003c2
+GLOBL readTenths<>(SB), RODATA|NOPTR, $304
+
+DATA caseBits<>+0(SB)/8, $0x2020202020202020
+DATA caseBits<>+8(SB)/8, $0x2020202020202020
+DATA caseBits<>+16(SB)/8, $0x2020202020202020
+DATA caseBits<>+24(SB)/8, $0x2020202020202020
+GLOBL caseBits<>(SB), RODATA|NOPTR, $32
+
+DATA swapsQuote<>+0(SB)/8, $0x0202020202020202
+DATA swapsQuote<>+8(SB)/8, $0x0202020202020202
+DATA swapsQuote<>+16(SB)/8, $0x0202020202020202
+DATA swapsQuote<>+24(SB)/8, $0x0202020202020202
+GLOBL swapsQuote<>(SB), RODATA|NOPTR, $32
+
+DATA afterSpace<>+0(SB)/8, $0x2121212121212121
+DATA afterSpace<>+8(SB)/8, $0x2121212121212121
+DATA afterSpace<>+16(SB)/8, $0x2121212121212121
+DATA afterSpace<>+24(SB)/8, $0x2121212121212121
+GLOBL afterSpace<>(SB), RODATA|NOPTR, $32
+
+// func ReadMembers(s string, i int, base *byte, reader *struct{}, stores *struct{}, text []byte) (end int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·ReadMembers(SB), NOSPLIT, $8-80
+	MOVQ s_base+0(FP), DI
+	MOVQ s_len+8(FP), R8
+	ADDQ DI, R8
+	MOVQ i+16(FP), AX
+	ADDQ AX, DI
+	MOVQ reader+32(FP), AX
+	MOVQ stores+40(FP), BX
+	ADDQ $0x10, BX
+	LEAQ 768(BX), CX
+	MOVQ CX, 64(AX)
+	MOVQ text_base+48(FP), SI
+	MOVQ text_len+56(FP), CX
+	LEAQ -32(SI)(CX*1), CX
+	MOVQ CX, 56(AX)
+	MOVQ 8(AX), CX
+	CMPQ (AX), $0x00
+	JE   value
+
+separator:
+	MOVQ    64(CX), DX
+	TESTQ   DX, DX
+	JZ      punctuation
+	LEAQ    32(DI), R9
+	CMPQ    R9, R8
+	JA      near_end_484
+	VMOVDQU (DI), Y0
+
+have_vector_485:
+	VPCMPEQB  (DX), Y0, Y0
+	VPMOVMSKB Y0, R9
+	ANDNL     32(DX), R9, R9
+	JNZ       punctuation
+	MOVQ      DX, CX
+
+found_key:
+	MOVQ 96(CX), DX
+	CMPQ DX, $0x20
+	JA   long_key
+
+whole_key:
+	ADDQ DX, DI
+
+value:
+	CMPQ DI, R8
+	JAE  at_value
+	CMPB (DI), $0x20
+	JBE  space_486
+
+no_space_487:
+	MOVBLZX 36(CX), DX
+	TESTL   DX, DX
+	JNZ     not_string
+
+string:
+	CMPB (DI), $0x22
+	JNE  mismatch
+	LEAQ 1(DI), DX
+	MOVQ SI, R9
+
+ascii:
+	LEAQ    32(DX), R10
+	CMPQ    R10, R8
+	JA      near_end_489
+	VMOVDQU (DX), Y0
+
+have_vector_490:
+	CMPQ    R9, 56(AX)
+	JG      text_full_488
+	VMOVDQU Y0, (R9)
+
+text_full_488:
+	VPXOR     swapsQuote<>+0(SB), Y0, Y3
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VMOVDQU   afterSpace<>+0(SB), Y5
+	VPCMPGTB  Y3, Y5, Y3
+	VPOR      Y4, Y3, Y3
+	VPMOVMSKB Y3, R10
+	TESTL     R10, R10
+	JZ        more_ascii
+	TZCNTL    R10, R10
+	LEAQ      (DX)(R10*1), R12
+	CMPQ      R12, R8
+	JAE       at_value
+	CMPB      (R12), $0x22
+	JNE       not_ascii
+
+text_end:
+	CMPQ BX, 64(AX)
+	JE   before_value
+	MOVQ 48(CX), R12
+	ADDQ 32(AX), R12
+	MOVQ R12, (BX)
+	ADDQ $0x18, BX
+	MOVQ DI, R12
+	LEAQ 1(DX)(R10*1), DI
+	CMPQ R9, 56(AX)
+	JG   not_copied
+	MOVQ $-1, -16(BX)
+	ADDQ R10, R9
+	MOVQ R9, R12
+	SUBQ SI, R12
+	MOVQ R12, -8(BX)
+	MOVQ R9, SI
+	JMP  separator
+
+more_ascii:
+	ADDQ $0x20, DX
+	ADDQ $0x20, R9
+	LEAQ 256(DI), R10
+	CMPQ DX, R10
+	JA   at_value
+	JMP  ascii
+
+not_ascii:
+	CMPB  (DX)(R10*1), $0x00
+	JGE   at_value
+	VPXOR X1, X1, X1
+
+unicode:
+	VPCMPEQB   quote<>+0(SB), Y0, Y3
+	VPCMPEQB   backslash<>+0(SB), Y0, Y4
+	VPOR       Y3, Y4, Y3
+	VPMINUB    lastControl<>+0(SB), Y0, Y4
+	VPCMPEQB   Y4, Y0, Y4
+	VPOR       Y3, Y4, Y3
+	VPMOVMSKB  Y3, R10
+	VPERM2I128 $0x21, Y0, Y1, Y1
+	VPALIGNR   $0x0f, Y1, Y0, Y3
+	VPALIGNR   $0x0e, Y1, Y0, Y4
+	VPALIGNR   $0x0d, Y1, Y0, Y5
+	VMOVDQA    Y0, Y1
+	VPSRLW     $0x04, Y3, Y6
+	VPAND      lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU    firstHigh<>+0(SB), Y7
+	VPSHUFB    Y6, Y7, Y6
+	VPAND      lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU    firstLow<>+0(SB), Y7
+	VPSHUFB    Y3, Y7, Y3
+	VPAND      Y6, Y3, Y3
+	VPSRLW     $0x04, Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    secondHigh<>+0(SB), Y6
+	VPSHUFB    Y0, Y6, Y0
+	VPAND      Y3, Y0, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y4, Y3
+	VPSUBUSB   fourthByte<>+0(SB), Y5, Y4
+	VPOR       Y3, Y4, Y3
+	VPAND      highBit<>+0(SB), Y3, Y3
+	VPXOR      Y3, Y0, Y0
+	VPXOR      X2, X2, X2
+	VPCMPEQB   Y2, Y0, Y0
+	VPMOVMSKB  Y0, R12
+	BLSMSKL    R10, R13
+	ANDNL      R13, R12, R13
+	JNZ        at_value
+	TESTL      R10, R10
+	JZ         more_unicode
+	TZCNTL     R10, R10
+	LEAQ       (DX)(R10*1), R12
+	CMPQ       R12, R8
+	JAE        at_value
+	CMPB       (R12), $0x22
+	JNE        at_value
+	JMP        text_end
+
+more_unicode:
+	ADDQ    $0x20, DX
+	ADDQ    $0x20, R9
+	LEAQ    256(DI), R10
+	CMPQ    DX, R10
+	JA      at_value
+	LEAQ    32(DX), R10
+	CMPQ    R10, R8
+	JA      near_end_492
+	VMOVDQU (DX), Y0
+
+have_vector_493:
+	CMPQ    R9, 56(AX)
+	JG      text_full_491
+	VMOVDQU Y0, (R9)
+
+text_full_491:
+	JMP unicode
+
+not_copied:
+	MOVQ $-1, 56(AX)
+	LEAQ (DX)(R10*1), DX
+	INCQ R12
+	SUBQ R12, DX
+	MOVQ DX, -8(BX)
+	MOVQ s_base+0(FP), DX
+	SUBQ DX, R12
+	MOVQ R12, -16(BX)
+	CMPB 73(AX), $0x00
+	JE   separator
+	LEAQ 128(DI), DX
+	CMPQ DX, R8
+	JA   separator
+	JMP  after_string
+
+not_string:
+	CMPL DX, $0x01
+	JE   int
+	CMPL DX, $0x02
+	JE   mismatch
+	CMPL DX, $0x03
+	JE   any
+	CMPL DX, $0x04
+	JE   float64
+	CMPL DX, $0x05
+	JE   bool
+	CMPL DX, $0x06
+	JE   struct
+	CMPL DX, $0x07
+	JE   slice
+	CMPL DX, $0x08
+	JE   uint
+	JMP  at_value
+
+struct:
+	CMPB (DI), $0x7b
+	JNE  mismatch
+	MOVQ DI, DX
+	INCQ DI
+	CMPQ DI, R8
+	JAE  unopened
+	CMPB (DI), $0x20
+	JBE  space_494
+
+no_space_495:
+	CMPB (DI), $0x7d
+	JE   empty_object
+	MOVQ 56(CX), DX
+	MOVQ DX, 16(AX)
+	MOVQ (DX), CX
+	JMP  key
+
+unopened:
+	MOVQ DX, DI
+	JMP  at_value
+
+empty_object:
+	INCQ DI
+	JMP  separator
+
+punctuation:
+	CMPQ 16(AX), $0x00
+	JE   next_element
+	CMPQ DI, R8
+	JAE  after_value
+	CMPB (DI), $0x20
+	JBE  space_496
+
+no_space_497:
+	CMPB (DI), $0x2c
+	JNE  not_comma
+	INCQ DI
+	LEAQ 1(DI), DX
+	CMPQ DX, R8
+	JA   at_key
+	CMPB (DI), $0x22
+	JE   other_key
+	CMPQ DI, R8
+	JAE  at_key
+	CMPB (DI), $0x20
+	JBE  space_498
+
+no_space_499:
+	JMP key
+
+not_comma:
+	CMPB  (DI), $0x7d
+	JNE   after_value
+	INCQ  DI
+	MOVQ  16(AX), DX
+	MOVQ  8(DX), CX
+	MOVQ  80(CX), DX
+	MOVQ  DX, 16(AX)
+	TESTQ DX, DX
+	JNZ   separator
+
+next_element:
+	CMPQ 64(CX), $0x00
+	JNE  at_key
+	CMPQ 48(AX), $0x00
+	JE   at_end
+	CMPQ DI, R8
+	JAE  at_end
+	CMPB (DI), $0x20
+	JBE  space_500
+
+no_space_501:
+	CMPB (DI), $0x2c
+	JNE  at_end
+	INCQ DI
+	DECQ 48(AX)
+	MOVQ 40(AX), DX
+	ADDQ DX, 32(AX)
+	MOVQ 24(AX), CX
+	JMP  value
+
+bool:
+	LEAQ    5(DI), DX
+	CMPQ    DX, R8
+	JA      at_value
+	XORL    DX, DX
+	MOVL    $0x65757274, R9
+	MOVL    $0x65736c61, R10
+	CMPB    (DI), $0x66
+	SETEQ   DL
+	CMOVLEQ R10, R9
+	CMPL    (DI)(DX*1), R9
+	JNE     mismatch
+	ADDQ    DX, DI
+	XORL    $0x01, DX
+	MOVQ    48(CX), R9
+	ADDQ    32(AX), R9
+	MOVQ    base+24(FP), R10
+	ADDQ    R10, R9
+	MOVB    DL, (R9)
+	ADDQ    $0x04, DI
+	JMP     separator
+
+slice:
+	LEAQ 2(DI), DX
+	CMPQ DX, R8
+	JA   at_value
+	CMPW (DI), $0x5d5b
+	JNE  null_slice
+	CMPQ BX, 64(AX)
+	JE   before_value
+	MOVQ 48(CX), DX
+	ADDQ 32(AX), DX
+	MOVQ DX, (BX)
+	ADDQ $0x18, BX
+	MOVQ $-2, -16(BX)
+	ADDQ $0x02, DI
+	JMP  separator
+
+null_slice:
+	LEAQ 4(DI), DX
+	CMPQ DX, R8
+	JA   at_value
+	CMPL (DI), $0x6c6c756e
+	JNE  at_value
+	CMPQ BX, 64(AX)
+	JE   before_value
+	MOVQ 48(CX), DX
+	ADDQ 32(AX), DX
+	MOVQ DX, (BX)
+	ADDQ $0x18, BX
+	MOVQ $-3, -16(BX)
+	ADDQ $0x04, DI
+	JMP  separator
+
+mismatch:
+	LEAQ 4(DI), DX
+	CMPQ DX, R8
+	JA   at_value
+	CMPL (DI), $0x6c6c756e
+	JNE  at_value
+	CMPB 37(CX), $0x01
+	JB   at_value
+	JE   null
+	MOVQ 48(CX), DX
+	ADDQ 32(AX), DX
+	MOVQ base+24(FP), R9
+	ADDQ R9, DX
+	CMPQ (DX), $0x00
+	JNE  at_value
+
+null:
+	ADDQ $0x04, DI
+	JMP  separator
+
+any:
+	MOVBLZX (DI), DX
+	MOVQ    48(CX), R9
+	ADDQ    32(AX), R9
+	MOVQ    base+24(FP), R10
+	ADDQ    R10, R9
+	MOVB    DL, (R9)
+	MOVQ    104(CX), R9
+	CMPL    DX, $0x22
+	JNE     any_other
+	MOVQ    (R9), CX
+	JMP     string
+
+any_other:
+	CMPL DX, $0x39
+	JA   any_word
+	MOVQ 16(R9), CX
+	JMP  float64
+
+any_word:
+	CMPL DX, $0x6e
+	JE   mismatch
+	ORL  $0x20, DX
+	CMPL DX, $0x7b
+	JE   at_value
+	MOVQ 8(R9), CX
+	JMP  bool
+
+uint:
+	CMPB (DI), $0x2d
+	JE   at_value
+
+int:
+	MOVQ DI, DX
+	CMPB (DI), $0x2d
+	JE   negative_502
+
+after_sign_503:
+	LEAQ    32(DX), R9
+	CMPQ    R9, R8
+	JA      near_end_504
+	VMOVDQU (DX), Y0
+
+have_vector_505:
+	VPADDB     readBias<>+0(SB), Y0, Y3
+	VPCMPGTB   readNine<>+0(SB), Y3, Y3
+	VPMOVMSKB  Y3, R9
+	TZCNTL     R9, R10
+	JZ         mismatch
+	CMPL       R10, $0x13
+	JA         at_value
+	LEAQ       (DX)(R10*1), R12
+	CMPQ       R12, R8
+	JAE        at_value
+	MOVWLZX    (DX), R9
+	ANDL       $0x0000f0ff, R9
+	CMPL       R9, $0x00003030
+	JE         at_value
+	CMPL       R10, $0x10
+	JA         many_digits_506
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R9
+	VPSHUFB    (R9)(R10*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	VMOVQ      X0, R9
+	MOVL       R9, R10
+	SHRQ       $0x20, R9
+	IMUL3Q     $0x05f5e100, R10, R10
+	LEAQ       (R9)(R10*1), R9
+
+digits_added_507:
+	MOVBLZX (R12), R10
+	CMPL    R10, $0x2e
+	JE      at_value
+	ORL     $0x20, R10
+	CMPL    R10, $0x65
+	JE      at_value
+	CMPQ    R9, 40(CX)
+	JA      at_value
+	SUBQ    DX, DI
+	XORQ    DI, R9
+	SUBQ    DI, R9
+	MOVQ    R12, DI
+	MOVQ    48(CX), DX
+	ADDQ    32(AX), DX
+	MOVQ    base+24(FP), R10
+	ADDQ    R10, DX
+	CMPB    38(CX), $0x08
+	JNE     narrower_508
+	MOVQ    R9, (DX)
+	JMP     separator
+
+narrower_508:
+	CMPB 38(CX), $0x04
+	JNE  narrower_509
+	MOVL R9, (DX)
+	JMP  separator
+
+narrower_509:
+	CMPB 38(CX), $0x02
+	JNE  narrower_510
+	MOVW R9, (DX)
+	JMP  separator
+
+narrower_510:
+	MOVB R9, (DX)
+	JMP  separator
+
+float64:
+	XORL    R12, R12
+	CMPB    (DI), $0x2d
+	SETEQ   R12
+	ADDQ    DI, R12
+	LEAQ    32(R12), DX
+	CMPQ    DX, R8
+	JA      near_end_511
+	VMOVDQU (R12), Y0
+
+have_vector_512:
+	VPADDB     readBias<>+0(SB), Y0, Y3
+	VPCMPGTB   readNine<>+0(SB), Y3, Y3
+	VPMOVMSKB  Y3, R14
+	TZCNTL     R14, R13
+	JZ         mismatch
+	CMPL       R13, $0x13
+	JA         at_value
+	LEAQ       (R12)(R13*1), R10
+	CMPQ       R10, R8
+	JAE        at_value
+	MOVWLZX    (R12), DX
+	ANDL       $0x0000f0ff, DX
+	CMPL       DX, $0x00003030
+	JE         at_value
+	CMPL       R13, $0x10
+	JA         many_digits_513
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), DX
+	VPSHUFB    (DX)(R13*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	VMOVQ      X0, DX
+	MOVL       DX, R9
+	SHRQ       $0x20, DX
+	IMUL3Q     $0x05f5e100, R9, R9
+	LEAQ       (DX)(R9*1), DX
+
+digits_added_514:
+	XORL    R9, R9
+	CMPB    (R10), $0x2e
+	JNE     no_fraction
+	BLSRL   R14, R14
+	TZCNTL  R14, R9
+	CMPL    R9, $0x14
+	JA      at_value
+	LEAQ    (R12)(R9*1), R10
+	CMPQ    R10, R8
+	JAE     at_value
+	INCL    R13
+	SUBL    R13, R9
+	JZ      at_value
+	ADDQ    R13, R12
+	LEAQ    32(R12), R13
+	CMPQ    R13, R8
+	JA      near_end_517
+	VMOVDQU (R12), Y0
+
+have_vector_518:
+	CMPL       R9, $0x10
+	JA         many_digits_515
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R12
+	VPSHUFB    (R12)(R9*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R12
+	IMULQ      (R12)(R9*8), DX
+	VMOVQ      X0, R12
+	MOVL       R12, R13
+	SHRQ       $0x20, R12
+	IMUL3Q     $0x05f5e100, R13, R13
+	ADDQ       R12, DX
+	ADDQ       R13, DX
+
+digits_added_516:
+no_fraction:
+	MOVBLZX (R10), R12
+	CMPL    R12, $0x2e
+	JE      at_value
+	ORL     $0x20, R12
+	CMPL    R12, $0x65
+	JE      at_value
+	TESTQ   DX, DX
+	JZ      scaled
+	BSRQ    DX, R11
+	MOVL    R11, R12
+	NOTL    R12
+	SHLXQ   R12, DX, DX
+	SHLL    $0x04, R9
+	LEAQ    readTenths<>+0(SB), R12
+	ADDQ    8(R12)(R9*1), R11
+	MULXQ   (R12)(R9*1), R12, DX
+	MOVQ    DX, R12
+	SHRQ    $0x3f, R12
+	ADDQ    R12, R11
+	SHRXQ   R12, DX, DX
+	LEAL    -511(DX), R12
+	TESTL   $0x000003fe, R12
+	JZ      at_value
+	ADDQ    $0x00000200, DX
+	SHRQ    $0x0a, DX
+	SHLQ    $0x34, R11
+	ADDQ    R11, DX
+
+scaled:
+	XORL  R9, R9
+	CMPB  (DI), $0x2d
+	SETEQ R9
+	SHLQ  $0x3f, R9
+	ORQ   R9, DX
+	MOVQ  48(CX), DI
+	ADDQ  32(AX), DI
+	MOVQ  base+24(FP), R9
+	ADDQ  R9, DI
+	MOVQ  DX, (DI)
+	MOVQ  R10, DI
+	JMP   separator
+
+other_key:
+	LEAQ    8(DI), DX
+	CMPQ    DX, R8
+	JA      at_key
+	CMPB    (DI), $0x22
+	JNE     at_key
+	LEAQ    -1(DI), DX
+	LEAQ    32(DX), R9
+	CMPQ    R9, R8
+	JA      near_end_519
+	VMOVDQU (DX), Y0
+
+have_vector_520:
+	VPXOR     swapsQuote<>+0(SB), Y0, Y3
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VMOVDQU   afterSpace<>+0(SB), Y5
+	VPCMPGTB  Y3, Y5, Y3
+	VPOR      Y4, Y3, Y3
+	VPMOVMSKB Y3, DX
+	ANDL      $0x7ffffffc, DX
+	JZ        at_key
+	TZCNTL    DX, DX
+	LEAQ      (DI)(DX*1), R9
+	CMPQ      R9, R8
+	JAE       at_key
+	CMPW      -1(R9), $0x3a22
+	JNE       at_key
+	XORL      R10, R10
+	MOVQ      DX, R9
+	SUBQ      $0x08, R9
+	CMOVQCS   R10, R9
+	LEAQ      (R10)(DX*8), R10
+	BZHIQ     R10, (DI), R12
+	BZHIQ     R10, (DI)(R9*1), R9
+	MOVQ      $0x2020202020202020, R10
+	ORQ       R10, R12
+	ORQ       R10, R9
+	MOVQ      $0x9e3779b97f4a7c15, R10
+	IMULQ     R10, R12
+	ADDQ      R9, R12
+	IMULQ     R10, R12
+	MOVQ      16(AX), R9
+	MOVQ      40(R9), R10
+	SHRXQ     R10, R12, R12
+	MOVQ      16(R9), R10
+	MOVQ      (R10)(R12*8), R10
+
+candidate:
+	TESTQ     R10, R10
+	JZ        unknown_key
+	VPCMPEQB  (R10), Y0, Y3
+	VPMOVMSKB Y3, R12
+	ORL       $0x01, R12
+	ANDNL     32(R10), R12, R12
+	JNZ       other_candidate
+	MOVQ      R10, CX
+	LEAQ      1(DI)(DX*1), DI
+	JMP       value
+
+other_candidate:
+	VPOR      caseBits<>+0(SB), Y0, Y3
+	VMOVDQU   (R10), Y4
+	VPOR      caseBits<>+0(SB), Y4, Y4
+	VPCMPEQB  Y4, Y3, Y3
+	VPMOVMSKB Y3, R12
+	ORL       $0x01, R12
+	ANDNL     32(R10), R12, R12
+	JZ        at_key
+	MOVQ      72(R10), R10
+	JMP       candidate
+
+unknown_key:
+	CMPB 48(R9), $0x00
+	JE   at_key
+	CMPB 72(AX), $0x00
+	JNE  at_key
+	LEAQ 1(DI)(DX*1), DI
+	CMPQ DI, R8
+	JAE  at_unknown
+	CMPB (DI), $0x20
+	JBE  space_521
+
+no_space_522:
+	CMPB (DI), $0x22
+	JNE  unknown_number
+	LEAQ 1(DI), DX
+
+unknown_vector_523:
+	LEAQ    32(DX), R9
+	CMPQ    R9, R8
+	JA      near_end_524
+	VMOVDQU (DX), Y0
+
+have_vector_525:
+	VPCMPEQB  quote<>+0(SB), Y0, Y3
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VPOR      Y3, Y4, Y3
+	VPMINUB   lastControl<>+0(SB), Y0, Y4
+	VPCMPEQB  Y4, Y0, Y0
+	VPOR      Y3, Y0, Y0
+	VPMOVMSKB Y0, R9
+	TESTL     R9, R9
+	JNZ       found_526
+	ADDQ      $0x20, DX
+	JMP       unknown_vector_523
+
+found_526:
+	TZCNTL R9, R9
+	ADDQ   R9, DX
+	CMPQ   DX, R8
+	JAE    at_unknown
+	CMPB   (DX), $0x22
+	JNE    at_unknown
+	LEAQ   1(DX), DI
+	JMP    separator
+
+unknown_number:
+	MOVBLZX (DI), DX
+	SUBL    $0x31, DX
+	CMPL    DX, $0x08
+	JA      at_unknown
+	LEAQ    1(DI), DX
+
+unknown_vector_527:
+	LEAQ    32(DX), R9
+	CMPQ    R9, R8
+	JA      near_end_528
+	VMOVDQU (DX), Y0
+
+have_vector_529:
+	VPADDB    readBias<>+0(SB), Y0, Y0
+	VPCMPGTB  readNine<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, R9
+	TESTL     R9, R9
+	JNZ       found_530
+	ADDQ      $0x20, DX
+	JMP       unknown_vector_527
+
+found_530:
+	TZCNTL  R9, R9
+	ADDQ    R9, DX
+	CMPQ    DX, R8
+	JAE     at_unknown
+	MOVBLZX (DX), R9
+	CMPL    R9, $0x2e
+	JE      at_unknown
+	ORL     $0x20, R9
+	CMPL    R9, $0x65
+	JE      at_unknown
+	MOVQ    DX, DI
+	JMP     separator
+
+near_end_484:
+	MOVQ    R8, R9
+	SUBQ    DI, R9
+	CMPQ    R9, $0x20
+	JB      partial_531
+	VMOVDQU (DI), Y0
+	JMP     loaded_533
+
+tiny_532:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_534:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_533
+	SHLL  $0x08, R10
+	MOVB  (DI)(R9*1), R10
+	JMP   next_byte_534
+
+partial_531:
+	CMPQ         R9, $0x04
+	JB           tiny_532
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_533:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_485
+
+key:
+	MOVQ    64(CX), DX
+	TESTQ   DX, DX
+	JZ      other_key
+	LEAQ    -1(DI), R9
+	LEAQ    32(R9), R10
+	CMPQ    R10, R8
+	JA      near_end_535
+	VMOVDQU (R9), Y0
+
+have_vector_536:
+	VPCMPEQB  (DX), Y0, Y0
+	VPMOVMSKB Y0, R9
+	ORL       $0x01, R9
+	ANDNL     32(DX), R9, R9
+	JNZ       other_key
+	MOVQ      DX, CX
+	DECQ      DI
+	JMP       found_key
+
+long_key:
+	LEAQ (DI)(DX*1), R10
+	CMPQ R10, R8
+	JA   other_long_key
+	MOVQ 88(CX), R9
+	MOVQ DX, R10
+
+key_piece:
+	VMOVDQU   -32(DI)(R10*1), Y0
+	VPCMPEQB  -32(R9)(R10*1), Y0, Y0
+	VPMOVMSKB Y0, R12
+	INCL      R12
+	JNZ       other_long_key
+	SUBQ      $0x20, R10
+	CMPQ      R10, $0x20
+	JA        key_piece
+	JMP       whole_key
+
+other_long_key:
+	INCQ DI
+	JMP  at_key
+
+space_486:
+	JNE  spaces_537
+	INCQ DI
+	CMPQ DI, R8
+	JAE  at_value
+	CMPB (DI), $0x20
+	JA   no_space_487
+
+spaces_537:
+space_vector_538:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_539
+	VMOVDQU (DI), Y0
+
+have_vector_540:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_541
+	ADDQ      $0x20, DI
+	JMP       space_vector_538
+
+found_541:
+	TZCNTL DX, DX
+	ADDQ   DX, DI
+	CMPQ   DI, R8
+	JAE    at_value
+	JMP    no_space_487
+
+near_end_489:
+	MOVQ    R8, R10
+	SUBQ    DX, R10
+	CMPQ    R10, $0x20
+	JB      partial_542
+	VMOVDQU (DX), Y0
+	JMP     loaded_544
+
+tiny_543:
+	VPXOR Y0, Y0, Y0
+	XORL  R12, R12
+
+next_byte_545:
+	VMOVD R12, X0
+	DECQ  R10
+	JS    loaded_544
+	SHLL  $0x08, R12
+	MOVB  (DX)(R10*1), R12
+	JMP   next_byte_545
+
+partial_542:
+	CMPQ         R10, $0x04
+	JB           tiny_543
+	MOVL         $0x00000004, R12
+	MOVL         R10, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R10, R14
+	ADDQ         R13, R14
+	MOVL         -4(R8), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R13, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R14), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_544:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_490
+
+near_end_492:
+	MOVQ    R8, R10
+	SUBQ    DX, R10
+	CMPQ    R10, $0x20
+	JB      partial_546
+	VMOVDQU (DX), Y0
+	JMP     loaded_548
+
+tiny_547:
+	VPXOR Y0, Y0, Y0
+	XORL  R12, R12
+
+next_byte_549:
+	VMOVD R12, X0
+	DECQ  R10
+	JS    loaded_548
+	SHLL  $0x08, R12
+	MOVB  (DX)(R10*1), R12
+	JMP   next_byte_549
+
+partial_546:
+	CMPQ         R10, $0x04
+	JB           tiny_547
+	MOVL         $0x00000004, R12
+	MOVL         R10, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R10, R14
+	ADDQ         R13, R14
+	MOVL         -4(R8), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R13, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R14), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_548:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_493
+
+space_494:
+	JNE  spaces_550
+	INCQ DI
+	CMPQ DI, R8
+	JAE  unopened
+	CMPB (DI), $0x20
+	JA   no_space_495
+
+spaces_550:
+space_vector_551:
+	LEAQ    32(DI), R9
+	CMPQ    R9, R8
+	JA      near_end_552
+	VMOVDQU (DI), Y0
+
+have_vector_553:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, R9
+	NOTL      R9
+	TESTL     R9, R9
+	JNZ       found_554
+	ADDQ      $0x20, DI
+	JMP       space_vector_551
+
+found_554:
+	TZCNTL R9, R9
+	ADDQ   R9, DI
+	CMPQ   DI, R8
+	JAE    unopened
+	JMP    no_space_495
+
+space_496:
+	JNE  spaces_555
+	INCQ DI
+	CMPQ DI, R8
+	JAE  after_value
+	CMPB (DI), $0x20
+	JA   no_space_497
+
+spaces_555:
+space_vector_556:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_557
+	VMOVDQU (DI), Y0
+
+have_vector_558:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_559
+	ADDQ      $0x20, DI
+	JMP       space_vector_556
+
+found_559:
+	TZCNTL DX, DX
+	ADDQ   DX, DI
+	CMPQ   DI, R8
+	JAE    after_value
+	JMP    no_space_497
+
+space_498:
+	JNE  spaces_560
+	INCQ DI
+	CMPQ DI, R8
+	JAE  at_key
+	CMPB (DI), $0x20
+	JA   no_space_499
+
+spaces_560:
+space_vector_561:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_562
+	VMOVDQU (DI), Y0
+
+have_vector_563:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_564
+	ADDQ      $0x20, DI
+	JMP       space_vector_561
+
+found_564:
+	TZCNTL DX, DX
+	ADDQ   DX, DI
+	CMPQ   DI, R8
+	JAE    at_key
+	JMP    no_space_499
+
+space_500:
+	JNE  spaces_565
+	INCQ DI
+	CMPQ DI, R8
+	JAE  at_end
+	CMPB (DI), $0x20
+	JA   no_space_501
+
+spaces_565:
+space_vector_566:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_567
+	VMOVDQU (DI), Y0
+
+have_vector_568:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_569
+	ADDQ      $0x20, DI
+	JMP       space_vector_566
+
+found_569:
+	TZCNTL DX, DX
+	ADDQ   DX, DI
+	CMPQ   DI, R8
+	JAE    at_end
+	JMP    no_space_501
+
+negative_502:
+	INCQ DX
+	JMP  after_sign_503
+
+near_end_504:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
+	JB      partial_570
+	VMOVDQU (DX), Y0
+	JMP     loaded_572
+
+tiny_571:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_573:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_572
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
+	JMP   next_byte_573
+
+partial_570:
+	CMPQ         R9, $0x04
+	JB           tiny_571
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_572:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_505
+
+many_digits_506:
+	MOVL       $0x00000010, R13
+	VPAND      lowNibble<>+0(SB), X0, X1
+	LEAQ       readToRight<>+0(SB), R9
+	VPSHUFB    (R9)(R13*1), X1, X1
+	VPMADDUBSW readPairs<>+0(SB), X1, X1
+	VPMADDWD   readFours<>+0(SB), X1, X1
+	VPACKUSDW  X1, X1, X1
+	VPMADDWD   readEights<>+0(SB), X1, X1
+	VMOVQ      X1, R9
+	MOVL       R9, R13
+	SHRQ       $0x20, R9
+	IMUL3Q     $0x05f5e100, R13, R13
+	LEAQ       (R9)(R13*1), R9
+	VPERM2I128 $0x01, Y0, Y0, Y0
+	LEAL       -16(R10), R13
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R10
+	VPSHUFB    (R10)(R13*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R10
+	IMULQ      (R10)(R13*8), R9
+	VMOVQ      X0, R10
+	MOVL       R10, R13
+	SHRQ       $0x20, R10
+	IMUL3Q     $0x05f5e100, R13, R13
+	ADDQ       R10, R9
+	ADDQ       R13, R9
+	JMP        digits_added_507
+
+near_end_511:
+	MOVQ    R8, DX
+	SUBQ    R12, DX
+	CMPQ    DX, $0x20
+	JB      partial_574
+	VMOVDQU (R12), Y0
+	JMP     loaded_576
+
+tiny_575:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_577:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_576
+	SHLL  $0x08, R9
+	MOVB  (R12)(DX*1), R9
+	JMP   next_byte_577
+
+partial_574:
+	CMPQ         DX, $0x04
+	JB           tiny_575
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         DX, R13
+	ADDQ         R10, R13
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (R12), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_576:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_512
+
+many_digits_513:
+	MOVL       $0x00000010, R9
+	VPAND      lowNibble<>+0(SB), X0, X1
+	LEAQ       readToRight<>+0(SB), DX
+	VPSHUFB    (DX)(R9*1), X1, X1
+	VPMADDUBSW readPairs<>+0(SB), X1, X1
+	VPMADDWD   readFours<>+0(SB), X1, X1
+	VPACKUSDW  X1, X1, X1
+	VPMADDWD   readEights<>+0(SB), X1, X1
+	VMOVQ      X1, DX
+	MOVL       DX, R9
+	SHRQ       $0x20, DX
+	IMUL3Q     $0x05f5e100, R9, R9
+	LEAQ       (DX)(R9*1), DX
+	VPERM2I128 $0x01, Y0, Y0, Y0
+	LEAL       -16(R13), R9
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R15
+	VPSHUFB    (R15)(R9*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R15
+	IMULQ      (R15)(R9*8), DX
+	VMOVQ      X0, R15
+	MOVL       R15, R9
+	SHRQ       $0x20, R15
+	IMUL3Q     $0x05f5e100, R9, R9
+	ADDQ       R15, DX
+	ADDQ       R9, DX
+	JMP        digits_added_514
+
+near_end_517:
+	MOVQ    R8, R13
+	SUBQ    R12, R13
+	CMPQ    R13, $0x20
+	JB      partial_578
+	VMOVDQU (R12), Y0
+	JMP     loaded_580
+
+tiny_579:
+	VPXOR Y0, Y0, Y0
+	XORL  R14, R14
+
+next_byte_581:
+	VMOVD R14, X0
+	DECQ  R13
+	JS    loaded_580
+	SHLL  $0x08, R14
+	MOVB  (R12)(R13*1), R14
+	JMP   next_byte_581
+
+partial_578:
+	CMPQ         R13, $0x04
+	JB           tiny_579
+	MOVL         $0x00000004, R14
+	MOVL         R13, R15
+	ANDL         $0x03, R15
+	SUBL         R15, R14
+	SHLL         $0x03, R14
+	LEAQ         dwordMasks<>+32(SB), BP
+	SUBQ         R13, BP
+	ADDQ         R15, BP
+	MOVL         -4(R8), R15
+	SHRXQ        R14, R15, R15
+	VMOVDQU      (BP), Y3
+	VPMASKMOVD   (R12), Y3, Y0
+	VMOVD        R15, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(BP), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_580:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_518
+
+many_digits_515:
+	MOVL       $0x00000010, R12
+	VPAND      lowNibble<>+0(SB), X0, X1
+	LEAQ       readToRight<>+0(SB), R13
+	VPSHUFB    (R13)(R12*1), X1, X1
+	VPMADDUBSW readPairs<>+0(SB), X1, X1
+	VPMADDWD   readFours<>+0(SB), X1, X1
+	VPACKUSDW  X1, X1, X1
+	VPMADDWD   readEights<>+0(SB), X1, X1
+	LEAQ       readPowers<>+0(SB), R13
+	IMULQ      (R13)(R12*8), DX
+	VMOVQ      X1, R13
+	MOVL       R13, R12
+	SHRQ       $0x20, R13
+	IMUL3Q     $0x05f5e100, R12, R12
+	ADDQ       R13, DX
+	ADDQ       R12, DX
+	VPERM2I128 $0x01, Y0, Y0, Y0
+	LEAL       -16(R9), R12
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R13
+	VPSHUFB    (R13)(R12*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R13
+	IMULQ      (R13)(R12*8), DX
+	VMOVQ      X0, R13
+	MOVL       R13, R12
+	SHRQ       $0x20, R13
+	IMUL3Q     $0x05f5e100, R12, R12
+	ADDQ       R13, DX
+	ADDQ       R12, DX
+	JMP        digits_added_516
+
+near_end_519:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
+	JB      partial_582
+	VMOVDQU (DX), Y0
+	JMP     loaded_584
+
+tiny_583:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_585:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_584
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
+	JMP   next_byte_585
+
+partial_582:
+	CMPQ         R9, $0x04
+	JB           tiny_583
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_584:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_520
+
+space_521:
+	JNE  spaces_586
+	INCQ DI
+	CMPQ DI, R8
+	JAE  at_unknown
+	CMPB (DI), $0x20
+	JA   no_space_522
+
+spaces_586:
+space_vector_587:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_588
+	VMOVDQU (DI), Y0
+
+have_vector_589:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_590
+	ADDQ      $0x20, DI
+	JMP       space_vector_587
+
+found_590:
+	TZCNTL DX, DX
+	ADDQ   DX, DI
+	CMPQ   DI, R8
+	JAE    at_unknown
+	JMP    no_space_522
+
+near_end_524:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
+	JB      partial_591
+	VMOVDQU (DX), Y0
+	JMP     loaded_593
+
+tiny_592:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_594:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_593
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
+	JMP   next_byte_594
+
+partial_591:
+	CMPQ         R9, $0x04
+	JB           tiny_592
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_593:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_525
+
+near_end_528:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
+	JB      partial_595
+	VMOVDQU (DX), Y0
+	JMP     loaded_597
+
+tiny_596:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_598:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_597
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
+	JMP   next_byte_598
+
+partial_595:
+	CMPQ         R9, $0x04
+	JB           tiny_596
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_597:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_529
+
+near_end_535:
+	MOVQ    R8, R10
+	SUBQ    R9, R10
+	CMPQ    R10, $0x20
+	JB      partial_599
+	VMOVDQU (R9), Y0
+	JMP     loaded_601
+
+tiny_600:
+	VPXOR Y0, Y0, Y0
+	XORL  R12, R12
+
+next_byte_602:
+	VMOVD R12, X0
+	DECQ  R10
+	JS    loaded_601
+	SHLL  $0x08, R12
+	MOVB  (R9)(R10*1), R12
+	JMP   next_byte_602
+
+partial_599:
+	CMPQ         R10, $0x04
+	JB           tiny_600
+	MOVL         $0x00000004, R12
+	MOVL         R10, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R10, R14
+	ADDQ         R13, R14
+	MOVL         -4(R8), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
+	VPMASKMOVD   (R9), Y3, Y0
+	VMOVD        R13, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R14), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_601:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_536
+
+near_end_539:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
+	JB      partial_603
+	VMOVDQU (DI), Y0
+	JMP     loaded_605
+
+tiny_604:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_606:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_605
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
+	JMP   next_byte_606
+
+partial_603:
+	CMPQ         DX, $0x04
+	JB           tiny_604
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_605:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_540
+
+near_end_552:
+	MOVQ    R8, R9
+	SUBQ    DI, R9
+	CMPQ    R9, $0x20
+	JB      partial_607
+	VMOVDQU (DI), Y0
+	JMP     loaded_609
+
+tiny_608:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_610:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_609
+	SHLL  $0x08, R10
+	MOVB  (DI)(R9*1), R10
+	JMP   next_byte_610
+
+partial_607:
+	CMPQ         R9, $0x04
+	JB           tiny_608
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_609:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_553
+
+near_end_557:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
+	JB      partial_611
+	VMOVDQU (DI), Y0
+	JMP     loaded_613
+
+tiny_612:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_614:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_613
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
+	JMP   next_byte_614
+
+partial_611:
+	CMPQ         DX, $0x04
+	JB           tiny_612
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_613:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_558
+
+near_end_562:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
+	JB      partial_615
+	VMOVDQU (DI), Y0
+	JMP     loaded_617
+
+tiny_616:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_618:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_617
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
+	JMP   next_byte_618
+
+partial_615:
+	CMPQ         DX, $0x04
+	JB           tiny_616
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_617:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_563
+
+near_end_567:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
+	JB      partial_619
+	VMOVDQU (DI), Y0
+	JMP     loaded_621
+
+tiny_620:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_622:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_621
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
+	JMP   next_byte_622
+
+partial_619:
+	CMPQ         DX, $0x04
+	JB           tiny_620
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_621:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_568
+
+near_end_588:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
+	JB      partial_623
+	VMOVDQU (DI), Y0
+	JMP     loaded_625
+
+tiny_624:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_626:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_625
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
+	JMP   next_byte_626
+
+partial_623:
+	CMPQ         DX, $0x04
+	JB           tiny_624
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_625:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_589
+
+before_value:
+	MOVQ $0x00000000, (AX)
+	JMP  return
+
+after_value:
+	MOVQ $0x00000001, (AX)
+	JMP  return
+
+after_string:
+	MOVQ $0x00000002, (AX)
+	JMP  return
+
+at_value:
+	MOVQ $0x00000003, (AX)
+	JMP  return
+
+at_unknown:
+	MOVQ $0x00000004, (AX)
+	JMP  return
+
+at_key:
+	MOVQ $0x00000005, (AX)
+	JMP  return
+
+at_end:
+	MOVQ $0x00000006, (AX)
+
+return:
+	MOVQ   CX, 8(AX)
+	MOVQ   stores+40(FP), AX
+	SUBQ   AX, BX
+	IMUL3Q $0x00000aab, BX, BX
+	SHRQ   $0x10, BX
+	MOVQ   BX, (AX)
+	MOVQ   text_base+48(FP), CX
+	SUBQ   CX, SI
+	MOVQ   SI, 8(AX)
+	MOVQ   s_base+0(FP), AX
+	SUBQ   AX, DI
+	MOVQ   DI, end+72(FP)
+	VZEROUPPER
+	RET
 
 DATA spread<>+0(SB)/8, $0x0405030401020001
 DATA spread<>+8(SB)/8, $0x0a0b090a07080607

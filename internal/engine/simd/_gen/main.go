@@ -27,6 +27,8 @@ func main() {
 	copyUTF8()
 	putFields()
 	packFields()
+	writeSteps()
+	readMembers()
 	encodeBase64()
 	decodeBase64()
 	Generate()
