@@ -78,7 +78,6 @@ import "embed"
 //go:embed internal/engine/mem/prefetch_amd64.s
 //go:embed internal/engine/mem/prefetch_other.go
 //go:embed internal/engine/mem/references.go
-//go:embed internal/engine/mem/room.go
 //go:embed internal/engine/mem/slab.go
 //go:embed internal/engine/mem/slice.go
 //go:embed internal/engine/mem/string.go

@@ -42,7 +42,7 @@ func newFieldTable(list []decodeField) *fieldTable {
 	for size < 4*len(list) {
 		size *= 2
 	}
-	t := &fieldTable{first: &noField, list: list, slots: make([]fieldSlot, size), guesser: keys.NewGuesser[decodeField](len(list), len(`"a":`))}
+	t := &fieldTable{first: &noField, list: list, slots: make([]fieldSlot, size), guesser: keys.NewGuesser[decodeField](len(list))}
 	order := make([]*decodeField, len(list))
 	for i := range list {
 		t.first, order[i] = &list[0], &list[i]

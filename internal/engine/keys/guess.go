@@ -8,7 +8,6 @@ const maxAlike = 4
 // A Guesser finds an unexpected key by its first bytes, without finding its end or hashing
 // it. It is a shortcut, and may miss a key that it holds.
 type Guesser[F any] struct {
-	mask  uint32 // the bytes that every key has
 	slots [][]guess[F]
 }
 
@@ -17,18 +16,17 @@ type guess[F any] struct {
 	field   *F
 }
 
-// NewGuesser returns an empty Guesser for about n keys, each of which has at least
-// the given number of bytes, from one to four.
-func NewGuesser[F any](n, shortest int) Guesser[F] {
+// NewGuesser returns an empty Guesser for about n keys, each of at least four bytes.
+func NewGuesser[F any](n int) Guesser[F] {
 	size := 1
 	for size < 4*n {
 		size *= 2
 	}
-	return Guesser[F]{mask: ^uint32(0) >> (32 - 8*shortest), slots: make([][]guess[F], size)}
+	return Guesser[F]{slots: make([][]guess[F], size)}
 }
 
 func (g *Guesser[F]) slot(start uint32) *[]guess[F] {
-	return &g.slots[uint64(start&g.mask)*0x9e3779b97f4a7c15>>40&uint64(len(g.slots)-1)]
+	return &g.slots[uint64(start)*0x9e3779b97f4a7c15>>40&uint64(len(g.slots)-1)]
 }
 
 // Add enters a field's key.

@@ -4,7 +4,7 @@ import "testing"
 
 func TestGuesser(t *testing.T) {
 	texts := []string{`"a":`, `"name":`, `"names":`, `"name_of_more_than_16_bytes":`, ""}
-	g := NewGuesser[string](len(texts), 4)
+	g := NewGuesser[string](len(texts))
 	for i := range texts {
 		g.Add(new(NewPattern(texts[i])), &texts[i])
 	}

@@ -27,18 +27,10 @@ func NewPattern(text string) Pattern {
 	return p
 }
 
-// Anything returns a Pattern without text, which matches everywhere.
-func Anything() Pattern { return Pattern{} }
-
 // StartsAt reports whether the first 16 bytes of the text are at s[i]. It may report false
 // near the end of s. It is separate from ContinuesAt so that it inlines.
 func (p *Pattern) StartsAt(s string, i int) bool {
 	return i+p.second+8 <= len(s) && mem.Load64(s, i)&p.masks[0] == p.words[0] && mem.Load64(s, i+p.second)&p.masks[1] == p.words[1]
-}
-
-// Matches is StartsAt for a reader that has 16 bytes at i.
-func (p *Pattern) Matches(r mem.Reader, i int) bool {
-	return (r.Word(i)^p.words[0])&p.masks[0]|(r.Word(i+p.second)^p.words[1])&p.masks[1] == 0
 }
 
 // ContinuesAt reports whether the rest of a text longer than 16 bytes is there too.

@@ -171,3 +171,10 @@ func (a *Allocator) MakeMap(m *Map, p Pointer, n int) {
 	}
 	m.makeIn(a.arena, p, n)
 }
+
+// MakeMapFor is MakeMap for n entries that have been read, in a call without a limit.
+func (a *Allocator) MakeMapFor(m *Map, p Pointer, n int) {
+	if p.HoldsNil() {
+		m.makeIn(a.arena, p, n)
+	}
+}

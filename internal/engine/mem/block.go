@@ -48,6 +48,14 @@ func (a *Allocator) TryAllocScalar(size int) Pointer {
 // Spare returns how many bytes are left in the open block.
 func (a *Allocator) Spare() int { return a.back - a.front }
 
+// Room returns the spare bytes of the open block, for a kernel to fill before Take takes them.
+func (a *Allocator) Room() []byte {
+	if a.front == a.back {
+		return nil
+	}
+	return unsafe.Slice((*byte)(unsafe.Add(a.block, a.front)), a.Spare())
+}
+
 func (a *Allocator) used() int { return a.size - a.Spare() }
 
 // String returns input[start:end] as a string that the caller may keep. It may call Take.

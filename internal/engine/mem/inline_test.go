@@ -31,7 +31,7 @@ func TestAccessorsInline(t *testing.T) {
 		"(*Buffer).Reserve", "(*Buffer).ReserveFront", "(*Buffer).At", "(*Buffer).Last",
 		"(*Allocator).Take", "(*Allocator).TryAllocScalar", "Reader.At", "Reader.Byte", "Reader.Word",
 		"CopyEnds", "Copy32", "CopyLong", "CopyBytes", "Fill",
-		"(*Pattern).StartsAt", "(*Pattern).Matches", "(*Encoded).PutHead", "(*Source).IsEmpty", "Footprint.IsClear",
+		"(*Pattern).StartsAt", "(*Encoded).PutHead", "(*Source).IsEmpty", "Footprint.IsClear",
 		"hashKey", "(*shortKey).startsAt", "(*shortKey).endsAt", "gatherBits", "(*encoder).code", "(*encoder).sized", "(*encoder).put",
 	} {
 		if !inlined[name] {

@@ -97,6 +97,9 @@ func (l *List) At(i int) Pointer {
 	return Pointer{p: unsafe.Add(l.slice.data, uintptr(i)*l.size)}
 }
 
+// Room returns how many elements lie in a row from element i on, for which At must have been called.
+func (l *List) Room(i int) int { return l.slice.Cap - i }
+
 func (l *List) grow() {
 	m, before, more := &l.lists.meter, l.slice.Cap, 1
 	if l.pooled || m.limit != 0 {
@@ -137,6 +140,11 @@ func (l *List) Drop(n int) {
 		return
 	}
 	l.clear(n)
+	l.Used(n)
+}
+
+// Used is Drop for a borrowed list that its user has cleared, without reflection.
+func (l *List) Used(n int) {
 	l.lists.use = max(l.lists.use, uintptr(n)*l.size)
 	l.Return()
 }

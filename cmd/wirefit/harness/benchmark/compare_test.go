@@ -26,7 +26,7 @@ import (
 )
 
 // The suite's rows vary too much to show a gain of a few percent. These benchmarks can: they
-// run all codecs in one process, and either take turns every few milliseconds or count
+// run all codecs in one process, and either take turns every few dozen milliseconds or count
 // instructions. They have sub-benchmarks named format/workload/call.
 
 var (
@@ -66,27 +66,35 @@ func (l *lane) run(tb testing.TB, messages int) {
 	}
 }
 
-// BenchmarkRatio compares nanoseconds of CPU time, the collector's included. A turn ends with
-// a collection, so that each codec pays for its own garbage, or else after maxTurn.
+// BenchmarkRatio compares nanoseconds of CPU time, the collector's included. So that each codec
+// pays for its own garbage, a turn runs from the end of one of its collections to the end of
+// the next. If none comes, it lasts maxTurn.
 func BenchmarkRatio(b *testing.B) {
-	const maxTurn = 30 * time.Millisecond
+	const maxTurn = 40 * time.Millisecond
 	sample := []metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}}
 	collections := func() uint64 {
 		metrics.Read(sample)
 		return sample[0].Value.Uint64()
 	}
+	cycle := func(b *testing.B, l *lane, limit time.Duration) (spent time.Duration, messages int, collected bool) {
+		batch, before, start := 1+int(64<<10/l.MeanSize()), collections(), cputime.Now()
+		for ; !collected && spent < limit; spent, collected = cputime.Now()-start, collections() > before {
+			l.run(b, batch)
+			messages += batch
+		}
+		return spent, messages, collected
+	}
 	ballast := runner.NewBallast(protocol.DefaultLiveHeap)
 	compare(b, func(b *testing.B, lanes []*lane) {
 		spent, done := make([]time.Duration, len(lanes)), make([]int, len(lanes))
-		runtime.GC()
 		for range *rounds {
 			for i, l := range lanes {
-				batch, before, start := 1+int(64<<10/l.MeanSize()), collections(), cputime.Now()
-				for collections() == before && cputime.Now()-start < maxTurn {
-					l.run(b, batch)
-					done[i] += batch
+				limit := maxTurn
+				if _, _, collected := cycle(b, l, maxTurn); collected {
+					limit = 5 * maxTurn
 				}
-				spent[i] += cputime.Now() - start
+				took, messages, _ := cycle(b, l, limit)
+				spent[i], done[i] = spent[i]+took, done[i]+messages
 				l.cost = float64(spent[i]) / float64(done[i])
 			}
 		}
