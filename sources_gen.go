@@ -168,6 +168,7 @@ import "embed"
 //go:embed json/encode.go
 //go:embed json/encode_convert.go
 //go:embed json/encode_cycle.go
+//go:embed json/encode_direct.go
 //go:embed json/encode_list.go
 //go:embed json/encode_map.go
 //go:embed json/encode_method.go

@@ -112,7 +112,8 @@ var standard = newCodec(Config{}, nil)
 func Marshal(v any) ([]byte, error) { return standard.Marshal(v) }
 
 // Append appends the JSON encoding of v to dst. It needs no memory for the
-// result if dst has room. On an error it returns dst as it was.
+// result if dst has room. On an error it returns dst as it was. Either way it
+// may overwrite all of dst's spare capacity.
 func Append(dst []byte, v any) ([]byte, error) { return standard.Append(dst, v) }
 
 // Unmarshal decodes data into the value that v points to, by the rules of

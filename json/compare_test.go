@@ -248,10 +248,10 @@ func (m *comparison) marshal(v any) error {
 	return nil
 }
 
-// append checks Append to a buffer with room for half, or just all, of the output.
+// append checks Append to a buffer with room for half of the output, for just all, or for much more.
 func (m *comparison) append(v any, want outcome) error {
 	const prefix = "prefix"
-	room := len(prefix) + len(want.output)/(1+m.cases%2)
+	room := len(prefix) + []int{len(want.output) / 2, len(want.output), len(want.output) + 3000}[m.cases%3]
 	canary := bytes.Repeat([]byte{0xee}, 64)
 	buffer := slices.Concat([]byte(prefix), make([]byte, room-len(prefix)), canary)
 	got := observe(func() ([]byte, error) {

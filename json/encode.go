@@ -20,7 +20,16 @@ func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
 		text, err := c.shadowMarshal(c.encoders, v)
 		return append(dst, text...), err
 	}
+	root := c.encoders.Load(mem.Unpack(v).Type) // nil in the first call for a type
+	if root != nil {
+		if out := root.appendDirect(dst, v, c.encoders.style); out != nil {
+			return out, nil
+		}
+	}
 	e, n := encode(c.encoders, v)
+	if root != nil {
+		e.Review(&root.hint, n)
+	}
 	return e.Append(dst, n)
 }
 

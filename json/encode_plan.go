@@ -6,6 +6,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/adapt"
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/keys"
+	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
@@ -47,6 +48,7 @@ const (
 type encodeRoot struct {
 	plan   *encodePlan
 	traits traits // of all plans within it
+	hint   marshal.Hint
 }
 
 // encodePlans holds the plans of one Codec for one style.
@@ -78,6 +80,7 @@ func (ps *encodePlans) compileRoot(t reflect.Type) *encodeRoot {
 	if handedOver != nil && root.traits&mayConvert != 0 {
 		return &encodeRoot{plan: refusalPlan(root.plan.typ, referenceRefusal(t, handedOver.typ.Reflect))}
 	}
+	root.planDirect()
 	return root
 }
 
