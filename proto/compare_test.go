@@ -134,7 +134,9 @@ func decodeCopy(config proto.Config, data []byte, target any) error {
 func arenaDiff(a *arena.Arena, config proto.Config, data []byte, want any, wantErr error) error {
 	got := reflect.New(reflect.TypeOf(want).Elem()).Interface()
 	err := guard(func() error { return codecFor(config).UnmarshalIn(a, data, got) })
-	if fmt.Sprint(err) != fmt.Sprint(wantErr) {
+	// Which of several missing fields is named depends on the order of maps.
+	bothRequired := isA[*proto.RequiredError](err) && isA[*proto.RequiredError](wantErr)
+	if fmt.Sprint(err) != fmt.Sprint(wantErr) && !bothRequired {
 		return fmt.Errorf("%.900x into %T gives %w in an arena, and else %w", data, want, err, wantErr)
 	}
 	if err != nil {
