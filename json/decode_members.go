@@ -15,7 +15,7 @@ import (
 type kernelMember struct {
 	simd.Member // first, so that its address leads here
 	plan        *decodePlan
-	offset      uintptr // of what that decodes into
+	planOffset  uintptr // of what that decodes into
 	level       int     // the objects around it
 }
 
@@ -61,7 +61,7 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 			if m.Op == simd.ReadStruct {
 				decode = decodeStruct
 			}
-			i = decode(d, m.plan, p.Add(r.Element+m.offset), i, depthLeft-m.level)
+			i = decode(d, m.plan, p.Add(r.Element+m.planOffset), i, depthLeft-m.level)
 		case simd.AtUnknown:
 			i = d.skip(i, depthLeft-openObject(&r).level)
 		case simd.AtKey:
@@ -72,7 +72,7 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 			}
 			simd.Yield()
 			i = skipSpace(d.src, i)
-		case simd.AfterString:
+		case simd.AfterString: // store has had its chance to open a new block
 		case simd.BeforeValue:
 			continue
 		}
@@ -93,7 +93,7 @@ func (d *decoder) member(r *simd.Reader, p mem.Pointer, i, depthLeft int) int {
 		}
 		r.Member = r.Member.Next()
 		m := memberOf(r.Member)
-		return m.plan.decode(d, m.plan, p.Add(m.offset), i, depthLeft)
+		return m.plan.decode(d, m.plan, p.Add(m.planOffset), i, depthLeft)
 	}
 	o := openObject(r)
 	f, i := d.findField(o.fields, &noField, skipSpace(d.src, i))
@@ -105,7 +105,7 @@ func (d *decoder) member(r *simd.Reader, p mem.Pointer, i, depthLeft int) int {
 	}
 	m := &o.members[f.index]
 	r.Member = &m.Member
-	return m.plan.decode(d, m.plan, p.Add(m.offset), i, depthLeft-o.level)
+	return m.plan.decode(d, m.plan, p.Add(m.planOffset), i, depthLeft-o.level)
 }
 
 // store does what the kernel has left for the values at p.
@@ -174,7 +174,7 @@ func (plan *decodePlan) useKernel() {
 
 // describe sets m for a value at an offset within the outermost one.
 func (m *kernelMember) describe(plan *decodePlan, offset uintptr, level int) {
-	m.plan, m.offset, m.level, m.Offset, m.Op = plan, offset, level, offset, simd.ReadOther
+	m.plan, m.planOffset, m.level, m.Offset, m.Op = plan, offset, level, offset, simd.ReadOther
 	op, isScalar := scalarReads[plan.kind]
 	switch {
 	case isScalar:

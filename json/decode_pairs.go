@@ -57,11 +57,11 @@ func (m *kernelMember) describeLoose(boxed *decodePlan, offset uintptr) {
 	plan := &decodePlan{decode: decodeLoose, elem: boxed}
 	part := func(op simd.MemberOp, name string) *simd.Member {
 		field, _ := reflect.TypeFor[looseValue]().FieldByName(name)
-		scalar := &kernelMember{plan: plan, offset: offset}
+		scalar := &kernelMember{plan: plan, planOffset: offset}
 		scalar.Op, scalar.Offset = op, offset+field.Offset
 		return &scalar.Member
 	}
-	m.plan, m.offset, m.Op, m.Offset = plan, offset, simd.ReadAny, offset
+	m.plan, m.planOffset, m.Op, m.Offset = plan, offset, simd.ReadAny, offset
 	m.OnNull = simd.NullIsIgnored
 	m.Scalars = &simd.Scalars{Text: part(simd.ReadString, "text"), Truth: part(simd.ReadBool, "truth"), Number: part(simd.ReadFloat64, "number")}
 }

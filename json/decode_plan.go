@@ -62,33 +62,34 @@ func (ps *decodePlans) compileRoot(t reflect.Type) *decodeRoot {
 		return new(decodeRoot)
 	}
 	root := &decodeRoot{plan: ps.plan(t), footprint: typeinfo.NewFootprint(t.Elem(), isHidden, decodesItself)}
-	handedOver := root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { return plan.needsReference })
-	if root.needsReference = handedOver != nil; root.needsReference && root.plan.find(map[*decodePlan]bool{}, ps.mayConvert) != nil {
+	var handedOver *decodePlan
+	converts := false
+	root.plan.walk(map[*decodePlan]bool{}, func(plan *decodePlan) {
+		if plan.needsReference && handedOver == nil {
+			handedOver = plan
+		}
+		converts, root.delegates = converts || ps.mayConvert(plan), root.delegates || plan.delegated
+		if simd.HasJSONKernels() {
+			plan.useKernel()
+		}
+	})
+	if root.needsReference = handedOver != nil; root.needsReference && converts {
 		root.refusal = referenceRefusal(t.Elem(), handedOver.typ.Reflect)
-	}
-	root.delegates = root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { return plan.delegated }) != nil
-	if simd.HasJSONKernels() {
-		root.plan.find(map[*decodePlan]bool{}, func(plan *decodePlan) bool { plan.useKernel(); return false })
 	}
 	return root
 }
 
-// find returns a plan that matches, of this one and those within it, or nil.
-func (plan *decodePlan) find(seen map[*decodePlan]bool, match func(*decodePlan) bool) *decodePlan {
+// walk visits the plan and each one within it once.
+func (plan *decodePlan) walk(seen map[*decodePlan]bool, visit func(*decodePlan)) {
 	if plan == nil || seen[plan] {
-		return nil
+		return
 	}
-	if seen[plan] = true; match(plan) {
-		return plan
+	seen[plan] = true
+	visit(plan)
+	for i := 0; plan.fields != nil && i < len(plan.fields.list); i++ {
+		plan.fields.list[i].plan.walk(seen, visit)
 	}
-	if plan.fields != nil {
-		for i := range plan.fields.list {
-			if found := plan.fields.list[i].plan.find(seen, match); found != nil {
-				return found
-			}
-		}
-	}
-	return plan.elem.find(seen, match)
+	plan.elem.walk(seen, visit)
 }
 
 func (ps *decodePlans) plan(t reflect.Type) *decodePlan { return ps.Plan(t, ps.fill) }

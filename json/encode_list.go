@@ -7,7 +7,7 @@ func encodeSlice(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int 
 	case s.IsNil():
 		return e.null(n)
 	case s.Len == 0:
-		return e.closeWith(n, '[', ']')
+		return e.endWith(n, '[', ']')
 	case mayCycle(level):
 		return e.descend(sliceElements, plan, p, n, level)
 	default:
@@ -36,5 +36,5 @@ func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, level 
 			return failed
 		}
 	}
-	return e.closeWith(n, separator, ']')
+	return e.endWith(n, separator, ']')
 }

@@ -67,7 +67,7 @@ func mapEntries(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	e.Orders.Pop(order)
 	names.Drop(count)
 	elems.Drop(count)
-	return e.closeWith(n, separator, '}')
+	return e.endWith(n, separator, '}')
 }
 
 var stringType = mem.TypeFor[string]()

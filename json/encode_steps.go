@@ -17,7 +17,7 @@ const (
 	// stepLevels bounds the levels that one run of the kernel opens.
 	stepLevels = simd.StepFrames * (maxInlined + 1)
 
-	// kernelWindow bounds what one call of a kernel reads or writes, since it cannot be preempted.
+	// kernelWindow bounds the text that one call of a kernel reads or writes, since it cannot be preempted.
 	kernelWindow = 32 << 10
 )
 
@@ -72,8 +72,8 @@ var omitTests = map[reflect.Kind]simd.Omit{
 	reflect.Int32: simd.OmitInt32, reflect.Uint32: simd.OmitInt32, reflect.Float64: simd.OmitFloat64,
 }
 
-// structOp is the op of a struct's plan. Its steps are its braces and its fields.
-const structOp = simd.StepText
+// structOp is the op of a struct's plan, and of no step: its steps are its braces and its fields.
+const structOp = ^simd.StepOp(0)
 
 // useSteps changes a complete plan over to the kernel, if that pays.
 func (plan *encodePlan) useSteps() {
@@ -151,7 +151,7 @@ func (pr *program) value(plan *encodePlan, text string, step simd.EncodeStep, de
 	case simd.StepAny:
 		step.Scalars = anyScalars
 	case simd.StepPointer:
-		step.InnerLevel = step.Level + 1 - bracketLevel
+		step.InnerLevel, step.Stride = step.Level+1-bracketLevel, plan.elem.typ.Size
 	default:
 	}
 	pr.add(text, step)

@@ -60,7 +60,7 @@ func encodeStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int
 			return failed
 		}
 	}
-	return e.closeWith(n, separator, '}')
+	return e.endWith(n, separator, '}')
 }
 
 // field writes a field of the struct at p and a comma, unless the field is left out.
@@ -77,14 +77,14 @@ func (e *encoder) field(f *encodeField, p mem.Pointer, n, level int) int {
 	return e.writeByte(n, ',')
 }
 
-// separate writes the opening bracket or the comma before a member, where there is room for it.
+// separate writes a bracket or a comma, where there is room for it.
 func (e *encoder) separate(n int, separator byte) int {
 	*mem.As[byte](e.Out.At(n)) = separator
 	return n + 1
 }
 
-// closeWith ends an object or an array, given the separator that another member would have.
-func (e *encoder) closeWith(n int, separator, bracket byte) int {
+// endWith ends an object or an array, given the separator that another member would have.
+func (e *encoder) endWith(n int, separator, bracket byte) int {
 	if e.Out.Reserve(n, 2); separator != ',' {
 		n = e.separate(n, separator)
 	}

@@ -32,7 +32,7 @@ func TestAccessOutOfBoundsPanics(t *testing.T) {
 	records := func(n, capacity int) *Slice { return As[Slice](PointerTo(new(make([]record, n, capacity)))) }
 	block := func() *Allocator {
 		a := new(Allocator)
-		a.Begin(ownership.Shared, new(Density), 0, 0)
+		a.Begin(nil, ownership.Shared, new(Density), 0, 0)
 		a.openBlock(32, 0)
 		return a
 	}
@@ -80,11 +80,11 @@ func TestAccessOutOfBoundsPanics(t *testing.T) {
 		"Slice.Elems":    {1, 2, func(i int) { records(2, 5).Elems(recordType).Index(i, 12) }},
 		"Slice.Spare":    {2, 3, func(i int) { records(2, 5).Spare(recordType).Index(i, 12) }},
 		"full Slice":     {3, 2, func(n int) { records(2, n).Spare(recordType) }},
-		"List.At":        {12, 13, func(n int) { new(Allocator).Borrow(recordType).At(0).Raw(n) }},
-		"List.At far":    {0, 100, func(i int) { new(Allocator).Borrow(recordType).At(i) }},
-		"Elements":       {0, 1, func(n int) { Elements[record](new(Allocator).Borrow(recordType), n) }},
+		"List.At":        {12, 13, func(n int) { new(Lists).Borrow(recordType).At(0).Raw(n) }},
+		"List.At far":    {0, 100, func(i int) { new(Lists).Borrow(recordType).At(i) }},
+		"Elements":       {0, 1, func(n int) { Elements[record](new(Lists).Borrow(recordType), n) }},
 		"Allocator.New":  {12, 13, func(n int) { block().New(recordType).Raw(n) }},
-		"TryAlloc":       {32, 33, func(n int) { block().TryAlloc(1).Raw(n) }},
+		"Take":           {32, 33, func(n int) { block().Take(1).Raw(n) }},
 		"TryAllocScalar": {4, 5, func(n int) { block().TryAllocScalar(4).Raw(n) }},
 		"Buffer.At":      {Slack, Slack + 1, func(n int) { reserved((*Buffer).Reserve).At(10).Raw(n) }},
 		"Buffer.Last":    {Slack, Slack + 1, func(n int) { reserved((*Buffer).ReserveFront).Last(10 + n) }},

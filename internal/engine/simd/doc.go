@@ -19,8 +19,8 @@
 // No kernel reads outside its input.
 //
 // The runtime cannot preempt assembly, so the kernels call [Yield] after every 64 KiB or so.
-// [Escape], [Unescape] and those two for JSON do not: their callers must give them pieces,
-// and yield in between. The field kernels return instead.
+// [Escape], [Unescape], [WriteSteps] and [ReadMembers] do not: their callers must give them
+// pieces, and yield in between. The field kernels return instead.
 package simd
 
 //go:generate go -C _gen run . -out ../kernels_amd64.s -pkg simd

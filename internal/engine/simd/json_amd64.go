@@ -11,7 +11,8 @@ func HasJSONKernels() bool { return useAVX2 && !mem.CheckBounds }
 // WriteSteps goes on from the cursor, writes to buf[at:], all of which it may overwrite,
 // and returns where the text ends. It leaves to the caller a string that is long or has
 // invalid UTF-8, U+2028 or U+2029, a float below 1e-6 or from 2^53 on, some powers of two,
-// and what nests past [StepFrames].
+// and what nests past [StepFrames]. It passes values of
+// at most about eight times the size of buf[at:].
 //
 //go:noescape
 func WriteSteps(buf []byte, at int, cursor *Cursor, rules *Escapes) (end int)

@@ -87,6 +87,26 @@ func TestStepsWriteStringsWithinTheirBounds(t *testing.T) {
 	}
 }
 
+func TestStepsReturnAfterPassingManyEmptyFields(t *testing.T) {
+	jsonFixture(t)
+	type sparse [128]int64 // of which one step stands for all the fields
+	values := make([]sparse, 2000)
+	program := []EncodeStep{{Op: StepText, Text: [32]byte{'{'}, TextSize: 1}, {Op: StepInt64, Omit: OmitWord, Then: ThenClose | ThenEnd}}
+	var cursor Cursor
+	cursor.Start(&program[0], mem.PointerTo(&values[0]), len(values), unsafe.Sizeof(values[0]))
+	buf, end := make([]byte, 32<<10+len("{},")*len(values)), 0
+	for cursor.State != Finished {
+		start := end
+		end = WriteSteps(buf[:start+32<<10], start, &cursor, NewEscapes("", ""))
+		if passed := (end - start) / len("{},") * int(unsafe.Sizeof(values[0])); passed == 0 || passed > 256<<10 {
+			t.Fatalf("one call passed %d bytes", passed)
+		}
+	}
+	if string(buf[:end]) != strings.Repeat("{},", len(values)) {
+		t.Errorf("wrote %.40q, %d bytes in all", buf[:end], end)
+	}
+}
+
 func TestStepsWriteOrdinaryNumbers(t *testing.T) {
 	b := jsonFixture(t)
 	for _, f := range []float64{0, 1, -0.5, 19.99, 1e-6, math.Pi, -math.Pi * 1e12, math.Pi / 1e5, 1<<53 - 1} {

@@ -4224,22 +4224,33 @@ stop_227:
 	JBE     ascii_228
 	CMPL    R10, $0x000007ff
 	JA      three_230
-	MOVL    $0x1f3f0000, R11
-	PDEPL   R11, R10, R11
-	ORL     $0xc0800000, R11
-	BSWAPL  R11
+	MOVL    $0x000080c0, R11
+	MOVL    R10, R12
+	ANDL    $0x3f, R12
+	SHLL    $0x08, R12
+	ORL     R12, R11
+	SHRL    $0x06, R10
+	ORL     R10, R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
 	JMP     written_229
 
 three_230:
-	MOVL   $0x0f3f3f00, R11
-	PDEPL  R11, R10, R11
-	ORL    $0xe0808000, R11
-	BSWAPL R11
-	MOVL   R11, (DX)
-	ADDQ   $0x03, DX
-	JMP    written_229
+	MOVL $0x008080e0, R11
+	MOVL R10, R12
+	ANDL $0x3f, R12
+	SHLL $0x10, R12
+	ORL  R12, R11
+	SHRL $0x06, R10
+	MOVL R10, R12
+	ANDL $0x3f, R12
+	SHLL $0x08, R12
+	ORL  R12, R11
+	SHRL $0x06, R10
+	ORL  R10, R11
+	MOVL R11, (DX)
+	ADDQ $0x03, DX
+	JMP  written_229
 
 ascii_228:
 	MOVB R10, (DX)
@@ -4310,22 +4321,33 @@ stop_231:
 	JBE     ascii_232
 	CMPL    R10, $0x000007ff
 	JA      three_234
-	MOVL    $0x1f3f0000, R11
-	PDEPL   R11, R10, R11
-	ORL     $0xc0800000, R11
-	BSWAPL  R11
+	MOVL    $0x000080c0, R11
+	MOVL    R10, R12
+	ANDL    $0x3f, R12
+	SHLL    $0x08, R12
+	ORL     R12, R11
+	SHRL    $0x06, R10
+	ORL     R10, R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
 	JMP     written_233
 
 three_234:
-	MOVL   $0x0f3f3f00, R11
-	PDEPL  R11, R10, R11
-	ORL    $0xe0808000, R11
-	BSWAPL R11
-	MOVL   R11, (DX)
-	ADDQ   $0x03, DX
-	JMP    written_233
+	MOVL $0x008080e0, R11
+	MOVL R10, R12
+	ANDL $0x3f, R12
+	SHLL $0x10, R12
+	ORL  R12, R11
+	SHRL $0x06, R10
+	MOVL R10, R12
+	ANDL $0x3f, R12
+	SHLL $0x08, R12
+	ORL  R12, R11
+	SHRL $0x06, R10
+	ORL  R10, R11
+	MOVL R11, (DX)
+	ADDQ $0x03, DX
+	JMP  written_233
 
 ascii_232:
 	MOVB R10, (DX)
@@ -10546,6 +10568,9 @@ close:
 	JZ    advance
 
 end:
+	MOVQ 32(DI), DX
+	SHRQ $0x03, DX
+	SUBQ DX, CX
 	DECQ 16(DI)
 	JZ   pop
 	ADDQ 32(DI), SI

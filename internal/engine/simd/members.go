@@ -129,8 +129,8 @@ type ReaderState int
 const (
 	// BeforeValue is where it starts, and where it stops when its Stores are full.
 	BeforeValue ReaderState = iota
-	// AfterValue is where it goes on after the next four. It stops there if the input
-	// ends or is malformed.
+	// AfterValue is where it goes on after AfterString, AtValue, AtUnknown and AtKey. It
+	// stops there if the input ends or is malformed.
 	AfterValue
 	// AfterString lets the caller find new space for text.
 	AfterString

@@ -19,7 +19,7 @@ type EncodeStep struct {
 	EmptyOffset uintptr // of what Omit tests
 
 	Inner  *EncodeStep // the program for an element, or for the target of a pointer
-	Stride uintptr     // the size of an element
+	Stride uintptr     // the size of an element, or of the target
 	Count  int         // the length of an array, which is not zero
 
 	Scalars *ScalarTypes

@@ -26,7 +26,8 @@ const (
 	nullIsIgnored = 1
 )
 
-// memberOps has the label for each op, and readerStates the one that returns each state.
+// memberOps has the label for each op, and readerStates the one that returns each state. A value
+// of ReadOther is left to the caller just as one is that does not fit its op.
 var (
 	memberOps    = []string{"string", "int", "mismatch", "any", "float64", "bool", "struct", "slice", "uint"}
 	readerStates = []string{"before_value", "after_value", "after_string", "at_value", "at_unknown", "at_key", "at_end"}

@@ -179,7 +179,12 @@ func (k stepper) then() {
 	TESTB(U8(thenEnd), k.field(stepThen))
 	JZ(LabelRef("advance"))
 
+	// Fields that are left out write nothing, so a value's size counts against the room too.
 	Label("end")
+	read := GP64()
+	MOVQ(Mem{Base: k.frame, Disp: stepFrameStride}, read)
+	SHRQ(U8(3), read)
+	SUBQ(read, k.ceiling)
 	DECQ(Mem{Base: k.frame, Disp: stepFrameLeft})
 	JZ(LabelRef("pop"))
 	ADDQ(Mem{Base: k.frame, Disp: stepFrameStride}, k.base)

@@ -72,10 +72,10 @@ func (k unescaper) escape(stops reg.GPVirtual) {
 	three := newLabel("three")
 	CMPL(c.As32(), U32(0x7ff))
 	JA(three)
-	k.put(c, 0x1f3f0000, 0xc0800000, 2)
+	k.put(c, 0x80c0, 2)
 	JMP(written)
 	mark(three)
-	k.put(c, 0x0f3f3f00, 0xe0808000, 3)
+	k.put(c, 0x8080e0, 3)
 	JMP(written)
 
 	mark(ascii)
@@ -112,13 +112,19 @@ func (k unescaper) codeUnit(c reg.GPVirtual) {
 	JB(LabelRef("stop"))
 }
 
-// put writes c as size bytes of UTF-8, whose bits are given with the first byte highest.
-func (k unescaper) put(c reg.GPVirtual, payload, marks uint32, size uint8) {
-	word := GP32()
-	MOVL(U32(payload), word)
-	PDEPL(word, c.As32(), word)
-	ORL(U32(marks), word)
-	BSWAPL(word)
+// put writes c as size bytes of UTF-8, whose marks are given with the first byte lowest. It
+// avoids PDEP, which takes hundreds of cycles on AMD's Zen 1 and 2.
+func (k unescaper) put(c reg.GPVirtual, marks uint32, size uint8) {
+	word, six := GP32(), GP32()
+	MOVL(U32(marks), word)
+	for at := size - 1; at > 0; at-- {
+		MOVL(c.As32(), six)
+		ANDL(U8(0x3f), six)
+		SHLL(U8(8*at), six)
+		ORL(six, word)
+		SHRL(U8(6), c.As32())
+	}
+	ORL(c.As32(), word)
 	MOVL(word, Mem{Base: k.out})
 	ADDQ(U8(size), k.out)
 }
