@@ -134,11 +134,11 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 			if n > min(d.alloc.Spare(), mem.MaxText) {
 				return i
 			}
-			switch {
-			case op == shortText:
-			case op == shortNullText:
+			switch op {
+			case shortText:
+			case shortNullText:
 				*mem.As[bool](p.Add(2 * mem.WordSize)) = true
-			case op == shortUnchecked:
+			case shortUnchecked:
 				if d.alloc.Check != nil {
 					return i
 				}
