@@ -83,7 +83,7 @@ func fieldKernel(name, prefix, signature string, withAVX512 bool, body func(walk
 		MOVQ(k.top, k.part)
 		MOVQ(U32(maxRun), k.fuel)
 		body(k)
-		for i := 0; i < len(*k.deferred); i++ {
+		for i := 0; i < len(*k.deferred); i++ { //nolint:intrange // one may defer another
 			(*k.deferred)[i]()
 		}
 	}
