@@ -123,7 +123,7 @@ func Append(dst []byte, v any) ([]byte, error) { return standard.Append(dst, v) 
 
 // Unmarshal decodes data, which must be exactly one value, into what v points
 // to. The result does not point into data. After an error it may be partly filled.
-func Unmarshal(data []byte, v any) error { return standard.UnmarshalIn(nil, data, v) }
+func Unmarshal(data []byte, v any) error { return standard.Unmarshal(data, v) }
 
 // UnmarshalIn is like [Unmarshal], and takes the memory for the result from a, so that the
 // result is valid only until a is reset. A nil arena means the heap. See package [arena].

@@ -15,13 +15,12 @@ import (
 )
 
 // Unmarshal is like the function [Unmarshal], with the codec's Config.
-func (c *Codec) Unmarshal(data []byte, v any) error { return c.UnmarshalIn(nil, data, v) }
+func (c *Codec) Unmarshal(data []byte, v any) error {
+	return c.unmarshal(nil, mem.String(data), v, c.config.Ownership, 0)
+}
 
 // UnmarshalIn is like the function [UnmarshalIn], with the codec's Config.
 func (c *Codec) UnmarshalIn(a *arena.Arena, data []byte, v any) error {
-	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
-		return sizeError(c.config.MaxSize)
-	}
 	return c.unmarshal((*mem.Arena)(a), mem.String(data), v, c.config.Ownership, 0)
 }
 
@@ -49,6 +48,9 @@ var decoderPool = sync.Pool{New: func() any {
 type decodeFunc func(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int
 
 func (c *Codec) unmarshal(a *mem.Arena, src string, v any, mode Ownership, origin int64) error {
+	if c.config.MaxSize > 0 && len(src) > c.config.MaxSize {
+		return sizeError(c.config.MaxSize)
+	}
 	root, p := c.decoders.Load(mem.Unpack(v).Type), mem.Target(v) // Load inlines, and root does not
 	if root == nil {
 		root = c.decoders.root(v)

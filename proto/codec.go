@@ -108,7 +108,7 @@ func Size(v any) int { return standard.Size(v) }
 
 // Unmarshal resets the message that v points to and decodes data into it. The
 // result does not point into data. After an error it may be partly filled.
-func Unmarshal(data []byte, v any) error { return standard.UnmarshalIn(nil, data, v) }
+func Unmarshal(data []byte, v any) error { return standard.Unmarshal(data, v) }
 
 // UnmarshalIn is like [Unmarshal], and takes the memory for the result from a, so that the
 // result is valid only until a is reset. A nil arena means the heap. See package [arena].

@@ -14,13 +14,12 @@ import (
 )
 
 // Unmarshal is like the function [Unmarshal], with the codec's Config.
-func (c *Codec) Unmarshal(data []byte, v any) error { return c.UnmarshalIn(nil, data, v) }
+func (c *Codec) Unmarshal(data []byte, v any) error {
+	return c.unmarshal(nil, mem.String(data), v, c.config.Ownership, 0)
+}
 
 // UnmarshalIn is like the function [UnmarshalIn], with the codec's Config.
 func (c *Codec) UnmarshalIn(a *arena.Arena, data []byte, v any) error {
-	if c.config.MaxSize > 0 && len(data) > c.config.MaxSize {
-		return sizeError(c.config.MaxSize)
-	}
 	return c.unmarshal((*mem.Arena)(a), mem.String(data), v, c.config.Ownership, 0)
 }
 
@@ -43,6 +42,9 @@ type decoder struct {
 var references = mem.ReferenceFinder{Hidden: hidden}
 
 func (c *Codec) unmarshal(a *mem.Arena, src string, v any, mode Ownership, origin int64) error {
+	if c.config.MaxSize > 0 && len(src) > c.config.MaxSize {
+		return sizeError(c.config.MaxSize)
+	}
 	r, p := c.plans.roots.Load(mem.Unpack(v).Type), mem.Target(v) // Load inlines, and root does not
 	if r == nil && v != nil {
 		r = c.plans.root(v)

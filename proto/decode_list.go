@@ -101,6 +101,55 @@ func (d *decoder) packed(r *reader, list *mem.Slice, i, end int) int {
 	return d.packedOneByOne(r, first, i, end)
 }
 
+// fewVarints is [decoder.field] for a packed list of up to 64 bytes, whose length is at
+// src[i]. It returns i as it is for anything unusual.
+func (d *decoder) fewVarints(r *reader, list *mem.Slice, i, end int) int {
+	in, from := mem.ReaderOf(d.src), i+1
+	if from+endsSpan+8 > len(d.src) || list.Cap > 0 {
+		return i
+	}
+	size := int(in.Byte(i))
+	if uint(size-1) >= endsSpan || from+size > end {
+		return i
+	}
+	var ends uint64
+	for at := 0; at < size; at += 8 {
+		ends |= endsIn(in.Word(from+at)) << (at & 63)
+	}
+	all := ^uint64(0) >> ((64 - size) & 63)
+	ends &= all
+	two := ^ends & all
+	two &= two >> 1 // two bytes in a row that do not end a varint
+	four := two & (two >> 2)
+	if ends>>((size-1)&63) == 0 || four&(four>>4) != 0 {
+		return i
+	}
+	count := bits.OnesCount64(ends)
+	d.alloc.Grow(r.typ, list, count)
+	list.Len = count
+	if first := list.Elems(r.typ); r.op == opVarint64 {
+		gatherVarints(mem.AsSlice[uint64](first, count), in, from, ends, two == 0)
+	} else {
+		gatherVarints(mem.AsSlice[uint32](first, count), in, from, ends, two == 0)
+	}
+	return from + size
+}
+
+// gatherVarints reads varints of at most eight bytes, or two if they are tiny, given a bit
+// for the last byte of each from i on. So no load waits for the size of the number before.
+func gatherVarints[T uint32 | uint64](numbers []T, in mem.Reader, i int, ends uint64, tiny bool) {
+	start := 0
+	for at := range numbers {
+		last := bits.TrailingZeros64(ends)
+		if w := in.Word(i+start) & lowBytes[(last-start)&7]; tiny {
+			numbers[at] = T(w&0x7f | w>>8<<7)
+		} else {
+			numbers[at] = T(gatherBits(w))
+		}
+		start, ends = last+1, ends&(ends-1)
+	}
+}
+
 // consumeVarints fills numbers with the varints in src[i:end], which are as many.
 func consumeVarints[T uint32 | uint64](d *decoder, numbers []T, i, end int, zigzagged bool) int {
 	s, at := d.src, 0

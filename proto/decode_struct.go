@@ -68,6 +68,12 @@ func (d *decoder) otherFields(m *message, base mem.Pointer, i, end, depthLeft in
 			i = d.unknown(m, base, tag, start, i, end)
 		case r.op == opMessage && r.place <= appended && r.message.simple && depthLeft > 0 && !d.config.Merge:
 			i = d.messages(r, base, tag, start, i, end, depthLeft)
+		case r.op == opPacked && r.inner.op <= opUint32:
+			if next := d.fewVarints(r.inner, mem.As[mem.Slice](base.Add(r.offset)), i, end); next > i {
+				i = next
+				break
+			}
+			fallthrough
 		default:
 			i = d.field(r, base, tag, start, i, end, depthLeft)
 		}

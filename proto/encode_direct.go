@@ -15,7 +15,9 @@ import (
 // package marshal describes.
 func (r *root) planDirect(omitUnknown bool) {
 	r.handedOver = r.message.class == foreignClass && r.pointer && !r.indirect && !omitUnknown
-	if r.indirect || !r.message.whole {
+	// The kernel cannot write numbers that are not packed, but such a list is often empty.
+	stops := func(w writer) bool { return w.puts == nil && (w.op != opList || !w.value.packable()) }
+	if !simd.HasFieldKernels || r.indirect || r.message.class > watchingClass || slices.ContainsFunc(r.message.writers, stops) {
 		return
 	}
 	r.hint.Allow()

@@ -92,7 +92,10 @@ const endsSpan = 64
 // varintEnds returns a bit for each byte from s[i] on that is the last of a varint.
 func varintEnds(s string, i int) (ends uint64) {
 	for at := endsSpan - 8; at >= 0; at -= 8 {
-		ends = ends<<8 | (^mem.Load64(s, i+at)&continuations)*0x0002040810204081>>56
+		ends = ends<<8 | endsIn(mem.Load64(s, i+at))
 	}
 	return ends
 }
+
+// endsIn is varintEnds for one word.
+func endsIn(w uint64) uint64 { return (^w & continuations) * 0x0002040810204081 >> 56 }

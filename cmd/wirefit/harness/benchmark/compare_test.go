@@ -198,6 +198,7 @@ func lanesFor(b *testing.B, c call, contenders []contender) (lanes []*lane) {
 		} else if err != nil {
 			b.Fatal(err)
 		}
+		l.messages = max(l.messages, int(100<<10/l.MeanSize())) // so that a rare event in the runtime counts for little
 		l.run(b, max(l.messages, 3))
 		lanes = append(lanes, l)
 	}
