@@ -3,6 +3,7 @@ BENCH ?= .
 
 MODULE := github.com/wirefit/wirefit
 LIBRARY := ./...
+CODECS := ./json ./msgpack ./proto ./internal/engine/marshal
 COMMAND := ./cmd/wirefit/...
 # The harness imports the peers, which only its own module file lists.
 PEERS_GO := GOWORK=off go -C cmd/wirefit
@@ -33,13 +34,15 @@ test-browser: ## Test the HTML reports in Chromium, from PATH or CHROMIUM
 	go test -tags browser -run Browser -count 1 $(BROWSER_TESTS) $(FLAGS)
 
 # Without go.work, the library gets the oldest versions that its go.mod allows.
-test-builds: ## Test the library with the race detector, checkptr, checkbounds, checkarena, GOGC=1, purego, 32 bits and Go 1.27
+test-builds: ## Test the library with the race detector, checkptr, checkbounds, checkarena, GOGC=1, each vector path, purego, 32 bits and Go 1.27
 	go test -timeout 20m -race $(LIBRARY)
 	GOWORK=off go test -gcflags=all=-d=checkptr $(LIBRARY)
 	go test -tags checkbounds $(LIBRARY)
 	GOGC=1 GODEBUG=clobberfree=1 go test -count 1 -short -run 'Concurrent|Shared' ./internal/engine/stress
 	GOGC=1 GODEBUG=clobberfree=1 go test -count 1 -short ./arena ./msgpack
 	go test -tags checkarena ./arena
+	GODEBUG=cpu.avx512bw=off go test -count 1 -short $(CODECS)
+	GODEBUG=cpu.avx2=off go test -count 1 -short $(CODECS)
 	go test -tags purego $(LIBRARY)
 	GOARCH=386 go test $(LIBRARY)
 	GOTOOLCHAIN=$(NEXT_GO) go test $(LIBRARY)
