@@ -22,6 +22,7 @@ const (
 	shortNone shortOp = iota
 	shortFixed64
 	shortFixed32
+	shortOptionalFixed64
 
 	// From here on, a value starts with a varint.
 	shortText
@@ -49,6 +50,7 @@ var (
 	optionalSizes    = [...]int{8, 4, 1} // from shortOptional64 on
 	optionalShortOps = map[op]shortOp{
 		opVarint64: shortOptional64, opInt32: shortOptional32, opUint32: shortOptional32, opBool: shortOptionalBool,
+		opFixed64: shortOptionalFixed64,
 	}
 )
 
@@ -91,6 +93,13 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 				*mem.As[uint64](p), i = in.Word(at), at+8
 			case op == shortFixed32 && at+4 <= end:
 				*mem.As[uint32](p), i = mem.Load32(d.src, at), at+4
+			case op == shortOptionalFixed64 && at+8 <= end && p.HoldsNil():
+				to := d.alloc.TryAllocScalar(8)
+				if to.IsNil() {
+					return i
+				}
+				p.SetPointer(to)
+				*mem.As[uint64](to), i = in.Word(at), at+8
 			default:
 				return i
 			}
@@ -131,7 +140,7 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 				return i
 			}
 			n := int(x)
-			if n > min(d.alloc.Spare(), mem.MaxText) {
+			if n > d.alloc.Spare() || n > mem.MaxText {
 				return i
 			}
 			switch op {
@@ -150,12 +159,12 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 				p = list.Spare(stringType)
 				list.Len++
 			}
-			roomy := d.alloc.Spare() >= 32 && at+32 <= len(d.src)
+			spare := d.alloc.Spare()
 			to, from := d.alloc.Take(n), in.At(at)
 			switch {
 			case n > 32:
 				mem.CopyLong(to, from, n)
-			case roomy: // the next value overwrites the excess
+			case spare >= 32 && at+32 <= len(d.src): // the next value overwrites the excess
 				mem.Copy32(to, from)
 			case n >= 16:
 				mem.CopyEnds[[16]byte](to, from, n)

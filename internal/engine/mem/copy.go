@@ -36,10 +36,11 @@ func CopyLong(to, from Pointer, n int) {
 	if CheckBounds {
 		checkCopy(to, from, n, 32)
 	}
-	for n > 0 {
-		n = max(n-32, 0)
-		copy32(unsafe.Add(to.p, n), unsafe.Add(from.p, n))
+	for n -= 32; n > 0; n -= 32 {
+		*(*[16]byte)(unsafe.Add(to.p, n)) = *(*[16]byte)(unsafe.Add(from.p, n))
+		*(*[16]byte)(unsafe.Add(to.p, n+16)) = *(*[16]byte)(unsafe.Add(from.p, n+16))
 	}
+	copy32(to.p, from.p)
 }
 
 // CopyBytes copies a few bytes.
