@@ -48,8 +48,8 @@ type decoder struct {
 	config Config
 	plans  *decodePlans
 	alloc  mem.Allocator
-	text   mem.Buffer // for strings with escapes
-	stores simd.Stores
+	text   mem.Buffer   // for strings with escapes
+	stores *simd.Stores // made when the kernel first runs
 
 	open     bool // more may follow the value in src
 	validTo  int  // the end of the value in src, once that is known to be valid

@@ -38,6 +38,9 @@ func decodeByKernel(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft in
 // runKernel decodes the value at i and those that follow it after commas, into the array at
 // p, which has room > 0 elements. It counts those that it has started on.
 func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft int) (end, count int) {
+	if d.stores == nil {
+		d.stores = new(simd.Stores)
+	}
 	var r simd.Reader
 	r.Root, r.Member = &plan.member.Member, &plan.member.Member
 	r.Stride, r.Left, r.KnownKeysOnly = plan.typ.Size, room-1, d.config.DisallowUnknownFields
@@ -48,7 +51,7 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 			text = d.alloc.Room()
 		}
 		window := d.src[:i+min(len(d.src)-i, kernelWindow)]
-		i = simd.ReadMembers(window, i, p.Raw(0), &r, &d.stores, text)
+		i = simd.ReadMembers(window, i, p.Raw(0), &r, d.stores, text)
 		if d.stores.Count > 0 {
 			d.store(p)
 		}

@@ -101,7 +101,7 @@ func (a *Allocator) Aliases() bool { return a.mode == ownership.Aliased }
 var listsPool = sync.Pool{New: func() any { return new(Lists) }}
 
 // OwnLists makes an Allocator that is pooled keep its lists from call to call.
-func (a *Allocator) OwnLists() { a.lists, a.ownsLists = new(Lists), true }
+func (a *Allocator) OwnLists() { a.ownsLists = true }
 
 // Lists returns what lends the lists of this call.
 func (a *Allocator) Lists() *Lists {
