@@ -153,7 +153,7 @@ func (b brokerReport) bytes() render.Section {
 	}
 	if slices.Sort(repeating); len(repeating) > 0 {
 		blocks = append(blocks, render.Warning(fmt.Sprintf("There are too few samples to fill a batch %s. Messages repeat within it, "+
-			"so zstd styles better there than it will be.", strings.Join(repeating, " or "))))
+			"so zstd looks better there than it will be.", strings.Join(repeating, " or "))))
 	}
 	return render.NewSection("Bytes for each "+b.unit+", and faults", blocks...)
 }
