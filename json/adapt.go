@@ -5,6 +5,7 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/adapt"
 	"github.com/wirefit/wirefit/internal/engine/estimate"
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
@@ -65,7 +66,7 @@ func encodeByDelegate(e *encoder, plan *encodePlan, p mem.Pointer, n, level int)
 }
 
 func decodeByDelegate(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	if i = skipSpace(d.src, i); peek(d.src, i) == 'n' {
+	if i = jsonwire.SkipSpace(d.src, i); jsonwire.Peek(d.src, i) == 'n' {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
 	end := d.skip(i, depthLeft)

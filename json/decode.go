@@ -6,6 +6,7 @@ import (
 
 	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
@@ -48,7 +49,7 @@ type decoder struct {
 	config Config
 	plans  *decodePlans
 	alloc  mem.Allocator
-	text   mem.Buffer   // for strings with escapes
+	text   jsonwire.Unquoter
 	stores *simd.Stores // made when the kernel first runs
 
 	open     bool // more may follow the value in src
@@ -139,7 +140,7 @@ func (d *decoder) run(a *mem.Arena, v any, likelySize int) int {
 	switch {
 	case d.stopped:
 		return d.validTo
-	case end >= 0 && (d.open || skipSpace(d.src, end) == len(d.src)):
+	case end >= 0 && (d.open || jsonwire.SkipSpace(d.src, end) == len(d.src)):
 		return end
 	}
 	root.footprint.Clear(target)
@@ -179,7 +180,7 @@ func (d *decoder) runReference(root *decodeRoot, v any) int {
 func (d *decoder) check() bool {
 	if d.validTo == 0 {
 		end, _ := simd.SkipValue(d.src, 0, d.config.MaxDepth)
-		if end < 0 || !d.open && skipSpace(d.src, end) < len(d.src) {
+		if end < 0 || !d.open && jsonwire.SkipSpace(d.src, end) < len(d.src) {
 			return false
 		}
 		d.validTo = end
@@ -189,35 +190,15 @@ func (d *decoder) check() bool {
 
 // unexpected handles all that is not a plan's own kind of value.
 func (d *decoder) unexpected(plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	switch c := peek(d.src, i); {
+	switch c := jsonwire.Peek(d.src, i); {
 	case simd.IsSpace(c):
 		return plan.decode(d, plan, p, simd.SkipSpace(d.src, i), depthLeft)
-	case !hasWord(d.src, i, "null"):
+	case !jsonwire.HasWord(d.src, i, "null"):
 		return d.typeError(plan, p, i, depthLeft)
 	case plan.nullable:
 		plan.typ.Clear(p)
 	}
 	return i + len("null")
-}
-
-// peek returns s[i], or zero, which JSON allows nowhere, if there is no such byte.
-func peek(s string, i int) byte {
-	if uint(i) < uint(len(s)) {
-		return s[i]
-	}
-	return 0
-}
-
-func hasWord(s string, i int, word string) bool {
-	return len(s)-i >= len(word) && s[i:i+len(word)] == word
-}
-
-// skipSpace returns the index after any white space at s[i]. It returns failed if i is failed.
-func skipSpace(s string, i int) int {
-	if uint(i) < uint(len(s)) && s[i] <= ' ' {
-		return simd.SkipSpace(s, i)
-	}
-	return i
 }
 
 // skip returns the index after the value at i, or failed.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 	"github.com/wirefit/wirefit/internal/engine/simd"
@@ -41,10 +42,10 @@ func decodeAny(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 	}
 	inAnyOnce.Do(compileAnyPlans)
 	var boxed *decodePlan
-	switch c := peek(d.src, i); {
+	switch c := jsonwire.Peek(d.src, i); {
 	case c == '"':
 		boxed = inAny.text
-	case c == '[' && peek(d.src, i+1) == ']' && depthLeft > 0:
+	case c == '[' && jsonwire.Peek(d.src, i+1) == ']' && depthLeft > 0:
 		*mem.As[any](p) = noElements
 		return i + len("[]")
 	case c == '[':
@@ -52,10 +53,10 @@ func decodeAny(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 	case c == '{': // a map is the interface's data word itself
 		*target = mem.Interface{Type: inAny.object.typ.ID}
 		return inAny.object.decode(d, inAny.object, target.DataWord(), i, depthLeft)
-	case c == 't' && hasWord(d.src, i, "true"):
+	case c == 't' && jsonwire.HasWord(d.src, i, "true"):
 		*mem.As[any](p) = true
 		return i + len("true")
-	case c == 'f' && hasWord(d.src, i, "false"):
+	case c == 'f' && jsonwire.HasWord(d.src, i, "false"):
 		*mem.As[any](p) = false
 		return i + len("false")
 	case c != '-' && c-'0' > 9:
@@ -113,8 +114,8 @@ var errPointerCycle = errors.New("json: cannot unmarshal into a cycle of interfa
 func (d *decoder) follow(plan *decodePlan, p mem.Pointer, pointer any, i, depthLeft int) int {
 	root := d.plans.root(pointer)
 	elem := root.plan.elem
-	switch i = skipSpace(d.src, i); {
-	case peek(d.src, i) == 'n':
+	switch i = jsonwire.SkipSpace(d.src, i); {
+	case jsonwire.Peek(d.src, i) == 'n':
 		if elem.typ.Reflect.Kind() == reflect.Pointer {
 			return d.unexpected(elem, mem.Target(pointer), i, depthLeft)
 		}

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
@@ -25,7 +26,7 @@ func (ps *decodePlans) runsMethod(t reflect.Type) bool {
 }
 
 func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	if i = skipSpace(d.src, i); peek(d.src, i) == 'n' && !plan.takesNull {
+	if i = jsonwire.SkipSpace(d.src, i); jsonwire.Peek(d.src, i) == 'n' && !plan.takesNull {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
 	if !d.check() { // a Decoder may start over, and a function must not run twice
@@ -52,7 +53,7 @@ func decodeConverted(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft i
 // would accept a string for it, as base64, so the error for a string is taken from another
 // slice type.
 func decodeConvertedBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	if peek(d.src, i) != '"' {
+	if jsonwire.Peek(d.src, i) != '"' {
 		return decodeSlice(d, plan, p, i, depthLeft)
 	}
 	first := d.err == nil

@@ -1,13 +1,16 @@
 package json
 
-import "github.com/wirefit/wirefit/internal/engine/mem"
+import (
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
+	"github.com/wirefit/wirefit/internal/engine/mem"
+)
 
 func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	s, target, elem := d.src, mem.As[mem.Slice](p), plan.elem
-	if peek(s, i) != '[' || depthLeft == 0 {
+	if jsonwire.Peek(s, i) != '[' || depthLeft == 0 {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
-	if i = skipSpace(s, i+1); peek(s, i) == ']' {
+	if i = jsonwire.SkipSpace(s, i+1); jsonwire.Peek(s, i) == ']' {
 		*target = mem.EmptySlice()
 		return i + 1
 	}
@@ -28,26 +31,26 @@ func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 			i = elem.decode(d, elem, next, i, depthLeft-1)
 		}
 		n += started
-		if i = skipSpace(s, i); peek(s, i) != ',' {
+		if i = jsonwire.SkipSpace(s, i); jsonwire.Peek(s, i) != ',' {
 			break
 		}
-		i = skipSpace(s, i+1)
+		i = jsonwire.SkipSpace(s, i+1)
 	}
 	if d.stopped && !v2 {
 		n = max(n, target.Len)
 	}
 	d.alloc.Keep(list, n, target)
-	return closeWith(']', s, i)
+	return jsonwire.Expect(']', s, i)
 }
 
 func decodeArray(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	s, elem := d.src, plan.elem
-	if peek(s, i) != '[' || depthLeft == 0 {
+	if jsonwire.Peek(s, i) != '[' || depthLeft == 0 {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
 	n := 0
-	i = skipSpace(s, i+1)
-	for more := peek(s, i) != ']'; more; {
+	i = jsonwire.SkipSpace(s, i+1)
+	for more := jsonwire.Peek(s, i) != ']'; more; {
 		started := 1
 		switch {
 		case n >= plan.length:
@@ -57,13 +60,13 @@ func decodeArray(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 		default:
 			i = elem.decode(d, elem, p.Index(n, elem.typ.Size), i, depthLeft-1)
 		}
-		n, i = n+started, skipSpace(s, i)
-		if more = peek(s, i) == ','; more {
-			i = skipSpace(s, i+1)
+		n, i = n+started, jsonwire.SkipSpace(s, i)
+		if more = jsonwire.Peek(s, i) == ','; more {
+			i = jsonwire.SkipSpace(s, i+1)
 		}
 	}
 	for ; n < plan.length && i >= 0; n++ {
 		elem.typ.Clear(p.Index(n, elem.typ.Size))
 	}
-	return closeWith(']', s, i)
+	return jsonwire.Expect(']', s, i)
 }

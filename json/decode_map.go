@@ -3,37 +3,38 @@ package json
 import (
 	"reflect"
 
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
 
 func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	s := d.src
-	if peek(s, i) != '{' || depthLeft == 0 {
+	if jsonwire.Peek(s, i) != '{' || depthLeft == 0 {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
 	start, entries := i, d.alloc.Entries(plan.pairs, p, plan.key == textKey, plan.elem.exposed)
-	i = skipSpace(s, i+1)
-	for more := peek(s, i) != '}'; more; {
+	i = jsonwire.SkipSpace(s, i+1)
+	for more := jsonwire.Peek(s, i) != '}'; more; {
 		key, value := entries.Add()
 		end, keep := d.entry(plan, key, value, start, i, depthLeft-1)
 		if !keep {
 			entries.Undo()
 		}
-		i = skipSpace(s, end)
-		if more = peek(s, i) == ','; more {
-			i = skipSpace(s, i+1)
+		i = jsonwire.SkipSpace(s, end)
+		if more = jsonwire.Peek(s, i) == ','; more {
+			i = jsonwire.SkipSpace(s, i+1)
 		}
 	}
 	entries.Finish()
-	return closeWith('}', s, i)
+	return jsonwire.Expect('}', s, i)
 }
 
 // entry decodes the member at i of the object at start, and says whether it
 // belongs in the map.
 func (d *decoder) entry(plan *decodePlan, key, value mem.Pointer, start, i, depthLeft int) (end int, keep bool) {
 	s := d.src
-	if peek(s, i) != '"' {
+	if jsonwire.Peek(s, i) != '"' {
 		return failed, false
 	}
 	// encoding/json v1 reads the key after the value, which is observable unless the key is
@@ -42,12 +43,12 @@ func (d *decoder) entry(plan *decodePlan, key, value mem.Pointer, start, i, dept
 	if keyFirst {
 		end, fits = d.mapKey(plan, key, start, i)
 	} else {
-		_, end = d.unquote(i)
+		_, end = d.text.Unquote(d.src, i)
 	}
-	if end = closeWith(':', s, skipSpace(s, end)); end < 0 {
+	if end = jsonwire.Expect(':', s, jsonwire.SkipSpace(s, end)); end < 0 {
 		return failed, false
 	}
-	if peek(s, end) == ' ' {
+	if jsonwire.Peek(s, end) == ' ' {
 		end++
 	}
 	if !fits {
@@ -99,7 +100,7 @@ func (d *decoder) mapKey(plan *decodePlan, p mem.Pointer, start, i int) (end int
 	if plan.key == stringKey {
 		return decodeString(d, nil, p, i, 0), true
 	}
-	text, end := d.unquote(i)
+	text, end := d.text.Unquote(d.src, i)
 	t := plan.pairs.Key
 	switch {
 	case end < 0:

@@ -4,6 +4,7 @@ import (
 	"math"
 	"reflect"
 
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
@@ -74,7 +75,7 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 				i = failed
 			}
 			simd.Yield()
-			i = skipSpace(d.src, i)
+			i = jsonwire.SkipSpace(d.src, i)
 		case simd.AfterString: // store has had its chance to open a new block
 		case simd.BeforeValue:
 			continue
@@ -91,7 +92,7 @@ func openObject(r *simd.Reader) *kernelObject { return mem.As[kernelObject](mem.
 // member decodes a key and its value, within the outermost value at p.
 func (d *decoder) member(r *simd.Reader, p mem.Pointer, i, depthLeft int) int {
 	if r.Object == nil { // the key of a pair is done
-		if i = closeWith(':', d.src, skipSpace(d.src, i)); i < 0 {
+		if i = jsonwire.Expect(':', d.src, jsonwire.SkipSpace(d.src, i)); i < 0 {
 			return failed
 		}
 		r.Member = r.Member.Next()
@@ -99,7 +100,7 @@ func (d *decoder) member(r *simd.Reader, p mem.Pointer, i, depthLeft int) int {
 		return m.plan.decode(d, m.plan, p.Add(m.planOffset), i, depthLeft)
 	}
 	o := openObject(r)
-	f, i := d.findField(o.fields, &noField, skipSpace(d.src, i))
+	f, i := d.findField(o.fields, &noField, jsonwire.SkipSpace(d.src, i))
 	switch {
 	case i < 0:
 		return failed

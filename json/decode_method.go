@@ -4,11 +4,12 @@ import (
 	"encoding"
 
 	"github.com/wirefit/wirefit/internal/engine/estimate"
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 func decodeRaw(d *decoder, _ *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	i = skipSpace(d.src, i)
+	i = jsonwire.SkipSpace(d.src, i)
 	end := d.skip(i, depthLeft)
 	if end < 0 {
 		return failed
@@ -22,7 +23,7 @@ func decodeRaw(d *decoder, _ *decodePlan, p mem.Pointer, i, depthLeft int) int {
 }
 
 func decodeByMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	i = skipSpace(d.src, i)
+	i = jsonwire.SkipSpace(d.src, i)
 	end := d.skip(i, depthLeft)
 	if end < 0 || !d.check() {
 		return failed
@@ -38,10 +39,10 @@ func decodeByMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft in
 }
 
 func decodeText(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	if peek(d.src, i) != '"' {
+	if jsonwire.Peek(d.src, i) != '"' {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
-	text, end := d.unquote(i)
+	text, end := d.text.Unquote(d.src, i)
 	if end >= 0 {
 		end, _ = d.unmarshalText(plan.typ, p, text, i, end)
 	}

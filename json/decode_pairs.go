@@ -3,6 +3,7 @@ package json
 import (
 	"reflect"
 
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
@@ -67,7 +68,7 @@ func (m *kernelMember) describeLoose(boxed *decodePlan, offset uintptr) {
 }
 
 func decodeKey(d *decoder, _ *decodePlan, p mem.Pointer, i, _ int) int {
-	if i = skipSpace(d.src, i); peek(d.src, i) != '"' {
+	if i = jsonwire.SkipSpace(d.src, i); jsonwire.Peek(d.src, i) != '"' {
 		return failed
 	}
 	return decodeString(d, nil, p, i, 0)
@@ -82,26 +83,26 @@ func decodeLoose(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 // decodePairs is decodeMap by the kernel.
 func decodePairs(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	s, pair := d.src, plan.entries
-	if peek(s, i) != '{' || depthLeft == 0 || d.config.UseNumber || d.alloc.Limited() {
+	if jsonwire.Peek(s, i) != '{' || depthLeft == 0 || d.config.UseNumber || d.alloc.Limited() {
 		return decodeMap(d, plan, p, i, depthLeft)
 	}
 	list, n := d.alloc.Lists().Borrow(pair.typ), 0
-	i = skipSpace(s, i+1)
-	for more := peek(s, i) != '}'; more; {
+	i = jsonwire.SkipSpace(s, i+1)
+	for more := jsonwire.Peek(s, i) != '}'; more; {
 		if n >= maxPairs {
 			d.insert(plan, p, list, n)
 			n = 0
 		}
 		next := list.At(n)
 		end, started := d.runKernel(pair, next, min(list.Room(n), maxPairs-n), i, depthLeft-1)
-		n, i = n+started, skipSpace(s, end)
-		if more = peek(s, i) == ','; more {
+		n, i = n+started, jsonwire.SkipSpace(s, end)
+		if more = jsonwire.Peek(s, i) == ','; more {
 			i++
 		}
 	}
 	d.insert(plan, p, list, n)
 	list.Used(n)
-	return closeWith('}', s, i)
+	return jsonwire.Expect('}', s, i)
 }
 
 // insert moves the first n pairs of the list to the map at p, which it makes if that is nil.

@@ -1,6 +1,7 @@
 package json
 
 import (
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"reflect"
 	"strconv"
 	"strings"
@@ -64,11 +65,11 @@ func (d *decoder) stepsTo(at int) []step {
 		last := len(steps) - 1
 		switch c := s[i]; {
 		case c == '"':
-			text, end := d.unquote(i)
+			text, end := d.text.Unquote(d.src, i)
 			if end < 0 {
 				end = i + 2 + strings.IndexByte(s[i+1:], '"')
 			}
-			if peek(s, skipSpace(s, end)) == ':' && last >= 0 {
+			if jsonwire.Peek(s, jsonwire.SkipSpace(s, end)) == ':' && last >= 0 {
 				steps[last].name = strings.Clone(text)
 			}
 			i = end - 1

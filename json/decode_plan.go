@@ -6,6 +6,7 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/adapt"
 	"github.com/wirefit/wirefit/internal/engine/conversion"
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
@@ -221,7 +222,7 @@ func decodeEmbedded(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft in
 }
 
 func decodePointer(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	if c := peek(d.src, i); c == 'n' || c <= ' ' {
+	if c := jsonwire.Peek(d.src, i); c == 'n' || c <= ' ' {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
 	return plan.elem.decode(d, plan.elem, d.alloc.Pointee(plan.elem.typ, p), i, depthLeft)
@@ -238,7 +239,7 @@ func pointsOnlyToPointers(t reflect.Type) bool {
 }
 
 func decodeEndless(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	if i = skipSpace(d.src, i); peek(d.src, i) == 'n' {
+	if i = jsonwire.SkipSpace(d.src, i); jsonwire.Peek(d.src, i) == 'n' {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
 	if !d.check() {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 	"github.com/wirefit/wirefit/internal/engine/simd"
@@ -12,10 +13,10 @@ import (
 
 func decodeBool(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	switch {
-	case hasWord(d.src, i, "true"):
+	case jsonwire.HasWord(d.src, i, "true"):
 		*mem.As[bool](p) = true
 		return i + len("true")
-	case hasWord(d.src, i, "false"):
+	case jsonwire.HasWord(d.src, i, "false"):
 		*mem.As[bool](p) = false
 		return i + len("false")
 	}
@@ -24,7 +25,7 @@ func decodeBool(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) i
 
 func decodeInt[T typeinfo.Signed](d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	minus := 0
-	if peek(d.src, i) == '-' {
+	if jsonwire.Peek(d.src, i) == '-' {
 		minus = 1
 	}
 	size, end := numtext.ConsumeUint(d.src, i+minus)
@@ -64,8 +65,8 @@ func decodeFloat32(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int
 }
 
 func decodeNumber(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	if peek(d.src, i) == '"' {
-		if text, end := d.unquote(i); end >= 0 && numtext.IsNumber(text) {
+	if jsonwire.Peek(d.src, i) == '"' {
+		if text, end := d.text.Unquote(d.src, i); end >= 0 && numtext.IsNumber(text) {
 			*mem.As[string](p) = mem.String(d.alloc.Copy(text, len(d.src)-end))
 			return end
 		}
@@ -77,8 +78,8 @@ func decodeNumber(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int)
 }
 
 func decodeTime(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	if peek(d.src, i) == '"' {
-		if end, _ := simd.ScanString(d.src, i+1); peek(d.src, end) == '"' {
+	if jsonwire.Peek(d.src, i) == '"' {
+		if end, _ := simd.ScanString(d.src, i+1); jsonwire.Peek(d.src, end) == '"' {
 			var t time.Time
 			if t.UnmarshalText(mem.Bytes(d.src[i+1:end])) == nil {
 				*mem.As[time.Time](p) = t
@@ -98,8 +99,8 @@ func quotedHolder(t reflect.Type) *mem.Type {
 // decodeQuoted decodes a field with the string option.
 func decodeQuoted(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	s := d.src
-	i = skipSpace(s, i)
-	if peek(s, i) == 'n' {
+	i = jsonwire.SkipSpace(s, i)
+	if jsonwire.Peek(s, i) == 'n' {
 		return d.unexpected(plan.elem, p, i, depthLeft)
 	}
 	if end := quotedLiteral(s, i); end >= 0 {
@@ -121,15 +122,15 @@ func decodeQuoted(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int)
 // quotedLiteral returns the index after a string that holds just a number or a
 // boolean, or failed.
 func quotedLiteral(s string, i int) int {
-	if peek(s, i) != '"' {
+	if jsonwire.Peek(s, i) != '"' {
 		return failed
 	}
 	for _, word := range [...]string{`"true"`, `"false"`} {
-		if hasWord(s, i, word) {
+		if jsonwire.HasWord(s, i, word) {
 			return i + len(word)
 		}
 	}
-	if end, ok := numtext.SkipNumber(s, i+1); ok && peek(s, end) == '"' {
+	if end, ok := numtext.SkipNumber(s, i+1); ok && jsonwire.Peek(s, end) == '"' {
 		return end + 1
 	}
 	return failed

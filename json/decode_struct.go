@@ -3,15 +3,16 @@ package json
 import (
 	"fmt"
 
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	s := d.src
-	if peek(s, i) != '{' || depthLeft == 0 {
+	if jsonwire.Peek(s, i) != '{' || depthLeft == 0 {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
-	if i = skipSpace(s, i+1); peek(s, i) == '}' {
+	if i = jsonwire.SkipSpace(s, i+1); jsonwire.Peek(s, i) == '}' {
 		return i + 1
 	}
 	for expected := plan.fields.first; ; {
@@ -21,7 +22,7 @@ func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int)
 		} else if f, i = d.findField(plan.fields, expected, i); i < 0 {
 			return failed
 		}
-		if peek(s, i) == ' ' {
+		if jsonwire.Peek(s, i) == ' ' {
 			i++
 		}
 		if f != nil {
@@ -30,19 +31,11 @@ func decodeStruct(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int)
 		} else {
 			i = d.skip(i, depthLeft-1)
 		}
-		if i = skipSpace(s, i); peek(s, i) != ',' {
-			return closeWith('}', s, i)
+		if i = jsonwire.SkipSpace(s, i); jsonwire.Peek(s, i) != ',' {
+			return jsonwire.Expect('}', s, i)
 		}
-		i = skipSpace(s, i+1)
+		i = jsonwire.SkipSpace(s, i+1)
 	}
-}
-
-// closeWith returns the index after the bracket if it is at s[i], or failed.
-func closeWith(bracket byte, s string, i int) int {
-	if peek(s, i) != bracket {
-		return failed
-	}
-	return i + 1
 }
 
 // findField reads the key at i and its colon. The field is nil if there is none
@@ -55,11 +48,11 @@ func (d *decoder) findField(fields *fieldTable, expected *decodeField, i int) (f
 	if expected.key.NearEnd(s, i) {
 		return expected, i + len(expected.key.Text)
 	}
-	if peek(s, i) != '"' {
+	if jsonwire.Peek(s, i) != '"' {
 		return nil, failed
 	}
-	name, end := d.unquote(i)
-	if end = closeWith(':', s, skipSpace(s, end)); end < 0 {
+	name, end := d.text.Unquote(d.src, i)
+	if end = jsonwire.Expect(':', s, jsonwire.SkipSpace(s, end)); end < 0 {
 		return nil, failed
 	}
 	if f = fields.lookup(name); f == nil && d.config.DisallowUnknownFields && d.err == nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
@@ -48,7 +49,7 @@ func refusalPlan(t *mem.Type, err error) *encodePlan {
 func openSteps(written string) (steps []step) {
 	d := decoder{src: written}
 	for i := 0; i < len(written); {
-		end := afterByteOrString(written, i)
+		end := jsonwire.AfterByteOrString(written, i)
 		switch last := len(steps) - 1; written[i] {
 		case '{', '[':
 			steps = append(steps, step{keyed: written[i] == '{'})
@@ -57,8 +58,8 @@ func openSteps(written string) (steps []step) {
 		case ',':
 			steps[last].index++
 		case '"':
-			if peek(written, end) == ':' {
-				name, _ := d.unquote(i)
+			if jsonwire.Peek(written, end) == ':' {
+				name, _ := d.text.Unquote(d.src, i)
 				steps[last].name = strings.Clone(name)
 			}
 		}

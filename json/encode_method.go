@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
@@ -39,12 +40,12 @@ func (e *encoder) splice(result outcome, t *mem.Type, n, level int) int {
 	}
 	if spaced {
 		e.Scratch.Reserve(0, len(text))
-		text = mem.String(appendCompact(e.Scratch.B[:0], text))
+		text = mem.String(jsonwire.AppendCompact(e.Scratch.B[:0], text))
 	}
 	if e.style.raw == nil {
 		return e.write(n, text)
 	}
-	return e.escape(n, text, e.style.raw)
+	return jsonwire.PutEscaped(&e.Out, n, text, e.style.raw)
 }
 
 func encodeText(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
@@ -52,7 +53,7 @@ func encodeText(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
 	if stub != nil {
 		return e.methodFailed(stub, plan.typ, n)
 	}
-	return e.quote(n, mem.String(text), e.style.text)
+	return jsonwire.PutString(&e.Out, n, mem.String(text), e.style.text)
 }
 
 // marshalText returns the text of a value, which lasts until the next such

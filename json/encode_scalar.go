@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
@@ -80,7 +81,7 @@ func encodeQuoted(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int
 	}
 	if t := plan.typ.Reflect; t.Kind() == reflect.String && t != numberType {
 		once := string(e.Out.B[n+1 : end])
-		return e.quote(n, once, plainStyle.text)
+		return jsonwire.PutString(&e.Out, n, once, plainStyle.text)
 	}
 	e.Out.B[n] = '"'
 	return e.writeByte(end, '"')

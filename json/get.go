@@ -2,6 +2,7 @@ package json
 
 import (
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
@@ -37,7 +38,7 @@ func Get(data []byte, path ...any) (RawMessage, error) {
 			return nil, stepError(data, at, path, depth+taken)
 		}
 	}
-	at = skipSpace(s, at)
+	at = jsonwire.SkipSpace(s, at)
 	end := skipWhole(s, at, path)
 	if end < 0 {
 		return nil, malformedError(data)
@@ -64,11 +65,11 @@ func convertSteps(steps []simd.Step, path []any) bool {
 // from one that was cut off.
 func skipWhole(s string, i int, path []any) int {
 	end, _ := simd.SkipValue(s, i, fault.MaxDepth-len(path))
-	next := skipSpace(s, end)
+	next := jsonwire.SkipSpace(s, end)
 	whole := next == len(s)
 	if len(path) > 0 {
 		_, inArray := path[len(path)-1].(int)
-		c := peek(s, next)
+		c := jsonwire.Peek(s, next)
 		whole = c == ',' || c == ']' && inArray || c == '}' && !inArray
 	}
 	if !whole {

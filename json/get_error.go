@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
@@ -60,7 +61,7 @@ func stepError(data []byte, at int, path []any, n int) error {
 	}
 	s := mem.String(data)
 	key, isKey := path[n].(string)
-	first := peek(s, at)
+	first := jsonwire.Peek(s, at)
 	if searched := isKey && first == '{' || !isKey && first == '['; !searched {
 		if skipWhole(s, at, path[:n]) < 0 {
 			return malformedError(data)

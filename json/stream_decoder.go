@@ -5,6 +5,7 @@ import (
 
 	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/engine/stream"
@@ -49,7 +50,7 @@ func (dec *Decoder) Buffered() io.Reader { return dec.in.Buffered() }
 func (dec *Decoder) InputOffset() int64 {
 	ahead := 0
 	if dec.peeked || dec.ended {
-		ahead = skipSpace(dec.in.Unread, 0)
+		ahead = jsonwire.SkipSpace(dec.in.Unread, 0)
 		if ahead == len(dec.in.Unread) {
 			ahead = 0
 		} else if c := dec.in.Unread[ahead]; dec.ended && (c == ',' || c == ':') {
@@ -202,7 +203,7 @@ func (dec *Decoder) frame(start int, from call) (end int, err error) {
 // seek returns the index of the first byte from i on that is not white space.
 func (dec *Decoder) seek(i int) (index int, ok bool) {
 	for {
-		if i = skipSpace(dec.in.Unread, i); i < len(dec.in.Unread) {
+		if i = jsonwire.SkipSpace(dec.in.Unread, i); i < len(dec.in.Unread) {
 			return i, true
 		}
 		if !dec.in.Fill() {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/stream"
 )
 
@@ -25,7 +26,7 @@ func (dec *Decoder) refuse(from call, inValue bool) error {
 	case cause == stream.ErrTooLarge: //nolint:errorlint // never wrapped
 		dec.err = sizeError(dec.config.MaxSize)
 		return dec.err
-	case cause == io.EOF && dec.place == topLevel && skipSpace(dec.in.Unread, 0) == len(dec.in.Unread): //nolint:errorlint // a Reader returns it unwrapped
+	case cause == io.EOF && dec.place == topLevel && jsonwire.SkipSpace(dec.in.Unread, 0) == len(dec.in.Unread): //nolint:errorlint // a Reader returns it unwrapped
 		err = io.EOF
 	default:
 		err = dec.replay(from, inValue)

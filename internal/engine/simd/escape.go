@@ -21,6 +21,19 @@ type Escapes struct {
 	letters [utf8.RuneSelf]byte
 
 	invalid string
+	strict  bool
+}
+
+// MustEscape holds the characters that JSON allows in a string only as escapes.
+const MustEscape = "\"\\\x00\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r\x0e\x0f" +
+	"\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f"
+
+// NewStrictEscapes returns rules that escape only [MustEscape], and by which [Escape] returns
+// a negative length for text that is not UTF-8.
+func NewStrictEscapes() *Escapes {
+	rules := NewEscapes(MustEscape, "")
+	rules.strict = true
+	return rules
 }
 
 // NewEscapes returns rules that escape U+2028, U+2029 and the characters in
@@ -95,9 +108,11 @@ func escapeGo(dst *byte, s string, rules *Escapes) int {
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
 		switch {
-		case r == '\u2028':
+		case rules.strict && size == 1:
+			return -1
+		case r == '\u2028' && !rules.strict:
 			n += copy(out[n:], `\u2028`)
-		case r == '\u2029':
+		case r == '\u2029' && !rules.strict:
 			n += copy(out[n:], `\u2029`)
 		case size == 1 && rules.invalid != "":
 			n += copy(out[n:], rules.invalid)
