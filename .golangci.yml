@@ -25,6 +25,7 @@ linters:
             - "${base-path}/json/**"
             - "${base-path}/msgpack/**"
             - "${base-path}/proto/**"
+            - "${base-path}/protojson/**"
             - "${base-path}/arena/**"
             - "${base-path}/httpcodec/**"
             - "${base-path}/internal/**"
@@ -51,6 +52,7 @@ linters:
             - "${base-path}/json/**"
             - "${base-path}/msgpack/**"
             - "${base-path}/proto/*.go"
+            - "${base-path}/protojson/*.go"
             - "!$test"
           list-mode: lax
           allow:

@@ -42,6 +42,10 @@ import "embed"
 //go:embed internal/engine/fault/config.go
 //go:embed internal/engine/fault/errors.go
 //go:embed internal/engine/fault/path.go
+//go:embed internal/engine/jsonwire/format.go
+//go:embed internal/engine/jsonwire/quote.go
+//go:embed internal/engine/jsonwire/scan.go
+//go:embed internal/engine/jsonwire/unquote.go
 //go:embed internal/engine/keys/guess.go
 //go:embed internal/engine/keys/key.go
 //go:embed internal/engine/keys/order.go
@@ -267,4 +271,9 @@ import "embed"
 //go:embed proto/text.go
 //go:embed proto/varint.go
 //go:embed proto/wellknown.go
+//go:embed protojson/codec.go
+//go:embed protojson/doc.go
+//go:embed protojson/errors.go
+//go:embed protojson/options.go
+//go:embed protojson/reference.go
 var sources embed.FS

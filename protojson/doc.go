@@ -1,0 +1,2 @@
+// Package protojson writes and reads Protobuf messages as JSON.
+package protojson
