@@ -11,10 +11,12 @@ import (
 
 	pb "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/descriptorpb"
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
+	"github.com/wirefit/wirefit/internal/prototest"
 	"github.com/wirefit/wirefit/proto"
 )
 
@@ -213,6 +215,35 @@ func refusesToEncode[E error](config proto.Config, v any, reason error) error {
 	return nil
 }
 
+// mayHandOver reports whether m is, or has a field for, one of the messages that the
+// manual says are handed to protobuf-go.
+func mayHandOver(m protoreflect.Message, seen map[protoreflect.FullName]bool) bool {
+	if seen[m.Descriptor().FullName()] {
+		return false
+	}
+	seen[m.Descriptor().FullName()] = true
+	api := reflect.TypeOf(m.Interface()).Elem().Field(0).Tag.Get("protogen")
+	if api != "open.v1" && api != "hybrid.v1" || m.Descriptor().ExtensionRanges().Len() > 0 {
+		return true
+	}
+	return slices.ContainsFunc(prototest.Fields(m.Descriptor()), func(field protoreflect.FieldDescriptor) bool {
+		if options, _ := field.Options().(*descriptorpb.FieldOptions); options.GetLazy() {
+			return true
+		}
+		if field.Message() == nil {
+			return false
+		}
+		value := m.NewField(field)
+		if field.IsMap() {
+			value = value.Map().NewValue()
+		} else if field.IsList() {
+			value = value.List().NewElement()
+		}
+		inner, ok := value.Interface().(protoreflect.Message)
+		return ok && mayHandOver(inner, seen)
+	})
+}
+
 // A comparison compares the library with protobuf-go on generated messages, and
 // counts outcomes. Without the counts it might compare only errors, or
 // protobuf-go with itself.
@@ -307,7 +338,7 @@ func sortEntries(message protoreflect.MessageDescriptor, data []byte) []byte {
 			start = i
 		}
 		field := message.Fields().ByNumber(f.number)
-		for _, extension := range extensionsOf(message) {
+		for _, extension := range prototest.Extensions(message) {
 			if extension.Number() == f.number {
 				field = extension
 			}
@@ -360,19 +391,19 @@ func (c *comparison) both(config proto.Config, t protoreflect.MessageType, data 
 // round compares the encoding of a random message of type t, and the decoding of its
 // bytes, as they are and mutated, into new and used targets.
 func (c *comparison) round(r enginetest.Rand, t protoreflect.MessageType) error {
-	m := randomMessage(t, r.Uint64())
+	m := prototest.RandomMessage(t, r.Uint64())
 	data := canonical(m)
 	if err := errors.Join(c.marshal(m, r.Chance(30)), c.both(proto.Config{}, t, data)); err != nil {
 		return err
 	}
 	if r.Chance(25) {
-		data = append(data, canonical(randomMessage(t, r.Uint64()))...)
+		data = append(data, canonical(prototest.RandomMessage(t, r.Uint64()))...)
 	}
 	for range 3 {
 		config, seed := enginetest.Pick(r, decodeConfigs...), r.Uint64()
 		got, want := t.New().Interface(), t.New().Interface()
 		if config.Merge || r.Chance(20) {
-			got, want = randomMessage(t, seed), randomMessage(t, seed)
+			got, want = prototest.RandomMessage(t, seed), prototest.RandomMessage(t, seed)
 		}
 		if err := c.unmarshal(config, mutate(r, t.Descriptor(), data), got, want); err != nil {
 			return err

@@ -13,8 +13,9 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
+	"github.com/wirefit/wirefit/internal/prototest"
+	"github.com/wirefit/wirefit/internal/prototest/testpb"
 	"github.com/wirefit/wirefit/proto"
-	"github.com/wirefit/wirefit/proto/internal/testpb"
 )
 
 // This file holds every way in which decoding departs from protobuf-go: a case
@@ -160,7 +161,7 @@ func anyInterim(message protoreflect.MessageDescriptor, bodies [][]byte, test fu
 		}
 	}
 	all := records(slices.Concat(bodies...))
-	return slices.ContainsFunc(fieldsIn(message), func(field protoreflect.FieldDescriptor) bool {
+	return slices.ContainsFunc(prototest.Fields(message), func(field protoreflect.FieldDescriptor) bool {
 		var inner [][]byte
 		for _, f := range all {
 			if field.Message() != nil && f.number == field.Number() && f.wire == wireOf(field) {

@@ -16,15 +16,16 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
+	"github.com/wirefit/wirefit/internal/prototest"
+	"github.com/wirefit/wirefit/internal/prototest/testpb"
 	"github.com/wirefit/wirefit/proto"
-	"github.com/wirefit/wirefit/proto/internal/testpb"
 )
 
 func typeOf(m pb.Message) protoreflect.MessageType { return m.ProtoReflect().Type() }
 
 // generatedTypes returns those of testpb, and some that protobuf-go ships.
 func generatedTypes() []protoreflect.MessageType {
-	return append(typesIn("wirefit.test."), typeOf(&structpb.Struct{}), typeOf(&descriptorpb.FileDescriptorProto{}))
+	return append(prototest.TypesIn("wirefit.test."), typeOf(&structpb.Struct{}), typeOf(&descriptorpb.FileDescriptorProto{}))
 }
 
 func TestGeneratedRandom(t *testing.T) {
@@ -66,7 +67,7 @@ func (*legacyMessage) ProtoMessage()  {}
 func TestLegacyMessage(t *testing.T) {
 	typ := typeOf(protoadapt.MessageV2Of(new(legacyMessage)))
 	runRounds(t, 300, func(r enginetest.Rand) error {
-		m := randomMessage(typ, r.Uint64())
+		m := prototest.RandomMessage(typ, r.Uint64())
 		if pb.CheckInitialized(m) == nil {
 			if err := encodeAll(proto.Config{}, protoadapt.MessageV1Of(m), canonical(m)); err != nil {
 				return fmt.Errorf("encoding %x: %w", canonical(m), err)
@@ -161,7 +162,7 @@ func TestDecodedMessagesAreIndependent(t *testing.T) {
 	runRounds(t, 600, func(r enginetest.Rand) error {
 		typ := enginetest.Pick(r, types...)
 		config := proto.Config{AllowPartial: true, Ownership: enginetest.Pick(r, proto.Shared, proto.Separate, proto.Aliased)}
-		data, more := canonical(randomMessage(typ, r.Uint64())), canonical(randomMessage(typ, r.Uint64()))
+		data, more := canonical(prototest.RandomMessage(typ, r.Uint64())), canonical(prototest.RandomMessage(typ, r.Uint64()))
 		got, want, merge := typ.New().Interface(), typ.New().Interface(), proto.Config{Merge: true, AllowPartial: true}
 		if referenceDecode(config, data, want) != nil || referenceDecode(merge, more, want) != nil {
 			return nil

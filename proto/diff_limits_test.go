@@ -15,8 +15,9 @@ import (
 	pb "google.golang.org/protobuf/proto"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
+	"github.com/wirefit/wirefit/internal/prototest"
+	"github.com/wirefit/wirefit/internal/prototest/testpb"
 	"github.com/wirefit/wirefit/proto"
-	"github.com/wirefit/wirefit/proto/internal/testpb"
 )
 
 // allocated returns the bytes that f allocates once plans and pools are warm.
@@ -99,7 +100,7 @@ func TestEveryTruncation(t *testing.T) {
 	var c comparison
 	runRounds(t, 100, func(r enginetest.Rand) error {
 		typ := enginetest.Pick(r, types...)
-		data := canonical(randomMessage(typ, r.Uint64()))
+		data := canonical(prototest.RandomMessage(typ, r.Uint64()))
 		for size := range min(len(data), 400) {
 			if err := c.unmarshal(proto.Config{}, data[:size], typ.New().Interface(), typ.New().Interface()); err != nil {
 				return err

@@ -8,8 +8,8 @@ import (
 
 	pb "google.golang.org/protobuf/proto"
 
+	"github.com/wirefit/wirefit/internal/prototest/testpb"
 	"github.com/wirefit/wirefit/proto"
-	"github.com/wirefit/wirefit/proto/internal/testpb"
 )
 
 // plainKinds has the numbers and kinds of some fields of testpb.Kinds3.

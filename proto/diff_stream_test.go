@@ -16,8 +16,9 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
+	"github.com/wirefit/wirefit/internal/prototest"
+	"github.com/wirefit/wirefit/internal/prototest/testpb"
 	"github.com/wirefit/wirefit/proto"
-	"github.com/wirefit/wirefit/proto/internal/testpb"
 )
 
 func TestStreamsAgainstProtodelim(t *testing.T) {
@@ -51,7 +52,7 @@ func compareEncoders(r enginetest.Rand, typ protoreflect.MessageType) ([]byte, e
 	var got, want bytes.Buffer
 	encoder := codecFor(proto.Config{Deterministic: true}).NewEncoder(&got)
 	for range r.IntN(5) {
-		m := randomMessage(typ, r.Uint64())
+		m := prototest.RandomMessage(typ, r.Uint64())
 		_, refusal := protodelim.MarshalOptions{MarshalOptions: pb.MarshalOptions{Deterministic: true}}.MarshalTo(&want, m)
 		if err := encoder.Encode(m); (err == nil) != (refusal == nil) {
 			return nil, fmt.Errorf("got %s, want %s", errorText(err), errorText(refusal))

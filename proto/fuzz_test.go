@@ -8,6 +8,7 @@ import (
 	"testing/iotest"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
+	"github.com/wirefit/wirefit/internal/prototest"
 	"github.com/wirefit/wirefit/proto"
 )
 
@@ -16,7 +17,7 @@ import (
 func FuzzUnmarshal(f *testing.F) {
 	types := generatedTypes()
 	for i := range max(len(types), len(plainZoo)) {
-		f.Add(canonical(randomMessage(types[i%len(types)], uint64(i))), uint8(i), uint8(0))
+		f.Add(canonical(prototest.RandomMessage(types[i%len(types)], uint64(i))), uint8(i), uint8(0))
 		f.Add(mustModel(plainZoo[i%len(plainZoo)]).sample(enginetest.NewRand(uint64(i))), uint8(i), uint8(i))
 	}
 	var c comparison

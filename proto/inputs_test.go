@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
+	"github.com/wirefit/wirefit/internal/prototest"
 )
 
 // unhex returns the bytes that hexadecimal digits spell, with any spaces among them.
@@ -87,32 +88,11 @@ func wireOf(field protoreflect.FieldDescriptor) protowire.Type {
 	return protowire.VarintType
 }
 
-var wireTypes = []protowire.Type{
-	protowire.VarintType, protowire.Fixed32Type, protowire.Fixed64Type, protowire.BytesType, protowire.StartGroupType,
-}
-
 func randomRecord(r enginetest.Rand, number protowire.Number, wire protowire.Type) record {
-	f := record{number: number, wire: wire}
-	switch {
-	case wire == protowire.VarintType:
-		f.body = protowire.AppendVarint(nil, enginetest.Pick(r, 0, 1, r.Bits(), r.Bits()))
-	case wire == protowire.Fixed32Type:
-		f.body = protowire.AppendFixed32(nil, uint32(r.Bits()))
-	case wire == protowire.Fixed64Type:
-		f.body = protowire.AppendFixed64(nil, r.Bits())
-	case r.Chance(60):
-		f.body = randomRecord(r, 1+protowire.Number(r.IntN(4)), enginetest.Pick(r, wireTypes...)).bytes()
-	case wire == protowire.BytesType && r.Chance(40):
-		f.body = []byte(r.Text())
-	}
-	return f
+	return records(prototest.RandomField(r, number, wire))[0]
 }
 
-// unknownRecord returns a record whose number no schema of these tests uses.
-func unknownRecord(r enginetest.Rand) record {
-	number := enginetest.Pick[protowire.Number](r, 1000, 19_500, protowire.MaxValidNumber-1)
-	return randomRecord(r, number, enginetest.Pick(r, wireTypes...))
-}
+func unknownRecord(r enginetest.Rand) record { return records(prototest.UnknownField(r))[0] }
 
 // wireTokens are put into input to damage it: tags of each wire type, numbers
 // out of range, varints at and past their limit, and broken UTF-8.
@@ -153,7 +133,7 @@ func (h wireStyle) rewrite(r enginetest.Rand, message protoreflect.MessageDescri
 			list = append(list, unknownRecord(r))
 		}
 		if r.Chance(h.miswire) {
-			list = append(list, randomRecord(r, f.number, enginetest.Pick(r, wireTypes...)))
+			list = append(list, randomRecord(r, f.number, enginetest.Pick(r, prototest.WireTypes...)))
 		}
 		if r.Chance(h.repeat) {
 			list = append(list, enginetest.Pick(r, f, randomRecord(r, f.number, f.wire)))

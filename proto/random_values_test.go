@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
+	"github.com/wirefit/wirefit/internal/prototest"
 )
 
 var plainValues = enginetest.Values{
@@ -54,7 +55,7 @@ func randomNumber(r enginetest.Rand) any {
 }
 
 func generatedLike(m pb.Message) func(enginetest.Rand) any {
-	return func(r enginetest.Rand) any { return randomMessage(typeOf(m), r.Uint64()) }
+	return func(r enginetest.Rand) any { return prototest.RandomMessage(typeOf(m), r.Uint64()) }
 }
 
 // randomValue returns a pointer to a value of t that can usually be written.

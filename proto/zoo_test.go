@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
+	"github.com/wirefit/wirefit/internal/prototest"
 )
 
 // Declared types, which reflect cannot make.
@@ -138,7 +139,7 @@ func randomStruct(r enginetest.Rand, depth int) reflect.Type {
 		count, depth = 60+r.IntN(10), 1
 	}
 	var fields []reflect.StructField
-	for i, number := range randomNumbers(r, count) {
+	for i, number := range prototest.FieldNumbers(r, count) {
 		name := fmt.Sprint("F", i)
 		if i < len(enginetest.FieldNames) {
 			name = enginetest.FieldNames[i]

@@ -1,5 +1,5 @@
 // Protoc compiles .proto text for the library's tests, which cannot import this module.
-// It answers the requests of package proto/internal/protoc until its input ends.
+// It answers the requests of package internal/prototest/protoc until its input ends.
 package main
 
 import (

@@ -1,4 +1,4 @@
-package proto_test
+package prototest
 
 import (
 	"fmt"
@@ -20,9 +20,9 @@ var (
 	scalarKinds = slices.Concat(keyKinds, strings.Fields("float double bytes string Enum"))
 )
 
-// randomSchemas returns the same .proto files at every call. They take turns in
+// Schemas returns the same .proto files at every call. They take turns in
 // syntax, and the last three have messages that are handed to protobuf-go.
-func randomSchemas() map[string]string {
+func Schemas() map[string]string {
 	texts := map[string]string{}
 	for i := range schemaCount {
 		w := schemaWriter{
@@ -73,9 +73,9 @@ func (w *schemaWriter) rareChance() string {
 	return "option features.(pb.go).api_level = API_OPAQUE;\nM0 deferred = 500 [lazy = true];\n"
 }
 
-// randomNumbers returns distinct field numbers: mostly small, sometimes in
+// FieldNumbers returns distinct field numbers: mostly small, sometimes in
 // order, and some at the edges of each length of tag.
-func randomNumbers(r enginetest.Rand, count int) []int {
+func FieldNumbers(r enginetest.Rand, count int) []int {
 	numbers := r.Perm(count + r.IntN(20))[:count]
 	edges := []int{2047, 2048, 18_999, 20_000, 1<<18 - 1, 1 << 18, 1<<25 - 1, 1 << 25, int(protowire.MaxValidNumber)}
 	for i := range numbers {
@@ -92,7 +92,7 @@ func randomNumbers(r enginetest.Rand, count int) []int {
 }
 
 func (w *schemaWriter) body(count int) (text string) {
-	for numbers := randomNumbers(w.Rand, count); len(numbers) > 0; {
+	for numbers := FieldNumbers(w.Rand, count); len(numbers) > 0; {
 		if !w.Chance(10) {
 			text, numbers = text+w.field(numbers[0]), numbers[1:]
 			continue

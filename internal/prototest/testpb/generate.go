@@ -6,7 +6,7 @@ package main
 import (
 	"log"
 
-	"github.com/wirefit/wirefit/proto/internal/protoc"
+	"github.com/wirefit/wirefit/internal/prototest/protoc"
 )
 
 func main() {
@@ -22,7 +22,7 @@ func generate() error {
 	}
 	parameters := []string{"paths=source_relative"}
 	for name := range texts {
-		parameters = append(parameters, "M"+name+"=github.com/wirefit/wirefit/proto/internal/testpb")
+		parameters = append(parameters, "M"+name+"=github.com/wirefit/wirefit/internal/prototest/testpb")
 	}
 	_, err := texts.WriteGo(".", parameters...)
 	return err

@@ -1,4 +1,4 @@
-// Package protoc compiles .proto text for this package's tests and generated test files.
+// Package protoc compiles .proto text for the library's tests and generated test files.
 //
 // The compiler is the command's, and runs as a child process, so that the library's go.mod
 // need not require it. That takes a checkout of the whole repository.

@@ -485,181 +485,6 @@ func (x *Extendable) GetId() int32 {
 	return 0
 }
 
-type Hybrid struct {
-	state    protoimpl.MessageState `protogen:"hybrid.v1"`
-	Name     *string                `protobuf:"bytes,1,opt,name=name" json:"name,omitempty"`
-	Children []*Hybrid              `protobuf:"bytes,2,rep,name=children" json:"children,omitempty"`
-	// Types that are valid to be assigned to Choice:
-	//
-	//	*Hybrid_Blob
-	Choice        isHybrid_Choice `protobuf_oneof:"choice"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Hybrid) Reset() {
-	*x = Hybrid{}
-	mi := &file_editions_proto_msgTypes[5]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Hybrid) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Hybrid) ProtoMessage() {}
-
-func (x *Hybrid) ProtoReflect() protoreflect.Message {
-	mi := &file_editions_proto_msgTypes[5]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-func (x *Hybrid) GetName() string {
-	if x != nil && x.Name != nil {
-		return *x.Name
-	}
-	return ""
-}
-
-func (x *Hybrid) GetChildren() []*Hybrid {
-	if x != nil {
-		return x.Children
-	}
-	return nil
-}
-
-func (x *Hybrid) GetChoice() isHybrid_Choice {
-	if x != nil {
-		return x.Choice
-	}
-	return nil
-}
-
-func (x *Hybrid) GetBlob() []byte {
-	if x != nil {
-		if x, ok := x.Choice.(*Hybrid_Blob); ok {
-			return x.Blob
-		}
-	}
-	return nil
-}
-
-func (x *Hybrid) SetName(v string) {
-	x.Name = &v
-}
-
-func (x *Hybrid) SetChildren(v []*Hybrid) {
-	x.Children = v
-}
-
-func (x *Hybrid) SetBlob(v []byte) {
-	if v == nil {
-		v = []byte{}
-	}
-	x.Choice = &Hybrid_Blob{v}
-}
-
-func (x *Hybrid) HasName() bool {
-	if x == nil {
-		return false
-	}
-	return x.Name != nil
-}
-
-func (x *Hybrid) HasChoice() bool {
-	if x == nil {
-		return false
-	}
-	return x.Choice != nil
-}
-
-func (x *Hybrid) HasBlob() bool {
-	if x == nil {
-		return false
-	}
-	_, ok := x.Choice.(*Hybrid_Blob)
-	return ok
-}
-
-func (x *Hybrid) ClearName() {
-	x.Name = nil
-}
-
-func (x *Hybrid) ClearChoice() {
-	x.Choice = nil
-}
-
-func (x *Hybrid) ClearBlob() {
-	if _, ok := x.Choice.(*Hybrid_Blob); ok {
-		x.Choice = nil
-	}
-}
-
-const Hybrid_Choice_not_set_case case_Hybrid_Choice = 0
-const Hybrid_Blob_case case_Hybrid_Choice = 3
-
-func (x *Hybrid) WhichChoice() case_Hybrid_Choice {
-	if x == nil {
-		return Hybrid_Choice_not_set_case
-	}
-	switch x.Choice.(type) {
-	case *Hybrid_Blob:
-		return Hybrid_Blob_case
-	default:
-		return Hybrid_Choice_not_set_case
-	}
-}
-
-type Hybrid_builder struct {
-	_ [0]func() // Prevents comparability and use of unkeyed literals for the builder.
-
-	Name     *string
-	Children []*Hybrid
-	// Fields of oneof Choice:
-	Blob []byte
-	// -- end of Choice
-}
-
-func (b0 Hybrid_builder) Build() *Hybrid {
-	m0 := &Hybrid{}
-	b, x := &b0, m0
-	_, _ = b, x
-	x.Name = b.Name
-	x.Children = b.Children
-	if b.Blob != nil {
-		x.Choice = &Hybrid_Blob{b.Blob}
-	}
-	return m0
-}
-
-type case_Hybrid_Choice protoreflect.FieldNumber
-
-func (x case_Hybrid_Choice) String() string {
-	md := file_editions_proto_msgTypes[5].Descriptor()
-	if x == 0 {
-		return "not set"
-	}
-	return protoimpl.X.MessageFieldStringOf(md, protoreflect.FieldNumber(x))
-}
-
-type isHybrid_Choice interface {
-	isHybrid_Choice()
-}
-
-type Hybrid_Blob struct {
-	Blob []byte `protobuf:"bytes,3,opt,name=blob,oneof"`
-}
-
-func (*Hybrid_Blob) isHybrid_Choice() {}
-
 var file_editions_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*Extendable)(nil),
@@ -726,15 +551,10 @@ const file_editions_proto_rawDesc = "" +
 	"\x06holder\x18\x02 \x01(\v2\x14.wirefit.test.HolderR\x06holder\x12)\n" +
 	"\x05needy\x18\x03 \x01(\v2\x13.wirefit.test.NeedyR\x05needy:\ab\x05\xd2>\x02\x10\x03\"8\n" +
 	"\x04Lazy\x120\n" +
-	"\x06holder\x18\x01 \x01(\v2\x14.wirefit.test.HolderB\x02(\x01R\x06holder\"#\n" +
+	"\x06holder\x18\x01 \x01(\v2\x14.wirefit.test.HolderB\x02(\x01R\x06holder\"+\n" +
 	"\n" +
 	"Extendable\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\x05R\x02id*\x05\bd\x10\xc8\x01\"w\n" +
-	"\x06Hybrid\x12\x12\n" +
-	"\x04name\x18\x01 \x01(\tR\x04name\x120\n" +
-	"\bchildren\x18\x02 \x03(\v2\x14.wirefit.test.HybridR\bchildren\x12\x14\n" +
-	"\x04blob\x18\x03 \x01(\fH\x00R\x04blob:\ab\x05\xd2>\x02\x10\x02B\b\n" +
-	"\x06choice:,\n" +
+	"\x02id\x18\x01 \x01(\x05R\x02id*\x05\bd\x10\xc8\x01*\x06\b\xe8\a\x10\xe9\a:,\n" +
 	"\x04note\x12\x18.wirefit.test.Extendable\x18d \x01(\tR\x04note:C\n" +
 	"\x05needs\x12\x18.wirefit.test.Extendable\x18e \x03(\v2\x13.wirefit.test.NeedyR\x05needsb\beditionsp\xe8\a"
 
@@ -750,41 +570,39 @@ func file_editions_proto_rawDescGZIP() []byte {
 	return file_editions_proto_rawDescData
 }
 
-var file_editions_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_editions_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_editions_proto_goTypes = []any{
 	(*Features)(nil),   // 0: wirefit.test.Features
 	(*Holder)(nil),     // 1: wirefit.test.Holder
 	(*Opaque)(nil),     // 2: wirefit.test.Opaque
 	(*Lazy)(nil),       // 3: wirefit.test.Lazy
 	(*Extendable)(nil), // 4: wirefit.test.Extendable
-	(*Hybrid)(nil),     // 5: wirefit.test.Hybrid
-	nil,                // 6: wirefit.test.Features.UncheckedMapEntry
-	nil,                // 7: wirefit.test.Holder.LaziesEntry
-	(*Needy)(nil),      // 8: wirefit.test.Needy
+	nil,                // 5: wirefit.test.Features.UncheckedMapEntry
+	nil,                // 6: wirefit.test.Holder.LaziesEntry
+	(*Needy)(nil),      // 7: wirefit.test.Needy
 }
 var file_editions_proto_depIdxs = []int32{
-	6,  // 0: wirefit.test.Features.unchecked_map:type_name -> wirefit.test.Features.UncheckedMapEntry
+	5,  // 0: wirefit.test.Features.unchecked_map:type_name -> wirefit.test.Features.UncheckedMapEntry
 	0,  // 1: wirefit.test.Features.delimited:type_name -> wirefit.test.Features
 	0,  // 2: wirefit.test.Features.delimited_list:type_name -> wirefit.test.Features
 	1,  // 3: wirefit.test.Holder.child:type_name -> wirefit.test.Holder
 	2,  // 4: wirefit.test.Holder.opaque:type_name -> wirefit.test.Opaque
 	4,  // 5: wirefit.test.Holder.extendables:type_name -> wirefit.test.Extendable
-	7,  // 6: wirefit.test.Holder.lazies:type_name -> wirefit.test.Holder.LaziesEntry
+	6,  // 6: wirefit.test.Holder.lazies:type_name -> wirefit.test.Holder.LaziesEntry
 	2,  // 7: wirefit.test.Holder.delimited:type_name -> wirefit.test.Opaque
 	4,  // 8: wirefit.test.Holder.picked:type_name -> wirefit.test.Extendable
 	1,  // 9: wirefit.test.Opaque.holder:type_name -> wirefit.test.Holder
-	8,  // 10: wirefit.test.Opaque.needy:type_name -> wirefit.test.Needy
+	7,  // 10: wirefit.test.Opaque.needy:type_name -> wirefit.test.Needy
 	1,  // 11: wirefit.test.Lazy.holder:type_name -> wirefit.test.Holder
-	5,  // 12: wirefit.test.Hybrid.children:type_name -> wirefit.test.Hybrid
-	3,  // 13: wirefit.test.Holder.LaziesEntry.value:type_name -> wirefit.test.Lazy
-	4,  // 14: wirefit.test.note:extendee -> wirefit.test.Extendable
-	4,  // 15: wirefit.test.needs:extendee -> wirefit.test.Extendable
-	8,  // 16: wirefit.test.needs:type_name -> wirefit.test.Needy
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	16, // [16:17] is the sub-list for extension type_name
-	14, // [14:16] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	3,  // 12: wirefit.test.Holder.LaziesEntry.value:type_name -> wirefit.test.Lazy
+	4,  // 13: wirefit.test.note:extendee -> wirefit.test.Extendable
+	4,  // 14: wirefit.test.needs:extendee -> wirefit.test.Extendable
+	7,  // 15: wirefit.test.needs:type_name -> wirefit.test.Needy
+	16, // [16:16] is the sub-list for method output_type
+	16, // [16:16] is the sub-list for method input_type
+	15, // [15:16] is the sub-list for extension type_name
+	13, // [13:15] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_editions_proto_init() }
@@ -796,16 +614,13 @@ func file_editions_proto_init() {
 	file_editions_proto_msgTypes[1].OneofWrappers = []any{
 		(*Holder_Picked)(nil),
 	}
-	file_editions_proto_msgTypes[5].OneofWrappers = []any{
-		(*Hybrid_Blob)(nil),
-	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_editions_proto_rawDesc), len(file_editions_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   8,
+			NumMessages:   7,
 			NumExtensions: 2,
 			NumServices:   0,
 		},

@@ -1,21 +1,19 @@
-package proto_test
+package prototest
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
 	"strings"
 
 	pb "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
-	"google.golang.org/protobuf/types/descriptorpb"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
 )
 
-// typesIn returns the generated types whose names begin with prefix, in order.
-func typesIn(prefix string) (types []protoreflect.MessageType) {
+// TypesIn returns the generated types whose names begin with prefix, in order.
+func TypesIn(prefix string) (types []protoreflect.MessageType) {
 	protoregistry.GlobalTypes.RangeMessages(func(t protoreflect.MessageType) bool {
 		if strings.HasPrefix(string(t.Descriptor().FullName()), prefix) {
 			types = append(types, t)
@@ -28,41 +26,13 @@ func typesIn(prefix string) (types []protoreflect.MessageType) {
 	return types
 }
 
-func fieldsIn(message protoreflect.MessageDescriptor) []protoreflect.FieldDescriptor {
+// Fields returns the fields that a message declares.
+func Fields(message protoreflect.MessageDescriptor) []protoreflect.FieldDescriptor {
 	fields := make([]protoreflect.FieldDescriptor, message.Fields().Len())
 	for i := range fields {
 		fields[i] = message.Fields().Get(i)
 	}
 	return fields
-}
-
-// mayHandOver reports whether m is, or has a field for, one of the messages that the
-// manual says are handed to protobuf-go.
-func mayHandOver(m protoreflect.Message, seen map[protoreflect.FullName]bool) bool {
-	if seen[m.Descriptor().FullName()] {
-		return false
-	}
-	seen[m.Descriptor().FullName()] = true
-	api := reflect.TypeOf(m.Interface()).Elem().Field(0).Tag.Get("protogen")
-	if api != "open.v1" && api != "hybrid.v1" || m.Descriptor().ExtensionRanges().Len() > 0 {
-		return true
-	}
-	return slices.ContainsFunc(fieldsIn(m.Descriptor()), func(field protoreflect.FieldDescriptor) bool {
-		if options, _ := field.Options().(*descriptorpb.FieldOptions); options.GetLazy() {
-			return true
-		}
-		if field.Message() == nil {
-			return false
-		}
-		value := m.NewField(field)
-		if field.IsMap() {
-			value = value.Map().NewValue()
-		} else if field.IsList() {
-			value = value.List().NewElement()
-		}
-		inner, ok := value.Interface().(protoreflect.Message)
-		return ok && mayHandOver(inner, seen)
-	})
 }
 
 // A filler makes random messages. A careless one leaves out some required
@@ -72,16 +42,16 @@ type filler struct {
 	careless bool
 }
 
-// randomMessage returns a message of type t. Calls with the same seed give
+// RandomMessage returns a message of type t. Calls with the same seed give
 // equal messages that share no memory.
-func randomMessage(t protoreflect.MessageType, seed uint64) pb.Message {
+func RandomMessage(t protoreflect.MessageType, seed uint64) pb.Message {
 	r, m := enginetest.NewRand(seed), t.New()
 	filler{r, r.Chance(15)}.fill(m, 3)
 	return m.Interface()
 }
 
 func (g filler) fill(m protoreflect.Message, depth int) {
-	fields := append(fieldsIn(m.Descriptor()), extensionsOf(m.Descriptor())...)
+	fields := append(Fields(m.Descriptor()), Extensions(m.Descriptor())...)
 	density := enginetest.Pick(g.Rand, 0, 5, 30, 30, 90)
 	for _, field := range fields {
 		switch {
@@ -92,11 +62,12 @@ func (g filler) fill(m protoreflect.Message, depth int) {
 		m.Set(field, g.field(field, m.NewField(field), depth-1))
 	}
 	if g.Chance(10) {
-		m.SetUnknown(joinRecords([]record{unknownRecord(g.Rand), unknownRecord(g.Rand)}))
+		m.SetUnknown(append(UnknownField(g.Rand), UnknownField(g.Rand)...))
 	}
 }
 
-func extensionsOf(message protoreflect.MessageDescriptor) (fields []protoreflect.FieldDescriptor) {
+// Extensions returns the registered extensions of a message, in order.
+func Extensions(message protoreflect.MessageDescriptor) (fields []protoreflect.FieldDescriptor) {
 	protoregistry.GlobalTypes.RangeExtensionsByMessage(message.FullName(), func(t protoreflect.ExtensionType) bool {
 		fields = append(fields, t.TypeDescriptor())
 		return true

@@ -1,4 +1,0 @@
-// Package testpb holds the messages that the Protobuf codec is tested on.
-package testpb
-
-//go:generate go run generate.go
