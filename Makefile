@@ -117,7 +117,7 @@ bench: ## Run JSON's Go benchmarks: make bench BENCH=order/decode/wirefit FLAGS=
 BENCH_BINARY = $(PEERS_GO) test $(PEERS) -tags 'generated $(TAGS)' -run '^$$' \
 	-ldflags '-X google.golang.org/protobuf/reflect/protoregistry.conflictPolicy=ignore'
 
-bench-proto: cmd/wirefit/harness/_run ## Run Protobuf's, likewise; codecs: wirefit, wirefit-generated, vtprotobuf, protobuf-go
+bench-proto: cmd/wirefit/harness/_run ## Run Protobuf's, likewise; codecs: wirefit, wirefit-generated, vtprotobuf, protobuf-go; also protojson/... and opaque/...
 	$(BENCH_BINARY) -bench 'Proto/$(value BENCH)' $(FLAGS) ./harness/benchmark
 
 bench-msgpack: cmd/wirefit/harness/_run ## Run MessagePack's, likewise; codecs: wirefit, msgp, shamaton, vmihailenco
@@ -129,7 +129,7 @@ COMPARE_BINARY := $(CURDIR)/.build/compare.test
 $(COMPARE_BINARY): cmd/wirefit/harness/_run
 	$(BENCH_BINARY) -c -o $@ ./harness/benchmark
 
-compare: $(COMPARE_BINARY) ## Time Wirefit against its peers in short interleaved rounds: make compare ROWS='proto/^user$/decode'
+compare: $(COMPARE_BINARY) ## Time Wirefit against its peers in short interleaved rounds: make compare ROWS='^proto$/^user$/decode'
 	GOMAXPROCS=1 $< -test.run '^$$' -test.benchtime 1x -test.bench 'Ratio/$(value ROWS)' $(FLAGS)
 
 # Callgrind saves its counts at each call of a function that the benchmark has for that.
@@ -143,7 +143,7 @@ instructions: $(COMPARE_BINARY) ## Count their instructions with valgrind, likew
 bench-code: ## Generate the peers' code for those two into cmd/wirefit/harness/_run, with the payloads if WIREFIT_TESTDATA is set
 	go run ./cmd/wirefit/internal/bench/suite/benchcode
 
-cmd/wirefit/harness/_run: cmd/wirefit/harness/workload/model/records.go cmd/wirefit/harness/peers.mod
+cmd/wirefit/harness/_run: cmd/wirefit/harness/workload/model/records.go cmd/wirefit/harness/workload/payloads.go cmd/wirefit/harness/peers.mod
 	$(MAKE) bench-code
 
 help: ## List the targets

@@ -53,8 +53,37 @@ var operations = []operation{
 	{"encode", runner.Work.Encoding},
 }
 
+// A call is an operation, with the modes in which Wirefit and its peers do it.
+type call struct {
+	name         string
+	operation    operation
+	ours, theirs protocol.Mode
+}
+
+var calls = []call{
+	{"decode", operations[0], protocol.Plain, protocol.Plain},
+	{"encode", operations[1], protocol.Plain, protocol.Plain},
+	{"arena", operations[0], protocol.Recycle, protocol.Plain},
+	{"append", operations[1], protocol.Reuse, protocol.Reuse},
+}
+
+var defaultCalls = calls[:2]
+
+// by returns a contender's way to make the call.
+func (c call) by(who contender) (*runner.RoundRobin, error) {
+	mode := c.theirs
+	if who.ours() {
+		mode = c.ours
+	}
+	w, err := who.In(mode)
+	if err != nil {
+		return nil, err
+	}
+	return c.operation.roundRobin(w, seed)
+}
+
 // BenchmarkJSON has sub-benchmarks named workload/operation/codec.
-func BenchmarkJSON(b *testing.B) { benchmarkRows(b, jsonRows()) }
+func BenchmarkJSON(b *testing.B) { benchmarkRows(b, jsonRows(), defaultCalls) }
 
 // A row is a workload in one format. Its messages are made only if it is run.
 type row struct {
@@ -68,6 +97,8 @@ type contender struct {
 	name string
 	runner.Work
 }
+
+func (c contender) ours() bool { return strings.HasPrefix(c.name, "wirefit") }
 
 func jsonRows() []row {
 	return rowsOf("json", workload.All(), func(tb testing.TB, w workload.Extra) (all []contender) {
@@ -95,14 +126,14 @@ func rowsOf(format string, scored []workload.Workload, contenders func(testing.T
 	return rows
 }
 
-func benchmarkRows(b *testing.B, rows []row) {
+func benchmarkRows(b *testing.B, rows []row, calls []call) {
 	ballast := runner.NewBallast(protocol.DefaultLiveHeap)
 	for _, r := range rows {
 		b.Run(r.name, func(b *testing.B) {
 			contenders := r.contenders(b)
-			for _, op := range operations {
-				for _, c := range contenders {
-					b.Run(op.name+"/"+c.name, func(b *testing.B) { benchmark(b, op, c.Work) })
+			for _, c := range calls {
+				for _, who := range contenders {
+					b.Run(c.name+"/"+who.name, func(b *testing.B) { benchmark(b, c, who) })
 				}
 			}
 		})
@@ -110,8 +141,8 @@ func benchmarkRows(b *testing.B, rows []row) {
 	runtime.KeepAlive(ballast)
 }
 
-func benchmark(b *testing.B, op operation, w runner.Work) {
-	r, err := op.roundRobin(w, seed)
+func benchmark(b *testing.B, c call, who contender) {
+	r, err := c.by(who)
 	if err != nil {
 		b.Fatal(err)
 	}

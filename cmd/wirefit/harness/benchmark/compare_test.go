@@ -30,24 +30,10 @@ import (
 // instructions. They have sub-benchmarks named format/workload/call.
 
 var (
-	peers  = flag.String("peers", "^(goccy|sonic|msgp|vtprotobuf)$", "the peers to compare with, as a regular expression")
+	peers  = flag.String("peers", "^(goccy|sonic|msgp|vtprotobuf|protojson|protobuf-go-opaque)$", "the peers to compare with, as a regular expression")
 	rounds = flag.Int("rounds", 20, "how many turns each codec gets in BenchmarkRatio")
 	counts = flag.String("counts", "", "the folder in which callgrind saves its counts")
 )
-
-// A call is an operation, with the modes in which Wirefit and its peers do it.
-type call struct {
-	name         string
-	operation    operation
-	ours, theirs protocol.Mode
-}
-
-var calls = []call{
-	{"decode", operations[0], protocol.Plain, protocol.Plain},
-	{"encode", operations[1], protocol.Plain, protocol.Plain},
-	{"arena", operations[0], protocol.Recycle, protocol.Plain},
-	{"append", operations[1], protocol.Reuse, protocol.Reuse},
-}
 
 // A lane is one codec in a comparison.
 type lane struct {
@@ -147,7 +133,7 @@ func compare(b *testing.B, measure func(*testing.B, []*lane)) {
 	for _, format := range []struct {
 		name string
 		rows []row
-	}{{"json", jsonRows()}, {"msgpack", msgpackRows()}, {"proto", protoRows()}} {
+	}{{"json", jsonRows()}, {"msgpack", msgpackRows()}, {"proto", protoRows()}, {"protojson", protoJSONRows()}, {"opaque", opaqueRows()}} {
 		b.Run(format.name, func(b *testing.B) {
 			for _, r := range format.rows {
 				b.Run(r.name, func(b *testing.B) {
@@ -180,17 +166,12 @@ func compare(b *testing.B, measure func(*testing.B, []*lane)) {
 // lanesFor returns the contenders that can make the call, each warmed up by all its messages.
 func lanesFor(b *testing.B, c call, contenders []contender) (lanes []*lane) {
 	for _, contender := range contenders {
-		l, mode := &lane{name: contender.name, messages: len(contender.Wire)}, c.theirs
-		if l.ours = strings.HasPrefix(l.name, "wirefit"); l.ours {
-			mode = c.ours
-		} else if !regexp.MustCompile(*peers).MatchString(l.name) {
+		l := &lane{name: contender.name, ours: contender.ours(), messages: len(contender.Wire)}
+		if !l.ours && !regexp.MustCompile(*peers).MatchString(l.name) {
 			continue
 		}
-		w, err := contender.In(mode)
-		if err == nil {
-			l.RoundRobin, err = c.operation.roundRobin(w, seed)
-		}
-		if err == nil {
+		var err error
+		if l.RoundRobin, err = c.by(contender); err == nil {
 			_, err = l.Step()
 		}
 		if errors.Is(err, errors.ErrUnsupported) {

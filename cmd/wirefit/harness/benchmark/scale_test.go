@@ -39,7 +39,7 @@ func BenchmarkScale(b *testing.B) {
 					w, size := scaleWork(b, c.Codec, sources)
 					for _, op := range operations {
 						b.Run(op.name, func(b *testing.B) {
-							benchmark(b, op, w)
+							benchmark(b, call{operation: op}, contender{Work: w})
 							b.SetBytes(int64(size))
 							b.ReportMetric(float64(b.Elapsed())/float64(b.N)/size, "ns/B")
 						})

@@ -81,7 +81,7 @@ func (o SuiteOptions) parts(standard suite.Suite) ([]part, error) {
 	}
 	var parts []part
 	var formats, rows []string
-	for _, format := range codecs.Formats() {
+	for _, format := range codecs.SuiteFormats() {
 		own := slices.DeleteFunc(slices.Clone(list), func(c codecs.Codec) bool { return c.Format != format })
 		if len(own) == 0 {
 			continue

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/view"
@@ -41,7 +42,7 @@ A rename breaks only JSON and MessagePack, so if you use neither, give --format 
 		RunE: func(cmd *cobra.Command, sides []string) error { return c.run(cmd.Context(), sides) },
 	}
 	flags := cmd.Flags()
-	registerFormats(cmd, &c.formats, "check")
+	registerFormats(cmd, &c.formats, "check", codecs.Formats())
 	flags.StringArrayVar(&c.options.Messages, "message", nil, "compare only the message of this `name` and what it holds; OLD=NEW if renamed (repeatable)")
 	registerImportPaths(cmd, &c.sources.ImportPaths)
 	flags.BoolVar(&c.sources.ProtoJSON, "protojson", false, "use Protobuf's canonical JSON mapping")

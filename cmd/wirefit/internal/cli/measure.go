@@ -35,19 +35,19 @@ func registerSeed(flags *pflag.FlagSet, seed *uint64) {
 // codecList has a line for each format.
 func codecList(list []codecs.Codec) string {
 	var lines []string
-	for _, format := range append(codecs.Formats(), "other") {
+	for _, format := range append(codecs.SuiteFormats(), "other") {
 		names := codecs.Names(slices.DeleteFunc(slices.Clone(list), func(c codecs.Codec) bool {
-			return c.Format != format && (format != "other" || slices.Contains(codecs.Formats(), c.Format))
+			return c.Format != format && (format != "other" || slices.Contains(codecs.SuiteFormats(), c.Format))
 		}))
 		for some := range slices.Chunk(names, 5) {
-			lines, format = append(lines, fmt.Sprintf("%-8s %s", format, strings.Join(some, "  "))), ""
+			lines, format = append(lines, fmt.Sprintf("%-9s %s", format, strings.Join(some, "  "))), ""
 		}
 	}
 	return strings.Join(lines, "\n  ")
 }
 
 // registerFormats adds the flag of the commands that work on each format.
-func registerFormats(cmd *cobra.Command, formats *[]string, verb string) {
-	*formats = codecs.Formats()
-	oneOf("format", codecs.Formats()...).listFlag(cmd, formats, "format", verb+" only these `formats`")
+func registerFormats(cmd *cobra.Command, formats *[]string, verb string, all []string) {
+	*formats = all
+	oneOf("format", all...).listFlag(cmd, formats, "format", verb+" only these `formats`")
 }

@@ -32,7 +32,7 @@ Dimensions:` + dimensionList(),
 			return benchExit(bench.Sweep(cmd.Context(), env.console(), o))
 		},
 	}
-	commonGroup.declare(cmd, func(*pflag.FlagSet) { registerFormats(cmd, &o.Formats, "measure") })
+	commonGroup.declare(cmd, func(*pflag.FlagSet) { registerFormats(cmd, &o.Formats, "measure", codecs.Formats()) })
 	registerMeasure(cmd, &o.Measure, codecs.Suite(codecs.Formats()...))
 	registerOutput(cmd, &o.Output)
 	flags := cmd.Flags()

@@ -10,13 +10,15 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-type decoder interface {
+// A Decoder reads a stream into an arena.
+type Decoder interface {
 	DecodeIn(a *arena.Arena, v any) error
 }
 
 // Recycling returns [codec.Codec.Recycling] for a codec's UnmarshalIn and NewDecoder. Each
-// message costs one Reset and one target, which is made as arena.New makes it.
-func Recycling[D decoder](unmarshalIn func(*arena.Arena, []byte, any) error, newDecoder func(io.Reader) D) func(reflect.Type, [][]byte) codec.Recycler {
+// message costs one Reset and one target, which is made as arena.New makes it. A codec
+// without streams, which is never asked to read one, has a nil newDecoder.
+func Recycling[D Decoder](unmarshalIn func(*arena.Arena, []byte, any) error, newDecoder func(io.Reader) D) func(reflect.Type, [][]byte) codec.Recycler {
 	return func(t reflect.Type, _ [][]byte) codec.Recycler {
 		a, typ := new(arena.Arena), mem.TypeOf(t)
 		return codec.Recycler{

@@ -45,7 +45,7 @@ func (b *Builder) Describe(root string) (*bridge.Type, error) { return b.types.d
 
 // ProtoSchema returns the .proto file that is generated from a root type.
 func (b *Builder) ProtoSchema(root string) (string, error) {
-	schema, _, err := b.types.schema(root)
+	schema, _, err := b.types.schema(root, protoPackage(root))
 	return schema, err
 }
 
@@ -103,7 +103,7 @@ func (b *Builder) fetch(ctx context.Context, programs []*Program, fingerprint []
 		switch p := programs[i]; {
 		case err == nil:
 			ready = append(ready, p)
-		case !p.Ours || p.Format == codecs.Protobuf || b.types.User != nil || p.Main != "" && !p.offline:
+		case !p.Ours || codecs.IsProtobuf(p.Format) || b.types.User != nil || p.Main != "" && !p.offline:
 			p.fail(result.Skipped, "could not download: "+reason(err))
 		default:
 			if p.offline = true; b.findProgram(p, fingerprint) && !b.Rebuild {

@@ -48,6 +48,7 @@ var typeCopies = map[codecs.TypeCopy]*typeCopy{
 	codecs.ProtocTypes:     protobufCopy,
 	codecs.VtprotobufTypes: vtprotobufCopy,
 	codecs.PooledTypes:     pooledCopy,
+	codecs.OpaqueTypes:     opaqueCopy,
 	codecs.PlainProtoTypes: protoPlainCopy,
 	codecs.DeepCopyTypes:   copierCopy,
 }
@@ -202,11 +203,13 @@ func (w *Workspace) Generate(ctx context.Context, checkout string, types Types, 
 	if err != nil {
 		return err
 	}
-	for _, c := range codecs.All() {
-		if !slices.Contains(formats, c.Format) {
+	written := map[*typeCopy]bool{}
+	for _, c := range codecs.Suite(formats...) {
+		needed := typeCopies[codecs.EntryOf(c).Types]
+		if written[needed] {
 			continue
 		}
-		needed := typeCopies[codecs.EntryOf(c).Types]
+		written[needed] = true
 		src, err := set.sourcesOf(needed)
 		if err == nil {
 			err = w.writeCopy(ctx, needed, src)

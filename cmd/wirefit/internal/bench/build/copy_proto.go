@@ -2,6 +2,7 @@ package build
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,46 +48,69 @@ func newVtprotobufCopy(dir string, pooled bool) *typeCopy {
 
 // schema returns the text of the .proto file that is generated from a root, and the
 // name of its message.
-func (set *typeSet) schema(root string) (text, message string, err error) {
+func (set *typeSet) schema(root, pkg string) (text, message string, err error) {
 	t, err := set.describe(root)
 	if err != nil {
 		return "", "", err
 	}
-	return t.Proto(protoPackage(root))
+	return t.Proto(pkg)
 }
 
-// message returns a root's message, given or generated, and the parameters that lay out its code
-// beneath dir. Each root gets its own packages, so that names cannot clash, and code that does
-// not compile fails only its own rows.
-func (set *typeSet) message(root, dir string) (p Proto, layout []string, err error) {
+// message returns a root's message, given or else generated in the Protobuf package pkg. The
+// file of a generated one has that name too, so that one program can hold two.
+func (set *typeSet) message(root, pkg string) (Proto, error) {
 	p, given := set.Protos[root]
-	if !given {
-		text, name, err := set.schema(root)
-		if err != nil {
-			return p, nil, err
-		}
-		if p.Files, err = protofile.CompileText(map[string]string{root + ".proto": text}); err != nil {
-			return p, nil, err
-		}
-		p.Message = protoreflect.FullName(protoPackage(root)).Append(protoreflect.FullName(name).Name())
+	if p.Code = cmp.Or(p.Code, root); given {
+		return p, nil
 	}
-	return p, p.Files.Layout(set.path, path.Join(dir, "pb"+root)), nil
+	text, name, err := set.schema(root, pkg)
+	if err != nil {
+		return p, err
+	}
+	p.Message = protoreflect.FullName(pkg).Append(protoreflect.FullName(name).Name())
+	p.Files, err = protofile.CompileText(map[string]string{pkg + ".proto": text})
+	return p, err
+}
+
+// layout returns the parameters that put a message's code beneath dir. Each root gets its own
+// packages, so that names cannot clash, and code that does not compile fails only its own rows.
+func (set *typeSet) layout(p Proto, dir string) []string {
+	return p.Files.Layout(set.path, path.Join(dir, "pb"+p.Code))
 }
 
 // protoc adds protoc-gen-go's code for a root beneath dir, and names its type.
 func (src *sourceSet) protoc(root, dir string) (importPath, name string, err error) {
-	p, layout, err := src.message(root, dir)
+	p, err := src.message(root, protoPackage(root))
 	if err != nil {
 		return "", "", err
 	}
-	output, err := p.Files.Go(layout...)
+	return src.addCode(p, src.layout(p, dir))
+}
+
+// addCode adds what protoc-gen-go writes with the parameters, and names the message's type.
+func (src *sourceSet) addCode(p Proto, parameters []string) (importPath, name string, err error) {
+	output, err := p.Files.Go(parameters...)
 	if err != nil {
 		return "", "", err
 	}
 	for name, text := range output {
 		src.files[name] = []byte(text)
 	}
-	return p.Files.GoType(p.Message, layout...)
+	return p.Files.GoType(p.Message, parameters...)
+}
+
+// bridgeToGenerated adds protoc-gen-go's code for a Go type beneath dir, and returns the source
+// of the conversions between the two.
+func (src *sourceSet) bridgeToGenerated(root, dir string) ([]byte, error) {
+	importPath, _, err := src.protoc(root, dir)
+	if err != nil {
+		return nil, err
+	}
+	t, err := src.describe(root)
+	if err != nil {
+		return nil, err
+	}
+	return t.BridgeToGenerated("bridge", protoPackage(root), importPath)
 }
 
 func (src *sourceSet) adapterFunc(name string) string {
@@ -103,19 +127,15 @@ func (src *sourceSet) listGiven(root, typ, message string, fields ...string) {
 
 func prepareGenerated(src *sourceSet) error {
 	for _, root := range src.protoRoots() {
-		importPath, name, err := src.protoc(root, src.dir)
-		if err != nil {
-			return err
-		}
 		if _, given := src.Protos[root]; given {
+			importPath, name, err := src.protoc(root, src.dir)
+			if err != nil {
+				return err
+			}
 			src.listGiven(root, src.use(importPath, name), src.use(importPath, name))
 			continue
 		}
-		t, err := src.describe(root)
-		if err != nil {
-			return err
-		}
-		bridge, err := t.BridgeToGenerated("bridge", protoPackage(root), importPath)
+		bridge, err := src.bridgeToGenerated(root, src.dir)
 		if err != nil {
 			return err
 		}
@@ -158,11 +178,11 @@ func (src *sourceSet) listPlain(root string) error {
 func generateVtprotobuf(ctx context.Context, w *Workspace, src *sourceSet, pooled bool) error {
 	generated := files{}
 	for _, root := range src.protoRoots() {
-		p, layout, err := src.message(root, src.dir)
+		p, err := src.message(root, protoPackage(root))
 		if err != nil {
 			return err
 		}
-		output, err := w.runPlugin(ctx, vtprotobufTool, p.Files.Request(vtprotobufParameters(layout, pooled)...))
+		output, err := w.runPlugin(ctx, vtprotobufTool, p.Files.Request(vtprotobufParameters(src.layout(p, src.dir), pooled)...))
 		if err != nil {
 			return err
 		}

@@ -41,6 +41,9 @@ type Proto struct {
 	Files   protofile.Files
 	Message protoreflect.FullName
 	Plain   bool // the root's Go type is a plain struct for exactly this message
+	// Code names the generated code, for roots that have the same Files: a program can register
+	// a file only once. Empty means the root's name.
+	Code string
 }
 
 // A typeSet is Types as the sources of a harness refer to them.

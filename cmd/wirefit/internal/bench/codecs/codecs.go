@@ -83,6 +83,7 @@ const (
 	ProtocTypes                     // written by protoc-gen-go
 	VtprotobufTypes                 // the same, with vtprotobuf's methods
 	PooledTypes                     // the same, with its pools too
+	OpaqueTypes                     // written by protoc-gen-go with the opaque API
 	PlainProtoTypes                 // plain structs with protobuf tags
 	DeepCopyTypes                   // with a function that copies each value
 )

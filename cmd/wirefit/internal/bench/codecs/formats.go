@@ -7,14 +7,25 @@ const (
 	JSON        = "json"
 	Protobuf    = "proto"
 	MessagePack = "msgpack"
+	ProtoJSON   = "protojson"
+	// Opaque is Protobuf on generated code with the opaque API. It is a format only to the
+	// suite, which scores it apart.
+	Opaque = "opaque"
 	// These have one codec each, and are not in the suite.
-	ProtoJSON = "protojson"
-	Gob       = "gob"
-	CBOR      = "cbor"
+	Gob  = "gob"
+	CBOR = "cbor"
 )
 
-// Formats lists the formats that Wirefit has codecs for.
+// Formats lists the formats in which Wirefit takes plain structs.
 func Formats() []string { return []string{JSON, Protobuf, MessagePack} }
+
+// SuiteFormats adds those in which it takes only generated messages.
+func SuiteFormats() []string { return append(Formats(), ProtoJSON, Opaque) }
+
+// IsProtobuf reports whether a format encodes Protobuf's messages, in binary or as JSON.
+func IsProtobuf(format string) bool {
+	return format == Protobuf || format == ProtoJSON || format == Opaque
+}
 
 // FormatsOf lists the formats of some codecs, each once.
 func FormatsOf(list []Codec) []string {

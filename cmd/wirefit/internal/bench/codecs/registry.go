@@ -216,6 +216,28 @@ codec, err := msgpack.New(msgpack.Config{StructAsArray: true}) // once
 	},
 	{
 		Codec: Codec{
+			Name: "wirefit/protojson", Format: ProtoJSON, Package: module + "/protojson", Strict: true, Ours: true, Generated: true,
+			Note: "Protobuf's own JSON; " + sharing,
+		},
+		Adapter: "wirefitprotojson.Codec", Types: ProtocTypes, tier: secondary, SIMD: wirefitSIMD,
+		Traits: Traits{Rank: 1060},
+	},
+	{
+		Codec: Codec{
+			Name: "protobuf-go-opaque", Format: Opaque, Package: "google.golang.org/protobuf/proto", Strict: true, Generated: true,
+			Note: onOpaque,
+		},
+		Adapter: "protobufgo.Codec", Types: OpaqueTypes,
+	},
+	{
+		Codec: Codec{
+			Name: "wirefit/proto-opaque", Format: Opaque, Package: module + "/proto", Strict: true, Ours: true, Generated: true,
+			Note: onOpaque + "; " + sharing,
+		},
+		Adapter: "wirefitproto.Codec", Types: OpaqueTypes, SIMD: wirefitSIMD,
+	},
+	{
+		Codec: Codec{
 			Name: Gob, Format: Gob, Package: "encoding/gob", Strict: true,
 			Note: "describes the type anew in each message, and once in a stream",
 		},
@@ -289,6 +311,7 @@ var (
 const (
 	module   = "github.com/wirefit/wirefit"
 	sharing  = "the strings of one call share blocks of at most 512 bytes"
+	onOpaque = "on the opaque API, with presence on singular scalars"
 	asArrays = "structs as arrays, so the order of fields is part of the format"
 
 	// unknownRank lies after every peer and before Wirefit's codecs.

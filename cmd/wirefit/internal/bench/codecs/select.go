@@ -8,8 +8,10 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text/suggest"
 )
 
-// All lists every codec but the [Getters].
-func All() []Codec { return where(func(e Entry) bool { return !e.Gets }) }
+// All lists every codec but the [Getters] and those that only the suite has.
+func All() []Codec { return where(Entry.takesSamples) }
+
+func (e Entry) takesSamples() bool { return !e.Gets && e.Format != Opaque }
 
 // Getters lists the codecs that find the value at a path without decoding. A plan
 // with one needs a query in each workload.
@@ -42,10 +44,13 @@ type Filter struct {
 func (f Filter) Codecs() []Codec { return where(f.passes) }
 
 func (f Filter) passes(e Entry) bool {
-	if f.Generated && e.Ours && e.Format == Protobuf {
+	if !e.takesSamples() {
+		return false
+	}
+	if f.Generated && e.Ours && IsProtobuf(e.Format) {
 		return e.Generated
 	}
-	return !e.Gets && (e.tier != secondary || f.Secondary) && (e.tier != untyped || f.Untyped)
+	return (e.tier != secondary || f.Secondary) && (e.tier != untyped || f.Untyped)
 }
 
 // On lists the codecs that pass the filter and are measured on a transport: JSON, then
@@ -87,7 +92,7 @@ func Select(among []Codec, names ...string) ([]Codec, error) {
 }
 
 func lookup(name string) (Codec, bool) {
-	for _, c := range All() {
+	for _, c := range where(func(e Entry) bool { return !e.Gets }) {
 		if name == c.Name || name == c.Package || "github.com/"+name == c.Package {
 			return c, true
 		}

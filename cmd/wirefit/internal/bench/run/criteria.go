@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -71,7 +72,7 @@ func (s *session) prepare(ctx context.Context) error {
 		}
 		for _, format := range s.formats() {
 			crit := fromJSON
-			if w.Wire != nil && (format == codecs.Protobuf || format == codecs.ProtoJSON) {
+			if w.Wire != nil && codecs.IsProtobuf(format) {
 				crit, err = s.load(ctx, s.references[format], row, w.Wire)
 				crit.typeLosses, crit.ideal = findings{}, crit.expected
 			}
@@ -128,7 +129,7 @@ func (s *session) convert(ctx context.Context, crit *criteria, workload int) (er
 			crit.output, err = s.WriteMessages(crit.expected)
 		}
 		return err
-	case crit.format == codecs.Protobuf && w.Wire != nil:
+	case (crit.format == codecs.Protobuf || crit.format == codecs.Opaque) && w.Wire != nil:
 		crit.wire, crit.wireBytes = crit.sources, size(w.Wire)
 		return nil
 	}
@@ -143,6 +144,9 @@ func (s *session) convert(ctx context.Context, crit *criteria, workload int) (er
 	}
 	if !ok {
 		return nil
+	}
+	if crit.format == codecs.ProtoJSON {
+		wire = minified(wire)
 	}
 	file, err := s.WriteMessages(wire)
 	if err != nil {
@@ -166,6 +170,18 @@ func (s *session) convert(ctx context.Context, crit *criteria, workload int) (er
 		crit.expected = back
 	}
 	return nil
+}
+
+// minified removes the spaces that protojson writes in some builds and not in others. A message
+// that is not JSON stays as it is.
+func minified(messages [][]byte) [][]byte {
+	out := slices.Clone(messages)
+	for i, message := range messages {
+		if compact := new(bytes.Buffer); json.Compact(compact, message) == nil {
+			out[i] = compact.Bytes()
+		}
+	}
+	return out
 }
 
 // faults lists what a codec is to blame for, if a message came back as got.

@@ -12,7 +12,7 @@ import (
 // plainModel describes a message as the struct root, in the way that one would write it
 // by hand: repeated messages by value, enums as numbers, and pointers only for presence.
 // It returns nil for a message with groups or extensions anywhere within it, which no
-// plain struct has, or with maps or oneofs, which no payload has.
+// plain struct has, or with maps or oneofs, which only the payloads of generated code have.
 func plainModel(root string, message protoreflect.MessageDescriptor) *schema.Model {
 	p := plainTypes{root: root, structs: map[protoreflect.FullName]*schema.Struct{}}
 	if t := p.message(message); !p.unsupported {

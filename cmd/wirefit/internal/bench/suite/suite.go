@@ -4,6 +4,7 @@ package suite
 
 import (
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -46,8 +47,12 @@ func Names(formats ...string) []string {
 			names = append(names, w.Name)
 		}
 	}
-	if slices.Contains(formats, codecs.Protobuf) {
-		names = append(names, payloadNames()...)
+	for _, format := range formats {
+		for _, name := range payloadNames(format) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
 	}
 	return names
 }
@@ -59,9 +64,19 @@ func Extras(formats ...string) []workload.Extra {
 	})
 }
 
-func payloadNames() []string {
+func payloads(format string) []workload.Payload {
+	switch format {
+	case codecs.Protobuf:
+		return workload.Payloads()
+	case codecs.ProtoJSON, codecs.Opaque:
+		return workload.AllPayloads()
+	}
+	return nil
+}
+
+func payloadNames(format string) []string {
 	var names []string
-	for _, p := range workload.Payloads() {
+	for _, p := range payloads(format) {
 		names = append(names, p.Name)
 	}
 	return names
@@ -69,17 +84,17 @@ func payloadNames() []string {
 
 // Missing lists the rows of a format that cannot run because test data is missing.
 func (s Suite) Missing(format string) []string {
-	if format != codecs.Protobuf || s.Data != "" {
+	if s.Data != "" {
 		return nil
 	}
-	return payloadNames()
+	return payloadNames(format)
 }
 
 func (s Suite) payloads(format string) []workload.Payload {
-	if format != codecs.Protobuf || s.Data == "" {
+	if s.Data == "" {
 		return nil
 	}
-	return workload.Payloads()
+	return payloads(format)
 }
 
 // Types returns the types of all of a format's rows, whichever are to run, so
@@ -117,21 +132,22 @@ func (s Suite) Types(format string) (build.Types, error) {
 }
 
 func (s Suite) addPayloadType(types *build.Types, p workload.Payload) error {
-	text, err := s.read(p.Schema)
+	if _, err := p.Messages(s.Data); err != nil {
+		return err
+	}
+	folder := filepath.Join(s.Data, p.Schema.Folder)
+	files, err := protofile.CompileFrom(func(name string) (io.ReadCloser, error) { return os.Open(filepath.Join(folder, name)) }, p.Schema.Files...)
 	if err != nil {
 		return err
 	}
-	if _, err := os.Stat(filepath.Join(s.Data, p.Data)); err != nil {
-		return err
-	}
-	files, err := protofile.CompileText(map[string]string{p.Type + ".proto": string(text)})
-	if err != nil {
-		return err
-	}
-	message := files[0].Messages().ByName(protoreflect.Name(p.Message))
-	if message == nil {
+	name := protoreflect.FullName(p.Message)
+	i := slices.IndexFunc(files, func(f protoreflect.FileDescriptor) bool {
+		return f.Package() == name.Parent() && f.Messages().ByName(name.Name()) != nil
+	})
+	if i < 0 {
 		return fmt.Errorf("its .proto file has no message %s", p.Message)
 	}
+	message := files[i].Messages().ByName(name.Name())
 	plain := plainModel(p.Type, message)
 	if plain != nil {
 		source, err := plain.Go(schema.GoOptions{Package: build.TypesPackage, ForHarness: true})
@@ -140,11 +156,9 @@ func (s Suite) addPayloadType(types *build.Types, p workload.Payload) error {
 		}
 		types.Files[p.Type+".go"], types.Roots = source, append(types.Roots, p.Type)
 	}
-	types.Protos[p.Type] = build.Proto{Files: files, Message: message.FullName(), Plain: plain != nil}
+	types.Protos[p.Type] = build.Proto{Files: files.WithImports(), Message: message.FullName(), Plain: plain != nil, Code: p.Schema.Name}
 	return nil
 }
-
-func (s Suite) read(name string) ([]byte, error) { return os.ReadFile(filepath.Join(s.Data, name)) }
 
 // Workload returns the row of a format with that name. Goroot is that of the
 // toolchain whose documents JSON reads.
@@ -161,8 +175,8 @@ func (s Suite) Workload(format, name, goroot string, seed uint64) (run.Workload,
 	}
 	for _, p := range s.payloads(format) {
 		if p.Name == name {
-			message, err := s.read(p.Data)
-			return run.Workload{Name: name, Type: p.Type, Wire: [][]byte{message}, Modes: []result.Mode{result.Recycle}, Limits: true}, err
+			messages, err := p.Messages(s.Data)
+			return run.Workload{Name: name, Type: p.Type, Wire: messages, Modes: []result.Mode{result.Recycle}, Limits: true}, err
 		}
 	}
 	for _, x := range Extras(format) {

@@ -28,9 +28,9 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer l.Close()
-	types, err := standard.Types(codecs.Protobuf) // which include MessagePack's
+	types, err := standard.Types(codecs.ProtoJSON) // which include those of the other three
 	if err != nil {
 		return err
 	}
-	return l.Generate(ctx, ".", types, codecs.Protobuf, codecs.MessagePack)
+	return l.Generate(ctx, ".", types, codecs.Protobuf, codecs.MessagePack, codecs.ProtoJSON, codecs.Opaque)
 }
