@@ -187,6 +187,7 @@ import "embed"
 //go:embed json/format.go
 //go:embed json/get.go
 //go:embed json/get_error.go
+//go:embed json/message.go
 //go:embed json/reference.go
 //go:embed json/rpc.go
 //go:embed json/shadow.go
@@ -276,4 +277,5 @@ import "embed"
 //go:embed protojson/errors.go
 //go:embed protojson/options.go
 //go:embed protojson/reference.go
+//go:embed protojson/rpc.go
 var sources embed.FS

@@ -7,6 +7,7 @@ import (
 	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/conversion"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 	"github.com/wirefit/wirefit/ownership"
 )
 
@@ -29,7 +30,8 @@ const (
 	Aliased Ownership = ownership.Aliased
 )
 
-// A Config describes a [Codec]. The zero Config behaves as encoding/json does.
+// A Config describes a [Codec]. The zero Config behaves as encoding/json does, except that
+// a Codec refuses to lose the fields of a generated Protobuf message.
 type Config struct {
 	// Ownership says what memory decoded values share.
 	Ownership Ownership
@@ -72,6 +74,7 @@ type Codec struct {
 	encoders *encodePlans // one of the next two
 	html     encodePlans
 	plain    encodePlans
+	messages typeinfo.Cache[messageCheck]
 }
 
 // New returns a Codec, or an error that names the invalid field of config.
@@ -109,7 +112,7 @@ func (c *Codec) encodePlans(escapeHTML bool) *encodePlans {
 var standard = newCodec(Config{}, nil)
 
 // Marshal returns the JSON encoding of v, by the rules of [encoding/json.Marshal].
-func Marshal(v any) ([]byte, error) { return standard.Marshal(v) }
+func Marshal(v any) ([]byte, error) { return standard.marshal(v) }
 
 // Append appends the JSON encoding of v to dst. It needs no memory for the
 // result if dst has room. On an error it returns dst as it was. Either way it

@@ -11,8 +11,17 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
-// Unmarshal is like the function [Unmarshal], with the codec's Config.
-func (c *Codec) Unmarshal(data []byte, v any) error { return c.UnmarshalIn(nil, data, v) }
+// Unmarshal is like the function [Unmarshal], with the codec's Config. For a generated
+// Protobuf message it refuses a key whose value would be lost, as the package's documentation
+// describes.
+func (c *Codec) Unmarshal(data []byte, v any) error {
+	if keys := c.messageCheckOf(v).reading; keys != nil {
+		if err := keys.check(data, &c.config); err != nil {
+			return err
+		}
+	}
+	return c.UnmarshalIn(nil, data, v)
+}
 
 // UnmarshalIn is like the function [UnmarshalIn], with the codec's Config.
 func (c *Codec) UnmarshalIn(a *arena.Arena, data []byte, v any) error {

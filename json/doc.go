@@ -67,6 +67,21 @@
 // [Shadow]. For the same reason, a type with one of the rare constructs is an error if
 // the Codec has conversions and the type contains a converted type or an interface.
 //
+// # Generated Protobuf messages
+//
+// The JSON of a message is what [github.com/wirefit/wirefit/protojson] writes. The rules of
+// encoding/json would drop a key such as userId in silence, and gRPC and Connect call a
+// [Codec] without asking. So when its argument is a generated message:
+//
+//   - Codec.MarshalAppend, MarshalWrite and UnmarshalRead, which serve Connect, refuse it.
+//   - [Codec.Marshal] refuses it if its type reaches a oneof, an Any, opaque fields or an
+//     extension range.
+//   - [Codec.Unmarshal] refuses a key, at any depth, that protojson reads and encoding/json would
+//     not. Within a message of those four kinds, that is every unknown key.
+//
+// A message with a conversion, or with JSON methods for both directions, is left to those. The
+// package's functions, and the other methods of a Codec, treat a message as encoding/json does.
+//
 // # Memory
 //
 // By default decoded values never point into the input, and returned bytes are the

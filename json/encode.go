@@ -5,8 +5,16 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// Marshal is like the function [Marshal], with the codec's Config.
+// Marshal is like the function [Marshal], with the codec's Config. It refuses a generated
+// Protobuf message that it might not write whole, as the package's documentation describes.
 func (c *Codec) Marshal(v any) ([]byte, error) {
+	if err := c.messageCheckOf(v).writing; err != nil {
+		return nil, err
+	}
+	return c.marshal(v)
+}
+
+func (c *Codec) marshal(v any) ([]byte, error) {
 	if c.config.Shadow.sampled() {
 		return c.shadowMarshal(c.encoders, v)
 	}

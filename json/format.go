@@ -55,7 +55,7 @@ func MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 
 // MarshalIndent is like the function [MarshalIndent], with the codec's Config.
 func (c *Codec) MarshalIndent(v any, prefix, indent string) ([]byte, error) {
-	text, err := c.Marshal(v)
+	text, err := c.marshal(v)
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,25 @@ func (c *Codec) MarshalWrite(_ context.Context, w io.Writer, v any) error {
 	return e.Flush(&stream.Writer{To: w}, e.run(c, v))
 }
 
+// MarshalStable is [Codec.Marshal] as if the Config had Deterministic. connect-go v1 puts its
+// result in the URL of a GET request.
+func (c *Codec) MarshalStable(v any) ([]byte, error) {
+	e := c.newEncoder()
+	e.sorted = true
+	return e.Result(e.run(c, v))
+}
+
+// MarshalWriteStable is [Codec.MarshalWrite] as if the Config had Deterministic, for the GET
+// requests of connect-go v2.
+func (c *Codec) MarshalWriteStable(_ context.Context, w io.Writer, v any) error {
+	e := c.newEncoder()
+	e.sorted = true
+	return e.Flush(&stream.Writer{To: w}, e.run(c, v))
+}
+
+// IsBinary returns true, so that Connect writes a message in a URL as base64.
+func (c *Codec) IsBinary() bool { return true }
+
 // UnmarshalRead is [Codec.Unmarshal] for all that r holds. It stops reading past the
 // Config's MaxSize, or 4 MiB if that is zero, and treats [Aliased] as [Shared]. It serves
 // connect-go v2, and does not use the context.
