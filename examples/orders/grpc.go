@@ -6,24 +6,16 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/encoding"
 	grpcproto "google.golang.org/grpc/encoding/proto"
 	"google.golang.org/grpc/status"
 
-	"github.com/wirefit/wirefit/proto"
+	"github.com/wirefit/wirefit/rpc/grpccodec"
 )
 
 const getOrderMethod = "/shop.Orders/GetOrder"
 
-// init replaces gRPC's Protobuf codec in the whole process. The last one registered wins,
-// and grpcproto, being an import, has already registered its own.
-func init() {
-	codec, err := proto.New(proto.Config{})
-	if err != nil {
-		panic(err)
-	}
-	encoding.RegisterCodec(codec)
-}
+// init replaces gRPC's Protobuf codec in the whole process.
+func init() { grpccodec.Register() }
 
 // ordersServer is the service of orders.proto.
 type ordersServer interface {

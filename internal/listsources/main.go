@@ -15,7 +15,7 @@ import (
 const output = "sources_gen.go"
 
 // notLibrary names the folders that hold other modules, or serve only tests and readers.
-var notLibrary = []string{"cmd", "dist", "docs", "examples", "interop", "testdata", "enginetest", "listsources", "prototest"}
+var notLibrary = []string{"cmd", "dist", "docs", "examples", "interop", "rpc", "testdata", "enginetest", "listsources", "prototest"}
 
 func main() {
 	source, err := generate(os.DirFS("."))

@@ -1,4 +1,4 @@
-// Package adapters tests the codecs within gRPC, Connect, Gin and Echo. Its files other
-// than tests, and the package grpcproto, are the recipes of docs/services.md. It is a
-// module of its own, so that the library requires none of those frameworks.
+// Package adapters tests the JSON codec within Gin and Echo. Its files other than tests are
+// the recipes of docs/services.md. It is a module of its own, so that the library requires
+// neither framework.
 package adapters

@@ -5,14 +5,10 @@ go 1.26.0
 replace github.com/wirefit/wirefit => ../..
 
 require (
-	connectrpc.com/connect v1.21.1
-	connectrpc.com/connect/v2 v2.0.2
 	github.com/gin-gonic/gin v1.12.0
 	github.com/labstack/echo/v4 v4.16.6
 	github.com/labstack/echo/v5 v5.4.7
 	github.com/wirefit/wirefit v0.0.0-00010101000000-000000000000
-	google.golang.org/grpc v1.86.0
-	google.golang.org/protobuf v1.36.12
 )
 
 require (
@@ -48,5 +44,5 @@ require (
 	golang.org/x/net v0.60.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/text v0.42.0 // indirect
-	google.golang.org/genproto/googleapis/rpc v0.0.0-20260921155816-b14227669459 // indirect
+	google.golang.org/protobuf v1.36.12 // indirect
 )

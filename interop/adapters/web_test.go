@@ -1,7 +1,9 @@
 package adapters
 
 import (
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
@@ -67,11 +69,26 @@ func bindAndReply(c echoContext, style string) error {
 	return c.JSONPretty(http.StatusOK, v, map[string]string{"pretty": "  "}[style])
 }
 
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func post(handler http.Handler, path, body string) (code int, reply string) {
+	server := httptest.NewServer(handler)
+	defer server.Close()
+	response := must(server.Client().Post(server.URL+path, "application/json", strings.NewReader(body)))
+	defer response.Body.Close()
+	return response.StatusCode, string(must(io.ReadAll(response.Body)))
+}
+
 func TestWebFrameworks(t *testing.T) {
 	for name, handler := range webFrameworks {
 		ask := func(codec *json.Codec, path, body string) (code int, reply string) {
 			t.Run(name, func(t *testing.T) {
-				code, reply = post(t, "http://"+serveHTTP(t, handler(t, codec))+path, "application/json", body)
+				code, reply = post(handler(t, codec), path, body)
 			})
 			return code, reply
 		}
@@ -97,15 +114,10 @@ func TestWebFrameworks(t *testing.T) {
 
 func TestDocsMatchTheRecipes(t *testing.T) {
 	page := string(must(os.ReadFile("../../docs/services.md")))
-	for _, file := range []string{"gin.go", "echo.go", "charset.go"} {
+	for _, file := range []string{"gin.go", "echo.go"} {
 		source := string(must(os.ReadFile(file)))
 		if recipe := source[strings.Index(source, "\n// ")+1:]; !strings.Contains(page, recipe) {
 			t.Errorf("docs/services.md lacks the code of %s", file)
 		}
-	}
-	// Here the imports are part of the recipe.
-	source := string(must(os.ReadFile("grpcproto/register.go")))
-	if !strings.Contains(page, source[strings.Index(source, "\nimport (")+1:]) {
-		t.Error("docs/services.md lacks the code of grpcproto/register.go")
 	}
 }

@@ -1,4 +1,4 @@
-package adapters
+package rpctest
 
 import (
 	"fmt"
@@ -11,10 +11,11 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/encoding"
 
-	"github.com/wirefit/wirefit/interop/adapters/internal/grpctest"
 	"github.com/wirefit/wirefit/json"
 	"github.com/wirefit/wirefit/msgpack"
 	"github.com/wirefit/wirefit/proto"
+	"github.com/wirefit/wirefit/rpc/internal/grpctest"
+	"github.com/wirefit/wirefit/rpc/internal/must"
 )
 
 const stockContentType = "application/grpc"
@@ -22,8 +23,8 @@ const stockContentType = "application/grpc"
 // Protobuf is registered only in a child process, so that this one keeps grpc-go's own
 // codec.
 func init() {
-	encoding.RegisterCodec(must(json.New(json.Config{})))
-	encoding.RegisterCodec(must(msgpack.New(msgpack.Config{})))
+	encoding.RegisterCodec(must.Get(json.New(json.Config{})))
+	encoding.RegisterCodec(must.Get(msgpack.New(msgpack.Config{})))
 }
 
 func serveInProcess(t *testing.T, options ...grpc.ServerOption) (addr string) {
@@ -38,7 +39,7 @@ func serveInProcess(t *testing.T, options ...grpc.ServerOption) (addr string) {
 func serveInChild(t *testing.T, program string) (addr string) {
 	cmd := exec.Command(program)
 	cmd.Stderr = t.Output()
-	stdin, stdout := must(cmd.StdinPipe()), must(cmd.StdoutPipe())
+	stdin, stdout := must.Get(cmd.StdinPipe()), must.Get(cmd.StdoutPipe())
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -55,7 +56,7 @@ func serveInChild(t *testing.T, program string) (addr string) {
 }
 
 func dialInProcess(t *testing.T, addr string) grpctest.Client {
-	client := must(grpctest.Dial(addr))
+	client := must.Get(grpctest.Dial(addr))
 	t.Cleanup(func() { client.Close() })
 	return client
 }
@@ -88,7 +89,7 @@ func TestStockGRPCRefusesPlainStructs(t *testing.T) {
 
 func TestRegisteredProtobuf(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "registered.exe")
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", program, "./internal/grpctest/registered").CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", program, "../grpctest/registered").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	ours, stock := serveInChild(t, program), serveInProcess(t)
@@ -135,7 +136,7 @@ func TestRegisteredJSONAndMessagePack(t *testing.T) {
 
 // These are the reasons that docs/services.md gives against forcing a codec.
 func TestForcedCodecs(t *testing.T) {
-	force := grpc.ForceCodec(must(proto.New(proto.Config{})))
+	force := grpc.ForceCodec(must.Get(proto.New(proto.Config{})))
 	if got, err := dialInProcess(t, serveInProcess(t)).GreetPlain(t.Context(), "Generated", force); err != nil || got != "application/grpc+proto" {
 		t.Errorf("ForceCodec: got %q, %v", got, err)
 	}

@@ -1,4 +1,4 @@
-package adapters
+package rpctest
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"testing"
 
 	connect1 "connectrpc.com/connect"
@@ -23,12 +24,31 @@ const (
 	streamPath = "/test.Echo/Many"
 )
 
-// A codec implements the codec interfaces of all three frameworks. With a nil codec they
-// use their defaults.
+// A codec implements the codec interfaces of all three frameworks.
 type codec interface {
 	encoding.Codec
 	connect1.Codec
 	connect2.Codec
+}
+
+// An end has the options that choose the codecs of a server or a client, in each framework.
+// The zero end has their own Protobuf codecs.
+type end struct {
+	grpcServer []grpc.ServerOption
+	grpcCall   []grpc.CallOption
+	v1Handler  []connect1.HandlerOption
+	v1Client   []connect1.ClientOption
+	v2         []connecthttp.Option
+}
+
+// using forces the codec in gRPC, so that one process can have a different one at each end.
+// grpc_test.go tests registration, which is what users should do.
+func using(c codec) end {
+	return end{
+		[]grpc.ServerOption{grpc.ForceServerCodec(c)}, []grpc.CallOption{grpc.ForceCodec(c)},
+		[]connect1.HandlerOption{connect1.WithCodec(c)}, []connect1.ClientOption{connect1.WithCodec(c)},
+		[]connecthttp.Option{connecthttp.WithCodecs(c)},
+	}
 }
 
 // A client makes a call, or opens a stream.
@@ -57,14 +77,8 @@ func echoStream[T any](receive, send func(any) error) error {
 	}
 }
 
-// serveGRPC and dialGRPC force the codec, so that one process can have a different one at
-// each end. grpc_test.go tests registration, which is what users should do.
-func serveGRPC[T any](t *testing.T, c codec) (addr string) {
-	var options []grpc.ServerOption
-	if c != nil {
-		options = append(options, grpc.ForceServerCodec(c))
-	}
-	server := grpc.NewServer(options...)
+func serveGRPC[T any](t *testing.T, e end) (addr string) {
+	server := grpc.NewServer(e.grpcServer...)
 	server.RegisterService(&grpc.ServiceDesc{
 		ServiceName: "test.Echo",
 		Methods: []grpc.MethodDesc{{MethodName: "One", Handler: func(_ any, _ context.Context, decode func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
@@ -84,12 +98,9 @@ func serveGRPC[T any](t *testing.T, c codec) (addr string) {
 	return listener.Addr().String()
 }
 
-func dialGRPC[T any](t *testing.T, addr string, c codec) client[T] {
-	options := []grpc.DialOption{grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy()}
-	if c != nil {
-		options = append(options, grpc.WithDefaultCallOptions(grpc.ForceCodec(c)))
-	}
-	conn, err := grpc.NewClient("passthrough:///"+addr, options...)
+func dialGRPC[T any](t *testing.T, addr string, e end) client[T] {
+	conn, err := grpc.NewClient("passthrough:///"+addr,
+		grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy(), grpc.WithDefaultCallOptions(e.grpcCall...))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -135,21 +146,15 @@ func connect1Handler[T any](options ...connect1.HandlerOption) http.Handler {
 	return mux
 }
 
-func serveConnect1[T any](t *testing.T, c codec) string {
-	if c == nil {
-		return serveHTTP(t, connect1Handler[T]())
-	}
-	return serveHTTP(t, connect1Handler[T](connect1.WithCodec(c)))
+func serveConnect1[T any](t *testing.T, e end) string {
+	return serveHTTP(t, connect1Handler[T](append(e.v1Handler, connect1.WithIdempotency(connect1.IdempotencyNoSideEffects))...))
 }
 
-func dialConnect1[T any](options ...connect1.ClientOption) func(*testing.T, string, codec) client[T] {
-	return func(t *testing.T, addr string, c codec) client[T] {
-		all := connect1.WithClientOptions(options...)
-		if c != nil {
-			all = connect1.WithClientOptions(all, connect1.WithCodec(c))
-		}
+func dialConnect1[T any](options ...connect1.ClientOption) func(*testing.T, string, end) client[T] {
+	return func(t *testing.T, addr string, e end) client[T] {
+		all := slices.Concat(options, e.v1Client, []connect1.ClientOption{connect1.WithIdempotency(connect1.IdempotencyNoSideEffects)})
 		at := func(path string) *connect1.Client[T, T] {
-			return connect1.NewClient[T, T](http2Client(t), "http://"+addr+path, all)
+			return connect1.NewClient[T, T](http2Client(t), "http://"+addr+path, all...)
 		}
 		unary := at(unaryPath)
 		return client[T]{
@@ -172,30 +177,23 @@ func dialConnect1[T any](options ...connect1.ClientOption) func(*testing.T, stri
 }
 
 var (
-	unarySpec  = connect2.Spec{StreamType: connect2.StreamTypeUnary, Procedure: unaryPath}
+	unarySpec  = connect2.Spec{StreamType: connect2.StreamTypeUnary, Procedure: unaryPath, IdempotencyLevel: connect2.IdempotencyNoSideEffects}
 	streamSpec = connect2.Spec{StreamType: connect2.StreamTypeBidi, Procedure: streamPath}
 )
 
-func connect2Options(c codec, options ...connecthttp.Option) []connecthttp.Option {
-	if c == nil {
-		return options
-	}
-	return append([]connecthttp.Option{connecthttp.WithCodecs(c)}, options...)
-}
-
-func serveConnect2[T any](t *testing.T, c codec) string {
+func serveConnect2[T any](t *testing.T, e end) string {
 	echo := func(_ context.Context, _ connect2.Spec, s connect2.ServerStream) error {
 		return echoStream[T](s.Receive, s.Send)
 	}
 	server, mux := connect2.NewServer(), http.NewServeMux()
 	server.Register(connect2.Method{Spec: unarySpec, Handler: echo}, connect2.Method{Spec: streamSpec, Handler: echo})
-	connecthttp.Mount(mux, server, connect2Options(c)...)
+	connecthttp.Mount(mux, server, e.v2...)
 	return serveHTTP(t, mux)
 }
 
-func dialConnect2[T any](options ...connecthttp.Option) func(*testing.T, string, codec) client[T] {
-	return func(t *testing.T, addr string, c codec) client[T] {
-		conn := connect2.NewClient(connecthttp.NewTransport(http2Client(t), "http://"+addr, connect2Options(c, options...)...))
+func dialConnect2[T any](options ...connecthttp.Option) func(*testing.T, string, end) client[T] {
+	return func(t *testing.T, addr string, e end) client[T] {
+		conn := connect2.NewClient(connecthttp.NewTransport(http2Client(t), "http://"+addr, slices.Concat(e.v2, options)...))
 		return client[T]{
 			one: func(in *T) (*T, error) {
 				out := new(T)

@@ -15,9 +15,11 @@ import (
 	"os"
 	"time"
 
-	_ "github.com/wirefit/wirefit/interop/adapters/grpcproto"
-	"github.com/wirefit/wirefit/interop/adapters/internal/grpctest"
+	"github.com/wirefit/wirefit/rpc/grpccodec"
+	"github.com/wirefit/wirefit/rpc/internal/grpctest"
 )
+
+func init() { grpccodec.Register() }
 
 func main() {
 	err := errors.New("usage: registered [ADDR METHOD]")
