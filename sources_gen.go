@@ -43,7 +43,7 @@ import "embed"
 //go:embed internal/engine/fault/errors.go
 //go:embed internal/engine/fault/path.go
 //go:embed internal/engine/jsonwire/format.go
-//go:embed internal/engine/jsonwire/quote.go
+//go:embed internal/engine/jsonwire/put.go
 //go:embed internal/engine/jsonwire/scan.go
 //go:embed internal/engine/jsonwire/unquote.go
 //go:embed internal/engine/keys/guess.go
@@ -59,6 +59,7 @@ import "embed"
 //go:embed internal/engine/mem/arena.go
 //go:embed internal/engine/mem/arena_poison.go
 //go:embed internal/engine/mem/arena_void.go
+//go:embed internal/engine/mem/bit.go
 //go:embed internal/engine/mem/block.go
 //go:embed internal/engine/mem/bounds.go
 //go:embed internal/engine/mem/bounds_off.go
@@ -92,6 +93,10 @@ import "embed"
 //go:embed internal/engine/numtext/parse.go
 //go:embed internal/engine/numtext/powers.go
 //go:embed internal/engine/protokind/protokind.go
+//go:embed internal/engine/protomodel/describe.go
+//go:embed internal/engine/protomodel/extension.go
+//go:embed internal/engine/protomodel/model.go
+//go:embed internal/engine/protomodel/probe.go
 //go:embed internal/engine/protoprint/declaration.go
 //go:embed internal/engine/protoprint/file.go
 //go:embed internal/engine/protoprint/names.go
@@ -258,6 +263,7 @@ import "embed"
 //go:embed proto/encode_struct.go
 //go:embed proto/errors.go
 //go:embed proto/estimate.go
+//go:embed proto/extension.go
 //go:embed proto/gogo.go
 //go:embed proto/model.go
 //go:embed proto/model_generated.go
@@ -273,9 +279,24 @@ import "embed"
 //go:embed proto/varint.go
 //go:embed proto/wellknown.go
 //go:embed protojson/codec.go
+//go:embed protojson/decode.go
+//go:embed protojson/decode_list.go
+//go:embed protojson/decode_scalar.go
+//go:embed protojson/decode_struct.go
 //go:embed protojson/doc.go
+//go:embed protojson/encode.go
+//go:embed protojson/encode_scalar.go
+//go:embed protojson/encode_struct.go
+//go:embed protojson/enum.go
 //go:embed protojson/errors.go
+//go:embed protojson/extension.go
 //go:embed protojson/options.go
+//go:embed protojson/plan.go
 //go:embed protojson/reference.go
+//go:embed protojson/resolver.go
 //go:embed protojson/rpc.go
+//go:embed protojson/wellknown.go
+//go:embed protojson/wellknown_any.go
+//go:embed protojson/wellknown_mask.go
+//go:embed protojson/wellknown_time.go
 var sources embed.FS

@@ -14,12 +14,8 @@ import (
 // space returns the slack at n as the place for a number or a time.
 func (e *encoder) space(n int) *numtext.Space { return mem.As[numtext.Space](e.Out.At(n)) }
 
-var boolTexts = [2][8]byte{{'f', 'a', 'l', 's', 'e'}, {'t', 'r', 'u', 'e'}}
-
 func encodeBool(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
-	bit := int(*mem.As[byte](p) & 1) // an index, where a branch would often be mispredicted
-	*mem.As[[8]byte](e.Out.At(n)) = boolTexts[bit]
-	return n + len("false") - bit
+	return jsonwire.PutBool(&e.Out, n, p)
 }
 
 // intEncoder and uintEncoder return closures: a generic function that is used as a

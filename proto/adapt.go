@@ -1,6 +1,7 @@
 package proto
 
 import (
+	"iter"
 	"reflect"
 	"slices"
 
@@ -106,23 +107,36 @@ func withoutUnknown(m protobuf.Message) protobuf.Message {
 }
 
 func eachMessage(m protoreflect.Message, visit func(protoreflect.Message)) {
-	if !m.IsValid() {
-		return
+	if m.IsValid() {
+		visit(m)
+		for child := range children(m) {
+			eachMessage(child, visit)
+		}
 	}
-	visit(m)
-	for fd, v := range m.Range {
-		switch {
-		case fd.IsMap() && fd.MapValue().Message() != nil:
-			for _, elem := range v.Map().Range {
-				eachMessage(elem.Message(), visit)
+}
+
+// children yields the messages that the fields and extensions of m hold.
+func children(m protoreflect.Message) iter.Seq[protoreflect.Message] {
+	return func(yield func(protoreflect.Message) bool) {
+		for fd, v := range m.Range {
+			more := true
+			switch {
+			case fd.IsMap() && fd.MapValue().Message() != nil:
+				v.Map().Range(func(_ protoreflect.MapKey, elem protoreflect.Value) bool {
+					more = yield(elem.Message())
+					return more
+				})
+			case fd.IsMap() || fd.Message() == nil:
+			case fd.IsList():
+				for i := 0; more && i < v.List().Len(); i++ {
+					more = yield(v.List().Get(i).Message())
+				}
+			default:
+				more = yield(v.Message())
 			}
-		case fd.IsMap() || fd.Message() == nil:
-		case fd.IsList():
-			for i := range v.List().Len() {
-				eachMessage(v.List().Get(i).Message(), visit)
+			if !more {
+				return
 			}
-		default:
-			eachMessage(v.Message(), visit)
 		}
 	}
 }

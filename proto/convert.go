@@ -89,6 +89,6 @@ func (v value) asWireValue() value {
 // standalone returns a copy of f at offset zero, for a wire value in a slot of its own.
 func (f *field) standalone() *field {
 	alone := *f
-	alone.name, alone.offset, alone.flag, alone.rule = "", 0, f.flag-f.offset, nil
+	alone.name, alone.offset, alone.flag.Offset, alone.rule = "", 0, f.flag.Offset-f.offset, nil
 	return &alone
 }

@@ -13,7 +13,11 @@ import (
 type shortcut struct {
 	offset uint32
 	op     shortOp
+	mask   uint8  // of the presence bit
+	flag   uint16 // the offset of that
 }
+
+func (s *shortcut) setFlag(base mem.Pointer) { *mem.As[uint8](base.Add(uintptr(s.flag))) |= s.mask }
 
 // A shortOp is the wire type of a field and the way it is stored. Their order saves tests.
 type shortOp uint8
@@ -23,12 +27,14 @@ const (
 	shortFixed64
 	shortFixed32
 	shortOptionalFixed64
+	shortFlaggedFixed64
+	shortFlaggedFixed32
 
 	// From here on, a value starts with a varint.
 	shortText
 	shortUnchecked
 	shortTextElement
-	shortNullText // an sql.NullString
+	shortFlaggedText
 
 	// From here on, that is all of it.
 	shortVarint64
@@ -39,6 +45,11 @@ const (
 	shortOptional64
 	shortOptional32
 	shortOptionalBool
+	shortFlagged64
+	shortFlagged32
+	shortFlaggedBool
+	shortFlaggedZigzag64
+	shortFlaggedZigzag32
 )
 
 var (
@@ -52,6 +63,11 @@ var (
 		opVarint64: shortOptional64, opInt32: shortOptional32, opUint32: shortOptional32, opBool: shortOptionalBool,
 		opFixed64: shortOptionalFixed64,
 	}
+	flaggedShortOps = map[op]shortOp{
+		opVarint64: shortFlagged64, opInt32: shortFlagged32, opUint32: shortFlagged32, opBool: shortFlaggedBool,
+		opZigzag64: shortFlaggedZigzag64, opZigzag32: shortFlaggedZigzag32,
+		opFixed64: shortFlaggedFixed64, opFixed32: shortFlaggedFixed32, opText: shortFlaggedText,
+	}
 )
 
 func (r *reader) shortcut() shortcut {
@@ -64,8 +80,8 @@ func (r *reader) shortcut() shortcut {
 		s.op = shortOps[r.op]
 	case r.place == appended && r.op == opText && !r.pointer:
 		s.op = shortTextElement
-	case r.place == besideFlag && r.op == opText && !r.pointer && r.field.flag == r.offset+2*mem.WordSize:
-		s.op = shortNullText
+	case r.place == besideFlag && !r.pointer && r.field.flag.Offset <= math.MaxUint16:
+		s.op, s.flag, s.mask = flaggedShortOps[r.op], uint16(r.field.flag.Offset), r.field.flag.Mask
 	}
 	return s
 }
@@ -100,6 +116,12 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 				}
 				p.SetPointer(to)
 				*mem.As[uint64](to), i = in.Word(at), at+8
+			case op == shortFlaggedFixed64 && at+8 <= end:
+				shortcuts[tag].setFlag(base)
+				*mem.As[uint64](p), i = in.Word(at), at+8
+			case op == shortFlaggedFixed32 && at+4 <= end:
+				shortcuts[tag].setFlag(base)
+				*mem.As[uint32](p), i = mem.Load32(d.src, at), at+4
 			default:
 				return i
 			}
@@ -145,8 +167,8 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 			}
 			switch op {
 			case shortText:
-			case shortNullText:
-				*mem.As[bool](p.Add(2 * mem.WordSize)) = true
+			case shortFlaggedText:
+				shortcuts[tag].setFlag(base)
 			case shortUnchecked:
 				if d.alloc.Check != nil {
 					return i
@@ -179,7 +201,12 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 			continue
 		}
 
-		if op >= shortOptional64 {
+		switch {
+		case op < shortOptional64:
+		case op >= shortFlagged64:
+			shortcuts[tag].setFlag(base)
+			op -= shortFlagged64 - shortVarint64
+		default:
 			if !p.HoldsNil() {
 				return i
 			}

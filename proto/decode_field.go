@@ -39,6 +39,9 @@ func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, 
 
 		p := base.Add(r.offset)
 		if r.place == appended {
+			if r.list != nil {
+				p = d.alloc.Pointee(r.list, p)
+			}
 			list := mem.As[mem.Slice](p)
 			if list.Len == list.Cap || d.config.Merge {
 				d.makeRoom(r, list, tag, start, end)
@@ -141,8 +144,11 @@ func (d *decoder) falseLength(offset int, length uint64, left int) int {
 // within adds a reader's field to the path of an error, and its last element if it
 // is a list. Base is the address of the message.
 func (d *decoder) within(r *reader, base mem.Pointer) int {
-	if r.place == appended {
-		d.errPath.Index(mem.As[mem.Slice](base.Add(r.offset)).Len - 1)
+	if list := base.Add(r.offset); r.place == appended {
+		if r.list != nil {
+			list = list.Deref(r.list)
+		}
+		d.errPath.Index(mem.As[mem.Slice](list).Len - 1)
 	}
 	return d.errPath.Field(r.name)
 }
@@ -156,7 +162,10 @@ func (d *decoder) place(r *reader, base mem.Pointer) mem.Pointer {
 	case inBox:
 		return d.box(r, mem.As[mem.Interface](p))
 	case besideFlag:
-		*mem.As[bool](base.Add(r.field.flag)) = true
+		if r.pointer { // first, since it may exceed MaxMemory, and protobuf-go trusts the flag
+			d.alloc.Pointee(r.typ, p)
+		}
+		r.field.flag.Set(base)
 	case asMember:
 		for _, other := range r.field.oneof.members {
 			if other != r.field {

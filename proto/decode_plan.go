@@ -21,6 +21,7 @@ type reader struct {
 	field   *field
 	value   value
 	element *mem.Type // of a list
+	list    *mem.Type // the slice, if the field points to that
 	inner   *reader   // for one of the packed values, for the value of a map entry, or for a wire value
 	pairs   *mem.Map
 	forKey  []shortcut // of a map: for the key of an entry alone
@@ -34,8 +35,8 @@ const (
 	atOffset place = iota
 	appended
 	inBox
-	besideFlag
-	asMember // of a oneof of plain pointers
+	besideFlag // and behind a pointer, for a string of the opaque API
+	asMember   // of a oneof of plain pointers
 	asKey
 )
 
@@ -45,7 +46,7 @@ type readers struct {
 	shortcuts []shortcut // by tag
 	near      []*reader  // likewise
 	far       map[uint64]*reader
-	required  []uintptr // the offsets of pointers that must not stay nil
+	required  []*field
 }
 
 // nearTags covers the numbers up to 511.
@@ -73,7 +74,7 @@ func (m *message) compileReaders(checkUTF8 bool) {
 	}
 	for _, f := range m.fields {
 		if f.required {
-			m.readers.required = append(m.readers.required, f.offset)
+			m.readers.required = append(m.readers.required, f)
 		}
 		if f.isWatched() {
 			m.watch(f, checkUTF8)
@@ -114,6 +115,7 @@ func (f *field) addReaders(rs *readers, checkUTF8 bool) {
 		rs.add(f.number, protowire.BytesType, whole)
 		return
 	case f.label == repeated:
+		r.list = f.list
 		// Numbers are read packed or not, whichever way they are written.
 		if r.place, r.element = appended, exposedIfSelfDecoding(f.value.element()); f.value.packable() {
 			whole.op = opPacked
@@ -121,7 +123,7 @@ func (f *field) addReaders(rs *readers, checkUTF8 bool) {
 		}
 	case f.label == boxed:
 		r.place = inBox
-	case f.label == flagged:
+	case f.flag.Mask != 0:
 		r.place = besideFlag
 	case f.oneof != nil:
 		r.place = asMember

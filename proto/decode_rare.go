@@ -92,8 +92,9 @@ func (d *decoder) makeEmpty(m *message, p mem.Pointer) {
 
 var errFieldNumber = errors.New("a field number is outside 1 to 536,870,911")
 
-// unknown skips a field whose tag is src[start:i], and keeps it if there is a place.
-func (d *decoder) unknown(m *message, base mem.Pointer, tag uint64, start, i, end int) int {
+// unknown takes a field that m does not declare, whose tag is src[start:i]. It keeps the
+// field if there is a place for it.
+func (d *decoder) unknown(m *message, base mem.Pointer, tag uint64, start, i, end, depthLeft int) int {
 	if tag>>3 < 1 || tag>>3 > uint64(protowire.MaxValidNumber) {
 		return d.malformed(start, errFieldNumber)
 	}
@@ -101,6 +102,9 @@ func (d *decoder) unknown(m *message, base mem.Pointer, tag uint64, start, i, en
 	size := protowire.ConsumeFieldValue(number, wire, mem.Bytes(d.src[i:end]))
 	if size < 0 {
 		return d.malformed(start, fmt.Errorf("unknown field %d: %w", number, protowire.ParseError(size)))
+	}
+	if m.isExtension(base, number) {
+		return d.foreign(m, base, start, i+size, depthLeft+1, 0)
 	}
 	if m.unknown != nil && !d.config.DiscardUnknown {
 		d.alloc.Charge(uint64(i + size - start))

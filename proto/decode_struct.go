@@ -32,10 +32,18 @@ func (d *decoder) message(m *message, p mem.Pointer, i, end, depthLeft int, endT
 		return d.foreign(m, p, i, end, depthLeft, endTag)
 	}
 	i = d.fields(m, p, i, end, depthLeft-1, endTag)
-	for _, offset := range m.readers.required {
-		d.partial = d.partial || p.Add(offset).HoldsNil()
+	for _, f := range m.readers.required {
+		d.partial = d.partial || f.isAbsent(p)
 	}
 	return i
+}
+
+// isAbsent requires that f is optional or flagged.
+func (f *field) isAbsent(base mem.Pointer) bool {
+	if f.label == flagged {
+		return !f.flag.IsSet(base)
+	}
+	return base.Add(f.offset).HoldsNil()
 }
 
 // fields reads the fields in src[i:end], or those of a group up to endTag.
@@ -65,7 +73,7 @@ func (d *decoder) otherFields(m *message, base mem.Pointer, i, end, depthLeft in
 		case r == nil && tag == endTag && tag != 0:
 			return i
 		case r == nil:
-			i = d.unknown(m, base, tag, start, i, end)
+			i = d.unknown(m, base, tag, start, i, end, depthLeft)
 		case r.op == opMessage && r.place <= appended && r.message.simple && depthLeft > 0 && !d.config.Merge:
 			i = d.messages(r, base, tag, start, i, end, depthLeft)
 		case r.op == opPacked && r.inner.op <= opUint32:
@@ -108,6 +116,9 @@ func (d *decoder) messages(r *reader, base mem.Pointer, tag uint64, start, i, en
 		}
 		p := base.Add(r.offset)
 		if r.place == appended {
+			if r.list != nil {
+				p = d.alloc.Pointee(r.list, p)
+			}
 			list := mem.As[mem.Slice](p)
 			if list.Len == list.Cap {
 				d.makeRoom(r, list, tag, start, end)

@@ -18,10 +18,13 @@ func (e *encoder) find(w *writer, base mem.Pointer, n int) (p mem.Pointer, writt
 	p = base.Add(w.offset)
 	switch w.presence {
 	case byFlag:
-		if !*mem.As[bool](base.Add(w.field.flag)) {
-			return mem.Pointer{}, n
+		if w.field.flag.IsSet(base) {
+			return p, n
 		}
-		return p, n
+		if w.field.required && !e.partial {
+			return mem.Pointer{}, e.missing(nil)
+		}
+		return mem.Pointer{}, n
 	case byNonZeroTime:
 		if mem.As[time.Time](p).IsZero() {
 			return mem.Pointer{}, n

@@ -50,8 +50,9 @@ func fillPuts(puts []simd.Put, writers []writer) {
 		}
 		switch {
 		case w.op == opList && w.puts != nil:
-			put.Op, put.Offset = put.Op&^simd.PutOptional, 0
-			w.listPuts = &[]simd.Put{simd.Put(put), {Op: simd.PutEnd}}[0]
+			list := w.listPut()
+			list.Offset = 0
+			w.listPuts = &[]simd.Put{simd.Put(list), {Op: simd.PutEnd}}[0]
 		case w.op == opMap && w.ofStrings():
 			w.listPuts = w.entryPuts()
 		}
@@ -73,7 +74,7 @@ type put simd.Put
 
 // inKernel reports whether the kernel writes the usual values of w, whose put this is.
 func (p put) inKernel(w *writer) bool {
-	return p.Op&^simd.PutOptional != simd.PutNever || w.op == opUnknown
+	return p.Op&^simd.PutOptional != simd.PutNever || w.op == opUnknown || w.op == opExtensions
 }
 
 var scalarPuts = map[op]simd.PutOp{
@@ -125,8 +126,9 @@ func (w *writer) listPut() put {
 
 func (w *writer) put() put {
 	p := w.valuePut()
+	p.Mask = simd.AllBits
 	switch known := p.Op != simd.PutNever; {
-	case w.op == opList || w.op == opPacked || w.op == opUnknown:
+	case w.presence == inPlace && (w.op == opList || w.op == opPacked || w.op == opUnknown):
 		p.Op, p.Flag = p.Op|simd.PutOptional, w.offset+mem.LenOffset
 	case known && (w.presence == inPlace || w.presence == byNonZeroTime):
 	case known && w.presence == byPointer:
@@ -134,11 +136,23 @@ func (w *writer) put() put {
 	case known && (w.presence == byRequired || w.presence == byElement) && w.value.pointer:
 		p.Op, p.Then = simd.PutPointer, p.Op
 	case known && w.presence == byFlag:
-		p.Op, p.Then, p.Flag = simd.PutFlagged, p.Op, w.field.flag
-	case w.presence == byPointer || w.presence == byNonNil || w.op == opMap || w.op == opOneof:
+		p.testFlag(w.field)
+	case w.presence == byPointer || w.presence == byNonNil || w.op == opMap || w.op == opOneof || w.op == opExtensions:
 		p.Op, p.Flag = p.Op|simd.PutOptional, w.offset
 	default:
 		p.Op = simd.PutNever
 	}
 	return p
+}
+
+// testFlag makes p depend on the flag of f.
+func (p *put) testFlag(f *field) {
+	switch p.Flag, p.Mask = f.flag.Offset, int32(f.flag.Mask); {
+	case f.required:
+		p.Op, p.Then = simd.PutRequired, p.Op
+	case f.inBitmap:
+		p.Op |= simd.PutOptional
+	default:
+		p.Op, p.Then = simd.PutFlagged, p.Op
+	}
 }

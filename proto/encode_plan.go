@@ -21,12 +21,13 @@ type writer struct {
 	puts     *simd.Put // for this writer and those after it; nil if the kernel cannot start here
 	listPuts *simd.Put // for a slice of a list's elements or a map's entries; nil if the kernel takes none
 
-	name  string // in the path of an error; empty for an element
-	field *field
-	value value
-	parts []writer // the element of a list; the value and key of a map; the variants of a oneof; a wire value
-	pairs *mem.Map
-	rule  *conversion.Rule
+	name    string // in the path of an error; empty for an element
+	field   *field
+	value   value
+	pointee *mem.Type // of a field that is found byPointer
+	parts   []writer  // the element of a list; the value and key of a map; the variants of a oneof; a wire value
+	pairs   *mem.Map
+	rule    *conversion.Rule
 }
 
 // A presence says how to find a writer's value, and whether there is one.
@@ -57,6 +58,9 @@ func (m *message) compileWriters(checkUTF8, omitUnknown bool) {
 		if f.label != boxed || f == f.oneof.members[0] {
 			m.writers = append(m.writers, f.writer(checkUTF8))
 		}
+	}
+	if m.layout != nil && m.layout.Extensions != nil {
+		m.writers = append(m.writers, writer{op: opExtensions, offset: m.layout.ExtensionsOffset, message: m})
 	}
 }
 
@@ -91,13 +95,16 @@ func (f *field) writer(checkUTF8 bool) writer {
 			w.skipZero, w.presence = false, byNonZeroTime // the epoch is empty, and not zero
 		}
 	case optional:
-		w.presence = f.optionalPresence()
+		w.presence, w.pointee = f.optionalPresence(), f.value.typ
 	case flagged:
 		w.presence = byFlag
 	case repeated:
 		whole.op, whole.parts, whole.value.typ = opList, []writer{w}, f.value.element()
 		if w = whole; f.packed {
 			w.op = opPacked
+		}
+		if f.list != nil {
+			w.presence, w.pointee = byPointer, f.list
 		}
 		if elem := &w.parts[0]; f.packed && elem.op == opConverted {
 			elem.parts[0].tag = varintWord{}

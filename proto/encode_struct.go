@@ -69,7 +69,11 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, depthLeft int) i
 				break
 			}
 			if w = &writers[i]; part > 0 {
-				s := mem.As[mem.Slice](base.Add(w.offset))
+				list := base.Add(w.offset)
+				if w.presence == byPointer {
+					list = list.Deref(w.pointee)
+				}
+				s := mem.As[mem.Slice](list)
 				if n = e.list(w, s, s.Len-part/int(w.value.typ.Size), n, depthLeft); n < 0 {
 					return e.ErrPath.Field(w.name)
 				}
@@ -80,7 +84,7 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, depthLeft int) i
 		}
 		p := base.Add(w.offset)
 		if w.presence == byPointer {
-			if p = p.Deref(w.value.typ); p.IsNil() {
+			if p = p.Deref(w.pointee); p.IsNil() {
 				continue
 			}
 		} else if w.presence != inPlace {
@@ -149,6 +153,12 @@ func (e *encoder) fields(writers []writer, base mem.Pointer, n, depthLeft int) i
 			}
 			x = uint64(n + e.Payloads.Size - start)
 			e.Out.ReserveFront(n, space)
+		case opExtensions:
+			if n = e.extensions(w.message, base, n); n < 0 {
+				return failed
+			}
+			e.Out.ReserveFront(n, space)
+			continue
 		case opList, opPacked, opUnknown:
 			if mem.As[mem.Slice](p).Len == 0 {
 				continue

@@ -13,6 +13,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/protokind"
+	"github.com/wirefit/wirefit/internal/engine/protomodel"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
@@ -35,6 +36,7 @@ type message struct {
 	proxy  *message // what a time, duration or number is on the wire
 
 	descriptor  protoreflect.MessageDescriptor // of a generated message
+	layout      *protomodel.Message            // likewise, unless it is foreign
 	unknown     *uintptr                       // the offset of the bytes that keep unknown fields
 	mayRequire  bool                           // it has, or may have, required fields
 	selfCoded   bool                           // it is foreign, and a selfCoder
@@ -64,13 +66,15 @@ type field struct {
 	number protowire.Number
 	offset uintptr
 	holder *mem.Type // the Go type at the offset
-	label  label
+	label  protomodel.Label
 	value  value // of each element, in a list or map
 
 	key      value // of a map
 	packed   bool
 	required bool
-	flag     uintptr // the offset of a flagged value's bool
+	flag     mem.Bit   // is set with the value: always if that is flagged, and for the strings of the opaque API
+	inBitmap bool      // the message has a whole word from the flag on
+	list     *mem.Type // the slice, if the holder of a repeated field points to that
 	oneof    *oneof
 	variant  variant // of a boxed value
 
@@ -78,16 +82,10 @@ type field struct {
 	rule *conversion.Rule
 }
 
-// A label says how many values a field has, and how its absence shows.
-type label uint8
-
+// Plain structs have the labels of generated ones. An sql.NullString is flagged.
 const (
-	implicit label = iota // absent when zero
-	optional              // absent when nil: a pointer, or bytes
-	flagged               // absent unless a bool beside it is set, as in sql.NullString
-	boxed                 // present when an interface holds its variant
-	repeated
-	mapped
+	implicit, optional, flagged = protomodel.Implicit, protomodel.Optional, protomodel.Flagged
+	boxed, repeated, mapped     = protomodel.Boxed, protomodel.Repeated, protomodel.Mapped
 )
 
 // A value is a single scalar or message.
@@ -247,7 +245,8 @@ const (
 	opOneof
 	opNull // the flag of a collection
 	opUnknown
-	opHiddenState // only when encoding
+	opExtensions  // only when encoding
+	opHiddenState // likewise
 	opTextMap     // a map[string]string, only when decoding
 
 	opConverted // a value with a rule; when encoding, a field with one too

@@ -2,15 +2,13 @@ package proto
 
 import (
 	"reflect"
-	"strconv"
-	"strings"
+	"slices"
 
 	protobuf "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/protoadapt"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/wirefit/wirefit/internal/engine/mem"
-	"github.com/wirefit/wirefit/internal/engine/prototag"
+	"github.com/wirefit/wirefit/internal/engine/protomodel"
 	"github.com/wirefit/wirefit/internal/engine/prototag/tagform"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
 )
@@ -41,128 +39,60 @@ func hasMessageMethods(t reflect.Type) bool {
 	return false
 }
 
-// generated takes the meaning of m from its descriptor, and from its tags only
-// which Go field has which number. A struct with an unexpected layout is left to protobuf-go.
+// generated takes the fields of m from its layout. A struct without one is left to protobuf-go.
 func (b *builder) generated(m *message, t reflect.Type) {
-	sample := reflect.New(t)
 	if hasMessageMethods(t) {
-		m.descriptor = asMessage(sample.Interface()).ProtoReflect().Descriptor()
+		m.descriptor = asMessage(reflect.New(t).Interface()).ProtoReflect().Descriptor()
 	}
 	if m.selfCoded = isSelfCoder(t); m.selfCoded {
 		m.class = foreignClass
-	} else if !b.openStruct(m, sample) {
-		m.class, m.fields, m.unknown, m.mayRequire = foreignClass, nil, nil, true
+		return
 	}
-}
-
-func (b *builder) openStruct(m *message, sample reflect.Value) bool {
-	t := m.typ.Reflect
-	unknown, ok := t.FieldByName("unknownFields")
-	if !ok || unknown.Type != reflect.TypeFor[[]byte]() || m.descriptor == nil || m.descriptor.ExtensionRanges().Len() > 0 ||
-		t.Field(0).Name != "state" || strings.HasPrefix(t.Field(0).Tag.Get("protogen"), "opaque.") {
-		return false
+	layout := protomodel.Of(t)
+	if layout == nil || slices.ContainsFunc(layout.Fields, holdsPlainStruct) {
+		m.class, m.mayRequire = foreignClass, true
+		return
 	}
-	m.unknown = &unknown.Offset
-	slots, oneofs := goFields(t), map[int]*oneof{}
-	for i := range m.descriptor.Fields().Len() {
-		fd := m.descriptor.Fields().Get(i)
-		if lazy, ok := fd.(interface{ IsLazy() bool }); ok && lazy.IsLazy() {
-			return false
-		}
-		f := &field{name: string(fd.Name()), number: fd.Number(), required: fd.Cardinality() == protoreflect.Required}
-		slot := strconv.Itoa(int(fd.Number()))
-		if od := fd.ContainingOneof(); od != nil && !od.IsSynthetic() {
-			if slot = string(od.Name()); oneofs[od.Index()] == nil {
-				oneofs[od.Index()] = &oneof{name: slot, rank: od.Index()}
+	m.layout, m.unknown, m.mayRequire = layout, &layout.Unknown, layout.Extensions != nil
+	oneofs := map[int]*oneof{}
+	for _, laid := range layout.Fields {
+		f := b.generatedField(laid)
+		f.inBitmap = f.flag.Offset+8 <= t.Size()
+		if od := laid.Descriptor.ContainingOneof(); f.label == boxed {
+			if oneofs[od.Index()] == nil {
+				oneofs[od.Index()] = &oneof{name: string(od.Name()), rank: od.Index()}
 			}
 			f.oneof = oneofs[od.Index()]
 			f.oneof.members = append(f.oneof.members, f)
 		}
-		sf, ok := slots[slot]
-		if !ok || !b.generatedField(f, fd, sf, sample) {
-			return false
-		}
 		m.fields, m.mayRequire = append(m.fields, f), m.mayRequire || f.required
 	}
-	return true
 }
 
-// goFields returns the fields of a generated struct by number, and its oneofs by name.
-func goFields(t reflect.Type) map[string]reflect.StructField {
-	slots := map[string]reflect.StructField{}
-	for sf := range t.Fields() {
-		if _, number, ok := tagform.CutLong(sf.Tag.Get("protobuf")); ok {
-			slots[number] = sf
-		} else if name := sf.Tag.Get("protobuf_oneof"); name != "" {
-			slots[name] = sf
-		}
-	}
-	return slots
+func holdsPlainStruct(f *protomodel.Field) bool {
+	return f.Value.Descriptor.Message() != nil && !isGenerated(f.Value.Type.Reflect)
 }
 
-func (b *builder) generatedField(f *field, fd protoreflect.FieldDescriptor, sf reflect.StructField, sample reflect.Value) (ok bool) {
-	t := sf.Type
-	f.offset, f.holder = sf.Offset, mem.TypeOf(t)
-	switch {
-	case f.oneof != nil:
-		f.label = boxed
-		t, ok = f.findVariant(fd, sample, sample.Elem().FieldByIndex(sf.Index))
-	case fd.IsMap():
-		if f.label = mapped; t.Kind() == reflect.Map {
-			f.key, ok = b.generatedValue(fd.MapKey(), t.Key())
-			fd, t = fd.MapValue(), t.Elem()
-		}
-	case fd.IsList():
-		if f.label, f.packed = repeated, fd.IsPacked(); t.Kind() == reflect.Slice {
-			t, ok = t.Elem(), true
-		}
-	default:
-		if ok = true; fd.HasPresence() {
-			f.label = optional
-		}
+func (b *builder) generatedField(laid *protomodel.Field) *field {
+	fd := laid.Descriptor
+	f := &field{
+		name: string(fd.Name()), number: fd.Number(), packed: fd.IsPacked(), required: fd.Cardinality() == protoreflect.Required,
+		label: laid.Label, offset: laid.Offset, holder: laid.Holder, flag: laid.Presence, list: laid.List,
+		value: b.generatedValue(laid.Value), variant: variant{word: laid.Variant, box: laid.Box},
 	}
-	if !ok {
-		return false
+	if f.label == mapped {
+		f.key = b.generatedValue(laid.Key)
 	}
-	f.value, ok = b.generatedValue(fd, t)
-	needsPointer := fd.Message() != nil || f.label == optional && fd.Kind() != protoreflect.BytesKind
-	return ok && f.value.pointer == needsPointer
+	return f
 }
 
-// findVariant sets a member of a oneof to see which type then holds it, and
-// returns the type of the value within that.
-func (f *field) findVariant(fd protoreflect.FieldDescriptor, sample, holder reflect.Value) (reflect.Type, bool) {
-	m := asMessage(sample.Interface()).ProtoReflect()
-	m.Set(fd, m.NewField(fd))
-	if holder.Kind() != reflect.Interface || holder.Elem().Kind() != reflect.Pointer {
-		return nil, false
+func (b *builder) generatedValue(laid protomodel.Value) value {
+	fd := laid.Descriptor
+	v := value{kind: fd.Kind(), typ: laid.Type, pointer: laid.Pointer, nilIsZero: true, utf8: enforcesUTF8(fd)}
+	if fd.Message() != nil {
+		v.message, _ = b.message(v.typ.Reflect, options{}) // a generated message has no errors
 	}
-	box := holder.Elem().Type().Elem()
-	if box.Kind() != reflect.Struct || box.NumField() != 1 {
-		return nil, false
-	}
-	f.variant = variant{word: (*mem.Interface)(holder.Addr().UnsafePointer()).Type, box: mem.TypeOf(box)}
-	return box.Field(0).Type, true
-}
-
-func (b *builder) generatedValue(fd protoreflect.FieldDescriptor, t reflect.Type) (v value, ok bool) {
-	v = value{kind: fd.Kind(), pointer: t.Kind() == reflect.Pointer, nilIsZero: true, utf8: enforcesUTF8(fd)}
-	t = typeinfo.Indirect(t)
-	v.typ = mem.TypeOf(t)
-	switch v.kind {
-	case protoreflect.MessageKind, protoreflect.GroupKind:
-		if !isGenerated(t) {
-			return v, false
-		}
-		v.message, _ = b.message(t, options{}) // a generated message has no errors
-		return v, true
-	case protoreflect.BytesKind:
-		return v, t == reflect.TypeFor[[]byte]()
-	case protoreflect.EnumKind:
-		return v, t.Kind() == reflect.Int32
-	}
-	_, encoding := prototag.GoKind(v.kind)
-	return v, v.kind == prototag.ProtoKind(t.Kind(), encoding)
+	return v
 }
 
 func enforcesUTF8(fd protoreflect.FieldDescriptor) bool {

@@ -179,7 +179,7 @@ func (b *builder) addField(m *message, sf reflect.StructField) error {
 		return err
 	}
 	f.name, f.number = cmp.Or(tag.Name, sf.Name), tag.Number
-	f.offset, f.flag = sf.Offset, sf.Offset+f.flag
+	f.offset, f.flag.Offset = sf.Offset, sf.Offset+f.flag.Offset
 	f.packed = f.packed && !tag.Unpacked
 	if f.label == implicit && f.holder.Reflect.Kind() == reflect.Slice && (tag.Presence || tag.Oneof != "") {
 		f.label = optional

@@ -27,7 +27,7 @@ func (b *builder) field(t reflect.Type, o options) (f *field, err error) {
 		f.value, err = b.value(t.Elem(), o)
 		f.value.pointer = true
 	case isSQLNull(t):
-		f.label, f.flag = flagged, t.Field(1).Offset
+		f.label, f.flag = flagged, mem.Bit{Offset: t.Field(1).Offset, Mask: 1}
 		f.value, err = b.value(t.Field(0).Type, o)
 	case t.Kind() == reflect.Slice && !b.conversions.IsBytes(t):
 		f.label = repeated

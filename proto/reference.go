@@ -13,16 +13,20 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-// The reference implementation is protobuf-go. It handles these messages one at a time,
-// while this package handles the messages around them:
-//   - those of the opaque API, and those with lazy fields or extension ranges
-//   - dynamic messages, and those of older or other generators
-//   - any whose Go fields are not as the descriptor leads one to expect
+// The reference implementation is protobuf-go. It handles extensions that are present, and
+// the messages for which protomodel.Of has no layout. It takes those one at a time, while
+// this package handles the messages around them.
 //
 // A message that has gogo's own methods is left to those; see gogo.go.
 
 // referenceHook lets tests see that a message went to protobuf-go.
 var referenceHook func()
+
+func noteHandover() {
+	if referenceHook != nil {
+		referenceHook()
+	}
+}
 
 func asMessage(pointer any) protobuf.Message {
 	if m, ok := pointer.(protobuf.Message); ok {
@@ -35,9 +39,7 @@ var errNoDescriptor = errors.New("a dynamic message has no descriptor unless it 
 
 // foreign returns the message at p as protobuf-go wants it, or nil if it has no descriptor.
 func (m *message) foreign(p mem.Pointer) protobuf.Message {
-	if referenceHook != nil {
-		referenceHook()
-	}
+	noteHandover()
 	foreign := asMessage(m.typ.Pointer(p))
 	if m.descriptor == nil && foreign.ProtoReflect().Descriptor() == nil {
 		return nil
@@ -61,6 +63,11 @@ func (e *encoder) foreign(m *message, p mem.Pointer, n int) int {
 			return e.missing(err)
 		}
 	}
+	return e.byReference(foreign, n)
+}
+
+// byReference has protobuf-go write a message, without a check of its required fields.
+func (e *encoder) byReference(foreign protobuf.Message, n int) int {
 	if e.measuring {
 		e.Payloads.Size += protobuf.Size(foreign)
 		return n

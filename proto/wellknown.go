@@ -10,6 +10,7 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
+	"github.com/wirefit/wirefit/internal/engine/protokind"
 )
 
 // A time, a duration or a number is converted to a proxy, which is written in
@@ -20,9 +21,6 @@ type secondsAndNanos struct {
 	Seconds int64 `protobuf:"1"`
 	Nanos   int32 `protobuf:"2"`
 }
-
-// The seconds that a Timestamp may have: the years 1 to 9999.
-const minSeconds, maxSeconds = -62135596800, 253402300799
 
 var rawType = reflect.TypeFor[json.RawMessage]()
 
@@ -45,7 +43,7 @@ func (b *builder) proxied(m *message, t reflect.Type) (err error) {
 
 func (e *encoder) time(m *message, t *time.Time, n, depthLeft int) int {
 	e.timeProxy = secondsAndNanos{t.Unix(), int32(t.Nanosecond())}
-	if e.timeProxy.Seconds < minSeconds || e.timeProxy.Seconds > maxSeconds {
+	if !protokind.IsTimestamp(e.timeProxy.Seconds, e.timeProxy.Nanos) {
 		return e.fail(fmt.Errorf("year %d is outside the 1 to 9999 of a Timestamp", t.UTC().Year()))
 	}
 	return e.fields(m.proxy.writers, mem.PointerTo(&e.timeProxy), n, depthLeft)
@@ -77,7 +75,7 @@ func (d *decoder) time(m *message, t *time.Time, i, end, depthLeft int) int {
 	if d.secondsAndNanos(m.proxy, &s, i, end, depthLeft) < 0 {
 		return failed
 	}
-	if s.Seconds < minSeconds || s.Seconds > maxSeconds || s.Nanos < 0 || s.Nanos >= 1e9 {
+	if !protokind.IsTimestamp(s.Seconds, s.Nanos) {
 		return d.typeError(i, s.describe("Timestamp"), m.typ, nil)
 	}
 	*t = time.Unix(s.Seconds, int64(s.Nanos)).UTC()

@@ -37,3 +37,11 @@ func Expect(c byte, s string, i int) int {
 	}
 	return i + 1
 }
+
+// ExpectWord is Expect for a word, and requires that i is not negative.
+func ExpectWord(s string, i int, word string) int {
+	if !HasWord(s, i, word) {
+		return fault.Failed
+	}
+	return i + len(word)
+}

@@ -110,7 +110,9 @@ func (w *voidWalk) value(r *references, base unsafe.Pointer) {
 		if ref.kind == reflect.Array {
 			w.each(ref.elem, p, ref.typ.Reflect.Len())
 		} else if *(*unsafe.Pointer)(p) != nil && w.isVoid(ref, p) {
-			ref.typ.Clear(bounded(p, ref.typ.Size))
+			if ref.typ.Clear(bounded(p, ref.typ.Size)); ref.flagged {
+				*(**string)(p) = new(string)
+			}
 			w.zeroed++
 		}
 	}

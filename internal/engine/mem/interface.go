@@ -41,6 +41,9 @@ func Box(t *Type, p Pointer) Interface {
 	return Interface{t.ID, p.p}
 }
 
+// InterfaceOf returns an interface with the given first word, which must be that of a pointer to the value at p.
+func InterfaceOf(word TypeID, p Pointer) Interface { return Interface{word, p.p} }
+
 // DataWord returns the address of the data word, which is the value itself if that
 // is a pointer or a map.
 func (i *Interface) DataWord() Pointer {

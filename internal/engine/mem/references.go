@@ -2,6 +2,7 @@ package mem
 
 import (
 	"reflect"
+	"strings"
 	"sync"
 )
 
@@ -22,6 +23,8 @@ type reference struct {
 	kind   reflect.Kind
 	typ    *Type
 	elem   *Type // of a pointer, slice, array or map
+
+	flagged bool // a *string that a bit elsewhere declares present, so that it must not become nil
 }
 
 func (f *ReferenceFinder) of(t reflect.Type) *references {
@@ -38,15 +41,21 @@ func (r *references) add(t reflect.Type, offset uintptr) {
 	switch kind := t.Kind(); kind {
 	case reflect.Struct:
 		for sf := range t.Fields() {
-			if (sf.IsExported() || sf.Anonymous) && !r.finder.Hidden(sf) {
+			if (sf.IsExported() || sf.Anonymous || isOpaqueField(sf)) && !r.finder.Hidden(sf) {
 				r.add(sf.Type, offset+sf.Offset)
+				if isOpaqueField(sf) && sf.Type == reflect.TypeFor[*string]() {
+					r.list[len(r.list)-1].flagged = true
+				}
 			}
 		}
 	case reflect.String, reflect.Interface:
-		r.list = append(r.list, reference{offset, kind, TypeOf(t), nil})
+		r.list = append(r.list, reference{offset: offset, kind: kind, typ: TypeOf(t)})
 	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Array:
 		if hasPointers(t) {
-			r.list = append(r.list, reference{offset, kind, TypeOf(t), TypeOf(t.Elem())})
+			r.list = append(r.list, reference{offset: offset, kind: kind, typ: TypeOf(t), elem: TypeOf(t.Elem())})
 		}
 	}
 }
+
+// isOpaqueField reports whether sf is a field of a Protobuf message with the opaque API.
+func isOpaqueField(sf reflect.StructField) bool { return strings.HasPrefix(sf.Name, "xxx_hidden_") }

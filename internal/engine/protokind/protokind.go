@@ -21,3 +21,8 @@ func WireType(kind protoreflect.Kind) protowire.Type {
 	}
 	return protowire.VarintType
 }
+
+// IsTimestamp reports whether a google.protobuf.Timestamp is valid: from the year 1 to 9999.
+func IsTimestamp(seconds int64, nanos int32) bool {
+	return -62135596800 <= seconds && seconds <= 253402300799 && 0 <= nanos && nanos < 1e9
+}

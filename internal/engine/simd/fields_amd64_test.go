@@ -21,13 +21,14 @@ func TestFieldLayoutsAreThoseOfTheGenerator(t *testing.T) {
 	got := []uintptr{
 		unsafe.Offsetof(put.Tag), unsafe.Offsetof(put.TagSize), unsafe.Offsetof(put.Offset), unsafe.Offsetof(put.Flag),
 		unsafe.Offsetof(put.Stride), unsafe.Offsetof(put.Nested), unsafe.Offsetof(put.Cost), unsafe.Offsetof(put.Op),
-		unsafe.Offsetof(put.Then), unsafe.Offsetof(put.Zero), unsafe.Offsetof(put.Indirect), unsafe.Sizeof(put), PutSpace,
+		unsafe.Offsetof(put.Then), unsafe.Offsetof(put.Zero), unsafe.Offsetof(put.Indirect), unsafe.Offsetof(put.Mask),
+		unsafe.Sizeof(put), PutSpace,
 		unsafe.Offsetof(pack.Key), unsafe.Offsetof(pack.Nested), unsafe.Offsetof(pack.Offset), unsafe.Offsetof(pack.EmptyAt),
 		unsafe.Offsetof(pack.Stride), unsafe.Offsetof(pack.KeySize), unsafe.Offsetof(pack.EmptySize), unsafe.Offsetof(pack.Op),
 		unsafe.Offsetof(pack.Then), unsafe.Offsetof(pack.Indirect), unsafe.Sizeof(pack), PackSpace,
 		MaxLevels, mem.LongPayload,
 	}
-	want := []uintptr{0, 8, 16, 24, 32, 40, 48, 56, 57, 58, 59, 64, 80, 0, 32, 40, 44, 48, 52, 53, 54, 55, 56, 64, 80, 16, 1024}
+	want := []uintptr{0, 8, 16, 24, 32, 40, 48, 56, 57, 58, 59, 60, 64, 80, 0, 32, 40, 44, 48, 52, 53, 54, 55, 56, 64, 80, 16, 1024}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -37,7 +38,7 @@ func TestFieldLayoutsAreThoseOfTheGenerator(t *testing.T) {
 const longTag, longKey = "\xfa\xff\xff\xff\x0f", "\xbf0123456789012345678901234567890"
 
 func putOf(op PutOp) Put {
-	return Put{Tag: binary.LittleEndian.Uint64([]byte("\x00\x00\x00" + longTag)), TagSize: 5, Op: op, Stride: 1, Zero: true}
+	return Put{Tag: binary.LittleEndian.Uint64([]byte("\x00\x00\x00" + longTag)), TagSize: 5, Op: op, Stride: 1, Zero: true, Mask: AllBits}
 }
 
 func packOf(op PackOp) Pack { return Pack{Key: [32]byte([]byte(longKey)), KeySize: 32, Op: op} }

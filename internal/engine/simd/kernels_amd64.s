@@ -5273,6 +5273,8 @@ other:
 	JE   zigzag64
 	CMPL R8, $0x13
 	JE   zigzag32
+	CMPL R8, $0x14
+	JE   required
 
 stop:
 	TESTQ BX, BX
@@ -5301,7 +5303,8 @@ return:
 
 optional:
 	MOVQ    24(AX), R8
-	CMPQ    (CX)(R8*1), $0x00
+	MOVLQSX 60(AX), R9
+	TESTQ   R9, (CX)(R8*1)
 	JNE     present
 	ADDQ    $0x40, AX
 	CMPB    56(AX), $0x00
@@ -5360,6 +5363,13 @@ flagged:
 	CMPB (CX)(R8*1), $0x00
 	JNE  then
 	JMP  next
+
+required:
+	MOVQ  24(AX), R8
+	MOVL  60(AX), R9
+	TESTB R9, (CX)(R8*1)
+	JNE   then
+	JMP   stop
 
 varint64:
 	MOVQ (DX), DX
@@ -6954,6 +6964,8 @@ other:
 	JE   zigzag64
 	CMPL R8, $0x13
 	JE   zigzag32
+	CMPL R8, $0x14
+	JE   required
 
 stop:
 	TESTQ BX, BX
@@ -6982,7 +6994,8 @@ return:
 
 optional:
 	MOVQ    24(AX), R8
-	CMPQ    (CX)(R8*1), $0x00
+	MOVLQSX 60(AX), R9
+	TESTQ   R9, (CX)(R8*1)
 	JNE     present
 	ADDQ    $0x40, AX
 	CMPB    56(AX), $0x00
@@ -7041,6 +7054,13 @@ flagged:
 	CMPB (CX)(R8*1), $0x00
 	JNE  then
 	JMP  next
+
+required:
+	MOVQ  24(AX), R8
+	MOVL  60(AX), R9
+	TESTB R9, (CX)(R8*1)
+	JNE   then
+	JMP   stop
 
 varint64:
 	MOVQ (DX), DX

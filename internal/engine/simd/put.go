@@ -6,16 +6,20 @@ type Put struct {
 	Tag     uint64 // as a varint in the high bytes
 	TagSize uint64
 	Offset  uintptr
-	Flag    uintptr // the offset of what PutFlagged or PutOptional tests
+	Flag    uintptr // the offset of what PutFlagged, PutRequired or PutOptional tests
 	Stride  uintptr // for PutMessages and PutBytes, the size of an element, which is not zero
 	Nested  *Put    // for PutMessage and PutMessages, the first of that struct
 	Cost    uint64  // and how many it has
 
 	Op       PutOp
-	Then     PutOp // that of the value, after PutPointer or PutFlagged
+	Then     PutOp // that of the value, after PutPointer, PutFlagged or PutRequired
 	Zero     bool  // a zero value is written too
 	Indirect bool  // the elements of PutMessages are pointers
+	Mask     int32 // the bits at Flag that PutOptional and PutRequired test, extended by the sign
 }
+
+// AllBits is the Mask for a pointer or a length.
+const AllBits = -1
 
 // A PutOp is the Go type and the encoding of a field.
 type PutOp uint8
@@ -42,9 +46,10 @@ const (
 	PutBytesList
 	PutZigzag64
 	PutZigzag32
-	PutNever // always written by the caller
+	PutRequired // left to the caller unless the byte at Flag has a bit of Mask
+	PutNever    // always written by the caller
 
-	// PutOptional is added to an op. The field is then left out if the word at Flag is zero.
+	// PutOptional is added to an op. The field is then left out unless the word at Flag has a bit of Mask.
 	PutOptional PutOp = 0x80
 )
 

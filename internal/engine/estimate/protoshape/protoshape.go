@@ -11,7 +11,7 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
-var known sync.Map // protoreflect.MessageDescriptor to *estimate.Shape
+var known sync.Map // protoreflect.Descriptor to *estimate.Shape
 
 // Of returns the Shape of the struct that protoc-gen-go generates for a message, in the
 // binary format and in protojson.
@@ -19,6 +19,16 @@ func Of(md protoreflect.MessageDescriptor) *estimate.Shape {
 	s, ok := known.Load(md)
 	if !ok {
 		s, _ = known.LoadOrStore(md, shapes{}.message(md))
+	}
+	return s.(*estimate.Shape)
+}
+
+// OfField returns the Shape of a field's whole value in protojson.
+func OfField(fd protoreflect.FieldDescriptor) *estimate.Shape {
+	s, ok := known.Load(fd)
+	if !ok {
+		_, text := shapes{}.field(fd)
+		s, _ = known.LoadOrStore(fd, text.Shape)
 	}
 	return s.(*estimate.Shape)
 }

@@ -11,14 +11,14 @@ import (
 // The layout of simd.Put, and its constants. A test there pins them.
 const (
 	putTag, putTagSize, putOffset, putFlag, putStride, putNested, putCost = 0, 8, 16, 24, 32, 40, 48
-	putOp, putThen, putZero, putIndirect                                  = 56, 57, 58, 59
+	putOp, putThen, putZero, putIndirect, putMask                         = 56, 57, 58, 59, 60
 
 	putSpace = 80
 )
 
 var putOps = []string{
 	"string", "varint64", "end", "int32", "fixed64", "bool", "message", "messages", "strings", "bytes",
-	"time", "flagged", "uint32", "packed64", "packed32", "fixed32", "pointer", "bytes_list", "zigzag64", "zigzag32",
+	"time", "flagged", "uint32", "packed64", "packed32", "fixed32", "pointer", "bytes_list", "zigzag64", "zigzag32", "required",
 }
 
 // A putter holds the registers of PutFields.
@@ -100,10 +100,11 @@ func (k putter) startField() {
 
 // presence has the ops that find whether there is a value.
 func (k putter) presence() {
-	flag := GP64()
+	flag, mask := GP64(), GP64()
 	Label("optional")
 	MOVQ(k.field(putFlag), flag)
-	CMPQ(Mem{Base: k.base, Index: flag, Scale: 1}, U8(0))
+	MOVLQSX(k.field(putMask), mask)
+	TESTQ(mask, Mem{Base: k.base, Index: flag, Scale: 1})
 	JNE(LabelRef("present"))
 	ADDQ(U8(fieldStepSize), k.step)
 	CMPB(k.field(putOp), U8(0))
@@ -131,6 +132,13 @@ func (k putter) presence() {
 	CMPB(Mem{Base: k.base, Index: flag, Scale: 1}, U8(0))
 	JNE(LabelRef("then"))
 	JMP(LabelRef("next"))
+
+	Label("required")
+	MOVQ(k.field(putFlag), flag)
+	MOVL(k.field(putMask), mask.As32())
+	TESTB(mask.As8(), Mem{Base: k.base, Index: flag, Scale: 1})
+	JNE(LabelRef("then"))
+	JMP(LabelRef("stop"))
 }
 
 func (k putter) numbers() {

@@ -63,3 +63,12 @@ func PutBase64(out *mem.Buffer, n int, b []byte) int {
 	text[0], text[1+size] = '"', '"'
 	return n + size + len(`""`)
 }
+
+var boolTexts = [2][8]byte{{'f', 'a', 'l', 's', 'e'}, {'t', 'r', 'u', 'e'}}
+
+// PutBool writes the bool at p. Unlike the others, it needs eight bytes to be reserved.
+func PutBool(out *mem.Buffer, n int, p mem.Pointer) int {
+	bit := int(*mem.As[byte](p) & 1) // an index, where a branch would often be mispredicted
+	*mem.As[[8]byte](out.At(n)) = boolTexts[bit]
+	return n + len("false") - bit
+}
