@@ -11,7 +11,7 @@ import (
 
 	pb "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/types/descriptorpb"
+	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/arena"
@@ -94,25 +94,8 @@ func bytesDiff(what string, got, want []byte) error {
 	return fmt.Errorf("%s differ at byte %d; from byte %d:\n  got: %.80x\n want: %.80x", what, at, from, got[from:], want[from:])
 }
 
-// canonical returns protobuf-go's bytes for m. They tell apart what pb.Equal
-// does not: 0 and -0, and the order of unknown fields.
-func canonical(m pb.Message) []byte {
-	data, err := pb.MarshalOptions{Deterministic: true, AllowPartial: true}.Marshal(m)
-	if err != nil {
-		return append(data, err.Error()...)
-	}
-	return data
-}
-
-func messageDiff(got, want pb.Message) error {
-	if err := bytesDiff("messages", canonical(got), canonical(want)); err != nil {
-		return err
-	}
-	if !pb.Equal(got, want) {
-		return fmt.Errorf("messages differ\n  got: %s\n want: %s", clip(got), clip(want))
-	}
-	return nil
-}
+// These are called too often to be spelled out.
+var canonical, messageDiff, clip = prototest.Canonical, prototest.Diff, prototest.Clip
 
 // decodeCopy decodes a copy of data and then overwrites it, which must not show in the target.
 func decodeCopy(config proto.Config, data []byte, target any) error {
@@ -182,9 +165,6 @@ func outcomeDiff(got, want error, input []byte) error {
 
 func errorText(err error) string { return fmt.Sprintf("%T %s", err, clip(err)) }
 
-// clip prints the start of a value, in ASCII.
-func clip(v any) string { return fmt.Sprintf("%+.900q", fmt.Sprintf("%+v", v)) }
-
 // encodeAll checks that Marshal, Append and Size all give want.
 func encodeAll(config proto.Config, v any, want []byte) error {
 	codec := codecFor(config)
@@ -215,32 +195,23 @@ func refusesToEncode[E error](config proto.Config, v any, reason error) error {
 	return nil
 }
 
-// mayHandOver reports whether m is, or has a field for, one of the messages that the
-// manual says are handed to protobuf-go.
-func mayHandOver(m protoreflect.Message, seen map[protoreflect.FullName]bool) bool {
-	if seen[m.Descriptor().FullName()] {
-		return false
-	}
-	seen[m.Descriptor().FullName()] = true
-	api := reflect.TypeOf(m.Interface()).Elem().Field(0).Tag.Get("protogen")
-	if api != "open.v1" && api != "hybrid.v1" || m.Descriptor().ExtensionRanges().Len() > 0 {
-		return true
-	}
-	return slices.ContainsFunc(prototest.Fields(m.Descriptor()), func(field protoreflect.FieldDescriptor) bool {
-		if options, _ := field.Options().(*descriptorpb.FieldOptions); options.GetLazy() {
+func holdsListed(m pb.Message) bool { return prototest.Holds(m.ProtoReflect(), prototest.IsListed) }
+
+// namesListed reports whether data has a registered extension or a message with a lazy field.
+// The decoded value would not show one that a later field replaced.
+func namesListed(message protoreflect.MessageDescriptor, data []byte) bool {
+	if message.IsMapEntry() { // which has a value even if data does not
+		if value := message.Fields().ByNumber(2).Message(); value != nil && prototest.HasLazyField(value) {
 			return true
 		}
-		if field.Message() == nil {
-			return false
+	}
+	return prototest.HasLazyField(message) || slices.ContainsFunc(records(data), func(f record) bool {
+		field := message.Fields().ByNumber(f.number)
+		if field == nil {
+			_, err := protoregistry.GlobalTypes.FindExtensionByNumber(message.FullName(), f.number)
+			return err == nil
 		}
-		value := m.NewField(field)
-		if field.IsMap() {
-			value = value.Map().NewValue()
-		} else if field.IsList() {
-			value = value.List().NewElement()
-		}
-		inner, ok := value.Interface().(protoreflect.Message)
-		return ok && mayHandOver(inner, seen)
+		return field.Message() != nil && f.wire == wireOf(field) && namesListed(field.Message(), f.body)
 	})
 }
 
@@ -249,21 +220,11 @@ func mayHandOver(m protoreflect.Message, seen map[protoreflect.FullName]bool) bo
 // protobuf-go with itself.
 type comparison struct {
 	cases, refused, unaided int
-	listed                  map[protoreflect.MessageType]bool
 }
 
-// compare runs a comparison on m, which reports whether the case was valid. If it
-// was, and m has no place for a listed message, none may have been handed over.
-func (c *comparison) compare(m pb.Message, compare func() (valid bool, err error)) error {
-	typ := m.ProtoReflect().Type()
-	listed, known := c.listed[typ]
-	if !known {
-		if c.listed == nil {
-			c.listed = map[protoreflect.MessageType]bool{}
-		}
-		listed = mayHandOver(typ.New(), map[protoreflect.FullName]bool{})
-		c.listed[typ] = listed
-	}
+// compare runs a comparison, which reports whether the case was valid. If it was, and
+// has no listed message, none may have been handed over.
+func (c *comparison) compare(listed bool, compare func() (valid bool, err error)) error {
 	c.cases++
 	before := proto.ReferenceCalls()
 	return guard(func() error {
@@ -290,7 +251,7 @@ func (c *comparison) requireVariety(t *testing.T) {
 }
 
 func (c *comparison) marshal(m pb.Message, partial bool) error {
-	err := c.compare(m, func() (bool, error) {
+	err := c.compare(holdsListed(m), func() (bool, error) {
 		config := proto.Config{Deterministic: true, AllowPartial: partial}
 		want, refusal := pb.MarshalOptions{Deterministic: true, AllowPartial: partial}.Marshal(m)
 		switch {
@@ -356,7 +317,7 @@ func sortEntries(message protoreflect.MessageDescriptor, data []byte) []byte {
 
 // unmarshal decodes data into got, and with protobuf-go into the equal target want.
 func (c *comparison) unmarshal(config proto.Config, data []byte, got, want pb.Message) error {
-	err := c.compare(got, func() (bool, error) {
+	err := c.compare(holdsListed(got) || namesListed(got.ProtoReflect().Descriptor(), data), func() (bool, error) {
 		refusal := referenceDecode(config, data, want)
 		if refusal == nil && !config.AllowPartial {
 			refusal = pb.CheckInitialized(want) // which Unmarshal skips too readily

@@ -87,17 +87,28 @@ func TestLegacyMessage(t *testing.T) {
 }
 
 func TestOnlyListedSubMessagesAreHandedOver(t *testing.T) {
+	unknown := func(m pb.Message) { m.ProtoReflect().SetUnknown(unhex("c03e 01")) } // in the range, and not registered
+	extended, undeclared, opaqueExtended, opaqueUndeclared := new(testpb.Extendable), new(testpb.Extendable), new(testpb.OpaqueExtendable), new(testpb.OpaqueExtendable)
+	pb.SetExtension(extended, testpb.E_Note, "x")
+	pb.SetExtension(opaqueExtended, testpb.E_OpaqueCount, int64(1))
+	unknown(undeclared)
+	unknown(opaqueUndeclared)
 	for _, c := range []struct {
 		name   string
-		inner  *testpb.Holder
+		m      pb.Message
 		handed bool
 	}{
-		{"none", &testpb.Holder{Name: new("plain")}, false},
-		{"opaque", &testpb.Holder{Opaque: testpb.Opaque_builder{Name: new("x")}.Build()}, true},
-		{"extendable", &testpb.Holder{Extendables: []*testpb.Extendable{{}}}, true},
+		{"open", &testpb.Holder{Name: new("plain")}, false},
+		{"opaque", &testpb.Holder{Opaque: testpb.Opaque_builder{Name: new("x")}.Build()}, false},
+		{"hybrid", testpb.Hybrid_builder{Name: new("x")}.Build(), false},
+		{"a range alone", &testpb.Holder{Extendables: []*testpb.Extendable{{}, undeclared}}, false},
+		{"a range alone, opaque", opaqueUndeclared, false},
+		{"an extension", &testpb.Holder{Extendables: []*testpb.Extendable{extended}}, true},
+		{"an extension, opaque", opaqueExtended, true},
 		{"lazy", &testpb.Holder{Lazies: map[int32]*testpb.Lazy{1: {}}}, true},
+		{"lazy, opaque", &testpb.OpenAround{Choice: &testpb.OpenAround_Lazy{Lazy: new(testpb.OpaqueLazy)}}, true},
 	} {
-		m, got := &testpb.Holder{Child: c.inner}, new(testpb.Holder)
+		m, got := c.m, typeOf(c.m).New().Interface()
 		before := proto.ReferenceCalls()
 		data, err := proto.Marshal(m)
 		between := proto.ReferenceCalls()
@@ -132,6 +143,12 @@ func TestValuesThatReflectionCannotMake(t *testing.T) {
 		&testpb.Needy{Id: new(int32(1)), Link: &testpb.Needy_Next{}},
 		&testpb.Needy{Id: new(int32(1)), Link: (*testpb.Needy_Next)(nil)},
 		&testpb.Holder{Extendables: []*testpb.Extendable{nil}, Lazies: map[int32]*testpb.Lazy{1: nil}, Choice: &testpb.Holder_Picked{}},
+		(*testpb.OpaqueNeedy)(nil),
+		testpb.OpaqueTree_builder{Children: []*testpb.OpaqueTree{nil, {}}, Index: map[int32]*testpb.OpaqueTree{1: nil}}.Build(),
+		testpb.OpaqueTree_builder{Children: []*testpb.OpaqueTree{}}.Build(),
+		testpb.OpaqueKinds_builder{OneBytes: []byte{}, OptBytes: []byte{}, PickBytes: []byte{}, RepBytes: [][]byte{nil}}.Build(),
+		&testpb.OpenAround{Needies: []*testpb.OpaqueNeedy{nil}, Choice: &testpb.OpenAround_Tree{}},
+		testpb.Cleared(),
 	} {
 		if err := errors.Join(c.marshal(m, false), c.marshal(m, true)); err != nil {
 			t.Errorf("%v\nin Go: %#v", err, m)

@@ -79,7 +79,7 @@ func TestMalformedInput(t *testing.T) {
 				if pb.Unmarshal(data, new(testpb.Kinds3)) == nil {
 					t.Fatalf("protobuf-go accepts %x", data)
 				}
-				for _, target := range []any{new(testpb.Kinds3), new(plainKinds)} {
+				for _, target := range []any{new(testpb.Kinds3), new(testpb.OpaqueKinds), new(plainKinds)} {
 					var err error
 					used := allocated(func() { err = proto.Unmarshal(data, target) })
 					at := int(offsetOf(err))
@@ -130,6 +130,14 @@ func nestGroups(depth int, number protowire.Number) []byte {
 		bytes.Repeat(protowire.AppendTag(nil, number, protowire.EndGroupType), depth))
 }
 
+// nestAfter is nest with a first field of its own, and then only field 1.
+func nestAfter(first protowire.Number, depth int) []byte {
+	if depth == 0 {
+		return nil
+	}
+	return record{first, protowire.BytesType, nest(depth-1, 1)}.bytes()
+}
+
 // nestings are the ways in which input can be deep, with the targets for each.
 // The first target is generated.
 var nestings = []struct {
@@ -137,12 +145,15 @@ var nestings = []struct {
 	input   func(depth int) []byte
 	targets []any
 }{
-	{"field", func(n int) []byte { return nest(n, 1) }, []any{new(testpb.Tree), new(plainTree)}},
-	{"list", func(n int) []byte { return nest(n, 2) }, []any{new(testpb.Tree), new(plainTree)}},
-	{"map", func(n int) []byte { return nest(n, 3, 2) }, []any{new(testpb.Tree), new(plainTree)}},
-	{"oneof", func(n int) []byte { return nest(n, 4) }, []any{new(testpb.Tree), new(plainTree)}},
+	{"field", func(n int) []byte { return nest(n, 1) }, []any{new(testpb.Tree), new(testpb.OpaqueTree), new(plainTree)}},
+	{"list", func(n int) []byte { return nest(n, 2) }, []any{new(testpb.Tree), new(testpb.OpaqueTree), new(plainTree)}},
+	{"map", func(n int) []byte { return nest(n, 3, 2) }, []any{new(testpb.Tree), new(testpb.OpaqueTree), new(plainTree)}},
+	{"oneof", func(n int) []byte { return nest(n, 4) }, []any{new(testpb.Tree), new(testpb.OpaqueTree), new(plainTree)}},
 	{"group", func(n int) []byte { return nestGroups(n, 11) }, []any{new(testpb.Features)}},
 	{"opaque", func(n int) []byte { return nest(n, 3, 2) }, []any{new(testpb.Holder)}},
+	{"extension range", func(n int) []byte { return nest(n, 2) }, []any{new(testpb.Unextended), new(testpb.OpaqueExtendable)}},
+	{"hybrid", func(n int) []byte { return nest(n, 2) }, []any{new(testpb.Hybrid)}},
+	{"extension", func(n int) []byte { return nestAfter(101, n) }, []any{new(testpb.OpaqueExtendable)}},
 	{"opaque further in", func(n int) []byte { return nest(n, 2, 2, 2, 3) }, []any{new(testpb.Holder)}},
 }
 
@@ -205,7 +216,11 @@ func TestCyclesAreErrors(t *testing.T) {
 	tree.Child, listed.Children, mapped.Index, holder.Child = tree, []*testpb.Tree{listed}, map[int32]*testpb.Tree{1: mapped}, holder
 	plain, slice, list, object := new(plainTree), make([]plainTree, 1), make([]any, 1), map[string]any{}
 	plain.Next, slice[0].Children, list[0], object["self"] = plain, slice, list, object
-	for i, v := range []any{tree, listed, mapped, holder, plain, slice, list, object} {
+	opaque, opaqueListed, extendable := new(testpb.OpaqueTree), new(testpb.OpaqueTree), new(testpb.Unextended)
+	opaque.SetChild(opaque)
+	opaqueListed.SetChildren([]*testpb.OpaqueTree{opaqueListed})
+	extendable.Child = extendable
+	for i, v := range []any{tree, listed, mapped, holder, opaque, opaqueListed, extendable, plain, slice, list, object} {
 		if err := refusesToEncode[*proto.UnsupportedValueError](proto.Config{}, v, errors.New("a cycle")); err != nil {
 			t.Errorf("value %d, a %T: %v", i, v, err)
 		}

@@ -78,7 +78,7 @@ func writeOverlay(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	parameters, imports := []string{"module=" + module}, fmt.Appendf(nil, "package %s_test\n", filepath.Base(here))
+	parameters, imports := append(apiParameters(), "module="+module), fmt.Appendf(nil, "package %s_test\n", filepath.Base(here))
 	for _, name := range texts.Names() {
 		importPath := path.Join(module, builtFolder, strings.TrimSuffix(path.Base(name), ".proto"))
 		parameters = append(parameters, "M"+name+"="+importPath+";built")

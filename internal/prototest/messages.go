@@ -2,6 +2,7 @@ package prototest
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -36,21 +37,29 @@ func Fields(message protoreflect.MessageDescriptor) []protoreflect.FieldDescript
 }
 
 // A filler makes random messages. A careless one leaves out some required
-// fields and writes some invalid UTF-8.
+// fields, and writes some invalid UTF-8 and some well-known types that JSON cannot hold.
 type filler struct {
 	enginetest.Rand
 	careless bool
+	home     protoreflect.FullName // the package whose messages go into an Any
 }
 
 // RandomMessage returns a message of type t. Calls with the same seed give
 // equal messages that share no memory.
 func RandomMessage(t protoreflect.MessageType, seed uint64) pb.Message {
 	r, m := enginetest.NewRand(seed), t.New()
-	filler{r, r.Chance(15)}.fill(m, 3)
+	g := filler{Rand: r, careless: r.Chance(15)}
+	if file := t.Descriptor().ParentFile(); file != nil { // which a message of an older generator may lack
+		g.home = file.Package()
+	}
+	g.fill(m, 3)
 	return m.Interface()
 }
 
 func (g filler) fill(m protoreflect.Message, depth int) {
+	if (!g.careless || g.Chance(70)) && g.fillWellKnown(m, depth) {
+		return
+	}
 	fields := append(Fields(m.Descriptor()), Extensions(m.Descriptor())...)
 	density := enginetest.Pick(g.Rand, 0, 5, 30, 30, 90)
 	for _, field := range fields {
@@ -99,6 +108,11 @@ func (g filler) field(field protoreflect.FieldDescriptor, empty protoreflect.Val
 
 func (g filler) value(field protoreflect.FieldDescriptor, empty protoreflect.Value, depth int) protoreflect.Value {
 	if field.Message() != nil {
+		// Only Go code can put a nil into a list, a map or a oneof.
+		mayBeNil := field.IsList() || field.ContainingMessage().IsMapEntry() || field.ContainingOneof() != nil && !field.ContainingOneof().IsSynthetic()
+		if mayBeNil && g.careless && IsGenerated(empty.Message()) && g.Chance(15) {
+			return protoreflect.ValueOf(empty.Message().Type().Zero())
+		}
 		g.fill(empty.Message(), depth)
 		return empty
 	}
@@ -118,9 +132,9 @@ func (g filler) value(field protoreflect.FieldDescriptor, empty protoreflect.Val
 	case protoreflect.Uint32Kind, protoreflect.Fixed32Kind:
 		return protoreflect.ValueOf(uint32(bits))
 	case protoreflect.FloatKind:
-		return protoreflect.ValueOf(float32(g.Float(32)))
+		return protoreflect.ValueOf(float32(g.float(32)))
 	case protoreflect.DoubleKind:
-		return protoreflect.ValueOf(g.Float(64))
+		return protoreflect.ValueOf(g.float(64))
 	case protoreflect.BytesKind:
 		return protoreflect.ValueOf([]byte(text))
 	case protoreflect.StringKind:
@@ -130,4 +144,11 @@ func (g filler) value(field protoreflect.FieldDescriptor, empty protoreflect.Val
 		return protoreflect.ValueOf(text)
 	}
 	return protoreflect.ValueOf(bits)
+}
+
+func (g filler) float(width int) float64 {
+	if g.Chance(10) {
+		return enginetest.Pick(g.Rand, 0, math.Copysign(0, -1), math.NaN(), math.Inf(1), math.Inf(-1), math.MaxFloat32)
+	}
+	return g.Float(width)
 }

@@ -1,11 +1,13 @@
 package prototest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
 )
@@ -18,59 +20,75 @@ const (
 var (
 	keyKinds    = strings.Fields("bool int32 int64 uint32 uint64 sint32 sint64 fixed32 fixed64 sfixed32 sfixed64 string")
 	scalarKinds = slices.Concat(keyKinds, strings.Fields("float double bytes string Enum"))
+	knownKinds  = strings.Fields("Any Timestamp Duration FieldMask Empty Struct ListValue Value NullValue " +
+		"BoolValue Int32Value Int64Value UInt32Value UInt64Value FloatValue DoubleValue StringValue BytesValue")
 )
 
-// Schemas returns the same .proto files at every call. They take turns in
-// syntax, and the last three have messages that are handed to protobuf-go.
+// Schemas returns the same .proto files at every call. Each syntax meets each of
+// protobuf-go's APIs in one of them.
 func Schemas() map[string]string {
 	texts := map[string]string{}
 	for i := range schemaCount {
-		w := schemaWriter{
-			Rand:   enginetest.NewRand(uint64(i + 1)),
-			syntax: []string{"proto2", "proto3", "2023"}[i%3],
-			rare:   i >= schemaCount-3,
-		}
-		name := fmt.Sprint("random", i)
-		texts[name+".proto"] = w.file(name)
+		w := schemaWriter{Rand: enginetest.NewRand(uint64(i + 1)), syntax: []string{"proto2", "proto3", "2023"}[i%3]}
+		texts[schemaName(i)+".proto"] = w.file(schemaName(i))
 	}
 	return texts
+}
+
+func schemaName(i int) string { return fmt.Sprint("random", i) }
+
+// apiParameters tell protoc-gen-go the API of each schema, which only editions could declare.
+func apiParameters() (parameters []string) {
+	for i := range schemaCount {
+		parameters = append(parameters, "apilevelM"+schemaName(i)+".proto=API_"+[]string{"OPEN", "HYBRID", "OPAQUE"}[i/3])
+	}
+	return parameters
+}
+
+// Explain adds to an error about a built type the text of its schema.
+func Explain(err error, typ protoreflect.MessageType) error {
+	if err == nil {
+		return nil
+	}
+	name := typ.Descriptor().ParentFile().Path()
+	return fmt.Errorf("%w\n%s:\n%s", err, name, Schemas()[name])
 }
 
 type schemaWriter struct {
 	enginetest.Rand
 	syntax string
-	rare   bool
-	index  int // of the message being written
 	names  int // how many have been given out
 }
 
 func (w *schemaWriter) file(name string) string {
-	text := fmt.Sprintf("syntax = %q;\n", w.syntax)
+	text, optional := fmt.Sprintf("syntax = %q;\n", w.syntax), "optional"
 	if w.syntax == "2023" {
-		text = "edition = \"2023\";\nimport \"google/protobuf/go_features.proto\";\n"
+		text, optional = "edition = \"2023\";\n", ""
+	}
+	for _, file := range strings.Fields("any duration empty field_mask struct timestamp wrappers") {
+		text += "import \"google/protobuf/" + file + ".proto\";\n"
 	}
 	text += "package wirefit." + name + ";\nenum Enum { ZERO = 0; ONE = 1; LEAST = -2147483648; }\n"
-	for w.index = range messagesPerSchema {
-		// The first message is wider than a one-word set of fields.
-		count := w.IntN(16)
-		if w.index == 0 {
-			count = 70
+	for i := range messagesPerSchema {
+		count, more := w.IntN(16), ""
+		switch {
+		case i == 0:
+			count = 80 // wider than a one-word set of fields
+		case i == 1:
+			more = "Lazy lazy = 500;\n"
+			if w.syntax == "proto2" {
+				more = "optional " + more
+			}
+		case i >= 3 && w.syntax != "proto3":
+			more = "extensions 500 to 599, 1000;\n"
 		}
-		text += fmt.Sprintf("message M%d {\n%s%s}\n", w.index, w.rareChance(), w.body(count))
+		text += fmt.Sprintf("message M%d {\n%s%s}\n", i, more, w.body(count))
+	}
+	text += fmt.Sprintf("message Lazy { %s M2 deferred = 1 [lazy = true]; }\n", optional)
+	if w.syntax != "proto3" { // M4 has a range and no extension
+		text += fmt.Sprintf("extend M3 { %s M2 extra = 500; repeated %s extras = 501; }\n", optional, enginetest.Pick(w.Rand, scalarKinds...))
 	}
 	return text
-}
-
-func (w *schemaWriter) rareChance() string {
-	switch {
-	case !w.rare || w.index%2 == 0:
-		return ""
-	case w.syntax == "proto2":
-		return "extensions 500 to 599;\n"
-	case w.syntax == "proto3":
-		return "M0 deferred = 500 [lazy = true];\n"
-	}
-	return "option features.(pb.go).api_level = API_OPAQUE;\nM0 deferred = 500 [lazy = true];\n"
 }
 
 // FieldNumbers returns distinct field numbers: mostly small, sometimes in
@@ -109,12 +127,15 @@ func (w *schemaWriter) body(count int) (text string) {
 
 func (w *schemaWriter) name() string {
 	w.names++
-	return fmt.Sprint("f", w.names)
+	return fmt.Sprint(enginetest.Pick(w.Rand, "f", "f_", "two_words", "mixedCase_", "a_rather_long_name_for_a_field"), w.names)
 }
 
 func (w *schemaWriter) kind() string {
 	if w.Chance(20) {
 		return fmt.Sprint("M", w.IntN(messagesPerSchema))
+	}
+	if w.Chance(12) {
+		return "google.protobuf." + enginetest.Pick(w.Rand, knownKinds...)
 	}
 	return enginetest.Pick(w.Rand, scalarKinds...)
 }
@@ -147,6 +168,10 @@ func (w *schemaWriter) field(number int) string {
 		spell("optional", "", "features.field_presence = IMPLICIT")
 	default:
 		spell("optional", "optional", "")
+		if scalar && w.syntax != "proto3" && w.Chance(30) {
+			value := map[string]string{"bool": "true", "string": `"text"`, "bytes": `"\377"`, "Enum": "ONE"}[kind]
+			options = append(options, "default = "+cmp.Or(value, "7"))
+		}
 	}
 	return w.declare(label, kind, number, options...)
 }
@@ -159,6 +184,9 @@ func (w *schemaWriter) declare(label, kind string, number int, options ...string
 		options = append(options, "features.message_encoding = DELIMITED")
 	case kind == "string" && w.syntax == "2023" && w.Chance(30):
 		options = append(options, "features.utf8_validation = NONE")
+	}
+	if w.Chance(8) {
+		options = append(options, fmt.Sprintf(`json_name = "%s %d"`, enginetest.Pick(w.Rand, "key", "é", `\"`), w.names))
 	}
 	text := fmt.Sprintf("%s %s %s = %d", label, kind, w.name(), number)
 	if len(options) > 0 {

@@ -102,7 +102,10 @@ var start = sync.OnceValues(func() (*compiler, error) {
 	cmd := exec.Command("go", "run", "./cmd/wirefit/internal/schema/protofile/protoc")
 	cmd.Dir = filepath.Dir(strings.TrimSpace(string(goMod)))
 	// The tests may be built for another processor, or without the workspace.
-	cmd.Env = append(os.Environ(), "GOOS=", "GOARCH=", "CGO_ENABLED=", "GOWORK=")
+	cmd.Env = append(os.Environ(), "GOOS=", "GOARCH=", "CGO_ENABLED=")
+	if os.Getenv("GOWORK") == "off" {
+		cmd.Env = append(cmd.Env, "GOWORK=")
+	}
 	cmd.Stderr = os.Stderr
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()

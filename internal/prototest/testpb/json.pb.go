@@ -9,6 +9,7 @@ package testpb
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	_ "google.golang.org/protobuf/types/descriptorpb"
 	anypb "google.golang.org/protobuf/types/known/anypb"
 	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	emptypb "google.golang.org/protobuf/types/known/emptypb"
@@ -81,6 +82,55 @@ func (x Aliased) Number() protoreflect.EnumNumber {
 // Deprecated: Use Aliased.Descriptor instead.
 func (Aliased) EnumDescriptor() ([]byte, []int) {
 	return file_json_proto_rawDescGZIP(), []int{0}
+}
+
+type Renamed int32
+
+const (
+	Renamed_RENAMED_NONE Renamed = 0
+	Renamed_RENAMED_ONE  Renamed = 1
+	Renamed_RENAMED_TWO  Renamed = 2
+)
+
+// Enum value maps for Renamed.
+var (
+	Renamed_name = map[int32]string{
+		0: "RENAMED_NONE",
+		1: "RENAMED_ONE",
+		2: "RENAMED_TWO",
+	}
+	Renamed_value = map[string]int32{
+		"RENAMED_NONE": 0,
+		"RENAMED_ONE":  1,
+		"RENAMED_TWO":  2,
+	}
+)
+
+func (x Renamed) Enum() *Renamed {
+	p := new(Renamed)
+	*p = x
+	return p
+}
+
+func (x Renamed) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Renamed) Descriptor() protoreflect.EnumDescriptor {
+	return file_json_proto_enumTypes[1].Descriptor()
+}
+
+func (Renamed) Type() protoreflect.EnumType {
+	return &file_json_proto_enumTypes[1]
+}
+
+func (x Renamed) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Renamed.Descriptor instead.
+func (Renamed) EnumDescriptor() ([]byte, []int) {
+	return file_json_proto_rawDescGZIP(), []int{1}
 }
 
 type WellKnown struct {
@@ -876,6 +926,7 @@ type Names struct {
 	ANameThatIsLongerThanAnyVectorOfSixtyFourBytesCanHoldAtOneTime int32                  `protobuf:"varint,11,opt,name=a_name_that_is_longer_than_any_vector_of_sixty_four_bytes_can_hold_at_one_time,json=aNameThatIsLongerThanAnyVectorOfSixtyFourBytesCanHoldAtOneTime,proto3" json:"a_name_that_is_longer_than_any_vector_of_sixty_four_bytes_can_hold_at_one_time,omitempty"`
 	Aliased                                                        Aliased                `protobuf:"varint,12,opt,name=aliased,proto3,enum=wirefit.test.Aliased" json:"aliased,omitempty"`
 	Aliases                                                        []Aliased              `protobuf:"varint,13,rep,packed,name=aliases,proto3,enum=wirefit.test.Aliased" json:"aliases,omitempty"`
+	RenamedEnum                                                    Renamed                `protobuf:"varint,14,opt,name=renamed_enum,json=renamedEnum,proto3,enum=wirefit.test.Renamed" json:"renamed_enum,omitempty"`
 	unknownFields                                                  protoimpl.UnknownFields
 	sizeCache                                                      protoimpl.SizeCache
 }
@@ -1001,12 +1052,19 @@ func (x *Names) GetAliases() []Aliased {
 	return nil
 }
 
+func (x *Names) GetRenamedEnum() Renamed {
+	if x != nil {
+		return x.RenamedEnum
+	}
+	return Renamed_RENAMED_NONE
+}
+
 var File_json_proto protoreflect.FileDescriptor
 
 const file_json_proto_rawDesc = "" +
 	"\n" +
 	"\n" +
-	"json.proto\x12\fwirefit.test\x1a\x19google/protobuf/any.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a google/protobuf/field_mask.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\"\xda/\n" +
+	"json.proto\x12\fwirefit.test\x1a\x19google/protobuf/any.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a google/protobuf/field_mask.proto\x1a,google/protobuf/json_enumvalue_options.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\"\xda/\n" +
 	"\tWellKnown\x12-\n" +
 	"\aone_any\x18\x01 \x01(\v2\x14.google.protobuf.AnyR\x06oneAny\x12?\n" +
 	"\rone_timestamp\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\foneTimestamp\x12<\n" +
@@ -1163,7 +1221,7 @@ const file_json_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x121\n" +
 	"\x05value\x18\x02 \x01(\v2\x1b.google.protobuf.BytesValueR\x05value:\x028\x01B\b\n" +
 	"\x06choiceB\v\n" +
-	"\t_opt_null\"\x9d\x04\n" +
+	"\t_opt_null\"\xd7\x04\n" +
 	"\x05Names\x12&\n" +
 	"\x0fsnake_case_name\x18\x01 \x01(\x05R\rsnakeCaseName\x12\x19\n" +
 	"\b_leading\x18\x02 \x01(\x05R\aLeading\x12'\n" +
@@ -1181,14 +1239,21 @@ const file_json_proto_rawDesc = "" +
 	" \x01(\x05R\x05value\x12\x96\x01\n" +
 	"Na_name_that_is_longer_than_any_vector_of_sixty_four_bytes_can_hold_at_one_time\x18\v \x01(\x05R>aNameThatIsLongerThanAnyVectorOfSixtyFourBytesCanHoldAtOneTime\x12/\n" +
 	"\aaliased\x18\f \x01(\x0e2\x15.wirefit.test.AliasedR\aaliased\x12/\n" +
-	"\aaliases\x18\r \x03(\x0e2\x15.wirefit.test.AliasedR\aaliases*i\n" +
+	"\aaliases\x18\r \x03(\x0e2\x15.wirefit.test.AliasedR\aaliases\x128\n" +
+	"\frenamed_enum\x18\x0e \x01(\x0e2\x15.wirefit.test.RenamedR\vrenamedEnum*i\n" +
 	"\aAliased\x12\x10\n" +
 	"\fALIASED_NONE\x10\x00\x12\x11\n" +
 	"\rALIASED_FIRST\x10\x01\x12\x12\n" +
 	"\x0eALIASED_SECOND\x10\x01\x12\x0e\n" +
 	"\n" +
 	"lower_case\x10\x02\x12\x11\n" +
-	"\vALIASED_FAR\x10\xc0\x84=\x1a\x02\x10\x01b\x06proto3"
+	"\vALIASED_FAR\x10\xc0\x84=\x1a\x02\x10\x01*R\n" +
+	"\aRenamed\x12\x10\n" +
+	"\fRENAMED_NONE\x10\x00\x12\x1d\n" +
+	"\vRENAMED_ONE\x10\x01\x1a\f\xb2>\t\n" +
+	"\aone \"1\"\x12\x16\n" +
+	"\vRENAMED_TWO\x10\x02\x1a\x05\xb2>\x02\n" +
+	"\x00b\x06proto3"
 
 var (
 	file_json_proto_rawDescOnce sync.Once
@@ -1202,148 +1267,150 @@ func file_json_proto_rawDescGZIP() []byte {
 	return file_json_proto_rawDescData
 }
 
-var file_json_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_json_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
 var file_json_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_json_proto_goTypes = []any{
 	(Aliased)(0),                   // 0: wirefit.test.Aliased
-	(*WellKnown)(nil),              // 1: wirefit.test.WellKnown
-	(*Names)(nil),                  // 2: wirefit.test.Names
-	nil,                            // 3: wirefit.test.WellKnown.MapAnyEntry
-	nil,                            // 4: wirefit.test.WellKnown.MapTimestampEntry
-	nil,                            // 5: wirefit.test.WellKnown.MapDurationEntry
-	nil,                            // 6: wirefit.test.WellKnown.MapMaskEntry
-	nil,                            // 7: wirefit.test.WellKnown.MapEmptyEntry
-	nil,                            // 8: wirefit.test.WellKnown.MapStructEntry
-	nil,                            // 9: wirefit.test.WellKnown.MapListEntry
-	nil,                            // 10: wirefit.test.WellKnown.MapValueEntry
-	nil,                            // 11: wirefit.test.WellKnown.MapNullEntry
-	nil,                            // 12: wirefit.test.WellKnown.MapBoolEntry
-	nil,                            // 13: wirefit.test.WellKnown.MapInt32Entry
-	nil,                            // 14: wirefit.test.WellKnown.MapInt64Entry
-	nil,                            // 15: wirefit.test.WellKnown.MapUint32Entry
-	nil,                            // 16: wirefit.test.WellKnown.MapUint64Entry
-	nil,                            // 17: wirefit.test.WellKnown.MapFloatEntry
-	nil,                            // 18: wirefit.test.WellKnown.MapDoubleEntry
-	nil,                            // 19: wirefit.test.WellKnown.MapStringEntry
-	nil,                            // 20: wirefit.test.WellKnown.MapBytesEntry
-	(*anypb.Any)(nil),              // 21: google.protobuf.Any
-	(*timestamppb.Timestamp)(nil),  // 22: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),    // 23: google.protobuf.Duration
-	(*fieldmaskpb.FieldMask)(nil),  // 24: google.protobuf.FieldMask
-	(*emptypb.Empty)(nil),          // 25: google.protobuf.Empty
-	(*structpb.Struct)(nil),        // 26: google.protobuf.Struct
-	(*structpb.ListValue)(nil),     // 27: google.protobuf.ListValue
-	(*structpb.Value)(nil),         // 28: google.protobuf.Value
-	(structpb.NullValue)(0),        // 29: google.protobuf.NullValue
-	(*wrapperspb.BoolValue)(nil),   // 30: google.protobuf.BoolValue
-	(*wrapperspb.Int32Value)(nil),  // 31: google.protobuf.Int32Value
-	(*wrapperspb.Int64Value)(nil),  // 32: google.protobuf.Int64Value
-	(*wrapperspb.UInt32Value)(nil), // 33: google.protobuf.UInt32Value
-	(*wrapperspb.UInt64Value)(nil), // 34: google.protobuf.UInt64Value
-	(*wrapperspb.FloatValue)(nil),  // 35: google.protobuf.FloatValue
-	(*wrapperspb.DoubleValue)(nil), // 36: google.protobuf.DoubleValue
-	(*wrapperspb.StringValue)(nil), // 37: google.protobuf.StringValue
-	(*wrapperspb.BytesValue)(nil),  // 38: google.protobuf.BytesValue
+	(Renamed)(0),                   // 1: wirefit.test.Renamed
+	(*WellKnown)(nil),              // 2: wirefit.test.WellKnown
+	(*Names)(nil),                  // 3: wirefit.test.Names
+	nil,                            // 4: wirefit.test.WellKnown.MapAnyEntry
+	nil,                            // 5: wirefit.test.WellKnown.MapTimestampEntry
+	nil,                            // 6: wirefit.test.WellKnown.MapDurationEntry
+	nil,                            // 7: wirefit.test.WellKnown.MapMaskEntry
+	nil,                            // 8: wirefit.test.WellKnown.MapEmptyEntry
+	nil,                            // 9: wirefit.test.WellKnown.MapStructEntry
+	nil,                            // 10: wirefit.test.WellKnown.MapListEntry
+	nil,                            // 11: wirefit.test.WellKnown.MapValueEntry
+	nil,                            // 12: wirefit.test.WellKnown.MapNullEntry
+	nil,                            // 13: wirefit.test.WellKnown.MapBoolEntry
+	nil,                            // 14: wirefit.test.WellKnown.MapInt32Entry
+	nil,                            // 15: wirefit.test.WellKnown.MapInt64Entry
+	nil,                            // 16: wirefit.test.WellKnown.MapUint32Entry
+	nil,                            // 17: wirefit.test.WellKnown.MapUint64Entry
+	nil,                            // 18: wirefit.test.WellKnown.MapFloatEntry
+	nil,                            // 19: wirefit.test.WellKnown.MapDoubleEntry
+	nil,                            // 20: wirefit.test.WellKnown.MapStringEntry
+	nil,                            // 21: wirefit.test.WellKnown.MapBytesEntry
+	(*anypb.Any)(nil),              // 22: google.protobuf.Any
+	(*timestamppb.Timestamp)(nil),  // 23: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),    // 24: google.protobuf.Duration
+	(*fieldmaskpb.FieldMask)(nil),  // 25: google.protobuf.FieldMask
+	(*emptypb.Empty)(nil),          // 26: google.protobuf.Empty
+	(*structpb.Struct)(nil),        // 27: google.protobuf.Struct
+	(*structpb.ListValue)(nil),     // 28: google.protobuf.ListValue
+	(*structpb.Value)(nil),         // 29: google.protobuf.Value
+	(structpb.NullValue)(0),        // 30: google.protobuf.NullValue
+	(*wrapperspb.BoolValue)(nil),   // 31: google.protobuf.BoolValue
+	(*wrapperspb.Int32Value)(nil),  // 32: google.protobuf.Int32Value
+	(*wrapperspb.Int64Value)(nil),  // 33: google.protobuf.Int64Value
+	(*wrapperspb.UInt32Value)(nil), // 34: google.protobuf.UInt32Value
+	(*wrapperspb.UInt64Value)(nil), // 35: google.protobuf.UInt64Value
+	(*wrapperspb.FloatValue)(nil),  // 36: google.protobuf.FloatValue
+	(*wrapperspb.DoubleValue)(nil), // 37: google.protobuf.DoubleValue
+	(*wrapperspb.StringValue)(nil), // 38: google.protobuf.StringValue
+	(*wrapperspb.BytesValue)(nil),  // 39: google.protobuf.BytesValue
 }
 var file_json_proto_depIdxs = []int32{
-	21, // 0: wirefit.test.WellKnown.one_any:type_name -> google.protobuf.Any
-	22, // 1: wirefit.test.WellKnown.one_timestamp:type_name -> google.protobuf.Timestamp
-	23, // 2: wirefit.test.WellKnown.one_duration:type_name -> google.protobuf.Duration
-	24, // 3: wirefit.test.WellKnown.one_mask:type_name -> google.protobuf.FieldMask
-	25, // 4: wirefit.test.WellKnown.one_empty:type_name -> google.protobuf.Empty
-	26, // 5: wirefit.test.WellKnown.one_struct:type_name -> google.protobuf.Struct
-	27, // 6: wirefit.test.WellKnown.one_list:type_name -> google.protobuf.ListValue
-	28, // 7: wirefit.test.WellKnown.one_value:type_name -> google.protobuf.Value
-	29, // 8: wirefit.test.WellKnown.one_null:type_name -> google.protobuf.NullValue
-	30, // 9: wirefit.test.WellKnown.one_bool:type_name -> google.protobuf.BoolValue
-	31, // 10: wirefit.test.WellKnown.one_int32:type_name -> google.protobuf.Int32Value
-	32, // 11: wirefit.test.WellKnown.one_int64:type_name -> google.protobuf.Int64Value
-	33, // 12: wirefit.test.WellKnown.one_uint32:type_name -> google.protobuf.UInt32Value
-	34, // 13: wirefit.test.WellKnown.one_uint64:type_name -> google.protobuf.UInt64Value
-	35, // 14: wirefit.test.WellKnown.one_float:type_name -> google.protobuf.FloatValue
-	36, // 15: wirefit.test.WellKnown.one_double:type_name -> google.protobuf.DoubleValue
-	37, // 16: wirefit.test.WellKnown.one_string:type_name -> google.protobuf.StringValue
-	38, // 17: wirefit.test.WellKnown.one_bytes:type_name -> google.protobuf.BytesValue
-	29, // 18: wirefit.test.WellKnown.opt_null:type_name -> google.protobuf.NullValue
-	21, // 19: wirefit.test.WellKnown.rep_any:type_name -> google.protobuf.Any
-	22, // 20: wirefit.test.WellKnown.rep_timestamp:type_name -> google.protobuf.Timestamp
-	23, // 21: wirefit.test.WellKnown.rep_duration:type_name -> google.protobuf.Duration
-	24, // 22: wirefit.test.WellKnown.rep_mask:type_name -> google.protobuf.FieldMask
-	25, // 23: wirefit.test.WellKnown.rep_empty:type_name -> google.protobuf.Empty
-	26, // 24: wirefit.test.WellKnown.rep_struct:type_name -> google.protobuf.Struct
-	27, // 25: wirefit.test.WellKnown.rep_list:type_name -> google.protobuf.ListValue
-	28, // 26: wirefit.test.WellKnown.rep_value:type_name -> google.protobuf.Value
-	29, // 27: wirefit.test.WellKnown.rep_null:type_name -> google.protobuf.NullValue
-	30, // 28: wirefit.test.WellKnown.rep_bool:type_name -> google.protobuf.BoolValue
-	31, // 29: wirefit.test.WellKnown.rep_int32:type_name -> google.protobuf.Int32Value
-	32, // 30: wirefit.test.WellKnown.rep_int64:type_name -> google.protobuf.Int64Value
-	33, // 31: wirefit.test.WellKnown.rep_uint32:type_name -> google.protobuf.UInt32Value
-	34, // 32: wirefit.test.WellKnown.rep_uint64:type_name -> google.protobuf.UInt64Value
-	35, // 33: wirefit.test.WellKnown.rep_float:type_name -> google.protobuf.FloatValue
-	36, // 34: wirefit.test.WellKnown.rep_double:type_name -> google.protobuf.DoubleValue
-	37, // 35: wirefit.test.WellKnown.rep_string:type_name -> google.protobuf.StringValue
-	38, // 36: wirefit.test.WellKnown.rep_bytes:type_name -> google.protobuf.BytesValue
-	3,  // 37: wirefit.test.WellKnown.map_any:type_name -> wirefit.test.WellKnown.MapAnyEntry
-	4,  // 38: wirefit.test.WellKnown.map_timestamp:type_name -> wirefit.test.WellKnown.MapTimestampEntry
-	5,  // 39: wirefit.test.WellKnown.map_duration:type_name -> wirefit.test.WellKnown.MapDurationEntry
-	6,  // 40: wirefit.test.WellKnown.map_mask:type_name -> wirefit.test.WellKnown.MapMaskEntry
-	7,  // 41: wirefit.test.WellKnown.map_empty:type_name -> wirefit.test.WellKnown.MapEmptyEntry
-	8,  // 42: wirefit.test.WellKnown.map_struct:type_name -> wirefit.test.WellKnown.MapStructEntry
-	9,  // 43: wirefit.test.WellKnown.map_list:type_name -> wirefit.test.WellKnown.MapListEntry
-	10, // 44: wirefit.test.WellKnown.map_value:type_name -> wirefit.test.WellKnown.MapValueEntry
-	11, // 45: wirefit.test.WellKnown.map_null:type_name -> wirefit.test.WellKnown.MapNullEntry
-	12, // 46: wirefit.test.WellKnown.map_bool:type_name -> wirefit.test.WellKnown.MapBoolEntry
-	13, // 47: wirefit.test.WellKnown.map_int32:type_name -> wirefit.test.WellKnown.MapInt32Entry
-	14, // 48: wirefit.test.WellKnown.map_int64:type_name -> wirefit.test.WellKnown.MapInt64Entry
-	15, // 49: wirefit.test.WellKnown.map_uint32:type_name -> wirefit.test.WellKnown.MapUint32Entry
-	16, // 50: wirefit.test.WellKnown.map_uint64:type_name -> wirefit.test.WellKnown.MapUint64Entry
-	17, // 51: wirefit.test.WellKnown.map_float:type_name -> wirefit.test.WellKnown.MapFloatEntry
-	18, // 52: wirefit.test.WellKnown.map_double:type_name -> wirefit.test.WellKnown.MapDoubleEntry
-	19, // 53: wirefit.test.WellKnown.map_string:type_name -> wirefit.test.WellKnown.MapStringEntry
-	20, // 54: wirefit.test.WellKnown.map_bytes:type_name -> wirefit.test.WellKnown.MapBytesEntry
-	21, // 55: wirefit.test.WellKnown.pick_any:type_name -> google.protobuf.Any
-	22, // 56: wirefit.test.WellKnown.pick_timestamp:type_name -> google.protobuf.Timestamp
-	23, // 57: wirefit.test.WellKnown.pick_duration:type_name -> google.protobuf.Duration
-	24, // 58: wirefit.test.WellKnown.pick_mask:type_name -> google.protobuf.FieldMask
-	25, // 59: wirefit.test.WellKnown.pick_empty:type_name -> google.protobuf.Empty
-	26, // 60: wirefit.test.WellKnown.pick_struct:type_name -> google.protobuf.Struct
-	27, // 61: wirefit.test.WellKnown.pick_list:type_name -> google.protobuf.ListValue
-	28, // 62: wirefit.test.WellKnown.pick_value:type_name -> google.protobuf.Value
-	29, // 63: wirefit.test.WellKnown.pick_null:type_name -> google.protobuf.NullValue
-	30, // 64: wirefit.test.WellKnown.pick_bool:type_name -> google.protobuf.BoolValue
-	31, // 65: wirefit.test.WellKnown.pick_int32:type_name -> google.protobuf.Int32Value
-	32, // 66: wirefit.test.WellKnown.pick_int64:type_name -> google.protobuf.Int64Value
-	33, // 67: wirefit.test.WellKnown.pick_uint32:type_name -> google.protobuf.UInt32Value
-	34, // 68: wirefit.test.WellKnown.pick_uint64:type_name -> google.protobuf.UInt64Value
-	35, // 69: wirefit.test.WellKnown.pick_float:type_name -> google.protobuf.FloatValue
-	36, // 70: wirefit.test.WellKnown.pick_double:type_name -> google.protobuf.DoubleValue
-	37, // 71: wirefit.test.WellKnown.pick_string:type_name -> google.protobuf.StringValue
-	38, // 72: wirefit.test.WellKnown.pick_bytes:type_name -> google.protobuf.BytesValue
+	22, // 0: wirefit.test.WellKnown.one_any:type_name -> google.protobuf.Any
+	23, // 1: wirefit.test.WellKnown.one_timestamp:type_name -> google.protobuf.Timestamp
+	24, // 2: wirefit.test.WellKnown.one_duration:type_name -> google.protobuf.Duration
+	25, // 3: wirefit.test.WellKnown.one_mask:type_name -> google.protobuf.FieldMask
+	26, // 4: wirefit.test.WellKnown.one_empty:type_name -> google.protobuf.Empty
+	27, // 5: wirefit.test.WellKnown.one_struct:type_name -> google.protobuf.Struct
+	28, // 6: wirefit.test.WellKnown.one_list:type_name -> google.protobuf.ListValue
+	29, // 7: wirefit.test.WellKnown.one_value:type_name -> google.protobuf.Value
+	30, // 8: wirefit.test.WellKnown.one_null:type_name -> google.protobuf.NullValue
+	31, // 9: wirefit.test.WellKnown.one_bool:type_name -> google.protobuf.BoolValue
+	32, // 10: wirefit.test.WellKnown.one_int32:type_name -> google.protobuf.Int32Value
+	33, // 11: wirefit.test.WellKnown.one_int64:type_name -> google.protobuf.Int64Value
+	34, // 12: wirefit.test.WellKnown.one_uint32:type_name -> google.protobuf.UInt32Value
+	35, // 13: wirefit.test.WellKnown.one_uint64:type_name -> google.protobuf.UInt64Value
+	36, // 14: wirefit.test.WellKnown.one_float:type_name -> google.protobuf.FloatValue
+	37, // 15: wirefit.test.WellKnown.one_double:type_name -> google.protobuf.DoubleValue
+	38, // 16: wirefit.test.WellKnown.one_string:type_name -> google.protobuf.StringValue
+	39, // 17: wirefit.test.WellKnown.one_bytes:type_name -> google.protobuf.BytesValue
+	30, // 18: wirefit.test.WellKnown.opt_null:type_name -> google.protobuf.NullValue
+	22, // 19: wirefit.test.WellKnown.rep_any:type_name -> google.protobuf.Any
+	23, // 20: wirefit.test.WellKnown.rep_timestamp:type_name -> google.protobuf.Timestamp
+	24, // 21: wirefit.test.WellKnown.rep_duration:type_name -> google.protobuf.Duration
+	25, // 22: wirefit.test.WellKnown.rep_mask:type_name -> google.protobuf.FieldMask
+	26, // 23: wirefit.test.WellKnown.rep_empty:type_name -> google.protobuf.Empty
+	27, // 24: wirefit.test.WellKnown.rep_struct:type_name -> google.protobuf.Struct
+	28, // 25: wirefit.test.WellKnown.rep_list:type_name -> google.protobuf.ListValue
+	29, // 26: wirefit.test.WellKnown.rep_value:type_name -> google.protobuf.Value
+	30, // 27: wirefit.test.WellKnown.rep_null:type_name -> google.protobuf.NullValue
+	31, // 28: wirefit.test.WellKnown.rep_bool:type_name -> google.protobuf.BoolValue
+	32, // 29: wirefit.test.WellKnown.rep_int32:type_name -> google.protobuf.Int32Value
+	33, // 30: wirefit.test.WellKnown.rep_int64:type_name -> google.protobuf.Int64Value
+	34, // 31: wirefit.test.WellKnown.rep_uint32:type_name -> google.protobuf.UInt32Value
+	35, // 32: wirefit.test.WellKnown.rep_uint64:type_name -> google.protobuf.UInt64Value
+	36, // 33: wirefit.test.WellKnown.rep_float:type_name -> google.protobuf.FloatValue
+	37, // 34: wirefit.test.WellKnown.rep_double:type_name -> google.protobuf.DoubleValue
+	38, // 35: wirefit.test.WellKnown.rep_string:type_name -> google.protobuf.StringValue
+	39, // 36: wirefit.test.WellKnown.rep_bytes:type_name -> google.protobuf.BytesValue
+	4,  // 37: wirefit.test.WellKnown.map_any:type_name -> wirefit.test.WellKnown.MapAnyEntry
+	5,  // 38: wirefit.test.WellKnown.map_timestamp:type_name -> wirefit.test.WellKnown.MapTimestampEntry
+	6,  // 39: wirefit.test.WellKnown.map_duration:type_name -> wirefit.test.WellKnown.MapDurationEntry
+	7,  // 40: wirefit.test.WellKnown.map_mask:type_name -> wirefit.test.WellKnown.MapMaskEntry
+	8,  // 41: wirefit.test.WellKnown.map_empty:type_name -> wirefit.test.WellKnown.MapEmptyEntry
+	9,  // 42: wirefit.test.WellKnown.map_struct:type_name -> wirefit.test.WellKnown.MapStructEntry
+	10, // 43: wirefit.test.WellKnown.map_list:type_name -> wirefit.test.WellKnown.MapListEntry
+	11, // 44: wirefit.test.WellKnown.map_value:type_name -> wirefit.test.WellKnown.MapValueEntry
+	12, // 45: wirefit.test.WellKnown.map_null:type_name -> wirefit.test.WellKnown.MapNullEntry
+	13, // 46: wirefit.test.WellKnown.map_bool:type_name -> wirefit.test.WellKnown.MapBoolEntry
+	14, // 47: wirefit.test.WellKnown.map_int32:type_name -> wirefit.test.WellKnown.MapInt32Entry
+	15, // 48: wirefit.test.WellKnown.map_int64:type_name -> wirefit.test.WellKnown.MapInt64Entry
+	16, // 49: wirefit.test.WellKnown.map_uint32:type_name -> wirefit.test.WellKnown.MapUint32Entry
+	17, // 50: wirefit.test.WellKnown.map_uint64:type_name -> wirefit.test.WellKnown.MapUint64Entry
+	18, // 51: wirefit.test.WellKnown.map_float:type_name -> wirefit.test.WellKnown.MapFloatEntry
+	19, // 52: wirefit.test.WellKnown.map_double:type_name -> wirefit.test.WellKnown.MapDoubleEntry
+	20, // 53: wirefit.test.WellKnown.map_string:type_name -> wirefit.test.WellKnown.MapStringEntry
+	21, // 54: wirefit.test.WellKnown.map_bytes:type_name -> wirefit.test.WellKnown.MapBytesEntry
+	22, // 55: wirefit.test.WellKnown.pick_any:type_name -> google.protobuf.Any
+	23, // 56: wirefit.test.WellKnown.pick_timestamp:type_name -> google.protobuf.Timestamp
+	24, // 57: wirefit.test.WellKnown.pick_duration:type_name -> google.protobuf.Duration
+	25, // 58: wirefit.test.WellKnown.pick_mask:type_name -> google.protobuf.FieldMask
+	26, // 59: wirefit.test.WellKnown.pick_empty:type_name -> google.protobuf.Empty
+	27, // 60: wirefit.test.WellKnown.pick_struct:type_name -> google.protobuf.Struct
+	28, // 61: wirefit.test.WellKnown.pick_list:type_name -> google.protobuf.ListValue
+	29, // 62: wirefit.test.WellKnown.pick_value:type_name -> google.protobuf.Value
+	30, // 63: wirefit.test.WellKnown.pick_null:type_name -> google.protobuf.NullValue
+	31, // 64: wirefit.test.WellKnown.pick_bool:type_name -> google.protobuf.BoolValue
+	32, // 65: wirefit.test.WellKnown.pick_int32:type_name -> google.protobuf.Int32Value
+	33, // 66: wirefit.test.WellKnown.pick_int64:type_name -> google.protobuf.Int64Value
+	34, // 67: wirefit.test.WellKnown.pick_uint32:type_name -> google.protobuf.UInt32Value
+	35, // 68: wirefit.test.WellKnown.pick_uint64:type_name -> google.protobuf.UInt64Value
+	36, // 69: wirefit.test.WellKnown.pick_float:type_name -> google.protobuf.FloatValue
+	37, // 70: wirefit.test.WellKnown.pick_double:type_name -> google.protobuf.DoubleValue
+	38, // 71: wirefit.test.WellKnown.pick_string:type_name -> google.protobuf.StringValue
+	39, // 72: wirefit.test.WellKnown.pick_bytes:type_name -> google.protobuf.BytesValue
 	0,  // 73: wirefit.test.Names.aliased:type_name -> wirefit.test.Aliased
 	0,  // 74: wirefit.test.Names.aliases:type_name -> wirefit.test.Aliased
-	21, // 75: wirefit.test.WellKnown.MapAnyEntry.value:type_name -> google.protobuf.Any
-	22, // 76: wirefit.test.WellKnown.MapTimestampEntry.value:type_name -> google.protobuf.Timestamp
-	23, // 77: wirefit.test.WellKnown.MapDurationEntry.value:type_name -> google.protobuf.Duration
-	24, // 78: wirefit.test.WellKnown.MapMaskEntry.value:type_name -> google.protobuf.FieldMask
-	25, // 79: wirefit.test.WellKnown.MapEmptyEntry.value:type_name -> google.protobuf.Empty
-	26, // 80: wirefit.test.WellKnown.MapStructEntry.value:type_name -> google.protobuf.Struct
-	27, // 81: wirefit.test.WellKnown.MapListEntry.value:type_name -> google.protobuf.ListValue
-	28, // 82: wirefit.test.WellKnown.MapValueEntry.value:type_name -> google.protobuf.Value
-	29, // 83: wirefit.test.WellKnown.MapNullEntry.value:type_name -> google.protobuf.NullValue
-	30, // 84: wirefit.test.WellKnown.MapBoolEntry.value:type_name -> google.protobuf.BoolValue
-	31, // 85: wirefit.test.WellKnown.MapInt32Entry.value:type_name -> google.protobuf.Int32Value
-	32, // 86: wirefit.test.WellKnown.MapInt64Entry.value:type_name -> google.protobuf.Int64Value
-	33, // 87: wirefit.test.WellKnown.MapUint32Entry.value:type_name -> google.protobuf.UInt32Value
-	34, // 88: wirefit.test.WellKnown.MapUint64Entry.value:type_name -> google.protobuf.UInt64Value
-	35, // 89: wirefit.test.WellKnown.MapFloatEntry.value:type_name -> google.protobuf.FloatValue
-	36, // 90: wirefit.test.WellKnown.MapDoubleEntry.value:type_name -> google.protobuf.DoubleValue
-	37, // 91: wirefit.test.WellKnown.MapStringEntry.value:type_name -> google.protobuf.StringValue
-	38, // 92: wirefit.test.WellKnown.MapBytesEntry.value:type_name -> google.protobuf.BytesValue
-	93, // [93:93] is the sub-list for method output_type
-	93, // [93:93] is the sub-list for method input_type
-	93, // [93:93] is the sub-list for extension type_name
-	93, // [93:93] is the sub-list for extension extendee
-	0,  // [0:93] is the sub-list for field type_name
+	1,  // 75: wirefit.test.Names.renamed_enum:type_name -> wirefit.test.Renamed
+	22, // 76: wirefit.test.WellKnown.MapAnyEntry.value:type_name -> google.protobuf.Any
+	23, // 77: wirefit.test.WellKnown.MapTimestampEntry.value:type_name -> google.protobuf.Timestamp
+	24, // 78: wirefit.test.WellKnown.MapDurationEntry.value:type_name -> google.protobuf.Duration
+	25, // 79: wirefit.test.WellKnown.MapMaskEntry.value:type_name -> google.protobuf.FieldMask
+	26, // 80: wirefit.test.WellKnown.MapEmptyEntry.value:type_name -> google.protobuf.Empty
+	27, // 81: wirefit.test.WellKnown.MapStructEntry.value:type_name -> google.protobuf.Struct
+	28, // 82: wirefit.test.WellKnown.MapListEntry.value:type_name -> google.protobuf.ListValue
+	29, // 83: wirefit.test.WellKnown.MapValueEntry.value:type_name -> google.protobuf.Value
+	30, // 84: wirefit.test.WellKnown.MapNullEntry.value:type_name -> google.protobuf.NullValue
+	31, // 85: wirefit.test.WellKnown.MapBoolEntry.value:type_name -> google.protobuf.BoolValue
+	32, // 86: wirefit.test.WellKnown.MapInt32Entry.value:type_name -> google.protobuf.Int32Value
+	33, // 87: wirefit.test.WellKnown.MapInt64Entry.value:type_name -> google.protobuf.Int64Value
+	34, // 88: wirefit.test.WellKnown.MapUint32Entry.value:type_name -> google.protobuf.UInt32Value
+	35, // 89: wirefit.test.WellKnown.MapUint64Entry.value:type_name -> google.protobuf.UInt64Value
+	36, // 90: wirefit.test.WellKnown.MapFloatEntry.value:type_name -> google.protobuf.FloatValue
+	37, // 91: wirefit.test.WellKnown.MapDoubleEntry.value:type_name -> google.protobuf.DoubleValue
+	38, // 92: wirefit.test.WellKnown.MapStringEntry.value:type_name -> google.protobuf.StringValue
+	39, // 93: wirefit.test.WellKnown.MapBytesEntry.value:type_name -> google.protobuf.BytesValue
+	94, // [94:94] is the sub-list for method output_type
+	94, // [94:94] is the sub-list for method input_type
+	94, // [94:94] is the sub-list for extension type_name
+	94, // [94:94] is the sub-list for extension extendee
+	0,  // [0:94] is the sub-list for field type_name
 }
 
 func init() { file_json_proto_init() }
@@ -1376,7 +1443,7 @@ func file_json_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_json_proto_rawDesc), len(file_json_proto_rawDesc)),
-			NumEnums:      1,
+			NumEnums:      2,
 			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   0,
