@@ -20,16 +20,6 @@ import (
 	"github.com/wirefit/wirefit/proto"
 )
 
-// runRounds is enginetest.Run, with fewer rounds under the race detector, which
-// makes each ten times slower.
-func runRounds(t *testing.T, n int, round func(enginetest.Rand) error) bool {
-	t.Helper()
-	if enginetest.Race {
-		n = (n + 7) / 8
-	}
-	return enginetest.Run(t, n, round)
-}
-
 // codecs keeps one Codec for each Config, so that plans are compiled once.
 var codecs = map[string]*proto.Codec{}
 

@@ -16,7 +16,7 @@ func TestBuiltTypes(t *testing.T) {
 	prototest.WithBuiltTypes(t, func(types []protoreflect.MessageType) {
 		t.Run("random", func(t *testing.T) {
 			var c comparison
-			if runRounds(t, 2000, func(r enginetest.Rand) error {
+			if prototest.Run(t, 2000, func(r enginetest.Rand) error {
 				typ := enginetest.Pick(r, types...)
 				return prototest.Explain(c.round(r, typ), typ)
 			}) {
@@ -32,7 +32,7 @@ func testPayload(t *testing.T, typ protoreflect.MessageType, data []byte) {
 	if err := c.both(proto.Config{}, typ, data); err != nil || c.refused > 0 {
 		t.Fatalf("refused %d times; error: %v", c.refused, err)
 	}
-	runRounds(t, min(1+200_000/len(data), 100), func(r enginetest.Rand) error {
+	prototest.Run(t, min(1+200_000/len(data), 100), func(r enginetest.Rand) error {
 		return c.both(enginetest.Pick(r, decodeConfigs...), typ, mutate(r, typ.Descriptor(), data))
 	})
 }

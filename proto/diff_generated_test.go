@@ -34,7 +34,7 @@ func TestGeneratedRandom(t *testing.T) {
 	for _, typ := range generatedTypes() {
 		t.Run(string(typ.Descriptor().Name()), func(t *testing.T) {
 			rounds := 20 * min(typ.Descriptor().Fields().Len(), 30)
-			enough = runRounds(t, rounds, func(r enginetest.Rand) error { return c.round(r, typ) }) && enough
+			enough = prototest.Run(t, rounds, func(r enginetest.Rand) error { return c.round(r, typ) }) && enough
 		})
 	}
 	if enough && c.cases > 10_000 { // not when -run picks one type
@@ -48,32 +48,19 @@ func TestDynamicMessages(t *testing.T) {
 		types = append(types, dynamicpb.NewMessageType(typ.Descriptor()))
 	}
 	var c comparison
-	runRounds(t, 300, func(r enginetest.Rand) error { return c.round(r, enginetest.Pick(r, types...)) })
+	prototest.Run(t, 300, func(r enginetest.Rand) error { return c.round(r, enginetest.Pick(r, types...)) })
 }
-
-// A legacyMessage is a message as protoc-gen-go wrote them before it had descriptors.
-type legacyMessage struct {
-	ID               *int32           `protobuf:"varint,1,req,name=id"`
-	Deltas           []int64          `protobuf:"zigzag64,2,rep,name=deltas"`
-	Name             *string          `protobuf:"bytes,3,opt,name=name,def=none"`
-	Children         []*legacyMessage `protobuf:"bytes,4,rep,name=children"`
-	XXX_unrecognized []byte           //nolint:revive // The name is that generator's.
-}
-
-func (m *legacyMessage) Reset()       { *m = legacyMessage{} }
-func (*legacyMessage) String() string { return "elder" }
-func (*legacyMessage) ProtoMessage()  {}
 
 func TestLegacyMessage(t *testing.T) {
-	typ := typeOf(protoadapt.MessageV2Of(new(legacyMessage)))
-	runRounds(t, 300, func(r enginetest.Rand) error {
+	typ := typeOf(protoadapt.MessageV2Of(new(testpb.Legacy)))
+	prototest.Run(t, 300, func(r enginetest.Rand) error {
 		m := prototest.RandomMessage(typ, r.Uint64())
 		if pb.CheckInitialized(m) == nil {
 			if err := encodeAll(proto.Config{}, protoadapt.MessageV1Of(m), canonical(m)); err != nil {
 				return fmt.Errorf("encoding %x: %w", canonical(m), err)
 			}
 		}
-		data, got, want := mutate(r, typ.Descriptor(), canonical(m)), new(legacyMessage), typ.New().Interface()
+		data, got, want := mutate(r, typ.Descriptor(), canonical(m)), new(testpb.Legacy), typ.New().Interface()
 		refusal := referenceDecode(proto.Config{}, data, want)
 		err := outcomeDiff(decodeCopy(proto.Config{}, data, got), refusal, data)
 		if err == nil && refusal == nil {
@@ -176,7 +163,7 @@ func TestMergeIntoNils(t *testing.T) {
 // That would show in neighbours which shared memory with them.
 func TestDecodedMessagesAreIndependent(t *testing.T) {
 	types := generatedTypes()
-	runRounds(t, 600, func(r enginetest.Rand) error {
+	prototest.Run(t, 600, func(r enginetest.Rand) error {
 		typ := enginetest.Pick(r, types...)
 		config := proto.Config{AllowPartial: true, Ownership: enginetest.Pick(r, proto.Shared, proto.Separate, proto.Aliased)}
 		data, more := canonical(prototest.RandomMessage(typ, r.Uint64())), canonical(prototest.RandomMessage(typ, r.Uint64()))

@@ -98,7 +98,7 @@ func TestMalformedInput(t *testing.T) {
 func TestEveryTruncation(t *testing.T) {
 	types := generatedTypes()
 	var c comparison
-	runRounds(t, 100, func(r enginetest.Rand) error {
+	prototest.Run(t, 100, func(r enginetest.Rand) error {
 		typ := enginetest.Pick(r, types...)
 		data := canonical(prototest.RandomMessage(typ, r.Uint64()))
 		for size := range min(len(data), 400) {

@@ -12,12 +12,13 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
+	"github.com/wirefit/wirefit/internal/prototest"
 	"github.com/wirefit/wirefit/proto"
 )
 
 func TestPlainRandomTypes(t *testing.T) {
 	var c plainCounts
-	if runRounds(t, 700, func(r enginetest.Rand) error {
+	if prototest.Run(t, 700, func(r enginetest.Rand) error {
 		typ := randomStruct(r, 3)
 		if top := randomPlain(r, 3); r.Chance(10) && top.Kind() != reflect.Pointer {
 			typ = top
@@ -39,7 +40,7 @@ func TestPlainZoo(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			runRounds(t, 60, func(r enginetest.Rand) error { return new(plainCounts).round(r, m) })
+			prototest.Run(t, 60, func(r enginetest.Rand) error { return new(plainCounts).round(r, m) })
 		})
 	}
 }

@@ -23,7 +23,7 @@ import (
 
 func TestStreamsAgainstProtodelim(t *testing.T) {
 	types := generatedTypes()
-	runRounds(t, 600, func(r enginetest.Rand) error {
+	prototest.Run(t, 600, func(r enginetest.Rand) error {
 		typ := enginetest.Pick(r, types...)
 		data, err := compareEncoders(r, typ)
 		if err != nil {
