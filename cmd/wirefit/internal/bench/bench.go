@@ -55,6 +55,9 @@ func Run(ctx context.Context, c Console, o Options) error {
 	if err != nil {
 		return err
 	}
+	if in.Message != "" && !in.binary && !in.Generated && o.Current == "" {
+		in.Notes = append(in.Notes, "If your service reads these samples with protojson, add --current protojson.")
+	}
 	measured, err := measureInput(ctx, progress, plan, in)
 	if err != nil {
 		return err
@@ -76,8 +79,14 @@ func (o Options) codecs(usual string) (list []codecs.Codec, current codecs.Codec
 	if err != nil {
 		return nil, current, err
 	}
-	if current = named[0]; !slices.Contains(list, current) {
-		list = append(list, current)
+	current = named[0]
+	if current.Format == codecs.ProtoJSON && len(o.Measure.Codecs) == 0 { // Wirefit's is otherwise secondary without a schema
+		named = codecs.Suite(codecs.ProtoJSON)
+	}
+	for _, c := range named {
+		if !slices.Contains(list, c) {
+			list = append(list, c)
+		}
 	}
 	return list, current, nil
 }

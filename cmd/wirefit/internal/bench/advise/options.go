@@ -87,13 +87,21 @@ func (ad advisor) gain(c *candidate) string {
 		speed += " with conversion"
 	}
 	if c.Exchange != nil && c.Exchange.SameBytes {
-		return speed + ", the same bytes"
+		return speed + ", " + ad.sameBytes()
 	}
 	parts := []string{speed, describeSize(c.size(ad.current))}
 	if today, then, ok := ad.compressed(c, "zstd"); ok && today.Batch.Bytes > 0 && !ad.keepsFormat(c) {
 		parts = append(parts, describeSize(then.Batch.Bytes/today.Batch.Bytes)+" in zstd batches")
 	}
 	return phrases(phraseColumns, ", ", parts...)
+}
+
+// sameBytes describes the output of a candidate that has [result.Exchange.SameBytes].
+func (ad advisor) sameBytes() string {
+	if ad.current.Name == codecs.ProtoJSON {
+		return "the same bytes without the random spaces"
+	}
+	return "the same bytes"
 }
 
 // newGenerator names the generator that a candidate adds to the user's build, if any.

@@ -92,7 +92,8 @@ func (s stack) operation(belongs func(string) bool) result.Operation {
 		switch {
 		case strings.Contains(name, "unmarshal"), strings.Contains(name, "decod"):
 			return result.Decode
-		case strings.Contains(name, "marshal"), strings.Contains(name, "encod"):
+		case strings.Contains(name, "marshal"), strings.Contains(name, "encod"),
+			strings.HasSuffix(name, ".append"), strings.HasSuffix(name, ".format"):
 			return result.Encode
 		}
 	}

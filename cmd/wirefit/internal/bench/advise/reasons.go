@@ -77,7 +77,7 @@ func (ad advisor) whyCodec(r decision) string {
 	case c == nil:
 		return fmt.Sprintf("No other %s codec qualifies.", codecs.FormatName(ad.current.Format))
 	case c == r.winner && c.Exchange.SameBytes:
-		return fmt.Sprintf("%s, and writes the same bytes.", ad.versus(c, ad.current))
+		return fmt.Sprintf("%s, and writes %s.", ad.versus(c, ad.current), ad.sameBytes())
 	case c == r.winner:
 		return fmt.Sprintf("%s, and each reads what the other writes.", ad.versus(c, ad.current))
 	}

@@ -209,7 +209,7 @@ codec, err := msgpack.New(msgpack.Config{StructAsArray: true}) // once
 	{
 		Codec: Codec{
 			Name: ProtoJSON, Format: ProtoJSON, Package: "google.golang.org/protobuf/encoding/protojson", Strict: true, Generated: true,
-			Note: "Protobuf's own JSON, with other names and spellings than yours",
+			Note: "Protobuf's own JSON, with other names and spellings than encoding/json's",
 		},
 		Adapter: "protobufgo.JSON", Types: ProtocTypes,
 		Traits: Traits{Rank: 40},

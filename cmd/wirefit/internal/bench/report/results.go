@@ -175,7 +175,7 @@ func (s Bench) results() render.Section {
 	for _, st := range entries {
 		format := st.Format
 		if format != codecs.JSON && format != codecs.Protobuf && format != codecs.MessagePack {
-			format = "other" // its one codec has its name
+			format = "other" // its codecs have its name
 		}
 		r := render.Row{Cells: slices.Concat(
 			[]string{format, st.rowName()},

@@ -25,7 +25,9 @@ type Behaviour struct {
 type Exchange struct {
 	ReadsCurrent bool `json:"reads_current"` // it reads what the current codec wrote
 	CurrentReads bool `json:"current_reads"`
-	SameBytes    bool `json:"same_bytes"` // it writes the very bytes of the current codec
+	// SameBytes reports that it writes the very bytes of the current codec, apart from the
+	// spaces that protojson adds in some builds.
+	SameBytes bool `json:"same_bytes"`
 }
 
 // An Edge is the outcome for one kind of rare value, which was put into every field of the

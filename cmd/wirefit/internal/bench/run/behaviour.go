@@ -46,6 +46,9 @@ func (t *checker) exchange(ctx context.Context, current *checker) *result.Exchan
 		return ok
 	}
 	same := slices.EqualFunc(t.written, current.written, bytes.Equal)
+	if t.format == codecs.ProtoJSON {
+		same = slices.EqualFunc(minified(t.written), minified(current.written), bytes.Equal)
+	}
 	return &result.Exchange{
 		SameBytes:    same,
 		ReadsCurrent: understands(t.variant, current.file),

@@ -138,23 +138,9 @@ func (s *session) convert(ctx context.Context, crit *criteria, workload int) (er
 	if reference.Path == "" || crit.format == codecs.MessagePack && s.Types.User != nil {
 		return nil
 	}
-	wire, ok := w.Packed, true
-	if wire == nil || crit.format != codecs.MessagePack {
-		wire, ok = s.ask(ctx, reference, workload, protocol.Row{Task: protocol.Write, Type: w.Type, Sources: crit.sources}).data()
-	}
-	if !ok {
-		return nil
-	}
-	if crit.format == codecs.ProtoJSON {
-		wire = minified(wire)
-	}
-	file, err := s.WriteMessages(wire)
-	if err != nil {
+	wire, file, back, err := s.encode(ctx, crit, workload)
+	if back == nil {
 		return err
-	}
-	back, ok := s.ask(ctx, reference, workload, protocol.Row{Task: protocol.Read, Type: w.Type, Wire: file}).data()
-	if !ok {
-		return nil
 	}
 	var losses findings
 	for i := range back {
@@ -170,6 +156,38 @@ func (s *session) convert(ctx context.Context, crit *criteria, workload int) (er
 		crit.expected = back
 	}
 	return nil
+}
+
+// encode returns the messages that a format's decoders are to read, their file, and what the
+// reference implementation reads from it. Back is nil if that cannot write or read them.
+func (s *session) encode(ctx context.Context, crit *criteria, workload int) (wire [][]byte, file string, back [][]byte, err error) {
+	w, reference := s.Workloads[workload], s.references[crit.format]
+	read := func(wire [][]byte) (_ [][]byte, file string, back [][]byte, err error) {
+		if file, err = s.WriteMessages(wire); err != nil {
+			return nil, "", nil, err
+		}
+		if back, ok := s.ask(ctx, reference, workload, protocol.Row{Task: protocol.Read, Type: w.Type, Wire: file}).data(); ok {
+			return wire, file, back, nil
+		}
+		return nil, "", nil, nil
+	}
+	switch {
+	case crit.format == codecs.MessagePack && w.Packed != nil:
+		return read(w.Packed)
+	case crit.format == codecs.ProtoJSON && w.Wire != nil && w.Messages != nil:
+		// The samples of a schema are Protobuf's JSON already, unless they have keys that it lacks.
+		if wire, file, back, err = read(w.Messages); back != nil || err != nil {
+			return wire, file, back, err
+		}
+	}
+	wire, ok := s.ask(ctx, reference, workload, protocol.Row{Task: protocol.Write, Type: w.Type, Sources: crit.sources}).data()
+	switch {
+	case !ok:
+		return nil, "", nil, nil
+	case crit.format == codecs.ProtoJSON:
+		wire = minified(wire)
+	}
+	return read(wire)
 }
 
 // minified removes the spaces that protojson writes in some builds and not in others. A message

@@ -50,8 +50,9 @@ func (v *variant) in(mode result.Mode) *variant {
 // modes lists the modes in which a built codec is tried besides the plain one.
 func (s *session) modes(v *variant) []result.Mode {
 	modes := slices.Clone(s.Modes)
-	// Nobody would convert to protojson for its speed.
-	if s.Current != "" && v.Converts() && (s.Secondary || v.Format != codecs.ProtoJSON) {
+	// Nobody would move to protojson for its speed.
+	usesProtoJSON := slices.Contains(codecs.Names(codecs.Suite(codecs.ProtoJSON)), s.Current)
+	if s.Current != "" && v.Converts() && (s.Secondary || usesProtoJSON || v.Format != codecs.ProtoJSON) {
 		modes = slices.Insert(modes, 0, result.Convert)
 	}
 	if s.Secondary && v.Format == codecs.Gob && !slices.Contains(modes, result.Stream) {

@@ -87,7 +87,8 @@ func matchCells(m *advise.Match) []string {
 	if m == nil {
 		return []string{"-", ""}
 	}
-	return []string{report.Estimate(m.Ours), fmt.Sprintf("%5s %s", ratio(m), strings.TrimPrefix(m.Peer, "encoding/"))}
+	peer := strings.Replace(strings.TrimPrefix(m.Peer, "encoding/"), "-"+codecs.Opaque, "", 1) // to fit the terminal
+	return []string{report.Estimate(m.Ours), fmt.Sprintf("%5s %s", ratio(m), peer)}
 }
 
 func copyCell(f *result.Figures) []string {
