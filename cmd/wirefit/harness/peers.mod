@@ -11,6 +11,7 @@ require github.com/wirefit/wirefit v0.0.0
 
 require (
 	buf.build/go/hyperpb v0.1.3
+	connectrpc.com/connect v1.21.1
 	github.com/bytedance/sonic v1.16.0
 	github.com/go-json-experiment/json v1.27.2
 	github.com/goccy/go-json v0.12.0

@@ -15,6 +15,9 @@ type Codec struct {
 	Marshal   func(v any) ([]byte, error)
 	Unmarshal func(data []byte, v any) error
 
+	// Append is Marshal onto the end of dst, for a transport that has buffers of its own.
+	Append func(dst []byte, v any) ([]byte, error)
+
 	// Encode and Decode write or read a single message with the library's own functions
 	// for an io.Writer and an io.Reader. If they are nil, a new Encoder or Decoder is
 	// used.

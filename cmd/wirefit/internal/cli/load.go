@@ -23,12 +23,16 @@ from the scheduled time, CPU per request and bytes on the wire, and raises the
 rate until P99 bends. It reads the same inputs as bench, and takes about two
 minutes once its programs are built.
 
+With --via connect it sends Protobuf's JSON through connect-go, with the stock
+codec and with wirefit/protojson.
+
 With --via kafka or redis it uses a server of yours, at --addr and nowhere else.
 It makes a topic or keys under a unique name, and removes them, also on Ctrl-C.
 It loads that server as hard as one core can, and writes up to 2.2 GiB to Kafka.`,
 		Example: `  wirefit load orders.ndjson
   wirefit load --quick --via http --html load.html orders.ndjson
   wirefit load --via grpc --rate 5000 --proto order.proto --message shop.Order orders.bin
+  wirefit load --via connect --proto order.proto --message shop.Order orders.ndjson
   wirefit load --via kafka --addr localhost:9092 orders.ndjson
   wirefit load --via redis --addr redis://localhost:6379/2 orders.ndjson`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {

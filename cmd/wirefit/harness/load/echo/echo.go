@@ -1,4 +1,4 @@
-// Package echo is the service that wirefit load calls over HTTP and gRPC. The client
+// Package echo is the service that wirefit load calls over HTTP, gRPC and Connect. The client
 // encodes a message; the server decodes it into a fresh value and encodes that as its
 // response; the client decodes and checks the response.
 //

@@ -15,12 +15,14 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/connectjson"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/drive"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/echo"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/rest"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/rpc"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/protobufgo"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/wirefitproto"
+	"github.com/wirefit/wirefit/cmd/wirefit/harness/peer/wirefitprotojson"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/runner"
 )
 
@@ -38,9 +40,11 @@ type setup struct {
 }
 
 var setups = map[string]setup{
-	"http":       {rest.Transport, "wirefit/proto", wirefitproto.Codec},
-	"grpc":       {rpc.Transport, "wirefit/proto", wirefitproto.Codec},
-	"grpc stock": {rpc.Transport, "protobuf-go", protobufgo.Codec},
+	"http":          {rest.Transport, "wirefit/proto", wirefitproto.Codec},
+	"grpc":          {rpc.Transport, "wirefit/proto", wirefitproto.Codec},
+	"grpc stock":    {rpc.Transport, "protobuf-go", protobufgo.Codec},
+	"connect":       {connectjson.Transport, "wirefit/protojson", wirefitprotojson.Codec},
+	"connect stock": {connectjson.Transport, "protojson", protobufgo.JSON},
 }
 
 // start runs a real server. Meddle, unless nil, sees each request after it is decoded.
@@ -182,4 +186,23 @@ func TestSilentServer(t *testing.T) {
 			t.Errorf("%+v", got)
 		}
 	})
+}
+
+// Each of Connect's codecs must serve the other's client, and the stock row must not call the
+// harness's adapter.
+func TestConnectCodecsAreInterchangeable(t *testing.T) {
+	for _, pair := range [][2]string{{"connect", "connect stock"}, {"connect stock", "connect"}} {
+		client, server := setups[pair[0]], setups[pair[1]]
+		serve := server.transport.Serve
+		client.transport.Serve = func(l net.Listener, job drive.Job, work runner.Work) error {
+			if job.Codec, work.Codec = server.name, server.codec; server.name == "protojson" {
+				work.Codec = codec.Codec{}
+			}
+			return serve(l, job, work)
+		}
+		caller, _ := client.start(t, nil)
+		if ready := caller.Verify(t.Context(), time.Minute); ready.Tally.Done != messageCount {
+			t.Errorf("client %s, server %s: %+v", client.name, server.name, ready)
+		}
+	}
 }

@@ -47,11 +47,16 @@ func serve(l net.Listener, job drive.Job, work runner.Work) error {
 	return http.Serve(l, mux)
 }
 
-func dial(address string, job drive.Job, work runner.Work) (echo.Call, error) {
-	// Unlike the default one, this Transport takes no proxy from the environment.
-	client := &http.Client{Transport: &http.Transport{
+// NewClient returns a client with a connection for each request in flight. Unlike the default
+// one, it takes no proxy from the environment.
+func NewClient() *http.Client {
+	return &http.Client{Transport: &http.Transport{
 		MaxConnsPerHost: echo.MaxInFlight, MaxIdleConnsPerHost: echo.MaxInFlight, DisableCompression: true,
 	}}
+}
+
+func dial(address string, job drive.Job, work runner.Work) (echo.Call, error) {
+	client := NewClient()
 	url, mediaType := "http://"+address+"/echo", mediaTypes[job.Format]
 	return func(ctx context.Context, v any, check func([]byte) error) error {
 		body, err := work.Codec.Marshal(v)

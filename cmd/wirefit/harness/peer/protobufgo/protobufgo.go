@@ -38,7 +38,10 @@ var Codec = codec.Codec{
 var JSON = codec.Codec{
 	Marshal:   func(v any) ([]byte, error) { return protojson.Marshal(v.(proto.Message)) },
 	Unmarshal: func(data []byte, v any) error { return protojson.Unmarshal(data, v.(proto.Message)) },
-	Reusing: codec.Appending(func(dst []byte, v any) ([]byte, error) {
-		return protojson.MarshalOptions{}.MarshalAppend(dst, v.(proto.Message))
-	}),
+	Append:    appendJSON,
+	Reusing:   codec.Appending(appendJSON),
+}
+
+func appendJSON(dst []byte, v any) ([]byte, error) {
+	return protojson.MarshalOptions{}.MarshalAppend(dst, v.(proto.Message))
 }

@@ -90,10 +90,11 @@ const (
 
 // The transports of wirefit load.
 const (
-	HTTP  = "http"
-	GRPC  = "grpc"
-	Kafka = "kafka"
-	Redis = "redis"
+	HTTP    = "http"
+	GRPC    = "grpc"
+	Connect = "connect" // with Protobuf's JSON
+	Kafka   = "kafka"
+	Redis   = "redis"
 )
 
 // A tier says when a codec is measured without being asked for by name.

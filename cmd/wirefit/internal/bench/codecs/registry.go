@@ -212,7 +212,8 @@ codec, err := msgpack.New(msgpack.Config{StructAsArray: true}) // once
 			Note: "Protobuf's own JSON, with other names and spellings than encoding/json's",
 		},
 		Adapter: "protobufgo.JSON", Types: ProtocTypes,
-		Traits: Traits{Rank: 40},
+		Transports: []string{Connect},
+		Traits:     Traits{Rank: 40},
 	},
 	{
 		Codec: Codec{
@@ -220,7 +221,8 @@ codec, err := msgpack.New(msgpack.Config{StructAsArray: true}) // once
 			Note: "Protobuf's own JSON; " + sharing,
 		},
 		Adapter: "wirefitprotojson.Codec", Types: ProtocTypes, tier: secondary, SIMD: wirefitSIMD,
-		Traits: Traits{Rank: 1060},
+		Transports: []string{Connect},
+		Traits:     Traits{Rank: 1060},
 	},
 	{
 		Codec: Codec{

@@ -54,9 +54,10 @@ func (f Filter) passes(e Entry) bool {
 }
 
 // On lists the codecs that pass the filter and are measured on a transport: JSON, then
-// MessagePack, then Protobuf. The first is the one that the others are compared with.
+// MessagePack, then Protobuf and its JSON. The first is the one that the others are compared with.
 func (f Filter) On(transport string) (list []Codec) {
-	for _, format := range []string{JSON, MessagePack, Protobuf} {
+	f.Generated = f.Generated || transport == Connect // which takes nothing else
+	for _, format := range []string{JSON, MessagePack, Protobuf, ProtoJSON} {
 		list = append(list, where(func(e Entry) bool {
 			return e.Format == format && f.passes(e) && slices.Contains(e.Transports, transport)
 		})...)

@@ -33,7 +33,7 @@ const (
 	unsteady = 0.2
 )
 
-// A callRun is the state of a run on HTTP and gRPC.
+// A callRun is the state of a run on HTTP, gRPC and Connect.
 type callRun struct {
 	*session
 	calls *result.Calls

@@ -41,6 +41,7 @@ type family struct {
 var transports = []transport{
 	{codecs.HTTP, "cmd/wirefit/harness/load/rest", callFamily},
 	{codecs.GRPC, "cmd/wirefit/harness/load/rpc", callFamily},
+	{codecs.Connect, "cmd/wirefit/harness/load/connectjson", callFamily},
 	{codecs.Kafka, "cmd/wirefit/harness/load/kafka", brokerFamily},
 	{codecs.Redis, "cmd/wirefit/harness/load/redis", brokerFamily},
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// callReport is the part of the report on HTTP and gRPC.
+// callReport is the part of the report on HTTP, gRPC and Connect.
 type callReport struct {
 	Load
 	*result.Calls

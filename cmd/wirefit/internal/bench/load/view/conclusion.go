@@ -10,7 +10,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-var transportNames = map[string]string{codecs.HTTP: "HTTP", codecs.GRPC: "gRPC"}
+var transportNames = map[string]string{codecs.HTTP: "HTTP", codecs.GRPC: "gRPC", codecs.Connect: "Connect"}
 
 // conclusion says how much of each codec's gain is left in the server. The headline is
 // about the first row without faults, which is the smallest change, and not about the best.
