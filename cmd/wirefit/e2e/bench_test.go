@@ -99,8 +99,8 @@ func TestBenchUntyped(t *testing.T) {
 func TestBenchSchema(t *testing.T) {
 	u := newUser(t)
 	for _, samples := range [][]string{{"orders.ndjson"}, nil} {
-		o := u.bench(t, append(samples, "--proto=order.proto", "--message=shop.Order", "--codecs=wirefit/json,vtprotobuf,wirefit/proto-generated,protojson")...)
-		o.expect(t, result.OK, "vtprotobuf", "wirefit/proto-generated", "protojson")
+		o := u.bench(t, append(samples, "--proto=order.proto", "--message=shop.Order", "--codecs=wirefit/json,vtprotobuf,wirefit/proto-generated,protojson,wirefit/protojson")...)
+		o.expect(t, result.OK, "vtprotobuf", "wirefit/proto-generated", "protojson", "wirefit/protojson")
 	}
 }
 

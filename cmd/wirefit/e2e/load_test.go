@@ -85,9 +85,9 @@ func TestLoadExample(t *testing.T) {
 
 func TestLoadSchema(t *testing.T) {
 	u := isolatedUser(t)
-	_, rows := u.calls(t, "--via=grpc", "--rate=500", "--proto=order.proto", "--message=shop.Order")
-	expectNoFaults(t, rows, "grpc protobuf-go", "grpc wirefit/proto-generated")
-	if row := rows["grpc protobuf-go"]; len(rows) != 2 || row.Peak != nil || row.Steps != nil || row.Steady.Done+row.Steady.Unsent != 6*15 {
+	_, rows := u.calls(t, "--via=grpc,connect", "--rate=500", "--proto=order.proto", "--message=shop.Order")
+	expectNoFaults(t, rows, "grpc protobuf-go", "grpc wirefit/proto-generated", "connect protojson", "connect wirefit/protojson")
+	if row := rows["grpc protobuf-go"]; len(rows) != 4 || row.Peak != nil || row.Steps != nil || row.Steady.Done+row.Steady.Unsent != 6*15 {
 		t.Errorf("%+v", rows)
 	}
 }

@@ -60,6 +60,19 @@ func TestSuiteProto(t *testing.T) {
 	u.expectWarm(t, codecs.Protobuf)
 }
 
+func TestSuiteOnGeneratedMessages(t *testing.T) {
+	u := newUser(t)
+	rows := []string{"click"}
+	if os.Getenv("WIREFIT_TESTDATA") != "" {
+		rows = append(rows, "otlp-logs")
+	}
+	for format, codec := range map[string]string{codecs.ProtoJSON: "wirefit/protojson", codecs.Opaque: "wirefit/proto-opaque"} {
+		if got := u.suite(t, format, rows...); !maps.Equal(got, map[string]int{codec: len(rows)}) {
+			t.Errorf("scored %v rows, want %d for %s", got, len(rows), codec)
+		}
+	}
+}
+
 func TestSuiteMsgpack(t *testing.T) {
 	u := newUser(t)
 	if got := u.suite(t, codecs.MessagePack, "click", "log"); got["wirefit/msgpack"] != 2 {
@@ -99,8 +112,11 @@ func (u user) expectWarm(t *testing.T, format string) {
 
 func TestBenchmarksOfBinaryFormats(t *testing.T) {
 	t.Parallel()
-	out := must(t, checkout(t), nil, "make", "bench-proto", "bench-msgpack", "BENCH=click", "FLAGS=-benchtime=1x")
-	for _, want := range []string{"Proto/click/decode/vtprotobuf", "Proto/click/encode/wirefit-generated", "Msgpack/click/decode/msgp"} {
+	out := must(t, checkout(t), nil, "make", "bench-proto", "bench-msgpack", "BENCH=(click|protojson|opaque)/(click|code)", "FLAGS=-benchtime=1x")
+	for _, want := range []string{
+		"Proto/click/decode/vtprotobuf", "Proto/click/encode/wirefit-generated", "Msgpack/click/decode/msgp",
+		"Proto/protojson/click/arena/wirefit", "Proto/protojson/click/decode/protojson", "Proto/opaque/click/append/protobuf-go-opaque",
+	} {
 		if !strings.Contains(out, "Benchmark"+want) {
 			t.Errorf("%s did not run:\n%s", want, out)
 		}

@@ -103,6 +103,14 @@ var decisions = []struct {
 		name: "a schema is no new generator", current: "protobuf-go", needs: Needs{NoCodegen: true}, edit: fromSchema,
 		action: ChangeImport, codec: "wirefit/proto-generated", says: "Change one import",
 	},
+	{name: "from protojson", current: "protojson", edit: fromSchema, action: ChangeImport, codec: "wirefit/protojson", says: "8.0x as fast, the same bytes without the random spaces"},
+	{name: "its import", current: "protojson", edit: fromSchema, action: ChangeImport, codec: "wirefit/protojson", says: `import \"github.com/wirefit/wirefit/protojson\"`},
+	{name: "protojson gets the usual margin", current: "protojson", times: ns{"wirefit/protojson": 18000}, edit: fromSchema, action: Keep, codec: "protojson", says: "short of the 1.2x"},
+	{
+		name: "a changed protojson", current: "protojson", edit: both(fromSchema, edit("wirefit/protojson", changed)),
+		action: Keep, codec: "protojson", says: "wirefit/protojson is faster, but it changed",
+	},
+	{name: "another kind of JSON", needs: Needs{Use: PublicAPI}, times: ns{"wirefit/protojson": 100}, edit: fromSchema, action: ChangeImport, codec: "wirefit/json"},
 	{
 		name: "a format needs more", needs: rpc, edit: func(s *result.Bench) { codecOf(s, "wirefit/proto").EncodedBytes = 400 },
 		action: ChangeImport, codec: "wirefit/json", says: "too little for a migration",

@@ -37,6 +37,7 @@ var orders = []spec{
 	{"wirefit/msgpack", codecs.MessagePack, 1200, 0, 350},
 	{"wirefit/msgpack-array", codecs.MessagePack, 800, 0, 180},
 	{"protojson", codecs.ProtoJSON, 20000, 21000, 450},
+	{"wirefit/protojson", codecs.ProtoJSON, 2500, 3500, 450},
 	{"gob", codecs.Gob, 40000, 0, 600},
 	{"cbor", codecs.CBOR, 5000, 0, 350},
 }

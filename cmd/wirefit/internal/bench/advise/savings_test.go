@@ -97,6 +97,8 @@ func TestRecordedProfile(t *testing.T) {
 
 func TestProfileStacks(t *testing.T) {
 	std := codecs.Codec{Name: codecs.Baseline, Package: codecs.Baseline}
+	pair := codecs.Suite(codecs.ProtoJSON)
+	theirs, ours := pair[0], pair[1]
 	for _, test := range []struct {
 		codec          codecs.Codec
 		stack          string
@@ -108,6 +110,14 @@ func TestProfileStacks(t *testing.T) {
 		{std, "encoding/json.Valid", 0, 0},
 		{std, "github.com/segmentio/encoding/json.Unmarshal", 0, 0},
 		{codecs.Codec{Name: "vtprotobuf"}, "example.com/encoding/pb.(*Order).UnmarshalVT", 1, 0},
+		{theirs, "connectrpc.com/connect.(*protoJSONCodec).Unmarshal " + theirs.Package + ".UnmarshalOptions.Unmarshal", 1, 0},
+		{theirs, theirs.Package + ".MarshalOptions.MarshalAppend google.golang.org/protobuf/proto.Unmarshal", 0, 1},
+		{theirs, theirs.Package + ".Format", 0, 1},
+		{theirs, ours.Package + ".Marshal", 0, 0},
+		{ours, ours.Package + ".Append runtime.memmove", 0, 1},
+		{ours, ours.Package + ".(*Codec).UnmarshalIn", 1, 0},
+		{ours, ours.Package + ".Unmarshal " + theirs.Package + ".Unmarshal", 1, 0},
+		{ours, theirs.Package + ".Unmarshal", 0, 0},
 	} {
 		p := Profile{total: 1, stacks: []stack{{strings.Fields(test.stack), 1}}}
 		if decode, encode := p.shares(test.codec); decode != test.decode || encode != test.encode {

@@ -39,7 +39,7 @@ func TestAnUnknownCodecRanksAfterThePeers(t *testing.T) {
 }
 
 func TestReferenceImplementationsAreNeverOurs(t *testing.T) {
-	for _, format := range FormatsOf(All()) {
+	for _, format := range append(FormatsOf(All()), Opaque) {
 		if e := Reference(format); e.Ours || e.Format != format {
 			t.Errorf("%s has the reference implementation %s", format, e.Name)
 		}
@@ -53,11 +53,25 @@ func TestTransportsStartWithTheUsualCodec(t *testing.T) {
 	}{
 		{Filter{}, HTTP, "encoding/json wirefit/json wirefit/msgpack wirefit/proto"},
 		{Filter{}, GRPC, "protobuf-go wirefit/proto"},
+		{Filter{}, Connect, "protojson wirefit/protojson"},
 		{Filter{}, Kafka, "encoding/json wirefit/json wirefit/msgpack protobuf-go wirefit/proto"},
 		{Filter{Generated: true}, Redis, "encoding/json wirefit/json wirefit/msgpack protobuf-go wirefit/proto-generated"},
 	} {
 		if got := strings.Join(Names(test.filter.On(test.transport)), " "); got != test.want {
 			t.Errorf("%s has %s, want %s", test.transport, got, test.want)
+		}
+	}
+}
+
+func TestCodecsForGeneratedMessages(t *testing.T) {
+	has := func(list []Codec, name string) bool { return slices.Contains(Names(list), name) }
+	if !has(Filter{Generated: true}.Codecs(), "wirefit/protojson") || has(Filter{}.Codecs(), "wirefit/protojson") {
+		t.Error("wirefit/protojson must race where there is a schema, and otherwise only if asked for")
+	}
+	everything := Filter{Secondary: true, Untyped: true, Generated: true}.Codecs()
+	for _, name := range Names(Suite(Opaque)) {
+		if _, err := Select(Suite(SuiteFormats()...), name); err != nil || has(everything, name) || has(Suite(Protobuf), name) {
+			t.Errorf("%s must be in the suite, and only under its own format: %v", name, err)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
 // faultyTypes misbehaves as a message tells it to, but only inside goccy's
@@ -172,6 +173,40 @@ func TestGeneratorRefusalIsAResult(t *testing.T) {
 	res, _ := runPlan(t, "package model\ntype Message string", []string{"easyjson"}, row("scalar", "Message", `"a"`))
 	if m := res.Workloads[0].Codecs[0]; m.Status != result.Skipped || !strings.HasPrefix(m.Reason, "could not generate code: ") {
 		t.Errorf("easyjson is %s (%s)", m.Status, m.Reason)
+	}
+}
+
+func TestProtoJSONReadsTheSamplesThatFitTheSchema(t *testing.T) {
+	t.Setenv("WIREFIT_CACHE", t.TempDir())
+	files, err := protofile.CompileText(map[string]string{"m.proto": `syntax = "proto3"; message M { int64 user_id = 1; bool ok = 2; }`})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const own, canonical = `{"ok":true,"user_id":7}`, `{"userId":"7","ok":true}`
+	plan := Plan{Current: codecs.ProtoJSON, Types: build.Types{
+		Files: map[string][]byte{"types.go": []byte("package model\ntype Message struct{}")}, Roots: []string{"Message"},
+		Protos: map[string]build.Proto{"Message": {Files: files, Message: "M"}},
+	}}
+	for _, sample := range []string{own, `{"ok":true,"user_id":7,"unknown":"a long value"}`} {
+		w := row(sample, "Message", sample)
+		w.Wire = [][]byte{{1 << 3, 7, 2 << 3, 1}}
+		plan.Workloads = append(plan.Workloads, w)
+	}
+	res, _ := runCodecs(t, plan, codecs.ProtoJSON, "wirefit/protojson")
+	for i, read := range []string{own, canonical} {
+		w := res.Workloads[i]
+		ours := w.Codecs[1]
+		if w.Bytes != int64(len(read)) || ours.Status != result.OK || ours.EncodedBytes != float64(len(canonical)) ||
+			*ours.Exchange != (result.Exchange{ReadsCurrent: true, CurrentReads: true, SameBytes: true}) {
+			t.Errorf("%s: read %d bytes, want %s; %+v, %+v", w.Name, w.Bytes, read, ours, ours.Exchange)
+		}
+	}
+}
+
+func TestMinifiedKeepsStringsAndWhatIsNotJSON(t *testing.T) {
+	got := minified([][]byte{[]byte(`{"a":"<, >", "b":1}`), []byte(`{"a": `)})
+	if string(got[0]) != `{"a":"<, >","b":1}` || string(got[1]) != `{"a": ` {
+		t.Errorf("%q", got)
 	}
 }
 

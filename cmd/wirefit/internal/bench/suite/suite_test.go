@@ -70,3 +70,27 @@ func TestEveryRowHasItsTypes(t *testing.T) {
 		}
 	}
 }
+
+// A score's rows never change, so OpenTelemetry's belong only to the two formats that began with them.
+func TestRowsOfGeneratedFormats(t *testing.T) {
+	want := append(Names(codecs.Protobuf), "otlp-trace", "otlp-metrics", "otlp-logs")
+	for _, format := range []string{codecs.ProtoJSON, codecs.Opaque} {
+		if got := Names(format); !slices.Equal(got, want) || len(Suite{}.Missing(format)) != 6 {
+			t.Errorf("%s has the rows %v, and without data lacks %v", format, got, Suite{}.Missing(format))
+		}
+	}
+	s := Suite{Data: os.Getenv(DataVariable)}
+	if s.Data == "" {
+		t.Skip(DataVariable, "is not set, so the payloads are left out")
+	}
+	types, err := s.Types(codecs.ProtoJSON)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, count := range map[string]int{"otlp-trace": 1, "otlp-metrics": 1, "otlp-logs": 2} {
+		w, err := s.Workload(codecs.ProtoJSON, name, "", 1)
+		if p := types.Protos[w.Type]; err != nil || len(w.Wire) != count || len(p.Files) != 5 || p.Code != "OTLP" {
+			t.Errorf("%s: %v; %d messages, and the type %+v", name, err, len(w.Wire), p)
+		}
+	}
+}
