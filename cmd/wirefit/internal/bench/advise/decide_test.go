@@ -104,7 +104,7 @@ var decisions = []struct {
 		action: ChangeImport, codec: "wirefit/proto-generated", says: "Change one import",
 	},
 	{name: "from protojson", current: "protojson", edit: fromSchema, action: ChangeImport, codec: "wirefit/protojson", says: "8.0x as fast, the same bytes without the random spaces"},
-	{name: "its import", current: "protojson", edit: fromSchema, action: ChangeImport, codec: "wirefit/protojson", says: `import \"github.com/wirefit/wirefit/protojson\"`},
+	{name: "its import", current: "protojson", edit: fromSchema, action: ChangeImport, codec: "wirefit/protojson", says: `/wirefit/protojson\"\n\ndata, err := protojson.Marshal(`},
 	{name: "protojson gets the usual margin", current: "protojson", times: ns{"wirefit/protojson": 18000}, edit: fromSchema, action: Keep, codec: "protojson", says: "short of the 1.2x"},
 	{
 		name: "a changed protojson", current: "protojson", edit: both(fromSchema, edit("wirefit/protojson", changed)),

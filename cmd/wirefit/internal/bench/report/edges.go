@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/render"
 )
@@ -70,6 +71,10 @@ func (s Bench) edgeOutcome(e result.Edge) [3]string {
 // behaviour shows what matters while two codecs are in service at once, and to
 // callers who hash the output or reuse the input.
 func (s Bench) behaviour() render.Section {
+	var spaces string
+	if current, _ := s.Result.Codec(s.Result.Current); current.Format == codecs.ProtoJSON {
+		spaces = ", apart from protojson's random spaces"
+	}
 	g := render.NewTable(render.Names, "codec", "reads current", "current reads", "same bytes", "stable output", "aliases input")
 	for _, st := range s.entries() {
 		if st.Mode != result.Plain {
@@ -85,7 +90,7 @@ func (s Bench) behaviour() render.Section {
 		g.Add(cells...)
 	}
 	return render.NewSection("Beside "+s.Result.Current, g.Between(nil, render.Note("Whether each codec reads what the current one writes, "+
-		"and the reverse; writes the very same bytes; writes the same bytes in every run; and decodes into values "+
+		"and the reverse; writes the very same bytes"+spaces+"; writes the same bytes in every run; and decodes into values "+
 		"that point into the input. A dash was not tried."))...)
 }
 
