@@ -278,6 +278,7 @@ import "embed"
 //go:embed proto/text.go
 //go:embed proto/varint.go
 //go:embed proto/wellknown.go
+//go:embed protojson/adapt.go
 //go:embed protojson/codec.go
 //go:embed protojson/decode.go
 //go:embed protojson/decode_list.go

@@ -45,7 +45,7 @@ func (c *Codec) decode(m incoming, a *arena.Arena, v any, e *Event) rejection {
 	if m.contentType != "" {
 		t, _ = parseMediaType(m.contentType)
 	}
-	if e.Format = t.format(); !c.has(e.Format) {
+	if e.Format = t.format(); !c.has(e.Format) || namesProtojson(t.name) && !c.isMessage(v) {
 		return c.wrongType(v, "", fmt.Errorf("got %.100q", m.contentType))
 	}
 	pass := guard.Request

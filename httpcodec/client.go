@@ -115,7 +115,7 @@ func (c *Codec) writeRequest(req *http.Request, format Format, v any) error {
 		return c.finish(&e, fmt.Errorf("httpcodec: encoding the request: %w", err))
 	}
 	// Keep the caller's own name for this format, such as merge-patch+json.
-	if t, _ := parseMediaType(req.Header.Get("Content-Type")); t.format() != format {
+	if t, _ := parseMediaType(req.Header.Get("Content-Type")); t.format() != format || namesProtojson(t.name) && !c.isMessage(v) {
 		req.Header.Set("Content-Type", format.MediaType())
 	}
 	req.ContentLength = int64(len(data))

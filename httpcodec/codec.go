@@ -66,6 +66,7 @@ type Config struct {
 // concurrent use. The zero Codec is not usable: get one from [New].
 type Codec struct {
 	config Config
+	inJSON adapt.Mapping
 	guards map[Format]*guard.Guard // of the binary formats
 }
 
@@ -116,7 +117,7 @@ func newCodec(config Config) *Codec {
 	for _, t := range config.Trusted {
 		trusted[typeinfo.Indirect(t)] = true
 	}
-	c := &Codec{config: config, guards: map[Format]*guard.Guard{}}
+	c := &Codec{config: config, inJSON: inJSON, guards: map[Format]*guard.Guard{}}
 	for f, mapping := range map[Format]adapt.Mapping{MessagePack: inMessagePack, Protobuf: inProtobuf} {
 		c.guards[f] = &guard.Guard{Format: string(f), Binary: mapping, JSON: inJSON, JSONCodec: config.JSON, Protobuf: config.Protobuf, Trusted: trusted}
 		c.guards[f].MaxDepth, c.guards[f].MaxMemory = options.Over(0, 0)
@@ -125,6 +126,21 @@ func newCodec(config Config) *Codec {
 }
 
 func (c *Codec) has(f Format) bool { return slices.Contains(c.config.Formats, f) }
+
+// mayHaveMessages reports whether the JSON of a generated message is known to be protojson.
+func (c *Codec) mayHaveMessages() bool {
+	_, ours := c.config.JSON.(*json.Codec)
+	return ours
+}
+
+// isMessage reports whether the JSON of v is that of one message in protojson.
+func (c *Codec) isMessage(v any) bool {
+	if v == nil || !c.mayHaveMessages() {
+		return false
+	}
+	t := typeinfo.Indirect(typeinfo.Indirect(reflect.TypeOf(v))) // a target may point to a pointer
+	return t.Kind() == reflect.Struct && message.Is(t) && c.inJSON.Form(t).Strategy != adapt.Converted
+}
 
 func (c *Codec) bodyCodec(f Format) BodyCodec {
 	switch f {

@@ -24,8 +24,10 @@
 //     so a service that trusts cookies still needs [net/http.CrossOriginProtection].
 //   - Forms and text/plain are rejected, so curl -d needs the header.
 //   - JSON must be UTF-8. Under another charset it is read only if it is all ASCII.
-//   - application/protobuf+json is rejected. So is Protobuf with delimited=true, an encoding
-//     other than binary, or a version other than 1, as RFC 9996 defines those parameters.
+//   - application/protobuf+json is JSON if the value is one generated message; see Generated
+//     messages. It is sent with charset=utf-8.
+//   - That and Protobuf are rejected with delimited=true, another encoding than their own, or a
+//     version other than 1, as RFC 9996 defines those parameters.
 //
 // # Negotiation
 //
@@ -103,13 +105,18 @@
 //
 // # Generated messages
 //
-// The JSON of a generated message is protojson in both directions, also within other types. It
-// accepts user_id as well as userId, and skips unknown keys unless the JSON codec has
-// DisallowUnknownFields. MessagePack is not offered for a message that is opaque or has a oneof.
+// The JSON of a generated message is that of [github.com/wirefit/wirefit/protojson] in both
+// directions, also within other types, and with the same limits and arena as the rest of the body.
+// It accepts user_id as well as userId, and skips unknown keys unless the JSON codec has
+// DisallowUnknownFields. An unknown name of an enum value gets 400. MessagePack is not offered for
+// a message that is opaque or has a oneof.
 //
 // A message keeps the JSON of its Go struct if it, or a message within it, has JSON methods or a
 // json:"-" tag, which protojson would bypass. So do gogo's messages, and the fields of a message
 // that a struct embeds.
+//
+// A client may call protojson application/protobuf+json. That gets 415 or 406 for a value that is
+// anything else, such as a slice of messages, and if Config.JSON is a BodyCodec of your own.
 //
 // # Arenas
 //

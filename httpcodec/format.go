@@ -7,7 +7,8 @@ type Format string
 
 const (
 	// JSON is application/json, text/json, application/x-json, and any
-	// application/NAME+json but those of protojson.
+	// application/NAME+json. Of those, application/protobuf+json and its older names
+	// are only for a generated message.
 	JSON Format = "json"
 
 	// MessagePack is application/msgpack, application/x-msgpack and
@@ -57,20 +58,25 @@ func aliasOf(name string) Format {
 	return ""
 }
 
-// hasJSONSuffix reports whether name is a kind of JSON by RFC 6839. It leaves
-// out application/protobuf+json, whose keys and numbers are protojson's.
+// hasJSONSuffix reports whether name is a kind of JSON by RFC 6839.
 func hasJSONSuffix(name string) bool {
+	return strings.HasSuffix(name, "+json") && strings.HasPrefix(name, "application/")
+}
+
+// namesProtojson reports whether name is application/protobuf+json, or an older name for it.
+func namesProtojson(name string) bool {
 	base, ok := strings.CutSuffix(name, "+json")
-	return ok && strings.HasPrefix(base, "application/") && aliasOf(base) != Protobuf
+	return ok && aliasOf(base) == Protobuf
 }
 
 // format returns the format of a body of type m, if it has one.
 func (m mediaType) format() Format {
-	if hasJSONSuffix(m.name) {
+	f := aliasOf(m.name)
+	switch {
+	case m.foreign && (f == Protobuf || namesProtojson(m.name)):
+		return ""
+	case hasJSONSuffix(m.name):
 		return JSON
 	}
-	if f := aliasOf(m.name); f != Protobuf || !m.foreign {
-		return f
-	}
-	return ""
+	return f
 }

@@ -36,7 +36,7 @@ func parseMediaType(text string) (m mediaType, ok bool) {
 		case "charset":
 			m.charset = value
 		case "encoding": // Prometheus asks for "delimited" or "text"
-			m.foreign = m.foreign || value != "binary"
+			m.foreign = m.foreign || value != protobufEncoding(m.name)
 		case "version": // RFC 9996
 			m.foreign = m.foreign || value != "1"
 		case "delimited":
@@ -44,6 +44,14 @@ func parseMediaType(text string) (m mediaType, ok bool) {
 		}
 	}
 	return m, true
+}
+
+// protobufEncoding returns the only value that RFC 9996 allows for the parameter encoding.
+func protobufEncoding(name string) string {
+	if namesProtojson(name) {
+		return "json"
+	}
+	return "binary"
 }
 
 // parseWeight takes any decimal from 0 to 1, which is more than RFC 9110 allows:

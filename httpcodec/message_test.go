@@ -2,6 +2,9 @@ package httpcodec
 
 import (
 	stdjson "encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -15,6 +18,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 	"google.golang.org/protobuf/types/known/typepb"
 
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/json"
 )
 
@@ -188,5 +192,109 @@ func TestLimitsHoldForProtojson(t *testing.T) {
 	read(standard, JSON, strings.Repeat("[", 1001)+strings.Repeat("]", 1001), new(structpb.Value)).expectFailure(t, 400, "body nests deeper than 1000")
 	if got := read(standard, JSON, `{"fields":[`+strings.Repeat(`{"name":"a field","number":12},`, 100_000)+"{}]}", new(typepb.Type)); got.status != 200 {
 		t.Errorf("3 MB of ordinary fields: %d %q", got.status, got.body)
+	}
+}
+
+func TestMessagesShareTheLimitOnMemory(t *testing.T) {
+	c := must(New(Config{MaxMemory: 1 << 20}))
+	for _, unknown := range []string{"", `,"unknown":1`} {
+		one := `{"fields":[` + strings.Repeat("{},", 999) + "{}]" + unknown + "}"
+		for count, want := range map[int]int{2: 200, 20: 413} {
+			if got := read(c, JSON, "["+strings.Repeat(one+",", count)+"{}]", new([]*typepb.Type)); got.status != want {
+				t.Errorf("%d messages%s: %d %q", count, unknown, got.status, got.body)
+			}
+		}
+	}
+}
+
+func TestMessagesAreDecodedInTheArena(t *testing.T) {
+	type envelope struct {
+		Before  string
+		Message *typepb.Type
+		After   string
+	}
+	for _, unknown := range []string{"", `,"unknown":1`} {
+		fields := strings.Repeat(`{"name":"a field"},`, 99) + `{"typeUrl":"last"}]`
+		text := `{"name":"first","fields":[` + fields + unknown + "}"
+		nested := `{"Before":"b","Message":` + text + `,"After":"a"}`
+		for body, handler := range map[string]http.Handler{text: echoInArena[typepb.Type](standard), nested: echoInArena[envelope](standard)} {
+			want := strings.Replace(body, unknown, "", 1)
+			allocs := testing.AllocsPerRun(20, func() {
+				if got := answerTo(handler, requestIn(JSON, body)); got.Body.String() != want {
+					t.Fatalf("got %d %s, want %s", got.Code, got.Body, want)
+				}
+			})
+			if allocs > 70 && !mem.Poisons {
+				t.Errorf("%.30s%s: %v allocations for 100 messages", body, unknown, allocs)
+			}
+		}
+	}
+}
+
+func TestUnknownKeysDoNotFillTheArena(t *testing.T) {
+	body := "[" + strings.Repeat(`{"name":"a","unknown":1},`, 5000) + "{}]"
+	var before, during runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	got := answerTo(ArenaHandler(standard, func(http.ResponseWriter, *http.Request, *[]*typepb.Type) {
+		runtime.GC()
+		runtime.ReadMemStats(&during)
+	}), requestIn(JSON, body))
+	if held := int64(during.HeapAlloc - before.HeapAlloc); got.Code != 200 || held > 4<<20 {
+		t.Errorf("%d, and %d bytes of input hold %d", got.Code, len(body), held)
+	}
+}
+
+func TestTheMediaTypeOfProtojson(t *testing.T) {
+	const name, text = "application/protobuf+json", `{"typeUrl":"u"}`
+	field := &typepb.Field{TypeUrl: "u"}
+	sendAs := func(c *Codec, contentType string, v any) int {
+		w, r := httptest.NewRecorder(), requestIn(JSON, text)
+		r.Header.Set("Content-Type", contentType)
+		_ = c.Read(w, r, v)
+		return w.Code
+	}
+	for contentType, want := range map[string]int{
+		name: 200, name + "; charset=UTF-8; encoding=json; version=1": 200, "application/x-protobuf+json": 200,
+		name + "; encoding=binary": 415, name + "; version=2": 415,
+	} {
+		var got *typepb.Field
+		if status := sendAs(standard, contentType, &got); status != want || want == 200 && !protobuf.Equal(got, field) {
+			t.Errorf("%s: %d, %v", contentType, status, got)
+		}
+	}
+	write(standard, name, field).expect(t, 200, name+"; charset=utf-8", text)
+	write(standard, name+", application/json;q=0.5", sample).expect(t, 200, asJSON, encoded(t, JSON, sample))
+
+	wrapped := must(New(Config{JSON: struct{ *json.Codec }{must(json.New(json.Config{}))}}))
+	converting := must(New(Config{JSON: must(json.New(json.Config{Conversions: []json.Conversion{json.Convert(
+		func(m olderMessage) (int64, error) { return m.UserID, nil },
+		func(id int64) (olderMessage, error) { return olderMessage{id}, nil })}}))}))
+	for _, other := range []struct {
+		codec *Codec
+		value any
+	}{{standard, new(order)}, {standard, &[]*typepb.Field{field}}, {standard, new(maskedMessage)}, {wrapped, field}, {converting, new(olderMessage)}} {
+		if written, sent := write(other.codec, name, other.value).status, sendAs(other.codec, name, newLike(other.value)); written != 406 || sent != 415 {
+			t.Errorf("%T, whose JSON is not protojson: %d and %d", other.value, written, sent)
+		}
+	}
+}
+
+func TestClientKeepsTheNameOfProtojsonForMessages(t *testing.T) {
+	const name = "application/protobuf+json; charset=utf-8"
+	seen := make(chan string, 1)
+	server := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		seen <- r.Header.Get("Content-Type")
+		_ = Write(w, r, http.StatusOK, &typepb.Field{TypeUrl: "u"})
+	}))
+	for in, want := range map[any]string{new(typepb.Field): name, new(order): asJSON} {
+		r, got := must(http.NewRequest(http.MethodPost, server.URL, nil)), new(typepb.Field)
+		r.Header = http.Header{"Content-Type": {name}, "Accept": {name}}
+		if _, err := (&Client{HTTP: server.Client()}).Do(r, in, got); err != nil {
+			t.Fatal(err)
+		}
+		if sent := <-seen; sent != want || got.GetTypeUrl() != "u" {
+			t.Errorf("%T went as %q, and got %v", in, sent, got)
+		}
 	}
 }

@@ -26,8 +26,9 @@ const (
 	named                                 // an alias
 )
 
-// choose picks among formats the answer to a request, by RFC 9110, section 12.5.1.
-func choose(formats []Format, accept []string, contentType string) (best offer, ok bool) {
+// choose picks among formats the answer to a request, by RFC 9110, section 12.5.1. IsMessage
+// is asked only if the request would take application/protobuf+json.
+func choose(formats []Format, accept []string, contentType string, isMessage func() bool) (best offer, ok bool) {
 	sent, _ := parseMediaType(contentType)
 	offers := make([]offer, 0, 4)
 	for _, f := range formats {
@@ -48,7 +49,7 @@ func choose(formats []Format, accept []string, contentType string) (best offer, 
 		for i := range offers {
 			offers[i].weigh(entry)
 		}
-		if entry.q > dialect.q && isDialect(entry.name) && slices.Contains(formats, JSON) {
+		if entry.q > dialect.q && isDialect(entry) && slices.Contains(formats, JSON) && (!namesProtojson(entry.name) || isMessage()) {
 			dialect = offer{JSON, entry.name, entry.q, suffixed}
 		}
 	}
@@ -95,8 +96,16 @@ const problemType = "application/problem+json"
 
 // isDialect reports whether JSON may be sent under a +json name. Clients list
 // problem+json for errors, and would take an answer of that type for one.
-func isDialect(name string) bool {
-	return hasJSONSuffix(name) && name != problemType && !strings.Contains(name, "*")
+func isDialect(m mediaType) bool {
+	return hasJSONSuffix(m.name) && m.format() == JSON && m.name != problemType && !strings.Contains(m.name, "*")
+}
+
+// contentType returns the header for the offer. RFC 9996 requires the charset.
+func (o offer) contentType() string {
+	if namesProtojson(o.name) {
+		return o.name + "; charset=utf-8"
+	}
+	return o.name
 }
 
 // beats compares two offers for a request whose body has the format own.

@@ -64,7 +64,8 @@ var negotiations = []struct {
 	{name: "suffix refused", accept: "application/hal+json;q=0, */*", want: asJSON},
 	{name: "suffix wildcard", accept: "application/*+json", want: asJSON},
 	{name: "problem", accept: "application/problem+json, application/json;q=0.1", want: asJSON},
-	{name: "protojson", accept: "application/protobuf+json"},
+	{name: "protojson", accept: "application/protobuf+json; encoding=json", want: "application/protobuf+json"},
+	{name: "protojson of another version", accept: "application/protobuf+json; version=2"},
 
 	{name: "empty entries", accept: ", ,application/msgpack,,", want: asMsgpack},
 	{name: "bad entries", accept: "json, a/b/c, /, application/msgpack", want: asMsgpack},
@@ -82,7 +83,7 @@ func posted(header http.Header) *http.Request {
 }
 
 func (c *Codec) negotiate(r *http.Request) (offer, bool) {
-	return choose(c.config.Formats, r.Header["Accept"], sentType(r))
+	return choose(c.config.Formats, r.Header["Accept"], sentType(r), c.mayHaveMessages)
 }
 
 func TestNegotiation(t *testing.T) {

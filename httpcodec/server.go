@@ -62,7 +62,7 @@ func (c *Codec) Write(w http.ResponseWriter, r *http.Request, status int, v any)
 	}
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	if e.Format != JSON || w.Header().Get("Content-Type") != problemType {
-		w.Header().Set("Content-Type", answer.name)
+		w.Header().Set("Content-Type", answer.contentType())
 	}
 	w.Header().Set("Content-Length", strconv.Itoa(len(data)))
 	w.WriteHeader(status)
@@ -80,15 +80,16 @@ func (c *Codec) Write(w http.ResponseWriter, r *http.Request, status int, v any)
 // answer encodes v in the best format that is safe for it and can hold it.
 func (c *Codec) answer(dst []byte, status int, v any, e *Event) (offer, []byte, *Error) {
 	r, formats := e.Request, c.config.Formats
+	isMessage := func() bool { return c.isMessage(v) }
 	var cause error
 	for {
-		best, ok := choose(formats, r.Header["Accept"], sentType(r))
+		best, ok := choose(formats, r.Header["Accept"], sentType(r), isMessage)
 		switch {
 		case ok || status < http.StatusBadRequest:
 		case cause != nil && slices.Contains(formats, JSON): // an error's status matters more than its format
 			best, ok = offer{format: JSON, name: JSON.MediaType()}, true
 		default:
-			best, ok = choose(formats, nil, sentType(r))
+			best, ok = choose(formats, nil, sentType(r), isMessage)
 		}
 		if !ok {
 			return best, nil, c.noAnswer(r, v, formats, cause)
@@ -138,7 +139,7 @@ func hasBody(status int) bool {
 // Negotiate is like the function [Negotiate], with the codec's Config.
 func (c *Codec) Negotiate(w http.ResponseWriter, r *http.Request) (Format, error) {
 	varyByAccept(w.Header())
-	answer, ok := choose(c.config.Formats, r.Header["Accept"], sentType(r))
+	answer, ok := choose(c.config.Formats, r.Header["Accept"], sentType(r), c.mayHaveMessages)
 	if !ok {
 		return "", c.fail(w, &Event{Request: r, Direction: WriteResponse}, notAcceptable(r, c.config.Formats))
 	}

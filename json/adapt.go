@@ -4,7 +4,6 @@ import (
 	"reflect"
 
 	"github.com/wirefit/wirefit/internal/engine/adapt"
-	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -54,15 +53,19 @@ func delegates(delegate adapt.Delegate, t reflect.Type) bool {
 	return delegate != nil && t.Kind() == reflect.Struct && delegate.Takes(t)
 }
 
-func encodeByDelegate(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
+func encodeByDelegate(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
 	if e.delegated = true; !plan.addressable { // protobuf-go writes to a message that it reads
 		p = plan.typ.Clone(p)
 	}
-	text, err := e.plans.delegate.Marshal(plan.typ.Pointer(p))
+	text, err := e.plans.delegate.Append(e.Scratch.B[:0], plan.typ.Pointer(p))
 	if err != nil {
 		return e.fail(err)
 	}
-	return e.splice(outcome{text: text}, plan.typ, n, level)
+	e.Scratch.Reserve(0, len(text)) // so that the next one fits
+	if e.style.raw == nil {
+		return e.write(n, mem.String(text))
+	}
+	return jsonwire.PutEscaped(&e.Out, n, mem.String(text), e.style.raw)
 }
 
 func decodeByDelegate(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
@@ -73,11 +76,10 @@ func decodeByDelegate(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft 
 	if end < 0 || !d.check() {
 		return failed
 	}
-	delegate, pointer := d.plans.delegate, plan.typ.Pointer(p)
-	if estimate.Worthwhile(len(d.src), d.config.MaxMemory) {
-		d.alloc.Charge(estimate.JSON(delegate.Shape(pointer), d.src[i:end]))
+	call := adapt.Call{
+		Alloc: &d.alloc, Ownership: d.config.Ownership, Size: len(d.src), MaxMemory: d.config.MaxMemory, DisallowUnknown: d.config.DisallowUnknownFields,
 	}
-	if err := delegate.Unmarshal(mem.Bytes(d.src[i:end]), pointer, d.config.DisallowUnknownFields); err != nil {
+	if err := d.plans.delegate.Unmarshal(call, d.src[i:end], plan.typ.Pointer(p)); err != nil {
 		return d.record(err, true, end)
 	}
 	return end

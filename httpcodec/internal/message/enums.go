@@ -7,7 +7,6 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/fault"
-	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
@@ -18,8 +17,8 @@ type enumCheck struct {
 	err  error
 }
 
-func checkEnums(md protoreflect.MessageDescriptor, text []byte) error {
-	c := enumCheck{text: mem.String(text)}
+func checkEnums(md protoreflect.MessageDescriptor, text string) error {
+	c := enumCheck{text: text}
 	c.message(md, simd.SkipSpace(c.text, 0))
 	return c.err
 }

@@ -7,15 +7,17 @@ import (
 	"regexp"
 	"sync"
 
-	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/protoadapt"
 
+	"github.com/wirefit/wirefit/internal/engine/adapt"
 	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/estimate/protoshape"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/prototag/tagform"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+	"github.com/wirefit/wirefit/protojson"
 )
 
 // Is reports whether the JSON of a t is protojson. It is false if protojson would ignore
@@ -115,32 +117,37 @@ func refusal(pointer any) error {
 	return nil
 }
 
-// Shape implements [adapt.Delegate].
-func (JSON) Shape(pointer any) *estimate.Shape {
-	if refusal(pointer) != nil {
-		return nil
-	}
-	return protoshape.Of(of(pointer).ProtoReflect().Descriptor())
-}
-
-// Marshal implements [adapt.Delegate].
-func (JSON) Marshal(pointer any) ([]byte, error) {
+// Append implements [adapt.Delegate].
+func (JSON) Append(dst []byte, pointer any) ([]byte, error) {
 	if err := refusal(pointer); err != nil {
 		return nil, err
 	}
-	return protojson.Marshal(of(pointer))
+	return protojson.Append(dst, of(pointer))
 }
 
-// Unmarshal keeps what data does not mention, as JSON does in any other struct.
-func (JSON) Unmarshal(data []byte, pointer any, disallowUnknown bool) error {
+// Unmarshal keeps what text does not mention, as JSON does in any other struct.
+func (JSON) Unmarshal(call adapt.Call, text string, pointer any) error {
 	if err := refusal(pointer); err != nil {
 		return err
 	}
-	target, options := of(pointer), protojson.UnmarshalOptions{DiscardUnknown: !disallowUnknown}
-	if err := checkEnums(target.ProtoReflect().Descriptor(), data); err != nil {
+	target, strict := of(pointer), call
+	empty, descriptor := proto.Size(target) == 0, target.ProtoReflect().Descriptor()
+	// Most bodies have nothing unknown, and need no search for the names of enum values.
+	if strict.DisallowUnknown = true; empty && adapt.TryMessage(strict, text, target) {
+		return nil
+	}
+	if err := checkEnums(descriptor, text); err != nil {
 		return err
 	}
-	if proto.Size(target) == 0 {
+	if empty && !call.DisallowUnknown && adapt.TryMessage(call, text, target) {
+		return nil
+	}
+
+	if estimate.Worthwhile(call.Size, call.MaxMemory) {
+		call.Alloc.Charge(estimate.JSON(protoshape.Of(descriptor), text))
+	}
+	data, options := mem.Bytes(text), protojson.UnmarshalOptions{DiscardUnknown: !call.DisallowUnknown}
+	if empty {
 		return options.Unmarshal(data, target)
 	}
 	body := target.ProtoReflect().New()

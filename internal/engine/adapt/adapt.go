@@ -6,9 +6,10 @@ import (
 	"cmp"
 	"reflect"
 
-	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/typeinfo"
+	"github.com/wirefit/wirefit/ownership"
 )
 
 // A Codec is an httpcodec.BodyCodec.
@@ -118,7 +119,20 @@ const (
 // A Delegate writes and reads the JSON of some struct types, in place of the codec.
 type Delegate interface {
 	Takes(t reflect.Type) bool
-	Shape(pointer any) *estimate.Shape
-	Marshal(pointer any) ([]byte, error)
-	Unmarshal(data []byte, pointer any, disallowUnknown bool) error
+	Append(dst []byte, pointer any) ([]byte, error) // of valid JSON without white space
+	Unmarshal(call Call, text string, pointer any) error
 }
+
+// A Call is the decoding of the JSON around a Delegate's value.
+type Call struct {
+	Alloc           *mem.Allocator // has a limit
+	Ownership       ownership.Mode
+	Size            int // of the whole input
+	MaxMemory       int
+	DisallowUnknown bool
+}
+
+// TryMessage decodes valid JSON into an empty generated message, in the arena of the call
+// and within its limit on memory. Where package protojson, which sets it, would turn to
+// protobuf-go for the whole value or for an error, it reports false and leaves the message empty.
+var TryMessage func(call Call, text string, message any) bool

@@ -59,6 +59,13 @@ func (a *Allocator) Exceeded() bool { return a.meter != nil && a.meter.exceeded 
 // Limited reports whether the call has a limit.
 func (a *Allocator) Limited() bool { return a.meter != nil }
 
+// Spent returns the bytes that a call with a limit has taken so far.
+func (a *Allocator) Spent() uint64 { return a.meter.spent + uint64(a.used()) }
+
+// Left returns the limit for a call within this one, which must have a limit. It is at least
+// 1, since zero would mean none.
+func (a *Allocator) Left() int { return int(max(a.meter.limit, a.Spent()+1) - a.Spent()) }
+
 // MapCost estimates the bytes that n more entries take in a map, given the sizes of a key
 // and a value. Go's maps have groups of eight slots, are about half full, and keep a large
 // value behind a pointer.
