@@ -107,7 +107,7 @@ func TestReadsWhatJSONPbDoes(t *testing.T) {
 func shown(target reflect.Value) string { return string(must.Get(json.Marshal(describe(target)))) }
 
 func describe(v reflect.Value) any {
-	if m, ok := v.Interface().(proto.Message); ok && !v.IsNil() {
+	if m, ok := reflect.TypeAssert[proto.Message](v); ok && !v.IsNil() {
 		return must.Get(proto.MarshalOptions{Deterministic: true}.MarshalAppend([]byte("message"), m))
 	}
 	switch {

@@ -119,7 +119,7 @@ func installed() end {
 func installedJSON() end {
 	e := using(must.Get(protojson.New(protojson.Config{})))
 	e.v1Handler, e.v1Client = installed().v1Handler, []connect1.ClientOption{connectcodec1.WithProtoJSON()}
-	e.v2 = append(installed().v2, connecthttp.WithProtoJSON())
+	e.v2 = []connecthttp.Option{connectcodec2.WithCodecs(), connecthttp.WithProtoJSON()}
 	return e
 }
 
