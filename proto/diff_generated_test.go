@@ -92,7 +92,7 @@ func TestOnlyListedSubMessagesAreHandedOver(t *testing.T) {
 		{"a range alone, opaque", opaqueUndeclared, false},
 		{"an extension", &testpb.Holder{Extendables: []*testpb.Extendable{extended}}, true},
 		{"an extension, opaque", opaqueExtended, true},
-		{"lazy", &testpb.Holder{Lazies: map[int32]*testpb.Lazy{1: {}}}, true},
+		{"lazy, which the open API ignores", &testpb.Holder{Lazies: map[int32]*testpb.Lazy{1: {}}}, false},
 		{"lazy, opaque", &testpb.OpenAround{Choice: &testpb.OpenAround_Lazy{Lazy: new(testpb.OpaqueLazy)}}, true},
 	} {
 		m, got := c.m, typeOf(c.m).New().Interface()

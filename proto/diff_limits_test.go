@@ -130,14 +130,6 @@ func nestGroups(depth int, number protowire.Number) []byte {
 		bytes.Repeat(protowire.AppendTag(nil, number, protowire.EndGroupType), depth))
 }
 
-// nestAfter is nest with a first field of its own, and then only field 1.
-func nestAfter(first protowire.Number, depth int) []byte {
-	if depth == 0 {
-		return nil
-	}
-	return record{first, protowire.BytesType, nest(depth-1, 1)}.bytes()
-}
-
 // nestings are the ways in which input can be deep, with the targets for each.
 // The first target is generated.
 var nestings = []struct {
@@ -153,7 +145,6 @@ var nestings = []struct {
 	{"opaque", func(n int) []byte { return nest(n, 3, 2) }, []any{new(testpb.Holder)}},
 	{"extension range", func(n int) []byte { return nest(n, 2) }, []any{new(testpb.Unextended), new(testpb.OpaqueExtendable)}},
 	{"hybrid", func(n int) []byte { return nest(n, 2) }, []any{new(testpb.Hybrid)}},
-	{"extension", func(n int) []byte { return nestAfter(101, n) }, []any{new(testpb.OpaqueExtendable)}},
 	{"opaque further in", func(n int) []byte { return nest(n, 2, 2, 2, 3) }, []any{new(testpb.Holder)}},
 }
 

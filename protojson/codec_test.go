@@ -36,7 +36,7 @@ func TestACodecTakesOnlyMessages(t *testing.T) {
 
 // TestNilTargetsAreErrors has no reference, since protobuf-go panics.
 func TestNilTargetsAreErrors(t *testing.T) {
-	for _, m := range []pb.Message{nil, (*testpb.Tree)(nil), (*testpb.OpaqueTree)(nil), (*testpb.Lazy)(nil)} {
+	for _, m := range []pb.Message{nil, (*testpb.Tree)(nil), (*testpb.OpaqueTree)(nil), (*testpb.OpaqueLazy)(nil)} {
 		for _, err := range []error{protojson.Unmarshal([]byte("{}"), m), codecFor(protojson.Config{}).Unmarshal([]byte("{}"), m)} {
 			if e, ok := errors.AsType[*protojson.InvalidUnmarshalError](err); !ok || e.Type != reflect.TypeOf(m) {
 				t.Errorf("%T: got %v", m, err)

@@ -81,7 +81,7 @@ func (c *comparison) unmarshal(o protojson.UnmarshalOptions, text []byte, t prot
 	want := t.New().Interface()
 	refusal := referenceUnmarshal(o, text, want)
 	allowed := takeQuestions(o.Resolver)
-	listed := refusal == nil && (holdsListed(want, o.Resolver) || !json.Valid(text) || extensionKey.Match(text))
+	listed := refusal == nil && (holdsListed(want, o.Resolver, false) || !json.Valid(text) || extensionKey.Match(text))
 	takeQuestions(o.Resolver)
 
 	check := func(w way) error {

@@ -63,7 +63,7 @@ func textDiff(got, want []byte) error {
 func (c *comparison) marshal(o protojson.MarshalOptions, m pb.Message) error {
 	want, refusal := referenceMarshal(o, m)
 	allowed := takeQuestions(o.Resolver)
-	listed := holdsListed(m, o.Resolver)
+	listed := holdsListed(m, o.Resolver, true)
 	takeQuestions(o.Resolver)
 	// check takes the results of a call that should give text.
 	check := func(what string, text []byte) func([]byte, error) error {

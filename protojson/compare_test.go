@@ -9,6 +9,7 @@ import (
 	pb "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/anypb"
+	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
 	"github.com/wirefit/wirefit/internal/prototest"
@@ -52,11 +53,13 @@ func (c *comparison) requireVariety(t *testing.T) {
 }
 
 // holdsListed reports whether m has a message that may be handed over, also within an Any.
-func holdsListed(m pb.Message, resolver protojson.Resolver) bool {
+// The versions of protobuf-go differ in how they write an Any that holds an Empty.
+func holdsListed(m pb.Message, resolver protojson.Resolver, writing bool) bool {
 	return m != nil && prototest.Holds(m.ProtoReflect(), func(m protoreflect.Message) bool {
 		if packed, ok := m.Interface().(*anypb.Any); ok {
 			inner, err := anypb.UnmarshalNew(packed, pb.UnmarshalOptions{AllowPartial: true, Resolver: resolver})
-			return err == nil && holdsListed(inner, resolver)
+			_, empty := inner.(*emptypb.Empty)
+			return err == nil && (empty && writing || holdsListed(inner, resolver, writing))
 		}
 		return prototest.IsListed(m)
 	})

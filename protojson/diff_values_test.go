@@ -84,7 +84,7 @@ func TestValuesAtTheirEdges(t *testing.T) {
 	for _, text := range enginetest.Fragments {
 		writeAll(t,
 			&testpb.Kinds2{Text: &text}, &testpb.Kinds2{Labels: map[string]string{text: "", "m": ""}}, wrapperspb.String(strings.Repeat("x", 63)+text),
-			&fieldmaskpb.FieldMask{Paths: []string{"a" + text}}, &anypb.Any{TypeUrl: text + "/google.protobuf.Empty"})
+			&fieldmaskpb.FieldMask{Paths: []string{"a" + text}}, &anypb.Any{TypeUrl: text + "/wirefit.test.Tree"})
 	}
 	writeAll(t,
 		&testpb.Names{Aliased: 1, Aliases: []testpb.Aliased{0, 2, 3, -1, 1e6}, RenamedEnum: 1},

@@ -35,7 +35,7 @@ var nestings = map[string]nesting{
 	"map":          {&testpb.Tree{}, "", `{"index":{"1":`, `{"index":{}}`, "}}", ""},
 	"oneof":        {&testpb.Tree{}, "", `{"next":`, `{"child":null}`, "}", ""},
 	"opaque":       {&testpb.OpaqueTree{}, "", `{"children":[`, "{}", "]}", ""},
-	"lazy":         {&testpb.Holder{}, `{"lazies":{"1":{"holder":`, `{"child":`, "{}", "}", "}}}"},
+	"lazy":         {&testpb.OpenAround{}, `{"lazy":{"tree":`, `{"child":`, "{}", "}", "}}"},
 	"extension":    {&testpb.OpaqueExtendable{}, `{"child":{"[wirefit.test.opaque_tree]":`, `{"child":`, "{}", "}", "}}"},
 	"Value":        {&structpb.Value{}, "", "[", "", "]", ""},
 	"ListValue":    {&structpb.ListValue{}, "[", "[", "1", "]", "]"},
@@ -126,7 +126,7 @@ func TestMaxMemory(t *testing.T) {
 		{&structpb.Struct{}, `{%s"":0}`, `"#":0,`},
 		{&testpb.WellKnown{}, `{"oneMask":"%sa"}`, "a,"},
 		{&anypb.Any{}, `{"@type":"wirefit.test.Tree","label":"%s"}`, "0123456789"},
-		{&testpb.Holder{}, `{"lazies":{"1":{"holder":{"extendables":[%s{}]}}}}`, "{},"},
+		{&testpb.OpenAround{}, `{"lazy":{"tree":{"children":[%s{}]}}}`, "{},"},
 		{&testpb.Extendable{}, `{"[wirefit.test.needs]":[%s{}]}`, "{},"},
 		{dynamicpb.NewMessage(typeOf(&testpb.Tree{}).Descriptor()), `{"children":[%s{}]}`, "{},"},
 	} {
@@ -168,9 +168,10 @@ func TestDeepValuesAreNoCycle(t *testing.T) {
 func TestCyclesAreErrors(t *testing.T) {
 	field, list, index, oneof := new(testpb.Tree), new(testpb.Tree), new(testpb.Tree), new(testpb.Tree)
 	field.Child, list.Children, index.Index, oneof.Link = field, []*testpb.Tree{list}, map[int32]*testpb.Tree{1: index}, &testpb.Tree_Next{Next: oneof}
-	opaque, needy, lazy := new(testpb.OpaqueTree), new(testpb.Needy), new(testpb.Holder)
+	opaque, needy, lazy := new(testpb.OpaqueTree), new(testpb.Needy), new(testpb.OpaqueLazy)
 	opaque.SetChildren([]*testpb.OpaqueTree{opaque})
-	needy.Child, lazy.Lazies = needy, map[int32]*testpb.Lazy{1: {Holder: lazy}}
+	needy.Child = needy
+	lazy.SetTree(opaque)
 	value, object := structpb.NewListValue(&structpb.ListValue{}), new(structpb.Struct)
 	value.GetListValue().Values, object.Fields = []*structpb.Value{value}, map[string]*structpb.Value{"self": structpb.NewStructValue(object)}
 	extended, dynamic := new(testpb.OpaqueExtendable), dynamicpb.NewMessage(typeOf(field).Descriptor())

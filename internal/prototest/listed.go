@@ -44,14 +44,8 @@ func IsListed(m protoreflect.Message) bool {
 	if !IsGenerated(m) || HasLazyField(m.Descriptor()) {
 		return true
 	}
-	if m.Descriptor().ExtensionRanges().Len() > 0 {
-		for field := range m.Range {
-			if field.IsExtension() {
-				return true
-			}
-		}
-	}
-	return false
+	// Reflection would not show an extension that is set to an empty list.
+	return m.IsValid() && m.Descriptor().ExtensionRanges().Len() > 0 && reflect.ValueOf(m.Interface()).Elem().FieldByName("extensionFields").Len() > 0
 }
 
 // Holds reports whether test is true of m, or of a message in it at any depth.
