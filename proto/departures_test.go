@@ -35,6 +35,14 @@ func TestDeparturesOfGeneratedMessages(t *testing.T) {
 		t.Errorf("an incomplete second member of a oneof: got %v, and from protobuf-go %v", ours, theirs)
 	}
 
+	// The same holds where protobuf-go reads that message for us.
+	if err := proto.Unmarshal(unhex("aa06 04 0801 3a00"), new(testpb.Extendable)); !isA[*proto.RequiredError](err) {
+		t.Errorf("an incomplete second member of a oneof, in an extension: got %v", err)
+	}
+	if err := proto.Unmarshal(data, dynamicpb.NewMessage(typeOf(&testpb.Needy{}).Descriptor())); !isA[*proto.RequiredError](err) {
+		t.Errorf("an incomplete second member of a oneof, in a dynamic message: got %v", err)
+	}
+
 	// dynamicpb panics on a second map key of the wrong wire type.
 	data, tree := unhex("1a04 0801 0a00"), typeOf(&testpb.Tree{}).Descriptor()
 	ours, theirs := decodeCopy(proto.Config{}, data, dynamicpb.NewMessage(tree)), referenceDecode(proto.Config{}, data, dynamicpb.NewMessage(tree))

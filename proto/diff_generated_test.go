@@ -158,6 +158,14 @@ func TestMergeIntoNils(t *testing.T) {
 	}
 }
 
+func TestMergeIntoClearedFields(t *testing.T) {
+	var c comparison
+	prototest.Run(t, 100, func(r enginetest.Rand) error {
+		data := canonical(prototest.RandomMessage(typeOf(&testpb.OpaqueKinds{}), r.Uint64()))
+		return c.unmarshal(proto.Config{Merge: r.Chance(70), AllowPartial: true}, data, testpb.Cleared(), testpb.Cleared())
+	})
+}
+
 // TestDecodedMessagesAreIndependent changes decoded messages through
 // protobuf-go, which appends to their slices and writes through their pointers.
 // That would show in neighbours which shared memory with them.
