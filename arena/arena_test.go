@@ -96,23 +96,25 @@ func TestDecodeIn(t *testing.T) {
 	})
 }
 
+// steady requires that decode allocates nothing once its arena is warm.
+func steady(t *testing.T, decode func(a *arena.Arena)) {
+	t.Helper()
+	var a arena.Arena
+	loop := func() {
+		decode(&a)
+		a.Reset()
+	}
+	for range 6 {
+		loop()
+	}
+	// A collection may empty a pool now and then, and the count is rounded down.
+	if n := testing.AllocsPerRun(50, loop); n > 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
 func TestASteadyLoopAllocatesNothing(t *testing.T) {
 	skipIfPoisoning(t)
-	steady := func(t *testing.T, decode func(a *arena.Arena)) {
-		t.Helper()
-		var a arena.Arena
-		loop := func() {
-			decode(&a)
-			a.Reset()
-		}
-		for range 6 {
-			loop()
-		}
-		// A collection may empty a pool now and then, and the count is rounded down.
-		if n := testing.AllocsPerRun(50, loop); n > 0 {
-			t.Errorf("%v allocations", n)
-		}
-	}
 	inEachFormat(t, options{}, func(t *testing.T, c codec) {
 		data := must(c.Marshal(sample(5)))
 		steady(t, func(a *arena.Arena) { _ = must(0, c.UnmarshalIn(a, data, arena.New[record](a))) })

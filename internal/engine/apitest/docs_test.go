@@ -133,6 +133,7 @@ func TestGoDocShowsMembers(t *testing.T) {
 		{"./proto", "ConversionError.Unwrap", "func (e *ConversionError) Unwrap"},
 		{"./msgpack", "UnmarshalTypeError.Path", "Path string"},
 		{"./json", "LimitError.Max", "Max int"},
+		{"./protojson", "LimitError.Limit", "Limit string"},
 		{"./httpcodec", "UnsupportedTypeError.Reason", "Reason string"},
 		{"./ownership", "Mode.String", "func (m Mode) String"},
 	} {

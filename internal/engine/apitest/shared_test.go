@@ -9,10 +9,13 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"github.com/wirefit/wirefit/httpcodec"
 	"github.com/wirefit/wirefit/json"
 	"github.com/wirefit/wirefit/msgpack"
 	"github.com/wirefit/wirefit/proto"
+	"github.com/wirefit/wirefit/protojson"
 )
 
 type celsius float64
@@ -44,6 +47,8 @@ func codecs() (*json.Codec, *msgpack.Codec, *proto.Codec) {
 
 func TestErrorsMatchTheTypesOfEveryPackage(t *testing.T) {
 	j, m, p := codecs()
+	pj, cycle := must(protojson.New(protojson.Config{Ownership: json.Separate, MaxSize: 8})), new(structpb.ListValue)
+	cycle.Values = append(cycle.Values, structpb.NewListValue(cycle))
 	large := make([]byte, 9)
 	tooLarge := must(httpcodec.New(httpcodec.Config{MaxSize: 8})).
 		Read(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/", strings.NewReader(`"123456789"`)), new(string))
@@ -56,8 +61,8 @@ func TestErrorsMatchTheTypesOfEveryPackage(t *testing.T) {
 
 	// Each of the errors has the type in the same place, and matches all the others.
 	groups := []struct{ types, errs []error }{{
-		[]error{&json.LimitError{}, &msgpack.LimitError{}, &proto.LimitError{}, &httpcodec.LimitError{}},
-		[]error{j.Unmarshal(large, new(any)), m.Unmarshal(large, new(any)), p.Unmarshal(large, new(small)), errors.Unwrap(tooLarge)},
+		[]error{&json.LimitError{}, &msgpack.LimitError{}, &proto.LimitError{}, &httpcodec.LimitError{}, &protojson.LimitError{}},
+		[]error{j.Unmarshal(large, new(any)), m.Unmarshal(large, new(any)), p.Unmarshal(large, new(small)), errors.Unwrap(tooLarge), pj.Unmarshal(large, cycle)},
 	}, {
 		[]error{&json.ConversionError{}, &msgpack.ConversionError{}, &proto.ConversionError{}},
 		[]error{errorOf(j.Marshal(reading{})), errorOf(m.Marshal(reading{})), errorOf(p.Marshal(reading{}))},
@@ -71,14 +76,14 @@ func TestErrorsMatchTheTypesOfEveryPackage(t *testing.T) {
 		[]error{&msgpack.UnmarshalTypeError{}, &proto.UnmarshalTypeError{}},
 		[]error{m.Unmarshal([]byte{0xa0}, new(int)), p.Unmarshal([]byte{8, 0xff, 1}, new(small))},
 	}, {
-		[]error{&msgpack.InvalidUnmarshalError{}, &proto.InvalidUnmarshalError{}},
-		[]error{m.Unmarshal(nil, nil), p.Unmarshal(nil, nil)},
+		[]error{&msgpack.InvalidUnmarshalError{}, &proto.InvalidUnmarshalError{}, &protojson.InvalidUnmarshalError{}},
+		[]error{m.Unmarshal(nil, nil), p.Unmarshal(nil, nil), pj.Unmarshal(nil, nil)},
 	}, {
-		[]error{&msgpack.UnsupportedValueError{}, &proto.UnsupportedValueError{}},
-		[]error{errorOf(m.Marshal(msgpack.RawMessage{0xc1})), errorOf(p.Marshal(text{"\xff"}))},
+		[]error{&msgpack.UnsupportedValueError{}, &proto.UnsupportedValueError{}, &protojson.UnsupportedValueError{}},
+		[]error{errorOf(m.Marshal(msgpack.RawMessage{0xc1})), errorOf(p.Marshal(text{"\xff"})), errorOf(pj.Marshal(cycle))},
 	}, {
-		[]error{&msgpack.UnsupportedTypeError{}, &proto.UnsupportedTypeError{}, &httpcodec.UnsupportedTypeError{}},
-		[]error{errorOf(m.Marshal(make(chan int))), errorOf(p.Marshal(make(chan int))), unsafeForMessagePack()},
+		[]error{&msgpack.UnsupportedTypeError{}, &proto.UnsupportedTypeError{}, &httpcodec.UnsupportedTypeError{}, &protojson.UnsupportedTypeError{}},
+		[]error{errorOf(m.Marshal(make(chan int))), errorOf(p.Marshal(make(chan int))), unsafeForMessagePack(), errorOf(pj.Marshal(1))},
 	}}
 	for _, g := range groups {
 		for i, err := range g.errs {

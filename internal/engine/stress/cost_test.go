@@ -139,7 +139,7 @@ func trickle(data []byte) io.Reader { return iotest.OneByteReader(bytes.NewReade
 func allCases() []costCase {
 	return slices.Concat(
 		decodeCases("json", jsonDecodings), jsonTextCases(),
-		decodeCases("msgpack", msgpackDecodings), decodeCases("proto", protoDecodings),
+		decodeCases("msgpack", msgpackDecodings), decodeCases("proto", protoDecodings), decodeCases("protojson", protojsonDecodings),
 		falseFrameCases(), encodeCases(),
 	)
 }

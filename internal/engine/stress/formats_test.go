@@ -11,6 +11,7 @@ import (
 	"github.com/wirefit/wirefit/json"
 	"github.com/wirefit/wirefit/msgpack"
 	"github.com/wirefit/wirefit/proto"
+	"github.com/wirefit/wirefit/protojson"
 )
 
 // A node nests in every way that all the formats allow. Its fields 1 and 3 are
@@ -25,7 +26,7 @@ type node struct {
 	Names   []string        `protobuf:"7" json:",omitempty"`
 }
 
-// A codec is what the three Codec types have in common.
+// A codec is what the Codec types have in common.
 type codec struct {
 	messageCodec
 	encoder func(io.Writer) func(any) error
@@ -40,6 +41,7 @@ type messageCodec interface {
 	UnmarshalRead(ctx context.Context, r io.Reader, v any) error
 }
 
+// formats are those that take plain structs.
 var formats = []string{"json", "msgpack", "proto"}
 
 // newCodec returns a codec that has compiled nothing, sorts keys, and takes streams
@@ -50,6 +52,8 @@ func newCodec(format string, ownership json.Ownership, conversions ...json.Conve
 	case "json":
 		c := must(json.New(json.Config{Ownership: ownership, MaxSize: maxSize, Conversions: conversions}))
 		return adapt(c, c.NewEncoder, c.NewDecoder)
+	case "protojson":
+		return byLines(must(protojson.New(protojson.Config{Ownership: ownership, MaxSize: maxSize, DiscardUnknown: true})))
 	case "msgpack":
 		c := must(msgpack.New(msgpack.Config{Ownership: ownership, MaxSize: maxSize, Conversions: conversions, Deterministic: true}))
 		return adapt(c, c.NewEncoder, c.NewDecoder)

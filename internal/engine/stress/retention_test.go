@@ -31,7 +31,7 @@ func liveBytes(traffic func()) int {
 	return int(stats.HeapAlloc)
 }
 
-// A subject is a format with plain structs, or Protobuf with generated messages.
+// A subject is a format with plain structs, or one of Protobuf's with generated messages.
 type subject struct {
 	name, format string
 
@@ -46,7 +46,7 @@ func subjects() (all []subject) {
 	for _, format := range formats {
 		all = append(all, subject{format, format, plainMessage, plainStrings})
 	}
-	return append(all, subject{"generated", "proto", generatedMessage, generatedStrings})
+	return append(all, subject{"generated", "proto", generatedMessage, generatedStrings}, subject{"protojson", "protojson", generatedMessage, generatedStrings})
 }
 
 func plainMessage(text string, list, keys []string) any {
