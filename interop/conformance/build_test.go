@@ -12,10 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"google.golang.org/protobuf/reflect/protodesc"
-	"google.golang.org/protobuf/reflect/protoregistry"
-	"google.golang.org/protobuf/types/descriptorpb"
-
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
@@ -38,38 +34,11 @@ func compileSuite(t *testing.T) protofile.Files {
 	return files
 }
 
-// withoutExtensions returns the files with no extensions and no ranges for them.
-func withoutExtensions(t *testing.T, files protofile.Files) (stripped protofile.Files) {
-	t.Helper()
-	for _, file := range files {
-		source := protodesc.ToFileDescriptorProto(file)
-		source.Extension = nil
-		stripMessages(source.GetMessageType())
-		// All imports are well-known types, which protogen links in.
-		file, err := protodesc.NewFile(source, protoregistry.GlobalFiles)
-		if err != nil {
-			t.Fatal(err)
-		}
-		stripped = append(stripped, file)
-	}
-	return stripped
-}
-
-func stripMessages(messages []*descriptorpb.DescriptorProto) {
-	for _, m := range messages {
-		m.Extension, m.ExtensionRange = nil, nil
-		if m.Options != nil {
-			m.Options.MessageSetWireFormat = nil
-		}
-		stripMessages(m.GetNestedType())
-	}
-}
-
 // generate returns a package below the testee for each file, and a source file
 // for the testee that imports them.
-func generate(t *testing.T, files protofile.Files) protofile.Output {
+func generate(t *testing.T, files protofile.Files, api string) protofile.Output {
 	t.Helper()
-	parameters, imports := []string{"module=" + testeePackage}, "package main\n"
+	parameters, imports := []string{"module=" + testeePackage, "default_api_level=" + api}, "package main\n"
 	for _, file := range files {
 		pkg := path.Join(testeePackage, strings.TrimSuffix(path.Base(file.Path()), ".proto"))
 		parameters = append(parameters, "M"+file.Path()+"="+pkg)
@@ -83,11 +52,11 @@ func generate(t *testing.T, files protofile.Files) protofile.Output {
 	return output
 }
 
-// buildTestee returns the path of a testee that has the types of the files. An
-// overlay keeps their code out of the source tree.
-func buildTestee(t *testing.T, files protofile.Files, tags string) string {
+// buildTestee returns the path of a testee that has the suite's types, on the given API of
+// protobuf-go. An overlay keeps their code out of the source tree.
+func buildTestee(t *testing.T, api string) string {
 	t.Helper()
-	dir, output, replace := t.TempDir(), generate(t, files), map[string]string{}
+	dir, output, replace := t.TempDir(), generate(t, compileSuite(t), api), map[string]string{}
 	for name := range output {
 		replace[filepath.Join("testee", name)] = filepath.Join(dir, name)
 	}
@@ -100,7 +69,7 @@ func buildTestee(t *testing.T, files protofile.Files, tags string) string {
 		t.Fatal(err)
 	}
 	testee := filepath.Join(dir, "testee")
-	build := exec.CommandContext(t.Context(), "go", "build", "-tags", tags, "-overlay", filepath.Join(dir, "overlay.json"), "-o", testee, testeePackage)
+	build := exec.CommandContext(t.Context(), "go", "build", "-tags", "interop,protolegacy", "-overlay", filepath.Join(dir, "overlay.json"), "-o", testee, testeePackage)
 	if log, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("building the testee: %v\n%s", err, log)
 	}

@@ -9,26 +9,20 @@ import (
 	"testing"
 )
 
-// TestAsPublished uses Google's messages as they are. Those with extension
-// ranges are handed to protobuf-go.
-func TestAsPublished(t *testing.T) {
-	t.Parallel()
-	testee := buildTestee(t, compileSuite(t), "interop,protolegacy")
-	checkEngine(t, testee, "editions.proto3.TestAllTypesProto3", "proto3.TestAllTypesProto3")
-	checkSuite(t, testee, 2827)
-}
-
-// TestWithoutExtensions removes the extensions, so that the proto2 and edition 2023 cases
-// run on our engine too. Both codecs then treat an extension as an unknown field.
-func TestWithoutExtensions(t *testing.T) {
-	t.Parallel()
-	testee := buildTestee(t, withoutExtensions(t, compileSuite(t)), "interop")
-	checkEngine(t, testee,
-		"editions.TestAllTypesEdition2023",
-		"editions.proto2.TestAllTypesProto2", "editions.proto3.TestAllTypesProto3",
-		"proto2.TestAllTypesProto2", "proto3.TestAllTypesProto3",
-	)
-	checkSuite(t, testee, 2828)
+// TestSuite runs the binary and JSON cases on Google's messages, generated for each layout.
+func TestSuite(t *testing.T) {
+	for _, api := range []string{"API_OPEN", "API_OPAQUE"} {
+		t.Run(api, func(t *testing.T) {
+			t.Parallel()
+			testee := buildTestee(t, api)
+			checkEngine(t, testee,
+				"editions.TestAllTypesEdition2023",
+				"editions.proto2.TestAllTypesProto2", "editions.proto3.TestAllTypesProto3",
+				"proto2.TestAllTypesProto2", "proto3.TestAllTypesProto3",
+			)
+			checkSuite(t, testee, 5633)
+		})
+	}
 }
 
 // checkSuite requires an exact count of successes, since the runner also reports a pass

@@ -1,5 +1,5 @@
 //go:build interop
 
-// Package conformance runs Google's Protobuf conformance suite on wirefit/proto
-// and on protobuf-go. Run it with make interop, which installs the suite.
+// Package conformance runs Google's Protobuf conformance suite on wirefit/proto and
+// wirefit/protojson, and on protobuf-go. Run it with make interop, which installs the suite.
 package conformance

@@ -1,15 +1,16 @@
 //go:build interop
 
-// Testee answers the binary cases of Google's conformance runner, and skips
-// those in JSON and text format. It finds all types by name, since the test
+// Testee answers the binary and JSON cases of Google's conformance runner, and skips
+// those in text format. It finds all types by name, since the test
 // that builds it generates them and links them in.
 //
-//	testee wirefit      answer with wirefit/proto
+//	testee wirefit      answer with wirefit/proto and wirefit/protojson
 //	testee protobuf-go  answer with google.golang.org/protobuf
-//	testee engine       list the test messages that wirefit/proto decodes itself
+//	testee engine       list the test messages that both of ours decode themselves
 package main
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -18,11 +19,13 @@ import (
 	"os"
 	"strings"
 
+	reference "google.golang.org/protobuf/encoding/protojson"
 	protobuf "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
 	"github.com/wirefit/wirefit/proto"
+	"github.com/wirefit/wirefit/protojson"
 )
 
 func main() {
@@ -30,11 +33,20 @@ func main() {
 	switch strings.Join(os.Args[1:], " ") {
 	case "wirefit":
 		err = codec{
-			marshal:   func(m protobuf.Message) ([]byte, error) { return proto.Marshal(m) },
-			unmarshal: func(data []byte, m protobuf.Message) error { return proto.Unmarshal(data, m) },
+			marshal:     func(m protobuf.Message) ([]byte, error) { return proto.Marshal(m) },
+			unmarshal:   func(data []byte, m protobuf.Message) error { return proto.Unmarshal(data, m) },
+			marshalJSON: protojson.Marshal,
+			unmarshalJSON: func(text []byte, m protobuf.Message, discard bool) error {
+				return protojson.UnmarshalOptions{DiscardUnknown: discard}.Unmarshal(text, m)
+			},
 		}.serve(os.Stdin, os.Stdout)
 	case "protobuf-go":
-		err = codec{protobuf.Marshal, protobuf.Unmarshal}.serve(os.Stdin, os.Stdout)
+		err = codec{
+			marshal: protobuf.Marshal, unmarshal: protobuf.Unmarshal, marshalJSON: reference.Marshal,
+			unmarshalJSON: func(text []byte, m protobuf.Message, discard bool) error {
+				return reference.UnmarshalOptions{DiscardUnknown: discard}.Unmarshal(text, m)
+			},
+		}.serve(os.Stdin, os.Stdout)
 	case "engine":
 		err = listEngine(os.Stdout)
 	default:
@@ -46,8 +58,10 @@ func main() {
 }
 
 type codec struct {
-	marshal   func(protobuf.Message) ([]byte, error)
-	unmarshal func([]byte, protobuf.Message) error
+	marshal       func(protobuf.Message) ([]byte, error)
+	unmarshal     func([]byte, protobuf.Message) error
+	marshalJSON   func(protobuf.Message) ([]byte, error)
+	unmarshalJSON func(text []byte, m protobuf.Message, discardUnknown bool) error
 }
 
 // serve answers requests until the input ends. Each request and response is prefixed with
@@ -88,52 +102,76 @@ func (c codec) respond(data []byte) ([]byte, error) {
 
 // run returns the field of the response to set, and its value.
 func (c codec) run(request protoreflect.Message) (protoreflect.Name, any) {
-	payload, format := field(request, "protobuf_payload"), field(request, "requested_output_format")
-	if !request.Has(payload) || request.Get(format).Enum() != format.Enum().Values().ByName("PROTOBUF").Number() {
-		return "skipped", "only the binary format is supported"
+	input, output := request.WhichOneof(request.Descriptor().Oneofs().ByName("payload")), enumName(request, "requested_output_format")
+	if input.Name() != "protobuf_payload" && input.Name() != "json_payload" || output != "PROTOBUF" && output != "JSON" {
+		return "skipped", "only the binary format and JSON are supported"
 	}
 	name := request.Get(field(request, "message_type")).String()
 	if strings.HasPrefix(name, "protobuf_test_messages.edition_unstable.") { // sent despite --maximum_edition
 		return "skipped", "the unstable edition is not compiled"
 	}
 	m := newMessage(name).Interface()
-	if err := c.unmarshal(request.Get(payload).Bytes(), m); err != nil {
-		return "parse_error", err.Error()
+	var err error
+	if payload := request.Get(input); input.Name() == "json_payload" {
+		err = c.unmarshalJSON([]byte(payload.String()), m, enumName(request, "test_category") == "JSON_IGNORE_UNKNOWN_PARSING_TEST")
+	} else {
+		err = c.unmarshal(payload.Bytes(), m)
 	}
-	data, err := c.marshal(m)
 	if err != nil {
-		return "serialize_error", err.Error()
+		return "parse_error", strings.ToValidUTF8(err.Error(), "?")
 	}
-	return "protobuf_payload", data
+	marshal := c.marshal
+	if output == "JSON" {
+		marshal = c.marshalJSON
+	}
+	switch data, err := marshal(m); {
+	case err != nil:
+		return "serialize_error", err.Error()
+	case output == "JSON":
+		return "json_payload", string(data)
+	default:
+		return "protobuf_payload", data
+	}
 }
 
-// listEngine prints the messages that wirefit/proto decodes itself instead of handing them
-// to protobuf-go. It detects them by aliasing: only our engine lets decoded bytes point
+// listEngine prints the messages that both of our codecs decode themselves instead of handing
+// them to protobuf-go. It detects them by aliasing: only our engine lets a decoded string point
 // into the input.
 func listEngine(w io.Writer) error {
-	aliasing, err := proto.New(proto.Config{Ownership: proto.Aliased})
-	if err != nil {
+	wire, wireErr := proto.New(proto.Config{Ownership: proto.Aliased})
+	text, textErr := protojson.New(protojson.Config{Ownership: protojson.Aliased})
+	if err := errors.Join(wireErr, textErr); err != nil {
 		return err
 	}
 	for typ := range protoregistry.GlobalTypes.RangeMessages {
 		m := typ.New()
-		probe := field(m, "optional_bytes")
-		if probe == nil {
+		probe := field(m, "optional_string")
+		if probe == nil || !strings.HasPrefix(string(m.Descriptor().Name()), "TestAllTypes") {
 			continue
 		}
-		m.Set(probe, protoreflect.ValueOfBytes([]byte{1}))
-		data, err := protobuf.Marshal(m.Interface())
-		if err != nil {
-			return err
+		m.Set(probe, protoreflect.ValueOfString("#"))
+		aliased := true
+		for _, c := range []interface {
+			Marshal(any) ([]byte, error)
+			Unmarshal([]byte, any) error
+		}{wire, text} {
+			got := typ.New()
+			data, err := c.Marshal(m.Interface())
+			if err := errors.Join(err, c.Unmarshal(data, got.Interface())); err != nil {
+				return err
+			}
+			data[bytes.LastIndexByte(data, '#')] = '!'
+			aliased = aliased && got.Get(probe).String() == "!"
 		}
-		if err := aliasing.Unmarshal(data, m.Interface()); err != nil {
-			return err
-		}
-		if &m.Get(probe).Bytes()[0] == &data[len(data)-1] {
+		if aliased {
 			fmt.Fprintln(w, m.Descriptor().FullName())
 		}
 	}
 	return nil
+}
+
+func enumName(m protoreflect.Message, name protoreflect.Name) protoreflect.Name {
+	return field(m, name).Enum().Values().ByNumber(m.Get(field(m, name)).Enum()).Name()
 }
 
 func newMessage(name string) protoreflect.Message {
