@@ -3,7 +3,7 @@ BENCH ?= .
 
 MODULE := github.com/wirefit/wirefit
 LIBRARY := ./...
-CODECS := ./json ./msgpack ./proto ./internal/engine/marshal
+CODECS := ./json ./msgpack ./proto ./protojson ./internal/engine/marshal
 COMMAND := ./cmd/wirefit/...
 # The harness imports the peers, which only its own module file lists.
 PEERS_GO := GOWORK=off go -C cmd/wirefit
@@ -12,6 +12,8 @@ PEERS := -modfile=harness/peers.mod
 HARNESS := $(filter-out ./harness/_run/%,$(patsubst cmd/wirefit/%,./%,$(sort $(dir \
 	$(wildcard $(addprefix cmd/wirefit/harness/,*.go */*.go */*/*.go */*/*/*.go))))))
 NEXT_GO := go1.27.3
+# This workspace has the next release of protobuf-go, for its runtime and its generator.
+NEXT_PROTOBUF := $(CURDIR)/internal/prototest/next.work
 GENERATOR := internal/engine/simd/_gen
 
 .PHONY: build test test-harness test-e2e test-browser test-builds vet lint tidy generate check-generated bench help
@@ -34,8 +36,9 @@ BROWSER_TESTS := $(addprefix ./cmd/wirefit/internal/bench/,report load/view swee
 test-browser: ## Test the HTML reports in Chromium, from PATH or CHROMIUM
 	go test -tags browser -run Browser -count 1 $(BROWSER_TESTS) $(FLAGS)
 
-# Without go.work, the library gets the oldest versions that its go.mod allows.
-test-builds: ## Test the library with the race detector, checkptr, checkbounds, checkarena, GOGC=1, each vector path, purego, 32 bits and Go 1.27
+# Without go.work, the library gets the oldest versions that its go.mod allows. The tag
+# protoopaque gives hybrid messages the opaque layout, which differs again under -race.
+test-builds: ## Test the library with the race detector, checkptr, checkbounds, checkarena, GOGC=1, each vector path, purego, 32 bits, Go 1.27 and the next protobuf-go
 	go test -timeout 20m -race $(LIBRARY)
 	GOWORK=off go test -gcflags=all=-d=checkptr $(LIBRARY)
 	go test -tags checkbounds $(LIBRARY)
@@ -47,6 +50,7 @@ test-builds: ## Test the library with the race detector, checkptr, checkbounds, 
 	go test -tags purego $(LIBRARY)
 	GOARCH=386 go test $(LIBRARY)
 	GOTOOLCHAIN=$(NEXT_GO) go test $(LIBRARY)
+	GOWORK=$(NEXT_PROTOBUF) go test -tags protoopaque ./proto ./protojson
 
 .PHONY: fuzz
 FUZZ ?= .

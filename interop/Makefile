@@ -57,7 +57,7 @@ brokers: $(SERVERS) $(OUT)/inspector.done
 arm64:
 	$(call need,qemu-aarch64,qemu-user)
 	GOOS=linux GOARCH=arm64 CGO_ENABLED=0 WIREFIT_WANT_PATH=neon go -C .. test -exec qemu-aarch64 -short -count 1 $(FLAGS) \
-		./json/... ./msgpack/... ./proto/... ./internal/engine/...
+		./json/... ./msgpack/... ./proto/... ./protojson/... ./internal/engine/...
 
 lint-python: $(OUT)/venv.done $(OUT)/generated.done $(OUT)/timing.done
 	$(PYTHON) -m ruff check $(RUFF)
