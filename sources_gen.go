@@ -50,6 +50,7 @@ import "embed"
 //go:embed internal/engine/keys/key.go
 //go:embed internal/engine/keys/order.go
 //go:embed internal/engine/keys/pairs.go
+//go:embed internal/engine/keys/quoted.go
 //go:embed internal/engine/keys/sort.go
 //go:embed internal/engine/marshal/cycle.go
 //go:embed internal/engine/marshal/direct.go
@@ -70,6 +71,7 @@ import "embed"
 //go:embed internal/engine/mem/density.go
 //go:embed internal/engine/mem/doc.go
 //go:embed internal/engine/mem/entries.go
+//go:embed internal/engine/mem/header.go
 //go:embed internal/engine/mem/interface.go
 //go:embed internal/engine/mem/limit.go
 //go:embed internal/engine/mem/list.go
@@ -94,6 +96,7 @@ import "embed"
 //go:embed internal/engine/numtext/powers.go
 //go:embed internal/engine/protokind/protokind.go
 //go:embed internal/engine/protomodel/describe.go
+//go:embed internal/engine/protomodel/enum.go
 //go:embed internal/engine/protomodel/extension.go
 //go:embed internal/engine/protomodel/model.go
 //go:embed internal/engine/protomodel/probe.go
@@ -282,10 +285,12 @@ import "embed"
 //go:embed protojson/codec.go
 //go:embed protojson/decode.go
 //go:embed protojson/decode_list.go
+//go:embed protojson/decode_map.go
 //go:embed protojson/decode_scalar.go
 //go:embed protojson/decode_struct.go
 //go:embed protojson/doc.go
 //go:embed protojson/encode.go
+//go:embed protojson/encode_map.go
 //go:embed protojson/encode_scalar.go
 //go:embed protojson/encode_struct.go
 //go:embed protojson/enum.go

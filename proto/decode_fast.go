@@ -32,9 +32,11 @@ const (
 
 	// From here on, a value starts with a varint.
 	shortText
-	shortUnchecked
 	shortTextElement
 	shortFlaggedText
+	shortHeldText
+	shortHeldUnchecked
+	shortUnchecked
 
 	// From here on, that is all of it.
 	shortVarint64
@@ -74,13 +76,19 @@ func (r *reader) shortcut() shortcut {
 	s := shortcut{offset: uint32(r.offset)}
 	switch {
 	case uint64(r.offset) > math.MaxUint32:
+	case r.field != nil && r.field.flag.Offset > math.MaxUint16:
+	case r.op == opHeldText:
+		if s.op = shortHeldUnchecked; r.value.utf8 {
+			s.op = shortHeldText
+		}
+		s.flag, s.mask = uint16(r.field.flag.Offset), r.field.flag.Mask
 	case r.place == atOffset && r.pointer:
 		s.op = optionalShortOps[r.op]
 	case r.place == atOffset:
 		s.op = shortOps[r.op]
 	case r.place == appended && r.op == opText && !r.pointer:
 		s.op = shortTextElement
-	case r.place == besideFlag && !r.pointer && r.field.flag.Offset <= math.MaxUint16:
+	case r.place == besideFlag && !r.pointer:
 		s.op, s.flag, s.mask = flaggedShortOps[r.op], uint16(r.field.flag.Offset), r.field.flag.Mask
 	}
 	return s
@@ -170,9 +178,14 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 			case shortFlaggedText:
 				shortcuts[tag].setFlag(base)
 			case shortUnchecked:
-				if d.alloc.Check != nil {
+			case shortHeldText, shortHeldUnchecked:
+				if !d.alloc.HasHeader() {
 					return i
 				}
+				header := d.alloc.TakeHeader()
+				p.SetPointer(header)
+				shortcuts[tag].setFlag(base)
+				p = header
 			default:
 				list := mem.As[mem.Slice](p)
 				if list.Len == list.Cap {
@@ -181,8 +194,13 @@ func (d *decoder) scalars(shortcuts []shortcut, base mem.Pointer, i, end int) in
 				p = list.Spare(stringType)
 				list.Len++
 			}
-			spare := d.alloc.Spare()
-			to, from := d.alloc.Take(n), in.At(at)
+			var to mem.Pointer
+			spare, from := d.alloc.Spare(), in.At(at)
+			if op < shortHeldUnchecked {
+				to = d.alloc.Take(n)
+			} else {
+				to, spare = d.alloc.TakeUnchecked(n), 0
+			}
 			switch {
 			case n > 32:
 				mem.CopyLong(to, from, n)

@@ -73,6 +73,8 @@ func (d *decoder) field(r *reader, base mem.Pointer, tag uint64, start, i, end, 
 			i = d.text(mem.As[string](p), from, i)
 		case opString:
 			*mem.As[string](p) = d.uncheckedText(from, i)
+		case opHeldText:
+			i = d.heldText(r, base, from, i)
 		case opBytes:
 			// Empty bytes are nil unless nil would say that they are absent.
 			if x == 0 && r.emptyIsNil {
@@ -110,6 +112,19 @@ func (d *decoder) text(target *string, from, to int) int {
 	if *target = d.uncheckedText(from, to); !simd.ValidUTF8(s) {
 		return d.malformed(from, ErrInvalidUTF8)
 	}
+	return to
+}
+
+// heldText stores src[from:to] behind a pointer that the user never sees.
+func (d *decoder) heldText(r *reader, base mem.Pointer, from, to int) int {
+	var s string
+	if !r.value.utf8 {
+		s = d.uncheckedText(from, to)
+	} else if d.text(&s, from, to) < 0 {
+		return failed
+	}
+	base.Add(r.offset).SetPointer(d.alloc.Header(s))
+	r.field.flag.Set(base) // last, since protobuf-go trusts it also after an error
 	return to
 }
 
@@ -162,9 +177,6 @@ func (d *decoder) place(r *reader, base mem.Pointer) mem.Pointer {
 	case inBox:
 		return d.box(r, mem.As[mem.Interface](p))
 	case besideFlag:
-		if r.pointer { // first, since it may exceed MaxMemory, and protobuf-go trusts the flag
-			d.alloc.Pointee(r.typ, p)
-		}
 		r.field.flag.Set(base)
 	case asMember:
 		for _, other := range r.field.oneof.members {

@@ -35,8 +35,8 @@ const (
 	atOffset place = iota
 	appended
 	inBox
-	besideFlag // and behind a pointer, for a string of the opaque API
-	asMember   // of a oneof of plain pointers
+	besideFlag
+	asMember // of a oneof of plain pointers
 	asKey
 )
 
@@ -123,7 +123,9 @@ func (f *field) addReaders(rs *readers, checkUTF8 bool) {
 		}
 	case f.label == boxed:
 		r.place = inBox
-	case f.flag.Mask != 0:
+	case f.label == flagged && f.value.pointer:
+		r.op, r.pointer = opHeldText, false
+	case f.label == flagged:
 		r.place = besideFlag
 	case f.oneof != nil:
 		r.place = asMember

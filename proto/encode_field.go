@@ -18,13 +18,15 @@ func (e *encoder) find(w *writer, base mem.Pointer, n int) (p mem.Pointer, writt
 	p = base.Add(w.offset)
 	switch w.presence {
 	case byFlag:
-		if w.field.flag.IsSet(base) {
-			return p, n
-		}
-		if w.field.required && !e.partial {
+		switch set := w.field.flag.IsSet(base); {
+		case !set && w.field.required && !e.partial:
 			return mem.Pointer{}, e.missing(nil)
+		case !set:
+			return mem.Pointer{}, n
+		case w.value.pointer:
+			return p.Deref(w.value.typ), n
 		}
-		return mem.Pointer{}, n
+		return p, n
 	case byNonZeroTime:
 		if mem.As[time.Time](p).IsZero() {
 			return mem.Pointer{}, n

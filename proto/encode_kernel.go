@@ -147,12 +147,16 @@ func (w *writer) put() put {
 
 // testFlag makes p depend on the flag of f.
 func (p *put) testFlag(f *field) {
-	switch p.Flag, p.Mask = f.flag.Offset, int32(f.flag.Mask); {
+	switch p.Flag, p.Mask, p.Then = f.flag.Offset, int32(f.flag.Mask), p.Op; {
 	case f.required:
-		p.Op, p.Then = simd.PutRequired, p.Op
+		p.Op, p.Indirect = simd.PutRequired, f.value.pointer
+	case f.value.pointer && f.inBitmap:
+		p.Op = simd.PutPointer | simd.PutOptional
+	case f.value.pointer:
+		p.Op = simd.PutNever
 	case f.inBitmap:
 		p.Op |= simd.PutOptional
 	default:
-		p.Op, p.Then = simd.PutFlagged, p.Op
+		p.Op = simd.PutFlagged
 	}
 }

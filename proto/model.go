@@ -72,7 +72,7 @@ type field struct {
 	key      value // of a map
 	packed   bool
 	required bool
-	flag     mem.Bit   // is set with the value: always if that is flagged, and for the strings of the opaque API
+	flag     mem.Bit   // says that a flagged value is present
 	inBitmap bool      // the message has a whole word from the flag on
 	list     *mem.Type // the slice, if the holder of a repeated field points to that
 	oneof    *oneof
@@ -247,6 +247,7 @@ const (
 	opUnknown
 	opExtensions  // only when encoding
 	opHiddenState // likewise
+	opHeldText    // a string of the opaque API, only when decoding
 	opTextMap     // a map[string]string, only when decoding
 
 	opConverted // a value with a rule; when encoding, a field with one too

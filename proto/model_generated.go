@@ -50,7 +50,7 @@ func (b *builder) generated(m *message, t reflect.Type) {
 	}
 	layout := protomodel.Of(t)
 	if layout == nil || slices.ContainsFunc(layout.Fields, holdsPlainStruct) {
-		m.class, m.mayRequire = foreignClass, true
+		m.class, m.mayRequire = foreignClass, m.descriptor == nil || mayRequire(m.descriptor, map[protoreflect.MessageDescriptor]bool{})
 		return
 	}
 	m.layout, m.unknown, m.mayRequire = layout, &layout.Unknown, layout.Extensions != nil
@@ -67,6 +67,20 @@ func (b *builder) generated(m *message, t reflect.Type) {
 		}
 		m.fields, m.mayRequire = append(m.fields, f), m.mayRequire || f.required
 	}
+}
+
+// mayRequire reports whether a message, or one within it, has a required field or may get one by an extension.
+func mayRequire(md protoreflect.MessageDescriptor, seen map[protoreflect.MessageDescriptor]bool) bool {
+	if md == nil || seen[md] {
+		return false
+	}
+	seen[md] = true
+	for i := range md.Fields().Len() {
+		if mayRequire(md.Fields().Get(i).Message(), seen) {
+			return true
+		}
+	}
+	return md.RequiredNumbers().Len() > 0 || md.ExtensionRanges().Len() > 0
 }
 
 func holdsPlainStruct(f *protomodel.Field) bool {

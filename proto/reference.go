@@ -8,7 +8,6 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	protobuf "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/protoadapt"
-	"google.golang.org/protobuf/runtime/protoiface"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -106,29 +105,26 @@ func (d *decoder) foreign(m *message, p mem.Pointer, i, end, depthLeft int, endT
 		return d.tooDeep(i)
 	}
 	options := protobuf.UnmarshalOptions{Merge: true, AllowPartial: true, DiscardUnknown: d.config.DiscardUnknown, RecursionLimit: depthLeft}
-	complete, err := referenceUnmarshal(options, data, foreign)
-	if err != nil {
+	if err := referenceUnmarshal(options, data, foreign); err != nil {
 		// protobuf-go has no value or type for this error.
 		if strings.Contains(err.Error(), "recursion depth") {
 			return d.tooDeep(i)
 		}
 		return d.malformed(i, referenceCause(err))
 	}
-	d.partial = d.partial || !complete
+	d.partial = d.partial || m.mayRequire // protobuf-go misses some that are absent
 	return end
 }
 
-// referenceUnmarshal also says whether data is known to have had all required
-// fields. It turns a panic into an error. Input alone can cause one: for a
+// referenceUnmarshal turns a panic into an error. Input alone can cause one: for a
 // dynamic message, a map entry whose second key has the wrong wire type does.
-func referenceUnmarshal(options protobuf.UnmarshalOptions, data []byte, m protobuf.Message) (complete bool, err error) {
+func referenceUnmarshal(options protobuf.UnmarshalOptions, data []byte, m protobuf.Message) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("protobuf-go panicked: %v", p)
 		}
 	}()
-	out, err := options.UnmarshalState(protoiface.UnmarshalInput{Buf: data, Message: m.ProtoReflect()})
-	return out.Flags&protoiface.UnmarshalInitialized != 0, err
+	return options.Unmarshal(data, m)
 }
 
 // referenceCause turns protobuf-go's error about UTF-8 into ours.

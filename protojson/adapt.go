@@ -17,12 +17,13 @@ func tryWithin(outer adapt.Call, text string, message any) bool {
 	if plan.form == foreignForm {
 		return false
 	}
-	plan.typ.Clear(p)
+	proto.Reset(m)
 	arena, limit := outer.Alloc.Suspend(), outer.Alloc.Left()
 	defer outer.Alloc.Resume(arena)
 
 	d := decoderPool.Get().(*decoder)
-	d.src, d.maxMemory, d.discardUnknown, d.partial = text, limit, !outer.DisallowUnknown, false
+	d.src, d.maxMemory, d.partial = text, limit, false
+	d.discardKeys, d.discardNames = !outer.DisallowUnknown, false
 	d.alloc.Begin(arena, outer.Ownership, &plan.density, len(text), limit)
 	var end int
 	if !d.alloc.Bounded(func() { end = d.message(plan, p, 0, fault.MaxDepth) }) {
@@ -30,7 +31,7 @@ func tryWithin(outer adapt.Call, text string, message any) bool {
 	}
 	if end != len(text) || d.partial && proto.CheckInitialized(m) != nil {
 		d.alloc.End(len(text)) // gives the arena back the rest of its block
-		plan.typ.Clear(p)
+		proto.Reset(m)
 		return false
 	}
 	spent := d.alloc.Spent()

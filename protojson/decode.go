@@ -23,8 +23,9 @@ type decoder struct {
 	text  jsonwire.Unquoter
 	types lookups
 
-	maxMemory      int
-	discardUnknown bool
+	maxMemory    int
+	discardKeys  bool // those that are unknown
+	discardNames bool // likewise, of enum values
 
 	dropped bool // the last value was the unknown name of an enum value; see [decoder.kept]
 	partial bool // a required field may be missing
@@ -58,7 +59,8 @@ func (c *Config) unmarshal(a *mem.Arena, data []byte, m proto.Message) error {
 	}
 
 	d := decoderPool.Get().(*decoder) // it does not go back after a failure, so none needs undoing
-	d.src, d.types.resolver, d.maxMemory, d.discardUnknown, d.partial = mem.String(data), c.Resolver, c.MaxMemory, c.DiscardUnknown, false
+	d.src, d.types.resolver, d.maxMemory, d.partial = mem.String(data), c.Resolver, c.MaxMemory, false
+	d.discardKeys, d.discardNames = c.DiscardUnknown, c.DiscardUnknown
 	d.alloc.Begin(a, c.Ownership, &plan.density, len(data), c.MaxMemory)
 	end := jsonwire.SkipSpace(d.src, 0)
 	if c.MaxMemory == 0 {
@@ -138,7 +140,7 @@ func (d *decoder) string(i int) (text string, end int) {
 
 // unknown takes the value of a key that names no field.
 func (d *decoder) unknown(i, depthLeft int) int {
-	if !d.discardUnknown {
+	if !d.discardKeys {
 		return failed
 	}
 	return d.skip(i, depthLeft)

@@ -21,19 +21,7 @@ func (d *decoder) value(v *value, p mem.Pointer, i, depthLeft int) int {
 	}
 	switch s := d.src; v.kind {
 	case stringKind:
-		if jsonwire.Peek(s, i) != '"' {
-			return failed
-		}
-		stop, valid := simd.ScanString(s, i+1)
-		if valid && jsonwire.Peek(s, stop) == '"' {
-			*mem.As[string](p) = d.alloc.String(s, i+1, stop)
-			return stop + 1
-		}
-		text, end := d.text.Unescape(s, i+1, stop, valid)
-		if end >= 0 {
-			*mem.As[string](p) = d.alloc.CopyString(text, len(s)-end)
-		}
-		return end
+		return d.keepString(mem.As[string](p), i)
 	case messageKind:
 		return d.message(v.message, p, i, depthLeft)
 	case boolKind:
@@ -42,22 +30,8 @@ func (d *decoder) value(v *value, p mem.Pointer, i, depthLeft int) int {
 			return i + len("true")
 		}
 		return jsonwire.ExpectWord(s, i, "false")
-	case doubleKind:
-		f, end := numtext.ConsumeFloat64(s, i)
-		if end < 0 {
-			f, end = d.quotedFloat(i, 64)
-		}
-		*mem.As[float64](p) = f
-		return end
-	case floatKind:
-		f, end := numtext.ConsumeFloat32(s, i)
-		if end < 0 {
-			var wide float64
-			wide, end = d.quotedFloat(i, 32)
-			f = float32(wide)
-		}
-		*mem.As[float32](p) = f
-		return end
+	case doubleKind, floatKind:
+		return d.float(v.kind, p, i)
 	case enumKind:
 		return d.enum(v.enum, mem.As[int32](p), i)
 	case bytesKind:
@@ -67,7 +41,38 @@ func (d *decoder) value(v *value, p mem.Pointer, i, depthLeft int) int {
 	}
 }
 
+// keepString stores a string for the caller to keep.
+func (d *decoder) keepString(target *string, i int) int {
+	s := d.src
+	if jsonwire.Peek(s, i) != '"' {
+		return failed
+	}
+	stop, valid := simd.ScanString(s, i+1)
+	if valid && jsonwire.Peek(s, stop) == '"' {
+		*target = d.alloc.String(s, i+1, stop)
+		return stop + 1
+	}
+	text, end := d.text.Unescape(s, i+1, stop, valid)
+	if end >= 0 {
+		*target = d.alloc.CopyString(text, len(s)-end)
+	}
+	return end
+}
+
 var notFinite = map[string]float64{"NaN": math.NaN(), "Infinity": math.Inf(1), "-Infinity": math.Inf(-1)}
+
+func (d *decoder) float(k kind, p mem.Pointer, i int) (end int) {
+	if k == doubleKind {
+		if *mem.As[float64](p), end = numtext.ConsumeFloat64(d.src, i); end < 0 {
+			*mem.As[float64](p), end = d.quotedFloat(i, 64)
+		}
+	} else if *mem.As[float32](p), end = numtext.ConsumeFloat32(d.src, i); end < 0 {
+		var wide float64
+		wide, end = d.quotedFloat(i, 32)
+		*mem.As[float32](p) = float32(wide)
+	}
+	return end
+}
 
 func (d *decoder) quotedFloat(i, bitSize int) (f float64, end int) {
 	text, end := d.string(i)
@@ -87,6 +92,9 @@ var magnitudes = [...][2]uint64{
 	uint32Kind: {math.MaxUint32, 0}, uint64Kind: {math.MaxUint64, 0},
 }
 
+// maxDigits is how many digits a uint64 always holds.
+const maxDigits = 19
+
 // integer takes a number with or without quotes, whatever its kind.
 func (d *decoder) integer(k kind, p mem.Pointer, i int) int {
 	s, first, minus := d.src, i, uint64(0)
@@ -97,11 +105,12 @@ func (d *decoder) integer(k kind, p mem.Pointer, i int) int {
 	if jsonwire.Peek(s, first) == '-' {
 		first, minus = first+1, 1
 	}
-	size, end := numtext.ConsumeUint(s, first)
-	if quoted {
-		end = jsonwire.Expect('"', s, end)
-	}
-	if end < 0 {
+	size, end := numtext.AddDigits(s, first, 0)
+	count, next := end-first, jsonwire.Peek(s, end)
+	switch usual := uint(count-1) < maxDigits && (s[first] != '0' || count == 1); {
+	case usual && quoted && next == '"':
+		end++
+	case !usual || quoted || next == '.' || next|0x20 == 'e':
 		size, minus, end = d.unusualInteger(i)
 	}
 	if size > magnitudes[k][minus&1] {
@@ -115,7 +124,7 @@ func (d *decoder) integer(k kind, p mem.Pointer, i int) int {
 	return end
 }
 
-// unusualInteger reads one that has a fraction, an exponent or an escape.
+// unusualInteger reads one that has 20 digits, a fraction, an exponent or an escape.
 func (d *decoder) unusualInteger(i int) (size, minus uint64, end int) {
 	text, end := d.string(i)
 	if end < 0 {
@@ -137,6 +146,9 @@ func (d *decoder) unusualInteger(i int) (size, minus uint64, end int) {
 
 // wholeNumber returns the value of a valid number without a sign, if that is a uint64.
 func wholeNumber(text string) (size uint64, ok bool) {
+	if size, end := numtext.ConsumeUint(text, 0); end >= 0 {
+		return size, true
+	}
 	exponent := "0"
 	if e := strings.IndexAny(text, "eE"); e >= 0 {
 		text, exponent = text[:e], text[e+1:]

@@ -10,8 +10,8 @@
 //
 //   - The reference adds spaces at random, and this package adds none. So equal messages
 //     give equal text, with the fields in the order of the schema and the keys of maps sorted.
-//   - Messages that form a cycle are an error, and so is a nil target. The reference
-//     overflows the stack or panics.
+//   - A nil target is an error, and so are messages that form a cycle, unless they are among
+//     those below that are handed over. The reference panics or overflows the stack.
 //
 // # What is no faster
 //

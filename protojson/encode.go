@@ -23,10 +23,12 @@ const failed = fault.Failed
 // and words the others.
 type encoder struct {
 	marshal.State
-	options MarshalOptions
-	types   lookups
-	level   int  // the messages that are open
-	partial bool // a required field may be missing
+	options    MarshalOptions
+	types      lookups
+	keyStyle   uint8 // the index into field.keys
+	emitsUnset bool
+	level      int  // the messages that are open
+	partial    bool // a required field may be missing
 }
 
 var encoderPool = marshal.NewPool[encoder]()
@@ -39,6 +41,9 @@ func (o *MarshalOptions) marshal(dst []byte, m proto.Message) (out []byte, err e
 	}
 	e := encoderPool.Get()
 	e.options, e.types.resolver, e.partial = *o, o.Resolver, false
+	if e.keyStyle, e.emitsUnset = 0, o.EmitUnpopulated || o.EmitDefaultValues; o.UseProtoNames {
+		e.keyStyle = 1
+	}
 	e.Out.Reserve(0, mem.Slack)
 	var n int
 	if plan := planOf(m); plan.form == foreignForm {

@@ -16,17 +16,7 @@ func (e *encoder) value(v *value, p mem.Pointer, n int) int {
 	}
 	switch v.kind {
 	case stringKind:
-		s := *mem.As[string](p)
-		if len(s) > jsonwire.EscapePiece || len(e.Out.B)-n < simd.EscapeRoom(len(s))+len(`""`) {
-			return jsonwire.PutString(&e.Out, n, s, escapes)
-		}
-		e.Out.B[n] = '"'
-		size := simd.Escape(&e.Out.B[n+1], s, escapes)
-		if size < 0 {
-			return failed
-		}
-		e.Out.B[n+1+size] = '"'
-		return n + size + len(`""`)
+		return e.string(*mem.As[string](p), n)
 	case messageKind:
 		return e.message(v.message, p, n)
 	case int32Kind:
@@ -56,6 +46,21 @@ func (e *encoder) value(v *value, p mem.Pointer, n int) int {
 	default:
 		return jsonwire.PutBase64(&e.Out, n, *mem.As[[]byte](p))
 	}
+}
+
+// string needs no slack.
+func (e *encoder) string(s string, n int) int {
+	room := simd.EscapeRoom(len(s))
+	if len(s) > jsonwire.EscapePiece || len(e.Out.B)-n < room+len(`""`) {
+		return jsonwire.PutString(&e.Out, n, s, escapes)
+	}
+	e.Out.B[n] = '"'
+	size := simd.Escape(&e.Out.B[n+1], s, escapes)
+	if size < 0 {
+		return failed
+	}
+	e.Out.B[n+1+size] = '"'
+	return n + size + len(`""`)
 }
 
 func (e *encoder) notFinite(f float64, n int) int {

@@ -6,39 +6,16 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/protomodel"
 )
 
-// object writes the message at base by its fields.
+// object is the hot loop. It writes the message at base by its fields.
 func (e *encoder) object(m *message, base mem.Pointer, start int) int {
-	n, style := start, 0
-	if e.options.UseProtoNames {
-		style = 1
-	}
-	for i := range m.fields {
-		f := &m.fields[i]
-		p := base.Add(f.offset)
-		if !f.mayBeSet(base) {
-			p = mem.Pointer{}
-		} else if f.label >= protomodel.Boxed {
-			p = f.find(p)
-		}
-		key := &f.keys[style]
-		if p.IsNil() {
-			if e.options.EmitUnpopulated || e.options.EmitDefaultValues {
-				n = e.unpopulated(f, key, base, n)
+	n := start
+	for f := m.first; f != &noField; f = f.next {
+		if f.mayBeSet(base) {
+			if n = f.write(e, f, base, n); n < 0 {
+				return e.ErrPath.Field(string(f.Descriptor.Name()))
 			}
-			continue
-		}
-
-		e.Out.Reserve(n, len(key.Text)+mem.Slack) // as prepared, which does not inline
-		if key.PutHead(e.Out.At(n)); len(key.Text) > keys.HeadSize {
-			copy(e.Out.B[n:], key.Text)
-		}
-		if n += len(key.Text); f.label <= protomodel.Boxed {
-			n = e.value(&f.value, p, n)
-		} else {
-			n = e.field(f, p, n)
-		}
-		if n < 0 {
-			return e.ErrPath.Field(string(f.Descriptor.Name()))
+		} else if e.emitsUnset {
+			n = e.unpopulated(f, base, n)
 		}
 	}
 	if m.required != nil && m.lacksRequired(base) {
@@ -46,6 +23,49 @@ func (e *encoder) object(m *message, base mem.Pointer, start int) int {
 	}
 	return e.enclose(start, n, '{', '}')
 }
+
+// A writeFunc writes a comma, the key and the value of a field of the message at base, which may be set.
+type writeFunc func(e *encoder, f *field, base mem.Pointer, n int) int
+
+// writer returns writeField, or a function that does the same for this field in fewer steps.
+func (f *field) writer() writeFunc {
+	switch {
+	case f.label >= protomodel.Boxed || max(len(f.keys[0].Text), len(f.keys[1].Text)) > keys.HeadSize:
+		return writeField
+	case f.value.kind == stringKind:
+		return writeString
+	}
+	return writeSingle
+}
+
+func writeField(e *encoder, f *field, base mem.Pointer, n int) int {
+	if p := f.find(base.Add(f.offset)); !p.IsNil() {
+		return e.field(f, p, e.prepared(n, e.keyOf(f)))
+	}
+	if e.emitsUnset {
+		return e.unpopulated(f, base, n)
+	}
+	return n
+}
+
+func writeSingle(e *encoder, f *field, base mem.Pointer, n int) int {
+	key := e.keyOf(f)
+	e.Out.Reserve(n, keys.HeadSize+mem.Slack)
+	key.PutHead(e.Out.At(n))
+	return e.value(&f.value, base.Add(f.offset), n+len(key.Text))
+}
+
+func writeString(e *encoder, f *field, base mem.Pointer, n int) int {
+	p, key := base.Add(f.offset), e.keyOf(f)
+	if f.value.pointer {
+		p = p.Deref(f.value.typ)
+	}
+	e.Out.Reserve(n, keys.HeadSize)
+	key.PutHead(e.Out.At(n))
+	return e.string(*mem.As[string](p), n+len(key.Text))
+}
+
+func (e *encoder) keyOf(f *field) *keys.Encoded { return &f.keys[e.keyStyle&1] }
 
 // field writes the value, the slice or the map at p.
 func (e *encoder) field(f *field, p mem.Pointer, n int) int {
@@ -80,8 +100,8 @@ func (f *field) find(p mem.Pointer) mem.Pointer {
 }
 
 // unpopulated writes a field that is not set, if the options ask for that one.
-func (e *encoder) unpopulated(f *field, key *keys.Encoded, base mem.Pointer, n int) int {
-	switch {
+func (e *encoder) unpopulated(f *field, base mem.Pointer, n int) int {
+	switch key := e.keyOf(f); {
 	case f.label == protomodel.Implicit:
 		return e.value(&f.value, base.Add(f.offset), e.prepared(n, key))
 	case f.label == protomodel.Repeated:
@@ -98,39 +118,14 @@ func (e *encoder) list(f *field, s *mem.Slice, start int) int {
 	n, first := start, s.Elems(f.element)
 	for i := range s.Len {
 		e.Out.Reserve(n, 1+mem.Slack)
-		if n = e.value(&f.value, first.Index(i, f.element.Size), e.put(n, ',')); n < 0 {
+		if p := first.Index(i, f.element.Size); f.value.kind == stringKind {
+			n = e.string(*mem.As[string](p), e.put(n, ','))
+		} else {
+			n = e.value(&f.value, p, e.put(n, ','))
+		}
+		if n < 0 {
 			return e.ErrPath.Index(i)
 		}
 	}
 	return e.enclose(start, n, '[', ']')
-}
-
-// entries writes the map at p in the order of its keys.
-func (e *encoder) entries(f *field, p mem.Pointer, start int) int {
-	names, elems := e.Lists.Borrow(f.pairs.Key), e.Lists.Borrow(f.pairs.Elem)
-	n, count := start, f.pairs.Extract(p, names, elems)
-	order := e.Orders.Push(f.pairs.Key, names, count)
-	for i := range count {
-		index := e.Orders.Index(order, i)
-		e.Out.Reserve(n, 2+mem.Slack)
-		if n = e.mapKey(&f.mapKey, names.At(index), e.put(n, ',')); n >= 0 {
-			e.Out.Reserve(n, 1+mem.Slack)
-			n = e.value(&f.value, elems.At(index), e.put(n, ':'))
-		}
-		if n < 0 {
-			return e.ErrPath.Key(f.pairs.Key.Value(names.At(index)))
-		}
-	}
-	e.Orders.Pop(order)
-	names.Drop(count)
-	elems.Drop(count)
-	return e.enclose(start, n, '{', '}')
-}
-
-// mapKey writes a value in quotes, if its kind has none.
-func (e *encoder) mapKey(v *value, p mem.Pointer, n int) int {
-	if v.kind == stringKind || v.kind == int64Kind || v.kind == uint64Kind {
-		return e.value(v, p, n)
-	}
-	return e.put(e.value(v, p, e.put(n, '"')), '"')
 }

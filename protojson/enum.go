@@ -2,12 +2,12 @@ package protojson
 
 import (
 	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/reflect/protoregistry"
 
 	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
+	"github.com/wirefit/wirefit/internal/engine/protomodel"
 )
 
 // An enum holds the names of an enum's values.
@@ -25,16 +25,9 @@ func compileEnum(ed protoreflect.EnumDescriptor) *enum {
 	if known := enums[ed]; known != nil {
 		return known
 	}
-	names := &enum{isNull: ed.FullName() == nullValueName, far: map[int32]string{}, numbers: map[string]int32{}}
+	names := &enum{isNull: ed.FullName() == nullValueName, far: map[int32]string{}, numbers: protomodel.Numbers(ed)}
 	for i := range ed.Values().Len() {
-		if custom, ok := customName(ed.Values().Get(i)); ok {
-			names.numbers[custom] = int32(ed.Values().Get(i).Number())
-		}
-	}
-	for i := range ed.Values().Len() {
-		vd := ed.Values().Get(i)
-		names.numbers[string(vd.Name())] = int32(vd.Number())
-		if ed.Values().ByNumber(vd.Number()) == vd { // and so not a later alias
+		if vd := ed.Values().Get(i); ed.Values().ByNumber(vd.Number()) == vd { // and so not a later alias
 			names.add(vd)
 		}
 	}
@@ -44,32 +37,13 @@ func compileEnum(ed protoreflect.EnumDescriptor) *enum {
 
 // add prepares the text that is written for a value.
 func (names *enum) add(vd protoreflect.EnumValueDescriptor) {
-	name, ok := customName(vd)
-	if !ok {
-		name = string(vd.Name())
-	}
-	quoted, _ := quote(name)
+	quoted, _ := quote(protomodel.JSONName(vd))
 	if number := int(vd.Number()); number < 0 || number >= nearNumbers {
 		names.far[int32(number)] = quoted
 	} else {
 		names.near = append(names.near, make([]keys.Encoded, max(number+1-len(names.near), 0))...)
 		names.near[number] = keys.NewEncoded(quoted)
 	}
-}
-
-// customName returns the name that the option (pb.enumvalue.json).string gives a value.
-// Protobuf-go registers and honours that option from v1.37 on.
-func customName(vd protoreflect.EnumValueDescriptor) (name string, ok bool) {
-	xt, err := protoregistry.GlobalTypes.FindExtensionByName("pb.enumvalue.json")
-	if err != nil || vd.Options() == nil || !vd.Options().ProtoReflect().Has(xt.TypeDescriptor()) {
-		return "", false
-	}
-	option := vd.Options().ProtoReflect().Get(xt.TypeDescriptor()).Message()
-	fd := option.Descriptor().Fields().ByName("string")
-	if fd == nil || !option.Has(fd) {
-		return "", false
-	}
-	return option.Get(fd).String(), true
 }
 
 func (e *encoder) enum(names *enum, number int32, n int) int {
@@ -92,7 +66,7 @@ func (d *decoder) enum(names *enum, target *int32, i int) int {
 	if jsonwire.Peek(d.src, i) == '"' {
 		name, end := d.text.Unquote(d.src, i)
 		number, known := names.numbers[name]
-		if !known && !d.discardUnknown {
+		if !known && !d.discardNames {
 			return failed
 		}
 		*target, d.dropped = number, !known

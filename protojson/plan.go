@@ -18,7 +18,8 @@ type message struct {
 	form     form
 	fields   []field // in the order of the descriptor, which is that of the text
 	required []*field
-	guesser  keys.Guesser[field]
+	first    *field // or noField
+	keys     keys.Quoted[field]
 	seenBits int // one for each field and each oneof
 
 	typ     *mem.Type
@@ -36,12 +37,16 @@ type field struct {
 	label  protomodel.Label
 	offset uintptr
 	value  value
+	write  writeFunc
 	keys   [2]keys.Encoded // `,"userId":` and `,"user_id":`
 
 	pattern       keys.Pattern // `"userId":`
-	next          *field       // the one that a decoder expects after it
+	next          *field       // noField after the last
+	read          readFunc     // nil if the hot loop cannot take it
+	seenMask      uint64       // the next two as bits
 	bit, oneofBit int          // among the seenBits; the second is zero outside a oneof
-	takesNull     bool         // null is a value of its type, and does not mean that it is absent
+	presence      mem.Bit
+	takesNull     bool // null is a value of its type, and does not mean that it is absent
 
 	element *mem.Type // of a list
 	pairs   *mem.Map
@@ -74,6 +79,10 @@ const (
 	enumKind
 	bytesKind
 )
+
+func (k kind) isInteger() bool { return int32Kind <= k && k <= uint64Kind }
+
+func (k kind) isFloat() bool { return k == doubleKind || k == floatKind }
 
 var kinds = map[reflect.Kind]kind{
 	reflect.String: stringKind, reflect.Struct: messageKind, reflect.Slice: bytesKind, reflect.Bool: boolKind,
@@ -122,17 +131,22 @@ func compile(t reflect.Type) *message {
 			m.required = append(m.required, f)
 		}
 	}
+	if m.first = &noField; count > 0 {
+		m.first = &m.fields[0]
+	}
 	m.form = formOf(m)
 	m.compileKeys()
 	return m
 }
 
 // noField is expected where no field is. Its pattern matches nothing.
-var noField = field{pattern: keys.NewPattern("")}
+var noField field
+
+func init() { noField.pattern, noField.next = keys.NewPattern(""), &noField }
 
 func (f *field) compile(m *message, laid *protomodel.Field) {
 	fd := laid.Descriptor
-	*f = field{Field: laid, label: laid.Label, offset: laid.Offset, value: compileValue(laid.Value), next: &noField, bit: fd.Index()}
+	*f = field{Field: laid, label: laid.Label, offset: laid.Offset, value: compileValue(laid.Value), presence: laid.Presence, next: &noField, bit: fd.Index()}
 	f.takesNull = fd.Message() != nil && fd.Message().FullName() == valueName || fd.Enum() != nil && fd.Enum().FullName() == nullValueName
 
 	tested, size := laid.Offset, mem.WordSize
@@ -160,6 +174,10 @@ func (f *field) compile(m *message, laid *protomodel.Field) {
 	}
 	f.testOffset = min(tested, m.typ.Size-8) // the eight bytes must lie within the message
 	f.testMask <<= 8 * (tested - f.testOffset)
+
+	if f.bit < 64 && f.oneofBit < 64 {
+		f.read, f.seenMask = f.reader(), 1<<f.bit|1<<f.oneofBit&^1
+	}
 }
 
 // mayBeSet is exact unless the field is in a oneof, is a map, or points to a list.
@@ -188,7 +206,7 @@ func compileValue(laid protomodel.Value) value {
 
 // compileKeys prepares both names of each field. Those in JSON are guessed first.
 func (m *message) compileKeys() {
-	m.guesser = keys.NewGuesser[field](2 * len(m.fields))
+	m.keys = keys.NewQuoted[field](2 * len(m.fields))
 	for style := range 2 {
 		for i := range m.fields {
 			f := &m.fields[i]
@@ -206,9 +224,11 @@ func (m *message) compileKeys() {
 			}
 			if style == 0 {
 				f.pattern = pattern
+			} else {
+				f.write = f.writer()
 			}
 			if style == 0 || f.keys[0].Text != f.keys[1].Text {
-				m.guesser.Add(&pattern, f)
+				m.keys.Add(&pattern, f)
 			}
 		}
 	}

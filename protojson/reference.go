@@ -107,7 +107,7 @@ func (d *decoder) charge(shape *estimate.Shape, text string) {
 func (d *decoder) handOver(m proto.Message, text string, depthLeft int) bool {
 	noteHandover()
 	d.partial = true
-	options := reference.UnmarshalOptions{AllowPartial: true, DiscardUnknown: d.discardUnknown, Resolver: d.types.forReference(), RecursionLimit: depthLeft}
+	options := reference.UnmarshalOptions{AllowPartial: true, DiscardUnknown: d.discardKeys && d.discardNames, Resolver: d.types.forReference(), RecursionLimit: depthLeft}
 	return options.Unmarshal(mem.Bytes(text), m) == nil
 }
 

@@ -100,13 +100,13 @@ func (d *decoder) wellKnown(m *message, p mem.Pointer, i, depthLeft int) int {
 	case durationForm:
 		return d.duration(part[int64](m, p, 0), part[int32](m, p, 1), i)
 	case valueForm: // a Struct or a ListValue within it is not a level of its own
-		return d.field(&m.fields[memberFor(jsonwire.Peek(d.src, i))], p, i, depthLeft+1)
+		return readField(d, &m.fields[memberFor(jsonwire.Peek(d.src, i))], p, i, depthLeft+1)
 	case fieldMaskForm:
 		return d.fieldMask(part[[]string](m, p, 0), i)
 	case anyForm:
 		return d.any(m, p, i, depthLeft)
 	default:
-		return d.field(&m.fields[0], p, i, depthLeft)
+		return readField(d, &m.fields[0], p, i, depthLeft)
 	}
 }
 

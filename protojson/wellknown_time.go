@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 	"github.com/wirefit/wirefit/internal/engine/protokind"
 )
@@ -50,12 +51,53 @@ const nanoDigits = 9
 
 func (d *decoder) timestamp(seconds *int64, nanos *int32, i int) int {
 	text, end := d.string(i)
+	if *seconds, *nanos = usualTimestamp(text); *nanos >= 0 {
+		return end
+	}
 	t, err := time.Parse(time.RFC3339Nano, text)
 	_, fraction, _ := strings.Cut(text, ".")
 	if *seconds, *nanos = t.Unix(), int32(t.Nanosecond()); err != nil || !protokind.IsTimestamp(*seconds, *nanos) || numtext.SkipDigits(fraction, 0) > nanoDigits {
 		return failed
 	}
 	return end
+}
+
+// usualTimestamp reads a valid time in UTC in fewer steps than [time.Parse]. For any
+// other text its nanos are negative.
+func usualTimestamp(text string) (seconds int64, nanos int32) {
+	const pattern = "0000-00-00T00:00:00"
+	if len(text) <= len(pattern) || text[len(text)-1] != 'Z' {
+		return 0, -1
+	}
+	// Each byte must be at most nine above its digit in the pattern, or equal to its separator.
+	date, clock := mem.Load64(text, 0)^mem.Load64(pattern, 0), mem.Load64(text, 11)^mem.Load64(pattern, 11)
+	day := uint64(mem.Load32(text, 7) ^ mem.Load32(pattern, 7))
+	if (date|(date+0x7f76767f76767676)|clock|(clock+0x76767f76767f7676)|day|(day+0x7f76767f))&0x8080808080808080 != 0 {
+		return 0, -1
+	}
+	two := func(digits uint64, at int) int { return int(digits>>(8*at)&15*10 + digits>>(8*at+8)&15) }
+	year, month, hour, minute, second := two(date, 0)*100+two(date, 2), two(date, 5), two(clock, 0), two(clock, 3), two(clock, 6)
+	if year == 0 || month < 1 || month > 12 || two(day, 1) < 1 || two(day, 1) > surelyInMonth[month] || hour > 23 || minute > 59 || second > 59 {
+		return 0, -1
+	}
+	if fraction := text[len(pattern) : len(text)-1]; fraction != "" {
+		part, end := numtext.AddDigits(text, len(pattern)+1, 0)
+		if fraction[0] != '.' || end != len(text)-1 || len(fraction) < 2 || len(fraction) > 1+nanoDigits {
+			return 0, -1
+		}
+		nanos = inNanos(part, len(fraction)-1)
+	}
+	return time.Date(year, time.Month(month), two(day, 1), hour, minute, second, 0, time.UTC).Unix(), nanos
+}
+
+var surelyInMonth = [...]int{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
+// inNanos takes a fraction of a second that has so many digits.
+func inNanos(fraction uint64, digits int) int32 {
+	for range nanoDigits - digits {
+		fraction *= 10
+	}
+	return int32(fraction)
 }
 
 // duration takes a decimal number of seconds. Either side of its point may be empty.
@@ -75,10 +117,7 @@ func (d *decoder) duration(seconds *int64, nanos *int32, i int) int {
 	if !okWhole || !okFraction || size > maxDuration {
 		return failed
 	}
-	for range nanoDigits - len(fraction) {
-		part *= 10
-	}
-	if *seconds, *nanos = int64(size), int32(part); negative {
+	if *seconds, *nanos = int64(size), inNanos(part, len(fraction)); negative {
 		*seconds, *nanos = -*seconds, -*nanos
 	}
 	return end

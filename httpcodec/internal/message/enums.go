@@ -7,18 +7,20 @@ import (
 
 	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/protomodel"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 // When protojson skips unknown keys, it also drops the names of enum values that it does
 // not know. A mistyped name must not become a zero, so an enumCheck looks for those.
 type enumCheck struct {
-	text string // valid JSON
-	err  error
+	text    string // valid JSON
+	numbers map[protoreflect.EnumDescriptor]map[string]int32
+	err     error
 }
 
 func checkEnums(md protoreflect.MessageDescriptor, text string) error {
-	c := enumCheck{text: text}
+	c := enumCheck{text: text, numbers: map[protoreflect.EnumDescriptor]map[string]int32{}}
 	c.message(md, simd.SkipSpace(c.text, 0))
 	return c.err
 }
@@ -49,11 +51,19 @@ func (c *enumCheck) value(fd protoreflect.FieldDescriptor, i int) int {
 	}
 	end := c.skip(i)
 	if fd.Enum() != nil && c.text[i] == '"' && c.err == nil {
-		if name := estimate.Unquote(c.text[i:end]); fd.Enum().Values().ByName(protoreflect.Name(name)) == nil {
+		if name := estimate.Unquote(c.text[i:end]); !c.knows(fd.Enum(), name) {
 			c.err = fmt.Errorf("%s has no value %.64q", fd.Enum().FullName(), name)
 		}
 	}
 	return end
+}
+
+func (c *enumCheck) knows(ed protoreflect.EnumDescriptor, name string) bool {
+	if c.numbers[ed] == nil {
+		c.numbers[ed] = protomodel.Numbers(ed)
+	}
+	_, known := c.numbers[ed][name]
+	return known
 }
 
 func (c *enumCheck) skip(i int) int {

@@ -130,19 +130,14 @@ func (JSON) Unmarshal(call adapt.Call, text string, pointer any) error {
 	if err := refusal(pointer); err != nil {
 		return err
 	}
-	target, strict := of(pointer), call
+	target := of(pointer)
 	empty, descriptor := proto.Size(target) == 0, target.ProtoReflect().Descriptor()
-	// Most bodies have nothing unknown, and need no search for the names of enum values.
-	if strict.DisallowUnknown = true; empty && adapt.TryMessage(strict, text, target) {
+	if empty && adapt.TryMessage(call, text, target) {
 		return nil
 	}
 	if err := checkEnums(descriptor, text); err != nil {
 		return err
 	}
-	if empty && !call.DisallowUnknown && adapt.TryMessage(call, text, target) {
-		return nil
-	}
-
 	if estimate.Worthwhile(call.Size, call.MaxMemory) {
 		call.Alloc.Charge(estimate.JSON(protoshape.Of(descriptor), text))
 	}

@@ -134,5 +134,6 @@ type Call struct {
 
 // TryMessage decodes valid JSON into an empty generated message, in the arena of the call
 // and within its limit on memory. Where package protojson, which sets it, would turn to
-// protobuf-go for the whole value or for an error, it reports false and leaves the message empty.
+// protobuf-go for the whole value or for an error, and at the unknown name of an enum value,
+// it reports false and leaves the message empty.
 var TryMessage func(call Call, text string, message any) bool

@@ -21,3 +21,11 @@ func SortPairs[V any](s *Stack, sorted, pairs []Pair[V]) {
 		sorted[i] = pairs[m.index]
 	}
 }
+
+// Before reports whether a sorts before b. It needs no call if their first bytes differ.
+func Before(a, b string) bool {
+	if a != "" && b != "" && a[0] != b[0] {
+		return a[0] < b[0]
+	}
+	return a < b
+}

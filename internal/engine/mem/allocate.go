@@ -23,12 +23,18 @@ func (a *Allocator) New(t *Type) Pointer {
 		p = a.arena.now.array(t, 1)
 	case !t.hasPointers:
 		p = a.pointerFree(t, 1)
-	case t == stringType:
-		a.Charge(uint64(t.Size))
-		p = unsafe.Pointer(new(string))
 	default:
 		a.Charge(uint64(t.Size))
-		p = reflect.New(t.Reflect).UnsafePointer()
+		switch t.shape { // reflect takes a third longer
+		case reflect.String:
+			p = unsafe.Pointer(new(string))
+		case reflect.Pointer:
+			p = unsafe.Pointer(new(unsafe.Pointer))
+		case reflect.Slice:
+			p = unsafe.Pointer(new(Slice))
+		default:
+			p = reflect.New(t.Reflect).UnsafePointer()
+		}
 	}
 	if CheckBounds {
 		return bounded(p, t.Size)
@@ -144,7 +150,11 @@ func (a *Allocator) Keep(l *List, n int, s *Slice) {
 	a.makeSlice(l.typ, s, n)
 	switch s.Len = n; {
 	case l.typ == stringType:
-		copy(unsafe.Slice((*string)(s.data), n), Elements[string](l, n))
+		moveOut[string](l, s)
+		return
+	case l.typ.inDataWord:
+		moveOut[unsafe.Pointer](l, s)
+		return
 	case l.typ.hasPointers:
 		l.slice.Len = n
 		reflect.Copy(l.typ.slice(s), l.value)
@@ -152,6 +162,14 @@ func (a *Allocator) Keep(l *List, n int, s *Slice) {
 		copy(l.bytes(s.data, n), l.bytes(l.slice.data, n))
 	}
 	l.Drop(n)
+}
+
+// moveOut is the end of Keep without reflection.
+func moveOut[T any](l *List, s *Slice) {
+	waiting := Elements[T](l, s.Len)
+	copy(unsafe.Slice((*T)(s.data), s.Len), waiting)
+	clear(waiting)
+	l.Used(s.Len)
 }
 
 // MakeMap sets the map at p, if that is nil, to a new one with room for n entries, and

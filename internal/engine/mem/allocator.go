@@ -24,6 +24,10 @@ type Allocator struct {
 	block             unsafe.Pointer
 	front, back, size int
 
+	// The first headersLeft of these are free; see header.go.
+	headers                  unsafe.Pointer
+	headersLeft, headersMade int32
+
 	mode      ownership.Mode
 	ownsLists bool
 	rejected  bool
@@ -80,7 +84,7 @@ func (a *Allocator) End(input int) {
 	if a.arena != nil {
 		a.arena.now.text.free(a.block, a.front, a.back)
 	} else if a.density.wantsSample(a.block, input) && a.mode == ownership.Shared {
-		a.density.learn(input, a.closed+a.used()+int(a.missed), int(a.wasted))
+		a.density.learn(input, a.closed+a.used()+int(a.missed), int(a.wasted), int(a.headersMade-a.headersLeft))
 	}
 	if a.lists != nil {
 		a.releaseLists()
@@ -91,6 +95,9 @@ func (a *Allocator) End(input int) {
 func (a *Allocator) Reset() {
 	if a.block = nil; a.arena != nil {
 		a.arena = nil
+	}
+	if a.headers != nil {
+		a.headers, a.headersLeft, a.headersMade = nil, 0, 0
 	}
 	a.front, a.back, a.size, a.closed, a.wasted, a.missed, a.declared = 0, 0, 0, 0, 0, 0, 0
 }
@@ -130,6 +137,7 @@ func (a *Allocator) Suspend() *Arena {
 	arena := a.arena
 	if arena != nil {
 		a.closeBlock()
+		a.dropHeaders()
 		if a.arena = nil; a.mode == ownership.Shared {
 			a.mode = ownership.Separate
 		}

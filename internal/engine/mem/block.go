@@ -30,6 +30,16 @@ func (a *Allocator) Take(n int) Pointer {
 	return Pointer{p: unsafe.Add(a.block, a.front-n)}
 }
 
+// TakeUnchecked is Take at the back of the block, where Check does not look. The caller may
+// not write past the n bytes.
+func (a *Allocator) TakeUnchecked(n int) Pointer {
+	a.back -= n
+	if CheckBounds {
+		return bounded(a.block, uintptr(a.size)).part(uintptr(a.back), uintptr(n))
+	}
+	return Pointer{p: unsafe.Add(a.block, a.back)}
+}
+
 // TryAllocScalar returns the address of a number of the given size at the back of the open
 // block, for the caller to set, or nil if it does not fit. An arena's blocks take no
 // booleans: once a block is reused, a stale pointer would find neither false nor true.
@@ -149,6 +159,7 @@ func (a *Allocator) takeBack(n int) []byte {
 func (a *Allocator) openBlock(n, rest int) {
 	a.wasted = int32(min(a.Spare(), blockSize))
 	a.closeBlock()
+	a.dropHeaders()
 	switch had := a.closed; {
 	case a.arena != nil:
 		a.Expect(uint64(n))
@@ -174,6 +185,9 @@ func (a *Allocator) newBlock(size int) {
 	}
 	a.back, a.size = size, size
 	prefetchNext(a.block, a.size)
+	if n := a.density.headersFor(size); n > 0 && !a.Limited() { // Begin may not charge
+		a.openHeaders(n)
+	}
 }
 
 func (a *Allocator) closeBlock() {

@@ -16,12 +16,14 @@ type Density struct {
 	per256       atomic.Int32 // the mean share of the input; zero until it has seen a call
 	slope256     atomic.Int32
 	intercept    atomic.Int32 // with the margin
+	headers4096  atomic.Int32 // for each byte of a block
 	worthOpening atomic.Bool  // most calls need a block
 
 	mu                     sync.Mutex // guards the moving averages
 	input, need            float64
 	variance, covariance   float64
 	margin, needy, samples float64
+	headers                float64
 }
 
 // maxLearned keeps the figures within 32 bits. Larger input fills its blocks anyway.
@@ -49,6 +51,11 @@ func (d *Density) first(input int) int {
 	return d.whole(input)
 }
 
+// headersFor estimates the headers for the text in so many bytes of a block.
+func (d *Density) headersFor(size int) int {
+	return min((min(size, blockSize)*int(d.headers4096.Load())+4095)>>12, maxHeaders)
+}
+
 // wantsSample picks about one call in 32 to learn from, so that cores do not contend for the
 // figures. A call keeps no count, so the address of its last block decides.
 func (d *Density) wantsSample(block unsafe.Pointer, input int) bool {
@@ -58,8 +65,9 @@ func (d *Density) wantsSample(block unsafe.Pointer, input int) bool {
 // allocationCost is how many wasted bytes take as long as one more allocation.
 const allocationCost = 48
 
-// learn notes that a call needed so many bytes for its input, and wasted so many more.
-func (d *Density) learn(input, need, wasted int) {
+// learn notes that a call needed so many bytes for its input, wasted so many more, and
+// took so many headers.
+func (d *Density) learn(input, need, wasted, headers int) {
 	if input == 0 || !d.mu.TryLock() {
 		return
 	}
@@ -78,6 +86,7 @@ func (d *Density) learn(input, need, wasted int) {
 	d.input, d.need = d.input+weight*dx, d.need+weight*dy
 	d.variance = (1 - weight) * (d.variance + weight*dx*dx)
 	d.covariance = (1 - weight) * (d.covariance + weight*dx*dy)
+	d.headers += weight * (float64(headers)*scale - d.headers)
 	d.needy += weight * (float64(min(need, 1)) - d.needy)
 
 	// While all inputs have been of about one size, the line goes through zero.
@@ -86,5 +95,10 @@ func (d *Density) learn(input, need, wasted int) {
 	d.per256.Store(int32(share*256) + 1)
 	d.slope256.Store(int32(slope * 256))
 	d.intercept.Store(int32(d.need - float64(d.slope256.Load())/256*d.input + d.margin + 1))
+	var perByte float64
+	if d.headers > 0.5 { // or a block would often get them in vain
+		perByte = min(d.headers/(d.need+1), 1)
+	}
+	d.headers4096.Store(int32(perByte * 4096))
 	d.worthOpening.Store(d.needy > 0.75)
 }

@@ -91,7 +91,7 @@ func TestDensityFitsRecordsAndLists(t *testing.T) {
 		var d Density
 		for i := range 50 {
 			input := 100 + i*371%700
-			d.learn(input, need(input), 0)
+			d.learn(input, need(input), 0, 0)
 		}
 		for input := 100; input < 800; input += 50 {
 			if got, want := d.whole(input), need(input); got < want-2 || got > want+want/16+8 {

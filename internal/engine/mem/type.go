@@ -18,6 +18,7 @@ type Type struct {
 	pointerID      TypeID
 	slicePointerID TypeID // of *[]T
 	align          int
+	shape          reflect.Kind // its own, or that of the only field of a struct
 	hasPointers    bool
 	inDataWord     bool // an interface holds the value itself, not its address
 	exposed        bool // see [Type.ExposedIf]
@@ -49,6 +50,7 @@ func TypeOf(t reflect.Type) *Type {
 		pointerID:      Unpack(reflect.Zero(reflect.PointerTo(t)).Interface()).Type,
 		slicePointerID: Unpack(reflect.Zero(reflect.PointerTo(reflect.SliceOf(t))).Interface()).Type,
 		align:          align,
+		shape:          shapeOf(t),
 		hasPointers:    hasPointers(t),
 		inDataWord:     zero.data == nil && t.Kind() != reflect.Interface,
 		index:          int(typeCount.Add(1)),
@@ -69,6 +71,13 @@ func (t *Type) ExposedIf(exposed bool) *Type {
 		return t
 	}
 	return t.asExposed
+}
+
+func shapeOf(t reflect.Type) reflect.Kind {
+	if t.Kind() == reflect.Struct && t.NumField() == 1 {
+		return shapeOf(t.Field(0).Type)
+	}
+	return t.Kind()
 }
 
 func hasPointers(t reflect.Type) bool {

@@ -110,7 +110,7 @@ func (m *Message) describeField(f *Field, sf reflect.StructField, opaque bool) (
 		}
 	case !fd.HasPresence():
 		ok = true
-	case opaque && t.Kind() != reflect.Pointer:
+	case opaque && fd.Message() == nil:
 		f.Label, ok = Flagged, true
 	default:
 		f.Label, ok = Optional, true
@@ -119,7 +119,8 @@ func (m *Message) describeField(f *Field, sf reflect.StructField, opaque bool) (
 		return false
 	}
 	f.Value, ok = describeValue(fd, t)
-	needsPointer := fd.Message() != nil || f.Label == Optional && fd.Kind() != protoreflect.BytesKind
+	needsPointer := fd.Message() != nil || f.Label == Optional && fd.Kind() != protoreflect.BytesKind ||
+		f.Label == Flagged && fd.Kind() == protoreflect.StringKind
 	return ok && f.Value.Pointer == needsPointer
 }
 

@@ -35,8 +35,7 @@ type Field struct {
 	Value Value // of each element, in a list or map
 	Key   Value // of a map
 
-	// Presence is set with the value, if that is Flagged. The opaque API has one for an
-	// Optional string too, which then agrees with the pointer.
+	// Presence alone says whether a Flagged field is set: one that was cleared may keep its value.
 	Presence mem.Bit
 
 	// List is the slice type of a Repeated field, if the Holder is a pointer to that.
@@ -65,7 +64,7 @@ const (
 type Value struct {
 	Descriptor protoreflect.FieldDescriptor // of the field, or of a map's key or value
 	Type       *mem.Type
-	Pointer    bool // it is behind one, as every message is
+	Pointer    bool // it is behind one, as is every message, and a Flagged string
 }
 
 var known sync.Map // reflect.Type to *Message

@@ -73,7 +73,7 @@ func (m *Message) probe(f *Field) (ok bool) {
 	defer func() { _ = recover() }() // protobuf-go panics at a struct that it does not understand
 	fd, sample := f.Descriptor, m.sampleWith(f.Descriptor)
 	found := m.presenceBits(sample)
-	if len(found) == 1 && fd.HasPresence() && fd.Message() == nil && f.Label != Boxed {
+	if len(found) == 1 && f.Label == Flagged {
 		f.Presence = found[0]
 	} else if len(found) > 0 || f.Label == Flagged {
 		return false

@@ -5368,8 +5368,10 @@ required:
 	MOVQ  24(AX), R8
 	MOVL  60(AX), R9
 	TESTB R9, (CX)(R8*1)
-	JNE   then
-	JMP   stop
+	JE    stop
+	CMPB  59(AX), $0x00
+	JE    then
+	JMP   pointer
 
 varint64:
 	MOVQ (DX), DX
@@ -7059,8 +7061,10 @@ required:
 	MOVQ  24(AX), R8
 	MOVL  60(AX), R9
 	TESTB R9, (CX)(R8*1)
-	JNE   then
-	JMP   stop
+	JE    stop
+	CMPB  59(AX), $0x00
+	JE    then
+	JMP   pointer
 
 varint64:
 	MOVQ (DX), DX

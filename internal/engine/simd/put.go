@@ -14,7 +14,7 @@ type Put struct {
 	Op       PutOp
 	Then     PutOp // that of the value, after PutPointer, PutFlagged or PutRequired
 	Zero     bool  // a zero value is written too
-	Indirect bool  // the elements of PutMessages are pointers
+	Indirect bool  // the elements of PutMessages are pointers, or the value of PutRequired is one
 	Mask     int32 // the bits at Flag that PutOptional and PutRequired test, extended by the sign
 }
 

@@ -137,8 +137,10 @@ func (k putter) presence() {
 	MOVQ(k.field(putFlag), flag)
 	MOVL(k.field(putMask), mask.As32())
 	TESTB(mask.As8(), Mem{Base: k.base, Index: flag, Scale: 1})
-	JNE(LabelRef("then"))
-	JMP(LabelRef("stop"))
+	JE(LabelRef("stop"))
+	CMPB(k.field(putIndirect), U8(0))
+	JE(LabelRef("then"))
+	JMP(LabelRef("pointer"))
 }
 
 func (k putter) numbers() {
