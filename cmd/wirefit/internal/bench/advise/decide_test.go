@@ -110,6 +110,7 @@ var decisions = []struct {
 		name: "a changed protojson", current: "protojson", edit: both(fromSchema, edit("wirefit/protojson", changed)),
 		action: Keep, codec: "protojson", says: "wirefit/protojson is faster, but it changed",
 	},
+	{name: "already ours", current: "wirefit/protojson", edit: fromSchema, action: Keep, codec: "wirefit/protojson", says: "No codec for Protobuf's JSON that qualifies"},
 	{name: "another kind of JSON", needs: Needs{Use: PublicAPI}, times: ns{"wirefit/protojson": 100}, edit: fromSchema, action: ChangeImport, codec: "wirefit/json"},
 	{
 		name: "a format needs more", needs: rpc, edit: func(s *result.Bench) { codecOf(s, "wirefit/proto").EncodedBytes = 400 },

@@ -75,7 +75,7 @@ func (ad advisor) whyCodec(r decision) string {
 	c := r.sameFormat
 	switch {
 	case c == nil:
-		return fmt.Sprintf("No other %s codec qualifies.", codecs.FormatName(ad.current.Format))
+		return fmt.Sprintf("No other %s qualifies.", codecFor(ad.current.Format))
 	case c == r.winner && c.Exchange.SameBytes:
 		return fmt.Sprintf("%s, and writes %s.", ad.versus(c, ad.current), ad.sameBytes())
 	case c == r.winner:
@@ -85,11 +85,19 @@ func (ad advisor) whyCodec(r decision) string {
 	c = fastest(same)
 	switch speedup := c.speedup(ad.current); {
 	case speedup <= 1:
-		return fmt.Sprintf("No %s codec that qualifies is faster than %s.", codecs.FormatName(c.Format), ad.current.Name)
+		return fmt.Sprintf("No %s that qualifies is faster than %s.", codecFor(c.Format), ad.current.Name)
 	case speedup >= ad.margin(c), speedup <= 1+ad.noise, c.cpu.Ties(ad.current.cpu):
 		return fmt.Sprintf("%s, which is within the noise.", ad.versus(c, ad.current))
 	}
 	return fmt.Sprintf("%s, short of the %s that would be worth the work.", ad.versus(c, ad.current), times(ad.margin(c)))
+}
+
+// codecFor is "JSON codec", or the like for another format.
+func codecFor(format string) string {
+	if format == codecs.ProtoJSON {
+		return "codec for " + codecs.FormatName(format)
+	}
+	return codecs.FormatName(format) + " codec"
 }
 
 func (ad advisor) versus(a, b *candidate) string {
@@ -115,7 +123,7 @@ func (ad advisor) whyNotRival(winner *candidate) string {
 func (ad advisor) whyFormat(r decision) string {
 	c := r.winner
 	if r.stay == nil {
-		return fmt.Sprintf("No %s codec qualifies, and %s.", codecs.FormatName(ad.current.Format), ad.versus(c, ad.current))
+		return fmt.Sprintf("No %s qualifies, and %s.", codecFor(ad.current.Format), ad.versus(c, ad.current))
 	}
 	return fmt.Sprintf("Against %s, the best in %s, %s is %s and its messages are %s.",
 		r.stay.Name, codecs.FormatName(ad.current.Format), c.Name, describeSpeed(c.speedup(r.stay)), describeSize(c.size(r.stay)))

@@ -27,7 +27,9 @@ func TestWithPresence(t *testing.T) {
 		t.Fatal(err)
 	}
 	field := changed[0].Messages().Get(0).Fields().ByName
-	inner := func(name protoreflect.Name) protoreflect.FieldDescriptor { return field(name).Message().Fields().Get(0) }
+	inner := func(name protoreflect.Name) protoreflect.FieldDescriptor {
+		return field(name).Message().Fields().Get(0)
+	}
 	for f, want := range map[protoreflect.FieldDescriptor]bool{
 		field("plain"): true, field("declared"): true, inner("imported"): true, inner("nested"): true,
 		field("list"): false, field("counts").MapValue(): false, inner("time"): false,
