@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -19,16 +18,6 @@ import (
 	"github.com/wirefit/wirefit/internal/prototest/testpb"
 	"github.com/wirefit/wirefit/proto"
 )
-
-// allocated returns the bytes that f allocates once plans and pools are warm.
-func allocated(f func()) uint64 {
-	f()
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	f()
-	runtime.ReadMemStats(&after)
-	return after.TotalAlloc - before.TotalAlloc
-}
 
 // TestMalformedInput puts each fault behind valid fields, at the top and in a
 // sub-message that valid fields follow. The offset must lie in the fault.
@@ -81,7 +70,7 @@ func TestMalformedInput(t *testing.T) {
 				}
 				for _, target := range []any{new(testpb.Kinds3), new(testpb.OpaqueKinds), new(plainKinds)} {
 					var err error
-					used := allocated(func() { err = proto.Unmarshal(data, target) })
+					used := enginetest.Allocated(func() { err = proto.Unmarshal(data, target) })
 					at := int(offsetOf(err))
 					if !isA[*proto.SyntaxError](err) || at < end-len(fault) || at > end || errors.Is(err, io.ErrUnexpectedEOF) != c.cut {
 						t.Errorf("%x into %T: %s; want an offset from %d to %d, and cut=%t", data, target, errorText(err), end-len(fault), end, c.cut)
@@ -186,7 +175,7 @@ func TestDeepInputCostsLittle(t *testing.T) {
 	const depth = 100_000
 	check := func(name string, data []byte, target any) {
 		var err error
-		used := allocated(func() { err = proto.Unmarshal(data, target) })
+		used := enginetest.Allocated(func() { err = proto.Unmarshal(data, target) })
 		if offsetOf(err) < 0 || len(err.Error()) > 2000 || used > 8<<20 && !enginetest.Race {
 			t.Errorf("%s into %T: allocated %d bytes for %s, of %d bytes", name, target, used, errorText(err), len(fmt.Sprint(err)))
 		}

@@ -125,7 +125,7 @@ func TestStreamWithAFalseLength(t *testing.T) {
 	codec := codecFor(proto.Config{MaxSize: 1 << 30})
 	data := append(protowire.AppendVarint(nil, 1<<30), "short"...)
 	var err error
-	used := allocated(func() { err = codec.NewDecoder(bytes.NewReader(data)).Decode(new(plainTree)) })
+	used := enginetest.Allocated(func() { err = codec.NewDecoder(bytes.NewReader(data)).Decode(new(plainTree)) })
 	if !errors.Is(err, io.ErrUnexpectedEOF) || offsetOf(err) < 0 || used > 1<<20 {
 		t.Errorf("allocated %d bytes for %s", used, errorText(err))
 	}

@@ -55,7 +55,7 @@ func (w way) read(o protojson.UnmarshalOptions, a *arena.Arena, text []byte, m p
 		Ownership: w.Ownership, MaxDepth: o.RecursionLimit, AllowPartial: o.AllowPartial, DiscardUnknown: o.DiscardUnknown, Resolver: o.Resolver,
 	}
 	if w.Limits {
-		config.MaxSize, config.MaxMemory = 1<<30, 1<<30
+		config.MaxSize, config.MaxMemory = 1<<26, 1<<26
 	}
 	switch standard := o == (protojson.UnmarshalOptions{}); {
 	case w.Codec && w.Arena:
@@ -101,6 +101,8 @@ func (c *comparison) unmarshal(o protojson.UnmarshalOptions, text []byte, t prot
 				return err
 			}
 			switch {
+			case w.Limits && err != nil && !json.Valid(text):
+				return nil // under MaxMemory the syntax is checked first, and strictly
 			case w.Codec && tooDeep(refusal):
 				return limitDiff(err, "MaxDepth", cmp.Or(o.RecursionLimit, 10_000))
 			case err != nil && !lacksRequired(err), refusal != nil && !lacksRequired(refusal):

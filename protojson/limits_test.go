@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	pb "google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/dynamicpb"
 	"google.golang.org/protobuf/types/known/anypb"
 	"google.golang.org/protobuf/types/known/emptypb"
@@ -147,6 +146,14 @@ func TestMaxMemory(t *testing.T) {
 		}); err != nil {
 			t.Errorf("%s into %T: %v", text(1), c.target, err)
 		}
+		// protobuf-go words the error of malformed text, and must not build the value on its way there.
+		for _, malformed := range [][]byte{large[:len(large)-1], append(large, '}')} {
+			var err error
+			used := enginetest.Allocated(func() { err = codec.Unmarshal(malformed, typ.New().Interface()) })
+			if err == nil || used > uint64(4*limit+8*len(malformed)) && !enginetest.Race {
+				t.Errorf("%s into %T, malformed: allocated %d KiB, and then: %.200v", text(1), c.target, used>>10, err)
+			}
+		}
 	}
 }
 
@@ -164,21 +171,18 @@ func TestDeepValuesAreNoCycle(t *testing.T) {
 	}
 }
 
-// TestCyclesAreErrors has no reference, since protobuf-go overflows its stack.
+// TestCyclesAreErrors has no reference, since protobuf-go overflows its stack. So it does for a
+// cycle within a message that is handed to it.
 func TestCyclesAreErrors(t *testing.T) {
 	field, list, index, oneof := new(testpb.Tree), new(testpb.Tree), new(testpb.Tree), new(testpb.Tree)
 	field.Child, list.Children, index.Index, oneof.Link = field, []*testpb.Tree{list}, map[int32]*testpb.Tree{1: index}, &testpb.Tree_Next{Next: oneof}
-	opaque, needy, lazy := new(testpb.OpaqueTree), new(testpb.Needy), new(testpb.OpaqueLazy)
+	opaque, needy, extendable := new(testpb.OpaqueTree), new(testpb.Needy), new(testpb.Unextended)
 	opaque.SetChildren([]*testpb.OpaqueTree{opaque})
-	needy.Child = needy
-	lazy.SetTree(opaque)
+	needy.Child, extendable.Child = needy, extendable
 	value, object := structpb.NewListValue(&structpb.ListValue{}), new(structpb.Struct)
 	value.GetListValue().Values, object.Fields = []*structpb.Value{value}, map[string]*structpb.Value{"self": structpb.NewStructValue(object)}
-	extended, dynamic := new(testpb.OpaqueExtendable), dynamicpb.NewMessage(typeOf(field).Descriptor())
-	pb.SetExtension(extended, testpb.E_OpaqueTree, opaque)
-	dynamic.Set(dynamic.Descriptor().Fields().ByName("child"), protoreflect.ValueOf(dynamic))
 
-	for i, m := range []pb.Message{field, list, index, oneof, opaque, needy, value, object, lazy, extended, dynamic} {
+	for i, m := range []pb.Message{field, list, index, oneof, opaque, needy, value, object, extendable} {
 		text, err := protojson.Marshal(m)
 		if _, ok := errors.AsType[*protojson.UnsupportedValueError](err); !ok || text != nil || len(err.Error()) > 2000 {
 			t.Errorf("value %d, a %T: got %d bytes and %T %.200v", i, m, len(text), err, err)

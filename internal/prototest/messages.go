@@ -44,6 +44,8 @@ type filler struct {
 	home     protoreflect.FullName // the package whose messages go into an Any
 }
 
+const maxDepth = 3
+
 // RandomMessage returns a message of type t. Calls with the same seed give
 // equal messages that share no memory.
 func RandomMessage(t protoreflect.MessageType, seed uint64) pb.Message {
@@ -52,7 +54,7 @@ func RandomMessage(t protoreflect.MessageType, seed uint64) pb.Message {
 	if file := t.Descriptor().ParentFile(); file != nil { // which a message of an older generator may lack
 		g.home = file.Package()
 	}
-	g.fill(m, 3)
+	g.fill(m, maxDepth)
 	return m.Interface()
 }
 
@@ -62,6 +64,9 @@ func (g filler) fill(m protoreflect.Message, depth int) {
 	}
 	fields := append(Fields(m.Descriptor()), Extensions(m.Descriptor())...)
 	density := enginetest.Pick(g.Rand, 0, 5, 30, 30, 90)
+	if depth < maxDepth { // or wide messages within each other would take most of the time
+		density = min(density, 1500/max(len(fields), 1))
+	}
 	for _, field := range fields {
 		switch {
 		case field.Cardinality() == protoreflect.Required && (!g.careless || g.Chance(90)):

@@ -29,7 +29,10 @@ var (
 func Schemas() map[string]string {
 	texts := map[string]string{}
 	for i := range schemaCount {
-		w := schemaWriter{Rand: enginetest.NewRand(uint64(i + 1)), syntax: []string{"proto2", "proto3", "2023"}[i%3]}
+		w := schemaWriter{Rand: enginetest.NewRand(uint64(i + 1)), syntax: []string{"proto2", "proto3", "2023"}[i%3], widest: 80}
+		if i == 1 { // on the open API, whose code is the quickest to compile
+			w.widest = 300
+		}
 		texts[schemaName(i)+".proto"] = w.file(schemaName(i))
 	}
 	return texts
@@ -57,6 +60,7 @@ func Explain(err error, typ protoreflect.MessageType) error {
 type schemaWriter struct {
 	enginetest.Rand
 	syntax string
+	widest int // the fields of the first message, more than a one-word set holds
 	names  int // how many have been given out
 }
 
@@ -73,7 +77,7 @@ func (w *schemaWriter) file(name string) string {
 		count, more := w.IntN(16), ""
 		switch {
 		case i == 0:
-			count = 80 // wider than a one-word set of fields
+			count = w.widest
 		case i == 1:
 			more = "Lazy lazy = 500;\n"
 			if w.syntax == "proto2" {

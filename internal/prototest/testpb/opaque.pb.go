@@ -2108,9 +2108,11 @@ func (b0 OpaqueNeedy_builder) Build() *OpaqueNeedy {
 }
 
 type OpaqueLazy struct {
-	state           protoimpl.MessageState `protogen:"opaque.v1"`
-	xxx_hidden_Id   int32                  `protobuf:"varint,1,opt,name=id"`
-	xxx_hidden_Tree *OpaqueTree            `protobuf:"bytes,2,opt,name=tree"`
+	state            protoimpl.MessageState `protogen:"opaque.v1"`
+	xxx_hidden_Id    int32                  `protobuf:"varint,1,opt,name=id"`
+	xxx_hidden_Tree  *OpaqueTree            `protobuf:"bytes,2,opt,name=tree"`
+	xxx_hidden_Name  *string                `protobuf:"bytes,3,opt,name=name"`
+	xxx_hidden_Needy *OpaqueNeedy           `protobuf:"bytes,4,opt,name=needy"`
 	// Deprecated: Do not use. This will be deleted in the near future.
 	XXX_lazyUnmarshalInfo  protoimpl.LazyUnmarshalInfo
 	XXX_raceDetectHookData protoimpl.RaceDetectHookData
@@ -2165,9 +2167,26 @@ func (x *OpaqueLazy) GetTree() *OpaqueTree {
 	return nil
 }
 
+func (x *OpaqueLazy) GetName() string {
+	if x != nil {
+		if x.xxx_hidden_Name != nil {
+			return *x.xxx_hidden_Name
+		}
+		return ""
+	}
+	return ""
+}
+
+func (x *OpaqueLazy) GetNeedy() *OpaqueNeedy {
+	if x != nil {
+		return x.xxx_hidden_Needy
+	}
+	return nil
+}
+
 func (x *OpaqueLazy) SetId(v int32) {
 	x.xxx_hidden_Id = v
-	protoimpl.X.SetPresent(&(x.XXX_presence[0]), 0, 2)
+	protoimpl.X.SetPresent(&(x.XXX_presence[0]), 0, 4)
 }
 
 func (x *OpaqueLazy) SetTree(v *OpaqueTree) {
@@ -2175,8 +2194,17 @@ func (x *OpaqueLazy) SetTree(v *OpaqueTree) {
 	if v == nil {
 		protoimpl.X.ClearPresent(&(x.XXX_presence[0]), 1)
 	} else {
-		protoimpl.X.SetPresent(&(x.XXX_presence[0]), 1, 2)
+		protoimpl.X.SetPresent(&(x.XXX_presence[0]), 1, 4)
 	}
+}
+
+func (x *OpaqueLazy) SetName(v string) {
+	x.xxx_hidden_Name = &v
+	protoimpl.X.SetPresent(&(x.XXX_presence[0]), 2, 4)
+}
+
+func (x *OpaqueLazy) SetNeedy(v *OpaqueNeedy) {
+	x.xxx_hidden_Needy = v
 }
 
 func (x *OpaqueLazy) HasId() bool {
@@ -2193,6 +2221,20 @@ func (x *OpaqueLazy) HasTree() bool {
 	return protoimpl.X.Present(&(x.XXX_presence[0]), 1)
 }
 
+func (x *OpaqueLazy) HasName() bool {
+	if x == nil {
+		return false
+	}
+	return protoimpl.X.Present(&(x.XXX_presence[0]), 2)
+}
+
+func (x *OpaqueLazy) HasNeedy() bool {
+	if x == nil {
+		return false
+	}
+	return x.xxx_hidden_Needy != nil
+}
+
 func (x *OpaqueLazy) ClearId() {
 	protoimpl.X.ClearPresent(&(x.XXX_presence[0]), 0)
 	x.xxx_hidden_Id = 0
@@ -2203,11 +2245,22 @@ func (x *OpaqueLazy) ClearTree() {
 	protoimpl.X.AtomicSetPointer(&x.xxx_hidden_Tree, (*OpaqueTree)(nil))
 }
 
+func (x *OpaqueLazy) ClearName() {
+	protoimpl.X.ClearPresent(&(x.XXX_presence[0]), 2)
+	x.xxx_hidden_Name = nil
+}
+
+func (x *OpaqueLazy) ClearNeedy() {
+	x.xxx_hidden_Needy = nil
+}
+
 type OpaqueLazy_builder struct {
 	_ [0]func() // Prevents comparability and use of unkeyed literals for the builder.
 
-	Id   *int32
-	Tree *OpaqueTree
+	Id    *int32
+	Tree  *OpaqueTree
+	Name  *string
+	Needy *OpaqueNeedy
 }
 
 func (b0 OpaqueLazy_builder) Build() *OpaqueLazy {
@@ -2215,13 +2268,18 @@ func (b0 OpaqueLazy_builder) Build() *OpaqueLazy {
 	b, x := &b0, m0
 	_, _ = b, x
 	if b.Id != nil {
-		protoimpl.X.SetPresentNonAtomic(&(x.XXX_presence[0]), 0, 2)
+		protoimpl.X.SetPresentNonAtomic(&(x.XXX_presence[0]), 0, 4)
 		x.xxx_hidden_Id = *b.Id
 	}
 	if b.Tree != nil {
-		protoimpl.X.SetPresentNonAtomic(&(x.XXX_presence[0]), 1, 2)
+		protoimpl.X.SetPresentNonAtomic(&(x.XXX_presence[0]), 1, 4)
 		x.xxx_hidden_Tree = b.Tree
 	}
+	if b.Name != nil {
+		protoimpl.X.SetPresentNonAtomic(&(x.XXX_presence[0]), 2, 4)
+		x.xxx_hidden_Name = b.Name
+	}
+	x.xxx_hidden_Needy = b.Needy
 	return m0
 }
 
@@ -2235,6 +2293,7 @@ type OpenAround struct {
 	//	*OpenAround_Tree
 	//	*OpenAround_Lazy
 	Choice        isOpenAround_Choice `protobuf_oneof:"choice"`
+	Delimited     *OpaqueLazy         `protobuf:"group,6,opt,name=OpaqueLazy,json=delimited" json:"delimited,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2311,6 +2370,13 @@ func (x *OpenAround) GetLazy() *OpaqueLazy {
 		if x, ok := x.Choice.(*OpenAround_Lazy); ok {
 			return x.Lazy
 		}
+	}
+	return nil
+}
+
+func (x *OpenAround) GetDelimited() *OpaqueLazy {
+	if x != nil {
+		return x.Delimited
 	}
 	return nil
 }
@@ -2650,18 +2716,21 @@ const file_opaque_proto_rawDesc = "" +
 	"\bchildren\x18\x03 \x03(\v2\x19.wirefit.test.OpaqueNeedyR\bchildren\x12\x19\n" +
 	"\x04name\x18\x04 \x01(\tB\x05\xaa\x01\x02\b\x03R\x04name\x12\x19\n" +
 	"\x04blob\x18\x05 \x01(\fB\x05\xaa\x01\x02\b\x03R\x04blob\x123\n" +
-	"\x04tree\x18\x06 \x01(\v2\x18.wirefit.test.OpaqueTreeB\x05\xaa\x01\x02\b\x03R\x04tree\"N\n" +
+	"\x04tree\x18\x06 \x01(\v2\x18.wirefit.test.OpaqueTreeB\x05\xaa\x01\x02\b\x03R\x04tree\"\x93\x01\n" +
 	"\n" +
 	"OpaqueLazy\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x120\n" +
-	"\x04tree\x18\x02 \x01(\v2\x18.wirefit.test.OpaqueTreeB\x02(\x01R\x04tree\"\xf4\x02\n" +
+	"\x04tree\x18\x02 \x01(\v2\x18.wirefit.test.OpaqueTreeB\x02(\x01R\x04tree\x12\x12\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\x12/\n" +
+	"\x05needy\x18\x04 \x01(\v2\x19.wirefit.test.OpaqueNeedyR\x05needy\"\xb3\x03\n" +
 	"\n" +
 	"OpenAround\x12/\n" +
 	"\x05kinds\x18\x01 \x01(\v2\x19.wirefit.test.OpaqueKindsR\x05kinds\x123\n" +
 	"\aneedies\x18\x02 \x03(\v2\x19.wirefit.test.OpaqueNeedyR\aneedies\x129\n" +
 	"\x05trees\x18\x03 \x03(\v2#.wirefit.test.OpenAround.TreesEntryR\x05trees\x12.\n" +
 	"\x04tree\x18\x04 \x01(\v2\x18.wirefit.test.OpaqueTreeH\x00R\x04tree\x12.\n" +
-	"\x04lazy\x18\x05 \x01(\v2\x18.wirefit.test.OpaqueLazyH\x00R\x04lazy\x1aR\n" +
+	"\x04lazy\x18\x05 \x01(\v2\x18.wirefit.test.OpaqueLazyH\x00R\x04lazy\x12=\n" +
+	"\tdelimited\x18\x06 \x01(\v2\x18.wirefit.test.OpaqueLazyB\x05\xaa\x01\x02(\x02R\tdelimited\x1aR\n" +
 	"\n" +
 	"TreesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12.\n" +
@@ -2735,24 +2804,26 @@ var file_opaque_proto_depIdxs = []int32{
 	2,  // 21: wirefit.test.OpaqueNeedy.children:type_name -> wirefit.test.OpaqueNeedy
 	1,  // 22: wirefit.test.OpaqueNeedy.tree:type_name -> wirefit.test.OpaqueTree
 	1,  // 23: wirefit.test.OpaqueLazy.tree:type_name -> wirefit.test.OpaqueTree
-	0,  // 24: wirefit.test.OpenAround.kinds:type_name -> wirefit.test.OpaqueKinds
-	2,  // 25: wirefit.test.OpenAround.needies:type_name -> wirefit.test.OpaqueNeedy
-	11, // 26: wirefit.test.OpenAround.trees:type_name -> wirefit.test.OpenAround.TreesEntry
-	1,  // 27: wirefit.test.OpenAround.tree:type_name -> wirefit.test.OpaqueTree
-	3,  // 28: wirefit.test.OpenAround.lazy:type_name -> wirefit.test.OpaqueLazy
-	5,  // 29: wirefit.test.OpaqueExtendable.child:type_name -> wirefit.test.OpaqueExtendable
-	6,  // 30: wirefit.test.Unextended.child:type_name -> wirefit.test.Unextended
-	1,  // 31: wirefit.test.OpaqueKinds.MapTreeEntry.value:type_name -> wirefit.test.OpaqueTree
-	1,  // 32: wirefit.test.OpaqueTree.IndexEntry.value:type_name -> wirefit.test.OpaqueTree
-	1,  // 33: wirefit.test.OpenAround.TreesEntry.value:type_name -> wirefit.test.OpaqueTree
-	5,  // 34: wirefit.test.opaque_count:extendee -> wirefit.test.OpaqueExtendable
-	5,  // 35: wirefit.test.opaque_tree:extendee -> wirefit.test.OpaqueExtendable
-	1,  // 36: wirefit.test.opaque_tree:type_name -> wirefit.test.OpaqueTree
-	37, // [37:37] is the sub-list for method output_type
-	37, // [37:37] is the sub-list for method input_type
-	36, // [36:37] is the sub-list for extension type_name
-	34, // [34:36] is the sub-list for extension extendee
-	0,  // [0:34] is the sub-list for field type_name
+	2,  // 24: wirefit.test.OpaqueLazy.needy:type_name -> wirefit.test.OpaqueNeedy
+	0,  // 25: wirefit.test.OpenAround.kinds:type_name -> wirefit.test.OpaqueKinds
+	2,  // 26: wirefit.test.OpenAround.needies:type_name -> wirefit.test.OpaqueNeedy
+	11, // 27: wirefit.test.OpenAround.trees:type_name -> wirefit.test.OpenAround.TreesEntry
+	1,  // 28: wirefit.test.OpenAround.tree:type_name -> wirefit.test.OpaqueTree
+	3,  // 29: wirefit.test.OpenAround.lazy:type_name -> wirefit.test.OpaqueLazy
+	3,  // 30: wirefit.test.OpenAround.delimited:type_name -> wirefit.test.OpaqueLazy
+	5,  // 31: wirefit.test.OpaqueExtendable.child:type_name -> wirefit.test.OpaqueExtendable
+	6,  // 32: wirefit.test.Unextended.child:type_name -> wirefit.test.Unextended
+	1,  // 33: wirefit.test.OpaqueKinds.MapTreeEntry.value:type_name -> wirefit.test.OpaqueTree
+	1,  // 34: wirefit.test.OpaqueTree.IndexEntry.value:type_name -> wirefit.test.OpaqueTree
+	1,  // 35: wirefit.test.OpenAround.TreesEntry.value:type_name -> wirefit.test.OpaqueTree
+	5,  // 36: wirefit.test.opaque_count:extendee -> wirefit.test.OpaqueExtendable
+	5,  // 37: wirefit.test.opaque_tree:extendee -> wirefit.test.OpaqueExtendable
+	1,  // 38: wirefit.test.opaque_tree:type_name -> wirefit.test.OpaqueTree
+	39, // [39:39] is the sub-list for method output_type
+	39, // [39:39] is the sub-list for method input_type
+	38, // [38:39] is the sub-list for extension type_name
+	36, // [36:38] is the sub-list for extension extendee
+	0,  // [0:36] is the sub-list for field type_name
 }
 
 func init() { file_opaque_proto_init() }
