@@ -45,6 +45,7 @@ import "embed"
 //go:embed internal/engine/jsonwire/format.go
 //go:embed internal/engine/jsonwire/put.go
 //go:embed internal/engine/jsonwire/scan.go
+//go:embed internal/engine/jsonwire/steps.go
 //go:embed internal/engine/jsonwire/unquote.go
 //go:embed internal/engine/keys/guess.go
 //go:embed internal/engine/keys/key.go
@@ -290,6 +291,7 @@ import "embed"
 //go:embed protojson/decode_struct.go
 //go:embed protojson/doc.go
 //go:embed protojson/encode.go
+//go:embed protojson/encode_list.go
 //go:embed protojson/encode_map.go
 //go:embed protojson/encode_scalar.go
 //go:embed protojson/encode_struct.go

@@ -51,7 +51,7 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 		if r.SharesText {
 			text = d.alloc.Room()
 		}
-		window := d.src[:i+min(len(d.src)-i, kernelWindow)]
+		window := d.src[:i+min(len(d.src)-i, jsonwire.KernelWindow)]
 		i = simd.ReadMembers(window, i, p.Raw(0), &r, d.stores, text)
 		if d.stores.Count > 0 {
 			d.store(p)

@@ -3,6 +3,7 @@ package json
 import (
 	"slices"
 
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
@@ -33,7 +34,7 @@ func (root *encodeRoot) appendDirect(dst []byte, v any, st *style) []byte {
 	}
 	var cursor simd.Cursor
 	cursor.Start(root.plan.elem.program, p, 1, 0)
-	end := simd.WriteSteps(dst[:len(dst)+min(cap(dst)-len(dst), kernelWindow)], len(dst), &cursor, st.text)
+	end := simd.WriteSteps(dst[:len(dst)+min(cap(dst)-len(dst), jsonwire.KernelWindow)], len(dst), &cursor, st.text)
 	if cursor.State != simd.Finished {
 		root.hint.Failed(marshal.Medium)
 		return nil

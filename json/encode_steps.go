@@ -3,6 +3,7 @@ package json
 import (
 	"reflect"
 
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
@@ -16,9 +17,6 @@ const (
 
 	// stepLevels bounds the levels that one run of the kernel opens.
 	stepLevels = simd.StepFrames * (maxInlined + 1)
-
-	// kernelWindow bounds the text that one call of a kernel reads or writes, since it cannot be preempted.
-	kernelWindow = 32 << 10
 )
 
 func encodeBySteps(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
@@ -36,14 +34,8 @@ func encodeBySteps(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) in
 // runSteps writes the values of a cursor, each with a comma after it.
 func (e *encoder) runSteps(cursor *simd.Cursor, n, level int) int {
 	for {
-		e.Out.Reserve(n, simd.StepSpace)
-		n = simd.WriteSteps(e.Out.B[:n+min(len(e.Out.B)-n, kernelWindow)], n, cursor, e.style.text)
-		if cursor.State == simd.Finished {
+		if n = jsonwire.PutSteps(&e.Out, n, cursor, e.style.text); cursor.State == simd.Finished {
 			return n
-		}
-		if cursor.State == simd.BeforeStep {
-			simd.Yield()
-			continue
 		}
 		step, value, within := cursor.Value()
 		if inner, ok := step.Context.(*encodePlan); !ok {

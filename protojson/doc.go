@@ -12,6 +12,8 @@
 //     give equal text, with the fields in the order of the schema and the keys of maps sorted.
 //   - A nil target is an error, and so are messages that form a cycle, unless they are among
 //     those below that are handed over. The reference panics or overflows the stack.
+//   - Under [Config.MaxMemory], input that is not JSON may get the error for its syntax,
+//     where the reference would name an earlier fault or accept a number such as 1e.
 //
 // # What is no faster
 //

@@ -113,19 +113,3 @@ func (e *encoder) unpopulated(f *field, base mem.Pointer, n int) int {
 	}
 	return n
 }
-
-func (e *encoder) list(f *field, s *mem.Slice, start int) int {
-	n, first := start, s.Elems(f.element)
-	for i := range s.Len {
-		e.Out.Reserve(n, 1+mem.Slack)
-		if p := first.Index(i, f.element.Size); f.value.kind == stringKind {
-			n = e.string(*mem.As[string](p), e.put(n, ','))
-		} else {
-			n = e.value(&f.value, p, e.put(n, ','))
-		}
-		if n < 0 {
-			return e.ErrPath.Index(i)
-		}
-	}
-	return e.enclose(start, n, '[', ']')
-}

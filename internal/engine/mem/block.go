@@ -81,6 +81,10 @@ func (a *Allocator) String(input string, start, end int) string {
 		to, from := a.Take(n), StringData(input).Add(uintptr(start))
 		Copy32(to, from)
 		return StringAt(to, n)
+	case n > 32 && n <= maxShared && n <= a.Spare():
+		to := a.Take(n)
+		CopyLong(to, StringData(input).Add(uintptr(start)), n)
+		return StringAt(to, n)
 	}
 	return a.CopyString(input[start:end], len(input)-end)
 }
