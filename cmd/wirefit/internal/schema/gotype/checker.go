@@ -59,8 +59,12 @@ func (c *checker) load(p *listedPackage) *types.Package {
 
 // check returns the first error, but goes on past it.
 func (c *checker) check(p *listedPackage, files []*ast.File, bodies bool) (*types.Package, error) {
+	return c.config(p, files, bodies).Check(p.ImportPath, c.positions, files, nil)
+}
+
+func (c *checker) config(p *listedPackage, files []*ast.File, bodies bool) *types.Config {
 	needed := qualifiers(files)
-	config := types.Config{
+	return &types.Config{
 		IgnoreFuncBodies: !bodies,
 		FakeImportC:      true,
 		Sizes:            types.SizesFor("gc", runtime.GOARCH),
@@ -73,7 +77,6 @@ func (c *checker) check(p *listedPackage, files []*ast.File, bodies bool) (*type
 			return c.load(imported), nil
 		}),
 	}
-	return config.Check(p.ImportPath, c.positions, files, nil)
 }
 
 // qualifiers returns a test for the imports that declarations may refer to.
