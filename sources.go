@@ -1,7 +1,8 @@
 // Package wirefit holds the library's source files for the wirefit command, which
 // compiles them on the user's machine. Programs have no use for it: the codecs are in
 // the packages [github.com/wirefit/wirefit/json], [github.com/wirefit/wirefit/msgpack],
-// [github.com/wirefit/wirefit/proto] and [github.com/wirefit/wirefit/httpcodec].
+// [github.com/wirefit/wirefit/proto], [github.com/wirefit/wirefit/protojson] and
+// [github.com/wirefit/wirefit/httpcodec].
 package wirefit
 
 import "io/fs"

@@ -4,7 +4,7 @@
 //	var a arena.Arena
 //	for record := range records {
 //		order := arena.New[Order](&a)
-//		err := proto.UnmarshalIn(&a, record, order) // or json, or msgpack
+//		err := proto.UnmarshalIn(&a, record, order) // or json, msgpack or protojson
 //		handle(order, err)
 //		a.Reset() // order, and all that it refers to, is now invalid
 //	}

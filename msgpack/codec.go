@@ -12,8 +12,8 @@ import (
 	"github.com/wirefit/wirefit/ownership"
 )
 
-// Ownership says what memory decoded values share. It is the same type in the packages
-// json, msgpack and proto, and its String method gives the name of the constant.
+// Ownership says what memory decoded values share. It is the same type in all the codecs'
+// packages, and its String method gives the name of the constant.
 type Ownership = ownership.Mode
 
 const (

@@ -141,7 +141,8 @@
 //
 // Generated messages behave as in google.golang.org/protobuf (protobuf-go) and have the same
 // bytes, given [Config.Deterministic] if they hold maps. That covers proto2, proto3 and
-// editions, oneofs, maps, groups, and required and unknown fields. The differences:
+// editions, the open, hybrid and opaque APIs, oneofs, maps, groups, and required and unknown
+// fields. The differences:
 //
 //   - Marshal returns no bytes with an error, and reports a cycle instead of overflowing the stack.
 //   - Unmarshal finds every missing required field, as CheckInitialized would. protobuf-go misses
@@ -149,9 +150,9 @@
 //     target, so set [Config.AllowPartial] to merge many parts into one.
 //   - A map field with the wrong wire type at exactly MaxDepth is an unknown field, not an error.
 //
-// Some messages are handed to protobuf-go, one sub-message at a time, and run at its speed and
-// by its rules: those with the opaque API, lazy fields or extension ranges, dynamicpb messages,
-// those of older generators, and any whose layout is not recognised. [Config.Ownership] and
+// Some parts are handed to protobuf-go, one at a time, and run at its speed and by its rules:
+// extensions that are present, opaque messages with a lazy field, dynamicpb messages, those of
+// older generators, and any whose layout is not recognised. [Config.Ownership] and
 // [Config.DisableUTF8Check] do not apply to them.
 //
 // A message with the Marshal and Unmarshal methods that gogo/protobuf generates, such as a

@@ -12,6 +12,7 @@ import (
 	reference "google.golang.org/protobuf/encoding/protojson"
 	pb "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/wirefit/wirefit/arena"
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
@@ -75,13 +76,31 @@ func (w way) read(o protojson.UnmarshalOptions, a *arena.Arena, text []byte, m p
 // extensionKey matches the key of an extension, which may be handed over even if its value is null.
 var extensionKey = regexp.MustCompile(`"(\[|\\u005[bB])([^"\\]|\\.)*"\s*:`)
 
+// Before v1.36.12, protobuf-go reads a string such as "1,5" as the number that it starts with.
+var (
+	takesNumberAndMore = reference.Unmarshal([]byte(`"1,5"`), new(wrapperspb.Int32Value)) == nil
+	numberAndMore      = regexp.MustCompile(`^-?\d[\d.eE+-]*[^\w.+-]`)
+)
+
+// hasNumberAndMore reports whether text may be valid only by that fault of the linked version.
+func hasNumberAndMore(text []byte) bool {
+	d := json.NewDecoder(bytes.NewReader(text))
+	for d.UseNumber(); takesNumberAndMore; {
+		token, err := d.Token()
+		if s, _ := token.(string); err != nil || numberAndMore.MatchString(s) {
+			return err == nil
+		}
+	}
+	return false
+}
+
 // unmarshal reads text as a message of type t: in the plainest way, and unless the seed is
 // zero in another that it chooses.
 func (c *comparison) unmarshal(o protojson.UnmarshalOptions, text []byte, t protoreflect.MessageType, seed uint64) error {
 	want := t.New().Interface()
 	refusal := referenceUnmarshal(o, text, want)
 	allowed := takeQuestions(o.Resolver)
-	listed := refusal == nil && (holdsListed(want, o.Resolver, false) || !json.Valid(text) || extensionKey.Match(text))
+	listed := refusal == nil && (holdsListed(want, o.Resolver, false) || !json.Valid(text) || extensionKey.Match(text) || hasNumberAndMore(text))
 	takeQuestions(o.Resolver)
 
 	check := func(w way) error {

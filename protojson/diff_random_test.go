@@ -71,7 +71,7 @@ func testPayload(t *testing.T, typ protoreflect.MessageType, data []byte) {
 		t.Skip("protobuf-go would take seconds")
 	}
 	var c comparison
-	m := typ.New().Interface()
+	m, before := typ.New().Interface(), protojson.ReferenceCalls()
 	if err := pb.Unmarshal(data, m); err != nil {
 		t.Fatal(err)
 	}
@@ -82,8 +82,8 @@ func testPayload(t *testing.T, typ protoreflect.MessageType, data []byte) {
 		text, err = os.ReadFile(filepath.Join(os.Getenv("WIREFIT_TESTDATA"), "protobuf", "otlp", strings.TrimSuffix(name, ".binpb")+".json"))
 		err = errors.Join(err, c.unmarshal(protojson.UnmarshalOptions{}, text, typ, 1))
 	}
-	if err != nil || c.unaided != c.cases {
-		t.Fatalf("%d of %d cases were done unaided; error: %v", c.unaided, c.cases, err)
+	if handed := protojson.ReferenceCalls() - before; err != nil || handed > 0 || c.refused > 0 {
+		t.Fatalf("handed over %d times and refused %d times; error: %v", handed, c.refused, err)
 	}
 	prototest.Run(t, min(20_000/len(data), 20), func(r enginetest.Rand) error {
 		return errors.Join(

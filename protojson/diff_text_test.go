@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	pb "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
 	"github.com/wirefit/wirefit/internal/prototest"
@@ -76,11 +78,12 @@ func TestLiteralsInEveryField(t *testing.T) {
 	for _, m := range []pb.Message{&testpb.Kinds3{}, &testpb.OpaqueKinds{}, &testpb.WellKnown{}, &testpb.Names{}} {
 		for i, field := range prototest.Fields(m.ProtoReflect().Descriptor()) {
 			form := `{%q:%s}`
-			if field.IsList() {
+			switch {
+			case field.IsList():
 				form = `{%q:[%s]}`
-			} else if field.IsMap() && field.MapKey().Kind() == protoreflect.BoolKind {
+			case field.IsMap() && field.MapKey().Kind() == protoreflect.BoolKind:
 				form = `{%q:{"true":%s}}`
-			} else if field.IsMap() {
+			case field.IsMap():
 				form = `{%q:{"1":%s}}`
 			}
 			var texts []string
@@ -106,6 +109,65 @@ func TestLiteralsAlone(t *testing.T) {
 	}
 	for _, literal := range literals {
 		c.readAll(t, &testpb.Tree{}, `{"other":`+literal+`}`, `{"other":[`+literal+`,0],"count":1}`)
+	}
+}
+
+// TestEveryChangeOfOneCharacter replaces or drops each character of the forms that a quick
+// parser might check too loosely. The replacements include the neighbours of the digits.
+func TestEveryChangeOfOneCharacter(t *testing.T) {
+	var c comparison
+	for key, values := range map[string][]string{
+		"oneTimestamp": {`"2024-02-29T23:59:59Z"`, `"1900-10-30T10:20:30.123Z"`, `"0001-01-01T00:00:00.000000001Z"`, `"9999-12-31T20:00:00.123456-03:30"`},
+		"oneDuration":  {`"-315576000000.999999999s"`, `"0.010s"`},
+		"oneInt64":     {`"-9223372036854775808"`, `9223372036854775807`, `"1.50e+2"`},
+		"oneUint32":    {`4294967295`, `"10"`},
+		"oneFloat":     {`-3.40282e+38`, `"-Infinity"`},
+		"oneBytes":     {`"AAECAw=="`, `"` + strings.Repeat("09az", 17) + `"`},
+		"oneMask":      {`"aB.c,d9"`},
+	} {
+		var texts []string
+		for _, value := range values {
+			for at := range len(value) {
+				for _, other := range append(strings.Split(`01239/:-+.,_=eETZs "`, ""), "", "\xb0") {
+					texts = append(texts, fmt.Sprintf(`{%q:%s}`, key, value[:at]+other+value[at+1:]))
+				}
+			}
+		}
+		c.readAll(t, &testpb.WellKnown{}, sample(texts, 0)...)
+	}
+}
+
+// TestTheEndOfEveryMonth covers each rule for leap years, in both directions.
+func TestTheEndOfEveryMonth(t *testing.T) {
+	var c comparison
+	for _, year := range []int{1, 4, 100, 400, 1900, 1969, 2000, 2023, 2024, 2100, 9999} {
+		for month := time.January; month <= time.December; month++ {
+			for day := 28; day <= 32; day++ {
+				c.readAll(t, &timestamppb.Timestamp{}, fmt.Sprintf(`"%04d-%02d-%dT23:59:59Z"`, year, month, day))
+				if err := c.marshal(protojson.MarshalOptions{}, timestamppb.New(time.Date(year, month, day, 23, 59, 59, 0, time.UTC))); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+	}
+}
+
+// TestMapsOfEverySize passes the sizes at which a map grows, and repeats each key at the end.
+func TestMapsOfEverySize(t *testing.T) {
+	var c comparison
+	for _, m := range []pb.Message{&testpb.Kinds3{}, &testpb.OpaqueKinds{}} {
+		for _, form := range []string{`{"mapString":{%s"%d":"last"}}`, `{"mapInt32":{%s"%d":"0"}}`} {
+			entries := ""
+			for size := range 35 {
+				for last := range size + 1 { // only the highest is a new key
+					text := fmt.Appendf(nil, form, entries, last)
+					if err := c.unmarshal(protojson.UnmarshalOptions{}, text, typeOf(m), uint64(size*100+last)); err != nil {
+						t.Fatal(err)
+					}
+				}
+				entries += fmt.Sprintf(`"%d":"%[1]d",`, size)
+			}
+		}
 	}
 }
 

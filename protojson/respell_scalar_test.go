@@ -58,10 +58,10 @@ func (s speller) number(text string) string {
 		return text
 	}
 	e, zeros := enginetest.Pick(s.Rand, "e", "E"), strings.Repeat("0", 1+s.IntN(3))
-	switch at := 1 + s.IntN(len(whole)); {
-	case fraction == "" && s.Chance(30):
+	switch at, form := 1+s.IntN(len(whole)), s.IntN(4); {
+	case fraction == "" && form == 0:
 		digits = fmt.Sprint(whole, zeros, e, -len(zeros))
-	case fraction == "" && s.Chance(30):
+	case fraction == "" && form == 1:
 		short := strings.TrimRight(whole, "0")
 		digits = fmt.Sprint(short, e, len(whole)-len(short))
 	default:

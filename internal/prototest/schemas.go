@@ -69,7 +69,7 @@ func (w *schemaWriter) file(name string) string {
 	if w.syntax == "2023" {
 		text, optional = "edition = \"2023\";\n", ""
 	}
-	for _, file := range strings.Fields("any duration empty field_mask struct timestamp wrappers") {
+	for file := range strings.FieldsSeq("any duration empty field_mask struct timestamp wrappers") {
 		text += "import \"google/protobuf/" + file + ".proto\";\n"
 	}
 	text += "package wirefit." + name + ";\nenum Enum { ZERO = 0; ONE = 1; LEAST = -2147483648; }\n"
