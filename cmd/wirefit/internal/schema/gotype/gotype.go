@@ -15,6 +15,7 @@ import (
 	"go/types"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -61,9 +62,15 @@ func Check(ctx context.Context, importPath string, files map[string][]byte) (*ty
 
 // Loaded is a type, and the module in which it can be built.
 type Loaded struct {
-	Type    types.Type // a named type or an alias
-	Package *types.Package
-	Name    string
+	Type types.Type // a named type, an alias, or an instance of either
+	Name string     // an exported identifier, such as Order, or PageOrder for Page[Order]
+
+	// In a build with the Overlay, another package can import Package and call the type by
+	// the name Exported. The Overlay is empty unless the type is unexported, an instance, or
+	// in package main. It has the content of files by their absolute paths.
+	Package  *types.Package
+	Exported string
+	Overlay  map[string][]byte
 
 	Positions *token.FileSet // of the declarations
 
@@ -76,8 +83,13 @@ type Loaded struct {
 
 // Load finds the type that spec names, as seen from the folder dir. A spec is a
 // folder or an import path, a dot, and a name: ./pkg.Order, .Order or
-// example.com/m/internal/pkg.Order. Load writes nothing to the user's tree.
+// example.com/m/internal/pkg.Order. Type arguments may follow, as in ./pkg.Page[shop.Order].
+// Load writes nothing to the user's tree.
 func Load(ctx context.Context, dir, spec string) (*Loaded, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
 	s, err := parseSpec(dir, spec)
 	if err != nil {
 		return nil, err
@@ -96,25 +108,23 @@ func Load(ctx context.Context, dir, spec string) (*Loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	loaded := &Loaded{Name: s.name, WorkFile: m.workFile, Vendored: m.vendored}
-	if loaded.ModulePath, loaded.ModuleDir, err = m.owner(ctx, target); err != nil {
+	f := finder{module: m, checker: newChecker(), dir: dir, target: target}
+	f.add(listed)
+	loaded := &Loaded{Positions: f.positions, WorkFile: m.workFile, Vendored: m.vendored}
+	if loaded.Type, err = f.declared(ctx, target, s.name, s.arguments); err != nil {
 		return nil, err
 	}
-	c := newChecker()
-	loaded.Positions = c.positions
-	if loaded.Package, err = m.check(ctx, c, target, listed); err != nil {
+	home := f.home()
+	if loaded.ModulePath, loaded.ModuleDir, err = m.owner(ctx, home); err != nil {
 		return nil, err
 	}
-	if loaded.Type, err = lookup(loaded.Package, s.name); err != nil {
-		return nil, err
-	}
-	return loaded, nil
+	loaded.Name, loaded.Package = identifier(f.names), f.load(home)
+	return loaded, loaded.export(home, f.names)
 }
 
 // check lets the user's compiler decide whether there are errors. It may know a newer language
 // version than this program does, and it understands cgo.
-func (m *module) check(ctx context.Context, c *checker, target *listedPackage, listed []*listedPackage) (*types.Package, error) {
-	c.add(listed)
+func (m *module) check(ctx context.Context, c *checker, target *listedPackage) (*types.Package, error) {
 	pkg := c.load(target)
 	if !c.hasErrors {
 		return pkg, nil

@@ -1,6 +1,8 @@
 package gotype
 
 import (
+	"encoding/json"
+	"fmt"
 	"go/types"
 	"io/fs"
 	"maps"
@@ -9,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gocmd"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
@@ -42,6 +45,7 @@ var project = map[string]string{
 	"app/internal/shop/shop.go": shop,
 	"app/v1.2/v.go":             "package v\ntype Order = []int",
 	"app/cmd/main.go":           "package main\ntype Order struct{}\nfunc main() {}",
+	"app/cmd/main_test.go":      "package main_test",
 	"app/broken/b.go":           "package broken\ntype Order struct{}\nfunc f() int { return \"\" }",
 	"app/garbled/g.go":          "package garbled\ntype Order struct{",
 	"app/needy/n.go":            "package needy\nimport \"example.com/app/broken\"\ntype Order broken.Order",
@@ -53,10 +57,10 @@ var project = map[string]string{
 }
 
 const (
-	lib  = "package lib\nimport \"time\"\ntype Money struct{ At time.Time }"
+	lib  = "package lib\nimport \"time\"\ntype Money struct{ At time.Time }\ntype cents int\ntype Page[T any] struct{ Items []T }"
 	shop = `package shop
 import "example.com/lib"
-type (Order struct{ Price lib.Money }; OrderLine int; secret int; Box[T any] []T)
+type (Order struct{ Price lib.Money }; OrderLine int; secret int; Box[T any] []T; Set[T comparable] map[T]bool)
 var Value int`
 )
 
@@ -141,6 +145,39 @@ func TestLoadFindsTypes(t *testing.T) {
 	wantPrice(t, load(t, app, "./internal/shop.Order"))
 }
 
+// TestOverlayLetsAnotherPackageNameTheType has the compiler judge each overlay.
+func TestOverlayLetsAnotherPackageNameTheType(t *testing.T) {
+	app := filepath.Join(tree(t, project), "app")
+	for _, c := range []struct{ spec, name, want string }{
+		{"./cmd.Order", "Order", "main.Order"},
+		{"./internal/shop.secret", "Secret", "shop.secret"},
+		{"./internal/shop.Box[secret]", "BoxSecret", "shop.Box[shop.secret]"},
+		{"./internal/shop.Box[map[string][]*lib.Money]", "BoxStringMoney", "shop.Box[map[string][]*lib.Money]"},
+		{"./internal/shop.Box[./cmd.Order]", "BoxOrder", "shop.Box[main.Order]"},
+		{"example.com/lib.Page[shop.Box[ time.Time ]]", "PageBoxTime", "lib.Page[shop.Box[time.Time]]"},
+	} {
+		l := load(t, app, c.spec)
+		if got := types.TypeString(l.Type, (*types.Package).Name); got != c.want || l.Name != c.name {
+			t.Errorf("%s: got %s, named %s", c.spec, got, l.Name)
+		}
+		l.Overlay[filepath.Join(app, "user", "u.go")] = fmt.Appendf(nil, "package user\nimport u %q\nvar _ u.%s", l.Package.Path(), l.Exported)
+		replace, scratch := map[string]string{}, t.TempDir()
+		for path, content := range l.Overlay {
+			replace[path] = filepath.Join(scratch, fmt.Sprint(len(replace)))
+			if err := os.WriteFile(replace[path], content, 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		overlay, _ := json.Marshal(map[string]any{"Replace": replace})
+		if err := os.WriteFile(filepath.Join(scratch, "overlay"), overlay, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := (gocmd.Runner{Dir: app}).Run(t.Context(), "build", "-trimpath", "-overlay", filepath.Join(scratch, "overlay"), "./user"); err != nil {
+			t.Errorf("%s: %v", c.spec, err)
+		}
+	}
+}
+
 func TestLoadInAWorkspace(t *testing.T) {
 	for _, work := range []string{"use ./app\nuse ./lib\n", "use ./app\nreplace example.com/lib => ./lib\n"} {
 		mod := "module example.com/app\ngo 1.22\n"
@@ -178,27 +215,31 @@ func TestLoadLeavesAnUntidyModuleAlone(t *testing.T) {
 func TestLoadErrors(t *testing.T) {
 	root := tree(t, project)
 	for spec, want := range map[string]string{
-		"Order":                        "such as ./shop.Order",
-		"./app.go":                     "does not name a type",
-		"./nowhere.Order":              "there is no folder",
-		"./empty.Order":                "no package",
-		"example.com/nowhere.Order":    "no package example.com/nowhere",
-		"-x.Order":                     "no package -x",
-		"example.com/app/....Order":    "name one",
-		"./internal/shop.Ordre":        "did you mean Order?",
-		"./internal/shop.order":        "did you mean Order or OrderLine?",
-		"./internal/shop.Customer":     "it has ",
-		"./internal/shop.secret":       "not exported",
-		"./internal/shop.Value":        "not a type",
-		"./internal/shop.Box":          "Box is generic",
-		"./internal/shop.Box[lib.T]":   "Box is generic",
-		"./cmd.Order":                  "is package main",
-		"./broken.Order":               "does not compile: ./b.go:3",
-		"./garbled.Order":              "does not compile: ./g.go:2",
-		"./needy.Order":                "b.go:3",
-		"./lacking.Order":              "example.com/absent",
-		"example.com/lib/internal/x.X": "internal to another module",
-		"../.Order":                    "is in no Go module",
+		"Order":                          "such as ./shop.Order",
+		"./app.go":                       "does not name a type",
+		"./nowhere.Order":                "there is no folder",
+		"./empty.Order":                  "no package",
+		"example.com/nowhere.Order":      "no package example.com/nowhere",
+		"-x.Order":                       "no package -x",
+		"example.com/app/....Order":      "name one",
+		"./internal/shop.Ordre":          "did you mean Order?",
+		"./internal/shop.order":          "did you mean Order or OrderLine?",
+		"./internal/shop.Customer":       "it has ",
+		"./internal/shop.Value":          "not a type",
+		"./internal/shop.Box":            "Box is generic",
+		"./internal/shop.Box[lib.T]":     "has no type T",
+		"./internal/shop.Box[int,]":      "a type is missing",
+		"./internal/shop.Box[int,int]":   "Box takes 1 type argument",
+		"./internal/shop.Box[no.T]":      "no package no",
+		"./internal/shop.Order[int]":     "Order takes 0 type arguments",
+		"./internal/shop.Set[[]int]":     "does not satisfy comparable",
+		"./internal/shop.Box[lib.cents]": "lib.cents is not exported",
+		"./broken.Order":                 "does not compile: ./b.go:3",
+		"./garbled.Order":                "does not compile: ./g.go:2",
+		"./needy.Order":                  "b.go:3",
+		"./lacking.Order":                "example.com/absent",
+		"example.com/lib/internal/x.X":   "internal to another module",
+		"../.Order":                      "is in no Go module",
 	} {
 		_, err := Load(t.Context(), filepath.Join(root, "app"), spec)
 		wantError(t, spec, err, want)

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,32 +21,44 @@ type spec struct {
 	pattern string // the package, as seen from there
 	place   string // the package, for an error
 	name    string
+
+	arguments []*argument // of a generic type
 }
 
-func parseSpec(dir, text string) (spec, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return spec{}, err
-	}
-	if generic, _, ok := strings.Cut(filepath.Base(text), "["); ok && strings.HasSuffix(text, "]") {
-		return spec{}, errGeneric(generic[strings.LastIndex(generic, ".")+1:])
+// instantiated splits the spec of an instance into that of the generic type and its arguments.
+var instantiated = regexp.MustCompile(`^(.*?\.[\pL_][\pL\pN_]*)(\[.*\])$`)
+
+// parseSpec requires that dir is absolute.
+func parseSpec(dir, text string) (s spec, err error) {
+	if parts := instantiated.FindStringSubmatch(text); parts != nil {
+		if s.arguments, err = parseArguments(parts[2]); err != nil {
+			return s, fmt.Errorf("%q does not name a type: %w", text, err)
+		}
+		text = parts[1]
 	}
 	dot := strings.LastIndex(text, ".")
 	if dot < 0 || !token.IsIdentifier(text[dot+1:]) || text[dot+1:] == "go" {
-		return spec{}, fmt.Errorf("%q does not name a type: write a package, a dot and a name, such as ./shop.Order, or .Order for this folder", text)
+		return s, fmt.Errorf("%q does not name a type: write a package, a dot and a name, such as ./shop.Order, or .Order for this folder", text)
 	}
-	place, name := text[:dot], text[dot+1:]
-	folder := resolve(dir, place)
-	if info, err := os.Stat(folder); err == nil && info.IsDir() {
-		return spec{dir: folder, pattern: ".", place: folder, name: name}, nil
+	s.dir, s.pattern, s.place, s.name = dir, text[:dot], text[:dot], text[dot+1:]
+	switch folder := resolve(dir, s.place); {
+	case isFolder(folder):
+		s.dir, s.pattern, s.place = folder, ".", folder
+	case isPath(s.place):
+		return s, fmt.Errorf("no package %s: there is no folder %s", s.place, folder)
 	}
-	if filepath.IsAbs(place) || strings.HasPrefix(place, ".") {
-		return spec{}, fmt.Errorf("no package %s: there is no folder %s", place, folder)
-	}
-	return spec{dir: dir, pattern: place, place: place, name: name}, nil
+	return s, nil
 }
 
-// target returns the one package that the spec names, if it can be imported.
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// isPath reports whether place can only be a folder, and not an import path.
+func isPath(place string) bool { return filepath.IsAbs(place) || strings.HasPrefix(place, ".") }
+
+// target returns the one package that the spec names.
 func (s spec) target(listed []*listedPackage) (*listedPackage, error) {
 	named := slices.DeleteFunc(slices.Clone(listed), func(p *listedPackage) bool { return p.DepOnly })
 	if len(named) != 1 {
@@ -56,32 +69,19 @@ func (s spec) target(listed []*listedPackage) (*listedPackage, error) {
 		return nil, fmt.Errorf("no package %[1]s: give its folder or import path, such as ./internal/%[1]s.%[2]s", s.place, s.name)
 	case p.Error != nil && len(p.GoFiles)+len(p.CgoFiles) == 0 && p.Name == "":
 		return nil, fmt.Errorf("no package %s: %s", s.place, gocmd.Summary(p.Error.Err))
-	case p.Name == "main":
-		return nil, fmt.Errorf("%s is package main, which cannot be imported: move %s to a package of its own, or give samples alone", p.ImportPath, s.name)
 	default:
 		return p, firstFailure(p, listed)
 	}
 }
 
-func lookup(pkg *types.Package, name string) (types.Type, error) {
-	object := pkg.Scope().Lookup(name)
-	if object == nil {
+func lookup(pkg *types.Package, name string) (*types.TypeName, error) {
+	switch object := pkg.Scope().Lookup(name).(type) {
+	case nil:
 		return nil, fmt.Errorf("package %s has no type %s%s", pkg.Path(), name, nearest(pkg, name))
+	case *types.TypeName:
+		return object, nil
 	}
-	if _, ok := object.(*types.TypeName); !ok {
-		return nil, fmt.Errorf("%s.%s is not a type%s", pkg.Name(), name, nearest(pkg, name))
-	}
-	if !object.Exported() {
-		return nil, fmt.Errorf("%s.%s is not exported: export it, or add an alias to its package, such as: type Measured = %[2]s", pkg.Name(), name)
-	}
-	if t, ok := object.Type().(interface{ TypeParams() *types.TypeParamList }); ok && t.TypeParams().Len() > 0 {
-		return nil, errGeneric(name)
-	}
-	return object.Type(), nil
-}
-
-func errGeneric(name string) error {
-	return fmt.Errorf("%s is generic: name an alias that gives its type arguments, such as: type Measured = %[1]s[string]", name)
+	return nil, fmt.Errorf("%s.%s is not a type%s", pkg.Name(), name, nearest(pkg, name))
 }
 
 // nearest ends an error with the exported types whose names are nearest.
