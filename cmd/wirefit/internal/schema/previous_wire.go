@@ -15,6 +15,11 @@ var widenings = map[protoreflect.Kind][]protoreflect.Kind{
 	protoreflect.Sint64Kind: {protoreflect.Sint32Kind},
 }
 
+// ReadsKind reports whether a scalar of the kind now reads every value of the kind old unchanged.
+func ReadsKind(now, old protoreflect.Kind) bool {
+	return now == old || slices.Contains(widenings[now], old)
+}
+
 // sameWire reports whether a field of type now reads all that one of type old wrote, with
 // the same meaning. The fields of structs are compared separately. Depth starts at zero.
 func sameWire(now, old *Type, depth int) bool {
@@ -37,7 +42,7 @@ func sameValue(now, old *Type, depth int) bool {
 	case (now.Kind == Raw) != (old.Kind == Raw):
 		return false
 	}
-	return now.Kind == Raw || now.protoKind() == old.protoKind() || slices.Contains(widenings[now.protoKind()], old.protoKind())
+	return now.Kind == Raw || ReadsKind(now.protoKind(), old.protoKind())
 }
 
 // describe names the type of a field for the user, whatever its presence.

@@ -57,11 +57,11 @@ func hasMethods(t types.Type, names ...string) bool {
 
 // IsGenerated reports whether t is a message of the current protoc-gen-go, or a dynamic one,
 // which only its descriptor describes. A struct that embeds such a message is a plain one.
-func IsGenerated(t types.Type) bool { return isAnyGenerated(t) && declares(t, "ProtoReflect") }
+func IsGenerated(t types.Type) bool { return IsAnyGenerated(t) && declares(t, "ProtoReflect") }
 
-// isAnyGenerated also holds for the messages of gogo/protobuf and of the older protoc-gen-go,
+// IsAnyGenerated also holds for the messages of gogo/protobuf and of the older protoc-gen-go,
 // whose fields the command can read like those of a plain struct.
-func isAnyGenerated(t types.Type) bool {
+func IsAnyGenerated(t types.Type) bool {
 	s, ok := t.Underlying().(*types.Struct)
 	if !ok || !hasMessageMethods(t) && !isSelfCoder(t) {
 		return false
@@ -90,7 +90,7 @@ func isSelfCoder(t types.Type) bool {
 // without a tag.
 func PromotesFields(t types.Type) bool {
 	s, ok := t.Underlying().(*types.Struct)
-	return ok && !IsSQLNull(t) && !isAnyGenerated(t) && !HasOnlyUnexported(s)
+	return ok && !IsSQLNull(t) && !IsAnyGenerated(t) && !HasOnlyUnexported(s)
 }
 
 // IsSQLNull reports whether t is sql.NullString or another of the sql.Null types.
