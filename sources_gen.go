@@ -285,8 +285,10 @@ import "embed"
 //go:embed protojson/adapt.go
 //go:embed protojson/codec.go
 //go:embed protojson/decode.go
+//go:embed protojson/decode_field.go
 //go:embed protojson/decode_list.go
 //go:embed protojson/decode_map.go
+//go:embed protojson/decode_number.go
 //go:embed protojson/decode_scalar.go
 //go:embed protojson/decode_struct.go
 //go:embed protojson/doc.go

@@ -2,13 +2,10 @@ package protojson
 
 import (
 	"encoding/base64"
-	"math"
-	"strconv"
 	"strings"
 
 	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
-	"github.com/wirefit/wirefit/internal/engine/numtext"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
@@ -43,129 +40,30 @@ func (d *decoder) value(v *value, p mem.Pointer, i, depthLeft int) int {
 
 // keepString stores a string for the caller to keep.
 func (d *decoder) keepString(target *string, i int) int {
-	s := d.src
-	if jsonwire.Peek(s, i) != '"' {
+	if jsonwire.Peek(d.src, i) != '"' {
 		return failed
 	}
-	stop, valid := simd.ScanString(s, i+1)
-	if valid && jsonwire.Peek(s, stop) == '"' {
-		*target = d.alloc.String(s, i+1, stop)
-		return stop + 1
+	i++
+	stop, valid := simd.ScanString(d.src, i)
+	if !valid || jsonwire.Peek(d.src, stop) != '"' {
+		return d.keepEscaped(target, i, stop, valid)
 	}
-	text, end := d.text.Unescape(s, i+1, stop, valid)
-	if end >= 0 {
-		*target = d.alloc.CopyString(text, len(s)-end)
-	}
-	return end
-}
-
-var notFinite = map[string]float64{"NaN": math.NaN(), "Infinity": math.Inf(1), "-Infinity": math.Inf(-1)}
-
-func (d *decoder) float(k kind, p mem.Pointer, i int) (end int) {
-	if k == doubleKind {
-		if *mem.As[float64](p), end = numtext.ConsumeFloat64(d.src, i); end < 0 {
-			*mem.As[float64](p), end = d.quotedFloat(i, 64)
-		}
-	} else if *mem.As[float32](p), end = numtext.ConsumeFloat32(d.src, i); end < 0 {
-		var wide float64
-		wide, end = d.quotedFloat(i, 32)
-		*mem.As[float32](p) = float32(wide)
-	}
-	return end
-}
-
-func (d *decoder) quotedFloat(i, bitSize int) (f float64, end int) {
-	text, end := d.string(i)
-	if f, ok := notFinite[text]; ok {
-		return f, end
-	}
-	f, err := strconv.ParseFloat(text, bitSize)
-	if err != nil || !numtext.IsNumber(text) {
-		return 0, failed
-	}
-	return f, end
-}
-
-// magnitudes holds the largest of each kind of integer, for positive and for negative numbers.
-var magnitudes = [...][2]uint64{
-	int32Kind: {math.MaxInt32, -math.MinInt32}, int64Kind: {math.MaxInt64, -math.MinInt64},
-	uint32Kind: {math.MaxUint32, 0}, uint64Kind: {math.MaxUint64, 0},
-}
-
-// maxDigits is how many digits a uint64 always holds.
-const maxDigits = 19
-
-// integer takes a number with or without quotes, whatever its kind.
-func (d *decoder) integer(k kind, p mem.Pointer, i int) int {
-	s, first, minus := d.src, i, uint64(0)
-	quoted := jsonwire.Peek(s, i) == '"'
-	if quoted {
-		first++
-	}
-	if jsonwire.Peek(s, first) == '-' {
-		first, minus = first+1, 1
-	}
-	size, end := numtext.AddDigits(s, first, 0)
-	count, next := end-first, jsonwire.Peek(s, end)
-	switch usual := uint(count-1) < maxDigits && (s[first] != '0' || count == 1); {
-	case usual && quoted && next == '"':
-		end++
-	case !usual || quoted || next == '.' || next|0x20 == 'e':
-		size, minus, end = d.unusualInteger(i)
-	}
-	if size > magnitudes[k][minus&1] {
-		return failed
-	}
-	if x := (size ^ -minus) + minus; k == int64Kind || k == uint64Kind {
-		*mem.As[uint64](p) = x
+	if n := stop - i; uint(n-1) < 32 && i+32 <= len(d.src) && d.alloc.Spare() >= 32 { // as String, without the call
+		to := d.alloc.Take(n)
+		mem.Copy32(to, mem.StringData(d.src).Add(uintptr(i)))
+		*target = mem.StringAt(to, n)
 	} else {
-		*mem.As[uint32](p) = uint32(x)
+		*target = d.alloc.String(d.src, i, stop)
+	}
+	return stop + 1
+}
+
+func (d *decoder) keepEscaped(target *string, i, stop int, valid bool) int {
+	text, end := d.text.Unescape(d.src, i, stop, valid)
+	if end >= 0 {
+		*target = d.alloc.CopyString(text, len(d.src)-end)
 	}
 	return end
-}
-
-// unusualInteger reads one that has 20 digits, a fraction, an exponent or an escape.
-func (d *decoder) unusualInteger(i int) (size, minus uint64, end int) {
-	text, end := d.string(i)
-	if end < 0 {
-		end, _ = numtext.SkipNumber(d.src, i)
-		text = d.src[i:end]
-	}
-	if !numtext.IsNumber(text) {
-		return 0, 0, failed
-	}
-	if text[0] == '-' {
-		text, minus = text[1:], 1
-	}
-	size, ok := wholeNumber(text)
-	if !ok {
-		return 0, 0, failed
-	}
-	return size, minus, end
-}
-
-// wholeNumber returns the value of a valid number without a sign, if that is a uint64.
-func wholeNumber(text string) (size uint64, ok bool) {
-	if size, end := numtext.ConsumeUint(text, 0); end >= 0 {
-		return size, true
-	}
-	exponent := "0"
-	if e := strings.IndexAny(text, "eE"); e >= 0 {
-		text, exponent = text[:e], text[e+1:]
-	}
-	whole, fraction, _ := strings.Cut(strings.TrimPrefix(text, "0"), ".")
-	digits := strings.TrimRight(whole+fraction, "0")
-	if digits == "" {
-		return 0, true
-	}
-	// Protobuf-go allows 20 digits before the point, and counts leading zeros among them.
-	power, err := strconv.ParseInt(exponent, 10, 32)
-	length := int64(len(whole)) + power
-	if err != nil || length > 20 || length < int64(len(digits)) {
-		return 0, false
-	}
-	size, err = strconv.ParseUint(digits+strings.Repeat("0", int(length)-len(digits)), 10, 64)
-	return size, err == nil
 }
 
 // Up to shortBytes may share a block with text, and so are decoded before their size is known.

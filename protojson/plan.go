@@ -20,7 +20,7 @@ type message struct {
 	required []*field
 	first    *field // or noField
 	keys     keys.Quoted[field]
-	seenBits int // one for each field and each oneof
+	seenBits int // alwaysSeen, and one for each field and each oneof
 
 	typ     *mem.Type
 	layout  *protomodel.Message // nil if the form is foreign
@@ -42,9 +42,9 @@ type field struct {
 
 	pattern       keys.Pattern // `"userId":`
 	next          *field       // noField after the last
-	read          readFunc     // nil if the hot loop cannot take it
-	seenMask      uint64       // the next two as bits
-	bit, oneofBit int          // among the seenBits; the second is zero outside a oneof
+	read          readFunc
+	seenMask      uint64 // the next two as bits
+	bit, oneofBit int    // among the seenBits; the second is zero outside a oneof
 	presence      mem.Bit
 	takesNull     bool // null is a value of its type, and does not mean that it is absent
 
@@ -121,7 +121,7 @@ func compile(t reflect.Type) *message {
 		return m
 	}
 	count := len(m.layout.Fields)
-	m.fields, m.seenBits, m.zero = make([]field, count), count+m.layout.Descriptor.Oneofs().Len(), m.typ.New()
+	m.fields, m.seenBits, m.zero = make([]field, count), 1+count+m.layout.Descriptor.Oneofs().Len(), m.typ.New()
 	for i, laid := range m.layout.Fields {
 		f := &m.fields[i]
 		if f.compile(m, laid); i+1 < count {
@@ -142,11 +142,13 @@ func compile(t reflect.Type) *message {
 // noField is expected where no field is. Its pattern matches nothing.
 var noField field
 
-func init() { noField.pattern, noField.next = keys.NewPattern(""), &noField }
+func init() {
+	noField.pattern, noField.next, noField.seenMask = keys.NewPattern(""), &noField, alwaysSeen
+}
 
 func (f *field) compile(m *message, laid *protomodel.Field) {
 	fd := laid.Descriptor
-	*f = field{Field: laid, label: laid.Label, offset: laid.Offset, value: compileValue(laid.Value), presence: laid.Presence, next: &noField, bit: fd.Index()}
+	*f = field{Field: laid, label: laid.Label, offset: laid.Offset, value: compileValue(laid.Value), presence: laid.Presence, next: &noField, bit: 1 + fd.Index()}
 	f.takesNull = fd.Message() != nil && fd.Message().FullName() == valueName || fd.Enum() != nil && fd.Enum().FullName() == nullValueName
 
 	tested, size := laid.Offset, mem.WordSize
@@ -158,7 +160,7 @@ func (f *field) compile(m *message, laid *protomodel.Field) {
 	case protomodel.Flagged:
 		tested = laid.Presence.Offset
 	case protomodel.Boxed:
-		f.oneofBit = len(m.fields) + fd.ContainingOneof().Index()
+		f.oneofBit = 1 + len(m.fields) + fd.ContainingOneof().Index()
 	case protomodel.Repeated:
 		list := laid.List
 		if list == nil {
@@ -175,8 +177,8 @@ func (f *field) compile(m *message, laid *protomodel.Field) {
 	f.testOffset = min(tested, m.typ.Size-8) // the eight bytes must lie within the message
 	f.testMask <<= 8 * (tested - f.testOffset)
 
-	if f.bit < 64 && f.oneofBit < 64 {
-		f.read, f.seenMask = f.reader(), 1<<f.bit|1<<f.oneofBit&^1
+	if f.read, f.seenMask = f.reader(), alwaysSeen; f.bit < 64 && f.oneofBit < 64 {
+		f.seenMask = (1<<f.bit | 1<<f.oneofBit) &^ alwaysSeen
 	}
 }
 

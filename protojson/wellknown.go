@@ -64,7 +64,7 @@ func formOf(m *message) form {
 		return objectForm
 	}
 	if !slices.EqualFunc(m.fields, known.kinds, func(f field, k kind) bool {
-		return f.value.kind == k && f.label == known.label && int(f.Descriptor.Number()) == f.bit+1 && f.List == nil
+		return f.value.kind == k && f.label == known.label && int(f.Descriptor.Number()) == f.Descriptor.Index()+1 && f.List == nil
 	}) {
 		return foreignForm
 	}

@@ -41,11 +41,7 @@ func (g *Guesser[F]) Find(s string, i int) (field *F, end int) {
 	if i+4 > len(s) {
 		return nil, 0
 	}
-	return match(*g.slot(mem.Load32(s, i)), s, i)
-}
-
-func match[F any](guesses []guess[F], s string, i int) (field *F, end int) {
-	for _, guess := range guesses {
+	for _, guess := range *g.slot(mem.Load32(s, i)) {
 		if p := guess.pattern; p.StartsAt(s, i) && (len(p.Text) <= 16 || p.ContinuesAt(s, i)) {
 			return guess.field, i + len(p.Text)
 		}

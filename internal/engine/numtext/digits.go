@@ -91,6 +91,13 @@ func putUint(dst *Space, at int, u uint64) int {
 	return at + 8
 }
 
+// FewDigits returns the number at the start of eight bytes of text, and how many digits it has.
+// Unlike AddDigits, it inlines.
+func FewDigits(text uint64) (n uint64, count int) {
+	count = leadingDigits(text ^ zeros)
+	return gather((text ^ zeros) << uint(64-8*count)), count
+}
+
 // AddDigits appends the digits from s[i] on to the number n, and returns the
 // index after them. Past 19 digits the number may have wrapped around.
 func AddDigits(s string, i int, n uint64) (sum uint64, end int) {

@@ -2,6 +2,7 @@ package simd
 
 import (
 	"encoding/base64"
+	"strings"
 
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -35,6 +36,25 @@ func DecodeBase64(dst []byte, src string) (n int, ok bool) {
 		}
 		Yield()
 	}
+	if n, ok := decodeLastBlock(dst[done/4*3:], src[done:]); ok {
+		return done/4*3 + n, true
+	}
 	n, err := base64.StdEncoding.Decode(dst[done/4*3:], mem.Bytes(src[done:]))
 	return done/4*3 + n, err == nil
+}
+
+// decodeLastBlock gives the kernel the end of a text, filled up with zeros in place of its
+// padding. Package base64 gets what this refuses.
+func decodeLastBlock(dst []byte, src string) (n int, ok bool) {
+	const zeros = "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"
+	if len(src) > len(zeros) || len(src)%4 != 0 {
+		return 0, false
+	}
+	src = strings.TrimSuffix(strings.TrimSuffix(src, "="), "=")
+	text, out := [len(zeros)]byte([]byte(zeros)), [len(zeros)]byte{}
+	copy(text[:], src)
+	if decodeBase64Blocks(out[:], mem.String(text[:])) < len(text) {
+		return 0, false
+	}
+	return copy(dst, out[:len(src)*3/4]), true
 }
