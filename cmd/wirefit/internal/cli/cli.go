@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/term"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gocmd"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
@@ -45,11 +47,23 @@ func Run(ctx context.Context, env Env, args []string) int {
 		fmt.Fprintln(env.Stderr, "wirefit: interrupted")
 		return exitInterrupted
 	case ours:
-		fmt.Fprintln(env.Stderr, "wirefit:", text.Escape(err.Error()))
+		fmt.Fprintln(env.Stderr, "wirefit:", errorText(err))
 		return exit.code
 	}
 	fmt.Fprintf(env.Stderr, "wirefit: %s\nRun '%s --help' for usage.\n", text.Escape(err.Error()), cmd.CommandPath())
 	return exitUsage
+}
+
+// errorText is one line, unless it quotes the go command.
+func errorText(err error) string {
+	if _, ok := errors.AsType[*gocmd.Error](err); !ok {
+		return text.Escape(err.Error())
+	}
+	lines := strings.Split(err.Error(), "\n")
+	for i, line := range lines {
+		lines[i] = text.Escape(line)
+	}
+	return strings.Join(lines, "\n  ")
 }
 
 // An exitError is an error that the usage text would not help with. All others

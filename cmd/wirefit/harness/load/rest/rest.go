@@ -26,7 +26,8 @@ var mediaTypes = map[string]string{"json": "application/json", "msgpack": "appli
 
 func serve(l net.Listener, job drive.Job, work runner.Work) error {
 	mediaType, mux := mediaTypes[job.Format], http.NewServeMux()
-	mux.HandleFunc("POST /echo", func(w http.ResponseWriter, r *http.Request) {
+	// A pattern with a method would need the GODEBUG defaults of Go 1.22, and the user's go line sets those.
+	mux.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		v := work.New()
 		body, err := readBody(r.Body, r.ContentLength)
 		if err == nil {

@@ -36,6 +36,7 @@ type Builder struct {
 
 // NewBuilder prepares the workspace for a set of types.
 func (w *Workspace) NewBuilder(ctx context.Context, types Types, options Options) (*Builder, error) {
+	w.tool, w.user = w.alone, nil
 	set, err := w.newTypeSet(ctx, types)
 	return &Builder{w, options, set}, err
 }
@@ -68,14 +69,20 @@ func (b *Builder) Build(ctx context.Context, programs []*Program) error {
 		}
 	}
 	missing = b.fetch(ctx, missing, fingerprint)
+	if len(missing) > 0 && b.user != nil {
+		if err := b.rejoin(ctx); err != nil {
+			return err
+		}
+	}
 	missing = b.generate(ctx, missing)
+	defer b.noticeRaised(programs)
 	return Concurrently(ctx, b.observer, "building", missing, func(p *Program) error {
 		switch err := b.compile(ctx, p); {
 		case err == nil:
 		case p.copy.generate != nil:
-			p.fail(result.Skipped, "its generated code does not compile: "+reason(err))
+			p.fail(result.Skipped, "its generated code does not compile: "+b.reason(err))
 		default:
-			p.fail(result.Failed, "could not build: "+reason(err))
+			p.fail(result.Failed, "could not build: "+b.reason(err))
 		}
 		return nil
 	})
@@ -104,13 +111,13 @@ func (b *Builder) fetch(ctx context.Context, programs []*Program, fingerprint []
 		case err == nil:
 			ready = append(ready, p)
 		case !p.Ours || codecs.IsProtobuf(p.Format) || b.types.User != nil || p.Main != "" && !p.offline:
-			p.fail(result.Skipped, "could not download: "+reason(err))
+			p.fail(result.Skipped, "could not download: "+b.reason(err))
 		default:
 			if p.offline = true; b.findProgram(p, fingerprint) && !b.Rebuild {
 				continue
 			}
 			if err := b.writeOfflineModule(); err != nil {
-				p.fail(result.Failed, "could not build: "+reason(err))
+				p.fail(result.Failed, "could not build: "+b.reason(err))
 				continue
 			}
 			ready = append(ready, p)
@@ -128,7 +135,7 @@ func (b *Builder) generate(ctx context.Context, programs []*Program) (ready []*P
 			written[p.copy] = b.writeCopy(ctx, p.copy, p.sources)
 		}
 		if err := errors.Join(written[p.copy], b.writeFiles(files{p.mainDir() + "/main.go": p.mainSource()})); err != nil {
-			p.fail(result.Skipped, "could not generate code: "+reason(err))
+			p.fail(result.Skipped, "could not generate code: "+b.reason(err))
 		} else {
 			ready = append(ready, p)
 		}

@@ -1,8 +1,10 @@
 package build
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 )
@@ -17,8 +19,9 @@ func (b *Builder) download(ctx context.Context, programs []*Program) []error {
 	ctx, cancel := context.WithTimeoutCause(ctx, downloadLimit, errors.New("not finished after "+downloadLimit.String()))
 	defer cancel()
 	errs := make([]error, len(programs))
+	modules := make([][]byte, len(programs))
 	var announced sync.Map
-	tool := b.tool
+	tool := b.alone
 	tool.OnDownload = func(module string) {
 		if _, again := announced.LoadOrStore(module, true); !again {
 			b.observer.Notice("downloading " + module)
@@ -26,12 +29,15 @@ func (b *Builder) download(ctx context.Context, programs []*Program) []error {
 	}
 	var wg sync.WaitGroup
 	for i, p := range programs {
-		args := append([]string{"-deps", "./" + p.adapterPackage()}, p.copy.needs...)
+		args := append([]string{"-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "./" + p.adapterPackage(), runnerPackage}, p.copy.needs...)
 		if p.Main != "" {
 			args = append(args, "./"+p.Main)
 		}
-		wg.Go(func() { _, errs[i] = tool.build(ctx, "list", args...) })
+		wg.Go(func() { modules[i], errs[i] = tool.build(ctx, "list", args...) })
 	}
 	wg.Wait()
+	if b.user != nil {
+		b.user.needs = append(b.user.needs, strings.Fields(string(bytes.Join(modules, nil)))...)
+	}
 	return errs
 }

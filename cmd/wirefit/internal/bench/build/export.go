@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gomodule"
 )
 
 const exportedReadme = `# A Wirefit harness
@@ -27,7 +28,8 @@ They report wall time and check nothing, so their figures differ from those of t
 | ` + CopiesDir + ` | The types, and the code that was generated for them |
 | ` + harnessDir + `/peer | How each library is called |
 
-A go.work file, if there is one, names your own module by its absolute path.
+A go.work file, if there is one, names your own module by its absolute path. Then add
+"-overlay ` + gomodule.OverlayFile + `" to each command, to build your code as it was measured.
 `
 
 // A Benchmark is one row of an exported program.

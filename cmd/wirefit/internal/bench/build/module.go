@@ -17,12 +17,13 @@ import (
 
 	"github.com/wirefit/wirefit"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gomodule"
 )
 
 const (
 	// module is the library's path, and also that of the one module in which the harness
 	// is built. That module has the repository's layout, and a go.mod that pins the peers.
-	module = "github.com/wirefit/wirefit"
+	module = gomodule.Library
 	// harnessDir is the harness's folder, in the repository and in that module.
 	harnessDir = "cmd/wirefit/harness"
 )
@@ -104,8 +105,8 @@ const offlineModFile = "offline.mod"
 
 func (w *Workspace) writeOfflineModule() error {
 	files := map[string][]byte{
-		offlineModFile:       fmt.Appendf(nil, "module %s\ngo %s\nrequire golang.org/x/sys v0.0.0\nreplace golang.org/x/sys => ./offline\n", module, languageVersion),
-		"offline/go.mod":     []byte("module golang.org/x/sys\ngo " + languageVersion + "\n"),
+		offlineModFile:       fmt.Appendf(nil, "module %s\ngo %s\nrequire golang.org/x/sys v0.0.0\nreplace golang.org/x/sys => ./offline\n", module, gomodule.LanguageVersion),
+		"offline/go.mod":     []byte("module golang.org/x/sys\ngo " + gomodule.LanguageVersion + "\n"),
 		"offline/cpu/cpu.go": cpuPackage(),
 	}
 	for name, data := range files {

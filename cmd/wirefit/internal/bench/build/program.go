@@ -59,6 +59,9 @@ func (p *Program) Modules() map[string]string {
 	versions := map[string]string{}
 	if info, err := buildinfo.ReadFile(p.Path); err == nil && !p.offline {
 		for _, dep := range info.Deps {
+			if dep.Replace != nil && dep.Replace.Path == dep.Path {
+				dep = dep.Replace
+			}
 			if dep.Path != module {
 				versions[dep.Path] = dep.Version
 			}

@@ -5,20 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"go/version"
-	"os"
-	"path/filepath"
 	"regexp"
-	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gocmd"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gomodule"
 )
 
 const (
-	oldestGo        = "go1.26"
-	languageVersion = "1.26.0" // as in go.mod
-	installGo       = "install Go 1.26 or later from https://go.dev/dl/ and put its bin folder on your PATH"
+	oldestGo  = "go1.26"
+	installGo = "install Go 1.26 or later from https://go.dev/dl/ and put its bin folder on your PATH"
 )
 
 // A toolchain is the user's go command, set up for the harness's module.
@@ -35,43 +31,55 @@ type GoEnv struct {
 // findToolchain runs "go env" in the module's own folder, since a go.mod can select another
 // toolchain.
 func findToolchain(ctx context.Context, moduleDir, tempDir string) (toolchain, error) {
-	work := filepath.Join(moduleDir, "go.work")
-	if _, err := os.Stat(work); err != nil {
-		work = "off"
-	}
-	t := toolchain{Runner: gocmd.Runner{Dir: moduleDir, Env: []string{
-		"GOWORK=" + work, "GO111MODULE=on", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH, "GOTMPDIR=" + tempDir,
-	}}}
-	switch err := t.Decode(ctx, &t.GoEnv, "env", "-json"); {
+	var theirs struct{ GOFLAGS string }
+	switch err := (gocmd.Runner{Dir: moduleDir, Env: []string{"GOWORK=off"}}).Decode(ctx, &theirs, "env", "-json", "GOFLAGS"); {
 	case errors.Is(err, gocmd.ErrNotFound):
-		return t, errors.New("the codecs are compiled for your data, which needs the go command: " + installGo)
+		return toolchain{}, errors.New("the codecs are compiled for your data, which needs the go command: " + installGo)
 	case err != nil:
+		return toolchain{}, fmt.Errorf("the go command does not work (%w): %s", err, installGo)
+	}
+	return newToolchain(ctx, gomodule.NewRunner(moduleDir, theirs.GOFLAGS), theirs.GOFLAGS, tempDir)
+}
+
+// newToolchain records goflags, the user's, in place of the runner's.
+func newToolchain(ctx context.Context, runner gocmd.Runner, goflags, tempDir string) (toolchain, error) {
+	t := toolchain{Runner: runner}
+	t.Env = append(t.Env, "GOTMPDIR="+tempDir)
+	if err := t.Decode(ctx, &t.GoEnv, "env", "-json"); err != nil {
 		return t, fmt.Errorf("the go command does not work (%w): %s", err, installGo)
 	}
+	t.GOFLAGS = goflags
 	if v, _, _ := strings.Cut(t.GOVERSION, " "); version.IsValid(v) && version.Compare(v, oldestGo) < 0 {
 		return t, fmt.Errorf("the go command in %s is %s, which is too old: %s", t.GOROOT, v, installGo)
 	}
 	return t, nil
 }
 
-// buildFlags override the user's GOFLAGS. With -trimpath, what one run compiled
-// serves the next, although its work folder has another name.
-var buildFlags = []string{"-mod=readonly", "-buildvcs=false", "-trimpath"}
-
 // build runs a subcommand that takes the flags of "go build".
 func (t toolchain) build(ctx context.Context, command string, args ...string) ([]byte, error) {
-	return t.Run(ctx, slices.Concat([]string{command}, buildFlags, args)...)
+	return t.Run(ctx, append([]string{command}, args...)...)
 }
 
 // sourcePosition starts a compiler's error. It is in the harness, so it would not help the user.
 var sourcePosition = regexp.MustCompile(`^.*?\.go:\d+:\d+: `)
 
-// reason shortens an error to the one line that a report shows.
-func reason(err error) string {
-	if failed, ok := errors.AsType[*gocmd.Error](err); ok {
-		return sourcePosition.ReplaceAllString(failed.FirstLine(), "")
+// reason shortens an error to the one line that a report shows. If the go command said more,
+// the user is shown all of it, once for each cause.
+func (w *Workspace) reason(err error) string {
+	failed, ok := errors.AsType[*gocmd.Error](err)
+	if !ok {
+		return err.Error()
 	}
-	return err.Error()
+	if whole := failed.Error(); strings.Contains(whole, "\n") {
+		if _, again := w.shown.LoadOrStore(whole, true); !again {
+			w.showing.Lock()
+			defer w.showing.Unlock()
+			for _, line := range strings.Split(strings.ReplaceAll(whole, "\n", "\n  "), "\n") {
+				w.observer.Notice(line)
+			}
+		}
+	}
+	return sourcePosition.ReplaceAllString(failed.FirstLine(), "")
 }
 
 // tagFlags are the build flags that only this program needs.
@@ -84,11 +92,5 @@ func (b *Builder) tagFlags(p *Program) []string {
 
 // withTag returns a -tags flag that keeps the tags of GOFLAGS, which it overrides.
 func withTag(goflags, tag string) string {
-	var theirs string
-	for flag := range strings.FieldsSeq(goflags) {
-		if tags, ok := strings.CutPrefix(strings.TrimLeft(strings.Trim(flag, `'"`), "-"), "tags="); ok {
-			theirs = tags
-		}
-	}
-	return "-tags=" + strings.TrimPrefix(theirs+","+tag, ",")
+	return "-tags=" + strings.TrimPrefix(gomodule.Flag(goflags, "tags")+","+tag, ",")
 }

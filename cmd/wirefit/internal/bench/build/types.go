@@ -28,6 +28,8 @@ type Types struct {
 	Roots []string // types of that package; "any" is allowed for JSON
 	// User replaces Files with a type of the user's, whose name is the one root.
 	User *gotype.Loaded
+	// Overlay replaces or adds files of the user's, by their absolute paths.
+	Overlay map[string][]byte
 	// Samples of that type let its generated schema omit the wrappers for nulls that never
 	// occur.
 	Samples [][]byte

@@ -10,6 +10,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
@@ -27,9 +28,15 @@ type Observer interface {
 // A Workspace is a private copy of the harness's module. Several may share one cache.
 type Workspace struct {
 	observer Observer
-	cache    *cache.Run // whose folder holds the module, the messages and the go command's temporary files
-	tool     toolchain
+	cache    *cache.Run   // whose folder holds the module, the messages and the go command's temporary files
 	stored   atomic.Int64 // files of messages
+
+	alone toolchain // builds the harness without the user's code
+	tool  toolchain // builds the programs
+	user  *userCode // nil unless they have a type of the user's
+
+	shown   sync.Map // errors of the go command
+	showing sync.Mutex
 }
 
 // Open prepares a Workspace, which the caller must close.
@@ -44,7 +51,8 @@ func Open(ctx context.Context, observer Observer) (*Workspace, error) {
 	}
 	w := &Workspace{observer: observer, cache: own}
 	if err = eachSource(w.writeFile); err == nil {
-		w.tool, err = findToolchain(ctx, w.moduleDir(), w.cache.Dir)
+		w.alone, err = findToolchain(ctx, w.moduleDir(), w.cache.Dir)
+		w.tool = w.alone
 	}
 	if err != nil {
 		w.Close()

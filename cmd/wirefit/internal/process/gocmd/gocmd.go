@@ -67,29 +67,40 @@ type Error struct {
 	Err            error // the exit status, or why it did not start
 }
 
-// Error is one line: the subcommand and the [Summary] of its standard error.
+// Error gives the subcommand and all that it said, which may take several lines.
 func (e *Error) Error() string {
-	return "go " + e.Args[0] + ": " + cmp.Or(Summary(e.Stderr), e.Err.Error())
+	said := strings.Join(messageLines(e.Stderr), "\n")
+	if len(e.Args) == 0 {
+		return said
+	}
+	return "go " + e.Args[0] + ": " + cmp.Or(said, e.Err.Error())
 }
 
 func (e *Error) Unwrap() error { return e.Err }
 
+// Reported returns an [*Error] for one that the go command gave as data, as "go list -e" does.
+func Reported(message string) error { return &Error{Stderr: message} }
+
 // FirstLine is the first line of standard error that says why the command failed.
-func (e *Error) FirstLine() string { return cmp.Or(firstLines(e.Stderr, 1), e.Err.Error()) }
+func (e *Error) FirstLine() string {
+	if lines := messageLines(e.Stderr); len(lines) > 0 {
+		return lines[0]
+	}
+	return e.Error()
+}
 
 const downloading = "go: downloading "
 
-// Summary joins the first few lines of the go command's error output, without its package
-// headings and download notices.
-func Summary(output string) string { return firstLines(output, 3) }
-
-func firstLines(output string, limit int) string {
-	var lines []string
+// messageLines leaves out the go command's package headings and download notices.
+func messageLines(output string) (lines []string) {
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
-		if line != "" && !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, downloading) && len(lines) < limit {
+		if line != "" && !strings.HasPrefix(line, "# ") && !strings.HasPrefix(line, downloading) {
 			lines = append(lines, strings.TrimPrefix(line, "go: "))
 		}
 	}
-	return strings.Join(lines, " ")
+	return lines
 }
+
+// Summary joins the lines of the go command's error output.
+func Summary(output string) string { return strings.Join(messageLines(output), " ") }

@@ -21,7 +21,7 @@ func TestErrorKeepsTheWholeOutput(t *testing.T) {
 	if !ok {
 		t.Fatalf("got %v", err)
 	}
-	if message := err.Error(); !strings.HasPrefix(message, "go build: .") || !strings.HasSuffix(message, "undefined: three") {
+	if message := err.Error(); !strings.HasPrefix(message, "go build: .") || !strings.HasSuffix(message, "undefined: four") {
 		t.Errorf("the message is %q", message)
 	}
 	if !strings.HasSuffix(failed.FirstLine(), "undefined: one") || !strings.Contains(failed.Stderr, "undefined: four") {
@@ -29,8 +29,8 @@ func TestErrorKeepsTheWholeOutput(t *testing.T) {
 	}
 }
 
-func TestSummarySkipsNotices(t *testing.T) {
-	if got := Summary("go: downloading a v1\n# b\n\ngo: c:\n\td\n"); got != "c: d" {
+func TestErrorSkipsNotices(t *testing.T) {
+	if got := Reported("go: downloading a v1\n# b\n\ngo: c:\n\td\n").Error(); got != "c:\nd" {
 		t.Errorf("got %q", got)
 	}
 }

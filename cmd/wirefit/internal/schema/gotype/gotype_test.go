@@ -208,6 +208,10 @@ func TestLoadFromVendor(t *testing.T) {
 func TestLoadLeavesAnUntidyModuleAlone(t *testing.T) {
 	root := tree(t, project, map[string]string{"app/go.mod": "module example.com/app\ngo 1.22\nreplace example.com/lib => ../lib\n"})
 	t.Setenv("GOFLAGS", "-mod=mod")
+	if _, err := Load(t.Context(), root, "./app/internal/shop.Order"); err != nil {
+		t.Errorf("under -mod=mod: %v", err)
+	}
+	t.Setenv("GOFLAGS", "-mod=readonly")
 	_, err := Load(t.Context(), root, "./app/internal/shop.Order")
 	wantError(t, "untidy", err, "example.com/lib")
 }
