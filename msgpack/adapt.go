@@ -50,11 +50,14 @@ func (m mapping) Form(t reflect.Type) adapt.Form {
 	case typeinfo.IsOpaque(t):
 		return adapt.Form{Reason: opaqueRefusal}
 	case t.Kind() == reflect.Struct:
-		for _, f := range m.unfilteredLayout(t).fields {
+		l := m.unfilteredLayout(t)
+		for i, f := range l.fields {
 			if isOneof(f.Go) {
 				return adapt.Form{Reason: oneofRefusal}
 			} else if !f.placeholder {
-				form.Fields = append(form.Fields, f.Field)
+				if form.Fields = append(form.Fields, f.Field); l.asArray {
+					form.Places = append(form.Places, i+1)
+				}
 			}
 		}
 	}

@@ -20,6 +20,12 @@ func Schema(v any, packageName string) (string, error) { return standard.Schema(
 
 // Schema is like the function [Schema], and shows a converted type as its wire type.
 func (c *Codec) Schema(v any, packageName string) (string, error) {
+	return c.schema(v, packageName, protoprint.Details{})
+}
+
+func init() { protoprint.Schema = standard.schema }
+
+func (c *Codec) schema(v any, packageName string, details protoprint.Details) (string, error) {
 	if packageName != "" && !protoreflect.FullName(packageName).IsValid() {
 		return "", fmt.Errorf("proto: %q is not a package name, such as shop.v1", packageName)
 	}
@@ -30,7 +36,7 @@ func (c *Codec) Schema(v any, packageName string) (string, error) {
 	if r.err != nil {
 		return "", r.err
 	}
-	p := printer{protoprint.NewFile(packageName)}
+	p := printer{protoprint.NewFile(packageName), details}
 	if p.messageName(r.message, "Message"); p.IsEmpty() {
 		return "", &UnsupportedTypeError{Format: format, Type: reflect.TypeOf(v), Reason: "it has a .proto file of its own"}
 	}
@@ -38,7 +44,10 @@ func (c *Codec) Schema(v any, packageName string) (string, error) {
 }
 
 // A printer declares messages in a .proto file.
-type printer struct{ *protoprint.File }
+type printer struct {
+	*protoprint.File
+	protoprint.Details
+}
 
 // messageName returns the name of m, and declares it if it is new. An unnamed
 // struct is named after its field.
@@ -57,7 +66,15 @@ func (p printer) messageName(m *message, fallback string) string {
 	}
 	return p.Declare(m,
 		func() string { return p.Names.Claim(protoprint.TypeName(baseName(m, fallback, 0))) },
-		func() protoprint.Declaration { return protoprint.Declaration{Fields: p.fields(m)} })
+		func() protoprint.Declaration { return p.declaration(m) })
+}
+
+func (p printer) declaration(m *message) protoprint.Declaration {
+	d := protoprint.Declaration{Fields: p.fields(m)}
+	if t := m.typ.Reflect; isOpen(t) || !isMessage(t) {
+		d.Doc = p.WrapperDoc
+	}
+	return d
 }
 
 // baseName names a wrapper after what it holds.
@@ -90,7 +107,7 @@ func (p printer) valueType(v value, fallback string) string {
 		return p.Refer(p.messageName(v.message, fallback))
 	case protoreflect.EnumKind:
 		t := v.asWireValue().typ
-		return p.Refer(p.DeclareEnum(t, t.Reflect.Name()))
+		return p.Refer(p.DeclareEnum(t, t.Reflect.Name(), p.Constants[t.Reflect]...))
 	}
 	return v.kind.String()
 }

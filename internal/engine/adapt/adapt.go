@@ -1,5 +1,5 @@
-// Package adapt is what package httpcodec needs of the codecs beyond their API: how each
-// maps a type, and a variant of each for untrusted bodies.
+// Package adapt is what package httpcodec and the command need of the codecs beyond their API:
+// how each maps a type, and a variant of each for untrusted bodies.
 package adapt
 
 import (
@@ -95,6 +95,7 @@ func (AnyTarget) Clears(any) bool { return false }
 type Form struct {
 	Strategy Strategy
 	Fields   []typeinfo.Field // of a struct with the strategy ByKind
+	Places   []int            // from 1, of each of the Fields, if the struct is written as an array
 	WireType reflect.Type     // of a converted type
 	Bytes    bool             // its elements are bytes, whatever methods they have
 	Reason   string           // why it is refused

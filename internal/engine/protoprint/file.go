@@ -4,9 +4,20 @@ package protoprint
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 )
+
+// Details are what only the command knows of a Go type, since it reads the source. They change
+// none of the bytes that a schema describes.
+type Details struct {
+	Constants  map[reflect.Type][]EnumValue // of named integers, with their Go names
+	WrapperDoc string                       // the comment on each message that is no Go struct
+}
+
+// Schema is proto.Schema with details. Package proto sets it.
+var Schema func(v any, packageName string, details Details) (string, error)
 
 // A File is a .proto file that is being put together.
 type File struct {
@@ -60,14 +71,14 @@ func (f *File) Declare(key any, name func() string, build func() Declaration) st
 	return f.declared[key]
 }
 
-// DeclareEnum is [File.Declare] for an enum whose values are not known. It lists only zero.
-func (f *File) DeclareEnum(key any, goName string) string {
-	var zero string
+// DeclareEnum is [File.Declare] for a Go type and its constants, if those are known.
+func (f *File) DeclareEnum(key any, goName string, constants ...EnumValue) string {
+	var values []EnumValue
 	return f.Declare(key, func() string {
 		name := f.Names.Claim(TypeName(goName))
-		zero = f.Names.Claim(strings.ToUpper(FieldName(name)) + "_UNSPECIFIED")
+		values = f.Names.ClaimValues(name, constants)
 		return name
-	}, func() Declaration { return Declaration{Values: []EnumValue{{Name: zero}}} })
+	}, func() Declaration { return Declaration{Values: values} })
 }
 
 // Refer returns how a field names a type. A name of this file is spelled in full if a nested

@@ -1,6 +1,8 @@
 package protoprint
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -28,6 +30,22 @@ func (s Scope) Claim(want string) string {
 	}
 	s[fold(name)] = true
 	return name
+}
+
+// ClaimValues returns the values of an enum, given constants with their Go names. Each name
+// starts with the enum's, since Protobuf has the values of all enums in one scope. Zero comes
+// first, and is added if no constant has it.
+func (s Scope) ClaimValues(enum string, constants []EnumValue) []EnumValue {
+	values := slices.Clone(constants)
+	if !slices.ContainsFunc(values, func(v EnumValue) bool { return v.Number == 0 }) {
+		values = append(values, EnumValue{Name: "Unspecified"})
+	}
+	slices.SortStableFunc(values, func(a, b EnumValue) int { return cmp.Compare(uint32(a.Number), uint32(b.Number)) })
+	prefix := strings.ToUpper(FieldName(enum)) + "_"
+	for i, v := range values {
+		values[i].Name = s.Claim(prefix + strings.TrimPrefix(strings.ToUpper(FieldName(v.Name)), prefix))
+	}
+	return values
 }
 
 // Words splits a Go name into its ASCII words, as in User, ID, HTTP, Line2 and IDs.

@@ -36,6 +36,7 @@ type Code struct {
 	mods       []*modfile.File // one for each of directives.use
 	sums       []byte
 	overlay    map[string][]byte // a nil file is deleted
+	cached     map[string][]byte // the part of the overlay that lies in the module cache
 	packages   []string          // all that are imported
 	// dependencies has those that provide the packages, and those that a go.mod requires.
 	dependencies map[string]dependency
@@ -59,6 +60,7 @@ func (m *Module) Resolve(ctx context.Context, o Options) (*Code, error) {
 		return nil, err
 	}
 	maps.Copy(c.overlay, o.Overlay)
+	c.cached = cutBeneath(c.overlay, m.cacheDir)
 	// Listing comes first, since under -mod=mod it completes go.mod.
 	listed, err := m.list(ctx, o.Packages, c.overlay)
 	if err != nil {

@@ -35,8 +35,9 @@ type Layout struct {
 // in the folder of its go.work, and takes no -mod, -modfile or -overlay.
 type Joined struct {
 	gocmd.Runner
-	Path   string // [Code.Path]
-	Raised []Raise
+	Path       string // [Code.Path]
+	LibraryDir string
+	Raised     []Raise
 }
 
 // Join writes a workspace in which the code has the toolchain, the GODEBUG settings and the
@@ -63,9 +64,13 @@ func (c *Code) Join(ctx context.Context, l Layout) (*Joined, error) {
 	}
 	w.addUserModules()
 	w.addDependencies()
+	if err := w.copyEdited(); err != nil {
+		return nil, err
+	}
 
 	flags := c.flags.portable().with("overlay", filepath.Join(l.Dir, OverlayFile))
 	j := &Joined{Runner: newRunner(l.Dir, filepath.Join(l.Dir, "go.work"), flags), Path: c.Path, Raised: c.Raised(w.needed)}
+	j.LibraryDir = filepath.Join(l.Dir, filepath.FromSlash(l.Library))
 	if err := w.write(); err != nil {
 		return nil, err
 	}

@@ -25,8 +25,9 @@ type Module struct {
 	ModFile, WorkFile string // the go.mod and the go.work in effect, of which one may be empty
 	Vendored          bool   // dependencies come from a vendor folder
 
-	flags   goFlags
-	scratch string // holds copies of the files that the go command would change
+	cacheDir string
+	flags    goFlags
+	scratch  string // holds copies of the files that the go command would change
 }
 
 // NewRunner returns a go command that builds for this machine in a module that is not the
@@ -45,11 +46,11 @@ func native() []string {
 
 // Open finds the module or workspace that dir lies in. The caller must close it.
 func Open(ctx context.Context, dir string) (*Module, error) {
-	var env struct{ GOMOD, GOWORK, GOFLAGS string }
-	if err := (gocmd.Runner{Dir: dir, Env: native()}).Decode(ctx, &env, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS"); err != nil {
+	var env struct{ GOMOD, GOWORK, GOFLAGS, GOMODCACHE string }
+	if err := (gocmd.Runner{Dir: dir, Env: native()}).Decode(ctx, &env, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOMODCACHE"); err != nil {
 		return nil, err
 	}
-	m := &Module{flags: parseFlags(env.GOFLAGS).with("buildvcs", "false")}
+	m := &Module{cacheDir: env.GOMODCACHE, flags: parseFlags(env.GOFLAGS).with("buildvcs", "false")}
 	if env.GOMOD != os.DevNull {
 		m.ModFile = env.GOMOD
 	}
