@@ -46,6 +46,7 @@ import "embed"
 //go:embed internal/engine/jsonwire/put.go
 //go:embed internal/engine/jsonwire/scan.go
 //go:embed internal/engine/jsonwire/steps.go
+//go:embed internal/engine/jsonwire/stores.go
 //go:embed internal/engine/jsonwire/unquote.go
 //go:embed internal/engine/keys/guess.go
 //go:embed internal/engine/keys/key.go
@@ -286,6 +287,7 @@ import "embed"
 //go:embed protojson/codec.go
 //go:embed protojson/decode.go
 //go:embed protojson/decode_field.go
+//go:embed protojson/decode_kernel.go
 //go:embed protojson/decode_list.go
 //go:embed protojson/decode_map.go
 //go:embed protojson/decode_number.go

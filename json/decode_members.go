@@ -45,7 +45,7 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 	var r simd.Reader
 	r.Root, r.Member = &plan.member.Member, &plan.member.Member
 	r.Stride, r.Left, r.KnownKeysOnly = plan.typ.Size, room-1, d.config.DisallowUnknownFields
-	r.SharesText = d.config.Ownership != Aliased && (d.config.Ownership == Shared || d.alloc.InArena())
+	r.SharesText = d.alloc.SharesText()
 	for i >= 0 {
 		var text []byte
 		if r.SharesText {
@@ -54,7 +54,7 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 		window := d.src[:i+min(len(d.src)-i, jsonwire.KernelWindow)]
 		i = simd.ReadMembers(window, i, p.Raw(0), &r, d.stores, text)
 		if d.stores.Count > 0 {
-			d.store(p)
+			jsonwire.Store(d.stores, &d.alloc, d.src, p)
 		}
 		switch r.State {
 		case simd.AtEnd:
@@ -76,7 +76,7 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 			}
 			simd.Yield()
 			i = jsonwire.SkipSpace(d.src, i)
-		case simd.AfterString: // store has had its chance to open a new block
+		case simd.AfterString: // Store has had its chance to open a new block
 		case simd.BeforeValue:
 			continue
 		}
@@ -110,43 +110,6 @@ func (d *decoder) member(r *simd.Reader, p mem.Pointer, i, depthLeft int) int {
 	m := &o.members[f.index]
 	r.Member = &m.Member
 	return m.plan.decode(d, m.plan, p.Add(m.planOffset), i, depthLeft-o.level)
-}
-
-// store does what the kernel has left for the values at p.
-func (d *decoder) store(p mem.Pointer) {
-	stores, text := d.stores.List[:d.stores.Count], mem.Pointer{}
-	if d.stores.TextSize > 0 {
-		text = d.alloc.Take(d.stores.TextSize)
-	}
-	// The usual stores come first, in a loop whose registers no call spills.
-	at, done := 0, 0
-	for ; done < len(stores) && stores[done].Start < 0; done++ {
-		switch store := &stores[done]; store.Start {
-		case simd.StoreCopied:
-			var s string
-			if store.Length > 0 { // or it would keep the block
-				s = mem.StringAt(text.Add(uintptr(at)), store.Length)
-			}
-			*mem.As[string](p.Add(store.Offset)), at = s, at+store.Length
-		default:
-			storeSlice(p, store)
-		}
-	}
-	for ; done < len(stores); done++ {
-		if store := &stores[done]; store.Start >= 0 {
-			*mem.As[string](p.Add(store.Offset)) = d.alloc.String(d.src, store.Start, store.Start+store.Length)
-		} else {
-			storeSlice(p, store)
-		}
-	}
-}
-
-func storeSlice(p mem.Pointer, store *simd.Store) {
-	var s mem.Slice
-	if store.Start == simd.StoreEmpty {
-		s = mem.EmptySlice()
-	}
-	*mem.As[mem.Slice](p.Add(store.Offset)) = s
 }
 
 // kernelLevels bounds the levels that the kernel opens: its structs, and an empty array.

@@ -30,6 +30,7 @@ type decoder struct {
 	dropped bool // the last value was the unknown name of an enum value; see [decoder.kept]
 	partial bool // a required field may be missing
 
+	stores  simd.Stores
 	scratch [shortBytes]byte
 }
 
@@ -98,7 +99,7 @@ func (d *decoder) message(m *message, p mem.Pointer, i, depthLeft int) int {
 	case depthLeft <= 0:
 		return failed
 	case m.form <= emptyForm:
-		return d.object(m, p, i, depthLeft-1, false)
+		return d.object(m, p, i, depthLeft-1)
 	case m.form == foreignForm:
 		return d.byReference(m.at(p), i, depthLeft)
 	}

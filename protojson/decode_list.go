@@ -3,6 +3,7 @@ package protojson
 import (
 	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
+	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 // readList lets the elements wait in a borrowed list, so that the slice is allocated once and
@@ -14,23 +15,19 @@ func readList(d *decoder, f *field, base mem.Pointer, i, depthLeft int) int {
 	}
 	waiting, n := d.alloc.Lists().Borrow(f.element), 0
 	for {
-		switch v, next := &f.value, waiting.At(n); {
-		case v.kind == stringKind:
-			i = d.keepString(mem.As[string](next), i)
+		switch v := &f.value; {
 		case v.kind == messageKind && v.message.form == objectForm && depthLeft > 0:
 			element := d.alloc.New(v.typ)
-			next.SetPointer(element)
-			i = d.object(v.message, element, i, depthLeft-1, false)
-		case v.kind.isInteger():
-			i = d.integer(v.kind, next, i)
-		case v.kind.isFloat():
-			i = d.float(v.kind, next, i)
+			waiting.At(n).SetPointer(element)
+			n, i = n+1, d.object(v.message, element, i, depthLeft-1)
+		case kernelReads[v.kind].Op != simd.ReadOther && simd.HasJSONKernels():
+			n, i = d.elementsByKernel(v, waiting, n, i)
 		default:
-			if i = d.value(v, next, i, depthLeft); !d.kept() {
-				n--
+			if i = d.value(v, waiting.At(n), i, depthLeft); d.kept() {
+				n++
 			}
 		}
-		if n, i = n+1, jsonwire.SkipSpace(s, i); jsonwire.Peek(s, i) != ',' {
+		if i = jsonwire.SkipSpace(s, i); jsonwire.Peek(s, i) != ',' {
 			break
 		}
 		i = jsonwire.SkipSpace(s, i+1)

@@ -30,20 +30,27 @@ func (o *objectState) see(m *message, bit int) bool {
 	return before&mask == 0
 }
 
-// object is the hot loop. It reads the message at base by its fields, and expects each key
-// to be that of the field after the last.
-func (d *decoder) object(m *message, base mem.Pointer, i, depthLeft int, inAny bool) int {
-	if jsonwire.Peek(d.src, i) != '{' {
+// object reads the message at base by its fields.
+func (d *decoder) object(m *message, base mem.Pointer, i, depthLeft int) int {
+	if m.kernel != nil {
+		return d.objectByKernel(m, base, i, depthLeft)
+	}
+	return d.fields(m, base, jsonwire.Expect('{', d.src, i)-1, depthLeft, &objectState{seen: alwaysSeen})
+}
+
+// fields is the hot loop. It reads the rest of an object, whose next key starts after src[i].
+// It expects each key to be that of the field after the last.
+func (d *decoder) fields(m *message, base mem.Pointer, i, depthLeft int, o *objectState) int {
+	if i < 0 {
 		return failed
 	}
-	o := objectState{seen: alwaysSeen, inAny: inAny}
 	for f := m.first; ; f = f.next {
 		at := i + 1 + len(f.pattern.Text)
 		if !f.pattern.StartsAt(d.src, i+1) || len(f.pattern.Text) > 16 && !f.pattern.ContinuesAt(d.src, i+1) {
 			f, at = d.guess(m, f, i+1)
 		}
 		if o.seen&f.seenMask != 0 || uint(at) >= uint(len(d.src)) || isUnusual[d.src[at]] {
-			i = d.member(m, f, base, i, at, depthLeft, &o)
+			i = d.member(m, f, base, i, at, depthLeft, o)
 		} else {
 			o.seen |= f.seenMask
 			i = f.read(d, f, base, at, depthLeft)
@@ -57,10 +64,14 @@ func (d *decoder) object(m *message, base mem.Pointer, i, depthLeft int, inAny b
 			}
 		}
 	}
+	d.noteRequired(m, base)
+	return jsonwire.Expect('}', d.src, i)
+}
+
+func (d *decoder) noteRequired(m *message, base mem.Pointer) {
 	if m.required != nil && m.lacksRequired(base) {
 		d.partial = true
 	}
-	return jsonwire.Expect('}', d.src, i)
 }
 
 // isUnusual is true of white space, and of the start of null.

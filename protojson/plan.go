@@ -20,7 +20,8 @@ type message struct {
 	required []*field
 	first    *field // or noField
 	keys     keys.Quoted[field]
-	seenBits int // alwaysSeen, and one for each field and each oneof
+	kernel   *simd.Member // nil unless the kernel reads it
+	seenBits int          // alwaysSeen, and one for each field and each oneof
 
 	typ     *mem.Type
 	layout  *protomodel.Message // nil if the form is foreign
@@ -135,7 +136,9 @@ func compile(t reflect.Type) *message {
 		m.first = &m.fields[0]
 	}
 	m.form = formOf(m)
-	m.compileKeys()
+	if m.compileKeys(); simd.HasJSONKernels() {
+		m.useKernel()
+	}
 	return m
 }
 

@@ -73,7 +73,7 @@ func (d *decoder) any(m *message, p mem.Pointer, i, depthLeft int) int {
 	case plan.form != objectForm:
 		end = d.underValueKey(plan, mem.Target(held), i, depthLeft)
 	case depthLeft > 0:
-		end = d.object(plan, mem.Target(held), i, depthLeft-1, true)
+		end = d.fields(plan, mem.Target(held), i, depthLeft-1, &objectState{seen: alwaysSeen, inAny: true})
 	default:
 		return failed
 	}

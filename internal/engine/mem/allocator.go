@@ -105,6 +105,9 @@ func (a *Allocator) Reset() {
 // Aliases reports whether the values of the call may point into its input.
 func (a *Allocator) Aliases() bool { return a.mode == ownership.Aliased }
 
+// SharesText reports whether the text of the call goes into blocks.
+func (a *Allocator) SharesText() bool { return a.mode == ownership.Shared }
+
 var listsPool = sync.Pool{New: func() any { return new(Lists) }}
 
 // OwnLists makes an Allocator that is pooled keep its lists from call to call.

@@ -23,9 +23,9 @@ func TestJSONLayoutsAreThoseOfTheGenerator(t *testing.T) {
 		reflect.TypeFor[ScalarTypes](): {0, 8, 16, 24},
 		reflect.TypeFor[Cursor]():      {0, 8, 16, 16 + 6*40},
 		reflect.TypeFor[stepFrame]():   {0, 8, 16, 24, 32, 40},
-		reflect.TypeFor[Member]():      {0, 32, 36, 37, 38, 40, 48, 56, 64, 72, 80, 88, 104, 112},
+		reflect.TypeFor[Member]():      {0, 32, 36, 37, 38, 40, 48, 56, 64, 72, 80, 88, 104, 112, 120, 128},
 		reflect.TypeFor[Object]():      {0, 8, 16, 40, 48, 56},
-		reflect.TypeFor[Reader]():      {0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 73, 80},
+		reflect.TypeFor[Reader]():      {0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 73, 80, 88},
 		reflect.TypeFor[Stores]():      {0, 8, 16, 16 + 32*24},
 		reflect.TypeFor[Store]():       {0, 8, 16, 24},
 	} {

@@ -11441,6 +11441,8 @@ not_string:
 	JE   slice
 	CMPL DX, $0x08
 	JE   uint
+	CMPL DX, $0x09
+	JE   quoted
 	JMP  at_value
 
 struct:
@@ -11710,6 +11712,58 @@ narrower_510:
 	MOVB R9, (DX)
 	JMP  separator
 
+quoted:
+	CMPB    (DI), $0x22
+	JNE     at_value
+	LEAQ    1(DI), DX
+	LEAQ    32(DX), R9
+	CMPQ    R9, R8
+	JA      near_end_511
+	VMOVDQU (DX), Y0
+
+have_vector_512:
+	VPADDB     readBias<>+0(SB), Y0, Y3
+	VPCMPGTB   readNine<>+0(SB), Y3, Y3
+	VPMOVMSKB  Y3, R9
+	TZCNTL     R9, R9
+	JZ         mismatch
+	CMPL       R9, $0x13
+	JA         at_value
+	LEAQ       (DX)(R9*1), R10
+	CMPQ       R10, R8
+	JAE        at_value
+	MOVWLZX    (DX), DX
+	ANDL       $0x0000f0ff, DX
+	CMPL       DX, $0x00003030
+	JE         at_value
+	CMPL       R9, $0x10
+	JA         many_digits_513
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), DX
+	VPSHUFB    (DX)(R9*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	VMOVQ      X0, DX
+	MOVL       DX, R9
+	SHRQ       $0x20, DX
+	IMUL3Q     $0x05f5e100, R9, R9
+	LEAQ       (DX)(R9*1), DX
+
+digits_added_514:
+	CMPB (R10), $0x22
+	JNE  at_value
+	CMPQ DX, 40(CX)
+	JA   at_value
+	MOVQ 48(CX), DI
+	ADDQ 32(AX), DI
+	MOVQ base+24(FP), R9
+	ADDQ R9, DI
+	MOVQ DX, (DI)
+	LEAQ 1(R10), DI
+	JMP  separator
+
 float64:
 	XORL    R12, R12
 	CMPB    (DI), $0x2d
@@ -11717,10 +11771,10 @@ float64:
 	ADDQ    DI, R12
 	LEAQ    32(R12), DX
 	CMPQ    DX, R8
-	JA      near_end_511
+	JA      near_end_515
 	VMOVDQU (R12), Y0
 
-have_vector_512:
+have_vector_516:
 	VPADDB     readBias<>+0(SB), Y0, Y3
 	VPCMPGTB   readNine<>+0(SB), Y3, Y3
 	VPMOVMSKB  Y3, R14
@@ -11736,7 +11790,7 @@ have_vector_512:
 	CMPL       DX, $0x00003030
 	JE         at_value
 	CMPL       R13, $0x10
-	JA         many_digits_513
+	JA         many_digits_517
 	VPAND      lowNibble<>+0(SB), X0, X0
 	LEAQ       readToRight<>+0(SB), DX
 	VPSHUFB    (DX)(R13*1), X0, X0
@@ -11750,7 +11804,7 @@ have_vector_512:
 	IMUL3Q     $0x05f5e100, R9, R9
 	LEAQ       (DX)(R9*1), DX
 
-digits_added_514:
+digits_added_518:
 	XORL    R9, R9
 	CMPB    (R10), $0x2e
 	JNE     no_fraction
@@ -11767,12 +11821,12 @@ digits_added_514:
 	ADDQ    R13, R12
 	LEAQ    32(R12), R13
 	CMPQ    R13, R8
-	JA      near_end_517
+	JA      near_end_521
 	VMOVDQU (R12), Y0
 
-have_vector_518:
+have_vector_522:
 	CMPL       R9, $0x10
-	JA         many_digits_515
+	JA         many_digits_519
 	VPAND      lowNibble<>+0(SB), X0, X0
 	LEAQ       readToRight<>+0(SB), R12
 	VPSHUFB    (R12)(R9*1), X0, X0
@@ -11789,7 +11843,7 @@ have_vector_518:
 	ADDQ       R12, DX
 	ADDQ       R13, DX
 
-digits_added_516:
+digits_added_520:
 no_fraction:
 	MOVBLZX (R10), R12
 	CMPL    R12, $0x2e
@@ -11842,10 +11896,10 @@ other_key:
 	LEAQ    -1(DI), DX
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_519
+	JA      near_end_523
 	VMOVDQU (DX), Y0
 
-have_vector_520:
+have_vector_524:
 	VPXOR     swapsQuote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VMOVDQU   afterSpace<>+0(SB), Y5
@@ -11888,6 +11942,12 @@ candidate:
 	ORL       $0x01, R12
 	ANDNL     32(R10), R12, R12
 	JNZ       other_candidate
+	MOVQ      120(CX), R9
+	TESTQ     R9, 112(R10)
+	JNZ       at_key
+	ORQ       112(R10), R9
+	ANDNQ     120(R10), R9, CX
+	ORQ       CX, 80(AX)
 	MOVQ      R10, CX
 	LEAQ      1(DI)(DX*1), DI
 	JMP       value
@@ -11913,20 +11973,20 @@ unknown_key:
 	CMPQ DI, R8
 	JAE  at_unknown
 	CMPB (DI), $0x20
-	JBE  space_521
+	JBE  space_525
 
-no_space_522:
+no_space_526:
 	CMPB (DI), $0x22
 	JNE  unknown_number
 	LEAQ 1(DI), DX
 
-unknown_vector_523:
+unknown_vector_527:
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_524
+	JA      near_end_528
 	VMOVDQU (DX), Y0
 
-have_vector_525:
+have_vector_529:
 	VPCMPEQB  quote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VPOR      Y3, Y4, Y3
@@ -11935,11 +11995,11 @@ have_vector_525:
 	VPOR      Y3, Y0, Y0
 	VPMOVMSKB Y0, R9
 	TESTL     R9, R9
-	JNZ       found_526
+	JNZ       found_530
 	ADDQ      $0x20, DX
-	JMP       unknown_vector_523
+	JMP       unknown_vector_527
 
-found_526:
+found_530:
 	TZCNTL R9, R9
 	ADDQ   R9, DX
 	CMPQ   DX, R8
@@ -11956,22 +12016,22 @@ unknown_number:
 	JA      at_unknown
 	LEAQ    1(DI), DX
 
-unknown_vector_527:
+unknown_vector_531:
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_528
+	JA      near_end_532
 	VMOVDQU (DX), Y0
 
-have_vector_529:
+have_vector_533:
 	VPADDB    readBias<>+0(SB), Y0, Y0
 	VPCMPGTB  readNine<>+0(SB), Y0, Y0
 	VPMOVMSKB Y0, R9
 	TESTL     R9, R9
-	JNZ       found_530
+	JNZ       found_534
 	ADDQ      $0x20, DX
-	JMP       unknown_vector_527
+	JMP       unknown_vector_531
 
-found_530:
+found_534:
 	TZCNTL  R9, R9
 	ADDQ    R9, DX
 	CMPQ    DX, R8
@@ -11989,25 +12049,25 @@ near_end_484:
 	MOVQ    R8, R9
 	SUBQ    DI, R9
 	CMPQ    R9, $0x20
-	JB      partial_531
+	JB      partial_535
 	VMOVDQU (DI), Y0
-	JMP     loaded_533
+	JMP     loaded_537
 
-tiny_532:
+tiny_536:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_534:
+next_byte_538:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_533
+	JS    loaded_537
 	SHLL  $0x08, R10
 	MOVB  (DI)(R9*1), R10
-	JMP   next_byte_534
+	JMP   next_byte_538
 
-partial_531:
+partial_535:
 	CMPQ         R9, $0x04
-	JB           tiny_532
+	JB           tiny_536
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -12026,7 +12086,7 @@ partial_531:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_533:
+loaded_537:
 	VMOVDQA Y0, Y0
 	JMP     have_vector_485
 
@@ -12037,10 +12097,10 @@ key:
 	LEAQ    -1(DI), R9
 	LEAQ    32(R9), R10
 	CMPQ    R10, R8
-	JA      near_end_535
+	JA      near_end_539
 	VMOVDQU (R9), Y0
 
-have_vector_536:
+have_vector_540:
 	VPCMPEQB  (DX), Y0, Y0
 	VPMOVMSKB Y0, R9
 	ORL       $0x01, R9
@@ -12073,32 +12133,32 @@ other_long_key:
 	JMP  at_key
 
 space_486:
-	JNE  spaces_537
+	JNE  spaces_541
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_value
 	CMPB (DI), $0x20
 	JA   no_space_487
 
-spaces_537:
-space_vector_538:
+spaces_541:
+space_vector_542:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_539
+	JA      near_end_543
 	VMOVDQU (DI), Y0
 
-have_vector_540:
+have_vector_544:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_541
+	JNZ       found_545
 	ADDQ      $0x20, DI
-	JMP       space_vector_538
+	JMP       space_vector_542
 
-found_541:
+found_545:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
@@ -12106,51 +12166,6 @@ found_541:
 	JMP    no_space_487
 
 near_end_489:
-	MOVQ    R8, R10
-	SUBQ    DX, R10
-	CMPQ    R10, $0x20
-	JB      partial_542
-	VMOVDQU (DX), Y0
-	JMP     loaded_544
-
-tiny_543:
-	VPXOR Y0, Y0, Y0
-	XORL  R12, R12
-
-next_byte_545:
-	VMOVD R12, X0
-	DECQ  R10
-	JS    loaded_544
-	SHLL  $0x08, R12
-	MOVB  (DX)(R10*1), R12
-	JMP   next_byte_545
-
-partial_542:
-	CMPQ         R10, $0x04
-	JB           tiny_543
-	MOVL         $0x00000004, R12
-	MOVL         R10, R13
-	ANDL         $0x03, R13
-	SUBL         R13, R12
-	SHLL         $0x03, R12
-	LEAQ         dwordMasks<>+32(SB), R14
-	SUBQ         R10, R14
-	ADDQ         R13, R14
-	MOVL         -4(R8), R13
-	SHRXQ        R12, R13, R13
-	VMOVDQU      (R14), Y3
-	VPMASKMOVD   (DX), Y3, Y0
-	VMOVD        R13, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R14), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_544:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_490
-
-near_end_492:
 	MOVQ    R8, R10
 	SUBQ    DX, R10
 	CMPQ    R10, $0x20
@@ -12193,35 +12208,80 @@ partial_546:
 
 loaded_548:
 	VMOVDQA Y0, Y0
+	JMP     have_vector_490
+
+near_end_492:
+	MOVQ    R8, R10
+	SUBQ    DX, R10
+	CMPQ    R10, $0x20
+	JB      partial_550
+	VMOVDQU (DX), Y0
+	JMP     loaded_552
+
+tiny_551:
+	VPXOR Y0, Y0, Y0
+	XORL  R12, R12
+
+next_byte_553:
+	VMOVD R12, X0
+	DECQ  R10
+	JS    loaded_552
+	SHLL  $0x08, R12
+	MOVB  (DX)(R10*1), R12
+	JMP   next_byte_553
+
+partial_550:
+	CMPQ         R10, $0x04
+	JB           tiny_551
+	MOVL         $0x00000004, R12
+	MOVL         R10, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R10, R14
+	ADDQ         R13, R14
+	MOVL         -4(R8), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R13, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R14), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_552:
+	VMOVDQA Y0, Y0
 	JMP     have_vector_493
 
 space_494:
-	JNE  spaces_550
+	JNE  spaces_554
 	INCQ DI
 	CMPQ DI, R8
 	JAE  unopened
 	CMPB (DI), $0x20
 	JA   no_space_495
 
-spaces_550:
-space_vector_551:
+spaces_554:
+space_vector_555:
 	LEAQ    32(DI), R9
 	CMPQ    R9, R8
-	JA      near_end_552
+	JA      near_end_556
 	VMOVDQU (DI), Y0
 
-have_vector_553:
+have_vector_557:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, R9
 	NOTL      R9
 	TESTL     R9, R9
-	JNZ       found_554
+	JNZ       found_558
 	ADDQ      $0x20, DI
-	JMP       space_vector_551
+	JMP       space_vector_555
 
-found_554:
+found_558:
 	TZCNTL R9, R9
 	ADDQ   R9, DI
 	CMPQ   DI, R8
@@ -12229,32 +12289,32 @@ found_554:
 	JMP    no_space_495
 
 space_496:
-	JNE  spaces_555
+	JNE  spaces_559
 	INCQ DI
 	CMPQ DI, R8
 	JAE  after_value
 	CMPB (DI), $0x20
 	JA   no_space_497
 
-spaces_555:
-space_vector_556:
+spaces_559:
+space_vector_560:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_557
+	JA      near_end_561
 	VMOVDQU (DI), Y0
 
-have_vector_558:
+have_vector_562:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_559
+	JNZ       found_563
 	ADDQ      $0x20, DI
-	JMP       space_vector_556
+	JMP       space_vector_560
 
-found_559:
+found_563:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
@@ -12262,32 +12322,32 @@ found_559:
 	JMP    no_space_497
 
 space_498:
-	JNE  spaces_560
+	JNE  spaces_564
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_key
 	CMPB (DI), $0x20
 	JA   no_space_499
 
-spaces_560:
-space_vector_561:
+spaces_564:
+space_vector_565:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_562
+	JA      near_end_566
 	VMOVDQU (DI), Y0
 
-have_vector_563:
+have_vector_567:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_564
+	JNZ       found_568
 	ADDQ      $0x20, DI
-	JMP       space_vector_561
+	JMP       space_vector_565
 
-found_564:
+found_568:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
@@ -12295,32 +12355,32 @@ found_564:
 	JMP    no_space_499
 
 space_500:
-	JNE  spaces_565
+	JNE  spaces_569
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_end
 	CMPB (DI), $0x20
 	JA   no_space_501
 
-spaces_565:
-space_vector_566:
+spaces_569:
+space_vector_570:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_567
+	JA      near_end_571
 	VMOVDQU (DI), Y0
 
-have_vector_568:
+have_vector_572:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_569
+	JNZ       found_573
 	ADDQ      $0x20, DI
-	JMP       space_vector_566
+	JMP       space_vector_570
 
-found_569:
+found_573:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
@@ -12335,25 +12395,25 @@ near_end_504:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_570
+	JB      partial_574
 	VMOVDQU (DX), Y0
-	JMP     loaded_572
+	JMP     loaded_576
 
-tiny_571:
+tiny_575:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_573:
+next_byte_577:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_572
+	JS    loaded_576
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_573
+	JMP   next_byte_577
 
-partial_570:
+partial_574:
 	CMPQ         R9, $0x04
-	JB           tiny_571
+	JB           tiny_575
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -12372,7 +12432,7 @@ partial_570:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_572:
+loaded_576:
 	VMOVDQA Y0, Y0
 	JMP     have_vector_505
 
@@ -12410,28 +12470,106 @@ many_digits_506:
 	JMP        digits_added_507
 
 near_end_511:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
+	JB      partial_578
+	VMOVDQU (DX), Y0
+	JMP     loaded_580
+
+tiny_579:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_581:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_580
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
+	JMP   next_byte_581
+
+partial_578:
+	CMPQ         R9, $0x04
+	JB           tiny_579
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_580:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_512
+
+many_digits_513:
+	MOVL       $0x00000010, R12
+	VPAND      lowNibble<>+0(SB), X0, X1
+	LEAQ       readToRight<>+0(SB), DX
+	VPSHUFB    (DX)(R12*1), X1, X1
+	VPMADDUBSW readPairs<>+0(SB), X1, X1
+	VPMADDWD   readFours<>+0(SB), X1, X1
+	VPACKUSDW  X1, X1, X1
+	VPMADDWD   readEights<>+0(SB), X1, X1
+	VMOVQ      X1, DX
+	MOVL       DX, R12
+	SHRQ       $0x20, DX
+	IMUL3Q     $0x05f5e100, R12, R12
+	LEAQ       (DX)(R12*1), DX
+	VPERM2I128 $0x01, Y0, Y0, Y0
+	LEAL       -16(R9), R12
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R9
+	VPSHUFB    (R9)(R12*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R9
+	IMULQ      (R9)(R12*8), DX
+	VMOVQ      X0, R9
+	MOVL       R9, R12
+	SHRQ       $0x20, R9
+	IMUL3Q     $0x05f5e100, R12, R12
+	ADDQ       R9, DX
+	ADDQ       R12, DX
+	JMP        digits_added_514
+
+near_end_515:
 	MOVQ    R8, DX
 	SUBQ    R12, DX
 	CMPQ    DX, $0x20
-	JB      partial_574
+	JB      partial_582
 	VMOVDQU (R12), Y0
-	JMP     loaded_576
+	JMP     loaded_584
 
-tiny_575:
+tiny_583:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_577:
+next_byte_585:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_576
+	JS    loaded_584
 	SHLL  $0x08, R9
 	MOVB  (R12)(DX*1), R9
-	JMP   next_byte_577
+	JMP   next_byte_585
 
-partial_574:
+partial_582:
 	CMPQ         DX, $0x04
-	JB           tiny_575
+	JB           tiny_583
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -12450,11 +12588,11 @@ partial_574:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_576:
+loaded_584:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_512
+	JMP     have_vector_516
 
-many_digits_513:
+many_digits_517:
 	MOVL       $0x00000010, R9
 	VPAND      lowNibble<>+0(SB), X0, X1
 	LEAQ       readToRight<>+0(SB), DX
@@ -12485,31 +12623,31 @@ many_digits_513:
 	IMUL3Q     $0x05f5e100, R9, R9
 	ADDQ       R15, DX
 	ADDQ       R9, DX
-	JMP        digits_added_514
+	JMP        digits_added_518
 
-near_end_517:
+near_end_521:
 	MOVQ    R8, R13
 	SUBQ    R12, R13
 	CMPQ    R13, $0x20
-	JB      partial_578
+	JB      partial_586
 	VMOVDQU (R12), Y0
-	JMP     loaded_580
+	JMP     loaded_588
 
-tiny_579:
+tiny_587:
 	VPXOR Y0, Y0, Y0
 	XORL  R14, R14
 
-next_byte_581:
+next_byte_589:
 	VMOVD R14, X0
 	DECQ  R13
-	JS    loaded_580
+	JS    loaded_588
 	SHLL  $0x08, R14
 	MOVB  (R12)(R13*1), R14
-	JMP   next_byte_581
+	JMP   next_byte_589
 
-partial_578:
+partial_586:
 	CMPQ         R13, $0x04
-	JB           tiny_579
+	JB           tiny_587
 	MOVL         $0x00000004, R14
 	MOVL         R13, R15
 	ANDL         $0x03, R15
@@ -12528,11 +12666,11 @@ partial_578:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_580:
+loaded_588:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_518
+	JMP     have_vector_522
 
-many_digits_515:
+many_digits_519:
 	MOVL       $0x00000010, R12
 	VPAND      lowNibble<>+0(SB), X0, X1
 	LEAQ       readToRight<>+0(SB), R13
@@ -12566,31 +12704,31 @@ many_digits_515:
 	IMUL3Q     $0x05f5e100, R12, R12
 	ADDQ       R13, DX
 	ADDQ       R12, DX
-	JMP        digits_added_516
+	JMP        digits_added_520
 
-near_end_519:
+near_end_523:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_582
+	JB      partial_590
 	VMOVDQU (DX), Y0
-	JMP     loaded_584
+	JMP     loaded_592
 
-tiny_583:
+tiny_591:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_585:
+next_byte_593:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_584
+	JS    loaded_592
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_585
+	JMP   next_byte_593
 
-partial_582:
+partial_590:
 	CMPQ         R9, $0x04
-	JB           tiny_583
+	JB           tiny_591
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -12609,111 +12747,66 @@ partial_582:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_584:
+loaded_592:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_520
+	JMP     have_vector_524
 
-space_521:
-	JNE  spaces_586
+space_525:
+	JNE  spaces_594
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_unknown
 	CMPB (DI), $0x20
-	JA   no_space_522
+	JA   no_space_526
 
-spaces_586:
-space_vector_587:
+spaces_594:
+space_vector_595:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_588
+	JA      near_end_596
 	VMOVDQU (DI), Y0
 
-have_vector_589:
+have_vector_597:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_590
+	JNZ       found_598
 	ADDQ      $0x20, DI
-	JMP       space_vector_587
+	JMP       space_vector_595
 
-found_590:
+found_598:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_unknown
-	JMP    no_space_522
-
-near_end_524:
-	MOVQ    R8, R9
-	SUBQ    DX, R9
-	CMPQ    R9, $0x20
-	JB      partial_591
-	VMOVDQU (DX), Y0
-	JMP     loaded_593
-
-tiny_592:
-	VPXOR Y0, Y0, Y0
-	XORL  R10, R10
-
-next_byte_594:
-	VMOVD R10, X0
-	DECQ  R9
-	JS    loaded_593
-	SHLL  $0x08, R10
-	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_594
-
-partial_591:
-	CMPQ         R9, $0x04
-	JB           tiny_592
-	MOVL         $0x00000004, R10
-	MOVL         R9, R12
-	ANDL         $0x03, R12
-	SUBL         R12, R10
-	SHLL         $0x03, R10
-	LEAQ         dwordMasks<>+32(SB), R13
-	SUBQ         R9, R13
-	ADDQ         R12, R13
-	MOVL         -4(R8), R12
-	SHRXQ        R10, R12, R12
-	VMOVDQU      (R13), Y3
-	VPMASKMOVD   (DX), Y3, Y0
-	VMOVD        R12, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R13), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_593:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_525
+	JMP    no_space_526
 
 near_end_528:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_595
+	JB      partial_599
 	VMOVDQU (DX), Y0
-	JMP     loaded_597
+	JMP     loaded_601
 
-tiny_596:
+tiny_600:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_598:
+next_byte_602:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_597
+	JS    loaded_601
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_598
+	JMP   next_byte_602
 
-partial_595:
+partial_599:
 	CMPQ         R9, $0x04
-	JB           tiny_596
+	JB           tiny_600
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -12732,33 +12825,78 @@ partial_595:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_597:
+loaded_601:
 	VMOVDQA Y0, Y0
 	JMP     have_vector_529
 
-near_end_535:
+near_end_532:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
+	JB      partial_603
+	VMOVDQU (DX), Y0
+	JMP     loaded_605
+
+tiny_604:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_606:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_605
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
+	JMP   next_byte_606
+
+partial_603:
+	CMPQ         R9, $0x04
+	JB           tiny_604
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_605:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_533
+
+near_end_539:
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	CMPQ    R10, $0x20
-	JB      partial_599
+	JB      partial_607
 	VMOVDQU (R9), Y0
-	JMP     loaded_601
+	JMP     loaded_609
 
-tiny_600:
+tiny_608:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_602:
+next_byte_610:
 	VMOVD R12, X0
 	DECQ  R10
-	JS    loaded_601
+	JS    loaded_609
 	SHLL  $0x08, R12
 	MOVB  (R9)(R10*1), R12
-	JMP   next_byte_602
+	JMP   next_byte_610
 
-partial_599:
+partial_607:
 	CMPQ         R10, $0x04
-	JB           tiny_600
+	JB           tiny_608
 	MOVL         $0x00000004, R12
 	MOVL         R10, R13
 	ANDL         $0x03, R13
@@ -12777,101 +12915,11 @@ partial_599:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_601:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_536
-
-near_end_539:
-	MOVQ    R8, DX
-	SUBQ    DI, DX
-	CMPQ    DX, $0x20
-	JB      partial_603
-	VMOVDQU (DI), Y0
-	JMP     loaded_605
-
-tiny_604:
-	VPXOR Y0, Y0, Y0
-	XORL  R9, R9
-
-next_byte_606:
-	VMOVD R9, X0
-	DECQ  DX
-	JS    loaded_605
-	SHLL  $0x08, R9
-	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_606
-
-partial_603:
-	CMPQ         DX, $0x04
-	JB           tiny_604
-	MOVL         $0x00000004, R9
-	MOVL         DX, R10
-	ANDL         $0x03, R10
-	SUBL         R10, R9
-	SHLL         $0x03, R9
-	LEAQ         dwordMasks<>+32(SB), R12
-	SUBQ         DX, R12
-	ADDQ         R10, R12
-	MOVL         -4(R8), R10
-	SHRXQ        R9, R10, R10
-	VMOVDQU      (R12), Y3
-	VPMASKMOVD   (DI), Y3, Y0
-	VMOVD        R10, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R12), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_605:
+loaded_609:
 	VMOVDQA Y0, Y0
 	JMP     have_vector_540
 
-near_end_552:
-	MOVQ    R8, R9
-	SUBQ    DI, R9
-	CMPQ    R9, $0x20
-	JB      partial_607
-	VMOVDQU (DI), Y0
-	JMP     loaded_609
-
-tiny_608:
-	VPXOR Y0, Y0, Y0
-	XORL  R10, R10
-
-next_byte_610:
-	VMOVD R10, X0
-	DECQ  R9
-	JS    loaded_609
-	SHLL  $0x08, R10
-	MOVB  (DI)(R9*1), R10
-	JMP   next_byte_610
-
-partial_607:
-	CMPQ         R9, $0x04
-	JB           tiny_608
-	MOVL         $0x00000004, R10
-	MOVL         R9, R12
-	ANDL         $0x03, R12
-	SUBL         R12, R10
-	SHLL         $0x03, R10
-	LEAQ         dwordMasks<>+32(SB), R13
-	SUBQ         R9, R13
-	ADDQ         R12, R13
-	MOVL         -4(R8), R12
-	SHRXQ        R10, R12, R12
-	VMOVDQU      (R13), Y3
-	VPMASKMOVD   (DI), Y3, Y0
-	VMOVD        R12, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        -4(R13), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y0, Y0
-
-loaded_609:
-	VMOVDQA Y0, Y0
-	JMP     have_vector_553
-
-near_end_557:
+near_end_543:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
@@ -12914,54 +12962,54 @@ partial_611:
 
 loaded_613:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_558
+	JMP     have_vector_544
 
-near_end_562:
-	MOVQ    R8, DX
-	SUBQ    DI, DX
-	CMPQ    DX, $0x20
+near_end_556:
+	MOVQ    R8, R9
+	SUBQ    DI, R9
+	CMPQ    R9, $0x20
 	JB      partial_615
 	VMOVDQU (DI), Y0
 	JMP     loaded_617
 
 tiny_616:
 	VPXOR Y0, Y0, Y0
-	XORL  R9, R9
+	XORL  R10, R10
 
 next_byte_618:
-	VMOVD R9, X0
-	DECQ  DX
+	VMOVD R10, X0
+	DECQ  R9
 	JS    loaded_617
-	SHLL  $0x08, R9
-	MOVB  (DI)(DX*1), R9
+	SHLL  $0x08, R10
+	MOVB  (DI)(R9*1), R10
 	JMP   next_byte_618
 
 partial_615:
-	CMPQ         DX, $0x04
+	CMPQ         R9, $0x04
 	JB           tiny_616
-	MOVL         $0x00000004, R9
-	MOVL         DX, R10
-	ANDL         $0x03, R10
-	SUBL         R10, R9
-	SHLL         $0x03, R9
-	LEAQ         dwordMasks<>+32(SB), R12
-	SUBQ         DX, R12
-	ADDQ         R10, R12
-	MOVL         -4(R8), R10
-	SHRXQ        R9, R10, R10
-	VMOVDQU      (R12), Y3
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
 	VPMASKMOVD   (DI), Y3, Y0
-	VMOVD        R10, X4
+	VMOVD        R12, X4
 	VPBROADCASTD X4, Y4
-	VPXOR        -4(R12), Y3, Y3
+	VPXOR        -4(R13), Y3, Y3
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
 loaded_617:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_563
+	JMP     have_vector_557
 
-near_end_567:
+near_end_561:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
@@ -13004,9 +13052,9 @@ partial_619:
 
 loaded_621:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_568
+	JMP     have_vector_562
 
-near_end_588:
+near_end_566:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
@@ -13049,7 +13097,97 @@ partial_623:
 
 loaded_625:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_589
+	JMP     have_vector_567
+
+near_end_571:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
+	JB      partial_627
+	VMOVDQU (DI), Y0
+	JMP     loaded_629
+
+tiny_628:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_630:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_629
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
+	JMP   next_byte_630
+
+partial_627:
+	CMPQ         DX, $0x04
+	JB           tiny_628
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_629:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_572
+
+near_end_596:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
+	JB      partial_631
+	VMOVDQU (DI), Y0
+	JMP     loaded_633
+
+tiny_632:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_634:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_633
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
+	JMP   next_byte_634
+
+partial_631:
+	CMPQ         DX, $0x04
+	JB           tiny_632
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_633:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_597
 
 before_value:
 	MOVQ $0x00000000, (AX)

@@ -27,7 +27,14 @@ type Member struct {
 	text  string // `,"name":`
 
 	Scalars *Scalars // for ReadAny
+
+	// If the members of an object have a Bit each, a key that comes before the last one's
+	// gives AtKey. Through has the Bit of a member and of all before it.
+	Bit, Through uint64
 }
+
+// MaxShortKey is the longest key, with its quotes and colon, that the kernel finds out of turn.
+const MaxShortKey = 31
 
 // Scalars are the members for the values that ReadAny takes, apart from null.
 type Scalars struct{ Text, Truth, Number *Member }
@@ -54,6 +61,7 @@ const (
 	ReadStruct
 	ReadSlice // by the caller, unless it is null or empty
 	ReadUint
+	ReadQuoted // an integer of 64 bits in quotes, unless it is negative
 )
 
 // A NullRule says when null leaves a value as it is.
@@ -121,6 +129,8 @@ type Reader struct {
 
 	KnownKeysOnly bool // any other gives AtKey
 	SharesText    bool // a string that is not copied may give AfterString
+
+	Skipped uint64 // the Bit of each member that a key has jumped over
 }
 
 // A ReaderState says where [ReadMembers] has stopped, or is to go on.

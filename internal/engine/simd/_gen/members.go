@@ -11,13 +11,13 @@ import (
 const (
 	memberKey, memberKeyMask, memberOp, memberOnNull, memberSize, memberMax = 0, 32, 36, 37, 38, 40
 	memberOffset, memberInner, memberNext, memberAlike, memberIn            = 48, 56, 64, 72, 80
-	memberText, memberTextSize, memberScalars                               = 88, 96, 104
+	memberText, memberTextSize, memberScalars, memberBit, memberThrough     = 88, 96, 104, 112, 120
 
 	objectOpening, objectParent, objectSlots, objectShift, objectAllASCII = 0, 8, 16, 40, 48
 
-	readerState, readerMember, readerObject                                 = 0, 8, 16
-	readerRoot, readerElement, readerStride, readerLeft                     = 24, 32, 40, 48
-	readerTextLimit, readerStoresEnd, readerKnownKeysOnly, readerSharesText = 56, 64, 72, 73
+	readerState, readerMember, readerObject                                                = 0, 8, 16
+	readerRoot, readerElement, readerStride, readerLeft                                    = 24, 32, 40, 48
+	readerTextLimit, readerStoresEnd, readerKnownKeysOnly, readerSharesText, readerSkipped = 56, 64, 72, 73, 80
 
 	storesCount, storesTextSize, storesList, storeSize, maxStores = 0, 8, 16, 24, 32
 	storeOffset, storeStart, storeLength                          = 0, 8, 16
@@ -29,7 +29,7 @@ const (
 // memberOps has the label for each op, and readerStates the one that returns each state. A value
 // of ReadOther is left to the caller just as one is that does not fit its op.
 var (
-	memberOps    = []string{"string", "int", "mismatch", "any", "float64", "bool", "struct", "slice", "uint"}
+	memberOps    = []string{"string", "int", "mismatch", "any", "float64", "bool", "struct", "slice", "uint", "quoted"}
 	readerStates = []string{"before_value", "after_value", "after_string", "at_value", "at_unknown", "at_key", "at_end"}
 )
 
@@ -90,6 +90,7 @@ func readMembers() {
 	k.literals()
 	k.dynamic()
 	k.integer()
+	k.quoted()
 	k.float()
 	k.otherKey(caseBits)
 	for len(*k.later) > 0 { // one may add more

@@ -104,6 +104,7 @@ func (k memberReader) otherKey(caseBits Mem) {
 	key := Mem{Base: candidate, Disp: memberKey}
 	compareKey(v, key, candidate)
 	JNZ(LabelRef("other_candidate"))
+	k.noteJump(candidate)
 	MOVQ(candidate, k.member)
 	LEAQ(Mem{Base: k.p, Index: size, Scale: 1, Disp: 1}, k.p)
 	JMP(LabelRef("value"))
@@ -120,6 +121,18 @@ func (k memberReader) otherKey(caseBits Mem) {
 	JNE(LabelRef("at_key"))
 	LEAQ(Mem{Base: k.p, Index: size, Scale: 1, Disp: 1}, k.p)
 	k.unknownValue()
+}
+
+// noteJump adds the members between the last one and another to those that are skipped. If
+// the other does not come later, it leaves the key to the caller.
+func (k memberReader) noteJump(to reg.GPVirtual) {
+	passed, skipped := GP64(), GP64()
+	MOVQ(k.field(memberThrough), passed)
+	TESTQ(passed, Mem{Base: to, Disp: memberBit})
+	JNZ(LabelRef("at_key"))
+	ORQ(Mem{Base: to, Disp: memberBit}, passed)
+	ANDNQ(Mem{Base: to, Disp: memberThrough}, passed, skipped)
+	ORQ(skipped, k.state(readerSkipped))
 }
 
 // hashKey is simd.hashKey for the size bytes at p, where there are at least eight.

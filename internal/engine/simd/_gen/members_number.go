@@ -151,6 +151,22 @@ func (k memberReader) afterSign() reg.GPVirtual {
 	return first
 }
 
+func (k memberReader) quoted() {
+	Label("quoted")
+	CMPB(Mem{Base: k.p}, U8('"'))
+	JNE(LabelRef("at_value"))
+	first := GP64()
+	LEAQ(Mem{Base: k.p, Disp: 1}, first)
+	x, _, _, q := k.whole(first)
+	CMPB(Mem{Base: q}, U8('"'))
+	JNE(LabelRef("at_value"))
+	CMPQ(x, k.field(memberMax))
+	JA(LabelRef("at_value"))
+	MOVQ(x, k.target())
+	LEAQ(Mem{Base: q, Disp: 1}, k.p)
+	JMP(LabelRef("separator"))
+}
+
 func (k memberReader) integer() {
 	Label("uint")
 	CMPB(Mem{Base: k.p}, U8('-'))
