@@ -7,8 +7,9 @@ import (
 
 // An objectState is what is known of an object that is being read.
 type objectState struct {
-	seen       uint64   // a bit for each field and oneof that it has had
-	seenMore   []uint64 // the bits from 64 on
+	seen       uint64    // a bit for each field and oneof that it has had
+	seenNext   [3]uint64 // the bits from 64 on
+	seenRest   []uint64  // and from 256 on
 	extensions seenExtensions
 	inAny      bool // it has the key @type too
 }
@@ -19,11 +20,14 @@ const alwaysSeen = 1
 // see reports whether a bit is new.
 func (o *objectState) see(m *message, bit int) bool {
 	word, mask := &o.seen, uint64(1)<<(bit&63)
-	if bit >= 64 {
-		if o.seenMore == nil {
-			o.seenMore = make([]uint64, m.seenBits/64)
+	switch index := bit/64 - 1; {
+	case index >= len(o.seenNext):
+		if o.seenRest == nil {
+			o.seenRest = make([]uint64, m.seenBits/64-len(o.seenNext))
 		}
-		word = &o.seenMore[bit/64-1]
+		word = &o.seenRest[index-len(o.seenNext)]
+	case index >= 0:
+		word = &o.seenNext[index]
 	}
 	before := *word
 	*word |= mask
