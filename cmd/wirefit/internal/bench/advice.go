@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/cpuprofile"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 )
@@ -27,7 +28,7 @@ func (a *Advice) readProfile(ctx context.Context, stdin io.Reader) error {
 		return &InputError{fmt.Errorf("--profile: %w", err)}
 	}
 	defer file.Close()
-	if a.Service.Profile, err = advise.ReadProfile(file); err != nil {
+	if a.Service.Profile, err = cpuprofile.Read(file); err != nil {
 		return &InputError{fmt.Errorf("cannot use %s: %w", file.Name, err)}
 	}
 	return nil

@@ -88,6 +88,7 @@ func (o Options) codecs(usual string) (list []codecs.Codec, current codecs.Codec
 			list = append(list, c)
 		}
 	}
+	list[slices.Index(list, current)] = codecs.InUse(current)
 	return list, current, nil
 }
 

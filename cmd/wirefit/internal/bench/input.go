@@ -99,9 +99,6 @@ func (o Input) readTyped(ctx context.Context, in *dataset) error {
 	}
 	in.Type, in.Numbered = user.Package.Path()+"."+user.Name, described.Numbered()
 	in.types, in.workload.Type = build.Types{User: user, Roots: []string{user.Name}}, user.Name
-	if user.Vendored {
-		in.Notes = append(in.Notes, "Your module's dependencies came from the module cache, not from vendor/, so changes made there are not measured.")
-	}
 	if in.types.HasMethod("MarshalJSON", "UnmarshalJSON") {
 		warning := user.Name + " has its own MarshalJSON or UnmarshalJSON, which the JSON codecs call, so their rows mostly time that code."
 		if in.types.HasMethod("MarshalEasyJSON") {

@@ -11,12 +11,15 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/advise"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 )
 
 // architectures are the values of GOARCH.
 var architectures = []string{
 	"amd64", "arm64", "386", "arm", "loong64", "mips", "mips64", "mips64le", "mipsle", "ppc64", "ppc64le", "riscv64", "s390x", "wasm",
 }
+
+var lossKinds = oneOf("kind", loss.Kinds()...)
 
 // adviceFlags describe the service that a verdict is for.
 type adviceFlags struct {
@@ -38,6 +41,7 @@ func (f *adviceFlags) register(cmd *cobra.Command) {
 		flags.BoolVar(&needs.NoCodegen, "no-codegen", false, "rule out codecs that need generated code")
 		flags.BoolVar(&needs.NoUnsafe, "no-unsafe", false, "rule out codecs that use package unsafe")
 		flags.BoolVar(&needs.Strict, "strict", false, "rule out whatever is less exact than the current codec, even on edge values")
+		lossKinds.listFlag(cmd, &needs.Accept, "accept", "these `kinds` of loss do not count against a codec or a format: "+lossKinds.String())
 		oneOf("architecture", architectures...).flag(cmd, &needs.Arch, "arch", "the service runs on this `GOARCH`")
 	})
 	savingsGroup.declare(cmd, func(flags *pflag.FlagSet) {

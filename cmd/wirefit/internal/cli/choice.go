@@ -56,8 +56,10 @@ func (c choice[T]) flagFunc(cmd *cobra.Command, name, usage string, set func(T))
 // replace those in target, which are the default.
 func (c choice[T]) listFlag(cmd *cobra.Command, target *[]T, name, usage string) {
 	var given []T
-	usual := strings.Join(choice[T]{names: *target}.texts(), ",")
-	cmd.Flags().Func(name, usage+" (default "+usual+")", func(list string) error {
+	if len(*target) > 0 {
+		usage += " (default " + strings.Join(choice[T]{names: *target}.texts(), ",") + ")"
+	}
+	cmd.Flags().Func(name, usage, func(list string) error {
 		for text := range strings.SplitSeq(list, ",") {
 			chosen, err := c.parse(text)
 			if err != nil {

@@ -38,7 +38,8 @@ give --framing single. The framing of binary input is guessed and announced. If 
 is in doubt, the run stops and names the flag to give.
 
 Key order and every digit are kept. What the target cannot hold stops the run
-with exit code 1, unless --lossy accepts and counts it.`,
+with exit code 1, unless --accept names its kind or --lossy accepts every kind.
+What is accepted is counted.`,
 		Example: `  wirefit convert orders.ndjson -o orders.msgpack.zst
   wirefit convert --from msgpack --to json orders.msgpack.zst | head
   wirefit convert --from json --to proto --proto order.proto --message Order orders.ndjson -o orders.binpb
@@ -52,6 +53,7 @@ with exit code 1, unless --lossy accepts and counts it.`,
 	formats.flag(cmd, &c.options.To, "to", "`format` of the output")
 	flags.VarP((*outputPath)(&c.options.Output), "output", "o", "replace this `file` on success; .gz and .zst are compressed")
 	flags.BoolVar(&c.options.Lossy, "lossy", false, "go on past what the target cannot hold, and count it")
+	lossKinds.listFlag(cmd, &c.options.Accept, "accept", "the same for these `kinds` of loss alone: "+lossKinds.String())
 	flags.BoolVar(&c.options.SkipBad, "skip-bad", false, "leave out and count damaged records")
 	flags.BoolVar(&c.options.Whole, "whole", false, "take a top-level JSON array as one record, not as many")
 	flags.BoolVar(&c.options.Array, "array", false, "write JSON as one array of all the records")
@@ -71,6 +73,8 @@ func (c *convertFlags) check(paths []string) error {
 	switch {
 	case o.From == "" || o.To == "":
 		return errors.New("give --from and --to, each json, proto or msgpack, unless the endings of the files tell them")
+	case o.Lossy && o.Accept != nil:
+		return errors.New("give --accept or --lossy, which accepts every kind, not both")
 	case has(records.Proto) && c.protoFile == "":
 		return errors.New("the format proto needs a schema: give --proto FILE, which wirefit schema can write")
 	case !has(records.Proto) && c.protoFile != "":
@@ -131,8 +135,8 @@ func convertError(err error) error {
 	if written, ok := errors.AsType[*convert.WriteError](err); ok {
 		return failure(written)
 	}
-	if _, ok := errors.AsType[*loss.Error](err); ok {
-		return failure(fmt.Errorf("%w; --lossy goes on and counts", err))
+	if lost, ok := errors.AsType[*loss.Error](err); ok {
+		return failure(fmt.Errorf("%w; --lossy goes on and counts, as does --accept %s", err, lost.Kind))
 	}
 	return badInput(err)
 }

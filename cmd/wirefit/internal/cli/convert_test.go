@@ -66,6 +66,9 @@ func TestConvertFailures(t *testing.T) {
 		{toMsgpack + "-o old", "{}\n{,}", exitUsage, "standard input:2:2: "},
 		{toMsgpack + "-o old", "{}\n{\"\\u001b[2J\":[1e999]}", exitFailure, `standard input:2: record 2: $["\x1b[2J"][0]: a number past`},
 		{"convert --from json --to proto --proto m.proto -o old", `{"b":1}`, exitFailure, "$.b: M has no such key; --lossy"},
+		{"convert --from json --to proto --proto m.proto -o old --accept time-zone,value", `{"b":1}`, exitFailure, "as does --accept field"},
+		{"convert --from json --to msgpack -o old --accept precision", `{"a":1.00000000000000000001,"b":1e999}`, exitFailure, "$.b: a number past the range"},
+		{"convert --from json --to msgpack -o old --accept value --lossy", `1`, exitUsage, "not both"},
 	} {
 		code, stdout, stderr := run(t.Context(), strings.NewReader(test.stdin), test.args)
 		if code != test.code || stdout != "" || !strings.Contains(stderr, test.want) || strings.Contains(stderr, "\x1b") {

@@ -58,6 +58,23 @@ func TestReportAdvisesAgain(t *testing.T) {
 	}
 }
 
+func TestReportAcceptsLosses(t *testing.T) {
+	s := besideSavedBench(t)
+	zone := result.Change{Path: "$.at", Kind: result.TimeZone, Count: 1}
+	s.Formats = []result.Format{{Name: "proto", Losses: result.Findings{Messages: 1, Examples: []result.Change{zone}}}}
+	saveAs(t, "zones.json", s)
+	for flags, want := range map[string]string{
+		"":                            "With --accept time-zone the pick is vtprotobuf",
+		"--accept presence,time-zone": "Move to Protobuf with vtprotobuf",
+		"--accept zones":              `unknown kind "zones"; the kinds are spelling, presence, time-zone, precision, field, value`,
+	} {
+		_, stdout, stderr := run(t.Context(), nil, "report zones.json --use rpc --rate 50000 "+flags)
+		if said := strings.Join(strings.Fields(stdout+stderr), " "); !strings.Contains(said, want) {
+			t.Errorf("%q: no %q in\n%s%s", flags, want, stdout, stderr)
+		}
+	}
+}
+
 func TestReportTakesPrices(t *testing.T) {
 	besideSavedBench(t)
 	_, stdout, stderr := run(t.Context(), nil, "report old.json --json --cpu-share 0.5 --rate 2000 --price-core 3 --price-gb 0 --link-mbps 10")

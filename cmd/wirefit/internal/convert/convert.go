@@ -18,6 +18,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/interrupt"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
@@ -35,11 +36,12 @@ type Options struct {
 	// and MessagePack output back to back.
 	FromFraming, ToFraming records.Framing
 
-	ProtoJSON bool // use Protobuf's canonical JSON
-	Lossy     bool // count what the target cannot hold, and go on
-	Whole     bool // keep a top-level array of JSON objects as one record
-	SkipBad   bool // count and leave out damaged records, where the next can be found
-	Array     bool // write JSON as one array, not as lines
+	ProtoJSON bool        // use Protobuf's canonical JSON
+	Lossy     bool        // count what the target cannot hold, and go on
+	Accept    []loss.Kind // the same for some kinds of loss
+	Whole     bool        // keep a top-level array of JSON objects as one record
+	SkipBad   bool        // count and leave out damaged records, where the next can be found
+	Array     bool        // write JSON as one array, not as lines
 
 	Stdin  io.Reader
 	Stdout io.Writer

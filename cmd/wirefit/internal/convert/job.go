@@ -29,6 +29,8 @@ func newJob(o Options, out io.Writer, terminal bool) (*job, error) {
 	j := &job{options: o, out: newWriter(out, o, terminal)}
 	if o.Lossy {
 		j.losses = new(loss.Counter)
+	} else if o.Accept != nil {
+		j.losses = &loss.Counter{Only: o.Accept}
 	}
 	var err error
 	j.convert, err = newConversion(o, j.losses, j.spool.keep)

@@ -200,10 +200,10 @@ func (p *packer) checkDigits(text string, f float64) {
 	var space numtext.Space
 	switch shortest := space[:numtext.PutFloat64(&space, f)]; {
 	case f != 0 && !strings.ContainsAny(text, ".eE"):
-		p.lose("an integer past 64 bits (lossy: the nearest float64)")
+		p.loseAs(loss.Precision, "an integer past 64 bits (lossy: the nearest float64)")
 	case f == 0 && (text == "0.0" || text == "-0.0"):
 	case !jsonwalk.SameNumber(mem.Bytes(text), shortest):
-		p.lose("a decimal that float64 would change (lossy: the nearest float64)")
+		p.loseAs(loss.Precision, "a decimal that float64 would change (lossy: the nearest float64)")
 	}
 }
 

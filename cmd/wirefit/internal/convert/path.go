@@ -28,7 +28,9 @@ func (t *pathTracker) enter(isMap bool) int {
 func (t *pathTracker) leave() { t.steps = t.steps[:len(t.steps)-1] }
 
 // lose reports a loss here. The caller goes on as if it were accepted.
-func (t *pathTracker) lose(reason string) {
+func (t *pathTracker) lose(reason string) { t.loseAs(loss.Value, reason) }
+
+func (t *pathTracker) loseAs(kind loss.Kind, reason string) {
 	if t.err != nil {
 		return
 	}
@@ -38,5 +40,5 @@ func (t *pathTracker) lose(reason string) {
 			steps[i] = t.keyAt(s.at)
 		}
 	}
-	t.err = t.losses.Add(jsonwalk.Spell(steps), reason)
+	t.err = t.losses.AddAs(kind, jsonwalk.Spell(steps), reason)
 }

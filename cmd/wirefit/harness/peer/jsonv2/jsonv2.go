@@ -22,22 +22,29 @@ var options = json.JoinOptions(
 	jsonv1.OmitEmptyWithLegacySemantics(true),
 )
 
-// Codec is the library in a strict configuration.
-var Codec = codec.Codec{
-	Marshal:    func(v any) ([]byte, error) { return json.Marshal(v, options) },
-	Unmarshal:  func(data []byte, v any) error { return json.Unmarshal(data, v) },
-	Encode:     func(w io.Writer, v any) error { return json.MarshalWrite(w, v, options) },
-	Decode:     func(r io.Reader, v any) error { return json.UnmarshalRead(r, v) },
-	NewEncoder: newEncoder,
-	NewDecoder: func(r io.Reader) codec.Decoder {
-		decoder := jsontext.NewDecoder(r)
-		return codec.Func(func(v any) error { return json.UnmarshalDecode(decoder, v) })
-	},
-	Recycling: codec.ResettingAll,
-	Reusing:   codec.Buffering(newEncoder),
-}
+var (
+	// Codec is the library in a strict configuration.
+	Codec = with(options)
+	// Defaults is the library without options.
+	Defaults = with()
+)
 
-func newEncoder(w io.Writer) codec.Encoder {
-	encoder := jsontext.NewEncoder(w, options)
-	return codec.Func(func(v any) error { return json.MarshalEncode(encoder, v, options) })
+func with(options ...json.Options) codec.Codec {
+	newEncoder := func(w io.Writer) codec.Encoder {
+		encoder := jsontext.NewEncoder(w, options...)
+		return codec.Func(func(v any) error { return json.MarshalEncode(encoder, v, options...) })
+	}
+	return codec.Codec{
+		Marshal:    func(v any) ([]byte, error) { return json.Marshal(v, options...) },
+		Unmarshal:  func(data []byte, v any) error { return json.Unmarshal(data, v) },
+		Encode:     func(w io.Writer, v any) error { return json.MarshalWrite(w, v, options...) },
+		Decode:     func(r io.Reader, v any) error { return json.UnmarshalRead(r, v) },
+		NewEncoder: newEncoder,
+		NewDecoder: func(r io.Reader) codec.Decoder {
+			decoder := jsontext.NewDecoder(r)
+			return codec.Func(func(v any) error { return json.UnmarshalDecode(decoder, v) })
+		},
+		Recycling: codec.ResettingAll,
+		Reusing:   codec.Buffering(newEncoder),
+	}
 }

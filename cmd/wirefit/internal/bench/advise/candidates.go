@@ -25,19 +25,20 @@ type candidateSet struct {
 	bench      *result.Bench
 	candidates []*candidate // the most established first, without the current one
 	current    *candidate
+	service    Service
 	mix        result.Mix
 	share      float64 // of the service's CPU that the current codec takes, if known
 	noise      float64 // run-to-run noise, as a fraction
 }
 
 func newCandidateSet(s *result.Bench, service Service) *candidateSet {
-	f := &candidateSet{bench: s, mix: result.EvenMix, share: service.CPUShare}
+	f := &candidateSet{bench: s, service: service, mix: result.EvenMix, share: service.CPUShare}
 	current, ok := s.Codec(s.Current)
 	if !ok {
 		current.Name, current.Status = s.Current, result.Skipped
 	}
 	if service.Profile != nil && result.RoundTrip.TimedIn(current) {
-		if decoding, encoding := service.Profile.shares(current.Codec); decoding+encoding > 0 {
+		if decoding, encoding := shares(service.Profile, current.Codec); decoding+encoding > 0 {
 			f.share, f.mix = decoding+encoding, mixOf(decoding, encoding, current)
 		}
 	}
@@ -84,29 +85,16 @@ type wire struct {
 
 func (c *candidate) wire() wire { return wire{c.Format, c.Arrays} }
 
-// losses lists the changes that moving to a candidate's format brings to the samples.
-func (f *candidateSet) losses(c *candidate) []result.Change {
-	i := slices.IndexFunc(f.bench.Formats, func(format result.Format) bool { return format.Name == c.Format })
-	if i < 0 || c.Format == f.current.Format {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(f.bench.Formats[i].Losses.Examples), func(c result.Change) bool { return c.Kind.Harmless() })
-}
-
-func (f *candidateSet) loses(c *candidate, kinds ...result.Kind) bool {
-	return slices.ContainsFunc(f.losses(c), func(change result.Change) bool { return slices.Contains(kinds, change.Kind) })
-}
-
 // worseEdges names the edge values with which a candidate does worse than the current codec:
 // in more fields, or more severely.
-func (f *candidateSet) worseEdges(c *candidate) []string {
+func (ad advisor) worseEdges(c *candidate) []string {
 	var names []string
 	for _, edge := range c.Edges {
 		var today result.Edge
-		if i := slices.IndexFunc(f.current.Edges, func(e result.Edge) bool { return e.Name == edge.Name }); i >= 0 {
-			today = f.current.Edges[i]
+		if i := slices.IndexFunc(ad.current.Edges, func(e result.Edge) bool { return e.Name == edge.Name }); i >= 0 {
+			today = ad.current.Edges[i]
 		}
-		if harm(edge) > 0 && (edge.Affected > today.Affected || harm(edge) > harm(today)) {
+		if harm(edge) > 0 && !ad.acceptsEdge(edge) && (edge.Affected > today.Affected || harm(edge) > harm(today)) {
 			names = append(names, edge.Name)
 		}
 	}

@@ -20,6 +20,8 @@ const (
 	// minLead is the fraction of today's time by which one replacement must lead
 	// another, or the more established is taken.
 	minLead = 0.03
+	// costMargin is the fraction of today's cost that is worth any change, given a rate.
+	costMargin = 0.1
 	// minDrift is the least by which a ratio is assumed to vary between runs.
 	minDrift = 0.05
 )
@@ -29,7 +31,7 @@ const (
 func Decide(s *result.Bench, needs Needs, service Service) *Verdict {
 	ad := advisor{candidateSet: newCandidateSet(s, service), needs: needs, scale: 1}
 	r := ad.decide()
-	v := &Verdict{Needs: needs, Pick: ad.pick(r), Options: ad.options(r, service), Caveats: ad.caveats(service)}
+	v := &Verdict{Needs: needs, Pick: ad.pick(r), Options: ad.options(r), Caveats: ad.caveats()}
 	for _, m := range s.Codecs {
 		i := slices.IndexFunc(ad.candidates, func(c *candidate) bool { return c.Name == m.Name })
 		if i >= 0 && ad.exclusion(ad.candidates[i]) != "" {
@@ -40,7 +42,7 @@ func Decide(s *result.Bench, needs Needs, service Service) *Verdict {
 		return v
 	}
 	if c := cmp.Or(r.winner, r.sameFormat, r.newFormat); c != nil {
-		v.Formulas = ad.formulas(c, service)
+		v.Formulas = ad.formulas(c)
 	}
 	if needs.Use == "" {
 		for _, ad.needs.Use = range Uses() {
@@ -76,7 +78,7 @@ func (ad advisor) decide() decision {
 	if ad.objection() == "" {
 		r.stay = ad.current
 	}
-	worthwhile := where(same, func(c *candidate) bool { return r.stay == nil || ad.beats(c, ad.current, ad.margin(c)) })
+	worthwhile := where(same, func(c *candidate) bool { return r.stay == nil || ad.wins(c, ad.current, ad.margin(c)) })
 	if r.sameFormat = ad.best(worthwhile); r.sameFormat != nil {
 		r.action, r.winner, r.stay = ChangeImport, r.sameFormat, r.sameFormat
 	} else {
@@ -113,6 +115,30 @@ func (ad advisor) beats(a, b *candidate, margin float64) bool {
 	return consistent && ratio >= max(margin*ad.scale, 1+ad.noise)
 }
 
+// wins reports whether a is worth taking over b. Without a rate it must be faster by the margin.
+// With one it must cost less, and either be that much faster or save a good part of today's cost.
+func (ad advisor) wins(a, b *candidate, margin float64) bool {
+	return ad.costsLess(a, b) && ad.beats(a, b, margin) || ad.muchCheaper(a, b)
+}
+
+// costsLess holds for any two candidates if there is no rate.
+func (ad advisor) costsLess(a, b *candidate) bool { return !ad.priced() || ad.yearlySaving(a, b) > 0 }
+
+// muchCheaper does not count as saved what a tie in CPU time could account for.
+func (ad advisor) muchCheaper(a, b *candidate) bool {
+	if !ad.priced() {
+		return false
+	}
+	cpu, _ := ad.yearlyCost(a)
+	_, today := ad.yearlyCost(ad.current)
+	saving := ad.yearlySaving(a, b) - cpu*max(tieMargin-1, ad.noise)
+	if a.cpu.Median < b.cpu.Median && !ad.beats(a, b, 1) {
+		theirs, _ := ad.yearlyCost(b)
+		saving -= theirs - cpu
+	}
+	return saving >= costMargin*ad.scale*today
+}
+
 // margin is the speedup that is worth switching to a codec of the current format.
 func (ad advisor) margin(c *candidate) float64 {
 	if len(ad.extraWork(c)) > 0 {
@@ -124,7 +150,7 @@ func (ad advisor) margin(c *candidate) float64 {
 // best returns the most established candidate that no other clearly beats.
 func (ad advisor) best(candidates []*candidate) *candidate {
 	return firstUnbeaten(candidates, func(a, b *candidate) bool {
-		return ad.beats(a, b, max(tieMargin, 1+minLead*a.speedup(ad.current)))
+		return ad.wins(a, b, max(tieMargin, 1+minLead*a.speedup(ad.current)))
 	})
 }
 
@@ -141,21 +167,20 @@ func (ad advisor) bestOfEachFormat(candidates []*candidate) []*candidate {
 	return bests
 }
 
-// preferred returns the format that the use prefers, unless another is so much faster that it
+// preferred returns the format that the use prefers, unless another is so much better that it
 // would be worth a second migration.
 func (ad advisor) preferred(formats []*candidate) *candidate {
-	return firstUnbeaten(formats, func(a, b *candidate) bool { return ad.beats(a, b, formatMargin) })
+	return firstUnbeaten(formats, func(a, b *candidate) bool { return (!ad.lossy(a) || ad.lossy(b)) && ad.wins(a, b, formatMargin) })
 }
 
 // worthMigrating reports whether another format is worth a migration, compared with stay,
 // which needs none.
 func (ad advisor) worthMigrating(c, stay *candidate) bool {
-	return ad.beats(c, stay, formatMargin) || ad.worthMigratingForSize(c, stay)
+	return !ad.lossy(c) && (ad.wins(c, stay, formatMargin) || ad.worthMigratingForSize(c, stay))
 }
 
 func (ad advisor) worthMigratingForSize(c, stay *candidate) bool {
-	return c.size(stay) <= formatSize && !ad.loses(c, result.Value) &&
-		ad.beats(c, ad.current, importMargin) && !ad.beats(stay, c, importMargin)
+	return c.size(stay) <= formatSize && ad.costsLess(c, stay) && ad.beats(c, ad.current, importMargin) && !ad.beats(stay, c, importMargin)
 }
 
 // runnerUp returns the codec that would win if the ratios moved as they do between

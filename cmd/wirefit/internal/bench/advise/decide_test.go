@@ -9,6 +9,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 )
 
 type (
@@ -25,10 +26,40 @@ func editOurs(change func(*result.Measurement)) editor { return edit("wirefit/js
 
 func protoLoses(kind result.Kind) editor {
 	return func(s *result.Bench) {
-		loss := result.Change{Path: "$.at", Kind: kind, Before: "SECRET", After: "SECRET"}
-		s.Formats = []result.Format{{Name: codecs.Protobuf, Losses: result.Findings{Messages: 1, Examples: []result.Change{loss}}}}
+		change := result.Change{Path: "$.at", Kind: kind, Before: "SECRET", After: "SECRET"}
+		s.Formats = []result.Format{{Name: codecs.Protobuf, Losses: result.Findings{Messages: 1, Examples: []result.Change{change}}}}
 	}
 }
+
+func accepting(needs Needs, kinds ...loss.Kind) Needs {
+	needs.Accept = kinds
+	return needs
+}
+
+func changes(kinds ...result.Kind) func(*result.Measurement) {
+	return func(m *result.Measurement) {
+		m.Status, m.Changes.Messages = result.Changed, 1
+		for _, kind := range kinds {
+			m.Changes.Examples = append(m.Changes.Examples, result.Change{Path: "$.a", Kind: kind, Before: "SECRET"})
+		}
+	}
+}
+
+// protoBytes gives Protobuf a part of JSON's size, and every other format all of it.
+func protoBytes(part float64) editor {
+	return func(s *result.Bench) {
+		for i, m := range s.Codecs {
+			if s.Codecs[i].EncodedBytes = s.Codecs[0].EncodedBytes; m.Format == codecs.Protobuf {
+				s.Codecs[i].EncodedBytes *= part
+			}
+		}
+	}
+}
+
+var v2Defaults = edit("encoding/json/v2", func(m *result.Measurement) {
+	m.Codec = codecs.InUse(m.Codec)
+	changes(result.Presence)(m)
+})
 
 func edge(affected int, kind result.Kind) func(*result.Measurement) {
 	return func(m *result.Measurement) {
@@ -50,6 +81,7 @@ var decisions = []struct {
 	times         ns
 	edit          editor
 	needs         Needs
+	rate          float64
 	action        Action
 	codec, says   string
 }{
@@ -118,8 +150,22 @@ var decisions = []struct {
 	},
 	{name: "smaller but slower", needs: rpc, times: ns{"wirefit/proto": 2100, "wirefit/proto-generated": 0, "vtprotobuf": 0}, action: ChangeFormat, codec: "wirefit/proto", says: "for its size"},
 	{name: "presence is a condition", needs: rpc, edit: protoLoses(result.Presence), action: ChangeFormat, codec: "wirefit/proto", says: "apart at $.at"},
-	{name: "values weigh against", needs: rpc, edit: protoLoses(result.Value), action: ChangeImport, codec: "wirefit/json", says: "change in Protobuf"},
-	{name: "but may be outweighed", needs: rpc, times: ns{"wirefit/proto": 400}, edit: protoLoses(result.Value), action: ChangeFormat, codec: "wirefit/proto", says: "changes values at $.at"},
+	{name: "values weigh against", needs: rpc, edit: protoLoses(result.Value), action: ChangeImport, codec: "wirefit/json", says: "With --accept value the pick is wirefit/proto"},
+	{name: "whatever the speed", needs: rpc, times: ns{"wirefit/proto": 400}, edit: protoLoses(result.Field), action: ChangeImport, codec: "wirefit/json", says: "Protobuf drops $.at."},
+	{name: "unless accepted", needs: accepting(rpc, loss.TimeZone), edit: protoLoses(result.TimeZone), action: ChangeFormat, codec: "wirefit/proto", says: "drops time zones"},
+	{name: "another kind is accepted", needs: accepting(rpc, loss.Presence), edit: protoLoses(result.TimeZone), action: ChangeImport, codec: "wirefit/json", says: "--accept presence,time-zone the"},
+	{name: "blocked savings", needs: rpc, rate: 1e4, edit: protoLoses(result.TimeZone), action: ChangeFormat, codec: "msgp", says: "time-zone the pick is wirefit/proto: 54% less CPU, $1.6k less a year"},
+	{name: "blocked without a use", edit: protoLoses(result.TimeZone), action: ChangeImport, codec: "wirefit/json", says: "With --use rpc --accept time-zone the pick"},
+	{name: "strict, but accepted", needs: accepting(Needs{Use: RPC, Strict: true}, loss.Presence), edit: protoLoses(result.Presence), action: ChangeFormat, codec: "wirefit/proto"},
+	{name: "a codec's change is accepted", needs: accepting(Needs{}, loss.Precision), edit: editOurs(changes(result.Precision)), action: ChangeImport, codec: "wirefit/json", says: "wirefit/json rounds $.a."},
+	{name: "but not all of them", needs: accepting(Needs{}, loss.Precision), edit: editOurs(changes(result.Field, result.Precision)), action: ChangeImport, codec: "goccy", says: "--accept precision,field the"},
+
+	{name: "a fifth smaller is too little", needs: rpc, edit: protoBytes(0.8), action: ChangeImport, codec: "wirefit/json", says: "too little"},
+	{name: "until it has a price", needs: rpc, rate: 1e4, edit: protoBytes(0.8), action: ChangeFormat, codec: "wirefit/proto", says: "less a year."},
+	{name: "fast but dearer", needs: rpc, rate: 1e4, times: ns{"wirefit/proto": 300}, edit: protoBytes(1.1), action: ChangeImport, codec: "wirefit/json"},
+	{name: "savings without a use", rate: 1e4, action: ChangeImport, codec: "wirefit/json", says: "With --use rpc the pick is wirefit/proto"},
+	{name: "v2 writes []", current: "encoding/json/v2", edit: v2Defaults, action: Keep, codec: "encoding/json/v2", says: "With --accept presence the pick is wirefit/json"},
+	{name: "null for [] is accepted", current: "encoding/json/v2", needs: accepting(Needs{}, loss.Presence), edit: v2Defaults, action: ChangeImport, codec: "wirefit/json", says: "null for []"},
 	{name: "a format that refuses", needs: rpc, edit: protoLoses(result.Refusal), action: ChangeImport, codec: "wirefit/json", says: "cannot hold"},
 
 	{name: "no codegen", needs: Needs{NoCodegen: true}, times: ns{"easyjson": 1000}, action: ChangeImport, codec: "wirefit/json", says: "needs generated code"},
@@ -155,7 +201,7 @@ func TestDecide(t *testing.T) {
 			if test.edit != nil {
 				test.edit(s)
 			}
-			v := Decide(s, test.needs, Service{CPUShare: 0.6, Rate: 1e4, Prices: DefaultPrices()})
+			v := Decide(s, test.needs, Service{CPUShare: 0.6, Rate: test.rate, Prices: DefaultPrices()})
 			text, err := json.MarshalIndent(v, "", " ")
 			if err != nil || v.Pick.Action != test.action || v.Pick.Codec != test.codec ||
 				!strings.Contains(string(text), test.says) || strings.Contains(string(text), "SECRET") {

@@ -10,7 +10,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-func (ad advisor) options(r decision, service Service) []Option {
+func (ad advisor) options(r decision) []Option {
 	keep := Option{
 		Action: Keep, Title: "Keep what you have", Codec: ad.current.Name, Speedup: 1, Size: 1,
 		Gain: "none", Risk: "none", Work: "none",
@@ -29,13 +29,13 @@ func (ad advisor) options(r decision, service Service) []Option {
 		same.Unavailable = ad.whyCodec(r)
 	} else {
 		same.Title = ad.sameFormatTitle(c)
-		ad.describe(&same, c, service)
+		ad.describe(&same, c)
 	}
 	if c := r.newFormat; c == nil {
 		other.Unavailable = ad.noOtherFormat()
 	} else {
 		other.Title += " to " + codecs.FormatName(c.Format)
-		ad.describe(&other, c, service)
+		ad.describe(&other, c)
 	}
 	return []Option{keep, same, other}
 }
@@ -54,12 +54,12 @@ func (ad advisor) sameFormatTitle(c *candidate) string {
 	return action + " and keep the " + kept
 }
 
-func (ad advisor) describe(o *Option, c *candidate, service Service) {
+func (ad advisor) describe(o *Option, c *candidate) {
 	o.Codec, o.Speedup, o.Size, o.Code = c.Name, c.speedup(ad.current), c.size(ad.current), c.Example
 	if c.converts {
 		o.Code += "\n// v is a copy of your value in the type that this codec takes"
 	}
-	o.Gain, o.Savings = ad.gain(c), ad.savings(c, service)
+	o.Gain, o.Savings = ad.gain(c), ad.savings(c)
 
 	work := ad.extraWork(c)
 	if !ad.keepsFormat(c) {
@@ -70,8 +70,8 @@ func (ad advisor) describe(o *Option, c *candidate, service Service) {
 	o.Work = phrases(phraseColumns, "; ", work...)
 
 	var brief []string
-	for _, r := range slices.Concat(ad.formatRisks(c), ad.codecRisks(c)) {
-		if r.brief != "" {
+	for _, r := range slices.Concat(ad.lossRisks(c, func(result.Kind) bool { return true }), ad.formatRisks(c), ad.codecRisks(c)) {
+		if r.brief != "" && !slices.Contains(brief, r.brief) {
 			brief = append(brief, r.brief)
 		}
 		o.Conditions = append(o.Conditions, r.full)
@@ -146,23 +146,6 @@ func (ad advisor) formatRisks(c *candidate) []risk {
 	}
 	var risks []risk
 	name := codecs.FormatName(c.Format)
-	for _, loss := range []struct {
-		kind        result.Kind
-		brief, full string
-	}{
-		{result.Value, "changes values", "%s changes values at %s."},
-		{result.Presence, "merges absent, null and empty", "%s does not keep absent, null and empty apart at %s."},
-	} {
-		var paths []string
-		for _, change := range ad.losses(c) {
-			if change.Kind == loss.kind {
-				paths = append(paths, change.Path)
-			}
-		}
-		if len(paths) > 0 {
-			risks = append(risks, risk{loss.brief, fmt.Sprintf(loss.full, name, text.List(paths, namesShown))})
-		}
-	}
 	risks = append(risks, risk{"old messages need the old codec", fmt.Sprintf(
 		"Readers must take both formats until no message from %s is left.", ad.current.Name)})
 	if c.Arrays {
@@ -180,6 +163,10 @@ func (ad advisor) formatRisks(c *candidate) []risk {
 
 func (ad advisor) codecRisks(c *candidate) []risk {
 	var risks []risk
+	if ad.current.Defaults && ad.keepsFormat(c) {
+		risks = append(risks, risk{"the rules of encoding/json", "It has the rules of encoding/json: it escapes HTML, matches keys in any case, " +
+			"and accepts repeated keys and invalid UTF-8."})
+	}
 	if c.Ours {
 		risks = append(risks, risk{"a young library, and ours", "It is Wirefit's own codec, with less use in production than its peers."})
 	}

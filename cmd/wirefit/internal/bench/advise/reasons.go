@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
@@ -17,6 +16,7 @@ func (ad advisor) pick(r decision) Pick {
 		p.Reasons = ad.unmeasured()
 		return p
 	}
+	p.Blocked = ad.blocked(r)
 	if objection := ad.objection(); objection != "" {
 		p.Reasons = append(p.Reasons, fmt.Sprintf("%s does not meet your needs: %s.", ad.current.Name, objection))
 	}
@@ -28,10 +28,10 @@ func (ad advisor) pick(r decision) Pick {
 	if r.winner != nil {
 		p.Reasons = append(p.Reasons, ad.whyNotRival(r.winner))
 	}
-	if r.action != ChangeFormat {
+	if c := r.newFormat; r.action != ChangeFormat && (c == nil || p.Blocked == nil || p.Blocked.Codec != c.Name || !ad.lossy(c)) {
 		p.Reasons = append(p.Reasons, ad.whyNotFormat(r))
 	}
-	p.Reasons = append(p.Reasons, ad.whyNotLossy(r), ad.whyNotFaster(cmp.Or(r.winner, ad.current)))
+	p.Reasons = append(p.Reasons, ad.whyBlocked(p.Blocked), ad.whyNotFaster(cmp.Or(r.winner, ad.current), p.Blocked))
 	if other := ad.runnerUp(r); other != nil {
 		p.Reasons = append(p.Reasons, fmt.Sprintf("It is a close call: another run may pick %s.", other.Name))
 	}
@@ -45,6 +45,10 @@ func (ad advisor) summary(r decision) string {
 		return fmt.Sprintf("No advice: %s could not be measured.", ad.current.Name)
 	case c == nil && r.stay == nil:
 		return fmt.Sprintf("Keep %s for now: nothing measured can replace it.", ad.current.Name)
+	case c == nil && r.newFormat != nil && ad.worthMigrating(r.newFormat, r.stay):
+		return fmt.Sprintf("Keep %s, unless the format may change.", ad.current.Name)
+	case c == nil && ad.blocked(r) != nil:
+		return fmt.Sprintf("Keep %s, unless you accept a change to your data.", ad.current.Name)
 	case c == nil:
 		return fmt.Sprintf("Keep %s: no change is worth the work.", ad.current.Name)
 	case r.action == ChangeFormat && r.stay != nil && c.speedup(r.stay) < 1:
@@ -86,6 +90,8 @@ func (ad advisor) whyCodec(r decision) string {
 	switch speedup := c.speedup(ad.current); {
 	case speedup <= 1:
 		return fmt.Sprintf("No %s that qualifies is faster than %s.", codecFor(c.Format), ad.current.Name)
+	case !ad.costsLess(c, ad.current):
+		return fmt.Sprintf("%s, but its messages are %s, which costs more than that saves.", ad.versus(c, ad.current), describeSize(c.size(ad.current)))
 	case speedup >= ad.margin(c), speedup <= 1+ad.noise, c.cpu.Ties(ad.current.cpu):
 		return fmt.Sprintf("%s, which is within the noise.", ad.versus(c, ad.current))
 	}
@@ -114,6 +120,8 @@ func (ad advisor) whyNotRival(winner *candidate) string {
 		return ""
 	case ad.beats(winner, rival, tieMargin):
 		return fmt.Sprintf("The next best, %s, takes %s as long.", rival.Name, times(winner.speedup(rival)))
+	case ad.priced() && winner.size(rival) < 0.99 && ad.costsLess(winner, rival):
+		return fmt.Sprintf("%s, but costs %s a year more for its bytes.", ad.versus(rival, winner), dollars(ad.yearlySaving(winner, rival)))
 	case winner.Rank < rival.Rank:
 		return fmt.Sprintf("%s: that counts as a tie, so the more established library wins.", ad.versus(rival, winner))
 	}
@@ -125,8 +133,16 @@ func (ad advisor) whyFormat(r decision) string {
 	if r.stay == nil {
 		return fmt.Sprintf("No %s qualifies, and %s.", codecFor(ad.current.Format), ad.versus(c, ad.current))
 	}
-	return fmt.Sprintf("Against %s, the best in %s, %s is %s and its messages are %s.",
-		r.stay.Name, codecs.FormatName(ad.current.Format), c.Name, describeSpeed(c.speedup(r.stay)), describeSize(c.size(r.stay)))
+	return fmt.Sprintf("Against %s, the best in %s, %s.", r.stay.Name, codecs.FormatName(ad.current.Format), ad.against(c, r.stay))
+}
+
+// against compares a codec of another format with the best of the current one.
+func (ad advisor) against(c, stay *candidate) string {
+	speed, size := describeSpeed(c.speedup(stay)), describeSize(c.size(stay))
+	if !ad.priced() {
+		return fmt.Sprintf("%s is %s and its messages are %s", c.Name, speed, size)
+	}
+	return fmt.Sprintf("%s is %s, its messages are %s, and it costs %s a year", c.Name, speed, size, change(ad.yearlySaving(c, stay), dollars, "less"))
 }
 
 func (ad advisor) whyThatFormat(c *candidate) string {
@@ -147,26 +163,22 @@ func (ad advisor) whyNotFormat(r decision) string {
 	case c == nil:
 		return ad.noOtherFormat()
 	case r.stay == nil || ad.worthMigrating(c, r.stay):
-		return fmt.Sprintf("Only %s suits every use; where the format may change, see %s.", codecs.FormatName(ad.current.Format), c.Name)
+		return ad.dependsOnUse(c)
+	case ad.lossy(c):
+		return fmt.Sprintf("%s changes your samples, which rules it out.", codecs.FormatName(c.Format))
 	}
-	return fmt.Sprintf("Against %s, %s is %s and its messages are %s: too little for a migration.",
-		r.stay.Name, c.Name, describeSpeed(c.speedup(r.stay)), describeSize(c.size(r.stay)))
+	return fmt.Sprintf("Against %s, %s: too little for a migration.", r.stay.Name, ad.against(c, r.stay))
 }
 
-// whyNotLossy names the formats that were passed over for the values that they change.
-func (ad advisor) whyNotLossy(r decision) string {
-	_, others := ad.eligible()
-	var names []string
-	for _, c := range others {
-		if name := codecs.FormatName(c.Format); ad.loses(c, result.Value) && c.size(ad.current) <= formatSize &&
-			c.Format != cmp.Or(r.winner, ad.current).Format && !slices.Contains(names, name) {
-			names = append(names, name)
+// dependsOnUse explains why a format that is worth a migration is not picked without a use.
+func (ad advisor) dependsOnUse(c *candidate) string {
+	format := codecs.FormatName(ad.current.Format)
+	for _, ad.needs.Use = range Uses() {
+		if ad.priced() && ad.decide().winner == c {
+			return fmt.Sprintf("Only %s suits every use. With --use %s the pick is %s: %s.", format, ad.needs.Use, c.Name, ad.benefit(c))
 		}
 	}
-	if len(names) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("Values in your samples change in %s, so fewer bytes are no reason to move there.", text.List(names, namesShown))
+	return fmt.Sprintf("Only %s suits every use; where the format may change, see %s.", format, c.Name)
 }
 
 // noOtherFormat gives the rule that bars every other format, if there is one.
@@ -186,17 +198,17 @@ func (ad advisor) noOtherFormat() string {
 }
 
 // whyNotFaster explains why a faster codec of the same format was not picked.
-func (ad advisor) whyNotFaster(picked *candidate) string {
+func (ad advisor) whyNotFaster(picked *candidate, told *Blocked) string {
 	c := fastest(where(ad.candidates, func(c *candidate) bool {
 		return c.measured() && c.wire() == picked.wire() && ad.exclusion(c) != "" && ad.beats(c, picked, importMargin)
 	}))
-	if c == nil {
+	if c == nil || told != nil && told.Codec == c.Name {
 		return ""
 	}
 	return fmt.Sprintf("%s is faster, but %s.", c.Name, ad.exclusion(c))
 }
 
-func (ad advisor) caveats(service Service) []string {
+func (ad advisor) caveats() []string {
 	caveats := unusual(ad.bench.Setting)
 	if ad.elsewhere() {
 		caveats = append(caveats, fmt.Sprintf("These times are from %s. A JIT, AVX2 or NEON result does not carry over to %s, so such "+
@@ -215,7 +227,7 @@ func (ad advisor) caveats(service Service) []string {
 		caveats = append(caveats, gains)
 	}
 	switch {
-	case service.Profile == nil || !ad.current.measured():
+	case ad.service.Profile == nil || !ad.current.measured():
 	case ad.share == 0:
 		caveats = append(caveats, fmt.Sprintf("The profile shows no time in %s, so it was not used. "+
 			"If the service calls another codec, name that with --current.", ad.current.Name))

@@ -20,7 +20,7 @@ func (ad advisor) exclusion(c *candidate) string {
 
 // objection says why the current codec should be replaced whatever its speed, if it should.
 func (ad advisor) objection() string {
-	if ad.current.Status == result.Changed {
+	if ad.changesData(ad.current) {
 		return ad.disqualified(ad.current)
 	}
 	return cmp.Or(ad.wrongFormat(ad.current), ad.unwanted(ad.current))
@@ -29,11 +29,11 @@ func (ad advisor) objection() string {
 // disqualified applies the rules that hold whatever the flags are.
 func (ad advisor) disqualified(c *candidate) string {
 	switch {
-	case c.Status == result.Changed:
+	case ad.changesData(c):
 		return fmt.Sprintf("it changed %d of %d messages", c.Changes.Messages, ad.bench.Input.Messages)
 	case c.Status == result.Skipped:
 		return "it was skipped"
-	case c.Status != result.OK:
+	case !c.Status.Timed():
 		return "it failed"
 	case c.Encode == nil:
 		return "it cannot encode"
@@ -47,7 +47,7 @@ func (ad advisor) disqualified(c *candidate) string {
 		return "converting from and to your type was not timed"
 	case ad.bench.Input.Message != "" && ad.current.Generated && !c.Generated && !c.converts:
 		return "it was timed on plain structs, not on your generated messages"
-	case ad.loses(c, result.Refusal, result.Crash):
+	case ad.cannotHold(c):
 		return codecs.FormatName(c.Format) + " cannot hold some of the messages"
 	}
 	return ""
@@ -95,6 +95,8 @@ func (ad advisor) incompatible(c *candidate) string {
 		return "it misreads what " + ad.current.Name + " writes"
 	case !c.Exchange.CurrentReads:
 		return ad.current.Name + " misreads what it writes"
+	case ad.writesOtherNil(c) && !ad.accepts(result.Presence):
+		return "it " + otherNil
 	}
 	return ""
 }
@@ -102,7 +104,7 @@ func (ad advisor) incompatible(c *candidate) string {
 func (ad advisor) lessStrict(c *candidate) string {
 	switch edges := ad.worseEdges(c); {
 	case !ad.needs.Strict:
-	case len(ad.losses(c)) > 0:
+	case len(ad.refused(ad.formatLosses(c))) > 0:
 		return codecs.FormatName(c.Format) + " changes the samples"
 	case len(edges) > 0:
 		return "it does worse than " + ad.current.Name + " with " + text.List(edges, namesShown)
@@ -141,7 +143,7 @@ func (ad advisor) formatRank(c *candidate) int {
 	if rank < 0 {
 		rank = len(order)
 	}
-	if ad.loses(c, result.Value) {
+	if ad.lossy(c) {
 		rank += len(order) + 1
 	}
 	return rank

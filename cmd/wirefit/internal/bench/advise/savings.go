@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/cpuprofile"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
@@ -14,7 +15,7 @@ type Service struct {
 	// CPUShare is the fraction of its CPU that the current codec takes.
 	CPUShare float64
 	// Profile gives that share instead, and the mix of reads and writes.
-	Profile *Profile
+	Profile *cpuprofile.Profile
 	// Rate is in messages per second. Each is decoded once and encoded once, or with a Profile
 	// goes once through the more frequent of the two.
 	Rate   float64
@@ -37,16 +38,32 @@ const (
 	hoursPerYear  = 24 * daysPerYear
 )
 
+// yearlyCost is in dollars, for raw messages. It is zero without a rate.
+func (f *candidateSet) yearlyCost(c *candidate) (cpu, total float64) {
+	return f.service.traffic("", c.cpu.Median, 0).CostPerYear, f.service.traffic("", c.cpu.Median, c.EncodedBytes).CostPerYear
+}
+
+// yearlySaving is what a saves over b.
+func (f *candidateSet) yearlySaving(a, b *candidate) float64 {
+	return f.service.traffic("", b.cpu.Median-a.cpu.Median, b.EncodedBytes-a.EncodedBytes).CostPerYear
+}
+
+// priced reports whether the messages are known to cost money.
+func (f *candidateSet) priced() bool {
+	_, today := f.yearlyCost(f.current)
+	return today > 0
+}
+
 // savings returns nil if nothing is known of the service.
-func (f *candidateSet) savings(c *candidate, service Service) *Savings {
+func (f *candidateSet) savings(c *candidate) *Savings {
 	var s Savings
 	var parts []string
 	if f.share > 0 {
 		s.ServiceCPU = new(f.share * (1 - 1/c.speedup(f.current)))
 		parts = append(parts, change(*s.ServiceCPU, percent, "less")+" CPU")
 	}
-	if service.Rate > 0 {
-		s.Traffic = f.traffic(c, service)
+	if f.service.Rate > 0 {
+		s.Traffic = f.traffic(c)
 		raw := s.Traffic[0]
 		parts = append(parts, change(raw.CostPerYear, dollars, "less")+" a year", change(raw.Cores, figure, "fewer")+" cores")
 		if raw.BytesPerDay != 0 {
@@ -75,16 +92,16 @@ func dollars(amount float64) string {
 }
 
 // traffic has raw messages first.
-func (f *candidateSet) traffic(c *candidate, service Service) []Traffic {
+func (f *candidateSet) traffic(c *candidate) []Traffic {
 	ns := f.current.cpu.Median - c.cpu.Median
-	lines := []Traffic{service.traffic("none", ns, f.current.EncodedBytes-c.EncodedBytes)}
+	lines := []Traffic{f.service.traffic("none", ns, f.current.EncodedBytes-c.EncodedBytes)}
 	for _, compression := range c.Compressed {
 		if today, then, ok := f.compressed(c, compression.Name); ok {
 			packing := f.mix.Writes * (today.Alone.CPU - then.Alone.CPU)
 			if c.Exchange != nil && c.Exchange.SameBytes {
 				packing = 0 // the same work, timed twice
 			}
-			lines = append(lines, service.traffic(compression.Name, ns+packing, today.Alone.Bytes-then.Alone.Bytes))
+			lines = append(lines, f.service.traffic(compression.Name, ns+packing, today.Alone.Bytes-then.Alone.Bytes))
 		}
 	}
 	return lines
@@ -111,8 +128,8 @@ func (f *candidateSet) compressed(c *candidate, name string) (today, then result
 }
 
 // formulas works through the savings of one candidate.
-func (f *candidateSet) formulas(c *candidate, service Service) []string {
-	s := f.savings(c, service)
+func (f *candidateSet) formulas(c *candidate) []string {
+	s := f.savings(c)
 	if s == nil {
 		return nil
 	}
@@ -126,7 +143,7 @@ func (f *candidateSet) formulas(c *candidate, service Service) []string {
 	if len(s.Traffic) == 0 {
 		return lines
 	}
-	raw, rate, prices := s.Traffic[0], exact(service.Rate), service.Prices
+	raw, rate, prices := s.Traffic[0], exact(f.service.Rate), f.service.Prices
 	bytes := volume(f.current.EncodedBytes - c.EncodedBytes)
 	lines = append(lines,
 		fmt.Sprintf("Cores = rate × time saved = %s/s × (%s - %s) = %s.", rate, today, then, figure(raw.Cores)),

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/cpuprofile"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
@@ -65,7 +66,7 @@ func record(t *testing.T) []byte {
 
 func TestRecordedProfile(t *testing.T) {
 	recording := record(t)
-	profile, err := ReadProfile(bytes.NewReader(recording))
+	profile, err := cpuprofile.Read(bytes.NewReader(recording))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +90,7 @@ func TestRecordedProfile(t *testing.T) {
 		t.Fatal(err)
 	}
 	for want, data := range map[string][]byte{"not a CPU": heap.Bytes(), "cut off": recording[:len(recording)/2], "not a pprof": []byte("{}")} {
-		if _, err := ReadProfile(bytes.NewReader(data)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := cpuprofile.Read(bytes.NewReader(data)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v, want %q", err, want)
 		}
 	}
@@ -99,6 +100,8 @@ func TestProfileStacks(t *testing.T) {
 	std := codecs.Codec{Name: codecs.Baseline, Package: codecs.Baseline}
 	pair := codecs.Suite(codecs.ProtoJSON)
 	theirs, ours := pair[0], pair[1]
+	generated, _ := codecs.Select(codecs.All(), "msgp", "vtprotobuf")
+	msgp, vt := generated[0], generated[1]
 	for _, test := range []struct {
 		codec          codecs.Codec
 		stack          string
@@ -108,6 +111,19 @@ func TestProfileStacks(t *testing.T) {
 		{std, "encoding/json.Marshal main.T.MarshalJSON encoding/json.Unmarshal", 0, 1},
 		{std, "encoding/json.(*Encoder).Encode net/http.(*response).Write", 0, 0},
 		{std, "encoding/json.Valid", 0, 0},
+		{msgp, "example.com/p.(*Order).DecodeMsg", 1, 0},
+		{msgp, "example.com/p.(*DecodeRequest).EncodeMsg", 0, 1},
+		{msgp, "example.com/p.Page[...].Msgsize", 0, 1},
+		{msgp, "github.com/tinylib/msgp/msgp.Decode runtime.mallocgc", 1, 0},
+		{msgp, "github.com/tinylib/msgp/msgp.ReadStringBytes", 1, 0},
+		{msgp, "github.com/tinylib/msgp/msgp.AppendIntf", 0, 1},
+		{msgp, "github.com/tinylib/msgp/msgp.(*Writer).Flush internal/poll.(*FD).Write", 0, 0},
+		{msgp, "example.com/p.(*Order).MarshalMsgpack", 0, 0},
+		{vt, "example.com/p.(*Order).SizeVT", 0, 1},
+		{vt, "example.com/p.(*Order).MarshalToSizedBufferVTStrict", 0, 1},
+		{vt, "example.com/p.(*EncodeRequest).UnmarshalVTUnsafe", 1, 0},
+		{vt, "github.com/planetscale/vtprotobuf/codec/grpc.Codec.Marshal", 0, 1},
+		{vt, "example.com/p.(*DecodeRequest).CloneVT", 0, 0},
 		{std, "github.com/segmentio/encoding/json.Unmarshal", 0, 0},
 		{codecs.Codec{Name: "vtprotobuf"}, "example.com/encoding/pb.(*Order).UnmarshalVT", 1, 0},
 		{theirs, "connectrpc.com/connect.(*protoJSONCodec).Unmarshal " + theirs.Package + ".UnmarshalOptions.Unmarshal", 1, 0},
@@ -119,8 +135,11 @@ func TestProfileStacks(t *testing.T) {
 		{ours, ours.Package + ".Unmarshal " + theirs.Package + ".Unmarshal", 1, 0},
 		{ours, theirs.Package + ".Unmarshal", 0, 0},
 	} {
-		p := Profile{total: 1, stacks: []stack{{strings.Fields(test.stack), 1}}}
-		if decode, encode := p.shares(test.codec); decode != test.decode || encode != test.encode {
+		s := cpuprofile.Stack{CPU: 1}
+		for function := range strings.FieldsSeq(test.stack) {
+			s.Frames = append(s.Frames, cpuprofile.Frame{Function: function})
+		}
+		if decode, encode := shares(&cpuprofile.Profile{Total: 1, Stacks: []cpuprofile.Stack{s}}, test.codec); decode != test.decode || encode != test.encode {
 			t.Errorf("%s: decode %v, encode %v", test.stack, decode, encode)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 func TestControlsReachTheVerdictAndTheComparison(t *testing.T) {
 	usual := result.Bench{Setting: result.Setting{GOGC: "100", LiveHeap: result.DefaultLiveHeap, Pinning: "none"}}
-	if got := (advisor{candidateSet: &candidateSet{bench: &usual}}).caveats(Service{}); got != nil {
+	if got := (advisor{candidateSet: &candidateSet{bench: &usual}}).caveats(); got != nil {
 		t.Errorf("a standard run has the caveats %q", got)
 	}
 	for _, test := range []struct {
@@ -24,7 +24,7 @@ func TestControlsReachTheVerdictAndTheComparison(t *testing.T) {
 	} {
 		other := usual
 		test.change(&other.Setting)
-		if got := strings.Join((advisor{candidateSet: &candidateSet{bench: &other}}).caveats(Service{}), " "); !strings.Contains(got, test.caveat) {
+		if got := strings.Join((advisor{candidateSet: &candidateSet{bench: &other}}).caveats(), " "); !strings.Contains(got, test.caveat) {
 			t.Errorf("caveats %q, want %q", got, test.caveat)
 		}
 		if got := strings.Join(Compare(&usual, &other).Warnings, " "); !strings.Contains(got, test.difference) {

@@ -1,5 +1,7 @@
 package advise
 
+import "github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+
 // Needs are the user's constraints. The zero value has none.
 type Needs struct {
 	Use           Use    `json:"use,omitempty"`
@@ -9,6 +11,8 @@ type Needs struct {
 	NoUnsafe      bool   `json:"no_unsafe,omitempty"`
 	Strict        bool   `json:"strict,omitempty"`
 	Arch          string `json:"arch,omitempty"` // where the service runs, as GOARCH
+	// Accept has the kinds of loss that count against nothing.
+	Accept []loss.Kind `json:"accept,omitempty"`
 }
 
 // A Use is what the messages are for.
@@ -56,6 +60,15 @@ type Pick struct {
 	Codec   string   `json:"codec"`
 	Summary string   `json:"summary"` // one line of at most 80 columns
 	Reasons []string `json:"reasons"` // the most important first
+	Blocked *Blocked `json:"blocked,omitempty"`
+}
+
+// Blocked is the codec that would be picked if some kinds of loss were accepted.
+type Blocked struct {
+	Use     Use         `json:"use,omitempty"`
+	Accept  []loss.Kind `json:"accept"` // with those that are accepted already
+	Codec   string      `json:"codec"`
+	Savings *Savings    `json:"savings,omitempty"`
 }
 
 // An Option is the best codec for one Action.

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"debug/buildinfo"
 	"fmt"
 	"path"
@@ -59,11 +60,8 @@ func (p *Program) Modules() map[string]string {
 	versions := map[string]string{}
 	if info, err := buildinfo.ReadFile(p.Path); err == nil && !p.offline {
 		for _, dep := range info.Deps {
-			if dep.Replace != nil && dep.Replace.Path == dep.Path {
-				dep = dep.Replace
-			}
 			if dep.Path != module {
-				versions[dep.Path] = dep.Version
+				versions[dep.Path] = cmp.Or(dep.Replace, dep).Version
 			}
 		}
 	}

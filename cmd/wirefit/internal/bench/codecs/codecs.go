@@ -32,6 +32,8 @@ type Codec struct {
 	Generated bool `json:"generated,omitempty"`
 	// Gets marks one of the [Getters], whose time stands in place of decoding.
 	Gets bool `json:"gets,omitempty"`
+	// Defaults marks the configuration that [InUse] puts in the place of the usual one.
+	Defaults bool `json:"defaults,omitempty"`
 }
 
 // An Entry is all that is known of a codec without measuring it.
@@ -48,7 +50,8 @@ type Entry struct {
 	SuiteOnly bool
 	Traits
 
-	tier tier
+	inUse *Entry
+	tier  tier
 }
 
 // Traits are what the advice needs to know of a codec.
@@ -66,6 +69,7 @@ type Traits struct {
 	// Symbols are parts of the names of its functions outside its own package, as a CPU
 	// profile shows them.
 	Symbols []string
+	Methods []string // that its generator writes to encode and decode
 	// Example is Go code that calls it in the measured configuration. In the registry it is
 	// empty if an import with Marshal and Unmarshal is enough.
 	Example string
@@ -114,12 +118,23 @@ func EntryOf(c Codec) Entry {
 		e.Rank = math.MaxInt
 	}
 	if i := slices.IndexFunc(registry, func(e Entry) bool { return e.Name == c.Name && e.Gets == c.Gets }); i >= 0 {
-		e = registry[i]
+		if e = registry[i]; c.Defaults && e.inUse != nil {
+			e = *e.inUse
+		}
 	}
 	if e.Example == "" { // such a package has the name of its format
 		e.Example = fmt.Sprintf("import %q\n\n%s", c.Package, calls(c.Format))
 	}
 	return e
+}
+
+// InUse returns a codec as a service that calls it today has it. That differs where the
+// usual row is set to write what encoding/json does, and the library's users do not.
+func InUse(c Codec) Codec {
+	if e := EntryOf(c).inUse; e != nil {
+		return e.Codec
+	}
+	return c
 }
 
 func calls(receiver string) string {

@@ -14,7 +14,7 @@ var registry = []Entry{
 			Name: "encoding/json/v2", Format: JSON, Package: "github.com/go-json-experiment/json", Strict: true,
 			Note: "set to escape HTML, sort map keys and write nil as null",
 		},
-		Adapter: "jsonv2.Codec",
+		Adapter: "jsonv2.Codec", inUse: &jsonV2Defaults,
 		Traits: Traits{Rank: 80, Safe: true, Symbols: []string{"encoding/json/v2."}, Example: `import "github.com/go-json-experiment/json"
 import "github.com/go-json-experiment/json/jsontext"
 import jsonv1 "github.com/go-json-experiment/json/v1"
@@ -114,7 +114,7 @@ import "github.com/mailru/easyjson"
 			Note: "generated code, without pools; checks no UTF-8",
 		},
 		Adapter: "vtprotobuf.Codec", Types: VtprotobufTypes, Recycler: &vtprotobufPool,
-		Traits: Traits{Rank: 200, Generator: "protoc-gen-go-vtproto", Symbols: []string{".MarshalVT", ".UnmarshalVT"}, Example: `// protoc --go_out=. --go-vtproto_out=. \
+		Traits: Traits{Rank: 200, Generator: "protoc-gen-go-vtproto", Symbols: []string{"vtprotobuf/codec/"}, Methods: vtprotobufMethods, Example: `// protoc --go_out=. --go-vtproto_out=. \
 //   --go-vtproto_opt=features=marshal+unmarshal+size message.proto
 data, err := v.MarshalVT()
 err = v.UnmarshalVT(data)`},
@@ -156,7 +156,7 @@ err = v.UnmarshalVT(data)`},
 			Note: "generated code; set to write the standard timestamp and to keep nil apart from empty",
 		},
 		Adapter: "msgp.Codec", Types: MsgpTypes,
-		Traits: Traits{Rank: 190, Generator: "msgp", Tag: "msg", Symbols: []string{".MarshalMsg", ".UnmarshalMsg"}, Example: `//go:generate msgp -io=false -tests=false
+		Traits: Traits{Rank: 190, Generator: "msgp", Tag: "msg", Symbols: []string{"tinylib/msgp/msgp."}, Methods: msgpMethods, Example: `//go:generate msgp -io=false -tests=false
 //msgp:newtime
 //msgp:timezone utc
 data, err := v.MarshalMsg(nil) // tag slices and maps msg:"name,allownil"
@@ -289,6 +289,23 @@ err = dec.Unmarshal(data, &v)`},
 		},
 		Adapter: "simdjson.Codec", SIMD: simdjsonSIMD,
 	},
+}
+
+var (
+	msgpMethods       = []string{"MarshalMsg", "UnmarshalMsg", "EncodeMsg", "DecodeMsg", "Msgsize"}
+	vtprotobufMethods = []string{
+		"MarshalVT", "MarshalToVT", "MarshalToSizedBufferVT", "MarshalVTStrict", "MarshalToVTStrict", "MarshalToSizedBufferVTStrict",
+		"SizeVT", "UnmarshalVT", "UnmarshalVTUnsafe",
+	}
+)
+
+var jsonV2Defaults = Entry{
+	Codec: Codec{
+		Name: "encoding/json/v2", Format: JSON, Package: "github.com/go-json-experiment/json", Defaults: true,
+		Note: "its own defaults: no HTML escaping or key sorting, and nil is written as [] or {}",
+	},
+	Adapter: "jsonv2.Defaults",
+	Traits:  Traits{Rank: 80, Safe: true, Symbols: []string{"encoding/json/v2."}},
 }
 
 // The recyclers that need a program of their own.

@@ -28,34 +28,53 @@ func (s Bench) measurements() []result.Measurement {
 // Digest says in a line each what changed the data and what did not run.
 func (s Bench) Digest() render.Section {
 	var lines render.List
+	places := map[string]int{} // of a line, or of the text that follows its names
 	if losses := s.Result.TypeLosses; losses.Messages > 0 {
 		lines = append(lines, "The Go type changes "+s.worst(losses))
+		places[lines[0]] = placeOf(losses)
 	} else if limits := s.Result.TypeLimits; len(limits) > 0 {
 		lines = append(lines, fmt.Sprintf("The Go type cannot keep %s: %s%s", limits[0].Path, limits[0].Reason, andMore(len(limits)-1)))
 	}
 	var outcomes render.Groups[string]
+	add := func(name, outcome string, f result.Findings) {
+		outcomes.Add(name, outcome)
+		places[outcome] = placeOf(f)
+	}
 	for _, f := range s.Result.Formats {
 		if f.Losses.Messages > 0 {
-			outcomes.Add(f.Name, " (any codec) changed "+s.worst(f.Losses))
+			add(f.Name, " (any codec) changed "+s.worst(f.Losses), f.Losses)
 		}
 	}
 	for _, m := range s.Result.Codecs {
 		if m.Status != result.OK {
-			outcomes.Add(m.Name, " "+s.outcome(m))
+			add(m.Name, " "+s.outcome(m), m.Changes)
 		}
 		for _, mode := range m.Modes {
 			if mode.Status != result.OK && mode.Status != m.Status {
-				outcomes.Add(mode.Label(), " "+s.outcome(mode))
+				add(mode.Label(), " "+s.outcome(mode), mode.Changes)
 			}
 		}
 	}
 	for _, g := range outcomes {
-		lines = append(lines, strings.Join(g.Names, ", ")+g.Key)
+		line := strings.Join(g.Names, ", ") + g.Key
+		lines, places[line] = append(lines, line), places[g.Key]
 	}
+	slices.SortStableFunc(lines, func(a, b string) int { return places[a] - places[b] })
 	if len(lines) == 0 {
 		lines = render.List{"Every codec kept every message intact."}
 	}
 	return render.NewSection("What changed", lines)
+}
+
+// placeOf orders the digest: real losses, those that keep every value, and what did not run.
+func placeOf(f result.Findings) int {
+	switch {
+	case len(f.Examples) == 0:
+		return 2
+	case f.Examples[0].Kind.Compare(result.TimeZone) >= 0:
+		return 1
+	}
+	return 0
 }
 
 // outcome explains a status other than OK.

@@ -1,5 +1,7 @@
 package result
 
+import "slices"
+
 // Findings are the differences between messages and what came back.
 type Findings struct {
 	Messages int      `json:"messages"`       // how many had a change that is not harmless
@@ -29,13 +31,22 @@ type Kind string
 
 // The kinds of change, the most severe first.
 const (
-	Crash    Kind = "crash" // a panic, an exit of the process, or a hang
-	Refusal  Kind = "refusal"
-	Value    Kind = "value"
-	Presence Kind = "presence" // a key was added or removed, or null and empty were swapped
-	Spelling Kind = "spelling" // other text for the same string or number
-	Order    Kind = "order"    // of the keys of an object
+	Crash     Kind = "crash" // a panic, an exit of the process, or a hang
+	Refusal   Kind = "refusal"
+	Value     Kind = "value"
+	Field     Kind = "field"     // a key was dropped, with a value that is not empty
+	Precision Kind = "precision" // a number or a time was rounded
+	TimeZone  Kind = "time-zone" // the same instant with another offset
+	Presence  Kind = "presence"  // an empty value was removed, a key was added, or null and empty were swapped
+	Spelling  Kind = "spelling"  // other text for the same string or number
+	Order     Kind = "order"     // of the keys of an object
 )
+
+// Compare orders kinds, the most severe first. One that is unknown comes before all.
+func (k Kind) Compare(other Kind) int {
+	kinds := []Kind{Crash, Refusal, Value, Field, Precision, TimeZone, Presence, Spelling, Order}
+	return slices.Index(kinds, k) - slices.Index(kinds, other)
+}
 
 // Harmless reports whether the message still means the same.
 func (k Kind) Harmless() bool { return k == Spelling || k == Order }

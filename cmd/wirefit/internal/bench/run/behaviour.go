@@ -50,7 +50,7 @@ func (t *checker) exchange(ctx context.Context, current *checker) *result.Exchan
 		same = slices.EqualFunc(minified(t.written), minified(current.written), bytes.Equal)
 	}
 	return &result.Exchange{
-		SameBytes:    same,
+		SameBytes:    same && t.variant.Defaults == current.variant.Defaults, // or they differ on other values
 		ReadsCurrent: understands(t.variant, current.file),
 		CurrentReads: t.written != nil && (same && today != nil || understands(current.variant, t.file)),
 	}

@@ -6,13 +6,12 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // maxExamples bounds the changes that are reported for one codec on one workload.
 const maxExamples = 50
-
-var bySeverity = []result.Kind{result.Crash, result.Refusal, result.Value, result.Presence, result.Spelling, result.Order}
 
 func compare(before, after []byte) []result.Change { return changesOf(jsondiff.Compare(before, after)) }
 
@@ -31,7 +30,11 @@ func changesOf(differences []jsondiff.Change, err error) []result.Change {
 	}
 	var changes []result.Change
 	for _, d := range differences {
-		changes = append(changes, result.Change{Path: d.Path, Kind: result.Kind(d.Kind.String()), Before: d.Before, After: d.After})
+		kind := result.Kind(loss.KindOf(d))
+		if d.Kind == jsondiff.Order {
+			kind = result.Order
+		}
+		changes = append(changes, result.Change{Path: d.Path, Kind: kind, Before: d.Before, After: d.After})
 	}
 	return changes
 }
@@ -105,10 +108,15 @@ func (f findings) result(general func(path string) string) result.Findings {
 		}
 	}
 	slices.SortStableFunc(examples, func(a, b result.Change) int {
-		return cmp.Or(slices.Index(bySeverity, a.Kind)-slices.Index(bySeverity, b.Kind), b.Count-a.Count)
+		return cmp.Or(a.Kind.Compare(b.Kind), b.Count-a.Count)
 	})
-	shown := min(len(examples), maxExamples)
-	return result.Findings{Messages: len(harmed), Examples: examples[:shown], More: len(examples) - shown}
+	// The verdict must know of every kind.
+	first := min(len(examples), maxExamples)
+	shown := append(examples[:first:first], slices.CompactFunc(examples[first:], func(a, b result.Change) bool { return a.Kind == b.Kind })...)
+	if len(shown) > first && shown[first].Kind == shown[first-1].Kind {
+		shown = slices.Delete(shown, first, first+1)
+	}
+	return result.Findings{Messages: len(harmed), Examples: shown, More: len(examples) - len(shown)}
 }
 
 // excerptColumns limits text that may quote a whole message.

@@ -101,6 +101,3 @@ func messageLines(output string) (lines []string) {
 	}
 	return lines
 }
-
-// Summary joins the lines of the go command's error output.
-func Summary(output string) string { return strings.Join(messageLines(output), " ") }

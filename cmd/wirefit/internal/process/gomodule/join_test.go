@@ -92,7 +92,7 @@ func TestJoin(t *testing.T) {
 		goflags  string
 		env      map[string]string
 		needs    []string
-		overlay  string
+		overlay  map[string]string
 		want     string
 		raised   string
 		godebug  string
@@ -137,7 +137,12 @@ func TestJoin(t *testing.T) {
 			},
 		},
 		{
-			name: "both overlays", goflags: "-overlay=overlay.json", overlay: `package shop; import "` + Library + `"; const V = W + wirefit.V`, want: "theirs library",
+			name: "an overlay in the module cache", prepare: "mod tidy", want: "edited whole",
+			overlay: map[string]string{filepath.Join(os.Getenv("GOMODCACHE"), "example.com", "rpc@v1.0.0", "r.go"): rpcSource("edited")},
+		},
+		{
+			name: "both overlays", goflags: "-overlay=overlay.json", want: "theirs library",
+			overlay: map[string]string{"internal/shop/s.go": `package shop; import "` + Library + `"; const V = W + wirefit.V`},
 			files: map[string]string{
 				"app/go.mod": head, "app/overlay.json": `{"Replace": {"internal/shop/w.go": "w.txt"}}`, "app/w.txt": `package shop; const W = "theirs "`,
 			},
@@ -177,9 +182,9 @@ func TestJoin(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer m.Close()
-			o := Options{Packages: []string{"example.com/app/internal/shop"}}
-			if test.overlay != "" {
-				o.Overlay = map[string][]byte{filepath.Join(app, "internal", "shop", "s.go"): []byte(test.overlay)}
+			o := Options{Packages: []string{"example.com/app/internal/shop"}, Overlay: map[string][]byte{}}
+			for name, text := range test.overlay {
+				o.Overlay[resolve(app, name)] = []byte(text)
 			}
 			code, err := m.Resolve(t.Context(), o)
 			if err != nil {

@@ -7,7 +7,6 @@ package gotype
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -139,7 +138,7 @@ func (m *module) check(ctx context.Context, c *checker, target *listedPackage) (
 func firstFailure(target *listedPackage, listed []*listedPackage) error {
 	for _, p := range listed {
 		if p.Error != nil {
-			return errors.New("package " + target.ImportPath + " does not compile: " + gocmd.Summary(p.Error.Err))
+			return fmt.Errorf("package %s does not compile: %w", target.ImportPath, gocmd.Reported(p.Error.Err))
 		}
 	}
 	return nil

@@ -78,7 +78,7 @@ func LoadPackages(ctx context.Context, dir string, patterns []string, tests bool
 		case ctx.Err() != nil:
 			return nil, context.Cause(ctx)
 		case p.Error != nil && p.Name == "" && !p.DepOnly && len(p.GoFiles) == 0:
-			return nil, fmt.Errorf("no package %s: %s", p.ImportPath, gocmd.Summary(p.Error.Err))
+			return nil, fmt.Errorf("no package %s: %w", p.ImportPath, gocmd.Reported(p.Error.Err))
 		case p.isOwn() && (p.Name != "main" || !strings.HasSuffix(p.ImportPath, ".test")): // go generates that one
 			program.Packages = append(program.Packages, c.loadWhole(p))
 		}
@@ -125,7 +125,7 @@ func (c *checker) loadWhole(listed *listedPackage) *Package {
 	config.Error = func(err error) { p.Errors = append(p.Errors, err) }
 	for _, imported := range listed.Imports {
 		if dep := c.listed[imported]; dep != nil && dep.Error != nil && dep.Name == "" {
-			p.Errors = append(p.Errors, fmt.Errorf("%s: %s", path, gocmd.Summary(dep.Error.Err)))
+			p.Errors = append(p.Errors, fmt.Errorf("%s: %w", path, gocmd.Reported(dep.Error.Err)))
 		}
 	}
 	p.Types, _ = config.Check(path, c.positions, syntax, p.Info) // Errors has them all

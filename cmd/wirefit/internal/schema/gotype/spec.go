@@ -68,7 +68,7 @@ func (s spec) target(listed []*listedPackage) (*listedPackage, error) {
 	case p.Error != nil && p.Name == "" && token.IsIdentifier(s.place):
 		return nil, fmt.Errorf("no package %[1]s: give its folder or import path, such as ./internal/%[1]s.%[2]s", s.place, s.name)
 	case p.Error != nil && len(p.GoFiles)+len(p.CgoFiles) == 0 && p.Name == "":
-		return nil, fmt.Errorf("no package %s: %s", s.place, gocmd.Summary(p.Error.Err))
+		return nil, fmt.Errorf("no package %s: %w", s.place, gocmd.Reported(p.Error.Err))
 	default:
 		return p, firstFailure(p, listed)
 	}

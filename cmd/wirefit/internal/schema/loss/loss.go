@@ -4,6 +4,7 @@ package loss
 import (
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
@@ -18,6 +19,7 @@ const Elsewhere = "other paths"
 type Error struct {
 	Path   string // such as $.items[2].price
 	Reason string // holds no value of the user's, so that equal losses are counted together
+	Kind   Kind
 }
 
 func (e *Error) Error() string { return e.Path + ": " + e.Reason }
@@ -33,8 +35,10 @@ func (c Count) String() string {
 }
 
 // A Counter counts the losses that the user has accepted. The zero value is ready
-// to use, and a nil Counter accepts none.
+// to use and accepts all, and a nil Counter accepts none.
 type Counter struct {
+	Only []Kind // if not nil, no other kind is accepted
+
 	counts []Count
 	index  map[Error]int
 }
@@ -42,17 +46,20 @@ type Counter struct {
 // A quoted key is matched too, so that an index within one stays.
 var keyOrIndex = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\[\d+\]`)
 
-// Add counts a loss. On a nil Counter it returns the loss as an [*Error] instead.
-func (c *Counter) Add(path, reason string) error {
-	if c == nil {
-		return &Error{path, reason}
+// Add is [Counter.AddAs] for the kind [Value].
+func (c *Counter) Add(path, reason string) error { return c.AddAs(Value, path, reason) }
+
+// AddAs counts a loss, or returns it as an [*Error] if it is not accepted.
+func (c *Counter) AddAs(kind Kind, path, reason string) error {
+	if c == nil || c.Only != nil && !slices.Contains(c.Only, kind) {
+		return &Error{path, reason, kind}
 	}
-	key := Error{keyOrIndex.ReplaceAllStringFunc(path, func(match string) string {
+	key := Error{Path: keyOrIndex.ReplaceAllStringFunc(path, func(match string) string {
 		if match[0] == '[' {
 			return "[]"
 		}
 		return match
-	}), reason}
+	}), Reason: reason}
 	i, known := c.index[key]
 	if !known && len(c.counts) >= maxCounts {
 		key.Path = Elsewhere

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 )
 
 // A span is where in a decoder's input one value lies, without its tag and length. For
@@ -120,7 +122,7 @@ func (f *field) counts(part []byte) bool {
 func (d *decoder) accepts(m *message, f *field, n protowire.Number, kind protowire.Type, part []byte) (count int, ok bool) {
 	switch {
 	case f == nil:
-		return 0, d.lose("%s has no field %d", m.desc.Name(), n)
+		return 0, d.loseAs(loss.Field, "%s has no field %d", m.desc.Name(), n)
 	case kind == f.wireType():
 		return 1, true
 	case kind != protowire.BytesType || !f.IsList() || !f.isNumeric():

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/marks"
 )
 
@@ -68,7 +69,7 @@ func (e *encoder) object(m *message, v Value, held bool) {
 		switch {
 		case held && key.Text == typeKey:
 		case f == nil:
-			e.lose("%s has no such key", m.desc.Name())
+			e.loseAs(loss.Field, "%s has no such key", m.desc.Name())
 		case last[f.index] != i:
 			e.lose(repeatedKey)
 		default:
@@ -127,7 +128,7 @@ func (e *encoder) field(f *field, v Value) bool {
 	case v.Kind == Null && f.unset == marks.Null:
 		return true
 	case v.Kind == Null && (f.isRepeated() || f.fit(v, 0) == noFit):
-		return !f.exact || e.lose("null would come back as %s", f.unsetName())
+		return !f.exact || e.loseAs(loss.Presence, "null would come back as %s", f.unsetName())
 	case f.IsList() && v.Kind != Array:
 		return e.lose("%v, where the schema has a list", v.Kind)
 	case f.IsMap() && v.Kind != Object:
@@ -149,7 +150,7 @@ func (e *encoder) field(f *field, v Value) bool {
 		}
 		e.out = e.out[:start]
 	}
-	return !f.exact || f.unset == marks.Zero || e.lose("%s would come back as %s", v.AppendJSON(nil), f.unsetName())
+	return !f.exact || f.unset == marks.Zero || e.loseAs(loss.Presence, "%s would come back as %s", v.AppendJSON(nil), f.unsetName())
 }
 
 // isZero reports whether the bytes after a tag are a zero of any wire type.
@@ -220,7 +221,7 @@ func (e *encoder) entries(f *field, object Value) {
 			e.lose(repeatedKey)
 		} else if e.delimited(f.Number(), func() bool { return e.tagged(f.mapKey(), key) && e.tagged(f.mapValue(), value) }) &&
 			f.exact && key.Text != given.Text {
-			e.lose("a key would come back as a plain integer")
+			e.loseAs(loss.Spelling, "a key would come back as a plain integer")
 		}
 		e.back()
 		if key.Kind == String && given.Kind != String { // reported at the map, so that a million keys are counted together

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/marks"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
@@ -99,7 +100,7 @@ func (e *encoder) text(f *field, v Value) (string, bool) {
 			return "", e.lose("a string that is not base64, where the schema has bytes")
 		}
 		if f.exact && base64.StdEncoding.EncodeToString(data) != v.Text {
-			e.lose("base64 would come back in its standard spelling")
+			e.loseAs(loss.Spelling, "base64 would come back in its standard spelling")
 		}
 		return string(data), true
 	}
@@ -131,7 +132,7 @@ func (e *encoder) bits(f *field, v Value) (uint64, bool) {
 	case !same && math.IsInf(x, 0):
 		return 0, e.lose("a number that does not fit %v", kind)
 	case !same:
-		e.lose("a number with more digits than %v holds", kind)
+		e.loseAs(loss.Precision, "a number with more digits than %v holds", kind)
 	}
 	if kind == protoreflect.FloatKind {
 		return uint64(math.Float32bits(float32(x))), true
@@ -158,7 +159,7 @@ func (e *encoder) enum(f *field, v Value) (uint64, bool) {
 	case !ok, !named && f.Enum().IsClosed():
 		return 0, e.lose("a number that the enum %s lacks", f.typeName())
 	case named && f.exact && !f.marks.Has(marks.Number):
-		e.lose("an enum's number would come back as its name")
+		e.loseAs(loss.Spelling, "an enum's number would come back as its name")
 	}
 	return bits, true
 }

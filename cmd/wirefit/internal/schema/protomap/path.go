@@ -57,8 +57,12 @@ func (t *pathTracker) path() string {
 
 // lose reports a loss here. It returns false, for callers that report success.
 func (t *pathTracker) lose(format string, args ...any) bool {
+	return t.loseAs(loss.Value, format, args...)
+}
+
+func (t *pathTracker) loseAs(kind loss.Kind, format string, args ...any) bool {
 	if t.err == nil {
-		t.err = t.losses.Add(t.path(), fmt.Sprintf(format, args...))
+		t.err = t.losses.AddAs(kind, t.path(), fmt.Sprintf(format, args...))
 	}
 	return false
 }

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
@@ -36,15 +37,14 @@ func (e *encoder) time(v Value, exact bool) bool {
 	if err != nil || !stamp.IsValid() {
 		return e.lose("not an RFC 3339 time of the years 1 to 9999")
 	}
-	if exact && timeValue(t).Text != v.Text {
-		e.lose("a time would come back in UTC, with the fewest digits up to nine")
-		return e.marshal(stamp)
-	}
-	if _, offset := t.Zone(); offset != 0 {
-		e.lose("a time would come back in UTC, without its offset")
+	_, offset := t.Zone()
+	if offset != 0 {
+		e.loseAs(loss.TimeZone, "a time would come back in UTC, without its offset")
 	}
 	if pastNanoseconds.MatchString(v.Text) {
-		e.lose("a time with more digits than Timestamp holds")
+		e.loseAs(loss.Precision, "a time with more digits than Timestamp holds")
+	} else if exact && offset == 0 && timeValue(t).Text != v.Text {
+		e.loseAs(loss.Spelling, "a time would come back in UTC, with the fewest digits up to nine")
 	}
 	return e.marshal(stamp)
 }
