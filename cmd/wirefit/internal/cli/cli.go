@@ -73,6 +73,8 @@ type exitError struct {
 	error
 }
 
+func (e *exitError) Unwrap() error { return e.error }
+
 func badInput(err error) error { return &exitError{exitUsage, err} }
 
 // failure is nil if err is.

@@ -37,6 +37,7 @@ them, recommends one, and helps with the migration.`,
 	help := helpCommand()
 	group("Choose a codec:", benchCommand(env), loadCommand(env), reportCommand(env), compareCommand(env))
 	group("Migrate to another format:", schemaCommand(env), convertCommand(env), inspectCommand(env), compatCommand(env))
+	group("Change your module:", tagCommand(env), adoptCommand(env))
 	group("Compare the codecs on standard data:", suiteCommand(env), sweepCommand(env))
 	group("Wirefit itself:", cacheCommand(env), completionCommand(env), versionCommand(env), help)
 	root.SetHelpCommand(help)

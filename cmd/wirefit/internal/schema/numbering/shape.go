@@ -10,7 +10,7 @@ import (
 )
 
 // Tags must be written before the library can run on a type, so this file asks of go/types
-// what proto/model_plain.go and proto/text.go ask of reflect. A test compares the answers.
+// what proto/model_plain.go and proto/text.go ask of reflect. TestTag in package cli compares the answers.
 
 // A shape is what the library makes of a type.
 type shape uint8
