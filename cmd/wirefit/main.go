@@ -1,5 +1,7 @@
 // Wirefit measures Go's serialization libraries on your own data.
 //
+//	wirefit scan [PACKAGES]   list what your module serializes, and with which codec
+//	wirefit capture COMMAND   record the JSON messages of your module
 //	wirefit bench INPUT...    measure every codec on your messages, and recommend one
 //	wirefit load INPUT...     measure the codecs inside a service, under load
 //	wirefit report FILE       show or advise on a saved result

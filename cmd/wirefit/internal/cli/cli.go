@@ -39,6 +39,9 @@ func Run(ctx context.Context, env Env, args []string) int {
 	if err = cmp.Or(err, checkDashes(cmd, args)); err == nil {
 		cmd, err = root.ExecuteContextC(ctx)
 	}
+	if code, ok := errors.AsType[commandExit](err); ok {
+		return int(code)
+	}
 	exit, ours := errors.AsType[*exitError](err)
 	switch {
 	case err == nil:
@@ -74,6 +77,11 @@ type exitError struct {
 }
 
 func (e *exitError) Unwrap() error { return e.error }
+
+// A commandExit is the exit code of a command of the user's, which is passed on without a word.
+type commandExit int
+
+func (c commandExit) Error() string { return fmt.Sprint("exit status ", int(c)) }
 
 func badInput(err error) error { return &exitError{exitUsage, err} }
 

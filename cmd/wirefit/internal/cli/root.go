@@ -35,6 +35,7 @@ them, recommends one, and helps with the migration.`,
 		}
 	}
 	help := helpCommand()
+	group("Start from your Go module:", scanCommand(env), captureCommand(env))
 	group("Choose a codec:", benchCommand(env), loadCommand(env), reportCommand(env), compareCommand(env))
 	group("Migrate to another format:", schemaCommand(env), convertCommand(env), inspectCommand(env), compatCommand(env))
 	group("Change your module:", tagCommand(env), adoptCommand(env))

@@ -19,17 +19,20 @@ const IndexName = "index.wirefit"
 // An Index lists the files of a capture.
 type Index struct {
 	Dir   string `json:"dir"`   // where the capture ran, and from where its types are found
-	Files []File `json:"files"` // the type with the most bytes first
+	Files []File `json:"files"` // those with a Type first, and then by Bytes
 }
 
 // A File holds a sample of one type's messages, one on each line.
 type File struct {
 	Name   string `json:"name"`
 	GoType string `json:"go_type"` // for people, as in shop.Order
+	// Codec is that of most of the calls, by bench's name if it has one. Protobuf's own JSON never
+	// shares a file with other JSON.
+	Codec string `json:"codec"`
 	// Type is the argument for --type, or empty if that cannot name the type.
 	Type     string `json:"type,omitempty"`
 	Messages int    `json:"messages"` // in the file
-	// Seen and Bytes count all of the type's messages, sampled or not.
+	// Seen and Bytes are those of all the type's messages. Past the sample they are estimates.
 	Seen  int64 `json:"seen"`
 	Bytes int64 `json:"bytes"`
 }

@@ -35,8 +35,8 @@ type listedPackage struct {
 	Standard, DepOnly     bool
 	Error                 *struct{ Err string }
 	Module                *struct {
-		Path, Dir string
-		Main      bool
+		Path, Dir, GoVersion string
+		Main                 bool
 	}
 }
 

@@ -32,6 +32,7 @@ type Package struct {
 	Test bool
 
 	Dir, ModulePath, ModuleDir string
+	GoVersion                  string // of the language, as in go1.22; only "go" if the module declares none
 
 	Types   *types.Package
 	Info    *types.Info
@@ -46,6 +47,17 @@ type File struct {
 	Source []byte
 	Syntax *ast.File
 }
+
+// Relative returns a path as seen from p.Dir, with slashes.
+func (p *Program) Relative(path string) string {
+	if rel, err := filepath.Rel(p.Dir, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}
+
+// AllOwn is the pattern for every package of the module or the workspace.
+const AllOwn = "work"
 
 // LoadPackages reads the user's packages that the patterns match in the folder dir, and those of
 // the user's that they import. No patterns mean all in and below dir. It writes nothing to the
@@ -64,7 +76,7 @@ func LoadPackages(ctx context.Context, dir string, patterns []string, tests bool
 		patterns = []string{"./..."}
 	}
 	if m.modFile == "" && slices.Equal(patterns, []string{"./..."}) {
-		patterns = []string{"work"} // go refuses ./... outside the modules of a workspace
+		patterns = []string{AllOwn} // go refuses ./... outside the modules of a workspace
 	}
 	listed, err := m.list(ctx, slices.Concat([]string{"-deps", fmt.Sprint("-test=", tests), "--"}, patterns)...)
 	if err != nil {
@@ -95,7 +107,7 @@ func (c *checker) loadWhole(listed *listedPackage) *Package {
 	path, _, isVariant := strings.Cut(listed.ImportPath, " [")
 	p := &Package{
 		Named: !listed.DepOnly, Test: isVariant,
-		Dir: listed.Dir, ModulePath: listed.Module.Path, ModuleDir: listed.Module.Dir,
+		Dir: listed.Dir, ModulePath: listed.Module.Path, ModuleDir: listed.Module.Dir, GoVersion: "go" + listed.Module.GoVersion,
 		Info: &types.Info{
 			Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
 			Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
