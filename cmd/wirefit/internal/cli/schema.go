@@ -29,7 +29,8 @@ func schemaCommand(env Env) *cobra.Command {
 		Long: `Schema prints Go types with tags for JSON, MessagePack and Protobuf, or a .proto
 file that keeps the names and the shape of your JSON. Both describe the same
 bytes. It starts from samples (files, folders or standard input, plain or as .gz
-or .zst), from a Go type, or from a .proto file.
+or .zst), from a Go type, or from a .proto file. A Go type is built and run
+with the library, so its schema describes exactly what wirefit/proto writes.
 
 The result is checked against every sample, and what it cannot keep goes to
 standard error by path. Once messages are stored, give --previous. Without it,

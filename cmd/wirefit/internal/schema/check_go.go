@@ -248,19 +248,18 @@ func (f *Field) goZero() string {
 }
 
 // ApplyToModel decides from the samples what a Go type does not say: whether a nil list or map
-// means null or empty, and whether a pointer within either is ever nil.
+// means null or empty.
 func (c *GoCheck) ApplyToModel() {
 	for f, seen := range c.fields {
-		if f == nil {
-			continue
-		}
-		if f.Unset == Null && (f.Type.isCollection() || f.Type.Kind == Bytes) && seen.empty > seen.null {
+		if f != nil && f.Unset == Null && (f.Type.isCollection() || f.Type.Kind == Bytes) && seen.empty > seen.null {
 			f.Unset = Zero
 		}
-		for _, t := range f.Type.chain() {
-			t.NeverNil = t.NeverNil && (f.Pinned || !c.nils[t])
-		}
 	}
+}
+
+// SawNil reports whether a sample had null within f where its list or map cannot hold that.
+func (c *GoCheck) SawNil(f *Field) bool {
+	return slices.ContainsFunc(f.Type.chain(), func(t *Type) bool { return t.NeverNil && c.nils[t] })
 }
 
 // HintAtAssumptions adds a hint wherever samples would let [GoCheck.ApplyToModel] decide.

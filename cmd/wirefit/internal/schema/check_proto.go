@@ -73,8 +73,10 @@ func changeOf(c jsondiff.Change) string {
 	return "the value comes back changed"
 }
 
-// generalPath rewrites a path within a value of type t, so that it holds no key of a map and
-// ends at an open value.
+// GeneralPath rewrites a path within a message, so that it holds no key of a map and ends at
+// an open value.
+func (m *Model) GeneralPath(path string) string { return m.Root.generalPath(path) }
+
 func (t *Type) generalPath(path string) string {
 	steps, err := jsonwalk.SplitPath(path)
 	if err != nil {

@@ -3,7 +3,7 @@
 //
 // A Model has the shape of the Go type. The .proto follows from it by the rules of
 // wirefit/proto, wrappers included, with marks for what JSON needs to know. Models come from
-// samples (package infer), from a Go type (package bridge) and from a .proto file ([FromMessage]).
+// samples (package infer), from a Go type (package mapping) and from a .proto file ([FromMessage]).
 package schema
 
 import (
@@ -178,7 +178,7 @@ type Field struct {
 
 	JSONTag string // the whole json tag, in a copy of the user's Go type; if empty, it follows from the rest
 
-	Pinned    bool // a tag in the user's code gives the number
+	Pinned    bool // a tag gives the number
 	OmitEmpty bool // the tag says omitempty in place of omitzero
 	Hidden    bool // from JSON and MessagePack
 	Unpacked  bool
@@ -223,6 +223,18 @@ func (m *Model) places() iter.Seq[place] {
 			}
 		}
 	}
+}
+
+// HasInteger reports whether m, which may be nil, has an integer that is no enum at a path.
+func (m *Model) HasInteger(path string) bool {
+	if m != nil {
+		for at := range m.places() {
+			if at.path == path && at.Kind == Scalar && reflect.Int <= at.Basic && at.Basic <= reflect.Uintptr {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // declaration returns nil unless t is a struct or an enum.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/mapping"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
@@ -30,7 +31,8 @@ type job struct {
 	Result
 	model, old *schema.Model
 	source     *protosource.Schema // where the model comes from a .proto file
-	oldSyntax  protoreflect.Syntax
+	running    *mapping.Numbered   // where it comes from a Go type
+	oldMessage protoreflect.MessageDescriptor
 	goPackage  string // as the source suggests
 }
 
@@ -38,6 +40,7 @@ type job struct {
 func Write(ctx context.Context, r *Request) (*Result, error) {
 	defer r.Samples.Close()
 	j := &job{Request: r}
+	defer func() { j.running.Close() }()
 	if r.Name != "" {
 		if err := naming.CheckExported(r.Name); err != nil {
 			return nil, fmt.Errorf("--name: %w", err)
@@ -57,6 +60,9 @@ func Write(ctx context.Context, r *Request) (*Result, error) {
 		write = j.writeGo
 	}
 	check, err := write()
+	if j.running != nil && !j.ToGo {
+		check = j.checkType(ctx)
+	}
 	if err == nil && j.hasSamples() {
 		err = j.each(ctx, "checking", check.Add)
 		j.Counted, j.Checked = check.Losses(), r.Samples.Total
@@ -88,7 +94,7 @@ func (j *job) writeProto() (_ checker, err error) {
 		return nil, err
 	}
 	files, err := protofile.CompileBeside("schema.proto", source, j.model.Imports())
-	if err != nil && j.old != nil && j.oldSyntax != protoreflect.Proto3 {
+	if err != nil && j.old != nil && j.oldMessage.Syntax() != protoreflect.Proto3 {
 		return nil, &Conflict{fmt.Errorf("cannot follow %s in proto3 (%w); edit it by hand, and check that with wirefit compat", j.Previous, err)}
 	}
 	if err != nil {

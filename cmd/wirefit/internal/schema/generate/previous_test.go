@@ -106,9 +106,9 @@ func TestPreviousWithAGoType(t *testing.T) {
 		t.Errorf("a constant that moved: %v", err)
 	}
 	for fields, problem := range map[string]string{
-		"string sku = 2;": "$.sku has number 1 in its Go tag, and had 2",
-		"reserved 1;":     "which old messages use for something else",
-		"int64 sku = 1;":  "which old messages use for something else",
+		"string sku = 2;": "Line.SKU has number 1, and had 2",
+		"reserved 1;":     "reserves or uses for something else",
+		"int64 sku = 1;":  "reserves or uses for something else",
 	} {
 		_, err := Write(t.Context(), &Request{GoType: "./testdata/shop.Line", Previous: file(fields)})
 		if _, ok := errors.AsType[*Conflict](err); !ok || !strings.Contains(err.Error(), problem) {

@@ -13,8 +13,6 @@ import (
 	"google.golang.org/protobuf/types/descriptorpb"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/bridge"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
@@ -51,7 +49,7 @@ func (j *job) readPrevious(ctx context.Context) error {
 	if !j.ToGo {
 		j.LeftOut = j.old.LeftOut(old.Message.ParentFile(), old.Text)
 	}
-	j.oldSyntax = old.Message.Syntax()
+	j.oldMessage = old.Message
 	j.goPackage = goPackageOf(old.Message.ParentFile())
 	return nil
 }
@@ -86,30 +84,6 @@ func goPackageOf(file protoreflect.FileDescriptor) string {
 		}
 	}
 	return ""
-}
-
-func (j *job) readType(ctx context.Context) error {
-	user, err := gotype.Load(ctx, ".", j.GoType)
-	if err != nil {
-		return err
-	}
-	goType := bridge.New(user.Type, user.Package, user.Name)
-	if j.model, err = goType.Model(); err != nil {
-		return err
-	}
-	if j.goPackage = user.Package.Name(); !goType.Numbered() && !j.ToGo && j.model.Root.Kind == schema.Record {
-		j.Notes = append(j.Notes, user.Name+" needs these numbers in protobuf tags before wirefit/proto can write it; --to go prints them.")
-	}
-	if j.hasSamples() {
-		check := j.model.CheckGo()
-		if err := j.each(ctx, "reading", check.Add); err != nil {
-			return err
-		}
-		check.ApplyToModel()
-	} else if !j.ToGo {
-		j.model.HintAtAssumptions()
-	}
-	return j.upgrade(nil)
 }
 
 func (j *job) infer(ctx context.Context) error {

@@ -52,22 +52,23 @@ func TestImportsStayImports(t *testing.T) {
 }
 
 func TestGoTypeToProto(t *testing.T) {
+	t.Parallel()
 	want(t, write(t, Request{GoType: "./testdata/shop.Order"}),
 		"google.protobuf.Timestamp created = 20; // wirefit:zero int64 id = 1; // wirefit:quoted repeated Line lines = 2; // wirefit:null",
 		"Status status = 3; // wirefit:number sint32 balance = 4; // wirefit:omit", "wait = 5; // wirefit:zero nanos", "oneof payment {",
 		"STATUS_UNSPECIFIED = 0; STATUS_PAID = 1; STATUS_ON_HOLD = 2;", `note = 11 [json_name = "Note"]`, "!secret", "Hint at $.lines", "!Lost")
-	want(t, write(t, Request{GoType: "./testdata/shop.Status"}), "message Status { Status2 value = 1; // wirefit:number }")
 	want(t, write(t, Request{GoType: "./testdata/shop.Lines"}), "// wirefit:unwrap message Lines { repeated Line values = 1;")
 }
 
 func TestSamplesDecideWhatAGoTypeDoesNotSay(t *testing.T) {
-	want(t, write(t, Request{GoType: "./testdata/shop.Untagged"}),
-		"repeated string tags = 1; // wirefit:null repeated Line lines = 2;", "needs these numbers", "Lost at $.name: JSON has sql.NullString")
+	t.Parallel()
 	messages := `{"tags":[],"lines":[null],"host":"::1","colour":1} {"tags":[1],"host":""}`
 	want(t, write(t, Request{GoType: "./testdata/shop.Untagged", Samples: piped(messages)}),
-		"repeated string tags = 1; repeated NullableLine lines = 2;", "Lost at $.colour:", "Lost at $.tags[]:")
-	want(t, write(t, Request{GoType: "./testdata/shop.Untagged", Samples: piped(messages), ToGo: true}),
-		"package shop", "Lines []*Line `json:\"lines,omitempty\" msgpack:\"lines,omitempty\" protobuf:\"2,nullable\"`", "Lost at $.colour:", "Lost at $.tags[]:")
+		"repeated string tags = 1; repeated NullableLine lines = 2;", "needs these numbers", "with this file as --previous",
+		"not the JSON, of $.name;", "Lost at $.colour:", "Lost at $.tags: [] comes back as null", "Lost at $: the type refuses the message")
+	want(t, write(t, Request{GoType: "./testdata/shop.Untagged", Samples: piped(`{"tags":[1],"colour":1}`), ToGo: true}),
+		"package shop", "Lines []*Line `json:\"lines,omitempty\" msgpack:\"lines,omitempty\" protobuf:\"2\"`",
+		"Lost at $.colour:", "Lost at $.tags[]:", "Lost at $.name: JSON has sql.NullString")
 }
 
 func TestBadProtoFiles(t *testing.T) {

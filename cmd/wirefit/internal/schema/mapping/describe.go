@@ -7,6 +7,7 @@ import (
 	"go/constant"
 	"math"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protodesc"
@@ -120,5 +121,31 @@ func link(data []byte) (*protoregistry.Files, error) {
 			set.File = append(set.File, missing)
 		}
 	}
-	return protodesc.FileOptions{AllowUnresolvable: true}.NewFiles(&set)
+	options := protodesc.FileOptions{AllowUnresolvable: true}
+	registry, err := options.NewFiles(&set)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range set.GetFile() {
+		replaceUnresolved(file.GetMessageType(), registry)
+	}
+	return options.NewFiles(&set)
+}
+
+// replaceUnresolved gives each field whose type is not known a scalar one with the same bytes.
+func replaceUnresolved(messages []*descriptorpb.DescriptorProto, registry *protoregistry.Files) {
+	for _, m := range messages {
+		replaceUnresolved(m.GetNestedType(), registry)
+		for _, f := range m.GetField() {
+			name := protoreflect.FullName(strings.TrimPrefix(f.GetTypeName(), "."))
+			if _, err := registry.FindDescriptorByName(name); name == "" || err == nil {
+				continue
+			}
+			scalar := descriptorpb.FieldDescriptorProto_TYPE_BYTES
+			if f.GetType() == descriptorpb.FieldDescriptorProto_TYPE_ENUM {
+				scalar = descriptorpb.FieldDescriptorProto_TYPE_INT32
+			}
+			f.Type, f.TypeName, f.DefaultValue = &scalar, nil, nil
+		}
+	}
 }

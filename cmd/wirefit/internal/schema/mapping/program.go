@@ -96,7 +96,11 @@ func (p *Program) compile(ctx context.Context, overlay map[string][]byte) (execu
 		return "", err
 	}
 	executable = filepath.Join(dir, "typeserver.exe") // Windows needs the ending
-	_, err = joined.Run(ctx, "build", "-o", executable, ".")
+	build := []string{"build", "-o", executable}
+	if !strings.Contains(strings.Join(joined.Env, " "), "-ldflags") {
+		build = append(build, "-ldflags=-w") // debugging information takes most of the linker's time
+	}
+	_, err = joined.Run(ctx, append(build, ".")...)
 	return executable, err
 }
 

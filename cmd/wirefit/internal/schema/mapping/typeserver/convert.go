@@ -63,7 +63,7 @@ func (s *server) convert(r *Request, response *Response) (err error) {
 	case recovered(func() error { return to.unmarshal(response.Data, back.Interface()) }) != nil:
 		response.Losses = append(response.Losses, Loss{Kind: Unreadable})
 	case r.From == JSON && strict == nil:
-		response.Back, err = from.marshal(back.Interface())
+		return response.setBack(r.Data, from, back)
 	default:
 		c := comparison{server: s, format: r.From}
 		if root.Class == Generated {
@@ -71,6 +71,17 @@ func (s *server) convert(r *Request, response *Response) (err error) {
 		}
 		c.compare(v.Elem(), back.Elem())
 		response.Losses = append(response.Losses, c.losses...)
+	}
+	if r.From == Proto {
+		return response.setBack(r.Data, from, v)
+	}
+	return nil
+}
+
+func (r *Response) setBack(record []byte, c codec, v reflect.Value) error {
+	back, err := c.marshal(v.Interface())
+	if r.Differs = !bytes.Equal(back, record); r.Differs {
+		r.Back = back
 	}
 	return err
 }

@@ -37,7 +37,7 @@ const (
 	Schema              // Package, Constants, WrapperDoc → Text, Message, Files
 	Write               // Type, To, Value → Data
 	Read                // Type, From, Data → Value
-	Convert             // From, To, Data → Data, Back, Losses
+	Convert             // From, To, Data → Data, Differs, Back, Losses
 )
 
 // A Request asks the library one thing.
@@ -64,8 +64,11 @@ type Response struct {
 	Message string // the full name of a generated root, if it has a descriptor
 	Files   []byte // a FileDescriptorSet, for all generated messages
 
-	Back   []byte // the JSON that the converted record gives back, if it came from plain JSON
-	Losses []Loss // those that Back does not show
+	// Differs says that Back is not the record as it came. From plain JSON, Back is what the
+	// converted record gives back, and from Protobuf what the type has kept of it.
+	Differs bool
+	Back    []byte
+	Losses  []Loss // those that Back does not show
 }
 
 // A Loss is a place at which a converted record differs from the original.
@@ -98,12 +101,17 @@ type Type struct {
 	Kind      reflect.Kind
 	Class     Class
 	Len       int // of an array
+	Bits      int // of a number
 	Key, Elem int // where the Kind has them; Elem is also what a [Null] holds
 	Fields    []Field
 
 	Methods [formats]bool // the formats that call its methods
+	OwnJSON bool          // JSON calls other methods than those for text
 	Samples []string      // values of an [Opaque] type that it takes and gives back
 }
+
+// IsOpaque also holds for a generated message whose fields are unexported.
+func (t *Type) IsOpaque() bool { return t.Class == Opaque || t.Class == Generated && t.Fields == nil }
 
 // A Class sets apart the types whose Kind does not say what they hold.
 type Class uint8
@@ -127,10 +135,9 @@ type Field struct {
 	Tag  reflect.StructTag
 	Type int
 
-	Keys     [formats]string // empty where it is hidden; for Protobuf, its Go name
-	Number   int             // 0 if its tag has none
-	Place    int             // from 1, if MessagePack has the struct as an array
-	Optional bool            // it is behind an embedded pointer
+	Keys   [formats]string // empty where it is hidden; for Protobuf, its Go name
+	Number int             // 0 if its tag has none
+	Place  int             // from 1, if MessagePack has the struct as an array
 }
 
 // A value in a request or a response is nil for unset, a bool, int64, uint64, float32, float64,

@@ -49,6 +49,9 @@ func (s *server) node(t reflect.Type) *node {
 	}
 	n := &node{Type: Type{Name: t.String(), Kind: t.Kind(), Class: builtIn[t]}, index: len(s.nodes), reflect: t}
 	s.nodes, s.byType[t] = append(s.nodes, n), n
+	if reflect.Int <= t.Kind() && t.Kind() <= reflect.Float64 {
+		n.Bits = t.Bits()
+	}
 	switch {
 	case n.Class != Plain:
 	case t.Kind() == reflect.Pointer:
@@ -68,13 +71,18 @@ func (s *server) fill(n *node, t reflect.Type) {
 		n.Methods[f] = forms[f].Strategy != adapt.ByKind
 	}
 	// JSON's form ignores methods, and MessagePack's those that only write.
-	n.Methods[JSON] = typeinfo.HasJSONMethods(t) || typeinfo.MarshalText.On(t) || typeinfo.UnmarshalText.On(t)
-	n.Methods[Msgpack] = n.Methods[Msgpack] || t.Kind() != reflect.Interface &&
-		(typeinfo.MarshalMsgpack.DeclaredOn(t) || typeinfo.MarshalBinary.DeclaredOn(t) || typeinfo.MarshalText.DeclaredOn(t))
+	n.OwnJSON = typeinfo.HasJSONMethods(t)
+	n.Methods[JSON] = n.OwnJSON || typeinfo.MarshalText.On(t) || typeinfo.UnmarshalText.On(t)
+	n.Methods[Msgpack] = n.Methods[Msgpack] || t.Kind() != reflect.Interface && slices.ContainsFunc(
+		[]typeinfo.Method{typeinfo.MarshalMsgpack, typeinfo.MarshalBinary, typeinfo.MarshalText},
+		func(m typeinfo.Method) bool {
+			return m.On(t) && !m.Misses(t, func(reflect.StructField) bool { return false })
+		})
 
 	switch kind := t.Kind(); {
 	case forms[Proto].Strategy == adapt.ByOwnMethods:
-		n.Class = Generated
+		n.Class, forms[Proto].Fields = Generated, forms[JSON].Fields // whose tags have the numbers
+		s.addFields(n, forms)
 	case forms[Proto].Strategy == adapt.ByText, !hasEncoding(t):
 		n.Class = Opaque
 	case kind == reflect.Struct:
@@ -114,7 +122,7 @@ func (s *server) addFields(n *node, forms [formats]adapt.Form) {
 	for _, declared := range n.fields {
 		field := Field{Tag: declared.Go.Tag, Type: s.node(declared.Go.Type).index}
 		for _, outer := range declared.Within {
-			field.Path, field.Optional = append(field.Path, outer.Name), field.Optional || outer.Type.Kind() == reflect.Pointer
+			field.Path = append(field.Path, outer.Name)
 		}
 		field.Path = append(field.Path, declared.Go.Name)
 		n.Fields = append(n.Fields, field)

@@ -25,7 +25,7 @@ func (s *server) make(n *node, value any) reflect.Value {
 	v := reflect.New(n.reflect).Elem()
 	switch elem := s.nodes[n.Elem]; {
 	case value == nil:
-	case n.Class == Opaque || n.Class == Generated:
+	case n.IsOpaque():
 		if value != "" && setText(v, value.(string)) != nil {
 			panic("the type does not take the value")
 		}
@@ -122,7 +122,7 @@ func openValue(value any) any {
 func (s *server) get(v reflect.Value) any {
 	v = addressable(v)
 	switch n := s.node(v.Type()); {
-	case n.Class == Opaque || n.Class == Generated:
+	case n.IsOpaque():
 		return textOf(v)
 	case n.Class == Time:
 		return v.Interface().(time.Time).UTC()

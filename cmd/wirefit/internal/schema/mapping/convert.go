@@ -1,0 +1,159 @@
+package mapping
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protopath"
+	"google.golang.org/protobuf/reflect/protorange"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/dynamicpb"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/mapping/typeserver"
+)
+
+// A Conversion takes records through the user's type.
+type Conversion struct {
+	*Program
+	From, To typeserver.Format
+	// Message is [Proto.Message]. It serves to find the fields of Protobuf that the type lacks.
+	Message protoreflect.MessageDescriptor
+}
+
+// Convert returns a record in the other format, and what it would not give back if it were
+// converted back. A record that stays in its format is only checked.
+func (c Conversion) Convert(ctx context.Context, record []byte) (converted []byte, lost []loss.Error, err error) {
+	response, err := c.ask(ctx, &typeserver.Request{Op: typeserver.Convert, From: c.From, To: c.To, Data: record})
+	if err != nil {
+		return nil, nil, err
+	}
+	switch {
+	case !response.Differs:
+	case c.From == typeserver.JSON:
+		lost, err = changesOfJSON(record, response.Back)
+	case c.Message != nil:
+		lost, err = unknownFields(c.Message, record)
+	case len(response.Back) < len(record):
+		lost = []loss.Error{lossOf(typeserver.Loss{Kind: typeserver.Unknown})}
+	}
+	for _, l := range response.Losses {
+		lost = append(lost, lossOf(l))
+	}
+	return response.Data, lost, err
+}
+
+func lossOf(l typeserver.Loss) loss.Error {
+	lost := map[typeserver.LossKind]loss.Error{
+		typeserver.Changed:    {Kind: loss.Value, Reason: "the value comes back changed"},
+		typeserver.Emptied:    {Kind: loss.Presence, Reason: "empty and null are not kept apart"},
+		typeserver.Unknown:    {Kind: loss.Field, Reason: "the type lacks a field that the record has here"},
+		typeserver.Unreadable: {Kind: loss.Value, Reason: "the type cannot read what it has written"},
+	}[l.Kind]
+	if lost.Path = jsonwalk.Root; l.Spelled != "" {
+		if l.Spelled[0] != '[' {
+			lost.Path += "."
+		}
+		lost.Path += loss.ClipKey(l.Spelled)
+	}
+	for _, step := range l.Path {
+		switch step {
+		case typeserver.Element:
+			lost.Path += jsonwalk.Element
+		case typeserver.AnyKey:
+			lost.Path += jsonwalk.AnyKey
+		default:
+			lost.Path += jsonwalk.KeyStep(step)
+		}
+	}
+	return lost
+}
+
+func changesOfJSON(before, after []byte) (lost []loss.Error, err error) {
+	changes, err := jsondiff.Compare(before, after)
+	for _, change := range changes {
+		kind := loss.KindOf(change)
+		if kind == loss.Value && isRespelled(change) {
+			kind = loss.Spelling
+		}
+		lost = append(lost, loss.Error{Path: change.Path, Reason: reasonFor(kind, change), Kind: kind})
+	}
+	return lost, err
+}
+
+var (
+	decimal = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d{1,4})?$`)
+	hexID   = regexp.MustCompile(`^"[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}"$`)
+)
+
+// isRespelled reports whether a decimal, a time or a UUID comes back as other text for itself.
+func isRespelled(c jsondiff.Change) bool {
+	before, after := []byte(strings.Trim(c.Before, `"`)), []byte(strings.Trim(c.After, `"`))
+	if decimal.Match(before) && decimal.Match(after) {
+		return jsonwalk.SameNumber(before, after)
+	}
+	return hexID.MatchString(c.Before) && strings.EqualFold(c.Before, c.After) ||
+		c.Before != c.After && bytes.Equal(jsondiff.Instants([]byte(c.Before)), jsondiff.Instants([]byte(c.After)))
+}
+
+// reasonFor quotes no value, except for null and the empty ones.
+func reasonFor(kind loss.Kind, c jsondiff.Change) string {
+	switch {
+	case kind == loss.Spelling:
+		return "the same value comes back in another spelling"
+	case kind == loss.TimeZone:
+		return "the time comes back in UTC, without its offset"
+	case kind == loss.Precision:
+		return "the value comes back rounded"
+	case kind == loss.Field:
+		return "the type does not keep this key"
+	case kind != loss.Presence:
+		return "the value comes back changed"
+	case c.Before == "":
+		return "a missing key comes back with a value"
+	case c.After == "":
+		return "an empty value comes back as missing"
+	}
+	return c.Before + " comes back as " + c.After
+}
+
+func unknownFields(message protoreflect.MessageDescriptor, record []byte) (lost []loss.Error, err error) {
+	m := dynamicpb.NewMessage(message)
+	if err := protocheck.Unmarshal(proto.UnmarshalOptions{AllowPartial: true}, record, m); err != nil {
+		return nil, Refusal(err.Error())
+	}
+	err = protorange.Options{Stable: true}.Range(m, func(at protopath.Values) error {
+		if last := at.Index(-1); last.Step.Kind() == protopath.UnknownAccessStep {
+			for rest := last.Value.Bytes(); len(rest) > 0; {
+				number, _, size := protowire.ConsumeField(rest) // it has been parsed
+				reason := fmt.Sprintf("%s has no field %d of that wire type", at.Index(-2).Value.Message().Descriptor().Name(), number)
+				lost, rest = append(lost, loss.Error{Path: pathOf(at.Path), Reason: reason, Kind: loss.Field}), rest[size:]
+			}
+		}
+		return nil
+	}, nil)
+	return lost, err
+}
+
+func pathOf(steps protopath.Path) string {
+	path := jsonwalk.Root
+	for _, step := range steps {
+		switch step.Kind() {
+		case protopath.FieldAccessStep:
+			path += jsonwalk.KeyStep(string(step.FieldDescriptor().Name()))
+		case protopath.ListIndexStep:
+			path += jsonwalk.Element
+		case protopath.MapIndexStep:
+			path += jsonwalk.AnyKey
+		}
+	}
+	return path
+}
