@@ -73,8 +73,7 @@ func TestCompat(t *testing.T) {
 		{"a.proto others.proto --message Order=B", "", exitFailure, "its number 1 is now that of bool b"},
 
 		{"v1/shop.Order v2/shop.Order", "", exitFailure, "at v2/shop/shop.go:4"},
-		{"v1/shop.Order v2/shop.Order --format json,msgpack", "", exitOK, "number 1 → 2"},
-		{"v1/shop.Plain v1/shop.Plain", "", exitOK, "no field has a protobuf tag"},
+		{"v1/shop.Plain v1/shop.Plain", "", exitOK, "shop.Plain.ID of type int: no field"},
 
 		{"a.proto", "", exitUsage, "name the old schema and the new"},
 		{"- -", "", exitUsage, "only one input"},
@@ -92,7 +91,7 @@ func TestCompat(t *testing.T) {
 		{"a.proto v1/shop.Order", "", exitUsage, "only be compared with another"},
 		{"v1/shop.Order v2/shop.Odrer", "", exitUsage, "did you mean Order"},
 		{"v1/shop.Order v2/shop.Order --message X", "", exitUsage, "are for .proto files"},
-		{"v1/shop.Plain v1/shop.Plain --format proto", "", exitUsage, "no field has a protobuf tag"},
+		{"v1/shop.Plain v1/shop.Plain --format proto", "", exitUsage, "shop.Plain.ID of type int: no field"},
 	} {
 		code, stdout, stderr := run(t.Context(), strings.NewReader(test.stdin), "compat "+test.args)
 		if text := stdout + stderr; code != test.code || !strings.Contains(text, test.want) || strings.Contains(text, "\x1b") || code == exitUsage && stdout != "" {

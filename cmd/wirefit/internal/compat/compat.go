@@ -44,7 +44,7 @@ func Compare(before, after *model.Schema, options Options) (*Report, error) {
 		}
 	}
 	if after.OwnCode != nil {
-		c.note("Changes to the code by which these are written and read are not seen: %s", strings.Join(after.OwnCode, ", "))
+		c.note("The methods of these types were run on a few values only: %s", strings.Join(after.OwnCode, ", "))
 	}
 	c.report.Messages, c.report.Enums = len(c.messages), len(c.enums)
 	slices.SortStableFunc(c.report.Changes, func(a, b Change) int { return cmp.Compare(b.Verdict, a.Verdict) })

@@ -20,6 +20,7 @@ type enumField struct {
 func (s messagePair) offerEnumField(fields pair[*model.Field]) {
 	enums := pair[*model.Enum]{fields.old.Type.Bare().Enum, fields.new.Type.Bare().Enum}
 	ordinary := s.old.Form == s.new.Form && s.old.Methods == model.PerFormat{} && s.new.Methods == model.PerFormat{} &&
+		s.old.Behind == model.PerFormat{} && s.new.Behind == model.PerFormat{} &&
 		s.old.Unreachable == [3]bool{} && !slices.Contains(fields.old.Keys[:], "")
 	if held, paired := s.enumFields[enums]; ordinary && paired && (held == nil || held.fields.old.Marks != "" && fields.old.Marks == "") {
 		s.enumFields[enums] = &enumField{s, fields}
@@ -205,11 +206,11 @@ func (k *enumField) sendReserved(number int64) outcome {
 // send tests one value. The run is nil if the value could not be written.
 func (k *enumField) send(f model.Format, d Direction, value any) (outcome, *run) {
 	t := k.transfer(f, d)
-	field, match := k.fields.writerAndReader(d)
-	if field.Type.Bare().Methods[f] != "" || match.Type.Bare().Methods[f] != "" {
-		return t.unknown(field), nil
-	}
+	field, _ := k.fields.writerAndReader(d)
 	r := t.run(t.record(model.Record{field: value}), field)
+	if r == nil && field.Type.Bare().Methods[f] != "" {
+		return untried, nil
+	}
 	if r == nil || t.arrived(r) {
 		return outcome{}, r
 	}

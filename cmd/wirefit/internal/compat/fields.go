@@ -77,11 +77,9 @@ func (s messagePair) compareForms() {
 	s.addChange(change, func(f model.Format, d Direction) (worst outcome) {
 		t := s.transfer(f, d)
 		t.exact = s.old.Form == model.Unwrapped || s.new.Form == model.Unwrapped
-		if s.old.Methods[f] != s.new.Methods[f] {
-			return t.unknown(nil)
-		}
+		changed := formChanged && f != model.Proto || s.old.Methods[f] != s.new.Methods[f]
 		for _, field := range t.writer.Fields {
-			if formChanged && f != model.Proto && s.matches[field] != nil && worst.verdict != Break {
+			if changed && s.matches[field] != nil && worst.verdict != Break {
 				worst = worse(worst, t.sendSharedField(field))
 			}
 		}
@@ -104,6 +102,7 @@ func (s messagePair) compareFields(fields pair[*model.Field]) {
 	change := s.describe(fields)
 	if change.Kinds == nil {
 		s.offerEnumField(fields)
+		s.compareCode(fields)
 		return
 	}
 	s.addChange(change, func(f model.Format, d Direction) outcome {
@@ -137,7 +136,7 @@ func (s messagePair) describe(fields pair[*model.Field]) Change {
 	if a.Keys[model.Msgpack] != a.Keys[model.JSON] || b.Keys[model.Msgpack] != b.Keys[model.JSON] {
 		differ("key", "MessagePack key", quoted(a.Keys[model.Msgpack]), quoted(b.Keys[model.Msgpack]))
 	}
-	if s.old.Form == model.AsArray || s.new.Form == model.AsArray {
+	if s.old.Form == model.AsArray && s.new.Form == model.AsArray {
 		differ("place", "place in the array", strconv.Itoa(a.Place), strconv.Itoa(b.Place))
 	}
 	if kind := typeChange(a.Type, b.Type); kind == "presence" || a.Required != b.Required {

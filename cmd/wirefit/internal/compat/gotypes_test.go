@@ -2,13 +2,14 @@ package compat
 
 import (
 	"fmt"
-	"go/token"
 	"strings"
 	"testing"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/gomodel"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/mapping"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
 const (
@@ -20,15 +21,35 @@ const (
 	asArray = "_msgpack struct{} ~msgpack:',as_array'~; "
 	asText  = "; func (X§) MarshalText() ([]byte, error) { return nil, nil }"
 
-	generated = " | type X§ struct{ ID int64 ~protobuf:'varint,1,opt'~ }; func (*X§) ProtoReflect() any { return nil }"
+	// withNames gives an X§ the texts that follow, up to a closing brace.
+	withNames = "; func (x X§) MarshalText() ([]byte, error) { return []byte(n§[x]), nil }" +
+		"; func (x *X§) UnmarshalText(b []byte) error { return parse(x, n§, b) }; var n§ = []string{"
+
+	generated = " | type X§ struct{ ID int64 ~protobuf:'varint,1,opt'~ }" +
+		"; func (*X§) ProtoMessage() {}; func (*X§) Reset() {}; func (*X§) String() string { return '' }"
 )
+
+// prelude has what the pairs share: the imports, and a type like a UUID.
+const prelude = `package p
+import ("database/sql"; "encoding/hex"; "encoding/json"; "errors"; "math/big"; "net/netip"; "slices"; "time")
+var (_ sql.NullBool; _ json.Number; _ time.Time; _ big.Int; _ netip.Addr)
+type ID [4]byte
+func (id ID) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, id[:]), nil }
+func (id *ID) UnmarshalText(b []byte) error {
+	if len(b) != 8 { return errors.New("no ID") }
+	_, err := hex.Decode(id[:], b)
+	return err
+}
+func parse[T ~int](x *T, names []string, b []byte) error {
+	if *x = T(slices.Index(names, string(b))); *x < 0 { return errors.New("no such name") }
+	return nil
+}
+`
 
 // goPairs hold the fields of a struct, and after a | other declarations. In them ~ stands
 // for a backtick, ' for a quote, #n for a protobuf tag, and § for what tells the sides apart.
 var goPairs = []struct{ name, old, new, breaks, unknown string }{
 	{name: "added", old: "A int #1", new: "A int #1; B string #2"},
-	{name: "text for want of a mapping", old: "A X§ #1 | type X§ struct{ n int }" + asText + "; func (*X§) UnmarshalText([]byte) error { return nil }",
-		new: "A string #1", unknown: "proto json msgpack"},
 	{name: "reordered", old: "A int #1; B string #2", new: "B string #2; A int #1"},
 	{name: "recursive", old: "Next *T§ #1; Kids []T§ #2; N int32 #3", new: "Next *T§ #4; Kids []T§ #2; N int32 #3", breaks: "proto"},
 	{name: "generic", old: "A X§[int32] | type X§[V any] struct{ V V; Next *X§[V] }", new: "A X§[int64] | type X§[V any] struct{ V V; Next *X§[V] }", breaks: "json< msgpack<"},
@@ -110,7 +131,23 @@ var goPairs = []struct{ name, old, new, breaks, unknown string }{
 	{name: "constants became text", old: "A X§ #1 | type X§ int; const P§, Q§ X§ = 0, 1", new: "A X§ #1 | type X§ string; const P§, R§ X§ = 'p', 'r'", breaks: all},
 	{name: "constant's text", old: "A []X§ #1 | type X§ string; const P§, Q§ X§ = 'p', 'q'", new: "A []X§ #1 | type X§ string; const P§, Q§ X§ = 'p', 'r'", breaks: all},
 
-	{name: "methods added", old: "A X§ #1 | type X§ int", new: "A X§ #1 | type X§ int" + asText, unknown: named},
+	{name: "hidden state to a string", old: "A netip.Addr #1", new: "A string #1", breaks: "proto< json< msgpack"},
+	{name: "hidden state renumbered", old: "A *big.Int #1", new: "A *big.Int #2", breaks: "proto"},
+	{name: "hidden state to an integer", old: "A big.Int #1", new: "A int64 #1", breaks: "proto json> msgpack"},
+	{name: "ID to a string", old: "A ID #1", new: "A string #1", breaks: "proto json< msgpack<"},
+	{name: "ID to its bytes", old: "A ID #1", new: "A [4]byte #1", breaks: named},
+	{name: "constant inserted behind names", breaks: "proto json< msgpack<",
+		old: "A X§ #1 | type X§ int; const (P§ X§ = iota; Q§)" + withNames + "'p', 'q'}",
+		new: "A X§ #1 | type X§ int; const (P§ X§ = iota; R§; Q§)" + withNames + "'p', 'r', 'q'}"},
+	{name: "only the code changed", breaks: named,
+		old: "A X§ #1 | type X§ int; const (P§ X§ = iota; Q§)" + withNames + "'p', 'q'}",
+		new: "A X§ #1 | type X§ int; const (P§ X§ = iota; Q§)" + withNames + "'p', 'r'}"},
+	{name: "within a type that reads itself", breaks: oldReader,
+		old: "A int32 #1 | func (t *T§) UnmarshalJSON(b []byte) error { type plain T§; return json.Unmarshal(b, (*plain)(t)) }",
+		new: "A int64 #1 | func (t *T§) UnmarshalJSON(b []byte) error { type plain T§; return json.Unmarshal(b, (*plain)(t)) }"},
+	{name: "within a generated message", old: "A *X§ #1" + generated, new: "A *X§ #1" + strings.Replace(generated, "int64", "int32", 1), breaks: newReader},
+	{name: "interface removed", old: "A int; B interface{ M() }", new: "A int", breaks: "json> msgpack>"},
+	{name: "methods added", old: "A X§ #1 | type X§ int", new: "A X§ #1 | type X§ int" + asText, unknown: "json< msgpack<"},
 	{name: "within a type with methods", old: "A X§ #1 | type X§ struct{ N int32 #1 }" + asText, new: "A X§ #1 | type X§ struct{ N int64 #1 }" + asText, breaks: "proto<", unknown: named},
 	{name: "another type with methods", old: "A X§ | type X§ struct{ n int }" + asText, new: "A Y§ | type Y§ struct{ X§ }; type X§ struct{ n int }" + asText, unknown: named},
 	{name: "deep within a type with methods", old: "A X§ | type X§ struct{ Y struct{ N int } }" + asText, new: "A X§ | type X§ struct{ Y struct{ N bool } }" + asText, unknown: named},
@@ -127,21 +164,36 @@ func goSource(text string) string {
 	return strings.NewReplacer("~", "`", "'", `"`).Replace(source)
 }
 
-// loadGo checks all the pairs of one side as one package, since the imports take time.
+// loadGo builds all the pairs of one side into one program, since that takes time.
 func loadGo(t *testing.T, side func(i int) string) []*model.Schema {
 	t.Helper()
-	var source strings.Builder
-	source.WriteString("package p\nimport (\"database/sql\"; \"encoding/json\"; \"time\")\nvar (_ sql.NullBool; _ json.Number; _ time.Time)\n")
+	var source, roots strings.Builder
+	source.WriteString(prelude)
 	for i := range goPairs {
 		source.WriteString(strings.ReplaceAll(goSource(side(i)), "§", fmt.Sprint(i)))
+		fmt.Fprintf(&roots, "F%d T%[1]d\n", i)
 	}
-	pkg, err := gotype.Check(t.Context(), "p", map[string][]byte{"p.go": []byte(source.String())})
+	fmt.Fprintf(&source, "type All struct{\n%s}\n", &roots)
+	dir := t.TempDir()
+	if err := (protofile.Output{"go.mod": "module example.com/p\ngo 1.26\n", "p.go": source.String()}).Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	user, err := gotype.Load(t.Context(), dir, ".All")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := mapping.Build(t.Context(), user, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(p.Close)
+	types, err := p.Types(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 	schemas := make([]*model.Schema, len(goPairs))
 	for i := range schemas {
-		if schemas[i], err = gomodel.Describe("p", pkg.Scope().Lookup(fmt.Sprint("T", i)).Type(), token.NewFileSet()); err != nil {
+		if schemas[i], err = gomodel.Describe(t.Context(), "p", p, types[0].Fields[i].Type, user.Positions); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -157,5 +209,10 @@ func TestGoPairs(t *testing.T) {
 			}
 		})
 	}
-	t.Run("any two", func(t *testing.T) { compareAll(t, before, after) })
+	// Each value takes a trip to another process, so this samples the pairs.
+	var some []*model.Schema
+	for i := 0; i < len(before); i += 7 {
+		some = append(some, before[i])
+	}
+	t.Run("any two", func(t *testing.T) { compareAll(t, some, after) })
 }

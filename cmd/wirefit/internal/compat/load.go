@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/protomodel"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/mapping"
 )
 
 // Sources name the two schemas to compare: .proto files, folders of them, or Go types.
@@ -49,6 +51,9 @@ func (s Sources) Check(options Options) error {
 
 // Run loads the two schemas, and calls [Compare].
 func Run(ctx context.Context, s Sources, options Options) (*Report, error) {
+	if isGoType(s.Old) {
+		return compareGoTypes(ctx, [2]string{s.Old, s.New}, options)
+	}
 	before, err := s.load(ctx, s.Old, s.New)
 	if err != nil {
 		return nil, err
@@ -61,19 +66,50 @@ func Run(ctx context.Context, s Sources, options Options) (*Report, error) {
 }
 
 func (s Sources) load(ctx context.Context, source, other string) (*model.Schema, error) {
-	if !isGoType(source) {
-		return protomodel.Load(ctx, source, protomodel.Options{ImportPaths: s.ImportPaths, Beside: other, Stdin: s.Stdin, ProtoJSON: s.ProtoJSON})
-	}
-	loaded, err := gotype.Load(ctx, ".", source)
-	if err != nil {
-		return nil, err
-	}
-	return gomodel.Describe(source, loaded.Type, loaded.Positions)
+	return protomodel.Load(ctx, source, protomodel.Options{ImportPaths: s.ImportPaths, Beside: other, Stdin: s.Stdin, ProtoJSON: s.ProtoJSON})
 }
 
-// isGoType reports whether a source is not a path, and ends in an exported name.
+// compareGoTypes finds both types before it builds either, so that a mistake shows at once.
+func compareGoTypes(ctx context.Context, sources [2]string, options Options) (_ *Report, err error) {
+	var users [2]*gotype.Loaded
+	for i, source := range sources {
+		if users[i], err = gotype.Load(ctx, ".", source); err != nil {
+			return nil, err
+		}
+		if gotype.IsGenerated(users[i].Type) {
+			return nil, fmt.Errorf("%s is generated from a .proto file; compare the two versions of that", source)
+		}
+	}
+	var programs [2]*mapping.Program
+	var schemas [2]*model.Schema
+	for i, user := range users {
+		if programs[i], err = mapping.Build(ctx, user, nil); err != nil {
+			return nil, err
+		}
+		defer programs[i].Close()
+		types, err := programs[i].Types(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if schemas[i], err = gomodel.Describe(ctx, sources[i], programs[i], types[0], user.Positions); err != nil {
+			return nil, err
+		}
+	}
+	report, err := Compare(schemas[0], schemas[1], options)
+	// To the comparison, a program that has ended looks like values that cannot be written.
+	return report, cmp.Or(programs[0].Err(), programs[1].Err(), err)
+}
+
+// isGoType reports whether a source is not a path, and has the form of a type's name. An
+// unexported name must follow a folder, since it looks like the ending of a file.
 func isGoType(source string) bool {
-	_, err := os.Stat(source)
-	name, _, _ := strings.Cut(strings.TrimPrefix(filepath.Ext(source), "."), "[")
-	return err != nil && token.IsExported(name) && !strings.EqualFold(name, "proto")
+	if _, err := os.Stat(source); err == nil {
+		return false
+	}
+	if strings.HasSuffix(source, "]") {
+		return true
+	}
+	name := strings.TrimPrefix(filepath.Ext(source), ".")
+	folder, err := os.Stat(strings.TrimSuffix(source, "."+name))
+	return (token.IsExported(name) || token.IsIdentifier(name) && err == nil && folder.IsDir()) && !strings.EqualFold(name, "proto")
 }

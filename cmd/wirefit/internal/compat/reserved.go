@@ -83,8 +83,8 @@ func (t transfer) sendUnknownField(field *model.Field) outcome {
 	if field.Keys[t.format] == "" {
 		return outcome{}
 	}
-	if t.writer.Methods[t.format] != "" || t.reader.Methods[t.format] != "" {
-		return t.unknown(nil)
+	if o, hidden := t.behindMethods(); hidden {
+		return o
 	}
 	blank := t.run(t.record(nil))
 	var lost *run
@@ -96,7 +96,14 @@ func (t transfer) sendUnknownField(field *model.Field) outcome {
 	}
 	reserved := t.reader.Reserved
 	intended := reserved.HasNumber(field.Number) || t.format != model.Proto && reserved.HasName(namesOf(field)...)
-	if t.direction == NewToOld || intended || lost == nil {
+	switch {
+	case t.direction == NewToOld || intended:
+		return outcome{}
+	case lost == nil && t.writer.Methods[t.format] != "":
+		return untried
+	case lost == nil && t.needsCode(field.Type):
+		return unreached(field)
+	case lost == nil:
 		return outcome{}
 	}
 	o := t.outcome(Break, lost)

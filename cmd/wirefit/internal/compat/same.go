@@ -27,7 +27,6 @@ func (t transfer) sameField(field *model.Field, written any, match *model.Field,
 }
 
 func (t transfer) same(wt *model.Type, w any, rt *model.Type, r any) bool {
-	wt, rt = wt.In(t.format), rt.In(t.format)
 	switch {
 	case w == nil:
 		return model.IsZero(rt, r)

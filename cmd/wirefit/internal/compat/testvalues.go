@@ -18,7 +18,7 @@ func (t transfer) testValues(of, reader *model.Type, depth int) (values []any) {
 	if reader != nil {
 		reader = reader.Bare()
 	}
-	switch of = of.In(t.format); of.Kind {
+	switch of.Kind {
 	case model.Optional:
 		return append(t.testValues(of.Elem, reader, depth), nil)
 	case model.List:
@@ -34,6 +34,11 @@ func (t transfer) testValues(of, reader *model.Type, depth int) (values []any) {
 		return t.messageValues(of.Message, reader, depth)
 	case of.Enum != nil:
 		return enumValues(of, reader)
+	case of.Opaque:
+		for _, sample := range of.Samples {
+			values = append(values, sample)
+		}
+		return append(values, "")
 	}
 	return scalarValues(of)
 }

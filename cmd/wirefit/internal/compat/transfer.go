@@ -60,7 +60,7 @@ func (t transfer) run(written model.Record, fields ...*model.Field) *run {
 func (t transfer) arrived(r *run) bool {
 	return r.Err == nil && !slices.ContainsFunc(r.fields, func(f *model.Field) bool {
 		match := t.matches[f]
-		return !t.sameField(f, r.written[f], match, r.Record[match]) && (!t.mayChangeShape(f, match) || !t.reencodesSame(r))
+		return !t.sameField(f, r.written[f], match, r.Record[match]) && (!t.mayChangeShape(f, match) && !t.changesCode(f, match) || !t.reencodesSame(r))
 	})
 }
 
@@ -111,9 +111,8 @@ func (t transfer) sendSharedField(field *model.Field) outcome {
 	if field.Keys[t.format] == "" {
 		return outcome{}
 	}
-	if t.writer.Methods[t.format] != "" || t.reader.Methods[t.format] != "" ||
-		!slices.Equal(t.ownCode(field.Type), t.ownCode(match.Type)) {
-		return t.unknown(field)
+	if o, hidden := t.behindMethods(); hidden {
+		return o
 	}
 	t.need = match
 	tried, warning := false, outcome{}
@@ -136,8 +135,10 @@ func (t transfer) sendSharedField(field *model.Field) outcome {
 			return o
 		}
 	}
-	if !tried && field.Type.Kind != model.Struct {
-		return outcome{Unknown, []Evidence{{Note: "none of the values that were tried can be written"}}}
+	if !tried {
+		if o := t.withoutValues(field, match); o.verdict != Safe {
+			return o
+		}
 	}
 	return worse(worse(warning, t.repeatKey(field)), t.checkReservedReuse(t.ofNew(field)))
 }
@@ -192,27 +193,6 @@ func (t transfer) repeatKey(field *model.Field) outcome {
 	return outcome{}
 }
 
-// ownCode names the types within one that write or read themselves.
-func (t transfer) ownCode(of *model.Type) (names []string) {
-	for _, part := range of.Parts() {
-		if name := part.Methods[t.format]; name != "" {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// unknown is the outcome where the user's methods would decide. The field may be nil.
-func (t transfer) unknown(field *model.Field) outcome {
-	names := []string{t.writer.Methods[t.format], t.reader.Methods[t.format]}
-	if field != nil {
-		names = slices.Concat(names, t.ownCode(field.Type), t.ownCode(t.matches[field].Type))
-	}
-	slices.Sort(names)
-	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
-	return outcome{Unknown, []Evidence{{Note: "it depends on the code of " + strings.Join(names, " and ") + ", which is not run"}}}
-}
-
 func (t transfer) outcome(v Verdict, r *run) outcome { return outcome{v, []Evidence{t.evidence(r)}} }
 
 func worse(a, b outcome) outcome {
@@ -233,11 +213,6 @@ func (t transfer) evidence(r *run) Evidence {
 		e.Error = strings.ReplaceAll(r.Err.Error(), "\u00a0", " ")
 	} else {
 		e.Reads = t.reader.Show(r.Record, matches...)
-	}
-	for _, f := range r.fields {
-		if names := t.ownCode(f.Type); names != nil {
-			e.Note = "a string stands in for " + names[0]
-		}
 	}
 	for _, f := range matches {
 		if enum, v := f.Type.Bare().Enum, r.Record[f]; enum != nil && enum.Closed && v != nil && enum.Holding(v) == nil {

@@ -2,7 +2,6 @@ package gomodel
 
 import (
 	"cmp"
-	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
@@ -10,110 +9,55 @@ import (
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/mapping"
 	"github.com/wirefit/wirefit/internal/engine/prototag"
-	"github.com/wirefit/wirefit/json"
-	"github.com/wirefit/wirefit/msgpack"
 )
 
-// A member is one line of a struct's declaration.
-type member struct {
-	name     string
-	tag      reflect.StructTag
-	embedded bool
-
-	field *model.Field // nil for msgpack's marker, and for a struct whose fields are promoted:
-
-	promoted []member
-	pointer  bool
-}
-
-const marker = "_msgpack"
-
-var (
-	textTagKeys = []string{"json", "msgpack", "msg"}
-	tagKeys     = slices.Concat(textTagKeys, []string{"protobuf", "protobuf_key", "protobuf_val"})
-)
-
-func (d *describer) fillStruct(described *model.Type, s *types.Struct, name, source string) {
-	m := &model.Message{Name: name, Source: source, Methods: described.Methods, Reserved: model.Reserved{Advice: advice}}
-	c := &codec{describer: d, message: m}
+func (d *describer) fillStruct(described *model.Type, t *mapping.Type, name string) {
+	m := &model.Message{Name: name, Source: d.source(t), Methods: described.Methods, Reserved: model.Reserved{Advice: advice}}
+	c := &structCodec{runner: d.runner, of: t, indexes: map[*model.Field]int{}}
 	described.Kind, described.Shape, described.Message, m.Codec = model.Struct, "struct", m, c
 	if described.Name != name {
 		described.Name = "struct{…}"
 	}
 	d.schema.Messages = append(d.schema.Messages, m)
-	c.members = d.members(m, s, nil)
-	c.findKeys()
-	m.Fields = slices.DeleteFunc(m.Fields, func(f *model.Field) bool { return f.Keys == model.PerFormat{} })
-}
-
-// wrap returns a struct whose one field is a t.
-func (d *describer) wrap(name string, t *model.Type) *model.Message {
-	f := &model.Field{Name: "value", Type: t, Number: 1, Keys: model.PerFormat{"1", "value", "value"}}
-	m := &model.Message{Name: name, Fields: []*model.Field{f}}
-	m.Codec = &codec{describer: d, message: m, members: []member{{name: "Value", tag: `json:"value" protobuf:"1"`, field: f}}}
-	return m
-}
-
-// members adds to m the fields of s, which is embedded in the given structs.
-func (d *describer) members(m *model.Message, s *types.Struct, within []*types.Struct) (all []member) {
-	within = append(within, s)
-	for i := range s.NumFields() {
-		declared := s.Field(i)
-		next := member{name: declared.Name(), tag: reflect.StructTag(s.Tag(i))}
-		inner, pointer := embeddedStruct(declared)
-		if inner != nil && !declared.Exported() {
-			next.name = "X" + next.name // reflection embeds only what is exported
+	findReserved(&m.Reserved, t.Go, nil)
+	for i, declared := range t.Fields {
+		if declared.Place > 0 {
+			m.Form = model.AsArray
 		}
-		for slices.ContainsFunc(all, func(other member) bool { return other.name == next.name }) {
-			next.name += "_"
+		if f := d.field(m, declared); f != nil {
+			m.Fields, c.indexes[f], f.Place = append(m.Fields, f), i, cmp.Or(declared.Place, i+1)
 		}
-		tagged := slices.ContainsFunc(tagKeys, func(key string) bool { return next.tag.Get(key) != "" && next.tag.Get(key)[0] != ',' })
-		switch {
-		case declared.Name() == marker:
-		case declared.Name() == "_":
-			reserve(&m.Reserved, next.tag.Get("reserved"))
-			continue
-		case !token.IsExported(next.name), slices.Contains(within, inner) && !tagged:
-			continue
-		case inner != nil && !tagged:
-			next.embedded, next.pointer, next.promoted = true, pointer, d.members(m, inner, within)
-		case next.tag.Get("json") == "-" && !slices.ContainsFunc(tagKeys[1:], func(key string) bool { return next.tag.Get(key) != "" }):
-			next.field = &model.Field{Name: declared.Name(), Type: model.Placeholder} // only its position in an array matters
-		default:
-			next.embedded, next.field = inner != nil, d.field(m, declared, next.tag)
-			m.Fields = append(m.Fields, next.field)
-		}
-		all = append(all, next)
 	}
-	return all
 }
 
-// embeddedStruct returns the struct that a field embeds, if it is rebuilt as an embedded one.
-// Each codec then decides whether to promote its fields.
-func embeddedStruct(declared *types.Var) (s *types.Struct, pointer bool) {
-	t := types.Unalias(declared.Type())
-	if p, ok := t.(*types.Pointer); ok {
-		t, pointer = types.Unalias(p.Elem()), true
-	}
-	if !declared.Embedded() || standard[types.TypeString(t, nil)] != nil || gotype.IsGenerated(t) {
-		return nil, false
-	}
-	s, _ = t.Underlying().(*types.Struct)
-	return s, pointer
+// wrap returns a message whose one field is all of a value.
+func (d *describer) wrap(t *mapping.Type, described *model.Type) *model.Message {
+	f := &model.Field{Name: "value", Type: described, Number: 1, Keys: model.PerFormat{"1", "value", "value"}}
+	return &model.Message{Name: t.Name, Fields: []*model.Field{f}, Codec: &valueCodec{d.runner, t, f}}
 }
 
-func (d *describer) field(m *model.Message, declared *types.Var, tag reflect.StructTag) *model.Field {
-	f := &model.Field{Name: declared.Name(), Source: d.position(declared), Type: d.describe(declared.Type(), m.Name+"."+declared.Name())}
-	d.numbered = d.numbered || tag.Get("protobuf") != ""
-	parsed, _ := prototag.Parse(tag) // the codec reports an invalid tag, for the struct as a whole
-	if f.Number, f.Oneof = int64(parsed.Number), parsed.Oneof; f.Number != 0 {
-		f.Keys[model.Proto] = strconv.FormatInt(f.Number, 10)
+// field returns nil for one that no format can write.
+func (d *describer) field(m *model.Message, declared *mapping.Field) *model.Field {
+	f := &model.Field{Name: declared.GoName(), Number: int64(declared.Number), Keys: declared.Keys}
+	if f.Keys[model.Proto] = ""; f.Number != 0 {
+		f.Keys[model.Proto] = strconv.Itoa(declared.Number)
 	}
+	if m.Methods[model.Msgpack] != "" && f.Keys[model.Msgpack] == "" { // the methods may write it
+		f.Keys[model.Msgpack] = f.Keys[model.JSON]
+	}
+	if f.Keys == (model.PerFormat{}) {
+		return nil
+	}
+	if declared.Var != nil {
+		f.Source = d.position(declared.Var)
+	}
+	parsed, _ := prototag.Parse(declared.Tag) // the codec reports an invalid tag, for the type as a whole
+	f.Type, f.Oneof = d.describe(declared.Type, m.Name+"."+f.Name), parsed.Oneof
 	options := protoOptions(parsed, f.Type.Kind)
-	for _, key := range textTagKeys {
-		for _, option := range strings.Split(tag.Get(key), ",")[1:] {
+	for _, key := range []string{"json", "msgpack", "msg"} {
+		for _, option := range strings.Split(declared.Tag.Get(key), ",")[1:] {
 			if option != "" {
 				options = append(options, key+":"+option)
 			}
@@ -141,6 +85,26 @@ func protoOptions(t prototag.Tag, kind model.Kind) (options []string) {
 	return options
 }
 
+// findReserved reads the blank fields of t, which may be nil, and of the structs that it embeds
+// without a tag.
+func findReserved(r *model.Reserved, t types.Type, within []*types.Struct) {
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if t == nil {
+		return
+	}
+	s, _ := t.Underlying().(*types.Struct)
+	for i := 0; s != nil && !slices.Contains(within, s) && i < s.NumFields(); i++ {
+		switch field, tag := s.Field(i), reflect.StructTag(s.Tag(i)); {
+		case field.Name() == "_":
+			reserve(r, tag.Get("reserved"))
+		case field.Embedded() && tag.Get("protobuf") == "" && strings.Split(tag.Get("json"), ",")[0] == "":
+			findReserved(r, field.Type(), append(within, s))
+		}
+	}
+}
+
 // reserve reads a tag such as reserved:"3,note", which goes on a blank field.
 func reserve(r *model.Reserved, tag string) {
 	for part := range strings.SplitSeq(tag, ",") {
@@ -162,46 +126,4 @@ func advice(number int64, name string) string {
 		parts = append(parts, name)
 	}
 	return "_ struct{} `reserved:" + strconv.Quote(strings.Join(parts, ",")) + "`"
-}
-
-var arrayCodec, _ = msgpack.New(msgpack.Config{StructAsArray: true}) // the Config is valid
-
-// findKeys asks the codecs for the key of each field, and for its position in an array.
-// It gives them the struct with a different integer in each.
-func (c *codec) findKeys() {
-	numbered := reflect.New(structOf(c.members, func(member) reflect.Type { return reflect.TypeFor[int]() }))
-	byNumber := map[string]*model.Field{}
-	eachField(c.members, numbered.Elem(), true, func(f *model.Field, v reflect.Value) {
-		v.SetInt(int64(len(byNumber) + 1))
-		byNumber[strconv.Itoa(len(byNumber)+1)] = f
-	})
-	ask := func(marshal func(any) ([]byte, error), unmarshal func([]byte, any) error) (object map[string]any, array []any) {
-		var answer any
-		data, err := marshal(numbered.Interface())
-		if cmp.Or(err, unmarshal(data, &answer)) != nil {
-			return nil, nil
-		}
-		object, _ = answer.(map[string]any)
-		array, _ = answer.([]any)
-		return object, array
-	}
-	keys, _ := ask(json.Marshal, json.Unmarshal)
-	for key, number := range keys {
-		byNumber[model.Text(number)].Keys[model.JSON] = key
-	}
-	keys, marked := ask(msgpack.Marshal, msgpack.Unmarshal)
-	for key, number := range keys {
-		if f := byNumber[model.Text(number)]; f != nil {
-			f.Keys[model.Msgpack] = key
-		}
-	}
-	if marked != nil {
-		c.message.Form = model.AsArray
-	}
-	_, places := ask(arrayCodec.Marshal, msgpack.Unmarshal)
-	for i, number := range places {
-		if f := byNumber[model.Text(number)]; f != nil {
-			f.Place, f.Keys[model.Msgpack] = i+1, cmp.Or(f.Keys[model.Msgpack], f.Keys[model.JSON], f.Name)
-		}
-	}
 }

@@ -39,7 +39,7 @@ type Schema struct {
 	// Unusable says why the schema cannot be written in a format, if it cannot.
 	Unusable PerFormat
 	Refused  *Message // the one that Protobuf's codec refuses
-	OwnCode  []string // the types that cannot be run in some format
+	OwnCode  []string // the types whose methods some format calls
 }
 
 // A Message is a Protobuf message or a Go struct.
@@ -54,6 +54,7 @@ type Message struct {
 	Form        string
 	Builtin     bool      // it comes with Protobuf, and has a JSON form of its own
 	Methods     PerFormat // its name, in the formats in which it writes or reads itself
+	Behind      PerFormat // the type whose methods write it, in the formats that reach it in no other way
 	Unreachable [3]bool   // the formats in which no field leads to it
 	Codec       Codec
 }
@@ -91,7 +92,7 @@ type Field struct {
 	Type   *Type
 	Number int64     // 0 if it has none
 	Keys   PerFormat // its number or key in each format; empty where it is hidden
-	Place  int       // from 1, if its message is written as an array
+	Place  int       // from 1, in its message, and in the array if that is its form
 
 	Oneof    string
 	Required bool
@@ -134,17 +135,10 @@ type Type struct {
 	Message   *Message
 	Enum      *Enum
 	Methods   PerFormat // as in a Message
-}
 
-// Placeholder takes the place of a type whose own code would have to run.
-var Placeholder = &Type{Kind: String, Name: "string", Shape: "string"}
-
-// In returns the type that is run for t in a format.
-func (t *Type) In(f Format) *Type {
-	if t.Methods[f] != "" {
-		return Placeholder
-	}
-	return t
+	// An opaque type is a String, whose values are texts that its methods take. It may have none.
+	Opaque  bool
+	Samples []string
 }
 
 // Bare returns t without the Optional types around it.
