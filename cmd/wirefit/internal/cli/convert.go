@@ -33,15 +33,19 @@ Without --from or --to, the endings of the files tell the format.
 
 The input is files, folders or standard input, plain or compressed with gzip or
 zstd. JSON comes out one record to a line, and MessagePack back to back. Protobuf
-needs --proto, and comes out with a varint length before each message unless you
-give --framing single. The framing of binary input is guessed and announced. If it
-is in doubt, the run stops and names the flag to give.
+needs --proto or --type, and comes out with a varint length before each message
+unless you give --framing single. The framing of binary input is guessed and
+announced. If it is in doubt, the run stops and names the flag to give.
 
-Key order and every digit are kept. What the target cannot hold stops the run
-with exit code 1, unless --accept names its kind or --lossy accepts every kind.
-What is accepted is counted.`,
+With --type, each record is decoded into your Go type and encoded again, so a UUID
+or a decimal gets the bytes that your service would write. Without it, key order
+and every digit are kept.
+
+What the target cannot hold stops the run with exit code 1, unless --accept names
+its kind or --lossy accepts every kind. What is accepted is counted.`,
 		Example: `  wirefit convert orders.ndjson -o orders.msgpack.zst
   wirefit convert --from msgpack --to json orders.msgpack.zst | head
+  wirefit convert --type ./shop.Order orders.ndjson -o orders.binpb
   wirefit convert --from json --to proto --proto order.proto --message Order orders.ndjson -o orders.binpb
   wirefit convert --from proto --to json --proto order.proto --message Order --array orders.binpb
   wirefit convert --from json --to proto --proto order.proto --message Order --framing single < one.json > one.binpb`,
@@ -57,6 +61,7 @@ What is accepted is counted.`,
 	flags.BoolVar(&c.options.SkipBad, "skip-bad", false, "leave out and count damaged records")
 	flags.BoolVar(&c.options.Whole, "whole", false, "take a top-level JSON array as one record, not as many")
 	flags.BoolVar(&c.options.Array, "array", false, "write JSON as one array of all the records")
+	flags.StringVar(&c.options.GoType, "type", "", "convert through your own Go `type`, such as ./pkg.Order")
 	c.register(cmd)
 	flags.BoolVar(&c.options.ProtoJSON, "protojson", false, "use Protobuf's canonical JSON, not the shape that the schema records")
 	framings.flag(cmd, &c.framing, "framing", "`framing` of Protobuf, or of MessagePack if neither side is Protobuf: "+records.FramingHelp())
@@ -75,8 +80,10 @@ func (c *convertFlags) check(paths []string) error {
 		return errors.New("give --from and --to, each json, proto or msgpack, unless the endings of the files tell them")
 	case o.Lossy && o.Accept != nil:
 		return errors.New("give --accept or --lossy, which accepts every kind, not both")
-	case has(records.Proto) && c.protoFile == "":
-		return errors.New("the format proto needs a schema: give --proto FILE, which wirefit schema can write")
+	case o.GoType != "" && (c.protoFile != "" || o.ProtoJSON):
+		return errors.New("--type decides the schema and the JSON, so --proto and --protojson do not apply")
+	case has(records.Proto) && c.protoFile == "" && o.GoType == "":
+		return errors.New("the format proto needs a schema: give --proto FILE, which wirefit schema can write, or your Go --type")
 	case !has(records.Proto) && c.protoFile != "":
 		return errors.New("--proto needs --from proto or --to proto; JSON and MessagePack take no schema")
 	case c.framing != "" && o.From == records.JSON && o.To == records.JSON:

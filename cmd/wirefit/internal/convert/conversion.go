@@ -28,6 +28,8 @@ func drained(out []byte, to drain) []byte {
 
 func newConversion(o Options, losses *loss.Counter, to drain) (conversion, error) {
 	switch {
+	case o.user != nil:
+		return o.user.conversion(losses), nil
 	case o.From == records.Proto && o.To == records.Proto:
 		return checkedCopy(o.Schema), nil
 	case o.From == o.To:

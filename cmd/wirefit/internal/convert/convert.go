@@ -1,8 +1,8 @@
 // Package convert converts streams of records among JSON, MessagePack and Protobuf.
 //
 // It holds one record at a time. JSON and MessagePack are rewritten token by token,
-// so order, repeated keys and digits stay; Protobuf goes through package protomap. What the
-// target cannot hold is a [*loss.Error], unless it is counted.
+// so order, repeated keys and digits stay; Protobuf goes through package protomap. With a Go type,
+// all goes through package mapping. What the target cannot hold is a [*loss.Error], unless it is counted.
 package convert
 
 import (
@@ -22,8 +22,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
-// Options describes a conversion. Inputs, Output, From and To must be set, and Schema for
-// Protobuf.
+// Options describes a conversion. Inputs, Output, From and To must be set, and for Protobuf
+// Schema or GoType.
 type Options struct {
 	Inputs []string // files and folders; "-" is Stdin
 	Output string   // the file to replace on success; "-" is Stdout
@@ -32,6 +32,10 @@ type Options struct {
 	Schema   *protosource.Schema
 	// SchemaPath is the file of the Schema, which the output must not replace.
 	SchemaPath string
+	// GoType names the user's type, as package gotype takes it. The library then converts each
+	// record through a value of that type.
+	GoType string
+	user   *userType
 	// Without a framing, that of each input is guessed. Protobuf output is then delimited,
 	// and MessagePack output back to back.
 	FromFraming, ToFraming records.Framing
@@ -69,6 +73,12 @@ func Run(ctx context.Context, o Options) error {
 	terminal := o.IsTerminal != nil && o.IsTerminal(out.Stream)
 	if err := o.checkStream(out, inputs, terminal); err != nil {
 		return err
+	}
+	if o.GoType != "" {
+		if err := o.openType(ctx); err != nil {
+			return err
+		}
+		defer o.user.Close()
 	}
 	j, err := newJob(o, out, terminal)
 	if err != nil {

@@ -108,7 +108,7 @@ func (j *job) put(record []byte, at place) error {
 		if err = j.write(record, converted); err == nil {
 			return nil
 		}
-	} else if _, lost := errors.AsType[*loss.Error](err); !lost && j.options.SkipBad {
+	} else if _, lost := errors.AsType[*loss.Error](err); !lost && j.options.SkipBad && !j.options.user.hasEnded() {
 		j.skip(1, at.explain(err))
 		return nil
 	}

@@ -67,7 +67,7 @@ func (j *job) guessFraming(r *records.FrameReader, in *files.Input) error {
 	if o.Schema != nil {
 		schema = &o.Schema.Type
 	}
-	if o.From == records.Proto {
+	if o.From == records.Proto && schema != nil {
 		subject = string(schema.Message.FullName())
 	}
 	g := r.Guess(tree.Scorers(schema), in.IsPipe())
