@@ -118,6 +118,20 @@ func TestBenchType(t *testing.T) {
 		t.Fatal(err)
 	}
 	u.bench(t, generators, "--type=./shop.Order").expect(t, result.OK, "easyjson", "vtprotobuf", "wirefit/proto", "msgp", "wirefit/msgpack")
+
+	// The sample has no nil slice, but the type can hold one.
+	if err := os.WriteFile(filepath.Join(u.home, "full.json"), []byte(`{"ID":1,"Tags":["a"],"Next":null}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	o := u.bench(t, "--codecs=encoding/json,wirefit/json", "--current=encoding/json/v2", "--type=./shop.Order", "--save=v2.json", "full.json")
+	for _, m := range o.Codecs {
+		if m.Exchange.SameBytes != m.Defaults {
+			t.Errorf("%s beside json/v2's defaults: %+v", m.Name, m.Exchange)
+		}
+	}
+	if text := must(t, u.home, nil, u.binary, "report", "--json", "v2.json"); !strings.Contains(text, "it writes null, or nothing, where") {
+		t.Errorf("the verdict does not tell null from []:\n%s", text)
+	}
 }
 
 // Peers may change these files, but each must at least build, and Wirefit must keep

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"path/filepath"
 	"regexp"
@@ -10,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gocmd"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 func run(ctx context.Context, stdin io.Reader, args string) (code int, stdout, stderr string) {
@@ -184,5 +187,12 @@ func TestPagesHoldNoKeysOfOpenValues(t *testing.T) {
 		if _, text, _ := run(t.Context(), nil, "report "+saved+" "+flags); text == "" || strings.Contains(text, "ann@") != want {
 			t.Errorf("%s:\n%s", flags, text)
 		}
+	}
+}
+
+func TestErrorsOfGoKeepTheirLines(t *testing.T) {
+	err := badInput(fmt.Errorf("it does not compile: %w", gocmd.Reported("# p\na.go:1: one\nb.go:2: \x1b\n")))
+	if got, want := errorText(err), "it does not compile: a.go:1: one\n  b.go:2: "+text.Escape("\x1b"); got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -74,7 +74,7 @@ func (w *Workspace) reason(err error) string {
 		if _, again := w.shown.LoadOrStore(whole, true); !again {
 			w.showing.Lock()
 			defer w.showing.Unlock()
-			for _, line := range strings.Split(strings.ReplaceAll(whole, "\n", "\n  "), "\n") {
+			for line := range strings.SplitSeq(strings.ReplaceAll(whole, "\n", "\n  "), "\n") {
 				w.observer.Notice(line)
 			}
 		}

@@ -110,11 +110,11 @@ func (f findings) result(general func(path string) string) result.Findings {
 	slices.SortStableFunc(examples, func(a, b result.Change) int {
 		return cmp.Or(a.Kind.Compare(b.Kind), b.Count-a.Count)
 	})
-	// The verdict must know of every kind.
-	first := min(len(examples), maxExamples)
-	shown := append(examples[:first:first], slices.CompactFunc(examples[first:], func(a, b result.Change) bool { return a.Kind == b.Kind })...)
-	if len(shown) > first && shown[first].Kind == shown[first-1].Kind {
-		shown = slices.Delete(shown, first, first+1)
+	shown := examples[:0]
+	for _, c := range examples {
+		if len(shown) < maxExamples || c.Kind != shown[len(shown)-1].Kind { // the verdict must know of every kind
+			shown = append(shown, c)
+		}
 	}
 	return result.Findings{Messages: len(harmed), Examples: shown, More: len(examples) - len(shown)}
 }

@@ -111,7 +111,7 @@ func TestJoin(t *testing.T) {
 			name: "old go line", prepare: "mod tidy", want: "rpc1 whole", godebug: "panicnil=1", workLine: "toolchain go1.21.3",
 			files: map[string]string{"app/go.mod": "module example.com/app\ngo 1.16\ntoolchain go1.21.3\n" + requires},
 		},
-		{name: "godebug", files: map[string]string{"app/go.mod": head + "godebug panicnil=1\n" + requires}, prepare: "mod tidy", want: "rpc1 whole", godebug: "panicnil=1"},
+		{name: "godebug", files: map[string]string{"app/go.mod": head + "godebug panicnil=1\r\n" + requires}, prepare: "mod tidy", want: "rpc1 whole", godebug: "panicnil=1"},
 		{name: "incomplete under -mod=mod", goflags: "-mod=mod", want: "rpc1 whole"},
 		{
 			name: "vendored and on no server", prepare: "mod vendor", want: "patched",
