@@ -56,7 +56,7 @@ type dependency struct {
 func (m *Module) Resolve(ctx context.Context, o Options) (*Code, error) {
 	c := &Code{Path: o.Packages[0] + "/wirefitharness", flags: m.flags, dependencies: map[string]dependency{}}
 	var err error
-	if c.overlay, err = readOverlay(m.flags.get("overlay"), m.root()); err != nil {
+	if c.overlay, err = ReadOverlay(m.flags.get("overlay"), m.root()); err != nil {
 		return nil, err
 	}
 	maps.Copy(c.overlay, o.Overlay)

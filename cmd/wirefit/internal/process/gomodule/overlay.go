@@ -14,8 +14,8 @@ const OverlayFile = "overlay.json"
 
 type overlayIndex struct{ Replace map[string]string }
 
-// readOverlay reads the files of the user's own -overlay, if they have one.
-func readOverlay(name, root string) (map[string][]byte, error) {
+// ReadOverlay reads the files of the user's own -overlay, if they have one.
+func ReadOverlay(name, root string) (map[string][]byte, error) {
 	overlay := map[string][]byte{}
 	if name == "" {
 		return overlay, nil

@@ -29,6 +29,7 @@ func explainMissingGo(err error) error {
 type listedPackage struct {
 	ImportPath, Name, Dir string
 	GoFiles, CgoFiles     []string
+	InvalidGoFiles        []string
 	IgnoredGoFiles        []string
 	Imports               []string
 	ImportMap             map[string]string
@@ -40,7 +41,7 @@ type listedPackage struct {
 	}
 }
 
-const listedFields = "ImportPath,Name,Dir,GoFiles,CgoFiles,IgnoredGoFiles,Imports,ImportMap,Standard,DepOnly,Error,Module"
+const listedFields = "ImportPath,Name,Dir,GoFiles,CgoFiles,InvalidGoFiles,IgnoredGoFiles,Imports,ImportMap,Standard,DepOnly,Error,Module"
 
 // isOwn reports whether p is in the user's module or workspace.
 func (p *listedPackage) isOwn() bool { return p.Module != nil && p.Module.Main }

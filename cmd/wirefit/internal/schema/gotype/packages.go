@@ -89,7 +89,7 @@ func LoadPackages(ctx context.Context, dir string, patterns []string, tests bool
 		switch {
 		case ctx.Err() != nil:
 			return nil, context.Cause(ctx)
-		case p.Error != nil && p.Name == "" && !p.DepOnly && len(p.GoFiles) == 0:
+		case p.Error != nil && p.Name == "" && !p.DepOnly && len(p.GoFiles)+len(p.InvalidGoFiles) == 0:
 			return nil, fmt.Errorf("no package %s: %w", p.ImportPath, gocmd.Reported(p.Error.Err))
 		case p.isOwn() && (p.Name != "main" || !strings.HasSuffix(p.ImportPath, ".test")): // go generates that one
 			program.Packages = append(program.Packages, c.loadWhole(p))

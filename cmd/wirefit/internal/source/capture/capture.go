@@ -73,7 +73,7 @@ func Prepare(ctx context.Context, o Options) (_ *Capture, err error) {
 	if err := os.Mkdir(c.spool.Folder, 0o700); err != nil {
 		return nil, err
 	}
-	c.env, err = environment(ctx, c.scratch, c.overlay, c.spool)
+	c.env, err = environment(ctx, c.program.Dir, c.scratch, c.overlay, c.spool)
 	return c, err
 }
 
@@ -82,7 +82,11 @@ func (c *Capture) Calls() int { return c.overlay.wrapped }
 
 // Run runs the command to its end, and saves the messages. The end of ctx only asks it to stop.
 func (c *Capture) Run(ctx context.Context) (*Report, error) {
-	code, err := c.options.Command.run(ctx, c.env)
+	command := c.options.Command
+	if script, err := exec.LookPath(goScriptPath(c.scratch)); err == nil && command.Args[0] == "go" {
+		command.Args = append([]string{script}, command.Args[1:]...)
+	}
+	code, err := command.run(ctx, c.env)
 	if err != nil {
 		return nil, fmt.Errorf("cannot run the command: %w", err)
 	}

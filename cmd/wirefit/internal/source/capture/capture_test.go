@@ -84,7 +84,7 @@ func TestTests(t *testing.T) {
 		code   int
 	}{
 		{"go test ./...", 0},
-		{"go test ./... && exit 7", 7},
+		{"go test -vet=all ./... && exit 7", 7},
 		{`export GOFLAGS="$OWN"; cd model && go vet && go test -cover -coverpkg=../... ../...`, 0},
 	} {
 		t.Setenv("OWN", os.Getenv("GOFLAGS"))

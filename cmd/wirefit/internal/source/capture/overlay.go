@@ -7,6 +7,7 @@ import (
 	"errors"
 	"go/token"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -59,31 +60,21 @@ func newOverlay(program *gotype.Program) (*overlay, error) {
 	})
 }
 
-// write puts each file under root at its own path, and returns the file for -overlay. That also has
-// the entries of the user's own such file, if there is one.
-func (o *overlay) write(root, users string) (string, error) {
+// write puts each file under root at its own path, and returns the file for -overlay. The files of
+// the user's own overlay win, and a nil one among them is deleted.
+func (o *overlay) write(root string, users map[string][]byte) (string, error) {
+	maps.Copy(o.files, users)
 	list := struct{ Replace map[string]string }{map[string]string{}}
 	for path, source := range o.files {
+		if list.Replace[path] = ""; source == nil {
+			continue
+		}
 		copied := filepath.Join(root, strings.Replace(path, ":", "", len(filepath.VolumeName(path))))
 		if err := errors.Join(os.MkdirAll(filepath.Dir(copied), 0o700), os.WriteFile(copied, source, 0o600)); err != nil {
 			return "", err
 		}
 		list.Replace[path] = copied
 		list.Replace[withoutLinks(path)] = copied // as the go command sees it when $PWD is stale
-	}
-	if users != "" {
-		data, err := os.ReadFile(users)
-		if err != nil {
-			return "", err
-		}
-		var theirs struct{ Replace map[string]string }
-		if err := json.Unmarshal(data, &theirs); err != nil {
-			return "", err
-		}
-		for path, replacement := range theirs.Replace {
-			path, _ = filepath.Abs(path) // the working folder is known by now
-			list.Replace[path] = replacement
-		}
 	}
 	data, err := json.Marshal(list)
 	return root + ".json", errors.Join(err, os.WriteFile(root+".json", data, 0o600))

@@ -193,6 +193,9 @@ func (r *rewriter) rewrite() []byte {
 	if r.usesWeb {
 		imports += fmt.Sprintf("; import %s %q", webName, recorderPath(r.pkg.ModulePath)+"/web")
 	}
+	// This undoes the header, and the name of the copy that cover would give the file.
+	at := r.positions.Position(name.End())
+	imports += fmt.Sprintf("/*line %s:%d:%d*/", at.Filename, at.Line, max(at.Column, 1))
 	r.insertions = append(r.insertions, insertion{name.End(), imports})
 	header := ""
 	if version.Compare(r.pkg.GoVersion, "go1.18") < 0 {
@@ -221,5 +224,5 @@ func (r *rewriter) raiseLanguage() string {
 			}
 		}
 	}
-	return fmt.Sprintf("//go:build %s\n\n//line :1:1\n", all)
+	return fmt.Sprintf("//go:build %s\n\n", all)
 }

@@ -5,6 +5,7 @@ package model
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"runtime"
 )
@@ -28,11 +29,11 @@ func (c *Counter) MarshalJSON() ([]byte, error) {
 
 var marshal = json.Marshal
 
-// Encode also returns the number of its line.
-func Encode(v interface{}) (data []byte, line int, err error) {
+// Encode also returns its own file and line.
+func Encode(v interface{}) (data []byte, place string, err error) {
 	data, err = marshal(v)
-	_, _, line, _ = runtime.Caller(0)
-	return data, line, err
+	_, file, line, _ := runtime.Caller(0)
+	return data, fmt.Sprint(file, ":", line), err
 }
 
 // ReadArray reads an array one element at a time.

@@ -2,14 +2,17 @@ package model
 
 import (
 	"encoding/json"
+	"path"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/iotest"
 )
 
 func TestModel(t *testing.T) {
-	if data, line, err := Encode(new(Counter)); string(data) != "1" || line != 34 || err != nil {
-		t.Error(string(data), line, err)
+	_, here, _, _ := runtime.Caller(0)
+	if data, place, err := Encode(new(Counter)); string(data) != "1" || place != path.Dir(here)+"/model.go:35" || strings.Contains(place, "wirefit-capture") || err != nil {
+		t.Error(string(data), place, err)
 	}
 	if _, _, err := Encode(func() {}); err == nil {
 		t.Error("encoded a function")
