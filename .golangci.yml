@@ -154,6 +154,9 @@ linters:
       # Closing a file that was only read, and printing to the terminal.
       - std-error-handling
     rules:
+      # The recorder is compiled by the user's toolchain, as Go 1.21.
+      - path: source/capture/recorder/
+        linters: [intrange]
       # avo is made to be imported so: its functions are named as instructions.
       - path: _gen/
         text: dot-imports

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/source/calls"
@@ -193,7 +194,7 @@ func (x *index) callers(function types.Object) []*use {
 		return uses
 	}
 	receiver := types.NewPointer(pointee(fn.Signature().Recv().Type()))
-	uses = uses[:len(uses):len(uses)]
+	uses = slices.Clip(uses)
 	for _, u := range x.abstract[fn.Name()] {
 		static := u.object.(*types.Func).Signature().Recv().Type()
 		if s := u.selection(); s != nil && types.IsInterface(s.Recv()) {
