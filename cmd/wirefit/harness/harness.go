@@ -10,5 +10,5 @@ import "embed"
 
 // Sources holds the packages below this one that a program may need, and the module files.
 //
-//go:embed peers.mod peers.sum codec corpus gobench load peer probe protocol runner workload
+//go:embed peers.mod peers.sum codec corpus describe gobench load peer probe protocol runner workload
 var Sources embed.FS

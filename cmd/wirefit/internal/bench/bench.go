@@ -32,8 +32,7 @@ type Options struct {
 
 // Run measures the codecs on the user's input, and recommends one.
 func Run(ctx context.Context, c Console, o Options) error {
-	_, _, err := o.codecs(codecs.Baseline) // so that a wrong name fails before any input is read
-	if err = cmp.Or(o.Measure.check(), err); err != nil {
+	if err := cmp.Or(o.Measure.check(), o.checkCodecs()); err != nil {
 		return err
 	}
 	inputs := append(o.Input.files(), o.Advice.ProfileFile)
@@ -43,6 +42,7 @@ func Run(ctx context.Context, c Console, o Options) error {
 	progress := c.newProgress()
 	defer progress.Clear()
 	progress.Progress("reading", 0, 1)
+	o.Input.currentFormat, o.Input.typesOnly = codecNamed(o.Current).Format, o.TypesOnly
 	in, err := o.Input.read(ctx, c.Stdin, o.Measure.Seed)
 	if err != nil {
 		return err
@@ -55,7 +55,7 @@ func Run(ctx context.Context, c Console, o Options) error {
 	if err != nil {
 		return err
 	}
-	if in.Message != "" && !in.binary && !in.Generated && o.Current == "" {
+	if o.Input.Proto.Path != "" && !in.binary && !in.Generated && o.Current == "" {
 		in.Notes = append(in.Notes, "If your service reads these samples with protojson, add --current protojson.")
 	}
 	measured, err := measureInput(ctx, progress, plan, in)
@@ -65,9 +65,21 @@ func Run(ctx context.Context, c Console, o Options) error {
 	return showBench(c, newBench(in, plan.Current, measured), o.Advice, o.Output)
 }
 
+// checkCodecs refuses a wrong name before any input is read. Which codecs take a Go type is
+// known only once that is loaded.
+func (o Options) checkCodecs() error {
+	_, _, err := o.codecs(codecs.Filter{Generated: o.Input.Proto.Path != ""}, codecs.Baseline)
+	if err != nil && o.Input.Proto.Path == "" {
+		if _, _, gogoErr := o.codecs(codecs.Filter{Generated: true, Gogo: true}, codecs.Baseline); gogoErr == nil {
+			return nil
+		}
+	}
+	return err
+}
+
 // codecs returns those to measure, and which of them is in use today.
-func (o Options) codecs(usual string) (list []codecs.Codec, current codecs.Codec, err error) {
-	filter := codecs.Filter{Secondary: o.All, Untyped: o.Input.Untyped, Generated: o.Input.Proto.Path != ""}
+func (o Options) codecs(filter codecs.Filter, usual string) (list []codecs.Codec, current codecs.Codec, err error) {
+	filter.Secondary, filter.Untyped = o.All, o.Input.Untyped
 	list = filter.Codecs()
 	filter.Secondary = true // those can always be named
 	if len(o.Measure.Codecs) > 0 {
@@ -93,11 +105,7 @@ func (o Options) codecs(usual string) (list []codecs.Codec, current codecs.Codec
 }
 
 func (o Options) plan(in *dataset) (run.Plan, error) {
-	usual := codecs.Baseline
-	if in.binary {
-		usual = codecs.ProtobufGo
-	}
-	list, current, err := o.codecs(usual)
+	list, current, err := o.codecs(in.types.Filter(), in.usual)
 	plan := o.Measure.plan(list, benchWindow)
 	plan.Current, plan.Secondary, plan.Keep = current.Name, o.All, o.Keep
 	if o.Reuse {

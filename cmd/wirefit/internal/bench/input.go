@@ -1,19 +1,21 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/run"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/interrupt"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protosample"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/bridge"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/infer"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
@@ -37,6 +39,9 @@ type Input struct {
 	Proto   protosource.Source
 	Message string // in Proto
 	Untyped bool
+
+	currentFormat string // of the codec that the user says reads the samples today, if any
+	typesOnly     bool   // only the inferred types are wanted
 }
 
 // files lists all that is read.
@@ -49,23 +54,19 @@ type dataset struct {
 	workload run.Workload
 	inferred *infer.Schema // nil if no type was inferred
 	binary   bool          // the samples came as Protobuf
+	captured codecs.Codec  // in whose calls wirefit capture recorded them, if known
+	usual    string        // the codec that is taken to be in use today
 	warnings []string
 }
 
 func (o Input) read(ctx context.Context, stdin io.Reader, seed uint64) (*dataset, error) {
 	o.Sample.Seed, o.Sample.Stdin, o.Proto.Stdin = seed, stdin, stdin
-	in := &dataset{Input: result.Input{Paths: o.Paths, Generated: len(o.Paths) == 0}}
-	read := o.readSamples
-	if o.GoType != "" {
-		read = o.readTyped
-	} else if o.Proto.Path != "" {
-		read = o.readProto
-	}
-	if err := interrupt.Run(ctx, func() error { return read(ctx, in) }); err != nil {
+	in := &dataset{Input: result.Input{Paths: o.Paths, Generated: len(o.Paths) == 0}, usual: codecs.Baseline}
+	if err := interrupt.Run(ctx, func() error { return o.fill(ctx, in) }); err != nil {
 		return nil, &InputError{err}
 	}
 	if in.Name == "" {
-		in.Name = files.ShortName(o.Paths)
+		in.Name = files.ShortName(in.Paths)
 	}
 	in.workload.Name = in.Name
 	if in.Generated {
@@ -73,6 +74,24 @@ func (o Input) read(ctx context.Context, stdin io.Reader, seed uint64) (*dataset
 			`the codecs differently. Name a file, or "-" for standard input.`)
 	}
 	return in, nil
+}
+
+func (o Input) fill(ctx context.Context, in *dataset) error {
+	user, err := o.findType(ctx, in)
+	switch o.currentFormat = cmp.Or(o.currentFormat, in.captured.Format); {
+	case err != nil:
+		return err
+	case user != nil:
+		err = o.readTyped(ctx, in, user)
+	case o.Proto.Path != "":
+		err = o.readProto(ctx, in)
+	default:
+		err = o.readSamples(ctx, in)
+	}
+	if (in.Message != "" || !in.captured.Generated) && slices.Contains(in.types.Filter().Codecs(), in.captured) {
+		in.usual = in.captured.Name
+	}
+	return err
 }
 
 func (o Input) readSamples(ctx context.Context, in *dataset) error {
@@ -88,36 +107,6 @@ func (o Input) readSamples(ctx context.Context, in *dataset) error {
 	return in.infer(o.Schema)
 }
 
-func (o Input) readTyped(ctx context.Context, in *dataset) error {
-	user, err := gotype.Load(ctx, ".", o.GoType)
-	if err != nil {
-		return err
-	}
-	described := bridge.New(user.Type, user.Package, user.Name)
-	if described.IsGenerated() {
-		return fmt.Errorf("%s is generated Protobuf code; name its .proto file with --proto instead", o.GoType)
-	}
-	in.Type, in.Numbered = user.Package.Path()+"."+user.Name, described.Numbered()
-	in.types, in.workload.Type = build.Types{User: user, Roots: []string{user.Name}}, user.Name
-	if in.types.HasMethod("MarshalJSON", "UnmarshalJSON") {
-		warning := user.Name + " has its own MarshalJSON or UnmarshalJSON, which the JSON codecs call, so their rows mostly time that code."
-		if in.types.HasMethod("MarshalEasyJSON") {
-			warning += " To time them without it, run easyjson with -no_std_marshalers."
-		}
-		in.warnings = append(in.warnings, warning)
-	}
-	if in.Generated {
-		in.Name, in.workload.Generate = user.Package.Name()+"."+user.Name, min(generatedMessages, o.Sample.MaxMessages)
-		return nil
-	}
-	set, err := records.Load(ctx, in.Paths, o.Sample)
-	if err == nil {
-		in.take(set)
-		in.types.Samples = set.Messages
-	}
-	return err
-}
-
 // readProto infers a Go type too, for the formats that take no generated code.
 func (o Input) readProto(ctx context.Context, in *dataset) error {
 	schema, err := o.Proto.Open(ctx, o.Message)
@@ -128,20 +117,32 @@ func (o Input) readProto(ctx context.Context, in *dataset) error {
 		return err
 	}
 	in.Message, in.Numbered = string(schema.Message.FullName()), true
-	var set *protosample.Set
 	if in.Generated {
 		in.Name = in.Message
-		set, err = protosample.Generate(schema.Type, min(generatedMessages, o.Sample.MaxMessages), o.Sample.Seed)
+	}
+	if err := o.readMessages(ctx, in, schema.Type); err != nil {
+		return err
+	}
+	in.types.Protos = map[string]build.Proto{rootType: {Files: schema.Files, Message: schema.Message.FullName()}}
+	return in.infer(o.Schema)
+}
+
+// readMessages takes the samples of a schema, which are binary or what protojson reads.
+func (o Input) readMessages(ctx context.Context, in *dataset, schema protocheck.Type) (err error) {
+	var set *protosample.Set
+	if in.Generated {
+		set, err = protosample.Generate(schema, min(generatedMessages, o.Sample.MaxMessages), o.Sample.Seed)
 	} else {
-		set, err = protosample.Load(ctx, schema.Type, in.Paths, o.Sample)
+		set, err = protosample.Load(ctx, schema, in.Paths, o.Sample)
 	}
 	if err != nil {
 		return err
 	}
 	in.take(set.Set)
-	in.workload.Wire, in.binary = set.Wire, set.Binary
-	in.types.Protos = map[string]build.Proto{rootType: {Files: schema.Files, Message: schema.Message.FullName()}}
-	return in.infer(o.Schema)
+	if in.workload.Wire, in.binary = set.Wire, set.Binary; in.binary {
+		in.usual = codecs.ProtobufGo
+	}
+	return nil
 }
 
 func (in *dataset) take(set *records.Set) {

@@ -46,6 +46,11 @@ func Load(ctx context.Context, c Console, o LoadOptions) error {
 	if err != nil {
 		return err
 	}
+	for _, via := range o.Via {
+		if len(in.types.Filter().On(via)) == 0 {
+			return usagef("--via %s needs a message of protoc-gen-go, and %s is one of gogo's", via, in.workload.Type)
+		}
+	}
 	plan.Alone.Types, plan.Alone.Workloads = in.types, []run.Workload{in.workload}
 	measured, err := withRunner(ctx, progress, func(r *run.Runner) (*result.Load, error) { return load.Run(ctx, r, progress, in.Input, plan) })
 	if err != nil {

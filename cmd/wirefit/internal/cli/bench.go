@@ -22,7 +22,7 @@ func benchCommand(env Env) *cobra.Command {
 		Long: `Bench checks that each codec gives your messages back intact, times it, and says
 what to use. It reads files, folders and standard input ("-"), plain or as .gz
 or .zst, with one message or many. Their Go type is inferred, unless --type or
---proto gives it.`,
+--proto gives it, or the input is the folder of a capture.`,
 		Example: `  wirefit bench orders.ndjson
   wirefit bench --type ./shop.Order --use queue --cpu-share 60% --html report.html logs/
   wirefit bench --proto order.proto --message shop.Order orders.bin

@@ -60,8 +60,8 @@ func (f *inputFlags) input(args []string, stdin io.Reader) (o bench.Input, err e
 		return o, errors.New("give only one of --type, --proto and --untyped")
 	case f.proto.check() != nil:
 		return o, f.proto.check()
-	case o.Sample.Framing != "" && !hasProto:
-		return o, errors.New("--framing is for binary samples, which need --proto")
+	case o.Sample.Framing != "" && !hasProto && !hasType:
+		return o, errors.New("--framing is for binary samples, which need --proto, or --type with a generated message")
 	case (hasType || o.Untyped) && (o.Schema.MapPaths != nil || o.Schema.StructPaths != nil):
 		return o, errors.New("--map and --struct change inferred types, and with --type or --untyped none is inferred")
 	case hasType || hasProto: // without paths, values are generated

@@ -22,7 +22,7 @@ var Transport = echo.Transport{Serve: serve, Dial: dial}
 // Main is the body of a program.
 var Main = Transport.Main
 
-var mediaTypes = map[string]string{"json": "application/json", "msgpack": "application/msgpack", "proto": "application/protobuf"}
+var mediaTypes = map[string]string{"json": "application/json", "msgpack": "application/msgpack", "proto": "application/protobuf", "protojson": "application/json"}
 
 func serve(l net.Listener, job drive.Job, work runner.Work) error {
 	mediaType, mux := mediaTypes[job.Format], http.NewServeMux()

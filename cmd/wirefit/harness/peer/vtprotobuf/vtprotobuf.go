@@ -12,7 +12,6 @@ import (
 type message interface {
 	MarshalVT() ([]byte, error)
 	UnmarshalVT(data []byte) error
-	UnmarshalVTUnsafe(data []byte) error
 	SizeVT() int
 	MarshalToSizedBufferVT(dst []byte) (int, error)
 }
@@ -59,7 +58,7 @@ var Codec = codec.Codec{
 		return dst, err
 	}),
 	Aliasing: func(data []byte, v any) error {
-		if m, ok := v.(message); ok {
+		if m, ok := v.(interface{ UnmarshalVTUnsafe(data []byte) error }); ok { // a user's code may lack it
 			return m.UnmarshalVTUnsafe(data)
 		}
 		return errors.ErrUnsupported

@@ -36,6 +36,8 @@ type methods interface {
 	protoreflect.ProtoMessage
 	MarshalVT() ([]byte, error)
 	UnmarshalVT([]byte) error
+	Marshal() ([]byte, error)
+	Unmarshal([]byte) error
 }
 
 func _(v struct{ methods }) error {

@@ -43,9 +43,11 @@ func (ad advisor) disqualified(c *candidate) string {
 		return "it does less work than " + codecs.Baseline
 	case c.Aliases:
 		return "its values point into its input"
+	case c.StandIn != "":
+		return "it was timed on a stand-in, not on your type"
 	case !c.measured():
 		return "converting from and to your type was not timed"
-	case ad.bench.Input.Message != "" && ad.current.Generated && !c.Generated && !c.converts:
+	case ad.bench.Input.Message != "" && ad.bench.Input.Type == "" && ad.current.Generated && !c.Generated && !c.converts:
 		return "it was timed on plain structs, not on your generated messages"
 	case ad.cannotHold(c):
 		return codecs.FormatName(c.Format) + " cannot hold some of the messages"

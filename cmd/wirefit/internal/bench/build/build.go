@@ -38,13 +38,15 @@ type Builder struct {
 func (w *Workspace) NewBuilder(ctx context.Context, types Types, options Options) (*Builder, error) {
 	w.tool, w.user = w.alone, nil
 	set, err := w.newTypeSet(ctx, types)
-	return &Builder{w, options, set}, err
+	b := &Builder{w, options, set}
+	set.schemas = b.newSchemaSource(ctx)
+	return b, err
 }
 
 // Describe returns the description of a root type.
 func (b *Builder) Describe(root string) (*bridge.Type, error) { return b.types.describe(root) }
 
-// ProtoSchema returns the .proto file that is generated from a root type.
+// ProtoSchema returns the .proto file that the library prints for a root type.
 func (b *Builder) ProtoSchema(root string) (string, error) {
 	schema, _, err := b.types.schema(root, protoPackage(root))
 	return schema, err
@@ -63,7 +65,7 @@ func (b *Builder) Build(ctx context.Context, programs []*Program) error {
 			sources[p.copy], err = b.types.sourcesOf(p.copy)
 		}
 		if p.sources = sources[p.copy]; p.sources == nil {
-			p.fail(result.Skipped, "cannot take the type: "+err.Error())
+			p.fail(result.Skipped, whyUntaken(err))
 		} else if cached := b.findProgram(p, fingerprint); !cached || b.Rebuild {
 			missing = append(missing, p)
 		}

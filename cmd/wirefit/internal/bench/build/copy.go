@@ -69,6 +69,7 @@ type sourceSet struct {
 	// converts marks a copy that the user could not get by adding tags or running a generator,
 	// and so would have to convert to.
 	converts bool
+	standIn  string // as in [result.Behaviour]
 
 	imports []string // of the list of types
 	entries bytes.Buffer
@@ -115,7 +116,7 @@ func (src *sourceSet) use(importPath, name string) string {
 func (src *sourceSet) own(root string) string {
 	switch {
 	case src.User != nil:
-		return src.use(src.User.Package.Path(), root)
+		return src.use(src.User.Package.Path(), src.User.Exported)
 	case root == "any":
 		return root
 	}
@@ -146,7 +147,9 @@ func (src *sourceSet) listMirrored(root, dir string) error {
 	if err != nil {
 		return err
 	}
-	src.converts = src.converts || !faithful
+	if src.converts = src.converts || !faithful; !faithful && src.User != nil {
+		src.standIn = "a copy of " + root + " that holds some fields in the form of their JSON"
+	}
 	if src.files[dir+"/mirror.go"], err = addMsgpackTags("mirror.go", mirror); err != nil {
 		return err
 	}
@@ -199,7 +202,7 @@ func (w *Workspace) writeCopy(ctx context.Context, c *typeCopy, src *sourceSet) 
 // Generate writes the copies of the types that some formats' codecs take, generated
 // code included, and replaces [CopiesDir] in a checkout with them.
 func (w *Workspace) Generate(ctx context.Context, checkout string, types Types, formats ...string) error {
-	set, err := w.newTypeSet(ctx, types)
+	b, err := w.NewBuilder(ctx, types, Options{})
 	if err != nil {
 		return err
 	}
@@ -210,7 +213,7 @@ func (w *Workspace) Generate(ctx context.Context, checkout string, types Types, 
 			continue
 		}
 		written[needed] = true
-		src, err := set.sourcesOf(needed)
+		src, err := b.types.sourcesOf(needed)
 		if err == nil {
 			err = w.writeCopy(ctx, needed, src)
 		}

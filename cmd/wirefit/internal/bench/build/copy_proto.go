@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,7 +14,6 @@ import (
 	"strings"
 
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/pluginpb"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
@@ -22,11 +22,12 @@ import (
 const (
 	protobufDir     = "protobuf"
 	protobufAdapter = harnessDir + "/peer/protobufgo"
+	gogoAdapter     = harnessDir + "/peer/gogo"
 	vtprotobufTool  = "github.com/planetscale/vtprotobuf/cmd/protoc-gen-go-vtproto"
 )
 
 var (
-	protobufCopy   = &typeCopy{dir: protobufDir, needs: []string{"./" + protobufAdapter}, prepare: prepareGenerated}
+	protobufCopy   = &typeCopy{dir: protobufDir, needs: []string{"./" + protobufAdapter}, prepare: prepareProtobuf}
 	protoPlainCopy = &typeCopy{
 		dir: "protoplain", needs: []string{"./" + protobufAdapter}, prepare: preparePlain,
 		unsupported: ": it has no plain struct",
@@ -37,45 +38,38 @@ var (
 )
 
 func newVtprotobufCopy(dir string, pooled bool) *typeCopy {
-	return &typeCopy{
-		dir: dir, needs: []string{"./" + protobufAdapter, vtprotobufTool}, prepare: prepareGenerated,
+	c := &typeCopy{
+		dir: dir, needs: []string{"./" + protobufAdapter, vtprotobufTool}, prepare: prepareVtprotobuf,
 		generate: func(ctx context.Context, w *Workspace, src *sourceSet) error {
 			return generateVtprotobuf(ctx, w, src, pooled)
 		},
 		unsupported: ": its generated code does not compile",
 	}
-}
-
-// schema returns the text of the .proto file that is generated from a root, and the
-// name of its message.
-func (set *typeSet) schema(root, pkg string) (text, message string, err error) {
-	t, err := set.describe(root)
-	if err != nil {
-		return "", "", err
+	if !pooled {
+		c.method = "MarshalVT"
 	}
-	return t.Proto(pkg)
+	return c
 }
 
-// message returns a root's message, given or else generated in the Protobuf package pkg. The
-// file of a generated one has that name too, so that one program can hold two.
+// message returns a root's message, given or else derived in the Protobuf package pkg.
 func (set *typeSet) message(root, pkg string) (Proto, error) {
 	p, given := set.Protos[root]
 	if p.Code = cmp.Or(p.Code, root); given {
 		return p, nil
 	}
-	text, name, err := set.schema(root, pkg)
-	if err != nil {
-		return p, err
-	}
-	p.Message = protoreflect.FullName(pkg).Append(protoreflect.FullName(name).Name())
-	p.Files, err = protofile.CompileText(map[string]string{pkg + ".proto": text})
-	return p, err
+	return set.derive(root, pkg)
 }
 
 // layout returns the parameters that put a message's code beneath dir. Each root gets its own
 // packages, so that names cannot clash, and code that does not compile fails only its own rows.
 func (set *typeSet) layout(p Proto, dir string) []string {
-	return p.Files.Layout(set.path, path.Join(dir, "pb"+p.Code))
+	parameters := p.Files.Layout(set.path, path.Join(dir, "pb"+p.Code))
+	if p.binding != nil {
+		for _, file := range slices.Sorted(maps.Keys(p.binding.Imports)) {
+			parameters = append(parameters, "M"+file+"="+p.binding.Imports[file]) // the last one counts
+		}
+	}
+	return parameters
 }
 
 // protoc adds protoc-gen-go's code for a root beneath dir, and names its type.
@@ -102,15 +96,27 @@ func (src *sourceSet) addCode(p Proto, parameters []string) (importPath, name st
 // bridgeToGenerated adds protoc-gen-go's code for a Go type beneath dir, and returns the source
 // of the conversions between the two.
 func (src *sourceSet) bridgeToGenerated(root, dir string) ([]byte, error) {
-	importPath, _, err := src.protoc(root, dir)
+	p, err := src.message(root, protoPackage(root))
 	if err != nil {
 		return nil, err
 	}
-	t, err := src.describe(root)
+	layout := src.layout(p, dir)
+	if _, _, err := src.addCode(p, layout); err != nil {
+		return nil, err
+	}
+	_, refusal, err := src.needsMirror(root)
 	if err != nil {
 		return nil, err
 	}
-	return t.BridgeToGenerated("bridge", protoPackage(root), importPath)
+	src.standInFor(root, refusal)
+	return p.binding.Bridge("bridge", p.Files.Request(layout...))
+}
+
+// standInFor records that Protobuf is measured on the mirror of a user's type, if it is refused.
+func (src *sourceSet) standInFor(root, refusal string) {
+	if refusal != "" {
+		src.standIn = "a copy of " + root + " that holds some fields in the form of their JSON, since wirefit/proto refuses the type (" + refusal + ")"
+	}
 }
 
 func (src *sourceSet) adapterFunc(name string) string {
@@ -125,6 +131,36 @@ func (src *sourceSet) listGiven(root, typ, message string, fields ...string) {
 	src.list(root, typ, fields...)
 }
 
+// prepareProtobuf lists a user's generated message as it is.
+func prepareProtobuf(src *sourceSet) error {
+	if src.Kind == PlainType {
+		return prepareGenerated(src)
+	}
+	root := src.User.Name
+	if src.Kind == GogoMessage && src.FromWire {
+		src.list(root, src.own(root), "Load: "+src.use(path.Join(module, gogoAdapter), "Unmarshal"))
+	} else {
+		src.listMessage(root, src.own(root))
+	}
+	return nil
+}
+
+// listMessage adds a root whose type is a generated message.
+func (src *sourceSet) listMessage(root, message string) {
+	if src.User != nil && !src.FromWire {
+		src.list(root, message)
+	} else {
+		src.listGiven(root, message, message)
+	}
+}
+
+func prepareVtprotobuf(src *sourceSet) error {
+	if src.Kind == OpaqueMessage {
+		return errors.New("its generator does not support the opaque API")
+	}
+	return prepareGenerated(src)
+}
+
 func prepareGenerated(src *sourceSet) error {
 	for _, root := range src.protoRoots() {
 		if _, given := src.Protos[root]; given {
@@ -132,7 +168,7 @@ func prepareGenerated(src *sourceSet) error {
 			if err != nil {
 				return err
 			}
-			src.listGiven(root, src.use(importPath, name), src.use(importPath, name))
+			src.listMessage(root, src.use(importPath, name))
 			continue
 		}
 		bridge, err := src.bridgeToGenerated(root, src.dir)
@@ -163,15 +199,20 @@ func (src *sourceSet) listPlain(root string) error {
 		src.listGiven(root, src.own(root), src.use(importPath, name))
 		return err
 	}
-	t, err := src.describe(root)
+	mirrored, refusal, err := src.needsMirror(root)
 	if err != nil {
 		return err
 	}
-	if !t.Numbered() {
-		return src.listMirrored(root, path.Join(src.dir, "mirror"+root))
+	if !mirrored {
+		src.list(root, src.own(root))
+		return nil
 	}
-	src.list(root, src.own(root))
-	return nil
+	if err = src.listMirrored(root, path.Join(src.dir, "mirror"+root)); err != nil && refusal != "" {
+		return errors.New(refusal)
+	}
+	src.converts = src.converts || refusal != ""
+	src.standInFor(root, refusal)
+	return err
 }
 
 // generateVtprotobuf runs the plugin as protoc would.

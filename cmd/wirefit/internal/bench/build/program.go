@@ -33,8 +33,11 @@ type Program struct {
 // NewProgram returns the program for a codec, not yet built.
 func (b *Builder) NewProgram(e codecs.Entry) *Program {
 	p := &Program{Entry: e, Status: result.OK, copy: typeCopies[e.Types]}
-	if p.HasCode = b.types.HasMethod(p.copy.method); p.HasCode {
-		p.copy = ownCopy
+	switch protobuf := codecs.IsProtobuf(e.Format); {
+	case protobuf && b.types.Kind == ProtocMessage && b.types.declares(p.copy.method):
+		p.HasCode, p.copy = true, protobufCopy
+	case !protobuf && b.types.declares(p.copy.method):
+		p.HasCode, p.copy = true, ownCopy
 	}
 	return p
 }
@@ -51,6 +54,9 @@ func (p *Program) Label() string { return p.Name }
 
 // Converts reports whether a built program takes a type that the user would have to convert to.
 func (p *Program) Converts() bool { return p.sources.converts }
+
+// StandIn says what a built program takes in place of the user's type, if anything.
+func (p *Program) StandIn() string { return p.sources.standIn }
 
 // WhyUnsupported continues "cannot take the type T" with the cause, if only one is possible.
 func (p *Program) WhyUnsupported() string { return p.copy.unsupported }

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"maps"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +16,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/bridge"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
+	"github.com/wirefit/wirefit/internal/engine/protoprint"
 )
 
 // TypesPackage is the name of the package that declares the measured types.
@@ -30,7 +32,13 @@ type Types struct {
 	User *gotype.Loaded
 	// Overlay replaces or adds files of the user's, by their absolute paths.
 	Overlay map[string][]byte
-	// Samples of that type let its generated schema omit the wrappers for nulls that never
+	// Tags has the tag of each field that Overlay gives a number.
+	Tags map[*types.Var]reflect.StructTag
+	Kind Kind // of the user's type
+	// FromWire says that the values of the user's generated message are loaded from Protobuf,
+	// and OnlyProtobuf that they do not pass through encoding/json at all.
+	FromWire, OnlyProtobuf bool
+	// Samples of that type let the schema of its mirror omit the wrappers for nulls that never
 	// occur.
 	Samples [][]byte
 	// Protos gives a root the message that Protobuf takes, in place of one that is
@@ -46,6 +54,8 @@ type Proto struct {
 	// Code names the generated code, for roots that have the same Files: a program can register
 	// a file only once. Empty means the root's name.
 	Code string
+
+	binding *bridge.Binding // to the root's Go type, unless the message is given
 }
 
 // A typeSet is Types as the sources of a harness refer to them.
@@ -57,6 +67,7 @@ type typeSet struct {
 	identity string
 	// described has a description of each root. Only some codecs need that, and it takes time.
 	described func() (map[string]*bridge.Type, error)
+	schemas   schemaSource
 }
 
 func (w *Workspace) newTypeSet(ctx context.Context, t Types) (*typeSet, error) {
@@ -70,7 +81,7 @@ func (w *Workspace) newTypeSet(ctx context.Context, t Types) (*typeSet, error) {
 
 func (set *typeSet) describeAll(ctx context.Context) (map[string]*bridge.Type, error) {
 	if u := set.User; u != nil {
-		t := bridge.New(u.Type, u.Package, u.Name)
+		t := bridge.New(u.Type, u.Package, u.Name).KnownAs(u.Exported)
 		if set.Samples != nil {
 			t.Fit(set.Samples)
 		}
@@ -105,11 +116,4 @@ func (set *typeSet) protoRoots() []string {
 	return slices.Compact(roots)
 }
 
-func protoPackage(root string) string { return "bench." + strings.ToLower(root) }
-
-// HasMethod reports whether the user's type has one of the methods.
-func (t Types) HasMethod(names ...string) bool {
-	return t.User != nil && slices.ContainsFunc(names, func(name string) bool {
-		return types.NewMethodSet(types.NewPointer(t.User.Type)).Lookup(nil, name) != nil
-	})
-}
+func protoPackage(root string) string { return "bench." + protoprint.FieldName(strings.ToLower(root)) }

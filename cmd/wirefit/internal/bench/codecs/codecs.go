@@ -15,6 +15,7 @@ import (
 const (
 	Baseline   = "encoding/json" // JSON's reference implementation, and the unit of speed
 	ProtobufGo = "protobuf-go"   // Protobuf's reference implementation, which Wirefit should beat in every row
+	Gogo       = "gogo"          // takes that place for a type that gogo/protobuf generated
 )
 
 // A Codec is a library in one configuration, as a result records it.
@@ -28,7 +29,7 @@ type Codec struct {
 	// binary formats every codec counts as strict.
 	Strict bool   `json:"strict"`
 	Note   string `json:"note,omitempty"` // what it skips or shares
-	// Generated marks a Protobuf codec that takes protoc-gen-go's types.
+	// Generated marks a Protobuf codec that takes generated messages.
 	Generated bool `json:"generated,omitempty"`
 	// Gets marks one of the [Getters], whose time stands in place of decoding.
 	Gets bool `json:"gets,omitempty"`
@@ -108,6 +109,7 @@ const (
 	always    tier = iota
 	secondary      // another configuration of a library that has a row
 	untyped        // it reads into nothing but any
+	gogoOnly       // it is the code of a user's gogo message
 )
 
 // EntryOf returns the registry's entry for a codec. A saved result may name one that this
@@ -149,6 +151,9 @@ func Reference(format string) Entry {
 	}
 	return registry[slices.IndexFunc(registry, func(e Entry) bool { return e.Format == format })]
 }
+
+// PlainProto returns the entry of wirefit/proto on plain structs.
+func PlainProto() Entry { return EntryOf(Codec{Name: "wirefit/proto"}) }
 
 // Copier returns the entry that times copying values and bytes, as a lower bound for the
 // codecs of a format. It calls no codec, so any adapter will do.

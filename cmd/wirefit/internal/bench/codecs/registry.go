@@ -121,6 +121,16 @@ err = v.UnmarshalVT(data)`},
 	},
 	{
 		Codec: Codec{
+			Name: Gogo, Format: Protobuf, Package: "github.com/gogo/protobuf", Strict: true, Generated: true,
+			Note: "the type's own generated methods",
+		},
+		Adapter: "gogo.Codec", Types: ProtocTypes, tier: gogoOnly,
+		Transports: []string{GRPC, Kafka, Redis},
+		Traits: Traits{Rank: 35, Symbols: []string{".MarshalToSizedBuffer"}, Example: `data, err := v.Marshal()
+err = v.Unmarshal(data)`},
+	},
+	{
+		Codec: Codec{
 			Name: "wirefit/proto", Format: Protobuf, Package: module + "/proto", Strict: true, Ours: true,
 			Note: "on plain structs; checks UTF-8; " + sharing,
 		},
@@ -131,7 +141,7 @@ err = v.UnmarshalVT(data)`},
 	{
 		Codec: Codec{
 			Name: "wirefit/proto-generated", Format: Protobuf, Package: module + "/proto", Strict: true, Ours: true, Generated: true,
-			Note: "on protoc-gen-go's types; checks UTF-8; " + sharing,
+			Note: "on generated types; checks UTF-8; " + sharing,
 		},
 		Adapter: "wirefitproto.Codec", Types: ProtocTypes, tier: secondary, SIMD: wirefitSIMD,
 		Transports: []string{HTTP, GRPC, Kafka, Redis},

@@ -29,7 +29,7 @@ func where(keep func(Entry) bool) (list []Codec) {
 // Suite lists the codecs that the suite has for some formats.
 func Suite(formats ...string) []Codec {
 	return where(func(e Entry) bool {
-		return slices.Contains(formats, e.Format) && !e.Gets && e.tier != untyped && !e.Arrays
+		return slices.Contains(formats, e.Format) && !e.Gets && e.tier != untyped && e.tier != gogoOnly && !e.Arrays
 	})
 }
 
@@ -37,17 +37,22 @@ func Suite(formats ...string) []Codec {
 type Filter struct {
 	Secondary bool // more than one row for a library
 	Untyped   bool // messages are decoded into any
-	Generated bool // the user has a .proto file, and so no plain struct
+	Generated bool // the user has a .proto file or a generated message, and so no plain struct
+	Gogo      bool // that message is gogo's, which neither protobuf-go nor protojson is made for
+	// OnlyProtobuf leaves out the formats that are checked through encoding/json.
+	OnlyProtobuf bool
 }
 
 // Codecs lists those that pass the filter.
 func (f Filter) Codecs() []Codec { return where(f.passes) }
 
 func (f Filter) passes(e Entry) bool {
-	if !e.takesSamples() {
+	switch {
+	case !e.takesSamples(), f.OnlyProtobuf && !IsProtobuf(e.Format), e.tier == gogoOnly && !f.Gogo:
 		return false
-	}
-	if f.Generated && e.Ours && IsProtobuf(e.Format) {
+	case f.Gogo && IsProtobuf(e.Format):
+		return e.tier == gogoOnly || e.Ours && e.Generated && e.Format == Protobuf
+	case f.Generated && e.Ours && IsProtobuf(e.Format):
 		return e.Generated
 	}
 	return (e.tier != secondary || f.Secondary) && (e.tier != untyped || f.Untyped)
@@ -56,10 +61,11 @@ func (f Filter) passes(e Entry) bool {
 // On lists the codecs that pass the filter and are measured on a transport: JSON, then
 // MessagePack, then Protobuf and its JSON. The first is the one that the others are compared with.
 func (f Filter) On(transport string) (list []Codec) {
-	f.Generated = f.Generated || transport == Connect // which takes nothing else
+	f.Generated = f.Generated || transport == Connect   // which takes nothing else
+	anyTransport := f.OnlyProtobuf && transport == HTTP // which would otherwise have no peer
 	for _, format := range []string{JSON, MessagePack, Protobuf, ProtoJSON} {
 		list = append(list, where(func(e Entry) bool {
-			return e.Format == format && f.passes(e) && slices.Contains(e.Transports, transport)
+			return e.Format == format && f.passes(e) && (slices.Contains(e.Transports, transport) || anyTransport && e.Transports != nil)
 		})...)
 	}
 	return list
@@ -80,6 +86,10 @@ func Select(among []Codec, names ...string) ([]Codec, error) {
 	var selected []Codec
 	for _, name := range names {
 		c, ok := lookup(strings.ToLower(strings.TrimSpace(name)))
+		if i := slices.IndexFunc(among, func(other Codec) bool { return other.Package == c.Package && other.Generated }); i >= 0 &&
+			c == PlainProto().Codec && !slices.Contains(among, c) {
+			c = among[i] // the same library, on generated messages
+		}
 		switch {
 		case !ok:
 			return nil, suggest.Unknown("codec", name, Names(among))

@@ -145,7 +145,7 @@ func Run(ctx context.Context, runner *run.Runner, observer build.Observer, input
 
 // choose lists the rows, and sets the codecs that are timed alone.
 func (o *Options) choose() (entries []entry) {
-	filter := codecs.Filter{Generated: o.Alone.Types.Protos != nil}
+	filter := o.Alone.Types.Filter()
 	for _, t := range transports {
 		if !slices.Contains(o.Via, t.name) {
 			continue

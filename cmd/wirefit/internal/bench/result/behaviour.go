@@ -7,6 +7,9 @@ type Behaviour struct {
 	// NeedsConversion marks a codec that could not take the user's type even with
 	// tags added or code generated for it, so that Convert shows its true cost.
 	NeedsConversion bool `json:"needs_conversion,omitempty"`
+	// StandIn says what was measured in place of the user's type, if anything. Such a row
+	// cannot decide the verdict.
+	StandIn string `json:"stand_in,omitempty"`
 	// HasCode marks a generator whose code the user's type has already.
 	HasCode bool `json:"has_code,omitempty"`
 	// Unstable marks a codec that wrote other bytes for the same value in another run.

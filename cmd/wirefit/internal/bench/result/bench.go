@@ -1,8 +1,11 @@
 package result
 
 import (
+	"maps"
 	"slices"
 	"time"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // A Bench is the result of wirefit bench: every codec on the user's data.
@@ -33,7 +36,8 @@ type Input struct {
 	Skipped   int      `json:"skipped"`
 	Minified  float64  `json:"minified_bytes"`      // per message, as JSON
 	Generated bool     `json:"generated,omitempty"` // there were no samples
-	// At most one of the next three is set. With none, the types were inferred.
+	// At most one of the next three is set, but a generated Go type has a Message too. With
+	// none, the types were inferred.
 	Type    string `json:"type,omitempty"`    // the user's Go type: import/path.Name
 	Message string `json:"message,omitempty"` // the user's Protobuf message: shop.Order
 	Untyped bool   `json:"untyped,omitempty"` // decoded into any
@@ -84,7 +88,22 @@ func NewBench(input Input, current string, res *Run) *Bench {
 			b.Input.Notes = append(b.Input.Notes, "Each "+w.Format+" codec was checked and timed on its own bytes, since no one encoding suits them all.")
 		}
 	}
+	b.Input.Notes = append(b.Input.Notes, standInNotes(b.Codecs)...)
 	return b
+}
+
+// standInNotes has a sentence for each thing that was measured in place of the user's type.
+func standInNotes(list []Measurement) (notes []string) {
+	names := map[string][]string{}
+	for _, m := range list {
+		if m.StandIn != "" {
+			names[m.StandIn] = append(names[m.StandIn], m.Name)
+		}
+	}
+	for _, standIn := range slices.Sorted(maps.Keys(names)) {
+		notes = append(notes, text.List(names[standIn], len(list))+" ran on a stand-in, which cannot decide the verdict: "+standIn+".")
+	}
+	return notes
 }
 
 // Timed reports whether any codec has figures.

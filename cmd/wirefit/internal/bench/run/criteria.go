@@ -44,9 +44,12 @@ func (e *MisfitError) Error() string {
 	return fmt.Sprintf("%s does not fit the type %s: %s", e.Where, e.Type, e.Cause)
 }
 
-// generateMessages generates messages for the workloads that ask for it.
+// generateMessages makes the JSON of the workloads that have none.
 func (s *session) generateMessages(ctx context.Context) error {
 	for row, w := range s.Workloads {
+		if s.Types.FromWire && w.Messages == nil {
+			return s.showWire(ctx, row)
+		}
 		if w.Generate == 0 {
 			continue
 		}
@@ -60,12 +63,26 @@ func (s *session) generateMessages(ctx context.Context) error {
 	return nil
 }
 
+// showWire gives a workload of binary samples the JSON of the values that they decode to.
+func (s *session) showWire(ctx context.Context, row int) error {
+	reference := s.references[codecs.Protobuf]
+	if reference.Path == "" {
+		return fmt.Errorf("the harness for %s: %s", reference.Name, reference.Reason)
+	}
+	crit, err := s.load(ctx, reference, row, s.Workloads[row].Wire)
+	s.Workloads[row].Messages = crit.expected
+	return err
+}
+
 // prepare finds what the Go type loses, and what each format loses even with its reference
 // implementation. No codec is blamed for either.
 func (s *session) prepare(ctx context.Context) error {
 	s.criteriaOf = map[string][]criteria{}
 	for row, w := range s.Workloads {
 		s.observer.Progress("checking the types", row, len(s.Workloads))
+		if s.Types.OnlyProtobuf {
+			w.Messages = nil
+		}
 		fromJSON, err := s.load(ctx, s.references[codecs.JSON], row, w.Messages)
 		if err != nil {
 			return err

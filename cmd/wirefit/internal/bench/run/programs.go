@@ -24,8 +24,12 @@ func (s *session) build(ctx context.Context) error {
 		add(codecs.EntryOf(c))
 	}
 	measured, references := len(programs), map[string]int{}
-	for _, format := range append(s.formats(), codecs.JSON) {
-		references[format] = add(codecs.Reference(format))
+	formats := append(s.formats(), codecs.JSON)
+	if s.Types.FromWire {
+		formats = append(formats, codecs.Protobuf)
+	}
+	for _, format := range formats {
+		references[format] = add(s.Types.Reference(format))
 	}
 	recyclers := map[*build.Program]*build.Program{}
 	for _, p := range programs[:measured] {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/build"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
@@ -33,7 +34,7 @@ func (s *session) workloadResult(format string, row int) result.Workload {
 		GeneratedOnly: format == codecs.Protobuf && isGiven && !given.Plain,
 		TypeLosses:    s.summarise(w, crit.typeLosses),
 	}
-	if format == codecs.Protobuf && !isGiven && s.Current != "" {
+	if format == codecs.Protobuf && !isGiven && s.Types.Kind == build.PlainType && s.Current != "" {
 		wr.Schema, _ = s.builder.ProtoSchema(w.Type) // an error is the reason why its codecs were skipped
 	}
 	losses := crit.formatLosses

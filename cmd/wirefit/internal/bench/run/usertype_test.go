@@ -80,8 +80,12 @@ func TestAUsersType(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	types := build.UserType(user)
+	if err := types.Number(); err != nil {
+		t.Fatal(err)
+	}
 	res, _ := runCodecs(t, Plan{
-		Types: build.Types{User: user, Roots: []string{"Order"}}, Current: codecs.Baseline, Keep: kept, Modes: []result.Mode{result.Reuse, result.Stream},
+		Types: types, Current: codecs.Baseline, Keep: kept, Modes: []result.Mode{result.Reuse, result.Stream},
 		Workloads: []Workload{{Name: "orders", Type: "Order", Messages: [][]byte{
 			[]byte(`{"id":1,"total":"250c","at":"2026-01-02T03:04:05+08:00","labels":{},"note":"x"}`),
 			[]byte(`{"id":2,"total":"5c","at":"2026-01-02T03:04:05Z","labels":{"a":"1","b":"2","c":"3","d":"4","e":"5","f":"6","g":"7","h":"8","i":"9"}}`),
@@ -118,7 +122,7 @@ func TestAUsersType(t *testing.T) {
 	if m := measured[codecs.Baseline]; m.Unstable || *m.Exchange != (result.Exchange{ReadsCurrent: true, CurrentReads: true, SameBytes: true}) {
 		t.Errorf("%s does not get on with itself: %+v", codecs.Baseline, m.Behaviour)
 	}
-	if m := measured["easyjson"]; !m.Unstable || !m.NeedsConversion || *m.Exchange != (result.Exchange{ReadsCurrent: true, CurrentReads: true, SameBytes: false}) {
+	if m := measured["easyjson"]; !m.Unstable || !m.NeedsConversion || m.StandIn == "" || *m.Exchange != (result.Exchange{ReadsCurrent: true, CurrentReads: true, SameBytes: false}) {
 		t.Errorf("easyjson sorts no keys, and needs a copy of the type: %+v", m.Behaviour)
 	}
 	if m := measured[codecs.Gob]; m.Status != result.Skipped || !strings.Contains(m.Reason, "no exported fields") {

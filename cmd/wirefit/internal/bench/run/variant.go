@@ -37,6 +37,9 @@ type cell struct {
 
 func (s *session) newVariant(p *build.Program) *variant {
 	built := cell{status: p.Status, reason: p.Reason, Behaviour: result.Behaviour{HasCode: p.HasCode}}
+	if p.Path != "" {
+		built.StandIn = p.StandIn()
+	}
 	return &variant{Program: p, cells: slices.Repeat([]cell{built}, len(s.Workloads))}
 }
 

@@ -54,6 +54,12 @@ func Load(ctx context.Context, t protocheck.Type, paths []string, options record
 	return set, nil
 }
 
+// FromJSON adds the binary form to samples that protojson reads. The result has only the notes on that.
+func FromJSON(t protocheck.Type, samples *records.Set) (*Set, error) {
+	set := &Set{Set: &records.Set{Messages: samples.Messages, Origins: samples.Origins}}
+	return set, sampler{t}.addWire(set)
+}
+
 // addWire completes a set that was read as JSON.
 func (s sampler) addWire(set *Set) error {
 	affected, paths := 0, map[string]bool{}

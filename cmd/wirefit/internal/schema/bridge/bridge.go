@@ -77,7 +77,7 @@ func To(src *Own) (*Target, error) {
 func From(src *Target, dst *Own) error {
 	*dst = *new(Own)
 	return %s(dst, src)
-}`, b.t.name, target, toRoot, fromRoot)
+}`, b.t.alias, target, toRoot, fromRoot)
 	for ; len(b.queue) > 0; b.queue = b.queue[1:] {
 		b.queue[0]()
 	}

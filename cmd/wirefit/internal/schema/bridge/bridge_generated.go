@@ -1,64 +1,54 @@
 package bridge
 
 import (
-	"fmt"
 	"slices"
 
 	gen "google.golang.org/protobuf/compiler/protogen"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/pluginpb"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
+	"github.com/wirefit/wirefit/internal/engine/prototag"
 )
 
-// BridgeToGenerated is [Type.BridgeToMirror] for the message that protoc-gen-go
-// generates at generatedImportPath, from what [Type.Proto] returns for
-// protoPackage. It refuses the values that wirefit/proto does, but does not use it.
-func (t *Type) BridgeToGenerated(pkgName, protoPackage, generatedImportPath string) ([]byte, error) {
-	if err := checkNames(pkgName, t.name); err != nil {
+// Bridge is [Type.BridgeToMirror] for the message that protoc-gen-go generates for a request.
+// That message has the bytes that wirefit/proto writes, and the bridge refuses the values that
+// it does, but does not use it.
+func (bound *Binding) Bridge(pkgName string, request *pluginpb.CodeGeneratorRequest) ([]byte, error) {
+	if err := checkNames(pkgName, bound.t.name); err != nil {
 		return nil, err
 	}
-	p, err := t.protoFile(protoPackage)
+	plugin, err := gen.Options{}.New(request) // which renames what would collide
 	if err != nil {
 		return nil, err
 	}
-	b := &generatedBridge{bridge: t.newBridge(generatedImportPath), proto: p}
-	if err := b.findGoNames(); err != nil {
-		return nil, fmt.Errorf("the .proto file for %s: %w", t.name, err)
+	b := &generatedBridge{bound: bound, messages: map[protoreflect.FullName]*gen.Message{}, enums: map[protoreflect.FullName]*gen.Enum{}}
+	for _, file := range plugin.Files {
+		b.index(file.Messages, file.Enums)
 	}
-	root := p.view.root
+	root := bound.view.root
+	b.bridge = bound.t.newBridge(string(b.message(root, options{}).GoIdent.GoImportPath))
 	return b.finish(pkgName, b.messageType(root, options{}), b.toFunction(root, options{}), b.fromFunction(root, options{}))
 }
 
 type generatedBridge struct {
 	*bridge
-	proto    *protoFile
-	messages map[string]*gen.Message // by their names in the .proto file
-	enums    map[string]*gen.Enum
+	bound    *Binding
+	messages map[protoreflect.FullName]*gen.Message
+	enums    map[protoreflect.FullName]*gen.Enum
 }
 
-// findGoNames asks the generator, since it renames what would collide.
-func (b *generatedBridge) findGoNames() error {
-	const name = "bridge.proto"
-	files, err := protofile.CompileText(map[string]string{name: b.proto.String()})
-	if err != nil {
-		return err
+func (b *generatedBridge) index(messages []*gen.Message, enums []*gen.Enum) {
+	for _, m := range messages {
+		b.messages[m.Desc.FullName()] = m
+		b.index(m.Messages, m.Enums)
 	}
-	plugin, err := gen.Options{}.New(files.Request("M" + name + "=bridge/target"))
-	if err != nil {
-		return err
+	for _, e := range enums {
+		b.enums[e.Desc.FullName()] = e
 	}
-	b.messages, b.enums = map[string]*gen.Message{}, map[string]*gen.Enum{}
-	for _, m := range plugin.FilesByPath[name].Messages {
-		b.messages[string(m.Desc.Name())] = m
-	}
-	for _, e := range plugin.FilesByPath[name].Enums {
-		b.enums[string(e.Desc.Name())] = e
-	}
-	return nil
 }
 
 func (b *generatedBridge) message(n *node, o options) *gen.Message {
-	return b.messages[b.proto.messageName(n, o, "")]
+	return b.messages[b.bound.messages[useOf(n, o)].FullName()]
 }
 
 func (b *generatedBridge) goField(owner *node, f *field) *gen.Field {
@@ -66,34 +56,39 @@ func (b *generatedBridge) goField(owner *node, f *field) *gen.Field {
 	return fields[slices.IndexFunc(fields, func(g *gen.Field) bool { return g.Desc.Number() == f.proto.Number })]
 }
 
+func (b *generatedBridge) qualified(name gen.GoIdent) string {
+	return b.Qualifier(string(name.GoImportPath)) + "." + name.GoName
+}
+
+func (b *generatedBridge) protoFunc(name string) string {
+	return b.qualified(gen.GoImportPath("google.golang.org/protobuf/proto").Ident(name))
+}
+
 func (b *generatedBridge) messageType(n *node, o options) string {
-	return "target." + b.message(n, o).GoIdent.GoName
+	return b.qualified(b.message(n, o).GoIdent)
 }
 
 // valueType returns the Go type of one value in a generated field.
 func (b *generatedBridge) valueType(n *node, o options) string {
-	switch {
-	case n.kind == timeKind:
-		return "*timestamppb.Timestamp"
-	case n.kind == durationKind:
-		return "*durationpb.Duration"
-	case !n.isSingle():
-		return "*" + b.messageType(n, o)
-	case b.proto.isEnum(n, o):
-		return "target." + b.enums[b.proto.enumName(n)].GoIdent.GoName
-	case n.kind == scalarKind:
-		return generatedType(n)
-	case n.kind == textKind:
-		return "string"
+	if f := b.bound.values[useOf(n, o)]; f != nil {
+		return b.scalarType(f)
 	}
-	return "[]byte"
+	return "*" + b.messageType(n, o)
 }
 
 func (b *generatedBridge) keyType(n *node, o options) string {
-	if b.proto.keyKind(n, o) == protoreflect.Int32Kind {
-		return "int32"
+	return b.scalarType(b.bound.keys[use{n, o}])
+}
+
+func (b *generatedBridge) scalarType(f protoreflect.FieldDescriptor) string {
+	switch f.Kind() {
+	case protoreflect.EnumKind:
+		return b.qualified(b.enums[f.Enum().FullName()].GoIdent)
+	case protoreflect.BytesKind:
+		return "[]byte"
 	}
-	return b.valueType(n.key, options{Encoding: o.KeyEncoding})
+	kind, _ := prototag.GoKind(f.Kind())
+	return kind.String()
 }
 
 // fieldType returns the Go type of a generated field that is not in a oneof.
@@ -117,6 +112,11 @@ func (n *node) isByValue() bool { return n.kind == scalarKind || n.kind == textK
 // isShared reports whether a field of the user's can simply be assigned.
 func (b *generatedBridge) isShared(n *node, o options) bool {
 	return (n.isCollection() || n.kind == pointerKind) && b.ownType(n.typ.Underlying()) == b.fieldType(n, o)
+}
+
+// codesItself reports whether n is a message of gogo's that the schema has as bytes.
+func (b *generatedBridge) codesItself(n *node) bool {
+	return n.kind == generatedKind && b.bound.values[use{node: n}] != nil
 }
 
 // hasPlainBytes reports whether n holds bytes that need no conversion.

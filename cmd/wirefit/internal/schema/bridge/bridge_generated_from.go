@@ -44,7 +44,7 @@ func (b *generatedBridge) fromRecord(n *node) {
 }
 
 func (b *generatedBridge) fromWrapper(dst, src string, n *node, o options) {
-	if n.isOptional() {
+	if !n.isCollection() {
 		b.fromField(dst, src+".Value", n, o)
 		return
 	}
@@ -104,6 +104,10 @@ func (b *generatedBridge) fromPresent(dst, src string, n *node, o options) {
 	switch {
 	case n.isSingle():
 		b.fromSingle(dst, src, b.valueType(n, o), n)
+	case b.codesItself(n):
+		b.failIf("err := "+dst+".Unmarshal("+src+"); err != nil", "%w", "err")
+	case n.kind == generatedKind:
+		b.Line("%s(%s, %s)", b.protoFunc("Merge"), address(dst), src)
 	case n.kind == timeKind:
 		b.failIf("err := "+src+".CheckValid(); err != nil", "%w", "err")
 		b.assign(dst, src+".AsTime()")

@@ -1,5 +1,12 @@
 package bridge
 
+import (
+	"go/types"
+	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+)
+
 // toFunction returns the function that fills the message for n.
 func (b *generatedBridge) toFunction(n *node, o options) string {
 	if n.isMessage() {
@@ -48,7 +55,7 @@ func (b *generatedBridge) toRecord(n *node) {
 }
 
 func (b *generatedBridge) toWrapper(dst, src string, n *node, o options) {
-	if n.isOptional() {
+	if !n.isCollection() {
 		b.toField(dst+".Value", src, n, o)
 		return
 	}
@@ -68,14 +75,57 @@ func (b *generatedBridge) toField(dst, src string, n *node, o options) {
 	case n.isCollection():
 		b.If(nonEmpty(src, n.typ), func() { b.toCollection(dst, src, n, o) })
 	default:
-		b.If(unlessZero(src, n), func() { b.toValue(dst, src, n, o) })
+		b.If(b.unlessZero(src, n), func() { b.toValue(dst, src, n, o) })
+		if n.kind == recordKind {
+			b.If(b.isEmpty(dst, n), func() { b.assign(dst, "nil") })
+		}
 	}
+}
+
+// isEmpty returns the condition under which the message m for a struct has no bytes.
+func (b *generatedBridge) isEmpty(m string, n *node) string {
+	var conditions []string
+	for _, g := range b.message(n, options{}).Fields {
+		value := m + "." + g.GoName
+		switch f := g.Desc; {
+		case g.Oneof != nil && !g.Oneof.Desc.IsSynthetic():
+			if g == g.Oneof.Fields[0] {
+				conditions = append(conditions, m+"."+g.Oneof.GoName+" == nil")
+			}
+		case f.HasPresence():
+			conditions = append(conditions, value+" == nil")
+		case f.Cardinality() == protoreflect.Repeated || f.Kind() == protoreflect.StringKind || f.Kind() == protoreflect.BytesKind:
+			conditions = append(conditions, "len("+value+") == 0")
+		case f.Kind() == protoreflect.BoolKind:
+			conditions = append(conditions, "!"+value)
+		case f.Kind() == protoreflect.FloatKind || f.Kind() == protoreflect.DoubleKind: // -0.0 is written
+			conditions = append(conditions, b.Qualifier("math")+".Float64bits(float64("+value+")) == 0")
+		default:
+			conditions = append(conditions, value+" == 0")
+		}
+	}
+	if n.unknown != nil {
+		conditions = append(conditions, "len("+m+".ProtoReflect().GetUnknown()) == 0")
+	}
+	return strings.Join(conditions, " && ")
 }
 
 // unlessZero returns the condition under which a field without presence is
 // written, if generated code would not leave its zero out by itself.
-func unlessZero(src string, n *node) string {
+func (b *generatedBridge) unlessZero(src string, n *node) string {
 	switch n.kind {
+	case generatedKind:
+		if !b.codesItself(n) {
+			return b.protoFunc("Size") + "(" + address(src) + ") > 0"
+		}
+	case textKind:
+		if b.bound.view.mirrored { // whose string holds the text of zero too
+			return ""
+		}
+		if !types.Comparable(n.typ) {
+			return "!" + b.Qualifier("reflect") + ".ValueOf(" + address(src) + ").Elem().IsZero()"
+		}
+		return "!isZero(" + bare(src) + ")"
 	case timeKind:
 		return "!" + src + ".IsZero()"
 	case byteArrayKind:
@@ -121,6 +171,13 @@ func (b *generatedBridge) toValue(dst, src string, n *node, o options) {
 	switch {
 	case n.isSingle():
 		b.toSingle(dst, b.valueType(n, o), src, n)
+	case b.codesItself(n):
+		data, err := b.temp("data"), b.temp("err")
+		b.Line("%s, %s := %s.Marshal()", data, err, src)
+		b.failIf(err+" != nil", "%w", err)
+		b.assign(dst, data)
+	case n.kind == generatedKind:
+		b.assign(dst, address(src))
 	case n.kind == timeKind:
 		b.Line("%s = timestamppb.New(%s)", dst, bare(src))
 		b.failIf("err := "+dst+".CheckValid(); err != nil", "%w", "err")

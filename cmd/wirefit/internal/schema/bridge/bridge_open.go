@@ -31,7 +31,7 @@ func generatedScalar(member prototag.OpenMember) string {
 
 // member returns the Go type that holds a member of Value, and its one field.
 func (b *generatedBridge) member(name string) (typ, field string) {
-	fields := b.message(b.proto.view.openList.elem, options{}).Fields
+	fields := b.message(b.bound.view.openList.elem, options{}).Fields
 	f := fields[slices.IndexFunc(prototag.OpenMembers, func(m prototag.OpenMember) bool { return m.Name == name })]
 	return "target." + f.GoIdent.GoName, f.GoName
 }
@@ -60,7 +60,7 @@ func (b *generatedBridge) toOpen() {
 	b.Block("switch v := (*src).(type)", func() {
 		b.Line("case nil:")
 		for _, member := range prototag.OpenMembers {
-			if n := b.proto.view.openCollection(member); n != nil {
+			if n := b.bound.view.openCollection(member); n != nil {
 				b.Line("case %s:\nwrapper := new(%s)", identity(n.typ), b.messageType(n, options{}))
 				b.toWrapper("wrapper", "v", n, options{})
 				b.setMember("dst", member.Name, "wrapper")
@@ -80,7 +80,7 @@ func (b *generatedBridge) fromOpen() {
 	b.Block("switch v := src.Kind.(type)", func() {
 		for _, member := range prototag.OpenMembers {
 			value := b.caseMember(member.Name)
-			if n := b.proto.view.openCollection(member); n != nil {
+			if n := b.bound.view.openCollection(member); n != nil {
 				b.Line("var held %s", identity(n.typ))
 				b.fromValue("held", value, n, options{})
 				b.assign("*dst", "held")

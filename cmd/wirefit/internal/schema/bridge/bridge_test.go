@@ -9,6 +9,7 @@ import (
 	"go/types"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -29,6 +30,12 @@ type program struct {
 	*testing.T
 	dir            string
 	imports, calls string
+	added          []added
+}
+
+type added struct {
+	id string
+	*Type
 }
 
 func TestBridgesRoundTrip(t *testing.T) {
@@ -47,11 +54,21 @@ func TestBridgesRoundTrip(t *testing.T) {
 	})
 	p.addPublicSamples()
 
-	p.write("main.go", fmt.Sprintf("package main\nimport (%q\n%s)\nfunc main() { edges()\n%s}", testModule+"/driver", p.imports, p.calls))
-	cmd := exec.CommandContext(t.Context(), "go", "run", "-gcflags="+testModule+"/...=-N -l", ".")
+	// The first program has the library print the schemas, from which the second is generated.
+	p.run("schemas/main.go", p.calls)
+	p.calls = "edges()\n"
+	for _, a := range p.added {
+		p.bind(a.id, a.Type)
+	}
+	p.run("main.go", p.calls)
+}
+
+func (p *program) run(file, body string) {
+	p.write(file, fmt.Sprintf("package main\nimport (%q\n%s)\nfunc main() {\n%s}", testModule+"/driver", p.imports, body))
+	cmd := exec.CommandContext(p.Context(), "go", "run", "-gcflags="+testModule+"/...=-N -l", "./"+path.Dir(file))
 	cmd.Dir = p.dir
 	if out, err := cmd.CombinedOutput(); err != nil || len(out) > 0 {
-		t.Errorf("%v\n%s", err, out)
+		p.Fatalf("%v\n%s", err, out)
 	}
 }
 
@@ -70,26 +87,45 @@ func (p *program) add(id string, pkg *types.Package, name string, samples [][]by
 	p.check(err)
 	toMirror, err := typ.BridgeToMirror("mirrored", base+"/mirror", name)
 	p.check(err)
-	toGenerated, err := typ.BridgeToGenerated("generated", id, base+"/target")
-	p.check(err)
-	text, message, err := typ.Proto(id)
-	p.check(err)
-	files, err := protofile.CompileText(map[string]string{id + ".proto": text})
-	p.check(err)
-	if first := files[0].Messages().Get(0).Name(); string(first) != message {
-		p.Errorf("%s: the root is %s, not %s", id, first, message)
+	p.check(protofile.Output{
+		"mirror/mirror.go": string(mirror), "mirrored/bridge.go": string(toMirror), "samples": string(bytes.Join(samples, []byte("\n"))),
+	}.Write(filepath.Join(p.dir, id)))
+	p.imports += fmt.Sprintf("m%s %q\n", id, base+"/mirrored")
+	p.calls += fmt.Sprintf("driver.WriteSchema[m%s.Own, m%[1]s.Target](%[1]q)\n", id)
+	p.added = append(p.added, added{id, typ})
+	return typ
+}
+
+// bind adds the bridge to the code for the schema that the library printed.
+func (p *program) bind(id string, typ *Type) {
+	files, err := protofile.Compile(os.DirFS(p.dir), id+"/own.proto")
+	own := err == nil
+	var bound *Binding
+	if own {
+		bound, err = typ.Bind(files[0].Messages().Get(0), nil)
+	} else {
+		files, err = protofile.Compile(os.DirFS(p.dir), id+"/mirror.proto")
+		p.check(err)
+		bound, err = typ.BindMirror(files[0].Messages().Get(0))
 	}
-	code, err := files.Go("module="+testModule, "M"+id+".proto="+base+"/target;pb")
+	p.check(err)
+	if typ.HasTags() && !own {
+		p.Errorf("%s has tags, and the library refuses it", id)
+	}
+	base := testModule + "/" + id
+	parameters := []string{"module=" + testModule, "M" + files[0].Path() + "=" + base + "/target;pb"}
+	for file, pkg := range bound.Imports {
+		parameters = append(parameters, "M"+file+"="+pkg)
+	}
+	code, err := files.Go(parameters...)
 	p.check(err)
 	p.check(code.Write(p.dir))
-	p.check(protofile.Output{
-		"mirror/mirror.go": string(mirror), "mirrored/bridge.go": string(toMirror), "generated/bridge.go": string(toGenerated),
-		"schema.proto": text, "samples": string(bytes.Join(samples, []byte("\n"))),
-	}.Write(filepath.Join(p.dir, id)))
-	p.imports += fmt.Sprintf("m%s %q\ng%[1]s %[3]q\n", id, base+"/mirrored", base+"/generated")
+	toGenerated, err := bound.Bridge("generated", files.Request(parameters...))
+	p.check(err)
+	p.write(id+"/generated/bridge.go", string(toGenerated))
+	p.imports += fmt.Sprintf("g%s %q\n", id, base+"/generated")
 	p.calls += fmt.Sprintf("driver.Run(driver.Case{%q, %v, %v}, driver.NewBridge(m%[1]s.To, m%[1]s.From), driver.NewBridge(g%[1]s.To, g%[1]s.From))\n",
-		id, typ.Numbered(), typ.Wrapped())
-	return typ
+		id, own, typ.Wrapped())
 }
 
 func (p *program) addZoo() {
@@ -108,9 +144,7 @@ func (p *program) addZoo() {
 			for i := range samples {
 				samples[i] = bytes.TrimSpace(samples[i])
 			}
-			if numbered := p.add("zoo"+root, zoo.Package, root, samples).Numbered(); numbered != (name == "numbered.go") {
-				p.Errorf("%s of %s: Numbered is %v", root, name, numbered)
-			}
+			p.add("zoo"+root, zoo.Package, root, samples)
 		}
 	}
 }
@@ -123,8 +157,8 @@ func (p *program) addSuite() {
 		if name := w.Type(); !added[name] {
 			added[name] = true
 			messages := w.Messages(1)
-			if !p.add("suite"+name, model.Package, name, messages[:min(len(messages), 20)]).Numbered() {
-				p.Errorf("the suite's %s is not Numbered", name)
+			if !p.add("suite"+name, model.Package, name, messages[:min(len(messages), 20)]).HasTags() {
+				p.Errorf("the suite's %s lacks tags", name)
 			}
 		}
 	}
@@ -138,8 +172,8 @@ func (p *program) addInferred(id string, messages [][]byte) {
 	p.write(id+"/model/model.go", string(src))
 	pkg, err := gotype.Check(p.Context(), testModule+"/"+id+"/model", map[string][]byte{"model.go": src})
 	p.check(err)
-	if typ := p.add(id, pkg, "Message", messages); typ.Numbered() == typ.Wrapped() {
-		p.Errorf("%s: Numbered and Wrapped are both %v", id, typ.Numbered())
+	if typ := p.add(id, pkg, "Message", messages); typ.HasTags() == typ.Wrapped() {
+		p.Errorf("%s: HasTags and Wrapped are both %v", id, typ.HasTags())
 	}
 }
 

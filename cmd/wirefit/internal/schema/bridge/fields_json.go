@@ -113,9 +113,12 @@ func numberFields(fields []*field) {
 			continue
 		}
 		taken[own.Number] = true
-		f.proto = prototag.Tag{Number: own.Number, Oneof: own.Oneof, Options: options{Encoding: own.Encoding, Nullable: own.Nullable}}
-		if checkTag(f.proto, f.node) != nil {
-			f.proto = prototag.Tag{Number: own.Number}
+		f.proto = prototag.Tag{Number: own.Number, Options: options{Nullable: own.Nullable}}
+		if f.kind == pointerKind {
+			f.proto.Oneof = own.Oneof
+		}
+		if chain := f.chain(); chain[len(chain)-1].takes(own.Encoding) {
+			f.proto.Encoding = own.Encoding
 		}
 	}
 	next := protowire.MinValidNumber
@@ -130,6 +133,11 @@ func numberFields(fields []*field) {
 		f.mayBeNull = slices.ContainsFunc(f.chain(), (*node).holdsMessagePointers)
 		f.proto = prototag.Tag{Number: next, Options: options{Nullable: f.mayBeNull}}
 	}
+}
+
+// takes reports whether n is an integer to which zigzag or fixed applies.
+func (n *node) takes(e prototag.Encoding) bool {
+	return n.kind == scalarKind && prototag.ProtoKind(n.basic(), e) != 0
 }
 
 // holdsMessagePointers reports whether n is a collection in which a nil takes the

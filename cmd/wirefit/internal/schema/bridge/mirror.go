@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -56,8 +57,8 @@ func (f *field) jsonTag() string {
 	return strings.Join(parts, ",")
 }
 
-// A mirror turns the nodes of a view into the types of a model, for printing as Go. Unlike
-// [Type.Model], it keeps the user's exact tags and standard types, and makes no enums.
+// A mirror turns the nodes of a view into the types of a model, for printing as Go. It keeps
+// the user's exact tags and standard types, and makes no enums.
 type mirror struct {
 	names    map[*node]string
 	declared map[*node]*schema.Type
@@ -112,6 +113,28 @@ func (m *mirror) modelType(n *node, o options) *schema.Type {
 	}
 	if n.isCollection() && n.elem.isOptional() {
 		t.Elem.NeverNil = !o.Nullable // which decides the tag
+	}
+	return t
+}
+
+var modelKinds = map[kind]schema.Kind{
+	openKind: schema.Open, numberKind: schema.Number, timeKind: schema.Time, durationKind: schema.Duration,
+	recordKind: schema.Record, scalarKind: schema.Scalar, textKind: schema.Scalar,
+	bytesKind: schema.Bytes, byteArrayKind: schema.Bytes, rawKind: schema.Raw, jsonKind: schema.Raw,
+	pointerKind: schema.Pointer, nullKind: schema.Pointer, promotedKind: schema.Pointer,
+	sliceKind: schema.List, arrayKind: schema.List, mapKind: schema.Map,
+}
+
+// shallowType returns n's type in a model, without its element or its fields.
+func (n *node) shallowType(o options) *schema.Type {
+	t := &schema.Type{Kind: modelKinds[n.kind], Nanos: n.kind == durationKind}
+	switch n.kind {
+	case textKind:
+		t.Basic = reflect.String
+	case scalarKind:
+		t.Basic, t.Encoding = n.basic(), o.Encoding
+	case mapKind:
+		t.Key = n.key.shallowType(options{Encoding: o.KeyEncoding})
 	}
 	return t
 }

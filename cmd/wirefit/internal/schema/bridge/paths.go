@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"cmp"
+	"go/types"
 	"regexp"
 	"slices"
 	"strconv"
@@ -55,12 +56,7 @@ func (t *Type) rewrite(path string, hidesKeys func(*node) bool) string {
 // which a schema written by hand would not. Fit keeps the wrappers only in the
 // fields where a sample has such a null.
 func (t *Type) Fit(samples [][]byte) {
-	nulls := map[*field]bool{}
-	for _, sample := range samples {
-		if c, err := jsonwalk.New(sample); err == nil {
-			findNulls(c, t.jsonRoot(), t.wrapper(), nulls)
-		}
-	}
+	nulls := t.nullsIn(samples)
 	for _, n := range t.mirror.nodes {
 		for _, f := range n.fields {
 			// An array has nil elements whenever JSON leaves it out or cuts it short.
@@ -69,6 +65,28 @@ func (t *Type) Fit(samples [][]byte) {
 			}
 		}
 	}
+}
+
+// HoldsNull returns a function that reports whether a sample has a null in place of a message,
+// within a field's slice or map.
+func (t *Type) HoldsNull(samples [][]byte) func(field *types.Var) bool {
+	found := map[*types.Var]bool{}
+	for f := range t.nullsIn(samples) {
+		if f != nil && len(f.path) > 0 {
+			found[f.path[len(f.path)-1].Origin()] = true
+		}
+	}
+	return func(field *types.Var) bool { return found[field.Origin()] }
+}
+
+func (t *Type) nullsIn(samples [][]byte) map[*field]bool {
+	nulls := map[*field]bool{}
+	for _, sample := range samples {
+		if c, err := jsonwalk.New(sample); err == nil {
+			findNulls(c, t.jsonRoot(), t.wrapper(), nulls)
+		}
+	}
+	return nulls
 }
 
 // findNulls consumes a value of type n that is inside the field in.

@@ -1,56 +1,45 @@
 // Package bridge writes the source that lets every codec take a Go type: a copy of the
-// type for code generators (its mirror), a .proto file, and conversions between the type
-// and each of those (the bridges). It also makes a [schema.Model] of the type.
+// type for code generators (its mirror), and conversions (the bridges) between the type and
+// that copy or a message of protoc-gen-go.
 //
-// It works from go/types, since the user's type is not linked into the command. A type has
-// two views, that of encoding/json and that of wirefit/proto, and all text is printed from
-// one of them. The rules for tags and embedding are the library's own.
+// It works from go/types, since the user's type is not linked into the command. It does not
+// decide what a type is in Protobuf: a bridge follows the schema that the library prints.
 package bridge
 
 import (
 	"cmp"
-	"errors"
 	"go/types"
+	"slices"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/naming"
 )
 
 // A Type is a Go type, ready to be described.
 type Type struct {
-	root     types.Type
-	pkg      *types.Package
-	name     string
-	mirror   *view
-	numbered *view // nil unless the type's own tags describe it
+	root   types.Type
+	pkg    *types.Package
+	name   string
+	alias  string // by which other packages know it
+	mirror *view
 }
 
-// New describes root, which is pkg.name. If the type cannot be encoded, the methods
-// that need an encoding return the error.
+// New describes root, which is pkg.name. If the type cannot be encoded,
+// the methods that need an encoding return the error.
 func New(root types.Type, pkg *types.Package, name string) *Type {
-	t := &Type{root: root, pkg: pkg, name: name, mirror: newView(root, name, true)}
-	if v := newView(root, name, false); v.err == nil && v.root.kind == recordKind {
-		t.numbered = v
-	}
+	return &Type{root: root, pkg: pkg, name: name, alias: name, mirror: newMirrorView(root, name)}
+}
+
+// KnownAs sets the name under which the type's package exports it, and returns t.
+func (t *Type) KnownAs(alias string) *Type {
+	t.alias = alias
 	return t
 }
 
-// IsGenerated reports whether the type is a message of protoc-gen-go, or a dynamic one.
-func (t *Type) IsGenerated() bool { return gotype.IsGenerated(t.root) }
-
-// Numbered reports whether wirefit/proto takes the type as it is: it is a
-// struct, and all fields within it have valid numbers.
-func (t *Type) Numbered() bool { return t.numbered != nil || t.IsGenerated() }
-
-// wire returns the view whose Protobuf encoding is measured.
-func (t *Type) wire() (*view, error) {
-	switch {
-	case t.numbered != nil:
-		return t.numbered, nil
-	case t.IsGenerated():
-		return nil, errors.New(t.name + " is a generated message that only its own .proto file describes")
-	}
-	return t.mirror, t.mirror.err
+// HasTags reports whether the type is a struct in which every field that JSON has, at any
+// depth, has a protobuf tag.
+func (t *Type) HasTags() bool {
+	untagged := func(f *field) bool { return f.tags.Get("protobuf") == "" }
+	return !slices.ContainsFunc(t.mirror.nodes, func(n *node) bool { return slices.ContainsFunc(n.fields, untagged) })
 }
 
 func checkNames(pkgName, rootName string) error {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
 // declare returns the type T of some declarations, in which ' stands for a back quote.
@@ -86,10 +87,9 @@ func TestErrorsNameTheField(t *testing.T) {
 	} {
 		typ := declare(t, declarations)
 		_, _, mirrorErr := typ.Mirror("m", "Root")
-		_, _, protoErr := typ.Proto("p")
 		_, toMirrorErr := typ.BridgeToMirror("b", "m", "Root")
-		_, toGeneratedErr := typ.BridgeToGenerated("b", "p", "g")
-		for _, err := range []error{mirrorErr, protoErr, toMirrorErr, toGeneratedErr} {
+		_, toGeneratedErr := typ.BindMirror(nil)
+		for _, err := range []error{mirrorErr, toMirrorErr, toGeneratedErr} {
 			if !strings.Contains(fmt.Sprint(err), want) {
 				t.Errorf("%s: got %v, want %s", declarations, err, want)
 			}
@@ -102,44 +102,27 @@ func TestErrorsNameTheField(t *testing.T) {
 	}
 }
 
-func TestTagsThatAreNotNumbered(t *testing.T) {
-	for _, fields := range []string{
-		`A int`, `A int 'protobuf:"0"'`, `A int 'protobuf:"19000"'`, `A, B int 'protobuf:"1"'`, `a int 'protobuf:"1"'`,
-		`A uint 'protobuf:"1,zigzag"'`, `A []T 'protobuf:"1,fixed"'`, `A int 'protobuf:"1,oneof=k"'`, `A int 'protobuf:"1,packed"'`,
-		`A int 'protobuf:"fixed32,1"'`, `A [2]int 'protobuf:"1"'`, `A struct{ b int } 'protobuf:"1"'`, `A int 'protobuf:",unknown"'`,
+func TestHasTags(t *testing.T) {
+	for declarations, want := range map[string]bool{
+		`type T struct{ A []U 'protobuf:"1"'; b int }; type U struct{ C int 'protobuf:"1"' }`: true,
+		`type T struct{ A []U 'protobuf:"1"' }; type U struct{ C int }`:                       false,
+		`type T []int`: false,
 	} {
-		typ := declare(t, "type T struct{"+fields+"}")
-		if _, _, err := typ.Proto("p"); typ.Numbered() || err != nil {
-			t.Errorf("%s: Numbered is %v, and the mirror's schema gives %v", fields, typ.Numbered(), err)
+		if got := declare(t, declarations).HasTags(); got != want {
+			t.Errorf("%s: got %v", declarations, got)
 		}
 	}
 }
 
-func TestIsGenerated(t *testing.T) {
-	for spec, want := range map[string]bool{
-		"google.golang.org/protobuf/types/known/structpb.Value":        true,
-		"google.golang.org/protobuf/types/known/timestamppb.Timestamp": true,
-		"google.golang.org/protobuf/types/dynamicpb.Message":           true,
-		"time.Time": false,
-	} {
-		l, err := gotype.Load(t.Context(), ".", spec)
+func TestBindRefusesAnotherSchema(t *testing.T) {
+	typ := declare(t, `type T struct{ A []int 'protobuf:"1"' }`)
+	for _, fields := range []string{"int64 a = 1;", "repeated int64 a = 2;", "repeated T a = 1;", "repeated int64 a = 1; bool b = 2;"} {
+		files, err := protofile.CompileText(map[string]string{"t.proto": `syntax = "proto3"; message T {` + fields + "}"})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if typ := New(l.Type, l.Package, l.Name); typ.IsGenerated() != want || typ.Numbered() != want {
-			t.Errorf("%s: IsGenerated is %v, Numbered %v", spec, typ.IsGenerated(), typ.Numbered())
-		}
-	}
-}
-
-func TestStructThatEmbedsAGeneratedMessage(t *testing.T) {
-	const message = `; type M struct{ ID int64 'protobuf:"varint,1,opt"' }; func (*M) ProtoReflect() any { return nil }`
-	for declaration, numbered := range map[string]bool{
-		`type T struct{ M 'protobuf:"1"'; N int 'protobuf:"2"' }`: true,
-		`type T struct{ M; N int 'protobuf:"2"' }`:                false,
-	} {
-		if typ := declare(t, declaration+message); typ.IsGenerated() || typ.Numbered() != numbered {
-			t.Errorf("%s: IsGenerated is %v, Numbered %v", declaration, typ.IsGenerated(), typ.Numbered())
+		if _, err := typ.Bind(files[0].Messages().Get(0), nil); !strings.Contains(fmt.Sprint(err), "no conversion can be written") {
+			t.Errorf("%s: got %v", fields, err)
 		}
 	}
 }

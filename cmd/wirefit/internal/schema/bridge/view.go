@@ -17,6 +17,7 @@ const (
 	numberKind
 	timeKind
 	durationKind
+	generatedKind // a generated message within a plain struct
 	recordKind
 
 	scalarKind
@@ -104,9 +105,10 @@ type field struct {
 }
 
 // A view is a type as encoding/json sees it, which is what the mirror declares,
-// or else as wirefit/proto does.
+// or else by its protobuf tags.
 type view struct {
 	mirrored bool
+	tags     map[*types.Var]reflect.StructTag // in place of the declared ones
 	root     *node
 	nodes    []*node // in the order in which they were found
 	faithful bool
@@ -119,23 +121,19 @@ type view struct {
 	structs  int
 }
 
-func newView(root types.Type, name string, mirrored bool) *view {
-	v := &view{mirrored: mirrored, faithful: true, byType: map[string]*node{}, building: map[*node]int{}}
+func newMirrorView(root types.Type, name string) *view {
+	v := &view{mirrored: true, faithful: true, byType: map[string]*node{}, building: map[*node]int{}}
 	whole := &field{name: name, label: name}
 	v.root = v.node(root, nil, whole)
-	if mirrored && v.root.kind != recordKind {
+	if v.root.kind != recordKind {
 		whole.node, whole.name, whole.jsonKey = v.root, "Value", "value"
 		v.root = &node{kind: recordKind, typ: root, fields: []*field{whole}, nameHint: name}
 		v.nodes, v.faithful = append([]*node{v.root}, v.nodes...), false
 	}
 	// Tags depend on what fields hold, which in a cycle is not known any earlier.
 	for _, n := range v.nodes {
-		if mirrored {
-			v.adaptFields(n.fields)
-			numberFields(n.fields)
-		} else {
-			v.checkFields(n.fields)
-		}
+		v.adaptFields(n.fields)
+		numberFields(n.fields)
 	}
 	return v
 }
@@ -185,6 +183,10 @@ func (v *view) fill(n *node) {
 	if v.mirrored && v.useMethods(n) {
 		return
 	}
+	if !v.mirrored && gotype.IsAnyGenerated(n.typ) {
+		n.kind = generatedKind
+		return
+	}
 	switch t := n.typ.Underlying().(type) {
 	case *types.Struct:
 		n.kind = recordKind
@@ -192,18 +194,18 @@ func (v *view) fill(n *node) {
 		if v.mirrored {
 			v.addJSONFields(n)
 		} else {
-			v.addProtoFields(n)
+			v.addTaggedFields(n, t, nil)
 		}
 		v.structs--
+		v.useText(n, len(n.fields) == 0 && n.unknown == nil && t.NumFields() > 0)
 	case *types.Pointer:
 		n.kind = pointerKind
 		n.elem = v.node(t.Elem(), n, n.via)
 	case *types.Slice:
 		v.fillList(n, t.Elem(), sliceKind, bytesKind)
 	case *types.Array:
-		if v.fillList(n, t.Elem(), arrayKind, byteArrayKind); n.kind == arrayKind && !v.mirrored {
-			v.fail(n.via, "an array has no mapping unless it holds bytes")
-		}
+		v.fillList(n, t.Elem(), arrayKind, byteArrayKind)
+		v.useText(n, n.kind == arrayKind)
 		v.faithful = v.faithful && n.kind != arrayKind
 	case *types.Map:
 		n.kind = mapKind
@@ -226,6 +228,7 @@ func (v *view) fillLeaf(n *node) {
 	switch face, isInterface := n.typ.Underlying().(*types.Interface); {
 	case isBasic(n.typ, types.IsBoolean|types.IsInteger|types.IsFloat|types.IsString):
 		n.kind = scalarKind
+	case v.useText(n, !isInterface):
 	case !isInterface:
 		v.fail(n.via, "%s cannot be encoded: tag the field json:\"-\" to leave it out", written)
 	case !face.Empty():
@@ -261,7 +264,8 @@ func (v *view) mapKey(t types.Type, parent *node) *node {
 	switch text := gotype.HasMethod(t, "MarshalText") && gotype.HasMethod(t, "UnmarshalText"); {
 	case isBasic(t, types.IsString):
 		v.faithful = v.faithful && !gotype.HasMethod(t, "UnmarshalText")
-	case v.mirrored && text && pointee(t) == nil && !types.IsInterface(t):
+	case !v.mirrored && isBasic(t, types.IsInteger|types.IsBoolean):
+	case text && pointee(t) == nil && !types.IsInterface(t):
 		key.kind, v.faithful = textKind, false
 	case !isBasic(t, types.IsInteger|types.IsBoolean):
 		key.kind = textKind

@@ -30,8 +30,20 @@ func (b Bridge[Own, Target]) back(c *Target) *Own {
 	return own
 }
 
-// A Case is what package bridge said of a type. Its folder has the files samples and
-// schema.proto.
+// WriteSchema puts the library's schema for a type in own.proto, or else that for its mirror
+// in mirror.proto. A list at the top has no tag to make it nullable, so it takes its mirror too.
+func WriteSchema[Own, Mirror any](dir string) {
+	name := "/own.proto"
+	text, err := proto.Schema(new(Own), dir)
+	if t := reflect.TypeFor[Own](); err != nil || t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Pointer {
+		name, text = "/mirror.proto", must(proto.Schema(new(Mirror), dir))
+	}
+	check(os.WriteFile(dir+name, []byte(text), 0o600))
+}
+
+var sorting = must(proto.New(proto.Config{Deterministic: true}))
+
+// A Case is a type whose folder has the file samples. Numbered says that the library takes it.
 type Case struct {
 	Dir               string
 	Numbered, Wrapped bool
@@ -43,21 +55,13 @@ func Run[Own, Mirror, Message any](c Case, mirror Bridge[Own, Mirror], generated
 			fmt.Printf("%s: %.3000v\n", c.Dir, failure)
 		}
 	}()
-	var described any = new(Mirror)
-	if c.Numbered {
-		described = new(Own)
-	} else if _, err := proto.Marshal(new(Own)); err == nil && !c.Wrapped {
-		panic("wirefit/proto takes the type, but it is not Numbered")
-	}
-	same("the schema", must(os.ReadFile(c.Dir+"/schema.proto")), []byte(must(proto.Schema(described, c.Dir))))
-
 	// plain is the way through wirefit/proto.
 	plain := Bridge[Own, []byte]{
 		To: func(own *Own) (*[]byte, error) {
 			if c.Numbered {
-				return new(must(proto.Marshal(own))), nil
+				return new(must(sorting.Marshal(own))), nil
 			}
-			return new(must(proto.Marshal(must(mirror.To(own))))), nil
+			return new(must(sorting.Marshal(must(mirror.To(own))))), nil
 		},
 		From: func(wire *[]byte, own *Own) error {
 			if c.Numbered {
@@ -91,8 +95,8 @@ func Run[Own, Mirror, Message any](c Case, mirror Bridge[Own, Mirror], generated
 		check(official.Unmarshal(*wire, any(message).(official.Message)))
 		same("from wirefit/proto to protobuf-go", text(generated.back(message)), kept)
 
-		wire = new(must(official.Marshal(any(must(generated.To(own))).(official.Message))))
-		same("from protobuf-go to wirefit/proto", text(plain.back(wire)), kept)
+		converted := any(must(generated.To(own))).(official.Message)
+		same("protobuf-go's bytes", must(official.MarshalOptions{Deterministic: true}.Marshal(converted)), *wire)
 		same("the value after all that", text(own), original)
 	}
 }

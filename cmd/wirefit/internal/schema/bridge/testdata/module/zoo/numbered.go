@@ -5,7 +5,11 @@ package zoo
 import (
 	"database/sql"
 	"encoding/json"
+	"math/big"
+	"net/netip"
 	"time"
+
+	"google.golang.org/protobuf/types/known/apipb"
 )
 
 type (
@@ -135,4 +139,38 @@ type Names struct {
 	ProtoMessage struct {
 		Kind int `protobuf:"1"`
 	} `protobuf:"12"`
+}
+
+// sample: {"Color":"red"}
+// sample: {"Addr":"10.0.0.1","Color":"green","Sum":7,"Sums":[1,null,0],"ByAddr":{"::1":"red"},"Inner":{"F":-0.0,"Color":"red"}}
+// sample: {"Color":"red","Coded":{"N":3},"Codeds":[{"N":0},{"N":1}],"API":{"name":"a"},"Method":{"name":"m"},"Mixins":[{"root":"r"}]}
+type Held struct {
+	Addr   netip.Addr           `protobuf:"1"`
+	Color  Color                `protobuf:"2"`
+	Sum    big.Int              `protobuf:"3"`
+	Sums   []*big.Int           `protobuf:"4"`
+	ByAddr map[netip.Addr]Color `protobuf:"5"`
+	Inner  struct {
+		F     float64 `protobuf:"1"`
+		Color Color   `json:",omitempty" protobuf:"2"`
+	} `protobuf:"6"`
+	Coded  Coded          `protobuf:"7"`
+	Codeds []*Coded       `protobuf:"8"`
+	API    *apipb.Api     `protobuf:"9"`
+	Method apipb.Method   `protobuf:"10"`
+	Mixins []*apipb.Mixin `protobuf:"11"`
+}
+
+// Coded has the methods of a Kubernetes type.
+type Coded struct{ N byte }
+
+func (c *Coded) Reset()                                       { *c = Coded{} }
+func (c *Coded) Size() int                                    { return 2 }
+func (c *Coded) Marshal() ([]byte, error)                     { return []byte{8, c.N}, nil }
+func (c *Coded) MarshalTo(dst []byte) (int, error)            { return copy(dst, []byte{8, c.N}), nil }
+func (c *Coded) MarshalToSizedBuffer(dst []byte) (int, error) { return c.MarshalTo(dst[len(dst)-2:]) }
+
+func (c *Coded) Unmarshal(data []byte) error {
+	c.N = data[1]
+	return nil
 }
