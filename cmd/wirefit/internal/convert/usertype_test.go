@@ -42,6 +42,11 @@ func (f *Fuse) UnmarshalJSON(data []byte) error {
 	panic("a bad fuse")
 }
 
+type Stamp int
+
+func (Stamp) MarshalBinary() ([]byte, error) { return []byte{1}, nil }
+func (*Stamp) UnmarshalBinary([]byte) error  { return os.ErrInvalid }
+
 type Account struct {
 	Share *big.Float ~json:"share,omitempty"~
 	Since time.Time  ~json:"since,omitzero"~
@@ -49,6 +54,7 @@ type Account struct {
 	Token Token      ~json:"token,omitempty"~
 	Open  any        ~json:"open,omitempty"~
 	Fuse  Fuse       ~json:"fuse,omitempty"~
+	Stamp Stamp      ~json:"stamp,omitempty"~
 }
 `
 
@@ -106,6 +112,10 @@ func TestLossesThroughAType(t *testing.T) {
 		if err != nil || string(out) != test.out || strings.Join(lost, ", ") != test.lost {
 			t.Errorf("%s: got %s, losing %q (%v); want %s, losing %q", test.in, out, lost, err, test.out, test.lost)
 		}
+	}
+	unreadable := mapping.Conversion{Program: o.user.Program, From: json, To: msgpack}
+	if _, _, err := unreadable.Convert(t.Context(), []byte(`{"stamp":1}`)); err == nil || !strings.Contains(err.Error(), "cannot read what it writes") {
+		t.Errorf("a value that cannot be read back: %v", err)
 	}
 	if _, err := o.user.conversion(nil)(nil, []byte(`{"tags":[]}`)); !errors.As(err, new(*loss.Error)) {
 		t.Errorf("a loss that is not accepted: %v", err)

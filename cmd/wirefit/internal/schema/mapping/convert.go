@@ -3,20 +3,13 @@ package mapping
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"regexp"
 	"strings"
 
-	"google.golang.org/protobuf/encoding/protowire"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protopath"
-	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/mapping/typeserver"
 )
@@ -42,8 +35,8 @@ func (c Conversion) Convert(ctx context.Context, record []byte) (converted []byt
 		lost, err = changesOfJSON(record, response.Back)
 	case c.Message != nil:
 		lost, err = unknownFields(c.Message, record)
-	case len(response.Back) < len(record):
-		lost = []loss.Error{lossOf(typeserver.Loss{Kind: typeserver.Unknown})}
+	default:
+		lost = droppedFields(record, response.Back, jsonwalk.Root, 0)
 	}
 	for _, l := range response.Losses {
 		lost = append(lost, lossOf(l))
@@ -123,37 +116,4 @@ func reasonFor(kind loss.Kind, c jsondiff.Change) string {
 		return "an empty value comes back as missing"
 	}
 	return c.Before + " comes back as " + c.After
-}
-
-func unknownFields(message protoreflect.MessageDescriptor, record []byte) (lost []loss.Error, err error) {
-	m := dynamicpb.NewMessage(message)
-	if err := protocheck.Unmarshal(proto.UnmarshalOptions{AllowPartial: true}, record, m); err != nil {
-		return nil, Refusal(err.Error())
-	}
-	err = protorange.Options{Stable: true}.Range(m, func(at protopath.Values) error {
-		if last := at.Index(-1); last.Step.Kind() == protopath.UnknownAccessStep {
-			for rest := last.Value.Bytes(); len(rest) > 0; {
-				number, _, size := protowire.ConsumeField(rest) // it has been parsed
-				reason := fmt.Sprintf("%s has no field %d of that wire type", at.Index(-2).Value.Message().Descriptor().Name(), number)
-				lost, rest = append(lost, loss.Error{Path: pathOf(at.Path), Reason: reason, Kind: loss.Field}), rest[size:]
-			}
-		}
-		return nil
-	}, nil)
-	return lost, err
-}
-
-func pathOf(steps protopath.Path) string {
-	path := jsonwalk.Root
-	for _, step := range steps {
-		switch step.Kind() {
-		case protopath.FieldAccessStep:
-			path += jsonwalk.KeyStep(string(step.FieldDescriptor().Name()))
-		case protopath.ListIndexStep:
-			path += jsonwalk.Element
-		case protopath.MapIndexStep:
-			path += jsonwalk.AnyKey
-		}
-	}
-	return path
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"math/big"
 	"reflect"
 	"slices"
@@ -59,8 +60,10 @@ func (s *server) convert(r *Request, response *Response) (err error) {
 		return err
 	}
 	back := reflect.New(root.reflect)
-	switch {
-	case recovered(func() error { return to.unmarshal(response.Data, back.Interface()) }) != nil:
+	switch err := recovered(func() error { return to.unmarshal(response.Data, back.Interface()) }); {
+	case err != nil && r.To != JSON: // other programs may read JSON that is meant only for them
+		return fmt.Errorf("the type cannot read what it writes: %w", err)
+	case err != nil:
 		response.Losses = append(response.Losses, Loss{Kind: Unreadable})
 	case r.From == JSON && strict == nil:
 		return response.setBack(r.Data, from, back)
@@ -69,7 +72,9 @@ func (s *server) convert(r *Request, response *Response) (err error) {
 		if root.Class == Generated {
 			c.format = Proto
 		}
-		c.compare(v.Elem(), back.Elem())
+		if !c.writesAlike(v.Interface(), back.Interface()) {
+			c.compare(v.Elem(), back.Elem())
+		}
 		response.Losses = append(response.Losses, c.losses...)
 	}
 	if r.From == Proto {
@@ -153,14 +158,15 @@ func (c *comparison) compare(a, b reflect.Value) {
 // may hold one number in several ways.
 func (c *comparison) compareWhole(a, b reflect.Value) {
 	x, y := addressable(a).Addr().Interface(), addressable(b).Addr().Interface()
-	if reflect.DeepEqual(x, y) {
-		return
-	}
-	was, errWas := codecs[c.format].marshal(x)
-	is, errIs := codecs[c.format].marshal(y)
-	if errWas != nil || errIs != nil || !bytes.Equal(was, is) {
+	if !reflect.DeepEqual(x, y) && !c.writesAlike(x, y) {
 		c.lose(Changed)
 	}
+}
+
+func (c *comparison) writesAlike(x, y any) bool {
+	was, errWas := codecs[c.format].marshal(x)
+	is, errIs := codecs[c.format].marshal(y)
+	return errWas == nil && errIs == nil && bytes.Equal(was, is)
 }
 
 // sameNumber reports whether two values of different types are one number.
