@@ -101,7 +101,7 @@ func TestTag(t *testing.T) {
 		{"tag --type ./p.Named -w", exitUsage, "", "with the tags, example.com/m/p would not compile", false},
 		{"tag --type ./p.Hook", exitFailure, "--- a/p/p.go\n+++ b/p/p.go\n", "p.Hook.Call holds func()", false},
 		{"tag --type ./p.Keyed", exitFailure, `protobuf:"1"`, "Keyed needs more than numbers: proto: ", false},
-		{"tag --type ./p.Root -w", exitOK, "", "wirefit: Numbered 19 fields in 1 file.\n", true},
+		{"tag --type ./p.Root -w", exitOK, "", "for a nil within Items.", true},
 	} {
 		code, stdout, stderr := run(t.Context(), nil, step.args)
 		if code != step.code || !strings.Contains(stdout, step.stdout) || step.stdout == "" && stdout != "" ||

@@ -79,7 +79,7 @@ func (p *plan) followNew(u use, old protoreflect.FieldDescriptor) {
 	}
 	switch {
 	case !p.readsField(u.member.Type(), old, &tag.Options, 0):
-		p.note("%s gets a new number, since a %s cannot read what number %d held.", u.label(), typeName(u.member.Type()), old.Number())
+		p.note("%s gets a new number, since %s cannot read what number %d held.", u.label(), typeName(u.member.Type()), old.Number())
 	case u.wanted.Number != 0 && u.wanted != tag:
 		p.report(Conflict, u.at, u.label(), fmt.Sprintf("is both %q and %q in %s", u.wanted.Short(), tag.Short(), previousSchema),
 			"declare the field in each struct that has it, in place of sharing it")

@@ -4,7 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gomodule"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 )
 
@@ -44,24 +45,14 @@ func readModules(user *gotype.Loaded, reached []*field) (*source, error) {
 	if err := s.addWorkspace(user.WorkFile); err != nil {
 		return nil, err
 	}
-	var paths []string
-	for root := range s.modules {
-		// A folder that cannot be read holds nothing that the go command builds.
-		_ = filepath.WalkDir(root+string(filepath.Separator), func(file string, entry fs.DirEntry, _ error) error {
-			switch {
-			case entry == nil || filepath.Clean(file) == root:
-			case entry.IsDir() && isPassedOver(file, reached):
-				return filepath.SkipDir
-			case strings.HasSuffix(file, ".go") && !isIgnored(entry.Name()):
-				paths = append(paths, file)
-			}
-			return nil
-		})
+	holdsField := func(dir string) bool {
+		return slices.ContainsFunc(reached, func(f *field) bool { return strings.HasPrefix(f.at.path, dir+string(filepath.Separator)) })
 	}
-	slices.Sort(paths)
-	for _, file := range paths {
-		if syntax, err := parser.ParseFile(s.positions, file, nil, parser.SkipObjectResolution); err == nil {
-			s.addFile(s.importPath(filepath.Dir(file)), syntax)
+	for _, root := range slices.Sorted(maps.Keys(s.modules)) {
+		for _, file := range gomodule.GoFiles(root, holdsField) {
+			if syntax, err := parser.ParseFile(s.positions, file, nil, parser.SkipObjectResolution); err == nil {
+				s.addFile(s.importPath(filepath.Dir(file)), syntax)
+			}
 		}
 	}
 	return s, nil
@@ -92,26 +83,12 @@ func (s *source) addWorkspace(workFile string) error {
 	return nil
 }
 
-func isIgnored(name string) bool { return name[0] == '.' || name[0] == '_' }
-
-// isPassedOver reports whether "./..." leaves out a folder, and the type has no field in it.
-func isPassedOver(dir string, reached []*field) bool {
-	name := filepath.Base(dir)
-	return name == "vendor" || hasGoMod(dir) || (name == "testdata" || name == "node_modules" || isIgnored(name)) &&
-		!slices.ContainsFunc(reached, func(f *field) bool { return strings.HasPrefix(f.at.path, dir+string(filepath.Separator)) })
-}
-
-func hasGoMod(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "go.mod"))
-	return err == nil
-}
-
 // importPath returns that of a folder in the user's modules, and "" for any other.
 func (s *source) importPath(dir string) string {
 	if module, ok := s.modules[dir]; ok {
 		return module
 	}
-	if parent := filepath.Dir(dir); parent != dir && filepath.Base(dir) != "vendor" && !hasGoMod(dir) {
+	if parent := filepath.Dir(dir); parent != dir && filepath.Base(dir) != "vendor" && !gomodule.IsRoot(dir) {
 		if above := s.importPath(parent); above != "" {
 			return path.Join(above, filepath.Base(dir))
 		}

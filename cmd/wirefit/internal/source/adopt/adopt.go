@@ -92,7 +92,7 @@ func Plan(ctx context.Context, r Request) (*Result, error) {
 	}
 	defer os.RemoveAll(j.scratch)
 	j.readFiles()
-	j.findImports(named)
+	j.findImports(namedBy(r.Patterns, named))
 
 	b, err := j.settle(ctx)
 	if err != nil {
@@ -117,7 +117,7 @@ func Plan(ctx context.Context, r Request) (*Result, error) {
 		}
 	}
 	if tests > 0 {
-		result.Notes = append(result.Notes, fmt.Sprintf("Left encoding/json in %s, so that it checks the change.", text.Count(tests, "test file")))
+		result.Notes = append(result.Notes, fmt.Sprintf("Left %s in tests, where the original package checks the change.", text.Count(tests, "import")))
 	}
 	slices.SortStableFunc(result.Left, func(a, b Left) int { return cmp.Compare(a.Path, b.Path) })
 	return result, nil

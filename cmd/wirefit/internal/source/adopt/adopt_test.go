@@ -122,6 +122,9 @@ func TestWhatIsLeft(t *testing.T) {
 		"dot.go":          {"package p\nimport . \"encoding/json\"\nvar _ = Valid", "dot import"},
 		"other/a.go":      {std + "type conn struct{ d *json.Decoder }", "this build leaves out"},
 		"other/a_aix.go":  {std + "var _ = conn{json.NewDecoder(nil)}", "cannot be checked"},
+		"aix/a_aix.go":    {std + "var _ = json.Valid", adopted},
+		"script.go":       {"//go:build ignore\n\n" + std + "var _ = json.Valid", "constraint ignore"},
+		"alone/a_test.go": {pb + "var _ = protojson.Format", testReason},
 		"broken/a.go":     {std + "var d *json.Decoder = 1", "does not compile"},
 		"options.go":      {pb + "var options = protojson.MarshalOptions{Indent: \" \"}", adopted},
 		"options_test.go": {pb + "var _ = protojson.Format", adopted},
@@ -164,7 +167,7 @@ func TestWhatIsLeft(t *testing.T) {
 // The module's test passes only with the loops, the defaults and the printf check of its old go line.
 func TestOldModuleWithVendorFolder(t *testing.T) {
 	u := newTree(t, map[string]string{
-		"go.mod":     "module example.com/m\ngo 1.20\nrequire example.com/lib v1.0.0\nreplace example.com/lib => ./lib",
+		"go.mod":     "module example.com/m\ngo 1.20\ntoolchain go1.21.0\nrequire example.com/lib v1.0.0\nreplace example.com/lib => ./lib",
 		"lib/go.mod": "module example.com/lib\ngo 1.20",
 		"lib/lib.go": "package lib",
 		"a.go":       "package p\nimport (\"encoding/json\"; _ \"example.com/lib\")\nvar marshal = json.Marshal",

@@ -34,6 +34,7 @@ func (b *build) note(format string, args ...any) {
 func (j *job) settle(ctx context.Context) (*build, error) {
 	var before map[string]gomodule.Failure
 	for {
+		j.alignTests()
 		b := &build{sources: map[*file][]byte{}, oldGo: map[string]string{}}
 		for _, c := range j.imports {
 			if c.reason == "" {
@@ -55,6 +56,23 @@ func (j *job) settle(ctx context.Context) (*build, error) {
 		}
 		if again, err := j.retreat(failures, before); !again {
 			return b, err
+		}
+	}
+}
+
+// alignTests gives a test Wirefit's protojson just if the code that it tests has that. It may
+// compare their text, to which the original adds spaces at random.
+func (j *job) alignTests() {
+	for _, test := range j.imports {
+		if !test.follows || test.reason != "" && test.reason != testReason {
+			continue
+		}
+		test.reason = testReason
+		for _, c := range j.imports {
+			tested := c.pkg.Dir == test.pkg.Dir || test.importOf(c.pkg.Types.Path()) != nil
+			if tested && !c.isTest() && c.replacement == test.replacement && c.reason == "" {
+				test.reason = ""
+			}
 		}
 	}
 }
@@ -129,16 +147,15 @@ func (j *job) blame(path string, line int, message string, adopted []*candidate)
 	if strings.Contains(message, protojsonPackage.name) {
 		r = protojsonPackage
 	}
-	message, _, _ = strings.Cut(strings.ReplaceAll(message, strconv.Quote(r.to), "wirefit/"+r.name), " (")
 	for _, c := range j.imports {
 		switch {
 		case c.Path != path || c.replacement != r || !c.shares:
 		case c.reason == testReason: // it must follow the code that it tests
-			c.reason = ""
+			c.reason, c.follows = "", false
 			return true
 		case slices.Contains(adopted, c):
 			if c.reason == "" {
-				c.reason = fmt.Sprintf("it would not compile, since it exchanges a %s with code that keeps the original: %s", r.typeNames(), message)
+				c.reason = fmt.Sprintf("it would not compile, since it exchanges a %s with code that keeps the original", r.typeNames())
 				c.line = c.originalLine(line)
 			}
 			return true

@@ -12,8 +12,10 @@ import (
 	"go/token"
 	"go/version"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gocmd"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gomodule"
@@ -44,7 +46,7 @@ func (j *job) keepLanguage(ctx context.Context, b *build) error {
 			continue
 		case version.Compare(old, "go1.22") < 0 && noticesLoopVariables(f):
 			reason = loopReason
-		case refused[f.Path]:
+		case refused[fileID(f.pkg.Types.Path(), f.Path)]:
 			reason = vetReason
 		default:
 			continue
@@ -63,7 +65,8 @@ func (j *job) keepLanguage(ctx context.Context, b *build) error {
 	return nil
 }
 
-// newlyRefused returns the files in which the printf check of go test finds fault only under the new go line.
+// newlyRefused returns the fileID of each file in which the printf check of go test finds fault
+// only under the new go line.
 func (j *job) newlyRefused(ctx context.Context, b *build) (map[string]bool, error) {
 	if !slices.ContainsFunc(slices.Collect(maps.Values(b.oldGo)), func(from string) bool { return version.Compare("go"+from, "go1.26") < 0 }) {
 		return nil, nil
@@ -84,6 +87,13 @@ func (j *job) newlyRefused(ctx context.Context, b *build) (map[string]bool, erro
 
 var lineAndColumn = regexp.MustCompile(`:\d+:\d+$`)
 
+// fileID names a file without its folder. Under -trimpath, go vet may answer from its cache with
+// the folder of another copy of the module.
+func fileID(pkg, path string) string {
+	pkg, _, _ = strings.Cut(pkg, " [")
+	return strings.TrimSuffix(pkg, "_test") + "/" + filepath.Base(path)
+}
+
 type finding struct{ Posn, Message string }
 
 func (j *job) vet(ctx context.Context, b *build) (findings []finding, err error) {
@@ -100,10 +110,12 @@ func (j *job) vet(ctx context.Context, b *build) (findings []finding, err error)
 		if err := d.Decode(&packages); err != nil {
 			return nil, fmt.Errorf("go vet: %w", err)
 		}
-		for _, p := range packages {
+		for name, p := range packages {
 			var found []finding
 			if json.Unmarshal(p.Printf, &found) == nil { // else it is why the package was not checked
-				findings = append(findings, found...)
+				for _, one := range found {
+					findings = append(findings, finding{fileID(name, one.Posn), one.Message})
+				}
 			}
 		}
 	}

@@ -3,68 +3,11 @@ package adopt
 import (
 	"fmt"
 	"go/ast"
-	"go/parser"
 	"go/types"
-	"os"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 )
-
-// A file is one of the user's Go files.
-type file struct {
-	*gotype.File
-	pkg  *gotype.Package
-	info *types.Info
-	// unbuilt is set if build constraints leave the file out. Its info then knows only the
-	// names that it declares itself.
-	unbuilt bool
-}
-
-func (f *file) isTest() bool { return strings.HasSuffix(f.Path, "_test.go") }
-
-func (f *file) importOf(path string) *ast.ImportSpec {
-	if i := slices.IndexFunc(f.Syntax.Imports, func(spec *ast.ImportSpec) bool { return importPath(spec) == path }); i >= 0 {
-		return f.Syntax.Imports[i]
-	}
-	return nil
-}
-
-func importPath(spec *ast.ImportSpec) string {
-	path, _ := strconv.Unquote(spec.Path.Value) // a malformed one matches nothing
-	return path
-}
-
-func (j *job) readFiles() {
-	for _, pkg := range j.Packages {
-		for _, f := range pkg.Files {
-			j.files = append(j.files, &file{File: f, pkg: pkg, info: pkg.Info})
-		}
-		for _, path := range pkg.Ignored {
-			if f := j.readUnbuilt(path); f != nil {
-				f.pkg, j.files = pkg, append(j.files, f)
-			}
-		}
-	}
-}
-
-// readUnbuilt returns nil for a file that is not Go, such as a template.
-func (j *job) readUnbuilt(path string) *file {
-	source, err := os.ReadFile(path)
-	if err != nil {
-		return nil
-	}
-	syntax, err := parser.ParseFile(j.Positions, path, source, parser.ParseComments|parser.SkipObjectResolution)
-	if err != nil {
-		return nil
-	}
-	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{}}
-	config := types.Config{Error: func(error) {}}
-	_, _ = config.Check(syntax.Name.Name, j.Positions, []*ast.File{syntax}, info) // it lacks its imports and its package
-	return &file{File: &gotype.File{Path: path, Source: source, Syntax: syntax}, info: info, unbuilt: true}
-}
 
 // A candidate is one file's import of a package that the library replaces.
 type candidate struct {
@@ -72,7 +15,8 @@ type candidate struct {
 	*replacement
 	named bool // the request covers it
 	// shares is set unless each value of one of the ownTypes stays in the function that makes it.
-	shares bool
+	shares  bool
+	follows bool // it is a test that changes if the code under test does
 
 	reason string // why it is left; empty while it is to be changed
 	line   int    // what the reason is about
@@ -81,15 +25,14 @@ type candidate struct {
 // testReason holds unless the test would not compile.
 const testReason = "it is a test"
 
-func (j *job) findImports(named *gotype.Program) {
+func (j *job) findImports(isNamed func(dir string) bool) {
 	for _, f := range j.files {
 		for _, r := range replacements {
 			spec := f.importOf(r.from)
 			if spec == nil || spec.Name != nil && spec.Name.Name == "_" {
 				continue
 			}
-			c := &candidate{file: f, replacement: r}
-			c.named = slices.ContainsFunc(named.Packages, func(p *gotype.Package) bool { return p.Named && p.Dir == f.pkg.Dir })
+			c := &candidate{file: f, replacement: r, named: isNamed(f.pkg.Dir)}
 			c.shares = c.sharesValues(spec)
 			j.imports = append(j.imports, c)
 			at, reason := c.obstacle(spec)
@@ -112,6 +55,8 @@ func (j *job) findImports(named *gotype.Program) {
 
 func (r *replacement) typeNames() string { return r.name + "." + strings.Join(r.ownTypes, " or ") }
 
+var ignoreConstraint = regexp.MustCompile(`(?m)^//(go:| \+)build ignore\b`)
+
 // obstacle returns what is known to speak against the change without compiling it.
 func (c *candidate) obstacle(spec *ast.ImportSpec) (at ast.Node, reason string) {
 	switch {
@@ -119,6 +64,8 @@ func (c *candidate) obstacle(spec *ast.ImportSpec) (at ast.Node, reason string) 
 		return spec, "it was not named"
 	case ast.IsGenerated(c.Syntax):
 		return spec, "it is generated"
+	case c.unbuilt && ignoreConstraint.Match(c.Source):
+		return spec, "it has the build constraint ignore, so go.mod does not provide for it"
 	case spec.Name != nil && spec.Name.Name == ".":
 		return spec, "it has a dot import, to which Wirefit's package would add names"
 	case c.importOf(c.to) != nil:
@@ -135,9 +82,8 @@ func (c *candidate) obstacle(spec *ast.ImportSpec) (at ast.Node, reason string) 
 		}
 		return reason == ""
 	})
-	// A test may compare the text of protojson with that of the code under test, so those two go together.
-	if reason == "" && c.isTest() && c.replacement == jsonPackage {
-		reason = testReason
+	if reason == "" && c.isTest() {
+		reason, c.follows = testReason, c.replacement == protojsonPackage
 	}
 	return at, reason
 }

@@ -5,6 +5,7 @@ package tag
 import (
 	"context"
 	"fmt"
+	"go/types"
 	"maps"
 	"slices"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/mapping"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/numbering"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // A Result is a change that has not been made yet.
@@ -43,8 +45,16 @@ func Plan(ctx context.Context, dir, spec string, previous protoreflect.MessageDe
 		return nil, err
 	}
 	r := &Result{Name: user.Name}
-	if r.Result, err = numbering.Assign(user, numbering.Options{Previous: previous}); err != nil {
+	var neverNil []string
+	nullable := func(field *types.Var) bool {
+		neverNil = append(neverNil, field.Name())
+		return false
+	}
+	if r.Result, err = numbering.Assign(user, numbering.Options{Previous: previous, Nullable: nullable}); err != nil {
 		return nil, err
+	}
+	if len(neverNil) > 0 && previous == nil {
+		r.Notes = append(r.Notes, "Encoding fails for a nil within "+text.List(neverNil, 5)+". Where one can occur, add the option nullable before any message is stored.")
 	}
 	if len(r.Edits) > 0 {
 		if err := checkCompiles(ctx, user.ModuleDir, r.Edits); err != nil {
