@@ -53,7 +53,7 @@ func (p *plan) rewrite(s *source) error {
 		switch {
 		case s.importPath(filepath.Dir(path)) == "":
 			p.lock(edit, "is declared outside your module", convert+", or add the tags in its own module")
-		case ast.IsGenerated(syntax):
+		case goedit.IsGenerated(syntax):
 			p.lock(edit, "is declared in a generated file", "have its generator write the tags, or "+convert)
 		default:
 			p.Edits = append(p.Edits, edit)

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/goedit"
 )
 
 // A candidate is one file's import of a package that the library replaces.
@@ -62,7 +64,7 @@ func (c *candidate) obstacle(spec *ast.ImportSpec) (at ast.Node, reason string) 
 	switch {
 	case !c.named:
 		return spec, "it was not named"
-	case ast.IsGenerated(c.Syntax):
+	case goedit.IsGenerated(c.Syntax):
 		return spec, "it is generated"
 	case c.unbuilt && ignoreConstraint.Match(c.Source):
 		return spec, "it has the build constraint ignore, so go.mod does not provide for it"
