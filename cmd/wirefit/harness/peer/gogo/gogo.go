@@ -12,9 +12,9 @@ import (
 // A tableDriven message was generated without the plugins marshaler and unmarshaler. These
 // are the methods that the runtime's Marshal and Unmarshal call on it.
 type tableDriven interface {
-	XXX_Size() int                                              //nolint:revive // named by the generator
-	XXX_Marshal(dst []byte, deterministic bool) ([]byte, error) //nolint:revive // likewise
-	XXX_Unmarshal(data []byte) error                            //nolint:revive // likewise
+	XXX_Size() int
+	XXX_Marshal(dst []byte, deterministic bool) ([]byte, error)
+	XXX_Unmarshal(data []byte) error
 }
 
 // Codec calls a message's own methods.
