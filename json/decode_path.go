@@ -1,10 +1,11 @@
 package json
 
 import (
-	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 )
 
 // The path of a value is found only after an error, from its offset, so that

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
+	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/estimate/protoshape"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -35,7 +36,9 @@ func (d *decoder) extension(m *message, base mem.Pointer, name string, start, i,
 	}
 	*seen = append(*seen, number)
 	alone, target := m.layout.Reflect(m.typ.New()), m.layout.Reflect(base)
-	d.charge(protoshape.OfField(xt.TypeDescriptor()), d.src[i:end])
+	if estimate.Worthwhile(len(d.src), d.maxMemory) {
+		d.alloc.Charge(estimate.JSON(protoshape.OfField(xt.TypeDescriptor()), d.src[i:end]))
+	}
 	if !d.handOver(alone.Interface(), "{"+d.src[start:end]+"}", depthLeft+1) {
 		return failed
 	}

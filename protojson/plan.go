@@ -2,6 +2,7 @@ package protojson
 
 import (
 	"reflect"
+	"slices"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -24,7 +25,7 @@ type message struct {
 	seenBits int          // alwaysSeen, and one for each field and each oneof
 
 	typ     *mem.Type
-	layout  *protomodel.Message // nil if the form is foreign
+	layout  *protomodel.Message // may be nil if the form is foreign
 	zero    mem.Pointer         // what is written for a nil message
 	density mem.Density
 }
@@ -118,7 +119,7 @@ func compile(t reflect.Type) *message {
 		return m
 	}
 	m := &message{form: foreignForm, typ: mem.TypeOf(t), layout: protomodel.Of(t)}
-	if messages[t] = m; m.layout == nil {
+	if messages[t] = m; m.layout == nil || slices.ContainsFunc(m.layout.Fields, holdsOtherStruct) {
 		return m
 	}
 	count := len(m.layout.Fields)
@@ -140,6 +141,16 @@ func compile(t reflect.Type) *message {
 		m.useKernel()
 	}
 	return m
+}
+
+// holdsOtherStruct is true of a field whose type lacks the methods of a message, as those of
+// Kubernetes do. Protobuf-go takes such a value only within another.
+func holdsOtherStruct(f *protomodel.Field) bool {
+	if f.Value.Descriptor.Message() == nil {
+		return false
+	}
+	_, err := asMessage(reflect.New(f.Value.Type.Reflect).Interface())
+	return err != nil
 }
 
 // noField is expected where no field is. Its pattern matches nothing.

@@ -83,7 +83,9 @@ func (d *decoder) byReference(m proto.Message, i, depthLeft int) int {
 	if end < 0 {
 		return failed
 	}
-	d.charge(protoshape.Of(m.ProtoReflect().Descriptor()), d.src[i:end])
+	if estimate.Worthwhile(len(d.src), d.maxMemory) {
+		d.alloc.Charge(estimate.JSON(protoshape.Of(m.ProtoReflect().Descriptor()), d.src[i:end]))
+	}
 	if !d.handOver(m, d.src[i:end], depthLeft) {
 		return failed
 	}
@@ -94,13 +96,6 @@ func (d *decoder) byReference(m proto.Message, i, depthLeft int) int {
 func (d *decoder) extent(i int) int {
 	end, _ := simd.SkipValue(d.src, i, len(d.src))
 	return end
-}
-
-// charge counts what protobuf-go will allocate for a value.
-func (d *decoder) charge(shape *estimate.Shape, text string) {
-	if estimate.Worthwhile(len(d.src), d.maxMemory) {
-		d.alloc.Charge(estimate.JSON(shape, text))
-	}
 }
 
 // handOver requires that depthLeft is not zero, which would mean the default.

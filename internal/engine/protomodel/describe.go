@@ -21,7 +21,7 @@ func describe(t reflect.Type) *Message {
 	if !typeinfo.IsMessage(t) || t.NumField() == 0 || t.Field(0).Name != "state" {
 		return nil
 	}
-	sample, isMessage := reflect.New(t).Interface().(proto.Message)
+	sample, isMessage := reflect.TypeAssert[proto.Message](reflect.New(t))
 	unknown, _ := t.FieldByName("unknownFields")
 	if !isMessage || unknown.Type != bytesType {
 		return nil

@@ -1059,6 +1059,168 @@ func (x *Names) GetRenamedEnum() Renamed {
 	return Renamed_RENAMED_NONE
 }
 
+type Flat struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Text  string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	Large int64                  `protobuf:"varint,2,opt,name=large,proto3" json:"large,omitempty"`
+	Child *Flat                  `protobuf:"bytes,3,opt,name=child,proto3" json:"child,omitempty"`
+	Hash  uint64                 `protobuf:"varint,4,opt,name=hash,proto3" json:"hash,omitempty"`
+	Small int32                  `protobuf:"varint,5,opt,name=small,proto3" json:"small,omitempty"`
+	// Types that are valid to be assigned to Choice:
+	//
+	//	*Flat_Left
+	//	*Flat_Right
+	Choice        isFlat_Choice `protobuf_oneof:"choice"`
+	Count         uint32        `protobuf:"varint,8,opt,name=count,proto3" json:"count,omitempty"`
+	Ratio         float64       `protobuf:"fixed64,9,opt,name=ratio,proto3" json:"ratio,omitempty"`
+	Done          bool          `protobuf:"varint,10,opt,name=done,proto3" json:"done,omitempty"`
+	Ids           []int64       `protobuf:"varint,11,rep,packed,name=ids,proto3" json:"ids,omitempty"`
+	Tags          []string      `protobuf:"bytes,12,rep,name=tags,proto3" json:"tags,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Flat) Reset() {
+	*x = Flat{}
+	mi := &file_json_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Flat) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Flat) ProtoMessage() {}
+
+func (x *Flat) ProtoReflect() protoreflect.Message {
+	mi := &file_json_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Flat.ProtoReflect.Descriptor instead.
+func (*Flat) Descriptor() ([]byte, []int) {
+	return file_json_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Flat) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Flat) GetLarge() int64 {
+	if x != nil {
+		return x.Large
+	}
+	return 0
+}
+
+func (x *Flat) GetChild() *Flat {
+	if x != nil {
+		return x.Child
+	}
+	return nil
+}
+
+func (x *Flat) GetHash() uint64 {
+	if x != nil {
+		return x.Hash
+	}
+	return 0
+}
+
+func (x *Flat) GetSmall() int32 {
+	if x != nil {
+		return x.Small
+	}
+	return 0
+}
+
+func (x *Flat) GetChoice() isFlat_Choice {
+	if x != nil {
+		return x.Choice
+	}
+	return nil
+}
+
+func (x *Flat) GetLeft() string {
+	if x != nil {
+		if x, ok := x.Choice.(*Flat_Left); ok {
+			return x.Left
+		}
+	}
+	return ""
+}
+
+func (x *Flat) GetRight() int32 {
+	if x != nil {
+		if x, ok := x.Choice.(*Flat_Right); ok {
+			return x.Right
+		}
+	}
+	return 0
+}
+
+func (x *Flat) GetCount() uint32 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *Flat) GetRatio() float64 {
+	if x != nil {
+		return x.Ratio
+	}
+	return 0
+}
+
+func (x *Flat) GetDone() bool {
+	if x != nil {
+		return x.Done
+	}
+	return false
+}
+
+func (x *Flat) GetIds() []int64 {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+func (x *Flat) GetTags() []string {
+	if x != nil {
+		return x.Tags
+	}
+	return nil
+}
+
+type isFlat_Choice interface {
+	isFlat_Choice()
+}
+
+type Flat_Left struct {
+	Left string `protobuf:"bytes,6,opt,name=left,proto3,oneof"`
+}
+
+type Flat_Right struct {
+	Right int32 `protobuf:"varint,7,opt,name=right,proto3,oneof"`
+}
+
+func (*Flat_Left) isFlat_Choice() {}
+
+func (*Flat_Right) isFlat_Choice() {}
+
 var File_json_proto protoreflect.FileDescriptor
 
 const file_json_proto_rawDesc = "" +
@@ -1240,7 +1402,22 @@ const file_json_proto_rawDesc = "" +
 	"Na_name_that_is_longer_than_any_vector_of_sixty_four_bytes_can_hold_at_one_time\x18\v \x01(\x05R>aNameThatIsLongerThanAnyVectorOfSixtyFourBytesCanHoldAtOneTime\x12/\n" +
 	"\aaliased\x18\f \x01(\x0e2\x15.wirefit.test.AliasedR\aaliased\x12/\n" +
 	"\aaliases\x18\r \x03(\x0e2\x15.wirefit.test.AliasedR\aaliases\x128\n" +
-	"\frenamed_enum\x18\x0e \x01(\x0e2\x15.wirefit.test.RenamedR\vrenamedEnum*i\n" +
+	"\frenamed_enum\x18\x0e \x01(\x0e2\x15.wirefit.test.RenamedR\vrenamedEnum\"\xa2\x02\n" +
+	"\x04Flat\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +
+	"\x05large\x18\x02 \x01(\x03R\x05large\x12(\n" +
+	"\x05child\x18\x03 \x01(\v2\x12.wirefit.test.FlatR\x05child\x12\x12\n" +
+	"\x04hash\x18\x04 \x01(\x04R\x04hash\x12\x14\n" +
+	"\x05small\x18\x05 \x01(\x05R\x05small\x12\x14\n" +
+	"\x04left\x18\x06 \x01(\tH\x00R\x04left\x12\x16\n" +
+	"\x05right\x18\a \x01(\x05H\x00R\x05right\x12\x14\n" +
+	"\x05count\x18\b \x01(\rR\x05count\x12\x14\n" +
+	"\x05ratio\x18\t \x01(\x01R\x05ratio\x12\x12\n" +
+	"\x04done\x18\n" +
+	" \x01(\bR\x04done\x12\x10\n" +
+	"\x03ids\x18\v \x03(\x03R\x03ids\x12\x12\n" +
+	"\x04tags\x18\f \x03(\tR\x04tagsB\b\n" +
+	"\x06choice*i\n" +
 	"\aAliased\x12\x10\n" +
 	"\fALIASED_NONE\x10\x00\x12\x11\n" +
 	"\rALIASED_FIRST\x10\x01\x12\x12\n" +
@@ -1268,149 +1445,151 @@ func file_json_proto_rawDescGZIP() []byte {
 }
 
 var file_json_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_json_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_json_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_json_proto_goTypes = []any{
 	(Aliased)(0),                   // 0: wirefit.test.Aliased
 	(Renamed)(0),                   // 1: wirefit.test.Renamed
 	(*WellKnown)(nil),              // 2: wirefit.test.WellKnown
 	(*Names)(nil),                  // 3: wirefit.test.Names
-	nil,                            // 4: wirefit.test.WellKnown.MapAnyEntry
-	nil,                            // 5: wirefit.test.WellKnown.MapTimestampEntry
-	nil,                            // 6: wirefit.test.WellKnown.MapDurationEntry
-	nil,                            // 7: wirefit.test.WellKnown.MapMaskEntry
-	nil,                            // 8: wirefit.test.WellKnown.MapEmptyEntry
-	nil,                            // 9: wirefit.test.WellKnown.MapStructEntry
-	nil,                            // 10: wirefit.test.WellKnown.MapListEntry
-	nil,                            // 11: wirefit.test.WellKnown.MapValueEntry
-	nil,                            // 12: wirefit.test.WellKnown.MapNullEntry
-	nil,                            // 13: wirefit.test.WellKnown.MapBoolEntry
-	nil,                            // 14: wirefit.test.WellKnown.MapInt32Entry
-	nil,                            // 15: wirefit.test.WellKnown.MapInt64Entry
-	nil,                            // 16: wirefit.test.WellKnown.MapUint32Entry
-	nil,                            // 17: wirefit.test.WellKnown.MapUint64Entry
-	nil,                            // 18: wirefit.test.WellKnown.MapFloatEntry
-	nil,                            // 19: wirefit.test.WellKnown.MapDoubleEntry
-	nil,                            // 20: wirefit.test.WellKnown.MapStringEntry
-	nil,                            // 21: wirefit.test.WellKnown.MapBytesEntry
-	(*anypb.Any)(nil),              // 22: google.protobuf.Any
-	(*timestamppb.Timestamp)(nil),  // 23: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),    // 24: google.protobuf.Duration
-	(*fieldmaskpb.FieldMask)(nil),  // 25: google.protobuf.FieldMask
-	(*emptypb.Empty)(nil),          // 26: google.protobuf.Empty
-	(*structpb.Struct)(nil),        // 27: google.protobuf.Struct
-	(*structpb.ListValue)(nil),     // 28: google.protobuf.ListValue
-	(*structpb.Value)(nil),         // 29: google.protobuf.Value
-	(structpb.NullValue)(0),        // 30: google.protobuf.NullValue
-	(*wrapperspb.BoolValue)(nil),   // 31: google.protobuf.BoolValue
-	(*wrapperspb.Int32Value)(nil),  // 32: google.protobuf.Int32Value
-	(*wrapperspb.Int64Value)(nil),  // 33: google.protobuf.Int64Value
-	(*wrapperspb.UInt32Value)(nil), // 34: google.protobuf.UInt32Value
-	(*wrapperspb.UInt64Value)(nil), // 35: google.protobuf.UInt64Value
-	(*wrapperspb.FloatValue)(nil),  // 36: google.protobuf.FloatValue
-	(*wrapperspb.DoubleValue)(nil), // 37: google.protobuf.DoubleValue
-	(*wrapperspb.StringValue)(nil), // 38: google.protobuf.StringValue
-	(*wrapperspb.BytesValue)(nil),  // 39: google.protobuf.BytesValue
+	(*Flat)(nil),                   // 4: wirefit.test.Flat
+	nil,                            // 5: wirefit.test.WellKnown.MapAnyEntry
+	nil,                            // 6: wirefit.test.WellKnown.MapTimestampEntry
+	nil,                            // 7: wirefit.test.WellKnown.MapDurationEntry
+	nil,                            // 8: wirefit.test.WellKnown.MapMaskEntry
+	nil,                            // 9: wirefit.test.WellKnown.MapEmptyEntry
+	nil,                            // 10: wirefit.test.WellKnown.MapStructEntry
+	nil,                            // 11: wirefit.test.WellKnown.MapListEntry
+	nil,                            // 12: wirefit.test.WellKnown.MapValueEntry
+	nil,                            // 13: wirefit.test.WellKnown.MapNullEntry
+	nil,                            // 14: wirefit.test.WellKnown.MapBoolEntry
+	nil,                            // 15: wirefit.test.WellKnown.MapInt32Entry
+	nil,                            // 16: wirefit.test.WellKnown.MapInt64Entry
+	nil,                            // 17: wirefit.test.WellKnown.MapUint32Entry
+	nil,                            // 18: wirefit.test.WellKnown.MapUint64Entry
+	nil,                            // 19: wirefit.test.WellKnown.MapFloatEntry
+	nil,                            // 20: wirefit.test.WellKnown.MapDoubleEntry
+	nil,                            // 21: wirefit.test.WellKnown.MapStringEntry
+	nil,                            // 22: wirefit.test.WellKnown.MapBytesEntry
+	(*anypb.Any)(nil),              // 23: google.protobuf.Any
+	(*timestamppb.Timestamp)(nil),  // 24: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),    // 25: google.protobuf.Duration
+	(*fieldmaskpb.FieldMask)(nil),  // 26: google.protobuf.FieldMask
+	(*emptypb.Empty)(nil),          // 27: google.protobuf.Empty
+	(*structpb.Struct)(nil),        // 28: google.protobuf.Struct
+	(*structpb.ListValue)(nil),     // 29: google.protobuf.ListValue
+	(*structpb.Value)(nil),         // 30: google.protobuf.Value
+	(structpb.NullValue)(0),        // 31: google.protobuf.NullValue
+	(*wrapperspb.BoolValue)(nil),   // 32: google.protobuf.BoolValue
+	(*wrapperspb.Int32Value)(nil),  // 33: google.protobuf.Int32Value
+	(*wrapperspb.Int64Value)(nil),  // 34: google.protobuf.Int64Value
+	(*wrapperspb.UInt32Value)(nil), // 35: google.protobuf.UInt32Value
+	(*wrapperspb.UInt64Value)(nil), // 36: google.protobuf.UInt64Value
+	(*wrapperspb.FloatValue)(nil),  // 37: google.protobuf.FloatValue
+	(*wrapperspb.DoubleValue)(nil), // 38: google.protobuf.DoubleValue
+	(*wrapperspb.StringValue)(nil), // 39: google.protobuf.StringValue
+	(*wrapperspb.BytesValue)(nil),  // 40: google.protobuf.BytesValue
 }
 var file_json_proto_depIdxs = []int32{
-	22, // 0: wirefit.test.WellKnown.one_any:type_name -> google.protobuf.Any
-	23, // 1: wirefit.test.WellKnown.one_timestamp:type_name -> google.protobuf.Timestamp
-	24, // 2: wirefit.test.WellKnown.one_duration:type_name -> google.protobuf.Duration
-	25, // 3: wirefit.test.WellKnown.one_mask:type_name -> google.protobuf.FieldMask
-	26, // 4: wirefit.test.WellKnown.one_empty:type_name -> google.protobuf.Empty
-	27, // 5: wirefit.test.WellKnown.one_struct:type_name -> google.protobuf.Struct
-	28, // 6: wirefit.test.WellKnown.one_list:type_name -> google.protobuf.ListValue
-	29, // 7: wirefit.test.WellKnown.one_value:type_name -> google.protobuf.Value
-	30, // 8: wirefit.test.WellKnown.one_null:type_name -> google.protobuf.NullValue
-	31, // 9: wirefit.test.WellKnown.one_bool:type_name -> google.protobuf.BoolValue
-	32, // 10: wirefit.test.WellKnown.one_int32:type_name -> google.protobuf.Int32Value
-	33, // 11: wirefit.test.WellKnown.one_int64:type_name -> google.protobuf.Int64Value
-	34, // 12: wirefit.test.WellKnown.one_uint32:type_name -> google.protobuf.UInt32Value
-	35, // 13: wirefit.test.WellKnown.one_uint64:type_name -> google.protobuf.UInt64Value
-	36, // 14: wirefit.test.WellKnown.one_float:type_name -> google.protobuf.FloatValue
-	37, // 15: wirefit.test.WellKnown.one_double:type_name -> google.protobuf.DoubleValue
-	38, // 16: wirefit.test.WellKnown.one_string:type_name -> google.protobuf.StringValue
-	39, // 17: wirefit.test.WellKnown.one_bytes:type_name -> google.protobuf.BytesValue
-	30, // 18: wirefit.test.WellKnown.opt_null:type_name -> google.protobuf.NullValue
-	22, // 19: wirefit.test.WellKnown.rep_any:type_name -> google.protobuf.Any
-	23, // 20: wirefit.test.WellKnown.rep_timestamp:type_name -> google.protobuf.Timestamp
-	24, // 21: wirefit.test.WellKnown.rep_duration:type_name -> google.protobuf.Duration
-	25, // 22: wirefit.test.WellKnown.rep_mask:type_name -> google.protobuf.FieldMask
-	26, // 23: wirefit.test.WellKnown.rep_empty:type_name -> google.protobuf.Empty
-	27, // 24: wirefit.test.WellKnown.rep_struct:type_name -> google.protobuf.Struct
-	28, // 25: wirefit.test.WellKnown.rep_list:type_name -> google.protobuf.ListValue
-	29, // 26: wirefit.test.WellKnown.rep_value:type_name -> google.protobuf.Value
-	30, // 27: wirefit.test.WellKnown.rep_null:type_name -> google.protobuf.NullValue
-	31, // 28: wirefit.test.WellKnown.rep_bool:type_name -> google.protobuf.BoolValue
-	32, // 29: wirefit.test.WellKnown.rep_int32:type_name -> google.protobuf.Int32Value
-	33, // 30: wirefit.test.WellKnown.rep_int64:type_name -> google.protobuf.Int64Value
-	34, // 31: wirefit.test.WellKnown.rep_uint32:type_name -> google.protobuf.UInt32Value
-	35, // 32: wirefit.test.WellKnown.rep_uint64:type_name -> google.protobuf.UInt64Value
-	36, // 33: wirefit.test.WellKnown.rep_float:type_name -> google.protobuf.FloatValue
-	37, // 34: wirefit.test.WellKnown.rep_double:type_name -> google.protobuf.DoubleValue
-	38, // 35: wirefit.test.WellKnown.rep_string:type_name -> google.protobuf.StringValue
-	39, // 36: wirefit.test.WellKnown.rep_bytes:type_name -> google.protobuf.BytesValue
-	4,  // 37: wirefit.test.WellKnown.map_any:type_name -> wirefit.test.WellKnown.MapAnyEntry
-	5,  // 38: wirefit.test.WellKnown.map_timestamp:type_name -> wirefit.test.WellKnown.MapTimestampEntry
-	6,  // 39: wirefit.test.WellKnown.map_duration:type_name -> wirefit.test.WellKnown.MapDurationEntry
-	7,  // 40: wirefit.test.WellKnown.map_mask:type_name -> wirefit.test.WellKnown.MapMaskEntry
-	8,  // 41: wirefit.test.WellKnown.map_empty:type_name -> wirefit.test.WellKnown.MapEmptyEntry
-	9,  // 42: wirefit.test.WellKnown.map_struct:type_name -> wirefit.test.WellKnown.MapStructEntry
-	10, // 43: wirefit.test.WellKnown.map_list:type_name -> wirefit.test.WellKnown.MapListEntry
-	11, // 44: wirefit.test.WellKnown.map_value:type_name -> wirefit.test.WellKnown.MapValueEntry
-	12, // 45: wirefit.test.WellKnown.map_null:type_name -> wirefit.test.WellKnown.MapNullEntry
-	13, // 46: wirefit.test.WellKnown.map_bool:type_name -> wirefit.test.WellKnown.MapBoolEntry
-	14, // 47: wirefit.test.WellKnown.map_int32:type_name -> wirefit.test.WellKnown.MapInt32Entry
-	15, // 48: wirefit.test.WellKnown.map_int64:type_name -> wirefit.test.WellKnown.MapInt64Entry
-	16, // 49: wirefit.test.WellKnown.map_uint32:type_name -> wirefit.test.WellKnown.MapUint32Entry
-	17, // 50: wirefit.test.WellKnown.map_uint64:type_name -> wirefit.test.WellKnown.MapUint64Entry
-	18, // 51: wirefit.test.WellKnown.map_float:type_name -> wirefit.test.WellKnown.MapFloatEntry
-	19, // 52: wirefit.test.WellKnown.map_double:type_name -> wirefit.test.WellKnown.MapDoubleEntry
-	20, // 53: wirefit.test.WellKnown.map_string:type_name -> wirefit.test.WellKnown.MapStringEntry
-	21, // 54: wirefit.test.WellKnown.map_bytes:type_name -> wirefit.test.WellKnown.MapBytesEntry
-	22, // 55: wirefit.test.WellKnown.pick_any:type_name -> google.protobuf.Any
-	23, // 56: wirefit.test.WellKnown.pick_timestamp:type_name -> google.protobuf.Timestamp
-	24, // 57: wirefit.test.WellKnown.pick_duration:type_name -> google.protobuf.Duration
-	25, // 58: wirefit.test.WellKnown.pick_mask:type_name -> google.protobuf.FieldMask
-	26, // 59: wirefit.test.WellKnown.pick_empty:type_name -> google.protobuf.Empty
-	27, // 60: wirefit.test.WellKnown.pick_struct:type_name -> google.protobuf.Struct
-	28, // 61: wirefit.test.WellKnown.pick_list:type_name -> google.protobuf.ListValue
-	29, // 62: wirefit.test.WellKnown.pick_value:type_name -> google.protobuf.Value
-	30, // 63: wirefit.test.WellKnown.pick_null:type_name -> google.protobuf.NullValue
-	31, // 64: wirefit.test.WellKnown.pick_bool:type_name -> google.protobuf.BoolValue
-	32, // 65: wirefit.test.WellKnown.pick_int32:type_name -> google.protobuf.Int32Value
-	33, // 66: wirefit.test.WellKnown.pick_int64:type_name -> google.protobuf.Int64Value
-	34, // 67: wirefit.test.WellKnown.pick_uint32:type_name -> google.protobuf.UInt32Value
-	35, // 68: wirefit.test.WellKnown.pick_uint64:type_name -> google.protobuf.UInt64Value
-	36, // 69: wirefit.test.WellKnown.pick_float:type_name -> google.protobuf.FloatValue
-	37, // 70: wirefit.test.WellKnown.pick_double:type_name -> google.protobuf.DoubleValue
-	38, // 71: wirefit.test.WellKnown.pick_string:type_name -> google.protobuf.StringValue
-	39, // 72: wirefit.test.WellKnown.pick_bytes:type_name -> google.protobuf.BytesValue
+	23, // 0: wirefit.test.WellKnown.one_any:type_name -> google.protobuf.Any
+	24, // 1: wirefit.test.WellKnown.one_timestamp:type_name -> google.protobuf.Timestamp
+	25, // 2: wirefit.test.WellKnown.one_duration:type_name -> google.protobuf.Duration
+	26, // 3: wirefit.test.WellKnown.one_mask:type_name -> google.protobuf.FieldMask
+	27, // 4: wirefit.test.WellKnown.one_empty:type_name -> google.protobuf.Empty
+	28, // 5: wirefit.test.WellKnown.one_struct:type_name -> google.protobuf.Struct
+	29, // 6: wirefit.test.WellKnown.one_list:type_name -> google.protobuf.ListValue
+	30, // 7: wirefit.test.WellKnown.one_value:type_name -> google.protobuf.Value
+	31, // 8: wirefit.test.WellKnown.one_null:type_name -> google.protobuf.NullValue
+	32, // 9: wirefit.test.WellKnown.one_bool:type_name -> google.protobuf.BoolValue
+	33, // 10: wirefit.test.WellKnown.one_int32:type_name -> google.protobuf.Int32Value
+	34, // 11: wirefit.test.WellKnown.one_int64:type_name -> google.protobuf.Int64Value
+	35, // 12: wirefit.test.WellKnown.one_uint32:type_name -> google.protobuf.UInt32Value
+	36, // 13: wirefit.test.WellKnown.one_uint64:type_name -> google.protobuf.UInt64Value
+	37, // 14: wirefit.test.WellKnown.one_float:type_name -> google.protobuf.FloatValue
+	38, // 15: wirefit.test.WellKnown.one_double:type_name -> google.protobuf.DoubleValue
+	39, // 16: wirefit.test.WellKnown.one_string:type_name -> google.protobuf.StringValue
+	40, // 17: wirefit.test.WellKnown.one_bytes:type_name -> google.protobuf.BytesValue
+	31, // 18: wirefit.test.WellKnown.opt_null:type_name -> google.protobuf.NullValue
+	23, // 19: wirefit.test.WellKnown.rep_any:type_name -> google.protobuf.Any
+	24, // 20: wirefit.test.WellKnown.rep_timestamp:type_name -> google.protobuf.Timestamp
+	25, // 21: wirefit.test.WellKnown.rep_duration:type_name -> google.protobuf.Duration
+	26, // 22: wirefit.test.WellKnown.rep_mask:type_name -> google.protobuf.FieldMask
+	27, // 23: wirefit.test.WellKnown.rep_empty:type_name -> google.protobuf.Empty
+	28, // 24: wirefit.test.WellKnown.rep_struct:type_name -> google.protobuf.Struct
+	29, // 25: wirefit.test.WellKnown.rep_list:type_name -> google.protobuf.ListValue
+	30, // 26: wirefit.test.WellKnown.rep_value:type_name -> google.protobuf.Value
+	31, // 27: wirefit.test.WellKnown.rep_null:type_name -> google.protobuf.NullValue
+	32, // 28: wirefit.test.WellKnown.rep_bool:type_name -> google.protobuf.BoolValue
+	33, // 29: wirefit.test.WellKnown.rep_int32:type_name -> google.protobuf.Int32Value
+	34, // 30: wirefit.test.WellKnown.rep_int64:type_name -> google.protobuf.Int64Value
+	35, // 31: wirefit.test.WellKnown.rep_uint32:type_name -> google.protobuf.UInt32Value
+	36, // 32: wirefit.test.WellKnown.rep_uint64:type_name -> google.protobuf.UInt64Value
+	37, // 33: wirefit.test.WellKnown.rep_float:type_name -> google.protobuf.FloatValue
+	38, // 34: wirefit.test.WellKnown.rep_double:type_name -> google.protobuf.DoubleValue
+	39, // 35: wirefit.test.WellKnown.rep_string:type_name -> google.protobuf.StringValue
+	40, // 36: wirefit.test.WellKnown.rep_bytes:type_name -> google.protobuf.BytesValue
+	5,  // 37: wirefit.test.WellKnown.map_any:type_name -> wirefit.test.WellKnown.MapAnyEntry
+	6,  // 38: wirefit.test.WellKnown.map_timestamp:type_name -> wirefit.test.WellKnown.MapTimestampEntry
+	7,  // 39: wirefit.test.WellKnown.map_duration:type_name -> wirefit.test.WellKnown.MapDurationEntry
+	8,  // 40: wirefit.test.WellKnown.map_mask:type_name -> wirefit.test.WellKnown.MapMaskEntry
+	9,  // 41: wirefit.test.WellKnown.map_empty:type_name -> wirefit.test.WellKnown.MapEmptyEntry
+	10, // 42: wirefit.test.WellKnown.map_struct:type_name -> wirefit.test.WellKnown.MapStructEntry
+	11, // 43: wirefit.test.WellKnown.map_list:type_name -> wirefit.test.WellKnown.MapListEntry
+	12, // 44: wirefit.test.WellKnown.map_value:type_name -> wirefit.test.WellKnown.MapValueEntry
+	13, // 45: wirefit.test.WellKnown.map_null:type_name -> wirefit.test.WellKnown.MapNullEntry
+	14, // 46: wirefit.test.WellKnown.map_bool:type_name -> wirefit.test.WellKnown.MapBoolEntry
+	15, // 47: wirefit.test.WellKnown.map_int32:type_name -> wirefit.test.WellKnown.MapInt32Entry
+	16, // 48: wirefit.test.WellKnown.map_int64:type_name -> wirefit.test.WellKnown.MapInt64Entry
+	17, // 49: wirefit.test.WellKnown.map_uint32:type_name -> wirefit.test.WellKnown.MapUint32Entry
+	18, // 50: wirefit.test.WellKnown.map_uint64:type_name -> wirefit.test.WellKnown.MapUint64Entry
+	19, // 51: wirefit.test.WellKnown.map_float:type_name -> wirefit.test.WellKnown.MapFloatEntry
+	20, // 52: wirefit.test.WellKnown.map_double:type_name -> wirefit.test.WellKnown.MapDoubleEntry
+	21, // 53: wirefit.test.WellKnown.map_string:type_name -> wirefit.test.WellKnown.MapStringEntry
+	22, // 54: wirefit.test.WellKnown.map_bytes:type_name -> wirefit.test.WellKnown.MapBytesEntry
+	23, // 55: wirefit.test.WellKnown.pick_any:type_name -> google.protobuf.Any
+	24, // 56: wirefit.test.WellKnown.pick_timestamp:type_name -> google.protobuf.Timestamp
+	25, // 57: wirefit.test.WellKnown.pick_duration:type_name -> google.protobuf.Duration
+	26, // 58: wirefit.test.WellKnown.pick_mask:type_name -> google.protobuf.FieldMask
+	27, // 59: wirefit.test.WellKnown.pick_empty:type_name -> google.protobuf.Empty
+	28, // 60: wirefit.test.WellKnown.pick_struct:type_name -> google.protobuf.Struct
+	29, // 61: wirefit.test.WellKnown.pick_list:type_name -> google.protobuf.ListValue
+	30, // 62: wirefit.test.WellKnown.pick_value:type_name -> google.protobuf.Value
+	31, // 63: wirefit.test.WellKnown.pick_null:type_name -> google.protobuf.NullValue
+	32, // 64: wirefit.test.WellKnown.pick_bool:type_name -> google.protobuf.BoolValue
+	33, // 65: wirefit.test.WellKnown.pick_int32:type_name -> google.protobuf.Int32Value
+	34, // 66: wirefit.test.WellKnown.pick_int64:type_name -> google.protobuf.Int64Value
+	35, // 67: wirefit.test.WellKnown.pick_uint32:type_name -> google.protobuf.UInt32Value
+	36, // 68: wirefit.test.WellKnown.pick_uint64:type_name -> google.protobuf.UInt64Value
+	37, // 69: wirefit.test.WellKnown.pick_float:type_name -> google.protobuf.FloatValue
+	38, // 70: wirefit.test.WellKnown.pick_double:type_name -> google.protobuf.DoubleValue
+	39, // 71: wirefit.test.WellKnown.pick_string:type_name -> google.protobuf.StringValue
+	40, // 72: wirefit.test.WellKnown.pick_bytes:type_name -> google.protobuf.BytesValue
 	0,  // 73: wirefit.test.Names.aliased:type_name -> wirefit.test.Aliased
 	0,  // 74: wirefit.test.Names.aliases:type_name -> wirefit.test.Aliased
 	1,  // 75: wirefit.test.Names.renamed_enum:type_name -> wirefit.test.Renamed
-	22, // 76: wirefit.test.WellKnown.MapAnyEntry.value:type_name -> google.protobuf.Any
-	23, // 77: wirefit.test.WellKnown.MapTimestampEntry.value:type_name -> google.protobuf.Timestamp
-	24, // 78: wirefit.test.WellKnown.MapDurationEntry.value:type_name -> google.protobuf.Duration
-	25, // 79: wirefit.test.WellKnown.MapMaskEntry.value:type_name -> google.protobuf.FieldMask
-	26, // 80: wirefit.test.WellKnown.MapEmptyEntry.value:type_name -> google.protobuf.Empty
-	27, // 81: wirefit.test.WellKnown.MapStructEntry.value:type_name -> google.protobuf.Struct
-	28, // 82: wirefit.test.WellKnown.MapListEntry.value:type_name -> google.protobuf.ListValue
-	29, // 83: wirefit.test.WellKnown.MapValueEntry.value:type_name -> google.protobuf.Value
-	30, // 84: wirefit.test.WellKnown.MapNullEntry.value:type_name -> google.protobuf.NullValue
-	31, // 85: wirefit.test.WellKnown.MapBoolEntry.value:type_name -> google.protobuf.BoolValue
-	32, // 86: wirefit.test.WellKnown.MapInt32Entry.value:type_name -> google.protobuf.Int32Value
-	33, // 87: wirefit.test.WellKnown.MapInt64Entry.value:type_name -> google.protobuf.Int64Value
-	34, // 88: wirefit.test.WellKnown.MapUint32Entry.value:type_name -> google.protobuf.UInt32Value
-	35, // 89: wirefit.test.WellKnown.MapUint64Entry.value:type_name -> google.protobuf.UInt64Value
-	36, // 90: wirefit.test.WellKnown.MapFloatEntry.value:type_name -> google.protobuf.FloatValue
-	37, // 91: wirefit.test.WellKnown.MapDoubleEntry.value:type_name -> google.protobuf.DoubleValue
-	38, // 92: wirefit.test.WellKnown.MapStringEntry.value:type_name -> google.protobuf.StringValue
-	39, // 93: wirefit.test.WellKnown.MapBytesEntry.value:type_name -> google.protobuf.BytesValue
-	94, // [94:94] is the sub-list for method output_type
-	94, // [94:94] is the sub-list for method input_type
-	94, // [94:94] is the sub-list for extension type_name
-	94, // [94:94] is the sub-list for extension extendee
-	0,  // [0:94] is the sub-list for field type_name
+	4,  // 76: wirefit.test.Flat.child:type_name -> wirefit.test.Flat
+	23, // 77: wirefit.test.WellKnown.MapAnyEntry.value:type_name -> google.protobuf.Any
+	24, // 78: wirefit.test.WellKnown.MapTimestampEntry.value:type_name -> google.protobuf.Timestamp
+	25, // 79: wirefit.test.WellKnown.MapDurationEntry.value:type_name -> google.protobuf.Duration
+	26, // 80: wirefit.test.WellKnown.MapMaskEntry.value:type_name -> google.protobuf.FieldMask
+	27, // 81: wirefit.test.WellKnown.MapEmptyEntry.value:type_name -> google.protobuf.Empty
+	28, // 82: wirefit.test.WellKnown.MapStructEntry.value:type_name -> google.protobuf.Struct
+	29, // 83: wirefit.test.WellKnown.MapListEntry.value:type_name -> google.protobuf.ListValue
+	30, // 84: wirefit.test.WellKnown.MapValueEntry.value:type_name -> google.protobuf.Value
+	31, // 85: wirefit.test.WellKnown.MapNullEntry.value:type_name -> google.protobuf.NullValue
+	32, // 86: wirefit.test.WellKnown.MapBoolEntry.value:type_name -> google.protobuf.BoolValue
+	33, // 87: wirefit.test.WellKnown.MapInt32Entry.value:type_name -> google.protobuf.Int32Value
+	34, // 88: wirefit.test.WellKnown.MapInt64Entry.value:type_name -> google.protobuf.Int64Value
+	35, // 89: wirefit.test.WellKnown.MapUint32Entry.value:type_name -> google.protobuf.UInt32Value
+	36, // 90: wirefit.test.WellKnown.MapUint64Entry.value:type_name -> google.protobuf.UInt64Value
+	37, // 91: wirefit.test.WellKnown.MapFloatEntry.value:type_name -> google.protobuf.FloatValue
+	38, // 92: wirefit.test.WellKnown.MapDoubleEntry.value:type_name -> google.protobuf.DoubleValue
+	39, // 93: wirefit.test.WellKnown.MapStringEntry.value:type_name -> google.protobuf.StringValue
+	40, // 94: wirefit.test.WellKnown.MapBytesEntry.value:type_name -> google.protobuf.BytesValue
+	95, // [95:95] is the sub-list for method output_type
+	95, // [95:95] is the sub-list for method input_type
+	95, // [95:95] is the sub-list for extension type_name
+	95, // [95:95] is the sub-list for extension extendee
+	0,  // [0:95] is the sub-list for field type_name
 }
 
 func init() { file_json_proto_init() }
@@ -1438,13 +1617,17 @@ func file_json_proto_init() {
 		(*WellKnown_PickString)(nil),
 		(*WellKnown_PickBytes)(nil),
 	}
+	file_json_proto_msgTypes[2].OneofWrappers = []any{
+		(*Flat_Left)(nil),
+		(*Flat_Right)(nil),
+	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_json_proto_rawDesc), len(file_json_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   20,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
