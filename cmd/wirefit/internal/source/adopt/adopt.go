@@ -70,6 +70,7 @@ type job struct {
 	scratch string
 	files   []*file
 	imports []*candidate
+	wasTidy *bool // nil until it is known
 }
 
 // Plan works out the change. It writes nothing to the user's tree, and runs none of their code.

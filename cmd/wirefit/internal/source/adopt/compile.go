@@ -32,7 +32,6 @@ func (b *build) note(format string, args ...any) {
 
 // settle leaves imports until the rest compiles.
 func (j *job) settle(ctx context.Context) (*build, error) {
-	var before map[string]gomodule.Failure
 	for {
 		j.alignTests()
 		b := &build{sources: map[*file][]byte{}, oldGo: map[string]string{}}
@@ -47,10 +46,7 @@ func (j *job) settle(ctx context.Context) (*build, error) {
 		if err := j.require(ctx, b); err != nil {
 			return nil, err
 		}
-		failures, err := j.compile(ctx, b)
-		if err == nil && len(failures) > 0 && before == nil {
-			before, err = j.compile(ctx, new(build))
-		}
+		failures, before, err := j.compile(ctx, b)
 		if err != nil {
 			return nil, err
 		}
@@ -84,12 +80,20 @@ func (b *build) source(f *file) []byte {
 	return f.Source
 }
 
-func (j *job) compile(ctx context.Context, b *build) (map[string]gomodule.Failure, error) {
+// compile returns what fails with the change, and what of that fails without it.
+func (j *job) compile(ctx context.Context, b *build) (failures, before map[string]gomodule.Failure, err error) {
 	tool, err := j.runner(b)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return gomodule.Compile(ctx, tool, b.overlay())
+	if failures, err = gomodule.Compile(ctx, tool, b.overlay()); err != nil {
+		return nil, nil, err
+	}
+	if tool, err = j.runner(new(build)); err != nil {
+		return nil, nil, err
+	}
+	before, err = gomodule.CompileUnchanged(ctx, tool, failures)
+	return failures, before, err
 }
 
 func (b *build) overlay() map[string][]byte {

@@ -71,15 +71,22 @@ func (j *job) newlyRefused(ctx context.Context, b *build) (map[string]bool, erro
 	if !slices.ContainsFunc(slices.Collect(maps.Values(b.oldGo)), func(from string) bool { return version.Compare("go"+from, "go1.26") < 0 }) {
 		return nil, nil
 	}
-	after, err := j.vet(ctx, &build{modFiles: b.modFiles})
+	after, err := j.vet(ctx, &build{modFiles: b.modFiles}, "work")
 	if err != nil || len(after) == 0 {
 		return nil, err
 	}
-	before, err := j.vet(ctx, new(build))
+	var dirs []string
+	for _, f := range j.files {
+		id := fileID(f.pkg.Types.Path(), f.Path)
+		if slices.ContainsFunc(after, func(found finding) bool { return found.file() == id }) {
+			dirs = append(dirs, f.pkg.Dir)
+		}
+	}
+	before, err := j.vet(ctx, new(build), gomodule.Patterns(dirs)...)
 	refused := map[string]bool{}
 	for _, finding := range after {
 		if !slices.Contains(before, finding) {
-			refused[lineAndColumn.ReplaceAllString(finding.Posn, "")] = true
+			refused[finding.file()] = true
 		}
 	}
 	return refused, err
@@ -96,12 +103,14 @@ func fileID(pkg, path string) string {
 
 type finding struct{ Posn, Message string }
 
-func (j *job) vet(ctx context.Context, b *build) (findings []finding, err error) {
+func (f finding) file() string { return lineAndColumn.ReplaceAllString(f.Posn, "") }
+
+func (j *job) vet(ctx context.Context, b *build, patterns ...string) (findings []finding, err error) {
 	tool, err := j.runner(b)
 	if err != nil {
 		return nil, err
 	}
-	out, err := gomodule.RunWithOverlay(ctx, tool, b.overlay(), "vet", "-printf", "-json", "work")
+	out, err := gomodule.RunWithOverlay(ctx, tool, b.overlay(), append([]string{"vet", "-printf", "-json"}, patterns...)...)
 	if failed, ok := errors.AsType[*gocmd.Error](err); ok { // some package does not compile, as before
 		out, err = []byte(failed.Stdout), nil
 	}

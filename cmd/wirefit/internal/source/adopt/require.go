@@ -127,7 +127,7 @@ func (j *job) complete(ctx context.Context, b *build, dir string, m moduleFiles,
 		}
 	}
 	// A module that was tidy stays so. That takes what the library's tests need, too.
-	if j.WorkFile == "" && isTidy(ctx, tool) {
+	if j.WorkFile == "" && j.isTidy(ctx, tool) {
 		if _, err := gomodule.RunWithOverlay(ctx, tool, b.overlay(), "mod", "tidy", "-modfile="+copied); err != nil {
 			b.note("Run go mod tidy afterwards; it failed here.")
 		}
@@ -146,9 +146,13 @@ func raises(old, next *modfile.File) (raised []gomodule.Raise) {
 	return raised
 }
 
-func isTidy(ctx context.Context, tool gocmd.Runner) bool {
-	_, err := tool.Run(ctx, "mod", "tidy", "-diff")
-	return err == nil
+// isTidy asks go once, since without a workspace there is one module.
+func (j *job) isTidy(ctx context.Context, tool gocmd.Runner) bool {
+	if j.wasTidy == nil {
+		_, err := tool.Run(ctx, "mod", "tidy", "-diff")
+		j.wasTidy = new(err == nil)
+	}
+	return *j.wasTidy
 }
 
 func formatted(syntax *modfile.FileSyntax) []byte {

@@ -81,7 +81,7 @@ func checkCompiles(ctx context.Context, dir string, edits []files.Edit) error {
 	if err != nil || len(after) == 0 {
 		return err
 	}
-	before, err := gomodule.Compile(ctx, m.Runner, nil)
+	before, err := gomodule.CompileUnchanged(ctx, m.Runner, after)
 	if err != nil {
 		return err
 	}
