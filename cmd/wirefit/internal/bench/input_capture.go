@@ -80,9 +80,9 @@ func (o Input) choose(in *dataset, path int, user *gotype.Loaded, earlier *choic
 	} else if err != nil {
 		return nil, err
 	}
-	var names []string
+	var names, fileNames []string
 	for _, f := range index.Files {
-		names = append(names, text.Escape(f.GoType))
+		names, fileNames = append(names, text.Escape(f.GoType)), append(fileNames, text.Escape(f.Name))
 	}
 	i, wanted := 0, ""
 	switch {
@@ -93,9 +93,9 @@ func (o Input) choose(in *dataset, path int, user *gotype.Loaded, earlier *choic
 	case earlier != nil:
 		i, wanted = slices.IndexFunc(index.Files, func(f captured.File) bool { return f.Name == earlier.Name }), earlier.GoType
 	case len(names) > 1 && o.Proto.Path != "":
-		return nil, fmt.Errorf("the capture in %s has several types; name the file of one: %s", text.FileName(dir), text.List(names, typesShown))
+		return nil, fmt.Errorf("the capture in %s has several types; name the file of one: %s", text.FileName(dir), text.List(fileNames, typesShown))
 	case len(names) > 1:
-		in.Notes = append(in.Notes, fmt.Sprintf("This is %s, the first type of the capture. For another (%s), name its file.", names[0], text.List(names[1:], typesShown)))
+		in.Notes = append(in.Notes, fmt.Sprintf("This is %s, the first type of the capture. For another, name its file: %s.", names[0], text.List(fileNames[1:], typesShown)))
 	}
 	if i < 0 {
 		return nil, fmt.Errorf("the capture in %s has no messages of %s; it has %s", text.FileName(dir), text.Escape(wanted), text.List(names, typesShown))
