@@ -55,6 +55,7 @@ type Account struct {
 	Open  any        ~json:"open,omitempty"~
 	Fuse  Fuse       ~json:"fuse,omitempty"~
 	Stamp Stamp      ~json:"stamp,omitempty"~
+	Rate  float32    ~json:"rate,omitempty"~
 }
 `
 
@@ -94,6 +95,8 @@ func TestLossesThroughAType(t *testing.T) {
 		{msgpack, json, "81a46f70656e07", `{"tags":null,"open":7}`, ""},
 		{msgpack, json, "81a46f70656ec40173", `{"tags":null,"open":"cw=="}`, "value $.open"},
 		{msgpack, json, "81a17801", `{"tags":null}`, `field $["x"]`},
+		{msgpack, json, "81a472617465cb3fb999999999999a", `{"tags":null,"rate":0.1}`, ""},
+		{msgpack, json, "82a472617465cb400921fb54442d18a46f70656ecb400921fb54442d18", `{"tags":null,"open":3.141592653589793,"rate":3.1415927}`, "precision $.rate"},
 		{msgpack, proto, "81a47461677390", "", "presence $.tags"},
 	} {
 		in := []byte(test.in)

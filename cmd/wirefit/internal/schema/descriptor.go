@@ -238,7 +238,7 @@ func (r *reader) value(d protoreflect.FieldDescriptor, set marks.Set, path strin
 	case set.Has(marks.JSON):
 		t.Kind = Raw
 	case d.Kind() == protoreflect.BytesKind:
-		t.Kind = Bytes
+		t.Kind, t.Custom = Bytes, set.Has(marks.Custom)
 	default:
 		t.Kind, t.Quoted = Scalar, set.Has(marks.Quoted)
 	}

@@ -51,6 +51,7 @@ type Type struct {
 	Quoted   bool   // JSON has the scalar within a string
 	Nanos    bool   // JSON has the Duration as a number
 	Numeric  bool   // JSON has the enum as a number
+	Custom   bool   // JSON has the Bytes in a form of their Go type's own
 	NeverNil bool   // a pointer to a message that needs no wrapper in a list or map
 
 	// These keep the user's spelling in a copy of their Go type. Protobuf does not see them.

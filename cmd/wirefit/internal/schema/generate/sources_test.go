@@ -65,7 +65,7 @@ func TestSamplesDecideWhatAGoTypeDoesNotSay(t *testing.T) {
 	messages := `{"tags":[],"lines":[null],"host":"::1","colour":1} {"tags":[1],"host":""}`
 	want(t, write(t, Request{GoType: "./testdata/shop.Untagged", Samples: piped(messages)}),
 		"repeated string tags = 1; repeated NullableLine lines = 2;", "needs these numbers", "with this file as --previous",
-		"not the JSON, of $.name;", "Lost at $.colour:", "Lost at $.tags: [] comes back as null", "Lost at $: the type refuses the message")
+		"not the JSON, of $.name, $.sum.", "bytes sum = 5; // wirefit:custom", "Lost at $.colour:", "Lost at $.tags: [] comes back as null", "Lost at $: the type refuses the message")
 	want(t, write(t, Request{GoType: "./testdata/shop.Untagged", Samples: piped(`{"tags":[1],"colour":1}`), ToGo: true}),
 		"package shop", "Lines []*Line `json:\"lines,omitempty\" msgpack:\"lines,omitempty\" protobuf:\"2\"`",
 		"Lost at $.colour:", "Lost at $.tags[]:", "Lost at $.name: JSON has sql.NullString")

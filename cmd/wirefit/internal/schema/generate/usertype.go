@@ -112,7 +112,7 @@ func (j *job) noteOwnJSON(places []schema.Note) {
 		paths = append(paths, place.Path)
 	}
 	if paths != nil {
-		j.Notes = append(j.Notes, fmt.Sprintf("The file describes the bytes, but not the JSON, of %s; give wirefit convert --type, not --proto.", text.List(paths, few)))
+		j.Notes = append(j.Notes, fmt.Sprintf("The file describes the bytes, but not the JSON, of %s. To convert messages, use wirefit convert --type, not --proto.", text.List(paths, few)))
 	}
 }
 

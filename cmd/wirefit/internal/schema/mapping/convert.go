@@ -12,6 +12,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/mapping/typeserver"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // A Conversion takes records through the user's type.
@@ -50,6 +51,7 @@ func lossOf(l typeserver.Loss) loss.Error {
 		typeserver.Emptied:    {Kind: loss.Presence, Reason: "empty and null are not kept apart"},
 		typeserver.Unknown:    {Kind: loss.Field, Reason: "the type lacks a field that the record has here"},
 		typeserver.Unreadable: {Kind: loss.Value, Reason: "the type cannot read what it has written"},
+		typeserver.Rounded:    {Kind: loss.Precision, Reason: "a number with more digits than float32 holds"},
 	}[l.Kind]
 	if lost.Path = jsonwalk.Root; l.Spelled != "" {
 		if l.Spelled[0] != '[' {
@@ -82,10 +84,7 @@ func changesOfJSON(before, after []byte) (lost []loss.Error, err error) {
 	return lost, err
 }
 
-var (
-	decimal = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d{1,4})?$`)
-	hexID   = regexp.MustCompile(`^"[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}"$`)
-)
+var decimal = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d{1,4})?$`)
 
 // isRespelled reports whether a decimal, a time or a UUID comes back as other text for itself.
 func isRespelled(c jsondiff.Change) bool {
@@ -93,7 +92,7 @@ func isRespelled(c jsondiff.Change) bool {
 	if decimal.Match(before) && decimal.Match(after) {
 		return jsonwalk.SameNumber(before, after)
 	}
-	return hexID.MatchString(c.Before) && strings.EqualFold(c.Before, c.After) ||
+	return text.IsUUID(string(before)) && strings.EqualFold(c.Before, c.After) ||
 		c.Before != c.After && bytes.Equal(jsondiff.Instants([]byte(c.Before)), jsondiff.Instants([]byte(c.After)))
 }
 

@@ -129,6 +129,8 @@ func (b *modeler) joinLeaf(t *schema.Type, g *Type, path string) *schema.Type {
 		t.Kind = schema.Raw
 	case g.Class == typeserver.Number:
 		t.Kind = schema.Number
+	case t.Kind == schema.Bytes:
+		t.Custom = ownJSON(g) != ""
 	case g.Class == typeserver.Duration:
 		t.Nanos = true
 	case t.Kind == schema.Enumerated && g.EnumValues() == nil: // no constant gives it a meaning

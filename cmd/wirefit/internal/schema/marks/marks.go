@@ -45,10 +45,13 @@ const (
 	// null for a missing key, is then a loss. In other files it is the same message.
 	Exact
 
+	// Custom marks bytes whose JSON is not base64 but their Go type's own, as a UUID's is.
+	Custom
+
 	absence = Omit | Null | Zero
 )
 
-var words = [...]string{"omit", "null", "zero", "json", "quoted", "nanos", "number", "unwrap", "exact"}
+var words = [...]string{"omit", "null", "zero", "json", "quoted", "nanos", "number", "unwrap", "exact", "custom"}
 
 // Has reports whether s holds any mark of other.
 func (s Set) Has(other Set) bool { return s&other != 0 }
@@ -124,7 +127,7 @@ func (s Set) check(d protoreflect.Descriptor) error {
 	if extra := s &^ allowed; extra != 0 {
 		return fmt.Errorf("%q does not suit this declaration", extra)
 	}
-	for _, exclusive := range []Set{s & absence, s & (JSON | Quoted)} {
+	for _, exclusive := range []Set{s & absence, s & (JSON | Quoted | Custom)} {
 		if exclusive&(exclusive-1) != 0 {
 			return fmt.Errorf("the marks %q exclude each other", exclusive)
 		}
@@ -140,7 +143,7 @@ func allowedOn(field protoreflect.FieldDescriptor) Set {
 	case kind == protoreflect.StringKind:
 		return absence | JSON | Quoted
 	case kind == protoreflect.BytesKind:
-		return absence | JSON
+		return absence | JSON | Custom
 	case kind == protoreflect.EnumKind:
 		return absence | Quoted | Number
 	case message == nil:

@@ -18,7 +18,7 @@ type decoder struct {
 	*compiler
 	wire   []byte
 	out    Writer
-	finite bool // NaN and the infinities are losses
+	toJSON bool // what JSON cannot say is a loss
 
 	frames []*frame
 	depth  int           // how many of the frames are open

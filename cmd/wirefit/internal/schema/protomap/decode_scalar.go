@@ -21,7 +21,9 @@ func (d *decoder) scalar(f *field, part []byte) Value {
 	var v Value
 	switch f.Kind() {
 	case protoreflect.BytesKind:
-		v = Value{Bytes, mem.String(part)}
+		if v = (Value{Bytes, mem.String(part)}); d.toJSON && f.marks.Has(marks.Custom) {
+			d.lose(customJSON)
+		}
 	case protoreflect.StringKind:
 		if v = (Value{String, mem.String(part)}); !utf8.Valid(part) {
 			d.lose(notUnicode)
@@ -33,7 +35,7 @@ func (d *decoder) scalar(f *field, part []byte) Value {
 	if d.ProtoJSON {
 		return d.canonical(f, v)
 	}
-	if d.finite && !v.isFinite() {
+	if d.toJSON && !v.isFinite() {
 		d.lose(notFinite)
 	}
 	if f.marks.Has(marks.Quoted) {

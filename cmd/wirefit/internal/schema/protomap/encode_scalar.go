@@ -14,6 +14,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/marks"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 )
@@ -21,6 +22,7 @@ import (
 const (
 	notFinite  = "JSON has no NaN or infinity"
 	notUnicode = "a string that is not valid Unicode"
+	customJSON = "these bytes have the JSON of a Go type, which only convert --type can read and write"
 )
 
 // scalar writes a value that is not a message, without a tag.
@@ -90,7 +92,12 @@ func (e *encoder) text(f *field, v Value) (string, bool) {
 		return v.Text, true
 	case f.Kind() == protoreflect.BytesKind && v.Kind == Bytes:
 		return v.Text, true
+	case f.marks.Has(marks.Custom):
+		return "", e.lose(customJSON)
 	case f.Kind() == protoreflect.BytesKind && v.Kind == String:
+		if text.IsUUID(v.Text) { // it would pass for 27 bytes in base64's URL alphabet
+			return "", e.lose("a UUID, where the schema has bytes in base64")
+		}
 		encoding := base64.RawStdEncoding
 		if strings.ContainsAny(v.Text, "-_") {
 			encoding = base64.RawURLEncoding

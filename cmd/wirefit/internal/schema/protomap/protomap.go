@@ -96,7 +96,7 @@ func (m *Mapper) FromJSON(dst, text []byte) ([]byte, error) {
 // infinities are losses if w is a [*JSONWriter].
 func (m *Mapper) Decode(w Writer, wire []byte) error {
 	d := &m.decoder
-	_, d.finite = w.(*JSONWriter)
+	_, d.toJSON = w.(*JSONWriter)
 	d.pathTracker, d.compiler, d.wire, d.out = m.start(), m.compiler, wire, w
 	d.message(m.root, []span{{0, uint32(len(wire))}})
 	if len(wire) > 1<<20 { // or each large message could leave a long list in another frame

@@ -117,6 +117,7 @@ func TestEncodeLosses(t *testing.T) {
 		{"state", `"LOST"`, "$.state: a name that the enum State lacks"},
 		{"state", `1`, "$.state: an enum's number would come back as its name"},
 		{"blob", `"*"`, "$.blob: a string that is not base64"},
+		{"blob", `"338611fa-551b-4bc6-8dee-0bea53c89c0c"`, "$.blob: a UUID, where the schema has bytes"},
 		{"blob", `"_w"`, "$.blob: base64 would come back"},
 	} {
 		text := []byte(record(test.key, test.value))
@@ -267,6 +268,20 @@ func TestNoSilentChanges(t *testing.T) {
 		wire, err := lossy.Encode(nil, test.in)
 		if back, _ := lossy.ToJSON(nil, wire); err != nil || !strings.Contains(string(back), test.kept) {
 			t.Errorf("%s: came back as %s, %v; want %s", test.in.AppendJSON(nil), back, err, test.kept)
+		}
+	}
+}
+
+// The hex of an ID is valid base64, so only the mark can tell that it means other bytes.
+func TestCustomBytesHaveNoJSON(t *testing.T) {
+	desc := compile(t, "syntax = \"proto3\"; message Row {\n bytes id = 1; // wirefit:custom\n}")
+	mild := &loss.Counter{Only: []loss.Kind{loss.Spelling, loss.Presence, loss.TimeZone, loss.Precision, loss.Field}}
+	m := mapper(t, desc, Options{Losses: mild})
+	_, errIn := m.FromJSON(nil, []byte(`{"id":"c0ffee00"}`))
+	_, errOut := m.ToJSON(nil, unhex(t, "0a04 c0ffee00"))
+	for _, err := range []error{errIn, errOut} {
+		if err == nil || !strings.Contains(err.Error(), "$.id: "+customJSON) {
+			t.Errorf("got %v", err)
 		}
 	}
 }

@@ -56,6 +56,9 @@ func (s *server) convert(r *Request, response *Response) (err error) {
 		response.Data, response.Losses = r.Data, nil
 		return err
 	}
+	if r.From == Msgpack {
+		response.Losses = append(response.Losses, s.roundedFloats(r.Data, v.Interface())...)
+	}
 	if response.Data, err = to.marshal(v.Interface()); err != nil {
 		return err
 	}

@@ -93,6 +93,7 @@ const (
 	Emptied             // nil and empty are swapped
 	Unknown             // the type has no field for it
 	Unreadable          // the type cannot read what it wrote
+	Rounded             // a float32 has fewer digits
 )
 
 // A Type is a Go type as the codecs see it. Other types are given by their indexes.

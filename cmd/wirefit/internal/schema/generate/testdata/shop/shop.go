@@ -48,6 +48,7 @@ type Untagged struct {
 	Lines []*Line        `json:"lines,omitempty"`
 	Host  netip.Addr     `json:"host"`
 	Name  sql.NullString `json:"name,omitzero"`
+	Sum   *[4]byte       `json:"sum,omitempty"`
 }
 
 type Lines []Line
