@@ -238,7 +238,9 @@ func (r *reader) value(d protoreflect.FieldDescriptor, set marks.Set, path strin
 	case set.Has(marks.JSON):
 		t.Kind = Raw
 	case d.Kind() == protoreflect.BytesKind:
-		t.Kind, t.Custom = Bytes, set.Has(marks.Custom)
+		if t.Kind, t.Custom = Bytes, set.Has(marks.Custom); t.Custom {
+			r.lose(path, "JSON has the bytes as base64, not in the form of the Go type that the schema was made from")
+		}
 	default:
 		t.Kind, t.Quoted = Scalar, set.Has(marks.Quoted)
 	}
