@@ -52,7 +52,7 @@ func eachLeaf(v reflect.Value, path []string, visit func(path []string, leaf any
 			eachLeaf(value.Elem(), append(path, fmt.Sprint(key)), visit)
 		}
 	default:
-		list, isList := v.Interface().([]any)
+		list, isList := reflect.TypeAssert[[]any](v)
 		for _, element := range list {
 			eachLeaf(reflect.ValueOf(element), append(path, Element), visit)
 		}
