@@ -25,7 +25,9 @@ type plan struct {
 func main() {
 	var p plan
 	flag.StringVar(&p.clone, "clone", ".", "the folder of Wirefit's clone")
-	flag.Float64Var(&p.rate, "rate", 500, "requests a second")
+	// A round rate keeps step with the kernel's timer tick, on which the profiler samples.
+	// At 500 a second, one profile missed half of the CPU time.
+	flag.Float64Var(&p.rate, "rate", 431, "requests a second")
 	flag.IntVar(&p.rounds, "rounds", 10, "fresh processes of each build")
 	flag.DurationVar(&p.window, "window", 4*time.Second, "length of the timed load on each")
 	flag.DurationVar(&p.profile, "profile", 30*time.Second, "length of the CPU profile, in whole seconds")
