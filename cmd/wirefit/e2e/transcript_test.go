@@ -23,7 +23,16 @@ func TestMigratingGuide(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	follow(t, "docs/migrating.md", t.TempDir(), "WIREFIT="+root, withCommand())
+	text, err := os.ReadFile("docs/migrating.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The page shows no times, so bench need not wait for good ones.
+	page := filepath.Join(t.TempDir(), "migrating.md")
+	if err := os.WriteFile(page, []byte(strings.ReplaceAll(string(text), " --quick", " --quick --window=1ms")), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	follow(t, page, t.TempDir(), "WIREFIT="+root, "WIREFIT_CACHE="+sharedCache, withCommand())
 }
 
 // withCommand is a PATH that has the command.
