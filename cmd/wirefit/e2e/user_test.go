@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,7 +22,8 @@ type user struct {
 func newUser(t *testing.T) user {
 	t.Parallel()
 	u := user{binary: binary, home: filepath.Join(t.TempDir(), "mes données"), cache: sharedCache}
-	if err := os.CopyFS(u.home, os.DirFS("examples")); err != nil {
+	// The module shop would hide a test's own package of that name.
+	if err := errors.Join(os.CopyFS(u.home, os.DirFS("examples")), os.RemoveAll(filepath.Join(u.home, "shop"))); err != nil {
 		t.Fatal(err)
 	}
 	return u
