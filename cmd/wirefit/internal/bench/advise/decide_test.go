@@ -119,7 +119,8 @@ var decisions = []struct {
 
 	{name: "public API", needs: Needs{Use: PublicAPI}, times: ns{"wirefit/proto": 100}, action: ChangeImport, codec: "wirefit/json", says: "A public API keeps JSON."},
 	{name: "log", needs: Needs{Use: Log}, action: ChangeImport, codec: "wirefit/json", says: "Logs stay JSON"},
-	{name: "RPC", needs: rpc, action: ChangeFormat, codec: "wirefit/proto", says: "number the fields"},
+	{name: "RPC", needs: rpc, action: ChangeFormat, codec: "wirefit/proto", says: "number the fields by wirefit tag"},
+	{name: "adopt", needs: Needs{Use: Log}, action: ChangeImport, codec: "wirefit/json", says: "change the import, by wirefit adopt"},
 	{name: "readable", needs: Needs{Use: RPC, Readable: true}, action: ChangeImport, codec: "wirefit/json", says: "cannot read Protobuf"},
 	{name: "Go queue", needs: Needs{Use: Queue}, times: ns{"msgp": 500}, action: ChangeFormat, codec: "msgp", says: "A queue can take MessagePack"},
 	{name: "mixed queue", needs: Needs{Use: Queue, CrossLanguage: true}, times: ns{"msgp": 500}, action: ChangeFormat, codec: "wirefit/proto", says: "only Go reads gob"},

@@ -66,6 +66,9 @@ func (ad advisor) describe(o *Option, c *candidate) {
 		work = append([]string{"migrate both ends"}, work...)
 	} else if len(work) == 0 {
 		work = []string{"change the import"}
+		if from, ok := adopted[c.Name]; ok && from == ad.current.Name {
+			work[0] += ", by wirefit adopt"
+		}
 	}
 	o.Work = phrases(phraseColumns, "; ", work...)
 
@@ -78,6 +81,9 @@ func (ad advisor) describe(o *Option, c *candidate) {
 	}
 	o.Risk = cmp.Or(phrases(phraseColumns, "; ", brief...), "none found on your samples")
 }
+
+// adopted has the codecs that the command adopt brings in, and what each replaces.
+var adopted = map[string]string{"wirefit/json": codecs.Baseline, "wirefit/protojson": codecs.ProtoJSON}
 
 func (ad advisor) gain(c *candidate) string {
 	speed := describeSpeed(c.speedup(ad.current))
@@ -120,7 +126,7 @@ func (f *candidateSet) extraWork(c *candidate) []string {
 	case c.Generated && !f.current.Generated && input.Message == "":
 		extraWork = append(extraWork, "keep a .proto")
 	case c.Format == codecs.Protobuf && !c.Generated && !numbered:
-		extraWork = append(extraWork, "number the fields with protobuf tags")
+		extraWork = append(extraWork, "number the fields by wirefit tag")
 	case c.Tag != "" && c.Tag != f.current.Tag && !c.Arrays && !c.HasCode && !input.Untyped:
 		extraWork = append(extraWork, "add "+c.Tag+" tags")
 	}
