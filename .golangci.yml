@@ -53,6 +53,7 @@ linters:
             - "${base-path}/msgpack/**"
             - "${base-path}/proto/*.go"
             - "${base-path}/protojson/*.go"
+            - "!${base-path}/json/v2/codec.go" # whose engine is in json
             - "!$test"
           list-mode: lax
           allow:

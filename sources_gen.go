@@ -42,6 +42,12 @@ import "embed"
 //go:embed internal/engine/fault/config.go
 //go:embed internal/engine/fault/errors.go
 //go:embed internal/engine/fault/path.go
+//go:embed internal/engine/jsonrules/engine.go
+//go:embed internal/engine/jsonrules/fields.go
+//go:embed internal/engine/jsonrules/funcs.go
+//go:embed internal/engine/jsonrules/options.go
+//go:embed internal/engine/jsonrules/rules.go
+//go:embed internal/engine/jsonrules/table.go
 //go:embed internal/engine/jsonwire/format.go
 //go:embed internal/engine/jsonwire/put.go
 //go:embed internal/engine/jsonwire/scan.go
@@ -207,6 +213,14 @@ import "embed"
 //go:embed json/stream_error.go
 //go:embed json/stream_token.go
 //go:embed json/types.go
+//go:embed json/v2/codec.go
+//go:embed json/v2/doc.go
+//go:embed json/v2/json.go
+//go:embed json/v2/options.go
+//go:embed json/v2/types.go
+//go:embed json/v2_decode.go
+//go:embed json/v2_encode.go
+//go:embed json/v2_engine.go
 //go:embed msgpack/adapt.go
 //go:embed msgpack/codec.go
 //go:embed msgpack/convert.go

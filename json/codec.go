@@ -75,6 +75,8 @@ type Codec struct {
 	html     encodePlans
 	plain    encodePlans
 	messages typeinfo.Cache[messageCheck]
+
+	exactNames bool // it checks messages for package json/v2, to which case matters
 }
 
 // New returns a Codec, or an error that names the invalid field of config.

@@ -41,7 +41,7 @@ func (c *Codec) compileMessageCheck(t reflect.Type) *messageCheck {
 	if t == nil || c.decoders.delegate != nil || !isGenerated(typeinfo.Indirect(t)) {
 		return &noCheck
 	}
-	w := messageWalk{conversions: c.decoders.conversions, seen: map[reflect.Type]*messageKeys{}}
+	w := messageWalk{conversions: c.decoders.conversions, exactNames: c.exactNames, seen: map[reflect.Type]*messageKeys{}}
 	check, keys := new(messageCheck), w.keys(t)
 	refusal := func(reason string) error {
 		return &fault.UnsupportedTypeError{Format: "json", Type: t, Reason: reason + ": " + useProtojson}
@@ -71,6 +71,7 @@ type messageKeys struct {
 	fields  []messageField
 	lost    []string // names in protojson that lead to no field, or to the wrong one
 	unnamed bool     // it has data whose names in protojson its Go type does not show
+	exact   bool     // a key must match in case too
 }
 
 type messageField struct {
@@ -80,7 +81,7 @@ type messageField struct {
 
 // field returns the index of the field that encoding/json takes for a key, or -1.
 func (k *messageKeys) field(key string) int {
-	if i := slices.IndexFunc(k.fields, func(f messageField) bool { return f.name == key }); i >= 0 {
+	if i := slices.IndexFunc(k.fields, func(f messageField) bool { return f.name == key }); i >= 0 || k.exact {
 		return i
 	}
 	return slices.IndexFunc(k.fields, func(f messageField) bool { return strings.EqualFold(f.name, key) })
@@ -89,6 +90,7 @@ func (k *messageKeys) field(key string) int {
 // A messageWalk visits the types within a message.
 type messageWalk struct {
 	conversions conversion.Set
+	exactNames  bool
 	seen        map[reflect.Type]*messageKeys
 	unwritable  string // why a value may not be written whole
 	losesKeys   bool
@@ -99,7 +101,7 @@ func (w *messageWalk) keys(t reflect.Type) *messageKeys {
 	if t = typeinfo.Indirect(t); w.seen[t] != nil || w.conversions.Has(t) || decodesItself(t) && encodesItself(t, true) {
 		return w.seen[t]
 	}
-	k := &messageKeys{typ: t}
+	k := &messageKeys{typ: t, exact: w.exactNames}
 	switch t.Kind() {
 	case reflect.Slice, reflect.Array, reflect.Map:
 		w.seen[t] = k

@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/jsonrules"
 )
 
 // The reference implementation is the toolchain's encoding/json. It produces every error,
@@ -44,12 +45,9 @@ import (
 //
 // And Indent with a prefix or indent that is not blank.
 
-// referenceHook lets tests see that a call went to encoding/json.
-var referenceHook func()
-
 func noteReferenceCall() {
-	if referenceHook != nil {
-		referenceHook()
+	if hook := jsonrules.ReferenceHook; hook != nil {
+		hook()
 	}
 }
 
