@@ -48,7 +48,9 @@ import "embed"
 //go:embed internal/engine/jsonrules/options.go
 //go:embed internal/engine/jsonrules/rules.go
 //go:embed internal/engine/jsonrules/table.go
+//go:embed internal/engine/jsonwire/check.go
 //go:embed internal/engine/jsonwire/format.go
+//go:embed internal/engine/jsonwire/names.go
 //go:embed internal/engine/jsonwire/put.go
 //go:embed internal/engine/jsonwire/scan.go
 //go:embed internal/engine/jsonwire/steps.go

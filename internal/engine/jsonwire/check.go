@@ -1,0 +1,112 @@
+package jsonwire
+
+import (
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/simd"
+)
+
+// A Checker skips values by the rules of RFC 7493, which refuse invalid UTF-8, half of a
+// surrogate pair, and a name that repeats within an object. It keeps memory from call to call.
+type Checker struct {
+	AllowDuplicates, AllowInvalidUTF8 bool
+
+	Names Names
+	text  Unquoter
+}
+
+// Skip returns the index after the value at s[i], or after white space there.
+func (c *Checker) Skip(s string, i, maxDepth int) int {
+	if Peek(s, i) == '"' {
+		if stop, valid := simd.ScanString(s, i+1); valid && Peek(s, stop) == '"' {
+			return stop + 1
+		}
+	}
+	end, _ := simd.SkipValue(s, i, maxDepth)
+	if end < 0 {
+		return fault.Failed
+	}
+	switch last := s[end-1]; {
+	case last != '"' && last != '}' && last != ']':
+	case !c.AllowInvalidUTF8 && !ValidText(s[i:end]),
+		!c.AllowDuplicates && last != '"' && c.unique(s[:end], i) < 0:
+		return fault.Failed
+	}
+	return end
+}
+
+// unique reads valid JSON up to the end of s, or of the object in which i lies.
+func (c *Checker) unique(s string, i int) int {
+	set := c.Names.Open()
+	for uint(i) < uint(len(s)) && s[i] != '}' {
+		switch s[i] {
+		case '{':
+			i = c.unique(s, i+1)
+		case '"':
+			i = c.uniqueString(&set, s, i)
+		default:
+			i++
+		}
+	}
+	if c.Names.Close(&set); i < 0 {
+		return fault.Failed
+	}
+	return i + 1
+}
+
+// uniqueString passes the string at s[i], and adds it to the set if it is a name.
+func (c *Checker) uniqueString(set *NameSet, s string, i int) int {
+	stop, plain := simd.ScanString(s, i+1)
+	for ; s[stop] != '"'; plain = false {
+		stop, _ = simd.ScanString(s, stop+len(`\n`))
+	}
+	next := SkipSpace(s, stop+1)
+	if Peek(s, next) != ':' {
+		return next
+	}
+	text := s[i+1 : stop]
+	if !plain {
+		text, _ = c.text.Unquote(s, i)
+		text = strings.Clone(text)
+	}
+	if !c.Names.Add(set, 0, text) {
+		return fault.Failed
+	}
+	return next + 1
+}
+
+// Trim drops memory that a large input has left.
+func (c *Checker) Trim(consumed int) {
+	if c.text.Trim(consumed); cap(c.Names.stack) > 16*maxListed {
+		c.Names.stack = nil
+	}
+}
+
+// ValidText reports whether all the strings in valid JSON are valid Unicode.
+func ValidText(s string) bool {
+	if !simd.ValidUTF8(s) {
+		return false
+	}
+	for {
+		at := strings.IndexByte(s, '\\')
+		if at < 0 {
+			return true
+		}
+		for s = s[at:]; Peek(s, 0) == '\\'; {
+			const size = len(`\u0000`)
+			switch {
+			case s[1] != 'u':
+				s = s[len(`\n`):]
+			case s[2]|0x20 != 'd' || !utf16.IsSurrogate(codeUnit(s, 0)):
+				s = s[size:]
+			case utf16.DecodeRune(codeUnit(s, 0), codeUnit(s, size)) == utf8.RuneError:
+				return false
+			default:
+				s = s[2*size:]
+			}
+		}
+	}
+}
