@@ -46,7 +46,7 @@ and exits 1.`,
 	flags := cmd.Flags()
 	oneOf("format", records.Proto, records.Msgpack).flag(cmd, &f.options.Given.Format, "from", "`format` of the input: proto or msgpack (default: guessed)")
 	registerFraming(cmd, &f.options.Given.Framing)
-	flags.BoolVar(&f.options.Hex, "hex", false, "the input is hex text, or a dump from xxd or hexdump -C")
+	flags.BoolVar(&f.options.Hex, "hex", false, "the input is hex text, or a dump as xxd, hexdump, od or Wireshark prints it")
 	flags.BoolVar(&f.options.Base64, "base64", false, "the input is base64 text")
 	registerJSON(cmd, &f.options.Style.JSON)
 	flags.BoolVar(&f.options.Style.Sizes, "sizes", false, "show which fields take the bytes, summed over all messages")

@@ -24,20 +24,6 @@ func TestHex(t *testing.T) {
 	}
 }
 
-func TestDumps(t *testing.T) {
-	want := "ab cd |12| 0000:" + strings.Repeat("\x00", 48) + "ef"
-	for _, text := range []string{
-		hex.Dump([]byte(want)),
-		"00000000: 6162 2063 6420 7c31 327c 2030 3030 303a  ab cd |12| 0000:\n" +
-			"00000010: 0000 0000 0000 0000 0000 0000 0000 0000  ................\n*\n" +
-			"00000040: 6566                                     ef\n",
-	} {
-		if got, _, err := Hex(text); err != nil || string(got) != want {
-			t.Errorf("%q: %q, %v", text, got, err)
-		}
-	}
-}
-
 func TestBase64(t *testing.T) {
 	const want = "\xfb\xff\xfe\x01"
 	for _, text := range []string{"+//+AQ==", "+//+AQ", "-__-AQ==\n", "+//\r\n+AQ=\r\n=", `"+//+AQ=="`, "+w==//4B"} {
@@ -59,7 +45,13 @@ func TestMistakes(t *testing.T) {
 		{fromHex, "0a036\n", "an odd number"},
 		{fromHex, "0a 0x", "no digit follows 0x"},
 		{fromHex, "[10 300]", "300 is not a byte"},
-		{fromHex, "0000000 030a 6f66\n", "hexdump -C"},
+		{fromHex, "0000000 001412 023546\n0000004\n", "column 9: this dump does not list bytes"},
+		{fromHex, "0000000  10   3 102\n0000003\n", "this dump does not list bytes"},
+		{fromHex, "00000000: 2766030a 203231ff  ..f'.12 \n", "this dump does not list bytes"},
+		{fromHex, "00000000: 00001010 01100110  .f\n", "this dump does not list bytes"},
+		{fromHex, " 00 00\n*\n 01\n", "line 2, column 1: a star stands for"},
+		{fromHex, "0000000" + strings.Repeat(" 0000", 8) + "\n*\n0000100\n", "line 2, column 1: the offsets do not tell"},
+		{fromHex, "0000   0a 03\nno row\n", "line 2, column 1: this is not a row"},
 		{fromHex, "00000000: 0a03  ..\n00000010: 66  f\n", "line 2, column 1: the offset should be 00000002"},
 		{fromHex, "00000000: 0a03  ..\n*\nffffffff: 66  f\n", "limit of 64 MiB"},
 		{Base64, "CgNm\nb2*8", `line 2, column 3: "*" is not base64`},

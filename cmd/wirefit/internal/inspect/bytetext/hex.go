@@ -10,15 +10,17 @@ import (
 
 var (
 	// listStart is how Go source and %#v open a slice of bytes.
-	listStart   = regexp.MustCompile(`^\s*\[\d*\](byte|uint8)\s*`)
+	listStart = regexp.MustCompile(`^\s*\[\d*\](byte|uint8)\s*`)
+	// cArray is what xxd -i prints around the digits.
+	cArray      = regexp.MustCompile(`^[\w\s]+\[\d*\]\s*=\s*\{([^}]*)\};[\w\s=;]*$`)
 	decimalList = regexp.MustCompile(`^\s*[\[{]\s*(-?(0|[1-9]\d{0,2})\b[\s,]*)+[\]}]\s*$`)
 	decimal     = regexp.MustCompile(`-?\d+`)
 	pythonBytes = regexp.MustCompile(`^\s*b(?:'(.*)'|"(.*)")\s*$`)
 )
 
-// Hex decodes pairs of hex digits, with or without 0x, \x and separators. It also takes the
-// output of xxd and hexdump -C, a bytes literal of Python, and a list of decimal numbers
-// in brackets, as Go prints a slice. For those, form names what it took the text for.
+// Hex decodes pairs of hex digits, with or without 0x, \x and separators. It also takes a
+// dump with offsets, a bytes literal of Python, and a list of decimal numbers in brackets,
+// as Go prints a slice. For those, form names what it took the text for.
 func Hex(text string) (data []byte, form string, err error) {
 	start := len(listStart.FindString(text))
 	if decimalList.MatchString(text[start:]) {
@@ -29,14 +31,15 @@ func Hex(text string) (data []byte, form string, err error) {
 		data, err = literal(text, max(at[2], at[4]), max(at[3], at[5]))
 		return data, "a bytes literal", err
 	}
-	if dumpStart.MatchString(text) {
+	if isDump(text) {
 		data, err = dump(text)
 		return data, "a hex dump", err
 	}
-	if at := wordDump.FindStringSubmatchIndex(text); at != nil {
-		return nil, "", errorAt(text, at[2], "this dump has words and not bytes; make it with hexdump -C or xxd")
+	end := len(text)
+	if at := cArray.FindStringSubmatchIndex(text); at != nil {
+		start, end = at[2], at[3]
 	}
-	data, err = pairs(nil, text, start, len(text))
+	data, err = pairs(text, start, end)
 	return data, "hex text", err
 }
 
@@ -65,8 +68,8 @@ func literal(text string, start, end int) (data []byte, err error) {
 	return data, nil
 }
 
-// pairs appends the bytes that text spells from start to end.
-func pairs(data []byte, text string, start, end int) ([]byte, error) {
+// pairs returns the bytes that text spells from start to end.
+func pairs(text string, start, end int) (data []byte, err error) {
 	var digits []byte // of one word, which may go on in the next line
 	for i := start; i < end; {
 		prefixed := hasPrefix(text[i:end])
@@ -83,6 +86,8 @@ func pairs(data []byte, text string, start, end int) ([]byte, error) {
 		digits = append(digits, text[word:i]...)
 		r, size := utf8.DecodeRuneInString(text[i:end])
 		switch {
+		case r == '*':
+			return nil, errorAt(text, i, "a star stands for repeated rows, and no offset tells how many; make the dump with -v")
 		case i < end && !hasPrefix(text[i:end]) && !isSpace(r) && !strings.ContainsRune(`,:;-[]{}"'`, r):
 			return nil, errorAt(text, i, "%s is not a hex digit", characterAt(text, i))
 		case prefixed && i == word:
