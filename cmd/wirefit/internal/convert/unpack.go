@@ -12,6 +12,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/msgwalk"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protomap"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 	"github.com/wirefit/wirefit/internal/engine/simd"
@@ -120,8 +121,8 @@ func (u *unpacker) key(i int) int {
 		return next
 	}
 	u.loseKey(h.Kind)
-	text, next := u.keyText(i)
-	u.out = append(append(append(u.out, '"'), text...), '"')
+	name, next := u.keyText(i)
+	u.string(mem.String(name))
 	return next
 }
 
@@ -133,12 +134,15 @@ func (u *unpacker) loseKey(kind msgwalk.Kind) {
 	u.steps = append(u.steps, last)
 }
 
-// keyText writes a key that is not a str, in characters that need no escape. A container
-// becomes base64, since JSON within a string doubles in length with each level.
-func (u *unpacker) keyText(i int) (text []byte, next int) {
+// keyText writes a key that is not a str. A container becomes base64, since JSON within a
+// string doubles in length with each level.
+func (u *unpacker) keyText(i int) (name []byte, next int) {
 	h, payload, next := u.read(i)
 	switch h.Kind {
 	case msgwalk.Bin:
+		if text.IsPlain(payload) {
+			return payload, next
+		}
 		return base64.StdEncoding.AppendEncode(nil, payload), next
 	case msgwalk.Ext, msgwalk.Array, msgwalk.Map:
 		if t, ok := writableTime(h.ExtType, payload); ok {
@@ -153,11 +157,11 @@ func (u *unpacker) keyText(i int) (text []byte, next int) {
 }
 
 func (u *unpacker) spellKey(i int) string {
-	h, text, _ := u.read(i)
+	h, name, _ := u.read(i)
 	if h.Kind != msgwalk.Str {
-		text, _ = u.keyText(i)
+		name, _ = u.keyText(i)
 	}
-	return loss.ClipKey(text)
+	return loss.ClipKey(name)
 }
 
 var jsonEscapes = func() *simd.Escapes {

@@ -3,6 +3,7 @@
 package text
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 	"unicode"
@@ -68,3 +69,8 @@ func Clip(s string, columns int) string {
 
 // Quote escapes s, and clips it to the given number of columns.
 func Quote(s string, columns int) string { return Clip(Escape(s), columns) }
+
+// IsPlain reports whether b is UTF-8 that has only printable characters, and at least one.
+func IsPlain(b []byte) bool {
+	return len(b) > 0 && utf8.Valid(b) && !bytes.ContainsFunc(b, func(r rune) bool { return !unicode.IsGraphic(r) })
+}

@@ -195,6 +195,10 @@ func (j *jsonTree) reading(v tree.Value) {
 		j.integer("enum", int64(v.Bits))
 	case v.Kind == tree.String && !utf8.Valid(v.Bytes):
 		j.put(`,"hex":"`, hex.EncodeToString(v.Bytes), `"`)
+	case v.InBin:
+		j.member("wire", "bin")
+	case v.Kind == tree.Extension:
+		j.member("meaning", v.Reading())
 	}
 }
 

@@ -174,7 +174,7 @@ func (t *textTree) otherReadings(n *tree.Node, path uint64) string {
 		kinds = kinds<<8 | uint64(v.Kind)
 	}
 	key := maphash.Comparable(t.seed, [2]uint64{path, kinds})
-	if t.shown[key] {
+	if t.shown[key] && t.Format == records.Proto { // in MessagePack, they are the only legible form
 		t.hidReadings = true
 		return ""
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/msgwalk"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
 // msgpack reads data, which starts at the offset base, as one MessagePack value. It is
@@ -90,6 +91,10 @@ func readScalar(n *Node, h msgwalk.Head, payload []byte) {
 		} else {
 			n.Value = timeValue(t)
 		}
+	case h.Kind == msgwalk.Ext && n.Marks&Cut == 0:
+		n.Also = meanings(h.ExtType, payload)
+	case h.Kind == msgwalk.Bin && text.IsPlain(payload):
+		n.Also = []Value{{Kind: String, Bytes: payload}}
 	}
 	if h.Kind == msgwalk.Ext {
 		n.IsExt, n.ExtType = true, h.ExtType
@@ -137,6 +142,8 @@ func (w msgpackWalk) entry(pos int, parent expected) (next int, ok bool) {
 		n.Key, n.Tag = scalar(h, payload), next-pos
 		if h.Kind == msgwalk.Str && !utf8.Valid(payload) {
 			n.Marks, n.Note = Invalid, "the key is not UTF-8"
+		} else if h.Kind == msgwalk.Bin && text.IsPlain(payload) { // as Python 2 and msgpack-numpy write names
+			n.Key.Kind, n.Key.InBin = String, true
 		}
 		return w.value(n, next, w.lookUp(n, parent))
 	}

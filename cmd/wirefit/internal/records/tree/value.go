@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"iter"
@@ -38,11 +39,12 @@ const (
 	Message
 	Array
 	Map
+	Extension // what a well-known program means by one of MessagePack's
 )
 
 func (k Kind) String() string {
 	return [...]string{"", "nil", "bool", "uint", "int", "sint", "enum", "float", "double", "string", "bytes",
-		"time", "duration", "packed", "message", "array", "map"}[k]
+		"time", "duration", "packed", "message", "array", "map", "extension"}[k]
 }
 
 // A Value is one reading of a node. It becomes text only on demand.
@@ -50,21 +52,23 @@ type Value struct {
 	Kind  Kind
 	Bits  uint64 // of a number, or the count of an Array or a Map
 	Bytes []byte // of a String, Bytes, Packed or Message; points into the input
-	Text  string // of a Time or a Duration, or the name of an Enum
+	Text  string // of a Time, a Duration or an Extension, or the name of an Enum
+	InBin bool   // the String is a key that MessagePack holds as bin
 
-	item protoreflect.Kind           // of a Packed
-	enum protoreflect.EnumDescriptor // of its items, if any
+	item    protoreflect.Kind           // of a Packed
+	enum    protoreflect.EnumDescriptor // of its items, if any
+	meaning string                      // of an Extension
 }
 
 // Item returns the type of the numbers of a [Packed].
 func (v Value) Item() string { return v.item.String() }
 
-// Reading names the kind, and for packed floats their size.
+// Reading names the kind, for packed floats their size, and for an extension its meaning.
 func (v Value) Reading() string {
 	if v.item == protoreflect.FloatKind || v.item == protoreflect.DoubleKind {
 		return "packed " + v.Item()
 	}
-	return v.Kind.String()
+	return cmp.Or(v.meaning, v.Kind.String())
 }
 
 // Float returns the value of a [Float] or a [Double].
@@ -109,7 +113,11 @@ func (v Value) Start(limit int) string {
 	case Double:
 		return formatFloat(v.Float(), 64)
 	case String:
-		return strconv.Quote(string(v.Bytes[:min(len(v.Bytes), limit)]))
+		quoted := strconv.Quote(string(v.Bytes[:min(len(v.Bytes), limit)]))
+		if v.InBin {
+			return "b" + quoted
+		}
+		return quoted
 	case Bytes:
 		return "<" + hex.EncodeToString(v.Bytes[:min(len(v.Bytes), limit)]) + ">"
 	case Packed:
