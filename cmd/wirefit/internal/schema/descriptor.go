@@ -240,6 +240,8 @@ func (r *reader) value(d protoreflect.FieldDescriptor, set marks.Set, path strin
 	case d.Kind() == protoreflect.BytesKind:
 		if t.Kind, t.Custom = Bytes, set.Has(marks.Custom); t.Custom {
 			r.lose(path, "JSON has the bytes as base64, not in the form of the Go type that the schema was made from")
+		} else if t.Hex = set.Has(marks.Hex); t.Hex {
+			r.lose(path, "JSON has the bytes as base64, not as hex")
 		}
 	default:
 		t.Kind, t.Quoted = Scalar, set.Has(marks.Quoted)

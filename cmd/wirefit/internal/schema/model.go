@@ -52,6 +52,7 @@ type Type struct {
 	Nanos    bool   // JSON has the Duration as a number
 	Numeric  bool   // JSON has the enum as a number
 	Custom   bool   // JSON has the Bytes in a form of their Go type's own
+	Hex      bool   // JSON has the Bytes in hex
 	NeverNil bool   // a pointer to a message that needs no wrapper in a list or map
 
 	// These keep the user's spelling in a copy of their Go type. Protobuf does not see them.

@@ -111,7 +111,8 @@ func (f *Field) marks() marks.Set {
 
 func (t *Type) marks() (set marks.Set) {
 	for mark, applies := range map[marks.Set]bool{
-		marks.JSON: t.Kind == Raw, marks.Quoted: t.Quoted, marks.Nanos: t.Nanos, marks.Number: t.Numeric, marks.Custom: t.Custom,
+		marks.JSON: t.Kind == Raw, marks.Quoted: t.Quoted, marks.Nanos: t.Nanos, marks.Number: t.Numeric,
+		marks.Custom: t.Custom, marks.Hex: t.Hex,
 	} {
 		if applies {
 			set |= mark

@@ -62,7 +62,7 @@ func FromJSON(t protocheck.Type, samples *records.Set) (*Set, error) {
 
 // addWire completes a set that was read as JSON.
 func (s sampler) addWire(set *Set) error {
-	affected, paths := 0, map[string]bool{}
+	affected, paths, ids := 0, map[string]bool{}, map[string]bool{}
 	for i, doc := range set.Messages {
 		m, unknown, err := s.fromJSON(doc)
 		if err != nil {
@@ -73,6 +73,7 @@ func (s sampler) addWire(set *Set) error {
 			return fmt.Errorf("%v: %w", set.Origins[i], err)
 		}
 		set.Wire = append(set.Wire, wire)
+		addHexIDs(ids, m)
 		affected += min(len(unknown), 1)
 		for _, path := range unknown {
 			paths[path] = true
@@ -81,6 +82,10 @@ func (s sampler) addWire(set *Set) error {
 	if affected > 0 {
 		set.Notes = append(set.Notes, fmt.Sprintf("The binary form of %s leaves out keys or enum names that %s lacks: %s.",
 			text.Count(affected, "message"), s.Message.FullName(), text.List(slices.Sorted(maps.Keys(paths)), 5)))
+	}
+	if len(ids) > 0 {
+		set.Notes = append(set.Notes, fmt.Sprintf("The bytes in %s look like hex. protojson reads them as base64, which makes them 50%% longer; for the true sizes, give binary samples, as from wirefit convert.",
+			text.List(slices.Sorted(maps.Keys(ids)), 5)))
 	}
 	return nil
 }

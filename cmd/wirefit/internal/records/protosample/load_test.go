@@ -171,3 +171,14 @@ func TestNotesAndErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestHexIDsAreNoted(t *testing.T) {
+	s := open(t, `syntax = "proto3"; message M { bytes span_id = 1; repeated bytes links = 2; bytes blob = 3; }`, "")
+	set, err := loadText(t, s, `{"spanId":"eee19b7ec3c1b174","links":["0011223344556677"],"blob":"AAAAAAAAAAEAAAAA"}`, records.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if notes := strings.Join(set.Notes, "\n"); !strings.Contains(notes, "The bytes in links, spanId look like hex") {
+		t.Error(notes)
+	}
+}

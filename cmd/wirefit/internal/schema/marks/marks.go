@@ -48,10 +48,13 @@ const (
 	// Custom marks bytes whose JSON is not base64 but their Go type's own, as a UUID's is.
 	Custom
 
+	// Hex marks bytes whose JSON is hex digits and not base64.
+	Hex
+
 	absence = Omit | Null | Zero
 )
 
-var words = [...]string{"omit", "null", "zero", "json", "quoted", "nanos", "number", "unwrap", "exact", "custom"}
+var words = [...]string{"omit", "null", "zero", "json", "quoted", "nanos", "number", "unwrap", "exact", "custom", "hex"}
 
 // Has reports whether s holds any mark of other.
 func (s Set) Has(other Set) bool { return s&other != 0 }
@@ -80,6 +83,9 @@ func Of(d protoreflect.Descriptor) (Set, error) {
 	}
 	if err != nil {
 		return 0, fmt.Errorf("%s:%d: %s: %w", d.ParentFile().Path(), at.StartLine+1, d.Name(), err)
+	}
+	if s == 0 && IsOTLPID(d) {
+		return Hex, nil
 	}
 	return s, nil
 }
@@ -127,7 +133,7 @@ func (s Set) check(d protoreflect.Descriptor) error {
 	if extra := s &^ allowed; extra != 0 {
 		return fmt.Errorf("%q does not suit this declaration", extra)
 	}
-	for _, exclusive := range []Set{s & absence, s & (JSON | Quoted | Custom)} {
+	for _, exclusive := range []Set{s & absence, s & (JSON | Quoted | Custom | Hex)} {
 		if exclusive&(exclusive-1) != 0 {
 			return fmt.Errorf("the marks %q exclude each other", exclusive)
 		}
@@ -143,7 +149,7 @@ func allowedOn(field protoreflect.FieldDescriptor) Set {
 	case kind == protoreflect.StringKind:
 		return absence | JSON | Quoted
 	case kind == protoreflect.BytesKind:
-		return absence | JSON | Custom
+		return absence | JSON | Custom | Hex
 	case kind == protoreflect.EnumKind:
 		return absence | Quoted | Number
 	case message == nil:
@@ -169,4 +175,12 @@ func Strip(comment string) string {
 		}
 	}
 	return strings.TrimSpace(strings.Join(kept, "\n"))
+}
+
+// IsOTLPID reports whether d is a field that OpenTelemetry's protocol spells in hex, against
+// the rule of Protobuf's JSON. It needs no mark.
+func IsOTLPID(d protoreflect.Descriptor) bool {
+	field, ok := d.(protoreflect.FieldDescriptor)
+	return ok && field.Kind() == protoreflect.BytesKind && strings.HasPrefix(string(d.FullName()), "opentelemetry.proto.") &&
+		slices.Contains([]protoreflect.Name{"trace_id", "span_id", "parent_span_id"}, d.Name())
 }

@@ -2,6 +2,7 @@ package protomap
 
 import (
 	"encoding/base64"
+	"encoding/hex"
 	"math"
 	"strconv"
 	"strings"
@@ -23,6 +24,8 @@ func (d *decoder) scalar(f *field, part []byte) Value {
 	case protoreflect.BytesKind:
 		if v = (Value{Bytes, mem.String(part)}); d.toJSON && f.marks.Has(marks.Custom) {
 			d.lose(customJSON)
+		} else if d.toJSON && f.marks.Has(marks.Hex) {
+			v = Value{String, hex.EncodeToString(part)}
 		}
 	case protoreflect.StringKind:
 		if v = (Value{String, mem.String(part)}); !utf8.Valid(part) {

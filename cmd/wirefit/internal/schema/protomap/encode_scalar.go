@@ -1,7 +1,6 @@
 package protomap
 
 import (
-	"encoding/base64"
 	"math"
 	"slices"
 	"strconv"
@@ -14,7 +13,6 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/marks"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/numtext"
 )
@@ -95,21 +93,7 @@ func (e *encoder) text(f *field, v Value) (string, bool) {
 	case f.marks.Has(marks.Custom):
 		return "", e.lose(customJSON)
 	case f.Kind() == protoreflect.BytesKind && v.Kind == String:
-		if text.IsUUID(v.Text) { // it would pass for 27 bytes in base64's URL alphabet
-			return "", e.lose("a UUID, where the schema has bytes in base64")
-		}
-		encoding := base64.RawStdEncoding
-		if strings.ContainsAny(v.Text, "-_") {
-			encoding = base64.RawURLEncoding
-		}
-		data, err := encoding.DecodeString(strings.TrimRight(v.Text, "="))
-		if err != nil {
-			return "", e.lose("a string that is not base64, where the schema has bytes")
-		}
-		if f.exact && base64.StdEncoding.EncodeToString(data) != v.Text {
-			e.loseAs(loss.Spelling, "base64 would come back in its standard spelling")
-		}
-		return string(data), true
+		return e.bytes(f, v.Text)
 	}
 	return "", e.mismatch(f, v)
 }
