@@ -22,6 +22,7 @@ require (
 	github.com/segmentio/encoding v0.5.4
 	github.com/shamaton/msgpack/v3 v3.2.7
 	github.com/tinylib/msgp v1.6.5
+	github.com/twmb/avro v1.11.0
 	github.com/vmihailenco/msgpack/v5 v5.4.1
 	golang.org/x/sys v0.51.0
 	google.golang.org/grpc v1.86.0

@@ -161,6 +161,7 @@ func (in *dataset) infer(options infer.Options) (err error) {
 	}
 	source, err := in.inferred.GoForHarness(build.TypesPackage)
 	in.declare(source)
+	in.types.Samples = in.workload.Messages
 	return err
 }
 

@@ -29,6 +29,8 @@ import (
 %s
 var _, _ = bytes.Clone, reflect.TypeOf
 
+type T struct{}
+
 type methods interface {
 	easy.MarshalerUnmarshaler
 	msgp.Marshaler

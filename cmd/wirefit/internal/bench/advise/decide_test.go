@@ -27,7 +27,8 @@ func editOurs(change func(*result.Measurement)) editor { return edit("wirefit/js
 func protoLoses(kind result.Kind) editor {
 	return func(s *result.Bench) {
 		change := result.Change{Path: "$.at", Kind: kind, Before: "SECRET", After: "SECRET"}
-		s.Formats = []result.Format{{Name: codecs.Protobuf, Losses: result.Findings{Messages: 1, Examples: []result.Change{change}}}}
+		losses := result.Findings{Messages: 1, Examples: []result.Change{change}}
+		s.Formats = []result.Format{{Name: codecs.Protobuf, Losses: losses}, {Name: codecs.Avro, Losses: losses}}
 	}
 }
 
@@ -124,6 +125,8 @@ var decisions = []struct {
 	{name: "readable", needs: Needs{Use: RPC, Readable: true}, action: ChangeImport, codec: "wirefit/json", says: "cannot read Protobuf"},
 	{name: "Go queue", needs: Needs{Use: Queue}, times: ns{"msgp": 500}, action: ChangeFormat, codec: "msgp", says: "A queue can take MessagePack"},
 	{name: "mixed queue", needs: Needs{Use: Queue, CrossLanguage: true}, times: ns{"msgp": 500}, action: ChangeFormat, codec: "wirefit/proto", says: "only Go reads gob"},
+	{name: "Avro", needs: Needs{Use: Queue}, times: ns{"avro": 200}, action: ChangeFormat, codec: "avro", says: "add avro tags; keep every schema in a registry"},
+	{name: "Avro's risk", needs: rpc, times: ns{"avro": 200}, action: ChangeFormat, codec: "avro", says: "Only the schema that wrote an Avro message can read it"},
 	{name: "cache", needs: Needs{Use: Cache}, action: ChangeFormat, codec: "wirefit/msgpack-array", says: "field order is the schema"},
 	{name: "by conversion", needs: rpc, times: ns{"wirefit/proto": 0}, action: ChangeFormat, codec: "vtprotobuf", says: "5.3x as fast with conversion"},
 	{

@@ -64,6 +64,9 @@ func (ad advisor) describe(o *Option, c *candidate) {
 	work := ad.extraWork(c)
 	if !ad.keepsFormat(c) {
 		work = append([]string{"migrate both ends"}, work...)
+		if c.Format == codecs.Avro {
+			work = append(work, "keep every schema in a registry")
+		}
 	} else if len(work) == 0 {
 		work = []string{"change the import"}
 		if from, ok := adopted[c.Name]; ok && from == ad.current.Name {
@@ -157,6 +160,11 @@ func (ad advisor) formatRisks(c *candidate) []risk {
 	if c.Arrays {
 		risks = append(risks, risk{"field order is the schema",
 			"Structs are written as arrays, so removing or moving a field misreads what is stored."})
+	}
+	if c.Format == codecs.Avro {
+		risks = append(risks, risk{"needs the writer's schema", "Only the schema that wrote an Avro message can read it, so keep every " +
+			"version, and send its id with each message. The figures leave out that id, 5 bytes in Confluent's header, its look-up, and " +
+			"reading another version. Wirefit's schema, convert and compat do not take Avro."})
 	}
 	if codecs.IsGoOnly(c.Format) {
 		risks = append(risks, risk{"Go only", "Only Go reads " + name + "."})

@@ -40,6 +40,7 @@ var orders = []spec{
 	{"wirefit/protojson", codecs.ProtoJSON, 2500, 3500, 450},
 	{"gob", codecs.Gob, 40000, 0, 600},
 	{"cbor", codecs.CBOR, 5000, 0, 350},
+	{"avro", codecs.Avro, 2500, 0, 170},
 }
 
 // A computer gives the factor by which it slows each of six rounds of one operation.

@@ -136,7 +136,7 @@ func (ad advisor) elsewhere() bool {
 func (ad advisor) formatRank(c *candidate) int {
 	order := []wire{
 		{format: codecs.Protobuf}, {format: codecs.MessagePack}, {codecs.MessagePack, true},
-		{format: codecs.CBOR}, {format: codecs.JSON}, {format: codecs.ProtoJSON}, {format: codecs.Gob},
+		{format: codecs.CBOR}, {format: codecs.Avro}, {format: codecs.JSON}, {format: codecs.ProtoJSON}, {format: codecs.Gob},
 	}
 	if ad.prefersMessagePack() {
 		order[0], order[1], order[2] = order[1], order[2], order[0]

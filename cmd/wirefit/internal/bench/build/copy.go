@@ -50,6 +50,7 @@ var typeCopies = map[codecs.TypeCopy]*typeCopy{
 	codecs.PooledTypes:     pooledCopy,
 	codecs.OpaqueTypes:     opaqueCopy,
 	codecs.PlainProtoTypes: protoPlainCopy,
+	codecs.AvroTypes:       avroCopy,
 	codecs.DeepCopyTypes:   copierCopy,
 }
 

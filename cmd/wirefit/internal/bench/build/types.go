@@ -38,8 +38,8 @@ type Types struct {
 	// FromWire says that the values of the user's generated message are loaded from Protobuf,
 	// and OnlyProtobuf that they do not pass through encoding/json at all.
 	FromWire, OnlyProtobuf bool
-	// Samples of that type let the schema of its mirror omit the wrappers for nulls that never
-	// occur.
+	// Samples decide the precision of Avro's times. Those of a user's type let the schema of its
+	// mirror omit the wrappers for nulls that never occur.
 	Samples [][]byte
 	// Protos gives a root the message that Protobuf takes, in place of one that is
 	// generated from its Go type. Such a root need not be among Roots.

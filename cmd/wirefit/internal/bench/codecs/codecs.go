@@ -90,6 +90,7 @@ const (
 	PooledTypes                     // the same, with its pools too
 	OpaqueTypes                     // written by protoc-gen-go with the opaque API
 	PlainProtoTypes                 // plain structs with protobuf tags
+	AvroTypes                       // as they are, with the schema that twmb/avro infers
 	DeepCopyTypes                   // with a function that copies each value
 )
 

@@ -14,6 +14,7 @@ const (
 	// These have one codec each, and are not in the suite.
 	Gob  = "gob"
 	CBOR = "cbor"
+	Avro = "avro"
 )
 
 // Formats lists the formats in which Wirefit takes plain structs.
@@ -51,6 +52,8 @@ func FormatName(format string) string {
 		return "Protobuf's JSON"
 	case CBOR:
 		return "CBOR"
+	case Avro:
+		return "Avro"
 	}
 	return format
 }

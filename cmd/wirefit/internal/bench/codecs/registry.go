@@ -272,6 +272,18 @@ dec, err := cbor.DecOptions{DefaultMapType: reflect.TypeFor[map[string]any]()}.D
 data, err := enc.Marshal(&v)
 err = dec.Unmarshal(data, &v)`},
 	},
+	{
+		Codec: Codec{
+			Name: Avro, Format: Avro, Package: "github.com/twmb/avro", Strict: true,
+			Note: "one inferred schema for writer and reader; times in microseconds, or nanoseconds if the samples have them; checks no UTF-8",
+		},
+		Adapter: "avro.Codec", Types: AvroTypes,
+		Traits: Traits{Rank: 175, Tag: "avro", Example: `import "github.com/twmb/avro"
+// Times are cut to milliseconds unless tagged avro:",timestamp-micros" or -nanos.
+schema, err := avro.SchemaFor[T]() // once
+data, err := schema.Encode(&v)
+_, err = schema.Decode(data, &v) // for another version, see avro.Resolve`},
+	},
 
 	// The getters.
 	{

@@ -90,7 +90,7 @@ func TestAUsersType(t *testing.T) {
 			[]byte(`{"id":1,"total":"250c","at":"2026-01-02T03:04:05+08:00","labels":{},"note":"x"}`),
 			[]byte(`{"id":2,"total":"5c","at":"2026-01-02T03:04:05Z","labels":{"a":"1","b":"2","c":"3","d":"4","e":"5","f":"6","g":"7","h":"8","i":"9"}}`),
 		}}},
-	}, codecs.Baseline, "easyjson", codecs.ProtobufGo, "wirefit/msgpack", codecs.Gob)
+	}, codecs.Baseline, "easyjson", codecs.ProtobufGo, "wirefit/msgpack", codecs.Gob, codecs.Avro)
 	if !maps.Equal(before, tree(t, dir)) {
 		t.Error("the user's tree was written to")
 	}
@@ -102,11 +102,12 @@ func TestAUsersType(t *testing.T) {
 			measured[m.Name] = m
 		}
 	}
-	if want := map[string]string{"type": "$.note", codecs.JSON: "", codecs.Protobuf: "$.at $.labels", codecs.MessagePack: "$.at", codecs.Gob: ""}; !maps.Equal(losses, want) {
+	if want := map[string]string{"type": "$.note", codecs.JSON: "", codecs.Protobuf: "$.at $.labels", codecs.MessagePack: "$.at", codecs.Gob: "", codecs.Avro: "$.at"}; !maps.Equal(losses, want) {
 		t.Errorf("losses %v, want %v", losses, want)
 	}
 	for name, want := range map[string]string{
 		codecs.Baseline: "reuse stream", "easyjson": "convert reuse", codecs.ProtobufGo: "convert reuse stream", "wirefit/msgpack": "reuse stream",
+		codecs.Avro: "reuse",
 	} {
 		m := measured[name]
 		var modes []string
