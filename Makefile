@@ -126,7 +126,10 @@ SNAPSHOT = git ls-files --cached --others --exclude-standard | git hash-object -
 bench: ## Run JSON's Go benchmarks: make bench BENCH=order/decode/wirefit FLAGS=-cpuprofile=cpu.pprof
 	$(PEERS_GO) test $(PEERS) -run '^$$' -bench 'JSON/$(value BENCH)' $(FLAGS) ./harness/benchmark
 
-.PHONY: bench-proto bench-msgpack bench-code
+.PHONY: bench-jsonv2 bench-proto bench-msgpack bench-code
+bench-jsonv2: ## Run those of json/v2, likewise, on Go 1.27; codecs: wirefit, std-v2, goccy-v2
+	GOTOOLCHAIN=$(NEXT_GO) $(PEERS_GO) test $(PEERS) -run '^$$' -bench 'V2/$(value BENCH)' $(FLAGS) ./harness/benchmark
+
 # One process holds two generators' copies of each message, under the same names.
 BENCH_BINARY = $(PEERS_GO) test $(PEERS) -tags 'generated $(TAGS)' -run '^$$' \
 	-ldflags '-X google.golang.org/protobuf/reflect/protoregistry.conflictPolicy=ignore'

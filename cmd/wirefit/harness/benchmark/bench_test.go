@@ -30,10 +30,12 @@ import (
 
 const seed = 1
 
-var codecs = []struct {
+type namedCodec struct {
 	name string
 	codec.Codec
-}{
+}
+
+var codecs = []namedCodec{
 	{"wirefit", wirefitjson.Codec},
 	{"std", stdjson.Codec},
 	{"v2", jsonv2.Codec},
@@ -100,14 +102,16 @@ type contender struct {
 
 func (c contender) ours() bool { return strings.HasPrefix(c.name, "wirefit") }
 
-func jsonRows() []row {
-	return rowsOf("json", workload.All(), func(tb testing.TB, w workload.Extra) (all []contender) {
+func jsonRows() []row { return rowsOf("json", workload.All(), contendersOf(codecs)) }
+
+func contendersOf(codecs []namedCodec) func(testing.TB, workload.Extra) []contender {
+	return func(tb testing.TB, w workload.Extra) (all []contender) {
 		messages := load(tb, w.Workload)
 		for _, c := range codecs {
 			all = append(all, contender{c.name, work(w.Workload, c.Codec, messages)})
 		}
 		return all
-	})
+	}
 }
 
 // rowsOf adds to the scored workloads those extra ones that differ only in their input.

@@ -30,7 +30,7 @@ import (
 // instructions. They have sub-benchmarks named format/workload/call.
 
 var (
-	peers  = flag.String("peers", "^(goccy|sonic|msgp|vtprotobuf|protojson|protobuf-go-opaque)$", "the peers to compare with, as a regular expression")
+	peers  = flag.String("peers", "^(goccy|sonic|std-v2|goccy-v2|msgp|vtprotobuf|protojson|protobuf-go-opaque)$", "the peers to compare with, as a regular expression")
 	rounds = flag.Int("rounds", 20, "how many turns each codec gets in BenchmarkRatio")
 	counts = flag.String("counts", "", "the folder in which callgrind saves its counts")
 )
@@ -133,7 +133,7 @@ func compare(b *testing.B, measure func(*testing.B, []*lane)) {
 	for _, format := range []struct {
 		name string
 		rows []row
-	}{{"json", jsonRows()}, {"msgpack", msgpackRows()}, {"proto", protoRows()}, {"protojson", protoJSONRows()}, {"opaque", opaqueRows()}} {
+	}{{"json", jsonRows()}, {"jsonv2", jsonV2Rows()}, {"msgpack", msgpackRows()}, {"proto", protoRows()}, {"protojson", protoJSONRows()}, {"opaque", opaqueRows()}} {
 		b.Run(format.name, func(b *testing.B) {
 			for _, r := range format.rows {
 				b.Run(r.name, func(b *testing.B) {

@@ -95,12 +95,20 @@ func (o Options) codecs(filter codecs.Filter, usual string) (list []codecs.Codec
 	if current.Format == codecs.ProtoJSON && len(o.Measure.Codecs) == 0 { // Wirefit's is otherwise secondary without a schema
 		named = codecs.Suite(codecs.ProtoJSON)
 	}
+	usesV2 := codecs.InUse(current).Defaults
+	if usesV2 && len(o.Measure.Codecs) == 0 {
+		named = codecs.WithV2Rules()
+	}
 	for _, c := range named {
 		if !slices.Contains(list, c) {
 			list = append(list, c)
 		}
 	}
-	list[slices.Index(list, current)] = codecs.InUse(current)
+	if usesV2 {
+		for i, c := range list {
+			list[i] = codecs.InUse(c)
+		}
+	}
 	return list, current, nil
 }
 

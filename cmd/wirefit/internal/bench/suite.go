@@ -3,6 +3,7 @@ package bench
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"slices"
 
@@ -32,6 +33,7 @@ type part struct {
 	plan    run.Plan // without its workloads
 	rows    []string
 	missing []string // rows that were wanted, and whose data is not available
+	skipped string   // why the toolchain cannot run it
 }
 
 // Suite measures the standard workloads, and scores Wirefit's codecs.
@@ -53,7 +55,11 @@ func Suite(ctx context.Context, c Console, o SuiteOptions) error {
 	}
 	doc := view.Suite{Result: measured, Warnings: result.Warnings(measured)}
 	for _, p := range parts {
-		doc.Scores = append(doc.Scores, p.scores(measured)...)
+		if p.skipped != "" {
+			doc.Skipped = append(doc.Skipped, p.skipped)
+		} else {
+			doc.Scores = append(doc.Scores, p.scores(measured)...)
+		}
 	}
 	return show(c, o.JSON, measured, doc)
 }
@@ -121,9 +127,14 @@ func (o SuiteOptions) part(standard suite.Suite, format string, list []codecs.Co
 	return p
 }
 
+// measureParts marks the parts that it skips.
 func measureParts(ctx context.Context, runner *run.Runner, observer build.Observer, standard suite.Suite, parts []part) (*result.Run, error) {
 	var all *result.Run
-	for _, p := range parts {
+	for i, p := range parts {
+		if why := runner.GoEnv().WhyNoV2(); p.format == codecs.JSONv2 && why != "" {
+			parts[i].skipped = "the format " + p.format + " " + why
+			continue
+		}
 		for i, name := range p.rows {
 			observer.Progress("generating "+name, i, len(p.rows))
 			w, err := standard.Workload(p.format, name, runner.GoEnv().GOROOT, p.plan.Seed)
@@ -141,6 +152,9 @@ func measureParts(ctx context.Context, runner *run.Runner, observer build.Observ
 		default:
 			all.Add(measured)
 		}
+	}
+	if all == nil {
+		return nil, errors.New(parts[0].skipped)
 	}
 	return all, nil
 }

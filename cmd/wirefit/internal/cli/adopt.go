@@ -20,7 +20,7 @@ func adoptCommand(env Env) *cobra.Command {
 	a := &adoptFlags{env: env}
 	cmd := &cobra.Command{
 		Use:   "adopt [PACKAGES]",
-		Short: "Change your imports of encoding/json and protojson to Wirefit's",
+		Short: "Change your imports of encoding/json, its v2 and protojson to Wirefit's",
 		Long: `Adopt changes the imports in the packages, by default ./..., adds the library to
 go.mod, and prints the change as a diff. It compiles the result, and leaves each
 file that would not compile or would behave differently, with the reason.

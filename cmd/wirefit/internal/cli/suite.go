@@ -22,8 +22,9 @@ func suiteCommand(env Env) *cobra.Command {
 against the fastest peer of each, in every format. Beside those scores it gives
 the recycled ones: for decoding in an arena, and for Append.
 
-Two formats take generated messages only: protojson is Protobuf's JSON, and
-opaque is binary Protobuf on code with the opaque API.
+The format jsonv2 is JSON with the API and the defaults of encoding/json/v2, and
+needs Go 1.27. Two formats take generated messages only: protojson is Protobuf's
+JSON, and opaque is binary Protobuf on code with the opaque API.
 
 Workloads:` + workloadList() + "\n\nUnscored, by name or with --extra:" + extraList(),
 		Example:           "  wirefit suite --format json --quick\n  wirefit suite --format proto,msgpack order log\n  wirefit suite --format protojson,opaque\n  wirefit suite --no-simd --live-heap 256MiB order",

@@ -62,6 +62,13 @@ var v2Defaults = edit("encoding/json/v2", func(m *result.Measurement) {
 	changes(result.Presence)(m)
 })
 
+// withOurV2 adds wirefit/json/v2, as fast as wirefit/json.
+func withOurV2(s *result.Bench) {
+	m, _ := s.Codec("wirefit/json")
+	m.Codec = codecs.EntryOf(codecs.Codec{Name: "wirefit/json/v2"}).Codec
+	s.Codecs = append(s.Codecs, m)
+}
+
 func edge(affected int, kind result.Kind) func(*result.Measurement) {
 	return func(m *result.Measurement) {
 		m.Edges = []result.Edge{{Name: "NaN", Fields: 3, Affected: affected, First: &result.Change{Kind: kind, After: "SECRET"}}}
@@ -169,6 +176,8 @@ var decisions = []struct {
 	{name: "fast but dearer", needs: rpc, rate: 1e4, times: ns{"wirefit/proto": 300}, edit: protoBytes(1.1), action: ChangeImport, codec: "wirefit/json"},
 	{name: "savings without a use", rate: 1e4, action: ChangeImport, codec: "wirefit/json", says: "With --use rpc the pick is wirefit/proto"},
 	{name: "v2 writes []", current: "encoding/json/v2", edit: v2Defaults, action: Keep, codec: "encoding/json/v2", says: "With --accept presence the pick is wirefit/json"},
+	{name: "v2 for v2", current: "encoding/json/v2", edit: both(v2Defaults, withOurV2), action: ChangeImport, codec: "wirefit/json/v2", says: "by wirefit adopt"},
+	{name: "no v2 for v1", edit: withOurV2, action: ChangeImport, codec: "wirefit/json", says: "it does less work"},
 	{name: "null for [] is accepted", current: "encoding/json/v2", needs: accepting(Needs{}, loss.Presence), edit: v2Defaults, action: ChangeImport, codec: "wirefit/json", says: "null for []"},
 	{name: "a format that refuses", needs: rpc, edit: protoLoses(result.Refusal), action: ChangeImport, codec: "wirefit/json", says: "cannot hold"},
 

@@ -50,7 +50,7 @@ func (ad advisor) changesData(c *candidate) bool {
 		return false
 	}
 	refused := ad.refused(c.Changes.Examples)
-	if c.Defaults { // its way with nil is what the service's readers know
+	if c.Defaults && ad.current.Defaults { // its way with nil is what the service's readers know
 		refused = slices.DeleteFunc(refused, func(c result.Change) bool { return c.Kind == result.Presence })
 	}
 	return len(refused) > 0 || len(c.Changes.Examples) == 0
@@ -69,7 +69,7 @@ func (f *candidateSet) cannotHold(c *candidate) bool {
 // writesOtherNil reports whether a candidate of the same format would change the service's
 // output for nil and empty values. Samples that json/v2 wrote cannot show that, but the edge does.
 func (f *candidateSet) writesOtherNil(c *candidate) bool {
-	return f.current.Defaults && f.keepsFormat(c) &&
+	return f.current.Defaults && !c.Defaults && f.keepsFormat(c) &&
 		(slices.ContainsFunc(f.current.Changes.Examples, func(c result.Change) bool { return c.Kind == result.Presence }) ||
 			slices.ContainsFunc(f.current.Edges, func(e result.Edge) bool { return e.Name == string(probe.NilEmpty) && e.Affected > 0 }))
 }

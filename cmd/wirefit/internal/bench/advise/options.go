@@ -86,7 +86,7 @@ func (ad advisor) describe(o *Option, c *candidate) {
 }
 
 // adopted has the codecs that the command adopt brings in, and what each replaces.
-var adopted = map[string]string{"wirefit/json": codecs.Baseline, "wirefit/protojson": codecs.ProtoJSON}
+var adopted = map[string]string{"wirefit/json": codecs.Baseline, "wirefit/json/v2": codecs.StandardV2, "wirefit/protojson": codecs.ProtoJSON}
 
 func (ad advisor) gain(c *candidate) string {
 	speed := describeSpeed(c.speedup(ad.current))
@@ -109,6 +109,9 @@ func (ad advisor) gain(c *candidate) string {
 func (ad advisor) sameBytes() string {
 	if ad.current.Name == codecs.ProtoJSON {
 		return "the same bytes without the random spaces"
+	}
+	if ad.current.Defaults && ad.current.Unstable {
+		return "the same bytes, with maps in any order"
 	}
 	return "the same bytes"
 }
@@ -177,7 +180,7 @@ func (ad advisor) formatRisks(c *candidate) []risk {
 
 func (ad advisor) codecRisks(c *candidate) []risk {
 	var risks []risk
-	if ad.current.Defaults && ad.keepsFormat(c) {
+	if ad.current.Defaults && !c.Defaults && ad.keepsFormat(c) {
 		risks = append(risks, risk{"the rules of encoding/json", "It has the rules of encoding/json: it escapes HTML, matches keys in any case, " +
 			"and accepts repeated keys and invalid UTF-8."})
 	}

@@ -39,7 +39,7 @@ func (ad advisor) disqualified(c *candidate) string {
 		return "it cannot encode"
 	case c.Decode == nil:
 		return "it cannot decode"
-	case !c.Strict:
+	case !c.Strict && (!c.Defaults || !ad.current.Defaults):
 		return "it does less work than " + codecs.Baseline
 	case c.Aliases:
 		return "its values point into its input"

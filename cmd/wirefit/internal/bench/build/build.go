@@ -61,6 +61,10 @@ func (b *Builder) Build(ctx context.Context, programs []*Program) error {
 	var missing []*Program
 	sources := map[*typeCopy]*sourceSet{}
 	for _, p := range programs {
+		if why := b.tool.WhyNoV2(); p.NeedsV2 && why != "" {
+			p.fail(result.Skipped, why)
+			continue
+		}
 		if sources[p.copy] == nil {
 			sources[p.copy], err = b.types.sourcesOf(p.copy)
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/version"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/process/gocmd"
@@ -53,6 +54,17 @@ func newToolchain(ctx context.Context, runner gocmd.Runner, goflags, tempDir str
 		return t, fmt.Errorf("the go command in %s is %s, which is too old: %s", t.GOROOT, v, installGo)
 	}
 	return t, nil
+}
+
+// WhyNoV2 says why the standard library lacks encoding/json/v2, or nothing if it has that.
+func (e GoEnv) WhyNoV2() string {
+	switch v, _, _ := strings.Cut(e.GOVERSION, " "); {
+	case version.IsValid(v) && version.Compare(version.Lang(v), "go1.27") < 0:
+		return "needs Go 1.27 or later, and the go command is " + v
+	case slices.Contains(strings.Split(e.GOEXPERIMENT, ","), "nojsonv2"):
+		return "needs encoding/json/v2, which GOEXPERIMENT turns off"
+	}
+	return ""
 }
 
 // build runs a subcommand that takes the flags of "go build".

@@ -13,9 +13,10 @@ import (
 
 // Codecs that the reports and the score refer to.
 const (
-	Baseline   = "encoding/json" // JSON's reference implementation, and the unit of speed
-	ProtobufGo = "protobuf-go"   // Protobuf's reference implementation, which Wirefit should beat in every row
-	Gogo       = "gogo"          // takes that place for a type that gogo/protobuf generated
+	Baseline   = "encoding/json"    // JSON's reference implementation, and the unit of speed
+	StandardV2 = "encoding/json/v2" // the reference implementation of [JSONv2]
+	ProtobufGo = "protobuf-go"      // Protobuf's reference implementation, which Wirefit should beat in every row
+	Gogo       = "gogo"             // takes that place for a type that gogo/protobuf generated
 )
 
 // A Codec is a library in one configuration, as a result records it.
@@ -33,7 +34,8 @@ type Codec struct {
 	Generated bool `json:"generated,omitempty"`
 	// Gets marks one of the [Getters], whose time stands in place of decoding.
 	Gets bool `json:"gets,omitempty"`
-	// Defaults marks the configuration that [InUse] puts in the place of the usual one.
+	// Defaults marks a codec with the defaults of encoding/json/v2, whose rules are not those
+	// of encoding/json. [InUse] puts such a configuration in the place of the usual one.
 	Defaults bool `json:"defaults,omitempty"`
 }
 
@@ -49,6 +51,8 @@ type Entry struct {
 	Recycler *Entry
 	// SuiteOnly marks a Recycler that cannot decode into a user's type.
 	SuiteOnly bool
+	// NeedsV2 marks a codec that builds only where the standard library has encoding/json/v2.
+	NeedsV2 bool
 	Traits
 
 	inUse *Entry
@@ -110,6 +114,7 @@ const (
 	always    tier = iota
 	secondary      // another configuration of a library that has a row
 	untyped        // it reads into nothing but any
+	v2Only         // it has the rules of encoding/json/v2, and is for those who use that
 	gogoOnly       // it is the code of a user's gogo message
 )
 
@@ -124,10 +129,20 @@ func EntryOf(c Codec) Entry {
 		if e = registry[i]; c.Defaults && e.inUse != nil {
 			e = *e.inUse
 		}
+		if c.Format == JSONv2 {
+			e = e.inV2Suite()
+		}
 	}
 	if e.Example == "" { // such a package has the name of its format
 		e.Example = fmt.Sprintf("import %q\n\n%s", c.Package, calls(c.Format))
 	}
+	return e
+}
+
+// inV2Suite returns a codec with [Codec.Defaults] as the format [JSONv2] has it. There all do
+// the same work, and encoding/json/v2 is the toolchain's.
+func (e Entry) inV2Suite() Entry {
+	e.Format, e.Strict, e.NeedsV2 = JSONv2, true, true
 	return e
 }
 
@@ -147,8 +162,11 @@ func calls(receiver string) string {
 // Reference returns a format's reference implementation, which writes the messages that its
 // decoders read, and reads what its encoders write. It is never Wirefit's.
 func Reference(format string) Entry {
-	if format == MessagePack {
+	switch format {
+	case MessagePack:
 		return Entry{Codec: Codec{Name: "vmihailenco as reference", Format: format}, Adapter: "vmihailenco.Reference"}
+	case JSONv2:
+		return jsonV2Defaults.inV2Suite()
 	}
 	return registry[slices.IndexFunc(registry, func(e Entry) bool { return e.Format == format })]
 }

@@ -11,6 +11,8 @@ const (
 	// Opaque is Protobuf on generated code with the opaque API. It is a format only to the
 	// suite, which scores it apart.
 	Opaque = "opaque"
+	// JSONv2 is JSON with the API and the defaults of encoding/json/v2, and likewise the suite's.
+	JSONv2 = "jsonv2"
 	// These have one codec each, and are not in the suite.
 	Gob  = "gob"
 	CBOR = "cbor"
@@ -20,8 +22,11 @@ const (
 // Formats lists the formats in which Wirefit takes plain structs.
 func Formats() []string { return []string{JSON, Protobuf, MessagePack} }
 
-// SuiteFormats adds those in which it takes only generated messages.
-func SuiteFormats() []string { return append(Formats(), ProtoJSON, Opaque) }
+// SuiteFormats adds those that the suite scores apart.
+func SuiteFormats() []string { return append(Formats(), JSONv2, ProtoJSON, Opaque) }
+
+// IsPlainJSON reports whether a format is the JSON of Go structs, by the rules of either version.
+func IsPlainJSON(format string) bool { return format == JSON || format == JSONv2 }
 
 // IsProtobuf reports whether a format encodes Protobuf's messages, in binary or as JSON.
 func IsProtobuf(format string) bool {

@@ -11,7 +11,7 @@ var registry = []Entry{
 	},
 	{
 		Codec: Codec{
-			Name: "encoding/json/v2", Format: JSON, Package: "github.com/go-json-experiment/json", Strict: true,
+			Name: StandardV2, Format: JSON, Package: "github.com/go-json-experiment/json", Strict: true,
 			Note: "set to escape HTML, sort map keys and write nil as null",
 		},
 		Adapter: "jsonv2.Codec", inUse: &jsonV2Defaults,
@@ -57,7 +57,7 @@ var json = sonic.ConfigStd
 	{
 		Codec:   Codec{Name: "goccy", Format: JSON, Package: "github.com/goccy/go-json", Strict: true},
 		Adapter: "goccy.Codec",
-		SIMD:    SIMDSwitch{Outcomes: map[string]Vectors{"amd64": VectorsOn, "arm64": VectorsOn}}, // it asks the CPU itself
+		SIMD:    goccySIMD,
 		Traits:  Traits{Rank: 100, AVX2: true},
 	},
 	{
@@ -85,6 +85,22 @@ import "github.com/mailru/easyjson"
 		Adapter: "wirefitjson.Codec", SIMD: wirefitSIMD,
 		Transports: []string{HTTP, Kafka, Redis},
 		Traits:     Traits{Rank: 1010},
+	},
+	{
+		Codec: Codec{
+			Name: "goccy-v2", Format: JSON, Package: "github.com/goccy/go-json/v2", Defaults: true,
+			Note: "v2's defaults; has a jsontext of its own, and calls no method that takes the standard one",
+		},
+		Adapter: "goccyv2.Codec", tier: v2Only, SIMD: goccySIMD,
+		Traits: Traits{Rank: 105, AVX2: true, Symbols: []string{"goccy/go-json/"}},
+	},
+	{
+		Codec: Codec{
+			Name: "wirefit/json/v2", Format: JSON, Package: module + "/json/v2", Ours: true, Defaults: true,
+			Note: "v2's defaults; " + sharing,
+		},
+		Adapter: "wirefitjsonv2.Codec", tier: v2Only, NeedsV2: true, SIMD: wirefitSIMD,
+		Traits: Traits{Rank: 1005},
 	},
 	{
 		Codec: Codec{
@@ -321,9 +337,12 @@ var (
 	}
 )
 
+// goccy asks the CPU itself.
+var goccySIMD = SIMDSwitch{Outcomes: map[string]Vectors{"amd64": VectorsOn, "arm64": VectorsOn}}
+
 var jsonV2Defaults = Entry{
 	Codec: Codec{
-		Name: "encoding/json/v2", Format: JSON, Package: "github.com/go-json-experiment/json", Defaults: true,
+		Name: StandardV2, Format: JSON, Package: "github.com/go-json-experiment/json", Defaults: true,
 		Note: "its own defaults: no HTML escaping or key sorting, and nil is written as [] or {}",
 	},
 	Adapter: "jsonv2.Defaults",

@@ -28,9 +28,20 @@ func where(keep func(Entry) bool) (list []Codec) {
 
 // Suite lists the codecs that the suite has for some formats.
 func Suite(formats ...string) []Codec {
-	return where(func(e Entry) bool {
-		return slices.Contains(formats, e.Format) && !e.Gets && e.tier != untyped && e.tier != gogoOnly && !e.Arrays
+	list := where(func(e Entry) bool {
+		return slices.Contains(formats, e.Format) && !e.Gets && (e.tier == always || e.tier == secondary) && !e.Arrays
 	})
+	if slices.Contains(formats, JSONv2) {
+		for _, c := range WithV2Rules() {
+			list = append(list, EntryOf(InUse(c)).inV2Suite().Codec)
+		}
+	}
+	return list
+}
+
+// WithV2Rules lists the codecs that have the rules of encoding/json/v2 as [InUse] returns them.
+func WithV2Rules() []Codec {
+	return where(func(e Entry) bool { return InUse(e.Codec).Defaults })
 }
 
 // A Filter says which codecs suit a user's input.
@@ -55,7 +66,7 @@ func (f Filter) passes(e Entry) bool {
 	case f.Generated && e.Ours && IsProtobuf(e.Format):
 		return e.Generated
 	}
-	return (e.tier != secondary || f.Secondary) && (e.tier != untyped || f.Untyped)
+	return (e.tier != secondary && e.tier != v2Only || f.Secondary) && (e.tier != untyped || f.Untyped)
 }
 
 // On lists the codecs that pass the filter and are measured on a transport: JSON, then
@@ -71,11 +82,13 @@ func (f Filter) On(transport string) (list []Codec) {
 	return list
 }
 
-// Names lists the names of codecs.
+// Names lists the names of codecs, each once.
 func Names(list []Codec) []string {
 	var names []string
 	for _, c := range list {
-		names = append(names, c.Name)
+		if !slices.Contains(names, c.Name) {
+			names = append(names, c.Name)
+		}
 	}
 	return names
 }
@@ -93,10 +106,13 @@ func Select(among []Codec, names ...string) ([]Codec, error) {
 		switch {
 		case !ok:
 			return nil, suggest.Unknown("codec", name, Names(among))
-		case !slices.Contains(among, c):
+		case !slices.Contains(Names(among), c.Name):
 			return nil, fmt.Errorf("%s is not available in this run, whose codecs are %s", c.Name, strings.Join(Names(among), ", "))
-		case !slices.Contains(selected, c):
-			selected = append(selected, c)
+		}
+		for _, named := range among { // the suite has one name in two formats
+			if named.Name == c.Name && !slices.Contains(selected, named) {
+				selected = append(selected, named)
+			}
 		}
 	}
 	return selected, nil

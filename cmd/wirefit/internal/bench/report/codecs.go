@@ -27,7 +27,7 @@ func Marked(name string, ours, cannotWin bool) string {
 }
 
 // Label is [Marked] for a codec that cannot win if it does less work than the others.
-func Label(c codecs.Codec) string { return Marked(c.Name, c.Ours, !c.Ours && !c.Strict) }
+func Label(c codecs.Codec) string { return Marked(c.Name, c.Ours, !c.Ours && !c.Strict && !c.Defaults) }
 
 // Winners names one winner, or a tie.
 func Winners(measured []string) string {

@@ -109,8 +109,8 @@ func (s Bench) whyCannotWin(m result.Measurement) string {
 		if i := slices.IndexFunc(s.Verdict.Excluded, func(e advise.Exclusion) bool { return e.Codec == m.Name }); i >= 0 {
 			return s.Verdict.Excluded[i].Reason
 		}
-		if m.Status == result.Changed && (m.Defaults || s.Verdict.Needs.Accept != nil && m.Name != s.Result.Current) {
-			return "" // its changes are accepted
+		if m.Defaults || m.Status == result.Changed && s.Verdict.Needs.Accept != nil && m.Name != s.Result.Current {
+			return "" // its rules or its changes are accepted
 		}
 	}
 	if !m.Status.Timed() { // the report lists those apart

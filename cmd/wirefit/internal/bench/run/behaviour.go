@@ -9,6 +9,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/protocol"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsondiff"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
@@ -46,14 +47,23 @@ func (t *checker) exchange(ctx context.Context, current *checker) *result.Exchan
 		return ok
 	}
 	same := slices.EqualFunc(t.written, current.written, bytes.Equal)
-	if t.format == codecs.ProtoJSON {
+	switch {
+	case t.format == codecs.ProtoJSON:
 		same = slices.EqualFunc(minified(t.written), minified(current.written), bytes.Equal)
+	case t.variant.Defaults && current.variant.Defaults:
+		same = slices.EqualFunc(t.written, current.written, sameButForOrder)
 	}
 	return &result.Exchange{
 		SameBytes:    same && t.variant.Defaults == current.variant.Defaults, // or they differ on other values
 		ReadsCurrent: understands(t.variant, current.file),
 		CurrentReads: t.written != nil && (same && today != nil || understands(current.variant, t.file)),
 	}
+}
+
+// sameButForOrder allows for encoding/json/v2, which leaves the order of a map's keys open.
+func sameButForOrder(a, b []byte) bool {
+	return len(a) == len(b) && (bytes.Equal(a, b) ||
+		!slices.ContainsFunc(changesOf(jsondiff.CompareText(a, b)), func(c result.Change) bool { return c.Kind != result.Order }))
 }
 
 // probe tries every edge value. One that kills the process is a finding too.

@@ -118,7 +118,7 @@ func (t *checker) readsOwn() bool { return t.criteria.wire == "" || t.variant.Ar
 // input returns the file that the variant is to decode.
 func (t *checker) input() (string, error) {
 	switch stream := t.streams(); {
-	case stream && t.format == codecs.JSON:
+	case stream && codecs.IsPlainJSON(t.format):
 		var lines [][]byte
 		for _, message := range t.Workloads[t.workload].Messages {
 			lines = append(lines, append(slices.Clip(message), '\n'))
@@ -185,6 +185,10 @@ func (t *checker) findChanges(ctx context.Context) {
 		for i, got := range t.written {
 			harmless := slices.DeleteFunc(t.compareText(t.expected[i], got), func(c result.Change) bool { return !c.Kind.Harmless() })
 			t.changes.add(w, i, "encode", append(t.faults(i, got), harmless...))
+		}
+	case t.format == codecs.JSONv2:
+		for i, got := range t.written {
+			t.changes.add(w, i, "encode", compare(t.spelled[i], got))
 		}
 	case !t.streams():
 		readBack := t.read(ctx, t.references[t.format], t.file)

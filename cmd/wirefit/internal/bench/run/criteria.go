@@ -32,6 +32,8 @@ type criteria struct {
 	// ideal is the messages before this step's losses, and expected is what the reference
 	// implementation makes of them. A codec is at fault where it differs from both.
 	ideal, expected [][]byte
+	// spelled is what encoding/json/v2 writes for each message, in the format of that name.
+	spelled [][]byte
 
 	typeLosses, formatLosses findings
 }
@@ -140,8 +142,14 @@ func (s *session) load(ctx context.Context, reference *variant, workload int, so
 func (s *session) convert(ctx context.Context, crit *criteria, workload int) (err error) {
 	w, reference := s.Workloads[workload], s.references[crit.format]
 	switch {
-	case crit.format == codecs.JSON:
+	case codecs.IsPlainJSON(crit.format):
 		crit.wire, crit.wireBytes = crit.sources, size(w.Messages)
+		if crit.format == codecs.JSONv2 {
+			var ok bool
+			if crit.spelled, ok = s.ask(ctx, reference, workload, protocol.Row{Task: protocol.Write, Type: w.Type, Sources: crit.sources}).data(); !ok {
+				return fmt.Errorf("%s cannot write the workload %s", reference.Name, w.Name)
+			}
+		}
 		if w.Limits {
 			crit.output, err = s.WriteMessages(crit.expected)
 		}

@@ -33,7 +33,7 @@ type Suite struct {
 }
 
 func workloads(format string) []workload.Workload {
-	if format == codecs.JSON {
+	if codecs.IsPlainJSON(format) {
 		return workload.All()
 	}
 	return workload.Binary()
@@ -43,7 +43,7 @@ func workloads(format string) []workload.Workload {
 func Names(formats ...string) []string {
 	var names []string
 	for _, w := range workload.All() {
-		if !w.JSONOnly || slices.Contains(formats, codecs.JSON) {
+		if !w.JSONOnly || slices.ContainsFunc(formats, codecs.IsPlainJSON) {
 			names = append(names, w.Name)
 		}
 	}
@@ -102,7 +102,7 @@ func (s Suite) payloads(format string) []workload.Payload {
 func (s Suite) Types(format string) (build.Types, error) {
 	types := build.Types{Files: map[string][]byte{}, Protos: map[string]build.Proto{}}
 	pattern := "records.go"
-	if format == codecs.JSON {
+	if codecs.IsPlainJSON(format) {
 		pattern = "*.go"
 	}
 	files, err := fs.Glob(harness.Sources, "workload/model/"+pattern)

@@ -1,4 +1,4 @@
-// Package adopt changes a module's imports of encoding/json and protojson to Wirefit's.
+// Package adopt changes a module's imports of encoding/json, its v2 and protojson to Wirefit's.
 //
 // It decides in three steps. What the source shows to be unsafe is left (uses.go). The rest
 // is compiled, with the new go.mod and as an overlay, and what fails is left too (compile.go).
@@ -58,19 +58,21 @@ type replacement struct {
 
 var (
 	jsonPackage      = &replacement{"encoding/json", gomodule.Library + "/json", "json", []string{"Decoder", "Encoder"}, []string{"NewDecoder", "NewEncoder"}}
+	jsonV2Package    = &replacement{from: "encoding/json/v2", to: gomodule.Library + "/json/v2", name: "json"}
 	protojsonPackage = &replacement{"google.golang.org/protobuf/encoding/protojson", gomodule.Library + "/protojson", "protojson", []string{"MarshalOptions", "UnmarshalOptions"}, nil}
-	replacements     = []*replacement{jsonPackage, protojsonPackage}
+	replacements     = []*replacement{jsonPackage, jsonV2Package, protojsonPackage}
 )
 
 // A job is the state of one call of [Plan].
 type job struct {
 	*gotype.Program
-	library string
-	goFlags string // the user's
-	scratch string
-	files   []*file
-	imports []*candidate
-	wasTidy *bool // nil until it is known
+	library   string
+	goFlags   string // the user's
+	goVersion string // of their toolchain
+	scratch   string
+	files     []*file
+	imports   []*candidate
+	wasTidy   *bool // nil until it is known
 }
 
 // Plan works out the change. It writes nothing to the user's tree, and runs none of their code.
@@ -79,11 +81,12 @@ func Plan(ctx context.Context, r Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	flags, err := gocmd.Runner{Dir: r.Dir}.Run(ctx, "env", "GOFLAGS")
-	if err != nil {
+	var env struct{ GOFLAGS, GOVERSION string }
+	if err := (gocmd.Runner{Dir: r.Dir}).Decode(ctx, &env, "env", "-json", "GOFLAGS", "GOVERSION"); err != nil {
 		return nil, err
 	}
-	j := &job{library: r.Library, goFlags: strings.TrimSpace(string(flags))}
+	j := &job{library: r.Library, goFlags: env.GOFLAGS}
+	j.goVersion, _, _ = strings.Cut(env.GOVERSION, " ")
 	// Any package may use the named ones, and go.mod bears on all.
 	if j.Program, err = gotype.LoadPackages(ctx, r.Dir, []string{"work"}, true); err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
+	gobuild "go/build"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -130,6 +131,16 @@ func TestWhatIsLeft(t *testing.T) {
 		"options_test.go": {pb + "var _ = protojson.Format", adopted},
 		"gateway.go":      {pb + "import \"example.com/lib\"\nvar _ = lib.JSONPb{protojson.MarshalOptions{}}", "would not compile"},
 	}
+	v2 := struct{ source, reason string }{`//go:build go1.27
+
+package p
+import ("encoding/json/jsontext"; "encoding/json/v2")
+var _, _ = json.Marshal(1, json.Deterministic(true), jsontext.Multiline(true))
+var _ *json.SemanticError`, adopted}
+	if !slices.Contains(gobuild.Default.ReleaseTags, "go1.27") {
+		v2.reason = "needs Go 1.27"
+	}
+	cases["v2/a.go"], cases["v2/doc.go"] = v2, cases["plain.go"]
 	sources := map[string]string{
 		"go.mod":     "module example.com/m\ngo 1.26.0\nrequire (\nexample.com/lib v1.0.0\ngoogle.golang.org/protobuf v1.36.11\n)\nreplace example.com/lib => ./lib",
 		"lib/go.mod": "module example.com/lib\ngo 1.26.0",
@@ -158,7 +169,7 @@ func TestWhatIsLeft(t *testing.T) {
 			u.want("the reason for "+name, reason, c.reason)
 		}
 	}
-	u.run("list", "-export", "-test", ".", "./other")
+	u.run("list", "-export", "-test", ".", "./other", "./v2")
 	if again := u.plan(""); len(again.Edits) > 0 {
 		t.Errorf("a second run changes %s to:\n%s", again.Edits[0].Path, again.Edits[0].New)
 	}

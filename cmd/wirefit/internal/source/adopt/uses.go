@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"go/version"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,7 +38,7 @@ func (j *job) findImports(isNamed func(dir string) bool) {
 			c := &candidate{file: f, replacement: r, named: isNamed(f.pkg.Dir)}
 			c.shares = c.sharesValues(spec)
 			j.imports = append(j.imports, c)
-			at, reason := c.obstacle(spec)
+			at, reason := c.obstacle(spec, j.goVersion)
 			c.line, c.reason = j.Positions.PositionFor(at.Pos(), false).Line, reason
 		}
 	}
@@ -60,12 +61,14 @@ func (r *replacement) typeNames() string { return r.name + "." + strings.Join(r.
 var ignoreConstraint = regexp.MustCompile(`(?m)^//(go:| \+)build ignore\b`)
 
 // obstacle returns what is known to speak against the change without compiling it.
-func (c *candidate) obstacle(spec *ast.ImportSpec) (at ast.Node, reason string) {
+func (c *candidate) obstacle(spec *ast.ImportSpec, goVersion string) (at ast.Node, reason string) {
 	switch {
 	case !c.named:
 		return spec, "it was not named"
 	case goedit.IsGenerated(c.Syntax):
 		return spec, "it is generated"
+	case c.replacement == jsonV2Package && version.IsValid(goVersion) && version.Compare(version.Lang(goVersion), "go1.27") < 0:
+		return spec, "wirefit/json/v2 needs Go 1.27 or later, and the go command is " + goVersion
 	case c.unbuilt && ignoreConstraint.Match(c.Source):
 		return spec, "it has the build constraint ignore, so go.mod does not provide for it"
 	case spec.Name != nil && spec.Name.Name == ".":

@@ -110,6 +110,7 @@ var libraries = sync.OnceValue(func() map[string]Role {
 	byPath := map[string]Role{
 		"github.com/wirefit/wirefit/httpcodec":           {Codec: httpcodec},
 		"github.com/wirefit/wirefit/json/v2":             {Codec: "wirefit/json/v2", Format: codecs.JSON},
+		"github.com/goccy/go-json/v2":                    {Codec: "goccy-v2", Format: codecs.JSON},
 		"encoding/json/v2":                               {Codec: "encoding/json/v2", Format: codecs.JSON},
 		"github.com/bytedance/sonic/decoder":             {Codec: "sonic", Format: codecs.JSON},
 		"github.com/bytedance/sonic/encoder":             {Codec: "sonic", Format: codecs.JSON},

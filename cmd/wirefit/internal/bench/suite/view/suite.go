@@ -16,6 +16,7 @@ import (
 type Suite struct {
 	Result   *result.Run
 	Scores   []advise.Score // one for each of Wirefit's codecs
+	Skipped  []string       // why each format that has no rows could not run
 	Warnings []string
 }
 
@@ -24,6 +25,9 @@ func (s Suite) WriteText(out io.Writer, colour bool) error {
 	var d render.Document
 	for _, workloads := range byFormat(s.Result.Workloads) {
 		d.Sections = append(d.Sections, s.format(workloads)...)
+	}
+	for _, why := range s.Skipped {
+		d.Sections = append(d.Sections, render.Section{Blocks: []render.Block{render.Lines{{Text: "Skipped: " + why + "."}}}})
 	}
 	d.Sections = append(d.Sections, report.ShortSetting(s.Result, s.Warnings))
 	return d.WriteText(out, colour)
@@ -104,8 +108,9 @@ func (s Suite) WriteJSON(out io.Writer) error {
 		report.Header
 		Codecs    []codecSummary    `json:"codecs"`
 		Scores    []advise.Score    `json:"scores"`
+		Skipped   []string          `json:"skipped,omitempty"`
 		Workloads []result.Workload `json:"workloads"`
-	}{report.NewHeader(s.Result, s.Warnings), summarize(s.Result.Workloads), s.Scores, s.Result.Workloads})
+	}{report.NewHeader(s.Result, s.Warnings), summarize(s.Result.Workloads), s.Scores, s.Skipped, s.Result.Workloads})
 }
 
 // A codecSummary is a codec's status over the whole suite: its worst, except that
