@@ -51,7 +51,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [lint, test, builds, cross, e2e, interop]
+        part: [generated, lint, test, builds, cross, e2e, interop]
     # The image has a C compiler, Chrome, Maven, npm and Python. The script installs the rest.
     runs-on: ubuntu-24.04
     timeout-minutes: 45
