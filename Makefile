@@ -62,7 +62,8 @@ fuzz: ## Fuzz every target for FUZZTIME, or those that match: make fuzz FUZZ=msg
 		{ echo "no fuzz target matches $(FUZZ)" >&2; exit 1; }; \
 	failed=; for target in $$targets; do \
 		echo "== $$target"; \
-		go test -run '^$$' -fuzz "^$${target#*:}\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 200x $(FLAGS) "./$${target%:*}" || failed="$$failed $$target"; \
+		case $$target in *:FuzzV2*) toolchain=GOTOOLCHAIN=$(NEXT_GO);; *) toolchain=;; esac; \
+		env $$toolchain go test -run '^$$' -fuzz "^$${target#*:}\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 200x $(FLAGS) "./$${target%:*}" || failed="$$failed $$target"; \
 	done; \
 	[ -z "$$failed" ] || { echo "failed:$$failed" >&2; exit 1; }
 

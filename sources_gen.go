@@ -51,6 +51,7 @@ import "embed"
 //go:embed internal/engine/jsonwire/check.go
 //go:embed internal/engine/jsonwire/format.go
 //go:embed internal/engine/jsonwire/names.go
+//go:embed internal/engine/jsonwire/outline.go
 //go:embed internal/engine/jsonwire/put.go
 //go:embed internal/engine/jsonwire/scan.go
 //go:embed internal/engine/jsonwire/steps.go
@@ -191,6 +192,9 @@ import "embed"
 //go:embed json/encode_convert.go
 //go:embed json/encode_cycle.go
 //go:embed json/encode_direct.go
+//go:embed json/encode_document.go
+//go:embed json/encode_inplace.go
+//go:embed json/encode_inplace_old.go
 //go:embed json/encode_list.go
 //go:embed json/encode_map.go
 //go:embed json/encode_method.go
@@ -222,6 +226,12 @@ import "embed"
 //go:embed json/v2/types.go
 //go:embed json/v2_decode.go
 //go:embed json/v2_encode.go
+//go:embed json/v2_encode_inplace.go
+//go:embed json/v2_encode_map.go
+//go:embed json/v2_encode_plan.go
+//go:embed json/v2_encode_private.go
+//go:embed json/v2_encode_raw.go
+//go:embed json/v2_encode_struct.go
 //go:embed json/v2_engine.go
 //go:embed msgpack/adapt.go
 //go:embed msgpack/codec.go

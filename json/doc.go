@@ -37,15 +37,15 @@
 //     [io.ErrUnexpectedEOF]. If more data follows, encoding/json may continue.
 //   - On Go 1.26, if a method panics inside brackets that [Decoder.Token] opened, the
 //     next Decode continues with the next value. In encoding/json it is a syntax error.
-//   - If an interface holds one of the rare constructs below, its methods, and the
-//     offsets in their errors, may see only that value and not the whole document.
+//   - When decoding into an interface that holds one of the rare constructs below, and on Go
+//     1.26 when encoding one, its methods and errors may see only that value as the document.
 //
 // # Slow paths
 //
 // A few rare constructs are handed to encoding/json and run at its speed. The main one
 // is a type with MarshalJSONTo or UnmarshalJSONFrom on Go 1.27. Such a method can ask
-// for its position in the document, so the whole value that contains it is handed over.
-// The file reference.go lists them all.
+// for its position in the document. When encoding, encoding/json writes that value alone, at
+// that position. When decoding, it gets the whole call. The file reference.go lists them all.
 //
 // Input is read twice, first to validate it, if the target is not zero or contains a
 // converted type or an UnmarshalJSON or UnmarshalText method. [time.Time], RawMessage

@@ -1,6 +1,7 @@
 package json
 
 import (
+	"github.com/wirefit/wirefit/internal/engine/jsonrules"
 	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -46,9 +47,12 @@ type encoder struct {
 	marshal.State
 	plans *encodePlans
 	style *style
+	document
+	encoderV2
 
 	committed bool // a user's method may have run, so there is no starting over
 	delegated bool // encoding/json would have written something else
+	outlined  bool // the outline of the document is this call's
 }
 
 var encoderPool = marshal.NewPool[encoder]()
@@ -64,7 +68,7 @@ func encode(plans *encodePlans, v any) (e *encoder, n int) {
 	e = encoderPool.Get()
 	mem.StoreIfChanged(&e.plans, plans)
 	mem.StoreIfChanged(&e.style, plans.style)
-	e.committed, e.delegated = false, false
+	e.committed, e.delegated, e.outlined = false, false, false
 	e.Out.Reserve(0, mem.Slack)
 	if n = e.dynamic(v, e.Hold(v), 0, 0); n < 0 && e.ErrPath.Err() == nil {
 		e.Hops = 0 // encoding/json is to start over
@@ -94,7 +98,18 @@ func (e *encoder) fail(err error) int { return e.ErrPath.Fail(err, nil) }
 
 // encodeError gets from encoding/json the error for a value that JSON cannot hold.
 func encodeError(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
+	if e.style.Has(jsonrules.V2) {
+		return e.substitute(plan.typ.Pointer(p), nil, n)
+	}
 	return e.encodeByStandard(plan.typ.Value(p).Interface(), n)
+}
+
+// nestsTooDeeply fails for a bracket at n.
+func (e *encoder) nestsTooDeeply(n int) int {
+	if e.style.Has(jsonrules.V2) {
+		return e.substitute([1]int{}, nil, n)
+	}
+	return e.fail(depthError(n))
 }
 
 // encodeByStandard lets encoding/json write v.
@@ -114,6 +129,18 @@ func encodeInterface(e *encoder, _ *encodePlan, p mem.Pointer, n, level int) int
 	return e.dynamic(mem.Dynamic(p), mem.As[mem.Interface](p), n, level)
 }
 
+// handOverLate leaves to encoding/json a value that an interface has hidden: the whole call if
+// that can still start over, and else the value alone.
+func (e *encoder) handOverLate(v any, n int) int {
+	switch {
+	case !e.committed:
+		return failed // without an error
+	case canEncodeInPlace():
+		return e.inPlace(v, n)
+	}
+	return e.encodeByStandard(v, n)
+}
+
 // dynamic writes v, which is the value in the interface at holder.
 func (e *encoder) dynamic(v any, holder *mem.Interface, n, level int) int {
 	if v == nil {
@@ -124,11 +151,12 @@ func (e *encoder) dynamic(v any, holder *mem.Interface, n, level int) int {
 		root = e.plans.Root(v, e.plans.compileRoot)
 	}
 	if root.traits&needsReference != 0 {
-		if !e.committed {
-			return failed // without an error
-		}
-		return e.encodeByStandard(v, n)
+		return e.handOverLate(v, n)
 	}
-	e.committed = e.committed || root.traits&callsMethods != 0
+	if root.traits&callsMethods != 0 {
+		if e.committed = true; e.isTrial() {
+			return failed
+		}
+	}
 	return root.plan.encode(e, root.plan, root.plan.typ.Within(holder), n, level)
 }

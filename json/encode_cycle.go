@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/jsonrules"
 	"github.com/wirefit/wirefit/internal/engine/marshal"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
@@ -54,6 +55,9 @@ func (e *encoder) descend(contents encodeFunc, plan *encodePlan, p mem.Pointer, 
 		v.Len = value.Len()
 	}
 	if !e.Enter(v) {
+		if e.style.Has(jsonrules.V2) {
+			return e.substitute(&jsonStub{outcome{err: errCycleV2()}}, plan.typ, n)
+		}
 		err := &UnsupportedValueError{Str: "encountered a cycle via " + value.Type().String()}
 		if !v2 {
 			err.Value = reflect.ValueOf(value.Interface())

@@ -26,7 +26,7 @@ func encodeArray(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int 
 
 func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, level int) int {
 	if tooDeep(level) {
-		return e.fail(depthError(n))
+		return e.nestsTooDeeply(n)
 	}
 	separator := byte('[')
 	for i := range count {
@@ -34,6 +34,11 @@ func (e *encoder) elements(elem *encodePlan, first mem.Pointer, count, n, level 
 		n, separator = e.separate(n, separator), ','
 		if n = elem.encode(e, elem, first.Index(i, elem.typ.Size), n, level); n < 0 {
 			return failed
+		}
+		if e.isFull(n) {
+			if n = e.flush(n); n < 0 {
+				return failed
+			}
 		}
 	}
 	return e.endWith(n, separator, ']')

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
+	"github.com/wirefit/wirefit/internal/engine/jsonrules"
 	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
@@ -25,6 +26,9 @@ func encodeByMethod(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) i
 
 // splice checks and compacts the JSON that a value of type t gave for itself.
 func (e *encoder) splice(result outcome, t *mem.Type, n, level int) int {
+	if e.style.Has(jsonrules.V2) {
+		return e.spliceStrictly(result, t, n, level)
+	}
 	text, depthLeft := mem.String(result.text), fault.MaxDepth
 	if v2 {
 		depthLeft -= level
@@ -53,7 +57,10 @@ func encodeText(e *encoder, plan *encodePlan, p mem.Pointer, n, _ int) int {
 	if stub != nil {
 		return e.methodFailed(stub, plan.typ, n)
 	}
-	return jsonwire.PutString(&e.Out, n, mem.String(text), e.style.text)
+	if end := jsonwire.PutString(&e.Out, n, mem.String(text), e.style.text); end >= 0 {
+		return end
+	}
+	return e.methodFailed(&textStub{outcome{text: text}}, plan.typ, n)
 }
 
 // marshalText returns the text of a value, which lasts until the next such
@@ -74,6 +81,9 @@ func (e *encoder) marshalText(t *mem.Type, p mem.Pointer, addressable bool) (tex
 // methodFailed gets from encoding/json the error for the failure of a method of t, whose
 // value was to be written at n.
 func (e *encoder) methodFailed(stub any, t *mem.Type, n int) int {
+	if e.style.Has(jsonrules.V2) {
+		return e.substitute(stub, t, n)
+	}
 	_, err := referenceMarshal(stub, e.style.html)
 	failure, ok := err.(*MarshalerError) //nolint:errorlint // what it wraps is the user's
 	if !ok {

@@ -2,6 +2,7 @@ package json
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/wirefit/wirefit/internal/engine/keys"
 	"github.com/wirefit/wirefit/internal/engine/mem"
@@ -48,7 +49,7 @@ func encodeAnyPairs(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) i
 
 func encodePairs[V any](e *encoder, plan *encodePlan, pair *mem.Type, p mem.Pointer, n, level int) int {
 	entries := *mem.As[map[string]V](p)
-	if len(entries) == 0 || mayCycle(level+stepLevels) {
+	if len(entries) == 0 || mayCycle(level+stepLevels) || e.isLargeStream(len(entries)) {
 		return plan.loop(e, plan, p, n, level)
 	}
 	list, count := e.Lists.Borrow(pair), 0
@@ -56,14 +57,24 @@ func encodePairs[V any](e *encoder, plan *encodePlan, pair *mem.Type, p mem.Poin
 		*mem.As[keys.Pair[V]](list.At(count)) = keys.Pair[V]{Key: key, Value: value}
 		count++
 	}
-	for room := count; room < 2*count; room += list.Room(room) {
-		list.At(room) // for the sorted ones
+	if plan.checksKeys && slices.ContainsFunc(mem.Elements[keys.Pair[V]](list, count), func(p keys.Pair[V]) bool { return !simd.ValidUTF8(p.Key) }) {
+		list.Drop(count)
+		return plan.loop(e, plan, p, n, level)
 	}
-	pairs := mem.Elements[keys.Pair[V]](list, 2*count)
-	keys.SortPairs(&e.Orders, pairs[count:], pairs[:count])
+	first := count // of the pairs in their order
+	if plan.unsorted {
+		first = 0
+	}
+	for room := count; room < first+count; room += list.Room(room) {
+		list.At(room)
+	}
+	pairs := mem.Elements[keys.Pair[V]](list, first+count)
+	if first > 0 {
+		keys.SortPairs(&e.Orders, pairs[first:], pairs[:count])
+	}
 
 	var cursor simd.Cursor
-	cursor.Start(plan.entry, list.At(count), count, pair.Size)
+	cursor.Start(plan.entry, list.At(first), count, pair.Size)
 	e.Out.B[n] = '{'
 	if n = e.runSteps(&cursor, n+1, level+1); n < 0 {
 		return failed

@@ -23,6 +23,12 @@ type encodePlan struct {
 	pairs  *mem.Map       // of a map
 	key    keyKind        // of a map
 
+	ifNil      string // what a nil slice or map is written as, if not as null
+	unsorted   bool   // the keys of a map may come in any order
+	distinct   bool   // two keys of a map with the same text are an error
+	checksKeys bool   // a map with a key that is not UTF-8 is for the standard library
+	inPlace    bool   // the standard library writes it, as [encodeInPlace] describes
+
 	rule    *conversion.Rule // if set, elem is the plan of its wire type
 	exposed bool             // a user's method may learn an address within that
 
@@ -56,6 +62,9 @@ type encodePlans struct {
 	style       *style
 	conversions conversion.Set
 	delegate    adapt.Delegate // may be nil
+
+	// dialect, if set, fills a plan by the rules of json/v2.
+	dialect func(plan *encodePlan, t reflect.Type)
 	typeinfo.Plans[encodeKey, encodePlan, encodeRoot]
 }
 
@@ -105,6 +114,8 @@ func (ps *encodePlans) fill(plan *encodePlan, key encodeKey) {
 	t, addressable := key.t, key.addressable
 	plan.typ, plan.addressable = mem.TypeOf(t), addressable
 	switch {
+	case ps.dialect != nil:
+		ps.dialect(plan, t)
 	case ps.conversions.Has(t):
 		ps.convertedPlan(plan, ps.conversions[t])
 	case delegates(ps.delegate, t):
@@ -117,8 +128,13 @@ func (ps *encodePlans) fill(plan *encodePlan, key encodeKey) {
 		plan.encode = encodeTime
 	case t.Kind() == reflect.Pointer || !encodesItself(t, addressable):
 		ps.byKind(plan, t)
-	case t.Kind() == reflect.Interface || implements(t, addressable, marshalerTo):
+	case t.Kind() == reflect.Interface:
 		plan.traits = needsReference
+	case implements(t, addressable, marshalerTo):
+		// The method may have the standard library write values that are not its own to write.
+		if plan.traits = needsReference; ps.conversions == nil && ps.delegate == nil && canEncodeInPlace() {
+			plan.handOver()
+		}
 	case implements(t, addressable, marshaler):
 		plan.encode, plan.traits = encodeByMethod, callsMethods
 	default:
@@ -128,6 +144,9 @@ func (ps *encodePlans) fill(plan *encodePlan, key encodeKey) {
 		plan.traits |= mayConvert | callsMethods // so encoding/json never starts over on the whole
 	} else if t.Kind() == reflect.Interface && ps.delegate != nil {
 		plan.traits |= callsMethods // likewise
+	}
+	if plan.isMostlyInPlace() {
+		plan.handOver()
 	}
 }
 
@@ -200,6 +219,9 @@ func (ps *encodePlans) structPlan(plan *encodePlan, t reflect.Type) {
 			if isZero = typeinfo.IsZero(f.Go.Type, addressable); typeinfo.HasIsZero(f.Go.Type) {
 				plan.traits |= callsMethods
 			}
+		}
+		if f.stringTag && out.plan.inPlace { // a method may ask for that option
+			ok = false
 		}
 		out.Source = f.Source(f.omitEmpty, isZero, v2)
 		out.chooseTest(f.Go.Type, !f.omitZero && len(hops) == 0)

@@ -1,6 +1,7 @@
 package json
 
 import (
+	"cmp"
 	"reflect"
 
 	"github.com/wirefit/wirefit/internal/engine/jsonwire"
@@ -34,8 +35,18 @@ func encodeBySteps(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) in
 // runSteps writes the values of a cursor, each with a comma after it.
 func (e *encoder) runSteps(cursor *simd.Cursor, n, level int) int {
 	for {
-		if n = jsonwire.PutSteps(&e.Out, n, cursor, e.style.text); cursor.State == simd.Finished {
+		if e.isFull(n) {
+			if n = e.flush(n); n < 0 {
+				return failed
+			}
+		}
+		e.Out.Reserve(n, simd.StepSpace)
+		n = simd.WriteSteps(e.Out.B[:n+min(len(e.Out.B)-n, jsonwire.KernelWindow)], n, cursor, e.style.text)
+		if cursor.State == simd.Finished {
 			return n
+		} else if cursor.State == simd.BeforeStep {
+			simd.Yield()
+			continue
 		}
 		step, value, within := cursor.Value()
 		if inner, ok := step.Context.(*encodePlan); !ok {
@@ -124,7 +135,7 @@ type program []simd.EncodeStep
 // value adds the steps for a value after a text. The step says where the value is, when
 // it is left out and at what level. Depth counts the structs around it.
 func (pr *program) value(plan *encodePlan, text string, step simd.EncodeStep, depth int) {
-	step.Context = plan
+	step.Context, step.Nil = plan, simd.NewNilText(cmp.Or(plan.ifNil, "null"))
 	switch {
 	case plan.op == structOp && depth < maxInlined:
 		pr.object(plan, text, step, depth)

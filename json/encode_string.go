@@ -1,6 +1,7 @@
 package json
 
 import (
+	"github.com/wirefit/wirefit/internal/engine/jsonrules"
 	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/simd"
@@ -8,6 +9,8 @@ import (
 
 // A style says which characters are escaped.
 type style struct {
+	jsonrules.Flags // the options of a call of json/v2
+
 	html bool
 	text *simd.Escapes // in a Go string
 	raw  *simd.Escapes // in JSON that a method returned; nil for none
@@ -36,12 +39,24 @@ func (st *style) quote(s string) string {
 func encodeString(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {
 	s, out := *mem.As[string](p), e.Out.B
 	if len(s) > jsonwire.EscapePiece || len(out)-n < simd.EscapeRoom(len(s))+len(`""`) {
-		return jsonwire.PutString(&e.Out, n, s, e.style.text)
+		if end := jsonwire.PutString(&e.Out, n, s, e.style.text); end >= 0 {
+			return end
+		}
+		return e.refuseString(p, n)
 	}
 	out[n] = '"'
-	n += 1 + simd.Escape(&out[n+1], s, e.style.text)
+	size := simd.Escape(&out[n+1], s, e.style.text)
+	if size < 0 {
+		return e.refuseString(p, n)
+	}
+	n += 1 + size
 	e.Out.B[n] = '"'
 	return n + 1
+}
+
+// refuseString fails for the string at p, which is not UTF-8.
+func (e *encoder) refuseString(p mem.Pointer, n int) int {
+	return e.substitute(mem.As[string](p), nil, n)
 }
 
 func encodeBytes(e *encoder, _ *encodePlan, p mem.Pointer, n, _ int) int {

@@ -18,6 +18,7 @@ type encodeField struct {
 	omit        simd.Omit // the kernel's test for leaving it out
 	emptyOffset uintptr   // of what that tests
 	needsTest   bool      // it may be left out though that test fails
+	retracts    bool      // it is taken back if it turns out as null, "", {} or []
 }
 
 // chooseTest sets what the kernel can do to leave out a field of type t. Plain says that
@@ -36,7 +37,12 @@ func (f *encodeField) chooseTest(t reflect.Type, plain bool) {
 
 func encodeStruct(e *encoder, plan *encodePlan, p mem.Pointer, n, level int) int {
 	if level += bracketLevel; tooDeep(level) {
-		return e.fail(depthError(n))
+		return e.nestsTooDeeply(n)
+	}
+	if e.isFull(n) {
+		if n = e.flush(n); n < 0 {
+			return failed
+		}
 	}
 	separator := byte('{')
 	for _, f := range plan.fields {
@@ -71,10 +77,22 @@ func (e *encoder) field(f *encodeField, p mem.Pointer, n, level int) int {
 	}
 	n = e.write(n, f.key.Text)
 	e.Out.Reserve(n, mem.Slack)
+	start := e.flushed + n
 	if n = f.plan.encode(e, f.plan, value, n, level); n < 0 {
 		return failed
 	}
+	if start -= e.flushed; f.retracts && start > 0 && isEmptyValue(e.Out.B[start:n]) {
+		return start - len(f.key.Text)
+	}
 	return e.writeByte(n, ',')
+}
+
+func isEmptyValue(text []byte) bool {
+	switch string(text) {
+	case "null", `""`, "{}", "[]":
+		return true
+	}
+	return false
 }
 
 // separate writes a bracket or a comma, where there is room for it.

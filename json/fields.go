@@ -53,6 +53,7 @@ type field struct {
 	typeinfo.Field
 	omitEmpty, omitZero bool
 	quoted              bool // the string option, on a type that it applies to
+	stringTag           bool // that option, on any type
 	nullInQuotes        bool // it is on another pointer, which encoding/json v2 then sets nil for "null"
 }
 
@@ -82,6 +83,7 @@ func structFields(t reflect.Type, conversions conversion.Set) (fields []field, o
 			omitEmpty: omitEmpty,
 			omitZero:  slices.Contains(options, "omitzero") || omitEmpty && conversions.EmptyIsZero(f.Go.Type),
 			quoted:    quoted && canQuote(wireType),
+			stringTag: quoted,
 
 			nullInQuotes: quoted && !canQuote(wireType) && v2 && wireType == f.Go.Type && wireType.Kind() == reflect.Pointer,
 		})

@@ -34,7 +34,8 @@ import (
 //
 // A type with any of those in it goes to encoding/json whole, since a method or an error
 // may depend on its position in the document. If an interface hides such a type until a
-// user's method may have run, encoding/json gets that value alone.
+// user's method may have run, encoding/json gets that value alone. A value with MarshalJSONTo
+// is encoded in place instead, as encode_inplace.go describes, unless it has the string option.
 //
 // encoding/json knows nothing of Config.Conversions. Where there are any, such a type
 // is refused if it has a converted type or an interface in it.
@@ -44,6 +45,16 @@ import (
 //   - a time with an escape in it, or the integer map key "null"
 //
 // And Indent with a prefix or indent that is not blank.
+//
+// Package json/v2 has encoding/json/v2 for its reference. When encoding, that gets a whole call
+// with an option that writeFlags lacks, and these values in place:
+//   - types with MarshalJSONTo, those that WithMarshalers matches, and those that it refuses
+//   - structs with the string option on anything but a number, a pointer to one, or a type
+//     with MarshalJSON or a text method
+//   - structs that give a name to an embedded, unexported type
+//   - structs with an embedded map or raw value whose names may clash with a field's
+//   - maps whose keys are not strings, integers, or text by a method with a value receiver
+//   - maps with a key that is not UTF-8, where that is allowed
 
 func noteReferenceCall() {
 	if hook := jsonrules.ReferenceHook; hook != nil {

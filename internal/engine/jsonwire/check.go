@@ -26,16 +26,19 @@ func (c *Checker) Skip(s string, i, maxDepth int) int {
 		}
 	}
 	end, _ := simd.SkipValue(s, i, maxDepth)
-	if end < 0 {
-		return fault.Failed
-	}
-	switch last := s[end-1]; {
-	case last != '"' && last != '}' && last != ']':
-	case !c.AllowInvalidUTF8 && !ValidText(s[i:end]),
-		!c.AllowDuplicates && last != '"' && c.unique(s[:end], i) < 0:
+	if end < 0 || !c.Accepts(s[i:end]) {
 		return fault.Failed
 	}
 	return end
+}
+
+// Accepts checks a value whose syntax is valid, and that has no white space after it.
+func (c *Checker) Accepts(s string) bool {
+	last := s[len(s)-1]
+	if last != '"' && last != '}' && last != ']' {
+		return true
+	}
+	return (c.AllowInvalidUTF8 || ValidText(s)) && (c.AllowDuplicates || last == '"' || c.unique(s, 0) >= 0)
 }
 
 // unique reads valid JSON up to the end of s, or of the object in which i lies.

@@ -31,30 +31,61 @@ func AfterByteOrString(s string, i int) int {
 // AppendIndented appends the valid JSON s as [encoding/json.Indent] would.
 func AppendIndented(dst []byte, s, prefix, indent string) []byte {
 	value := strings.TrimRight(s, " \t\r\n")
-	newline := append(append(make([]byte, 0, 128), '\n'), prefix...)
-	for i := SkipSpace(value, 0); i < len(value); i = SkipSpace(value, i) {
-		start := i
-		i = AfterByteOrString(value, i)
-		switch c := value[start]; c {
-		case '{', '[':
-			if next := SkipSpace(value, i); value[next] == '}' || value[next] == ']' {
-				dst, i = append(dst, c, value[next]), next+1
-				continue
-			}
+	layout := Layout{Multiline: true, Prefix: prefix, Indent: indent, AfterColon: true}
+	return append(layout.Append(dst, value), s[len(value):]...)
+}
+
+// A Layout adds white space to one JSON value, which may come in pieces.
+type Layout struct {
+	Multiline              bool
+	Prefix, Indent         string // of each line but the first
+	AfterColon, AfterComma bool   // whether a space follows
+
+	depth int
+}
+
+// Append appends the next piece with this white space in place of its own. A piece must not
+// end within a string, after a colon or a comma, or between the brackets of an empty value.
+func (l *Layout) Append(dst []byte, s string) []byte {
+	newline, indent := make([]byte, 0, 128), ""
+	if l.Multiline {
+		newline, indent = append(append(newline, '\n'), l.Prefix...), l.Indent
+		for range l.depth {
 			newline = append(newline, indent...)
-			dst = append(append(dst, c), newline...)
-		case '}', ']':
-			newline = newline[:len(newline)-len(indent)]
-			dst = append(append(dst, newline...), c)
-		case ',':
-			dst = append(append(dst, c), newline...)
-		case ':':
-			dst = append(dst, ": "...)
-		case '"':
-			dst = append(dst, value[start:i]...)
-		default:
-			dst = append(dst, c)
 		}
 	}
-	return append(dst, s[len(value):]...)
+	for i := SkipSpace(s, 0); i < len(s); i = SkipSpace(s, i) {
+		c := s[i]
+		switch i++; c {
+		case '{', '[':
+			dst = append(dst, c)
+			if i = SkipSpace(s, i); Peek(s, i) == '}' || Peek(s, i) == ']' {
+				dst, i = append(dst, s[i]), i+1
+			} else if l.depth++; i < len(s) {
+				newline = append(newline, indent...)
+				dst = append(dst, newline...)
+			}
+		case '}', ']':
+			l.depth, newline = l.depth-1, newline[:len(newline)-len(indent)]
+			dst = append(append(dst, newline...), c)
+		case ',':
+			if dst = append(dst, c); l.AfterComma {
+				dst = append(dst, ' ')
+			}
+			dst = append(dst, newline...)
+		case ':':
+			if dst = append(dst, c); l.AfterColon {
+				dst = append(dst, ' ')
+			}
+		case '"':
+			start := i - 1
+			i = AfterByteOrString(s, start)
+			dst = append(dst, s[start:i]...)
+		default:
+			for dst = append(dst, c); i < len(s) && s[i] > ' ' && s[i] != ',' && s[i]|0x20 != '}'; i++ {
+				dst = append(dst, s[i])
+			}
+		}
+	}
+	return dst
 }

@@ -21,18 +21,21 @@ type Escapes struct {
 	letters [utf8.RuneSelf]byte
 
 	invalid string
-	strict  bool
+
+	// Strict has [Escape] return a negative length for text that is not UTF-8.
+	Strict bool
+	// KeepSeparators leaves U+2028 and U+2029 as they are.
+	KeepSeparators bool
 }
 
 // MustEscape holds the characters that JSON allows in a string only as escapes.
 const MustEscape = "\"\\\x00\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r\x0e\x0f" +
 	"\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f"
 
-// NewStrictEscapes returns rules that escape only [MustEscape], and by which [Escape] returns
-// a negative length for text that is not UTF-8.
+// NewStrictEscapes returns strict rules that escape only [MustEscape].
 func NewStrictEscapes() *Escapes {
 	rules := NewEscapes(MustEscape, "")
-	rules.strict = true
+	rules.Strict, rules.KeepSeparators = true, true
 	return rules
 }
 
@@ -108,11 +111,11 @@ func escapeGo(dst *byte, s string, rules *Escapes) int {
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
 		switch {
-		case rules.strict && size == 1:
+		case rules.Strict && size == 1:
 			return -1
-		case r == '\u2028' && !rules.strict:
+		case r == '\u2028' && !rules.KeepSeparators:
 			n += copy(out[n:], `\u2028`)
-		case r == '\u2029' && !rules.strict:
+		case r == '\u2029' && !rules.KeepSeparators:
 			n += copy(out[n:], `\u2029`)
 		case size == 1 && rules.invalid != "":
 			n += copy(out[n:], rules.invalid)

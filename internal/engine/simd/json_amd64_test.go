@@ -19,7 +19,7 @@ import (
 
 func TestJSONLayoutsAreThoseOfTheGenerator(t *testing.T) {
 	for typ, want := range map[reflect.Type][]uintptr{ // each field's offset, and the size
-		reflect.TypeFor[EncodeStep]():  {0, 32, 33, 34, 35, 36, 38, 40, 48, 56, 64, 72, 80, 88, 104},
+		reflect.TypeFor[EncodeStep]():  {0, 32, 33, 34, 35, 36, 38, 40, 48, 56, 64, 72, 80, 88, 104, 112},
 		reflect.TypeFor[ScalarTypes](): {0, 8, 16, 24},
 		reflect.TypeFor[Cursor]():      {0, 8, 16, 16 + 6*40},
 		reflect.TypeFor[stepFrame]():   {0, 8, 16, 24, 32, 40},

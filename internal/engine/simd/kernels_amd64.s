@@ -10501,7 +10501,7 @@ next:
 	JNE  then
 
 advance:
-	ADDQ $0x68, BX
+	ADDQ $0x70, BX
 	JMP  step
 
 other:
@@ -10546,7 +10546,7 @@ optional:
 	JNE  other_test
 	CMPQ (SI)(R8*1), $0x00
 	JNE  present
-	ADDQ $0x68, BX
+	ADDQ $0x70, BX
 	CMPB 34(BX), $0x00
 	JNE  optional
 	JMP  present
@@ -10625,6 +10625,13 @@ nullable:
 	CMPQ (R8), $0x00
 	JNE  stop
 
+nil:
+	MOVQ 104(BX), DX
+	MOVQ DX, (AX)
+	SHRQ $0x38, DX
+	ADDQ DX, AX
+	JMP  next
+
 null:
 	MOVQ $0x0000002c6c6c756e, DX
 	MOVQ DX, (AX)
@@ -10656,7 +10663,7 @@ slice:
 	MOVQ  8(R8), DX
 	MOVQ  (R8), R8
 	TESTQ R8, R8
-	JZ    null
+	JZ    nil
 	TESTQ DX, DX
 	JZ    empty
 

@@ -25,7 +25,16 @@ type EncodeStep struct {
 	Scalars *ScalarTypes
 
 	Context any // for the caller, when the kernel stops here
+
+	Nil NilText // for a slice or a nullable value
 }
+
+// A NilText is what a step writes for nil: up to six bytes and a comma, with their number in
+// the top byte.
+type NilText uint64
+
+// NewNilText returns the NilText for a JSON value.
+func NewNilText(value string) NilText { return NilText(packText(value + ",")) }
 
 // ScalarTypes are string, float64 and bool.
 type ScalarTypes struct{ Text, Number, Truth mem.TypeID }
@@ -44,7 +53,7 @@ const (
 	StepSlice
 	StepBool
 	StepPointer
-	StepNullable // null if its first word is nil, and otherwise written by the caller
+	StepNullable // Nil if its first word is nil, and otherwise written by the caller
 	StepText     // no value and no comma
 	StepUint64
 	StepUint32

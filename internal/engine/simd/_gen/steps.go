@@ -10,7 +10,7 @@ import (
 const (
 	stepText, stepTextSize, stepOp, stepOmit, stepThen            = 0, 32, 33, 34, 35
 	stepOffset, stepEmptyOffset, stepInner, stepStride, stepCount = 40, 48, 56, 64, 72
-	stepScalars, stepBytes                                        = 80, 104
+	stepScalars, stepNil, stepBytes                               = 80, 104, 112
 
 	cursorState, cursorDepth, cursorFrames                                                        = 0, 8, 16
 	stepFrameStep, stepFrameBase, stepFrameLeft, stepFrameProgram, stepFrameStride, stepFrameSize = 0, 8, 16, 24, 32, 40
@@ -215,6 +215,14 @@ func (k stepper) nested() {
 	Label("nullable")
 	CMPQ(Mem{Base: k.p}, U8(0))
 	JNE(LabelRef("stop"))
+	Label("nil")
+	text := GP64()
+	MOVQ(k.field(stepNil), text)
+	MOVQ(text, Mem{Base: k.out})
+	SHRQ(U8(56), text)
+	ADDQ(text, k.out)
+	JMP(LabelRef("next"))
+
 	Label("null")
 	k.write("null,")
 	JMP(LabelRef("next"))
@@ -240,7 +248,7 @@ func (k stepper) nested() {
 	MOVQ(Mem{Base: k.p, Disp: 8}, count)
 	MOVQ(Mem{Base: k.p}, k.p)
 	TESTQ(k.p, k.p)
-	JZ(LabelRef("null"))
+	JZ(LabelRef("nil"))
 	TESTQ(count, count)
 	JZ(LabelRef("empty"))
 	Label("list")
