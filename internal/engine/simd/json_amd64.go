@@ -27,3 +27,10 @@ func WriteSteps(buf []byte, at int, cursor *Cursor, rules *Escapes) (end int)
 //
 //go:noescape
 func ReadMembers(s string, i int, base *byte, reader *Reader, stores *Stores, text []byte) (end int)
+
+// ReadUniqueMembers is [ReadMembers], but gives AtKey for a member whose Bit is in the reader's
+// Seen, and takes keys in any order. It gives AtUnknown for every unknown value, just after
+// the colon of a name that is ASCII without escapes.
+//
+//go:noescape
+func ReadUniqueMembers(s string, i int, base *byte, reader *Reader, stores *Stores, text []byte) (end int)

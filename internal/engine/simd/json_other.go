@@ -12,3 +12,8 @@ func WriteSteps([]byte, int, *Cursor, *Escapes) (end int) { panic("simd: no kern
 func ReadMembers(string, int, *byte, *Reader, *Stores, []byte) (end int) {
 	panic("simd: no kernel for members")
 }
+
+// ReadUniqueMembers exists only in assembly.
+func ReadUniqueMembers(string, int, *byte, *Reader, *Stores, []byte) (end int) {
+	panic("simd: no kernel for members")
+}

@@ -13239,6 +13239,1781 @@ return:
 	VZEROUPPER
 	RET
 
+// func ReadUniqueMembers(s string, i int, base *byte, reader *struct{}, stores *struct{}, text []byte) (end int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·ReadUniqueMembers(SB), NOSPLIT, $8-80
+	MOVQ s_base+0(FP), DI
+	MOVQ s_len+8(FP), R8
+	ADDQ DI, R8
+	MOVQ i+16(FP), AX
+	ADDQ AX, DI
+	MOVQ reader+32(FP), AX
+	MOVQ stores+40(FP), BX
+	ADDQ $0x10, BX
+	LEAQ 768(BX), CX
+	MOVQ CX, 64(AX)
+	MOVQ text_base+48(FP), SI
+	MOVQ text_len+56(FP), CX
+	LEAQ -32(SI)(CX*1), CX
+	MOVQ CX, 56(AX)
+	MOVQ 8(AX), CX
+	CMPQ (AX), $0x00
+	JE   value
+
+separator:
+	MOVQ    64(CX), DX
+	TESTQ   DX, DX
+	JZ      punctuation
+	LEAQ    32(DI), R9
+	CMPQ    R9, R8
+	JA      near_end_635
+	VMOVDQU (DI), Y0
+
+have_vector_636:
+	VPCMPEQB  (DX), Y0, Y0
+	VPMOVMSKB Y0, R9
+	ANDNL     32(DX), R9, R9
+	JNZ       punctuation
+	MOVQ      DX, CX
+
+found_key:
+	MOVQ 96(CX), DX
+	CMPQ DX, $0x20
+	JA   long_key
+
+whole_key:
+	MOVQ  112(CX), R9
+	TESTQ R9, 88(AX)
+	JNZ   other_long_key
+	ORQ   R9, 88(AX)
+	ADDQ  DX, DI
+
+value:
+	CMPQ DI, R8
+	JAE  at_value
+	CMPB (DI), $0x20
+	JBE  space_637
+
+no_space_638:
+	MOVBLZX 36(CX), DX
+	TESTL   DX, DX
+	JNZ     not_string
+
+string:
+	CMPB (DI), $0x22
+	JNE  mismatch
+	LEAQ 1(DI), DX
+	MOVQ SI, R9
+
+ascii:
+	LEAQ    32(DX), R10
+	CMPQ    R10, R8
+	JA      near_end_640
+	VMOVDQU (DX), Y0
+
+have_vector_641:
+	CMPQ    R9, 56(AX)
+	JG      text_full_639
+	VMOVDQU Y0, (R9)
+
+text_full_639:
+	VPXOR     swapsQuote<>+0(SB), Y0, Y3
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VMOVDQU   afterSpace<>+0(SB), Y5
+	VPCMPGTB  Y3, Y5, Y3
+	VPOR      Y4, Y3, Y3
+	VPMOVMSKB Y3, R10
+	TESTL     R10, R10
+	JZ        more_ascii
+	TZCNTL    R10, R10
+	LEAQ      (DX)(R10*1), R12
+	CMPQ      R12, R8
+	JAE       at_value
+	CMPB      (R12), $0x22
+	JNE       not_ascii
+
+text_end:
+	CMPQ BX, 64(AX)
+	JE   before_value
+	MOVQ 48(CX), R12
+	ADDQ 32(AX), R12
+	MOVQ R12, (BX)
+	ADDQ $0x18, BX
+	MOVQ DI, R12
+	LEAQ 1(DX)(R10*1), DI
+	CMPQ R9, 56(AX)
+	JG   not_copied
+	MOVQ $-1, -16(BX)
+	ADDQ R10, R9
+	MOVQ R9, R12
+	SUBQ SI, R12
+	MOVQ R12, -8(BX)
+	MOVQ R9, SI
+	JMP  separator
+
+more_ascii:
+	ADDQ $0x20, DX
+	ADDQ $0x20, R9
+	LEAQ 256(DI), R10
+	CMPQ DX, R10
+	JA   at_value
+	JMP  ascii
+
+not_ascii:
+	CMPB  (DX)(R10*1), $0x00
+	JGE   at_value
+	VPXOR X1, X1, X1
+
+unicode:
+	VPCMPEQB   quote<>+0(SB), Y0, Y3
+	VPCMPEQB   backslash<>+0(SB), Y0, Y4
+	VPOR       Y3, Y4, Y3
+	VPMINUB    lastControl<>+0(SB), Y0, Y4
+	VPCMPEQB   Y4, Y0, Y4
+	VPOR       Y3, Y4, Y3
+	VPMOVMSKB  Y3, R10
+	VPERM2I128 $0x21, Y0, Y1, Y1
+	VPALIGNR   $0x0f, Y1, Y0, Y3
+	VPALIGNR   $0x0e, Y1, Y0, Y4
+	VPALIGNR   $0x0d, Y1, Y0, Y5
+	VMOVDQA    Y0, Y1
+	VPSRLW     $0x04, Y3, Y6
+	VPAND      lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU    firstHigh<>+0(SB), Y7
+	VPSHUFB    Y6, Y7, Y6
+	VPAND      lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU    firstLow<>+0(SB), Y7
+	VPSHUFB    Y3, Y7, Y3
+	VPAND      Y6, Y3, Y3
+	VPSRLW     $0x04, Y0, Y0
+	VPAND      lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU    secondHigh<>+0(SB), Y6
+	VPSHUFB    Y0, Y6, Y0
+	VPAND      Y3, Y0, Y0
+	VPSUBUSB   thirdByte<>+0(SB), Y4, Y3
+	VPSUBUSB   fourthByte<>+0(SB), Y5, Y4
+	VPOR       Y3, Y4, Y3
+	VPAND      highBit<>+0(SB), Y3, Y3
+	VPXOR      Y3, Y0, Y0
+	VPXOR      X2, X2, X2
+	VPCMPEQB   Y2, Y0, Y0
+	VPMOVMSKB  Y0, R12
+	BLSMSKL    R10, R13
+	ANDNL      R13, R12, R13
+	JNZ        at_value
+	TESTL      R10, R10
+	JZ         more_unicode
+	TZCNTL     R10, R10
+	LEAQ       (DX)(R10*1), R12
+	CMPQ       R12, R8
+	JAE        at_value
+	CMPB       (R12), $0x22
+	JNE        at_value
+	JMP        text_end
+
+more_unicode:
+	ADDQ    $0x20, DX
+	ADDQ    $0x20, R9
+	LEAQ    256(DI), R10
+	CMPQ    DX, R10
+	JA      at_value
+	LEAQ    32(DX), R10
+	CMPQ    R10, R8
+	JA      near_end_643
+	VMOVDQU (DX), Y0
+
+have_vector_644:
+	CMPQ    R9, 56(AX)
+	JG      text_full_642
+	VMOVDQU Y0, (R9)
+
+text_full_642:
+	JMP unicode
+
+not_copied:
+	MOVQ $-1, 56(AX)
+	LEAQ (DX)(R10*1), DX
+	INCQ R12
+	SUBQ R12, DX
+	MOVQ DX, -8(BX)
+	MOVQ s_base+0(FP), DX
+	SUBQ DX, R12
+	MOVQ R12, -16(BX)
+	CMPB 73(AX), $0x00
+	JE   separator
+	LEAQ 128(DI), DX
+	CMPQ DX, R8
+	JA   separator
+	JMP  after_string
+
+not_string:
+	CMPL DX, $0x01
+	JE   int
+	CMPL DX, $0x02
+	JE   mismatch
+	CMPL DX, $0x03
+	JE   any
+	CMPL DX, $0x04
+	JE   float64
+	CMPL DX, $0x05
+	JE   bool
+	CMPL DX, $0x06
+	JE   struct
+	CMPL DX, $0x07
+	JE   slice
+	CMPL DX, $0x08
+	JE   uint
+	CMPL DX, $0x09
+	JE   quoted
+	JMP  at_value
+
+struct:
+	CMPB (DI), $0x7b
+	JNE  mismatch
+	MOVQ DI, DX
+	INCQ DI
+	CMPQ DI, R8
+	JAE  unopened
+	CMPB (DI), $0x20
+	JBE  space_645
+
+no_space_646:
+	CMPB (DI), $0x7d
+	JE   empty_object
+	MOVQ 56(CX), DX
+	MOVQ DX, 16(AX)
+	MOVQ (DX), CX
+	JMP  key
+
+unopened:
+	MOVQ DX, DI
+	JMP  at_value
+
+empty_object:
+	INCQ DI
+	JMP  separator
+
+punctuation:
+	CMPQ 16(AX), $0x00
+	JE   next_element
+	CMPQ DI, R8
+	JAE  after_value
+	CMPB (DI), $0x20
+	JBE  space_647
+
+no_space_648:
+	CMPB (DI), $0x2c
+	JNE  not_comma
+	INCQ DI
+	LEAQ 1(DI), DX
+	CMPQ DX, R8
+	JA   at_key
+	CMPB (DI), $0x22
+	JE   other_key
+	CMPQ DI, R8
+	JAE  at_key
+	CMPB (DI), $0x20
+	JBE  space_649
+
+no_space_650:
+	JMP key
+
+not_comma:
+	CMPB  (DI), $0x7d
+	JNE   after_value
+	INCQ  DI
+	MOVQ  16(AX), DX
+	MOVQ  8(DX), CX
+	MOVQ  80(CX), DX
+	MOVQ  DX, 16(AX)
+	TESTQ DX, DX
+	JNZ   separator
+
+next_element:
+	CMPQ 64(CX), $0x00
+	JNE  at_key
+	CMPQ 48(AX), $0x00
+	JE   at_end
+	CMPQ DI, R8
+	JAE  at_end
+	CMPB (DI), $0x20
+	JBE  space_651
+
+no_space_652:
+	CMPB (DI), $0x2c
+	JNE  at_end
+	INCQ DI
+	DECQ 48(AX)
+	MOVQ $0x00000000, 88(AX)
+	MOVQ 40(AX), DX
+	ADDQ DX, 32(AX)
+	MOVQ 24(AX), CX
+	JMP  value
+
+bool:
+	LEAQ    5(DI), DX
+	CMPQ    DX, R8
+	JA      at_value
+	XORL    DX, DX
+	MOVL    $0x65757274, R9
+	MOVL    $0x65736c61, R10
+	CMPB    (DI), $0x66
+	SETEQ   DL
+	CMOVLEQ R10, R9
+	CMPL    (DI)(DX*1), R9
+	JNE     mismatch
+	ADDQ    DX, DI
+	XORL    $0x01, DX
+	MOVQ    48(CX), R9
+	ADDQ    32(AX), R9
+	MOVQ    base+24(FP), R10
+	ADDQ    R10, R9
+	MOVB    DL, (R9)
+	ADDQ    $0x04, DI
+	JMP     separator
+
+slice:
+	LEAQ 2(DI), DX
+	CMPQ DX, R8
+	JA   at_value
+	CMPW (DI), $0x5d5b
+	JNE  null_slice
+	CMPQ BX, 64(AX)
+	JE   before_value
+	MOVQ 48(CX), DX
+	ADDQ 32(AX), DX
+	MOVQ DX, (BX)
+	ADDQ $0x18, BX
+	MOVQ $-2, -16(BX)
+	ADDQ $0x02, DI
+	JMP  separator
+
+null_slice:
+	LEAQ 4(DI), DX
+	CMPQ DX, R8
+	JA   at_value
+	CMPL (DI), $0x6c6c756e
+	JNE  at_value
+	CMPQ BX, 64(AX)
+	JE   before_value
+	MOVQ 48(CX), DX
+	ADDQ 32(AX), DX
+	MOVQ DX, (BX)
+	ADDQ $0x18, BX
+	MOVQ $-3, -16(BX)
+	ADDQ $0x04, DI
+	JMP  separator
+
+mismatch:
+	LEAQ 4(DI), DX
+	CMPQ DX, R8
+	JA   at_value
+	CMPL (DI), $0x6c6c756e
+	JNE  at_value
+	CMPB 74(AX), $0x00
+	JNE  at_value
+	CMPB 37(CX), $0x01
+	JB   at_value
+	JE   null
+	MOVQ 48(CX), DX
+	ADDQ 32(AX), DX
+	MOVQ base+24(FP), R9
+	ADDQ R9, DX
+	CMPQ (DX), $0x00
+	JNE  at_value
+
+null:
+	ADDQ $0x04, DI
+	JMP  separator
+
+any:
+	MOVBLZX (DI), DX
+	MOVQ    48(CX), R9
+	ADDQ    32(AX), R9
+	MOVQ    base+24(FP), R10
+	ADDQ    R10, R9
+	MOVB    DL, (R9)
+	MOVQ    104(CX), R9
+	CMPL    DX, $0x22
+	JNE     any_other
+	MOVQ    (R9), CX
+	JMP     string
+
+any_other:
+	CMPL DX, $0x39
+	JA   any_word
+	MOVQ 16(R9), CX
+	JMP  float64
+
+any_word:
+	CMPL DX, $0x6e
+	JE   mismatch
+	ORL  $0x20, DX
+	CMPL DX, $0x7b
+	JE   at_value
+	MOVQ 8(R9), CX
+	JMP  bool
+
+uint:
+	CMPB (DI), $0x2d
+	JE   at_value
+
+int:
+	MOVQ DI, DX
+	CMPB (DI), $0x2d
+	JE   negative_653
+
+after_sign_654:
+	LEAQ    32(DX), R9
+	CMPQ    R9, R8
+	JA      near_end_655
+	VMOVDQU (DX), Y0
+
+have_vector_656:
+	VPADDB     readBias<>+0(SB), Y0, Y3
+	VPCMPGTB   readNine<>+0(SB), Y3, Y3
+	VPMOVMSKB  Y3, R9
+	TZCNTL     R9, R10
+	JZ         mismatch
+	CMPL       R10, $0x13
+	JA         at_value
+	LEAQ       (DX)(R10*1), R12
+	CMPQ       R12, R8
+	JAE        at_value
+	MOVWLZX    (DX), R9
+	ANDL       $0x0000f0ff, R9
+	CMPL       R9, $0x00003030
+	JE         at_value
+	CMPL       R10, $0x10
+	JA         many_digits_657
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R9
+	VPSHUFB    (R9)(R10*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	VMOVQ      X0, R9
+	MOVL       R9, R10
+	SHRQ       $0x20, R9
+	IMUL3Q     $0x05f5e100, R10, R10
+	LEAQ       (R9)(R10*1), R9
+
+digits_added_658:
+	MOVBLZX (R12), R10
+	CMPL    R10, $0x2e
+	JE      at_value
+	ORL     $0x20, R10
+	CMPL    R10, $0x65
+	JE      at_value
+	CMPQ    R9, 40(CX)
+	JA      at_value
+	SUBQ    DX, DI
+	XORQ    DI, R9
+	SUBQ    DI, R9
+	MOVQ    R12, DI
+	MOVQ    48(CX), DX
+	ADDQ    32(AX), DX
+	MOVQ    base+24(FP), R10
+	ADDQ    R10, DX
+	CMPB    38(CX), $0x08
+	JNE     narrower_659
+	MOVQ    R9, (DX)
+	JMP     separator
+
+narrower_659:
+	CMPB 38(CX), $0x04
+	JNE  narrower_660
+	MOVL R9, (DX)
+	JMP  separator
+
+narrower_660:
+	CMPB 38(CX), $0x02
+	JNE  narrower_661
+	MOVW R9, (DX)
+	JMP  separator
+
+narrower_661:
+	MOVB R9, (DX)
+	JMP  separator
+
+quoted:
+	CMPB    (DI), $0x22
+	JNE     at_value
+	LEAQ    1(DI), DX
+	LEAQ    32(DX), R9
+	CMPQ    R9, R8
+	JA      near_end_662
+	VMOVDQU (DX), Y0
+
+have_vector_663:
+	VPADDB     readBias<>+0(SB), Y0, Y3
+	VPCMPGTB   readNine<>+0(SB), Y3, Y3
+	VPMOVMSKB  Y3, R9
+	TZCNTL     R9, R9
+	JZ         mismatch
+	CMPL       R9, $0x13
+	JA         at_value
+	LEAQ       (DX)(R9*1), R10
+	CMPQ       R10, R8
+	JAE        at_value
+	MOVWLZX    (DX), DX
+	ANDL       $0x0000f0ff, DX
+	CMPL       DX, $0x00003030
+	JE         at_value
+	CMPL       R9, $0x10
+	JA         many_digits_664
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), DX
+	VPSHUFB    (DX)(R9*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	VMOVQ      X0, DX
+	MOVL       DX, R9
+	SHRQ       $0x20, DX
+	IMUL3Q     $0x05f5e100, R9, R9
+	LEAQ       (DX)(R9*1), DX
+
+digits_added_665:
+	CMPB (R10), $0x22
+	JNE  at_value
+	CMPQ DX, 40(CX)
+	JA   at_value
+	MOVQ 48(CX), DI
+	ADDQ 32(AX), DI
+	MOVQ base+24(FP), R9
+	ADDQ R9, DI
+	MOVQ DX, (DI)
+	LEAQ 1(R10), DI
+	JMP  separator
+
+float64:
+	XORL    R12, R12
+	CMPB    (DI), $0x2d
+	SETEQ   R12
+	ADDQ    DI, R12
+	LEAQ    32(R12), DX
+	CMPQ    DX, R8
+	JA      near_end_666
+	VMOVDQU (R12), Y0
+
+have_vector_667:
+	VPADDB     readBias<>+0(SB), Y0, Y3
+	VPCMPGTB   readNine<>+0(SB), Y3, Y3
+	VPMOVMSKB  Y3, R14
+	TZCNTL     R14, R13
+	JZ         mismatch
+	CMPL       R13, $0x13
+	JA         at_value
+	LEAQ       (R12)(R13*1), R10
+	CMPQ       R10, R8
+	JAE        at_value
+	MOVWLZX    (R12), DX
+	ANDL       $0x0000f0ff, DX
+	CMPL       DX, $0x00003030
+	JE         at_value
+	CMPL       R13, $0x10
+	JA         many_digits_668
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), DX
+	VPSHUFB    (DX)(R13*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	VMOVQ      X0, DX
+	MOVL       DX, R9
+	SHRQ       $0x20, DX
+	IMUL3Q     $0x05f5e100, R9, R9
+	LEAQ       (DX)(R9*1), DX
+
+digits_added_669:
+	XORL    R9, R9
+	CMPB    (R10), $0x2e
+	JNE     no_fraction
+	BLSRL   R14, R14
+	TZCNTL  R14, R9
+	CMPL    R9, $0x14
+	JA      at_value
+	LEAQ    (R12)(R9*1), R10
+	CMPQ    R10, R8
+	JAE     at_value
+	INCL    R13
+	SUBL    R13, R9
+	JZ      at_value
+	ADDQ    R13, R12
+	LEAQ    32(R12), R13
+	CMPQ    R13, R8
+	JA      near_end_672
+	VMOVDQU (R12), Y0
+
+have_vector_673:
+	CMPL       R9, $0x10
+	JA         many_digits_670
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R12
+	VPSHUFB    (R12)(R9*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R12
+	IMULQ      (R12)(R9*8), DX
+	VMOVQ      X0, R12
+	MOVL       R12, R13
+	SHRQ       $0x20, R12
+	IMUL3Q     $0x05f5e100, R13, R13
+	ADDQ       R12, DX
+	ADDQ       R13, DX
+
+digits_added_671:
+no_fraction:
+	MOVBLZX (R10), R12
+	CMPL    R12, $0x2e
+	JE      at_value
+	ORL     $0x20, R12
+	CMPL    R12, $0x65
+	JE      at_value
+	TESTQ   DX, DX
+	JZ      scaled
+	BSRQ    DX, R11
+	MOVL    R11, R12
+	NOTL    R12
+	SHLXQ   R12, DX, DX
+	SHLL    $0x04, R9
+	LEAQ    readTenths<>+0(SB), R12
+	ADDQ    8(R12)(R9*1), R11
+	MULXQ   (R12)(R9*1), R12, DX
+	MOVQ    DX, R12
+	SHRQ    $0x3f, R12
+	ADDQ    R12, R11
+	SHRXQ   R12, DX, DX
+	LEAL    -511(DX), R12
+	TESTL   $0x000003fe, R12
+	JZ      at_value
+	ADDQ    $0x00000200, DX
+	SHRQ    $0x0a, DX
+	SHLQ    $0x34, R11
+	ADDQ    R11, DX
+
+scaled:
+	XORL  R9, R9
+	CMPB  (DI), $0x2d
+	SETEQ R9
+	SHLQ  $0x3f, R9
+	ORQ   R9, DX
+	MOVQ  48(CX), DI
+	ADDQ  32(AX), DI
+	MOVQ  base+24(FP), R9
+	ADDQ  R9, DI
+	MOVQ  DX, (DI)
+	MOVQ  R10, DI
+	JMP   separator
+
+other_key:
+	LEAQ    8(DI), DX
+	CMPQ    DX, R8
+	JA      at_key
+	CMPB    (DI), $0x22
+	JNE     at_key
+	LEAQ    -1(DI), DX
+	LEAQ    32(DX), R9
+	CMPQ    R9, R8
+	JA      near_end_674
+	VMOVDQU (DX), Y0
+
+have_vector_675:
+	VPXOR     swapsQuote<>+0(SB), Y0, Y3
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VMOVDQU   afterSpace<>+0(SB), Y5
+	VPCMPGTB  Y3, Y5, Y3
+	VPOR      Y4, Y3, Y3
+	VPMOVMSKB Y3, DX
+	ANDL      $0x7ffffffc, DX
+	JZ        at_key
+	TZCNTL    DX, DX
+	LEAQ      (DI)(DX*1), R9
+	CMPQ      R9, R8
+	JAE       at_key
+	CMPW      -1(R9), $0x3a22
+	JNE       at_key
+	XORL      R10, R10
+	MOVQ      DX, R9
+	SUBQ      $0x08, R9
+	CMOVQCS   R10, R9
+	LEAQ      (R10)(DX*8), R10
+	BZHIQ     R10, (DI), R12
+	BZHIQ     R10, (DI)(R9*1), R9
+	MOVQ      $0x2020202020202020, R10
+	ORQ       R10, R12
+	ORQ       R10, R9
+	MOVQ      $0x9e3779b97f4a7c15, R10
+	IMULQ     R10, R12
+	ADDQ      R9, R12
+	IMULQ     R10, R12
+	MOVQ      16(AX), R9
+	MOVQ      40(R9), R10
+	SHRXQ     R10, R12, R12
+	MOVQ      16(R9), R10
+	MOVQ      (R10)(R12*8), R10
+
+candidate:
+	TESTQ     R10, R10
+	JZ        unknown_key
+	VPCMPEQB  (R10), Y0, Y3
+	VPMOVMSKB Y3, R12
+	ORL       $0x01, R12
+	ANDNL     32(R10), R12, R12
+	JNZ       other_candidate
+	MOVQ      112(R10), R9
+	TESTQ     R9, 88(AX)
+	JNZ       at_key
+	ORQ       R9, 88(AX)
+	MOVQ      R10, CX
+	LEAQ      1(DI)(DX*1), DI
+	JMP       value
+
+other_candidate:
+	VPOR      caseBits<>+0(SB), Y0, Y3
+	VMOVDQU   (R10), Y4
+	VPOR      caseBits<>+0(SB), Y4, Y4
+	VPCMPEQB  Y4, Y3, Y3
+	VPMOVMSKB Y3, R12
+	ORL       $0x01, R12
+	ANDNL     32(R10), R12, R12
+	JZ        at_key
+	MOVQ      72(R10), R10
+	JMP       candidate
+
+unknown_key:
+	CMPB 48(R9), $0x00
+	JE   at_key
+	CMPB 72(AX), $0x00
+	JNE  at_key
+	LEAQ 1(DI)(DX*1), DI
+	JMP  at_unknown
+
+near_end_635:
+	MOVQ    R8, R9
+	SUBQ    DI, R9
+	CMPQ    R9, $0x20
+	JB      partial_676
+	VMOVDQU (DI), Y0
+	JMP     loaded_678
+
+tiny_677:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_679:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_678
+	SHLL  $0x08, R10
+	MOVB  (DI)(R9*1), R10
+	JMP   next_byte_679
+
+partial_676:
+	CMPQ         R9, $0x04
+	JB           tiny_677
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_678:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_636
+
+key:
+	MOVQ    64(CX), DX
+	TESTQ   DX, DX
+	JZ      other_key
+	LEAQ    -1(DI), R9
+	LEAQ    32(R9), R10
+	CMPQ    R10, R8
+	JA      near_end_680
+	VMOVDQU (R9), Y0
+
+have_vector_681:
+	VPCMPEQB  (DX), Y0, Y0
+	VPMOVMSKB Y0, R9
+	ORL       $0x01, R9
+	ANDNL     32(DX), R9, R9
+	JNZ       other_key
+	MOVQ      DX, CX
+	DECQ      DI
+	JMP       found_key
+
+long_key:
+	LEAQ (DI)(DX*1), R10
+	CMPQ R10, R8
+	JA   other_long_key
+	MOVQ 88(CX), R9
+	MOVQ DX, R10
+
+key_piece:
+	VMOVDQU   -32(DI)(R10*1), Y0
+	VPCMPEQB  -32(R9)(R10*1), Y0, Y0
+	VPMOVMSKB Y0, R12
+	INCL      R12
+	JNZ       other_long_key
+	SUBQ      $0x20, R10
+	CMPQ      R10, $0x20
+	JA        key_piece
+	JMP       whole_key
+
+other_long_key:
+	INCQ DI
+	JMP  at_key
+
+space_637:
+	JNE  spaces_682
+	INCQ DI
+	CMPQ DI, R8
+	JAE  at_value
+	CMPB (DI), $0x20
+	JA   no_space_638
+
+spaces_682:
+space_vector_683:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_684
+	VMOVDQU (DI), Y0
+
+have_vector_685:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_686
+	ADDQ      $0x20, DI
+	JMP       space_vector_683
+
+found_686:
+	TZCNTL DX, DX
+	ADDQ   DX, DI
+	CMPQ   DI, R8
+	JAE    at_value
+	JMP    no_space_638
+
+near_end_640:
+	MOVQ    R8, R10
+	SUBQ    DX, R10
+	CMPQ    R10, $0x20
+	JB      partial_687
+	VMOVDQU (DX), Y0
+	JMP     loaded_689
+
+tiny_688:
+	VPXOR Y0, Y0, Y0
+	XORL  R12, R12
+
+next_byte_690:
+	VMOVD R12, X0
+	DECQ  R10
+	JS    loaded_689
+	SHLL  $0x08, R12
+	MOVB  (DX)(R10*1), R12
+	JMP   next_byte_690
+
+partial_687:
+	CMPQ         R10, $0x04
+	JB           tiny_688
+	MOVL         $0x00000004, R12
+	MOVL         R10, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R10, R14
+	ADDQ         R13, R14
+	MOVL         -4(R8), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R13, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R14), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_689:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_641
+
+near_end_643:
+	MOVQ    R8, R10
+	SUBQ    DX, R10
+	CMPQ    R10, $0x20
+	JB      partial_691
+	VMOVDQU (DX), Y0
+	JMP     loaded_693
+
+tiny_692:
+	VPXOR Y0, Y0, Y0
+	XORL  R12, R12
+
+next_byte_694:
+	VMOVD R12, X0
+	DECQ  R10
+	JS    loaded_693
+	SHLL  $0x08, R12
+	MOVB  (DX)(R10*1), R12
+	JMP   next_byte_694
+
+partial_691:
+	CMPQ         R10, $0x04
+	JB           tiny_692
+	MOVL         $0x00000004, R12
+	MOVL         R10, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R10, R14
+	ADDQ         R13, R14
+	MOVL         -4(R8), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R13, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R14), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_693:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_644
+
+space_645:
+	JNE  spaces_695
+	INCQ DI
+	CMPQ DI, R8
+	JAE  unopened
+	CMPB (DI), $0x20
+	JA   no_space_646
+
+spaces_695:
+space_vector_696:
+	LEAQ    32(DI), R9
+	CMPQ    R9, R8
+	JA      near_end_697
+	VMOVDQU (DI), Y0
+
+have_vector_698:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, R9
+	NOTL      R9
+	TESTL     R9, R9
+	JNZ       found_699
+	ADDQ      $0x20, DI
+	JMP       space_vector_696
+
+found_699:
+	TZCNTL R9, R9
+	ADDQ   R9, DI
+	CMPQ   DI, R8
+	JAE    unopened
+	JMP    no_space_646
+
+space_647:
+	JNE  spaces_700
+	INCQ DI
+	CMPQ DI, R8
+	JAE  after_value
+	CMPB (DI), $0x20
+	JA   no_space_648
+
+spaces_700:
+space_vector_701:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_702
+	VMOVDQU (DI), Y0
+
+have_vector_703:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_704
+	ADDQ      $0x20, DI
+	JMP       space_vector_701
+
+found_704:
+	TZCNTL DX, DX
+	ADDQ   DX, DI
+	CMPQ   DI, R8
+	JAE    after_value
+	JMP    no_space_648
+
+space_649:
+	JNE  spaces_705
+	INCQ DI
+	CMPQ DI, R8
+	JAE  at_key
+	CMPB (DI), $0x20
+	JA   no_space_650
+
+spaces_705:
+space_vector_706:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_707
+	VMOVDQU (DI), Y0
+
+have_vector_708:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_709
+	ADDQ      $0x20, DI
+	JMP       space_vector_706
+
+found_709:
+	TZCNTL DX, DX
+	ADDQ   DX, DI
+	CMPQ   DI, R8
+	JAE    at_key
+	JMP    no_space_650
+
+space_651:
+	JNE  spaces_710
+	INCQ DI
+	CMPQ DI, R8
+	JAE  at_end
+	CMPB (DI), $0x20
+	JA   no_space_652
+
+spaces_710:
+space_vector_711:
+	LEAQ    32(DI), DX
+	CMPQ    DX, R8
+	JA      near_end_712
+	VMOVDQU (DI), Y0
+
+have_vector_713:
+	VMOVDQU   spaces<>+0(SB), Y3
+	VPSHUFB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y0, Y0
+	VPMOVMSKB Y0, DX
+	NOTL      DX
+	TESTL     DX, DX
+	JNZ       found_714
+	ADDQ      $0x20, DI
+	JMP       space_vector_711
+
+found_714:
+	TZCNTL DX, DX
+	ADDQ   DX, DI
+	CMPQ   DI, R8
+	JAE    at_end
+	JMP    no_space_652
+
+negative_653:
+	INCQ DX
+	JMP  after_sign_654
+
+near_end_655:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
+	JB      partial_715
+	VMOVDQU (DX), Y0
+	JMP     loaded_717
+
+tiny_716:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_718:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_717
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
+	JMP   next_byte_718
+
+partial_715:
+	CMPQ         R9, $0x04
+	JB           tiny_716
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_717:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_656
+
+many_digits_657:
+	MOVL       $0x00000010, R13
+	VPAND      lowNibble<>+0(SB), X0, X1
+	LEAQ       readToRight<>+0(SB), R9
+	VPSHUFB    (R9)(R13*1), X1, X1
+	VPMADDUBSW readPairs<>+0(SB), X1, X1
+	VPMADDWD   readFours<>+0(SB), X1, X1
+	VPACKUSDW  X1, X1, X1
+	VPMADDWD   readEights<>+0(SB), X1, X1
+	VMOVQ      X1, R9
+	MOVL       R9, R13
+	SHRQ       $0x20, R9
+	IMUL3Q     $0x05f5e100, R13, R13
+	LEAQ       (R9)(R13*1), R9
+	VPERM2I128 $0x01, Y0, Y0, Y0
+	LEAL       -16(R10), R13
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R10
+	VPSHUFB    (R10)(R13*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R10
+	IMULQ      (R10)(R13*8), R9
+	VMOVQ      X0, R10
+	MOVL       R10, R13
+	SHRQ       $0x20, R10
+	IMUL3Q     $0x05f5e100, R13, R13
+	ADDQ       R10, R9
+	ADDQ       R13, R9
+	JMP        digits_added_658
+
+near_end_662:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
+	JB      partial_719
+	VMOVDQU (DX), Y0
+	JMP     loaded_721
+
+tiny_720:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_722:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_721
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
+	JMP   next_byte_722
+
+partial_719:
+	CMPQ         R9, $0x04
+	JB           tiny_720
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_721:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_663
+
+many_digits_664:
+	MOVL       $0x00000010, R12
+	VPAND      lowNibble<>+0(SB), X0, X1
+	LEAQ       readToRight<>+0(SB), DX
+	VPSHUFB    (DX)(R12*1), X1, X1
+	VPMADDUBSW readPairs<>+0(SB), X1, X1
+	VPMADDWD   readFours<>+0(SB), X1, X1
+	VPACKUSDW  X1, X1, X1
+	VPMADDWD   readEights<>+0(SB), X1, X1
+	VMOVQ      X1, DX
+	MOVL       DX, R12
+	SHRQ       $0x20, DX
+	IMUL3Q     $0x05f5e100, R12, R12
+	LEAQ       (DX)(R12*1), DX
+	VPERM2I128 $0x01, Y0, Y0, Y0
+	LEAL       -16(R9), R12
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R9
+	VPSHUFB    (R9)(R12*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R9
+	IMULQ      (R9)(R12*8), DX
+	VMOVQ      X0, R9
+	MOVL       R9, R12
+	SHRQ       $0x20, R9
+	IMUL3Q     $0x05f5e100, R12, R12
+	ADDQ       R9, DX
+	ADDQ       R12, DX
+	JMP        digits_added_665
+
+near_end_666:
+	MOVQ    R8, DX
+	SUBQ    R12, DX
+	CMPQ    DX, $0x20
+	JB      partial_723
+	VMOVDQU (R12), Y0
+	JMP     loaded_725
+
+tiny_724:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_726:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_725
+	SHLL  $0x08, R9
+	MOVB  (R12)(DX*1), R9
+	JMP   next_byte_726
+
+partial_723:
+	CMPQ         DX, $0x04
+	JB           tiny_724
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         DX, R13
+	ADDQ         R10, R13
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (R12), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_725:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_667
+
+many_digits_668:
+	MOVL       $0x00000010, R9
+	VPAND      lowNibble<>+0(SB), X0, X1
+	LEAQ       readToRight<>+0(SB), DX
+	VPSHUFB    (DX)(R9*1), X1, X1
+	VPMADDUBSW readPairs<>+0(SB), X1, X1
+	VPMADDWD   readFours<>+0(SB), X1, X1
+	VPACKUSDW  X1, X1, X1
+	VPMADDWD   readEights<>+0(SB), X1, X1
+	VMOVQ      X1, DX
+	MOVL       DX, R9
+	SHRQ       $0x20, DX
+	IMUL3Q     $0x05f5e100, R9, R9
+	LEAQ       (DX)(R9*1), DX
+	VPERM2I128 $0x01, Y0, Y0, Y0
+	LEAL       -16(R13), R9
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R15
+	VPSHUFB    (R15)(R9*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R15
+	IMULQ      (R15)(R9*8), DX
+	VMOVQ      X0, R15
+	MOVL       R15, R9
+	SHRQ       $0x20, R15
+	IMUL3Q     $0x05f5e100, R9, R9
+	ADDQ       R15, DX
+	ADDQ       R9, DX
+	JMP        digits_added_669
+
+near_end_672:
+	MOVQ    R8, R13
+	SUBQ    R12, R13
+	CMPQ    R13, $0x20
+	JB      partial_727
+	VMOVDQU (R12), Y0
+	JMP     loaded_729
+
+tiny_728:
+	VPXOR Y0, Y0, Y0
+	XORL  R14, R14
+
+next_byte_730:
+	VMOVD R14, X0
+	DECQ  R13
+	JS    loaded_729
+	SHLL  $0x08, R14
+	MOVB  (R12)(R13*1), R14
+	JMP   next_byte_730
+
+partial_727:
+	CMPQ         R13, $0x04
+	JB           tiny_728
+	MOVL         $0x00000004, R14
+	MOVL         R13, R15
+	ANDL         $0x03, R15
+	SUBL         R15, R14
+	SHLL         $0x03, R14
+	LEAQ         dwordMasks<>+32(SB), BP
+	SUBQ         R13, BP
+	ADDQ         R15, BP
+	MOVL         -4(R8), R15
+	SHRXQ        R14, R15, R15
+	VMOVDQU      (BP), Y3
+	VPMASKMOVD   (R12), Y3, Y0
+	VMOVD        R15, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(BP), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_729:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_673
+
+many_digits_670:
+	MOVL       $0x00000010, R12
+	VPAND      lowNibble<>+0(SB), X0, X1
+	LEAQ       readToRight<>+0(SB), R13
+	VPSHUFB    (R13)(R12*1), X1, X1
+	VPMADDUBSW readPairs<>+0(SB), X1, X1
+	VPMADDWD   readFours<>+0(SB), X1, X1
+	VPACKUSDW  X1, X1, X1
+	VPMADDWD   readEights<>+0(SB), X1, X1
+	LEAQ       readPowers<>+0(SB), R13
+	IMULQ      (R13)(R12*8), DX
+	VMOVQ      X1, R13
+	MOVL       R13, R12
+	SHRQ       $0x20, R13
+	IMUL3Q     $0x05f5e100, R12, R12
+	ADDQ       R13, DX
+	ADDQ       R12, DX
+	VPERM2I128 $0x01, Y0, Y0, Y0
+	LEAL       -16(R9), R12
+	VPAND      lowNibble<>+0(SB), X0, X0
+	LEAQ       readToRight<>+0(SB), R13
+	VPSHUFB    (R13)(R12*1), X0, X0
+	VPMADDUBSW readPairs<>+0(SB), X0, X0
+	VPMADDWD   readFours<>+0(SB), X0, X0
+	VPACKUSDW  X0, X0, X0
+	VPMADDWD   readEights<>+0(SB), X0, X0
+	LEAQ       readPowers<>+0(SB), R13
+	IMULQ      (R13)(R12*8), DX
+	VMOVQ      X0, R13
+	MOVL       R13, R12
+	SHRQ       $0x20, R13
+	IMUL3Q     $0x05f5e100, R12, R12
+	ADDQ       R13, DX
+	ADDQ       R12, DX
+	JMP        digits_added_671
+
+near_end_674:
+	MOVQ    R8, R9
+	SUBQ    DX, R9
+	CMPQ    R9, $0x20
+	JB      partial_731
+	VMOVDQU (DX), Y0
+	JMP     loaded_733
+
+tiny_732:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_734:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_733
+	SHLL  $0x08, R10
+	MOVB  (DX)(R9*1), R10
+	JMP   next_byte_734
+
+partial_731:
+	CMPQ         R9, $0x04
+	JB           tiny_732
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DX), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_733:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_675
+
+near_end_680:
+	MOVQ    R8, R10
+	SUBQ    R9, R10
+	CMPQ    R10, $0x20
+	JB      partial_735
+	VMOVDQU (R9), Y0
+	JMP     loaded_737
+
+tiny_736:
+	VPXOR Y0, Y0, Y0
+	XORL  R12, R12
+
+next_byte_738:
+	VMOVD R12, X0
+	DECQ  R10
+	JS    loaded_737
+	SHLL  $0x08, R12
+	MOVB  (R9)(R10*1), R12
+	JMP   next_byte_738
+
+partial_735:
+	CMPQ         R10, $0x04
+	JB           tiny_736
+	MOVL         $0x00000004, R12
+	MOVL         R10, R13
+	ANDL         $0x03, R13
+	SUBL         R13, R12
+	SHLL         $0x03, R12
+	LEAQ         dwordMasks<>+32(SB), R14
+	SUBQ         R10, R14
+	ADDQ         R13, R14
+	MOVL         -4(R8), R13
+	SHRXQ        R12, R13, R13
+	VMOVDQU      (R14), Y3
+	VPMASKMOVD   (R9), Y3, Y0
+	VMOVD        R13, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R14), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_737:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_681
+
+near_end_684:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
+	JB      partial_739
+	VMOVDQU (DI), Y0
+	JMP     loaded_741
+
+tiny_740:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_742:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_741
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
+	JMP   next_byte_742
+
+partial_739:
+	CMPQ         DX, $0x04
+	JB           tiny_740
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_741:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_685
+
+near_end_697:
+	MOVQ    R8, R9
+	SUBQ    DI, R9
+	CMPQ    R9, $0x20
+	JB      partial_743
+	VMOVDQU (DI), Y0
+	JMP     loaded_745
+
+tiny_744:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_746:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_745
+	SHLL  $0x08, R10
+	MOVB  (DI)(R9*1), R10
+	JMP   next_byte_746
+
+partial_743:
+	CMPQ         R9, $0x04
+	JB           tiny_744
+	MOVL         $0x00000004, R10
+	MOVL         R9, R12
+	ANDL         $0x03, R12
+	SUBL         R12, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R13
+	SUBQ         R9, R13
+	ADDQ         R12, R13
+	MOVL         -4(R8), R12
+	SHRXQ        R10, R12, R12
+	VMOVDQU      (R13), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R13), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_745:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_698
+
+near_end_702:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
+	JB      partial_747
+	VMOVDQU (DI), Y0
+	JMP     loaded_749
+
+tiny_748:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_750:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_749
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
+	JMP   next_byte_750
+
+partial_747:
+	CMPQ         DX, $0x04
+	JB           tiny_748
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_749:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_703
+
+near_end_707:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
+	JB      partial_751
+	VMOVDQU (DI), Y0
+	JMP     loaded_753
+
+tiny_752:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_754:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_753
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
+	JMP   next_byte_754
+
+partial_751:
+	CMPQ         DX, $0x04
+	JB           tiny_752
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_753:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_708
+
+near_end_712:
+	MOVQ    R8, DX
+	SUBQ    DI, DX
+	CMPQ    DX, $0x20
+	JB      partial_755
+	VMOVDQU (DI), Y0
+	JMP     loaded_757
+
+tiny_756:
+	VPXOR Y0, Y0, Y0
+	XORL  R9, R9
+
+next_byte_758:
+	VMOVD R9, X0
+	DECQ  DX
+	JS    loaded_757
+	SHLL  $0x08, R9
+	MOVB  (DI)(DX*1), R9
+	JMP   next_byte_758
+
+partial_755:
+	CMPQ         DX, $0x04
+	JB           tiny_756
+	MOVL         $0x00000004, R9
+	MOVL         DX, R10
+	ANDL         $0x03, R10
+	SUBL         R10, R9
+	SHLL         $0x03, R9
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         DX, R12
+	ADDQ         R10, R12
+	MOVL         -4(R8), R10
+	SHRXQ        R9, R10, R10
+	VMOVDQU      (R12), Y3
+	VPMASKMOVD   (DI), Y3, Y0
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y3, Y3
+	VPAND        Y3, Y4, Y3
+	VPOR         Y3, Y0, Y0
+
+loaded_757:
+	VMOVDQA Y0, Y0
+	JMP     have_vector_713
+
+before_value:
+	MOVQ $0x00000000, (AX)
+	JMP  return
+
+after_value:
+	MOVQ $0x00000001, (AX)
+	JMP  return
+
+after_string:
+	MOVQ $0x00000002, (AX)
+	JMP  return
+
+at_value:
+	MOVQ $0x00000003, (AX)
+	JMP  return
+
+at_unknown:
+	MOVQ $0x00000004, (AX)
+	JMP  return
+
+at_key:
+	MOVQ $0x00000005, (AX)
+	JMP  return
+
+at_end:
+	MOVQ $0x00000006, (AX)
+
+return:
+	MOVQ   CX, 8(AX)
+	MOVQ   stores+40(FP), AX
+	SUBQ   AX, BX
+	IMUL3Q $0x00000aab, BX, BX
+	SHRQ   $0x10, BX
+	MOVQ   BX, (AX)
+	MOVQ   text_base+48(FP), CX
+	SUBQ   CX, SI
+	MOVQ   SI, 8(AX)
+	MOVQ   s_base+0(FP), AX
+	SUBQ   AX, DI
+	MOVQ   DI, end+72(FP)
+	VZEROUPPER
+	RET
+
 DATA spread<>+0(SB)/8, $0x0405030401020001
 DATA spread<>+8(SB)/8, $0x0a0b090a07080607
 DATA spread<>+16(SB)/8, $0x0405030401020001

@@ -102,6 +102,9 @@ func (o *Object) Link(parent *Member, members []*Member, keys []string) {
 	}
 }
 
+// LeaveUnknownKeys makes every key of a linked object that is no member's give AtKey.
+func (o *Object) LeaveUnknownKeys() { o.allASCII = false }
+
 // hashKey is the kernel's hash of a name in quotes: of its first and last eight bytes,
 // whatever their case.
 func hashKey(quoted string) uint64 {
@@ -129,8 +132,10 @@ type Reader struct {
 
 	KnownKeysOnly bool // any other gives AtKey
 	SharesText    bool // a string that is not copied may give AfterString
+	Merges        bool // for ReadUniqueMembers: the values may not be zero, so null is never ignored
 
 	Skipped uint64 // the Bit of each member that a key has jumped over
+	Seen    uint64 // for ReadUniqueMembers: that of each member so far in the outermost value
 }
 
 // A ReaderState says where [ReadMembers] has stopped, or is to go on.

@@ -18,6 +18,7 @@ const (
 	readerState, readerMember, readerObject                                                = 0, 8, 16
 	readerRoot, readerElement, readerStride, readerLeft                                    = 24, 32, 40, 48
 	readerTextLimit, readerStoresEnd, readerKnownKeysOnly, readerSharesText, readerSkipped = 56, 64, 72, 73, 80
+	readerMerges, readerSeen                                                               = 74, 88
 
 	storesCount, storesTextSize, storesList, storeSize, maxStores = 0, 8, 16, 24, 32
 	storeOffset, storeStart, storeLength                          = 0, 8, 16
@@ -39,6 +40,7 @@ type memberReader struct {
 	reader, member reg.GPVirtual
 	store, out     reg.GPVirtual // the next store, and the end of the copied text
 	tables         numberTables
+	unique         bool      // it is ReadUniqueMembers
 	later          *[]func() // code that is kept out of the usual path
 }
 
@@ -50,8 +52,13 @@ func readMembers() {
 
 	swapsQuote, afterSpace = vector("swapsQuote", '"'^' '), vector("afterSpace", ' '+1)
 
-	TEXT("ReadMembers", NOSPLIT, "func(s string, i int, base *byte, reader *struct{}, stores *struct{}, text []byte) (end int)")
-	k := memberReader{reader: GP64(), member: GP64(), store: GP64(), out: GP64(), tables: numbers, later: new([]func())}
+	memberReader{tables: numbers}.emit("ReadMembers", caseBits)
+	memberReader{tables: numbers, unique: true}.emit("ReadUniqueMembers", caseBits)
+}
+
+func (k memberReader) emit(name string, caseBits Mem) {
+	TEXT(name, NOSPLIT, "func(s string, i int, base *byte, reader *struct{}, stores *struct{}, text []byte) (end int)")
+	k.reader, k.member, k.store, k.out, k.later = GP64(), GP64(), GP64(), GP64(), new([]func())
 	k.p, k.end = loadString("s")
 	ADDQ(Load(Param("i"), GP64()), k.p)
 	Load(Param("reader"), k.reader)
@@ -238,6 +245,9 @@ func (k memberReader) brackets() {
 	k.token(',', "at_end", "at_end")
 	INCQ(k.p)
 	DECQ(k.state(readerLeft))
+	if k.unique {
+		MOVQ(U32(0), k.state(readerSeen))
+	}
 	MOVQ(k.state(readerStride), t)
 	ADDQ(t, k.state(readerElement))
 	MOVQ(k.state(readerRoot), k.member)

@@ -41,6 +41,9 @@ func (k memberReader) expectedKey() {
 	CMPQ(size, U8(32))
 	JA(LabelRef("long_key"))
 	Label("whole_key")
+	if k.unique {
+		k.markSeen(k.member, "other_long_key")
+	}
 	ADDQ(size, k.p)
 
 	*k.later = append(*k.later, func() {
@@ -104,7 +107,11 @@ func (k memberReader) otherKey(caseBits Mem) {
 	key := Mem{Base: candidate, Disp: memberKey}
 	compareKey(v, key, candidate)
 	JNZ(LabelRef("other_candidate"))
-	k.noteJump(candidate)
+	if k.unique {
+		k.markSeen(candidate, "at_key")
+	} else {
+		k.noteJump(candidate)
+	}
 	MOVQ(candidate, k.member)
 	LEAQ(Mem{Base: k.p, Index: size, Scale: 1, Disp: 1}, k.p)
 	JMP(LabelRef("value"))
@@ -120,7 +127,20 @@ func (k memberReader) otherKey(caseBits Mem) {
 	CMPB(k.state(readerKnownKeysOnly), U8(0))
 	JNE(LabelRef("at_key"))
 	LEAQ(Mem{Base: k.p, Index: size, Scale: 1, Disp: 1}, k.p)
-	k.unknownValue()
+	if k.unique {
+		JMP(LabelRef("at_unknown"))
+	} else {
+		k.unknownValue()
+	}
+}
+
+// markSeen adds a member to those that are seen, or jumps to the label if it is one of them.
+func (k memberReader) markSeen(member reg.GPVirtual, repeated LabelRef) {
+	bit := GP64()
+	MOVQ(Mem{Base: member, Disp: memberBit}, bit)
+	TESTQ(bit, k.state(readerSeen))
+	JNZ(repeated)
+	ORQ(bit, k.state(readerSeen))
 }
 
 // noteJump adds the members between the last one and another to those that are skipped. If

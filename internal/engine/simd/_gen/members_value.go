@@ -167,6 +167,10 @@ func (k memberReader) literals() {
 	k.need(len("null"), "at_value")
 	CMPL(Mem{Base: k.p}, fourBytes("null"))
 	JNE(LabelRef("at_value"))
+	if k.unique {
+		CMPB(k.state(readerMerges), U8(0))
+		JNE(LabelRef("at_value"))
+	}
 	CMPB(k.field(memberOnNull), U8(nullIsIgnored))
 	JB(LabelRef("at_value"))
 	JE(LabelRef("null"))
