@@ -72,6 +72,8 @@ type decoder struct {
 	indirections []indirection // the pointers in interfaces that lead to the current value
 	root         *decodeRoot
 	began        bool
+
+	decoderV2
 }
 
 var decoderPool = sync.Pool{New: func() any {

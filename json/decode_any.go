@@ -40,19 +40,23 @@ func decodeAny(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 	if target.Type != nil && mem.PointsElsewhere(*mem.As[any](p), p) {
 		return d.follow(plan, p, *mem.As[any](p), i, depthLeft)
 	}
-	inAnyOnce.Do(compileAnyPlans)
+	boxes := plan.boxes
+	if !v2 || boxes == nil {
+		inAnyOnce.Do(compileAnyPlans)
+		boxes = &inAny
+	}
 	var boxed *decodePlan
 	switch c := jsonwire.Peek(d.src, i); {
 	case c == '"':
-		boxed = inAny.text
+		boxed = boxes.text
 	case c == '[' && jsonwire.Peek(d.src, i+1) == ']' && depthLeft > 0:
 		*mem.As[any](p) = noElements
 		return i + len("[]")
 	case c == '[':
-		boxed = inAny.array
+		boxed = boxes.array
 	case c == '{': // a map is the interface's data word itself
-		*target = mem.Interface{Type: inAny.object.typ.ID}
-		return inAny.object.decode(d, inAny.object, target.DataWord(), i, depthLeft)
+		*target = mem.Interface{Type: boxes.object.typ.ID}
+		return boxes.object.decode(d, boxes.object, target.DataWord(), i, depthLeft)
 	case c == 't' && jsonwire.HasWord(d.src, i, "true"):
 		*mem.As[any](p) = true
 		return i + len("true")
@@ -62,7 +66,7 @@ func decodeAny(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 	case c != '-' && c-'0' > 9:
 		return d.unexpected(plan, p, i, depthLeft)
 	case d.config.UseNumber:
-		boxed = inAny.number
+		boxed = boxes.number
 	default:
 		f, end := numtext.ConsumeFloat64(d.src, i)
 		if end < 0 {

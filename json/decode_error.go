@@ -39,6 +39,9 @@ func (c *Codec) depthLimit(data []byte) error {
 
 // typeError gives encoding/json a value that its plan does not take.
 func (d *decoder) typeError(plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
+	if d.inV2() {
+		return decodeByReference(d, plan, p, i, depthLeft)
+	}
 	end := d.skip(i, depthLeft)
 	if end < 0 || d.inQuotes {
 		return failed
@@ -81,8 +84,11 @@ func (d *decoder) handOver(text string, t *mem.Type, p mem.Pointer, h handover) 
 	return d.record(err, stops, h.end)
 }
 
-// methodFailed records the error of a user's method for the value from i to end.
-func (d *decoder) methodFailed(stub any, cause error, i, end int) int {
+// methodFailed records the error of a user's method for the value of type t from i to end.
+func (d *decoder) methodFailed(stub any, t *mem.Type, cause error, i, end int) int {
+	if d.inV2() {
+		return d.methodFailedV2(stub, t, i)
+	}
 	stops, err := referenceValue(`""`, stub, &d.config)
 	if typeErr, ok := err.(*UnmarshalTypeError); ok { //nolint:errorlint // encoding/json does not unwrap either
 		if !v2 {

@@ -26,3 +26,10 @@ func checkEstimate(target reflect.Type, text string, limit int) error {
 	}
 	return nil
 }
+
+// chargeEstimate counts against MaxMemory the value from i to end, which other code is to decode.
+func (d *decoder) chargeEstimate(plan *decodePlan, i, end int) {
+	if c := d.src[i]; (c == '{' || c == '[') && end > i && estimate.Worthwhile(len(d.src), d.config.MaxMemory) {
+		d.alloc.Charge(estimate.JSON(estimate.OfType(plan.typ.Reflect), d.src[i:end]))
+	}
+}

@@ -15,7 +15,8 @@ func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 	}
 	start, entries := i, d.alloc.Entries(plan.pairs, p, plan.key == textKey, plan.elem.exposed)
 	i = jsonwire.SkipSpace(s, i+1)
-	for more := jsonwire.Peek(s, i) != '}'; more; {
+	n := 0
+	for more := jsonwire.Peek(s, i) != '}'; more; n++ {
 		key, value := entries.Add()
 		end, keep := d.entry(plan, key, value, start, i, depthLeft-1)
 		if !keep {
@@ -26,7 +27,9 @@ func decodeMap(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) in
 			i = jsonwire.SkipSpace(s, i+1)
 		}
 	}
-	entries.Finish()
+	if entries.Finish(); v2 && plan.uniqueKeys && mem.MapLen(plan.typ, p) < n {
+		return failed
+	}
 	return jsonwire.Expect('}', s, i)
 }
 
@@ -75,6 +78,7 @@ const (
 	stringKey
 	integerKey
 	textKey
+	plannedKey  // by the keyPlan of the map
 	repairedKey // a string that is sorted with its invalid UTF-8 replaced
 )
 
@@ -99,6 +103,9 @@ func decodeKeyKind(t reflect.Type) keyKind {
 func (d *decoder) mapKey(plan *decodePlan, p mem.Pointer, start, i int) (end int, fits bool) {
 	if plan.key == stringKey {
 		return decodeString(d, nil, p, i, 0), true
+	}
+	if v2 && plan.key == plannedKey {
+		return plan.keyPlan.decode(d, plan.keyPlan, p, i, 0), true
 	}
 	text, end := d.text.Unquote(d.src, i)
 	t := plan.pairs.Key

@@ -26,6 +26,9 @@ type kernelObject struct {
 	fields  *fieldTable
 	members []kernelMember // in the order of the fields
 	level   int            // of those
+
+	parent *kernelMember // these two are for the rules of encoding/json/v2
+	scope  int           // tells its names from those of the other objects
 }
 
 func decodeByKernel(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
@@ -39,6 +42,9 @@ func decodeByKernel(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft in
 // runKernel decodes the value at i and those that follow it after commas, into the array at
 // p, which has room > 0 elements. It counts those that it has started on.
 func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft int) (end, count int) {
+	if v2 && plan.uniqueKeys {
+		return d.runKernelV2(plan, p, room, i, depthLeft)
+	}
 	if d.stores == nil {
 		d.stores = new(simd.Stores)
 	}
@@ -70,12 +76,8 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 			i = d.skip(i, depthLeft-openObject(&r).level)
 		case simd.AtKey:
 			i = d.member(&r, p.Add(r.Element), i, depthLeft)
-		case simd.AfterValue: // which is right only at the end of a window
-			if i < len(window) || i == len(d.src) {
-				i = failed
-			}
-			simd.Yield()
-			i = jsonwire.SkipSpace(d.src, i)
+		case simd.AfterValue:
+			i = d.nextWindow(len(window), i)
 		case simd.AfterString: // Store has had its chance to open a new block
 		case simd.BeforeValue:
 			continue
@@ -83,6 +85,15 @@ func (d *decoder) runKernel(plan *decodePlan, p mem.Pointer, room, i, depthLeft 
 		r.State = simd.AfterValue
 	}
 	return failed, room - r.Left
+}
+
+// nextWindow goes on from a stop after a value, which is right only at the end of a window.
+func (d *decoder) nextWindow(windowEnd, i int) int {
+	if i < windowEnd || i == len(d.src) {
+		return failed
+	}
+	simd.Yield()
+	return jsonwire.SkipSpace(d.src, i)
 }
 
 func memberOf(m *simd.Member) *kernelMember { return mem.As[kernelMember](mem.PointerTo(m)) }

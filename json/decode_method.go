@@ -3,14 +3,17 @@ package json
 import (
 	"encoding"
 
-	"github.com/wirefit/wirefit/internal/engine/estimate"
 	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 )
 
 func decodeRaw(d *decoder, _ *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	i = jsonwire.SkipSpace(d.src, i)
-	end := d.skip(i, depthLeft)
+	return d.keepRaw(p, i, d.skip(i, depthLeft))
+}
+
+// keepRaw copies the value from i to end, which may be failed, to the RawMessage at p.
+func (d *decoder) keepRaw(p mem.Pointer, i, end int) int {
 	if end < 0 {
 		return failed
 	}
@@ -24,16 +27,20 @@ func decodeRaw(d *decoder, _ *decodePlan, p mem.Pointer, i, depthLeft int) int {
 
 func decodeByMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	i = jsonwire.SkipSpace(d.src, i)
-	end := d.skip(i, depthLeft)
+	return d.unmarshalJSON(plan, p, i, d.skip(i, depthLeft))
+}
+
+// unmarshalJSON gives the value at p the text from i to end, which may be failed.
+func (d *decoder) unmarshalJSON(plan *decodePlan, p mem.Pointer, i, end int) int {
 	if end < 0 || !d.check() {
 		return failed
 	}
-	if c := d.src[i]; (c == '{' || c == '[') && estimate.Worthwhile(len(d.src), d.config.MaxMemory) {
-		d.alloc.Charge(estimate.JSON(estimate.OfType(plan.typ.Reflect), d.src[i:end]))
+	if d.alloc.Limited() {
+		d.chargeEstimate(plan, i, end)
 	}
 	d.exposed = true
 	if err := plan.typ.Pointer(p).(Unmarshaler).UnmarshalJSON(mem.Bytes(d.src[i:end])); err != nil {
-		return d.methodFailed(&jsonStub{outcome{err: err}}, err, i, end)
+		return d.methodFailed(&jsonStub{outcome{err: err}}, plan.typ, err, i, end)
 	}
 	return end
 }
@@ -60,7 +67,7 @@ func (d *decoder) unmarshalText(t *mem.Type, p mem.Pointer, text string, i, end 
 		arg = []byte(text) // methods that keep it, though they must not, keep working
 	}
 	if err := t.Pointer(p).(encoding.TextUnmarshaler).UnmarshalText(arg); err != nil {
-		return d.methodFailed(&textStub{outcome{err: err}}, err, i, end), false
+		return d.methodFailed(&textStub{outcome{err: err}}, t, err, i, end), false
 	}
 	return end, true
 }

@@ -90,7 +90,10 @@ func decodePairs(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 	i = jsonwire.SkipSpace(s, i+1)
 	for more := jsonwire.Peek(s, i) != '}'; more; {
 		if n >= maxPairs {
-			d.insert(plan, p, list, n)
+			if !d.insert(plan, p, list, n) {
+				list.Used(n)
+				return failed
+			}
 			n = 0
 		}
 		next := list.At(n)
@@ -100,27 +103,33 @@ func decodePairs(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 			i++
 		}
 	}
-	d.insert(plan, p, list, n)
+	if !d.insert(plan, p, list, n) {
+		i = failed
+	}
 	list.Used(n)
 	return jsonwire.Expect('}', s, i)
 }
 
 // insert moves the first n pairs of the list to the map at p, which it makes if that is nil.
-func (d *decoder) insert(plan *decodePlan, p mem.Pointer, list *mem.List, n int) {
+// It reports false if a key repeats and must not.
+func (d *decoder) insert(plan *decodePlan, p mem.Pointer, list *mem.List, n int) bool {
 	d.alloc.MakeMapFor(plan.pairs, p, n)
 	if plan.pairs.OfStrings {
 		target, pairs := *mem.As[map[string]string](p), mem.Elements[keys.Pair[string]](list, n)
+		want := len(target) + n
 		for i := range pairs {
 			target[pairs[i].Key] = pairs[i].Value
 		}
 		clear(pairs)
-		return
+		return !v2 || !plan.uniqueKeys || len(target) == want
 	}
 	target, pairs := *mem.As[map[string]any](p), mem.Elements[keys.Pair[looseValue]](list, n)
+	want := len(target) + n
 	for i := range pairs {
 		target[pairs[i].Key] = d.box(&pairs[i].Value)
 	}
 	clear(pairs)
+	return !v2 || !plan.uniqueKeys || len(target) == want
 }
 
 func (d *decoder) box(value *looseValue) any {

@@ -24,6 +24,9 @@ type decodePlan struct {
 	pairs  *mem.Map    // of a map
 	key    keyKind     // of a map
 
+	keyPlan *decodePlan // of a map whose key is a plannedKey
+	boxes   *anyPlans   // of an empty interface, if it has its own
+
 	kind    reflect.Kind  // if that alone decides how it is decoded
 	member  *kernelMember // if the kernel reads it
 	entries *decodePlan   // of a map whose pairs the kernel reads
@@ -36,6 +39,9 @@ type decodePlan struct {
 	embedded       bool // it follows an embedded pointer, and typ is what that points to
 	needsReference bool
 	delegated      bool
+	uniqueKeys     bool // a name that repeats must not go unnoticed
+
+	planV2
 }
 
 // A decodeRoot is the plan for the target of a call.

@@ -62,20 +62,20 @@ func JoinUnmarshalers(us ...*Unmarshalers) *Unmarshalers {
 
 // MarshalFunc encodes each T as the JSON that fn returns; see [encoding/json/v2.MarshalFunc].
 func MarshalFunc[T any](fn func(T) ([]byte, error)) *Marshalers {
-	return jsonrules.RecordFunc[T](std.MarshalFunc(fn))
+	return jsonrules.RecordFunc[T](std.MarshalFunc(fn), false)
 }
 
 // MarshalToFunc has fn write each T; see [encoding/json/v2.MarshalToFunc].
 func MarshalToFunc[T any](fn func(*jsontext.Encoder, T) error) *Marshalers {
-	return jsonrules.RecordFunc[T](std.MarshalToFunc(fn))
+	return jsonrules.RecordFunc[T](std.MarshalToFunc(fn), true)
 }
 
 // UnmarshalFunc gives fn the JSON for each T; see [encoding/json/v2.UnmarshalFunc].
 func UnmarshalFunc[T any](fn func([]byte, T) error) *Unmarshalers {
-	return jsonrules.RecordFunc[T](std.UnmarshalFunc(fn))
+	return jsonrules.RecordFunc[T](std.UnmarshalFunc(fn), false)
 }
 
 // UnmarshalFromFunc has fn read each T; see [encoding/json/v2.UnmarshalFromFunc].
 func UnmarshalFromFunc[T any](fn func(*jsontext.Decoder, T) error) *Unmarshalers {
-	return jsonrules.RecordFunc[T](std.UnmarshalFromFunc(fn))
+	return jsonrules.RecordFunc[T](std.UnmarshalFromFunc(fn), true)
 }

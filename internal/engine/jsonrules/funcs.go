@@ -12,45 +12,49 @@ import (
 // lists give the same pointer, so plans outlive the functions. Nil is the empty set.
 type TypeSet struct {
 	rest *TypeSet
-	last reflect.Type
+	last function
+}
+
+type function struct {
+	typ     reflect.Type
+	streams bool // it takes a Decoder or an Encoder, and not bytes
 }
 
 var typeSets sync.Map // from TypeSet to *TypeSet
 
-func (s *TypeSet) types() []reflect.Type {
+func (s *TypeSet) functions() []function {
 	if s == nil {
 		return nil
 	}
-	return append(s.rest.types(), s.last)
+	return append(s.rest.functions(), s.last)
 }
 
-func (s *TypeSet) with(t reflect.Type) *TypeSet {
-	if slices.Contains(s.types(), t) {
+func (s *TypeSet) with(f function) *TypeSet {
+	if slices.Contains(s.functions(), f) {
 		return s
 	}
-	set, _ := typeSets.LoadOrStore(TypeSet{s, t}, &TypeSet{s, t})
+	set, _ := typeSets.LoadOrStore(TypeSet{s, f}, &TypeSet{s, f})
 	return set.(*TypeSet)
 }
 
 // Matches reports whether one of the functions is called for a value of type t.
 func (s *TypeSet) Matches(t reflect.Type) bool {
-	for ; s != nil; s = s.rest {
-		switch pointer := reflect.PointerTo(t); s.last.Kind() {
-		case reflect.Interface:
-			if pointer.Implements(s.last) {
-				return true
-			}
-		case reflect.Pointer:
-			if pointer == s.last {
-				return true
-			}
-		default:
-			if t == s.last {
-				return true
-			}
-		}
+	return slices.ContainsFunc(s.functions(), func(f function) bool { return f.matches(t) })
+}
+
+// Streams is Matches for the functions that can ask for their place in the document.
+func (s *TypeSet) Streams(t reflect.Type) bool {
+	return slices.ContainsFunc(s.functions(), func(f function) bool { return f.streams && f.matches(t) })
+}
+
+func (f function) matches(t reflect.Type) bool {
+	switch f.typ.Kind() {
+	case reflect.Interface:
+		return reflect.PointerTo(t).Implements(f.typ)
+	case reflect.Pointer:
+		return reflect.PointerTo(t) == f.typ
 	}
-	return false
+	return t == f.typ
 }
 
 // The standard Marshalers and Unmarshalers do not tell their types. So package json/v2
@@ -74,8 +78,8 @@ func typesOf[List any](list *List) (set *TypeSet, known bool) {
 }
 
 // RecordFunc notes that a list is one function for the type T, and returns the list.
-func RecordFunc[T, List any](list *List) *List {
-	record(list, (*TypeSet)(nil).with(reflect.TypeFor[T]()))
+func RecordFunc[T, List any](list *List, streams bool) *List {
+	record(list, (*TypeSet)(nil).with(function{reflect.TypeFor[T](), streams}))
 	return list
 }
 
@@ -87,8 +91,8 @@ func RecordJoin[List any](list *List, parts []*List) *List {
 		if !known {
 			return list
 		}
-		for _, t := range set.types() {
-			all = all.with(t)
+		for _, f := range set.functions() {
+			all = all.with(f)
 		}
 	}
 	if list != nil {

@@ -1,0 +1,152 @@
+//go:build go1.27 && goexperiment.jsonv2
+
+package json_test
+
+import (
+	"bytes"
+	"encoding/json/jsontext"
+	stdv2 "encoding/json/v2"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/wirefit/wirefit/internal/engine/enginetest"
+	"github.com/wirefit/wirefit/json"
+	jsonv2 "github.com/wirefit/wirefit/json/v2"
+)
+
+// lastingFeed returns a feed whose error, if it has one, stays.
+func lastingFeed(r enginetest.Rand, data []byte) feed {
+	f := randomFeed(r, data)
+	f.transient = false
+	return f
+}
+
+// shownInput is the text in an error that depends on how much a Decoder happens to have read.
+var shownInput = regexp.MustCompile(`invalid (surrogate pair|escape sequence) .*? in string|invalid character '(\\\\[xuU]\w+|[^ -~])'`)
+
+// differsInStream compares the outcomes and the targets of two calls that read from streams.
+func differsInStream(got, want outcome, ours, theirs any) error {
+	got.err, want.err = shownInput.ReplaceAllString(got.err, "invalid"), shownInput.ReplaceAllString(want.err, "invalid")
+	if want.panicked() {
+		return got.differs(want)
+	}
+	return errors.Join(got.differs(want), enginetest.Diff(ours, theirs))
+}
+
+// compareV2Read compares UnmarshalRead on readers that behave alike.
+func compareV2Read(r enginetest.Rand, input []byte, newTarget target, options readV2Options) error {
+	ourFeed := lastingFeed(r, input)
+	if len(input) > 1<<16 {
+		ourFeed.chunk = 1000 + r.IntN(1<<17)
+	}
+	theirFeed, ours, theirs, list := ourFeed, newTarget(), newTarget(), options.list()
+	want := observeV2Read(func() error { return stdv2.UnmarshalRead(&theirFeed, theirs, list...) })
+	got := observeV2Read(func() error { return jsonv2.UnmarshalRead(&ourFeed, ours, list...) })
+	if err := differsInStream(got, want, ours, theirs); err != nil {
+		return fmt.Errorf("UnmarshalRead with %v: %w\n type: %.1500s\ninput: %#.1500q", options, err, fmt.Sprintf("%T", ours), input)
+	}
+	return nil
+}
+
+func TestV2UnmarshalRead(t *testing.T) {
+	enginetest.Run(t, 700, func(r enginetest.Rand) error {
+		typ, options := randomV2ReadType(r), randomV2ReadOptions(r)
+		return compareV2Read(r, damaged(r, 10, inputForV2Read(r, typ, options)), randomTarget(r, typ), options)
+	})
+}
+
+type pageV2Read struct {
+	*Left
+	Count uint64 `json:",string"`
+	Items []*Record
+	Index map[string][]int
+}
+
+// TestV2UnmarshalReadLarge puts faults into input that is too large to be read whole.
+func TestV2UnmarshalReadLarge(t *testing.T) {
+	const item = `{"id":7,"name":"a\n世","tags":["x"],"attrs":{"k":"v"},"new":[{"a":1}],"extra":[1.5,{}],"sub":{"price":2}}`
+	items := strings.Repeat(item+",\n"+strings.Repeat(" ", 900), 1200) + "null"
+	enginetest.Run(t, 20, func(r enginetest.Rand) error {
+		middle := enginetest.Pick(r, item, item, `{"id":"x"}`, `{"id":1,"id":2}`, "[]", string(enginetest.Damage(r, []byte(item), tokens...)))
+		rest := enginetest.Pick(r, `"Index":{"a":[1]}}`, `"A":1} `, `"Count":"1"}`, `"other":[1]}`, `"B":1}x`, `"Key":"\ud800"}`, `"A":1]`, `"A"`)
+		input := fmt.Appendf(nil, ` {"Count":"12","Items":[%s,%s, %s] ,%s`, items[:r.IntN(2)*len(items[len("null"):])]+"{}", middle, items, rest)
+		options := enginetest.Pick(r, append(commonV2Read, nil, nil, nil, nil, nil, nil)...)
+		return compareV2Read(r, input, zero(reflect.TypeFor[pageV2Read]()), options)
+	})
+}
+
+func TestV2UnmarshalReadKeepsLittleInput(t *testing.T) {
+	const count = 16 << 10
+	item := `{"A":1,"ignored":"` + strings.Repeat("x", 1000) + `"},`
+	readers := []io.Reader{strings.NewReader(`{"Items":[`)}
+	for range count {
+		readers = append(readers, strings.NewReader(item))
+	}
+	in := io.MultiReader(append(readers, strings.NewReader(`{"A":2}]}`))...)
+	var got struct{ Items []struct{ A int } }
+	var before, after runtime.MemStats
+	handoffs := json.ReferenceCalls()
+	runtime.ReadMemStats(&before)
+	if err := jsonv2.UnmarshalRead(in, &got); err != nil || len(got.Items) != count+1 || got.Items[count].A != 2 {
+		t.Fatalf("got %d items and the error %v", len(got.Items), err)
+	}
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; used > 10<<20 && !enginetest.Race {
+		t.Errorf("allocated %d bytes for an input of %d", used, count*len(item))
+	}
+	if json.ReferenceCalls() != handoffs {
+		t.Error("handed to encoding/json/v2")
+	}
+}
+
+// TestV2UnmarshalDecode reads values from within a document, and looks at the Decoder after each.
+func TestV2UnmarshalDecode(t *testing.T) {
+	enginetest.Run(t, 700, func(r enginetest.Rand) error {
+		typ, options := randomV2ReadType(r), randomV2ReadOptions(r)
+		frame := enginetest.Pick(r, [3]string{"", "\n", ""}, [3]string{"[", " , ", "]"}, [3]string{`{"a":`, `,"b" :`, "}"})
+		input := damaged(r, 10, slices.Concat(
+			[]byte(frame[0]), inputForV2Read(r, typ, options), []byte(frame[1]), inputForV2Read(r, typ, options), []byte(frame[2])))
+		source, newTarget, own, given := lastingFeed(r, input), randomTarget(r, typ), options.list(), []jsonv2.Options(nil)
+		if r.Chance(30) {
+			own, given = nil, own
+		}
+		buffered := r.Chance(40)
+		run := func(decode func(*jsontext.Decoder, any, ...jsonv2.Options) error) (targets []any, o outcome) {
+			in := jsontext.NewDecoder(new(source), own...)
+			if buffered {
+				in.Reset(bytes.NewBuffer(input), own...)
+			}
+			o = observeV2Read(func() (err error) {
+				if frame[0] != "" {
+					_, err = in.ReadToken()
+				}
+				for err == nil && len(targets) < 5 {
+					if frame[2] == "}" && len(targets)%2 == 0 {
+						targets = append(targets, new(string))
+					} else {
+						targets = append(targets, newTarget())
+					}
+					// A documented difference: the Decoder may stand before a name that repeats, or after it.
+					if err = decode(in, targets[len(targets)-1], given...); !errors.Is(err, jsontext.ErrDuplicateName) {
+						called("position", []any{in.InputOffset(), in.StackPointer(), in.StackDepth()})
+					}
+				}
+				return err
+			})
+			return targets, o
+		}
+		theirs, want := run(stdv2.UnmarshalDecode)
+		ours, got := run(jsonv2.UnmarshalDecode)
+		if err := differsInStream(got, want, ours, theirs); err != nil {
+			return fmt.Errorf("with %v: %w\n type: %.1500v\ninput: %#.1500q", options, err, typ, input)
+		}
+		return nil
+	})
+}
