@@ -12,6 +12,9 @@ PEERS := -modfile=harness/peers.mod
 HARNESS := $(filter-out ./harness/_run/%,$(patsubst cmd/wirefit/%,./%,$(sort $(dir \
 	$(wildcard $(addprefix cmd/wirefit/harness/,*.go */*.go */*/*.go */*/*/*.go))))))
 NEXT_GO := go1.27.3
+# The packages with files that only that toolchain builds.
+NEXT_GO_LIBRARY := ./json/... ./internal/engine/jsonrules
+NEXT_GO_HARNESS := ./harness/peer/wirefitjsonv2 ./harness/benchmark
 # This workspace has the next release of protobuf-go, for its runtime and its generator.
 NEXT_PROTOBUF := $(CURDIR)/internal/prototest/next.work
 GENERATOR := internal/engine/simd/_gen
@@ -88,6 +91,7 @@ vet: ## Run go vet on everything, once for each build that the tests use
 	GOTOOLCHAIN=$(NEXT_GO) go vet $(LIBRARY)
 	GOARCH=arm64 go vet $(LIBRARY)
 	$(PEERS_GO) vet $(PEERS) $(HARNESS)
+	GOTOOLCHAIN=$(NEXT_GO) $(PEERS_GO) vet $(PEERS) $(NEXT_GO_HARNESS)
 	go -C $(GENERATOR) vet ./...
 	go -C rpc vet ./...
 	go -C examples/orders vet ./...
@@ -95,16 +99,24 @@ vet: ## Run go vet on everything, once for each build that the tests use
 	go -C interop/adapters vet ./...
 	go -C interop/realtypes vet ./...
 
+IN_HARNESS = cd cmd/wirefit && GOWORK=off GOFLAGS="$$(go env GOFLAGS) -overlay=harness/overlay.json"
+# The linter must be built with NEXT_GO or later, or it cannot read that toolchain's packages.
 lint: ## Run golangci-lint on everything
 	$(GOLANGCI_LINT) run --build-tags browser,e2e,interop $(LIBRARY) $(COMMAND) ./interop/...
 	$(GOLANGCI_LINT) run --build-tags checkbounds ./internal/engine/...
-	cd cmd/wirefit && GOWORK=off GOFLAGS="$$(go env GOFLAGS) -overlay=harness/overlay.json" $(GOLANGCI_LINT) run $(HARNESS)
+	GOTOOLCHAIN=$(NEXT_GO) $(GOLANGCI_LINT) run $(NEXT_GO_LIBRARY)
+	$(IN_HARNESS) $(GOLANGCI_LINT) run $(HARNESS)
+	$(IN_HARNESS) GOTOOLCHAIN=$(NEXT_GO) $(GOLANGCI_LINT) run $(NEXT_GO_HARNESS)
 	cd $(GENERATOR) && $(GOLANGCI_LINT) run ./...
 	cd rpc && $(GOLANGCI_LINT) run ./...
 	cd examples/orders && $(GOLANGCI_LINT) run ./...
 	cd examples/shop && GOWORK=off $(GOLANGCI_LINT) run ./...
 	cd interop/adapters && $(GOLANGCI_LINT) run ./...
 	cd interop/realtypes && $(GOLANGCI_LINT) run ./...
+
+.PHONY: linter
+linter: ## Build golangci-lint for that, into .build/bin
+	GOTOOLCHAIN=$(NEXT_GO) GOBIN='$(CURDIR)/.build/bin' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
 # go mod tidy ignores go.work, and would require a release of the library.
 tidy: ## Tidy the module files of the library, the command and rpc
