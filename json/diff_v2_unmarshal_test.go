@@ -159,6 +159,7 @@ func (m *readV2Comparison) unmarshal(input []byte, newTarget target, options rea
 		got := observeV2Read(func() error { return jsonv2.UnmarshalIn(a, data, ours, list...) })
 		changed := textDiff("inputs after the call", string(data), string(input))
 		clear(data) // the result must not point into it
+
 		if want.panicked() { // a documented difference: the elements before it are missing
 			return got.differs(want)
 		}
@@ -325,6 +326,51 @@ func TestV2UnmarshalManyNames(t *testing.T) {
 				check(m.unmarshal([]byte("["+object+","+object+"]"), zero(typ), nil))
 			}
 		}
+	}
+}
+
+// v2KernelTargets are decoded tentatively, and step by step.
+var v2KernelTargets = []target{zero(reflect.TypeFor[kernelRecord]()), func() any { return &kernelRecord{ID: 1} }}
+
+var v2KernelMessage = strings.NewReplacer(`"list":null,`, "", `"a":"\n"`, `"b":"\n"`).Replace(kernelMessage)
+
+func TestV2UnmarshalEveryChangeOfOneByte(t *testing.T) {
+	var m readV2Comparison
+	check := reporter(t)
+	for at := range len(v2KernelMessage) {
+		before, after := v2KernelMessage[:at], v2KernelMessage[at:]
+		for i, c := range []string{"", "a", `\`, "}", "\xc3", `"small":1,`, `"id":1,`, `"none":{},`} {
+			if len(c) <= 1 {
+				check(m.unmarshal([]byte(before+c+after[1:]), v2KernelTargets[(at+i)%2], nil))
+			} else if strings.HasSuffix(before, ",") || strings.HasSuffix(before, "{") {
+				for _, newTarget := range v2KernelTargets {
+					check(m.unmarshal([]byte(before+c+after), newTarget, nil))
+				}
+			}
+		}
+	}
+}
+
+// A kernel is given 32 KiB at a time, and must remember the names across that.
+func TestV2UnmarshalLongInputWhereverItIsCut(t *testing.T) {
+	var m readV2Comparison
+	check := reporter(t)
+	for shift := 0; shift < len(v2KernelMessage); shift += 3 {
+		start := `{"x":1` + strings.Repeat(" ", 32<<10-shift) + "," + v2KernelMessage[1:len(v2KernelMessage)-1]
+		check(m.unmarshal([]byte(start+[]string{"}", `,"id":1}`, `,"x":1}`}[shift/3%3]), v2KernelTargets[shift%2], nil))
+	}
+}
+
+func TestV2UnmarshalKeepsTheNamesOfObjectsApart(t *testing.T) {
+	type parts struct {
+		A, B struct{}
+		C, D Left
+		N    int
+	}
+	var m readV2Comparison
+	input := []byte(`{"x":1,"A":{"x":1},"B":{"x":1},"C":{"x":1},"D":{"x":1},"y":1}` + strings.Repeat(" ", 32))
+	if err := errors.Join(m.unmarshal(input, zero(reflect.TypeFor[parts]()), nil), m.unmarshal(input, func() any { return &parts{N: 1} }, nil)); err != nil {
+		t.Error(err)
 	}
 }
 

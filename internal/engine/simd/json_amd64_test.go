@@ -25,7 +25,7 @@ func TestJSONLayoutsAreThoseOfTheGenerator(t *testing.T) {
 		reflect.TypeFor[stepFrame]():   {0, 8, 16, 24, 32, 40},
 		reflect.TypeFor[Member]():      {0, 32, 36, 37, 38, 40, 48, 56, 64, 72, 80, 88, 104, 112, 120, 128},
 		reflect.TypeFor[Object]():      {0, 8, 16, 40, 48, 56},
-		reflect.TypeFor[Reader]():      {0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 73, 80, 88},
+		reflect.TypeFor[Reader]():      {0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 73, 74, 80, 88, 96},
 		reflect.TypeFor[Stores]():      {0, 8, 16, 16 + 32*24},
 		reflect.TypeFor[Store]():       {0, 8, 16, 24},
 	} {
@@ -167,6 +167,37 @@ func TestMembersReadOrdinaryInputWithinItsBounds(t *testing.T) {
 				}
 				if r.State == AtEnd && !reflect.DeepEqual(got, want) {
 					t.Errorf("%q: got %+v", s, got)
+				}
+			})
+		}
+	}
+}
+
+func TestUniqueMembersStopAtARepeatedOrUnknownKey(t *testing.T) {
+	b, root := jsonFixture(t), recordMember()
+	for m, bit := root.Inner.opening.next, uint64(1); m != nil; m, bit = m.next, 2*bit {
+		m.Bit = bit
+	}
+	const long = `"` + longName + `":1.5`
+	for _, test := range []struct {
+		before, after string // the stop
+		state         ReaderState
+	}{
+		{`{"t":"a","number":1,` + long + `,"flag":true,"l":[]}`, "", AtEnd},
+		{`{"l":[],"flag":true,"number":1,"t":"a"}`, "", AtEnd},
+		{`{"number":1,`, `"number":2}`, AtKey},
+		{`{"flag":true,"number":1,` + long + `,`, `"flag":true}`, AtKey},
+		{`{"number":1,"other":`, `2}`, AtUnknown},
+	} {
+		input := test.before + test.after + strings.Repeat(" ", 32)
+		for cut := range len(input) + 1 {
+			b.place(input[:cut], func(s string) {
+				var got record
+				var stores Stores
+				r := Reader{Root: root, Member: root}
+				end := ReadUniqueMembers(s, 0, (*byte)(unsafe.Pointer(&got)), &r, &stores, b.output(cut%100))
+				if end > cut || cut == len(input) && (r.State != test.state || end != len(test.before)) {
+					t.Fatalf("%q: stopped at %d in state %d", s, end, r.State)
 				}
 			})
 		}
