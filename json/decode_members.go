@@ -27,8 +27,7 @@ type kernelObject struct {
 	members []kernelMember // in the order of the fields
 	level   int            // of those
 
-	parent *kernelMember // these two are for the rules of encoding/json/v2
-	scope  int           // tells its names from those of the other objects
+	objectV2 //nolint:unused,nolintlint // only Go 1.27 builds what uses it
 }
 
 func decodeByKernel(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {

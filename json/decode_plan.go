@@ -41,7 +41,7 @@ type decodePlan struct {
 	delegated      bool
 	uniqueKeys     bool // a name that repeats must not go unnoticed
 
-	planV2
+	planV2 //nolint:unused,nolintlint // only Go 1.27 builds what uses it
 }
 
 // A decodeRoot is the plan for the target of a call.

@@ -9,6 +9,7 @@ import (
 	stdv2 "encoding/json/v2"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -122,9 +123,7 @@ func readV2Tokens[T any](in *jsontext.Decoder, _ T) error {
 func randomV2ReadOptions(r enginetest.Rand) readV2Options {
 	options := readV2Options{}
 	for range enginetest.Pick(r, 0, 0, 1, 1, 2, 4) {
-		for name, option := range enginetest.Pick(r, enginetest.Pick(r, commonV2Read, commonV2Read, otherV2Read)...) {
-			options[name] = option
-		}
+		maps.Copy(options, enginetest.Pick(r, enginetest.Pick(r, commonV2Read, commonV2Read, otherV2Read)...))
 	}
 	return options
 }
@@ -203,7 +202,7 @@ type (
 	}
 	QuotedV2Read struct {
 		A int64         `json:",string"`
-		B **uint64      `json:",string"`
+		B **uint64      `json:",string"` //nolint:staticcheck // encoding/json/v2 follows any number of pointers.
 		C float32       `json:",string"`
 		D time.Duration `json:",string"`
 	}

@@ -8,7 +8,8 @@ import "github.com/wirefit/wirefit/internal/engine/mem"
 
 type (
 	decoderV2 struct{}
-	planV2    struct{}
+	planV2    struct{} //nolint:unused // see its field
+	objectV2  struct{} //nolint:unused // likewise
 )
 
 func (decoderV2) inV2() bool { return false }

@@ -11,6 +11,12 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
+// objectV2 is what a kernelObject needs for the rules of encoding/json/v2.
+type objectV2 struct {
+	parent *kernelMember
+	scope  int // tells its names from those of the other objects
+}
+
 // useKernelV2 is useKernel for the rules of encoding/json/v2. A struct gets the variant of
 // the kernel that notes each member in a bitmap.
 func (plan *decodePlan) useKernelV2() {

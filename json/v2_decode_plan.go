@@ -47,7 +47,7 @@ type decodePlansV2 struct {
 }
 
 var (
-	defaultDecodePlans = decodePlansV2{Dialect: jsonrules.Dialect{Flags: jsonrules.V2}}
+	defaultDecodePlans = decodePlansV2{Flags: jsonrules.V2}
 	otherDecodePlans   jsonrules.Table[jsonrules.Dialect, decodePlansV2]
 )
 
@@ -157,7 +157,7 @@ func (ps *decodePlansV2) fill(plan *decodePlan, t reflect.Type) {
 
 // handOver leaves every value of the plan's type to the reference implementation.
 func (plan *decodePlan) handOver() {
-	*plan = decodePlan{decode: decodeByReference, typ: plan.typ, exposed: plan.exposed, needsReference: true, planV2: planV2{callsOut: true}}
+	*plan = decodePlan{decode: decodeByReference, typ: plan.typ, exposed: plan.exposed, needsReference: true, callsOut: true}
 }
 
 func (ps *decodePlansV2) byKind(plan *decodePlan, t reflect.Type) {
@@ -190,7 +190,7 @@ func isNumber(t reflect.Type) bool { return reflect.Int <= t.Kind() && t.Kind() 
 func quotedV2(plan *decodePlan) *decodePlan {
 	t := plan.typ.Reflect
 	bare := &decodePlan{decode: scalarDecoders[t.Kind()], typ: plan.typ}
-	quoted := &decodePlan{decode: decodeQuotedV2, typ: plan.typ, elem: bare, nullable: true, planV2: planV2{quoted: true}}
+	quoted := &decodePlan{decode: decodeQuotedV2, typ: plan.typ, elem: bare, nullable: true, quoted: true}
 	if typeinfo.IsInteger(t) && t.Size() == 8 {
 		quoted.kind = t.Kind() // the kernel reads these
 	}
