@@ -145,7 +145,7 @@ func (o Input) readGogo(ctx context.Context, in *dataset, schema *protocheck.Typ
 		return o.readJSON(ctx, in)
 	}
 	fits := func([]byte) error { return nil } // the harness finds out
-	set, err := records.LoadSchema(ctx, in.Paths, o.Sample, records.Schema{Name: in.Message, NewScorer: tree.Scorers(schema), CheckJSON: fits, CheckBinary: fits})
+	set, err := records.LoadSchema(ctx, in.Paths, o.Sample, records.Schema{Name: in.Message, Type: schema, NewScorer: tree.Scorers(schema), CheckJSON: fits, CheckBinary: fits})
 	if err != nil {
 		return err
 	}

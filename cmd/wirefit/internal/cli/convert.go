@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -31,11 +32,11 @@ func convertCommand(env Env) *cobra.Command {
 		Long: `Convert one message or a stream of any length among json, msgpack and proto.
 Without --from or --to, the endings of the files tell the format.
 
-The input is files, folders or standard input, plain or compressed with gzip or
-zstd. JSON comes out one record to a line, and MessagePack back to back. Protobuf
-needs --proto or --type, and comes out with a varint length before each message
-unless you give --framing single. The framing of binary input is guessed and
-announced. If it is in doubt, the run stops and names the flag to give.
+The input is files, folders or standard input, plain or compressed with gzip, zstd
+or snappy. JSON comes out one record to a line, and MessagePack back to back.
+Protobuf needs --proto or --type, and comes out with a varint length before each
+message unless you give another --framing. The framing of binary input is guessed
+and announced. If it is in doubt, the run stops and names the flag to give.
 
 With --type, each record is decoded into your Go type and encoded again, so a UUID
 or a decimal gets the bytes that your service would write. Without it, key order
@@ -48,14 +49,16 @@ its kind or --lossy accepts every kind. What is accepted is counted.`,
   wirefit convert --type ./shop.Order orders.ndjson -o orders.binpb
   wirefit convert --from json --to proto --proto order.proto --message Order orders.ndjson -o orders.binpb
   wirefit convert --from proto --to json --proto order.proto --message Order --array orders.binpb
-  wirefit convert --from json --to proto --proto order.proto --message Order --framing single < one.json > one.binpb`,
+  wirefit convert --from json --to proto --proto order.proto --message Order --framing single < one.json > one.binpb
+  kcat -C -t orders -e -f '%R%s' | wirefit convert --from proto --to json --proto order.proto --framing be32+confluent
+  wirefit convert --proto order.proto --to proto --framing confluent --schema-id 7 one.json -o record.bin`,
 		RunE: func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), expandPatterns(paths)) },
 	}
 	flags := cmd.Flags()
 	formats := oneOf("format", records.JSON, records.Proto, records.Msgpack)
 	formats.flag(cmd, &c.options.From, "from", "`format` of the input: "+formats.String())
 	formats.flag(cmd, &c.options.To, "to", "`format` of the output")
-	flags.VarP((*outputPath)(&c.options.Output), "output", "o", "replace this `file` on success; .gz and .zst are compressed")
+	flags.VarP((*outputPath)(&c.options.Output), "output", "o", "replace this `file` on success; .gz, .zst and .sz are compressed")
 	flags.BoolVar(&c.options.Lossy, "lossy", false, "go on past what the target cannot hold, and count it")
 	lossKinds.listFlag(cmd, &c.options.Accept, "accept", "the same for these `kinds` of loss alone: "+lossKinds.String())
 	flags.BoolVar(&c.options.SkipBad, "skip-bad", false, "leave out and count damaged records")
@@ -64,9 +67,10 @@ its kind or --lossy accepts every kind. What is accepted is counted.`,
 	flags.StringVar(&c.options.GoType, "type", "", "convert through your own Go `type`, such as ./pkg.Order")
 	c.register(cmd)
 	flags.BoolVar(&c.options.ProtoJSON, "protojson", false, "use Protobuf's canonical JSON, not the shape that the schema records")
-	framings.flag(cmd, &c.framing, "framing", "`framing` of Protobuf, or of MessagePack if neither side is Protobuf: "+records.FramingHelp())
-	framings.flag(cmd, &c.options.FromFraming, "from-framing", "`framing` of the input alone")
-	framings.flag(cmd, &c.options.ToFraming, "to-framing", "`framing` of the output alone")
+	framingFlag(cmd, &c.framing, "framing", "`framing` of Protobuf, or of MessagePack if neither side is Protobuf: "+records.FramingHelp())
+	framingFlag(cmd, &c.options.FromFraming, "from-framing", "`framing` of the input alone")
+	framingFlag(cmd, &c.options.ToFraming, "to-framing", "`framing` of the output alone")
+	flags.Uint32Var(&c.options.SchemaID, "schema-id", 0, "the registry's `id` to write in Confluent's header (default: that of the input)")
 	return cmd
 }
 
@@ -109,6 +113,14 @@ func (c *convertFlags) check(paths []string) error {
 	if o.To == framed {
 		o.ToFraming = cmp.Or(o.ToFraming, c.framing)
 	}
+	switch confluent := o.ToFraming != "" && o.ToFraming.HasConfluent(); {
+	case o.SchemaID != 0 && !confluent:
+		return errors.New("--schema-id is for output with Confluent's header, as by --to-framing confluent")
+	case o.SchemaID > math.MaxInt32:
+		return errors.New("--schema-id must be from 1 to 2,147,483,647")
+	case o.SchemaID == 0 && confluent && o.From != o.To:
+		return errors.New("give --schema-id, the registry's id to write in Confluent's header")
+	}
 	return c.protoFlags.check()
 }
 
@@ -127,7 +139,7 @@ func (c *convertFlags) run(ctx context.Context, paths []string) error {
 		return ok
 	}
 	if o.SchemaPath = c.protoFile; c.protoFile != "" {
-		if o.Schema, err = c.open(ctx, c.env.Stdin); err != nil {
+		if o.Schema, err = c.source(c.env.Stdin).OpenUndecided(ctx, c.message); err != nil {
 			return badInput(err)
 		}
 	}

@@ -2,13 +2,18 @@ package cli
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/binary"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/klauspost/compress/snappy"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protosample"
@@ -26,12 +31,36 @@ func varintPrefix(size int) []byte { return binary.AppendUvarint(nil, uint64(siz
 func uint32Prefix(size int) []byte { return binary.BigEndian.AppendUint32(nil, uint32(size)) }
 func grpcPrefix(size int) []byte   { return append([]byte{0}, uint32Prefix(size)...) }
 
+// eachLine spells each message in some way, and puts a newline after it.
+func eachLine(spell func([]byte) string, messages ...string) (all string) {
+	for _, m := range messages {
+		all += spell([]byte(m)) + "\n"
+	}
+	return all
+}
+
+func asItIs(b []byte) string { return string(b) }
+
+func snappyBlock(content string) string { return string(snappy.Encode(nil, []byte(content))) }
+
+func snappyStream(content string) string {
+	var b strings.Builder
+	w := snappy.NewBufferedWriter(&b)
+	_, _ = io.WriteString(w, content)
+	w.Close()
+	return b.String()
+}
+
+// schemaSeven is Confluent's header up to the message indexes.
+const schemaSeven = "\x00\x00\x00\x00\x07"
+
 // A framingCase is a file, and what every command should make of it.
 type framingCase struct {
 	name, content string
 	framing       records.Framing // the guess
 	messages      int             // that are whole
 	damaged       bool
+	late          bool   // a slow pipe passes on the first record before the separator shows, and is then refused
 	refusal       string // if set, only inspect reads it without a flag, and warns
 }
 
@@ -79,7 +108,8 @@ func (c framingCase) checkConvert(t *testing.T, flags string) string {
 	case code != exitOK || strings.Count(stdout, "\n") != c.messages || (strict != exitOK) != c.damaged:
 		t.Errorf("convert: exit %d, and %d without --skip-bad: %s%s", code, strict, stdout, stderr)
 	}
-	if _, piped, _ := run(t.Context(), iotest.OneByteReader(strings.NewReader(c.content)), "convert --to json --skip-bad "+flags); piped != stdout {
+	code, piped, _ := run(t.Context(), iotest.OneByteReader(strings.NewReader(c.content)), "convert --to json --skip-bad "+flags)
+	if c.late && (code != exitUsage || strings.Count(piped, "\n") != 1) || !c.late && piped != stdout {
 		t.Errorf("convert: a slow pipe gives %q, and the file %q", piped, stdout)
 	}
 	return stdout
@@ -102,6 +132,7 @@ func (c framingCase) checkLoad(t *testing.T, schema *protosource.Schema) {
 func TestCommandsAgreeOnProtobuf(t *testing.T) {
 	a, b, long := someWire, "\x12\x03bye\x1a\x01x", lengthField(2, strings.Repeat("long ", 60))
 	stream, frames := withPrefix(varintPrefix, a, long, b), withPrefix(grpcPrefix, a, long, b)
+	const header = schemaSeven + "\x00"
 	for _, c := range []framingCase{
 		{name: "single", content: a, framing: records.Single, messages: 1},
 		{name: "delimited", content: stream, framing: records.Delimited, messages: 3},
@@ -113,6 +144,16 @@ func TestCommandsAgreeOnProtobuf(t *testing.T) {
 		{name: "compressed frame", content: "\x01" + withPrefix(uint32Prefix, gzipped(a)) + frames, framing: records.GRPC, messages: 4},
 		{name: "gzip", content: gzipped(stream), framing: records.Delimited, messages: 3},
 		{name: "zstd", content: zstdOf(frames), framing: records.GRPC, messages: 3},
+		{name: "four-byte lengths", content: withPrefix(uint32Prefix, a, long, b), framing: records.BigEndian, messages: 3},
+		{name: "little-endian lengths", content: "\x0a\x00\x00\x00" + a + "\x08\x00\x00\x00" + b, framing: records.LittleEndian, messages: 2},
+		{name: "newlines", content: eachLine(asItIs, a, long, b), framing: records.Newline, messages: 3},
+		{name: "hex", content: eachLine(hex.EncodeToString, a, long, b), framing: records.Hex, messages: 3},
+		{name: "base64", content: eachLine(base64.StdEncoding.EncodeToString, a, long, b), framing: records.Base64, messages: 3},
+		{name: "Confluent", content: header + a, framing: records.Confluent, messages: 1},
+		{name: "Confluent by kcat", content: eachLine(asItIs, header+a, header+b), framing: "newline+confluent", messages: 2},
+		{name: "Confluent with lengths", content: withPrefix(uint32Prefix, header+a, header+b), framing: "be32+confluent", messages: 2},
+		{name: "snappy block", content: snappyBlock(long), framing: records.Snappy, messages: 1},
+		{name: "snappy stream", content: snappyStream(stream), framing: records.Delimited, messages: 3},
 		{name: "empty"},
 
 		{name: "delimited, cut off", content: stream[:len(stream)-2], framing: records.Delimited, messages: 2, damaged: true},
@@ -123,7 +164,6 @@ func TestCommandsAgreeOnProtobuf(t *testing.T) {
 		{name: "single, cut off", content: a[:5], refusal: "does not fit shop.Order"},
 		{name: "ambiguous", content: "\x1a\x1a\x18" + strings.Repeat("a", 24) + "\x00", refusal: "ambiguous"},
 		{name: "back to back", content: a + b + a, refusal: "would be merged"},
-		{name: "four-byte lengths", content: withPrefix(uint32Prefix, a, b), refusal: "most messages are empty"},
 		{name: "zeros", content: strings.Repeat("\x00", 10), refusal: "most messages are empty"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -153,7 +193,12 @@ func TestCommandsAgreeOnMessagePack(t *testing.T) {
 		{name: "cut off", content: a + a + a[:9], framing: records.Single, messages: 2, damaged: true},
 		{name: "delimited, cut off", content: withPrefix(varintPrefix, a, a, a)[:40], framing: records.Delimited, messages: 2, damaged: true},
 		{name: "empty"},
-		{name: "four-byte lengths", content: withPrefix(uint32Prefix, a, a), refusal: "it may be a length"},
+		{name: "four-byte lengths", content: withPrefix(uint32Prefix, a, a), framing: records.BigEndian, messages: 2},
+		{name: "newlines", content: eachLine(asItIs, a, long), framing: records.Newline, messages: 2, late: true},
+		{name: "base64", content: eachLine(base64.StdEncoding.EncodeToString, a, long), framing: records.Base64, messages: 2},
+		{name: "Confluent", content: schemaSeven + a + schemaSeven + a, framing: records.Confluent, messages: 2},
+		{name: "snappy block", content: snappyBlock(a + long), framing: records.Snappy, messages: 2},
+		{name: "another separator", content: a + "," + a + ",", refusal: "a length or a separator", late: true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			convertFolder(t, map[string]string{"in.bin": c.content, "a.proto": someProto})
@@ -200,5 +245,122 @@ func TestFramingFlagOverridesARefusal(t *testing.T) {
 	}
 	if set, err := protosample.Load(t.Context(), schema.Type, []string{"in.bin"}, records.Options{Framing: records.Single}); err != nil || set.Total != 1 {
 		t.Errorf("load: %v", err)
+	}
+}
+
+func TestDelimitedMessagePackCutInItsFirstMessage(t *testing.T) {
+	whole := withPrefix(varintPrefix, "\x83\xa2id\x01\xa4name\xa5hello\xa4tags\x92\xa1a\xa1b")
+	for size := 2; size < len(whole); size++ {
+		for _, flags := range []string{"", " --skip-bad"} {
+			code, stdout, stderr := run(t.Context(), strings.NewReader(whole[:size]), "convert --from msgpack --to json"+flags)
+			if code != exitUsage || stdout != "" {
+				t.Errorf("%d bytes%s: exit %d, %q: %s", size, flags, code, stdout, stderr)
+			}
+		}
+	}
+}
+
+func TestConvertWritesEachFraming(t *testing.T) {
+	const a, b, header = someWire, "\x12\x03bye", schemaSeven + "\x00"
+	convertFolder(t, map[string]string{"a.proto": someProto, "in.binpb": withPrefix(varintPrefix, a, b)})
+	for framing, want := range map[string]string{
+		"be32":                            withPrefix(uint32Prefix, a, b),
+		"le32":                            "\x0a\x00\x00\x00" + a + "\x05\x00\x00\x00" + b,
+		"newline":                         a + "\n" + b + "\n",
+		"hex":                             "120568656c6c6f389601\n1203627965\n",
+		"base64":                          "EgVoZWxsbziWAQ==\nEgNieWU=\n",
+		"snappy+grpc":                     snappyBlock(withPrefix(grpcPrefix, a, b)),
+		"confluent --schema-id 7":         header + a + header + b,
+		"be32+confluent --schema-id 7":    withPrefix(uint32Prefix, header+a, header+b),
+		"newline+confluent --schema-id 7": eachLine(asItIs, header+a, header+b),
+	} {
+		if code, stdout, stderr := run(t.Context(), nil, "convert --proto a.proto --to proto in.binpb --to-framing "+framing); code != exitOK || stdout != want {
+			t.Errorf("%s: exit %d, %q: %s", framing, code, stdout, stderr)
+		}
+	}
+}
+
+func TestConfluentIndexesNameTheMessage(t *testing.T) {
+	const first, nested = schemaSeven + "\x00" + "\x08\x01", "\x00\x00\x01\x86\xca" + "\x04\x02\x00" + "\x0a\x01x"
+	convertFolder(t, map[string]string{
+		"a.proto":  `syntax = "proto3"; message A { int32 n = 1; } message B { message C { string s = 1; } }`,
+		"in.binpb": withPrefix(uint32Prefix, first, nested), "bare.binpb": "\x08\x01", "c.json": `{"s":"x"}`,
+	})
+	for _, c := range []struct {
+		args       string
+		code       int
+		out, notes string
+	}{
+		{"convert --to json in.binpb", exitOK, `{"n":1}` + "\n" + `{"s":"x"}`, "schema id 100042 and the message indexes [1 0]: B.C"},
+		{"convert --to proto --to-framing confluent in.binpb", exitOK, first + nested, "schema id 7"},
+		{"convert --to proto --message C --framing confluent --schema-id 100042 c.json", exitOK, nested, ""},
+		{"convert --to json --message A in.binpb", exitUsage, `{"n":1}`, "this is B.C, not A"},
+		{"convert --to json --message C --skip-bad in.binpb", exitOK, `{"s":"x"}`, "Skipped 1 bad record"},
+		{"convert --to json bare.binpb", exitUsage, "", "--message"},
+		{"convert --to proto --message C --framing confluent c.json", exitUsage, "", "give --schema-id"},
+		{"convert --to proto --message C --schema-id 7 c.json", exitUsage, "", "--schema-id is for output with Confluent's header"},
+		{"convert --to json --framing confluent+be32 in.binpb", exitUsage, "", "only +confluent after it"},
+		{"inspect in.binpb", exitOK, "schema id 100042, message indexes [1 0]", ""},
+		{"inspect bare.binpb", exitUsage, "", "--message"},
+		{"bench --types --message A in.binpb", exitUsage, "", "this is B.C, not A"},
+	} {
+		code, stdout, stderr := run(t.Context(), nil, c.args+" --proto a.proto")
+		if code != c.code || !strings.Contains(stdout, c.out) || !strings.Contains(stderr, c.notes) {
+			t.Errorf("%s: exit %d, %q: %s", c.args, code, stdout, stderr)
+		}
+	}
+}
+
+func TestReencodedBytesAreNamed(t *testing.T) {
+	var latin1, utf16 string
+	for _, c := range []byte(someWire) {
+		latin1, utf16 = latin1+string(rune(c)), utf16+string([]byte{c, 0})
+	}
+	for content, want := range map[string]string{
+		"\xff\xfe" + utf16 + "\r\x00\n\x00":     "saved as UTF-16 text",
+		"\uFEFF" + latin1:                       "with a byte-order mark",
+		strings.ToValidUTF8(someWire, "\uFFFD"): "U+FFFD has replaced",
+		latin1:                                  "converted from Latin-1",
+		strings.ReplaceAll(withPrefix(varintPrefix, someWire, someWire), "\n", "\r\n"): "written in text mode",
+	} {
+		convertFolder(t, map[string]string{"a.proto": someProto, "in.binpb": content})
+		for _, command := range []string{"convert --to json", "bench --types", "inspect"} {
+			code, stdout, stderr := run(t.Context(), nil, command+" --proto a.proto in.binpb")
+			if said := strings.Join(strings.Fields(stdout+stderr), " "); code == exitOK && command != "inspect" || !strings.Contains(said, want) {
+				t.Errorf("%s of %q: exit %d: %s", command, content, code, said)
+			}
+		}
+	}
+}
+
+func TestNewlineAfterAValueLongerThanTheHead(t *testing.T) {
+	long := "\x91\xdb" + withPrefix(uint32Prefix, strings.Repeat("x", 2*records.HeadBytes))
+	code, stdout, stderr := run(t.Context(), strings.NewReader(eachLine(asItIs, long, "\x80")), "convert --from msgpack --to json")
+	if code != exitOK || !strings.HasSuffix(stdout, `x"]`+"\n{}\n") || !strings.Contains(stderr, "--framing newline") {
+		t.Errorf("exit %d: %s", code, stderr)
+	}
+}
+
+func TestWhatFitsNoFramingIsNamed(t *testing.T) {
+	const avro, request = schemaSeven + "\x0ahello\xac\x02\x04\x02x\x02y\x00", "\x12\x40" + "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
+	encoded := base64.StdEncoding.EncodeToString([]byte(request))
+	for _, c := range []struct {
+		content, want string
+		inspect       bool
+	}{
+		{avro, "schema id 7, and what follows may be Avro", true},
+		{withPrefix(uint32Prefix, avro, avro), "schema id 7, and what follows may be Avro", true},
+		{eachLine(asItIs, schemaSeven+`{"id":1}`, schemaSeven+`{"id":2}`), "schema id 7, and what follows is JSON", true},
+		{encoded[:76] + "\n" + encoded[76:] + "\n", "base64 -d", false},
+		{eachLine(base64.StdEncoding.EncodeToString, withPrefix(grpcPrefix, request)), "gRPC-Web text", false},
+		{withPrefix(grpcPrefix, someWire+request)[:40], "cut off in its first message", false},
+	} {
+		convertFolder(t, map[string]string{"a.proto": someProto, "in.bin": c.content})
+		if code, stdout, stderr := run(t.Context(), nil, "convert --from proto --to json --proto a.proto in.bin"); code != exitUsage || stdout != "" || !strings.Contains(stderr, c.want) {
+			t.Errorf("convert of %q: exit %d, %q: %s", c.content, code, stdout, stderr)
+		}
+		if _, stdout, _ := run(t.Context(), nil, "inspect in.bin"); c.inspect && !strings.Contains(stdout, c.want) {
+			t.Errorf("inspect of %q: %s", c.content, stdout)
+		}
 	}
 }

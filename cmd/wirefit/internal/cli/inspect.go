@@ -34,6 +34,7 @@ and exits 1.`,
   wirefit inspect order.bin --proto order.proto --message shop.Order
   echo '08 96 01' | wirefit inspect --hex
   wirefit inspect --base64 --framing grpc response.txt
+  kcat -C -t orders -e -f '%R%s' | wirefit inspect --framing be32+confluent
   wirefit inspect --sizes orders.msgpack.gz`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			paths, err := f.check(expandPatterns(paths), env.Stdin)
@@ -60,6 +61,11 @@ func (f *inspectFlags) check(paths []string, stdin io.Reader) (_ []string, err e
 	if f.options.Hex && f.options.Base64 {
 		return nil, errors.New("give only one of --hex and --base64")
 	}
+	if given := f.options.Given.Framing; given != "" && given.IsText() {
+		if is := given.Separator(); f.options.Hex && is != records.Hex || f.options.Base64 && is != records.Base64 {
+			return nil, errors.New("--framing " + string(given) + " names another text than --hex or --base64 does")
+		}
+	}
 	if len(paths) == 0 && (f.options.Hex || f.options.Base64) { // text can be pasted into a terminal
 		paths = []string{standardStream}
 	}
@@ -72,7 +78,7 @@ func (f *inspectFlags) run(ctx context.Context, env Env, paths []string) error {
 	o.Inputs, o.Stdin, o.Stdout = paths, env.Stdin, env.Stdout
 	o.Notice, o.Style.Colour = render.NewProgress(env.Stderr, 0).Notice, wantsColour(env.Stdout)
 	if f.protoFile != "" {
-		schema, err := f.open(ctx, env.Stdin)
+		schema, err := f.source(env.Stdin).OpenUndecided(ctx, f.message)
 		if err != nil {
 			return badInput(err)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +34,24 @@ var framings = oneOf("framing", records.Framings()...)
 
 // registerFraming declares --framing for a command that only reads binary messages.
 func registerFraming(cmd *cobra.Command, framing *records.Framing) {
-	framings.flag(cmd, framing, "framing", "`framing` of binary input, guessed by default: "+records.FramingHelp())
+	framingFlag(cmd, framing, "framing", "`framing` of binary input, guessed by default: "+records.FramingHelp())
+}
+
+// framingFlag declares a flag that takes the name of a framing, or several with plus signs between.
+func framingFlag(cmd *cobra.Command, target *records.Framing, name, usage string) {
+	cmd.Flags().Func(name, usage, func(text string) (err error) {
+		var layers []records.Framing
+		for part := range strings.SplitSeq(text, "+") {
+			layer, err := framings.parse(part)
+			if err != nil {
+				return err
+			}
+			layers = append(layers, layer)
+		}
+		*target, err = records.Combine(layers...)
+		return err
+	})
+	completeFlag(cmd, name, cobra.FixedCompletions(framings.texts(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (f *protoFlags) check() error {
@@ -43,6 +61,10 @@ func (f *protoFlags) check() error {
 	return nil
 }
 
+func (f *protoFlags) source(stdin io.Reader) protosource.Source {
+	return protosource.Source{Path: f.protoFile, ImportPaths: f.importPaths, Stdin: stdin}
+}
+
 func (f *protoFlags) open(ctx context.Context, stdin io.Reader) (*protosource.Schema, error) {
-	return protosource.Source{Path: f.protoFile, ImportPaths: f.importPaths, Stdin: stdin}.Open(ctx, f.message)
+	return f.source(stdin).Open(ctx, f.message)
 }

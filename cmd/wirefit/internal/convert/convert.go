@@ -39,6 +39,8 @@ type Options struct {
 	// Without a framing, that of each input is guessed. Protobuf output is then delimited,
 	// and MessagePack output back to back.
 	FromFraming, ToFraming records.Framing
+	// SchemaID goes into Confluent's header. If it is zero, each record keeps its own header.
+	SchemaID uint32
 
 	ProtoJSON bool        // use Protobuf's canonical JSON
 	Lossy     bool        // count what the target cannot hold, and go on

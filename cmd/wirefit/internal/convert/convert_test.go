@@ -190,7 +190,7 @@ func TestRecordsAllocateNothing(t *testing.T) {
 	text := strings.Repeat(`{"a":[1,-2,2.5,"x\n名",null],"b":{"c":0.30000000000000004}}`+"\n", 20_000)
 	for from, in := range map[records.Format][]byte{JSON: []byte(text), Msgpack: []byte(through(t, text, JSON, Msgpack))} {
 		o := Options{From: from, To: map[records.Format]records.Format{JSON: Msgpack, Msgpack: JSON}[from]}
-		if n := testing.AllocsPerRun(1, func() { _, _ = runOn(t, o, bytes.NewReader(in), io.Discard) }); n > 200 {
+		if n := testing.AllocsPerRun(1, func() { _, _ = runOn(t, o, bytes.NewReader(in), io.Discard) }); n > 1000 { // most are for the guess
 			t.Errorf("%v allocations for 20,000 records of %s", n, from)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"io"
 	"runtime/debug"
 
+	"google.golang.org/protobuf/reflect/protoreflect"
+
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
@@ -15,8 +17,9 @@ import (
 
 // A job is one run of a conversion.
 type job struct {
-	options  Options
-	convert  conversion
+	options Options
+	typedConversion
+	registry
 	losses   *loss.Counter
 	spool    spool
 	out      *writer
@@ -33,13 +36,27 @@ func newJob(o Options, out io.Writer, terminal bool) (*job, error) {
 		j.losses = &loss.Counter{Only: o.Accept}
 	}
 	var err error
-	j.convert, err = newConversion(o, j.losses, j.spool.keep)
+	j.schema = o.Schema
+	j.announced, j.byType = map[announcement]bool{}, map[protoreflect.MessageDescriptor]typedConversion{}
+	if o.Schema != nil && o.Schema.Undecided != nil { // the headers must choose
+		if o.From != records.Proto {
+			return nil, o.Schema.Undecided
+		}
+		return j, nil
+	}
+	if j.convert, err = newConversion(o, j.losses, j.spool.keep); o.Schema != nil {
+		j.byType[o.Schema.Message] = j.typedConversion
+	}
+	j.unheaded = j.typedConversion
 	return j, err
 }
 
 func (j *job) run(ctx context.Context, inputs []string) error {
 	if j.options.To == records.Proto && j.options.ToFraming == "" {
 		j.options.Notice("Writing each message after its length as a varint; --framing single writes one bare message.")
+	}
+	if to := j.options.ToFraming; j.options.To != records.JSON && to != "" && to.Separator() == records.Newline {
+		j.options.Notice("A binary message may hold a newline itself, so a tool that splits this at each one, such as kcat -P, will break it.")
 	}
 	var err error
 	for i := 0; i < len(inputs) && err == nil; i++ {
@@ -117,6 +134,9 @@ func (j *job) put(record []byte, at place) error {
 
 // write writes a record that has been converted: what the spool holds, and then the rest.
 func (j *job) write(record, rest []byte) error {
+	if err := j.writeHeader(); err != nil {
+		return err
+	}
 	if err := j.out.Begin(j.spool.size + len(rest)); err != nil {
 		return err
 	}
@@ -125,7 +145,7 @@ func (j *job) write(record, rest []byte) error {
 	}
 	if j.spool.overflowed() {
 		quiet := j.options
-		quiet.Notice = func(string) {}
+		quiet.Schema, quiet.Notice = j.schema, func(string) {}
 		again, err := newConversion(quiet, new(loss.Counter), j.out.Write) // the losses are counted already
 		if err == nil {
 			rest, err = again(rest[:0], record)

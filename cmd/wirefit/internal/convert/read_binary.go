@@ -8,21 +8,39 @@ import (
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/tree"
 )
 
 func (j *job) readBinary(in *files.Input) error {
-	r := records.NewFrameReader(in, records.Reading{Format: j.options.From, Framing: j.options.FromFraming})
-	r.Wait()
+	o := j.options
+	r := records.NewFrameReader(in, records.Reading{Format: o.From, Framing: o.FromFraming})
+	if o.Schema != nil {
+		r.Type = &o.Schema.Type
+	}
+	empty := !r.Wait()
 	if warning := in.CompressionWarning(); warning != "" {
-		j.options.Notice(warning)
+		o.Notice(warning)
 	}
-	if j.options.FromFraming == "" {
-		if err := j.guessFraming(r, in); err != nil {
-			return cmp.Or(r.Err(), fmt.Errorf("%s: %w", in.Name, err))
-		}
+	framing, err := o.FromFraming, error(nil)
+	if framing == "" {
+		framing, err = j.guessFraming(r, in)
 	}
+	switch {
+	case r.Type != nil && r.Type.Undecided != nil && !framing.HasConfluent() && (!empty || o.FromFraming != ""):
+		return cmp.Or(r.Err(), r.Type.Undecided)
+	case err != nil:
+		return cmp.Or(r.Err(), fmt.Errorf("%s: %w", in.Name, err))
+	}
+	if err := j.readFrames(r, in.Name); err != nil {
+		return r.Explain(err, tree.Scorers(r.Type))
+	}
+	if note := r.BlankLinesNote(in.Name); note != "" {
+		o.Notice(note)
+	}
+	return nil
+}
+
+func (j *job) readFrames(r *records.FrameReader, name string) error {
 	for {
 		f, err := r.Next()
 		if errors.Is(err, io.EOF) && r.Err() == nil {
@@ -30,11 +48,13 @@ func (j *job) readBinary(in *files.Input) error {
 		} else if f == nil {
 			return err
 		}
-		at := place{file: in.Name, number: f.Number, offset: f.Offset}
-		if err == nil {
-			err = j.put(f.Message, at)
-		} else {
+		at := place{file: name, number: f.Number, offset: f.Offset}
+		if err != nil {
 			err = j.skipDamage(r, err, at)
+		} else if misfit := j.readHeader(f.Confluent); misfit != nil {
+			err = j.skipDamage(r, &records.FrameError{Cause: misfit.Error(), Skippable: true}, at)
+		} else {
+			err = j.put(f.Message, at)
 		}
 		if err != nil {
 			return err
@@ -57,33 +77,28 @@ func (j *job) skipDamage(r *records.FrameReader, err error, at place) error {
 }
 
 // guessFraming makes r use the framing that the start of the input shows, and says which.
-func (j *job) guessFraming(r *records.FrameReader, in *files.Input) error {
+func (j *job) guessFraming(r *records.FrameReader, in *files.Input) (records.Framing, error) {
 	o := j.options
 	subject, flag := o.From.Title(), "--framing"
 	if o.To != records.JSON { // --framing would apply to the output
 		flag = "--from-framing"
 	}
-	var schema *protocheck.Type
-	if o.Schema != nil {
-		schema = &o.Schema.Type
+	if o.From == records.Proto && r.Type != nil && r.Type.Undecided == nil {
+		subject = string(r.Type.Message.FullName())
+	} else if o.From == records.Proto && r.Type != nil {
+		subject = "the schema"
 	}
-	if o.From == records.Proto && schema != nil {
-		subject = string(schema.Message.FullName())
-	}
-	g := r.Guess(tree.Scorers(schema), in.IsPipe())
-	switch err := g.Check(subject, flag); {
+	g, err := r.CheckedGuess(tree.Scorers(r.Type), in.IsPipe(), subject, flag)
+	switch {
 	case errors.Is(err, records.ErrJSON):
-		return fmt.Errorf("%w, not %s; give --from json", err, o.From.Title())
+		return g.Framing, fmt.Errorf("%w, not %s; give --from json", err, o.From.Title())
 	case err != nil || len(g.Head) == 0:
-		return err
+		return g.Framing, err
 	}
 	backToBack := g.Reading == records.Reading{Format: records.Msgpack, Framing: records.Single}
-	switch {
-	case backToBack && len(g.Head) > 1 && g.Head[0] < fixMap:
-		o.Notice(in.Name + " starts with a bare small integer, as most text and Protobuf do when read as MessagePack; check --from.")
-	case g.Framing != j.framing && (!backToBack || j.framing != ""):
+	if g.Framing != j.framing && (!backToBack || j.framing != "") {
 		o.Notice(fmt.Sprintf("Reading %s as %v (%s %s).", in.Name, g.Reading, flag, g.Framing))
 	}
 	j.framing = g.Framing
-	return nil
+	return g.Framing, nil
 }

@@ -31,8 +31,9 @@ type writer struct {
 	recordWriter
 	out        *bufio.Writer // keeps its first error
 	records    int
-	scratch    []byte // for the conversion to reuse
-	oneMessage bool   // the recordWriter keeps the pieces that it is given
+	scratch    []byte                   // for the conversion to reuse
+	confluent  *records.ConfluentHeader // of the next record; nil if the output has none
+	oneMessage bool                     // the recordWriter keeps the pieces that it is given
 }
 
 func newWriter(out io.Writer, o Options, terminal bool) *writer {
@@ -40,7 +41,10 @@ func newWriter(out io.Writer, o Options, terminal bool) *writer {
 	if o.To == records.JSON {
 		w.recordWriter = &jsonWriter{out: w.out, array: o.Array, terminal: terminal}
 	} else {
-		w.recordWriter = records.NewFrameWriter(w.out, o.target())
+		frames := records.NewFrameWriter(w.out, o.target())
+		if w.recordWriter = frames; o.target().Framing.HasConfluent() {
+			w.confluent = &frames.Confluent
+		}
 	}
 	return w
 }

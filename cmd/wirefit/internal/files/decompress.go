@@ -9,16 +9,17 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/snappy"
 	"github.com/klauspost/compress/zstd"
 )
 
-// A decompressor recognises gzip and zstd by content, on the first read.
+// A decompressor recognises gzip, zstd and snappy's stream format by content, on the first read.
 type decompressor struct {
 	raw        io.Reader
 	mayBePlain bool // input that starts like compressed data may be plain bytes
 
 	out          io.Reader
-	format       string // "gzip", "zstd" or empty
+	format       string // as [CompressionOf] names it
 	failedFormat string // the format that the input starts like but is not
 	release      func()
 }
@@ -44,20 +45,38 @@ func (d *decompressor) close() {
 
 func (d *decompressor) open() (io.Reader, error) {
 	in := bufio.NewReader(d.raw)
-	switch head, err := sniff(in, "\x1f\x28\x50"); {
-	case err != nil:
+	head, err := sniff(in, "\x1f\x28\x50\xff")
+	if head == snappyMagic[:4] { // which is also a little-endian length
+		whole, _ := in.Peek(len(snappyMagic)) // the next read reports an error
+		head = string(whole)
+	}
+	if err != nil {
 		return nil, err
-	case strings.HasPrefix(head, "\x1f\x8b"):
-		d.format = "gzip"
-	case head == "\x28\xb5\x2f\xfd", head == "\x50\x2a\x4d\x18": // pzstd starts with a skippable frame
-		d.format = "zstd"
-	default:
+	}
+	if d.format = CompressionOf([]byte(head)); d.format == "" {
 		return in, nil
 	}
 	if d.mayBePlain {
 		return d.tryDecompress(in)
 	}
 	return d.decompress(in)
+}
+
+const snappyMagic = "\xff\x06\x00\x00sNaPpY"
+
+// CompressionOf returns "gzip", "zstd" or "snappy" for data that starts with such a magic
+// number, and else nothing.
+func CompressionOf(data []byte) string {
+	has := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
+	switch {
+	case has("\x1f\x8b"):
+		return "gzip"
+	case has("\x28\xb5\x2f\xfd"), has("\x50\x2a\x4d\x18"): // pzstd starts with a skippable frame
+		return "zstd"
+	case has(snappyMagic):
+		return "snappy"
+	}
+	return ""
 }
 
 // sniff returns the first bytes. It waits for four only if the first is one of firstBytes,
@@ -74,7 +93,10 @@ func sniff(in *bufio.Reader, firstBytes string) (string, error) {
 }
 
 func (d *decompressor) decompress(in io.Reader) (io.Reader, error) {
-	if d.format == "gzip" {
+	switch d.format {
+	case "snappy":
+		return snappy.NewReader(in), nil
+	case "gzip":
 		z, err := gzip.NewReader(in)
 		if err != nil {
 			return nil, err

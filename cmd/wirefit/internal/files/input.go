@@ -98,9 +98,9 @@ func (in *Input) readFile(p []byte) (int, error) {
 	return n, err
 }
 
-// Read reads the bytes, decompressed if they are gzip or zstd. Binary data can start like
-// either by chance, so input that yields nothing when decompressed is read as it is, unless
-// the file is named .gz or .zst. Errors name the file.
+// Read reads the bytes, decompressed if they are gzip, zstd or a snappy stream. Binary data can
+// start like those by chance, so input that yields nothing when decompressed is read as it is, unless
+// the file is named .gz, .zst or .sz. Errors name the file.
 func (in *Input) Read(p []byte) (int, error) {
 	n, err := in.decompressor.Read(p)
 	switch {
@@ -112,14 +112,14 @@ func (in *Input) Read(p []byte) (int, error) {
 	return n, ReadError(in.Name, err)
 }
 
-// Text returns the input decoded as by [UTF8]. No text starts like gzip or zstd, so input
+// Text returns the input decoded as by [UTF8]. No text starts like those, so input
 // that does and cannot be decompressed gives an error.
 func (in *Input) Text() io.Reader {
 	in.decompressor.mayBePlain = false
 	return UTF8(in)
 }
 
-// Compression is "gzip" or "zstd" once Read has decompressed the input, and else empty.
+// Compression names the method once Read has decompressed the input, and else empty.
 func (in *Input) Compression() string { return in.decompressor.format }
 
 // CompressionWarning returns a sentence for the user if the input starts like compressed

@@ -28,15 +28,18 @@ func ShortName(paths []string) string {
 	return name
 }
 
-// Extension returns a file's extension in lower case, ignoring a final .gz or .zst.
+// Extension returns a file's extension in lower case, ignoring a final .gz, .zst, .sz or .snappy.
 func Extension(path string) string {
-	name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst")
+	name := strings.ToLower(path)
+	if last := filepath.Ext(name); namedCompressed(name) || last == ".snappy" {
+		name = strings.TrimSuffix(name, last)
+	}
 	return filepath.Ext(name)
 }
 
 func namedCompressed(path string) bool {
-	name := strings.ToLower(path)
-	return strings.HasSuffix(name, ".gz") || strings.HasSuffix(name, ".zst")
+	last := strings.ToLower(filepath.Ext(path))
+	return last == ".gz" || last == ".zst" || last == ".sz"
 }
 
 // Regular describes the regular file at path, where "-" means stream. It returns nil for

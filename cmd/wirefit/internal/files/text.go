@@ -72,7 +72,7 @@ func decodeText(in *bufio.Reader) (io.Reader, error) {
 	case head == "PK\x03\x04":
 		return nil, errors.New("it is a zip archive or a spreadsheet; unpack it or export JSON")
 	case head == "\xfd7zX", strings.HasPrefix(head, "BZh"):
-		return nil, errors.New("it is compressed with xz or bzip2; only gzip and zstd are read, so unpack it first")
+		return nil, errors.New("it is compressed with xz or bzip2; only gzip, zstd and snappy are read, so unpack it first")
 	case len(head) < 2:
 	case head[:2] == "\xff\xfe", head[0] != 0 && head[1] == 0:
 		return &utf16Reader{in: in, order: binary.LittleEndian}, nil

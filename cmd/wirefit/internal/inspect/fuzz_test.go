@@ -9,6 +9,7 @@ import (
 	"testing/iotest"
 	"unicode/utf8"
 
+	"github.com/klauspost/compress/snappy"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/dynamicpb"
@@ -35,6 +36,8 @@ func seeds() [][]byte {
 	return [][]byte{
 		message, packed, append(bytes.Clone(packed), packed...), framed(records.Delimited, message, nil, message), framed(records.Delimited, packed, packed),
 		append(framed(records.GRPC, message), "\x80\x00\x00\x00\x04a:\r\n"...), compressedFrame("gzip", message), compressedFrame("zstd", packed),
+		framed(records.BigEndian, message, packed), framed(records.Newline, message, nil, message), framed(records.Hex, message), framed(records.Base64, packed, packed),
+		written(records.Reading{Format: records.Proto, Framing: "newline+confluent"}, message, message),
 		[]byte("\xdd\xff\xff\xff\xff\x01"), []byte("\x0a\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"), []byte("\x0b\x13\x0c"), {0xc1}, {},
 	}
 }
@@ -58,15 +61,19 @@ func TestDamagedSeeds(t *testing.T) {
 }
 
 // ways counts the readings, guessed ones among them, with and without a schema.
-const ways = 3 * 4 * 2
+const ways = 3 * 2 * len(fuzzedFramings)
+
+var fuzzedFramings = [...]records.Framing{
+	"", records.Single, records.Delimited, records.GRPC, records.BigEndian, records.Newline, records.Hex, records.Base64, records.Confluent, "newline+confluent",
+}
 
 func check(t *testing.T, data []byte, way int, schema *protocheck.Type) {
 	checkValidity(t, data, schema)
 	r := records.Reading{
 		Format:  []records.Format{"", records.Proto, records.Msgpack}[way%3],
-		Framing: []records.Framing{"", records.Single, records.Delimited, records.GRPC}[way/3%4],
+		Framing: fuzzedFramings[way/6%len(fuzzedFramings)],
 	}
-	checkViews(t, data, r, []*protocheck.Type{nil, schema}[way/12%2])
+	checkViews(t, data, r, []*protocheck.Type{nil, schema}[way/3%2])
 }
 
 func validProto(b []byte, group protowire.Number) (rest []byte, ok bool) {
@@ -147,9 +154,10 @@ func checkViews(t *testing.T, data []byte, r records.Reading, schema *protocheck
 // checkSizes checks that each byte is counted once, and returns the paths.
 func checkSizes(t *testing.T, data []byte, r records.Reading, schema *protocheck.Type) map[string]int {
 	var sizes struct {
-		Size   int
-		Totals struct{ Tags, Lengths, Values, Framing, Unread, Compression int }
-		Paths  []struct {
+		Framing records.Framing
+		Size    int
+		Totals  struct{ Tags, Lengths, Values, Framing, Unread, Compression int }
+		Paths   []struct {
 			Path                         string
 			Bytes, Tags, Lengths, Values int
 		}
@@ -157,6 +165,9 @@ func checkSizes(t *testing.T, data []byte, r records.Reading, schema *protocheck
 	out := render(t, data, r, schema, view.Options{Style: view.Style{JSON: true, Sizes: true}})
 	if err := json.Unmarshal(out, &sizes); err != nil {
 		t.Fatalf("%q as %v: %v in %s", data, r, err, out)
+	}
+	if sizes.Framing.IsSnappy() { // as in a compressed file, sizes count what it holds
+		data = must(snappy.Decode(nil, data))
 	}
 	paths, own, all := map[string]int{}, 0, sizes.Totals
 	for _, p := range sizes.Paths {

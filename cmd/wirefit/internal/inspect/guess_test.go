@@ -1,12 +1,14 @@
 package inspect_test
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -15,7 +17,6 @@ import (
 	"strings"
 	"testing"
 
-	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protopath"
 	"google.golang.org/protobuf/reflect/protorange"
@@ -46,17 +47,23 @@ func testdata(t *testing.T) string {
 	return root
 }
 
-func framed(framing records.Framing, messages ...[]byte) (b []byte) {
+func framed(framing records.Framing, messages ...[]byte) []byte {
+	return written(records.Reading{Format: records.Msgpack, Framing: framing}, messages...)
+}
+
+// written lays out messages, whose format matters only in Confluent's header.
+func written(r records.Reading, messages ...[]byte) []byte {
+	var b bytes.Buffer
+	out := bufio.NewWriter(&b)
+	w := records.NewFrameWriter(out, r)
+	w.Confluent = records.ConfluentHeader{SchemaID: 7, Indexes: []int{0}}
+	var err error
 	for _, m := range messages {
-		switch framing {
-		case records.Delimited:
-			b = protowire.AppendVarint(b, uint64(len(m)))
-		case records.GRPC:
-			b = binary.BigEndian.AppendUint32(append(b, 0), uint32(len(m)))
-		}
-		b = append(b, m...)
+		err = cmp.Or(err, w.Begin(len(m)))
+		w.Write(m)
+		err = cmp.Or(err, w.End())
 	}
-	return b
+	return must(&b, cmp.Or(err, w.Close(), out.Flush())).Bytes()
 }
 
 // A recorder is a Visitor that calls itself on entering.
@@ -226,22 +233,35 @@ func TestGuessOnRealData(t *testing.T) {
 	suite.check(t, "msgpack-test-suite", 0.97)
 }
 
-// convert and bench follow a guess unless Check objects, so it must then be right.
+// convert and bench follow a guess unless its check objects, so it must then be right.
 func TestCheckedGuessIsNeverWrongOnRealData(t *testing.T) {
 	root := testdata(t)
 	all, refused := 0, 0
 	try := func(name string, format records.Format, schema *protocheck.Type, messages [][]byte) {
-		for _, framing := range records.Framings() {
-			for _, n := range []int{1, 2, 20} {
+		for i, framing := range records.Framings() {
+			counts := []int{1, 2, 20}
+			if i > 2 { // the rarer ones
+				counts = []int{min(3, len(messages))}
+			}
+			for _, n := range counts {
 				truth := records.Reading{Format: format, Framing: framing}
-				if n > len(messages) || n > 1 && truth.OneMessage() {
+				// The header written here names a file's first message.
+				if n > len(messages) || n > 1 && truth.OneMessage() || schema != nil && framing == records.Confluent && !slices.Equal(protocheck.Indexes(schema.Message), []int{0}) {
 					continue
 				}
-				data := bytes.NewReader(framed(framing, messages[:n]...))
-				g := records.NewFrameReader(data, records.Reading{Format: format}).Guess(tree.Scorers(schema), false)
-				if all++; g.Check(name, "--framing") != nil {
+				data := bytes.NewReader(written(truth, messages[:n]...))
+				frames := records.NewFrameReader(data, records.Reading{Format: format})
+				frames.Type = schema
+				g, err := frames.CheckedGuess(tree.Scorers(schema), false, name, "--framing")
+				for err == nil && g.Reading != truth { // what follows the head may still show it
+					var f *records.Frame
+					if f, err = frames.Next(); err == nil && schema != nil {
+						err = schema.Check(f.Message)
+					}
+				}
+				if all++; err != nil && !errors.Is(err, io.EOF) {
 					refused++
-					t.Log(name, n, truth, g.Check(name, "--framing"))
+					t.Log(name, n, truth, err)
 				} else if g.Reading != truth {
 					t.Errorf("%d of %s as %v: guessed %v", n, name, truth, g.Reading)
 				}

@@ -1,8 +1,7 @@
 package inspect
 
 import (
-	"bytes"
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,7 +17,7 @@ func (o Options) isText() bool { return o.Hex || o.Base64 }
 // expand replaces each folder with the files in it that may hold the bytes.
 func (o Options) expand() (inputs, notes []string, err error) {
 	switch {
-	case o.isText():
+	case o.isText() || o.Given.Framing != "" && o.Given.Framing.IsText():
 		inputs, notes, err = files.Filter{Name: "text", Extensions: []string{".txt", ".hex", ".b64", ".base64"}}.Expand(o.Inputs)
 		if errors.Is(err, fs.ErrNotExist) {
 			err = fmt.Errorf("%w; to give the text itself, pipe it in with echo", err)
@@ -28,26 +27,6 @@ func (o Options) expand() (inputs, notes []string, err error) {
 		return records.FilesOf(o.Given.Format).Expand(o.Inputs)
 	}
 	return records.FilesOf(records.Proto, records.Msgpack).Expand(o.Inputs)
-}
-
-// decode returns the bytes that in spells, which may be compressed too.
-func (o Options) decode(ctx context.Context, in *files.Input, about *view.Options) (*files.Input, error) {
-	text, err := bytetext.Read(in)
-	var data []byte
-	form := "base64"
-	switch {
-	case err != nil:
-		return nil, err
-	case o.Hex:
-		data, form, err = bytetext.Hex(text)
-	default:
-		data, err = bytetext.Base64(text)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", in.Name, err)
-	}
-	about.Note("Read as %s; offsets count the decoded bytes.", form)
-	return files.Open(ctx, files.StandardStream, bytes.NewReader(data))
 }
 
 // describe notes how the input is read, or says why showing it would mislead.
@@ -64,9 +43,20 @@ func (o Options) describe(source *Source, in *files.Input, about *view.Options) 
 	case in.CompressionWarning() != "":
 		about.Note("%s", in.CompressionWarning())
 	}
+	if source.Framing.IsSnappy() {
+		about.Note("Offsets count the bytes of the decompressed block.")
+	}
 	about.Guess = source.Guess
-	if o.Given.Framing != "" { // the user has settled it
-		about.Suspicion = ""
+	if about.Suspicion = cmp.Or(source.Reencoded, source.Foreign, source.Suspicion); o.Given.Framing != "" { // the user has settled it
+		about.Suspicion = source.Reencoded
+	}
+	about.ByHeader = o.Schema != nil && source.Format == records.Proto && source.Framing.HasConfluent()
+	if o.Schema != nil && o.Schema.Undecided != nil && !about.ByHeader {
+		return o.Schema.Undecided
+	}
+	if source.Framing.IsText() && (o.Given.Framing != "" || source.Fits() && !source.Wrapped) {
+		about.Note("Offsets within a message count its decoded bytes.")
+		return nil
 	}
 
 	kind := bytetext.Resembles(head)
@@ -82,8 +72,8 @@ func (o Options) describe(source *Source, in *files.Input, about *view.Options) 
 	}
 	// A string in field 1 can make a whole message of text: its tag is a line break.
 	byChance := head[0] == '\n' && source.Intact && source.Format == records.Proto
-	if o.Given.Format == "" && !o.isText() && !byChance {
-		return fmt.Errorf("%s looks like %s text; %s, or give --from to read the bytes as they are", about.Input, kind, advice)
+	if o.Given == (records.Reading{}) && !o.isText() && !byChance {
+		return fmt.Errorf("%s looks like %s text; %s, or give --framing single to read the bytes as they are", about.Input, kind, advice)
 	}
 	about.Note("These bytes look like %s text; if they are, %s.", kind, advice)
 	return nil

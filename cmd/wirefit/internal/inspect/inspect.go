@@ -40,11 +40,7 @@ type DamageError struct {
 }
 
 func (e *DamageError) Error() string {
-	place := fmt.Sprintf("offset %d", e.Offset)
-	if e.Decompressed {
-		place += fmt.Sprintf(" of decompressed message %d", e.Record)
-	}
-	return fmt.Sprintf("%s, %s: %s", e.File, place, e.Cause)
+	return fmt.Sprintf("%s, offset %d%s: %s", e.File, e.Offset, e.Within(), e.Cause)
 }
 
 // An inspection shows one file after another. With Style.Sizes they share one view.
@@ -107,14 +103,14 @@ func (j *inspection) show(ctx context.Context, path string) error {
 	if j.Schema != nil {
 		about.Message = string(j.Schema.Message.FullName())
 	}
-	data := in
+	data, given := in, j.Given
 	if j.isText() {
-		if data, err = j.decode(ctx, in, &about); err != nil {
+		if data, given.Framing, err = j.openText(ctx, in, &about); err != nil {
 			return err
 		}
 		defer data.Close()
 	}
-	source := Open(data, j.Given, j.Schema)
+	source := open(data, given, j.Schema, records.FormatOf(path))
 	if err := j.describe(source, data, &about); err != nil {
 		return err
 	}
@@ -127,7 +123,7 @@ func (j *inspection) show(ctx context.Context, path string) error {
 	} else if source.Format != j.format {
 		return fmt.Errorf("%s reads as %s, and those before it as %s; --sizes sums one format, which --from can name", in.Name, source.Format, j.format)
 	}
-	if in.IsPipe() { // a pipe may keep us waiting
+	if in.IsPipe() && data == in { // a pipe may keep us waiting
 		in.BeforeRead = func(int64) error { return j.current.Flush() }
 	}
 	summary := source.Walk(ctx, j.current, j.Style.Sizes)

@@ -74,7 +74,7 @@ func TestDamage(t *testing.T) {
 		{protoDelimited, nil, "\x02\x08\x01\x80", 3, "", "within the length"},
 		{protoGRPC, nil, "\x00\x00\x00\x00\x00\x07", 5, "", "not with 0x07"},
 		{protoGRPC, nil, "\x00\x00", 0, "", "after 2 of the 5 bytes"},
-		{protoGRPC, nil, "\x01\x00\x00\x00\x02\x08\x01", 5, "", "not gzip, deflate or zstd"},
+		{protoGRPC, nil, "\x01\x00\x00\x00\x02\x08\x01", 5, "", "not gzip, deflate, zstd or snappy"},
 		{protoGRPC, nil, "\x01\x00\x00\x00\x03\x1f\x8b\x08", 5, "", "gzip data of the frame is damaged"},
 		{packSingle, nil, "\x81\xa1a\x92\x01\xc1", 5, "$.a[1]", "never uses"},
 		{packSingle, nil, "\x01\x93\x01", 3, "$", "after 1 of the 3 elements that the fixarray at offset 1 claims"},

@@ -17,14 +17,22 @@ type Source struct {
 
 // Open reads the start of in, and guesses whatever given leaves empty. The schema may be nil.
 func Open(in io.Reader, given records.Reading, schema *protocheck.Type) *Source {
+	return open(in, given, schema, "")
+}
+
+// open is Open for an input whose name may suggest a format.
+func open(in io.Reader, given records.Reading, schema *protocheck.Type, named records.Format) *Source {
 	s := &Source{frames: records.NewFrameReader(in, given)}
+	s.frames.Type, s.frames.Named = schema, named
 	// The parser that scored the chosen reading has learned what each field tends to hold.
-	parsers := map[records.Reading]*tree.Parser{}
+	parsers := map[records.Scorer]*tree.Parser{}
 	s.Guess = s.frames.Guess(func(r records.Reading) records.Scorer {
-		parsers[r] = &tree.Parser{Schema: schema}
-		return tree.NewScorer(parsers[r], r.Format)
+		parser := &tree.Parser{Schema: schema}
+		scorer := tree.NewScorer(parser, r.Format)
+		parsers[scorer] = parser
+		return scorer
 	}, false)
-	s.parser = parsers[s.Reading]
+	s.parser = parsers[s.Scorer]
 	return s
 }
 

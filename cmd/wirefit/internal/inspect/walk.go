@@ -15,7 +15,7 @@ import (
 // rest of the input takes. It stops early only if ctx ends.
 func (s *Source) Walk(ctx context.Context, v tree.Visitor, drain bool) view.Summary {
 	w := &walk{Source: s, visitor: v}
-	s.parser.Visitor, s.parser.OnDamage = v, func(d tree.Damage) { w.report(d, w.frame.Compression != "") }
+	s.parser.Visitor, s.parser.OnDamage = v, func(d tree.Damage) { w.report(d, w.frame.Decoded) }
 	tooLarge := false
 	for ctx.Err() == nil {
 		f, damage := s.frames.Salvage()
@@ -47,30 +47,37 @@ type walk struct {
 // show hands the frame to the visitor. It reports damage to the frame unless the parser
 // finds the same in the message, where it can say more exactly what is wrong.
 func (w *walk) show(damage *records.FrameError) {
-	f, cuts := w.frame, w.cuts
+	f, cuts, damaged := w.frame, w.cuts, w.Damaged
 	if damage != nil && damage.Skippable {
 		w.reportFrame(damage)
 	}
 	if f.Raw != nil {
-		w.Records++
-		n := recordNode(f)
+		if !f.Blank {
+			w.Records++
+		}
+		n := w.recordNode(f)
 		w.visitor.Enter(n)
 		if n.Branch {
 			w.parser.Parse(w.Format, f)
 		}
 		w.visitor.Leave(n)
 	}
-	if damage != nil && !damage.Skippable && (f.Raw == nil || f.Compressed || f.HeaderSize > 0 && w.cuts == cuts) {
+	if damage != nil && !damage.Skippable && (f.Raw == nil || f.Compressed || w.Damaged == damaged || f.Framed && damage.Cut && w.cuts == cuts) {
 		w.reportFrame(damage)
 	}
 }
 
-func recordNode(f *records.Frame) *tree.Node {
+func (w *walk) recordNode(f *records.Frame) *tree.Node {
 	n := &tree.Node{
-		Role: tree.Record, Number: f.Number, Offset: f.Offset, Head: f.HeaderSize, Size: len(f.Raw),
+		Role: tree.Record, Number: f.Number, Offset: f.Offset, Head: f.Overhead, Size: len(f.Raw), Confluent: f.Confluent,
 		Branch: f.HasMessage(), Value: tree.Value{Kind: tree.Message, Bytes: f.Message},
 	}
-	if f.Cut && f.HeaderSize > 0 {
+	if w.parser.Schema != nil && f.Confluent != nil && w.Format == records.Proto {
+		if typ, err := w.parser.Schema.At(f.Confluent.Indexes); err == nil { // the parser reports the error
+			n.Type = string(typ.FullName())
+		}
+	}
+	if f.Cut && f.Framed && !f.Decoded || f.Cut && f.Compressed {
 		n.Marks, n.Note = tree.Cut, "claims "+records.ByteCount(f.Length)
 	}
 	if f.Compressed {
@@ -80,6 +87,8 @@ func recordNode(f *records.Frame) *tree.Node {
 		n.Note = fmt.Sprintf("%s, %s in the frame; offsets count from its decompressed start", f.Compression, records.ByteCount(n.Size-n.Head))
 	}
 	switch {
+	case f.Blank:
+		n.Marks, n.Value.Kind = tree.Blank, tree.Bytes
 	case f.Unreadable:
 		n.Value.Kind = tree.Bytes
 	case f.Trailers:
@@ -92,7 +101,7 @@ func (w *walk) reportFrame(e *records.FrameError) {
 	w.report(tree.Damage{Offset: e.Offset, Cause: e.Cause, Cut: e.Cut, Limit: e.Limit}, false)
 }
 
-// report records damage, whose offset counts in the input or in the decompressed message.
+// report records damage, whose offset counts in the input or in the decoded message.
 func (w *walk) report(d tree.Damage, decompressed bool) {
 	if d.Cut {
 		w.cuts++
@@ -106,7 +115,8 @@ func (w *walk) report(d tree.Damage, decompressed bool) {
 	}
 	data, offset := w.frames.Buffered()
 	if decompressed {
-		data, offset = w.frame.Message, 0
+		data, offset = w.frame.Message, w.frame.MessageOffset
+		placed.FromText = !w.frame.Compressed
 	}
 	placed.Around, placed.AroundOffset = around(data, offset, d.Offset)
 	w.Damage = append(w.Damage, placed)

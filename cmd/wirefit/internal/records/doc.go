@@ -7,6 +7,7 @@
 //
 // To add a framing, describe it in a file like framing_delimited.go and add it to the table
 // in framing.go. The readers, the writer, the guess and the flags all work from that table.
+// Confluent's header and a snappy block are layers within and around any of those.
 package records
 
 // The limits on one message.

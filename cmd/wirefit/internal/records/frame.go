@@ -12,23 +12,29 @@ type Frame struct {
 	Number int   // from 1
 	Offset int64 // in the input, after any decompression of the file
 
-	Raw        []byte // the frame as the input has it; nil if damage hides where its message is
-	HeaderSize int    // bytes of Raw before the message
-	Length     uint64 // of the message, as far as the input declares it
-	Message    []byte
+	Raw      []byte // the frame as the input has it; nil if damage hides where its message is
+	Overhead int    // bytes of Raw that only the framing needs
+	Length   uint64 // of the message, as far as the input declares it
+	Message  []byte
+	// MessageOffset is where Message starts in the input or, if Decoded, in the decoded frame.
+	MessageOffset int64
+	Confluent     *ConfluentHeader // nil in other framings
 
+	Framed      bool   // the framing says where the message ends
 	Cut         bool   // the input ends within the frame
 	Trailers    bool   // Message is the text that ends a gRPC-Web or Connect stream
+	Blank       bool   // the frame is a line of text with nothing on it
+	Decoded     bool   // Message is no part of Raw, which is compressed or text
 	Compressed  bool   // the frame is marked as compressed
 	Compression string // the method by which Message was decompressed, if it was
-	Unreadable  bool   // it could not be decompressed, and Message is the compressed bytes
+	Unreadable  bool   // no message could be got from the frame, and Message is what stands for it
 }
 
-// Bounded reports whether a header says where the message ends, and the input reaches that far.
-func (f *Frame) Bounded() bool { return f.HeaderSize > 0 && !f.Cut }
+// Bounded reports whether the framing says where the message ends, and the input reaches that far.
+func (f *Frame) Bounded() bool { return f.Framed && !f.Cut }
 
 // HasMessage reports whether Message is all or part of a message.
-func (f *Frame) HasMessage() bool { return f.Raw != nil && !f.Trailers && !f.Unreadable }
+func (f *Frame) HasMessage() bool { return f.Raw != nil && !f.Trailers && !f.Blank && !f.Unreadable }
 
 // A FrameError is damage in a frame, or a frame past a limit.
 type FrameError struct {
@@ -52,6 +58,12 @@ func (f *Frame) damaged(format string, args ...any) *FrameError {
 	return &FrameError{Offset: f.Offset, Cause: fmt.Sprintf(format, args...)}
 }
 
+// unreadable is damage that leaves the next frame to be found.
+func (f *Frame) unreadable(format string, args ...any) *FrameError {
+	f.Unreadable = true
+	return &FrameError{Offset: f.Offset, Cause: fmt.Sprintf(format, args...), Skippable: true}
+}
+
 func (f *Frame) cutOff(format string, args ...any) *FrameError {
 	f.Cut = true
 	return &FrameError{Offset: f.Offset, Cause: fmt.Sprintf(format, args...), Cut: true}
@@ -64,7 +76,8 @@ func (f *Frame) tooLarge() *FrameError {
 // take consumes size bytes as the frame, of which the first are its header.
 func (f *Frame) take(w *window, headerSize, size int) {
 	f.Raw = w.consume(size)
-	f.HeaderSize, f.Message = headerSize, f.Raw[headerSize:]
+	f.Message, f.MessageOffset = f.Raw[headerSize:], f.Offset+int64(headerSize)
+	f.Overhead, f.Framed = headerSize, headerSize > 0
 }
 
 // readPayload completes a frame whose header, still in the window, declares a length.

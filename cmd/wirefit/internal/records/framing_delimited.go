@@ -22,7 +22,8 @@ var delimitedSpec = framingSpec{
 	score: scoreDelimited,
 }
 
-func readDelimited(w *window, _ Format, f *Frame) *FrameError {
+func readDelimited(r *FrameReader, f *Frame) *FrameError {
+	w := &r.window
 	length, n := binary.Uvarint(w.bytes())
 	for n == 0 && w.fill() {
 		length, n = binary.Uvarint(w.bytes())

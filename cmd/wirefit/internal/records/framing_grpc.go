@@ -1,15 +1,8 @@
 package records
 
 import (
-	"bytes"
-	"compress/gzip"
-	"compress/zlib"
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"io"
-
-	"github.com/klauspost/compress/zstd"
 )
 
 // GRPC puts a byte of flags and a big-endian length of four bytes before each message, as
@@ -37,7 +30,8 @@ const (
 	flagTrailers   = 0x80 // gRPC-Web's
 )
 
-func readGRPC(w *window, _ Format, f *Frame) *FrameError {
+func readGRPC(r *FrameReader, f *Frame) *FrameError {
+	w := &r.window
 	flags := w.bytes()[0]
 	kind := flags &^ flagCompressed
 	if kind != 0 && kind != flagTrailers && kind != flagEndStream {
@@ -74,7 +68,7 @@ func decompressFrame(f *Frame) (damage *FrameError) {
 		message, damage = nil, &FrameError{Cause: "decompressed, the message is " + overLimit, Limit: true}
 	case err == nil:
 	case method == "":
-		damage = &FrameError{Cause: err.Error()}
+		damage = &FrameError{Cause: "the frame is marked as compressed, and is " + err.Error()}
 	default:
 		damage = &FrameError{Cause: fmt.Sprintf("the %s data of the frame is damaged: %v", method, err)}
 	}
@@ -83,33 +77,7 @@ func decompressFrame(f *Frame) (damage *FrameError) {
 	}
 	f.Compressed, f.Unreadable = true, len(message) == 0 && damage != nil
 	if !f.Unreadable {
-		f.Message, f.Compression = message, method
+		f.Message, f.MessageOffset, f.Decoded, f.Compression = message, 0, true, method
 	}
 	return damage
-}
-
-// inflate recognises the method by the first bytes, since gRPC names it only in an HTTP
-// header. It stops one byte past the limit on a message.
-func inflate(packed []byte) (message []byte, method string, err error) {
-	var in io.Reader = bytes.NewReader(packed)
-	switch {
-	case bytes.HasPrefix(packed, []byte("\x1f\x8b")):
-		method = "gzip"
-		in, err = gzip.NewReader(in)
-	case bytes.HasPrefix(packed, []byte("\x28\xb5\x2f\xfd")):
-		var z *zstd.Decoder
-		if z, err = zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxMessageBytes)); err == nil {
-			defer z.Close()
-		}
-		method, in = "zstd", z
-	case len(packed) >= 2 && packed[0]&0x0f == 8 && binary.BigEndian.Uint16(packed)%31 == 0: // RFC 1950, section 2.2
-		method = "deflate"
-		in, err = zlib.NewReader(in)
-	default:
-		err = errors.New("the frame is marked as compressed, and is not gzip, deflate or zstd")
-	}
-	if err == nil {
-		message, err = io.ReadAll(io.LimitReader(in, MaxMessageBytes+1))
-	}
-	return message, method, err
 }

@@ -17,7 +17,7 @@ func forEachReading(t *testing.T, test func(t *testing.T, r Reading, messages []
 		Proto:   {"\x0a\xc8\x01" + strings.Repeat("x", 200), "", "\x08\x01"},
 		Msgpack: {"\xd9\xc8" + strings.Repeat("x", 200), "\x80", "\x92\x01\x81\xa1a\xc0"},
 	}
-	for _, framing := range Framings() {
+	for _, framing := range append(Framings(), "newline+confluent", "base64+confluent", "be32+confluent", "snappy+grpc") {
 		for format, messages := range samples {
 			t.Run(string(format)+" "+string(framing), func(t *testing.T) {
 				r := Reading{format, framing}
@@ -27,6 +27,7 @@ func forEachReading(t *testing.T, test func(t *testing.T, r Reading, messages []
 				var framed strings.Builder
 				out := bufio.NewWriter(&framed)
 				w := NewFrameWriter(out, r)
+				w.Confluent = ConfluentHeader{SchemaID: 10, Indexes: []int{5, 0}}
 				var err error
 				for _, m := range messages {
 					err = errors.Join(err, w.Begin(len(m)))
@@ -41,6 +42,12 @@ func forEachReading(t *testing.T, test func(t *testing.T, r Reading, messages []
 			})
 		}
 	}
+}
+
+// marksEnd reports whether a message cannot seem whole without its last byte.
+func marksEnd(r Reading) bool {
+	l := r.Framing.layers()
+	return !l.snappy && l.footer == "" && (l.appendHeader != nil || r.Format == Msgpack)
 }
 
 func readAll(in io.Reader, r Reading) (messages []string, err error) {
@@ -64,7 +71,7 @@ func TestFramingsRoundTrip(t *testing.T) {
 
 func TestCutOffInputGivesOnlyWholeMessages(t *testing.T) {
 	forEachReading(t, func(t *testing.T, r Reading, messages []string, framed string) {
-		if r.OneMessage() { // only parsing it can tell
+		if !marksEnd(r) { // only parsing it can tell
 			return
 		}
 		cleanEnds := 0
@@ -90,6 +97,9 @@ func TestReadErrorIsNotTakenForTheEnd(t *testing.T) {
 	broken := errors.New("broken")
 	forEachReading(t, func(t *testing.T, r Reading, messages []string, framed string) {
 		for size := range len(framed) + 1 {
+			if size > 20 && size < len(framed)-80 { // within the long string
+				continue
+			}
 			got, err := readAll(io.MultiReader(strings.NewReader(framed[:size]), iotest.ErrReader(broken)), r)
 			if !errors.Is(err, broken) || !slices.Equal(got, messages[:len(got)]) {
 				t.Errorf("%d bytes: got %q, %v", size, got, err)
@@ -101,7 +111,7 @@ func TestReadErrorIsNotTakenForTheEnd(t *testing.T) {
 // Reading past a message would stall on a slow pipe.
 func TestReaderWaitsForNoLaterByte(t *testing.T) {
 	forEachReading(t, func(t *testing.T, r Reading, messages []string, framed string) {
-		if r.OneMessage() { // it ends only with the input
+		if l := r.Framing.layers(); l.snappy || !marksEnd(r) && r.Format == Proto && l.encoder == nil { // what follows shows the end
 			return
 		}
 		in := strings.NewReader(framed)

@@ -1,27 +1,29 @@
 package records
 
 import (
+	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
+	"io"
 	"slices"
-	"strings"
-
-	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 const (
-	// headBytes is how much of an input a guess normally looks at.
-	headBytes = 256 << 10
+	// HeadBytes is how much of an input a guess normally looks at.
+	HeadBytes = 256 << 10
 	// eagerBudget bounds the bytes that are rated again and again while a pipe trickles in.
 	eagerBudget = 4 << 20
+	// longestHeader is the size of gRPC's. In fewer bytes a framing may not show.
+	longestHeader = grpcHeaderSize
 )
 
-// Thresholds, in the units of [Rating.Score].
+// Thresholds and bonuses, in the units of [Rating.Score].
 const (
 	closeLead   = 4   // a smaller lead does not tell two damaged readings apart
 	clearLead   = 16  // a smaller lead does not rule out a reading that fits
 	absurdScore = -30 // a reading below this is valid only in the way that most bytes are
+	validBonus  = 32  // a damaged reading needs this lead to come before a valid one
+	namedBonus  = 24  // for the format that the name of the input suggests
+	blockBonus  = 12  // for bytes that are a whole snappy block
 )
 
 // A Guess is the likeliest reading of an input.
@@ -31,10 +33,23 @@ type Guess struct {
 	Intact       bool      // the head has no damage
 	Doubtful     bool      // no reading fits much better than it would fit random bytes
 	Suspicion    string    // why this reading may invent or merge messages; usually empty
+	Wrapped      bool      // the suspicion is that the lines of text are one message
+	Reencoded    string    // how the bytes seem to have been changed as text; usually empty
+	Foreign      string    // what a registry's records that fit no reading may be; usually empty
 	// Head is the start of the input, on which the guess rests. It is valid until a frame is read.
-	Head []byte
+	Head   []byte
+	Scorer Scorer // the one that rated this reading
 
 	candidates []*candidate // the likeliest first
+	cutBlock   bool         // the input is likelier the start of a snappy block
+}
+
+// A guesser ranks the readings that agree with the one given.
+type guesser struct {
+	*FrameReader
+	given     Reading
+	newScorer func(Reading) Scorer
+	inBlock   bool // the bytes are those of a decoded snappy block
 }
 
 // Guess rates the start of the input under each reading that agrees with what was given,
@@ -42,54 +57,157 @@ type Guess struct {
 // reading. If eager, it decides as soon as the bytes so far leave no doubt, so that a slow
 // pipe is not held up. An empty input has no frames.
 //
-// The likeliest reading may still be a bad one. Call [Guess.Check] before trusting it.
+// The likeliest reading may still be a bad one. [FrameReader.CheckedGuess] refuses that.
 func (r *FrameReader) Guess(newScorer func(Reading) Scorer, eager bool) (g Guess) {
-	w, given := &r.window, r.reading
-	guess := func(size int) Guess {
-		head := w.bytes()[:min(len(w.bytes()), size)]
-		return rank(head, w.err != nil && len(head) == len(w.bytes()), given, newScorer)
+	w, k := &r.window, guesser{FrameReader: r, given: r.reading, newScorer: newScorer}
+	if k.given.Framing != "" {
+		r.start()
+	} else if w.need(1) && w.bytes()[0] >= 0xfe && startsAsUTF16Text(w) {
+		w.decodeUTF16()
 	}
-	defer func() { r.reading = g.Reading }()
-	if given.Format != "" && given.Framing != "" { // the scorer still sees what has arrived
+	if k.given.Format != "" && k.given.Framing != "" { // the scorer still sees what has arrived
 		w.need(1)
-		return guess(headBytes)
+		g = k.rankStart(w, HeadBytes)
+	} else {
+		r.done = r.done || !w.need(1)
+		g = k.read(w, eager)
 	}
-	r.done = !w.need(1)
-	for rated := 0; eager && len(w.bytes()) <= headBytes && rated < eagerBudget; rated += len(w.bytes()) {
-		if g = guess(headBytes); g.isSettled() {
+	if k.given.Framing == "" {
+		g = k.trySnappy(k.tryNewline(g), eager)
+	}
+	g.Reencoded = k.reencoding(g, w.err != nil && len(g.Head) == len(w.bytes()))
+	if !g.Fits() && g.candidates[0].bad > 0 || g.Doubtful || g.Format == Msgpack && g.Suspicion != "" {
+		g.Foreign = foreignRecords(g.Head)
+	}
+	r.reading = g.Reading
+	return g
+}
+
+// read reads as much of w as a decision takes.
+func (k guesser) read(w *window, eager bool) (g Guess) {
+	for rated := 0; eager && len(w.bytes()) <= HeadBytes && rated < eagerBudget; rated += len(w.bytes()) {
+		if g = k.rankStart(w, HeadBytes); g.isSettled() {
 			return g
 		}
 		eager = w.fill()
 	}
 	// A tie on part of a long first message needs more of it.
-	for size := headBytes; ; size *= 4 {
+	for size := HeadBytes; ; size *= 4 {
 		more := w.need(size + 1)
-		g = guess(size)
+		g = k.rankStart(w, size)
 		if c := g.competitor(); !more || size >= MaxMessageBytes || c == nil || c.good > 0 && g.candidates[0].good > 0 {
 			return g
 		}
 	}
 }
 
-// rank rates head, which is all of the input if complete, in each way that agrees with given.
-func rank(head []byte, complete bool, given Reading, newScorer func(Reading) Scorer) Guess {
+// tryNewline looks for a newline after a first MessagePack value that is longer than the head.
+func (k guesser) tryNewline(g Guess) Guess {
+	best, w := g.candidates[0], &k.window
+	if g.Reading != (Reading{Msgpack, Single}) || best.good > 0 || !best.intact() || len(g.Head) < HeadBytes {
+		return g
+	}
+	g.Head = bytes.Clone(g.Head) // the window may move
+	if end, err := scanValue(w, new(Frame), 0); err != nil || !w.need(end+1) || w.bytes()[end] != '\n' {
+		return g
+	}
+	k.given = Reading{Msgpack, Newline}
+	return k.rankHead(g.Head, false)
+}
+
+// trySnappy adds the readings of the input as a snappy block, if it is one.
+func (k guesser) trySnappy(plain Guess, eager bool) Guess {
+	w := &k.window
+	state := scanBlock(w.bytes())
+	const convincing = 8 // a score that the first bytes of a block do not reach by chance
+	best := plain.candidates[0]
+	switch {
+	case state == notBlock, state == blockStart && startsWithTwoLiterals(w.bytes()):
+		return plain
+	case state == blockStart && eager && plain.isSettled() && best.frames == 1 && best.score >= convincing:
+		return plain
+	}
+	plain.Head = bytes.Clone(plain.Head) // the window may move
+	for state == blockStart && w.need(len(w.bytes())+1) {
+		w.need(2 * len(w.bytes()))
+		state = scanBlock(w.bytes())
+	}
+	if state != wholeBlock || w.need(len(w.bytes())+1) {
+		plain.cutBlock = state == blockStart && isCutBlock(w.bytes(), plain)
+		return plain
+	}
+	block, err := decodeBlock(w.bytes())
+	if err != nil {
+		return plain
+	}
+	k.inBlock = true
+	inner := k.read(&window{buf: block, err: io.EOF}, false)
+	return rank(append(plain.candidates, inner.candidates...))
+}
+
+// isCutBlock reports whether an input that starts a snappy block is likelier that than plain.
+func isCutBlock(input []byte, plain Guess) bool {
+	const telling = 128 // bytes; one literal may be all of a shorter input
+	switch best := plain.candidates[0]; {
+	case !plain.Fits() || plain.Suspicion != "":
+		return len(input) >= telling || startsWithLongLiteral(input)
+	case plain.Format == Msgpack:
+		return !best.exact && best.frames > 1 && startsWithLongLiteral(input)
+	default:
+		return !best.exact
+	}
+}
+
+// rankStart ranks the readings of at most size bytes of w.
+func (k guesser) rankStart(w *window, size int) Guess {
+	head := w.bytes()[:min(len(w.bytes()), size)]
+	return k.rankHead(head, w.err != nil && len(head) == len(w.bytes()))
+}
+
+// rankHead ranks the readings of head, which is all of the input if complete.
+func (k guesser) rankHead(head []byte, complete bool) Guess {
 	var all []*candidate
-	for _, framing := range Framings() {
+	for _, framing := range k.framings() {
 		for _, format := range []Format{Proto, Msgpack} {
-			if r := (Reading{format, framing}); cmp.Or(given.Format, format) == format && cmp.Or(given.Framing, framing) == framing {
-				all = append(all, rate(head, complete, r, newScorer(r)))
+			r := Reading{format, framing}
+			if cmp.Or(k.given.Format, format) != format || k.given.Framing == "" && !k.hasSignOf(r, head, complete) {
+				continue
+			}
+			// Readings that give the same messages, as gRPC's and Confluent's may, are one.
+			if c := k.rate(head, complete, r); !slices.ContainsFunc(all, c.sameMessages) {
+				all = append(all, c)
 			}
 		}
 	}
+	return rank(all)
+}
+
+func (k guesser) framings() (names []Framing) {
+	if k.given.Framing != "" {
+		return []Framing{k.given.Framing}
+	}
+	for _, confluent := range []bool{false, true} {
+		for _, spec := range framings {
+			names = append(names, layers{k.inBlock, spec, confluent}.framing())
+		}
+	}
+	return names
+}
+
+func rank(all []*candidate) Guess {
 	for _, c := range all {
 		c.ruledOut = slices.ContainsFunc(all, func(other *candidate) bool { return other.rulesOut(c) })
 	}
 	slices.SortStableFunc(all, (*candidate).compare)
 	best := all[0]
-	g := Guess{Reading: best.Reading, Intact: best.intact(), Suspicion: best.suspicion, Head: head, candidates: all}
+	g := Guess{
+		Reading: best.Reading, Intact: best.intact(), Suspicion: best.suspicion, Wrapped: best.wrapped,
+		Head: best.head, Scorer: best.scorer, candidates: all,
+	}
 	g.Doubtful = len(all) > 1 && (best.score < absurdScore || !g.Intact && best.score < 0)
 	for _, c := range all[1:] {
-		if len(head) > 0 && (c.intact() && c.score > absurdScore || !g.Intact && c.score > 0 && best.score-c.score < closeLead) {
+		fits := c.intact() && c.score > absurdScore && (c.suspicion == "" || best.score-c.score < 2*clearLead)
+		if len(g.Head) > 0 && (fits || (!g.Intact || c.score > best.score) && c.score > 0 && best.score-c.score < closeLead) {
 			g.Alternatives = append(g.Alternatives, c.Reading)
 		}
 	}
@@ -98,7 +216,7 @@ func rank(head []byte, complete bool, given Reading, newScorer func(Reading) Sco
 
 // isSettled reports whether there is no need to wait for more of the input.
 func (g Guess) isSettled() bool {
-	allStuck := !slices.ContainsFunc(g.candidates, func(c *candidate) bool { return !c.stuck })
+	allStuck := len(g.Head) >= longestHeader && !slices.ContainsFunc(g.candidates, func(c *candidate) bool { return !c.stuck })
 	best := g.candidates[0]
 	return allStuck || best.good > 0 && !best.tentative && g.Fits() && g.Suspicion == "" && g.competitor() == nil
 }
@@ -113,7 +231,9 @@ func (g Guess) competitor() *candidate {
 			return c
 		case !best.intact() && c.good > 0 && lead < closeLead: // both are damaged
 			return c
-		case best.good > 0 && !best.exact && c.exact && c.bad == 0 && lead < clearLead: // c is only cut off
+		case best.good > 0 && (!best.exact || c.explainsZerosOf(best)) && c.exact && c.bad == 0 && lead < clearLead: // c is only cut off
+			return c
+		case lead < 0: // c is damaged, and otherwise the likelier
 			return c
 		}
 	}
@@ -125,47 +245,4 @@ func (g Guess) competitor() *candidate {
 func (g Guess) Fits() bool {
 	best := g.candidates[0]
 	return best.intact() || best.good > 0 && best.good >= best.bad
-}
-
-// ErrJSON is the error of [Guess.Check] for an input that is JSON text.
-var ErrJSON = errors.New("this is JSON text")
-
-// Check returns an error if following the guess could invent, merge or drop messages. The
-// error gives the cause and names flag, which sets the framing. The subject is what the
-// messages should be: the name of their type, or of their format.
-func (g Guess) Check(subject, flag string) error {
-	best := g.candidates[0]
-	switch competitor := g.competitor(); {
-	case len(g.Head) == 0:
-		return nil
-	case (g.Format == Msgpack || !g.Fits()) && startsAsJSON(g.Head): // all ASCII is valid MessagePack
-		return ErrJSON
-	case !g.Fits() && g.Reading != Reading{Msgpack, Single}: // there, Next names the damage exactly
-		return fmt.Errorf("this does not fit %s %s; check the format and the type, or give %s to read it anyway", subject, g.mismatches(), flag)
-	case g.Suspicion != "":
-		return fmt.Errorf("read as %v, %s; give %s %s if that is right", g.Reading, g.Suspicion, flag, g.Framing)
-	case competitor != nil:
-		return fmt.Errorf("the framing is ambiguous: this reads as %v and as %v; give %s %s or %[3]s %[5]s", best.Reading, competitor.Reading, flag, best.Framing, competitor.Framing)
-	}
-	return nil
-}
-
-// mismatches says what is wrong with each reading that found a frame at all.
-func (g Guess) mismatches() string {
-	var reasons []string
-	for _, framing := range Framings() {
-		for _, c := range g.candidates {
-			if reason := cmp.Or(c.problem, c.suspicion); c.Framing == framing && c.frames > 0 && reason != "" {
-				reasons = append(reasons, fmt.Sprintf("%s (%s)", framing.Phrase(), reason))
-			}
-		}
-	}
-	return strings.Join(reasons, " or ")
-}
-
-// startsAsJSON reports whether head starts as an object or an array with a string in it.
-func startsAsJSON(head []byte) bool {
-	text := strings.TrimLeft(string(head[:min(len(head), 512)]), "\uFEFF \t\r\n")
-	k := simd.Skipper{MaxDepth: MaxDepth}
-	return strings.IndexAny(text, "{[") == 0 && k.Run(text, false) != simd.Malformed && strings.Count(text[:k.Pos], `"`) >= 2
 }

@@ -3,7 +3,7 @@ package records
 import (
 	"cmp"
 	"fmt"
-	"io"
+	"hash/maphash"
 	"math"
 	"slices"
 )
@@ -27,18 +27,20 @@ type Rating struct {
 	Cut       bool   // its end is missing
 	Exact     bool   // more than chance can explain, as when the schema has every one of its fields
 	Suspicion string // why it may be several messages, or a piece of framing
-	Tentative bool   // the next few messages may raise such a suspicion
 }
 
 // What damage takes from a score.
 const (
 	cutPenalty    = 8
 	damagePenalty = 14
+	doubtPenalty  = 4 // for a suspicion
 )
 
 // A candidate is the head of an input, read in one way.
 type candidate struct {
 	Reading
+	head      []byte
+	scorer    Scorer
 	score     float64
 	problem   string // the first damage
 	suspicion string
@@ -46,34 +48,71 @@ type candidate struct {
 	frames    int  // whose header is complete
 	bytes     int  // of messages
 	good, bad int  // messages; an empty one counts as neither, nor does one that is cut off
-	zeros     int  // frames of nothing but zero bytes
+	zeros     int  // frames of an empty message, which padding or a header may pass for
 	exact     bool // all ratings are Exact
-	tentative bool // the latest rating is Tentative
+	tentative bool // the next message may raise a suspicion
 	stuck     bool // the latest frame is bad whatever follows, and no later one is in sight
 	ruledOut  bool // by another candidate
+	wrapped   bool // the suspicion is that its lines are one message
+	named     bool // the name of the input suggests its format
+
+	digest uint64 // of the whole messages
 }
 
-func rate(head []byte, complete bool, r Reading, scorer Scorer) *candidate {
-	spec := r.Framing.spec()
-	c := &candidate{Reading: r, score: -spec.cost, exact: true}
-	if r.Format == Msgpack { // which needs no framing
-		c.score -= spec.cost
+// hasSignOf reports whether one of the first frames speaks for a rare reading.
+func (k guesser) hasSignOf(r Reading, head []byte, complete bool) bool {
+	const enough = 16 // frames
+	frames := newHeadReader(head, complete, r, k.Type)
+	if l := frames.layers; !l.rare && !l.confluent {
+		return true
 	}
-	frames := FrameReader{reading: r, window: window{buf: head, err: io.EOF}}
-	for c.bytes <= max(len(head), headBytes) { // frames may decompress to far more
+	for range enough {
+		f, _ := frames.Salvage()
+		if f == nil {
+			break
+		}
+		l := frames.layers
+		if f.Raw != nil && (!l.rare || l.score(f) > 0) && (!l.confluent || f.Confluent != nil && f.Confluent.score() > 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// scoreFrame is how much a frame speaks for the framing, whatever its message is.
+func (l layers) scoreFrame(f *Frame) (score float64) {
+	if f.Raw != nil && l.score != nil {
+		score = l.score(f)
+	}
+	if f.Confluent != nil {
+		score += f.Confluent.score()
+	}
+	return score
+}
+
+func (k guesser) rate(head []byte, complete bool, r Reading) *candidate {
+	frames := newHeadReader(head, complete, r, k.Type)
+	l := frames.layers
+	c := &candidate{Reading: r, head: head, scorer: k.newScorer(r), score: -l.cost, exact: true, named: r.Format == k.Named}
+	if r.Format == Msgpack { // which needs no framing
+		c.score -= l.cost
+	}
+	if k.inBlock {
+		c.score += blockBonus
+	}
+	for c.bytes <= max(len(head), HeadBytes) { // frames may decompress to far more
 		f, damage := frames.Salvage()
 		if f == nil {
 			break
 		}
 		rating := Rating{Exact: true}
-		partial := f.Cut || r.OneMessage() && !complete
+		partial := f.Cut || !complete && r.Format == Proto && !f.Framed && frames.Offset() == int64(len(head))
 		if f.HasMessage() {
-			rating = scorer.Rate(f, partial)
+			rating = c.scorer.Rate(f, partial)
 			c.bytes += len(f.Message)
 		}
-		if f.Raw != nil && spec.score != nil {
-			rating.Score += spec.score(f)
-		}
+		rating.Score += l.scoreFrame(f)
+		rating.Suspicion = cmp.Or(rating.Suspicion, frames.suspicionOf(f))
 		if damage != nil && !damage.Limit {
 			rating.addDamage(damage)
 		}
@@ -81,17 +120,35 @@ func rate(head []byte, complete bool, r Reading, scorer Scorer) *candidate {
 		if f.Length > MaxMessageBytes {
 			c.note(f, "the message is "+overLimit)
 		}
-		lastFrame := f.HeaderSize == 0 || damage != nil && !damage.Skippable
+		lastFrame := !f.Framed || damage != nil && !damage.Skippable
 		c.stuck = f.Length > MaxMessageBytes || rating.Problems > 0 && lastFrame
 	}
-	const longestHeader = 5
 	if c.frames == 0 && !c.intact() && len(head) > longestHeader { // finding nothing must not beat finding damage
 		c.score = math.Inf(-1)
 	}
-	if len(head) > 1 && c.zeros > 2*(c.frames-c.zeros) {
-		c.suspicion = "most messages are empty, so their zero bytes may be padding or part of another framing"
+	c.tentative = frames.startsSmall
+	switch {
+	case len(head) > 1 && c.zeros > 2*(c.frames-c.zeros):
+		c.suspicion = "most messages are empty, so their bytes may be padding or part of another framing"
+	case l.encoder != nil && k.isWrapped(c, complete):
+		c.suspicion, c.wrapped = "the lines are as long as those of a wrapped text and also fit as one, so they may be parts of one message", true
+	}
+	if c.suspicion != "" {
+		c.score -= doubtPenalty
 	}
 	return c
+}
+
+// isWrapped reports whether the lines of a candidate may be one message.
+func (k guesser) isWrapped(c *candidate, complete bool) bool {
+	joined := unwrap(c.head, c.Reading, k.Type != nil)
+	if joined == nil {
+		return false
+	}
+	l := c.Framing.layers()
+	l.framingSpec = &singleSpec
+	one := k.rate(joined, complete, Reading{c.Format, l.framing()})
+	return one.frames == 1 && one.valid()
 }
 
 // addDamage adds damage to the frame itself, unless the scorer has found it in the message.
@@ -105,7 +162,6 @@ func (r *Rating) addDamage(damage *FrameError) {
 func (c *candidate) add(f *Frame, r Rating, partial, complete bool) {
 	c.score += r.Score - damagePenalty*float64(r.Problems)
 	c.exact, c.suspicion = c.exact && r.Exact, cmp.Or(c.suspicion, r.Suspicion)
-	c.tentative = r.Tentative
 	if r.Cut && complete {
 		c.score -= cutPenalty
 	}
@@ -119,10 +175,11 @@ func (c *candidate) add(f *Frame, r Rating, partial, complete bool) {
 	case r.Problems > 0:
 		c.bad++
 	case partial || r.Cut:
-	case f.HeaderSize > 0 && slices.Max(f.Raw) == 0:
+	case f.Framed && (slices.Max(f.Raw) == 0 || string(f.Raw) == "\n"), f.Confluent != nil && len(f.Message) == 0 && !f.Framed:
 		c.zeros++
 	case f.HasMessage():
 		c.good++
+		c.digest = maphash.Comparable(digestSeed, [2]uint64{c.digest, maphash.Bytes(digestSeed, f.Message)})
 	}
 }
 
@@ -135,24 +192,55 @@ func (c *candidate) note(f *Frame, problem string) {
 
 func (c *candidate) intact() bool { return c.problem == "" }
 
+// valid reports whether nothing speaks against the candidate.
+func (c *candidate) valid() bool {
+	return c.intact() && c.suspicion == "" && c.score > absurdScore && c.bytes > 0
+}
+
+var digestSeed = maphash.MakeSeed()
+
+func (c *candidate) sameMessages(other *candidate) bool {
+	return c.good > 0 && c.digest == other.digest && c.Format == other.Format &&
+		c.frames == other.frames && c.bad == other.bad && c.intact() == other.intact() && c.suspicion == other.suspicion
+}
+
 // rulesOut reports whether other has a flaw that c lacks, and that no score makes up for.
 func (c *candidate) rulesOut(other *candidate) bool {
 	switch {
-	case c.Format != other.Format || c.good == 0 || c.suspicion != "":
+	case c.good == 0 || c.suspicion != "":
 		return false
+	case c.Format != other.Format: // text scores by its letters, also if it spells no message
+		return c.intact() && other.Framing.IsText() && other.bad > other.good
 	case other.bytes == 0 && !other.intact():
 		return true
 	}
 	return c.intact() && (other.bad > other.good || other.suspicion != "" || c.exact && !other.exact)
 }
 
+// explainsZerosOf reports whether the empty messages of other may be the headers of c.
+func (c *candidate) explainsZerosOf(other *candidate) bool {
+	return other.zeros > c.zeros && c.good > 0 && c.Framing != Newline
+}
+
 // compare orders candidates from the likeliest.
 func (c *candidate) compare(other *candidate) int {
 	switch {
 	case c.ruledOut == other.ruledOut:
-		return cmp.Compare(other.score, c.score)
+		return cmp.Compare(other.standing(), c.standing())
 	case c.ruledOut:
 		return 1
 	}
 	return -1
+}
+
+// standing is the score with what else counts in the order of candidates.
+func (c *candidate) standing() float64 {
+	score := c.score
+	if c.valid() && c.good > 0 {
+		score += validBonus
+	}
+	if c.named && c.suspicion == "" {
+		score += namedBonus
+	}
+	return score
 }

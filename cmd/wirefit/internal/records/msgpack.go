@@ -9,32 +9,35 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
-// readValue takes one MessagePack value as the frame, and waits for no byte beyond it.
-func readValue(w *window, f *Frame) (err *FrameError) {
-	s := valueScanner{window: w, frame: f, due: 1, open: w.stack[:0]}
+// readValue takes the bytes before start and the MessagePack value there as the frame, and
+// waits for no byte beyond it.
+func readValue(w *window, f *Frame, start int) *FrameError {
+	end, err := scanValue(w, f, start)
+	if err == nil || !err.Limit {
+		f.take(w, 0, end)
+	}
+	return err
+}
+
+// scanValue returns where the value at start ends in the window, or the bytes at fault do.
+func scanValue(w *window, f *Frame, start int) (end int, err *FrameError) {
+	s := valueScanner{window: w, frame: f, pos: start, due: 1, open: w.stack[:0]}
 	for s.due > 0 && err == nil {
 		if s.skipScalars(); s.due > 0 {
 			err = s.skipHead()
 		}
 	}
-	w.stack = s.open
-	switch {
-	case s.pos > MaxMessageBytes:
-		return f.tooLarge()
-	case err == nil || !err.Limit:
-		f.take(w, 0, s.pos)
+	if w.stack = s.open; s.pos > MaxMessageBytes {
+		err = f.tooLarge()
 	}
-	return err
+	return s.pos, err
 }
 
 // checkValue returns an error unless the frame's message is exactly one MessagePack value
 // within the limits.
 func checkValue(f *Frame) *FrameError {
-	w := window{buf: f.Message, err: io.EOF}
-	if !f.Compressed {
-		w.offset = f.Offset + int64(f.HeaderSize)
-	}
-	err := readValue(&w, new(Frame))
+	w := window{buf: f.Message, offset: f.MessageOffset, err: io.EOF}
+	err := readValue(&w, new(Frame), 0)
 	switch {
 	case err != nil && err.Cut:
 		err = f.damaged("the message ends before its MessagePack value does")

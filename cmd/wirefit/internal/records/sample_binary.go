@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
 
@@ -17,6 +19,7 @@ import (
 // of its checks becomes the problem of an [Error].
 type Schema struct {
 	Name      string
+	Type      *protocheck.Type // may be nil
 	NewScorer func(Reading) Scorer
 	// CheckJSON and CheckBinary see every message.
 	CheckJSON, CheckBinary func(message []byte) error
@@ -33,6 +36,7 @@ func LoadSchema(ctx context.Context, paths []string, o Options, s Schema) (*Set,
 func (l *loader) readWithSchema(ctx context.Context, in *files.Input) error {
 	framing := l.options.Framing
 	r := NewFrameReader(in, Reading{Proto, framing})
+	r.Type = l.schema.Type
 	if !r.window.need(1) && framing != Single {
 		return r.Err()
 	}
@@ -76,8 +80,8 @@ func (l *loader) detect(ctx context.Context, r *FrameReader, name string) (frami
 	if wellFormed && isText && l.schema.CheckJSON(first) == nil {
 		return "", true, nil
 	}
-	g := r.Guess(l.schema.NewScorer, false)
-	err = g.Check(l.schema.Name, "--framing")
+	g, err := r.CheckedGuess(l.schema.NewScorer, false, l.schema.Name, "--framing")
+	isText = isText && (g.Reencoded == "" || JSON.hasExtensionOf(name)) && !g.Framing.IsText()
 	// The JSON reader gives the best account of what is wrong with a text.
 	if errors.Is(err, ErrJSON) || !g.Intact && (bytes.HasPrefix(first, []byte(`{"`)) || isText && !g.Fits() && !Proto.hasExtensionOf(name)) {
 		return "", true, nil
@@ -108,7 +112,7 @@ func looksLikeText(w *window) bool {
 	const enough = 4096 // bytes
 	w.need(enough)
 	head := w.bytes()[:min(len(w.bytes()), enough)]
-	if bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff")) {
+	if hasUTF16Mark(head) {
 		return true
 	}
 	return !slices.ContainsFunc(head, func(b byte) bool { return b < 0x1a && b != '\t' && b != '\n' && b != '\r' })
@@ -121,11 +125,20 @@ func (l *loader) readFrames(r *FrameReader, name string) error {
 		f, err := r.Next()
 		switch {
 		case f == nil && r.Err() == nil:
+			if note := r.BlankLinesNote(name); note != "" {
+				l.warnings = append(l.warnings, note)
+			}
 			return nil
 		case f == nil:
 			return err
-		case err == nil:
+		case err == nil && f.Confluent != nil && l.schema.Type != nil:
+			err = l.schema.Type.CheckIndexes(f.Confluent.Indexes)
+		}
+		if err == nil {
 			err = l.schema.CheckBinary(f.Message)
+		}
+		if err != nil && l.stats.FirstBad == nil {
+			err = r.Explain(err, l.schema.NewScorer)
 		}
 		if at := (Origin{name, f.Number}); err == nil {
 			l.offer(f.Message, at)
@@ -140,14 +153,12 @@ func (l *loader) readingNotes() (notes []string) {
 	if l.jsonFiles > 0 {
 		notes = append(notes, fmt.Sprintf("Read %s as the JSON form of %s.", text.Count(l.jsonFiles, "file"), l.schema.Name))
 	}
-	for _, framing := range Framings() {
+	for _, framing := range slices.Sorted(maps.Keys(l.readAs)) {
 		how := framing.Phrase()
 		if framing == Single {
 			how = "one message to a file"
 		}
-		if n := l.readAs[framing]; n > 0 {
-			notes = append(notes, fmt.Sprintf("Read %s as binary %s, %s.", text.Count(n, "file"), l.schema.Name, how))
-		}
+		notes = append(notes, fmt.Sprintf("Read %s as binary %s, %s.", text.Count(l.readAs[framing], "file"), l.schema.Name, how))
 	}
 	return append(notes, l.warnings...)
 }

@@ -3,6 +3,8 @@ package records
 import (
 	"io"
 	"slices"
+
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
 )
 
 const (
@@ -74,6 +76,14 @@ func (w *window) Read(p []byte) (int, error) {
 		return 0, w.err
 	}
 	return copy(p, w.consume(min(len(p), len(w.bytes())))), nil
+}
+
+// decodeUTF16 makes the window hold UTF-8 if the input starts with UTF-16's byte-order mark.
+func (w *window) decodeUTF16() {
+	if w.need(2) && hasUTF16Mark(w.bytes()) {
+		raw := *w
+		*w = window{in: files.UTF8(&raw)}
+	}
 }
 
 // A peeker reads the bytes of a window without consuming them.

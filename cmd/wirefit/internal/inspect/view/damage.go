@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/text"
 )
@@ -15,8 +14,8 @@ func (p page) damage(s Summary) {
 		place := fmt.Sprintf("offset %d (0x%x)", d.Offset, d.Offset)
 		switch {
 		case d.Decompressed:
-			place += fmt.Sprintf(" of decompressed message %d", d.Record)
-		case p.Framing != records.Single || d.Record > 1:
+			place += d.Within()
+		case !p.Framing.IsBare() || d.Record > 1:
 			place += fmt.Sprintf(", message %d", d.Record)
 		}
 		if d.Path != "" && d.Path != jsonwalk.Root {

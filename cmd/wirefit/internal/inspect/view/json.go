@@ -70,7 +70,9 @@ func separator(i int) string {
 
 func (p page) startJSON() {
 	fmt.Fprintf(p, `{"version":%d,"input":%s,"format":"%s","framing":"%s"`, jsonVersion, quote(p.Input), p.Format, p.Framing)
-	p.member("message", p.Message)
+	if !p.ByHeader {
+		p.member("message", p.Message)
+	}
 	p.member("suspicion", p.Suspicion)
 	fmt.Fprintf(p, `,"guessed":%t,"doubted":%t,"also":[`, p.Guessed, p.Doubtful)
 	for i, r := range p.Alternatives {
@@ -130,6 +132,12 @@ func (j *jsonTree) Enter(n *tree.Node) {
 	j.member("type", n.Type)
 	if n.IsExt {
 		j.integer("ext", int64(n.ExtType))
+	}
+	if h := n.Confluent; h != nil {
+		j.integer("schema_id", int64(h.SchemaID))
+		if len(h.Indexes) > 0 {
+			j.put(`,"message_indexes":`, strings.ReplaceAll(fmt.Sprint(h.Indexes), " ", ","))
+		}
 	}
 	j.readings(n)
 	if n.Marks != 0 {

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"fmt"
+
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/tree"
 )
 
@@ -20,6 +22,18 @@ type Damage struct {
 	tree.Damage
 	Record       int    // from 1
 	Decompressed bool   // offsets count within the record's decompressed message
+	FromText     bool   // that message was decoded from text, and not compressed
 	Around       []byte // the bytes near it
 	AroundOffset int64
+}
+
+// Within names the message in which the offset counts, if it does not count in the input.
+func (d Damage) Within() string {
+	switch {
+	case d.FromText:
+		return fmt.Sprintf(" of the message in line %d", d.Record)
+	case d.Decompressed:
+		return fmt.Sprintf(" of decompressed message %d", d.Record)
+	}
+	return ""
 }

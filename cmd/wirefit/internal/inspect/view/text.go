@@ -68,7 +68,7 @@ func newTextTree(p page) *textTree {
 }
 
 func (t *textTree) hidden(n *tree.Node) bool {
-	return n.Role == tree.Record && t.Framing == records.Single
+	return n.Role == tree.Record && t.Framing.IsBare()
 }
 
 func (t *textTree) Enter(n *tree.Node) {
@@ -91,7 +91,12 @@ func (t *textTree) Enter(n *tree.Node) {
 		path = maphash.Comparable(t.seed, [2]uint64{path, uint64(n.Number)})
 	}
 	t.paths = append(t.paths, path)
-	r.remark = t.otherReadings(n, path)
+	if r.remark = t.otherReadings(n, path); n.Confluent != nil {
+		r.remark = fmt.Sprint("schema id ", n.Confluent.SchemaID)
+		if t.Format == records.Proto {
+			r.remark += fmt.Sprint(", message indexes ", n.Confluent.Indexes)
+		}
+	}
 	if t.rows = append(t.rows, r); len(t.rows) == blockRows || t.Full && len(r.cells[valueCell]) > 1<<16 {
 		t.writeRows()
 	}
@@ -125,7 +130,7 @@ func (t *textTree) label(n *tree.Node) string {
 	case tree.Unread:
 		return "(unread)"
 	case tree.Root:
-		if t.Framing != records.Single {
+		if !t.Framing.IsBare() {
 			return "$"
 		}
 	}

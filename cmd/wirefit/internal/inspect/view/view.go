@@ -34,9 +34,10 @@ type Options struct {
 	Style
 	Input string
 	records.Guess
-	Guessed bool
-	Message string   // the schema's, if any
-	Notes   []string // sentences on how the input was read
+	Guessed  bool
+	Message  string   // the schema's, if any
+	ByHeader bool     // each record's header names its type, in place of Message
+	Notes    []string // sentences on how the input was read
 }
 
 // Note adds a sentence to Notes.
@@ -96,7 +97,7 @@ func (p page) heading() {
 	if p.Guessed {
 		about += " (guessed)"
 	}
-	if p.Message != "" {
+	if p.Message != "" && !p.ByHeader {
 		about += ", as " + p.Message
 	}
 	p.line("%s: %s", p.Input, about)

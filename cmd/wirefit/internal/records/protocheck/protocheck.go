@@ -22,6 +22,11 @@ type Type struct {
 	// Unwrapped reports whether JSON and MessagePack have only the value of a message's one
 	// field, with no key. It may be nil.
 	Unwrapped func(protoreflect.MessageDescriptor) bool
+	// Named says that the user has chosen Message.
+	Named bool
+	// Undecided is set if Message is only the first of several, so that each record must name its
+	// own. It is the error for records that do not.
+	Undecided error
 }
 
 // Unmarshal is o.Unmarshal for a user's bytes.

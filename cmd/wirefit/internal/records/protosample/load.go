@@ -30,6 +30,7 @@ func Load(ctx context.Context, t protocheck.Type, paths []string, options record
 	s := sampler{t}
 	loaded, err := records.LoadSchema(ctx, paths, options, records.Schema{
 		Name:      string(t.Message.FullName()),
+		Type:      &t,
 		NewScorer: tree.Scorers(&t),
 		CheckJSON: func(doc []byte) error {
 			_, _, err := s.fromJSON(doc)

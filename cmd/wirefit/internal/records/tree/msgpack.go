@@ -20,7 +20,7 @@ func (p *Parser) msgpack(data []byte, base int64, bounded bool) {
 		return
 	}
 	w := msgpackWalk{p, bounded}
-	pos, ok := w.value(p.open(Root, 0), 0, expected{message: p.message()})
+	pos, ok := w.value(p.open(Root, 0), 0, expected{message: p.root})
 	if ok && pos < len(data) {
 		p.report(pos, Damage{Cause: "the value ends here, and its message has " + records.ByteCount(len(data)-pos) + " more"})
 	}

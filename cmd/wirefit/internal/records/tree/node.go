@@ -6,6 +6,7 @@ package tree
 import (
 	"strconv"
 
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/jsonwalk"
 )
 
@@ -43,11 +44,12 @@ const (
 	Cut                          // part of the node is missing
 	Compressed                   // a record whose children count offsets from its decompressed start
 	Trailers                     // a record of gRPC-Web or Connect that holds text and no message
+	Blank                        // a record that is a line with nothing on it
 )
 
 // Names returns a word for each mark.
 func (m Marks) Names() (names []string) {
-	for i, name := range [...]string{"unknown", "mistyped", "invalid", "overlong", "cut", "compressed", "trailers"} {
+	for i, name := range [...]string{"unknown", "mistyped", "invalid", "overlong", "cut", "compressed", "trailers", "blank"} {
 		if m&(1<<i) != 0 {
 			names = append(names, name)
 		}
@@ -72,6 +74,8 @@ type Node struct {
 	Wire     string // the wire type, or MessagePack's format
 	Type     string // in the schema
 	Singular bool   // the schema declares the Field, and not as repeated
+
+	Confluent *records.ConfluentHeader // of a Record; may be nil
 
 	IsExt   bool // the value is an extension of MessagePack
 	ExtType int8

@@ -19,6 +19,7 @@ type Parser struct {
 	Visitor  Visitor
 	OnDamage func(Damage)
 
+	root  protoreflect.MessageDescriptor // the type of the message, or nil
 	data  []byte
 	base  int64   // the offset of data
 	nodes []*Node // one for each depth, used again and again
@@ -34,26 +35,25 @@ type Parser struct {
 
 // Parse reads the message of a frame.
 func (p *Parser) Parse(format records.Format, f *records.Frame) {
-	base := f.Offset + int64(f.HeaderSize)
-	if f.Compressed {
-		base = 0
+	if p.root = nil; p.Schema != nil {
+		p.root = p.Schema.Message
 	}
-	if format == records.Proto {
-		p.proto(f.Message, base, f.Bounded())
-	} else {
-		p.msgpack(f.Message, base, f.Bounded())
+	if format == records.Msgpack {
+		p.msgpack(f.Message, f.MessageOffset, f.Bounded())
+		return
 	}
+	if p.Schema != nil && f.Confluent != nil {
+		var err error
+		if p.root, err = p.Schema.At(f.Confluent.Indexes); err != nil {
+			p.start(f.Message, f.MessageOffset)
+			p.report(0, Damage{Cause: err.Error()})
+		}
+	}
+	p.proto(f.Message, f.MessageOffset, f.Bounded())
 }
 
 func (p *Parser) start(data []byte, base int64) {
 	p.data, p.base, p.textEnd = data, base, -1
-}
-
-func (p *Parser) message() protoreflect.MessageDescriptor {
-	if p.Schema == nil {
-		return nil
-	}
-	return p.Schema.Message
 }
 
 // open returns a node to fill in, hand to the Visitor, and close.

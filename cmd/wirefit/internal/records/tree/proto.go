@@ -31,7 +31,7 @@ func (s scope) String() string {
 // if a length before it says where it ends.
 func (p *Parser) proto(data []byte, base int64, bounded bool) {
 	p.start(data, base)
-	s := scope{end: len(data), bounded: bounded, typ: p.message(), history: &p.history}
+	s := scope{end: len(data), bounded: bounded, typ: p.root, history: &p.history}
 	if s.typ != nil && s.typ.FullName() == anyName {
 		s.held, _ = p.heldBy(data)
 	}

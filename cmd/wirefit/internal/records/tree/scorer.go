@@ -2,7 +2,6 @@ package tree
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records/protocheck"
@@ -15,7 +14,7 @@ func Scorers(schema *protocheck.Type) func(records.Reading) records.Scorer {
 
 // NewScorer returns a scorer that parses messages with p. It replaces p's Visitor and OnDamage.
 func NewScorer(p *Parser, format records.Format) records.Scorer {
-	s := &scorer{parser: p, format: format, seen: map[int]bool{}}
+	s := &scorer{parser: p, format: format}
 	p.Visitor, p.OnDamage = s, s.damage
 	return s
 }
@@ -26,26 +25,22 @@ type scorer struct {
 	parser *Parser
 	format records.Format
 
-	firstIsSmall bool // the first MessagePack value could be a length
-
 	// These are about the current message.
 	frame          *records.Frame
 	rating         records.Rating
-	known, unknown int          // fields at its top level
-	seen           map[int]bool // the numbers of those that are singular
+	known, unknown int // fields at its top level
 }
 
 func (s *scorer) Rate(f *records.Frame, partial bool) records.Rating {
 	typed := s.format == records.Proto && s.parser.Schema != nil
 	s.frame, s.rating = f, records.Rating{Exact: typed}
 	s.score, s.last, s.known, s.unknown = 0, append(s.last[:0], sibling{}), 0, 0
-	clear(s.seen)
 	s.parser.Parse(s.format, f)
 	switch {
 	case s.rating.Problems > 0:
 	case typed && !partial && s.known == 0 && s.unknown > 0:
 		s.damage(Damage{Cause: "all of its fields are unknown, by number or by type"})
-	case s.format == records.Msgpack && f.Cut && !f.Compressed && !s.rating.Cut && f.HeaderSize > 0:
+	case s.format == records.Msgpack && f.Cut && !f.Decoded && !s.rating.Cut && f.Framed:
 		s.damage(Damage{Cause: "the value ends before its message does"})
 	}
 	s.rating.Score = s.score
@@ -74,8 +69,7 @@ func (s *scorer) Enter(n *Node) {
 	s.nodeScorer.Enter(n)
 }
 
-// checkField notices Protobuf messages that are back to back. They parse as one message, in
-// which later fields replace earlier ones.
+// checkField counts the fields that the schema has and lacks.
 func (s *scorer) checkField(n *Node) {
 	known := n.Name != "" && n.Marks&Mistyped == 0
 	if !known && n.Marks&(Unknown|Mistyped) != 0 {
@@ -87,29 +81,16 @@ func (s *scorer) checkField(n *Node) {
 		s.unknown++
 	default:
 		s.known++
-		if s.seen[n.Number] && s.frame.HeaderSize == 0 && s.rating.Suspicion == "" {
-			s.rating.Suspicion = fmt.Sprintf("the field %s comes twice, so this may be several messages back to back, which would be merged", n.Name)
-		}
-		s.seen[n.Number] = n.Singular
 	}
 }
 
-// checkRoot notices lengths that are taken for MessagePack values, and the reverse. Any
-// byte below 128 is both.
+// checkRoot notices MessagePack values that are taken for framing. Any byte below 128 is both a
+// value and a length.
 func (s *scorer) checkRoot(n *Node) {
-	// A length seldom comes before a container of just that size by chance.
-	s.rating.Exact = s.frame.HeaderSize > 0 && (n.Value.Kind == Map || n.Value.Kind == Array)
-	if s.frame.Number == 1 {
-		s.firstIsSmall = n.Wire == "positive fixint"
-	}
-	switch kind := n.Value.Kind; {
-	case !s.firstIsSmall:
-	case s.frame.HeaderSize > 0:
+	// Framing seldom fits around a container by chance.
+	framed := s.frame.Framed || s.frame.Confluent != nil
+	s.rating.Exact = framed && (n.Value.Kind == Map || n.Value.Kind == Array)
+	if framed && s.frame.Number == 1 && n.Wire == "positive fixint" {
 		s.rating.Suspicion = "the first message is a bare small integer, so the framing may be part of the data"
-	case kind == Map || kind == Array || kind == String || kind == Bytes:
-		s.rating.Suspicion = "a bare small integer comes before the other values, so it may be a length and not a record"
-	default:
-		const longerThanAnyHeader = 8
-		s.rating.Tentative = s.frame.Number < longerThanAnyHeader
 	}
 }

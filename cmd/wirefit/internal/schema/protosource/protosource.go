@@ -44,9 +44,14 @@ func Open(file, message string, importPaths []string) (*Schema, error) {
 // Open compiles the file. The message is a full name, or the end of exactly one. It may be
 // empty if the file's first message holds all the others at its top level.
 func (from Source) Open(ctx context.Context, message string) (*Schema, error) {
-	return from.open(ctx, func(files protofile.Files) (protoreflect.FullName, error) {
+	s, err := from.open(ctx, func(files protofile.Files) (protoreflect.FullName, error) {
 		return findMessage(files, from.name(), message)
 	})
+	if err != nil {
+		return nil, err
+	}
+	s.Named = message != ""
+	return s, nil
 }
 
 func (from Source) name() string { return files.DisplayName(from.Path) }
