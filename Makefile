@@ -16,6 +16,7 @@ NEXT_GO := go1.27.3
 NEXT_GO_LIBRARY := ./json/... ./internal/engine/jsonrules
 NEXT_GO_HARNESS := ./harness/peer/wirefitjsonv2 ./harness/benchmark
 # This workspace has the next release of protobuf-go, for its runtime and its generator.
+# go install builds the command with that release too.
 NEXT_PROTOBUF := $(CURDIR)/internal/prototest/next.work
 GENERATOR := internal/engine/simd/_gen
 
@@ -54,6 +55,7 @@ test-builds: ## Test the library with the race detector, checkptr, checkbounds, 
 	GOARCH=386 go test $(LIBRARY)
 	GOTOOLCHAIN=$(NEXT_GO) go test $(LIBRARY)
 	GOWORK=$(NEXT_PROTOBUF) go test -tags protoopaque ./proto ./protojson
+	GOWORK=$(NEXT_PROTOBUF) go test $(addprefix ./cmd/wirefit/internal/schema/,protofile protosource protomap)
 
 .PHONY: fuzz
 FUZZ ?= .

@@ -29,10 +29,10 @@ func compatCommand(env Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compat OLD NEW",
 		Short: "Show what a change of schema breaks, in each format and direction",
-		Long: `Compat compares two .proto files, two folders of them, or two Go types. For each
-change it writes messages under one version and reads them under the other, and
-shows the first that is not read back correctly. Go types are built and run with the
-library, their own methods included.
+		Long: `Compat compares two Protobuf schemas, or two Go types. A schema is a .proto file, a
+folder of them or a descriptor set. For each change it writes messages under one version
+and reads them under the other, and shows the first that is not read back correctly. Go
+types are built and run with the library, their own methods included.
 
 It exits 1 if anything breaks in one of the formats, which by default are all three.
 A rename breaks only JSON and MessagePack, so if you use neither, give --format proto.`,

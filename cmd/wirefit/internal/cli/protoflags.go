@@ -21,8 +21,8 @@ type protoFlags struct {
 
 func (f *protoFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.protoFile, "proto", "", "take the messages' schema from this .proto `file`")
-	flags.StringVar(&f.message, "message", "", "`name` of the message in that file, such as shop.Order")
+	flags.StringVar(&f.protoFile, "proto", "", "take the messages' schema from this `path`: a .proto file, a folder of them or a descriptor set")
+	flags.StringVar(&f.message, "message", "", "`name` of the message in that schema, such as shop.Order")
 	registerImportPaths(cmd, &f.importPaths)
 }
 

@@ -29,6 +29,8 @@ func Compare(before, after *model.Schema, options Options) (*Report, error) {
 		report:     &Report{Old: before.Name, New: after.Name, Changes: []Change{}},
 		pairings:   map[pair[*model.Message]]pairing{},
 		paired:     map[pair[*model.Message]]bool{},
+		hasPair:    map[*model.Message]bool{},
+		anyUses:    pair[*anyUse]{anyUseOf(before), anyUseOf(after)},
 		enumFields: map[pair[*model.Enum]]*enumField{},
 	}
 	if err := c.chooseFormats(options.Formats); err != nil {
@@ -45,6 +47,10 @@ func Compare(before, after *model.Schema, options Options) (*Report, error) {
 	}
 	if after.OwnCode != nil {
 		c.note("The methods of these types were run on a few values only: %s", strings.Join(after.OwnCode, ", "))
+	}
+	c.noteAnys(options.Messages != nil)
+	for _, omission := range slices.Concat(before.Omissions, after.Omissions) {
+		c.omit(omission)
 	}
 	c.report.Messages, c.report.Enums = len(c.messages), len(c.enums)
 	slices.SortStableFunc(c.report.Changes, func(a, b Change) int { return cmp.Compare(b.Verdict, a.Verdict) })
@@ -64,11 +70,13 @@ func (p pair[T]) writerAndReader(d Direction) (writer, reader T) {
 
 type comparison struct {
 	schemas pair[*model.Schema]
+	anyUses pair[*anyUse]
 	report  *Report
 
 	messages []pair[*model.Message] // in the order in which they were paired
 	done     int                    // how many of them are compared
 	paired   map[pair[*model.Message]]bool
+	hasPair  map[*model.Message]bool
 	pairings map[pair[*model.Message]]pairing
 
 	enums      []pair[*model.Enum]
@@ -112,10 +120,18 @@ func (c *comparison) note(format string, args ...any) {
 	c.report.Notes = append(c.report.Notes, fmt.Sprintf(format, args...))
 }
 
+// omit says what was not compared.
+func (c *comparison) omit(sentence string) {
+	if c.report.Partial = true; !slices.Contains(c.report.Notes, sentence) {
+		c.note("%s", sentence)
+	}
+}
+
 // addPair queues two messages for comparison.
 func (c *comparison) addPair(messages pair[*model.Message]) {
 	if !c.paired[messages] {
 		c.paired[messages], c.messages = true, append(c.messages, messages)
+		c.hasPair[messages.old], c.hasPair[messages.new] = true, true
 	}
 }
 

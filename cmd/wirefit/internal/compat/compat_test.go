@@ -2,6 +2,7 @@ package compat
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,11 +12,21 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/pairs"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/protomodel"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
 func loadProto(t *testing.T, text string) *model.Schema {
 	t.Helper()
-	s, err := protomodel.Load(t.Context(), "-", protomodel.Options{Stdin: strings.NewReader(pairs.Expand(text)), Beside: "-"})
+	return loadSource(t, protosource.Source{Path: "-", Stdin: strings.NewReader(pairs.Expand(text))})
+}
+
+func loadSource(t *testing.T, from protosource.Source) *model.Schema {
+	t.Helper()
+	tree, err := from.Compile(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := protomodel.Describe(from.Path, tree, false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,12 +42,20 @@ func compare(t *testing.T, before, after *model.Schema, messages ...string) *Rep
 	}
 	for _, change := range r.Changes {
 		for _, result := range change.Results {
-			if e := result.Evidence; result.Verdict == Break && (len(e) == 0 || e[0].Writes == "" || e[0].Reads+e[0].Error == "") {
+			if e := result.Evidence; result.Verdict == Break && (len(e) == 0 || !isEvidence(e[0], change)) {
 				t.Errorf("%s breaks %s without evidence: %+v", change.Name, result.Format, e)
 			}
 		}
 	}
 	return r
+}
+
+// isEvidence takes a reason in place of a value for what no codec runs: an RPC, or a name in an Any.
+func isEvidence(e Evidence, of Change) bool {
+	if strings.HasPrefix(of.Summary, "RPC ") || strings.HasPrefix(e.Note, "an Any ") {
+		return e.Note != ""
+	}
+	return e.Writes != "" && e.Reads+e.Error != ""
 }
 
 // having lists the formats with a verdict, as [pairs.Pair.Breaks] does.
@@ -84,6 +103,58 @@ func TestPresenceIsAWarning(t *testing.T) {
 	for want, r := range map[string]*Report{"proto>": compare(t, implicit, optional), "proto<": compare(t, optional, implicit)} {
 		if having(r, Warning) != want || !strings.Contains(dump(r), `"reads":"{a: unset}"`) {
 			t.Errorf("warns of %q, want %q:\n%s", having(r, Warning), want, dump(r))
+		}
+	}
+}
+
+// These break nothing that can be shown, and are not safe either.
+func TestDoubts(t *testing.T) {
+	const (
+		holder  = "message M { google.protobuf.Any a = 1; "
+		service = "message M {} service S { rpc Get(M) returns (M)"
+	)
+	for _, test := range []struct {
+		old, new string
+		verdict  Verdict
+		formats  string
+	}{
+		{service + "; }", service + "; rpc Put(M) returns (M); }", Warning, "proto< json< msgpack<"},
+		{service + " { option idempotency_level = NO_SIDE_EFFECTS; } }", service + "; }", Unknown, "proto json msgpack"},
+		{service + "; }", service + " { option deprecated = true; } }", Unknown, ""},
+		{holder + "A b = 2; } message A {}", holder + "B b = 2; } message B {}", Warning, "proto json msgpack"},
+		{holder + "} message A {}", holder + "}", Warning, "proto> json> msgpack>"},
+		{holder + "A b = 2; } message A {} message B {}", holder + "B b = 2; } message A {} message B {}", Warning, ""},
+	} {
+		if r := compare(t, loadProto(t, test.old), loadProto(t, test.new)); having(r, test.verdict) != test.formats || r.Breaking() > 0 {
+			t.Errorf("%s → %s: want %v in %q:\n%s", test.old, test.new, test.verdict, test.formats, dump(r))
+		}
+	}
+}
+
+// Allocations stand for time here, since they do not depend on the machine's load.
+func TestWorkGrowsInProportion(t *testing.T) {
+	for name, form := range map[string]string{
+		"apart":   "message N%[1]d { T a%[1]d = 1; string b = 2; }",
+		"alike":   "message N%[1]d { T a = 1; }",
+		"chained": "message N%[1]d { T a = 1; N%[2]d next = 2; }",
+	} {
+		work := func(n int) float64 {
+			var text strings.Builder
+			for i := range n {
+				fmt.Fprintf(&text, form+"\n", i, min(i+1, n-1))
+			}
+			before := loadProto(t, strings.NewReplacer("N", "A", "T", "int32").Replace(text.String()))
+			after := loadProto(t, strings.NewReplacer("N", "B", "T", "int64").Replace(text.String()))
+			return testing.AllocsPerRun(1, func() {
+				for _, change := range compare(t, before, after).Changes {
+					if was, renamed := strings.CutPrefix(change.Summary, "renamed from p.A"); change.Verdict != Break && (!renamed || change.Name != "p.B"+was) {
+						t.Fatalf("%s: %s: %s", name, change.Name, change.Summary)
+					}
+				}
+			})
+		}
+		if small, large := work(40), work(200); large > 6*small {
+			t.Errorf("%s: five times the messages take %.1f times the allocations", name, large/small)
 		}
 	}
 }
@@ -142,6 +213,9 @@ func TestEvidence(t *testing.T) {
 		{"message M { repeated E a = 1; message E { bool k = 1; bool v = 2; } }", "map<bool, bool> a = 1;", model.Proto, OldToNew, Warning, []Evidence{
 			{Writes: "{a: [{k: true}, {k: true}]}", Data: "0a0208010a020801", Reads: "{a: {true: false}}"},
 		}},
+		{"proto2 optional string a = 1;", "optional string a = 1;", model.Proto, OldToNew, Break, []Evidence{
+			{Writes: `{a: "caf\xe9"}`, Data: "0a04636166e9", Error: "proto: field p.M.a contains invalid UTF-8"},
+		}},
 		{"reserved 2 to 9;", "reserved 2, 9;", model.Proto, OldToNew, Warning, nil},
 	} {
 		r := compare(t, loadProto(t, test.old), loadProto(t, test.new))
@@ -177,11 +251,7 @@ func TestPublishedFiles(t *testing.T) {
 		t.Skip("WIREFIT_TESTDATA is not set")
 	}
 	load := func(path string) *model.Schema {
-		s, err := protomodel.Load(t.Context(), filepath.Join(data, "protobuf", path), protomodel.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		return s
+		return loadSource(t, protosource.Source{Path: filepath.Join(data, "protobuf", path)})
 	}
 	for _, path := range []string{".", "otlp/opentelemetry/proto/trace", "otlp/opentelemetry/proto/logs/v1/logs.proto", "descriptor/descriptor.proto"} {
 		if r := compare(t, load(path), load(path)); len(r.Changes) > 0 || r.Messages < 10 {

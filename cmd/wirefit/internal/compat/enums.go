@@ -68,6 +68,9 @@ func matchOf(value *model.Constant, own, other *model.Enum) *model.Constant {
 	if match := other.Named(value.Name); match != nil {
 		return match
 	}
+	if first := other.Holding(value.Value); first == nil || own.Named(first.Name) == nil {
+		return first
+	}
 	return model.Find(other.Values, func(match *model.Constant) bool {
 		return model.Text(match.Value) == model.Text(value.Value) && own.Named(match.Name) == nil
 	})

@@ -83,7 +83,7 @@ func (s messagePair) compareForms() {
 				worst = worse(worst, t.sendSharedField(field))
 			}
 		}
-		return worst
+		return worse(worst, s.sendInAny(t.writer, d))
 	})
 }
 
@@ -152,6 +152,9 @@ func (s messagePair) describe(fields pair[*model.Field]) Change {
 	differ("oneof", "oneof", a.Oneof, b.Oneof)
 	if a.Encoding != "" && b.Encoding != "" {
 		differ("encoding", "encoding", a.Encoding, b.Encoding)
+	}
+	if a.UTF8 != "" && b.UTF8 != "" {
+		differ("utf8", "UTF-8", a.UTF8, b.UTF8)
 	}
 	differ("marks", "marks", a.Marks, b.Marks)
 	differ("options", "tag options", a.Options, b.Options)

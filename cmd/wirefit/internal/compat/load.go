@@ -16,6 +16,7 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/protomodel"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/gotype"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/mapping"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protosource"
 )
 
 // Sources name the two schemas to compare: .proto files, folders of them, or Go types.
@@ -54,19 +55,14 @@ func Run(ctx context.Context, s Sources, options Options) (*Report, error) {
 	if isGoType(s.Old) {
 		return compareGoTypes(ctx, [2]string{s.Old, s.New}, options)
 	}
-	before, err := s.load(ctx, s.Old, s.New)
+	source := func(path string) protosource.Source {
+		return protosource.Source{Path: path, ImportPaths: s.ImportPaths, Stdin: s.Stdin}
+	}
+	schemas, err := protomodel.Load(ctx, [2]protosource.Source{source(s.Old), source(s.New)}, s.ProtoJSON)
 	if err != nil {
 		return nil, err
 	}
-	after, err := s.load(ctx, s.New, s.Old)
-	if err != nil {
-		return nil, err
-	}
-	return Compare(before, after, options)
-}
-
-func (s Sources) load(ctx context.Context, source, other string) (*model.Schema, error) {
-	return protomodel.Load(ctx, source, protomodel.Options{ImportPaths: s.ImportPaths, Beside: other, Stdin: s.Stdin, ProtoJSON: s.ProtoJSON})
+	return Compare(schemas[0], schemas[1], options)
 }
 
 // compareGoTypes finds both types before it builds either, so that a mistake shows at once.

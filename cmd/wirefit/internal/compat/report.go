@@ -14,7 +14,9 @@ type Report struct {
 	Formats  []model.Format `json:"formats"`
 	Messages int            `json:"messages"`
 	Enums    int            `json:"enums"`
-	Changes  []Change       `json:"changes"` // the most severe first
+	RPCs     int            `json:"rpcs,omitempty"`
+	Partial  bool           `json:"partial,omitempty"` // the notes name something that was not compared
+	Changes  []Change       `json:"changes"`           // the most severe first
 	Notes    []string       `json:"notes,omitempty"`
 }
 
@@ -38,7 +40,7 @@ func (r *Report) Count(f model.Format, d Direction, v Verdict) (n int) {
 	return n
 }
 
-// A Change is all that differs in one field, enum value, message or enum.
+// A Change is all that differs in one field, enum value, message, enum or RPC.
 type Change struct {
 	Name    string   `json:"name"`
 	Source  string   `json:"source"`

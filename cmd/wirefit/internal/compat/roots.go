@@ -3,7 +3,6 @@ package compat
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -27,12 +26,16 @@ func (c *comparison) compareRoots(wanted []string) error {
 	}
 	if len(c.messages) > 0 {
 		c.compareQueued()
+		if before.RPCs != nil {
+			c.omit("Services are not compared under --message")
+		}
 		return nil
 	}
 	c.pairByName()
+	c.compareRPCs()
 	c.compareQueued()
 	c.pairRenamed()
-	if len(c.messages)+len(c.enums) == 0 {
+	if len(c.messages)+len(c.enums)+len(before.RPCs) == 0 {
 		for _, s := range []*model.Schema{before, after} {
 			if len(s.Messages) == 0 {
 				return fmt.Errorf("%s declares no message", s.Name)
@@ -70,7 +73,7 @@ func findMessage(s *model.Schema, wanted string) (*model.Message, error) {
 	}
 }
 
-// pairByName pairs what has kept its full name, or its role in an RPC.
+// pairByName pairs what has kept its full name.
 func (c *comparison) pairByName() {
 	before, after := c.schemas.old, c.schemas.new
 	byName := map[string]*model.Message{}
@@ -78,99 +81,44 @@ func (c *comparison) pairByName() {
 		byName[m.Name] = m
 	}
 	for _, m := range before.Messages {
-		if !m.Imported && byName[m.Name] != nil {
-			c.addPair(pair[*model.Message]{m, byName[m.Name]})
+		if other := byName[m.Name]; other != nil && (!m.Imported || m.Extended || other.Extended) {
+			c.addPair(pair[*model.Message]{m, other})
 		}
 	}
-	for _, role := range slices.Sorted(maps.Keys(before.Calls)) {
-		if after.Calls[role] != nil {
-			c.addPair(pair[*model.Message]{before.Calls[role], after.Calls[role]})
-		}
+	enums := map[string]*model.Enum{}
+	for _, e := range after.Enums {
+		enums[e.Name] = e
 	}
 	for _, e := range before.Enums {
-		if other := model.Find(after.Enums, func(other *model.Enum) bool { return other.Name == e.Name }); other != nil && !e.Imported {
-			c.addEnumPair(pair[*model.Enum]{e, other})
+		if !e.Imported && enums[e.Name] != nil {
+			c.addEnumPair(pair[*model.Enum]{e, enums[e.Name]})
 		}
 	}
 }
-
-// pairRenamed pairs the messages that are left, the most similar first. Each pair may lead
-// to others by its fields, which is more reliable than similarity.
-func (c *comparison) pairRenamed() {
-	type candidate struct {
-		messages   pair[*model.Message]
-		similarity float64
-	}
-	var candidates []candidate
-	left := c.unpaired()
-	alone := len(c.messages) == 0 && len(left.old) == 1 && len(left.new) == 1
-	for _, m := range left.old {
-		held := isHeld(m, left.old)
-		for _, other := range left.new {
-			if score := similarity(m, other); score >= 0.5 || alone {
-				if !held {
-					score += 10
-				}
-				candidates = append(candidates, candidate{pair[*model.Message]{m, other}, score})
-			}
-		}
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.similarity, a.similarity) })
-	for _, next := range candidates {
-		if slices.Contains(left.old, next.messages.old) && slices.Contains(left.new, next.messages.new) {
-			c.addPair(next.messages)
-			c.compareQueued()
-			left = c.unpaired()
-		}
-	}
-}
-
-// isHeld reports whether a field of another of the messages holds m.
-func isHeld(m *model.Message, others []*model.Message) bool {
-	return slices.ContainsFunc(others, func(other *model.Message) bool {
-		return other != m && slices.ContainsFunc(other.Fields, func(f *model.Field) bool { return f.Type.Leaf().Message == m })
-	})
-}
-
-// similarity is the share of the fields that have kept their name, and 1 more if the
-// message has kept the last part of its own.
-func similarity(a, b *model.Message) (score float64) {
-	for _, f := range a.Fields {
-		if slices.ContainsFunc(b.Fields, func(g *model.Field) bool { return f.Name == g.Name }) {
-			score += 1 / float64(max(len(a.Fields), len(b.Fields)))
-		}
-	}
-	if lastPart(a.Name) == lastPart(b.Name) {
-		score++
-	}
-	return score
-}
-
-func lastPart(name string) string { return name[strings.LastIndex(name, ".")+1:] }
 
 // unpaired returns the user's own messages that have no counterpart yet.
 func (c *comparison) unpaired() pair[[]*model.Message] {
-	paired := map[*model.Message]bool{}
-	for _, messages := range c.messages {
-		paired[messages.old], paired[messages.new] = true, true
-	}
 	left := func(s *model.Schema) []*model.Message {
-		return slices.DeleteFunc(slices.Clone(s.Messages), func(m *model.Message) bool { return m.Imported || paired[m] })
+		return slices.DeleteFunc(slices.Clone(s.Messages), func(m *model.Message) bool { return m.Imported || c.hasPair[m] })
 	}
 	return pair[[]*model.Message]{left(c.schemas.old), left(c.schemas.new)}
 }
 
 func (c *comparison) listUnpaired() {
-	left := c.unpaired()
+	left, held := c.unpaired(), heldBy(c.schemas.old.Messages)
 	for _, m := range left.old {
 		change := Change{Name: m.Name, Source: m.Source}
 		change.add("removed", "message removed")
-		if len(left.new) == 0 || isHeld(m, c.schemas.old.Messages) {
-			c.addChange(change, alwaysSafe)
-			continue
+		var doubt outcome
+		if len(left.new) > 0 && !held[m] {
+			doubt.verdict, change.Advice = Warning, "If it was renamed, compare it with --message "+m.Name+"=NEW."
 		}
-		change.Advice = "If it was renamed, compare it with --message " + m.Name + "=NEW."
-		c.addChange(change, func(model.Format, Direction) outcome { return outcome{verdict: Warning} })
+		c.addChange(change, func(_ model.Format, d Direction) outcome {
+			if o := c.sendInAny(m, d); d == OldToNew && o.verdict != Safe {
+				return outcome{Warning, o.evidence} // nothing else can retire a message
+			}
+			return doubt
+		})
 	}
 	for _, m := range left.new {
 		change := Change{Name: m.Name, Source: m.Source}

@@ -68,7 +68,11 @@ func scalarValues(of *model.Type) []any {
 		return []any{"text", 1.5, true, []any{"text"}, []model.Entry{{Key: "a", Value: "text"}}, nil}
 	}
 	// A string may have to be a number, or JSON.
-	return []any{"text", "7", "1.5", `{"a":7}`, ""}
+	values := []any{"text", "7", "1.5", `{"a":7}`, ""}
+	if of.AnyBytes {
+		values = append(values, "caf\xe9")
+	}
+	return values
 }
 
 // enumValues skips the values that differ between two enums, which compareEnums tests.

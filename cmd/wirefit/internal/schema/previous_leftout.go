@@ -2,13 +2,13 @@ package schema
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/marks"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
 // LeftOut lists what the file that m was read from has, and m does not. Source is its text.
@@ -80,16 +80,13 @@ func lostOptions(file protoreflect.FileDescriptor) (lines []int) {
 	return lines
 }
 
-// A string is matched too, so that slashes within one start no comment.
-var commentOrString = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
-
 // lostComments returns the lines of those that m lacks. It reads the text, since a compiler
 // drops the comments that belong to no declaration.
 func (m *Model) lostComments(source string) (lines []int) {
 	kept := strings.Join(append(m.comments(), exactRemark), "\n")
-	for _, at := range commentOrString.FindAllStringIndex(source, -1) {
+	for _, at := range protofile.Comments(source) {
 		lost := func(line string) bool { return !strings.Contains(kept, marks.Strip(strings.Trim(line, "/* \t\r"))) }
-		if text := source[at[0]:at[1]]; text[0] == '/' && slices.ContainsFunc(strings.Split(text, "\n"), lost) {
+		if slices.ContainsFunc(strings.Split(source[at[0]:at[1]], "\n"), lost) {
 			lines = append(lines, 1+strings.Count(source[:at[0]], "\n"))
 		}
 	}

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -29,14 +30,21 @@ func TestAddMsgpackTags(t *testing.T) {
 // The library must be measured with the modules that the command is built with, and the
 // peers must stay out of the command's requirements.
 func TestModuleFilesAgree(t *testing.T) {
-	requirements := func(name string) map[string]string {
+	read := func(name string) string {
 		data, err := os.ReadFile(filepath.Join("../../..", name))
 		if err != nil {
 			t.Fatal(err)
 		}
+		return string(data)
+	}
+	replaced := map[string]string{}
+	for _, m := range regexp.MustCompile(`(?m)^replace (\S+ \S+) => \S+ (v\S+)`).FindAllStringSubmatch(read("../../go.work"), -1) {
+		replaced[m[1]] = m[2]
+	}
+	requirements := func(name string) map[string]string {
 		versions := map[string]string{}
-		for _, m := range regexp.MustCompile(`(?m)^\t(\S+) (v\S+)`).FindAllStringSubmatch(string(data), -1) {
-			versions[m[1]] = m[2]
+		for _, m := range regexp.MustCompile(`(?m)^\t(\S+) (v\S+)`).FindAllStringSubmatch(read(name), -1) {
+			versions[m[1]] = cmp.Or(replaced[m[1]+" "+m[2]], m[2])
 		}
 		return versions
 	}

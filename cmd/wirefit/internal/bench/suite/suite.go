@@ -4,7 +4,6 @@ package suite
 
 import (
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -136,7 +135,7 @@ func (s Suite) addPayloadType(types *build.Types, p workload.Payload) error {
 		return err
 	}
 	folder := filepath.Join(s.Data, p.Schema.Folder)
-	files, err := protofile.CompileFrom(func(name string) (io.ReadCloser, error) { return os.Open(filepath.Join(folder, name)) }, p.Schema.Files...)
+	files, err := protofile.Compile(os.DirFS(folder), p.Schema.Files...)
 	if err != nil {
 		return err
 	}

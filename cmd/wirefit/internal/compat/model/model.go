@@ -33,13 +33,33 @@ type Schema struct {
 	Name     string     // as the user gave it
 	Messages []*Message // all, those of imports included
 	Enums    []*Enum
-	Calls    map[string]*Message // the request and the response of each RPC, by a name for that role
-	Root     *Message            // of a Go type
+	RPCs     []*RPC
+	Root     *Message // of a Go type
 
 	// Unusable says why the schema cannot be written in a format, if it cannot.
 	Unusable PerFormat
 	Refused  *Message // the one that Protobuf's codec refuses
 	OwnCode  []string // the types whose methods some format calls
+
+	Omissions []string // sentences on what the source has, and this description lacks
+}
+
+// An RPC is a method of one of the user's services.
+type RPC struct {
+	Path              string // /package.Service/Method
+	Source            string
+	Request, Response *Message
+	Streams           Streams
+	Options           string // encoded; equal if the options are
+}
+
+// Streams says which sides of an RPC send any number of messages.
+type Streams struct{ Requests, Responses bool }
+
+func (s Streams) String() string {
+	return map[Streams]string{
+		{false, false}: "unary", {true, false}: "client streaming", {false, true}: "server streaming", {true, true}: "bidirectional streaming",
+	}[s]
 }
 
 // A Message is a Protobuf message or a Go struct.
@@ -47,6 +67,7 @@ type Message struct {
 	Name     string // in full
 	Source   string // file:line
 	Imported bool
+	Extended bool // by one of the user's files
 	Fields   []*Field
 	Reserved Reserved
 
@@ -98,6 +119,7 @@ type Field struct {
 	Required bool
 	Default  any    // its value while it is unset, if it has one
 	Encoding string // packed or expanded
+	UTF8     string // checked or unchecked, if it has strings of a .proto file
 	Marks    string
 	Options  string // those of a Go field's tags
 }
@@ -131,6 +153,7 @@ type Type struct {
 	Bits      int  // of a number
 	Len       int  // of an array
 	Raw       bool // its bytes are JSON text
+	AnyBytes  bool // it is a String that need not be UTF-8
 	Key, Elem *Type
 	Message   *Message
 	Enum      *Enum
@@ -176,6 +199,8 @@ type Enum struct {
 
 	// Wrapper returns a message whose one field is of this type.
 	Wrapper func() (*Message, error)
+
+	byName, byValue map[string]*Constant // made on first use
 }
 
 // A Constant is one value of an enum.
@@ -187,12 +212,23 @@ type Constant struct {
 
 // Named returns the constant of that name, or nil.
 func (e *Enum) Named(name string) *Constant {
-	return Find(e.Values, func(c *Constant) bool { return c.Name == name })
+	e.index()
+	return e.byName[name]
 }
 
 // Holding returns the first constant with that value, or nil.
 func (e *Enum) Holding(value any) *Constant {
-	return Find(e.Values, func(c *Constant) bool { return fmt.Sprint(c.Value) == fmt.Sprint(value) })
+	e.index()
+	return e.byValue[fmt.Sprint(value)]
+}
+
+func (e *Enum) index() {
+	if e.byName == nil {
+		e.byName, e.byValue = map[string]*Constant{}, map[string]*Constant{}
+		for _, c := range slices.Backward(e.Values) {
+			e.byName[c.Name], e.byValue[fmt.Sprint(c.Value)] = c, c
+		}
+	}
 }
 
 // Find returns the first item that matches, or nil.

@@ -47,7 +47,7 @@ func Expand(text string) string {
 	if !strings.Contains(text, "package ") {
 		head += "package p;\n"
 	}
-	for name, file := range map[string]string{"Timestamp": "timestamp", "Duration": "duration", "protobuf.Int": "wrappers", "protobuf.Empty": "empty"} {
+	for name, file := range map[string]string{"Timestamp": "timestamp", "Duration": "duration", "protobuf.Int": "wrappers", "protobuf.Empty": "empty", "protobuf.Any": "any"} {
 		if strings.Contains(text, name) {
 			head += "import \"google/protobuf/" + file + ".proto\";\n"
 		}

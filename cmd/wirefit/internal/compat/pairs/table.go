@@ -15,6 +15,9 @@ const (
 	freed     = "buf refuses to drop any reservation"
 	marked    = "buf does not read marks"
 	extension = "buf does not miss a removed extension"
+	rpcGone   = "buf's rules for the wire do not miss an RPC"
+	inAny     = "buf does not know that an Any stores a name"
+	utf8      = "buf's rules for the wire do not check UTF-8 validation"
 )
 
 const (
@@ -25,6 +28,8 @@ const (
 
 	status = "E e = 1; enum E { E_UNSPECIFIED = 0; "
 	item   = " message Item { string sku = 1; }"
+	get    = "message M {} service S { rpc Get("
+	holder = "message M { google.protobuf.Any a = 1; }"
 )
 
 // All is the table.
@@ -78,6 +83,20 @@ var All = []Pair{
 		Old: "message M { int32 sku = 1; } service S { rpc Get(M) returns (M); }" + item,
 		New: "message M { int32 sku = 1; } service S { rpc Get(Item) returns (M); }" + item,
 	},
+	{Name: "renamed beside an Any", Old: holder + item, New: holder + "message Line { string sku = 1; }", Breaks: all, Wire: inAny, WireJSON: inAny},
+
+	// Services.
+	{Name: "RPC added", Old: get + "M) returns (M); }", New: get + "M) returns (M); rpc Put(M) returns (M); }"},
+	{Name: "RPC removed", Old: get + "M) returns (M); }", New: "message M {} service S {}", Breaks: newReader, Wire: rpcGone, WireJSON: rpcGone},
+	{Name: "service renamed", Old: get + "M) returns (M); }", New: "message M {} service T { rpc Get(M) returns (M); }", Breaks: all, Wire: rpcGone, WireJSON: rpcGone},
+	{Name: "service in another package", Old: "package a; " + get + "M) returns (M); }", New: "package b; " + get + "M) returns (M); }", Breaks: all},
+	{Name: "responses streamed", Old: get + "M) returns (M); }", New: get + "M) returns (stream M); }", Breaks: oldReader},
+	{Name: "requests no longer streamed", Old: get + "stream M) returns (M); }", New: get + "M) returns (M); }", Breaks: newReader},
+
+	// UTF-8.
+	{Name: "proto2 to proto3", Old: "proto2 repeated string a = 1;", New: "repeated string a = 1;", Breaks: "proto>", Wire: utf8, WireJSON: utf8},
+	{Name: "keys no longer checked", Old: "map<string, bool> a = 1;", New: "edition map<string, bool> a = 1 [features.utf8_validation = NONE];", Breaks: "proto<", Wire: utf8, WireJSON: utf8},
+	{Name: "bytes to an unchecked string", Old: "proto2 optional bytes a = 1;", New: "proto2 optional string a = 1;", Breaks: named, Wire: arrives},
 
 	// Types.
 	{Name: "int32 to int64", Old: "int32 a = 1;", New: "int64 a = 1;", Breaks: oldReader, Wire: oneWay},

@@ -22,9 +22,6 @@ type codec struct {
 	desc    protoreflect.MessageDescriptor
 	message *model.Message
 	fields  map[*model.Field]protoreflect.FieldDescriptor
-
-	mapper *protomap.Mapper // made on first use
-	losses loss.Counter
 }
 
 func (c *codec) Write(f model.Format, r model.Record) ([]byte, error) {
@@ -67,9 +64,13 @@ func (c *codec) keysOf(r model.Record, v protomap.Value) protomap.Value {
 	return kept.Value()
 }
 
+// startMapping points the schema's mapper at this message. If each had its own, all that a
+// message holds would be compiled again for it.
 func (c *codec) startMapping() (err error) {
 	if c.losses = (loss.Counter{}); c.mapper == nil {
 		c.mapper, err = protomap.New(c.desc, protomap.Options{ProtoJSON: c.protoJSON, Types: c.types, Losses: &c.losses})
+	} else {
+		c.mapper, err = c.mapper.For(c.desc)
 	}
 	if err != nil {
 		c.mapper = nil

@@ -2,6 +2,7 @@ package protomodel
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,8 +13,10 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/compat/model"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/loss"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/marks"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protomap"
 )
 
 // A describer turns the descriptors of one side into a schema.
@@ -26,38 +29,39 @@ type describer struct {
 	own       map[string]bool // the user's files, without their imports
 	err       error           // the first
 
-	paths      map[string]string // what locate has returned
 	messages   map[protoreflect.FullName]*model.Message
 	enums      map[protoreflect.FullName]*model.Enum
 	extensions map[protoreflect.FullName][]protoreflect.FieldDescriptor // by what they extend
+
+	mapper *protomap.Mapper // for the message that was last run
+	losses loss.Counter
 }
 
 func describe(name string, files protofile.Files, locate func(string) string, protoJSON bool) (*model.Schema, error) {
-	// Messages are run by protobuf-go's own descriptors, as generated code runs them.
-	registry, err := protodesc.NewFiles(files.Set())
+	registry, err := files.Registry()
 	if err != nil {
-		return nil, fmt.Errorf("protobuf-go does not accept %s: %w", name, err)
+		return nil, err
 	}
 	d := &describer{
-		schema:   &model.Schema{Name: name, Calls: map[string]*model.Message{}},
+		schema:   &model.Schema{Name: name},
 		registry: registry, types: dynamicpb.NewTypes(registry), protoJSON: protoJSON, locate: locate,
-		own: map[string]bool{}, paths: map[string]string{},
+		own:      map[string]bool{},
 		messages: map[protoreflect.FullName]*model.Message{}, enums: map[protoreflect.FullName]*model.Enum{},
 		extensions: map[protoreflect.FullName][]protoreflect.FieldDescriptor{},
 	}
 	for _, file := range files {
 		d.own[file.Path()] = true
 	}
-	var linked []protoreflect.FileDescriptor
-	for _, file := range files.WithImports() {
-		found, _ := registry.FindFileByPath(file.Path()) // all are registered
-		linked = append(linked, found)
-		walk(found, d.addExtensions)
+	linked := files.WithImports()
+	for _, file := range linked {
+		walk(file, d.addExtensions)
 	}
 	for _, file := range linked {
 		d.marks(file)
 		walk(file, d.addDeclarations)
-		d.addCalls(file.Services())
+	}
+	for _, file := range files {
+		d.addRPCs(file.Services())
 	}
 	return d.schema, d.err
 }
@@ -108,23 +112,12 @@ func (d *describer) addDeclarations(s scope) {
 	}
 }
 
-func (d *describer) addCalls(services protoreflect.ServiceDescriptors) {
-	for _, service := range listOf(services) {
-		for _, method := range listOf(service.Methods()) {
-			if d.own[service.ParentFile().Path()] {
-				d.schema.Calls[string(method.FullName())+" request"] = d.message(method.Input())
-				d.schema.Calls[string(method.FullName())+" response"] = d.message(method.Output())
-			}
-		}
-	}
-}
-
 func (d *describer) source(of protoreflect.Descriptor) string {
 	file := of.ParentFile()
-	if d.paths[file.Path()] == "" {
-		d.paths[file.Path()] = d.locate(file.Path())
+	if at := file.SourceLocations().ByDescriptor(of); at.Path != nil {
+		return d.locate(file.Path()) + ":" + strconv.Itoa(at.StartLine+1)
 	}
-	return d.paths[file.Path()] + ":" + strconv.Itoa(file.SourceLocations().ByDescriptor(of).StartLine+1)
+	return d.locate(file.Path())
 }
 
 func (d *describer) marks(of protoreflect.Descriptor) marks.Set {
@@ -159,6 +152,7 @@ func (d *describer) message(desc protoreflect.MessageDescriptor) *model.Message 
 	for _, fd := range append(listOf(desc.Fields()), d.extensions[desc.FullName()]...) {
 		f := d.field(fd)
 		m.Fields, c.fields[f] = append(m.Fields, f), fd
+		m.Extended = m.Extended || fd.IsExtension() && d.own[fd.ParentFile().Path()]
 	}
 	return m
 }
@@ -187,6 +181,9 @@ func (d *describer) field(fd protoreflect.FieldDescriptor) *model.Field {
 		Keys:     model.PerFormat{strconv.Itoa(int(fd.Number())), fd.JSONName(), fd.JSONName()},
 		Required: fd.Cardinality() == protoreflect.Required, Marks: set.String(),
 	}
+	if fd.Kind() == protoreflect.StringKind {
+		f.UTF8 = utf8Rule(f.Type)
+	}
 	if fd.IsExtension() {
 		f.Name = fd.TextName()
 	}
@@ -197,6 +194,9 @@ func (d *describer) field(fd protoreflect.FieldDescriptor) *model.Field {
 	case fd.IsMap():
 		key, value := d.single(fd.MapKey(), 0), d.single(fd.MapValue(), set)
 		f.Type = &model.Type{Kind: model.Map, Name: "map<" + key.Name + ", " + value.Name + ">", Shape: "map", Key: key, Elem: value}
+		if key.Kind == model.String || value.Kind == model.String {
+			f.UTF8 = utf8Rule(f.Type)
+		}
 		return f
 	case fd.IsList():
 		if f.Encoding = "expanded"; fd.IsPacked() {
@@ -220,6 +220,22 @@ func (d *describer) field(fd protoreflect.FieldDescriptor) *model.Field {
 	return f
 }
 
+func utf8Rule(t *model.Type) string {
+	if slices.ContainsFunc(t.Parts(), func(part *model.Type) bool { return part.AnyBytes }) {
+		return "unchecked"
+	}
+	return "checked"
+}
+
+// checksUTF8 reports whether protobuf-go refuses other bytes in a string. Its descriptors
+// tell only by a method outside their interface.
+func checksUTF8(fd protoreflect.FieldDescriptor) bool {
+	if checker, ok := fd.(interface{ EnforceUTF8() bool }); ok && fd.Syntax() == protoreflect.Editions {
+		return checker.EnforceUTF8()
+	}
+	return fd.Syntax() == protoreflect.Proto3
+}
+
 // single returns the type of one value of a field.
 func (d *describer) single(fd protoreflect.FieldDescriptor, set marks.Set) *model.Type {
 	name := fd.Kind().String()
@@ -235,7 +251,7 @@ func (d *describer) single(fd protoreflect.FieldDescriptor, set marks.Set) *mode
 	case protoreflect.FloatKind, protoreflect.DoubleKind:
 		t.Kind = model.Float
 	case protoreflect.StringKind:
-		t.Kind = model.String
+		t.Kind, t.AnyBytes = model.String, !checksUTF8(fd)
 	case protoreflect.BytesKind:
 		t.Kind = model.Bytes
 	case protoreflect.EnumKind:

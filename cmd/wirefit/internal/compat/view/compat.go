@@ -37,6 +37,9 @@ func (c Compat) WriteText(out io.Writer, colour bool) error {
 	if c.Enums > 0 {
 		compared += " and " + text.Count(c.Enums, "enum")
 	}
+	if c.RPCs > 0 {
+		compared = strings.Replace(compared, " and ", ", ", 1) + " and " + text.Count(c.RPCs, "RPC")
+	}
 	d := render.Document{Remarks: []render.Block{render.Lines{
 		{Text: fmt.Sprintf("%s → %s: %s in %s", c.Old, c.New, text.Count(len(c.Changes), "change"), compared), NoWrap: true},
 	}}}
@@ -120,12 +123,22 @@ func evidence(results []compat.Result) (lines render.Lines) {
 				if e.Writes != "" && e.Writes != last.Writes {
 					labelled("writes", text.Quote(e.Writes, evidenceColumns))
 				}
-				labelled(r.Format.String(), roundTrip(r.Format, e, e.Writes != "" && e.Note == last.Note))
+				if e.Writes == "" && len(r.Evidence) == 1 && sameInAll(results) {
+					if e != last {
+						labelled("all", e.Note)
+					}
+				} else {
+					labelled(r.Format.String(), roundTrip(r.Format, e, e.Writes != "" && e.Note == last.Note))
+				}
 				last = e
 			}
 		}
 	}
 	return lines
+}
+
+func sameInAll(results []compat.Result) bool {
+	return len(results) > 1 && !slices.ContainsFunc(results, func(r compat.Result) bool { return !slices.Equal(r.Evidence, results[0].Evidence) })
 }
 
 // roundTrip shows the bytes of a message, and what is read from them.
@@ -164,6 +177,9 @@ func (c Compat) totals() []render.Block {
 		}
 	}
 	if !slices.ContainsFunc(c.Changes, func(change compat.Change) bool { return change.Verdict != compat.Safe }) {
+		if c.Partial {
+			return []render.Block{render.Lines{{Style: render.Caution, Text: "Nothing breaks in what was compared, in " + strings.Join(all, ", ") + "."}}}
+		}
 		return []render.Block{render.Lines{{Style: render.Good, Text: "Safe in both directions, in " + strings.Join(all, ", ") + "."}}}
 	}
 	if len(unbroken) > 0 && len(unbroken) < len(all) {

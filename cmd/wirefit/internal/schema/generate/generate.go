@@ -84,6 +84,9 @@ func (j *job) writeGo() (_ checker, err error) {
 }
 
 func (j *job) writeProto() (_ checker, err error) {
+	if j.source != nil && j.source.Text == "" {
+		return nil, fmt.Errorf("%s is not one .proto file, so there is no text to check and print; give --to go", j.Proto)
+	}
 	if j.source != nil {
 		j.Text = []byte(j.source.Text)
 		return j.model.CheckProto(j.source.Message, j.source.Types)

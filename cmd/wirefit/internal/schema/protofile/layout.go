@@ -11,21 +11,17 @@ import (
 
 	"google.golang.org/protobuf/compiler/protogen"
 	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/reflect/protoregistry"
 )
-
-// WellKnown reports whether protobuf-go comes with the code of the named file.
-func WellKnown(name string) bool {
-	_, err := protoregistry.GlobalFiles.FindFileByPath(name)
-	return err == nil && strings.HasPrefix(name, "google/protobuf/")
-}
 
 // WithImports returns the files, followed by all that they import except the
 // well-known ones: all the files that need code for theirs to compile.
 func (files Files) WithImports() Files {
+	named := map[string]bool{}
+	for _, file := range files {
+		named[file.Path()] = true
+	}
 	imports := slices.DeleteFunc(files.closure(), func(file protoreflect.FileDescriptor) bool {
-		named := func(other protoreflect.FileDescriptor) bool { return other.Path() == file.Path() }
-		return WellKnown(file.Path()) || slices.ContainsFunc(files, named)
+		return WellKnown(file.Path()) || named[file.Path()]
 	})
 	return slices.Concat(files, imports)
 }

@@ -4,77 +4,22 @@
 package protofile
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/bufbuild/protocompile"
 	gengo "google.golang.org/protobuf/cmd/protoc-gen-go/internal_gengo"
 	"google.golang.org/protobuf/compiler/protogen"
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protodesc"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
-	"google.golang.org/protobuf/types/gofeaturespb"
 	"google.golang.org/protobuf/types/pluginpb"
 )
 
 // Files are compiled .proto files.
 type Files []protoreflect.FileDescriptor
-
-// Compile compiles the named files of root, and returns them in that order.
-// Imports are looked up in root, and then among the files that come with protoc.
-func Compile(root fs.FS, names ...string) (Files, error) {
-	return CompileFrom(func(name string) (io.ReadCloser, error) { return root.Open(name) }, names...)
-}
-
-// CompileText is [Compile] for texts by file name. It returns all of them, in
-// the order of their names.
-func CompileText(texts map[string]string) (Files, error) {
-	return CompileFrom(protocompile.SourceAccessorFromMap(texts), slices.Sorted(maps.Keys(texts))...)
-}
-
-// CompileBeside is [Compile] for one text, which may import files that are compiled already.
-func CompileBeside(name, text string, imports Files) (Files, error) {
-	return compile(protocompile.SourceAccessorFromMap(map[string]string{name: text}), imports.WithImports(), name)
-}
-
-// CompileFrom is [Compile] for the files that open returns, which may be called
-// from several goroutines.
-func CompileFrom(open func(name string) (io.ReadCloser, error), names ...string) (Files, error) {
-	return compile(open, nil, names...)
-}
-
-func compile(open func(name string) (io.ReadCloser, error), ready Files, names ...string) (Files, error) {
-	// The features of Go are not among protocompile's standard imports.
-	ready = append(ready, gofeaturespb.File_google_protobuf_go_features_proto)
-	sources := &protocompile.SourceResolver{Accessor: open}
-	compiler := protocompile.Compiler{
-		SourceInfoMode: protocompile.SourceInfoStandard, // comments hold marks
-		Resolver: protocompile.WithStandardImports(protocompile.ResolverFunc(func(name string) (protocompile.SearchResult, error) {
-			if i := slices.IndexFunc(ready, func(f protoreflect.FileDescriptor) bool { return f.Path() == name }); i >= 0 {
-				return protocompile.SearchResult{Desc: ready[i]}, nil
-			}
-			return sources.FindFileByPath(name)
-		})),
-	}
-	linked, err := compiler.Compile(context.Background(), names...)
-	if err != nil {
-		return nil, err
-	}
-	files := make(Files, len(linked))
-	for i, file := range linked {
-		files[i] = file
-	}
-	return files, nil
-}
 
 // Request returns what protoc would send to a plugin to generate code for the
 // files. The parameters are the plugin's, such as "paths=source_relative" or
@@ -138,17 +83,7 @@ func (files Files) Go(parameters ...string) (Output, error) {
 }
 
 func (files Files) plugin(parameters []string) (*protogen.Plugin, error) {
-	// The compiler holds custom options as dynamic messages. The generator needs
-	// them as the types that it gets by reading the request from the wire.
-	wire, err := proto.Marshal(files.Request(parameters...))
-	if err != nil {
-		return nil, err
-	}
-	request := new(pluginpb.CodeGeneratorRequest)
-	if err := proto.Unmarshal(wire, request); err != nil {
-		return nil, err
-	}
-	plugin, err := protogen.Options{}.New(request)
+	plugin, err := protogen.Options{}.New(files.Request(parameters...))
 	if err != nil {
 		return nil, fmt.Errorf("protoc-gen-go: %w", err)
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/protokind"
 )
 
-// A descriptor caches the properties that are needed for each value. protocompile's own
-// computes them on every call, from options and features.
+// A descriptor caches the properties that are needed for each value. Each would otherwise
+// take a call through an interface.
 type descriptor struct {
 	protoreflect.FieldDescriptor
 	kind                                     protoreflect.Kind

@@ -57,6 +57,13 @@ func New(desc protoreflect.MessageDescriptor, o Options) (*Mapper, error) {
 	return m, err
 }
 
+// For returns a Mapper for another type, with the same options and what is compiled already.
+// Only one of the two may run at a time, and neither after an error from For.
+func (m *Mapper) For(desc protoreflect.MessageDescriptor) (*Mapper, error) {
+	root, err := m.compiler.message(desc)
+	return &Mapper{root: root, compiler: m.compiler}, err
+}
+
 // Respelled returns a field whose key is not its name, and that key, unless the schema
 // says that its JSON has such keys. Both are empty if there is none.
 func (m *Mapper) Respelled() (name, key string) {

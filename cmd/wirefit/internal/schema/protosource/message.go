@@ -3,6 +3,7 @@ package protosource
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -13,12 +14,8 @@ import (
 
 // findMessage returns the full name of the message that the user means.
 func findMessage(files protofile.Files, path, wanted string) (protoreflect.FullName, error) {
-	own := messageNames(files[0].Messages())
-	var all []string
-	for _, file := range files {
-		all = append(all, messageNames(file.Messages())...)
-	}
-	switch matches := suggest.MatchQualified(wanted, all); {
+	own, main := namesIn(files), mainFiles(files)
+	switch matches := suggest.MatchQualified(wanted, namesIn(files.WithImports())); {
 	case len(matches) == 1:
 		return protoreflect.FullName(matches[0]), nil
 	case len(matches) > 1:
@@ -27,10 +24,31 @@ func findMessage(files protofile.Files, path, wanted string) (protoreflect.FullN
 		return "", fmt.Errorf("%s declares no message; name the file that does, or one of an import's with --message", path)
 	case wanted != "":
 		return "", fmt.Errorf("%s has no message %q%s", path, wanted, cmp.Or(suggest.HintQualified(wanted, own), "; it has "+text.List(own, 30)))
-	case !firstHoldsAll(files[0].Messages()):
+	case len(main) != 1 || main[0].Messages().Len() == 0 || !firstHoldsAll(main[0].Messages()):
 		return "", fmt.Errorf("%s has several messages; choose one with --message: %s", path, text.List(own, 30))
 	}
-	return protoreflect.FullName(own[0]), nil
+	return main[0].Messages().Get(0).FullName(), nil
+}
+
+// mainFiles returns the files that none of the others imports.
+func mainFiles(files protofile.Files) protofile.Files {
+	imported := map[string]bool{}
+	for _, file := range files {
+		for i := range file.Imports().Len() {
+			imported[file.Imports().Get(i).Path()] = true
+		}
+		for _, options := range protofile.OptionImports(file) {
+			imported[options.Path()] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(file protoreflect.FileDescriptor) bool { return imported[file.Path()] })
+}
+
+func namesIn(files protofile.Files) (names []string) {
+	for _, file := range files {
+		names = append(names, messageNames(file.Messages())...)
+	}
+	return names
 }
 
 // firstHoldsAll reports whether the fields of the first message lead to all others.

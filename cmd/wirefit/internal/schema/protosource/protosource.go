@@ -1,5 +1,5 @@
-// Package protosource compiles a user's .proto file and finds the message that they name.
-// It needs no protoc.
+// Package protosource reads the Protobuf schema that a user names, for every command: it finds
+// the files and their imports, compiles them, and picks a message. It needs no protoc.
 package protosource
 
 import (
@@ -8,9 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"google.golang.org/protobuf/reflect/protodesc"
 	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/files"
@@ -19,21 +17,26 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/schema/protofile"
 )
 
-// A Schema is one message of a compiled .proto file.
+// A Schema is one message of a compiled source.
 type Schema struct {
-	Text string // of the user's file
+	Text string // of the user's .proto file; empty for a folder or a descriptor set
 	// Files are the user's file, and then all that it imports but the well-known ones.
+	// Of several files, the first is the one that declares the message.
 	Files protofile.Files
 	protocheck.Type
 }
 
-// A Source is a .proto file, in any encoding and compression that samples may have.
+// A Source is a .proto file of any name, a folder of them, or a descriptor set. A file may have
+// any encoding and compression that samples may have.
 type Source struct {
 	Path string
-	// ImportPaths are searched for imports before the current folder and the file's own.
+	// ImportPaths are searched for imports before the roots that follow from the files.
 	// The well-known ones are built in.
 	ImportPaths []string
-	Stdin       io.Reader // what the path "-" reads
+	// Beside is the other version in a comparison, whose imports are taken only as a last
+	// resort. A pipe has no folder, and so finds all its imports as that version does.
+	Beside string
+	Stdin  io.Reader // what the path "-" reads
 }
 
 // Open is [Source.Open] without a context.
@@ -41,8 +44,8 @@ func Open(file, message string, importPaths []string) (*Schema, error) {
 	return Source{Path: file, ImportPaths: importPaths}.Open(context.Background(), message)
 }
 
-// Open compiles the file. The message is a full name, or the end of exactly one. It may be
-// empty if the file's first message holds all the others at its top level.
+// Open compiles the source. The message is a full name, or the end of exactly one. It may be
+// empty if one file imports all the others, and its first message holds all others at its top level.
 func (from Source) Open(ctx context.Context, message string) (*Schema, error) {
 	s, err := from.open(ctx, func(files protofile.Files) (protoreflect.FullName, error) {
 		return findMessage(files, from.name(), message)
@@ -56,43 +59,37 @@ func (from Source) Open(ctx context.Context, message string) (*Schema, error) {
 
 func (from Source) name() string { return files.DisplayName(from.Path) }
 
-// OpenFirst is [Source.Open] for the first message of the file, whatever else it has.
+// OpenFirst is [Source.Open] for the first message of that file, whatever else it has.
 func (from Source) OpenFirst(ctx context.Context) (*Schema, error) {
 	return from.open(ctx, func(files protofile.Files) (protoreflect.FullName, error) {
-		if messages := files[0].Messages(); messages.Len() > 0 {
-			return messages.Get(0).FullName(), nil
+		if main := mainFiles(files); len(main) == 1 && main[0].Messages().Len() > 0 {
+			return main[0].Messages().Get(0).FullName(), nil
 		}
 		return findMessage(files, from.name(), "")
 	})
 }
 
 func (from Source) open(ctx context.Context, choose func(protofile.Files) (protoreflect.FullName, error)) (*Schema, error) {
-	tree, err := newSourceTree(ctx, from)
+	tree, err := from.Compile(ctx)
 	if err != nil {
 		return nil, err
 	}
-	files, err := protofile.CompileFrom(tree.open, tree.name)
-	if err != nil {
-		return nil, tree.explain(err)
-	}
-	s := &Schema{Text: tree.text, Files: files.WithImports()}
-	name, err := choose(s.Files)
+	name, err := choose(tree.Files)
 	if err != nil {
 		return nil, err
 	}
-	// Samples are read by protobuf-go's own descriptors, as generated code reads them.
-	registry, err := protodesc.NewFiles(files.Set())
+	registry, err := tree.Files.Registry()
 	if err != nil {
-		return nil, fmt.Errorf("protobuf-go does not accept %s: %s", from.name(), protocheck.Reason(err))
+		return nil, err
 	}
-	protoregistry.GlobalFiles.RangeFilesByPackage("google.protobuf", func(f protoreflect.FileDescriptor) bool {
-		_ = registry.RegisterFile(f) // an Any may hold these; refused if imported already
-		return true
-	})
 	found, err := registry.FindDescriptorByName(name)
 	if err != nil {
 		return nil, err
 	}
+	if len(tree.Files) > 1 {
+		tree.Files = protofile.Files{found.ParentFile()}
+	}
+	s := &Schema{Text: tree.Text, Files: tree.Files.WithImports()}
 	s.Type = protocheck.Type{Message: found.(protoreflect.MessageDescriptor), Types: dynamicpb.NewTypes(registry), Unwrapped: isUnwrapped}
 	return s, nil
 }

@@ -42,7 +42,7 @@ func TestOpen(t *testing.T) {
 		{order, "Item", "lib", "any of shop.Order.Item, stock.Item"},
 		{order, "Ordr", "lib", "did you mean Order?"},
 		{order, "Basket", "lib", "it has shop.Order, shop.Order.Item, shop.Order.Line"},
-		{order, "", "", `order.proto:2:32: the import "stock/item.proto" is in none`},
+		{order, "", "", `order.proto:2:11: the import "stock/item.proto" is not found`},
 		{order, "", "nowhere", `"nowhere" is not a folder`},
 		{"api/shop/near.proto", "", "", "--message: A, B"},
 		{"uses_bad.proto", "", "lib", filepath.Join("lib", "bad.proto") + ":2:13: "},
