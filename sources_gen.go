@@ -121,6 +121,8 @@ import "embed"
 //go:embed internal/engine/prototag/tagform/tagform.go
 //go:embed internal/engine/simd/base64.go
 //go:embed internal/engine/simd/base64_arm64.s
+//go:embed internal/engine/simd/distinct_amd64.go
+//go:embed internal/engine/simd/distinct_other.go
 //go:embed internal/engine/simd/doc.go
 //go:embed internal/engine/simd/escape.go
 //go:embed internal/engine/simd/escape_arm64.s

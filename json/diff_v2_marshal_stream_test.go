@@ -7,6 +7,7 @@ import (
 	stdv2 "encoding/json/v2"
 	"io"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -29,6 +30,17 @@ func TestV2WriteAcrossFlushes(t *testing.T) {
 		want := observeWrite(func() ([]byte, error) { return writeCalls[2].call(standardWriteAPI, padded, c.options) })
 		return tally.compare(got, want, true)
 	})
+}
+
+// The last piece of a value that is handed over may complete the document, and fill the buffer.
+func TestV2WriteFlushesAtTheEnd(t *testing.T) {
+	long := strings.Repeat("x", 30<<10)
+	funcs := jsonv2.WithMarshalers(jsonv2.MarshalFunc(func(s NamedString) ([]byte, error) { return quote(string(s)), nil }))
+	for _, v := range []any{new(any(NamedString(long))), MapFallback{Rest: map[string]any{"A": long}}} {
+		for _, c := range everyLayout {
+			reporter(t)(writeCase{append(slices.Clip(c.options), funcs), true}.compareWrites(new(counts), v))
+		}
+	}
 }
 
 // Numbers writes itself one number at a time.

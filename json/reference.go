@@ -52,6 +52,7 @@ import (
 //   - structs with the string option on anything but a number, a pointer to one, or a type
 //     with MarshalJSON or a text method
 //   - structs that give a name to an embedded, unexported type
+//   - what holds little else but such values; see isMostlyInPlace
 //   - structs with an embedded map or raw value whose names may clash with a field's
 //   - maps whose keys are not strings, integers, or text by a method with a value receiver
 //   - maps with a key that is not UTF-8, where that is allowed

@@ -3,13 +3,13 @@
 package json
 
 import (
-	"bytes"
 	std "encoding/json"
 	"encoding/json/jsontext"
 	stdv2 "encoding/json/v2"
 	"errors"
 	"io"
 	"reflect"
+	"strings"
 	"sync"
 
 	"github.com/wirefit/wirefit/internal/engine/jsonrules"
@@ -105,38 +105,46 @@ var guests = sync.Pool{New: func() any {
 // the last member of each, and then writes the names and brackets that follow that value.
 func (g *guest) enter(e *encoder, n int) (err error) {
 	offset, text := e.settle(n), mem.String(e.Out.B[:n])
-	write := func(token string) {
-		switch {
-		case err != nil:
-		case token == "{":
-			err = g.WriteToken(jsontext.BeginObject)
-		case token == "[":
-			err = g.WriteToken(jsontext.BeginArray)
-		default:
-			err = g.WriteValue(mem.Bytes(token))
+	write := func(token jsontext.Token) {
+		if err == nil {
+			err = g.WriteToken(token)
 		}
 	}
-	for _, c := range e.outline.Open {
-		if c.Object {
-			write("{")
-			write(c.Name(text))
-			*g.tokens += uint64(c.Tokens - 2)
-		} else {
-			write("[")
-			*g.tokens += uint64(c.Tokens - 1)
+	writeName := func(quoted string) {
+		if strings.IndexByte(quoted, '\\') < 0 {
+			write(jsontext.String(quoted[1 : len(quoted)-1]))
+		} else if err == nil {
+			err = g.WriteValue(mem.Bytes(quoted))
 		}
 	}
-	if len(e.outline.Open) > 0 {
-		write("0")
+	open, rest := e.outline.Open, text[e.outline.End:]
+	for i := range open {
+		c, isLast := &open[i], i == len(open)-1
+		if !c.Object {
+			write(jsontext.BeginArray)
+		} else if write(jsontext.BeginObject); !isLast || strings.IndexByte(rest, '"') < 0 {
+			if writeName(c.Name(text)); isLast {
+				write(jsontext.Null)
+			}
+		}
+		if err != nil {
+			return err
+		}
+		_, written := g.StackIndex(i + 1)
+		if *g.tokens += uint64(c.Tokens - written); !isLast {
+			*g.tokens-- // the next bracket counts itself
+		}
 	}
 	*g.offset += offset - g.OutputOffset()
-	for i := e.outline.End; i < n; i++ {
-		switch text[i] {
-		case '{', '[':
-			write(text[i : i+1])
+	for i := 0; i < len(rest); i++ {
+		switch rest[i] {
+		case '{':
+			write(jsontext.BeginObject)
+		case '[':
+			write(jsontext.BeginArray)
 		case '"':
-			end, _ := simd.SkipValue(text, i, 0)
-			write(text[i:end])
+			end, _ := simd.PassString(rest, i)
+			writeName(rest[i:end])
 			i = end - 1
 		}
 	}
@@ -161,7 +169,9 @@ func (g *guest) Write(text []byte) (int, error) {
 func (g *guest) take(text []byte) {
 	skipped := min(g.skip, len(text))
 	if text, g.skip = text[skipped:], g.skip-skipped; !g.started {
-		text = bytes.TrimLeft(text, ",: \t\n")
+		for len(text) > 0 && (text[0] <= ' ' || text[0] == ',' || text[0] == ':') {
+			text = text[1:]
+		}
 		g.started = len(text) > 0
 	}
 	if g.n >= 0 {

@@ -25,18 +25,23 @@ func (e *encoder) spliceStrictly(result outcome, t *mem.Type, n, level int) int 
 // checkRaw returns JSON without its white space, unless the options refuse it. The result
 // lasts until Scratch is used again.
 func (e *encoder) checkRaw(text string, level int) (compact string, ok bool) {
-	valid, spaced := validate(text, fault.MaxDepth-level)
-	if !valid {
-		return "", false
+	e.checker.AllowDuplicates, e.checker.AllowInvalidUTF8 = e.style.Has(jsonrules.AllowDuplicateNames), e.style.Has(jsonrules.AllowInvalidUTF8)
+	end, spaced := e.checker.SkipQuickly(text, 0, fault.MaxDepth-level)
+	checked := end == len(text)
+	if !checked {
+		if ok, spaced = validate(text, fault.MaxDepth-level); !ok {
+			return "", false
+		}
 	}
 	if spaced {
 		e.Scratch.Reserve(0, len(text))
 		text = mem.String(jsonwire.AppendCompact(e.Scratch.B[:0], text))
 	}
-	e.checker.AllowDuplicates, e.checker.AllowInvalidUTF8 = e.style.Has(jsonrules.AllowDuplicateNames), e.style.Has(jsonrules.AllowInvalidUTF8)
-	ok = e.checker.Accepts(text)
-	e.checker.Trim(len(text))
-	return text, ok
+	if !checked {
+		checked = e.checker.Accepts(text)
+		e.checker.Trim(len(text))
+	}
+	return text, checked
 }
 
 // writeRaw writes JSON that has passed checkRaw. Unless the options preserve its strings, it
@@ -48,24 +53,19 @@ func (e *encoder) writeRaw(n int, text string) int {
 		}
 		return jsonwire.PutEscaped(&e.Out, n, s, e.style.raw)
 	}
-	if e.style.Has(jsonrules.PreserveRawStrings) ||
-		strings.IndexByte(text, '\\') < 0 && (!e.style.Has(jsonrules.AllowInvalidUTF8) || simd.ValidUTF8(text)) {
+	if e.style.Has(jsonrules.PreserveRawStrings) {
 		return asItIs(text)
 	}
-	written := 0
-	for i := 0; ; {
-		quote := strings.IndexByte(text[i:], '"')
-		if quote < 0 {
+	if e.style.Has(jsonrules.AllowInvalidUTF8) && !simd.ValidUTF8(text) {
+		text = replaceInvalid(text)
+	}
+	for rest := text; ; {
+		backslash := strings.IndexByte(rest, '\\')
+		if backslash < 0 {
 			e.unquoter.Trim(len(text))
-			return asItIs(text[written:])
+			return asItIs(rest)
 		}
-		quote += i
-		stop, valid := simd.ScanString(text, quote+1)
-		if i = stop + 1; !valid || text[stop] != '"' {
-			var s string
-			s, i = e.unquoter.Unescape(text, quote+1, stop, valid)
-			n = asItIs(text[written:quote])
-			n, written = jsonwire.PutString(&e.Out, n, s, e.style.text), i
-		}
+		meant, end := e.unquoter.Escapes(rest, backslash)
+		n, rest = jsonwire.PutEscaped(&e.Out, asItIs(rest[:backslash]), meant, e.style.text), rest[end:]
 	}
 }

@@ -21,6 +21,14 @@
 // have the same type, message, offset and pointer. Your methods and functions are called in the
 // same order, and none twice.
 //
+// These are the differences in encoding:
+//
+//   - [MarshalWrite] cuts its text into other pieces, so after an error the writer may have
+//     received more or less of it.
+//   - The text methods of all the keys of a map are called before any value is written.
+//   - A cycle made only of interfaces and pointers is an error. In encoding/json/v2 it
+//     overflows the stack.
+//
 // These are the differences in decoding:
 //
 //   - Decoded strings share small blocks of memory; see [Shared].

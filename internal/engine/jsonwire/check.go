@@ -25,11 +25,40 @@ func (c *Checker) Skip(s string, i, maxDepth int) int {
 			return stop + 1
 		}
 	}
+	if end, _ := c.SkipQuickly(s, i, maxDepth); end >= 0 {
+		return end
+	}
 	end, _ := simd.SkipValue(s, i, maxDepth)
 	if end < 0 || !c.Accepts(s[i:end]) {
 		return fault.Failed
 	}
 	return end
+}
+
+// SkipQuickly is Skip for most arrays and objects, in one pass. It also reports whether it
+// passed white space. A failure tells nothing.
+func (c *Checker) SkipQuickly(s string, i, maxDepth int) (end int, spaced bool) {
+	if c.AllowDuplicates || Peek(s, i)|0x20 != '{' {
+		return fault.Failed, false
+	}
+	if end, spaced = simd.SkipDistinct(s, i, maxDepth); end < 0 || !ValidText(s[i:end]) || hasEscapedName(s[i:end]) {
+		return fault.Failed, false
+	}
+	return end, spaced
+}
+
+// hasEscapedName reports whether a name in valid JSON has an escape.
+func hasEscapedName(s string) bool {
+	for {
+		backslash := strings.IndexByte(s, '\\')
+		if backslash < 0 {
+			return false
+		}
+		end, _ := simd.PassString(s, backslash-1) // the first escape of a string, so as good as its start
+		if s = s[SkipSpace(s, end):]; Peek(s, 0) == ':' {
+			return true
+		}
+	}
 }
 
 // Accepts checks a value whose syntax is valid, and that has no white space after it.
@@ -49,7 +78,23 @@ func (c *Checker) unique(s string, i int) int {
 		case '{':
 			i = c.unique(s, i+1)
 		case '"':
-			i = c.uniqueString(&set, s, i)
+			end, escaped := simd.PassString(s, i)
+			next := SkipSpace(s, end)
+			switch Peek(s, next) {
+			case ':':
+				text := s[i+1 : end-1]
+				if escaped || c.AllowInvalidUTF8 && !simd.ValidUTF8(text) {
+					text, _ = c.text.Unquote(s, i)
+					text = strings.Clone(text)
+				}
+				if i = next + 1; !c.Names.Add(&set, 0, text) {
+					i = fault.Failed
+				}
+			case ',':
+				i = next + 1
+			default:
+				i = next
+			}
 		default:
 			i++
 		}
@@ -58,27 +103,6 @@ func (c *Checker) unique(s string, i int) int {
 		return fault.Failed
 	}
 	return i + 1
-}
-
-// uniqueString passes the string at s[i], and adds it to the set if it is a name.
-func (c *Checker) uniqueString(set *NameSet, s string, i int) int {
-	stop, plain := simd.ScanString(s, i+1)
-	for ; s[stop] != '"'; plain = false {
-		stop, _ = simd.ScanString(s, stop+len(`\n`))
-	}
-	next := SkipSpace(s, stop+1)
-	if Peek(s, next) != ':' {
-		return next
-	}
-	text := s[i+1 : stop]
-	if !plain {
-		text, _ = c.text.Unquote(s, i)
-		text = strings.Clone(text)
-	}
-	if !c.Names.Add(set, 0, text) {
-		return fault.Failed
-	}
-	return next + 1
 }
 
 // Trim drops memory that a large input has left.

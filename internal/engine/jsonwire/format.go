@@ -28,6 +28,14 @@ func AfterByteOrString(s string, i int) int {
 	return end
 }
 
+// afterScalar passes the rest of a number or a literal in valid JSON.
+func afterScalar(s string, i int) int {
+	for uint(i) < uint(len(s)) && s[i] > ' ' && s[i] != ',' && s[i]|0x20 != '}' {
+		i++
+	}
+	return i
+}
+
 // AppendIndented appends the valid JSON s as [encoding/json.Indent] would.
 func AppendIndented(dst []byte, s, prefix, indent string) []byte {
 	value := strings.TrimRight(s, " \t\r\n")
@@ -79,12 +87,12 @@ func (l *Layout) Append(dst []byte, s string) []byte {
 			}
 		case '"':
 			start := i - 1
-			i = AfterByteOrString(s, start)
+			i, _ = simd.PassString(s, start)
 			dst = append(dst, s[start:i]...)
 		default:
-			for dst = append(dst, c); i < len(s) && s[i] > ' ' && s[i] != ',' && s[i]|0x20 != '}'; i++ {
-				dst = append(dst, s[i])
-			}
+			start := i - 1
+			i = afterScalar(s, i)
+			dst = append(dst, s[start:i]...)
 		}
 	}
 	return dst

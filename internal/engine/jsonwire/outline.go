@@ -3,7 +3,6 @@ package jsonwire
 import (
 	"strings"
 
-	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
@@ -21,72 +20,64 @@ type Container struct {
 	Tokens int64 // the names and values in it, with one that is open
 
 	nameStart, nameEnd int
-	name               string // in place of those, once the text has been dropped
+	name               string // in place of those if they are zero, once the text has been dropped
 }
 
 // Name returns the last name of an object, with its quotes, given the text that was read.
 func (c *Container) Name(s string) string {
-	if c.name != "" {
+	if c.nameEnd == 0 {
 		return c.name
 	}
 	return s[c.nameStart:c.nameEnd]
 }
 
-// maxVainSkips bounds how often Advance reads to the end of its text to learn that a value is open.
-const maxVainSkips = 4
-
-// Advance reads s from End on. The text must be the start of a valid value, and not all of it.
-// It may end within a string, but not within a number or a literal.
+// Advance reads s from End on. The text must be a valid value, or the start of one. It may end
+// within a string, but not within a number or a literal.
 func (o *Outline) Advance(s string) {
-	depth, innermost := len(o.Open), Container{}
+	var outside, atEnd Container // atEnd is the innermost one as it was at End
+	open, end, depth, c := o.Open, o.End, len(o.Open), &outside
 	if depth > 0 {
-		innermost = o.Open[depth-1]
+		c = &open[depth-1]
+		atEnd = *c
 	}
-	for i, vain := o.End, 0; i >= 0 && i < len(s); {
-		switch c := s[i]; {
-		case c <= ' ' || c == ',' || c == ':':
-			i++
+	for i := end; uint(i) < uint(len(s)); {
+		start := i
+		switch i++; s[start] {
+		case ',', ':', ' ', '\t', '\n':
 			continue
-		case c == '}' || c == ']':
-			o.Open, i = o.Open[:len(o.Open)-1], i+1
+		case '{', '[':
+			c.Tokens++
+			open = append(open, Container{Object: s[start] == '{'})
+			c = &open[len(open)-1]
+			continue
+		case '}', ']':
+			if open, c = open[:len(open)-1], &outside; len(open) > 0 {
+				c = &open[len(open)-1]
+			}
+		case '"':
+			if i, _ = simd.PassString(s, start); i < 0 {
+				continue
+			}
+			if c.Tokens++; c.Object && c.Tokens&1 == 1 {
+				c.nameStart, c.nameEnd, i = start, i, i+len(":")
+				continue
+			}
 		default:
-			start, opens := i, c == '{' || c == '['
-			if i = fault.Failed; !opens || len(o.Open) > 0 && vain < maxVainSkips {
-				i, _ = simd.SkipValue(s, start, fault.MaxDepth)
-			}
-			isName := o.count(start, i)
-			if opens && i < 0 {
-				o.Open, i, vain = append(o.Open, Container{Object: c == '{'}), start+1, vain+1
-				continue
-			} else if isName || i < 0 {
-				continue
-			}
+			c.Tokens++
+			i = afterScalar(s, i)
 		}
-		o.End, depth, innermost = i, len(o.Open), o.Open[len(o.Open)-1]
+		end, depth, atEnd = i, len(open), *c
 	}
-	if o.Open = o.Open[:depth]; depth > 0 {
-		o.Open[depth-1] = innermost
+	if o.End, o.Open = end, open[:depth]; depth > 0 {
+		o.Open[depth-1] = atEnd
 	}
-}
-
-// count adds a name or a value to the innermost container.
-func (o *Outline) count(start, end int) (isName bool) {
-	if len(o.Open) == 0 {
-		return false
-	}
-	c := &o.Open[len(o.Open)-1]
-	if c.Tokens++; c.Object && c.Tokens%2 == 1 {
-		c.nameStart, c.nameEnd, c.name = start, end, ""
-		return true
-	}
-	return false
 }
 
 // Drop lets the text go on as s[o.End:], and sets End to zero.
 func (o *Outline) Drop(s string) {
 	for i := range o.Open {
-		if c := &o.Open[i]; c.Object && c.name == "" {
-			c.name = strings.Clone(c.Name(s))
+		if c := &o.Open[i]; c.nameEnd > 0 {
+			c.name, c.nameStart, c.nameEnd = strings.Clone(c.Name(s)), 0, 0
 		}
 	}
 	o.End = 0

@@ -67,6 +67,12 @@ var shortEscapes = [256]byte{
 	'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t',
 }
 
+// Escapes returns the text of a run of valid escapes at s[i].
+func (u *Unquoter) Escapes(s string, i int) (text string, end int) {
+	end, n := u.escapes(s, i, 0)
+	return mem.String(u.B[:n]), end
+}
+
 // escapes decodes a run of escapes at s[i] to u.B[n:], and returns where both end.
 func (u *Unquoter) escapes(s string, i, n int) (end, written int) {
 	for Peek(s, i) == '\\' {

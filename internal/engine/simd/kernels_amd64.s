@@ -3517,6 +3517,1030 @@ give_up:
 fallback:
 	RET ·findGo+0(SB)
 
+// func SkipDistinct(s string, i int, maxDepth int) (end int, spaced bool)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2, CMOV, PCLMULQDQ, SSE4.2
+TEXT ·SkipDistinct(SB), $1144-41
+	#ifndef NO_LOCAL_POINTERS
+	#include "funcdata.h"
+	#endif
+	NO_LOCAL_POINTERS
+	CMPB    ·useAVX2+0(SB), $0x00
+	JE      fallback
+	MOVQ    s_len+8(FP), AX
+	CMPQ    AX, $0x08
+	JB      fallback
+	MOVQ    s_base+0(FP), AX
+	MOVQ    s_len+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    i+16(FP), SI
+	ADDQ    AX, SI
+	MOVQ    CX, (SP)
+	LEAQ    65536(SI), AX
+	CMPQ    AX, CX
+	CMOVQHI CX, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    CX, 16(SP)
+	SUBQ    $0x00000080, SI
+	XORL    AX, AX
+	XORL    CX, CX
+	MOVQ    AX, 24(SP)
+	MOVQ    AX, 32(SP)
+	MOVQ    AX, 40(SP)
+	MOVQ    maxDepth+24(FP), R8
+	MOVL    $0x00000001, DI
+	MOVQ    $0x00000000, 64(SP)
+
+token_216:
+	TZCNTQ  AX, DX
+	JCS     empty_215
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x7b
+	JE      object
+	CMPB    BL, $0x5b
+	JE      array
+	JMP     give_up
+
+done:
+	LEAQ  1(SI)(DX*1), AX
+	CMPQ  AX, 16(SP)
+	SETHI CL
+	MOVB  CL, spaced+40(FP)
+	MOVQ  s_base+0(FP), CX
+	SUBQ  CX, AX
+	MOVQ  AX, end+32(FP)
+	VZEROUPPER
+	RET
+
+object:
+	MOVQ  64(SP), DX
+	ADDQ  $0x02, DX
+	CMPQ  DX, $0x00000080
+	JA    give_up
+	MOVQ  DX, 64(SP)
+	MOVQ  56(SP), BX
+	MOVQ  BX, 64(SP)(DX*8)
+	MOVQ  72(SP), BX
+	MOVQ  BX, 72(SP)(DX*8)
+	MOVQ  DX, 56(SP)
+	MOVQ  $0x00000000, 72(SP)
+	DECQ  R8
+	JS    give_up
+	TESTQ DI, DI
+	JS    give_up
+	LEAQ  1(DI)(DI*1), DI
+
+token_218:
+	TZCNTQ  AX, DX
+	JCS     empty_217
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x7d
+	JE      close
+
+key:
+	CMPB BL, $0x22
+	JNE  give_up
+	LEAQ 1(SI)(DX*1), DX
+	MOVQ DX, 48(SP)
+
+token_220:
+	TZCNTQ  AX, DX
+	JCS     empty_219
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x3a
+	JNE     give_up
+	CMPB    -1(SI)(DX*1), $0x22
+	JNE     give_up
+	MOVQ    48(SP), BX
+	LEAQ    -1(SI)(DX*1), R9
+	SUBQ    BX, R9
+	MOVQ    (SP), R10
+	SUBQ    $0x08, R10
+	CMPQ    BX, R10
+	CMOVQCS BX, R10
+	SUBQ    R10, BX
+	SHLQ    $0x03, BX
+	SHRXQ   BX, (R10), R11
+	MOVQ    R9, BX
+	SHLQ    $0x03, BX
+	BZHIQ   BX, R11, R11
+	LEAQ    -9(SI)(DX*1), DX
+	CMPQ    R9, $0x08
+	CMOVQLS R10, DX
+	MOVQ    (DX), DX
+	CMOVQLS R9, DX
+	CRC32Q  R11, R9
+	CRC32Q  DX, R9
+	MOVQ    64(SP), DX
+	ADDQ    $0x01, DX
+	CMPQ    DX, $0x00000080
+	JA      give_up
+	MOVQ    DX, 64(SP)
+	MOVQ    R9, 72(SP)(DX*8)
+	MOVQ    72(SP), BX
+	BTSQ    R9, BX
+	MOVQ    BX, 72(SP)
+	JCC     value
+	DECQ    DX
+
+earlier_name:
+	CMPQ R9, 72(SP)(DX*8)
+	JE   give_up
+	DECQ DX
+	CMPQ DX, 56(SP)
+	JA   earlier_name
+
+value:
+token_222:
+	TZCNTQ  AX, DX
+	JCS     empty_221
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+
+first_byte:
+	CMPB BL, $0x22
+	JNE  not_string
+
+after_value:
+token_224:
+	TZCNTQ  AX, DX
+	JCS     empty_223
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+
+separator:
+	CMPB  BL, $0x2c
+	JNE   bracket
+	TESTB $0x01, DI
+	JZ    element
+
+token_226:
+	TZCNTQ  AX, DX
+	JCS     empty_225
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	JMP     key
+
+element:
+	JMP value
+
+bracket:
+	MOVL DI, R9
+	ANDL $0x01, R9
+	SHLL $0x05, R9
+	ADDL $0x5d, R9
+	CMPL BX, R9
+	JNE  give_up
+
+close:
+	INCQ R8
+	SHRQ $0x01, DI
+	CMPQ DI, $0x01
+	JE   done
+	CMPB BL, $0x7d
+	JNE  after_value
+	MOVQ 56(SP), DX
+	MOVQ 64(SP)(DX*8), BX
+	MOVQ BX, 56(SP)
+	MOVQ 72(SP)(DX*8), BX
+	MOVQ BX, 72(SP)
+	SUBQ $0x02, DX
+	MOVQ DX, 64(SP)
+	JMP  after_value
+
+not_string:
+	CMPB BL, $0x39
+	JA   not_number
+	CMPB BL, $0x31
+	JB   sign_or_zero
+
+integer:
+token_228:
+	TZCNTQ  AX, DX
+	JCS     empty_227
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x2c
+	JE      separator
+	CMPB    BL, $0x2e
+	JNE     exponent
+	CMPB    -1(SI)(DX*1), $0x20
+	JBE     give_up
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	INCQ    DX
+	MOVBLZX (SI)(DX*1), BX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	LEAL    -48(BX), DX
+	CMPL    DX, $0x09
+	JA      give_up
+
+token_230:
+	TZCNTQ  AX, DX
+	JCS     empty_229
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+
+exponent:
+	MOVL    BX, R9
+	ORL     $0x20, R9
+	CMPB    R9, $0x65
+	JNE     separator
+	CMPB    -1(SI)(DX*1), $0x20
+	JBE     give_up
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	INCQ    DX
+	MOVBLZX (SI)(DX*1), BX
+	BLSRQ   CX, R9
+	BLSRQ   AX, AX
+	CMOVQCS R9, CX
+	CMPB    BL, $0x2b
+	JE      sign
+	CMPB    BL, $0x2d
+	JNE     power
+
+sign:
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	INCQ    DX
+	MOVBLZX (SI)(DX*1), BX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+
+power:
+	LEAL -48(BX), DX
+	CMPL DX, $0x09
+	JA   give_up
+	JMP  after_value
+
+sign_or_zero:
+	CMPB    BL, $0x30
+	JE      zero
+	CMPB    BL, $0x2d
+	JNE     give_up
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	INCQ    DX
+	MOVBLZX (SI)(DX*1), BX
+	BLSRQ   CX, R9
+	BLSRQ   AX, AX
+	CMOVQCS R9, CX
+	LEAL    -48(BX), R9
+	CMPL    R9, $0x09
+	JA      give_up
+	CMPB    BL, $0x30
+	JNE     integer
+
+zero:
+	LEAQ    1(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	MOVBLZX 1(SI)(DX*1), BX
+	LEAL    -48(BX), DX
+	CMPL    DX, $0x09
+	JA      integer
+	JMP     give_up
+
+not_number:
+	CMPB BL, $0x7b
+	JE   object
+	CMPB BL, $0x5b
+	JNE  literal
+
+array:
+	DECQ  R8
+	JS    give_up
+	TESTQ DI, DI
+	JS    give_up
+	LEAQ  (DI)(DI*1), DI
+
+token_232:
+	TZCNTQ  AX, DX
+	JCS     empty_231
+	BLSRQ   AX, AX
+	MOVBLZX (SI)(DX*1), BX
+	CMPB    BL, $0x5d
+	JNE     first_byte
+	JMP     close
+
+literal:
+	CMPB    BL, $0x74
+	JNE     not_true_233
+	LEAQ    3(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	CMPL    (SI)(DX*1), $0x65757274
+	JNE     give_up
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	JMP     after_value
+
+not_true_233:
+	CMPB    BL, $0x66
+	JNE     not_false_234
+	LEAQ    4(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	CMPL    1(SI)(DX*1), $0x65736c61
+	JNE     give_up
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	JMP     after_value
+
+not_false_234:
+	CMPB    BL, $0x6e
+	JNE     not_null_235
+	LEAQ    3(SI)(DX*1), BX
+	CMPQ    BX, (SP)
+	JAE     give_up
+	CMPL    (SI)(DX*1), $0x6c6c756e
+	JNE     give_up
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	BLSRQ   CX, DX
+	BLSRQ   AX, AX
+	CMOVQCS DX, CX
+	JMP     after_value
+
+not_null_235:
+	JMP give_up
+
+empty_215:
+	MOVL $0x00000000, DX
+	JMP  next_block
+
+empty_217:
+	MOVL $0x00000001, DX
+	JMP  next_block
+
+empty_219:
+	MOVL $0x00000002, DX
+	JMP  next_block
+
+empty_221:
+	MOVL $0x00000003, DX
+	JMP  next_block
+
+empty_223:
+	MOVL $0x00000004, DX
+	JMP  next_block
+
+empty_225:
+	MOVL $0x00000005, DX
+	JMP  next_block
+
+empty_227:
+	MOVL $0x00000006, DX
+	JMP  next_block
+
+empty_229:
+	MOVL $0x00000007, DX
+	JMP  next_block
+
+empty_231:
+	MOVL $0x00000008, DX
+
+next_block:
+	ADDQ $0x40, SI
+	MOVQ CX, AX
+
+load_block:
+	CMPB    ·useAVX512+0(SB), $0x00
+	JNE     wide_block
+	LEAQ    128(SI), CX
+	CMPQ    CX, 8(SP)
+	JA      last_block_236
+	VMOVDQU -64(CX), Y0
+	VMOVDQU -32(CX), Y1
+
+classify_237:
+	VPCMPEQB  quote<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, BX
+	VPCMPEQB  quote<>+0(SB), Y1, Y2
+	VPMOVMSKB Y2, CX
+	SHLQ      $0x20, CX
+	ORQ       CX, BX
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, R9
+	VPCMPEQB  backslash<>+0(SB), Y1, Y2
+	VPMOVMSKB Y2, CX
+	SHLQ      $0x20, CX
+	ORQ       CX, R9
+	ORQ       40(SP), R9
+	JNZ       escapes_239
+
+escaped_240:
+	VMOVQ      BX, X2
+	VPCMPEQB   X0, X0, X3
+	VPCLMULQDQ $0x00, X3, X2, X2
+	VMOVQ      X2, CX
+	XORQ       24(SP), CX
+	MOVQ       CX, R10
+	SARQ       $0x3f, R10
+	MOVQ       R10, 24(SP)
+	VMOVDQU    spaces<>+0(SB), Y2
+	VPSHUFB    Y0, Y2, Y2
+	VPCMPEQB   Y2, Y0, Y2
+	VPMOVMSKB  Y2, R10
+	VMOVDQU    spaces<>+0(SB), Y2
+	VPSHUFB    Y1, Y2, Y2
+	VPCMPEQB   Y2, Y1, Y2
+	VPMOVMSKB  Y2, R11
+	SHLQ       $0x20, R11
+	ORQ        R11, R10
+	VPMINUB    lastControl<>+0(SB), Y0, Y2
+	VPCMPEQB   Y2, Y0, Y2
+	VPMOVMSKB  Y2, R11
+	VPMINUB    lastControl<>+0(SB), Y1, Y2
+	VPCMPEQB   Y2, Y1, Y2
+	VPMOVMSKB  Y2, R12
+	SHLQ       $0x20, R12
+	ORQ        R12, R11
+	ANDNQ      R10, CX, R10
+	ANDNQ      R11, R10, R11
+	ORQ        R11, R9
+	TZCNTQ     R10, R11
+	LEAQ       64(SI)(R11*1), R11
+	CMOVQCS    16(SP), R11
+	CMPQ       R11, 16(SP)
+	CMOVQHI    16(SP), R11
+	MOVQ       R11, 16(SP)
+	ORQ        R10, CX
+	VPADDB     digitBias<>+0(SB), Y0, Y0
+	VPCMPGTB   belowDigits<>+0(SB), Y0, Y0
+	VPMOVMSKB  Y0, R10
+	VPADDB     digitBias<>+0(SB), Y1, Y0
+	VPCMPGTB   belowDigits<>+0(SB), Y0, Y0
+	VPMOVMSKB  Y0, R11
+	SHLQ       $0x20, R11
+	ORQ        R11, R10
+	LEAQ       (R10)(R10*1), R11
+	ORQ        32(SP), R11
+	ANDQ       R10, R11
+	SHRQ       $0x3f, R10
+	MOVQ       R10, 32(SP)
+	ORQ        R11, CX
+	NOTQ       CX
+	XORQ       BX, CX
+	TESTQ      R9, R9
+	JNZ        fault_241
+
+classified_242:
+	TESTQ AX, AX
+	JZ    no_tokens_238
+	CMPL  DX, $0x04
+	JAE   upper_243
+	CMPL  DX, $0x02
+	JAE   upper_244
+	CMPL  DX, $0x01
+	JAE   token_218
+	JMP   token_216
+
+upper_244:
+	CMPL DX, $0x03
+	JAE  token_222
+	JMP  token_220
+
+upper_243:
+	CMPL DX, $0x06
+	JAE  upper_245
+	CMPL DX, $0x05
+	JAE  token_226
+	JMP  token_224
+
+upper_245:
+	CMPL DX, $0x07
+	JAE  upper_246
+	JMP  token_228
+
+upper_246:
+	CMPL DX, $0x08
+	JAE  token_232
+	JMP  token_230
+
+no_tokens_238:
+	MOVQ 24(SP), AX
+	NOTQ AX
+	ORQ  CX, AX
+	ORQ  40(SP), AX
+	JNZ  next_block
+
+long_string_247:
+	LEAQ      192(SI), AX
+	CMPQ      AX, 8(SP)
+	JA        next_block
+	VMOVDQU   -64(AX), Y0
+	VMOVDQU   -32(AX), Y1
+	VPCMPEQB  quote<>+0(SB), Y0, Y2
+	VPCMPEQB  backslash<>+0(SB), Y0, Y4
+	VPOR      Y2, Y4, Y2
+	VPCMPEQB  quote<>+0(SB), Y1, Y4
+	VPCMPEQB  backslash<>+0(SB), Y1, Y5
+	VPOR      Y4, Y5, Y4
+	VPOR      Y2, Y4, Y2
+	VPMINUB   Y0, Y1, Y0
+	VPMINUB   lastControl<>+0(SB), Y0, Y1
+	VPCMPEQB  Y1, Y0, Y0
+	VPOR      Y2, Y0, Y0
+	VPMOVMSKB Y0, AX
+	TESTL     AX, AX
+	JNZ       next_block
+	ADDQ      $0x40, SI
+	JMP       long_string_247
+
+escapes_239:
+	VPCMPEQB  backslash<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, CX
+	VPCMPEQB  backslash<>+0(SB), Y1, Y2
+	VPMOVMSKB Y2, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, CX
+	MOVQ      40(SP), R9
+	ANDL      $0x01, R9
+	ANDNQ     CX, R9, CX
+	MOVQ      $0xaaaaaaaaaaaaaaaa, R11
+	LEAQ      (CX)(CX*1), R10
+	ORQ       R11, R10
+	SUBQ      CX, R10
+	XORQ      R11, R10
+	ORQ       CX, R9
+	ANDQ      R10, CX
+	XORQ      R9, R10
+	SHRQ      $0x3f, CX
+	ANDNQ     BX, R10, BX
+	VPXOR     X3, X3, X3
+	VMOVDQU   escapeLetters<>+0(SB), Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPSRLW    $0x04, Y0, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
+	VPCMPEQB  Y3, Y2, Y2
+	VPMOVMSKB Y2, R9
+	VPXOR     X3, X3, X3
+	VMOVDQU   escapeLetters<>+0(SB), Y2
+	VPSHUFB   Y1, Y2, Y2
+	VPSRLW    $0x04, Y1, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
+	VPCMPEQB  Y3, Y2, Y2
+	VPMOVMSKB Y2, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R9
+	ANDQ      R10, R9
+	VPCMPEQB  letterU<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, R11
+	VPCMPEQB  letterU<>+0(SB), Y1, Y2
+	VPMOVMSKB Y2, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, R11
+	ANDQ      R11, R10
+	MOVQ      R10, R11
+	SHRQ      $0x3c, R11
+	IMUL3Q    $0x0000001e, R11, R11
+	SHRQ      $0x04, R11
+	LEAQ      (CX)(R11*2), CX
+	MOVQ      40(SP), R11
+	MOVQ      CX, 40(SP)
+	SHRQ      $0x01, R11
+	IMUL3Q    $0x0000001e, R10, R10
+	ORQ       R10, R11
+	VPXOR     X3, X3, X3
+	VMOVDQU   hexDigits<>+0(SB), Y2
+	VPSHUFB   Y0, Y2, Y2
+	VPSRLW    $0x04, Y0, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
+	VPCMPEQB  Y3, Y2, Y2
+	VPMOVMSKB Y2, CX
+	VPXOR     X3, X3, X3
+	VMOVDQU   hexDigits<>+0(SB), Y2
+	VPSHUFB   Y1, Y2, Y2
+	VPSRLW    $0x04, Y1, Y4
+	VPAND     lowNibble<>+0(SB), Y4, Y4
+	VMOVDQU   nibbleBits<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y2, Y4, Y2
+	VPCMPEQB  Y3, Y2, Y2
+	VPMOVMSKB Y2, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, CX
+	ANDQ      CX, R11
+	ORQ       R11, R9
+	JMP       escaped_240
+
+fault_241:
+	TZCNTQ R9, R9
+	BZHIQ  R9, CX, CX
+	MOVQ   $0x00000000, 8(SP)
+	JMP    classified_242
+
+last_block_236:
+	MOVQ    8(SP), BX
+	TESTQ   BX, BX
+	JZ      no_block
+	CMPQ    BX, (SP)
+	JNE     next_piece
+	LEAQ    64(SI), CX
+	CMPQ    CX, BX
+	JAE     no_block
+	MOVQ    BX, R9
+	SUBQ    CX, R9
+	CMPQ    R9, $0x20
+	JB      partial_248
+	VMOVDQU (CX), Y0
+	JMP     loaded_250
+
+tiny_249:
+	VPXOR Y0, Y0, Y0
+	XORL  R10, R10
+
+next_byte_251:
+	VMOVD R10, X0
+	DECQ  R9
+	JS    loaded_250
+	SHLL  $0x08, R10
+	MOVB  (CX)(R9*1), R10
+	JMP   next_byte_251
+
+partial_248:
+	CMPQ         R9, $0x04
+	JB           tiny_249
+	MOVL         $0x00000004, R10
+	MOVL         R9, R11
+	ANDL         $0x03, R11
+	SUBL         R11, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         R9, R12
+	ADDQ         R11, R12
+	MOVL         -4(BX), R11
+	SHRXQ        R10, R11, R11
+	VMOVDQU      (R12), Y1
+	VPMASKMOVD   (CX), Y1, Y0
+	VMOVD        R11, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        -4(R12), Y1, Y1
+	VPAND        Y1, Y2, Y1
+	VPOR         Y1, Y0, Y0
+
+loaded_250:
+	VMOVDQA Y0, Y0
+	VPXOR   Y1, Y1, Y1
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JAE     classify_237
+	MOVQ    BX, R9
+	SUBQ    CX, R9
+	CMPQ    R9, $0x20
+	JB      partial_252
+	VMOVDQU (CX), Y1
+	JMP     loaded_254
+
+tiny_253:
+	VPXOR Y1, Y1, Y1
+	XORL  BX, BX
+
+next_byte_255:
+	VMOVD BX, X1
+	DECQ  R9
+	JS    loaded_254
+	SHLL  $0x08, BX
+	MOVB  (CX)(R9*1), BL
+	JMP   next_byte_255
+
+partial_252:
+	CMPQ         R9, $0x04
+	JB           tiny_253
+	MOVL         $0x00000004, R10
+	MOVL         R9, R11
+	ANDL         $0x03, R11
+	SUBL         R11, R10
+	SHLL         $0x03, R10
+	LEAQ         dwordMasks<>+32(SB), R12
+	SUBQ         R9, R12
+	ADDQ         R11, R12
+	MOVL         -4(BX), R11
+	SHRXQ        R10, R11, R11
+	VMOVDQU      (R12), Y2
+	VPMASKMOVD   (CX), Y2, Y1
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        -4(R12), Y2, Y2
+	VPAND        Y2, Y4, Y2
+	VPOR         Y2, Y1, Y1
+
+loaded_254:
+	VMOVDQA Y1, Y1
+	JMP     classify_237
+
+wide_block:
+	LEAQ      128(SI), CX
+	CMPQ      CX, 8(SP)
+	JA        last_block_256
+	VMOVDQU64 -64(CX), Z0
+
+classify_257:
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, BX
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R9
+	ORQ             40(SP), R9
+	JNZ             escapes_259
+
+escaped_260:
+	VMOVQ           BX, X1
+	VPCMPEQB        X0, X0, X2
+	VPCLMULQDQ      $0x00, X2, X1, X1
+	VMOVQ           X1, CX
+	XORQ            24(SP), CX
+	MOVQ            CX, R10
+	SARQ            $0x3f, R10
+	MOVQ            R10, 24(SP)
+	VBROADCASTI32X4 spaces<>+0(SB), Z1
+	VPSHUFB         Z0, Z1, Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R10
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDNQ           R10, CX, R10
+	ANDNQ           R11, R10, R11
+	ORQ             R11, R9
+	TZCNTQ          R10, R11
+	LEAQ            64(SI)(R11*1), R11
+	CMOVQCS         16(SP), R11
+	CMPQ            R11, 16(SP)
+	CMOVQHI         16(SP), R11
+	MOVQ            R11, 16(SP)
+	ORQ             R10, CX
+	VBROADCASTI32X4 belowDigits<>+0(SB), Z1
+	VBROADCASTI32X4 digitBias<>+0(SB), Z2
+	VPADDB          Z2, Z0, Z0
+	VPCMPGTB        Z1, Z0, K1
+	KMOVQ           K1, R10
+	LEAQ            (R10)(R10*1), R11
+	ORQ             32(SP), R11
+	ANDQ            R10, R11
+	SHRQ            $0x3f, R10
+	MOVQ            R10, 32(SP)
+	ORQ             R11, CX
+	NOTQ            CX
+	XORQ            BX, CX
+	TESTQ           R9, R9
+	JNZ             fault_261
+
+classified_262:
+	TESTQ AX, AX
+	JZ    no_tokens_258
+	CMPL  DX, $0x04
+	JAE   upper_263
+	CMPL  DX, $0x02
+	JAE   upper_264
+	CMPL  DX, $0x01
+	JAE   token_218
+	JMP   token_216
+
+upper_264:
+	CMPL DX, $0x03
+	JAE  token_222
+	JMP  token_220
+
+upper_263:
+	CMPL DX, $0x06
+	JAE  upper_265
+	CMPL DX, $0x05
+	JAE  token_226
+	JMP  token_224
+
+upper_265:
+	CMPL DX, $0x07
+	JAE  upper_266
+	JMP  token_228
+
+upper_266:
+	CMPL DX, $0x08
+	JAE  token_232
+	JMP  token_230
+
+no_tokens_258:
+	MOVQ 24(SP), AX
+	NOTQ AX
+	ORQ  CX, AX
+	ORQ  40(SP), AX
+	JNZ  next_block
+
+long_string_267:
+	LEAQ            192(SI), AX
+	CMPQ            AX, 8(SP)
+	JA              next_block
+	VMOVDQU64       -64(AX), Z0
+	VBROADCASTI32X4 quote<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K2
+	KORQ            K2, K1, K1
+	VBROADCASTI32X4 space<>+0(SB), Z1
+	VPCMPUB         $0x01, Z1, Z0, K2
+	KORTESTQ        K1, K2
+	JNZ             next_block
+	ADDQ            $0x40, SI
+	JMP             long_string_267
+
+escapes_259:
+	VBROADCASTI32X4 backslash<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, CX
+	MOVQ            40(SP), R9
+	ANDL            $0x01, R9
+	ANDNQ           CX, R9, CX
+	MOVQ            $0xaaaaaaaaaaaaaaaa, R11
+	LEAQ            (CX)(CX*1), R10
+	ORQ             R11, R10
+	SUBQ            CX, R10
+	XORQ            R11, R10
+	ORQ             CX, R9
+	ANDQ            R10, CX
+	XORQ            R9, R10
+	SHRQ            $0x3f, CX
+	ANDNQ           BX, R10, BX
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 escapeLetters<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, R9
+	ANDQ            R10, R9
+	VBROADCASTI32X4 letterU<>+0(SB), Z1
+	VPCMPEQB        Z1, Z0, K1
+	KMOVQ           K1, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x3c, R11
+	IMUL3Q          $0x0000001e, R11, R11
+	SHRQ            $0x04, R11
+	LEAQ            (CX)(R11*2), CX
+	MOVQ            40(SP), R11
+	MOVQ            CX, 40(SP)
+	SHRQ            $0x01, R11
+	IMUL3Q          $0x0000001e, R10, R10
+	ORQ             R10, R11
+	VBROADCASTI32X4 nibbleBits<>+0(SB), Z1
+	VPSRLW          $0x04, Z0, Z2
+	VPERMB          Z1, Z2, Z1
+	VBROADCASTI32X4 hexDigits<>+0(SB), Z2
+	VPSHUFB         Z0, Z2, Z2
+	VPTESTNMB       Z2, Z1, K1
+	KMOVQ           K1, CX
+	ANDQ            CX, R11
+	ORQ             R11, R9
+	JMP             escaped_260
+
+fault_261:
+	TZCNTQ R9, R9
+	BZHIQ  R9, CX, CX
+	MOVQ   $0x00000000, 8(SP)
+	JMP    classified_262
+
+last_block_256:
+	MOVQ       8(SP), BX
+	TESTQ      BX, BX
+	JZ         no_block
+	CMPQ       BX, (SP)
+	JNE        next_piece
+	LEAQ       64(SI), CX
+	CMPQ       CX, BX
+	JAE        no_block
+	SUBQ       CX, BX
+	CMPQ       BX, $0x40
+	JAE        whole_268
+	MOVQ       $-1, R9
+	BZHIQ      BX, R9, R9
+	KMOVQ      R9, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	JMP        loaded_269
+
+whole_268:
+	VMOVDQU64 (CX), Z0
+
+loaded_269:
+	VMOVDQA64 Z0, Z0
+	JMP       classify_257
+
+no_block:
+	XORL  CX, CX
+	TESTQ AX, AX
+	JZ    give_up
+	CMPL  DX, $0x04
+	JAE   upper_270
+	CMPL  DX, $0x02
+	JAE   upper_271
+	CMPL  DX, $0x01
+	JAE   token_218
+	JMP   token_216
+
+upper_271:
+	CMPL DX, $0x03
+	JAE  token_222
+	JMP  token_220
+
+upper_270:
+	CMPL DX, $0x06
+	JAE  upper_272
+	CMPL DX, $0x05
+	JAE  token_226
+	JMP  token_224
+
+upper_272:
+	CMPL DX, $0x07
+	JAE  upper_273
+	JMP  token_228
+
+upper_273:
+	CMPL DX, $0x08
+	JAE  token_232
+	JMP  token_230
+
+next_piece:
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 48(SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, (SP)
+	MOVQ    s_base+0(FP), CX
+	SUBQ    CX, 16(SP)
+	MOVQ    DI, 1104(SP)
+	MOVQ    R8, 1112(SP)
+	MOVQ    SI, 1120(SP)
+	MOVQ    AX, 1128(SP)
+	MOVQ    DX, 1136(SP)
+	VZEROUPPER
+	CALL    ·Yield+0(SB)
+	MOVQ    1104(SP), DI
+	MOVQ    1112(SP), R8
+	MOVQ    1120(SP), SI
+	MOVQ    1128(SP), AX
+	MOVQ    1136(SP), DX
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 48(SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, SI
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, (SP)
+	MOVQ    s_base+0(FP), CX
+	ADDQ    CX, 16(SP)
+	LEAQ    65536(SI), CX
+	CMPQ    CX, (SP)
+	CMOVQHI (SP), CX
+	MOVQ    CX, 8(SP)
+	JMP     load_block
+
+give_up:
+	VZEROUPPER
+
+fallback:
+	RET ·skipDistinctGo+0(SB)
+
 DATA separator0<>+0(SB)/8, $0xe2e2e2e2e2e2e2e2
 DATA separator0<>+8(SB)/8, $0xe2e2e2e2e2e2e2e2
 DATA separator0<>+16(SB)/8, $0xe2e2e2e2e2e2e2e2
@@ -3564,25 +4588,25 @@ tail:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_215
+	JB      partial_274
 	VMOVDQU (AX), Y1
-	JMP     loaded_217
+	JMP     loaded_276
 
-tiny_216:
+tiny_275:
 	VPXOR Y1, Y1, Y1
 	XORL  DI, DI
 
-next_byte_218:
+next_byte_277:
 	VMOVD DI, X1
 	DECQ  SI
-	JS    loaded_217
+	JS    loaded_276
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_218
+	JMP   next_byte_277
 
-partial_215:
+partial_274:
 	CMPQ         SI, $0x04
-	JB           tiny_216
+	JB           tiny_275
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -3601,7 +4625,7 @@ partial_215:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y1, Y1
 
-loaded_217:
+loaded_276:
 	VMOVDQU   Y1, (DX)
 	VPSHUFB   Y1, Y0, Y2
 	VPCMPEQB  Y2, Y1, Y2
@@ -3612,12 +4636,12 @@ loaded_217:
 	VPOR      Y2, Y1, Y1
 	VPMOVMSKB Y1, SI
 	TESTL     SI, SI
-	JNZ       found_219
+	JNZ       found_278
 	ADDQ      $0x20, AX
 	ADDQ      $0x20, DX
 	JMP       tail
 
-found_219:
+found_278:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -3657,13 +4681,13 @@ block:
 	MOVL      $0x00000020, R8
 	MOVQ      AX, R9
 	TESTL     DI, DI
-	JNZ       stop_220
+	JNZ       stop_279
 	VMOVDQU   Y1, (DX)
 	ADDQ      R8, AX
 	ADDQ      R8, DX
 	JMP       ascii
 
-stop_220:
+stop_279:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
 	VMOVDQU (AX), Y1
@@ -3680,7 +4704,7 @@ stop_220:
 	ADDQ    SI, DX
 	INCQ    AX
 	BLSRL   DI, DI
-	JNZ     stop_220
+	JNZ     stop_279
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
@@ -3698,25 +4722,25 @@ unicode:
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x20
-	JB      partial_221
+	JB      partial_280
 	VMOVDQU (AX), Y1
-	JMP     loaded_223
+	JMP     loaded_282
 
-tiny_222:
+tiny_281:
 	VPXOR Y1, Y1, Y1
 	XORL  DI, DI
 
-next_byte_224:
+next_byte_283:
 	VMOVD DI, X1
 	DECQ  SI
-	JS    loaded_223
+	JS    loaded_282
 	SHLL  $0x08, DI
 	MOVB  (AX)(SI*1), DI
-	JMP   next_byte_224
+	JMP   next_byte_283
 
-partial_221:
+partial_280:
 	CMPQ         SI, $0x04
-	JB           tiny_222
+	JB           tiny_281
 	MOVL         $0x00000004, DI
 	MOVL         SI, R8
 	ANDL         $0x03, R8
@@ -3735,7 +4759,7 @@ partial_221:
 	VPAND        Y2, Y3, Y2
 	VPOR         Y2, Y1, Y1
 
-loaded_223:
+loaded_282:
 	VMOVDQU    Y1, (DX)
 	VPSHUFB    Y1, Y0, Y2
 	VPCMPEQB   Y2, Y1, Y2
@@ -3782,12 +4806,12 @@ loaded_223:
 	ANDNL      R8, DI, R8
 	JNZ        rare
 	TESTL      SI, SI
-	JNZ        found_225
+	JNZ        found_284
 	ADDQ       $0x20, AX
 	ADDQ       $0x20, DX
 	JMP        unicode
 
-found_225:
+found_284:
 	TZCNTL SI, SI
 	ADDQ   SI, AX
 	ADDQ   SI, DX
@@ -3847,13 +4871,13 @@ unicode_block:
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
-	JNZ        stop_226
+	JNZ        stop_285
 	VMOVDQU    Y1, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        next_block
 
-stop_226:
+stop_285:
 	TZCNTL  DI, SI
 	ADDQ    R9, SI
 	VMOVDQU (AX), Y1
@@ -3870,7 +4894,7 @@ stop_226:
 	ADDQ    SI, DX
 	INCQ    AX
 	BLSRL   DI, DI
-	JNZ     stop_226
+	JNZ     stop_285
 	LEAQ    (R9)(R8*1), SI
 	CMPQ    AX, SI
 	CMOVQHI AX, SI
@@ -4179,13 +5203,13 @@ block:
 	BZHIL      R8, DI, DI
 	MOVQ       AX, R9
 	TESTL      DI, DI
-	JNZ        stop_227
+	JNZ        stop_286
 	VMOVDQU    Y0, (DX)
 	ADDQ       R8, AX
 	ADDQ       R8, DX
 	JMP        block
 
-stop_227:
+stop_286:
 	TZCNTL  DI, R10
 	ADDQ    R9, R10
 	VMOVDQU (AX), Y0
@@ -4198,7 +5222,7 @@ stop_227:
 	MOVBLZX 1(AX), R10
 	MOVBLSX (BX)(R10*1), R10
 	TESTL   R10, R10
-	JNS     ascii_228
+	JNS     ascii_287
 	CMPB    1(AX), $0x75
 	JNE     stop
 	MOVBLZX 2(AX), R10
@@ -4221,9 +5245,9 @@ stop_227:
 	JB      stop
 	ADDQ    $0x04, AX
 	CMPL    R10, $0x7f
-	JBE     ascii_228
+	JBE     ascii_287
 	CMPL    R10, $0x000007ff
-	JA      three_230
+	JA      three_289
 	MOVL    $0x000080c0, R11
 	MOVL    R10, R12
 	ANDL    $0x3f, R12
@@ -4233,9 +5257,9 @@ stop_227:
 	ORL     R10, R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
-	JMP     written_229
+	JMP     written_288
 
-three_230:
+three_289:
 	MOVL $0x008080e0, R11
 	MOVL R10, R12
 	ANDL $0x3f, R12
@@ -4250,18 +5274,18 @@ three_230:
 	ORL  R10, R11
 	MOVL R11, (DX)
 	ADDQ $0x03, DX
-	JMP  written_229
+	JMP  written_288
 
-ascii_228:
+ascii_287:
 	MOVB R10, (DX)
 	INCQ DX
 
-written_229:
+written_288:
 	ADDQ    $0x02, AX
 	BLSIL   DI, R10
 	LEAL    (R10)(R10*2), R10
 	ANDNL   DI, R10, DI
-	JNZ     stop_227
+	JNZ     stop_286
 	LEAQ    (R9)(R8*1), R10
 	CMPQ    AX, R10
 	CMOVQHI AX, R10
@@ -4276,13 +5300,13 @@ ascii:
 	MOVL    $0x00000020, R8
 	MOVQ    AX, R9
 	TESTL   DI, DI
-	JNZ     stop_231
+	JNZ     stop_290
 	VMOVDQU Y0, (DX)
 	ADDQ    R8, AX
 	ADDQ    R8, DX
 	JMP     block
 
-stop_231:
+stop_290:
 	TZCNTL  DI, R10
 	ADDQ    R9, R10
 	VMOVDQU (AX), Y0
@@ -4295,7 +5319,7 @@ stop_231:
 	MOVBLZX 1(AX), R10
 	MOVBLSX (BX)(R10*1), R10
 	TESTL   R10, R10
-	JNS     ascii_232
+	JNS     ascii_291
 	CMPB    1(AX), $0x75
 	JNE     stop
 	MOVBLZX 2(AX), R10
@@ -4318,9 +5342,9 @@ stop_231:
 	JB      stop
 	ADDQ    $0x04, AX
 	CMPL    R10, $0x7f
-	JBE     ascii_232
+	JBE     ascii_291
 	CMPL    R10, $0x000007ff
-	JA      three_234
+	JA      three_293
 	MOVL    $0x000080c0, R11
 	MOVL    R10, R12
 	ANDL    $0x3f, R12
@@ -4330,9 +5354,9 @@ stop_231:
 	ORL     R10, R11
 	MOVL    R11, (DX)
 	ADDQ    $0x02, DX
-	JMP     written_233
+	JMP     written_292
 
-three_234:
+three_293:
 	MOVL $0x008080e0, R11
 	MOVL R10, R12
 	ANDL $0x3f, R12
@@ -4347,18 +5371,18 @@ three_234:
 	ORL  R10, R11
 	MOVL R11, (DX)
 	ADDQ $0x03, DX
-	JMP  written_233
+	JMP  written_292
 
-ascii_232:
+ascii_291:
 	MOVB R10, (DX)
 	INCQ DX
 
-written_233:
+written_292:
 	ADDQ    $0x02, AX
 	BLSIL   DI, R10
 	LEAL    (R10)(R10*2), R10
 	ANDNL   DI, R10, DI
-	JNZ     stop_231
+	JNZ     stop_290
 	LEAQ    (R9)(R8*1), R10
 	CMPQ    AX, R10
 	CMOVQHI AX, R10
@@ -4653,25 +5677,25 @@ validate:
 	MOVQ    CX, DX
 	SUBQ    AX, DX
 	CMPQ    DX, $0x20
-	JB      partial_235
+	JB      partial_294
 	VMOVDQU (AX), Y0
-	JMP     loaded_237
+	JMP     loaded_296
 
-tiny_236:
+tiny_295:
 	VPXOR Y0, Y0, Y0
 	XORL  BX, BX
 
-next_byte_238:
+next_byte_297:
 	VMOVD BX, X0
 	DECQ  DX
-	JS    loaded_237
+	JS    loaded_296
 	SHLL  $0x08, BX
 	MOVB  (AX)(DX*1), BL
-	JMP   next_byte_238
+	JMP   next_byte_297
 
-partial_235:
+partial_294:
 	CMPQ         DX, $0x04
-	JB           tiny_236
+	JB           tiny_295
 	MOVL         $0x00000004, BX
 	MOVL         DX, SI
 	ANDL         $0x03, SI
@@ -4690,7 +5714,7 @@ partial_235:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_237:
+loaded_296:
 	VPERM2I128 $0x21, Y0, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y0, Y3
 	VPALIGNR   $0x0e, Y1, Y0, Y4
@@ -4789,17 +5813,17 @@ wide_unicode:
 	MOVQ       CX, DX
 	SUBQ       AX, DX
 	CMPQ       DX, $0x40
-	JAE        whole_239
+	JAE        whole_298
 	MOVQ       $-1, BX
 	BZHIQ      DX, BX, BX
 	KMOVQ      BX, K1
 	VMOVDQU8.Z (AX), K1, Z8
-	JMP        loaded_240
+	JMP        loaded_299
 
-whole_239:
+whole_298:
 	VMOVDQU64 (AX), Z8
 
-loaded_240:
+loaded_299:
 	VALIGNQ    $0x06, Z7, Z8, Z7
 	VPALIGNR   $0x0f, Z7, Z8, Z9
 	VPALIGNR   $0x0e, Z7, Z8, Z10
@@ -4930,25 +5954,25 @@ validate:
 	MOVQ    DX, AX
 	SUBQ    CX, AX
 	CMPQ    AX, $0x20
-	JB      partial_241
+	JB      partial_300
 	VMOVDQU (CX), Y0
-	JMP     loaded_243
+	JMP     loaded_302
 
-tiny_242:
+tiny_301:
 	VPXOR Y0, Y0, Y0
 	XORL  BX, BX
 
-next_byte_244:
+next_byte_303:
 	VMOVD BX, X0
 	DECQ  AX
-	JS    loaded_243
+	JS    loaded_302
 	SHLL  $0x08, BX
 	MOVB  (CX)(AX*1), BL
-	JMP   next_byte_244
+	JMP   next_byte_303
 
-partial_241:
+partial_300:
 	CMPQ         AX, $0x04
-	JB           tiny_242
+	JB           tiny_301
 	MOVL         $0x00000004, BX
 	MOVL         AX, SI
 	ANDL         $0x03, SI
@@ -4967,7 +5991,7 @@ partial_241:
 	VPAND        Y1, Y4, Y1
 	VPOR         Y1, Y0, Y0
 
-loaded_243:
+loaded_302:
 	VPERM2I128 $0x21, Y0, Y2, Y2
 	VPALIGNR   $0x0f, Y2, Y0, Y1
 	VPALIGNR   $0x0e, Y2, Y0, Y4
@@ -5073,19 +6097,19 @@ wide_unicode:
 	MOVQ       DX, BX
 	SUBQ       CX, BX
 	CMPQ       BX, $0x40
-	JAE        whole_245
+	JAE        whole_304
 	MOVQ       $-1, SI
 	BZHIQ      BX, SI, SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (CX), K1, Z8
 	VMOVDQU8   Z8, K1, (AX)
-	JMP        loaded_246
+	JMP        loaded_305
 
-whole_245:
+whole_304:
 	VMOVDQU64 (CX), Z8
 	VMOVDQU64 Z8, (AX)
 
-loaded_246:
+loaded_305:
 	VALIGNQ    $0x06, Z7, Z8, Z7
 	VPALIGNR   $0x0f, Z7, Z8, Z9
 	VPALIGNR   $0x0e, Z7, Z8, Z10
@@ -5186,7 +6210,7 @@ string:
 	SUBQ       R9, DX
 	LEAQ       -4(R9), R10
 	CMPQ       R10, $0x1b
-	JA         unusual_251
+	JA         unusual_310
 	MOVL       R9, R11
 	ANDL       $0x1c, R11
 	LEAQ       tailMask<>+0(SB), R10
@@ -5198,16 +6222,16 @@ string:
 	ANDL       $0x80808080, R11
 	VPMOVMSKB  Y0, R10
 	ORL        R10, R11
-	JNZ        check_250
+	JNZ        check_309
 
-header_247:
+header_306:
 	MOVB R9, -1(DX)
 	MOVQ (AX), SI
 	MOVQ SI, -9(DX)
 	LEAQ -1(DX), SI
 	SUBQ 8(AX), SI
 
-done_248:
+done_307:
 next:
 	ADDQ    $0x40, AX
 	CMPQ    SI, DI
@@ -5379,16 +6403,16 @@ varint64:
 varint:
 	MOVQ   DX, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_253
-	MOVQ   word_254<>+0(SB), R9
+	JNZ    long_varint_312
+	MOVQ   word_313<>+0(SB), R9
 	ANDQ   DX, R9
 	IMUL3Q $0x0000000f, R9, R8
 	ADDQ   DX, R8
-	MOVQ   word_255<>+0(SB), R9
+	MOVQ   word_314<>+0(SB), R9
 	ANDQ   R8, R9
 	ADDQ   R9, R8
 	LEAQ   (R8)(R9*2), R8
-	MOVQ   word_256<>+0(SB), R9
+	MOVQ   word_315<>+0(SB), R9
 	ANDQ   R8, R9
 	ADDQ   R9, R8
 	MOVQ   R8, R9
@@ -5396,12 +6420,12 @@ varint:
 	LZCNTQ R9, R9
 	ANDL   $0x38, R9
 	SHLXQ  R9, R8, R8
-	ORQ    word_257<>+0(SB), R8
+	ORQ    word_316<>+0(SB), R8
 	MOVQ   R8, -8(SI)
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_252:
+varint_done_311:
 	MOVQ    (AX), R8
 	MOVQ    R8, -8(SI)(R9*1)
 	SUBQ    8(AX), R9
@@ -5434,16 +6458,16 @@ int32:
 	MOVLQSX (DX), DX
 	MOVQ    DX, R8
 	SHRQ    $0x38, R8
-	JNZ     long_varint_259
-	MOVQ    word_254<>+0(SB), R9
+	JNZ     long_varint_318
+	MOVQ    word_313<>+0(SB), R9
 	ANDQ    DX, R9
 	IMUL3Q  $0x0000000f, R9, R8
 	ADDQ    DX, R8
-	MOVQ    word_255<>+0(SB), R9
+	MOVQ    word_314<>+0(SB), R9
 	ANDQ    R8, R9
 	ADDQ    R9, R8
 	LEAQ    (R8)(R9*2), R8
-	MOVQ    word_256<>+0(SB), R9
+	MOVQ    word_315<>+0(SB), R9
 	ANDQ    R8, R9
 	ADDQ    R9, R8
 	MOVQ    R8, R9
@@ -5451,12 +6475,12 @@ int32:
 	LZCNTQ  R9, R9
 	ANDL    $0x38, R9
 	SHLXQ   R9, R8, R8
-	ORQ     word_257<>+0(SB), R8
+	ORQ     word_316<>+0(SB), R8
 	MOVQ    R8, -8(SI)
 	LEAQ    -64(R9), R9
 	SARQ    $0x03, R9
 
-varint_done_258:
+varint_done_317:
 	MOVQ    (AX), R8
 	MOVQ    R8, -8(SI)(R9*1)
 	SUBQ    8(AX), R9
@@ -5608,20 +6632,20 @@ packed64:
 	MOVQ  (DX), R10
 	MOVQ  SI, R11
 
-element_260:
+element_319:
 	MOVQ   -8(R10)(R8*8), DX
 	MOVQ   DX, R12
 	SHRQ   $0x38, R12
-	JNZ    long_varint_262
-	MOVQ   word_254<>+0(SB), R9
+	JNZ    long_varint_321
+	MOVQ   word_313<>+0(SB), R9
 	ANDQ   DX, R9
 	IMUL3Q $0x0000000f, R9, R12
 	ADDQ   DX, R12
-	MOVQ   word_255<>+0(SB), R9
+	MOVQ   word_314<>+0(SB), R9
 	ANDQ   R12, R9
 	ADDQ   R9, R12
 	LEAQ   (R12)(R9*2), R12
-	MOVQ   word_256<>+0(SB), R9
+	MOVQ   word_315<>+0(SB), R9
 	ANDQ   R12, R9
 	ADDQ   R9, R12
 	MOVQ   R12, R9
@@ -5629,17 +6653,17 @@ element_260:
 	LZCNTQ R9, DX
 	ANDL   $0x38, DX
 	SHLXQ  DX, R12, R12
-	ORQ    word_257<>+0(SB), R12
+	ORQ    word_316<>+0(SB), R12
 	MOVQ   R12, -8(SI)
 	LEAQ   -64(DX), R9
 	SARQ   $0x03, R9
 
-varint_done_261:
+varint_done_320:
 	ADDQ R9, SI
 	CMPQ SI, DI
-	JB   undo_263
+	JB   undo_322
 	DECQ R8
-	JNZ  element_260
+	JNZ  element_319
 	MOVQ R11, DX
 	SUBQ SI, DX
 	JMP  varint
@@ -5653,20 +6677,20 @@ packed32:
 	MOVQ  (DX), R8
 	MOVQ  SI, R11
 
-element_264:
+element_323:
 	MOVLQSX -4(R8)(R10*4), DX
 	MOVQ    DX, R12
 	SHRQ    $0x38, R12
-	JNZ     long_varint_266
-	MOVQ    word_254<>+0(SB), R9
+	JNZ     long_varint_325
+	MOVQ    word_313<>+0(SB), R9
 	ANDQ    DX, R9
 	IMUL3Q  $0x0000000f, R9, R12
 	ADDQ    DX, R12
-	MOVQ    word_255<>+0(SB), R9
+	MOVQ    word_314<>+0(SB), R9
 	ANDQ    R12, R9
 	ADDQ    R9, R12
 	LEAQ    (R12)(R9*2), R12
-	MOVQ    word_256<>+0(SB), R9
+	MOVQ    word_315<>+0(SB), R9
 	ANDQ    R12, R9
 	ADDQ    R9, R12
 	MOVQ    R12, R9
@@ -5674,17 +6698,17 @@ element_264:
 	LZCNTQ  R9, DX
 	ANDL    $0x38, DX
 	SHLXQ   DX, R12, R12
-	ORQ     word_257<>+0(SB), R12
+	ORQ     word_316<>+0(SB), R12
 	MOVQ    R12, -8(SI)
 	LEAQ    -64(DX), R9
 	SARQ    $0x03, R9
 
-varint_done_265:
+varint_done_324:
 	ADDQ R9, SI
 	CMPQ SI, DI
-	JB   undo_267
+	JB   undo_326
 	DECQ R10
-	JNZ  element_264
+	JNZ  element_323
 	MOVQ R11, DX
 	SUBQ SI, DX
 	JMP  varint
@@ -5698,9 +6722,9 @@ messages:
 	TESTQ R9, R9
 	JZ    next
 	CMPQ  R9, $0x00000400
-	JA    long_list_269
+	JA    long_list_328
 
-short_list_268:
+short_list_327:
 	MOVQ  (DX), R8
 	LEAQ  -1(R9), DX
 	IMULQ 32(AX), DX
@@ -5718,9 +6742,9 @@ push:
 	MOVQ DX, 56(SP)(BX*1)
 	MOVQ DX, CX
 	CMPB 59(AX), $0x00
-	JNE  indirect_271
+	JNE  indirect_330
 
-direct_270:
+direct_329:
 	MOVQ    48(AX), R9
 	MOVQ    40(AX), AX
 	SUBQ    R9, 8(SP)
@@ -5751,11 +6775,11 @@ end:
 	MOVQ  24(SP)(BX*1), AX
 	MOVQ  64(SP)(BX*1), CX
 	SUBQ  SI, CX
-	JZ    empty_message_272
+	JZ    empty_message_331
 
 counted:
 	CMPQ CX, $0x7f
-	JA   long_message_273
+	JA   long_message_332
 	MOVB CL, -1(SI)
 	MOVQ (AX), CX
 	MOVQ CX, -9(SI)
@@ -5771,9 +6795,9 @@ left:
 	MOVQ DX, 56(SP)(BX*1)
 	MOVQ DX, CX
 	CMPB 59(AX), $0x00
-	JNE  indirect_275
+	JNE  indirect_334
 
-direct_274:
+direct_333:
 	MOVQ    48(AX), R9
 	MOVQ    40(AX), AX
 	SUBQ    R9, 8(SP)
@@ -5826,7 +6850,7 @@ time:
 	MOVQ    (DX), R9
 	LEAQ    (R9)(R9*1), R8
 	SHRQ    $0x1f, R8
-	ADDQ    word_276<>+0(SB), R8
+	ADDQ    word_335<>+0(SB), R8
 	TESTQ   R9, R9
 	CMOVQPL 8(DX), R8
 	ANDL    $0x3fffffff, R9
@@ -5836,22 +6860,22 @@ time:
 	JZ      next
 	CMPQ    BX, (SP)
 	JAE     stop
-	CMPQ    R8, word_277<>+0(SB)
+	CMPQ    R8, word_336<>+0(SB)
 	JAE     stop
-	SUBQ    word_278<>+0(SB), R8
+	SUBQ    word_337<>+0(SB), R8
 	MOVQ    SI, DX
 	MOVQ    R9, R11
 	SHRQ    $0x38, R11
-	JNZ     long_varint_280
-	MOVQ    word_254<>+0(SB), R10
+	JNZ     long_varint_339
+	MOVQ    word_313<>+0(SB), R10
 	ANDQ    R9, R10
 	IMUL3Q  $0x0000000f, R10, R11
 	ADDQ    R9, R11
-	MOVQ    word_255<>+0(SB), R10
+	MOVQ    word_314<>+0(SB), R10
 	ANDQ    R11, R10
 	ADDQ    R10, R11
 	LEAQ    (R11)(R10*2), R11
-	MOVQ    word_256<>+0(SB), R10
+	MOVQ    word_315<>+0(SB), R10
 	ANDQ    R11, R10
 	ADDQ    R10, R11
 	MOVQ    R11, R10
@@ -5859,12 +6883,12 @@ time:
 	LZCNTQ  R10, R10
 	ANDL    $0x38, R10
 	SHLXQ   R10, R11, R11
-	ORQ     word_257<>+0(SB), R11
+	ORQ     word_316<>+0(SB), R11
 	MOVQ    R11, -8(SI)
 	LEAQ    -64(R10), R10
 	SARQ    $0x03, R10
 
-varint_done_279:
+varint_done_338:
 	DECQ    R10
 	MOVB    $0x10, (SI)(R10*1)
 	TESTQ   R9, R9
@@ -5872,16 +6896,16 @@ varint_done_279:
 	ADDQ    R10, SI
 	MOVQ    R8, R9
 	SHRQ    $0x38, R9
-	JNZ     long_varint_282
-	MOVQ    word_254<>+0(SB), R10
+	JNZ     long_varint_341
+	MOVQ    word_313<>+0(SB), R10
 	ANDQ    R8, R10
 	IMUL3Q  $0x0000000f, R10, R9
 	ADDQ    R8, R9
-	MOVQ    word_255<>+0(SB), R10
+	MOVQ    word_314<>+0(SB), R10
 	ANDQ    R9, R10
 	ADDQ    R10, R9
 	LEAQ    (R9)(R10*2), R9
-	MOVQ    word_256<>+0(SB), R10
+	MOVQ    word_315<>+0(SB), R10
 	ANDQ    R9, R10
 	ADDQ    R10, R9
 	MOVQ    R9, R10
@@ -5889,12 +6913,12 @@ varint_done_279:
 	LZCNTQ  R10, R10
 	ANDL    $0x38, R10
 	SHLXQ   R10, R9, R9
-	ORQ     word_257<>+0(SB), R9
+	ORQ     word_316<>+0(SB), R9
 	MOVQ    R9, -8(SI)
 	LEAQ    -64(R10), R10
 	SARQ    $0x03, R10
 
-varint_done_281:
+varint_done_340:
 	DECQ    R10
 	MOVB    $0x08, (SI)(R10*1)
 	TESTQ   R8, R8
@@ -5916,7 +6940,7 @@ bytes:
 	SUBQ       R9, DX
 	LEAQ       -4(R9), R10
 	CMPQ       R10, $0x1b
-	JA         unusual_286
+	JA         unusual_345
 	MOVL       R9, R10
 	ANDL       $0x1c, R10
 	LEAQ       tailMask<>+0(SB), SI
@@ -5926,14 +6950,14 @@ bytes:
 	VMOVDQU    Y0, -32(DX)(R9*1)
 	MOVL       R10, (DX)
 
-header_283:
+header_342:
 	MOVB R9, -1(DX)
 	MOVQ (AX), SI
 	MOVQ SI, -9(DX)
 	LEAQ -1(DX), SI
 	SUBQ 8(AX), SI
 
-done_284:
+done_343:
 	JMP next
 
 strings:
@@ -5941,19 +6965,19 @@ strings:
 	IMUL3Q $0x00000010, 8(R8), DX
 	ADDQ   (R8), DX
 
-element_287:
+element_346:
 	CMPQ       DX, (R8)
 	JBE        next
 	SUBQ       $+16, DX
 	CMPQ       SI, DI
-	JB         stop_in_list_288
+	JB         stop_in_list_347
 	MOVQ       (DX), R9
 	MOVQ       8(DX), R11
 	MOVQ       SI, R10
 	SUBQ       R11, R10
 	LEAQ       -4(R11), R12
 	CMPQ       R12, $0x1b
-	JA         unusual_293
+	JA         unusual_352
 	MOVL       R11, R13
 	ANDL       $0x1c, R13
 	LEAQ       tailMask<>+0(SB), R12
@@ -5965,36 +6989,36 @@ element_287:
 	ANDL       $0x80808080, R13
 	VPMOVMSKB  Y0, R12
 	ORL        R12, R13
-	JNZ        check_292
+	JNZ        check_351
 
-header_289:
+header_348:
 	MOVB R11, -1(R10)
 	MOVQ (AX), SI
 	MOVQ SI, -9(R10)
 	LEAQ -1(R10), SI
 	SUBQ 8(AX), SI
 
-done_290:
-	JMP element_287
+done_349:
+	JMP element_346
 
 bytes_list:
 	MOVQ   DX, R8
 	IMUL3Q $0x00000018, 8(R8), DX
 	ADDQ   (R8), DX
 
-element_294:
+element_353:
 	CMPQ       DX, (R8)
 	JBE        next
 	SUBQ       $+24, DX
 	CMPQ       SI, DI
-	JB         stop_in_list_295
+	JB         stop_in_list_354
 	MOVQ       (DX), R9
 	MOVQ       8(DX), R11
 	MOVQ       SI, R10
 	SUBQ       R11, R10
 	LEAQ       -4(R11), R12
 	CMPQ       R12, $0x1b
-	JA         unusual_299
+	JA         unusual_358
 	MOVL       R11, R12
 	ANDL       $0x1c, R12
 	LEAQ       tailMask<>+0(SB), SI
@@ -6004,44 +7028,44 @@ element_294:
 	VMOVDQU    Y0, -32(R10)(R11*1)
 	MOVL       R12, (R10)
 
-header_296:
+header_355:
 	MOVB R11, -1(R10)
 	MOVQ (AX), SI
 	MOVQ SI, -9(R10)
 	LEAQ -1(R10), SI
 	SUBQ 8(AX), SI
 
-done_297:
-	JMP element_294
+done_356:
+	JMP element_353
 
-check_250:
+check_309:
 	VPXOR X1, X1, X1
 	VPXOR X2, X2, X2
 	LEAQ  (R8)(R9*1), R10
 
-validate_300:
+validate_359:
 	MOVQ    R10, R11
 	SUBQ    R8, R11
 	CMPQ    R11, $0x20
-	JB      partial_301
+	JB      partial_360
 	VMOVDQU (R8), Y0
-	JMP     loaded_303
+	JMP     loaded_362
 
-tiny_302:
+tiny_361:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_304:
+next_byte_363:
 	VMOVD R12, X0
 	DECQ  R11
-	JS    loaded_303
+	JS    loaded_362
 	SHLL  $0x08, R12
 	MOVB  (R8)(R11*1), R12
-	JMP   next_byte_304
+	JMP   next_byte_363
 
-partial_301:
+partial_360:
 	CMPQ         R11, $0x04
-	JB           tiny_302
+	JB           tiny_361
 	MOVL         $0x00000004, R12
 	MOVL         R11, R13
 	ANDL         $0x03, R13
@@ -6060,7 +7084,7 @@ partial_301:
 	VPAND        Y5, Y6, Y5
 	VPOR         Y5, Y0, Y0
 
-loaded_303:
+loaded_362:
 	VPERM2I128 $0x21, Y0, Y1, Y1
 	VPALIGNR   $0x0f, Y1, Y0, Y5
 	VPALIGNR   $0x0e, Y1, Y0, Y6
@@ -6087,23 +7111,23 @@ loaded_303:
 	VPOR       Y0, Y2, Y2
 	ADDQ       $0x20, R8
 	CMPQ       R8, R10
-	JBE        validate_300
+	JBE        validate_359
 	VPTEST     Y2, Y2
 	JNZ        stop
 	CMPQ       R9, $0x7f
-	JBE        header_247
-	JMP        long_header_249
+	JBE        header_306
+	JMP        long_header_308
 
-unusual_251:
+unusual_310:
 	CMPQ  R9, $0x1f
-	JA    long_305
+	JA    long_364
 	TESTQ R9, R9
-	JNZ   tiny_306
+	JNZ   tiny_365
 	CMPB  58(AX), $0x00
-	JE    done_248
-	JMP   header_247
+	JE    done_307
+	JMP   header_306
 
-long_305:
+long_364:
 	CMPQ    R9, $0x00000400
 	JAE     stop
 	CMPQ    DX, DI
@@ -6112,30 +7136,30 @@ long_305:
 	VMOVDQU Y0, (DX)
 	LEAQ    -32(R9), R10
 
-piece_307:
+piece_366:
 	VMOVDQU   (R8)(R10*1), Y5
 	VMOVDQU   Y5, (DX)(R10*1)
 	VPOR      Y5, Y0, Y0
 	SUBQ      $0x20, R10
-	JG        piece_307
+	JG        piece_366
 	VPMOVMSKB Y0, R10
 	TESTL     R10, R10
-	JNZ       check_250
+	JNZ       check_309
 
-long_header_249:
+long_header_308:
 	MOVQ   DX, SI
 	MOVQ   R9, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_309
-	MOVQ   word_254<>+0(SB), DX
+	JNZ    long_varint_368
+	MOVQ   word_313<>+0(SB), DX
 	ANDQ   R9, DX
 	IMUL3Q $0x0000000f, DX, R8
 	ADDQ   R9, R8
-	MOVQ   word_255<>+0(SB), DX
+	MOVQ   word_314<>+0(SB), DX
 	ANDQ   R8, DX
 	ADDQ   DX, R8
 	LEAQ   (R8)(DX*2), R8
-	MOVQ   word_256<>+0(SB), DX
+	MOVQ   word_315<>+0(SB), DX
 	ANDQ   R8, DX
 	ADDQ   DX, R8
 	MOVQ   R8, DX
@@ -6143,147 +7167,147 @@ long_header_249:
 	LZCNTQ DX, DX
 	ANDL   $0x38, DX
 	SHLXQ  DX, R8, R8
-	ORQ    word_257<>+0(SB), R8
+	ORQ    word_316<>+0(SB), R8
 	MOVQ   R8, -8(SI)
 	LEAQ   -64(DX), DX
 	SARQ   $0x03, DX
 
-varint_done_308:
+varint_done_367:
 	MOVQ (AX), R8
 	MOVQ R8, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
-	JMP  done_248
+	JMP  done_307
 
-long_varint_253:
+long_varint_312:
 	MOVB   $0x01, -1(SI)
 	MOVQ   DX, R9
 	SARQ   $0x3f, R9
 	MOVB   R8, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   DX, R8
-	ANDQ   word_310<>+0(SB), R8
-	MOVQ   word_254<>+0(SB), R11
+	ANDQ   word_369<>+0(SB), R8
+	MOVQ   word_313<>+0(SB), R11
 	ANDQ   R8, R11
 	IMUL3Q $0x0000000f, R11, R10
 	ADDQ   R8, R10
-	MOVQ   word_255<>+0(SB), R11
+	MOVQ   word_314<>+0(SB), R11
 	ANDQ   R10, R11
 	ADDQ   R11, R10
 	LEAQ   (R10)(R11*2), R10
-	MOVQ   word_256<>+0(SB), R11
+	MOVQ   word_315<>+0(SB), R11
 	ANDQ   R10, R11
 	ADDQ   R11, R10
-	ORQ    word_311<>+0(SB), R10
+	ORQ    word_370<>+0(SB), R10
 	MOVQ   R10, (SI)(R9*1)
-	JMP    varint_done_252
+	JMP    varint_done_311
 
-long_varint_259:
+long_varint_318:
 	MOVB   $0x01, -1(SI)
 	MOVQ   DX, R9
 	SARQ   $0x3f, R9
 	MOVB   R8, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   DX, R8
-	ANDQ   word_310<>+0(SB), R8
-	MOVQ   word_254<>+0(SB), R11
+	ANDQ   word_369<>+0(SB), R8
+	MOVQ   word_313<>+0(SB), R11
 	ANDQ   R8, R11
 	IMUL3Q $0x0000000f, R11, R10
 	ADDQ   R8, R10
-	MOVQ   word_255<>+0(SB), R11
+	MOVQ   word_314<>+0(SB), R11
 	ANDQ   R10, R11
 	ADDQ   R11, R10
 	LEAQ   (R10)(R11*2), R10
-	MOVQ   word_256<>+0(SB), R11
+	MOVQ   word_315<>+0(SB), R11
 	ANDQ   R10, R11
 	ADDQ   R11, R10
-	ORQ    word_311<>+0(SB), R10
+	ORQ    word_370<>+0(SB), R10
 	MOVQ   R10, (SI)(R9*1)
-	JMP    varint_done_258
+	JMP    varint_done_317
 
-long_varint_262:
+long_varint_321:
 	MOVB   $0x01, -1(SI)
 	MOVQ   DX, R9
 	SARQ   $0x3f, R9
 	MOVB   R12, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   DX, R12
-	ANDQ   word_310<>+0(SB), R12
-	MOVQ   word_254<>+0(SB), R13
+	ANDQ   word_369<>+0(SB), R12
+	MOVQ   word_313<>+0(SB), R13
 	ANDQ   R12, R13
 	IMUL3Q $0x0000000f, R13, DX
 	ADDQ   R12, DX
-	MOVQ   word_255<>+0(SB), R13
+	MOVQ   word_314<>+0(SB), R13
 	ANDQ   DX, R13
 	ADDQ   R13, DX
 	LEAQ   (DX)(R13*2), DX
-	MOVQ   word_256<>+0(SB), R13
+	MOVQ   word_315<>+0(SB), R13
 	ANDQ   DX, R13
 	ADDQ   R13, DX
-	ORQ    word_311<>+0(SB), DX
+	ORQ    word_370<>+0(SB), DX
 	MOVQ   DX, (SI)(R9*1)
-	JMP    varint_done_261
+	JMP    varint_done_320
 
-undo_263:
+undo_322:
 	MOVQ R11, SI
 	JMP  stop
 
-long_varint_266:
+long_varint_325:
 	MOVB   $0x01, -1(SI)
 	MOVQ   DX, R9
 	SARQ   $0x3f, R9
 	MOVB   R12, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   DX, R12
-	ANDQ   word_310<>+0(SB), R12
-	MOVQ   word_254<>+0(SB), R13
+	ANDQ   word_369<>+0(SB), R12
+	MOVQ   word_313<>+0(SB), R13
 	ANDQ   R12, R13
 	IMUL3Q $0x0000000f, R13, DX
 	ADDQ   R12, DX
-	MOVQ   word_255<>+0(SB), R13
+	MOVQ   word_314<>+0(SB), R13
 	ANDQ   DX, R13
 	ADDQ   R13, DX
 	LEAQ   (DX)(R13*2), DX
-	MOVQ   word_256<>+0(SB), R13
+	MOVQ   word_315<>+0(SB), R13
 	ANDQ   DX, R13
 	ADDQ   R13, DX
-	ORQ    word_311<>+0(SB), DX
+	ORQ    word_370<>+0(SB), DX
 	MOVQ   DX, (SI)(R9*1)
-	JMP    varint_done_265
+	JMP    varint_done_324
 
-undo_267:
+undo_326:
 	MOVQ R11, SI
 	JMP  stop
 
-long_list_269:
+long_list_328:
 	TESTQ BX, BX
-	JZ    short_list_268
+	JZ    short_list_327
 	JMP   stop
 
-indirect_271:
+indirect_330:
 	MOVQ  (DX), CX
 	TESTQ CX, CX
-	JNZ   direct_270
+	JNZ   direct_329
 	JMP   stop
 
-empty_message_272:
+empty_message_331:
 	CMPB 58(AX), $0x00
 	JE   left
 	JMP  counted
 
-long_message_273:
+long_message_332:
 	MOVQ   CX, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_313
-	MOVQ   word_254<>+0(SB), DX
+	JNZ    long_varint_372
+	MOVQ   word_313<>+0(SB), DX
 	ANDQ   CX, DX
 	IMUL3Q $0x0000000f, DX, R8
 	ADDQ   CX, R8
-	MOVQ   word_255<>+0(SB), DX
+	MOVQ   word_314<>+0(SB), DX
 	ANDQ   R8, DX
 	ADDQ   DX, R8
 	LEAQ   (R8)(DX*2), R8
-	MOVQ   word_256<>+0(SB), DX
+	MOVQ   word_315<>+0(SB), DX
 	ANDQ   R8, DX
 	ADDQ   DX, R8
 	MOVQ   R8, DX
@@ -6291,80 +7315,80 @@ long_message_273:
 	LZCNTQ DX, CX
 	ANDL   $0x38, CX
 	SHLXQ  CX, R8, R8
-	ORQ    word_257<>+0(SB), R8
+	ORQ    word_316<>+0(SB), R8
 	MOVQ   R8, -8(SI)
 	LEAQ   -64(CX), DX
 	SARQ   $0x03, DX
 
-varint_done_312:
+varint_done_371:
 	MOVQ (AX), CX
 	MOVQ CX, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
 	JMP  left
 
-indirect_275:
+indirect_334:
 	MOVQ  (DX), CX
 	TESTQ CX, CX
-	JNZ   direct_274
+	JNZ   direct_333
 	JMP   stop
 
-long_varint_280:
+long_varint_339:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R9, R10
 	SARQ   $0x3f, R10
 	MOVB   R11, -1(SI)(R10*1)
 	SUBQ   $0x09, R10
 	MOVQ   R9, R11
-	ANDQ   word_310<>+0(SB), R11
-	MOVQ   word_254<>+0(SB), R13
+	ANDQ   word_369<>+0(SB), R11
+	MOVQ   word_313<>+0(SB), R13
 	ANDQ   R11, R13
 	IMUL3Q $0x0000000f, R13, R12
 	ADDQ   R11, R12
-	MOVQ   word_255<>+0(SB), R13
+	MOVQ   word_314<>+0(SB), R13
 	ANDQ   R12, R13
 	ADDQ   R13, R12
 	LEAQ   (R12)(R13*2), R12
-	MOVQ   word_256<>+0(SB), R13
+	MOVQ   word_315<>+0(SB), R13
 	ANDQ   R12, R13
 	ADDQ   R13, R12
-	ORQ    word_311<>+0(SB), R12
+	ORQ    word_370<>+0(SB), R12
 	MOVQ   R12, (SI)(R10*1)
-	JMP    varint_done_279
+	JMP    varint_done_338
 
-long_varint_282:
+long_varint_341:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R8, R10
 	SARQ   $0x3f, R10
 	MOVB   R9, -1(SI)(R10*1)
 	SUBQ   $0x09, R10
 	MOVQ   R8, R9
-	ANDQ   word_310<>+0(SB), R9
-	MOVQ   word_254<>+0(SB), R12
+	ANDQ   word_369<>+0(SB), R9
+	MOVQ   word_313<>+0(SB), R12
 	ANDQ   R9, R12
 	IMUL3Q $0x0000000f, R12, R11
 	ADDQ   R9, R11
-	MOVQ   word_255<>+0(SB), R12
+	MOVQ   word_314<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
 	LEAQ   (R11)(R12*2), R11
-	MOVQ   word_256<>+0(SB), R12
+	MOVQ   word_315<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
-	ORQ    word_311<>+0(SB), R11
+	ORQ    word_370<>+0(SB), R11
 	MOVQ   R11, (SI)(R10*1)
-	JMP    varint_done_281
+	JMP    varint_done_340
 
-unusual_286:
+unusual_345:
 	CMPQ  R9, $0x1f
-	JA    long_314
+	JA    long_373
 	TESTQ R9, R9
-	JNZ   tiny_315
+	JNZ   tiny_374
 	CMPB  58(AX), $0x00
-	JE    done_284
-	JMP   header_283
+	JE    done_343
+	JMP   header_342
 
-long_314:
+long_373:
 	CMPQ    R9, $0x00000400
 	JAE     stop
 	CMPQ    DX, DI
@@ -6373,24 +7397,24 @@ long_314:
 	VMOVDQU Y0, (DX)
 	LEAQ    -32(R9), SI
 
-piece_316:
+piece_375:
 	VMOVDQU (R8)(SI*1), Y0
 	VMOVDQU Y0, (DX)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_316
+	JG      piece_375
 	MOVQ    DX, SI
 	MOVQ    R9, R8
 	SHRQ    $0x38, R8
-	JNZ     long_varint_318
-	MOVQ    word_254<>+0(SB), DX
+	JNZ     long_varint_377
+	MOVQ    word_313<>+0(SB), DX
 	ANDQ    R9, DX
 	IMUL3Q  $0x0000000f, DX, R8
 	ADDQ    R9, R8
-	MOVQ    word_255<>+0(SB), DX
+	MOVQ    word_314<>+0(SB), DX
 	ANDQ    R8, DX
 	ADDQ    DX, R8
 	LEAQ    (R8)(DX*2), R8
-	MOVQ    word_256<>+0(SB), DX
+	MOVQ    word_315<>+0(SB), DX
 	ANDQ    R8, DX
 	ADDQ    DX, R8
 	MOVQ    R8, DX
@@ -6398,19 +7422,19 @@ piece_316:
 	LZCNTQ  DX, DX
 	ANDL    $0x38, DX
 	SHLXQ   DX, R8, R8
-	ORQ     word_257<>+0(SB), R8
+	ORQ     word_316<>+0(SB), R8
 	MOVQ    R8, -8(SI)
 	LEAQ    -64(DX), DX
 	SARQ    $0x03, DX
 
-varint_done_317:
+varint_done_376:
 	MOVQ (AX), R8
 	MOVQ R8, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
-	JMP  done_284
+	JMP  done_343
 
-stop_in_list_288:
+stop_in_list_347:
 	IMUL3Q $0x00000010, 8(R8), CX
 	ADDQ   (R8), CX
 	SUBQ   DX, CX
@@ -6418,34 +7442,34 @@ stop_in_list_288:
 	MOVQ   CX, 16(SP)
 	JMP    stop
 
-check_292:
+check_351:
 	VPXOR X3, X3, X3
 	VPXOR X4, X4, X4
 	LEAQ  (R9)(R11*1), R12
 
-validate_319:
+validate_378:
 	MOVQ    R12, R13
 	SUBQ    R9, R13
 	CMPQ    R13, $0x20
-	JB      partial_320
+	JB      partial_379
 	VMOVDQU (R9), Y0
-	JMP     loaded_322
+	JMP     loaded_381
 
-tiny_321:
+tiny_380:
 	VPXOR Y0, Y0, Y0
 	XORL  R14, R14
 
-next_byte_323:
+next_byte_382:
 	VMOVD R14, X0
 	DECQ  R13
-	JS    loaded_322
+	JS    loaded_381
 	SHLL  $0x08, R14
 	MOVB  (R9)(R13*1), R14
-	JMP   next_byte_323
+	JMP   next_byte_382
 
-partial_320:
+partial_379:
 	CMPQ         R13, $0x04
-	JB           tiny_321
+	JB           tiny_380
 	MOVL         $0x00000004, R14
 	MOVL         R13, R15
 	ANDL         $0x03, R15
@@ -6464,7 +7488,7 @@ partial_320:
 	VPAND        Y5, Y6, Y5
 	VPOR         Y5, Y0, Y0
 
-loaded_322:
+loaded_381:
 	VPERM2I128 $0x21, Y0, Y3, Y3
 	VPALIGNR   $0x0f, Y3, Y0, Y5
 	VPALIGNR   $0x0e, Y3, Y0, Y6
@@ -6491,55 +7515,55 @@ loaded_322:
 	VPOR       Y0, Y4, Y4
 	ADDQ       $0x20, R9
 	CMPQ       R9, R12
-	JBE        validate_319
+	JBE        validate_378
 	VPTEST     Y4, Y4
-	JNZ        stop_in_list_288
+	JNZ        stop_in_list_347
 	CMPQ       R11, $0x7f
-	JBE        header_289
-	JMP        long_header_291
+	JBE        header_348
+	JMP        long_header_350
 
-unusual_293:
+unusual_352:
 	CMPQ  R11, $0x1f
-	JA    long_324
+	JA    long_383
 	TESTQ R11, R11
-	JNZ   tiny_325
+	JNZ   tiny_384
 	CMPB  58(AX), $0x00
-	JE    done_290
-	JMP   header_289
+	JE    done_349
+	JMP   header_348
 
-long_324:
+long_383:
 	CMPQ    R11, $0x00000400
-	JAE     stop_in_list_288
+	JAE     stop_in_list_347
 	CMPQ    R10, DI
-	JB      stop_in_list_288
+	JB      stop_in_list_347
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R10)
 	LEAQ    -32(R11), R12
 
-piece_326:
+piece_385:
 	VMOVDQU   (R9)(R12*1), Y5
 	VMOVDQU   Y5, (R10)(R12*1)
 	VPOR      Y5, Y0, Y0
 	SUBQ      $0x20, R12
-	JG        piece_326
+	JG        piece_385
 	VPMOVMSKB Y0, R12
 	TESTL     R12, R12
-	JNZ       check_292
+	JNZ       check_351
 
-long_header_291:
+long_header_350:
 	MOVQ   R10, SI
 	MOVQ   R11, R10
 	SHRQ   $0x38, R10
-	JNZ    long_varint_328
-	MOVQ   word_254<>+0(SB), R9
+	JNZ    long_varint_387
+	MOVQ   word_313<>+0(SB), R9
 	ANDQ   R11, R9
 	IMUL3Q $0x0000000f, R9, R10
 	ADDQ   R11, R10
-	MOVQ   word_255<>+0(SB), R9
+	MOVQ   word_314<>+0(SB), R9
 	ANDQ   R10, R9
 	ADDQ   R9, R10
 	LEAQ   (R10)(R9*2), R10
-	MOVQ   word_256<>+0(SB), R9
+	MOVQ   word_315<>+0(SB), R9
 	ANDQ   R10, R9
 	ADDQ   R9, R10
 	MOVQ   R10, R9
@@ -6547,19 +7571,19 @@ long_header_291:
 	LZCNTQ R9, R9
 	ANDL   $0x38, R9
 	SHLXQ  R9, R10, R10
-	ORQ    word_257<>+0(SB), R10
+	ORQ    word_316<>+0(SB), R10
 	MOVQ   R10, -8(SI)
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_327:
+varint_done_386:
 	MOVQ (AX), R10
 	MOVQ R10, -8(SI)(R9*1)
 	SUBQ 8(AX), R9
 	ADDQ R9, SI
-	JMP  done_290
+	JMP  done_349
 
-stop_in_list_295:
+stop_in_list_354:
 	IMUL3Q $0x00000018, 8(R8), CX
 	ADDQ   (R8), CX
 	SUBQ   DX, CX
@@ -6567,42 +7591,42 @@ stop_in_list_295:
 	MOVQ   CX, 16(SP)
 	JMP    stop
 
-unusual_299:
+unusual_358:
 	CMPQ  R11, $0x1f
-	JA    long_329
+	JA    long_388
 	TESTQ R11, R11
-	JNZ   tiny_330
+	JNZ   tiny_389
 	CMPB  58(AX), $0x00
-	JE    done_297
-	JMP   header_296
+	JE    done_356
+	JMP   header_355
 
-long_329:
+long_388:
 	CMPQ    R11, $0x00000400
-	JAE     stop_in_list_295
+	JAE     stop_in_list_354
 	CMPQ    R10, DI
-	JB      stop_in_list_295
+	JB      stop_in_list_354
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R10)
 	LEAQ    -32(R11), SI
 
-piece_331:
+piece_390:
 	VMOVDQU (R9)(SI*1), Y0
 	VMOVDQU Y0, (R10)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_331
+	JG      piece_390
 	MOVQ    R10, SI
 	MOVQ    R11, R10
 	SHRQ    $0x38, R10
-	JNZ     long_varint_333
-	MOVQ    word_254<>+0(SB), R9
+	JNZ     long_varint_392
+	MOVQ    word_313<>+0(SB), R9
 	ANDQ    R11, R9
 	IMUL3Q  $0x0000000f, R9, R10
 	ADDQ    R11, R10
-	MOVQ    word_255<>+0(SB), R9
+	MOVQ    word_314<>+0(SB), R9
 	ANDQ    R10, R9
 	ADDQ    R9, R10
 	LEAQ    (R10)(R9*2), R10
-	MOVQ    word_256<>+0(SB), R9
+	MOVQ    word_315<>+0(SB), R9
 	ANDQ    R10, R9
 	ADDQ    R9, R10
 	MOVQ    R10, R9
@@ -6610,19 +7634,19 @@ piece_331:
 	LZCNTQ  R9, R9
 	ANDL    $0x38, R9
 	SHLXQ   R9, R10, R10
-	ORQ     word_257<>+0(SB), R10
+	ORQ     word_316<>+0(SB), R10
 	MOVQ    R10, -8(SI)
 	LEAQ    -64(R9), R9
 	SARQ    $0x03, R9
 
-varint_done_332:
+varint_done_391:
 	MOVQ (AX), R10
 	MOVQ R10, -8(SI)(R9*1)
 	SUBQ 8(AX), R9
 	ADDQ R9, SI
-	JMP  done_297
+	JMP  done_356
 
-tiny_306:
+tiny_365:
 	XORL    R10, R10
 	MOVQ    R9, R11
 	SHRQ    $0x01, R11
@@ -6636,56 +7660,56 @@ tiny_306:
 	MOVB    R11, -1(DX)(R9*1)
 	ORL     R11, R10
 	TESTB   $0x80, R10
-	JNZ     check_250
-	JMP     header_247
+	JNZ     check_309
+	JMP     header_306
 
-long_varint_309:
+long_varint_368:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R9, DX
 	SARQ   $0x3f, DX
 	MOVB   R8, -1(SI)(DX*1)
 	SUBQ   $0x09, DX
 	MOVQ   R9, R8
-	ANDQ   word_310<>+0(SB), R8
-	MOVQ   word_254<>+0(SB), R10
+	ANDQ   word_369<>+0(SB), R8
+	MOVQ   word_313<>+0(SB), R10
 	ANDQ   R8, R10
 	IMUL3Q $0x0000000f, R10, R9
 	ADDQ   R8, R9
-	MOVQ   word_255<>+0(SB), R10
+	MOVQ   word_314<>+0(SB), R10
 	ANDQ   R9, R10
 	ADDQ   R10, R9
 	LEAQ   (R9)(R10*2), R9
-	MOVQ   word_256<>+0(SB), R10
+	MOVQ   word_315<>+0(SB), R10
 	ANDQ   R9, R10
 	ADDQ   R10, R9
-	ORQ    word_311<>+0(SB), R9
+	ORQ    word_370<>+0(SB), R9
 	MOVQ   R9, (SI)(DX*1)
-	JMP    varint_done_308
+	JMP    varint_done_367
 
-long_varint_313:
+long_varint_372:
 	MOVB   $0x01, -1(SI)
 	MOVQ   CX, DX
 	SARQ   $0x3f, DX
 	MOVB   R8, -1(SI)(DX*1)
 	SUBQ   $0x09, DX
 	MOVQ   CX, R8
-	ANDQ   word_310<>+0(SB), R8
-	MOVQ   word_254<>+0(SB), R9
+	ANDQ   word_369<>+0(SB), R8
+	MOVQ   word_313<>+0(SB), R9
 	ANDQ   R8, R9
 	IMUL3Q $0x0000000f, R9, CX
 	ADDQ   R8, CX
-	MOVQ   word_255<>+0(SB), R9
+	MOVQ   word_314<>+0(SB), R9
 	ANDQ   CX, R9
 	ADDQ   R9, CX
 	LEAQ   (CX)(R9*2), CX
-	MOVQ   word_256<>+0(SB), R9
+	MOVQ   word_315<>+0(SB), R9
 	ANDQ   CX, R9
 	ADDQ   R9, CX
-	ORQ    word_311<>+0(SB), CX
+	ORQ    word_370<>+0(SB), CX
 	MOVQ   CX, (SI)(DX*1)
-	JMP    varint_done_312
+	JMP    varint_done_371
 
-tiny_315:
+tiny_374:
 	XORL    SI, SI
 	MOVQ    R9, R10
 	SHRQ    $0x01, R10
@@ -6698,32 +7722,32 @@ tiny_315:
 	MOVBLZX -1(R8)(R9*1), R8
 	MOVB    R8, -1(DX)(R9*1)
 	ORL     R8, SI
-	JMP     header_283
+	JMP     header_342
 
-long_varint_318:
+long_varint_377:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R9, DX
 	SARQ   $0x3f, DX
 	MOVB   R8, -1(SI)(DX*1)
 	SUBQ   $0x09, DX
 	MOVQ   R9, R8
-	ANDQ   word_310<>+0(SB), R8
-	MOVQ   word_254<>+0(SB), R10
+	ANDQ   word_369<>+0(SB), R8
+	MOVQ   word_313<>+0(SB), R10
 	ANDQ   R8, R10
 	IMUL3Q $0x0000000f, R10, R9
 	ADDQ   R8, R9
-	MOVQ   word_255<>+0(SB), R10
+	MOVQ   word_314<>+0(SB), R10
 	ANDQ   R9, R10
 	ADDQ   R10, R9
 	LEAQ   (R9)(R10*2), R9
-	MOVQ   word_256<>+0(SB), R10
+	MOVQ   word_315<>+0(SB), R10
 	ANDQ   R9, R10
 	ADDQ   R10, R9
-	ORQ    word_311<>+0(SB), R9
+	ORQ    word_370<>+0(SB), R9
 	MOVQ   R9, (SI)(DX*1)
-	JMP    varint_done_317
+	JMP    varint_done_376
 
-tiny_325:
+tiny_384:
 	XORL    R12, R12
 	MOVQ    R11, R13
 	SHRQ    $0x01, R13
@@ -6737,33 +7761,33 @@ tiny_325:
 	MOVB    R13, -1(R10)(R11*1)
 	ORL     R13, R12
 	TESTB   $0x80, R12
-	JNZ     check_292
-	JMP     header_289
+	JNZ     check_351
+	JMP     header_348
 
-long_varint_328:
+long_varint_387:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R11, R9
 	SARQ   $0x3f, R9
 	MOVB   R10, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   R11, R10
-	ANDQ   word_310<>+0(SB), R10
-	MOVQ   word_254<>+0(SB), R12
+	ANDQ   word_369<>+0(SB), R10
+	MOVQ   word_313<>+0(SB), R12
 	ANDQ   R10, R12
 	IMUL3Q $0x0000000f, R12, R11
 	ADDQ   R10, R11
-	MOVQ   word_255<>+0(SB), R12
+	MOVQ   word_314<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
 	LEAQ   (R11)(R12*2), R11
-	MOVQ   word_256<>+0(SB), R12
+	MOVQ   word_315<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
-	ORQ    word_311<>+0(SB), R11
+	ORQ    word_370<>+0(SB), R11
 	MOVQ   R11, (SI)(R9*1)
-	JMP    varint_done_327
+	JMP    varint_done_386
 
-tiny_330:
+tiny_389:
 	XORL    SI, SI
 	MOVQ    R11, R12
 	SHRQ    $0x01, R12
@@ -6776,30 +7800,30 @@ tiny_330:
 	MOVBLZX -1(R9)(R11*1), R9
 	MOVB    R9, -1(R10)(R11*1)
 	ORL     R9, SI
-	JMP     header_296
+	JMP     header_355
 
-long_varint_333:
+long_varint_392:
 	MOVB   $0x01, -1(SI)
 	MOVQ   R11, R9
 	SARQ   $0x3f, R9
 	MOVB   R10, -1(SI)(R9*1)
 	SUBQ   $0x09, R9
 	MOVQ   R11, R10
-	ANDQ   word_310<>+0(SB), R10
-	MOVQ   word_254<>+0(SB), R12
+	ANDQ   word_369<>+0(SB), R10
+	MOVQ   word_313<>+0(SB), R12
 	ANDQ   R10, R12
 	IMUL3Q $0x0000000f, R12, R11
 	ADDQ   R10, R11
-	MOVQ   word_255<>+0(SB), R12
+	MOVQ   word_314<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
 	LEAQ   (R11)(R12*2), R11
-	MOVQ   word_256<>+0(SB), R12
+	MOVQ   word_315<>+0(SB), R12
 	ANDQ   R11, R12
 	ADDQ   R12, R11
-	ORQ    word_311<>+0(SB), R11
+	ORQ    word_370<>+0(SB), R11
 	MOVQ   R11, (SI)(R9*1)
-	JMP    varint_done_332
+	JMP    varint_done_391
 
 DATA tailMask<>+0(SB)/8, $0x0000000000000000
 DATA tailMask<>+8(SB)/8, $0x0000000000000000
@@ -6811,32 +7835,32 @@ DATA tailMask<>+48(SB)/8, $0xffffffffffffffff
 DATA tailMask<>+56(SB)/8, $0xffffffffffffffff
 GLOBL tailMask<>(SB), RODATA|NOPTR, $64
 
-DATA word_254<>+0(SB)/8, $0x00fffffff0000000
-GLOBL word_254<>(SB), RODATA|NOPTR, $8
+DATA word_313<>+0(SB)/8, $0x00fffffff0000000
+GLOBL word_313<>(SB), RODATA|NOPTR, $8
 
-DATA word_255<>+0(SB)/8, $0x0fffc0000fffc000
-GLOBL word_255<>(SB), RODATA|NOPTR, $8
+DATA word_314<>+0(SB)/8, $0x0fffc0000fffc000
+GLOBL word_314<>(SB), RODATA|NOPTR, $8
 
-DATA word_256<>+0(SB)/8, $0x3f803f803f803f80
-GLOBL word_256<>(SB), RODATA|NOPTR, $8
+DATA word_315<>+0(SB)/8, $0x3f803f803f803f80
+GLOBL word_315<>(SB), RODATA|NOPTR, $8
 
-DATA word_257<>+0(SB)/8, $0x0080808080808080
-GLOBL word_257<>(SB), RODATA|NOPTR, $8
+DATA word_316<>+0(SB)/8, $0x0080808080808080
+GLOBL word_316<>(SB), RODATA|NOPTR, $8
 
-DATA word_276<>+0(SB)/8, $0x0000000dd7b17f80
-GLOBL word_276<>(SB), RODATA|NOPTR, $8
+DATA word_335<>+0(SB)/8, $0x0000000dd7b17f80
+GLOBL word_335<>(SB), RODATA|NOPTR, $8
 
-DATA word_277<>+0(SB)/8, $0x0000004977863880
-GLOBL word_277<>(SB), RODATA|NOPTR, $8
+DATA word_336<>+0(SB)/8, $0x0000004977863880
+GLOBL word_336<>(SB), RODATA|NOPTR, $8
 
-DATA word_278<>+0(SB)/8, $0x0000000e7791f700
-GLOBL word_278<>(SB), RODATA|NOPTR, $8
+DATA word_337<>+0(SB)/8, $0x0000000e7791f700
+GLOBL word_337<>(SB), RODATA|NOPTR, $8
 
-DATA word_310<>+0(SB)/8, $0x00ffffffffffffff
-GLOBL word_310<>(SB), RODATA|NOPTR, $8
+DATA word_369<>+0(SB)/8, $0x00ffffffffffffff
+GLOBL word_369<>(SB), RODATA|NOPTR, $8
 
-DATA word_311<>+0(SB)/8, $0x8080808080808080
-GLOBL word_311<>(SB), RODATA|NOPTR, $8
+DATA word_370<>+0(SB)/8, $0x8080808080808080
+GLOBL word_370<>(SB), RODATA|NOPTR, $8
 
 // func putFieldsAVX512(buf *byte, at int, base *byte, steps *byte, levels int) (start int, done int, part int, abandoned int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, BMI2, CMOV, LZCNT
@@ -6883,24 +7907,24 @@ string:
 	SUBQ       R9, DX
 	LEAQ       -1(R9), R10
 	CMPQ       R10, $0x3e
-	JA         unusual_338
-	BZHIQ      R9, word_339<>+0(SB), R10
+	JA         unusual_397
+	BZHIQ      R9, word_398<>+0(SB), R10
 	KMOVQ      R10, K1
 	VMOVDQU8.Z (R8), K1, Z0
 	VMOVDQU8   Z0, K1, (DX)
 	VPMOVB2M   Z0, K1
 	KORTESTQ   K1, K1
-	JNZ        check_341
+	JNZ        check_400
 
-valid_340:
-header_334:
+valid_399:
+header_393:
 	MOVB R9, -1(DX)
 	MOVQ (AX), SI
 	MOVQ SI, -9(DX)
 	LEAQ -1(DX), SI
 	SUBQ 8(AX), SI
 
-done_335:
+done_394:
 next:
 	ADDQ    $0x40, AX
 	CMPQ    SI, DI
@@ -7072,19 +8096,19 @@ varint64:
 varint:
 	MOVQ   DX, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_343
-	PDEPQ  word_344<>+0(SB), DX, R8
+	JNZ    long_varint_402
+	PDEPQ  word_403<>+0(SB), DX, R8
 	MOVQ   R8, R9
 	ORQ    $0x01, R9
 	LZCNTQ R9, R9
 	ANDL   $0x38, R9
 	SHLXQ  R9, R8, R8
-	ORQ    word_257<>+0(SB), R8
+	ORQ    word_316<>+0(SB), R8
 	MOVQ   R8, -8(SI)
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_342:
+varint_done_401:
 	MOVQ    (AX), R8
 	MOVQ    R8, -8(SI)(R9*1)
 	SUBQ    8(AX), R9
@@ -7117,19 +8141,19 @@ int32:
 	MOVLQSX (DX), DX
 	MOVQ    DX, R8
 	SHRQ    $0x38, R8
-	JNZ     long_varint_346
-	PDEPQ   word_344<>+0(SB), DX, R8
+	JNZ     long_varint_405
+	PDEPQ   word_403<>+0(SB), DX, R8
 	MOVQ    R8, R9
 	ORQ     $0x01, R9
 	LZCNTQ  R9, R9
 	ANDL    $0x38, R9
 	SHLXQ   R9, R8, R8
-	ORQ     word_257<>+0(SB), R8
+	ORQ     word_316<>+0(SB), R8
 	MOVQ    R8, -8(SI)
 	LEAQ    -64(R9), R9
 	SARQ    $0x03, R9
 
-varint_done_345:
+varint_done_404:
 	MOVQ    (AX), R8
 	MOVQ    R8, -8(SI)(R9*1)
 	SUBQ    8(AX), R9
@@ -7281,28 +8305,28 @@ packed64:
 	MOVQ  (DX), R10
 	MOVQ  SI, R11
 
-element_347:
+element_406:
 	MOVQ   -8(R10)(R8*8), DX
 	MOVQ   DX, R12
 	SHRQ   $0x38, R12
-	JNZ    long_varint_349
-	PDEPQ  word_344<>+0(SB), DX, DX
+	JNZ    long_varint_408
+	PDEPQ  word_403<>+0(SB), DX, DX
 	MOVQ   DX, R9
 	ORQ    $0x01, R9
 	LZCNTQ R9, R9
 	ANDL   $0x38, R9
 	SHLXQ  R9, DX, DX
-	ORQ    word_257<>+0(SB), DX
+	ORQ    word_316<>+0(SB), DX
 	MOVQ   DX, -8(SI)
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_348:
+varint_done_407:
 	ADDQ R9, SI
 	CMPQ SI, DI
-	JB   undo_350
+	JB   undo_409
 	DECQ R8
-	JNZ  element_347
+	JNZ  element_406
 	MOVQ R11, DX
 	SUBQ SI, DX
 	JMP  varint
@@ -7316,28 +8340,28 @@ packed32:
 	MOVQ  (DX), R8
 	MOVQ  SI, R11
 
-element_351:
+element_410:
 	MOVLQSX -4(R8)(R10*4), DX
 	MOVQ    DX, R12
 	SHRQ    $0x38, R12
-	JNZ     long_varint_353
-	PDEPQ   word_344<>+0(SB), DX, DX
+	JNZ     long_varint_412
+	PDEPQ   word_403<>+0(SB), DX, DX
 	MOVQ    DX, R9
 	ORQ     $0x01, R9
 	LZCNTQ  R9, R9
 	ANDL    $0x38, R9
 	SHLXQ   R9, DX, DX
-	ORQ     word_257<>+0(SB), DX
+	ORQ     word_316<>+0(SB), DX
 	MOVQ    DX, -8(SI)
 	LEAQ    -64(R9), R9
 	SARQ    $0x03, R9
 
-varint_done_352:
+varint_done_411:
 	ADDQ R9, SI
 	CMPQ SI, DI
-	JB   undo_354
+	JB   undo_413
 	DECQ R10
-	JNZ  element_351
+	JNZ  element_410
 	MOVQ R11, DX
 	SUBQ SI, DX
 	JMP  varint
@@ -7351,9 +8375,9 @@ messages:
 	TESTQ R9, R9
 	JZ    next
 	CMPQ  R9, $0x00000400
-	JA    long_list_356
+	JA    long_list_415
 
-short_list_355:
+short_list_414:
 	MOVQ  (DX), R8
 	LEAQ  -1(R9), DX
 	IMULQ 32(AX), DX
@@ -7371,9 +8395,9 @@ push:
 	MOVQ DX, 56(SP)(BX*1)
 	MOVQ DX, CX
 	CMPB 59(AX), $0x00
-	JNE  indirect_358
+	JNE  indirect_417
 
-direct_357:
+direct_416:
 	MOVQ    48(AX), R9
 	MOVQ    40(AX), AX
 	SUBQ    R9, 8(SP)
@@ -7404,11 +8428,11 @@ end:
 	MOVQ  24(SP)(BX*1), AX
 	MOVQ  64(SP)(BX*1), CX
 	SUBQ  SI, CX
-	JZ    empty_message_359
+	JZ    empty_message_418
 
 counted:
 	CMPQ CX, $0x7f
-	JA   long_message_360
+	JA   long_message_419
 	MOVB CL, -1(SI)
 	MOVQ (AX), CX
 	MOVQ CX, -9(SI)
@@ -7424,9 +8448,9 @@ left:
 	MOVQ DX, 56(SP)(BX*1)
 	MOVQ DX, CX
 	CMPB 59(AX), $0x00
-	JNE  indirect_362
+	JNE  indirect_421
 
-direct_361:
+direct_420:
 	MOVQ    48(AX), R9
 	MOVQ    40(AX), AX
 	SUBQ    R9, 8(SP)
@@ -7479,7 +8503,7 @@ time:
 	MOVQ    (DX), R9
 	LEAQ    (R9)(R9*1), R8
 	SHRQ    $0x1f, R8
-	ADDQ    word_276<>+0(SB), R8
+	ADDQ    word_335<>+0(SB), R8
 	TESTQ   R9, R9
 	CMOVQPL 8(DX), R8
 	ANDL    $0x3fffffff, R9
@@ -7489,25 +8513,25 @@ time:
 	JZ      next
 	CMPQ    BX, (SP)
 	JAE     stop
-	CMPQ    R8, word_277<>+0(SB)
+	CMPQ    R8, word_336<>+0(SB)
 	JAE     stop
-	SUBQ    word_278<>+0(SB), R8
+	SUBQ    word_337<>+0(SB), R8
 	MOVQ    SI, DX
 	MOVQ    R9, R11
 	SHRQ    $0x38, R11
-	JNZ     long_varint_364
-	PDEPQ   word_344<>+0(SB), R9, R11
+	JNZ     long_varint_423
+	PDEPQ   word_403<>+0(SB), R9, R11
 	MOVQ    R11, R10
 	ORQ     $0x01, R10
 	LZCNTQ  R10, R10
 	ANDL    $0x38, R10
 	SHLXQ   R10, R11, R11
-	ORQ     word_257<>+0(SB), R11
+	ORQ     word_316<>+0(SB), R11
 	MOVQ    R11, -8(SI)
 	LEAQ    -64(R10), R10
 	SARQ    $0x03, R10
 
-varint_done_363:
+varint_done_422:
 	DECQ    R10
 	MOVB    $0x10, (SI)(R10*1)
 	TESTQ   R9, R9
@@ -7515,19 +8539,19 @@ varint_done_363:
 	ADDQ    R10, SI
 	MOVQ    R8, R9
 	SHRQ    $0x38, R9
-	JNZ     long_varint_366
-	PDEPQ   word_344<>+0(SB), R8, R9
+	JNZ     long_varint_425
+	PDEPQ   word_403<>+0(SB), R8, R9
 	MOVQ    R9, R10
 	ORQ     $0x01, R10
 	LZCNTQ  R10, R10
 	ANDL    $0x38, R10
 	SHLXQ   R10, R9, R9
-	ORQ     word_257<>+0(SB), R9
+	ORQ     word_316<>+0(SB), R9
 	MOVQ    R9, -8(SI)
 	LEAQ    -64(R10), R10
 	SARQ    $0x03, R10
 
-varint_done_365:
+varint_done_424:
 	DECQ    R10
 	MOVB    $0x08, (SI)(R10*1)
 	TESTQ   R8, R8
@@ -7549,20 +8573,20 @@ bytes:
 	SUBQ       R9, DX
 	LEAQ       -1(R9), R10
 	CMPQ       R10, $0x3e
-	JA         unusual_370
-	BZHIQ      R9, word_339<>+0(SB), SI
+	JA         unusual_429
+	BZHIQ      R9, word_398<>+0(SB), SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (R8), K1, Z0
 	VMOVDQU8   Z0, K1, (DX)
 
-header_367:
+header_426:
 	MOVB R9, -1(DX)
 	MOVQ (AX), SI
 	MOVQ SI, -9(DX)
 	LEAQ -1(DX), SI
 	SUBQ 8(AX), SI
 
-done_368:
+done_427:
 	JMP next
 
 strings:
@@ -7570,77 +8594,77 @@ strings:
 	IMUL3Q $0x00000010, 8(R8), DX
 	ADDQ   (R8), DX
 
-element_372:
+element_431:
 	CMPQ       DX, (R8)
 	JBE        next
 	SUBQ       $+16, DX
 	CMPQ       SI, DI
-	JB         stop_in_list_373
+	JB         stop_in_list_432
 	MOVQ       (DX), R9
 	MOVQ       8(DX), R11
 	MOVQ       SI, R10
 	SUBQ       R11, R10
 	LEAQ       -1(R11), R12
 	CMPQ       R12, $0x3e
-	JA         unusual_378
-	BZHIQ      R11, word_339<>+0(SB), R12
+	JA         unusual_437
+	BZHIQ      R11, word_398<>+0(SB), R12
 	KMOVQ      R12, K1
 	VMOVDQU8.Z (R9), K1, Z0
 	VMOVDQU8   Z0, K1, (R10)
 	VPMOVB2M   Z0, K1
 	KORTESTQ   K1, K1
-	JNZ        check_380
+	JNZ        check_439
 
-valid_379:
-header_374:
+valid_438:
+header_433:
 	MOVB R11, -1(R10)
 	MOVQ (AX), SI
 	MOVQ SI, -9(R10)
 	LEAQ -1(R10), SI
 	SUBQ 8(AX), SI
 
-done_375:
-	JMP element_372
+done_434:
+	JMP element_431
 
 bytes_list:
 	MOVQ   DX, R8
 	IMUL3Q $0x00000018, 8(R8), DX
 	ADDQ   (R8), DX
 
-element_381:
+element_440:
 	CMPQ       DX, (R8)
 	JBE        next
 	SUBQ       $+24, DX
 	CMPQ       SI, DI
-	JB         stop_in_list_382
+	JB         stop_in_list_441
 	MOVQ       (DX), R9
 	MOVQ       8(DX), R11
 	MOVQ       SI, R10
 	SUBQ       R11, R10
 	LEAQ       -1(R11), R12
 	CMPQ       R12, $0x3e
-	JA         unusual_386
-	BZHIQ      R11, word_339<>+0(SB), SI
+	JA         unusual_445
+	BZHIQ      R11, word_398<>+0(SB), SI
 	KMOVQ      SI, K1
 	VMOVDQU8.Z (R9), K1, Z0
 	VMOVDQU8   Z0, K1, (R10)
 
-header_383:
+header_442:
 	MOVB R11, -1(R10)
 	MOVQ (AX), SI
 	MOVQ SI, -9(R10)
 	LEAQ -1(R10), SI
 	SUBQ 8(AX), SI
 
-done_384:
-	JMP element_381
+done_443:
+	JMP element_440
 
-check_337:
+check_396:
 	VMOVDQU64 fieldZeros<>+0(SB), Z1
 	VMOVDQU64 fieldZeros<>+0(SB), Z2
 	MOVQ      R9, R10
 
-validate_388:
+validate_447:
 	VMOVDQU64  (R8), Z0
 	VALIGNQ    $0x06, Z1, Z0, Z1
 	VPALIGNR   $0x0f, Z1, Z0, Z3
@@ -7661,8 +8685,8 @@ validate_388:
 	ADDQ       $0x40, R8
 	SUBQ       $0x40, R10
 	CMPQ       R10, $0x40
-	JAE        validate_388
-	BZHIQ      R10, word_339<>+0(SB), R10
+	JAE        validate_447
+	BZHIQ      R10, word_398<>+0(SB), R10
 	KMOVQ      R10, K1
 	VMOVDQU8.Z (R8), K1, Z0
 	VALIGNQ    $0x06, Z1, Z0, Z1
@@ -7684,17 +8708,17 @@ validate_388:
 	KORTESTQ   K1, K1
 	JNZ        stop
 	CMPQ       R9, $0x7f
-	JBE        header_334
-	JMP        long_header_336
+	JBE        header_393
+	JMP        long_header_395
 
-unusual_338:
+unusual_397:
 	CMPQ R9, $0x3f
-	JA   long_389
+	JA   long_448
 	CMPB 58(AX), $0x00
-	JE   done_335
-	JMP  header_334
+	JE   done_394
+	JMP  header_393
 
-long_389:
+long_448:
 	CMPQ      R9, $0x00000400
 	JAE       stop
 	CMPQ      DX, DI
@@ -7703,40 +8727,40 @@ long_389:
 	VMOVDQU64 Z0, (DX)
 	LEAQ      -64(R9), R10
 
-piece_390:
+piece_449:
 	VMOVDQU64 (R8)(R10*1), Z1
 	VMOVDQU64 Z1, (DX)(R10*1)
 	VPORQ     Z1, Z0, Z0
 	SUBQ      $0x40, R10
-	JG        piece_390
+	JG        piece_449
 	VPMOVB2M  Z0, K1
 	KORTESTQ  K1, K1
-	JNZ       check_337
+	JNZ       check_396
 
-long_header_336:
+long_header_395:
 	MOVQ   DX, SI
 	MOVQ   R9, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_392
-	PDEPQ  word_344<>+0(SB), R9, R8
+	JNZ    long_varint_451
+	PDEPQ  word_403<>+0(SB), R9, R8
 	MOVQ   R8, DX
 	ORQ    $0x01, DX
 	LZCNTQ DX, DX
 	ANDL   $0x38, DX
 	SHLXQ  DX, R8, R8
-	ORQ    word_257<>+0(SB), R8
+	ORQ    word_316<>+0(SB), R8
 	MOVQ   R8, -8(SI)
 	LEAQ   -64(DX), DX
 	SARQ   $0x03, DX
 
-varint_done_391:
+varint_done_450:
 	MOVQ (AX), R8
 	MOVQ R8, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
-	JMP  done_335
+	JMP  done_394
 
-check_341:
+check_400:
 	VMOVDQU64  fieldZeros<>+0(SB), Z1
 	VALIGNQ    $0x06, Z1, Z0, Z1
 	VPALIGNR   $0x0f, Z1, Z0, Z2
@@ -7754,147 +8778,147 @@ check_341:
 	VPXORQ     Z2, Z3, Z0
 	VPTESTMB   Z0, Z0, K1
 	KORTESTQ   K1, K1
-	JZ         valid_340
+	JZ         valid_399
 	JMP        stop
 
-long_varint_343:
+long_varint_402:
 	MOVB  $0x01, -1(SI)
 	MOVQ  DX, R9
 	SARQ  $0x3f, R9
 	MOVB  R8, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  DX, R8
-	ANDQ  word_310<>+0(SB), R8
-	PDEPQ word_344<>+0(SB), R8, R8
-	ORQ   word_311<>+0(SB), R8
+	ANDQ  word_369<>+0(SB), R8
+	PDEPQ word_403<>+0(SB), R8, R8
+	ORQ   word_370<>+0(SB), R8
 	MOVQ  R8, (SI)(R9*1)
-	JMP   varint_done_342
+	JMP   varint_done_401
 
-long_varint_346:
+long_varint_405:
 	MOVB  $0x01, -1(SI)
 	MOVQ  DX, R9
 	SARQ  $0x3f, R9
 	MOVB  R8, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  DX, R8
-	ANDQ  word_310<>+0(SB), R8
-	PDEPQ word_344<>+0(SB), R8, R8
-	ORQ   word_311<>+0(SB), R8
+	ANDQ  word_369<>+0(SB), R8
+	PDEPQ word_403<>+0(SB), R8, R8
+	ORQ   word_370<>+0(SB), R8
 	MOVQ  R8, (SI)(R9*1)
-	JMP   varint_done_345
+	JMP   varint_done_404
 
-long_varint_349:
+long_varint_408:
 	MOVB  $0x01, -1(SI)
 	MOVQ  DX, R9
 	SARQ  $0x3f, R9
 	MOVB  R12, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  DX, R12
-	ANDQ  word_310<>+0(SB), R12
-	PDEPQ word_344<>+0(SB), R12, DX
-	ORQ   word_311<>+0(SB), DX
+	ANDQ  word_369<>+0(SB), R12
+	PDEPQ word_403<>+0(SB), R12, DX
+	ORQ   word_370<>+0(SB), DX
 	MOVQ  DX, (SI)(R9*1)
-	JMP   varint_done_348
+	JMP   varint_done_407
 
-undo_350:
+undo_409:
 	MOVQ R11, SI
 	JMP  stop
 
-long_varint_353:
+long_varint_412:
 	MOVB  $0x01, -1(SI)
 	MOVQ  DX, R9
 	SARQ  $0x3f, R9
 	MOVB  R12, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  DX, R12
-	ANDQ  word_310<>+0(SB), R12
-	PDEPQ word_344<>+0(SB), R12, DX
-	ORQ   word_311<>+0(SB), DX
+	ANDQ  word_369<>+0(SB), R12
+	PDEPQ word_403<>+0(SB), R12, DX
+	ORQ   word_370<>+0(SB), DX
 	MOVQ  DX, (SI)(R9*1)
-	JMP   varint_done_352
+	JMP   varint_done_411
 
-undo_354:
+undo_413:
 	MOVQ R11, SI
 	JMP  stop
 
-long_list_356:
+long_list_415:
 	TESTQ BX, BX
-	JZ    short_list_355
+	JZ    short_list_414
 	JMP   stop
 
-indirect_358:
+indirect_417:
 	MOVQ  (DX), CX
 	TESTQ CX, CX
-	JNZ   direct_357
+	JNZ   direct_416
 	JMP   stop
 
-empty_message_359:
+empty_message_418:
 	CMPB 58(AX), $0x00
 	JE   left
 	JMP  counted
 
-long_message_360:
+long_message_419:
 	MOVQ   CX, R8
 	SHRQ   $0x38, R8
-	JNZ    long_varint_394
-	PDEPQ  word_344<>+0(SB), CX, CX
+	JNZ    long_varint_453
+	PDEPQ  word_403<>+0(SB), CX, CX
 	MOVQ   CX, DX
 	ORQ    $0x01, DX
 	LZCNTQ DX, DX
 	ANDL   $0x38, DX
 	SHLXQ  DX, CX, CX
-	ORQ    word_257<>+0(SB), CX
+	ORQ    word_316<>+0(SB), CX
 	MOVQ   CX, -8(SI)
 	LEAQ   -64(DX), DX
 	SARQ   $0x03, DX
 
-varint_done_393:
+varint_done_452:
 	MOVQ (AX), CX
 	MOVQ CX, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
 	JMP  left
 
-indirect_362:
+indirect_421:
 	MOVQ  (DX), CX
 	TESTQ CX, CX
-	JNZ   direct_361
+	JNZ   direct_420
 	JMP   stop
 
-long_varint_364:
+long_varint_423:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R9, R10
 	SARQ  $0x3f, R10
 	MOVB  R11, -1(SI)(R10*1)
 	SUBQ  $0x09, R10
 	MOVQ  R9, R11
-	ANDQ  word_310<>+0(SB), R11
-	PDEPQ word_344<>+0(SB), R11, R11
-	ORQ   word_311<>+0(SB), R11
+	ANDQ  word_369<>+0(SB), R11
+	PDEPQ word_403<>+0(SB), R11, R11
+	ORQ   word_370<>+0(SB), R11
 	MOVQ  R11, (SI)(R10*1)
-	JMP   varint_done_363
+	JMP   varint_done_422
 
-long_varint_366:
+long_varint_425:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R8, R10
 	SARQ  $0x3f, R10
 	MOVB  R9, -1(SI)(R10*1)
 	SUBQ  $0x09, R10
 	MOVQ  R8, R9
-	ANDQ  word_310<>+0(SB), R9
-	PDEPQ word_344<>+0(SB), R9, R9
-	ORQ   word_311<>+0(SB), R9
+	ANDQ  word_369<>+0(SB), R9
+	PDEPQ word_403<>+0(SB), R9, R9
+	ORQ   word_370<>+0(SB), R9
 	MOVQ  R9, (SI)(R10*1)
-	JMP   varint_done_365
+	JMP   varint_done_424
 
-unusual_370:
+unusual_429:
 	CMPQ R9, $0x3f
-	JA   long_395
+	JA   long_454
 	CMPB 58(AX), $0x00
-	JE   done_368
-	JMP  header_367
+	JE   done_427
+	JMP  header_426
 
-long_395:
+long_454:
 	CMPQ      R9, $0x00000400
 	JAE       stop
 	CMPQ      DX, DI
@@ -7903,34 +8927,34 @@ long_395:
 	VMOVDQU64 Z0, (DX)
 	LEAQ      -64(R9), SI
 
-piece_396:
+piece_455:
 	VMOVDQU64 (R8)(SI*1), Z0
 	VMOVDQU64 Z0, (DX)(SI*1)
 	SUBQ      $0x40, SI
-	JG        piece_396
+	JG        piece_455
 	MOVQ      DX, SI
 	MOVQ      R9, R8
 	SHRQ      $0x38, R8
-	JNZ       long_varint_398
-	PDEPQ     word_344<>+0(SB), R9, R8
+	JNZ       long_varint_457
+	PDEPQ     word_403<>+0(SB), R9, R8
 	MOVQ      R8, DX
 	ORQ       $0x01, DX
 	LZCNTQ    DX, DX
 	ANDL      $0x38, DX
 	SHLXQ     DX, R8, R8
-	ORQ       word_257<>+0(SB), R8
+	ORQ       word_316<>+0(SB), R8
 	MOVQ      R8, -8(SI)
 	LEAQ      -64(DX), DX
 	SARQ      $0x03, DX
 
-varint_done_397:
+varint_done_456:
 	MOVQ (AX), R8
 	MOVQ R8, -8(SI)(DX*1)
 	SUBQ 8(AX), DX
 	ADDQ DX, SI
-	JMP  done_368
+	JMP  done_427
 
-stop_in_list_373:
+stop_in_list_432:
 	IMUL3Q $0x00000010, 8(R8), CX
 	ADDQ   (R8), CX
 	SUBQ   DX, CX
@@ -7938,12 +8962,12 @@ stop_in_list_373:
 	MOVQ   CX, 16(SP)
 	JMP    stop
 
-check_377:
+check_436:
 	VMOVDQU64 fieldZeros<>+0(SB), Z1
 	VMOVDQU64 fieldZeros<>+0(SB), Z2
 	MOVQ      R11, R12
 
-validate_399:
+validate_458:
 	VMOVDQU64  (R9), Z0
 	VALIGNQ    $0x06, Z1, Z0, Z1
 	VPALIGNR   $0x0f, Z1, Z0, Z3
@@ -7964,8 +8988,8 @@ validate_399:
 	ADDQ       $0x40, R9
 	SUBQ       $0x40, R12
 	CMPQ       R12, $0x40
-	JAE        validate_399
-	BZHIQ      R12, word_339<>+0(SB), R12
+	JAE        validate_458
+	BZHIQ      R12, word_398<>+0(SB), R12
 	KMOVQ      R12, K1
 	VMOVDQU8.Z (R9), K1, Z0
 	VALIGNQ    $0x06, Z1, Z0, Z1
@@ -7985,61 +9009,61 @@ validate_399:
 	VPORQ      Z0, Z2, Z2
 	VPTESTMB   Z2, Z2, K1
 	KORTESTQ   K1, K1
-	JNZ        stop_in_list_373
+	JNZ        stop_in_list_432
 	CMPQ       R11, $0x7f
-	JBE        header_374
-	JMP        long_header_376
+	JBE        header_433
+	JMP        long_header_435
 
-unusual_378:
+unusual_437:
 	CMPQ R11, $0x3f
-	JA   long_400
+	JA   long_459
 	CMPB 58(AX), $0x00
-	JE   done_375
-	JMP  header_374
+	JE   done_434
+	JMP  header_433
 
-long_400:
+long_459:
 	CMPQ      R11, $0x00000400
-	JAE       stop_in_list_373
+	JAE       stop_in_list_432
 	CMPQ      R10, DI
-	JB        stop_in_list_373
+	JB        stop_in_list_432
 	VMOVDQU64 (R9), Z0
 	VMOVDQU64 Z0, (R10)
 	LEAQ      -64(R11), R12
 
-piece_401:
+piece_460:
 	VMOVDQU64 (R9)(R12*1), Z1
 	VMOVDQU64 Z1, (R10)(R12*1)
 	VPORQ     Z1, Z0, Z0
 	SUBQ      $0x40, R12
-	JG        piece_401
+	JG        piece_460
 	VPMOVB2M  Z0, K1
 	KORTESTQ  K1, K1
-	JNZ       check_377
+	JNZ       check_436
 
-long_header_376:
+long_header_435:
 	MOVQ   R10, SI
 	MOVQ   R11, R10
 	SHRQ   $0x38, R10
-	JNZ    long_varint_403
-	PDEPQ  word_344<>+0(SB), R11, R10
+	JNZ    long_varint_462
+	PDEPQ  word_403<>+0(SB), R11, R10
 	MOVQ   R10, R9
 	ORQ    $0x01, R9
 	LZCNTQ R9, R9
 	ANDL   $0x38, R9
 	SHLXQ  R9, R10, R10
-	ORQ    word_257<>+0(SB), R10
+	ORQ    word_316<>+0(SB), R10
 	MOVQ   R10, -8(SI)
 	LEAQ   -64(R9), R9
 	SARQ   $0x03, R9
 
-varint_done_402:
+varint_done_461:
 	MOVQ (AX), R10
 	MOVQ R10, -8(SI)(R9*1)
 	SUBQ 8(AX), R9
 	ADDQ R9, SI
-	JMP  done_375
+	JMP  done_434
 
-check_380:
+check_439:
 	VMOVDQU64  fieldZeros<>+0(SB), Z1
 	VALIGNQ    $0x06, Z1, Z0, Z1
 	VPALIGNR   $0x0f, Z1, Z0, Z2
@@ -8057,10 +9081,10 @@ check_380:
 	VPXORQ     Z2, Z3, Z0
 	VPTESTMB   Z0, Z0, K1
 	KORTESTQ   K1, K1
-	JZ         valid_379
-	JMP        stop_in_list_373
+	JZ         valid_438
+	JMP        stop_in_list_432
 
-stop_in_list_382:
+stop_in_list_441:
 	IMUL3Q $0x00000018, 8(R8), CX
 	ADDQ   (R8), CX
 	SUBQ   DX, CX
@@ -8068,119 +9092,119 @@ stop_in_list_382:
 	MOVQ   CX, 16(SP)
 	JMP    stop
 
-unusual_386:
+unusual_445:
 	CMPQ R11, $0x3f
-	JA   long_404
+	JA   long_463
 	CMPB 58(AX), $0x00
-	JE   done_384
-	JMP  header_383
+	JE   done_443
+	JMP  header_442
 
-long_404:
+long_463:
 	CMPQ      R11, $0x00000400
-	JAE       stop_in_list_382
+	JAE       stop_in_list_441
 	CMPQ      R10, DI
-	JB        stop_in_list_382
+	JB        stop_in_list_441
 	VMOVDQU64 (R9), Z0
 	VMOVDQU64 Z0, (R10)
 	LEAQ      -64(R11), SI
 
-piece_405:
+piece_464:
 	VMOVDQU64 (R9)(SI*1), Z0
 	VMOVDQU64 Z0, (R10)(SI*1)
 	SUBQ      $0x40, SI
-	JG        piece_405
+	JG        piece_464
 	MOVQ      R10, SI
 	MOVQ      R11, R10
 	SHRQ      $0x38, R10
-	JNZ       long_varint_407
-	PDEPQ     word_344<>+0(SB), R11, R10
+	JNZ       long_varint_466
+	PDEPQ     word_403<>+0(SB), R11, R10
 	MOVQ      R10, R9
 	ORQ       $0x01, R9
 	LZCNTQ    R9, R9
 	ANDL      $0x38, R9
 	SHLXQ     R9, R10, R10
-	ORQ       word_257<>+0(SB), R10
+	ORQ       word_316<>+0(SB), R10
 	MOVQ      R10, -8(SI)
 	LEAQ      -64(R9), R9
 	SARQ      $0x03, R9
 
-varint_done_406:
+varint_done_465:
 	MOVQ (AX), R10
 	MOVQ R10, -8(SI)(R9*1)
 	SUBQ 8(AX), R9
 	ADDQ R9, SI
-	JMP  done_384
+	JMP  done_443
 
-long_varint_392:
+long_varint_451:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R9, DX
 	SARQ  $0x3f, DX
 	MOVB  R8, -1(SI)(DX*1)
 	SUBQ  $0x09, DX
 	MOVQ  R9, R8
-	ANDQ  word_310<>+0(SB), R8
-	PDEPQ word_344<>+0(SB), R8, R8
-	ORQ   word_311<>+0(SB), R8
+	ANDQ  word_369<>+0(SB), R8
+	PDEPQ word_403<>+0(SB), R8, R8
+	ORQ   word_370<>+0(SB), R8
 	MOVQ  R8, (SI)(DX*1)
-	JMP   varint_done_391
+	JMP   varint_done_450
 
-long_varint_394:
+long_varint_453:
 	MOVB  $0x01, -1(SI)
 	MOVQ  CX, DX
 	SARQ  $0x3f, DX
 	MOVB  R8, -1(SI)(DX*1)
 	SUBQ  $0x09, DX
 	MOVQ  CX, R8
-	ANDQ  word_310<>+0(SB), R8
-	PDEPQ word_344<>+0(SB), R8, CX
-	ORQ   word_311<>+0(SB), CX
+	ANDQ  word_369<>+0(SB), R8
+	PDEPQ word_403<>+0(SB), R8, CX
+	ORQ   word_370<>+0(SB), CX
 	MOVQ  CX, (SI)(DX*1)
-	JMP   varint_done_393
+	JMP   varint_done_452
 
-long_varint_398:
+long_varint_457:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R9, DX
 	SARQ  $0x3f, DX
 	MOVB  R8, -1(SI)(DX*1)
 	SUBQ  $0x09, DX
 	MOVQ  R9, R8
-	ANDQ  word_310<>+0(SB), R8
-	PDEPQ word_344<>+0(SB), R8, R8
-	ORQ   word_311<>+0(SB), R8
+	ANDQ  word_369<>+0(SB), R8
+	PDEPQ word_403<>+0(SB), R8, R8
+	ORQ   word_370<>+0(SB), R8
 	MOVQ  R8, (SI)(DX*1)
-	JMP   varint_done_397
+	JMP   varint_done_456
 
-long_varint_403:
+long_varint_462:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R11, R9
 	SARQ  $0x3f, R9
 	MOVB  R10, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  R11, R10
-	ANDQ  word_310<>+0(SB), R10
-	PDEPQ word_344<>+0(SB), R10, R10
-	ORQ   word_311<>+0(SB), R10
+	ANDQ  word_369<>+0(SB), R10
+	PDEPQ word_403<>+0(SB), R10, R10
+	ORQ   word_370<>+0(SB), R10
 	MOVQ  R10, (SI)(R9*1)
-	JMP   varint_done_402
+	JMP   varint_done_461
 
-long_varint_407:
+long_varint_466:
 	MOVB  $0x01, -1(SI)
 	MOVQ  R11, R9
 	SARQ  $0x3f, R9
 	MOVB  R10, -1(SI)(R9*1)
 	SUBQ  $0x09, R9
 	MOVQ  R11, R10
-	ANDQ  word_310<>+0(SB), R10
-	PDEPQ word_344<>+0(SB), R10, R10
-	ORQ   word_311<>+0(SB), R10
+	ANDQ  word_369<>+0(SB), R10
+	PDEPQ word_403<>+0(SB), R10, R10
+	ORQ   word_370<>+0(SB), R10
 	MOVQ  R10, (SI)(R9*1)
-	JMP   varint_done_406
+	JMP   varint_done_465
 
-DATA word_339<>+0(SB)/8, $0xffffffffffffffff
-GLOBL word_339<>(SB), RODATA|NOPTR, $8
+DATA word_398<>+0(SB)/8, $0xffffffffffffffff
+GLOBL word_398<>(SB), RODATA|NOPTR, $8
 
-DATA word_344<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
-GLOBL word_344<>(SB), RODATA|NOPTR, $8
+DATA word_403<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
+GLOBL word_403<>(SB), RODATA|NOPTR, $8
 
 DATA fieldZeros<>+0(SB)/8, $0x0000000000000000
 DATA fieldZeros<>+8(SB)/8, $0x0000000000000000
@@ -8321,7 +9345,7 @@ string:
 	MOVQ       8(DX), DX
 	LEAQ       -4(DX), R11
 	CMPQ       R11, $0x1b
-	JA         unusual_409
+	JA         unusual_468
 	LEAL       160(DX), SI
 	MOVB       SI, (DI)
 	INCQ       DI
@@ -8335,7 +9359,7 @@ string:
 	VMOVDQU    Y0, (DI)
 	MOVL       R11, -4(DI)(DX*1)
 
-copied_408:
+copied_467:
 	ADDQ DX, DI
 
 written:
@@ -8441,8 +9465,8 @@ optional:
 	MOVL 44(AX), DX
 	ADDQ CX, DX
 	CMPB 53(AX), $0x04
-	JB   empty_byte_410
-	JE   empty_dword_411
+	JB   empty_byte_469
+	JE   empty_dword_470
 	CMPQ (DX), $0x00
 
 unless_empty:
@@ -8516,11 +9540,11 @@ int64:
 	MOVQ   (DX), DX
 	MOVQ   DX, R10
 	ORQ    $0x01, R10
-	JS     negative_413
+	JS     negative_472
 	LZCNTQ R10, R10
 	XORL   $0x3f, R10
 
-form_412:
+form_471:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -8565,11 +9589,11 @@ int32:
 	MOVLQSX (DX), DX
 	MOVQ    DX, R10
 	ORQ     $0x01, R10
-	JS      negative_415
+	JS      negative_474
 	LZCNTQ  R10, R10
 	XORL    $0x3f, R10
 
-form_414:
+form_473:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -8614,11 +9638,11 @@ int16:
 	MOVWQSX (DX), DX
 	MOVQ    DX, R10
 	ORQ     $0x01, R10
-	JS      negative_417
+	JS      negative_476
 	LZCNTQ  R10, R10
 	XORL    $0x3f, R10
 
-form_416:
+form_475:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -8636,11 +9660,11 @@ int8:
 	MOVBQSX (DX), DX
 	MOVQ    DX, R10
 	ORQ     $0x01, R10
-	JS      negative_419
+	JS      negative_478
 	LZCNTQ  R10, R10
 	XORL    $0x3f, R10
 
-form_418:
+form_477:
 	LEAQ    integerForms<>+0(SB), SI
 	LEAQ    (SI)(R10*4), SI
 	MOVBLZX (SI), R10
@@ -8691,12 +9715,12 @@ float64:
 
 bytes:
 	CMPQ       (DX), $0x00
-	JE         nil_bytes_421
+	JE         nil_bytes_480
 	MOVQ       (DX), R10
 	MOVQ       8(DX), DX
 	LEAQ       -4(DX), R11
 	CMPQ       R11, $0x1b
-	JA         unusual_423
+	JA         unusual_482
 	MOVB       $0xc4, (DI)
 	MOVB       DL, 1(DI)
 	ADDQ       $0x02, DI
@@ -8710,10 +9734,10 @@ bytes:
 	VMOVDQU    Y0, (DI)
 	MOVL       R11, -4(DI)(DX*1)
 
-copied_422:
+copied_481:
 	ADDQ DX, DI
 
-done_420:
+done_479:
 	JMP written
 
 uint8:
@@ -8795,11 +9819,11 @@ time:
 	MOVQ    (DX), R10
 	LEAQ    (R10)(R10*1), SI
 	SHRQ    $0x1f, SI
-	ADDQ    word_276<>+0(SB), SI
+	ADDQ    word_335<>+0(SB), SI
 	TESTQ   R10, R10
 	CMOVQPL 8(DX), SI
 	ANDL    $0x3fffffff, R10
-	SUBQ    word_278<>+0(SB), SI
+	SUBQ    word_337<>+0(SB), SI
 	MOVQ    SI, DX
 	SHRQ    $0x22, DX
 	JNZ     time96
@@ -8831,13 +9855,13 @@ list:
 	JE   nil
 	MOVQ 8(DX), R10
 	CMPQ R10, $0x00000400
-	JA   long_list_426
+	JA   long_list_485
 
-short_list_425:
+short_list_484:
 	CMPQ BX, (SP)
 	JAE  stop
 	CMPQ R10, $0x0f
-	JA   array16_427
+	JA   array16_486
 	ADDL $0x00000090, R10
 	MOVB R10, (DI)
 	INCQ DI
@@ -8852,15 +9876,15 @@ elements:
 	ADDQ    DX, R11
 	MOVBLZX 55(AX), R12
 	CMPL    R12, $0x00
-	JE      string_list_428
+	JE      string_list_487
 	CMPL    R12, $0x01
-	JE      int64_list_429
+	JE      int64_list_488
 	CMPL    R12, $0x02
-	JE      int32_list_430
+	JE      int32_list_489
 	CMPL    R12, $0x03
-	JE      float64_list_431
+	JE      float64_list_490
 	CMPL    R12, $0x08
-	JE      bytes_list_432
+	JE      bytes_list_491
 	JMP     push
 
 struct:
@@ -8879,9 +9903,9 @@ push:
 	MOVQ DX, 56(SP)(BX*1)
 	MOVQ DX, CX
 	CMPB 56(AX), $0x00
-	JNE  indirect_434
+	JNE  indirect_493
 
-direct_433:
+direct_492:
 	MOVQ    32(AX), AX
 	MOVQ    DI, R9
 	MOVL    (AX), R10
@@ -8932,9 +9956,9 @@ end:
 	MOVQ  DX, 56(SP)(BX*1)
 	MOVQ  DX, CX
 	CMPB  56(AX), $0x00
-	JNE   indirect_436
+	JNE   indirect_495
 
-direct_435:
+direct_494:
 	MOVQ    32(AX), AX
 	MOVQ    DI, R9
 	MOVL    (AX), R10
@@ -9002,14 +10026,14 @@ pop:
 	JE      struct
 	JMP     other
 
-unusual_409:
+unusual_468:
 	CMPQ    DX, $0x1f
-	JA      long_437
+	JA      long_496
 	LEAL    160(DX), SI
 	MOVB    SI, (DI)
 	INCQ    DI
 	TESTQ   DX, DX
-	JZ      copied_408
+	JZ      copied_467
 	XORL    SI, SI
 	MOVQ    DX, R11
 	SHRQ    $0x01, R11
@@ -9022,81 +10046,81 @@ unusual_409:
 	MOVBLZX -1(R10)(DX*1), R10
 	MOVB    R10, -1(DI)(DX*1)
 	ORL     R10, SI
-	JMP     copied_408
+	JMP     copied_467
 
-long_437:
+long_496:
 	CMPQ DX, $0x00000400
 	JAE  stop
 	LEAQ (DI)(DX*1), R11
 	CMPQ R11, R8
 	JA   stop
 	CMPQ DX, $0x000000ff
-	JA   length16_439
+	JA   length16_498
 	MOVB $0xd9, (DI)
 	MOVB DL, 1(DI)
 	ADDQ $0x02, DI
 
-headed_438:
+headed_497:
 	VMOVDQU (R10), Y0
 	VMOVDQU Y0, (DI)
 	LEAQ    -32(DX), SI
 
-piece_440:
+piece_499:
 	VMOVDQU (R10)(SI*1), Y0
 	VMOVDQU Y0, (DI)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_440
-	JMP     copied_408
+	JG      piece_499
+	JMP     copied_467
 
-empty_byte_410:
+empty_byte_469:
 	CMPB (DX), $0x00
 	JMP  unless_empty
 
-empty_dword_411:
+empty_dword_470:
 	CMPL (DX), $0x00
 	JMP  unless_empty
 
-negative_413:
+negative_472:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_412
+	JMP  form_471
 
-negative_415:
+negative_474:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_414
+	JMP  form_473
 
-negative_417:
+negative_476:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_416
+	JMP  form_475
 
-negative_419:
+negative_478:
 	NOTQ R10
 	ORQ  $0x01, R10
 	BSRQ R10, R10
 	ADDL $0x40, R10
-	JMP  form_418
+	JMP  form_477
 
-nil_bytes_421:
+nil_bytes_480:
 	MOVB $0xc0, (DI)
 	INCQ DI
-	JMP  done_420
+	JMP  done_479
 
-unusual_423:
+unusual_482:
 	CMPQ    DX, $0x1f
-	JA      long_441
+	JA      long_500
 	MOVB    $0xc4, (DI)
 	MOVB    DL, 1(DI)
 	ADDQ    $0x02, DI
 	TESTQ   DX, DX
-	JZ      copied_422
+	JZ      copied_481
 	XORL    SI, SI
 	MOVQ    DX, R11
 	SHRQ    $0x01, R11
@@ -9109,38 +10133,38 @@ unusual_423:
 	MOVBLZX -1(R10)(DX*1), R10
 	MOVB    R10, -1(DI)(DX*1)
 	ORL     R10, SI
-	JMP     copied_422
+	JMP     copied_481
 
-long_441:
+long_500:
 	CMPQ DX, $0x00000400
 	JAE  stop
 	LEAQ (DI)(DX*1), R11
 	CMPQ R11, R8
 	JA   stop
 	CMPQ DX, $0x000000ff
-	JA   length16_443
+	JA   length16_502
 	MOVB $0xc4, (DI)
 	MOVB DL, 1(DI)
 	ADDQ $0x02, DI
 
-headed_442:
+headed_501:
 	VMOVDQU (R10), Y0
 	VMOVDQU Y0, (DI)
 	LEAQ    -32(DX), SI
 
-piece_444:
+piece_503:
 	VMOVDQU (R10)(SI*1), Y0
 	VMOVDQU Y0, (DI)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_444
-	JMP     copied_422
+	JG      piece_503
+	JMP     copied_481
 
-long_list_426:
+long_list_485:
 	TESTQ BX, BX
-	JZ    short_list_425
+	JZ    short_list_484
 	JMP   stop
 
-array16_427:
+array16_486:
 	CMPQ R10, $0x00010000
 	JAE  stop
 	ROLW $0x08, R10
@@ -9149,17 +10173,17 @@ array16_427:
 	ADDQ $0x03, DI
 	JMP  elements
 
-string_list_428:
+string_list_487:
 	MOVQ DX, 40(SP)
 
-element_445:
+element_504:
 	CMPQ       DI, R8
-	JA         stop_in_list_446
+	JA         stop_in_list_505
 	MOVQ       (DX), R12
 	MOVQ       8(DX), R13
 	LEAQ       -4(R13), R14
 	CMPQ       R14, $0x1b
-	JA         unusual_448
+	JA         unusual_507
 	LEAL       160(R13), SI
 	MOVB       SI, (DI)
 	INCQ       DI
@@ -9173,28 +10197,28 @@ element_445:
 	VMOVDQU    Y0, (DI)
 	MOVL       R14, -4(DI)(R13*1)
 
-copied_447:
+copied_506:
 	ADDQ R13, DI
 	MOVQ DI, SI
 	ADDQ R10, DX
 	CMPQ DX, R11
-	JBE  element_445
+	JBE  element_504
 	JMP  next
 
-int64_list_429:
+int64_list_488:
 	MOVQ DX, 40(SP)
 
-element_449:
+element_508:
 	CMPQ   DI, R8
-	JA     stop_in_list_450
+	JA     stop_in_list_509
 	MOVQ   (DX), SI
 	MOVQ   SI, R13
 	ORQ    $0x01, R13
-	JS     negative_452
+	JS     negative_511
 	LZCNTQ R13, R13
 	XORL   $0x3f, R13
 
-form_451:
+form_510:
 	LEAQ    integerForms<>+0(SB), R12
 	LEAQ    (R12)(R13*4), R12
 	MOVBLZX (R12), R13
@@ -9209,23 +10233,23 @@ form_451:
 	MOVQ    DI, SI
 	ADDQ    R10, DX
 	CMPQ    DX, R11
-	JBE     element_449
+	JBE     element_508
 	JMP     next
 
-int32_list_430:
+int32_list_489:
 	MOVQ DX, 40(SP)
 
-element_453:
+element_512:
 	CMPQ    DI, R8
-	JA      stop_in_list_454
+	JA      stop_in_list_513
 	MOVLQSX (DX), SI
 	MOVQ    SI, R13
 	ORQ     $0x01, R13
-	JS      negative_456
+	JS      negative_515
 	LZCNTQ  R13, R13
 	XORL    $0x3f, R13
 
-form_455:
+form_514:
 	LEAQ    integerForms<>+0(SB), R12
 	LEAQ    (R12)(R13*4), R12
 	MOVBLZX (R12), R13
@@ -9240,15 +10264,15 @@ form_455:
 	MOVQ    DI, SI
 	ADDQ    R10, DX
 	CMPQ    DX, R11
-	JBE     element_453
+	JBE     element_512
 	JMP     next
 
-float64_list_431:
+float64_list_490:
 	MOVQ DX, 40(SP)
 
-element_457:
+element_516:
 	CMPQ   DI, R8
-	JA     stop_in_list_458
+	JA     stop_in_list_517
 	MOVQ   (DX), SI
 	BSWAPQ SI
 	MOVB   $0xcb, (DI)
@@ -9257,22 +10281,22 @@ element_457:
 	MOVQ   DI, SI
 	ADDQ   R10, DX
 	CMPQ   DX, R11
-	JBE    element_457
+	JBE    element_516
 	JMP    next
 
-bytes_list_432:
+bytes_list_491:
 	MOVQ DX, 40(SP)
 
-element_459:
+element_518:
 	CMPQ       DI, R8
-	JA         stop_in_list_460
+	JA         stop_in_list_519
 	CMPQ       (DX), $0x00
-	JE         nil_bytes_462
+	JE         nil_bytes_521
 	MOVQ       (DX), R12
 	MOVQ       8(DX), R13
 	LEAQ       -4(R13), R14
 	CMPQ       R14, $0x1b
-	JA         unusual_464
+	JA         unusual_523
 	MOVB       $0xc4, (DI)
 	MOVB       R13, 1(DI)
 	ADDQ       $0x02, DI
@@ -9286,57 +10310,57 @@ element_459:
 	VMOVDQU    Y0, (DI)
 	MOVL       R14, -4(DI)(R13*1)
 
-copied_463:
+copied_522:
 	ADDQ R13, DI
 
-done_461:
+done_520:
 	MOVQ DI, SI
 	ADDQ R10, DX
 	CMPQ DX, R11
-	JBE  element_459
+	JBE  element_518
 	JMP  next
 
-indirect_434:
+indirect_493:
 	MOVQ  (DX), CX
 	TESTQ CX, CX
-	JNZ   direct_433
+	JNZ   direct_492
 	JMP   stop
 
-indirect_436:
+indirect_495:
 	MOVQ  (DX), CX
 	TESTQ CX, CX
-	JNZ   direct_435
+	JNZ   direct_494
 	JMP   stop
 
-length16_439:
+length16_498:
 	MOVL DX, SI
 	ROLW $0x08, SI
 	MOVB $0xda, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_438
+	JMP  headed_497
 
-length16_443:
+length16_502:
 	MOVL DX, SI
 	ROLW $0x08, SI
 	MOVB $0xc5, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_442
+	JMP  headed_501
 
-stop_in_list_446:
+stop_in_list_505:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-unusual_448:
+unusual_507:
 	CMPQ    R13, $0x1f
-	JA      long_465
+	JA      long_524
 	LEAL    160(R13), SI
 	MOVB    SI, (DI)
 	INCQ    DI
 	TESTQ   R13, R13
-	JZ      copied_447
+	JZ      copied_506
 	XORL    SI, SI
 	MOVQ    R13, R14
 	SHRQ    $0x01, R14
@@ -9349,79 +10373,79 @@ unusual_448:
 	MOVBLZX -1(R12)(R13*1), R12
 	MOVB    R12, -1(DI)(R13*1)
 	ORL     R12, SI
-	JMP     copied_447
+	JMP     copied_506
 
-long_465:
+long_524:
 	CMPQ R13, $0x00000400
-	JAE  stop_in_list_446
+	JAE  stop_in_list_505
 	LEAQ (DI)(R13*1), R14
 	CMPQ R14, R8
-	JA   stop_in_list_446
+	JA   stop_in_list_505
 	CMPQ R13, $0x000000ff
-	JA   length16_467
+	JA   length16_526
 	MOVB $0xd9, (DI)
 	MOVB R13, 1(DI)
 	ADDQ $0x02, DI
 
-headed_466:
+headed_525:
 	VMOVDQU (R12), Y0
 	VMOVDQU Y0, (DI)
 	LEAQ    -32(R13), SI
 
-piece_468:
+piece_527:
 	VMOVDQU (R12)(SI*1), Y0
 	VMOVDQU Y0, (DI)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_468
-	JMP     copied_447
+	JG      piece_527
+	JMP     copied_506
 
-stop_in_list_450:
+stop_in_list_509:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-negative_452:
+negative_511:
 	NOTQ R13
 	ORQ  $0x01, R13
 	BSRQ R13, R13
 	ADDL $0x40, R13
-	JMP  form_451
+	JMP  form_510
 
-stop_in_list_454:
+stop_in_list_513:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-negative_456:
+negative_515:
 	NOTQ R13
 	ORQ  $0x01, R13
 	BSRQ R13, R13
 	ADDL $0x40, R13
-	JMP  form_455
+	JMP  form_514
 
-stop_in_list_458:
+stop_in_list_517:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-stop_in_list_460:
+stop_in_list_519:
 	SUBQ 40(SP), DX
 	MOVQ DX, 16(SP)
 	JMP  stop
 
-nil_bytes_462:
+nil_bytes_521:
 	MOVB $0xc0, (DI)
 	INCQ DI
-	JMP  done_461
+	JMP  done_520
 
-unusual_464:
+unusual_523:
 	CMPQ    R13, $0x1f
-	JA      long_469
+	JA      long_528
 	MOVB    $0xc4, (DI)
 	MOVB    R13, 1(DI)
 	ADDQ    $0x02, DI
 	TESTQ   R13, R13
-	JZ      copied_463
+	JZ      copied_522
 	XORL    SI, SI
 	MOVQ    R13, R14
 	SHRQ    $0x01, R14
@@ -9434,47 +10458,47 @@ unusual_464:
 	MOVBLZX -1(R12)(R13*1), R12
 	MOVB    R12, -1(DI)(R13*1)
 	ORL     R12, SI
-	JMP     copied_463
+	JMP     copied_522
 
-long_469:
+long_528:
 	CMPQ R13, $0x00000400
-	JAE  stop_in_list_460
+	JAE  stop_in_list_519
 	LEAQ (DI)(R13*1), R14
 	CMPQ R14, R8
-	JA   stop_in_list_460
+	JA   stop_in_list_519
 	CMPQ R13, $0x000000ff
-	JA   length16_471
+	JA   length16_530
 	MOVB $0xc4, (DI)
 	MOVB R13, 1(DI)
 	ADDQ $0x02, DI
 
-headed_470:
+headed_529:
 	VMOVDQU (R12), Y0
 	VMOVDQU Y0, (DI)
 	LEAQ    -32(R13), SI
 
-piece_472:
+piece_531:
 	VMOVDQU (R12)(SI*1), Y0
 	VMOVDQU Y0, (DI)(SI*1)
 	SUBQ    $0x20, SI
-	JG      piece_472
-	JMP     copied_463
+	JG      piece_531
+	JMP     copied_522
 
-length16_467:
+length16_526:
 	MOVL R13, SI
 	ROLW $0x08, SI
 	MOVB $0xda, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_466
+	JMP  headed_525
 
-length16_471:
+length16_530:
 	MOVL R13, SI
 	ROLW $0x08, SI
 	MOVB $0xc5, (DI)
 	MOVW SI, 1(DI)
 	ADDQ $0x03, DI
-	JMP  headed_470
+	JMP  headed_529
 
 DATA integerForms<>+0(SB)/8, $0x0138000001380000
 DATA integerForms<>+8(SB)/8, $0x0138000001380000
@@ -10323,25 +11347,25 @@ ascii:
 	MOVQ    DX, R10
 	SUBQ    R8, R10
 	CMPQ    R10, $0x20
-	JB      partial_473
+	JB      partial_532
 	VMOVDQU (R8), Y1
-	JMP     loaded_475
+	JMP     loaded_534
 
-tiny_474:
+tiny_533:
 	VPXOR Y1, Y1, Y1
 	XORL  R11, R11
 
-next_byte_476:
+next_byte_535:
 	VMOVD R11, X1
 	DECQ  R10
-	JS    loaded_475
+	JS    loaded_534
 	SHLL  $0x08, R11
 	MOVB  (R8)(R10*1), R11
-	JMP   next_byte_476
+	JMP   next_byte_535
 
-partial_473:
+partial_532:
 	CMPQ         R10, $0x04
-	JB           tiny_474
+	JB           tiny_533
 	MOVL         $0x00000004, R11
 	MOVL         R10, R12
 	ANDL         $0x03, R12
@@ -10360,7 +11384,7 @@ partial_473:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y1, Y1
 
-loaded_475:
+loaded_534:
 	VMOVDQA   Y1, Y1
 	VMOVDQU   Y1, (AX)
 	VPSHUFB   Y1, Y0, Y3
@@ -10423,25 +11447,25 @@ unicode:
 	MOVQ       DX, R10
 	SUBQ       R8, R10
 	CMPQ       R10, $0x20
-	JB         partial_477
+	JB         partial_536
 	VMOVDQU    (R8), Y1
-	JMP        loaded_479
+	JMP        loaded_538
 
-tiny_478:
+tiny_537:
 	VPXOR Y1, Y1, Y1
 	XORL  R11, R11
 
-next_byte_480:
+next_byte_539:
 	VMOVD R11, X1
 	DECQ  R10
-	JS    loaded_479
+	JS    loaded_538
 	SHLL  $0x08, R11
 	MOVB  (R8)(R10*1), R11
-	JMP   next_byte_480
+	JMP   next_byte_539
 
-partial_477:
+partial_536:
 	CMPQ         R10, $0x04
-	JB           tiny_478
+	JB           tiny_537
 	MOVL         $0x00000004, R11
 	MOVL         R10, R12
 	ANDL         $0x03, R12
@@ -10460,7 +11484,7 @@ partial_477:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y1, Y1
 
-loaded_479:
+loaded_538:
 	VMOVDQA   Y1, Y1
 	VMOVDQU   Y1, (AX)
 	VPSHUFB   Y1, Y0, Y3
@@ -10553,26 +11577,26 @@ optional:
 
 other_test:
 	CMPB 34(BX), $0x01
-	JNE  other_test_481
+	JNE  other_test_540
 	CMPQ (SI)(R8*1), $0x00
 	JNE  present
 	JMP  next
 
-other_test_481:
+other_test_540:
 	CMPB 34(BX), $0x02
-	JNE  other_test_482
+	JNE  other_test_541
 	CMPB (SI)(R8*1), $0x00
 	JNE  present
 	JMP  next
 
-other_test_482:
+other_test_541:
 	CMPB 34(BX), $0x03
-	JNE  other_test_483
+	JNE  other_test_542
 	CMPL (SI)(R8*1), $0x00
 	JNE  present
 	JMP  next
 
-other_test_483:
+other_test_542:
 	MOVQ (SI)(R8*1), R8
 	ADDQ R8, R8
 	JNZ  present
@@ -11255,10 +12279,10 @@ separator:
 	JZ      punctuation
 	LEAQ    32(DI), R9
 	CMPQ    R9, R8
-	JA      near_end_484
+	JA      near_end_543
 	VMOVDQU (DI), Y0
 
-have_vector_485:
+have_vector_544:
 	VPCMPEQB  (DX), Y0, Y0
 	VPMOVMSKB Y0, R9
 	ANDNL     32(DX), R9, R9
@@ -11277,9 +12301,9 @@ value:
 	CMPQ DI, R8
 	JAE  at_value
 	CMPB (DI), $0x20
-	JBE  space_486
+	JBE  space_545
 
-no_space_487:
+no_space_546:
 	MOVBLZX 36(CX), DX
 	TESTL   DX, DX
 	JNZ     not_string
@@ -11293,15 +12317,15 @@ string:
 ascii:
 	LEAQ    32(DX), R10
 	CMPQ    R10, R8
-	JA      near_end_489
+	JA      near_end_548
 	VMOVDQU (DX), Y0
 
-have_vector_490:
+have_vector_549:
 	CMPQ    R9, 56(AX)
-	JG      text_full_488
+	JG      text_full_547
 	VMOVDQU Y0, (R9)
 
-text_full_488:
+text_full_547:
 	VPXOR     swapsQuote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VMOVDQU   afterSpace<>+0(SB), Y5
@@ -11404,15 +12428,15 @@ more_unicode:
 	JA      at_value
 	LEAQ    32(DX), R10
 	CMPQ    R10, R8
-	JA      near_end_492
+	JA      near_end_551
 	VMOVDQU (DX), Y0
 
-have_vector_493:
+have_vector_552:
 	CMPQ    R9, 56(AX)
-	JG      text_full_491
+	JG      text_full_550
 	VMOVDQU Y0, (R9)
 
-text_full_491:
+text_full_550:
 	JMP unicode
 
 not_copied:
@@ -11460,9 +12484,9 @@ struct:
 	CMPQ DI, R8
 	JAE  unopened
 	CMPB (DI), $0x20
-	JBE  space_494
+	JBE  space_553
 
-no_space_495:
+no_space_554:
 	CMPB (DI), $0x7d
 	JE   empty_object
 	MOVQ 56(CX), DX
@@ -11484,9 +12508,9 @@ punctuation:
 	CMPQ DI, R8
 	JAE  after_value
 	CMPB (DI), $0x20
-	JBE  space_496
+	JBE  space_555
 
-no_space_497:
+no_space_556:
 	CMPB (DI), $0x2c
 	JNE  not_comma
 	INCQ DI
@@ -11498,9 +12522,9 @@ no_space_497:
 	CMPQ DI, R8
 	JAE  at_key
 	CMPB (DI), $0x20
-	JBE  space_498
+	JBE  space_557
 
-no_space_499:
+no_space_558:
 	JMP key
 
 not_comma:
@@ -11522,9 +12546,9 @@ next_element:
 	CMPQ DI, R8
 	JAE  at_end
 	CMPB (DI), $0x20
-	JBE  space_500
+	JBE  space_559
 
-no_space_501:
+no_space_560:
 	CMPB (DI), $0x2c
 	JNE  at_end
 	INCQ DI
@@ -11643,15 +12667,15 @@ uint:
 int:
 	MOVQ DI, DX
 	CMPB (DI), $0x2d
-	JE   negative_502
+	JE   negative_561
 
-after_sign_503:
+after_sign_562:
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_504
+	JA      near_end_563
 	VMOVDQU (DX), Y0
 
-have_vector_505:
+have_vector_564:
 	VPADDB     readBias<>+0(SB), Y0, Y3
 	VPCMPGTB   readNine<>+0(SB), Y3, Y3
 	VPMOVMSKB  Y3, R9
@@ -11667,7 +12691,7 @@ have_vector_505:
 	CMPL       R9, $0x00003030
 	JE         at_value
 	CMPL       R10, $0x10
-	JA         many_digits_506
+	JA         many_digits_565
 	VPAND      lowNibble<>+0(SB), X0, X0
 	LEAQ       readToRight<>+0(SB), R9
 	VPSHUFB    (R9)(R10*1), X0, X0
@@ -11681,7 +12705,7 @@ have_vector_505:
 	IMUL3Q     $0x05f5e100, R10, R10
 	LEAQ       (R9)(R10*1), R9
 
-digits_added_507:
+digits_added_566:
 	MOVBLZX (R12), R10
 	CMPL    R10, $0x2e
 	JE      at_value
@@ -11699,23 +12723,23 @@ digits_added_507:
 	MOVQ    base+24(FP), R10
 	ADDQ    R10, DX
 	CMPB    38(CX), $0x08
-	JNE     narrower_508
+	JNE     narrower_567
 	MOVQ    R9, (DX)
 	JMP     separator
 
-narrower_508:
+narrower_567:
 	CMPB 38(CX), $0x04
-	JNE  narrower_509
+	JNE  narrower_568
 	MOVL R9, (DX)
 	JMP  separator
 
-narrower_509:
+narrower_568:
 	CMPB 38(CX), $0x02
-	JNE  narrower_510
+	JNE  narrower_569
 	MOVW R9, (DX)
 	JMP  separator
 
-narrower_510:
+narrower_569:
 	MOVB R9, (DX)
 	JMP  separator
 
@@ -11725,10 +12749,10 @@ quoted:
 	LEAQ    1(DI), DX
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_511
+	JA      near_end_570
 	VMOVDQU (DX), Y0
 
-have_vector_512:
+have_vector_571:
 	VPADDB     readBias<>+0(SB), Y0, Y3
 	VPCMPGTB   readNine<>+0(SB), Y3, Y3
 	VPMOVMSKB  Y3, R9
@@ -11744,7 +12768,7 @@ have_vector_512:
 	CMPL       DX, $0x00003030
 	JE         at_value
 	CMPL       R9, $0x10
-	JA         many_digits_513
+	JA         many_digits_572
 	VPAND      lowNibble<>+0(SB), X0, X0
 	LEAQ       readToRight<>+0(SB), DX
 	VPSHUFB    (DX)(R9*1), X0, X0
@@ -11758,7 +12782,7 @@ have_vector_512:
 	IMUL3Q     $0x05f5e100, R9, R9
 	LEAQ       (DX)(R9*1), DX
 
-digits_added_514:
+digits_added_573:
 	CMPB (R10), $0x22
 	JNE  at_value
 	CMPQ DX, 40(CX)
@@ -11778,10 +12802,10 @@ float64:
 	ADDQ    DI, R12
 	LEAQ    32(R12), DX
 	CMPQ    DX, R8
-	JA      near_end_515
+	JA      near_end_574
 	VMOVDQU (R12), Y0
 
-have_vector_516:
+have_vector_575:
 	VPADDB     readBias<>+0(SB), Y0, Y3
 	VPCMPGTB   readNine<>+0(SB), Y3, Y3
 	VPMOVMSKB  Y3, R14
@@ -11797,7 +12821,7 @@ have_vector_516:
 	CMPL       DX, $0x00003030
 	JE         at_value
 	CMPL       R13, $0x10
-	JA         many_digits_517
+	JA         many_digits_576
 	VPAND      lowNibble<>+0(SB), X0, X0
 	LEAQ       readToRight<>+0(SB), DX
 	VPSHUFB    (DX)(R13*1), X0, X0
@@ -11811,7 +12835,7 @@ have_vector_516:
 	IMUL3Q     $0x05f5e100, R9, R9
 	LEAQ       (DX)(R9*1), DX
 
-digits_added_518:
+digits_added_577:
 	XORL    R9, R9
 	CMPB    (R10), $0x2e
 	JNE     no_fraction
@@ -11828,12 +12852,12 @@ digits_added_518:
 	ADDQ    R13, R12
 	LEAQ    32(R12), R13
 	CMPQ    R13, R8
-	JA      near_end_521
+	JA      near_end_580
 	VMOVDQU (R12), Y0
 
-have_vector_522:
+have_vector_581:
 	CMPL       R9, $0x10
-	JA         many_digits_519
+	JA         many_digits_578
 	VPAND      lowNibble<>+0(SB), X0, X0
 	LEAQ       readToRight<>+0(SB), R12
 	VPSHUFB    (R12)(R9*1), X0, X0
@@ -11850,7 +12874,7 @@ have_vector_522:
 	ADDQ       R12, DX
 	ADDQ       R13, DX
 
-digits_added_520:
+digits_added_579:
 no_fraction:
 	MOVBLZX (R10), R12
 	CMPL    R12, $0x2e
@@ -11903,10 +12927,10 @@ other_key:
 	LEAQ    -1(DI), DX
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_523
+	JA      near_end_582
 	VMOVDQU (DX), Y0
 
-have_vector_524:
+have_vector_583:
 	VPXOR     swapsQuote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VMOVDQU   afterSpace<>+0(SB), Y5
@@ -11980,20 +13004,20 @@ unknown_key:
 	CMPQ DI, R8
 	JAE  at_unknown
 	CMPB (DI), $0x20
-	JBE  space_525
+	JBE  space_584
 
-no_space_526:
+no_space_585:
 	CMPB (DI), $0x22
 	JNE  unknown_number
 	LEAQ 1(DI), DX
 
-unknown_vector_527:
+unknown_vector_586:
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_528
+	JA      near_end_587
 	VMOVDQU (DX), Y0
 
-have_vector_529:
+have_vector_588:
 	VPCMPEQB  quote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VPOR      Y3, Y4, Y3
@@ -12002,11 +13026,11 @@ have_vector_529:
 	VPOR      Y3, Y0, Y0
 	VPMOVMSKB Y0, R9
 	TESTL     R9, R9
-	JNZ       found_530
+	JNZ       found_589
 	ADDQ      $0x20, DX
-	JMP       unknown_vector_527
+	JMP       unknown_vector_586
 
-found_530:
+found_589:
 	TZCNTL R9, R9
 	ADDQ   R9, DX
 	CMPQ   DX, R8
@@ -12023,22 +13047,22 @@ unknown_number:
 	JA      at_unknown
 	LEAQ    1(DI), DX
 
-unknown_vector_531:
+unknown_vector_590:
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_532
+	JA      near_end_591
 	VMOVDQU (DX), Y0
 
-have_vector_533:
+have_vector_592:
 	VPADDB    readBias<>+0(SB), Y0, Y0
 	VPCMPGTB  readNine<>+0(SB), Y0, Y0
 	VPMOVMSKB Y0, R9
 	TESTL     R9, R9
-	JNZ       found_534
+	JNZ       found_593
 	ADDQ      $0x20, DX
-	JMP       unknown_vector_531
+	JMP       unknown_vector_590
 
-found_534:
+found_593:
 	TZCNTL  R9, R9
 	ADDQ    R9, DX
 	CMPQ    DX, R8
@@ -12052,29 +13076,29 @@ found_534:
 	MOVQ    DX, DI
 	JMP     separator
 
-near_end_484:
+near_end_543:
 	MOVQ    R8, R9
 	SUBQ    DI, R9
 	CMPQ    R9, $0x20
-	JB      partial_535
+	JB      partial_594
 	VMOVDQU (DI), Y0
-	JMP     loaded_537
+	JMP     loaded_596
 
-tiny_536:
+tiny_595:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_538:
+next_byte_597:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_537
+	JS    loaded_596
 	SHLL  $0x08, R10
 	MOVB  (DI)(R9*1), R10
-	JMP   next_byte_538
+	JMP   next_byte_597
 
-partial_535:
+partial_594:
 	CMPQ         R9, $0x04
-	JB           tiny_536
+	JB           tiny_595
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -12093,9 +13117,9 @@ partial_535:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_537:
+loaded_596:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_485
+	JMP     have_vector_544
 
 key:
 	MOVQ    64(CX), DX
@@ -12104,10 +13128,10 @@ key:
 	LEAQ    -1(DI), R9
 	LEAQ    32(R9), R10
 	CMPQ    R10, R8
-	JA      near_end_539
+	JA      near_end_598
 	VMOVDQU (R9), Y0
 
-have_vector_540:
+have_vector_599:
 	VPCMPEQB  (DX), Y0, Y0
 	VPMOVMSKB Y0, R9
 	ORL       $0x01, R9
@@ -12139,62 +13163,62 @@ other_long_key:
 	INCQ DI
 	JMP  at_key
 
-space_486:
-	JNE  spaces_541
+space_545:
+	JNE  spaces_600
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_value
 	CMPB (DI), $0x20
-	JA   no_space_487
+	JA   no_space_546
 
-spaces_541:
-space_vector_542:
+spaces_600:
+space_vector_601:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_543
+	JA      near_end_602
 	VMOVDQU (DI), Y0
 
-have_vector_544:
+have_vector_603:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_545
+	JNZ       found_604
 	ADDQ      $0x20, DI
-	JMP       space_vector_542
+	JMP       space_vector_601
 
-found_545:
+found_604:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_value
-	JMP    no_space_487
+	JMP    no_space_546
 
-near_end_489:
+near_end_548:
 	MOVQ    R8, R10
 	SUBQ    DX, R10
 	CMPQ    R10, $0x20
-	JB      partial_546
+	JB      partial_605
 	VMOVDQU (DX), Y0
-	JMP     loaded_548
+	JMP     loaded_607
 
-tiny_547:
+tiny_606:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_549:
+next_byte_608:
 	VMOVD R12, X0
 	DECQ  R10
-	JS    loaded_548
+	JS    loaded_607
 	SHLL  $0x08, R12
 	MOVB  (DX)(R10*1), R12
-	JMP   next_byte_549
+	JMP   next_byte_608
 
-partial_546:
+partial_605:
 	CMPQ         R10, $0x04
-	JB           tiny_547
+	JB           tiny_606
 	MOVL         $0x00000004, R12
 	MOVL         R10, R13
 	ANDL         $0x03, R13
@@ -12213,33 +13237,33 @@ partial_546:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_548:
+loaded_607:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_490
+	JMP     have_vector_549
 
-near_end_492:
+near_end_551:
 	MOVQ    R8, R10
 	SUBQ    DX, R10
 	CMPQ    R10, $0x20
-	JB      partial_550
+	JB      partial_609
 	VMOVDQU (DX), Y0
-	JMP     loaded_552
+	JMP     loaded_611
 
-tiny_551:
+tiny_610:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_553:
+next_byte_612:
 	VMOVD R12, X0
 	DECQ  R10
-	JS    loaded_552
+	JS    loaded_611
 	SHLL  $0x08, R12
 	MOVB  (DX)(R10*1), R12
-	JMP   next_byte_553
+	JMP   next_byte_612
 
-partial_550:
+partial_609:
 	CMPQ         R10, $0x04
-	JB           tiny_551
+	JB           tiny_610
 	MOVL         $0x00000004, R12
 	MOVL         R10, R13
 	ANDL         $0x03, R13
@@ -12258,169 +13282,169 @@ partial_550:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_552:
+loaded_611:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_493
+	JMP     have_vector_552
 
-space_494:
-	JNE  spaces_554
+space_553:
+	JNE  spaces_613
 	INCQ DI
 	CMPQ DI, R8
 	JAE  unopened
 	CMPB (DI), $0x20
-	JA   no_space_495
+	JA   no_space_554
 
-spaces_554:
-space_vector_555:
+spaces_613:
+space_vector_614:
 	LEAQ    32(DI), R9
 	CMPQ    R9, R8
-	JA      near_end_556
+	JA      near_end_615
 	VMOVDQU (DI), Y0
 
-have_vector_557:
+have_vector_616:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, R9
 	NOTL      R9
 	TESTL     R9, R9
-	JNZ       found_558
+	JNZ       found_617
 	ADDQ      $0x20, DI
-	JMP       space_vector_555
+	JMP       space_vector_614
 
-found_558:
+found_617:
 	TZCNTL R9, R9
 	ADDQ   R9, DI
 	CMPQ   DI, R8
 	JAE    unopened
-	JMP    no_space_495
+	JMP    no_space_554
 
-space_496:
-	JNE  spaces_559
+space_555:
+	JNE  spaces_618
 	INCQ DI
 	CMPQ DI, R8
 	JAE  after_value
 	CMPB (DI), $0x20
-	JA   no_space_497
+	JA   no_space_556
 
-spaces_559:
-space_vector_560:
+spaces_618:
+space_vector_619:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_561
+	JA      near_end_620
 	VMOVDQU (DI), Y0
 
-have_vector_562:
+have_vector_621:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_563
+	JNZ       found_622
 	ADDQ      $0x20, DI
-	JMP       space_vector_560
+	JMP       space_vector_619
 
-found_563:
+found_622:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    after_value
-	JMP    no_space_497
+	JMP    no_space_556
 
-space_498:
-	JNE  spaces_564
+space_557:
+	JNE  spaces_623
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_key
 	CMPB (DI), $0x20
-	JA   no_space_499
+	JA   no_space_558
 
-spaces_564:
-space_vector_565:
+spaces_623:
+space_vector_624:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_566
+	JA      near_end_625
 	VMOVDQU (DI), Y0
 
-have_vector_567:
+have_vector_626:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_568
+	JNZ       found_627
 	ADDQ      $0x20, DI
-	JMP       space_vector_565
+	JMP       space_vector_624
 
-found_568:
+found_627:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_key
-	JMP    no_space_499
+	JMP    no_space_558
 
-space_500:
-	JNE  spaces_569
+space_559:
+	JNE  spaces_628
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_end
 	CMPB (DI), $0x20
-	JA   no_space_501
+	JA   no_space_560
 
-spaces_569:
-space_vector_570:
+spaces_628:
+space_vector_629:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_571
+	JA      near_end_630
 	VMOVDQU (DI), Y0
 
-have_vector_572:
+have_vector_631:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_573
+	JNZ       found_632
 	ADDQ      $0x20, DI
-	JMP       space_vector_570
+	JMP       space_vector_629
 
-found_573:
+found_632:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_end
-	JMP    no_space_501
+	JMP    no_space_560
 
-negative_502:
+negative_561:
 	INCQ DX
-	JMP  after_sign_503
+	JMP  after_sign_562
 
-near_end_504:
+near_end_563:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_574
+	JB      partial_633
 	VMOVDQU (DX), Y0
-	JMP     loaded_576
+	JMP     loaded_635
 
-tiny_575:
+tiny_634:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_577:
+next_byte_636:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_576
+	JS    loaded_635
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_577
+	JMP   next_byte_636
 
-partial_574:
+partial_633:
 	CMPQ         R9, $0x04
-	JB           tiny_575
+	JB           tiny_634
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -12439,11 +13463,11 @@ partial_574:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_576:
+loaded_635:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_505
+	JMP     have_vector_564
 
-many_digits_506:
+many_digits_565:
 	MOVL       $0x00000010, R13
 	VPAND      lowNibble<>+0(SB), X0, X1
 	LEAQ       readToRight<>+0(SB), R9
@@ -12474,31 +13498,31 @@ many_digits_506:
 	IMUL3Q     $0x05f5e100, R13, R13
 	ADDQ       R10, R9
 	ADDQ       R13, R9
-	JMP        digits_added_507
+	JMP        digits_added_566
 
-near_end_511:
+near_end_570:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_578
+	JB      partial_637
 	VMOVDQU (DX), Y0
-	JMP     loaded_580
+	JMP     loaded_639
 
-tiny_579:
+tiny_638:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_581:
+next_byte_640:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_580
+	JS    loaded_639
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_581
+	JMP   next_byte_640
 
-partial_578:
+partial_637:
 	CMPQ         R9, $0x04
-	JB           tiny_579
+	JB           tiny_638
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -12517,11 +13541,11 @@ partial_578:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_580:
+loaded_639:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_512
+	JMP     have_vector_571
 
-many_digits_513:
+many_digits_572:
 	MOVL       $0x00000010, R12
 	VPAND      lowNibble<>+0(SB), X0, X1
 	LEAQ       readToRight<>+0(SB), DX
@@ -12552,31 +13576,31 @@ many_digits_513:
 	IMUL3Q     $0x05f5e100, R12, R12
 	ADDQ       R9, DX
 	ADDQ       R12, DX
-	JMP        digits_added_514
+	JMP        digits_added_573
 
-near_end_515:
+near_end_574:
 	MOVQ    R8, DX
 	SUBQ    R12, DX
 	CMPQ    DX, $0x20
-	JB      partial_582
+	JB      partial_641
 	VMOVDQU (R12), Y0
-	JMP     loaded_584
+	JMP     loaded_643
 
-tiny_583:
+tiny_642:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_585:
+next_byte_644:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_584
+	JS    loaded_643
 	SHLL  $0x08, R9
 	MOVB  (R12)(DX*1), R9
-	JMP   next_byte_585
+	JMP   next_byte_644
 
-partial_582:
+partial_641:
 	CMPQ         DX, $0x04
-	JB           tiny_583
+	JB           tiny_642
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -12595,11 +13619,11 @@ partial_582:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_584:
+loaded_643:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_516
+	JMP     have_vector_575
 
-many_digits_517:
+many_digits_576:
 	MOVL       $0x00000010, R9
 	VPAND      lowNibble<>+0(SB), X0, X1
 	LEAQ       readToRight<>+0(SB), DX
@@ -12630,31 +13654,31 @@ many_digits_517:
 	IMUL3Q     $0x05f5e100, R9, R9
 	ADDQ       R15, DX
 	ADDQ       R9, DX
-	JMP        digits_added_518
+	JMP        digits_added_577
 
-near_end_521:
+near_end_580:
 	MOVQ    R8, R13
 	SUBQ    R12, R13
 	CMPQ    R13, $0x20
-	JB      partial_586
+	JB      partial_645
 	VMOVDQU (R12), Y0
-	JMP     loaded_588
+	JMP     loaded_647
 
-tiny_587:
+tiny_646:
 	VPXOR Y0, Y0, Y0
 	XORL  R14, R14
 
-next_byte_589:
+next_byte_648:
 	VMOVD R14, X0
 	DECQ  R13
-	JS    loaded_588
+	JS    loaded_647
 	SHLL  $0x08, R14
 	MOVB  (R12)(R13*1), R14
-	JMP   next_byte_589
+	JMP   next_byte_648
 
-partial_586:
+partial_645:
 	CMPQ         R13, $0x04
-	JB           tiny_587
+	JB           tiny_646
 	MOVL         $0x00000004, R14
 	MOVL         R13, R15
 	ANDL         $0x03, R15
@@ -12673,11 +13697,11 @@ partial_586:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_588:
+loaded_647:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_522
+	JMP     have_vector_581
 
-many_digits_519:
+many_digits_578:
 	MOVL       $0x00000010, R12
 	VPAND      lowNibble<>+0(SB), X0, X1
 	LEAQ       readToRight<>+0(SB), R13
@@ -12711,31 +13735,31 @@ many_digits_519:
 	IMUL3Q     $0x05f5e100, R12, R12
 	ADDQ       R13, DX
 	ADDQ       R12, DX
-	JMP        digits_added_520
+	JMP        digits_added_579
 
-near_end_523:
+near_end_582:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_590
+	JB      partial_649
 	VMOVDQU (DX), Y0
-	JMP     loaded_592
+	JMP     loaded_651
 
-tiny_591:
+tiny_650:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_593:
+next_byte_652:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_592
+	JS    loaded_651
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_593
+	JMP   next_byte_652
 
-partial_590:
+partial_649:
 	CMPQ         R9, $0x04
-	JB           tiny_591
+	JB           tiny_650
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -12754,66 +13778,66 @@ partial_590:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_592:
+loaded_651:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_524
+	JMP     have_vector_583
 
-space_525:
-	JNE  spaces_594
+space_584:
+	JNE  spaces_653
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_unknown
 	CMPB (DI), $0x20
-	JA   no_space_526
+	JA   no_space_585
 
-spaces_594:
-space_vector_595:
+spaces_653:
+space_vector_654:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_596
+	JA      near_end_655
 	VMOVDQU (DI), Y0
 
-have_vector_597:
+have_vector_656:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_598
+	JNZ       found_657
 	ADDQ      $0x20, DI
-	JMP       space_vector_595
+	JMP       space_vector_654
 
-found_598:
+found_657:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_unknown
-	JMP    no_space_526
+	JMP    no_space_585
 
-near_end_528:
+near_end_587:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_599
+	JB      partial_658
 	VMOVDQU (DX), Y0
-	JMP     loaded_601
+	JMP     loaded_660
 
-tiny_600:
+tiny_659:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_602:
+next_byte_661:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_601
+	JS    loaded_660
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_602
+	JMP   next_byte_661
 
-partial_599:
+partial_658:
 	CMPQ         R9, $0x04
-	JB           tiny_600
+	JB           tiny_659
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -12832,33 +13856,33 @@ partial_599:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_601:
+loaded_660:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_529
+	JMP     have_vector_588
 
-near_end_532:
+near_end_591:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_603
+	JB      partial_662
 	VMOVDQU (DX), Y0
-	JMP     loaded_605
+	JMP     loaded_664
 
-tiny_604:
+tiny_663:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_606:
+next_byte_665:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_605
+	JS    loaded_664
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_606
+	JMP   next_byte_665
 
-partial_603:
+partial_662:
 	CMPQ         R9, $0x04
-	JB           tiny_604
+	JB           tiny_663
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -12877,33 +13901,33 @@ partial_603:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_605:
+loaded_664:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_533
+	JMP     have_vector_592
 
-near_end_539:
+near_end_598:
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	CMPQ    R10, $0x20
-	JB      partial_607
+	JB      partial_666
 	VMOVDQU (R9), Y0
-	JMP     loaded_609
+	JMP     loaded_668
 
-tiny_608:
+tiny_667:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_610:
+next_byte_669:
 	VMOVD R12, X0
 	DECQ  R10
-	JS    loaded_609
+	JS    loaded_668
 	SHLL  $0x08, R12
 	MOVB  (R9)(R10*1), R12
-	JMP   next_byte_610
+	JMP   next_byte_669
 
-partial_607:
+partial_666:
 	CMPQ         R10, $0x04
-	JB           tiny_608
+	JB           tiny_667
 	MOVL         $0x00000004, R12
 	MOVL         R10, R13
 	ANDL         $0x03, R13
@@ -12922,33 +13946,33 @@ partial_607:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_609:
+loaded_668:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_540
+	JMP     have_vector_599
 
-near_end_543:
+near_end_602:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_611
+	JB      partial_670
 	VMOVDQU (DI), Y0
-	JMP     loaded_613
+	JMP     loaded_672
 
-tiny_612:
+tiny_671:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_614:
+next_byte_673:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_613
+	JS    loaded_672
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_614
+	JMP   next_byte_673
 
-partial_611:
+partial_670:
 	CMPQ         DX, $0x04
-	JB           tiny_612
+	JB           tiny_671
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -12967,33 +13991,33 @@ partial_611:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_613:
+loaded_672:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_544
+	JMP     have_vector_603
 
-near_end_556:
+near_end_615:
 	MOVQ    R8, R9
 	SUBQ    DI, R9
 	CMPQ    R9, $0x20
-	JB      partial_615
+	JB      partial_674
 	VMOVDQU (DI), Y0
-	JMP     loaded_617
+	JMP     loaded_676
 
-tiny_616:
+tiny_675:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_618:
+next_byte_677:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_617
+	JS    loaded_676
 	SHLL  $0x08, R10
 	MOVB  (DI)(R9*1), R10
-	JMP   next_byte_618
+	JMP   next_byte_677
 
-partial_615:
+partial_674:
 	CMPQ         R9, $0x04
-	JB           tiny_616
+	JB           tiny_675
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -13012,33 +14036,33 @@ partial_615:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_617:
+loaded_676:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_557
+	JMP     have_vector_616
 
-near_end_561:
+near_end_620:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_619
+	JB      partial_678
 	VMOVDQU (DI), Y0
-	JMP     loaded_621
+	JMP     loaded_680
 
-tiny_620:
+tiny_679:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_622:
+next_byte_681:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_621
+	JS    loaded_680
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_622
+	JMP   next_byte_681
 
-partial_619:
+partial_678:
 	CMPQ         DX, $0x04
-	JB           tiny_620
+	JB           tiny_679
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -13057,33 +14081,33 @@ partial_619:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_621:
+loaded_680:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_562
+	JMP     have_vector_621
 
-near_end_566:
+near_end_625:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_623
+	JB      partial_682
 	VMOVDQU (DI), Y0
-	JMP     loaded_625
+	JMP     loaded_684
 
-tiny_624:
+tiny_683:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_626:
+next_byte_685:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_625
+	JS    loaded_684
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_626
+	JMP   next_byte_685
 
-partial_623:
+partial_682:
 	CMPQ         DX, $0x04
-	JB           tiny_624
+	JB           tiny_683
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -13102,33 +14126,33 @@ partial_623:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_625:
+loaded_684:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_567
+	JMP     have_vector_626
 
-near_end_571:
+near_end_630:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_627
+	JB      partial_686
 	VMOVDQU (DI), Y0
-	JMP     loaded_629
+	JMP     loaded_688
 
-tiny_628:
+tiny_687:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_630:
+next_byte_689:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_629
+	JS    loaded_688
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_630
+	JMP   next_byte_689
 
-partial_627:
+partial_686:
 	CMPQ         DX, $0x04
-	JB           tiny_628
+	JB           tiny_687
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -13147,33 +14171,33 @@ partial_627:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_629:
+loaded_688:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_572
+	JMP     have_vector_631
 
-near_end_596:
+near_end_655:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_631
+	JB      partial_690
 	VMOVDQU (DI), Y0
-	JMP     loaded_633
+	JMP     loaded_692
 
-tiny_632:
+tiny_691:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_634:
+next_byte_693:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_633
+	JS    loaded_692
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_634
+	JMP   next_byte_693
 
-partial_631:
+partial_690:
 	CMPQ         DX, $0x04
-	JB           tiny_632
+	JB           tiny_691
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -13192,9 +14216,9 @@ partial_631:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_633:
+loaded_692:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_597
+	JMP     have_vector_656
 
 before_value:
 	MOVQ $0x00000000, (AX)
@@ -13266,10 +14290,10 @@ separator:
 	JZ      punctuation
 	LEAQ    32(DI), R9
 	CMPQ    R9, R8
-	JA      near_end_635
+	JA      near_end_694
 	VMOVDQU (DI), Y0
 
-have_vector_636:
+have_vector_695:
 	VPCMPEQB  (DX), Y0, Y0
 	VPMOVMSKB Y0, R9
 	ANDNL     32(DX), R9, R9
@@ -13292,9 +14316,9 @@ value:
 	CMPQ DI, R8
 	JAE  at_value
 	CMPB (DI), $0x20
-	JBE  space_637
+	JBE  space_696
 
-no_space_638:
+no_space_697:
 	MOVBLZX 36(CX), DX
 	TESTL   DX, DX
 	JNZ     not_string
@@ -13308,15 +14332,15 @@ string:
 ascii:
 	LEAQ    32(DX), R10
 	CMPQ    R10, R8
-	JA      near_end_640
+	JA      near_end_699
 	VMOVDQU (DX), Y0
 
-have_vector_641:
+have_vector_700:
 	CMPQ    R9, 56(AX)
-	JG      text_full_639
+	JG      text_full_698
 	VMOVDQU Y0, (R9)
 
-text_full_639:
+text_full_698:
 	VPXOR     swapsQuote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VMOVDQU   afterSpace<>+0(SB), Y5
@@ -13419,15 +14443,15 @@ more_unicode:
 	JA      at_value
 	LEAQ    32(DX), R10
 	CMPQ    R10, R8
-	JA      near_end_643
+	JA      near_end_702
 	VMOVDQU (DX), Y0
 
-have_vector_644:
+have_vector_703:
 	CMPQ    R9, 56(AX)
-	JG      text_full_642
+	JG      text_full_701
 	VMOVDQU Y0, (R9)
 
-text_full_642:
+text_full_701:
 	JMP unicode
 
 not_copied:
@@ -13475,9 +14499,9 @@ struct:
 	CMPQ DI, R8
 	JAE  unopened
 	CMPB (DI), $0x20
-	JBE  space_645
+	JBE  space_704
 
-no_space_646:
+no_space_705:
 	CMPB (DI), $0x7d
 	JE   empty_object
 	MOVQ 56(CX), DX
@@ -13499,9 +14523,9 @@ punctuation:
 	CMPQ DI, R8
 	JAE  after_value
 	CMPB (DI), $0x20
-	JBE  space_647
+	JBE  space_706
 
-no_space_648:
+no_space_707:
 	CMPB (DI), $0x2c
 	JNE  not_comma
 	INCQ DI
@@ -13513,9 +14537,9 @@ no_space_648:
 	CMPQ DI, R8
 	JAE  at_key
 	CMPB (DI), $0x20
-	JBE  space_649
+	JBE  space_708
 
-no_space_650:
+no_space_709:
 	JMP key
 
 not_comma:
@@ -13537,9 +14561,9 @@ next_element:
 	CMPQ DI, R8
 	JAE  at_end
 	CMPB (DI), $0x20
-	JBE  space_651
+	JBE  space_710
 
-no_space_652:
+no_space_711:
 	CMPB (DI), $0x2c
 	JNE  at_end
 	INCQ DI
@@ -13661,15 +14685,15 @@ uint:
 int:
 	MOVQ DI, DX
 	CMPB (DI), $0x2d
-	JE   negative_653
+	JE   negative_712
 
-after_sign_654:
+after_sign_713:
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_655
+	JA      near_end_714
 	VMOVDQU (DX), Y0
 
-have_vector_656:
+have_vector_715:
 	VPADDB     readBias<>+0(SB), Y0, Y3
 	VPCMPGTB   readNine<>+0(SB), Y3, Y3
 	VPMOVMSKB  Y3, R9
@@ -13685,7 +14709,7 @@ have_vector_656:
 	CMPL       R9, $0x00003030
 	JE         at_value
 	CMPL       R10, $0x10
-	JA         many_digits_657
+	JA         many_digits_716
 	VPAND      lowNibble<>+0(SB), X0, X0
 	LEAQ       readToRight<>+0(SB), R9
 	VPSHUFB    (R9)(R10*1), X0, X0
@@ -13699,7 +14723,7 @@ have_vector_656:
 	IMUL3Q     $0x05f5e100, R10, R10
 	LEAQ       (R9)(R10*1), R9
 
-digits_added_658:
+digits_added_717:
 	MOVBLZX (R12), R10
 	CMPL    R10, $0x2e
 	JE      at_value
@@ -13717,23 +14741,23 @@ digits_added_658:
 	MOVQ    base+24(FP), R10
 	ADDQ    R10, DX
 	CMPB    38(CX), $0x08
-	JNE     narrower_659
+	JNE     narrower_718
 	MOVQ    R9, (DX)
 	JMP     separator
 
-narrower_659:
+narrower_718:
 	CMPB 38(CX), $0x04
-	JNE  narrower_660
+	JNE  narrower_719
 	MOVL R9, (DX)
 	JMP  separator
 
-narrower_660:
+narrower_719:
 	CMPB 38(CX), $0x02
-	JNE  narrower_661
+	JNE  narrower_720
 	MOVW R9, (DX)
 	JMP  separator
 
-narrower_661:
+narrower_720:
 	MOVB R9, (DX)
 	JMP  separator
 
@@ -13743,10 +14767,10 @@ quoted:
 	LEAQ    1(DI), DX
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_662
+	JA      near_end_721
 	VMOVDQU (DX), Y0
 
-have_vector_663:
+have_vector_722:
 	VPADDB     readBias<>+0(SB), Y0, Y3
 	VPCMPGTB   readNine<>+0(SB), Y3, Y3
 	VPMOVMSKB  Y3, R9
@@ -13762,7 +14786,7 @@ have_vector_663:
 	CMPL       DX, $0x00003030
 	JE         at_value
 	CMPL       R9, $0x10
-	JA         many_digits_664
+	JA         many_digits_723
 	VPAND      lowNibble<>+0(SB), X0, X0
 	LEAQ       readToRight<>+0(SB), DX
 	VPSHUFB    (DX)(R9*1), X0, X0
@@ -13776,7 +14800,7 @@ have_vector_663:
 	IMUL3Q     $0x05f5e100, R9, R9
 	LEAQ       (DX)(R9*1), DX
 
-digits_added_665:
+digits_added_724:
 	CMPB (R10), $0x22
 	JNE  at_value
 	CMPQ DX, 40(CX)
@@ -13796,10 +14820,10 @@ float64:
 	ADDQ    DI, R12
 	LEAQ    32(R12), DX
 	CMPQ    DX, R8
-	JA      near_end_666
+	JA      near_end_725
 	VMOVDQU (R12), Y0
 
-have_vector_667:
+have_vector_726:
 	VPADDB     readBias<>+0(SB), Y0, Y3
 	VPCMPGTB   readNine<>+0(SB), Y3, Y3
 	VPMOVMSKB  Y3, R14
@@ -13815,7 +14839,7 @@ have_vector_667:
 	CMPL       DX, $0x00003030
 	JE         at_value
 	CMPL       R13, $0x10
-	JA         many_digits_668
+	JA         many_digits_727
 	VPAND      lowNibble<>+0(SB), X0, X0
 	LEAQ       readToRight<>+0(SB), DX
 	VPSHUFB    (DX)(R13*1), X0, X0
@@ -13829,7 +14853,7 @@ have_vector_667:
 	IMUL3Q     $0x05f5e100, R9, R9
 	LEAQ       (DX)(R9*1), DX
 
-digits_added_669:
+digits_added_728:
 	XORL    R9, R9
 	CMPB    (R10), $0x2e
 	JNE     no_fraction
@@ -13846,12 +14870,12 @@ digits_added_669:
 	ADDQ    R13, R12
 	LEAQ    32(R12), R13
 	CMPQ    R13, R8
-	JA      near_end_672
+	JA      near_end_731
 	VMOVDQU (R12), Y0
 
-have_vector_673:
+have_vector_732:
 	CMPL       R9, $0x10
-	JA         many_digits_670
+	JA         many_digits_729
 	VPAND      lowNibble<>+0(SB), X0, X0
 	LEAQ       readToRight<>+0(SB), R12
 	VPSHUFB    (R12)(R9*1), X0, X0
@@ -13868,7 +14892,7 @@ have_vector_673:
 	ADDQ       R12, DX
 	ADDQ       R13, DX
 
-digits_added_671:
+digits_added_730:
 no_fraction:
 	MOVBLZX (R10), R12
 	CMPL    R12, $0x2e
@@ -13921,10 +14945,10 @@ other_key:
 	LEAQ    -1(DI), DX
 	LEAQ    32(DX), R9
 	CMPQ    R9, R8
-	JA      near_end_674
+	JA      near_end_733
 	VMOVDQU (DX), Y0
 
-have_vector_675:
+have_vector_734:
 	VPXOR     swapsQuote<>+0(SB), Y0, Y3
 	VPCMPEQB  backslash<>+0(SB), Y0, Y4
 	VMOVDQU   afterSpace<>+0(SB), Y5
@@ -13995,29 +15019,29 @@ unknown_key:
 	LEAQ 1(DI)(DX*1), DI
 	JMP  at_unknown
 
-near_end_635:
+near_end_694:
 	MOVQ    R8, R9
 	SUBQ    DI, R9
 	CMPQ    R9, $0x20
-	JB      partial_676
+	JB      partial_735
 	VMOVDQU (DI), Y0
-	JMP     loaded_678
+	JMP     loaded_737
 
-tiny_677:
+tiny_736:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_679:
+next_byte_738:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_678
+	JS    loaded_737
 	SHLL  $0x08, R10
 	MOVB  (DI)(R9*1), R10
-	JMP   next_byte_679
+	JMP   next_byte_738
 
-partial_676:
+partial_735:
 	CMPQ         R9, $0x04
-	JB           tiny_677
+	JB           tiny_736
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -14036,9 +15060,9 @@ partial_676:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_678:
+loaded_737:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_636
+	JMP     have_vector_695
 
 key:
 	MOVQ    64(CX), DX
@@ -14047,10 +15071,10 @@ key:
 	LEAQ    -1(DI), R9
 	LEAQ    32(R9), R10
 	CMPQ    R10, R8
-	JA      near_end_680
+	JA      near_end_739
 	VMOVDQU (R9), Y0
 
-have_vector_681:
+have_vector_740:
 	VPCMPEQB  (DX), Y0, Y0
 	VPMOVMSKB Y0, R9
 	ORL       $0x01, R9
@@ -14082,62 +15106,62 @@ other_long_key:
 	INCQ DI
 	JMP  at_key
 
-space_637:
-	JNE  spaces_682
+space_696:
+	JNE  spaces_741
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_value
 	CMPB (DI), $0x20
-	JA   no_space_638
+	JA   no_space_697
 
-spaces_682:
-space_vector_683:
+spaces_741:
+space_vector_742:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_684
+	JA      near_end_743
 	VMOVDQU (DI), Y0
 
-have_vector_685:
+have_vector_744:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_686
+	JNZ       found_745
 	ADDQ      $0x20, DI
-	JMP       space_vector_683
+	JMP       space_vector_742
 
-found_686:
+found_745:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_value
-	JMP    no_space_638
+	JMP    no_space_697
 
-near_end_640:
+near_end_699:
 	MOVQ    R8, R10
 	SUBQ    DX, R10
 	CMPQ    R10, $0x20
-	JB      partial_687
+	JB      partial_746
 	VMOVDQU (DX), Y0
-	JMP     loaded_689
+	JMP     loaded_748
 
-tiny_688:
+tiny_747:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_690:
+next_byte_749:
 	VMOVD R12, X0
 	DECQ  R10
-	JS    loaded_689
+	JS    loaded_748
 	SHLL  $0x08, R12
 	MOVB  (DX)(R10*1), R12
-	JMP   next_byte_690
+	JMP   next_byte_749
 
-partial_687:
+partial_746:
 	CMPQ         R10, $0x04
-	JB           tiny_688
+	JB           tiny_747
 	MOVL         $0x00000004, R12
 	MOVL         R10, R13
 	ANDL         $0x03, R13
@@ -14156,33 +15180,33 @@ partial_687:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_689:
+loaded_748:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_641
+	JMP     have_vector_700
 
-near_end_643:
+near_end_702:
 	MOVQ    R8, R10
 	SUBQ    DX, R10
 	CMPQ    R10, $0x20
-	JB      partial_691
+	JB      partial_750
 	VMOVDQU (DX), Y0
-	JMP     loaded_693
+	JMP     loaded_752
 
-tiny_692:
+tiny_751:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_694:
+next_byte_753:
 	VMOVD R12, X0
 	DECQ  R10
-	JS    loaded_693
+	JS    loaded_752
 	SHLL  $0x08, R12
 	MOVB  (DX)(R10*1), R12
-	JMP   next_byte_694
+	JMP   next_byte_753
 
-partial_691:
+partial_750:
 	CMPQ         R10, $0x04
-	JB           tiny_692
+	JB           tiny_751
 	MOVL         $0x00000004, R12
 	MOVL         R10, R13
 	ANDL         $0x03, R13
@@ -14201,169 +15225,169 @@ partial_691:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_693:
+loaded_752:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_644
+	JMP     have_vector_703
 
-space_645:
-	JNE  spaces_695
+space_704:
+	JNE  spaces_754
 	INCQ DI
 	CMPQ DI, R8
 	JAE  unopened
 	CMPB (DI), $0x20
-	JA   no_space_646
+	JA   no_space_705
 
-spaces_695:
-space_vector_696:
+spaces_754:
+space_vector_755:
 	LEAQ    32(DI), R9
 	CMPQ    R9, R8
-	JA      near_end_697
+	JA      near_end_756
 	VMOVDQU (DI), Y0
 
-have_vector_698:
+have_vector_757:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, R9
 	NOTL      R9
 	TESTL     R9, R9
-	JNZ       found_699
+	JNZ       found_758
 	ADDQ      $0x20, DI
-	JMP       space_vector_696
+	JMP       space_vector_755
 
-found_699:
+found_758:
 	TZCNTL R9, R9
 	ADDQ   R9, DI
 	CMPQ   DI, R8
 	JAE    unopened
-	JMP    no_space_646
+	JMP    no_space_705
 
-space_647:
-	JNE  spaces_700
+space_706:
+	JNE  spaces_759
 	INCQ DI
 	CMPQ DI, R8
 	JAE  after_value
 	CMPB (DI), $0x20
-	JA   no_space_648
+	JA   no_space_707
 
-spaces_700:
-space_vector_701:
+spaces_759:
+space_vector_760:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_702
+	JA      near_end_761
 	VMOVDQU (DI), Y0
 
-have_vector_703:
+have_vector_762:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_704
+	JNZ       found_763
 	ADDQ      $0x20, DI
-	JMP       space_vector_701
+	JMP       space_vector_760
 
-found_704:
+found_763:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    after_value
-	JMP    no_space_648
+	JMP    no_space_707
 
-space_649:
-	JNE  spaces_705
+space_708:
+	JNE  spaces_764
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_key
 	CMPB (DI), $0x20
-	JA   no_space_650
+	JA   no_space_709
 
-spaces_705:
-space_vector_706:
+spaces_764:
+space_vector_765:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_707
+	JA      near_end_766
 	VMOVDQU (DI), Y0
 
-have_vector_708:
+have_vector_767:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_709
+	JNZ       found_768
 	ADDQ      $0x20, DI
-	JMP       space_vector_706
+	JMP       space_vector_765
 
-found_709:
+found_768:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_key
-	JMP    no_space_650
+	JMP    no_space_709
 
-space_651:
-	JNE  spaces_710
+space_710:
+	JNE  spaces_769
 	INCQ DI
 	CMPQ DI, R8
 	JAE  at_end
 	CMPB (DI), $0x20
-	JA   no_space_652
+	JA   no_space_711
 
-spaces_710:
-space_vector_711:
+spaces_769:
+space_vector_770:
 	LEAQ    32(DI), DX
 	CMPQ    DX, R8
-	JA      near_end_712
+	JA      near_end_771
 	VMOVDQU (DI), Y0
 
-have_vector_713:
+have_vector_772:
 	VMOVDQU   spaces<>+0(SB), Y3
 	VPSHUFB   Y0, Y3, Y3
 	VPCMPEQB  Y3, Y0, Y0
 	VPMOVMSKB Y0, DX
 	NOTL      DX
 	TESTL     DX, DX
-	JNZ       found_714
+	JNZ       found_773
 	ADDQ      $0x20, DI
-	JMP       space_vector_711
+	JMP       space_vector_770
 
-found_714:
+found_773:
 	TZCNTL DX, DX
 	ADDQ   DX, DI
 	CMPQ   DI, R8
 	JAE    at_end
-	JMP    no_space_652
+	JMP    no_space_711
 
-negative_653:
+negative_712:
 	INCQ DX
-	JMP  after_sign_654
+	JMP  after_sign_713
 
-near_end_655:
+near_end_714:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_715
+	JB      partial_774
 	VMOVDQU (DX), Y0
-	JMP     loaded_717
+	JMP     loaded_776
 
-tiny_716:
+tiny_775:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_718:
+next_byte_777:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_717
+	JS    loaded_776
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_718
+	JMP   next_byte_777
 
-partial_715:
+partial_774:
 	CMPQ         R9, $0x04
-	JB           tiny_716
+	JB           tiny_775
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -14382,11 +15406,11 @@ partial_715:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_717:
+loaded_776:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_656
+	JMP     have_vector_715
 
-many_digits_657:
+many_digits_716:
 	MOVL       $0x00000010, R13
 	VPAND      lowNibble<>+0(SB), X0, X1
 	LEAQ       readToRight<>+0(SB), R9
@@ -14417,31 +15441,31 @@ many_digits_657:
 	IMUL3Q     $0x05f5e100, R13, R13
 	ADDQ       R10, R9
 	ADDQ       R13, R9
-	JMP        digits_added_658
+	JMP        digits_added_717
 
-near_end_662:
+near_end_721:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_719
+	JB      partial_778
 	VMOVDQU (DX), Y0
-	JMP     loaded_721
+	JMP     loaded_780
 
-tiny_720:
+tiny_779:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_722:
+next_byte_781:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_721
+	JS    loaded_780
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_722
+	JMP   next_byte_781
 
-partial_719:
+partial_778:
 	CMPQ         R9, $0x04
-	JB           tiny_720
+	JB           tiny_779
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -14460,11 +15484,11 @@ partial_719:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_721:
+loaded_780:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_663
+	JMP     have_vector_722
 
-many_digits_664:
+many_digits_723:
 	MOVL       $0x00000010, R12
 	VPAND      lowNibble<>+0(SB), X0, X1
 	LEAQ       readToRight<>+0(SB), DX
@@ -14495,31 +15519,31 @@ many_digits_664:
 	IMUL3Q     $0x05f5e100, R12, R12
 	ADDQ       R9, DX
 	ADDQ       R12, DX
-	JMP        digits_added_665
+	JMP        digits_added_724
 
-near_end_666:
+near_end_725:
 	MOVQ    R8, DX
 	SUBQ    R12, DX
 	CMPQ    DX, $0x20
-	JB      partial_723
+	JB      partial_782
 	VMOVDQU (R12), Y0
-	JMP     loaded_725
+	JMP     loaded_784
 
-tiny_724:
+tiny_783:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_726:
+next_byte_785:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_725
+	JS    loaded_784
 	SHLL  $0x08, R9
 	MOVB  (R12)(DX*1), R9
-	JMP   next_byte_726
+	JMP   next_byte_785
 
-partial_723:
+partial_782:
 	CMPQ         DX, $0x04
-	JB           tiny_724
+	JB           tiny_783
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -14538,11 +15562,11 @@ partial_723:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_725:
+loaded_784:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_667
+	JMP     have_vector_726
 
-many_digits_668:
+many_digits_727:
 	MOVL       $0x00000010, R9
 	VPAND      lowNibble<>+0(SB), X0, X1
 	LEAQ       readToRight<>+0(SB), DX
@@ -14573,31 +15597,31 @@ many_digits_668:
 	IMUL3Q     $0x05f5e100, R9, R9
 	ADDQ       R15, DX
 	ADDQ       R9, DX
-	JMP        digits_added_669
+	JMP        digits_added_728
 
-near_end_672:
+near_end_731:
 	MOVQ    R8, R13
 	SUBQ    R12, R13
 	CMPQ    R13, $0x20
-	JB      partial_727
+	JB      partial_786
 	VMOVDQU (R12), Y0
-	JMP     loaded_729
+	JMP     loaded_788
 
-tiny_728:
+tiny_787:
 	VPXOR Y0, Y0, Y0
 	XORL  R14, R14
 
-next_byte_730:
+next_byte_789:
 	VMOVD R14, X0
 	DECQ  R13
-	JS    loaded_729
+	JS    loaded_788
 	SHLL  $0x08, R14
 	MOVB  (R12)(R13*1), R14
-	JMP   next_byte_730
+	JMP   next_byte_789
 
-partial_727:
+partial_786:
 	CMPQ         R13, $0x04
-	JB           tiny_728
+	JB           tiny_787
 	MOVL         $0x00000004, R14
 	MOVL         R13, R15
 	ANDL         $0x03, R15
@@ -14616,11 +15640,11 @@ partial_727:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_729:
+loaded_788:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_673
+	JMP     have_vector_732
 
-many_digits_670:
+many_digits_729:
 	MOVL       $0x00000010, R12
 	VPAND      lowNibble<>+0(SB), X0, X1
 	LEAQ       readToRight<>+0(SB), R13
@@ -14654,31 +15678,31 @@ many_digits_670:
 	IMUL3Q     $0x05f5e100, R12, R12
 	ADDQ       R13, DX
 	ADDQ       R12, DX
-	JMP        digits_added_671
+	JMP        digits_added_730
 
-near_end_674:
+near_end_733:
 	MOVQ    R8, R9
 	SUBQ    DX, R9
 	CMPQ    R9, $0x20
-	JB      partial_731
+	JB      partial_790
 	VMOVDQU (DX), Y0
-	JMP     loaded_733
+	JMP     loaded_792
 
-tiny_732:
+tiny_791:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_734:
+next_byte_793:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_733
+	JS    loaded_792
 	SHLL  $0x08, R10
 	MOVB  (DX)(R9*1), R10
-	JMP   next_byte_734
+	JMP   next_byte_793
 
-partial_731:
+partial_790:
 	CMPQ         R9, $0x04
-	JB           tiny_732
+	JB           tiny_791
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -14697,33 +15721,33 @@ partial_731:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_733:
+loaded_792:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_675
+	JMP     have_vector_734
 
-near_end_680:
+near_end_739:
 	MOVQ    R8, R10
 	SUBQ    R9, R10
 	CMPQ    R10, $0x20
-	JB      partial_735
+	JB      partial_794
 	VMOVDQU (R9), Y0
-	JMP     loaded_737
+	JMP     loaded_796
 
-tiny_736:
+tiny_795:
 	VPXOR Y0, Y0, Y0
 	XORL  R12, R12
 
-next_byte_738:
+next_byte_797:
 	VMOVD R12, X0
 	DECQ  R10
-	JS    loaded_737
+	JS    loaded_796
 	SHLL  $0x08, R12
 	MOVB  (R9)(R10*1), R12
-	JMP   next_byte_738
+	JMP   next_byte_797
 
-partial_735:
+partial_794:
 	CMPQ         R10, $0x04
-	JB           tiny_736
+	JB           tiny_795
 	MOVL         $0x00000004, R12
 	MOVL         R10, R13
 	ANDL         $0x03, R13
@@ -14742,33 +15766,33 @@ partial_735:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_737:
+loaded_796:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_681
+	JMP     have_vector_740
 
-near_end_684:
+near_end_743:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_739
+	JB      partial_798
 	VMOVDQU (DI), Y0
-	JMP     loaded_741
+	JMP     loaded_800
 
-tiny_740:
+tiny_799:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_742:
+next_byte_801:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_741
+	JS    loaded_800
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_742
+	JMP   next_byte_801
 
-partial_739:
+partial_798:
 	CMPQ         DX, $0x04
-	JB           tiny_740
+	JB           tiny_799
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -14787,33 +15811,33 @@ partial_739:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_741:
+loaded_800:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_685
+	JMP     have_vector_744
 
-near_end_697:
+near_end_756:
 	MOVQ    R8, R9
 	SUBQ    DI, R9
 	CMPQ    R9, $0x20
-	JB      partial_743
+	JB      partial_802
 	VMOVDQU (DI), Y0
-	JMP     loaded_745
+	JMP     loaded_804
 
-tiny_744:
+tiny_803:
 	VPXOR Y0, Y0, Y0
 	XORL  R10, R10
 
-next_byte_746:
+next_byte_805:
 	VMOVD R10, X0
 	DECQ  R9
-	JS    loaded_745
+	JS    loaded_804
 	SHLL  $0x08, R10
 	MOVB  (DI)(R9*1), R10
-	JMP   next_byte_746
+	JMP   next_byte_805
 
-partial_743:
+partial_802:
 	CMPQ         R9, $0x04
-	JB           tiny_744
+	JB           tiny_803
 	MOVL         $0x00000004, R10
 	MOVL         R9, R12
 	ANDL         $0x03, R12
@@ -14832,33 +15856,33 @@ partial_743:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_745:
+loaded_804:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_698
+	JMP     have_vector_757
 
-near_end_702:
+near_end_761:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_747
+	JB      partial_806
 	VMOVDQU (DI), Y0
-	JMP     loaded_749
+	JMP     loaded_808
 
-tiny_748:
+tiny_807:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_750:
+next_byte_809:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_749
+	JS    loaded_808
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_750
+	JMP   next_byte_809
 
-partial_747:
+partial_806:
 	CMPQ         DX, $0x04
-	JB           tiny_748
+	JB           tiny_807
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -14877,33 +15901,33 @@ partial_747:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_749:
+loaded_808:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_703
+	JMP     have_vector_762
 
-near_end_707:
+near_end_766:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_751
+	JB      partial_810
 	VMOVDQU (DI), Y0
-	JMP     loaded_753
+	JMP     loaded_812
 
-tiny_752:
+tiny_811:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_754:
+next_byte_813:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_753
+	JS    loaded_812
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_754
+	JMP   next_byte_813
 
-partial_751:
+partial_810:
 	CMPQ         DX, $0x04
-	JB           tiny_752
+	JB           tiny_811
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -14922,33 +15946,33 @@ partial_751:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_753:
+loaded_812:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_708
+	JMP     have_vector_767
 
-near_end_712:
+near_end_771:
 	MOVQ    R8, DX
 	SUBQ    DI, DX
 	CMPQ    DX, $0x20
-	JB      partial_755
+	JB      partial_814
 	VMOVDQU (DI), Y0
-	JMP     loaded_757
+	JMP     loaded_816
 
-tiny_756:
+tiny_815:
 	VPXOR Y0, Y0, Y0
 	XORL  R9, R9
 
-next_byte_758:
+next_byte_817:
 	VMOVD R9, X0
 	DECQ  DX
-	JS    loaded_757
+	JS    loaded_816
 	SHLL  $0x08, R9
 	MOVB  (DI)(DX*1), R9
-	JMP   next_byte_758
+	JMP   next_byte_817
 
-partial_755:
+partial_814:
 	CMPQ         DX, $0x04
-	JB           tiny_756
+	JB           tiny_815
 	MOVL         $0x00000004, R9
 	MOVL         DX, R10
 	ANDL         $0x03, R10
@@ -14967,9 +15991,9 @@ partial_755:
 	VPAND        Y3, Y4, Y3
 	VPOR         Y3, Y0, Y0
 
-loaded_757:
+loaded_816:
 	VMOVDQA Y0, Y0
-	JMP     have_vector_713
+	JMP     have_vector_772
 
 before_value:
 	MOVQ $0x00000000, (AX)

@@ -40,6 +40,33 @@ func scanStringGo(s string, i int) (end int, validUTF8 bool) {
 	return end, seen&highBits == 0 || utf8.ValidString(s[i:end])
 }
 
+// PassString returns the index after the string that starts at s[i] in JSON that is known to
+// be valid, and whether it has an escape. The index is negative if the string is cut off. Most
+// strings end within a few words, which take less time than a call of the kernel.
+func PassString(s string, i int) (end int, escaped bool) {
+	const short = 40
+	last := min(i+short, len(s)-8)
+	for i++; i <= last; i += 8 {
+		w := mem.Load64(s, i)
+		if stop := equal(w, '"') | equal(w, '\\'); stop != 0 {
+			if i += bits.TrailingZeros64(stop) / 8; s[i] == '"' {
+				return i + 1, false
+			}
+			break
+		}
+	}
+	return passLongString(s, i)
+}
+
+func passLongString(s string, i int) (end int, escaped bool) {
+	for ; i < len(s); i, escaped = i+len(`\n`), true {
+		if i, _ = ScanString(s, i); i < len(s) && s[i] == '"' {
+			return i + 1, escaped
+		}
+	}
+	return -1, escaped
+}
+
 // skipSpaceGo returns the index of the first byte of s from i on that is not
 // JSON white space, or len(s). It requires 0 <= i <= len(s).
 func skipSpaceGo(s string, i int) int {

@@ -178,6 +178,11 @@ func TestEscapeAsEncodingJSON(t *testing.T) {
 
 func (b fixture) checkValue(s string, maxDepth int) {
 	b.place(s, func(s string) {
+		if quick, _ := SkipDistinct(s, 0, maxDepth); quick >= 0 {
+			if end, _ := SkipValue(s, 0, maxDepth); quick != end {
+				b.Fatalf("on %s, SkipDistinct(%q) = %d, and SkipValue gives %d", Path(), s, quick, end)
+			}
+		}
 		want, wantSpaced := skipAsFallback(s, 0, maxDepth)
 		if end, spaced := SkipValue(s, 0, maxDepth); end != want || spaced != wantSpaced {
 			b.Fatalf("SkipValue(%q) = %d, %v, fallback %d, %v", s, end, spaced, want, wantSpaced)

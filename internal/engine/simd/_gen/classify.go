@@ -128,7 +128,7 @@ func (t *tokenizer) classify(v blockText) (rare func()) {
 	ANDNQ(blank, inside, blank)
 	ANDNQ(control, blank, control)
 	ORQ(control, faults)
-	if !t.opening {
+	if t.notesSpace {
 		t.noteSpace(blank)
 	}
 

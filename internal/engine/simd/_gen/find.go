@@ -114,6 +114,8 @@ func (f finder) addresses() addresses {
 	return addresses{s: []Op{f.reached, f.keyStart}, path: []Op{f.step}}
 }
 
+func (finder) openedObject() {}
+
 func (f finder) key() { MOVQ(f.address(1), f.keyStart) }
 
 func (f finder) colon() {

@@ -48,6 +48,7 @@ type grammar struct {
 
 // A watcher emits a kernel's own work, at the token that each method names.
 type watcher interface {
+	openedObject()
 	key()
 	colon()
 	arrayComma()
@@ -66,6 +67,7 @@ func newGrammar(t *tokenizer) grammar {
 // emit writes the machine, which is entered at "array" or "object" at the bracket.
 func (g grammar) emit(w watcher, fallback string) {
 	Label("object")
+	w.openedObject()
 	g.open(1)
 	jumpIf(g.c, '}', "close")
 	Label("key")

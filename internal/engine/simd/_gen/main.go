@@ -21,6 +21,7 @@ func main() {
 	skipSpace()
 	skipValue()
 	find()
+	skipDistinct()
 	escape()
 	unescape()
 	validUTF8()

@@ -282,6 +282,12 @@ func skipTokens() {
 	jumpIf(g.c, '[', "array")
 	jumpUnless(g.c, '"', giveUp)
 
+	g.returnEnd()
+	g.emit(untilClosed{g}, "skipValueGo")
+}
+
+// returnEnd emits the label "done", at the last token of a value.
+func (g grammar) returnEnd() {
 	Label("done")
 	end, spaced := g.address(1), GP8()
 	CMPQ(end, g.firstSpace)
@@ -291,16 +297,15 @@ func skipTokens() {
 	Store(end, Return("end"))
 	VZEROUPPER()
 	RET()
-
-	g.emit(untilClosed{g}, "skipValueGo")
 }
 
 // untilClosed watches only for the last bracket.
 type untilClosed struct{ grammar }
 
-func (untilClosed) key()        {}
-func (untilClosed) colon()      {}
-func (untilClosed) arrayComma() {}
+func (untilClosed) openedObject() {}
+func (untilClosed) key()          {}
+func (untilClosed) colon()        {}
+func (untilClosed) arrayComma()   {}
 
 func (untilClosed) addresses() addresses { return addresses{} }
 

@@ -32,7 +32,8 @@ type tokenizer struct {
 	inDigits Mem // one, or zero
 	inEscape Mem // bit 0 if the first byte is escaped; above it, bits for the hex digits due
 
-	opening bool // a string's token is its opening quote, not its closing one
+	opening    bool // a string's token is its opening quote, not its closing one
+	notesSpace bool // it sets firstSpace
 }
 
 // A site is a place that takes a token.
@@ -46,7 +47,7 @@ func newTokenizer(opening bool) *tokenizer {
 		tokens: GP64(), ahead: GP64(), offset: GP64(), c: GP64(), caller: GP64(),
 		end: AllocLocal(8), limit: AllocLocal(8), firstSpace: AllocLocal(8),
 		inString: AllocLocal(8), inDigits: AllocLocal(8), inEscape: AllocLocal(8),
-		opening: opening,
+		opening: opening, notesSpace: !opening,
 	}
 	start, end := loadString("s")
 	t.block = cursor(start)
