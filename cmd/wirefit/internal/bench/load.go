@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -25,18 +26,20 @@ type LoadOptions struct {
 	Input  Input
 	Output Output
 
-	Via   []string
-	Addr  string        // of a broker; it may hold a password
-	Rate  float64       // per second; zero raises it in steps
-	Slice time.Duration // zero means the usual length
-	Quick bool
-	Seed  uint64
+	Via    []string
+	Addr   string // of a broker; it may hold a password
+	SASL   string
+	CAFile string
+	Rate   float64       // per second; zero raises it in steps
+	Slice  time.Duration // zero means the usual length
+	Quick  bool
+	Seed   uint64
 }
 
 // Load measures the codecs inside servers and clients.
 func Load(ctx context.Context, c Console, o LoadOptions) error {
 	plan, err := o.plan()
-	if err = cmp.Or(err, o.Output.refuseBenchstat("load"), o.Output.checkInputs(o.Input.files()), o.Output.check()); err != nil {
+	if err = cmp.Or(err, o.Output.refuseBenchstat("load"), o.Output.checkInputs(o.files()), o.Output.check()); err != nil {
 		return err
 	}
 	progress := c.newProgress()
@@ -64,6 +67,13 @@ func Load(ctx context.Context, c Console, o LoadOptions) error {
 	return err
 }
 
+func (o LoadOptions) files() []string {
+	if o.CAFile == "" {
+		return o.Input.files()
+	}
+	return append(o.Input.files(), o.CAFile)
+}
+
 // plan returns what to measure, without the input.
 func (o LoadOptions) plan() (load.Options, error) {
 	slice := fullSlice
@@ -74,8 +84,14 @@ func (o LoadOptions) plan() (load.Options, error) {
 		return load.Options{}, usagef("--slice must be from 1ms to 10s")
 	}
 	plan := load.Options{
-		LoadPlan: result.LoadPlan{Via: o.Via, Rate: o.Rate, Quick: o.Quick, Slice: slice}, Addr: o.Addr,
+		LoadPlan: result.LoadPlan{Via: o.Via, Rate: o.Rate, Quick: o.Quick, Slice: slice}, Addr: o.Addr, SASL: o.SASL,
 		Alone: Measure{Quick: o.Quick, Seed: o.Seed}.plan(nil, min(suiteWindow, slice/5)),
+	}
+	if o.CAFile != "" {
+		var err error
+		if plan.CA, err = os.ReadFile(o.CAFile); err != nil {
+			return plan, fmt.Errorf("--tls-ca: %w", err)
+		}
 	}
 	if err := plan.Check(); err != nil {
 		return plan, &UsageError{err}

@@ -28,12 +28,15 @@ codec and with wirefit/protojson.
 
 With --via kafka or redis it uses a server of yours, at --addr and nowhere else.
 It makes a topic or keys under a unique name, and removes them, also on Ctrl-C.
-It loads that server as hard as one core can, and writes up to 2.2 GiB to Kafka.`,
+It loads that server as hard as one core can, and writes up to 2.2 GiB to Kafka,
+which must be of version 2.4 or later. A password may be in the URL, or in
+WIREFIT_KAFKA_PASSWORD or WIREFIT_REDIS_PASSWORD, where ps does not show it.`,
 		Example: `  wirefit load orders.ndjson
   wirefit load --quick --via http --html load.html orders.ndjson
   wirefit load --via grpc --rate 5000 --proto order.proto --message shop.Order orders.bin
   wirefit load --via connect --proto order.proto --message shop.Order orders.ndjson
   wirefit load --via kafka --addr localhost:9092 orders.ndjson
+  wirefit load --via kafka --addr kafka+ssl://me@k1:9093 --sasl scram-sha-512 orders.ndjson
   wirefit load --via redis --addr redis://localhost:6379/2 orders.ndjson`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if cmd.Flags().Changed("rate") && o.Rate == 0 {
@@ -48,7 +51,11 @@ It loads that server as hard as one core can, and writes up to 2.2 GiB to Kafka.
 	commonGroup.declare(cmd, func(flags *pflag.FlagSet) {
 		transports := oneOf("transport", load.Transports()...)
 		transports.listFlag(cmd, &o.Via, "via", "use these `transports`, of "+transports.String())
-		flags.StringVar(&o.Addr, "addr", "", "the `address` of Kafka (HOST:PORT, with commas for a cluster) or of Redis (HOST:PORT, or a redis:// or rediss:// URL)")
+		flags.StringVar(&o.Addr, "addr", "", "the `address` of Kafka (HOST:PORT, with commas for a cluster, or a kafka:// or kafka+ssl:// URL) "+
+			"or of Redis (HOST:PORT, or a redis:// or rediss:// URL)")
+		mechanisms := oneOf("mechanism", load.Mechanisms()...)
+		mechanisms.flag(cmd, &o.SASL, "sasl", "log in to Kafka with this `mechanism`, of "+mechanisms.String())
+		flags.StringVar(&o.CAFile, "tls-ca", "", "trust the certificates in this PEM `file`, in place of the system's")
 		flags.Float64Var(&o.Rate, "rate", 0, "send `n` messages a second, instead of raising the rate in steps")
 		flags.BoolVar(&o.Quick, "quick", false, "run fewer and shorter rounds, in well under a minute")
 	})

@@ -36,6 +36,7 @@ type Setup struct {
 	Name           string // of the topic, or the start of every key
 	FirstKey, Keys int    // the range of keys that the process may use
 	Compress       bool   // a producer's batches
+	MaxBatch       int    // as in the topic's [Claim]
 }
 
 // Key returns the name of the nth key of the range. All are equally long.
@@ -54,10 +55,13 @@ type Info struct {
 type Claim struct {
 	Problem string
 	Refused bool // by the server, so there is nothing to remove
+	// MaxBatch is the topic's max.message.bytes, or 0 if the user may not see that.
+	MaxBatch int
 }
 
-// Ready says that a process is connected.
+// Ready says that a process is connected, or why its row cannot run.
 type Ready struct {
+	Problem  string  // it quotes no message
 	Messages int     // that it rotates
 	Memory   float64 // of Redis, in bytes for each key, or 0 if it does not report that
 }
@@ -91,8 +95,8 @@ type Outcome struct {
 type Store interface {
 	// Check says why the server cannot be used, if it cannot.
 	Check(context.Context) (Info, error)
-	// Claim creates it. Refused means that it was certainly not created.
-	Claim(context.Context) (refused bool, err error)
+	// Claim creates it. With an error, Refused means that it was certainly not created.
+	Claim(context.Context) (Claim, error)
 	// Remove succeeds if it is gone, or never was there.
 	Remove(context.Context) error
 }
@@ -110,13 +114,12 @@ func Manage(session context.Context, s *drive.Session, server Server, store Stor
 	if s.Role == Owner {
 		ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 		defer cancel()
-		refused, err := store.Claim(ctx)
-		claim := Claim{Refused: refused}
+		claim, err := store.Claim(ctx)
 		if err != nil {
 			claim.Problem = server.Redact(err)
 		}
 		_ = s.Send(claim) // even if the command is gone, the store must be removed
-		if refused {
+		if claim.Refused {
 			return nil
 		}
 		<-session.Done()

@@ -1,16 +1,14 @@
 package broker
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
 	"net/netip"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -18,63 +16,33 @@ import (
 // Timeout is how long a server may take to answer.
 const Timeout = 5 * time.Second
 
-// PasswordVariable names the environment variable that keeps the password for Redis off
-// the command line.
-const PasswordVariable = "WIREFIT_REDIS_PASSWORD"
+// The environment variables that keep a password off the command line.
+const (
+	KafkaPasswordVariable = "WIREFIT_KAFKA_PASSWORD"
+	RedisPasswordVariable = "WIREFIT_REDIS_PASSWORD"
+)
+
+// Kafka's SASL mechanisms, as --sasl names them.
+const (
+	Plain       = "plain"
+	ScramSHA256 = "scram-sha-256"
+	ScramSHA512 = "scram-sha-512"
+)
 
 // A Server is a Kafka cluster or a Redis server, as the user gave it.
 type Server struct {
 	Addrs []string // as host:port; nothing else is ever dialled
 
-	// For Redis.
+	TLS bool
+	CA  []byte // the certificates to trust, as PEM; if empty, the system's
+
 	User, Password string
-	DB             int
-	TLS            bool
+	SASL           string // for Kafka
+	DB             int    // for Redis
 }
 
 // String leaves out the credentials.
 func (s Server) String() string { return strings.Join(s.Addrs, ",") }
-
-// ParseKafka reads a list of host:port. Like those of [ParseRedis], its errors do
-// not quote the text, which may hold a password.
-func ParseKafka(list string) (Server, error) {
-	var s Server
-	for addr := range strings.SplitSeq(list, ",") {
-		if addr = strings.TrimSpace(addr); !isHostPort(addr) {
-			return Server{}, errors.New("Kafka's address is HOST:PORT, or a list of those with commas") //nolint:staticcheck // a name
-		}
-		s.Addrs = append(s.Addrs, addr)
-	}
-	return s, nil
-}
-
-// ParseRedis reads host:port, or a URL of the scheme redis or rediss.
-func ParseRedis(text string) (Server, error) {
-	if isHostPort(text) {
-		return Server{Addrs: []string{text}}, nil
-	}
-	malformed := errors.New("the address of Redis is HOST:PORT or redis[s]://[[USER]:PASSWORD@]HOST[:PORT][/DB], with the password percent-encoded")
-	u, err := url.Parse(text)
-	if err != nil || u.Scheme != "redis" && u.Scheme != "rediss" || strings.ContainsAny(text, "?#") {
-		return Server{}, malformed
-	}
-	addr := net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "6379"))
-	db, err := strconv.ParseUint(cmp.Or(strings.TrimPrefix(u.Path, "/"), "0"), 10, 31)
-	if err != nil || !isHostPort(addr) {
-		return Server{}, malformed
-	}
-	password, _ := u.User.Password()
-	return Server{Addrs: []string{addr}, User: u.User.Username(), Password: password, DB: int(db), TLS: u.Scheme == "rediss"}, nil
-}
-
-func isHostPort(addr string) bool {
-	host, port, err := net.SplitHostPort(addr)
-	if err != nil || host == "" || strings.ContainsAny(host, "@/, ") {
-		return false
-	}
-	n, err := strconv.ParseUint(port, 10, 16)
-	return err == nil && n != 0
-}
 
 // An UnlistedAddrError refuses an address that a server named and the user did not.
 type UnlistedAddrError struct{ Addr string }
@@ -122,10 +90,37 @@ func (s Server) Dial(ctx context.Context, _, addr string) (net.Conn, error) {
 		return nil, err
 	}
 	dialer := &net.Dialer{Timeout: Timeout}
-	if s.TLS {
-		return (&tls.Dialer{NetDialer: dialer}).DialContext(ctx, "tcp", given)
+	if !s.TLS {
+		return dialer.DialContext(ctx, "tcp", given)
 	}
-	return dialer.DialContext(ctx, "tcp", given)
+	config := new(tls.Config)
+	if len(s.CA) > 0 {
+		config.RootCAs = x509.NewCertPool()
+		config.RootCAs.AppendCertsFromPEM(s.CA) // the command has checked them
+	}
+	conn, err := dialer.DialContext(ctx, "tcp", given)
+	if err != nil {
+		return nil, err
+	}
+	config.ServerName, _, _ = net.SplitHostPort(given) // it was dialled
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	secure := tls.Client(conn, config)
+	if err := secure.HandshakeContext(ctx); err != nil {
+		conn.Close()
+		return nil, handshakeError(err)
+	}
+	return secure, nil
+}
+
+func handshakeError(err error) error {
+	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
+		return fmt.Errorf("%w; --tls-ca names the certificates to trust", err)
+	}
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return err
+	}
+	return fmt.Errorf("the TLS handshake failed, as it does on a port without TLS: %w", err)
 }
 
 // Redact returns an error's message without the password. Redis repeats that among the

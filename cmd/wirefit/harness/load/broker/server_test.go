@@ -17,6 +17,9 @@ func TestParse(t *testing.T) {
 	}{
 		{ParseKafka, "a:1", at("a:1")},
 		{ParseKafka, "a:1, [::1]:2", at("a:1", "[::1]:2")},
+		{ParseKafka, "kafka://a:1,b:2", at("a:1", "b:2")},
+		{ParseKafka, "kafka+ssl://me@a:1", Server{Addrs: []string{"a:1"}, User: "me", TLS: true}},
+		{ParseKafka, "kafka://m%40e:p/+,:@%25@a:1,b:2", Server{Addrs: []string{"a:1", "b:2"}, User: "m@e", Password: "p/+,:@%"}},
 		{ParseRedis, "a:1", at("a:1")},
 		{ParseRedis, "redis://a/", at("a:6379")},
 		{ParseRedis, "redis://:p%2F,w@a:1", Server{Addrs: []string{"a:1"}, Password: "p/,w"}},
@@ -33,6 +36,7 @@ func TestParseRefusesWithoutQuoting(t *testing.T) {
 		"", "a", ":1", "a:0", "a:65536", "a:1,", "secret@a:1", "u:secret@a:1", "http://u:secret@a:1", "unix:///secret",
 		"redis://", "redis://:1", "redis://:secret@", "redis://u:secret/@a:1", "redis://u:1/secret@a:1", "redis://u:1#secret@a:1",
 		"redis://a:1?password=secret", "redis://:secret%@a:1", "redis://:secret@a:1/-1", "redis://u:secret",
+		"kafka://", "kafka://u:secret", "kafka://u:secret@", "kafka://u:secret%@a:1", "kafka://u:secret@a", "kafka://a:1?password=secret",
 	} {
 		for _, parse := range []func(string) (Server, error){ParseKafka, ParseRedis} {
 			if got, err := parse(text); err == nil || strings.Contains(err.Error(), "secret") {

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/twmb/franz-go/pkg/kversion"
+
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
 )
 
@@ -40,7 +42,7 @@ func TestCheckNamesTheCause(t *testing.T) {
 	silent := func(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) }
 	for want, addrs := range map[string][]string{
 		"refused":                       {listen(t, nil)},
-		"Kafka does, or it wants TLS":   {listen(t, nil), listen(t, http)},
+		"Kafka does (for TLS, use":      {listen(t, nil), listen(t, http)},
 		"connection, and sends nothing": {listen(t, silent)},
 	} {
 		topic, err := newTopic(newClient(broker.Setup{Server: broker.Server{Addrs: addrs}}))
@@ -53,5 +55,15 @@ func TestCheckNamesTheCause(t *testing.T) {
 		}
 		cancel()
 		topic.Close()
+	}
+}
+
+func TestTheOldestBroker(t *testing.T) {
+	for release, want := range map[*kversion.Versions]string{
+		kversion.V0_11_0(): "Produce version 7", kversion.V2_3_0(): "CreateTopics version 4", kversion.V2_4_0(): "<nil>", kversion.Stable(): "<nil>",
+	} {
+		if err := checkVersions(release); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %s", release.VersionGuess(), err, want)
+		}
 	}
 }

@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/sasl"
+	"github.com/twmb/franz-go/pkg/sasl/plain"
+	"github.com/twmb/franz-go/pkg/sasl/scram"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/codec"
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
@@ -54,11 +57,25 @@ func newClient(setup broker.Setup) *client {
 }
 
 func (l *client) connect(options ...kgo.Opt) (err error) {
-	l.Client, err = kgo.NewClient(append(options,
+	l.Client, err = kgo.NewClient(append(options, kgo.SASL(mechanisms(l.Server)...),
 		kgo.SeedBrokers(l.Server.Addrs...), kgo.Dialer(l.dialer.Dial), kgo.ClientID("wirefit-load"), kgo.DisableClientMetrics(),
 		kgo.RetryBackoffFn(func(int) time.Duration { return pause }), kgo.MetadataMinAge(pause),
 	)...)
 	return err
+}
+
+// mechanisms has only the one that the user named, so that no broker can talk the client
+// down to sending the password itself.
+func mechanisms(s broker.Server) []sasl.Mechanism {
+	switch hashed := (scram.Auth{User: s.User, Pass: s.Password}); s.SASL {
+	case broker.Plain:
+		return []sasl.Mechanism{plain.Auth{User: s.User, Pass: s.Password}.AsMechanism()}
+	case broker.ScramSHA256:
+		return []sasl.Mechanism{hashed.AsSha256Mechanism()}
+	case broker.ScramSHA512:
+		return []sasl.Mechanism{hashed.AsSha512Mechanism()}
+	}
+	return nil
 }
 
 // cause replaces a timeout with the dial error behind it, if any. The client retries a dial

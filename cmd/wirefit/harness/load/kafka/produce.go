@@ -2,6 +2,7 @@ package kafka
 
 import (
 	"context"
+	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -14,6 +15,10 @@ import (
 const (
 	// maxBuffered makes a producer wait for the broker well within a slice.
 	maxBuffered = 4 << 20
+	// usualBatch is franz-go's default limit on the bytes of a batch.
+	usualBatch = 1_000_012
+	// overhead is more than a batch of one record adds to its value.
+	overhead = 128
 	// grace is how long after its slice a record may still be sent.
 	grace = 200 * time.Millisecond
 	// tick is the shortest sleep under a schedule. Waking for each record would cost
@@ -39,8 +44,12 @@ func produce(ctx context.Context, s *drive.Session, l *client) error {
 	if l.Compress {
 		compression = kgo.ZstdCompression()
 	}
-	err = l.connect(kgo.DefaultProduceTopic(l.Name), kgo.ProducerBatchCompression(compression),
-		kgo.MaxBufferedBytes(maxBuffered), kgo.ProducerLinger(linger), kgo.WithHooks(p))
+	batch, err := batchBytes(messages.Largest, l.MaxBatch)
+	if err != nil {
+		return s.Send(broker.Ready{Problem: err.Error()})
+	}
+	err = l.connect(kgo.DefaultProduceTopic(l.Name), kgo.ProducerBatchCompression(compression), kgo.ProducerBatchMaxBytes(int32(batch)),
+		kgo.MaxBufferedBytes(max(maxBuffered, batch)), kgo.ProducerLinger(linger), kgo.WithHooks(p))
 	if err != nil {
 		return err
 	}
@@ -49,6 +58,19 @@ func produce(ctx context.Context, s *drive.Session, l *client) error {
 			return p.run(ctx, task, start, o)
 		})
 	})
+}
+
+// batchBytes returns the client's usual limit on a batch, raised to hold the largest message
+// and lowered to the topic's limit, which is 0 if unknown.
+func batchBytes(largest, limit int) (int, error) {
+	batch := max(usualBatch, largest+overhead)
+	switch {
+	case limit == 0:
+		return batch, nil
+	case largest+overhead > limit:
+		return 0, fmt.Errorf("a message of %d bytes and its headers exceed the topic's max.message.bytes, %d", largest, limit)
+	}
+	return min(batch, limit), nil
 }
 
 // OnProduceBatchWritten is a hook of the client.

@@ -35,8 +35,8 @@ var settings = map[string]string{
 	"retention.ms":     lifetime,
 }
 
-// Claim creates the topic, and waits until its leader answers.
-func (t *topic) Claim(ctx context.Context) (refused bool, err error) {
+// Claim creates the topic, waits until its leader answers, and reads its size limit.
+func (t *topic) Claim(ctx context.Context) (claim broker.Claim, err error) {
 	wanted := kmsg.NewCreateTopicsRequestTopic()
 	wanted.Topic, wanted.NumPartitions, wanted.ReplicationFactor = t.Name, 1, -1 // the cluster's default
 	for name, value := range settings {
@@ -46,16 +46,48 @@ func (t *topic) Claim(ctx context.Context) (refused bool, err error) {
 	request.Topics = append(request.Topics, wanted)
 	response, err := request.RequestWith(ctx, t)
 	if err != nil {
-		return false, t.cause(ctx, err)
+		return claim, t.cause(ctx, err)
 	}
 	for _, made := range response.Topics {
 		// The name is random, so a topic that has it comes from an earlier try of this request.
 		if err := refusal(made.ErrorCode, made.ErrorMessage); err != nil && !errors.Is(err, kerr.TopicAlreadyExists) {
-			return !errors.Is(err, kerr.RequestTimedOut), err
+			return broker.Claim{Refused: !errors.Is(err, kerr.RequestTimedOut)}, err
 		}
 	}
-	_, err = t.end(ctx)
-	return false, err
+	if _, err = t.end(ctx); err == nil {
+		claim.MaxBatch, err = t.maxBatch(ctx)
+	}
+	return claim, err
+}
+
+// maxBatch returns the topic's size limit, or 0 if the user may not see it. The reply to
+// CreateTopics has it too, but from the controller, which may not know the brokers' default.
+func (t *topic) maxBatch(ctx context.Context) (int, error) {
+	const setting = "max.message.bytes"
+	request := kmsg.NewPtrDescribeConfigsRequest()
+	request.Resources = []kmsg.DescribeConfigsRequestResource{
+		{ResourceType: kmsg.ConfigResourceTypeTopic, ResourceName: t.Name, ConfigNames: []string{setting}},
+	}
+	for {
+		response, err := request.RequestWith(ctx, t)
+		if err != nil {
+			return 0, t.cause(ctx, err)
+		}
+		if len(response.Resources) != 1 {
+			return 0, nil
+		}
+		found := response.Resources[0]
+		if errors.Is(kerr.ErrorForCode(found.ErrorCode), kerr.UnknownTopicOrPartition) {
+			time.Sleep(pause) // this broker has not heard of it yet
+			continue
+		}
+		for _, config := range found.Configs {
+			if config.Name == setting && config.Value != nil {
+				return strconv.Atoi(*config.Value)
+			}
+		}
+		return 0, nil
+	}
 }
 
 // Remove deletes the topic.

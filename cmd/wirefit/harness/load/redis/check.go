@@ -12,6 +12,8 @@ import (
 	"github.com/wirefit/wirefit/cmd/wirefit/harness/load/broker"
 )
 
+const givePassword = "give it as redis://[USER]:PASSWORD@HOST:PORT, or in " + broker.RedisPasswordVariable
+
 // Check connects in three steps, so that the error names the one that failed: without
 // credentials, with them, and to the database.
 func (k *keys) Check(ctx context.Context) (broker.Info, error) {
@@ -40,10 +42,10 @@ func (k *keys) checkProtocol(ctx context.Context) error {
 		return broker.SilentError("Redis")
 	case err != nil && !fromServer(err):
 		return fmt.Errorf("it does not answer as Redis does (for TLS, use rediss://): %w", err)
-	case err == nil || k.server.Password != "" || isPingDenied(err):
+	case err == nil || k.server.Password != "" || k.server.User != "" || isPingDenied(err):
 		return nil
 	case goredis.HasErrorPrefix(err, "NOAUTH"):
-		return errors.New("it wants a password: give it as redis://[USER]:PASSWORD@HOST:PORT, or in " + broker.PasswordVariable)
+		return errors.New("it wants a password: " + givePassword)
 	}
 	return err
 }
@@ -60,11 +62,10 @@ func (k *keys) checkServer(ctx context.Context) (info broker.Info, err error) {
 	server.DB = 0
 	db := newDB(server, k.dialer)
 	defer db.Close()
-	login := []any{"ping"} // the client logs in first, but only if it has a password
-	if server.User != "" && server.Password == "" {
-		login = []any{"auth", server.User, ""}
-	}
-	if err := db.Do(ctx, login...).Err(); fromServer(err) && !isPingDenied(err) {
+	if err := db.Ping(ctx).Err(); fromServer(err) && !isPingDenied(err) { // the client logs in first
+		if server.Password == "" {
+			return info, fmt.Errorf("it refuses that user without a password; if there is one, %s: %s", givePassword, server.Redact(err))
+		}
 		return info, fmt.Errorf("it refuses the credentials: %w", err)
 	}
 	reply := db.InfoMap(ctx)

@@ -27,12 +27,12 @@ func fromServer(err error) bool {
 }
 
 // Claim sets the first key, to learn whether the server lets it.
-func (k *keys) Claim(ctx context.Context) (refused bool, err error) {
-	err = k.db.SetArgs(ctx, k.names[0], "", goredis.SetArgs{Mode: "NX", TTL: broker.Lifetime}).Err()
+func (k *keys) Claim(ctx context.Context) (broker.Claim, error) {
+	err := k.db.SetArgs(ctx, k.names[0], "", goredis.SetArgs{Mode: "NX", TTL: broker.Lifetime}).Err()
 	if addr, moved := goredis.IsMovedError(err); moved {
-		return true, fmt.Errorf("it is a node of a Redis Cluster, and its redirect to %s is not followed", addr)
+		return broker.Claim{Refused: true}, fmt.Errorf("it is a node of a Redis Cluster, and its redirect to %s is not followed", addr)
 	}
-	return fromServer(err), err
+	return broker.Claim{Refused: fromServer(err)}, err
 }
 
 // Remove goes on until it finds no key, since a client that has just ended may have had

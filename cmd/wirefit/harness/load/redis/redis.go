@@ -3,6 +3,7 @@ package redis
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 
 	goredis "github.com/redis/go-redis/v9"
@@ -48,6 +49,11 @@ func connect(setup broker.Setup) *keys {
 
 // newDB returns a client for one server, which follows no redirect and repeats no command.
 func newDB(server broker.Server, dialer *broker.Dialer) *goredis.Client {
+	if server.User != "" && server.Password == "" {
+		// Without a password the client does not log in, and works as the default user. A user
+		// that needs none takes any.
+		server.Password = rand.Text()
+	}
 	return goredis.NewClient(&goredis.Options{
 		Addr: server.Addrs[0], Username: server.User, Password: server.Password, DB: server.DB, Dialer: dialer.Dial,
 		PoolSize: protocol.RedisConnections, MaxRetries: -1, DialerRetries: 1, ReadTimeout: broker.Timeout,

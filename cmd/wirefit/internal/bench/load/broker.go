@@ -48,8 +48,8 @@ func measureBroker(ctx context.Context, s *session, entries []entry) error {
 		return err
 	}
 	name := "wirefit-load-" + strings.ToLower(rand.Text()[:16])
-	b := &brokerRun{session: s, target: t, broker: &result.Broker{Via: t.via, Addr: t.Server.String()}, setup: broker.Setup{Server: t.Server, Name: name}}
-	s.result.Broker = b.broker
+	s.result.Broker = &result.Broker{Via: t.via, Addr: t.Server.String(), TLS: t.TLS}
+	b := &brokerRun{session: s, target: t, broker: s.result.Broker, setup: broker.Setup{Server: t.Server, Name: name}}
 	b.addRows(entries)
 	if i := slices.IndexFunc(b.rows, (*brokerRow).alive); i >= 0 {
 		err = b.withStore(ctx, b.rows[i].entry, b.measure)

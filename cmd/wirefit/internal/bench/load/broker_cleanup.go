@@ -38,6 +38,10 @@ func (b *brokerRun) withStore(ctx context.Context, e entry, work func(context.Co
 	if claim.Problem != "" {
 		return b.target.unusable(claim.Problem)
 	}
+	b.broker.MaxBatch = claim.MaxBatch
+	for _, row := range b.rows {
+		row.setup.MaxBatch = claim.MaxBatch
+	}
 	return work(ctx)
 }
 

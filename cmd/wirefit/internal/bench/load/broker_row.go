@@ -50,6 +50,10 @@ func (r *brokerRow) open(ctx context.Context, s *session) (ok bool) {
 		if !r.receive(ctx, m, 0, &ready) {
 			return false
 		}
+		if ready.Problem != "" {
+			r.fail(ready.Problem, "")
+			return false
+		}
 		r.row.Messages, r.row.Memory = ready.Messages, ready.Memory
 	}
 	return true

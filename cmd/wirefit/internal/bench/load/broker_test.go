@@ -27,6 +27,29 @@ func TestAddrMistakes(t *testing.T) {
 	}
 }
 
+func TestSecurityMistakes(t *testing.T) {
+	t.Setenv(KafkaPasswordVariable, "")
+	for _, tt := range []struct {
+		via     string
+		options Options
+		want    string
+	}{
+		{"kafka", Options{Addr: "kafka://me:secret@a:1"}, "need --sasl, with one of plain, scram"},
+		{"kafka", Options{Addr: "a:1", SASL: "plain"}, "needs a user"},
+		{"kafka", Options{Addr: "kafka://me@a:1", SASL: "plain"}, "needs a password"},
+		{"redis", Options{Addr: "redis://me:secret@a:1", SASL: "plain"}, "--sasl is for --via kafka"},
+		{"http", Options{CA: []byte("secret")}, "--tls-ca is for"},
+		{"kafka", Options{Addr: "a:1", CA: []byte("secret")}, "starts with kafka+ssl://"},
+		{"redis", Options{Addr: "rediss://a:1", CA: []byte("secret")}, "no certificate"},
+		{"kafka", Options{Addr: "kafka+ssl://a:1", CA: []byte{}}, "no certificate"},
+	} {
+		tt.options.Via = []string{tt.via}
+		if err := tt.options.Check(); err == nil || !strings.Contains(err.Error(), tt.want) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%+v: got %v, want %q", tt.options, err, tt.want)
+		}
+	}
+}
+
 // second is a slice of that length with a thousand messages.
 func second(cpu, server time.Duration, wire int64) broker.Outcome {
 	return broker.Outcome{Tally: drive.Tally{Done: 1000, Elapsed: time.Second, CPU: cpu}, ServerCPU: server, Wire: wire, Payload: 100_000, Batches: 4}

@@ -59,6 +59,8 @@ func Transports() []string {
 type Options struct {
 	result.LoadPlan
 	Addr string // of a broker; it may hold a password
+	SASL string // one of [Mechanisms], for Kafka
+	CA   []byte // the certificates that TLS trusts, as PEM; if nil, the system's
 	// Alone has the types, one workload, and how the codecs are timed by themselves. Its rounds
 	// and seed also apply under load. Run chooses its codecs.
 	Alone run.Plan

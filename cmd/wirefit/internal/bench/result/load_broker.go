@@ -24,6 +24,9 @@ type Broker struct {
 	Version string      `json:"version,omitempty"` // of Redis
 	Rows    []BrokerRow `json:"rows"`              // by variant; the first of each is the usual codec
 
+	TLS      bool `json:"tls,omitempty"`
+	MaxBatch int  `json:"max_batch_bytes,omitempty"` // that Kafka's topic takes, if known
+
 	Failure string `json:"failure,omitempty"` // why the server could not be used to the end
 	Left    string `json:"left,omitempty"`    // what could not be removed from it
 }

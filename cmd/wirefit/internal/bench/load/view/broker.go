@@ -207,9 +207,16 @@ func (b brokerReport) method() render.Section {
 	if b.kafka {
 		notes += " Fetched is the consumer's wire, for each record."
 	}
+	server := strings.TrimSpace(b.name()+" "+b.Version) + " at " + b.Addr
+	if b.TLS {
+		server += ", over TLS, which counts in CPU and not in bytes"
+	}
+	if b.MaxBatch > 0 {
+		notes += " The topic takes batches of up to " + text.Size(float64(b.MaxBatch)) + "."
+	}
 	return render.NewSection("Behind the steady rate in "+b.name(),
-		render.Paragraph(fmt.Sprintf("The server is %s at %s. Each process of a row has GOMAXPROCS=1, on a machine with %s. Rows take turns, in slices of up to %s.",
-			strings.TrimSpace(b.name()+" "+b.Version), b.Addr, text.Count(b.Result.Cores, "core"), text.Duration(float64(b.Result.Plan.Slice)))),
+		render.Paragraph(fmt.Sprintf("The server is %s. Each process of a row has GOMAXPROCS=1, on a machine with %s. Rows take turns, in slices of up to %s.",
+			server, text.Count(b.Result.Cores, "core"), text.Duration(float64(b.Result.Plan.Slice)))),
 		g, render.Note(notes),
 	)
 }
