@@ -8,7 +8,8 @@ SYSROOT := sysroot_linux-64=2.39 libstdcxx=16.2.0
 BUF := @bufbuild/buf@1.76.0
 
 PYTHON := $(OUT)/venv/bin/python
-RUFF := --no-cache --config languages/python/ruff.toml languages/python timing/python
+SCRIPTS := languages/python timing/python brokers
+RUFF := --no-cache --config languages/python/ruff.toml $(SCRIPTS)
 PROTOC_OS := $(subst Linux,linux,$(subst Darwin,osx,$(shell uname -s)))
 PROTOC_ARCH := $(patsubst a%64,aarch_64,$(shell uname -m))
 JARS := $(OUT)/maven/protobuf-java.jar:$(OUT)/maven/msgpack-core.jar
@@ -51,7 +52,7 @@ adapters:
 realtypes:
 	go -C realtypes test -count 1 .
 
-brokers: $(SERVERS) $(OUT)/inspector.done
+brokers: lint-python $(SERVERS) $(OUT)/inspector.done
 	go test -tags interop -count 1 $(FLAGS) ./brokers
 
 arm64:
@@ -59,11 +60,11 @@ arm64:
 	GOOS=linux GOARCH=arm64 CGO_ENABLED=0 WIREFIT_WANT_PATH=neon go -C .. test -exec qemu-aarch64 -short -count 1 $(FLAGS) \
 		./json/... ./msgpack/... ./proto/... ./protojson/... ./internal/engine/...
 
-lint-python: $(OUT)/venv.done $(OUT)/generated.done $(OUT)/timing.done
+lint-python: $(OUT)/venv.done $(OUT)/generated.done $(OUT)/timing.done $(OUT)/order.done
 	$(PYTHON) -m ruff check $(RUFF)
 	$(PYTHON) -m ruff format --diff $(RUFF)
-	MYPYPATH=$(OUT)/generated/python:$(OUT)/timing/python \
-		$(PYTHON) -m mypy --config-file languages/python/mypy.ini --cache-dir $(OUT)/mypy languages/python timing/python
+	MYPYPATH=$(OUT)/generated/python:$(OUT)/timing/python:$(OUT)/order \
+		$(PYTHON) -m mypy --config-file languages/python/mypy.ini --cache-dir $(OUT)/mypy $(SCRIPTS)
 
 $(OUT)/runner.done: Makefile
 	$(call need,npm,Node.js 20 or later with npm)
@@ -125,6 +126,11 @@ $(OUT)/kafka.done: brokers/pom.xml
 
 $(OUT)/inspector.done: $(OUT)/kafka.done brokers/Inspector.java
 	javac -Xlint:all,-path -Werror -proc:none -cp '$(OUT)/kafka/*' -d $(OUT)/inspector brokers/Inspector.java
+	@touch $@
+
+$(OUT)/order.done: ../examples/order.proto $(OUT)/maven.done
+	rm -rf $(OUT)/order && mkdir $(OUT)/order
+	$(OUT)/maven/protoc.exe --fatal_warnings -I $(<D) $(<F) --python_out $(OUT)/order --pyi_out $(OUT)/order
 	@touch $@
 
 # Debian's packages are only unpacked, which needs no root and starts no service.

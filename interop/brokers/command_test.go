@@ -52,7 +52,7 @@ type run struct {
 func wirefit(t *testing.T, env []string, args ...string) *process {
 	t.Helper()
 	cmd := exec.Command(filepath.Join(home, "wirefit"), args...)
-	cmd.Env = append(append(os.Environ(), "WIREFIT_CACHE="+filepath.Join(home, "cache"), load.RedisPasswordVariable+"="), env...)
+	cmd.Env = append(append(os.Environ(), "WIREFIT_CACHE="+filepath.Join(home, "cache"), load.KafkaPasswordVariable+"=", load.RedisPasswordVariable+"="), env...)
 	return start(t, cmd)
 }
 
@@ -171,6 +171,32 @@ func (r run) children() (pids []int) {
 		}
 	}
 	return pids
+}
+
+func discreet(t *testing.T, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if strings.Contains(text, "s3cret") {
+			t.Errorf("the password is in:\n%s", text)
+		}
+	}
+}
+
+func (r run) discreetReports(t *testing.T) {
+	t.Helper()
+	discreet(t, r.stdout.String(), r.stderr.String(), r.file(t, "save"), r.file(t, "html"), r.file(t, "markdown"), r.file(t, "csv"))
+}
+
+func (r run) discreetChildren(t *testing.T) {
+	t.Helper()
+	pids := r.children()
+	if len(pids) == 0 {
+		t.Error("the command has no children")
+	}
+	for _, pid := range pids {
+		line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid)) // it may have ended
+		discreet(t, string(line))
+	}
 }
 
 // upsets are the ways in which a run under way can end early. Each returns when the

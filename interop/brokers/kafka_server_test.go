@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -19,27 +20,42 @@ type kafka struct {
 	*process
 	addr         string
 	guarded      string       // wants SASL
+	encrypted    string       // wants TLS
+	secure       string       // wants both, and only SCRAM-SHA-512
 	elsewhere    string       // advertises the address of decoy
 	behind       string       // advertises the address of front
 	decoy, front net.Listener // are the test's own
+	certificate  string       // the file
 
 	requests *os.File
 	replies  *bufio.Scanner
 }
 
+// maxBatch is far below a client's default, so that a client that ignores it fails.
+const maxBatch = 16 << 10
+
 // Topics are created on first use, as by default, so that a client that asks for that shows.
 const kafkaProperties = `process.roles=broker,controller
 node.id=1
-log.dirs=%[1]s
-controller.quorum.voters=1@%[2]s
+log.dirs=$log
+controller.quorum.voters=1@$controller
 controller.listener.names=CONTROLLER
 inter.broker.listener.name=OPEN
-listeners=CONTROLLER://%[2]s,OPEN://%[3]s,GUARDED://%[4]s,ELSEWHERE://%[5]s,BEHIND://%[7]s
-advertised.listeners=OPEN://%[3]s,GUARDED://%[4]s,ELSEWHERE://%[6]s,BEHIND://%[8]s
-listener.security.protocol.map=CONTROLLER:PLAINTEXT,OPEN:PLAINTEXT,GUARDED:SASL_PLAINTEXT,ELSEWHERE:PLAINTEXT,BEHIND:PLAINTEXT
-sasl.enabled.mechanisms=PLAIN
-listener.name.guarded.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required;
+listeners=CONTROLLER://$controller,$direct,ELSEWHERE://$elsewhere,BEHIND://$behind
+advertised.listeners=$direct,ELSEWHERE://$decoy,BEHIND://$front
+listener.security.protocol.map=CONTROLLER:PLAINTEXT,OPEN:PLAINTEXT,GUARDED:SASL_PLAINTEXT,ENCRYPTED:SSL,SECURE:SASL_SSL,ELSEWHERE:PLAINTEXT,BEHIND:PLAINTEXT
+listener.name.guarded.sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-256
+listener.name.guarded.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_loader="$password";
+listener.name.guarded.scram-sha-256.sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required;
+listener.name.secure.sasl.enabled.mechanisms=SCRAM-SHA-512
+listener.name.secure.scram-sha-512.sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required;
+sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-256,SCRAM-SHA-512
+ssl.keystore.type=PEM
+ssl.keystore.location=$certificate
+message.max.bytes=$maxBatch
 offsets.topic.replication.factor=1
+offsets.topic.num.partitions=1
+group.initial.rebalance.delay.ms=0
 log.cleaner.dedupe.buffer.size=2097152
 log.segment.delete.delay.ms=0
 num.network.threads=1
@@ -54,15 +70,22 @@ func java(args ...string) *exec.Cmd {
 
 func startKafka(t *testing.T) *kafka {
 	t.Helper()
-	k := &kafka{decoy: listen(t), front: listen(t)}
-	addrs, dir := free(t, 5), t.TempDir()
-	k.addr, k.guarded, k.elsewhere, k.behind = addrs[1], addrs[2], addrs[3], addrs[4]
+	k := &kafka{decoy: listen(t), front: listen(t), certificate: certificate(t)}
+	addrs, dir := free(t, 7), t.TempDir()
+	k.addr, k.guarded, k.encrypted, k.secure, k.elsewhere, k.behind = addrs[1], addrs[2], addrs[3], addrs[4], addrs[5], addrs[6]
+	values := map[string]string{
+		"log": filepath.Join(dir, "log"), "certificate": k.certificate, "password": password, "maxBatch": strconv.Itoa(maxBatch),
+		"controller": addrs[0], "elsewhere": k.elsewhere, "behind": k.behind, "decoy": k.decoy.Addr().String(), "front": k.front.Addr().String(),
+		"direct": fmt.Sprintf("OPEN://%s,GUARDED://%s,ENCRYPTED://%s,SECURE://%s", k.addr, k.guarded, k.encrypted, k.secure),
+	}
 	properties := filepath.Join(dir, "server.properties")
-	text := fmt.Appendf(nil, kafkaProperties, filepath.Join(dir, "log"), addrs[0], k.addr, k.guarded, k.elsewhere, k.decoy.Addr(), k.behind, k.front.Addr())
-	if err := os.WriteFile(properties, text, 0o600); err != nil {
+	text := os.Expand(kafkaProperties, func(name string) string { return values[name] })
+	if err := os.WriteFile(properties, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	format := start(t, java("kafka.tools.StorageTool", "format", "--cluster-id", "V2lyZWZpdEludGVyb3AxMg", "--config", properties))
+	const login = "=[name=loader,password=" + password + "]"
+	format := start(t, java("kafka.tools.StorageTool", "format", "--cluster-id", "V2lyZWZpdEludGVyb3AxMg", "--config", properties,
+		"--add-scram", "SCRAM-SHA-256"+login, "--add-scram", "SCRAM-SHA-512"+login))
 	if <-format.ended; !format.cmd.ProcessState.Success() {
 		t.Fatalf("formatting failed; make -C interop brokers installs Kafka\n%s%s", &format.stdout, &format.stderr)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/codecs"
+	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/load"
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/bench/result"
 )
 
@@ -49,14 +50,20 @@ func TestKafka(t *testing.T) {
 					t.Errorf("%s: the %s has %.0f B on the wire for a payload of %.0f", row.Label(), side.Name, side.Wire, row.Peak.Payload)
 				}
 			}
+			if row.Variant == result.Uncompressed && row.Peak.Batch*row.Peak.Payload > maxBatch {
+				t.Errorf("%s has batches of %.0f records of %.0f B", row.Label(), row.Peak.Batch, row.Peak.Payload)
+			}
 		}
+		contains(t, r.file(t, "html"), "The topic takes batches of up to 16.4 kB")
 		r.reported(t, 3*len(rows), "Kafka at", "The most records a second", "Bytes for each record")
 		k.untouched(t)
 	})
 
-	t.Run("a meddler shows in the account", func(t *testing.T) {
-		r := loading(t, nil, codecs.Kafka, k.addr, "--slice=50ms", "--rate=2000")
+	t.Run("a meddler shows in the account, over TLS and SASL", func(t *testing.T) {
+		r := loading(t, nil, codecs.Kafka, "kafka+ssl://loader:"+inURL+"@"+k.secure,
+			"--sasl=scram-sha-512", "--tls-ca="+k.certificate, "--slice=50ms", "--rate=2000")
 		topic := k.underWay(t, r)
+		r.discreetChildren(t)
 		if got := k.do(t, "setting", topic, "retention.ms"); got != "600000" {
 			t.Errorf("retention.ms is %s", got)
 		}
@@ -71,14 +78,18 @@ func TestKafka(t *testing.T) {
 			t.Errorf("%d copies and as many damaged ones count as %d duplicated and %d wrong", copies, duplicated, wrong)
 		}
 		contains(t, r.stdout.String(), "What went wrong with Kafka", " duplicated", " wrong", "†")
+		contains(t, r.file(t, "html"), "over TLS")
+		r.discreetReports(t)
 		k.untouched(t)
 	})
 
-	for name, upset := range upsets {
-		t.Run(name, func(t *testing.T) {
-			r := loading(t, nil, codecs.Kafka, k.addr, "--slice=200ms", "--rate=100")
+	for name, mechanism := range map[string]string{"Ctrl-C": "plain", "every child crashes": "scram-sha-256"} {
+		t.Run(name+", with "+mechanism, func(t *testing.T) {
+			r := loading(t, []string{load.KafkaPasswordVariable + "=" + password}, codecs.Kafka, "kafka://loader@"+k.guarded,
+				"--sasl="+mechanism, "--slice=200ms", "--rate=100")
 			k.underWay(t, r)
-			upset(t, r)
+			upsets[name](t, r)
+			discreet(t, r.stdout.String(), r.stderr.String())
 			k.untouched(t)
 		})
 	}
@@ -97,13 +108,30 @@ func TestKafka(t *testing.T) {
 		k.untouched(t)
 	})
 
-	t.Run("authentication", func(t *testing.T) { refused(t, codecs.Kafka, k.guarded, "wants authentication") })
+	login, trust := "loader:"+inURL+"@", "--tls-ca="+k.certificate
+	for want, args := range map[string][]string{
+		"give --sasl and a user; it offers scram-sha-512":        {"kafka+ssl://" + k.secure, trust},
+		"it does not take --sasl plain; it offers scram-sha-512": {"kafka+ssl://" + login + k.secure, trust, "--sasl=plain"},
+		"refuses the credentials":                                {"kafka://loader:s3cret@" + k.guarded, "--sasl=scram-sha-256"},
+		"takes no SASL on that port":                             {"kafka://" + login + k.addr, "--sasl=plain"},
+		"for TLS, use kafka+ssl://":                              {k.encrypted},
+		"on a port without TLS":                                  {"kafka+ssl://" + k.addr, trust},
+		"unknown authority; --tls-ca":                            {"kafka+ssl://" + k.encrypted},
+	} {
+		t.Run(want, func(t *testing.T) {
+			r := loading(t, nil, codecs.Kafka, args[0], args[1:]...)
+			r.ends(t, 1, want)
+			discreet(t, r.stderr.String())
+		})
+	}
 	t.Run("taken for Redis", func(t *testing.T) { refused(t, codecs.Redis, k.addr, "does not answer as Redis does") })
 
+	t.Run("the example moves a topic to Protobuf", k.pipeline) // after all that want the cluster untouched
+
 	t.Run("killed", func(t *testing.T) {
-		r := loading(t, nil, codecs.Kafka, k.addr, "--slice=200ms", "--rate=100")
+		r := loading(t, nil, codecs.Kafka, "kafka+ssl://"+k.encrypted, trust, "--slice=200ms", "--rate=100")
 		topic := k.underWay(t, r)
 		k.kill()
-		r.ends(t, 1, "lost Kafka at "+k.addr, "could not remove the topic "+topic)
+		r.ends(t, 1, "lost Kafka at "+k.encrypted, "could not remove the topic "+topic)
 	})
 }

@@ -3,12 +3,6 @@
 package brokers
 
 import (
-	"crypto/x509"
-	"encoding/pem"
-	"fmt"
-	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -36,18 +30,9 @@ func (s *redis) untouched(t *testing.T) {
 
 func TestRedis(t *testing.T) {
 	t.Parallel()
-	const password = "s3cret/word"
 	s := startRedis(t, password)
-	url := "redis://:s3cret%2Fword@" + s.addr
+	url := "redis://:" + inURL + "@" + s.addr
 	s.do(t, "SET", "bystander", "here")
-	discreet := func(t *testing.T, texts ...string) {
-		t.Helper()
-		for _, text := range texts {
-			if strings.Contains(text, "s3cret") {
-				t.Errorf("the password is in:\n%s", text)
-			}
-		}
-	}
 
 	t.Run("every row", func(t *testing.T) {
 		// This user can do nothing but what the manual lists.
@@ -61,7 +46,7 @@ func TestRedis(t *testing.T) {
 			}
 		}
 		r.reported(t, 3*len(rows), "Redis at", "The most commands a second", "Bytes for each command")
-		discreet(t, r.stdout.String(), r.stderr.String(), r.file(t, "save"), r.file(t, "html"), r.file(t, "markdown"), r.file(t, "csv"))
+		r.discreetReports(t)
 		if spaces := s.do(t, "INFO", "keyspace"); strings.Contains(spaces, "db3") {
 			t.Errorf("keys are left:\n%s", spaces)
 		}
@@ -77,10 +62,7 @@ func TestRedis(t *testing.T) {
 		if ttl, _ := strconv.Atoi(s.do(t, "TTL", keys[0])); ttl < 1 || ttl > 600 {
 			t.Errorf("%s lives for %d s", keys[0], ttl)
 		}
-		for _, pid := range r.children() {
-			line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
-			discreet(t, string(line))
-		}
+		r.discreetChildren(t)
 		const meddle = `for i, key in ipairs(KEYS) do
 			if i % 4 == 0 then redis.call('DEL', key) elseif i % 4 == 1 then redis.call('SETRANGE', key, 9, '#') end
 		end`
@@ -106,13 +88,18 @@ func TestRedis(t *testing.T) {
 	}
 
 	t.Run("the command is killed", func(t *testing.T) {
-		r := loading(t, []string{"TMPDIR=" + t.TempDir()}, codecs.Redis, url, "--slice=200ms")
+		s.do(t, "ACL", "SETUSER", "open", "on", "nopass", "~*", "+@all") // where the default user has a password
+		r := loading(t, []string{"TMPDIR=" + t.TempDir()}, codecs.Redis, "redis://open@"+s.addr, "--slice=200ms")
 		s.underWay(t, r)
 		r.kill()
 		eventually(t, "bystander", func() string { return s.do(t, "KEYS", "*") })
 	})
 
 	t.Run("no password", func(t *testing.T) { refused(t, codecs.Redis, s.addr, "wants a password") })
+	t.Run("a user without its password", func(t *testing.T) {
+		s.do(t, "ACL", "SETUSER", "locked", "on", ">"+password, "~*", "+@all")
+		refused(t, codecs.Redis, "redis://locked@"+s.addr, "refuses that user without a password")
+	})
 	t.Run("a wrong password", func(t *testing.T) {
 		discreet(t, refused(t, codecs.Redis, "redis://:s3cret@"+s.addr, "refuses the credentials"))
 	})
@@ -129,21 +116,14 @@ func TestRedis(t *testing.T) {
 
 func TestRedisOverTLS(t *testing.T) {
 	t.Parallel()
-	lender := httptest.NewTLSServer(nil) // of a certificate for 127.0.0.1
-	lender.Close()
-	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
-	if err != nil {
-		t.Fatal(err)
-	}
-	file, secure := filepath.Join(t.TempDir(), "redis.pem"), free(t, 1)[0]
-	text := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...)
-	if err := os.WriteFile(file, text, 0o600); err != nil {
-		t.Fatal(err)
-	}
+	file, secure := certificate(t), free(t, 1)[0]
 	s := startRedis(t, "", "--tls-port", port(secure), "--tls-cert-file", file, "--tls-key-file", file, "--tls-auth-clients", "no")
 	refused(t, codecs.Redis, secure, "for TLS, use rediss://")
 	refused(t, codecs.Redis, "rediss://"+secure, "unknown authority")
-	loading(t, []string{"SSL_CERT_FILE=" + file}, codecs.Redis, "rediss://"+secure, brief, "--rate=2000").sound(t, result.RedisSet, result.RedisGet)
+	// A client that does not log in is let in as the default user, who here cannot do the work.
+	s.do(t, "ACL", "SETUSER", "open", "on", "nopass", "~*", "+@all")
+	s.do(t, "ACL", "SETUSER", "default", "-set", "-get", "-unlink")
+	loading(t, []string{"SSL_CERT_FILE=" + file}, codecs.Redis, "rediss://open@"+secure, brief, "--rate=2000").sound(t, result.RedisSet, result.RedisGet)
 	if keys := s.do(t, "DBSIZE"); keys != "0" {
 		t.Errorf("%s keys are left", keys)
 	}

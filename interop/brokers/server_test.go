@@ -4,15 +4,41 @@ package brokers
 
 import (
 	"bytes"
+	"crypto/x509"
+	"encoding/pem"
 	"net"
+	"net/http/httptest"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"sync"
 	"syscall"
 	"testing"
 	"time"
 )
 
-const installed = "../../.build/interop"
+const (
+	installed = "../../.build/interop"
+	password  = "s3cret/word"
+	inURL     = "s3cret%2Fword"
+)
+
+// certificate returns a PEM file with a self-signed certificate for 127.0.0.1, and its key.
+func certificate(t *testing.T) string {
+	t.Helper()
+	lender := httptest.NewTLSServer(nil)
+	lender.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
+	if err != nil {
+		t.Fatal(err)
+	}
+	file := filepath.Join(t.TempDir(), "server.pem")
+	text := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...)
+	if err := os.WriteFile(file, text, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
 
 // A process is one that ends with its test.
 type process struct {
