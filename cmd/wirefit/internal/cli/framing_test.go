@@ -87,7 +87,7 @@ func (c framingCase) checkInspect(t *testing.T, flags string) {
 	}
 	messages := 0
 	for _, r := range got.Records {
-		if !slices.Contains(r.Marks, "trailers") {
+		if !slices.Contains(r.Marks, "trailers") && !slices.Contains(r.Marks, "blank") {
 			messages++
 		}
 	}
@@ -149,6 +149,7 @@ func TestCommandsAgreeOnProtobuf(t *testing.T) {
 		{name: "newlines", content: eachLine(asItIs, a, long, b), framing: records.Newline, messages: 3},
 		{name: "hex", content: eachLine(hex.EncodeToString, a, long, b), framing: records.Hex, messages: 3},
 		{name: "base64", content: eachLine(base64.StdEncoding.EncodeToString, a, long, b), framing: records.Base64, messages: 3},
+		{name: "hex with a line of spaces", content: eachLine(hex.EncodeToString, a, b) + "  \r\n", framing: records.Hex, messages: 2},
 		{name: "Confluent", content: header + a, framing: records.Confluent, messages: 1},
 		{name: "Confluent by kcat", content: eachLine(asItIs, header+a, header+b), framing: "newline+confluent", messages: 2},
 		{name: "Confluent with lengths", content: withPrefix(uint32Prefix, header+a, header+b), framing: "be32+confluent", messages: 2},
@@ -164,6 +165,7 @@ func TestCommandsAgreeOnProtobuf(t *testing.T) {
 		{name: "single, cut off", content: a[:5], refusal: "does not fit shop.Order"},
 		{name: "ambiguous", content: "\x1a\x1a\x18" + strings.Repeat("a", 24) + "\x00", refusal: "ambiguous"},
 		{name: "back to back", content: a + b + a, refusal: "would be merged"},
+		{name: "hex with a blank line", content: eachLine(hex.EncodeToString, a, "", b), refusal: "may be an empty message", late: true},
 		{name: "zeros", content: strings.Repeat("\x00", 10), refusal: "most messages are empty"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -361,6 +363,23 @@ func TestWhatFitsNoFramingIsNamed(t *testing.T) {
 		}
 		if _, stdout, _ := run(t.Context(), nil, "inspect in.bin"); c.inspect && !strings.Contains(stdout, c.want) {
 			t.Errorf("inspect of %q: %s", c.content, stdout)
+		}
+	}
+}
+
+func TestTwoMembersOfAOneofAreNotMerged(t *testing.T) {
+	convertFolder(t, map[string]string{"a.proto": `syntax = "proto3"; message E { oneof kind { string opened = 2; string closed = 3; } }`})
+	code, stdout, stderr := run(t.Context(), strings.NewReader("\x12\x03one\x1a\x03two"), "convert --from proto --to json --proto a.proto")
+	if code != exitUsage || stdout != "" || !strings.Contains(stderr, "the oneof kind comes twice") {
+		t.Errorf("exit %d, %q: %s", code, stdout, stderr)
+	}
+}
+
+func TestTextFramingTakesTextFilesFromAFolder(t *testing.T) {
+	convertFolder(t, map[string]string{"a.proto": someProto, "in/a.hex": eachLine(hex.EncodeToString, someWire), "in/b.binpb": someWire})
+	for _, command := range []string{"convert --from proto --to json", "inspect", "bench --types"} {
+		if code, _, stderr := run(t.Context(), nil, command+" --proto a.proto --framing hex in"); code != exitOK || !strings.Contains(stderr, "Left out 1 file") {
+			t.Errorf("%s: exit %d: %s", command, code, stderr)
 		}
 	}
 }

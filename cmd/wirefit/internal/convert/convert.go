@@ -101,7 +101,7 @@ func Run(ctx context.Context, o Options) error {
 
 // expand returns the files to read. The output may replace one only if the user named it.
 func (o Options) expand() ([]string, error) {
-	inputs, notes, err := records.FilesOf(o.From).Expand(o.Inputs)
+	inputs, notes, err := o.FromFraming.Files(o.From).Expand(o.Inputs)
 	for _, note := range notes {
 		o.Notice(note)
 	}

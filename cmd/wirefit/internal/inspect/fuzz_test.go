@@ -37,7 +37,7 @@ func seeds() [][]byte {
 		message, packed, append(bytes.Clone(packed), packed...), framed(records.Delimited, message, nil, message), framed(records.Delimited, packed, packed),
 		append(framed(records.GRPC, message), "\x80\x00\x00\x00\x04a:\r\n"...), compressedFrame("gzip", message), compressedFrame("zstd", packed),
 		framed(records.BigEndian, message, packed), framed(records.Newline, message, nil, message), framed(records.Hex, message), framed(records.Base64, packed, packed),
-		written(records.Reading{Format: records.Proto, Framing: "newline+confluent"}, message, message),
+		written(records.Reading{Format: records.Proto, Framing: "newline+confluent"}, message, message), framed(records.Snappy, packed, packed),
 		[]byte("\xdd\xff\xff\xff\xff\x01"), []byte("\x0a\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"), []byte("\x0b\x13\x0c"), {0xc1}, {},
 	}
 }

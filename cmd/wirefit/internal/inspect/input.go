@@ -17,16 +17,16 @@ func (o Options) isText() bool { return o.Hex || o.Base64 }
 // expand replaces each folder with the files in it that may hold the bytes.
 func (o Options) expand() (inputs, notes []string, err error) {
 	switch {
-	case o.isText() || o.Given.Framing != "" && o.Given.Framing.IsText():
-		inputs, notes, err = files.Filter{Name: "text", Extensions: []string{".txt", ".hex", ".b64", ".base64"}}.Expand(o.Inputs)
+	case o.isText():
+		inputs, notes, err = records.TextFiles.Expand(o.Inputs)
 		if errors.Is(err, fs.ErrNotExist) {
 			err = fmt.Errorf("%w; to give the text itself, pipe it in with echo", err)
 		}
 		return inputs, notes, err
 	case o.Given.Format != "":
-		return records.FilesOf(o.Given.Format).Expand(o.Inputs)
+		return o.Given.Framing.Files(o.Given.Format).Expand(o.Inputs)
 	}
-	return records.FilesOf(records.Proto, records.Msgpack).Expand(o.Inputs)
+	return o.Given.Framing.Files(records.Proto, records.Msgpack).Expand(o.Inputs)
 }
 
 // describe notes how the input is read, or says why showing it would mislead.

@@ -44,6 +44,17 @@ func FilesOf(formats ...Format) files.Filter {
 	return files.Filter{Name: strings.Join(titles, " or "), Extensions: extensions}
 }
 
+// TextFiles takes the files of hex or base64 from a folder.
+var TextFiles = files.Filter{Name: "text", Extensions: []string{".txt", ".hex", ".b64", ".base64"}}
+
+// Files is [FilesOf] for input in this framing, which may be empty.
+func (f Framing) Files(formats ...Format) files.Filter {
+	if f != "" && f.IsText() {
+		return TextFiles
+	}
+	return FilesOf(formats...)
+}
+
 // FormatOf returns the format that the extensions of all the paths indicate. It returns ""
 // if they differ, or if one belongs to no format or, like .bin, to several.
 func FormatOf(paths ...string) (all Format) {

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -105,7 +106,7 @@ func (r *FrameReader) suspicionOf(f *Frame) string {
 	case r.reading.Format == Msgpack && r.reading.Framing.IsBare():
 		return r.strayInteger(f)
 	case r.reading.Format == Msgpack:
-	case f.Blank:
+	case f.Blank && !bytes.ContainsAny(f.Raw, " \t"): // spaces are not how an empty message is encoded
 		return "a line is blank, which may be an empty message and would be left out"
 	case f.HasMessage() && !f.Framed && r.Type != nil:
 		return r.repeatedField(f)
@@ -147,17 +148,21 @@ func (r *FrameReader) repeatedField(f *Frame) string {
 			return ""
 		}
 	}
-	seen := make([]bool, typ.Fields().Len())
+	seen := make([]bool, typ.Fields().Len()) // a oneof counts as its first field
 	for b := f.Message; len(b) > 0; {
 		number, wire, size := protowire.ConsumeField(b)
 		if size < 0 {
 			break
 		}
 		if d, v := judgeDeclaration(typ, number, wire); d != nil && !v.broken && !d.IsList() && !d.IsMap() {
-			if seen[d.Index()] {
-				return fmt.Sprintf("the field %s comes twice, so this may be several messages back to back, which would be merged", d.Name())
+			slot, kind, name := d, "field", d.Name()
+			if oneof := d.ContainingOneof(); oneof != nil && !oneof.IsSynthetic() {
+				slot, kind, name = oneof.Fields().Get(0), "oneof", oneof.Name()
 			}
-			seen[d.Index()] = true
+			if seen[slot.Index()] {
+				return fmt.Sprintf("the %s %s comes twice, so this may be several messages back to back, which would be merged", kind, name)
+			}
+			seen[slot.Index()] = true
 		}
 		b = b[size:]
 	}

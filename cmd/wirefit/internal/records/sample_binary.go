@@ -28,7 +28,7 @@ type Schema struct {
 // LoadSchema is [Load] for the messages of a schema, which may be JSON or Protobuf but not
 // both. Unless o gives a framing, the content of each file decides how it is read.
 func LoadSchema(ctx context.Context, paths []string, o Options, s Schema) (*Set, error) {
-	l := loader{filter: FilesOf(JSON, Proto), options: o, schema: &s, readAs: map[Framing]int{}}
+	l := loader{filter: o.Framing.Files(JSON, Proto), options: o, schema: &s, readAs: map[Framing]int{}}
 	return l.load(ctx, paths)
 }
 
