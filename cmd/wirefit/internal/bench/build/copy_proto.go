@@ -155,7 +155,17 @@ func (src *sourceSet) listMessage(root, message string) {
 }
 
 func prepareVtprotobuf(src *sourceSet) error {
-	if src.Kind == OpaqueMessage {
+	opaque := src.Kind == OpaqueMessage
+	for root := range src.Protos {
+		p, err := src.message(root, "")
+		if err == nil && !opaque {
+			opaque, err = p.Files.Opaque(src.layout(p, src.dir)...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if opaque {
 		return errors.New("its generator does not support the opaque API")
 	}
 	return prepareGenerated(src)

@@ -37,6 +37,15 @@ func TestEdition2024(t *testing.T) {
 			t.Errorf("%v: the code lacks %s", err, want)
 		}
 	}
+	for edition, want := range map[string]bool{"2023": false, "2024": true} {
+		one, err := protofile.CompileText(map[string]string{"a.proto": `edition = "` + edition + `"; message A {}`})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := one.Opaque(one.Layout("example.com/m", "gen")...); got != want {
+			t.Errorf("edition %s is opaque: %v, %v", edition, got, err)
+		}
+	}
 	registry, err := order.Registry()
 	if err != nil {
 		t.Fatal(err)

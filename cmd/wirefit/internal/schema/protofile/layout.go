@@ -11,6 +11,7 @@ import (
 
 	"google.golang.org/protobuf/compiler/protogen"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/gofeaturespb"
 )
 
 // WithImports returns the files, followed by all that they import except the
@@ -70,6 +71,22 @@ func (files Files) GoType(message protoreflect.FullName, parameters ...string) (
 		}
 	}
 	return "", "", fmt.Errorf("no Go type is generated for the message %s", message)
+}
+
+// Opaque reports whether [Files.Go] hides the fields of some message, as it does by default
+// from edition 2024 on.
+func (files Files) Opaque(parameters ...string) (bool, error) {
+	plugin, err := files.plugin(parameters)
+	if err != nil {
+		return false, err
+	}
+	return slices.ContainsFunc(plugin.Files, func(file *protogen.File) bool { return file.Generate && anyOpaque(file.Messages) }), nil
+}
+
+func anyOpaque(messages []*protogen.Message) bool {
+	return slices.ContainsFunc(messages, func(m *protogen.Message) bool {
+		return m.APILevel == gofeaturespb.GoFeatures_API_OPAQUE || anyOpaque(m.Messages)
+	})
 }
 
 // buildable renames a Go file that is built only on some systems or on none, such as
