@@ -21,6 +21,7 @@ type Shape struct {
 	ByName   map[string]Slot // the fields of a struct, by [Fold] of their names
 	ByNumber map[int32]Slot  // those of a Protobuf message
 
+	v2      namesV2
 	inOrder []Slot // all the fields of a struct
 	wraps   bool   // its methods may decode the whole value into one of those, as an Optional[T] does
 }
@@ -41,10 +42,14 @@ func (s *Shape) Member(key string) Slot {
 		if s.IsMap {
 			return s.Elem
 		}
-		if slot, ok := s.ByName[key]; ok || s.ByName == nil {
+		if slot, ok := s.v2.exact[key]; ok || s.ByName == nil {
 			return slot
 		}
-		return s.ByName[Fold(key)]
+		slot, ok := s.ByName[key]
+		if !ok {
+			slot = s.ByName[Fold(key)]
+		}
+		return s.v2.inexact(key, slot)
 	})
 }
 
@@ -143,14 +148,11 @@ func (all shapes) fields(s *Shape, t reflect.Type) {
 		name, _, _ := strings.Cut(sf.Tag.Get("json"), ",")
 		return name, sf.Tag.Get("json") == "-"
 	}) {
-		slot := all.slot(f.Go.Type)
-		hops, _ := f.Route()
-		for _, hop := range hops {
-			slot.Size += uint64(hop.Struct.Size()) / uint64(hop.Struct.NumField())
-		}
+		slot := all.field(f)
 		byMsgpack, _, _ := strings.Cut(f.Go.Tag.Get("msgpack"), ",")
 		s.ByName[Fold(f.Name)], s.ByName[Fold(cmp.Or(byMsgpack, f.Name))] = slot, slot
 	}
+	s.v2 = all.namesV2(t)
 	s.wraps = typeinfo.HasJSONMethods(t) || typeinfo.MarshalMsgpack.On(t)
 	for sf := range t.Fields() {
 		if s.wraps || sf.IsExported() {
@@ -161,6 +163,16 @@ func (all shapes) fields(s *Shape, t reflect.Type) {
 			s.ByNumber[int32(number)] = all.numbered(sf.Type, wire)
 		}
 	}
+}
+
+// field returns the place for a field, with its share of the embedded pointers before it.
+func (all shapes) field(f typeinfo.Field) Slot {
+	slot := all.slot(f.Go.Type)
+	hops, _ := f.Route()
+	for _, hop := range hops {
+		slot.Size += uint64(hop.Struct.Size()) / uint64(hop.Struct.NumField())
+	}
+	return slot
 }
 
 // numbered returns the place for one occurrence of a Protobuf field.
