@@ -36,6 +36,7 @@ import "embed"
 //go:embed internal/engine/conversion/keys.go
 //go:embed internal/engine/conversion/set.go
 //go:embed internal/engine/estimate/json.go
+//go:embed internal/engine/estimate/jsonv2.go
 //go:embed internal/engine/estimate/protoshape/protoshape.go
 //go:embed internal/engine/estimate/shape.go
 //go:embed internal/engine/fault/as.go
@@ -175,6 +176,7 @@ import "embed"
 //go:embed json/decode_convert.go
 //go:embed json/decode_error.go
 //go:embed json/decode_fields.go
+//go:embed json/decode_inplace.go
 //go:embed json/decode_limit.go
 //go:embed json/decode_list.go
 //go:embed json/decode_map.go
@@ -229,6 +231,7 @@ import "embed"
 //go:embed json/v2_absent.go
 //go:embed json/v2_decode.go
 //go:embed json/v2_decode_feed.go
+//go:embed json/v2_decode_follow.go
 //go:embed json/v2_decode_list.go
 //go:embed json/v2_decode_map.go
 //go:embed json/v2_decode_members.go

@@ -103,6 +103,9 @@ func (d *decoder) free(consumed int) {
 		d.alloc.Reset()
 		d.text.Trim(consumed)
 	}
+	if v2 && d.exposed {
+		d.stopFollowing()
+	}
 	if d.src, d.began = "", false; d.err != nil {
 		d.err = nil
 	}

@@ -1,7 +1,6 @@
 package json
 
 import (
-	"errors"
 	"reflect"
 
 	"github.com/wirefit/wirefit/internal/engine/conversion"
@@ -56,10 +55,5 @@ func decodeConvertedBytes(d *decoder, plan *decodePlan, p mem.Pointer, i, depthL
 	if jsonwire.Peek(d.src, i) != '"' {
 		return decodeSlice(d, plan, p, i, depthLeft)
 	}
-	first := d.err == nil
-	end := d.typeError(&decodePlan{typ: mem.TypeFor[[]any]()}, mem.PointerTo(new([]any)), i, depthLeft)
-	if typeErr, ok := errors.AsType[*UnmarshalTypeError](d.err); ok && first {
-		typeErr.Type = plan.typ.Reflect
-	}
-	return end
+	return d.typeError(&decodePlan{typ: plan.typ, standIn: mem.TypeFor[[]any]()}, mem.PointerTo(new([]any)), i, depthLeft)
 }

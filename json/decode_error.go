@@ -1,6 +1,8 @@
 package json
 
 import (
+	"cmp"
+	"errors"
 	"reflect"
 	"strings"
 
@@ -50,7 +52,12 @@ func (d *decoder) typeError(plan *decodePlan, p mem.Pointer, i, depthLeft int) i
 	if c := text[0]; c == '[' || c == '{' { // its kind is at fault, whatever is in it
 		text = string([]byte{c, c + ('}' - '{')})
 	}
-	return d.handOver(text, plan.typ, p, handover{origin: i, at: i, end: end})
+	first := d.err == nil
+	end = d.handOver(text, cmp.Or(plan.standIn, plan.typ), p, handover{origin: i, at: i, end: end})
+	if typeErr, ok := errors.AsType[*UnmarshalTypeError](d.err); ok && first && plan.standIn != nil {
+		typeErr.Type = plan.typ.Reflect
+	}
+	return end
 }
 
 // A handover says where in the input a text belongs that is passed to encoding/json.

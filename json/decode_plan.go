@@ -26,6 +26,7 @@ type decodePlan struct {
 
 	keyPlan *decodePlan // of a map whose key is a plannedKey
 	boxes   *anyPlans   // of an empty interface, if it has its own
+	standIn *mem.Type   // if set, encoding/json gets this for typ when a value does not fit
 
 	kind    reflect.Kind  // if that alone decides how it is decoded
 	member  *kernelMember // if the kernel reads it
@@ -118,13 +119,27 @@ func (ps *decodePlans) fill(plan *decodePlan, t reflect.Type) {
 		plan.decode = decodeTime
 	case kind == reflect.Pointer || kind == reflect.Interface || !decodesItself(t):
 		ps.byKind(plan, t)
-	case implements(t, true, unmarshalerFrom) || t.Name() == "":
+	case t.Name() == "":
 		plan.needsReference = true
+	case implements(t, true, unmarshalerFrom):
+		plan.elem = &decodePlan{typ: plan.typ, nullable: plan.nullable, exposed: exposed}
+		ps.byOlderMethod(plan.elem, t)
+		plan.useDecoderMethod()
+	default:
+		ps.byOlderMethod(plan, t)
+	}
+}
+
+// byOlderMethod fills the plan as if t had no UnmarshalJSONFrom.
+func (ps *decodePlans) byOlderMethod(plan *decodePlan, t reflect.Type) {
+	switch {
 	case implements(t, true, unmarshaler):
 		plan.decode = decodeByMethod
-	default:
+	case implements(t, true, textUnmarshaler):
 		plan.decode = decodeText
 		plan.nullable = plan.nullable && !v2
+	default:
+		ps.byKind(plan, t)
 	}
 }
 
@@ -193,6 +208,7 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 			value, plain = ps.quotedPlan(f.Go.Type)
 			ok = ok && plain
 		}
+		ok = ok && (!f.stringTag || !ps.readsDecoder(f.Go.Type)) // the method can ask for that option
 		hops, offset := f.Route()
 		for _, hop := range slices.Backward(hops) {
 			ok = ok && hop.Exported
@@ -204,6 +220,14 @@ func (ps *decodePlans) structPlan(plan *decodePlan, t reflect.Type) {
 		list[i] = decodeField{plan: value, offset: offset, index: i, info: &fields[i].Field}
 	}
 	plan.decode, plan.fields, plan.needsReference = decodeStruct, newFieldTable(list), !ok
+}
+
+// readsDecoder reports whether t, or what it points to, is decoded by UnmarshalJSONFrom.
+func (ps *decodePlans) readsDecoder(t reflect.Type) bool {
+	for t.Kind() == reflect.Pointer && !pointsOnlyToPointers(t) {
+		t = t.Elem()
+	}
+	return ps.runsMethod(t) && implements(t, true, unmarshalerFrom)
 }
 
 // quotedPlan returns the plan for a field with the string option, and whether that works

@@ -3,16 +3,14 @@
 package json_test
 
 import (
-	"bytes"
-	"encoding/json/jsontext"
 	stdv2 "encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
 	"reflect"
 	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -49,6 +47,10 @@ func compareV2Read(r enginetest.Rand, input []byte, newTarget target, options re
 	theirFeed, ours, theirs, list := ourFeed, newTarget(), newTarget(), options.list()
 	want := observeV2Read(func() error { return stdv2.UnmarshalRead(&theirFeed, theirs, list...) })
 	got := observeV2Read(func() error { return jsonv2.UnmarshalRead(&ourFeed, ours, list...) })
+	// The pointer in the reference's error for cut-off input can depend on the sizes of the reads.
+	if got.err != want.err && strings.Contains(want.err, "unexpected EOF within") {
+		want.err = observeV2Read(func() error { return stdv2.Unmarshal(input[:theirFeed.end], newTarget(), list...) }).err
+	}
 	if err := differsInStream(got, want, ours, theirs); err != nil {
 		return fmt.Errorf("UnmarshalRead with %v: %w\n type: %.1500s\ninput: %#.1500q", options, err, fmt.Sprintf("%T", ours), input)
 	}
@@ -82,15 +84,63 @@ func TestV2UnmarshalReadLarge(t *testing.T) {
 	})
 }
 
+type itemV2Read struct {
+	ID    PointerText
+	Price PointerJSON
+	Place *Locator
+	Parts map[int]ValueText
+	Count int
+}
+
+// TestV2UnmarshalReadLargeWithMethods does the same where nothing can be decoded twice.
+func TestV2UnmarshalReadLargeWithMethods(t *testing.T) {
+	items := []string{
+		`{"ID":"1","Price":1.5,"Parts":{"1":"a"},"new":{"a":[]}}`, `{"Count":1,"Place":[1], "ID":"2"}`, `{"Parts":{"\u0031":"a"},"Count":2}`, "null",
+	}
+	faults := []string{
+		`{"Count":"x"}`, `{"ID":"1","ID":"2"}`, `{"ID":"1","new":{"a":1,"a":2}}`, `{"Parts":{"0":"a","\u002d0":"b"}}`, `{"ID":"1","x":"\ud800"}`, `{"ID":1}`,
+	}
+	space := strings.Repeat(" ", 8<<10)
+	enginetest.Run(t, 24, func(r enginetest.Rand) error {
+		keyed := r.Chance(50)
+		input, faultAt := []byte(nil), r.IntN(250)
+		for i := range 160 {
+			item, key := enginetest.Pick(r, items...), i
+			switch {
+			case i != faultAt:
+			case keyed && r.Chance(20):
+				key = 0
+			default:
+				item = enginetest.Pick(r, append(faults, string(enginetest.Damage(r, []byte(item), tokens...)))...)
+			}
+			if keyed {
+				input = fmt.Appendf(input, `"%d":`, key)
+			}
+			input = fmt.Appendf(input, "%s%s,", item, space[:enginetest.Pick(r, 0, 1, len(space), len(space))])
+		}
+		input = append(input[:len(input)-1], strings.Repeat(space, 64)...)
+		options := enginetest.Pick(r, append(commonV2Read, nil, nil, nil, nil, nil, nil)...)
+		if keyed {
+			return compareV2Read(r, fmt.Appendf(nil, "{%s}", input), zero(reflect.TypeFor[map[string]*itemV2Read]()), options)
+		}
+		return compareV2Read(r, fmt.Appendf(nil, "[%s]", input), zero(reflect.TypeFor[[]itemV2Read]()), options)
+	})
+}
+
 func TestV2UnmarshalReadKeepsLittleInput(t *testing.T) {
 	const count = 16 << 10
-	item := `{"A":1,"ignored":"` + strings.Repeat("x", 1000) + `"},`
+	item := `{"A":1,"Host":"::1","ignored":"` + strings.Repeat("x", 1000) + `"},`
 	readers := []io.Reader{strings.NewReader(`{"Items":[`)}
 	for range count {
 		readers = append(readers, strings.NewReader(item))
 	}
 	in := io.MultiReader(append(readers, strings.NewReader(`{"A":2}]}`))...)
-	var got struct{ Items []struct{ A int } }
+	var got struct {
+		Items []struct {
+			A    int
+			Host netip.Addr
+		}
+	}
 	var before, after runtime.MemStats
 	handoffs := json.ReferenceCalls()
 	runtime.ReadMemStats(&before)
@@ -104,49 +154,4 @@ func TestV2UnmarshalReadKeepsLittleInput(t *testing.T) {
 	if json.ReferenceCalls() != handoffs {
 		t.Error("handed to encoding/json/v2")
 	}
-}
-
-// TestV2UnmarshalDecode reads values from within a document, and looks at the Decoder after each.
-func TestV2UnmarshalDecode(t *testing.T) {
-	enginetest.Run(t, 700, func(r enginetest.Rand) error {
-		typ, options := randomV2ReadType(r), randomV2ReadOptions(r)
-		frame := enginetest.Pick(r, [3]string{"", "\n", ""}, [3]string{"[", " , ", "]"}, [3]string{`{"a":`, `,"b" :`, "}"})
-		input := damaged(r, 10, slices.Concat(
-			[]byte(frame[0]), inputForV2Read(r, typ, options), []byte(frame[1]), inputForV2Read(r, typ, options), []byte(frame[2])))
-		source, newTarget, own, given := lastingFeed(r, input), randomTarget(r, typ), options.list(), []jsonv2.Options(nil)
-		if r.Chance(30) {
-			own, given = nil, own
-		}
-		buffered := r.Chance(40)
-		run := func(decode func(*jsontext.Decoder, any, ...jsonv2.Options) error) (targets []any, o outcome) {
-			in := jsontext.NewDecoder(new(source), own...)
-			if buffered {
-				in.Reset(bytes.NewBuffer(input), own...)
-			}
-			o = observeV2Read(func() (err error) {
-				if frame[0] != "" {
-					_, err = in.ReadToken()
-				}
-				for err == nil && len(targets) < 5 {
-					if frame[2] == "}" && len(targets)%2 == 0 {
-						targets = append(targets, new(string))
-					} else {
-						targets = append(targets, newTarget())
-					}
-					// A documented difference: the Decoder may stand before a name that repeats, or after it.
-					if err = decode(in, targets[len(targets)-1], given...); !errors.Is(err, jsontext.ErrDuplicateName) {
-						called("position", []any{in.InputOffset(), in.StackPointer(), in.StackDepth()})
-					}
-				}
-				return err
-			})
-			return targets, o
-		}
-		theirs, want := run(stdv2.UnmarshalDecode)
-		ours, got := run(jsonv2.UnmarshalDecode)
-		if err := differsInStream(got, want, ours, theirs); err != nil {
-			return fmt.Errorf("with %v: %w\n type: %.1500v\ninput: %#.1500q", options, err, typ, input)
-		}
-		return nil
-	})
 }

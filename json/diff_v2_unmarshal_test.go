@@ -427,6 +427,7 @@ func FuzzV2Unmarshal(f *testing.F) {
 		typ, options := randomV2ReadType(r), randomV2ReadOptions(r)
 		f.Add(inputForV2Read(r, typ, options), seed)
 	}
+	f.Add([]byte(`{{"0"`), uint16(67))
 	var m readV2Comparison
 	f.Fuzz(func(t *testing.T, data []byte, seed uint16) {
 		r := enginetest.NewRand(uint64(seed))

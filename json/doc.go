@@ -33,6 +33,8 @@
 //   - If one of your methods panics inside a slice or map, the elements decoded before
 //     it are missing from the target.
 //   - If one of your methods overwrites its argument, the path in an error is a guess.
+//   - An UnmarshalJSONFrom method that reads past its value ends the call. The error is
+//     the same, but encoding/json goes on decoding.
 //   - On Go 1.27, a reader that returns [io.EOF] in the middle of a number gives
 //     [io.ErrUnexpectedEOF]. If more data follows, encoding/json may continue.
 //   - On Go 1.26, if a method panics inside brackets that [Decoder.Token] opened, the
@@ -44,12 +46,12 @@
 //
 // A few rare constructs are handed to encoding/json and run at its speed. The main one
 // is a type with MarshalJSONTo or UnmarshalJSONFrom on Go 1.27. Such a method can ask
-// for its position in the document. When encoding, encoding/json writes that value alone, at
-// that position. When decoding, it gets the whole call. The file reference.go lists them all.
+// for its position in the document, so it gets a standard Encoder or Decoder that stands there.
+// The values around it stay on the fast path. The file reference.go lists them all.
 //
 // Input is read twice, first to validate it, if the target is not zero or contains a
-// converted type or an UnmarshalJSON or UnmarshalText method. [time.Time], RawMessage
-// and Number do not cause this.
+// converted type or an unmarshaling method. [time.Time], RawMessage and Number do not
+// cause this.
 //
 // # Conversions
 //

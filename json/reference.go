@@ -35,7 +35,8 @@ import (
 // A type with any of those in it goes to encoding/json whole, since a method or an error
 // may depend on its position in the document. If an interface hides such a type until a
 // user's method may have run, encoding/json gets that value alone. A value with MarshalJSONTo
-// is encoded in place instead, as encode_inplace.go describes, unless it has the string option.
+// or UnmarshalJSONFrom is done in place instead, as encode_inplace.go and decode_inplace.go
+// describe, unless it has the string option.
 //
 // encoding/json knows nothing of Config.Conversions. Where there are any, such a type
 // is refused if it has a converted type or an interface in it.
@@ -56,6 +57,8 @@ import (
 //   - structs with an embedded map or raw value whose names may clash with a field's
 //   - maps whose keys are not strings, integers, or text by a method with a value receiver
 //   - maps with a key that is not UTF-8, where that is allowed
+//
+// The list for decoding is in v2_decode_reference.go.
 
 func noteReferenceCall() {
 	if hook := jsonrules.ReferenceHook; hook != nil {

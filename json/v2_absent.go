@@ -14,6 +14,8 @@ type (
 
 func (decoderV2) inV2() bool { return false }
 
+func (decoderV2) stopFollowing() {}
+
 func (decoderV2) methodFailedV2(any, *mem.Type, int) int { return failed }
 
 func (decoderV2) runKernelV2(*decodePlan, mem.Pointer, int, int, int) (end, count int) {
@@ -21,3 +23,5 @@ func (decoderV2) runKernelV2(*decodePlan, mem.Pointer, int, int, int) (end, coun
 }
 
 func decodeByReference(*decoder, *decodePlan, mem.Pointer, int, int) int { return failed }
+
+func (plan *decodePlan) useDecoderMethod() { plan.needsReference = true }

@@ -3,7 +3,6 @@
 package json
 
 import (
-	"encoding/json/jsontext"
 	stdv2 "encoding/json/v2"
 	"reflect"
 
@@ -26,7 +25,7 @@ type decoderV2 struct {
 	tentative bool             // fail, and record no error
 	merges    bool             // a value may not be zero when it is decoded
 	checker   jsonwire.Checker
-	cursor    *jsontext.Decoder // see [decoder.seek]
+	follower  follower
 }
 
 func (d *decoderV2) inV2() bool { return d.rules != nil }
@@ -73,9 +72,6 @@ func (g *engineV2) newDecoder(config *Config, src string, rules *jsonrules.Rules
 
 func (d *decoder) freeV2(consumed int) {
 	d.rules, d.text.Strict = nil, false
-	if d.cursor != nil {
-		d.cursor = nil
-	}
 	d.checker.Trim(consumed)
 	d.free(consumed)
 }

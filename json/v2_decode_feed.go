@@ -24,15 +24,16 @@ type feed struct {
 	greedy  bool  // Read need not stop after each opening bracket
 }
 
-// minAhead is how much input a walker gets to see, if there is that much.
-const minAhead = 256 << 10
+// lookAhead is how much input a walker gets to see, if there is that much. Finding that a value
+// does not end within it is slow.
+const lookAhead = 256 << 10
 
 // unread returns the input from the Decoder's position on.
 func (f *feed) unread() string {
 	f.trim()
-	for len(f.in.Unread) < minAhead && f.in.Fill() { //nolint:revive // the condition does the work
+	for len(f.in.Unread) < lookAhead && f.in.Fill() { //nolint:revive // the condition does the work
 	}
-	return f.in.Unread
+	return f.in.Unread[:min(len(f.in.Unread), lookAhead)]
 }
 
 // trim drops the input that nobody will look at again.

@@ -106,6 +106,10 @@ func (ps *decodePlansV2) finish(root *decodePlan) {
 			if plan.plain && slices.ContainsFunc(plan.parts(), func(part *decodePlan) bool { return !part.plain }) {
 				plan.plain, changed = false, true
 			}
+			if plan.isMostlyHandedOver() {
+				plan.handOver()
+				plan.finished, changed = true, true
+			}
 		}
 	}
 	for _, plan := range added {
@@ -116,6 +120,27 @@ func (ps *decodePlansV2) finish(root *decodePlan) {
 			plan.decode, plan.unmerged = decodeMapV2, plan.decode
 		}
 	}
+}
+
+// isMostlyHandedOver reports whether one hand-over of a whole value is faster than those of its
+// parts. The [follower] reads each scalar beside them, which so would be read twice.
+func (plan *decodePlan) isMostlyHandedOver() bool {
+	const scalarsPerPart = 8
+	if plan.kind != reflect.Struct {
+		return plan.kind != reflect.Invalid && plan.elem != nil && plan.elem.needsReference
+	}
+	handedOver, scalars := 0, 0
+	for _, f := range plan.fields.list {
+		switch value := f.plan.pointee(); {
+		case value.needsReference:
+			handedOver++
+		case !value.isContainer() || value.kind == reflect.Slice && !value.elem.pointee().isContainer():
+			scalars++
+		default:
+			return false
+		}
+	}
+	return handedOver > 0 && scalars <= handedOver*scalarsPerPart
 }
 
 func (ps *decodePlansV2) plan(t reflect.Type) *decodePlan { return ps.Plan(t, ps.fill) }

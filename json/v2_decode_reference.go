@@ -3,7 +3,6 @@
 package json
 
 import (
-	"bytes"
 	"encoding/json/jsontext"
 	stdv2 "encoding/json/v2"
 	"errors"
@@ -12,7 +11,6 @@ import (
 	"github.com/wirefit/wirefit/internal/engine/jsonrules"
 	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
-	"github.com/wirefit/wirefit/internal/engine/simd"
 )
 
 // When decoding by the rules of encoding/json/v2, that package produces every error. It also
@@ -29,50 +27,13 @@ import (
 //   - a map in which a name repeats, under AllowDuplicateNames
 //   - a time or a number in a string that has an escape, and what only ParseBytesWithLooseRFC4648,
 //     ParseTimeWithLooseRFC3339 or UnmarshalArrayFromAnyLength allows in a string
+//   - a value that holds little else than those of the first three kinds; see isMostlyHandedOver
 //
 // Where only the input shows such a value, and the target was zero and runs no user's code, the
 // whole call goes there. So does a call with an option that decodeFlags and harmlessFlags lack.
-// From a stream, see [walker] and [decodeRoot.walks].
+// From a stream, see [walker] and unmarshalLarge.
 
 var errOverwritten = errors.New("json: the input was changed while it was being decoded")
-
-// seek returns a standard Decoder whose next token is at i, in valid input. The Decoder only
-// moves forward, so all the calls together read the input once.
-func (d *decoder) seek(i int, options stdv2.Options) (*jsontext.Decoder, error) {
-	noteReferenceCall()
-	if d.cursor == nil {
-		d.cursor = jsontext.NewDecoder(bytes.NewBuffer(mem.Bytes(d.src)), options)
-	}
-	for {
-		at := jsonwire.SkipSpace(d.src, int(d.cursor.InputOffset()))
-		if c := jsonwire.Peek(d.src, at); c == ',' || c == ':' {
-			at = jsonwire.SkipSpace(d.src, at+1)
-		}
-		if at >= i {
-			return d.cursor, nil
-		}
-		var err error
-		if endsBefore(d.src[:i], at) {
-			_, err = d.cursor.ReadValue()
-		} else {
-			_, err = d.cursor.ReadToken()
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-}
-
-// endsBefore reports whether an array or object starts at s[i] and ends within s. It gives up on
-// a deep one, since each level of that would scan the same text.
-func endsBefore(s string, i int) bool {
-	const maxDepth = 8
-	if s[i] != '{' && s[i] != '[' {
-		return false
-	}
-	end, _ := simd.SkipValue(s, i, maxDepth)
-	return end >= 0
-}
 
 // inPlace calls f with a standard Decoder before the token at i, unless the decoder is tentative.
 // It returns the index at which f has left that, and stops the call at an error.
@@ -87,7 +48,7 @@ func (d *decoder) inPlace(i int, f func(*jsontext.Decoder) error) int {
 	if err != nil {
 		return d.record(err, true, failed)
 	}
-	return int(in.InputOffset())
+	return d.follower.index()
 }
 
 // decodeByReference has encoding/json/v2 decode one value.
@@ -96,7 +57,7 @@ func decodeByReference(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft
 		if i = jsonwire.SkipSpace(d.src, i); d.alloc.Limited() {
 			d.chargeEstimate(plan, i, d.skip(i, depthLeft))
 		}
-		if d.exposed = true; plan.quoted {
+		if plan.quoted {
 			return stdv2.UnmarshalDecode(in, plan.typ.Pointer(p), stdv2.StringifyNumbers(true))
 		}
 		return stdv2.UnmarshalDecode(in, plan.typ.Pointer(p))
@@ -139,14 +100,13 @@ func (d *decoder) refuseValue(i int) int { return d.inPlace(i, (*jsontext.Decode
 
 // duplicateName stops the call at the name at i, which leads to the same place as an earlier one.
 func (d *decoder) duplicateName(i int) int {
-	if d.cursor != nil && d.cursor.InputOffset() > int64(i) { // the reference has decoded it as a key
-		d.cursor = nil
-	}
 	return d.inPlace(i, func(in *jsontext.Decoder) error {
-		if _, err := in.ReadToken(); err != nil {
-			return err
+		if d.follower.index() <= i { // or the reference has decoded it as a key
+			if _, err := in.ReadToken(); err != nil {
+				return err
+			}
 		}
-		return &jsontext.SyntacticError{ByteOffset: int64(i), JSONPointer: in.StackPointer(), Err: jsontext.ErrDuplicateName}
+		return &jsontext.SyntacticError{ByteOffset: d.follower.origin + int64(i), JSONPointer: in.StackPointer(), Err: jsontext.ErrDuplicateName}
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/wirefit/wirefit/internal/engine/jsonrules"
+	"github.com/wirefit/wirefit/internal/engine/jsonwire"
 	"github.com/wirefit/wirefit/internal/engine/mem"
 	"github.com/wirefit/wirefit/internal/engine/stream"
 )
@@ -53,38 +54,15 @@ func (g *engineV2) UnmarshalRead(r io.Reader, v any, rules *jsonrules.Rules) err
 // unmarshalLarge is UnmarshalRead for input that is large, or whose reader has failed.
 func (g *engineV2) unmarshalLarge(f *feed, root *decodeRoot, v any, rules *jsonrules.Rules) error {
 	// For blank input, UnmarshalDecode has another error than UnmarshalRead.
-	if !root.walks(mem.Target(v), rules) || f.blank() {
+	if root.plan.elem.callsOut || !root.footprint.IsClear(mem.Target(v)) || rules.Has(jsonrules.AllowDuplicateNames) || f.blank() {
 		noteReferenceCall()
 		f.greedy = true
 		return stdv2.UnmarshalRead(f, v, rules.Options)
 	}
 	f.decoder = jsontext.NewDecoder(f, rules.Options)
 	w := walker{engine: g, rules: rules, root: root, in: f.decoder, feed: f}
-	if err := w.value(root.plan.elem, mem.Target(v), 0); err != nil {
+	if err := w.enter(root.plan.elem, mem.Target(v), jsonwire.Peek(w.next()), 0); err != nil {
 		return err
 	}
 	return f.end()
-}
-
-func (g *engineV2) UnmarshalDecode(in *jsontext.Decoder, v any, options []stdv2.Options) error {
-	own := jsonrules.Read([]stdv2.Options{in.Options()})
-	rules := own
-	if len(options) > 0 {
-		rules = jsonrules.Read(append([]stdv2.Options{own.Options}, options...))
-	}
-	root, target := rootV2(v, rules), mem.Target(v)
-	kind, length := in.StackIndex(in.StackDepth())
-	// A name has rules of its own, and a walker reads tokens by the Decoder's options.
-	if !root.takes(target, rules) || !root.walks(target, rules) || kind == '{' && length%2 == 0 ||
-		(own.Flags ^ rules.Flags).Has(jsonrules.AllowDuplicateNames|jsonrules.AllowInvalidUTF8) {
-		noteReferenceCall()
-		return stdv2.UnmarshalDecode(in, v, options...)
-	}
-	w := walker{engine: g, rules: rules, root: root, in: in}
-	return w.value(root.plan.elem, target, 0)
-}
-
-// walks reports whether a walker may decode into the target.
-func (root *decodeRoot) walks(target mem.Pointer, rules *jsonrules.Rules) bool {
-	return root.plan.elem.plain && root.footprint.IsClear(target) && !rules.Has(jsonrules.AllowDuplicateNames)
 }

@@ -34,8 +34,8 @@
 //   - Decoded strings share small blocks of memory; see [Shared].
 //   - A decoded slice usually has no spare capacity.
 //   - [UnmarshalRead] reads up to 1 MiB before it decodes any, so after an error it may have
-//     taken more from the reader. Where an error quotes malformed input, it may quote more.
-//   - After a name that repeats, [UnmarshalDecode] may leave its Decoder before that name.
+//     taken more from the reader. Where the standard error for malformed input depends on the
+//     sizes of the reads, this one may be that of Unmarshal.
 //   - A pointer type that leads only to itself is an error. In encoding/json/v2 it overflows
 //     the stack.
 //   - If one of your methods panics inside a slice or map, the elements decoded before it are
@@ -45,12 +45,13 @@
 //
 // The options of encoding/json/v2 and of jsontext are handled here. A call with one that is not,
 // such as most of those in [encoding/json.DefaultOptionsV1], goes to the standard package and
-// runs at its speed. No option is ever ignored.
+// runs at its speed. No option is ever ignored. [UnmarshalDecode] always goes there.
 //
 // A type with MarshalJSONTo or UnmarshalJSONFrom gets a standard Encoder or Decoder that stands
-// at its place in the document, and what is around it stays on the fast path. The same holds for
-// the types in [WithMarshalers] and [WithUnmarshalers], if this package's functions made the
-// list. A list from the standard package does not tell its types, so the whole call goes there.
+// at its place in the document. What is around it stays on the fast path, unless that is only a
+// few scalars. The same holds for the types in [WithMarshalers] and [WithUnmarshalers], if this
+// package's functions made the list. A list from the standard package does not tell its types,
+// so the whole call goes there.
 //
 // Input is read twice, first to validate it, if the target is not zero or has a type with an
 // unmarshaling method or function. [time.Time] and jsontext.Value do not cause this.

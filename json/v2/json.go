@@ -4,6 +4,7 @@ package json
 
 import (
 	"encoding/json/jsontext"
+	std "encoding/json/v2"
 	"io"
 
 	"github.com/wirefit/wirefit/arena"
@@ -52,6 +53,7 @@ func UnmarshalRead(in io.Reader, out any, opts ...Options) (err error) {
 }
 
 // UnmarshalDecode decodes the next value of in, whose options apply before opts.
+// It is no faster than the standard function, since a Decoder must read every byte itself.
 func UnmarshalDecode(in *jsontext.Decoder, out any, opts ...Options) (err error) {
-	return standard.UnmarshalDecode(in, out, opts)
+	return std.UnmarshalDecode(in, out, opts...)
 }

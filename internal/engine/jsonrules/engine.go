@@ -20,7 +20,6 @@ type Engine interface {
 
 	Unmarshal(a *mem.Arena, data []byte, v any, rules *Rules) error
 	UnmarshalRead(r io.Reader, v any, rules *Rules) error
-	UnmarshalDecode(in *jsontext.Decoder, v any, options []std.Options) error
 	UnmarshalAll(r io.Reader, v any, rules *Rules) error // reads up to MaxSize, and calls CheckReading
 
 	// CheckWriting and CheckReading refuse to lose the fields of a generated Protobuf message.

@@ -144,9 +144,11 @@ func allCases() []costCase {
 	)
 }
 
-func TestHostileInputCostsInProportion(t *testing.T) {
+func TestHostileInputCostsInProportion(t *testing.T) { requireCosts(t, allCases()) }
+
+func requireCosts(t *testing.T, cases []costCase) {
 	defer debug.SetMaxStack(debug.SetMaxStack(maxStack))
-	for _, costCase := range allCases() {
+	for _, costCase := range cases {
 		t.Run(costCase.name, func(t *testing.T) {
 			size, call := costCase.prepare(scaled(costCase.n, 20))
 			// Only a panic can stop a call that hangs.
