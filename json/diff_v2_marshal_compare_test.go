@@ -142,11 +142,13 @@ var (
 	}, stdv2.MarshalWrite, stdv2.MarshalEncode}
 )
 
-// writeCalls are the ways to encode a value. Those on a jsontext.Encoder may always use the reference.
-var writeCalls = []struct {
+type writeCall struct {
 	name string
 	call func(writeAPI, any, []stdv2.Options) ([]byte, error)
-}{
+}
+
+// writeCalls are the ways to encode a value. Those on a jsontext.Encoder may always use the reference.
+var writeCalls = []writeCall{
 	{"Marshal", func(api writeAPI, v any, o []stdv2.Options) ([]byte, error) { return api.marshal(v, o...) }},
 	{"Append", func(api writeAPI, v any, o []stdv2.Options) ([]byte, error) {
 		return api.append(append(make([]byte, 0, 4096), ' '), v, o...)
@@ -180,9 +182,13 @@ var writeCalls = []struct {
 
 // compareWrites makes every call with both packages.
 func (c writeCase) compareWrites(tally *counts, v any) error {
+	return c.compareCalls(tally, v, writeCalls...)
+}
+
+func (c writeCase) compareCalls(tally *counts, v any, ways ...writeCall) error {
 	facts := writeFacts{writeCase: c, seen: map[any]bool{}}
 	facts.inspect(reflect.ValueOf(v))
-	for _, way := range writeCalls {
+	for _, way := range ways {
 		got := observeWrite(func() ([]byte, error) { return way.call(ourWriteAPI, v, c.options) })
 		want := observeWrite(func() ([]byte, error) { return way.call(standardWriteAPI, v, c.options) })
 		if facts.manyKeys && !c.has(stdv2.Deterministic) {
@@ -192,6 +198,9 @@ func (c writeCase) compareWrites(tally *counts, v any) error {
 		}
 		var err error
 		if strings.HasPrefix(way.name, "MarshalEncode") {
+			if facts.manyKeys && want.err != "" { // the order in which keys were tried decides when an Encoder flushes
+				got.output, want.output = "", ""
+			}
 			err = got.differs(want)
 		} else {
 			err = tally.compare(got, want, v == nil || c.slow || facts.rare)

@@ -26,9 +26,7 @@ func TestV2WriteAcrossFlushes(t *testing.T) {
 		c.options = append(c.options, stdv2.Deterministic(true), jsontext.AllowInvalidUTF8(r.Chance(70)))
 		alone, _ := stdv2.Marshal(v, c.options...) // for its size
 		padded := []any{strings.Repeat("x", max(24<<10-r.IntN(len(alone)+9), 0)), v, Surveyor(4)}
-		got := observeWrite(func() ([]byte, error) { return writeCalls[2].call(ourWriteAPI, padded, c.options) })
-		want := observeWrite(func() ([]byte, error) { return writeCalls[2].call(standardWriteAPI, padded, c.options) })
-		return tally.compare(got, want, true)
+		return c.compareCalls(&tally, padded, writeCalls[2])
 	})
 }
 
