@@ -160,4 +160,6 @@
 // By default a body may have 4 MiB, nest 1,000 deep, and take 64 MiB once decoded. Memory grows
 // with the bytes that arrive, not with the declared Content-Length. Timeouts are the job of the
 // [net/http.Server].
+//
+// docs/limits.md in the repository has each limit, and what hostile input can cost.
 package httpcodec

@@ -16,10 +16,10 @@
 // # Compatibility
 //
 // The reference implementation is the encoding/json/v2 that your program is compiled with.
-// Both packages write the same bytes, apart from the order of a map where that is open, and
-// decode the same values, also into a target that already holds data and after an error. Errors
-// have the same type, message, offset and pointer. Your methods and functions are called in the
-// same order, and none twice.
+// Both packages write the same bytes, apart from the order of a map without [Deterministic].
+// They decode the same values, also into a target that already holds data and after an error.
+// Errors have the same type, message, offset and pointer. Your methods and functions are called
+// in the same order, and none twice.
 //
 // These are the differences in encoding:
 //

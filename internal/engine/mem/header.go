@@ -8,7 +8,7 @@ import (
 
 // A Protobuf message with the opaque API holds each string by a *string that it never gives
 // out. What that points to is called a header here. The headers of the text in one block lie
-// in one array, which so holds nothing that the text itself does not.
+// in one array, so that array keeps alive only the block that the text already does.
 
 // maxHeaders makes that array no larger than a block.
 const maxHeaders = blockSize / 16

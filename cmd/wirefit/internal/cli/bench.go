@@ -20,8 +20,8 @@ func benchCommand(env Env) *cobra.Command {
 		Use:   "bench [INPUT...]",
 		Short: "Measure every codec on your own data, and recommend one",
 		Long: `Bench checks that each codec gives your messages back intact, times it, and says
-what to use. It reads files, folders and standard input ("-"), plain or as .gz
-or .zst, with one message or many. Their Go type is inferred, unless --type or
+what to use. It reads files, folders and standard input ("-"), plain or
+compressed, with one message or many. Their Go type is inferred, unless --type or
 --proto gives it, or the input is the folder of a capture.`,
 		Example: `  wirefit bench orders.ndjson
   wirefit bench --type ./shop.Order --use queue --cpu-share 60% --html report.html logs/
@@ -55,7 +55,7 @@ or .zst, with one message or many. Their Go type is inferred, unless --type or
 	})
 	commonGroup.declare(cmd, func(flags *pflag.FlagSet) {
 		flags.StringVar(&o.Current, "current", "",
-			"the `codec` that you use today (default "+codecs.Baseline+", or "+codecs.ProtobufGo+" for binary Protobuf samples)")
+			"the `codec` that you use today (default "+codecs.Baseline+", or what a capture, a generated type or binary samples show)")
 		completeFlag(cmd, "current", cobra.FixedCompletions(codecs.Names(codecs.All()), cobra.ShellCompDirectiveNoFileComp))
 	})
 	measureGroup.declare(cmd, func(flags *pflag.FlagSet) {

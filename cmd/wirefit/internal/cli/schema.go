@@ -28,8 +28,8 @@ func schemaCommand(env Env) *cobra.Command {
 		Short: "Write Go types or a .proto file for your messages",
 		Long: `Schema prints Go types with tags for JSON, MessagePack and Protobuf, or a .proto
 file that keeps the names and the shape of your JSON. Both describe the same
-bytes. It starts from samples (files, folders or standard input, plain or as .gz
-or .zst), from a Go type, or from a .proto file. A Go type is built and run
+bytes. It starts from samples (files, folders or standard input, plain or
+compressed), from a Go type, or from a .proto file. A Go type is built and run
 with the library, so its schema describes exactly what wirefit/proto writes.
 
 The result is checked against every sample, and what it cannot keep goes to
@@ -44,7 +44,7 @@ fields get new numbers, and -o refuses to replace a file that has other numbers.
 	}
 	flags, r := cmd.Flags(), &s.request
 	oneOf("language", "go", "proto").flag(cmd, &s.to, "to", "`language` to write: go or proto (default: from the ending of -o, else go for a .proto file, else proto)")
-	flags.VarP((*outputPath)(&s.output), "output", "o", "replace this `file` on success; .gz and .zst are compressed")
+	flags.VarP((*outputPath)(&s.output), "output", "o", "replace this `file` on success; .gz, .zst and .sz are compressed")
 	flags.StringVar(&r.Name, "name", "", "`name` of the root type, such as Order (default Message)")
 	flags.StringVar(&r.Package, "package", "", "`name` of the Go or Protobuf package")
 	flags.StringVar(&r.Previous, "previous", "", "keep the numbers and names of this earlier .proto `file`")

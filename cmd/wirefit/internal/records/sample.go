@@ -121,7 +121,20 @@ func (l *loader) read(ctx context.Context, file string) error {
 	if l.schema != nil {
 		return l.readWithSchema(ctx, in)
 	}
-	return l.readJSON(NewJSONReader(ctx, in, l.options))
+	return nameBinary(l.readJSON(NewJSONReader(ctx, in, l.options)))
+}
+
+// nameBinary gives the remedy for a file that is no JSON and whose ending says what it is.
+func nameBinary(err error) error {
+	bad, ok := errors.AsType[*Error](err)
+	switch {
+	case !ok:
+	case Proto.hasExtensionOf(bad.File):
+		bad.Cause = "samples must be JSON, or Protobuf with its schema; wirefit convert makes JSON of Protobuf and MessagePack"
+	case Msgpack.hasExtensionOf(bad.File):
+		bad.Cause = "samples must be JSON, which wirefit convert makes of MessagePack"
+	}
+	return err
 }
 
 func (l *loader) readJSON(r *JSONReader) error {

@@ -3,6 +3,8 @@ package records
 import (
 	"bytes"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -49,6 +51,18 @@ func TestErrorsNamePlaceAndCause(t *testing.T) {
 		_, err := load(t, c[0], Options{})
 		if got := fmt.Sprint(err); !strings.Contains(got, c[1]) || !strings.Contains(got, c[2]) {
 			t.Errorf("%.20q: got %s, want %s and %s", c[0], got, c[1], c[2])
+		}
+	}
+}
+
+func TestBinarySamplesAreNotTakenForBadText(t *testing.T) {
+	for name, want := range map[string]string{"a.msgpack": "makes of MessagePack", "a.binpb": "with its schema", "a.json": "as UTF-8"} {
+		path := filepath.Join(t.TempDir(), name)
+		if err := os.WriteFile(path, []byte("\x81\xa1a\xa1b"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Load(t.Context(), []string{path}, Options{}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
 	}
 }

@@ -26,7 +26,8 @@ type file struct {
 // and the completions, under the names by which the shells find them.
 func commonFiles(ctx context.Context) (files []file, err error) {
 	names, err := git(ctx, "ls-files", "LICENSE", "README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs",
-		"json/doc.go", "msgpack/doc.go", "proto/doc.go", "httpcodec/doc.go", "arena/arena.go",
+		"json/doc.go", "json/v2/doc.go", "msgpack/doc.go", "proto/doc.go", "protojson/doc.go",
+		"httpcodec/doc.go", "rpc/doc.go", "arena/arena.go",
 		"examples/order.proto", "examples/orders.ndjson")
 	if err != nil {
 		return nil, err
