@@ -150,6 +150,8 @@ func TestCommandsAgreeOnProtobuf(t *testing.T) {
 		{name: "hex", content: eachLine(hex.EncodeToString, a, long, b), framing: records.Hex, messages: 3},
 		{name: "base64", content: eachLine(base64.StdEncoding.EncodeToString, a, long, b), framing: records.Base64, messages: 3},
 		{name: "hex with a line of spaces", content: eachLine(hex.EncodeToString, a, b) + "  \r\n", framing: records.Hex, messages: 2},
+		{name: "hex with a blank line at the end", content: eachLine(hex.EncodeToString, a, b) + "\n", framing: records.Hex, messages: 2},
+		{name: "base64 with blank lines at the end", content: eachLine(base64.StdEncoding.EncodeToString, a, b) + "\r\n\r\n", framing: records.Base64, messages: 2},
 		{name: "Confluent", content: header + a, framing: records.Confluent, messages: 1},
 		{name: "Confluent by kcat", content: eachLine(asItIs, header+a, header+b), framing: "newline+confluent", messages: 2},
 		{name: "Confluent with lengths", content: withPrefix(uint32Prefix, header+a, header+b), framing: "be32+confluent", messages: 2},
@@ -159,6 +161,7 @@ func TestCommandsAgreeOnProtobuf(t *testing.T) {
 
 		{name: "delimited, cut off", content: stream[:len(stream)-2], framing: records.Delimited, messages: 2, damaged: true},
 		{name: "gRPC, cut off", content: frames[:len(frames)-2], framing: records.GRPC, messages: 2, damaged: true},
+		{name: "kcat's tombstone", content: withPrefix(uint32Prefix, header+a) + "\xff\xff\xff\xff" + withPrefix(uint32Prefix, header+b), framing: "be32+confluent", messages: 2, damaged: true},
 		{name: "damaged message", content: withPrefix(varintPrefix, a, "\x12\x01x\x07", b), framing: records.Delimited, messages: 2, damaged: true},
 		{name: "damaged compressed frame", content: frames + "\x01" + withPrefix(uint32Prefix, "\x1f\x8b\x08") + frames, framing: records.GRPC, messages: 6, damaged: true},
 
@@ -166,6 +169,8 @@ func TestCommandsAgreeOnProtobuf(t *testing.T) {
 		{name: "ambiguous", content: "\x1a\x1a\x18" + strings.Repeat("a", 24) + "\x00", refusal: "ambiguous"},
 		{name: "back to back", content: a + b + a, refusal: "would be merged"},
 		{name: "hex with a blank line", content: eachLine(hex.EncodeToString, a, "", b), refusal: "may be an empty message", late: true},
+		{name: "two-byte lengths", content: withPrefix(varintPrefix, "", a, "", b), refusal: "a wider length"},
+		{name: "eight-byte lengths", content: withPrefix(uint32Prefix, "", a, "", b), refusal: "a wider length"},
 		{name: "zeros", content: strings.Repeat("\x00", 10), refusal: "most messages are empty"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

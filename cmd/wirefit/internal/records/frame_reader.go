@@ -30,6 +30,7 @@ type FrameReader struct {
 	guessFlag string
 	// Whether the first MessagePack value was a small integer, and any a string or a container.
 	startsSmall, sawNonScalar bool
+	sawBlank                  bool // a line of Protobuf as text had nothing on it
 
 	// These are reused for each frame.
 	header   ConfluentHeader

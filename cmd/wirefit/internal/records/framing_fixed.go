@@ -1,6 +1,9 @@
 package records
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math"
+)
 
 // These put its length in four bytes before each message.
 const (
@@ -13,7 +16,10 @@ var (
 	littleEndianSpec = fixedLengthSpec(LittleEndian, "little-endian", binary.LittleEndian)
 )
 
-const fixedLengthSize = 4
+const (
+	fixedLengthSize = 4
+	nullLength      = math.MaxUint32 // -1, which kcat writes for a null value
+)
 
 type byteOrder interface {
 	binary.ByteOrder
@@ -32,7 +38,12 @@ func fixedLengthSpec(name Framing, orderName string, order byteOrder) framingSpe
 			if !w.need(fixedLengthSize) {
 				return f.cutOff("the input ends within the length of a message")
 			}
-			return readPayload(w, f, fixedLengthSize, uint64(order.Uint32(w.bytes())))
+			length := order.Uint32(w.bytes())
+			if length == nullLength {
+				f.take(w, fixedLengthSize, fixedLengthSize)
+				return f.unreadable("the length is -1, as that of a tombstone is, so the record has no message")
+			}
+			return readPayload(w, f, fixedLengthSize, uint64(length))
 		},
 		appendHeader: func(dst []byte, size int) []byte { return order.AppendUint32(dst, uint32(size)) },
 

@@ -106,8 +106,10 @@ func (r *FrameReader) suspicionOf(f *Frame) string {
 	case r.reading.Format == Msgpack && r.reading.Framing.IsBare():
 		return r.strayInteger(f)
 	case r.reading.Format == Msgpack:
-	case f.Blank && !bytes.ContainsAny(f.Raw, " \t"): // spaces are not how an empty message is encoded
-		return "a line is blank, which may be an empty message and would be left out"
+	case f.Blank: // editors leave these at the end, and spaces are not how an empty message is encoded
+		r.sawBlank = r.sawBlank || !bytes.ContainsAny(f.Raw, " \t")
+	case r.sawBlank:
+		return "a blank line comes before a message, so it may be an empty message and would be left out"
 	case f.HasMessage() && !f.Framed && r.Type != nil:
 		return r.repeatedField(f)
 	}

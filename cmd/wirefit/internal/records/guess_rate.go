@@ -49,6 +49,8 @@ type candidate struct {
 	bytes     int  // of messages
 	good, bad int  // messages; an empty one counts as neither, nor does one that is cut off
 	zeros     int  // frames of an empty message, which padding or a header may pass for
+	padded    int  // good messages that come right after one of those
+	afterZero bool // the latest frame is one of those
 	exact     bool // all ratings are Exact
 	tentative bool // the next message may raise a suspicion
 	stuck     bool // the latest frame is bad whatever follows, and no later one is in sight
@@ -126,10 +128,13 @@ func (k guesser) rate(head []byte, complete bool, r Reading) *candidate {
 	if c.frames == 0 && !c.intact() && len(head) > longestHeader { // finding nothing must not beat finding damage
 		c.score = math.Inf(-1)
 	}
-	c.tentative = frames.startsSmall
+	// After a scalar, the number 10 raises no suspicion, so a newline must have had its turn.
+	c.tentative = frames.startsSmall || r == Reading{Msgpack, Single} && c.good == 1 && !frames.sawNonScalar
 	switch {
 	case len(head) > 1 && c.zeros > 2*(c.frames-c.zeros):
 		c.suspicion = "most messages are empty, so their bytes may be padding or part of another framing"
+	case (l.name == Delimited || l.name == BigEndian) && c.good > 0 && c.padded == c.good:
+		c.suspicion = "each message follows an empty one, which may be the start of a wider length, as of two or eight bytes"
 	case l.encoder != nil && k.isWrapped(c, complete):
 		c.suspicion, c.wrapped = "the lines are as long as those of a wrapped text and also fit as one, so they may be parts of one message", true
 	}
@@ -171,13 +176,17 @@ func (c *candidate) add(f *Frame, r Rating, partial, complete bool) {
 	if f.Raw != nil {
 		c.frames++
 	}
-	switch {
+	afterZero := c.afterZero
+	switch c.afterZero = false; {
 	case r.Problems > 0:
 		c.bad++
 	case partial || r.Cut:
 	case f.Framed && (slices.Max(f.Raw) == 0 || string(f.Raw) == "\n"), f.Confluent != nil && len(f.Message) == 0 && !f.Framed:
-		c.zeros++
+		c.zeros, c.afterZero = c.zeros+1, true
 	case f.HasMessage():
+		if afterZero {
+			c.padded++
+		}
 		c.good++
 		c.digest = maphash.Comparable(digestSeed, [2]uint64{c.digest, maphash.Bytes(digestSeed, f.Message)})
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/wirefit/wirefit/cmd/wirefit/internal/records"
@@ -137,6 +138,18 @@ func TestEagerGuessIsRightOrRefused(t *testing.T) {
 	for _, framing := range everyFraming {
 		if share := shares[records.Reading{Format: records.Msgpack, Framing: framing}]; share < 0.7 {
 			t.Errorf("%s: only %.0f%% are right, and the rest refused", framing, 100*share)
+		}
+	}
+}
+
+func TestNewlineAfterANumberIsNoRecordOnASlowPipe(t *testing.T) {
+	for _, value := range []string{"\xcd\x01\x01", "\xcb\x40\x01\x00\x00\x00\x00\x00\x00", "\xc3"} {
+		data := strings.Repeat(value+"\n", 3)
+		for split := range len(data) {
+			got, err := read(io.MultiReader(strings.NewReader(data[:split]), strings.NewReader(data[split:])), nil, "", true)
+			if err == nil && !equal(got, slices.Repeat([][]byte{[]byte(value)}, 3)) {
+				t.Errorf("%q, split at %d, is read as %q", data, split, got)
+			}
 		}
 	}
 }

@@ -126,9 +126,12 @@ func must[T any](v T, err error) T {
 
 // frame lays out messages without the package's writer. Header is Confluent's.
 func frame(framing records.Framing, header []byte, messages [][]byte) (b []byte) {
-	for _, m := range messages {
+	for i, m := range messages {
 		if framing.HasConfluent() {
 			m = slices.Concat(header, m)
+		}
+		if framing.IsText() && len(m) == 0 && i == len(messages)-1 { // blank lines at the end are no messages
+			b = append(b, `""`...)
 		}
 		switch size := uint32(len(m)); framing.Separator() {
 		case records.Delimited:
