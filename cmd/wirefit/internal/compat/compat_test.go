@@ -107,11 +107,30 @@ func TestPresenceIsAWarning(t *testing.T) {
 	}
 }
 
+func TestWellKnownTypeAsAResponse(t *testing.T) {
+	returning := func(name string) *model.Schema {
+		return loadProto(t, "message M { int64 seconds = 1; int32 nanos = 2; } message N { int32 value = 1; } service S { rpc Get(M) returns ("+name+"); }")
+	}
+	for _, test := range [][3]string{
+		{"google.protobuf.Timestamp", "google.protobuf.Duration", "proto json msgpack"},
+		{"google.protobuf.Timestamp", "M", "json msgpack"},
+		{"N", "google.protobuf.Int32Value", "json msgpack"},
+		{"google.protobuf.Duration", "google.protobuf.Duration", ""},
+	} {
+		if r := compare(t, returning(test[0]), returning(test[1])); having(r, Break) != test[2] {
+			t.Errorf("%s → %s: breaks %q, want %q:\n%s", test[0], test[1], having(r, Break), test[2], dump(r))
+		}
+	}
+}
+
 // These break nothing that can be shown, and are not safe either.
 func TestDoubts(t *testing.T) {
 	const (
 		holder  = "message M { google.protobuf.Any a = 1; "
 		service = "message M {} service S { rpc Get(M) returns (M)"
+
+		text      = "message M { optional string a = 1; }"
+		extension = "edition message M { extensions 1; } extend M { string a = 1"
 	)
 	for _, test := range []struct {
 		old, new string
@@ -121,6 +140,8 @@ func TestDoubts(t *testing.T) {
 		{service + "; }", service + "; rpc Put(M) returns (M); }", Warning, "proto< json< msgpack<"},
 		{service + " { option idempotency_level = NO_SIDE_EFFECTS; } }", service + "; }", Unknown, "proto json msgpack"},
 		{service + "; }", service + " { option deprecated = true; } }", Unknown, ""},
+		{"proto2 " + text, "proto2 option java_string_check_utf8 = true; " + text, Warning, "proto>"},
+		{extension + ";}", extension + " [features.utf8_validation = NONE];}", Warning, "proto<"},
 		{holder + "A b = 2; } message A {}", holder + "B b = 2; } message B {}", Warning, "proto json msgpack"},
 		{holder + "} message A {}", holder + "}", Warning, "proto> json> msgpack>"},
 		{holder + "A b = 2; } message A {} message B {}", holder + "B b = 2; } message A {} message B {}", Warning, ""},

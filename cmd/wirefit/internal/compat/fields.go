@@ -74,6 +74,8 @@ func (s messagePair) compareForms() {
 	if change.Kinds == nil {
 		return
 	}
+	// A well-known type has a JSON of its own. It gets here as the request or response of an RPC.
+	formChanged = formChanged || s.old.Name != s.new.Name && (s.old.Builtin || s.new.Builtin)
 	s.addChange(change, func(f model.Format, d Direction) (worst outcome) {
 		t := s.transfer(f, d)
 		t.exact = s.old.Form == model.Unwrapped || s.new.Form == model.Unwrapped
@@ -82,6 +84,9 @@ func (s messagePair) compareForms() {
 			if changed && s.matches[field] != nil && worst.verdict != Break {
 				worst = worse(worst, t.sendSharedField(field))
 			}
+		}
+		if worst.verdict != Break && isTime(s.old) && isTime(s.new) && s.old.Name != s.new.Name {
+			worst = outcome{Break, []Evidence{{Writes: "a " + t.writer.Name, Reads: "a " + t.reader.Name}}}
 		}
 		return worse(worst, s.sendInAny(t.writer, d))
 	})
@@ -112,8 +117,17 @@ func (s messagePair) compareFields(fields pair[*model.Field]) {
 		if match.Keys[f] == "" {
 			return t.sendUnknownField(field)
 		}
-		return t.sendSharedField(field)
+		o := t.sendSharedField(field)
+		if f == model.Proto && o.verdict == Safe && checksMore(match, field) {
+			return outcome{Warning, []Evidence{{Note: "protobuf-go takes text that is not UTF-8 here, but a reader in Java does not"}}}
+		}
+		return o
 	})
+}
+
+// checksMore reports whether more readers refuse invalid UTF-8 in one field than in the other.
+func checksMore(a, b *model.Field) bool {
+	return b.UTF8 != "" && slices.Index(model.UTF8Rules, a.UTF8) > slices.Index(model.UTF8Rules, b.UTF8)
 }
 
 // describe names all that differs between two fields.

@@ -119,7 +119,7 @@ type Field struct {
 	Required bool
 	Default  any    // its value while it is unset, if it has one
 	Encoding string // packed or expanded
-	UTF8     string // checked or unchecked, if it has strings of a .proto file
+	UTF8     string // one of UTF8Rules, if it has strings of a .proto file
 	Marks    string
 	Options  string // those of a Go field's tags
 }
@@ -257,3 +257,13 @@ type Reading struct {
 
 // MaxDepth is how many messages may be nested in a field of a Record.
 const MaxDepth = 2
+
+// These say which readers refuse a string that is not UTF-8.
+const (
+	Unchecked     = "unchecked"
+	CheckedInJava = "checked in Java"
+	Checked       = "checked"
+)
+
+// UTF8Rules lists them from the most lenient.
+var UTF8Rules = []string{Unchecked, CheckedInJava, Checked}

@@ -1,6 +1,7 @@
 package protomodel
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -182,7 +183,7 @@ func (d *describer) field(fd protoreflect.FieldDescriptor) *model.Field {
 		Required: fd.Cardinality() == protoreflect.Required, Marks: set.String(),
 	}
 	if fd.Kind() == protoreflect.StringKind {
-		f.UTF8 = utf8Rule(f.Type)
+		f.UTF8 = utf8Rule(fd, f.Type)
 	}
 	if fd.IsExtension() {
 		f.Name = fd.TextName()
@@ -195,7 +196,7 @@ func (d *describer) field(fd protoreflect.FieldDescriptor) *model.Field {
 		key, value := d.single(fd.MapKey(), 0), d.single(fd.MapValue(), set)
 		f.Type = &model.Type{Kind: model.Map, Name: "map<" + key.Name + ", " + value.Name + ">", Shape: "map", Key: key, Elem: value}
 		if key.Kind == model.String || value.Kind == model.String {
-			f.UTF8 = utf8Rule(f.Type)
+			f.UTF8 = utf8Rule(fd, f.Type)
 		}
 		return f
 	case fd.IsList():
@@ -220,11 +221,19 @@ func (d *describer) field(fd protoreflect.FieldDescriptor) *model.Field {
 	return f
 }
 
-func utf8Rule(t *model.Type) string {
-	if slices.ContainsFunc(t.Parts(), func(part *model.Type) bool { return part.AnyBytes }) {
-		return "unchecked"
+func utf8Rule(fd protoreflect.FieldDescriptor, t *model.Type) string {
+	file, _ := fd.ParentFile().Options().(*descriptorpb.FileOptions)
+	field, _ := fd.Options().(*descriptorpb.FieldOptions)
+	feature := cmp.Or(field.GetFeatures().GetUtf8Validation(), file.GetFeatures().GetUtf8Validation())
+	switch {
+	case !slices.ContainsFunc(t.Parts(), func(part *model.Type) bool { return part.AnyBytes }):
+		return model.Checked
+	case fd.Syntax() == protoreflect.Editions && feature != descriptorpb.FeatureSet_NONE: // protobuf-go checks no extension
+		return model.Checked
+	case file.GetJavaStringCheckUtf8():
+		return model.CheckedInJava
 	}
-	return "checked"
+	return model.Unchecked
 }
 
 // checksUTF8 reports whether protobuf-go refuses other bytes in a string. Its descriptors
