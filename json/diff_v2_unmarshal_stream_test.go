@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
 	"github.com/wirefit/wirefit/json"
@@ -154,4 +155,22 @@ func TestV2UnmarshalReadKeepsLittleInput(t *testing.T) {
 	if json.ReferenceCalls() != handoffs {
 		t.Error("handed to encoding/json/v2")
 	}
+}
+
+// A long string makes the buffers large, which must not slow each bracket after it.
+func TestV2UnmarshalReadPassesBracketsQuickly(t *testing.T) {
+	input := `{"text":"` + strings.Repeat("a", 2<<20) + `","lists":[` + strings.Repeat("[],", 200_000) + `0]}`
+	timeOf := func(read func(io.Reader, any, ...stdv2.Options) error) time.Duration {
+		start := time.Now()
+		if err := read(strings.NewReader(input), new(struct{ A int })); err != nil {
+			t.Fatal(err)
+		}
+		return time.Since(start)
+	}
+	for range 5 {
+		if timeOf(jsonv2.UnmarshalRead) < 25*timeOf(stdv2.UnmarshalRead) {
+			return
+		}
+	}
+	t.Error("took over 25 times as long as encoding/json/v2")
 }

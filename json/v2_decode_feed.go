@@ -62,6 +62,9 @@ func (f *feed) omit(start, end int) {
 
 var manySpaces = strings.Repeat(" ", 1<<10)
 
+// maxSearch bounds the search for one kind of bracket, which is repeated for each of the other kind.
+const maxSearch = 512
+
 func (f *feed) Read(p []byte) (n int, err error) {
 	for f.given < f.blankTo && n < len(p) {
 		more := copy(p[n:], manySpaces[:min(f.blankTo-f.given, int64(len(manySpaces)))])
@@ -75,7 +78,7 @@ func (f *feed) Read(p []byte) (n int, err error) {
 	text := f.in.Unread[f.given-f.in.Offset:]
 	text = text[:min(len(text), len(p)-n)]
 	if !f.greedy {
-		text = through(through(text, '{'), '[')
+		text = through(through(text[:min(len(text), maxSearch)], '{'), '[')
 	}
 	f.given += int64(len(text))
 	return n + copy(p[n:], text), nil
