@@ -3,16 +3,20 @@
 package json_test
 
 import (
+	"bytes"
+	std "encoding/json"
 	"encoding/json/jsontext"
 	stdv2 "encoding/json/v2"
 	"io"
 	"reflect"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/wirefit/wirefit/internal/engine/enginetest"
+	"github.com/wirefit/wirefit/json"
 	jsonv2 "github.com/wirefit/wirefit/json/v2"
 )
 
@@ -130,5 +134,34 @@ func TestV2WriteToAnEncoderWithoutTheReference(t *testing.T) {
 	})
 	if want := `{"A":0,"B":0,"Key":"\u003c"}` + "\n" + `["1",[]]` + "\n"; got.output != want || got.err != "" || got.handoffs != 0 {
 		t.Errorf("got %+v, want %q", got, want)
+	}
+}
+
+type writesOffset struct{}
+
+func (writesOffset) MarshalJSONTo(out *jsontext.Encoder) error {
+	return out.WriteToken(jsontext.Int(out.OutputOffset()))
+}
+
+func TestV2MarshalCopiesALongNameOnceForAllValuesUnderIt(t *testing.T) {
+	type row struct {
+		At   writesOffset
+		List []int
+	}
+	v := map[string][]row{strings.Repeat("k", 64<<10): make([]row, 1000)}
+	for name, marshal := range map[string][2]func() ([]byte, error){
+		"v1": {func() ([]byte, error) { return json.Marshal(v) }, func() ([]byte, error) { return std.Marshal(v) }},
+		"v2": {func() ([]byte, error) { return jsonv2.Marshal(v) }, func() ([]byte, error) { return stdv2.Marshal(v) }},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		got, err := marshal[0]()
+		runtime.ReadMemStats(&after)
+		if want, _ := marshal[1](); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%s: got %d bytes and %v, want %d", name, len(got), err, len(want))
+		}
+		if used := after.TotalAlloc - before.TotalAlloc; used > 16<<20 {
+			t.Errorf("%s: allocated %d bytes for an output of %d", name, used, len(got))
+		}
 	}
 }

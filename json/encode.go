@@ -74,6 +74,7 @@ func encode(plans *encodePlans, v any) (e *encoder, n int) {
 		e.Hops = 0 // encoding/json is to start over
 		n = e.encodeByStandard(v, 0)
 	}
+	e.dismissGuest()
 	return e, n
 }
 

@@ -9,6 +9,8 @@ import "github.com/wirefit/wirefit/internal/engine/mem"
 
 type encoderV2 struct{}
 
+func (encoderV2) dismissGuest() {}
+
 func canEncodeInPlace() bool { return false }
 
 func encodeInPlace(*encoder, *encodePlan, mem.Pointer, int, int) int { panic(errDisagreement) }

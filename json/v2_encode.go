@@ -35,6 +35,7 @@ const (
 type encoderV2 struct {
 	options   stdv2.Options // of the call, or nil if it has none
 	failedEnd int           // where the text ends after an error
+	guest     *guest        // the one that wrote the last value in place, if any
 
 	checker  jsonwire.Checker // for raw values
 	unquoter jsonwire.Unquoter
@@ -131,6 +132,7 @@ func (e *encoder) endV2(n int) {
 			e.final = nil
 		}
 	}
+	e.dismissGuest()
 	e.Release(n)
 }
 

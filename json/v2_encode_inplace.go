@@ -50,8 +50,10 @@ func (e *encoder) inPlace(v any, n int, more ...stdv2.Options) int {
 		return failed
 	}
 	noteReferenceCall()
-	g := guests.Get().(*guest)
-	g.Reset(g, marshalOptions(), e.standardOptions())
+	g := e.guest
+	if e.guest = nil; g == nil {
+		g, e.outline.Stayed = guests.Get().(*guest), 0
+	}
 	if err := g.enter(e, n); err != nil {
 		e.failedEnd = n
 		return e.fail(errors.Join(errDisagreement, err))
@@ -63,11 +65,17 @@ func (e *encoder) inPlace(v any, n int, more ...stdv2.Options) int {
 		}
 		return failed
 	}
-	n, g.e = g.n, nil
-	if cap(*g.unflushed) <= streamPiece {
-		guests.Put(g)
+	g.e, e.guest = nil, g
+	return g.n
+}
+
+// dismissGuest ends a call.
+func (e *encoderV2) dismissGuest() {
+	if g := e.guest; g != nil {
+		if e.guest = nil; cap(*g.unflushed) <= streamPiece {
+			guests.Put(g)
+		}
 	}
-	return n
 }
 
 var htmlOptions, plainOptions = std.DefaultOptionsV1(), stdv2.JoinOptions(std.DefaultOptionsV1(), jsontext.EscapeForHTML(false))
@@ -84,7 +92,7 @@ func (e *encoder) standardOptions() stdv2.Options {
 	return plainOptions
 }
 
-// A guest is a standard Encoder that writes one value into the text of an encoder.
+// A guest is a standard Encoder that writes single values into the text of an encoder.
 type guest struct {
 	jsontext.Encoder
 	encoderFields
@@ -103,8 +111,9 @@ var guests = sync.Pool{New: func() any {
 
 // enter brings the guest to n. It opens what is open after the last complete value, with only
 // the last member of each, and then writes the names and brackets that follow that value.
-func (g *guest) enter(e *encoder, n int) (err error) {
+func (g *guest) enter(e *encoder, n int) error {
 	offset, text := e.settle(n), mem.String(e.Out.B[:n])
+	kept, err := g.retreat(e)
 	write := func(token jsontext.Token) {
 		if err == nil {
 			err = g.WriteToken(token)
@@ -118,7 +127,7 @@ func (g *guest) enter(e *encoder, n int) (err error) {
 		}
 	}
 	open, rest := e.outline.Open, text[e.outline.End:]
-	for i := range open {
+	for i := kept; i < len(open); i++ {
 		c, isLast := &open[i], i == len(open)-1
 		if !c.Object {
 			write(jsontext.BeginArray)
@@ -150,6 +159,25 @@ func (g *guest) enter(e *encoder, n int) (err error) {
 	}
 	g.e, g.n, g.skip, g.started = e, n, len(*g.unflushed), false
 	return err
+}
+
+// retreat takes the guest from its last value back to the containers that are still at the same
+// member, and returns their number. So the way through those is gone only once, however long it is.
+func (g *guest) retreat(e *encoder) (kept int, err error) {
+	kept, e.outline.Stayed = e.outline.Stayed-1, len(e.outline.Open)
+	if kept <= 0 {
+		g.Reset(g, marshalOptions(), e.standardOptions())
+		return 0, nil
+	}
+	for depth := g.StackDepth(); depth > kept && err == nil; depth-- {
+		closing := jsontext.EndArray
+		if kind, _ := g.StackIndex(depth); kind == '{' {
+			closing = jsontext.EndObject
+		}
+		err = g.WriteToken(closing)
+	}
+	*g.tokens-- // that member's value is opened again
+	return kept, err
 }
 
 // Write takes what the Encoder flushes, and passes it on if the call streams.

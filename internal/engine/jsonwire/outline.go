@@ -12,6 +12,9 @@ import (
 type Outline struct {
 	End  int         // of that value in the text, or zero
 	Open []Container // the outermost first
+
+	// Stayed is how many of those have been open ever since the caller last set it to their number.
+	Stayed int
 }
 
 // A Container is an object or an array that has not been closed.
@@ -54,6 +57,7 @@ func (o *Outline) Advance(s string) {
 			if open, c = open[:len(open)-1], &outside; len(open) > 0 {
 				c = &open[len(open)-1]
 			}
+			o.Stayed = min(o.Stayed, len(open))
 		case '"':
 			if i, _ = simd.PassString(s, start); i < 0 {
 				continue
@@ -84,4 +88,4 @@ func (o *Outline) Drop(s string) {
 }
 
 // Reset starts on another text.
-func (o *Outline) Reset() { o.End, o.Open = 0, o.Open[:0] }
+func (o *Outline) Reset() { o.End, o.Open, o.Stayed = 0, o.Open[:0], 0 }
