@@ -35,6 +35,7 @@ import "embed"
 //go:embed internal/engine/conversion/conversion.go
 //go:embed internal/engine/conversion/keys.go
 //go:embed internal/engine/conversion/set.go
+//go:embed internal/engine/estimate/held.go
 //go:embed internal/engine/estimate/json.go
 //go:embed internal/engine/estimate/jsonv2.go
 //go:embed internal/engine/estimate/protoshape/protoshape.go

@@ -1,7 +1,6 @@
 package json
 
 import (
-	"reflect"
 	"sync"
 
 	"github.com/wirefit/wirefit/arena"
@@ -181,7 +180,7 @@ func (d *decoder) runReference(root *decodeRoot, v any) int {
 		return malformed
 	}
 	if d.err = root.refusal; d.err == nil {
-		d.err = checkEstimate(reflect.TypeOf(v), d.src[:d.validTo], d.config.MaxMemory)
+		d.err = checkEstimate(v, d.src[:d.validTo], d.config.MaxMemory)
 	}
 	if d.err == nil {
 		d.exposed = true

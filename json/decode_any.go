@@ -135,7 +135,7 @@ func (d *decoder) follow(plan *decodePlan, p mem.Pointer, pointer any, i, depthL
 			return failed
 		}
 		if d.alloc.Limited() {
-			d.alloc.Charge(estimate.JSON(estimate.OfType(elem.typ.Reflect), d.src[i:end]))
+			d.alloc.Charge(estimate.JSONInto(reflect.ValueOf(pointer), d.src[i:end]))
 		}
 		return d.handOver(d.src[i:end], plan.typ, p, handover{origin: i, at: i, end: end})
 	case len(d.indirections) > 2*fault.MaxDepth:

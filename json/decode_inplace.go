@@ -67,7 +67,7 @@ func decodeByDecoderMethod(d *decoder, plan *decodePlan, p mem.Pointer, i, depth
 		return d.record(errOverwritten, true, failed)
 	}
 	if d.alloc.Limited() {
-		d.chargeEstimate(plan, i, d.skip(i, depthLeft))
+		d.chargeEstimate(plan, p, i, d.skip(i, depthLeft))
 	}
 	err = plan.typ.Pointer(p).(stdv2.UnmarshalerFrom).UnmarshalJSONFrom(in)
 	reached := d.follower.index()

@@ -20,16 +20,16 @@ func (d *decoder) runBounded(plan *decodePlan, p mem.Pointer) (end int) {
 }
 
 // checkEstimate applies a MaxMemory to valid text that encoding/json is to decode into a target.
-func checkEstimate(target reflect.Type, text string, limit int) error {
-	if target != nil && estimate.Worthwhile(len(text), limit) && estimate.JSON(estimate.OfType(target), text) > uint64(limit) {
+func checkEstimate(target any, text string, limit int) error {
+	if target != nil && estimate.Worthwhile(len(text), limit) && estimate.JSONInto(reflect.ValueOf(target), text) > uint64(limit) {
 		return memoryError(limit)
 	}
 	return nil
 }
 
-// chargeEstimate counts against MaxMemory the value from i to end, which other code is to decode.
-func (d *decoder) chargeEstimate(plan *decodePlan, i, end int) {
+// chargeEstimate counts against MaxMemory the value from i to end, which other code is to decode into p.
+func (d *decoder) chargeEstimate(plan *decodePlan, p mem.Pointer, i, end int) {
 	if c := d.src[i]; (c == '{' || c == '[') && end > i && estimate.Worthwhile(len(d.src), d.config.MaxMemory) {
-		d.alloc.Charge(estimate.JSON(estimate.OfType(plan.typ.Reflect), d.src[i:end]))
+		d.alloc.Charge(estimate.JSONInto(plan.typ.Value(p), d.src[i:end]))
 	}
 }

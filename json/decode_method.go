@@ -36,7 +36,7 @@ func (d *decoder) unmarshalJSON(plan *decodePlan, p mem.Pointer, i, end int) int
 		return failed
 	}
 	if d.alloc.Limited() {
-		d.chargeEstimate(plan, i, end)
+		d.chargeEstimate(plan, p, i, end)
 	}
 	d.exposed = true
 	if err := plan.typ.Pointer(p).(Unmarshaler).UnmarshalJSON(mem.Bytes(d.src[i:end])); err != nil {

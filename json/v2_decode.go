@@ -4,7 +4,6 @@ package json
 
 import (
 	stdv2 "encoding/json/v2"
-	"reflect"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
 	"github.com/wirefit/wirefit/internal/engine/jsonrules"
@@ -115,7 +114,7 @@ func (g *engineV2) unmarshalByReference(data []byte, v any, rules *jsonrules.Rul
 		if end, _ := simd.SkipValue(mem.String(data), 0, fault.MaxDepth); end < 0 {
 			return syntaxErrorV2(data, rules)
 		}
-		if err := checkEstimate(reflect.TypeOf(v), mem.String(data), limit); err != nil {
+		if err := checkEstimate(v, mem.String(data), limit); err != nil {
 			return err
 		}
 	}

@@ -55,7 +55,7 @@ func (d *decoder) inPlace(i int, f func(*jsontext.Decoder) error) int {
 func decodeByReference(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
 	return d.inPlace(i, func(in *jsontext.Decoder) error {
 		if i = jsonwire.SkipSpace(d.src, i); d.alloc.Limited() {
-			d.chargeEstimate(plan, i, d.skip(i, depthLeft))
+			d.chargeEstimate(plan, p, i, d.skip(i, depthLeft))
 		}
 		if plan.quoted {
 			return stdv2.UnmarshalDecode(in, plan.typ.Pointer(p), stdv2.StringifyNumbers(true))
@@ -72,7 +72,7 @@ func decodeByFunc(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int)
 		return failed
 	}
 	noteReferenceCall()
-	d.chargeEstimate(plan, i, end)
+	d.chargeEstimate(plan, p, i, end)
 	d.exposed = true
 	if err := stdv2.Unmarshal(mem.Bytes(d.src[i:end]), plan.typ.Pointer(p), d.rules.Options); err != nil {
 		// The position in a method's error counts from the start of its value, as this one does.

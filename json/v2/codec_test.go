@@ -57,6 +57,7 @@ func TestNewNamesTheBadField(t *testing.T) {
 type (
 	byDecoder[T any] struct{ Value T }
 	byBytes[T any]   struct{ Value T }
+	unexported       struct{ B int }
 )
 
 func (v *byDecoder[T]) UnmarshalJSONFrom(in *jsontext.Decoder) error {
@@ -91,6 +92,11 @@ func holders[T any]() []reflect.Type {
 			A T
 			B netip.Addr
 		}](),
+		reflect.TypeFor[struct {
+			unexported `json:"b"`
+
+			Rest map[string]T `json:",embed"`
+		}](),
 	}
 }
 
@@ -119,6 +125,34 @@ func TestLimitsHoldOnEveryPath(t *testing.T) {
 						t.Errorf("%s into %v, past %s: got %v", name, typ, test.limit, err)
 					}
 				}
+			}
+		}
+	}
+}
+
+func TestMaxMemoryCountsByTheTypeThatAnInterfaceHolds(t *testing.T) {
+	type (
+		wide     struct{ Room [1000]int64 }
+		envelope struct{ A any }
+		beside   struct {
+			*envelope
+
+			B byDecoder[int]
+		}
+	)
+	for i, target := range []func(held any) any{
+		func(held any) any { return &envelope{&envelope{held}} },
+		func(held any) any { return &map[string]any{"A": envelope{held}} },
+		func(held any) any { return &beside{envelope: &envelope{map[string]any{"A": held}}} },
+		func(held any) any { return &struct{ A envelope }{envelope{held}} },
+	} {
+		for name, decode := range decoders(codecOf(t, json.Config{MaxMemory: 100_000})) {
+			var list []wide
+			if err := decode(`{"A":{"A":[{}]}}`, target(&list)); err != nil || len(list) != 1 {
+				t.Errorf("%s into target %d: got %d elements and %v", name, i, len(list), err)
+			}
+			if err := decode(`{"A":{"A":[`+strings.Repeat("{},", 50)+"{}]}}", target(new([]wide))); !isLimit(err, "MaxMemory", 100_000) {
+				t.Errorf("%s into target %d, past the limit: got %v", name, i, err)
 			}
 		}
 	}

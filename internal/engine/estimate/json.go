@@ -2,6 +2,7 @@ package estimate
 
 import (
 	"encoding/json"
+	"reflect"
 	"strings"
 
 	"github.com/wirefit/wirefit/internal/engine/fault"
@@ -13,19 +14,35 @@ import (
 // decoded from text. The text must be valid.
 func JSON(s *Shape, text string) uint64 {
 	w := jsonWalk{text: text}
-	w.value(Slot{Shape: s}, simd.SkipSpace(text, 0))
+	w.value(Slot{Shape: s}, reflect.Value{}, simd.SkipSpace(text, 0))
+	return w.total
+}
+
+// JSONInto is JSON for a target that exists. An interface in that may hold a value, whose type
+// then takes the text. Since decoders differ in which of those they keep, the larger result counts.
+func JSONInto(target reflect.Value, text string) uint64 {
+	w, s := jsonWalk{text: text}, OfType(target.Type())
+	if w.value(Slot{Shape: s}, target, simd.SkipSpace(text, 0)); w.merged {
+		return max(w.total, JSON(s, text))
+	}
 	return w.total
 }
 
 type jsonWalk struct {
-	text  string
-	total uint64
+	text   string
+	total  uint64
+	merged bool // an interface held a value
 }
 
-// value counts the value at i, and returns the index after it.
-func (w *jsonWalk) value(slot Slot, i int) int {
+// value counts the value at i, and returns the index after it. Held is what its place holds
+// already, if that is known.
+func (w *jsonWalk) value(slot Slot, held reflect.Value, i int) int {
 	w.total += slot.Size
 	opener, s := w.text[i], slot.Shape
+	held, dynamic := follow(held)
+	if dynamic != nil {
+		s, w.merged = OfType(dynamic), true
+	}
 	if s == nil || opener != '[' && opener != '{' {
 		end, _ := simd.SkipValue(w.text, i, fault.MaxDepth)
 		if s != nil && opener == '"' {
@@ -37,9 +54,10 @@ func (w *jsonWalk) value(slot Slot, i int) int {
 	index := -1
 	return Members(w.text, i, func(key string, i int) int {
 		if index++; opener == '[' {
-			return w.value(s.Element(index), i)
+			return w.value(s.Element(index), heldElement(held, index), i)
 		}
-		return w.value(s.Member(key), i)
+		member := s.Member(key)
+		return w.value(member, heldMember(held, member.field, key), i)
 	})
 }
 

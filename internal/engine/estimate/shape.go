@@ -83,6 +83,8 @@ type Slot struct {
 	Shape  *Shape // nil for a scalar
 	Packed bool   // in Protobuf, it is a list of numbers
 	Width  int    // of each of those on the wire, or zero for varints
+
+	field *typeinfo.Field // if it is one of a struct
 }
 
 // Fold returns the same for all names that differ only in case.
@@ -168,6 +170,7 @@ func (all shapes) fields(s *Shape, t reflect.Type) {
 // field returns the place for a field, with its share of the embedded pointers before it.
 func (all shapes) field(f typeinfo.Field) Slot {
 	slot := all.slot(f.Go.Type)
+	slot.field = &f
 	hops, _ := f.Route()
 	for _, hop := range hops {
 		slot.Size += uint64(hop.Struct.Size()) / uint64(hop.Struct.NumField())

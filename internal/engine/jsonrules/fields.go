@@ -44,7 +44,7 @@ const fallbackName = ","
 
 // StructOf returns the fields of the struct type t. It reports false if t is for the
 // reference implementation: if that refuses t, if a tag has the format option, or if an
-// embedded struct of an unexported type has a name.
+// embedded struct of an unexported type has a name. The fields then lack those at fault.
 func (types Types) StructOf(t reflect.Type) (s Struct, ok bool) {
 	ok = true
 	members := func(t reflect.Type) []member {
@@ -76,29 +76,26 @@ type member = typeinfo.Member[reflect.Type, taggedField]
 
 // members returns the fields that t declares, apart from those that are left out.
 func (types Types) members(t reflect.Type) (list []member, ok bool) {
-	names, anyTag := map[string]bool{}, false
+	names, anyTag, valid := map[string]bool{}, false, true
 	for sf := range t.Fields() {
 		text, tagged := sf.Tag.Lookup("json")
 		if anyTag = anyTag || tagged; text == "-" || !tagged && !sf.IsExported() && !sf.Anonymous {
 			continue
 		}
 		m, ok := types.member(sf, text)
-		if !ok {
-			return nil, false
-		}
-		if m.Embeds == nil {
+		if ok && m.Embeds == nil {
 			name := m.Field.name
 			if name == "" {
 				name = sf.Name
 			}
-			if names[name] {
-				return nil, false
-			}
+			ok = !names[name]
 			names[name] = true
 		}
-		list = append(list, m)
+		if valid = valid && ok; ok {
+			list = append(list, m)
+		}
 	}
-	return list, len(list) > 0 || anyTag || t.NumField() == 0
+	return list, valid && (len(list) > 0 || anyTag || t.NumField() == 0)
 }
 
 func (types Types) member(sf reflect.StructField, text string) (m member, ok bool) {
