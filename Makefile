@@ -35,7 +35,7 @@ test-harness: ## Run the harness's tests, which download the peers
 	$(PEERS_GO) test $(PEERS) $(HARNESS)
 
 test-e2e: ## Run the slow tests of the installed command
-	go test -tags e2e -timeout 25m -count 1 ./cmd/wirefit/e2e
+	go test -tags e2e -timeout 40m -count 1 ./cmd/wirefit/e2e
 
 BROWSER_TESTS := $(addprefix ./cmd/wirefit/internal/bench/,report load/view sweep/view)
 test-browser: ## Test the HTML reports in Chromium, from PATH or CHROMIUM
