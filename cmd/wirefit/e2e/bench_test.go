@@ -5,9 +5,11 @@ package e2e
 import (
 	"encoding/json"
 	"errors"
+	"go/version"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -72,7 +74,13 @@ func (o outcome) expect(t *testing.T, status result.Status, names ...string) {
 func TestBenchExample(t *testing.T) {
 	u := newUser(t)
 	o := u.bench(t, "--all", "--reuse", "--stream", "--parallel", "--save=saved.json", "orders.ndjson")
-	o.expect(t, result.OK, codecs.Names(codecs.Filter{Secondary: true}.Codecs())...)
+	for _, c := range (codecs.Filter{Secondary: true}).Codecs() {
+		if c.NeedsV2 && version.Compare(runtime.Version(), "go1.27") < 0 {
+			o.expect(t, result.Skipped, c.Name)
+		} else {
+			o.expect(t, result.OK, c.Name)
+		}
+	}
 	for _, m := range o.Codecs {
 		for _, mode := range m.Modes {
 			if mode.Status != result.OK || mode.Mode == result.ZeroCopy && !mode.Aliases {
