@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -224,17 +225,23 @@ func TestWrongPathsReadAlike(t *testing.T) {
 	if err := os.Mkdir("dir", 0o700); err != nil {
 		t.Fatal(err)
 	}
-	single := []string{
-		"report @", "compare saved.json @", "report saved.json --profile @", "bench --proto @", "load --proto @",
-		"schema --previous @ clean.json", "inspect --proto @ clean.bin", "convert --from json --to proto --proto @ clean.json",
+	files := []string{"report @", "compare saved.json @", "report saved.json --profile @"}
+	schemas := []string{
+		"bench --proto @", "load --proto @", "schema --previous @ clean.json", "inspect --proto @ clean.bin",
+		"convert --from json --to proto --proto @ clean.json",
 	}
-	for want, commands := range map[string][]string{
-		"cannot read absent: ":             append([]string{"bench @", "load @", "schema @", "convert --from json --to json @", "inspect @", "compat clean.proto @"}, single...),
-		"cannot read dir: it is a folder,": single,
+	others := []string{"bench @", "load @", "schema @", "convert --from json --to json @", "inspect @", "compat clean.proto @"}
+	for _, c := range []struct {
+		path, want string
+		commands   []string
+	}{
+		{"absent", "cannot read absent: ", slices.Concat(files, schemas, others)},
+		{"dir", "cannot read dir: it is a folder,", files},
+		{"dir", "dir holds no .proto file", schemas},
 	} {
-		for _, args := range commands {
-			args = strings.Replace(args, "@", strings.TrimSuffix(strings.Fields(want)[2], ":"), 1)
-			if code, _, stderr := run(t.Context(), nil, args); code != exitUsage || !strings.Contains(stderr, want) {
+		for _, args := range c.commands {
+			args = strings.Replace(args, "@", c.path, 1)
+			if code, _, stderr := run(t.Context(), nil, args); code != exitUsage || !strings.Contains(stderr, c.want) {
 				t.Errorf("%s: exit %d: %s", args, code, stderr)
 			}
 		}
