@@ -75,7 +75,7 @@ func TestBenchExample(t *testing.T) {
 	u := newUser(t)
 	o := u.bench(t, "--all", "--reuse", "--stream", "--parallel", "--save=saved.json", "orders.ndjson")
 	for _, c := range (codecs.Filter{Secondary: true}).Codecs() {
-		if c.NeedsV2 && version.Compare(runtime.Version(), "go1.27") < 0 {
+		if codecs.EntryOf(c).NeedsV2 && version.Compare(runtime.Version(), "go1.27") < 0 {
 			o.expect(t, result.Skipped, c.Name)
 		} else {
 			o.expect(t, result.OK, c.Name)
