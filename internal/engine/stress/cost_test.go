@@ -31,10 +31,11 @@ type costCase struct {
 type outcome struct {
 	refusal string // a part of its error; empty if it must succeed
 	perByte int    // the most that it may allocate for each byte of input
+	extra   int    // and at any size, beyond fixedCost
 }
 
-func taken(perByte int) outcome                   { return outcome{"", perByte} }
-func refused(refusal string, perByte int) outcome { return outcome{refusal, perByte} }
+func taken(perByte int) outcome                   { return outcome{"", perByte, 0} }
+func refused(refusal string, perByte int) outcome { return outcome{refusal, perByte, 0} }
 
 // run makes the call, checks how it ends, and returns its CPU time and the bytes that it allocated.
 func (o outcome) run(tb testing.TB, call func() error) (took time.Duration, allocated uint64) {
@@ -129,7 +130,7 @@ func decodeCases(format string, decodings []decoding) (cases []costCase) {
 			return len(data), func() error {
 				return c.decoder(trickle(data))(reflect.New(reflect.TypeOf(d.into[0]).Elem()).Interface())
 			}
-		}, outcome{d.refusal, d.perByte + bufferCost}})
+		}, outcome{d.refusal, d.perByte + bufferCost, d.extra}})
 	}
 	return cases
 }
@@ -153,7 +154,7 @@ func requireCosts(t *testing.T, cases []costCase) {
 			size, call := costCase.prepare(scaled(costCase.n, 20))
 			// Only a panic can stop a call that hangs.
 			defer time.AfterFunc(hangLimit, func() { panic(t.Name() + " does not end") }).Stop()
-			if _, used := costCase.run(t, call); used > fixedCost+uint64(costCase.perByte)*uint64(size) {
+			if _, used := costCase.run(t, call); used > fixedCost+uint64(costCase.extra)+uint64(costCase.perByte)*uint64(size) {
 				t.Errorf("allocated %d bytes for %d, want at most %d for each", used, size, costCase.perByte)
 			}
 		})

@@ -109,7 +109,7 @@ func jsonTextCases() (cases []costCase) {
 			cases = append(cases, costCase{"json/" + d.name + "/" + f.name, million, func(n int) (int, func() error) {
 				data := d.input(n)
 				return len(data), func() error { return f.call(data) }
-			}, outcome{d.refusal, f.perByte}})
+			}, outcome{d.refusal, f.perByte, d.extra}})
 		}
 	}
 	return append(cases, costCase{"json/unknown keys/Token", million / 4, func(n int) (int, func() error) {

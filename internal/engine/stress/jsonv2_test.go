@@ -65,7 +65,7 @@ func TestHostileInputCostsInProportionInV2(t *testing.T) {
 				cases = append(cases, costCase{fmt.Sprintf("%s/%s/%.30v", call, d.name, typ), d.n, func(n int) (int, func() error) {
 					data := d.input(n)
 					return len(data), func() error { return decode(data, reflect.New(typ).Interface()) }
-				}, outcome{d.refusal, d.perByte + 2*bufferCost}})
+				}, outcome{d.refusal, d.perByte + 2*bufferCost, d.extra}})
 			}
 		}
 	}

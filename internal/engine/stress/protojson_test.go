@@ -47,7 +47,9 @@ func byLines(c *protojson.Codec) codec {
 // The codec of these discards unknown keys. protobuf-go reads again whatever is refused, and sets the cost of that.
 var protojsonDecodings = []decoding{
 	{"deep arrays", million, deepArrays, into(new(value)), refused("MaxDepth", 1)},
-	{"deep objects", million, nestedText(`{"child":`, "{}", "}"), into(new(testpb.Tree), new(testpb.OpaqueTree), new(object), new(anypb.Any), new(testpb.Sparse)), refused("MaxDepth", 1)},
+	{"deep objects", million, nestedText(`{"child":`, "{}", "}"), into(new(testpb.Tree), new(testpb.OpaqueTree), new(anypb.Any), new(testpb.Sparse)), refused("MaxDepth", 1)},
+	// A Struct has a map at each level on the way down.
+	{"deep maps", million, nestedText(`{"child":`, "{}", "}"), into(new(object)), outcome{refusal: "MaxDepth", extra: 4 << 20}},
 	{"deep siblings", million, func(n int) []byte { return []byte(`{"other":` + string(deepSiblings(n)) + "}") }, into(new(testpb.Tree)), taken(0)},
 	{"unclosed string", million, repeated(`"`, "a", ""), into(new(wrapperspb.StringValue), new(wrapperspb.BytesValue)), refused("unexpected EOF", 2)},
 
