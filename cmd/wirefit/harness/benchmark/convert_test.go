@@ -23,7 +23,8 @@ import (
 func BenchmarkConvert(b *testing.B) {
 	folder := b.TempDir()
 	command, lines, values := filepath.Join(folder, "wirefit.exe"), filepath.Join(folder, "lines"), filepath.Join(folder, "values")
-	cpuTimeOf(b, "go", "build", "-o", command, "..")
+	b.Setenv("GOWORK", "") // the command finds the library through the workspace
+	cpuTimeOf(b, "go", "build", "-o", command, "../..")
 	inputs := []string{"../../../../examples/orders.ndjson"}
 	if root := os.Getenv("WIREFIT_TESTDATA"); root != "" {
 		more, _ := filepath.Glob(filepath.Join(root, "samples", "*.ndjson"))
