@@ -44,17 +44,26 @@ func decodeSlice(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 }
 
 func decodeArray(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) int {
-	s, elem := d.src, plan.elem
-	if jsonwire.Peek(s, i) != '[' || depthLeft == 0 {
+	if jsonwire.Peek(d.src, i) != '[' || depthLeft == 0 {
 		return d.unexpected(plan, p, i, depthLeft)
 	}
-	n := 0
+	i, n := d.fillArray(plan, plan.elem, (*decoder).skip, p, i, depthLeft)
+	for ; n < plan.length && i >= 0; n++ {
+		plan.elem.typ.Clear(p.Index(n, plan.elem.typ.Size))
+	}
+	return jsonwire.Expect(']', d.src, i)
+}
+
+// fillArray decodes the elements after the bracket at i, and gives skip those that do not fit.
+// It returns where the closing bracket must be, and the number of elements in the input.
+func (d *decoder) fillArray(plan, elem *decodePlan, skip func(*decoder, int, int) int, p mem.Pointer, i, depthLeft int) (end, n int) {
+	s := d.src
 	i = jsonwire.SkipSpace(s, i+1)
 	for more := jsonwire.Peek(s, i) != ']'; more; {
 		started := 1
 		switch {
 		case n >= plan.length:
-			i = d.skip(i, depthLeft-1)
+			i = skip(d, i, depthLeft-1)
 		case elem.member != nil && depthLeft-1 > kernelLevels:
 			i, started = d.runKernel(elem, p.Index(n, elem.typ.Size), plan.length-n, i, depthLeft-1)
 		default:
@@ -65,8 +74,5 @@ func decodeArray(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int) 
 			i = jsonwire.SkipSpace(s, i+1)
 		}
 	}
-	for ; n < plan.length && i >= 0; n++ {
-		elem.typ.Clear(p.Index(n, elem.typ.Size))
-	}
-	return jsonwire.Expect(']', s, i)
+	return i, n
 }

@@ -99,7 +99,8 @@ func (m *comparison) compareDocument(data []byte) error {
 	return errors.Join(errs...)
 }
 
-func TestJSONTestSuite(t *testing.T) {
+func jsonTestSuite(t *testing.T) []string {
+	t.Helper()
 	root := os.Getenv("WIREFIT_TESTDATA")
 	if root == "" {
 		t.Skip("WIREFIT_TESTDATA does not name a folder that holds jsontestsuite")
@@ -108,6 +109,11 @@ func TestJSONTestSuite(t *testing.T) {
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no JSONTestSuite in %s (error: %v)", root, err)
 	}
+	return paths
+}
+
+func TestJSONTestSuite(t *testing.T) {
+	paths := jsonTestSuite(t)
 	m := newComparison(t, json.Config{})
 	for _, path := range paths {
 		name := filepath.Base(path)

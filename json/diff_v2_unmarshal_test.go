@@ -387,14 +387,7 @@ func TestV2UnmarshalDepth(t *testing.T) {
 }
 
 func TestV2UnmarshalJSONTestSuite(t *testing.T) {
-	root := os.Getenv("WIREFIT_TESTDATA")
-	if root == "" {
-		t.Skip("WIREFIT_TESTDATA does not name a folder that holds jsontestsuite")
-	}
-	paths, err := filepath.Glob(filepath.Join(root, "jsontestsuite", "test_*", "*.json"))
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no JSONTestSuite in %s (error: %v)", root, err)
-	}
+	paths := jsonTestSuite(t)
 	var m readV2Comparison
 	for _, path := range paths {
 		name := filepath.Base(path)

@@ -32,23 +32,7 @@ func decodeArrayV2(d *decoder, plan *decodePlan, p mem.Pointer, i, depthLeft int
 	if d.merges {
 		elem = plan.reusing.elem
 	}
-	n := 0
-	i = jsonwire.SkipSpace(s, i+1)
-	for more := jsonwire.Peek(s, i) != ']'; more; {
-		started := 1
-		switch {
-		case n >= plan.length:
-			i = d.skipV2(i, depthLeft-1)
-		case elem.member != nil && depthLeft-1 > kernelLevels:
-			i, started = d.runKernel(elem, p.Index(n, elem.typ.Size), plan.length-n, i, depthLeft-1)
-		default:
-			i = elem.decode(d, elem, p.Index(n, elem.typ.Size), i, depthLeft-1)
-		}
-		n, i = n+started, jsonwire.SkipSpace(s, i)
-		if more = jsonwire.Peek(s, i) == ','; more {
-			i = jsonwire.SkipSpace(s, i+1)
-		}
-	}
+	i, n := d.fillArray(plan, elem, (*decoder).skipV2, p, i, depthLeft)
 	if n == plan.length || jsonwire.Peek(s, i) != ']' {
 		return jsonwire.Expect(']', s, i)
 	}

@@ -7,7 +7,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"time"
 
 	"github.com/wirefit/wirefit/internal/engine/jsonrules"
 	"github.com/wirefit/wirefit/internal/engine/jsonwire"
@@ -42,12 +41,10 @@ func styleOf(flags jsonrules.Flags) *style {
 	return s
 }
 
-var writtenDuration = reflect.TypeFor[time.Duration]()
-
 // compile is [encodePlans.fill] by the rules of json/v2.
 func (w *writing) compile(plan *encodePlan, t reflect.Type) {
 	switch kind := t.Kind(); {
-	case w.Funcs.Matches(t), t == writtenDuration && !w.Has(jsonrules.FormatDurationAsNano):
+	case w.Funcs.Matches(t), t == durationType && !w.Has(jsonrules.FormatDurationAsNano):
 		plan.handOver()
 	case t == timeType:
 		plan.encode = encodeTime
@@ -79,7 +76,7 @@ func (w *writing) isNumber(t reflect.Type) bool {
 	switch {
 	case w.Funcs.Matches(t):
 		return false
-	case t == writtenDuration:
+	case t == durationType:
 		return w.Has(jsonrules.FormatDurationAsNano)
 	}
 	return t == numberType || reflect.Int <= t.Kind() && t.Kind() <= reflect.Float64 && !encodesItself(t, true)
