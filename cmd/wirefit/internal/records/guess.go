@@ -124,7 +124,7 @@ func (k guesser) trySnappy(plain Guess, eager bool) Guess {
 	switch {
 	case state == notBlock, state == blockStart && startsWithTwoLiterals(w.bytes()):
 		return plain
-	case state == blockStart && eager && plain.isSettled() && best.frames == 1 && best.score >= convincing:
+	case state == blockStart && eager && plain.isSettled() && best.frames == 1 && best.score >= convincing && (k.Type == nil || best.exact):
 		return plain
 	}
 	plain.Head = bytes.Clone(plain.Head) // the window may move
@@ -232,6 +232,8 @@ func (g Guess) competitor() *candidate {
 		case !best.intact() && c.good > 0 && lead < closeLead: // both are damaged
 			return c
 		case best.good > 0 && (!best.exact || c.explainsZerosOf(best)) && c.exact && c.bad == 0 && lead < clearLead: // c is only cut off
+			return c
+		case c.hasLengthForHeaderOf(best):
 			return c
 		case lead < 0: // c is damaged, and otherwise the likelier
 			return c

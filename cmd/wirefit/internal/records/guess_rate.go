@@ -231,6 +231,13 @@ func (c *candidate) explainsZerosOf(other *candidate) bool {
 	return other.zeros > c.zeros && c.good > 0 && c.Framing != Newline
 }
 
+// hasLengthForHeaderOf reports whether the Confluent headers of other may be the lengths of c,
+// whose last message is cut off. Both start with zero bytes.
+func (c *candidate) hasLengthForHeaderOf(other *candidate) bool {
+	l := other.Framing.layers()
+	return l.confluent && l.appendHeader == nil && c.Framing == BigEndian && c.exact && c.bad == 0 && c.bytes > other.bytes
+}
+
 // compare orders candidates from the likeliest.
 func (c *candidate) compare(other *candidate) int {
 	switch {

@@ -170,6 +170,27 @@ func TestCutOffInputIsNotReadAsOtherRecords(t *testing.T) {
 	})
 }
 
+func TestCutOffLengthIsNoConfluentHeader(t *testing.T) {
+	for _, cut := range []string{
+		"\x00\x00\x00\x14\x94\x81\xa1n\xcep?\xb5\xcb\n", // also a schema id, a map and a newline
+		"\x00\x00\x00\x06\x91\xce\x13o\x19s\x00\x00\x00\x19\x82\xa4city",
+	} {
+		if got, err := read(strings.NewReader(cut), nil, "", false); err == nil {
+			t.Errorf("%q is read as %q", cut, got)
+		}
+	}
+}
+
+// The first 32 bytes are also one delimited message, with a field that the type lacks.
+func TestSnappyBlockOnASlowPipeIsNotItsFirstBytes(t *testing.T) {
+	const message = "\n\n.q 3BDwqkj\n\x03v-x\n\ns_Cbv:e-ul"
+	const block = "\x1fx\x1d" + message + "\x00"
+	got, err := read(io.MultiReader(strings.NewReader(block[:32]), strings.NewReader(block[32:])), typeNamed("Names"), "", true)
+	if err == nil && !equal(got, [][]byte{[]byte(message), {}}) {
+		t.Errorf("read as %q", got)
+	}
+}
+
 // Where field 1 may hold anything, both meanings of 0x0a often fit, and the reader must stop.
 func TestNewlinesAmongManyMessagesAreRightOrRefused(t *testing.T) {
 	const files = 20
